@@ -1,0 +1,3 @@
+- insert:
+    - id: sisyphus
+      name: dsh-sisyphus

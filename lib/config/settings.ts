@@ -1,0 +1,80 @@
+import { messageOf, Refusal } from '../core/refusal.ts';
+import { type Config, DEFAULTS, type Layer, overlay, parseLayer } from './schema.ts';
+
+/** Where the user's layer is kept, which depends on the host. */
+export interface SettingsStore {
+  readonly where: string;
+  read(): unknown;
+  write(layer: Layer): Promise<void>;
+}
+
+/**
+ * The defaults, then the patch row, then the user's layer. A bad layer stops dispatch instead of
+ * being skipped: it may hold the budget.
+ */
+export class Settings {
+  /** What applies where the user has set nothing. */
+  readonly base: Config = DEFAULTS;
+  readonly #rowProblem?: string;
+  readonly #warn: (message: string) => void;
+  #store?: SettingsStore;
+  #user: Layer = {};
+  #userProblem?: string;
+  #config: Config;
+  onChange: () => void = () => {};
+
+  constructor(row: unknown, warn: (message: string) => void) {
+    this.#warn = warn;
+    try {
+      this.base = overlay(DEFAULTS, parseLayer(row, 'the patch row'));
+    } catch (error) {
+      this.#rowProblem = messageOf(error);
+      warn(this.#rowProblem);
+    }
+    this.#config = this.base;
+  }
+
+  get config(): Config {
+    return this.#config;
+  }
+
+  get user(): Layer {
+    return this.#user;
+  }
+
+  get problem(): string | undefined {
+    return this.#rowProblem ?? this.#userProblem;
+  }
+
+  requireSound(): void {
+    if (this.problem) throw new Refusal('bad_config', `${this.problem} Tell the user.`);
+  }
+
+  use(store: SettingsStore): void {
+    this.#store = store;
+    this.reload();
+  }
+
+  reload(): void {
+    if (!this.#store) return;
+    const before = JSON.stringify([this.#user, this.#userProblem]);
+    const known = this.#userProblem;
+    try {
+      this.#user = parseLayer(this.#store.read(), this.#store.where);
+      this.#config = overlay(this.base, this.#user);
+      this.#userProblem = undefined;
+    } catch (error) {
+      this.#userProblem = messageOf(error);
+      if (this.#userProblem !== known) this.#warn(this.#userProblem);
+    }
+    if (JSON.stringify([this.#user, this.#userProblem]) !== before) this.onChange();
+  }
+
+  async save(layer: Layer): Promise<void> {
+    if (!this.#store) {
+      throw new Refusal('bad_config', 'This profile keeps no settings. Use the patch row.');
+    }
+    await this.#store.write(layer);
+    this.reload();
+  }
+}

@@ -1,0 +1,40 @@
+/** One way to check input with zod and to say what is wrong with it. */
+
+import type { z } from 'zod';
+import { quote, Refusal, type RefusalCode } from '../core/refusal.ts';
+
+export const isRecord = (value: unknown): value is Record<string, unknown> =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
+
+/** Models send null for an argument that they omit, and YAML reads a blank value as null. */
+export function withoutNulls(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(withoutNulls);
+  if (!isRecord(value)) return value;
+  const entries = Object.entries(value).filter(([, item]) => item !== null && item !== undefined);
+  return Object.fromEntries(entries.map(([key, item]) => [key, withoutNulls(item)]));
+}
+
+function describeIssue(issue: z.core.$ZodIssue): string {
+  const path = issue.path.join('.');
+  if (issue.code === 'unrecognized_keys') {
+    const keys = issue.keys.map((key) => quote(path ? `${path}.${key}` : key));
+    return `unknown key ${keys.slice(0, 5).join(', ')}`;
+  }
+  const expected = issue.message.replace(/^Invalid (input|option): |, received \w+$/g, '');
+  const state = issue.input === undefined ? 'is missing' : `is ${quote(issue.input)}`;
+  return `${path || 'the value'} ${state} (${expected})`;
+}
+
+export interface Subject {
+  readonly code: RefusalCode;
+  /** What was checked, such as `Bad arguments`. */
+  readonly title: string;
+  readonly nextStep: string;
+}
+
+export function validate<Value>(schema: z.ZodType<Value>, input: unknown, subject: Subject): Value {
+  const parsed = schema.safeParse(withoutNulls(input), { reportInput: true });
+  if (parsed.success) return parsed.data;
+  const problems = parsed.error.issues.slice(0, 5).map(describeIssue).join('; ');
+  throw new Refusal(subject.code, `${subject.title}: ${problems}. ${subject.nextStep}`);
+}

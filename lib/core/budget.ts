@@ -1,0 +1,89 @@
+import { type Board, lineage, openParts, openTasks } from './board.ts';
+import type { Rules } from './draft.ts';
+import type { Budget, Task } from './task.ts';
+import { addUsage, totalTokens, totalUsage, type Usage } from './usage.ts';
+
+export const MEASURES = ['tokens', 'seconds', 'cost'] as const;
+export type Measure = (typeof MEASURES)[number];
+
+export const WARN_AT = 0.8;
+
+/** How much of one limit is used. */
+export interface Pressure {
+  readonly of: 'task' | 'session';
+  readonly measure: Measure;
+  readonly used: number;
+  readonly limit: number;
+}
+
+export const shareOf = (pressure: Pressure | undefined): number =>
+  pressure ? pressure.used / pressure.limit : 0;
+
+export const measured = (usage: Usage, measure: Measure): number =>
+  measure === 'tokens' ? totalTokens(usage) : usage[measure];
+
+export const tightest = (pressures: readonly Pressure[]): Pressure | undefined =>
+  pressures.toSorted((a, b) => shareOf(b) - shareOf(a))[0];
+
+function pressures(of: Pressure['of'], budget: Budget, usage: () => Usage): Pressure[] {
+  return MEASURES.flatMap((measure) => {
+    const limit = budget[measure];
+    return limit === undefined ? [] : [{ of, measure, limit, used: measured(usage(), measure) }];
+  });
+}
+
+/** Time in runs that are still open, which no event has charged yet. */
+function secondsRunning(tasks: readonly Task[], now: number): number {
+  return tasks
+    .filter((task) => task.status === 'running')
+    .reduce((sum, task) => sum + Math.max(0, now - (task.runs.at(-1)?.startedAt ?? now)) / 1000, 0);
+}
+
+const family = (board: Board, task: Task): Task[] => [
+  task,
+  ...openParts(board, task).flatMap((part) => family(board, part)),
+];
+
+/** A raise lifts a configured limit; it never undercuts a higher one, or outlives its removal. */
+export function parentBudget(board: Board, rules: Rules): Budget {
+  return Object.fromEntries(
+    MEASURES.flatMap((measure) => {
+      const limit = rules.budget?.[measure];
+      const raised = board.head.budget?.[measure] ?? 0;
+      return limit === undefined ? [] : [[measure, Math.max(limit, raised)]];
+    }),
+  );
+}
+
+/** The budget of the task that answers for this one: its topmost owner's. */
+export const budgetFor = (board: Board, rules: Rules, task: Task): Budget => ({
+  ...rules.taskBudget,
+  ...lineage(board, task).at(-1)?.budget,
+});
+
+function parentPressures(board: Board, rules: Rules, now: number): Pressure[] {
+  const usage = (): Usage =>
+    addUsage(totalUsage(board.head.usage), { seconds: secondsRunning(openTasks(board), now) });
+  return pressures('session', parentBudget(board, rules), usage);
+}
+
+export const parentPressure = (board: Board, rules: Rules, now: number): Pressure | undefined =>
+  tightest(parentPressures(board, rules, now));
+
+export const isParentSpent = (board: Board, rules: Rules, now: number): boolean =>
+  shareOf(parentPressure(board, rules, now)) >= 1;
+
+/** Every limit that binds this task: its own and its parent's. */
+export function pressuresOn(board: Board, rules: Rules, task: Task, now: number): Pressure[] {
+  const root = lineage(board, task).at(-1) ?? task;
+  const usage = (): Usage =>
+    addUsage(root.spent, { seconds: secondsRunning(family(board, root), now) });
+  const own = pressures('task', budgetFor(board, rules, task), usage);
+  return [...parentPressures(board, rules, now), ...own];
+}
+
+export const amount = (value: number): number =>
+  Number(value >= 100 ? value.toFixed(0) : value.toPrecision(3));
+
+export const describePressure = ({ of, measure, used, limit }: Pressure): string =>
+  `the ${of}'s ${measure} budget (${amount(used)} of ${limit})`;

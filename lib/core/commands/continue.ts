@@ -1,0 +1,65 @@
+import { dependantsOf, openParts } from '../board.ts';
+import type { Draft } from '../draft.ts';
+import { post } from '../letters.ts';
+import { LIMITS, requireText } from '../limits.ts';
+import { quote, Refusal } from '../refusal.ts';
+import { isOpen, type Task } from '../task.ts';
+import { message } from '../text/to-child.ts';
+import type { Actor } from '../vocabulary.ts';
+import { requireRoom } from './dispatch.ts';
+import { answerHelp, cancelOne } from './outcome.ts';
+
+export type Continued = 'answered' | 'reopened' | 'steered';
+
+/** Refuses a task whose child cannot take another message. */
+export function requireReachable(task: Task): void {
+  const refuse = (problem: string): never => {
+    throw new Refusal('wrong_state', `${quote(task.id)} ${problem}`);
+  };
+  if (task.status === 'cancelled') refuse('was cancelled, and stays so. Dispatch a new task.');
+  if (task.purpose.kind === 'reviewer' || task.purpose.kind === 'deep_review') {
+    refuse('is a review, which stays independent. Continue the reviewed task, or review again.');
+  }
+  if (task.owner && !isOpen(task)) {
+    refuse(`was a helper of ${task.owner} and has ended. Forward again, or dispatch a new task.`);
+  }
+  if (task.batch === IMPORTED_BATCH && !task.childId) {
+    refuse('was imported without a child that could be resumed. Dispatch a new task.');
+  }
+  if (task.mail.length >= LIMITS.mailPerTask) {
+    refuse(`has ${LIMITS.mailPerTask} unread messages, which is the limit. Wait for it to run.`);
+  }
+}
+
+/** The batch of tasks that came from dsh-my-go's ledger. */
+export const IMPORTED_BATCH = 'imported';
+
+export function reopen(draft: Draft, task: Task, batch: string, lent: boolean): void {
+  requireRoom(draft);
+  if (lent) draft.emit({ type: 'result_kept', id: task.id });
+  const [dependant] = dependantsOf(draft.board, task.id);
+  draft.emit({ type: 'task_reopened', id: task.id, batch: dependant?.batch ?? batch, lent });
+}
+
+/** Answers a help request, sends finished work back, or steers work that is under way. */
+export function continueTask(
+  draft: Draft,
+  { id, prompt, from, batch }: { id: string; prompt: string; from: Actor; batch: string },
+): { task: Task; how: Continued } {
+  requireText('prompt', prompt, LIMITS.prompt);
+  const task = draft.task(id);
+  requireReachable(task);
+  const text = message(from, prompt, task.help);
+  const how = task.help ? 'answered' : isOpen(task) ? 'steered' : 'reopened';
+  if (how === 'answered') {
+    for (const helper of openParts(draft.board, task)) {
+      cancelOne(draft, helper.id, 'The request was answered directly.');
+    }
+    answerHelp(draft, task, text);
+  } else {
+    if (how === 'reopened') reopen(draft, task, batch, false);
+    else if (task.lent) draft.emit({ type: 'task_rebatched', id: task.id, batch });
+    post(draft, task.id, { text, wake: 'now' });
+  }
+  return { task: draft.task(task.id), how };
+}

@@ -1,0 +1,139 @@
+/** The way from a child's claim to `done`: the check, then the review. */
+
+import { openParts } from '../board.ts';
+import type { Draft } from '../draft.ts';
+import { hasOrders, post } from '../letters.ts';
+import type { CheckRecord, Finding, Task } from '../task.ts';
+import { checkRework, REVIEWER_BRIEF, reviewPacket, reviewRework } from '../text/to-child.ts';
+import type { Cause, TaskId, Verdict } from '../vocabulary.ts';
+import { addPart } from './dispatch.ts';
+import { charge, fail, succeed } from './outcome.ts';
+
+export const REVIEWER_ROLE = 'oracle';
+
+export function enterGates(draft: Draft, id: TaskId): void {
+  if (draft.task(id).check) draft.emit({ type: 'check_started', id });
+  else passCheck(draft, id);
+}
+
+/** A message that came during a gate sends the task round again: its work is about to change. */
+function requeuedForOrders(draft: Draft, id: TaskId): boolean {
+  if (!hasOrders(draft.task(id))) return false;
+  draft.emit({ type: 'result_kept', id });
+  draft.emit({ type: 'task_requeued', id, keepsClaim: true });
+  return true;
+}
+
+function passCheck(draft: Draft, id: TaskId): void {
+  if (requeuedForOrders(draft, id)) return;
+  if (draft.task(id).review === 'none') succeed(draft, id);
+  else draft.emit({ type: 'review_started', id });
+}
+
+function reworkOrFail(draft: Draft, task: Task, text: string, cause: Cause, why: string): void {
+  if (task.rework >= draft.rules.maxRework) {
+    fail(draft, task.id, cause, `${why}, after ${task.rework} round(s) of rework.`);
+    return;
+  }
+  post(draft, task.id, { text, wake: 'now' });
+  draft.emit({ type: 'task_requeued', id: task.id, keepsClaim: true, rework: true });
+}
+
+export type CheckResult =
+  | { readonly record: CheckRecord; readonly seconds: number }
+  /** The command never ran, which no rework can mend. */
+  | { readonly error: string };
+
+export function endCheck(draft: Draft, id: TaskId, run: number, result: CheckResult): void {
+  const { status, runs } = draft.task(id);
+  if (status !== 'checking' || runs.length !== run) return;
+  if ('error' in result) {
+    const record = { passed: false, ending: 'not run', exitCode: null, output: '' };
+    draft.emit({ type: 'check_ended', id, record });
+    fail(draft, id, 'check_failed', `The check could not run: ${result.error}`);
+    return;
+  }
+  draft.emit({ type: 'check_ended', id, record: result.record });
+  charge(draft, id, { seconds: result.seconds });
+  const task = draft.task(id);
+  if (result.record.passed) passCheck(draft, id);
+  else {
+    const why = `The check \`${task.check}\` ended with ${result.record.ending}`;
+    reworkOrFail(draft, task, checkRework(task), 'check_failed', why);
+  }
+}
+
+export function verdictOf(findings: readonly Pick<Finding, 'kind'>[]): Verdict {
+  const has = (wanted: Finding['kind']): boolean => findings.some(({ kind }) => kind === wanted);
+  if (has('blocking')) return 'blocked';
+  if (has('gap')) return 'incomplete';
+  return has('verify') ? 'needs_verification' : 'mergeable';
+}
+
+/** Whether the task is in review and none of its parts is at work, so that code must move it on. */
+export const needsConducting = (draft: Pick<Draft, 'board'>, task: Task): boolean =>
+  task.status === 'reviewing' && openParts(draft.board, task).length === 0;
+
+/** The reviewers of the task's latest run, oldest first. */
+function reviewersOf(draft: Draft, task: Task): Task[] {
+  const stem = `${task.id}#review-${task.runs.length}-`;
+  return task.parts.filter((id) => id.startsWith(stem)).map((id) => draft.task(id));
+}
+
+function addReviewer(draft: Draft, task: Task, diff: string | undefined): void {
+  const common = {
+    name: `review-${task.runs.length}`,
+    agent: REVIEWER_ROLE,
+    access: 'read',
+  } as const;
+  if (task.review === 'deep') {
+    const purpose = { kind: 'deep_review', request: { requirements: task.prompt } } as const;
+    addPart(draft, task.id, { ...common, purpose, prompt: `Deep review of ${task.id}` });
+    return;
+  }
+  const packet = reviewPacket(task, diff);
+  addPart(draft, task.id, {
+    ...common,
+    purpose: { kind: 'reviewer' },
+    prompt: REVIEWER_BRIEF,
+    packet,
+  });
+}
+
+function judge(draft: Draft, task: Task, reviewer: Task, findings: readonly Finding[]): void {
+  const { id } = task;
+  const verdict = reviewer.verdict ?? verdictOf(findings);
+  draft.emit({ type: 'review_ended', id, record: { by: reviewer.id, verdict, findings } });
+  if (verdict === 'blocked') {
+    const blockers = findings.filter(({ kind }) => kind === 'blocking');
+    const text = reviewRework(reviewer.id, blockers);
+    reworkOrFail(draft, task, text, 'review_rejected', 'The review still blocks the work');
+  } else if (verdict === 'incomplete') {
+    fail(draft, id, 'review_rejected', 'The review left gaps, so it is no approval.');
+  } else if (!requeuedForOrders(draft, id)) succeed(draft, id);
+}
+
+/** Whether `advanceReview` is about to start a reviewer that needs the task's diff. */
+export const needsDiff = (draft: Draft, task: Task): boolean =>
+  task.review === 'single' && reviewersOf(draft, task).at(-1)?.status !== 'done';
+
+/** Starts a reviewer, replaces one that failed once, or acts on the verdict. */
+export function advanceReview(draft: Draft, id: TaskId, diff: string | undefined): void {
+  const task = draft.task(id);
+  if (!needsConducting(draft, task)) return;
+  const reviewers = reviewersOf(draft, task);
+  const last = reviewers.at(-1);
+  // A deep review retries its own reviewers.
+  const attempts = task.review === 'deep' ? 1 : 2;
+  if (last?.status === 'done' && last.findings) judge(draft, task, last, last.findings);
+  else if (last?.cause === 'over_budget') fail(draft, id, 'over_budget', last.reason ?? '');
+  else if (reviewers.length < attempts) addReviewer(draft, task, diff);
+  else {
+    const why = `The review did not finish (${last?.cause}), so it is no approval: ${last?.reason}`;
+    fail(draft, id, 'review_rejected', why);
+  }
+}
+
+export function submitReview(draft: Draft, id: TaskId, findings: readonly Finding[]): void {
+  draft.emit({ type: 'findings_submitted', id, findings });
+}

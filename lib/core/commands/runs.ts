@@ -1,0 +1,147 @@
+/** What the runtime reports about a run. A report for a run that has ended changes nothing. */
+
+import { describePressure, pressuresOn, shareOf, tightest, WARN_AT } from '../budget.ts';
+import type { Draft } from '../draft.ts';
+import { envelope } from '../envelope.ts';
+import { hasOrders, post, topics } from '../letters.ts';
+import { SHOWN } from '../limits.ts';
+import { inScope } from '../scope.ts';
+import { type Help, isCurrentRun, type Task } from '../task.ts';
+import { head, lines } from '../text/excerpt.ts';
+import { budgetWarning, input, terms } from '../text/to-child.ts';
+import { errorEnvelope, helpEnvelope } from '../text/to-parent.ts';
+import type { Cause, TaskId } from '../vocabulary.ts';
+import { enterGates } from './gates.ts';
+import { shareNotes } from './notes.ts';
+import { closeRun, fail } from './outcome.ts';
+
+export interface RunRef {
+  readonly id: TaskId;
+  /** Counts from 1. */
+  readonly run: number;
+}
+
+export type Ending =
+  | { readonly kind: 'completed'; readonly text: string }
+  | { readonly kind: Cause; readonly reason: string; readonly text?: string };
+
+export function currentTask(draft: Draft, { id, run }: RunRef): Task | undefined {
+  const task = draft.find(id);
+  return task && isCurrentRun(task, run) ? task : undefined;
+}
+
+/** Why the task may not spend more, if it may not. */
+export function overBudget(draft: Draft, task: Task): string | undefined {
+  const pressure = tightest(pressuresOn(draft.board, draft.rules, task, draft.now));
+  return pressure && shareOf(pressure) >= 1 ? `Reached ${describePressure(pressure)}.` : undefined;
+}
+
+/** What a fresh child gets beside its prompt. Empty when there is nothing to say. */
+function opening(draft: Draft, task: Task, lessons: readonly string[]): string {
+  return lines(
+    terms(task),
+    ...task.after.map((id) => input(draft.task(id))),
+    ...lessons.map((lesson) => envelope('lesson', {}, lesson)),
+  );
+}
+
+export function startRun(draft: Draft, id: TaskId, lessons: readonly string[] = []): void {
+  const task = draft.task(id);
+  const reason = overBudget(draft, task);
+  if (reason) {
+    fail(draft, id, 'over_budget', reason);
+    return;
+  }
+  // The opening waits in the mail until a child has it, however many starts that takes.
+  const text = task.runs.length === 0 ? opening(draft, task, lessons) : '';
+  if (text) post(draft, id, { text, wake: 'never' });
+  draft.emit({ type: 'run_started', id });
+}
+
+/** Runs before each of the child's model requests. Returns the ending, if it must not be made. */
+export function beforeRequest(draft: Draft, ref: RunRef): Ending | undefined {
+  const task = currentTask(draft, ref);
+  if (!task) return { kind: 'interrupted', reason: 'The run had already ended.' };
+  if (task.help?.run === ref.run || task.findings) return { kind: 'completed', text: '' };
+  const reason = overBudget(draft, task);
+  if (reason) return { kind: 'over_budget', reason };
+  const pressure = tightest(pressuresOn(draft.board, draft.rules, task, draft.now));
+  if (pressure && shareOf(pressure) >= WARN_AT && !task.warned) {
+    draft.emit({ type: 'budget_warned', id: task.id });
+    post(draft, task.id, { text: budgetWarning(describePressure(pressure)), wake: 'never' });
+  }
+  shareNotes(draft, task);
+  return undefined;
+}
+
+/** Files in a concurrent writer's scope are that writer's; the rest are this task's. */
+export function recordChanges(draft: Draft, id: TaskId, files: readonly string[]): void {
+  const { writes, neighbours } = draft.task(id);
+  const isOwn = (file: string): boolean => !writes || inScope(writes, file);
+  const changed = files.filter((file) => isOwn(file) || !inScope(neighbours, file));
+  draft.emit({ type: 'files_changed', id, changed, strayed: changed.filter((f) => !isOwn(f)) });
+}
+
+/** Parks the task with its request open, and tells the parent. */
+export function waitForHelp(draft: Draft, task: Task, help: Help, problem?: string): void {
+  draft.emit({ type: 'task_waiting', id: task.id });
+  const preview = helpEnvelope(task, help, head(help.content, SHOWN.preview));
+  post(draft, undefined, {
+    text: lines(helpEnvelope(task, help), problem),
+    line: lines(preview, problem),
+    wake: 'now',
+    topic: topics.help(help.id),
+  });
+}
+
+/** Handles an ending while a help request is open. Returns false if it is an ordinary failure. */
+function endWithHelpOpen(draft: Draft, task: Task, help: Help, ending: Ending): boolean {
+  if (help.run === task.runs.length) {
+    closeRun(draft, task.id, 'asked');
+    const isAnswered = task.mail.some(({ topic }) => topic === topics.help(help.id));
+    if (isAnswered) draft.emit({ type: 'task_requeued', id: task.id, keepsClaim: false });
+    else waitForHelp(draft, task, help);
+    return true;
+  }
+  if (ending.kind !== 'start_failed') return false;
+  closeRun(draft, task.id, ending.kind);
+  const problem = lines(
+    'The answer could not be delivered. It is kept, and continue tries again.',
+    errorEnvelope(task, ending.reason),
+  );
+  waitForHelp(draft, task, help, problem);
+  return true;
+}
+
+export function endRun(draft: Draft, ref: RunRef, ending: Ending): void {
+  const task = currentTask(draft, ref);
+  if (!task || (task.help && endWithHelpOpen(draft, task, task.help, ending))) return;
+  const { id } = task;
+  const text = ending.text?.trim() ? ending.text : undefined;
+  if (ending.kind !== 'completed' && !task.findings) {
+    closeRun(draft, id, ending.kind, { text });
+    fail(draft, id, ending.kind, ending.reason);
+  } else if (
+    task.mail.some(({ wake, offeredAs }) => wake === 'now' && offeredAs) &&
+    !task.findings
+  ) {
+    closeRun(draft, id, 'ambiguous', { text });
+    const reason =
+      "The child's log lacks the last message sent to it: its answer is either to that message " +
+      'or to an earlier one.';
+    fail(draft, id, 'ambiguous', reason);
+  } else if (hasOrders(task) && !task.findings) {
+    // A message arrived too late for this run, so this answer is not the last word.
+    closeRun(draft, id, 'completed', { text });
+    draft.emit({ type: 'result_kept', id });
+    draft.emit({ type: 'task_requeued', id, keepsClaim: true });
+  } else if (task.purpose.kind === 'reviewer' ? task.findings : text) {
+    closeRun(draft, id, 'completed', { text });
+    enterGates(draft, id);
+  } else {
+    closeRun(draft, id, 'ambiguous', { text });
+    const lacking = task.purpose.kind === 'reviewer' ? 'calling submit_review' : 'a report';
+    const reason = `The child ended its turn without ${lacking}: it either finished or gave up.`;
+    fail(draft, id, 'ambiguous', reason);
+  }
+}

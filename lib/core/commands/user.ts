@@ -1,0 +1,78 @@
+/** What the user does without a model turn. The parent learns of each at its next step. */
+
+import { MEASURES, parentBudget } from '../budget.ts';
+import type { Draft } from '../draft.ts';
+import { post } from '../letters.ts';
+import { SHOWN } from '../limits.ts';
+import { Refusal } from '../refusal.ts';
+import type { Budget } from '../task.ts';
+import { head } from '../text/excerpt.ts';
+import { cancel } from './cancel.ts';
+import { type Continued, continueTask } from './continue.ts';
+
+function tell(draft: Draft, text: string): string {
+  post(draft, undefined, { text, wake: 'never' });
+  return text;
+}
+
+/** The user spoke or set work going, which ends both a stop and a count of dispatches. */
+export function userReturned(draft: Draft): void {
+  const { muted, dispatches } = draft.board.head;
+  if (muted || dispatches > 0) draft.emit({ type: 'user_returned' });
+}
+
+export function userStoppedParent(draft: Draft): void {
+  const { muted, revision } = draft.board.head;
+  if (revision > 0 && !muted) draft.emit({ type: 'parent_muted' });
+}
+
+export function userCancels(draft: Draft, id: string): string {
+  const account = cancel(draft, id, 'user');
+  return account ? tell(draft, account) : 'Nothing is open.';
+}
+
+const VERBS: Readonly<Record<Continued, string>> = {
+  answered: 'answered the help request of',
+  reopened: 'sent back',
+  steered: 'wrote to',
+};
+
+export function userContinues(draft: Draft, id: string, prompt: string): string {
+  const batch = `user:${draft.board.head.revision}`;
+  const { task, how } = continueTask(draft, { id, prompt, from: 'user', batch });
+  userReturned(draft);
+  return tell(draft, `The user ${VERBS[how]} ${task.id}: ${head(prompt, SHOWN.reason)}`);
+}
+
+export function userPauses(draft: Draft): string {
+  if (draft.board.head.paused) return 'The queue is already paused.';
+  draft.emit({ type: 'queue_paused', cause: 'user' });
+  return tell(draft, 'The user paused the queue.');
+}
+
+export function userResumes(draft: Draft): string {
+  userReturned(draft);
+  if (!draft.board.head.paused) return 'The queue is not paused.';
+  draft.emit({ type: 'queue_resumed' });
+  return tell(draft, 'The user resumed the queue.');
+}
+
+export function userRaisesBudget(draft: Draft, budget: Budget): string {
+  const current = parentBudget(draft.board, draft.rules);
+  const raised = MEASURES.flatMap((measure) => {
+    const [from, to] = [current[measure], budget[measure]];
+    if (to === undefined || to === from) return [];
+    if (from !== undefined && to > from) return [`${measure} to ${to}`];
+    const now = from === undefined ? 'has no limit' : `is ${from}`;
+    throw new Refusal(
+      'bad_argument',
+      `The ${measure} budget ${now}, so ${to} is no raise. Lower limits are set in the settings.`,
+    );
+  });
+  if (raised.length === 0) {
+    throw new Refusal('bad_argument', 'Give a higher limit for tokens, seconds or cost.');
+  }
+  draft.emit({ type: 'budget_raised', budget });
+  userReturned(draft);
+  return tell(draft, `The user raised the session's budget: ${raised.join(', ')}.`);
+}

@@ -1,0 +1,45 @@
+import { Refusal } from './refusal.ts';
+
+/** Fixed limits. Sizes are in characters. docs/reliability.md states them for users. */
+export const LIMITS = {
+  id: 64,
+  prompt: 100_000,
+  help: 20_000,
+  check: 4_000,
+  note: 500,
+  listItems: 100,
+  findings: 200,
+  openTasks: 500,
+  openHelp: 100,
+  mailPerTask: 100,
+  notesPerRun: 3,
+  notesKept: 200,
+  failuresInARow: 5,
+} as const;
+
+/** How much of a long text is shown where; the rest stays in the ledger. */
+export const SHOWN = {
+  resultToParent: 4_000,
+  resultToTask: 20_000,
+  page: 8_000,
+  delivery: 60_000,
+  checkOutput: 3_000,
+  reason: 1_500,
+  diff: 60_000,
+  notes: 2_000,
+  lessons: 1_200,
+  preview: 200,
+} as const;
+
+export function requireText(name: string, text: string, limit: number): void {
+  if (text.trim() === '') {
+    throw new Refusal('bad_argument', `${name} is empty. Write it out and call again.`);
+  }
+  if (text.length > limit) {
+    throw new Refusal(
+      'over_limit',
+      `${name} has ${text.length} characters; the limit is ${limit}. ` +
+        'Shorten it, or put the detail in a file and name that.',
+    );
+  }
+}

@@ -1,0 +1,81 @@
+/** The closed sets and id types that every layer shares. */
+
+declare const brand: unique symbol;
+type Id<Name> = string & { readonly [brand]: Name };
+
+export type ParentId = Id<'parent'>;
+export type ChildId = Id<'child'>;
+export type TaskId = Id<'task'>;
+
+export const asParentId = (id: string): ParentId => id as ParentId;
+export const asChildId = (id: string): ChildId => id as ChildId;
+export const asTaskId = (id: string): TaskId => id as TaskId;
+
+/** Ids keep their spelling, but match whatever case and padding a model gives them. */
+export const keyOf = (id: string): string => id.trim().toLowerCase();
+
+export const OUTCOMES = ['done', 'failed', 'cancelled'] as const;
+export type Outcome = (typeof OUTCOMES)[number];
+
+export const STATUSES = [
+  'queued',
+  'running',
+  'waiting',
+  'checking',
+  'reviewing',
+  ...OUTCOMES,
+] as const;
+export type Status = (typeof STATUSES)[number];
+
+export const CAUSES = [
+  'start_failed',
+  'model_error',
+  'max_tokens',
+  'refused',
+  'stalled',
+  'interrupted',
+  'disposed',
+  'ambiguous',
+  'check_failed',
+  'review_rejected',
+  'over_budget',
+  'unknown',
+] as const;
+export type Cause = (typeof CAUSES)[number];
+
+export const INTENTS = [
+  'explore',
+  'read_doc',
+  'look_image',
+  'replan',
+  'execute',
+  'ask_user',
+] as const;
+export type Intent = (typeof INTENTS)[number];
+
+export const PRIORITIES = ['low', 'normal', 'high'] as const;
+export type Priority = (typeof PRIORITIES)[number];
+
+export const ACCESSES = ['read', 'write'] as const;
+export type Access = (typeof ACCESSES)[number];
+
+export const REVIEW_MODES = ['none', 'single', 'deep'] as const;
+export type ReviewMode = (typeof REVIEW_MODES)[number];
+
+export const FINDING_KINDS = [
+  'blocking',
+  'non_blocking',
+  'verify',
+  'architecture',
+  'gap',
+  'highlight',
+] as const;
+export type FindingKind = (typeof FINDING_KINDS)[number];
+
+export const CONFIDENCES = ['high', 'medium', 'low'] as const;
+export type Confidence = (typeof CONFIDENCES)[number];
+
+export type Verdict = 'blocked' | 'incomplete' | 'needs_verification' | 'mergeable';
+
+/** Who gave a command: the orchestrator's model, or the user through the panel. */
+export type Actor = 'parent' | 'user';

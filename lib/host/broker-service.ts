@@ -1,0 +1,166 @@
+/** The `sisyphus` service: it turns the broker's tools into the host's, and gives each agent its prompt. */
+
+import type { PromptAssembly } from '@deepseek-ai/dsh-system-prompt';
+import { z } from 'zod';
+import { isRecord, validate } from '../config/validation.ts';
+import { Refusal } from '../core/refusal.ts';
+import { isRefusal } from '../runtime/boards.ts';
+import type { Call, Reply, Tool } from '../runtime/tool.ts';
+import type { Children } from './children.ts';
+import { textBlocks } from './delivery.ts';
+import type { Host } from './host.ts';
+import type { Agent, Context, ToolDefinition, ToolExecution } from './host-types.ts';
+import type { Member, Members } from './members.ts';
+import { vetCommand } from './shell.ts';
+
+declare module '@deepseek-ai/cordis' {
+  interface Context {
+    sisyphus: BrokerService;
+  }
+}
+
+const PROMPT_VARIABLE = 'sisyphus_prompt';
+const BAD_ARGUMENTS = {
+  code: 'bad_argument',
+  title: 'Bad arguments',
+  nextStep: 'Correct them and call again.',
+} as const;
+
+/** Keywords that cost tokens on every request and tell a model nothing. */
+const UNSAID = [
+  '$schema',
+  'additionalProperties',
+  'exclusiveMinimum',
+  'minimum',
+  'maximum',
+  'maxItems',
+  'minLength',
+  'maxLength',
+];
+
+const jsonSchemas = new WeakMap<z.ZodType, Record<string, unknown>>();
+
+function jsonSchemaOf(args: z.ZodType): Record<string, unknown> {
+  const schema =
+    jsonSchemas.get(args) ??
+    JSON.parse(
+      JSON.stringify(z.toJSONSchema(args), (key, value) =>
+        UNSAID.includes(key) ? undefined : value,
+      ),
+    );
+  jsonSchemas.set(args, schema);
+  return schema;
+}
+
+export class BrokerService {
+  readonly #host: Host;
+  readonly #members: Members;
+  readonly #children: Children;
+  /** Called when tools appear, since agents that are already live may now be ours. */
+  onMounted: () => void = () => {};
+
+  constructor(host: Host, members: Members, children: Children) {
+    this.#host = host;
+    this.#members = members;
+    this.#children = children;
+  }
+
+  // An arrow function, because cordis calls a service through a proxy, which has no private fields.
+  readonly mount = (ctx: Context, tools: readonly Tool[]): void => {
+    for (const tool of tools) {
+      const definition = this.#define(tool);
+      ctx.tools.register(definition);
+      ctx.effect(() => {
+        this.#members.tools.set(definition, tool);
+        return () => void this.#members.tools.delete(definition);
+      });
+    }
+    // As a variable's value, a role's text is not searched for the host's {{placeholders}}.
+    ctx.systemPrompt.variable(PROMPT_VARIABLE, ({ agent }) => this.#promptFor(agent));
+    ctx.systemPrompt.section({ name: 'sisyphus:role', order: 1, text: `{{${PROMPT_VARIABLE}}}` });
+    this.onMounted();
+  };
+
+  #promptFor(agent: Agent | undefined): string {
+    const { prompts } = this.#host.runtime;
+    if (agent?.session.header.origin !== 'subagent') return prompts.forParent();
+    const member = this.#members.known(agent);
+    return member?.kind === 'child' && member.task ? prompts.forChild(member.task) : '';
+  }
+
+  /** Takes out what the member must not see, and gives each of our tools the member's arguments. */
+  tailor(member: Member, assembly: PromptAssembly): PromptAssembly {
+    const hides = (name: string): boolean =>
+      name !== 'run_code' && this.#members.hides(member, name);
+    const isAboutHiddenTool = (section: string): boolean => {
+      const [kind, tool = ''] = section.split(':');
+      return kind === 'tool' && hides({ goal: 'get_goal', jobs: 'job_list' }[tool] ?? tool);
+    };
+    return {
+      ...assembly,
+      sections: assembly.sections.filter(({ name }) => !isAboutHiddenTool(name)),
+      tools: assembly.tools
+        .filter(({ name }) => !hides(name))
+        .map((schema) => {
+          const args = this.#members.toolNamed(schema.name)?.args[member.audience];
+          return args ? { ...schema, parameters: jsonSchemaOf(args) } : schema;
+        }),
+    };
+  }
+
+  #define(tool: Tool): ToolDefinition {
+    const [fullest = z.object({})] = Object.values(tool.args);
+    const field = (value: unknown, name: string): string =>
+      isRecord(value) ? String(value[name] ?? '') : '';
+    return {
+      name: tool.name,
+      description: tool.description,
+      parameters: jsonSchemaOf(fullest),
+      output: {
+        schema: {
+          type: 'object',
+          properties: { text: { type: 'string' }, taskId: { type: 'string' } },
+        },
+        render: (_args, value) => textBlocks(field(value, 'text')),
+        presentationMeta: (_args, value) => ({ taskId: field(value, 'taskId') }),
+      },
+      execute: async (args, exec) => {
+        const { text, taskId = '', endsTurn } = await this.#run(tool, args, exec);
+        if (endsTurn) exec.concludeTurn();
+        return { text, taskId };
+      },
+    };
+  }
+
+  async #run(tool: Tool, input: unknown, exec: ToolExecution): Promise<Reply> {
+    const { ctx, runtime } = this.#host;
+    const member = exec.agent && this.#members.admit(exec.agent);
+    const schema = member && tool.args[member.audience];
+    const parent =
+      member?.kind === 'child' ? this.#members.parent(member.parentId) : member?.parent;
+    const run = exec.agent && this.#children.runOf(exec.agent);
+    if (!member || !schema)
+      throw new Refusal('not_allowed', `${tool.name} is not available to you.`);
+    if (!parent || (member.kind === 'child' && !run?.isWorking)) {
+      throw new Refusal('wrong_state', 'You are not running a task now. Answer in plain text.');
+    }
+    const args = validate(schema, input, BAD_ARGUMENTS);
+    await runtime.engine.hold(parent.id);
+    const call: Call = {
+      ...runtime,
+      parent,
+      origin: parent.origin,
+      taskId: run?.task.id,
+      execute: (command) => runtime.boards.execute(parent.id, command),
+      vet: (command) => vetCommand(ctx, parent.agent, command, exec.signal),
+    };
+    try {
+      const reply = await tool.run(call, args);
+      if (reply.endsTurn && member.kind === 'parent') parent.waits();
+      return reply;
+    } catch (error) {
+      if (isRefusal(error, 'dispatch_limit')) parent.hitLimit();
+      throw error;
+    }
+  }
+}

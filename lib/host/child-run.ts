@@ -1,0 +1,157 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import type { Ending } from '../core/commands/runs.ts';
+import type { Task } from '../core/task.ts';
+import { asChildId } from '../core/vocabulary.ts';
+import type { ChildRun, RunObserver } from '../runtime/ports.ts';
+import { Delivery, isNudge, RELAY, textOf, withoutNudges } from './delivery.ts';
+import { DISPOSED, endingOfAbort, endingOfTurn, storedEnding } from './endings.ts';
+import type { Host } from './host.ts';
+import type {
+  Agent,
+  NextStep,
+  PreStepDecision,
+  SessionEvent,
+  Step,
+  UserMessage,
+} from './host-types.ts';
+
+/** How long a stopped child may take to let go of a tool call. */
+const STOP_MS = 10_000;
+
+/** Frozen, because fetch adds a stack to an abort reason, and the log then rejects the turn's end. */
+const STOP_CAUSE = Object.freeze({ kind: 'parent' } as const);
+
+/**
+ * One run of one child. It follows the child's own turn, not the host's start and end events: those
+ * span whatever the user adds to the child's queue, and give no reason.
+ */
+export class AgentRun implements ChildRun {
+  readonly task: Task;
+  readonly observer: RunObserver;
+  readonly #host: Host;
+  readonly #outcome = Promise.withResolvers<Ending>();
+  /** `queued`: behind a turn of the user's. `over`: any further turn is the user's. */
+  #phase: 'queued' | 'working' | 'over' = 'queued';
+  #child?: { agent: Agent; delivery: Delivery };
+  #isBriefed: boolean;
+  #isSettled = false;
+  #ending?: Ending;
+  #step?: Pick<Step, 'turn' | 'signal'>;
+  #carrying?: UserMessage;
+  #answer = '';
+  #said = '';
+  #calls = 0;
+
+  constructor(host: Host, task: Task, observer: RunObserver) {
+    this.#host = host;
+    this.task = task;
+    this.observer = observer;
+    this.#isBriefed = task.childId !== undefined;
+  }
+
+  get ended(): Promise<Ending> {
+    return this.#outcome.promise;
+  }
+
+  get isWorking(): boolean {
+    return this.#phase === 'working';
+  }
+
+  get isStopping(): boolean {
+    return this.isWorking && this.#ending !== undefined;
+  }
+
+  bind(agent: Agent): void {
+    this.#child = { agent, delivery: new Delivery(this.#host, agent, this.observer.mailbox) };
+    if (!this.#isBriefed) this.#phase = 'working';
+  }
+
+  claimed(message: UserMessage): void {
+    if (this.#phase === 'queued' && isNudge(message)) this.#phase = 'working';
+  }
+
+  async preStep({ turn, signal }: Step, next: NextStep): Promise<PreStepDecision> {
+    this.#step = { turn, signal };
+    this.active();
+    await this.#child?.delivery.reconcile();
+    this.#ending ??= this.observer.beforeRequest();
+    if (this.#ending) return { kind: 'reject' };
+    const decision = await next();
+    if (decision.kind === 'reject') return decision;
+    this.#carrying = this.#child?.delivery.take(RELAY);
+    // With no letter to take its place the nudge stays, or the turn would be empty.
+    return this.#carrying ? withoutNudges(decision, this.#carrying) : decision;
+  }
+
+  active(): void {
+    this.observer.active(this.#calls);
+  }
+
+  #logged(message: UserMessage): void {
+    if (!this.#child) return;
+    const { agent, delivery } = this.#child;
+    if (this.#isBriefed) {
+      delivery.logged(message);
+    } else if (this.#carrying ? message.id === this.#carrying.id : message.source.kind === 'user') {
+      // Letters follow the brief, so the last of the two vouches for both.
+      this.#isBriefed = true;
+      const messageId = this.#carrying?.id;
+      delivery.afterFlush(() => this.observer.briefed(asChildId(agent.id), messageId));
+    }
+  }
+
+  event(event: SessionEvent): void {
+    if (event.type === 'tool/call') this.#calls += 1;
+    if (event.type === 'tool/result') this.#calls = Math.max(0, this.#calls - 1);
+    this.active();
+    if (!this.isWorking) return;
+    if (event.type === 'user/message') this.#logged(event.data);
+    if (event.type === 'assistant/message') {
+      const { message, usage } = event.data;
+      this.#answer = textOf(message.content);
+      this.#said = this.#answer.trim() ? this.#answer : this.#said;
+      if (usage) {
+        this.observer.used({
+          input: usage.inputTokens + (usage.cacheWriteTokens ?? 0),
+          cachedInput: usage.cacheReadTokens ?? 0,
+          output: usage.outputTokens,
+        });
+      }
+    }
+    if (event.type === 'turn/end') {
+      this.#ending ??= endingOfTurn(event.data.reason, this.#answer);
+      this.#phase = 'over';
+    }
+  }
+
+  idle(): void {
+    const { signal, turn } = this.#step ?? {};
+    if (signal?.aborted) this.#ending ??= endingOfAbort(signal.reason);
+    const id = this.#child?.agent.id;
+    if (id) this.#settle(() => storedEnding(this.#host.ctx, id, turn, this.#answer));
+  }
+
+  disposed(): void {
+    this.#settle(async () => DISPOSED);
+  }
+
+  stop(ending: Ending): void {
+    if (this.#isSettled) return;
+    this.#ending ??= ending;
+    const agent = this.#child?.agent;
+    agent?.cancel(STOP_CAUSE);
+    const patience = delay(STOP_MS, undefined, { ref: false });
+    void Promise.race([agent?.whenIdle(), patience]).then(() => this.#settle(async () => ending));
+  }
+
+  #settle(otherwise: () => Promise<Ending>): void {
+    if (this.#isSettled) return;
+    this.#isSettled = true;
+    const finish = async (): Promise<Ending> => {
+      const ending = this.#ending ?? (await otherwise());
+      await this.#child?.delivery.settled;
+      return ending.kind === 'completed' ? ending : { ...ending, text: this.#said };
+    };
+    this.#outcome.resolve(finish());
+  }
+}

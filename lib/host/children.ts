@@ -1,0 +1,104 @@
+import { isRecord } from '../config/validation.ts';
+import type { Task } from '../core/task.ts';
+import { head } from '../core/text/excerpt.ts';
+import { type ChildRun, HostBusy, type RunObserver } from '../runtime/ports.ts';
+import { AgentRun } from './child-run.ts';
+import { isNudge, NUDGE, RELAY, textBlocks } from './delivery.ts';
+import type { Host } from './host.ts';
+import type { Agent, SessionId, UserMessage } from './host-types.ts';
+
+const LABEL_CHARACTERS = 60;
+
+const labelOf = ({ agent, id, prompt }: Task): string =>
+  `${agent} · ${id}: ${head(prompt.slice(0, 400).replace(/\s+/g, ' ').trim(), LABEL_CHARACTERS)}`;
+
+/** A start that hangs may ignore its signal. */
+function untilAborted(start: Promise<unknown>, signal: AbortSignal): Promise<unknown> {
+  const aborted = Promise.withResolvers<never>();
+  signal.addEventListener('abort', () => aborted.reject(signal.reason), { once: true });
+  return Promise.race([start, aborted.promise]);
+}
+
+/** Starts and resumes children, and knows which run each live child is doing. */
+export class Children {
+  readonly #host: Host;
+  /** Runs whose agent has not shown up yet: new ones by ticket, resumed ones by child id. */
+  readonly #expected = new Map<string, AgentRun>();
+  readonly #runs = new WeakMap<Agent, AgentRun>();
+
+  constructor(host: Host) {
+    this.#host = host;
+  }
+
+  runOf(agent: Agent): AgentRun | undefined {
+    return this.#runs.get(agent);
+  }
+
+  async start(
+    parent: Agent,
+    task: Task,
+    observer: RunObserver,
+    signal: AbortSignal,
+  ): Promise<ChildRun> {
+    const run = new AgentRun(this.#host, task, observer);
+    const key = task.childId ?? crypto.randomUUID();
+    this.#expected.set(key, run);
+    try {
+      await untilAborted(this.#ask(parent, run, key, signal), signal);
+      if (this.#expected.has(key))
+        throw new Error('the host started a child that the plugin never saw');
+      return run;
+    } catch (error) {
+      run.stop({ kind: 'start_failed', reason: 'The start was given up.' });
+      const isFull = isRecord(error) && error.code === 'ACTIVATION_LIMIT_REACHED';
+      throw isFull ? new HostBusy(String(error.message)) : error;
+    } finally {
+      this.#expected.delete(key);
+    }
+  }
+
+  #ask(
+    parent: Agent,
+    { task, observer }: AgentRun,
+    key: string,
+    signal: AbortSignal,
+  ): Promise<unknown> {
+    const { generation } = this.#host;
+    if (task.childId) {
+      const source = generation.source(RELAY);
+      return generation.resume({
+        parent,
+        childId: key as SessionId,
+        content: NUDGE,
+        source,
+        signal,
+      });
+    }
+    const agentOptions = { ...observer.model(), sisyphusTicket: key };
+    return generation.start({
+      label: labelOf(task),
+      parent,
+      prompt: textBlocks(task.prompt),
+      agentOptions,
+      signal,
+    });
+  }
+
+  #bind(key: string | undefined, agent: Agent): void {
+    const run = key === undefined ? undefined : this.#expected.get(key);
+    if (key === undefined || !run) return;
+    this.#expected.delete(key);
+    run.bind(agent);
+    this.#runs.set(agent, run);
+    void run.ended.then(() => this.#runs.get(agent) === run && this.#runs.delete(agent));
+  }
+
+  created(agent: Agent): void {
+    this.#bind(agent.options.sisyphusTicket, agent);
+  }
+
+  /** The nudge's arrival tells which agent resumes: the resident one, or one loaded afresh. */
+  inserted(agent: Agent, message: UserMessage): void {
+    if (isNudge(message)) this.#bind(agent.id, agent);
+  }
+}

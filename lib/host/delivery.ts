@@ -1,0 +1,113 @@
+/** Carries letters into an agent's step, and confirms them once its log is on disk. */
+
+import { messageOf } from '../core/refusal.ts';
+import type { Mailbox } from '../runtime/ports.ts';
+import type { Host } from './host.ts';
+import type {
+  Agent,
+  ContentBlock,
+  PluginSource,
+  PreStepDecision,
+  UserMessage,
+} from './host-types.ts';
+
+const PLUGIN = { kind: 'plugin', plugin: 'dsh-sisyphus' } as const;
+const NUDGE_TEXT = '(dsh-sisyphus) Go on.';
+
+export const RELAY: PluginSource = { ...PLUGIN, form: 'relay' };
+export const noticeSource = (summary: string): PluginSource => ({
+  ...PLUGIN,
+  form: 'notice',
+  summary,
+});
+
+export const textBlocks = (text: string): ContentBlock[] => [{ type: 'text', text }];
+
+export const textOf = (blocks: readonly ContentBlock[]): string =>
+  blocks.map((block) => (block.type === 'text' ? block.text : '')).join('');
+
+const newMessageId = (): UserMessage['id'] => crypto.randomUUID() as UserMessage['id'];
+
+export const userMessage = (
+  host: Host,
+  text: string,
+  source: PluginSource,
+  id = newMessageId(),
+): UserMessage => ({
+  id,
+  role: 'user',
+  content: textBlocks(text),
+  source: host.generation.source(source),
+});
+
+/** A nudge only makes the agent take a step. The letters then take its place in that step. */
+export const NUDGE: ContentBlock[] = textBlocks(NUDGE_TEXT);
+
+export const nudge = (host: Host): UserMessage => userMessage(host, NUDGE_TEXT, RELAY);
+
+/** Newer hosts put a line of their own before it, and replace its source. */
+export const isNudge = ({ source, content }: UserMessage): boolean =>
+  source.kind !== 'user' && textOf(content.slice(-1)) === NUDGE_TEXT;
+
+export const NO_STEP: PreStepDecision = { kind: 'enter', messages: [] };
+
+export function withoutNudges(decision: PreStepDecision, added?: UserMessage): PreStepDecision {
+  if (decision.kind === 'reject') return decision;
+  const messages = decision.messages.filter((message) => !isNudge(message));
+  return { ...decision, messages: added ? [...messages, added] : messages };
+}
+
+export class Delivery {
+  readonly #host: Host;
+  readonly #agent: Agent;
+  readonly #mailbox: Mailbox;
+  #confirming: Promise<void> = Promise.resolve();
+
+  constructor(host: Host, agent: Agent, mailbox: Mailbox) {
+    this.#host = host;
+    this.#agent = agent;
+    this.#mailbox = mailbox;
+  }
+
+  /** Settles when every confirmation begun so far has been recorded, or has failed. */
+  get settled(): Promise<void> {
+    return this.#confirming;
+  }
+
+  /** Records something once all that the log holds now is on disk. */
+  afterFlush(record: () => Promise<void>): void {
+    const { ctx, runtime } = this.#host;
+    // The log is still appending the event that led here, and cannot be flushed from within that.
+    const flushed = Promise.resolve().then(() => ctx.sessions.flush(this.#agent.session));
+    this.#confirming = Promise.all([flushed, this.#confirming])
+      .then(record)
+      .catch((error: unknown) =>
+        runtime.warn(`The log of ${this.#agent.id} was not saved: ${messageOf(error)}`),
+      );
+  }
+
+  logged({ id }: UserMessage): void {
+    if (this.#mailbox.unconfirmed().includes(id)) this.afterFlush(() => this.#mailbox.confirm(id));
+  }
+
+  /** After a crash or a rejected step, only the log can tell which offers arrived. */
+  async reconcile(): Promise<void> {
+    await this.#confirming;
+    if (this.#mailbox.unconfirmed().length === 0) return;
+    const { events } = await this.#host.ctx.sessionQuery.readSession(this.#agent.id);
+    const unconfirmed = this.#mailbox.unconfirmed();
+    const arrived = events.flatMap(({ type, data }) =>
+      type === 'user/message' && unconfirmed.includes(data.id) ? [data.id] : [],
+    );
+    if (arrived.length === 0) return;
+    await this.#host.ctx.sessions.flush(this.#agent.session);
+    for (const id of arrived) await this.#mailbox.confirm(id);
+  }
+
+  /** Call `reconcile` first, or a letter could be delivered twice. */
+  take(source: PluginSource): UserMessage | undefined {
+    const id = newMessageId();
+    const text = this.#mailbox.offer(id);
+    return text ? userMessage(this.#host, text, source, id) : undefined;
+  }
+}

@@ -1,0 +1,72 @@
+/** From the host's reasons for ending a turn to the causes of a task. */
+
+import { isRecord } from '../config/validation.ts';
+import type { Ending } from '../core/commands/runs.ts';
+import { messageOf } from '../core/refusal.ts';
+import type { Context, SessionId, TurnEndReason } from './host-types.ts';
+
+export const DISPOSED: Ending = {
+  kind: 'disposed',
+  reason: 'The host disposed of the child before it finished.',
+};
+
+export function endingOfAbort(cause: unknown): Ending {
+  const kind = isRecord(cause) ? cause.kind : undefined;
+  if (kind === 'user') return { kind: 'interrupted', reason: 'The user stopped the child.' };
+  if (kind === 'hook')
+    return { kind: 'interrupted', reason: 'A hook of the host stopped the child.' };
+  return DISPOSED;
+}
+
+/** `answer` is the text of the turn's last message. */
+export function endingOfTurn(reason: TurnEndReason, answer: string): Ending {
+  switch (reason.kind) {
+    case 'completed':
+      return answer.trim()
+        ? { kind: 'completed', text: answer }
+        : {
+            kind: 'ambiguous',
+            reason: 'The child ended its turn without a report: it either finished or gave up.',
+          };
+    case 'error':
+      return { kind: 'model_error', reason: `${reason.error.code}: ${reason.error.message}` };
+    case 'max-tokens':
+      return { kind: 'max_tokens', reason: "The child's answer reached the model's output limit." };
+    case 'blocked':
+      return {
+        kind: 'refused',
+        reason: "The host or one of its plugins rejected the child's step.",
+      };
+    case 'aborted':
+      return endingOfAbort(reason.reason);
+    case 'interrupted':
+      return { kind: 'interrupted', reason: "The child's turn was cut off." };
+    default:
+      // Other plugins and later hosts may add reasons.
+      return {
+        kind: 'ambiguous',
+        reason: `The turn ended with ${JSON.stringify(reason)}: either finished or failed.`,
+      };
+  }
+}
+
+/** For a child that went idle with no live word of why. */
+export async function storedEnding(
+  ctx: Context,
+  id: SessionId,
+  turn: number | undefined,
+  answer: string,
+): Promise<Ending> {
+  let trouble = 'its log holds no finished turn';
+  try {
+    const { events } = await ctx.sessionQuery.readSession(id);
+    const end = events.findLast((event) => event.type === 'turn/end' && event.data.turn === turn);
+    if (end?.type === 'turn/end') return endingOfTurn(end.data.reason, answer);
+  } catch (error) {
+    trouble = `its log could not be read (${messageOf(error)})`;
+  }
+  return {
+    kind: 'ambiguous',
+    reason: `The child stopped, but ${trouble}. It either completed, was interrupted or met a model error.`,
+  };
+}

@@ -1,0 +1,83 @@
+/** The second line behind hiding: why a tool call must not run. */
+
+import { isRecord } from '../config/validation.ts';
+import { quote } from '../core/refusal.ts';
+import type { Task } from '../core/task.ts';
+import { deniedPattern } from '../workspace/denied-commands.ts';
+import { isAllowed } from '../workspace/paths.ts';
+import type { Children } from './children.ts';
+import type { Host } from './host.ts';
+import type { ToolExecution } from './host-types.ts';
+import type { Members } from './members.ts';
+import { SHELL_TOOLS } from './shell.ts';
+
+const READING_TOOLS = ['read', 'read_image', 'glob', 'grep'];
+
+function argument({ arguments: args }: ToolExecution, name: string): string | undefined {
+  const value = isRecord(args) ? args[name] : undefined;
+  return typeof value === 'string' ? value : undefined;
+}
+
+const pathOf = (exec: ToolExecution): string | undefined =>
+  argument(exec, 'file_path') ?? argument(exec, 'path');
+
+const isFileWrite = (exec: ToolExecution): boolean =>
+  exec.name === 'write' ||
+  exec.name === 'edit' ||
+  (exec.name === 'str_replace_editor' && argument(exec, 'command') !== 'view');
+
+function outOfScope(
+  exec: ToolExecution,
+  { writes, purpose }: Task,
+  workspace: string,
+): string | undefined {
+  const path = pathOf(exec) ?? '.';
+  if (writes && isFileWrite(exec) && !isAllowed(workspace, writes, path)) {
+    return (
+      `${quote(path)} is outside this task's writes (${writes.join(', ')}). ` +
+      'If it must change, call need_help with intent replan.'
+    );
+  }
+  const root = purpose.kind === 'reviewer' ? purpose.root : undefined;
+  if (root && READING_TOOLS.includes(exec.name) && !isAllowed(root, ['.'], path, workspace)) {
+    return `The reviewed version is in ${root}. Give an absolute path within it.`;
+  }
+  return undefined;
+}
+
+function deniedCommand(exec: ToolExecution, patterns: readonly string[]): string | undefined {
+  const command = SHELL_TOOLS.includes(exec.name) ? argument(exec, 'command') : undefined;
+  const pattern = command && deniedPattern(command, patterns);
+  return pattern
+    ? `Children may not run ${quote(pattern)}. If the task needs it, call need_help with intent execute.`
+    : undefined;
+}
+
+export function guard(
+  host: Host,
+  members: Members,
+  children: Children,
+  exec: ToolExecution,
+): string | undefined {
+  const member = members.known(exec.agent);
+  if (!member || !exec.agent) return undefined;
+  if (exec.name !== 'run_code' && members.hides(member, exec.name)) {
+    const instead = {
+      parent: 'Delegate with go_work.',
+      worker: 'Use need_help, or say so in your report.',
+    };
+    const next =
+      member.audience === 'parent' || member.audience === 'worker'
+        ? instead[member.audience]
+        : 'Note it as a gap.';
+    return `${exec.name} is not available to you. ${next}`;
+  }
+  if (member.kind === 'parent') return undefined;
+  if (children.runOf(exec.agent)?.isStopping) return 'This task has been stopped.';
+  const workspace =
+    members.parent(member.parentId)?.workspace ?? exec.agent.session.header.cwd ?? process.cwd();
+  return (
+    (member.task && outOfScope(exec, member.task, workspace)) ??
+    deniedCommand(exec, host.runtime.settings.config.deniedCommands)
+  );
+}

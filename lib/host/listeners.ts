@@ -1,0 +1,139 @@
+/** Routes the host's events to the parent or the run that they concern. */
+
+import { asParentId } from '../core/vocabulary.ts';
+import type { BrokerService } from './broker-service.ts';
+import type { AgentRun } from './child-run.ts';
+import type { Children } from './children.ts';
+import { isNudge, NO_STEP, withoutNudges } from './delivery.ts';
+import { guard } from './guard.ts';
+import type { Host } from './host.ts';
+import type { Agent, LlmCallConfig } from './host-types.ts';
+import type { Members } from './members.ts';
+import type { ParentAgent } from './parent-agent.ts';
+import { isDryRun } from './shell.ts';
+
+interface Routes {
+  readonly members: Members;
+  readonly children: Children;
+  readonly service: BrokerService;
+}
+
+function parentOf(members: Members, agent: Agent | undefined): ParentAgent | undefined {
+  const member = members.known(agent);
+  return member?.kind === 'parent' ? member.parent : undefined;
+}
+
+function workingRunOf(children: Children, agent: Agent | undefined): AgentRun | undefined {
+  const run = agent && children.runOf(agent);
+  return run?.isWorking ? run : undefined;
+}
+
+function listenToLifecycle({ ctx, runtime }: Host, { members, children, service }: Routes): void {
+  // A session with a board has run before, so its preset is fixed. Any other waits for its first turn.
+  const admitIfFixed = (agent: Agent): void => {
+    const isChild = agent.session.header.origin === 'subagent';
+    if (!members.hasBroker(agent)) return;
+    if (isChild || agent.status === 'running' || runtime.ledger.knows(asParentId(agent.id)))
+      members.admit(agent);
+  };
+  service.onMounted = () => ctx.agents.list().forEach(admitIfFixed);
+
+  ctx.on('agent/created', ({ agent }) => {
+    children.created(agent);
+    admitIfFixed(agent);
+  });
+  ctx.on('agent/status', ({ agent, status }) => {
+    if (status === 'running') {
+      members.admit(agent);
+      return;
+    }
+    children.runOf(agent)?.idle();
+    // The host is still winding the turn down, and must not be sent a message from within that.
+    queueMicrotask(() => parentOf(members, agent)?.waker.idle());
+  });
+  ctx.on('agent/disposed', ({ agent }) => {
+    children.runOf(agent)?.disposed();
+    members.dismiss(agent);
+  });
+  ctx.on('subagent/end', ({ id }) => members.settled(id));
+  ctx.on('agent/inbox/inserted', ({ agent, message }) => {
+    children.inserted(agent, message);
+    parentOf(members, agent)?.waker.inboxChanged();
+  });
+  ctx.on('agent/inbox/claimed', ({ agent, message }) => children.runOf(agent)?.claimed(message));
+  ctx.on('agent/assistant-stream', ({ agent }) => children.runOf(agent)?.active());
+  ctx.on('session/event', (session, event) => {
+    const agent = ctx.agents.get(session.id);
+    if (agent) (children.runOf(agent) ?? parentOf(members, agent))?.event(event);
+  });
+}
+
+function listenToSteps({ ctx }: Host, { members, children, service }: Routes): void {
+  // Outermost, so that what other listeners add cannot turn a dropped step into a request.
+  ctx.on(
+    'agent/pre-step',
+    async (step, next) => {
+      const { agent, messages } = step;
+      if (!members.known(agent)) return next();
+      members.confine(agent);
+      const owner = parentOf(members, agent) ?? workingRunOf(children, agent);
+      if (owner) return owner.preStep(step, next);
+      const isLeftOver = step.step === 1 && messages.every(isNudge);
+      return isLeftOver ? NO_STEP : withoutNudges(await next());
+    },
+    { prepend: true },
+  );
+  ctx.on('agent/turn-stopping', ({ agent, signal }) =>
+    parentOf(members, agent)?.turnStopping(signal),
+  );
+  ctx.on('system-prompt/assemble', async (_assembly, { agent }, next) => {
+    const assembly = await next();
+    const member = members.known(agent);
+    return member ? service.tailor(member, assembly) : assembly;
+  });
+}
+
+function listenToRequests({ ctx }: Host, { children }: Routes): void {
+  ctx.on(
+    'agent/request',
+    async ({ agent }, next) => {
+      const proposed = await next();
+      const chosen = workingRunOf(children, agent)?.observer.model();
+      if (!chosen) return proposed;
+      const { reasoningEffort: _, ...rest } = proposed;
+      const effort = chosen.reasoningEffort as LlmCallConfig['reasoningEffort'];
+      return {
+        ...rest,
+        provider: chosen.provider,
+        model: chosen.model,
+        ...(effort && { reasoningEffort: effort }),
+      };
+    },
+    { prepend: true },
+  );
+  // The host's retries come first. It counts them per step and provider, so a fallback adds no round.
+  ctx.on('agent/request-error', async ({ agent, failure, signal }, next) => {
+    const action = await next();
+    if (action || signal.aborted) return action;
+    return workingRunOf(children, agent)?.observer.modelFailed(failure)
+      ? { kind: 'retry' }
+      : undefined;
+  });
+}
+
+function listenToTools(host: Host, { members, children }: Routes): void {
+  const { ctx } = host;
+  ctx.tools.guard((exec) => guard(host, members, children, exec));
+  ctx.on('tools/pre-execute', async (exec, next) => {
+    await workingRunOf(children, exec.agent)?.observer.ready;
+    return next();
+  });
+  ctx.on('tools/result', (exec, result) => {
+    if (!isDryRun(exec)) parentOf(members, exec.agent)?.toolEnded(result);
+  });
+}
+
+export function listen(host: Host, routes: Routes): void {
+  for (const part of [listenToLifecycle, listenToSteps, listenToRequests, listenToTools])
+    part(host, routes);
+}

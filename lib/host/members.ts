@@ -1,0 +1,167 @@
+/** Who each agent is to the plugin, and the limits that follow from that. */
+
+import type { SandboxMode } from '@deepseek-ai/dsh-sandbox';
+import type { Task } from '../core/task.ts';
+import { asParentId, keyOf, type ParentId } from '../core/vocabulary.ts';
+import { type Audience, audienceOf, type Tool } from '../runtime/tool.ts';
+import type { Children } from './children.ts';
+import type { Host } from './host.ts';
+import type { Agent, ToolDefinition, UserMessage } from './host-types.ts';
+import { ParentAgent } from './parent-agent.ts';
+
+export type Member = { readonly audience: Audience } & (
+  | { readonly kind: 'parent'; readonly parent: ParentAgent }
+  /** `task` is absent for a subagent that this plugin did not start. */
+  | { readonly kind: 'child'; readonly parentId: ParentId; readonly task?: Task }
+);
+
+/** The host's own ways to start or drive other agents, and to move out of the workspace. */
+const HIDDEN_FROM_ALL =
+  /^(subagent(_.+)?|send_message|interrupt_agent|list_agents|report|workflow|ralph|(get|create|update)_goal|working_directory)$/;
+const HIDDEN_FROM_PARENT = /^skill$/;
+/** These wait for a user, whom a child does not have. */
+const HIDDEN_FROM_CHILD = /^(ask_user_question|exit_plan_mode|schedule_.+)$/;
+const WRITING_TOOLS = /^(write|edit)$/;
+
+export class Members {
+  /** The broker's tools, by the definitions under which the host knows them. */
+  readonly tools = new Map<ToolDefinition, Tool>();
+  readonly #host: Host;
+  readonly #children: Children;
+  readonly #members = new WeakMap<Agent, Member>();
+  readonly #undo = new Map<Agent, () => void>();
+  /** Our children from their disposal until the host's word of it, which follows at once. */
+  readonly #settling = new Set<string>();
+  readonly #parents = new Map<ParentId, ParentAgent>();
+
+  constructor(host: Host, children: Children) {
+    this.#host = host;
+    this.#children = children;
+  }
+
+  known(agent: Agent | undefined): Member | undefined {
+    return agent && this.#members.get(agent);
+  }
+
+  parent(id: ParentId): ParentAgent | undefined {
+    return this.#parents.get(id);
+  }
+
+  toolNamed(name: string): Tool | undefined {
+    return this.tools.values().find((tool) => tool.name === name);
+  }
+
+  /** Other plugins use the same tool names, so the definition itself must be the broker's. */
+  hasBroker(agent: Agent): boolean {
+    const definition = this.#host.ctx.tools.get('go_work', agent);
+    return definition !== undefined && this.tools.has(definition);
+  }
+
+  /** Call only once the agent's preset is fixed: a blank session can still switch it. */
+  admit(agent: Agent): Member | undefined {
+    const known = this.#members.get(agent);
+    if (known || !this.hasBroker(agent)) return known;
+    // A fork has a parent session too, but orchestrates on its own.
+    const member =
+      agent.session.header.origin === 'subagent' ? this.#child(agent) : this.#parent(agent);
+    this.#members.set(agent, member);
+    const undo = [this.#restrict(agent, member)];
+    if (member.kind === 'parent') {
+      undo.push(this.#silenceSettlements(agent), () => member.parent.waker.close());
+      void member.parent.catchUp();
+    }
+    this.#undo.set(agent, () => {
+      for (const step of undo) step();
+    });
+    this.confine(agent);
+    return member;
+  }
+
+  #parent(agent: Agent): Member {
+    const parent = new ParentAgent(this.#host, this.#children, agent);
+    this.#parents.set(parent.id, parent);
+    this.#host.runtime.engine.attach(parent);
+    return { kind: 'parent', audience: 'parent', parent };
+  }
+
+  #child(agent: Agent): Member {
+    const parentId = asParentId(agent.session.header.parentSession ?? '');
+    const task =
+      this.#children.runOf(agent)?.task ??
+      this.#host.runtime.ledger.recall(parentId, keyOf(agent.id));
+    return { kind: 'child', audience: task ? audienceOf(task) : 'worker', parentId, task };
+  }
+
+  /** An agent sees only its own tools, and a call to any other is refused all the same. */
+  hides(member: Member, name: string): boolean {
+    const own = this.toolNamed(name);
+    if (own) return !own.args[member.audience];
+    if (HIDDEN_FROM_ALL.test(name)) return true;
+    if (member.kind === 'parent') return HIDDEN_FROM_PARENT.test(name);
+    const { purpose, access } = member.task ?? {};
+    if (purpose?.kind === 'reviewer' && purpose.tools) return !purpose.tools.includes(name);
+    return HIDDEN_FROM_CHILD.test(name) || (access === 'read' && WRITING_TOOLS.test(name));
+  }
+
+  /** The host refuses a restriction that names a tool which it lacks, or one of the agent's own. */
+  #restrict(agent: Agent, member: Member): () => void {
+    const deny = this.#host.ctx.tools
+      .schemas(agent)
+      .map(({ name }) => name)
+      .filter((name) => name !== 'report' && name !== 'run_code' && this.hides(member, name));
+    return agent.ctx.tools.restrict({ deny });
+  }
+
+  /** Gives a child its parent's sandbox mode as it is now, or read-only if its role reads. */
+  confine(agent: Agent): void {
+    const member = this.#members.get(agent);
+    if (member?.kind !== 'child' || !member.task) return;
+    const { sandboxPolicy } = this.#host.ctx;
+    const modeOf = ({ session }: Agent): SandboxMode => sandboxPolicy.resolve({ session }).mode;
+    const parent = this.#parents.get(member.parentId)?.agent;
+    const mode = member.task.access === 'read' ? 'read-only' : modeOf(parent ?? agent);
+    if (mode !== modeOf(agent))
+      agent.session.append('sandbox/mode', { mode, source: 'delegation' });
+  }
+
+  /**
+   * The host tells the parent each time a child stops, and most hosts cannot be asked not to.
+   * Dropping that message at the parent's step is too late: it has woken the parent, which also sets
+   * off whatever else waits in its inbox. So it is turned away at the door.
+   */
+  #silenceSettlements(agent: Agent): () => void {
+    const doors = ['followup', 'steer', 'inject'] as const;
+    for (const door of doors) {
+      const original = agent[door].bind(agent);
+      agent[door] = (message: UserMessage): void => {
+        const { source } = message;
+        const isOurs =
+          source.kind === 'subagent-settled' && this.#settling.delete(source.senderSessionId);
+        if (!isOurs) original(message);
+      };
+    }
+    return () => {
+      for (const door of doors) Reflect.deleteProperty(agent, door);
+    };
+  }
+
+  dismiss(agent: Agent): void {
+    const member = this.#members.get(agent);
+    this.#members.delete(agent);
+    this.#undo.get(agent)?.();
+    this.#undo.delete(agent);
+    if (member?.kind === 'child' && member.task) this.#settling.add(agent.id);
+    if (member?.kind !== 'parent' || this.#parents.get(member.parent.id) !== member.parent) return;
+    this.#parents.delete(member.parent.id);
+    this.#host.runtime.engine.detach(member.parent.id);
+  }
+
+  /** The host has said all that it will about this child. */
+  settled(childId: string): void {
+    this.#settling.delete(childId);
+  }
+
+  close(): void {
+    for (const agent of [...this.#undo.keys()]) this.dismiss(agent);
+  }
+}

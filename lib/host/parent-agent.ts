@@ -1,0 +1,183 @@
+import { existsSync, realpathSync } from 'node:fs';
+import { isRecord } from '../config/validation.ts';
+import type { Origin } from '../core/commands/dispatch.ts';
+import { userReturned, userStoppedParent } from '../core/commands/user.ts';
+import { messageOf } from '../core/refusal.ts';
+import type { Task } from '../core/task.ts';
+import { asParentId, type ParentId } from '../core/vocabulary.ts';
+import { mailboxOf } from '../runtime/mailbox.ts';
+import type { ChildRun, CommandResult, LiveParent, Model, RunObserver } from '../runtime/ports.ts';
+import type { Children } from './children.ts';
+import {
+  Delivery,
+  isNudge,
+  NO_STEP,
+  noticeSource,
+  userMessage,
+  withoutNudges,
+} from './delivery.ts';
+import type { Host } from './host.ts';
+import type {
+  Agent,
+  NextStep,
+  PreStepDecision,
+  SessionEvent,
+  Step,
+  ToolExecutionResult,
+} from './host-types.ts';
+import { runCommand } from './shell.ts';
+import { Waker } from './waker.ts';
+
+const NEWS = noticeSource('Task updates');
+const REFUSED = 'A call in that step was refused, so your turn goes on.';
+
+/** Steps in a row that may run into `maxDispatches` before the turn is ended for the model. */
+const STEPS_AT_LIMIT = 2;
+
+interface StepState {
+  readonly batch: string;
+  waits: boolean;
+  hadError: boolean;
+  hitLimit: boolean;
+}
+
+const newStep = (): StepState => ({
+  batch: crypto.randomUUID(),
+  waits: false,
+  hadError: false,
+  hitLimit: false,
+});
+
+/** An orchestrating agent: its steps carry the notices, and it starts the children. */
+export class ParentAgent implements LiveParent {
+  readonly id: ParentId;
+  readonly workspace: string;
+  readonly agent: Agent;
+  readonly waker: Waker;
+  readonly #host: Host;
+  readonly #children: Children;
+  readonly #delivery: Delivery;
+  #step = newStep();
+  #stepsAtLimit = 0;
+  #turnSignal?: AbortSignal;
+
+  constructor(host: Host, children: Children, agent: Agent) {
+    const cwd = agent.session.header.cwd ?? process.cwd();
+    this.id = asParentId(agent.id);
+    this.workspace = existsSync(cwd) ? realpathSync(cwd) : cwd;
+    this.agent = agent;
+    this.#host = host;
+    this.#children = children;
+    this.#delivery = new Delivery(host, agent, mailboxOf(host.runtime.boards, this.id, undefined));
+    this.waker = new Waker(host, agent, this.#delivery);
+  }
+
+  get origin(): Origin {
+    return { batch: this.#step.batch, workspace: this.workspace };
+  }
+
+  model(): Model {
+    const header = this.agent.session.requestHeader();
+    const { provider = '', model = '' } = header?.config ?? this.agent.options;
+    const isChosen = !header?.adapterDefaults?.reasoningEffort;
+    return {
+      provider,
+      model,
+      reasoningEffort: isChosen ? header?.config.reasoningEffort : undefined,
+    };
+  }
+
+  runChild(task: Task, observer: RunObserver, signal: AbortSignal): Promise<ChildRun> {
+    return this.#children.start(this.agent, task, observer, signal);
+  }
+
+  runCommand(command: string, seconds: number, signal: AbortSignal): Promise<CommandResult> {
+    return runCommand(this.#host, this.agent, {
+      command,
+      workdir: this.workspace,
+      timeoutMs: seconds * 1000,
+      signal,
+    });
+  }
+
+  changed(): void {
+    this.waker.check();
+  }
+
+  /** Trouble with the ledger must not cost the user their turn; the tools will name it. */
+  async #tolerating<Result>(work: () => Result | Promise<Result>): Promise<Result | undefined> {
+    try {
+      return await work();
+    } catch (error) {
+      this.#host.runtime.warn(messageOf(error));
+      return undefined;
+    }
+  }
+
+  /** Takes over the board, and settles any notice that a crash left in doubt. */
+  async catchUp(): Promise<boolean> {
+    const caughtUp = await this.#tolerating(async () => {
+      await this.#host.runtime.engine.hold(this.id);
+      await this.#delivery.reconcile();
+      return true;
+    });
+    return caughtUp ?? false;
+  }
+
+  #aborted(cause: unknown): void {
+    const { boards } = this.#host.runtime;
+    if (isRecord(cause) && cause.kind === 'user' && boards.held(this.id))
+      void boards.report(this.id, userStoppedParent);
+  }
+
+  async preStep({ messages, step, signal }: Step, next: NextStep): Promise<PreStepDecision> {
+    const { boards, settings, roles } = this.#host.runtime;
+    if (signal !== this.#turnSignal)
+      signal.addEventListener('abort', () => this.#aborted(signal.reason));
+    this.#turnSignal = signal;
+    this.#stepsAtLimit = step > 1 && this.#step.hitLimit ? this.#stepsAtLimit + 1 : 0;
+    this.#step = newStep();
+    const isCaughtUp = await this.catchUp();
+    if (messages.some(({ source }) => source.kind === 'user')) {
+      settings.reload();
+      roles.reload();
+      if (isCaughtUp) await this.#tolerating(() => boards.execute(this.id, userReturned));
+    } else if (this.#stepsAtLimit >= STEPS_AT_LIMIT) {
+      this.#host.runtime.warn(
+        `Session ${this.id} kept dispatching past maxDispatches, so its turn was ended.`,
+      );
+      return { kind: 'reject' };
+    }
+    const isOnlyNudged = messages.length > 0 && messages.every(isNudge);
+    const decision = await next();
+    if (decision.kind === 'reject') return decision;
+    const news = isCaughtUp ? await this.#tolerating(() => this.#delivery.take(NEWS)) : undefined;
+    if (news || !isOnlyNudged) return withoutNudges(decision, news);
+    this.waker.stepSkipped();
+    return NO_STEP;
+  }
+
+  event(event: SessionEvent): void {
+    if (event.type === 'user/message') this.#delivery.logged(event.data);
+    if (event.type === 'turn/end' && event.data.reason.kind === 'aborted')
+      this.#aborted(event.data.reason.reason);
+  }
+
+  toolEnded(result: ToolExecutionResult): void {
+    if (result.isError) this.#step.hadError = true;
+  }
+
+  waits(): void {
+    this.#step.waits = true;
+  }
+
+  hitLimit(): void {
+    this.#step.hitLimit = true;
+  }
+
+  async turnStopping(signal: AbortSignal): Promise<void> {
+    if (this.#step.waits && this.#step.hadError) {
+      this.agent.steer(userMessage(this.#host, REFUSED, noticeSource('A call was refused')));
+    } else await this.waker.beforeIdle(signal);
+  }
+}

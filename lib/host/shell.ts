@@ -1,0 +1,83 @@
+/** Runs a task's check so that it can do nothing that the parent's own shell tool could not. */
+
+import type { CallId } from '@deepseek-ai/dsh-llm';
+import { Refusal } from '../core/refusal.ts';
+import type { CommandResult } from '../runtime/ports.ts';
+import type { Generation } from './generation.ts';
+import type { Agent, Context, ShellRunResult, ToolExecution } from './host-types.ts';
+
+export const SHELL_TOOLS = ['bash', 'pwsh'];
+
+const DRY_RUN = 'sisyphus-dry-run-';
+const STOPPED_IN_TIME = 'Permitted. It runs as a check when the task is finished.';
+
+export const isDryRun = (exec: ToolExecution): boolean => exec.callId.startsWith(DRY_RUN);
+
+/**
+ * Puts the command through the host's guards, hooks and approvals as the parent's own shell call,
+ * and stops it just before it would run. That happens at dispatch, while the user can be asked.
+ */
+export async function vetCommand(
+  ctx: Context,
+  agent: Agent,
+  command: string,
+  signal: AbortSignal,
+): Promise<void> {
+  const refuse = (why: string): never => {
+    throw new Refusal(
+      'not_allowed',
+      `The check is refused, as your own shell call would be: ${why}`,
+    );
+  };
+  const name =
+    SHELL_TOOLS.find((tool) => ctx.tools.get(tool, agent)) ?? refuse('you have no shell tool.');
+  const callId = (DRY_RUN + crypto.randomUUID()) as CallId;
+  let isPermitted = false;
+  const stopListening = ctx.on(
+    'tools/execute',
+    async (exec, next) => {
+      if (exec.callId !== callId) return next();
+      isPermitted = true;
+      return {
+        isError: true,
+        error: { message: STOPPED_IN_TIME },
+        content: [{ type: 'text', text: STOPPED_IN_TIME }],
+      };
+    },
+    { prepend: true },
+  );
+  try {
+    const args = { command, description: "Check a task's work when it is finished" };
+    const result = await ctx.tools.execute({ callId, name, arguments: args, agent, signal });
+    if (!isPermitted) refuse(result.error?.message ?? 'the host did not permit it.');
+  } finally {
+    stopListening();
+  }
+}
+
+function describeEnding(result: ShellRunResult): string {
+  if (result.timedOut) return `a time-out after ${result.timeoutMs / 1000} s`;
+  const ending =
+    result.exitCode === null ? `signal ${result.signal}` : `exit code ${result.exitCode}`;
+  return result.sandbox?.denied
+    ? `${ending}, denied by the ${result.sandbox.mode} sandbox`
+    : ending;
+}
+
+export async function runCommand(
+  { ctx, generation }: { ctx: Context; generation: Generation },
+  agent: Agent,
+  request: { command: string; workdir: string; timeoutMs: number; signal: AbortSignal },
+): Promise<CommandResult> {
+  const sandboxPolicy = ctx.sandboxPolicy.resolve({ session: agent.session });
+  const result = await generation.runShell(ctx.shell.resolve({ ...request, sandboxPolicy }));
+  if (result.sandbox?.runnerFailed)
+    throw new Error(`the sandbox did not start: ${result.stderr.text}`);
+  return {
+    // A command may trap the time-out's signal and exit with 0.
+    exitCode: result.timedOut || result.aborted ? null : result.exitCode,
+    ending: describeEnding(result),
+    stdout: result.stdout.text,
+    stderr: result.stderr.text,
+  };
+}

@@ -1,0 +1,34 @@
+/** The host plugin. Whatever goes wrong here, the host must still start. */
+
+import { fileURLToPath } from 'node:url';
+import * as broker from '../preset/broker.ts';
+import { messageOf } from './core/refusal.ts';
+import { activate } from './host/activate.ts';
+import type { Context } from './host/host-types.ts';
+import { missingServices, SERVICES, unsupported } from './host/support.ts';
+
+export const name = 'sisyphus';
+
+/** The host's logger prints nowhere by default. */
+function warn(message: string): void {
+  process.stderr.write(`dsh-sisyphus: ${message}\n`);
+}
+
+const switchOff = (reason: string): void => warn(`Switched off. ${reason}`);
+
+export function apply(ctx: Context, row: unknown): void {
+  const packageRoot = fileURLToPath(new URL('..', import.meta.url));
+  ctx.inject(SERVICES, (scoped) =>
+    activate(scoped, { row, packageRoot, broker, warn }).catch((error: unknown) =>
+      switchOff(messageOf(error)),
+    ),
+  );
+
+  const loader: { await(): Promise<unknown> } | undefined = ctx.get('loader');
+  const reportMissing = (): void => {
+    const missing = missingServices(ctx);
+    if (missing.length > 0 && ctx.fiber.uid !== null) switchOff(unsupported(missing));
+  };
+  // A boot that fails is the host's to report.
+  loader?.await().then(reportMissing, () => {});
+}

@@ -1,0 +1,144 @@
+/** Idle parents as `.jsonl.zst` files: a header line, then each of their rows. */
+
+import { createHash } from 'node:crypto';
+import { open, readFile, rm } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { z } from 'zod';
+import { messageOf, Refusal } from '../core/refusal.ts';
+import type { ParentId } from '../core/vocabulary.ts';
+import { type Database, privateDirectory } from './database.ts';
+import { MIGRATIONS } from './migrations.ts';
+
+const ROWS_PER_FRAME = 500;
+
+/** Each table that holds a parent's rows, with the column that names the parent. */
+const TABLES = {
+  parents: 'id',
+  events: 'parent_id',
+  tasks: 'parent_id',
+  notices: 'parent_id',
+} as const;
+type Table = keyof typeof TABLES;
+const TABLE_NAMES = Object.keys(TABLES) as [Table, ...Table[]];
+
+const headerSchema = z.object({ format: z.literal(MIGRATIONS.length), parentId: z.string() });
+const rowSchema = z.object({
+  table: z.enum(TABLE_NAMES),
+  values: z.array(z.union([z.string(), z.number(), z.null()])),
+});
+
+// Loaded on first use: most runs never touch an archive, and the module is a native addon.
+const zstd = async (): Promise<typeof import('@mongodb-js/zstd')> =>
+  (await import('@mongodb-js/zstd')).default;
+
+const directoryOf = (db: Database): string => join(dirname(db.path), 'archive');
+
+async function writeRows(db: Database, parentId: ParentId, path: string): Promise<void> {
+  const { compress } = await zstd();
+  const file = await open(path, 'w', 0o600);
+  const writeFrame = async (lines: readonly object[]): Promise<void> => {
+    const text = lines.map((line) => `${JSON.stringify(line)}\n`).join('');
+    await file.appendFile(await compress(Buffer.from(text)));
+  };
+  try {
+    await writeFrame([{ format: MIGRATIONS.length, parentId }]);
+    for (const table of TABLE_NAMES) {
+      const rowids = db
+        .all<{ id: number }>(
+          `SELECT rowid AS id FROM ${table} WHERE ${TABLES[table]} = ? ORDER BY 1`,
+          parentId,
+        )
+        .map(({ id }) => id);
+      for (let start = 0; start < rowids.length; start += ROWS_PER_FRAME) {
+        const rows = db.all<object>(
+          `SELECT * FROM ${table} WHERE rowid IN (SELECT value FROM json_each(?)) ORDER BY rowid`,
+          JSON.stringify(rowids.slice(start, start + ROWS_PER_FRAME)),
+        );
+        await writeFrame(rows.map((row) => ({ table, values: Object.values(row) })));
+      }
+    }
+    await file.sync();
+  } finally {
+    await file.close();
+  }
+}
+
+/** The rows go only once the file is safe, and only if nobody used the parent meanwhile. */
+async function archive(db: Database, parentId: ParentId, revision: number): Promise<void> {
+  const stem = createHash('sha256').update(parentId).digest('hex').slice(0, 24);
+  // Two hosts may archive at once, so each writes a file of its own.
+  const name = `${stem}-${crypto.randomUUID().slice(0, 8)}.jsonl.zst`;
+  const path = join(privateDirectory(directoryOf(db)), name);
+  let moved = false;
+  try {
+    await writeRows(db, parentId, path);
+    moved = db.transaction(() => {
+      const sql = 'SELECT 1 FROM parents WHERE id = ? AND revision = ? AND owner IS NULL';
+      if (!db.get(sql, parentId, revision)) return false;
+      for (const table of TABLE_NAMES)
+        db.run(`DELETE FROM ${table} WHERE ${TABLES[table]} = ?`, parentId);
+      db.run('INSERT INTO archives VALUES (?, ?)', parentId, name);
+      return true;
+    });
+  } finally {
+    if (!moved) await rm(path, { force: true });
+  }
+}
+
+export async function archiveIdle(
+  db: Database,
+  idleSince: number,
+  signal?: AbortSignal,
+): Promise<void> {
+  const idle = db.all<{ id: ParentId; revision: number }>(
+    'SELECT id, revision FROM parents WHERE updated_at < ? AND owner IS NULL',
+    idleSince,
+  );
+  for (const { id, revision } of idle) {
+    if (signal?.aborted) return;
+    await archive(db, id, revision);
+  }
+}
+
+export const archiveOf = (db: Database, parentId: ParentId): string | undefined =>
+  db.get<{ file: string }>('SELECT file FROM archives WHERE parent_id = ?', parentId)?.file;
+
+async function readRows(path: string): Promise<z.infer<typeof rowSchema>[]> {
+  try {
+    const text = (await (await zstd()).decompress(await readFile(path))).toString();
+    const [header, ...rows] = text
+      .trimEnd()
+      .split('\n')
+      .map((line) => JSON.parse(line));
+    headerSchema.parse(header);
+    return rows.map((row) => rowSchema.parse(row));
+  } catch (error) {
+    throw new Refusal(
+      'ledger_failed',
+      `This session's tasks are archived in ${path}, which cannot be read: ${messageOf(error)}. ` +
+        'Restore that file from a backup, or go on in a new session.',
+      { cause: error },
+    );
+  }
+}
+
+/** Brings a parent back whole. Does nothing unless it is archived. */
+export async function restore(db: Database, parentId: ParentId): Promise<void> {
+  const name = archiveOf(db, parentId);
+  if (!name) return;
+  const path = join(directoryOf(db), name);
+  const rows = await readRows(path).catch((error: unknown) => {
+    if (archiveOf(db, parentId) === name) throw error;
+    // Someone else restored it first, and removed the file.
+    return [];
+  });
+  db.transaction(() => {
+    if (db.run('DELETE FROM archives WHERE parent_id = ? AND file = ?', parentId, name) === 0)
+      return;
+    for (const { table, values } of rows) {
+      db.run(`INSERT INTO ${table} VALUES (${values.map(() => '?').join()})`, ...values);
+    }
+    db.run('UPDATE parents SET updated_at = ? WHERE id = ?', Date.now(), parentId);
+  });
+  await rm(path, { force: true });
+}

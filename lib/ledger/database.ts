@@ -1,0 +1,162 @@
+/** The SQLite file: opening, migrating, transactions, and what to do when it is damaged. */
+
+import {
+  chmodSync,
+  closeSync,
+  existsSync,
+  mkdirSync,
+  openSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
+import { dirname } from 'node:path';
+import { DatabaseSync, type SQLInputValue, type StatementSync } from 'node:sqlite';
+import { messageOf, Refusal } from '../core/refusal.ts';
+import { MIGRATIONS } from './migrations.ts';
+
+export const SQLITE_BUSY = 5;
+const SQLITE_CORRUPT = 11;
+const SQLITE_NOTADB = 26;
+const BUSY_TIMEOUT_MS = 5_000;
+
+export function sqliteCode(error: unknown): number | undefined {
+  const code = error instanceof Error && 'errcode' in error ? error.errcode : undefined;
+  return typeof code === 'number' ? code & 0xff : undefined;
+}
+
+const isDamage = (error: unknown): boolean =>
+  sqliteCode(error) === SQLITE_CORRUPT || sqliteCode(error) === SQLITE_NOTADB;
+
+/** Left by a run that met damage, since checking the whole file at each start would be slow. */
+const damageFlag = (path: string): string => `${path}.needs-check`;
+
+export function privateDirectory(path: string): string {
+  mkdirSync(path, { recursive: true, mode: 0o700 });
+  chmodSync(path, 0o700);
+  return path;
+}
+
+/** SQLite gives its side files the mode of the main file. */
+export function privateFile(path: string): string {
+  closeSync(openSync(path, 'a', 0o600));
+  chmodSync(path, 0o600);
+  return path;
+}
+
+const formatOf = (sqlite: DatabaseSync): number =>
+  Number(sqlite.prepare('PRAGMA user_version').get()?.user_version);
+
+/** Reads without writing, so that a refused ledger stays as it was. Returns any damage found. */
+function inspect(path: string): string | undefined {
+  const probe = new DatabaseSync(path, { readOnly: true, timeout: BUSY_TIMEOUT_MS });
+  try {
+    const format = formatOf(probe);
+    if (format > MIGRATIONS.length) {
+      throw new Refusal(
+        'ledger_failed',
+        `The ledger ${path} has format ${format}, and this version reads up to ` +
+          `${MIGRATIONS.length}. It was left untouched. Update dsh-sisyphus.`,
+      );
+    }
+    probe.prepare('SELECT count(*) FROM sqlite_schema').get();
+    if (!existsSync(damageFlag(path))) return undefined;
+    const verdict = probe.prepare('PRAGMA quick_check(1)').get()?.quick_check;
+    return verdict === 'ok' ? undefined : String(verdict);
+  } catch (error) {
+    if (isDamage(error)) return messageOf(error);
+    throw error;
+  } finally {
+    probe.close();
+  }
+}
+
+function setAside(path: string): string {
+  const aside = `${path}.damaged-${Date.now()}`;
+  for (const suffix of ['', '-wal', '-shm']) {
+    if (existsSync(path + suffix)) renameSync(path + suffix, aside + suffix);
+  }
+  return aside;
+}
+
+export class Database {
+  readonly path: string;
+  readonly #sqlite: DatabaseSync;
+  readonly #statements = new Map<string, StatementSync>();
+
+  constructor(path: string, warn: (message: string) => void) {
+    this.path = path;
+    privateDirectory(dirname(path));
+    const damage = existsSync(path) && inspect(path);
+    if (damage) {
+      warn(
+        `The ledger was damaged (${damage}). It is kept as ${setAside(path)}, and a new one was ` +
+          'started. Its tasks are not resumed; `sqlite3 <file> .recover` may salvage them.',
+      );
+    }
+    rmSync(damageFlag(path), { force: true });
+    this.#sqlite = new DatabaseSync(privateFile(path), { timeout: BUSY_TIMEOUT_MS });
+    // NORMAL survives any crash of the process, and spares each commit a disk flush.
+    this.#sqlite.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL');
+    if (formatOf(this.#sqlite) < MIGRATIONS.length) this.#migrate();
+  }
+
+  #migrate(): void {
+    this.transaction(() => {
+      // Read again under the lock: another host may have migrated meanwhile.
+      for (const step of MIGRATIONS.slice(formatOf(this.#sqlite))) this.#sqlite.exec(step);
+      this.#sqlite.exec(`PRAGMA user_version = ${MIGRATIONS.length}`);
+    });
+  }
+
+  #failure(error: unknown): unknown {
+    if (sqliteCode(error) === undefined) return error;
+    if (isDamage(error)) writeFileSync(damageFlag(this.path), '', { mode: 0o600 });
+    const next = isDamage(error)
+      ? 'Restart the host: the damaged file will be kept aside.'
+      : 'Free some disk space or mend the permissions, then try again.';
+    const message = `The ledger ${this.path} failed: ${messageOf(error)}. Nothing was changed. ${next}`;
+    return new Refusal('ledger_failed', message, { cause: error });
+  }
+
+  #use<Result>(sql: string, use: (statement: StatementSync) => Result): Result {
+    try {
+      const statement = this.#statements.get(sql) ?? this.#sqlite.prepare(sql);
+      this.#statements.set(sql, statement);
+      return use(statement);
+    } catch (error) {
+      throw this.#failure(error);
+    }
+  }
+
+  /** Rows have the shape that the schema's STRICT tables give them. */
+  all<Row>(sql: string, ...values: SQLInputValue[]): Row[] {
+    return this.#use(sql, (statement) => statement.all(...values) as Row[]);
+  }
+
+  get<Row>(sql: string, ...values: SQLInputValue[]): Row | undefined {
+    return this.#use(sql, (statement) => statement.get(...values) as Row | undefined);
+  }
+
+  /** Returns how many rows changed. */
+  run(sql: string, ...values: SQLInputValue[]): number {
+    return this.#use(sql, (statement) => Number(statement.run(...values).changes));
+  }
+
+  transaction<Result>(work: () => Result): Result {
+    this.run('BEGIN IMMEDIATE');
+    try {
+      const result = work();
+      this.run('COMMIT');
+      return result;
+    } catch (error) {
+      // On a full disk SQLite has rolled back by itself.
+      if (this.#sqlite.isTransaction) this.run('ROLLBACK');
+      throw this.#failure(error);
+    }
+  }
+
+  close(): void {
+    this.#sqlite.close();
+  }
+}

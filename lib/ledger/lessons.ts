@@ -1,0 +1,100 @@
+/** Lessons per workspace, found by full-text search. */
+
+import type { Lesson } from '../core/events.ts';
+import { SHOWN } from '../core/limits.ts';
+import type { Database } from './database.ts';
+
+const MOST_PER_WORKSPACE = 200;
+const MOST_IN_ALL = 5_000;
+const MOST_PER_BRIEF = 3;
+const MOST_QUERY_TERMS = 100;
+const MOST_QUERY_CHARACTERS = 4_000;
+
+/** Words that nearly every brief holds, and which therefore say nothing about a match. */
+const COMMON = new Set(
+  `a add after all also always an and any are as at be before but by can change code do does each
+  file files fix for from goal has have how if in into is it its make must never new no not of on
+  only or our run should so task than that the their then there these this to use was we what when
+  which will with without work you your 一个 不要 以及 任务 使用 修改 可以 必须 我们 文件 这个 需要`.split(
+    /\s+/,
+  ),
+);
+
+const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]+/gu;
+
+const bigrams = (run: string): string => {
+  const characters = [...run];
+  const pairs = characters.slice(1).map((character, index) => characters[index] + character);
+  return ` ${pairs.join(' ')} `;
+};
+
+/** FTS5 splits on spaces, which Chinese lacks, so its runs become overlapping pairs. */
+const wordsOf = (text: string): string[] =>
+  text
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(UNSPACED, bigrams)
+    .match(/[\p{L}\p{N}]+/gu) ?? [];
+
+const termsOf = (text: string): string[] =>
+  [...new Set(wordsOf(text))].filter((word) => word.length > 1 && !COMMON.has(word));
+
+export interface StoredLesson extends Omit<Lesson, 'about'> {
+  readonly id: number;
+  /** How often it was learned. */
+  readonly times: number;
+  readonly at: number;
+}
+
+/** Texts that differ only in case, spacing or punctuation are one lesson. */
+export function fileLesson(db: Database, workspace: string, lesson: Lesson, at: number): void {
+  const row = db.get<{ id: number; times: number }>(
+    `INSERT INTO lessons VALUES (NULL, ?1, ?2, ?3, ?4, 1, ?5)
+     ON CONFLICT DO UPDATE SET times = times + 1, at = ?5 RETURNING id, times`,
+    ...[workspace, wordsOf(lesson.text).join(' ') || lesson.text, lesson.layer, lesson.text, at],
+  );
+  if (row?.times !== 1) return;
+  db.run(
+    'INSERT INTO lesson_terms (rowid, terms) VALUES (?, ?)',
+    row.id,
+    termsOf(lesson.about).join(' '),
+  );
+  // Facts go before heuristics, since a heuristic was kept on purpose.
+  db.run(
+    `DELETE FROM lessons WHERE id IN (SELECT id FROM lessons WHERE workspace = ?
+       ORDER BY layer = 'heuristic' DESC, at DESC, id DESC LIMIT -1 OFFSET ?)`,
+    ...[workspace, MOST_PER_WORKSPACE],
+  );
+  db.run(
+    'DELETE FROM lessons WHERE id IN (SELECT id FROM lessons ORDER BY at DESC LIMIT -1 OFFSET ?)',
+    MOST_IN_ALL,
+  );
+}
+
+/** The few best matches for a brief, within the size budget. */
+export function matchLessons(db: Database, workspace: string, brief: string): string[] {
+  if (!db.get('SELECT 1 FROM lessons WHERE workspace = ?', workspace)) return [];
+  const terms = termsOf(brief.slice(0, MOST_QUERY_CHARACTERS)).slice(0, MOST_QUERY_TERMS);
+  if (terms.length === 0) return [];
+  const rows = db.all<{ text: string }>(
+    `SELECT text FROM lesson_terms JOIN lessons ON lessons.id = lesson_terms.rowid
+     WHERE lesson_terms MATCH ? AND workspace = ? ORDER BY rank, at DESC LIMIT ?`,
+    ...[terms.map((term) => `"${term}"`).join(' OR '), workspace, MOST_PER_BRIEF],
+  );
+  let room: number = SHOWN.lessons;
+  return rows
+    .map(({ text }) => text)
+    .filter((text) => {
+      room -= text.length;
+      return room >= 0;
+    });
+}
+
+export const listLessons = (db: Database, workspace: string): StoredLesson[] =>
+  db.all(
+    'SELECT id, layer, text, times, at FROM lessons WHERE workspace = ? ORDER BY at DESC',
+    workspace,
+  );
+
+export const deleteLesson = (db: Database, workspace: string, id: number): boolean =>
+  db.run('DELETE FROM lessons WHERE workspace = ? AND id = ?', workspace, id) > 0;

@@ -1,0 +1,119 @@
+/** Which models a task may run on, in which order. */
+
+import type { Roles } from '../config/roles.ts';
+import { type Binding, entryOf } from '../config/schema.ts';
+import type { Settings } from '../config/settings.ts';
+import { quote, Refusal } from '../core/refusal.ts';
+import type { Budget, Task } from '../core/task.ts';
+import type { Price } from '../core/usage.ts';
+import type { Catalogue, Model, ModelFailure } from './ports.ts';
+
+const COOL_DOWN_MS = 60_000;
+
+export type Chain = readonly [Model, ...Model[]];
+type Cast = Pick<Task, 'agent' | 'purpose'>;
+
+const nameOf = ({ provider, model }: Model): string => `${provider}/${model}`;
+
+export const describeFailure = ({ model }: Model, failure: ModelFailure): string =>
+  `${model}: ${failure.code}${failure.status ? ` (HTTP ${failure.status})` : ''}: ${failure.message}`;
+
+export class Models {
+  readonly catalogue: Catalogue;
+  readonly #settings: Settings;
+  readonly #roles: Roles;
+  readonly #now: () => number;
+  readonly #coolUntil = new Map<string, number>();
+
+  constructor(catalogue: Catalogue, settings: Settings, roles: Roles, now: () => number) {
+    this.catalogue = catalogue;
+    this.#settings = settings;
+    this.#roles = roles;
+    this.#now = now;
+  }
+
+  #bindingOf({ agent, purpose }: Cast): { where: string; binding: Binding } {
+    const { roles, reviewModels } = this.#settings.config;
+    const reviewer = purpose.kind === 'reviewer' ? purpose : undefined;
+    const tier = reviewer?.tier && reviewModels[reviewer.tier];
+    const own = this.#roles.get(agent).binding;
+    const set = tier || entryOf(roles, agent);
+    // A provider belongs to the model beside it, so it is not carried over to another.
+    const binding = { ...own, ...(set?.model && { provider: undefined }), ...set };
+    return {
+      where: tier ? `reviewModels.${reviewer.tier}` : `roles.${agent}`,
+      binding: { ...binding, reasoningEffort: reviewer?.effort ?? binding.reasoningEffort },
+    };
+  }
+
+  /** A model named alone goes to the usual provider, unless only one other lists it. */
+  async #providerFor(model: string, usual: string): Promise<string> {
+    const [only, ...others] = await this.catalogue.providersOf(model);
+    return only && others.length === 0 ? only : usual;
+  }
+
+  /** The binding's models, checked against the catalogue afresh. `current` fills the gaps. */
+  async resolve(where: string, binding: Binding, current: Model): Promise<Chain> {
+    const { model, provider, reasoningEffort, fallbacks = [] } = binding;
+    const first: Model = model
+      ? {
+          model,
+          reasoningEffort,
+          provider: provider ?? (await this.#providerFor(model, current.provider)),
+        }
+      : { ...current, reasoningEffort: reasoningEffort ?? current.reasoningEffort };
+    const rest = await Promise.all(
+      fallbacks.map(async (fallback) => ({
+        model: fallback.model,
+        provider: fallback.provider ?? (await this.#providerFor(fallback.model, first.provider)),
+      })),
+    );
+    for (const choice of model || reasoningEffort ? [first, ...rest] : rest) {
+      const problem = await this.catalogue.problemWith(choice);
+      if (problem) {
+        throw new Refusal(
+          'bad_binding',
+          `The setting ${where} cannot be used: ${problem}. Correct it in the Sisyphus settings.`,
+        );
+      }
+    }
+    return [first, ...rest];
+  }
+
+  async chainFor(task: Cast, current: Model, budgets: readonly Budget[]): Promise<Chain> {
+    const { where, binding } = this.#bindingOf(task);
+    const chain = await this.resolve(where, binding, current);
+    const unpriced = chain.find((model) => !this.priceOf(model));
+    if (unpriced && budgets.some(({ cost }) => cost !== undefined)) {
+      throw new Refusal(
+        'bad_config',
+        `A cost budget applies, but the model ${quote(unpriced.model)} has no price. ` +
+          `Set prices.${unpriced.model} in the Sisyphus settings, or budget in tokens.`,
+      );
+    }
+    return chain;
+  }
+
+  priceOf(model: Model): Price | undefined {
+    const { prices } = this.#settings.config;
+    return entryOf(prices, nameOf(model)) ?? entryOf(prices, model.model);
+  }
+
+  /** The first of these that is not cooling down, or else the first. */
+  pick(models: Chain): Model;
+  pick(models: readonly Model[]): Model | undefined;
+  pick(models: readonly Model[]): Model | undefined {
+    const isCool = (model: Model): boolean =>
+      (this.#coolUntil.get(nameOf(model)) ?? 0) <= this.#now();
+    return models.find(isCool) ?? models[0];
+  }
+
+  /** Returns whether another model could do better. */
+  failed(model: Model, { code }: ModelFailure): boolean {
+    if (code === 'ABORTED') return false;
+    // A conversation that is too long says nothing about the model's health.
+    if (code !== 'CONTEXT_WINDOW_EXCEEDED')
+      this.#coolUntil.set(nameOf(model), this.#now() + COOL_DOWN_MS);
+    return true;
+  }
+}

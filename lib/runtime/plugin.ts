@@ -1,0 +1,116 @@
+/** Puts the host-independent parts together, and keeps the ledger tidy. */
+
+import { join } from 'node:path';
+import { Prompts } from '../config/prompts.ts';
+import { Roles } from '../config/roles.ts';
+import type { Settings } from '../config/settings.ts';
+import { messageOf } from '../core/refusal.ts';
+import { archiveIdle } from '../ledger/archive.ts';
+import { Database } from '../ledger/database.ts';
+import { Ledger } from '../ledger/ledger.ts';
+import { Presence } from '../ledger/presence.ts';
+import { conductDeepReview } from '../review/conduct.ts';
+import { Snapshots } from '../workspace/snapshots.ts';
+import { Boards } from './boards.ts';
+import { Engine } from './engine.ts';
+import type { Services } from './job.ts';
+import { Models } from './models.ts';
+import type { Catalogue } from './ports.ts';
+
+export interface Runtime extends Services {
+  readonly engine: Engine;
+  readonly roles: Roles;
+  readonly prompts: Prompts;
+  /** What the user should know of the plugin's state, newest last. */
+  readonly warnings: readonly string[];
+  close(): Promise<void>;
+}
+
+export interface RuntimeOptions {
+  /** `$DSH_HOME`. */
+  readonly home: string;
+  readonly packageRoot: string;
+  readonly settings: Settings;
+  readonly catalogue: Catalogue;
+  readonly childCap: () => number;
+  readonly warn: (message: string) => void;
+}
+
+const DAY_MS = 86_400_000;
+const RECOVER_EVERY_MS = 2_000;
+const TIDY_EVERY_MS = 3_600_000;
+const WARNINGS_KEPT = 10;
+
+export const dataDirectoryIn = (home: string): string => join(home, 'dsh-sisyphus');
+
+export function startRuntime(options: RuntimeOptions): Runtime {
+  const { settings } = options;
+  const dataDirectory = dataDirectoryIn(options.home);
+  const promptsDirectory = join(options.packageRoot, 'prompts');
+  const warnings: string[] = [];
+  const warn = (message: string): void => {
+    if (warnings.includes(message)) return;
+    if (warnings.push(message) > WARNINGS_KEPT) warnings.shift();
+    options.warn(message);
+  };
+  const now = Date.now;
+
+  const ledger = new Ledger(new Database(join(dataDirectory, 'ledger.db'), warn));
+  const presence = new Presence(join(dataDirectory, 'hosts'));
+  const roles = new Roles(
+    join(promptsDirectory, 'roles'),
+    join(dataDirectory, 'roles'),
+    options.warn,
+  );
+  const boards = new Boards({ ledger, presence, rules: () => settings.config, now, warn });
+  const services: Services = {
+    ...{ boards, ledger, settings, dataDirectory, promptsDirectory, now, warn },
+    models: new Models(options.catalogue, settings, roles, now),
+    snapshots: new Snapshots(join(dataDirectory, 'snapshots'), warn),
+  };
+  const engine = new Engine(services, { childCap: options.childCap, conductDeepReview });
+
+  const closing = new AbortController();
+  const chores = new Set<Promise<void>>();
+  const chore = (what: string, work: () => void | Promise<void>) => (): void => {
+    const done = (async () => work())()
+      .catch((error: unknown) => warn(`Could not ${what}: ${messageOf(error)}`))
+      .finally(() => chores.delete(done));
+    chores.add(done);
+  };
+  const recover = chore("recover another host's tasks", () => {
+    boards.recoverAbandoned();
+    return engine.holdAll();
+  });
+  const tidy = chore('archive idle sessions', async () => {
+    // A retention period from unreadable settings could be the wrong one.
+    if (settings.problem) return;
+    const idleSince = now() - settings.config.retentionDays * DAY_MS;
+    await archiveIdle(ledger.db, idleSince, closing.signal);
+    await services.snapshots.prune(idleSince);
+  });
+  settings.onChange = chore('apply the settings', () => {
+    engine.reconsider();
+    ledger.touch();
+  });
+  recover();
+  tidy();
+  const timers = [
+    setInterval(recover, RECOVER_EVERY_MS).unref(),
+    setInterval(tidy, TIDY_EVERY_MS).unref(),
+  ];
+
+  return {
+    ...services,
+    ...{ engine, roles, warnings },
+    prompts: new Prompts(promptsDirectory, roles),
+    async close() {
+      closing.abort();
+      settings.onChange = () => {};
+      for (const timer of timers) clearInterval(timer);
+      await Promise.all([engine.close(), ...chores]);
+      ledger.db.close();
+      presence.close();
+    },
+  };
+}

@@ -1,0 +1,69 @@
+import { lstatSync, readlinkSync } from 'node:fs';
+import { dirname, isAbsolute, join, parse, relative, resolve, sep } from 'node:path';
+import { quote, Refusal } from '../core/refusal.ts';
+import { inScope } from '../core/scope.ts';
+
+const MOST_LINKS = 40;
+
+function linkTarget(path: string): string | undefined {
+  try {
+    return lstatSync(path).isSymbolicLink() ? readlinkSync(path) : undefined;
+  } catch {
+    // What cannot be examined cannot be followed either, so it is taken as written.
+    return undefined;
+  }
+}
+
+/**
+ * Where the system would end up, following links before `..` as it does. Unlike `realpath`, this
+ * also answers for a file that does not exist yet, and for a link to one.
+ */
+export function physicalPath(base: string, path: string, links = 0): string {
+  const { root } = parse(path);
+  let current = root ? resolve(root) : base;
+  for (const segment of path.slice(root.length).split(sep === '/' ? '/' : /[\\/]/)) {
+    const next = join(current, segment);
+    const target = links < MOST_LINKS ? linkTarget(next) : undefined;
+    current = target === undefined ? next : physicalPath(dirname(next), target, links + 1);
+  }
+  return current;
+}
+
+/** The path from `root`, with `/`, or undefined if it lies outside. */
+function within(root: string, path: string): string | undefined {
+  const inner = relative(root, path).split(sep).join('/') || '.';
+  return inner === '..' || inner.startsWith('../') || isAbsolute(inner) ? undefined : inner;
+}
+
+/** A tool may apply `..` before or after following links, so both readings must be in scope. */
+export function isAllowed(
+  root: string,
+  scopes: readonly string[],
+  path: string,
+  cwd = root,
+): boolean {
+  return [path, resolve(cwd, path)].every((reading) => {
+    const inner = within(root, physicalPath(cwd, reading));
+    return inner !== undefined && inScope(scopes, inner);
+  });
+}
+
+/** Turns `writes` as a model gives them into scopes: `./src/`, `src/**` and `/abs/src` are `src`. */
+export function toScopes(workspace: string, paths: readonly string[]): string[] {
+  const scopes = paths.map((given) => {
+    const path = given
+      .trim()
+      .replaceAll('\\', '/')
+      .replace(/(^|\/)\*\*(\/\*)?$|(^|\/)\*$/, '$1$3.');
+    const refuse = (problem: string): never => {
+      throw new Refusal('bad_argument', `writes holds ${quote(given)}, which ${problem}.`);
+    };
+    if (path === '' || /\p{Cc}/u.test(path)) refuse('is no path. Name a file or a folder');
+    if (/[*?]/.test(path)) refuse('is a pattern. Name files or folders');
+    return (
+      within(workspace, physicalPath(workspace, path)) ??
+      refuse('is outside the workspace. Name paths within it')
+    );
+  });
+  return [...new Set(scopes)];
+}

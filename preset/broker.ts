@@ -1,0 +1,25 @@
+/** The agent plane's half: tool definitions and nothing else. All state lives behind the service. */
+
+import type { Context } from '../lib/host/host-types.ts';
+import { cancelWork, continueWork, forwardHelp, goWork } from './tools/dispatch.ts';
+import { needHelp } from './tools/need-help.ts';
+import { note } from './tools/note.ts';
+import { submitReviewTool } from './tools/review.ts';
+import { listSubagents, orchestrationStatus } from './tools/status.ts';
+
+export const name = 'sisyphus-broker';
+export const inject = ['sisyphus', 'tools', 'systemPrompt'];
+
+export function apply(ctx: Context): void {
+  ctx.sisyphus.mount(ctx, [
+    goWork,
+    continueWork,
+    forwardHelp,
+    cancelWork,
+    orchestrationStatus,
+    listSubagents,
+    needHelp,
+    note,
+    submitReviewTool,
+  ]);
+}

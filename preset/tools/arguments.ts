@@ -1,0 +1,40 @@
+/** Argument types that take what models really send: any case, padding, blanks, one item for a list. */
+
+import { z } from 'zod';
+import { LIMITS } from '../../lib/core/limits.ts';
+import { Refusal } from '../../lib/core/refusal.ts';
+import { keyOf, type TaskId } from '../../lib/core/vocabulary.ts';
+import type { Call, Tool } from '../../lib/runtime/tool.ts';
+
+/** Lets the arguments' type be inferred from their schemas. */
+export const tool = <Args>(definition: Tool<Args>): Tool<Args> => definition;
+
+export const id = z.preprocess(
+  (value) => (typeof value === 'number' ? String(value) : value),
+  z.string().trim(),
+);
+
+export const oneOf = <const Values extends readonly [string, ...string[]]>(
+  values: Values,
+): z.ZodType<Values[number]> =>
+  z.preprocess((value) => (typeof value === 'string' ? keyOf(value) : value), z.enum(values));
+
+export const listOf = <Item>(item: z.ZodType<Item>): z.ZodType<Item[]> =>
+  z.preprocess(
+    (value) => (Array.isArray(value) ? value : [value]),
+    z.array(item).max(LIMITS.listItems),
+  );
+
+const isBlank = (value: unknown): boolean =>
+  (typeof value === 'string' && value.trim() === '') ||
+  (Array.isArray(value) && value.length === 0);
+
+export const optional = <Value>(
+  schema: z.ZodType<Value>,
+): z.ZodOptional<z.ZodType<Value | undefined>> =>
+  z.preprocess((value) => (isBlank(value) ? undefined : value), schema.optional()).optional();
+
+export function ownTask({ taskId }: Call): TaskId {
+  if (taskId) return taskId;
+  throw new Refusal('not_allowed', 'Only a child that is running a task can call this.');
+}

@@ -1,0 +1,24 @@
+import { z } from 'zod';
+import { askHelp } from '../../lib/core/commands/help.ts';
+import { INTENTS } from '../../lib/core/vocabulary.ts';
+import { oneOf, ownTask, tool } from './arguments.ts';
+
+export const needHelp = tool({
+  name: 'need_help',
+  description:
+    'Ask Sisyphus for what you cannot get or decide yourself. Ends your turn; you resume with the answer.',
+  args: {
+    worker: z.strictObject({
+      intent: oneOf(INTENTS),
+      content: z.string().describe('What you need, why, and what you tried'),
+    }),
+  },
+  run(call, { intent, content }) {
+    const help = call.execute((draft) => askHelp(draft, ownTask(call), intent, content));
+    return {
+      text: `Sent as ${help.id}. The answer will follow.`,
+      taskId: call.taskId,
+      endsTurn: true,
+    };
+  },
+});

@@ -1,0 +1,31 @@
+import { z } from 'zod';
+import { keepLesson, postNote } from '../../lib/core/commands/notes.ts';
+import { LIMITS } from '../../lib/core/limits.ts';
+import { isOpen } from '../../lib/core/task.ts';
+import { id, optional, tool } from './arguments.ts';
+
+const common = z.strictObject({
+  text: z.string().describe(`Up to ${LIMITS.note} characters`),
+  to: optional(id).describe('One task, instead of all'),
+});
+
+export const note = tool<{ text: string; to?: string; keep?: boolean }>({
+  name: 'note',
+  description: "Share a short fact that this session's other tasks need.",
+  args: {
+    parent: common.extend({
+      keep: optional(z.boolean()).describe('Also keep it as a lesson for later sessions here'),
+    }),
+    worker: common,
+  },
+  run: (call, { text, to, keep }) =>
+    call.execute((draft) => {
+      if (keep) keepLesson(draft, call.parent.workspace, text);
+      const posted = postNote(draft, call.taskId, text, to);
+      const hasEnded = posted.to && !isOpen(draft.task(posted.to));
+      const caveat = hasEnded
+        ? ` ${posted.to} has ended, so it is undelivered unless that task runs again.`
+        : '';
+      return { text: `${keep ? 'Noted and kept.' : 'Noted.'}${caveat}`, taskId: posted.to };
+    }),
+});

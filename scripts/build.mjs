@@ -1,0 +1,22 @@
+// Builds dist/, or the folder given as the first argument.
+import { cpSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { build } from 'esbuild';
+
+const outdir = process.argv[2] ?? 'dist';
+rmSync(outdir, { recursive: true, force: true });
+
+// Split, so that the plugin and the broker share one instance of every module.
+await build({
+  entryPoints: { index: 'lib/index.ts', broker: 'preset/broker.ts' },
+  outdir,
+  bundle: true,
+  splitting: true,
+  format: 'esm',
+  platform: 'node',
+  target: 'node22',
+  packages: 'external',
+});
+
+cpSync('preset.yml', join(outdir, 'presets/sisyphus/preset.yml'));
+cpSync('preset/agent.cordis.yml', join(outdir, 'presets/sisyphus/agent.cordis.yml'));

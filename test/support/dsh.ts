@@ -1,0 +1,200 @@
+/** A real host process, in a scratch home, with the packed plugin and the scripted model. */
+
+import { type ChildProcess, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { dshCommand, QUIET_ROWS, scratchEnv, WHEEL } from './hosts.ts';
+import { installedHome, scratch } from './install.ts';
+import { ScriptedModel } from './model.ts';
+import { Session } from './session.ts';
+import { until } from './wait.ts';
+
+export interface HostOptions {
+  /** The plugin's patch row. */
+  config?: object;
+  /** Further patch entries. */
+  patch?: object[];
+  /** Paths of further plugins, such as those that inject faults. */
+  plugins?: string[];
+  env?: Record<string, string>;
+  /** To share with another host, or to prepare files in. */
+  home?: string;
+  model?: ScriptedModel;
+}
+
+export function writeFiles(directory: string, files: Record<string, string | Uint8Array>): string {
+  for (const [path, content] of Object.entries(files)) {
+    mkdirSync(dirname(join(directory, path)), { recursive: true });
+    writeFileSync(join(directory, path), content);
+  }
+  return directory;
+}
+
+const children = new Set<ChildProcess>();
+process.on('exit', () => {
+  for (const child of children) child.kill('SIGKILL');
+});
+
+class HostProcess {
+  stdout = '';
+  stderr = '';
+  readonly home: string;
+  readonly model: ScriptedModel;
+  readonly profile: string;
+  options: HostOptions;
+  child?: ChildProcess;
+  exited: Promise<number | null> = Promise.resolve(null);
+  readonly #ownsModel: boolean;
+
+  constructor(profile: string, options: HostOptions, model: ScriptedModel) {
+    this.profile = profile;
+    this.options = options;
+    this.home = options.home ?? installedHome();
+    this.model = model;
+    this.#ownsModel = model !== options.model;
+    model.diagnose = () => `The host printed:\n${this.stderr}`;
+  }
+
+  /** Writes the profile's patch file. A running web host reloads the rows that changed. */
+  configure(changes: HostOptions = {}) {
+    this.options = { ...this.options, ...changes };
+    const { config, patch = [], plugins = [] } = this.options;
+    const rows = [
+      ...QUIET_ROWS,
+      ...(config ? [{ id: 'sisyphus', config }] : []),
+      ...plugins.map((name, index) => ({ insert: [{ id: `extra-${index}`, name }] })),
+      ...patch,
+    ];
+    writeFiles(this.home, {
+      [`profiles/${this.profile}/cordis.patch.yml`]: JSON.stringify(rows, null, 1),
+    });
+  }
+
+  spawn(args: string[], cwd: string) {
+    this.configure();
+    const [program, ...prefix] = dshCommand();
+    const env = { ...scratchEnv(this.home, this.model.url), ...this.options.env };
+    const child = spawn(program, [...prefix, '--profile', this.profile, ...args], {
+      cwd,
+      env,
+      stdio: ['ignore', 'pipe', 'pipe'],
+    });
+    this.stdout = '';
+    this.child = child;
+    children.add(child);
+    for (const stream of ['stdout', 'stderr'] as const) {
+      child[stream].setEncoding('utf8').on('data', (text) => {
+        this[stream] += text;
+        if (process.env.SISYPHUS_VERBOSE) process.stderr.write(text);
+      });
+    }
+    this.exited = once(child, 'close').then(([code]) => {
+      children.delete(child);
+      return code;
+    });
+  }
+
+  async kill(signal: NodeJS.Signals = 'SIGKILL') {
+    this.child?.kill(signal);
+    await this.exited;
+  }
+
+  async close() {
+    await this.kill();
+    if (this.#ownsModel) this.model.close();
+  }
+}
+
+export class WebHost extends HostProcess {
+  url = '';
+  /** The address that the host prints, with its login token if it has one. */
+  loginUrl = '';
+  cookie = '';
+
+  async boot(port = 0) {
+    this.spawn(['--no-open', '--port', String(port)], this.home);
+    const printed = () => {
+      if (this.child?.exitCode !== null) throw new Error(`The host exited:\n${this.stderr}`);
+      return this.stdout.match(/http:\/\/\S+(?=\s)/)?.[0];
+    };
+    this.loginUrl = await until(() => `the host's address\n${this.stderr}`, printed);
+    this.url = new URL(this.loginUrl).origin;
+    const login = await fetch(this.loginUrl, { redirect: 'manual' });
+    this.cookie = login.headers
+      .getSetCookie()
+      .map((cookie) => cookie.split(';')[0])
+      .join('; ');
+    await until("the host's API", () => this.api('session.list', {}).catch(() => undefined));
+    return this;
+  }
+
+  async restart(signal: NodeJS.Signals = 'SIGKILL') {
+    await this.kill(signal);
+    return this.boot();
+  }
+
+  post(channel: string, method: string, payload: unknown, headers = {}) {
+    return fetch(`${this.url}${channel}/${method}`, {
+      method: 'POST',
+      headers: { 'content-type': 'application/json', cookie: this.cookie, ...headers },
+      body: JSON.stringify({ type: 'client-request', rpcId: crypto.randomUUID(), method, payload }),
+    });
+  }
+
+  async call(channel: string, method: string, payload: unknown) {
+    const response = await this.post(channel, method, payload);
+    if (!response.ok)
+      throw new Error(`${method}: HTTP ${response.status} ${await response.text()}`);
+    const { result } = await response.json();
+    if (!result.ok) throw new Error(`${method}: ${JSON.stringify(result.error)}`);
+    return result.value;
+  }
+
+  /** The host's own API, by its 0.1.0 names. */
+  api(method: string, payload: Record<string, unknown>) {
+    if (!WHEEL) return this.call('/api', method, payload);
+    const remote = (name: string, args: object) => this.call('/api', name, { args });
+    const requestId = crypto.randomUUID();
+    if (method === 'subagent.interrupt') return remote('subagents/interruptByParent', payload);
+    if (method === 'subagent.prompt')
+      return remote('subagents/prompt', { request: { ...payload, requestId, delivery: 'queue' } });
+    if (method === 'session.list') return remote('session/list', { _request: payload });
+    return remote(method.replace('.', '/'), {
+      request: method === 'session.prompt' ? { ...payload, requestId } : payload,
+    });
+  }
+
+  /** The plugin's RPC. */
+  rpc(endpoint: string, payload: unknown = {}) {
+    return this.call('/dsh-sisyphus', endpoint, payload);
+  }
+
+  /** A new session in a workspace of its own, unless one is given. */
+  async open({ files = {}, workspace = scratch('work'), preset = 'sisyphus' } = {}) {
+    writeFiles(workspace, files);
+    const { sessionId } = await this.api('session.create', { cwd: workspace, agentPreset: preset });
+    return new Session(this, sessionId, workspace);
+  }
+}
+
+export async function startWeb(options: HostOptions = {}): Promise<WebHost> {
+  const host = new WebHost('web', options, options.model ?? (await ScriptedModel.start()));
+  try {
+    return await host.boot();
+  } catch (error) {
+    await host.close();
+    throw error;
+  }
+}
+
+/** Starts `dsh --profile headless <goal>`. Script its `model`, then await `exited`. */
+export async function startHeadless(
+  goal: string,
+  options: HostOptions & { workspace?: string } = {},
+) {
+  const host = new HostProcess('headless', options, options.model ?? (await ScriptedModel.start()));
+  const workspace = options.workspace ?? scratch('work');
+  host.spawn([goal], workspace);
+  return Object.assign(host, { workspace });
+}

@@ -1,0 +1,81 @@
+/** Packs the plugin, and installs it into scratch homes outside the checkout as a user would. */
+
+import { execFileSync } from 'node:child_process';
+import {
+  cpSync,
+  existsSync,
+  linkSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readlinkSync,
+  realpathSync,
+  rmSync,
+  symlinkSync,
+} from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { dshCommand, ROOT, scratchEnv, withTools } from './hosts.ts';
+
+const scratches: string[] = [];
+process.on('exit', () => {
+  if (process.env.SISYPHUS_KEEP) return;
+  for (const directory of scratches)
+    rmSync(directory, { recursive: true, force: true, maxRetries: 3 });
+});
+
+/** Removed at exit, unless SISYPHUS_KEEP is set. */
+export function scratch(name: string): string {
+  const directory = realpathSync(mkdtempSync(join(tmpdir(), `sisyphus-${name}-`)));
+  scratches.push(directory);
+  return directory;
+}
+
+export function dsh(env: NodeJS.ProcessEnv, ...args: string[]): string {
+  const [program, ...prefix] = dshCommand();
+  return execFileSync(program, [...prefix, ...args], {
+    env,
+    cwd: tmpdir(),
+    encoding: 'utf8',
+    stdio: 'pipe',
+  });
+}
+
+export function pack(destination: string): string {
+  const args = ['pack', '--silent', '--pack-destination', destination];
+  const output = execFileSync('npm', args, { cwd: ROOT, env: withTools(), encoding: 'utf8' });
+  return join(destination, output.trim().split('\n').at(-1) ?? '');
+}
+
+/** A home with the tarball installed in both profiles. Test processes share one through the variable. */
+export function templateHome(): string {
+  if (process.env.SISYPHUS_TEMPLATE) return process.env.SISYPHUS_TEMPLATE;
+  const home = scratch('template');
+  const tarball = pack(home);
+  for (const profile of ['web', 'headless'])
+    dsh(scratchEnv(home), 'plugin', '--profile', profile, 'add', tarball);
+  process.env.SISYPHUS_TEMPLATE = home;
+  return home;
+}
+
+/** Installed packages are never written to, so they are linked instead of copied. */
+function linkTree(from: string, to: string) {
+  mkdirSync(to);
+  for (const entry of readdirSync(from, { withFileTypes: true })) {
+    const [source, target] = [join(from, entry.name), join(to, entry.name)];
+    if (entry.isDirectory()) linkTree(source, target);
+    else if (entry.isSymbolicLink()) symlinkSync(readlinkSync(source), target);
+    else linkSync(source, target);
+  }
+}
+
+export function installedHome(): string {
+  const home = scratch('home');
+  for (const profile of ['web', 'headless']) {
+    const [from, to] = [templateHome(), home].map((root) => join(root, 'profiles', profile));
+    const modules = join(from, 'node_modules');
+    cpSync(from, to, { recursive: true, filter: (path) => path !== modules });
+    if (existsSync(modules)) linkTree(modules, join(to, 'node_modules'));
+  }
+  return home;
+}

@@ -1,0 +1,124 @@
+import type { WebHost } from './dsh.ts';
+import { WHEEL } from './hosts.ts';
+import { type Conversation, call, type Reply, type Request } from './model.ts';
+import { until } from './wait.ts';
+import type { ToolCall } from './wire.ts';
+
+export const goWork = (agent: string, prompt: string, more: object = {}) =>
+  call('go_work', { agent, prompt, ...more });
+
+export const countOf = (text: string, part: string) => text.split(part).length - 1;
+
+let prompts = 0;
+
+/** An orchestrator's session, as its user and its model. The model says "Noted." unless scripted. */
+export class Session {
+  readonly host: WebHost;
+  readonly id: string;
+  readonly workspace: string;
+  /** The orchestrator's own requests. */
+  readonly self: Conversation;
+  readonly #children = new Map<string, Conversation>();
+
+  constructor(host: WebHost, id: string, workspace: string) {
+    this.host = host;
+    this.id = id;
+    this.workspace = workspace;
+    this.self = host.model
+      .conversation('the orchestrator', ({ sessionId }) => sessionId === id)
+      .always('Noted.');
+  }
+
+  /** The children in this workspace whose brief starts with this text. */
+  child(brief: string): Conversation {
+    const matches = ({ sessionId, opening, body }: Request) =>
+      sessionId !== this.id && opening.startsWith(brief) && body.includes(this.workspace);
+    const conversation =
+      this.#children.get(brief) ?? this.host.model.conversation(`the child "${brief}"`, matches);
+    this.#children.set(brief, conversation);
+    return conversation;
+  }
+
+  prompt(text: string) {
+    return this.host.api('session.prompt', {
+      sessionId: this.id,
+      mode: 'queue',
+      content: [{ type: 'text', text }],
+    });
+  }
+
+  /** The user speaks, and the orchestrator's model answers so. Returns that request. */
+  async respond(reply: Reply): Promise<Request> {
+    const text = `Request ${++prompts}.`;
+    const matches = ({ sessionId, news }: Request) => sessionId === this.id && news.includes(text);
+    const step = this.host.model.conversation(text, matches).always(reply);
+    await this.prompt(text);
+    return step.next();
+  }
+
+  /** The orchestrator makes these calls in one step. Returns their results. Not for `wait: true`. */
+  async act(...calls: ToolCall[]): Promise<string[]> {
+    const { turn } = await this.respond(calls);
+    const next = () => this.self.requests.find((request) => request.turn > turn);
+    return (await this.until('the results of the calls', next)).results;
+  }
+
+  /** Every user message in the orchestrator's latest request: the notices among them. */
+  get told(): string {
+    return this.self.requests.at(-1)?.told ?? '';
+  }
+
+  /** The first request of the orchestrator that brings this news. */
+  hears(part: string | RegExp): Promise<Request> {
+    const matches = ({ news }: Request) =>
+      typeof part === 'string' ? news.includes(part) : part.test(news);
+    return this.until(`the orchestrator to hear ${part}`, () => this.self.requests.find(matches));
+  }
+
+  /** This parent's part of the snapshot. */
+  async board() {
+    return (await this.host.rpc('snapshot', { parentId: this.id })).parents[this.id];
+  }
+
+  task(id: string) {
+    return this.host.rpc('task', { parentId: this.id, id });
+  }
+
+  /** Waits for a task to reach a status, and returns it in full. */
+  async reaches(id: string, status: string) {
+    let task: { status?: string } = {};
+    const probe = async () => {
+      task = await this.task(id);
+      return task.status === status && task;
+    };
+    return until(
+      () => `${id} to be ${status}; it is ${JSON.stringify(task)}\n${this.host.stderr}`,
+      probe,
+    );
+  }
+
+  /** An action in the panel. */
+  userActs(action: string, more: object = {}) {
+    return this.host.rpc('act', { parentId: this.id, action, ...more });
+  }
+
+  async command(line: string) {
+    const args = { agentId: this.id, line, [WHEEL ? 'submittedAttachments' : 'images']: [] };
+    return (await this.host.call('/api', 'commands/execute', { args })).result;
+  }
+
+  idle() {
+    return this.until('the orchestrator to be idle', async () => {
+      const { items } = await this.host.api('session.list', {});
+      return !items.find(({ sessionId }) => sessionId === this.id)?.running;
+    });
+  }
+
+  until<Value>(what: string, probe: () => Value | Promise<Value>) {
+    return until(
+      () =>
+        `${what}\nIt was told:\n${this.told.slice(-2000)}\nThe host printed:\n${this.host.stderr}`,
+      probe,
+    );
+  }
+}

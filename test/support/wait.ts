@@ -1,0 +1,19 @@
+import { setTimeout as delay } from 'node:timers/promises';
+
+const PATIENCE_MS = 45_000;
+
+/** Polls until the probe gives something truthy. The time limit only turns a hang into a message. */
+export async function until<Value>(
+  what: string | (() => string),
+  probe: () => Value | Promise<Value>,
+  patienceMs = PATIENCE_MS,
+): Promise<NonNullable<Exclude<Value, false>>> {
+  const deadline = Date.now() + patienceMs;
+  for (;;) {
+    const value = await probe();
+    if (value) return value as NonNullable<Exclude<Value, false>>;
+    if (Date.now() > deadline)
+      throw new Error(`Gave up waiting for ${typeof what === 'string' ? what : what()}`);
+    await delay(15);
+  }
+}
