@@ -4,7 +4,7 @@ import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { dshCommand, QUIET_ROWS, scratchEnv, WHEEL } from './hosts.ts';
+import { dshCommand, QUIET_ROWS, scratchEnv, WEB_ROWS, WHEEL } from './hosts.ts';
 import { installedHome, scratch } from './install.ts';
 import { ScriptedModel } from './model.ts';
 import { Session } from './session.ts';
@@ -62,6 +62,7 @@ class HostProcess {
     const { config, patch = [], plugins = [] } = this.options;
     const rows = [
       ...QUIET_ROWS,
+      ...(this.profile === 'web' ? WEB_ROWS : []),
       ...(config ? [{ id: 'sisyphus', config }] : []),
       ...plugins.map((name, index) => ({ insert: [{ id: `extra-${index}`, name }] })),
       ...patch,

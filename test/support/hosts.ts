@@ -61,6 +61,11 @@ export const QUIET_ROWS = [
   ...(WHEEL?.startsWith('0.2') ? [{ id: 'session-log-deepseek', config: { enabled: false } }] : []),
 ];
 
+/** The 0.1.5 wheel cannot list the presets inside its own executable, which fails every session. */
+export const WEB_ROWS = WHEEL?.startsWith('0.1.5')
+  ? [{ id: 'agent-presets', config: { default: 'sisyphus', includeShippedRoot: false } }]
+  : [];
+
 /** The catalogue's cheap and strong models. */
 export const MODELS = {
   usual: WHEEL ? 'deepseek-flash' : 'deepseek-v4-flash',
