@@ -55,7 +55,7 @@ function listenToLifecycle({ ctx, runtime }: Host, { members, children, service 
     children.runOf(agent)?.disposed();
     members.dismiss(agent);
   });
-  ctx.on('subagent/end', ({ id }) => members.settled(id));
+  ctx.on('subagent/end', ({ id }) => members.settlements.ended(id));
   ctx.on('agent/inbox/inserted', ({ agent, message }) => {
     children.inserted(agent, message);
     parentOf(members, agent)?.waker.inboxChanged();
@@ -126,6 +126,7 @@ function listenToTools(host: Host, { members, children }: Routes): void {
   ctx.tools.guard((exec) => guard(host, members, children, exec));
   ctx.on('tools/pre-execute', async (exec, next) => {
     await workingRunOf(children, exec.agent)?.observer.ready;
+    if (exec.agent) members.confine(exec.agent);
     return next();
   });
   ctx.on('tools/result', (exec, result) => {

@@ -6,8 +6,9 @@ import { asParentId, keyOf, type ParentId } from '../core/vocabulary.ts';
 import { type Audience, audienceOf, type Tool } from '../runtime/tool.ts';
 import type { Children } from './children.ts';
 import type { Host } from './host.ts';
-import type { Agent, ToolDefinition, UserMessage } from './host-types.ts';
+import type { Agent, ToolDefinition } from './host-types.ts';
 import { ParentAgent } from './parent-agent.ts';
+import { Settlements } from './settlements.ts';
 
 export type Member = { readonly audience: Audience } & (
   | { readonly kind: 'parent'; readonly parent: ParentAgent }
@@ -26,12 +27,11 @@ const WRITING_TOOLS = /^(write|edit)$/;
 export class Members {
   /** The broker's tools, by the definitions under which the host knows them. */
   readonly tools = new Map<ToolDefinition, Tool>();
+  readonly settlements = new Settlements();
   readonly #host: Host;
   readonly #children: Children;
   readonly #members = new WeakMap<Agent, Member>();
   readonly #undo = new Map<Agent, () => void>();
-  /** Our children from their disposal until the host's word of it, which follows at once. */
-  readonly #settling = new Set<string>();
   readonly #parents = new Map<ParentId, ParentAgent>();
 
   constructor(host: Host, children: Children) {
@@ -65,14 +65,11 @@ export class Members {
     const member =
       agent.session.header.origin === 'subagent' ? this.#child(agent) : this.#parent(agent);
     this.#members.set(agent, member);
-    const undo = [this.#restrict(agent, member)];
+    this.#undo.set(agent, this.#restrict(agent, member));
     if (member.kind === 'parent') {
-      undo.push(this.#silenceSettlements(agent), () => member.parent.waker.close());
+      this.settlements.silence(agent);
       void member.parent.catchUp();
-    }
-    this.#undo.set(agent, () => {
-      for (const step of undo) step();
-    });
+    } else if (member.task) this.settlements.expect(agent.id);
     this.confine(agent);
     return member;
   }
@@ -124,41 +121,15 @@ export class Members {
       agent.session.append('sandbox/mode', { mode, source: 'delegation' });
   }
 
-  /**
-   * The host tells the parent each time a child stops, and most hosts cannot be asked not to.
-   * Dropping that message at the parent's step is too late: it has woken the parent, which also sets
-   * off whatever else waits in its inbox. So it is turned away at the door.
-   */
-  #silenceSettlements(agent: Agent): () => void {
-    const doors = ['followup', 'steer', 'inject'] as const;
-    for (const door of doors) {
-      const original = agent[door].bind(agent);
-      agent[door] = (message: UserMessage): void => {
-        const { source } = message;
-        const isOurs =
-          source.kind === 'subagent-settled' && this.#settling.delete(source.senderSessionId);
-        if (!isOurs) original(message);
-      };
-    }
-    return () => {
-      for (const door of doors) Reflect.deleteProperty(agent, door);
-    };
-  }
-
   dismiss(agent: Agent): void {
     const member = this.#members.get(agent);
     this.#members.delete(agent);
     this.#undo.get(agent)?.();
     this.#undo.delete(agent);
-    if (member?.kind === 'child' && member.task) this.#settling.add(agent.id);
     if (member?.kind !== 'parent' || this.#parents.get(member.parent.id) !== member.parent) return;
     this.#parents.delete(member.parent.id);
+    member.parent.waker.close();
     this.#host.runtime.engine.detach(member.parent.id);
-  }
-
-  /** The host has said all that it will about this child. */
-  settled(childId: string): void {
-    this.#settling.delete(childId);
   }
 
   close(): void {

@@ -171,6 +171,20 @@ export class WebHost extends HostProcess {
     return this.call('/dsh-sisyphus', endpoint, payload);
   }
 
+  /** Cancels all open work and restores the settings, so that the next test starts clean. */
+  async reset() {
+    for (const parentId of Object.keys((await this.rpc('snapshot')).parents)) {
+      await this.rpc('act', { parentId, action: 'cancel', id: 'all' });
+    }
+    await this.set({});
+  }
+
+  /** Replaces the user's settings. */
+  async set(settings: object) {
+    const saved = await this.rpc('saveSettings', { settings });
+    if (!saved.ok) throw new Error(saved.error.message);
+  }
+
   /** A new session in a workspace of its own, unless one is given. */
   async open({ files = {}, workspace = scratch('work'), preset = 'sisyphus' } = {}) {
     writeFiles(workspace, files);

@@ -1,6 +1,6 @@
 import type { WebHost } from './dsh.ts';
 import { WHEEL } from './hosts.ts';
-import { type Conversation, call, type Reply, type Request } from './model.ts';
+import { type Conversation, call, type Reply, type Request, type Script } from './model.ts';
 import { until } from './wait.ts';
 import type { ToolCall } from './wire.ts';
 
@@ -48,7 +48,7 @@ export class Session {
   }
 
   /** The user speaks, and the orchestrator's model answers so. Returns that request. */
-  async respond(reply: Reply): Promise<Request> {
+  async respond(reply: Reply | Script): Promise<Request> {
     const text = `Request ${++prompts}.`;
     const matches = ({ sessionId, news }: Request) => sessionId === this.id && news.includes(text);
     const step = this.host.model.conversation(text, matches).always(reply);

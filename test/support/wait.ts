@@ -1,6 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
 
-const PATIENCE_MS = 45_000;
+const PATIENCE_MS = Number(process.env.SISYPHUS_PATIENCE_MS ?? 60_000);
 
 /** Polls until the probe gives something truthy. The time limit only turns a hang into a message. */
 export async function until<Value>(

@@ -1,0 +1,220 @@
+import assert from 'node:assert/strict';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { after, afterEach, before, test } from 'node:test';
+import { setTimeout as delay } from 'node:timers/promises';
+import { startWeb, type WebHost, writeFiles } from '../support/dsh.ts';
+import { arm, FAULTS, faults } from '../support/faults.ts';
+import { bash, call } from '../support/model.ts';
+import { countOf, goWork } from '../support/session.ts';
+import { until } from '../support/wait.ts';
+
+let host: WebHost;
+before(async () => {
+  host = await startWeb({ plugins: [FAULTS] });
+});
+afterEach(() => host.reset());
+after(() => host.close());
+
+async function running(role = 'explore') {
+  const parent = await host.open();
+  await parent.act(goWork(role, 'Job', { id: 'job' }));
+  const request = await parent.child('Job').next();
+  return { parent, request, childId: request.sessionId };
+}
+
+async function failure(parent, cause) {
+  const { news } = await parent.hears('<task-result id="job"');
+  assert.match(news, new RegExp(`<task-result id="job" status="failed" cause="${cause}">`));
+  assert.match(news, /continue/);
+  assert.equal((await parent.task('job')).cause, cause);
+  return news;
+}
+
+async function* endless(first) {
+  yield first;
+  await new Promise(() => {});
+}
+
+test("a model error is recorded with the model's words, and continue resumes that child", async () => {
+  const { parent, request, childId } = await running();
+  request.reply({ status: 400, message: 'Malformed banana' });
+  assert.match(await failure(parent, 'model_error'), /HTTP 400\): Malformed banana/);
+  await parent.act(call('continue', { id: 'job', prompt: 'Try again' }));
+  assert.equal((await parent.child('Job').answer('Better.')).sessionId, childId);
+  await parent.hears('Better.');
+});
+
+test('an answer cut off by the output limit fails as max_tokens, and is kept', async () => {
+  const { parent, request } = await running();
+  request.reply({ text: 'Half an ans', maxTokens: true });
+  assert.match(await failure(parent, 'max_tokens'), /Half an ans/);
+});
+
+test('a step that the host rejects fails as refused', async () => {
+  const { parent, request, childId } = await running();
+  await arm(host, 'step is rejected', childId);
+  request.reply(bash('true'));
+  await failure(parent, 'refused');
+});
+
+test('a child disposed with no end fails as disposed, and the queue moves on', async () => {
+  const { parent, childId } = await running('hermes');
+  await parent.act(goWork('hermes', 'Next'));
+  await faults(host, 'dispose', { id: childId });
+  await failure(parent, 'disposed');
+  await parent.child('Next').next();
+});
+
+test('an end with no finished turn is ambiguous, with the candidates and what the child said', async () => {
+  const { parent, request, childId } = await running();
+  await arm(host, 'turn end is lost', childId);
+  request.reply('I think I finished.');
+  assert.match(
+    await failure(parent, 'ambiguous'),
+    /I think I finished\.[\s\S]*either completed, was interrupted or/,
+  );
+});
+
+test('a turn that ends without a report is not taken for done', async () => {
+  const { parent, request } = await running();
+  request.reply({ text: 'Let me look.', calls: [bash('true')] });
+  await parent.child('Job').answer(' ');
+  assert.match(await failure(parent, 'ambiguous'), /Let me look\./);
+});
+
+test("a reason that no live event gave is read from the child's session", async () => {
+  const { parent, request, childId } = await running();
+  await arm(host, 'turn end is not announced', childId);
+  request.reply({ text: 'Cut', maxTokens: true });
+  await failure(parent, 'max_tokens');
+  assert.equal(await faults(host, 'left', { fault: 'turn end is not announced' }), 0);
+});
+
+test('a start that fails is retried, and keeps its place', async () => {
+  await host.set({ slots: 1 });
+  await arm(host, 'start fails', 'Flaky', 2);
+  const parent = await host.open();
+  const jobs = parent.child('Job').always('Done.');
+  await parent.act(
+    goWork('explore', 'Job Flaky'),
+    goWork('explore', 'Job Behind', { id: 'behind' }),
+  );
+  await parent.reaches('behind', 'done');
+  assert.deepEqual(
+    jobs.requests.map(({ opening }) => opening.slice(0, 9)),
+    ['Job Flaky', 'Job Behin'],
+  );
+});
+
+test('of five dispatches, one whose start never resolves fails visibly, and four finish', async () => {
+  await arm(host, 'start hangs', 'Stuck', 3);
+  await host.set({ stallSeconds: 2 });
+  const parent = await host.open();
+  parent.child('Fine').always('Done.');
+  await parent.act(
+    goWork('explore', 'Stuck', { id: 'job' }),
+    ...[1, 2, 3, 4].map((n) => goWork('explore', `Fine ${n}`)),
+  );
+  assert.match(
+    await failure(parent, 'start_failed'),
+    /3 attempts: the host did not start it within 2 s/,
+  );
+  await parent.until('four results', () => countOf(parent.told, 'status="done"') === 4);
+  await parent.act(call('continue', { id: 'job', prompt: 'Once more' }));
+  assert.match((await parent.child('Stuck').next()).news, /Once more/);
+});
+
+test('only the mute child is stalled: not one that streams, nor one inside a long tool call', async () => {
+  await host.set({ stallSeconds: 2 });
+  const parent = await host.open();
+  let isOver = false;
+  parent.child('Streaming').always({
+    text: (async function* () {
+      while (!isOver) yield await delay(50, '.');
+    })(),
+  });
+  parent
+    .child('Busy')
+    .always(({ turn }) => (turn ? 'Done.' : bash('until [ -e over ]; do sleep 0.05; done')));
+  await parent.act(
+    goWork('explore', 'Streaming', { id: 'streaming' }),
+    goWork('explore', 'Busy', { id: 'busy' }),
+  );
+  await Promise.all([parent.child('Streaming').next(), parent.child('Busy').next()]);
+  // Started last, so that by its stall the others have been at it for longer.
+  await parent.act(goWork('explore', 'Mute', { id: 'job' }));
+  await failure(parent, 'stalled');
+  await until('the mute request to be dropped', () => parent.child('Mute').requests[0].aborted);
+  isOver = true;
+  writeFiles(parent.workspace, { over: '' });
+  await Promise.all([parent.reaches('streaming', 'done'), parent.reaches('busy', 'done')]);
+});
+
+const asUser = (method, parent, childSessionId, more = {}) =>
+  host.api(method, { parentSessionId: parent.id, childSessionId, mode: 'continuable', ...more });
+const saying = (text) => ({ content: [{ type: 'text', text }] });
+
+for (const [moment, reply] of [
+  ['before the response begins', undefined],
+  ['mid-stream', { text: endless('So far') }],
+]) {
+  test(`a child that the user stops ${moment} is interrupted, never done`, async () => {
+    const { parent, request, childId } = await running();
+    if (reply) request.reply(reply);
+    await parent.board();
+    await asUser('subagent.interrupt', parent, childId);
+    assert.match(await failure(parent, 'interrupted'), /The user stopped the child/);
+  });
+}
+
+test('a stop with a message of the user queued behind it still ends the run and frees the slot', async () => {
+  await host.set({ slots: 1 });
+  const { parent, childId } = await running();
+  await parent.act(goWork('explore', 'Next'));
+  await asUser('subagent.prompt', parent, childId, saying('By the way'));
+  await asUser('subagent.interrupt', parent, childId);
+  await failure(parent, 'interrupted');
+  await parent.child('Next').answer('Done.');
+  await parent.act(call('continue', { id: 'job', prompt: 'Carry on' }));
+  parent
+    .child('Job')
+    .always(({ told }) => (told.includes('Carry on') ? 'Carried on.' : 'Small talk.'));
+  assert.equal((await parent.reaches('job', 'done')).result, 'Carried on.');
+});
+
+test("the user's own turn with a running child does not replace the task's result", async () => {
+  const { parent, request, childId } = await running();
+  await asUser('subagent.prompt', parent, childId, saying('How are you?'));
+  request.reply('The real result.');
+  assert.match((await parent.child('Job').answer('Fine, thanks.')).news, /How are you\?/);
+  assert.equal((await parent.reaches('job', 'done')).result, 'The real result.');
+});
+
+test('the user can talk to a finished child without touching its task or waking the parent', async () => {
+  const { parent, request, childId } = await running();
+  request.reply('The result.');
+  await parent.hears('The result.');
+  const before = await parent.task('job');
+  await asUser('subagent.prompt', parent, childId, saying('Explain'));
+  const chat = await parent
+    .child('Job')
+    .answer([call('need_help', { intent: 'explore', content: 'x' }), bash('touch x')]);
+  assert.match(chat.system, /You are Explore/);
+  assert.match((await parent.child('Job').answer('Explained.')).results[0], /not running a task/);
+  await until('the child to settle', async () => !(await faults(host, 'isLive', { id: childId })));
+  assert.deepEqual(await parent.task('job'), before);
+  assert.equal(existsSync(join(parent.workspace, 'x')), false);
+  assert.doesNotMatch((await parent.respond('Hello.')).told, /Explained|Background subagent/);
+});
+
+test("a disposed parent's children stop and are recorded, and other parents go on", async () => {
+  const [doomed, other] = [await running(), await running()];
+  await faults(host, 'dispose', { id: doomed.parent.id });
+  assert.equal((await doomed.parent.reaches('job', 'failed')).cause, 'disposed');
+  await until('its child to be stopped', () => doomed.request.aborted);
+  other.request.reply('Unharmed.');
+  await other.parent.hears('Unharmed.');
+  await doomed.parent.prompt('I am back');
+  await failure(doomed.parent, 'disposed');
+});
