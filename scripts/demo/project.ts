@@ -1,0 +1,11 @@
+import { spawnSync } from 'node:child_process';
+import { writeFiles } from '../../test/support/dsh.ts';
+import { scratch } from '../../test/support/install.ts';
+import { PROJECT } from './scenario.ts';
+
+/** A scratch copy of the sample. With git at hand it is a repository, so that changes are tracked. */
+export function sampleProject(): string {
+  const directory = writeFiles(scratch('sample'), PROJECT);
+  spawnSync('git', ['init', '--quiet'], { cwd: directory });
+  return directory;
+}

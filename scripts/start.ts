@@ -1,0 +1,99 @@
+/** `npm start -- [project] [--demo] [--port N] [--no-open]`: the host's WebUI with Sisyphus preselected. */
+
+import { spawn } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import { once } from 'node:events';
+import { copyFileSync, existsSync, mkdirSync, readFileSync, statSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { createInterface } from 'node:readline';
+import { parseArgs } from 'node:util';
+import { writeFiles } from '../test/support/dsh.ts';
+import { dshCommand, ROOT, scratchEnv, withTools } from '../test/support/hosts.ts';
+import { dsh, pack, scratch } from '../test/support/install.ts';
+import { ScriptedModel } from '../test/support/model.ts';
+import { until } from '../test/support/wait.ts';
+import { sampleProject } from './demo/project.ts';
+import { demoScript, GOAL } from './demo/scenario.ts';
+
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { demo: { type: 'boolean' }, port: { type: 'string' }, 'no-open': { type: 'boolean' } },
+});
+
+async function demoSetting(): Promise<{
+  project: string;
+  env: NodeJS.ProcessEnv & { DSH_HOME: string };
+}> {
+  const model = await ScriptedModel.start();
+  model.on(demoScript(1_500));
+  console.log(`The model is SCRIPTED. Whatever you send, it takes the goal to be: ${GOAL}`);
+  return { project: sampleProject(), env: scratchEnv(scratch('home'), model.url) };
+}
+
+/** A home of its own by default: this host is an old one, and must not meet a newer host's files. */
+function ownSetting(): { project: string; env: NodeJS.ProcessEnv & { DSH_HOME: string } } {
+  const project = resolve(process.env.INIT_CWD ?? '.', positionals[0] ?? '.');
+  if (!statSync(project, { throwIfNoEntry: false })?.isDirectory()) {
+    console.error(`${project} is not a folder. Run: npm start -- /path/to/your/project`);
+    process.exit(2);
+  }
+  return {
+    project,
+    env: { ...withTools(), DSH_HOME: process.env.DSH_HOME || join(ROOT, '.home') },
+  };
+}
+
+/** The profile keeps pointing at the tarball, and pnpm installs afresh only under a new name. */
+function keptTarball(home: string): string {
+  const packed = pack(scratch('pack'));
+  const digest = createHash('sha256').update(readFileSync(packed)).digest('hex').slice(0, 12);
+  const kept = join(home, 'tarballs', `dsh-sisyphus-${digest}.tgz`);
+  mkdirSync(join(home, 'tarballs'), { recursive: true });
+  if (!existsSync(kept)) copyFileSync(packed, kept);
+  return kept;
+}
+
+async function addWorkspace(url: string, path: string): Promise<void> {
+  const method = 'workspace.create';
+  const body = JSON.stringify({ type: 'client-request', rpcId: '1', method, payload: { path } });
+  const post = (): Promise<Response> =>
+    fetch(`${url}/api/${method}`, {
+      method: 'POST',
+      headers: { 'content-type': 'application/json' },
+      body,
+    });
+  await until('the host to take the project', async () => (await post()).ok);
+}
+
+const { project, env } = values.demo ? await demoSetting() : ownSetting();
+console.log(`Project: ${project}\nHome:    ${env.DSH_HOME}\nInstalling the plugin…`);
+dsh(env, 'plugin', '--profile', 'web', 'add', keptTarball(env.DSH_HOME));
+
+const patch = writeFiles(scratch('patch'), {
+  'start.yml': '- { id: agent-presets, config: { default: sisyphus } }\n',
+});
+const [program, ...prefix] = dshCommand();
+const flags = [
+  ...(values.port ? ['--port', values.port] : []),
+  ...(values['no-open'] ? ['--no-open'] : []),
+];
+const host = spawn(
+  program,
+  [...prefix, '--profile', 'web', '--patch', join(patch, 'start.yml'), ...flags],
+  {
+    cwd: project,
+    env,
+    stdio: ['inherit', 'pipe', 'inherit'],
+  },
+);
+for (const signal of ['SIGINT', 'SIGTERM'] as const) process.on(signal, () => host.kill('SIGTERM'));
+
+const exited = once(host, 'close');
+let hasWorkspace = false;
+for await (const line of createInterface(host.stdout)) {
+  const url = line.match(/http:\/\/[\w.:]+/)?.[0];
+  if (url && !hasWorkspace) await addWorkspace(url, project);
+  hasWorkspace ||= url !== undefined;
+  console.log(line);
+}
+process.exit((await exited)[0] ?? 1);
