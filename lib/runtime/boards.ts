@@ -121,6 +121,18 @@ export class Boards {
   }
 
   execute<Result>(parentId: ParentId, command: Command<Result>): Result {
+    const wasHeld = this.#held.has(parentId);
+    try {
+      return this.#attempt(parentId, command);
+    } catch (error) {
+      if (!isRefusal(error, 'other_host')) throw error;
+      // Another host may have written to the board without taking it over, as an import does.
+      if (wasHeld) this.hold(parentId);
+      return this.#attempt(parentId, command);
+    }
+  }
+
+  #attempt<Result>(parentId: ParentId, command: Command<Result>): Result {
     const held = this.#held.get(parentId);
     const draft = this.draft(held ?? this.#unowned(parentId));
     const result = command(draft);

@@ -8,6 +8,7 @@ import { messageOf } from '../core/refusal.ts';
 import { archiveIdle } from '../ledger/archive.ts';
 import { Database } from '../ledger/database.ts';
 import { Ledger } from '../ledger/ledger.ts';
+import { importLedger, importSettings, type Predecessor } from '../ledger/my-go/importer.ts';
 import { Presence } from '../ledger/presence.ts';
 import { conductDeepReview } from '../review/conduct.ts';
 import { Snapshots } from '../workspace/snapshots.ts';
@@ -33,6 +34,7 @@ export interface RuntimeOptions {
   readonly settings: Settings;
   readonly catalogue: Catalogue;
   readonly childCap: () => number;
+  readonly predecessor?: Predecessor;
   readonly warn: (message: string) => void;
 }
 
@@ -74,7 +76,10 @@ export function startRuntime(options: RuntimeOptions): Runtime {
   const chores = new Set<Promise<void>>();
   const chore = (what: string, work: () => void | Promise<void>) => (): void => {
     const done = (async () => work())()
-      .catch((error: unknown) => warn(`Could not ${what}: ${messageOf(error)}`))
+      .catch((error: unknown) => {
+        // A chore that was cut off is taken up again at the next start.
+        if (!closing.signal.aborted) warn(`Could not ${what}: ${messageOf(error)}`);
+      })
       .finally(() => chores.delete(done));
     chores.add(done);
   };
@@ -95,6 +100,12 @@ export function startRuntime(options: RuntimeOptions): Runtime {
   });
   recover();
   tidy();
+  const { predecessor } = options;
+  if (predecessor) {
+    const importer = { ...services, predecessor, roles, signal: closing.signal };
+    chore("import dsh-my-go's ledger", () => importLedger(importer))();
+    chore("import dsh-my-go's settings", () => importSettings(importer))();
+  }
   const timers = [
     setInterval(recover, RECOVER_EVERY_MS).unref(),
     setInterval(tidy, TIDY_EVERY_MS).unref(),
