@@ -1,45 +1,77 @@
 import { execFile } from 'node:child_process';
+import { devNull } from 'node:os';
 
 export interface GitOptions {
   readonly cwd: string;
   readonly env?: Readonly<Record<string, string>>;
-  readonly input?: string;
+  /** Settings that override every config file. */
+  readonly config?: Readonly<Record<string, string>>;
+  readonly input?: Buffer;
   readonly signal?: AbortSignal;
   /** Exit codes besides 0 that are no failure. */
   readonly tolerate?: readonly number[];
 }
 
-const MOST_OUTPUT_BYTES = 64 * 1024 * 1024;
-const TIMEOUT_MS = 120_000;
+const MOST_OUTPUT_MB = 64;
+const TIMEOUT_SECONDS = 120;
 
 /** A host started from a git hook inherits variables that point at that hook's repository. */
-const REPOSITORY_VARIABLE = /^GIT_(DIR|WORK_TREE|INDEX_FILE|OBJECT_DIRECTORY|COMMON_DIR|PREFIX)$/;
+const REPOSITORY_VARIABLE =
+  /^GIT_(DIR|WORK_TREE|INDEX_FILE|OBJECT_DIRECTORY|COMMON_DIR|PREFIX|DIFF_OPTS|\w+_PATHSPECS)$/;
 
-/** Runs git without a shell, so that no argument is ever shell text. */
-export function git(args: readonly string[], options: GitOptions): Promise<Buffer> {
+const FIXED_CONFIG = {
+  'core.fsmonitor': 'false',
+  'core.hooksPath': devNull,
+  'core.quotePath': 'false',
+};
+
+/** The environment for git, and for programs that run it. */
+export function gitEnvironment(): NodeJS.ProcessEnv {
   const inherited = Object.entries(process.env).filter(([name]) => !REPOSITORY_VARIABLE.test(name));
-  const env = {
+  return {
     ...Object.fromEntries(inherited),
     LC_ALL: 'C',
     GIT_LITERAL_PATHSPECS: '1',
     GIT_OPTIONAL_LOCKS: '0',
     GIT_TERMINAL_PROMPT: '0',
-    ...options.env,
+    GIT_NO_REPLACE_OBJECTS: '1',
+    // In a partial clone a mere look-up can fetch, through a program that the config names.
+    GIT_NO_LAZY_FETCH: '1',
+    GIT_ALLOW_PROTOCOL: '',
   };
+}
+
+function causeOf(error: Error & { code?: unknown; killed?: boolean }, stderr: Buffer): string {
+  if (error.code === 'ERR_CHILD_PROCESS_STDIO_MAXBUFFER') {
+    return `its output is over the limit of ${MOST_OUTPUT_MB} MB`;
+  }
+  if (error.killed) return `it took over ${TIMEOUT_SECONDS} s`;
+  if (error.code === 'ENOENT') return 'git is not on the PATH, or the folder is gone';
+  return stderr.toString().trim() || error.message;
+}
+
+/** Runs git without a shell, so that no argument is ever shell text. */
+export function git(args: readonly string[], options: GitOptions): Promise<Buffer> {
   const { cwd, signal, input, tolerate } = options;
+  const settings = Object.entries({ ...options.config, ...FIXED_CONFIG });
   return new Promise((resolve, reject) => {
     const child = execFile(
       'git',
-      ['-c', 'core.fsmonitor=false', '-c', 'core.quotePath=false', ...args],
-      { cwd, env, signal, encoding: 'buffer', maxBuffer: MOST_OUTPUT_BYTES, timeout: TIMEOUT_MS },
+      [...settings.flatMap(([key, value]) => ['-c', `${key}=${value}`]), ...args],
+      {
+        cwd,
+        signal,
+        env: { ...gitEnvironment(), ...options.env },
+        encoding: 'buffer',
+        maxBuffer: MOST_OUTPUT_MB * 1024 * 1024,
+        timeout: TIMEOUT_SECONDS * 1000,
+      },
       (error, stdout, stderr) => {
-        if (!error || tolerate?.includes(Number(error.code))) resolve(stdout);
-        else
-          reject(
-            new Error(`git ${args[0]} failed: ${stderr.toString().trim() || error.message}`, {
-              cause: error,
-            }),
-          );
+        if (!error || (typeof error.code === 'number' && tolerate?.includes(error.code))) {
+          resolve(stdout);
+        } else {
+          reject(new Error(`git ${args[0]} failed: ${causeOf(error, stderr)}`, { cause: error }));
+        }
       },
     );
     // Git may exit before it reads its input; the callback reports why.
@@ -48,6 +80,15 @@ export function git(args: readonly string[], options: GitOptions): Promise<Buffe
 }
 
 export const gitText = async (args: readonly string[], options: GitOptions): Promise<string> =>
-  (await git(args, options)).toString().trimEnd();
+  (await git(args, options)).toString().replace(/\n$/, '');
 
-export const splitZ = (output: Buffer): string[] => output.toString().split('\0').filter(Boolean);
+export const splitZ = (output: Buffer, encoding: BufferEncoding = 'utf8'): string[] =>
+  output.toString(encoding).split('\0').filter(Boolean);
+
+/** The commit that a name stands for, if any. The name is never read as an option. */
+export async function commitOf(name: string, options: GitOptions): Promise<string | undefined> {
+  const args = ['rev-parse', '--verify', '--quiet', '--end-of-options', `${name}^{commit}`];
+  const answer = await gitText(args, { ...options, tolerate: [1] });
+  // A range or an exclusion prints ids too, but is not one commit.
+  return /^[0-9a-f]+$/.test(answer) ? answer : undefined;
+}

@@ -1,0 +1,59 @@
+import { type GitOptions, git, splitZ } from './git.ts';
+
+export interface FileChange {
+  /** From the repository's root. */
+  readonly path: string;
+  /** Where a renamed file was. */
+  readonly from?: string;
+  readonly status: 'added' | 'deleted' | 'modified' | 'renamed';
+  readonly isBinary: boolean;
+  readonly patch: string;
+}
+
+const STATUSES: Readonly<Record<string, FileChange['status']>> = {
+  A: 'added',
+  D: 'deleted',
+  R: 'renamed',
+};
+
+export const pathsOf = ({ path, from }: Pick<FileChange, 'path' | 'from'>): string[] =>
+  from ? [path, from] : [path];
+
+/** Each file that differs between two trees, with its patch. With `only`, just those paths. */
+export async function changesBetween(
+  options: GitOptions,
+  [before, after]: readonly [string, string],
+  only?: readonly string[],
+): Promise<FileChange[]> {
+  if (only?.length === 0) return [];
+  // A command line has little room, and the filter below gives the same answer more slowly.
+  const pathspecs = only && only.join(' ').length < 20_000 ? only : [];
+  const diff = (...format: string[]): Promise<Buffer> =>
+    git(['diff-tree', '-r', '-M', ...format, before, after, '--', ...pathspecs], options);
+  const [names, text] = await Promise.all([
+    diff('-z', '--name-status'),
+    diff('-p', '--no-ext-diff', '--no-textconv'),
+  ]);
+  const fields = splitZ(names).values();
+  const patches = text
+    .toString()
+    .split(/(?<=\n)(?=diff --git )/)
+    .values();
+  const next = (items: Iterator<string>): string => items.next().value ?? '';
+  const changes: FileChange[] = [];
+  for (const [letter = ''] of fields) {
+    const from = letter === 'R' ? next(fields) : undefined;
+    // A file that became a link, or the reverse, is shown as a deletion and an addition.
+    const patch = next(patches) + (letter === 'T' ? next(patches) : '');
+    const isBinary = patch.includes('\nBinary files ') && !patch.includes('\n@@ ');
+    changes.push({
+      path: next(fields),
+      from,
+      status: STATUSES[letter] ?? 'modified',
+      isBinary,
+      patch,
+    });
+  }
+  const wanted = only && new Set(only);
+  return changes.filter((change) => !wanted || pathsOf(change).some((path) => wanted.has(path)));
+}

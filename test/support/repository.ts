@@ -1,0 +1,100 @@
+/** Real git repositories in scratch folders. */
+
+import { execFileSync } from 'node:child_process';
+import { chmodSync, existsSync } from 'node:fs';
+import { devNull } from 'node:os';
+import { join } from 'node:path';
+import { writeFiles } from './dsh.ts';
+import { scratch } from './install.ts';
+
+type Files = Record<string, string | Uint8Array>;
+
+const ENV = {
+  GIT_CONFIG_GLOBAL: devNull,
+  GIT_CONFIG_NOSYSTEM: '1',
+  GIT_AUTHOR_NAME: 'Test',
+  GIT_AUTHOR_EMAIL: 'test@example.invalid',
+  GIT_COMMITTER_NAME: 'Test',
+  GIT_COMMITTER_EMAIL: 'test@example.invalid',
+};
+
+export class Repository {
+  readonly root: string;
+
+  constructor(root: string) {
+    this.root = root;
+  }
+
+  /** On the branch `main`, with one commit if there are files. */
+  static create(files?: Files, ...options: string[]): Repository {
+    const repository = new Repository(scratch('repo'));
+    repository.git('init', '--quiet', '--initial-branch=main', ...options);
+    if (files) repository.commit(files, 'Begin');
+    return repository;
+  }
+
+  git(...args: string[]): string {
+    const env = { ...process.env, ...ENV };
+    return execFileSync('git', args, {
+      cwd: this.root,
+      env,
+      encoding: 'utf8',
+      stdio: 'pipe',
+    }).trim();
+  }
+
+  path(file: string): string {
+    return join(this.root, file);
+  }
+
+  write(files: Files): this {
+    writeFiles(this.root, files);
+    return this;
+  }
+
+  branch(name: string): this {
+    this.git('checkout', '--quiet', '-b', name);
+    return this;
+  }
+
+  commit(files: Files = {}, message = 'Change'): string {
+    this.write(files).git('add', '--all');
+    this.git('commit', '--quiet', '--allow-empty', '--message', message);
+    return this.git('rev-parse', 'HEAD');
+  }
+
+  /** Names a program in every setting that git might run. Returns whether it has run. */
+  tripwire(): () => boolean {
+    const folder = scratch('tripwire');
+    const program = script(folder, 'program', `touch '${folder}/ran'; cat`);
+    const settings = ['core.fsmonitor', 'core.pager', 'diff.external', 'gpg.program'];
+    const drivers = ['diff.x.textconv', 'diff.x.command', 'filter.x.clean', 'filter.x.smudge'];
+    for (const key of [...settings, ...drivers]) this.git('config', key, program);
+    const hooks = this.git('rev-parse', '--path-format=absolute', '--git-path', 'hooks');
+    for (const hook of ['post-index-change', 'post-checkout', 'reference-transaction'])
+      script(hooks, hook, `touch '${folder}/ran'`);
+    this.write({ '.gitattributes': '* diff=x filter=x\n' });
+    return () => existsSync(join(folder, 'ran'));
+  }
+}
+
+export function script(folder: string, name: string, body: string): string {
+  writeFiles(folder, { [name]: `#!/bin/sh\n${body}\n` });
+  chmodSync(join(folder, name), 0o755);
+  return join(folder, name);
+}
+
+export function reviewerFile(name: string, fields: object = {}, body = `Rules of ${name}.`) {
+  const all = {
+    name,
+    best_for: 'Changes here',
+    value: 'Keeps our rules',
+    extends: 'standalone',
+    trigger: 'always',
+    reasoning: 'workhorse',
+    tools: '[Read, Grep]',
+    ...fields,
+  };
+  const rows = Object.entries(all).filter(([, value]) => value !== undefined);
+  return `---\n${rows.map(([key, value]) => `${key}: ${value}\n`).join('')}---\n${body}\n`;
+}
