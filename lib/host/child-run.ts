@@ -21,6 +21,12 @@ const STOP_MS = 10_000;
 /** Frozen, because fetch adds a stack to an abort reason, and the log then rejects the turn's end. */
 const STOP_CAUSE = Object.freeze({ kind: 'parent' } as const);
 
+/** The change under a deep review may have written these; its reviewers get the base commit's. */
+const WORKSPACE_SOURCES = ['agent-instructions', 'skill-catalog'];
+
+const admits = ({ purpose }: Task, { source }: UserMessage): boolean =>
+  !(purpose.kind === 'reviewer' && purpose.root && WORKSPACE_SOURCES.includes(source.kind));
+
 /**
  * One run of one child. It follows the child's own turn, not the host's start and end events: those
  * span whatever the user adds to the child's queue, and give no reason.
@@ -76,8 +82,12 @@ export class AgentRun implements ChildRun {
     await this.#child?.delivery.reconcile();
     this.#ending ??= this.observer.beforeRequest();
     if (this.#ending) return { kind: 'reject' };
-    const decision = await next();
-    if (decision.kind === 'reject') return decision;
+    const proposed = await next();
+    if (proposed.kind === 'reject') return proposed;
+    const decision = {
+      ...proposed,
+      messages: proposed.messages.filter((message) => admits(this.task, message)),
+    };
     this.#carrying = this.#child?.delivery.take(RELAY);
     // With no letter to take its place the nudge stays, or the turn would be empty.
     return this.#carrying ? withoutNudges(decision, this.#carrying) : decision;

@@ -1,7 +1,6 @@
 /** Whether this host can run the plugin, judged by what it offers and never by its version. */
 
-import { readFileSync } from 'node:fs';
-import { findPackageJSON } from 'node:module';
+import { createRequire } from 'node:module';
 import { type Generation, offers } from './generation.ts';
 import { activationHost } from './generations/activation.ts';
 import { followupHost } from './generations/followup.ts';
@@ -31,8 +30,7 @@ export const missingServices = (ctx: Context): string[] =>
 
 function hostVersion(): string {
   try {
-    const manifest = findPackageJSON(import.meta.resolve('@deepseek-ai/dsh-agent'));
-    return String(JSON.parse(readFileSync(manifest ?? '', 'utf8')).version);
+    return String(createRequire(import.meta.url)('@deepseek-ai/dsh-agent/package.json').version);
   } catch {
     // The version only adorns a message that must get out regardless.
     return 'of unknown version';

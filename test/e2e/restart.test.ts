@@ -98,11 +98,8 @@ test('a plugin reload is a restart too, and an end reported twice is one outcome
   await arm(host, 'end is repeated', '', 2);
   const state = await busyParent(host);
   assert.equal(await faults(host, 'left', { fault: 'end is repeated' }), 0);
-  // The host starts to watch its patch file some time after it serves, and can miss an early write.
-  const writing = setInterval(() => host.configure({ config: { maxRework: 1 } }), 500);
-  await until('the reload to stop the writer', () => state.writer.aborted).finally(() =>
-    clearInterval(writing),
-  );
+  await faults(host, 'reload', { config: { maxRework: 1 } });
+  await until('the reload to stop the writer', () => state.writer.aborted);
   await assertRecovers(state);
 });
 

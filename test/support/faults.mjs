@@ -83,6 +83,10 @@ export function apply(ctx) {
     disarm: () => void armed.splice(0),
     left: ({ fault }) => armed.findLast((entry) => entry.fault === fault).times,
     dispose: ({ id }) => handles.get(id).dispose(),
+    reload: ({ config }) =>
+      [...ctx.get('loader').entries()]
+        .find(({ options }) => options.id === 'sisyphus')
+        .update({ config }),
     isLive: ({ id }) => ctx.agents.get(id) !== undefined,
     setMode: ({ id, mode }) => void ctx.agents.get(id).session.append('sandbox/mode', { mode }),
   };
