@@ -27,6 +27,7 @@ export type TaskEvent = { id: TaskId } & (
   | { type: 'task_reopened'; batch: string; lent: boolean }
   | { type: 'task_rebatched'; batch: string }
   | { type: 'task_waiting' }
+  | { type: 'brief_amended'; text: string }
   | { type: 'task_finished'; outcome: Outcome; cause?: Cause; reason?: string }
   | { type: 'run_started' }
   | { type: 'run_ended'; ending: RunEnding; text?: string }

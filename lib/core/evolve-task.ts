@@ -1,4 +1,5 @@
 import type { TaskEvent } from './events.ts';
+import { LIMITS } from './limits.ts';
 import type { Run, Task, TaskSpec } from './task.ts';
 import { NO_USAGE } from './usage.ts';
 
@@ -65,6 +66,11 @@ export function evolveTask(task: Task, event: TaskEvent, at: number, revision: n
       return { ...task, batch: event.batch, lent: false };
     case 'task_waiting':
       return { ...task, status: 'waiting', claimed: false };
+    case 'brief_amended':
+      return {
+        ...task,
+        amendments: [...(task.amendments ?? []), event.text].slice(-LIMITS.amendmentsKept),
+      };
     case 'task_finished':
       return {
         ...task,

@@ -62,8 +62,10 @@ export function confirm(draft: Draft, to: Reader, messageId: string): void {
   }
 }
 
-/** Whether mail is waiting that the child must act on. */
-export const hasOrders = (task: Task): boolean => task.mail.some(({ wake }) => wake === 'now');
+/** A letter that the child must act on, unlike a note. */
+export const isOrder = ({ wake }: Letter): boolean => wake === 'now';
+
+export const hasOrders = (task: Task): boolean => task.mail.some(isOrder);
 
 /** Whether the waiting notices are worth a request to the orchestrator's model. */
 export function isParentDue(board: Board, rules: Rules, now: number): boolean {

@@ -1,6 +1,6 @@
 import { Refusal } from './refusal.ts';
 
-/** Fixed limits. Sizes are in characters. docs/reliability.md states them for users. */
+/** Fixed limits. Sizes are in characters. docs/tools.md states them for users. */
 export const LIMITS = {
   id: 64,
   prompt: 100_000,
@@ -14,6 +14,7 @@ export const LIMITS = {
   mailPerTask: 100,
   notesPerRun: 3,
   notesKept: 200,
+  amendmentsKept: 10,
   failuresInARow: 5,
 } as const;
 
@@ -26,6 +27,7 @@ export const SHOWN = {
   checkOutput: 3_000,
   reason: 1_500,
   diff: 60_000,
+  amendment: 4_000,
   notes: 2_000,
   lessons: 1_200,
   preview: 200,

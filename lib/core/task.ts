@@ -126,6 +126,9 @@ export interface CheckRecord {
   readonly output: string;
 }
 
+/** The `ending` of a check whose command never started. */
+export const NOT_RUN = 'not run';
+
 export interface ReviewRecord {
   readonly by: TaskId;
   readonly verdict: Verdict;
@@ -154,6 +157,8 @@ export interface Task extends TaskSpec {
   readonly runs: readonly Run[];
   readonly mail: readonly Letter[];
   readonly help?: Help;
+  /** What the parent or the user has added to the brief, kept for the reviewer. */
+  readonly amendments?: readonly string[];
   /** Answers that a later message followed up without replacing them. */
   readonly earlier: readonly string[];
   readonly result?: string;
@@ -185,6 +190,10 @@ export const isOpen = (task: Task): boolean =>
 
 export const holdsSlot = (task: Task): boolean =>
   task.status === 'running' || task.status === 'checking';
+
+/** A review's parts report to the code that conducts it, not to the parent. */
+export const isReviewPart = (task: Task): boolean =>
+  task.owner !== undefined && task.purpose.kind !== 'helper';
 
 export const isCurrentRun = (task: Task, run: number): boolean =>
   task.status === 'running' && task.runs.length === run;

@@ -7,8 +7,10 @@ import type { Database } from './database.ts';
 const MOST_PER_WORKSPACE = 200;
 const MOST_IN_ALL = 5_000;
 const MOST_PER_BRIEF = 3;
-const MOST_QUERY_TERMS = 100;
-const MOST_QUERY_CHARACTERS = 4_000;
+const MOST_QUERY_TERMS = 500;
+const MOST_QUERY_CHARACTERS = 8_000;
+/** A fact is filed under a whole brief, with which most other briefs share some word. */
+const LEAST_SHARED_TERMS: Readonly<Record<Lesson['layer'], number>> = { heuristic: 1, fact: 2 };
 
 /** Words that nearly every brief holds, and which therefore say nothing about a match. */
 const COMMON = new Set(
@@ -34,7 +36,7 @@ const wordsOf = (text: string): string[] =>
     .normalize('NFKC')
     .toLowerCase()
     .replace(UNSPACED, bigrams)
-    .match(/[\p{L}\p{N}]+/gu) ?? [];
+    .match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
 
 const termsOf = (text: string): string[] =>
   [...new Set(wordsOf(text))].filter((word) => word.length > 1 && !COMMON.has(word));
@@ -46,12 +48,19 @@ export interface StoredLesson extends Omit<Lesson, 'about'> {
   readonly at: number;
 }
 
-/** Texts that differ only in case, spacing or punctuation are one lesson. */
+/** Drops case, spacing and a sentence's punctuation. Other signs count: `a < b` is not `a > b`. */
+const fingerprintOf = (text: string): string =>
+  text
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/[\s,;!?。、]|\.(?!\S)/g, '');
+
+/** A lesson that is already there only counts once more. */
 export function fileLesson(db: Database, workspace: string, lesson: Lesson, at: number): void {
   const row = db.get<{ id: number; times: number }>(
     `INSERT INTO lessons VALUES (NULL, ?1, ?2, ?3, ?4, 1, ?5)
      ON CONFLICT DO UPDATE SET times = times + 1, at = ?5 RETURNING id, times`,
-    ...[workspace, wordsOf(lesson.text).join(' ') || lesson.text, lesson.layer, lesson.text, at],
+    ...[workspace, fingerprintOf(lesson.text), lesson.layer, lesson.text, at],
   );
   if (row?.times !== 1) return;
   db.run(
@@ -76,13 +85,17 @@ export function matchLessons(db: Database, workspace: string, brief: string): st
   if (!db.get('SELECT 1 FROM lessons WHERE workspace = ?', workspace)) return [];
   const terms = termsOf(brief.slice(0, MOST_QUERY_CHARACTERS)).slice(0, MOST_QUERY_TERMS);
   if (terms.length === 0) return [];
-  const rows = db.all<{ text: string }>(
-    `SELECT text FROM lesson_terms JOIN lessons ON lessons.id = lesson_terms.rowid
-     WHERE lesson_terms MATCH ? AND workspace = ? ORDER BY rank, at DESC LIMIT ?`,
-    ...[terms.map((term) => `"${term}"`).join(' OR '), workspace, MOST_PER_BRIEF],
+  const rows = db.all<Pick<Lesson, 'layer' | 'text'> & { marked: string }>(
+    `SELECT layer, text, highlight(lesson_terms, 0, '*', '') AS marked
+     FROM lesson_terms JOIN lessons ON lessons.id = lesson_terms.rowid
+     WHERE lesson_terms MATCH ? AND workspace = ? ORDER BY rank, at DESC`,
+    terms.map((term) => `"${term}"`).join(' OR '),
+    workspace,
   );
   let room: number = SHOWN.lessons;
   return rows
+    .filter(({ layer, marked }) => marked.split('*').length - 1 >= LEAST_SHARED_TERMS[layer])
+    .slice(0, MOST_PER_BRIEF)
     .map(({ text }) => text)
     .filter((text) => {
       room -= text.length;

@@ -4,10 +4,22 @@ import { parse } from 'shell-quote';
 
 /** Words that may stand before the program's name. */
 const PREFIX =
-  /^(\w+=.*|sudo|env|command|exec|time|nohup|nice|xargs|npx|timeout|\d+[smh]?|if|then|else|do|while|!|\{|-.*)$/s;
+  /^(\w+=.*|sudo|env|command|exec|time|nohup|nice|xargs|npx|timeout|\d+[smh]?|if|then|elif|else|do|while|until|!|\{|-.*)$/s;
 const SHELL = /^(ba|z|da)?sh$|^eval$/;
 /** Options before a subcommand whose value is the next word. */
 const TAKES_VALUE = /^(-C|-c|-w|--git-dir|--work-tree|--prefix|--filter|--workspace|--repo|-R)$/;
+
+/** A here-document is data, unless a shell reads it. */
+const HERE_DOCUMENT = /(?<!\b(?:ba|z|da)?sh +)<<-? *(['"]?)(\w+)\1(.*)\n(?:.*\n)*?\t*\2$/gm;
+/** Quotes and escapes, then what the parser does not know to end a command. */
+const QUOTED_OR_BREAK = /('[^']*'|"(?:\\[\s\S]|[^"\\])*"|\\.)|(?<!\S)#.*|[\n`]/g;
+
+const onOneLine = (script: string): string =>
+  script
+    .replaceAll('\r\n', '\n')
+    .replace(HERE_DOCUMENT, '$3')
+    .replaceAll('\\\n', ' ')
+    .replace(QUOTED_OR_BREAK, (_, quoted?: string) => quoted ?? ' ; ');
 
 const programOf = (word: string): string => word.replace(/^.*\//, '').replace(/\.(exe|cmd)$/i, '');
 
@@ -16,19 +28,16 @@ function wordsOf(line: string): ReturnType<typeof parse> {
     return parse(line, (name) => `$${name}`);
   } catch {
     // Syntax that the parser rejects may still be fine for the shell.
-    return line.split(/\s+/);
+    return line.split(/\s+/).map((word) => (/^[;&|]+$/.test(word) ? { op: ';' } : word));
   }
 }
 
 function simpleCommands(script: string): string[][] {
-  const commands: string[][] = [];
-  for (const line of script.replaceAll('\\\n', ' ').split('\n')) {
-    commands.push([]);
-    for (const word of wordsOf(line)) {
-      if (typeof word === 'string') commands.at(-1)?.push(word);
-      else if ('pattern' in word) commands.at(-1)?.push(word.pattern);
-      else commands.push([]);
-    }
+  const commands: string[][] = [[]];
+  for (const word of wordsOf(onOneLine(script))) {
+    if (typeof word === 'string') commands.at(-1)?.push(word);
+    else if ('pattern' in word) commands.at(-1)?.push(word.pattern);
+    else commands.push([]);
   }
   return commands.flatMap((words) => {
     const start = words.findIndex((word) => !PREFIX.test(word));
@@ -39,7 +48,7 @@ function simpleCommands(script: string): string[][] {
   });
 }
 
-const isOption = (word: string): boolean => word.startsWith('-');
+const isOption = (word: string): boolean => /^[-+]/.test(word);
 
 /** `-f` also matches a cluster such as `-fd`. */
 const hasWord = (args: readonly string[], wanted: string): boolean =>

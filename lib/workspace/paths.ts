@@ -1,5 +1,5 @@
 import { lstatSync, readlinkSync } from 'node:fs';
-import { dirname, isAbsolute, join, parse, relative, resolve, sep } from 'node:path';
+import { isAbsolute, join, parse, relative, resolve, sep } from 'node:path';
 import { quote, Refusal } from '../core/refusal.ts';
 import { inScope } from '../core/scope.ts';
 
@@ -18,15 +18,20 @@ function linkTarget(path: string): string | undefined {
  * Where the system would end up, following links before `..` as it does. Unlike `realpath`, this
  * also answers for a file that does not exist yet, and for a link to one.
  */
-export function physicalPath(base: string, path: string, links = 0): string {
-  const { root } = parse(path);
-  let current = root ? resolve(root) : base;
-  for (const segment of path.slice(root.length).split(sep === '/' ? '/' : /[\\/]/)) {
-    const next = join(current, segment);
-    const target = links < MOST_LINKS ? linkTarget(next) : undefined;
-    current = target === undefined ? next : physicalPath(dirname(next), target, links + 1);
-  }
-  return current;
+export function physicalPath(base: string, path: string): string {
+  // Counted over the whole walk, since a loop of links can branch.
+  let links = 0;
+  const walk = (from: string, rest: string): string => {
+    const { root } = parse(rest);
+    let current = root ? resolve(root) : from;
+    for (const segment of rest.slice(root.length).split(sep === '/' ? '/' : /[\\/]/)) {
+      const next = join(current, segment);
+      const target = linkTarget(next);
+      current = target !== undefined && links++ < MOST_LINKS ? walk(current, target) : next;
+    }
+    return current;
+  };
+  return walk(base, path);
 }
 
 /** The path from `root`, with `/`, or undefined if it lies outside. */
@@ -59,7 +64,7 @@ export function toScopes(workspace: string, paths: readonly string[]): string[] 
       throw new Refusal('bad_argument', `writes holds ${quote(given)}, which ${problem}.`);
     };
     if (path === '' || /\p{Cc}/u.test(path)) refuse('is no path. Name a file or a folder');
-    if (/[*?]/.test(path)) refuse('is a pattern. Name files or folders');
+    if (/[*?]|\{.*,.*\}/.test(path)) refuse('is a pattern. Name files or folders');
     return (
       within(workspace, physicalPath(workspace, path)) ??
       refuse('is outside the workspace. Name paths within it')

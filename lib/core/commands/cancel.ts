@@ -1,7 +1,7 @@
 import { dependantsOf, openTasks } from '../board.ts';
 import type { Draft } from '../draft.ts';
 import { quote, Refusal } from '../refusal.ts';
-import { isOpen, type Task } from '../task.ts';
+import { isOpen, isReviewPart, type Task } from '../task.ts';
 import { lines, listed } from '../text/excerpt.ts';
 import { type Actor, keyOf } from '../vocabulary.ts';
 import { cancelOne } from './outcome.ts';
@@ -25,7 +25,7 @@ function targetsOf(draft: Draft, id: string): Task[] {
   if (targets.length === 0) {
     throw new Refusal('wrong_state', `${quote(task.id)} is ${task.status}; nothing to cancel.`);
   }
-  if (task.owner && task.purpose.kind !== 'helper') {
+  if (isReviewPart(task)) {
     throw new Refusal(
       'not_allowed',
       `${quote(task.id)} is part of a review. Cancel ${quote(task.owner)} instead.`,

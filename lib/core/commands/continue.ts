@@ -1,15 +1,19 @@
-import { dependantsOf, openParts } from '../board.ts';
+import { dependantsOf } from '../board.ts';
 import type { Draft } from '../draft.ts';
-import { post } from '../letters.ts';
-import { LIMITS, requireText } from '../limits.ts';
+import { isOrder, post } from '../letters.ts';
+import { LIMITS, requireText, SHOWN } from '../limits.ts';
 import { quote, Refusal } from '../refusal.ts';
 import { isOpen, type Task } from '../task.ts';
+import { head } from '../text/excerpt.ts';
 import { message } from '../text/to-child.ts';
 import type { Actor } from '../vocabulary.ts';
 import { requireRoom } from './dispatch.ts';
-import { answerHelp, cancelOne } from './outcome.ts';
+import { answerHelp, cancelParts } from './outcome.ts';
 
 export type Continued = 'answered' | 'reopened' | 'steered';
+
+/** The batch of tasks that came from dsh-my-go's ledger. */
+export const IMPORTED_BATCH = 'imported';
 
 /** Refuses a task whose child cannot take another message. */
 export function requireReachable(task: Task): void {
@@ -26,13 +30,11 @@ export function requireReachable(task: Task): void {
   if (task.batch === IMPORTED_BATCH && !task.childId) {
     refuse('was imported without a child that could be resumed. Dispatch a new task.');
   }
-  if (task.mail.length >= LIMITS.mailPerTask) {
+  // A task that has ended reads nothing until it is sent back, so that must stay possible.
+  if (isOpen(task) && task.mail.filter(isOrder).length >= LIMITS.mailPerTask) {
     refuse(`has ${LIMITS.mailPerTask} unread messages, which is the limit. Wait for it to run.`);
   }
 }
-
-/** The batch of tasks that came from dsh-my-go's ledger. */
-export const IMPORTED_BATCH = 'imported';
 
 export function reopen(draft: Draft, task: Task, batch: string, lent: boolean): void {
   requireRoom(draft);
@@ -51,10 +53,11 @@ export function continueTask(
   requireReachable(task);
   const text = message(from, prompt, task.help);
   const how = task.help ? 'answered' : isOpen(task) ? 'steered' : 'reopened';
+  if (task.review !== 'none') {
+    draft.emit({ type: 'brief_amended', id: task.id, text: head(text, SHOWN.amendment) });
+  }
   if (how === 'answered') {
-    for (const helper of openParts(draft.board, task)) {
-      cancelOne(draft, helper.id, 'The request was answered directly.');
-    }
+    cancelParts(draft, task, 'The request was answered directly.');
     answerHelp(draft, task, text);
   } else {
     if (how === 'reopened') reopen(draft, task, batch, false);

@@ -21,7 +21,8 @@ export interface Order extends Omit<TaskSpec, 'id' | 'owner' | 'after'> {
 
 /** `#` is left out, so that a caller's id never collides with a part's. */
 const ID_PATTERN = /^[\p{L}\p{N}_][\p{L}\p{M}\p{N}_ .:/-]*$/u;
-const RESERVED_ID = /^(all|help-\d+)$/;
+/** A task named `sisyphus` could sign its notes as the orchestrator. */
+const RESERVED_ID = /^(all|sisyphus|help-\d+)$/;
 
 /** Counts a command that can start a run, refusing it once a loop or a budget has run its course. */
 export function countDispatch(draft: Draft, { workspace }: Origin): void {
@@ -59,7 +60,7 @@ function chooseId(draft: Draft, wanted: string | undefined): TaskId {
     throw new Refusal(
       'bad_argument',
       `The id ${quote(wanted)} cannot be used. Take up to ${LIMITS.id} letters, digits and ` +
-        '"_-.:/", other than "all" and "help-<number>".',
+        '"_-.:/", other than "all", "sisyphus" and "help-<number>".',
     );
   }
   const taken = draft.find(id);

@@ -3,25 +3,33 @@
 import { openParts } from '../board.ts';
 import type { Draft } from '../draft.ts';
 import { hasOrders, post } from '../letters.ts';
-import type { CheckRecord, Finding, Task } from '../task.ts';
-import { checkRework, REVIEWER_BRIEF, reviewPacket, reviewRework } from '../text/to-child.ts';
+import { type CheckRecord, type Finding, NOT_RUN, type Task } from '../task.ts';
+import {
+  amendedBrief,
+  checkRework,
+  REVIEWER_BRIEF,
+  reviewPacket,
+  reviewRework,
+} from '../text/to-child.ts';
 import type { Cause, TaskId, Verdict } from '../vocabulary.ts';
 import { addPart } from './dispatch.ts';
 import { charge, fail, succeed } from './outcome.ts';
 
 export const REVIEWER_ROLE = 'oracle';
 
-export function enterGates(draft: Draft, id: TaskId): void {
-  if (draft.task(id).check) draft.emit({ type: 'check_started', id });
-  else passCheck(draft, id);
-}
-
-/** A message that came during a gate sends the task round again: its work is about to change. */
+/** A message that the child has not seen sends the task round again: its work is about to change. */
 function requeuedForOrders(draft: Draft, id: TaskId): boolean {
-  if (!hasOrders(draft.task(id))) return false;
+  const task = draft.task(id);
+  if (!hasOrders(task) || task.findings) return false;
   draft.emit({ type: 'result_kept', id });
   draft.emit({ type: 'task_requeued', id, keepsClaim: true });
   return true;
+}
+
+export function enterGates(draft: Draft, id: TaskId): void {
+  if (requeuedForOrders(draft, id)) return;
+  if (draft.task(id).check) draft.emit({ type: 'check_started', id });
+  else passCheck(draft, id);
 }
 
 function passCheck(draft: Draft, id: TaskId): void {
@@ -31,7 +39,8 @@ function passCheck(draft: Draft, id: TaskId): void {
 }
 
 function reworkOrFail(draft: Draft, task: Task, text: string, cause: Cause, why: string): void {
-  if (task.rework >= draft.rules.maxRework) {
+  // New guidance that the child has not seen yet is worth a round of its own.
+  if (task.rework >= draft.rules.maxRework && !hasOrders(task)) {
     fail(draft, task.id, cause, `${why}, after ${task.rework} round(s) of rework.`);
     return;
   }
@@ -48,7 +57,7 @@ export function endCheck(draft: Draft, id: TaskId, run: number, result: CheckRes
   const { status, runs } = draft.task(id);
   if (status !== 'checking' || runs.length !== run) return;
   if ('error' in result) {
-    const record = { passed: false, ending: 'not run', exitCode: null, output: '' };
+    const record = { passed: false, ending: NOT_RUN, exitCode: null, output: '' };
     draft.emit({ type: 'check_ended', id, record });
     fail(draft, id, 'check_failed', `The check could not run: ${result.error}`);
     return;
@@ -87,7 +96,7 @@ function addReviewer(draft: Draft, task: Task, diff: string | undefined): void {
     access: 'read',
   } as const;
   if (task.review === 'deep') {
-    const purpose = { kind: 'deep_review', request: { requirements: task.prompt } } as const;
+    const purpose = { kind: 'deep_review', request: { requirements: amendedBrief(task) } } as const;
     addPart(draft, task.id, { ...common, purpose, prompt: `Deep review of ${task.id}` });
     return;
   }

@@ -1,9 +1,10 @@
-import type { Note } from '../board.ts';
+import type { Board, Note } from '../board.ts';
 import type { Draft } from '../draft.ts';
 import { post, topics, withdraw } from '../letters.ts';
 import { LIMITS, requireText, SHOWN } from '../limits.ts';
 import { quote, Refusal } from '../refusal.ts';
 import type { Task } from '../task.ts';
+import { lines } from '../text/excerpt.ts';
 import { noteEnvelope } from '../text/to-child.ts';
 import type { TaskId } from '../vocabulary.ts';
 
@@ -55,24 +56,26 @@ export function keepLesson(draft: Draft, workspace: string, text: string): void 
   draft.emit({ type: 'lesson_learned', workspace, lesson });
 }
 
-/** Mails the task the newest board notes that it has not seen, as many as fit. */
-export function shareNotes(draft: Draft, task: Task): void {
-  if (!readsNotes(task)) return;
-  const unseen = draft.board.head.notes.filter(
-    (note) => note.id > task.notesSeen && !note.to && note.from !== task.id,
-  );
-  const newest = unseen.at(-1);
-  if (!newest) return;
+/** The newest board notes that the task has not seen, as many as fit, oldest first. */
+export function notesFor(board: Board, task: Task): Note[] {
+  if (!readsNotes(task)) return [];
   let room: number = SHOWN.notes;
-  const fitting = unseen
-    .map(noteEnvelope)
+  return board.head.notes
+    .filter((note) => note.id > task.notesSeen && !note.to && note.from !== task.id)
     .reverse()
-    .filter((text, index) => {
-      room -= text.length;
+    .filter((note, index) => {
+      room -= noteEnvelope(note).length;
       return room >= 0 || index === 0;
-    });
+    })
+    .reverse();
+}
+
+export function shareNotes(draft: Draft, task: Task): void {
+  const notes = notesFor(draft.board, task);
+  const newest = notes.at(-1);
+  if (!newest) return;
   draft.emit({ type: 'notes_seen', id: task.id, upTo: newest.id });
-  post(draft, task.id, { text: fitting.reverse().join('\n'), wake: 'never' });
+  post(draft, task.id, { text: lines(...notes.map(noteEnvelope)), wake: 'never' });
 }
 
 export function deleteNote(draft: Draft, noteId: number): void {

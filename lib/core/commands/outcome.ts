@@ -5,7 +5,7 @@ import { describePressure, parentPressure, shareOf } from '../budget.ts';
 import type { Draft } from '../draft.ts';
 import { post, topics, withdraw } from '../letters.ts';
 import { LIMITS } from '../limits.ts';
-import { modelOf, type RunEnding, type Task } from '../task.ts';
+import { isReviewPart, modelOf, type RunEnding, type Task } from '../task.ts';
 import { factsFrom } from '../text/facts.ts';
 import { helperAnswer } from '../text/to-child.ts';
 import * as toParent from '../text/to-parent.ts';
@@ -60,23 +60,27 @@ function releaseAskers(draft: Draft, id: TaskId): string[] {
   });
 }
 
+/** Another task may have been waiting for one of these helpers too, and the parent must know. */
+export function cancelParts(draft: Draft, owner: Task, reason: string): void {
+  const released = openParts(draft.board, owner).flatMap(({ id }) => cancelOne(draft, id, reason));
+  for (const helpId of released.filter((id) => id !== owner.help?.id)) {
+    const text = toParent.helperGone(helpId);
+    post(draft, undefined, { text, wake: 'now', topic: topics.help(helpId) });
+  }
+}
+
 function end(draft: Draft, id: TaskId, outcome: Outcome, cause?: Cause, reason?: string): Task {
   const task = draft.task(id);
-  for (const part of openParts(draft.board, task)) cancelOne(draft, part.id, `${id} ended.`);
+  cancelParts(draft, task, `${id} ended.`);
   if (task.help) withdraw(draft, undefined, topics.help(task.help.id));
   draft.emit({ type: 'task_finished', id, outcome, cause, reason });
   return draft.task(id);
 }
 
-/** A review's parts report to the code that conducts it, not to the parent. */
-const isReviewPart = (task: Task): boolean =>
-  task.owner !== undefined && task.purpose.kind !== 'helper';
-
 export function succeed(draft: Draft, id: TaskId): void {
   const task = end(draft, id, 'done');
   if (isReviewPart(task)) return;
-  const askers = askersOf(draft, id);
-  for (const asker of askers) {
+  for (const asker of askersOf(draft, id)) {
     if (asker.help) answerHelp(draft, asker, helperAnswer(task, asker.help));
   }
   const { workspace } = draft.board.head;
@@ -84,7 +88,7 @@ export function succeed(draft: Draft, id: TaskId): void {
     for (const lesson of factsFrom(task)) draft.emit({ type: 'lesson_learned', workspace, lesson });
   }
   const line = toParent.doneLine(task);
-  const onlyHelped = askers.length > 0 && (task.lent || task.purpose.kind === 'helper');
+  const onlyHelped = task.lent || task.purpose.kind === 'helper';
   const [dependant] = dependantsOf(draft.board, id);
   post(draft, undefined, {
     text: onlyHelped || dependant ? line : toParent.doneNotice(task),
@@ -100,8 +104,7 @@ export function fail(draft: Draft, id: TaskId, cause: Cause, reason: string): vo
   const task = end(draft, id, 'failed', cause, reason);
   if (isReviewPart(task)) return;
   const held = dependantsOf(draft.board, id).map((dependant) => dependant.id);
-  const stillOpen = releaseAskers(draft, id).map((helpId) => `\n${helpId} is still open.`);
-  const text = toParent.failureNotice(task, held) + stillOpen.join('');
+  const text = toParent.failureNotice(task, held, releaseAskers(draft, id));
   post(draft, undefined, { text, wake: 'now', topic: topics.outcome(id) });
   const { failuresInARow, paused } = draft.board.head;
   if (failuresInARow >= LIMITS.failuresInARow && !paused) {

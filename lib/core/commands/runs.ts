@@ -3,7 +3,7 @@
 import { describePressure, pressuresOn, shareOf, tightest, WARN_AT } from '../budget.ts';
 import type { Draft } from '../draft.ts';
 import { envelope } from '../envelope.ts';
-import { hasOrders, post, topics } from '../letters.ts';
+import { hasOrders, isOrder, post, topics } from '../letters.ts';
 import { SHOWN } from '../limits.ts';
 import { inScope } from '../scope.ts';
 import { type Help, isCurrentRun, type Task } from '../task.ts';
@@ -12,7 +12,7 @@ import { budgetWarning, input, terms } from '../text/to-child.ts';
 import { errorEnvelope, helpEnvelope } from '../text/to-parent.ts';
 import type { Cause, TaskId } from '../vocabulary.ts';
 import { enterGates } from './gates.ts';
-import { shareNotes } from './notes.ts';
+import { notesFor, shareNotes } from './notes.ts';
 import { closeRun, fail } from './outcome.ts';
 
 export interface RunRef {
@@ -38,10 +38,12 @@ export function overBudget(draft: Draft, task: Task): string | undefined {
 
 /** What a fresh child gets beside its prompt. Empty when there is nothing to say. */
 function opening(draft: Draft, task: Task, lessons: readonly string[]): string {
+  // In the session that kept it, a lesson is on the board as well.
+  const noted = notesFor(draft.board, task).map(({ text }) => text);
   return lines(
     terms(task),
     ...task.after.map((id) => input(draft.task(id))),
-    ...lessons.map((lesson) => envelope('lesson', {}, lesson)),
+    ...lessons.filter((text) => !noted.includes(text)).map((text) => envelope('lesson', {}, text)),
   );
 }
 
@@ -113,35 +115,32 @@ function endWithHelpOpen(draft: Draft, task: Task, help: Help, ending: Ending): 
   return true;
 }
 
-export function endRun(draft: Draft, ref: RunRef, ending: Ending): void {
-  const task = currentTask(draft, ref);
-  if (!task || (task.help && endWithHelpOpen(draft, task, task.help, ending))) return;
-  const { id } = task;
-  const text = ending.text?.trim() ? ending.text : undefined;
-  if (ending.kind !== 'completed' && !task.findings) {
-    closeRun(draft, id, ending.kind, { text });
-    fail(draft, id, ending.kind, ending.reason);
-  } else if (
-    task.mail.some(({ wake, offeredAs }) => wake === 'now' && offeredAs) &&
-    !task.findings
-  ) {
-    closeRun(draft, id, 'ambiguous', { text });
+type Failure = Exclude<Ending, { kind: 'completed' }>;
+
+/** Why the run gave nothing to go on with, if it did not. */
+function failureOf(task: Task, ending: Ending): Failure | undefined {
+  // Findings that were handed in stand, however the reviewer's turn then ended.
+  if (task.findings) return undefined;
+  if (ending.kind !== 'completed') return ending;
+  if (task.mail.some((letter) => isOrder(letter) && letter.offeredAs)) {
     const reason =
       "The child's log lacks the last message sent to it: its answer is either to that message " +
       'or to an earlier one.';
-    fail(draft, id, 'ambiguous', reason);
-  } else if (hasOrders(task) && !task.findings) {
-    // A message arrived too late for this run, so this answer is not the last word.
-    closeRun(draft, id, 'completed', { text });
-    draft.emit({ type: 'result_kept', id });
-    draft.emit({ type: 'task_requeued', id, keepsClaim: true });
-  } else if (task.purpose.kind === 'reviewer' ? task.findings : text) {
-    closeRun(draft, id, 'completed', { text });
-    enterGates(draft, id);
-  } else {
-    closeRun(draft, id, 'ambiguous', { text });
-    const lacking = task.purpose.kind === 'reviewer' ? 'calling submit_review' : 'a report';
-    const reason = `The child ended its turn without ${lacking}: it either finished or gave up.`;
-    fail(draft, id, 'ambiguous', reason);
+    return { kind: 'ambiguous', reason };
   }
+  const isReviewer = task.purpose.kind === 'reviewer';
+  if (hasOrders(task) || (!isReviewer && ending.text.trim())) return undefined;
+  const lacking = isReviewer ? 'calling submit_review' : 'a report';
+  const reason = `The child ended its turn without ${lacking}: it either finished or gave up.`;
+  return { kind: 'ambiguous', reason };
+}
+
+export function endRun(draft: Draft, ref: RunRef, ending: Ending): void {
+  const task = currentTask(draft, ref);
+  if (!task || (task.help && endWithHelpOpen(draft, task, task.help, ending))) return;
+  const failure = failureOf(task, ending);
+  const text = ending.text?.trim() ? ending.text : undefined;
+  closeRun(draft, task.id, failure?.kind ?? 'completed', { text });
+  if (failure) fail(draft, task.id, failure.kind, failure.reason);
+  else enterGates(draft, task.id);
 }

@@ -4,14 +4,14 @@
  */
 
 import type { Lesson } from '../events.ts';
-import type { Task } from '../task.ts';
+import { NOT_RUN, type Task } from '../task.ts';
 import { head } from './excerpt.ts';
 
 export function factsFrom(task: Task): Lesson[] {
-  if (task.rework === 0) return [];
+  if (task.lent) return [];
   const paths = task.writes ? ` (in ${head(task.writes.join(', '), 80)})` : '';
   const subject = `"${head(task.prompt.replace(/\s+/g, ' '), 200)}"${paths}`;
-  const failure = task.checks.findLast(({ passed }) => !passed);
+  const failure = task.checks.findLast(({ passed, ending }) => !passed && ending !== NOT_RUN);
   const blocked = task.reviews.some(({ verdict }) => verdict === 'blocked');
   return [
     failure &&

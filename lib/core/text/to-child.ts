@@ -70,6 +70,12 @@ export const noteEnvelope = (note: Note): string =>
 
 export const REVIEWER_BRIEF = 'Review the work below against its brief, then call submit_review.';
 
+/** Without the later instructions, a reviewer would block what the parent has since ruled on. */
+export const amendedBrief = ({ prompt, amendments }: Task): string =>
+  amendments
+    ? lines(prompt, '\nLater instructions, which take precedence:', ...amendments)
+    : prompt;
+
 function changesEnvelope(task: Task, diff: string | undefined): string {
   if (task.access === 'read') return 'The task was read-only.';
   if (diff === undefined) return 'No diff is available for this workspace: read the files.';
@@ -86,7 +92,7 @@ export function reviewPacket(task: Task, diff: string | undefined): string {
   const blockers = last?.findings.filter(({ kind }) => kind === 'blocking') ?? [];
   const report = page(fullResult(task), 0, SHOWN.resultToTask);
   return lines(
-    envelope('brief', { task: task.id }, task.prompt),
+    envelope('brief', { task: task.id }, amendedBrief(task)),
     envelope('task-result', { id: task.id, status: task.status }, report.text),
     report.next !== undefined && 'The report is cut short here.',
     changesEnvelope(task, diff),

@@ -17,8 +17,8 @@ const NEXT_STEP: Readonly<Record<Cause, string>> = {
   interrupted: 'Its edits may be partial. continue resumes the same child.',
   disposed: 'Its edits may be partial. continue resumes the same child.',
   ambiguous: 'Look at the workspace before relying on it. continue resumes the same child.',
-  check_failed: 'continue with new guidance, or cancel_work to drop the plan.',
-  review_rejected: 'You decide: continue with a ruling, or cancel_work to drop the plan.',
+  check_failed: 'continue with new guidance, or replan.',
+  review_rejected: 'You decide: continue with a ruling, which the next reviewer sees, or replan.',
   over_budget: "continue grants the task's budget again. Only the user can raise the session's.",
   unknown: 'continue resumes the same child.',
 };
@@ -66,16 +66,27 @@ export const doneLine = (task: Task): string =>
     !task.verdict && openFindings(task),
   );
 
-export function failureNotice(task: Task, held: readonly TaskId[]): string {
-  const isReview = task.purpose.kind === 'deep_review';
+function nextStep({ purpose, cause }: Task): string {
+  if (purpose.kind === 'deep_review') return 'Mend the cause and call deep_review again.';
+  // A helper that has ended cannot be continued.
+  if (purpose.kind === 'helper') return 'Forward the request again, or answer it with continue.';
+  return NEXT_STEP[cause ?? 'unknown'];
+}
+
+export function failureNotice(
+  task: Task,
+  held: readonly TaskId[],
+  openHelp: readonly string[],
+): string {
   return lines(
     resultPage(task, 0, SHOWN.resultToParent),
     task.reason && errorEnvelope(task, task.reason),
     task.cause === 'check_failed' && checkEnvelope(task),
     task.cause === 'review_rejected' && openFindings(task),
     strayWarning(task),
-    held.length > 0 && `Held behind it: ${listed(held)}.`,
-    isReview ? 'Mend the cause and call deep_review again.' : NEXT_STEP[task.cause ?? 'unknown'],
+    held.length > 0 && `Held behind it: ${listed(held)}. cancel_work on it drops them.`,
+    ...openHelp.map((id) => `${id} is still open.`),
+    nextStep(task),
   );
 }
 
@@ -85,6 +96,9 @@ export const helpEnvelope = (task: Task, help: Help, content = help.content): st
     { id: help.id, intent: help.intent, child: task.childId, task: task.id, agent: task.agent },
     content,
   );
+
+export const helperGone = (helpId: string): string =>
+  `${helpId} is still open: its helper was cancelled. Forward it again, or answer it with continue.`;
 
 export const PAUSED_AFTER_FAILURES =
   `${LIMITS.failuresInARow} tasks failed in a row, so the queue is paused. Tell the user why; ` +
