@@ -1,0 +1,171 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { cancel } from '../../lib/core/commands/cancel.ts';
+import { continueTask } from '../../lib/core/commands/continue.ts';
+import { advanceReview, endCheck, submitReview } from '../../lib/core/commands/gates.ts';
+import { askHelp, forward } from '../../lib/core/commands/help.ts';
+import { isParentDue } from '../../lib/core/letters.ts';
+import { byFairShare } from '../../lib/core/schedule.ts';
+import { Desk, ORIGIN, openLedger } from '../support/desk.ts';
+
+const ledger = openLedger();
+const writer = (...writes: string[]) => ({
+  access: 'write',
+  writes: writes.length > 0 ? writes : undefined,
+});
+const isDue = (desk: Desk) => isParentDue(desk.board, desk.rules, desk.now);
+
+const continues = (desk: Desk, id: string, prompt = 'Again') =>
+  desk.execute((draft) => continueTask(draft, { id, prompt, from: 'parent', batch: 'later' }));
+
+function asks(desk: Desk, id: string) {
+  desk.read(id);
+  desk.execute((draft) => askHelp(draft, id, 'explore', 'Where?'));
+  desk.finish(id);
+}
+
+const forwards = (desk: Desk, from: string, target) =>
+  desk.execute((draft) => forward(draft, ORIGIN, { from, target }));
+const EXPLORE = { name: 'explore', access: 'read' };
+
+test('higher priorities start first, and equal ones in the order they came', () => {
+  const desk = new Desk(ledger, { slots: 9 });
+  for (const id of ['low-1', 'normal-1', 'high-1', 'low-2', 'high-2', 'normal-2'])
+    desk.dispatch(id, { priority: id.split('-')[0] });
+  assert.deepEqual(desk.startAll(), ['high-1', 'high-2', 'normal-1', 'normal-2', 'low-1', 'low-2']);
+});
+
+test('a task that is sent back queues behind those that were already waiting', () => {
+  const desk = new Desk(ledger, { slots: 1 });
+  for (const id of ['a', 'b']) desk.dispatch(id);
+  desk.finish(desk.startNext());
+  continues(desk, 'a');
+  assert.deepEqual(desk.startAll(), ['b']);
+  assert.deepEqual(desk.waits, { a: 'slots' });
+});
+
+test('narrow writers cannot starve an earlier one that needs the whole workspace', () => {
+  const desk = new Desk(ledger);
+  desk.dispatch('first', writer('a'));
+  desk.dispatch('whole', writer());
+  desk.dispatch('later', writer('b'));
+  desk.dispatch('reader');
+  assert.deepEqual(desk.startAll(), ['first', 'reader']);
+  desk.finish('first');
+  assert.deepEqual(desk.startAll(), ['whole']);
+});
+
+test('a folder overlaps what is in it, whatever the letter case, but not its namesakes', () => {
+  const desk = new Desk(ledger);
+  desk.dispatch('folder', writer('src'));
+  desk.dispatch('inside', writer('SRC/a.ts'));
+  desk.dispatch('namesake', writer('src2'));
+  assert.deepEqual(desk.startAll(), ['folder', 'namesake']);
+});
+
+test('a free place goes to the parent that runs least, then to the one that waited longest', () => {
+  const contenders = [
+    { name: 'busy', running: 3, servedAt: 1 },
+    { name: 'just served', running: 1, servedAt: 9 },
+    { name: 'waiting', running: 1, servedAt: 2 },
+  ];
+  assert.deepEqual(
+    contenders.sort(byFairShare).map(({ name }) => name),
+    ['waiting', 'just served', 'busy'],
+  );
+});
+
+test('the results of one step wake the parent together, and a failure wakes it at once', () => {
+  const desk = new Desk(ledger);
+  for (const id of ['a', 'b', 'c']) desk.dispatch(id);
+  desk.dispatch('other', {}, { ...ORIGIN, batch: 'step-2' });
+  desk.startAll();
+  desk.finish('a');
+  assert.equal(isDue(desk), false);
+  desk.finish('b', { kind: 'stalled', reason: 'Silent.' });
+  assert.equal(isDue(desk), true);
+  desk.read();
+  desk.finish('c');
+  assert.equal(isDue(desk), true);
+});
+
+test('a dependant waits again while the task before it is sent back', () => {
+  const desk = new Desk(ledger, { slots: 1 });
+  desk.dispatch('a');
+  desk.dispatch('b', { after: ['a'] });
+  desk.finish(desk.startNext(), { kind: 'completed', text: 'First.' });
+  continues(desk, 'a');
+  assert.deepEqual(desk.waits, { b: 'after', a: 'ready' });
+  desk.finish(desk.startNext(), { kind: 'completed', text: 'Second.' });
+  assert.match(desk.read(desk.startNext()), /^<task-result [^>]+>Second\.<\/task-result>$/);
+});
+
+test('help cannot be forwarded to a task that waits for the asker', () => {
+  const desk = new Desk(ledger);
+  desk.dispatch('a');
+  desk.dispatch('b', { after: ['a'] });
+  asks(desk, desk.startNext());
+  assert.throws(() => forwards(desk, 'help-1', 'b'), /"b" is itself waiting/);
+});
+
+for (const [how, act] of Object.entries({
+  cancelled: (desk) => desk.execute((draft) => cancel(draft, 'a', 'parent')),
+  'answered directly': (desk) => continues(desk, 'help-1'),
+})) {
+  test(`when a shared helper goes because its owner is ${how}, the other request is raised again`, () => {
+    const desk = new Desk(ledger);
+    for (const id of ['a', 'b']) desk.dispatch(id);
+    for (const id of desk.startAll()) asks(desk, id);
+    forwards(desk, 'help-2', forwards(desk, 'help-1', EXPLORE).id);
+    act(desk);
+    assert.equal(isDue(desk), true);
+    assert.match(desk.read(), /^help-2 is still open: its helper was cancelled/);
+  });
+}
+
+test('a failed helper points to a step that works', () => {
+  const desk = new Desk(ledger);
+  desk.dispatch('a');
+  asks(desk, desk.startNext());
+  forwards(desk, 'help-1', EXPLORE);
+  desk.finish(desk.startNext(), { kind: 'stalled', reason: 'Silent.' });
+  assert.match(desk.read(), /help-1 is still open\.\nForward the request again/);
+  assert.equal(forwards(desk, 'help-1', EXPLORE).id, 'a#help-2');
+});
+
+test('a finished task that only helped does not report its old result again', () => {
+  const desk = new Desk(ledger);
+  for (const id of ['expert', 'asker']) desk.dispatch(id);
+  desk.startAll();
+  desk.finish('expert', { kind: 'completed', text: 'Old news.' });
+  asks(desk, 'asker');
+  desk.read();
+  forwards(desk, 'help-1', 'expert');
+  continues(desk, 'help-1');
+  desk.startAll();
+  desk.finish('expert');
+  assert.doesNotMatch(desk.read(), /Old news/);
+});
+
+test('guidance that arrives during the last check is read before the task can fail', () => {
+  const desk = new Desk(ledger, { maxRework: 0 });
+  desk.dispatch('a', { check: 'test' });
+  desk.finish(desk.startNext());
+  continues(desk, 'a', 'Mind the flag');
+  const record = { passed: false, exitCode: 1, ending: 'exit code 1', output: '' };
+  desk.execute((draft) => endCheck(draft, 'a', 1, { record, seconds: 0 }));
+  assert.match(desk.read(desk.startNext()), /Mind the flag\n\nThe check failed/);
+});
+
+test('a review that leaves a gap is no approval', () => {
+  const desk = new Desk(ledger);
+  desk.dispatch('a', { review: 'single' });
+  desk.finish(desk.startNext());
+  desk.execute((draft) => advanceReview(draft, 'a', undefined));
+  const reviewer = desk.startNext();
+  const gap = { kind: 'gap', location: 'a', issue: 'Could not read it.', confidence: 'high' };
+  desk.execute((draft) => submitReview(draft, reviewer, [gap]));
+  desk.finish(reviewer);
+  desk.execute((draft) => advanceReview(draft, 'a', undefined));
+  assert.match(desk.read(), /cause="review_rejected".*Could not read it\./s);
+});
