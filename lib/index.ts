@@ -25,9 +25,9 @@ export function apply(ctx: Context, row: unknown): void {
   );
 
   const loader: { await(): Promise<unknown> } | undefined = ctx.get('loader');
-  const reportMissing = (): void => {
+  const reportMissing = async (): Promise<void> => {
     const missing = missingServices(ctx);
-    if (missing.length > 0 && ctx.fiber.uid !== null) switchOff(unsupported(missing));
+    if (missing.length > 0 && ctx.fiber.uid !== null) switchOff(await unsupported(missing));
   };
   // A boot that fails is the host's to report.
   loader?.await().then(reportMissing, () => {});

@@ -32,7 +32,7 @@ export async function activate(
   ctx: Context,
   { row, packageRoot, broker, warn }: Activation,
 ): Promise<void> {
-  const generation = chooseGeneration(ctx);
+  const generation = await chooseGeneration(ctx);
   const home = hostHome();
   const settings = new Settings(row, warn);
   settings.use(await generation.settingsStore(home, () => settings.reload()));

@@ -124,8 +124,13 @@ export class BrokerService {
         render: (_args, value) => textBlocks(field(value, 'text')),
         presentationMeta: (_args, value) => ({ taskId: field(value, 'taskId') }),
       },
+      // Only a parent's calls are kept in order, so only tools that no child has may overlap.
+      isConcurrencySafe: () => Object.keys(tool.args).every((audience) => audience === 'parent'),
       execute: async (args, exec) => {
-        const { text, taskId = '', endsTurn } = await this.#run(tool, args, exec);
+        const member = this.#members.known(exec.agent);
+        const run = (): Promise<Reply> => this.#run(tool, args, exec);
+        const reply = member?.kind === 'parent' ? member.parent.calls.inTurn(exec, run) : run();
+        const { text, taskId = '', endsTurn } = await reply;
         if (endsTurn) exec.concludeTurn();
         return { text, taskId };
       },

@@ -93,6 +93,10 @@ export class AgentRun implements ChildRun {
     return this.#carrying ? withoutNudges(decision, this.#carrying) : decision;
   }
 
+  async checkpoint(): Promise<void> {
+    await this.#child?.delivery.checkpoint();
+  }
+
   active(): void {
     this.observer.active(this.#calls);
   }
@@ -159,7 +163,7 @@ export class AgentRun implements ChildRun {
     this.#isSettled = true;
     const finish = async (): Promise<Ending> => {
       const ending = this.#ending ?? (await otherwise());
-      await this.#child?.delivery.settled;
+      await this.checkpoint();
       return ending.kind === 'completed' ? ending : { ...ending, text: this.#said };
     };
     this.#outcome.resolve(finish());

@@ -61,6 +61,7 @@ export class Delivery {
   readonly #host: Host;
   readonly #agent: Agent;
   readonly #mailbox: Mailbox;
+  readonly #unrecorded: (() => Promise<void>)[] = [];
   #confirming: Promise<void> = Promise.resolve();
 
   constructor(host: Host, agent: Agent, mailbox: Mailbox) {
@@ -69,21 +70,28 @@ export class Delivery {
     this.#mailbox = mailbox;
   }
 
-  /** Settles when every confirmation begun so far has been recorded, or has failed. */
-  get settled(): Promise<void> {
-    return this.#confirming;
+  /** Has something recorded at the next `checkpoint`, when the log that proves it is on disk. */
+  afterFlush(record: () => Promise<void>): void {
+    this.#unrecorded.push(record);
   }
 
-  /** Records something once all that the log holds now is on disk. */
-  afterFlush(record: () => Promise<void>): void {
+  /**
+   * Runs just before a model request, where the host flushes the log anyway, and again when a turn is
+   * over. Never rejects: what stays unrecorded is found in the log later.
+   */
+  checkpoint(): Promise<void> {
     const { ctx, runtime } = this.#host;
-    // The log is still appending the event that led here, and cannot be flushed from within that.
-    const flushed = Promise.resolve().then(() => ctx.sessions.flush(this.#agent.session));
-    this.#confirming = Promise.all([flushed, this.#confirming])
-      .then(record)
+    const records = this.#unrecorded.splice(0);
+    if (records.length === 0) return this.#confirming;
+    this.#confirming = this.#confirming
+      .then(async () => {
+        await ctx.sessions.flush(this.#agent.session);
+        for (const record of records) await record();
+      })
       .catch((error: unknown) =>
         runtime.warn(`The log of ${this.#agent.id} was not saved: ${messageOf(error)}`),
       );
+    return this.#confirming;
   }
 
   logged({ id }: UserMessage): void {
@@ -92,7 +100,7 @@ export class Delivery {
 
   /** After a crash or a rejected step, only the log can tell which offers arrived. */
   async reconcile(): Promise<void> {
-    await this.#confirming;
+    await this.checkpoint();
     if (this.#mailbox.unconfirmed().length === 0) return;
     const { events } = await this.#host.ctx.sessionQuery.readSession(this.#agent.id);
     const unconfirmed = this.#mailbox.unconfirmed();

@@ -93,7 +93,13 @@ function listenToSteps({ ctx }: Host, { members, children, service }: Routes): v
   });
 }
 
-function listenToRequests({ ctx }: Host, { children }: Routes): void {
+function listenToRequests({ ctx }: Host, { members, children }: Routes): void {
+  // So no model ever sees a brief or a letter that the ledger does not know to be delivered.
+  ctx.on('llm/stream', async function* ({ sessionId }, next) {
+    const agent = sessionId && ctx.agents.get(sessionId);
+    if (agent) await (children.runOf(agent) ?? parentOf(members, agent))?.checkpoint();
+    yield* next();
+  });
   ctx.on(
     'agent/request',
     async ({ agent }, next) => {
@@ -125,12 +131,13 @@ function listenToTools(host: Host, { members, children }: Routes): void {
   const { ctx } = host;
   ctx.tools.guard((exec) => guard(host, members, children, exec));
   ctx.on('tools/pre-execute', async (exec, next) => {
+    if (members.toolNamed(exec.name)) parentOf(members, exec.agent)?.calls.join(exec);
     await workingRunOf(children, exec.agent)?.observer.ready;
     if (exec.agent) members.confine(exec.agent);
     return next();
   });
   ctx.on('tools/result', (exec, result) => {
-    if (!isDryRun(exec)) parentOf(members, exec.agent)?.toolEnded(result);
+    if (!isDryRun(exec)) parentOf(members, exec.agent)?.toolEnded(exec, result);
   });
 }
 

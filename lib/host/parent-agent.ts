@@ -7,6 +7,7 @@ import type { Task } from '../core/task.ts';
 import { asParentId, type ParentId } from '../core/vocabulary.ts';
 import { mailboxOf } from '../runtime/mailbox.ts';
 import type { ChildRun, CommandResult, LiveParent, Model, RunObserver } from '../runtime/ports.ts';
+import { CallOrder } from './call-order.ts';
 import type { Children } from './children.ts';
 import {
   Delivery,
@@ -23,6 +24,7 @@ import type {
   PreStepDecision,
   SessionEvent,
   Step,
+  ToolExecution,
   ToolExecutionResult,
 } from './host-types.ts';
 import { runCommand } from './shell.ts';
@@ -54,6 +56,7 @@ export class ParentAgent implements LiveParent {
   readonly workspace: string;
   readonly agent: Agent;
   readonly waker: Waker;
+  readonly calls = new CallOrder();
   readonly #host: Host;
   readonly #children: Children;
   readonly #delivery: Delivery;
@@ -157,13 +160,18 @@ export class ParentAgent implements LiveParent {
     return NO_STEP;
   }
 
+  checkpoint(): Promise<void> {
+    return this.#delivery.checkpoint();
+  }
+
   event(event: SessionEvent): void {
     if (event.type === 'user/message') this.#delivery.logged(event.data);
     if (event.type === 'turn/end' && event.data.reason.kind === 'aborted')
       this.#aborted(event.data.reason.reason);
   }
 
-  toolEnded(result: ToolExecutionResult): void {
+  toolEnded(exec: ToolExecution, result: ToolExecutionResult): void {
+    this.calls.leave(exec);
     if (result.isError) this.#step.hadError = true;
   }
 

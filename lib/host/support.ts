@@ -1,6 +1,5 @@
 /** Whether this host can run the plugin, judged by what it offers and never by its version. */
 
-import { createRequire } from 'node:module';
 import { type Generation, offers } from './generation.ts';
 import { activationHost } from './generations/activation.ts';
 import { followupHost } from './generations/followup.ts';
@@ -28,20 +27,17 @@ export const SERVICES = Object.keys(NEEDS);
 export const missingServices = (ctx: Context): string[] =>
   SERVICES.filter((name) => !ctx.get(name)).map((name) => `the ${name} service`);
 
-function hostVersion(): string {
-  try {
-    return String(createRequire(import.meta.url)('@deepseek-ai/dsh-agent/package.json').version);
-  } catch {
-    // The version only adorns a message that must get out regardless.
-    return 'of unknown version';
-  }
-}
+/** The version only adorns a message that must get out regardless. */
+const hostVersion = (): Promise<string> =>
+  import('@deepseek-ai/dsh-llm')
+    .then(({ APP_IDENTITY }) => APP_IDENTITY.version)
+    .catch(() => 'of unknown version');
 
-export const unsupported = (missing: readonly string[]): string =>
-  `This host (dsh ${hostVersion()}) lacks ${missing.join(', ')}. ` +
+export const unsupported = async (missing: readonly string[]): Promise<string> =>
+  `This host (dsh ${await hostVersion()}) lacks ${missing.join(', ')}. ` +
   `The supported hosts are ${TESTED_HOSTS}; use one of them, or update dsh-sisyphus.`;
 
-export function chooseGeneration(ctx: Context): Generation {
+export async function chooseGeneration(ctx: Context): Promise<Generation> {
   const missing = Object.entries(NEEDS).flatMap(([name, methods]) =>
     methods
       .filter((method) => !offers<Record<string, unknown>>(ctx.get(name), method))
@@ -49,6 +45,6 @@ export function chooseGeneration(ctx: Context): Generation {
   );
   const generation = activationHost(ctx) ?? messagingHost(ctx) ?? followupHost(ctx);
   if (!generation) missing.push('a known set of subagent, shell and settings calls');
-  if (!generation || missing.length > 0) throw new Error(unsupported(missing));
+  if (!generation || missing.length > 0) throw new Error(await unsupported(missing));
   return generation;
 }

@@ -75,6 +75,7 @@ export class Waker {
     const waiting = [...inbox.nextTurn, ...inbox.nextStep];
     const isStranded = this.#hasSkipped && waiting.some(({ source }) => source.kind === 'user');
     this.#hasSkipped = false;
+    void this.#delivery.checkpoint();
     if (isStranded) this.#agent.steer(nudge(this.#host));
     else this.check();
   }
@@ -108,7 +109,7 @@ export class Waker {
 
   /** Without a preset roster the profile ends when the parent idles, so its turn is held open. */
   async beforeIdle(signal: AbortSignal): Promise<void> {
-    await this.#delivery.settled;
+    await this.#delivery.checkpoint();
     const holdsTurn = !this.#host.ctx.get('agentPresets');
     const { inbox } = this.#agent;
     const onAbort = (): void => this.#onChange?.();

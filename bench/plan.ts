@@ -1,0 +1,177 @@
+/** Four chains of three tasks, by each tool as its most frugal user would drive it. */
+
+import { setTimeout as delay } from 'node:timers/promises';
+import type { WebHost } from '../test/support/dsh.ts';
+import { call, type Reply, type Request } from '../test/support/model.ts';
+import { goWork } from '../test/support/session.ts';
+import { type Figure, figure, median, times, whole } from './figures.ts';
+import { benchHost, STANDARD } from './host.ts';
+
+const ROUNDS = 9;
+const ORCHESTRATOR_MS = 300;
+const CHAIN_MS = [300, 500, 700, 900];
+const CHAINS = [0, 1, 2, 3];
+const LINKS = [0, 1, 2];
+const CRITICAL_PATH_MS = 2 * ORCHESTRATOR_MS + LINKS.length * Math.max(...CHAIN_MS);
+
+const briefOf = (chain: number | string, link: number | string): string =>
+  `Chain ${chain}, link ${link}: do the next part.`;
+const resultOf = (chain: number, link: number): string =>
+  `Result ${chain}.${link} `.padEnd(2_000, 'word ').trimEnd().padEnd(2_000, '.');
+
+const WORKFLOW = `return pipeline([0,1,2,3],...[0,1,2].map(l=>(p,c)=>agent('${briefOf("'+c+'", "'+l+'")}'+(l?p:''))))`;
+
+/** Each driver gives the orchestrator's answers before its final one. */
+const DRIVERS: Record<string, { preset: string; steps: Reply[] }> = {
+  sisyphus: {
+    preset: 'sisyphus',
+    steps: [
+      LINKS.flatMap((link) =>
+        CHAINS.map((chain) =>
+          goWork('explore', briefOf(chain, link), {
+            id: `${chain}.${link}`,
+            after: link > 0 ? [`${chain}.${link - 1}`] : undefined,
+            wait: (chain === 3 && link === 2) || undefined,
+          }),
+        ),
+      ),
+    ],
+  },
+  workflow: {
+    preset: STANDARD,
+    steps: [
+      call('workflow', { script: WORKFLOW, meta: { name: 'plan', description: 'Four chains' } }),
+    ],
+  },
+  subagent: {
+    preset: STANDARD,
+    steps: LINKS.map((link) =>
+      CHAINS.map((chain) =>
+        call('subagent', {
+          description: `${chain}.${link}`,
+          prompt: briefOf(chain, link) + (link > 0 ? resultOf(chain, link - 1) : ''),
+          run_in_background: false,
+        }),
+      ),
+    ),
+  },
+};
+
+interface Round {
+  readonly requests: readonly Request[];
+  readonly bytes: number;
+  readonly makespanMs: number;
+}
+
+async function playChild({ opening, told }: Request): Promise<Reply | undefined> {
+  const [chain, link] =
+    opening
+      .match(/^Chain (\d), link (\d)/)
+      ?.slice(1)
+      .map(Number) ?? [];
+  if (chain === undefined || link === undefined) return undefined;
+  if (link > 0 && !told.includes(resultOf(chain, link - 1)))
+    throw new Error(`${opening} lacks its input.`);
+  return delay(CHAIN_MS[chain], resultOf(chain, link));
+}
+
+async function play(host: WebHost, { preset, steps }: (typeof DRIVERS)[string]): Promise<Round> {
+  const session = await host.open({ preset });
+  const answered = Promise.withResolvers<number>();
+  session.self.always(async ({ turn, body }) => {
+    await delay(ORCHESTRATOR_MS);
+    if (turn < steps.length) return steps[turn];
+    if (CHAINS.every((chain) => body.includes(resultOf(chain, 2))))
+      answered.resolve(performance.now());
+    else answered.reject(new Error(`The orchestrator lacks a result:\n${body.slice(-2_000)}`));
+    return 'All four chains are done.';
+  });
+  await session.prompt('Work through the four chains.');
+  const endedAt = await answered.promise;
+  await session.idle();
+  const { requests } = session.self;
+  const bytes = requests.reduce((sum, { body }) => sum + Buffer.byteLength(body), 0);
+  return { requests, bytes, makespanMs: endedAt - (requests[0]?.at ?? 0) };
+}
+
+const prefixOf = ({ system, tools }: Pick<Request, 'system' | 'tools'>): string =>
+  system + JSON.stringify(tools);
+
+function fixedSize(ours: readonly Request[], standard: Request): Figure[] {
+  const [first = standard] = ours;
+  const ownTools = first.tools.filter(({ name }) => !standard.toolNames.includes(name));
+  const ownPrompt = first.system
+    .split('\n\n')
+    .filter((paragraph) => !standard.system.includes(paragraph.split('/')[0] ?? ''));
+  const added = prefixOf({ system: ownPrompt.join('\n\n'), tools: ownTools }).length;
+  const [total, theirs] = [prefixOf(first).length, prefixOf(standard).length];
+  const isStable = ours.every((request) => prefixOf(request) === prefixOf(first));
+  return [
+    figure(
+      'Prompt and tool schemas that we add',
+      `${whole(added)} characters`,
+      'at most 8,000',
+      added <= 8_000,
+    ),
+    figure(
+      'Whole fixed prefix',
+      `${whole(total)} characters; \`standard\` ${whole(theirs)}`,
+      "below `standard`'s",
+      total < theirs,
+    ),
+    figure(
+      'Prefix from request to request',
+      isStable ? 'identical' : 'changes',
+      'identical',
+      isStable,
+    ),
+  ];
+}
+
+export async function benchPlan(): Promise<Figure[]> {
+  const host = await benchHost();
+  host.model.on(playChild);
+  const rounds: Record<string, Round[]> = {};
+  try {
+    // Taking turns spreads the machine's noise evenly. The first round only warms up.
+    for (let round = 0; round <= ROUNDS; round += 1) {
+      for (const [name, driver] of Object.entries(DRIVERS)) {
+        const played = await play(host, driver);
+        rounds[name] = round === 0 ? [] : [...(rounds[name] ?? []), played];
+      }
+    }
+  } finally {
+    await host.close();
+  }
+  const of = (value: (round: Round) => number): [number, number, number] =>
+    Object.keys(DRIVERS).map((name) => median((rounds[name] ?? []).map(value))) as [
+      number,
+      number,
+      number,
+    ];
+  const sideBySide = (values: number[], unit: string): string =>
+    `${whole(values[0] ?? 0)}${unit}; \`workflow\` ${whole(values[1] ?? 0)}${unit}, \`subagent\` ${whole(values[2] ?? 0)}${unit}`;
+  const [requests, bytes, spans] = [
+    of((r) => r.requests.length),
+    of((r) => r.bytes),
+    of((r) => r.makespanMs),
+  ];
+  const [ourRound, theirRequest] = [rounds.sisyphus?.[0], rounds.workflow?.[0]?.requests[0]];
+  return [
+    figure('Orchestrator requests for the plan', sideBySide(requests, ''), '2', requests[0] === 2),
+    figure(
+      "Bytes sent to the orchestrator's model",
+      `${sideBySide(bytes, '')} (${times(bytes[0] / bytes[1])})`,
+      'at most 0.8× `workflow`',
+      bytes[0] <= 0.8 * bytes[1],
+    ),
+    figure('Makespan', sideBySide(spans, ' ms'), "at most `workflow`'s", spans[0] <= spans[1]),
+    figure(
+      `Makespan over the critical path (${whole(CRITICAL_PATH_MS)} ms)`,
+      times(spans[0] / CRITICAL_PATH_MS),
+      'at most 1.1×',
+      spans[0] <= 1.1 * CRITICAL_PATH_MS,
+    ),
+    ...(ourRound && theirRequest ? fixedSize(ourRound.requests, theirRequest) : []),
+  ];
+}

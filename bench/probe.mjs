@@ -1,0 +1,74 @@
+// Runs inside the host, and measures it on request.
+import { Session } from 'node:inspector/promises';
+import { json } from 'node:stream/consumers';
+
+export const inject = ['agents', 'webServer'];
+
+/** The longest unbroken run of samples with the plugin on the stack, whatever it had called. */
+function longestHold({ nodes, samples, timeDeltas }) {
+  const byId = new Map(nodes.map((node) => [node.id, node]));
+  const ours = new Map();
+  const mark = (node, above) => {
+    const { url, functionName } = node.callFrame;
+    const name = url.includes('/dsh-sisyphus/') ? (above ?? (functionName || 'anonymous')) : above;
+    if (name) ours.set(node.id, name);
+    for (const child of node.children ?? []) mark(byId.get(child), name);
+  };
+  mark(nodes[0]);
+  let [longest, current, total, where] = [0, 0, 0, ''];
+  for (const [index, id] of samples.entries()) {
+    const ms = ours.has(id) ? timeDeltas[index] / 1000 : 0;
+    // A collection has no stack of its own, and belongs to whatever it interrupted.
+    const isCollecting =
+      current > 0 && byId.get(id).callFrame.functionName === '(garbage collector)';
+    current = isCollecting ? current + timeDeltas[index] / 1000 : ms && current + ms;
+    total += ms;
+    if (current > longest) [longest, where] = [current, ours.get(id) ?? where];
+  }
+  return { longestMs: longest, totalMs: total, where };
+}
+
+export function apply(ctx) {
+  const inspector = new Session();
+  inspector.connect();
+  const handles = new Map();
+  let agents = ctx.agents;
+  while (!Object.hasOwn(agents, 'create')) agents = Object.getPrototypeOf(agents);
+  const { create } = agents;
+  agents.create = async function (options) {
+    const handle = await create.call(this, options);
+    if (options.meta?.origin !== 'subagent') handles.set(handle.agent.id, handle);
+    return handle;
+  };
+
+  const actions = {
+    async startProfile() {
+      await inspector.post('Profiler.enable');
+      await inspector.post('Profiler.start');
+    },
+    stopProfile: async () => longestHold((await inspector.post('Profiler.stop')).profile),
+    async closeParents() {
+      await Promise.all([...handles.values()].map((handle) => handle.dispose()));
+      handles.clear();
+    },
+    liveAgents: () => ctx.agents.list().length,
+    async heap() {
+      await inspector.post('Profiler.disable');
+      for (let round = 0; round < 3; round += 1)
+        await inspector.post('HeapProfiler.collectGarbage');
+      return process.memoryUsage().heapUsed;
+    },
+    unload: () =>
+      [...ctx.get('loader').entries()]
+        .find(({ options }) => options.id === 'sisyphus')
+        .update({ disabled: true }),
+  };
+  ctx.webServer.register({
+    kind: 'prefix',
+    path: '/probe',
+    async handler(request, response) {
+      const { method } = await json(request);
+      response.end(JSON.stringify({ result: { ok: true, value: await actions[method]() } }));
+    },
+  });
+}

@@ -1,0 +1,32 @@
+/** `npm run bench [-- plan dispatch history load]`. Prints a table; a missed target is no error. */
+
+import { cpus, totalmem } from 'node:os';
+import { benchDispatch } from './dispatch.ts';
+import { row } from './figures.ts';
+import { benchHistory } from './history.ts';
+import { benchLoad } from './load.ts';
+import { benchPlan } from './plan.ts';
+
+const PARTS = new Map(
+  Object.entries({
+    plan: benchPlan,
+    dispatch: benchDispatch,
+    history: benchHistory,
+    load: benchLoad,
+  }),
+);
+
+const wanted = process.argv.length > 2 ? process.argv.slice(2) : [...PARTS.keys()];
+const parts = wanted.map((name) => {
+  const part = PARTS.get(name);
+  if (part) return part;
+  console.error(`There is no part "${name}". Name any of: ${[...PARTS.keys()].join(', ')}.`);
+  return process.exit(2);
+});
+
+const memory = Math.round(totalmem() / 2 ** 30);
+console.log(
+  `${cpus().length} × ${cpus()[0]?.model}, ${memory} GB, Node ${process.version}. The model is scripted.\n`,
+);
+console.log('| Measure | Result | Target | |\n|---|---|---|---|');
+for (const part of parts) console.log((await part()).map(row).join('\n'));
