@@ -1,7 +1,8 @@
 /** Idle parents as `.jsonl.zst` files: a header line, then each of their rows. */
 
 import { createHash } from 'node:crypto';
-import { open, readFile, rm } from 'node:fs/promises';
+import { existsSync } from 'node:fs';
+import { open, readdir, readFile, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { z } from 'zod';
 import { messageOf, Refusal } from '../core/refusal.ts';
@@ -10,6 +11,7 @@ import { type Database, privateDirectory } from './database.ts';
 import { MIGRATIONS } from './migrations.ts';
 
 const ROWS_PER_FRAME = 500;
+const EXTENSION = '.jsonl.zst';
 
 /** Each table that holds a parent's rows, with the column that names the parent. */
 const TABLES = {
@@ -21,7 +23,7 @@ const TABLES = {
 type Table = keyof typeof TABLES;
 const TABLE_NAMES = Object.keys(TABLES) as [Table, ...Table[]];
 
-const headerSchema = z.object({ format: z.literal(MIGRATIONS.length), parentId: z.string() });
+const headerSchema = z.object({ format: z.int(), parentId: z.string(), rows: z.int() });
 const rowSchema = z.object({
   table: z.enum(TABLE_NAMES),
   values: z.array(z.union([z.string(), z.number(), z.null()])),
@@ -41,14 +43,14 @@ async function writeRows(db: Database, parentId: ParentId, path: string): Promis
     await file.appendFile(await compress(Buffer.from(text)));
   };
   try {
-    await writeFrame([{ format: MIGRATIONS.length, parentId }]);
-    for (const table of TABLE_NAMES) {
-      const rowids = db
-        .all<{ id: number }>(
-          `SELECT rowid AS id FROM ${table} WHERE ${TABLES[table]} = ? ORDER BY 1`,
-          parentId,
-        )
-        .map(({ id }) => id);
+    const tables = TABLE_NAMES.map((table) => {
+      const sql = `SELECT rowid AS id FROM ${table} WHERE ${TABLES[table]} = ? ORDER BY 1`;
+      return { table, rowids: db.all<{ id: number }>(sql, parentId).map(({ id }) => id) };
+    });
+    // A file that is cut off between two frames still decompresses, so the header counts the rows.
+    const count = tables.reduce((sum, { rowids }) => sum + rowids.length, 0);
+    await writeFrame([{ format: MIGRATIONS.length, parentId, rows: count }]);
+    for (const { table, rowids } of tables) {
       for (let start = 0; start < rowids.length; start += ROWS_PER_FRAME) {
         const rows = db.all<object>(
           `SELECT * FROM ${table} WHERE rowid IN (SELECT value FROM json_each(?)) ORDER BY rowid`,
@@ -64,20 +66,27 @@ async function writeRows(db: Database, parentId: ParentId, path: string): Promis
 }
 
 /** The rows go only once the file is safe, and only if nobody used the parent meanwhile. */
-async function archive(db: Database, parentId: ParentId, revision: number): Promise<void> {
+async function archive(
+  db: Database,
+  parentId: ParentId,
+  revision: number,
+  idleSince: number,
+): Promise<void> {
   const stem = createHash('sha256').update(parentId).digest('hex').slice(0, 24);
   // Two hosts may archive at once, so each writes a file of its own.
-  const name = `${stem}-${crypto.randomUUID().slice(0, 8)}.jsonl.zst`;
+  const name = `${stem}-${crypto.randomUUID().slice(0, 8)}${EXTENSION}`;
   const path = join(privateDirectory(directoryOf(db)), name);
   let moved = false;
   try {
     await writeRows(db, parentId, path);
     moved = db.transaction(() => {
-      const sql = 'SELECT 1 FROM parents WHERE id = ? AND revision = ? AND owner IS NULL';
-      if (!db.get(sql, parentId, revision)) return false;
+      const sql =
+        'SELECT 1 FROM parents WHERE id = ? AND revision = ? AND updated_at < ? AND owner IS NULL';
+      if (!db.get(sql, parentId, revision, idleSince)) return false;
       for (const table of TABLE_NAMES)
         db.run(`DELETE FROM ${table} WHERE ${TABLES[table]} = ?`, parentId);
       db.run('INSERT INTO archives VALUES (?, ?)', parentId, name);
+      db.touch();
       return true;
     });
   } finally {
@@ -96,22 +105,32 @@ export async function archiveIdle(
   );
   for (const { id, revision } of idle) {
     if (signal?.aborted) return;
-    await archive(db, id, revision);
+    await archive(db, id, revision, idleSince);
   }
 }
 
 export const archiveOf = (db: Database, parentId: ParentId): string | undefined =>
   db.get<{ file: string }>('SELECT file FROM archives WHERE parent_id = ?', parentId)?.file;
 
-async function readRows(path: string): Promise<z.infer<typeof rowSchema>[]> {
+interface Contents {
+  readonly parentId: string;
+  readonly rows: readonly z.infer<typeof rowSchema>[];
+}
+
+async function read(path: string): Promise<Contents> {
+  const { decompress } = await zstd();
   try {
-    const text = (await (await zstd()).decompress(await readFile(path))).toString();
-    const [header, ...rows] = text
+    const text = (await decompress(await readFile(path))).toString();
+    const [first, ...rows] = text
       .trimEnd()
       .split('\n')
       .map((line) => JSON.parse(line));
-    headerSchema.parse(header);
-    return rows.map((row) => rowSchema.parse(row));
+    const { format, parentId, rows: count } = headerSchema.parse(first);
+    // A migration that changes these tables must convert older archives here.
+    if (format !== MIGRATIONS.length)
+      throw new Error(`it has format ${format}, which needs another version of dsh-sisyphus`);
+    if (rows.length !== count) throw new Error(`it holds ${rows.length} of its ${count} rows`);
+    return { parentId, rows: rows.map((row) => rowSchema.parse(row)) };
   } catch (error) {
     throw new Refusal(
       'ledger_failed',
@@ -127,10 +146,10 @@ export async function restore(db: Database, parentId: ParentId): Promise<void> {
   const name = archiveOf(db, parentId);
   if (!name) return;
   const path = join(directoryOf(db), name);
-  const rows = await readRows(path).catch((error: unknown) => {
+  const { rows } = await read(path).catch((error: unknown) => {
     if (archiveOf(db, parentId) === name) throw error;
     // Someone else restored it first, and removed the file.
-    return [];
+    return { rows: [] };
   });
   db.transaction(() => {
     if (db.run('DELETE FROM archives WHERE parent_id = ? AND file = ?', parentId, name) === 0)
@@ -139,6 +158,27 @@ export async function restore(db: Database, parentId: ParentId): Promise<void> {
       db.run(`INSERT INTO ${table} VALUES (${values.map(() => '?').join()})`, ...values);
     }
     db.run('UPDATE parents SET updated_at = ? WHERE id = ?', Date.now(), parentId);
+    db.touch();
   });
   await rm(path, { force: true });
+}
+
+/** Lists the archives of parents that the ledger has never heard of: it replaced a damaged one. */
+export async function adoptArchives(db: Database): Promise<void> {
+  const directory = directoryOf(db);
+  if (!existsSync(directory)) return;
+  const listed = new Set(
+    db.all<{ file: string }>('SELECT file FROM archives').map(({ file }) => file),
+  );
+  for (const name of await readdir(directory)) {
+    if (listed.has(name) || !name.endsWith(EXTENSION)) continue;
+    // An unlisted file that cannot be read was never finished, so the ledger kept its rows.
+    const contents = await read(join(directory, name)).catch(() => undefined);
+    if (!contents) continue;
+    db.run(
+      `INSERT OR IGNORE INTO archives
+       SELECT ?1, ?2 WHERE NOT EXISTS (SELECT 1 FROM parents WHERE id = ?1)`,
+      ...[contents.parentId, name],
+    );
+  }
 }

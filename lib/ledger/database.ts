@@ -1,15 +1,6 @@
 /** The SQLite file: opening, migrating, transactions, and what to do when it is damaged. */
 
-import {
-  chmodSync,
-  closeSync,
-  existsSync,
-  mkdirSync,
-  openSync,
-  renameSync,
-  rmSync,
-  writeFileSync,
-} from 'node:fs';
+import { chmodSync, closeSync, existsSync, mkdirSync, openSync, renameSync, rmSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { DatabaseSync, type SQLInputValue, type StatementSync } from 'node:sqlite';
 import { messageOf, Refusal } from '../core/refusal.ts';
@@ -19,6 +10,7 @@ export const SQLITE_BUSY = 5;
 const SQLITE_CORRUPT = 11;
 const SQLITE_NOTADB = 26;
 const BUSY_TIMEOUT_MS = 5_000;
+const OPEN_TIMEOUT_MS = 30_000;
 
 export function sqliteCode(error: unknown): number | undefined {
   const code = error instanceof Error && 'errcode' in error ? error.errcode : undefined;
@@ -39,9 +31,31 @@ export function privateDirectory(path: string): string {
 
 /** SQLite gives its side files the mode of the main file. */
 export function privateFile(path: string): string {
-  closeSync(openSync(path, 'a', 0o600));
+  // Closing a file drops every lock that this process has on it, so one that exists is not opened.
+  if (!existsSync(path)) closeSync(openSync(path, 'a', 0o600));
   chmodSync(path, 0o600);
   return path;
+}
+
+/** Locks a file until the result is closed or the process ends, however it ends. */
+export function lockFile(path: string, timeout: number): DatabaseSync {
+  const lock = new DatabaseSync(privateFile(path), { timeout });
+  try {
+    lock.exec('PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE');
+    return lock;
+  } catch (error) {
+    lock.close();
+    throw error;
+  }
+}
+
+function requireKnownFormat(path: string, format: number): void {
+  if (format <= MIGRATIONS.length) return;
+  throw new Refusal(
+    'ledger_failed',
+    `The ledger ${path} has format ${format}, and this version reads up to ` +
+      `${MIGRATIONS.length}. It was left untouched. Update dsh-sisyphus.`,
+  );
 }
 
 const formatOf = (sqlite: DatabaseSync): number =>
@@ -51,14 +65,7 @@ const formatOf = (sqlite: DatabaseSync): number =>
 function inspect(path: string): string | undefined {
   const probe = new DatabaseSync(path, { readOnly: true, timeout: BUSY_TIMEOUT_MS });
   try {
-    const format = formatOf(probe);
-    if (format > MIGRATIONS.length) {
-      throw new Refusal(
-        'ledger_failed',
-        `The ledger ${path} has format ${format}, and this version reads up to ` +
-          `${MIGRATIONS.length}. It was left untouched. Update dsh-sisyphus.`,
-      );
-    }
+    requireKnownFormat(path, formatOf(probe));
     probe.prepare('SELECT count(*) FROM sqlite_schema').get();
     if (!existsSync(damageFlag(path))) return undefined;
     const verdict = probe.prepare('PRAGMA quick_check(1)').get()?.quick_check;
@@ -79,6 +86,38 @@ function setAside(path: string): string {
   return aside;
 }
 
+function open(path: string, warn: (message: string) => void): DatabaseSync {
+  const damage = existsSync(path) && inspect(path);
+  if (damage) {
+    warn(
+      `The ledger was damaged (${damage}). It is kept as ${setAside(path)}, and a new one was ` +
+        'started. Its tasks are not resumed; `sqlite3 <file> .recover` may salvage them.',
+    );
+  }
+  rmSync(damageFlag(path), { force: true });
+  const sqlite = new DatabaseSync(privateFile(path), { timeout: BUSY_TIMEOUT_MS });
+  try {
+    // NORMAL survives any crash of the process, and spares each commit a disk flush.
+    sqlite.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL');
+    const steps = MIGRATIONS.slice(formatOf(sqlite));
+    if (steps.length > 0) {
+      const version = `PRAGMA user_version = ${MIGRATIONS.length}`;
+      sqlite.exec(['BEGIN IMMEDIATE', ...steps, version, 'COMMIT'].join(';'));
+    }
+    return sqlite;
+  } catch (error) {
+    sqlite.close();
+    throw error;
+  }
+}
+
+function nextStepAfter(error: unknown): string {
+  if (isDamage(error)) return 'Restart the host: the damaged file will be kept aside.';
+  return sqliteCode(error) === SQLITE_BUSY
+    ? 'Close the program that has it locked, then try again.'
+    : 'Free some disk space or mend the permissions, then try again.';
+}
+
 export class Database {
   readonly path: string;
   readonly #sqlite: DatabaseSync;
@@ -87,36 +126,23 @@ export class Database {
   constructor(path: string, warn: (message: string) => void) {
     this.path = path;
     privateDirectory(dirname(path));
-    const damage = existsSync(path) && inspect(path);
-    if (damage) {
-      warn(
-        `The ledger was damaged (${damage}). It is kept as ${setAside(path)}, and a new one was ` +
-          'started. Its tasks are not resumed; `sqlite3 <file> .recover` may salvage them.',
-      );
+    let turn: DatabaseSync | undefined;
+    try {
+      // Hosts that start together take turns, or one could set aside what the other has just made.
+      turn = lockFile(`${path}.lock`, OPEN_TIMEOUT_MS);
+      this.#sqlite = open(path, warn);
+    } catch (error) {
+      throw this.#failure(error);
+    } finally {
+      turn?.close();
     }
-    rmSync(damageFlag(path), { force: true });
-    this.#sqlite = new DatabaseSync(privateFile(path), { timeout: BUSY_TIMEOUT_MS });
-    // NORMAL survives any crash of the process, and spares each commit a disk flush.
-    this.#sqlite.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL');
-    if (formatOf(this.#sqlite) < MIGRATIONS.length) this.#migrate();
-  }
-
-  #migrate(): void {
-    this.transaction(() => {
-      // Read again under the lock: another host may have migrated meanwhile.
-      for (const step of MIGRATIONS.slice(formatOf(this.#sqlite))) this.#sqlite.exec(step);
-      this.#sqlite.exec(`PRAGMA user_version = ${MIGRATIONS.length}`);
-    });
   }
 
   #failure(error: unknown): unknown {
     if (sqliteCode(error) === undefined) return error;
-    if (isDamage(error)) writeFileSync(damageFlag(this.path), '', { mode: 0o600 });
-    const next = isDamage(error)
-      ? 'Restart the host: the damaged file will be kept aside.'
-      : 'Free some disk space or mend the permissions, then try again.';
-    const message = `The ledger ${this.path} failed: ${messageOf(error)}. Nothing was changed. ${next}`;
-    return new Refusal('ledger_failed', message, { cause: error });
+    if (isDamage(error)) privateFile(damageFlag(this.path));
+    const message = `The ledger ${this.path} failed: ${messageOf(error)}. Nothing was changed.`;
+    return new Refusal('ledger_failed', `${message} ${nextStepAfter(error)}`, { cause: error });
   }
 
   #use<Result>(sql: string, use: (statement: StatementSync) => Result): Result {
@@ -146,6 +172,9 @@ export class Database {
   transaction<Result>(work: () => Result): Result {
     this.run('BEGIN IMMEDIATE');
     try {
+      // A newer host that shares the home may have migrated the file since it was opened.
+      const format = this.get<{ user_version: number }>('PRAGMA user_version')?.user_version;
+      requireKnownFormat(this.path, format ?? 0);
       const result = work();
       this.run('COMMIT');
       return result;
@@ -154,6 +183,11 @@ export class Database {
       if (this.#sqlite.isTransaction) this.run('ROLLBACK');
       throw this.#failure(error);
     }
+  }
+
+  /** Raises the counter by which readers tell that something has changed. */
+  touch(): void {
+    this.run(`UPDATE counters SET value = value + 1 WHERE name = 'seq'`);
   }
 
   close(): void {

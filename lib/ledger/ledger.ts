@@ -53,7 +53,7 @@ export class Ledger {
   }
 
   touch(): void {
-    this.db.run(`UPDATE counters SET value = value + 1 WHERE name = 'seq'`);
+    this.db.touch();
   }
 
   knows(parentId: ParentId): boolean {
@@ -98,26 +98,12 @@ export class Ledger {
     return row && JSON.parse(row.body);
   }
 
-  /** Hands a parent from one host to another, unless a third was quicker. */
-  transfer(parentId: ParentId, from: string | undefined, to: string | undefined): void {
-    const sql = 'UPDATE parents SET owner = ? WHERE id = ? AND owner IS ?';
-    if (this.db.run(sql, to ?? null, parentId, from ?? null) === 0) throw otherHost(parentId);
-    this.touch();
-  }
-
   /** Stores a change whole or not at all. `from` must still own the parent; `to` then does. */
   commit(change: Change, from: string | undefined, to: string | undefined): void {
     const { before, after, events } = change;
-    const { parentId, head } = after;
+    const { parentId } = after;
     this.db.transaction(() => {
-      const saved = this.db.run(
-        `INSERT INTO parents VALUES (?1, ?2, ?3, ?4, ?5, ?6)
-         ON CONFLICT DO UPDATE SET revision = ?2, updated_at = ?3, open = ?4, owner = ?5, head = ?6
-         WHERE revision = ?7 AND owner IS ?8`,
-        ...[parentId, head.revision, head.updatedAt, after.tasks.size, to ?? null],
-        ...[JSON.stringify(head), before.head.revision, from ?? null],
-      );
-      if (saved === 0) throw otherHost(parentId);
+      if (!this.#saveHead(change, from, to)) throw otherHost(parentId);
       const endings = new Map<string, number>();
       for (const [index, { at, event }] of events.entries()) {
         const revision = before.head.revision + index + 1;
@@ -136,6 +122,28 @@ export class Ledger {
       this.#saveNotices(before, after);
       this.touch();
     });
+  }
+
+  /** False if another host has changed, taken or archived the parent since `before` was read. */
+  #saveHead({ before, after }: Change, from: string | undefined, to: string | undefined): boolean {
+    const { parentId, head, tasks } = after;
+    const row = [
+      parentId,
+      head.revision,
+      head.updatedAt,
+      tasks.size,
+      to ?? null,
+      JSON.stringify(head),
+    ];
+    if (before.head.revision === 0) {
+      if (this.knows(parentId)) return false;
+      return this.db.run('INSERT INTO parents VALUES (?, ?, ?, ?, ?, ?)', ...row) > 0;
+    }
+    // Coming back from the archive counts as activity, though it is no event.
+    const sql = `UPDATE parents
+      SET revision = ?2, updated_at = max(updated_at, ?3), open = ?4, owner = ?5, head = ?6
+      WHERE id = ?1 AND revision = ?7 AND owner IS ?8`;
+    return this.db.run(sql, ...row, before.head.revision, from ?? null) > 0;
   }
 
   /** `ended` is the revision at which a task finished, which orders its parent's history. */
@@ -200,10 +208,7 @@ export class Ledger {
     return this.db.all<{ id: ParentId }>(sql, latest).map(({ id }) => id);
   }
 
-  ownedByOthers(hostId: string): { id: ParentId; owner: string }[] {
-    return this.db.all(
-      'SELECT id, owner FROM parents WHERE owner IS NOT NULL AND owner != ?',
-      hostId,
-    );
+  owned(): { id: ParentId; owner: string }[] {
+    return this.db.all('SELECT id, owner FROM parents WHERE owner IS NOT NULL');
   }
 }

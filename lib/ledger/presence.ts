@@ -7,10 +7,11 @@ import { randomUUID } from 'node:crypto';
 import { existsSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
-import { privateDirectory, privateFile, SQLITE_BUSY, sqliteCode } from './database.ts';
+import { lockFile, privateDirectory, SQLITE_BUSY, sqliteCode } from './database.ts';
 
 /** A newer file may belong to a host that has not locked it yet. */
 const SETTLED_MS = 60_000;
+const HOST_ID = /^[0-9a-f-]{36}$/;
 
 export class Presence {
   readonly hostId: string = randomUUID();
@@ -19,9 +20,8 @@ export class Presence {
 
   constructor(directory: string) {
     this.#directory = privateDirectory(directory);
-    this.#lock = new DatabaseSync(privateFile(join(directory, this.hostId)));
-    this.#lock.exec('PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE');
-    for (const hostId of readdirSync(directory)) {
+    this.#lock = lockFile(join(directory, this.hostId), 0);
+    for (const hostId of readdirSync(directory).filter((name) => HOST_ID.test(name))) {
       const path = join(directory, hostId);
       const age = Date.now() - (statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0);
       if (age > SETTLED_MS && !this.isAlive(hostId)) rmSync(path, { force: true });
@@ -30,16 +30,18 @@ export class Presence {
 
   isAlive(hostId: string): boolean {
     const path = join(this.#directory, hostId);
-    if (!existsSync(path)) return false;
-    const probe = new DatabaseSync(path, { readOnly: true });
+    let probe: DatabaseSync | undefined;
     try {
+      probe = new DatabaseSync(path, { readOnly: true });
       probe.prepare('PRAGMA user_version').get();
       return false;
     } catch (error) {
       if (sqliteCode(error) === SQLITE_BUSY) return true;
+      // A host that closes takes its file with it.
+      if (!existsSync(path)) return false;
       throw error;
     } finally {
-      probe.close();
+      probe?.close();
     }
   }
 

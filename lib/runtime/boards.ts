@@ -83,18 +83,22 @@ export class Boards {
     return draft.change().after;
   }
 
-  /** Recovers what dead hosts left, so that none of it shows as running. Starts no work. */
+  /**
+   * Recovers what dead hosts left, and what this one failed to release, so that none of it shows as
+   * running. Starts no work.
+   */
   recoverAbandoned(): void {
-    const { ledger, presence } = this.#options;
-    const byOwner = Map.groupBy(ledger.ownedByOthers(presence.hostId), ({ owner }) => owner);
-    for (const [owner, parents] of byOwner) {
-      if (presence.isAlive(owner)) continue;
+    const { ledger, presence, warn } = this.#options;
+    const unheld = ledger.owned().filter(({ id }) => !this.#held.has(id));
+    for (const [owner, parents] of Map.groupBy(unheld, ({ owner }) => owner)) {
+      if (owner !== presence.hostId && presence.isAlive(owner)) continue;
       for (const { id } of parents) {
         try {
           this.#unowned(id);
         } catch (error) {
-          // Another host was quicker, and has recovered it.
-          if (!isRefusal(error, 'other_host')) throw error;
+          // Unless another host was quicker, the next round tries again.
+          if (!isRefusal(error, 'other_host'))
+            warn(`Could not recover the tasks of ${id}: ${messageOf(error)}`);
         }
       }
     }
@@ -104,7 +108,8 @@ export class Boards {
     if (this.#held.has(parentId)) return;
     const { ledger, presence } = this.#options;
     const board = this.#unowned(parentId);
-    if (board.head.revision > 0) ledger.transfer(parentId, undefined, presence.hostId);
+    if (board.head.revision > 0)
+      ledger.commit(this.draft(board).change(), undefined, presence.hostId);
     this.#held.set(parentId, board);
     this.#emitter.emit('committed', parentId);
   }

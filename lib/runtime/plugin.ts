@@ -5,7 +5,7 @@ import { Prompts } from '../config/prompts.ts';
 import { Roles } from '../config/roles.ts';
 import type { Settings } from '../config/settings.ts';
 import { messageOf } from '../core/refusal.ts';
-import { archiveIdle } from '../ledger/archive.ts';
+import { adoptArchives, archiveIdle } from '../ledger/archive.ts';
 import { Database } from '../ledger/database.ts';
 import { Ledger } from '../ledger/ledger.ts';
 import { importLedger, importSettings, type Predecessor } from '../ledger/my-go/importer.ts';
@@ -88,6 +88,7 @@ export function startRuntime(options: RuntimeOptions): Runtime {
     return engine.holdAll();
   });
   const tidy = chore('archive idle sessions', async () => {
+    await adoptArchives(ledger.db);
     // A retention period from unreadable settings could be the wrong one.
     if (settings.problem) return;
     const idleSince = now() - settings.config.retentionDays * DAY_MS;
