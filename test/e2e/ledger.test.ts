@@ -1,0 +1,115 @@
+import assert from 'node:assert/strict';
+import { execFileSync, spawnSync } from 'node:child_process';
+import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { DatabaseSync } from 'node:sqlite';
+import { after, before, test } from 'node:test';
+import { startHeadless, startWeb, type WebHost } from '../support/dsh.ts';
+import { call, write } from '../support/model.ts';
+import { countOf, goWork } from '../support/session.ts';
+import { openToOthers } from '../support/stored-boards.ts';
+import { until } from '../support/wait.ts';
+
+let host: WebHost;
+before(async () => {
+  host = await startWeb();
+});
+after(() => host.close());
+
+const data = (path = '.') => join(host.home, 'dsh-sisyphus', path);
+const archives = () => (existsSync(data('archive')) ? readdirSync(data('archive')) : []);
+const skip = spawnSync('prlimit', ['--version']).error && 'needs prlimit';
+
+test('while writes fail a dispatch is refused, and work goes on when they succeed again', {
+  skip,
+}, async () => {
+  const limitFilesTo = (bytes) =>
+    execFileSync('prlimit', ['--pid', String(host.child.pid), `--fsize=${bytes}:`]);
+  const parent = await host.open();
+  await parent.act(goWork('explore', 'Early job', { id: 'early' }));
+  const working = await parent.child('Early job').next();
+  await parent.until('the child to be bound', async () => (await parent.task('early')).childId);
+  await parent.idle();
+
+  // The ledger's log is the largest file that the host writes, so only it cannot grow.
+  limitFilesTo(statSync(data('ledger.db-wal')).size);
+  const [refusal] = await parent.act(goWork('explore', 'Late job', { id: 'late' }));
+  assert.match(refusal, /The ledger .* failed: .*Nothing was changed\. Free some disk space/);
+  working.reply('Early result.');
+  await parent.until('a warning', () => host.stderr.includes('Could not record an event'));
+  const { active, queue, history } = await parent.board();
+  assert.deepEqual([active.map(({ id }) => id), queue, history], [['early'], [], []]);
+  assert.deepEqual(parent.child('Late job').requests, []);
+
+  limitFilesTo('unlimited');
+  await parent.hears('Early result.');
+  assert.deepEqual(await parent.act(goWork('explore', 'Late job', { id: 'late' })), [
+    'Accepted late.',
+  ]);
+  await parent.child('Late job').answer('Late result.');
+  const { told } = await parent.hears('Late result.');
+  assert.equal(countOf(told, 'Early result.'), 1);
+});
+
+test('an idle session moves to an archive, and comes back whole when it is reopened', async () => {
+  const parent = await host.open();
+  await parent.act(goWork('hermes', 'Write it', { id: 'write' }), goWork('explore', 'Ask it'));
+  await parent.child('Write it').answer(write('a.txt', 'a'));
+  await parent.child('Write it').answer('Written.');
+  await parent.reaches('write', 'done');
+  await parent.child('Ask it').answer(call('need_help', { intent: 'ask_user', content: 'Why?' }));
+  await parent.hears('Why?');
+  await parent.idle();
+  const [task, { helpRequests }] = [await parent.task('write'), await parent.board()];
+
+  await host.kill('SIGTERM');
+  host.configure({ config: { retentionDays: 1e-9 } });
+  await host.boot();
+  await parent.until('the archive', async () => !(await host.rpc('snapshot')).parents[parent.id]);
+  const { length } = archives();
+  assert.match(archives()[0], /\.jsonl\.zst$/);
+  const ours = (path) => !path.startsWith('snapshots/');
+  assert.deepEqual(openToOthers(data()).filter(ours), []);
+
+  await parent.act(call('continue', { id: 'help-1', prompt: 'Because.' }));
+  const resumed = await parent.child('Ask it').answer('Thanks.');
+  assert.equal(resumed.sessionId, helpRequests[0].childId);
+  const { told } = await parent.hears('Thanks.');
+  assert.equal(countOf(told, 'Written.'), 1);
+  assert.deepEqual(await parent.task('write'), task);
+  assert.ok(archives().length <= length);
+  assert.doesNotMatch(host.stderr, /archive/);
+});
+
+test('a ledger from a newer version is left untouched, and the host works without the plugin', async (t) => {
+  await host.kill('SIGTERM');
+  const newer = new DatabaseSync(data('ledger.db'));
+  newer.exec('PRAGMA user_version = 99');
+  newer.close();
+  const bytes = readFileSync(data('ledger.db'));
+
+  const run = await startHeadless('Say hello', { home: host.home });
+  t.after(() => run.close());
+  run.model.on(({ toolNames }) => (toolNames.includes('go_work') ? 'Plugged.' : 'Hello.'));
+  assert.equal(await run.exited, 0);
+  assert.equal(run.stdout.trim(), 'Hello.');
+  assert.match(run.stderr, /has format 99.*left untouched\. Update dsh-sisyphus/);
+  await host.boot();
+  await until('the refusal', () => host.stderr.includes('has format 99'));
+  assert.deepEqual(readFileSync(data('ledger.db')), bytes);
+});
+
+test('a damaged ledger is kept aside, the user is told, and work starts afresh', async () => {
+  await host.kill();
+  const rubbish = 'Not a ledger.\n'.repeat(1_000);
+  writeFileSync(data('ledger.db'), rubbish);
+  await host.boot();
+  const parent = await host.open();
+  await parent.act(goWork('explore', 'New job'));
+  await parent.child('New job').answer('New result.');
+  await parent.hears('New result.');
+  const { warnings } = await host.rpc('snapshot');
+  const [, aside] = warnings.join().match(/The ledger was damaged .* kept as (\S+),/);
+  assert.equal(readFileSync(aside, 'utf8'), rubbish);
+  assert.ok(host.stderr.includes(aside));
+});
