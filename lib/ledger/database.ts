@@ -1,6 +1,15 @@
 /** The SQLite file: opening, migrating, transactions, and what to do when it is damaged. */
 
-import { chmodSync, closeSync, existsSync, mkdirSync, openSync, renameSync, rmSync } from 'node:fs';
+import {
+  chmodSync,
+  closeSync,
+  existsSync,
+  mkdirSync,
+  openSync,
+  renameSync,
+  rmSync,
+  statSync,
+} from 'node:fs';
 import { dirname } from 'node:path';
 import { DatabaseSync, type SQLInputValue, type StatementSync } from 'node:sqlite';
 import { messageOf, Refusal } from '../core/refusal.ts';
@@ -11,6 +20,10 @@ const SQLITE_CORRUPT = 11;
 const SQLITE_NOTADB = 26;
 const BUSY_TIMEOUT_MS = 5_000;
 const OPEN_TIMEOUT_MS = 30_000;
+
+/** The file itself and SQLite's side files, as far as they exist. */
+const filesOf = (path: string): string[] =>
+  ['', '-wal', '-shm'].map((suffix) => path + suffix).filter(existsSync);
 
 export function sqliteCode(error: unknown): number | undefined {
   const code = error instanceof Error && 'errcode' in error ? error.errcode : undefined;
@@ -80,13 +93,13 @@ function inspect(path: string): string | undefined {
 
 function setAside(path: string): string {
   const aside = `${path}.damaged-${Date.now()}`;
-  for (const suffix of ['', '-wal', '-shm']) {
-    if (existsSync(path + suffix)) renameSync(path + suffix, aside + suffix);
-  }
+  for (const file of filesOf(path)) renameSync(file, aside + file.slice(path.length));
   return aside;
 }
 
 function open(path: string, warn: (message: string) => void): DatabaseSync {
+  // A copy from a backup may have any mode.
+  if (existsSync(path) && statSync(path).mode & 0o077) filesOf(path).forEach(privateFile);
   const damage = existsSync(path) && inspect(path);
   if (damage) {
     warn(

@@ -62,14 +62,18 @@ test('an idle session moves to an archive, and comes back whole when it is reope
   await parent.idle();
   const [task, { helpRequests }] = [await parent.task('write'), await parent.board()];
 
+  assert.deepEqual(openToOthers(data()), []);
+
   await host.kill('SIGTERM');
   host.configure({ config: { retentionDays: 1e-9 } });
   await host.boot();
-  await parent.until('the archive', async () => !(await host.rpc('snapshot')).parents[parent.id]);
+  await parent.until(
+    'the archive',
+    async () => Object.keys((await host.rpc('snapshot')).parents).length === 0,
+  );
   const { length } = archives();
   assert.match(archives()[0], /\.jsonl\.zst$/);
-  const ours = (path) => !path.startsWith('snapshots/');
-  assert.deepEqual(openToOthers(data()).filter(ours), []);
+  assert.deepEqual(openToOthers(data()), []);
 
   await parent.act(call('continue', { id: 'help-1', prompt: 'Because.' }));
   const resumed = await parent.child('Ask it').answer('Thanks.');
@@ -77,7 +81,7 @@ test('an idle session moves to an archive, and comes back whole when it is reope
   const { told } = await parent.hears('Thanks.');
   assert.equal(countOf(told, 'Written.'), 1);
   assert.deepEqual(await parent.task('write'), task);
-  assert.ok(archives().length <= length);
+  assert.equal(archives().length, length - 1);
   assert.doesNotMatch(host.stderr, /archive/);
 });
 
