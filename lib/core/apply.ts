@@ -62,7 +62,8 @@ function meetNeighbours(board: WorkingBoard, writer: Task): void {
   const meet = (task: Task, other: Task): Task =>
     update(board, task.id, (own) => ({
       ...own,
-      neighbours: [...new Set([...own.neighbours, ...(other.writes ?? [])])],
+      // Sorted, since a board's tasks come in another order once it has been reloaded.
+      neighbours: [...new Set([...own.neighbours, ...(other.writes ?? [])])].sort(),
     }));
   for (const other of openTasks(board)) {
     if (!other.claimed || other.id === writer.id) continue;

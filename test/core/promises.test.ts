@@ -181,7 +181,8 @@ test('whatever parents, users, children and the host do, nothing is lost, double
   const seen = new Set<string>();
   fc.assert(
     fc.property(rules, moves, (chosenRules, chosenMoves) => play(chosenRules, chosenMoves, seen)),
-    { seed, numRuns },
+    // Shrinking hundreds of moves would take many minutes.
+    { seed, numRuns, endOnFailure: true },
   );
   // A simulation that never got this far would prove little.
   const landmarks = [

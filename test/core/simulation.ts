@@ -16,14 +16,14 @@ import type { Letter } from '../../lib/core/task.ts';
 import { asChildId, type TaskId } from '../../lib/core/vocabulary.ts';
 import { Desk, ORIGIN } from '../support/desk.ts';
 
-/** Takes one of the items. The dice come from the generator, so that a failure shrinks. */
+/** Takes one of the items. The dice come from the generator, so that a seed repeats a run. */
 export type Pick = <Item>(items: readonly Item[]) => Item;
 
 export function picker(dice: number): Pick {
   let state = dice;
   return (items) => {
     state = (Math.imul(state, 1_103_515_245) + 12_345) >>> 0;
-    return items[dice === 0 ? 0 : (state >>> 16) % items.length];
+    return items[(state >>> 16) % items.length];
   };
 }
 
