@@ -1,0 +1,87 @@
+import assert from 'node:assert/strict';
+import { after, afterEach, before, test } from 'node:test';
+import { startWeb, type WebHost } from '../support/dsh.ts';
+import { MODELS } from '../support/hosts.ts';
+import { call } from '../support/model.ts';
+import { goWork } from '../support/session.ts';
+
+let host: WebHost;
+before(async () => {
+  host = await startWeb();
+});
+afterEach(() => host.reset());
+after(() => host.close());
+
+const spending = (input: number, cached = 0) => ({
+  calls: [call('glob', { pattern: '*' })],
+  usage: { input, cached, output: 0 },
+});
+const spender = (budget?: object, more = {}) =>
+  goWork('explore', 'Spend', { id: 'spend', budget, ...more });
+
+test('a child is warned once at 80% of its tokens and stopped at the limit, and continue grants them again', async () => {
+  const parent = await host.open();
+  const child = parent.child('Spend');
+  await parent.act(spender({ tokens: 1_000 }));
+  for (const tokens of [790, 20, 100, 200]) await child.answer(spending(tokens));
+  assert.match((await parent.hears('cause="over_budget"')).news, /tokens budget \(1110 of 1000\)/);
+  assert.deepEqual(
+    child.requests.map(({ news }) => news.includes('Wrap up now')),
+    [false, false, true, false],
+  );
+  await parent.act(call('continue', { id: 'spend', prompt: 'Finish' }));
+  await child.answer('Finished.');
+  await parent.reaches('spend', 'done');
+});
+
+test('a budget in seconds stops a child in the middle of a request', async () => {
+  await host.set({ taskBudget: { seconds: 1 } });
+  const parent = await host.open();
+  await parent.act(spender());
+  assert.match((await parent.hears('cause="over_budget"')).news, /task's seconds budget/);
+});
+
+test('a cost budget needs a price, and counts cached input at its own', async () => {
+  const parent = await host.open();
+  const [refused] = await parent.act(spender({ cost: 1 }));
+  assert.match(refused, new RegExp(`has no price\\. Set prices\\.${MODELS.usual}`));
+  await host.set({ prices: { [MODELS.usual]: { input: 1_000, cachedInput: 100, output: 0 } } });
+  parent.child('Spend').always(spending(500, 1_000));
+  await parent.act(spender({ cost: 1 }));
+  assert.match((await parent.hears('cause="over_budget"')).news, /cost budget \(1\.2 of 1\)/);
+});
+
+test('helpers, reviewers and rework count towards their task, and status shows who spent what', async () => {
+  await host.set({ roles: { oracle: { model: MODELS.other } } });
+  const parent = await host.open();
+  await parent.act(spender({ tokens: 550 }, { review: 'single' }));
+  await parent.child('Spend').answer(call('need_help', { intent: 'read_doc', content: 'How?' }));
+  await parent.hears('How?');
+  parent.child('Spend').always('Done.');
+  parent.child('Answer the forwarded').always('So.');
+  const findings = [{ kind: 'blocking', location: 'a', issue: 'No.', confidence: 'high' }];
+  parent.child('Review the work').always(call('submit_review', { findings }));
+  await parent.act(call('forward', { from: 'help-1', target: 'librarian' }));
+  await parent.hears('id="spend" status="failed" cause="over_budget"');
+  const [status] = await parent.act(call('orchestration_status'));
+  assert.match(status, /^spend \(explore\): failed, over_budget; 550 tokens/m);
+  assert.match(status, /By role: explore 330 tokens.*librarian 110 tokens.*oracle 110 tokens/);
+  assert.match(status, new RegExp(`By model: ${MODELS.usual} 440 tokens.*${MODELS.other} 110 `));
+});
+
+test("a session's spent budget stops dispatch until the user raises it", async () => {
+  await host.set({ slots: 1, budget: { tokens: 100 } });
+  const parent = await host.open();
+  await parent.act(spender(), goWork('explore', 'Next', { id: 'next' }));
+  await parent.child('Spend').answer('Done.');
+  await parent.hears('Dispatch has stopped');
+  const refusals = await parent.act(
+    goWork('explore', 'More', { budget: { tokens: 9_000 } }),
+    call('continue', { id: 'spend', prompt: 'More' }),
+  );
+  for (const refusal of refusals) assert.match(refusal, /only they can raise it/);
+  assert.equal((await parent.task('next')).reason, "the session's budget is spent");
+  await parent.userActs('raiseBudget', { budget: { tokens: 9_000 } });
+  await parent.child('Next').answer('Went on.');
+  await parent.hears('Went on.');
+});
