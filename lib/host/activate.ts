@@ -13,6 +13,8 @@ import { registerCommand } from './command.ts';
 import type { Context } from './host-types.ts';
 import { listen } from './listeners.ts';
 import { Members } from './members.ts';
+import { predecessorIn, standInForMyGo } from './my-go.ts';
+import { presetRootIn } from './presets.ts';
 import { chooseGeneration } from './support.ts';
 
 export interface Activation {
@@ -43,6 +45,7 @@ export async function activate(
     settings,
     catalogue,
     childCap: generation.childCap,
+    predecessor: predecessorIn(ctx, home),
     warn,
   });
 
@@ -76,7 +79,8 @@ export async function activate(
   const everywhere = ctx.get('agentPresets') ? undefined : ctx.plugin(broker);
   whenPresent(['agentPresets'], 'The Sisyphus preset', async (scoped) => {
     await everywhere?.dispose();
-    await generation.installPreset(scoped, packageRoot);
+    await generation.installPreset(scoped, presetRootIn(packageRoot), 'sisyphus');
+    standInForMyGo({ ...host, ctx: scoped }, home, presetRootIn(packageRoot));
   });
   whenPresent(['connection', 'webServer'], 'The Orchestration panel', (scoped) =>
     generation.serve(scoped, createEndpoints(runtime), warn),

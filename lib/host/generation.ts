@@ -38,7 +38,7 @@ export interface Generation {
   source(source: PluginSource): MessageSource;
   runShell(spec: ShellExecSpec): Promise<ShellRunResult>;
   /** `ctx` has the preset roster. */
-  installPreset(ctx: Context, packageRoot: string): void | Promise<void>;
+  installPreset(ctx: Context, root: string, id: string): void | Promise<void>;
   /** `ctx` has the web server and its connection. */
   serve(ctx: Context, endpoints: Endpoints, warn: (message: string) => void): void;
   settingsStore(home: string, onChange: () => void): Promise<SettingsStore>;

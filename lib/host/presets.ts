@@ -7,12 +7,12 @@ import { offers } from './generation.ts';
 import type { Context } from './host-types.ts';
 
 /** The build lays the preset out under this folder as a roster expects it. */
-const rootIn = (packageRoot: string): string => join(packageRoot, 'dist', 'presets');
+export const presetRootIn = (packageRoot: string): string => join(packageRoot, 'dist', 'presets');
 
-export function addPresetRoot(ctx: Context, packageRoot: string): void {
+export function addPresetRoot(ctx: Context, path: string): void {
   // The launcher overwrites roots that a patch sets, so the live list is the only way in.
   const roots = ctx.agentPresets.roots as Context['agentPresets']['roots'][number][];
-  const root = { path: rootIn(packageRoot), trust: 'system' } as const;
+  const root = { path, trust: 'system' } as const;
   ctx.effect(() => {
     roots.push(root);
     return () => void roots.splice(roots.indexOf(root), 1);
@@ -23,15 +23,15 @@ interface Registry {
   register(definition: object): Promise<() => Promise<void>>;
 }
 
-export async function registerPreset(ctx: Context, packageRoot: string): Promise<void> {
+export async function registerPreset(ctx: Context, root: string, id: string): Promise<void> {
   const registry: object = ctx.agentPresets;
   if (!offers<Registry>(registry, 'register')) throw new Error('the host cannot register presets');
   const customTags = [
     { tag: 'tag:yaml.org,2002:js', resolve: (source: string) => ({ __jsExpr: source }) },
   ];
   const read = (file: string): object =>
-    parse(readFileSync(join(rootIn(packageRoot), 'sisyphus', file), 'utf8'), { customTags });
+    parse(readFileSync(join(root, id, file), 'utf8'), { customTags });
   await ctx.effect(() =>
-    registry.register({ id: 'sisyphus', ...read('preset.yml'), plugins: read('agent.cordis.yml') }),
+    registry.register({ id, ...read('preset.yml'), plugins: read('agent.cordis.yml') }),
   );
 }

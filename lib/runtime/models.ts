@@ -36,7 +36,8 @@ export class Models {
     const { roles, reviewModels } = this.#settings.config;
     const reviewer = purpose.kind === 'reviewer' ? purpose : undefined;
     const tier = reviewer?.tier && reviewModels[reviewer.tier];
-    const own = this.#roles.get(agent).binding;
+    // A task outlives its role's file, and an imported task's role may never have had one.
+    const own = this.#roles.find(agent)?.binding;
     const set = tier || entryOf(roles, agent);
     // A provider belongs to the model beside it, so it is not carried over to another.
     const binding = { ...own, ...(set?.model && { provider: undefined }), ...set };
