@@ -4,7 +4,7 @@ import type { Context } from '../lib/host/host-types.ts';
 import { cancelWork, continueWork, forwardHelp, goWork } from './tools/dispatch.ts';
 import { needHelp } from './tools/need-help.ts';
 import { note } from './tools/note.ts';
-import { submitReviewTool } from './tools/review.ts';
+import { deepReview, submitReviewTool } from './tools/review.ts';
 import { listSubagents, orchestrationStatus } from './tools/status.ts';
 
 export const name = 'sisyphus-broker';
@@ -18,6 +18,7 @@ export function apply(ctx: Context): void {
     cancelWork,
     orchestrationStatus,
     listSubagents,
+    deepReview,
     needHelp,
     note,
     submitReviewTool,

@@ -1,5 +1,145 @@
-import type { Job } from '../runtime/job.ts';
+/** Moves a deep review on by one step, whenever none of its reviewers is at work. */
 
-export async function conductDeepReview(_job: Job): Promise<void> {
-  throw new Error('deep review is not available in this version');
+import { addPart, type Part } from '../core/commands/dispatch.ts';
+import { REVIEWER_ROLE } from '../core/commands/gates.ts';
+import { fail } from '../core/commands/outcome.ts';
+import type { Command, Draft } from '../core/draft.ts';
+import { messageOf } from '../core/refusal.ts';
+import { isOpen, type ReviewerPurpose, type Task } from '../core/task.ts';
+import type { Job } from '../runtime/job.ts';
+import type { Shadow } from '../workspace/shadow.ts';
+import { fromRoot } from '../workspace/snapshots.ts';
+import { finishReview, partsOf, saveMemo } from './commands.ts';
+import { folderOf, makeCopy, removeCopy, sweepCopies } from './copies.ts';
+import { LEAD, loadBuiltIns } from './definitions.ts';
+import { gap } from './findings.ts';
+import { gather, type Material } from './material.ts';
+import { briefFor, leadPacket, type Place, reviewerPacket } from './packet.ts';
+import { planReview } from './plan.ts';
+import { conclude, type Memo, memoOf, nextStep, type Plan, type Step } from './progress.ts';
+import { writeReport } from './report.ts';
+import { storeReport } from './report-store.ts';
+import { purposeFor } from './routing.ts';
+import { pinTask, type Target } from './target.ts';
+import { allowsShell } from './trust.ts';
+
+function report({ boards, parent, task, signal }: Job, command: Command): Promise<void> {
+  return boards.report(parent.id, (draft) => {
+    if (!signal.aborted && isOpen(draft.task(task.id))) command(draft);
+  });
+}
+
+/** A copy that cannot be removed now is left to the next sweep, and costs no report. */
+async function tidy(job: Job): Promise<void> {
+  try {
+    await removeCopy(folderOf(job.dataDirectory, job.parent.id, job.task.id));
+    await sweepCopies(job);
+  } catch (error) {
+    job.warn(`Could not remove the reviewed files: ${messageOf(error)}`);
+  }
+}
+
+async function openShadow({ snapshots, parent, signal }: Job): Promise<Shadow | undefined> {
+  const shadow = await snapshots.shadow(parent.workspace);
+  return shadow && { ...shadow, options: { ...shadow.options, signal } };
+}
+
+async function prepare(
+  job: Job,
+  shadow: Shadow | undefined,
+  target: Target,
+  author: Task | undefined,
+): Promise<{ material: Material; place: Place }> {
+  const { task, parent } = job;
+  const { workspace } = parent;
+  if (target.range && !shadow) throw new Error(`${workspace} is no longer in a git repository.`);
+  const { requirements, tags = [] } =
+    task.purpose.kind === 'deep_review' ? task.purpose.request : {};
+  const only = shadow && author && fromRoot(shadow, workspace, author.changed);
+  const subject = { target, requirements, tags, author, only };
+  const material = await gather(shadow, subject, loadBuiltIns(job.promptsDirectory));
+  if (!shadow || !target.range) return { material, place: { root: workspace, files: workspace } };
+  const diff = material.changes.map(({ patch }) => patch).join('');
+  const source = { shadow, tree: target.range[1], diff };
+  return { material, place: await makeCopy(job.dataDirectory, [parent.id, task.id], source) };
+}
+
+/** Adds the reviewers that the step calls for, or all of them if the review has no plan yet. */
+async function convene(
+  job: Job,
+  saved: Memo | undefined,
+  author?: Task,
+  step?: Step,
+): Promise<void> {
+  const { task, parent, settings } = job;
+  const shadow = await openShadow(job);
+  if (!saved) {
+    // Saved before anything is copied, so that a restart cannot pair the copy with another tree.
+    const target = await pinTask(shadow, author ?? task);
+    return report(job, (draft) => saveMemo(draft, task.id, { target }));
+  }
+  const { material, place } = await prepare(job, shadow, saved.target, author);
+  const hasShell = allowsShell(settings.config.trustedWorkspaces, parent.workspace, saved.target);
+  const { plan, assignments } = planReview(material, hasShell);
+  const part = (name: string, purpose: ReviewerPurpose, packet: string): Part => ({
+    name,
+    packet,
+    agent: REVIEWER_ROLE,
+    access: 'read',
+    prompt: briefFor(name),
+    purpose: { ...purpose, root: place.root },
+  });
+  const { lead } = material.builtIns;
+  const parts =
+    step?.kind === 'lead'
+      ? [
+          part(
+            LEAD,
+            { ...purposeFor([lead], lead.body, hasShell), leads: step.reported.length },
+            leadPacket(material, place, step.reported),
+          ),
+        ]
+      : assignments
+          .filter(({ name }) => step?.kind !== 'review' || step.seats.some((s) => s.name === name))
+          .map(({ name, purpose, share }) =>
+            part(name, purpose, reviewerPacket(material, place, share)),
+          );
+  if (parts.length === 0) throw new Error('No reviewer is left to take this on.');
+  await report(job, (draft) => {
+    if (!saved.plan) saveMemo(draft, task.id, { ...saved, plan });
+    for (const each of parts) addPart(draft, task.id, each);
+  });
+}
+
+async function finish(job: Job, { target, key }: Memo, plan: Plan, parts: Task[]): Promise<void> {
+  const written = writeReport(target, plan, conclude(plan, parts));
+  await tidy(job);
+  await report(job, (draft) => {
+    if (key) storeReport(job.ledger.db, key, written, draft.now);
+    finishReview(draft, job.task.id, written);
+  });
+}
+
+export async function conductDeepReview(job: Job): Promise<void> {
+  const { task } = job;
+  const memo = memoOf(task);
+  const { parts, author } = job.boards.execute(job.parent.id, (draft: Draft) => ({
+    parts: partsOf(draft, task),
+    author: task.owner && draft.task(task.owner),
+  }));
+  const step = memo?.plan && nextStep(memo.plan, parts);
+  if (memo?.plan && step?.kind === 'finish') return finish(job, memo, memo.plan, parts);
+  try {
+    await convene(job, memo, author, step);
+  } catch (error) {
+    if (job.signal.aborted) return;
+    const reason = `The change could not be read: ${messageOf(error)}`;
+    if (memo?.plan) {
+      // What reviewers have found so far is still worth its report.
+      const gaps = [...memo.plan.gaps, gap('git', reason)];
+      return finish(job, memo, { ...memo.plan, gaps }, parts);
+    }
+    await tidy(job);
+    await report(job, (draft) => fail(draft, task.id, 'start_failed', reason));
+  }
 }

@@ -1,8 +1,14 @@
 import { z } from 'zod';
-import { submitReview } from '../../lib/core/commands/gates.ts';
-import { LIMITS } from '../../lib/core/limits.ts';
+import { REVIEWER_ROLE } from '../../lib/core/commands/gates.ts';
+import { LIMITS, requireText } from '../../lib/core/limits.ts';
+import { Refusal } from '../../lib/core/refusal.ts';
+import type { Finding } from '../../lib/core/task.ts';
 import { CONFIDENCES, FINDING_KINDS } from '../../lib/core/vocabulary.ts';
-import { oneOf, ownTask, tool } from './arguments.ts';
+import { type Opened, openReview, submitFindings } from '../../lib/review/commands.ts';
+import { reportKey, storedReport } from '../../lib/review/report-store.ts';
+import { pinRequest } from '../../lib/review/target.ts';
+import { id, listOf, oneOf, optional, ownTask, tool } from './arguments.ts';
+import { requireRunnable } from './dispatch.ts';
 
 const finding = z.strictObject({
   kind: oneOf(FINDING_KINDS),
@@ -11,12 +17,75 @@ const finding = z.strictObject({
   confidence: oneOf(CONFIDENCES),
 });
 
+const decidedFinding = finding.extend({
+  merges: z.array(z.int()).max(LIMITS.findings).describe('Numbers of the findings it stands for'),
+  fix: optional(z.boolean()).describe('Required, except for a highlight'),
+  reason: optional(z.string().trim().max(2_000)).describe(
+    'Why to fix it or not; required with fix',
+  ),
+});
+
+const submission = (item: z.ZodType<Finding>): z.ZodType<{ findings: Finding[] }> =>
+  z.strictObject({ findings: z.array(item).max(LIMITS.findings) });
+
 export const submitReviewTool = tool({
   name: 'submit_review',
   description: 'Hand in all your findings, or none if there are none. Ends your turn.',
-  args: { reviewer: z.strictObject({ findings: z.array(finding).max(LIMITS.findings) }) },
+  args: { lead: submission(decidedFinding), reviewer: submission(finding) },
   run(call, { findings }) {
-    call.execute((draft) => submitReview(draft, ownTask(call), findings));
+    call.execute((draft) => submitFindings(draft, ownTask(call), findings));
     return { text: 'Submitted.', taskId: call.taskId, endsTurn: true };
+  },
+});
+
+const tag = z
+  .string()
+  .trim()
+  .toLowerCase()
+  .max(LIMITS.id)
+  .overwrite((name) => name.replace(/^tag:/, '').replace(/[\s_]+/g, '-'));
+
+const OPENED: Readonly<Record<Opened, string>> = {
+  started: 'Its report arrives as a message.',
+  stored: 'This was reviewed before, so the stored report follows; again reviews afresh.',
+  underWay: 'That same review is already under way.',
+};
+
+export const deepReview = tool({
+  name: 'deep_review',
+  description:
+    'Have independent reviewers examine a git change. One report arrives later. It fixes nothing.',
+  args: {
+    parent: z.strictObject({
+      base: optional(id).describe('Default: the default branch'),
+      head: optional(id).describe('Default: the working tree'),
+      pr: optional(id).describe('Pull request number or URL, instead'),
+      requirements: optional(z.string().trim()).describe(
+        'What the user asked of the change; without it the review is incomplete',
+      ),
+      tags: optional(listOf(tag)).describe('Extra topics, such as security'),
+      again: optional(z.boolean()).describe('Ignore a stored report'),
+    }),
+  },
+  async run(call, request) {
+    const { workspace } = call.parent;
+    if (request.requirements) requireText('requirements', request.requirements, LIMITS.prompt);
+    for (const tier of ['flagship', 'workhorse'] as const) {
+      await requireRunnable(call, { agent: REVIEWER_ROLE, purpose: { kind: 'reviewer', tier } });
+    }
+    const shadow = await call.snapshots.shadow(workspace);
+    if (!shadow) {
+      throw new Refusal(
+        'bad_argument',
+        `${workspace} is not in a git repository. Ask oracle to review the files instead.`,
+      );
+    }
+    const target = await pinRequest(shadow, request);
+    const key = reportKey(shadow.root, target, request);
+    const stored = request.again ? undefined : storedReport(call.ledger.db, key);
+    const { id: taskId, how } = call.execute((draft) =>
+      openReview(draft, call.origin, { request, stored, memo: { target, key } }),
+    );
+    return { text: `Accepted ${taskId}. ${OPENED[how]}`, taskId };
   },
 });

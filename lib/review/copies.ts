@@ -1,0 +1,66 @@
+/** The reviewed version of the files, written under the data directory for as long as a review is open. */
+
+import { createHash } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import { mkdir, readdir, readFile, realpath, rename, rm, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { isOpen } from '../core/task.ts';
+import { asParentId, keyOf, type ParentId, type TaskId } from '../core/vocabulary.ts';
+import type { Services } from '../runtime/job.ts';
+import { checkOut, type Shadow } from '../workspace/shadow.ts';
+
+export interface Copy {
+  /** Holds the other two, and is all that a reviewer may read. */
+  readonly root: string;
+  readonly files: string;
+  readonly diff: string;
+}
+
+const OWNER_FILE = 'owner';
+
+const homeOf = (dataDirectory: string): string => join(dataDirectory, 'reviews');
+
+export function folderOf(dataDirectory: string, parentId: ParentId, id: TaskId): string {
+  const name = createHash('sha256').update(`${parentId}\n${id}`).digest('hex').slice(0, 12);
+  return join(homeOf(dataDirectory), name);
+}
+
+export const removeCopy = (folder: string): Promise<void> =>
+  rm(folder, { recursive: true, force: true, maxRetries: 2 });
+
+export async function makeCopy(
+  dataDirectory: string,
+  [parentId, id]: readonly [ParentId, TaskId],
+  { shadow, tree, diff }: { shadow: Shadow; tree: string; diff: string },
+): Promise<Copy> {
+  const folder = folderOf(dataDirectory, parentId, id);
+  await mkdir(folder, { recursive: true, mode: 0o700 });
+  // The guard compares paths after following links.
+  const root = await realpath(folder);
+  const copy = { root, files: join(root, 'files'), diff: join(root, 'changes.diff') };
+  if (existsSync(copy.files)) return copy;
+  await writeFile(join(root, OWNER_FILE), `${parentId}\n${id}`, { mode: 0o600 });
+  await writeFile(copy.diff, diff, { mode: 0o600 });
+  // Moved in whole, so that a crash leaves no half copy to be taken for a full one.
+  const draft = join(root, 'draft');
+  await mkdir(draft, { recursive: true, mode: 0o700 });
+  await checkOut(shadow, tree, draft);
+  await rename(draft, copy.files);
+  return copy;
+}
+
+/** Removes what cancelled reviews left, since no job runs for them. */
+export async function sweepCopies({
+  dataDirectory,
+  ledger,
+}: Pick<Services, 'dataDirectory' | 'ledger'>): Promise<void> {
+  const home = homeOf(dataDirectory);
+  for (const name of existsSync(home) ? await readdir(home) : []) {
+    // Without a readable owner it is being made or removed just now.
+    const owner = await readFile(join(home, name, OWNER_FILE), 'utf8').catch(() => '');
+    const [parentId, id] = owner.split('\n');
+    if (!parentId || !id) continue;
+    const task = ledger.recall(asParentId(parentId), keyOf(id));
+    if (!task || !isOpen(task)) await removeCopy(join(home, name));
+  }
+}

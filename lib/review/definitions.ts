@@ -1,0 +1,93 @@
+/** Reviewers as their Markdown files define them: the plugin's own, and a project's. */
+
+import { readdirSync, readFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { z } from 'zod';
+import { readDocument } from '../config/frontmatter.ts';
+import { validate } from '../config/validation.ts';
+import { keyOf } from '../core/vocabulary.ts';
+import { KEBAB_CASE } from './tags.ts';
+
+export const STANDALONE = 'standalone';
+export const LEAD = 'lead';
+
+const word = <Value>(schema: z.ZodType<Value, string>): z.ZodType<Value> =>
+  z.string().trim().toLowerCase().pipe(schema);
+const text = z.string().trim().min(1, 'it must not be empty');
+
+const sharedFields = {
+  best_for: text,
+  reasoning: word(z.enum(['flagship', 'workhorse'])),
+  effort: word(text).optional(),
+  tools: z.preprocess(
+    (value) => (typeof value === 'string' ? value.split(',') : value),
+    z
+      .array(word(z.enum(['read', 'grep', 'glob', 'bash'])))
+      .refine((tools) => tools.includes('read'), 'it must include Read'),
+  ),
+};
+
+const builtInSchema = z.strictObject({ ...sharedFields, tags: z.array(z.string()) });
+
+export type Definition = z.infer<z.ZodObject<typeof sharedFields>> & {
+  readonly name: string;
+  readonly body: string;
+};
+
+export interface BuiltIn extends Definition {
+  /** Any of these runs it, as does its own name. */
+  readonly tags: readonly string[];
+}
+
+export interface ProjectReviewer extends Definition {
+  readonly value: string;
+  readonly extends: string;
+  /** `always`, or `tag:<tag>`. */
+  readonly trigger: string;
+}
+
+export interface BuiltIns {
+  readonly reviewers: readonly BuiltIn[];
+  readonly lead: Definition;
+}
+
+export function loadBuiltIns(promptsDirectory: string): BuiltIns {
+  const directory = join(promptsDirectory, 'reviewers');
+  const load = (name: string): BuiltIn => {
+    const { fields, body } = readDocument(readFileSync(join(directory, `${name}.md`)));
+    return { ...builtInSchema.parse(fields), name, body };
+  };
+  const names = readdirSync(directory)
+    .filter((file) => file.endsWith('.md'))
+    .map((file) => basename(file, '.md'));
+  return { reviewers: names.filter((name) => name !== LEAD).map(load), lead: load(LEAD) };
+}
+
+/** `stem` is the file's name without `.md`. Throws, naming each field that is wrong. */
+export function parseProjectReviewer(
+  stem: string,
+  bytes: Uint8Array,
+  hosts: readonly string[],
+): ProjectReviewer {
+  const { fields, body } = readDocument(bytes);
+  const isTrigger = (value: string): boolean =>
+    value === 'always' || (value.startsWith('tag:') && KEBAB_CASE.test(value.slice(4)));
+  const schema = z
+    .strictObject({
+      name: text
+        .regex(KEBAB_CASE, 'it must be kebab-case')
+        .refine((name) => name === keyOf(stem), "it must equal the file's name"),
+      ...sharedFields,
+      value: text,
+      extends: word(z.enum([STANDALONE, ...hosts])),
+      trigger: word(z.string().refine(isTrigger, 'expected always or tag:<tag>')),
+    })
+    .refine((own) => own.extends !== STANDALONE || ![LEAD, ...hosts].includes(own.name), {
+      path: ['name'],
+      message: 'a built-in reviewer has that name',
+    });
+  const nextStep = 'Correct the file on the base branch.';
+  const own = validate(schema, fields, { code: 'bad_config', title: 'Bad frontmatter', nextStep });
+  if (!body) throw new Error(`It has no instructions below the frontmatter. ${nextStep}`);
+  return { ...own, body };
+}

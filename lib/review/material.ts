@@ -1,0 +1,55 @@
+/** Everything that code gathers about a target. The same target always gives the same material. */
+
+import type { Task } from '../core/task.ts';
+import { changesBetween } from '../workspace/diff.ts';
+import { gitText } from '../workspace/git.ts';
+import type { Shadow } from '../workspace/shadow.ts';
+import type { BuiltIns } from './definitions.ts';
+import { NO_RULES, type ProjectRules, readProjectRules } from './project-rules.ts';
+import { type Division, divide } from './shares.ts';
+import { type TaggedChange, tagChanges } from './tags.ts';
+import type { Target } from './target.ts';
+
+export interface Subject {
+  readonly target: Target;
+  readonly requirements?: string;
+  /** The caller's tags. */
+  readonly tags: readonly string[];
+  /** For a gate: the task under review, and its files as the repository names them. */
+  readonly author?: Task;
+  readonly only?: readonly string[];
+}
+
+export interface Material extends Subject, Division {
+  readonly builtIns: BuiltIns;
+  readonly changes: readonly TaggedChange[];
+  readonly rules: ProjectRules;
+  /** The messages of the commits under review, newest first. */
+  readonly log: string;
+}
+
+export const MOST_COMMITS = 50;
+
+async function logOf(shadow: Shadow, { base, head }: Target): Promise<string> {
+  if (!base || !head) return '';
+  const format = ['--no-show-signature', '--format=%h %B', `--max-count=${MOST_COMMITS}`];
+  return gitText(['log', ...format, `${base}..${head}`, '--'], shadow.options);
+}
+
+export async function gather(
+  shadow: Shadow | undefined,
+  subject: Subject,
+  builtIns: BuiltIns,
+): Promise<Material> {
+  const { target, only } = subject;
+  const { range, base } = target;
+  const changes = tagChanges(
+    shadow && range ? await changesBetween(shadow.options, range, only) : [],
+  );
+  const hosts = builtIns.reviewers.map(({ name }) => name);
+  const [rules, log] = await Promise.all([
+    shadow && base ? readProjectRules(shadow.options, base, changes, hosts) : NO_RULES,
+    shadow ? logOf(shadow, target) : '',
+  ]);
+  return { ...subject, ...divide(changes), builtIns, changes, rules, log };
+}

@@ -1,0 +1,119 @@
+/** Who reviews which share of the diff, and with what instructions, tools and model. */
+
+import { envelope } from '../core/envelope.ts';
+import type { ReviewerPurpose } from '../core/task.ts';
+import { type BuiltIn, type Definition, STANDALONE } from './definitions.ts';
+import type { PlacedReviewer } from './project-rules.ts';
+import type { Share } from './shares.ts';
+import type { TaggedChange } from './tags.ts';
+
+/** One reviewer's job, as far as the report needs to know it. */
+export interface Seat {
+  /** Its parts are `<review>#<name>-<attempt>`. */
+  readonly name: string;
+  /** The built-in or standalone reviewer. */
+  readonly host: string;
+  readonly extensions: readonly string[];
+  readonly share: number;
+}
+
+export interface Assignment extends Seat {
+  readonly purpose: ReviewerPurpose;
+}
+
+export interface Routing {
+  readonly shares: readonly Share[];
+  /** Tags of the review as a whole, which count for every share. */
+  readonly tags: readonly string[];
+  readonly builtIns: readonly BuiltIn[];
+  readonly project: readonly PlacedReviewer[];
+  readonly allowsShell: boolean;
+}
+
+const EFFORTS = ['off', 'minimal', 'low', 'medium', 'high', 'xhigh', 'max'];
+const HOST_TOOLS = { read: ['read'], grep: ['grep'], glob: ['glob'], bash: ['bash', 'pwsh'] };
+
+/** Reviewers that share a child get the most that any of them asks for, within policy. */
+export function purposeFor(
+  members: readonly Definition[],
+  instructions: string,
+  allowsShell: boolean,
+): ReviewerPurpose {
+  const asked = new Set(members.flatMap(({ tools }) => tools));
+  if (!allowsShell) asked.delete('bash');
+  const efforts = members.flatMap(({ effort }) => effort ?? []);
+  return {
+    kind: 'reviewer',
+    instructions,
+    tools: [...asked].flatMap((tool) => HOST_TOOLS[tool]),
+    tier: members.some(({ reasoning }) => reasoning === 'flagship') ? 'flagship' : 'workhorse',
+    effort: efforts.toSorted((a, b) => EFFORTS.indexOf(a) - EFFORTS.indexOf(b)).at(-1),
+  };
+}
+
+const labelOf = ({ name, folder }: PlacedReviewer): string =>
+  folder ? `${name} (${folder.slice(0, -1)})` : name;
+
+function rulesOf(reviewer: PlacedReviewer, all: readonly PlacedReviewer[]): string {
+  const { name, folder, best_for, value, body } = reviewer;
+  const nearer = all.filter(
+    (other) => other.name === name && other.folder !== folder && other.folder.startsWith(folder),
+  );
+  const except = nearer.map((other) => other.folder).join(' ') || undefined;
+  const attributes = { reviewer: labelOf(reviewer), under: folder || undefined, except };
+  return envelope('brief', attributes, `Best for: ${best_for}\nValue: ${value}\n\n${body}`);
+}
+
+const EXTENSIONS =
+  'The project adds the rules below: apply them too. Begin the issue of a finding that comes ' +
+  "from one with its reviewer's name in square brackets.";
+const ON_ITS_OWN = "Review only by the project's rules below.";
+
+function assignmentsFor(routing: Routing, { changes }: Share, share: number): Assignment[] {
+  const { builtIns, project, allowsShell } = routing;
+  const tagsOf = (some: readonly TaggedChange[]): string[] => [
+    ...routing.tags,
+    ...some.flatMap(({ tags }) => tags),
+  ];
+  const inShare = new Set(changes);
+  const triggered = project.filter(({ trigger, changes: all }) => {
+    const own = all.filter((change) => inShare.has(change));
+    if (own.length === 0 && changes.length > 0) return false;
+    return trigger === 'always' || tagsOf(own).includes(trigger.slice('tag:'.length));
+  });
+  const suffix = routing.shares.length > 1 ? `.${share + 1}` : '';
+  const tags = new Set(tagsOf(changes));
+
+  const hosted = builtIns.flatMap((host) => {
+    const extensions = triggered.filter((reviewer) => reviewer.extends === host.name);
+    if (extensions.length === 0 && ![host.name, ...host.tags].some((tag) => tags.has(tag)))
+      return [];
+    const added = extensions.map((reviewer) => rulesOf(reviewer, project));
+    const instructions = [host.body, ...(added.length > 0 ? [EXTENSIONS, ...added] : [])];
+    return {
+      name: host.name + suffix,
+      host: host.name,
+      extensions: extensions.map(labelOf),
+      share,
+      purpose: purposeFor([host, ...extensions], instructions.join('\n\n'), allowsShell),
+    };
+  });
+  const alone = triggered
+    .filter((reviewer) => reviewer.extends === STANDALONE)
+    .map((reviewer) => {
+      const namesakes = project.filter(({ name }) => name === reviewer.name);
+      const place = namesakes.length > 1 ? `:${namesakes.indexOf(reviewer) + 1}` : '';
+      const instructions = `${ON_ITS_OWN}\n\n${rulesOf(reviewer, project)}`;
+      return {
+        name: reviewer.name + place + suffix,
+        host: labelOf(reviewer),
+        extensions: [],
+        share,
+        purpose: purposeFor([reviewer], instructions, allowsShell),
+      };
+    });
+  return [...hosted, ...alone];
+}
+
+export const route = (routing: Routing): Assignment[] =>
+  routing.shares.flatMap((share, index) => assignmentsFor(routing, share, index));

@@ -1,0 +1,107 @@
+/** What is reviewed, pinned to object ids so that later edits and pushes cannot change it. */
+
+import { quote, Refusal } from '../core/refusal.ts';
+import type { DeepReviewRequest, Task } from '../core/task.ts';
+import { commitOf, gitText } from '../workspace/git.ts';
+import { type Shadow, writeTree } from '../workspace/shadow.ts';
+import { readMark } from '../workspace/snapshots.ts';
+import { fetchPullRequest } from './pull-request.ts';
+
+export interface Target {
+  /** The commit that project reviewers and repository instructions are read from. */
+  readonly base?: string;
+  /** The commit at the head. With `isUncommitted`, the one that the work tree stands on. */
+  readonly head?: string;
+  readonly isUncommitted?: boolean;
+  /** The two sides of the diff. Absent for a task whose changes were not recorded. */
+  readonly range?: readonly [string, string];
+  readonly pullRequest?: {
+    readonly url: string;
+    readonly account: string;
+    readonly isFork: boolean;
+  };
+}
+
+const DEFAULT_BRANCHES = [
+  'refs/remotes/origin/HEAD',
+  ...['remotes/origin', 'heads'].flatMap((place) =>
+    ['main', 'master', 'trunk'].map((name) => `refs/${place}/${name}`),
+  ),
+];
+
+const refuse = (message: string): never => {
+  throw new Refusal('bad_argument', message);
+};
+
+async function resolve({ root }: Shadow, argument: string, name: string): Promise<string> {
+  const isName = !/^-|\p{Cc}/u.test(name);
+  // Git dies, instead of answering no, for a name such as `@{upstream}` that it cannot follow.
+  const commit = isName && (await commitOf(name, { cwd: root }).catch(() => undefined));
+  return (
+    commit ||
+    refuse(
+      `${argument} is ${quote(name)}, which names no commit here. ` +
+        'Give one branch, tag or commit id, and fetch it first if need be.',
+    )
+  );
+}
+
+async function defaultBranch({ root }: Shadow): Promise<string> {
+  for (const name of DEFAULT_BRANCHES) {
+    const commit = await commitOf(name, { cwd: root });
+    if (commit) return commit;
+  }
+  return refuse('No default branch was found (origin/HEAD, main, master or trunk). Give base.');
+}
+
+const treeOf = ({ options }: Shadow, commit: string): Promise<string> =>
+  gitText(['rev-parse', `${commit}^{tree}`], options);
+
+type Ends = Pick<Target, 'pullRequest'> & { base: string; head: string; tree?: string };
+
+async function endsOf(shadow: Shadow, { base, head, pr }: DeepReviewRequest): Promise<Ends> {
+  if (pr !== undefined) {
+    if (base ?? head) refuse('pr has its own base and head. Give either pr, or base and head.');
+    return fetchPullRequest(shadow, pr);
+  }
+  const tip = head
+    ? await resolve(shadow, 'head', head)
+    : ((await commitOf('HEAD', { cwd: shadow.root })) ??
+      refuse('This branch has no commit to compare with. Commit once, or give base and head.'));
+  return {
+    base: await (base ? resolve(shadow, 'base', base) : defaultBranch(shadow)),
+    head: tip,
+    tree: head ? undefined : await writeTree(shadow),
+  };
+}
+
+export async function pinRequest(shadow: Shadow, request: DeepReviewRequest): Promise<Target> {
+  const { tree, ...ends } = await endsOf(shadow, request);
+  const { base, head } = ends;
+  const fork =
+    (await gitText(['merge-base', base, head], { ...shadow.options, tolerate: [1] })) ||
+    refuse(
+      `${base} and ${head} share no history. ` +
+        'Choose another base; in a shallow clone, run git fetch --unshallow first.',
+    );
+  const [before, committed] = await Promise.all([treeOf(shadow, fork), treeOf(shadow, head)]);
+  const isUncommitted = tree !== undefined && tree !== committed;
+  if (before === (tree ?? committed)) {
+    refuse(
+      `There is nothing to review: ${tree ? 'the working tree' : head} adds no change to ${base}. ` +
+        'Give another base or head.',
+    );
+  }
+  return { ...ends, isUncommitted, range: [fork, isUncommitted ? tree : head] };
+}
+
+/** The base is what was checked out before the task began, since its author may have committed. */
+export async function pinTask(shadow: Shadow | undefined, { baseline }: Task): Promise<Target> {
+  if (!shadow) return {};
+  const head = await commitOf('HEAD', { cwd: shadow.root });
+  if (!baseline) return { base: head, head };
+  const { tree, commit } = readMark(baseline);
+  const now = await writeTree(shadow);
+  const isUncommitted = !head || now !== (await treeOf(shadow, head));
+  return { base: commit, head, isUncommitted, range: [tree, now] };
+}
