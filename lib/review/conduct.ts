@@ -46,12 +46,12 @@ async function openShadow({ snapshots, parent, signal }: Job): Promise<Shadow | 
 
 async function prepare(
   job: Job,
-  shadow: Shadow | undefined,
   target: Target,
   author: Task | undefined,
 ): Promise<{ material: Material; place: Place }> {
   const { task, parent } = job;
   const { workspace } = parent;
+  const shadow = await openShadow(job);
   if (target.range && !shadow) throw new Error(`${workspace} is no longer in a git repository.`);
   const { requirements, tags = [] } =
     task.purpose.kind === 'deep_review' ? task.purpose.request : {};
@@ -64,50 +64,43 @@ async function prepare(
   return { material, place: await makeCopy(job.dataDirectory, [parent.id, task.id], source) };
 }
 
+/** Saved before anything is copied, so that a restart cannot pair the copy with another tree. */
+async function pin(job: Job, author: Task): Promise<void> {
+  const target = await pinTask(await openShadow(job), author);
+  await report(job, (draft) => saveMemo(draft, job.task.id, { target }));
+}
+
 /** Adds the reviewers that the step calls for, or all of them if the review has no plan yet. */
-async function convene(
-  job: Job,
-  saved: Memo | undefined,
-  author?: Task,
-  step?: Step,
-): Promise<void> {
+async function convene(job: Job, memo: Memo, author?: Task, step?: Step): Promise<void> {
   const { task, parent, settings } = job;
-  const shadow = await openShadow(job);
-  if (!saved) {
-    // Saved before anything is copied, so that a restart cannot pair the copy with another tree.
-    const target = await pinTask(shadow, author ?? task);
-    return report(job, (draft) => saveMemo(draft, task.id, { target }));
-  }
-  const { material, place } = await prepare(job, shadow, saved.target, author);
-  const hasShell = allowsShell(settings.config.trustedWorkspaces, parent.workspace, saved.target);
+  const { material, place } = await prepare(job, memo.target, author);
+  const hasShell = allowsShell(settings.config.trustedWorkspaces, parent.workspace, memo.target);
   const { plan, assignments } = planReview(material, hasShell);
-  const part = (name: string, purpose: ReviewerPurpose, packet: string): Part => ({
-    name,
-    packet,
-    agent: REVIEWER_ROLE,
-    access: 'read',
-    prompt: briefFor(name),
-    purpose: { ...purpose, root: place.root },
-  });
-  const { lead } = material.builtIns;
-  const parts =
-    step?.kind === 'lead'
-      ? [
-          part(
-            LEAD,
-            { ...purposeFor([lead], lead.body, hasShell), leads: step.reported.length },
-            leadPacket(material, place, step.reported),
-          ),
-        ]
-      : assignments
-          .filter(({ name }) => step?.kind !== 'review' || step.seats.some((s) => s.name === name))
-          .map(({ name, purpose, share }) =>
-            part(name, purpose, reviewerPacket(material, place, share)),
-          );
+  const parts: Part[] = [];
+  const add = (name: string, purpose: ReviewerPurpose, packet: string): void => {
+    parts.push({
+      name,
+      packet,
+      agent: REVIEWER_ROLE,
+      access: 'read',
+      prompt: briefFor(name),
+      purpose: { ...purpose, root: place.root },
+    });
+  };
+  if (step?.kind === 'lead') {
+    const { lead } = material.builtIns;
+    const purpose = { ...purposeFor([lead], lead.body, hasShell), leads: step.reported.length };
+    add(LEAD, purpose, leadPacket(material, place, step.reported));
+  } else {
+    const due = new Set((step?.kind === 'review' ? step : plan).seats.map(({ name }) => name));
+    for (const { name, purpose, share } of assignments) {
+      if (due.has(name)) add(name, purpose, reviewerPacket(material, place, share));
+    }
+  }
   if (parts.length === 0) throw new Error('No reviewer is left to take this on.');
   await report(job, (draft) => {
-    if (!saved.plan) saveMemo(draft, task.id, { ...saved, plan });
-    for (const each of parts) addPart(draft, task.id, each);
+    if (!memo.plan) saveMemo(draft, task.id, { ...memo, plan });
+    for (const part of parts) addPart(draft, task.id, part);
   });
 }
 
@@ -130,7 +123,8 @@ export async function conductDeepReview(job: Job): Promise<void> {
   const step = memo?.plan && nextStep(memo.plan, parts);
   if (memo?.plan && step?.kind === 'finish') return finish(job, memo, memo.plan, parts);
   try {
-    await convene(job, memo, author, step);
+    // The tool pins its target at the call, so only a gate begins without a memo.
+    await (memo ? convene(job, memo, author, step) : pin(job, author ?? task));
   } catch (error) {
     if (job.signal.aborted) return;
     const reason = `The change could not be read: ${messageOf(error)}`;

@@ -9,6 +9,11 @@ import { SHARE } from './shares.ts';
 
 const NO_REQUIREMENTS = 'No requirements were given, so conformance to them was not checked.';
 
+/** One NUL byte makes git call a file binary, which must not get source code past a review. */
+const TEXT_FILE =
+  /\.([cm]?[jt]sx?|py|rb|go|rs|java|kt|swift|cs|[ch](pp)?|php|sh|ps1|sql|html?|css|md|json|ya?ml|toml)$/i;
+const NOT_TEXT = 'This file should be text, but git finds it binary, so its change was not shown.';
+
 /** With no diff to tag, a task's claims are still checked against the files. */
 function generalTags({ tags, requirements, changes }: Material): string[] {
   const general = changes.length === 0 ? [...tags, 'correctness'] : [...tags];
@@ -68,6 +73,11 @@ export function planReview(
     gaps: [
       ...(requirements ? [] : [gap('requirements', NO_REQUIREMENTS)]),
       ...(left.length > 0 ? [gap(listed(left), tooLong)] : []),
+      ...changes
+        .filter(
+          ({ path, status, isBinary }) => isBinary && status !== 'deleted' && TEXT_FILE.test(path),
+        )
+        .map(({ path }) => gap(path, NOT_TEXT)),
       ...rules.gaps,
     ],
   };

@@ -96,10 +96,13 @@ export async function pinRequest(shadow: Shadow, request: DeepReviewRequest): Pr
 }
 
 /** The base is what was checked out before the task began, since its author may have committed. */
-export async function pinTask(shadow: Shadow | undefined, { baseline }: Task): Promise<Target> {
+export async function pinTask(
+  shadow: Shadow | undefined,
+  { baseline, access }: Task,
+): Promise<Target> {
   if (!shadow) return {};
   const head = await commitOf('HEAD', { cwd: shadow.root });
-  if (!baseline) return { base: head, head };
+  if (!baseline) return { base: access === 'read' ? head : undefined, head };
   const { tree, commit } = readMark(baseline);
   const now = await writeTree(shadow);
   const isUncommitted = !head || now !== (await treeOf(shadow, head));

@@ -63,6 +63,21 @@ export class Repository {
     return this.git('rev-parse', 'HEAD');
   }
 
+  /** Publishes HEAD as a pull request against main, and returns what gh would say of it. */
+  pullRequest(number: number, more: object = {}) {
+    this.git('update-ref', `refs/pull/${number}/head`, 'HEAD');
+    return {
+      number,
+      url: `file://${this.root}/pull/${number}`,
+      title: 'The title',
+      body: 'The reasons',
+      baseRefName: 'main',
+      headRefOid: this.git('rev-parse', 'HEAD'),
+      isCrossRepository: false,
+      ...more,
+    };
+  }
+
   /** Names a program in every setting that git might run. Returns whether it has run. */
   tripwire(): () => boolean {
     const folder = scratch('tripwire');
@@ -82,6 +97,12 @@ export function script(folder: string, name: string, body: string): string {
   writeFiles(folder, { [name]: `#!/bin/sh\n${body}\n` });
   chmodSync(join(folder, name), 0o755);
   return join(folder, name);
+}
+
+/** Puts a `gh` in the folder that gives this answer, or that is signed out if there is none. */
+export function fakeGh(folder: string, answer?: object): void {
+  const signedOut = 'echo "To get started, please run: gh auth login" >&2; exit 4';
+  script(folder, 'gh', answer ? `echo '${JSON.stringify(answer)}'` : signedOut);
 }
 
 export function reviewerFile(name: string, fields: object = {}, body = `Rules of ${name}.`) {

@@ -1,0 +1,181 @@
+import assert from 'node:assert/strict';
+import { readFileSync, symlinkSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { test } from 'node:test';
+import { loadBuiltIns } from '../../lib/review/definitions.ts';
+import { gather } from '../../lib/review/material.ts';
+import { planReview } from '../../lib/review/plan.ts';
+import { pinRequest } from '../../lib/review/target.ts';
+import { allowsShell } from '../../lib/review/trust.ts';
+import { checkOut, openShadow } from '../../lib/workspace/shadow.ts';
+import { ROOT } from '../support/hosts.ts';
+import { scratch } from '../support/install.ts';
+import { fakeGh, Repository, reviewerFile } from '../support/repository.ts';
+
+const builtIns = loadBuiltIns(join(ROOT, 'prompts'));
+const home = scratch('snapshots');
+const RULES = 'docs/rules/review';
+
+async function planned(repo: Repository, request: object = {}) {
+  const shadow = await openShadow(home, repo.root);
+  const target = await pinRequest(shadow, request);
+  const subject = { target, tags: [], requirements: 'Do it', ...request };
+  const material = await gather(shadow, subject, builtIns);
+  const { plan, assignments } = planReview(material, false);
+  const names = assignments.map(({ name }) => name).filter((name) => name !== 'requirements');
+  return { ...material, ...plan, assignments, names, shadow };
+}
+
+test("the diff starts at the merge base, and the rules come from the base's tip", async () => {
+  const repo = Repository.create({ 'a.js': '1\n' });
+  repo.branch('topic').commit({ 'a.js': '2\n' });
+  repo.git('checkout', '--quiet', 'main');
+  repo.commit({ 'later.js': '1\n', [`${RULES}/late.md`]: reviewerFile('late') });
+  const { changes, names } = await planned(repo, { head: 'topic' });
+  assert.deepEqual([changes.length, changes[0].path], [1, 'a.js']);
+  assert.deepEqual(names, ['correctness', 'tests', 'late']);
+});
+
+test('a ref is only ever a name', async () => {
+  const repo = Repository.create({ 'a.js': '1\n' }).write({ 'a.js': '2\n' });
+  for (const base of ['--all', '$(echo main)', 'main..main', '^main', 'main:a.js', '@{u}', 'a\0'])
+    await assert.rejects(planned(repo, { base }), /base is .*, which names no commit/);
+  await assert.rejects(planned(repo, { pr: '--web' }), /number or URL/);
+  await assert.rejects(planned(repo, { pr: '1', base: 'main' }), /either pr, or base/);
+  await assert.rejects(planned(Repository.create()), /no commit to compare/);
+  repo.git('checkout', '--quiet', '--orphan', 'other');
+  repo.commit();
+  await assert.rejects(planned(repo), /share no history/);
+  repo.git('branch', '-m', 'main', 'unusual');
+  await assert.rejects(planned(repo), /No default branch/);
+});
+
+test("a pull request is fetched without touching the user's refs, and gh's faults are named", async (t) => {
+  const [bin, path] = [scratch('bin'), process.env.PATH];
+  t.after(() => Object.assign(process.env, { PATH: path }));
+  const upstream = Repository.create({ 'a.js': '1\n' });
+  const repo = new Repository(scratch('clone'));
+  repo.git('clone', '--quiet', upstream.root, '.');
+  const refs = repo.git('for-each-ref');
+  const head = upstream.branch('topic').commit({ 'a.js': '2\n' });
+  process.env.PATH = [bin, path].join(delimiter);
+  fakeGh(bin, upstream.pullRequest(3));
+  assert.equal((await planned(repo, { pr: '3' })).target.head, head);
+  assert.equal(repo.git('for-each-ref'), refs);
+  fakeGh(bin, upstream.pullRequest(3, { headRefOid: 'abc' }));
+  await assert.rejects(planned(repo, { pr: '3' }), /changed while it was being fetched/);
+  const shadow = await openShadow(home, repo.root);
+  process.env.PATH = scratch('empty');
+  await assert.rejects(pinRequest(shadow, { pr: '3' }), /gh, which is not on the PATH/);
+});
+
+test('each kind of change gets its reviewers', async () => {
+  const cases = [
+    [{ 'src/new.js': 'let author;\n' }, ['correctness', 'tests']],
+    [{ 'api.proto': 'message A {}\n' }, ['correctness', 'tests']],
+    [{ 'README.md': 'Your password\n' }, ['docs']],
+    [{ 'skills/x/SKILL.md': 'x\n' }, ['agent-config']],
+    [{ 'package.json': '{}\n' }, ['correctness', 'security']],
+    [{ 'a.js': 'cacheOf(apiKey)\n' }, ['correctness', 'performance', 'security', 'tests']],
+  ];
+  for (const [files, names] of cases)
+    assert.deepEqual((await planned(Repository.create({}).write(files))).names, names);
+  const repo = Repository.create({ 'old.js': 'moves\n' }).write({ 'new/x.png': Buffer.of(0, 1) });
+  repo.git('mv', 'old.js', 'new/');
+  const moved = await planned(repo, { tags: ['docs', 'nobody'] });
+  assert.deepEqual(moved.names, ['architecture', 'correctness', 'docs', 'tests']);
+  assert.match(moved.shares[0].text, /rename from old\.js/);
+  assert.match(moved.coverage.join(' '), /not read: new\/x\.png\. .*no reviewer has: nobody/);
+});
+
+test('source code that passes for binary is a gap, and an image is not', async () => {
+  const repo = Repository.create({}).write({ 'a.js': 'run() // \0', 'b.png': Buffer.of(0) });
+  assert.deepEqual(
+    (await planned(repo)).gaps.map(({ location }) => location),
+    ['a.js'],
+  );
+});
+
+test('a long diff is shared out, and what finds no room is a gap', async () => {
+  const long = (count: number) => 'a line of twenty one\n'.repeat(count);
+  const repo = Repository.create({}).write({ 'a.js': long(6_000), 'yarn.lock': long(30_000) });
+  const shared = await planned(repo);
+  assert.deepEqual([shared.shares.length, shared.gaps], [2, []]);
+  assert.ok(shared.names.includes('correctness.2'));
+  assert.match(shared.coverage.join(' '), /not shown: yarn\.lock/);
+  const { gaps } = await planned(repo.write({ 'a.js': long(30_000), 'z.js': 'small\n' }));
+  assert.match(gaps[0].location, /^a\.js/);
+  assert.doesNotMatch(gaps[0].location, /z\.js/);
+});
+
+test('the nearer reviewer wins for its own folder', async () => {
+  const repo = Repository.create({
+    [`${RULES}/style.md`]: reviewerFile('style', {}, 'Far.'),
+    [`pay/${RULES}/style.md`]: reviewerFile('style', {}, 'Near.'),
+    [`other/${RULES}/broken.md`]: 'not a reviewer',
+  });
+  const bodies = async () => {
+    const { rules, gaps, names } = await planned(repo);
+    assert.deepEqual([gaps, new Set(names).size], [[], names.length]);
+    return rules.reviewers.map(({ body }) => body).sort();
+  };
+  repo.write({ 'pay/a.js': '1\n' });
+  assert.deepEqual(await bodies(), ['Near.']);
+  repo.write({ 'payroll/a.js': '1\n' });
+  assert.deepEqual(await bodies(), ['Far.', 'Near.']);
+});
+
+test("an extension's trigger runs its host, however its file was saved", async () => {
+  const fields = {
+    extends: 'Docs',
+    trigger: 'tag:pay',
+    tools: 'Read, Bash',
+    reasoning: 'flagship',
+  };
+  const file = `\uFEFF${reviewerFile('pay', { ...fields, effort: 'high' }, '金额用分。')}`;
+  const repo = Repository.create({ [`${RULES}/pay.md`]: file.replaceAll('\n', '\r\n') });
+  repo.write({ 'a.js': '1\n' });
+  assert.deepEqual((await planned(repo)).names, ['correctness', 'tests']);
+  const { assignments } = await planned(repo, { tags: ['pay'] });
+  const { instructions, tools, tier, effort } = assignments.find((a) => a.name === 'docs').purpose;
+  assert.match(instructions, /documentation.*金额用分。<\/brief>$/s);
+  assert.deepEqual([tools, tier, effort], [['read', 'grep', 'glob'], 'flagship', 'high']);
+});
+
+test('an invalid reviewer is a gap that names the field', async () => {
+  const faults = [
+    { name: 'other' },
+    { best_for: '""' },
+    { value: undefined },
+    { extends: 'nobody' },
+    { trigger: 'sometimes' },
+    { reasoning: 'deep' },
+    { tools: '[Grep]' },
+    { tools: '[Read, Write]' },
+    { colour: 'red' },
+  ];
+  const files = faults.map((fault, n) => [`${RULES}/r${n}.md`, reviewerFile(`r${n}`, fault)]);
+  const repo = Repository.create(Object.fromEntries(files)).write({ 'a.js': '1\n' });
+  const { gaps, names } = await planned(repo);
+  assert.deepEqual(names, ['correctness', 'tests']);
+  for (const [n, fault] of faults.entries())
+    assert.match(gaps[n].issue, new RegExp(`frontmatter: (unknown key ")?${Object.keys(fault)}`));
+});
+
+test('the copy holds every file as committed, and no link that leads out', async () => {
+  const repo = Repository.create({ 'a.js': '1\n' }).branch('topic');
+  symlinkSync('../outside', repo.path('link'));
+  repo.commit({ '.gitattributes': '* export-ignore filter=x\n' });
+  const hasRun = repo.tripwire();
+  const { shadow, target } = await planned(repo, { head: 'topic' });
+  const folder = scratch('copy');
+  await checkOut(shadow, target.range[1], folder);
+  const read = (file: string) => readFileSync(join(folder, file), 'utf8');
+  assert.deepEqual([read('a.js'), read('link'), hasRun()], ['1\n', '../outside', false]);
+});
+
+test('trust covers a listed folder and what is below it, and nothing else', () => {
+  const root = scratch('trust');
+  assert.equal(allowsShell([`${root}/`], join(root, 'below'), {}), true);
+  assert.equal(allowsShell([root, '.'], `${root}-other`, {}), false);
+});
