@@ -3,7 +3,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import { after, before, test } from 'node:test';
 import { startHeadless, startWeb, type WebHost } from '../support/dsh.ts';
-import { MODELS, withTools } from '../support/hosts.ts';
+import { MODELS, WHEEL, withTools } from '../support/hosts.ts';
 import { scratch } from '../support/install.ts';
 import { bash, call, type Request, write } from '../support/model.ts';
 import { fakeGh, Repository, reviewerFile } from '../support/repository.ts';
@@ -16,6 +16,8 @@ let host: WebHost;
 before(async () => {
   fakeGh(bin);
   host = await startWeb({
+    // This row of the host's runs `git add` with the repository's config, which springs the tripwire.
+    patch: WHEEL?.startsWith('0.2') ? [{ id: 'workspace-changes', disabled: true }] : [],
     env: { PATH: [bin, withTools().PATH].join(delimiter) },
     config: {
       reviewModels: { flagship: { model: MODELS.other } },
