@@ -69,6 +69,7 @@ test('cancelling a failed task cancels all that waits for it, and nothing else',
   await parent.respond([...CHAIN, goWork('explore', 'Other', { id: 'other' })]);
   await parent.child('First').answer({ status: 400 });
   await parent.hears('Held behind it');
+  assert.equal(parent.self.requests.length, 2, 'wait counts on any call of the step');
   const [cancelled, late] = await parent.act(
     call('cancel_work', { id: 'a' }),
     goWork('explore', 'Late', { after: ['c'] }),

@@ -29,7 +29,10 @@ async function reviewed(more = {}) {
 test('with one slot, a fresh read-only reviewer sees the brief, result and diff, and a blocker goes back', async () => {
   await host.set({ slots: 1 });
   const { parent, author, reviewer } = await reviewed({ check: 'grep new a.txt' });
-  await author.answer({ text: 'Private musing.', calls: [bash('echo new line > a.txt')] });
+  await author.answer({
+    text: 'Private musing.',
+    calls: [bash('echo new line > a.txt'), call('note', { text: 'Private musing.' })],
+  });
   await author.answer('Built.');
 
   const first = await reviewer.answer(bash('echo x > b.txt'));
