@@ -70,6 +70,10 @@ function parentPressures(board: Board, rules: Rules, now: number): Pressure[] {
 export const parentPressure = (board: Board, rules: Rules, now: number): Pressure | undefined =>
   tightest(parentPressures(board, rules, now));
 
+/** Leaves out the time of open runs, so that it crosses a limit in exactly one event. */
+export const recordedPressure = (board: Board, rules: Rules): Pressure | undefined =>
+  tightest(pressures('session', parentBudget(board, rules), () => totalUsage(board.head.usage)));
+
 export const isParentSpent = (board: Board, rules: Rules, now: number): boolean =>
   shareOf(parentPressure(board, rules, now)) >= 1;
 

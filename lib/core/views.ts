@@ -12,26 +12,47 @@ import { describeWait } from './text/to-parent.ts';
 import { totalUsage, type Usage, type UsageRow } from './usage.ts';
 import type { TaskId } from './vocabulary.ts';
 
-type Copied =
-  | 'id'
-  | 'agent'
-  | 'access'
-  | 'status'
-  | 'cause'
-  | 'reason'
-  | 'childId'
-  | 'owner'
-  | 'priority'
-  | 'after'
-  | 'review'
-  | 'verdict'
-  | 'createdAt'
-  | 'endedAt'
-  | 'usage'
-  | 'prompt'
-  | 'result';
+const PREVIEW_FIELDS = [
+  'id',
+  'agent',
+  'access',
+  'status',
+  'cause',
+  'reason',
+  'childId',
+  'owner',
+  'priority',
+  'after',
+  'review',
+  'verdict',
+  'createdAt',
+  'endedAt',
+  'usage',
+  'prompt',
+  'result',
+] as const;
 
-export interface TaskPreview extends Pick<Task, Copied> {
+const DETAIL_FIELDS = [
+  'prompt',
+  'runs',
+  'check',
+  'checks',
+  'reviews',
+  'findings',
+  'writes',
+  'changed',
+  'strayed',
+  'budget',
+  'spent',
+  'rework',
+  'parts',
+  'help',
+] as const;
+
+const pick = <Key extends keyof Task>(task: Task, keys: readonly Key[]): Pick<Task, Key> =>
+  Object.fromEntries(keys.map((key) => [key, task[key]])) as Pick<Task, Key>;
+
+export interface TaskPreview extends Pick<Task, (typeof PREVIEW_FIELDS)[number]> {
   readonly kind: Purpose['kind'];
   readonly model?: string;
   /** What was verified, or `unverified`. */
@@ -42,22 +63,7 @@ export interface TaskPreview extends Pick<Task, Copied> {
 
 export interface TaskDetail
   extends Omit<TaskPreview, 'runs'>,
-    Pick<
-      Task,
-      | 'runs'
-      | 'check'
-      | 'checks'
-      | 'reviews'
-      | 'findings'
-      | 'writes'
-      | 'changed'
-      | 'strayed'
-      | 'budget'
-      | 'spent'
-      | 'rework'
-      | 'parts'
-      | 'help'
-    > {}
+    Pick<Task, (typeof DETAIL_FIELDS)[number]> {}
 
 export interface HelpView extends Pick<Help, 'id' | 'intent' | 'content' | 'askedAt' | 'helperId'> {
   readonly taskId: TaskId;
@@ -93,11 +99,9 @@ const preview = (text: string | undefined, size: number = SHOWN.preview): string
   text ? head(text, size) : undefined;
 
 export function previewOf(task: Task, wait?: Wait): TaskPreview {
-  const { id, agent, access, status, cause, childId, owner, priority, after } = task;
-  const { review, verdict, createdAt, endedAt, usage } = task;
   return {
-    ...{ id, agent, access, status, cause, childId, owner, priority, after },
-    ...{ review, verdict, createdAt, endedAt, usage, wait },
+    ...pick(task, PREVIEW_FIELDS),
+    wait,
     kind: task.purpose.kind,
     reason: wait ? describeWait(wait) : preview(task.reason, SHOWN.reason),
     model: modelOf(task),
@@ -116,12 +120,9 @@ export function waitOf(board: Board, rules: Rules, now: number, task: Task): Wai
 }
 
 export function detailOf(task: Task, wait?: Wait): TaskDetail {
-  const { prompt, runs, check, checks, reviews, findings, writes, changed, strayed } = task;
-  const { budget, spent, rework, parts, help } = task;
   return {
     ...previewOf(task, wait),
-    ...{ prompt, runs, check, checks, reviews, findings, writes, changed, strayed },
-    ...{ budget, spent, rework, parts, help },
+    ...pick(task, DETAIL_FIELDS),
     reason: wait ? describeWait(wait) : task.reason,
     result: fullResult(task) || undefined,
   };
@@ -134,7 +135,11 @@ function helpViews(task: Task): HelpView[] {
     task.status === 'queued' || (task.runs.length > run && task.status !== 'waiting');
   return [
     {
-      ...{ id, intent, askedAt, helperId, answered },
+      id,
+      intent,
+      askedAt,
+      helperId,
+      answered,
       content: head(content, SHOWN.reason),
       taskId: task.id,
       agent: task.agent,

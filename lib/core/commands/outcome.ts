@@ -1,7 +1,7 @@
 /** How a task ends: the one path to an outcome, and to whoever must hear of it. */
 
 import { dependantsOf, openParts, openTask, openTasks } from '../board.ts';
-import { describePressure, parentPressure, shareOf } from '../budget.ts';
+import { describePressure, recordedPressure, shareOf } from '../budget.ts';
 import type { Draft } from '../draft.ts';
 import { post, topics, withdraw } from '../letters.ts';
 import { LIMITS } from '../limits.ts';
@@ -14,10 +14,9 @@ import type { Cause, Outcome, TaskId } from '../vocabulary.ts';
 
 export function charge(draft: Draft, id: TaskId, usage: Partial<Usage>, model?: string): void {
   const task = draft.task(id);
-  const wasSpent = shareOf(parentPressure(draft.board, draft.rules, 0)) >= 1;
+  const wasSpent = shareOf(recordedPressure(draft.board, draft.rules)) >= 1;
   draft.emit({ type: 'usage_recorded', id, model: model ?? modelOf(task) ?? 'none', usage });
-  // At time 0 open runs count for nothing, so recorded usage crosses the limit exactly once.
-  const pressure = parentPressure(draft.board, draft.rules, 0);
+  const pressure = recordedPressure(draft.board, draft.rules);
   if (pressure && !wasSpent && shareOf(pressure) >= 1) {
     const text = toParent.budgetSpent(describePressure(pressure));
     post(draft, undefined, { text, wake: 'batch', batch: task.batch });
