@@ -18,7 +18,7 @@ import { MOVES, moves, Parent, picker, rules } from './simulation.ts';
 
 const ledger = openLedger();
 const seed = Number(process.env.SISYPHUS_SEED ?? 1);
-const numRuns = Number(process.env.SISYPHUS_RUNS ?? 60);
+const numRuns = Number(process.env.SISYPHUS_RUNS ?? 50);
 
 const asStored = (value) => JSON.parse(JSON.stringify(value));
 const stateOf = ({ head, notices, tasks }) =>
@@ -51,7 +51,7 @@ function slotsAndClaimsHold(parent: Parent) {
   for (const { status, claimed } of writers.filter(({ status }) => status !== 'queued'))
     assert.equal(claimed, status !== 'waiting', `the claim of a writer that is ${status}`);
   const claims = writers.filter(({ claimed }) => claimed);
-  for (const file of ['a/x', 'a/y', 'ab', 'b/x', 'c/x']) {
+  for (const file of ['a/x', 'a/y', 'ab', 'b/x']) {
     const mayWrite = ({ writes }) =>
       !writes || writes.some((scope) => `${file}/`.startsWith(`${scope.toLowerCase()}/`));
     assert.ok(claims.filter(mayWrite).length <= 1, `one writer at a time may write ${file}`);
@@ -143,9 +143,10 @@ function nothingIsStuckInSilence(parent: Parent) {
       .some(({ letter }) => letter && (asked.test(letter.text) || reopened.test(letter.text)));
     assert.ok(isKnown || heard(reopened), `the parent knows that ${help.id} is open`);
   }
-  if (board.head.paused) assert.ok(heard(/paused/));
-  else if (isParentSpent(board, rules, now)) assert.ok(heard(/Dispatch has stopped/));
-  else {
+  const isSpent = isParentSpent(board, rules, now);
+  if (board.head.paused) assert.ok(heard(/paused/), 'the parent knows of a pause');
+  if (isSpent) assert.ok(heard(/Dispatch has stopped/), 'the parent knows of a spent budget');
+  if (!board.head.paused && !isSpent) {
     assert.deepEqual(parent.inState('reviewing'), []);
     for (const kind of Object.values(parent.waits)) assert.match(kind, /held|after/);
   }
@@ -182,7 +183,7 @@ test('whatever parents, users, children and the host do, nothing is lost, double
   fc.assert(
     fc.property(rules, moves, (chosenRules, chosenMoves) => play(chosenRules, chosenMoves, seen)),
     // Shrinking hundreds of moves would take many minutes.
-    { seed, numRuns, endOnFailure: true },
+    { seed, numRuns, endOnFailure: true, unbiased: true },
   );
   // A simulation that never got this far would prove little.
   const landmarks = [

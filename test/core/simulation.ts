@@ -1,5 +1,6 @@
 /** Random moves of a parent, its user, its children and an unreliable host, against the real core. */
 
+import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { cancel } from '../../lib/core/commands/cancel.ts';
 import { continueTask } from '../../lib/core/commands/continue.ts';
@@ -27,7 +28,7 @@ export function picker(dice: number): Pick {
   };
 }
 
-export const SCOPES = [undefined, ['a'], ['a/x'], ['A/X'], ['ab'], ['b'], ['b', 'c']];
+const SCOPES = [undefined, ['a'], ['a'], ['a/x'], ['A/X'], ['a/y'], ['ab'], ['b', 'a/y']];
 
 const DONE = { kind: 'completed', text: 'Done.' } as const;
 const ENDINGS = [
@@ -154,7 +155,7 @@ export const MOVES: Record<string, [number, Move]> = {
   dispatch: [
     10,
     (parent, pick) => {
-      const access = pick(['read', 'write']);
+      const access = pick(['read', 'write', 'write']);
       const spec = {
         access,
         writes: access === 'write' ? pick(SCOPES) : undefined,
@@ -197,7 +198,11 @@ export const MOVES: Record<string, [number, Move]> = {
     4,
     (parent, pick) => {
       const ref = pick(parent.runs);
-      if (ref) parent.execute((draft) => endRun(draft, ref, pick(ENDINGS)));
+      if (!ref) return;
+      const isLate = !parent.running.some(({ id, run }) => id === ref.id && run === ref.run);
+      const before = parent.board;
+      parent.execute((draft) => endRun(draft, ref, pick(ENDINGS)));
+      if (isLate) assert.equal(parent.board, before, 'a late or repeated end changes nothing');
     },
   ],
   reportCheck: [
@@ -250,7 +255,7 @@ export const MOVES: Record<string, [number, Move]> = {
           user.userStoppedParent,
           (draft) => user.userCancels(draft, anyId(parent, pick)),
           (draft) => user.userContinues(draft, anyId(parent, pick), 'More'),
-          (draft) => user.userRaisesBudget(draft, { tokens: pick([1, 2_000, 4_000]) }),
+          (draft) => user.userRaisesBudget(draft, { tokens: pick([1, 1_000, 2_000]) }),
           (draft) => deleteNote(draft, pick(draft.board.head.notes)?.id ?? 0),
         ]),
       ),
@@ -271,11 +276,11 @@ const moveName = fc.oneof(
 export const rules = fc.record({
   slots: fc.integer({ min: 1, max: 4 }),
   maxRework: fc.integer({ min: 0, max: 2 }),
-  budget: fc.constantFrom({}, {}, {}, { tokens: 1_500 }, { seconds: 60 }),
+  budget: fc.constantFrom({}, {}, {}, { tokens: 800 }, { seconds: 30 }),
 });
 
 /** Who moves, how, and the dice. The first parent moves most, so that its plans get far. */
 export const moves = fc.array(
   fc.tuple(fc.constantFrom(0, 0, 0, 0, 1, 2), moveName, fc.noBias(fc.nat())),
-  { maxLength: 400, size: 'max' },
+  { minLength: 100, maxLength: 400, size: 'max' },
 );
