@@ -18,5 +18,22 @@ await build({
   packages: 'external',
 });
 
+// The WebUI loads a factory, registered under the package's name, and lends it these modules.
+await build({
+  entryPoints: { client: 'lib/client/index.tsx' },
+  outdir,
+  bundle: true,
+  minify: true,
+  format: 'cjs',
+  platform: 'browser',
+  target: 'es2023',
+  external: ['react', 'react/jsx-runtime', '@deepseek-ai/dsh-client-ui-primitives'],
+  loader: { '.css': 'text' },
+  banner: {
+    js: 'window.__ModuleLoader__.load({id:"dsh-sisyphus",factory(require){const module={exports:{}};',
+  },
+  footer: { js: 'return module.exports}});' },
+});
+
 cpSync('preset.yml', join(outdir, 'presets/sisyphus/preset.yml'));
 cpSync('preset/agent.cordis.yml', join(outdir, 'presets/sisyphus/agent.cordis.yml'));

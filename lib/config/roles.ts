@@ -73,7 +73,7 @@ function readRole(path: string, custom: boolean, builtIn?: Role): Role {
 /** The built-in roles, and the user's Markdown files on top of them. */
 export class Roles {
   readonly #builtIn: ReadonlyMap<string, Role>;
-  readonly #directory: string;
+  readonly directory: string;
   readonly #warn: (message: string) => void;
   #roles: ReadonlyMap<string, Role>;
   /** Each file that could not be read, by name. */
@@ -85,7 +85,7 @@ export class Roles {
       .map((file) => readRole(join(builtInDirectory, file), false));
     this.#builtIn = new Map(roles.map((role) => [role.name, role]));
     this.#roles = this.#builtIn;
-    this.#directory = directory;
+    this.directory = directory;
     this.#warn = warn;
     this.reload();
   }
@@ -110,10 +110,10 @@ export class Roles {
         if (this.#problems.get(name) !== problem) this.#warn(problem);
       }
     };
-    attempt('', this.#directory, () => {
-      const files = existsSync(this.#directory) ? readdirSync(this.#directory) : [];
+    attempt('', this.directory, () => {
+      const files = existsSync(this.directory) ? readdirSync(this.directory) : [];
       for (const file of files.filter(isMarkdown).sort()) {
-        const [name, path] = [roleName(file), join(this.#directory, file)];
+        const [name, path] = [roleName(file), join(this.directory, file)];
         attempt(name, path, () => {
           if (roles.get(name)?.custom)
             throw new Error('another file has the same name but for case');

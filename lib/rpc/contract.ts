@@ -40,6 +40,7 @@ export type Action = { readonly parentId: string } & (
   | { readonly action: 'raiseBudget'; readonly budget: Budget }
   | { readonly action: 'deleteNote'; readonly id: number }
   | { readonly action: 'deleteLesson'; readonly id: number }
+  | { readonly action: 'switchLessons'; readonly enabled: boolean }
 );
 
 export interface SettingsView {
@@ -56,6 +57,9 @@ export interface SettingsView {
     /** The model that the role's own file names. */
     readonly model?: string;
   }[];
+  readonly rolesDirectory: string;
+  /** False while a layer cannot be read. `settings` is then the last one that could. */
+  readonly sound: boolean;
   /** Bad settings, and role files that could not be read. */
   readonly problems: readonly string[];
 }

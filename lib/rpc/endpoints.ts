@@ -17,8 +17,8 @@ import { deleteLesson, listLessons } from '../ledger/lessons.ts';
 import type { Runtime } from '../runtime/plugin.ts';
 import type { Action, Api, Failure } from './contract.ts';
 import { PAYLOADS } from './payloads.ts';
-import { loadSettings, saveSettings } from './settings.ts';
-import { snapshot } from './snapshot.ts';
+import { loadSettings, saveSettings, switchLessons } from './settings.ts';
+import { snapshotsOf } from './snapshot.ts';
 
 /** Never rejects. */
 export type Endpoints = (endpoint: string, payload: unknown) => Promise<unknown>;
@@ -29,10 +29,13 @@ const HISTORY_PAGE = 50;
 const BAD_PAYLOAD = {
   code: 'bad_argument',
   title: 'Bad payload',
-  nextStep: 'See docs/tools.md.',
+  nextStep: 'See docs/rpc.md.',
 } as const;
 
-function perform(draft: Draft, action: Exclude<Action, { action: 'deleteLesson' }>): string {
+function perform(
+  draft: Draft,
+  action: Exclude<Action, { action: 'deleteLesson' | 'switchLessons' }>,
+): string {
   switch (action.action) {
     case 'cancel':
       return userCancels(draft, action.id);
@@ -52,6 +55,7 @@ function perform(draft: Draft, action: Exclude<Action, { action: 'deleteLesson' 
 
 function handlersOf(runtime: Runtime): Handlers {
   const { boards, ledger, settings } = runtime;
+  const snapshot = snapshotsOf(runtime);
 
   /** Looking at a session reopens it, so its archive comes back. */
   const reopen = async (id: string): Promise<ParentId> => {
@@ -81,7 +85,7 @@ function handlersOf(runtime: Runtime): Handlers {
 
   return {
     snapshot: async ({ parentId, since }) =>
-      snapshot(runtime, parentId === undefined ? undefined : await reopen(parentId), since),
+      snapshot(parentId === undefined ? undefined : await reopen(parentId), since),
     async task({ parentId, id }) {
       const draft = boards.draft(await boardOf(parentId));
       const task = draft.task(id);
@@ -97,6 +101,8 @@ function handlersOf(runtime: Runtime): Handlers {
     },
     async act(action) {
       if (action.action === 'deleteLesson') return forget(action.parentId, action.id);
+      if (action.action === 'switchLessons')
+        return { ok: true, message: await switchLessons(runtime, action.enabled) };
       const { parentId } = await boardOf(action.parentId);
       return { ok: true, message: boards.execute(parentId, (draft) => perform(draft, action)) };
     },

@@ -24,6 +24,7 @@ export const PAYLOADS: { [Name in keyof Api]: z.ZodType<Api[Name][0]> } = {
     ofParent.extend({ action: z.literal('raiseBudget'), budget: budgetSchema }),
     ofParent.extend({ action: z.literal('deleteNote'), id: count }),
     ofParent.extend({ action: z.literal('deleteLesson'), id: count }),
+    ofParent.extend({ action: z.literal('switchLessons'), enabled: z.boolean() }),
   ]),
   listModels: z.strictObject({}),
   loadSettings: z.strictObject({}),

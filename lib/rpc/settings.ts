@@ -1,4 +1,6 @@
-import { type Binding, parseLayer } from '../config/schema.ts';
+import { isDeepStrictEqual } from 'node:util';
+import { type Binding, entryOf, parseLayer } from '../config/schema.ts';
+import { Refusal } from '../core/refusal.ts';
 import type { Runtime } from '../runtime/plugin.ts';
 import type { SettingsView } from './contract.ts';
 
@@ -13,29 +15,41 @@ export function loadSettings({ settings, roles }: Runtime): SettingsView {
       ...{ name, description, access, custom },
       model: binding.model,
     })),
+    rolesDirectory: roles.directory,
+    sound: !settings.problem,
     problems: [...(settings.problem ? [settings.problem] : []), ...roles.problems],
   };
 }
 
+async function requireUsable({ models }: Runtime, where: string, binding: Binding): Promise<void> {
+  // No parent is at hand to lend its model, so any that has the effort stands in for it.
+  const { models: all } = await models.catalogue.list();
+  const usual =
+    all.find(({ efforts }) => efforts.includes(binding.reasoningEffort ?? '')) ?? all[0];
+  if (usual) await models.resolve(where, binding, { provider: usual.provider, model: usual.model });
+}
+
+/** Only changed bindings are judged: a role or provider that has gone must not block every save. */
 export async function saveSettings(runtime: Runtime, input: unknown): Promise<SettingsView> {
+  const { settings, roles } = runtime;
   const layer = parseLayer(input, 'this save');
-  runtime.roles.reload();
-  for (const name of Object.keys(layer.roles ?? {})) runtime.roles.get(name);
-  const bindings = (['roles', 'reviewModels'] as const).flatMap((key) =>
-    Object.entries<Binding | undefined>(layer[key] ?? {}).map(([name, binding = {}]) => ({
-      where: `${key}.${name}`,
-      binding,
-    })),
-  );
-  // No parent is at hand, so the catalogue's first model stands in for the one that it would lend.
-  const [usual] = (await runtime.models.catalogue.list()).models;
-  for (const { where, binding } of bindings) {
-    if (usual)
-      await runtime.models.resolve(where, binding, {
-        provider: usual.provider,
-        model: usual.model,
-      });
+  roles.reload();
+  for (const key of ['roles', 'reviewModels'] as const) {
+    for (const [name, binding = {}] of Object.entries<Binding | undefined>(layer[key] ?? {})) {
+      if (isDeepStrictEqual(binding, entryOf(settings.user[key] ?? {}, name))) continue;
+      if (key === 'roles') roles.get(name);
+      await requireUsable(runtime, `${key}.${name}`, binding);
+    }
   }
-  await runtime.settings.save(layer);
+  await settings.save(layer);
   return loadSettings(runtime);
+}
+
+export async function switchLessons({ settings }: Runtime, enabled: boolean): Promise<string> {
+  settings.reload();
+  // Saving would overwrite the settings that could not be read.
+  if (settings.problem) throw new Refusal('bad_config', settings.problem);
+  const { lessons: _, ...rest } = settings.user;
+  await settings.save(enabled === settings.base.lessons ? rest : { ...rest, lessons: enabled });
+  return `Lessons are ${enabled ? 'on' : 'off'}.`;
 }

@@ -6,37 +6,40 @@ import type { ParentView, Snapshot } from './contract.ts';
 const LATEST_PARENTS = 50;
 const HISTORY = { ofOne: 100, ofEach: 20 };
 
-type Source = Pick<Runtime, 'boards' | 'ledger' | 'settings' | 'now' | 'warnings'> & {
-  readonly engine: Pick<Runtime['engine'], 'isLive'>;
-};
+export function snapshotsOf(runtime: Runtime): (parentId?: ParentId, since?: number) => Snapshot {
+  const { boards, ledger, settings, roles, engine, now } = runtime;
+  let announced = '';
 
-export function snapshot(
-  source: Source,
-  parentId: ParentId | undefined,
-  since: number | undefined,
-): Snapshot {
-  const { boards, ledger, settings, engine, now } = source;
-  const seq = ledger.seq();
-  if (since === seq) return { seq };
-  const limit = parentId ? HISTORY.ofOne : HISTORY.ofEach;
-  const views = (parentId ? [parentId] : ledger.currentParents(LATEST_PARENTS)).flatMap(
-    (id): [string, ParentView][] => {
-      const board = boards.peek(id);
-      if (!board) return [];
-      const { tasks: history, next: historyNext } = ledger.history(id, { limit });
-      return [
-        [
-          id,
-          {
-            ...boardView(board, settings.config, now()),
-            history,
-            historyNext,
-            live: engine.isLive(id),
-          },
-        ],
-      ];
-    },
-  );
-  const warnings = [...(settings.problem ? [settings.problem] : []), ...source.warnings];
-  return { seq, parents: Object.fromEntries(views), warnings };
+  /** Warnings are not in the ledger, so a change in them has to move `seq` from here. */
+  function announce(warnings: readonly string[]): boolean {
+    const text = warnings.join('\n');
+    try {
+      if (text !== announced) ledger.touch();
+      announced = text;
+      return true;
+    } catch {
+      // The ledger takes no writes, which is when warnings matter most: every reply carries them.
+      return false;
+    }
+  }
+
+  function viewOf(id: ParentId, limit: number): [string, ParentView][] {
+    const board = boards.peek(id);
+    if (!board) return [];
+    const { tasks: history, next: historyNext } = ledger.history(id, { limit });
+    const live = engine.isLive(id);
+    return [[id, { ...boardView(board, settings.config, now()), history, historyNext, live }]];
+  }
+
+  return (parentId, since) => {
+    const problems = settings.problem ? [settings.problem] : [];
+    const warnings = [...new Set([...problems, ...roles.problems, ...runtime.warnings])];
+    const isAnnounced = announce(warnings);
+    const seq = ledger.seq();
+    if (isAnnounced && since === seq) return { seq };
+    const views = parentId
+      ? viewOf(parentId, HISTORY.ofOne)
+      : ledger.currentParents(LATEST_PARENTS).flatMap((id) => viewOf(id, HISTORY.ofEach));
+    return { seq, parents: Object.fromEntries(views), warnings };
+  };
 }

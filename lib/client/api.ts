@@ -1,0 +1,39 @@
+import { type Api, CHANNEL, type Failure } from '../rpc/contract.ts';
+
+const PATIENCE_MS = 15_000;
+
+/** The plugin was not reached. `status` is absent when the host itself did not answer. */
+export class Unreachable extends Error {
+  readonly status?: number;
+
+  constructor(status?: number) {
+    super(status ? `HTTP ${status}` : 'No answer');
+    this.status = status;
+  }
+}
+
+let calls = 0;
+
+const isFailure = (value: object): value is Failure => 'ok' in value && value.ok === false;
+
+/** Every host speaks this wire, while their own browser clients differ. Throws on a refusal. */
+export async function call<Name extends keyof Api>(
+  method: Name,
+  payload: Api[Name][0],
+): Promise<Api[Name][1]> {
+  const lost = (): never => {
+    throw new Unreachable();
+  };
+  const response = await fetch(`${CHANNEL}/${method}`, {
+    method: 'POST',
+    headers: { 'content-type': 'application/json' },
+    body: JSON.stringify({ type: 'client-request', rpcId: `sy-${++calls}`, method, payload }),
+    signal: AbortSignal.timeout(PATIENCE_MS),
+  }).catch(lost);
+  if (!response.ok) throw new Unreachable(response.status);
+  const { result }: { result: { value: Api[Name][1] | Failure } } = await response
+    .json()
+    .catch(lost);
+  if (isFailure(result.value)) throw new Error(result.value.error.message);
+  return result.value;
+}

@@ -1,0 +1,55 @@
+/** Questions about one session's snapshot. */
+
+import { MEASURES, measured } from '../core/budget.ts';
+import type { HelpView, TaskPreview } from '../core/views.ts';
+import type { ParentView } from '../rpc/contract.ts';
+
+type Tasks = Pick<ParentView, 'active' | 'queue' | 'history'>;
+
+export const tasksOf = ({ active, queue, history }: Tasks): TaskPreview[] => [
+  ...active,
+  ...queue,
+  ...history,
+];
+
+export const isOpen = (task: Pick<TaskPreview, 'status'>): boolean =>
+  task.status !== 'done' && task.status !== 'failed' && task.status !== 'cancelled';
+
+export const isSpent = ({ budget, usage }: ParentView): boolean =>
+  MEASURES.some((measure) => measured(usage, measure) >= (budget[measure] ?? Infinity));
+
+/** Sisyphus deals with the other intents, unless it is stopped. */
+export const isForUser = (view: ParentView, help: HelpView): boolean =>
+  !help.answered && !help.helperId && (help.intent === 'ask_user' || view.stopped);
+
+export type Counts = Readonly<Record<'needsYou' | 'running' | 'waiting' | 'queued', number>>;
+
+export function countsOf(view: ParentView): Counts {
+  const asking = view.helpRequests.filter((help) => isForUser(view, help)).length;
+  const waiting = view.active.filter(({ status }) => status === 'waiting').length;
+  const isHalted = view.queue.length > 0 && (view.paused === 'failures' || isSpent(view));
+  return {
+    needsYou: asking + Number(isHalted),
+    running: view.active.length - waiting,
+    waiting: Math.max(0, waiting - asking),
+    queued: view.queue.length,
+  };
+}
+
+/**
+ * The latest stretch of work, the most pressing first: open tasks, whatever was open together with
+ * them, and what they build on.
+ */
+export function currentPlan(view: Tasks): TaskPreview[] {
+  const open = [...view.active, ...view.queue];
+  const needed = new Set(open.flatMap(({ after }) => after));
+  let start = Math.min(...open.map(({ createdAt }) => createdAt));
+  const finished = view.history.filter((task, index) => {
+    const overlaps = (task.endedAt ?? 0) >= start || (index === 0 && open.length === 0);
+    if (overlaps) start = Math.min(start, task.createdAt);
+    if (!overlaps && !needed.has(task.id)) return false;
+    for (const id of task.after) needed.add(id);
+    return true;
+  });
+  return [...open, ...finished];
+}

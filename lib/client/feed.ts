@@ -1,0 +1,115 @@
+/**
+ * One poll per watched session, shared by the panel, the badge and the cards. Polls are short because
+ * a held request in each of three tabs uses up the browser's connections to the host.
+ */
+
+import { useSyncExternalStore } from 'react';
+import type { TaskPreview } from '../core/views.ts';
+import type { Action, ParentView, Snapshot } from '../rpc/contract.ts';
+import { call } from './api.ts';
+import { tasksOf } from './board.ts';
+
+const POLL_MS = { session: 500, overview: 1_000, failing: 2_000 };
+
+export interface FeedState extends Partial<Snapshot> {
+  /** Why the latest poll failed. The rest is then the last that was known. */
+  readonly error?: unknown;
+}
+
+/** An unchanged task keeps its identity, so that its row is not drawn again. */
+function reusingTasks(next: ParentView, previous: ParentView | undefined): ParentView {
+  const known = new Map(previous && tasksOf(previous).map((task) => [task.id, task]));
+  const reuse = (task: TaskPreview): TaskPreview => {
+    const old = known.get(task.id);
+    return old && JSON.stringify(old) === JSON.stringify(task) ? old : task;
+  };
+  const { active, queue, history } = next;
+  return {
+    ...next,
+    active: active.map(reuse),
+    queue: queue.map(reuse),
+    history: history.map(reuse),
+  };
+}
+
+class Feed {
+  readonly #parentId?: string;
+  readonly #listeners = new Set<() => void>();
+  #state: FeedState = {};
+  #timer?: ReturnType<typeof setTimeout>;
+  #round = 0;
+
+  constructor(parentId?: string) {
+    this.#parentId = parentId;
+  }
+
+  readonly getSnapshot = (): FeedState => this.#state;
+
+  readonly subscribe = (listener: () => void): (() => void) => {
+    if (this.#listeners.add(listener).size === 1) {
+      document.addEventListener('visibilitychange', this.poll);
+      void this.poll();
+    }
+    return () => {
+      this.#listeners.delete(listener);
+      if (this.#listeners.size === 0) document.removeEventListener('visibilitychange', this.poll);
+    };
+  };
+
+  readonly poll = async (): Promise<void> => {
+    clearTimeout(this.#timer);
+    const round = ++this.#round;
+    if (document.hidden || this.#listeners.size === 0) return;
+    const next = await this.#fetch();
+    if (round !== this.#round) return;
+    const pace = next.error ? 'failing' : this.#parentId ? 'session' : 'overview';
+    this.#timer = setTimeout(this.poll, POLL_MS[pace]);
+    if (next === this.#state) return;
+    this.#state = next;
+    for (const listener of this.#listeners) listener();
+  };
+
+  async #fetch(): Promise<FeedState> {
+    const known = this.#state;
+    try {
+      const since = known.error ? undefined : known.seq;
+      const snapshot = await call('snapshot', { parentId: this.#parentId, since });
+      if (!snapshot.parents) return known;
+      const parents = Object.entries(snapshot.parents).map(([id, view]) => [
+        id,
+        reusingTasks(view, known.parents?.[id]),
+      ]);
+      return { ...snapshot, parents: Object.fromEntries(parents) };
+    } catch (error) {
+      return { ...known, error };
+    }
+  }
+}
+
+const feeds = new Map<string | undefined, Feed>();
+
+function feedOf(parentId?: string): Feed {
+  const feed = feeds.get(parentId) ?? new Feed(parentId);
+  feeds.set(parentId, feed);
+  return feed;
+}
+
+/** Without a parent, every current session. */
+export function useFeed(parentId?: string): FeedState {
+  const { subscribe, getSnapshot } = feedOf(parentId);
+  return useSyncExternalStore(subscribe, getSnapshot);
+}
+
+export function useTask(parentId: string, id: string | undefined): TaskPreview | undefined {
+  const { subscribe, getSnapshot } = feedOf(parentId);
+  return useSyncExternalStore(subscribe, () => {
+    const view = getSnapshot().parents?.[parentId];
+    return view && id ? tasksOf(view).find((task) => task.id === id) : undefined;
+  });
+}
+
+/** Resolves once the panel shows the outcome. */
+export async function act(action: Action): Promise<void> {
+  await call('act', action);
+  await feedOf(action.parentId).poll();
+}

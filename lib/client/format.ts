@@ -1,0 +1,61 @@
+/** Numbers, times and states in the user's language. */
+
+import type { Measure } from '../core/budget.ts';
+import { messageOf } from '../core/refusal.ts';
+import type { TaskPreview } from '../core/views.ts';
+import { Unreachable } from './api.ts';
+import type { Translate } from './context.tsx';
+
+const compact = new Intl.NumberFormat('en', { notation: 'compact', maximumFractionDigits: 1 });
+
+export const tokens = (count: number): string => compact.format(count);
+
+/** Prices carry no currency. */
+export const cost = (amount: number): string =>
+  amount > 0 && amount < 0.1 ? String(Number(amount.toPrecision(2))) : amount.toFixed(2);
+
+export function duration(t: Translate, totalSeconds: number): string {
+  if (totalSeconds < 9.95) return t('time.s', { s: Number(Math.max(0, totalSeconds).toFixed(1)) });
+  const whole = Math.round(totalSeconds);
+  const [h, m, s] = [Math.floor(whole / 3600), Math.floor(whole / 60) % 60, whole % 60];
+  return h > 0 ? t('time.hm', { h, m }) : m > 0 ? t('time.ms', { m, s }) : t('time.s', { s });
+}
+
+export const amountOf = (t: Translate, measure: Measure, value: number): string =>
+  measure === 'tokens' ? tokens(value) : measure === 'cost' ? cost(value) : duration(t, value);
+
+export function moment(language: string, at: number): string {
+  const isToday = new Date(at).toDateString() === new Date().toDateString();
+  const day = isToday ? {} : ({ month: 'short', day: 'numeric' } as const);
+  return new Date(at).toLocaleString(language, { ...day, hour: 'numeric', minute: '2-digit' });
+}
+
+export function errorText(t: Translate, error: unknown): string {
+  if (!(error instanceof Unreachable)) return messageOf(error);
+  if (!error.status) return t('link.lost');
+  return error.status === 401 ? t('link.login') : t('link.refused', { status: error.status });
+}
+
+const IDS_SHOWN = 3;
+
+function waitText(t: Translate, wait: NonNullable<TaskPreview['wait']>): string {
+  if (wait.kind !== 'after') return t(`wait.${wait.kind}`, { id: 'id' in wait ? wait.id : '' });
+  const more = wait.ids.length - IDS_SHOWN;
+  const ids = wait.ids.slice(0, IDS_SHOWN).join(', ');
+  return t('wait.after', { ids: more > 0 ? `${ids} +${more}` : ids });
+}
+
+type Standing = Pick<TaskPreview, 'status' | 'wait' | 'cause' | 'verdict' | 'gates' | 'review'>;
+
+/** What adds most to a task's status: why it waits, why it failed, or what was verified. */
+export function remark(t: Translate, task: Standing): string | undefined {
+  if (task.wait) return waitText(t, task.wait);
+  if (task.cause) return t(`cause.${task.cause}`);
+  if (task.verdict) return t(`verdict.${task.verdict}`);
+  if (!task.gates) return undefined;
+  const [checked, reviewed] = [task.gates.includes('check'), task.gates.includes('review')];
+  return t(`gates.${checked ? (reviewed ? 'both' : 'check') : reviewed ? 'review' : 'none'}`);
+}
+
+export const statusLine = (t: Translate, task: Standing): string =>
+  [t(`status.${task.status}`), remark(t, task)].filter(Boolean).join(' · ');

@@ -1,0 +1,104 @@
+/** All that the client knows of the host's browser side. Hosts are told apart by what they offer. */
+
+import type { ButtonHTMLAttributes, ComponentType } from 'react';
+
+interface Store<State> {
+  getSnapshot(): State;
+  subscribe(listener: () => void): () => void;
+}
+
+interface ChildAddress {
+  readonly parentSessionId: string;
+  readonly childSessionId: string;
+  readonly mode: 'continuable';
+}
+
+export interface SessionEntry {
+  readonly displayTitle?: string;
+  readonly parentId?: string;
+  /** A fork has a `parentId` too; only a child has this. */
+  readonly origin?: 'subagent';
+}
+
+export interface ClientContext {
+  inject(services: string[], start: (ctx: ClientContext) => void): void;
+  effect(start: () => () => void): void;
+  get(name: 'uiWorkspace'): { openSession(target: string | ChildAddress): void } | undefined;
+  readonly slots: {
+    inject(slot: string, register: () => unknown): void;
+    register<Props>(options: object, component: ComponentType<Props>): unknown;
+  };
+  readonly locale: Store<{ readonly active: string }> & {
+    register(namespace: string, dictionaries: object): () => void;
+    bind(namespace: string): (key: string, values?: object) => string;
+  };
+  readonly sessions: {
+    readonly list: Store<{ readonly byId: Readonly<Record<string, SessionEntry | undefined>> }>;
+    /** From 0.2 on, `uiWorkspace` navigates instead of these three. */
+    open?(id: string): void;
+    openSubagent?(address: ChildAddress): void;
+    refreshSubagents?(parentId: string): Promise<unknown>;
+  };
+}
+
+export const SERVICES = ['slots', 'locale', 'sessions'];
+
+function navigate(ctx: ClientContext, target: string | ChildAddress): void {
+  const workspace = ctx.get('uiWorkspace');
+  if (!workspace) throw new Error('This host cannot open a session from here. Use its sidebar.');
+  workspace.openSession(target);
+}
+
+export function openSession(ctx: ClientContext, id: string): void {
+  if (ctx.sessions.open) ctx.sessions.open(id);
+  else navigate(ctx, id);
+}
+
+export async function openChild(
+  ctx: ClientContext,
+  parentSessionId: string,
+  childSessionId: string,
+): Promise<void> {
+  const address = { parentSessionId, childSessionId, mode: 'continuable' } as const;
+  if (!ctx.sessions.openSubagent) return navigate(ctx, address);
+  // These hosts throw for a child that they have not listed yet.
+  await ctx.sessions.refreshSubagents?.(parentSessionId);
+  ctx.sessions.openSubagent(address);
+}
+
+/** No host gives a header action or a tool card a way to change the view, so this presses the tab. */
+export function showTab(label: string, from: Element): void {
+  for (let around = from.parentElement; around; around = around.parentElement) {
+    const tabs = [...around.querySelectorAll<HTMLElement>('[role=tab]')];
+    const tab = tabs.find(({ textContent }) => textContent === label);
+    if (tab) {
+      tab.click();
+      return;
+    }
+  }
+}
+
+export interface ButtonProps extends ButtonHTMLAttributes<HTMLButtonElement> {
+  readonly variant?: 'primary' | 'ghost' | 'outline';
+  readonly size?: 'md' | 'sm';
+}
+
+function hostButton(): ComponentType<ButtonProps> | undefined {
+  try {
+    return require('@deepseek-ai/dsh-client-ui-primitives').Button;
+  } catch {
+    // An import that fails while loading would replace the whole WebUI with an error page.
+    return undefined;
+  }
+}
+
+export const HostButton: ComponentType<ButtonProps> | 'button' = hostButton() ?? 'button';
+
+/** A call has `argsRaw` while it runs, and the rest once it has settled. */
+export interface ToolBlock {
+  readonly argsRaw?: string;
+  readonly call?: { readonly argsRaw?: string } | null;
+  readonly content?: readonly { readonly text?: string }[];
+  readonly isError?: boolean;
+  readonly meta?: { readonly taskId?: string } | null;
+}

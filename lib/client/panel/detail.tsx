@@ -1,0 +1,112 @@
+/** One task in full, with what the user can do to it. */
+
+import { type ReactNode, useEffect, useRef } from 'react';
+import type { TaskDetail } from '../../core/views.ts';
+import { isOpen } from '../board.ts';
+import { useHost } from '../context.tsx';
+import { act } from '../feed.ts';
+import { remark } from '../format.ts';
+import { openChild } from '../host.ts';
+import { Button, ConfirmButton, MessageForm } from '../parts/controls.tsx';
+import { Icon } from '../parts/icon.tsx';
+import { ErrorNotice, Notice } from '../parts/notice.tsx';
+import { Status } from '../parts/status.tsx';
+import { useAttempt, useReply } from '../requests.ts';
+import { select } from '../selection.ts';
+import type { BoardProps } from './panel.tsx';
+import { TaskRecord } from './record.tsx';
+
+const RETRY_PROMPT = 'Try again.';
+
+/** What a message to this task would do. Reviews stay independent, and a cancelled task is over. */
+function messageKind(task: TaskDetail): 'retry' | 'sendBack' | 'steer' | undefined {
+  const isReview = task.kind === 'reviewer' || task.kind === 'deep_review';
+  if (isReview || task.status === 'cancelled' || task.help) return undefined;
+  if (isOpen(task)) return 'steer';
+  if (task.owner) return undefined;
+  return task.status === 'failed' ? 'retry' : 'sendBack';
+}
+
+function Actions({ parentId, task }: { parentId: string; task: TaskDetail }): ReactNode {
+  const { t, ctx } = useHost();
+  const { run, error } = useAttempt();
+  const { id, childId } = task;
+  const kind = messageKind(task);
+  return (
+    <div className="sy-stack">
+      <div className="sy-row">
+        {childId && (
+          <Button onClick={() => run(() => openChild(ctx, parentId, childId))}>
+            {t('action.transcript')}
+          </Button>
+        )}
+        {isOpen(task) && (
+          <ConfirmButton
+            question={t('confirm.cancel')}
+            onConfirm={() => run(() => act({ parentId, action: 'cancel', id }))}
+          >
+            {t('action.cancel')}
+          </ConfirmButton>
+        )}
+      </div>
+      <ErrorNotice error={error} />
+      {kind && (
+        <MessageForm
+          label={t(`message.${kind}`)}
+          submit={t(`action.${kind}`)}
+          whenBlank={kind === 'retry' ? RETRY_PROMPT : undefined}
+          onSend={(prompt) => act({ parentId, action: 'continue', id, prompt })}
+        />
+      )}
+    </div>
+  );
+}
+
+export function Detail({ parentId, view, id }: BoardProps & { id: string }): ReactNode {
+  const { t } = useHost();
+  const { value: task, error } = useReply('task', { parentId, id }, view.updatedAt);
+  const pane = useRef<HTMLElement>(null);
+  const opener = useRef(document.activeElement);
+  useEffect(() => pane.current?.focus({ preventScroll: true }), []);
+  const close = (): void => {
+    select(parentId, undefined);
+    // In a narrow window the opener is hidden until the pane has gone.
+    requestAnimationFrame(() => opener.current instanceof HTMLElement && opener.current.focus());
+  };
+  return (
+    <aside
+      ref={pane}
+      className="sy-detail"
+      data-kind={task?.kind}
+      aria-label={t('detail.title', { id })}
+      tabIndex={-1}
+      onKeyDown={(event) => {
+        if (event.key !== 'Escape' || event.nativeEvent.isComposing) return;
+        // On some hosts Escape also stops the session.
+        event.stopPropagation();
+        close();
+      }}
+    >
+      <header className="sy-detail-head">
+        <div>
+          <h2 className="sy-text">{id}</h2>
+          {task && (
+            <p className="sy-row">
+              <Status status={task.status} />
+              <span className="sy-dim">{remark(t, task)}</span>
+            </p>
+          )}
+        </div>
+        <Button variant="ghost" aria-label={t('action.close')} onClick={close}>
+          <Icon name="close" />
+        </Button>
+      </header>
+      <ErrorNotice error={error} />
+      {task?.reason && !task.wait && (
+        <Notice tone={task.status === 'failed' ? 'warning' : 'info'}>{task.reason}</Notice>
+      )}
+      {task && <Actions parentId={parentId} task={task} />}
+      {task && <TaskRecord parentId={parentId} task={task} />}
+    </aside>
+  );
+}

@@ -1,0 +1,86 @@
+import { type ReactNode, useState } from 'react';
+import { OUTCOMES, type Outcome } from '../../core/vocabulary.ts';
+import { useHost } from '../context.tsx';
+import { Button } from '../parts/controls.tsx';
+import { ErrorNotice } from '../parts/notice.tsx';
+import { Section } from '../parts/section.tsx';
+import { useReply } from '../requests.ts';
+import type { BoardProps } from './panel.tsx';
+import { TaskList } from './task-list.tsx';
+
+const PAGE_SIZE = 25;
+
+interface Query {
+  readonly text: string;
+  readonly outcome?: Outcome;
+  /** Where each page after the first begins. */
+  readonly cursors: readonly number[];
+}
+
+export function History({ parentId, view }: BoardProps): ReactNode {
+  const { t } = useHost();
+  const [query, setQuery] = useState<Query>({ text: '', cursors: [] });
+  const { text, outcome, cursors } = query;
+  const { value, error } = useReply(
+    'history',
+    { parentId, limit: PAGE_SIZE, text: text.trim(), outcome, before: cursors.at(-1) },
+    view.updatedAt,
+  );
+  const next = value?.next;
+  const filters = (
+    <div className="sy-row">
+      <input
+        className="sy-input"
+        type="search"
+        maxLength={200}
+        aria-label={t('history.search')}
+        placeholder={t('history.search')}
+        value={text}
+        onChange={(event) => setQuery({ outcome, text: event.target.value, cursors: [] })}
+      />
+      <select
+        className="sy-input"
+        aria-label={t('history.outcome')}
+        value={outcome ?? ''}
+        onChange={({ target }) =>
+          setQuery({ text, outcome: OUTCOMES.find((name) => name === target.value), cursors: [] })
+        }
+      >
+        <option value="">{t('history.any')}</option>
+        {OUTCOMES.map((name) => (
+          <option key={name} value={name}>
+            {t(`status.${name}`)}
+          </option>
+        ))}
+      </select>
+    </div>
+  );
+  return (
+    <Section title={t('page.history')} aside={filters}>
+      <ErrorNotice error={error} />
+      {value?.tasks.length === 0 && (
+        <p className="sy-dim">{t(text || outcome ? 'history.noMatch' : 'history.none')}</p>
+      )}
+      {value && <TaskList parentId={parentId} tasks={value.tasks} />}
+      {(cursors.length > 0 || next !== undefined) && (
+        <div className="sy-row">
+          <Button
+            disabled={cursors.length === 0}
+            onClick={() => setQuery({ ...query, cursors: cursors.slice(0, -1) })}
+          >
+            {t('history.newer')}
+          </Button>
+          <span className="sy-dim">{t('history.page', { page: cursors.length + 1 })}</span>
+          <Button
+            disabled={next === undefined}
+            onClick={() =>
+              next && next !== cursors.at(-1) && setQuery({ ...query, cursors: [...cursors, next] })
+            }
+          >
+            {t('history.older')}
+          </Button>
+        </div>
+      )}
+    </Section>
+  );
+}

@@ -1,0 +1,135 @@
+/** The Orchestration tab. */
+
+import { type ReactNode, useState } from 'react';
+import type { ParentView } from '../../rpc/contract.ts';
+import { useHost, useParentId } from '../context.tsx';
+import { act, useFeed } from '../feed.ts';
+import { Button, ConfirmButton } from '../parts/controls.tsx';
+import { Icon } from '../parts/icon.tsx';
+import { ErrorNotice, Notice } from '../parts/notice.tsx';
+import { type Attempt, useAttempt } from '../requests.ts';
+import { useSelection } from '../selection.ts';
+import { Detail } from './detail.tsx';
+import { HelpRequests } from './help.tsx';
+import { History } from './history.tsx';
+import { Lessons, Notes } from './notes.tsx';
+import { Overview } from './overview.tsx';
+import { Plan } from './plan.tsx';
+import { Standing } from './standing.tsx';
+import { Timeline } from './timeline.tsx';
+import { Usage } from './usage.tsx';
+
+const PAGES = ['plan', 'timeline', 'history', 'usage', 'notes', 'sessions'] as const;
+type PageName = (typeof PAGES)[number];
+
+export interface BoardProps {
+  readonly parentId: string;
+  readonly view: ParentView;
+}
+
+function Empty(): ReactNode {
+  const { t } = useHost();
+  return (
+    <div className="sy-empty">
+      <Icon name="plan" />
+      <h3>{t('empty.title')}</h3>
+      <p>{t('empty.how')}</p>
+    </div>
+  );
+}
+
+function Brakes({ parentId, view, run }: BoardProps & Pick<Attempt, 'run'>): ReactNode {
+  const { t } = useHost();
+  const open = view.active.length + view.queue.length;
+  const action = view.paused ? 'resume' : 'pause';
+  return (
+    <div className="sy-row">
+      {(open > 0 || view.paused) && (
+        <Button onClick={() => run(() => act({ parentId, action }))}>
+          {t(`action.${action}`)}
+        </Button>
+      )}
+      {open > 0 && (
+        <ConfirmButton
+          question={t('confirm.cancelAll', { count: open })}
+          onConfirm={() => run(() => act({ parentId, action: 'cancel', id: 'all' }))}
+        >
+          {t('action.cancelAll')}
+        </ConfirmButton>
+      )}
+    </div>
+  );
+}
+
+const BOARD_PAGES = {
+  plan: Plan,
+  timeline: Timeline,
+  history: History,
+  usage: Usage,
+  notes: Notes,
+};
+
+function SessionPanel({ parentId }: { parentId: string }): ReactNode {
+  const { t } = useHost();
+  const [page, setPage] = useState<PageName>('plan');
+  const { parents, warnings, seq, error } = useFeed(parentId);
+  const attempt = useAttempt();
+  const selected = useSelection(parentId);
+  const view = parents?.[parentId];
+  const Page = page === 'sessions' ? undefined : BOARD_PAGES[page];
+  return (
+    // The attribute has the host give this view a fixed height, under a floating composer.
+    <section
+      className="sy sy-panel"
+      aria-label={t('tab')}
+      data-conversation-composer-overlay=""
+      data-stale={error ? '' : undefined}
+    >
+      <div className="sy-toolbar">
+        <nav className="sy-pages" aria-label={t('tab')}>
+          {PAGES.map((name) => (
+            <button
+              key={name}
+              type="button"
+              aria-current={name === page}
+              onClick={() => setPage(name)}
+            >
+              {t(`page.${name}`)}
+            </button>
+          ))}
+        </nav>
+        {view && <Brakes parentId={parentId} view={view} run={attempt.run} />}
+      </div>
+      {Boolean(error ?? attempt.error) && (
+        <div className="sy-alerts">
+          <ErrorNotice error={error ?? attempt.error} />
+        </div>
+      )}
+      <div className="sy-body">
+        <div className="sy-main">
+          {warnings?.map((warning) => (
+            <Notice key={warning} tone="warning">
+              {warning}
+            </Notice>
+          ))}
+          {view && <HelpRequests parentId={parentId} view={view} />}
+          {view && (
+            <Standing view={view} onRaise={page === 'usage' ? undefined : () => setPage('usage')} />
+          )}
+          {!Page && <Overview currentId={parentId} onCurrent={() => setPage('plan')} />}
+          {Page && view && <Page parentId={parentId} view={view} />}
+          {Page && parents && !view && page !== 'notes' && <Empty />}
+          {page === 'notes' && <Lessons parentId={parentId} revision={seq} />}
+        </div>
+        {view && selected && (
+          <Detail key={selected} parentId={parentId} view={view} id={selected} />
+        )}
+      </div>
+    </section>
+  );
+}
+
+export function Panel({ sessionId }: { sessionId: string }): ReactNode {
+  const parentId = useParentId(sessionId);
+  return <SessionPanel key={parentId} parentId={parentId} />;
+}

@@ -1,0 +1,178 @@
+/** What the ledger holds on one task. */
+
+import type { ReactNode } from 'react';
+import { MEASURES, measured } from '../../core/budget.ts';
+import type { Finding } from '../../core/task.ts';
+import type { TaskDetail } from '../../core/views.ts';
+import { useHost } from '../context.tsx';
+import { amountOf, duration, moment } from '../format.ts';
+import type { Key } from '../locales/en.ts';
+import { Icon } from '../parts/icon.tsx';
+import { Section, useFirst } from '../parts/section.tsx';
+import { Report } from './report.tsx';
+import { TaskLink } from './task-list.tsx';
+import { endingText, useNow } from './timeline.tsx';
+
+interface Props {
+  readonly parentId: string;
+  readonly task: TaskDetail;
+}
+
+function Facts({ parentId, task }: Props): ReactNode {
+  const { t } = useHost();
+  const links = (ids: readonly string[]): ReactNode =>
+    ids.length > 0 && (
+      <span className="sy-row">
+        {ids.map((id) => (
+          <TaskLink key={id} parentId={parentId} id={id} />
+        ))}
+      </span>
+    );
+  const usage = MEASURES.map((measure): [Key, ReactNode] => {
+    const [used, limit] = [measured(task.usage, measure), task.budget?.[measure]];
+    const amounts = limit ? [measured(task.spent, measure), limit] : used ? [used] : [];
+    return [`measure.${measure}`, amounts.map((value) => amountOf(t, measure, value)).join(' / ')];
+  });
+  const facts: [Key, ReactNode][] = [
+    ['field.role', `${task.agent} · ${t(`access.${task.access}`)}`],
+    ['field.model', task.model],
+    ['field.after', links(task.after)],
+    ['field.owner', links(task.owner ? [task.owner] : [])],
+    ['field.parts', links(task.parts)],
+    ['field.writes', task.writes?.join('\n')],
+    ...usage,
+  ];
+  return (
+    <dl className="sy-facts">
+      {facts
+        .filter(([, value]) => value)
+        .map(([key, value]) => (
+          <div key={key}>
+            <dt>{t(key)}</dt>
+            <dd className="sy-text">{value}</dd>
+          </div>
+        ))}
+    </dl>
+  );
+}
+
+function Findings({ findings }: { findings: readonly Finding[] }): ReactNode {
+  const { t } = useHost();
+  if (findings.length === 0) return <p className="sy-dim">{t('detail.noFindings')}</p>;
+  return [...findings.entries()].map(([index, { kind, location, issue, confidence }]) => (
+    <div key={index} className="sy-finding">
+      <p className="sy-text">
+        <span className="sy-tag" data-tag={kind}>
+          {t(`finding.${kind}`)}
+        </span>{' '}
+        <span className="sy-mono">{location}</span>{' '}
+        <span className="sy-dim">{t(`confidence.${confidence}`)}</span>
+      </p>
+      <p className="sy-text">{issue}</p>
+    </div>
+  ));
+}
+
+function Checks({ task }: Pick<Props, 'task'>): ReactNode {
+  const { t } = useHost();
+  return (
+    <Section title={t('detail.check')}>
+      <pre className="sy-code">{task.check}</pre>
+      {[...task.checks.entries()].map(([index, { passed, ending, output }]) => (
+        <details key={index} open={index === task.checks.length - 1}>
+          <summary>
+            <span className="sy-status">
+              <Icon name={passed ? 'done' : 'failed'} />
+              {t(passed ? 'gates.check' : 'cause.check_failed')} · {ending}
+            </span>
+          </summary>
+          {output && <pre className="sy-code sy-bounded">{output}</pre>}
+        </details>
+      ))}
+    </Section>
+  );
+}
+
+function Files({ task }: Pick<Props, 'task'>): ReactNode {
+  const { t } = useHost();
+  const all = [...new Set([...task.strayed, ...task.changed])];
+  const [paths, more] = useFirst(all, 20);
+  if (all.length === 0) return null;
+  return (
+    <Section title={t('detail.changed')} count={all.length}>
+      <ul>
+        {paths.map((path) => (
+          <li key={path} className="sy-text">
+            <span className="sy-mono">{path}</span>{' '}
+            {task.strayed.includes(path) && (
+              <span className="sy-tag" data-tag="strayed">
+                {t('detail.strayed')}
+              </span>
+            )}
+          </li>
+        ))}
+      </ul>
+      {more}
+    </Section>
+  );
+}
+
+function Runs({ task }: Pick<Props, 'task'>): ReactNode {
+  const { t, language } = useHost();
+  const now = useNow(task.status === 'running');
+  return (
+    <Section title={t('detail.runs')} count={task.runs.length}>
+      <ol>
+        {[...task.runs.entries()].map(
+          ([index, { startedAt, endedAt = now, ending, model, modelErrors }]) => (
+            <li key={index} className="sy-text">
+              {endingText(t, ending)}{' '}
+              <span className="sy-dim">
+                {[moment(language, startedAt), duration(t, (endedAt - startedAt) / 1000), model]
+                  .filter(Boolean)
+                  .join(' · ')}
+              </span>
+              {modelErrors && <p className="sy-bad">{modelErrors.join('\n')}</p>}
+            </li>
+          ),
+        )}
+      </ol>
+    </Section>
+  );
+}
+
+export function TaskRecord({ parentId, task }: Props): ReactNode {
+  const { t } = useHost();
+  const report = task.kind === 'deep_review' && task.verdict ? task.result : undefined;
+  return (
+    <>
+      {report && <Report markdown={report} />}
+      <Facts parentId={parentId} task={task} />
+      {!report && task.result && (
+        <Section title={t('detail.result')}>
+          <p className="sy-text sy-bounded">{task.result}</p>
+        </Section>
+      )}
+      <Section title={t('detail.brief')}>
+        <p className="sy-text sy-bounded">{task.prompt}</p>
+      </Section>
+      {task.check && <Checks task={task} />}
+      {[...task.reviews.entries()].map(([index, { by, verdict, findings }]) => (
+        <Section
+          key={index}
+          title={`${t('detail.review')} · ${t(`verdict.${verdict}`)}`}
+          aside={<TaskLink parentId={parentId} id={by} />}
+        >
+          <Findings findings={findings} />
+        </Section>
+      ))}
+      {!report && task.findings && (
+        <Section title={t('detail.findings')} count={task.findings.length}>
+          <Findings findings={task.findings} />
+        </Section>
+      )}
+      <Files task={task} />
+      {task.runs.length > 0 && <Runs task={task} />}
+    </>
+  );
+}

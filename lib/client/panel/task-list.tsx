@@ -1,0 +1,68 @@
+import { type ButtonHTMLAttributes, memo, type ReactNode } from 'react';
+import type { TaskPreview } from '../../core/views.ts';
+import { useHost } from '../context.tsx';
+import { moment, remark } from '../format.ts';
+import { Status } from '../parts/status.tsx';
+import { select, useIsSelected } from '../selection.ts';
+
+export interface TaskProps {
+  readonly parentId: string;
+  readonly task: TaskPreview;
+}
+
+export const TaskLink = ({ parentId, id }: { parentId: string; id: string }): ReactNode => (
+  <button type="button" className="sy-link" onClick={() => select(parentId, id)}>
+    {id}
+  </button>
+);
+
+/** A button that opens its task. */
+export function TaskButton({
+  parentId,
+  task,
+  ...props
+}: TaskProps & ButtonHTMLAttributes<HTMLButtonElement>): ReactNode {
+  return (
+    <button
+      type="button"
+      data-task={task.id}
+      data-status={task.status}
+      aria-current={useIsSelected(parentId, task.id)}
+      onClick={() => select(parentId, task.id)}
+      {...props}
+    />
+  );
+}
+
+const Row = memo(({ parentId, task }: TaskProps): ReactNode => {
+  const { t, language } = useHost();
+  const note = remark(t, task) ?? task.reason ?? task.model;
+  return (
+    <li>
+      <TaskButton parentId={parentId} task={task} className="sy-task">
+        <Status status={task.status} />
+        <span className="sy-line sy-strong">{task.id}</span>
+        <span className="sy-line sy-dim sy-task-role">{task.agent}</span>
+        <span className="sy-line sy-task-brief">{task.prompt}</span>
+        <span className="sy-line sy-dim sy-task-remark" title={note}>
+          {note}
+          {task.endedAt ? `${note ? ' · ' : ''}${moment(language, task.endedAt)}` : ''}
+        </span>
+      </TaskButton>
+    </li>
+  );
+});
+
+export const TaskList = ({
+  parentId,
+  tasks,
+}: {
+  parentId: string;
+  tasks: readonly TaskPreview[];
+}): ReactNode => (
+  <ul className="sy-list">
+    {tasks.map((task) => (
+      <Row key={task.id} parentId={parentId} task={task} />
+    ))}
+  </ul>
+);

@@ -1,0 +1,104 @@
+import { type ReactNode, useRef, useState } from 'react';
+import { useHost } from '../context.tsx';
+import { type ButtonProps, HostButton } from '../host.ts';
+import { useAttempt } from '../requests.ts';
+import { ErrorNotice } from './notice.tsx';
+
+export const Button = (props: ButtonProps): ReactNode => (
+  <HostButton type="button" variant="outline" size="sm" {...props} />
+);
+
+interface ConfirmProps extends Omit<ButtonProps, 'onClick'> {
+  readonly question: string;
+  readonly onConfirm: () => void;
+}
+
+/** For what cannot be undone: asks in place, with the harmless answer under the keyboard. */
+export function ConfirmButton({ question, onConfirm, ...props }: ConfirmProps): ReactNode {
+  const { t } = useHost();
+  const [stage, setStage] = useState<'idle' | 'asking' | 'answered'>('idle');
+  if (stage !== 'asking')
+    return (
+      <Button {...props} autoFocus={stage === 'answered'} onClick={() => setStage('asking')} />
+    );
+  const confirm = (): void => {
+    setStage('answered');
+    onConfirm();
+  };
+  return (
+    <fieldset className="sy-row sy-confirm" aria-label={question}>
+      <span>{question}</span>
+      <Button variant="primary" onClick={confirm}>
+        {t('action.yes')}
+      </Button>
+      <Button autoFocus onClick={() => setStage('answered')}>
+        {t('action.no')}
+      </Button>
+    </fieldset>
+  );
+}
+
+interface MessageProps {
+  readonly label: string;
+  readonly submit: string;
+  /** Sent when nothing is typed. Without it, text is required. */
+  readonly whenBlank?: string;
+  readonly onSend: (text: string) => Promise<void>;
+}
+
+/** Enter sends and Shift+Enter breaks the line, as in the host's composer. A refusal keeps the text. */
+export function MessageForm({ label, submit, whenBlank, onSend }: MessageProps): ReactNode {
+  const [text, setText] = useState('');
+  const form = useRef<HTMLFormElement>(null);
+  const { run, isBusy, error } = useAttempt();
+  const message = text.trim() || whenBlank;
+  return (
+    <form
+      ref={form}
+      className="sy-stack"
+      onSubmit={(event) => {
+        event.preventDefault();
+        if (message) void run(() => onSend(message).then(() => setText('')));
+      }}
+    >
+      <div className="sy-message">
+        <textarea
+          className="sy-input"
+          rows={1}
+          aria-label={label}
+          placeholder={label}
+          value={text}
+          onChange={(event) => setText(event.target.value)}
+          onKeyDown={(event) => {
+            if (event.key !== 'Enter' || event.shiftKey || event.nativeEvent.isComposing) return;
+            event.preventDefault();
+            form.current?.requestSubmit();
+          }}
+        />
+        <Button type="submit" variant="primary" disabled={!message || isBusy}>
+          {submit}
+        </Button>
+      </div>
+      <ErrorNotice error={error} />
+    </form>
+  );
+}
+
+interface SwitchProps {
+  readonly label: string;
+  readonly isOn: boolean;
+  readonly onChange: (isOn: boolean) => void;
+}
+
+export const Switch = ({ label, isOn, onChange }: SwitchProps): ReactNode => (
+  <button
+    type="button"
+    role="switch"
+    className="sy-switch"
+    aria-checked={isOn}
+    onClick={() => onChange(!isOn)}
+  >
+    <span className="sy-switch-track" />
+    {label}
+  </button>
+);

@@ -1,0 +1,55 @@
+/** Hooks for what is asked of the server once, outside the feed. */
+
+import { useEffect, useState } from 'react';
+import type { Api } from '../rpc/contract.ts';
+import { call } from './api.ts';
+
+interface Reply<Value> {
+  readonly value?: Value;
+  readonly error?: unknown;
+}
+
+/** Asks again when the payload or `revision` changes, and keeps the old reply until then. */
+export function useReply<Name extends keyof Api>(
+  method: Name,
+  payload: Api[Name][0],
+  revision?: unknown,
+): Reply<Api[Name][1]> {
+  const [reply, setReply] = useState<Reply<Api[Name][1]>>({});
+  const wire = JSON.stringify(payload);
+  useEffect(() => {
+    let isCurrent = true;
+    call(method, JSON.parse(wire)).then(
+      (value) => isCurrent && setReply({ value }),
+      (error: unknown) => isCurrent && setReply(({ value }) => ({ value, error })),
+    );
+    return () => {
+      isCurrent = false;
+    };
+  }, [method, wire, revision]);
+  return reply;
+}
+
+export interface Attempt {
+  readonly isBusy: boolean;
+  readonly error?: unknown;
+  run(work: () => unknown): Promise<void>;
+}
+
+/** Runs one piece of work at a time, so that a double click acts once, and keeps its error. */
+export function useAttempt(): Attempt {
+  const [state, setState] = useState<Omit<Attempt, 'run'>>({ isBusy: false });
+  return {
+    ...state,
+    async run(work) {
+      if (state.isBusy) return;
+      setState({ isBusy: true });
+      try {
+        await work();
+        setState({ isBusy: false });
+      } catch (error) {
+        setState({ isBusy: false, error });
+      }
+    },
+  };
+}

@@ -1,0 +1,44 @@
+/** Unsaved changes. They are kept apart from the settings, so a save touches only what was edited. */
+
+export type Path = readonly string[];
+
+/** An undefined value clears the field, which restores its default. */
+export type Edit = readonly [Path, unknown];
+
+type Tree = Readonly<Record<string, unknown>>;
+
+const isTree = (value: unknown): value is Tree =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
+
+export const valueAt = (tree: unknown, path: Path): unknown =>
+  path.reduce(
+    (node, key) => (isTree(node) && Object.hasOwn(node, key) ? node[key] : undefined),
+    tree,
+  );
+
+function put(tree: unknown, [key, ...rest]: Path, value: unknown): unknown {
+  if (key === undefined) return value;
+  const entries = Object.entries({
+    ...(isTree(tree) ? tree : {}),
+    [key]: put(valueAt(tree, [key]), rest, value),
+  }).filter(([, item]) => item !== undefined);
+  return entries.length > 0 ? Object.fromEntries(entries) : undefined;
+}
+
+export const applyEdits = (settings: unknown, edits: readonly Edit[]): unknown =>
+  edits.reduce((tree, [path, value]) => put(tree, path, value), settings) ?? {};
+
+/** What is not plainly a number stays text, which the server refuses by the field's name. */
+export function numberOf(typed: string): number | string | undefined {
+  const text = typed.normalize('NFKC').trim();
+  if (text === '') return undefined;
+  return /^-?(\d+\.?\d*|\.\d+)(e-?\d+)?$/i.test(text) ? Number(text) : text;
+}
+
+export function linesOf(typed: string): string[] | undefined {
+  const lines = typed
+    .split('\n')
+    .map((line) => line.trim())
+    .filter(Boolean);
+  return lines.length > 0 ? lines : undefined;
+}

@@ -1,0 +1,79 @@
+import { type ReactNode, useState } from 'react';
+import type { CatalogueEntry } from '../../runtime/ports.ts';
+import { type Edit, linesOf, numberOf, type Path } from './edits.ts';
+
+export interface Form {
+  readonly models: readonly CatalogueEntry[];
+  /** The user's value, with unsaved edits. */
+  own(path: Path): unknown;
+  /** What applies when the field is clear. */
+  usual(path: Path): unknown;
+  edit(...edits: Edit[]): void;
+}
+
+interface Props {
+  readonly form: Form;
+  readonly path: Path;
+  readonly label: string;
+}
+
+export function NumberInput({
+  form,
+  path,
+  label,
+  blank = '',
+}: Props & { blank?: string }): ReactNode {
+  const [typed, setTyped] = useState(String(form.own(path) ?? ''));
+  return (
+    <input
+      className="sy-input"
+      inputMode="decimal"
+      aria-label={label}
+      aria-invalid={typeof numberOf(typed) === 'string'}
+      placeholder={String(form.usual(path) ?? blank)}
+      value={typed}
+      onChange={({ target }) => {
+        setTyped(target.value);
+        form.edit([path, numberOf(target.value)]);
+      }}
+    />
+  );
+}
+
+export function LinesInput({ form, path, label }: Props): ReactNode {
+  const text = (value: unknown): string => (Array.isArray(value) ? value.join('\n') : '');
+  // A list replaces its default, so editing starts from that instead of dropping it.
+  const [typed, setTyped] = useState(text(form.own(path) ?? form.usual(path)));
+  return (
+    <textarea
+      className="sy-input sy-mono"
+      rows={3}
+      spellCheck={false}
+      aria-label={label}
+      placeholder={text(form.usual(path))}
+      value={typed}
+      onChange={({ target }) => {
+        setTyped(target.value);
+        form.edit([path, linesOf(target.value)]);
+      }}
+    />
+  );
+}
+
+export const Field = ({
+  label,
+  hint,
+  children,
+}: {
+  label: ReactNode;
+  hint?: string;
+  children: ReactNode;
+}): ReactNode => (
+  <div className="sy-field">
+    <div className="sy-field-name">
+      <p>{label}</p>
+      {hint && <p className="sy-dim sy-text">{hint}</p>}
+    </div>
+    {children}
+  </div>
+);

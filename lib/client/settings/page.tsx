@@ -1,0 +1,100 @@
+/** The Sisyphus page of the host's settings. */
+
+import { type ReactNode, useState } from 'react';
+import type { SettingsView } from '../../rpc/contract.ts';
+import { call } from '../api.ts';
+import { useHost } from '../context.tsx';
+import { Button, ConfirmButton } from '../parts/controls.tsx';
+import { ErrorNotice, Notice } from '../parts/notice.tsx';
+import { useAttempt, useReply } from '../requests.ts';
+import { applyEdits, type Edit, valueAt } from './edits.ts';
+import type { Form } from './fields.tsx';
+import { Sections } from './sections.tsx';
+
+interface Draft {
+  readonly view: SettingsView;
+  readonly edits: readonly Edit[];
+  /** Rises when the inputs must forget what was typed. */
+  readonly edition: number;
+  readonly isSaved?: boolean;
+}
+
+function Editor({ loaded }: { loaded: SettingsView }): ReactNode {
+  const { t } = useHost();
+  const catalogue = useReply('listModels', {});
+  const [{ view, edits, edition, isSaved }, setDraft] = useState<Draft>({
+    view: loaded,
+    edits: [],
+    edition: 0,
+  });
+  const { run, isBusy, error } = useAttempt();
+  const edited = applyEdits(view.settings, edits);
+  const form: Form = {
+    models: catalogue.value?.models ?? [],
+    own: (path) => valueAt(edited, path),
+    usual: (path) => valueAt(view.defaults, path),
+    edit: (...more) =>
+      setDraft((draft) => ({ ...draft, edits: [...draft.edits, ...more], isSaved: false })),
+  };
+  const reset = (next: SettingsView, isSaved: boolean): void =>
+    setDraft({ view: next, edits: [], edition: edition + 1, isSaved });
+  const store = async (settings: unknown): Promise<void> =>
+    reset(await call('saveSettings', { settings }), true);
+  // Read afresh, so that what another tab or an editor changed meanwhile is kept.
+  const save = async (): Promise<void> =>
+    store(applyEdits((await call('loadSettings', {})).settings, edits));
+  return (
+    <form
+      className="sy-form"
+      onSubmit={(event) => {
+        event.preventDefault();
+        if (edits.length > 0) void run(save);
+      }}
+    >
+      {[...view.problems, ...(catalogue.value?.failures ?? [])].map((problem) => (
+        <Notice key={problem} tone="warning">
+          {problem}
+        </Notice>
+      ))}
+      {!view.sound && <Notice tone="info">{t('settings.unsound')}</Notice>}
+      <ErrorNotice error={catalogue.error} />
+      <Sections key={edition} form={form} view={view} />
+      <footer className="sy-save sy-stack">
+        <ErrorNotice error={error} />
+        <div className="sy-row">
+          <ConfirmButton
+            variant="ghost"
+            question={t('confirm.restore')}
+            onConfirm={() => run(() => store({}))}
+          >
+            {t('settings.restore')}
+          </ConfirmButton>
+          <span className="sy-dim sy-save-state" role="status">
+            {isSaved ? t('settings.saved') : edits.length > 0 && t('settings.unsaved')}
+          </span>
+          <Button disabled={edits.length === 0} onClick={() => run(() => reset(view, false))}>
+            {t('settings.discard')}
+          </Button>
+          <Button type="submit" variant="primary" disabled={edits.length === 0 || isBusy}>
+            {t('settings.save')}
+          </Button>
+        </div>
+      </footer>
+    </form>
+  );
+}
+
+export function SettingsPage(): ReactNode {
+  const { t } = useHost();
+  const { value, error } = useReply('loadSettings', {});
+  return (
+    <section className="sy sy-settings" aria-label="Sisyphus">
+      <header className="sy-stack">
+        <h2>Sisyphus</h2>
+        <p className="sy-dim">{t('settings.intro')}</p>
+      </header>
+      <ErrorNotice error={error} />
+      {value && <Editor loaded={value} />}
+    </section>
+  );
+}

@@ -1,0 +1,170 @@
+import { type ReactNode, useState } from 'react';
+import { MEASURES } from '../../core/budget.ts';
+import type { SettingsView } from '../../rpc/contract.ts';
+import { useHost } from '../context.tsx';
+import { Switch } from '../parts/controls.tsx';
+import { Section } from '../parts/section.tsx';
+import { Table } from '../parts/table.tsx';
+import { BindingInput, ModelSelect } from './binding.tsx';
+import { Field, type Form, LinesInput, NumberInput } from './fields.tsx';
+
+const LIMITS = [
+  'slots',
+  'maxChildren',
+  'stallSeconds',
+  'checkSeconds',
+  'maxRework',
+  'maxDispatches',
+  'retentionDays',
+] as const;
+const PRICES = ['input', 'cachedInput', 'output'] as const;
+
+interface Props {
+  readonly form: Form;
+  readonly view: SettingsView;
+}
+
+function Roles({ form, view }: Props): ReactNode {
+  const { t } = useHost();
+  return (
+    <Section title={t('settings.roles')}>
+      <p className="sy-dim sy-text">
+        {t('settings.rolesHint', { directory: view.rolesDirectory })}
+      </p>
+      <div>
+        {view.roles.map(({ name, description, access, custom, model }) => (
+          <Field
+            key={name}
+            hint={description}
+            label={
+              <>
+                {name} <span className="sy-tag">{t(`access.${access}`)}</span>{' '}
+                {custom && <span className="sy-tag">{t('settings.custom')}</span>}
+              </>
+            }
+          >
+            <BindingInput
+              form={form}
+              path={['roles', name]}
+              name={name}
+              blank={model ? t('settings.default', { value: model }) : t('settings.sessionModel')}
+            />
+          </Field>
+        ))}
+      </div>
+    </Section>
+  );
+}
+
+function Budgets({ form }: Props): ReactNode {
+  const { t } = useHost();
+  const rows = (['budget', 'taskBudget'] as const).map((key) => [
+    t(`settings.${key}`),
+    ...MEASURES.map((measure) => (
+      <NumberInput
+        key={measure}
+        form={form}
+        path={[key, measure]}
+        label={`${t(`settings.${key}`)}: ${t(`unit.${measure}`)}`}
+        blank={t('usage.unlimited')}
+      />
+    )),
+  ]);
+  return (
+    <Section title={t('settings.budgets')}>
+      <p className="sy-dim">{t('settings.budgetsHint')}</p>
+      <Table
+        head={[t('settings.scope'), ...MEASURES.map((measure) => t(`unit.${measure}`))]}
+        rows={rows}
+      />
+    </Section>
+  );
+}
+
+function Prices({ form, view }: Props): ReactNode {
+  const { t } = useHost();
+  const [names, setNames] = useState(Object.keys(view.effective.prices));
+  const unpriced = form.models.filter(({ model }) => !names.includes(model));
+  const rows = names.map((name) => [
+    name,
+    ...PRICES.map((key) => (
+      <NumberInput
+        key={key}
+        form={form}
+        path={['prices', name, key]}
+        label={`${name}: ${t(`price.${key}`)}`}
+      />
+    )),
+  ]);
+  const add = unpriced.length > 0 && (
+    <ModelSelect
+      models={unpriced}
+      label={t('settings.addPrice')}
+      blank={t('settings.addPrice')}
+      onChange={(entry) => entry && setNames([...names, entry.model])}
+    />
+  );
+  return (
+    <Section title={t('settings.prices')} aside={add}>
+      <p className="sy-dim">{t('settings.pricesHint')}</p>
+      {rows.length > 0 && (
+        <Table head={[t('field.model'), ...PRICES.map((key) => t(`price.${key}`))]} rows={rows} />
+      )}
+    </Section>
+  );
+}
+
+export function Sections({ form, view }: Props): ReactNode {
+  const { t } = useHost();
+  const lines = (key: 'deniedCommands' | 'trustedWorkspaces'): ReactNode => (
+    <Field label={t(`settings.${key}`)} hint={t(`settings.${key}Hint`)}>
+      <LinesInput form={form} path={[key]} label={t(`settings.${key}`)} />
+    </Field>
+  );
+  return (
+    <>
+      <Roles form={form} view={view} />
+      <Section title={t('settings.limits')}>
+        <div>
+          {LIMITS.map((key) => (
+            <Field key={key} label={t(`settings.${key}`)} hint={t(`settings.${key}Hint`)}>
+              <NumberInput form={form} path={[key]} label={t(`settings.${key}`)} />
+            </Field>
+          ))}
+          {lines('deniedCommands')}
+        </div>
+      </Section>
+      <Budgets form={form} view={view} />
+      <Prices form={form} view={view} />
+      <Section title={t('tool.deep_review')}>
+        <div>
+          {(['flagship', 'workhorse'] as const).map((tier) => (
+            <Field key={tier} label={t(`settings.${tier}`)}>
+              <BindingInput
+                form={form}
+                path={['reviewModels', tier]}
+                name={tier}
+                blank={t('settings.oracleModel')}
+              />
+            </Field>
+          ))}
+          {lines('trustedWorkspaces')}
+        </div>
+      </Section>
+      <Section
+        title={t('lessons.title')}
+        aside={
+          <Switch
+            label={t('lessons.use')}
+            isOn={Boolean(form.own(['lessons']) ?? view.defaults.lessons)}
+            onChange={(isOn) =>
+              form.edit([['lessons'], isOn === view.defaults.lessons ? undefined : isOn])
+            }
+          />
+        }
+      >
+        <p className="sy-dim">{t('lessons.hint')}</p>
+      </Section>
+    </>
+  );
+}

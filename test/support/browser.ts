@@ -1,0 +1,106 @@
+/** Chromium on the real host's WebUI. */
+
+import { existsSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { type Browser, type BrowserContextOptions, chromium, type Page } from 'playwright-core';
+import { type HostOptions, startWeb, type WebHost, writeFiles } from './dsh.ts';
+import { WHEEL } from './hosts.ts';
+import { installedHome, scratch } from './install.ts';
+import { Session } from './session.ts';
+
+const executablePath = ['chromium', 'chromium-browser', 'google-chrome']
+  .flatMap((name) => (process.env.PATH ?? '').split(delimiter).map((path) => join(path, name)))
+  .find(existsSync);
+
+const MISSING = 'there is no chromium on PATH; install it to run the browser tests';
+
+/** A suite's `skip` option. Where a browser is required the suite runs, and fails. */
+export const skip = !executablePath && process.env.SISYPHUS_REQUIRE_BROWSER !== '1' && MISSING;
+
+const QUIET_FLAGS = [
+  ...['--disable-gpu', '--disable-quic', '--no-first-run', '--disable-sync'],
+  ...['--disable-background-networking', '--disable-component-update'],
+];
+
+/** Gets a host past its welcome notice, and the 0.2 wheel past its packaging fault. */
+function readyForBrowser(options: HostOptions): HostOptions {
+  const home = options.home ?? installedHome();
+  if (!WHEEL?.startsWith('0.2')) {
+    writeFiles(home, { 'settings.yaml': 'ui-onboarding:\n  welcomeNoticeVersion: 2026-08-13.1\n' });
+    return { ...options, home };
+  }
+  const welcomed = { id: 'ui-settings-general', config: { welcomeNoticeVersion: '2026-09-28.1' } };
+  const repair = new URL('./wheel-repair.mjs', import.meta.url);
+  return {
+    ...options,
+    home,
+    patch: [welcomed, ...(options.patch ?? [])],
+    env: { NODE_OPTIONS: `--import ${repair}`, ...options.env },
+  };
+}
+
+export class WebUi {
+  readonly host: WebHost;
+  readonly workspace: string;
+  /** Console errors, uncaught exceptions, dialogs, and requests to anywhere but the host. */
+  readonly faults: string[] = [];
+  readonly #browser: Browser;
+  readonly #workspaceId: string;
+
+  constructor(host: WebHost, browser: Browser, workspace: string, workspaceId: string) {
+    this.host = host;
+    this.workspace = workspace;
+    this.#browser = browser;
+    this.#workspaceId = workspaceId;
+  }
+
+  static async start(options: HostOptions = {}): Promise<WebUi> {
+    if (!executablePath) throw new Error(`Cannot start a browser: ${MISSING}.`);
+    const [host, browser] = await Promise.all([
+      startWeb(readyForBrowser(options)),
+      chromium.launch({ executablePath, args: QUIET_FLAGS }),
+    ]);
+    const path = writeFiles(join(scratch('work'), 'shop'), { 'README.md': '# Shop\n' });
+    const { workspace } = await host.api('workspace.create', { path });
+    return new WebUi(host, browser, path, workspace.workspaceId);
+  }
+
+  /** A new session, which the sidebar lists under this title once it has a message. */
+  async session(title: string): Promise<Session> {
+    const { sessionId } = await this.host.api('session.create', {
+      workspaceId: this.#workspaceId,
+      agentPreset: 'sisyphus',
+    });
+    await this.host.api('session.rename', { sessionId, title });
+    return new Session(this.host, sessionId, this.workspace);
+  }
+
+  async page(options: BrowserContextOptions = {}): Promise<Page> {
+    const viewport = { width: 1440, height: 900 };
+    const page = await this.#browser.newPage({ locale: 'en-US', viewport, ...options });
+    page.setDefaultTimeout(45_000);
+    page.on('console', (line) => {
+      if (line.type() === 'error') this.faults.push(`${line.text()} ${line.location().url}`);
+    });
+    page.on('pageerror', (error) => this.faults.push(String(error.stack)));
+    page.on('dialog', (dialog) => this.faults.push(`dialog: ${dialog.message()}`));
+    page.on('request', (request) => {
+      const { protocol, origin } = new URL(request.url());
+      if (protocol.startsWith('http') && origin !== this.host.url) this.faults.push(request.url());
+    });
+    await page.goto(this.host.loginUrl);
+    return page;
+  }
+
+  async close() {
+    await Promise.all([this.#browser.close(), this.host.close()]);
+  }
+}
+
+/** Opens a session from the sidebar, then its Orchestration tab. Returns the panel. */
+export async function openPanel(page: Page, title: string, tab = 'Orchestration') {
+  await page.getByRole('treeitem').getByText(title, { exact: true }).click();
+  await page.getByRole('navigation').getByText(title, { exact: true }).waitFor();
+  await page.getByRole('tab', { name: tab }).click();
+  return page.getByRole('region', { name: tab });
+}
