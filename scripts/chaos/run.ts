@@ -17,11 +17,12 @@ const PARENTS_AT_ONCE = 3;
 const KILLS_PER_HOME = 20;
 const MOST_REQUESTS_PER_LIFE = 50;
 const MOST_DELAY_MS = 40;
+const PATIENCE_MS = 30_000;
 
 export interface ChaosOptions {
   readonly kills: number;
   readonly seed: number;
-  /** How long the model may go unasked before the remaining work counts as stuck. */
+  /** How long the model may go unasked after the last kill before the work counts as stuck. */
   readonly patienceMs?: number;
   readonly afterKill?: (home: string) => void;
   readonly progress?: (line: string) => void;
@@ -112,8 +113,8 @@ class Round {
     return this.#parents.filter((parent) => !isFinished(parent));
   }
 
-  get #isStuck(): boolean {
-    return Date.now() - this.#lastRequestAt > (this.#options.patienceMs ?? 30_000);
+  #isStuck(patienceMs = PATIENCE_MS): boolean {
+    return Date.now() - this.#lastRequestAt > patienceMs;
   }
 
   async #wakeParents(): Promise<void> {
@@ -151,7 +152,7 @@ class Round {
     try {
       await this.#wakeParents();
       while (!killed) {
-        if (this.#isStuck) kill();
+        if (this.#isStuck()) kill();
         else if (this.#unfinished.length < PARENTS_AT_ONCE) await this.#addParent();
         else await delay(20);
       }
@@ -168,7 +169,7 @@ class Round {
   /** Lets the work end. Then a new host reads each parent's log from disk, for one last request. */
   async finish(): Promise<void> {
     await this.#wakeParents();
-    while (this.#unfinished.length > 0 && !this.#isStuck) await delay(20);
+    while (this.#unfinished.length > 0 && !this.#isStuck(this.#options.patienceMs)) await delay(20);
     await this.#host.kill('SIGKILL');
     await this.#reboot();
     for (const parent of this.#parents) {

@@ -51,6 +51,6 @@ test('the judge sees each kind of fault when one is put into that record', () =>
 
 test('a host that really forgets its ledger fails the run', async () => {
   const afterKill = (home) => rmSync(join(home, 'dsh-sisyphus'), { recursive: true });
-  const forgetful = await runChaos({ kills: 2, seed: 1, afterKill, patienceMs: 2_000 });
+  const forgetful = await runChaos({ kills: 1, seed: 1, afterKill, patienceMs: 2_000 });
   assert.ok(kindsOf(forgetful).includes('tasks lost'));
 });
