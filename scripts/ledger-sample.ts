@@ -16,6 +16,7 @@ import { asParentId, asTaskId } from '../lib/core/vocabulary.ts';
 import { archiveIdle } from '../lib/ledger/archive.ts';
 import { MIGRATIONS } from '../lib/ledger/migrations.ts';
 import { importTasks } from '../lib/ledger/my-go/tasks.ts';
+import { storeReport } from '../lib/review/report-store.ts';
 import { writeFiles } from '../test/support/dsh.ts';
 import { ROOT } from '../test/support/hosts.ts';
 import { add, begin, complete, finish, ORIGIN, openBoards } from '../test/support/stored-boards.ts';
@@ -89,6 +90,7 @@ for (const parentId of ['archived', 'current'].map(asParentId)) {
   if (parentId === 'current') host.boards.hold(parentId);
   for (const command of STORY) host.boards.execute(parentId, command);
 }
+storeReport(host.db, 'a-review', { text: 'Fine.', verdict: 'mergeable', findings: [] }, time);
 await archiveIdle(host.db, Number.MAX_SAFE_INTEGER);
 host.db.run('VACUUM');
 host.close();

@@ -11,6 +11,7 @@ import { Ledger } from '../ledger/ledger.ts';
 import { importLedger, importSettings, type Predecessor } from '../ledger/my-go/importer.ts';
 import { Presence } from '../ledger/presence.ts';
 import { conductDeepReview } from '../review/conduct.ts';
+import { sweepCopies } from '../review/copies.ts';
 import { Snapshots } from '../workspace/snapshots.ts';
 import { Boards } from './boards.ts';
 import { Engine } from './engine.ts';
@@ -34,6 +35,7 @@ export interface RuntimeOptions {
   readonly settings: Settings;
   readonly catalogue: Catalogue;
   readonly childCap: () => number;
+  /** Without it nothing is imported. */
   readonly predecessor?: Predecessor;
   readonly warn: (message: string) => void;
 }
@@ -87,13 +89,14 @@ export function startRuntime(options: RuntimeOptions): Runtime {
     boards.recoverAbandoned();
     return engine.holdAll();
   });
-  const tidy = chore('archive idle sessions', async () => {
+  const tidy = chore('tidy the data directory', async () => {
     await adoptArchives(ledger.db);
     // A retention period from unreadable settings could be the wrong one.
     if (settings.problem) return;
     const idleSince = now() - settings.config.retentionDays * DAY_MS;
     await archiveIdle(ledger.db, idleSince, closing.signal);
     await services.snapshots.prune(idleSince);
+    await sweepCopies(services);
   });
   settings.onChange = chore('apply the settings', () => {
     engine.reconsider();

@@ -8,6 +8,7 @@ import { continueTask } from '../../lib/core/commands/continue.ts';
 import { restore } from '../../lib/ledger/archive.ts';
 import { matchLessons } from '../../lib/ledger/lessons.ts';
 import { MIGRATIONS } from '../../lib/ledger/migrations.ts';
+import { storedReport } from '../../lib/review/report-store.ts';
 import { ROOT } from '../support/hosts.ts';
 import { scratch } from '../support/install.ts';
 import { begin, everythingOf, finish, openBoards } from '../support/stored-boards.ts';
@@ -44,6 +45,7 @@ for (const format of MIGRATIONS.keys().map((index) => index + 1)) {
       assert.ok(
         matchLessons(db, '/project', 'linter cache').includes('The linter needs a warm cache.'),
       );
+      assert.equal(storedReport(db, 'a-review').verdict, 'mergeable');
       assert.deepEqual(warnings, []);
 
       // Fails when the core's stored shapes change with no migration.
