@@ -95,7 +95,7 @@ function applyToTask(board: WorkingBoard, event: TaskEvent, at: number): void {
   if (event.type === 'help_asked') setHead(board, { helpCount: board.head.helpCount + 1 });
   if (event.type === 'task_reopened') setAwaited(board, task.id, true);
   if (event.type === 'task_finished') {
-    countOutcome(board, task);
+    if (!event.sessionSpent && !event.restored) countOutcome(board, task);
     if (event.outcome === 'done') setAwaited(board, task.id, false);
   }
   if (event.type === 'usage_recorded') {

@@ -32,11 +32,12 @@ function pressures(of: Pressure['of'], budget: Budget, usage: () => Usage): Pres
   });
 }
 
-/** Time in runs that are still open, which no event has charged yet. */
+const busySince = (task: Task): number | undefined =>
+  task.status === 'running' ? task.runs.at(-1)?.startedAt : task.checkingSince;
+
+/** Time in runs and checks that are still open, which no event has charged yet. */
 function secondsRunning(tasks: readonly Task[], now: number): number {
-  return tasks
-    .filter((task) => task.status === 'running')
-    .reduce((sum, task) => sum + Math.max(0, now - (task.runs.at(-1)?.startedAt ?? now)) / 1000, 0);
+  return tasks.reduce((sum, task) => sum + Math.max(0, now - (busySince(task) ?? now)) / 1000, 0);
 }
 
 const family = (board: Board, task: Task): Task[] => [
@@ -70,7 +71,7 @@ function parentPressures(board: Board, rules: Rules, now: number): Pressure[] {
 export const parentPressure = (board: Board, rules: Rules, now: number): Pressure | undefined =>
   tightest(parentPressures(board, rules, now));
 
-/** Leaves out the time of open runs, so that it crosses a limit in exactly one event. */
+/** Leaves out the time of open runs and checks, so that it crosses a limit in exactly one event. */
 export const recordedPressure = (board: Board, rules: Rules): Pressure | undefined =>
   tightest(pressures('session', parentBudget(board, rules), () => totalUsage(board.head.usage)));
 
@@ -91,3 +92,18 @@ export const amount = (value: number): number =>
 
 export const describePressure = ({ of, measure, used, limit }: Pressure): string =>
   `the ${of}'s ${measure} budget (${amount(used)} of ${limit})`;
+
+/** Why a task must stop, if one of these limits is reached. */
+export function overBudget(limits: readonly Pressure[]): string | undefined {
+  const pressure = tightest(limits);
+  return pressure && shareOf(pressure) >= 1 ? `Reached ${describePressure(pressure)}.` : undefined;
+}
+
+/** Only time runs out between requests, so only it can stop a request or a check under way. */
+export const outOfTime = (
+  board: Board,
+  rules: Rules,
+  task: Task,
+  now: number,
+): string | undefined =>
+  overBudget(pressuresOn(board, rules, task, now).filter(({ measure }) => measure === 'seconds'));

@@ -22,13 +22,23 @@ export interface Lesson {
   readonly about: string;
 }
 
+export interface Finish {
+  readonly outcome: Outcome;
+  readonly cause?: Cause;
+  readonly reason?: string;
+  /** It was the session's budget that stopped the task, not its own. */
+  readonly sessionSpent?: true;
+  /** A lent task gave no answer, and is done as it was before. */
+  readonly restored?: true;
+}
+
 export type TaskEvent = { id: TaskId } & (
   | { type: 'task_requeued'; keepsClaim: boolean; rework?: true }
   | { type: 'task_reopened'; batch: string; lent: boolean }
   | { type: 'task_rebatched'; batch: string }
   | { type: 'task_waiting' }
   | { type: 'brief_amended'; text: string }
-  | { type: 'task_finished'; outcome: Outcome; cause?: Cause; reason?: string }
+  | ({ type: 'task_finished' } & Finish)
   | { type: 'run_started' }
   | { type: 'run_ended'; ending: RunEnding; text?: string }
   | { type: 'child_bound'; childId: ChildId }
@@ -40,6 +50,7 @@ export type TaskEvent = { id: TaskId } & (
   | { type: 'help_assigned'; helperId?: TaskId }
   | { type: 'help_resolved' }
   | { type: 'check_started' }
+  | { type: 'check_stopped' }
   | { type: 'check_ended'; record: CheckRecord }
   | { type: 'review_started' }
   | { type: 'review_ended'; record: ReviewRecord }
@@ -48,6 +59,7 @@ export type TaskEvent = { id: TaskId } & (
   | { type: 'report_written'; report: string; verdict: Verdict; findings: readonly Finding[] }
   | { type: 'workspace_marked'; mark: string }
   | { type: 'files_changed'; changed: readonly string[]; strayed: readonly string[] }
+  | { type: 'files_reverted'; files: readonly string[] }
   | { type: 'notes_seen'; upTo: number }
 );
 

@@ -5,6 +5,9 @@ import { NO_USAGE } from './usage.ts';
 
 const union = (a: readonly string[], b: readonly string[]): string[] => [...new Set([...a, ...b])];
 
+const without = (a: readonly string[], b: readonly string[]): string[] =>
+  a.filter((item) => !b.includes(item));
+
 export function newTask(
   spec: TaskSpec,
   start: Pick<Task, 'createdAt' | 'batch' | 'place' | 'awaiting'>,
@@ -77,6 +80,8 @@ export function evolveTask(task: Task, event: TaskEvent, at: number, revision: n
         status: event.outcome,
         cause: event.cause,
         reason: event.reason,
+        // A lent task's own result is in `earlier`.
+        result: event.restored ? undefined : task.result,
         endedAt: at,
         claimed: false,
         help: undefined,
@@ -119,9 +124,11 @@ export function evolveTask(task: Task, event: TaskEvent, at: number, revision: n
     case 'help_resolved':
       return { ...task, help: undefined };
     case 'check_started':
-      return { ...task, status: 'checking' };
+      return { ...task, status: 'checking', checkingSince: at };
+    case 'check_stopped':
+      return { ...task, checkingSince: undefined };
     case 'check_ended':
-      return { ...task, checks: [...task.checks, event.record] };
+      return { ...task, checkingSince: undefined, checks: [...task.checks, event.record] };
     case 'review_started':
       return { ...task, status: 'reviewing' };
     case 'review_ended':
@@ -140,6 +147,12 @@ export function evolveTask(task: Task, event: TaskEvent, at: number, revision: n
         mark: undefined,
         changed: union(task.changed, event.changed),
         strayed: union(task.strayed, event.strayed),
+      };
+    case 'files_reverted':
+      return {
+        ...task,
+        changed: without(task.changed, event.files),
+        strayed: without(task.strayed, event.files),
       };
     case 'notes_seen':
       return { ...task, notesSeen: event.upTo };

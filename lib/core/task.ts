@@ -163,6 +163,8 @@ export interface Task extends TaskSpec {
   readonly earlier: readonly string[];
   readonly result?: string;
   readonly checks: readonly CheckRecord[];
+  /** Set while a check uses time that is not charged yet. */
+  readonly checkingSince?: number;
   readonly reviews: readonly ReviewRecord[];
   readonly rework: number;
   /** What a reviewer submitted, or a deep review concluded. */
@@ -194,6 +196,13 @@ export const holdsSlot = (task: Task): boolean =>
 /** A review's parts report to the code that conducts it, not to the parent. */
 export const isReviewPart = (task: Task): boolean =>
   task.owner !== undefined && task.purpose.kind !== 'helper';
+
+/** Whether a task that was lent is done again if its help comes to nothing: no gate says otherwise. */
+export function keepsOutcome(task: Task): boolean {
+  const verdict = task.reviews.at(-1)?.verdict;
+  const isRejected = verdict === 'blocked' || verdict === 'incomplete';
+  return task.lent === true && task.checks.at(-1)?.passed !== false && !isRejected;
+}
 
 export const isCurrentRun = (task: Task, run: number): boolean =>
   task.status === 'running' && task.runs.length === run;

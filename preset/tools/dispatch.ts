@@ -9,6 +9,7 @@ import { forward } from '../../lib/core/commands/help.ts';
 import type { Draft } from '../../lib/core/draft.ts';
 import { LIMITS, requireText } from '../../lib/core/limits.ts';
 import { quote, Refusal } from '../../lib/core/refusal.ts';
+import { advancing } from '../../lib/core/schedule.ts';
 import type { Budget, Task } from '../../lib/core/task.ts';
 import { describeWait } from '../../lib/core/text/to-parent.ts';
 import { waitOf } from '../../lib/core/views.ts';
@@ -31,14 +32,17 @@ export async function requireRunnable(
   ]);
 }
 
-/** Says what holds a task back, and whether that needs a decision. */
-function standing({ board, rules, now }: Draft, task: Task): { note: string; isStuck: boolean } {
+/** Says what holds a task back. */
+function standing({ board, rules, now }: Draft, task: Task): string {
   const wait = waitOf(board, rules, now, task);
-  return {
-    note: wait && wait.kind !== 'ready' ? ` (${describeWait(wait)})` : '',
-    isStuck: wait?.kind === 'held' || wait?.kind === 'paused',
-  };
+  return wait && wait.kind !== 'ready' ? ` (${describeWait(wait)})` : '';
 }
+
+/** Whether the task needs a decision first, so that waiting for it would never end. */
+const isStuck = ({ board, rules, now }: Draft, task: Task): boolean =>
+  !advancing(board, rules, now).some(({ id }) => id === task.id);
+
+const NOT_WAITING = 'It cannot start until you or the user act, so your turn goes on.';
 
 export const goWork = tool({
   name: 'go_work',
@@ -97,8 +101,10 @@ export const goWork = tool({
         writes: scopes,
       };
       const task = dispatch(draft, call.origin, spec);
-      const { note, isStuck } = standing(draft, task);
-      return { text: `Accepted ${task.id}${note}.`, taskId: task.id, endsTurn: wait && !isStuck };
+      const text = `Accepted ${task.id}${standing(draft, task)}.`;
+      return wait && isStuck(draft, task)
+        ? { text: `${text} ${NOT_WAITING}`, taskId: task.id }
+        : { text, taskId: task.id, endsTurn: wait };
     });
   },
 });
@@ -125,8 +131,12 @@ export const continueWork = tool({
         from: 'parent',
         batch: call.origin.batch,
       });
+      const crossed = how === 'steered' && task.help;
+      const caveat = crossed
+        ? ` It has just asked ${crossed.id}, which still needs an answer.`
+        : '';
       return {
-        text: `${CONTINUED[how]} ${task.id}${standing(draft, task).note}.`,
+        text: `${CONTINUED[how]} ${task.id}${standing(draft, task)}.${caveat}`,
         taskId: task.id,
       };
     });
@@ -156,7 +166,7 @@ export const forwardHelp = tool({
     return call.execute((draft) => {
       const helper = forward(draft, call.origin, { from, target: role ?? target, prompt });
       return {
-        text: `Forwarded to ${helper.id}${standing(draft, helper).note}.`,
+        text: `Forwarded to ${helper.id}${standing(draft, helper)}.`,
         taskId: helper.id,
       };
     });

@@ -54,7 +54,7 @@ test('whatever a child, a check or a provider says reaches other agents only ins
     };
     const check = (run, passed) => {
       const record = { passed, exitCode: 1, ending: 'exit code 1', output: said };
-      desk.execute((draft) => endCheck(draft, 'a', run, { record, seconds: 1 }));
+      desk.execute((draft) => endCheck(draft, 'a', run, { record }));
       listen();
     };
     desk.dispatch('input');

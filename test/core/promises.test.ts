@@ -84,7 +84,10 @@ function journalHolds(parent: WatchedParent, seen: Set<string>) {
     if (event.type === 'task_reopened') assert.match(task.status, /done|failed/);
     if (event.type === 'task_requeued') assert.ok(isOpen(task), 'an outcome sticks');
     if (event.type === 'task_finished') assert.ok(isOpen(task), 'a task ends once');
-    if (event.type === 'task_finished' && event.outcome === 'done') {
+    if (event.restored) {
+      assert.ok(task.lent, 'only a task that was done is restored');
+      assert.notEqual(task.checks.at(-1)?.passed, false, 'a failed check is never overruled');
+    } else if (event.type === 'task_finished' && event.outcome === 'done') {
       assert.ok(!task.check || passed.get(task.id).has('check'), 'done means checked');
       assert.ok(task.review === 'none' || passed.get(task.id).has('review'), 'done means reviewed');
       assert.ok(!task.mail.some(({ wake }) => wake === 'now'), 'done means every order was read');
@@ -110,7 +113,9 @@ function everyOutcomeWasToldOnce(parent: Parent) {
   const cancelled = [...parent.accounts, ...log.map(({ text }) => text)].flatMap(
     (text) => text.match(/^(?:The user cancelled|Cancelled) (.*)\./)?.[1].split(', ') ?? [],
   );
-  const endings = eventsOf(parent).filter(({ type }) => type === 'task_finished');
+  const endings = eventsOf(parent).filter(
+    ({ type, restored }) => type === 'task_finished' && !restored,
+  );
   for (const [id, own] of Map.groupBy(endings, (event) => event.id)) {
     const task = parent.task(id);
     const told = log.flatMap(({ text }) => {

@@ -4,6 +4,8 @@ import { cancel } from '../../lib/core/commands/cancel.ts';
 import { continueTask } from '../../lib/core/commands/continue.ts';
 import { advanceReview, endCheck, submitReview } from '../../lib/core/commands/gates.ts';
 import { askHelp, forward } from '../../lib/core/commands/help.ts';
+import { recordChanges } from '../../lib/core/commands/runs.ts';
+import { userCancels } from '../../lib/core/commands/user.ts';
 import { isParentDue } from '../../lib/core/letters.ts';
 import { byFairShare } from '../../lib/core/schedule.ts';
 import { Desk, ORIGIN, openLedger } from '../support/desk.ts';
@@ -153,7 +155,7 @@ test('guidance that arrives during the last check is read before the task can fa
   desk.finish(desk.startNext());
   continues(desk, 'a', 'Mind the flag');
   const record = { passed: false, exitCode: 1, ending: 'exit code 1', output: '' };
-  desk.execute((draft) => endCheck(draft, 'a', 1, { record, seconds: 0 }));
+  desk.execute((draft) => endCheck(draft, 'a', 1, { record }));
   assert.match(desk.read(desk.startNext()), /Mind the flag\n\nThe check failed/);
 });
 
@@ -168,4 +170,69 @@ test('a review that leaves a gap is no approval', () => {
   desk.finish(reviewer);
   desk.execute((draft) => advanceReview(draft, 'a', undefined));
   assert.match(desk.read(), /cause="review_rejected".*Could not read it\./s);
+});
+
+function lending(expert: object = {}) {
+  const desk = new Desk(ledger, { maxRework: 0 });
+  desk.dispatch('expert', expert);
+  desk.dispatch('asker');
+  desk.startAll();
+  desk.finish('expert', { kind: 'completed', text: 'My result.' });
+  checks(desk, 'expert', true);
+  asks(desk, 'asker');
+  desk.dispatch('next', { after: ['expert'] });
+  desk.read();
+  forwards(desk, 'help-1', 'expert');
+  return desk;
+}
+
+function checks(desk: Desk, id: string, passed: boolean) {
+  const record = { passed, exitCode: passed ? 0 : 1, ending: 'an exit code', output: '' };
+  desk.execute((draft) => endCheck(draft, id, desk.task(id).runs.length, { record }));
+}
+
+for (const [how, act] of Object.entries({
+  fails: (desk) => desk.finish(desk.startNext(), { kind: 'stalled', reason: 'No.', text: 'Half' }),
+  'is cancelled': (desk) => desk.execute((draft) => userCancels(draft, 'expert')),
+})) {
+  test(`a done task stays done when its help ${how}, and its dependants get its result`, () => {
+    const desk = lending();
+    act(desk);
+    assert.deepEqual([desk.task('expert').status, desk.task('expert').mail], ['done', []]);
+    assert.equal(ledger.history(desk.board.parentId, { limit: 1 }).tasks[0].id, 'expert');
+    assert.equal(isDue(desk), true);
+    assert.match(desk.read(), /help-1 is still open/);
+    assert.match(desk.read(desk.startNext()), /status="done"[^>]*>My result\.<\/task-result>$/);
+  });
+}
+
+test('a done task whose help breaks its own check is done no longer', () => {
+  const desk = lending({ check: 'test' });
+  desk.finish(desk.startNext());
+  checks(desk, 'expert', false);
+  assert.equal(desk.task('expert').cause, 'check_failed');
+  assert.deepEqual(desk.waits, { next: 'held' });
+});
+
+test("what a task's helper wrote is among the changes that its reviewer sees", () => {
+  const desk = new Desk(ledger);
+  desk.dispatch('a', { ...writer('src'), review: 'single' });
+  asks(desk, desk.startNext());
+  forwards(desk, 'help-1', { name: 'hermes', access: 'write' });
+  const helper = desk.startNext();
+  desk.execute((draft) => recordChanges(draft, helper, ['src/made.ts']));
+  desk.finish(helper);
+  desk.finish(desk.startNext());
+  desk.execute((draft) => advanceReview(draft, 'a', 'the diff'));
+  assert.match(desk.read(desk.startNext()), /<changes files="src\/made.ts">the diff/);
+});
+
+test('a stray file is flagged until it is as the task found it', () => {
+  const desk = new Desk(ledger);
+  desk.dispatch('a', writer('src'));
+  desk.startNext();
+  desk.execute((draft) => recordChanges(draft, 'a', ['src/a', 'undone', 'kept']));
+  desk.execute((draft) => recordChanges(draft, 'a', ['undone', 'kept'], ['src/a', 'kept']));
+  const { changed, strayed } = desk.task('a');
+  assert.deepEqual([changed, strayed], [['src/a', 'kept'], ['kept']]);
 });

@@ -5,7 +5,12 @@ import fc from 'fast-check';
 import { cancel } from '../../lib/core/commands/cancel.ts';
 import { continueTask } from '../../lib/core/commands/continue.ts';
 import { countDispatch } from '../../lib/core/commands/dispatch.ts';
-import { advanceReview, endCheck, submitReview } from '../../lib/core/commands/gates.ts';
+import {
+  advanceReview,
+  endCheck,
+  submitReview,
+  watchCheck,
+} from '../../lib/core/commands/gates.ts';
 import { askHelp, forward } from '../../lib/core/commands/help.ts';
 import { deleteNote, postNote } from '../../lib/core/commands/notes.ts';
 import { charge } from '../../lib/core/commands/outcome.ts';
@@ -40,7 +45,6 @@ const ENDINGS = [
 const finding = (kind) => ({ kind, location: 'a:1', issue: 'Wrong.', confidence: 'high' }) as const;
 const checked = (passed: boolean) => ({
   record: { passed, exitCode: passed ? 0 : 1, ending: 'an exit code', output: '' },
-  seconds: 1,
 });
 
 export class Parent extends Desk {
@@ -211,7 +215,9 @@ export const MOVES: Record<string, [number, Move]> = {
       const current = parent.inState('checking').map(({ id, runs }) => ({ id, run: runs.length }));
       const ref = pick(pick([current, current, parent.runs]));
       const result = pick([checked(true), checked(false), checked(false), { error: 'No shell.' }]);
-      if (ref) parent.execute((draft) => endCheck(draft, ref.id, ref.run, result));
+      if (!ref) return;
+      parent.execute((draft) => watchCheck(draft, ref.id, ref.run));
+      parent.execute((draft) => endCheck(draft, ref.id, ref.run, result));
     },
   ],
   conduct: [

@@ -85,3 +85,16 @@ test("a session's spent budget stops dispatch until the user raises it", async (
   await parent.child('Next').answer('Went on.');
   await parent.hears('Went on.');
 });
+
+test('a budget in seconds stops a running check, and counts its time', async () => {
+  const parent = await host.open();
+  parent.child('Spend').always('Done.');
+  await parent.act(spender({ seconds: 4 }, { check: 'sleep 600' }));
+  assert.match((await parent.hears('cause="over_budget"')).news, /task's seconds budget/);
+  const { runs, usage } = await parent.task('spend');
+  assert.deepEqual(
+    runs.map(({ ending }) => ending),
+    ['completed'],
+  );
+  assert.ok(usage.seconds >= 4);
+});

@@ -133,3 +133,47 @@ test('a long result arrives as its head, and orchestration_status pages the rest
   }
   assert.equal(whole, long);
 });
+
+test('a message that crosses a help request is not taken for its answer', async () => {
+  const parent = await host.open();
+  await parent.act(goWork('explore', 'Asker', { id: 'asker' }));
+  await parent.idle();
+  const thinking = host.model.conversation('the slow step', ({ news }) => news.includes('README?'));
+  await parent.prompt('And the README?');
+  const step = await thinking.next();
+  await parent.child('Asker').answer(call('need_help', { intent: 'replan', content: 'Drop it?' }));
+  await parent.reaches('asker', 'waiting');
+  step.reply(call('continue', { id: 'asker', prompt: 'Yes, the README too.' }));
+  assert.match((await parent.hears('Drop it?')).results[0], /has just asked help-1/);
+  await parent.act(call('continue', { id: 'asker', prompt: 'No.' }));
+  assert.match(
+    (await parent.child('Asker').next()).news,
+    /From Sisyphus:\nYes, the README too\.\s+Answer to help-1 from Sisyphus:\nNo\./,
+  );
+});
+
+test('a done task that fails to help stays done, with its own result', async () => {
+  const { parent } = await asking();
+  await parent.act(goWork('explore', 'Knower', { id: 'knower' }));
+  await parent.child('Knower').answer('My own result.');
+  await parent.hears('My own result.');
+  await parent.act(call('forward', { from: 'help-1', target: 'knower' }));
+  await parent.child('Knower').answer({ status: 400, message: 'no such luck' });
+  assert.match((await parent.hears('help-1 is still open')).news, /no such luck/);
+  const { status, result } = await parent.task('knower');
+  assert.deepEqual([status, result], ['done', 'My own result.']);
+});
+
+test('when the user cancels a helper, the parent is woken to deal with the request', async () => {
+  const { parent } = await asking();
+  await parent.act(call('forward', { from: 'help-1', target: 'oracle' }));
+  await parent.idle();
+  await parent.userActs('cancel', { id: 'asker#help-1' });
+  await parent.hears('help-1 is still open');
+});
+
+test('wait does not end the turn for a task behind an unanswered request', async () => {
+  const { parent } = await asking();
+  const [accepted] = await parent.act(goWork('explore', 'Next', { after: ['asker'], wait: true }));
+  assert.match(accepted, /after asker.*cannot start/);
+});

@@ -128,7 +128,7 @@ test('a check that passes only after the parent sent the task back is a fact too
   const attempt = (run: number, passed: boolean) => {
     desk.finish(desk.startNext());
     const record = { passed, exitCode: 2, ending: 'exit code 2', output: 'Words of a child' };
-    desk.execute((draft) => endCheck(draft, 'a', run, { record, seconds: 1 }));
+    desk.execute((draft) => endCheck(draft, 'a', run, { record }));
     return listLessons(desk.ledger.db, ORIGIN.workspace).map(({ text }) => text);
   };
   desk.dispatch('a', { prompt: 'Parse dates', check: 'make test' });

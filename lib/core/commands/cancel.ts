@@ -1,16 +1,16 @@
 import { dependantsOf, openTasks } from '../board.ts';
 import type { Draft } from '../draft.ts';
 import { quote, Refusal } from '../refusal.ts';
-import { isOpen, isReviewPart, type Task } from '../task.ts';
+import { isOpen, isReviewPart, keepsOutcome, type Task } from '../task.ts';
 import { lines, listed } from '../text/excerpt.ts';
 import { type Actor, keyOf } from '../vocabulary.ts';
-import { cancelOne } from './outcome.ts';
+import { cancelOne, raiseAgain } from './outcome.ts';
 
 /** The task, unless it has ended, and everything that waits for it. */
 function withDependants(draft: Draft, task: Task): Task[] {
   const doomed = new Set([task]);
   // A done task's dependants no longer wait for it.
-  if (task.status !== 'done') {
+  if (task.status !== 'done' && !keepsOutcome(task)) {
     for (const each of doomed) {
       for (const dependant of dependantsOf(draft.board, each.id)) doomed.add(dependant);
     }
@@ -41,9 +41,15 @@ export function cancel(draft: Draft, id: string, by: Actor): string | undefined 
   const reason = by === 'user' ? 'Cancelled by the user.' : 'Cancelled by Sisyphus.';
   const released = targets.flatMap((task) => cancelOne(draft, task.id, reason));
   const stillOpen = released.filter((helpId) => draft.find(helpId));
-  const ids = targets.map((task) => task.id);
+  if (by === 'user') for (const helpId of stillOpen) raiseAgain(draft, helpId);
+  const { done = [], cancelled = [] } = Object.groupBy(
+    targets.map((task) => task.id),
+    (each) => draft.task(each).status,
+  );
   return lines(
-    `${by === 'user' ? 'The user cancelled' : 'Cancelled'} ${ids.join(', ')}.`,
-    stillOpen.length > 0 && `Still open: ${listed(stillOpen)}.`,
+    cancelled.length > 0 &&
+      `${by === 'user' ? 'The user cancelled' : 'Cancelled'} ${cancelled.join(', ')}.`,
+    done.length > 0 && `No longer helping, and still done: ${listed(done)}.`,
+    by === 'parent' && stillOpen.length > 0 && `Still open: ${listed(stillOpen)}.`,
   );
 }

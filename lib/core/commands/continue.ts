@@ -1,12 +1,12 @@
 import { dependantsOf } from '../board.ts';
 import type { Draft } from '../draft.ts';
-import { isOrder, post } from '../letters.ts';
+import { isOrder, post, topics } from '../letters.ts';
 import { LIMITS, requireText, SHOWN } from '../limits.ts';
 import { quote, Refusal } from '../refusal.ts';
-import { isOpen, type Task } from '../task.ts';
+import { type Help, isOpen, type Task } from '../task.ts';
 import { head } from '../text/excerpt.ts';
 import { message } from '../text/to-child.ts';
-import type { Actor } from '../vocabulary.ts';
+import { type Actor, keyOf } from '../vocabulary.ts';
 import { requireRoom } from './dispatch.ts';
 import { answerHelp, cancelParts } from './outcome.ts';
 
@@ -43,6 +43,17 @@ export function reopen(draft: Draft, task: Task, batch: string, lent: boolean): 
   draft.emit({ type: 'task_reopened', id: task.id, batch: dependant?.batch ?? batch, lent });
 }
 
+/** The request that a message answers. One written before its sender saw the request is no answer. */
+function answeredBy(draft: Draft, task: Task, id: string, from: Actor): Help | undefined {
+  const { help } = task;
+  if (!help || keyOf(id) === help.id) return help;
+  const isAsking = task.status === 'running' && help.run === task.runs.length;
+  const isUnread = draft.board.notices.some(
+    ({ topic, offeredAs }) => topic === topics.help(help.id) && !offeredAs,
+  );
+  return isAsking || (from === 'parent' && isUnread) ? undefined : help;
+}
+
 /** Answers a help request, sends finished work back, or steers work that is under way. */
 export function continueTask(
   draft: Draft,
@@ -51,8 +62,9 @@ export function continueTask(
   requireText('prompt', prompt, LIMITS.prompt);
   const task = draft.task(id);
   requireReachable(task);
-  const text = message(from, prompt, task.help);
-  const how = task.help ? 'answered' : isOpen(task) ? 'steered' : 'reopened';
+  const help = answeredBy(draft, task, id, from);
+  const text = message(from, prompt, help);
+  const how = help ? 'answered' : isOpen(task) ? 'steered' : 'reopened';
   if (task.review !== 'none') {
     draft.emit({ type: 'brief_amended', id: task.id, text: head(text, SHOWN.amendment) });
   }

@@ -1,6 +1,7 @@
 /** The way from a child's claim to `done`: the check, then the review. */
 
 import { openParts } from '../board.ts';
+import { outOfTime } from '../budget.ts';
 import type { Draft } from '../draft.ts';
 import { hasOrders, post } from '../letters.ts';
 import { type CheckRecord, type Finding, NOT_RUN, type Task } from '../task.ts';
@@ -13,7 +14,7 @@ import {
 } from '../text/to-child.ts';
 import type { Cause, TaskId, Verdict } from '../vocabulary.ts';
 import { addPart } from './dispatch.ts';
-import { charge, fail, succeed } from './outcome.ts';
+import { closeCheck, fail, succeed } from './outcome.ts';
 
 export const REVIEWER_ROLE = 'oracle';
 
@@ -49,13 +50,25 @@ function reworkOrFail(draft: Draft, task: Task, text: string, cause: Cause, why:
 }
 
 export type CheckResult =
-  | { readonly record: CheckRecord; readonly seconds: number }
+  | { readonly record: CheckRecord }
   /** The command never ran, which no rework can mend. */
   | { readonly error: string };
 
+const isCurrentCheck = ({ status, runs }: Task, run: number): boolean =>
+  status === 'checking' && runs.length === run;
+
+/** Call while a check runs. It ends one that is out of time, and times one that a restart reran. */
+export function watchCheck(draft: Draft, id: TaskId, run: number): void {
+  const task = draft.task(id);
+  if (!isCurrentCheck(task, run)) return;
+  if (task.checkingSince === undefined) draft.emit({ type: 'check_started', id });
+  const reason = outOfTime(draft.board, draft.rules, task, draft.now);
+  if (reason) fail(draft, id, 'over_budget', `${reason} Its check was stopped unfinished.`);
+}
+
 export function endCheck(draft: Draft, id: TaskId, run: number, result: CheckResult): void {
-  const { status, runs } = draft.task(id);
-  if (status !== 'checking' || runs.length !== run) return;
+  if (!isCurrentCheck(draft.task(id), run)) return;
+  closeCheck(draft, id);
   if ('error' in result) {
     const record = { passed: false, ending: NOT_RUN, exitCode: null, output: '' };
     draft.emit({ type: 'check_ended', id, record });
@@ -63,7 +76,6 @@ export function endCheck(draft: Draft, id: TaskId, run: number, result: CheckRes
     return;
   }
   draft.emit({ type: 'check_ended', id, record: result.record });
-  charge(draft, id, { seconds: result.seconds });
   const task = draft.task(id);
   if (result.record.passed) passCheck(draft, id);
   else {

@@ -7,7 +7,7 @@ import type { Task } from '../task.ts';
 import { lines, listed } from '../text/excerpt.ts';
 import { RESUME_AFTER_RESTART } from '../text/to-child.ts';
 import type { Status } from '../vocabulary.ts';
-import { closeRun, fail } from './outcome.ts';
+import { closeCheck, closeRun, fail } from './outcome.ts';
 import { endRun } from './runs.ts';
 
 type Loss = 'interrupted' | 'disposed';
@@ -28,6 +28,7 @@ export function cutOff(draft: Draft, loss: Loss, until: number): void {
   const reason = REASONS[loss];
   for (const { id } of openTasks(draft.board)) {
     const task = openTask(draft.board, id);
+    if (task?.status === 'checking') closeCheck(draft, id, until);
     if (task?.status !== 'running') continue;
     const run = task.runs.length;
     const asked = task.help?.run === run;

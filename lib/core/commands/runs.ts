@@ -1,6 +1,14 @@
 /** What the runtime reports about a run. A report for a run that has ended changes nothing. */
 
-import { describePressure, pressuresOn, shareOf, tightest, WARN_AT } from '../budget.ts';
+import { lineage } from '../board.ts';
+import {
+  describePressure,
+  overBudget,
+  pressuresOn,
+  shareOf,
+  tightest,
+  WARN_AT,
+} from '../budget.ts';
 import type { Draft } from '../draft.ts';
 import { envelope } from '../envelope.ts';
 import { hasOrders, isOrder, post, topics } from '../letters.ts';
@@ -30,12 +38,6 @@ export function currentTask(draft: Draft, { id, run }: RunRef): Task | undefined
   return task && isCurrentRun(task, run) ? task : undefined;
 }
 
-/** Why the task may not spend more, if it may not. */
-export function overBudget(draft: Draft, task: Task): string | undefined {
-  const pressure = tightest(pressuresOn(draft.board, draft.rules, task, draft.now));
-  return pressure && shareOf(pressure) >= 1 ? `Reached ${describePressure(pressure)}.` : undefined;
-}
-
 /** What a fresh child gets beside its prompt. Empty when there is nothing to say. */
 function opening(draft: Draft, task: Task, lessons: readonly string[]): string {
   // In the session that kept it, a lesson is on the board as well.
@@ -49,7 +51,7 @@ function opening(draft: Draft, task: Task, lessons: readonly string[]): string {
 
 export function startRun(draft: Draft, id: TaskId, lessons: readonly string[] = []): void {
   const task = draft.task(id);
-  const reason = overBudget(draft, task);
+  const reason = overBudget(pressuresOn(draft.board, draft.rules, task, draft.now));
   if (reason) {
     fail(draft, id, 'over_budget', reason);
     return;
@@ -65,9 +67,10 @@ export function beforeRequest(draft: Draft, ref: RunRef): Ending | undefined {
   const task = currentTask(draft, ref);
   if (!task) return { kind: 'interrupted', reason: 'The run had already ended.' };
   if (task.help?.run === ref.run || task.findings) return { kind: 'completed', text: '' };
-  const reason = overBudget(draft, task);
+  const pressures = pressuresOn(draft.board, draft.rules, task, draft.now);
+  const reason = overBudget(pressures);
   if (reason) return { kind: 'over_budget', reason };
-  const pressure = tightest(pressuresOn(draft.board, draft.rules, task, draft.now));
+  const pressure = tightest(pressures);
   if (pressure && shareOf(pressure) >= WARN_AT && !task.warned) {
     draft.emit({ type: 'budget_warned', id: task.id });
     post(draft, task.id, { text: budgetWarning(describePressure(pressure)), wake: 'never' });
@@ -76,16 +79,32 @@ export function beforeRequest(draft: Draft, ref: RunRef): Ending | undefined {
   return undefined;
 }
 
-/** Files in a concurrent writer's scope are that writer's; the rest are this task's. */
-export function recordChanges(draft: Draft, id: TaskId, files: readonly string[]): void {
-  const { writes, neighbours } = draft.task(id);
+/**
+ * Files in a concurrent writer's scope are that writer's; the rest are this task's. `sinceBaseline`
+ * lists all that differs from before its first run, so that a stray it has undone can be dropped.
+ */
+export function recordChanges(
+  draft: Draft,
+  id: TaskId,
+  files: readonly string[],
+  sinceBaseline?: readonly string[],
+): void {
+  const task = draft.task(id);
+  const { writes, neighbours } = task;
   const isOwn = (file: string): boolean => !writes || inScope(writes, file);
   const changed = files.filter((file) => isOwn(file) || !inScope(neighbours, file));
   draft.emit({ type: 'files_changed', id, changed, strayed: changed.filter((f) => !isOwn(f)) });
+  const reverted = sinceBaseline ? task.strayed.filter((f) => !sinceBaseline.includes(f)) : [];
+  if (reverted.length > 0) draft.emit({ type: 'files_reverted', id, files: reverted });
+  // What a helper wrote is part of the work that its owner's reviewer must see. An owner with a
+  // mark will find those files itself.
+  for (const owner of changed.length > 0 ? lineage(draft.board, task).slice(1) : []) {
+    if (!owner.mark) draft.emit({ type: 'files_changed', id: owner.id, changed, strayed: [] });
+  }
 }
 
 /** Parks the task with its request open, and tells the parent. */
-export function waitForHelp(draft: Draft, task: Task, help: Help, problem?: string): void {
+function waitForHelp(draft: Draft, task: Task, help: Help, problem?: string): void {
   draft.emit({ type: 'task_waiting', id: task.id });
   const preview = helpEnvelope(task, help, head(help.content, SHOWN.preview));
   post(draft, undefined, {

@@ -66,10 +66,12 @@ export const doneLine = (task: Task): string =>
     !task.verdict && openFindings(task),
   );
 
+const ASK_ELSEWHERE = 'Forward the request again, or answer it with continue.';
+
 function nextStep({ purpose, cause }: Task): string {
   if (purpose.kind === 'deep_review') return 'Mend the cause and call deep_review again.';
   // A helper that has ended cannot be continued.
-  if (purpose.kind === 'helper') return 'Forward the request again, or answer it with continue.';
+  if (purpose.kind === 'helper') return ASK_ELSEWHERE;
   return NEXT_STEP[cause ?? 'unknown'];
 }
 
@@ -98,7 +100,15 @@ export const helpEnvelope = (task: Task, help: Help, content = help.content): st
   );
 
 export const helperGone = (helpId: string): string =>
-  `${helpId} is still open: its helper was cancelled. Forward it again, or answer it with continue.`;
+  `${helpId} is still open: its helper was cancelled. ${ASK_ELSEWHERE}`;
+
+export const couldNotHelp = (lent: Task, helpId: string, reason: string): string =>
+  lines(
+    `${helpId} is still open: ${lent.id} could not answer it, though its own result stands.`,
+    errorEnvelope(lent, reason),
+    strayWarning(lent),
+    ASK_ELSEWHERE,
+  );
 
 export const PAUSED_AFTER_FAILURES =
   `${LIMITS.failuresInARow} tasks failed in a row, so the queue is paused. Tell the user why; ` +
