@@ -2,7 +2,7 @@
 
 import { setTimeout as delay } from 'node:timers/promises';
 import { openTask } from '../core/board.ts';
-import { budgetFor, describePressure, parentBudget, pressuresOn } from '../core/budget.ts';
+import { budgetFor, outOfTime, parentBudget } from '../core/budget.ts';
 import {
   currentTask,
   type Ending,
@@ -69,12 +69,8 @@ function overdue(job: Job, observer: Observer): Ending | undefined {
   }
   const board = job.boards.held(job.parent.id);
   const task = board && openTask(board, job.task.id);
-  const late =
-    task &&
-    pressuresOn(board, config, task, job.now()).find(
-      ({ measure, used, limit }) => measure === 'seconds' && used >= limit,
-    );
-  return late && { kind: 'over_budget', reason: `Reached ${describePressure(late)}.` };
+  const reason = task && outOfTime(board, config, task, job.now());
+  return reason ? { kind: 'over_budget', reason } : undefined;
 }
 
 async function watch(job: Job, observer: Observer, run: ChildRun): Promise<Ending> {
@@ -136,9 +132,12 @@ export async function childJob(job: Job): Promise<void> {
   const marking = markWorkspace(job, ref);
   const ending = await runToEnd(job, ref, marking);
   const mark = await marking;
-  const files = mark ? await job.snapshots.filesSince(parent.workspace, mark) : undefined;
+  const since = async (from: string | undefined): Promise<string[] | undefined> =>
+    from ? job.snapshots.filesSince(parent.workspace, from) : undefined;
+  const files = await since(mark);
+  const sinceBaseline = task.strayed.length > 0 ? await since(task.baseline) : undefined;
   await job.boards.report(parent.id, (draft) => {
-    if (files) recordChanges(draft, task.id, files);
+    if (files) recordChanges(draft, task.id, files, sinceBaseline);
     endRun(draft, ref, ending);
   });
 }

@@ -100,5 +100,10 @@ test("each writer's changes are recorded, strays are flagged, and the user's ind
   await a.answer('Done.');
   await parent.hears('<changes task="a" outside="declared writes">stray</changes>');
   assert.deepEqual((await parent.task('a')).changed, ['a/old', 'a/新', 'stray']);
+  await parent.act(call('continue', { id: 'a', prompt: 'Remove the stray file' }));
+  await a.answer(bash('rm stray'));
+  await a.answer('Removed.');
+  assert.doesNotMatch((await parent.hears('Removed.')).news, /declared writes/);
+  assert.deepEqual((await parent.task('a')).changed, ['a/old', 'a/新']);
   assert.deepEqual(index(), staged);
 });
