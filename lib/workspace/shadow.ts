@@ -8,7 +8,7 @@ import { createHash, randomUUID } from 'node:crypto';
 import { existsSync, lstatSync } from 'node:fs';
 import { copyFile, mkdir, readdir, rename, rm, stat, utimes, writeFile } from 'node:fs/promises';
 import { devNull } from 'node:os';
-import { dirname, join, resolve } from 'node:path';
+import { dirname, join, relative, resolve } from 'node:path';
 import { type GitOptions, git, gitText, splitZ } from './git.ts';
 
 export interface Shadow {
@@ -121,14 +121,19 @@ async function borrowIndex({ directory, gitDirectory }: Shadow, index: string): 
   }
 }
 
-/** Writes the work tree as it is now, untracked files included, and returns its tree id. */
-export function writeTree(shadow: Shadow): Promise<string> {
+/**
+ * Writes the work tree as it is now, untracked files included, and returns its tree id.
+ * Outside the folder `within`, files are taken as the user's index has them.
+ */
+export function writeTree(shadow: Shadow, within = shadow.root): Promise<string> {
   return withIndex(shadow, async (options, index) => {
     await borrowIndex(shadow, index);
     // Unlike `git add`, these two never run git inside a submodule, where its config would apply.
     const list = ['ls-files', '-z', '--modified', '--others', '--exclude-standard'];
     // Latin-1 carries any bytes there and back, and a file's name need not be UTF-8.
-    const listed = new Set(splitZ(await git(list, options), 'latin1'));
+    const listed = new Set(
+      splitZ(await git([...list, '--', relative(shadow.root, within) || '.'], options), 'latin1'),
+    );
     // A final slash marks a nested repository. Sorted, a file leaves before a folder of its name comes.
     const paths = [...listed].filter((path) => !path.endsWith('/')).sort();
     const isLink = (path: string): boolean =>

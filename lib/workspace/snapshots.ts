@@ -21,6 +21,30 @@ const rebase = (from: string, to: string, file: string): string =>
 export const fromRoot = (shadow: Shadow, workspace: string, files: readonly string[]): string[] =>
   files.map((file) => rebase(workspace, shadow.root, file));
 
+/** As when a home folder is a repository of dotfiles, and the workspace no part of it. */
+async function isIgnored(root: string, workspace: string): Promise<boolean> {
+  if (root === workspace) return false;
+  // This command refuses literal pathspecs. The leading `./` keeps a name from being magic.
+  const options = { cwd: root, env: { GIT_LITERAL_PATHSPECS: '0' }, tolerate: [1] };
+  return (await git(['check-ignore', `./${relative(root, workspace)}`], options)).length > 0;
+}
+
+const LOOSE_OBJECT = /^[0-9a-f]{2}[\\/][0-9a-f]+$/;
+
+/** Git renews an object's time whenever a snapshot holds it again. */
+async function pruneObjects(objects: string, idleSince: number): Promise<void> {
+  const names = existsSync(objects) ? await readdir(objects, { recursive: true }) : [];
+  for (const name of names.filter((each) => LOOSE_OBJECT.test(each))) {
+    await removeIfIdle(join(objects, name), idleSince);
+  }
+}
+
+async function removeIfIdle(path: string, idleSince: number): Promise<void> {
+  // Another host may have removed it meanwhile.
+  const usedAt = (await stat(path).catch(() => undefined))?.mtimeMs ?? idleSince;
+  if (usedAt < idleSince) await rm(path, { recursive: true, force: true });
+}
+
 export class Snapshots {
   readonly #home: string;
   readonly #warn: (message: string) => void;
@@ -33,7 +57,8 @@ export class Snapshots {
   /** Undefined outside a git work tree. */
   async shadow(workspace: string): Promise<Shadow | undefined> {
     const root = repositoryRoot(workspace);
-    return root === undefined ? undefined : openShadow(this.#home, root);
+    if (root === undefined || (await isIgnored(root, workspace))) return undefined;
+    return openShadow(this.#home, root);
   }
 
   /** Tracking is an aid: outside git, or if git fails, the task goes on without it. */
@@ -52,7 +77,10 @@ export class Snapshots {
 
   mark(workspace: string): Promise<string | undefined> {
     return this.#attempt(workspace, async (shadow) => {
-      const ids = await Promise.all([writeTree(shadow), commitOf('HEAD', { cwd: shadow.root })]);
+      const ids = await Promise.all([
+        writeTree(shadow, workspace),
+        commitOf('HEAD', { cwd: shadow.root }),
+      ]);
       return ids.filter(Boolean).join('@');
     });
   }
@@ -60,7 +88,7 @@ export class Snapshots {
   /** Paths relative to the workspace. */
   filesSince(workspace: string, mark: string): Promise<string[] | undefined> {
     return this.#attempt(workspace, async (shadow) => {
-      const trees = [readMark(mark).tree, await writeTree(shadow)];
+      const trees = [readMark(mark).tree, await writeTree(shadow, workspace)];
       if (trees[0] === trees[1]) return [];
       return splitZ(await git(['diff-tree', '-r', '-z', '--name-only', ...trees], shadow.options))
         .map((file) => rebase(shadow.root, workspace, file))
@@ -74,20 +102,21 @@ export class Snapshots {
     files: readonly string[],
   ): Promise<string | undefined> {
     return this.#attempt(workspace, async (shadow) => {
-      const trees = [readMark(mark).tree, await writeTree(shadow)] as const;
+      const trees = [readMark(mark).tree, await writeTree(shadow, workspace)] as const;
       const only = fromRoot(shadow, workspace, files);
       const changes = await changesBetween(shadow.options, trees, only);
       return changes.map(({ patch }) => patch).join('');
     });
   }
 
-  /** Removes the private repositories of workspaces that have not been used since then. */
+  /** Removes the private repositories, and the snapshots in the others, not used since then. */
   async prune(idleSince: number): Promise<void> {
     for (const name of existsSync(this.#home) ? await readdir(this.#home) : []) {
       const path = join(this.#home, name);
-      // Another host may have removed it meanwhile.
-      const usedAt = (await stat(path).catch(() => undefined))?.mtimeMs ?? idleSince;
-      if (usedAt < idleSince) await rm(path, { recursive: true, force: true });
+      await removeIfIdle(path, idleSince);
+      // A fetched pull request's objects must stay as long as the refs that name them.
+      if (!existsSync(join(path, 'refs/pulls')))
+        await pruneObjects(join(path, 'objects'), idleSince);
     }
   }
 }

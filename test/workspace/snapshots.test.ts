@@ -213,3 +213,35 @@ test('only idle private repositories are pruned, and tracking goes on afterwards
   assert.deepEqual(fs.readdirSync(home), []);
   assert.equal(await snapshots.mark(repo.root), mark);
 });
+
+test('old snapshots go even while their workspace is in use', async () => {
+  const [repo, home] = [Repository.create({ a: '1' }), scratch('snapshots')];
+  const snapshots = new Snapshots(home, assert.fail);
+  await snapshots.mark(repo.write({ draft: 'old' }).root);
+  const objects = () =>
+    contentsOf(home)
+      .map(([path]) => path)
+      .filter((path) => /[0-9a-f]{38}$/.test(path));
+  const old = objects();
+  for (const path of old) fs.utimesSync(path, 1, 1);
+  const mark = await snapshots.mark(repo.write({ draft: 'new' }).root);
+  await snapshots.prune(Date.now() - 60_000);
+  assert.deepEqual(old.map(fs.existsSync), [false, false]);
+  assert.match(
+    await snapshots.diffSince(repo.write({ draft: 'newer' }).root, mark, ['draft']),
+    /-new\n/,
+  );
+});
+
+test('files outside the workspace are not copied into its snapshots', async () => {
+  const repo = Repository.create({ 'pkg/a': '1' }).write({ 'downloads/film': 'large' });
+  const { mark } = await watch(repo.path('pkg'));
+  assert.equal(readMark(mark).tree, repo.git('rev-parse', 'HEAD^{tree}'));
+});
+
+test('a workspace that the repository above it ignores is outside git', async () => {
+  const repo = Repository.create({ '.gitignore': 'projects/\n' }).write({ 'projects/x/a': '1' });
+  assert.equal((await watch(repo.path('projects/x'))).mark, undefined);
+  repo.git('add', '--force', 'projects/x/a');
+  assert.ok((await watch(repo.path('projects/x'))).mark);
+});
