@@ -12,13 +12,14 @@ import { fromRoot } from '../workspace/snapshots.ts';
 import { finishReview, partsOf, saveMemo } from './commands.ts';
 import { folderOf, makeCopy, removeCopy, sweepCopies } from './copies.ts';
 import { LEAD, loadBuiltIns } from './definitions.ts';
+import { withUsableEfforts } from './efforts.ts';
 import { gap } from './findings.ts';
 import { gather, type Material } from './material.ts';
 import { briefFor, leadPacket, type Place, reviewerPacket } from './packet.ts';
 import { planReview } from './plan.ts';
 import { conclude, type Memo, memoOf, nextStep, type Plan, type Step } from './progress.ts';
 import { writeReport } from './report.ts';
-import { storeReport } from './report-store.ts';
+import { forgetReport, storeReport } from './report-store.ts';
 import { purposeFor } from './routing.ts';
 import { pinTask, type Target } from './target.ts';
 import { allowsShell } from './trust.ts';
@@ -75,7 +76,7 @@ async function convene(job: Job, memo: Memo, author?: Task, step?: Step): Promis
   const { task, parent, settings } = job;
   const { material, place } = await prepare(job, memo.target, author);
   const hasShell = allowsShell(settings.config.trustedWorkspaces, parent.workspace, memo.target);
-  const { plan, assignments } = planReview(material, hasShell);
+  const { plan, assignments } = await withUsableEfforts(job, planReview(material, hasShell));
   const parts: Part[] = [];
   const add = (name: string, purpose: ReviewerPurpose, packet: string): void => {
     parts.push({
@@ -105,10 +106,13 @@ async function convene(job: Job, memo: Memo, author?: Task, step?: Step): Promis
 }
 
 async function finish(job: Job, { target, key }: Memo, plan: Plan, parts: Task[]): Promise<void> {
-  const written = writeReport(target, plan, conclude(plan, parts));
+  const conclusion = conclude(plan, parts);
+  const written = writeReport(target, plan, conclusion);
   await tidy(job);
   await report(job, (draft) => {
-    if (key) storeReport(job.ledger.db, key, written, draft.now);
+    // An outage is no answer to keep, and an earlier report may lack what this one found.
+    if (key && conclusion.isCutShort) forgetReport(job.ledger.db, key);
+    else if (key) storeReport(job.ledger.db, key, written, draft.now);
     finishReview(draft, job.task.id, written);
   });
 }

@@ -10,6 +10,8 @@ import { KEBAB_CASE } from './tags.ts';
 
 export const STANDALONE = 'standalone';
 export const LEAD = 'lead';
+/** Weakest first. */
+export const EFFORTS = ['off', 'minimal', 'low', 'medium', 'high', 'xhigh', 'max'] as const;
 
 const word = <Value>(schema: z.ZodType<Value, string>): z.ZodType<Value> =>
   z.string().trim().toLowerCase().pipe(schema);
@@ -18,7 +20,7 @@ const text = z.string().trim().min(1, 'it must not be empty');
 const sharedFields = {
   best_for: text,
   reasoning: word(z.enum(['flagship', 'workhorse'])),
-  effort: word(text).optional(),
+  effort: word(z.enum(EFFORTS)).optional(),
   tools: z.preprocess(
     (value) => (typeof value === 'string' ? value.split(',') : value),
     z

@@ -33,12 +33,17 @@ function withFewHighlights<Item extends Finding>(all: readonly Item[], most: num
 /** Names each finding's source, and holds the reviewer to what its seat may say. */
 export function attribute({ host, extensions }: Seat, findings: readonly Finding[]): Sourced[] {
   return withFewHighlights(findings, 1).map(({ kind, location, issue, confidence }) => {
-    const markOf = (name: string): string => `[${name.toLowerCase()}]`;
-    const extension = extensions.find((name) => issue.toLowerCase().startsWith(markOf(name)));
+    const mark = /^\[([\w-]+(?: \(.*?\))?)\]:?/.exec(issue);
+    const named = mark?.[1]?.toLowerCase();
+    // A nearer extension is labelled `name (folder)`, of which a model may give just the name.
+    const extension =
+      named &&
+      (extensions.find((label) => label.toLowerCase() === named) ??
+        extensions.find((label) => label.startsWith(`${named} (`)));
     return {
       kind: kind === 'architecture' && host !== 'architecture' ? 'non_blocking' : kind,
       location,
-      issue: (extension && issue.slice(markOf(extension).length).trim()) || issue,
+      issue: (extension && issue.slice(mark?.[0].length).trim()) || issue,
       confidence,
       sources: [extension ? `${host} / ${extension}` : host],
     };

@@ -43,7 +43,7 @@ export async function gather(
 ): Promise<Material> {
   const { target, only } = subject;
   const { range, base } = target;
-  const changes = tagChanges(
+  const changes = await tagChanges(
     shadow && range ? await changesBetween(shadow.options, range, only) : [],
   );
   const hosts = builtIns.reviewers.map(({ name }) => name);

@@ -60,6 +60,7 @@ function whereabouts({ target, changes }: Material, { files, diff }: Place): str
   const ends = { base: target.base, head: target.isUncommitted ? 'uncommitted' : target.head };
   return lines(
     `The reviewed version is in ${files}. Give your tools absolute paths within it, and report locations relative to it.`,
+    diff && 'It is a copy from the root of the repository, without .git or ignored files.',
     changes.length > 0
       ? `${envelope('changes', ends, listed(named, MOST_FILES_LISTED))}\nThe whole diff is in ${diff}.`
       : diff
@@ -75,7 +76,7 @@ export function reviewerPacket(material: Material, place: Place, share: number):
     whereabouts(material, place),
     context(material),
     (shares.length > 1 || left.length > 0) &&
-      `Below is share ${share + 1} of ${shares.length} of the diff. Judge only that; the rest is no gap of yours.`,
+      `Below is share ${share + 1} of ${shares.length} of the diff. Judge only that; the rest is no gap of yours. Search the files before you call anything missing.`,
     text && envelope('changes', { format: 'diff' }, text),
   );
 }

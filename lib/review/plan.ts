@@ -1,6 +1,7 @@
 /** Decides from the material who reviews, and states what they will and will not cover. */
 
 import { listed } from '../core/text/excerpt.ts';
+import { MOST_TEXT_MB } from '../workspace/diff.ts';
 import { gap } from './findings.ts';
 import type { Material } from './material.ts';
 import type { Plan } from './progress.ts';
@@ -12,7 +13,7 @@ const NO_REQUIREMENTS = 'No requirements were given, so conformance to them was 
 /** One NUL byte makes git call a file binary, which must not get source code past a review. */
 const TEXT_FILE =
   /\.([cm]?[jt]sx?|py|rb|go|rs|java|kt|swift|cs|[ch](pp)?|php|sh|ps1|sql|html?|css|md|json|ya?ml|toml)$/i;
-const NOT_TEXT = 'This file should be text, but git finds it binary, so its change was not shown.';
+const NOT_TEXT = `This source file is binary to git or over ${MOST_TEXT_MB} MB, so its change was not shown.`;
 
 /** With no diff to tag, a task's claims are still checked against the files. */
 function generalTags({ tags, requirements, changes }: Material): string[] {
@@ -37,7 +38,9 @@ function coverageOf(material: Material, allowsShell: boolean): string[] {
     ...rules.reviewers.map(({ trigger }) => trigger.slice('tag:'.length)),
   ]);
   const lists = {
-    'Binary, so not read': changes.filter(({ isBinary }) => isBinary).map(({ path }) => path),
+    [`Binary or over ${MOST_TEXT_MB} MB, so not read`]: changes
+      .filter(({ isBinary }) => isBinary)
+      .map(({ path }) => path),
     'Long lock files, offered but not shown': summarised,
     'Tags that no reviewer has': material.tags.filter((tag) => !known.has(tag)),
   };
@@ -50,10 +53,12 @@ function coverageOf(material: Material, allowsShell: boolean): string[] {
   ];
 }
 
-export function planReview(
-  material: Material,
-  allowsShell: boolean,
-): { plan: Plan; assignments: Assignment[] } {
+export interface Planned {
+  readonly plan: Plan;
+  readonly assignments: readonly Assignment[];
+}
+
+export function planReview(material: Material, allowsShell: boolean): Planned {
   const { shares, left, changes, rules, requirements, builtIns } = material;
   const general = generalTags(material);
   const assignments = route({

@@ -6,7 +6,7 @@ import { head } from '../core/text/excerpt.ts';
 import type { Cause } from '../core/vocabulary.ts';
 import { LEAD } from './definitions.ts';
 import { attribute, type Gap, gap, type Sourced, synthesise } from './findings.ts';
-import type { Seat } from './routing.ts';
+import { type Seat, seatLabel } from './routing.ts';
 import type { Target } from './target.ts';
 
 export interface Plan {
@@ -94,14 +94,16 @@ export interface Conclusion {
   readonly findings: readonly Sourced[];
   /** The reviewers that finished. */
   readonly finished: readonly string[];
+  /** Some reviewer did not, so the same question could get a fuller answer. */
+  readonly isCutShort: boolean;
 }
 
 export function conclude(plan: Plan, parts: readonly Part[]): Conclusion {
   const reported = reportedTo(plan, parts);
   const lead = finishedOf(LEAD, parts);
   const isDivided = plan.seats.some(({ share }) => share > 0);
-  const labelOf = ({ host, extensions, share }: Seat): string =>
-    [host, ...extensions].join(' / ') + (isDivided ? ` (share ${share + 1})` : '');
+  const labelOf = (seat: Seat): string =>
+    seatLabel(seat) + (isDivided ? ` (share ${seat.share + 1})` : '');
   const finished = plan.seats.filter(({ name }) => finishedOf(name, parts));
   const gaps = plan.seats
     .filter((seat) => !finished.includes(seat))
@@ -121,5 +123,6 @@ export function conclude(plan: Plan, parts: readonly Part[]): Conclusion {
       ...gaps,
     ],
     finished: [...finished.map(labelOf), ...(lead ? [LEAD] : [])],
+    isCutShort: gaps.length > 0,
   };
 }

@@ -3,7 +3,7 @@
 import { messageOf } from '../core/refusal.ts';
 import { keyOf } from '../core/vocabulary.ts';
 import { pathsOf } from '../workspace/diff.ts';
-import { type GitOptions, git, splitZ } from '../workspace/git.ts';
+import { type GitOptions, git, gitText, splitZ } from '../workspace/git.ts';
 import { foldersAbove } from '../workspace/shadow.ts';
 import { type ProjectReviewer, parseProjectReviewer } from './definitions.ts';
 import { type Gap, gap } from './findings.ts';
@@ -70,6 +70,54 @@ function nearest(
   return applying;
 }
 
+/** The file that a link leads to, if the same commit holds it. */
+async function follow(
+  options: GitOptions,
+  base: string,
+  path: string,
+): Promise<string | undefined> {
+  const input = Buffer.from(`${base}:${path}\n`);
+  const answer = await gitText(['cat-file', '--batch-check', '--follow-symlinks'], {
+    ...options,
+    input,
+  });
+  return /^([0-9a-f]+) blob /.exec(answer)?.[1];
+}
+
+async function readInstructions(
+  options: GitOptions,
+  base: string,
+  entries: readonly string[],
+  changes: readonly TaggedChange[],
+): Promise<Omit<ProjectRules, 'reviewers'>> {
+  const folders = new Set(['', ...changes.flatMap(pathsOf).flatMap(foldersAbove)]);
+  const applying = filesMatching(entries, INSTRUCTION_FILE)
+    .filter(({ folder }) => folders.has(folder))
+    .sort((a, b) => a.folder.length - b.folder.length);
+  const instructions: { path: string; text: string }[] = [];
+  const gaps: Gap[] = [];
+  const skip = (path: string, why: string): void => {
+    gaps.push(gap(path, `No reviewer was given this file: ${why}.`));
+  };
+  const seen = new Set<string>();
+  let room: number = MOST.instructionBytes;
+  for (const { path, folder, isLink, id: own } of applying) {
+    const id = isLink ? await follow(options, base, path) : own;
+    if (!id) skip(path, 'it links to no file in the repository');
+    // CLAUDE.md is often a copy of AGENTS.md, or a link to it.
+    if (!id || seen.has(folder + id)) continue;
+    seen.add(folder + id);
+    const bytes = await git(['cat-file', 'blob', id], options);
+    if (bytes.length > room) {
+      skip(path, `instructions are limited to ${MOST.instructionBytes} bytes in all`);
+    } else {
+      room -= bytes.length;
+      instructions.push({ path, text: new TextDecoder().decode(bytes) });
+    }
+  }
+  return { instructions, gaps };
+}
+
 export async function readProjectRules(
   options: GitOptions,
   base: string,
@@ -77,7 +125,6 @@ export async function readProjectRules(
   hosts: readonly string[],
 ): Promise<ProjectRules> {
   const entries = splitZ(await git(['ls-tree', '-r', '-z', base], options));
-  const read = ({ id }: RuleFile): Promise<Buffer> => git(['cat-file', 'blob', id], options);
   const gaps: Gap[] = [];
 
   const reviewers: PlacedReviewer[] = [];
@@ -87,7 +134,7 @@ export async function readProjectRules(
         throw new Error(`At most ${MOST.reviewers} project reviewers can apply to one change.`);
       }
       if (file.isLink) throw new Error('It is a link. Put the file itself there.');
-      const bytes = await read(file);
+      const bytes = await git(['cat-file', 'blob', file.id], options);
       if (bytes.length > MOST.reviewerBytes) {
         throw new Error(`It has ${bytes.length} bytes; the limit is ${MOST.reviewerBytes}.`);
       }
@@ -98,23 +145,6 @@ export async function readProjectRules(
     }
   }
 
-  const folders = new Set(['', ...changes.flatMap(pathsOf).flatMap(foldersAbove)]);
-  const applying = filesMatching(entries, INSTRUCTION_FILE)
-    .filter(({ folder, isLink }) => folders.has(folder) && !isLink)
-    .sort((a, b) => a.folder.length - b.folder.length);
-  const instructions: { path: string; text: string }[] = [];
-  let room: number = MOST.instructionBytes;
-  // CLAUDE.md is often a copy of AGENTS.md.
-  for (const [file] of Map.groupBy(applying, ({ folder, id }) => folder + id).values()) {
-    if (!file) continue;
-    const bytes = await read(file);
-    if (bytes.length > room) {
-      const limit = `instructions are limited to ${MOST.instructionBytes} bytes in all`;
-      gaps.push(gap(file.path, `No reviewer was given this file: ${limit}.`));
-    } else {
-      room -= bytes.length;
-      instructions.push({ path: file.path, text: new TextDecoder().decode(bytes) });
-    }
-  }
-  return { reviewers, instructions, gaps };
+  const { instructions, gaps: unread } = await readInstructions(options, base, entries, changes);
+  return { reviewers, instructions, gaps: [...gaps, ...unread] };
 }

@@ -22,6 +22,10 @@ export function storedReport(db: Database, key: string): Report | undefined {
   return row && JSON.parse(row.body);
 }
 
+export function forgetReport(db: Database, key: string): void {
+  db.run('DELETE FROM reports WHERE key = ?', key);
+}
+
 export function storeReport(db: Database, key: string, report: Report, now: number): void {
   db.transaction(() => {
     db.run('INSERT OR REPLACE INTO reports VALUES (?, ?, ?)', key, now, JSON.stringify(report));

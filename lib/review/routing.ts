@@ -2,7 +2,7 @@
 
 import { envelope } from '../core/envelope.ts';
 import type { ReviewerPurpose } from '../core/task.ts';
-import { type BuiltIn, type Definition, STANDALONE } from './definitions.ts';
+import { type BuiltIn, type Definition, EFFORTS, STANDALONE } from './definitions.ts';
 import type { PlacedReviewer } from './project-rules.ts';
 import type { Share } from './shares.ts';
 import type { TaggedChange } from './tags.ts';
@@ -30,7 +30,8 @@ export interface Routing {
   readonly allowsShell: boolean;
 }
 
-const EFFORTS = ['off', 'minimal', 'low', 'medium', 'high', 'xhigh', 'max'];
+export const seatLabel = ({ host, extensions }: Seat): string => [host, ...extensions].join(' / ');
+
 const HOST_TOOLS = { read: ['read'], grep: ['grep'], glob: ['glob'], bash: ['bash', 'pwsh'] };
 
 /** Reviewers that share a child get the most that any of them asks for, within policy. */
@@ -41,13 +42,12 @@ export function purposeFor(
 ): ReviewerPurpose {
   const asked = new Set(members.flatMap(({ tools }) => tools));
   if (!allowsShell) asked.delete('bash');
-  const efforts = members.flatMap(({ effort }) => effort ?? []);
   return {
     kind: 'reviewer',
     instructions,
     tools: [...asked].flatMap((tool) => HOST_TOOLS[tool]),
     tier: members.some(({ reasoning }) => reasoning === 'flagship') ? 'flagship' : 'workhorse',
-    effort: efforts.toSorted((a, b) => EFFORTS.indexOf(a) - EFFORTS.indexOf(b)).at(-1),
+    effort: EFFORTS.findLast((level) => members.some(({ effort }) => effort === level)),
   };
 }
 

@@ -1,6 +1,7 @@
 /** What kinds of change a diff holds. Tags decide who reviews it. */
 
 import { posix } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
 import { type FileChange, pathsOf } from '../workspace/diff.ts';
 
 export interface TaggedChange extends FileChange {
@@ -39,6 +40,11 @@ const TOPICS: Readonly<Record<string, RegExp>> = {
     /\b(perf|performance|bench\w*|cach(e[sd]?|ing)|memoi[sz]\w*|batch\w*|pool|mutex|semaphore|threads?|concurren\w*|throttle|debounce|paginat\w*|sql|query|create index|(group|order) by|promise all|set interval|while true|read file sync)\b/,
 };
 
+/** A hook or a skill's script is agent configuration, and code as well. */
+const SCRIPT = /\.([cm]?[jt]s|py|rb|sh|bash|ps1)$/i;
+/** More of one patch than this is never put before a reviewer. */
+const MOST_SCANNED = 400_000;
+
 const CONTRACT = /\.(proto|graphql|thrift|prisma)$|(^|\/)(openapi|swagger|schema)\.\w+$/i;
 const WIDE = { files: 6, folders: 3 };
 
@@ -54,9 +60,13 @@ const kindOf = (path: string): string => KINDS.find(([, rule]) => rule.test(path
 function ownTags(change: FileChange): string[] {
   const kinds = pathsOf(change).map(kindOf);
   if (change.isBinary) return ['binary'];
+  if (kinds.includes('agent-config') && SCRIPT.test(change.path)) kinds.push('code');
   if (!kinds.some((kind) => kind === 'code' || kind === 'config')) return kinds;
   // Removed lines count too: taking a check away matters as much as adding one.
-  const edited = change.patch.split('\n').filter((line) => /^[+-]/.test(line));
+  const edited = change.patch
+    .slice(0, MOST_SCANNED)
+    .split('\n')
+    .filter((line) => /^[+-]/.test(line));
   const words = wordsOf([change.path, ...edited].join('\n'));
   return [...kinds, ...Object.keys(TOPICS).filter((topic) => TOPICS[topic]?.test(words))];
 }
@@ -68,12 +78,16 @@ function isStructural({ path, from, status }: FileChange, isWide: boolean): bool
   return isContract || (kindOf(path) === 'code' && (hasMoved || isWide));
 }
 
-export function tagChanges(changes: readonly FileChange[]): TaggedChange[] {
+export async function tagChanges(changes: readonly FileChange[]): Promise<TaggedChange[]> {
   const code = changes.filter(({ path, isBinary }) => !isBinary && kindOf(path) === 'code');
   const folders = new Set(code.map(({ path }) => posix.dirname(path)));
   const isWide = code.length >= WIDE.files && folders.size >= WIDE.folders;
-  return changes.map((change) => {
+  const tagged: TaggedChange[] = [];
+  for (const change of changes) {
+    // A large diff takes seconds in all, and every session shares this thread.
+    await setImmediate();
     const structure = isStructural(change, isWide) ? ['architecture'] : [];
-    return { ...change, tags: [...new Set([...ownTags(change), ...structure])] };
-  });
+    tagged.push({ ...change, tags: [...new Set([...ownTags(change), ...structure])] });
+  }
+  return tagged;
 }

@@ -41,7 +41,7 @@ async function resolve({ root }: Shadow, argument: string, name: string): Promis
     commit ||
     refuse(
       `${argument} is ${quote(name)}, which names no commit here. ` +
-        'Give one branch, tag or commit id, and fetch it first if need be.',
+        "Give one branch, tag or commit id; a remote's branch is origin/<name>, once fetched.",
     )
   );
 }
@@ -51,6 +51,16 @@ async function defaultBranch({ root }: Shadow): Promise<string> {
     const commit = await commitOf(name, { cwd: root });
     if (commit) return commit;
   }
+  // A new repository's only branch is its default, whatever its name.
+  const list = [
+    'for-each-ref',
+    '--count=2',
+    '--format=%(objectname)',
+    'refs/heads',
+    'refs/remotes',
+  ];
+  const [only, another] = (await gitText(list, { cwd: root })).split('\n');
+  if (only && !another) return only;
   return refuse('No default branch was found (origin/HEAD, main, master or trunk). Give base.');
 }
 

@@ -10,6 +10,9 @@ export interface FileChange {
   readonly patch: string;
 }
 
+/** A larger file counts as binary, so that one stray log or dump cannot make the diff unreadable. */
+export const MOST_TEXT_MB = 16;
+
 const STATUSES: Readonly<Record<string, FileChange['status']>> = {
   A: 'added',
   D: 'deleted',
@@ -28,8 +31,12 @@ export async function changesBetween(
   if (only?.length === 0) return [];
   // A command line has little room, and the filter below gives the same answer more slowly.
   const pathspecs = only && only.join(' ').length < 20_000 ? only : [];
+  const config = { ...options.config, 'core.bigFileThreshold': `${MOST_TEXT_MB}m` };
   const diff = (...format: string[]): Promise<Buffer> =>
-    git(['diff-tree', '-r', '-M', ...format, before, after, '--', ...pathspecs], options);
+    git(['diff-tree', '-r', '-M', ...format, before, after, '--', ...pathspecs], {
+      ...options,
+      config,
+    });
   const [names, text] = await Promise.all([
     diff('-z', '--name-status'),
     diff('-p', '--no-ext-diff', '--no-textconv'),

@@ -199,13 +199,71 @@ test('a failed reviewer gets one new context and is then a gap, and a failed lea
   assert.deepEqual([tests.requests.length, lead.requests.length], [2, 2]);
 });
 
-test('a fault that all reviewers share is not retried', async () => {
+test('a fault that all reviewers share is not retried, and asking again once it is mended reviews afresh', async () => {
   const { parent } = await withEdit();
-  const reviewers = reviewer(parent).always({ status: 401 });
+  let answer = { status: 401 };
+  const reviewers = reviewer(parent).always(() => answer);
   await parent.act(review());
   const { news } = await parent.hears('verdict="incomplete"');
   assert.equal(countOf(news, 'Did not finish'), 3);
   assert.equal(reviewers.requests.length, 3);
+  answer = submit();
+  assert.doesNotMatch((await parent.act(review()))[0], /stored/);
+  await parent.hears('id="t2" verdict="mergeable"');
+});
+
+test('an effort that the model lacks is a gap that names it, and its host still reviews', async () => {
+  const rules = (name: string, host: string, effort: string) => ({
+    [`docs/rules/review/${name}.md`]: reviewerFile(name, { extends: host, effort }),
+  });
+  const { parent } = await withEdit(
+    Repository.create({
+      ...rules('money', 'correctness', 'medium'),
+      ...rules('cases', 'tests', 'max'),
+    }),
+  );
+  const reviewers = reviewer(parent).always(submit());
+  await parent.act(review());
+  const { news } = await parent.hears('verdict="incomplete"');
+  assert.match(news, /finished: correctness \/ money, requirements, tests \/ cases\n/);
+  assert.match(news, /\| 1 \| correctness \/ money \| The field effort .*"medium", only off/);
+  assert.equal(
+    reviewers.requests.find(({ opening }) => opening.includes('as tests')).effort,
+    'max',
+  );
+});
+
+test('two reviews at once, from a subfolder, each show their own long diff in full', async () => {
+  const repo = Repository.create({ 'pkg/sum.js': 'a + b\n' });
+  const long = (end: string) => `${'if (a < b && b > c)\n'.repeat(4_000)}${end}\n`;
+  repo.branch('topic').commit({ 'pkg/sum.js': long('committed end') });
+  repo.write({ 'pkg/sum.js': long('edited end') });
+  const parent = await host.open({ workspace: repo.path('pkg') });
+  const reviewers = reviewer(parent).always(submit());
+  await parent.act(review({ head: 'topic' }), review());
+  for (const id of ['t1', 't2']) await parent.reaches(id, 'done');
+  const ends = reviewers.requests.map(({ told }) => told.match(/\+(\w+) end\n<\/changes>/)[1]);
+  assert.deepEqual(ends.sort(), [...Array(3).fill('committed'), ...Array(3).fill('edited')]);
+  assert.equal(new Set(reviewers.requests.map(filesOf)).size, 2);
+});
+
+test('a gate whose budget runs out says so, and does not reject the work', async () => {
+  const parent = await host.open({ workspace: Repository.create({ 'sum.js': '\n' }).root });
+  reviewer(parent).always({
+    calls: [call('glob', { pattern: '*' })],
+    usage: { input: 900, cached: 0, output: 0 },
+  });
+  await parent.respond(
+    goWork('hermes', 'Add them', {
+      id: 'add',
+      review: 'deep',
+      budget: { tokens: 1_000 },
+      wait: true,
+    }),
+  );
+  await parent.child('Add them').answer(bash('echo "a + b" > sum.js'));
+  await parent.child('Add them').answer('Added.');
+  await parent.hears('id="add" status="failed" cause="over_budget"');
 });
 
 test("as a gate it reviews the task's own changes, by rules that the author cannot change", async () => {
@@ -239,6 +297,17 @@ test("as a gate it reviews the task's own changes, by rules that the author cann
     ['Strict', 'Strict'],
   );
   assert.equal(parent.self.requests.length, 2);
+});
+
+test("in a subfolder the gate shows the task's change and no other", async () => {
+  const repo = Repository.create({ 'pkg/sum.js': '\n' }).write({ 'draft.js': 'elsewhere\n' });
+  const parent = await host.open({ workspace: repo.path('pkg') });
+  const reviewers = reviewer(parent).always(submit());
+  await parent.respond(goWork('hermes', 'Add them', { review: 'deep', wait: true }));
+  await parent.child('Add them').answer(bash('echo "a + b" > sum.js'));
+  await parent.child('Add them').answer('Added.');
+  await parent.hears('gates="deep review passed"');
+  assert.match(reviewers.requests[0].told, />pkg\/sum\.js \(modified\)<.*\+a \+ b/s);
 });
 
 test('outside git the gate checks the report against the workspace', async () => {

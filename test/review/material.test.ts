@@ -5,6 +5,7 @@ import { test } from 'node:test';
 import { loadBuiltIns } from '../../lib/review/definitions.ts';
 import { gather } from '../../lib/review/material.ts';
 import { planReview } from '../../lib/review/plan.ts';
+import { tagChanges } from '../../lib/review/tags.ts';
 import { pinRequest } from '../../lib/review/target.ts';
 import { allowsShell } from '../../lib/review/trust.ts';
 import { checkOut, openShadow } from '../../lib/workspace/shadow.ts';
@@ -75,6 +76,7 @@ test('each kind of change gets its reviewers', async () => {
     [{ 'api.proto': 'message A {}\n' }, ['correctness', 'tests']],
     [{ 'README.md': 'Your password\n' }, ['docs']],
     [{ 'skills/x/SKILL.md': 'x\n' }, ['agent-config']],
+    [{ '.claude/hooks/stop.py': 'x\n' }, ['agent-config', 'correctness', 'tests']],
     [{ 'package.json': '{}\n' }, ['correctness', 'security']],
     [{ 'a.js': 'cacheOf(apiKey)\n' }, ['correctness', 'performance', 'security', 'tests']],
   ];
@@ -152,6 +154,7 @@ test('an invalid reviewer is a gap that names the field', async () => {
     { reasoning: 'deep' },
     { tools: '[Grep]' },
     { tools: '[Read, Write]' },
+    { effort: 'hihg' },
     { colour: 'red' },
   ];
   const files = faults.map((fault, n) => [`${RULES}/r${n}.md`, reviewerFile(`r${n}`, fault)]);
@@ -178,4 +181,49 @@ test('trust covers a listed folder and what is below it, and nothing else', () =
   const root = scratch('trust');
   assert.equal(allowsShell([`${root}/`], join(root, 'below'), {}), true);
   assert.equal(allowsShell([root, '.'], `${root}-other`, {}), false);
+});
+
+test('the default branch is found without a remote, from a detached head and in a shallow clone', async () => {
+  const pathsIn = async (repo) => (await planned(repo)).changes.map(({ path }) => path);
+  for (const name of ['master', 'trunk', 'develop']) {
+    const upstream = Repository.create({ 'a.js': '1\n' }, `--initial-branch=${name}`);
+    upstream.commit({ 'b.js': '1\n' });
+    const clone = new Repository(scratch('clone'));
+    clone.git('clone', '--quiet', '--depth=1', `file://${upstream.root}`, '.');
+    assert.deepEqual(await pathsIn(upstream.write({ 'c.js': '1\n' })), ['c.js']);
+    for (const repo of [upstream, clone]) {
+      repo.git('checkout', '--quiet', '--detach');
+      repo.commit({ 'c.js': '1\n' });
+      assert.deepEqual(await pathsIn(repo), ['c.js']);
+    }
+  }
+});
+
+test('a huge data file is named, and the rest is still reviewed', async () => {
+  const repo = Repository.create({}).write({ 'a.js': '1\n' });
+  repo.write({ 'dump.log': Buffer.alloc(65 * 1024 * 1024, `${'x'.repeat(99)}\n`) });
+  const { shares, coverage } = await planned(repo);
+  assert.match(shares[0].text, /b\/a\.js/);
+  assert.match(coverage.join(' '), /over 16 MB, so not read: dump\.log/);
+});
+
+test('other work goes on while a diff is tagged', async () => {
+  const order = [];
+  setImmediate(() => order.push('other work'));
+  await tagChanges([{ path: 'a.js', status: 'added', isBinary: false, patch: '+1\n' }]);
+  assert.deepEqual(order, ['other work']);
+});
+
+test('instructions behind a link are given once, and a link that leads nowhere is a gap', async () => {
+  const repo = Repository.create({ 'docs/conventions.md': 'Use cents.', 'pay/a.js': '1\n' });
+  symlinkSync('docs/conventions.md', repo.path('AGENTS.md'));
+  symlinkSync('AGENTS.md', repo.path('CLAUDE.md'));
+  symlinkSync('missing.md', repo.path('pay/AGENTS.md'));
+  repo.commit();
+  const { rules, gaps } = await planned(repo.write({ 'pay/a.js': '2\n' }));
+  assert.deepEqual(rules.instructions, [{ path: 'AGENTS.md', text: 'Use cents.' }]);
+  assert.deepEqual(
+    gaps.map(({ location }) => location),
+    ['pay/AGENTS.md'],
+  );
 });

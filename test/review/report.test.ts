@@ -77,3 +77,11 @@ test('reports are stored by their question, and the oldest make room', () => {
   assert.deepEqual([storedReport(db, 'k0'), storedReport(db, 'k1')], [undefined, reportOf()]);
   db.close();
 });
+
+test("a nearer extension's finding keeps its source, with or without the folder", () => {
+  const found = ['[money (pay)] Rounds', '[Money] Rounds'].map((issue) =>
+    finding('verify', { issue }),
+  );
+  for (const { issue, sources } of attribute({ host: 'tests', extensions: ['money (pay)'] }, found))
+    assert.deepEqual([issue, sources], ['Rounds', ['tests / money (pay)']]);
+});
