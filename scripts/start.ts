@@ -1,4 +1,4 @@
-/** `npm start -- [project] [--demo] [--port N] [--no-open]`: the host's WebUI with Sisyphus preselected. */
+/** `npm start`: the host's WebUI with the plugin installed and Sisyphus preselected. */
 
 import { spawn } from 'node:child_process';
 import { createHash } from 'node:crypto';
@@ -7,6 +7,7 @@ import { copyFileSync, existsSync, mkdirSync, readFileSync, statSync } from 'nod
 import { join, resolve } from 'node:path';
 import { createInterface } from 'node:readline';
 import { parseArgs } from 'node:util';
+import { messageOf } from '../lib/core/refusal.ts';
 import { writeFiles } from '../test/support/dsh.ts';
 import { dshCommand, ROOT, scratchEnv, withTools } from '../test/support/hosts.ts';
 import { dsh, pack, scratch } from '../test/support/install.ts';
@@ -15,10 +16,28 @@ import { until } from '../test/support/wait.ts';
 import { sampleProject } from './demo/project.ts';
 import { demoScript, GOAL } from './demo/scenario.ts';
 
-const { values, positionals } = parseArgs({
-  allowPositionals: true,
-  options: { demo: { type: 'boolean' }, port: { type: 'string' }, 'no-open': { type: 'boolean' } },
-});
+const USAGE = 'Usage: npm start -- [project folder] [--demo] [--port N] [--no-open]';
+
+function refuse(problem: string): never {
+  console.error(`${problem}\n${USAGE}`);
+  process.exit(2);
+}
+
+function readArguments() {
+  const flag = { type: 'boolean' } as const;
+  const options = { demo: flag, help: flag, 'no-open': flag, port: { type: 'string' } } as const;
+  try {
+    return parseArgs({ allowPositionals: true, options });
+  } catch (error) {
+    return refuse(messageOf(error).split('. ')[0] ?? '');
+  }
+}
+
+const { values, positionals } = readArguments();
+if (values.help) {
+  console.log(USAGE);
+  process.exit(0);
+}
 
 async function demoSetting(): Promise<{
   project: string;
@@ -32,15 +51,12 @@ async function demoSetting(): Promise<{
 
 /** A home of its own by default: this host is an old one, and must not meet a newer host's files. */
 function ownSetting(): { project: string; env: NodeJS.ProcessEnv & { DSH_HOME: string } } {
-  const project = resolve(process.env.INIT_CWD ?? '.', positionals[0] ?? '.');
-  if (!statSync(project, { throwIfNoEntry: false })?.isDirectory()) {
-    console.error(`${project} is not a folder. Run: npm start -- /path/to/your/project`);
-    process.exit(2);
-  }
-  return {
-    project,
-    env: { ...withTools(), DSH_HOME: process.env.DSH_HOME || join(ROOT, '.home') },
-  };
+  const from = process.env.INIT_CWD ?? '.';
+  const project = resolve(from, positionals[0] ?? '.');
+  if (!statSync(project, { throwIfNoEntry: false })?.isDirectory())
+    refuse(`${project} is not a folder.`);
+  const home = resolve(from, process.env.DSH_HOME || join(ROOT, '.home'));
+  return { project, env: { ...withTools(), DSH_HOME: home } };
 }
 
 /** The profile keeps pointing at the tarball, and pnpm installs afresh only under a new name. */

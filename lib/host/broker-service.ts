@@ -162,6 +162,7 @@ export class BrokerService {
     try {
       const reply = await tool.run(call, args);
       if (reply.endsTurn && member.kind === 'parent') parent.waits();
+      else if (reply.endsTurn) run?.concluded();
       return reply;
     } catch (error) {
       if (isRefusal(error, 'dispatch_limit')) parent.hitLimit();

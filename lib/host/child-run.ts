@@ -3,8 +3,14 @@ import type { Ending } from '../core/commands/runs.ts';
 import type { Task } from '../core/task.ts';
 import { asChildId } from '../core/vocabulary.ts';
 import type { ChildRun, RunObserver } from '../runtime/ports.ts';
-import { Delivery, isNudge, RELAY, textOf, withoutNudges } from './delivery.ts';
-import { DISPOSED, endingOfAbort, endingOfTurn, storedEnding } from './endings.ts';
+import { Delivery, isNudge, RELAY, textOf, userMessage, withoutNudges } from './delivery.ts';
+import {
+  DISPOSED,
+  endingOfAbort,
+  endingOfTurn,
+  STOPPED_IN_QUEUE,
+  storedEnding,
+} from './endings.ts';
 import type { Host } from './host.ts';
 import type {
   Agent,
@@ -27,6 +33,10 @@ const WORKSPACE_SOURCES = ['agent-instructions', 'skill-catalog'];
 const admits = ({ purpose }: Task, { source }: UserMessage): boolean =>
   !(purpose.kind === 'reviewer' && purpose.root && WORKSPACE_SOURCES.includes(source.kind));
 
+const jobsStillRun = (ids: readonly string[]): string =>
+  `Background jobs end with your turn, and these still run: ${ids.join(', ')}. ` +
+  'Wait with job_output for any that you need, then give your whole report again.';
+
 /**
  * One run of one child. It follows the child's own turn, not the host's start and end events: those
  * span whatever the user adds to the child's queue, and give no reason.
@@ -40,7 +50,8 @@ export class AgentRun implements ChildRun {
   #phase: 'queued' | 'working' | 'over' = 'queued';
   #child?: { agent: Agent; delivery: Delivery };
   #isBriefed: boolean;
-  #isSettled = false;
+  #hasConcluded = false;
+  #isToldOfJobs = false;
   #ending?: Ending;
   #step?: Pick<Step, 'turn' | 'signal'>;
   #carrying?: UserMessage;
@@ -61,6 +72,10 @@ export class AgentRun implements ChildRun {
 
   get isWorking(): boolean {
     return this.#phase === 'working';
+  }
+
+  get hasBegun(): boolean {
+    return this.#step !== undefined;
   }
 
   get isStopping(): boolean {
@@ -132,13 +147,27 @@ export class AgentRun implements ChildRun {
         });
       }
     }
-    if (event.type === 'turn/end') {
-      this.#ending ??= endingOfTurn(event.data.reason, this.#answer);
-      this.#phase = 'over';
-    }
+    if (event.type === 'turn/end')
+      this.#settle(() => endingOfTurn(event.data.reason, this.#answer));
+  }
+
+  /** The host disposes of a child whose turn is over, and its jobs with it. So it is told once. */
+  turnStopping(): void {
+    const agent = this.#child?.agent;
+    if (!agent || this.#hasConcluded || this.#isToldOfJobs) return;
+    const jobs = this.#host.generation.runningJobs(agent);
+    if (jobs.length === 0) return;
+    this.#isToldOfJobs = true;
+    agent.steer(userMessage(this.#host, jobsStillRun(jobs), RELAY));
+  }
+
+  /** The child has asked for help, or handed in its review. */
+  concluded(): void {
+    this.#hasConcluded = true;
   }
 
   idle(): void {
+    if (this.#phase === 'queued') this.#ending ??= STOPPED_IN_QUEUE;
     const { signal, turn } = this.#step ?? {};
     if (signal?.aborted) this.#ending ??= endingOfAbort(signal.reason);
     const id = this.#child?.agent.id;
@@ -146,21 +175,21 @@ export class AgentRun implements ChildRun {
   }
 
   disposed(): void {
-    this.#settle(async () => DISPOSED);
+    this.#settle(() => DISPOSED);
   }
 
   stop(ending: Ending): void {
-    if (this.#isSettled) return;
+    if (this.#phase === 'over') return;
     this.#ending ??= ending;
     const agent = this.#child?.agent;
     agent?.cancel(STOP_CAUSE);
     const patience = delay(STOP_MS, undefined, { ref: false });
-    void Promise.race([agent?.whenIdle(), patience]).then(() => this.#settle(async () => ending));
+    void Promise.race([agent?.whenIdle(), patience]).then(() => this.#settle(() => ending));
   }
 
-  #settle(otherwise: () => Promise<Ending>): void {
-    if (this.#isSettled) return;
-    this.#isSettled = true;
+  #settle(otherwise: () => Ending | Promise<Ending>): void {
+    if (this.#phase === 'over') return;
+    this.#phase = 'over';
     const finish = async (): Promise<Ending> => {
       const ending = this.#ending ?? (await otherwise());
       await this.checkpoint();

@@ -49,6 +49,8 @@ export class Children {
         throw new Error('the host started a child that the plugin never saw');
       return run;
     } catch (error) {
+      // Only the host's reply is late. Another attempt would do the work twice.
+      if (run.hasBegun) return run;
       run.stop({ kind: 'start_failed', reason: 'The start was given up.' });
       const isFull = isRecord(error) && error.code === 'ACTIVATION_LIMIT_REACHED';
       throw isFull ? new HostBusy(String(error.message)) : error;

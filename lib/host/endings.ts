@@ -10,6 +10,11 @@ export const DISPOSED: Ending = {
   reason: 'The host disposed of the child before it finished.',
 };
 
+export const STOPPED_IN_QUEUE: Ending = {
+  kind: 'interrupted',
+  reason: "The user's own turn with the child was cut short before the task's message was read.",
+};
+
 export function endingOfAbort(cause: unknown): Ending {
   const kind = isRecord(cause) ? cause.kind : undefined;
   if (kind === 'user') return { kind: 'interrupted', reason: 'The user stopped the child.' };

@@ -36,6 +36,8 @@ export interface Generation {
   childCap(): number;
   /** The source as this host's session format stores it. */
   source(source: PluginSource): MessageSource;
+  /** The ids of the agent's background jobs that have not ended. */
+  runningJobs(agent: Agent): string[];
   runShell(spec: ShellExecSpec): Promise<ShellRunResult>;
   /** `ctx` has the preset roster. */
   installPreset(ctx: Context, root: string, id: string): void | Promise<void>;
@@ -43,6 +45,9 @@ export interface Generation {
   serve(ctx: Context, endpoints: Endpoints, warn: (message: string) => void): void;
   settingsStore(home: string, onChange: () => void): Promise<SettingsStore>;
 }
+
+export const runningIds = (jobs: readonly { id: string; status: string }[] = []): string[] =>
+  jobs.filter(({ status }) => status === 'running').map(({ id }) => id);
 
 /** Narrows a host service to what another generation of it offers. */
 export function offers<Api>(

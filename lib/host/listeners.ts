@@ -83,9 +83,10 @@ function listenToSteps({ ctx }: Host, { members, children, service }: Routes): v
     },
     { prepend: true },
   );
-  ctx.on('agent/turn-stopping', ({ agent, signal }) =>
-    parentOf(members, agent)?.turnStopping(signal),
-  );
+  ctx.on('agent/turn-stopping', ({ agent, signal }) => {
+    workingRunOf(children, agent)?.turnStopping();
+    return parentOf(members, agent)?.turnStopping(signal);
+  });
   ctx.on('system-prompt/assemble', async (_assembly, { agent }, next) => {
     const assembly = await next();
     const member = members.known(agent);

@@ -72,7 +72,7 @@ export class ParentAgent implements LiveParent {
     this.#host = host;
     this.#children = children;
     this.#delivery = new Delivery(host, agent, mailboxOf(host.runtime.boards, this.id, undefined));
-    this.waker = new Waker(host, agent, this.#delivery);
+    this.waker = new Waker(host, agent);
   }
 
   get origin(): Origin {
@@ -135,8 +135,9 @@ export class ParentAgent implements LiveParent {
 
   async preStep({ messages, step, signal }: Step, next: NextStep): Promise<PreStepDecision> {
     const { boards, settings, roles } = this.#host.runtime;
-    if (signal !== this.#turnSignal)
+    if (signal !== this.#turnSignal) {
       signal.addEventListener('abort', () => this.#aborted(signal.reason));
+    }
     this.#turnSignal = signal;
     this.#stepsAtLimit = step > 1 && this.#step.hitLimit ? this.#stepsAtLimit + 1 : 0;
     this.#step = newStep();
@@ -152,11 +153,12 @@ export class ParentAgent implements LiveParent {
       return { kind: 'reject' };
     }
     const isOnlyNudged = messages.length > 0 && messages.every(isNudge);
+    if (isOnlyNudged) await this.waker.beforeNudgedStep(signal);
     const decision = await next();
     if (decision.kind === 'reject') return decision;
     const news = isCaughtUp ? await this.#tolerating(() => this.#delivery.take(NEWS)) : undefined;
     if (news || !isOnlyNudged) return withoutNudges(decision, news);
-    this.waker.stepSkipped();
+    this.waker.turnCutShort();
     return NO_STEP;
   }
 
@@ -166,8 +168,11 @@ export class ParentAgent implements LiveParent {
 
   event(event: SessionEvent): void {
     if (event.type === 'user/message') this.#delivery.logged(event.data);
-    if (event.type === 'turn/end' && event.data.reason.kind === 'aborted')
-      this.#aborted(event.data.reason.reason);
+    if (event.type !== 'turn/end') return;
+    const { reason } = event.data;
+    if (reason.kind === 'aborted') this.#aborted(reason.reason);
+    if (reason.kind === 'blocked' || reason.kind === 'error') this.waker.turnCutShort();
+    void this.checkpoint();
   }
 
   toolEnded(exec: ToolExecution, result: ToolExecutionResult): void {

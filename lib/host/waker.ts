@@ -1,47 +1,62 @@
-import { openTasks } from '../core/board.ts';
+import { setTimeout as delay } from 'node:timers/promises';
+import type { Board } from '../core/board.ts';
 import { isParentDue } from '../core/letters.ts';
 import { advancing } from '../core/schedule.ts';
 import { lines } from '../core/text/excerpt.ts';
 import { taskLine } from '../core/text/status.ts';
 import { boardView } from '../core/views.ts';
-import { asParentId, type ParentId } from '../core/vocabulary.ts';
-import { type Delivery, nudge } from './delivery.ts';
+import { asParentId } from '../core/vocabulary.ts';
+import { nudge } from './delivery.ts';
 import type { Host } from './host.ts';
 import type { Agent } from './host-types.ts';
 
 const FIRST_RETRY_MS = 250;
 const LAST_RETRY_MS = 30_000;
+/** A one-shot run cannot wait for a user to mend things, so it gives up. */
+const ONE_SHOT_RETRIES = 5;
 
 /** Decides when the parent takes a step for its notices. */
 export class Waker {
   readonly #host: Host;
   readonly #agent: Agent;
-  readonly #id: ParentId;
-  readonly #delivery: Delivery;
-  /** The oldest notice at the last nudge. Finding it again means that the nudge failed. */
+  /** What the last nudge was for. Finding the same again means that the nudge failed. */
   #nudgedFor?: string;
   #failures = 0;
   #retry?: NodeJS.Timeout;
-  #hasSkipped = false;
+  #wasCutShort = false;
   #onChange?: () => void;
 
-  constructor(host: Host, agent: Agent, delivery: Delivery) {
+  constructor(host: Host, agent: Agent) {
     this.#host = host;
     this.#agent = agent;
-    this.#id = asParentId(agent.id);
-    this.#delivery = delivery;
+  }
+
+  /** A profile without a preset roster exits once the parent idles. */
+  get #isOneShot(): boolean {
+    return !this.#host.ctx.get('agentPresets');
+  }
+
+  get #board(): Board | undefined {
+    return this.#host.runtime.boards.held(asParentId(this.#agent.id));
   }
 
   /** The oldest notice, if a step is due. */
   #due(): string | undefined {
-    const { boards, settings, now } = this.#host.runtime;
-    const board = boards.held(this.#id);
+    const { settings, now } = this.#host.runtime;
+    const board = this.#board;
     return board && isParentDue(board, settings.config, now()) ? board.notices[0]?.id : undefined;
   }
 
-  #nudge(due: string): void {
-    this.#failures = due === this.#nudgedFor ? this.#failures + 1 : 0;
-    this.#nudgedFor = due;
+  #canAdvance(): boolean {
+    const { settings, now } = this.#host.runtime;
+    const board = this.#board;
+    if (!board || board.head.muted || settings.problem) return false;
+    return advancing(board, settings.config, now()).length > 0;
+  }
+
+  #nudge(purpose: string): void {
+    this.#failures = purpose === this.#nudgedFor ? this.#failures + 1 : 0;
+    this.#nudgedFor = purpose;
     this.#agent.steer(nudge(this.#host));
   }
 
@@ -65,70 +80,67 @@ export class Waker {
     }, this.#retryMs()).unref();
   }
 
-  stepSkipped(): void {
-    this.#hasSkipped = true;
-  }
-
-  idle(): void {
-    const { inbox } = this.#agent;
-    // After an empty turn the host goes idle without a look at its inbox, stranding what came meanwhile.
-    const waiting = [...inbox.nextTurn, ...inbox.nextStep];
-    const isStranded = this.#hasSkipped && waiting.some(({ source }) => source.kind === 'user');
-    this.#hasSkipped = false;
-    void this.#delivery.checkpoint();
-    if (isStranded) this.#agent.steer(nudge(this.#host));
-    else this.check();
-  }
-
   inboxChanged(): void {
     this.#onChange?.();
   }
 
-  #canAdvance(): boolean {
-    const { boards, settings, now } = this.#host.runtime;
-    const board = boards.held(this.#id);
-    return (
-      board !== undefined &&
-      !settings.problem &&
-      advancing(board, settings.config, now()).length > 0
-    );
+  /** After an empty, rejected or failed turn the host idles without a look at its inbox. */
+  turnCutShort(): void {
+    this.#wasCutShort = true;
   }
 
-  #sayWhyStuck(): void {
-    const { boards, settings, now, warn } = this.#host.runtime;
-    const board = boards.held(this.#id);
-    if (!board || openTasks(board).length === 0) return;
-    const { active, queue } = boardView(board, settings.config, now());
-    warn(
-      lines(
-        'Stopping, because nothing can advance:',
-        ...[...active, ...queue].map((task) => `  ${taskLine(task)}`),
-      ),
-    );
-  }
-
-  /** Without a preset roster the profile ends when the parent idles, so its turn is held open. */
-  async beforeIdle(signal: AbortSignal): Promise<void> {
-    await this.#delivery.checkpoint();
-    const holdsTurn = !this.#host.ctx.get('agentPresets');
+  idle(): void {
     const { inbox } = this.#agent;
+    const waiting = [...inbox.nextTurn, ...inbox.nextStep];
+    const isStranded = this.#wasCutShort && waiting.some(({ source }) => source.kind === 'user');
+    this.#wasCutShort = false;
+    if (isStranded) this.#agent.steer(nudge(this.#host));
+    else if (this.#isOneShot) this.#goOnOrExplain();
+    else this.check();
+  }
+
+  /** Only a nudge sent at once keeps a one-shot run alive; any back-off happens inside its step. */
+  #goOnOrExplain(): void {
+    const purpose =
+      this.#due() ?? (this.#canAdvance() ? `revision ${this.#board?.head.revision}` : undefined);
+    if (purpose && (purpose !== this.#nudgedFor || this.#failures < ONE_SHOT_RETRIES)) {
+      this.#nudge(purpose);
+      return;
+    }
+    const { settings, now, warn } = this.#host.runtime;
+    const view = this.#board && boardView(this.#board, settings.config, now());
+    const open = view ? [...view.active, ...view.queue].map((task) => `  ${taskLine(task)}`) : [];
+    const why = purpose ? "the orchestrator's steps keep failing" : 'nothing can advance';
+    const untold = purpose && `  ${view?.undelivered.length} notice(s) undelivered`;
+    if (open.length > 0 || untold) warn(lines(`Stopping, because ${why}:`, ...open, untold));
+  }
+
+  /** Holds a one-shot run until a step is due, a message arrives, or nothing can advance. */
+  async #hold(signal: AbortSignal): Promise<void> {
+    const { inbox } = this.#agent;
+    const isQuiet = (): boolean =>
+      !signal.aborted && inbox.nextStep.length + inbox.nextTurn.length === 0;
     const onAbort = (): void => this.#onChange?.();
     signal.addEventListener('abort', onAbort);
-    try {
-      while (!signal.aborted && inbox.nextStep.length + inbox.nextTurn.length === 0) {
-        const due = this.#due();
-        // A failed nudge is retried with back-off once the parent idles, if it may idle.
-        if (due && (holdsTurn || due !== this.#nudgedFor)) return this.#nudge(due);
-        if (!holdsTurn) return;
-        if (!this.#canAdvance()) return this.#sayWhyStuck();
-        await new Promise<void>((resolve) => {
-          this.#onChange = resolve;
-        });
-      }
-    } finally {
-      this.#onChange = undefined;
-      signal.removeEventListener('abort', onAbort);
+    while (this.#isOneShot && isQuiet() && !this.#due() && this.#canAdvance()) {
+      await new Promise<void>((resolve) => {
+        this.#onChange = resolve;
+      });
     }
+    signal.removeEventListener('abort', onAbort);
+  }
+
+  /** Before a step that only a nudge has asked for. */
+  async beforeNudgedStep(signal: AbortSignal): Promise<void> {
+    if (this.#isOneShot && this.#failures > 0) await delay(this.#retryMs());
+    await this.#hold(signal);
+  }
+
+  async beforeIdle(signal: AbortSignal): Promise<void> {
+    await this.#hold(signal);
+    const due = signal.aborted ? undefined : this.#due();
+    // A nudge that has failed once is retried after the parent has gone idle.
+    if (due && due !== this.#nudgedFor) this.#nudge(due);
   }
 
   close(): void {

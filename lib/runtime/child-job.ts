@@ -61,7 +61,7 @@ async function startWithRetries(job: Job, observer: Observer): Promise<ChildRun>
 /** Tokens and cost are checked between requests; silence and time need a clock. */
 function overdue(job: Job, observer: Observer): Ending | undefined {
   const { config } = job.settings;
-  if (observer.silentSeconds() >= config.stallSeconds) {
+  if (observer.silentSecondsAfter(WATCH_MS) > config.stallSeconds) {
     return {
       kind: 'stalled',
       reason: `The child was silent for ${config.stallSeconds} s (stallSeconds).`,
@@ -105,7 +105,6 @@ async function runToEnd(job: Job, ref: RunRef, ready: Promise<unknown>): Promise
     const chain = await job.models.chainFor(task, parent.model(), budgets);
     const observer = new Observer(job, ref, chain, ready);
     const run = await startWithRetries(job, observer);
-    observer.active(0);
     return await explainModelError(job, observer, await watch(job, observer, run));
   } catch (error) {
     return { kind: 'start_failed', reason: messageOf(error) };

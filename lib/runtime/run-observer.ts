@@ -23,7 +23,7 @@ export class Observer implements RunObserver {
   #model: Model;
   #untried: readonly Model[];
   #recordedModel?: Model;
-  #lastActive: number;
+  #silentMs = 0;
   #calls = 0;
 
   constructor(job: Job, ref: RunRef, chain: Chain, ready: Promise<unknown>) {
@@ -33,7 +33,6 @@ export class Observer implements RunObserver {
     this.#ref = ref;
     this.#model = job.models.pick(chain);
     this.#untried = chain.filter((model) => model !== this.#model);
-    this.#lastActive = job.now();
   }
 
   #report(command: Command): Promise<void> {
@@ -88,10 +87,12 @@ export class Observer implements RunObserver {
 
   active(calls: number): void {
     this.#calls = calls;
-    this.#lastActive = this.#job.now();
+    this.#silentMs = 0;
   }
 
-  silentSeconds(): number {
-    return this.#calls > 0 ? 0 : (this.#job.now() - this.#lastActive) / 1000;
+  /** Silence is counted in ticks of the watch, so a machine that sleeps stalls nobody. */
+  silentSecondsAfter(tickMs: number): number {
+    if (this.#calls === 0) this.#silentMs += tickMs;
+    return this.#silentMs / 1000;
   }
 }

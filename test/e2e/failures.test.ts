@@ -183,12 +183,19 @@ test('a stop with a message of the user queued behind it still ends the run and 
   assert.equal((await parent.reaches('job', 'done')).result, 'Carried on.');
 });
 
-test("the user's own turn with a running child does not replace the task's result", async () => {
+test("the user's own turn with a running child neither replaces nor holds up the task's result", async () => {
   const { parent, request, childId } = await running();
   await asUser('subagent.prompt', parent, childId, saying('How are you?'));
   request.reply('The real result.');
-  assert.match((await parent.child('Job').answer('Fine, thanks.')).news, /How are you\?/);
-  assert.equal((await parent.reaches('job', 'done')).result, 'The real result.');
+  const chat = await parent.child('Job').next();
+  assert.match(chat.news, /How are you\?/);
+  await parent.hears('The real result.');
+  await parent.act(call('continue', { id: 'job', prompt: 'More' }));
+  await until('the message to wait behind the chat', () =>
+    faults(host, 'hasMail', { id: childId }),
+  );
+  await asUser('subagent.interrupt', parent, childId);
+  assert.equal((await parent.reaches('job', 'failed')).cause, 'interrupted');
 });
 
 test('the user can talk to a finished child without touching its task or waking the parent', async () => {
@@ -217,4 +224,39 @@ test("a disposed parent's children stop and are recorded, and other parents go o
   await other.parent.hears('Unharmed.');
   await doomed.parent.prompt('I am back');
   await failure(doomed.parent, 'disposed');
+});
+
+test('a child that has begun is not started again when only the reply to its start is late', async () => {
+  await arm(host, 'start never replies', 'Late');
+  await host.set({ stallSeconds: 3 });
+  const parent = await host.open();
+  const child = parent.child('Late').always('Done once.');
+  await parent.act(goWork('hermes', 'Late'));
+  await parent.hears('Done once.');
+  assert.equal(child.requests.length, 1);
+});
+
+test('a child that ends its turn with a background job running is told, once, that the job would end', async () => {
+  const { parent, request } = await running('hermes');
+  request.reply(
+    call('bash', { command: 'sleep 600', description: 'Serve', run_in_background: true }),
+  );
+  await parent.child('Job').answer('I will report when it finishes.');
+  assert.match(
+    (await parent.child('Job').answer('It is only a server.')).news,
+    /these still run: \S+\. Wait/,
+  );
+  assert.equal((await parent.reaches('job', 'done')).result, 'It is only a server.');
+});
+
+test('time in which the machine slept is no stall', async () => {
+  await host.set({ stallSeconds: 3 });
+  const { parent, request } = await running();
+  host.child.kill('SIGSTOP');
+  // The sleep is the fault itself, not a wait for something.
+  await delay(3_500);
+  host.child.kill('SIGCONT');
+  await parent.board();
+  request.reply('Still here.');
+  await parent.reaches('job', 'done');
 });

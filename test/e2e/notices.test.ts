@@ -1,7 +1,10 @@
 import assert from 'node:assert/strict';
+import { join } from 'node:path';
 import { after, afterEach, before, test } from 'node:test';
-import { startWeb, type WebHost } from '../support/dsh.ts';
+import { startHeadless, startWeb, type WebHost, writeFiles } from '../support/dsh.ts';
 import { arm, FAULTS, faults } from '../support/faults.ts';
+import { scratch } from '../support/install.ts';
+import { bash } from '../support/model.ts';
 import { countOf, goWork } from '../support/session.ts';
 import { until } from '../support/wait.ts';
 
@@ -100,4 +103,51 @@ test("the user's messages are never stranded, whenever they meet a child's end",
     await parent.userActs('resume');
   }
   assert.equal(countOf((await parent.respond('Hello.')).told, '<task-result'), 12);
+});
+
+test("a user's message that waits behind a failing step is not stranded", async () => {
+  const parent = await host.open();
+  const failing = Promise.withResolvers();
+  await parent.respond(() => failing.promise);
+  await parent.prompt('Are you there?');
+  failing.resolve({ status: 400 });
+  await parent.hears('Are you there?');
+});
+
+async function headless(t, rejections) {
+  const rejects = `let left = ${rejections};
+    export const apply = (ctx) => void ctx.on('agent/pre-step', ({ agent, turn, step }, next) =>
+      agent.session.header.origin !== 'subagent' && turn + step > 2 && left-- > 0 ? { kind: 'reject' } : next());`;
+  const plugin = join(writeFiles(scratch('plugin'), { 'rejects.mjs': rejects }), 'rejects.mjs');
+  const run = await startHeadless('Goal', { plugins: [plugin] });
+  t.after(() => run.close());
+  const talk = (opening) =>
+    run.model.conversation(opening, (request) => request.opening === opening);
+  return { run, parent: talk('Goal'), child: talk('Job') };
+}
+
+test('a headless run retries a rejected notice', async (t) => {
+  const { run, parent, child } = await headless(t, 2);
+  await parent.answer(goWork('explore', 'Job', { wait: true }));
+  await child.answer('Precious.');
+  assert.equal(countOf((await parent.answer('Got it.')).told, 'Precious.'), 1);
+  assert.deepEqual([await run.exited, run.stdout.trim()], [0, 'Got it.']);
+});
+
+test('a headless run whose notices are always rejected gives up, and says so', async (t) => {
+  const { run, parent, child } = await headless(t, 1000);
+  await parent.answer(goWork('explore', 'Job', { wait: true }));
+  await child.answer('Precious.');
+  assert.equal(await run.exited, 1);
+  assert.match(run.stderr, /steps keep failing:\n {2}1 notice\(s\) undelivered/);
+});
+
+test("a headless run does not abandon its children when the orchestrator's model fails", async (t) => {
+  const { run, parent, child } = await headless(t, 0);
+  await parent.answer(goWork('hermes', 'Job'));
+  await parent.answer({ status: 400 });
+  await child.answer(bash('echo x > made.txt'));
+  await child.answer('Made it.');
+  assert.match((await parent.answer('All done.')).news, /Made it\./);
+  assert.deepEqual([await run.exited, run.stdout.trim()], [0, 'All done.']);
 });

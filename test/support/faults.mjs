@@ -27,6 +27,7 @@ export function apply(ctx) {
 
   for (const name of ['startContinuable', 'startActivation']) {
     wrap(ctx.subagents, name, (proceed, { label }) => {
+      if (fires('start never replies', label)) return proceed().then(() => new Promise(() => {}));
       if (fires('start hangs', label)) return new Promise(() => {});
       return fires('start fails', label)
         ? Promise.reject(new Error('no room at the inn'))
@@ -87,6 +88,8 @@ export function apply(ctx) {
       [...ctx.get('loader').entries()]
         .find(({ options }) => options.id === 'sisyphus')
         .update({ config }),
+    hasMail: ({ id }) =>
+      ['nextTurn', 'nextStep'].some((list) => ctx.agents.get(id).inbox[list].length > 0),
     isLive: ({ id }) => ctx.agents.get(id) !== undefined,
     setMode: ({ id, mode }) => void ctx.agents.get(id).session.append('sandbox/mode', { mode }),
   };

@@ -1,7 +1,7 @@
 /** Hosts that start a child as an activation: 0.2.1. */
 
 import { serveBehindLogin } from '../channel.ts';
-import { type ChildStart, type Generation, offers } from '../generation.ts';
+import { type ChildStart, type Generation, offers, runningIds } from '../generation.ts';
 import type { Context, MessageSource, ShellExecSpec, ShellRunResult } from '../host-types.ts';
 import { registerPreset } from '../presets.ts';
 import { fileStore } from '../settings-stores.ts';
@@ -16,6 +16,10 @@ interface Activations extends Messaging {
     signal: AbortSignal;
     request: Omit<ChildStart, 'label' | 'signal'> & { cwd?: string };
   }): Promise<unknown>;
+}
+
+interface Jobs {
+  list(sessionId: string): { id: string; status: string }[];
 }
 
 interface ExecutingShell {
@@ -41,6 +45,10 @@ export function activationHost(ctx: Context): Generation | undefined {
     // This session format names a plugin in the kind, which the older typings cannot express.
     source: ({ plugin, ...rest }) =>
       ({ ...rest, kind: `plugin:${plugin}` }) as unknown as MessageSource,
+    runningJobs({ id }) {
+      const jobs: object | undefined = ctx.get('jobs');
+      return offers<Jobs>(jobs, 'list') ? runningIds(jobs.list(id)) : [];
+    },
     runShell: async (spec) => (await shell.execute(spec)).result(),
     installPreset: registerPreset,
     serve: serveBehindLogin,

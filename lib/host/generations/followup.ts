@@ -1,7 +1,7 @@
 /** Hosts that resume a child with `followup`: 0.1.0 and 0.1.1. */
 
 import { serveOnConnection } from '../channel.ts';
-import { type Generation, offers } from '../generation.ts';
+import { type Generation, offers, runningIds } from '../generation.ts';
 import type { Context } from '../host-types.ts';
 import { addPresetRoot } from '../presets.ts';
 import { namespaceStore } from '../settings-stores.ts';
@@ -18,6 +18,7 @@ export function continuableHost(ctx: Context): Omit<Generation, 'resume' | 'serv
       ctx.subagents.startContinuable({ provider: 'spawn', label, signal, request }),
     childCap: () => Number.POSITIVE_INFINITY,
     source: (source) => source,
+    runningJobs: (agent) => runningIds(ctx.get('jobs')?.list(agent)),
     runShell: (spec) => ctx.shell.run(spec),
     installPreset: addPresetRoot,
     settingsStore: (_home, onChange) => namespaceStore(ctx, onChange),
