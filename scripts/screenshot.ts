@@ -14,7 +14,7 @@ try {
   const page = await ui.page({ viewport: { width: 1680, height: 940 }, reducedMotion: 'reduce' });
   const panel = await openPanel(page, TITLE);
   await panel.getByRole('button', { name: /^schema/ }).click();
-  await panel.getByRole('region', { name: 'Changed files' }).waitFor();
+  await panel.getByRole('region', { name: 'Runs' }).waitFor();
   await page.mouse.move(0, 0);
   await page.screenshot({ path });
   console.log(`Wrote ${path}`);

@@ -9,7 +9,7 @@ import type { Action, ParentView, Snapshot } from '../rpc/contract.ts';
 import { call } from './api.ts';
 import { tasksOf } from './board.ts';
 
-const POLL_MS = { session: 500, overview: 1_000, failing: 2_000 };
+const POLL_MS = { session: 400, overview: 1_000, failing: 2_000 };
 
 export interface FeedState extends Partial<Snapshot> {
   /** Why the latest poll failed. The rest is then the last that was known. */

@@ -1,4 +1,5 @@
-import { parse } from 'yaml';
+import { parse, YAMLParseError } from 'yaml';
+import { quote } from '../core/refusal.ts';
 
 export interface Document {
   readonly fields: unknown;
@@ -6,6 +7,19 @@ export interface Document {
 }
 
 const FRONTMATTER = /^\s*---[ \t]*\n(.*?)^---[ \t]*$(.*)/msy;
+
+function parseFields(yaml: string): unknown {
+  try {
+    return parse(yaml, { prettyErrors: false }) ?? {};
+  } catch (error) {
+    if (!(error instanceof YAMLParseError)) throw error;
+    const line = yaml.slice(yaml.lastIndexOf('\n', error.pos[0] - 1) + 1).split('\n')[0];
+    throw new Error(
+      `${error.message}, in the line ${quote(line)}. ` +
+        'Put a value that holds ": " or begins with a symbol in quotes',
+    );
+  }
+}
 
 /** Splits a Markdown file as any editor may have saved it. Throws, naming the cause. */
 export function readDocument(bytes: Uint8Array): Document {
@@ -15,5 +29,5 @@ export function readDocument(bytes: Uint8Array): Document {
   if (fields === undefined || body === undefined) {
     throw new Error('it must begin with frontmatter between two lines of ---');
   }
-  return { fields: parse(fields, { prettyErrors: false }) ?? {}, body: body.trim() };
+  return { fields: parseFields(fields), body: body.trim() };
 }

@@ -90,7 +90,9 @@ export class Roles {
     this.reload();
   }
 
+  /** Read afresh: the host builds a prompt before it announces the step, too early for a reload. */
   get all(): Role[] {
+    this.reload();
     return [...this.#roles.values()];
   }
 

@@ -6,7 +6,6 @@ import type { SettingsView } from './contract.ts';
 
 export function loadSettings({ settings, roles }: Runtime): SettingsView {
   settings.reload();
-  roles.reload();
   return {
     settings: settings.user,
     defaults: settings.base,

@@ -22,21 +22,17 @@ const QUIET_FLAGS = [
   ...['--disable-background-networking', '--disable-component-update'],
 ];
 
-/** Gets a host past its welcome notice, and the 0.2 wheel past its packaging fault. */
+/** Gets a host past its welcome notice, and a wheel past its packaging fault. */
 function readyForBrowser(options: HostOptions): HostOptions {
   const home = options.home ?? installedHome();
-  if (!WHEEL?.startsWith('0.2')) {
+  const patch = [...(options.patch ?? [])];
+  if (WHEEL?.startsWith('0.2'))
+    patch.push({ id: 'ui-settings-general', config: { welcomeNoticeVersion: '2026-09-28.1' } });
+  else
     writeFiles(home, { 'settings.yaml': 'ui-onboarding:\n  welcomeNoticeVersion: 2026-08-13.1\n' });
-    return { ...options, home };
-  }
-  const welcomed = { id: 'ui-settings-general', config: { welcomeNoticeVersion: '2026-09-28.1' } };
-  const repair = new URL('./wheel-repair.mjs', import.meta.url);
-  return {
-    ...options,
-    home,
-    patch: [welcomed, ...(options.patch ?? [])],
-    env: { NODE_OPTIONS: `--import ${repair}`, ...options.env },
-  };
+  const repair = JSON.stringify(join(import.meta.dirname, 'wheel-repair.cjs'));
+  const env = { ...(WHEEL && { NODE_OPTIONS: `--require ${repair}` }), ...options.env };
+  return { ...options, home, patch, env };
 }
 
 export class WebUi {
@@ -103,4 +99,12 @@ export async function openPanel(page: Page, title: string, tab = 'Orchestration'
   await page.getByRole('navigation').getByText(title, { exact: true }).waitFor();
   await page.getByRole('tab', { name: tab }).click();
   return page.getByRole('region', { name: tab });
+}
+
+export async function openSettings(page: Page) {
+  if (WHEEL?.startsWith('0.2')) {
+    await page.getByRole('button', { name: 'Account menu' }).click();
+    await page.getByRole('menuitem', { name: 'Settings' }).click();
+  } else await page.getByRole('button', { name: 'Settings', exact: true }).click();
+  await page.getByRole('dialog').getByText('Sisyphus', { exact: true }).click();
 }

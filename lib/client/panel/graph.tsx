@@ -1,4 +1,4 @@
-import { memo, type ReactNode, useMemo } from 'react';
+import { memo, type ReactNode, useEffect, useMemo, useRef } from 'react';
 import type { TaskPreview } from '../../core/views.ts';
 import { useHost } from '../context.tsx';
 import { statusLine } from '../format.ts';
@@ -20,7 +20,8 @@ const Node = memo(({ parentId, task, x, y }: TaskProps & { x: number; y: number 
       <Icon name={task.wait?.kind === 'held' ? 'paused' : task.status} />
       <span className="sy-line sy-strong">{task.id}</span>
       <span className="sy-line sy-dim">
-        {status} · {task.agent}
+        {task.verdict ? t(`verdict.${task.verdict}`) : status} ·{' '}
+        {task.kind === 'deep_review' ? t('tool.deep_review') : task.agent}
       </span>
     </TaskButton>
   );
@@ -37,8 +38,18 @@ export function Graph({
   const shape = JSON.stringify(tasks.map(({ id, after, owner }) => ({ id, after, owner })));
   const islands = useMemo(() => islandsOf(JSON.parse(shape)), [shape]);
   const byId = new Map<string, TaskPreview>(tasks.map((task) => [task.id, task]));
+  const frame = useRef<HTMLDivElement>(null);
+  // A plan that is larger than its frame opens where the work is.
+  useEffect(() => {
+    const box = frame.current;
+    const node = box?.querySelector('[data-status=running], [data-status=waiting]');
+    if (!box || !node) return;
+    const [outer, inner] = [box.getBoundingClientRect(), node.getBoundingClientRect()];
+    if (inner.right > outer.right) box.scrollLeft = inner.left - outer.left - NODE.width / 2;
+    if (inner.bottom > outer.bottom) box.scrollTop = inner.top - outer.top - NODE.height;
+  }, []);
   return (
-    <div className="sy-graph">
+    <div ref={frame} className="sy-graph">
       {islands.map(({ width, height, nodes, edges }) => (
         <div key={nodes[0]?.id} className="sy-island" style={{ width, height }}>
           <svg width={width} height={height} aria-hidden="true">

@@ -3,7 +3,7 @@
 import { Graph, layout } from '@dagrejs/dagre';
 import type { TaskPreview } from '../../core/views.ts';
 
-export const NODE = { width: 168, height: 48 } as const;
+export const NODE = { width: 156, height: 48 } as const;
 
 /** More than this cannot be read at a glance, and layout time grows faster than the count. */
 export const MOST_DRAWN = 40;
@@ -73,7 +73,13 @@ function curve(points: readonly Point[]): string {
 function place(ids: readonly string[], edges: readonly Edge[]): Island {
   // dagre keeps nodes in plain objects, where an id such as `constructor` is already taken.
   const key = (id: string): string => `#${id}`;
-  const graph = new Graph().setGraph({ rankdir: 'LR', nodesep: 12, edgesep: 8, ranksep: 36 });
+  const graph = new Graph().setGraph({
+    rankdir: 'LR',
+    align: 'UL',
+    nodesep: 12,
+    edgesep: 8,
+    ranksep: 28,
+  });
   for (const id of ids) graph.setNode(key(id), { ...NODE });
   for (const { from, to } of edges) graph.setEdge(key(from), key(to), {});
   layout(graph);
