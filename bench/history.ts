@@ -6,7 +6,7 @@ import { endRun, startRun } from '../lib/core/commands/runs.ts';
 import type { Command } from '../lib/core/draft.ts';
 import { confirm, offer } from '../lib/core/letters.ts';
 import { asParentId, asTaskId, type ParentId } from '../lib/core/vocabulary.ts';
-import { snapshot } from '../lib/rpc/snapshot.ts';
+import { snapshotsOf } from '../lib/rpc/snapshot.ts';
 import { type Runtime, startRuntime } from '../lib/runtime/plugin.ts';
 import { ROOT } from '../test/support/hosts.ts';
 import { scratch } from '../test/support/install.ts';
@@ -115,15 +115,12 @@ export async function benchHistory(): Promise<Figure[]> {
   });
   const runtimes = homes.map(open);
   for (const { boards } of runtimes) boards.hold(PARENT);
-  const ofOne = await medians(runtimes, (runtime) =>
-    timed(() => snapshot(runtime, PARENT, undefined)),
-  );
-  const ofAll = await medians(runtimes, (runtime) =>
-    timed(() => snapshot(runtime, undefined, undefined)),
-  );
-  const unchanged = await medians(runtimes, (runtime) => {
-    const seq = runtime.ledger.seq();
-    return timed(() => snapshot(runtime, PARENT, seq));
+  const snapshots = runtimes.map(snapshotsOf);
+  const ofOne = await medians(snapshots, (snapshot) => timed(() => snapshot(PARENT)));
+  const ofAll = await medians(snapshots, (snapshot) => timed(() => snapshot()));
+  const unchanged = await medians(snapshots, (snapshot) => {
+    const { seq } = snapshot(PARENT);
+    return timed(() => snapshot(PARENT, seq));
   });
   const command = await medians(runtimes, ({ boards }) => {
     const life = lifeOf(crypto.randomUUID());

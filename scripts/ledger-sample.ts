@@ -39,7 +39,7 @@ const check =
       ending: `exit code ${exitCode}`,
       output: '',
     };
-    endCheck(draft, asTaskId(id), run, { record, seconds: 1 });
+    endCheck(draft, asTaskId(id), run, { record });
   };
 
 const [gated, asker, reviewer] = ['gated', 'asker', 'gated#review-2-1'].map(asTaskId);
