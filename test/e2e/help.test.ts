@@ -138,12 +138,11 @@ test('a message that crosses a help request is not taken for its answer', async 
   const parent = await host.open();
   await parent.act(goWork('explore', 'Asker', { id: 'asker' }));
   await parent.idle();
-  const thinking = host.model.conversation('the slow step', ({ news }) => news.includes('README?'));
-  await parent.prompt('And the README?');
-  const step = await thinking.next();
+  const slowAnswer = Promise.withResolvers();
+  await parent.respond(() => slowAnswer.promise);
   await parent.child('Asker').answer(call('need_help', { intent: 'replan', content: 'Drop it?' }));
   await parent.reaches('asker', 'waiting');
-  step.reply(call('continue', { id: 'asker', prompt: 'Yes, the README too.' }));
+  slowAnswer.resolve(call('continue', { id: 'asker', prompt: 'Yes, the README too.' }));
   assert.match((await parent.hears('Drop it?')).results[0], /has just asked help-1/);
   await parent.act(call('continue', { id: 'asker', prompt: 'No.' }));
   assert.match(
