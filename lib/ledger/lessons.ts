@@ -14,13 +14,19 @@ const LEAST_SHARED_TERMS: Readonly<Record<Lesson['layer'], number>> = { heuristi
 
 /** Words that nearly every brief holds, and which therefore say nothing about a match. */
 const COMMON = new Set(
-  `a add after all also always an and any are as at be before but by can change code do does each
-  file files fix for from goal has have how if in into is it its make must never new no not of on
-  only or our run should so task than that the their then there these this to use was we what when
-  which will with without work you your 一个 不要 以及 任务 使用 修改 可以 必须 我们 文件 这个 需要`.split(
-    /\s+/,
-  ),
+  `a about add after all also always an and any are as at be been before but by can change changed
+  changes code constraint constraints context do does don done each end file files first fix for from
+  goal has have how if in into is it its js lib make makes making md may must need needs never new no
+  none not of on only or other our py report run running runs should so src state task tasks than that
+  the their them then there these they this to ts tsx use used uses using was we were what when where
+  which will with without work you your
+  一个 一下 不能 不要 之前 之后 以及 任务 但是 使用 修改 其他 可以 因为 如果 实现 完成 已经 应该 当前 必须
+  我们 所以 所有 执行 报告 或者 文件 时候 没有 添加 然后 状态 目标 相关 确保 约束 背景 要求 运行 这个 这些
+  进行 通过 问题 需要 项目 代码 上下 下文`.split(/\s+/),
 );
+
+/** A pair that holds one of these spans two words. */
+const PARTICLE = /[的了]/;
 
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]+/gu;
 
@@ -39,7 +45,9 @@ const wordsOf = (text: string): string[] =>
     .match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
 
 const termsOf = (text: string): string[] =>
-  [...new Set(wordsOf(text))].filter((word) => word.length > 1 && !COMMON.has(word));
+  [...new Set(wordsOf(text))].filter(
+    (word) => word.length > 1 && !COMMON.has(word) && !PARTICLE.test(word),
+  );
 
 export interface StoredLesson extends Omit<Lesson, 'about'> {
   readonly id: number;
@@ -80,10 +88,23 @@ export function fileLesson(db: Database, workspace: string, lesson: Lesson, at: 
   );
 }
 
+/** Chinese has a term per character, too many to search for. Only English words have other forms. */
+function queryFor(db: Database, workspace: string, brief: string): string[] {
+  const filed = db.all<{ terms: string }>(
+    `SELECT terms FROM lessons JOIN lesson_terms ON lessons.id = lesson_terms.rowid
+     WHERE workspace = ?`,
+    workspace,
+  );
+  if (filed.length === 0) return [];
+  const known = new Set(filed.flatMap(({ terms }) => terms.split(' ')));
+  return termsOf(brief.slice(0, MOST_QUERY_CHARACTERS))
+    .filter((term) => known.has(term) || /^[a-z]/.test(term))
+    .slice(0, MOST_QUERY_TERMS);
+}
+
 /** The few best matches for a brief, within the size budget. */
 export function matchLessons(db: Database, workspace: string, brief: string): string[] {
-  if (!db.get('SELECT 1 FROM lessons WHERE workspace = ?', workspace)) return [];
-  const terms = termsOf(brief.slice(0, MOST_QUERY_CHARACTERS)).slice(0, MOST_QUERY_TERMS);
+  const terms = queryFor(db, workspace, brief);
   if (terms.length === 0) return [];
   const rows = db.all<Pick<Lesson, 'layer' | 'text'> & { marked: string }>(
     `SELECT layer, text, highlight(lesson_terms, 0, '*', '') AS marked
