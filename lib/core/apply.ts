@@ -167,6 +167,7 @@ export function apply(board: WorkingBoard, { at, event }: Stamped): void {
       break;
     case 'lesson_learned':
       // Lessons belong to the workspace: the ledger files them in the same transaction.
+      setHead(board, { workspace: event.workspace });
       break;
     case 'letter_posted':
     case 'letter_shortened':

@@ -1,5 +1,6 @@
 /** What a deep review does to a board, apart from adding its reviewers. */
 
+import { isDeepStrictEqual } from 'node:util';
 import { openTasks } from '../core/board.ts';
 import { dispatch, type Origin } from '../core/commands/dispatch.ts';
 import { REVIEWER_ROLE, submitReview } from '../core/commands/gates.ts';
@@ -61,7 +62,7 @@ export function openReview(
 
 /** Takes a reviewer's findings. A lead's are refused, with every reason, until they keep the rules. */
 export function submitFindings(draft: Draft, id: TaskId, findings: readonly Finding[]): void {
-  const { purpose, owner } = draft.task(id);
+  const { purpose, owner, findings: earlier = [] } = draft.task(id);
   const isLead = purpose.kind === 'reviewer' && purpose.leads !== undefined;
   const review = isLead && owner ? draft.task(owner) : undefined;
   const plan = review && memoOf(review)?.plan;
@@ -73,5 +74,8 @@ export function submitFindings(draft: Draft, id: TaskId, findings: readonly Find
       lines(...shown, 'Correct that, and submit the whole list again.'),
     );
   }
-  submitReview(draft, id, findings);
+  // One step may hold several calls. Each list of a lead's is whole; a reviewer's add up.
+  const isNew = (finding: Finding): boolean =>
+    !earlier.some((other) => isDeepStrictEqual(other, finding));
+  submitReview(draft, id, isLead ? findings : [...earlier, ...findings.filter(isNew)]);
 }

@@ -13,13 +13,13 @@ import { advancing } from '../../lib/core/schedule.ts';
 import type { Budget, Task } from '../../lib/core/task.ts';
 import { describeWait } from '../../lib/core/text/to-parent.ts';
 import { waitOf } from '../../lib/core/views.ts';
-import { PRIORITIES, REVIEW_MODES } from '../../lib/core/vocabulary.ts';
+import { PRIORITIES, REVIEW_MODES, type ReviewMode } from '../../lib/core/vocabulary.ts';
 import type { Call } from '../../lib/runtime/tool.ts';
 import { toScopes } from '../../lib/workspace/paths.ts';
 import { id, listOf, oneOf, optional, tool } from './arguments.ts';
 
 /** Refuses now what could not start later: bad settings, a bad binding, a model without a price. */
-export async function requireRunnable(
+async function requireRunnable(
   call: Call,
   cast: Pick<Task, 'agent' | 'purpose'>,
   budget?: Budget,
@@ -30,6 +30,18 @@ export async function requireRunnable(
     config.budget,
     { ...config.taskBudget, ...budget },
   ]);
+}
+
+export async function requireReviewers(
+  call: Call,
+  review: ReviewMode,
+  budget?: Budget,
+): Promise<void> {
+  const tiers = { none: [], single: [undefined], deep: ['flagship', 'workhorse'] } as const;
+  for (const tier of tiers[review]) {
+    const purpose = { kind: 'reviewer', tier } as const;
+    await requireRunnable(call, { agent: REVIEWER_ROLE, purpose }, budget);
+  }
 }
 
 /** Says what holds a task back. */
@@ -79,12 +91,7 @@ export const goWork = tool({
     }
     const scopes = writes && toScopes(call.parent.workspace, writes);
     await requireRunnable(call, { agent: role.name, purpose }, order.budget);
-    if (review !== 'none')
-      await requireRunnable(
-        call,
-        { agent: REVIEWER_ROLE, purpose: { kind: 'reviewer' } },
-        order.budget,
-      );
+    await requireReviewers(call, review, order.budget);
     if (order.check !== undefined) {
       requireText('check', order.check, LIMITS.check);
       await call.vet(order.check);

@@ -1,5 +1,4 @@
 import { z } from 'zod';
-import { REVIEWER_ROLE } from '../../lib/core/commands/gates.ts';
 import { LIMITS, requireText } from '../../lib/core/limits.ts';
 import { Refusal } from '../../lib/core/refusal.ts';
 import type { Finding } from '../../lib/core/task.ts';
@@ -8,7 +7,7 @@ import { type Opened, openReview, submitFindings } from '../../lib/review/comman
 import { reportKey, storedReport } from '../../lib/review/report-store.ts';
 import { pinRequest } from '../../lib/review/target.ts';
 import { id, listOf, oneOf, optional, ownTask, tool } from './arguments.ts';
-import { requireRunnable } from './dispatch.ts';
+import { requireReviewers } from './dispatch.ts';
 
 const finding = z.strictObject({
   kind: oneOf(FINDING_KINDS),
@@ -70,9 +69,7 @@ export const deepReview = tool({
   async run(call, request) {
     const { workspace } = call.parent;
     if (request.requirements) requireText('requirements', request.requirements, LIMITS.prompt);
-    for (const tier of ['flagship', 'workhorse'] as const) {
-      await requireRunnable(call, { agent: REVIEWER_ROLE, purpose: { kind: 'reviewer', tier } });
-    }
+    await requireReviewers(call, 'deep');
     const shadow = await call.snapshots.shadow(workspace);
     if (!shadow) {
       throw new Refusal(

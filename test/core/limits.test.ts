@@ -105,6 +105,15 @@ test('the board keeps its newest notes, and a task gets the newest that fit, onc
   assert.equal(shared(), '');
 });
 
+test('a running task misses no note, however many were posted since its last step', () => {
+  const desk = withTasks(1);
+  desk.startNext();
+  desk.now += 1;
+  notes(desk, 9, (index) => `Note ${index}.`.padEnd(400, '.'));
+  desk.execute((draft) => shareNotes(draft, draft.task('t1')));
+  assert.equal(desk.read('t1').split('</note>').length - 1, 9);
+});
+
 test('a long result reaches the parent as its head, and status pages through the rest', () => {
   const desk = withTasks(1);
   const text = `${'a'.repeat(SHOWN.resultToParent)}${'b'.repeat(SHOWN.page)}c`;

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { cancel } from '../../lib/core/commands/cancel.ts';
 import { continueTask } from '../../lib/core/commands/continue.ts';
-import { advanceReview, endCheck, submitReview } from '../../lib/core/commands/gates.ts';
+import { advanceReview, endCheck } from '../../lib/core/commands/gates.ts';
 import { askHelp, forward } from '../../lib/core/commands/help.ts';
 import { recordChanges } from '../../lib/core/commands/runs.ts';
 import { userCancels } from '../../lib/core/commands/user.ts';
@@ -159,17 +159,22 @@ test('guidance that arrives during the last check is read before the task can fa
   assert.match(desk.read(desk.startNext()), /Mind the flag\n\nThe check failed/);
 });
 
-test('a review that leaves a gap is no approval', () => {
+test('guidance that arrives during a review is read, even if that review is no approval', () => {
   const desk = new Desk(ledger);
   desk.dispatch('a', { review: 'single' });
   desk.finish(desk.startNext());
-  desk.execute((draft) => advanceReview(draft, 'a', undefined));
-  const reviewer = desk.startNext();
-  const gap = { kind: 'gap', location: 'a', issue: 'Could not read it.', confidence: 'high' };
-  desk.execute((draft) => submitReview(draft, reviewer, [gap]));
-  desk.finish(reviewer);
-  desk.execute((draft) => advanceReview(draft, 'a', undefined));
-  assert.match(desk.read(), /cause="review_rejected".*Could not read it\./s);
+  continues(desk, 'a', 'Mind the flag');
+  desk.review('a', ['gap']);
+  assert.equal(desk.read(), '');
+  assert.match(desk.read(desk.startNext()), /Mind the flag/);
+});
+
+test('a review that leaves a gap is no approval, and lesser findings do not hide the gap', () => {
+  const desk = new Desk(ledger);
+  desk.dispatch('a', { review: 'single' });
+  desk.finish(desk.startNext());
+  desk.review('a', [...Array(12).fill('non_blocking'), 'verify', 'gap']);
+  assert.match(desk.read(), /cause="review_rejected".*>1\. \[gap.*\n2\. \[verify/s);
 });
 
 function lending(expert: object = {}) {

@@ -77,6 +77,12 @@ test('a mention waits across a restart for its task, arrives once, and starts no
   assert.equal(parent.child('Ended').requests.length, 1);
 });
 
+test('a note to all is a note to the board', async () => {
+  const parent = await host.open();
+  assert.deepEqual(await parent.act(note('Port 80.', { to: 'All' })), ['Noted.']);
+  assert.match(await briefing(parent, 'Later'), /<note from="Sisyphus">Port 80/);
+});
+
 test("facts and kept lessons outlast a restart within their workspace, and a child's words do not", async () => {
   const earlier = await host.open();
   await earlier.act(
@@ -90,7 +96,10 @@ test("facts and kept lessons outlast a restart within their workspace, and a chi
   await child.answer('CHILD parsed ISO dates.');
   await earlier.reaches('parse', 'done');
   assert.equal(countOf(await briefing(earlier, '检查迁移'), '先备份'), 1);
+  const idle = await host.open();
+  await idle.act(note('Kept without a dispatch.', { keep: true }));
   await host.restart();
+  assert.equal((await lessonsOf(idle)).length, 1);
 
   const later = await host.open({ workspace: earlier.workspace });
   const dates = await briefing(later, 'Format ISO dates');

@@ -77,3 +77,20 @@ test('a reviewer that fails, or submits nothing, never counts as approval', asyn
   const { news } = await parent.hears('cause="review_rejected"');
   assert.match(news, /no approval.*without calling submit_review/);
 });
+
+test('findings that are handed in over several calls all count, each once', async () => {
+  const { author, reviewer } = await reviewed();
+  await author.answer('Built.');
+  await reviewer.answer([
+    submit(BLOCKER),
+    submit(BLOCKER, { ...BLOCKER, issue: 'Two.' }),
+    submit(),
+  ]);
+  assert.match((await author.next()).news, />1\. .*Off by one\.\n2\. .*Two\.<\/findings>/);
+});
+
+test('a reviewer that must wrap up is told to give what it skips as a gap', async () => {
+  const { author, reviewer } = await reviewed({ budget: { tokens: 1_000 } });
+  await author.answer({ text: 'Built.', usage: { input: 850, cached: 0, output: 0 } });
+  assert.match((await reviewer.next()).news, /nearly spent.*submit_review.*a gap/);
+});

@@ -31,7 +31,7 @@ test('Chinese lessons are found, far into a brief and beside Latin words', () =>
   const { keep, match } = store();
   keep('数据库迁移之前先备份');
   keep('前端用pnpm构建');
-  const preamble = String.fromCodePoint(...Array.from({ length: 300 }, (_, i) => 0x6000 + i));
+  const preamble = String.fromCodePoint(...Array.from({ length: 2_000 }, (_, i) => 0x6000 + i));
   assert.deepEqual(match(`${preamble}。给用户表写迁移脚本`), ['数据库迁移之前先备份']);
   assert.deepEqual(match('Upgrade ｐｎｐｍ'), ['前端用pnpm构建']);
   assert.deepEqual(match('我们需要修改这个文件'), []);
@@ -42,6 +42,27 @@ test('one word in common with an old brief does not bring its fact along', () =>
   keep('parser tests failed for dates', { layer: 'fact' });
   assert.deepEqual(match('Test the login page'), []);
   assert.deepEqual(match('Parser: accept ISO dates'), ['parser tests failed for dates']);
+});
+
+test('the words that frame every brief match nothing', () => {
+  const { keep, match } = store();
+  const layer = 'fact';
+  keep('Goal: parse dates in src/dates.ts. End state: done. Constraints: none', { layer });
+  keep('目标：在 src/dates.ts 中实现日期的解析。背景：没有。约束：不加依赖', { layer });
+  for (const text of ['迁移之前先备份', '部署的时候连上VPN', 'Deploys need a VPN.']) keep(text);
+  const unrelated = [
+    'Goal: restyle the login. End state: blue. Constraints: none',
+    'Rename src/login.ts',
+    '目标：实现登录页面。背景：没有。约束：保持样式',
+    '提交之前格式化',
+    '登录的时区',
+    'We need a logo',
+  ];
+  assert.deepEqual(
+    unrelated.flatMap((brief) => match(brief)),
+    [],
+  );
+  assert.equal(match('目标：修复日期解析').length, 1);
 });
 
 test('lessons are neither found, listed nor deleted from another workspace', () => {
@@ -138,4 +159,36 @@ test('a check that passes only after the parent sent the task back is a fact too
     'For "Parse dates", the check `make test` failed (exit code 2) and passed only after rework. ' +
       'Run it before reporting.',
   ]);
+});
+
+test('a fact is learned once, so a follow-up neither counts it again nor brings it back', () => {
+  const desk = new Desk(openLedger());
+  const { db } = desk.ledger;
+  const attempt = (passed: boolean, ...kinds: string[]) => {
+    desk.finish(desk.startNext());
+    const record = { passed, exitCode: 1, ending: 'exit code 1', output: '' };
+    desk.execute((draft) => endCheck(draft, 'a', draft.task('a').runs.length, { record }));
+    if (passed) desk.review('a', kinds);
+  };
+  const followUp = () => {
+    desk.execute((draft) =>
+      continueTask(draft, { id: 'a', prompt: 'x', from: 'user', batch: 'b' }),
+    );
+    attempt(true);
+    return listLessons(db, ORIGIN.workspace);
+  };
+  desk.dispatch('a', { check: 'test', review: 'single' });
+  attempt(false);
+  attempt(true, 'blocking');
+  attempt(true);
+  const learned = followUp();
+  assert.deepEqual(
+    learned.map(({ text, times }) => [text.match(/the check|a review/)[0], times]).sort(),
+    [
+      ['a review', 1],
+      ['the check', 1],
+    ],
+  );
+  for (const { id } of learned) deleteLesson(db, ORIGIN.workspace, id);
+  assert.deepEqual(followUp(), []);
 });

@@ -4,6 +4,7 @@ import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { type Board, emptyBoard, openTasks } from '../../lib/core/board.ts';
 import { dispatch } from '../../lib/core/commands/dispatch.ts';
+import { advanceReview, submitReview } from '../../lib/core/commands/gates.ts';
 import { endRun, startRun } from '../../lib/core/commands/runs.ts';
 import { type Command, Draft, type Rules } from '../../lib/core/draft.ts';
 import { confirm, offer } from '../../lib/core/letters.ts';
@@ -93,6 +94,22 @@ export class Desk {
     this.read(id);
     const ref = { id: asTaskId(id), run: this.task(id).runs.length };
     this.execute((draft) => endRun(draft, ref, ending));
+  }
+
+  /** Takes a task that is in a single review through it, with one finding of each given kind. */
+  review(id: string, kinds: string[]) {
+    const advance = () => this.execute((draft) => advanceReview(draft, asTaskId(id), undefined));
+    const findings = kinds.map((kind) => ({
+      kind,
+      location: 'a',
+      issue: kind,
+      confidence: 'high',
+    }));
+    advance();
+    const reviewer = this.startNext();
+    this.execute((draft) => submitReview(draft, reviewer, findings));
+    this.finish(reviewer);
+    advance();
   }
 
   /** Why each queued task waits. */

@@ -3,8 +3,10 @@
 import { openParts } from '../board.ts';
 import { outOfTime } from '../budget.ts';
 import type { Draft } from '../draft.ts';
+import type { Lesson } from '../events.ts';
 import { hasOrders, post } from '../letters.ts';
 import { type CheckRecord, type Finding, NOT_RUN, type Task } from '../task.ts';
+import { checkFact, reviewFact } from '../text/facts.ts';
 import {
   amendedBrief,
   checkRework,
@@ -49,6 +51,19 @@ function reworkOrFail(draft: Draft, task: Task, text: string, cause: Cause, why:
   draft.emit({ type: 'task_requeued', id: task.id, keepsClaim: true, rework: true });
 }
 
+/** A gate that gave no verdict must not keep the child from a message that it was promised. */
+function failUnlessSteered(draft: Draft, id: TaskId, cause: Cause, why: string): void {
+  if (!requeuedForOrders(draft, id)) fail(draft, id, cause, why);
+}
+
+function learn(draft: Draft, task: Task, lesson: Lesson | undefined): void {
+  const { workspace } = draft.board.head;
+  // A lent task was at work on another's request, which its brief does not describe.
+  if (lesson && workspace && draft.rules.lessons && !task.lent) {
+    draft.emit({ type: 'lesson_learned', workspace, lesson });
+  }
+}
+
 export type CheckResult =
   | { readonly record: CheckRecord }
   /** The command never ran, which no rework can mend. */
@@ -72,13 +87,15 @@ export function endCheck(draft: Draft, id: TaskId, run: number, result: CheckRes
   if ('error' in result) {
     const record = { passed: false, ending: NOT_RUN, exitCode: null, output: '' };
     draft.emit({ type: 'check_ended', id, record });
-    fail(draft, id, 'check_failed', `The check could not run: ${result.error}`);
+    failUnlessSteered(draft, id, 'check_failed', `The check could not run: ${result.error}`);
     return;
   }
   draft.emit({ type: 'check_ended', id, record: result.record });
   const task = draft.task(id);
-  if (result.record.passed) passCheck(draft, id);
-  else {
+  if (result.record.passed) {
+    learn(draft, task, checkFact(task));
+    passCheck(draft, id);
+  } else {
     const why = `The check \`${task.check}\` ended with ${result.record.ending}`;
     reworkOrFail(draft, task, checkRework(task), 'check_failed', why);
   }
@@ -130,8 +147,11 @@ function judge(draft: Draft, task: Task, reviewer: Task, findings: readonly Find
     const text = reviewRework(reviewer.id, blockers);
     reworkOrFail(draft, task, text, 'review_rejected', 'The review still blocks the work');
   } else if (verdict === 'incomplete') {
-    fail(draft, id, 'review_rejected', 'The review left gaps, so it is no approval.');
-  } else if (!requeuedForOrders(draft, id)) succeed(draft, id);
+    failUnlessSteered(draft, id, 'review_rejected', 'The review left gaps, so it is no approval.');
+  } else {
+    learn(draft, task, reviewFact(draft.task(id)));
+    if (!requeuedForOrders(draft, id)) succeed(draft, id);
+  }
 }
 
 /** Whether `advanceReview` is about to start a reviewer that needs the task's diff. */
@@ -151,7 +171,7 @@ export function advanceReview(draft: Draft, id: TaskId, diff: string | undefined
   else if (reviewers.length < attempts) addReviewer(draft, task, diff);
   else {
     const why = `The review did not finish (${last?.cause}), so it is no approval: ${last?.reason}`;
-    fail(draft, id, 'review_rejected', why);
+    failUnlessSteered(draft, id, 'review_rejected', why);
   }
 }
 

@@ -6,7 +6,7 @@ import { quote, Refusal } from '../refusal.ts';
 import type { Task } from '../task.ts';
 import { lines } from '../text/excerpt.ts';
 import { noteEnvelope } from '../text/to-child.ts';
-import type { TaskId } from '../vocabulary.ts';
+import { keyOf, type TaskId } from '../vocabulary.ts';
 
 /** Reviewers judge on their own, so nothing that an author wrote may reach them this way. */
 const readsNotes = ({ purpose }: Task): boolean =>
@@ -37,7 +37,7 @@ export function postNote(draft: Draft, from: TaskId | undefined, text: string, t
     id: draft.board.head.revision + 1,
     at: draft.now,
     from,
-    to: to === undefined ? undefined : addressee(draft, to),
+    to: to === undefined || keyOf(to) === 'all' ? undefined : addressee(draft, to),
     text: text.trim(),
   };
   draft.emit({ type: 'note_posted', note });
@@ -56,16 +56,17 @@ export function keepLesson(draft: Draft, workspace: string, text: string): void 
   draft.emit({ type: 'lesson_learned', workspace, lesson });
 }
 
-/** The newest board notes that the task has not seen, as many as fit, oldest first. */
+/** Unseen board notes, oldest first: all that came during the run, or else the newest that fit. */
 export function notesFor(board: Board, task: Task): Note[] {
   if (!readsNotes(task)) return [];
+  const runningSince = task.status === 'running' ? task.runs.at(-1)?.startedAt : undefined;
   let room: number = SHOWN.notes;
   return board.head.notes
     .filter((note) => note.id > task.notesSeen && !note.to && note.from !== task.id)
     .reverse()
     .filter((note, index) => {
       room -= noteEnvelope(note).length;
-      return room >= 0 || index === 0;
+      return room >= 0 || index === 0 || note.at > (runningSince ?? Infinity);
     })
     .reverse();
 }

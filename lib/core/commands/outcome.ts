@@ -7,7 +7,6 @@ import type { Finish } from '../events.ts';
 import { isOrder, post, topics, withdraw } from '../letters.ts';
 import { LIMITS } from '../limits.ts';
 import { isReviewPart, keepsOutcome, modelOf, type RunEnding, type Task } from '../task.ts';
-import { factsFrom } from '../text/facts.ts';
 import { helperAnswer } from '../text/to-child.ts';
 import * as toParent from '../text/to-parent.ts';
 import type { Usage } from '../usage.ts';
@@ -100,10 +99,6 @@ export function succeed(draft: Draft, id: TaskId): void {
   if (isReviewPart(task)) return;
   for (const asker of askersOf(draft, id)) {
     if (asker.help) answerHelp(draft, asker, helperAnswer(task, asker.help));
-  }
-  const { workspace } = draft.board.head;
-  if (draft.rules.lessons && workspace) {
-    for (const lesson of factsFrom(task)) draft.emit({ type: 'lesson_learned', workspace, lesson });
   }
   const line = toParent.doneLine(task);
   const onlyHelped = task.lent || task.purpose.kind === 'helper';

@@ -73,7 +73,7 @@ export function beforeRequest(draft: Draft, ref: RunRef): Ending | undefined {
   const pressure = tightest(pressures);
   if (pressure && shareOf(pressure) >= WARN_AT && !task.warned) {
     draft.emit({ type: 'budget_warned', id: task.id });
-    post(draft, task.id, { text: budgetWarning(describePressure(pressure)), wake: 'never' });
+    post(draft, task.id, { text: budgetWarning(task, describePressure(pressure)), wake: 'never' });
   }
   shareNotes(draft, task);
   return undefined;

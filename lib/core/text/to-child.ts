@@ -62,8 +62,13 @@ export const reviewRework = (from: string, blockers: readonly Finding[]): string
     `Fix each finding, or rebut it with evidence. ${REPORT_AGAIN}`,
   );
 
-export const budgetWarning = (budget: string): string =>
-  `You have nearly spent ${budget}. Wrap up now: report what is done and what is not.`;
+/** A reviewer that merely stopped early would approve what it has not read. */
+export const budgetWarning = ({ purpose }: Task, budget: string): string =>
+  `You have nearly spent ${budget}. Wrap up now: ${
+    purpose.kind === 'reviewer'
+      ? 'call submit_review, with a gap for whatever you have not reviewed.'
+      : 'report what is done and what is not.'
+  }`;
 
 export const noteEnvelope = (note: Note): string =>
   envelope('note', { from: note.from ?? 'Sisyphus', to: note.to }, note.text);

@@ -4,7 +4,7 @@ import { envelope } from '../envelope.ts';
 import { LIMITS, SHOWN } from '../limits.ts';
 import type { Wait } from '../schedule.ts';
 import type { Help, Task } from '../task.ts';
-import type { Cause, TaskId } from '../vocabulary.ts';
+import type { Cause, FindingKind, TaskId } from '../vocabulary.ts';
 import { head, lines, listed } from './excerpt.ts';
 import { findingsEnvelope, resultEnvelope, resultPage } from './results.ts';
 
@@ -31,13 +31,15 @@ export function checkEnvelope(task: Task): string | undefined {
   return check && envelope('check-output', { task: task.id, ended: check.ending }, check.output);
 }
 
+const WEIGHT: Partial<Record<FindingKind, number>> = { blocking: 3, gap: 2, verify: 1 };
+
 /** Findings of the last review that the parent should weigh. */
 function openFindings(task: Task): string | undefined {
   const review = task.reviews.at(-1);
   const findings = review?.findings.filter(({ kind }) => kind !== 'highlight') ?? [];
   if (!review || findings.length === 0) return undefined;
   const shown = findings
-    .toSorted((a, b) => Number(b.kind === 'blocking') - Number(a.kind === 'blocking'))
+    .toSorted((a, b) => (WEIGHT[b.kind] ?? 0) - (WEIGHT[a.kind] ?? 0))
     .slice(0, 10)
     .map((finding) => ({ ...finding, issue: head(finding.issue, 400) }));
   const rest = findings.length - shown.length;
