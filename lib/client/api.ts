@@ -12,6 +12,15 @@ export class Unreachable extends Error {
   }
 }
 
+export class Refused extends Error {
+  readonly fields: readonly string[];
+
+  constructor({ message, fields = [] }: Failure['error']) {
+    super(message);
+    this.fields = fields;
+  }
+}
+
 let calls = 0;
 
 const isFailure = (value: object): value is Failure => 'ok' in value && value.ok === false;
@@ -34,6 +43,6 @@ export async function call<Name extends keyof Api>(
   const { result }: { result: { value: Api[Name][1] | Failure } } = await response
     .json()
     .catch(lost);
-  if (isFailure(result.value)) throw new Error(result.value.error.message);
+  if (isFailure(result.value)) throw new Refused(result.value.error);
   return result.value;
 }

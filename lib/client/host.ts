@@ -1,6 +1,6 @@
 /** All that the client knows of the host's browser side. Hosts are told apart by what they offer. */
 
-import type { ButtonHTMLAttributes, ComponentType } from 'react';
+import type { ComponentType } from 'react';
 
 interface Store<State> {
   getSnapshot(): State;
@@ -77,22 +77,6 @@ export function showTab(label: string, from: Element): void {
     }
   }
 }
-
-export interface ButtonProps extends ButtonHTMLAttributes<HTMLButtonElement> {
-  readonly variant?: 'primary' | 'ghost' | 'outline';
-  readonly size?: 'md' | 'sm';
-}
-
-function hostButton(): ComponentType<ButtonProps> | undefined {
-  try {
-    return require('@deepseek-ai/dsh-client-ui-primitives').Button;
-  } catch {
-    // An import that fails while loading would replace the whole WebUI with an error page.
-    return undefined;
-  }
-}
-
-export const HostButton: ComponentType<ButtonProps> | 'button' = hostButton() ?? 'button';
 
 /** A call has `argsRaw` while it runs, and the rest once it has settled. */
 export interface ToolBlock {

@@ -2,14 +2,19 @@
 
 import { useEffect, useState } from 'react';
 import type { Api } from '../rpc/contract.ts';
-import { call } from './api.ts';
+import { call, Unreachable } from './api.ts';
+
+const RETRY_MS = 2_000;
 
 interface Reply<Value> {
   readonly value?: Value;
   readonly error?: unknown;
 }
 
-/** Asks again when the payload or `revision` changes, and keeps the old reply until then. */
+/**
+ * Asks again when the payload or `revision` changes, or the host was not reached, and keeps the old
+ * reply until then.
+ */
 export function useReply<Name extends keyof Api>(
   method: Name,
   payload: Api[Name][0],
@@ -19,11 +24,19 @@ export function useReply<Name extends keyof Api>(
   const wire = JSON.stringify(payload);
   useEffect(() => {
     let isCurrent = true;
-    call(method, JSON.parse(wire)).then(
-      (value) => isCurrent && setReply({ value }),
-      (error: unknown) => isCurrent && setReply(({ value }) => ({ value, error })),
-    );
+    let timer: ReturnType<typeof setTimeout> | undefined;
+    const ask = (): void =>
+      void call(method, JSON.parse(wire)).then(
+        (value) => isCurrent && setReply({ value }),
+        (error: unknown) => {
+          if (!isCurrent) return;
+          setReply(({ value }) => ({ value, error }));
+          if (error instanceof Unreachable) timer = setTimeout(ask, RETRY_MS);
+        },
+      );
+    ask();
     return () => {
+      clearTimeout(timer);
       isCurrent = false;
     };
   }, [method, wire, revision]);

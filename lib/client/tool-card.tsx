@@ -71,7 +71,8 @@ function Card({ name, sessionId, block = {} }: Props & { name: ToolName }): Reac
         <span className={block.isError ? 'sy-line sy-bad' : 'sy-line'}>
           {block.isError ? output : summary.join(' · ')}
         </span>
-        {task && <Status status={task.status} />}
+        {task?.verdict && <span className="sy-status">{t(`verdict.${task.verdict}`)}</span>}
+        {task && <Status task={task} />}
       </button>
       {isOpen && (
         <div className="sy-call-body">

@@ -25,7 +25,7 @@ export const bindingSchema = z
 export type Binding = z.infer<typeof bindingSchema>;
 
 /** One layer of settings: the patch row's, or the user's. */
-const layerSchema = z
+export const layerSchema = z
   .strictObject({
     slots: z.int().min(1).max(256),
     maxChildren: z.int().min(1).max(1024),

@@ -32,9 +32,24 @@ export interface Subject {
   readonly nextStep: string;
 }
 
+/** Says which fields are at fault, so that a form can mark them. */
+export class Invalid extends Refusal {
+  /** Paths, joined by dots. */
+  readonly fields: readonly string[];
+
+  constructor(code: RefusalCode, message: string, fields: readonly string[]) {
+    super(code, message);
+    this.fields = fields;
+  }
+}
+
 export function validate<Value>(schema: z.ZodType<Value>, input: unknown, subject: Subject): Value {
   const parsed = schema.safeParse(withoutNulls(input), { reportInput: true });
   if (parsed.success) return parsed.data;
-  const problems = parsed.error.issues.slice(0, 5).map(describeIssue).join('; ');
-  throw new Refusal(subject.code, `${subject.title}: ${problems}. ${subject.nextStep}`);
+  const issues = parsed.error.issues.slice(0, 5);
+  throw new Invalid(
+    subject.code,
+    `${subject.title}: ${issues.map(describeIssue).join('; ')}. ${subject.nextStep}`,
+    issues.map(({ path }) => path.join('.')),
+  );
 }

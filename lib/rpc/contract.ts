@@ -1,6 +1,6 @@
 /** The RPC as the server and the WebUI module share it. Holds nothing that a browser cannot load. */
 
-import type { Config, Layer } from '../config/schema.ts';
+import type { Binding, Config, Layer } from '../config/schema.ts';
 import type { RefusalCode } from '../core/refusal.ts';
 import type { Budget } from '../core/task.ts';
 import type { BoardView, TaskDetail, TaskPreview } from '../core/views.ts';
@@ -14,7 +14,12 @@ export const CHANNEL = '/dsh-sisyphus';
 /** The host rejects error codes that it does not know, so a refusal travels as a value. */
 export interface Failure {
   readonly ok: false;
-  readonly error: { readonly code: RefusalCode | 'internal'; readonly message: string };
+  readonly error: {
+    readonly code: RefusalCode | 'internal';
+    readonly message: string;
+    /** The dotted paths of the values that failed validation. */
+    readonly fields?: readonly string[];
+  };
 }
 
 export interface ParentView extends BoardView {
@@ -54,8 +59,8 @@ export interface SettingsView {
     readonly description: string;
     readonly access: Access;
     readonly custom: boolean;
-    /** The model that the role's own file names. */
-    readonly model?: string;
+    /** What the role's own file names. */
+    readonly binding: Binding;
   }[];
   readonly rolesDirectory: string;
   /** False while a layer cannot be read. `settings` is then the last one that could. */

@@ -1,4 +1,4 @@
-import { validate } from '../config/validation.ts';
+import { Invalid, validate } from '../config/validation.ts';
 import type { Board } from '../core/board.ts';
 import { deleteNote } from '../core/commands/notes.ts';
 import {
@@ -130,7 +130,8 @@ export function createEndpoints(runtime: Runtime): Endpoints {
       );
     } catch (error) {
       const code = error instanceof Refusal ? error.code : 'internal';
-      return { ok: false, error: { code, message: messageOf(error) } } satisfies Failure;
+      const fields = error instanceof Invalid ? { fields: error.fields } : {};
+      return { ok: false, error: { code, message: messageOf(error), ...fields } } satisfies Failure;
     }
   };
 }

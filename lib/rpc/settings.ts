@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
-import { type Binding, entryOf, parseLayer } from '../config/schema.ts';
+import { type Binding, entryOf, layerSchema } from '../config/schema.ts';
+import { validate } from '../config/validation.ts';
 import { Refusal } from '../core/refusal.ts';
 import type { Runtime } from '../runtime/plugin.ts';
 import type { SettingsView } from './contract.ts';
@@ -11,8 +12,11 @@ export function loadSettings({ settings, roles }: Runtime): SettingsView {
     defaults: settings.base,
     effective: settings.config,
     roles: roles.all.map(({ name, description, access, custom, binding }) => ({
-      ...{ name, description, access, custom },
-      model: binding.model,
+      name,
+      description,
+      access,
+      custom,
+      binding,
     })),
     rolesDirectory: roles.directory,
     sound: !settings.problem,
@@ -31,7 +35,11 @@ async function requireUsable({ models }: Runtime, where: string, binding: Bindin
 /** Only changed bindings are judged: a role or provider that has gone must not block every save. */
 export async function saveSettings(runtime: Runtime, input: unknown): Promise<SettingsView> {
   const { settings, roles } = runtime;
-  const layer = parseLayer(input, 'this save');
+  const layer = validate(layerSchema, input, {
+    code: 'bad_config',
+    title: 'Not saved',
+    nextStep: 'Correct or clear that.',
+  });
   roles.reload();
   for (const key of ['roles', 'reviewModels'] as const) {
     for (const [name, binding = {}] of Object.entries<Binding | undefined>(layer[key] ?? {})) {

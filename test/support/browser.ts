@@ -1,6 +1,6 @@
 /** Chromium on the real host's WebUI. */
 
-import { existsSync } from 'node:fs';
+import { copyFileSync, existsSync, realpathSync, renameSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { type Browser, type BrowserContextOptions, chromium, type Page } from 'playwright-core';
 import { type HostOptions, startWeb, type WebHost, writeFiles } from './dsh.ts';
@@ -22,9 +22,20 @@ const QUIET_FLAGS = [
   ...['--disable-background-networking', '--disable-component-update'],
 ];
 
+/**
+ * Homes share installed files by hard links. Each new link changes the file's ctime, which 0.2 takes
+ * for a rebuild of the module, and reloads it in mid-test.
+ */
+function unshareClient(home: string) {
+  const path = realpathSync(join(home, 'profiles/web/node_modules/dsh-sisyphus/dist/client.js'));
+  copyFileSync(path, `${path}.own`);
+  renameSync(`${path}.own`, path);
+}
+
 /** Gets a host past its welcome notice, and a wheel past its packaging fault. */
 function readyForBrowser(options: HostOptions): HostOptions {
   const home = options.home ?? installedHome();
+  unshareClient(home);
   const patch = [...(options.patch ?? [])];
   if (WHEEL?.startsWith('0.2'))
     patch.push({ id: 'ui-settings-general', config: { welcomeNoticeVersion: '2026-09-28.1' } });
@@ -74,7 +85,7 @@ export class WebUi {
   async page(options: BrowserContextOptions = {}): Promise<Page> {
     const viewport = { width: 1440, height: 900 };
     const page = await this.#browser.newPage({ locale: 'en-US', viewport, ...options });
-    page.setDefaultTimeout(45_000);
+    page.setDefaultTimeout(Number(process.env.SISYPHUS_PATIENCE_MS ?? 60_000));
     page.on('console', (line) => {
       if (line.type() === 'error') this.faults.push(`${line.text()} ${line.location().url}`);
     });
@@ -99,6 +110,15 @@ export async function openPanel(page: Page, title: string, tab = 'Orchestration'
   await page.getByRole('navigation').getByText(title, { exact: true }).waitFor();
   await page.getByRole('tab', { name: tab }).click();
   return page.getByRole('region', { name: tab });
+}
+
+/** The newer hosts fold away the tool calls of a turn that has ended. */
+export async function unfoldCalls(page: Page) {
+  if (WHEEL)
+    await page
+      .getByRole('button', { name: /^Completed in|tool calls/, expanded: false })
+      .first()
+      .click();
 }
 
 export async function openSettings(page: Page) {

@@ -1,11 +1,9 @@
 import assert from 'node:assert/strict';
-import { execFileSync } from 'node:child_process';
 import { after, afterEach, before, describe, test } from 'node:test';
 import type { Page } from 'playwright-core';
-import { openPanel, openSettings, skip, WebUi } from '../support/browser.ts';
-import { writeFiles } from '../support/dsh.ts';
-import { MODELS } from '../support/hosts.ts';
+import { openPanel, skip, unfoldCalls, WebUi } from '../support/browser.ts';
 import { call } from '../support/model.ts';
+import { Repository } from '../support/repository.ts';
 import { goWork } from '../support/session.ts';
 import { SHOWCASE_CONFIG, stageShowcase } from '../support/showcase.ts';
 
@@ -59,6 +57,7 @@ describe('the WebUI', { skip }, () => {
       .getByRole('navigation')
       .getByText(/schema/)
       .waitFor();
+    await page.getByText('Added db/coupons.sql.').waitFor();
   });
 
   test('agents’ text stays text, a failure can be retried, and notes can be deleted', async () => {
@@ -86,54 +85,139 @@ describe('the WebUI', { skip }, () => {
     assert.match((await parent.child('Odd').answer('Done.')).told, /Once more\./);
   });
 
-  test('a deep review is shown as tables', async () => {
-    const git = (...args) =>
-      execFileSync('git', ['-c', 'user.name=t', '-c', 'user.email=t@example.invalid', ...args], {
-        cwd: ui.workspace,
-      });
-    git('init', '-qb', 'main');
-    git('add', '.');
-    git('commit', '-qm', 'Start');
-    writeFiles(ui.workspace, { 'a.js': 'export const a = 1;\n' });
-    const finding = { kind: 'gap', location: 'a.js:1', issue: HOSTILE, confidence: 'high' };
-    ui.host.model.on(({ toolNames, turn }) =>
-      toolNames.includes('submit_review')
-        ? turn
-          ? 'Done.'
-          : call('submit_review', { findings: [finding] })
-        : undefined,
-    );
+  test('a deep review is shown as tables, and a blocked one has no tick', async () => {
+    const repository = new Repository(ui.workspace);
+    repository.git('init', '--quiet', '--initial-branch=main');
+    repository.commit();
+    repository.write({ 'a.js': 'export const a = 1;\n' });
+    const finding = { kind: 'blocking', location: 'a.js:1', issue: HOSTILE, confidence: 'high' };
     const parent = await ui.session('Review');
-    await parent.act(call('deep_review'));
+    const submits = (name, ...findings) =>
+      parent.child(`Review as ${name}`).always(call('submit_review', { findings }));
+    submits('');
+    submits('correctness', finding);
+    submits('lead', { ...finding, merges: [1], fix: true, reason: 'Seen' });
+    await parent.act(call('deep_review', { requirements: 'Export a' }));
     await parent.hears('<review-report');
-    const { id } = (await parent.board()).history.find(({ kind }) => kind === 'deep_review');
     const panel = await openPanel(page, 'Review');
-    await node(id, 'done').click();
-    await panel.getByRole('cell', { name: HOSTILE, exact: true }).first().waitFor();
+    await node('t1', 'done').click();
+    assert.equal(await node('t1', 'done').locator('svg').getAttribute('data-icon'), 'warning');
+    const report = panel.getByRole('region', { name: 'Review report' });
+    const cell = await report.getByRole('cell', { name: HOSTILE, exact: true }).boundingBox();
+    assert.ok(cell.width > (await report.boundingBox()).width / 3, 'the finding has room');
+    assert.equal(await report.getByText('None.').count(), 5);
     assert.equal(await page.locator('.sy :is(img, a, b)').count(), 0);
   });
 
-  test('settings are saved, refused with a reason, and cleared', async () => {
-    const saved = async () => {
-      await button('Save').click();
-      await page.getByText('Saved', { exact: true }).waitFor();
-      return (await ui.host.rpc('loadSettings')).effective;
-    };
-    await openSettings(page);
-    const slots = page.getByRole('textbox', { name: 'Slots', exact: true });
-    await page.getByLabel('oracle: Model').selectOption({ label: MODELS.other });
-    await slots.fill('0');
-    await button('Save').click();
+  test('the badge and a tool card lead to the panel, which keeps a half-written answer', async () => {
+    const parent = await ui.session('Cards');
+    await parent.act(goWork('explore', `Ask ${HOSTILE}`, { id: 'ask' }), goWork('zeus', 'Reign'));
+    await parent.child('Ask').answer(call('need_help', { intent: 'ask_user', content: HOSTILE }));
+    await parent.hears('<need_help');
+    await parent.idle();
+    const panel = await openPanel(page, 'Cards');
+    await panel.getByLabel('Your answer').fill('Half');
+    await page.getByRole('tab', { name: 'Chat' }).click();
+    await unfoldCalls(page);
+    await page.getByRole('button', { name: /^Dispatch .*no role "zeus"/ }).waitFor();
     await page
-      .getByRole('alert')
-      .getByText(/slots is/)
-      .waitFor();
-    await slots.fill('2');
-    const changed = await saved();
-    assert.deepEqual([changed.slots, changed.roles.oracle.model], [2, MODELS.other]);
-    await slots.fill('');
-    assert.equal((await saved()).slots, 4);
+      .getByRole('button', { name: /^Dispatch ask · explore · Ask <img.*Waiting$/ })
+      .click();
+    assert.equal(await page.locator('.sy :is(img, a, b)').count(), 0);
+    await button('Show task').click();
+    await panel.getByRole('complementary', { name: 'Task ask' }).waitFor();
+    await page.getByRole('tab', { name: 'Chat' }).click();
+    await page.locator('.sy-badge').click();
+    assert.equal(await panel.getByRole('textbox', { name: 'Your answer' }).inputValue(), 'Half');
+  });
+
+  test('the keyboard is never left without a place', async () => {
+    const parent = await ui.session('Keys');
+    await parent.act(
+      goWork('explore', 'First', { id: 'first' }),
+      goWork('explore', 'Second', { id: 'second', after: ['first'] }),
+    );
+    const panel = await openPanel(page, 'Keys');
+    const hasFocus = (locator) => locator.and(page.locator(':focus')).waitFor();
+    await node('first', 'running').focus();
+    await page.keyboard.press('Tab');
+    await page.keyboard.press('Enter');
+    await hasFocus(panel.getByRole('complementary', { name: 'Task second' }));
+    await panel.getByRole('complementary').getByRole('button', { name: 'first' }).press('Enter');
+    await panel.getByRole('complementary', { name: 'Task first' }).waitFor();
+    await button('Cancel task').press('Enter');
+    await hasFocus(button('No'));
     await page.keyboard.press('Escape');
+    await hasFocus(button('Cancel task'));
+    await page.keyboard.press('Enter');
+    await page.keyboard.press('Shift+Tab');
+    await page.keyboard.press('Enter');
+    await node('second', 'cancelled').waitFor();
+    await hasFocus(panel.getByRole('complementary'));
+    await page.keyboard.press('Escape');
+    await hasFocus(node('first', 'cancelled'));
+  });
+
+  test('a narrow window answers a request in its task, and gets back to the pages', async (t) => {
+    const parent = await ui.session('Narrow');
+    await parent.act(goWork('explore', 'Wonder', { id: 'ask' }));
+    await parent.child('Wonder').answer(call('need_help', { intent: 'ask_user', content: 'Why?' }));
+    const panel = await openPanel(page, 'Narrow');
+    const wide = page.viewportSize();
+    t.after(() => page.setViewportSize(wide));
+    await page.setViewportSize({ width: 420, height: 900 });
+    await node('ask', 'waiting').click();
+    await panel.getByRole('complementary').getByLabel('Your answer').fill('Because.');
+    await page.keyboard.press('Enter');
+    assert.match((await parent.child('Wonder').next()).news, /Because\./);
+    await button('Usage').click();
+    await panel.getByRole('region', { name: 'This session' }).waitFor();
+  });
+
+  test('an empty session says how to begin, and leads to one whose history has pages', async () => {
+    const parent = await ui.session('Many');
+    await parent.command('/sisyphus pause');
+    await parent.act(...Array.from({ length: 30 }, (_, n) => goWork('explore', `Idle ${n}`)));
+    await (await ui.session('Blank')).respond('Hello.');
+    const panel = await openPanel(page, 'Blank');
+    await panel.getByText('No tasks yet').waitFor();
+    await button('All sessions').click();
+    await panel.getByRole('button', { name: /^Many .* 30 paused/ }).click();
+    await page.getByRole('navigation').getByText('Many', { exact: true }).waitFor();
+    await page.getByRole('tab', { name: 'Orchestration' }).click();
+    await button('Cancel all').click();
+    await button('Yes').click();
+    await panel.getByText('0 of 30 done').waitFor();
+    await button('Cancel all').waitFor({ state: 'detached' });
+    await button('History').click();
+    const rows = panel.locator('.sy-task');
+    await rows.nth(24).waitFor();
+    await button('Older').click();
+    await rows.nth(5).waitFor({ state: 'detached' });
+    assert.equal(await rows.count(), 5);
+    await panel.getByLabel('Outcome').selectOption('failed');
+    await panel.getByText('No finished task matches.').waitFor();
+    assert.match((await parent.respond('Fine.')).news, /user cancelled/i);
+  });
+
+  test('a page polls with `since`, and not while it is hidden', async () => {
+    const other = await ui.page();
+    await openPanel(other, 'Coupons');
+    await other.waitForRequest((request) => /"since":\d/.test(request.postData() ?? ''));
+    // A headless page is never hidden, so this one is told that it is.
+    const pollsOnChange = (hidden) =>
+      other.evaluate(`(() => {
+        const real = fetch;
+        let polls = 0;
+        window.fetch = (...args) => (polls++, real(...args));
+        Object.defineProperty(document, 'hidden', { value: ${hidden}, configurable: true });
+        document.dispatchEvent(new Event('visibilitychange'));
+        window.fetch = real;
+        return polls;
+      })()`);
+    assert.equal(await pollsOnChange(true), 0);
+    assert.ok((await pollsOnChange(false)) > 0);
+    await other.close();
   });
 
   test('500 tasks fit a narrow, dark, Chinese window', async () => {
@@ -160,8 +244,16 @@ describe('the WebUI', { skip }, () => {
     await other.close();
   });
 
-  test('a lost connection is shown', async () => {
+  test('a lost connection is shown, and what failed meanwhile loads once it is back', async () => {
     const panel = await openPanel(page, 'Coupons');
+    await button('Plan').click();
+    await page.route('**/dsh-sisyphus/*', (route) => route.abort());
+    await node('survey', 'done').click();
+    await panel.getByRole('complementary').getByRole('alert').waitFor();
+    await page.locator('.sy-badge').getByText('Offline').waitFor();
+    await page.unrouteAll();
+    await panel.getByText('Orders are priced in api/orders.ts.').waitFor();
+    await panel.getByRole('alert').waitFor({ state: 'detached' });
     await ui.host.kill();
     await panel.getByText('The connection to dsh is lost').waitFor();
     await page.close();

@@ -13,6 +13,7 @@ import { ErrorNotice, Notice } from '../parts/notice.tsx';
 import { Status } from '../parts/status.tsx';
 import { useAttempt, useReply } from '../requests.ts';
 import { select } from '../selection.ts';
+import { HelpRequest } from './help.tsx';
 import type { BoardProps } from './panel.tsx';
 import { TaskRecord } from './record.tsx';
 
@@ -27,7 +28,14 @@ function messageKind(task: TaskDetail): 'retry' | 'sendBack' | 'steer' | undefin
   return task.status === 'failed' ? 'retry' : 'sendBack';
 }
 
-function Actions({ parentId, task }: { parentId: string; task: TaskDetail }): ReactNode {
+interface ActionsProps {
+  readonly parentId: string;
+  readonly task: TaskDetail;
+  /** The button that had the keyboard is about to go. */
+  readonly onCancelled: () => void;
+}
+
+function Actions({ parentId, task, onCancelled }: ActionsProps): ReactNode {
   const { t, ctx } = useHost();
   const { run, error } = useAttempt();
   const { id, childId } = task;
@@ -43,7 +51,7 @@ function Actions({ parentId, task }: { parentId: string; task: TaskDetail }): Re
         {isOpen(task) && (
           <ConfirmButton
             question={t('confirm.cancel')}
-            onConfirm={() => run(() => act({ parentId, action: 'cancel', id }))}
+            onConfirm={() => run(() => act({ parentId, action: 'cancel', id }).then(onCancelled))}
           >
             {t('action.cancel')}
           </ConfirmButton>
@@ -52,6 +60,7 @@ function Actions({ parentId, task }: { parentId: string; task: TaskDetail }): Re
       <ErrorNotice error={error} />
       {kind && (
         <MessageForm
+          draftKey={`${parentId} task ${id}`}
           label={t(`message.${kind}`)}
           submit={t(`action.${kind}`)}
           whenBlank={kind === 'retry' ? RETRY_PROMPT : undefined}
@@ -68,10 +77,18 @@ export function Detail({ parentId, view, id }: BoardProps & { id: string }): Rea
   const pane = useRef<HTMLElement>(null);
   const opener = useRef(document.activeElement);
   useEffect(() => pane.current?.focus({ preventScroll: true }), []);
+  const help = view.helpRequests.find(({ taskId }) => taskId === id);
   const close = (): void => {
     select(parentId, undefined);
+    const panel = pane.current?.closest('.sy-panel');
     // In a narrow window the opener is hidden until the pane has gone.
-    requestAnimationFrame(() => opener.current instanceof HTMLElement && opener.current.focus());
+    requestAnimationFrame(() => {
+      // It may be gone itself: a link in an earlier pane, or the row of a task that has moved on.
+      const target = panel?.contains(opener.current)
+        ? opener.current
+        : panel?.querySelector(`[data-task="${CSS.escape(id)}"]`);
+      if (target instanceof HTMLElement) target.focus();
+    });
   };
   return (
     <aside
@@ -92,7 +109,7 @@ export function Detail({ parentId, view, id }: BoardProps & { id: string }): Rea
           <h2 className="sy-text">{id}</h2>
           {task && (
             <p className="sy-row">
-              <Status status={task.status} />
+              <Status task={task} />
               <span className="sy-dim">{remark(t, task)}</span>
             </p>
           )}
@@ -105,7 +122,10 @@ export function Detail({ parentId, view, id }: BoardProps & { id: string }): Rea
       {task?.reason && !task.wait && (
         <Notice tone={task.status === 'failed' ? 'warning' : 'info'}>{task.reason}</Notice>
       )}
-      {task && <Actions parentId={parentId} task={task} />}
+      {help && <HelpRequest key={help.id} parentId={parentId} view={view} help={help} />}
+      {task && (
+        <Actions parentId={parentId} task={task} onCancelled={() => pane.current?.focus()} />
+      )}
       {task && <TaskRecord parentId={parentId} task={task} />}
     </aside>
   );

@@ -3,12 +3,16 @@ import type { TaskPreview } from '../../core/views.ts';
 import { useHost } from '../context.tsx';
 import { statusLine } from '../format.ts';
 import { Icon } from '../parts/icon.tsx';
+import { iconOf } from '../parts/status.tsx';
+import { useSelection } from '../selection.ts';
 import { islandsOf, NODE } from './layout.ts';
 import { TaskButton, type TaskProps } from './task-list.tsx';
 
 const Node = memo(({ parentId, task, x, y }: TaskProps & { x: number; y: number }): ReactNode => {
   const { t } = useHost();
   const status = task.wait?.kind === 'held' ? t('status.held') : t(`status.${task.status}`);
+  // The edge already names a part's owner, whose id would fill the node.
+  const name = task.id.slice(Math.max(0, task.id.lastIndexOf('#')));
   return (
     <TaskButton
       parentId={parentId}
@@ -17,8 +21,8 @@ const Node = memo(({ parentId, task, x, y }: TaskProps & { x: number; y: number 
       style={{ left: x, top: y, ...NODE }}
       title={`${task.id} · ${statusLine(t, task)}\n${task.prompt}`}
     >
-      <Icon name={task.wait?.kind === 'held' ? 'paused' : task.status} />
-      <span className="sy-line sy-strong">{task.id}</span>
+      <Icon name={iconOf(task)} />
+      <span className="sy-line sy-strong">{name}</span>
       <span className="sy-line sy-dim">
         {task.verdict ? t(`verdict.${task.verdict}`) : status} ·{' '}
         {task.kind === 'deep_review' ? t('tool.deep_review') : task.agent}
@@ -48,6 +52,15 @@ export function Graph({
     if (inner.right > outer.right) box.scrollLeft = inner.left - outer.left - NODE.width / 2;
     if (inner.bottom > outer.bottom) box.scrollTop = inner.top - outer.top - NODE.height;
   }, []);
+  // The pane of a selected task takes its width from the graph, and may cover that very node.
+  const selected = useSelection(parentId);
+  useEffect(() => {
+    const box = frame.current;
+    const node = selected && box?.querySelector('[aria-current=true]');
+    if (!box || !node) return;
+    const hidden = node.getBoundingClientRect().right - box.getBoundingClientRect().right;
+    if (hidden > 0) box.scrollLeft += hidden + NODE.width / 4;
+  }, [selected]);
   return (
     <div ref={frame} className="sy-graph">
       {islands.map(({ width, height, nodes, edges }) => (

@@ -18,7 +18,7 @@ function WholeContent({ parentId, help }: { parentId: string; help: HelpView }):
   return value?.help?.content ?? help.content;
 }
 
-function Request({ parentId, view, help }: BoardProps & { help: HelpView }): ReactNode {
+export function HelpRequest({ parentId, view, help }: BoardProps & { help: HelpView }): ReactNode {
   const { t, language } = useHost();
   const mayBeCut = help.content.length > SHOWN.reason * 0.9;
   return (
@@ -38,6 +38,7 @@ function Request({ parentId, view, help }: BoardProps & { help: HelpView }): Rea
         <p className="sy-dim">{t('help.answered')}</p>
       ) : (
         <MessageForm
+          draftKey={`${parentId} help ${help.id}`}
           label={t('help.answer')}
           submit={t('action.answer')}
           onSend={(prompt) => act({ parentId, action: 'continue', id: help.id, prompt })}
@@ -58,7 +59,7 @@ export function HelpRequests({ parentId, view }: BoardProps): ReactNode {
   return (
     <Section title={t('help.title')} count={view.helpRequests.length}>
       {requests.map((help) => (
-        <Request key={help.id} parentId={parentId} view={view} help={help} />
+        <HelpRequest key={help.id} parentId={parentId} view={view} help={help} />
       ))}
       {more}
     </Section>

@@ -8,7 +8,7 @@ import { Button, ConfirmButton } from '../parts/controls.tsx';
 import { Icon } from '../parts/icon.tsx';
 import { ErrorNotice, Notice } from '../parts/notice.tsx';
 import { type Attempt, useAttempt } from '../requests.ts';
-import { useSelection } from '../selection.ts';
+import { select, useSelection } from '../selection.ts';
 import { Detail } from './detail.tsx';
 import { HelpRequests } from './help.tsx';
 import { History } from './history.tsx';
@@ -92,7 +92,11 @@ function SessionPanel({ parentId }: { parentId: string }): ReactNode {
               key={name}
               type="button"
               aria-current={name === page}
-              onClick={() => setPage(name)}
+              onClick={() => {
+                setPage(name);
+                // In a narrow window the task's pane would go on covering the page.
+                select(parentId, undefined);
+              }}
             >
               {t(`page.${name}`)}
             </button>

@@ -40,7 +40,7 @@ const Row = memo(({ parentId, task }: TaskProps): ReactNode => {
   return (
     <li>
       <TaskButton parentId={parentId} task={task} className="sy-task">
-        <Status status={task.status} />
+        <Status task={task} />
         <span className="sy-line sy-strong">{task.id}</span>
         <span className="sy-line sy-dim sy-task-role">{task.agent}</span>
         <span className="sy-line sy-task-brief">{task.prompt}</span>

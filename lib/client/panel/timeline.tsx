@@ -7,6 +7,7 @@ import { duration, moment } from '../format.ts';
 import { Switch } from '../parts/controls.tsx';
 import { Icon } from '../parts/icon.tsx';
 import { Section, useFirst } from '../parts/section.tsx';
+import { iconOf } from '../parts/status.tsx';
 import type { BoardProps } from './panel.tsx';
 import { TaskButton } from './task-list.tsx';
 
@@ -73,7 +74,7 @@ export function Timeline({ parentId, view }: BoardProps): ReactNode {
             return (
               <TaskButton key={task.id} parentId={parentId} task={task} className="sy-lane">
                 <span className="sy-status">
-                  <Icon name={task.status} />
+                  <Icon name={iconOf(task)} />
                   <span className="sy-line sy-strong">{task.id}</span>
                 </span>
                 <span className="sy-track">

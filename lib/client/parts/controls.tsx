@@ -1,8 +1,11 @@
-import { type ReactNode, useRef, useState } from 'react';
+import { Button as HostButton } from '@deepseek-ai/dsh-client-ui-primitives';
+import { type ComponentProps, type ReactNode, useRef, useState } from 'react';
 import { useHost } from '../context.tsx';
-import { type ButtonProps, HostButton } from '../host.ts';
+import { useDraft } from '../drafts.ts';
 import { useAttempt } from '../requests.ts';
 import { ErrorNotice } from './notice.tsx';
+
+type ButtonProps = ComponentProps<typeof HostButton>;
 
 export const Button = (props: ButtonProps): ReactNode => (
   <HostButton type="button" variant="outline" size="sm" {...props} />
@@ -26,7 +29,16 @@ export function ConfirmButton({ question, onConfirm, ...props }: ConfirmProps): 
     onConfirm();
   };
   return (
-    <fieldset className="sy-row sy-confirm" aria-label={question}>
+    <fieldset
+      className="sy-row sy-confirm"
+      aria-label={question}
+      onKeyDown={(event) => {
+        if (event.key !== 'Escape') return;
+        // It would also close the pane or dialog around the question.
+        event.stopPropagation();
+        setStage('answered');
+      }}
+    >
       <span>{question}</span>
       <Button variant="primary" onClick={confirm}>
         {t('action.yes')}
@@ -39,6 +51,7 @@ export function ConfirmButton({ question, onConfirm, ...props }: ConfirmProps): 
 }
 
 interface MessageProps {
+  readonly draftKey: string;
   readonly label: string;
   readonly submit: string;
   /** Sent when nothing is typed. Without it, text is required. */
@@ -47,8 +60,14 @@ interface MessageProps {
 }
 
 /** Enter sends and Shift+Enter breaks the line, as in the host's composer. A refusal keeps the text. */
-export function MessageForm({ label, submit, whenBlank, onSend }: MessageProps): ReactNode {
-  const [text, setText] = useState('');
+export function MessageForm({
+  draftKey,
+  label,
+  submit,
+  whenBlank,
+  onSend,
+}: MessageProps): ReactNode {
+  const [text, setText] = useDraft(draftKey);
   const form = useRef<HTMLFormElement>(null);
   const { run, isBusy, error } = useAttempt();
   const message = text.trim() || whenBlank;

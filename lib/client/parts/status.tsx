@@ -1,14 +1,22 @@
 import type { ReactNode } from 'react';
-import type { Status as TaskStatus } from '../../core/vocabulary.ts';
+import type { TaskPreview } from '../../core/views.ts';
 import { useHost } from '../context.tsx';
-import { Icon } from './icon.tsx';
+import { Icon, type IconName } from './icon.tsx';
 
-export function Status({ status }: { status: TaskStatus }): ReactNode {
+type Standing = Pick<TaskPreview, 'status' | 'verdict' | 'wait'>;
+
+/** A review that ended with objections must not wear the tick of work that passed. */
+export function iconOf({ status, verdict, wait }: Standing): IconName {
+  if (wait?.kind === 'held') return 'paused';
+  return status === 'done' && verdict && verdict !== 'mergeable' ? 'warning' : status;
+}
+
+export function Status({ task }: { task: Standing }): ReactNode {
   const { t } = useHost();
   return (
     <span className="sy-status">
-      <Icon name={status} />
-      {t(`status.${status}`)}
+      <Icon name={iconOf(task)} />
+      {t(`status.${task.wait?.kind === 'held' ? 'held' : task.status}`)}
     </span>
   );
 }

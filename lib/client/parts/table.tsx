@@ -26,7 +26,7 @@ export function Table({ head, rows, numbersFrom = Infinity }: Props): ReactNode 
           {[...rows.entries()].map(([row, cells]) => (
             <tr key={row}>
               {[...cells.entries()].map(([column, cell]) => (
-                <td key={column} className={classOf(column)}>
+                <td key={column} className={classOf(column)} data-column={head[column]}>
                   <div>{cell}</div>
                 </td>
               ))}

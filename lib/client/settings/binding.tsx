@@ -60,12 +60,14 @@ interface Props {
   readonly name: string;
   /** Says what runs when neither the user nor the patch row names a model. */
   readonly blank: string;
+  /** What a role's file names, which lies under the patch row. */
+  readonly fromFile?: Binding;
 }
 
-export function BindingInput({ form, path, name, blank }: Props): ReactNode {
+export function BindingInput({ form, path, name, blank, fromFile }: Props): ReactNode {
   const { t } = useHost();
   const own: Binding = form.own(path) ?? {};
-  const usual: Binding = form.usual(path) ?? {};
+  const usual: Binding = { ...fromFile, ...(form.usual(path) ?? {}) };
   const set = (changes: Binding): void =>
     form.edit(...Object.entries(changes).map(([key, value]) => [[...path, key], value] as const));
   const chosen = form.models.find((entry) => isChosen(entry, own.model ? own : usual));

@@ -1,5 +1,7 @@
 /** Unsaved changes. They are kept apart from the settings, so a save touches only what was edited. */
 
+import type { Config } from '../../config/schema.ts';
+
 export type Path = readonly string[];
 
 /** An undefined value clears the field, which restores its default. */
@@ -27,6 +29,15 @@ function put(tree: unknown, [key, ...rest]: Path, value: unknown): unknown {
 
 export const applyEdits = (settings: unknown, edits: readonly Edit[]): unknown =>
   edits.reduce((tree, [path, value]) => put(tree, path, value), settings) ?? {};
+
+/** A stored price is whole, so what the user left clear is taken from the default that it showed. */
+export function withWholePrices(settings: unknown, usual: Config['prices']): unknown {
+  const edits = Object.entries(usual).flatMap(([model, price]): Edit[] => {
+    const own = valueAt(settings, ['prices', model]);
+    return isTree(own) ? [[['prices', model], { ...price, ...own }]] : [];
+  });
+  return applyEdits(settings, edits);
+}
 
 /** What is not plainly a number stays text, which the server refuses by the field's name. */
 export function numberOf(typed: string): number | string | undefined {

@@ -8,6 +8,8 @@ export interface Form {
   own(path: Path): unknown;
   /** What applies when the field is clear. */
   usual(path: Path): unknown;
+  /** Whether the last save was refused for this field, which has not been edited since. */
+  isRefused(path: Path): boolean;
   edit(...edits: Edit[]): void;
 }
 
@@ -29,7 +31,7 @@ export function NumberInput({
       className="sy-input"
       inputMode="decimal"
       aria-label={label}
-      aria-invalid={typeof numberOf(typed) === 'string'}
+      aria-invalid={typeof numberOf(typed) === 'string' || form.isRefused(path)}
       placeholder={String(form.usual(path) ?? blank)}
       value={typed}
       onChange={({ target }) => {

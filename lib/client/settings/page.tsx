@@ -1,13 +1,13 @@
 /** The Sisyphus page of the host's settings. */
 
-import { type ReactNode, useState } from 'react';
+import { type ReactNode, useEffect, useRef, useState } from 'react';
 import type { SettingsView } from '../../rpc/contract.ts';
-import { call } from '../api.ts';
+import { call, Refused } from '../api.ts';
 import { useHost } from '../context.tsx';
 import { Button, ConfirmButton } from '../parts/controls.tsx';
 import { ErrorNotice, Notice } from '../parts/notice.tsx';
 import { useAttempt, useReply } from '../requests.ts';
-import { applyEdits, type Edit, valueAt } from './edits.ts';
+import { applyEdits, type Edit, valueAt, withWholePrices } from './edits.ts';
 import type { Form } from './fields.tsx';
 import { Sections } from './sections.tsx';
 
@@ -17,22 +17,32 @@ interface Draft {
   /** Rises when the inputs must forget what was typed. */
   readonly edition: number;
   readonly isSaved?: boolean;
+  /** How many of the edits the last save carried. */
+  readonly sent?: number;
 }
 
 function Editor({ loaded }: { loaded: SettingsView }): ReactNode {
   const { t } = useHost();
   const catalogue = useReply('listModels', {});
-  const [{ view, edits, edition, isSaved }, setDraft] = useState<Draft>({
+  const [{ view, edits, edition, isSaved, sent }, setDraft] = useState<Draft>({
     view: loaded,
     edits: [],
     edition: 0,
   });
   const { run, isBusy, error } = useAttempt();
+  const element = useRef<HTMLFormElement>(null);
+  useEffect(() => {
+    if (error) element.current?.querySelector<HTMLElement>('[aria-invalid=true]')?.focus();
+  }, [error]);
   const edited = applyEdits(view.settings, edits);
   const form: Form = {
     models: catalogue.value?.models ?? [],
     own: (path) => valueAt(edited, path),
     usual: (path) => valueAt(view.defaults, path),
+    isRefused: (path) =>
+      error instanceof Refused &&
+      error.fields.includes(path.join('.')) &&
+      !edits.slice(sent).some(([changed]) => changed.join('.') === path.join('.')),
     edit: (...more) =>
       setDraft((draft) => ({ ...draft, edits: [...draft.edits, ...more], isSaved: false })),
   };
@@ -40,11 +50,15 @@ function Editor({ loaded }: { loaded: SettingsView }): ReactNode {
     setDraft({ view: next, edits: [], edition: edition + 1, isSaved });
   const store = async (settings: unknown): Promise<void> =>
     reset(await call('saveSettings', { settings }), true);
-  // Read afresh, so that what another tab or an editor changed meanwhile is kept.
-  const save = async (): Promise<void> =>
-    store(applyEdits((await call('loadSettings', {})).settings, edits));
+  const save = async (): Promise<void> => {
+    setDraft((draft) => ({ ...draft, sent: edits.length }));
+    // Read afresh, so that what another tab or an editor changed meanwhile is kept.
+    const { settings, defaults } = await call('loadSettings', {});
+    await store(withWholePrices(applyEdits(settings, edits), defaults.prices));
+  };
   return (
     <form
+      ref={element}
       className="sy-form"
       onSubmit={(event) => {
         event.preventDefault();

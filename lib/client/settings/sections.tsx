@@ -19,6 +19,19 @@ const LIMITS = [
 ] as const;
 const PRICES = ['input', 'cachedInput', 'output'] as const;
 
+const BUILT_IN = [
+  'explore',
+  'hephaestus',
+  'hermes',
+  'librarian',
+  'looker',
+  'oracle',
+  'prometheus',
+] as const;
+
+const isBuiltIn = (name: string): name is (typeof BUILT_IN)[number] =>
+  BUILT_IN.some((known) => known === name);
+
 interface Props {
   readonly form: Form;
   readonly view: SettingsView;
@@ -32,10 +45,10 @@ function Roles({ form, view }: Props): ReactNode {
         {t('settings.rolesHint', { directory: view.rolesDirectory })}
       </p>
       <div>
-        {view.roles.map(({ name, description, access, custom, model }) => (
+        {view.roles.map(({ name, description, access, custom, binding }) => (
           <Field
             key={name}
-            hint={description}
+            hint={!custom && isBuiltIn(name) ? t(`role.${name}`) : description}
             label={
               <>
                 {name} <span className="sy-tag">{t(`access.${access}`)}</span>{' '}
@@ -47,7 +60,8 @@ function Roles({ form, view }: Props): ReactNode {
               form={form}
               path={['roles', name]}
               name={name}
-              blank={model ? t('settings.default', { value: model }) : t('settings.sessionModel')}
+              blank={t('settings.sessionModel')}
+              fromFile={binding}
             />
           </Field>
         ))}

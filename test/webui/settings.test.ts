@@ -1,0 +1,121 @@
+import assert from 'node:assert/strict';
+import { join } from 'node:path';
+import { after, afterEach, before, beforeEach, describe, test } from 'node:test';
+import type { Page } from 'playwright-core';
+import { openSettings, skip, WebUi } from '../support/browser.ts';
+import { writeFiles } from '../support/dsh.ts';
+import { MODELS } from '../support/hosts.ts';
+import { goWork } from '../support/session.ts';
+
+const PRICE = { input: 1, cachedInput: 0.1, output: 2 };
+
+describe('the settings page', { skip }, () => {
+  let ui: WebUi;
+  let page: Page;
+  before(async () => {
+    ui = await WebUi.start({ config: { slots: 3, prices: { [MODELS.usual]: PRICE } } });
+    writeFiles(join(ui.host.home, 'dsh-sisyphus/roles'), {
+      'scribe.md': `---\ndescription: <b>Writes</b>\naccess: read\nmodel: ${MODELS.other}\nreasoningEffort: high\n---\nWrite.`,
+      'broken.md': 'No frontmatter',
+    });
+    page = await ui.page();
+  });
+  beforeEach(() => openSettings(page));
+  afterEach(async () => {
+    await page
+      .getByRole('dialog')
+      .getByRole('button', { name: /^Close/ })
+      .click();
+    await ui.host.reset();
+    assert.deepEqual(ui.faults.splice(0), []);
+  });
+  after(() => ui?.close());
+
+  const button = (name) => page.getByRole('button', { name, exact: true });
+  const field = (name) => page.getByRole('textbox', { name, exact: true });
+  const stored = async () => (await ui.host.rpc('loadSettings')).settings;
+  const saved = async () => {
+    await button('Save').click();
+    await page.getByText('Saved', { exact: true }).waitFor();
+    return stored();
+  };
+
+  test('a role’s model, effort and fallback apply to its next task', async () => {
+    await page.getByLabel('oracle: Model').selectOption({ label: MODELS.other });
+    await page.getByLabel('oracle: Reasoning effort').selectOption('max');
+    await page.getByLabel('oracle: Add fallback').selectOption({ label: MODELS.usual });
+    assert.equal((await saved()).roles.oracle.reasoningEffort, 'max');
+    const parent = await ui.session('Bound');
+    await parent.act(goWork('oracle', 'Divine'));
+    const first = await parent.child('Divine').answer({ status: 401 });
+    assert.equal(first.model, MODELS.other);
+    assert.equal((await parent.child('Divine').next()).model, MODELS.usual);
+
+    await button(`oracle: Remove ${MODELS.usual}`).click();
+    await page.getByLabel('oracle: Model').selectOption({ label: 'Same as the session' });
+    assert.deepEqual(await saved(), {});
+  });
+
+  test('a refused save says why and goes to the field, and clearing restores the default', async () => {
+    await field('Slots').fill('0');
+    await field('Each task: Tokens').fill('5000');
+    await button('Save').click();
+    await page
+      .getByRole('alert')
+      .getByText(/^Not saved: slots is 0/)
+      .waitFor();
+    await field('Slots').and(page.locator('[aria-invalid=true]:focus')).waitFor();
+    assert.deepEqual(await stored(), {});
+    await field('Slots').fill('2');
+    assert.equal(await field('Slots').getAttribute('aria-invalid'), 'false');
+    assert.deepEqual(await saved(), { slots: 2, taskBudget: { tokens: 5000 } });
+    await field('Slots').fill('');
+    assert.deepEqual(await saved(), { taskBudget: { tokens: 5000 } });
+    assert.equal(await field('Slots').getAttribute('placeholder'), '3');
+  });
+
+  test('one price of the patch row can be changed, and a new model priced', async () => {
+    await field(`${MODELS.usual}: Output`).fill('5');
+    await page.getByLabel('Add a model').selectOption({ label: MODELS.other });
+    await field(`${MODELS.other}: Input`).fill('3');
+    await field(`${MODELS.other}: Output`).fill('4');
+    assert.deepEqual((await saved()).prices, {
+      [MODELS.usual]: { ...PRICE, output: 5 },
+      [MODELS.other]: { input: 3, output: 4 },
+    });
+  });
+
+  test('a save keeps what was changed elsewhere; edits can be discarded, and all restored', async () => {
+    await field('Retention').fill('7');
+    await ui.host.set({ maxRework: 5 });
+    assert.deepEqual(await saved(), { maxRework: 5, retentionDays: 7 });
+    await field('Retention').fill('9');
+    await button('Discard').click();
+    assert.equal(await field('Retention').inputValue(), '7');
+    await button('Restore defaults').click();
+    await button('Yes').click();
+    await page.getByText('Saved', { exact: true }).waitFor();
+    assert.deepEqual([await stored(), await field('Retention').inputValue()], [{}, '']);
+  });
+
+  test('a custom role shows what its file names, and a bad file is named', async () => {
+    await page.getByText('<b>Writes</b>').waitFor();
+    await page
+      .getByRole('status')
+      .getByText(/broken\.md was skipped/)
+      .waitFor();
+    const shown = (label) => page.getByLabel(label).locator('option:checked').textContent();
+    assert.equal(await shown('scribe: Model'), `Default (${MODELS.other})`);
+    assert.equal(await shown('scribe: Reasoning effort'), 'Default (high)');
+  });
+
+  test('the save bar never covers the field that has the keyboard', async () => {
+    await page.getByLabel('explore: Model').focus();
+    const bar = await page.locator('.sy-save').boundingBox();
+    for (let step = 0; step < 30; step++) {
+      await page.keyboard.press('Tab');
+      const { y, height } = await page.locator(':focus').boundingBox();
+      assert.ok(y + height <= bar.y, `after ${step + 1} tabs`);
+    }
+  });
+});
