@@ -77,10 +77,16 @@ function journalHolds(parent: WatchedParent, seen: Set<string>) {
     if (event.type === 'run_ended') assert.equal(task.runs.at(-1).ending, undefined);
     if (event.type === 'check_ended' && event.record.passed) passed.get(task.id).add('check');
     if (event.type === 'review_ended') {
-      const { status, findings } = board.tasks.get(keyOf(event.record.by));
-      if (status === 'done' && findings.every(({ kind }) => kind === 'verify'))
+      const { status, findings, parts } = board.tasks.get(keyOf(event.record.by));
+      const seats = parts.map((id) => board.tasks.get(keyOf(id)));
+      const hasFinished = (name) =>
+        seats.some((seat) => seat.id.includes(`#${name}-`) && seat.status === 'done');
+      const isWhole = task.review === 'single' || ['correctness', 'tests'].every(hasFinished);
+      if (status === 'done' && isWhole && findings.every(({ kind }) => kind === 'verify'))
         passed.get(task.id).add('review');
+      seen.add(`${task.review} ${event.record.verdict}`);
     }
+    if (event.cause) seen.add(`${task?.purpose.kind} ${event.cause}`);
     if (event.type === 'task_reopened') assert.match(task.status, /done|failed/);
     if (event.type === 'task_requeued') assert.ok(isOpen(task), 'an outcome sticks');
     if (event.type === 'task_finished') assert.ok(isOpen(task), 'a task ends once');
@@ -194,6 +200,7 @@ test('whatever parents, users, children and the host do, nothing is lost, double
   const landmarks = [
     ...['check_failed', 'review_rejected', 'over_budget', 'ambiguous', 'interrupted', 'failures'],
     ...['help_resolved', 'task_reopened', 'review_ended', 'budget_warned', 'note_delivered'],
+    ...['deep mergeable', 'deep blocked', 'deep incomplete', 'deep_review over_budget'],
     ...['duplicate_id', 'unknown_id', 'wrong_state', 'not_allowed'],
   ];
   assert.deepEqual(

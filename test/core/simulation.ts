@@ -4,11 +4,11 @@ import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { cancel } from '../../lib/core/commands/cancel.ts';
 import { continueTask } from '../../lib/core/commands/continue.ts';
-import { countDispatch } from '../../lib/core/commands/dispatch.ts';
+import { addPart, countDispatch } from '../../lib/core/commands/dispatch.ts';
 import {
   advanceReview,
   endCheck,
-  submitReview,
+  needsConducting,
   watchCheck,
 } from '../../lib/core/commands/gates.ts';
 import { askHelp, forward } from '../../lib/core/commands/help.ts';
@@ -17,9 +17,13 @@ import { charge } from '../../lib/core/commands/outcome.ts';
 import { cutOff, recover } from '../../lib/core/commands/recovery.ts';
 import { beforeRequest, endRun, type RunRef } from '../../lib/core/commands/runs.ts';
 import * as user from '../../lib/core/commands/user.ts';
+import type { Draft } from '../../lib/core/draft.ts';
 import { confirm, offer } from '../../lib/core/letters.ts';
-import type { Letter } from '../../lib/core/task.ts';
+import type { Letter, Task } from '../../lib/core/task.ts';
 import { asChildId, type TaskId } from '../../lib/core/vocabulary.ts';
+import { finishReview, partsOf, saveMemo, submitFindings } from '../../lib/review/commands.ts';
+import { conclude, nextStep } from '../../lib/review/progress.ts';
+import { writeReport } from '../../lib/review/report.ts';
 import { Desk, ORIGIN } from '../support/desk.ts';
 
 /** Takes one of the items. The dice come from the generator, so that a seed repeats a run. */
@@ -46,6 +50,26 @@ const finding = (kind) => ({ kind, location: 'a:1', issue: 'Wrong.', confidence:
 const checked = (passed: boolean) => ({
   record: { passed, exitCode: passed ? 0 : 1, ending: 'an exit code', output: '' },
 });
+
+const PLAN = {
+  ...{ tags: [], coverage: [], gaps: [] },
+  seats: ['correctness', 'tests'].map((name) => ({ name, host: name, extensions: [], share: 0 })),
+};
+
+/** A deep review's next step as its job takes it, with a fixed plan in place of git. */
+function conductDeep(draft: Draft, review: Task) {
+  if (!needsConducting(draft, review)) return;
+  if (!review.memo) saveMemo(draft, review.id, { target: {}, plan: PLAN });
+  const parts = partsOf(draft, review);
+  const step = nextStep(PLAN, parts);
+  const add = (name: string, leads?: number) => {
+    const purpose = { kind: 'reviewer', leads } as const;
+    addPart(draft, review.id, { name, purpose, agent: 'oracle', access: 'read', prompt: 'Review' });
+  };
+  if (step.kind === 'review') for (const { name } of step.seats) add(name);
+  else if (step.kind === 'lead') add('lead', step.reported.length);
+  else finishReview(draft, review.id, writeReport({}, PLAN, conclude(PLAN, parts)));
+}
 
 export class Parent extends Desk {
   /** Every run that ever began, so that a report may come for one that is long over. */
@@ -108,18 +132,39 @@ export class Parent extends Desk {
   }
 
   conduct(id: TaskId) {
-    this.execute((draft) => advanceReview(draft, id, undefined));
+    const task = this.task(id);
+    this.execute((draft) =>
+      task.purpose.kind === 'deep_review'
+        ? conductDeep(draft, task)
+        : advanceReview(draft, id, undefined),
+    );
   }
 
-  /** Lets everything that can advance do so, with children that succeed. */
+  /** A lead merges all that was reported into each of its findings. */
+  submit(id: TaskId, kinds: string[]) {
+    const { purpose } = this.task(id);
+    if (purpose.kind !== 'reviewer') return;
+    const merges = Array.from({ length: purpose.leads ?? 0 }, (_, index) => index + 1);
+    const findings = purpose.leads
+      ? [kinds[0] ?? 'verify'].map((kind) => ({
+          ...finding(kind),
+          merges,
+          fix: true,
+          reason: 'So',
+        }))
+      : kinds.map(finding);
+    this.execute((draft) => submitFindings(draft, id, findings));
+  }
+
+  /** Lets everything that can advance do so, with children that finish and checks that pass. */
   drain() {
+    const pick = picker(this.board.head.revision);
     for (let before = -1; before !== this.board.head.revision; ) {
       before = this.board.head.revision;
       this.start();
       for (const ref of this.running) {
         if (!this.request(ref)) continue;
-        if (this.task(ref.id).purpose.kind === 'reviewer')
-          this.execute((draft) => submitReview(draft, ref.id, []));
+        this.submit(ref.id, pick([[], [], [], ['blocking'], ['gap']]));
         this.execute((draft) => endRun(draft, ref, DONE));
       }
       for (const { id, runs } of this.inState('checking'))
@@ -166,7 +211,7 @@ export const MOVES: Record<string, [number, Move]> = {
         priority: pick(['normal', 'low', 'high']),
         after: pick([[], [], [0], [0, 1]]).flatMap(() => pick(parent.ids) ?? []),
         check: pick([undefined, 'test']),
-        review: pick(['none', 'none', 'single']),
+        review: pick(['none', 'none', 'none', 'single', 'single', 'deep']),
         budget: pick([undefined, undefined, undefined, { tokens: 250 }]),
       };
       // Names recur across parents, and sometimes within one.
@@ -179,8 +224,7 @@ export const MOVES: Record<string, [number, Move]> = {
     14,
     byChild((parent, ref, pick) => {
       const kinds = pick([[], ['blocking'], ['blocking'], ['gap'], ['verify'], undefined]);
-      if (kinds && parent.task(ref.id).purpose.kind === 'reviewer')
-        parent.execute((draft) => submitReview(draft, ref.id, kinds.map(finding)));
+      if (kinds) parent.submit(ref.id, kinds);
       parent.execute((draft) => endRun(draft, ref, pick(ENDINGS)));
     }),
   ],

@@ -77,6 +77,22 @@ test('a mention waits across a restart for its task, arrives once, and starts no
   assert.equal(parent.child('Ended').requests.length, 1);
 });
 
+test('after a crash a task has each note once, and later tasks still start with them', async () => {
+  const parent = await host.open();
+  await parent.act(goWork('explore', 'Reader'));
+  const reader = parent.child('Reader');
+  const first = await reader.next();
+  await parent.act(note('端口是 80\r\n\r\n不是 8080'));
+  first.reply(bash('true'));
+  await reader.next();
+  await parent.act(note('Unread at the crash.'));
+  await parent.idle();
+  await host.restart();
+  await parent.respond('Back.');
+  for (const told of [(await reader.next()).told, await briefing(parent, 'Later')])
+    assert.deepEqual([countOf(told, '不是 8080'), countOf(told, 'Unread at the crash.')], [1, 1]);
+});
+
 test('a note to all is a note to the board', async () => {
   const parent = await host.open();
   assert.deepEqual(await parent.act(note('Port 80.', { to: 'All' })), ['Noted.']);

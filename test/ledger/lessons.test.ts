@@ -161,6 +161,17 @@ test('a check that passes only after the parent sent the task back is a fact too
   ]);
 });
 
+test('with lessons off no fact is recorded', () => {
+  const desk = new Desk(openLedger(), { lessons: false });
+  desk.dispatch('a', { review: 'single' });
+  for (const kinds of [['blocking'], []]) {
+    desk.finish(desk.startNext());
+    desk.review('a', kinds);
+  }
+  assert.equal(desk.task('a').status, 'done');
+  assert.deepEqual(listLessons(desk.ledger.db, ORIGIN.workspace), []);
+});
+
 test('a fact is learned once, so a follow-up neither counts it again nor brings it back', () => {
   const desk = new Desk(openLedger());
   const { db } = desk.ledger;
