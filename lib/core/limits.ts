@@ -1,6 +1,6 @@
 import { Refusal } from './refusal.ts';
 
-/** Fixed limits. Sizes are in characters. docs/tools.md states them for users. */
+/** Fixed limits. Sizes are in characters. docs/reliability.md states them for users. */
 export const LIMITS = {
   id: 64,
   prompt: 100_000,

@@ -53,7 +53,7 @@ function context({ requirements, rules, log, target, author }: Material): string
   );
 }
 
-function whereabouts({ target, changes }: Material, { files, diff }: Place): string {
+function whereabouts({ target, changes, author }: Material, { files, diff }: Place): string {
   const named = changes.map(
     ({ path, from, status }) => `${path} (${status}${from ? ` from ${from}` : ''})`,
   );
@@ -63,9 +63,7 @@ function whereabouts({ target, changes }: Material, { files, diff }: Place): str
     diff && 'It is a copy from the root of the repository, without .git or ignored files.',
     changes.length > 0
       ? `${envelope('changes', ends, listed(named, MOST_FILES_LISTED))}\nThe whole diff is in ${diff}.`
-      : diff
-        ? 'The task changed no files.'
-        : 'There is no diff: check the report against the files.',
+      : `${author?.baseline ? 'The task changed no file that git sees' : 'There is no diff'}: check the report against the files.`,
   );
 }
 

@@ -13,7 +13,7 @@ export interface Target {
   /** The commit at the head. With `isUncommitted`, the one that the work tree stands on. */
   readonly head?: string;
   readonly isUncommitted?: boolean;
-  /** The two sides of the diff. Absent for a task whose changes were not recorded. */
+  /** The two sides of the diff. Absent for a task with no recorded change. */
   readonly range?: readonly [string, string];
   readonly pullRequest?: {
     readonly url: string;
@@ -108,12 +108,14 @@ export async function pinRequest(shadow: Shadow, request: DeepReviewRequest): Pr
 /** The base is what was checked out before the task began, since its author may have committed. */
 export async function pinTask(
   shadow: Shadow | undefined,
-  { baseline, access }: Task,
+  { baseline, access, changed }: Task,
 ): Promise<Target> {
   if (!shadow) return {};
   const head = await commitOf('HEAD', { cwd: shadow.root });
   if (!baseline) return { base: access === 'read' ? head : undefined, head };
   const { tree, commit } = readMark(baseline);
+  // Its work may lie in ignored files, which a copy would lack.
+  if (changed.length === 0) return { base: commit, head };
   const now = await writeTree(shadow);
   const isUncommitted = !head || now !== (await treeOf(shadow, head));
   return { base: commit, head, isUncommitted, range: [tree, now] };

@@ -320,6 +320,21 @@ test("in a subfolder the gate shows the task's change and no other", async () =>
   assert.match(reviewers.requests[0].told, />pkg\/sum\.js \(modified\)<.*\+a \+ b/s);
 });
 
+test('a gate can read work that git does not see', async () => {
+  const repo = Repository.create({ '.gitignore': 'out/\n' });
+  const parent = await host.open({ workspace: repo.root });
+  await parent.respond(goWork('hermes', 'Export', { review: 'deep', wait: true }));
+  await parent.child('Export').answer(write('out/sums.csv', 'the sums\n'));
+  await parent.child('Export').answer('Exported.');
+  const correctness = reviewer(parent, 'correctness');
+  const first = await correctness.next();
+  assert.match(first.told, /changed no file that git sees/);
+  first.reply(call('read', { file_path: join(filesOf(first), 'out/sums.csv') }));
+  assert.match((await correctness.answer(submit())).results[0], /the sums/);
+  await reviewer(parent, 'requirements').answer(submit());
+  await parent.hears('gates="deep review passed"');
+});
+
 test('outside git the gate checks the report against the workspace', async () => {
   const parent = await host.open();
   const reviewers = reviewer(parent).always(submit());

@@ -104,7 +104,7 @@ export class WebUi {
   }
 }
 
-/** Opens a session from the sidebar, then its Orchestration tab. Returns the panel. */
+/** Opens a session's Orchestration tab and returns the panel. The sidebar lists only the newest few. */
 export async function openPanel(page: Page, title: string, tab = 'Orchestration') {
   await page.getByRole('treeitem').getByText(title, { exact: true }).click();
   await page.getByRole('navigation').getByText(title, { exact: true }).waitFor();

@@ -68,6 +68,8 @@ describe('the WebUI', { skip }, () => {
     await parent.act(call('note', { text: HOSTILE, to: 'constructor', keep: true }));
     const panel = await openPanel(page, 'Hostile');
     await node('constructor', 'failed').click();
+    await panel.getByRole('complementary').getByText(`Odd ${HOSTILE}`).waitFor();
+    assert.equal(await page.locator('.sy :is(img, a, b)').count(), 0);
     await button('Notes').click();
     await panel.getByText('Undelivered', { exact: true }).waitFor();
     for (const name of ['Notes', 'Lessons']) {
@@ -80,6 +82,8 @@ describe('the WebUI', { skip }, () => {
     }
     await panel.getByRole('switch').click();
     await panel.getByText('Lessons are off').waitFor();
+    await button('Plan').click();
+    await node('constructor', 'failed').click();
     await panel.getByLabel('A note for the retry').fill('Once more.');
     await button('Retry').click();
     assert.match((await parent.child('Odd').answer('Done.')).told, /Once more\./);
@@ -201,8 +205,9 @@ describe('the WebUI', { skip }, () => {
   });
 
   test('a page polls with `since`, and not while it is hidden', async () => {
+    await (await ui.session('Polls')).act(goWork('explore', 'Linger'));
     const other = await ui.page();
-    await openPanel(other, 'Coupons');
+    await openPanel(other, 'Polls');
     await other.waitForRequest((request) => /"since":\d/.test(request.postData() ?? ''));
     // A headless page is never hidden, so this one is told that it is.
     const pollsOnChange = (hidden) =>
@@ -245,8 +250,12 @@ describe('the WebUI', { skip }, () => {
   });
 
   test('a lost connection is shown, and what failed meanwhile loads once it is back', async () => {
-    const panel = await openPanel(page, 'Coupons');
+    const parent = await ui.session('Offline');
+    await parent.act(goWork('explore', 'Survey', { id: 'survey' }));
+    await parent.child('Survey').answer('Orders are priced in api/orders.ts.');
+    const panel = await openPanel(page, 'Offline');
     await button('Plan').click();
+    await node('survey', 'done').waitFor();
     await page.route('**/dsh-sisyphus/*', (route) => route.abort());
     await node('survey', 'done').click();
     await panel.getByRole('complementary').getByRole('alert').waitFor();
