@@ -53,6 +53,7 @@ export class WebUi {
   readonly faults: string[] = [];
   readonly #browser: Browser;
   readonly #workspaceId: string;
+  #hasSessions = false;
 
   constructor(host: WebHost, browser: Browser, workspace: string, workspaceId: string) {
     this.host = host;
@@ -74,6 +75,7 @@ export class WebUi {
 
   /** A new session, which the sidebar lists under this title once it has a message. */
   async session(title: string): Promise<Session> {
+    this.#hasSessions = true;
     const { sessionId } = await this.host.api('session.create', {
       workspaceId: this.#workspaceId,
       agentPreset: 'sisyphus',
@@ -96,6 +98,8 @@ export class WebUi {
       if (protocol.startsWith('http') && origin !== this.host.url) this.faults.push(request.url());
     });
     await page.goto(this.host.loginUrl);
+    // A page that is starting adopts any blank session, and 0.2 then resets that session's preset.
+    if (!this.#hasSessions) await page.getByRole('treeitem', { selected: true }).waitFor();
     return page;
   }
 
@@ -114,11 +118,9 @@ export async function openPanel(page: Page, title: string, tab = 'Orchestration'
 
 /** The newer hosts fold away the tool calls of a turn that has ended. */
 export async function unfoldCalls(page: Page) {
-  if (WHEEL)
-    await page
-      .getByRole('button', { name: /^Completed in|tool calls/, expanded: false })
-      .first()
-      .click();
+  const unfold = (name) => page.getByRole('button', { name, expanded: false }).first().click();
+  if (WHEEL) await unfold(/^Completed in|tool calls/);
+  if (WHEEL?.startsWith('0.2')) await unfold(/^Called tools/);
 }
 
 export async function openSettings(page: Page) {

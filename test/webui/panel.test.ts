@@ -251,7 +251,7 @@ describe('the WebUI', { skip }, () => {
 
   test('a lost connection is shown, and what failed meanwhile loads once it is back', async () => {
     const parent = await ui.session('Offline');
-    await parent.act(goWork('explore', 'Survey', { id: 'survey' }));
+    await parent.act(goWork('explore', 'Survey', { id: 'survey' }), goWork('explore', 'Linger'));
     await parent.child('Survey').answer('Orders are priced in api/orders.ts.');
     const panel = await openPanel(page, 'Offline');
     await button('Plan').click();
@@ -262,7 +262,7 @@ describe('the WebUI', { skip }, () => {
     await page.locator('.sy-badge').getByText('Offline').waitFor();
     await page.unrouteAll();
     await panel.getByText('Orders are priced in api/orders.ts.').waitFor();
-    await panel.getByRole('alert').waitFor({ state: 'detached' });
+    await panel.getByRole('alert').first().waitFor({ state: 'detached' });
     await ui.host.kill();
     await panel.getByText('The connection to dsh is lost').waitFor();
     await page.close();
