@@ -1,10 +1,11 @@
-/** `npm run bench [-- plan dispatch history load]`. Prints a table; a missed target is no error. */
+/** `npm run bench [-- plan dispatch history load panel]`. Prints a table; a missed target is no error. */
 
 import { cpus, totalmem } from 'node:os';
 import { benchDispatch } from './dispatch.ts';
 import { row } from './figures.ts';
 import { benchHistory } from './history.ts';
 import { benchLoad } from './load.ts';
+import { benchPanel } from './panel.ts';
 import { benchPlan } from './plan.ts';
 
 const PARTS = new Map(
@@ -13,6 +14,7 @@ const PARTS = new Map(
     dispatch: benchDispatch,
     history: benchHistory,
     load: benchLoad,
+    panel: benchPanel,
   }),
 );
 
