@@ -203,9 +203,10 @@ export class Ledger {
 
   /** Every parent with open work, and the latest few besides. */
   currentParents(latest: number): ParentId[] {
+    // For a plain UNION, SQLite would walk every parent in the order of its id.
     const sql = `SELECT id FROM parents WHERE open > 0
-                 UNION SELECT id FROM (SELECT id FROM parents ORDER BY updated_at DESC LIMIT ?)`;
-    return this.db.all<{ id: ParentId }>(sql, latest).map(({ id }) => id);
+                 UNION ALL SELECT id FROM (SELECT id FROM parents ORDER BY updated_at DESC LIMIT ?)`;
+    return [...new Set(this.db.all<{ id: ParentId }>(sql, latest).map(({ id }) => id))];
   }
 
   owned(): { id: ParentId; owner: string }[] {
