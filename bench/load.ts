@@ -83,7 +83,9 @@ async function load(driver: Driver): Promise<Load> {
     const sessions = await work(host, driver, PARENTS);
     const hold = await probe('stopProfile');
     const loaded = await heapAtRest();
+    if (!(await probe('isLoaded'))) throw new Error('The probe cannot see the plugin.');
     await probe('unload');
+    await until('the plugin to be gone', async () => !(await probe('isLoaded')));
     const starts = host.model.requests.flatMap((request) => briefOf(request) ?? []);
     return { sessions, starts, hold, grown: loaded - idle, freed: loaded - (await probe('heap')) };
   } finally {
@@ -133,12 +135,12 @@ export async function benchLoad(): Promise<Figure[]> {
     figure(
       "The plugin's heap afterwards, parents closed",
       `${megabytes(freed)} is freed by unloading it`,
-      'within 5 MB of idle',
+      'at most 5 MB',
       freed <= 5 * 2 ** 20,
     ),
     figure(
       "The whole host's heap over idle",
-      `${megabytes(grown)}; ${megabytes(control.grown)} after the same load through \`workflow\``,
+      `${megabytes(grown)}; ${megabytes(control.grown)} after the same tasks through \`workflow\``,
     ),
   ];
 }

@@ -62,6 +62,7 @@ export function apply(ctx) {
       [...ctx.get('loader').entries()]
         .find(({ options }) => options.id === 'sisyphus')
         .update({ disabled: true }),
+    isLoaded: () => ctx.get('sisyphus') !== undefined,
   };
   ctx.webServer.register({
     kind: 'prefix',
