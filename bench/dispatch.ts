@@ -1,9 +1,9 @@
 /** From the model's tool call to the child's first request. */
 
 import { setTimeout as delay } from 'node:timers/promises';
-import type { WebHost } from '../test/support/dsh.ts';
-import { call, type Reply } from '../test/support/model.ts';
-import { goWork } from '../test/support/session.ts';
+import type { WebHost } from '../testkit/dsh.ts';
+import { call, type Reply } from '../testkit/model.ts';
+import { goWork } from '../testkit/session.ts';
 import { type Figure, figure, median, times } from './figures.ts';
 import { benchHost, STANDARD } from './host.ts';
 

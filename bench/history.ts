@@ -1,15 +1,15 @@
 /** Whether the core and ledger slow down as finished tasks pile up. No host takes part. */
 
+import { snapshotsOf } from '../lib/app/snapshot.ts';
+import { type Runtime, startRuntime } from '../lib/compose.ts';
 import { Settings } from '../lib/config/settings.ts';
+import { asParentId, asTaskId, type ParentId } from '../lib/contract/vocabulary.ts';
 import { dispatch } from '../lib/core/commands/dispatch.ts';
 import { endRun, startRun } from '../lib/core/commands/runs.ts';
 import type { Command } from '../lib/core/draft.ts';
 import { confirm, offer } from '../lib/core/letters.ts';
-import { asParentId, asTaskId, type ParentId } from '../lib/core/vocabulary.ts';
-import { snapshotsOf } from '../lib/rpc/snapshot.ts';
-import { type Runtime, startRuntime } from '../lib/runtime/plugin.ts';
-import { ROOT } from '../test/support/hosts.ts';
-import { scratch } from '../test/support/install.ts';
+import { ROOT } from '../testkit/hosts.ts';
+import { scratch } from '../testkit/install.ts';
 import { type Figure, figure, median, times } from './figures.ts';
 
 /** Tasks per parent. The first parent is the one that is measured. */

@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { startWeb, type WebHost, writeFiles } from '../test/support/dsh.ts';
-import { ROOT } from '../test/support/hosts.ts';
-import { installedHome } from '../test/support/install.ts';
+import { startWeb, type WebHost, writeFiles } from '../testkit/dsh.ts';
+import { ROOT } from '../testkit/hosts.ts';
+import { installedHome } from '../testkit/install.ts';
 
 /** The host's `standard` preset, with `workflow` allowed the four children that our slots allow. */
 export const STANDARD = 'standard-four';

@@ -1,10 +1,10 @@
 /** Fifty parents of twenty tasks, all at once. */
 
 import { setTimeout as delay } from 'node:timers/promises';
-import type { WebHost } from '../test/support/dsh.ts';
-import { call, type Reply, type Request } from '../test/support/model.ts';
-import { countOf, goWork, type Session } from '../test/support/session.ts';
-import { until } from '../test/support/wait.ts';
+import type { WebHost } from '../testkit/dsh.ts';
+import { call, type Reply, type Request } from '../testkit/model.ts';
+import { countOf, goWork, type Session } from '../testkit/session.ts';
+import { until } from '../testkit/wait.ts';
 import { type Figure, figure, whole } from './figures.ts';
 import { benchHost, STANDARD } from './host.ts';
 

@@ -1,7 +1,7 @@
 /** How soon the WebUI shows a change, with as many open tasks as a parent may have. */
 
-import { openPanel, skip, WebUi } from '../test/support/browser.ts';
-import { goWork } from '../test/support/session.ts';
+import { openPanel, skip, WebUi } from '../testkit/browser.ts';
+import { goWork } from '../testkit/session.ts';
 import { type Figure, figure, median, whole } from './figures.ts';
 
 const TASKS = 500;

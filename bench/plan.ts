@@ -1,9 +1,9 @@
 /** Four chains of three tasks, by each tool as its most frugal user would drive it. */
 
 import { setTimeout as delay } from 'node:timers/promises';
-import type { WebHost } from '../test/support/dsh.ts';
-import { call, type Reply, type Request } from '../test/support/model.ts';
-import { goWork } from '../test/support/session.ts';
+import type { WebHost } from '../testkit/dsh.ts';
+import { call, type Reply, type Request } from '../testkit/model.ts';
+import { goWork } from '../testkit/session.ts';
 import { type Figure, figure, median, times, whole } from './figures.ts';
 import { benchHost, STANDARD } from './host.ts';
 

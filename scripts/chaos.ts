@@ -17,8 +17,8 @@ if (!Number.isInteger(kills) || kills < 1 || !Number.isInteger(seed)) {
 // The test support reads this when it is loaded.
 if (values.host) process.env.SISYPHUS_HOST = values.host;
 
-const { runChaos } = await import('./chaos/run.ts');
-const { FAULTS, verdictOn } = await import('./chaos/judge.ts');
+const { runChaos } = await import('../testkit/chaos/run.ts');
+const { FAULTS, verdictOn } = await import('../testkit/chaos/judge.ts');
 
 const startedAt = Date.now();
 const record = await runChaos({ kills, seed, progress: (line) => console.error(line) });

@@ -2,10 +2,10 @@
 
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { asParentId } from '../lib/core/vocabulary.ts';
-import { Database } from '../lib/ledger/database.ts';
-import { Ledger } from '../lib/ledger/ledger.ts';
-import { startWeb } from '../test/support/dsh.ts';
+import { asParentId } from '../lib/contract/vocabulary.ts';
+import { Database } from '../lib/store/database.ts';
+import { Ledger } from '../lib/store/ledger.ts';
+import { startWeb } from '../testkit/dsh.ts';
 import { sampleProject } from './demo/project.ts';
 import { demoScript, GOAL } from './demo/scenario.ts';
 import { timeline } from './demo/timeline.ts';

@@ -2,6 +2,7 @@
 
 import { cpSync, mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { asParentId, asTaskId } from '../lib/contract/vocabulary.ts';
 import { cancel } from '../lib/core/commands/cancel.ts';
 import { continueTask } from '../lib/core/commands/continue.ts';
 import { advanceReview, endCheck, submitReview } from '../lib/core/commands/gates.ts';
@@ -12,14 +13,13 @@ import { recordChanges } from '../lib/core/commands/runs.ts';
 import { userPauses, userResumes } from '../lib/core/commands/user.ts';
 import type { Command } from '../lib/core/draft.ts';
 import { confirm, offer } from '../lib/core/letters.ts';
-import { asParentId, asTaskId } from '../lib/core/vocabulary.ts';
-import { archiveIdle } from '../lib/ledger/archive.ts';
-import { MIGRATIONS } from '../lib/ledger/migrations.ts';
-import { importTasks } from '../lib/ledger/my-go/tasks.ts';
+import { importTasks } from '../lib/import/my-go/tasks.ts';
 import { storeReport } from '../lib/review/report-store.ts';
-import { writeFiles } from '../test/support/dsh.ts';
-import { ROOT } from '../test/support/hosts.ts';
+import { archiveIdle } from '../lib/store/archive.ts';
+import { MIGRATIONS } from '../lib/store/migrations.ts';
 import { add, begin, complete, finish, ORIGIN, openBoards } from '../test/support/stored-boards.ts';
+import { writeFiles } from '../testkit/dsh.ts';
+import { ROOT } from '../testkit/hosts.ts';
 
 const deliver =
   (to?: string): Command =>

@@ -1,9 +1,9 @@
 /** Makes docs/panel.png from the real host, with a scripted model: `npm run screenshot`. */
 
 import { join } from 'node:path';
-import { openPanel, WebUi } from '../test/support/browser.ts';
-import { ROOT } from '../test/support/hosts.ts';
-import { SHOWCASE_CONFIG, stageShowcase } from '../test/support/showcase.ts';
+import { openPanel, WebUi } from '../testkit/browser.ts';
+import { ROOT } from '../testkit/hosts.ts';
+import { SHOWCASE_CONFIG, stageShowcase } from '../testkit/showcase.ts';
 
 const TITLE = 'Add coupon codes';
 const path = join(ROOT, 'docs/panel.png');

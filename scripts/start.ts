@@ -8,11 +8,11 @@ import { join, resolve } from 'node:path';
 import { createInterface } from 'node:readline';
 import { parseArgs } from 'node:util';
 import { messageOf } from '../lib/core/refusal.ts';
-import { writeFiles } from '../test/support/dsh.ts';
-import { dshCommand, ROOT, scratchEnv, withTools } from '../test/support/hosts.ts';
-import { dsh, pack, scratch } from '../test/support/install.ts';
-import { ScriptedModel } from '../test/support/model.ts';
-import { until } from '../test/support/wait.ts';
+import { writeFiles } from '../testkit/dsh.ts';
+import { dshCommand, ROOT, scratchEnv, withTools } from '../testkit/hosts.ts';
+import { dsh, pack, scratch } from '../testkit/install.ts';
+import { ScriptedModel } from '../testkit/model.ts';
+import { until } from '../testkit/wait.ts';
 import { sampleProject } from './demo/project.ts';
 import { demoScript, GOAL } from './demo/scenario.ts';
 

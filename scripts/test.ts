@@ -14,7 +14,7 @@ const files = positionals.length > 0 ? positionals : [everything];
 
 // Packed and installed once, for all the test processes.
 if (files.some((file) => /e2e|webui|\*/.test(file)))
-  (await import('../test/support/install.ts')).templateHome();
+  (await import('../testkit/install.ts')).templateHome();
 
 const { status } = spawnSync(
   process.execPath,

@@ -1,4 +1,4 @@
-import { type Api, CHANNEL, type Failure } from '../rpc/contract.ts';
+import { type Api, CHANNEL, type Failure } from '../contract/rpc.ts';
 
 const PATIENCE_MS = 15_000;
 

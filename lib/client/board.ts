@@ -1,8 +1,8 @@
 /** Questions about one session's snapshot. */
 
+import type { ParentView } from '../contract/rpc.ts';
 import { MEASURES, measured } from '../core/budget.ts';
 import type { HelpView, TaskPreview } from '../core/views.ts';
-import type { ParentView } from '../rpc/contract.ts';
 
 type Tasks = Pick<ParentView, 'active' | 'queue' | 'history'>;
 

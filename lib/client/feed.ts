@@ -4,8 +4,8 @@
  */
 
 import { useSyncExternalStore } from 'react';
+import type { Action, ParentView, Snapshot } from '../contract/rpc.ts';
 import type { TaskPreview } from '../core/views.ts';
-import type { Action, ParentView, Snapshot } from '../rpc/contract.ts';
 import { call } from './api.ts';
 import { tasksOf } from './board.ts';
 

@@ -1,7 +1,7 @@
 /** Hooks for what is asked of the server once, outside the feed. */
 
 import { useEffect, useState } from 'react';
-import type { Api } from '../rpc/contract.ts';
+import type { Api } from '../contract/rpc.ts';
 import { call, Unreachable } from './api.ts';
 
 const RETRY_MS = 2_000;

@@ -1,8 +1,8 @@
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { basename, extname, join } from 'node:path';
 import { z } from 'zod';
+import { ACCESSES, type Access, keyOf } from '../contract/vocabulary.ts';
 import { messageOf, quote, Refusal } from '../core/refusal.ts';
-import { ACCESSES, type Access, keyOf } from '../core/vocabulary.ts';
 import { readDocument } from './frontmatter.ts';
 import { type Binding, bindingSchema } from './schema.ts';
 import { isRecord, validate } from './validation.ts';

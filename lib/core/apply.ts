@@ -1,10 +1,10 @@
+import { keyOf, type TaskId } from '../contract/vocabulary.ts';
 import { type Board, dependantsOf, type Head, lineage, openTasks } from './board.ts';
 import type { LetterEvent, Stamped, TaskEvent } from './events.ts';
 import { evolveTask, newTask, withLastRun } from './evolve-task.ts';
 import { LIMITS } from './limits.ts';
 import type { Letter, Task } from './task.ts';
 import { addUsage, NO_USAGE, type UsageRow } from './usage.ts';
-import { keyOf, type TaskId } from './vocabulary.ts';
 
 /** A private copy of a board, so that applying events cannot touch committed state. */
 export interface WorkingBoard extends Board {

@@ -1,6 +1,6 @@
+import { keyOf, type ParentId, type TaskId } from '../contract/vocabulary.ts';
 import { type Budget, isOpen, type Letter, type Task } from './task.ts';
 import type { UsageRow } from './usage.ts';
-import { keyOf, type ParentId, type TaskId } from './vocabulary.ts';
 
 export interface Note {
   readonly id: number;

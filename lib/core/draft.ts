@@ -1,9 +1,9 @@
+import { keyOf } from '../contract/vocabulary.ts';
 import { apply, type WorkingBoard, workingCopy } from './apply.ts';
 import { type Board, openTasks } from './board.ts';
 import type { Event, Stamped } from './events.ts';
 import { quote, Refusal } from './refusal.ts';
 import { type Budget, isOpen, type Task } from './task.ts';
-import { keyOf } from './vocabulary.ts';
 
 /** The settings that decisions depend on. */
 export interface Rules {

@@ -1,3 +1,4 @@
+import type { Cause, ChildId, Outcome, TaskId, Verdict } from '../contract/vocabulary.ts';
 import type { Note, PauseCause } from './board.ts';
 import type {
   Budget,
@@ -11,7 +12,6 @@ import type {
   TaskSpec,
 } from './task.ts';
 import type { Usage } from './usage.ts';
-import type { Cause, ChildId, Outcome, TaskId, Verdict } from './vocabulary.ts';
 
 /** These shapes are stored: changing one needs a ledger migration. */
 

@@ -1,9 +1,9 @@
+import type { TaskId } from '../contract/vocabulary.ts';
 import type { Board } from './board.ts';
 import type { Draft, Rules } from './draft.ts';
 import { SHOWN } from './limits.ts';
 import { advancing } from './schedule.ts';
 import type { Letter, Task } from './task.ts';
-import type { TaskId } from './vocabulary.ts';
 
 export const topics = {
   outcome: (id: TaskId): string => `outcome:${id}`,

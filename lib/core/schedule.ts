@@ -1,9 +1,9 @@
+import { PRIORITIES, type TaskId } from '../contract/vocabulary.ts';
 import { type Board, openParts, openTask, openTasks } from './board.ts';
 import { isParentSpent } from './budget.ts';
 import type { Rules } from './draft.ts';
 import { overlap } from './scope.ts';
 import { holdsSlot, type Task } from './task.ts';
-import { PRIORITIES, type TaskId } from './vocabulary.ts';
 
 /** Why a queued task has not started. */
 export type Wait =

@@ -1,4 +1,3 @@
-import type { Usage } from './usage.ts';
 import {
   type Access,
   type Cause,
@@ -12,7 +11,8 @@ import {
   type Status,
   type TaskId,
   type Verdict,
-} from './vocabulary.ts';
+} from '../contract/vocabulary.ts';
+import type { Usage } from './usage.ts';
 
 export interface Budget {
   readonly tokens?: number;

@@ -1,5 +1,6 @@
 /** What the panel and the status tools show: plain data, with long texts cut to previews. */
 
+import type { TaskId } from '../contract/vocabulary.ts';
 import { type Board, type Note, openTask, openTasks, type PauseCause } from './board.ts';
 import { parentBudget } from './budget.ts';
 import type { Rules } from './draft.ts';
@@ -10,7 +11,6 @@ import { head } from './text/excerpt.ts';
 import { verification } from './text/results.ts';
 import { describeWait } from './text/to-parent.ts';
 import { totalUsage, type Usage, type UsageRow } from './usage.ts';
-import type { TaskId } from './vocabulary.ts';
 
 const PREVIEW_FIELDS = [
   'id',

@@ -2,10 +2,10 @@
 
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
+import { startRuntime } from '../compose.ts';
 import { Settings } from '../config/settings.ts';
 import { messageOf } from '../core/refusal.ts';
-import { createEndpoints } from '../rpc/endpoints.ts';
-import { startRuntime } from '../runtime/plugin.ts';
+import { createEndpoints } from '../entry/rpc.ts';
 import { BrokerService } from './broker-service.ts';
 import { catalogueOf } from './catalogue.ts';
 import { Children } from './children.ts';

@@ -2,10 +2,10 @@
 
 import type { PromptAssembly } from '@deepseek-ai/dsh-system-prompt';
 import { z } from 'zod';
+import type { Call, Reply, Tool } from '../app/tool.ts';
 import { isRecord, validate } from '../config/validation.ts';
 import { Refusal } from '../core/refusal.ts';
-import { isRefusal } from '../runtime/boards.ts';
-import type { Call, Reply, Tool } from '../runtime/tool.ts';
+import { isRefusal } from '../engine/boards.ts';
 import type { Children } from './children.ts';
 import { textBlocks } from './delivery.ts';
 import type { Host } from './host.ts';

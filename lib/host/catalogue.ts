@@ -1,5 +1,5 @@
 import { messageOf, quote } from '../core/refusal.ts';
-import type { Catalogue, CatalogueEntry } from '../runtime/ports.ts';
+import type { Catalogue, CatalogueEntry } from '../engine/ports.ts';
 import type { Context } from './host-types.ts';
 
 /** Asks the host each time, so a failed look-up is never remembered. */

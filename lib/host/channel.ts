@@ -3,8 +3,8 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { z } from 'zod';
-import { CHANNEL } from '../rpc/contract.ts';
-import type { Endpoints } from '../rpc/endpoints.ts';
+import { CHANNEL } from '../contract/rpc.ts';
+import type { Endpoints } from '../entry/rpc.ts';
 import { offers } from './generation.ts';
 import type { Context } from './host-types.ts';
 

@@ -1,8 +1,8 @@
 import { setTimeout as delay } from 'node:timers/promises';
+import { asChildId } from '../contract/vocabulary.ts';
 import type { Ending } from '../core/commands/runs.ts';
 import type { Task } from '../core/task.ts';
-import { asChildId } from '../core/vocabulary.ts';
-import type { ChildRun, RunObserver } from '../runtime/ports.ts';
+import type { ChildRun, RunObserver } from '../engine/ports.ts';
 import { Delivery, isNudge, RELAY, textOf, userMessage, withoutNudges } from './delivery.ts';
 import {
   DISPOSED,

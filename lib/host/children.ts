@@ -1,7 +1,7 @@
 import { isRecord } from '../config/validation.ts';
 import type { Task } from '../core/task.ts';
 import { head } from '../core/text/excerpt.ts';
-import { type ChildRun, HostBusy, type RunObserver } from '../runtime/ports.ts';
+import { type ChildRun, HostBusy, type RunObserver } from '../engine/ports.ts';
 import { AgentRun } from './child-run.ts';
 import { isNudge, NUDGE, RELAY, textBlocks } from './delivery.ts';
 import type { Host } from './host.ts';

@@ -1,12 +1,12 @@
 /** `/sisyphus`: status and brakes without a model turn. */
 
+import type { Runtime } from '../compose.ts';
+import { asParentId, keyOf } from '../contract/vocabulary.ts';
 import { userCancels, userPauses, userResumes } from '../core/commands/user.ts';
 import type { Command } from '../core/draft.ts';
 import { messageOf, quote } from '../core/refusal.ts';
 import { overview } from '../core/text/status.ts';
 import { boardView } from '../core/views.ts';
-import { asParentId, keyOf } from '../core/vocabulary.ts';
-import type { Runtime } from '../runtime/plugin.ts';
 import type { Context } from './host-types.ts';
 import type { Members } from './members.ts';
 

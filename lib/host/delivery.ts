@@ -1,7 +1,7 @@
 /** Carries letters into an agent's step, and confirms them once its log is on disk. */
 
 import { messageOf } from '../core/refusal.ts';
-import type { Mailbox } from '../runtime/ports.ts';
+import type { Mailbox } from '../engine/ports.ts';
 import type { Host } from './host.ts';
 import type {
   Agent,

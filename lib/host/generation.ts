@@ -1,5 +1,5 @@
 import type { SettingsStore } from '../config/settings.ts';
-import type { Endpoints } from '../rpc/endpoints.ts';
+import type { Endpoints } from '../entry/rpc.ts';
 import type {
   Agent,
   AgentOptions,

@@ -1,4 +1,4 @@
-import type { Runtime } from '../runtime/plugin.ts';
+import type { Runtime } from '../compose.ts';
 import type { Generation } from './generation.ts';
 import type { Context } from './host-types.ts';
 

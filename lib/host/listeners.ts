@@ -1,6 +1,6 @@
 /** Routes the host's events to the parent or the run that they concern. */
 
-import { asParentId } from '../core/vocabulary.ts';
+import { asParentId } from '../contract/vocabulary.ts';
 import type { BrokerService } from './broker-service.ts';
 import type { AgentRun } from './child-run.ts';
 import type { Children } from './children.ts';

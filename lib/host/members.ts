@@ -1,9 +1,9 @@
 /** Who each agent is to the plugin, and the limits that follow from that. */
 
 import type { SandboxMode } from '@deepseek-ai/dsh-sandbox';
+import { type Audience, audienceOf, type Tool } from '../app/tool.ts';
+import { asParentId, keyOf, type ParentId } from '../contract/vocabulary.ts';
 import type { Task } from '../core/task.ts';
-import { asParentId, keyOf, type ParentId } from '../core/vocabulary.ts';
-import { type Audience, audienceOf, type Tool } from '../runtime/tool.ts';
 import type { Children } from './children.ts';
 import type { Host } from './host.ts';
 import type { Agent, ToolDefinition } from './host-types.ts';

@@ -1,12 +1,12 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { isRecord } from '../config/validation.ts';
+import { asParentId, type ParentId } from '../contract/vocabulary.ts';
 import type { Origin } from '../core/commands/dispatch.ts';
 import { userReturned, userStoppedParent } from '../core/commands/user.ts';
 import { messageOf } from '../core/refusal.ts';
 import type { Task } from '../core/task.ts';
-import { asParentId, type ParentId } from '../core/vocabulary.ts';
-import { mailboxOf } from '../runtime/mailbox.ts';
-import type { ChildRun, CommandResult, LiveParent, Model, RunObserver } from '../runtime/ports.ts';
+import { mailboxOf } from '../engine/inbox.ts';
+import type { ChildRun, CommandResult, LiveParent, Model, RunObserver } from '../engine/ports.ts';
 import { CallOrder } from './call-order.ts';
 import type { Children } from './children.ts';
 import {

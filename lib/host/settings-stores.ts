@@ -5,10 +5,10 @@ import { rename, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { SettingsNamespace } from '@deepseek-ai/dsh-settings';
 import { parse, stringify } from 'yaml';
+import { dataDirectoryIn } from '../compose.ts';
 import { parseLayer } from '../config/schema.ts';
 import type { SettingsStore } from '../config/settings.ts';
-import { privateDirectory } from '../ledger/database.ts';
-import { dataDirectoryIn } from '../runtime/plugin.ts';
+import { privateDirectory } from '../store/database.ts';
 import type { Context } from './host-types.ts';
 
 const NAMESPACE = 'sisyphus';

@@ -2,7 +2,7 @@
 
 import type { CallId } from '@deepseek-ai/dsh-llm';
 import { Refusal } from '../core/refusal.ts';
-import type { CommandResult } from '../runtime/ports.ts';
+import type { CommandResult } from '../engine/ports.ts';
 import type { Generation } from './generation.ts';
 import type { Agent, Context, ShellRunResult, ToolExecution } from './host-types.ts';
 

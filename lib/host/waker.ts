@@ -1,11 +1,11 @@
 import { setTimeout as delay } from 'node:timers/promises';
+import { asParentId } from '../contract/vocabulary.ts';
 import type { Board } from '../core/board.ts';
 import { isParentDue } from '../core/letters.ts';
 import { advancing } from '../core/schedule.ts';
 import { lines } from '../core/text/excerpt.ts';
 import { taskLine } from '../core/text/status.ts';
 import { boardView } from '../core/views.ts';
-import { asParentId } from '../core/vocabulary.ts';
 import { nudge } from './delivery.ts';
 import type { Host } from './host.ts';
 import type { Agent } from './host-types.ts';

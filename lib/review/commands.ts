@@ -1,6 +1,7 @@
 /** What a deep review does to a board, apart from adding its reviewers. */
 
 import { isDeepStrictEqual } from 'node:util';
+import type { TaskId } from '../contract/vocabulary.ts';
 import { openTasks } from '../core/board.ts';
 import { dispatch, type Origin } from '../core/commands/dispatch.ts';
 import { REVIEWER_ROLE, submitReview } from '../core/commands/gates.ts';
@@ -9,7 +10,6 @@ import type { Draft } from '../core/draft.ts';
 import { Refusal } from '../core/refusal.ts';
 import type { DeepReviewRequest, Finding, Task } from '../core/task.ts';
 import { lines } from '../core/text/excerpt.ts';
-import type { TaskId } from '../core/vocabulary.ts';
 import { brokenRules } from './findings.ts';
 import { type Memo, memoOf, reportedTo } from './progress.ts';
 import type { Report } from './report.ts';

@@ -4,9 +4,9 @@ import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { mkdir, readdir, readFile, realpath, rename, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { asParentId, keyOf, type ParentId, type TaskId } from '../contract/vocabulary.ts';
 import { isOpen } from '../core/task.ts';
-import { asParentId, keyOf, type ParentId, type TaskId } from '../core/vocabulary.ts';
-import type { Services } from '../runtime/job.ts';
+import type { Services } from '../engine/job.ts';
 import { checkOut, type Shadow } from '../workspace/shadow.ts';
 
 export interface Copy {

@@ -5,7 +5,7 @@ import { basename, join } from 'node:path';
 import { z } from 'zod';
 import { readDocument } from '../config/frontmatter.ts';
 import { validate } from '../config/validation.ts';
-import { keyOf } from '../core/vocabulary.ts';
+import { keyOf } from '../contract/vocabulary.ts';
 import { KEBAB_CASE } from './tags.ts';
 
 export const STANDALONE = 'standalone';

@@ -1,8 +1,8 @@
 /** From what reviewers submit to what the report holds, and the rules that the lead must keep. */
 
+import type { FindingKind } from '../contract/vocabulary.ts';
 import type { Finding } from '../core/task.ts';
 import { listed } from '../core/text/excerpt.ts';
-import type { FindingKind } from '../core/vocabulary.ts';
 import { LEAD } from './definitions.ts';
 import type { Seat } from './routing.ts';
 

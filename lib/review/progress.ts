@@ -1,9 +1,9 @@
 /** Where a review stands and what comes next, told from stored state alone. */
 
+import type { Cause } from '../contract/vocabulary.ts';
 import { LIMITS, SHOWN } from '../core/limits.ts';
 import type { Task } from '../core/task.ts';
 import { head } from '../core/text/excerpt.ts';
-import type { Cause } from '../core/vocabulary.ts';
 import { LEAD } from './definitions.ts';
 import { attribute, type Gap, gap, type Sourced, synthesise } from './findings.ts';
 import { type Seat, seatLabel } from './routing.ts';

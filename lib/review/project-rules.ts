@@ -1,7 +1,7 @@
 /** What a project asks of reviews. Read from the base commit, which the change cannot have edited. */
 
+import { keyOf } from '../contract/vocabulary.ts';
 import { messageOf } from '../core/refusal.ts';
-import { keyOf } from '../core/vocabulary.ts';
 import { pathsOf } from '../workspace/diff.ts';
 import { type GitOptions, git, gitText, splitZ } from '../workspace/git.ts';
 import { foldersAbove } from '../workspace/shadow.ts';

@@ -2,7 +2,7 @@
 
 import { createHash } from 'node:crypto';
 import type { DeepReviewRequest } from '../core/task.ts';
-import type { Database } from '../ledger/database.ts';
+import type { Database } from '../store/database.ts';
 import type { Report } from './report.ts';
 import type { Target } from './target.ts';
 

@@ -1,5 +1,5 @@
+import type { FindingKind, Verdict } from '../contract/vocabulary.ts';
 import { verdictOf } from '../core/commands/gates.ts';
-import type { FindingKind, Verdict } from '../core/vocabulary.ts';
 import type { Sourced } from './findings.ts';
 import type { Conclusion, Plan } from './progress.ts';
 import type { Target } from './target.ts';

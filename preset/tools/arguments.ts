@@ -1,10 +1,10 @@
 /** Argument types that take what models really send: any case, padding, blanks, one item for a list. */
 
 import { z } from 'zod';
+import type { Call, Tool } from '../../lib/app/tool.ts';
+import { keyOf, type TaskId } from '../../lib/contract/vocabulary.ts';
 import { LIMITS } from '../../lib/core/limits.ts';
 import { Refusal } from '../../lib/core/refusal.ts';
-import { keyOf, type TaskId } from '../../lib/core/vocabulary.ts';
-import type { Call, Tool } from '../../lib/runtime/tool.ts';
 
 /** Lets the arguments' type be inferred from their schemas. */
 export const tool = <Args>(definition: Tool<Args>): Tool<Args> => definition;

@@ -1,5 +1,7 @@
 import { z } from 'zod';
+import type { Call } from '../../lib/app/tool.ts';
 import { budgetSchema } from '../../lib/config/schema.ts';
+import { PRIORITIES, REVIEW_MODES, type ReviewMode } from '../../lib/contract/vocabulary.ts';
 import { budgetFor } from '../../lib/core/budget.ts';
 import { cancel } from '../../lib/core/commands/cancel.ts';
 import { type Continued, continueTask } from '../../lib/core/commands/continue.ts';
@@ -13,8 +15,6 @@ import { advancing } from '../../lib/core/schedule.ts';
 import type { Budget, Task } from '../../lib/core/task.ts';
 import { describeWait } from '../../lib/core/text/to-parent.ts';
 import { waitOf } from '../../lib/core/views.ts';
-import { PRIORITIES, REVIEW_MODES, type ReviewMode } from '../../lib/core/vocabulary.ts';
-import type { Call } from '../../lib/runtime/tool.ts';
 import { toScopes } from '../../lib/workspace/paths.ts';
 import { id, listOf, oneOf, optional, tool } from './arguments.ts';
 

@@ -1,6 +1,6 @@
 import { z } from 'zod';
+import { INTENTS } from '../../lib/contract/vocabulary.ts';
 import { askHelp } from '../../lib/core/commands/help.ts';
-import { INTENTS } from '../../lib/core/vocabulary.ts';
 import { oneOf, ownTask, tool } from './arguments.ts';
 
 export const needHelp = tool({

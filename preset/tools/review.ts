@@ -1,8 +1,8 @@
 import { z } from 'zod';
+import { CONFIDENCES, FINDING_KINDS } from '../../lib/contract/vocabulary.ts';
 import { LIMITS, requireText } from '../../lib/core/limits.ts';
 import { Refusal } from '../../lib/core/refusal.ts';
 import type { Finding } from '../../lib/core/task.ts';
-import { CONFIDENCES, FINDING_KINDS } from '../../lib/core/vocabulary.ts';
 import { type Opened, openReview, submitFindings } from '../../lib/review/commands.ts';
 import { reportKey, storedReport } from '../../lib/review/report-store.ts';
 import { pinRequest } from '../../lib/review/target.ts';

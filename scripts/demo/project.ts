@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
-import { writeFiles } from '../../test/support/dsh.ts';
-import { scratch } from '../../test/support/install.ts';
+import { writeFiles } from '../../testkit/dsh.ts';
+import { scratch } from '../../testkit/install.ts';
 import { PROJECT } from './scenario.ts';
 
 /** A scratch copy of the sample. With git at hand it is a repository, so that changes are tracked. */

@@ -1,15 +1,8 @@
 /** A small project, and the script that plays every model's part in working on it. */
 
 import { setTimeout as delay } from 'node:timers/promises';
-import {
-  bash,
-  call,
-  type Reply,
-  type Request,
-  type Script,
-  write,
-} from '../../test/support/model.ts';
-import { goWork } from '../../test/support/session.ts';
+import { bash, call, type Reply, type Request, type Script, write } from '../../testkit/model.ts';
+import { goWork } from '../../testkit/session.ts';
 
 export const GOAL = 'Add discount codes to the cart, and document them.';
 

@@ -3,6 +3,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
+import { keyOf } from '../../lib/contract/vocabulary.ts';
 import { apply, workingCopy } from '../../lib/core/apply.ts';
 import { emptyBoard } from '../../lib/core/board.ts';
 import { isParentSpent } from '../../lib/core/budget.ts';
@@ -12,7 +13,6 @@ import { advancing } from '../../lib/core/schedule.ts';
 import { isOpen, isReviewPart } from '../../lib/core/task.ts';
 import { overview } from '../../lib/core/text/status.ts';
 import { boardView } from '../../lib/core/views.ts';
-import { keyOf } from '../../lib/core/vocabulary.ts';
 import { openLedger } from '../support/desk.ts';
 import { MOVES, moves, Parent, picker, rules } from './simulation.ts';
 

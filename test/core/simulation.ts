@@ -2,6 +2,7 @@
 
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
+import { asChildId, type TaskId } from '../../lib/contract/vocabulary.ts';
 import { cancel } from '../../lib/core/commands/cancel.ts';
 import { continueTask } from '../../lib/core/commands/continue.ts';
 import { addPart, countDispatch } from '../../lib/core/commands/dispatch.ts';
@@ -20,7 +21,6 @@ import * as user from '../../lib/core/commands/user.ts';
 import type { Draft } from '../../lib/core/draft.ts';
 import { confirm, offer } from '../../lib/core/letters.ts';
 import type { Letter, Task } from '../../lib/core/task.ts';
-import { asChildId, type TaskId } from '../../lib/core/vocabulary.ts';
 import { finishReview, partsOf, saveMemo, submitFindings } from '../../lib/review/commands.ts';
 import { conclude, nextStep } from '../../lib/review/progress.ts';
 import { writeReport } from '../../lib/review/report.ts';

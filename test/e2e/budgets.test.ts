@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
 import { after, afterEach, before, test } from 'node:test';
-import { startWeb, type WebHost } from '../support/dsh.ts';
-import { MODELS } from '../support/hosts.ts';
-import { call } from '../support/model.ts';
-import { goWork } from '../support/session.ts';
+import { startWeb, type WebHost } from '../../testkit/dsh.ts';
+import { MODELS } from '../../testkit/hosts.ts';
+import { call } from '../../testkit/model.ts';
+import { goWork } from '../../testkit/session.ts';
 
 let host: WebHost;
 before(async () => {

@@ -2,9 +2,9 @@ import assert from 'node:assert/strict';
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { before, test } from 'node:test';
-import { verdictOn } from '../../scripts/chaos/judge.ts';
-import type { ChaosRecord } from '../../scripts/chaos/record.ts';
-import { runChaos } from '../../scripts/chaos/run.ts';
+import { verdictOn } from '../../testkit/chaos/judge.ts';
+import type { ChaosRecord } from '../../testkit/chaos/record.ts';
+import { runChaos } from '../../testkit/chaos/run.ts';
 
 const KILLS = 4;
 

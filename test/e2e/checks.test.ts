@@ -3,9 +3,9 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, afterEach, before, test } from 'node:test';
 import { fileURLToPath } from 'node:url';
-import { startWeb, type WebHost } from '../support/dsh.ts';
-import { call, write } from '../support/model.ts';
-import { goWork } from '../support/session.ts';
+import { startWeb, type WebHost } from '../../testkit/dsh.ts';
+import { call, write } from '../../testkit/model.ts';
+import { goWork } from '../../testkit/session.ts';
 
 let host: WebHost;
 before(async () => {

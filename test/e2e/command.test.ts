@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { after, before, test } from 'node:test';
-import { startWeb, type WebHost } from '../support/dsh.ts';
-import { goWork } from '../support/session.ts';
+import { startWeb, type WebHost } from '../../testkit/dsh.ts';
+import { goWork } from '../../testkit/session.ts';
 
 let host: WebHost;
 before(async () => {

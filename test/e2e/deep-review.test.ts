@@ -2,12 +2,12 @@ import assert from 'node:assert/strict';
 import { existsSync, readFileSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import { after, before, test } from 'node:test';
-import { startHeadless, startWeb, type WebHost } from '../support/dsh.ts';
-import { MODELS, WHEEL, withTools } from '../support/hosts.ts';
-import { scratch } from '../support/install.ts';
-import { bash, call, type Request, write } from '../support/model.ts';
-import { fakeGh, Repository, reviewerFile } from '../support/repository.ts';
-import { countOf, goWork, type Session } from '../support/session.ts';
+import { startHeadless, startWeb, type WebHost } from '../../testkit/dsh.ts';
+import { MODELS, WHEEL, withTools } from '../../testkit/hosts.ts';
+import { scratch } from '../../testkit/install.ts';
+import { bash, call, type Request, write } from '../../testkit/model.ts';
+import { fakeGh, Repository, reviewerFile } from '../../testkit/repository.ts';
+import { countOf, goWork, type Session } from '../../testkit/session.ts';
 
 const bin = scratch('bin');
 const trusted = Repository.create({ 'sum.js': 'a + b\n' });

@@ -3,11 +3,11 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, afterEach, before, test } from 'node:test';
 import { setTimeout as delay } from 'node:timers/promises';
-import { startWeb, type WebHost, writeFiles } from '../support/dsh.ts';
+import { startWeb, type WebHost, writeFiles } from '../../testkit/dsh.ts';
+import { bash, call } from '../../testkit/model.ts';
+import { countOf, goWork } from '../../testkit/session.ts';
+import { until } from '../../testkit/wait.ts';
 import { arm, FAULTS, faults } from '../support/faults.ts';
-import { bash, call } from '../support/model.ts';
-import { countOf, goWork } from '../support/session.ts';
-import { until } from '../support/wait.ts';
 
 let host: WebHost;
 before(async () => {

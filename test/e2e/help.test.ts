@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
 import { after, afterEach, before, test } from 'node:test';
-import { startWeb, type WebHost } from '../support/dsh.ts';
+import { startWeb, type WebHost } from '../../testkit/dsh.ts';
+import { call } from '../../testkit/model.ts';
+import { goWork } from '../../testkit/session.ts';
+import { until } from '../../testkit/wait.ts';
 import { arm, FAULTS } from '../support/faults.ts';
-import { call } from '../support/model.ts';
-import { goWork } from '../support/session.ts';
-import { until } from '../support/wait.ts';
 
 let host: WebHost;
 before(async () => {

@@ -4,11 +4,11 @@ import { appendFileSync, cpSync, existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { pathToFileURL } from 'node:url';
-import { startHeadless, startWeb, writeFiles } from '../support/dsh.ts';
-import { dshCommand, ROOT, scratchEnv, WHEEL } from '../support/hosts.ts';
-import { dsh, scratch, templateHome } from '../support/install.ts';
-import { goWork } from '../support/session.ts';
-import { until } from '../support/wait.ts';
+import { startHeadless, startWeb, writeFiles } from '../../testkit/dsh.ts';
+import { dshCommand, ROOT, scratchEnv, WHEEL } from '../../testkit/hosts.ts';
+import { dsh, scratch, templateHome } from '../../testkit/install.ts';
+import { goWork } from '../../testkit/session.ts';
+import { until } from '../../testkit/wait.ts';
 
 async function runsHeadless(t, options, script) {
   const run = await startHeadless('The goal', options);

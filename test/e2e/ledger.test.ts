@@ -4,11 +4,11 @@ import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from '
 import { join } from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
 import { after, before, test } from 'node:test';
-import { startHeadless, startWeb, type WebHost } from '../support/dsh.ts';
-import { call, write } from '../support/model.ts';
-import { countOf, goWork } from '../support/session.ts';
+import { startHeadless, startWeb, type WebHost } from '../../testkit/dsh.ts';
+import { call, write } from '../../testkit/model.ts';
+import { countOf, goWork } from '../../testkit/session.ts';
+import { until } from '../../testkit/wait.ts';
 import { openToOthers } from '../support/stored-boards.ts';
-import { until } from '../support/wait.ts';
 
 let host: WebHost;
 before(async () => {

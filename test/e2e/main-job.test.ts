@@ -2,9 +2,9 @@ import assert from 'node:assert/strict';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, before, test } from 'node:test';
-import { startHeadless, startWeb, type WebHost } from '../support/dsh.ts';
-import { bash, call, write } from '../support/model.ts';
-import { countOf, goWork } from '../support/session.ts';
+import { startHeadless, startWeb, type WebHost } from '../../testkit/dsh.ts';
+import { bash, call, write } from '../../testkit/model.ts';
+import { countOf, goWork } from '../../testkit/session.ts';
 
 let host: WebHost;
 before(async () => {

@@ -3,12 +3,12 @@ import { existsSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, before, test } from 'node:test';
 import { parse, stringify } from 'yaml';
-import { startWeb, type WebHost, writeFiles } from '../support/dsh.ts';
-import { MODELS, ROOT } from '../support/hosts.ts';
-import { installedHome } from '../support/install.ts';
-import { bash, call } from '../support/model.ts';
-import type { Session } from '../support/session.ts';
-import { until } from '../support/wait.ts';
+import { startWeb, type WebHost, writeFiles } from '../../testkit/dsh.ts';
+import { MODELS, ROOT } from '../../testkit/hosts.ts';
+import { installedHome } from '../../testkit/install.ts';
+import { bash, call } from '../../testkit/model.ts';
+import type { Session } from '../../testkit/session.ts';
+import { until } from '../../testkit/wait.ts';
 
 const LEDGER = 'dsh-my-go/orchestration-ledger.json';
 const OLD_SETTINGS = {

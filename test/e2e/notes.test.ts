@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { after, afterEach, before, test } from 'node:test';
-import { startWeb, type WebHost } from '../support/dsh.ts';
-import { bash, call, write } from '../support/model.ts';
-import { countOf, goWork } from '../support/session.ts';
+import { startWeb, type WebHost } from '../../testkit/dsh.ts';
+import { bash, call, write } from '../../testkit/model.ts';
+import { countOf, goWork } from '../../testkit/session.ts';
 
 let host: WebHost;
 before(async () => {

@@ -1,12 +1,12 @@
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { after, afterEach, before, test } from 'node:test';
-import { startHeadless, startWeb, type WebHost, writeFiles } from '../support/dsh.ts';
+import { startHeadless, startWeb, type WebHost, writeFiles } from '../../testkit/dsh.ts';
+import { scratch } from '../../testkit/install.ts';
+import { bash } from '../../testkit/model.ts';
+import { countOf, goWork } from '../../testkit/session.ts';
+import { until } from '../../testkit/wait.ts';
 import { arm, FAULTS, faults } from '../support/faults.ts';
-import { scratch } from '../support/install.ts';
-import { bash } from '../support/model.ts';
-import { countOf, goWork } from '../support/session.ts';
-import { until } from '../support/wait.ts';
 
 let host: WebHost;
 before(async () => {

@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { after, afterEach, before, test } from 'node:test';
-import { startHeadless, startWeb, type WebHost } from '../support/dsh.ts';
-import { call } from '../support/model.ts';
-import { countOf, goWork } from '../support/session.ts';
+import { startHeadless, startWeb, type WebHost } from '../../testkit/dsh.ts';
+import { call } from '../../testkit/model.ts';
+import { countOf, goWork } from '../../testkit/session.ts';
 
 let host: WebHost;
 before(async () => {

@@ -2,11 +2,11 @@ import assert from 'node:assert/strict';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, afterEach, before, test } from 'node:test';
-import { startWeb, type WebHost } from '../support/dsh.ts';
+import { startWeb, type WebHost } from '../../testkit/dsh.ts';
+import { bash, call } from '../../testkit/model.ts';
+import { countOf, goWork, Session } from '../../testkit/session.ts';
+import { until } from '../../testkit/wait.ts';
 import { FAULTS, faults } from '../support/faults.ts';
-import { bash, call } from '../support/model.ts';
-import { countOf, goWork, Session } from '../support/session.ts';
-import { until } from '../support/wait.ts';
 
 let host: WebHost;
 before(async () => {

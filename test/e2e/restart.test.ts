@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { startWeb, type WebHost } from '../support/dsh.ts';
+import { startWeb, type WebHost } from '../../testkit/dsh.ts';
+import { call } from '../../testkit/model.ts';
+import { countOf, goWork } from '../../testkit/session.ts';
+import { until } from '../../testkit/wait.ts';
 import { arm, FAULTS, faults } from '../support/faults.ts';
-import { call } from '../support/model.ts';
-import { countOf, goWork } from '../support/session.ts';
-import { until } from '../support/wait.ts';
 
 /** One task in each state: a reader and a writer at work, one queued, one waiting, one done. */
 async function busyParent(host: WebHost) {

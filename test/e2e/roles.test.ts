@@ -2,9 +2,9 @@ import assert from 'node:assert/strict';
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, before, test } from 'node:test';
-import { startWeb, type WebHost, writeFiles } from '../support/dsh.ts';
-import { MODELS } from '../support/hosts.ts';
-import { goWork } from '../support/session.ts';
+import { startWeb, type WebHost, writeFiles } from '../../testkit/dsh.ts';
+import { MODELS } from '../../testkit/hosts.ts';
+import { goWork } from '../../testkit/session.ts';
 
 let host: WebHost;
 before(async () => {

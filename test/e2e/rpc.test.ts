@@ -2,9 +2,9 @@ import assert from 'node:assert/strict';
 import { request } from 'node:http';
 import { join } from 'node:path';
 import { after, before, test } from 'node:test';
-import { startWeb, type WebHost } from '../support/dsh.ts';
-import { ROOT, WHEEL } from '../support/hosts.ts';
-import { goWork } from '../support/session.ts';
+import { startWeb, type WebHost } from '../../testkit/dsh.ts';
+import { ROOT, WHEEL } from '../../testkit/hosts.ts';
+import { goWork } from '../../testkit/session.ts';
 
 let host: WebHost;
 before(async () => {
@@ -62,7 +62,7 @@ test('a host that is open to the network without a login gets no channel', {
   const open = await startWeb({
     patch: [{ id: 'webserver', config: { host: '0.0.0.0', port: 0 } }],
     env: {
-      NODE_OPTIONS: `--require ${JSON.stringify(join(ROOT, 'test/support/bind-loopback.cjs'))}`,
+      NODE_OPTIONS: `--require ${JSON.stringify(join(ROOT, 'testkit/bind-loopback.cjs'))}`,
     },
   });
   t.after(() => open.close());

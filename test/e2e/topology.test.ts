@@ -1,12 +1,12 @@
 import assert from 'node:assert/strict';
 import { readdirSync } from 'node:fs';
 import { after, afterEach, before, test } from 'node:test';
-import { startHeadless, startWeb, type WebHost, writeFiles } from '../support/dsh.ts';
+import { startHeadless, startWeb, type WebHost, writeFiles } from '../../testkit/dsh.ts';
+import { WHEEL } from '../../testkit/hosts.ts';
+import { scratch } from '../../testkit/install.ts';
+import { bash, call, write } from '../../testkit/model.ts';
+import { goWork } from '../../testkit/session.ts';
 import { FAULTS, faults } from '../support/faults.ts';
-import { WHEEL } from '../support/hosts.ts';
-import { scratch } from '../support/install.ts';
-import { bash, call, write } from '../support/model.ts';
-import { goWork } from '../support/session.ts';
 
 let host: WebHost;
 before(async () => {

@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
 import { after, before, test } from 'node:test';
-import { startHeadless, startWeb, type WebHost } from '../support/dsh.ts';
-import { bash } from '../support/model.ts';
-import { countOf, goWork } from '../support/session.ts';
-import { until } from '../support/wait.ts';
+import { startHeadless, startWeb, type WebHost } from '../../testkit/dsh.ts';
+import { bash } from '../../testkit/model.ts';
+import { countOf, goWork } from '../../testkit/session.ts';
+import { until } from '../../testkit/wait.ts';
 
 let web: WebHost;
 before(async () => {

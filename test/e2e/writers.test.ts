@@ -3,9 +3,9 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, afterEach, before, test } from 'node:test';
-import { startWeb, type WebHost, writeFiles } from '../support/dsh.ts';
-import { bash, call, write } from '../support/model.ts';
-import { goWork } from '../support/session.ts';
+import { startWeb, type WebHost, writeFiles } from '../../testkit/dsh.ts';
+import { bash, call, write } from '../../testkit/model.ts';
+import { goWork } from '../../testkit/session.ts';
 
 let host: WebHost;
 before(async () => {

@@ -9,9 +9,9 @@ import { tagChanges } from '../../lib/review/tags.ts';
 import { pinRequest } from '../../lib/review/target.ts';
 import { allowsShell } from '../../lib/review/trust.ts';
 import { checkOut, openShadow } from '../../lib/workspace/shadow.ts';
-import { ROOT } from '../support/hosts.ts';
-import { scratch } from '../support/install.ts';
-import { fakeGh, Repository, reviewerFile } from '../support/repository.ts';
+import { ROOT } from '../../testkit/hosts.ts';
+import { scratch } from '../../testkit/install.ts';
+import { fakeGh, Repository, reviewerFile } from '../../testkit/repository.ts';
 
 const builtIns = loadBuiltIns(join(ROOT, 'prompts'));
 const home = scratch('snapshots');

@@ -2,12 +2,12 @@ import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import fc from 'fast-check';
-import { FINDING_KINDS } from '../../lib/core/vocabulary.ts';
-import { Database } from '../../lib/ledger/database.ts';
+import { FINDING_KINDS } from '../../lib/contract/vocabulary.ts';
 import { attribute, brokenRules, synthesise } from '../../lib/review/findings.ts';
 import { writeReport } from '../../lib/review/report.ts';
 import { KEPT, reportKey, storedReport, storeReport } from '../../lib/review/report-store.ts';
-import { scratch } from '../support/install.ts';
+import { Database } from '../../lib/store/database.ts';
+import { scratch } from '../../testkit/install.ts';
 
 const plan = { tags: [], seats: [], coverage: [], gaps: [] };
 const finding = (kind: string, more: object = {}) => ({

@@ -2,6 +2,7 @@
 
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
+import { asParentId, asTaskId } from '../../lib/contract/vocabulary.ts';
 import { type Board, emptyBoard, openTasks } from '../../lib/core/board.ts';
 import { dispatch } from '../../lib/core/commands/dispatch.ts';
 import { advanceReview, submitReview } from '../../lib/core/commands/gates.ts';
@@ -9,10 +10,9 @@ import { endRun, startRun } from '../../lib/core/commands/runs.ts';
 import { type Command, Draft, type Rules } from '../../lib/core/draft.ts';
 import { confirm, offer } from '../../lib/core/letters.ts';
 import { nextToStart, queue } from '../../lib/core/schedule.ts';
-import { asParentId, asTaskId } from '../../lib/core/vocabulary.ts';
-import { Database } from '../../lib/ledger/database.ts';
-import { Ledger } from '../../lib/ledger/ledger.ts';
-import { scratch } from './install.ts';
+import { Database } from '../../lib/store/database.ts';
+import { Ledger } from '../../lib/store/ledger.ts';
+import { scratch } from '../../testkit/install.ts';
 
 export const openLedger = (directory = scratch('ledger')) =>
   new Ledger(new Database(join(directory, 'ledger.db'), assert.fail));

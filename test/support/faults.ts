@@ -1,5 +1,5 @@
 import { fileURLToPath } from 'node:url';
-import type { WebHost } from './dsh.ts';
+import type { WebHost } from '../../testkit/dsh.ts';
 
 export const FAULTS = fileURLToPath(new URL('./faults.mjs', import.meta.url));
 

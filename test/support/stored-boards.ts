@@ -5,11 +5,11 @@ import { join } from 'node:path';
 import { DEFAULTS } from '../../lib/config/schema.ts';
 import { dispatch } from '../../lib/core/commands/dispatch.ts';
 import { endRun, startRun } from '../../lib/core/commands/runs.ts';
-import { Database } from '../../lib/ledger/database.ts';
-import { Ledger } from '../../lib/ledger/ledger.ts';
-import { Presence } from '../../lib/ledger/presence.ts';
-import { Boards } from '../../lib/runtime/boards.ts';
-import { scratch } from './install.ts';
+import { Boards } from '../../lib/engine/boards.ts';
+import { Database } from '../../lib/store/database.ts';
+import { Ledger } from '../../lib/store/ledger.ts';
+import { Presence } from '../../lib/store/presence.ts';
+import { scratch } from '../../testkit/install.ts';
 
 export const ORIGIN = { batch: 'batch', workspace: '/project' };
 

@@ -1,11 +1,11 @@
 import assert from 'node:assert/strict';
 import { after, afterEach, before, describe, test } from 'node:test';
 import type { Page } from 'playwright-core';
-import { openPanel, skip, unfoldCalls, WebUi } from '../support/browser.ts';
-import { call } from '../support/model.ts';
-import { Repository } from '../support/repository.ts';
-import { goWork } from '../support/session.ts';
-import { SHOWCASE_CONFIG, stageShowcase } from '../support/showcase.ts';
+import { openPanel, skip, unfoldCalls, WebUi } from '../../testkit/browser.ts';
+import { call } from '../../testkit/model.ts';
+import { Repository } from '../../testkit/repository.ts';
+import { goWork } from '../../testkit/session.ts';
+import { SHOWCASE_CONFIG, stageShowcase } from '../../testkit/showcase.ts';
 
 const HOSTILE = '<img src=/x onerror=alert(1)> ![a](/x.png) [b](/x) | {id} <b>c</b>';
 

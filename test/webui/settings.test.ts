@@ -2,10 +2,10 @@ import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { after, afterEach, before, beforeEach, describe, test } from 'node:test';
 import type { Page } from 'playwright-core';
-import { openSettings, skip, WebUi } from '../support/browser.ts';
-import { writeFiles } from '../support/dsh.ts';
-import { MODELS } from '../support/hosts.ts';
-import { goWork } from '../support/session.ts';
+import { openSettings, skip, WebUi } from '../../testkit/browser.ts';
+import { writeFiles } from '../../testkit/dsh.ts';
+import { MODELS } from '../../testkit/hosts.ts';
+import { goWork } from '../../testkit/session.ts';
 
 const PRICE = { input: 1, cachedInput: 0.1, output: 2 };
 

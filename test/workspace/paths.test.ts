@@ -3,7 +3,7 @@ import { mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { isAllowed, toScopes } from '../../lib/workspace/paths.ts';
-import { scratch } from '../support/install.ts';
+import { scratch } from '../../testkit/install.ts';
 
 const [root, outside] = [scratch('paths'), scratch('outside')];
 for (const folder of ['src/deep/er', 'other/inner'])

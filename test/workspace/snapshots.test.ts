@@ -3,8 +3,8 @@ import fs from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { readMark, Snapshots } from '../../lib/workspace/snapshots.ts';
-import { scratch } from '../support/install.ts';
-import { Repository } from '../support/repository.ts';
+import { scratch } from '../../testkit/install.ts';
+import { Repository } from '../../testkit/repository.ts';
 
 /** Marks the workspace, and returns ways to ask what has changed since. Any warning fails. */
 async function watch(workspace: string, home = scratch('snapshots')) {

@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react';
-import { OUTCOMES, type Outcome } from '../../core/vocabulary.ts';
+import { OUTCOMES, type Outcome } from '../../contract/vocabulary.ts';
 import { useHost } from '../context.tsx';
 import { Button } from '../parts/controls.tsx';
 import { ErrorNotice } from '../parts/notice.tsx';

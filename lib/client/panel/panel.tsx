@@ -1,7 +1,7 @@
 /** The Orchestration tab. */
 
 import { type ReactNode, useState } from 'react';
-import type { ParentView } from '../../rpc/contract.ts';
+import type { ParentView } from '../../contract/rpc.ts';
 import { useHost, useParentId } from '../context.tsx';
 import { act, useFeed } from '../feed.ts';
 import { Button, ConfirmButton } from '../parts/controls.tsx';

@@ -1,7 +1,7 @@
 /** What holds the whole session back, and what its orchestrator has not heard yet. */
 
 import type { ReactNode } from 'react';
-import type { ParentView } from '../../rpc/contract.ts';
+import type { ParentView } from '../../contract/rpc.ts';
 import { isSpent } from '../board.ts';
 import { useHost } from '../context.tsx';
 import { moment } from '../format.ts';

@@ -2,7 +2,7 @@
 
 import type { ReactNode } from 'react';
 import type { Binding } from '../../config/schema.ts';
-import type { CatalogueEntry } from '../../runtime/ports.ts';
+import type { CatalogueEntry } from '../../engine/ports.ts';
 import { useHost } from '../context.tsx';
 import { Icon } from '../parts/icon.tsx';
 import type { Path } from './edits.ts';

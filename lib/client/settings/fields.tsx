@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react';
-import type { CatalogueEntry } from '../../runtime/ports.ts';
+import type { CatalogueEntry } from '../../engine/ports.ts';
 import { type Edit, linesOf, numberOf, type Path } from './edits.ts';
 
 export interface Form {

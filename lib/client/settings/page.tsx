@@ -1,7 +1,7 @@
 /** The Sisyphus page of the host's settings. */
 
 import { type ReactNode, useEffect, useRef, useState } from 'react';
-import type { SettingsView } from '../../rpc/contract.ts';
+import type { SettingsView } from '../../contract/rpc.ts';
 import { call, Refused } from '../api.ts';
 import { useHost } from '../context.tsx';
 import { Button, ConfirmButton } from '../parts/controls.tsx';

@@ -1,9 +1,9 @@
+import { type Actor, keyOf } from '../../contract/vocabulary.ts';
 import { dependantsOf, openTasks } from '../board.ts';
 import type { Draft } from '../draft.ts';
 import { quote, Refusal } from '../refusal.ts';
 import { isOpen, isReviewPart, keepsOutcome, type Task } from '../task.ts';
 import { lines, listed } from '../text/excerpt.ts';
-import { type Actor, keyOf } from '../vocabulary.ts';
 import { cancelOne, raiseAgain } from './outcome.ts';
 
 /** The task, unless it has ended, and everything that waits for it. */

@@ -1,3 +1,4 @@
+import { type Actor, keyOf } from '../../contract/vocabulary.ts';
 import { dependantsOf } from '../board.ts';
 import type { Draft } from '../draft.ts';
 import { isOrder, post, topics } from '../letters.ts';
@@ -6,7 +7,6 @@ import { quote, Refusal } from '../refusal.ts';
 import { type Help, isOpen, type Task } from '../task.ts';
 import { head } from '../text/excerpt.ts';
 import { message } from '../text/to-child.ts';
-import { type Actor, keyOf } from '../vocabulary.ts';
 import { requireRoom } from './dispatch.ts';
 import { answerHelp, cancelParts } from './outcome.ts';
 

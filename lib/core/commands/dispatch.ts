@@ -1,3 +1,4 @@
+import { asTaskId, keyOf, type TaskId } from '../../contract/vocabulary.ts';
 import { openTasks } from '../board.ts';
 import { describePressure, parentPressure, shareOf } from '../budget.ts';
 import type { Draft } from '../draft.ts';
@@ -6,7 +7,6 @@ import { LIMITS, requireText } from '../limits.ts';
 import { quote, Refusal } from '../refusal.ts';
 import { isOpen, type Task, type TaskSpec } from '../task.ts';
 import { budgetSpent } from '../text/to-parent.ts';
-import { asTaskId, keyOf, type TaskId } from '../vocabulary.ts';
 
 /** Where a command comes from: one step of the orchestrator, in its workspace. */
 export interface Origin {

@@ -1,5 +1,6 @@
 /** The way from a child's claim to `done`: the check, then the review. */
 
+import type { Cause, TaskId, Verdict } from '../../contract/vocabulary.ts';
 import { openParts } from '../board.ts';
 import { outOfTime } from '../budget.ts';
 import type { Draft } from '../draft.ts';
@@ -14,7 +15,6 @@ import {
   reviewPacket,
   reviewRework,
 } from '../text/to-child.ts';
-import type { Cause, TaskId, Verdict } from '../vocabulary.ts';
 import { addPart } from './dispatch.ts';
 import { closeCheck, fail, succeed } from './outcome.ts';
 

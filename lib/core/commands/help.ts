@@ -1,3 +1,4 @@
+import type { Access, Intent, TaskId } from '../../contract/vocabulary.ts';
 import { type Board, openParts, openTask, openTasks } from '../board.ts';
 import type { Draft } from '../draft.ts';
 import { post, topics, withdraw } from '../letters.ts';
@@ -6,7 +7,6 @@ import { quote, Refusal } from '../refusal.ts';
 import { type Help, isOpen, type Task } from '../task.ts';
 import { lines } from '../text/excerpt.ts';
 import { forwardedHelp, HELPER_BRIEF, message } from '../text/to-child.ts';
-import type { Access, Intent, TaskId } from '../vocabulary.ts';
 import { reopen, requireReachable } from './continue.ts';
 import { addPart, countDispatch, type Origin } from './dispatch.ts';
 

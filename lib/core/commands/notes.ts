@@ -1,3 +1,4 @@
+import { keyOf, type TaskId } from '../../contract/vocabulary.ts';
 import type { Board, Note } from '../board.ts';
 import type { Draft } from '../draft.ts';
 import { post, topics, withdraw } from '../letters.ts';
@@ -6,7 +7,6 @@ import { quote, Refusal } from '../refusal.ts';
 import type { Task } from '../task.ts';
 import { lines } from '../text/excerpt.ts';
 import { noteEnvelope } from '../text/to-child.ts';
-import { keyOf, type TaskId } from '../vocabulary.ts';
 
 /** Reviewers judge on their own, so nothing that an author wrote may reach them this way. */
 const readsNotes = ({ purpose }: Task): boolean =>

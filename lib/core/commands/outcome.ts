@@ -1,5 +1,6 @@
 /** How a task ends: the one path to an outcome, and to whoever must hear of it. */
 
+import type { Cause, TaskId } from '../../contract/vocabulary.ts';
 import { dependantsOf, openParts, openTask, openTasks } from '../board.ts';
 import { describePressure, isParentSpent, recordedPressure, shareOf } from '../budget.ts';
 import type { Draft } from '../draft.ts';
@@ -10,7 +11,6 @@ import { isReviewPart, keepsOutcome, modelOf, type RunEnding, type Task } from '
 import { helperAnswer } from '../text/to-child.ts';
 import * as toParent from '../text/to-parent.ts';
 import type { Usage } from '../usage.ts';
-import type { Cause, TaskId } from '../vocabulary.ts';
 
 export function charge(draft: Draft, id: TaskId, usage: Partial<Usage>, model?: string): void {
   const task = draft.task(id);

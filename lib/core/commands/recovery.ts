@@ -1,12 +1,12 @@
 /** What becomes of work that was under way when its host, plugin or parent went away. */
 
+import type { Status } from '../../contract/vocabulary.ts';
 import { openTask, openTasks } from '../board.ts';
 import type { Draft } from '../draft.ts';
 import { post, topics, withdraw } from '../letters.ts';
 import type { Task } from '../task.ts';
 import { lines, listed } from '../text/excerpt.ts';
 import { RESUME_AFTER_RESTART } from '../text/to-child.ts';
-import type { Status } from '../vocabulary.ts';
 import { closeCheck, closeRun, fail } from './outcome.ts';
 import { endRun } from './runs.ts';
 

@@ -1,5 +1,6 @@
 /** What the runtime reports about a run. A report for a run that has ended changes nothing. */
 
+import type { Cause, TaskId } from '../../contract/vocabulary.ts';
 import { lineage } from '../board.ts';
 import {
   describePressure,
@@ -18,7 +19,6 @@ import { type Help, isCurrentRun, type Task } from '../task.ts';
 import { head, lines } from '../text/excerpt.ts';
 import { budgetWarning, input, terms } from '../text/to-child.ts';
 import { errorEnvelope, helpEnvelope } from '../text/to-parent.ts';
-import type { Cause, TaskId } from '../vocabulary.ts';
 import { enterGates } from './gates.ts';
 import { notesFor, shareNotes } from './notes.ts';
 import { closeRun, fail } from './outcome.ts';

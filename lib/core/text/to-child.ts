@@ -1,10 +1,10 @@
 /** What children are told. Only the parent's and the user's own words stand outside an envelope. */
 
+import type { Actor } from '../../contract/vocabulary.ts';
 import type { Note } from '../board.ts';
 import { envelope } from '../envelope.ts';
 import { SHOWN } from '../limits.ts';
 import { type Finding, fullResult, type Help, type Task } from '../task.ts';
-import type { Actor } from '../vocabulary.ts';
 import { lines, listed, page } from './excerpt.ts';
 import { findingsEnvelope, restOf, resultEnvelope, resultPage } from './results.ts';
 import { checkEnvelope } from './to-parent.ts';

@@ -1,10 +1,10 @@
 /** What the orchestrator is told. Anything a child or provider wrote goes in an envelope. */
 
+import type { Cause, FindingKind, TaskId } from '../../contract/vocabulary.ts';
 import { envelope } from '../envelope.ts';
 import { LIMITS, SHOWN } from '../limits.ts';
 import type { Wait } from '../schedule.ts';
 import type { Help, Task } from '../task.ts';
-import type { Cause, FindingKind, TaskId } from '../vocabulary.ts';
 import { head, lines, listed } from './excerpt.ts';
 import { findingsEnvelope, resultEnvelope, resultPage } from './results.ts';
 

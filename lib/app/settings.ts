@@ -1,0 +1,62 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { Runtime } from '../compose.ts';
+import { type Binding, entryOf, layerSchema } from '../config/schema.ts';
+import { validate } from '../config/validation.ts';
+import type { SettingsView } from '../contract/rpc.ts';
+import { Refusal } from '../core/refusal.ts';
+
+export function loadSettings({ settings, roles }: Runtime): SettingsView {
+  settings.reload();
+  return {
+    settings: settings.user,
+    defaults: settings.base,
+    effective: settings.config,
+    roles: roles.all.map(({ name, description, access, custom, binding }) => ({
+      name,
+      description,
+      access,
+      custom,
+      binding,
+    })),
+    rolesDirectory: roles.directory,
+    sound: !settings.problem,
+    problems: [...(settings.problem ? [settings.problem] : []), ...roles.problems],
+  };
+}
+
+async function requireUsable({ models }: Runtime, where: string, binding: Binding): Promise<void> {
+  // No parent is at hand to lend its model, so any that has the effort stands in for it.
+  const { models: all } = await models.catalogue.list();
+  const usual =
+    all.find(({ efforts }) => efforts.includes(binding.reasoningEffort ?? '')) ?? all[0];
+  if (usual) await models.resolve(where, binding, { provider: usual.provider, model: usual.model });
+}
+
+/** Only changed bindings are judged: a role or provider that has gone must not block every save. */
+export async function saveSettings(runtime: Runtime, input: unknown): Promise<SettingsView> {
+  const { settings, roles } = runtime;
+  const layer = validate(layerSchema, input, {
+    code: 'bad_config',
+    title: 'Not saved',
+    nextStep: 'Correct or clear that.',
+  });
+  roles.reload();
+  for (const key of ['roles', 'reviewModels'] as const) {
+    for (const [name, binding = {}] of Object.entries<Binding | undefined>(layer[key] ?? {})) {
+      if (isDeepStrictEqual(binding, entryOf(settings.user[key] ?? {}, name))) continue;
+      if (key === 'roles') roles.get(name);
+      await requireUsable(runtime, `${key}.${name}`, binding);
+    }
+  }
+  await settings.save(layer);
+  return loadSettings(runtime);
+}
+
+export async function switchLessons({ settings }: Runtime, enabled: boolean): Promise<string> {
+  settings.reload();
+  // Saving would overwrite the settings that could not be read.
+  if (settings.problem) throw new Refusal('bad_config', settings.problem);
+  const { lessons: _, ...rest } = settings.user;
+  await settings.save(enabled === settings.base.lessons ? rest : { ...rest, lessons: enabled });
+  return `Lessons are ${enabled ? 'on' : 'off'}.`;
+}

@@ -1,0 +1,45 @@
+import type { Runtime } from '../compose.ts';
+import type { ParentView, Snapshot } from '../contract/rpc.ts';
+import type { ParentId } from '../contract/vocabulary.ts';
+import { boardView } from '../core/views.ts';
+
+const LATEST_PARENTS = 50;
+const HISTORY = { ofOne: 100, ofEach: 20 };
+
+export function snapshotsOf(runtime: Runtime): (parentId?: ParentId, since?: number) => Snapshot {
+  const { boards, ledger, settings, roles, engine, now } = runtime;
+  let announced = '';
+
+  /** Warnings are not in the ledger, so a change in them has to move `seq` from here. */
+  function announce(warnings: readonly string[]): boolean {
+    const text = warnings.join('\n');
+    try {
+      if (text !== announced) ledger.touch();
+      announced = text;
+      return true;
+    } catch {
+      // The ledger takes no writes, which is when warnings matter most: every reply carries them.
+      return false;
+    }
+  }
+
+  function viewOf(id: ParentId, limit: number): [string, ParentView][] {
+    const board = boards.peek(id);
+    if (!board) return [];
+    const { tasks: history, next: historyNext } = ledger.history(id, { limit });
+    const live = engine.isLive(id);
+    return [[id, { ...boardView(board, settings.config, now()), history, historyNext, live }]];
+  }
+
+  return (parentId, since) => {
+    const problems = settings.problem ? [settings.problem] : [];
+    const warnings = [...new Set([...problems, ...roles.problems, ...runtime.warnings])];
+    const isAnnounced = announce(warnings);
+    const seq = ledger.seq();
+    if (isAnnounced && since === seq) return { seq };
+    const views = parentId
+      ? viewOf(parentId, HISTORY.ofOne)
+      : ledger.currentParents(LATEST_PARENTS).flatMap((id) => viewOf(id, HISTORY.ofEach));
+    return { seq, parents: Object.fromEntries(views), warnings };
+  };
+}

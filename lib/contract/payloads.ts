@@ -1,0 +1,32 @@
+import { z } from 'zod';
+import { budgetSchema } from '../config/schema.ts';
+import type { Api } from './rpc.ts';
+import { OUTCOMES } from './vocabulary.ts';
+
+const id = z.string().min(1).max(500);
+const count = z.int().nonnegative();
+const ofParent = z.strictObject({ parentId: id });
+
+export const PAYLOADS: { [Name in keyof Api]: z.ZodType<Api[Name][0]> } = {
+  snapshot: z.strictObject({ parentId: id, since: count }).partial(),
+  task: ofParent.extend({ id }),
+  history: ofParent.extend({
+    before: count.optional(),
+    limit: z.int().min(1).max(500).optional(),
+    outcome: z.enum(OUTCOMES).optional(),
+    text: z.string().max(200).optional(),
+  }),
+  lessons: ofParent,
+  act: z.discriminatedUnion('action', [
+    ofParent.extend({ action: z.literal('cancel'), id }),
+    ofParent.extend({ action: z.literal('continue'), id, prompt: z.string() }),
+    ofParent.extend({ action: z.enum(['pause', 'resume']) }),
+    ofParent.extend({ action: z.literal('raiseBudget'), budget: budgetSchema }),
+    ofParent.extend({ action: z.literal('deleteNote'), id: count }),
+    ofParent.extend({ action: z.literal('deleteLesson'), id: count }),
+    ofParent.extend({ action: z.literal('switchLessons'), enabled: z.boolean() }),
+  ]),
+  listModels: z.strictObject({}),
+  loadSettings: z.strictObject({}),
+  saveSettings: z.strictObject({ settings: z.record(z.string(), z.unknown()) }),
+};

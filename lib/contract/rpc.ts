@@ -1,0 +1,85 @@
+/** The RPC as the server and the WebUI module share it. Holds nothing that a browser cannot load. */
+
+import type { Binding, Config, Layer } from '../config/schema.ts';
+import type { RefusalCode } from '../core/refusal.ts';
+import type { Budget } from '../core/task.ts';
+import type { BoardView, TaskDetail, TaskPreview } from '../core/views.ts';
+import type { CatalogueEntry } from '../engine/ports.ts';
+import type { HistoryPage } from '../store/ledger.ts';
+import type { StoredLesson } from '../store/lessons.ts';
+import type { Access, Outcome } from './vocabulary.ts';
+
+export const CHANNEL = '/dsh-sisyphus';
+
+/** The host rejects error codes that it does not know, so a refusal travels as a value. */
+export interface Failure {
+  readonly ok: false;
+  readonly error: {
+    readonly code: RefusalCode | 'internal';
+    readonly message: string;
+    /** The dotted paths of the values that failed validation. */
+    readonly fields?: readonly string[];
+  };
+}
+
+export interface ParentView extends BoardView {
+  /** The latest finished tasks, newest first. */
+  readonly history: readonly TaskPreview[];
+  /** The `before` with which `history` goes on from there. */
+  readonly historyNext?: number;
+  /** Whether the session is open in this host. Nothing starts until it is. */
+  readonly live: boolean;
+}
+
+export interface Snapshot {
+  readonly seq: number;
+  /** Absent when `since` is still current. */
+  readonly parents?: Readonly<Record<string, ParentView>>;
+  readonly warnings?: readonly string[];
+}
+
+export type Action = { readonly parentId: string } & (
+  | { readonly action: 'cancel'; readonly id: string }
+  | { readonly action: 'continue'; readonly id: string; readonly prompt: string }
+  | { readonly action: 'pause' | 'resume' }
+  | { readonly action: 'raiseBudget'; readonly budget: Budget }
+  | { readonly action: 'deleteNote'; readonly id: number }
+  | { readonly action: 'deleteLesson'; readonly id: number }
+  | { readonly action: 'switchLessons'; readonly enabled: boolean }
+);
+
+export interface SettingsView {
+  /** The user's layer, as `saveSettings` takes it. */
+  readonly settings: Layer;
+  /** What applies where the user has set nothing. */
+  readonly defaults: Config;
+  readonly effective: Config;
+  readonly roles: readonly {
+    readonly name: string;
+    readonly description: string;
+    readonly access: Access;
+    readonly custom: boolean;
+    /** What the role's own file names. */
+    readonly binding: Binding;
+  }[];
+  readonly rolesDirectory: string;
+  /** False while a layer cannot be read. `settings` is then the last one that could. */
+  readonly sound: boolean;
+  /** Bad settings, and role files that could not be read. */
+  readonly problems: readonly string[];
+}
+
+/** Each endpoint's payload and reply. Any of them may reply with a `Failure` instead. */
+export interface Api {
+  snapshot: [{ parentId?: string; since?: number }, Snapshot];
+  task: [{ parentId: string; id: string }, TaskDetail];
+  history: [
+    { parentId: string; before?: number; limit?: number; outcome?: Outcome; text?: string },
+    HistoryPage,
+  ];
+  lessons: [{ parentId: string }, { lessons: readonly StoredLesson[]; enabled: boolean }];
+  act: [Action, { ok: true; message: string }];
+  listModels: [object, { models: readonly CatalogueEntry[]; failures: readonly string[] }];
+  loadSettings: [object, SettingsView];
+  saveSettings: [{ settings: unknown }, { ok: true } & SettingsView];
+}

@@ -1,0 +1,89 @@
+/** What the runtime needs from a host. lib/host implements it; nothing here names a dsh type. */
+
+import type { ChildId, ParentId } from '../contract/vocabulary.ts';
+import type { Ending } from '../core/commands/runs.ts';
+import type { Task } from '../core/task.ts';
+import type { Tokens } from '../core/usage.ts';
+
+export interface Model {
+  readonly provider: string;
+  readonly model: string;
+  readonly reasoningEffort?: string;
+}
+
+export interface ModelFailure {
+  readonly code: string;
+  readonly message: string;
+  readonly status?: number;
+}
+
+export interface CatalogueEntry {
+  readonly provider: string;
+  readonly model: string;
+  readonly name: string;
+  readonly efforts: readonly string[];
+}
+
+export interface Catalogue {
+  list(): Promise<{ models: CatalogueEntry[]; failures: string[] }>;
+  /** What is wrong with this choice, as far as the host can tell. */
+  problemWith(model: Model): Promise<string | undefined>;
+  /** The providers that list a model of this name. */
+  providersOf(model: string): Promise<string[]>;
+}
+
+/** One reader's letters, as the host's side of delivery sees them. */
+export interface Mailbox {
+  /** Messages that carried letters, and that the reader's log may or may not hold. */
+  unconfirmed(): string[];
+  /** The text of a new message with this id, if any letter waits. */
+  offer(messageId: string): string | undefined;
+  confirm(messageId: string): Promise<void>;
+}
+
+/** How the runtime follows one run of a child, and steers it. */
+export interface RunObserver {
+  readonly mailbox: Mailbox;
+  /** Settles once the child may use tools. */
+  readonly ready: Promise<unknown>;
+  /** The child's log now holds its brief, and `messageId` if that came with it. */
+  briefed(childId: ChildId, messageId?: string): Promise<void>;
+  /** Returns an ending if the next model request must not be made. */
+  beforeRequest(): Ending | undefined;
+  model(): Model;
+  /** Whether another model takes over. */
+  modelFailed(failure: ModelFailure): boolean;
+  used(tokens: Tokens): void;
+  /** `calls` is the number of tool calls in progress. */
+  active(calls: number): void;
+}
+
+export interface ChildRun {
+  /** Settles when the child has stopped working. Never rejects. */
+  readonly ended: Promise<Ending>;
+  stop(ending: Ending): void;
+}
+
+export interface CommandResult {
+  readonly exitCode: number | null;
+  /** How it ended, in words. */
+  readonly ending: string;
+  readonly stdout: string;
+  readonly stderr: string;
+}
+
+/** The host has no room for another live child just now. */
+export class HostBusy extends Error {}
+
+export interface LiveParent {
+  readonly id: ParentId;
+  readonly workspace: string;
+  /** The model of its latest request. */
+  model(): Model;
+  /** Starts the task's child, or resumes it if the task has one. */
+  runChild(task: Task, observer: RunObserver, signal: AbortSignal): Promise<ChildRun>;
+  /** Runs in the workspace, under this parent's sandbox. Rejects if the command never ran. */
+  runCommand(command: string, seconds: number, signal: AbortSignal): Promise<CommandResult>;
+  /** Its board has changed, so notices may be due. */
+  changed(): void;
+}

@@ -1,0 +1,77 @@
+/** Imports what users of dsh-my-go bring along. Its files are only read. */
+
+import { existsSync } from 'node:fs';
+import { writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import type { Roles } from '../../config/roles.ts';
+import type { Settings } from '../../config/settings.ts';
+import { isRecord } from '../../config/validation.ts';
+import type { Boards } from '../../engine/boards.ts';
+import { privateDirectory } from '../../store/database.ts';
+import type { Ledger } from '../../store/ledger.ts';
+import { importBindings } from './bindings.ts';
+import { importTasks } from './tasks.ts';
+
+/** What only the host can tell of dsh-my-go. */
+export interface Predecessor {
+  readonly ledgerPath: string;
+  /** Its section of the host's settings. */
+  settings(): unknown;
+  /** The parent of each stored child session, by the child's id. */
+  parentsOfChildren(): Promise<ReadonlyMap<string, string>>;
+}
+
+export interface Importer {
+  readonly predecessor: Predecessor;
+  readonly boards: Boards;
+  readonly ledger: Ledger;
+  readonly roles: Roles;
+  readonly settings: Settings;
+  readonly dataDirectory: string;
+  readonly signal: AbortSignal;
+  readonly warn: (message: string) => void;
+}
+
+export interface Report {
+  readonly summary: string;
+  readonly problems: readonly string[];
+}
+
+/** The report is also the record that an import is complete. One that was cut off runs again. */
+async function once(
+  { dataDirectory, warn }: Importer,
+  name: string,
+  run: () => Promise<Report> | undefined,
+): Promise<void> {
+  const path = join(dataDirectory, 'imports', `dsh-my-go-${name}.txt`);
+  const report = !existsSync(path) && (await run());
+  if (!report) return;
+  const { summary, problems } = report;
+  privateDirectory(dirname(path));
+  try {
+    await writeFile(path, [summary, ...problems, ''].join('\n'), { flag: 'wx', mode: 0o600 });
+  } catch (error) {
+    // Another host was quicker, and has told the user.
+    if (isRecord(error) && error.code === 'EEXIST') return;
+    throw error;
+  }
+  const [first] = problems;
+  warn(
+    first ? `${summary} ${problems.length} remark(s) are in ${path}. The first: ${first}` : summary,
+  );
+}
+
+export function importLedger(importer: Importer): Promise<void> {
+  const { ledgerPath } = importer.predecessor;
+  return once(importer, 'ledger', () =>
+    existsSync(ledgerPath) ? importTasks(importer, ledgerPath) : undefined,
+  );
+}
+
+export function importSettings(importer: Importer): Promise<void> {
+  return once(importer, 'settings', () => {
+    // Saving replaces the user's layer, so one that cannot be read has to be mended first.
+    const section = !importer.settings.problem && importer.predecessor.settings();
+    return isRecord(section) ? importBindings(importer, section) : undefined;
+  });
+}

@@ -1,0 +1,144 @@
+/** Turns dsh-my-go's rows into finished tasks, in steps short enough not to hold up the host. */
+
+import { readFile, stat } from 'node:fs/promises';
+import { setImmediate as breathe, setTimeout as delay } from 'node:timers/promises';
+import {
+  asChildId,
+  asParentId,
+  asTaskId,
+  keyOf,
+  type ParentId,
+} from '../../contract/vocabulary.ts';
+import { IMPORTED_BATCH } from '../../core/commands/continue.ts';
+import { newTask } from '../../core/evolve-task.ts';
+import type { Task } from '../../core/task.ts';
+import { isRefusal } from '../../engine/boards.ts';
+import { restore } from '../../store/archive.ts';
+import type { Importer, Report } from './importer.ts';
+import { NO_PARENT, type Row, rowsIn } from './rows.ts';
+
+const MOST_MEGABYTES = 256;
+const ROWS_PER_STEP = 100;
+const RETRY_MS = 1_000;
+
+/** A child that was continued has a row for each time that it ended. */
+type Rows = [Row, ...Row[]];
+
+interface Batch {
+  readonly parentId: ParentId;
+  readonly children: readonly Rows[];
+}
+
+function taskOf({ roles }: Importer, parentId: ParentId, rows: Rows): Task {
+  const [first] = rows;
+  const last = rows.at(-1) ?? first;
+  const agent = keyOf(first.agentType);
+  const createdAt = first.createdAt ?? first.updatedAt ?? 0;
+  const canResume = parentId !== NO_PARENT && !first.childId.startsWith('work-');
+  const conclusions = [...new Set(rows.flatMap(({ conclusion }) => conclusion || []))];
+  const task = newTask(
+    {
+      // The parent's own log knows the child by this id.
+      id: asTaskId(first.childId),
+      agent,
+      // A role that is unknown here may have written, so it is scheduled as a writer.
+      access: roles.find(agent)?.access ?? 'write',
+      prompt: first.prompt ?? '',
+      ...{ priority: 'normal', purpose: { kind: 'work' }, after: [], review: 'none' },
+    },
+    { createdAt, batch: IMPORTED_BATCH, place: 0, awaiting: [] },
+  );
+  return {
+    ...task,
+    ...(last.status === 'done'
+      ? { status: 'done' }
+      : { status: 'failed', cause: 'unknown', reason: 'dsh-my-go recorded no cause.' }),
+    endedAt: last.updatedAt ?? createdAt,
+    childId: canResume ? asChildId(first.childId) : undefined,
+    earlier: conclusions.slice(0, -1),
+    result: conclusions.at(-1),
+  };
+}
+
+async function readChildren(
+  { predecessor, signal }: Importer,
+  text: string,
+  problems: string[],
+): Promise<Map<string, Map<string, Rows>>> {
+  const parents = new Map<string, Map<string, Rows>>();
+  let stored: ReadonlyMap<string, string> | undefined;
+  let count = 0;
+  for (const found of rowsIn(text)) {
+    if (++count % ROWS_PER_STEP === 0) await breathe(undefined, { signal });
+    if ('problem' in found) {
+      problems.push(found.problem);
+      continue;
+    }
+    const { row } = found;
+    if (found.parent === NO_PARENT) stored ??= await predecessor.parentsOfChildren();
+    const parent = (found.parent === NO_PARENT && stored?.get(row.childId)) || found.parent;
+    const children = parents.get(parent) ?? new Map<string, Rows>();
+    parents.set(parent, children);
+    const rows = children.get(keyOf(row.childId));
+    if (rows) rows.push(row);
+    else children.set(keyOf(row.childId), [row]);
+  }
+  return parents;
+}
+
+/** Adds what is missing, so any host may do it, any number of times. False if it must wait. */
+async function store(importer: Importer, { parentId, children }: Batch): Promise<boolean> {
+  const { boards, ledger } = importer;
+  await restore(ledger.db, parentId);
+  const missing = children.filter(([{ childId }]) => !ledger.recall(parentId, keyOf(childId)));
+  if (missing.length === 0) return true;
+  try {
+    boards.execute(parentId, (draft) => {
+      for (const rows of missing) {
+        const task = taskOf(importer, parentId, rows);
+        if (!draft.find(task.id)) draft.emit({ type: 'task_imported', task });
+      }
+    });
+    return true;
+  } catch (error) {
+    if (isRefusal(error, 'other_host')) return false;
+    throw error;
+  }
+}
+
+export async function importTasks(importer: Importer, path: string): Promise<Report> {
+  const { signal } = importer;
+  if ((await stat(path)).size > MOST_MEGABYTES * 2 ** 20) {
+    const problem = `It is over ${MOST_MEGABYTES} MB. Take out the sessions that you do not need.`;
+    return { summary: `Imported nothing from ${path}.`, problems: [problem] };
+  }
+  const problems: string[] = [];
+  const text = new TextDecoder().decode(await readFile(path, { signal }));
+  const parents = await readChildren(importer, text, problems);
+  let batches = [...parents].flatMap(([parent, byId]) => {
+    const all = [...byId.values()];
+    return Array.from({ length: Math.ceil(all.length / ROWS_PER_STEP) }, (_, index) => ({
+      parentId: asParentId(parent),
+      children: all.slice(index * ROWS_PER_STEP, (index + 1) * ROWS_PER_STEP),
+    }));
+  });
+  while (batches.length > 0) {
+    const waiting: typeof batches = [];
+    for (const batch of batches) {
+      await breathe(undefined, { signal });
+      if (!(await store(importer, batch))) waiting.push(batch);
+    }
+    batches = waiting;
+    // The host that runs those parents imports their rows itself, or lets go of them in the end.
+    if (waiting.length > 0) await delay(RETRY_MS, undefined, { signal, ref: false });
+  }
+  const count = parents.values().reduce((sum, { size }) => sum + size, 0);
+  const orphans = parents.get(NO_PARENT)?.size;
+  if (orphans) {
+    problems.push(
+      `${orphans} task(s) name no parent and have no stored session. They are kept under ` +
+        `"${NO_PARENT}", and cannot be continued.`,
+    );
+  }
+  return { summary: `Imported ${count} task(s) from ${path}.`, problems };
+}

@@ -1,0 +1,49 @@
+/** Holds the efforts that project reviewers ask for to those that their models have. */
+
+import { REVIEWER_ROLE } from '../core/commands/gates.ts';
+import { Refusal } from '../core/refusal.ts';
+import type { ReviewerPurpose } from '../core/task.ts';
+import type { Job } from '../engine/job.ts';
+import { gap } from '../review/findings.ts';
+import type { Planned } from '../review/plan.ts';
+import { seatLabel } from '../review/routing.ts';
+
+async function problemWith(
+  { models, parent }: Job,
+  { effort, ...purpose }: ReviewerPurpose,
+): Promise<string | undefined> {
+  if (!effort) return undefined;
+  try {
+    const [model] = await models.chainFor({ agent: REVIEWER_ROLE, purpose }, parent.model(), []);
+    return await models.catalogue.problemWith({ ...model, reasoningEffort: effort });
+  } catch (error) {
+    // The settings are at fault, which the reviewer's own start will report.
+    if (error instanceof Refusal) return undefined;
+    throw error;
+  }
+}
+
+/** An effort that cannot be had is a gap, but must not keep a built-in reviewer from running. */
+export async function withUsableEfforts(
+  job: Job,
+  { plan, assignments }: Planned,
+): Promise<Planned> {
+  const problems = await Promise.all(assignments.map(({ purpose }) => problemWith(job, purpose)));
+  const labelled = new Map(
+    assignments.flatMap((seat, index) =>
+      problems[index] ? [[seatLabel(seat), problems[index]]] : [],
+    ),
+  );
+  const gaps = [...labelled].map(([label, problem]) =>
+    gap(
+      label,
+      `The field effort was not applied: ${problem}. Correct the file on the base branch.`,
+    ),
+  );
+  return {
+    plan: { ...plan, gaps: [...plan.gaps, ...gaps] },
+    assignments: assignments.map((seat, index) =>
+      problems[index] ? { ...seat, purpose: { ...seat.purpose, effort: undefined } } : seat,
+    ),
+  };
+}

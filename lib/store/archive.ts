@@ -1,0 +1,184 @@
+/** Idle parents as `.jsonl.zst` files: a header line, then each of their rows. */
+
+import { createHash } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import { open, readdir, readFile, rm } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { z } from 'zod';
+import type { ParentId } from '../contract/vocabulary.ts';
+import { messageOf, Refusal } from '../core/refusal.ts';
+import { type Database, privateDirectory } from './database.ts';
+import { MIGRATIONS } from './migrations.ts';
+
+const ROWS_PER_FRAME = 500;
+const EXTENSION = '.jsonl.zst';
+
+/** Each table that holds a parent's rows, with the column that names the parent. */
+const TABLES = {
+  parents: 'id',
+  events: 'parent_id',
+  tasks: 'parent_id',
+  notices: 'parent_id',
+} as const;
+type Table = keyof typeof TABLES;
+const TABLE_NAMES = Object.keys(TABLES) as [Table, ...Table[]];
+
+const headerSchema = z.object({ format: z.int(), parentId: z.string(), rows: z.int() });
+const rowSchema = z.object({
+  table: z.enum(TABLE_NAMES),
+  values: z.array(z.union([z.string(), z.number(), z.null()])),
+});
+
+// Loaded on first use: most runs never touch an archive, and the module is a native addon.
+const zstd = async (): Promise<typeof import('@mongodb-js/zstd')> =>
+  (await import('@mongodb-js/zstd')).default;
+
+const directoryOf = (db: Database): string => join(dirname(db.path), 'archive');
+
+async function writeRows(db: Database, parentId: ParentId, path: string): Promise<void> {
+  const { compress } = await zstd();
+  const file = await open(path, 'w', 0o600);
+  const writeFrame = async (lines: readonly object[]): Promise<void> => {
+    const text = lines.map((line) => `${JSON.stringify(line)}\n`).join('');
+    await file.appendFile(await compress(Buffer.from(text)));
+  };
+  try {
+    const tables = TABLE_NAMES.map((table) => {
+      const sql = `SELECT rowid AS id FROM ${table} WHERE ${TABLES[table]} = ? ORDER BY 1`;
+      return { table, rowids: db.all<{ id: number }>(sql, parentId).map(({ id }) => id) };
+    });
+    // A file that is cut off between two frames still decompresses, so the header counts the rows.
+    const count = tables.reduce((sum, { rowids }) => sum + rowids.length, 0);
+    await writeFrame([{ format: MIGRATIONS.length, parentId, rows: count }]);
+    for (const { table, rowids } of tables) {
+      for (let start = 0; start < rowids.length; start += ROWS_PER_FRAME) {
+        const rows = db.all<object>(
+          `SELECT * FROM ${table} WHERE rowid IN (SELECT value FROM json_each(?)) ORDER BY rowid`,
+          JSON.stringify(rowids.slice(start, start + ROWS_PER_FRAME)),
+        );
+        await writeFrame(rows.map((row) => ({ table, values: Object.values(row) })));
+      }
+    }
+    await file.sync();
+  } finally {
+    await file.close();
+  }
+}
+
+/** The rows go only once the file is safe, and only if nobody used the parent meanwhile. */
+async function archive(
+  db: Database,
+  parentId: ParentId,
+  revision: number,
+  idleSince: number,
+): Promise<void> {
+  const stem = createHash('sha256').update(parentId).digest('hex').slice(0, 24);
+  // Two hosts may archive at once, so each writes a file of its own.
+  const name = `${stem}-${crypto.randomUUID().slice(0, 8)}${EXTENSION}`;
+  const path = join(privateDirectory(directoryOf(db)), name);
+  let moved = false;
+  try {
+    await writeRows(db, parentId, path);
+    moved = db.transaction(() => {
+      const sql =
+        'SELECT 1 FROM parents WHERE id = ? AND revision = ? AND updated_at < ? AND owner IS NULL';
+      if (!db.get(sql, parentId, revision, idleSince)) return false;
+      for (const table of TABLE_NAMES)
+        db.run(`DELETE FROM ${table} WHERE ${TABLES[table]} = ?`, parentId);
+      db.run('INSERT INTO archives VALUES (?, ?)', parentId, name);
+      db.touch();
+      return true;
+    });
+  } finally {
+    if (!moved) await rm(path, { force: true });
+  }
+}
+
+export async function archiveIdle(
+  db: Database,
+  idleSince: number,
+  signal?: AbortSignal,
+): Promise<void> {
+  const idle = db.all<{ id: ParentId; revision: number }>(
+    'SELECT id, revision FROM parents WHERE updated_at < ? AND owner IS NULL',
+    idleSince,
+  );
+  for (const { id, revision } of idle) {
+    if (signal?.aborted) return;
+    await archive(db, id, revision, idleSince);
+  }
+}
+
+export const archiveOf = (db: Database, parentId: ParentId): string | undefined =>
+  db.get<{ file: string }>('SELECT file FROM archives WHERE parent_id = ?', parentId)?.file;
+
+interface Contents {
+  readonly parentId: string;
+  readonly rows: readonly z.infer<typeof rowSchema>[];
+}
+
+async function read(path: string): Promise<Contents> {
+  const { decompress } = await zstd();
+  try {
+    const text = (await decompress(await readFile(path))).toString();
+    const [first, ...rows] = text
+      .trimEnd()
+      .split('\n')
+      .map((line) => JSON.parse(line));
+    const { format, parentId, rows: count } = headerSchema.parse(first);
+    // A migration that changes these tables must convert older archives here.
+    if (format !== MIGRATIONS.length)
+      throw new Error(`it has format ${format}, which needs another version of dsh-sisyphus`);
+    if (rows.length !== count) throw new Error(`it holds ${rows.length} of its ${count} rows`);
+    return { parentId, rows: rows.map((row) => rowSchema.parse(row)) };
+  } catch (error) {
+    throw new Refusal(
+      'ledger_failed',
+      `This session's tasks are archived in ${path}, which cannot be read: ${messageOf(error)}. ` +
+        'Restore that file from a backup, or go on in a new session.',
+      { cause: error },
+    );
+  }
+}
+
+/** Brings a parent back whole. Does nothing unless it is archived. */
+export async function restore(db: Database, parentId: ParentId): Promise<void> {
+  const name = archiveOf(db, parentId);
+  if (!name) return;
+  const path = join(directoryOf(db), name);
+  const { rows } = await read(path).catch((error: unknown) => {
+    if (archiveOf(db, parentId) === name) throw error;
+    // Someone else restored it first, and removed the file.
+    return { rows: [] };
+  });
+  db.transaction(() => {
+    if (db.run('DELETE FROM archives WHERE parent_id = ? AND file = ?', parentId, name) === 0)
+      return;
+    for (const { table, values } of rows) {
+      db.run(`INSERT INTO ${table} VALUES (${values.map(() => '?').join()})`, ...values);
+    }
+    db.run('UPDATE parents SET updated_at = ? WHERE id = ?', Date.now(), parentId);
+    db.touch();
+  });
+  await rm(path, { force: true });
+}
+
+/** Lists the archives of parents that the ledger has never heard of: it replaced a damaged one. */
+export async function adoptArchives(db: Database): Promise<void> {
+  const directory = directoryOf(db);
+  if (!existsSync(directory)) return;
+  const listed = new Set(
+    db.all<{ file: string }>('SELECT file FROM archives').map(({ file }) => file),
+  );
+  for (const name of await readdir(directory)) {
+    if (listed.has(name) || !name.endsWith(EXTENSION)) continue;
+    // An unlisted file that cannot be read was never finished, so the ledger kept its rows.
+    const contents = await read(join(directory, name)).catch(() => undefined);
+    if (!contents) continue;
+    db.run(
+      `INSERT OR IGNORE INTO archives
+       SELECT ?1, ?2 WHERE NOT EXISTS (SELECT 1 FROM parents WHERE id = ?1)`,
+      ...[contents.parentId, name],
+    );
+  }
+}

@@ -1,0 +1,167 @@
+import assert from 'node:assert/strict';
+import { chmodSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { DatabaseSync } from 'node:sqlite';
+import { test } from 'node:test';
+import { Worker } from 'node:worker_threads';
+import { adoptArchives, archiveIdle, restore } from '../../lib/store/archive.ts';
+import { scratch } from '../../testkit/install.ts';
+import {
+  add,
+  begin,
+  complete,
+  everythingOf,
+  finish,
+  openBoards,
+  openToOthers,
+} from '../support/stored-boards.ts';
+
+const BIG = { prompt: 'x'.repeat(90_000) };
+
+function closedLedger() {
+  const host = openBoards();
+  for (let index = 0; index < 50; index += 1) host.boards.execute('p', complete(`t${index}`));
+  host.close();
+  return { directory: host.directory, path: host.db.path };
+}
+
+function setFormat(path, format) {
+  const other = new DatabaseSync(path);
+  other.exec(`PRAGMA user_version = ${format}`);
+  other.close();
+}
+
+const keptAside = (directory) =>
+  readdirSync(directory)
+    .filter((name) => /\.damaged-\d+$/.test(name))
+    .map((name) => readFileSync(join(directory, name)));
+
+test('a ledger from a newer version is refused, byte for byte untouched', () => {
+  const { directory, path } = closedLedger();
+  setFormat(path, 99);
+  const before = readFileSync(path);
+  assert.throws(() => openBoards(directory), /has format 99.*left untouched\. Update dsh-sisyphus/);
+  assert.deepEqual(readFileSync(path), before);
+});
+
+test('a running host stops writing once a newer one has migrated the ledger', (t) => {
+  const { boards, ledger, db, close } = openBoards();
+  t.after(close);
+  boards.execute('p', add('a'));
+  setFormat(db.path, 99);
+  assert.throws(() => boards.execute('p', add('b')), /has format 99/);
+  assert.equal(ledger.recall('p', 'b'), undefined);
+});
+
+for (const [how, damage] of Object.entries({
+  overwritten: () => Buffer.from('These are my holiday notes.\n'.repeat(400)),
+  'cut short': (bytes) => bytes.subarray(0, 5_000),
+})) {
+  test(`a ledger that was ${how} is kept aside with a message, and a new one works`, (t) => {
+    const { directory, path } = closedLedger();
+    const damaged = damage(readFileSync(path));
+    writeFileSync(path, damaged);
+    const { boards, ledger, warnings, close } = openBoards(directory);
+    t.after(close);
+    assert.match(warnings.join(), /The ledger was damaged .* kept as .*ledger\.db\.damaged-\d+/);
+    assert.deepEqual(keptAside(directory), [damaged]);
+    boards.execute('p', complete('t1'));
+    assert.equal(ledger.history('p', { limit: 9 }).tasks.length, 1);
+  });
+}
+
+test('damage deep in the file is named when it is met, and kept aside at the next start', (t) => {
+  const { directory, path } = closedLedger();
+  const bytes = readFileSync(path);
+  writeFileSync(path, bytes.fill(0xab, bytes.length - 20 * 4096));
+  const first = openBoards(directory);
+  assert.throws(() => everythingOf(first.ledger, 'p'), /malformed.*Restart the host/);
+  first.close();
+  const second = openBoards(directory);
+  t.after(second.close);
+  assert.match(second.warnings.join(), /The ledger was damaged/);
+  assert.equal(keptAside(directory).length, 1);
+});
+
+test('archived parents outlive a damaged ledger', async (t) => {
+  const first = openBoards();
+  first.boards.execute('p', complete('a'));
+  const before = everythingOf(first.ledger, 'p');
+  await archiveIdle(first.db, Number.MAX_SAFE_INTEGER);
+  first.close();
+  writeFileSync(first.db.path, 'x'.repeat(9_000));
+  const { db, ledger, close } = openBoards(first.directory);
+  t.after(close);
+  await adoptArchives(db);
+  await restore(db, 'p');
+  assert.deepEqual(everythingOf(ledger, 'p'), before);
+});
+
+test('hosts that meet a damaged ledger together set it aside once, and share the new one', async () => {
+  const directory = scratch('ledger');
+  writeFileSync(join(directory, 'ledger.db'), 'x'.repeat(9_000));
+  const ids = ['a', 'b', 'c', 'd'];
+  const source = `(async () => {
+    const { support, directory, id, arrived, count } = require('node:worker_threads').workerData;
+    const { openBoards, add } = await require('tsx/esm/api').tsImport(support, support);
+    Atomics.add(arrived, 0, 1);
+    while (Atomics.load(arrived, 0) < count) Atomics.wait(arrived, 1, 0, 1);
+    const { boards, close } = openBoards(directory);
+    boards.execute(id, add('task'));
+    close();
+  })()`;
+  const support = new URL('../support/stored-boards.ts', import.meta.url).href;
+  const shared = { support, directory, arrived: new Int32Array(new SharedArrayBuffer(8)) };
+  await Promise.all(
+    ids.map((id) => {
+      const workerData = { ...shared, id, count: ids.length };
+      const worker = new Worker(source, { eval: true, workerData, execArgv: [] });
+      return new Promise((resolve, reject) => worker.on('exit', resolve).on('error', reject));
+    }),
+  );
+  const { ledger, close } = openBoards(directory);
+  assert.deepEqual(ledger.currentParents(9).sort(), ids);
+  assert.equal(keptAside(directory).length, 1);
+  close();
+});
+
+test('on a full disk a command is refused whole, and an ending waits until there is room', async (t) => {
+  const { boards, ledger, db, warnings, close } = openBoards();
+  t.after(close);
+  boards.hold('p');
+  boards.execute('p', add('a'));
+  boards.execute('p', begin('a'));
+  const [held, stored, seq] = [boards.held('p'), everythingOf(ledger, 'p'), ledger.seq()];
+  let commits = 0;
+  boards.onCommit(() => commits++);
+
+  db.get('PRAGMA max_page_count = 1');
+  assert.throws(() => boards.execute('p', add('b', BIG)), {
+    code: 'ledger_failed',
+    message: /disk is full\. Nothing was changed\. Free some disk space/,
+  });
+  const reported = boards.report('p', (draft) => [finish('a')(draft), add('c', BIG)(draft)]);
+  assert.equal(boards.held('p'), held);
+  assert.deepEqual([everythingOf(ledger, 'p'), ledger.seq(), commits], [stored, seq, 0]);
+  assert.match(warnings.join(), /Could not record/);
+
+  db.get('PRAGMA max_page_count = 1000000');
+  boards.execute('p', add('b', BIG));
+  const keepAlive = setInterval(() => {}, 100);
+  await reported.finally(() => clearInterval(keepAlive));
+  assert.equal(ledger.recall('p', 'a').status, 'done');
+  assert.deepEqual([...boards.held('p').tasks.keys()], ['b', 'c']);
+});
+
+test('every file is owner-only, whatever the umask and the modes before', async (t) => {
+  const umask = process.umask(0);
+  t.after(() => process.umask(umask));
+  const { directory, path } = closedLedger();
+  chmodSync(directory, 0o777);
+  chmodSync(path, 0o666);
+  const { boards, db, close } = openBoards(directory);
+  t.after(close);
+  boards.execute('q', complete('a'));
+  await archiveIdle(db, Number.MAX_SAFE_INTEGER);
+  assert.deepEqual(openToOthers(directory), []);
+});

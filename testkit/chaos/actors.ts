@@ -1,0 +1,102 @@
+/** The model's part: an orchestrator and its children, which act only on what they were told. */
+
+import { bash, call, type Reply, type Request } from '../model.ts';
+import type { ToolCall } from '../wire.ts';
+import { isAccepted, outcomeTag, type ParentRecord, type Step, textOf } from './record.ts';
+
+export const GO_ON = 'The user says: go on.';
+export const AUDIT = 'The user says: that is all.';
+
+const STEPS = 6;
+
+/** Two readers, two writers and two of either; each may wait for an earlier step. */
+export function planFrom(random: () => number): Step[] {
+  return Array.from({ length: STEPS }, (_, index): Step => {
+    const writes = index < 4 ? index % 2 === 0 : random() < 0.5;
+    return {
+      id: `s${index}`,
+      writes,
+      after: index > 1 && random() < 0.5 ? [`s${Math.floor(random() * index)}`] : [],
+      asks: random() < 0.3,
+      checked: writes && random() < 0.5,
+      reviewed: writes && random() < 0.4,
+    };
+  });
+}
+
+export const fileOf = (id: string): string => `${id}.txt`;
+
+const dispatch = (parent: ParentRecord, step: Step): ToolCall =>
+  call('go_work', {
+    id: step.id,
+    agent: step.writes ? 'hephaestus' : 'explore',
+    prompt: `Step ${step.id} of ${parent.name}.`,
+    after: step.after,
+    writes: step.writes ? [fileOf(step.id)] : undefined,
+    check: step.checked ? `grep -q mended ${fileOf(step.id)}` : undefined,
+    review: step.reviewed ? 'single' : undefined,
+    wait: step.asks,
+  });
+
+/** One `continue` for each failure. If a kill took that call's result, the status tells what it did. */
+function afterFailure(request: Request, { id }: Step): ToolCall[] {
+  const failed = outcomeTag(id, 'failed');
+  const at = request.messages.findLastIndex(
+    ({ role, text }) => role === 'user' && text.includes(failed),
+  );
+  const since = request.messages.slice(at);
+  const isSettled =
+    textOf(since, 'tool').includes(`Sent back ${id}`) ||
+    request.told.includes(outcomeTag(id, 'done'));
+  if (at < 0 || isSettled) return [];
+  const isFailed =
+    request.news.includes(failed) ||
+    request.results.some((result) => new RegExp(`^${id} \\(\\w+\\): failed`).test(result));
+  if (isFailed) return [call('continue', { id, prompt: `Resume ${id}/${crypto.randomUUID()}.` })];
+  return request.news.includes(GO_ON) ? [call('orchestration_status', { id })] : [];
+}
+
+function forwards({ news, told, messages }: Request): ToolCall[] {
+  const results = textOf(messages, 'tool');
+  // After a kill any request may be unanswered. Forwarding one twice is refused, and does no harm.
+  return [
+    ...(news.includes(GO_ON) ? told : news).matchAll(/<need_help id="(.+?)".*? task="(.+?)"/g),
+  ]
+    .filter(([, , task]) => !results.includes(`Forwarded to ${task}#`))
+    .map(([, from]) => call('forward', { from, target: 'librarian' }));
+}
+
+export function orchestrate(parent: ParentRecord, request: Request): Reply {
+  if (request.news.includes(AUDIT)) return 'Goodbye.';
+  const unsent = request.news.includes(GO_ON)
+    ? parent.plan.filter(({ id }) => !isAccepted(parent, id))
+    : [];
+  const calls = [
+    ...unsent.map((step) => dispatch(parent, step)),
+    ...parent.plan.flatMap((step) => afterFailure(request, step)),
+    ...forwards(request),
+  ];
+  return calls.length > 0 ? calls : 'Noted.';
+}
+
+/** A writer signs each line with its session, so that its file shows who worked on it. */
+export function work(step: Step, { told, messages, sessionId }: Request): Reply {
+  const stages = [
+    'begun',
+    ...(told.includes('The check failed') ? ['mended'] : []),
+    ...(told.includes('A reviewer blocked') ? ['polished'] : []),
+  ];
+  const stage = stages.find((each) => !textOf(messages, 'tool').includes(`${each} ${sessionId}`));
+  if (stage) {
+    const echo = `echo ${stage} ${sessionId}`;
+    return bash(step.writes ? `${echo} | tee -a ${fileOf(step.id)}` : echo);
+  }
+  if (step.asks && !told.includes('Answer to help-'))
+    return call('need_help', { intent: 'read_doc', content: `What does ${step.id} need?` });
+  return `Report of ${step.id}: ${stages.join(', ')}.`;
+}
+
+export function review({ told }: Request): Reply {
+  const blocker = { kind: 'blocking', location: 'a:1', issue: 'Rough.', confidence: 'high' };
+  return call('submit_review', { findings: /Report of .*polished/.test(told) ? [] : [blocker] });
+}

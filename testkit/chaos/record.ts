@@ -1,0 +1,62 @@
+/** All that the judge may know: what the model was asked, and what the workspaces hold. */
+
+import type { Message } from '../wire.ts';
+
+export interface Step {
+  readonly id: string;
+  readonly writes: boolean;
+  readonly after: readonly string[];
+  readonly asks: boolean;
+  /** Its first attempt fails the check, or is blocked by the review. */
+  readonly checked: boolean;
+  readonly reviewed: boolean;
+}
+
+export interface Exchange {
+  /** How many kills came before it. */
+  readonly life: number;
+  readonly sessionId: string;
+  readonly messages: readonly Message[];
+}
+
+export interface ParentRecord {
+  readonly name: string;
+  readonly plan: readonly Step[];
+  /** The orchestrator's requests. The last is made by a new host, from the stored session log. */
+  readonly own: Exchange[];
+  /** The requests of each step's children. */
+  readonly children: Record<string, Exchange[]>;
+  /** The lines of each writer's file at the end. */
+  readonly files: Record<string, string[]>;
+}
+
+export interface Kill {
+  /** Tasks whose child had begun, and whose result the parent had not heard. */
+  readonly tasksUnderWay: number;
+  readonly requestsInFlight: number;
+}
+
+export interface ChaosRecord {
+  readonly parents: ParentRecord[];
+  readonly kills: Kill[];
+  /** What the plugin printed. */
+  readonly warnings: string[];
+}
+
+export const textOf = (messages: readonly Message[], role: string): string =>
+  messages.flatMap((message) => (message.role === role ? [message.text] : [])).join('\n');
+
+export const latest = (exchanges: readonly Exchange[] = []): readonly Message[] =>
+  exchanges.at(-1)?.messages ?? [];
+
+export const outcomeTag = (id: string, status: string): string =>
+  `<task-result id="${id}" status="${status}"`;
+
+/** A refusal of the id proves that an earlier call, whose result a kill took, was accepted. */
+export const isAccepted = ({ own }: ParentRecord, id: string): boolean =>
+  own.some(({ messages }) =>
+    new RegExp(`Accepted ${id}\\b|The id "${id}" is taken`).test(textOf(messages, 'tool')),
+  );
+
+export const hasHeardDone = ({ own }: ParentRecord, id: string): boolean =>
+  textOf(latest(own), 'user').includes(outcomeTag(id, 'done'));

@@ -1,0 +1,207 @@
+/** Keeps several parents at work on a real host, kills it, and records what the model sees. */
+
+import { createHash } from 'node:crypto';
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
+import { startWeb, type WebHost } from '../dsh.ts';
+import { scratch } from '../install.ts';
+import type { Reply, Request } from '../model.ts';
+import { until } from '../wait.ts';
+import { AUDIT, fileOf, GO_ON, orchestrate, planFrom, review, work } from './actors.ts';
+import { verdictOn } from './judge.ts';
+import { type ChaosRecord, hasHeardDone, latest, type ParentRecord, textOf } from './record.ts';
+
+const PARENTS_AT_ONCE = 3;
+/** The host lists every stored session at boot, so a long run takes a new home now and then. */
+const KILLS_PER_HOME = 20;
+const MOST_REQUESTS_PER_LIFE = 50;
+const MOST_DELAY_MS = 40;
+const PATIENCE_MS = 30_000;
+
+export interface ChaosOptions {
+  readonly kills: number;
+  readonly seed: number;
+  /** How long the model may go unasked after the last kill before the work counts as stuck. */
+  readonly patienceMs?: number;
+  readonly afterKill?: (home: string) => void;
+  readonly progress?: (line: string) => void;
+}
+
+interface Parent {
+  readonly sessionId: string;
+  readonly workspace: string;
+  readonly record: ParentRecord;
+}
+
+/** Each use has a stream of its own, so that timing cannot shift the plans or the kills. */
+function randomFrom(...seed: unknown[]): () => number {
+  let draws = 0;
+  return () => createHash('sha256').update(`${seed}:${draws++}`).digest().readUInt32BE() / 2 ** 32;
+}
+
+const isFinished = ({ record }: Parent): boolean =>
+  record.plan.every(({ id }) => hasHeardDone(record, id));
+
+const tasksUnderWay = ({ record }: Parent): number =>
+  Object.keys(record.children).filter((id) => !hasHeardDone(record, id)).length;
+
+/** One home, from its first boot until all its parents have been heard out. */
+class Round {
+  readonly #host: WebHost;
+  readonly #options: ChaosOptions;
+  readonly #record: ChaosRecord;
+  readonly #latency: () => number;
+  #parents: Parent[] = [];
+  #life: number;
+  #nextParent: number;
+  #lastRequestAt = Date.now();
+  #onRequest: () => void = () => {};
+
+  constructor(host: WebHost, options: ChaosOptions, record: ChaosRecord) {
+    this.#host = host;
+    this.#options = options;
+    this.#record = record;
+    this.#life = record.kills.length;
+    this.#nextParent = record.parents.length;
+    this.#latency = randomFrom(options.seed, 'latency', this.#life);
+    host.model.on(async (request) => {
+      const reply = this.#answer(request);
+      this.#lastRequestAt = Date.now();
+      this.#onRequest();
+      await delay(this.#latency() * MOST_DELAY_MS);
+      return reply;
+    });
+  }
+
+  #answer(request: Request): Reply {
+    const { sessionId, messages, opening, toolNames } = request;
+    const exchange = { life: this.#life, sessionId, messages };
+    const own = this.#parents.find((parent) => parent.sessionId === sessionId)?.record;
+    if (own) {
+      own.own.push(exchange);
+      return orchestrate(own, request);
+    }
+    const [, id, name] = opening.match(/^Step (\w+) of (\w+)\./) ?? [];
+    const parent = this.#parents.find(({ record }) => record.name === name)?.record;
+    const step = parent?.plan.find((each) => each.id === id);
+    if (!parent || !step) return toolNames.includes('submit_review') ? review(request) : 'Use it.';
+    parent.children[step.id] = [...(parent.children[step.id] ?? []), exchange];
+    return work(step, request);
+  }
+
+  #prompt({ sessionId }: Parent, text: string): Promise<unknown> {
+    const content = [{ type: 'text', text }];
+    return this.#host.api('session.prompt', { sessionId, mode: 'queue', content });
+  }
+
+  async #addParent(): Promise<void> {
+    const workspace = scratch('work');
+    const created = await this.#host.api('session.create', {
+      cwd: workspace,
+      agentPreset: 'sisyphus',
+    });
+    const name = `p${this.#nextParent++}`;
+    const plan = planFrom(randomFrom(this.#options.seed, 'plan', name));
+    const record = { name, plan, own: [], children: {}, files: {} };
+    const parent = { sessionId: created.sessionId, workspace, record };
+    this.#parents.push(parent);
+    await this.#prompt(parent, GO_ON);
+  }
+
+  get #unfinished(): Parent[] {
+    return this.#parents.filter((parent) => !isFinished(parent));
+  }
+
+  #isStuck(patienceMs = PATIENCE_MS): boolean {
+    return Date.now() - this.#lastRequestAt > patienceMs;
+  }
+
+  async #wakeParents(): Promise<void> {
+    this.#lastRequestAt = Date.now();
+    await Promise.all(this.#unfinished.map((parent) => this.#prompt(parent, GO_ON)));
+  }
+
+  async #reboot(): Promise<void> {
+    await this.#host.boot();
+    this.#life = this.#record.kills.length;
+    // A session that was killed before its first request may not have been stored.
+    this.#parents = this.#parents.filter(({ record }) => record.own.length > 0);
+  }
+
+  /** The kill comes a random time after a random number of requests, once a child has begun. */
+  async workUntilKilled(): Promise<void> {
+    const { kills } = this.#record;
+    const random = randomFrom(this.#options.seed, 'kill', kills.length);
+    // Squared, so that many kills land in the recovery from the one before.
+    let requests = Math.ceil(random() ** 2 * MOST_REQUESTS_PER_LIFE);
+    const underWay = (): number =>
+      this.#parents.reduce((sum, parent) => sum + tasksUnderWay(parent), 0);
+    let killed: Promise<void> | undefined;
+    const kill = (): void => {
+      if (killed) return;
+      const inFlight = this.#host.model.requests.filter((each) => !each.answered && !each.aborted);
+      kills.push({ tasksUnderWay: underWay(), requestsInFlight: inFlight.length });
+      killed = this.#host.kill('SIGKILL');
+    };
+    this.#onRequest = () => {
+      if (--requests > 0 || underWay() === 0) return;
+      this.#onRequest = () => {};
+      setTimeout(kill, random() * 2 * MOST_DELAY_MS);
+    };
+    try {
+      await this.#wakeParents();
+      while (!killed) {
+        if (this.#isStuck()) kill();
+        else if (this.#unfinished.length < PARENTS_AT_ONCE) await this.#addParent();
+        else await delay(20);
+      }
+    } catch (error) {
+      // The kill cuts off calls to the host, too.
+      if (!killed) throw error;
+    }
+    this.#onRequest = () => {};
+    await killed;
+    this.#options.afterKill?.(this.#host.home);
+    await this.#reboot();
+  }
+
+  /** Lets the work end. Then a new host reads each parent's log from disk, for one last request. */
+  async finish(): Promise<void> {
+    await this.#wakeParents();
+    while (this.#unfinished.length > 0 && !this.#isStuck(this.#options.patienceMs)) await delay(20);
+    await this.#host.kill('SIGKILL');
+    await this.#reboot();
+    for (const parent of this.#parents) {
+      const { record, workspace } = parent;
+      await this.#prompt(parent, AUDIT);
+      await until(`the last request of ${record.name}`, () =>
+        textOf(latest(record.own), 'user').includes(AUDIT),
+      );
+      for (const { id } of record.plan) {
+        const path = join(workspace, fileOf(id));
+        if (existsSync(path)) record.files[id] = readFileSync(path, 'utf8').trim().split('\n');
+      }
+      this.#record.parents.push(record);
+    }
+    this.#record.warnings.push(...(this.#host.stderr.match(/^dsh-sisyphus: .*/gm) ?? []));
+  }
+}
+
+export async function runChaos(options: ChaosOptions): Promise<ChaosRecord> {
+  const record: ChaosRecord = { parents: [], kills: [], warnings: [] };
+  while (record.kills.length < options.kills) {
+    const host = await startWeb();
+    try {
+      const round = new Round(host, options, record);
+      const last = Math.min(options.kills, record.kills.length + KILLS_PER_HOME);
+      while (record.kills.length < last) await round.workUntilKilled();
+      await round.finish();
+    } finally {
+      await host.close();
+    }
+    const { length } = verdictOn(record).faults;
+    options.progress?.(`${record.kills.length} kills, ${length} faults (${host.home})`);
+  }
+  return record;
+}
