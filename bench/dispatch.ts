@@ -51,11 +51,18 @@ async function compare(host: WebHost, label: string): Promise<Figure> {
 
 async function storeSessions(host: WebHost): Promise<void> {
   const session = await host.open();
-  session.child('Filler').always('Filled.');
+  const fillers = session.child('Filler').always('Filled.');
   await session.respond(
     Array.from({ length: STORED_SESSIONS }, () => goWork('explore', 'Filler', { wait: true })),
   );
+  // On a small machine all the children together outlast one wait, so each has a wait of its own.
+  for (let index = 0; index < STORED_SESSIONS; index += 1) await fillers.next();
+  await session.until('every result to be delivered', async () => {
+    const board = await session.board();
+    return board && board.active.length + board.queue.length + board.undelivered.length === 0;
+  });
   await session.hears('Filled.');
+  await session.idle();
   host.model.requests.length = 0;
 }
 
