@@ -52,11 +52,22 @@ async function work(host: WebHost, { preset, plan }: Driver, parents: number): P
   return sessions;
 }
 
+/** The actions of probe.mjs, and what each gives back. */
+interface Probe {
+  startProfile: undefined;
+  stopProfile: { longestMs: number; totalMs: number; where: string };
+  closeParents: undefined;
+  liveAgents: number;
+  heap: number;
+  unload: unknown;
+  isLoaded: boolean;
+}
+
 interface Load {
   readonly sessions: readonly Session[];
   /** The children's briefs, in the order in which they reached the model. */
   readonly starts: readonly string[];
-  readonly hold: { longestMs: number; totalMs: number; where: string };
+  readonly hold: Probe['stopProfile'];
   /** The whole host's heap over idle, and how much of it unloading the plugin frees. */
   readonly grown: number;
   readonly freed: number;
@@ -67,7 +78,8 @@ const briefOf = ({ opening }: Request): string | undefined =>
 
 async function load(driver: Driver): Promise<Load> {
   const host = await benchHost();
-  const probe = (action: string) => host.call('/probe', action, {});
+  const probe = <Action extends keyof Probe>(action: Action): Promise<Probe[Action]> =>
+    host.call('/probe', action, {});
   const heapAtRest = async (): Promise<number> => {
     await probe('closeParents');
     await until('every agent to be gone', async () => (await probe('liveAgents')) === 0);

@@ -1,4 +1,4 @@
-/** Four chains of three tasks, by each tool as its most frugal user would drive it. */
+/** Four chains of three tasks, run through each tool with as few requests and bytes as it allows. */
 
 import { setTimeout as delay } from 'node:timers/promises';
 import type { WebHost } from '../testkit/dsh.ts';
@@ -143,12 +143,10 @@ export async function benchPlan(): Promise<Figure[]> {
   } finally {
     await host.close();
   }
-  const of = (value: (round: Round) => number): [number, number, number] =>
-    Object.keys(DRIVERS).map((name) => median((rounds[name] ?? []).map(value))) as [
-      number,
-      number,
-      number,
-    ];
+  const of = (value: (round: Round) => number): [number, number, number] => {
+    const medianOf = (driver: string): number => median((rounds[driver] ?? []).map(value));
+    return [medianOf('sisyphus'), medianOf('workflow'), medianOf('subagent')];
+  };
   const sideBySide = (values: number[], unit: string): string =>
     `${whole(values[0] ?? 0)}${unit}; \`workflow\` ${whole(values[1] ?? 0)}${unit}, \`subagent\` ${whole(values[2] ?? 0)}${unit}`;
   const [requests, bytes, spans] = [

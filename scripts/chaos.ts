@@ -14,7 +14,7 @@ if (!Number.isInteger(kills) || kills < 1 || !Number.isInteger(seed)) {
   console.error('--kills takes a whole number above 0, and --seed a whole number.');
   process.exit(2);
 }
-// The test support reads this when it is loaded.
+// testkit reads this variable as it loads, which is why the imports below are dynamic.
 if (values.host) process.env.SISYPHUS_HOST = values.host;
 
 const { runChaos } = await import('../testkit/chaos/run.ts');

@@ -37,7 +37,9 @@ try {
   console.log(`\nSisyphus: ${finalAnswer}\n`);
   console.log(`cart.mjs is now:\n\n${readFileSync(join(session.workspace, 'cart.mjs'), 'utf8')}`);
 
-  const { history, active, queue } = await session.board();
+  const board = await session.board();
+  if (!board) throw new Error('The snapshot does not hold the session.');
+  const { history, active, queue } = board;
   const unfinished = [...history, ...active, ...queue].filter(({ status }) => status !== 'done');
   const requests = host.model.requests.length;
   console.log(

@@ -23,7 +23,12 @@ function refuse(problem: string): never {
   process.exit(2);
 }
 
-function readArguments() {
+interface Arguments {
+  values: { demo?: boolean; help?: boolean; 'no-open'?: boolean; port?: string };
+  positionals: string[];
+}
+
+function readArguments(): Arguments {
   const flag = { type: 'boolean' } as const;
   const options = { demo: flag, help: flag, 'no-open': flag, port: { type: 'string' } } as const;
   try {
@@ -49,7 +54,7 @@ async function demoSetting(): Promise<{
   return { project: sampleProject(), env: scratchEnv(scratch('home'), model.url) };
 }
 
-/** A home of its own by default: this host is an old one, and must not meet a newer host's files. */
+/** Defaults to a home in the checkout, so that this old dsh never opens a newer version's files. */
 function ownSetting(): { project: string; env: NodeJS.ProcessEnv & { DSH_HOME: string } } {
   const from = process.env.INIT_CWD ?? '.';
   const project = resolve(from, positionals[0] ?? '.');
@@ -59,7 +64,7 @@ function ownSetting(): { project: string; env: NodeJS.ProcessEnv & { DSH_HOME: s
   return { project, env: { ...withTools(), DSH_HOME: home } };
 }
 
-/** The profile keeps pointing at the tarball, and pnpm installs afresh only under a new name. */
+/** Kept because the profile refers to it, and named by its hash so that pnpm sees a new build. */
 function keptTarball(home: string): string {
   const packed = pack(scratch('pack'));
   const digest = createHash('sha256').update(readFileSync(packed)).digest('hex').slice(0, 12);

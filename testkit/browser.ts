@@ -2,7 +2,13 @@
 
 import { copyFileSync, existsSync, realpathSync, renameSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
-import { type Browser, type BrowserContextOptions, chromium, type Page } from 'playwright-core';
+import {
+  type Browser,
+  type BrowserContextOptions,
+  chromium,
+  type Locator,
+  type Page,
+} from 'playwright-core';
 import { type HostOptions, startWeb, type WebHost, writeFiles } from './dsh.ts';
 import { WHEEL } from './hosts.ts';
 import { installedHome, scratch } from './install.ts';
@@ -23,16 +29,16 @@ const QUIET_FLAGS = [
 ];
 
 /**
- * Homes share installed files by hard links. Each new link changes the file's ctime, which 0.2 takes
- * for a rebuild of the module, and reloads it in mid-test.
+ * Homes share installed files by hard links, and each new link changes the file's ctime. dsh 0.2 takes
+ * that for a rebuild and reloads the module in mid-test, so this home gets a copy of its own.
  */
-function unshareClient(home: string) {
+function unshareClient(home: string): void {
   const path = realpathSync(join(home, 'profiles/web/node_modules/dsh-sisyphus/dist/client.js'));
   copyFileSync(path, `${path}.own`);
   renameSync(`${path}.own`, path);
 }
 
-/** Gets a host past its welcome notice, and a wheel past its packaging fault. */
+/** Skips the host's welcome dialog, and works around the packaging faults of the PyPI builds. */
 function readyForBrowser(options: HostOptions): HostOptions {
   const home = options.home ?? installedHome();
   unshareClient(home);
@@ -98,18 +104,23 @@ export class WebUi {
       if (protocol.startsWith('http') && origin !== this.host.url) this.faults.push(request.url());
     });
     await page.goto(this.host.loginUrl);
-    // A page that is starting adopts any blank session, and 0.2 then resets that session's preset.
+    // A page that is starting adopts any blank session, and dsh 0.2 then resets its preset.
+    // Let the page open its own session first, so that it cannot adopt one that a test creates.
     if (!this.#hasSessions) await page.getByRole('treeitem', { selected: true }).waitFor();
     return page;
   }
 
-  async close() {
+  async close(): Promise<void> {
     await Promise.all([this.#browser.close(), this.host.close()]);
   }
 }
 
 /** Opens a session's Orchestration tab and returns the panel. The sidebar lists only the newest few. */
-export async function openPanel(page: Page, title: string, tab = 'Orchestration') {
+export async function openPanel(
+  page: Page,
+  title: string,
+  tab = 'Orchestration',
+): Promise<Locator> {
   await page.getByRole('treeitem').getByText(title, { exact: true }).click();
   await page.getByRole('navigation').getByText(title, { exact: true }).waitFor();
   await page.getByRole('tab', { name: tab }).click();
@@ -117,13 +128,14 @@ export async function openPanel(page: Page, title: string, tab = 'Orchestration'
 }
 
 /** The newer hosts fold away the tool calls of a turn that has ended. */
-export async function unfoldCalls(page: Page) {
-  const unfold = (name) => page.getByRole('button', { name, expanded: false }).first().click();
+export async function unfoldCalls(page: Page): Promise<void> {
+  const unfold = (name: RegExp): Promise<void> =>
+    page.getByRole('button', { name, expanded: false }).first().click();
   if (WHEEL) await unfold(/^Completed in|tool calls/);
   if (WHEEL?.startsWith('0.2')) await unfold(/^Called tools/);
 }
 
-export async function openSettings(page: Page) {
+export async function openSettings(page: Page): Promise<void> {
   if (WHEEL?.startsWith('0.2')) {
     await page.getByRole('button', { name: 'Account menu' }).click();
     await page.getByRole('menuitem', { name: 'Settings' }).click();

@@ -4,6 +4,7 @@ import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { type Api, CHANNEL, type Failure, type ParentView } from '../lib/contract/rpc.ts';
 import { dshCommand, QUIET_ROWS, scratchEnv, WEB_ROWS, WHEEL } from './hosts.ts';
 import { installedHome, scratch } from './install.ts';
 import { ScriptedModel } from './model.ts';
@@ -18,10 +19,37 @@ export interface HostOptions {
   /** Paths of further plugins, such as those that inject faults. */
   plugins?: string[];
   env?: Record<string, string>;
-  /** To share with another host, or to prepare files in. */
+  /** An existing home: one shared with another host, or one with files prepared in it. */
   home?: string;
   model?: ScriptedModel;
 }
+
+interface SessionOptions {
+  files?: Record<string, string | Uint8Array>;
+  workspace?: string;
+  preset?: string;
+}
+
+/** The methods of the host's own API that are called, each with as much of its reply as is read. */
+interface HostReplies {
+  'session.cancel': unknown;
+  'session.create': { sessionId: string };
+  'session.fork': { sessionId: string };
+  'session.list': { items: { sessionId: string; running: boolean }[] };
+  'session.prompt': unknown;
+  'session.rename': unknown;
+  'session.selectModel': unknown;
+  'subagent.interrupt': unknown;
+  'subagent.prompt': unknown;
+  'workspace.create': { workspace: { workspaceId: string } };
+}
+
+/** How the host wraps a reply, on every channel. */
+interface Envelope<Value> {
+  result: { ok: true; value: Value } | { ok: false; error: unknown };
+}
+
+export type RpcReply<Endpoint extends keyof Api> = Api[Endpoint][1] | Failure;
 
 export function writeFiles(directory: string, files: Record<string, string | Uint8Array>): string {
   for (const [path, content] of Object.entries(files)) {
@@ -57,7 +85,7 @@ class HostProcess {
   }
 
   /** Writes the profile's patch file. A running web host reloads the rows that changed. */
-  configure(changes: HostOptions = {}) {
+  configure(changes: HostOptions = {}): void {
     this.options = { ...this.options, ...changes };
     const { config, patch = [], plugins = [] } = this.options;
     const rows = [
@@ -72,7 +100,7 @@ class HostProcess {
     });
   }
 
-  spawn(args: string[], cwd: string) {
+  spawn(args: string[], cwd: string): void {
     this.configure();
     const [program, ...prefix] = dshCommand();
     const env = { ...scratchEnv(this.home, this.model.url), ...this.options.env };
@@ -85,7 +113,7 @@ class HostProcess {
     this.child = child;
     children.add(child);
     for (const stream of ['stdout', 'stderr'] as const) {
-      child[stream].setEncoding('utf8').on('data', (text) => {
+      child[stream].setEncoding('utf8').on('data', (text: string) => {
         this[stream] += text;
         if (process.env.SISYPHUS_VERBOSE) process.stderr.write(text);
       });
@@ -96,12 +124,12 @@ class HostProcess {
     });
   }
 
-  async kill(signal: NodeJS.Signals = 'SIGKILL') {
+  async kill(signal: NodeJS.Signals = 'SIGKILL'): Promise<void> {
     this.child?.kill(signal);
     await this.exited;
   }
 
-  async close() {
+  async close(): Promise<void> {
     await this.kill();
     if (this.#ownsModel) this.model.close();
   }
@@ -113,9 +141,9 @@ export class WebHost extends HostProcess {
   loginUrl = '';
   cookie = '';
 
-  async boot(port = 0) {
+  async boot(port = 0): Promise<this> {
     this.spawn(['--no-open', '--port', String(port)], this.home);
-    const printed = () => {
+    const printed = (): string | undefined => {
       if (this.child?.exitCode !== null) throw new Error(`The host exited:\n${this.stderr}`);
       return this.stdout.match(/http:\/\/\S+(?=\s)/)?.[0];
     };
@@ -130,12 +158,17 @@ export class WebHost extends HostProcess {
     return this;
   }
 
-  async restart(signal: NodeJS.Signals = 'SIGKILL') {
+  async restart(signal: NodeJS.Signals = 'SIGKILL'): Promise<this> {
     await this.kill(signal);
     return this.boot();
   }
 
-  post(channel: string, method: string, payload: unknown, headers = {}) {
+  post(
+    channel: string,
+    method: string,
+    payload: unknown,
+    headers: Record<string, string> = {},
+  ): Promise<Response> {
     return fetch(`${this.url}${channel}/${method}`, {
       method: 'POST',
       headers: { 'content-type': 'application/json', cookie: this.cookie, ...headers },
@@ -143,19 +176,24 @@ export class WebHost extends HostProcess {
     });
   }
 
-  async call(channel: string, method: string, payload: unknown) {
+  /** The caller names the reply's type. Nothing checks it at run time. */
+  async call<Value = unknown>(channel: string, method: string, payload: unknown): Promise<Value> {
     const response = await this.post(channel, method, payload);
     if (!response.ok)
       throw new Error(`${method}: HTTP ${response.status} ${await response.text()}`);
-    const { result } = await response.json();
+    const { result }: Envelope<Value> = await response.json();
     if (!result.ok) throw new Error(`${method}: ${JSON.stringify(result.error)}`);
     return result.value;
   }
 
-  /** The host's own API, by its 0.1.0 names. */
-  api(method: string, payload: Record<string, unknown>) {
+  /** Calls the host's own API. Methods go by their dsh 0.1.0 names, translated for newer versions. */
+  api<Method extends keyof HostReplies>(
+    method: Method,
+    payload: Record<string, unknown>,
+  ): Promise<HostReplies[Method]> {
     if (!WHEEL) return this.call('/api', method, payload);
-    const remote = (name: string, args: object) => this.call('/api', name, { args });
+    const remote = (name: string, args: object): Promise<HostReplies[Method]> =>
+      this.call('/api', name, { args });
     const requestId = crypto.randomUUID();
     if (method === 'subagent.interrupt') return remote('subagents/interruptByParent', payload);
     if (method === 'subagent.prompt')
@@ -167,26 +205,41 @@ export class WebHost extends HostProcess {
   }
 
   /** The plugin's RPC. */
-  rpc(endpoint: string, payload: unknown = {}) {
-    return this.call('/dsh-sisyphus', endpoint, payload);
+  rpc<Endpoint extends keyof Api>(
+    endpoint: Endpoint,
+    payload: Api[Endpoint][0] = {},
+  ): Promise<RpcReply<Endpoint>> {
+    return this.call(CHANNEL, endpoint, payload);
+  }
+
+  /** The view of every current parent, or of the one named. */
+  async boards(parentId?: string): Promise<Readonly<Record<string, ParentView>>> {
+    const snapshot = await this.rpc('snapshot', { parentId });
+    if ('error' in snapshot) throw new Error(snapshot.error.message);
+    if (!snapshot.parents) throw new Error('The snapshot holds no parents.');
+    return snapshot.parents;
   }
 
   /** Cancels all open work and restores the settings, so that the next test starts clean. */
-  async reset() {
-    for (const parentId of Object.keys((await this.rpc('snapshot')).parents)) {
+  async reset(): Promise<void> {
+    for (const parentId of Object.keys(await this.boards())) {
       await this.rpc('act', { parentId, action: 'cancel', id: 'all' });
     }
     await this.set({});
   }
 
   /** Replaces the user's settings. */
-  async set(settings: object) {
+  async set(settings: object): Promise<void> {
     const saved = await this.rpc('saveSettings', { settings });
     if (!saved.ok) throw new Error(saved.error.message);
   }
 
   /** A new session in a workspace of its own, unless one is given. */
-  async open({ files = {}, workspace = scratch('work'), preset = 'sisyphus' } = {}) {
+  async open({
+    files = {},
+    workspace = scratch('work'),
+    preset = 'sisyphus',
+  }: SessionOptions = {}): Promise<Session> {
     writeFiles(workspace, files);
     const { sessionId } = await this.api('session.create', { cwd: workspace, agentPreset: preset });
     return new Session(this, sessionId, workspace);
@@ -207,7 +260,7 @@ export async function startWeb(options: HostOptions = {}): Promise<WebHost> {
 export async function startHeadless(
   goal: string,
   options: HostOptions & { workspace?: string } = {},
-) {
+): Promise<HostProcess & { workspace: string }> {
   const host = new HostProcess('headless', options, options.model ?? (await ScriptedModel.start()));
   const workspace = options.workspace ?? scratch('work');
   host.spawn([goal], workspace);

@@ -18,13 +18,16 @@ export const ROOT = fileURLToPath(new URL('..', import.meta.url));
 /** A wheel's version, such as `0.2.1rc2`. Unset means the host from npm. */
 export const WHEEL = process.env.SISYPHUS_HOST || undefined;
 
-const runtimeIn = (directory: string) => join(directory, 'deepseek_harness_runtime', 'runtime');
+const runtimeIn = (directory: string): string =>
+  join(directory, 'deepseek_harness_runtime', 'runtime');
 
-function fetchWheel(version: string, directory: string) {
+function fetchWheel(version: string, directory: string): void {
   console.error(`Fetching dsh ${version} from PyPI.`);
   mkdirSync(join(ROOT, '.hosts'), { recursive: true });
   const draft = mkdtempSync(`${directory}-`);
-  const python = (...args: string[]) => execFileSync('python3', args, { stdio: 'inherit' });
+  const python = (...args: string[]): void => {
+    execFileSync('python3', args, { stdio: 'inherit' });
+  };
   const wanted = `deepseek-harness-runtime-bin==${version}`;
   python(
     '-m',
@@ -37,7 +40,9 @@ function fetchWheel(version: string, directory: string) {
     draft,
     wanted,
   );
-  const wheel = join(draft, readdirSync(draft)[0]);
+  const [downloaded] = readdirSync(draft);
+  if (!downloaded) throw new Error(`pip downloaded nothing for ${wanted}.`);
+  const wheel = join(draft, downloaded);
   python('-m', 'zipfile', '--extract', wheel, draft);
   rmSync(wheel);
   for (const file of readdirSync(runtimeIn(draft))) chmodSync(join(runtimeIn(draft), file), 0o755);
@@ -52,10 +57,11 @@ export function dshCommand(): [string, ...string[]] {
   const [program] = readdirSync(runtimeIn(directory))
     .filter((file) => file.startsWith('deepseek-harness'))
     .sort();
+  if (!program) throw new Error(`${runtimeIn(directory)} holds no dsh program.`);
   return [join(runtimeIn(directory), program)];
 }
 
-/** Rows that only spend requests, or call a service that a variable cannot point at loopback. */
+/** Turns off host plugins that waste model requests, or call a service that cannot be redirected. */
 export const QUIET_ROWS = [
   { id: 'session-title-llm', disabled: true },
   ...(WHEEL?.startsWith('0.2') ? [{ id: 'session-log-deepseek', config: { enabled: false } }] : []),
@@ -72,13 +78,16 @@ export const MODELS = {
   other: 'deepseek-v4-pro',
 };
 
-export const withTools = (env = process.env) => ({
+export const withTools = (env = process.env): NodeJS.ProcessEnv => ({
   ...env,
   PATH: [join(ROOT, 'node_modules/.bin'), env.PATH].join(delimiter),
 });
 
 /** A scratch home, telemetry off, and every endpoint on loopback. */
-export function scratchEnv(home: string, modelUrl = 'http://127.0.0.1:9') {
+export function scratchEnv(
+  home: string,
+  modelUrl = 'http://127.0.0.1:9',
+): NodeJS.ProcessEnv & { DSH_HOME: string } {
   const inherited = Object.entries(process.env).filter(
     ([name]) => !/^(DSH_|DEEPSEEK_|NODE_(OPTIONS|TEST))/.test(name),
   );

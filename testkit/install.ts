@@ -47,7 +47,7 @@ export function pack(destination: string): string {
   return join(destination, output.trim().split('\n').at(-1) ?? '');
 }
 
-/** A home with the tarball installed in both profiles. Test processes share one through the variable. */
+/** A home with the plugin in both profiles. Test processes share it through SISYPHUS_TEMPLATE. */
 export function templateHome(): string {
   if (process.env.SISYPHUS_TEMPLATE) return process.env.SISYPHUS_TEMPLATE;
   const home = scratch('template');
@@ -59,7 +59,7 @@ export function templateHome(): string {
 }
 
 /** Installed packages are never written to, so they are linked instead of copied. */
-function linkTree(from: string, to: string) {
+function linkTree(from: string, to: string): void {
   mkdirSync(to);
   for (const entry of readdirSync(from, { withFileTypes: true })) {
     const [source, target] = [join(from, entry.name), join(to, entry.name)];
@@ -72,7 +72,8 @@ function linkTree(from: string, to: string) {
 export function installedHome(): string {
   const home = scratch('home');
   for (const profile of ['web', 'headless']) {
-    const [from, to] = [templateHome(), home].map((root) => join(root, 'profiles', profile));
+    const from = join(templateHome(), 'profiles', profile);
+    const to = join(home, 'profiles', profile);
     const modules = join(from, 'node_modules');
     cpSync(from, to, { recursive: true, filter: (path) => path !== modules });
     if (existsSync(modules)) linkTree(modules, join(to, 'node_modules'));

@@ -1,16 +1,26 @@
 /** The only stand-in: a model server on loopback whose answers a script gives. */
 
 import { once } from 'node:events';
-import { createServer, type ServerResponse } from 'node:http';
+import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import { text as readText } from 'node:stream/consumers';
 import { until } from './wait.ts';
-import { type Answer, chat, type Heard, messages, type ToolCall } from './wire.ts';
+import {
+  type Answer,
+  chat,
+  type Heard,
+  type Message,
+  messages,
+  type Protocol,
+  type ToolCall,
+} from './wire.ts';
 
 export type Reply = string | Answer | ToolCall | ToolCall[] | { status: number; message?: string };
 
 export const call = (name: string, args: unknown = {}): ToolCall => ({ name, args });
-export const bash = (command: string) => call('bash', { command, description: 'Run a command' });
-export const write = (file_path: string, content: string) => call('write', { file_path, content });
+export const bash = (command: string): ToolCall =>
+  call('bash', { command, description: 'Run a command' });
+export const write = (file_path: string, content: string): ToolCall =>
+  call('write', { file_path, content });
 
 export interface Request extends Heard {
   sessionId: string;
@@ -35,7 +45,11 @@ export interface Request extends Heard {
 
 export type Script = (request: Request) => Reply | undefined | Promise<Reply | undefined>;
 
-async function send(response: ServerResponse, protocol, reply: Reply) {
+async function send(
+  response: ServerResponse,
+  protocol: Pick<Protocol<unknown>, 'write'>,
+  reply: Reply,
+): Promise<void> {
   if (typeof reply === 'object' && 'status' in reply) {
     const error = { message: reply.message ?? 'scripted failure', type: 'scripted_error' };
     response
@@ -109,14 +123,16 @@ export class ScriptedModel {
   readonly requests: Request[] = [];
   url = '';
   /** Adds to the message of a wait that gives up. */
-  diagnose = () => '';
+  diagnose = (): string => '';
   readonly #scripts: Script[] = [];
   readonly #server = createServer((incoming, response) => void this.#serve(incoming, response));
 
   static async start(): Promise<ScriptedModel> {
     const model = new ScriptedModel();
     await once(model.#server.listen(0, '127.0.0.1'), 'listening');
-    model.url = `http://127.0.0.1:${(model.#server.address() as { port: number }).port}`;
+    const address = model.#server.address();
+    if (!address || typeof address === 'string') throw new Error('The model server has no port.');
+    model.url = `http://127.0.0.1:${address.port}`;
     return model;
   }
 
@@ -131,29 +147,29 @@ export class ScriptedModel {
     return new Conversation(this, label, matches);
   }
 
-  async #run(request: Request, scripts: Script[]) {
+  async #run(request: Request, scripts: Script[]): Promise<void> {
     for (const script of scripts) {
       const reply = await script(request);
       if (reply !== undefined) return request.reply(reply);
     }
   }
 
-  async #serve(incoming, response: ServerResponse) {
+  async #serve(incoming: IncomingMessage, response: ServerResponse): Promise<void> {
     // A host that is killed mid-request sends half a body.
     const body = await readText(incoming).catch(() => undefined);
-    const protocol = incoming.url.endsWith('/messages')
+    const protocol = incoming.url?.endsWith('/messages')
       ? messages
-      : incoming.url.endsWith('/completions')
+      : incoming.url?.endsWith('/completions')
         ? chat
         : undefined;
     if (!body || !protocol) return void response.writeHead(404).end();
     const heard = protocol.read(JSON.parse(body));
-    // Without tools it is the host asking for a session's title.
+    // A request without tools is the host asking for a session's title.
     if (heard.tools.length === 0) return send(response, protocol, 'Scripted session');
     const recent = heard.messages.slice(
       heard.messages.findLastIndex(({ role }) => role === 'assistant') + 1,
     );
-    const texts = (list, wanted) =>
+    const texts = (list: Message[], wanted: string): string[] =>
       list.filter(({ role }) => role === wanted).map(({ text }) => text);
     const request: Request = {
       ...heard,

@@ -9,6 +9,16 @@ import { scratch } from './install.ts';
 
 type Files = Record<string, string | Uint8Array>;
 
+interface PullRequest {
+  number: number;
+  url: string;
+  title: string;
+  body: string;
+  baseRefName: string;
+  headRefOid: string;
+  isCrossRepository: boolean;
+}
+
 const ENV = {
   GIT_CONFIG_GLOBAL: devNull,
   GIT_CONFIG_NOSYSTEM: '1',
@@ -64,7 +74,7 @@ export class Repository {
   }
 
   /** Publishes HEAD as a pull request against main, and returns what gh would say of it. */
-  pullRequest(number: number, more: object = {}) {
+  pullRequest(number: number, more: Partial<PullRequest> = {}): PullRequest {
     this.git('update-ref', `refs/pull/${number}/head`, 'HEAD');
     return {
       number,
@@ -78,7 +88,7 @@ export class Repository {
     };
   }
 
-  /** Names a program in every setting that git might run. Returns whether it has run. */
+  /** Sets a marker program as each hook and driver that git might run. The result tells if it ran. */
   tripwire(): () => boolean {
     const folder = scratch('tripwire');
     const program = script(folder, 'program', `touch '${folder}/ran'; cat`);
@@ -105,7 +115,11 @@ export function fakeGh(folder: string, answer?: object): void {
   script(folder, 'gh', answer ? `echo '${JSON.stringify(answer)}'` : signedOut);
 }
 
-export function reviewerFile(name: string, fields: object = {}, body = `Rules of ${name}.`) {
+export function reviewerFile(
+  name: string,
+  fields: object = {},
+  body = `Rules of ${name}.`,
+): string {
   const all = {
     name,
     best_for: 'Changes here',

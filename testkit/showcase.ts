@@ -3,6 +3,7 @@
 import { MODELS } from './hosts.ts';
 import { call, write } from './model.ts';
 import { goWork, type Session } from './session.ts';
+import type { ToolCall } from './wire.ts';
 
 export const SHOWCASE_CONFIG = {
   budget: { tokens: 500_000 },
@@ -11,8 +12,9 @@ export const SHOWCASE_CONFIG = {
 
 const usage = { input: 14_200, cached: 31_000, output: 1_900 };
 
-export async function stageShowcase(parent: Session) {
-  const step = (id, agent, prompt, more = {}) => goWork(agent, prompt, { id, ...more });
+export async function stageShowcase(parent: Session): Promise<void> {
+  const step = (id: string, agent: string, prompt: string, more: object = {}): ToolCall =>
+    goWork(agent, prompt, { id, ...more });
   await parent.respond([
     step('survey', 'explore', 'Find where orders are priced and stored'),
     step('schema', 'hephaestus', 'Add a coupons table with a code, a percentage and an expiry', {

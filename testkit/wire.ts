@@ -10,10 +10,16 @@ export interface ToolCall {
   args: unknown;
 }
 
+export interface Usage {
+  input?: number;
+  cached?: number;
+  output?: number;
+}
+
 export interface Answer {
   text?: string | AsyncIterable<string>;
   calls?: ToolCall[];
-  usage?: { input?: number; cached?: number; output?: number };
+  usage?: Usage;
   maxTokens?: boolean;
 }
 
@@ -26,15 +32,51 @@ export interface Heard {
   messages: Message[];
 }
 
-const textOf = (content) =>
+export interface Protocol<Body> {
+  read(body: Body): Heard;
+  /** The answer as server-sent events. */
+  write(answer: Answer): AsyncIterable<string>;
+}
+
+interface Block {
+  type: string;
+  text?: string;
+  /** What a `tool_result` block holds. */
+  content?: Content;
+}
+
+type Content = string | Block[] | null;
+
+interface ChatBody {
+  model: string;
+  reasoning_effort?: string;
+  tools?: { function: Heard['tools'][number] }[];
+  messages: { role: string; content: Content }[];
+}
+
+interface MessagesBody {
+  model: string;
+  output_config?: { effort?: string };
+  system?: Content;
+  tools?: { name: string; description: string; input_schema: unknown }[];
+  messages: { role: string; content: string | Block[] }[];
+}
+
+const textOf = (content?: Content): string =>
   typeof content === 'string' ? content : (content ?? []).map((block) => block.text ?? '').join('');
 
-const callId = () => `call_${crypto.randomUUID().slice(0, 13)}`;
-const chunksOf = (text) => (typeof text === 'string' ? [text] : (text ?? []));
-const usageOf = ({ usage }: Answer) => ({ input: 100, cached: 0, output: 10, ...usage });
+const callId = (): string => `call_${crypto.randomUUID().slice(0, 13)}`;
+const chunksOf = (text: Answer['text']): string[] | AsyncIterable<string> =>
+  typeof text === 'string' ? [text] : (text ?? []);
+const usageOf = ({ usage }: Answer): Required<Usage> => ({
+  input: 100,
+  cached: 0,
+  output: 10,
+  ...usage,
+});
 
-export const chat = {
-  read: (body): Heard => ({
+export const chat: Protocol<ChatBody> = {
+  read: (body: ChatBody): Heard => ({
     model: body.model,
     effort: body.reasoning_effort,
     system: body.messages
@@ -47,8 +89,8 @@ export const chat = {
       .map(({ role, content }) => ({ role, text: textOf(content) })),
   }),
 
-  async *write(answer: Answer) {
-    const event = (delta, rest = {}, usage?) =>
+  async *write(answer: Answer): AsyncGenerator<string> {
+    const event = (delta: object, rest: object = {}, usage?: object): string =>
       `data: ${JSON.stringify({ choices: [{ index: 0, delta, ...rest }], usage })}\n\n`;
     for await (const content of chunksOf(answer.text)) yield event({ role: 'assistant', content });
     for (const [index, { name, args }] of (answer.calls ?? []).entries()) {
@@ -75,7 +117,7 @@ export const chat = {
   },
 };
 
-function unpack({ role, content }): Message[] {
+function unpack({ role, content }: MessagesBody['messages'][number]): Message[] {
   if (typeof content === 'string' || role === 'assistant') return [{ role, text: textOf(content) }];
   return content.map((block) =>
     block.type === 'tool_result'
@@ -84,8 +126,8 @@ function unpack({ role, content }): Message[] {
   );
 }
 
-export const messages = {
-  read(body): Heard {
+export const messages: Protocol<MessagesBody> = {
+  read(body: MessagesBody): Heard {
     const all = body.messages.flatMap(unpack);
     const inHistory = all.filter(({ role }) => role === 'system').map(({ text }) => text);
     return {
@@ -101,8 +143,8 @@ export const messages = {
     };
   },
 
-  async *write(answer: Answer) {
-    const event = (type, rest = {}) =>
+  async *write(answer: Answer): AsyncGenerator<string> {
+    const event = (type: string, rest: object = {}): string =>
       `event: ${type}\ndata: ${JSON.stringify({ type, ...rest })}\n\n`;
     const { input, cached, output } = usageOf(answer);
     const usage = { input_tokens: input, cache_read_input_tokens: cached, output_tokens: 0 };

@@ -1,40 +1,53 @@
 import type { Event, Stamped } from '../../lib/core/events.ts';
+import { type StageKind, stageKindsOf } from '../../lib/core/stages/table.ts';
+
+type StageEnded = Extract<Event, { type: 'stage_ended' }>;
+
+/** The kind of stage that each task is in, which `stage_started` does not repeat. */
+type Stages = Map<string, StageKind | undefined>;
+
+function trackStage(stages: Stages, event: Event): void {
+  if (event.type === 'task_added') stages.set(event.spec.id, stageKindsOf(event.spec)[0]);
+  if (event.type === 'attempt_opened') stages.set(event.id, 'work');
+  if (event.type === 'stage_entered') stages.set(event.id, event.kind);
+}
 
 const firstLine = (text: string): string => text.trim().split('\n')[0] ?? '';
 
-function describe(event: Event): [who: string, what: string] | undefined {
+function describeEnd({ outcome, evidence = {}, report }: StageEnded): string | undefined {
+  if (report) return `reports: ${firstLine(report)}`;
+  if ('verdict' in evidence) return `review: ${evidence.verdict}`;
+  if (!('ending' in evidence)) return undefined;
+  return outcome === 'passed'
+    ? 'check passed'
+    : `check FAILED (${evidence.ending}); back to the child`;
+}
+
+function describe(
+  event: Event,
+  stages: Stages,
+): [who: string, what: string | undefined] | undefined {
   switch (event.type) {
     case 'task_added': {
       const { id, agent, after } = event.spec;
       return [id, `queued for ${agent}${after.length > 0 ? `, after ${after.join(', ')}` : ''}`];
     }
-    case 'run_started':
-      return [event.id, 'running'];
+    case 'stage_started':
+      return stages.get(event.id) === 'work' ? [event.id, 'running'] : undefined;
     case 'help_asked':
       return [event.id, `asks for help: ${event.help.content}`];
     case 'help_resolved':
       return [event.id, 'has its answer'];
-    case 'run_ended':
-      return event.text ? [event.id, `reports: ${firstLine(event.text)}`] : undefined;
-    case 'files_changed':
-      return event.changed.length > 0
-        ? [event.id, `changed ${event.changed.join(', ')}`]
-        : undefined;
-    case 'check_ended':
-      return [
-        event.id,
-        event.record.passed
-          ? 'check passed'
-          : `check FAILED (${event.record.ending}); back to the child`,
-      ];
-    case 'review_ended':
-      return [event.id, `review: ${event.record.verdict}`];
+    case 'stage_ended':
+      return [event.id, describeEnd(event)];
+    case 'files_listed':
+      return event.files.length > 0 ? [event.id, `changed ${event.files.join(', ')}`] : undefined;
     case 'task_finished':
       return [event.id, event.outcome.toUpperCase()];
-    case 'letters_delivered':
+    case 'notices_delivered':
       return event.to
         ? undefined
-        : ['Sisyphus', `is woken with ${event.letterIds.length} notice(s)`];
+        : ['Sisyphus', `is woken with ${event.noticeIds.length} notice(s)`];
     default:
       return undefined;
   }
@@ -42,9 +55,11 @@ function describe(event: Event): [who: string, what: string] | undefined {
 
 export function timeline(journal: readonly Stamped[]): string[] {
   const start = journal[0]?.at ?? 0;
+  const stages: Stages = new Map();
   return journal.flatMap(({ at, event }) => {
-    const [who, what] = describe(event) ?? [];
-    return who
+    trackStage(stages, event);
+    const [who, what] = describe(event, stages) ?? [];
+    return who && what
       ? `${((at - start) / 1000).toFixed(1).padStart(5)} s  ${who.padEnd(20)} ${what}`
       : [];
   });

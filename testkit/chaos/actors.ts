@@ -38,7 +38,7 @@ const dispatch = (parent: ParentRecord, step: Step): ToolCall =>
     wait: step.asks,
   });
 
-/** One `continue` for each failure. If a kill took that call's result, the status tells what it did. */
+/** Calls `continue` once per failure. If a kill lost that call's result, asks for the status first. */
 function afterFailure(request: Request, { id }: Step): ToolCall[] {
   const failed = outcomeTag(id, 'failed');
   const at = request.messages.findLastIndex(

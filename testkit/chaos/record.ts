@@ -7,7 +7,7 @@ export interface Step {
   readonly writes: boolean;
   readonly after: readonly string[];
   readonly asks: boolean;
-  /** Its first attempt fails the check, or is blocked by the review. */
+  /** Its first run fails the check, or is blocked by the review. */
   readonly checked: boolean;
   readonly reviewed: boolean;
 }
@@ -52,7 +52,7 @@ export const latest = (exchanges: readonly Exchange[] = []): readonly Message[] 
 export const outcomeTag = (id: string, status: string): string =>
   `<task-result id="${id}" status="${status}"`;
 
-/** A refusal of the id proves that an earlier call, whose result a kill took, was accepted. */
+/** "The id is taken" also counts: it proves that a call whose result a kill lost was accepted. */
 export const isAccepted = ({ own }: ParentRecord, id: string): boolean =>
   own.some(({ messages }) =>
     new RegExp(`Accepted ${id}\\b|The id "${id}" is taken`).test(textOf(messages, 'tool')),

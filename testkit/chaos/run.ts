@@ -34,7 +34,7 @@ interface Parent {
   readonly record: ParentRecord;
 }
 
-/** Each use has a stream of its own, so that timing cannot shift the plans or the kills. */
+/** Plans, kills and latency each get a random stream, so that timing cannot change a seeded run. */
 function randomFrom(...seed: unknown[]): () => number {
   let draws = 0;
   return () => createHash('sha256').update(`${seed}:${draws++}`).digest().readUInt32BE() / 2 ** 32;
@@ -46,7 +46,7 @@ const isFinished = ({ record }: Parent): boolean =>
 const tasksUnderWay = ({ record }: Parent): number =>
   Object.keys(record.children).filter((id) => !hasHeardDone(record, id)).length;
 
-/** One home, from its first boot until all its parents have been heard out. */
+/** One home, from its first boot until the final log of each of its parents is recorded. */
 class Round {
   readonly #host: WebHost;
   readonly #options: ChaosOptions;
@@ -133,7 +133,7 @@ class Round {
   async workUntilKilled(): Promise<void> {
     const { kills } = this.#record;
     const random = randomFrom(this.#options.seed, 'kill', kills.length);
-    // Squared, so that many kills land in the recovery from the one before.
+    // Squared, so that many kills come early, while the host recovers from the previous kill.
     let requests = Math.ceil(random() ** 2 * MOST_REQUESTS_PER_LIFE);
     const underWay = (): number =>
       this.#parents.reduce((sum, parent) => sum + tasksUnderWay(parent), 0);
