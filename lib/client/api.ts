@@ -25,7 +25,10 @@ let calls = 0;
 
 const isFailure = (value: object): value is Failure => 'ok' in value && value.ok === false;
 
-/** Every host speaks this wire, while their own browser clients differ. Throws on a refusal. */
+/**
+ * Posts the request directly, because every dsh version accepts this format while their own RPC
+ * clients differ. Throws on a refusal.
+ */
 export async function call<Name extends keyof Api>(
   method: Name,
   payload: Api[Name][0],

@@ -1,8 +1,9 @@
 /** Questions about one session's snapshot. */
 
 import type { ParentView } from '../contract/rpc.ts';
-import { MEASURES, measured } from '../core/budget.ts';
-import type { HelpView, TaskPreview } from '../core/views.ts';
+import type { HelpView, TaskPreview } from '../contract/views.ts';
+import { MEASURES } from '../contract/vocabulary.ts';
+import { measured } from '../core/usage.ts';
 
 type Tasks = Pick<ParentView, 'active' | 'queue' | 'history'>;
 
@@ -18,7 +19,7 @@ export const isOpen = (task: Pick<TaskPreview, 'status'>): boolean =>
 export const isSpent = ({ budget, usage }: ParentView): boolean =>
   MEASURES.some((measure) => measured(usage, measure) >= (budget[measure] ?? Infinity));
 
-/** Sisyphus deals with the other intents, unless it is stopped. */
+/** The user answers `ask_user` requests, and all the others too while Sisyphus is stopped. */
 export const isForUser = (view: ParentView, help: HelpView): boolean =>
   !help.answered && !help.helperId && (help.intent === 'ask_user' || view.stopped);
 

@@ -1,4 +1,4 @@
-/** Gives components the host: its language and its sessions. */
+/** Gives components dsh's client services: its language and its sessions. */
 
 import { createContext, type ReactNode, useContext, useMemo, useSyncExternalStore } from 'react';
 import type { ClientContext, SessionEntry } from './host.ts';

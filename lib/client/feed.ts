@@ -1,18 +1,18 @@
 /**
- * One poll per watched session, shared by the panel, the badge and the cards. Polls are short because
- * a held request in each of three tabs uses up the browser's connections to the host.
+ * One poll per watched session, shared by the panel, the badge and the cards. Long polling would not
+ * do: with three tabs open, the held requests use up the browser's connections to the host.
  */
 
 import { useSyncExternalStore } from 'react';
 import type { Action, ParentView, Snapshot } from '../contract/rpc.ts';
-import type { TaskPreview } from '../core/views.ts';
+import type { TaskPreview } from '../contract/views.ts';
 import { call } from './api.ts';
 import { tasksOf } from './board.ts';
 
 const POLL_MS = { session: 400, overview: 1_000, failing: 2_000 };
 
 export interface FeedState extends Partial<Snapshot> {
-  /** Why the latest poll failed. The rest is then the last that was known. */
+  /** Why the latest poll failed. The other fields then come from the last poll that succeeded. */
   readonly error?: unknown;
 }
 

@@ -1,8 +1,8 @@
 /** Numbers, times and states in the user's language. */
 
-import type { Measure } from '../core/budget.ts';
+import type { TaskPreview } from '../contract/views.ts';
+import type { Measure } from '../contract/vocabulary.ts';
 import { messageOf } from '../core/refusal.ts';
-import type { TaskPreview } from '../core/views.ts';
 import { Unreachable } from './api.ts';
 import type { Translate } from './context.tsx';
 
@@ -45,10 +45,10 @@ function waitText(t: Translate, wait: NonNullable<TaskPreview['wait']>): string 
   return t('wait.after', { ids: more > 0 ? `${ids} +${more}` : ids });
 }
 
-type Standing = Pick<TaskPreview, 'status' | 'wait' | 'cause' | 'verdict' | 'gates' | 'review'>;
+type Progress = Pick<TaskPreview, 'status' | 'wait' | 'cause' | 'verdict' | 'gates' | 'review'>;
 
 /** What adds most to a task's status: why it waits, why it failed, or what was verified. */
-export function remark(t: Translate, task: Standing): string | undefined {
+export function remark(t: Translate, task: Progress): string | undefined {
   if (task.wait) return waitText(t, task.wait);
   if (task.cause) return t(`cause.${task.cause}`);
   if (task.verdict) return t(`verdict.${task.verdict}`);
@@ -57,5 +57,5 @@ export function remark(t: Translate, task: Standing): string | undefined {
   return t(`gates.${checked ? (reviewed ? 'both' : 'check') : reviewed ? 'review' : 'none'}`);
 }
 
-export const statusLine = (t: Translate, task: Standing): string =>
+export const statusLine = (t: Translate, task: Progress): string =>
   [t(`status.${task.status}`), remark(t, task)].filter(Boolean).join(' · ');

@@ -1,4 +1,4 @@
-/** All that the client knows of the host's browser side. Hosts are told apart by what they offer. */
+/** All that the client knows of the host's browser side. It detects versions by their methods. */
 
 import type { ComponentType } from 'react';
 
@@ -16,7 +16,7 @@ interface ChildAddress {
 export interface SessionEntry {
   readonly displayTitle?: string;
   readonly parentId?: string;
-  /** A fork has a `parentId` too; only a child has this. */
+  /** A fork has a `parentId` too; only a child session has an `origin`. */
   readonly origin?: 'subagent';
 }
 
@@ -34,7 +34,7 @@ export interface ClientContext {
   };
   readonly sessions: {
     readonly list: Store<{ readonly byId: Readonly<Record<string, SessionEntry | undefined>> }>;
-    /** From 0.2 on, `uiWorkspace` navigates instead of these three. */
+    /** dsh 0.2 lacks these three methods, and navigates through `uiWorkspace` instead. */
     open?(id: string): void;
     openSubagent?(address: ChildAddress): void;
     refreshSubagents?(parentId: string): Promise<unknown>;
@@ -61,12 +61,12 @@ export async function openChild(
 ): Promise<void> {
   const address = { parentSessionId, childSessionId, mode: 'continuable' } as const;
   if (!ctx.sessions.openSubagent) return navigate(ctx, address);
-  // These hosts throw for a child that they have not listed yet.
+  // dsh 0.1 throws when asked to open a child that it has not listed yet, so refresh the list.
   await ctx.sessions.refreshSubagents?.(parentSessionId);
   ctx.sessions.openSubagent(address);
 }
 
-/** No host gives a header action or a tool card a way to change the view, so this presses the tab. */
+/** dsh gives a header action or a tool card no API to change the view, so this clicks the tab. */
 export function showTab(label: string, from: Element): void {
   for (let around = from.parentElement; around; around = around.parentElement) {
     const tabs = [...around.querySelectorAll<HTMLElement>('[role=tab]')];
@@ -78,7 +78,7 @@ export function showTab(label: string, from: Element): void {
   }
 }
 
-/** A call has `argsRaw` while it runs, and the rest once it has settled. */
+/** A tool call in the chat. It has `argsRaw` while it runs, and the other fields once it has ended. */
 export interface ToolBlock {
   readonly argsRaw?: string;
   readonly call?: { readonly argsRaw?: string } | null;

@@ -14,7 +14,7 @@ import partStyles from './styles/parts.css';
 import settingsStyles from './styles/settings.css';
 import { TOOLS, toolCard } from './tool-card.tsx';
 
-function attempt(what: string, start: () => unknown): unknown {
+function guarded(what: string, start: () => unknown): unknown {
   try {
     return start();
   } catch (error) {
@@ -38,14 +38,14 @@ function mount(ctx: ClientContext): void {
     options: object,
     View: ComponentType<Props>,
   ): void {
-    const Hosted = (props: Props): ReactNode => (
+    const WithHost = (props: Props): ReactNode => (
       <HostProvider ctx={ctx}>
         <View {...props} />
       </HostProvider>
     );
     const register = (): unknown =>
-      ctx.slots.register({ name, locale: NAMESPACE, ...options }, Hosted);
-    ctx.slots.inject(name, () => attempt(name, register) ?? (() => {}));
+      ctx.slots.register({ name, locale: NAMESPACE, ...options }, WithHost);
+    ctx.slots.inject(name, () => guarded(name, register) ?? (() => {}));
   }
 
   fill('conversation.view', { id: NAMESPACE, order: 20, label: () => t('tab') }, Panel);
@@ -55,5 +55,5 @@ function mount(ctx: ClientContext): void {
 }
 
 export function apply(ctx: ClientContext): void {
-  ctx.inject(SERVICES, (scoped) => void attempt('the WebUI module', () => mount(scoped)));
+  ctx.inject(SERVICES, (scoped) => void guarded('the WebUI module', () => mount(scoped)));
 }

@@ -43,15 +43,15 @@ export function useReply<Name extends keyof Api>(
   return reply;
 }
 
-export interface Attempt {
+export interface Operation {
   readonly isBusy: boolean;
   readonly error?: unknown;
   run(work: () => unknown): Promise<void>;
 }
 
 /** Runs one piece of work at a time, so that a double click acts once, and keeps its error. */
-export function useAttempt(): Attempt {
-  const [state, setState] = useState<Omit<Attempt, 'run'>>({ isBusy: false });
+export function useOperation(): Operation {
+  const [state, setState] = useState<Omit<Operation, 'run'>>({ isBusy: false });
   return {
     ...state,
     async run(work) {

@@ -30,7 +30,7 @@ function argumentsOf(block: ToolBlock): Record<string, unknown> {
   try {
     return { ...JSON.parse(block.call?.argsRaw ?? block.argsRaw ?? '') };
   } catch {
-    // The model is still writing them, or wrote no JSON; the host's refusal then says so.
+    // The arguments are still streaming, or are not JSON, which the host reports as the call's error.
     return {};
   }
 }

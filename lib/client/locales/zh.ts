@@ -91,9 +91,9 @@ export const zh: Readonly<Record<Key, string>> = {
 
   'paused.user': '队列已暂停。运行中的任务会继续，但不会启动新任务。',
   'paused.failures': '连续多次失败，队列已自动暂停。请在“历史”中查明原因后恢复。',
-  'standing.spent': '预算已用完。提高预算后才会启动新任务。',
-  'standing.stopped': '你已停止 Sisyphus。结果会保留到你再次发消息时。',
-  'standing.closed': '此会话未在当前 dsh 进程中打开。发送一条消息即可继续。',
+  'halt.spent': '预算已用完。提高预算后才会启动新任务。',
+  'halt.stopped': '你已停止 Sisyphus。通知会保留到你再次发消息时。',
+  'halt.closed': '此会话未在当前 dsh 进程中打开。发送一条消息即可继续。',
   'undelivered.title': '未送达的通知',
   'undelivered.hint': 'Sisyphus 会在下一步收到这些通知。',
   'help.title': '求助',

@@ -1,17 +1,17 @@
 /** One task in full, with what the user can do to it. */
 
 import { type ReactNode, useEffect, useRef } from 'react';
-import type { TaskDetail } from '../../core/views.ts';
+import type { TaskDetail } from '../../contract/views.ts';
 import { isOpen } from '../board.ts';
 import { useHost } from '../context.tsx';
 import { act } from '../feed.ts';
 import { remark } from '../format.ts';
 import { openChild } from '../host.ts';
+import { Banner, ErrorBanner } from '../parts/banner.tsx';
 import { Button, ConfirmButton, MessageForm } from '../parts/controls.tsx';
 import { Icon } from '../parts/icon.tsx';
-import { ErrorNotice, Notice } from '../parts/notice.tsx';
 import { Status } from '../parts/status.tsx';
-import { useAttempt, useReply } from '../requests.ts';
+import { useOperation, useReply } from '../requests.ts';
 import { select } from '../selection.ts';
 import { HelpRequest } from './help.tsx';
 import type { BoardProps } from './panel.tsx';
@@ -19,7 +19,7 @@ import { TaskRecord } from './record.tsx';
 
 const RETRY_PROMPT = 'Try again.';
 
-/** What a message to this task would do. Reviews stay independent, and a cancelled task is over. */
+/** What a message to this task would do. A review takes none, so that it stays independent. */
 function messageKind(task: TaskDetail): 'retry' | 'sendBack' | 'steer' | undefined {
   const isReview = task.kind === 'reviewer' || task.kind === 'deep_review';
   if (isReview || task.status === 'cancelled' || task.help) return undefined;
@@ -31,13 +31,13 @@ function messageKind(task: TaskDetail): 'retry' | 'sendBack' | 'steer' | undefin
 interface ActionsProps {
   readonly parentId: string;
   readonly task: TaskDetail;
-  /** The button that had the keyboard is about to go. */
+  /** Must move the focus, because the focused Cancel button is about to disappear. */
   readonly onCancelled: () => void;
 }
 
 function Actions({ parentId, task, onCancelled }: ActionsProps): ReactNode {
   const { t, ctx } = useHost();
-  const { run, error } = useAttempt();
+  const { run, error } = useOperation();
   const { id, childId } = task;
   const kind = messageKind(task);
   return (
@@ -57,7 +57,7 @@ function Actions({ parentId, task, onCancelled }: ActionsProps): ReactNode {
           </ConfirmButton>
         )}
       </div>
-      <ErrorNotice error={error} />
+      <ErrorBanner error={error} />
       {kind && (
         <MessageForm
           draftKey={`${parentId} task ${id}`}
@@ -81,9 +81,9 @@ export function Detail({ parentId, view, id }: BoardProps & { id: string }): Rea
   const close = (): void => {
     select(parentId, undefined);
     const panel = pane.current?.closest('.sy-panel');
-    // In a narrow window the opener is hidden until the pane has gone.
+    // Wait a frame: in a narrow window, the button that opened the pane is hidden until it closes.
     requestAnimationFrame(() => {
-      // It may be gone itself: a link in an earlier pane, or the row of a task that has moved on.
+      // That button may no longer exist, in which case the task's current row takes the focus.
       const target = panel?.contains(opener.current)
         ? opener.current
         : panel?.querySelector(`[data-task="${CSS.escape(id)}"]`);
@@ -99,7 +99,7 @@ export function Detail({ parentId, view, id }: BoardProps & { id: string }): Rea
       tabIndex={-1}
       onKeyDown={(event) => {
         if (event.key !== 'Escape' || event.nativeEvent.isComposing) return;
-        // On some hosts Escape also stops the session.
+        // Some dsh versions stop the session when Escape reaches them.
         event.stopPropagation();
         close();
       }}
@@ -118,9 +118,9 @@ export function Detail({ parentId, view, id }: BoardProps & { id: string }): Rea
           <Icon name="close" />
         </Button>
       </header>
-      <ErrorNotice error={error} />
+      <ErrorBanner error={error} />
       {task?.reason && !task.wait && (
-        <Notice tone={task.status === 'failed' ? 'warning' : 'info'}>{task.reason}</Notice>
+        <Banner tone={task.status === 'failed' ? 'warning' : 'info'}>{task.reason}</Banner>
       )}
       {help && <HelpRequest key={help.id} parentId={parentId} view={view} help={help} />}
       {task && (

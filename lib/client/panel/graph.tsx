@@ -1,5 +1,5 @@
 import { memo, type ReactNode, useEffect, useMemo, useRef } from 'react';
-import type { TaskPreview } from '../../core/views.ts';
+import type { TaskPreview } from '../../contract/views.ts';
 import { useHost } from '../context.tsx';
 import { statusLine } from '../format.ts';
 import { Icon } from '../parts/icon.tsx';
@@ -11,7 +11,7 @@ import { TaskButton, type TaskProps } from './task-list.tsx';
 const Node = memo(({ parentId, task, x, y }: TaskProps & { x: number; y: number }): ReactNode => {
   const { t } = useHost();
   const status = task.wait?.kind === 'held' ? t('status.held') : t(`status.${task.status}`);
-  // The edge already names a part's owner, whose id would fill the node.
+  // A part's id is `owner#name`. The owner is left out to save room, since an edge leads to it.
   const name = task.id.slice(Math.max(0, task.id.lastIndexOf('#')));
   return (
     <TaskButton
@@ -38,12 +38,12 @@ export function Graph({
   parentId: string;
   tasks: readonly TaskPreview[];
 }): ReactNode {
-  // A change of status moves nothing, so only a change of shape is laid out again.
+  // Layout is slow, so it runs again when tasks or edges change, but not when a status does.
   const shape = JSON.stringify(tasks.map(({ id, after, owner }) => ({ id, after, owner })));
   const islands = useMemo(() => islandsOf(JSON.parse(shape)), [shape]);
   const byId = new Map<string, TaskPreview>(tasks.map((task) => [task.id, task]));
   const frame = useRef<HTMLDivElement>(null);
-  // A plan that is larger than its frame opens where the work is.
+  // A plan that is larger than its frame is first scrolled to its current work.
   useEffect(() => {
     const box = frame.current;
     const node = box?.querySelector('[data-status=running], [data-status=waiting]');
@@ -52,7 +52,7 @@ export function Graph({
     if (inner.right > outer.right) box.scrollLeft = inner.left - outer.left - NODE.width / 2;
     if (inner.bottom > outer.bottom) box.scrollTop = inner.top - outer.top - NODE.height;
   }, []);
-  // The pane of a selected task takes its width from the graph, and may cover that very node.
+  // Opening a task's pane narrows the graph, which may push the selected node out of view.
   const selected = useSelection(parentId);
   useEffect(() => {
     const box = frame.current;

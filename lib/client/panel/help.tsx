@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
+import type { HelpView } from '../../contract/views.ts';
 import { SHOWN } from '../../core/limits.ts';
-import type { HelpView } from '../../core/views.ts';
 import { isForUser } from '../board.ts';
 import { useHost } from '../context.tsx';
 import { act } from '../feed.ts';
@@ -12,7 +12,7 @@ import { useReply } from '../requests.ts';
 import type { BoardProps } from './panel.tsx';
 import { TaskLink } from './task-list.tsx';
 
-/** A snapshot cuts a long request, and nobody should answer half a question. */
+/** The snapshot shortens a long help request, so this fetches the full text for the user to answer. */
 function WholeContent({ parentId, help }: { parentId: string; help: HelpView }): ReactNode {
   const { value } = useReply('task', { parentId, id: help.taskId });
   return value?.help?.content ?? help.content;

@@ -1,8 +1,8 @@
 import { type ReactNode, useState } from 'react';
 import { OUTCOMES, type Outcome } from '../../contract/vocabulary.ts';
 import { useHost } from '../context.tsx';
+import { ErrorBanner } from '../parts/banner.tsx';
 import { Button } from '../parts/controls.tsx';
-import { ErrorNotice } from '../parts/notice.tsx';
 import { Section } from '../parts/section.tsx';
 import { useReply } from '../requests.ts';
 import type { BoardProps } from './panel.tsx';
@@ -57,7 +57,7 @@ export function History({ parentId, view }: BoardProps): ReactNode {
   );
   return (
     <Section title={t('page.history')} aside={filters}>
-      <ErrorNotice error={error} />
+      <ErrorBanner error={error} />
       {value?.tasks.length === 0 && (
         <p className="sy-dim">{t(text || outcome ? 'history.noMatch' : 'history.none')}</p>
       )}

@@ -1,7 +1,7 @@
 /** Which tasks the graph draws, and where. */
 
 import { Graph, layout } from '@dagrejs/dagre';
-import type { TaskPreview } from '../../core/views.ts';
+import type { TaskPreview } from '../../contract/views.ts';
 
 export const NODE = { width: 156, height: 48 } as const;
 
@@ -34,7 +34,7 @@ export interface Island {
   readonly edges: readonly (Edge & { readonly path: string })[];
 }
 
-/** Of a large plan: what is active, what that follows, then the head of the queue. Oldest first. */
+/** Trims a large plan to its active tasks, their dependencies and the next queued. Oldest first. */
 export function drawnOf(plan: readonly TaskPreview[]): TaskPreview[] {
   const near = plan.filter(({ endedAt }) => !endedAt).slice(0, MOST_DRAWN / 2);
   const wanted = new Set(near.flatMap(({ after }) => after));

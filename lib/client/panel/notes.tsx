@@ -2,10 +2,10 @@ import type { ReactNode } from 'react';
 import { useHost } from '../context.tsx';
 import { act } from '../feed.ts';
 import { moment } from '../format.ts';
+import { ErrorBanner } from '../parts/banner.tsx';
 import { ConfirmButton, Switch } from '../parts/controls.tsx';
-import { ErrorNotice } from '../parts/notice.tsx';
 import { Section, useFirst } from '../parts/section.tsx';
-import { useAttempt, useReply } from '../requests.ts';
+import { useOperation, useReply } from '../requests.ts';
 import type { BoardProps } from './panel.tsx';
 
 interface EntryProps {
@@ -31,12 +31,12 @@ function Entry({ text, onDelete, children }: EntryProps): ReactNode {
 
 export function Notes({ parentId, view }: BoardProps): ReactNode {
   const { t, language } = useHost();
-  const { run, error } = useAttempt();
+  const { run, error } = useOperation();
   const [notes, more] = useFirst(view.notes.toReversed(), 20);
   return (
     <Section title={t('notes.title')} count={view.notes.length}>
       <p className="sy-dim">{t('notes.hint')}</p>
-      <ErrorNotice error={error} />
+      <ErrorBanner error={error} />
       <ul className="sy-list">
         {notes.map(({ id, at, from = 'Sisyphus', to, text, state }) => (
           <Entry
@@ -66,7 +66,7 @@ export function Lessons({
   revision?: number;
 }): ReactNode {
   const { t, language } = useHost();
-  const { run, error } = useAttempt();
+  const { run, error } = useOperation();
   const { value, error: loadError } = useReply('lessons', { parentId }, revision);
   const [lessons, more] = useFirst(value?.lessons ?? [], 20);
   const toggle = value && (
@@ -79,7 +79,7 @@ export function Lessons({
   return (
     <Section title={t('lessons.title')} count={value?.lessons.length} aside={toggle}>
       <p className="sy-dim">{t(value?.enabled === false ? 'lessons.off' : 'lessons.hint')}</p>
-      <ErrorNotice error={error ?? loadError} />
+      <ErrorBanner error={error ?? loadError} />
       <ul className="sy-list">
         {lessons.map(({ id, at, layer, text, times }) => (
           <Entry

@@ -7,10 +7,10 @@ import { useHost, useSession } from '../context.tsx';
 import { useFeed } from '../feed.ts';
 import { cost, moment, tokens } from '../format.ts';
 import { openSession } from '../host.ts';
+import { ErrorBanner } from '../parts/banner.tsx';
 import { CountList } from '../parts/counts.tsx';
-import { ErrorNotice } from '../parts/notice.tsx';
 import { Section } from '../parts/section.tsx';
-import { useAttempt } from '../requests.ts';
+import { useOperation } from '../requests.ts';
 import type { BoardProps } from './panel.tsx';
 
 function Row({
@@ -63,7 +63,7 @@ export function Overview({
 }): ReactNode {
   const { t, ctx } = useHost();
   const { parents } = useFeed();
-  const { run, error } = useAttempt();
+  const { run, error } = useOperation();
   const sessions = Object.entries(parents ?? {})
     .map(([id, view]) => {
       const rank =
@@ -74,7 +74,7 @@ export function Overview({
     .sort((a, b) => b.rank - a.rank || b.recency - a.recency || a.id.localeCompare(b.id));
   return (
     <Section title={t('page.sessions')} count={parents && sessions.length}>
-      <ErrorNotice error={error} />
+      <ErrorBanner error={error} />
       {parents && sessions.length === 0 && <p className="sy-dim">{t('empty.how')}</p>}
       <ul className="sy-list">
         {sessions.map(({ id, view }) => (

@@ -4,18 +4,18 @@ import { type ReactNode, useState } from 'react';
 import type { ParentView } from '../../contract/rpc.ts';
 import { useHost, useParentId } from '../context.tsx';
 import { act, useFeed } from '../feed.ts';
+import { Banner, ErrorBanner } from '../parts/banner.tsx';
 import { Button, ConfirmButton } from '../parts/controls.tsx';
 import { Icon } from '../parts/icon.tsx';
-import { ErrorNotice, Notice } from '../parts/notice.tsx';
-import { type Attempt, useAttempt } from '../requests.ts';
+import { type Operation, useOperation } from '../requests.ts';
 import { select, useSelection } from '../selection.ts';
 import { Detail } from './detail.tsx';
+import { Halts } from './halts.tsx';
 import { HelpRequests } from './help.tsx';
 import { History } from './history.tsx';
 import { Lessons, Notes } from './notes.tsx';
 import { Overview } from './overview.tsx';
 import { Plan } from './plan.tsx';
-import { Standing } from './standing.tsx';
 import { Timeline } from './timeline.tsx';
 import { Usage } from './usage.tsx';
 
@@ -38,7 +38,7 @@ function Empty(): ReactNode {
   );
 }
 
-function Brakes({ parentId, view, run }: BoardProps & Pick<Attempt, 'run'>): ReactNode {
+function Brakes({ parentId, view, run }: BoardProps & Pick<Operation, 'run'>): ReactNode {
   const { t } = useHost();
   const open = view.active.length + view.queue.length;
   const action = view.paused ? 'resume' : 'pause';
@@ -73,12 +73,12 @@ function SessionPanel({ parentId }: { parentId: string }): ReactNode {
   const { t } = useHost();
   const [page, setPage] = useState<PageName>('plan');
   const { parents, warnings, seq, error } = useFeed(parentId);
-  const attempt = useAttempt();
+  const operation = useOperation();
   const selected = useSelection(parentId);
   const view = parents?.[parentId];
   const Page = page === 'sessions' ? undefined : BOARD_PAGES[page];
   return (
-    // The attribute has the host give this view a fixed height, under a floating composer.
+    // The composer-overlay attribute makes dsh fix the height and float its message box on top.
     <section
       className="sy sy-panel"
       aria-label={t('tab')}
@@ -102,23 +102,23 @@ function SessionPanel({ parentId }: { parentId: string }): ReactNode {
             </button>
           ))}
         </nav>
-        {view && <Brakes parentId={parentId} view={view} run={attempt.run} />}
+        {view && <Brakes parentId={parentId} view={view} run={operation.run} />}
       </div>
-      {Boolean(error ?? attempt.error) && (
+      {Boolean(error ?? operation.error) && (
         <div className="sy-alerts">
-          <ErrorNotice error={error ?? attempt.error} />
+          <ErrorBanner error={error ?? operation.error} />
         </div>
       )}
       <div className="sy-body">
         <div className="sy-main">
           {warnings?.map((warning) => (
-            <Notice key={warning} tone="warning">
+            <Banner key={warning} tone="warning">
               {warning}
-            </Notice>
+            </Banner>
           ))}
           {view && <HelpRequests parentId={parentId} view={view} />}
           {view && (
-            <Standing view={view} onRaise={page === 'usage' ? undefined : () => setPage('usage')} />
+            <Halts view={view} onRaise={page === 'usage' ? undefined : () => setPage('usage')} />
           )}
           {!Page && <Overview currentId={parentId} onCurrent={() => setPage('plan')} />}
           {Page && view && <Page parentId={parentId} view={view} />}

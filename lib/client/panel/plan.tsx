@@ -1,13 +1,13 @@
 import type { ReactNode } from 'react';
-import type { TaskPreview } from '../../core/views.ts';
+import type { TaskPreview } from '../../contract/views.ts';
 import { currentPlan } from '../board.ts';
 import { useHost } from '../context.tsx';
 import { Section, useFirst } from '../parts/section.tsx';
 import { Graph } from './graph.tsx';
 import { drawnOf } from './layout.ts';
 import type { BoardProps } from './panel.tsx';
-import { Undelivered } from './standing.tsx';
 import { TaskList } from './task-list.tsx';
+import { Undelivered } from './undelivered.tsx';
 
 interface GroupProps {
   readonly parentId: string;

@@ -1,9 +1,10 @@
 /** What the ledger holds on one task. */
 
 import type { ReactNode } from 'react';
-import { MEASURES, measured } from '../../core/budget.ts';
-import type { Finding } from '../../core/task.ts';
-import type { TaskDetail } from '../../core/views.ts';
+import type { Finding } from '../../contract/records.ts';
+import type { TaskDetail } from '../../contract/views.ts';
+import { MEASURES } from '../../contract/vocabulary.ts';
+import { measured } from '../../core/usage.ts';
 import { useHost } from '../context.tsx';
 import { amountOf, duration, moment } from '../format.ts';
 import type { Key } from '../locales/en.ts';

@@ -1,5 +1,5 @@
 import { type ButtonHTMLAttributes, memo, type ReactNode } from 'react';
-import type { TaskPreview } from '../../core/views.ts';
+import type { TaskPreview } from '../../contract/views.ts';
 import { useHost } from '../context.tsx';
 import { moment, remark } from '../format.ts';
 import { Status } from '../parts/status.tsx';

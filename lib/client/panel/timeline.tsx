@@ -1,6 +1,6 @@
 import { type ReactNode, useEffect, useState } from 'react';
-import type { RunEnding } from '../../core/task.ts';
-import type { TaskPreview } from '../../core/views.ts';
+import type { TaskPreview } from '../../contract/views.ts';
+import type { RunEnding } from '../../contract/vocabulary.ts';
 import { currentPlan, tasksOf } from '../board.ts';
 import { type Translate, useHost } from '../context.tsx';
 import { duration, moment } from '../format.ts';

@@ -1,14 +1,14 @@
 import { type ReactNode, useState } from 'react';
-import { MEASURES, type Measure, measured, WARN_AT } from '../../core/budget.ts';
-import { totalTokens } from '../../core/usage.ts';
+import { MEASURES, type Measure } from '../../contract/vocabulary.ts';
+import { measured, totalTokens, WARN_AT } from '../../core/usage.ts';
 import { useHost } from '../context.tsx';
 import { act } from '../feed.ts';
 import { amountOf, cost, duration, tokens } from '../format.ts';
+import { ErrorBanner } from '../parts/banner.tsx';
 import { Button } from '../parts/controls.tsx';
-import { ErrorNotice } from '../parts/notice.tsx';
 import { Section } from '../parts/section.tsx';
 import { Table } from '../parts/table.tsx';
-import { useAttempt } from '../requests.ts';
+import { useOperation } from '../requests.ts';
 import type { BoardProps } from './panel.tsx';
 
 function Raise({
@@ -22,7 +22,7 @@ function Raise({
 }): ReactNode {
   const { t } = useHost();
   const [typed, setTyped] = useState<string>();
-  const { run, error } = useAttempt();
+  const { run, error } = useOperation();
   const limit = typed ?? String(suggested);
   return (
     <form
@@ -48,7 +48,7 @@ function Raise({
         />
         <Button type="submit">{t('action.raise')}</Button>
       </div>
-      <ErrorNotice error={error} />
+      <ErrorBanner error={error} />
     </form>
   );
 }

@@ -2,8 +2,8 @@ import { Button as HostButton } from '@deepseek-ai/dsh-client-ui-primitives';
 import { type ComponentProps, type ReactNode, useRef, useState } from 'react';
 import { useHost } from '../context.tsx';
 import { useDraft } from '../drafts.ts';
-import { useAttempt } from '../requests.ts';
-import { ErrorNotice } from './notice.tsx';
+import { useOperation } from '../requests.ts';
+import { ErrorBanner } from './banner.tsx';
 
 type ButtonProps = ComponentProps<typeof HostButton>;
 
@@ -16,7 +16,7 @@ interface ConfirmProps extends Omit<ButtonProps, 'onClick'> {
   readonly onConfirm: () => void;
 }
 
-/** For what cannot be undone: asks in place, with the harmless answer under the keyboard. */
+/** For what cannot be undone. It asks in place and focuses "No", so a stray Enter is harmless. */
 export function ConfirmButton({ question, onConfirm, ...props }: ConfirmProps): ReactNode {
   const { t } = useHost();
   const [stage, setStage] = useState<'idle' | 'asking' | 'answered'>('idle');
@@ -34,7 +34,7 @@ export function ConfirmButton({ question, onConfirm, ...props }: ConfirmProps): 
       aria-label={question}
       onKeyDown={(event) => {
         if (event.key !== 'Escape') return;
-        // It would also close the pane or dialog around the question.
+        // Otherwise Escape would also close the pane or dialog around the question.
         event.stopPropagation();
         setStage('answered');
       }}
@@ -69,7 +69,7 @@ export function MessageForm({
 }: MessageProps): ReactNode {
   const [text, setText] = useDraft(draftKey);
   const form = useRef<HTMLFormElement>(null);
-  const { run, isBusy, error } = useAttempt();
+  const { run, isBusy, error } = useOperation();
   const message = text.trim() || whenBlank;
   return (
     <form
@@ -98,7 +98,7 @@ export function MessageForm({
           {submit}
         </Button>
       </div>
-      <ErrorNotice error={error} />
+      <ErrorBanner error={error} />
     </form>
   );
 }

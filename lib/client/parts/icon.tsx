@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 
 const RING = 'M8 1.75a6.25 6.25 0 1 0 0 12.5a6.25 6.25 0 0 0 0-12.5Z';
 
-/** Each status has a shape of its own. The hosts rename their icons, so these are drawn here. */
+/** Each status has a shape of its own. dsh's icon names differ by version, so these are drawn here. */
 const PATHS = {
   queued: `${RING}M8 4.75V8l2 1.5`,
   running: 'M8 1.75A6.25 6.25 0 1 1 1.75 8',

@@ -21,7 +21,7 @@ export const Section = ({ title, count, aside, children }: Props): ReactNode => 
   </section>
 );
 
-/** The first of a long list, and the button that shows more of it. */
+/** The first items of a long list, and the button that shows more of it. */
 export function useFirst<Item>(items: readonly Item[], step: number): [Item[], ReactNode] {
   const { t } = useHost();
   const [limit, setLimit] = useState(step);

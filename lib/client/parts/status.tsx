@@ -1,17 +1,17 @@
 import type { ReactNode } from 'react';
-import type { TaskPreview } from '../../core/views.ts';
+import type { TaskPreview } from '../../contract/views.ts';
 import { useHost } from '../context.tsx';
 import { Icon, type IconName } from './icon.tsx';
 
-type Standing = Pick<TaskPreview, 'status' | 'verdict' | 'wait'>;
+type Progress = Pick<TaskPreview, 'status' | 'verdict' | 'wait'>;
 
-/** A review that ended with objections must not wear the tick of work that passed. */
-export function iconOf({ status, verdict, wait }: Standing): IconName {
+/** A review that raised objections is `done` too, but a tick would suggest that the work passed. */
+export function iconOf({ status, verdict, wait }: Progress): IconName {
   if (wait?.kind === 'held') return 'paused';
   return status === 'done' && verdict && verdict !== 'mergeable' ? 'warning' : status;
 }
 
-export function Status({ task }: { task: Standing }): ReactNode {
+export function Status({ task }: { task: Progress }): ReactNode {
   const { t } = useHost();
   return (
     <span className="sy-status">

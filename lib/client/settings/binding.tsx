@@ -1,8 +1,8 @@
 /** A role's model, effort and fallbacks, from the host's catalogue. */
 
 import type { ReactNode } from 'react';
-import type { Binding } from '../../config/schema.ts';
-import type { CatalogueEntry } from '../../engine/ports.ts';
+import type { Binding } from '../../contract/settings.ts';
+import type { CatalogueEntry } from '../../contract/views.ts';
 import { useHost } from '../context.tsx';
 import { Icon } from '../parts/icon.tsx';
 import type { Path } from './edits.ts';
@@ -60,7 +60,7 @@ interface Props {
   readonly name: string;
   /** Says what runs when neither the user nor the patch row names a model. */
   readonly blank: string;
-  /** What a role's file names, which lies under the patch row. */
+  /** What the role's own file names. The patch row and the user's settings override it. */
   readonly fromFile?: Binding;
 }
 

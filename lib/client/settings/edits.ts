@@ -1,6 +1,6 @@
 /** Unsaved changes. They are kept apart from the settings, so a save touches only what was edited. */
 
-import type { Config } from '../../config/schema.ts';
+import type { Config } from '../../contract/settings.ts';
 
 export type Path = readonly string[];
 
@@ -30,7 +30,7 @@ function put(tree: unknown, [key, ...rest]: Path, value: unknown): unknown {
 export const applyEdits = (settings: unknown, edits: readonly Edit[]): unknown =>
   edits.reduce((tree, [path, value]) => put(tree, path, value), settings) ?? {};
 
-/** A stored price is whole, so what the user left clear is taken from the default that it showed. */
+/** A price is stored as a whole, so a field left empty is filled from the model's default price. */
 export function withWholePrices(settings: unknown, usual: Config['prices']): unknown {
   const edits = Object.entries(usual).flatMap(([model, price]): Edit[] => {
     const own = valueAt(settings, ['prices', model]);
@@ -39,7 +39,7 @@ export function withWholePrices(settings: unknown, usual: Config['prices']): unk
   return applyEdits(settings, edits);
 }
 
-/** What is not plainly a number stays text, which the server refuses by the field's name. */
+/** Anything but a plain number is sent as text, so that the server refuses it and names the field. */
 export function numberOf(typed: string): number | string | undefined {
   const text = typed.normalize('NFKC').trim();
   if (text === '') return undefined;

@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react';
-import type { CatalogueEntry } from '../../engine/ports.ts';
+import type { CatalogueEntry } from '../../contract/views.ts';
 import { type Edit, linesOf, numberOf, type Path } from './edits.ts';
 
 export interface Form {
@@ -44,7 +44,7 @@ export function NumberInput({
 
 export function LinesInput({ form, path, label }: Props): ReactNode {
   const text = (value: unknown): string => (Array.isArray(value) ? value.join('\n') : '');
-  // A list replaces its default, so editing starts from that instead of dropping it.
+  // A saved list replaces the default list, so the text starts with the default's entries.
   const [typed, setTyped] = useState(text(form.own(path) ?? form.usual(path)));
   return (
     <textarea

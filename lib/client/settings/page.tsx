@@ -4,9 +4,9 @@ import { type ReactNode, useEffect, useRef, useState } from 'react';
 import type { SettingsView } from '../../contract/rpc.ts';
 import { call, Refused } from '../api.ts';
 import { useHost } from '../context.tsx';
+import { Banner, ErrorBanner } from '../parts/banner.tsx';
 import { Button, ConfirmButton } from '../parts/controls.tsx';
-import { ErrorNotice, Notice } from '../parts/notice.tsx';
-import { useAttempt, useReply } from '../requests.ts';
+import { useOperation, useReply } from '../requests.ts';
 import { applyEdits, type Edit, valueAt, withWholePrices } from './edits.ts';
 import type { Form } from './fields.tsx';
 import { Sections } from './sections.tsx';
@@ -14,7 +14,7 @@ import { Sections } from './sections.tsx';
 interface Draft {
   readonly view: SettingsView;
   readonly edits: readonly Edit[];
-  /** Rises when the inputs must forget what was typed. */
+  /** A React key: raising it remounts the inputs, which drops what was typed in them. */
   readonly edition: number;
   readonly isSaved?: boolean;
   /** How many of the edits the last save carried. */
@@ -29,7 +29,7 @@ function Editor({ loaded }: { loaded: SettingsView }): ReactNode {
     edits: [],
     edition: 0,
   });
-  const { run, isBusy, error } = useAttempt();
+  const { run, isBusy, error } = useOperation();
   const element = useRef<HTMLFormElement>(null);
   useEffect(() => {
     if (error) element.current?.querySelector<HTMLElement>('[aria-invalid=true]')?.focus();
@@ -66,15 +66,15 @@ function Editor({ loaded }: { loaded: SettingsView }): ReactNode {
       }}
     >
       {[...view.problems, ...(catalogue.value?.failures ?? [])].map((problem) => (
-        <Notice key={problem} tone="warning">
+        <Banner key={problem} tone="warning">
           {problem}
-        </Notice>
+        </Banner>
       ))}
-      {!view.sound && <Notice tone="info">{t('settings.unsound')}</Notice>}
-      <ErrorNotice error={catalogue.error} />
+      {!view.sound && <Banner tone="info">{t('settings.unsound')}</Banner>}
+      <ErrorBanner error={catalogue.error} />
       <Sections key={edition} form={form} view={view} />
       <footer className="sy-save sy-stack">
-        <ErrorNotice error={error} />
+        <ErrorBanner error={error} />
         <div className="sy-row">
           <ConfirmButton
             variant="ghost"
@@ -107,7 +107,7 @@ export function SettingsPage(): ReactNode {
         <h2>Sisyphus</h2>
         <p className="sy-dim">{t('settings.intro')}</p>
       </header>
-      <ErrorNotice error={error} />
+      <ErrorBanner error={error} />
       {value && <Editor loaded={value} />}
     </section>
   );

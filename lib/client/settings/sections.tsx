@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react';
 import type { SettingsView } from '../../contract/rpc.ts';
-import { MEASURES } from '../../core/budget.ts';
+import { MEASURES } from '../../contract/vocabulary.ts';
 import { useHost } from '../context.tsx';
 import { Switch } from '../parts/controls.tsx';
 import { Section } from '../parts/section.tsx';

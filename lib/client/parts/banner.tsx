@@ -9,15 +9,15 @@ interface Props {
   readonly children: ReactNode;
 }
 
-export const Notice = ({ tone, action, children }: Props): ReactNode => (
-  <div className="sy-notice" data-tone={tone} role={tone === 'failed' ? 'alert' : 'status'}>
+export const Banner = ({ tone, action, children }: Props): ReactNode => (
+  <div className="sy-banner" data-tone={tone} role={tone === 'failed' ? 'alert' : 'status'}>
     <Icon name={tone} />
     <div className="sy-text">{children}</div>
     {action}
   </div>
 );
 
-export function ErrorNotice({ error }: { error: unknown }): ReactNode {
+export function ErrorBanner({ error }: { error: unknown }): ReactNode {
   const { t } = useHost();
-  return error ? <Notice tone="failed">{errorText(t, error)}</Notice> : null;
+  return error ? <Banner tone="failed">{errorText(t, error)}</Banner> : null;
 }
