@@ -3,6 +3,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { asParentId } from '../lib/contract/vocabulary.ts';
+import { Warnings } from '../lib/core/warnings.ts';
 import { Database } from '../lib/store/database.ts';
 import { Ledger } from '../lib/store/ledger.ts';
 import { startWeb } from '../testkit/dsh.ts';
@@ -32,6 +33,7 @@ try {
 
   const ledger = new Ledger(
     new Database(join(host.home, 'dsh-sisyphus', 'ledger.db'), console.error),
+    new Warnings(console.error),
   );
   console.log(timeline(ledger.journal(asParentId(session.id))).join('\n'));
   console.log(`\nSisyphus: ${finalAnswer}\n`);
