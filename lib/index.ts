@@ -1,25 +1,24 @@
 /** The host plugin. Whatever goes wrong here, the host must still start. */
 
 import { fileURLToPath } from 'node:url';
-import * as broker from '../preset/broker.ts';
+import { composePlugin } from './compose.ts';
 import { messageOf } from './core/refusal.ts';
-import { activate } from './host/activate.ts';
 import type { Context } from './host/host-types.ts';
 import { missingServices, SERVICES, unsupported } from './host/support.ts';
 
 export const name = 'sisyphus';
 
 /** The host's logger prints nowhere by default. */
-function warn(message: string): void {
+function print(message: string): void {
   process.stderr.write(`dsh-sisyphus: ${message}\n`);
 }
 
-const switchOff = (reason: string): void => warn(`Switched off. ${reason}`);
+const switchOff = (reason: string): void => print(`Switched off. ${reason}`);
 
 export function apply(ctx: Context, row: unknown): void {
   const packageRoot = fileURLToPath(new URL('..', import.meta.url));
   ctx.inject(SERVICES, (scoped) =>
-    activate(scoped, { row, packageRoot, broker, warn }).catch((error: unknown) =>
+    composePlugin(scoped, { row, packageRoot, print }).catch((error: unknown) =>
       switchOff(messageOf(error)),
     ),
   );

@@ -1,11 +1,13 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Runtime } from '../compose.ts';
-import { type Binding, entryOf, layerSchema } from '../config/schema.ts';
+import { entryOf } from '../config/layers.ts';
 import { validate } from '../config/validation.ts';
 import type { SettingsView } from '../contract/rpc.ts';
+import type { Binding } from '../contract/settings.ts';
+import { layerSchema } from '../contract/settings.ts';
 import { Refusal } from '../core/refusal.ts';
+import type { App } from './app.ts';
 
-export function loadSettings({ settings, roles }: Runtime): SettingsView {
+export function loadSettings({ settings, roles }: App): SettingsView {
   settings.reload();
   return {
     settings: settings.user,
@@ -24,7 +26,7 @@ export function loadSettings({ settings, roles }: Runtime): SettingsView {
   };
 }
 
-async function requireUsable({ models }: Runtime, where: string, binding: Binding): Promise<void> {
+async function requireUsable({ models }: App, where: string, binding: Binding): Promise<void> {
   // No parent is at hand to lend its model, so any that has the effort stands in for it.
   const { models: all } = await models.catalogue.list();
   const usual =
@@ -33,8 +35,8 @@ async function requireUsable({ models }: Runtime, where: string, binding: Bindin
 }
 
 /** Only changed bindings are judged: a role or provider that has gone must not block every save. */
-export async function saveSettings(runtime: Runtime, input: unknown): Promise<SettingsView> {
-  const { settings, roles } = runtime;
+export async function saveSettings(app: App, input: unknown): Promise<SettingsView> {
+  const { settings, roles } = app;
   const layer = validate(layerSchema, input, {
     code: 'bad_config',
     title: 'Not saved',
@@ -45,14 +47,14 @@ export async function saveSettings(runtime: Runtime, input: unknown): Promise<Se
     for (const [name, binding = {}] of Object.entries<Binding | undefined>(layer[key] ?? {})) {
       if (isDeepStrictEqual(binding, entryOf(settings.user[key] ?? {}, name))) continue;
       if (key === 'roles') roles.get(name);
-      await requireUsable(runtime, `${key}.${name}`, binding);
+      await requireUsable(app, `${key}.${name}`, binding);
     }
   }
   await settings.save(layer);
-  return loadSettings(runtime);
+  return loadSettings(app);
 }
 
-export async function switchLessons({ settings }: Runtime, enabled: boolean): Promise<string> {
+export async function switchLessons({ settings }: App, enabled: boolean): Promise<string> {
   settings.reload();
   // Saving would overwrite the settings that could not be read.
   if (settings.problem) throw new Refusal('bad_config', settings.problem);

@@ -1,13 +1,13 @@
-import type { Runtime } from '../compose.ts';
 import type { ParentView, Snapshot } from '../contract/rpc.ts';
 import type { ParentId } from '../contract/vocabulary.ts';
 import { boardView } from '../core/views.ts';
+import type { App } from './app.ts';
 
 const LATEST_PARENTS = 50;
 const HISTORY = { ofOne: 100, ofEach: 20 };
 
-export function snapshotsOf(runtime: Runtime): (parentId?: ParentId, since?: number) => Snapshot {
-  const { boards, ledger, settings, roles, engine, now } = runtime;
+export function snapshotsOf(app: App): (parentId?: ParentId, since?: number) => Snapshot {
+  const { boards, ledger, settings, roles, engine, clock } = app;
   let announced = '';
 
   /** Warnings are not in the ledger, so a change in them has to move `seq` from here. */
@@ -27,13 +27,18 @@ export function snapshotsOf(runtime: Runtime): (parentId?: ParentId, since?: num
     const board = boards.peek(id);
     if (!board) return [];
     const { tasks: history, next: historyNext } = ledger.history(id, { limit });
-    const live = engine.isLive(id);
-    return [[id, { ...boardView(board, settings.config, now()), history, historyNext, live }]];
+    const live = engine.live(id) !== undefined;
+    return [
+      [id, { ...boardView(board, settings.config, clock.now()), history, historyNext, live }],
+    ];
   }
 
   return (parentId, since) => {
+    // The user mends a file behind the plugin's back, so a file that was bad is read again.
+    if (settings.problem) settings.reload();
+    if (roles.problems.length > 0) roles.reload();
     const problems = settings.problem ? [settings.problem] : [];
-    const warnings = [...new Set([...problems, ...roles.problems, ...runtime.warnings])];
+    const warnings = [...new Set([...problems, ...roles.problems, ...app.warnings.current])];
     const isAnnounced = announce(warnings);
     const seq = ledger.seq();
     if (isAnnounced && since === seq) return { seq };

@@ -1,31 +1,16 @@
-/** What a tool of the broker is, and what it is given. */
+/** What a tool of the broker is. The preset defines tools, and lib/host registers them. */
 
 import type { z } from 'zod';
-import type { Roles } from '../config/roles.ts';
 import type { TaskId } from '../contract/vocabulary.ts';
-import type { Origin } from '../core/commands/dispatch.ts';
-import type { Command } from '../core/draft.ts';
-import type { Task } from '../core/task.ts';
-import type { Services } from '../engine/job.ts';
-import type { LiveParent } from '../engine/ports.ts';
+import { traitsOf } from '../core/model/kinds.ts';
+import type { Task } from '../core/model/task.ts';
+import type { Call } from './call.ts';
 
 export type Audience = 'parent' | 'worker' | 'reviewer' | 'lead';
 
-export function audienceOf({ purpose }: Pick<Task, 'purpose'>): Audience {
-  if (purpose.kind !== 'reviewer') return 'worker';
-  return purpose.leads === undefined ? 'reviewer' : 'lead';
-}
-
-export interface Call extends Services {
-  readonly roles: Roles;
-  readonly parent: LiveParent;
-  readonly origin: Origin;
-  /** The calling child's running task. Absent when the parent calls. */
-  readonly taskId?: TaskId;
-  /** Runs a command on the caller's own board, the only one within its reach. */
-  execute<Result>(command: Command<Result>): Result;
-  /** Refuses a shell command that the host would not let the parent run itself. */
-  vet(command: string): Promise<void>;
+export function audienceOf(task: Pick<Task, 'kind' | 'reviewer'>): Audience {
+  if (!traitsOf(task).submitsFindings) return 'worker';
+  return task.reviewer?.leads === undefined ? 'reviewer' : 'lead';
 }
 
 export interface Reply {

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Task } from '../core/task.ts';
+import { traitsOf } from '../core/model/kinds.ts';
+import type { Task } from '../core/model/task.ts';
 import type { Roles } from './roles.ts';
 
 /** System prompts. Each depends on the roles alone, so providers can cache it. */
@@ -22,11 +23,10 @@ export class Prompts {
     return `${this.#texts.sisyphus}\n\nRoles:\n${roles.join('\n')}`;
   }
 
-  forChild({ agent, purpose }: Pick<Task, 'agent' | 'purpose'>): string {
-    const parts =
-      purpose.kind === 'reviewer'
-        ? [this.#texts.reviewer, purpose.instructions]
-        : [this.#roles.find(agent)?.prompt, this.#texts.child];
+  forChild(task: Pick<Task, 'agent' | 'kind' | 'reviewer'>): string {
+    const parts = traitsOf(task).submitsFindings
+      ? [this.#texts.reviewer, task.reviewer?.instructions]
+      : [this.#roles.find(task.agent)?.prompt, this.#texts.child];
     return parts.filter(Boolean).join('\n\n');
   }
 }

@@ -1,10 +1,11 @@
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { basename, extname, join } from 'node:path';
 import { z } from 'zod';
+import type { Binding } from '../contract/settings.ts';
+import { bindingSchema } from '../contract/settings.ts';
 import { ACCESSES, type Access, keyOf } from '../contract/vocabulary.ts';
 import { messageOf, quote, Refusal } from '../core/refusal.ts';
 import { readDocument } from './frontmatter.ts';
-import { type Binding, bindingSchema } from './schema.ts';
 import { isRecord, validate } from './validation.ts';
 
 export interface Role {

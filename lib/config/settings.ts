@@ -1,5 +1,6 @@
+import type { Config, Layer } from '../contract/settings.ts';
 import { messageOf, Refusal } from '../core/refusal.ts';
-import { type Config, DEFAULTS, type Layer, overlay, parseLayer } from './schema.ts';
+import { DEFAULTS, overlay, parseLayer } from './layers.ts';
 
 /** Where the user's layer is kept, which depends on the host. */
 export interface SettingsStore {

@@ -1,7 +1,8 @@
 /** One way to check input with zod and to say what is wrong with it. */
 
 import type { z } from 'zod';
-import { quote, Refusal, type RefusalCode } from '../core/refusal.ts';
+import type { RefusalCode } from '../contract/vocabulary.ts';
+import { quote, Refusal } from '../core/refusal.ts';
 
 export const isRecord = (value: unknown): value is Record<string, unknown> =>
   typeof value === 'object' && value !== null && !Array.isArray(value);

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { budgetSchema } from '../config/schema.ts';
+import { budgetSchema } from './records.ts';
 import type { Api } from './rpc.ts';
 import { OUTCOMES } from './vocabulary.ts';
 

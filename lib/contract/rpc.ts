@@ -1,13 +1,16 @@
 /** The RPC as the server and the WebUI module share it. Holds nothing that a browser cannot load. */
 
-import type { Binding, Config, Layer } from '../config/schema.ts';
-import type { RefusalCode } from '../core/refusal.ts';
-import type { Budget } from '../core/task.ts';
-import type { BoardView, TaskDetail, TaskPreview } from '../core/views.ts';
-import type { CatalogueEntry } from '../engine/ports.ts';
-import type { HistoryPage } from '../store/ledger.ts';
-import type { StoredLesson } from '../store/lessons.ts';
-import type { Access, Outcome } from './vocabulary.ts';
+import type { Budget } from './records.ts';
+import type { Binding, Config, Layer } from './settings.ts';
+import type {
+  BoardView,
+  CatalogueEntry,
+  HistoryPage,
+  StoredLesson,
+  TaskDetail,
+  TaskPreview,
+} from './views.ts';
+import type { Access, Outcome, RefusalCode } from './vocabulary.ts';
 
 export const CHANNEL = '/dsh-sisyphus';
 
@@ -83,3 +86,6 @@ export interface Api {
   loadSettings: [object, SettingsView];
   saveSettings: [{ settings: unknown }, { ok: true } & SettingsView];
 }
+
+/** Answers any request, with a `Failure` if need be. Never rejects. */
+export type Endpoints = (endpoint: string, payload: unknown) => Promise<unknown>;

@@ -1,7 +1,8 @@
 /** The closed sets and id types that every layer shares. */
 
-declare const brand: unique symbol;
-type Id<Name> = string & { readonly [brand]: Name };
+import type { $brand } from 'zod';
+
+type Id<Name extends string> = string & $brand<Name>;
 
 export type ParentId = Id<'parent'>;
 export type ChildId = Id<'child'>;
@@ -75,7 +76,35 @@ export type FindingKind = (typeof FINDING_KINDS)[number];
 export const CONFIDENCES = ['high', 'medium', 'low'] as const;
 export type Confidence = (typeof CONFIDENCES)[number];
 
-export type Verdict = 'blocked' | 'incomplete' | 'needs_verification' | 'mergeable';
+export const VERDICTS = ['blocked', 'incomplete', 'needs_verification', 'mergeable'] as const;
+export type Verdict = (typeof VERDICTS)[number];
+
+export const TASK_KINDS = ['work', 'helper', 'reviewer', 'deep_review'] as const;
+export type TaskKind = (typeof TASK_KINDS)[number];
+
+export const RUN_ENDINGS = ['completed', 'asked', 'cancelled', ...CAUSES] as const;
+export type RunEnding = (typeof RUN_ENDINGS)[number];
+
+export const PAUSE_CAUSES = ['user', 'failures'] as const;
+export type PauseCause = (typeof PAUSE_CAUSES)[number];
+
+export const MEASURES = ['tokens', 'seconds', 'cost'] as const;
+export type Measure = (typeof MEASURES)[number];
 
 /** Who gave a command: the orchestrator's model, or the user through the panel. */
 export type Actor = 'parent' | 'user';
+
+export type RefusalCode =
+  | 'bad_argument'
+  | 'unknown_role'
+  | 'unknown_id'
+  | 'duplicate_id'
+  | 'wrong_state'
+  | 'not_allowed'
+  | 'over_limit'
+  | 'dispatch_limit'
+  | 'over_budget'
+  | 'bad_config'
+  | 'bad_binding'
+  | 'other_host'
+  | 'ledger_failed';

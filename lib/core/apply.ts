@@ -1,20 +1,26 @@
+import type { Plan, UsageRow } from '../contract/records.ts';
 import { keyOf, type TaskId } from '../contract/vocabulary.ts';
-import { type Board, dependantsOf, type Head, lineage, openTasks } from './board.ts';
-import type { LetterEvent, Stamped, TaskEvent } from './events.ts';
-import { evolveTask, newTask, withLastRun } from './evolve-task.ts';
+import type { Finish, InboxEvent, Stamped, TaskEvent } from './events.ts';
+import { withChange } from './evolve-attempt.ts';
+import { evolveTask, newTask, withAttempt } from './evolve-task.ts';
 import { LIMITS } from './limits.ts';
-import type { Letter, Task } from './task.ts';
-import { addUsage, NO_USAGE, type UsageRow } from './usage.ts';
+import { type Board, dependantsOf, type Head, lineage, openTasks } from './model/board.ts';
+import type { Notice } from './model/notice.ts';
+import type { Task } from './model/task.ts';
+import { attemptOf, statusOf } from './model/task.ts';
+import { addUsage, NO_USAGE } from './usage.ts';
 
 /** A private copy of a board, so that applying events cannot touch committed state. */
 export interface WorkingBoard extends Board {
   head: Head;
+  readonly plans: Map<string, Plan>;
   readonly tasks: Map<string, Task>;
-  notices: readonly Letter[];
+  inbox: readonly Notice[];
 }
 
 export const workingCopy = (board: Board): WorkingBoard => ({
   ...board,
+  plans: new Map(board.plans),
   tasks: new Map(board.tasks),
 });
 
@@ -30,23 +36,23 @@ function setHead(board: WorkingBoard, change: Partial<Head>): void {
   board.head = { ...board.head, ...change };
 }
 
-function evolveLetters(letters: readonly Letter[], event: LetterEvent): readonly Letter[] {
+function evolveInbox(notices: readonly Notice[], event: InboxEvent): readonly Notice[] {
   switch (event.type) {
-    case 'letter_posted':
-      return [...letters, event.letter];
-    case 'letter_shortened':
-      return letters.map((letter) =>
-        letter.id === event.letterId
-          ? { ...letter, text: letter.line ?? letter.text, batch: event.batch }
-          : letter,
+    case 'notice_posted':
+      return [...notices, event.notice];
+    case 'notice_shortened':
+      return notices.map((notice) =>
+        notice.id === event.noticeId
+          ? { ...notice, text: notice.line ?? notice.text, plan: event.plan }
+          : notice,
       );
-    case 'letters_offered':
-      return letters.map((letter) =>
-        event.letterIds.includes(letter.id) ? { ...letter, offeredAs: event.messageId } : letter,
+    case 'notices_offered':
+      return notices.map((notice) =>
+        event.noticeIds.includes(notice.id) ? { ...notice, offeredAs: event.messageId } : notice,
       );
-    case 'letters_delivered':
-    case 'letters_withdrawn':
-      return letters.filter((letter) => !event.letterIds.includes(letter.id));
+    case 'notices_delivered':
+    case 'notices_withdrawn':
+      return notices.filter((notice) => !event.noticeIds.includes(notice.id));
   }
 }
 
@@ -59,25 +65,34 @@ function addRow(rows: readonly UsageRow[], added: UsageRow): readonly UsageRow[]
 }
 
 function meetNeighbours(board: WorkingBoard, writer: Task): void {
-  const meet = (task: Task, other: Task): Task =>
-    update(board, task.id, (own) => ({
-      ...own,
-      // Sorted, since a board's tasks come in another order once it has been reloaded.
-      neighbours: [...new Set([...own.neighbours, ...(other.writes ?? [])])].sort(),
-    }));
+  const meet = (task: Task, { writes = [] }: Task): Task =>
+    update(board, task.id, (own) =>
+      withAttempt(own, (attempt) =>
+        withChange(attempt, {
+          // Sorted, since a board's tasks come in another order once it has been reloaded.
+          neighbours: [...new Set([...attempt.change.neighbours, ...writes])].sort(),
+        }),
+      ),
+    );
   for (const other of openTasks(board)) {
-    if (!other.claimed || other.id === writer.id) continue;
+    if (!attemptOf(other).claimed || other.id === writer.id) continue;
     meet(writer, other);
     meet(other, writer);
   }
 }
 
-function countOutcome(board: WorkingBoard, task: Task): void {
-  if (task.owner) return;
+function countOutcome(board: WorkingBoard, { outcome, cause }: Finish): void {
   // A stop from outside says nothing about whether the work is going wrong.
-  const wentWrong = task.cause && task.cause !== 'interrupted' && task.cause !== 'disposed';
+  const wentWrong = cause && cause !== 'interrupted' && cause !== 'disposed';
   if (wentWrong) setHead(board, { failuresInARow: board.head.failuresInARow + 1 });
-  if (task.status === 'done') setHead(board, { failuresInARow: 0 });
+  if (outcome === 'done') setHead(board, { failuresInARow: 0 });
+}
+
+function setFailed(board: WorkingBoard, task: Task, hasFailed: boolean): void {
+  const plan = board.plans.get(task.plan);
+  if (!plan || plan.outcome || plan.failed.includes(task.id) === hasFailed) return;
+  const others = plan.failed.filter((id) => id !== task.id);
+  board.plans.set(plan.id, { ...plan, failed: hasFailed ? [...others, task.id] : others });
 }
 
 function setAwaited(board: WorkingBoard, id: TaskId, awaited: boolean): void {
@@ -90,24 +105,31 @@ function setAwaited(board: WorkingBoard, id: TaskId, awaited: boolean): void {
 
 /** Applies an event to its task, then to whatever else on the board depends on that task. */
 function applyToTask(board: WorkingBoard, event: TaskEvent, at: number): void {
-  const task = update(board, event.id, (own) => evolveTask(own, event, at, board.head.revision));
-  if (event.type === 'run_started' && task.claimed) meetNeighbours(board, task);
-  if (event.type === 'help_asked') setHead(board, { helpCount: board.head.helpCount + 1 });
-  if (event.type === 'task_reopened') setAwaited(board, task.id, true);
-  if (event.type === 'task_finished') {
-    if (!event.sessionSpent && !event.restored) countOutcome(board, task);
-    if (event.outcome === 'done') setAwaited(board, task.id, false);
-  }
-  if (event.type === 'usage_recorded') {
-    const usage = addUsage(NO_USAGE, event.usage);
-    const row = { role: task.agent, model: event.model, usage };
-    setHead(board, { usage: addRow(board.head.usage, row) });
-    for (const { id } of lineage(board, task)) {
-      update(board, id, (own) => ({
-        ...own,
-        usage: addUsage(own.usage, usage),
-        spent: addUsage(own.spent, usage),
-      }));
+  const evolve = (own: Task): Task => evolveTask(own, event, at, board.head.revision);
+  const before = board.tasks.get(keyOf(event.id));
+  const task = update(board, event.id, evolve);
+  switch (event.type) {
+    case 'stage_started':
+      if (statusOf(task) === 'running' && attemptOf(task).claimed) meetNeighbours(board, task);
+      break;
+    case 'help_asked':
+      setHead(board, { helpCount: board.head.helpCount + 1 });
+      break;
+    case 'attempt_opened':
+      if (before) setFailed(board, before, false);
+      setAwaited(board, task.id, true);
+      break;
+    case 'task_finished':
+      if (task.owner) break;
+      if (!event.sessionSpent && !event.restored) countOutcome(board, event);
+      if (event.outcome === 'done') setAwaited(board, task.id, false);
+      if (event.outcome === 'failed') setFailed(board, task, true);
+      break;
+    case 'usage_recorded': {
+      const row = { role: task.agent, model: event.model, usage: addUsage(NO_USAGE, event.usage) };
+      setHead(board, { usage: addRow(board.head.usage, row) });
+      for (const owner of lineage(board, task).slice(1)) update(board, owner.id, evolve);
+      break;
     }
   }
 }
@@ -117,9 +139,17 @@ export function apply(board: WorkingBoard, { at, event }: Stamped): void {
   setHead(board, { revision: board.head.revision + 1, updatedAt: at });
   const { head } = board;
   switch (event.type) {
+    case 'plan_opened':
+      board.plans.set(event.plan.id, event.plan);
+      break;
+    case 'plan_ended': {
+      const plan = board.plans.get(event.plan);
+      if (plan) board.plans.set(plan.id, { ...plan, outcome: event.outcome, endedAt: at });
+      break;
+    }
     case 'task_added': {
-      const { spec, batch, awaiting } = event;
-      const task = newTask(spec, { createdAt: at, batch, awaiting, place: head.revision });
+      const { spec, plan, awaiting } = event;
+      const task = newTask(spec, { createdAt: at, plan, awaiting, place: head.revision });
       board.tasks.set(keyOf(task.id), task);
       if (spec.owner) {
         update(board, spec.owner, (owner) => ({ ...owner, parts: [...owner.parts, spec.id] }));
@@ -149,11 +179,6 @@ export function apply(board: WorkingBoard, { at, event }: Stamped): void {
       break;
     case 'note_posted':
       setHead(board, { notes: [...head.notes, event.note].slice(-LIMITS.notesKept) });
-      if (event.note.from) {
-        update(board, event.note.from, (task) =>
-          withLastRun(task, (run) => ({ notes: (run.notes ?? 0) + 1 })),
-        );
-      }
       break;
     case 'note_delivered':
       setHead(board, {
@@ -169,14 +194,14 @@ export function apply(board: WorkingBoard, { at, event }: Stamped): void {
       // Lessons belong to the workspace: the ledger files them in the same transaction.
       setHead(board, { workspace: event.workspace });
       break;
-    case 'letter_posted':
-    case 'letter_shortened':
-    case 'letters_offered':
-    case 'letters_delivered':
-    case 'letters_withdrawn':
+    case 'notice_posted':
+    case 'notice_shortened':
+    case 'notices_offered':
+    case 'notices_delivered':
+    case 'notices_withdrawn':
       if (event.to) {
-        update(board, event.to, (task) => ({ ...task, mail: evolveLetters(task.mail, event) }));
-      } else board.notices = evolveLetters(board.notices, event);
+        update(board, event.to, (task) => ({ ...task, inbox: evolveInbox(task.inbox, event) }));
+      } else board.inbox = evolveInbox(board.inbox, event);
       break;
     default:
       applyToTask(board, event, at);

@@ -1,12 +1,11 @@
-import { type Board, lineage, openParts, openTasks } from './board.ts';
+import type { Budget, Usage } from '../contract/records.ts';
+import type { Measure } from '../contract/vocabulary.ts';
+import { MEASURES } from '../contract/vocabulary.ts';
 import type { Rules } from './draft.ts';
-import type { Budget, Task } from './task.ts';
-import { addUsage, totalTokens, totalUsage, type Usage } from './usage.ts';
-
-export const MEASURES = ['tokens', 'seconds', 'cost'] as const;
-export type Measure = (typeof MEASURES)[number];
-
-export const WARN_AT = 0.8;
+import { type Board, lineage, openParts, openTasks } from './model/board.ts';
+import type { Task } from './model/task.ts';
+import { attemptOf, timedSince } from './model/task.ts';
+import { addUsage, measured, totalUsage } from './usage.ts';
 
 /** How much of one limit is used. */
 export interface Pressure {
@@ -19,9 +18,6 @@ export interface Pressure {
 export const shareOf = (pressure: Pressure | undefined): number =>
   pressure ? pressure.used / pressure.limit : 0;
 
-export const measured = (usage: Usage, measure: Measure): number =>
-  measure === 'tokens' ? totalTokens(usage) : usage[measure];
-
 export const tightest = (pressures: readonly Pressure[]): Pressure | undefined =>
   pressures.toSorted((a, b) => shareOf(b) - shareOf(a))[0];
 
@@ -32,12 +28,9 @@ function pressures(of: Pressure['of'], budget: Budget, usage: () => Usage): Pres
   });
 }
 
-const busySince = (task: Task): number | undefined =>
-  task.status === 'running' ? task.runs.at(-1)?.startedAt : task.checkingSince;
-
-/** Time in runs and checks that are still open, which no event has charged yet. */
+/** Time in stages that are still under way, which no event has charged yet. */
 function secondsRunning(tasks: readonly Task[], now: number): number {
-  return tasks.reduce((sum, task) => sum + Math.max(0, now - (busySince(task) ?? now)) / 1000, 0);
+  return tasks.reduce((sum, task) => sum + Math.max(0, now - (timedSince(task) ?? now)) / 1000, 0);
 }
 
 const family = (board: Board, task: Task): Task[] => [
@@ -71,7 +64,7 @@ function parentPressures(board: Board, rules: Rules, now: number): Pressure[] {
 export const parentPressure = (board: Board, rules: Rules, now: number): Pressure | undefined =>
   tightest(parentPressures(board, rules, now));
 
-/** Leaves out the time of open runs and checks, so that it crosses a limit in exactly one event. */
+/** Leaves out the time of stages under way, so that it crosses a limit in exactly one event. */
 export const recordedPressure = (board: Board, rules: Rules): Pressure | undefined =>
   tightest(pressures('session', parentBudget(board, rules), () => totalUsage(board.head.usage)));
 
@@ -82,7 +75,7 @@ export const isParentSpent = (board: Board, rules: Rules, now: number): boolean 
 export function pressuresOn(board: Board, rules: Rules, task: Task, now: number): Pressure[] {
   const root = lineage(board, task).at(-1) ?? task;
   const usage = (): Usage =>
-    addUsage(root.spent, { seconds: secondsRunning(family(board, root), now) });
+    addUsage(attemptOf(root).usage, { seconds: secondsRunning(family(board, root), now) });
   const own = pressures('task', budgetFor(board, rules, task), usage);
   return [...parentPressures(board, rules, now), ...own];
 }

@@ -1,9 +1,11 @@
+import type { Budget, Plan } from '../contract/records.ts';
 import { keyOf } from '../contract/vocabulary.ts';
 import { apply, type WorkingBoard, workingCopy } from './apply.ts';
-import { type Board, openTasks } from './board.ts';
 import type { Event, Stamped } from './events.ts';
+import { type Board, openTask, openTasks } from './model/board.ts';
+import type { StageRef } from './model/stage.ts';
+import { isAt, isOpen, type Task } from './model/task.ts';
 import { quote, Refusal } from './refusal.ts';
-import { type Budget, isOpen, type Task } from './task.ts';
 
 /** The settings that decisions depend on. */
 export interface Rules {
@@ -20,6 +22,8 @@ export interface World {
   readonly rules: Rules;
   /** This parent's stored task with that key or child id, finished or not. */
   readonly recall: (key: string) => Task | undefined;
+  /** This parent's stored plan, ended or not. */
+  readonly recallPlan: (id: string) => Plan | undefined;
 }
 
 export type Command<Result = void> = (draft: Draft) => Result;
@@ -29,7 +33,9 @@ export interface Change {
   readonly before: Board;
   readonly after: Board;
   readonly events: readonly Stamped[];
-  readonly touched: readonly Task[];
+  /** Those that changed, finished ones included. */
+  readonly plans: readonly Plan[];
+  readonly tasks: readonly Task[];
 }
 
 /** A command's view of one board. It is thrown away if the command is refused. */
@@ -38,7 +44,7 @@ export class Draft {
   readonly rules: Rules;
   readonly #before: Board;
   readonly #board: WorkingBoard;
-  readonly #recall: World['recall'];
+  readonly #world: World;
   readonly #recalled = new Set<Task>();
   readonly #events: Stamped[] = [];
 
@@ -47,7 +53,7 @@ export class Draft {
     this.rules = world.rules;
     this.#before = board;
     this.#board = workingCopy(board);
-    this.#recall = world.recall;
+    this.#world = world;
   }
 
   get board(): Board {
@@ -70,7 +76,7 @@ export class Draft {
     const { tasks } = this.#board;
     const held = tasks.get(key) ?? openTasks(this.#board).find((task) => task.help?.id === key);
     if (held) return held;
-    const stored = this.#recall(key);
+    const stored = this.#world.recall(key);
     if (!stored) return undefined;
     if (!tasks.has(keyOf(stored.id))) {
       tasks.set(keyOf(stored.id), stored);
@@ -89,13 +95,30 @@ export class Draft {
     );
   }
 
+  /** The task, if it is still in that stage. A report about any other stage changes nothing. */
+  taskAt(ref: StageRef): Task | undefined {
+    const task = openTask(this.#board, ref.id);
+    return task && isAt(task, ref) ? task : undefined;
+  }
+
+  findPlan(id: string): Plan | undefined {
+    return this.#board.plans.get(id) ?? this.#world.recallPlan(id);
+  }
+
   change(): Change {
-    const tasks = [...this.#board.tasks];
+    const [plans, tasks] = [[...this.#board.plans], [...this.#board.tasks]];
     return {
       before: this.#before,
-      after: { ...this.#board, tasks: new Map(tasks.filter(([, task]) => isOpen(task))) },
+      after: {
+        ...this.#board,
+        plans: new Map(plans.filter(([, plan]) => !plan.outcome)),
+        tasks: new Map(tasks.filter(([, task]) => isOpen(task))),
+      },
       events: this.#events,
-      touched: tasks
+      plans: plans
+        .filter(([id, plan]) => plan !== this.#before.plans.get(id))
+        .map(([, plan]) => plan),
+      tasks: tasks
         .filter(([key, task]) => task !== this.#before.tasks.get(key) && !this.#recalled.has(task))
         .map(([, task]) => task),
     };

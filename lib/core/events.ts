@@ -1,26 +1,19 @@
-import type { Cause, ChildId, Outcome, TaskId, Verdict } from '../contract/vocabulary.ts';
-import type { Note, PauseCause } from './board.ts';
+/** The journal's entries. They are stored, so changing a shape takes a ledger migration. */
+
+import type { Budget, Finding, Help, Lesson, Note, Plan, Usage } from '../contract/records.ts';
 import type {
-  Budget,
-  CheckRecord,
-  Finding,
-  Help,
-  Letter,
-  ReviewRecord,
-  RunEnding,
-  Task,
-  TaskSpec,
-} from './task.ts';
-import type { Usage } from './usage.ts';
-
-/** These shapes are stored: changing one needs a ledger migration. */
-
-export interface Lesson {
-  readonly layer: 'fact' | 'heuristic';
-  readonly text: string;
-  /** The words by which later tasks find it. */
-  readonly about: string;
-}
+  Cause,
+  ChildId,
+  Outcome,
+  PauseCause,
+  TaskId,
+  Verdict,
+} from '../contract/vocabulary.ts';
+import type { Notice } from './model/notice.ts';
+import type { TaskSpec } from './model/spec.ts';
+import type { Stage } from './model/stage.ts';
+import type { Task } from './model/task.ts';
+import type { StageKind } from './stages/table.ts';
 
 export interface Finish {
   readonly outcome: Outcome;
@@ -28,52 +21,64 @@ export interface Finish {
   readonly reason?: string;
   /** It was the session's budget that stopped the task, not its own. */
   readonly sessionSpent?: true;
-  /** A lent task gave no answer, and is done as it was before. */
+  /** The latest attempt came to nothing, and the task is done on its standing result. */
   readonly restored?: true;
 }
 
-export type TaskEvent = { id: TaskId } & (
-  | { type: 'task_requeued'; keepsClaim: boolean; rework?: true }
-  | { type: 'task_reopened'; batch: string; lent: boolean }
-  | { type: 'task_rebatched'; batch: string }
-  | { type: 'task_waiting' }
-  | { type: 'brief_amended'; text: string }
-  | ({ type: 'task_finished' } & Finish)
-  | { type: 'run_started' }
-  | { type: 'run_ended'; ending: RunEnding; text?: string }
+/** These concern the stage that the task is in. */
+export type StageEvent =
+  | { type: 'stage_started' }
+  | { type: 'evidence_added'; evidence: Stage['evidence'] }
+  | {
+      type: 'stage_ended';
+      outcome: NonNullable<Stage['outcome']>;
+      cause?: Cause;
+      evidence?: Stage['evidence'];
+      report?: string;
+    };
+
+/** These concern the latest attempt, unless they give the index of another. */
+export type AttemptEvent = { attempt?: number } & (
+  | StageEvent
+  | { type: 'stage_entered'; kind: StageKind; round: number; releasesClaim?: true }
   | { type: 'child_bound'; childId: ChildId }
-  | { type: 'model_chosen'; model: string; afterError?: string }
-  | { type: 'result_kept' }
-  | { type: 'usage_recorded'; model: string; usage: Partial<Usage> }
+  | { type: 'report_kept' }
+  | { type: 'findings_submitted'; findings: readonly Finding[]; verdict?: Verdict }
   | { type: 'budget_warned' }
-  | { type: 'help_asked'; help: Help }
-  | { type: 'help_assigned'; helperId?: TaskId }
-  | { type: 'help_resolved' }
-  | { type: 'check_started' }
-  | { type: 'check_stopped' }
-  | { type: 'check_ended'; record: CheckRecord }
-  | { type: 'review_started' }
-  | { type: 'review_ended'; record: ReviewRecord }
-  | { type: 'findings_submitted'; findings: readonly Finding[] }
-  | { type: 'memo_saved'; memo: string }
-  | { type: 'report_written'; report: string; verdict: Verdict; findings: readonly Finding[] }
   | { type: 'workspace_marked'; mark: string }
-  | { type: 'files_changed'; changed: readonly string[]; strayed: readonly string[] }
+  | { type: 'writing_allowed' }
+  | { type: 'files_listed'; files: readonly string[]; strayed: readonly string[]; tip: string }
+);
+
+export type TaskEvent = { id: TaskId } & (
+  | AttemptEvent
+  | { type: 'attempt_opened'; plan: string; isHelping: boolean }
+  | { type: 'task_moved'; plan: string }
+  | ({ type: 'task_finished' } & Finish)
+  | { type: 'brief_amended'; text: string }
+  | { type: 'usage_recorded'; model: string; usage: Partial<Usage> }
+  | { type: 'help_asked'; help: Help }
+  | { type: 'help_awaited' }
+  | { type: 'help_assigned'; helperId?: TaskId }
+  | { type: 'help_answered' }
+  | { type: 'help_resolved' }
   | { type: 'files_reverted'; files: readonly string[] }
   | { type: 'notes_seen'; upTo: number }
 );
 
-/** `to` names the task whose child reads the letter; without it the parent does. */
-export type LetterEvent = { to?: TaskId } & (
-  | { type: 'letter_posted'; letter: Letter }
-  | { type: 'letter_shortened'; letterId: string; batch: string }
-  | { type: 'letters_offered'; letterIds: readonly string[]; messageId: string }
-  | { type: 'letters_delivered'; letterIds: readonly string[] }
-  | { type: 'letters_withdrawn'; letterIds: readonly string[] }
+/** `to` names the task whose child reads the notice; without it the parent does. */
+export type InboxEvent = { to?: TaskId } & (
+  | { type: 'notice_posted'; notice: Notice }
+  | { type: 'notice_shortened'; noticeId: string; plan: string }
+  | { type: 'notices_offered'; noticeIds: readonly string[]; messageId: string }
+  | { type: 'notices_delivered'; noticeIds: readonly string[] }
+  | { type: 'notices_withdrawn'; noticeIds: readonly string[] }
 );
 
 export type BoardEvent =
-  | { type: 'task_added'; spec: TaskSpec; batch: string; awaiting: readonly TaskId[] }
+  | { type: 'plan_opened'; plan: Plan }
+  | { type: 'plan_ended'; plan: string; outcome: NonNullable<Plan['outcome']> }
+  | { type: 'task_added'; spec: TaskSpec; plan: string; awaiting: readonly TaskId[] }
   | { type: 'task_imported'; task: Task }
   | { type: 'dispatch_counted'; workspace: string }
   | { type: 'user_returned' }
@@ -86,7 +91,7 @@ export type BoardEvent =
   | { type: 'note_deleted'; noteId: number }
   | { type: 'lesson_learned'; workspace: string; lesson: Lesson };
 
-export type Event = TaskEvent | LetterEvent | BoardEvent;
+export type Event = TaskEvent | InboxEvent | BoardEvent;
 
 export interface Stamped {
   readonly at: number;

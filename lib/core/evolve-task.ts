@@ -1,160 +1,115 @@
-import type { TaskEvent } from './events.ts';
+/** What an event does to the task that it names. */
+
+import type { Help } from '../contract/records.ts';
+import type { Finish, TaskEvent } from './events.ts';
+import { evolveAttempt, newStage, withChange } from './evolve-attempt.ts';
 import { LIMITS } from './limits.ts';
-import type { Run, Task, TaskSpec } from './task.ts';
-import { NO_USAGE } from './usage.ts';
+import type { Attempt } from './model/attempt.ts';
+import { newAttempt } from './model/attempt.ts';
+import { resultAttemptOf } from './model/result.ts';
+import type { TaskSpec } from './model/spec.ts';
+import type { Stage } from './model/stage.ts';
+import type { Task } from './model/task.ts';
+import { attemptOf, stageOf } from './model/task.ts';
+import { stageKindsOf } from './stages/table.ts';
+import { addUsage } from './usage.ts';
 
-const union = (a: readonly string[], b: readonly string[]): string[] => [...new Set([...a, ...b])];
+const firstStage = (spec: TaskSpec, number: number): Stage =>
+  newStage(stageKindsOf(spec)[0] ?? 'work', number, 1);
 
-const without = (a: readonly string[], b: readonly string[]): string[] =>
-  a.filter((item) => !b.includes(item));
-
-export function newTask(
+export const newTask = (
   spec: TaskSpec,
-  start: Pick<Task, 'createdAt' | 'batch' | 'place' | 'awaiting'>,
-): Task {
+  start: Pick<Task, 'createdAt' | 'plan' | 'place' | 'awaiting'>,
+): Task => ({
+  ...spec,
+  ...start,
+  parts: [],
+  attempts: [newAttempt(firstStage(spec, 1))],
+  inbox: [],
+  notesSeen: 0,
+});
+
+/** Changes the latest attempt, or the one at `index`. */
+export const withAttempt = (
+  task: Task,
+  change: (attempt: Attempt) => Attempt,
+  index = task.attempts.length - 1,
+): Task => ({
+  ...task,
+  attempts: task.attempts.map((attempt, each) => (each === index ? change(attempt) : attempt)),
+});
+
+function nextAttempt(task: Task, isHelping: boolean): Attempt {
+  const { earlier, report } = resultAttemptOf(task);
   return {
-    ...spec,
-    ...start,
-    status: spec.purpose.kind === 'deep_review' ? 'reviewing' : 'queued',
-    parts: [],
-    claimed: false,
-    runs: [],
-    mail: [],
-    earlier: [],
-    checks: [],
-    reviews: [],
-    rework: 0,
-    changed: [],
-    strayed: [],
-    neighbours: [],
-    usage: NO_USAGE,
-    spent: NO_USAGE,
-    warned: false,
-    notesSeen: 0,
+    ...newAttempt(firstStage(task, stageOf(task).number + 1)),
+    isHelping,
+    childId: attemptOf(task).childId,
+    // An answer for another task adds to the result, where a new try at the brief replaces it.
+    earlier: isHelping ? [...earlier, ...(report ? [report] : [])] : [],
   };
 }
 
-export function withLastRun(task: Task, change: (run: Run) => Partial<Run>): Task {
-  const last = task.runs.at(-1);
-  return last ? { ...task, runs: task.runs.with(-1, { ...last, ...change(last) }) } : task;
+function finished(
+  task: Task,
+  { outcome: status, cause, reason, restored }: Finish,
+  at: number,
+): Task {
+  return {
+    ...withAttempt(task, (attempt) => ({ ...attempt, claimed: false })),
+    outcome: { status, at, cause, reason },
+    standing: status === 'done' && !restored ? task.attempts.length - 1 : task.standing,
+    help: undefined,
+  };
 }
 
-/** What an event does to the task that it names. */
+const withHelp = (task: Task, change: Partial<Help>): Task => ({
+  ...task,
+  help: task.help && { ...task.help, ...change },
+});
+
+function withoutFiles(attempt: Attempt, gone: readonly string[]): Attempt {
+  const isKept = (file: string): boolean => !gone.includes(file);
+  const { files, strayed } = attempt.change;
+  return withChange(attempt, { files: files.filter(isKept), strayed: strayed.filter(isKept) });
+}
+
 export function evolveTask(task: Task, event: TaskEvent, at: number, revision: number): Task {
   switch (event.type) {
-    case 'task_requeued':
+    case 'attempt_opened':
       return {
         ...task,
-        status: 'queued',
-        claimed: task.claimed && event.keepsClaim,
-        rework: task.rework + (event.rework ? 1 : 0),
-      };
-    case 'task_reopened':
-      return {
-        ...task,
-        status: 'queued',
-        cause: undefined,
-        reason: undefined,
-        endedAt: undefined,
-        batch: event.batch,
+        outcome: undefined,
+        plan: event.plan,
         place: revision,
-        lent: event.lent,
-        earlier: event.lent ? task.earlier : [],
-        result: undefined,
-        rework: 0,
-        spent: NO_USAGE,
-        warned: false,
+        attempts: [...task.attempts, nextAttempt(task, event.isHelping)],
       };
-    case 'task_rebatched':
-      return { ...task, batch: event.batch, lent: false };
-    case 'task_waiting':
-      return { ...task, status: 'waiting', claimed: false };
+    case 'task_moved':
+      return { ...withAttempt(task, (own) => ({ ...own, isHelping: false })), plan: event.plan };
+    case 'task_finished':
+      return finished(task, event, at);
     case 'brief_amended':
       return {
         ...task,
         amendments: [...(task.amendments ?? []), event.text].slice(-LIMITS.amendmentsKept),
       };
-    case 'task_finished':
-      return {
-        ...task,
-        status: event.outcome,
-        cause: event.cause,
-        reason: event.reason,
-        // A lent task's own result is in `earlier`.
-        result: event.restored ? undefined : task.result,
-        endedAt: at,
-        claimed: false,
-        help: undefined,
-      };
-    case 'run_started':
-      return {
-        ...task,
-        status: 'running',
-        claimed: task.access === 'write',
-        neighbours: task.mark ? task.neighbours : [],
-        runs: [...task.runs, { startedAt: at }],
-      };
-    case 'run_ended':
-      return {
-        ...withLastRun(task, () => ({ endedAt: at, ending: event.ending })),
-        result: event.text ?? task.result,
-      };
-    case 'child_bound':
-      return { ...task, childId: event.childId };
-    case 'model_chosen':
-      return withLastRun(task, (run) => ({
-        model: event.model,
-        modelErrors: event.afterError
-          ? [...(run.modelErrors ?? []), event.afterError]
-          : run.modelErrors,
-      }));
-    case 'result_kept':
-      return task.result
-        ? { ...task, earlier: [...task.earlier, task.result], result: undefined }
-        : task;
     case 'usage_recorded':
-      // Charged to the whole lineage, which only the board can see.
-      return task;
-    case 'budget_warned':
-      return { ...task, warned: true };
+      return withAttempt(task, (own) => ({ ...own, usage: addUsage(own.usage, event.usage) }));
     case 'help_asked':
       return { ...task, help: event.help };
+    case 'help_awaited':
+      return withHelp(task, { isAwaited: true });
     case 'help_assigned':
-      return { ...task, help: task.help && { ...task.help, helperId: event.helperId } };
+      return withHelp(task, { helperId: event.helperId });
+    case 'help_answered':
+      return withHelp(task, { helperId: undefined, isAwaited: undefined });
     case 'help_resolved':
       return { ...task, help: undefined };
-    case 'check_started':
-      return { ...task, status: 'checking', checkingSince: at };
-    case 'check_stopped':
-      return { ...task, checkingSince: undefined };
-    case 'check_ended':
-      return { ...task, checkingSince: undefined, checks: [...task.checks, event.record] };
-    case 'review_started':
-      return { ...task, status: 'reviewing' };
-    case 'review_ended':
-      return { ...task, reviews: [...task.reviews, event.record] };
-    case 'findings_submitted':
-      return { ...task, findings: event.findings };
-    case 'memo_saved':
-      return { ...task, memo: event.memo };
-    case 'report_written':
-      return { ...task, result: event.report, verdict: event.verdict, findings: event.findings };
-    case 'workspace_marked':
-      return { ...task, baseline: task.baseline ?? event.mark, mark: event.mark };
-    case 'files_changed':
-      return {
-        ...task,
-        mark: undefined,
-        changed: union(task.changed, event.changed),
-        strayed: union(task.strayed, event.strayed),
-      };
     case 'files_reverted':
-      return {
-        ...task,
-        changed: without(task.changed, event.files),
-        strayed: without(task.strayed, event.files),
-      };
+      return { ...task, attempts: task.attempts.map((own) => withoutFiles(own, event.files)) };
     case 'notes_seen':
       return { ...task, notesSeen: event.upTo };
+    default:
+      return withAttempt(task, (own) => evolveAttempt(task, own, event, at), event.attempt);
   }
 }

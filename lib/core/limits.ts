@@ -1,5 +1,3 @@
-import { Refusal } from './refusal.ts';
-
 /** Fixed limits. Sizes are in characters. docs/reliability.md states them for users. */
 export const LIMITS = {
   id: 64,
@@ -11,7 +9,7 @@ export const LIMITS = {
   findings: 200,
   openTasks: 500,
   openHelp: 100,
-  mailPerTask: 100,
+  inbox: 100,
   notesPerRun: 3,
   notesKept: 200,
   amendmentsKept: 10,
@@ -32,16 +30,3 @@ export const SHOWN = {
   lessons: 1_200,
   preview: 200,
 } as const;
-
-export function requireText(name: string, text: string, limit: number): void {
-  if (text.trim() === '') {
-    throw new Refusal('bad_argument', `${name} is empty. Write it out and call again.`);
-  }
-  if (text.length > limit) {
-    throw new Refusal(
-      'over_limit',
-      `${name} has ${text.length} characters; the limit is ${limit}. ` +
-        'Shorten it, or put the detail in a file and name that.',
-    );
-  }
-}

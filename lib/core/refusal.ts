@@ -1,17 +1,4 @@
-export type RefusalCode =
-  | 'bad_argument'
-  | 'unknown_role'
-  | 'unknown_id'
-  | 'duplicate_id'
-  | 'wrong_state'
-  | 'not_allowed'
-  | 'over_limit'
-  | 'dispatch_limit'
-  | 'over_budget'
-  | 'bad_config'
-  | 'bad_binding'
-  | 'other_host'
-  | 'ledger_failed';
+import type { RefusalCode } from '../contract/vocabulary.ts';
 
 /** A command that changed nothing. The message names the value and the next step. */
 export class Refusal extends Error {
@@ -32,3 +19,6 @@ export function quote(value: unknown): string {
 
 export const messageOf = (error: unknown): string =>
   error instanceof Error ? error.message : String(error);
+
+export const isRefusal = (error: unknown, code: RefusalCode): error is Refusal =>
+  error instanceof Refusal && error.code === code;

@@ -1,25 +1,16 @@
+import type { Wait } from '../contract/views.ts';
 import { PRIORITIES, type TaskId } from '../contract/vocabulary.ts';
-import { type Board, openParts, openTask, openTasks } from './board.ts';
 import { isParentSpent } from './budget.ts';
 import type { Rules } from './draft.ts';
+import { type Board, needsJob, openParts, openTask, openTasks } from './model/board.ts';
+import { attemptOf, holdsSlot, isUnderWay, statusOf, type Task } from './model/task.ts';
 import { overlap } from './scope.ts';
-import { holdsSlot, type Task } from './task.ts';
 
-/** Why a queued task has not started. */
-export type Wait =
-  /** Behind a failed task, directly or through others. */
-  | { readonly kind: 'held'; readonly id: TaskId }
-  | { readonly kind: 'after'; readonly ids: readonly TaskId[] }
-  | { readonly kind: 'paused' }
-  | { readonly kind: 'budget' }
-  | { readonly kind: 'writer'; readonly id: TaskId }
-  | { readonly kind: 'slots' }
-  /** Nothing on this board holds it back: it needs a live parent and room under `maxChildren`. */
-  | { readonly kind: 'ready' };
+const hasClaim = (task: Task): boolean => attemptOf(task).claimed;
 
 /** A writer in its gates goes first, since others may be waiting for its claim. */
 const inQueueOrder = (a: Task, b: Task): number =>
-  Number(b.claimed) - Number(a.claimed) ||
+  Number(hasClaim(b)) - Number(hasClaim(a)) ||
   PRIORITIES.indexOf(b.priority) - PRIORITIES.indexOf(a.priority) ||
   a.place - b.place;
 
@@ -45,7 +36,7 @@ export function* queue(board: Board, rules: Rules, now: number): Generator<[Task
   const spent = isParentSpent(board, rules, now);
   const slotsFull = open.filter(holdsSlot).length >= rules.slots;
   // Ready writers add their claims too, so that a later writer cannot starve an earlier one.
-  const claims = open.filter((task) => task.claimed);
+  const claims = open.filter(hasClaim);
 
   const failedUpstream = walker<TaskId | undefined>(undefined, (task, recurse) =>
     task.awaiting
@@ -56,13 +47,13 @@ export function* queue(board: Board, rules: Rules, now: number): Generator<[Task
       .find(Boolean),
   );
 
-  const waitOf = (task: Task): Wait => {
+  const ruleAgainst = (task: Task): Wait => {
     const failed = failedUpstream(task);
     if (failed) return { kind: 'held', id: failed };
     if (task.awaiting.length > 0) return { kind: 'after', ids: task.awaiting };
     if (board.head.paused) return { kind: 'paused' };
     if (spent) return { kind: 'budget' };
-    if (task.access === 'write' && !task.claimed) {
+    if (task.access === 'write' && !hasClaim(task)) {
       const rival = claims.find((other) => overlap(task.writes, other.writes));
       claims.push(task);
       if (rival) return { kind: 'writer', id: rival.id };
@@ -70,8 +61,8 @@ export function* queue(board: Board, rules: Rules, now: number): Generator<[Task
     return { kind: slotsFull ? 'slots' : 'ready' };
   };
 
-  for (const task of open.filter(({ status }) => status === 'queued').sort(inQueueOrder)) {
-    yield [task, waitOf(task)];
+  for (const task of open.filter((each) => statusOf(each) === 'queued').sort(inQueueOrder)) {
+    yield [task, ruleAgainst(task)];
   }
 }
 
@@ -83,6 +74,11 @@ export function nextToStart(board: Board, rules: Rules, now: number): Task | und
   return undefined;
 }
 
+export function waitOf(board: Board, rules: Rules, now: number, task: Task): Wait | undefined {
+  if (statusOf(task) !== 'queued') return undefined;
+  return queue(board, rules, now).find(([queued]) => queued.id === task.id)?.[1];
+}
+
 /** The open tasks that will move on without a decision from the parent or the user. */
 export function advancing(board: Board, rules: Rules, now: number): Task[] {
   const halted = board.head.paused !== undefined || isParentSpent(board, rules, now);
@@ -91,23 +87,9 @@ export function advancing(board: Board, rules: Rules, now: number): Task[] {
       const other = openTask(board, id);
       return other !== undefined && recurse(other);
     };
-    switch (task.status) {
-      case 'running':
-      case 'checking':
-        return true;
-      case 'reviewing': {
-        const parts = openParts(board, task);
-        return parts.length === 0 || parts.some(recurse);
-      }
-      case 'waiting':
-        return through(task.help?.helperId);
-      case 'queued':
-        return !halted && task.awaiting.every(through);
-      case 'done':
-      case 'failed':
-      case 'cancelled':
-        return false;
-    }
+    if (task.help?.isAwaited) return through(task.help.helperId);
+    if (!isUnderWay(task)) return !halted && task.awaiting.every(through);
+    return needsJob(board, task) || openParts(board, task).some(recurse);
   });
   return openTasks(board).filter(canAdvance);
 }

@@ -1,11 +1,5 @@
-export interface Usage {
-  /** Input tokens that were not read from the provider's cache. */
-  readonly input: number;
-  readonly cachedInput: number;
-  readonly output: number;
-  readonly cost: number;
-  readonly seconds: number;
-}
+import type { Usage, UsageRow } from '../contract/records.ts';
+import type { Measure } from '../contract/vocabulary.ts';
 
 export type Tokens = Pick<Usage, 'input' | 'cachedInput' | 'output'>;
 
@@ -14,12 +8,6 @@ export interface Price {
   readonly input: number;
   readonly cachedInput?: number;
   readonly output: number;
-}
-
-export interface UsageRow {
-  readonly role: string;
-  readonly model: string;
-  readonly usage: Usage;
 }
 
 export const NO_USAGE: Usage = { input: 0, cachedInput: 0, output: 0, cost: 0, seconds: 0 };
@@ -34,6 +22,12 @@ export const addUsage = (a: Usage, b: Partial<Usage>): Usage => ({
 
 export const totalTokens = (tokens: Tokens): number =>
   tokens.input + tokens.cachedInput + tokens.output;
+
+export const measured = (usage: Usage, measure: Measure): number =>
+  measure === 'tokens' ? totalTokens(usage) : usage[measure];
+
+/** The share of a budget at which a child is told to wrap up. */
+export const WARN_AT = 0.8;
 
 export function costOf(tokens: Tokens, price: Price | undefined): number {
   if (!price) return 0;

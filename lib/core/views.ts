@@ -1,138 +1,106 @@
-/** What the panel and the status tools show: plain data, with long texts cut to previews. */
+/** From the model to the public views in lib/contract. */
 
-import type { TaskId } from '../contract/vocabulary.ts';
-import { type Board, type Note, openTask, openTasks, type PauseCause } from './board.ts';
+import type { Note } from '../contract/records.ts';
+import type {
+  AttemptView,
+  BoardView,
+  HelpView,
+  NoteView,
+  RunView,
+  TaskDetail,
+  TaskPreview,
+  Wait,
+} from '../contract/views.ts';
 import { parentBudget } from './budget.ts';
 import type { Rules } from './draft.ts';
 import { SHOWN } from './limits.ts';
-import { queue, type Wait } from './schedule.ts';
-import { type Budget, fullResult, type Help, modelOf, type Purpose, type Task } from './task.ts';
+import { reportOf } from './model/attempt.ts';
+import type { Board } from './model/board.ts';
+import { openTask, openTasks } from './model/board.ts';
+import { checksOf, filesOf, resultAttemptOf, resultOf, reviewsOf } from './model/result.ts';
+import type { Run, Task } from './model/task.ts';
+import { attemptOf, isAsking, modelOf, runsOf, stageOf, statusOf, usageOf } from './model/task.ts';
+import { queue } from './schedule.ts';
 import { head } from './text/excerpt.ts';
 import { verification } from './text/results.ts';
 import { describeWait } from './text/to-parent.ts';
-import { totalUsage, type Usage, type UsageRow } from './usage.ts';
+import { totalUsage } from './usage.ts';
 
-const PREVIEW_FIELDS = [
-  'id',
-  'agent',
-  'access',
-  'status',
-  'cause',
-  'reason',
-  'childId',
-  'owner',
-  'priority',
-  'after',
-  'review',
-  'verdict',
-  'createdAt',
-  'endedAt',
-  'usage',
-  'prompt',
-  'result',
-] as const;
-
-const DETAIL_FIELDS = [
-  'prompt',
-  'runs',
-  'check',
-  'checks',
-  'reviews',
-  'findings',
-  'writes',
-  'changed',
-  'strayed',
-  'budget',
-  'spent',
-  'rework',
-  'parts',
-  'help',
-] as const;
-
-const pick = <Key extends keyof Task>(task: Task, keys: readonly Key[]): Pick<Task, Key> =>
-  Object.fromEntries(keys.map((key) => [key, task[key]])) as Pick<Task, Key>;
-
-export interface TaskPreview extends Pick<Task, (typeof PREVIEW_FIELDS)[number]> {
-  readonly kind: Purpose['kind'];
-  readonly model?: string;
-  /** What was verified, or `unverified`. */
-  readonly gates?: string;
-  readonly wait?: Wait;
-  readonly runs: readonly Pick<Task['runs'][number], 'startedAt' | 'endedAt' | 'ending'>[];
-}
-
-export interface TaskDetail
-  extends Omit<TaskPreview, 'runs'>,
-    Pick<Task, (typeof DETAIL_FIELDS)[number]> {}
-
-export interface HelpView extends Pick<Help, 'id' | 'intent' | 'content' | 'askedAt' | 'helperId'> {
-  readonly taskId: TaskId;
-  readonly agent: string;
-  readonly childId?: string;
-  /** An answer is on its way to the child. */
-  readonly answered: boolean;
-}
-
-export interface NoteView extends Omit<Note, 'delivered'> {
-  /** For a mention only. */
-  readonly state?: 'pending' | 'delivered' | 'undelivered';
-}
-
-export interface BoardView {
-  readonly active: readonly TaskPreview[];
-  readonly queue: readonly TaskPreview[];
-  readonly helpRequests: readonly HelpView[];
-  /** Notices that the parent's log does not hold yet. */
-  readonly undelivered: readonly { id: string; at: number; text: string }[];
-  readonly notes: readonly NoteView[];
-  readonly paused?: PauseCause;
-  /** The user stopped the parent; notices wait for them. */
-  readonly stopped: boolean;
-  readonly workspace?: string;
-  readonly updatedAt: number;
-  readonly budget: Budget;
-  readonly usage: Usage;
-  readonly usageRows: readonly UsageRow[];
-}
+const RUNS_IN_PREVIEW = 20;
 
 const preview = (text: string | undefined, size: number = SHOWN.preview): string | undefined =>
   text ? head(text, size) : undefined;
 
+function runTimes({ startedAt, endedAt, outcome, cause }: Run): RunView {
+  const ending = outcome === 'completed' || outcome === 'asked' ? outcome : outcome && 'cancelled';
+  return { startedAt, endedAt, ending: cause ?? ending };
+}
+
 export function previewOf(task: Task, wait?: Wait): TaskPreview {
+  const { id, kind, agent, access, owner, priority, after, createdAt, outcome } = task;
+  const { childId, verdict } = attemptOf(task);
   return {
-    ...pick(task, PREVIEW_FIELDS),
+    id,
+    kind,
+    agent,
+    access,
+    status: statusOf(task),
+    stage: outcome ? undefined : stageOf(task).kind,
+    cause: outcome?.cause,
     wait,
-    kind: task.purpose.kind,
-    reason: wait ? describeWait(wait) : preview(task.reason, SHOWN.reason),
+    reason: wait ? describeWait(wait) : preview(outcome?.reason, SHOWN.reason),
+    childId,
     model: modelOf(task),
+    owner,
+    priority,
+    after,
+    review: task.gates.review,
+    verdict,
     gates: verification(task),
+    createdAt,
+    endedAt: outcome?.at,
+    usage: usageOf(task),
     prompt: head(task.prompt, SHOWN.preview),
-    result: preview(fullResult(task)),
-    runs: task.runs
-      .slice(-20)
-      .map(({ startedAt, endedAt, ending }) => ({ startedAt, endedAt, ending })),
+    result: preview(resultOf(task)),
+    runs: runsOf(task).slice(-RUNS_IN_PREVIEW).map(runTimes),
   };
 }
 
-export function waitOf(board: Board, rules: Rules, now: number, task: Task): Wait | undefined {
-  if (task.status !== 'queued') return undefined;
-  return queue(board, rules, now).find(([queued]) => queued.id === task.id)?.[1];
-}
+const attemptViews = (task: Task): AttemptView[] =>
+  task.attempts.map((attempt, index) => ({
+    isStanding: index === task.standing,
+    childId: attempt.childId,
+    model: modelOf({ ...task, attempts: [attempt] }),
+    usage: attempt.usage,
+    changed: attempt.change.files,
+    report: (attempt !== resultAttemptOf(task) && reportOf(attempt)) || undefined,
+    stages: attempt.stages.map(({ number: _, evidence: __, ...summary }) => summary),
+  }));
 
 export function detailOf(task: Task, wait?: Wait): TaskDetail {
+  const { plan, prompt, writes, budget, parts, help, attempts } = task;
   return {
     ...previewOf(task, wait),
-    ...pick(task, DETAIL_FIELDS),
-    reason: wait ? describeWait(wait) : task.reason,
-    result: fullResult(task) || undefined,
+    ...{ plan, prompt, writes, budget, parts, help },
+    reason: wait ? describeWait(wait) : task.outcome?.reason,
+    result: resultOf(task) || undefined,
+    attempts: attemptViews(task),
+    runs: runsOf(task).map((run) => ({ ...runTimes(run), ...run.evidence })),
+    check: task.gates.check,
+    checks: checksOf(task),
+    reviews: reviewsOf(task),
+    findings: attemptOf(task).findings,
+    changed: filesOf(attempts, 'files'),
+    strayed: filesOf(attempts, 'strayed'),
+    spent: attemptOf(task).usage,
+    rework: stageOf(task).round - 1,
   };
 }
 
 function helpViews(task: Task): HelpView[] {
   if (!task.help) return [];
-  const { id, intent, content, askedAt, helperId, run } = task.help;
-  const answered =
-    task.status === 'queued' || (task.runs.length > run && task.status !== 'waiting');
+  const { id, intent, content, askedAt, helperId, isAwaited } = task.help;
+  const answered = !isAwaited && !isAsking(task);
   return [
     {
       id,
@@ -143,7 +111,7 @@ function helpViews(task: Task): HelpView[] {
       content: head(content, SHOWN.reason),
       taskId: task.id,
       agent: task.agent,
-      childId: task.childId,
+      childId: attemptOf(task).childId,
     },
   ];
 }
@@ -158,10 +126,11 @@ export function boardView(board: Board, rules: Rules, now: number): BoardView {
   const open = openTasks(board).sort((a, b) => a.place - b.place);
   const { paused, muted, workspace, updatedAt, usage, notes } = board.head;
   return {
-    active: open.filter(({ status }) => status !== 'queued').map((task) => previewOf(task)),
+    plans: [...board.plans.values()],
+    active: open.filter((task) => statusOf(task) !== 'queued').map((task) => previewOf(task)),
     queue: [...queue(board, rules, now)].map(([task, wait]) => previewOf(task, wait)),
     helpRequests: open.flatMap(helpViews),
-    undelivered: board.notices.map(({ id, at, text }) => ({
+    undelivered: board.inbox.map(({ id, at, text }) => ({
       id,
       at,
       text: head(text, SHOWN.preview),

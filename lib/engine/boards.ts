@@ -1,13 +1,15 @@
-import { setTimeout as delay } from 'node:timers/promises';
 import mitt, { type Emitter } from 'mitt';
 import type { ParentId } from '../contract/vocabulary.ts';
-import { type Board, emptyBoard } from '../core/board.ts';
 import { recover } from '../core/commands/recovery.ts';
 import { type Command, Draft, type Rules } from '../core/draft.ts';
-import { messageOf, Refusal } from '../core/refusal.ts';
+import { type Board, emptyBoard } from '../core/model/board.ts';
+import { isRefusal, messageOf, Refusal } from '../core/refusal.ts';
+import type { Warnings } from '../core/warnings.ts';
 import { archiveOf } from '../store/archive.ts';
 import { type Ledger, otherHost, type Stored } from '../store/ledger.ts';
 import type { Presence } from '../store/presence.ts';
+import type { Clock } from './clock.ts';
+import { sleep } from './clock.ts';
 
 const RETRY_MS = 1_000;
 
@@ -15,12 +17,12 @@ export interface BoardsOptions {
   readonly ledger: Ledger;
   readonly presence: Presence;
   readonly rules: () => Rules;
-  readonly now: () => number;
-  readonly warn: (message: string) => void;
+  readonly clock: Clock;
+  readonly warnings: Warnings;
 }
 
-export const isRefusal = (error: unknown, code: Refusal['code']): error is Refusal =>
-  error instanceof Refusal && error.code === code;
+const notRecorded = (parentId: ParentId, error: unknown): string =>
+  `Could not record an event of ${parentId}: ${messageOf(error)}`;
 
 /** Runs commands: decide on a draft, commit, and only then let memory and listeners know. */
 export class Boards {
@@ -28,6 +30,8 @@ export class Boards {
   /** Boards of live parents that this host owns. All others are read from the ledger. */
   readonly #held = new Map<ParentId, Board>();
   readonly #emitter: Emitter<{ committed: ParentId }> = mitt();
+  /** Commands that are waiting for the ledger to take writes again. */
+  readonly #waiting = new Set<Command>();
   #closed = false;
 
   constructor(options: BoardsOptions) {
@@ -39,7 +43,8 @@ export class Boards {
       try {
         listener(parentId);
       } catch (error) {
-        this.#options.warn(`A listener failed after a commit: ${messageOf(error)}`);
+        const message = `A listener failed after a commit: ${messageOf(error)}`;
+        this.#options.warnings.raise('listener', message);
       }
     });
   }
@@ -56,11 +61,12 @@ export class Boards {
 
   /** A scratch view of the board, for questions that may need finished tasks. */
   draft(board: Board): Draft {
-    const { ledger, rules, now } = this.#options;
+    const { ledger, rules, clock } = this.#options;
     return new Draft(board, {
-      now: now(),
+      now: clock.now(),
       rules: rules(),
       recall: (key) => ledger.recall(board.parentId, key),
+      recallPlan: (id) => ledger.recallPlan(board.parentId, id),
     });
   }
 
@@ -83,12 +89,17 @@ export class Boards {
     return draft.change().after;
   }
 
+  #isAbandoned(parentId: ParentId, by: string): boolean {
+    if (this.#held.has(parentId)) return false;
+    return this.#options.ledger.owned().some(({ id, owner }) => id === parentId && owner === by);
+  }
+
   /**
    * Recovers what dead hosts left, and what this one failed to release, so that none of it shows as
    * running. Starts no work.
    */
   recoverAbandoned(): void {
-    const { ledger, presence, warn } = this.#options;
+    const { ledger, presence, warnings } = this.#options;
     const unheld = ledger.owned().filter(({ id }) => !this.#held.has(id));
     for (const [owner, parents] of Map.groupBy(unheld, ({ owner }) => owner)) {
       if (owner !== presence.hostId && presence.isAlive(owner)) continue;
@@ -96,9 +107,10 @@ export class Boards {
         try {
           this.#unowned(id);
         } catch (error) {
-          // Unless another host was quicker, the next round tries again.
-          if (!isRefusal(error, 'other_host'))
-            warn(`Could not recover the tasks of ${id}: ${messageOf(error)}`);
+          // Another host recovered the board first. After any other error, the next call retries.
+          if (isRefusal(error, 'other_host')) continue;
+          const message = `Could not recover the tasks of ${id}: ${messageOf(error)}`;
+          warnings.raise(`recover ${id}`, message, () => this.#isAbandoned(id, owner));
         }
       }
     }
@@ -114,15 +126,23 @@ export class Boards {
     this.#emitter.emit('committed', parentId);
   }
 
-  /** If this fails the ledger still names this host, and whoever comes next recovers the board. */
+  /** If this fails the ledger still names this host, and `recoverAbandoned` finds the board. */
   release(parentId: ParentId, last: Command): void {
+    const { ledger, presence, warnings } = this.#options;
     const board = this.#held.get(parentId);
     this.#held.delete(parentId);
     if (!board?.head.revision) return;
-    const draft = this.draft(board);
-    last(draft);
-    this.#options.ledger.commit(draft.change(), this.#options.presence.hostId, undefined);
-    this.#emitter.emit('committed', parentId);
+    try {
+      const draft = this.draft(board);
+      last(draft);
+      ledger.commit(draft.change(), presence.hostId, undefined);
+      this.#emitter.emit('committed', parentId);
+    } catch (error) {
+      const message = `Session ${parentId} will be recovered when it is next opened: ${messageOf(error)}`;
+      warnings.raise(`recover ${parentId}`, message, () =>
+        this.#isAbandoned(parentId, presence.hostId),
+      );
+    }
   }
 
   execute<Result>(parentId: ParentId, command: Command<Result>): Result {
@@ -155,18 +175,33 @@ export class Boards {
     return result;
   }
 
-  /** Records something that has happened, and so cannot be refused: it waits for the ledger. */
-  async report(parentId: ParentId, command: Command): Promise<void> {
-    for (let attempt = 0; !this.#closed; attempt += 1) {
+  /**
+   * Records something that has already happened, so it waits for as long as the ledger takes no
+   * writes. It rejects if the command itself fails.
+   */
+  async record(parentId: ParentId, command: Command): Promise<void> {
+    const { clock, warnings } = this.#options;
+    const cause = `record ${parentId}`;
+    while (!this.#closed) {
       try {
-        return this.execute(parentId, command);
+        this.execute(parentId, command);
+        break;
       } catch (error) {
-        if (attempt === 0)
-          this.#options.warn(`Could not record an event of ${parentId}: ${messageOf(error)}`);
-        if (!isRefusal(error, 'ledger_failed')) return;
-        await delay(RETRY_MS, undefined, { ref: false });
+        if (!isRefusal(error, 'ledger_failed')) throw error;
+        warnings.raise(cause, notRecorded(parentId, error), () => this.#waiting.has(command));
+        this.#waiting.add(command);
+        await sleep(clock, RETRY_MS, { inBackground: true }).finally(() =>
+          this.#waiting.delete(command),
+        );
       }
     }
+  }
+
+  /** As `record`, for a caller that can do nothing about a failure. The user is warned of it. */
+  report(parentId: ParentId, command: Command): Promise<void> {
+    return this.record(parentId, command).catch((error: unknown) =>
+      this.#options.warnings.raise(`lost ${parentId}`, notRecorded(parentId, error)),
+    );
   }
 
   close(): void {

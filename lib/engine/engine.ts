@@ -1,50 +1,35 @@
 import type { ParentId } from '../contract/vocabulary.ts';
-import { type Board, openTask, openTasks } from '../core/board.ts';
-import { needsConducting } from '../core/commands/gates.ts';
-import { fail } from '../core/commands/outcome.ts';
 import { cutOff, recover } from '../core/commands/recovery.ts';
-import { startRun } from '../core/commands/runs.ts';
 import type { Command } from '../core/draft.ts';
+import { traitsOf } from '../core/model/kinds.ts';
+import type { Task } from '../core/model/task.ts';
+import { hasRun } from '../core/model/task.ts';
 import { messageOf } from '../core/refusal.ts';
 import { byFairShare, nextToStart } from '../core/schedule.ts';
-import type { Task } from '../core/task.ts';
-import { checkJob, reviewJob } from '../jobs/check.ts';
-import { childJob } from '../jobs/work.ts';
+import { startRun } from '../core/stages/work.ts';
 import { archiveOf, restore } from '../store/archive.ts';
 import { matchLessons } from '../store/lessons.ts';
-import { isRefusal } from './boards.ts';
-import type { Job, Services } from './job.ts';
+import type { Cancel } from './clock.ts';
+import type { Services, Works } from './job.ts';
+import { JobSet } from './job-set.ts';
 import type { LiveParent } from './ports.ts';
 
-type Work = (job: Job) => Promise<void>;
-
-interface Running {
-  readonly isChild: boolean;
-  readonly controller: AbortController;
-  readonly done: Promise<void>;
-}
-
 interface Attached {
-  readonly parent: LiveParent;
-  readonly jobs: Map<string, Running>;
+  parent: LiveParent;
+  readonly jobs: JobSet;
   servedAt: number;
 }
 
 export interface EngineOptions {
   /** The host's own cap on one parent's live children, if it has one. */
   readonly childCap: () => number;
-  readonly conductDeepReview: Work;
+  readonly works: Works;
 }
 
 const RETRY_MS = 1_000;
+const QUEUE = 'queue';
 
-const childrenOf = ({ jobs }: Attached): number =>
-  [...jobs.values()].filter(({ isChild }) => isChild).length;
-
-/**
- * Keeps the effects in step with the boards. Each open task's state calls for at most one job; a job
- * that no state calls for is aborted. So no command has anything to start, stop or release.
- */
+/** Keeps the live parents' jobs in step with their boards, and starts queued tasks in turn. */
 export class Engine {
   readonly #services: Services;
   readonly #options: EngineOptions;
@@ -52,10 +37,11 @@ export class Engine {
   readonly #dirty = new Set<Attached>();
   /** Parents that may have a task to start. */
   readonly #contenders = new Set<Attached>();
-  readonly #running = new Set<Running>();
+  /** Those that have a job running. A released parent stays here until its children have stopped. */
+  readonly #busy = new Set<JobSet>();
   #turn = 0;
   #passPending = false;
-  #retry?: NodeJS.Timeout;
+  #cancelRetry?: Cancel;
 
   constructor(services: Services, options: EngineOptions) {
     this.#services = services;
@@ -63,17 +49,24 @@ export class Engine {
     services.boards.onCommit((parentId) => this.#wake(this.#attached.get(parentId)));
   }
 
-  isLive(parentId: ParentId): boolean {
-    return this.#attached.has(parentId);
+  /** The parent, if its session is open in this host. */
+  live(parentId: ParentId): LiveParent | undefined {
+    return this.#attached.get(parentId)?.parent;
   }
 
-  workspaceOf(parentId: ParentId): string | undefined {
-    const live = this.#attached.get(parentId)?.parent;
-    return live?.workspace ?? this.#services.boards.peek(parentId)?.head.workspace;
-  }
-
+  /** Attaching a parent that is attached already leaves its jobs running. */
   attach(parent: LiveParent): void {
-    this.#attached.set(parent.id, { parent, jobs: new Map(), servedAt: 0 });
+    const known = this.#attached.get(parent.id);
+    if (known) {
+      known.parent = parent;
+      return;
+    }
+    const jobs = new JobSet(this.#services, this.#options.works, () => {
+      if (jobs.isIdle) this.#busy.delete(jobs);
+      this.#wake(attached);
+    });
+    const attached = { parent, jobs, servedAt: 0 };
+    this.#attached.set(parent.id, attached);
   }
 
   /** Makes a live parent's board this host's to run, or says why it cannot be. */
@@ -81,16 +74,25 @@ export class Engine {
     const { boards, ledger } = this.#services;
     if (boards.held(parentId)) return;
     if (archiveOf(ledger.db, parentId)) await restore(ledger.db, parentId);
-    if (this.isLive(parentId)) boards.hold(parentId);
+    if (this.live(parentId)) boards.hold(parentId);
+  }
+
+  /** As `hold`, but a failure is a warning that lasts until the board is held. */
+  async tryToHold(parentId: ParentId): Promise<boolean> {
+    const { boards, warnings } = this.#services;
+    try {
+      await this.hold(parentId);
+      return true;
+    } catch (error) {
+      const holds = (): boolean => this.#attached.has(parentId) && !boards.held(parentId);
+      warnings.raise(`hold ${parentId}`, messageOf(error), holds);
+      return false;
+    }
   }
 
   /** Takes over the live parents that another host has let go of. */
   async holdAll(): Promise<void> {
-    for (const parentId of this.#attached.keys()) {
-      await this.hold(parentId).catch((error: unknown) => {
-        if (!isRefusal(error, 'other_host')) this.#services.warn(messageOf(error));
-      });
-    }
+    for (const parentId of this.#attached.keys()) await this.tryToHold(parentId);
   }
 
   /** The parent's session was closed: its children stop, and are recorded. */
@@ -103,14 +105,8 @@ export class Engine {
     if (!attached) return;
     this.#attached.delete(parentId);
     this.#contenders.delete(attached);
-    try {
-      this.#services.boards.release(parentId, last);
-    } catch (error) {
-      this.#services.warn(
-        `Session ${parentId} will be recovered when it is next opened: ${messageOf(error)}`,
-      );
-    }
-    for (const { controller } of attached.jobs.values()) controller.abort();
+    this.#services.boards.release(parentId, last);
+    void attached.jobs.stop();
   }
 
   /** The settings changed, so any parent may be able to go on. */
@@ -120,11 +116,11 @@ export class Engine {
 
   /** Records every run as cut off, and waits for the children to stop. */
   async close(): Promise<void> {
-    clearTimeout(this.#retry);
+    this.#cancelRetry?.();
     for (const id of [...this.#attached.keys()])
       this.#release(id, (draft) => recover(draft, draft.now));
     this.#services.boards.close();
-    await Promise.all([...this.#running].map(({ done }) => done));
+    await Promise.all([...this.#busy].map((jobs) => jobs.stop()));
   }
 
   /** Deferred, because commits happen inside the host's listeners, which must not be re-entered. */
@@ -133,13 +129,15 @@ export class Engine {
     if (this.#passPending) return;
     this.#passPending = true;
     queueMicrotask(() => {
+      const { clock, warnings } = this.#services;
       this.#passPending = false;
+      this.#cancelRetry?.();
       try {
         this.#pass();
+        warnings.clear(QUEUE);
       } catch (error) {
-        if (!this.#retry) this.#services.warn(`The queue is waiting: ${messageOf(error)}`);
-        clearTimeout(this.#retry);
-        this.#retry = setTimeout(() => this.reconsider(), RETRY_MS);
+        warnings.raise(QUEUE, `The queue is waiting: ${messageOf(error)}`);
+        this.#cancelRetry = clock.after(RETRY_MS, () => this.reconsider());
       }
     });
   }
@@ -153,74 +151,32 @@ export class Engine {
       attached.parent.changed();
     }
     while (this.#startNext());
-    clearTimeout(this.#retry);
-    this.#retry = undefined;
   }
 
-  #workFor(board: Board, task: Task): Work | undefined {
-    if (task.status === 'running') return childJob;
-    if (task.status === 'checking') return checkJob;
-    if (!needsConducting({ board }, task)) return undefined;
-    return task.purpose.kind === 'deep_review' ? this.#options.conductDeepReview : reviewJob;
+  #reconcile({ parent, jobs }: Attached): void {
+    jobs.reconcile(parent);
+    if (!jobs.isIdle) this.#busy.add(jobs);
   }
 
-  #reconcile(attached: Attached): void {
-    const board = this.#services.boards.held(attached.parent.id);
-    const wanted = new Set<string>();
-    for (const task of board ? openTasks(board) : []) {
-      const work = board && this.#workFor(board, task);
-      if (!work) continue;
-      const key = [task.id, task.status, task.runs.length, task.parts.length].join('\n');
-      wanted.add(key);
-      if (!attached.jobs.has(key)) this.#launch(attached, key, task, work);
-    }
-    for (const [key, { controller }] of attached.jobs) if (!wanted.has(key)) controller.abort();
-  }
-
-  #launch(attached: Attached, key: string, task: Task, work: Work): void {
-    const { parent } = attached;
-    const controller = new AbortController();
-    const { signal } = controller;
-    const done = work({ ...this.#services, parent, task, signal })
-      .catch((error: unknown) =>
-        this.#services.boards.report(parent.id, (draft) => {
-          if (signal.aborted || !openTask(draft.board, task.id)) return;
-          fail(
-            draft,
-            task.id,
-            'ambiguous',
-            `The plugin failed while ${task.status}: ${messageOf(error)}`,
-          );
-        }),
-      )
-      .then(() => {
-        attached.jobs.delete(key);
-        this.#running.delete(running);
-        this.#wake(attached);
-      });
-    const running = { isChild: work === childJob, controller, done };
-    attached.jobs.set(key, running);
-    this.#running.add(running);
-  }
-
-  #nextOf(attached: Attached): Task | undefined {
-    const { boards, settings, now } = this.#services;
-    const board = boards.held(attached.parent.id);
+  #nextOf({ parent, jobs }: Attached): Task | undefined {
+    const { boards, settings, clock } = this.#services;
+    const board = boards.held(parent.id);
     // A child that is still being stopped keeps its slot and its files until it has.
-    const isStopping = [...attached.jobs.values()].some(
-      ({ controller }) => controller.signal.aborted,
-    );
-    if (!board || isStopping || childrenOf(attached) >= this.#options.childCap()) return undefined;
-    return nextToStart(board, settings.config, now());
+    if (!board || jobs.isStopping || jobs.children >= this.#options.childCap()) return undefined;
+    return nextToStart(board, settings.config, clock.now());
   }
 
   /** Gives one place under `maxChildren` to the parent with the best claim to it. */
   #startNext(): boolean {
     const { boards, settings, ledger } = this.#services;
-    const children = [...this.#running].filter(({ isChild }) => isChild).length;
+    const children = this.#busy.values().reduce((sum, jobs) => sum + jobs.children, 0);
     if (children >= settings.config.maxChildren || settings.problem) return false;
     const ranked = [...this.#contenders]
-      .map((attached) => ({ attached, running: childrenOf(attached), servedAt: attached.servedAt }))
+      .map((attached) => ({
+        attached,
+        running: attached.jobs.children,
+        servedAt: attached.servedAt,
+      }))
       .sort(byFairShare);
     for (const { attached } of ranked) {
       const task = this.#nextOf(attached);
@@ -229,8 +185,7 @@ export class Engine {
         continue;
       }
       const { id, workspace } = attached.parent;
-      const learns =
-        settings.config.lessons && task.purpose.kind === 'work' && task.runs.length === 0;
+      const learns = settings.config.lessons && traitsOf(task).isWork && !hasRun(task);
       const lessons = learns ? matchLessons(ledger.db, workspace, task.prompt) : [];
       boards.execute(id, (draft) => startRun(draft, task.id, lessons));
       attached.servedAt = ++this.#turn;

@@ -1,14 +1,16 @@
-import { keyOf, type ParentId } from '../contract/vocabulary.ts';
-import { confirm, offer, type Reader } from '../core/letters.ts';
+import type { ParentId } from '../contract/vocabulary.ts';
+import { keyOf } from '../contract/vocabulary.ts';
+import type { Reader } from '../core/inbox.ts';
+import { confirm, offer } from '../core/inbox.ts';
 import type { Boards } from './boards.ts';
-import type { Mailbox } from './ports.ts';
+import type { Inbox } from './ports.ts';
 
-export function mailboxOf(boards: Boards, parentId: ParentId, reader: Reader): Mailbox {
+export function inboxOf(boards: Boards, parentId: ParentId, reader: Reader): Inbox {
   return {
     unconfirmed() {
       const board = boards.held(parentId);
-      const letters = reader ? board?.tasks.get(keyOf(reader))?.mail : board?.notices;
-      return [...new Set(letters?.flatMap(({ offeredAs }) => offeredAs ?? []))];
+      const notices = reader ? board?.tasks.get(keyOf(reader))?.inbox : board?.inbox;
+      return [...new Set(notices?.flatMap(({ offeredAs }) => offeredAs ?? []))];
     },
     offer: (messageId) =>
       boards.held(parentId) && boards.execute(parentId, (draft) => offer(draft, reader, messageId)),

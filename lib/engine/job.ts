@@ -1,30 +1,45 @@
+import type { Roles } from '../config/roles.ts';
 import type { Settings } from '../config/settings.ts';
-import type { Task } from '../core/task.ts';
+import type { Command } from '../core/draft.ts';
+import type { StageRef } from '../core/model/stage.ts';
+import type { Task } from '../core/model/task.ts';
+import type { JobName } from '../core/stages/table.ts';
+import type { Warnings } from '../core/warnings.ts';
 import type { Ledger } from '../store/ledger.ts';
 import type { Snapshots } from '../workspace/snapshots.ts';
 import type { Boards } from './boards.ts';
+import type { Clock } from './clock.ts';
 import type { Models } from './models.ts';
 import type { LiveParent } from './ports.ts';
 
-/** The parts of the plugin that jobs and tools work with. */
+/** The parts of the plugin that jobs and use cases work with. */
 export interface Services {
   readonly boards: Boards;
   readonly ledger: Ledger;
   readonly settings: Settings;
+  readonly roles: Roles;
   readonly models: Models;
   readonly snapshots: Snapshots;
+  readonly clock: Clock;
+  readonly warnings: Warnings;
   /** `$DSH_HOME/dsh-sisyphus`. */
   readonly dataDirectory: string;
   readonly promptsDirectory: string;
-  readonly now: () => number;
-  readonly warn: (message: string) => void;
 }
 
-/** The effect that one state of a task calls for. It ends by reporting a command. */
+/** What the code that carries out one stage of a task is given. */
 export interface Job extends Services {
   readonly parent: LiveParent;
   /** The task as it was when the job began. */
   readonly task: Task;
-  /** Aborts when the task has left that state. */
+  readonly ref: StageRef;
+  /** Aborts when the task has left the stage, or its parent has gone. */
   readonly signal: AbortSignal;
+  /** Stores progress that must survive a crash before the job goes on. */
+  record(command: Command): Promise<void>;
 }
+
+/** Carries out a stage, and returns the command that records what came of it. */
+export type Work = (job: Job) => Promise<Command | undefined>;
+
+export type Works = Readonly<Record<JobName, Work>>;

@@ -1,17 +1,20 @@
 /** Which models a task may run on, in which order. */
 
+import { entryOf } from '../config/layers.ts';
 import type { Roles } from '../config/roles.ts';
-import { type Binding, entryOf } from '../config/schema.ts';
 import type { Settings } from '../config/settings.ts';
+import type { Budget } from '../contract/records.ts';
+import type { Binding } from '../contract/settings.ts';
+import type { Task } from '../core/model/task.ts';
 import { quote, Refusal } from '../core/refusal.ts';
-import type { Budget, Task } from '../core/task.ts';
 import type { Price } from '../core/usage.ts';
 import type { Catalogue, Model, ModelFailure } from './ports.ts';
 
 const COOL_DOWN_MS = 60_000;
 
 export type Chain = readonly [Model, ...Model[]];
-type Cast = Pick<Task, 'agent' | 'purpose'>;
+/** What decides a task's binding. */
+export type Cast = Pick<Task, 'agent' | 'reviewer'>;
 
 const nameOf = ({ provider, model }: Model): string => `${provider}/${model}`;
 
@@ -32,9 +35,8 @@ export class Models {
     this.#now = now;
   }
 
-  #bindingOf({ agent, purpose }: Cast): { where: string; binding: Binding } {
+  #bindingOf({ agent, reviewer }: Cast): { where: string; binding: Binding } {
     const { roles, reviewModels } = this.#settings.config;
-    const reviewer = purpose.kind === 'reviewer' ? purpose : undefined;
     const tier = reviewer?.tier && reviewModels[reviewer.tier];
     // A task outlives its role's file, and an imported task's role may never have had one.
     const own = this.#roles.find(agent)?.binding;

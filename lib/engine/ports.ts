@@ -1,8 +1,9 @@
-/** What the runtime needs from a host. lib/host implements it; nothing here names a dsh type. */
+/** What the engine needs from the host. lib/host implements it; nothing here names a dsh type. */
 
+import type { CatalogueEntry } from '../contract/views.ts';
 import type { ChildId, ParentId } from '../contract/vocabulary.ts';
-import type { Ending } from '../core/commands/runs.ts';
-import type { Task } from '../core/task.ts';
+import type { Task } from '../core/model/task.ts';
+import type { Ending } from '../core/stages/work.ts';
 import type { Tokens } from '../core/usage.ts';
 
 export interface Model {
@@ -17,13 +18,6 @@ export interface ModelFailure {
   readonly status?: number;
 }
 
-export interface CatalogueEntry {
-  readonly provider: string;
-  readonly model: string;
-  readonly name: string;
-  readonly efforts: readonly string[];
-}
-
 export interface Catalogue {
   list(): Promise<{ models: CatalogueEntry[]; failures: string[] }>;
   /** What is wrong with this choice, as far as the host can tell. */
@@ -32,20 +26,20 @@ export interface Catalogue {
   providersOf(model: string): Promise<string[]>;
 }
 
-/** One reader's letters, as the host's side of delivery sees them. */
-export interface Mailbox {
-  /** Messages that carried letters, and that the reader's log may or may not hold. */
+/** One reader's notices, for the code that puts them into the host's messages. */
+export interface Inbox {
+  /** Messages that carried notices, and that the reader's log may or may not hold. */
   unconfirmed(): string[];
-  /** The text of a new message with this id, if any letter waits. */
+  /** The text of a new message with this id, if any notice waits. */
   offer(messageId: string): string | undefined;
   confirm(messageId: string): Promise<void>;
 }
 
-/** How the runtime follows one run of a child, and steers it. */
+/** How a job follows one run of a child, and steers it. */
 export interface RunObserver {
-  readonly mailbox: Mailbox;
-  /** Settles once the child may use tools. */
-  readonly ready: Promise<unknown>;
+  readonly inbox: Inbox;
+  /** Settles once the child may make a tool call. */
+  beforeTool(mayWrite: boolean): Promise<void>;
   /** The child's log now holds its brief, and `messageId` if that came with it. */
   briefed(childId: ChildId, messageId?: string): Promise<void>;
   /** Returns an ending if the next model request must not be made. */
@@ -84,6 +78,8 @@ export interface LiveParent {
   runChild(task: Task, observer: RunObserver, signal: AbortSignal): Promise<ChildRun>;
   /** Runs in the workspace, under this parent's sandbox. Rejects if the command never ran. */
   runCommand(command: string, seconds: number, signal: AbortSignal): Promise<CommandResult>;
+  /** Refuses a shell command that the host would not let this parent run itself. */
+  vetCommand(command: string, signal: AbortSignal): Promise<void>;
   /** Its board has changed, so notices may be due. */
   changed(): void;
 }

@@ -1,27 +1,21 @@
+import type { App } from '../app/app.ts';
+import { forgetLesson, lessonsOf } from '../app/lessons.ts';
+import { deleteNote } from '../app/notes.ts';
+import { actOn, historyOf, reopen, taskDetail } from '../app/sessions.ts';
 import { loadSettings, saveSettings, switchLessons } from '../app/settings.ts';
 import { snapshotsOf } from '../app/snapshot.ts';
-import type { Runtime } from '../compose.ts';
-import { Invalid, validate } from '../config/validation.ts';
-import { PAYLOADS } from '../contract/payloads.ts';
-import type { Action, Api, Failure } from '../contract/rpc.ts';
-import { asParentId, type ParentId } from '../contract/vocabulary.ts';
-import type { Board } from '../core/board.ts';
-import { deleteNote } from '../core/commands/notes.ts';
 import {
   userCancels,
   userContinues,
   userPauses,
   userRaisesBudget,
   userResumes,
-} from '../core/commands/user.ts';
+} from '../app/user.ts';
+import { Invalid, validate } from '../config/validation.ts';
+import { PAYLOADS } from '../contract/payloads.ts';
+import type { Action, Api, Endpoints, Failure } from '../contract/rpc.ts';
 import type { Draft } from '../core/draft.ts';
 import { messageOf, quote, Refusal } from '../core/refusal.ts';
-import { detailOf, waitOf } from '../core/views.ts';
-import { restore } from '../store/archive.ts';
-import { deleteLesson, listLessons } from '../store/lessons.ts';
-
-/** Never rejects. */
-export type Endpoints = (endpoint: string, payload: unknown) => Promise<unknown>;
 
 type Handlers = { [Name in keyof Api]: (payload: Api[Name][0]) => Promise<Api[Name][1]> };
 
@@ -53,70 +47,33 @@ function perform(
   }
 }
 
-function handlersOf(runtime: Runtime): Handlers {
-  const { boards, ledger, settings } = runtime;
-  const snapshot = snapshotsOf(runtime);
+function act(app: App, action: Action): Promise<string> {
+  if (action.action === 'deleteLesson') return forgetLesson(app, action.parentId, action.id);
+  if (action.action === 'switchLessons') return switchLessons(app, action.enabled);
+  return actOn(app, action.parentId, (draft) => perform(draft, action));
+}
 
-  /** Looking at a session reopens it, so its archive comes back. */
-  const reopen = async (id: string): Promise<ParentId> => {
-    await restore(ledger.db, asParentId(id));
-    return asParentId(id);
-  };
-
-  const boardOf = async (id: string): Promise<Board> => {
-    const board = boards.peek(await reopen(id));
-    if (board) return board;
-    throw new Refusal(
-      'unknown_id',
-      `Session ${quote(id)} has no tasks. A snapshot lists those that have.`,
-    );
-  };
-
-  const workspaceOf = async (id: string): Promise<string> =>
-    runtime.engine.workspaceOf(await reopen(id)) ?? '';
-
-  const forget = async (parentId: string, id: number): Promise<Api['act'][1]> => {
-    if (!deleteLesson(ledger.db, await workspaceOf(parentId), id)) {
-      throw new Refusal('unknown_id', `This workspace has no lesson ${id}. Reload the list.`);
-    }
-    ledger.touch();
-    return { ok: true, message: 'Deleted the lesson.' };
-  };
-
+function handlersOf(app: App): Handlers {
+  const snapshot = snapshotsOf(app);
   return {
     snapshot: async ({ parentId, since }) =>
-      snapshot(parentId === undefined ? undefined : await reopen(parentId), since),
-    async task({ parentId, id }) {
-      const draft = boards.draft(await boardOf(parentId));
-      const task = draft.task(id);
-      return detailOf(task, waitOf(draft.board, draft.rules, draft.now, task));
-    },
-    history: async ({ parentId, limit = HISTORY_PAGE, ...query }) =>
-      ledger.history(await reopen(parentId), { limit, ...query }),
-    async lessons({ parentId }) {
-      return {
-        lessons: listLessons(ledger.db, await workspaceOf(parentId)),
-        enabled: settings.config.lessons,
-      };
-    },
-    async act(action) {
-      if (action.action === 'deleteLesson') return forget(action.parentId, action.id);
-      if (action.action === 'switchLessons')
-        return { ok: true, message: await switchLessons(runtime, action.enabled) };
-      const { parentId } = await boardOf(action.parentId);
-      return { ok: true, message: boards.execute(parentId, (draft) => perform(draft, action)) };
-    },
-    listModels: () => runtime.models.catalogue.list(),
-    loadSettings: async () => loadSettings(runtime),
-    saveSettings: async (payload) => ({
-      ok: true,
-      ...(await saveSettings(runtime, payload.settings)),
+      snapshot(parentId === undefined ? undefined : await reopen(app, parentId), since),
+    task: ({ parentId, id }) => taskDetail(app, parentId, id),
+    history: ({ parentId, limit = HISTORY_PAGE, ...query }) =>
+      historyOf(app, parentId, { limit, ...query }),
+    lessons: async ({ parentId }) => ({
+      lessons: await lessonsOf(app, parentId),
+      enabled: app.settings.config.lessons,
     }),
+    act: async (action) => ({ ok: true, message: await act(app, action) }),
+    listModels: () => app.models.catalogue.list(),
+    loadSettings: async () => loadSettings(app),
+    saveSettings: async ({ settings }) => ({ ok: true, ...(await saveSettings(app, settings)) }),
   };
 }
 
-export function createEndpoints(runtime: Runtime): Endpoints {
-  const handlers = handlersOf(runtime);
+export function createEndpoints(app: App): Endpoints {
+  const handlers = handlersOf(app);
   const isEndpoint = (name: string): name is keyof Api => Object.hasOwn(handlers, name);
   const call = <Name extends keyof Api>(name: Name, payload: unknown): Promise<Api[Name][1]> =>
     handlers[name](validate(PAYLOADS[name], payload ?? {}, BAD_PAYLOAD));

@@ -1,63 +1,45 @@
-/** Brings the plugin up on a host that has the services it needs. */
+/** Registers the plugin's parts with the host, each for as long as the plugin is loaded. */
 
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { startRuntime } from '../compose.ts';
-import { Settings } from '../config/settings.ts';
-import { messageOf } from '../core/refusal.ts';
-import { createEndpoints } from '../entry/rpc.ts';
-import { BrokerService } from './broker-service.ts';
-import { catalogueOf } from './catalogue.ts';
-import { Children } from './children.ts';
+import type { Endpoints } from '../contract/rpc.ts';
+import type { SlashCommand } from '../entry/slash.ts';
+import type { Bridge } from './bridge.ts';
 import { registerCommand } from './command.ts';
 import type { Context } from './host-types.ts';
+import type { Routes } from './listeners.ts';
 import { listen } from './listeners.ts';
-import { Members } from './members.ts';
-import { predecessorIn, standInForMyGo } from './my-go.ts';
+import { standInForMyGo } from './my-go.ts';
 import { presetRootIn } from './presets.ts';
-import { chooseGeneration } from './support.ts';
 
-export interface Activation {
-  readonly row: unknown;
+export interface Activation extends Routes {
+  readonly home: string;
   readonly packageRoot: string;
   readonly broker: Parameters<Context['plugin']>[0];
-  readonly warn: (message: string) => void;
+  readonly endpoints: Endpoints;
+  readonly slashCommand: SlashCommand;
 }
 
 /** As the host resolves it. */
-function hostHome(): string {
+export function hostHome(): string {
   const home = process.env.DSH_HOME?.trim() || join(homedir(), '.dsh');
   return resolve(home.replace(/^~(?=$|[\\/])/, homedir()));
 }
 
-export async function activate(
-  ctx: Context,
-  { row, packageRoot, broker, warn }: Activation,
-): Promise<void> {
-  const generation = await chooseGeneration(ctx);
-  const home = hostHome();
-  const settings = new Settings(row, warn);
-  settings.use(await generation.settingsStore(home, () => settings.reload()));
-  const catalogue = catalogueOf(ctx);
-  const runtime = startRuntime({
-    home,
-    packageRoot,
-    settings,
-    catalogue,
-    childCap: generation.childCap,
-    predecessor: predecessorIn(ctx, home),
-    warn,
-  });
+/** A profile may list the plugin twice. The second must not touch the first one's work. */
+export function requireFirstInstance(ctx: Context): void {
+  if (!ctx.get('sisyphus', false)) return;
+  throw new Error('The plugin is loaded twice, and the first goes on. Remove one of its rows.');
+}
 
-  const host = { ctx, generation, runtime };
-  const children = new Children(host);
-  const members = new Members(host, children);
-  const service = new BrokerService(host, members, children);
+export async function activate(bridge: Bridge, activation: Activation): Promise<void> {
+  const { ctx, generation, app } = bridge;
+  const { members, service, home, packageRoot, broker, endpoints, slashCommand } = activation;
   ctx.effect(() => async () => {
-    await runtime.close();
-    members.close();
+    await app.close();
+    await members.close();
   });
-  listen(host, { members, children, service });
+  listen(bridge, activation);
   ctx.provide('sisyphus', service);
 
   /** An optional part that fails takes nothing else with it. */
@@ -67,26 +49,22 @@ export async function activate(
     start: (ctx: Context) => unknown,
   ): void => {
     ctx.inject(services, async (scoped) => {
-      try {
-        await start(scoped);
-      } catch (error) {
-        warn(`${what} is not available: ${messageOf(error)}.`);
-      }
+      await app.warnings.unlessDone(`${what} is not available`, () => start(scoped));
     });
   };
 
-  // Without a roster every agent gets the broker. Whether one will appear is not known this early.
+  // A profile without presets gives every agent the broker. Presets may still appear later.
   const everywhere = ctx.get('agentPresets') ? undefined : ctx.plugin(broker);
   whenPresent(['agentPresets'], 'The Sisyphus preset', async (scoped) => {
     await everywhere?.dispose();
     await generation.installPreset(scoped, presetRootIn(packageRoot), 'sisyphus');
-    standInForMyGo({ ...host, ctx: scoped }, home, presetRootIn(packageRoot));
+    standInForMyGo({ ...bridge, ctx: scoped }, home, presetRootIn(packageRoot));
   });
   whenPresent(['connection', 'webServer'], 'The Orchestration panel', (scoped) =>
-    generation.serve(scoped, createEndpoints(runtime), warn),
+    generation.serve(scoped, endpoints),
   );
   whenPresent(['commands'], 'The /sisyphus command', (scoped) =>
-    registerCommand(scoped, runtime, members),
+    registerCommand(scoped, slashCommand, members),
   );
   await everywhere;
 }

@@ -2,16 +2,16 @@
 
 import type { PromptAssembly } from '@deepseek-ai/dsh-system-prompt';
 import { z } from 'zod';
-import type { Call, Reply, Tool } from '../app/tool.ts';
+import { openCall } from '../app/call.ts';
+import type { Reply, Tool } from '../app/tool.ts';
 import { isRecord, validate } from '../config/validation.ts';
-import { Refusal } from '../core/refusal.ts';
-import { isRefusal } from '../engine/boards.ts';
+import { refOf } from '../core/model/task.ts';
+import { isRefusal, Refusal } from '../core/refusal.ts';
+import type { Bridge } from './bridge.ts';
 import type { Children } from './children.ts';
 import { textBlocks } from './delivery.ts';
-import type { Host } from './host.ts';
 import type { Agent, Context, ToolDefinition, ToolExecution } from './host-types.ts';
 import type { Member, Members } from './members.ts';
-import { vetCommand } from './shell.ts';
 
 declare module '@deepseek-ai/cordis' {
   interface Context {
@@ -53,14 +53,14 @@ function jsonSchemaOf(args: z.ZodType): Record<string, unknown> {
 }
 
 export class BrokerService {
-  readonly #host: Host;
+  readonly #bridge: Bridge;
   readonly #members: Members;
   readonly #children: Children;
   /** Called when tools appear, since agents that are already live may now be ours. */
   onMounted: () => void = () => {};
 
-  constructor(host: Host, members: Members, children: Children) {
-    this.#host = host;
+  constructor(bridge: Bridge, members: Members, children: Children) {
+    this.#bridge = bridge;
     this.#members = members;
     this.#children = children;
   }
@@ -82,7 +82,7 @@ export class BrokerService {
   };
 
   #promptFor(agent: Agent | undefined): string {
-    const { prompts } = this.#host.runtime;
+    const { prompts } = this.#bridge.app;
     if (agent?.session.header.origin !== 'subagent') return prompts.forParent();
     const member = this.#members.known(agent);
     return member?.kind === 'child' && member.task ? prompts.forChild(member.task) : '';
@@ -138,7 +138,7 @@ export class BrokerService {
   }
 
   async #run(tool: Tool, input: unknown, exec: ToolExecution): Promise<Reply> {
-    const { ctx, runtime } = this.#host;
+    const { app } = this.#bridge;
     const member = exec.agent && this.#members.admit(exec.agent);
     const schema = member && tool.args[member.audience];
     const parent =
@@ -150,15 +150,8 @@ export class BrokerService {
       throw new Refusal('wrong_state', 'You are not running a task now. Answer in plain text.');
     }
     const args = validate(schema, input, BAD_ARGUMENTS);
-    await runtime.engine.hold(parent.id);
-    const call: Call = {
-      ...runtime,
-      parent,
-      origin: parent.origin,
-      taskId: run?.task.id,
-      execute: (command) => runtime.boards.execute(parent.id, command),
-      vet: (command) => vetCommand(ctx, parent.agent, command, exec.signal),
-    };
+    const ref = run && refOf(run.task);
+    const call = await openCall(app, { parent, origin: parent.origin, ref, signal: exec.signal });
     try {
       const reply = await tool.run(call, args);
       if (reply.endsTurn && member.kind === 'parent') parent.waits();

@@ -1,5 +1,6 @@
+import type { CatalogueEntry } from '../contract/views.ts';
 import { messageOf, quote } from '../core/refusal.ts';
-import type { Catalogue, CatalogueEntry } from '../engine/ports.ts';
+import type { Catalogue } from '../engine/ports.ts';
 import type { Context } from './host-types.ts';
 
 /** Asks the host each time, so a failed look-up is never remembered. */

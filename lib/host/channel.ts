@@ -3,8 +3,8 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { z } from 'zod';
+import type { Endpoints } from '../contract/rpc.ts';
 import { CHANNEL } from '../contract/rpc.ts';
-import type { Endpoints } from '../entry/rpc.ts';
 import { offers } from './generation.ts';
 import type { Context } from './host-types.ts';
 
@@ -12,17 +12,12 @@ const MOST_BODY_BYTES = 1024 * 1024;
 const LOOPBACK = /^(localhost|127(\.\d{1,3}){3}|\[?::1\]?)(:\d+)?$/i;
 
 /** These hosts have no login, and judge `loopback` by headers, which anyone on the network can set. */
-export function serveOnConnection(
-  ctx: Context,
-  endpoints: Endpoints,
-  warn: (message: string) => void,
-): void {
+export function serveOnConnection(ctx: Context, endpoints: Endpoints): void {
   if (!LOOPBACK.test(ctx.webServer.host)) {
-    warn(
+    throw new Error(
       `The host listens on ${ctx.webServer.host} without authentication, so the Orchestration ` +
         'panel is not served. Bind the web server to 127.0.0.1 to use it.',
     );
-    return;
   }
   ctx.connection.rpc.handle(
     CHANNEL,

@@ -1,8 +1,10 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { asChildId } from '../contract/vocabulary.ts';
-import type { Ending } from '../core/commands/runs.ts';
-import type { Task } from '../core/task.ts';
+import type { Task } from '../core/model/task.ts';
+import { attemptOf } from '../core/model/task.ts';
+import type { Ending } from '../core/stages/work.ts';
 import type { ChildRun, RunObserver } from '../engine/ports.ts';
+import type { Bridge } from './bridge.ts';
 import { Delivery, isNudge, RELAY, textOf, userMessage, withoutNudges } from './delivery.ts';
 import {
   DISPOSED,
@@ -11,7 +13,6 @@ import {
   STOPPED_IN_QUEUE,
   storedEnding,
 } from './endings.ts';
-import type { Host } from './host.ts';
 import type {
   Agent,
   NextStep,
@@ -27,11 +28,11 @@ const STOP_MS = 10_000;
 /** Frozen, because fetch adds a stack to an abort reason, and the log then rejects the turn's end. */
 const STOP_CAUSE = Object.freeze({ kind: 'parent' } as const);
 
-/** The change under a deep review may have written these; its reviewers get the base commit's. */
+/** The change under a deep review may have edited these, so its reviewers are not shown them. */
 const WORKSPACE_SOURCES = ['agent-instructions', 'skill-catalog'];
 
-const admits = ({ purpose }: Task, { source }: UserMessage): boolean =>
-  !(purpose.kind === 'reviewer' && purpose.root && WORKSPACE_SOURCES.includes(source.kind));
+const admits = ({ reviewer }: Task, { source }: UserMessage): boolean =>
+  !(reviewer?.root && WORKSPACE_SOURCES.includes(source.kind));
 
 const jobsStillRun = (ids: readonly string[]): string =>
   `Background jobs end with your turn, and these still run: ${ids.join(', ')}. ` +
@@ -44,7 +45,7 @@ const jobsStillRun = (ids: readonly string[]): string =>
 export class AgentRun implements ChildRun {
   readonly task: Task;
   readonly observer: RunObserver;
-  readonly #host: Host;
+  readonly #bridge: Bridge;
   readonly #outcome = Promise.withResolvers<Ending>();
   /** `queued`: behind a turn of the user's. `over`: any further turn is the user's. */
   #phase: 'queued' | 'working' | 'over' = 'queued';
@@ -59,11 +60,11 @@ export class AgentRun implements ChildRun {
   #said = '';
   #calls = 0;
 
-  constructor(host: Host, task: Task, observer: RunObserver) {
-    this.#host = host;
+  constructor(bridge: Bridge, task: Task, observer: RunObserver) {
+    this.#bridge = bridge;
     this.task = task;
     this.observer = observer;
-    this.#isBriefed = task.childId !== undefined;
+    this.#isBriefed = attemptOf(task).childId !== undefined;
   }
 
   get ended(): Promise<Ending> {
@@ -83,7 +84,7 @@ export class AgentRun implements ChildRun {
   }
 
   bind(agent: Agent): void {
-    this.#child = { agent, delivery: new Delivery(this.#host, agent, this.observer.mailbox) };
+    this.#child = { agent, delivery: new Delivery(this.#bridge, agent, this.observer.inbox) };
     if (!this.#isBriefed) this.#phase = 'working';
   }
 
@@ -104,7 +105,7 @@ export class AgentRun implements ChildRun {
       messages: proposed.messages.filter((message) => admits(this.task, message)),
     };
     this.#carrying = this.#child?.delivery.take(RELAY);
-    // With no letter to take its place the nudge stays, or the turn would be empty.
+    // With no notice to take its place the nudge stays, or the turn would be empty.
     return this.#carrying ? withoutNudges(decision, this.#carrying) : decision;
   }
 
@@ -122,7 +123,7 @@ export class AgentRun implements ChildRun {
     if (this.#isBriefed) {
       delivery.logged(message);
     } else if (this.#carrying ? message.id === this.#carrying.id : message.source.kind === 'user') {
-      // Letters follow the brief, so the last of the two vouches for both.
+      // The notices' message is logged after the brief, so once it is there the brief is too.
       this.#isBriefed = true;
       const messageId = this.#carrying?.id;
       delivery.afterFlush(() => this.observer.briefed(asChildId(agent.id), messageId));
@@ -155,10 +156,10 @@ export class AgentRun implements ChildRun {
   turnStopping(): void {
     const agent = this.#child?.agent;
     if (!agent || this.#hasConcluded || this.#isToldOfJobs) return;
-    const jobs = this.#host.generation.runningJobs(agent);
+    const jobs = this.#bridge.generation.runningJobs(agent);
     if (jobs.length === 0) return;
     this.#isToldOfJobs = true;
-    agent.steer(userMessage(this.#host, jobsStillRun(jobs), RELAY));
+    agent.steer(userMessage(this.#bridge, jobsStillRun(jobs), RELAY));
   }
 
   /** The child has asked for help, or handed in its review. */
@@ -171,7 +172,7 @@ export class AgentRun implements ChildRun {
     const { signal, turn } = this.#step ?? {};
     if (signal?.aborted) this.#ending ??= endingOfAbort(signal.reason);
     const id = this.#child?.agent.id;
-    if (id) this.#settle(() => storedEnding(this.#host.ctx, id, turn, this.#answer));
+    if (id) this.#settle(() => storedEnding(this.#bridge.ctx, id, turn, this.#answer));
   }
 
   disposed(): void {

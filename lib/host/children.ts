@@ -1,10 +1,11 @@
 import { isRecord } from '../config/validation.ts';
-import type { Task } from '../core/task.ts';
+import type { Task } from '../core/model/task.ts';
+import { attemptOf } from '../core/model/task.ts';
 import { head } from '../core/text/excerpt.ts';
 import { type ChildRun, HostBusy, type RunObserver } from '../engine/ports.ts';
+import type { Bridge } from './bridge.ts';
 import { AgentRun } from './child-run.ts';
 import { isNudge, NUDGE, RELAY, textBlocks } from './delivery.ts';
-import type { Host } from './host.ts';
 import type { Agent, SessionId, UserMessage } from './host-types.ts';
 
 const LABEL_CHARACTERS = 60;
@@ -21,13 +22,13 @@ function untilAborted(start: Promise<unknown>, signal: AbortSignal): Promise<unk
 
 /** Starts and resumes children, and knows which run each live child is doing. */
 export class Children {
-  readonly #host: Host;
+  readonly #bridge: Bridge;
   /** Runs whose agent has not shown up yet: new ones by ticket, resumed ones by child id. */
   readonly #expected = new Map<string, AgentRun>();
   readonly #runs = new WeakMap<Agent, AgentRun>();
 
-  constructor(host: Host) {
-    this.#host = host;
+  constructor(bridge: Bridge) {
+    this.#bridge = bridge;
   }
 
   runOf(agent: Agent): AgentRun | undefined {
@@ -40,8 +41,8 @@ export class Children {
     observer: RunObserver,
     signal: AbortSignal,
   ): Promise<ChildRun> {
-    const run = new AgentRun(this.#host, task, observer);
-    const key = task.childId ?? crypto.randomUUID();
+    const run = new AgentRun(this.#bridge, task, observer);
+    const key = attemptOf(task).childId ?? crypto.randomUUID();
     this.#expected.set(key, run);
     try {
       await untilAborted(this.#ask(parent, run, key, signal), signal);
@@ -49,7 +50,7 @@ export class Children {
         throw new Error('the host started a child that the plugin never saw');
       return run;
     } catch (error) {
-      // Only the host's reply is late. Another attempt would do the work twice.
+      // The child is at work, and only the host's reply is late. Starting again would double it.
       if (run.hasBegun) return run;
       run.stop({ kind: 'start_failed', reason: 'The start was given up.' });
       const isFull = isRecord(error) && error.code === 'ACTIVATION_LIMIT_REACHED';
@@ -65,8 +66,8 @@ export class Children {
     key: string,
     signal: AbortSignal,
   ): Promise<unknown> {
-    const { generation } = this.#host;
-    if (task.childId) {
+    const { generation } = this.#bridge;
+    if (attemptOf(task).childId) {
       const source = generation.source(RELAY);
       return generation.resume({
         parent,

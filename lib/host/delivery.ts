@@ -1,8 +1,7 @@
-/** Carries letters into an agent's step, and confirms them once its log is on disk. */
+/** Carries notices into an agent's step, and confirms them once its log is on disk. */
 
-import { messageOf } from '../core/refusal.ts';
-import type { Mailbox } from '../engine/ports.ts';
-import type { Host } from './host.ts';
+import type { Inbox } from '../engine/ports.ts';
+import type { Bridge } from './bridge.ts';
 import type {
   Agent,
   ContentBlock,
@@ -29,7 +28,7 @@ export const textOf = (blocks: readonly ContentBlock[]): string =>
 const newMessageId = (): UserMessage['id'] => crypto.randomUUID() as UserMessage['id'];
 
 export const userMessage = (
-  host: Host,
+  bridge: Bridge,
   text: string,
   source: PluginSource,
   id = newMessageId(),
@@ -37,13 +36,13 @@ export const userMessage = (
   id,
   role: 'user',
   content: textBlocks(text),
-  source: host.generation.source(source),
+  source: bridge.generation.source(source),
 });
 
-/** A nudge only makes the agent take a step. The letters then take its place in that step. */
+/** A nudge only makes the agent take a step. The notices then take its place in that step. */
 export const NUDGE: ContentBlock[] = textBlocks(NUDGE_TEXT);
 
-export const nudge = (host: Host): UserMessage => userMessage(host, NUDGE_TEXT, RELAY);
+export const nudge = (bridge: Bridge): UserMessage => userMessage(bridge, NUDGE_TEXT, RELAY);
 
 /** Newer hosts put a line of their own before it, and replace its source. */
 export const isNudge = ({ source, content }: UserMessage): boolean =>
@@ -58,16 +57,16 @@ export function withoutNudges(decision: PreStepDecision, added?: UserMessage): P
 }
 
 export class Delivery {
-  readonly #host: Host;
+  readonly #bridge: Bridge;
   readonly #agent: Agent;
-  readonly #mailbox: Mailbox;
+  readonly #inbox: Inbox;
   readonly #unrecorded: (() => Promise<void>)[] = [];
   #confirming: Promise<void> = Promise.resolve();
 
-  constructor(host: Host, agent: Agent, mailbox: Mailbox) {
-    this.#host = host;
+  constructor(bridge: Bridge, agent: Agent, inbox: Inbox) {
+    this.#bridge = bridge;
     this.#agent = agent;
-    this.#mailbox = mailbox;
+    this.#inbox = inbox;
   }
 
   /** Has something recorded at the next `checkpoint`, when the log that proves it is on disk. */
@@ -80,42 +79,40 @@ export class Delivery {
    * over. Never rejects: what stays unrecorded is found in the log later.
    */
   checkpoint(): Promise<void> {
-    const { ctx, runtime } = this.#host;
+    const { ctx, app } = this.#bridge;
     const records = this.#unrecorded.splice(0);
     if (records.length === 0) return this.#confirming;
-    this.#confirming = this.#confirming
-      .then(async () => {
+    this.#confirming = this.#confirming.then(() =>
+      app.warnings.unlessDone(`The log of ${this.#agent.id} was not saved`, async () => {
         await ctx.sessions.flush(this.#agent.session);
         for (const record of records) await record();
-      })
-      .catch((error: unknown) =>
-        runtime.warn(`The log of ${this.#agent.id} was not saved: ${messageOf(error)}`),
-      );
+      }),
+    );
     return this.#confirming;
   }
 
   logged({ id }: UserMessage): void {
-    if (this.#mailbox.unconfirmed().includes(id)) this.afterFlush(() => this.#mailbox.confirm(id));
+    if (this.#inbox.unconfirmed().includes(id)) this.afterFlush(() => this.#inbox.confirm(id));
   }
 
   /** After a crash or a rejected step, only the log can tell which offers arrived. */
   async reconcile(): Promise<void> {
     await this.checkpoint();
-    if (this.#mailbox.unconfirmed().length === 0) return;
-    const { events } = await this.#host.ctx.sessionQuery.readSession(this.#agent.id);
-    const unconfirmed = this.#mailbox.unconfirmed();
+    if (this.#inbox.unconfirmed().length === 0) return;
+    const { events } = await this.#bridge.ctx.sessionQuery.readSession(this.#agent.id);
+    const unconfirmed = this.#inbox.unconfirmed();
     const arrived = events.flatMap(({ type, data }) =>
       type === 'user/message' && unconfirmed.includes(data.id) ? [data.id] : [],
     );
     if (arrived.length === 0) return;
-    await this.#host.ctx.sessions.flush(this.#agent.session);
-    for (const id of arrived) await this.#mailbox.confirm(id);
+    await this.#bridge.ctx.sessions.flush(this.#agent.session);
+    for (const id of arrived) await this.#inbox.confirm(id);
   }
 
-  /** Call `reconcile` first, or a letter could be delivered twice. */
+  /** Call `reconcile` first, or a notice could be delivered twice. */
   take(source: PluginSource): UserMessage | undefined {
     const id = newMessageId();
-    const text = this.#mailbox.offer(id);
-    return text ? userMessage(this.#host, text, source, id) : undefined;
+    const text = this.#inbox.offer(id);
+    return text ? userMessage(this.#bridge, text, source, id) : undefined;
   }
 }

@@ -1,8 +1,8 @@
 /** From the host's reasons for ending a turn to the causes of a task. */
 
 import { isRecord } from '../config/validation.ts';
-import type { Ending } from '../core/commands/runs.ts';
 import { messageOf } from '../core/refusal.ts';
+import type { Ending } from '../core/stages/work.ts';
 import type { Context, SessionId, TurnEndReason } from './host-types.ts';
 
 export const DISPOSED: Ending = {

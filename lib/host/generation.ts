@@ -1,5 +1,5 @@
 import type { SettingsStore } from '../config/settings.ts';
-import type { Endpoints } from '../entry/rpc.ts';
+import type { Endpoints } from '../contract/rpc.ts';
 import type {
   Agent,
   AgentOptions,
@@ -42,7 +42,7 @@ export interface Generation {
   /** `ctx` has the preset roster. */
   installPreset(ctx: Context, root: string, id: string): void | Promise<void>;
   /** `ctx` has the web server and its connection. */
-  serve(ctx: Context, endpoints: Endpoints, warn: (message: string) => void): void;
+  serve(ctx: Context, endpoints: Endpoints): void;
   settingsStore(home: string, onChange: () => void): Promise<SettingsStore>;
 }
 

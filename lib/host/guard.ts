@@ -1,12 +1,12 @@
-/** The second line behind hiding: why a tool call must not run. */
+/** Why a tool call must not run. Hiding a tool does not stop a model from calling it. */
 
 import { isRecord } from '../config/validation.ts';
+import type { Task } from '../core/model/task.ts';
 import { quote } from '../core/refusal.ts';
-import type { Task } from '../core/task.ts';
 import { deniedPattern } from '../workspace/denied-commands.ts';
 import { isAllowed } from '../workspace/paths.ts';
+import type { Bridge } from './bridge.ts';
 import type { Children } from './children.ts';
-import type { Host } from './host.ts';
 import type { ToolExecution } from './host-types.ts';
 import type { Members } from './members.ts';
 import { SHELL_TOOLS } from './shell.ts';
@@ -26,9 +26,13 @@ const isFileWrite = (exec: ToolExecution): boolean =>
   exec.name === 'edit' ||
   (exec.name === 'str_replace_editor' && argument(exec, 'command') !== 'view');
 
+/** Any tool may write, unless it is known not to: other plugins add tools of their own. */
+export const mayWrite = ({ name }: ToolExecution, members: Members): boolean =>
+  !READING_TOOLS.includes(name) && !members.toolNamed(name);
+
 function outOfScope(
   exec: ToolExecution,
-  { writes, purpose }: Task,
+  { writes, reviewer }: Task,
   workspace: string,
 ): string | undefined {
   const path = pathOf(exec) ?? '.';
@@ -38,7 +42,7 @@ function outOfScope(
       'If it must change, call need_help with intent replan.'
     );
   }
-  const root = purpose.kind === 'reviewer' ? purpose.root : undefined;
+  const root = reviewer?.root;
   if (root && READING_TOOLS.includes(exec.name) && !isAllowed(root, ['.'], path, workspace)) {
     return `The reviewed version is in ${root}. Give an absolute path within it.`;
   }
@@ -54,7 +58,7 @@ function deniedCommand(exec: ToolExecution, patterns: readonly string[]): string
 }
 
 export function guard(
-  host: Host,
+  bridge: Bridge,
   members: Members,
   children: Children,
   exec: ToolExecution,
@@ -78,6 +82,6 @@ export function guard(
     members.parent(member.parentId)?.workspace ?? exec.agent.session.header.cwd ?? process.cwd();
   return (
     (member.task && outOfScope(exec, member.task, workspace)) ??
-    deniedCommand(exec, host.runtime.settings.config.deniedCommands)
+    deniedCommand(exec, bridge.app.settings.config.deniedCommands)
   );
 }

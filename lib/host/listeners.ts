@@ -1,18 +1,18 @@
 /** Routes the host's events to the parent or the run that they concern. */
 
 import { asParentId } from '../contract/vocabulary.ts';
+import type { Bridge } from './bridge.ts';
 import type { BrokerService } from './broker-service.ts';
 import type { AgentRun } from './child-run.ts';
 import type { Children } from './children.ts';
 import { isNudge, NO_STEP, withoutNudges } from './delivery.ts';
-import { guard } from './guard.ts';
-import type { Host } from './host.ts';
+import { guard, mayWrite } from './guard.ts';
 import type { Agent, LlmCallConfig } from './host-types.ts';
 import type { Members } from './members.ts';
 import type { ParentAgent } from './parent-agent.ts';
 import { isDryRun } from './shell.ts';
 
-interface Routes {
+export interface Routes {
   readonly members: Members;
   readonly children: Children;
   readonly service: BrokerService;
@@ -28,12 +28,12 @@ function workingRunOf(children: Children, agent: Agent | undefined): AgentRun | 
   return run?.isWorking ? run : undefined;
 }
 
-function listenToLifecycle({ ctx, runtime }: Host, { members, children, service }: Routes): void {
+function listenToLifecycle({ ctx, app }: Bridge, { members, children, service }: Routes): void {
   // A session with a board has run before, so its preset is fixed. Any other waits for its first turn.
   const admitIfFixed = (agent: Agent): void => {
     const isChild = agent.session.header.origin === 'subagent';
     if (!members.hasBroker(agent)) return;
-    if (isChild || agent.status === 'running' || runtime.ledger.knows(asParentId(agent.id)))
+    if (isChild || agent.status === 'running' || app.ledger.knows(asParentId(agent.id)))
       members.admit(agent);
   };
   service.onMounted = () => ctx.agents.list().forEach(admitIfFixed);
@@ -55,7 +55,6 @@ function listenToLifecycle({ ctx, runtime }: Host, { members, children, service 
     children.runOf(agent)?.disposed();
     members.dismiss(agent);
   });
-  ctx.on('subagent/end', ({ id }) => members.settlements.ended(id));
   ctx.on('agent/inbox/inserted', ({ agent, message }) => {
     children.inserted(agent, message);
     parentOf(members, agent)?.waker.inboxChanged();
@@ -68,7 +67,7 @@ function listenToLifecycle({ ctx, runtime }: Host, { members, children, service 
   });
 }
 
-function listenToSteps({ ctx }: Host, { members, children, service }: Routes): void {
+function listenToSteps({ ctx }: Bridge, { members, children, service }: Routes): void {
   // Outermost, so that what other listeners add cannot turn a dropped step into a request.
   ctx.on(
     'agent/pre-step',
@@ -94,8 +93,8 @@ function listenToSteps({ ctx }: Host, { members, children, service }: Routes): v
   });
 }
 
-function listenToRequests({ ctx }: Host, { members, children }: Routes): void {
-  // So no model ever sees a brief or a letter that the ledger does not know to be delivered.
+function listenToRequests({ ctx }: Bridge, { members, children }: Routes): void {
+  // Delivery is recorded before each request, so no model sees a notice that could be sent again.
   ctx.on('llm/stream', async function* ({ sessionId }, next) {
     const agent = sessionId && ctx.agents.get(sessionId);
     if (agent) await (children.runOf(agent) ?? parentOf(members, agent))?.checkpoint();
@@ -128,12 +127,12 @@ function listenToRequests({ ctx }: Host, { members, children }: Routes): void {
   });
 }
 
-function listenToTools(host: Host, { members, children }: Routes): void {
-  const { ctx } = host;
-  ctx.tools.guard((exec) => guard(host, members, children, exec));
+function listenToTools(bridge: Bridge, { members, children }: Routes): void {
+  const { ctx } = bridge;
+  ctx.tools.guard((exec) => guard(bridge, members, children, exec));
   ctx.on('tools/pre-execute', async (exec, next) => {
     if (members.toolNamed(exec.name)) parentOf(members, exec.agent)?.calls.join(exec);
-    await workingRunOf(children, exec.agent)?.observer.ready;
+    await workingRunOf(children, exec.agent)?.observer.beforeTool(mayWrite(exec, members));
     if (exec.agent) members.confine(exec.agent);
     return next();
   });
@@ -142,7 +141,7 @@ function listenToTools(host: Host, { members, children }: Routes): void {
   });
 }
 
-export function listen(host: Host, routes: Routes): void {
+export function listen(bridge: Bridge, routes: Routes): void {
   for (const part of [listenToLifecycle, listenToSteps, listenToRequests, listenToTools])
-    part(host, routes);
+    part(bridge, routes);
 }

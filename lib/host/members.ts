@@ -3,12 +3,13 @@
 import type { SandboxMode } from '@deepseek-ai/dsh-sandbox';
 import { type Audience, audienceOf, type Tool } from '../app/tool.ts';
 import { asParentId, keyOf, type ParentId } from '../contract/vocabulary.ts';
-import type { Task } from '../core/task.ts';
+import type { Task } from '../core/model/task.ts';
+import type { Bridge } from './bridge.ts';
 import type { Children } from './children.ts';
-import type { Host } from './host.ts';
 import type { Agent, ToolDefinition } from './host-types.ts';
 import { ParentAgent } from './parent-agent.ts';
-import { Settlements } from './settlements.ts';
+import type { Undo } from './patches/method.ts';
+import { Settlements } from './patches/settlements.ts';
 
 export type Member = { readonly audience: Audience } & (
   | { readonly kind: 'parent'; readonly parent: ParentAgent }
@@ -27,16 +28,17 @@ const WRITING_TOOLS = /^(write|edit)$/;
 export class Members {
   /** The broker's tools, by the definitions under which the host knows them. */
   readonly tools = new Map<ToolDefinition, Tool>();
-  readonly settlements = new Settlements();
-  readonly #host: Host;
+  readonly #settlements: Settlements;
+  readonly #bridge: Bridge;
   readonly #children: Children;
   readonly #members = new WeakMap<Agent, Member>();
-  readonly #undo = new Map<Agent, () => void>();
+  readonly #undo = new Map<Agent, Undo[]>();
   readonly #parents = new Map<ParentId, ParentAgent>();
 
-  constructor(host: Host, children: Children) {
-    this.#host = host;
+  constructor(bridge: Bridge, children: Children) {
+    this.#bridge = bridge;
     this.#children = children;
+    this.#settlements = new Settlements(bridge.ctx);
   }
 
   known(agent: Agent | undefined): Member | undefined {
@@ -53,7 +55,7 @@ export class Members {
 
   /** Other plugins use the same tool names, so the definition itself must be the broker's. */
   hasBroker(agent: Agent): boolean {
-    const definition = this.#host.ctx.tools.get('go_work', agent);
+    const definition = this.#bridge.ctx.tools.get('go_work', agent);
     return definition !== undefined && this.tools.has(definition);
   }
 
@@ -65,19 +67,21 @@ export class Members {
     const member =
       agent.session.header.origin === 'subagent' ? this.#child(agent) : this.#parent(agent);
     this.#members.set(agent, member);
-    this.#undo.set(agent, this.#restrict(agent, member));
+    const undos = [this.#restrict(agent, member)];
+    this.#undo.set(agent, undos);
     if (member.kind === 'parent') {
-      this.settlements.silence(agent);
+      undos.push(this.#settlements.silence(agent));
       void member.parent.catchUp();
-    } else if (member.task) this.settlements.expect(agent.id);
+    } else if (member.task) this.#settlements.expect(agent.id);
     this.confine(agent);
     return member;
   }
 
   #parent(agent: Agent): Member {
-    const parent = new ParentAgent(this.#host, this.#children, agent);
+    const parent = new ParentAgent(this.#bridge, this.#children, agent);
+    this.#parents.get(parent.id)?.waker.close();
     this.#parents.set(parent.id, parent);
-    this.#host.runtime.engine.attach(parent);
+    this.#bridge.app.engine.attach(parent);
     return { kind: 'parent', audience: 'parent', parent };
   }
 
@@ -85,7 +89,7 @@ export class Members {
     const parentId = asParentId(agent.session.header.parentSession ?? '');
     const task =
       this.#children.runOf(agent)?.task ??
-      this.#host.runtime.ledger.recall(parentId, keyOf(agent.id));
+      this.#bridge.app.ledger.recall(parentId, keyOf(agent.id));
     return { kind: 'child', audience: task ? audienceOf(task) : 'worker', parentId, task };
   }
 
@@ -95,14 +99,14 @@ export class Members {
     if (own) return !own.args[member.audience];
     if (HIDDEN_FROM_ALL.test(name)) return true;
     if (member.kind === 'parent') return HIDDEN_FROM_PARENT.test(name);
-    const { purpose, access } = member.task ?? {};
-    if (purpose?.kind === 'reviewer' && purpose.tools) return !purpose.tools.includes(name);
+    const { reviewer, access } = member.task ?? {};
+    if (reviewer?.tools) return !reviewer.tools.includes(name);
     return HIDDEN_FROM_CHILD.test(name) || (access === 'read' && WRITING_TOOLS.test(name));
   }
 
   /** The host refuses a restriction that names a tool which it lacks, or one of the agent's own. */
   #restrict(agent: Agent, member: Member): () => void {
-    const deny = this.#host.ctx.tools
+    const deny = this.#bridge.ctx.tools
       .schemas(agent)
       .map(({ name }) => name)
       .filter((name) => name !== 'report' && name !== 'run_code' && this.hides(member, name));
@@ -113,7 +117,7 @@ export class Members {
   confine(agent: Agent): void {
     const member = this.#members.get(agent);
     if (member?.kind !== 'child' || !member.task) return;
-    const { sandboxPolicy } = this.#host.ctx;
+    const { sandboxPolicy } = this.#bridge.ctx;
     const modeOf = ({ session }: Agent): SandboxMode => sandboxPolicy.resolve({ session }).mode;
     const parent = this.#parents.get(member.parentId)?.agent;
     const mode = member.task.access === 'read' ? 'read-only' : modeOf(parent ?? agent);
@@ -124,15 +128,16 @@ export class Members {
   dismiss(agent: Agent): void {
     const member = this.#members.get(agent);
     this.#members.delete(agent);
-    this.#undo.get(agent)?.();
+    for (const undo of this.#undo.get(agent) ?? []) undo();
     this.#undo.delete(agent);
     if (member?.kind !== 'parent' || this.#parents.get(member.parent.id) !== member.parent) return;
     this.#parents.delete(member.parent.id);
     member.parent.waker.close();
-    this.#host.runtime.engine.detach(member.parent.id);
+    this.#bridge.app.engine.detach(member.parent.id);
   }
 
-  close(): void {
+  async close(): Promise<void> {
+    await this.#settlements.drain();
     for (const agent of [...this.#undo.keys()]) this.dismiss(agent);
   }
 }

@@ -3,10 +3,9 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { stringify } from 'yaml';
-import { messageOf } from '../core/refusal.ts';
 import type { Predecessor } from '../import/my-go/importer.ts';
 import { privateDirectory } from '../store/database.ts';
-import type { Host } from './host.ts';
+import type { Bridge } from './bridge.ts';
 import type { Context } from './host-types.ts';
 import { legacySection } from './settings-stores.ts';
 
@@ -37,7 +36,7 @@ export const predecessorIn = (ctx: Context, home: string): Predecessor => ({
  * takes its id. `ctx` has the preset roster.
  */
 export function standInForMyGo(
-  { ctx, generation, runtime }: Host,
+  { ctx, generation, app }: Bridge,
   home: string,
   ownRoot: string,
 ): void {
@@ -47,14 +46,12 @@ export function standInForMyGo(
     await ctx.get('loader')?.await();
     if (ctx.fiber.uid === null) return;
     if ((await ctx.agentPresets.list()).some(({ id }) => id === MY_GO)) return;
-    const root = join(runtime.dataDirectory, 'presets');
+    const root = join(app.dataDirectory, 'presets');
     const write = (name: string, text: string): void =>
       writeFileSync(join(privateDirectory(join(root, MY_GO)), name), text, { mode: 0o600 });
     write('preset.yml', stringify(STAND_IN));
     write(COMPOSITION, readFileSync(join(ownRoot, 'sisyphus', COMPOSITION), 'utf8'));
     await generation.installPreset(ctx, root, MY_GO);
   };
-  install().catch((error: unknown) =>
-    runtime.warn(`Sessions that began in dsh-my-go will not open: ${messageOf(error)}`),
-  );
+  void app.warnings.unlessDone('Sessions that began in dsh-my-go will not open', install);
 }

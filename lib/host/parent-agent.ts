@@ -1,12 +1,12 @@
 import { existsSync, realpathSync } from 'node:fs';
+import type { Origin } from '../app/call.ts';
+import { userReturned, userStoppedParent } from '../app/user.ts';
 import { isRecord } from '../config/validation.ts';
 import { asParentId, type ParentId } from '../contract/vocabulary.ts';
-import type { Origin } from '../core/commands/dispatch.ts';
-import { userReturned, userStoppedParent } from '../core/commands/user.ts';
-import { messageOf } from '../core/refusal.ts';
-import type { Task } from '../core/task.ts';
-import { mailboxOf } from '../engine/inbox.ts';
+import type { Task } from '../core/model/task.ts';
+import { inboxOf } from '../engine/inbox.ts';
 import type { ChildRun, CommandResult, LiveParent, Model, RunObserver } from '../engine/ports.ts';
+import type { Bridge } from './bridge.ts';
 import { CallOrder } from './call-order.ts';
 import type { Children } from './children.ts';
 import {
@@ -17,7 +17,6 @@ import {
   userMessage,
   withoutNudges,
 } from './delivery.ts';
-import type { Host } from './host.ts';
 import type {
   Agent,
   NextStep,
@@ -27,7 +26,7 @@ import type {
   ToolExecution,
   ToolExecutionResult,
 } from './host-types.ts';
-import { runCommand } from './shell.ts';
+import { runCommand, vetCommand } from './shell.ts';
 import { Waker } from './waker.ts';
 
 const NEWS = noticeSource('Task updates');
@@ -37,14 +36,14 @@ const REFUSED = 'A call in that step was refused, so your turn goes on.';
 const STEPS_AT_LIMIT = 2;
 
 interface StepState {
-  readonly batch: string;
+  readonly plan: string;
   waits: boolean;
   hadError: boolean;
   hitLimit: boolean;
 }
 
 const newStep = (): StepState => ({
-  batch: crypto.randomUUID(),
+  plan: crypto.randomUUID(),
   waits: false,
   hadError: false,
   hitLimit: false,
@@ -57,26 +56,26 @@ export class ParentAgent implements LiveParent {
   readonly agent: Agent;
   readonly waker: Waker;
   readonly calls = new CallOrder();
-  readonly #host: Host;
+  readonly #bridge: Bridge;
   readonly #children: Children;
   readonly #delivery: Delivery;
   #step = newStep();
   #stepsAtLimit = 0;
   #turnSignal?: AbortSignal;
 
-  constructor(host: Host, children: Children, agent: Agent) {
+  constructor(bridge: Bridge, children: Children, agent: Agent) {
     const cwd = agent.session.header.cwd ?? process.cwd();
     this.id = asParentId(agent.id);
     this.workspace = existsSync(cwd) ? realpathSync(cwd) : cwd;
     this.agent = agent;
-    this.#host = host;
+    this.#bridge = bridge;
     this.#children = children;
-    this.#delivery = new Delivery(host, agent, mailboxOf(host.runtime.boards, this.id, undefined));
-    this.waker = new Waker(host, agent);
+    this.#delivery = new Delivery(bridge, agent, inboxOf(bridge.app.boards, this.id, undefined));
+    this.waker = new Waker(bridge, agent);
   }
 
   get origin(): Origin {
-    return { batch: this.#step.batch, workspace: this.workspace };
+    return { plan: this.#step.plan, workspace: this.workspace };
   }
 
   model(): Model {
@@ -95,7 +94,7 @@ export class ParentAgent implements LiveParent {
   }
 
   runCommand(command: string, seconds: number, signal: AbortSignal): Promise<CommandResult> {
-    return runCommand(this.#host, this.agent, {
+    return runCommand(this.#bridge, this.agent, {
       command,
       workdir: this.workspace,
       timeoutMs: seconds * 1000,
@@ -103,38 +102,40 @@ export class ParentAgent implements LiveParent {
     });
   }
 
+  vetCommand(command: string, signal: AbortSignal): Promise<void> {
+    return vetCommand(this.#bridge.ctx, this.agent, command, signal);
+  }
+
   changed(): void {
     this.waker.check();
   }
 
   /** Trouble with the ledger must not cost the user their turn; the tools will name it. */
-  async #tolerating<Result>(work: () => Result | Promise<Result>): Promise<Result | undefined> {
-    try {
-      return await work();
-    } catch (error) {
-      this.#host.runtime.warn(messageOf(error));
-      return undefined;
-    }
+  #tolerating<Result>(
+    what: string,
+    work: () => Result | Promise<Result>,
+  ): Promise<Result | undefined> {
+    return this.#bridge.app.warnings.unlessDone(`Session ${this.id} could not ${what}`, work);
   }
 
   /** Takes over the board, and settles any notice that a crash left in doubt. */
   async catchUp(): Promise<boolean> {
-    const caughtUp = await this.#tolerating(async () => {
-      await this.#host.runtime.engine.hold(this.id);
+    if (!(await this.#bridge.app.engine.tryToHold(this.id))) return false;
+    const isSettled = await this.#tolerating('read its log', async () => {
       await this.#delivery.reconcile();
       return true;
     });
-    return caughtUp ?? false;
+    return isSettled ?? false;
   }
 
   #aborted(cause: unknown): void {
-    const { boards } = this.#host.runtime;
+    const { boards } = this.#bridge.app;
     if (isRecord(cause) && cause.kind === 'user' && boards.held(this.id))
       void boards.report(this.id, userStoppedParent);
   }
 
   async preStep({ messages, step, signal }: Step, next: NextStep): Promise<PreStepDecision> {
-    const { boards, settings, roles } = this.#host.runtime;
+    const { boards, settings, roles } = this.#bridge.app;
     if (signal !== this.#turnSignal) {
       signal.addEventListener('abort', () => this.#aborted(signal.reason));
     }
@@ -145,10 +146,13 @@ export class ParentAgent implements LiveParent {
     if (messages.some(({ source }) => source.kind === 'user')) {
       settings.reload();
       roles.reload();
-      if (isCaughtUp) await this.#tolerating(() => boards.execute(this.id, userReturned));
+      if (isCaughtUp)
+        await this.#tolerating('record your message', () => boards.execute(this.id, userReturned));
     } else if (this.#stepsAtLimit >= STEPS_AT_LIMIT) {
-      this.#host.runtime.warn(
+      this.#bridge.app.warnings.raise(
+        `dispatches ${this.id}`,
         `Session ${this.id} kept dispatching past maxDispatches, so its turn was ended.`,
+        () => (boards.held(this.id)?.head.dispatches ?? 0) >= settings.config.maxDispatches,
       );
       return { kind: 'reject' };
     }
@@ -156,7 +160,9 @@ export class ParentAgent implements LiveParent {
     if (isOnlyNudged) await this.waker.beforeNudgedStep(signal);
     const decision = await next();
     if (decision.kind === 'reject') return decision;
-    const news = isCaughtUp ? await this.#tolerating(() => this.#delivery.take(NEWS)) : undefined;
+    const news = isCaughtUp
+      ? await this.#tolerating('deliver its notices', () => this.#delivery.take(NEWS))
+      : undefined;
     if (news || !isOnlyNudged) return withoutNudges(decision, news);
     this.waker.turnCutShort();
     return NO_STEP;
@@ -190,7 +196,7 @@ export class ParentAgent implements LiveParent {
 
   async turnStopping(signal: AbortSignal): Promise<void> {
     if (this.#step.waits && this.#step.hadError) {
-      this.agent.steer(userMessage(this.#host, REFUSED, noticeSource('A call was refused')));
+      this.agent.steer(userMessage(this.#bridge, REFUSED, noticeSource('A call was refused')));
     } else await this.waker.beforeIdle(signal);
   }
 }

@@ -1,4 +1,4 @@
-/** The two ways in which hosts take a preset. Neither writes to the user's home. */
+/** Gives newer hosts the preset, without writing to the user's home. */
 
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -8,16 +8,6 @@ import type { Context } from './host-types.ts';
 
 /** The build lays the preset out under this folder as a roster expects it. */
 export const presetRootIn = (packageRoot: string): string => join(packageRoot, 'dist', 'presets');
-
-export function addPresetRoot(ctx: Context, path: string): void {
-  // The launcher overwrites roots that a patch sets, so the live list is the only way in.
-  const roots = ctx.agentPresets.roots as Context['agentPresets']['roots'][number][];
-  const root = { path, trust: 'system' } as const;
-  ctx.effect(() => {
-    roots.push(root);
-    return () => void roots.splice(roots.indexOf(root), 1);
-  });
-}
 
 interface Registry {
   register(definition: object): Promise<() => Promise<void>>;

@@ -1,13 +1,13 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { asParentId } from '../contract/vocabulary.ts';
-import type { Board } from '../core/board.ts';
-import { isParentDue } from '../core/letters.ts';
+import { isParentDue } from '../core/inbox.ts';
+import type { Board } from '../core/model/board.ts';
 import { advancing } from '../core/schedule.ts';
 import { lines } from '../core/text/excerpt.ts';
 import { taskLine } from '../core/text/status.ts';
 import { boardView } from '../core/views.ts';
+import type { Bridge } from './bridge.ts';
 import { nudge } from './delivery.ts';
-import type { Host } from './host.ts';
 import type { Agent } from './host-types.ts';
 
 const FIRST_RETRY_MS = 250;
@@ -17,7 +17,7 @@ const ONE_SHOT_RETRIES = 5;
 
 /** Decides when the parent takes a step for its notices. */
 export class Waker {
-  readonly #host: Host;
+  readonly #bridge: Bridge;
   readonly #agent: Agent;
   /** What the last nudge was for. Finding the same again means that the nudge failed. */
   #nudgedFor?: string;
@@ -26,38 +26,40 @@ export class Waker {
   #wasCutShort = false;
   #onChange?: () => void;
 
-  constructor(host: Host, agent: Agent) {
-    this.#host = host;
+  constructor(bridge: Bridge, agent: Agent) {
+    this.#bridge = bridge;
     this.#agent = agent;
   }
 
   /** A profile without a preset roster exits once the parent idles. */
   get #isOneShot(): boolean {
-    return !this.#host.ctx.get('agentPresets');
+    return !this.#bridge.ctx.get('agentPresets');
   }
 
   get #board(): Board | undefined {
-    return this.#host.runtime.boards.held(asParentId(this.#agent.id));
+    return this.#bridge.app.boards.held(asParentId(this.#agent.id));
   }
 
   /** The oldest notice, if a step is due. */
   #due(): string | undefined {
-    const { settings, now } = this.#host.runtime;
+    const { settings, clock } = this.#bridge.app;
     const board = this.#board;
-    return board && isParentDue(board, settings.config, now()) ? board.notices[0]?.id : undefined;
+    return board && isParentDue(board, settings.config, clock.now())
+      ? board.inbox[0]?.id
+      : undefined;
   }
 
   #canAdvance(): boolean {
-    const { settings, now } = this.#host.runtime;
+    const { settings, clock } = this.#bridge.app;
     const board = this.#board;
     if (!board || board.head.muted || settings.problem) return false;
-    return advancing(board, settings.config, now()).length > 0;
+    return advancing(board, settings.config, clock.now()).length > 0;
   }
 
   #nudge(purpose: string): void {
     this.#failures = purpose === this.#nudgedFor ? this.#failures + 1 : 0;
     this.#nudgedFor = purpose;
-    this.#agent.steer(nudge(this.#host));
+    this.#agent.steer(nudge(this.#bridge));
   }
 
   #retryMs(): number {
@@ -94,7 +96,7 @@ export class Waker {
     const waiting = [...inbox.nextTurn, ...inbox.nextStep];
     const isStranded = this.#wasCutShort && waiting.some(({ source }) => source.kind === 'user');
     this.#wasCutShort = false;
-    if (isStranded) this.#agent.steer(nudge(this.#host));
+    if (isStranded) this.#agent.steer(nudge(this.#bridge));
     else if (this.#isOneShot) this.#goOnOrExplain();
     else this.check();
   }
@@ -107,12 +109,13 @@ export class Waker {
       this.#nudge(purpose);
       return;
     }
-    const { settings, now, warn } = this.#host.runtime;
-    const view = this.#board && boardView(this.#board, settings.config, now());
+    const { settings, clock, warnings } = this.#bridge.app;
+    const view = this.#board && boardView(this.#board, settings.config, clock.now());
     const open = view ? [...view.active, ...view.queue].map((task) => `  ${taskLine(task)}`) : [];
     const why = purpose ? "the orchestrator's steps keep failing" : 'nothing can advance';
     const untold = purpose && `  ${view?.undelivered.length} notice(s) undelivered`;
-    if (open.length > 0 || untold) warn(lines(`Stopping, because ${why}:`, ...open, untold));
+    if (open.length > 0 || untold)
+      warnings.raise('stopping', lines(`Stopping, because ${why}:`, ...open, untold));
   }
 
   /** Holds a one-shot run until a step is due, a message arrives, or nothing can advance. */

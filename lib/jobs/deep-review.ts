@@ -1,43 +1,38 @@
 /** Moves a deep review on by one step, whenever none of its reviewers is at work. */
 
-import { addPart, type Part } from '../core/commands/dispatch.ts';
-import { REVIEWER_ROLE } from '../core/commands/gates.ts';
 import { fail } from '../core/commands/outcome.ts';
-import type { Command, Draft } from '../core/draft.ts';
+import { addPart, type Part } from '../core/commands/tasks.ts';
+import type { Command } from '../core/draft.ts';
+import type { ReviewerSetup } from '../core/model/spec.ts';
+import type { Task } from '../core/model/task.ts';
 import { messageOf } from '../core/refusal.ts';
-import { isOpen, type ReviewerPurpose, type Task } from '../core/task.ts';
-import type { Job } from '../engine/job.ts';
-import { finishReview, partsOf, saveMemo } from '../review/commands.ts';
-import { folderOf, makeCopy, removeCopy, sweepCopies } from '../review/copies.ts';
+import { REVIEWER_ROLE } from '../core/stages/review.ts';
+import type { Job, Work } from '../engine/job.ts';
+import { drawUpAgenda } from '../review/agenda.ts';
+import { finishReview, partsOf } from '../review/commands.ts';
+import { COPIES_REMAIN, folderOf, makeCopy, removeCopy, sweepCopies } from '../review/copies.ts';
 import { LEAD, loadBuiltIns } from '../review/definitions.ts';
 import { gap } from '../review/findings.ts';
 import { gather, type Material } from '../review/material.ts';
+import type { Agenda, Memo } from '../review/memo.ts';
+import { memoOf, saveMemo } from '../review/memo.ts';
 import { briefFor, leadPacket, type Place, reviewerPacket } from '../review/packet.ts';
-import { planReview } from '../review/plan.ts';
-import { conclude, type Memo, memoOf, nextStep, type Plan, type Step } from '../review/progress.ts';
+import type { PartState } from '../review/progress.ts';
+import { conclude, nextStep, type Step } from '../review/progress.ts';
 import { writeReport } from '../review/report.ts';
-import { forgetReport, storeReport } from '../review/report-store.ts';
-import { purposeFor } from '../review/routing.ts';
+import { setupFor } from '../review/routing.ts';
 import { pinTask, type Target } from '../review/target.ts';
 import { allowsShell } from '../review/trust.ts';
+import { forgetReport, storeReport } from '../store/reports.ts';
 import type { Shadow } from '../workspace/shadow.ts';
-import { fromRoot } from '../workspace/snapshots.ts';
 import { withUsableEfforts } from './review-efforts.ts';
 
-function report({ boards, parent, task, signal }: Job, command: Command): Promise<void> {
-  return boards.report(parent.id, (draft) => {
-    if (!signal.aborted && isOpen(draft.task(task.id))) command(draft);
-  });
-}
-
 /** A copy that cannot be removed now is left to the next sweep, and costs no report. */
-async function tidy(job: Job): Promise<void> {
-  try {
+function tidy(job: Job): Promise<void> {
+  return job.warnings.unlessDone(COPIES_REMAIN, async () => {
     await removeCopy(folderOf(job.dataDirectory, job.parent.id, job.task.id));
     await sweepCopies(job);
-  } catch (error) {
-    job.warn(`Could not remove the reviewed files: ${messageOf(error)}`);
-  }
+  });
 }
 
 async function openShadow({ snapshots, parent, signal }: Job): Promise<Shadow | undefined> {
@@ -54,10 +49,8 @@ async function prepare(
   const { workspace } = parent;
   const shadow = await openShadow(job);
   if (target.range && !shadow) throw new Error(`${workspace} is no longer in a git repository.`);
-  const { requirements, tags = [] } =
-    task.purpose.kind === 'deep_review' ? task.purpose.request : {};
-  const only = shadow && author && fromRoot(shadow, workspace, author.changed);
-  const subject = { target, requirements, tags, author, only };
+  const { requirements, tags = [] } = task.request ?? {};
+  const subject = { target, requirements, tags, author, workspace };
   const material = await gather(shadow, subject, loadBuiltIns(job.promptsDirectory));
   if (!shadow || !target.range) return { material, place: { root: workspace, files: workspace } };
   const diff = material.changes.map(({ patch }) => patch).join('');
@@ -66,78 +59,89 @@ async function prepare(
 }
 
 /** Saved before anything is copied, so that a restart cannot pair the copy with another tree. */
-async function pin(job: Job, author: Task): Promise<void> {
-  const target = await pinTask(await openShadow(job), author);
-  await report(job, (draft) => saveMemo(draft, job.task.id, { target }));
+async function pin(job: Job, author: Task): Promise<Memo> {
+  const memo = { target: await pinTask(await openShadow(job), author) };
+  await job.record((draft) => saveMemo(draft, job.ref, memo));
+  return memo;
 }
 
-/** Adds the reviewers that the step calls for, or all of them if the review has no plan yet. */
-async function convene(job: Job, memo: Memo, author?: Task, step?: Step): Promise<void> {
-  const { task, parent, settings } = job;
+/** Adds the reviewers that the step calls for, or all of them if the review has no agenda yet. */
+async function convene(job: Job, memo: Memo, author?: Task, step?: Step): Promise<Command> {
+  const { ref, parent, settings } = job;
   const { material, place } = await prepare(job, memo.target, author);
   const hasShell = allowsShell(settings.config.trustedWorkspaces, parent.workspace, memo.target);
-  const { plan, assignments } = await withUsableEfforts(job, planReview(material, hasShell));
+  const { agenda, assignments } = await withUsableEfforts(job, drawUpAgenda(material, hasShell));
   const parts: Part[] = [];
-  const add = (name: string, purpose: ReviewerPurpose, packet: string): void => {
+  const add = (name: string, setup: ReviewerSetup, packet: string): void => {
     parts.push({
-      name,
-      packet,
-      agent: REVIEWER_ROLE,
-      access: 'read',
+      ...{ name, packet, kind: 'reviewer', agent: REVIEWER_ROLE, access: 'read' },
       prompt: briefFor(name),
-      purpose: { ...purpose, root: place.root },
+      reviewer: { ...setup, root: place.root },
     });
   };
   if (step?.kind === 'lead') {
     const { lead } = material.builtIns;
-    const purpose = { ...purposeFor([lead], lead.body, hasShell), leads: step.reported.length };
-    add(LEAD, purpose, leadPacket(material, place, step.reported));
+    const setup = { ...setupFor([lead], lead.body, hasShell), leads: step.reported.length };
+    add(LEAD, setup, leadPacket(material, place, step.reported));
   } else {
-    const due = new Set((step?.kind === 'review' ? step : plan).seats.map(({ name }) => name));
-    for (const { name, purpose, share } of assignments) {
-      if (due.has(name)) add(name, purpose, reviewerPacket(material, place, share));
+    const due = new Set((step?.kind === 'review' ? step : agenda).seats.map(({ name }) => name));
+    for (const { name, setup, share } of assignments) {
+      if (due.has(name)) add(name, setup, reviewerPacket(material, place, share));
     }
   }
   if (parts.length === 0) throw new Error('No reviewer is left to take this on.');
-  await report(job, (draft) => {
-    if (!memo.plan) saveMemo(draft, task.id, { ...memo, plan });
-    for (const part of parts) addPart(draft, task.id, part);
-  });
+  return (draft) => {
+    if (!memo.agenda) saveMemo(draft, ref, { ...memo, agenda });
+    for (const part of parts) addPart(draft, ref.id, part);
+  };
 }
 
-async function finish(job: Job, { target, key }: Memo, plan: Plan, parts: Task[]): Promise<void> {
-  const conclusion = conclude(plan, parts);
-  const written = writeReport(target, plan, conclusion);
+async function finish(
+  job: Job,
+  { target, key }: Memo,
+  agenda: Agenda,
+  parts: readonly PartState[],
+): Promise<Command> {
+  const conclusion = conclude(agenda, parts);
+  const written = writeReport(target, agenda, conclusion);
   await tidy(job);
-  await report(job, (draft) => {
-    // An outage is no answer to keep, and an earlier report may lack what this one found.
+  return (draft) => {
+    // A report with a missing reviewer is not kept. Nor is an earlier one for the same question,
+    // which may lack what this review found.
     if (key && conclusion.isCutShort) forgetReport(job.ledger.db, key);
     else if (key) storeReport(job.ledger.db, key, written, draft.now);
-    finishReview(draft, job.task.id, written);
-  });
+    finishReview(draft, job.ref, written);
+  };
 }
 
-export async function conductDeepReview(job: Job): Promise<void> {
+async function takeStep(job: Job): Promise<Command | undefined> {
   const { task } = job;
   const memo = memoOf(task);
-  const { parts, author } = job.boards.execute(job.parent.id, (draft: Draft) => ({
+  const { parts, author } = job.boards.execute(job.parent.id, (draft) => ({
     parts: partsOf(draft, task),
     author: task.owner && draft.task(task.owner),
   }));
-  const step = memo?.plan && nextStep(memo.plan, parts);
-  if (memo?.plan && step?.kind === 'finish') return finish(job, memo, memo.plan, parts);
+  const step = memo?.agenda && nextStep(memo.agenda, parts);
+  if (memo?.agenda && step?.kind === 'finish') return finish(job, memo, memo.agenda, parts);
   try {
     // The tool pins its target at the call, so only a gate begins without a memo.
-    await (memo ? convene(job, memo, author, step) : pin(job, author ?? task));
+    return await convene(job, memo ?? (await pin(job, author ?? task)), author, step);
   } catch (error) {
-    if (job.signal.aborted) return;
+    if (job.signal.aborted) return undefined;
     const reason = `The change could not be read: ${messageOf(error)}`;
-    if (memo?.plan) {
+    if (memo?.agenda) {
       // What reviewers have found so far is still worth its report.
-      const gaps = [...memo.plan.gaps, gap('git', reason)];
-      return finish(job, memo, { ...memo.plan, gaps }, parts);
+      const gaps = [...memo.agenda.gaps, gap('git', reason)];
+      return finish(job, memo, { ...memo.agenda, gaps }, parts);
     }
     await tidy(job);
-    await report(job, (draft) => fail(draft, task.id, 'start_failed', reason));
+    return (draft) => fail(draft, task.id, 'start_failed', reason);
   }
 }
+
+export const conductReview: Work = async (job) => {
+  const command = await takeStep(job);
+  return (draft) => {
+    if (!job.signal.aborted && draft.taskAt(job.ref)) command?.(draft);
+  };
+};

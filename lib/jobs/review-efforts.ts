@@ -1,20 +1,20 @@
 /** Holds the efforts that project reviewers ask for to those that their models have. */
 
-import { REVIEWER_ROLE } from '../core/commands/gates.ts';
+import type { ReviewerSetup } from '../core/model/spec.ts';
 import { Refusal } from '../core/refusal.ts';
-import type { ReviewerPurpose } from '../core/task.ts';
+import { REVIEWER_ROLE } from '../core/stages/review.ts';
 import type { Job } from '../engine/job.ts';
+import type { Convened } from '../review/agenda.ts';
 import { gap } from '../review/findings.ts';
-import type { Planned } from '../review/plan.ts';
 import { seatLabel } from '../review/routing.ts';
 
 async function problemWith(
   { models, parent }: Job,
-  { effort, ...purpose }: ReviewerPurpose,
+  { effort, ...reviewer }: ReviewerSetup,
 ): Promise<string | undefined> {
   if (!effort) return undefined;
   try {
-    const [model] = await models.chainFor({ agent: REVIEWER_ROLE, purpose }, parent.model(), []);
+    const [model] = await models.chainFor({ agent: REVIEWER_ROLE, reviewer }, parent.model(), []);
     return await models.catalogue.problemWith({ ...model, reasoningEffort: effort });
   } catch (error) {
     // The settings are at fault, which the reviewer's own start will report.
@@ -26,9 +26,9 @@ async function problemWith(
 /** An effort that cannot be had is a gap, but must not keep a built-in reviewer from running. */
 export async function withUsableEfforts(
   job: Job,
-  { plan, assignments }: Planned,
-): Promise<Planned> {
-  const problems = await Promise.all(assignments.map(({ purpose }) => problemWith(job, purpose)));
+  { agenda, assignments }: Convened,
+): Promise<Convened> {
+  const problems = await Promise.all(assignments.map(({ setup }) => problemWith(job, setup)));
   const labelled = new Map(
     assignments.flatMap((seat, index) =>
       problems[index] ? [[seatLabel(seat), problems[index]]] : [],
@@ -41,9 +41,9 @@ export async function withUsableEfforts(
     ),
   );
   return {
-    plan: { ...plan, gaps: [...plan.gaps, ...gaps] },
+    agenda: { ...agenda, gaps: [...agenda.gaps, ...gaps] },
     assignments: assignments.map((seat, index) =>
-      problems[index] ? { ...seat, purpose: { ...seat.purpose, effort: undefined } } : seat,
+      problems[index] ? { ...seat, setup: { ...seat.setup, effort: undefined } } : seat,
     ),
   };
 }

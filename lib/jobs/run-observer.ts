@@ -1,36 +1,41 @@
 import type { ChildId } from '../contract/vocabulary.ts';
-import { charge } from '../core/commands/outcome.ts';
-import { beforeRequest, currentTask, type Ending, type RunRef } from '../core/commands/runs.ts';
+import { allowWriting } from '../core/commands/changes.ts';
+import { charge } from '../core/commands/usage.ts';
 import type { Command } from '../core/draft.ts';
-import { confirm } from '../core/letters.ts';
+import { confirm } from '../core/inbox.ts';
+import type { StageRef } from '../core/model/stage.ts';
+import { addEvidence } from '../core/stages/record.ts';
+import { beforeRequest, type Ending } from '../core/stages/work.ts';
 import { head } from '../core/text/excerpt.ts';
 import { costOf, type Tokens } from '../core/usage.ts';
-import { mailboxOf } from '../engine/inbox.ts';
+import { inboxOf } from '../engine/inbox.ts';
 import type { Job } from '../engine/job.ts';
 import { type Chain, describeFailure } from '../engine/models.ts';
-import type { Mailbox, Model, ModelFailure, RunObserver } from '../engine/ports.ts';
+import type { Inbox, Model, ModelFailure, RunObserver } from '../engine/ports.ts';
 
 const MOST_ERROR_CHARACTERS = 400;
 
 /** Turns what the host sees of one run into commands, and walks down the model chain. */
 export class Observer implements RunObserver {
-  readonly mailbox: Mailbox;
-  readonly ready: Promise<unknown>;
+  readonly inbox: Inbox;
   /** Each model that failed, with its error. */
   readonly errors: string[] = [];
   readonly #job: Job;
-  readonly #ref: RunRef;
+  readonly #ref: StageRef;
+  readonly #ready: Promise<unknown>;
+  #writingAllowed?: Promise<void>;
   #model: Model;
   #untried: readonly Model[];
   #recordedModel?: Model;
   #silentMs = 0;
   #calls = 0;
 
-  constructor(job: Job, ref: RunRef, chain: Chain, ready: Promise<unknown>) {
-    this.mailbox = mailboxOf(job.boards, job.parent.id, ref.id);
-    this.ready = ready;
+  /** The child's tool calls wait for `ready`. */
+  constructor(job: Job, chain: Chain, ready: Promise<unknown>) {
+    this.inbox = inboxOf(job.boards, job.parent.id, job.ref.id);
     this.#job = job;
-    this.#ref = ref;
+    this.#ref = job.ref;
+    this.#ready = ready;
     this.#model = job.models.pick(chain);
     this.#untried = chain.filter((model) => model !== this.#model);
   }
@@ -43,10 +48,18 @@ export class Observer implements RunObserver {
     if (this.#recordedModel === this.#model && !afterError) return;
     this.#recordedModel = this.#model;
     const { model } = this.#model;
-    void this.#report((draft) => {
-      if (!currentTask(draft, this.#ref)) return;
-      draft.emit({ type: 'model_chosen', id: this.#ref.id, model, afterError });
-    });
+    void this.#report((draft) =>
+      addEvidence(draft, this.#ref, 'work', ({ modelErrors = [] }) =>
+        afterError ? { model, modelErrors: [...modelErrors, afterError] } : { model },
+      ),
+    );
+  }
+
+  async beforeTool(mayWrite: boolean): Promise<void> {
+    await this.#ready;
+    if (!mayWrite || this.#job.task.access === 'read') return;
+    this.#writingAllowed ??= this.#report((draft) => allowWriting(draft, this.#ref));
+    await this.#writingAllowed;
   }
 
   briefed(childId: ChildId, messageId?: string): Promise<void> {

@@ -1,19 +1,14 @@
 /** One run of a child: start it, watch it, and report how it ended. */
 
-import { setTimeout as delay } from 'node:timers/promises';
-import { openTask } from '../core/board.ts';
 import { budgetFor, outOfTime, parentBudget } from '../core/budget.ts';
-import {
-  currentTask,
-  type Ending,
-  endRun,
-  type RunRef,
-  recordChanges,
-} from '../core/commands/runs.ts';
+import { openTask } from '../core/model/board.ts';
 import { messageOf } from '../core/refusal.ts';
+import { type Ending, endRun } from '../core/stages/work.ts';
 import { lines } from '../core/text/excerpt.ts';
-import type { Job } from '../engine/job.ts';
+import { every, sleep } from '../engine/clock.ts';
+import type { Job, Work } from '../engine/job.ts';
 import { type ChildRun, HostBusy } from '../engine/ports.ts';
+import { changesSince, markWorkspace } from './run-changes.ts';
 import { Observer } from './run-observer.ts';
 
 const START_BACK_OFF_MS = [250, 1_000];
@@ -25,35 +20,35 @@ const STOPPED: Ending = { kind: 'interrupted', reason: 'The run is no longer wan
 
 async function startOnce(job: Job, observer: Observer): Promise<ChildRun> {
   const seconds = Math.min(START_SECONDS, job.settings.config.stallSeconds);
-  const attempt = new AbortController();
+  const start = new AbortController();
   const giveUp = (): void =>
-    attempt.abort(new Error(`the host did not start it within ${seconds} s`));
-  const timer = setTimeout(giveUp, seconds * 1000);
+    start.abort(new Error(`the host did not start it within ${seconds} s`));
+  const cancelTimer = job.clock.after(seconds * 1000, giveUp);
   job.signal.addEventListener('abort', giveUp);
   try {
     job.signal.throwIfAborted();
-    return await job.parent.runChild(job.task, observer, attempt.signal);
+    return await job.parent.runChild(job.task, observer, start.signal);
   } finally {
-    clearTimeout(timer);
+    cancelTimer();
     job.signal.removeEventListener('abort', giveUp);
   }
 }
 
-/** The task keeps its slot meanwhile, and so its place. */
+/** The task keeps its slot between tries, so that no later task overtakes it. */
 async function startWithRetries(job: Job, observer: Observer): Promise<ChildRun> {
   const pauses = [...START_BACK_OFF_MS];
-  const patientUntil = job.now() + job.settings.config.stallSeconds * 1000;
+  const patientUntil = job.clock.now() + job.settings.config.stallSeconds * 1000;
   for (;;) {
     try {
       return await startOnce(job, observer);
     } catch (error) {
-      const isBusy = error instanceof HostBusy && job.now() < patientUntil;
+      const isBusy = error instanceof HostBusy && job.clock.now() < patientUntil;
       const pause = isBusy ? BUSY_WAIT_MS : pauses.shift();
       if (pause === undefined) {
         const attempts = START_BACK_OFF_MS.length + 1;
         throw new Error(`The child did not start in ${attempts} attempts: ${messageOf(error)}`);
       }
-      await delay(pause, undefined, { signal: job.signal });
+      await sleep(job.clock, pause, { signal: job.signal });
     }
   }
 }
@@ -69,7 +64,7 @@ function overdue(job: Job, observer: Observer): Ending | undefined {
   }
   const board = job.boards.held(job.parent.id);
   const task = board && openTask(board, job.task.id);
-  const reason = task && outOfTime(board, config, task, job.now());
+  const reason = task && outOfTime(board, config, task, job.clock.now());
   return reason ? { kind: 'over_budget', reason } : undefined;
 }
 
@@ -77,12 +72,12 @@ async function watch(job: Job, observer: Observer, run: ChildRun): Promise<Endin
   const stop = (): void => run.stop(STOPPED);
   if (job.signal.aborted) stop();
   job.signal.addEventListener('abort', stop);
-  const timer = setInterval(() => {
+  const stopWatching = every(job.clock, WATCH_MS, () => {
     const ending = overdue(job, observer);
     if (ending) run.stop(ending);
-  }, WATCH_MS);
+  });
   const ending = await run.ended;
-  clearInterval(timer);
+  stopWatching();
   job.signal.removeEventListener('abort', stop);
   return ending;
 }
@@ -96,14 +91,14 @@ async function explainModelError(job: Job, observer: Observer, ending: Ending): 
   return { ...ending, reason: lines(...observer.errors, hint) };
 }
 
-async function runToEnd(job: Job, ref: RunRef, ready: Promise<unknown>): Promise<Ending> {
+async function runToEnd(job: Job, ready: Promise<unknown>): Promise<Ending> {
   const { boards, parent, task, settings } = job;
   try {
     const board = boards.held(parent.id);
     if (!board) return STOPPED;
     const budgets = [budgetFor(board, settings.config, task), parentBudget(board, settings.config)];
     const chain = await job.models.chainFor(task, parent.model(), budgets);
-    const observer = new Observer(job, ref, chain, ready);
+    const observer = new Observer(job, chain, ready);
     const run = await startWithRetries(job, observer);
     return await explainModelError(job, observer, await watch(job, observer, run));
   } catch (error) {
@@ -111,32 +106,14 @@ async function runToEnd(job: Job, ref: RunRef, ready: Promise<unknown>): Promise
   }
 }
 
-/** A mark left by a run that was cut off still stands, so that its changes are not missed. */
-async function markWorkspace(job: Job, ref: RunRef): Promise<string | undefined> {
-  const { task, parent } = job;
-  if (task.access === 'read') return undefined;
-  const mark = task.mark ?? (await job.snapshots.mark(parent.workspace));
-  if (mark && !task.mark) {
-    await job.boards.report(parent.id, (draft) => {
-      if (currentTask(draft, ref)) draft.emit({ type: 'workspace_marked', id: task.id, mark });
-    });
-  }
-  return mark;
-}
-
-export async function childJob(job: Job): Promise<void> {
-  const { task, parent } = job;
-  const ref = { id: task.id, run: task.runs.length };
+export const runChild: Work = async (job) => {
   // Taken while the child's first request is under way; its tools wait for it.
-  const marking = markWorkspace(job, ref);
-  const ending = await runToEnd(job, ref, marking);
+  const marking = markWorkspace(job);
+  const ending = await runToEnd(job, Promise.allSettled([marking]));
   const mark = await marking;
-  const since = async (from: string | undefined): Promise<string[] | undefined> =>
-    from ? job.snapshots.filesSince(parent.workspace, from) : undefined;
-  const files = await since(mark);
-  const sinceBaseline = task.strayed.length > 0 ? await since(task.baseline) : undefined;
-  await job.boards.report(parent.id, (draft) => {
-    if (files) recordChanges(draft, task.id, files, sinceBaseline);
-    endRun(draft, ref, ending);
-  });
-}
+  const recordChanges = mark ? await changesSince(job, mark) : undefined;
+  return (draft) => {
+    recordChanges?.(draft);
+    endRun(draft, job.ref, ending);
+  };
+};

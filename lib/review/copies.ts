@@ -5,7 +5,7 @@ import { existsSync } from 'node:fs';
 import { mkdir, readdir, readFile, realpath, rename, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { asParentId, keyOf, type ParentId, type TaskId } from '../contract/vocabulary.ts';
-import { isOpen } from '../core/task.ts';
+import { isOpen } from '../core/model/task.ts';
 import type { Services } from '../engine/job.ts';
 import { checkOut, type Shadow } from '../workspace/shadow.ts';
 
@@ -15,6 +15,8 @@ export interface Copy {
   readonly files: string;
   readonly diff: string;
 }
+
+export const COPIES_REMAIN = 'Could not remove the reviewed files';
 
 const OWNER_FILE = 'owner';
 

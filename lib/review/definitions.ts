@@ -69,7 +69,7 @@ export function loadBuiltIns(promptsDirectory: string): BuiltIns {
 export function parseProjectReviewer(
   stem: string,
   bytes: Uint8Array,
-  hosts: readonly string[],
+  builtInNames: readonly string[],
 ): ProjectReviewer {
   const { fields, body } = readDocument(bytes);
   const isTrigger = (value: string): boolean =>
@@ -81,10 +81,10 @@ export function parseProjectReviewer(
         .refine((name) => name === keyOf(stem), "it must equal the file's name"),
       ...sharedFields,
       value: text,
-      extends: word(z.enum([STANDALONE, ...hosts])),
+      extends: word(z.enum([STANDALONE, ...builtInNames])),
       trigger: word(z.string().refine(isTrigger, 'expected always or tag:<tag>')),
     })
-    .refine((own) => own.extends !== STANDALONE || ![LEAD, ...hosts].includes(own.name), {
+    .refine((own) => own.extends !== STANDALONE || ![LEAD, ...builtInNames].includes(own.name), {
       path: ['name'],
       message: 'a built-in reviewer has that name',
     });

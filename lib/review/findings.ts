@@ -1,13 +1,13 @@
 /** From what reviewers submit to what the report holds, and the rules that the lead must keep. */
 
+import type { Finding } from '../contract/records.ts';
 import type { FindingKind } from '../contract/vocabulary.ts';
-import type { Finding } from '../core/task.ts';
 import { listed } from '../core/text/excerpt.ts';
 import { LEAD } from './definitions.ts';
 import type { Seat } from './routing.ts';
 
 export interface Sourced extends Finding {
-  /** Each is `host`, `host / extension` or a standalone reviewer. */
+  /** Each is a reviewer's name, or `reviewer / extension`. */
   readonly sources: readonly string[];
   /** A reviewer called it blocking, and the lead did not. */
   readonly wasBlocking?: boolean;
@@ -31,7 +31,7 @@ function withFewHighlights<Item extends Finding>(all: readonly Item[], most: num
 }
 
 /** Names each finding's source, and holds the reviewer to what its seat may say. */
-export function attribute({ host, extensions }: Seat, findings: readonly Finding[]): Sourced[] {
+export function attribute({ reviewer, extensions }: Seat, findings: readonly Finding[]): Sourced[] {
   return withFewHighlights(findings, 1).map(({ kind, location, issue, confidence }) => {
     const mark = /^\[([\w-]+(?: \(.*?\))?)\]:?/.exec(issue);
     const named = mark?.[1]?.toLowerCase();
@@ -41,11 +41,11 @@ export function attribute({ host, extensions }: Seat, findings: readonly Finding
       (extensions.find((label) => label.toLowerCase() === named) ??
         extensions.find((label) => label.startsWith(`${named} (`)));
     return {
-      kind: kind === 'architecture' && host !== 'architecture' ? 'non_blocking' : kind,
+      kind: kind === 'architecture' && reviewer !== 'architecture' ? 'non_blocking' : kind,
       location,
       issue: (extension && issue.slice(mark?.[0].length).trim()) || issue,
       confidence,
-      sources: [extension ? `${host} / ${extension}` : host],
+      sources: [extension ? `${reviewer} / ${extension}` : reviewer],
     };
   });
 }

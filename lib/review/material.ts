@@ -1,9 +1,12 @@
 /** Everything that code gathers about a target. The same target always gives the same material. */
 
-import type { Task } from '../core/task.ts';
+import { unacceptedSpans } from '../core/model/result.ts';
+import type { Task } from '../core/model/task.ts';
+import type { FileChange } from '../workspace/diff.ts';
 import { changesBetween } from '../workspace/diff.ts';
 import { gitText } from '../workspace/git.ts';
 import type { Shadow } from '../workspace/shadow.ts';
+import { changesOf } from '../workspace/snapshots.ts';
 import type { BuiltIns } from './definitions.ts';
 import { NO_RULES, type ProjectRules, readProjectRules } from './project-rules.ts';
 import { type Division, divide } from './shares.ts';
@@ -15,9 +18,9 @@ export interface Subject {
   readonly requirements?: string;
   /** The caller's tags. */
   readonly tags: readonly string[];
-  /** For a gate: the task under review, and its files as the repository names them. */
+  readonly workspace: string;
+  /** The task under review, if the review is its gate. */
   readonly author?: Task;
-  readonly only?: readonly string[];
 }
 
 export interface Material extends Subject, Division {
@@ -36,19 +39,27 @@ async function logOf(shadow: Shadow, { base, head }: Target): Promise<string> {
   return gitText(['log', ...format, `${base}..${head}`, '--'], shadow.options);
 }
 
+async function changesUnderReview(
+  shadow: Shadow | undefined,
+  { target: { range }, author, workspace }: Subject,
+): Promise<FileChange[]> {
+  if (!shadow || !range) return [];
+  return author
+    ? changesOf(shadow, workspace, unacceptedSpans(author), range[1])
+    : changesBetween(shadow.options, range);
+}
+
 export async function gather(
   shadow: Shadow | undefined,
   subject: Subject,
   builtIns: BuiltIns,
 ): Promise<Material> {
-  const { target, only } = subject;
-  const { range, base } = target;
-  const changes = await tagChanges(
-    shadow && range ? await changesBetween(shadow.options, range, only) : [],
-  );
-  const hosts = builtIns.reviewers.map(({ name }) => name);
+  const { target } = subject;
+  const { base } = target;
+  const changes = await tagChanges(await changesUnderReview(shadow, subject));
+  const builtInNames = builtIns.reviewers.map(({ name }) => name);
   const [rules, log] = await Promise.all([
-    shadow && base ? readProjectRules(shadow.options, base, changes, hosts) : NO_RULES,
+    shadow && base ? readProjectRules(shadow.options, base, changes, builtInNames) : NO_RULES,
     shadow ? logOf(shadow, target) : '',
   ]);
   return { ...subject, ...divide(changes), builtIns, changes, rules, log };

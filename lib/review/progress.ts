@@ -1,33 +1,22 @@
 /** Where a review stands and what comes next, told from stored state alone. */
 
-import type { Cause } from '../contract/vocabulary.ts';
+import type { Finding } from '../contract/records.ts';
+import type { Cause, Status, TaskId } from '../contract/vocabulary.ts';
 import { LIMITS, SHOWN } from '../core/limits.ts';
-import type { Task } from '../core/task.ts';
 import { head } from '../core/text/excerpt.ts';
 import { LEAD } from './definitions.ts';
-import { attribute, type Gap, gap, type Sourced, synthesise } from './findings.ts';
+import { attribute, gap, type Sourced, synthesise } from './findings.ts';
+import type { Agenda } from './memo.ts';
 import { type Seat, seatLabel } from './routing.ts';
-import type { Target } from './target.ts';
 
-export interface Plan {
-  readonly tags: readonly string[];
-  readonly seats: readonly Seat[];
-  /** What was and was not put before the reviewers, in sentences. */
-  readonly coverage: readonly string[];
-  readonly gaps: readonly Gap[];
+/** What a review needs to know of one of its reviewers' tasks. */
+export interface PartState {
+  readonly id: TaskId;
+  readonly status: Status;
+  readonly cause?: Cause;
+  readonly reason?: string;
+  readonly findings?: readonly Finding[];
 }
-
-/** Stored in the task's `memo`. It holds no diff: git gives that again from the target. */
-export interface Memo {
-  readonly target: Target;
-  /** Under which the report is stored. A gate's is not. */
-  readonly key?: string;
-  readonly plan?: Plan;
-}
-
-export const memoOf = ({ memo }: Task): Memo | undefined => (memo ? JSON.parse(memo) : undefined);
-
-export type Part = Pick<Task, 'id' | 'status' | 'cause' | 'reason' | 'findings'>;
 
 export type Step =
   | { readonly kind: 'review'; readonly seats: readonly Seat[] }
@@ -45,48 +34,48 @@ const TRANSIENT: readonly (Cause | undefined)[] = [
 /** A bad key or an empty account fails whoever asks next, too. */
 const ACCOUNT_FAULT = /\(HTTP 40[123]\)/;
 
-const attemptsOf = (name: string, parts: readonly Part[]): Part[] =>
+const triesOf = (name: string, parts: readonly PartState[]): PartState[] =>
   parts.filter(({ id }) => id.slice(id.lastIndexOf('#') + 1, id.lastIndexOf('-')) === name);
 
-const finishedOf = (name: string, parts: readonly Part[]): Part | undefined =>
-  attemptsOf(name, parts).find(({ status, findings }) => status === 'done' && findings);
+const finishedOf = (name: string, parts: readonly PartState[]): PartState | undefined =>
+  triesOf(name, parts).find(({ status, findings }) => status === 'done' && findings);
 
-function hasSharedFault(parts: readonly Part[]): boolean {
-  const isFatal = ({ cause, reason = '' }: Part): boolean =>
+function hasSharedFault(parts: readonly PartState[]): boolean {
+  const isFatal = ({ cause, reason = '' }: PartState): boolean =>
     cause === 'over_budget' || (cause === 'model_error' && ACCOUNT_FAULT.test(reason));
   const isOutage = parts.length > 1 && parts.every(({ cause }) => cause === 'model_error');
   return isOutage || parts.some(isFatal);
 }
 
-function isDue(name: string, parts: readonly Part[]): boolean {
-  const [first, second] = attemptsOf(name, parts);
+function isDue(name: string, parts: readonly PartState[]): boolean {
+  const [first, second] = triesOf(name, parts);
   return !first || (!second && TRANSIENT.includes(first.cause) && !hasSharedFault(parts));
 }
 
-const submitted = ({ seats }: Plan, parts: readonly Part[]): Sourced[] =>
+const submitted = ({ seats }: Agenda, parts: readonly PartState[]): Sourced[] =>
   seats.flatMap((seat) => attribute(seat, finishedOf(seat.name, parts)?.findings ?? []));
 
 /** What the lead is given, in the order of its numbers. Gaps are not the lead's to close. */
-export const reportedTo = (plan: Plan, parts: readonly Part[]): Sourced[] =>
-  submitted(plan, parts).filter(({ kind }) => kind !== 'gap');
+export const reportedTo = (agenda: Agenda, parts: readonly PartState[]): Sourced[] =>
+  submitted(agenda, parts).filter(({ kind }) => kind !== 'gap');
 
 const needsLead = (reported: readonly Sourced[]): boolean =>
   reported.some(({ kind }) => kind !== 'highlight');
 
 /** Call only when every part has ended. */
-export function nextStep(plan: Plan, parts: readonly Part[]): Step {
-  const seats = plan.seats.filter(({ name }) => isDue(name, parts));
+export function nextStep(agenda: Agenda, parts: readonly PartState[]): Step {
+  const seats = agenda.seats.filter(({ name }) => isDue(name, parts));
   if (seats.length > 0) return { kind: 'review', seats };
-  const reported = reportedTo(plan, parts);
+  const reported = reportedTo(agenda, parts);
   const canLead = needsLead(reported) && reported.length <= LIMITS.findings && isDue(LEAD, parts);
   return canLead ? { kind: 'lead', reported } : { kind: 'finish' };
 }
 
-function failureOf(name: string, parts: readonly Part[]): string {
-  const attempts = attemptsOf(name, parts);
-  const last = attempts.at(-1);
+function failureOf(name: string, parts: readonly PartState[]): string {
+  const all = triesOf(name, parts);
+  const last = all.at(-1);
   if (!last) return 'it was not started.';
-  const tries = attempts.length > 1 ? `, after ${attempts.length} attempts` : '';
+  const tries = all.length > 1 ? `, after ${all.length} attempts` : '';
   return `${last.cause ?? last.status}${tries}. ${head(last.reason ?? '', SHOWN.preview * 2)}`;
 }
 
@@ -98,16 +87,18 @@ export interface Conclusion {
   readonly isCutShort: boolean;
 }
 
-export function conclude(plan: Plan, parts: readonly Part[]): Conclusion {
-  const reported = reportedTo(plan, parts);
+export function conclude(agenda: Agenda, parts: readonly PartState[]): Conclusion {
+  const reported = reportedTo(agenda, parts);
   const lead = finishedOf(LEAD, parts);
-  const isDivided = plan.seats.some(({ share }) => share > 0);
+  const isDivided = agenda.seats.some(({ share }) => share > 0);
   const labelOf = (seat: Seat): string =>
     seatLabel(seat) + (isDivided ? ` (share ${seat.share + 1})` : '');
-  const finished = plan.seats.filter(({ name }) => finishedOf(name, parts));
-  const gaps = plan.seats
+  const finished = agenda.seats.filter(({ name }) => finishedOf(name, parts));
+  const gaps = agenda.seats
     .filter((seat) => !finished.includes(seat))
-    .map((seat) => gap(labelOf(seat), `Did not finish: ${failureOf(seat.name, parts)}`, seat.host));
+    .map((seat) =>
+      gap(labelOf(seat), `Did not finish: ${failureOf(seat.name, parts)}`, seat.reviewer),
+    );
   if (needsLead(reported) && !lead) {
     const why =
       reported.length > LIMITS.findings
@@ -118,8 +109,8 @@ export function conclude(plan: Plan, parts: readonly Part[]): Conclusion {
   return {
     findings: [
       ...synthesise(reported, lead?.findings),
-      ...plan.gaps,
-      ...submitted(plan, parts).filter(({ kind }) => kind === 'gap'),
+      ...agenda.gaps,
+      ...submitted(agenda, parts).filter(({ kind }) => kind === 'gap'),
       ...gaps,
     ],
     finished: [...finished.map(labelOf), ...(lead ? [LEAD] : [])],

@@ -122,7 +122,7 @@ export async function readProjectRules(
   options: GitOptions,
   base: string,
   changes: readonly TaggedChange[],
-  hosts: readonly string[],
+  builtInNames: readonly string[],
 ): Promise<ProjectRules> {
   const entries = splitZ(await git(['ls-tree', '-r', '-z', base], options));
   const gaps: Gap[] = [];
@@ -138,7 +138,7 @@ export async function readProjectRules(
       if (bytes.length > MOST.reviewerBytes) {
         throw new Error(`It has ${bytes.length} bytes; the limit is ${MOST.reviewerBytes}.`);
       }
-      const reviewer = parseProjectReviewer(file.stem, bytes, hosts);
+      const reviewer = parseProjectReviewer(file.stem, bytes, builtInNames);
       reviewers.push({ ...reviewer, folder: file.folder, changes: own });
     } catch (error) {
       gaps.push(gap(file.path, `This project reviewer did not run: ${messageOf(error)}`));

@@ -1,7 +1,8 @@
 import type { FindingKind, Verdict } from '../contract/vocabulary.ts';
-import { verdictOf } from '../core/commands/gates.ts';
+import { verdictOf } from '../core/stages/review.ts';
 import type { Sourced } from './findings.ts';
-import type { Conclusion, Plan } from './progress.ts';
+import type { Agenda } from './memo.ts';
+import type { Conclusion } from './progress.ts';
 import type { Target } from './target.ts';
 
 export interface Report {
@@ -62,15 +63,15 @@ function headOf({ head, isUncommitted, range }: Target): string | undefined {
   return `uncommitted tree ${range?.[1]}${head ? ` on ${head}` : ''}`;
 }
 
-export function writeReport(target: Target, plan: Plan, conclusion: Conclusion): Report {
+export function writeReport(target: Target, agenda: Agenda, conclusion: Conclusion): Report {
   const { findings, finished } = conclusion;
   const verdict = verdictOf(findings);
   const facts = {
     ...(target.pullRequest && { 'Pull request': target.pullRequest.url }),
     Base: target.base,
     Head: headOf(target),
-    Coverage: plan.coverage.join(' '),
-    Tags: plan.tags.join(', '),
+    Coverage: agenda.coverage.join(' '),
+    Tags: agenda.tags.join(', '),
     'Reviewers that finished': finished.join(', '),
   };
   const text = [

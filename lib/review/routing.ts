@@ -1,7 +1,7 @@
 /** Who reviews which share of the diff, and with what instructions, tools and model. */
 
-import { envelope } from '../core/envelope.ts';
-import type { ReviewerPurpose } from '../core/task.ts';
+import type { ReviewerSetup } from '../core/model/spec.ts';
+import { envelope } from '../core/text/envelope.ts';
 import { type BuiltIn, type Definition, EFFORTS, STANDALONE } from './definitions.ts';
 import type { PlacedReviewer } from './project-rules.ts';
 import type { Share } from './shares.ts';
@@ -9,16 +9,16 @@ import type { TaggedChange } from './tags.ts';
 
 /** One reviewer's job, as far as the report needs to know it. */
 export interface Seat {
-  /** Its parts are `<review>#<name>-<attempt>`. */
+  /** Its parts are `<review>#<name>-<number>`. */
   readonly name: string;
   /** The built-in or standalone reviewer. */
-  readonly host: string;
+  readonly reviewer: string;
   readonly extensions: readonly string[];
   readonly share: number;
 }
 
 export interface Assignment extends Seat {
-  readonly purpose: ReviewerPurpose;
+  readonly setup: ReviewerSetup;
 }
 
 export interface Routing {
@@ -30,20 +30,20 @@ export interface Routing {
   readonly allowsShell: boolean;
 }
 
-export const seatLabel = ({ host, extensions }: Seat): string => [host, ...extensions].join(' / ');
+export const seatLabel = ({ reviewer, extensions }: Seat): string =>
+  [reviewer, ...extensions].join(' / ');
 
 const HOST_TOOLS = { read: ['read'], grep: ['grep'], glob: ['glob'], bash: ['bash', 'pwsh'] };
 
 /** Reviewers that share a child get the most that any of them asks for, within policy. */
-export function purposeFor(
+export function setupFor(
   members: readonly Definition[],
   instructions: string,
   allowsShell: boolean,
-): ReviewerPurpose {
+): ReviewerSetup {
   const asked = new Set(members.flatMap(({ tools }) => tools));
   if (!allowsShell) asked.delete('bash');
   return {
-    kind: 'reviewer',
     instructions,
     tools: [...asked].flatMap((tool) => HOST_TOOLS[tool]),
     tier: members.some(({ reasoning }) => reasoning === 'flagship') ? 'flagship' : 'workhorse',
@@ -84,18 +84,18 @@ function assignmentsFor(routing: Routing, { changes }: Share, share: number): As
   const suffix = routing.shares.length > 1 ? `.${share + 1}` : '';
   const tags = new Set(tagsOf(changes));
 
-  const hosted = builtIns.flatMap((host) => {
-    const extensions = triggered.filter((reviewer) => reviewer.extends === host.name);
-    if (extensions.length === 0 && ![host.name, ...host.tags].some((tag) => tags.has(tag)))
+  const extended = builtIns.flatMap((builtIn) => {
+    const extensions = triggered.filter((reviewer) => reviewer.extends === builtIn.name);
+    if (extensions.length === 0 && ![builtIn.name, ...builtIn.tags].some((tag) => tags.has(tag)))
       return [];
     const added = extensions.map((reviewer) => rulesOf(reviewer, project));
-    const instructions = [host.body, ...(added.length > 0 ? [EXTENSIONS, ...added] : [])];
+    const instructions = [builtIn.body, ...(added.length > 0 ? [EXTENSIONS, ...added] : [])];
     return {
-      name: host.name + suffix,
-      host: host.name,
+      name: builtIn.name + suffix,
+      reviewer: builtIn.name,
       extensions: extensions.map(labelOf),
       share,
-      purpose: purposeFor([host, ...extensions], instructions.join('\n\n'), allowsShell),
+      setup: setupFor([builtIn, ...extensions], instructions.join('\n\n'), allowsShell),
     };
   });
   const alone = triggered
@@ -106,13 +106,13 @@ function assignmentsFor(routing: Routing, { changes }: Share, share: number): As
       const instructions = `${ON_ITS_OWN}\n\n${rulesOf(reviewer, project)}`;
       return {
         name: reviewer.name + place + suffix,
-        host: labelOf(reviewer),
+        reviewer: labelOf(reviewer),
         extensions: [],
         share,
-        purpose: purposeFor([reviewer], instructions, allowsShell),
+        setup: setupFor([reviewer], instructions, allowsShell),
       };
     });
-  return [...hosted, ...alone];
+  return [...extended, ...alone];
 }
 
 export const route = (routing: Routing): Assignment[] =>

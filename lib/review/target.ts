@@ -1,7 +1,10 @@
 /** What is reviewed, pinned to object ids so that later edits and pushes cannot change it. */
 
+import { createHash } from 'node:crypto';
+import type { DeepReviewRequest } from '../contract/records.ts';
+import { unacceptedSpans } from '../core/model/result.ts';
+import type { Task } from '../core/model/task.ts';
 import { quote, Refusal } from '../core/refusal.ts';
-import type { DeepReviewRequest, Task } from '../core/task.ts';
 import { commitOf, gitText } from '../workspace/git.ts';
 import { type Shadow, writeTree } from '../workspace/shadow.ts';
 import { readMark } from '../workspace/snapshots.ts';
@@ -106,17 +109,25 @@ export async function pinRequest(shadow: Shadow, request: DeepReviewRequest): Pr
 }
 
 /** The base is what was checked out before the task began, since its author may have committed. */
-export async function pinTask(
-  shadow: Shadow | undefined,
-  { baseline, access, changed }: Task,
-): Promise<Target> {
+export async function pinTask(shadow: Shadow | undefined, task: Task): Promise<Target> {
   if (!shadow) return {};
   const head = await commitOf('HEAD', { cwd: shadow.root });
-  if (!baseline) return { base: access === 'read' ? head : undefined, head };
-  const { tree, commit } = readMark(baseline);
+  const spans = unacceptedSpans(task);
+  if (!spans[0]) return { base: task.access === 'read' ? head : undefined, head };
+  const { tree, commit } = readMark(spans[0].from);
   // Its work may lie in ignored files, which a copy would lack.
-  if (changed.length === 0) return { base: commit, head };
+  if (spans.every(({ files }) => files.length === 0)) return { base: commit, head };
   const now = await writeTree(shadow);
   const isUncommitted = !head || now !== (await treeOf(shadow, head));
   return { base: commit, head, isUncommitted, range: [tree, now] };
+}
+
+/** The same question about the same change has the same key, so its report can be reused. */
+export function reportKey(
+  root: string,
+  { base, head, range }: Target,
+  { requirements = '', tags = [] }: DeepReviewRequest,
+): string {
+  const question = [root, base, head, range, requirements, [...new Set(tags)].sort()];
+  return createHash('sha256').update(JSON.stringify(question)).digest('hex');
 }

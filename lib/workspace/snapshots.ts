@@ -3,7 +3,9 @@
 import { existsSync } from 'node:fs';
 import { readdir, rm, stat } from 'node:fs/promises';
 import { join, relative, sep } from 'node:path';
-import { messageOf } from '../core/refusal.ts';
+import type { Span } from '../core/model/result.ts';
+import type { Warnings } from '../core/warnings.ts';
+import type { FileChange } from './diff.ts';
 import { changesBetween } from './diff.ts';
 import { commitOf, git, splitZ } from './git.ts';
 import { openShadow, repositoryRoot, type Shadow, writeTree } from './shadow.ts';
@@ -18,10 +20,24 @@ const rebase = (from: string, to: string, file: string): string =>
   relative(to, join(from, file)).split(sep).join('/');
 
 /** From paths in the workspace, which may be a folder inside the repository, to git's. */
-export const fromRoot = (shadow: Shadow, workspace: string, files: readonly string[]): string[] =>
+const fromRoot = (shadow: Shadow, workspace: string, files: readonly string[]): string[] =>
   files.map((file) => rebase(workspace, shadow.root, file));
 
-/** As when a home folder is a repository of dotfiles, and the workspace no part of it. */
+/** What a task's attempts changed, oldest first. A span without an end runs up to the tree `now`. */
+export async function changesOf(
+  shadow: Shadow,
+  workspace: string,
+  spans: readonly Span[],
+  now: string,
+): Promise<FileChange[]> {
+  const each = spans.map(({ from, to = now, files }) => {
+    const trees = [readMark(from).tree, readMark(to).tree] as const;
+    return changesBetween(shadow.options, trees, fromRoot(shadow, workspace, files));
+  });
+  return (await Promise.all(each)).flat();
+}
+
+/** A repository above the workspace may ignore it, as a home folder's repository of dotfiles does. */
 async function isIgnored(root: string, workspace: string): Promise<boolean> {
   if (root === workspace) return false;
   // This command refuses literal pathspecs. The leading `./` keeps a name from being magic.
@@ -47,11 +63,11 @@ async function removeIfIdle(path: string, idleSince: number): Promise<void> {
 
 export class Snapshots {
   readonly #home: string;
-  readonly #warn: (message: string) => void;
+  readonly #warnings: Warnings;
 
-  constructor(home: string, warn: (message: string) => void) {
+  constructor(home: string, warnings: Warnings) {
     this.#home = home;
-    this.#warn = warn;
+    this.#warnings = warnings;
   }
 
   /** Undefined outside a git work tree. */
@@ -62,21 +78,18 @@ export class Snapshots {
   }
 
   /** Tracking is an aid: outside git, or if git fails, the task goes on without it. */
-  async #attempt<Result>(
+  #tracking<Result>(
     workspace: string,
     work: (shadow: Shadow) => Promise<Result>,
   ): Promise<Result | undefined> {
-    try {
+    return this.#warnings.unlessDone(`Changed files in ${workspace} are not recorded`, async () => {
       const shadow = await this.shadow(workspace);
-      return shadow && (await work(shadow));
-    } catch (error) {
-      this.#warn(`Changed files in ${workspace} are not recorded: ${messageOf(error)}`);
-      return undefined;
-    }
+      return shadow && work(shadow);
+    });
   }
 
   mark(workspace: string): Promise<string | undefined> {
-    return this.#attempt(workspace, async (shadow) => {
+    return this.#tracking(workspace, async (shadow) => {
       const ids = await Promise.all([
         writeTree(shadow, workspace),
         commitOf('HEAD', { cwd: shadow.root }),
@@ -85,26 +98,20 @@ export class Snapshots {
     });
   }
 
-  /** Paths relative to the workspace. */
-  filesSince(workspace: string, mark: string): Promise<string[] | undefined> {
-    return this.#attempt(workspace, async (shadow) => {
-      const trees = [readMark(mark).tree, await writeTree(shadow, workspace)];
-      if (trees[0] === trees[1]) return [];
-      return splitZ(await git(['diff-tree', '-r', '-z', '--name-only', ...trees], shadow.options))
+  /** The files that differ between two marks, relative to the workspace. */
+  async filesBetween(workspace: string, from: string, to: string): Promise<string[] | undefined> {
+    const trees = [readMark(from).tree, readMark(to).tree];
+    if (trees[0] === trees[1]) return [];
+    return this.#tracking(workspace, async (shadow) =>
+      splitZ(await git(['diff-tree', '-r', '-z', '--name-only', ...trees], shadow.options))
         .map((file) => rebase(shadow.root, workspace, file))
-        .filter((file) => !file.startsWith('../'));
-    });
+        .filter((file) => !file.startsWith('../')),
+    );
   }
 
-  diffSince(
-    workspace: string,
-    mark: string,
-    files: readonly string[],
-  ): Promise<string | undefined> {
-    return this.#attempt(workspace, async (shadow) => {
-      const trees = [readMark(mark).tree, await writeTree(shadow, workspace)] as const;
-      const only = fromRoot(shadow, workspace, files);
-      const changes = await changesBetween(shadow.options, trees, only);
+  diffOf(workspace: string, spans: readonly Span[]): Promise<string | undefined> {
+    return this.#tracking(workspace, async (shadow) => {
+      const changes = await changesOf(shadow, workspace, spans, await writeTree(shadow, workspace));
       return changes.map(({ patch }) => patch).join('');
     });
   }

@@ -1,10 +1,9 @@
 /** Argument types that take what models really send: any case, padding, blanks, one item for a list. */
 
 import { z } from 'zod';
-import type { Call, Tool } from '../../lib/app/tool.ts';
-import { keyOf, type TaskId } from '../../lib/contract/vocabulary.ts';
+import type { Tool } from '../../lib/app/tool.ts';
+import { keyOf } from '../../lib/contract/vocabulary.ts';
 import { LIMITS } from '../../lib/core/limits.ts';
-import { Refusal } from '../../lib/core/refusal.ts';
 
 /** Lets the arguments' type be inferred from their schemas. */
 export const tool = <Args>(definition: Tool<Args>): Tool<Args> => definition;
@@ -33,8 +32,3 @@ export const optional = <Value>(
   schema: z.ZodType<Value>,
 ): z.ZodOptional<z.ZodType<Value | undefined>> =>
   z.preprocess((value) => (isBlank(value) ? undefined : value), schema.optional()).optional();
-
-export function ownTask({ taskId }: Call): TaskId {
-  if (taskId) return taskId;
-  throw new Refusal('not_allowed', 'Only a child that is running a task can call this.');
-}

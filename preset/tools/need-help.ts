@@ -1,7 +1,8 @@
 import { z } from 'zod';
+import { ownStage } from '../../lib/app/call.ts';
+import { askHelp } from '../../lib/app/help.ts';
 import { INTENTS } from '../../lib/contract/vocabulary.ts';
-import { askHelp } from '../../lib/core/commands/help.ts';
-import { oneOf, ownTask, tool } from './arguments.ts';
+import { oneOf, tool } from './arguments.ts';
 
 export const needHelp = tool({
   name: 'need_help',
@@ -14,10 +15,10 @@ export const needHelp = tool({
     }),
   },
   run(call, { intent, content }) {
-    const help = call.execute((draft) => askHelp(draft, ownTask(call), intent, content));
+    const help = call.execute((draft) => askHelp(draft, ownStage(call).id, intent, content));
     return {
       text: `Sent as ${help.id}. The answer will follow.`,
-      taskId: call.taskId,
+      taskId: call.ref?.id,
       endsTurn: true,
     };
   },

@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { keepLesson, postNote } from '../../lib/core/commands/notes.ts';
+import { keepLesson, postNote } from '../../lib/app/notes.ts';
 import { LIMITS } from '../../lib/core/limits.ts';
-import { isOpen } from '../../lib/core/task.ts';
+import { isOpen } from '../../lib/core/model/task.ts';
 import { id, optional, tool } from './arguments.ts';
 
 const common = z.strictObject({
@@ -21,7 +21,7 @@ export const note = tool<{ text: string; to?: string; keep?: boolean }>({
   run: (call, { text, to, keep }) =>
     call.execute((draft) => {
       if (keep) keepLesson(draft, call.parent.workspace, text);
-      const posted = postNote(draft, call.taskId, text, to);
+      const posted = postNote(draft, call.ref, text, to);
       const hasEnded = posted.to && !isOpen(draft.task(posted.to));
       const caveat = hasEnded
         ? ` ${posted.to} has ended, so it is undelivered unless that task runs again.`

@@ -1,13 +1,11 @@
 import { z } from 'zod';
+import { ownStage } from '../../lib/app/call.ts';
+import type { Opened } from '../../lib/app/review.ts';
+import { reviewDeeply, submitFindings } from '../../lib/app/review.ts';
+import type { Finding } from '../../lib/contract/records.ts';
 import { CONFIDENCES, FINDING_KINDS } from '../../lib/contract/vocabulary.ts';
-import { LIMITS, requireText } from '../../lib/core/limits.ts';
-import { Refusal } from '../../lib/core/refusal.ts';
-import type { Finding } from '../../lib/core/task.ts';
-import { type Opened, openReview, submitFindings } from '../../lib/review/commands.ts';
-import { reportKey, storedReport } from '../../lib/review/report-store.ts';
-import { pinRequest } from '../../lib/review/target.ts';
-import { id, listOf, oneOf, optional, ownTask, tool } from './arguments.ts';
-import { requireReviewers } from './dispatch.ts';
+import { LIMITS } from '../../lib/core/limits.ts';
+import { id, listOf, oneOf, optional, tool } from './arguments.ts';
 
 const finding = z.strictObject({
   kind: oneOf(FINDING_KINDS),
@@ -32,8 +30,8 @@ export const submitReviewTool = tool({
   description: 'Hand in all your findings, or none if there are none. Ends your turn.',
   args: { lead: submission(decidedFinding), reviewer: submission(finding) },
   run(call, { findings }) {
-    call.execute((draft) => submitFindings(draft, ownTask(call), findings));
-    return { text: 'Submitted.', taskId: call.taskId, endsTurn: true };
+    call.execute((draft) => submitFindings(draft, ownStage(call).id, findings));
+    return { text: 'Submitted.', taskId: call.ref?.id, endsTurn: true };
   },
 });
 
@@ -44,7 +42,7 @@ const tag = z
   .max(LIMITS.id)
   .overwrite((name) => name.replace(/^tag:/, '').replace(/[\s_]+/g, '-'));
 
-const OPENED: Readonly<Record<Opened, string>> = {
+const OPENED: Readonly<Record<Opened['how'], string>> = {
   started: 'Its report arrives as a message.',
   stored: 'This was reviewed before, so the stored report follows; again reviews afresh.',
   underWay: 'That same review is already under way.',
@@ -67,22 +65,7 @@ export const deepReview = tool({
     }),
   },
   async run(call, request) {
-    const { workspace } = call.parent;
-    if (request.requirements) requireText('requirements', request.requirements, LIMITS.prompt);
-    await requireReviewers(call, 'deep');
-    const shadow = await call.snapshots.shadow(workspace);
-    if (!shadow) {
-      throw new Refusal(
-        'bad_argument',
-        `${workspace} is not in a git repository. Ask oracle to review the files instead.`,
-      );
-    }
-    const target = await pinRequest(shadow, request);
-    const key = reportKey(shadow.root, target, request);
-    const stored = request.again ? undefined : storedReport(call.ledger.db, key);
-    const { id: taskId, how } = call.execute((draft) =>
-      openReview(draft, call.origin, { request, stored, memo: { target, key } }),
-    );
+    const { id: taskId, how } = await reviewDeeply(call, request);
     return { text: `Accepted ${taskId}. ${OPENED[how]}`, taskId };
   },
 });

@@ -1,9 +1,8 @@
 import { z } from 'zod';
-import { children, overview, taskStatus } from '../../lib/core/text/status.ts';
-import { boardView, waitOf } from '../../lib/core/views.ts';
+import { childrenOf, overviewOf, statusOfTask } from '../../lib/app/status.ts';
 import { id, optional, tool } from './arguments.ts';
 
-const HISTORY = { inStatus: 20, inList: 50 };
+const HISTORY_SHOWN = 20;
 
 const statusArgs = z.strictObject({
   id: optional(id).describe('One task in full'),
@@ -16,16 +15,9 @@ export const orchestrationStatus = tool({
   args: { parent: statusArgs, worker: statusArgs },
   run: (call, args) =>
     call.execute((draft) => {
-      const { board, rules, now } = draft;
-      if (args.id === undefined) {
-        const { tasks } = call.ledger.history(board.parentId, { limit: HISTORY.inStatus });
-        return { text: overview(boardView(board, rules, now), tasks) };
-      }
-      const task = draft.task(args.id);
-      return {
-        text: taskStatus(task, waitOf(board, rules, now, task), args.offset ?? 0),
-        taskId: task.id,
-      };
+      if (args.id === undefined) return { text: overviewOf(call.ledger, draft, HISTORY_SHOWN) };
+      const { id: taskId, text } = statusOfTask(draft, args.id, args.offset ?? 0);
+      return { text, taskId };
     }),
 });
 
@@ -33,10 +25,5 @@ export const listSubagents = tool({
   name: 'list_subagents',
   description: 'List your children with their ids and models.',
   args: { parent: z.strictObject({}) },
-  run: (call) =>
-    call.execute(({ board, rules, now }) => {
-      const { active, queue } = boardView(board, rules, now);
-      const { tasks } = call.ledger.history(board.parentId, { limit: HISTORY.inList });
-      return { text: children([...active, ...queue, ...tasks]) };
-    }),
+  run: (call) => ({ text: call.execute((draft) => childrenOf(call.ledger, draft)) }),
 });

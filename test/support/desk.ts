@@ -2,29 +2,36 @@
 
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
+import type { Admitted } from '../../lib/app/dispatch.ts';
+import { enqueue } from '../../lib/app/dispatch.ts';
+import { submitFindings } from '../../lib/app/review.ts';
 import { asParentId, asTaskId } from '../../lib/contract/vocabulary.ts';
-import { type Board, emptyBoard, openTasks } from '../../lib/core/board.ts';
-import { dispatch } from '../../lib/core/commands/dispatch.ts';
-import { advanceReview, submitReview } from '../../lib/core/commands/gates.ts';
-import { endRun, startRun } from '../../lib/core/commands/runs.ts';
 import { type Command, Draft, type Rules } from '../../lib/core/draft.ts';
-import { confirm, offer } from '../../lib/core/letters.ts';
+import { confirm, offer } from '../../lib/core/inbox.ts';
+import { type Board, emptyBoard, openTasks } from '../../lib/core/model/board.ts';
+import { refOf } from '../../lib/core/model/task.ts';
 import { nextToStart, queue } from '../../lib/core/schedule.ts';
+import { advanceReview } from '../../lib/core/stages/review.ts';
+import { endRun, startRun } from '../../lib/core/stages/work.ts';
+import { Warnings } from '../../lib/core/warnings.ts';
 import { Database } from '../../lib/store/database.ts';
 import { Ledger } from '../../lib/store/ledger.ts';
 import { scratch } from '../../testkit/install.ts';
 
-export const openLedger = (directory = scratch('ledger')) =>
-  new Ledger(new Database(join(directory, 'ledger.db'), assert.fail));
+export function openLedger(directory = scratch('ledger')) {
+  const warnings = new Warnings(assert.fail);
+  return new Ledger(new Database(join(directory, 'ledger.db'), warnings), warnings);
+}
 
-export const ORIGIN = { batch: 'step-1', workspace: '/workspace' };
+export const ORIGIN = { plan: 'step-1', workspace: '/workspace' };
 
-export const order = (more: object = {}) =>
+/** An admitted request. As in `go_work`, `check` and `review` stand beside the other arguments. */
+export const order = ({ check, review = 'none', ...more }: Record<string, unknown> = {}) =>
   ({
     ...{ agent: 'explore', access: 'read', prompt: 'Do it', priority: 'normal' },
-    ...{ purpose: { kind: 'work' }, after: [], review: 'none' },
+    ...{ kind: 'work', after: [], gates: { check, review } },
     ...more,
-  }) as Parameters<typeof dispatch>[2];
+  }) as Admitted;
 
 let parents = 0;
 
@@ -41,7 +48,8 @@ export class Desk {
 
   draft() {
     const recall = (key) => this.ledger.recall(this.board.parentId, key);
-    return new Draft(this.board, { now: this.now, rules: this.rules, recall });
+    const recallPlan = (id) => this.ledger.recallPlan(this.board.parentId, id);
+    return new Draft(this.board, { now: this.now, rules: this.rules, recall, recallPlan });
   }
 
   execute<Result>(command: Command<Result>): Result {
@@ -63,8 +71,13 @@ export class Desk {
     return this.draft().task(id);
   }
 
+  /** The stage that the task is in. */
+  ref(id: string) {
+    return refOf(this.task(id));
+  }
+
   dispatch(id: string | undefined, more: object = {}, origin = ORIGIN) {
-    return this.execute((draft) => dispatch(draft, origin, order({ id, ...more })));
+    return this.execute((draft) => enqueue(draft, origin, order({ id, ...more })));
   }
 
   /** Starts the task that is next in the queue, if one may start, and returns its id. */
@@ -89,16 +102,15 @@ export class Desk {
     return text ?? '';
   }
 
-  /** The child reads its mail, and ends its run so. */
+  /** The child reads its notices, and ends its run so. */
   finish(id: string, ending: Parameters<typeof endRun>[2] = { kind: 'completed', text: 'Done.' }) {
     this.read(id);
-    const ref = { id: asTaskId(id), run: this.task(id).runs.length };
-    this.execute((draft) => endRun(draft, ref, ending));
+    this.execute((draft) => endRun(draft, this.ref(id), ending));
   }
 
   /** Takes a task that is in a single review through it, with one finding of each given kind. */
   review(id: string, kinds: string[]) {
-    const advance = () => this.execute((draft) => advanceReview(draft, asTaskId(id), undefined));
+    const advance = () => this.execute((draft) => advanceReview(draft, this.ref(id), undefined));
     const findings = kinds.map((kind) => ({
       kind,
       location: 'a',
@@ -107,7 +119,7 @@ export class Desk {
     }));
     advance();
     const reviewer = this.startNext();
-    this.execute((draft) => submitReview(draft, reviewer, findings));
+    this.execute((draft) => submitFindings(draft, reviewer, findings));
     this.finish(reviewer);
     advance();
   }

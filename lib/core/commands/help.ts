@@ -1,119 +1,60 @@
-import type { Access, Intent, TaskId } from '../../contract/vocabulary.ts';
-import { type Board, openParts, openTask, openTasks } from '../board.ts';
+/** A help request, from the end of the run that asked until its answer is on the way. */
+
+import type { TaskId } from '../../contract/vocabulary.ts';
 import type { Draft } from '../draft.ts';
-import { post, topics, withdraw } from '../letters.ts';
-import { LIMITS, requireText } from '../limits.ts';
-import { quote, Refusal } from '../refusal.ts';
-import { type Help, isOpen, type Task } from '../task.ts';
-import { lines } from '../text/excerpt.ts';
-import { forwardedHelp, HELPER_BRIEF, message } from '../text/to-child.ts';
-import { reopen, requireReachable } from './continue.ts';
-import { addPart, countDispatch, type Origin } from './dispatch.ts';
+import { post, topics, withdraw } from '../inbox.ts';
+import { SHOWN } from '../limits.ts';
+import { openTasks } from '../model/board.ts';
+import type { Task } from '../model/task.ts';
+import { head, lines } from '../text/excerpt.ts';
+import { helperAnswer } from '../text/to-child.ts';
+import { answerUndelivered, helpEnvelope, helperGone } from '../text/to-parent.ts';
 
-export function askHelp(draft: Draft, id: TaskId, intent: Intent, content: string): Help {
-  requireText('content', content, LIMITS.help);
-  const task = draft.task(id);
-  if (task.help) {
-    throw new Refusal('wrong_state', `You have asked already (${task.help.id}). End your turn.`);
-  }
-  if (openTasks(draft.board).filter((other) => other.help).length >= LIMITS.openHelp) {
-    throw new Refusal(
-      'over_limit',
-      `${LIMITS.openHelp} help requests are open, which is the limit. ` +
-        'Finish, and name what you lack in your report.',
-    );
-  }
-  const help = {
-    id: `help-${draft.board.head.helpCount + 1}`,
-    intent,
-    content,
-    askedAt: draft.now,
-    run: task.runs.length,
-  };
-  draft.emit({ type: 'help_asked', id, help });
-  return help;
+const askersOf = (draft: Draft, id: TaskId): Task[] =>
+  openTasks(draft.board).filter((task) => task.help?.helperId === id);
+
+/** Parks the task and tells the parent. `problem` says why an answer did not reach the child. */
+export function awaitHelp(draft: Draft, task: Task, problem: string): void {
+  const { help } = task;
+  if (!help) return;
+  const topic = topics.help(help.id);
+  const isAnswered = !problem && task.inbox.some((notice) => notice.topic === topic);
+  if (isAnswered) return;
+  draft.emit({ type: 'help_awaited', id: task.id });
+  const trouble = problem && answerUndelivered(task, problem);
+  post(draft, undefined, {
+    text: lines(helpEnvelope(task, help), trouble),
+    line: lines(helpEnvelope(task, help, head(help.content, SHOWN.preview)), trouble),
+    wake: 'now',
+    topic,
+  });
 }
 
-/** Whether `task` cannot finish until `other` has. */
-function waitsFor(board: Board, task: Task, other: TaskId, seen = new Set<TaskId>()): boolean {
-  if (task.id === other) return true;
-  if (seen.has(task.id)) return false;
-  seen.add(task.id);
-  const upstream = [...task.awaiting, task.help?.helperId].flatMap(
-    (id) => openTask(board, id) ?? [],
-  );
-  return [...upstream, ...openParts(board, task)].some((next) =>
-    waitsFor(board, next, other, seen),
-  );
+/** Hands an answer to a task that asked. Its request stays open until the child has it. */
+export function answerHelp(draft: Draft, asker: Task, text: string): void {
+  if (!asker.help) return;
+  const topic = topics.help(asker.help.id);
+  withdraw(draft, undefined, topic);
+  draft.emit({ type: 'help_answered', id: asker.id });
+  post(draft, asker.id, { text, wake: 'now', topic });
 }
 
-function openRequest(draft: Draft, id: string): { asker: Task; help: Help } {
-  const asker = draft.task(id);
-  const { help } = asker;
-  if (!help || asker.status !== 'waiting') {
-    throw new Refusal(
-      'wrong_state',
-      `${quote(id)} is not waiting for an answer. orchestration_status lists the open requests.`,
-    );
+/** Hands a task's report to every task whose request it was working on. */
+export function answerAskers(draft: Draft, helper: Task): void {
+  for (const asker of askersOf(draft, helper.id)) {
+    if (asker.help) answerHelp(draft, asker, helperAnswer(helper, asker.help));
   }
-  if (help.helperId) {
-    throw new Refusal(
-      'wrong_state',
-      `${help.helperId} is already working on ${help.id}. Wait, or answer it with continue.`,
-    );
-  }
-  return { asker, help };
 }
 
-export interface Forwarding {
-  readonly from: string;
-  /** A role starts a helper; an id names a task that exists. */
-  readonly target: { readonly name: string; readonly access: Access } | string;
-  readonly prompt?: string;
+/** Unassigns the requests that a task will not answer after all, and returns their ids. */
+export function releaseAskers(draft: Draft, id: TaskId): string[] {
+  return askersOf(draft, id).flatMap((asker) => {
+    draft.emit({ type: 'help_assigned', id: asker.id });
+    return asker.help?.id ?? [];
+  });
 }
 
-export function forward(draft: Draft, origin: Origin, { from, target, prompt }: Forwarding): Task {
-  if (prompt !== undefined) requireText('prompt', prompt, LIMITS.prompt);
-  const { asker, help } = openRequest(draft, from);
-  const { access } = typeof target === 'string' ? draft.task(target) : target;
-  if (access === 'write' && asker.access === 'read' && prompt === undefined) {
-    throw new Refusal(
-      'not_allowed',
-      `${help.id} comes from a read-only child, and the target can write. ` +
-        'Call forward again with your own prompt, saying what it may change.',
-    );
-  }
-  countDispatch(draft, origin);
-  const request = forwardedHelp(asker, help);
-  const brief = prompt ?? HELPER_BRIEF;
-  const helper =
-    typeof target === 'string'
-      ? lend(draft, draft.task(target), asker, lines(message('parent', brief), request))
-      : addPart(draft, asker.id, {
-          name: 'help',
-          agent: target.name,
-          access: target.access,
-          purpose: { kind: 'helper' },
-          prompt: brief,
-          packet: request,
-          // A child's words alone must not widen what may be written either.
-          writes: prompt === undefined && access === 'write' ? asker.writes : undefined,
-        });
-  withdraw(draft, undefined, topics.help(help.id));
-  draft.emit({ type: 'help_assigned', id: asker.id, helperId: helper.id });
-  return helper;
-}
-
-function lend(draft: Draft, task: Task, asker: Task, text: string): Task {
-  requireReachable(task);
-  if (task.status === 'waiting' || waitsFor(draft.board, task, asker.id)) {
-    throw new Refusal(
-      'wrong_state',
-      `${quote(task.id)} is itself waiting, so it could not answer. Forward to a role instead.`,
-    );
-  }
-  // Only a done task is merely lent: a failed one that now succeeds is news for the parent.
-  if (!isOpen(task)) reopen(draft, task, asker.batch, task.status === 'done');
-  post(draft, task.id, { text, wake: 'now' });
-  return draft.task(task.id);
+/** Wakes the parent for a request that it had passed on, and so takes for dealt with. */
+export function raiseAgain(draft: Draft, helpId: string, text = helperGone(helpId)): void {
+  post(draft, undefined, { text, wake: 'now', topic: topics.help(helpId) });
 }

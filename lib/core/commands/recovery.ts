@@ -1,14 +1,16 @@
 /** What becomes of work that was under way when its host, plugin or parent went away. */
 
 import type { Status } from '../../contract/vocabulary.ts';
-import { openTask, openTasks } from '../board.ts';
 import type { Draft } from '../draft.ts';
-import { post, topics, withdraw } from '../letters.ts';
-import type { Task } from '../task.ts';
+import { post, topics, withdraw } from '../inbox.ts';
+import { openTask, openTasks } from '../model/board.ts';
+import { traitsOf } from '../model/kinds.ts';
+import type { Task } from '../model/task.ts';
+import { attemptOf, refOf, stageOf, statusOf, timedSince } from '../model/task.ts';
+import { endStage } from '../stages/flow.ts';
+import { endRun, hasConcluded } from '../stages/work.ts';
 import { lines, listed } from '../text/excerpt.ts';
 import { RESUME_AFTER_RESTART } from '../text/to-child.ts';
-import { closeCheck, closeRun, fail } from './outcome.ts';
-import { endRun } from './runs.ts';
 
 type Loss = 'interrupted' | 'disposed';
 
@@ -19,32 +21,34 @@ const REASONS: Readonly<Record<Loss, string>> = {
 
 /** A writer is never run again unasked, unless no child ever received its brief. */
 function canResume(task: Task, loss: Loss): boolean {
-  if (!task.childId || task.purpose.kind === 'reviewer') return true;
+  if (!attemptOf(task).childId || traitsOf(task).isReview) return true;
   return loss === 'interrupted' && task.access === 'read';
 }
 
-/** `until` is when the runs were last known to be alive; time after that is not charged. */
+function cutOffRun(draft: Draft, task: Task, loss: Loss, until: number): void {
+  if (hasConcluded(task) || !canResume(task, loss)) {
+    endRun(draft, refOf(task), { kind: loss, reason: REASONS[loss] }, until);
+    return;
+  }
+  if (attemptOf(task).childId) post(draft, task.id, { text: RESUME_AFTER_RESTART, wake: 'now' });
+  endStage(draft, refOf(task), { kind: 'work', outcome: 'cut_off', cause: loss, until });
+}
+
+/** `until` is when the stages were last known to be alive; time after that is not charged. */
 export function cutOff(draft: Draft, loss: Loss, until: number): void {
-  const reason = REASONS[loss];
   for (const { id } of openTasks(draft.board)) {
     const task = openTask(draft.board, id);
-    if (task?.status === 'checking') closeCheck(draft, id, until);
-    if (task?.status !== 'running') continue;
-    const run = task.runs.length;
-    const asked = task.help?.run === run;
-    closeRun(draft, id, asked ? 'asked' : task.findings ? 'completed' : loss, { until });
-    if (asked || task.findings) endRun(draft, { id, run }, { kind: loss, reason });
-    else if (canResume(task, loss)) {
-      if (task.childId) post(draft, id, { text: RESUME_AFTER_RESTART, wake: 'now' });
-      draft.emit({ type: 'task_requeued', id, keepsClaim: true });
-    } else fail(draft, id, loss, reason);
+    if (!task || timedSince(task) === undefined) continue;
+    const { kind } = stageOf(task);
+    if (kind === 'work') cutOffRun(draft, task, loss, until);
+    else endStage(draft, refOf(task), { kind, outcome: 'cut_off', cause: loss, until });
   }
 }
 
 function summary(before: readonly Task[], draft: Draft): string {
   const tasks = before.filter((task) => !task.owner).map(({ id }) => draft.task(id));
   const group = (label: string, ...statuses: Status[]): string | false => {
-    const ids = tasks.filter(({ status }) => statuses.includes(status)).map(({ id }) => id);
+    const ids = tasks.filter((task) => statuses.includes(statusOf(task))).map(({ id }) => id);
     return ids.length > 0 && `${label}: ${listed(ids)}.`;
   };
   return lines(

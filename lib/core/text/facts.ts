@@ -3,34 +3,27 @@
  * what code observed, never from a child's.
  */
 
-import type { Lesson } from '../events.ts';
-import { NOT_RUN, type Task } from '../task.ts';
+import type { Lesson } from '../../contract/records.ts';
+import { sequelOf } from '../model/stage.ts';
+import type { Task } from '../model/task.ts';
+import { stageOf } from '../model/task.ts';
+import { viewOf } from '../stages/views.ts';
 import { head } from './excerpt.ts';
 
-function fact(task: Task, what: string): Lesson {
+/** Call when the task's stage has just passed. There is a fact if its verdict before was a no. */
+export function factFrom(task: Task): Lesson | undefined {
+  const passed = stageOf(task);
+  const before = task.attempts
+    .flatMap(({ stages }) => stages)
+    .filter((stage) => stage.kind === passed.kind && stage !== passed)
+    .findLast((stage) => sequelOf(stage) === 'next' || sequelOf(stage) === 'rework');
+  const what = before && sequelOf(before) === 'rework' && viewOf(passed).fact?.(task, before);
+  if (!what) return undefined;
   const paths = task.writes ? ` (in ${head(task.writes.join(', '), 80)})` : '';
   const subject = `"${head(task.prompt.replace(/\s+/g, ' '), 200)}"${paths}`;
   return {
     layer: 'fact',
     text: `For ${subject}, ${what}`,
-    about: `${subject} ${task.check ?? ''}`,
+    about: `${subject} ${task.gates.check ?? ''}`,
   };
-}
-
-/** Call when the task's check has just passed. */
-export function checkFact(task: Task): Lesson | undefined {
-  const before = task.checks.filter(({ ending }) => ending !== NOT_RUN).at(-2);
-  if (!before || before.passed) return undefined;
-  return fact(
-    task,
-    `the check \`${head(task.check ?? '', 150)}\` failed (${before.ending}) ` +
-      'and passed only after rework. Run it before reporting.',
-  );
-}
-
-/** Call when the task's review has just passed. */
-export function reviewFact(task: Task): Lesson | undefined {
-  const before = task.reviews.filter(({ verdict }) => verdict !== 'incomplete').at(-2);
-  if (before?.verdict !== 'blocked') return undefined;
-  return fact(task, 'a review blocked the work, and passed it only after rework.');
 }

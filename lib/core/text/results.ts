@@ -1,28 +1,30 @@
-/** How results and findings are put to another agent. */
+/** How results are put to another agent. */
 
-import { type Attributes, envelope } from '../envelope.ts';
-import { type Finding, fullResult, type Task } from '../task.ts';
+import { traitsOf } from '../model/kinds.ts';
+import { gatesStillHold, resultOf } from '../model/result.ts';
+import type { Task } from '../model/task.ts';
+import { attemptOf, statusOf } from '../model/task.ts';
+import { stageKindsOf } from '../stages/table.ts';
+import { viewOf } from '../stages/views.ts';
+import { type Attributes, envelope } from './envelope.ts';
 import { lines, page } from './excerpt.ts';
 
-/** What stands behind a done task's claim. Help and review parts make no such claim. */
+/** What passing its gates lets a task claim, such as `check passed`. */
+export const gateClaims = (task: Task): string[] =>
+  stageKindsOf(task).flatMap((kind) => viewOf({ kind }).passed?.(task) ?? []);
+
+/** What stands behind a done task's result. Helpers and reviews make no such claim. */
 export function verification(task: Task): string | undefined {
-  if (task.status !== 'done' || task.purpose.kind !== 'work') return undefined;
-  const passed = [
-    task.check && 'check passed',
-    task.review !== 'none' && `${task.review} review passed`,
-  ].filter(Boolean);
-  return passed.length > 0 ? passed.join(', ') : 'unverified';
+  if (statusOf(task) !== 'done' || !traitsOf(task).isWork) return undefined;
+  return (gatesStillHold(task) && gateClaims(task).join(', ')) || 'unverified';
 }
 
 export function resultEnvelope(task: Task, content: string, more: Attributes = {}): string {
-  if (task.verdict)
-    return envelope('review-report', { id: task.id, verdict: task.verdict }, content);
-  const { id, status, cause } = task;
-  return envelope(
-    'task-result',
-    { id, status, cause, gates: verification(task), ...more },
-    content,
-  );
+  const { id, outcome } = task;
+  const { verdict } = attemptOf(task);
+  if (verdict) return envelope('review-report', { id, verdict }, content);
+  const standing = { status: statusOf(task), cause: outcome?.cause, gates: verification(task) };
+  return envelope('task-result', { id, ...standing, ...more }, content);
 }
 
 export const restOf = (task: Task, offset: number): string =>
@@ -30,14 +32,6 @@ export const restOf = (task: Task, offset: number): string =>
 
 /** One page of the result, and how to get the next. */
 export function resultPage(task: Task, offset: number, size: number, more?: Attributes): string {
-  const { text, next } = page(fullResult(task), offset, size);
+  const { text, next } = page(resultOf(task), offset, size);
   return lines(resultEnvelope(task, text, more), next !== undefined && restOf(task, next));
-}
-
-export function findingsEnvelope(from: string, findings: readonly Finding[]): string {
-  const rows = findings.map(
-    ({ kind, confidence, location, issue }, index) =>
-      `${index + 1}. [${kind}, ${confidence} confidence] ${location}: ${issue}`,
-  );
-  return envelope('findings', { from }, rows.join('\n'));
 }

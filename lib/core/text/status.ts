@@ -1,16 +1,21 @@
 /** The answers of `orchestration_status` and `list_subagents`. */
 
-import { amount, MEASURES, measured } from '../budget.ts';
-import { envelope } from '../envelope.ts';
+import type { Usage } from '../../contract/records.ts';
+import type { BoardView, NoteView, TaskPreview, Wait } from '../../contract/views.ts';
+import { MEASURES } from '../../contract/vocabulary.ts';
+import { amount } from '../budget.ts';
 import { SHOWN } from '../limits.ts';
+import { filesOf, resultOf, reviewsOf } from '../model/result.ts';
+import type { Task } from '../model/task.ts';
+import { attemptOf, runsOf } from '../model/task.ts';
 import { Refusal } from '../refusal.ts';
-import type { Wait } from '../schedule.ts';
-import { fullResult, type Task } from '../task.ts';
-import { totalTokens, type Usage, usageBy } from '../usage.ts';
-import { type BoardView, type NoteView, previewOf, type TaskPreview } from '../views.ts';
+import { measured, totalTokens, usageBy } from '../usage.ts';
+import { previewOf } from '../views.ts';
+import { envelope } from './envelope.ts';
+import { checkEnvelope, findingsEnvelope } from './evidence.ts';
 import { head, lines, listed } from './excerpt.ts';
-import { findingsEnvelope, resultPage } from './results.ts';
-import { checkEnvelope, errorEnvelope, helpEnvelope } from './to-parent.ts';
+import { resultPage } from './results.ts';
+import { errorEnvelope, helpEnvelope } from './to-parent.ts';
 
 const MOST_ROWS = 50;
 
@@ -82,7 +87,7 @@ export function overview(view: BoardView, history: readonly TaskPreview[]): stri
 }
 
 export function taskStatus(task: Task, wait: Wait | undefined, offset: number): string {
-  const { length } = fullResult(task);
+  const { length } = resultOf(task);
   if (offset > 0) {
     if (offset < length) return resultPage(task, offset, SHOWN.page);
     throw new Refusal(
@@ -91,16 +96,19 @@ export function taskStatus(task: Task, wait: Wait | undefined, offset: number): 
     );
   }
   const preview = previewOf(task, wait);
-  const findings = task.verdict ? undefined : (task.findings ?? task.reviews.at(-1)?.findings);
+  const review = reviewsOf(task).at(-1);
+  const findings = preview.verdict ? undefined : (attemptOf(task).findings ?? review?.findings);
+  const changed = filesOf(task.attempts, 'files');
   return lines(
     taskLine(preview),
-    task.childId && `Child ${task.childId}, model ${preview.model}, ${task.runs.length} run(s).`,
+    preview.childId &&
+      `Child ${preview.childId}, model ${preview.model}, ${runsOf(task).length} run(s).`,
     envelope('brief', { task: task.id }, head(task.prompt, SHOWN.reason)),
     task.help && helpEnvelope(task, task.help),
-    task.reason && errorEnvelope(task, task.reason),
+    task.outcome?.reason && errorEnvelope(task, task.outcome.reason),
     checkEnvelope(task),
-    !!findings?.length && findingsEnvelope(task.reviews.at(-1)?.by ?? task.id, findings),
-    task.changed.length > 0 && envelope('changes', { task: task.id }, listed(task.changed, 100)),
+    !!findings?.length && findingsEnvelope(review?.by ?? task.id, findings),
+    changed.length > 0 && envelope('changes', { task: task.id }, listed(changed, 100)),
     length > 0 && resultPage(task, 0, SHOWN.page),
   );
 }

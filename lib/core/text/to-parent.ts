@@ -1,12 +1,19 @@
 /** What the orchestrator is told. Anything a child or provider wrote goes in an envelope. */
 
-import type { Cause, FindingKind, TaskId } from '../../contract/vocabulary.ts';
-import { envelope } from '../envelope.ts';
+import type { Help } from '../../contract/records.ts';
+import type { Wait } from '../../contract/views.ts';
+import type { Cause, TaskId } from '../../contract/vocabulary.ts';
 import { LIMITS, SHOWN } from '../limits.ts';
-import type { Wait } from '../schedule.ts';
-import type { Help, Task } from '../task.ts';
+import { traitsOf } from '../model/kinds.ts';
+import { filesOf, gatesStillHold } from '../model/result.ts';
+import type { Task } from '../model/task.ts';
+import { attemptOf, stageOf } from '../model/task.ts';
+import { ruleOf } from '../stages/table.ts';
+import { viewOf } from '../stages/views.ts';
+import { envelope } from './envelope.ts';
+import { openFindings } from './evidence.ts';
 import { head, lines, listed } from './excerpt.ts';
-import { findingsEnvelope, resultEnvelope, resultPage } from './results.ts';
+import { gateClaims, resultEnvelope, resultPage } from './results.ts';
 
 const NEXT_STEP: Readonly<Record<Cause, string>> = {
   start_failed: 'continue tries again; if the reason is a setting, tell the user.',
@@ -26,38 +33,17 @@ const NEXT_STEP: Readonly<Record<Cause, string>> = {
 export const errorEnvelope = (task: Task, text: string): string =>
   envelope('error', { task: task.id }, head(text, SHOWN.reason));
 
-export function checkEnvelope(task: Task): string | undefined {
-  const check = task.checks.at(-1);
-  return check && envelope('check-output', { task: task.id, ended: check.ending }, check.output);
+function strayWarning(task: Task): string | false {
+  const strayed = filesOf(task.attempts, 'strayed');
+  const attributes = { task: task.id, outside: 'declared writes' };
+  return strayed.length > 0 && envelope('changes', attributes, listed(strayed));
 }
-
-const WEIGHT: Partial<Record<FindingKind, number>> = { blocking: 3, gap: 2, verify: 1 };
-
-/** Findings of the last review that the parent should weigh. */
-function openFindings(task: Task): string | undefined {
-  const review = task.reviews.at(-1);
-  const findings = review?.findings.filter(({ kind }) => kind !== 'highlight') ?? [];
-  if (!review || findings.length === 0) return undefined;
-  const shown = findings
-    .toSorted((a, b) => (WEIGHT[b.kind] ?? 0) - (WEIGHT[a.kind] ?? 0))
-    .slice(0, 10)
-    .map((finding) => ({ ...finding, issue: head(finding.issue, 400) }));
-  const rest = findings.length - shown.length;
-  return lines(
-    findingsEnvelope(review.by, shown),
-    rest > 0 && `${rest} more in orchestration_status(id: "${review.by}").`,
-  );
-}
-
-const strayWarning = (task: Task): string | false =>
-  task.strayed.length > 0 &&
-  envelope('changes', { task: task.id, outside: 'declared writes' }, listed(task.strayed));
 
 export const doneNotice = (task: Task): string =>
   lines(
-    resultPage(task, 0, task.verdict ? SHOWN.page : SHOWN.resultToParent),
+    resultPage(task, 0, attemptOf(task).verdict ? SHOWN.page : SHOWN.resultToParent),
     strayWarning(task),
-    !task.verdict && openFindings(task),
+    openFindings(task),
   );
 
 /** The one line for a result that the parent does not need in full. */
@@ -65,16 +51,24 @@ export const doneLine = (task: Task): string =>
   lines(
     resultEnvelope(task, '(not shown; orchestration_status has it)'),
     strayWarning(task),
-    !task.verdict && openFindings(task),
+    openFindings(task),
   );
 
 const ASK_ELSEWHERE = 'Forward the request again, or answer it with continue.';
 
-function nextStep({ purpose, cause }: Task): string {
-  if (purpose.kind === 'deep_review') return 'Mend the cause and call deep_review again.';
-  // A helper that has ended cannot be continued.
-  if (purpose.kind === 'helper') return ASK_ELSEWHERE;
-  return NEXT_STEP[cause ?? 'unknown'];
+/** A helper or a review that has ended cannot be continued. */
+function nextStep(task: Task): string {
+  const { isReview, helps } = traitsOf(task);
+  if (isReview) return 'Mend the cause and call deep_review again.';
+  return helps ? ASK_ELSEWHERE : NEXT_STEP[task.outcome?.cause ?? 'unknown'];
+}
+
+function failedReport(task: Task): string {
+  if (task.standing === undefined) return resultPage(task, 0, SHOWN.resultToParent);
+  return lines(
+    resultEnvelope(task, head(attemptOf(task).report ?? '', SHOWN.resultToParent)),
+    'Its earlier result is kept; orchestration_status has it.',
+  );
 }
 
 export function failureNotice(
@@ -82,11 +76,12 @@ export function failureNotice(
   held: readonly TaskId[],
   openHelp: readonly string[],
 ): string {
+  const stage = stageOf(task);
+  const { cause, reason } = task.outcome ?? {};
   return lines(
-    resultPage(task, 0, SHOWN.resultToParent),
-    task.reason && errorEnvelope(task, task.reason),
-    task.cause === 'check_failed' && checkEnvelope(task),
-    task.cause === 'review_rejected' && openFindings(task),
+    failedReport(task),
+    reason && errorEnvelope(task, reason),
+    cause === ruleOf(stage).rejectsAs && viewOf(stage).evidence?.(task),
     strayWarning(task),
     held.length > 0 && `Held behind it: ${listed(held)}. cancel_work on it drops them.`,
     ...openHelp.map((id) => `${id} is still open.`),
@@ -94,21 +89,41 @@ export function failureNotice(
   );
 }
 
+/** For a task that is done again on its standing result. */
+export const gatesLapsed = (task: Task): string | false =>
+  gateClaims(task).length > 0 &&
+  !gatesStillHold(task) &&
+  `${task.id} is now unverified: its files may have changed since its gates passed. ` +
+    'continue runs them again.';
+
+export const answerUndelivered = (task: Task, reason: string): string =>
+  lines(
+    'The answer could not be delivered. It is kept, and continue tries again.',
+    errorEnvelope(task, reason),
+  );
+
 export const helpEnvelope = (task: Task, help: Help, content = help.content): string =>
   envelope(
     'need_help',
-    { id: help.id, intent: help.intent, child: task.childId, task: task.id, agent: task.agent },
+    {
+      id: help.id,
+      intent: help.intent,
+      child: attemptOf(task).childId,
+      task: task.id,
+      agent: task.agent,
+    },
     content,
   );
 
 export const helperGone = (helpId: string): string =>
   `${helpId} is still open: its helper was cancelled. ${ASK_ELSEWHERE}`;
 
-export const couldNotHelp = (lent: Task, helpId: string, reason: string): string =>
+export const couldNotHelp = (helper: Task, helpId: string, reason: string): string =>
   lines(
-    `${helpId} is still open: ${lent.id} could not answer it, though its own result stands.`,
-    errorEnvelope(lent, reason),
-    strayWarning(lent),
+    `${helpId} is still open: ${helper.id} could not answer it, though its own result stands.`,
+    errorEnvelope(helper, reason),
+    strayWarning(helper),
+    gatesLapsed(helper),
     ASK_ELSEWHERE,
   );
 

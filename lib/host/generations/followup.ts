@@ -3,7 +3,7 @@
 import { serveOnConnection } from '../channel.ts';
 import { type Generation, offers, runningIds } from '../generation.ts';
 import type { Context } from '../host-types.ts';
-import { addPresetRoot } from '../presets.ts';
+import { addPresetRoot } from '../patches/preset-root.ts';
 import { namespaceStore } from '../settings-stores.ts';
 
 /** What this generation and the next have in common. */

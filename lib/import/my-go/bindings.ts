@@ -1,7 +1,9 @@
 /** Carries dsh-my-go's choice of models over, for each role that has none here. */
 
-import { type Binding, bindingSchema, entryOf } from '../../config/schema.ts';
+import { entryOf } from '../../config/layers.ts';
 import { isRecord, validate } from '../../config/validation.ts';
+import type { Binding } from '../../contract/settings.ts';
+import { bindingSchema } from '../../contract/settings.ts';
 import { keyOf } from '../../contract/vocabulary.ts';
 import { messageOf, quote } from '../../core/refusal.ts';
 import type { Importer, Report } from './importer.ts';

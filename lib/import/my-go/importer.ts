@@ -3,12 +3,9 @@
 import { existsSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import type { Roles } from '../../config/roles.ts';
-import type { Settings } from '../../config/settings.ts';
 import { isRecord } from '../../config/validation.ts';
-import type { Boards } from '../../engine/boards.ts';
+import type { Services } from '../../engine/job.ts';
 import { privateDirectory } from '../../store/database.ts';
-import type { Ledger } from '../../store/ledger.ts';
 import { importBindings } from './bindings.ts';
 import { importTasks } from './tasks.ts';
 
@@ -21,15 +18,9 @@ export interface Predecessor {
   parentsOfChildren(): Promise<ReadonlyMap<string, string>>;
 }
 
-export interface Importer {
+export interface Importer extends Services {
   readonly predecessor: Predecessor;
-  readonly boards: Boards;
-  readonly ledger: Ledger;
-  readonly roles: Roles;
-  readonly settings: Settings;
-  readonly dataDirectory: string;
   readonly signal: AbortSignal;
-  readonly warn: (message: string) => void;
 }
 
 export interface Report {
@@ -39,7 +30,7 @@ export interface Report {
 
 /** The report is also the record that an import is complete. One that was cut off runs again. */
 async function once(
-  { dataDirectory, warn }: Importer,
+  { dataDirectory, warnings }: Importer,
   name: string,
   run: () => Promise<Report> | undefined,
 ): Promise<void> {
@@ -56,7 +47,8 @@ async function once(
     throw error;
   }
   const [first] = problems;
-  warn(
+  warnings.raise(
+    path,
     first ? `${summary} ${problems.length} remark(s) are in ${path}. The first: ${first}` : summary,
   );
 }

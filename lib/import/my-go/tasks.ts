@@ -1,7 +1,7 @@
 /** Turns dsh-my-go's rows into finished tasks, in steps short enough not to hold up the host. */
 
 import { readFile, stat } from 'node:fs/promises';
-import { setImmediate as breathe, setTimeout as delay } from 'node:timers/promises';
+import { setImmediate as breathe } from 'node:timers/promises';
 import {
   asChildId,
   asParentId,
@@ -9,10 +9,14 @@ import {
   keyOf,
   type ParentId,
 } from '../../contract/vocabulary.ts';
-import { IMPORTED_BATCH } from '../../core/commands/continue.ts';
+import { IMPORTED_PLAN } from '../../core/commands/tasks.ts';
 import { newTask } from '../../core/evolve-task.ts';
-import type { Task } from '../../core/task.ts';
-import { isRefusal } from '../../engine/boards.ts';
+import type { Attempt } from '../../core/model/attempt.ts';
+import { NO_GATES } from '../../core/model/spec.ts';
+import type { Task } from '../../core/model/task.ts';
+import { attemptOf } from '../../core/model/task.ts';
+import { isRefusal } from '../../core/refusal.ts';
+import { sleep } from '../../engine/clock.ts';
 import { restore } from '../../store/archive.ts';
 import type { Importer, Report } from './importer.ts';
 import { NO_PARENT, type Row, rowsIn } from './rows.ts';
@@ -20,6 +24,8 @@ import { NO_PARENT, type Row, rowsIn } from './rows.ts';
 const MOST_MEGABYTES = 256;
 const ROWS_PER_STEP = 100;
 const RETRY_MS = 1_000;
+
+const NO_CAUSE = { cause: 'unknown', reason: 'dsh-my-go recorded no cause.' } as const;
 
 /** A child that was continued has a row for each time that it ended. */
 type Rows = [Row, ...Row[]];
@@ -44,20 +50,29 @@ function taskOf({ roles }: Importer, parentId: ParentId, rows: Rows): Task {
       // A role that is unknown here may have written, so it is scheduled as a writer.
       access: roles.find(agent)?.access ?? 'write',
       prompt: first.prompt ?? '',
-      ...{ priority: 'normal', purpose: { kind: 'work' }, after: [], review: 'none' },
+      ...{ priority: 'normal', kind: 'work', after: [], gates: NO_GATES },
     },
-    { createdAt, batch: IMPORTED_BATCH, place: 0, awaiting: [] },
+    { createdAt, plan: IMPORTED_PLAN, place: 0, awaiting: [] },
   );
-  return {
-    ...task,
-    ...(last.status === 'done'
-      ? { status: 'done' }
-      : { status: 'failed', cause: 'unknown', reason: 'dsh-my-go recorded no cause.' }),
-    endedAt: last.updatedAt ?? createdAt,
+  const at = last.updatedAt ?? createdAt;
+  const isDone = last.status === 'done';
+  const attempt: Attempt = {
+    ...attemptOf(task),
     childId: canResume ? asChildId(first.childId) : undefined,
     earlier: conclusions.slice(0, -1),
-    result: conclusions.at(-1),
+    report: conclusions.at(-1),
+    // dsh-my-go did not record when a child was at work, so the stage has no start.
+    stages: [
+      {
+        ...{ kind: 'work', number: 1, round: 1, evidence: {} },
+        endedAt: at,
+        outcome: isDone ? 'completed' : 'failed',
+      },
+    ],
   };
+  return isDone
+    ? { ...task, attempts: [attempt], standing: 0, outcome: { status: 'done', at } }
+    : { ...task, attempts: [attempt], outcome: { status: 'failed', at, ...NO_CAUSE } };
 }
 
 async function readChildren(
@@ -130,7 +145,7 @@ export async function importTasks(importer: Importer, path: string): Promise<Rep
     }
     batches = waiting;
     // The host that runs those parents imports their rows itself, or lets go of them in the end.
-    if (waiting.length > 0) await delay(RETRY_MS, undefined, { signal, ref: false });
+    if (waiting.length > 0) await sleep(importer.clock, RETRY_MS, { signal, inBackground: true });
   }
   const count = parents.values().reduce((sum, { size }) => sum + size, 0);
   const orphans = parents.get(NO_PARENT)?.size;

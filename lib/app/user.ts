@@ -1,12 +1,13 @@
 /** What the user does without a model turn. The parent learns of each at its next step. */
 
-import { MEASURES, parentBudget } from '../budget.ts';
-import type { Draft } from '../draft.ts';
-import { post } from '../letters.ts';
-import { SHOWN } from '../limits.ts';
-import { Refusal } from '../refusal.ts';
-import type { Budget } from '../task.ts';
-import { head } from '../text/excerpt.ts';
+import type { Budget } from '../contract/records.ts';
+import { MEASURES } from '../contract/vocabulary.ts';
+import { parentBudget } from '../core/budget.ts';
+import type { Draft } from '../core/draft.ts';
+import { post } from '../core/inbox.ts';
+import { SHOWN } from '../core/limits.ts';
+import { Refusal } from '../core/refusal.ts';
+import { head } from '../core/text/excerpt.ts';
 import { cancel } from './cancel.ts';
 import { type Continued, continueTask } from './continue.ts';
 
@@ -38,8 +39,8 @@ const VERBS: Readonly<Record<Continued, string>> = {
 };
 
 export function userContinues(draft: Draft, id: string, prompt: string): string {
-  const batch = `user:${draft.board.head.revision}`;
-  const { task, how } = continueTask(draft, { id, prompt, from: 'user', batch });
+  const plan = `user:${draft.board.head.revision}`;
+  const { task, how } = continueTask(draft, { id, prompt, from: 'user', plan });
   userReturned(draft);
   return tell(draft, `The user ${VERBS[how]} ${task.id}: ${head(prompt, SHOWN.reason)}`);
 }

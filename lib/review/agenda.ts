@@ -4,7 +4,7 @@ import { listed } from '../core/text/excerpt.ts';
 import { MOST_TEXT_MB } from '../workspace/diff.ts';
 import { gap } from './findings.ts';
 import type { Material } from './material.ts';
-import type { Plan } from './progress.ts';
+import type { Agenda } from './memo.ts';
 import { type Assignment, route } from './routing.ts';
 import { SHARE } from './shares.ts';
 
@@ -53,12 +53,12 @@ function coverageOf(material: Material, allowsShell: boolean): string[] {
   ];
 }
 
-export interface Planned {
-  readonly plan: Plan;
+export interface Convened {
+  readonly agenda: Agenda;
   readonly assignments: readonly Assignment[];
 }
 
-export function planReview(material: Material, allowsShell: boolean): Planned {
+export function drawUpAgenda(material: Material, allowsShell: boolean): Convened {
   const { shares, left, changes, rules, requirements, builtIns } = material;
   const general = generalTags(material);
   const assignments = route({
@@ -71,9 +71,9 @@ export function planReview(material: Material, allowsShell: boolean): Planned {
   const tooLong =
     `The diff is over the limit of ${SHARE.most} shares of ${SHARE.characters} characters, so ` +
     `${left.length} file(s) were not reviewed in full. Review the change in smaller ranges.`;
-  const plan = {
+  const agenda = {
     tags: [...new Set([...general, ...changes.flatMap(({ tags }) => tags)])].sort(),
-    seats: assignments.map(({ purpose: _, ...seat }) => seat),
+    seats: assignments.map(({ setup: _, ...seat }) => seat),
     coverage: coverageOf(material, allowsShell),
     gaps: [
       ...(requirements ? [] : [gap('requirements', NO_REQUIREMENTS)]),
@@ -86,5 +86,5 @@ export function planReview(material: Material, allowsShell: boolean): Planned {
       ...rules.gaps,
     ],
   };
-  return { plan, assignments };
+  return { agenda, assignments };
 }

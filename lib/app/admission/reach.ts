@@ -1,0 +1,28 @@
+import { IMPORTED_PLAN } from '../../core/commands/tasks.ts';
+import { LIMITS } from '../../core/limits.ts';
+import { traitsOf } from '../../core/model/kinds.ts';
+import { isOrder } from '../../core/model/notice.ts';
+import type { Task } from '../../core/model/task.ts';
+import { attemptOf, isOpen, statusOf } from '../../core/model/task.ts';
+import { quote, Refusal } from '../../core/refusal.ts';
+
+/** Refuses a task whose child cannot take another order. */
+export function requireReachable(task: Task): void {
+  const refuse = (problem: string): never => {
+    throw new Refusal('wrong_state', `${quote(task.id)} ${problem}`);
+  };
+  if (statusOf(task) === 'cancelled') refuse('was cancelled, and stays so. Dispatch a new task.');
+  if (traitsOf(task).isReview) {
+    refuse('is a review, which stays independent. Continue the reviewed task, or review again.');
+  }
+  if (task.owner && !isOpen(task)) {
+    refuse(`was a helper of ${task.owner} and has ended. Forward again, or dispatch a new task.`);
+  }
+  if (task.plan === IMPORTED_PLAN && !attemptOf(task).childId) {
+    refuse('was imported without a child that could be resumed. Dispatch a new task.');
+  }
+  // The limit spares a finished task: sending it back is the only way to have its inbox read.
+  if (isOpen(task) && task.inbox.filter(isOrder).length >= LIMITS.inbox) {
+    refuse(`has ${LIMITS.inbox} unread notices, which is the limit. Wait for it to run.`);
+  }
+}

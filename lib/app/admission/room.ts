@@ -1,0 +1,34 @@
+/** Whether the session may take on more work. */
+
+import { describePressure, parentPressure, shareOf } from '../../core/budget.ts';
+import type { Draft } from '../../core/draft.ts';
+import { LIMITS } from '../../core/limits.ts';
+import { openTasks } from '../../core/model/board.ts';
+import { Refusal } from '../../core/refusal.ts';
+import { budgetSpent } from '../../core/text/to-parent.ts';
+import type { Origin } from '../call.ts';
+
+/** Counts a command that can start a run, refusing it once a loop or a budget has run its course. */
+export function countDispatch(draft: Draft, { workspace }: Origin): void {
+  const { board, rules } = draft;
+  const pressure = parentPressure(board, rules, draft.now);
+  if (pressure && shareOf(pressure) >= 1) {
+    throw new Refusal('over_budget', budgetSpent(describePressure(pressure)));
+  }
+  if (board.head.dispatches >= rules.maxDispatches) {
+    throw new Refusal(
+      'dispatch_limit',
+      `You have dispatched ${rules.maxDispatches} times since the user last spoke, which is the ` +
+        'limit (maxDispatches). Stop, and tell the user where things stand.',
+    );
+  }
+  draft.emit({ type: 'dispatch_counted', workspace });
+}
+
+export function requireRoom(draft: Draft): void {
+  if (openTasks(draft.board).filter((task) => !task.owner).length < LIMITS.openTasks) return;
+  throw new Refusal(
+    'over_limit',
+    `${LIMITS.openTasks} tasks are open, which is the limit. Wait for some, or cancel_work.`,
+  );
+}

@@ -1,0 +1,38 @@
+import type { Command } from '../core/draft.ts';
+import type { StageRef } from '../core/model/stage.ts';
+import { Refusal } from '../core/refusal.ts';
+import type { Services } from '../engine/job.ts';
+import type { LiveParent } from '../engine/ports.ts';
+import type { App } from './app.ts';
+
+/** Where a request for work comes from. */
+export interface Origin {
+  /** The plan that its tasks join. */
+  readonly plan: string;
+  readonly workspace: string;
+}
+
+/** Who is calling a use case, on behalf of which live parent. */
+export interface Caller {
+  readonly parent: LiveParent;
+  readonly origin: Origin;
+  /** The calling child's running task. Absent unless a child calls. */
+  readonly ref?: StageRef;
+  readonly signal: AbortSignal;
+}
+
+export interface Call extends Services, Caller {
+  /** Runs a command on the caller's own board, the only one within its reach. */
+  execute<Result>(command: Command<Result>): Result;
+}
+
+/** Refuses if this host cannot take the parent's board. */
+export async function openCall(app: App, caller: Caller): Promise<Call> {
+  await app.engine.hold(caller.parent.id);
+  return { ...app, ...caller, execute: (command) => app.boards.execute(caller.parent.id, command) };
+}
+
+export function ownStage({ ref }: Call): StageRef {
+  if (ref) return ref;
+  throw new Refusal('not_allowed', 'Only a child that is running a task can call this.');
+}

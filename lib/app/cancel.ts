@@ -1,0 +1,65 @@
+import type { TaskId } from '../contract/vocabulary.ts';
+import { type Actor, keyOf } from '../contract/vocabulary.ts';
+import { raiseAgain } from '../core/commands/help.ts';
+import { cancelOne } from '../core/commands/outcome.ts';
+import type { Draft } from '../core/draft.ts';
+import { dependantsOf, openTasks } from '../core/model/board.ts';
+import { attemptOf, isOpen, isReviewPart, statusOf, type Task } from '../core/model/task.ts';
+import { quote, Refusal } from '../core/refusal.ts';
+import { lines, listed } from '../core/text/excerpt.ts';
+import { gatesLapsed } from '../core/text/to-parent.ts';
+
+/** The task, unless it has ended, and everything that waits for it. */
+function withDependants(draft: Draft, task: Task): Task[] {
+  const doomed = new Set([task]);
+  // A task that is done, or will be done again on its standing result, fails no dependant.
+  const isDoneAfterwards = isOpen(task) ? task.standing !== undefined : statusOf(task) === 'done';
+  if (!isDoneAfterwards) {
+    for (const each of doomed) {
+      for (const dependant of dependantsOf(draft.board, each.id)) doomed.add(dependant);
+    }
+  }
+  return [...doomed].filter(isOpen);
+}
+
+function targetsOf(draft: Draft, id: string): Task[] {
+  if (keyOf(id) === 'all') return openTasks(draft.board).filter((task) => !task.owner);
+  const task = draft.task(id);
+  const targets = withDependants(draft, task);
+  if (targets.length === 0) {
+    throw new Refusal('wrong_state', `${quote(task.id)} is ${statusOf(task)}; nothing to cancel.`);
+  }
+  if (isReviewPart(task)) {
+    throw new Refusal(
+      'not_allowed',
+      `${quote(task.id)} is part of a review. Cancel ${quote(task.owner)} instead.`,
+    );
+  }
+  return targets;
+}
+
+function fateOf(task: Task): 'cancelled' | 'helped' | 'restored' {
+  if (statusOf(task) === 'cancelled') return 'cancelled';
+  return attemptOf(task).isHelping ? 'helped' : 'restored';
+}
+
+/** Returns the account of what was cancelled, which is how the parent hears of these outcomes. */
+export function cancel(draft: Draft, id: string, by: Actor): string | undefined {
+  const targets = targetsOf(draft, id);
+  if (targets.length === 0) return undefined;
+  const reason = by === 'user' ? 'Cancelled by the user.' : 'Cancelled by Sisyphus.';
+  const released = targets.flatMap((task) => cancelOne(draft, task.id, reason));
+  const stillOpen = released.filter((helpId) => draft.find(helpId));
+  if (by === 'user') for (const helpId of stillOpen) raiseAgain(draft, helpId);
+  const ended = targets.map((task) => draft.task(task.id));
+  const { cancelled = [], helped = [], restored = [] } = Object.groupBy(ended, fateOf);
+  const idsOf = (tasks: readonly Task[]): TaskId[] => tasks.map((task) => task.id);
+  return lines(
+    cancelled.length > 0 &&
+      `${by === 'user' ? 'The user cancelled' : 'Cancelled'} ${idsOf(cancelled).join(', ')}.`,
+    helped.length > 0 && `No longer helping, and still done: ${listed(idsOf(helped))}.`,
+    restored.length > 0 && `Done again, with the earlier result: ${listed(idsOf(restored))}.`,
+    ...[...helped, ...restored].map(gatesLapsed),
+    by === 'parent' && stillOpen.length > 0 && `Still open: ${listed(stillOpen)}.`,
+  );
+}

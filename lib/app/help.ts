@@ -1,0 +1,147 @@
+import type { Help } from '../contract/records.ts';
+import type { Access, Intent, TaskId } from '../contract/vocabulary.ts';
+import { budgetFor } from '../core/budget.ts';
+import { addPart, openAttempt } from '../core/commands/tasks.ts';
+import type { Draft } from '../core/draft.ts';
+import { post, topics, withdraw } from '../core/inbox.ts';
+import { LIMITS } from '../core/limits.ts';
+import { type Board, openParts, openTask, openTasks } from '../core/model/board.ts';
+import { isOpen, runsOf, statusOf, type Task } from '../core/model/task.ts';
+import { quote, Refusal } from '../core/refusal.ts';
+import { lines } from '../core/text/excerpt.ts';
+import { forwardedHelp, HELPER_BRIEF, orderFrom } from '../core/text/to-child.ts';
+import { requireRunnable } from './admission/models.ts';
+import { requireReachable } from './admission/reach.ts';
+import { countDispatch, requireRoom } from './admission/room.ts';
+import { requireText } from './admission/text.ts';
+import type { Call, Origin } from './call.ts';
+import type { Placement } from './placement.ts';
+import { placementOf } from './placement.ts';
+
+export function askHelp(draft: Draft, id: TaskId, intent: Intent, content: string): Help {
+  requireText('content', content, LIMITS.help);
+  const task = draft.task(id);
+  if (task.help) {
+    throw new Refusal('wrong_state', `You have asked already (${task.help.id}). End your turn.`);
+  }
+  if (openTasks(draft.board).filter((other) => other.help).length >= LIMITS.openHelp) {
+    throw new Refusal(
+      'over_limit',
+      `${LIMITS.openHelp} help requests are open, which is the limit. ` +
+        'Finish, and name what you lack in your report.',
+    );
+  }
+  const help = {
+    id: `help-${draft.board.head.helpCount + 1}`,
+    intent,
+    content,
+    askedAt: draft.now,
+    run: runsOf(task).length,
+  };
+  draft.emit({ type: 'help_asked', id, help });
+  return help;
+}
+
+/** Whether `task` cannot finish until `other` has. */
+function waitsFor(board: Board, task: Task, other: TaskId, seen = new Set<TaskId>()): boolean {
+  if (task.id === other) return true;
+  if (seen.has(task.id)) return false;
+  seen.add(task.id);
+  const upstream = [...task.awaiting, task.help?.helperId].flatMap(
+    (id) => openTask(board, id) ?? [],
+  );
+  return [...upstream, ...openParts(board, task)].some((next) =>
+    waitsFor(board, next, other, seen),
+  );
+}
+
+function openRequest(draft: Draft, id: string): { asker: Task; help: Help } {
+  const asker = draft.task(id);
+  const { help } = asker;
+  if (!help?.isAwaited) {
+    throw new Refusal(
+      'wrong_state',
+      `${quote(id)} is not waiting for an answer. orchestration_status lists the open requests.`,
+    );
+  }
+  if (help.helperId) {
+    throw new Refusal(
+      'wrong_state',
+      `${help.helperId} is already working on ${help.id}. Wait, or answer it with continue.`,
+    );
+  }
+  return { asker, help };
+}
+
+export interface Forwarding {
+  readonly from: string;
+  /** A role starts a helper; an id names a task that exists. */
+  readonly target: { readonly name: string; readonly access: Access } | string;
+  readonly prompt?: string;
+}
+
+export function forward(draft: Draft, origin: Origin, { from, target, prompt }: Forwarding): Task {
+  if (prompt !== undefined) requireText('prompt', prompt, LIMITS.prompt);
+  const { asker, help } = openRequest(draft, from);
+  const { access } = typeof target === 'string' ? draft.task(target) : target;
+  if (access === 'write' && asker.access === 'read' && prompt === undefined) {
+    throw new Refusal(
+      'not_allowed',
+      `${help.id} comes from a read-only child, and the target can write. ` +
+        'Call forward again with your own prompt, saying what it may change.',
+    );
+  }
+  countDispatch(draft, origin);
+  const request = forwardedHelp(asker, help);
+  const brief = prompt ?? HELPER_BRIEF;
+  const helper =
+    typeof target === 'string'
+      ? putToHelp(draft, draft.task(target), asker, lines(orderFrom('parent', brief), request))
+      : addPart(draft, asker.id, {
+          name: 'help',
+          agent: target.name,
+          access: target.access,
+          kind: 'helper',
+          prompt: brief,
+          packet: request,
+          // Without a prompt from the parent, the helper may write only where the asker may.
+          writes: prompt === undefined && access === 'write' ? asker.writes : undefined,
+        });
+  withdraw(draft, undefined, topics.help(help.id));
+  draft.emit({ type: 'help_assigned', id: asker.id, helperId: helper.id });
+  return helper;
+}
+
+function putToHelp(draft: Draft, task: Task, asker: Task, text: string): Task {
+  requireReachable(task);
+  if (task.help?.isAwaited || waitsFor(draft.board, task, asker.id)) {
+    throw new Refusal(
+      'wrong_state',
+      `${quote(task.id)} is itself waiting, so it could not answer. Forward to a role instead.`,
+    );
+  }
+  if (!isOpen(task)) {
+    requireRoom(draft);
+    // Only a done task counts as just helping. If a failed one now succeeds, the parent must hear.
+    openAttempt(draft, task.id, asker.plan, statusOf(task) === 'done');
+  }
+  post(draft, task.id, { text, wake: 'now' });
+  return draft.task(task.id);
+}
+
+/** `target` is a role's name, or else a task's or a child's id. */
+export async function forwardRequest(
+  call: Call,
+  { from, target, prompt }: Forwarding & { readonly target: string },
+): Promise<Placement> {
+  const isTask = !call.roles.find(target) && call.execute((draft) => draft.find(target));
+  const role = isTask ? undefined : call.roles.get(target);
+  call.settings.requireSound();
+  if (role) {
+    const budget = call.execute((draft) => budgetFor(draft.board, draft.rules, draft.task(from)));
+    await requireRunnable(call, { agent: role.name }, budget);
+  }
+  return call.execute((draft) =>
+    placementOf(draft, forward(draft, call.origin, { from, target: role ?? target, prompt })),
+  );
+}

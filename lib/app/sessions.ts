@@ -1,0 +1,50 @@
+/** Reads and changes any session's board for the user, whether or not the session is open. */
+
+import type { HistoryPage, HistoryQuery, TaskDetail } from '../contract/views.ts';
+import type { ParentId } from '../contract/vocabulary.ts';
+import { asParentId } from '../contract/vocabulary.ts';
+import type { Command } from '../core/draft.ts';
+import type { Board } from '../core/model/board.ts';
+import { quote, Refusal } from '../core/refusal.ts';
+import { detailOf } from '../core/views.ts';
+import { restore } from '../store/archive.ts';
+import type { App } from './app.ts';
+import { placementOf } from './placement.ts';
+
+/** Looking at a session counts as using it, so its archive comes back. */
+export async function reopen({ ledger }: App, id: string): Promise<ParentId> {
+  await restore(ledger.db, asParentId(id));
+  return asParentId(id);
+}
+
+async function boardOf(app: App, id: string): Promise<Board> {
+  const board = app.boards.peek(await reopen(app, id));
+  if (board) return board;
+  throw new Refusal(
+    'unknown_id',
+    `Session ${quote(id)} has no tasks. A snapshot lists those that have.`,
+  );
+}
+
+export async function taskDetail(app: App, parentId: string, id: string): Promise<TaskDetail> {
+  const draft = app.boards.draft(await boardOf(app, parentId));
+  const { task, wait } = placementOf(draft, draft.task(id));
+  return detailOf(task, wait);
+}
+
+export async function historyOf(
+  app: App,
+  parentId: string,
+  query: HistoryQuery,
+): Promise<HistoryPage> {
+  return app.ledger.history(await reopen(app, parentId), query);
+}
+
+export async function actOn(app: App, parentId: string, command: Command<string>): Promise<string> {
+  return app.boards.execute((await boardOf(app, parentId)).parentId, command);
+}
+
+export async function workspaceOf(app: App, id: string): Promise<string> {
+  const parentId = await reopen(app, id);
+  return app.engine.live(parentId)?.workspace ?? app.boards.peek(parentId)?.head.workspace ?? '';
+}

@@ -1,0 +1,29 @@
+/** What a parent's tasks are doing, in words. */
+
+import type { TaskId } from '../contract/vocabulary.ts';
+import type { Draft } from '../core/draft.ts';
+import { children, overview, taskStatus } from '../core/text/status.ts';
+import { boardView } from '../core/views.ts';
+import type { Ledger } from '../store/ledger.ts';
+import { placementOf } from './placement.ts';
+
+const LATEST_CHILDREN = 50;
+
+/** `latest` is how many finished tasks it lists. */
+export const overviewOf = (ledger: Ledger, { board, rules, now }: Draft, latest: number): string =>
+  overview(boardView(board, rules, now), ledger.history(board.parentId, { limit: latest }).tasks);
+
+export function statusOfTask(
+  draft: Draft,
+  id: string,
+  offset: number,
+): { id: TaskId; text: string } {
+  const { task, wait } = placementOf(draft, draft.task(id));
+  return { id: task.id, text: taskStatus(task, wait, offset) };
+}
+
+export function childrenOf(ledger: Ledger, { board, rules, now }: Draft): string {
+  const { active, queue } = boardView(board, rules, now);
+  const { tasks } = ledger.history(board.parentId, { limit: LATEST_CHILDREN });
+  return children([...active, ...queue, ...tasks]);
+}

@@ -1,0 +1,77 @@
+/** What the plugin does unasked: it recovers dead hosts' work, imports, and tidies its data. */
+
+import { every } from '../engine/clock.ts';
+import type { Engine } from '../engine/engine.ts';
+import type { Services } from '../engine/job.ts';
+import type { Predecessor } from '../import/my-go/importer.ts';
+import { importLedger, importSettings } from '../import/my-go/importer.ts';
+import { COPIES_REMAIN, sweepCopies } from '../review/copies.ts';
+import { adoptArchives, archiveIdle } from '../store/archive.ts';
+
+const DAY_MS = 86_400_000;
+const RECOVER_EVERY_MS = 2_000;
+const TIDY_EVERY_MS = 3_600_000;
+
+async function tidy(services: Services, signal: AbortSignal): Promise<void> {
+  const { ledger, settings, snapshots, warnings, clock } = services;
+  await adoptArchives(ledger.db);
+  // A retention period from unreadable settings could be the wrong one.
+  if (settings.problem) return;
+  const idleSince = clock.now() - settings.config.retentionDays * DAY_MS;
+  await archiveIdle(ledger.db, idleSince, signal);
+  await snapshots.prune(idleSince);
+  await warnings.unlessDone(COPIES_REMAIN, () => sweepCopies(services));
+}
+
+/** Returns the function that stops it, and waits for the chores that are under way. */
+export function startUpkeep(
+  services: Services,
+  engine: Engine,
+  predecessor: Predecessor | undefined,
+): () => Promise<void> {
+  const { boards, ledger, settings, warnings, clock } = services;
+  const stopping = new AbortController();
+  const { signal } = stopping;
+  const underWay = new Set<Promise<unknown>>();
+  const chore = (what: string, work: () => void | Promise<void>) => (): void => {
+    const done = warnings
+      .unlessDone(`Could not ${what}`, async () => {
+        try {
+          await work();
+        } catch (error) {
+          // A chore that was cut off is taken up again at the next start.
+          if (!signal.aborted) throw error;
+        }
+      })
+      .finally(() => underWay.delete(done));
+    underWay.add(done);
+  };
+
+  const recoverNow = chore("recover another host's tasks", () => {
+    boards.recoverAbandoned();
+    return engine.holdAll();
+  });
+  const tidyNow = chore('tidy the data directory', () => tidy(services, signal));
+  settings.onChange = chore('apply the settings', () => {
+    engine.reconsider();
+    ledger.touch();
+  });
+  recoverNow();
+  tidyNow();
+  if (predecessor) {
+    const importer = { ...services, predecessor, signal };
+    chore("import dsh-my-go's ledger", () => importLedger(importer))();
+    chore("import dsh-my-go's settings", () => importSettings(importer))();
+  }
+  const timers = [
+    every(clock, RECOVER_EVERY_MS, recoverNow, { inBackground: true }),
+    every(clock, TIDY_EVERY_MS, tidyNow, { inBackground: true }),
+  ];
+
+  return async () => {
+    stopping.abort();
+    settings.onChange = () => {};
+    for (const cancel of timers) cancel();
+    await Promise.all(underWay);
+  };
+}

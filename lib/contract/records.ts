@@ -1,0 +1,121 @@
+/** Plain data that has one shape in the ledger, in tools and in the RPC. */
+
+import { z } from 'zod';
+import type { Priority, ReviewMode } from './vocabulary.ts';
+import { CONFIDENCES, FINDING_KINDS, INTENTS } from './vocabulary.ts';
+
+/** Deeply read-only, since state is shared between a board and the drafts made from it. */
+export type Frozen<Value> = Value extends string | number | boolean | null | undefined
+  ? Value
+  : { readonly [Key in keyof Value]: Frozen<Value[Key]> };
+
+export type Data<Schema extends z.ZodType> = Frozen<z.output<Schema>>;
+
+export const taskIdSchema = z.string().brand<'task'>();
+export const childIdSchema = z.string().brand<'child'>();
+
+const limit = z.number().positive();
+
+export const budgetSchema = z
+  .strictObject({ tokens: limit, seconds: limit, cost: limit })
+  .partial();
+export type Budget = Data<typeof budgetSchema>;
+
+export const usageSchema = z.object({
+  /** Input tokens that were not read from the provider's cache. */
+  input: z.number(),
+  cachedInput: z.number(),
+  output: z.number(),
+  cost: z.number(),
+  seconds: z.number(),
+});
+export type Usage = Data<typeof usageSchema>;
+
+export const usageRowSchema = z.object({ role: z.string(), model: z.string(), usage: usageSchema });
+export type UsageRow = Data<typeof usageRowSchema>;
+
+export const findingSchema = z.object({
+  kind: z.enum(FINDING_KINDS),
+  location: z.string(),
+  issue: z.string(),
+  confidence: z.enum(CONFIDENCES),
+  /** From a deep review's lead: the numbers of the findings that this one merges. */
+  merges: z.array(z.number()).optional(),
+  fix: z.boolean().optional(),
+  reason: z.string().optional(),
+  /** In a deep review's report: each reviewer that found it. */
+  sources: z.array(z.string()).optional(),
+  /** In a deep review's report: a reviewer called it blocking, and the lead did not. */
+  wasBlocking: z.boolean().optional(),
+});
+export type Finding = Data<typeof findingSchema>;
+
+export const helpSchema = z.object({
+  id: z.string(),
+  intent: z.enum(INTENTS),
+  content: z.string(),
+  askedAt: z.number(),
+  /** The run that asked, counted from 1. */
+  run: z.number(),
+  /** That run has ended, and no answer is on its way: the task is `waiting`. */
+  isAwaited: z.boolean().optional(),
+  /** The task that is working on the answer. */
+  helperId: taskIdSchema.optional(),
+});
+export type Help = Data<typeof helpSchema>;
+
+export const noteSchema = z.object({
+  id: z.number(),
+  at: z.number(),
+  /** Absent when the parent wrote it. */
+  from: taskIdSchema.optional(),
+  /** Absent for a note to everyone. */
+  to: taskIdSchema.optional(),
+  text: z.string(),
+  delivered: z.boolean().optional(),
+});
+export type Note = Data<typeof noteSchema>;
+
+export const planSchema = z.object({
+  id: z.string(),
+  startedAt: z.number(),
+  /** Its tasks that failed, and have not been sent back since. */
+  failed: z.array(taskIdSchema),
+  /** Set once none of its tasks is open. A task that was cancelled does not fail a plan. */
+  outcome: z.enum(['done', 'failed']).optional(),
+  endedAt: z.number().optional(),
+});
+/** The tasks of one step of the orchestrator. Their results wake it together. */
+export type Plan = Data<typeof planSchema>;
+
+export const deepReviewRequestSchema = z
+  .object({
+    base: z.string(),
+    head: z.string(),
+    pr: z.string(),
+    requirements: z.string(),
+    tags: z.array(z.string()),
+    again: z.boolean(),
+  })
+  .partial();
+export type DeepReviewRequest = Data<typeof deepReviewRequestSchema>;
+
+export interface Lesson {
+  readonly layer: 'fact' | 'heuristic';
+  readonly text: string;
+  /** The words by which later tasks find it. */
+  readonly about: string;
+}
+
+/** One task, as any way in asks for it. */
+export interface TaskRequest {
+  readonly agent: string;
+  readonly prompt: string;
+  readonly id?: string;
+  readonly after?: readonly string[];
+  readonly check?: string;
+  readonly review?: ReviewMode;
+  readonly writes?: readonly string[];
+  readonly priority?: Priority;
+  readonly budget?: Budget;
+}

@@ -1,0 +1,50 @@
+/** The settings' keys and their bounds. */
+
+import { z } from 'zod';
+import { budgetSchema } from './records.ts';
+
+/** Timers overflow at about 24 days. */
+const MOST_SECONDS = 86_400 * 7;
+
+const name = z.string().trim().min(1).max(200);
+const limit = z.number().positive();
+const price = z.number().nonnegative();
+
+export const bindingSchema = z
+  .strictObject({
+    provider: name,
+    model: name,
+    reasoningEffort: name.toLowerCase(),
+    fallbacks: z.array(z.strictObject({ provider: name.optional(), model: name })).max(10),
+  })
+  .partial()
+  .refine(({ provider, model }) => !provider || model, 'a provider needs a model beside it');
+
+export type Binding = z.infer<typeof bindingSchema>;
+
+/** One layer of settings: the patch row's, or the user's. */
+export const layerSchema = z
+  .strictObject({
+    slots: z.int().min(1).max(256),
+    maxChildren: z.int().min(1).max(1024),
+    stallSeconds: limit.max(MOST_SECONDS),
+    checkSeconds: limit.max(MOST_SECONDS),
+    maxRework: z.int().min(0).max(20),
+    maxDispatches: z.int().min(1),
+    retentionDays: limit,
+    budget: budgetSchema,
+    taskBudget: budgetSchema,
+    prices: z.record(
+      name,
+      z.strictObject({ input: price, cachedInput: price.optional(), output: price }),
+    ),
+    roles: z.record(name.toLowerCase(), bindingSchema),
+    deniedCommands: z.array(name).max(200),
+    lessons: z.boolean(),
+    reviewModels: z.strictObject({ flagship: bindingSchema, workhorse: bindingSchema }).partial(),
+    trustedWorkspaces: z.array(z.string().trim().min(1)).max(200),
+  })
+  .partial();
+
+export type Layer = z.infer<typeof layerSchema>;
+export type Config = Required<Layer>;

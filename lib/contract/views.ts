@@ -1,0 +1,200 @@
+/** What the panel and the status tools are shown. Every field here is public. */
+
+import { z } from 'zod';
+import type {
+  Budget,
+  Data,
+  Finding,
+  Help,
+  Lesson,
+  Note,
+  Plan,
+  Usage,
+  UsageRow,
+} from './records.ts';
+import { childIdSchema, taskIdSchema, usageSchema } from './records.ts';
+import type { Cause, ChildId, Outcome, PauseCause, TaskId, Verdict } from './vocabulary.ts';
+import {
+  ACCESSES,
+  CAUSES,
+  PRIORITIES,
+  REVIEW_MODES,
+  RUN_ENDINGS,
+  STATUSES,
+  TASK_KINDS,
+  VERDICTS,
+} from './vocabulary.ts';
+
+/** Why a queued task has not started. */
+export type Wait =
+  /** Behind a failed task, directly or through others. */
+  | { readonly kind: 'held'; readonly id: TaskId }
+  | { readonly kind: 'after'; readonly ids: readonly TaskId[] }
+  | { readonly kind: 'paused' }
+  | { readonly kind: 'budget' }
+  | { readonly kind: 'writer'; readonly id: TaskId }
+  | { readonly kind: 'slots' }
+  /** Nothing on this board holds it back: it needs a live parent and room under `maxChildren`. */
+  | { readonly kind: 'ready' };
+
+const runTimesSchema = z.object({
+  startedAt: z.number(),
+  endedAt: z.number().optional(),
+  ending: z.enum(RUN_ENDINGS).optional(),
+});
+
+/** A finished task's preview is stored, so that listing the history reads no task in full. */
+export const endedPreviewSchema = z.object({
+  id: taskIdSchema,
+  kind: z.enum(TASK_KINDS),
+  agent: z.string(),
+  access: z.enum(ACCESSES),
+  status: z.enum(STATUSES),
+  cause: z.enum(CAUSES).optional(),
+  reason: z.string().optional(),
+  childId: childIdSchema.optional(),
+  model: z.string().optional(),
+  owner: taskIdSchema.optional(),
+  priority: z.enum(PRIORITIES),
+  after: z.array(taskIdSchema),
+  review: z.enum(REVIEW_MODES),
+  verdict: z.enum(VERDICTS).optional(),
+  /** What was verified, or `unverified`. */
+  gates: z.string().optional(),
+  createdAt: z.number(),
+  endedAt: z.number().optional(),
+  usage: usageSchema,
+  prompt: z.string(),
+  result: z.string().optional(),
+  runs: z.array(runTimesSchema),
+});
+
+/** A task with its long texts cut short. */
+export interface TaskPreview extends Data<typeof endedPreviewSchema> {
+  /** The kind of stage that an open task is in, or queues for. */
+  readonly stage?: string;
+  readonly wait?: Wait;
+}
+
+/** One stretch of a child's work. */
+export interface RunView extends Data<typeof runTimesSchema> {
+  readonly model?: string;
+  /** Each model that failed during this run, with its error. */
+  readonly modelErrors?: readonly string[];
+  readonly notes?: number;
+}
+
+export interface CheckView {
+  readonly passed: boolean;
+  /** How the command ended, such as `exit code 1`. */
+  readonly ending: string;
+  readonly exitCode: number | null;
+  readonly output: string;
+}
+
+export interface ReviewView {
+  readonly by: TaskId;
+  readonly verdict: Verdict;
+  readonly findings: readonly Finding[];
+}
+
+export interface StageSummary {
+  readonly kind: string;
+  readonly round: number;
+  readonly startedAt?: number;
+  readonly endedAt?: number;
+  readonly outcome?: string;
+  readonly cause?: Cause;
+}
+
+export interface AttemptView {
+  /** Its report is the task's result. */
+  readonly isStanding: boolean;
+  readonly childId?: ChildId;
+  readonly model?: string;
+  readonly usage: Usage;
+  readonly changed: readonly string[];
+  /** Left out where it is the task's `result`. */
+  readonly report?: string;
+  readonly stages: readonly StageSummary[];
+}
+
+export interface TaskDetail extends TaskPreview {
+  readonly plan: string;
+  readonly attempts: readonly AttemptView[];
+  readonly runs: readonly RunView[];
+  readonly check?: string;
+  readonly checks: readonly CheckView[];
+  readonly reviews: readonly ReviewView[];
+  readonly findings?: readonly Finding[];
+  readonly writes?: readonly string[];
+  /** Of all its attempts together. */
+  readonly changed: readonly string[];
+  readonly strayed: readonly string[];
+  readonly budget?: Budget;
+  /** The latest attempt's usage, which is what the budget limits. */
+  readonly spent: Usage;
+  readonly rework: number;
+  readonly parts: readonly TaskId[];
+  readonly help?: Help;
+}
+
+export interface HelpView extends Pick<Help, 'id' | 'intent' | 'content' | 'askedAt' | 'helperId'> {
+  readonly taskId: TaskId;
+  readonly agent: string;
+  readonly childId?: string;
+  /** An answer is on its way to the child. */
+  readonly answered: boolean;
+}
+
+export interface NoteView extends Omit<Note, 'delivered'> {
+  /** For a mention only. */
+  readonly state?: 'pending' | 'delivered' | 'undelivered';
+}
+
+export interface BoardView {
+  /** Those that have an open task. */
+  readonly plans: readonly Plan[];
+  readonly active: readonly TaskPreview[];
+  readonly queue: readonly TaskPreview[];
+  readonly helpRequests: readonly HelpView[];
+  /** Notices that the parent's log does not hold yet. */
+  readonly undelivered: readonly { id: string; at: number; text: string }[];
+  readonly notes: readonly NoteView[];
+  readonly paused?: PauseCause;
+  /** The user stopped the parent; notices wait for them. */
+  readonly stopped: boolean;
+  readonly workspace?: string;
+  readonly updatedAt: number;
+  readonly budget: Budget;
+  readonly usage: Usage;
+  readonly usageRows: readonly UsageRow[];
+}
+
+export interface HistoryQuery {
+  readonly limit: number;
+  /** The `next` of the page before. */
+  readonly before?: number;
+  readonly outcome?: Outcome;
+  /** Matches the id, role, cause, or the start of the brief or result. */
+  readonly text?: string;
+}
+
+export interface HistoryPage {
+  readonly tasks: readonly TaskPreview[];
+  readonly next?: number;
+}
+
+export interface StoredLesson extends Omit<Lesson, 'about'> {
+  readonly id: number;
+  /** How often it was learned. */
+  readonly times: number;
+  readonly at: number;
+}
+
+export interface CatalogueEntry {
+  readonly provider: string;
+  readonly model: string;
+  readonly name: string;
+  readonly efforts: readonly string[];
+}

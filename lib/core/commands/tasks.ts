@@ -1,0 +1,73 @@
+/** Puts tasks on the board. Whether they may be is decided in lib/app. */
+
+import type { TaskId } from '../../contract/vocabulary.ts';
+import { asTaskId } from '../../contract/vocabulary.ts';
+import type { Draft } from '../draft.ts';
+import { post, topics } from '../inbox.ts';
+import { dependantsOf } from '../model/board.ts';
+import type { TaskSpec } from '../model/spec.ts';
+import { NO_GATES } from '../model/spec.ts';
+import type { Task } from '../model/task.ts';
+import { isOpen, statusOf } from '../model/task.ts';
+import { startUnlessQueued } from '../stages/record.ts';
+import { openPlan, settlePlan } from './plans.ts';
+
+/** The plan of the tasks that came from dsh-my-go's ledger. */
+export const IMPORTED_PLAN = 'imported';
+
+function add(draft: Draft, spec: TaskSpec, plan: string, awaiting: readonly TaskId[]): Task {
+  openPlan(draft, plan);
+  draft.emit({ type: 'task_added', spec, plan, awaiting });
+  startUnlessQueued(draft, spec.id);
+  return draft.task(spec.id);
+}
+
+export function addTask(draft: Draft, spec: TaskSpec, plan: string): Task {
+  const awaiting = spec.after.filter((id) => statusOf(draft.task(id)) !== 'done');
+  const task = add(draft, spec, plan, awaiting);
+  // A result that finished while the plan was still being laid out has a consumer after all.
+  for (const id of spec.after.filter((each) => !isOpen(draft.task(each)))) {
+    const notice = draft.board.inbox.findLast(({ topic }) => topic === topics.outcome(id));
+    if (notice?.line) draft.emit({ type: 'notice_shortened', noticeId: notice.id, plan });
+  }
+  return task;
+}
+
+export interface Part
+  extends Pick<
+    TaskSpec,
+    'kind' | 'agent' | 'access' | 'prompt' | 'writes' | 'reviewer' | 'request'
+  > {
+  /** Becomes `<owner>#<name>-<number>`. */
+  readonly name: string;
+  /** Enveloped material that arrives with the prompt. */
+  readonly packet?: string;
+}
+
+/** Adds a helper or reviewer. It goes ahead of other work, since its owner is under way. */
+export function addPart(draft: Draft, ownerId: TaskId, { name, packet, ...part }: Part): Task {
+  const owner = draft.task(ownerId);
+  const stem = `${owner.id}#${name}-`;
+  let number = 1;
+  while (owner.parts.includes(asTaskId(stem + number))) number += 1;
+  const id = asTaskId(stem + number);
+  const spec = { ...part, id, owner: owner.id, after: [], gates: NO_GATES };
+  add(draft, { ...spec, priority: 'high' }, owner.plan, []);
+  if (packet) post(draft, id, { text: packet, wake: 'never' });
+  return draft.task(id);
+}
+
+/** Begins another attempt at a finished task, in its dependants' plan if it has any. */
+export function openAttempt(draft: Draft, id: TaskId, plan: string, isHelping: boolean): void {
+  const [dependant] = dependantsOf(draft.board, id);
+  const joined = dependant?.plan ?? plan;
+  openPlan(draft, joined);
+  draft.emit({ type: 'attempt_opened', id, plan: joined, isHelping });
+}
+
+/** A task that was only helping has been given work of its own, whose result the parent awaits. */
+export function moveToPlan(draft: Draft, task: Task, plan: string): void {
+  openPlan(draft, plan);
+  draft.emit({ type: 'task_moved', id: task.id, plan });
+  settlePlan(draft, task.plan);
+}

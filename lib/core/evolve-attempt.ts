@@ -1,0 +1,88 @@
+/** What an event does to one attempt. */
+
+import type { AttemptEvent, StageEvent } from './events.ts';
+import type { Attempt, FileChanges } from './model/attempt.ts';
+import type { Stage } from './model/stage.ts';
+import type { Task } from './model/task.ts';
+import { stageOf } from './model/task.ts';
+import type { StageKind } from './stages/table.ts';
+
+const union = (a: readonly string[], b: readonly string[]): string[] => [...new Set([...a, ...b])];
+
+export const newStage = (kind: StageKind, number: number, round: number): Stage => ({
+  kind,
+  number,
+  round,
+  evidence: {},
+});
+
+function evolveStage(stage: Stage, event: StageEvent, at: number): Stage {
+  if (event.type === 'stage_started') return { ...stage, startedAt: at };
+  const evidence = { ...stage.evidence, ...event.evidence };
+  const end = event.type === 'stage_ended' && {
+    endedAt: at,
+    outcome: event.outcome,
+    cause: event.cause,
+  };
+  // flow.ts takes only an outcome and evidence of the stage's own kind.
+  return { ...stage, ...end, evidence } as Stage;
+}
+
+const withStage = (attempt: Attempt, event: StageEvent, at: number): Attempt => ({
+  ...attempt,
+  stages: attempt.stages.map((stage) => (stage.outcome ? stage : evolveStage(stage, event, at))),
+});
+
+export const withChange = (attempt: Attempt, change: Partial<FileChanges>): Attempt => ({
+  ...attempt,
+  change: { ...attempt.change, ...change },
+});
+
+export function evolveAttempt(
+  task: Task,
+  attempt: Attempt,
+  event: AttemptEvent,
+  at: number,
+): Attempt {
+  const { change } = attempt;
+  switch (event.type) {
+    case 'stage_entered':
+      return {
+        ...attempt,
+        claimed: attempt.claimed && !event.releasesClaim,
+        stages: [...attempt.stages, newStage(event.kind, stageOf(task).number + 1, event.round)],
+      };
+    case 'stage_started': {
+      const started = withStage(attempt, event, at);
+      if (stageOf(task).kind !== 'work') return started;
+      // The neighbours of a run that was cut off still count, until its files are listed.
+      const neighbours = change.unlistedSince ? change.neighbours : [];
+      return withChange({ ...started, claimed: task.access === 'write' }, { neighbours });
+    }
+    case 'evidence_added':
+      return withStage(attempt, event, at);
+    case 'stage_ended':
+      return { ...withStage(attempt, event, at), report: event.report ?? attempt.report };
+    case 'child_bound':
+      return { ...attempt, childId: event.childId };
+    case 'report_kept':
+      return attempt.report
+        ? { ...attempt, earlier: [...attempt.earlier, attempt.report], report: undefined }
+        : attempt;
+    case 'findings_submitted':
+      return { ...attempt, findings: event.findings, verdict: event.verdict };
+    case 'budget_warned':
+      return { ...attempt, warned: true };
+    case 'workspace_marked':
+      return withChange(attempt, { base: change.base ?? event.mark, unlistedSince: event.mark });
+    case 'writing_allowed':
+      return withChange(attempt, { mayHaveWritten: true });
+    case 'files_listed':
+      return withChange(attempt, {
+        tip: event.tip,
+        unlistedSince: undefined,
+        files: union(change.files, event.files),
+        strayed: union(change.strayed, event.strayed),
+      });
+  }
+}

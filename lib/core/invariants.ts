@@ -1,0 +1,68 @@
+/** What holds for every state that is stored. A command that would break one is not committed. */
+
+import type { Change } from './draft.ts';
+import type { Attempt } from './model/attempt.ts';
+import type { Board } from './model/board.ts';
+import { openParts, openTask } from './model/board.ts';
+import { sequelOf } from './model/stage.ts';
+import type { Task } from './model/task.ts';
+import { attemptOf, isOpen, isUnderWay, stageOf } from './model/task.ts';
+import type { StageKind } from './stages/table.ts';
+import { ruleOf, STAGE_KINDS, stageKindsOf } from './stages/table.ts';
+
+function isPassed(task: Task, { stages }: Attempt, kind: StageKind): boolean {
+  const stage = stages.findLast((each) => each.kind === kind || each.kind === 'work');
+  return !stageKindsOf(task).includes(kind) || (stage?.kind === kind && sequelOf(stage) === 'next');
+}
+
+const GATES = STAGE_KINDS.filter((kind) => ruleOf({ kind }).rejectsAs);
+
+const OF_A_TASK: Readonly<Record<string, (task: Task) => boolean>> = {
+  'an open task is in exactly one stage, and a finished task in none': (task) =>
+    task.attempts.every(({ stages }) =>
+      stages.every(
+        (stage) => (stage.outcome === undefined) === (isOpen(task) && stage === stageOf(task)),
+      ),
+    ),
+  'a done task has a standing attempt': ({ outcome, standing }) =>
+    outcome?.status !== 'done' || standing !== undefined,
+  'the standing attempt passed every gate after its last run': (task) => {
+    if (task.standing === undefined) return true;
+    const attempt = task.attempts[task.standing];
+    return attempt !== undefined && GATES.every((kind) => isPassed(task, attempt, kind));
+  },
+  'a task has a cause if, and only if, it failed': ({ outcome }) =>
+    (outcome?.status === 'failed') === (outcome?.cause !== undefined),
+  'a finished task holds no claim and no help request': (task) =>
+    isOpen(task) || !(attemptOf(task).claimed || task.help),
+  'a task that waits for help is not under way': (task) =>
+    !(task.help?.isAwaited && isUnderWay(task)),
+};
+
+const ON_A_BOARD: Readonly<Record<string, (task: Task, board: Board) => boolean>> = {
+  "an open task's plan is open": (task, { plans }) => !isOpen(task) || plans.has(task.plan),
+  "an open part's owner is open": (task, board) =>
+    !isOpen(task) || !task.owner || openTask(board, task.owner) !== undefined,
+  'a finished task has no open part': (task, board) =>
+    isOpen(task) || openParts(board, task).length === 0,
+};
+
+const TASK_RULES = Object.entries(OF_A_TASK);
+const ALL_RULES = Object.entries({ ...OF_A_TASK, ...ON_A_BOARD });
+
+/** The first invariant that a task breaks on its own, as a stored row may. */
+export const brokenInvariant = (task: Task): string | undefined =>
+  TASK_RULES.find(([, holds]) => !holds(task))?.[0];
+
+/** Looks only at what the change touched, so its cost does not grow with the board. */
+export function requireInvariants({ after, tasks }: Change): void {
+  for (const task of tasks) {
+    const [broken] = ALL_RULES.find(([, holds]) => !holds(task, after)) ?? [];
+    if (broken) {
+      throw new Error(
+        `The change to task ${task.id} was not stored, since it breaks the rule that ${broken}. ` +
+          'This is a fault in dsh-sisyphus; please report it.',
+      );
+    }
+  }
+}

@@ -1,0 +1,74 @@
+import { z } from 'zod';
+import type { Data } from '../../contract/records.ts';
+import { childIdSchema, findingSchema, usageSchema } from '../../contract/records.ts';
+import { VERDICTS } from '../../contract/vocabulary.ts';
+import type { Sequel, StageKind } from '../stages/table.ts';
+import { ruleOf } from '../stages/table.ts';
+import { NO_USAGE } from '../usage.ts';
+import type { Stage } from './stage.ts';
+import { sequelOf, stageSchema } from './stage.ts';
+
+const paths = z.array(z.string());
+
+/** A mark names one state of a git workspace. Outside git there are none. */
+const changeSchema = z.object({
+  /** The marks from before the attempt's first run, and after its latest. */
+  base: z.string().optional(),
+  tip: z.string().optional(),
+  /** The mark from before a run whose files have not been listed yet. */
+  unlistedSince: z.string().optional(),
+  files: paths,
+  /** Those of `files` that lie outside the task's `writes`. */
+  strayed: paths,
+  /** The `writes` of the writers that ran beside its latest run. */
+  neighbours: paths,
+  /** It called a tool that can write. Unlike `files`, this is also known outside git. */
+  mayHaveWritten: z.boolean(),
+});
+export type FileChanges = Data<typeof changeSchema>;
+
+export const attemptSchema = z.object({
+  /** A done task was reopened only to answer another task's help request. */
+  isHelping: z.boolean(),
+  /** Set once the child's log holds the brief. Until then a run starts a fresh child. */
+  childId: childIdSchema.optional(),
+  /** Whether it holds its write claim, which lasts from a run's start through its gates. */
+  claimed: z.boolean(),
+  stages: z.array(stageSchema).min(1),
+  /** Reports that a later order followed up without replacing them. */
+  earlier: z.array(z.string()),
+  report: z.string().optional(),
+  /** What a reviewer submitted, or a deep review concluded. */
+  findings: z.array(findingSchema).optional(),
+  verdict: z.enum(VERDICTS).optional(),
+  change: changeSchema,
+  /** With that of the task's parts. The task's budget limits each attempt on its own. */
+  usage: usageSchema,
+  /** Its child has been told that the budget is nearly spent. */
+  warned: z.boolean(),
+});
+/** One try at a task. Sending a finished task back begins another. */
+export type Attempt = Data<typeof attemptSchema>;
+
+export const newAttempt = (first: Stage): Attempt => ({
+  isHelping: false,
+  claimed: false,
+  stages: [first],
+  earlier: [],
+  change: { files: [], strayed: [], neighbours: [], mayHaveWritten: false },
+  usage: NO_USAGE,
+  warned: false,
+});
+
+export const reportOf = ({ earlier, report }: Attempt): string =>
+  [...earlier, report].filter(Boolean).join('\n\n');
+
+/** Whether the last word of any of its gates was other than a pass. */
+export function isRejected({ stages }: Attempt): boolean {
+  const lastWords = new Map<StageKind, Sequel>();
+  for (const stage of stages) {
+    const sequel = ruleOf(stage).rejectsAs && sequelOf(stage);
+    if (sequel && sequel !== 'again') lastWords.set(stage.kind, sequel);
+  }
+  return lastWords.values().some((sequel) => sequel !== 'next');
+}

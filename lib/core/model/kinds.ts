@@ -1,0 +1,36 @@
+/** How the kinds of task differ. Code asks this table, and never compares a task's kind itself. */
+
+import type { TaskKind } from '../../contract/vocabulary.ts';
+
+interface Traits {
+  /** Without a child, code does the task. */
+  readonly hasChild: boolean;
+  /** It is a piece of work in its own right: it gets lessons, and its result names its gates. */
+  readonly isWork: boolean;
+  /**
+   * It judges other work, so no note or order may reach it. As a part, it reports to its owner's
+   * job and not to the parent.
+   */
+  readonly isReview: boolean;
+  /** Its child ends by calling `submit_review`, where others write a report. */
+  readonly submitsFindings: boolean;
+  /** It answers a help request, so its result is for the asker and does not wake the parent. */
+  readonly helps: boolean;
+}
+
+const NONE: Traits = {
+  hasChild: false,
+  isWork: false,
+  isReview: false,
+  submitsFindings: false,
+  helps: false,
+};
+
+export const KINDS: Readonly<Record<TaskKind, Traits>> = {
+  work: { ...NONE, hasChild: true, isWork: true },
+  helper: { ...NONE, hasChild: true, helps: true },
+  reviewer: { ...NONE, hasChild: true, isReview: true, submitsFindings: true },
+  deep_review: { ...NONE, isReview: true },
+};
+
+export const traitsOf = ({ kind }: { readonly kind: TaskKind }): Traits => KINDS[kind];

@@ -1,0 +1,48 @@
+/** What is fixed when a task is dispatched. */
+
+import { z } from 'zod';
+import type { Data } from '../../contract/records.ts';
+import { budgetSchema, deepReviewRequestSchema, taskIdSchema } from '../../contract/records.ts';
+import { ACCESSES, PRIORITIES, REVIEW_MODES, TASK_KINDS } from '../../contract/vocabulary.ts';
+
+const gatesSchema = z.object({ check: z.string().optional(), review: z.enum(REVIEW_MODES) });
+export type Gates = Data<typeof gatesSchema>;
+
+export const NO_GATES: Gates = { review: 'none' };
+
+const reviewerSetupSchema = z
+  .object({
+    /** Joins the reviewer's system prompt. */
+    instructions: z.string(),
+    /** The only tools of the host that it may call; absent leaves the usual ones. */
+    tools: z.array(z.string()),
+    tier: z.enum(['flagship', 'workhorse']),
+    effort: z.string(),
+    /** The only directory that its file tools may read; absent means the workspace as usual. */
+    root: z.string(),
+    /** Makes it a lead, whose submission must account for findings 1 to this number. */
+    leads: z.number(),
+  })
+  .partial();
+export type ReviewerSetup = Data<typeof reviewerSetupSchema>;
+
+export const taskSpecSchema = z.object({
+  id: taskIdSchema,
+  kind: z.enum(TASK_KINDS),
+  agent: z.string(),
+  access: z.enum(ACCESSES),
+  prompt: z.string(),
+  priority: z.enum(PRIORITIES),
+  /** The task that this one is a part of. A part's usage counts towards its owner. */
+  owner: taskIdSchema.optional(),
+  after: z.array(taskIdSchema),
+  gates: gatesSchema,
+  /** Workspace-relative paths. A writer without them claims the whole workspace. */
+  writes: z.array(z.string()).optional(),
+  budget: budgetSchema.optional(),
+  /** For a reviewer within a deep review. */
+  reviewer: reviewerSetupSchema.optional(),
+  /** For a deep review. */
+  request: deepReviewRequestSchema.optional(),
+});
+export type TaskSpec = Data<typeof taskSpecSchema>;

@@ -1,0 +1,114 @@
+import { z } from 'zod';
+import type { Data, Usage } from '../../contract/records.ts';
+import { helpSchema, taskIdSchema } from '../../contract/records.ts';
+import type { Status } from '../../contract/vocabulary.ts';
+import { CAUSES, OUTCOMES } from '../../contract/vocabulary.ts';
+import type { StageKind } from '../stages/table.ts';
+import { ruleOf } from '../stages/table.ts';
+import { addUsage, NO_USAGE } from '../usage.ts';
+import type { Attempt } from './attempt.ts';
+import { attemptSchema } from './attempt.ts';
+import { traitsOf } from './kinds.ts';
+import { isOrder, noticeSchema } from './notice.ts';
+import { taskSpecSchema } from './spec.ts';
+import type { Stage, StageOf, StageRef } from './stage.ts';
+import { isKind } from './stage.ts';
+
+export const taskSchema = taskSpecSchema.extend({
+  createdAt: z.number(),
+  /** The plan in which it was last set going. */
+  plan: z.string(),
+  /** Its place in the queue, within its priority. */
+  place: z.number(),
+  /** Those of `after` that are not done yet. */
+  awaiting: z.array(taskIdSchema),
+  parts: z.array(taskIdSchema),
+  /** What the parent or the user has added to the brief, kept for the reviewer. */
+  amendments: z.array(z.string()).optional(),
+  attempts: z.array(attemptSchema).min(1),
+  /** The index of the latest attempt that succeeded, whose report is the task's result. */
+  standing: z.number().optional(),
+  /** Absent while the task is open. */
+  outcome: z
+    .object({
+      status: z.enum(OUTCOMES),
+      at: z.number(),
+      cause: z.enum(CAUSES).optional(),
+      reason: z.string().optional(),
+    })
+    .optional(),
+  inbox: z.array(noticeSchema),
+  help: helpSchema.optional(),
+  /** The id of the newest note that its child has been given. */
+  notesSeen: z.number(),
+});
+/** One thing asked for. An open task is always in exactly one stage: its latest attempt's last. */
+export type Task = Data<typeof taskSchema>;
+
+function last<Item>(items: readonly Item[]): Item {
+  const item = items.at(-1);
+  if (item === undefined) throw new Error('A task has no attempt, or an attempt no stage.');
+  return item;
+}
+
+/** The latest attempt. */
+export const attemptOf = (task: Task): Attempt => last(task.attempts);
+
+/** The stage that an open task is in, or that a finished one ended in. */
+export const stageOf = (task: Task): Stage => last(attemptOf(task).stages);
+
+export const refOf = (task: Task): StageRef => ({ id: task.id, stage: stageOf(task).number });
+
+export const isOpen = (task: Task): boolean => task.outcome === undefined;
+
+export const isAt = (task: Task, { stage }: StageRef): boolean =>
+  isOpen(task) && stageOf(task).number === stage;
+
+export function statusOf(task: Task): Status {
+  if (task.outcome) return task.outcome.status;
+  if (task.help?.isAwaited) return 'waiting';
+  const stage = stageOf(task);
+  const { queues, status } = ruleOf(stage);
+  return queues && stage.startedAt === undefined ? 'queued' : status;
+}
+
+/** Whether its stage has what it needs to go ahead, as opposed to waiting for a slot or for help. */
+export function isUnderWay(task: Task): boolean {
+  const stage = stageOf(task);
+  return isOpen(task) && (stage.startedAt !== undefined || !ruleOf(stage).queues);
+}
+
+export const holdsSlot = (task: Task): boolean =>
+  isUnderWay(task) && !ruleOf(stageOf(task)).delegates;
+
+/** Since when its stage has been using time that is not charged yet. */
+export const timedSince = (task: Task): number | undefined =>
+  holdsSlot(task) ? stageOf(task).startedAt : undefined;
+
+/** Over all its attempts, oldest first. */
+export const stagesOf = <Kind extends StageKind>(task: Task, kind: Kind): StageOf<Kind>[] =>
+  task.attempts.flatMap(({ stages }) => stages.filter((stage) => isKind(stage, kind)));
+
+export type Run = StageOf<'work'> & { readonly startedAt: number };
+
+/** A run is a `work` stage that has begun. */
+export const runsOf = (task: Task): Run[] =>
+  stagesOf(task, 'work').filter((stage): stage is Run => stage.startedAt !== undefined);
+
+export const hasRun = (task: Task): boolean => runsOf(task).length > 0;
+
+export const modelOf = (task: Task): string | undefined =>
+  runsOf(task).findLast(({ evidence }) => evidence.model)?.evidence.model;
+
+export const usageOf = ({ attempts }: Task): Usage =>
+  attempts.reduce((sum, { usage }) => addUsage(sum, usage), NO_USAGE);
+
+export const hasOrders = (task: Task): boolean => task.inbox.some(isOrder);
+
+/** Whether it was the run under way that asked the task's open help request. */
+export const isAsking = (task: Task): boolean =>
+  statusOf(task) === 'running' && task.help?.run === runsOf(task).length;
+
+/** A review's parts report to the job that conducts it, not to the parent. */
+export const isReviewPart = (task: Task): boolean =>
+  task.owner !== undefined && traitsOf(task).isReview;

@@ -1,0 +1,52 @@
+/** Opens and closes a task's stages. What follows from an outcome is decided in flow.ts. */
+
+import type { Cause, TaskId } from '../../contract/vocabulary.ts';
+import { charge } from '../commands/usage.ts';
+import type { Draft } from '../draft.ts';
+import type { Stage, StageOf, StageRef } from '../model/stage.ts';
+import { isKind } from '../model/stage.ts';
+import { stageOf, timedSince } from '../model/task.ts';
+import type { EvidenceOf, StageKind } from './table.ts';
+import { ruleOf } from './table.ts';
+
+export interface StageClose {
+  readonly outcome: NonNullable<Stage['outcome']>;
+  readonly cause?: Cause;
+  readonly evidence?: Stage['evidence'];
+  /** What the stage wrote as the attempt's report. */
+  readonly report?: string;
+  /** When it was last known to be alive, if not now. Time after that is not charged. */
+  readonly until?: number;
+}
+
+export function startUnlessQueued(draft: Draft, id: TaskId): void {
+  const stage = stageOf(draft.task(id));
+  if (stage.startedAt === undefined && !ruleOf(stage).queues)
+    draft.emit({ type: 'stage_started', id });
+}
+
+/** Ends the task's stage, unless it has ended, and charges its time. */
+export function closeStage(
+  draft: Draft,
+  id: TaskId,
+  { outcome, cause, evidence, report, until = draft.now }: StageClose,
+): void {
+  const task = draft.task(id);
+  if (stageOf(task).outcome) return;
+  const since = timedSince(task);
+  draft.emit({ type: 'stage_ended', id, outcome, cause, evidence, report });
+  if (since !== undefined) charge(draft, id, { seconds: Math.max(0, until - since) / 1000 });
+}
+
+export function addEvidence<Kind extends StageKind>(
+  draft: Draft,
+  ref: StageRef,
+  kind: Kind,
+  added: (known: EvidenceOf<Kind>) => EvidenceOf<Kind>,
+): void {
+  const task = draft.taskAt(ref);
+  const stage = task && stageOf(task);
+  if (!stage || !isKind(stage, kind)) return;
+  const known: StageOf<Kind> = stage;
+  draft.emit({ type: 'evidence_added', id: ref.id, evidence: added(known.evidence) });
+}

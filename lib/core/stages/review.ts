@@ -1,0 +1,96 @@
+/** The review gate. Single and deep review differ only in the part that they ask for a verdict. */
+
+import type { Finding } from '../../contract/records.ts';
+import type { Verdict } from '../../contract/vocabulary.ts';
+import { fail } from '../commands/outcome.ts';
+import type { Part } from '../commands/tasks.ts';
+import { addPart } from '../commands/tasks.ts';
+import type { Draft } from '../draft.ts';
+import { needsJob } from '../model/board.ts';
+import type { StageRef } from '../model/stage.ts';
+import type { Task } from '../model/task.ts';
+import { attemptOf, runsOf } from '../model/task.ts';
+import { amendedBrief, singleReviewPacket } from '../text/to-reviewer.ts';
+import type { StageEnd } from './flow.ts';
+import { endStage } from './flow.ts';
+
+export const REVIEWER_ROLE = 'oracle';
+
+export function verdictOf(findings: readonly Pick<Finding, 'kind'>[]): Verdict {
+  const has = (wanted: Finding['kind']): boolean => findings.some(({ kind }) => kind === wanted);
+  if (has('blocking')) return 'blocked';
+  if (has('gap')) return 'incomplete';
+  return has('verify') ? 'needs_verification' : 'mergeable';
+}
+
+const APPROVED = { outcome: 'approved' } as const;
+
+const ENDS: Readonly<Record<Verdict, Pick<StageEnd<'review'>, 'outcome' | 'reason'>>> = {
+  blocked: { outcome: 'blocked', reason: 'The review still blocks the work' },
+  incomplete: { outcome: 'incomplete', reason: 'The review left gaps, so it is no approval.' },
+  needs_verification: APPROVED,
+  mergeable: APPROVED,
+};
+
+interface Mode {
+  /** How many parts may be asked in turn, until one finishes. */
+  readonly tries: number;
+  readonly part: (
+    task: Task,
+    diff?: string,
+  ) => Pick<Part, 'kind' | 'prompt' | 'packet' | 'request'>;
+}
+
+const SINGLE: Mode = {
+  tries: 2,
+  part: (task, diff) => ({
+    kind: 'reviewer',
+    prompt: 'Review the work below against its brief, then call submit_review.',
+    packet: singleReviewPacket(task, diff),
+  }),
+};
+
+const DEEP: Mode = {
+  // It retries its own reviewers.
+  tries: 1,
+  part: (task) => ({
+    kind: 'deep_review',
+    prompt: `Deep review of ${task.id}`,
+    request: { requirements: amendedBrief(task) },
+  }),
+};
+
+const nameOf = (task: Task): string => `review-${runsOf(task).length}`;
+
+/** The parts that were asked to review the task's latest run, oldest first. */
+const reviewersOf = (draft: Draft, task: Task): Task[] =>
+  task.parts
+    .filter((id) => id.startsWith(`${task.id}#${nameOf(task)}-`))
+    .map((id) => draft.task(id));
+
+/** Whether `advanceReview` is about to start a reviewer that needs the task's diff. */
+export const needsDiff = (draft: Draft, task: Task): boolean =>
+  task.gates.review === 'single' && reviewersOf(draft, task).at(-1)?.outcome?.status !== 'done';
+
+/** Starts a reviewer, replaces one that failed, or ends the stage on the verdict. */
+export function advanceReview(draft: Draft, ref: StageRef, diff: string | undefined): void {
+  const task = draft.taskAt(ref);
+  if (!task || !needsJob(draft.board, task)) return;
+  const mode = task.gates.review === 'deep' ? DEEP : SINGLE;
+  const reviewers = reviewersOf(draft, task);
+  const last = reviewers.at(-1);
+  const { status, cause, reason = '' } = last?.outcome ?? {};
+  const findings = last && status === 'done' ? attemptOf(last).findings : undefined;
+  if (last && findings) {
+    const verdict = verdictOf(findings);
+    const evidence = { by: last.id, verdict, findings };
+    endStage(draft, ref, { kind: 'review', ...ENDS[verdict], evidence });
+  } else if (cause === 'over_budget') fail(draft, task.id, cause, reason);
+  else if (reviewers.length < mode.tries) {
+    const part = mode.part(task, diff);
+    addPart(draft, task.id, { ...part, name: nameOf(task), agent: REVIEWER_ROLE, access: 'read' });
+  } else {
+    const why = `The review did not finish (${cause}), so it is no approval: ${reason}`;
+    endStage(draft, ref, { kind: 'review', outcome: 'unfinished', reason: why });
+  }
+}

@@ -1,0 +1,131 @@
+/**
+ * Every kind of stage, in the order in which an attempt meets them. A new kind takes an entry here,
+ * a job in lib/jobs, and a view in views.ts.
+ */
+
+import { z } from 'zod';
+import type { Data } from '../../contract/records.ts';
+import { findingSchema, taskIdSchema } from '../../contract/records.ts';
+import type { Cause, Status, TaskKind } from '../../contract/vocabulary.ts';
+import { VERDICTS } from '../../contract/vocabulary.ts';
+import { KINDS } from '../model/kinds.ts';
+import type { Gates } from '../model/spec.ts';
+
+/** What follows a stage's outcome. flow.ts carries it out. */
+export type Sequel =
+  /** The next stage that applies to the task, or else `done`. */
+  | 'next'
+  /** The same stage once more. */
+  | 'again'
+  /** Back to `work`, once the task's help request has an answer. */
+  | 'wait'
+  /** Back to `work` with the evidence, while rounds of rework are left. */
+  | 'rework'
+  /** The gate could not say yes or no. The task fails, unless its child has new orders to read. */
+  | 'no_verdict'
+  | 'fail';
+
+export interface StageRule {
+  readonly job: string;
+  /** What the task shows as, meanwhile. */
+  readonly status: Status;
+  readonly appliesTo: (task: { kind: TaskKind; gates: Gates }) => boolean;
+  /** It begins only when the queue gives it a slot. Any other stage begins at once. */
+  readonly queues?: true;
+  /** Parts do its work, in their own slots and time. Its job runs whenever none of them is open. */
+  readonly delegates?: true;
+  /** How often in a row its job may end with no outcome recorded, before the task fails. */
+  readonly launches: number;
+  /** Makes it a gate: the cause with which it fails a task. */
+  readonly rejectsAs?: Cause;
+  /** Filled in as the stage goes, so every field is optional. */
+  readonly evidence: z.ZodObject;
+  /** A stage that does not delegate needs `cut_off`, for when the host stops in the middle of it. */
+  readonly follows: Readonly<Record<string, Sequel>>;
+}
+
+export const STAGES = {
+  work: {
+    job: 'runChild',
+    status: 'running',
+    appliesTo: ({ kind }) => KINDS[kind].hasChild,
+    queues: true,
+    // A second launch would pay for the child's work twice.
+    launches: 1,
+    evidence: z
+      .object({
+        model: z.string(),
+        /** Each model that failed during this run, with its error. */
+        modelErrors: z.array(z.string()),
+        /** How many notes the child has posted. */
+        notes: z.number(),
+      })
+      .partial(),
+    follows: {
+      completed: 'next',
+      asked: 'wait',
+      answer_undelivered: 'wait',
+      cut_off: 'again',
+      failed: 'fail',
+    },
+  },
+  check: {
+    job: 'runCheck',
+    status: 'checking',
+    appliesTo: ({ gates }) => gates.check !== undefined,
+    launches: 3,
+    rejectsAs: 'check_failed',
+    evidence: z
+      .object({
+        /** How the command ended, such as `exit code 1`. */
+        ending: z.string(),
+        exitCode: z.number().nullable(),
+        output: z.string(),
+      })
+      .partial(),
+    follows: { passed: 'next', failed: 'rework', not_run: 'no_verdict', cut_off: 'again' },
+  },
+  review: {
+    job: 'requestReview',
+    status: 'reviewing',
+    appliesTo: ({ gates }) => gates.review !== 'none',
+    delegates: true,
+    launches: 3,
+    rejectsAs: 'review_rejected',
+    evidence: z
+      .object({ by: taskIdSchema, verdict: z.enum(VERDICTS), findings: z.array(findingSchema) })
+      .partial(),
+    follows: {
+      approved: 'next',
+      blocked: 'rework',
+      incomplete: 'no_verdict',
+      unfinished: 'no_verdict',
+    },
+  },
+  /** The one stage of a deep review, which code conducts through reviewers. */
+  conduct: {
+    job: 'conductReview',
+    status: 'reviewing',
+    appliesTo: ({ kind }) => !KINDS[kind].hasChild,
+    delegates: true,
+    launches: 3,
+    /** `memo` is the review's saved progress, as JSON that lib/review parses. */
+    evidence: z.object({ memo: z.string() }).partial(),
+    follows: { reported: 'next' },
+  },
+} as const satisfies Record<string, StageRule>;
+
+export type StageKind = keyof typeof STAGES;
+export type JobName = (typeof STAGES)[StageKind]['job'];
+export type OutcomeOf<Kind extends StageKind> = {
+  [Each in StageKind]: keyof (typeof STAGES)[Each]['follows'];
+}[Kind];
+export type EvidenceOf<Kind extends StageKind> = Data<(typeof STAGES)[Kind]['evidence']>;
+
+export const STAGE_KINDS = Object.keys(STAGES) as StageKind[];
+
+export const ruleOf = ({ kind }: { readonly kind: StageKind }): StageRule => STAGES[kind];
+
+/** The stages that an attempt at this task must pass, in order. */
+export const stageKindsOf = (task: { kind: TaskKind; gates: Gates }): StageKind[] =>
+  STAGE_KINDS.filter((kind) => STAGES[kind].appliesTo(task));

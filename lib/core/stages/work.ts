@@ -1,0 +1,100 @@
+/** The `work` stage: one run of a child, from its place in the queue to its report. */
+
+import type { Cause, TaskId } from '../../contract/vocabulary.ts';
+import { describePressure, overBudget, pressuresOn, shareOf, tightest } from '../budget.ts';
+import { notesFor, shareNotes } from '../commands/notes.ts';
+import { fail } from '../commands/outcome.ts';
+import type { Draft } from '../draft.ts';
+import { post } from '../inbox.ts';
+import { traitsOf } from '../model/kinds.ts';
+import { isOrder } from '../model/notice.ts';
+import type { StageRef } from '../model/stage.ts';
+import type { Task } from '../model/task.ts';
+import { attemptOf, hasOrders, hasRun, isAsking } from '../model/task.ts';
+import { envelope } from '../text/envelope.ts';
+import { lines } from '../text/excerpt.ts';
+import { budgetWarning, input, terms } from '../text/to-child.ts';
+import { WARN_AT } from '../usage.ts';
+import type { StageEnd } from './flow.ts';
+import { endStage } from './flow.ts';
+
+/** How the host saw a run end. */
+export type Ending =
+  | { readonly kind: 'completed'; readonly text: string }
+  | { readonly kind: Cause; readonly reason: string; readonly text?: string };
+
+/** What a fresh child gets beside its prompt. Empty when there is nothing to say. */
+function opening(draft: Draft, task: Task, lessons: readonly string[]): string {
+  // In the session that kept it, a lesson is on the board as well.
+  const noted = notesFor(draft.board, task).map(({ text }) => text);
+  return lines(
+    terms(task),
+    ...task.after.map((id) => input(draft.task(id))),
+    ...lessons.filter((text) => !noted.includes(text)).map((text) => envelope('lesson', {}, text)),
+  );
+}
+
+export function startRun(draft: Draft, id: TaskId, lessons: readonly string[] = []): void {
+  const task = draft.task(id);
+  const reason = overBudget(pressuresOn(draft.board, draft.rules, task, draft.now));
+  if (reason) {
+    fail(draft, id, 'over_budget', reason);
+    return;
+  }
+  // The opening waits in the inbox until a child has it, however many starts that takes.
+  const text = hasRun(task) ? '' : opening(draft, task, lessons);
+  if (text) post(draft, id, { text, wake: 'never' });
+  draft.emit({ type: 'stage_started', id });
+}
+
+/** Whether the child has asked for help or handed in its review, either of which ends its turn. */
+export const hasConcluded = (task: Task): boolean =>
+  isAsking(task) || attemptOf(task).findings !== undefined;
+
+/** Runs before each of the child's model requests. Returns the ending, if it must not be made. */
+export function beforeRequest(draft: Draft, ref: StageRef): Ending | undefined {
+  const task = draft.taskAt(ref);
+  if (!task) return { kind: 'interrupted', reason: 'The run had already ended.' };
+  if (hasConcluded(task)) return { kind: 'completed', text: '' };
+  const pressures = pressuresOn(draft.board, draft.rules, task, draft.now);
+  const reason = overBudget(pressures);
+  if (reason) return { kind: 'over_budget', reason };
+  const pressure = tightest(pressures);
+  if (pressure && shareOf(pressure) >= WARN_AT && !attemptOf(task).warned) {
+    draft.emit({ type: 'budget_warned', id: task.id });
+    post(draft, task.id, { text: budgetWarning(task, describePressure(pressure)), wake: 'never' });
+  }
+  shareNotes(draft, task);
+  return undefined;
+}
+
+type RunEnd = Omit<StageEnd<'work'>, 'kind'>;
+
+const ambiguous = (reason: string): RunEnd => ({ outcome: 'failed', cause: 'ambiguous', reason });
+
+function judge(task: Task, ending: Ending): RunEnd {
+  if (isAsking(task)) return { outcome: 'asked', report: undefined };
+  // Findings that were handed in stand, however the reviewer's turn then ended.
+  if (attemptOf(task).findings) return { outcome: 'completed' };
+  if (ending.kind !== 'completed') {
+    const outcome = task.help && ending.kind === 'start_failed' ? 'answer_undelivered' : 'failed';
+    return { outcome, cause: ending.kind, reason: ending.reason };
+  }
+  if (task.inbox.some((notice) => isOrder(notice) && notice.offeredAs)) {
+    return ambiguous(
+      "The child's log lacks the last message sent to it: its answer is either to that message " +
+        'or to an earlier one.',
+    );
+  }
+  const { submitsFindings } = traitsOf(task);
+  if (hasOrders(task) || (!submitsFindings && ending.text.trim())) return { outcome: 'completed' };
+  const lacking = submitsFindings ? 'calling submit_review' : 'a report';
+  return ambiguous(`The child ended its turn without ${lacking}: it either finished or gave up.`);
+}
+
+export function endRun(draft: Draft, ref: StageRef, ending: Ending, until?: number): void {
+  const task = draft.taskAt(ref);
+  if (!task) return;
+  const report = ending.text?.trim() ? ending.text : undefined;
+  endStage(draft, ref, { kind: 'work', report, until, ...judge(task, ending) });
+}

@@ -1,0 +1,45 @@
+/** What the gates found, in envelopes. Each speaks of the task's latest check or review. */
+
+import type { Finding } from '../../contract/records.ts';
+import type { FindingKind } from '../../contract/vocabulary.ts';
+import { checksOf, reviewsOf } from '../model/result.ts';
+import type { Task } from '../model/task.ts';
+import { envelope } from './envelope.ts';
+import { head, lines } from './excerpt.ts';
+
+export function findingsEnvelope(from: string, findings: readonly Finding[]): string {
+  const rows = findings.map(
+    ({ kind, confidence, location, issue }, index) =>
+      `${index + 1}. [${kind}, ${confidence} confidence] ${location}: ${issue}`,
+  );
+  return envelope('findings', { from }, rows.join('\n'));
+}
+
+export function blockersEnvelope(task: Task): string | undefined {
+  const review = reviewsOf(task).at(-1);
+  const blockers = review?.findings.filter(({ kind }) => kind === 'blocking') ?? [];
+  return review && blockers.length > 0 ? findingsEnvelope(review.by, blockers) : undefined;
+}
+
+export function checkEnvelope(task: Task): string | undefined {
+  const check = checksOf(task).at(-1);
+  return check && envelope('check-output', { task: task.id, ended: check.ending }, check.output);
+}
+
+const WEIGHT: Partial<Record<FindingKind, number>> = { blocking: 3, gap: 2, verify: 1 };
+
+/** Findings of the last review that the parent should weigh. */
+export function openFindings(task: Task): string | undefined {
+  const review = reviewsOf(task).at(-1);
+  const findings = review?.findings.filter(({ kind }) => kind !== 'highlight') ?? [];
+  if (!review || findings.length === 0) return undefined;
+  const shown = findings
+    .toSorted((a, b) => (WEIGHT[b.kind] ?? 0) - (WEIGHT[a.kind] ?? 0))
+    .slice(0, 10)
+    .map((finding) => ({ ...finding, issue: head(finding.issue, 400) }));
+  const rest = findings.length - shown.length;
+  return lines(
+    findingsEnvelope(review.by, shown),
+    rest > 0 && `${rest} more in orchestration_status(id: "${review.by}").`,
+  );
+}

@@ -1,0 +1,52 @@
+import { messageOf } from './refusal.ts';
+
+const MOST_KEPT = 10;
+
+interface Warning {
+  readonly message: string;
+  readonly holds?: () => boolean;
+}
+
+/** What the user should know of the plugin's state. Each warning lasts as long as its cause. */
+export class Warnings {
+  readonly #print: (message: string) => void;
+  readonly #byCause = new Map<string, Warning>();
+
+  constructor(print: (message: string) => void) {
+    this.#print = print;
+  }
+
+  /** Newest last. */
+  get current(): string[] {
+    for (const [cause, { holds }] of this.#byCause) if (holds?.() === false) this.clear(cause);
+    return [...this.#byCause.values()].map(({ message }) => message);
+  }
+
+  /** `holds` is for a cause that the user mends behind the plugin's back, such as a stray file. */
+  raise(cause: string, message: string, holds?: () => boolean): void {
+    if (this.#byCause.get(cause)?.message === message) return;
+    this.#byCause.delete(cause);
+    this.#byCause.set(cause, { message, holds });
+    for (const old of [...this.#byCause.keys()].slice(0, -MOST_KEPT)) this.clear(old);
+    this.#print(message);
+  }
+
+  clear(cause: string): void {
+    this.#byCause.delete(cause);
+  }
+
+  /** Warns `<trouble>: <error>` if the work fails, until the same work succeeds. */
+  async unlessDone<Result>(
+    trouble: string,
+    work: () => Result | Promise<Result>,
+  ): Promise<Result | undefined> {
+    try {
+      const result = await work();
+      this.clear(trouble);
+      return result;
+    } catch (error) {
+      this.raise(trouble, `${trouble}: ${messageOf(error)}`);
+      return undefined;
+    }
+  }
+}

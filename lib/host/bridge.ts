@@ -1,0 +1,10 @@
+import type { App } from '../app/app.ts';
+import type { Generation } from './generation.ts';
+import type { Context } from './host-types.ts';
+
+/** What every piece of lib/host works with: dsh on one side, the plugin on the other. */
+export interface Bridge {
+  readonly ctx: Context;
+  readonly generation: Generation;
+  readonly app: App;
+}
