@@ -24,9 +24,11 @@ export class Warnings {
 
   /** `holds` is for a cause that the user mends behind the plugin's back, such as a stray file. */
   raise(cause: string, message: string, holds?: () => boolean): void {
-    if (this.#byCause.get(cause)?.message === message) return;
-    this.#byCause.delete(cause);
+    const isKnown = this.#byCause.get(cause)?.message === message;
+    if (!isKnown) this.#byCause.delete(cause);
+    // Stored even if it is known: the earlier `holds` may be about a trouble that is over.
     this.#byCause.set(cause, { message, holds });
+    if (isKnown) return;
     for (const old of [...this.#byCause.keys()].slice(0, -MOST_KEPT)) this.clear(old);
     this.#print(message);
   }

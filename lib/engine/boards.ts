@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import mitt, { type Emitter } from 'mitt';
 import type { ParentId } from '../contract/vocabulary.ts';
 import { recover } from '../core/commands/recovery.ts';
@@ -32,19 +33,23 @@ export class Boards {
   readonly #emitter: Emitter<{ committed: ParentId }> = mitt();
   /** Commands that are waiting for the ledger to take writes again. */
   readonly #waiting = new Set<Command>();
-  #closed = false;
+  readonly #closing = new AbortController();
 
   constructor(options: BoardsOptions) {
     this.#options = options;
+    // Each command that waits for the ledger listens to it, and Node warns of more than ten.
+    setMaxListeners(0, this.#closing.signal);
   }
 
   onCommit(listener: (parentId: ParentId) => void): void {
+    const { warnings } = this.#options;
+    const cause = `listener ${this.#emitter.all.get('committed')?.length ?? 0}`;
     this.#emitter.on('committed', (parentId) => {
       try {
         listener(parentId);
+        warnings.clear(cause);
       } catch (error) {
-        const message = `A listener failed after a commit: ${messageOf(error)}`;
-        this.#options.warnings.raise('listener', message);
+        warnings.raise(cause, `A listener failed after a commit: ${messageOf(error)}`);
       }
     });
   }
@@ -182,7 +187,8 @@ export class Boards {
   async record(parentId: ParentId, command: Command): Promise<void> {
     const { clock, warnings } = this.#options;
     const cause = `record ${parentId}`;
-    while (!this.#closed) {
+    const { signal } = this.#closing;
+    while (!signal.aborted) {
       try {
         this.execute(parentId, command);
         break;
@@ -190,21 +196,28 @@ export class Boards {
         if (!isRefusal(error, 'ledger_failed')) throw error;
         warnings.raise(cause, notRecorded(parentId, error), () => this.#waiting.has(command));
         this.#waiting.add(command);
-        await sleep(clock, RETRY_MS, { inBackground: true }).finally(() =>
-          this.#waiting.delete(command),
-        );
+        // The sleep rejects only when the plugin unloads, which ends the loop.
+        await sleep(clock, RETRY_MS, { signal, inBackground: true }).catch(() => {});
+        this.#waiting.delete(command);
       }
     }
   }
 
-  /** As `record`, for a caller that can do nothing about a failure. The user is warned of it. */
+  /**
+   * As `record`, for a caller that can do nothing about a failure. The user is warned of it until the
+   * session has moved on and has no open task, whose record the lost event could be missing from.
+   */
   report(parentId: ParentId, command: Command): Promise<void> {
-    return this.record(parentId, command).catch((error: unknown) =>
-      this.#options.warnings.raise(`lost ${parentId}`, notRecorded(parentId, error)),
-    );
+    return this.record(parentId, command).catch((error: unknown) => {
+      const lostAt = this.held(parentId)?.head.revision;
+      this.#options.warnings.raise(`lost ${parentId}`, notRecorded(parentId, error), () => {
+        const board = this.held(parentId);
+        return board !== undefined && (board.head.revision === lostAt || board.tasks.size > 0);
+      });
+    });
   }
 
   close(): void {
-    this.#closed = true;
+    this.#closing.abort();
   }
 }
