@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { cancel } from '../../lib/core/commands/cancel.ts';
-import { charge } from '../../lib/core/commands/outcome.ts';
+import { cancel } from '../../lib/app/cancel.ts';
+import { userRaisesBudget } from '../../lib/app/user.ts';
 import { recover } from '../../lib/core/commands/recovery.ts';
-import { userRaisesBudget } from '../../lib/core/commands/user.ts';
-import { isParentDue } from '../../lib/core/letters.ts';
+import { charge } from '../../lib/core/commands/usage.ts';
+import { isParentDue } from '../../lib/core/inbox.ts';
 import { Desk, openLedger } from '../support/desk.ts';
 
 const ledger = openLedger();
@@ -49,7 +49,7 @@ test("a running check's time counts against the session, and is charged if it is
   desk.now += 6_000;
   assert.deepEqual(desk.waits, { next: 'budget' });
   desk.execute((draft) => cancel(draft, 'a', 'parent'));
-  assert.equal(desk.task('a').usage.seconds, 6);
+  assert.equal(desk.view('a').usage.seconds, 6);
 });
 
 test('a check is not charged for the time that its host was down', () => {
@@ -59,5 +59,5 @@ test('a check is not charged for the time that its host was down', () => {
   desk.now += 60_000;
   desk.execute((draft) => recover(draft, lastAlive));
   assert.deepEqual(desk.waits, { next: 'ready' });
-  assert.equal(desk.task('a').usage.seconds, 2);
+  assert.equal(desk.view('a').usage.seconds, 2);
 });

@@ -1,11 +1,11 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
-import { advanceReview, endCheck, submitReview } from '../../lib/core/commands/gates.ts';
-import { askHelp, forward } from '../../lib/core/commands/help.ts';
-import { postNote } from '../../lib/core/commands/notes.ts';
-import { recordChanges } from '../../lib/core/commands/runs.ts';
-import { envelope } from '../../lib/core/envelope.ts';
+import { askHelp, forward } from '../../lib/app/help.ts';
+import { postNote } from '../../lib/app/notes.ts';
+import { submitFindings } from '../../lib/app/review.ts';
+import { advanceReview } from '../../lib/core/stages/review.ts';
+import { envelope } from '../../lib/core/text/envelope.ts';
 import { head, page, tail } from '../../lib/core/text/excerpt.ts';
 import { overview, taskStatus } from '../../lib/core/text/status.ts';
 import { boardView } from '../../lib/core/views.ts';
@@ -52,9 +52,8 @@ test('whatever a child, a check or a provider says reaches other agents only ins
       desk.finish(id, ending);
       listen();
     };
-    const check = (run, passed) => {
-      const record = { passed, exitCode: 1, ending: 'exit code 1', output: said };
-      desk.execute((draft) => endCheck(draft, 'a', run, { record }));
+    const check = (exitCode) => {
+      desk.check('a', exitCode, said);
       listen();
     };
     desk.dispatch('input');
@@ -62,7 +61,7 @@ test('whatever a child, a check or a provider says reaches other agents only ins
     desk.dispatch('a', { after: ['input'], access: 'write', writes: ['src'], ...gates });
     desk.dispatch('b');
     listen();
-    desk.execute((draft) => postNote(draft, 'input', said, 'a'));
+    desk.execute((draft) => postNote(draft, desk.ref('input'), said, 'a'));
     finish('input');
     finish('b', { kind: 'model_error', reason: said, text: said });
     desk.execute((draft) => askHelp(draft, 'a', 'explore', said));
@@ -71,17 +70,17 @@ test('whatever a child, a check or a provider says reaches other agents only ins
     desk.execute((draft) => forward(draft, ORIGIN, { from: 'help-1', target }));
     listen();
     finish('a#help-1');
-    desk.execute((draft) => recordChanges(draft, 'a', [said]));
+    desk.changes('a', [said]);
     finish('a');
-    check(2, false);
+    check(1);
     finish('a');
-    check(3, true);
-    desk.execute((draft) => advanceReview(draft, 'a', said));
+    check(0);
+    desk.execute((draft) => advanceReview(draft, desk.ref('a'), said));
     listen();
     const finding = { kind: 'blocking', location: said, issue: said, confidence: 'high' } as const;
-    desk.execute((draft) => submitReview(draft, 'a#review-3-1', [finding]));
+    desk.execute((draft) => submitFindings(draft, 'a#review-3-1', [finding]));
     finish('a#review-3-1');
-    desk.execute((draft) => advanceReview(draft, 'a', said));
+    desk.execute((draft) => advanceReview(draft, desk.ref('a'), said));
     heard.push(desk.read(), taskStatus(desk.task('a'), undefined, 0));
 
     const enveloped = /<([\w-]+)(?: [\w-]+="[^"<>]*")*>[^<>]*<\/\1>/g;

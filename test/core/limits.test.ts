@@ -1,10 +1,11 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { continueTask } from '../../lib/core/commands/continue.ts';
-import { dispatch } from '../../lib/core/commands/dispatch.ts';
-import { askHelp } from '../../lib/core/commands/help.ts';
-import { postNote, shareNotes } from '../../lib/core/commands/notes.ts';
-import { userReturned } from '../../lib/core/commands/user.ts';
+import { continueTask } from '../../lib/app/continue.ts';
+import { enqueue } from '../../lib/app/dispatch.ts';
+import { askHelp } from '../../lib/app/help.ts';
+import { postNote } from '../../lib/app/notes.ts';
+import { userReturned } from '../../lib/app/user.ts';
+import { shareNotes } from '../../lib/core/commands/notes.ts';
 import { LIMITS, SHOWN } from '../../lib/core/limits.ts';
 import { taskStatus } from '../../lib/core/text/status.ts';
 import { Desk, ORIGIN, openLedger, order } from '../support/desk.ts';
@@ -12,12 +13,12 @@ import { Desk, ORIGIN, openLedger, order } from '../support/desk.ts';
 const ledger = openLedger();
 
 const continues = (desk: Desk, id: string) =>
-  desk.execute((draft) => continueTask(draft, { id, prompt: 'More', from: 'parent', batch: 'b' }));
+  desk.execute((draft) => continueTask(draft, { id, prompt: 'More', from: 'parent', plan: 'b' }));
 
 function withTasks(count: number, rules = {}) {
   const desk = new Desk(ledger, rules);
   desk.execute((draft) => {
-    for (let index = 0; index < count; index += 1) dispatch(draft, ORIGIN, order());
+    for (let index = 0; index < count; index += 1) enqueue(draft, ORIGIN, order());
   });
   return desk;
 }
@@ -29,7 +30,6 @@ const notes = (desk: Desk, count: number, text: (index: number) => string, to?: 
 
 const TEXTS = {
   prompt: (desk, prompt) => desk.dispatch(undefined, { prompt }),
-  check: (desk, check) => desk.dispatch(undefined, { check }),
   help: (desk, text) => desk.execute((draft) => askHelp(draft, 't1', 'explore', text)),
   note: (desk, text) => desk.execute((draft) => postNote(draft, undefined, text)),
 };
@@ -78,17 +78,17 @@ test('dispatches are counted until the user speaks', () => {
   const desk = withTasks(2, { maxDispatches: 2 });
   assert.throws(() => desk.dispatch('more'), { code: 'dispatch_limit' });
   desk.execute(userReturned);
-  assert.equal(desk.dispatch('more').status, 'queued');
+  assert.equal(desk.view(desk.dispatch('more').id).status, 'queued');
 });
 
-test('unread messages are limited, but unread notes never bar a task from being sent back', () => {
+test('unread notices are limited, but unread notes never bar a task from being sent back', () => {
   const desk = withTasks(2, { slots: 1 });
   desk.finish(desk.startNext());
-  notes(desk, LIMITS.mailPerTask, () => 'Look', 't1');
-  assert.throws(() => notes(desk, 1, () => 'Look', 't1'), /too many unread messages/);
+  notes(desk, LIMITS.inbox, () => 'Look', 't1');
+  assert.throws(() => notes(desk, 1, () => 'Look', 't1'), /too many unread notices/);
   assert.equal(continues(desk, 't1').how, 'reopened');
-  for (let sent = 0; sent < LIMITS.mailPerTask; sent += 1) continues(desk, 't2');
-  assert.throws(() => continues(desk, 't2'), /100 unread messages/);
+  for (let sent = 0; sent < LIMITS.inbox; sent += 1) continues(desk, 't2');
+  assert.throws(() => continues(desk, 't2'), /100 unread notices/);
 });
 
 test('the board keeps its newest notes, and a task gets the newest that fit, once', () => {

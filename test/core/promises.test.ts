@@ -1,28 +1,45 @@
 /** SISYPHUS_SEED and SISYPHUS_RUNS search further than the quick default. */
 
 import assert from 'node:assert/strict';
-import { test } from 'node:test';
+import { after, test } from 'node:test';
 import fc from 'fast-check';
 import { keyOf } from '../../lib/contract/vocabulary.ts';
 import { apply, workingCopy } from '../../lib/core/apply.ts';
-import { emptyBoard } from '../../lib/core/board.ts';
-import { isParentSpent } from '../../lib/core/budget.ts';
-import { isParentDue } from '../../lib/core/letters.ts';
+import { isParentSpent, parentBudget } from '../../lib/core/budget.ts';
+import { isParentDue } from '../../lib/core/inbox.ts';
+import { brokenInvariant } from '../../lib/core/invariants.ts';
+import { emptyBoard } from '../../lib/core/model/board.ts';
+import { isOrder } from '../../lib/core/model/notice.ts';
+import { checksOf, resultOf } from '../../lib/core/model/result.ts';
+import {
+  attemptOf,
+  hasRun,
+  isOpen,
+  isReviewPart,
+  stageOf,
+  statusOf,
+} from '../../lib/core/model/task.ts';
 import { Refusal } from '../../lib/core/refusal.ts';
 import { advancing } from '../../lib/core/schedule.ts';
-import { isOpen, isReviewPart } from '../../lib/core/task.ts';
+import { verification } from '../../lib/core/text/results.ts';
 import { overview } from '../../lib/core/text/status.ts';
+import { measured, totalUsage } from '../../lib/core/usage.ts';
 import { boardView } from '../../lib/core/views.ts';
+import { Presence } from '../../lib/store/presence.ts';
+import { scratch } from '../../testkit/install.ts';
 import { openLedger } from '../support/desk.ts';
 import { MOVES, moves, Parent, picker, rules } from './simulation.ts';
 
 const ledger = openLedger();
+const presence = new Presence(scratch('hosts'));
+after(() => presence.close());
 const seed = Number(process.env.SISYPHUS_SEED ?? 1);
 const numRuns = Number(process.env.SISYPHUS_RUNS ?? 50);
 
 const asStored = (value) => JSON.parse(JSON.stringify(value));
-const stateOf = ({ head, notices, tasks }) =>
-  asStored({ head, notices, tasks: Object.fromEntries([...tasks].filter(([, t]) => isOpen(t))) });
+const openOf = (items) => Object.fromEntries([...items].filter(([, { outcome }]) => !outcome));
+const stateOf = ({ head, inbox, plans, tasks }) =>
+  asStored({ head, inbox, plans: openOf(plans), tasks: openOf(tasks) });
 
 /** Also holds each command, refused or not, to the rules that bind every state. */
 class WatchedParent extends Parent {
@@ -33,13 +50,18 @@ class WatchedParent extends Parent {
     try {
       return super.execute(command);
     } catch (error) {
-      assert.equal(this.board, before, 'a refusal leaves the board');
       assert.equal(ledger.seq(), seq, 'a refusal leaves the ledger');
+      assert.ok(this.board === before, 'a refusal leaves the board');
       throw error;
     } finally {
       // Kept by reference: a later command that changed an earlier state would fail the replay.
       this.states.set(this.board.head.revision, this.board);
       slotsAndClaimsHold(this);
+      assert.deepEqual(
+        new Set(this.board.plans.keys()),
+        new Set(this.open.map(({ plan }) => plan)),
+        'a plan is open while any of its tasks is, and no longer',
+      );
     }
   }
 }
@@ -47,7 +69,9 @@ class WatchedParent extends Parent {
 function slotsAndClaimsHold(parent: Parent) {
   const working = [...parent.inState('running'), ...parent.inState('checking')];
   assert.ok(working.length <= parent.rules.slots, 'slots are never exceeded');
-  const writers = parent.open.filter(({ access }) => access === 'write');
+  const writers = parent.open
+    .filter(({ access }) => access === 'write')
+    .map((task) => ({ ...task, status: statusOf(task), claimed: attemptOf(task).claimed }));
   for (const { status, claimed } of writers.filter(({ status }) => status !== 'queued'))
     assert.equal(claimed, status !== 'waiting', `the claim of a writer that is ${status}`);
   const claims = writers.filter(({ claimed }) => claimed);
@@ -58,52 +82,106 @@ function slotsAndClaimsHold(parent: Parent) {
   }
 }
 
+/** What the journal alone says of one task, to hold the task's own record against. */
+interface Witness {
+  /** The gates that have passed since its latest run began. */
+  passed: Set<string>;
+  /** Its result when it last succeeded. */
+  result?: string;
+  /** Since it last succeeded, it has had a writing tool, or its latest check has failed. */
+  hasWritten?: boolean;
+  hasFailedCheck?: boolean;
+}
+
+function witnessStageEnd(board, task, event, witness: Witness, seen: Set<string>) {
+  const stage = stageOf(task);
+  assert.equal(stage.outcome, undefined, 'a stage ends once');
+  if (stage.kind === 'check' && event.evidence) witness.hasFailedCheck = event.outcome !== 'passed';
+  if (event.outcome === 'passed') witness.passed.add('check');
+  if (!event.evidence?.by) return;
+  const review = board.tasks.get(keyOf(event.evidence.by));
+  const seats = review.parts.map((id) => board.tasks.get(keyOf(id)));
+  const hasFinished = (name) =>
+    seats.some((seat) => seat.id.includes(`#${name}-`) && statusOf(seat) === 'done');
+  const isWhole = task.gates.review === 'single' || ['correctness', 'tests'].every(hasFinished);
+  const isClean = attemptOf(review).findings.every(({ kind }) => kind === 'verify');
+  if (statusOf(review) === 'done' && isWhole && isClean) witness.passed.add('review');
+  seen.add(`${task.gates.review} ${event.evidence.verdict}`);
+}
+
+/** `task` is as the event met it, and `ended` as the event left it. */
+function witnessFinish(task, ended, event, witness: Witness, seen: Set<string>) {
+  assert.ok(isOpen(task), 'a task ends once');
+  assert.equal(brokenInvariant(ended), undefined);
+  const { check, review } = task.gates;
+  if (event.outcome === 'done' && !event.restored) {
+    assert.ok(!check || witness.passed.has('check'), 'done means checked');
+    assert.ok(review === 'none' || witness.passed.has('review'), 'done means reviewed');
+    assert.deepEqual(task.inbox.filter(isOrder), [], `done means ${task.id} read every order`);
+    if (witness.result !== undefined) seen.add('result replaced');
+    Object.assign(witness, { result: resultOf(ended), hasWritten: false, hasFailedCheck: false });
+    return;
+  }
+  if (witness.result === undefined) {
+    assert.ok(!event.restored, 'only a task that was done is restored');
+    return;
+  }
+  assert.equal(resultOf(ended), witness.result, 'only success replaces a result');
+  assert.notEqual(event.outcome, 'cancelled', 'a cancel leaves a task that was done, done');
+  const { outcome, cause } = stageOf(task);
+  const how = outcome === 'stopped' && !cause ? 'cancelled' : 'failed';
+  seen.add(`${attemptOf(task).isHelping ? 'help' : 'second attempt'} ${how}`);
+  if (!event.restored) return;
+  if (how === 'failed') {
+    assert.ok(attemptOf(task).isHelping, 'a failure at its own brief is a failure');
+    const [last] = checksOf({ ...task, attempts: [attemptOf(task)] }).slice(-1);
+    assert.notEqual(last?.passed, false, 'a failed check is never overruled');
+  }
+  if (witness.hasWritten || witness.hasFailedCheck) {
+    assert.equal(verification(ended), 'unverified', 'gates vouch only for the files that they saw');
+    if (check || review !== 'none') seen.add('gates lapsed');
+  }
+}
+
 /** Replays the journal, checking each event against the state that it met. */
 function journalHolds(parent: WatchedParent, seen: Set<string>) {
   const { parentId } = parent.board;
   const board = workingCopy(emptyBoard(parentId));
-  const passed = new Map<string, Set<string>>();
+  const witnesses = new Map<string, Witness>();
   for (const stamped of ledger.journal(parentId)) {
     const { event } = stamped;
     const task = 'id' in event ? board.tasks.get(keyOf(event.id)) : undefined;
+    const witness = witnesses.get(task?.id);
     seen.add(event.type).add(event.cause);
-    if (event.type === 'run_started') {
-      assert.equal(task.status, 'queued');
+    if (event.cause) seen.add(`${task?.kind} ${event.cause}`);
+    if (event.type === 'task_added') witnesses.set(event.spec.id, { passed: new Set() });
+    if (event.type === 'stage_started' && stageOf(task).kind === 'work') {
+      assert.equal(statusOf(task), 'queued');
       assert.equal(board.head.paused, undefined, 'a paused queue starts nothing');
-      for (const id of task.runs.length === 0 ? task.after : [])
-        assert.equal(board.tasks.get(keyOf(id)).status, 'done', 'a task starts after its inputs');
-      passed.set(task.id, new Set());
+      for (const id of hasRun(task) ? [] : task.after)
+        assert.equal(
+          statusOf(board.tasks.get(keyOf(id))),
+          'done',
+          'a task starts after its inputs',
+        );
+      witness.passed.clear();
     }
-    if (event.type === 'run_ended') assert.equal(task.runs.at(-1).ending, undefined);
-    if (event.type === 'check_ended' && event.record.passed) passed.get(task.id).add('check');
-    if (event.type === 'review_ended') {
-      const { status, findings, parts } = board.tasks.get(keyOf(event.record.by));
-      const seats = parts.map((id) => board.tasks.get(keyOf(id)));
-      const hasFinished = (name) =>
-        seats.some((seat) => seat.id.includes(`#${name}-`) && seat.status === 'done');
-      const isWhole = task.review === 'single' || ['correctness', 'tests'].every(hasFinished);
-      if (status === 'done' && isWhole && findings.every(({ kind }) => kind === 'verify'))
-        passed.get(task.id).add('review');
-      seen.add(`${task.review} ${event.record.verdict}`);
-    }
-    if (event.cause) seen.add(`${task?.purpose.kind} ${event.cause}`);
-    if (event.type === 'task_reopened') assert.match(task.status, /done|failed/);
-    if (event.type === 'task_requeued') assert.ok(isOpen(task), 'an outcome sticks');
-    if (event.type === 'task_finished') assert.ok(isOpen(task), 'a task ends once');
-    if (event.restored) {
-      assert.ok(task.lent, 'only a task that was done is restored');
-      assert.notEqual(task.checks.at(-1)?.passed, false, 'a failed check is never overruled');
-    } else if (event.type === 'task_finished' && event.outcome === 'done') {
-      assert.ok(!task.check || passed.get(task.id).has('check'), 'done means checked');
-      assert.ok(task.review === 'none' || passed.get(task.id).has('review'), 'done means reviewed');
-      assert.ok(!task.mail.some(({ wake }) => wake === 'now'), 'done means every order was read');
-    }
+    if (event.type === 'stage_ended') witnessStageEnd(board, task, event, witness, seen);
+    if (event.type === 'writing_allowed') witness.hasWritten = true;
+    if (event.type === 'attempt_opened') assert.match(statusOf(task), /done|failed/);
+    if (event.type === 'stage_entered') assert.ok(isOpen(task), 'an outcome sticks');
     apply(board, stamped);
+    if (event.type === 'task_finished')
+      witnessFinish(task, board.tasks.get(keyOf(task.id)), event, witness, seen);
     const live = parent.states.get(board.head.revision);
     if (live) assert.deepEqual(stateOf(board), stateOf(live), 'a replay gives the live state');
   }
   for (const [key, task] of board.tasks)
-    assert.deepEqual(ledger.recall(parentId, key), asStored(task), 'the stored task is current');
+    assert.deepEqual(
+      asStored(ledger.recall(parentId, key)),
+      asStored(task),
+      'the stored task is current',
+    );
   const stored = ledger.load(parentId)?.board;
   if (stored) assert.deepEqual(stateOf(stored), stateOf(parent.board));
 }
@@ -111,13 +189,22 @@ function journalHolds(parent: WatchedParent, seen: Set<string>) {
 const eventsOf = (parent: Parent) =>
   ledger.journal(parent.board.parentId).map(({ event }) => event);
 
+/** All that reached the parent's model, each with the revision at which it was written. */
+const toldTo = (parent: Parent) => [
+  ...parent.accounts,
+  ...(parent.logs.get(undefined) ?? []).map(({ id, text }) => ({
+    text,
+    revision: Number(id.slice(1)) + 1,
+  })),
+];
+
 /** Call once the parent has read every notice. */
 function everyOutcomeWasToldOnce(parent: Parent) {
   for (const log of parent.logs.values())
-    assert.equal(new Set(log.map(({ id }) => id)).size, log.length, 'no letter arrives twice');
+    assert.equal(new Set(log.map(({ id }) => id)).size, log.length, 'no notice arrives twice');
   const log = parent.logs.get(undefined) ?? [];
-  const cancelled = [...parent.accounts, ...log.map(({ text }) => text)].flatMap(
-    (text) => text.match(/^(?:The user cancelled|Cancelled) (.*)\./)?.[1].split(', ') ?? [],
+  const cancelled = toldTo(parent).flatMap(
+    ({ text }) => text.match(/^(?:The user cancelled|Cancelled) (.*)\./)?.[1].split(', ') ?? [],
   );
   const endings = eventsOf(parent).filter(
     ({ type, restored }) => type === 'task_finished' && !restored,
@@ -131,40 +218,64 @@ function everyOutcomeWasToldOnce(parent: Parent) {
     const outcomes = own.map(({ outcome }) => outcome).filter((each) => each !== 'cancelled');
     assert.deepEqual(told, isReviewPart(task) ? [] : outcomes, `what was told of ${id}`);
     const accounts = cancelled.filter((each) => each === id).length;
-    if (!task.owner) assert.equal(accounts, task.status === 'cancelled' ? 1 : 0);
+    if (!task.owner) assert.equal(accounts, statusOf(task) === 'cancelled' ? 1 : 0);
   }
+}
+
+/** How often the session's usage went from below its budget to at or above it. */
+function timesSpent(parent: Parent) {
+  const board = workingCopy(emptyBoard(parent.board.parentId));
+  const isSpent = () =>
+    Object.entries(parentBudget(board, parent.rules)).some(
+      ([measure, limit]) => measured(totalUsage(board.head.usage), measure) >= limit,
+    );
+  return ledger.journal(board.parentId).filter((stamped) => {
+    const wasSpent = isSpent();
+    apply(board, stamped);
+    return !wasSpent && isSpent();
+  }).length;
 }
 
 /** Whatever is still open waits for a decision that the parent has been asked for. */
 function nothingIsStuckInSilence(parent: Parent) {
   const { board, rules, now } = parent;
   assert.deepEqual(advancing(board, rules, now), [], 'what should advance has');
-  const told = [...parent.accounts, ...(parent.logs.get(undefined) ?? []).map(({ text }) => text)];
-  const heard = (pattern: RegExp) => told.filter((text) => pattern.test(text)).length;
+  const heard = (pattern: RegExp, since = 0) =>
+    toldTo(parent).filter(({ text, revision }) => revision > since && pattern.test(text)).length;
   const events = eventsOf(parent);
   for (const { id, help } of parent.inState('waiting').filter(({ help }) => !help.helperId)) {
-    // Having passed the request on, the parent takes it for dealt with until it hears otherwise.
-    const passedOn = events.findLastIndex(
-      (event) => event.type === 'help_assigned' && event.id === id && event.helperId,
+    // Once it has answered the request or passed it on, the parent takes it for dealt with.
+    const dealtWith = events.findLastIndex(
+      (event) => event.id === id && (event.helperId || event.type === 'help_answered'),
     );
-    const reopened = new RegExp(`${help.id} is still open|Still open: .*${help.id}\\b`);
-    const asked = new RegExp(`<need_help id="${help.id}"`);
-    const isKnown = events
-      .slice(passedOn + 1)
-      .some(({ letter }) => letter && (asked.test(letter.text) || reopened.test(letter.text)));
-    assert.ok(isKnown || heard(reopened), `the parent knows that ${help.id} is open`);
+    const open = `<need_help id="${help.id}"|${help.id} is still open|Still open: .*${help.id}\\b`;
+    assert.ok(heard(new RegExp(open), dealtWith + 1), `the parent knows that ${help.id} is open`);
   }
-  const isSpent = isParentSpent(board, rules, now);
-  if (board.head.paused) assert.ok(heard(/paused/), 'the parent knows of a pause');
-  if (isSpent) assert.ok(heard(/Dispatch has stopped/), 'the parent knows of a spent budget');
-  if (!board.head.paused && !isSpent) {
+  const pauses = events.filter(({ type }) => type === 'queue_paused').length;
+  assert.equal(heard(/queue is paused|paused the queue/), pauses, 'the parent hears of each pause');
+  assert.equal(heard(/Dispatch has stopped/), timesSpent(parent), 'and of each spent budget');
+  if (isParentSpent(board, rules, now)) assert.ok(timesSpent(parent) > 0);
+  else if (!board.head.paused) {
     assert.deepEqual(parent.inState('reviewing'), []);
     for (const kind of Object.values(parent.waits)) assert.match(kind, /held|after/);
   }
 }
 
+function statusNamesEveryOpenTask({ board, rules, now, open }: Parent) {
+  const text = overview(boardView(board, rules, now), []);
+  const shown = text.match(/^\S+ \(\w+\): \w+/gm) ?? [];
+  const rest = [...text.matchAll(/^… (\d+) more$/gm)].reduce((sum, [, more]) => sum + +more, 0);
+  const expected = open.map((task) => `${task.id} (${task.agent}): ${statusOf(task)}`);
+  const missing = expected.filter((row) => !shown.includes(row));
+  assert.deepEqual(
+    [shown.length + rest, missing.length],
+    [expected.length, rest],
+    'the status shows or counts every open task',
+  );
+}
+
 function play(chosenRules, chosenMoves, seen: Set<string>) {
-  const parents = [0, 1, 2].map(() => new WatchedParent(ledger, chosenRules));
+  const parents = [0, 1, 2].map(() => new WatchedParent(ledger, presence, chosenRules));
   for (const [index, name, dice] of chosenMoves) {
     const parent = parents[index];
     parent.now += 300;
@@ -176,10 +287,11 @@ function play(chosenRules, chosenMoves, seen: Set<string>) {
     }
   }
   for (const parent of parents) {
+    statusNamesEveryOpenTask(parent);
     parent.drain();
+    statusNamesEveryOpenTask(parent);
     const { board, rules, now } = parent;
-    assert.ok(overview(boardView(board, rules, now), []));
-    const hasNews = board.notices.some(({ wake }) => wake !== 'never');
+    const hasNews = board.inbox.some(({ wake }) => wake !== 'never');
     assert.equal(isParentDue(board, rules, now), hasNews && !board.head.muted, 'news wakes');
     parent.deliver(undefined);
     everyOutcomeWasToldOnce(parent);
@@ -199,8 +311,10 @@ test('whatever parents, users, children and the host do, nothing is lost, double
   // A simulation that never got this far would prove little.
   const landmarks = [
     ...['check_failed', 'review_rejected', 'over_budget', 'ambiguous', 'interrupted', 'failures'],
-    ...['help_resolved', 'task_reopened', 'review_ended', 'budget_warned', 'note_delivered'],
+    ...['help_resolved', 'attempt_opened', 'single blocked', 'budget_warned', 'note_delivered'],
     ...['deep mergeable', 'deep blocked', 'deep incomplete', 'deep_review over_budget'],
+    ...['second attempt cancelled', 'second attempt failed', 'help cancelled', 'help failed'],
+    ...['result replaced', 'gates lapsed', 'task_moved', 'plan_ended'],
     ...['duplicate_id', 'unknown_id', 'wrong_state', 'not_allowed'],
   ];
   assert.deepEqual(

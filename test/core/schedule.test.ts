@@ -1,13 +1,12 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { cancel } from '../../lib/core/commands/cancel.ts';
-import { continueTask } from '../../lib/core/commands/continue.ts';
-import { advanceReview, endCheck } from '../../lib/core/commands/gates.ts';
-import { askHelp, forward } from '../../lib/core/commands/help.ts';
-import { recordChanges } from '../../lib/core/commands/runs.ts';
-import { userCancels } from '../../lib/core/commands/user.ts';
-import { isParentDue } from '../../lib/core/letters.ts';
+import { cancel } from '../../lib/app/cancel.ts';
+import { continueTask } from '../../lib/app/continue.ts';
+import { askHelp, forward } from '../../lib/app/help.ts';
+import { userCancels } from '../../lib/app/user.ts';
+import { isParentDue } from '../../lib/core/inbox.ts';
 import { byFairShare } from '../../lib/core/schedule.ts';
+import { advanceReview } from '../../lib/core/stages/review.ts';
 import { Desk, ORIGIN, openLedger } from '../support/desk.ts';
 
 const ledger = openLedger();
@@ -18,7 +17,7 @@ const writer = (...writes: string[]) => ({
 const isDue = (desk: Desk) => isParentDue(desk.board, desk.rules, desk.now);
 
 const continues = (desk: Desk, id: string, prompt = 'Again') =>
-  desk.execute((draft) => continueTask(draft, { id, prompt, from: 'parent', batch: 'later' }));
+  desk.execute((draft) => continueTask(draft, { id, prompt, from: 'parent', plan: 'later' }));
 
 function asks(desk: Desk, id: string) {
   desk.read(id);
@@ -80,7 +79,7 @@ test('a free place goes to the parent that runs least, then to the one that wait
 test('the results of one step wake the parent together, and a failure wakes it at once', () => {
   const desk = new Desk(ledger);
   for (const id of ['a', 'b', 'c']) desk.dispatch(id);
-  desk.dispatch('other', {}, { ...ORIGIN, batch: 'step-2' });
+  desk.dispatch('other', {}, { ...ORIGIN, plan: 'step-2' });
   desk.startAll();
   desk.finish('a');
   assert.equal(isDue(desk), false);
@@ -154,8 +153,7 @@ test('guidance that arrives during the last check is read before the task can fa
   desk.dispatch('a', { check: 'test' });
   desk.finish(desk.startNext());
   continues(desk, 'a', 'Mind the flag');
-  const record = { passed: false, exitCode: 1, ending: 'exit code 1', output: '' };
-  desk.execute((draft) => endCheck(draft, 'a', 1, { record }));
+  desk.check('a', 1);
   assert.match(desk.read(desk.startNext()), /Mind the flag\n\nThe check failed/);
 });
 
@@ -177,13 +175,13 @@ test('a review that leaves a gap is no approval, and lesser findings do not hide
   assert.match(desk.read(), /cause="review_rejected".*>1\. \[gap.*\n2\. \[verify/s);
 });
 
-function lending(expert: object = {}) {
+function helping(expert: { check?: string } = {}) {
   const desk = new Desk(ledger, { maxRework: 0 });
   desk.dispatch('expert', expert);
   desk.dispatch('asker');
   desk.startAll();
   desk.finish('expert', { kind: 'completed', text: 'My result.' });
-  checks(desk, 'expert', true);
+  if (expert.check) desk.check('expert', 0);
   asks(desk, 'asker');
   desk.dispatch('next', { after: ['expert'] });
   desk.read();
@@ -191,19 +189,14 @@ function lending(expert: object = {}) {
   return desk;
 }
 
-function checks(desk: Desk, id: string, passed: boolean) {
-  const record = { passed, exitCode: passed ? 0 : 1, ending: 'an exit code', output: '' };
-  desk.execute((draft) => endCheck(draft, id, desk.task(id).runs.length, { record }));
-}
-
 for (const [how, act] of Object.entries({
   fails: (desk) => desk.finish(desk.startNext(), { kind: 'stalled', reason: 'No.', text: 'Half' }),
   'is cancelled': (desk) => desk.execute((draft) => userCancels(draft, 'expert')),
 })) {
   test(`a done task stays done when its help ${how}, and its dependants get its result`, () => {
-    const desk = lending();
+    const desk = helping();
     act(desk);
-    assert.deepEqual([desk.task('expert').status, desk.task('expert').mail], ['done', []]);
+    assert.deepEqual([desk.view('expert').status, desk.task('expert').inbox], ['done', []]);
     assert.equal(ledger.history(desk.board.parentId, { limit: 1 }).tasks[0].id, 'expert');
     assert.equal(isDue(desk), true);
     assert.match(desk.read(), /help-1 is still open/);
@@ -212,10 +205,10 @@ for (const [how, act] of Object.entries({
 }
 
 test('a done task whose help breaks its own check is done no longer', () => {
-  const desk = lending({ check: 'test' });
+  const desk = helping({ check: 'test' });
   desk.finish(desk.startNext());
-  checks(desk, 'expert', false);
-  assert.equal(desk.task('expert').cause, 'check_failed');
+  desk.check('expert', 1);
+  assert.equal(desk.view('expert').cause, 'check_failed');
   assert.deepEqual(desk.waits, { next: 'held' });
 });
 
@@ -225,19 +218,9 @@ test("what a task's helper wrote is among the changes that its reviewer sees", (
   asks(desk, desk.startNext());
   forwards(desk, 'help-1', { name: 'hermes', access: 'write' });
   const helper = desk.startNext();
-  desk.execute((draft) => recordChanges(draft, helper, ['src/made.ts']));
+  desk.changes(helper, ['src/made.ts']);
   desk.finish(helper);
   desk.finish(desk.startNext());
-  desk.execute((draft) => advanceReview(draft, 'a', 'the diff'));
+  desk.execute((draft) => advanceReview(draft, desk.ref('a'), 'the diff'));
   assert.match(desk.read(desk.startNext()), /<changes files="src\/made.ts">the diff/);
-});
-
-test('a stray file is flagged until it is as the task found it', () => {
-  const desk = new Desk(ledger);
-  desk.dispatch('a', writer('src'));
-  desk.startNext();
-  desk.execute((draft) => recordChanges(draft, 'a', ['src/a', 'undone', 'kept']));
-  desk.execute((draft) => recordChanges(draft, 'a', ['undone', 'kept'], ['src/a', 'kept']));
-  const { changed, strayed } = desk.task('a');
-  assert.deepEqual([changed, strayed], [['src/a', 'kept'], ['kept']]);
 });

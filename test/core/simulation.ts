@@ -2,28 +2,38 @@
 
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
+import { countDispatch } from '../../lib/app/admission/room.ts';
+import { cancel } from '../../lib/app/cancel.ts';
+import { continueTask } from '../../lib/app/continue.ts';
+import { askHelp, forward } from '../../lib/app/help.ts';
+import { deleteNote, postNote } from '../../lib/app/notes.ts';
+import { submitFindings } from '../../lib/app/review.ts';
+import * as user from '../../lib/app/user.ts';
 import { asChildId, type TaskId } from '../../lib/contract/vocabulary.ts';
-import { cancel } from '../../lib/core/commands/cancel.ts';
-import { continueTask } from '../../lib/core/commands/continue.ts';
-import { addPart, countDispatch } from '../../lib/core/commands/dispatch.ts';
-import {
-  advanceReview,
-  endCheck,
-  needsConducting,
-  watchCheck,
-} from '../../lib/core/commands/gates.ts';
-import { askHelp, forward } from '../../lib/core/commands/help.ts';
-import { deleteNote, postNote } from '../../lib/core/commands/notes.ts';
-import { charge } from '../../lib/core/commands/outcome.ts';
-import { cutOff, recover } from '../../lib/core/commands/recovery.ts';
-import { beforeRequest, endRun, type RunRef } from '../../lib/core/commands/runs.ts';
-import * as user from '../../lib/core/commands/user.ts';
-import type { Draft } from '../../lib/core/draft.ts';
-import { confirm, offer } from '../../lib/core/letters.ts';
-import type { Letter, Task } from '../../lib/core/task.ts';
-import { finishReview, partsOf, saveMemo, submitFindings } from '../../lib/review/commands.ts';
+import { allowWriting } from '../../lib/core/commands/changes.ts';
+import { cutOff } from '../../lib/core/commands/recovery.ts';
+import { addPart } from '../../lib/core/commands/tasks.ts';
+import { charge } from '../../lib/core/commands/usage.ts';
+import type { Command, Draft, Rules } from '../../lib/core/draft.ts';
+import { confirm, offer } from '../../lib/core/inbox.ts';
+import { needsJob } from '../../lib/core/model/board.ts';
+import type { Notice } from '../../lib/core/model/notice.ts';
+import type { StageRef } from '../../lib/core/model/stage.ts';
+import { attemptOf, refOf, stagesOf, statusOf, type Task } from '../../lib/core/model/task.ts';
+import { endCheck } from '../../lib/core/stages/check.ts';
+import { watchStage } from '../../lib/core/stages/flow.ts';
+import { startUnlessQueued } from '../../lib/core/stages/record.ts';
+import { advanceReview } from '../../lib/core/stages/review.ts';
+import { beforeRequest, endRun } from '../../lib/core/stages/work.ts';
+import { Warnings } from '../../lib/core/warnings.ts';
+import { Boards } from '../../lib/engine/boards.ts';
+import { systemClock } from '../../lib/engine/clock.ts';
+import { finishReview, partsOf } from '../../lib/review/commands.ts';
+import { memoOf, saveMemo } from '../../lib/review/memo.ts';
 import { conclude, nextStep } from '../../lib/review/progress.ts';
 import { writeReport } from '../../lib/review/report.ts';
+import type { Ledger } from '../../lib/store/ledger.ts';
+import type { Presence } from '../../lib/store/presence.ts';
 import { Desk, ORIGIN } from '../support/desk.ts';
 
 /** Takes one of the items. The dice come from the generator, so that a seed repeats a run. */
@@ -48,50 +58,96 @@ const ENDINGS = [
 
 const finding = (kind) => ({ kind, location: 'a:1', issue: 'Wrong.', confidence: 'high' }) as const;
 const checked = (passed: boolean) => ({
-  record: { passed, exitCode: passed ? 0 : 1, ending: 'an exit code', output: '' },
+  exitCode: passed ? 0 : 1,
+  ending: 'an exit code',
+  output: '',
 });
 
-const PLAN = {
+const AGENDA = {
   ...{ tags: [], coverage: [], gaps: [] },
-  seats: ['correctness', 'tests'].map((name) => ({ name, host: name, extensions: [], share: 0 })),
+  seats: ['correctness', 'tests'].map((name) => ({
+    name,
+    reviewer: name,
+    extensions: [],
+    share: 0,
+  })),
 };
 
-/** A deep review's next step as its job takes it, with a fixed plan in place of git. */
+/** A deep review's next step as its job takes it, with a fixed agenda in place of git. */
 function conductDeep(draft: Draft, review: Task) {
-  if (!needsConducting(draft, review)) return;
-  if (!review.memo) saveMemo(draft, review.id, { target: {}, plan: PLAN });
+  if (!needsJob(draft.board, review)) return;
+  if (!memoOf(review)) saveMemo(draft, refOf(review), { target: {}, agenda: AGENDA });
   const parts = partsOf(draft, review);
-  const step = nextStep(PLAN, parts);
+  const step = nextStep(AGENDA, parts);
   const add = (name: string, leads?: number) => {
-    const purpose = { kind: 'reviewer', leads } as const;
-    addPart(draft, review.id, { name, purpose, agent: 'oracle', access: 'read', prompt: 'Review' });
+    const part = { name, kind: 'reviewer', reviewer: { leads } } as const;
+    addPart(draft, review.id, { ...part, agent: 'oracle', access: 'read', prompt: 'Review' });
   };
   if (step.kind === 'review') for (const { name } of step.seats) add(name);
   else if (step.kind === 'lead') add('lead', step.reported.length);
-  else finishReview(draft, review.id, writeReport({}, PLAN, conclude(PLAN, parts)));
+  else finishReview(draft, refOf(review), writeReport({}, AGENDA, conclude(AGENDA, parts)));
 }
 
 export class Parent extends Desk {
-  /** Every run that ever began, so that a report may come for one that is long over. */
-  readonly runs: RunRef[] = [];
+  /** Every run and check that ever began, so that a report may come for one that is long over. */
+  readonly runs: StageRef[] = [];
+  readonly checks: StageRef[] = [];
   readonly ids: TaskId[] = [];
-  /** The letters in each reader's session log, and the answers to the parent's own cancellations. */
-  readonly logs = new Map<TaskId | undefined, Letter[]>();
-  readonly accounts: string[] = [];
+  /** The notices in each reader's session log. */
+  readonly logs = new Map<TaskId | undefined, Notice[]>();
+  /** The answers to the parent's own cancellations. */
+  readonly accounts: { text: string; revision: number }[] = [];
   /** Messages that reached a log, whether or not the ledger has heard so. */
   readonly #logged = new Set<string>();
+  readonly #presence: Presence;
+  #boards: Boards;
   #steps = 0;
 
+  constructor(ledger: Ledger, presence: Presence, rules: Partial<Rules>) {
+    super(ledger, rules);
+    this.#presence = presence;
+    this.restart();
+  }
+
+  /** Through the engine's own `Boards`, so that what a refusal leaves behind is the product's doing. */
+  execute<Result>(command: Command<Result>): Result {
+    try {
+      return this.#boards.execute(this.board.parentId, command);
+    } finally {
+      this.board = this.#boards.held(this.board.parentId);
+    }
+  }
+
+  /** Forgets all that is in memory, so that the board is loaded and recovered from the ledger. */
+  restart() {
+    this.#boards = new Boards({
+      ...{ ledger: this.ledger, presence: this.#presence, rules: () => this.rules },
+      clock: { ...systemClock, now: () => this.now },
+      warnings: new Warnings(assert.fail),
+    });
+    this.#boards.hold(this.board.parentId);
+    this.board = this.#boards.held(this.board.parentId);
+  }
+
   get origin() {
-    return { ...ORIGIN, batch: `step-${this.#steps}` };
+    return { ...ORIGIN, plan: `step-${this.#steps}` };
   }
 
   inState(status: string) {
-    return this.open.filter((task) => task.status === status);
+    return this.open.filter((task) => statusOf(task) === status);
   }
 
-  get running(): RunRef[] {
-    return this.inState('running').map(({ id, runs }) => ({ id, run: runs.length }));
+  get running(): StageRef[] {
+    return this.inState('running').map(refOf);
+  }
+
+  /** Those whose latest attempt has a result of an earlier one behind it. */
+  get sentBack() {
+    return this.open.filter(({ standing }) => standing !== undefined);
+  }
+
+  get done() {
+    return this.ids.filter((id) => statusOf(this.task(id)) === 'done');
   }
 
   start() {
@@ -103,7 +159,7 @@ export class Parent extends Desk {
 
   /** One step of an agent, as the host's adapter takes it: reconcile, offer, log, confirm. */
   deliver(reader: TaskId | undefined, fate = 'confirmed') {
-    const waiting = () => (reader ? this.task(reader).mail : this.board.notices);
+    const waiting = () => (reader ? this.task(reader).inbox : this.board.inbox);
     for (const { offeredAs } of waiting()) {
       if (this.#logged.has(offeredAs)) this.execute((draft) => confirm(draft, reader, offeredAs));
     }
@@ -116,7 +172,7 @@ export class Parent extends Desk {
   }
 
   /** A child's model request. Returns false if the core stopped the run instead. */
-  request(ref: RunRef, fate = 'confirmed') {
+  request(ref: StageRef, fate = 'confirmed') {
     const ending = this.execute((draft) => beforeRequest(draft, ref));
     if (ending) {
       this.execute((draft) => endRun(draft, ref, ending));
@@ -125,27 +181,46 @@ export class Parent extends Desk {
     this.deliver(ref.id, fate);
     const childId = asChildId(`${this.board.parentId}/${ref.id}`);
     this.execute((draft) => {
-      if (!draft.task(ref.id).childId) draft.emit({ type: 'child_bound', id: ref.id, childId });
+      if (!attemptOf(draft.task(ref.id)).childId)
+        draft.emit({ type: 'child_bound', id: ref.id, childId });
       charge(draft, ref.id, { input: 100 }, 'model');
     });
     return true;
   }
 
+  write(ref: StageRef) {
+    if (this.task(ref.id).access === 'write') this.execute((draft) => allowWriting(draft, ref));
+  }
+
   conduct(id: TaskId) {
     const task = this.task(id);
+    if (statusOf(task) !== 'reviewing') return this.#reviewsLate(task);
     this.execute((draft) =>
-      task.purpose.kind === 'deep_review'
+      task.kind === 'deep_review'
         ? conductDeep(draft, task)
-        : advanceReview(draft, id, undefined),
+        : advanceReview(draft, refOf(task), undefined),
     );
+  }
+
+  #reviewsLate(task: Task) {
+    const before = this.board;
+    for (const { number } of stagesOf(task, 'review'))
+      this.execute((draft) => advanceReview(draft, { id: task.id, stage: number }, undefined));
+    assert.equal(this.board, before, 'a review that has ended changes nothing');
+  }
+
+  /** A run's report is its own, so that a result shows which attempt it came from. */
+  end(ref: StageRef, ending = DONE) {
+    const text = ending === DONE ? `Report of stage ${ref.stage}.` : ending.text;
+    this.execute((draft) => endRun(draft, ref, { ...ending, text }));
   }
 
   /** A lead merges all that was reported into each of its findings. */
   submit(id: TaskId, kinds: string[]) {
-    const { purpose } = this.task(id);
-    if (purpose.kind !== 'reviewer') return;
-    const merges = Array.from({ length: purpose.leads ?? 0 }, (_, index) => index + 1);
-    const findings = purpose.leads
+    const { kind, reviewer: { leads } = {} } = this.task(id);
+    if (kind !== 'reviewer') return;
+    const merges = Array.from({ length: leads ?? 0 }, (_, index) => index + 1);
+    const findings = leads
       ? [kinds[0] ?? 'verify'].map((kind) => ({
           ...finding(kind),
           merges,
@@ -164,11 +239,11 @@ export class Parent extends Desk {
       this.start();
       for (const ref of this.running) {
         if (!this.request(ref)) continue;
-        this.submit(ref.id, pick([[], [], [], ['blocking'], ['gap']]));
-        this.execute((draft) => endRun(draft, ref, DONE));
+        this.submit(ref.id, pick([[], [], [], ['blocking'], ['blocking'], ['gap']]));
+        this.end(ref);
       }
-      for (const { id, runs } of this.inState('checking'))
-        this.execute((draft) => endCheck(draft, id, runs.length, checked(true)));
+      for (const ref of this.inState('checking').map(refOf))
+        this.execute((draft) => endCheck(draft, ref, checked(true)));
       for (const { id } of this.inState('reviewing')) this.conduct(id);
     }
   }
@@ -183,7 +258,7 @@ type Move = (parent: Parent, pick: Pick) => void;
 
 /** A move that a running child makes, after a model request that may not go smoothly. */
 const byChild =
-  (act: (parent: Parent, ref: RunRef, pick: Pick) => void): Move =>
+  (act: (parent: Parent, ref: StageRef, pick: Pick) => void): Move =>
   (parent, pick) => {
     const ref = pick(parent.running);
     const fate = pick([...Array(8).fill('confirmed'), 'unconfirmed', 'rejected']);
@@ -194,10 +269,17 @@ const continuing =
   (choose: typeof anyId): Move =>
   (parent, pick) =>
     parent.execute((draft) => {
-      const { batch } = parent.origin;
+      const { plan } = parent.origin;
       countDispatch(draft, parent.origin);
-      continueTask(draft, { id: choose(parent, pick), prompt: 'More', from: 'parent', batch });
+      continueTask(draft, { id: choose(parent, pick), prompt: 'More', from: 'parent', plan });
     });
+
+const cancelling =
+  (choose: typeof anyId): Move =>
+  (parent, pick) => {
+    const text = parent.execute((draft) => cancel(draft, choose(parent, pick), 'parent')) ?? '';
+    parent.accounts.push({ text, revision: parent.board.head.revision });
+  };
 
 /** Each move, with how often it comes up. */
 export const MOVES: Record<string, [number, Move]> = {
@@ -211,8 +293,8 @@ export const MOVES: Record<string, [number, Move]> = {
         priority: pick(['normal', 'low', 'high']),
         after: pick([[], [], [0], [0, 1]]).flatMap(() => pick(parent.ids) ?? []),
         check: pick([undefined, 'test']),
-        review: pick(['none', 'none', 'none', 'single', 'single', 'deep']),
-        budget: pick([undefined, undefined, undefined, { tokens: 250 }]),
+        review: pick(['none', 'none', 'none', 'single', 'single', 'deep', 'deep']),
+        budget: pick([undefined, undefined, undefined, { tokens: 150 }, { tokens: 250 }]),
       };
       // Names recur across parents, and sometimes within one.
       const id = pick([undefined, 'x', 'y', undefined]);
@@ -223,45 +305,51 @@ export const MOVES: Record<string, [number, Move]> = {
   finish: [
     14,
     byChild((parent, ref, pick) => {
+      if (pick([true, false])) parent.write(ref);
       const kinds = pick([[], ['blocking'], ['blocking'], ['gap'], ['verify'], undefined]);
-      if (kinds) parent.submit(ref.id, kinds);
-      parent.execute((draft) => endRun(draft, ref, pick(ENDINGS)));
+      // The host confirms a delivery before it asks the model, so only then can a tool be called.
+      const isConfirmed = parent.task(ref.id).inbox.every(({ offeredAs }) => !offeredAs);
+      if (kinds && isConfirmed) parent.submit(ref.id, kinds);
+      parent.end(ref, pick(ENDINGS));
     }),
   ],
   ask: [
     6,
     byChild((parent, ref, pick) => {
-      if (parent.task(ref.id).purpose.kind === 'reviewer') return;
+      if (parent.task(ref.id).kind === 'reviewer') return;
       parent.execute((draft) => askHelp(draft, ref.id, 'explore', 'Where?'));
-      if (pick([true, true, false])) parent.execute((draft) => endRun(draft, ref, DONE));
+      if (pick([true, true, false])) parent.end(ref);
     }),
   ],
   note: [
     2,
     byChild((parent, ref, pick) =>
-      parent.execute((draft) => postNote(draft, ref.id, 'Look', pick([undefined, ...parent.ids]))),
+      parent.execute((draft) => postNote(draft, ref, 'Look', pick([undefined, ...parent.ids]))),
     ),
   ],
+  write: [4, byChild((parent, ref) => parent.write(ref))],
   reportAnyRun: [
     4,
     (parent, pick) => {
       const ref = pick(parent.runs);
       if (!ref) return;
-      const isLate = !parent.running.some(({ id, run }) => id === ref.id && run === ref.run);
+      const isLate = !parent.running.some(({ id, stage }) => id === ref.id && stage === ref.stage);
       const before = parent.board;
-      parent.execute((draft) => endRun(draft, ref, pick(ENDINGS)));
+      parent.end(ref, pick(ENDINGS));
       if (isLate) assert.equal(parent.board, before, 'a late or repeated end changes nothing');
     },
   ],
   reportCheck: [
     7,
     (parent, pick) => {
-      const current = parent.inState('checking').map(({ id, runs }) => ({ id, run: runs.length }));
-      const ref = pick(pick([current, current, parent.runs]));
+      const current = parent.inState('checking').map(refOf);
+      parent.checks.push(...current);
+      const ref = pick(pick([current, current, parent.checks]));
       const result = pick([checked(true), checked(false), checked(false), { error: 'No shell.' }]);
       if (!ref) return;
-      parent.execute((draft) => watchCheck(draft, ref.id, ref.run));
-      parent.execute((draft) => endCheck(draft, ref.id, ref.run, result));
+      parent.execute((draft) => draft.taskAt(ref) && startUnlessQueued(draft, ref.id));
+      parent.execute((draft) => watchStage(draft, ref));
+      parent.execute((draft) => endCheck(draft, ref, result));
     },
   ],
   conduct: [
@@ -275,19 +363,47 @@ export const MOVES: Record<string, [number, Move]> = {
     7,
     (parent, pick) => {
       const role = { name: 'hermes', access: pick(['read', 'write'] as const) };
-      const helper = pick(parent.open.filter(({ purpose }) => purpose.kind === 'helper'))?.id;
-      const target = pick([role, anyId(parent, pick), helper ?? role]);
+      const helper = pick(parent.open.filter(({ kind }) => kind === 'helper'))?.id;
+      const target = pick([role, anyId(parent, pick), helper ?? role, pick(parent.done) ?? role]);
       const request = { from: helpId(parent, pick), target, prompt: pick(['Help', undefined]) };
       parent.execute((draft) => forward(draft, parent.origin, request));
     },
   ],
+  askDoneTask: [
+    3,
+    byChild((parent, ref, pick) => {
+      const target = pick(parent.done);
+      if (!target || parent.task(ref.id).kind === 'reviewer') return;
+      const help = parent.execute((draft) => askHelp(draft, ref.id, 'explore', 'Where?'));
+      parent.end(ref);
+      const request = { from: help.id, target, prompt: 'Help' };
+      parent.execute((draft) => forward(draft, parent.origin, request));
+      if (pick([true, false, false, false])) continuing(() => target)(parent, pick);
+    }),
+  ],
+  outage: [
+    1,
+    (parent, pick) => {
+      for (let rounds = pick([1, 1, 6]); rounds > 0; rounds -= 1) {
+        parent.start();
+        for (const ref of parent.running) parent.end(ref, { kind: 'model_error', reason: 'Down.' });
+      }
+    },
+  ],
+  smoothStretch: [1, (parent) => parent.drain()],
   answer: [2, continuing(helpId)],
   continue: [4, continuing(anyId)],
-  cancel: [
+  sendBack: [2, continuing((parent, pick) => pick(parent.done) ?? 'nobody')],
+  steerSentBack: [1, continuing((parent, pick) => pick(parent.sentBack)?.id ?? 'nobody')],
+  cancel: [2, cancelling((parent, pick) => pick([...Array(9).fill(anyId(parent, pick)), 'all']))],
+  cancelSentBack: [
     2,
     (parent, pick) => {
-      const id = pick([...Array(9).fill(anyId(parent, pick)), 'all']);
-      parent.accounts.push(parent.execute((draft) => cancel(draft, id, 'parent')) ?? '');
+      const id = pick(parent.sentBack)?.id ?? 'nobody';
+      parent.start();
+      const ref = parent.running.find((each) => each.id === id);
+      if (ref && pick([true, true, false])) parent.write(ref);
+      cancelling(() => id)(parent, pick);
     },
   ],
   step: [
@@ -313,8 +429,9 @@ export const MOVES: Record<string, [number, Move]> = {
   restart: [
     1,
     (parent, pick) => {
-      parent.board = parent.ledger.load(parent.board.parentId)?.board ?? parent.board;
-      parent.execute(pick([recover, recover, (draft) => cutOff(draft, 'disposed', draft.now)]));
+      if (pick([true, false, false]))
+        parent.execute((draft) => cutOff(draft, 'disposed', draft.now));
+      parent.restart();
     },
   ],
 };

@@ -5,6 +5,7 @@ import { test } from 'node:test';
 import fc from 'fast-check';
 import { Roles } from '../../lib/config/roles.ts';
 import { Settings } from '../../lib/config/settings.ts';
+import { detailOf } from '../../lib/core/views.ts';
 import { importLedger, importSettings } from '../../lib/import/my-go/importer.ts';
 import { rowsIn } from '../../lib/import/my-go/rows.ts';
 import { writeFiles } from '../../testkit/dsh.ts';
@@ -28,7 +29,7 @@ function importerIn(t, home, { section, patchRow, user, stored = [] } = {}) {
   const stop = new AbortController();
   return {
     ...{ ...host, settings, stop, signal: stop.signal, dataDirectory: host.directory },
-    roles: new Roles(join(ROOT, 'prompts/roles'), join(home, 'roles'), host.warn),
+    roles: new Roles(join(ROOT, 'prompts/roles'), join(home, 'roles'), host.print),
     predecessor: {
       ledgerPath: join(home, 'old.json'),
       settings: () => section,
@@ -61,13 +62,13 @@ test("a continued child's rows become one task that keeps every conclusion", asy
   ];
   const importer = importerIn(t, homeWith({ parents: { p: rows, legacy: [row('lost')] } }));
   await importLedger(importer);
-  const { prompt, earlier, result, cause, createdAt, endedAt } = importer.ledger.recall('p', 'a');
+  const { prompt, result, cause, createdAt, endedAt } = detailOf(importer.ledger.recall('p', 'a'));
   assert.deepEqual(
-    [prompt, earlier, result, cause, createdAt, endedAt],
-    ['Look', ['One'], 'Two', 'unknown', 5, 9],
+    [prompt, result, cause, createdAt, endedAt],
+    ['Look', 'One\n\nTwo', 'unknown', 5, 9],
   );
-  assert.deepEqual(importer.boards.peek('p').notices, []);
-  assert.equal(importer.ledger.recall('legacy', 'lost').childId, undefined);
+  assert.deepEqual(importer.boards.peek('p').inbox, []);
+  assert.equal(detailOf(importer.ledger.recall('legacy', 'lost')).childId, undefined);
   assert.match(importer.report('ledger'), /1 task\(s\) name no parent/);
 });
 
@@ -131,7 +132,7 @@ test('two hosts that start at once import each row once, and one of them says so
       .filter(({ event }) => event.type === 'task_imported');
     assert.equal(imports.length, 250);
   }
-  assert.equal(hosts.flatMap(({ warnings }) => warnings).length, 1);
+  assert.equal(hosts.flatMap(({ printed }) => printed).length, 1);
 });
 
 test('a large import lets the host work meanwhile, and goes on where a stop left it', async (t) => {
@@ -149,7 +150,7 @@ test('a ledger past the size limit is refused without being read', async (t) => 
   const importer = importerIn(t, homeWith([row('a')]));
   truncateSync(importer.predecessor.ledgerPath, 257 * 2 ** 20);
   await importLedger(importer);
-  assert.match(importer.warnings.join(), /Imported nothing.*over 256 MB/);
+  assert.match(importer.printed.join(), /Imported nothing.*over 256 MB/);
 });
 
 test('role settings come from both layouts, and yield to the patch row and to role files', async (t) => {

@@ -2,9 +2,9 @@ import assert from 'node:assert/strict';
 import { readFileSync, symlinkSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { test } from 'node:test';
+import { drawUpAgenda } from '../../lib/review/agenda.ts';
 import { loadBuiltIns } from '../../lib/review/definitions.ts';
 import { gather } from '../../lib/review/material.ts';
-import { planReview } from '../../lib/review/plan.ts';
 import { tagChanges } from '../../lib/review/tags.ts';
 import { pinRequest } from '../../lib/review/target.ts';
 import { allowsShell } from '../../lib/review/trust.ts';
@@ -17,14 +17,14 @@ const builtIns = loadBuiltIns(join(ROOT, 'prompts'));
 const home = scratch('snapshots');
 const RULES = 'docs/rules/review';
 
-async function planned(repo: Repository, request: object = {}) {
+async function convened(repo: Repository, request: object = {}) {
   const shadow = await openShadow(home, repo.root);
   const target = await pinRequest(shadow, request);
   const subject = { target, tags: [], requirements: 'Do it', ...request };
   const material = await gather(shadow, subject, builtIns);
-  const { plan, assignments } = planReview(material, false);
+  const { agenda, assignments } = drawUpAgenda(material, false);
   const names = assignments.map(({ name }) => name).filter((name) => name !== 'requirements');
-  return { ...material, ...plan, assignments, names, shadow };
+  return { ...material, ...agenda, assignments, names, shadow };
 }
 
 test("the diff starts at the merge base, and the rules come from the base's tip", async () => {
@@ -32,7 +32,7 @@ test("the diff starts at the merge base, and the rules come from the base's tip"
   repo.branch('topic').commit({ 'a.js': '2\n' });
   repo.git('checkout', '--quiet', 'main');
   repo.commit({ 'later.js': '1\n', [`${RULES}/late.md`]: reviewerFile('late') });
-  const { changes, names } = await planned(repo, { head: 'topic' });
+  const { changes, names } = await convened(repo, { head: 'topic' });
   assert.deepEqual([changes.length, changes[0].path], [1, 'a.js']);
   assert.deepEqual(names, ['correctness', 'tests', 'late']);
 });
@@ -40,15 +40,15 @@ test("the diff starts at the merge base, and the rules come from the base's tip"
 test('a ref is only ever a name', async () => {
   const repo = Repository.create({ 'a.js': '1\n' }).write({ 'a.js': '2\n' });
   for (const base of ['--all', '$(echo main)', 'main..main', '^main', 'main:a.js', '@{u}', 'a\0'])
-    await assert.rejects(planned(repo, { base }), /base is .*, which names no commit/);
-  await assert.rejects(planned(repo, { pr: '--web' }), /number or URL/);
-  await assert.rejects(planned(repo, { pr: '1', base: 'main' }), /either pr, or base/);
-  await assert.rejects(planned(Repository.create()), /no commit to compare/);
+    await assert.rejects(convened(repo, { base }), /base is .*, which names no commit/);
+  await assert.rejects(convened(repo, { pr: '--web' }), /number or URL/);
+  await assert.rejects(convened(repo, { pr: '1', base: 'main' }), /either pr, or base/);
+  await assert.rejects(convened(Repository.create()), /no commit to compare/);
   repo.git('checkout', '--quiet', '--orphan', 'other');
   repo.commit();
-  await assert.rejects(planned(repo), /share no history/);
+  await assert.rejects(convened(repo), /share no history/);
   repo.git('branch', '-m', 'main', 'unusual');
-  await assert.rejects(planned(repo), /No default branch/);
+  await assert.rejects(convened(repo), /No default branch/);
 });
 
 test("a pull request is fetched without touching the user's refs, and gh's faults are named", async (t) => {
@@ -61,10 +61,10 @@ test("a pull request is fetched without touching the user's refs, and gh's fault
   const head = upstream.branch('topic').commit({ 'a.js': '2\n' });
   process.env.PATH = [bin, path].join(delimiter);
   fakeGh(bin, upstream.pullRequest(3));
-  assert.equal((await planned(repo, { pr: '3' })).target.head, head);
+  assert.equal((await convened(repo, { pr: '3' })).target.head, head);
   assert.equal(repo.git('for-each-ref'), refs);
   fakeGh(bin, upstream.pullRequest(3, { headRefOid: 'abc' }));
-  await assert.rejects(planned(repo, { pr: '3' }), /changed while it was being fetched/);
+  await assert.rejects(convened(repo, { pr: '3' }), /changed while it was being fetched/);
   const shadow = await openShadow(home, repo.root);
   process.env.PATH = scratch('empty');
   await assert.rejects(pinRequest(shadow, { pr: '3' }), /gh, which is not on the PATH/);
@@ -81,10 +81,10 @@ test('each kind of change gets its reviewers', async () => {
     [{ 'a.js': 'cacheOf(apiKey)\n' }, ['correctness', 'performance', 'security', 'tests']],
   ];
   for (const [files, names] of cases)
-    assert.deepEqual((await planned(Repository.create({}).write(files))).names, names);
+    assert.deepEqual((await convened(Repository.create({}).write(files))).names, names);
   const repo = Repository.create({ 'old.js': 'moves\n' }).write({ 'new/x.png': Buffer.of(0, 1) });
   repo.git('mv', 'old.js', 'new/');
-  const moved = await planned(repo, { tags: ['docs', 'nobody'] });
+  const moved = await convened(repo, { tags: ['docs', 'nobody'] });
   assert.deepEqual(moved.names, ['architecture', 'correctness', 'docs', 'tests']);
   assert.match(moved.shares[0].text, /rename from old\.js/);
   assert.match(moved.coverage.join(' '), /not read: new\/x\.png\. .*no reviewer has: nobody/);
@@ -93,7 +93,7 @@ test('each kind of change gets its reviewers', async () => {
 test('source code that passes for binary is a gap, and an image is not', async () => {
   const repo = Repository.create({}).write({ 'a.js': 'run() // \0', 'b.png': Buffer.of(0) });
   assert.deepEqual(
-    (await planned(repo)).gaps.map(({ location }) => location),
+    (await convened(repo)).gaps.map(({ location }) => location),
     ['a.js'],
   );
 });
@@ -101,11 +101,11 @@ test('source code that passes for binary is a gap, and an image is not', async (
 test('a long diff is shared out, and what finds no room is a gap', async () => {
   const long = (count: number) => 'a line of twenty one\n'.repeat(count);
   const repo = Repository.create({}).write({ 'a.js': long(6_000), 'yarn.lock': long(30_000) });
-  const shared = await planned(repo);
+  const shared = await convened(repo);
   assert.deepEqual([shared.shares.length, shared.gaps], [2, []]);
   assert.ok(shared.names.includes('correctness.2'));
   assert.match(shared.coverage.join(' '), /not shown: yarn\.lock/);
-  const { gaps } = await planned(repo.write({ 'a.js': long(30_000), 'z.js': 'small\n' }));
+  const { gaps } = await convened(repo.write({ 'a.js': long(30_000), 'z.js': 'small\n' }));
   assert.match(gaps[0].location, /^a\.js/);
   assert.doesNotMatch(gaps[0].location, /z\.js/);
 });
@@ -117,7 +117,7 @@ test('the nearer reviewer wins for its own folder', async () => {
     [`other/${RULES}/broken.md`]: 'not a reviewer',
   });
   const bodies = async () => {
-    const { rules, gaps, names } = await planned(repo);
+    const { rules, gaps, names } = await convened(repo);
     assert.deepEqual([gaps, new Set(names).size], [[], names.length]);
     return rules.reviewers.map(({ body }) => body).sort();
   };
@@ -127,7 +127,7 @@ test('the nearer reviewer wins for its own folder', async () => {
   assert.deepEqual(await bodies(), ['Far.', 'Near.']);
 });
 
-test("an extension's trigger runs its host, however its file was saved", async () => {
+test("an extension's trigger runs the reviewer that it extends, however its file was saved", async () => {
   const fields = {
     extends: 'Docs',
     trigger: 'tag:pay',
@@ -137,9 +137,9 @@ test("an extension's trigger runs its host, however its file was saved", async (
   const file = `\uFEFF${reviewerFile('pay', { ...fields, effort: 'high' }, '金额用分。')}`;
   const repo = Repository.create({ [`${RULES}/pay.md`]: file.replaceAll('\n', '\r\n') });
   repo.write({ 'a.js': '1\n' });
-  assert.deepEqual((await planned(repo)).names, ['correctness', 'tests']);
-  const { assignments } = await planned(repo, { tags: ['pay'] });
-  const { instructions, tools, tier, effort } = assignments.find((a) => a.name === 'docs').purpose;
+  assert.deepEqual((await convened(repo)).names, ['correctness', 'tests']);
+  const { assignments } = await convened(repo, { tags: ['pay'] });
+  const { instructions, tools, tier, effort } = assignments.find((a) => a.name === 'docs').setup;
   assert.match(instructions, /documentation.*金额用分。<\/brief>$/s);
   assert.deepEqual([tools, tier, effort], [['read', 'grep', 'glob'], 'flagship', 'high']);
 });
@@ -159,7 +159,7 @@ test('an invalid reviewer is a gap that names the field', async () => {
   ];
   const files = faults.map((fault, n) => [`${RULES}/r${n}.md`, reviewerFile(`r${n}`, fault)]);
   const repo = Repository.create(Object.fromEntries(files)).write({ 'a.js': '1\n' });
-  const { gaps, names } = await planned(repo);
+  const { gaps, names } = await convened(repo);
   assert.deepEqual(names, ['correctness', 'tests']);
   for (const [n, fault] of faults.entries())
     assert.match(gaps[n].issue, new RegExp(`frontmatter: (unknown key ")?${Object.keys(fault)}`));
@@ -170,7 +170,7 @@ test('the copy holds every file as committed, and no link that leads out', async
   symlinkSync('../outside', repo.path('link'));
   repo.commit({ '.gitattributes': '* export-ignore filter=x\n' });
   const hasRun = repo.tripwire();
-  const { shadow, target } = await planned(repo, { head: 'topic' });
+  const { shadow, target } = await convened(repo, { head: 'topic' });
   const folder = scratch('copy');
   await checkOut(shadow, target.range[1], folder);
   const read = (file: string) => readFileSync(join(folder, file), 'utf8');
@@ -184,7 +184,7 @@ test('trust covers a listed folder and what is below it, and nothing else', () =
 });
 
 test('the default branch is found without a remote, from a detached head and in a shallow clone', async () => {
-  const pathsIn = async (repo) => (await planned(repo)).changes.map(({ path }) => path);
+  const pathsIn = async (repo) => (await convened(repo)).changes.map(({ path }) => path);
   for (const name of ['master', 'trunk', 'develop']) {
     const upstream = Repository.create({ 'a.js': '1\n' }, `--initial-branch=${name}`);
     upstream.commit({ 'b.js': '1\n' });
@@ -202,7 +202,7 @@ test('the default branch is found without a remote, from a detached head and in 
 test('a huge data file is named, and the rest is still reviewed', async () => {
   const repo = Repository.create({}).write({ 'a.js': '1\n' });
   repo.write({ 'dump.log': Buffer.alloc(65 * 1024 * 1024, `${'x'.repeat(99)}\n`) });
-  const { shares, coverage } = await planned(repo);
+  const { shares, coverage } = await convened(repo);
   assert.match(shares[0].text, /b\/a\.js/);
   assert.match(coverage.join(' '), /over 16 MB, so not read: dump\.log/);
 });
@@ -220,7 +220,7 @@ test('instructions behind a link are given once, and a link that leads nowhere i
   symlinkSync('AGENTS.md', repo.path('CLAUDE.md'));
   symlinkSync('missing.md', repo.path('pay/AGENTS.md'));
   repo.commit();
-  const { rules, gaps } = await planned(repo.write({ 'pay/a.js': '2\n' }));
+  const { rules, gaps } = await convened(repo.write({ 'pay/a.js': '2\n' }));
   assert.deepEqual(rules.instructions, [{ path: 'AGENTS.md', text: 'Use cents.' }]);
   assert.deepEqual(
     gaps.map(({ location }) => location),

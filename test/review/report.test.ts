@@ -3,18 +3,20 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import fc from 'fast-check';
 import { FINDING_KINDS } from '../../lib/contract/vocabulary.ts';
+import { Warnings } from '../../lib/core/warnings.ts';
 import { attribute, brokenRules, synthesise } from '../../lib/review/findings.ts';
 import { writeReport } from '../../lib/review/report.ts';
-import { KEPT, reportKey, storedReport, storeReport } from '../../lib/review/report-store.ts';
+import { reportKey } from '../../lib/review/target.ts';
 import { Database } from '../../lib/store/database.ts';
+import { KEPT, storedReport, storeReport } from '../../lib/store/reports.ts';
 import { scratch } from '../../testkit/install.ts';
 
-const plan = { tags: [], seats: [], coverage: [], gaps: [] };
+const agenda = { tags: [], seats: [], coverage: [], gaps: [] };
 const finding = (kind: string, more: object = {}) => ({
   ...{ kind, location: 'a:1', issue: 'x', confidence: 'low', sources: ['tests'] },
   ...more,
 });
-const reportOf = (...findings) => writeReport({}, plan, { findings, finished: [] });
+const reportOf = (...findings) => writeReport({}, agenda, { findings, finished: [] });
 
 test('the worst finding sets the verdict', () => {
   const kinds = ['blocking', 'gap', 'verify', 'non_blocking', 'architecture', 'highlight'];
@@ -62,7 +64,8 @@ test('whatever the lead submits, each fault is accounted for and each blocker is
 
 test('a reviewer keeps one highlight, and only architecture observes architecture', () => {
   const found = ['highlight', 'architecture', 'highlight'].map((kind) => finding(kind));
-  const kindsAs = (host: string) => attribute({ host, extensions: [] }, found).map((f) => f.kind);
+  const kindsAs = (reviewer: string) =>
+    attribute({ reviewer, extensions: [] }, found).map((f) => f.kind);
   assert.deepEqual(kindsAs('architecture'), ['highlight', 'architecture']);
   assert.deepEqual(kindsAs('tests'), ['highlight', 'non_blocking']);
 });
@@ -72,7 +75,7 @@ test('reports are stored by their question, and the oldest make room', () => {
   assert.equal(keyOf('h', { tags: ['a', 'b'] }), keyOf('h', { tags: ['b', 'a'], again: true }));
   const others = [{}, { tags: ['a'] }, { requirements: 'r' }].map((each) => keyOf('h', each));
   assert.equal(new Set([keyOf('new', {}), ...others]).size, 4);
-  const db = new Database(join(scratch('reports'), 'ledger.db'), assert.fail);
+  const db = new Database(join(scratch('reports'), 'ledger.db'), new Warnings(assert.fail));
   for (let n = 0; n <= KEPT.reports; n += 1) storeReport(db, `k${n}`, reportOf(), n);
   assert.deepEqual([storedReport(db, 'k0'), storedReport(db, 'k1')], [undefined, reportOf()]);
   db.close();
@@ -82,6 +85,9 @@ test("a nearer extension's finding keeps its source, with or without the folder"
   const found = ['[money (pay)] Rounds', '[Money] Rounds'].map((issue) =>
     finding('verify', { issue }),
   );
-  for (const { issue, sources } of attribute({ host: 'tests', extensions: ['money (pay)'] }, found))
+  for (const { issue, sources } of attribute(
+    { reviewer: 'tests', extensions: ['money (pay)'] },
+    found,
+  ))
     assert.deepEqual([issue, sources], ['Rounds', ['tests / money (pay)']]);
 });

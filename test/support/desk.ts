@@ -6,13 +6,16 @@ import type { Admitted } from '../../lib/app/dispatch.ts';
 import { enqueue } from '../../lib/app/dispatch.ts';
 import { submitFindings } from '../../lib/app/review.ts';
 import { asParentId, asTaskId } from '../../lib/contract/vocabulary.ts';
+import { listChanges } from '../../lib/core/commands/changes.ts';
 import { type Command, Draft, type Rules } from '../../lib/core/draft.ts';
 import { confirm, offer } from '../../lib/core/inbox.ts';
 import { type Board, emptyBoard, openTasks } from '../../lib/core/model/board.ts';
 import { refOf } from '../../lib/core/model/task.ts';
 import { nextToStart, queue } from '../../lib/core/schedule.ts';
+import { endCheck } from '../../lib/core/stages/check.ts';
 import { advanceReview } from '../../lib/core/stages/review.ts';
 import { endRun, startRun } from '../../lib/core/stages/work.ts';
+import { detailOf } from '../../lib/core/views.ts';
 import { Warnings } from '../../lib/core/warnings.ts';
 import { Database } from '../../lib/store/database.ts';
 import { Ledger } from '../../lib/store/ledger.ts';
@@ -71,6 +74,11 @@ export class Desk {
     return this.draft().task(id);
   }
 
+  /** The task as the RPC shows it. */
+  view(id: string) {
+    return detailOf(this.task(id));
+  }
+
   /** The stage that the task is in. */
   ref(id: string) {
     return refOf(this.task(id));
@@ -106,6 +114,21 @@ export class Desk {
   finish(id: string, ending: Parameters<typeof endRun>[2] = { kind: 'completed', text: 'Done.' }) {
     this.read(id);
     this.execute((draft) => endRun(draft, this.ref(id), ending));
+  }
+
+  /** Records that the task's run has changed these files. */
+  changes(id: string, files: string[]) {
+    const attempt = this.task(id).attempts.length - 1;
+    this.execute((draft) => {
+      draft.emit({ type: 'workspace_marked', id: asTaskId(id), mark: 'before' });
+      listChanges(draft, asTaskId(id), { attempt, files, tip: 'after' });
+    });
+  }
+
+  /** Ends the check that the task is in. */
+  check(id: string, exitCode: number, output = '') {
+    const result = { exitCode, ending: `exit code ${exitCode}`, output };
+    this.execute((draft) => endCheck(draft, this.ref(id), result));
   }
 
   /** Takes a task that is in a single review through it, with one finding of each given kind. */

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
-import { DEFAULTS } from '../../lib/config/schema.ts';
+import { DEFAULTS } from '../../lib/config/layers.ts';
 import { deniedPattern } from '../../lib/workspace/denied-commands.ts';
 
 const denied = (script: string) => deniedPattern(script, DEFAULTS.deniedCommands);

@@ -2,18 +2,19 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
+import { Warnings } from '../../lib/core/warnings.ts';
 import { readMark, Snapshots } from '../../lib/workspace/snapshots.ts';
 import { scratch } from '../../testkit/install.ts';
 import { Repository } from '../../testkit/repository.ts';
 
 /** Marks the workspace, and returns ways to ask what has changed since. Any warning fails. */
 async function watch(workspace: string, home = scratch('snapshots')) {
-  const snapshots = new Snapshots(home, assert.fail);
+  const snapshots = new Snapshots(home, new Warnings(assert.fail));
   const mark = await snapshots.mark(workspace);
   return {
     mark,
-    files: () => snapshots.filesSince(workspace, mark),
-    diff: (...files: string[]) => snapshots.diffSince(workspace, mark, files),
+    files: async () => snapshots.filesBetween(workspace, mark, await snapshots.mark(workspace)),
+    diff: (...files: string[]) => snapshots.diffOf(workspace, [{ from: mark, files }]),
   };
 }
 
@@ -195,7 +196,10 @@ test('several hosts may mark a new workspace at once', async () => {
 
 test('outside git nothing is recorded, and a broken repository gives a warning', async () => {
   const warnings: string[] = [];
-  const snapshots = new Snapshots(scratch('snapshots'), (text) => warnings.push(text));
+  const snapshots = new Snapshots(
+    scratch('snapshots'),
+    new Warnings((text) => warnings.push(text)),
+  );
   assert.equal(await snapshots.mark(scratch('plain')), undefined);
   assert.deepEqual(warnings, []);
   const repo = Repository.create({ a: '1' }).write({ '.git/index': 'damaged' });
@@ -205,7 +209,7 @@ test('outside git nothing is recorded, and a broken repository gives a warning',
 
 test('only idle private repositories are pruned, and tracking goes on afterwards', async () => {
   const [repo, home] = [Repository.create({ a: '1' }), scratch('snapshots')];
-  const snapshots = new Snapshots(home, assert.fail);
+  const snapshots = new Snapshots(home, new Warnings(assert.fail));
   const mark = await snapshots.mark(repo.root);
   await snapshots.prune(Date.now() - 60_000);
   assert.equal(fs.readdirSync(home).length, 1);
@@ -216,7 +220,7 @@ test('only idle private repositories are pruned, and tracking goes on afterwards
 
 test('old snapshots go even while their workspace is in use', async () => {
   const [repo, home] = [Repository.create({ a: '1' }), scratch('snapshots')];
-  const snapshots = new Snapshots(home, assert.fail);
+  const snapshots = new Snapshots(home, new Warnings(assert.fail));
   await snapshots.mark(repo.write({ draft: 'old' }).root);
   const objects = () =>
     contentsOf(home)
@@ -228,7 +232,7 @@ test('old snapshots go even while their workspace is in use', async () => {
   await snapshots.prune(Date.now() - 60_000);
   assert.deepEqual(old.map(fs.existsSync), [false, false]);
   assert.match(
-    await snapshots.diffSince(repo.write({ draft: 'newer' }).root, mark, ['draft']),
+    await snapshots.diffOf(repo.write({ draft: 'newer' }).root, [{ from: mark, files: ['draft'] }]),
     /-new\n/,
   );
 });
