@@ -14,9 +14,13 @@ function wrap(service, name, around) {
   };
 }
 
+const PATCHED = ['followup', 'steer', 'inject'];
+const methodsOf = (agent) => PATCHED.map((name) => agent[name]);
+
 export function apply(ctx) {
   const armed = [];
   const handles = new Map();
+  const ownMethods = new WeakMap();
   const fires = (fault, subject) => {
     const entry = armed.find(
       (each) => each.fault === fault && each.times > 0 && subject.includes(each.match),
@@ -53,6 +57,7 @@ export function apply(ctx) {
     return isEnd && fires('turn end is not announced', session.id) ? [] : proceed();
   });
   ctx.on('agent/created', ({ agent }) => {
+    ownMethods.set(agent, methodsOf(agent));
     const append = agent.session.append.bind(agent.session);
     agent.session.append = (type, ...rest) => {
       if (type === 'turn/end' && fires('turn end is lost', agent.id)) throw new Error('not logged');
@@ -79,15 +84,28 @@ export function apply(ctx) {
     return result;
   });
 
+  const row = () =>
+    [...ctx.get('loader').entries()].find(({ options }) => options.id === 'sisyphus');
   const actions = {
     arm: (entry) => void armed.push({ times: 1, ...entry }),
     disarm: () => void armed.splice(0),
     left: ({ fault }) => armed.findLast((entry) => entry.fault === fault).times,
     dispose: ({ id }) => handles.get(id).dispose(),
-    reload: ({ config }) =>
-      [...ctx.get('loader').entries()]
-        .find(({ options }) => options.id === 'sisyphus')
-        .update({ config }),
+    reload: ({ config }) => row().update({ config }),
+    setLoaded: ({ isLoaded }) => row().update({ disabled: !isLoaded }),
+    addRow: async (options) => void (await row().parent.create(options)),
+    /** The agent's methods that are not the ones it was created with. */
+    patched({ id }) {
+      const agent = ctx.agents.get(id);
+      return PATCHED.filter((name, index) => agent[name] !== ownMethods.get(agent)[index]);
+    },
+    /** The host's reports of stopped children that are in the agent's log, or wait for its step. */
+    settlements({ id }) {
+      const { session, inbox } = ctx.agents.get(id);
+      return [...session.deriveMessages(), ...inbox.nextTurn, ...inbox.nextStep].filter(
+        ({ source }) => source?.kind === 'subagent-settled',
+      );
+    },
     hasMail: ({ id }) =>
       ['nextTurn', 'nextStep'].some((list) => ctx.agents.get(id).inbox[list].length > 0),
     isLive: ({ id }) => ctx.agents.get(id) !== undefined,
