@@ -37,7 +37,8 @@ function packetOf(material: Material, place: Place, changes?: string): string {
   );
   return lines(
     whereabouts(material, place),
-    reviewPacket({ standard: standardOf(material), context, author, changes }),
+    reviewPacket({ standard: standardOf(material), context, author }),
+    changes,
   );
 }
 
