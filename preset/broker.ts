@@ -1,4 +1,4 @@
-/** The agent plane's half: tool definitions and nothing else. All state lives behind the service. */
+/** What the preset adds to an agent: tool definitions only. The `sisyphus` service holds all state. */
 
 import type { Context } from '../lib/host/host-types.ts';
 import { cancelWork, continueWork, forwardHelp, goWork } from './tools/dispatch.ts';

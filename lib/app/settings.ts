@@ -27,7 +27,8 @@ export function loadSettings({ settings, roles }: App): SettingsView {
 }
 
 async function requireUsable({ models }: App, where: string, binding: Binding): Promise<void> {
-  // No parent is at hand to lend its model, so any that has the effort stands in for it.
+  // A binding without a model runs on its parent's, and a save has no parent. So any listed model
+  // that has the binding's effort stands in.
   const { models: all } = await models.catalogue.list();
   const usual =
     all.find(({ efforts }) => efforts.includes(binding.reasoningEffort ?? '')) ?? all[0];

@@ -16,7 +16,7 @@ function tell(draft: Draft, text: string): string {
   return text;
 }
 
-/** The user spoke or set work going, which ends both a stop and a count of dispatches. */
+/** The user spoke or set work going. Notices may wake the parent again, and `maxDispatches` restarts. */
 export function userReturned(draft: Draft): void {
   const { muted, dispatches } = draft.board.head;
   if (muted || dispatches > 0) draft.emit({ type: 'user_returned' });

@@ -55,7 +55,7 @@ export function evolveAttempt(
     case 'stage_started': {
       const started = withStage(attempt, event, at);
       if (stageOf(task).kind !== 'work') return started;
-      // The neighbours of a run that was cut off still count, until its files are listed.
+      // A run that was cut off has its files listed later, which needs the scopes that ran beside it.
       const neighbours = change.unlistedSince ? change.neighbours : [];
       return withChange({ ...started, claimed: task.access === 'write' }, { neighbours });
     }

@@ -27,7 +27,7 @@ export function post(draft: Draft, to: Reader, contents: Contents): void {
   draft.emit({ type: 'notice_posted', to, notice });
 }
 
-/** Takes back notices that events have overtaken. One that a message carried is left alone. */
+/** Takes back notices that are out of date. One that was offered stays: its reader may have it. */
 export function withdraw(draft: Draft, to: Reader, topic: string): void {
   const noticeIds = inboxOf(draft, to)
     .filter((notice) => notice.topic === topic && !notice.offeredAs)

@@ -47,7 +47,7 @@ export class AgentRun implements ChildRun {
   readonly observer: RunObserver;
   readonly #bridge: Bridge;
   readonly #outcome = Promise.withResolvers<Ending>();
-  /** `queued`: behind a turn of the user's. `over`: any further turn is the user's. */
+  /** `queued` while a turn that the user began with the child goes first. `over` once its turn ends. */
   #phase: 'queued' | 'working' | 'over' = 'queued';
   #child?: { agent: Agent; delivery: Delivery };
   #isBriefed: boolean;
@@ -152,7 +152,7 @@ export class AgentRun implements ChildRun {
       this.#settle(() => endingOfTurn(event.data.reason, this.#answer));
   }
 
-  /** The host disposes of a child whose turn is over, and its jobs with it. So it is told once. */
+  /** The host ends a child's background jobs with its turn, so a child that has some is warned once. */
   turnStopping(): void {
     const agent = this.#child?.agent;
     if (!agent || this.#hasConcluded || this.#isToldOfJobs) return;

@@ -29,7 +29,8 @@ function workingRunOf(children: Children, agent: Agent | undefined): AgentRun | 
 }
 
 function listenToLifecycle({ ctx, app }: Bridge, { members, children, service }: Routes): void {
-  // A session with a board has run before, so its preset is fixed. Any other waits for its first turn.
+  // A blank session can still switch presets, so it is admitted at its first turn. A session with a
+  // board has run before, and is admitted at once.
   const admitIfFixed = (agent: Agent): void => {
     const isChild = agent.session.header.origin === 'subagent';
     if (!members.hasBroker(agent)) return;
@@ -117,7 +118,8 @@ function listenToRequests({ ctx }: Bridge, { members, children }: Routes): void 
     },
     { prepend: true },
   );
-  // The host's retries come first. It counts them per step and provider, so a fallback adds no round.
+  // A fallback takes over only when the host has no retry left. The host counts retries per step and
+  // provider, so a fallback on the same provider is tried once.
   ctx.on('agent/request-error', async ({ agent, failure, signal }, next) => {
     const action = await next();
     if (action || signal.aborted) return action;

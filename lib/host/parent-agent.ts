@@ -118,7 +118,7 @@ export class ParentAgent implements LiveParent {
     return this.#bridge.app.warnings.unlessDone(`Session ${this.id} could not ${what}`, work);
   }
 
-  /** Takes over the board, and settles any notice that a crash left in doubt. */
+  /** Takes over the board, and reads in the log whether notices offered before a crash arrived. */
   async catchUp(): Promise<boolean> {
     if (!(await this.#bridge.app.engine.tryToHold(this.id))) return false;
     const isSettled = await this.#tolerating('read its log', async () => {

@@ -19,7 +19,7 @@ const ONE_SHOT_RETRIES = 5;
 export class Waker {
   readonly #bridge: Bridge;
   readonly #agent: Agent;
-  /** What the last nudge was for. Finding the same again means that the nudge failed. */
+  /** The notice that the last nudge was for. If it is still due, that nudge led to no delivery. */
   #nudgedFor?: string;
   #failures = 0;
   #retry?: NodeJS.Timeout;

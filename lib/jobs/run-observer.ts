@@ -15,7 +15,7 @@ import type { Inbox, Model, ModelFailure, RunObserver } from '../engine/ports.ts
 
 const MOST_ERROR_CHARACTERS = 400;
 
-/** Turns what the host sees of one run into commands, and walks down the model chain. */
+/** Turns what the host sees of one run into commands, and moves to a fallback model when one fails. */
 export class Observer implements RunObserver {
   readonly inbox: Inbox;
   /** Each model that failed, with its error. */
@@ -103,7 +103,7 @@ export class Observer implements RunObserver {
     this.#silentMs = 0;
   }
 
-  /** Silence is counted in ticks of the watch, so a machine that sleeps stalls nobody. */
+  /** Counts timer ticks instead of reading the clock, so that a machine's sleep is not a stall. */
   silentSecondsAfter(tickMs: number): number {
     if (this.#calls === 0) this.#silentMs += tickMs;
     return this.#silentMs / 1000;

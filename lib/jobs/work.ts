@@ -107,7 +107,7 @@ async function runToEnd(job: Job, ready: Promise<unknown>): Promise<Ending> {
 }
 
 export const runChild: Work = async (job) => {
-  // Taken while the child's first request is under way; its tools wait for it.
+  // The workspace is marked during the child's first request, to save time. Its tools wait for that.
   const marking = markWorkspace(job);
   const ending = await runToEnd(job, Promise.allSettled([marking]));
   const mark = await marking;

@@ -58,7 +58,7 @@ export async function sweepCopies({
 }: Pick<Services, 'dataDirectory' | 'ledger'>): Promise<void> {
   const home = homeOf(dataDirectory);
   for (const name of existsSync(home) ? await readdir(home) : []) {
-    // Without a readable owner it is being made or removed just now.
+    // A folder without an owner file is being made or removed just now, so it is left alone.
     const owner = await readFile(join(home, name, OWNER_FILE), 'utf8').catch(() => '');
     const [parentId, id] = owner.split('\n');
     if (!parentId || !id) continue;

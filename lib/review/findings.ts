@@ -30,7 +30,10 @@ function withFewHighlights<Item extends Finding>(all: readonly Item[], most: num
   return all.filter((finding) => !surplus.includes(finding));
 }
 
-/** Names each finding's source, and holds the reviewer to what its seat may say. */
+/**
+ * Names each finding's source, and keeps one highlight. An `architecture` finding from any other
+ * reviewer than the one of that name becomes `non_blocking`.
+ */
 export function attribute({ reviewer, extensions }: Seat, findings: readonly Finding[]): Sourced[] {
   return withFewHighlights(findings, 1).map(({ kind, location, issue, confidence }) => {
     const mark = /^\[([\w-]+(?: \(.*?\))?)\]:?/.exec(issue);

@@ -55,7 +55,7 @@ function isDue(name: string, parts: readonly PartState[]): boolean {
 const submitted = ({ seats }: Agenda, parts: readonly PartState[]): Sourced[] =>
   seats.flatMap((seat) => attribute(seat, finishedOf(seat.name, parts)?.findings ?? []));
 
-/** What the lead is given, in the order of its numbers. Gaps are not the lead's to close. */
+/** The findings that the lead is given, numbered from 1. Gaps are left out: it may not drop one. */
 export const reportedTo = (agenda: Agenda, parts: readonly PartState[]): Sourced[] =>
   submitted(agenda, parts).filter(({ kind }) => kind !== 'gap');
 

@@ -47,7 +47,10 @@ function filesMatching(entries: readonly string[], pattern: RegExp): RuleFile[] 
   });
 }
 
-/** For each path and name the nearest file wins, even an invalid one. The root's apply to no diff too. */
+/**
+ * For each changed path, the nearest reviewer file of each name applies, even an invalid one. Those at
+ * the repository's root also apply when there is no diff.
+ */
 function nearest(
   files: readonly RuleFile[],
   changes: readonly TaggedChange[],

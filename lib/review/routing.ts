@@ -7,7 +7,7 @@ import type { PlacedReviewer } from './project-rules.ts';
 import type { Share } from './shares.ts';
 import type { TaggedChange } from './tags.ts';
 
-/** One reviewer's job, as far as the report needs to know it. */
+/** One reviewer's place in a review, as far as the report needs to know it. */
 export interface Seat {
   /** Its parts are `<review>#<name>-<number>`. */
   readonly name: string;
@@ -35,7 +35,7 @@ export const seatLabel = ({ reviewer, extensions }: Seat): string =>
 
 const HOST_TOOLS = { read: ['read'], grep: ['grep'], glob: ['glob'], bash: ['bash', 'pwsh'] };
 
-/** Reviewers that share a child get the most that any of them asks for, within policy. */
+/** Reviewers that share a child get the most that any asks for. A shell also needs `allowsShell`. */
 export function setupFor(
   members: readonly Definition[],
   instructions: string,

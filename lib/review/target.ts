@@ -115,7 +115,8 @@ export async function pinTask(shadow: Shadow | undefined, task: Task): Promise<T
   const spans = unacceptedSpans(task);
   if (!spans[0]) return { base: task.access === 'read' ? head : undefined, head };
   const { tree, commit } = readMark(spans[0].from);
-  // Its work may lie in ignored files, which a copy would lack.
+  // A task that changed nothing in git may have changed ignored files. A copy would lack those, so
+  // the reviewers get the workspace itself.
   if (spans.every(({ files }) => files.length === 0)) return { base: commit, head };
   const now = await writeTree(shadow);
   const isUncommitted = !head || now !== (await treeOf(shadow, head));

@@ -29,7 +29,7 @@ export async function changesBetween(
   only?: readonly string[],
 ): Promise<FileChange[]> {
   if (only?.length === 0) return [];
-  // A command line has little room, and the filter below gives the same answer more slowly.
+  // Many paths would not fit on git's command line. They are then filtered below, which is slower.
   const pathspecs = only && only.join(' ').length < 20_000 ? only : [];
   const config = { ...options.config, 'core.bigFileThreshold': `${MOST_TEXT_MB}m` };
   const diff = (...format: string[]): Promise<Buffer> =>
@@ -48,15 +48,15 @@ export async function changesBetween(
     .values();
   const next = (items: Iterator<string>): string => items.next().value ?? '';
   const changes: FileChange[] = [];
-  for (const [letter = ''] of fields) {
-    const from = letter === 'R' ? next(fields) : undefined;
+  for (const [code = ''] of fields) {
+    const from = code === 'R' ? next(fields) : undefined;
     // A file that became a link, or the reverse, is shown as a deletion and an addition.
-    const patch = next(patches) + (letter === 'T' ? next(patches) : '');
+    const patch = next(patches) + (code === 'T' ? next(patches) : '');
     const isBinary = patch.includes('\nBinary files ') && !patch.includes('\n@@ ');
     changes.push({
       path: next(fields),
       from,
-      status: STATUSES[letter] ?? 'modified',
+      status: STATUSES[code] ?? 'modified',
       isBinary,
       patch,
     });

@@ -18,7 +18,7 @@ const NOT_WAITING = 'It cannot start until you or the user act, so your turn goe
 
 export const goWork = tool({
   name: 'go_work',
-  description: 'Give a task to a specialist. Its result arrives later as a message.',
+  description: 'Give a task to a specialist. Its result arrives later as a notice.',
   args: {
     parent: z.strictObject({
       agent: z.string().describe('Role'),
@@ -50,7 +50,7 @@ export const goWork = tool({
 const CONTINUED: Readonly<Record<Continued, string>> = {
   answered: 'The answer goes to',
   reopened: 'Sent back',
-  steered: 'The message joins the next step of',
+  steered: 'Your order joins the next step of',
 };
 
 export const continueWork = tool({

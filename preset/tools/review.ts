@@ -43,7 +43,7 @@ const tag = z
   .overwrite((name) => name.replace(/^tag:/, '').replace(/[\s_]+/g, '-'));
 
 const OPENED: Readonly<Record<Opened['how'], string>> = {
-  started: 'Its report arrives as a message.',
+  started: 'Its report arrives as a notice.',
   stored: 'This was reviewed before, so the stored report follows; again reviews afresh.',
   underWay: 'That same review is already under way.',
 };

@@ -8,7 +8,7 @@ import { Refusal } from '../../core/refusal.ts';
 import { budgetSpent } from '../../core/text/to-parent.ts';
 import type { Origin } from '../call.ts';
 
-/** Counts a command that can start a run, refusing it once a loop or a budget has run its course. */
+/** Counts a command that can start a run, or refuses it past `maxDispatches` or the budget. */
 export function countDispatch(draft: Draft, { workspace }: Origin): void {
   const { board, rules } = draft;
   const pressure = parentPressure(board, rules, draft.now);

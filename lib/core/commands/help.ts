@@ -54,7 +54,7 @@ export function releaseAskers(draft: Draft, id: TaskId): string[] {
   });
 }
 
-/** Wakes the parent for a request that it had passed on, and so takes for dealt with. */
+/** Tells the parent that a request which it forwarded is unanswered, or the asker would wait for ever. */
 export function raiseAgain(draft: Draft, helpId: string, text = helperGone(helpId)): void {
   post(draft, undefined, { text, wake: 'now', topic: topics.help(helpId) });
 }

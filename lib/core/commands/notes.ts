@@ -9,7 +9,7 @@ import { timedSince } from '../model/task.ts';
 import { lines } from '../text/excerpt.ts';
 import { noteEnvelope } from '../text/to-child.ts';
 
-/** Unseen board notes, oldest first: all that came during the run, or else the newest that fit. */
+/** The shared notes that a task has not seen, oldest first. Those from before its run are cut to size. */
 export function notesFor(board: Board, task: Task): Note[] {
   // Reviewers judge on their own, so nothing that an author wrote may reach them this way.
   if (traitsOf(task).isReview) return [];

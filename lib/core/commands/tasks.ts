@@ -25,7 +25,8 @@ function add(draft: Draft, spec: TaskSpec, plan: string, awaiting: readonly Task
 export function addTask(draft: Draft, spec: TaskSpec, plan: string): Task {
   const awaiting = spec.after.filter((id) => statusOf(draft.task(id)) !== 'done');
   const task = add(draft, spec, plan, awaiting);
-  // A result that finished while the plan was still being laid out has a consumer after all.
+  // An input may have finished before this task was dispatched. Its result now goes to this task, so
+  // the parent's unread notice of it shrinks to one line.
   for (const id of spec.after.filter((each) => !isOpen(draft.task(each)))) {
     const notice = draft.board.inbox.findLast(({ topic }) => topic === topics.outcome(id));
     if (notice?.line) draft.emit({ type: 'notice_shortened', noticeId: notice.id, plan });

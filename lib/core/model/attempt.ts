@@ -35,7 +35,7 @@ export const attemptSchema = z.object({
   /** Whether it holds its write claim, which lasts from a run's start through its gates. */
   claimed: z.boolean(),
   stages: z.array(stageSchema).min(1),
-  /** Reports that a later order followed up without replacing them. */
+  /** Earlier reports that stay part of the result, because the child went on to answer an order. */
   earlier: z.array(z.string()),
   report: z.string().optional(),
   /** What a reviewer submitted, or a deep review concluded. */
@@ -63,7 +63,7 @@ export const newAttempt = (first: Stage): Attempt => ({
 export const reportOf = ({ earlier, report }: Attempt): string =>
   [...earlier, report].filter(Boolean).join('\n\n');
 
-/** Whether the last word of any of its gates was other than a pass. */
+/** Whether any of its gates, the last time that it came to an outcome, did not pass the work. */
 export function isRejected({ stages }: Attempt): boolean {
   const lastWords = new Map<StageKind, Sequel>();
   for (const stage of stages) {

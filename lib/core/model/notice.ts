@@ -7,7 +7,10 @@ export const noticeSchema = z.object({
   text: z.string(),
   /** Stands in for `text` when a delivery is already long, or a dependant got the text. */
   line: z.string().optional(),
-  /** `plan` waits until no task of that plan can advance. `never` rides on another step. */
+  /**
+   * When it wakes its reader: at once, when no task of `plan` can advance, or never, in which case it
+   * waits for a step that happens anyway.
+   */
   wake: z.enum(['now', 'plan', 'never']),
   plan: z.string().optional(),
   /** What it is about, so that it can be found again: see `topics` in inbox.ts. */

@@ -16,7 +16,10 @@ export const resultOf = (task: Task): string => reportOf(resultAttemptOf(task));
 export const unacceptedAttempts = ({ attempts, standing = -1 }: Task): readonly Attempt[] =>
   attempts.slice(standing + 1);
 
-/** The gates vouch for the files as they were. A later attempt that came to nothing may undo that. */
+/**
+ * Gates vouch only for the files that they saw. They no longer do once a later attempt, which failed
+ * or was cancelled, may have written, or was itself rejected by a gate.
+ */
 export const gatesStillHold = (task: Task): boolean =>
   unacceptedAttempts(task).every((later) => !later.change.mayHaveWritten && !isRejected(later));
 

@@ -78,7 +78,7 @@ const FOLLOW: Readonly<Record<Sequel, Follow>> = {
   rework(draft, task, reason) {
     const stage = stageOf(task);
     const reworked = stage.round - 1;
-    // New guidance that the child has not read yet is worth a round of its own.
+    // An unread order may hold what the child lacked, so it gets a round even when none is left.
     if (reworked >= draft.rules.maxRework && !hasOrders(task))
       return failOver(draft, task, `${reason}, after ${reworked} round(s) of rework.`);
     post(draft, task.id, { text: viewOf(stage).rework?.(task) ?? reason, wake: 'now' });

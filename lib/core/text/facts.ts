@@ -10,7 +10,7 @@ import { stageOf } from '../model/task.ts';
 import { viewOf } from '../stages/views.ts';
 import { head } from './excerpt.ts';
 
-/** Call when the task's stage has just passed. There is a fact if its verdict before was a no. */
+/** Call when a stage has just passed. There is a fact only if that gate last sent the work back. */
 export function factFrom(task: Task): Lesson | undefined {
   const passed = stageOf(task);
   const before = task.attempts

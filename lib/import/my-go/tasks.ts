@@ -30,7 +30,7 @@ const NO_CAUSE = { cause: 'unknown', reason: 'dsh-my-go recorded no cause.' } as
 /** A child that was continued has a row for each time that it ended. */
 type Rows = [Row, ...Row[]];
 
-interface Batch {
+interface Chunk {
   readonly parentId: ParentId;
   readonly children: readonly Rows[];
 }
@@ -102,7 +102,7 @@ async function readChildren(
 }
 
 /** Adds what is missing, so any host may do it, any number of times. False if it must wait. */
-async function store(importer: Importer, { parentId, children }: Batch): Promise<boolean> {
+async function store(importer: Importer, { parentId, children }: Chunk): Promise<boolean> {
   const { boards, ledger } = importer;
   await restore(ledger.db, parentId);
   const missing = children.filter(([{ childId }]) => !ledger.recall(parentId, keyOf(childId)));
@@ -130,20 +130,20 @@ export async function importTasks(importer: Importer, path: string): Promise<Rep
   const problems: string[] = [];
   const text = new TextDecoder().decode(await readFile(path, { signal }));
   const parents = await readChildren(importer, text, problems);
-  let batches = [...parents].flatMap(([parent, byId]) => {
+  let chunks = [...parents].flatMap(([parent, byId]) => {
     const all = [...byId.values()];
     return Array.from({ length: Math.ceil(all.length / ROWS_PER_STEP) }, (_, index) => ({
       parentId: asParentId(parent),
       children: all.slice(index * ROWS_PER_STEP, (index + 1) * ROWS_PER_STEP),
     }));
   });
-  while (batches.length > 0) {
-    const waiting: typeof batches = [];
-    for (const batch of batches) {
+  while (chunks.length > 0) {
+    const waiting: typeof chunks = [];
+    for (const chunk of chunks) {
       await breathe(undefined, { signal });
-      if (!(await store(importer, batch))) waiting.push(batch);
+      if (!(await store(importer, chunk))) waiting.push(chunk);
     }
-    batches = waiting;
+    chunks = waiting;
     // The host that runs those parents imports their rows itself, or lets go of them in the end.
     if (waiting.length > 0) await sleep(importer.clock, RETRY_MS, { signal, inBackground: true });
   }
