@@ -81,15 +81,13 @@ export async function composePlugin(
   ctx: Context,
   { row, packageRoot, print }: Pick<AppOptions, 'packageRoot' | 'print'> & { row: unknown },
 ): Promise<void> {
+  requireFirstInstance(ctx);
   // The broker is an entry point of its own, built beside this one.
   const broker = await import(pathToFileURL(join(packageRoot, 'dist', 'broker.js')).href);
   const generation = await chooseGeneration(ctx);
-  requireFirstInstance(ctx);
   const home = hostHome();
   const settings = new Settings(row, print);
   settings.use(await generation.settingsStore(home, () => settings.reload()));
-  // Once more, since two rows may have come this far side by side.
-  requireFirstInstance(ctx);
   const app = composeApp({
     ...{ home, packageRoot, settings, print },
     catalogue: catalogueOf(ctx),

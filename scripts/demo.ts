@@ -31,10 +31,9 @@ try {
   await session.until('the final answer', () => finalAnswer);
   await session.idle();
 
-  const ledger = new Ledger(
-    new Database(join(host.home, 'dsh-sisyphus', 'ledger.db'), console.error),
-    new Warnings(console.error),
-  );
+  const warnings = new Warnings(console.error);
+  const database = new Database(join(host.home, 'dsh-sisyphus', 'ledger.db'), warnings);
+  const ledger = new Ledger(database, warnings);
   console.log(timeline(ledger.journal(asParentId(session.id))).join('\n'));
   console.log(`\nSisyphus: ${finalAnswer}\n`);
   console.log(`cart.mjs is now:\n\n${readFileSync(join(session.workspace, 'cart.mjs'), 'utf8')}`);

@@ -26,10 +26,16 @@ export function hostHome(): string {
   return resolve(home.replace(/^~(?=$|[\\/])/, homedir()));
 }
 
+/** The hosts in which this copy of the plugin is loaded, or is loading. */
+const loadedIn = new WeakSet<Context>();
+
 /** A profile may list the plugin twice. The second must not touch the first one's work. */
 export function requireFirstInstance(ctx: Context): void {
-  if (!ctx.get('sisyphus', false)) return;
-  throw new Error('The plugin is loaded twice, and the first goes on. Remove one of its rows.');
+  const { root } = ctx;
+  if (loadedIn.has(root) || ctx.get('sisyphus', false))
+    throw new Error('The plugin is loaded twice, and the first goes on. Remove one of its rows.');
+  loadedIn.add(root);
+  ctx.effect(() => () => void loadedIn.delete(root));
 }
 
 export async function activate(bridge: Bridge, activation: Activation): Promise<void> {

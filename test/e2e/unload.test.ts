@@ -49,7 +49,7 @@ test('a profile that lists the plugin twice runs it once, and switches the other
   await parent.hears('Once only.');
   assert.deepEqual(
     [
-      countOf(host.stderr, 'dsh-sisyphus: Switched off.'),
+      countOf(host.stderr, TWICE),
       parent.child('Job').requests.length,
       countOf(parent.told, 'Once only.'),
     ],
