@@ -22,10 +22,12 @@ export const tightest = (pressures: readonly Pressure[]): Pressure | undefined =
   pressures.toSorted((a, b) => shareOf(b) - shareOf(a))[0];
 
 function pressures(of: Pressure['of'], budget: Budget, usage: () => Usage): Pressure[] {
-  return MEASURES.flatMap((measure) => {
+  const found: Pressure[] = [];
+  for (const measure of MEASURES) {
     const limit = budget[measure];
-    return limit === undefined ? [] : [{ of, measure, limit, used: measured(usage(), measure) }];
-  });
+    if (limit !== undefined) found.push({ of, measure, limit, used: measured(usage(), measure) });
+  }
+  return found;
 }
 
 /** Time in stages that are still under way, which no event has charged yet. */
@@ -38,18 +40,17 @@ const family = (board: Board, task: Task): Task[] => [
   ...openParts(board, task).flatMap((part) => family(board, part)),
 ];
 
-/** A raise lifts a configured limit; it never undercuts a higher one, or outlives its removal. */
+/** Each configured limit, or what the user raised it to if that is higher. A raise sets no new limit. */
 export function parentBudget(board: Board, rules: Rules): Budget {
-  return Object.fromEntries(
-    MEASURES.flatMap((measure) => {
-      const limit = rules.budget?.[measure];
-      const raised = board.head.budget?.[measure] ?? 0;
-      return limit === undefined ? [] : [[measure, Math.max(limit, raised)]];
-    }),
-  );
+  const budget: Partial<Record<Measure, number>> = {};
+  for (const measure of MEASURES) {
+    const limit = rules.budget?.[measure];
+    if (limit !== undefined) budget[measure] = Math.max(limit, board.head.budget?.[measure] ?? 0);
+  }
+  return budget;
 }
 
-/** The budget of the task that answers for this one: its topmost owner's. */
+/** A part has no budget of its own: it spends that of its topmost owner. */
 export const budgetFor = (board: Board, rules: Rules, task: Task): Budget => ({
   ...rules.taskBudget,
   ...lineage(board, task).at(-1)?.budget,
@@ -64,7 +65,10 @@ function parentPressures(board: Board, rules: Rules, now: number): Pressure[] {
 export const parentPressure = (board: Board, rules: Rules, now: number): Pressure | undefined =>
   tightest(parentPressures(board, rules, now));
 
-/** Leaves out the time of stages under way, so that it crosses a limit in exactly one event. */
+/**
+ * Counts recorded usage only, not the time of stages under way. So exactly one event takes it past a
+ * limit, and the parent is told once.
+ */
 export const recordedPressure = (board: Board, rules: Rules): Pressure | undefined =>
   tightest(pressures('session', parentBudget(board, rules), () => totalUsage(board.head.usage)));
 

@@ -106,21 +106,18 @@ export class Draft {
   }
 
   change(): Change {
-    const [plans, tasks] = [[...this.#board.plans], [...this.#board.tasks]];
-    return {
-      before: this.#before,
-      after: {
-        ...this.#board,
-        plans: new Map(plans.filter(([, plan]) => !plan.outcome)),
-        tasks: new Map(tasks.filter(([, task]) => isOpen(task))),
-      },
-      events: this.#events,
-      plans: plans
-        .filter(([id, plan]) => plan !== this.#before.plans.get(id))
-        .map(([, plan]) => plan),
-      tasks: tasks
-        .filter(([key, task]) => task !== this.#before.tasks.get(key) && !this.#recalled.has(task))
-        .map(([, task]) => task),
-    };
+    const before = this.#before;
+    const after = workingCopy(this.#board);
+    const plans: Plan[] = [];
+    const tasks: Task[] = [];
+    for (const plan of this.#board.plans.values()) {
+      if (plan !== before.plans.get(plan.id)) plans.push(plan);
+      if (plan.outcome) after.plans.delete(plan.id);
+    }
+    for (const [key, task] of this.#board.tasks) {
+      if (task !== before.tasks.get(key) && !this.#recalled.has(task)) tasks.push(task);
+      if (!isOpen(task)) after.tasks.delete(key);
+    }
+    return { before, after, events: this.#events, plans, tasks };
   }
 }

@@ -86,8 +86,13 @@ export const timedSince = (task: Task): number | undefined =>
   holdsSlot(task) ? stageOf(task).startedAt : undefined;
 
 /** Over all its attempts, oldest first. */
-export const stagesOf = <Kind extends StageKind>(task: Task, kind: Kind): StageOf<Kind>[] =>
-  task.attempts.flatMap(({ stages }) => stages.filter((stage) => isKind(stage, kind)));
+export function stagesOf<Kind extends StageKind>(task: Task, kind: Kind): StageOf<Kind>[] {
+  // Nearly every command comes here several times, and `flatMap` is slow.
+  const found: StageOf<Kind>[] = [];
+  for (const { stages } of task.attempts)
+    for (const stage of stages) if (isKind(stage, kind)) found.push(stage);
+  return found;
+}
 
 export type Run = StageOf<'work'> & { readonly startedAt: number };
 
