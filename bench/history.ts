@@ -1,13 +1,15 @@
 /** Whether the core and ledger slow down as finished tasks pile up. No host takes part. */
 
+import type { App } from '../lib/app/app.ts';
+import { enqueue } from '../lib/app/dispatch.ts';
 import { snapshotsOf } from '../lib/app/snapshot.ts';
-import { type Runtime, startRuntime } from '../lib/compose.ts';
+import { composeApp } from '../lib/compose.ts';
 import { Settings } from '../lib/config/settings.ts';
 import { asParentId, asTaskId, type ParentId } from '../lib/contract/vocabulary.ts';
-import { dispatch } from '../lib/core/commands/dispatch.ts';
-import { endRun, startRun } from '../lib/core/commands/runs.ts';
 import type { Command } from '../lib/core/draft.ts';
-import { confirm, offer } from '../lib/core/letters.ts';
+import { confirm, offer } from '../lib/core/inbox.ts';
+import { NO_GATES } from '../lib/core/model/spec.ts';
+import { endRun, startRun } from '../lib/core/stages/work.ts';
 import { ROOT } from '../testkit/hosts.ts';
 import { scratch } from '../testkit/install.ts';
 import { type Figure, figure, median, times } from './figures.ts';
@@ -21,12 +23,12 @@ const SHAPES: Record<string, number[]> = {
 const SAMPLES = 201;
 const PARENT = asParentId('parent-0');
 
-function open(home: string): Runtime {
+function open(home: string): App {
   const refuse = (): never => {
     throw new Error('No model is called here.');
   };
-  return startRuntime({
-    ...{ home, packageRoot: ROOT, warn: console.error, childCap: () => 0 },
+  return composeApp({
+    ...{ home, packageRoot: ROOT, print: console.error, childCap: () => 0 },
     settings: new Settings({ maxDispatches: 1e9 }, console.error),
     catalogue: { list: refuse, problemWith: refuse, providersOf: refuse },
   });
@@ -35,26 +37,26 @@ function open(home: string): Runtime {
 /** A task's whole life, from its dispatch to the delivery of its result. */
 function lifeOf(name: string): Command[] {
   const id = asTaskId(name);
-  const order = {
+  const admitted = {
     id,
     agent: 'explore',
     access: 'read',
     prompt: 'Look. '.repeat(30),
     priority: 'normal',
-    purpose: { kind: 'work' },
+    kind: 'work',
     after: [],
-    review: 'none',
+    gates: NO_GATES,
   } as const;
   return [
-    (draft) => dispatch(draft, { batch: name, workspace: '/work' }, order),
+    (draft) => enqueue(draft, { plan: name, workspace: '/work' }, admitted),
     (draft) => startRun(draft, id),
-    (draft) => endRun(draft, { id, run: 1 }, { kind: 'completed', text: 'Found. '.repeat(40) }),
+    (draft) => endRun(draft, { id, stage: 1 }, { kind: 'completed', text: 'Found. '.repeat(40) }),
     (draft) => offer(draft, undefined, name),
     (draft) => confirm(draft, undefined, name),
   ];
 }
 
-function fill({ boards }: Runtime, parentId: ParentId, tasks: number): void {
+function fill({ boards }: App, parentId: ParentId, tasks: number): void {
   boards.execute(parentId, (draft) => {
     for (let index = 0; index < tasks; index += 1) {
       for (const command of lifeOf(crypto.randomUUID())) command(draft);
@@ -64,11 +66,11 @@ function fill({ boards }: Runtime, parentId: ParentId, tasks: number): void {
 
 async function build(shape: readonly number[]): Promise<string> {
   const home = scratch('history');
-  const runtime = open(home);
+  const app = open(home);
   for (const [index, tasks] of shape.entries()) {
-    for (let done = 0; done < tasks; done += 20) fill(runtime, asParentId(`parent-${index}`), 20);
+    for (let done = 0; done < tasks; done += 20) fill(app, asParentId(`parent-${index}`), 20);
   }
-  await runtime.close();
+  await app.close();
   return home;
 }
 
@@ -106,27 +108,27 @@ export async function benchHistory(): Promise<Figure[]> {
   for (const shape of Object.values(SHAPES)) homes.push(await build(shape));
   const startUp = await medians(homes, async (home) => {
     const start = performance.now();
-    const runtime = open(home);
-    runtime.boards.hold(PARENT);
+    const app = open(home);
+    app.boards.hold(PARENT);
     const ms = performance.now() - start;
-    runtime.boards.release(PARENT, () => {});
-    await runtime.close();
+    app.boards.release(PARENT, () => {});
+    await app.close();
     return ms;
   });
-  const runtimes = homes.map(open);
-  for (const { boards } of runtimes) boards.hold(PARENT);
-  const snapshots = runtimes.map(snapshotsOf);
+  const apps = homes.map(open);
+  for (const { boards } of apps) boards.hold(PARENT);
+  const snapshots = apps.map(snapshotsOf);
   const ofOne = await medians(snapshots, (snapshot) => timed(() => snapshot(PARENT)));
   const ofAll = await medians(snapshots, (snapshot) => timed(() => snapshot()));
   const unchanged = await medians(snapshots, (snapshot) => {
     const { seq } = snapshot(PARENT);
     return timed(() => snapshot(PARENT, seq));
   });
-  const command = await medians(runtimes, ({ boards }) => {
+  const command = await medians(apps, ({ boards }) => {
     const life = lifeOf(crypto.randomUUID());
     return timed(() => life.map((each) => boards.execute(PARENT, each))) / life.length;
   });
-  await Promise.all(runtimes.map((runtime) => runtime.close()));
+  await Promise.all(apps.map((app) => app.close()));
   return [
     growth('A command', command),
     growth("One parent's snapshot", ofOne),

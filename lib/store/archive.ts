@@ -5,29 +5,37 @@ import { existsSync } from 'node:fs';
 import { open, readdir, readFile, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { z } from 'zod';
+import type { Data } from '../contract/records.ts';
 import type { ParentId } from '../contract/vocabulary.ts';
 import { messageOf, Refusal } from '../core/refusal.ts';
-import { type Database, privateDirectory } from './database.ts';
-import { MIGRATIONS } from './migrations.ts';
+import { setAsideAndTell } from './damage/finished.ts';
+import { type Flaw, warnOfFlaws } from './damage/set-aside.ts';
+import type { Database } from './database.ts';
+import { privateDirectory } from './files.ts';
+import { currentName, FORMAT, upgradeParent } from './migrations.ts';
+import { readerOf, Unreadable } from './rows.ts';
 
 const ROWS_PER_FRAME = 500;
 const EXTENSION = '.jsonl.zst';
 
-/** Each table that holds a parent's rows, with the column that names the parent. */
+/** Each table that holds a parent's rows: the column that names the parent, and the rows' order. */
 const TABLES = {
-  parents: 'id',
-  events: 'parent_id',
-  tasks: 'parent_id',
-  notices: 'parent_id',
+  parents: { parent: 'id', order: 'rowid' },
+  format_1_events: { parent: 'parent_id', order: 'revision' },
+  events: { parent: 'parent_id', order: 'revision' },
+  plans: { parent: 'parent_id', order: 'id' },
+  tasks: { parent: 'parent_id', order: 'rowid' },
+  notices: { parent: 'parent_id', order: 'rowid' },
 } as const;
 type Table = keyof typeof TABLES;
 const TABLE_NAMES = Object.keys(TABLES) as [Table, ...Table[]];
 
-const headerSchema = z.object({ format: z.int(), parentId: z.string(), rows: z.int() });
-const rowSchema = z.object({
+const headerSchema = z.object({ format: z.int().min(1), parentId: z.string(), rows: z.int() });
+const lineSchema = z.object({
   table: z.enum(TABLE_NAMES),
   values: z.array(z.union([z.string(), z.number(), z.null()])),
 });
+const readLine = readerOf(lineSchema);
 
 // Loaded on first use: most runs never touch an archive, and the module is a native addon.
 const zstd = async (): Promise<typeof import('@mongodb-js/zstd')> =>
@@ -44,17 +52,21 @@ async function writeRows(db: Database, parentId: ParentId, path: string): Promis
   };
   try {
     const tables = TABLE_NAMES.map((table) => {
-      const sql = `SELECT rowid AS id FROM ${table} WHERE ${TABLES[table]} = ? ORDER BY 1`;
-      return { table, rowids: db.all<{ id: number }>(sql, parentId).map(({ id }) => id) };
+      const { parent, order } = TABLES[table];
+      const sql = `SELECT ${order} AS id FROM ${table} WHERE ${parent} = ? ORDER BY 1`;
+      return { table, ids: db.all<{ id: number | string }>(sql, parentId).map(({ id }) => id) };
     });
     // A file that is cut off between two frames still decompresses, so the header counts the rows.
-    const count = tables.reduce((sum, { rowids }) => sum + rowids.length, 0);
-    await writeFrame([{ format: MIGRATIONS.length, parentId, rows: count }]);
-    for (const { table, rowids } of tables) {
-      for (let start = 0; start < rowids.length; start += ROWS_PER_FRAME) {
+    const count = tables.reduce((sum, { ids }) => sum + ids.length, 0);
+    await writeFrame([{ format: FORMAT, parentId, rows: count }]);
+    for (const { table, ids } of tables) {
+      const { parent, order } = TABLES[table];
+      for (let start = 0; start < ids.length; start += ROWS_PER_FRAME) {
         const rows = db.all<object>(
-          `SELECT * FROM ${table} WHERE rowid IN (SELECT value FROM json_each(?)) ORDER BY rowid`,
-          JSON.stringify(rowids.slice(start, start + ROWS_PER_FRAME)),
+          `SELECT * FROM ${table} WHERE ${parent} = ?
+           AND ${order} IN (SELECT value FROM json_each(?)) ORDER BY ${order}`,
+          parentId,
+          JSON.stringify(ids.slice(start, start + ROWS_PER_FRAME)),
         );
         await writeFrame(rows.map((row) => ({ table, values: Object.values(row) })));
       }
@@ -84,7 +96,7 @@ async function archive(
         'SELECT 1 FROM parents WHERE id = ? AND revision = ? AND updated_at < ? AND owner IS NULL';
       if (!db.get(sql, parentId, revision, idleSince)) return false;
       for (const table of TABLE_NAMES)
-        db.run(`DELETE FROM ${table} WHERE ${TABLES[table]} = ?`, parentId);
+        db.run(`DELETE FROM ${table} WHERE ${TABLES[table].parent} = ?`, parentId);
       db.run('INSERT INTO archives VALUES (?, ?)', parentId, name);
       db.touch();
       return true;
@@ -114,23 +126,33 @@ export const archiveOf = (db: Database, parentId: ParentId): string | undefined 
 
 interface Contents {
   readonly parentId: string;
-  readonly rows: readonly z.infer<typeof rowSchema>[];
+  readonly format: number;
+  readonly rows: readonly Data<typeof lineSchema>[];
+  readonly flaws: readonly Flaw[];
+}
+
+function parse(text: string): Contents {
+  const [first = '', ...lines] = text.trimEnd().split('\n');
+  const { format, parentId, rows: count } = headerSchema.parse(JSON.parse(first));
+  if (format > FORMAT)
+    throw new Error(`it has format ${format}, which needs a newer version of dsh-sisyphus`);
+  if (lines.length !== count) throw new Error(`it holds ${lines.length} of its ${count} rows`);
+  const flaws: Flaw[] = [];
+  const rows = lines.flatMap((line, index) => {
+    const row = readLine(line);
+    if (!(row instanceof Unreadable)) return row;
+    flaws.push({ kind: 'archive line', key: String(index + 2), problem: row.problem, line });
+    return [];
+  });
+  if (!rows.some(({ table }) => table === 'parents'))
+    throw new Error("the session's own record is damaged");
+  return { parentId, format, rows, flaws };
 }
 
 async function read(path: string): Promise<Contents> {
   const { decompress } = await zstd();
   try {
-    const text = (await decompress(await readFile(path))).toString();
-    const [first, ...rows] = text
-      .trimEnd()
-      .split('\n')
-      .map((line) => JSON.parse(line));
-    const { format, parentId, rows: count } = headerSchema.parse(first);
-    // A migration that changes these tables must convert older archives here.
-    if (format !== MIGRATIONS.length)
-      throw new Error(`it has format ${format}, which needs another version of dsh-sisyphus`);
-    if (rows.length !== count) throw new Error(`it holds ${rows.length} of its ${count} rows`);
-    return { parentId, rows: rows.map((row) => rowSchema.parse(row)) };
+    return parse((await decompress(await readFile(path))).toString());
   } catch (error) {
     throw new Refusal(
       'ledger_failed',
@@ -146,20 +168,26 @@ export async function restore(db: Database, parentId: ParentId): Promise<void> {
   const name = archiveOf(db, parentId);
   if (!name) return;
   const path = join(directoryOf(db), name);
-  const { rows } = await read(path).catch((error: unknown) => {
+  const contents = await read(path).catch((error: unknown) => {
     if (archiveOf(db, parentId) === name) throw error;
     // Someone else restored it first, and removed the file.
-    return { rows: [] };
+    return undefined;
   });
+  if (!contents) return;
+  const { format, rows, flaws } = contents;
   db.transaction(() => {
     if (db.run('DELETE FROM archives WHERE parent_id = ? AND file = ?', parentId, name) === 0)
       return;
     for (const { table, values } of rows) {
-      db.run(`INSERT INTO ${table} VALUES (${values.map(() => '?').join()})`, ...values);
+      const places = values.map(() => '?').join();
+      db.run(`INSERT INTO ${currentName(table, format)} VALUES (${places})`, ...values);
     }
+    upgradeParent(db, parentId, format);
+    for (const flaw of flaws) setAsideAndTell(db, parentId, flaw);
     db.run('UPDATE parents SET updated_at = ? WHERE id = ?', Date.now(), parentId);
     db.touch();
   });
+  warnOfFlaws(db, db.warnings, parentId);
   await rm(path, { force: true });
 }
 

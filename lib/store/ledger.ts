@@ -1,36 +1,31 @@
 /** Boards in SQLite: the journal of events, and the state that they add up to. */
 
-import { keyOf, type Outcome, type ParentId } from '../contract/vocabulary.ts';
-import type { Board, Head } from '../core/board.ts';
-import type { Change } from '../core/draft.ts';
+import type { Plan } from '../contract/records.ts';
+import type { HistoryPage, HistoryQuery } from '../contract/views.ts';
+import { keyOf, type ParentId } from '../contract/vocabulary.ts';
+import type { Change, Draft } from '../core/draft.ts';
 import type { Stamped } from '../core/events.ts';
+import { requireInvariants } from '../core/invariants.ts';
+import type { Task } from '../core/model/task.ts';
 import { Refusal } from '../core/refusal.ts';
-import { isOpen, type Task } from '../core/task.ts';
-import { previewOf, type TaskPreview } from '../core/views.ts';
+import type { Warnings } from '../core/warnings.ts';
+import { mendBoard } from './damage/board.ts';
+import {
+  failedStandIn,
+  mendFinishedTasks,
+  noticesOfDamage,
+  setAsideAndTell,
+} from './damage/finished.ts';
+import type { Flaw } from './damage/set-aside.ts';
+import { removeRow, setAside, settle, warnOfAllFlaws, warnOfFlaws } from './damage/set-aside.ts';
 import type { Database } from './database.ts';
-import { fileLesson } from './lessons.ts';
+import { readHistory } from './history.ts';
+import { readJournal } from './journal.ts';
+import { type Loaded, loadBoard, type Stored, storedPlan } from './load.ts';
+import { readable, readTask, type TaskRow, Unreadable } from './rows.ts';
+import { isKnown, saveHead, saveOpenCount, saveRows } from './save.ts';
 
-export interface Stored {
-  readonly board: Board;
-  /** The host that runs this parent's tasks. */
-  readonly owner?: string;
-}
-
-export interface HistoryQuery {
-  readonly limit: number;
-  /** The `next` of the page before. */
-  readonly before?: number;
-  readonly outcome?: Outcome;
-  /** Matches the id, role, cause, or the start of the brief or result. */
-  readonly text?: string;
-}
-
-export interface HistoryPage {
-  readonly tasks: readonly TaskPreview[];
-  readonly next?: number;
-}
-
-type Body = { body: string };
+export type { Stored };
 
 export const otherHost = (parentId: ParentId): Refusal =>
   new Refusal(
@@ -38,18 +33,32 @@ export const otherHost = (parentId: ParentId): Refusal =>
     `Another dsh process is running the tasks of session ${parentId}. Use that one, or close it.`,
   );
 
+/** How a board goes on without its unreadable rows. */
+interface Mend {
+  readonly flaws: readonly Flaw[];
+  readonly change: Change;
+}
+
 export class Ledger {
   readonly db: Database;
+  readonly #warnings: Warnings;
+  /**
+   * A board's owner may be alive, with sound copies of the rows in its memory. So the mend of a
+   * board that has an owner is only shown, until a commit on that board proves the right to store it.
+   */
+  readonly #unstored = new Map<ParentId, Mend>();
+  /** The parents in which this host has set a finished task or plan aside. */
+  readonly #toTell = new Set<ParentId>();
 
-  constructor(db: Database) {
+  constructor(db: Database, warnings: Warnings) {
     this.db = db;
+    this.#warnings = warnings;
+    warnOfAllFlaws(db, warnings);
   }
 
   /** Rises with every change, whichever host made it. */
   seq(): number {
-    return (
-      this.db.get<{ value: number }>(`SELECT value FROM counters WHERE name = 'seq'`)?.value ?? 0
-    );
+    return this.db.number(`SELECT value FROM counters WHERE name = 'seq'`);
   }
 
   touch(): void {
@@ -57,154 +66,154 @@ export class Ledger {
   }
 
   knows(parentId: ParentId): boolean {
-    const sql = `SELECT 1 FROM parents WHERE id = ?1 UNION ALL SELECT 1 FROM archives WHERE parent_id = ?1`;
-    return this.db.get(sql, parentId) !== undefined;
+    return isKnown(this.db, parentId);
   }
 
   load(parentId: ParentId): Stored | undefined {
-    const row = this.db.get<{ head: string; owner: string | null }>(
-      'SELECT head, owner FROM parents WHERE id = ?',
-      parentId,
-    );
-    if (!row) return undefined;
-    const head: Head = JSON.parse(row.head);
-    const bodies = (sql: string): string[] =>
-      this.db.all<Body>(sql, parentId).map(({ body }) => body);
-    const tasks = bodies(
-      'SELECT body FROM tasks WHERE parent_id = ? AND ended IS NULL ORDER BY rowid',
-    ).map((body): Task => JSON.parse(body));
-    const notices = bodies('SELECT body FROM notices WHERE parent_id = ? ORDER BY rowid').map(
-      (body) => JSON.parse(body),
-    );
+    this.#unstored.delete(parentId);
+    const loaded = loadBoard(this.db, parentId);
+    if (!loaded) return undefined;
     return {
-      board: {
-        parentId,
-        head,
-        tasks: new Map(tasks.map((task) => [keyOf(task.id), task])),
-        notices,
-      },
-      owner: row.owner ?? undefined,
+      board: loaded.flaws.length > 0 ? this.#mend(loaded) : loaded.board,
+      owner: loaded.owner,
     };
   }
 
+  #mend({ board, owner, flaws }: Loaded): Stored['board'] {
+    const { parentId } = board;
+    const change = mendBoard(this.db, board, flaws, {
+      recall: (key) => this.recall(parentId, key),
+      recallPlan: (id) => readable(storedPlan(this.db, parentId, id)),
+    });
+    const { after } = change;
+    this.#unstored.set(parentId, { flaws, change });
+    this.#warn(parentId);
+    try {
+      const nothingMore = { before: after, after, events: [], plans: [], tasks: [] };
+      if (!owner) this.commit(nothingMore, undefined, undefined);
+    } catch (error) {
+      // A full disk or a quicker host must not fail a read. The next commit brings the mend along.
+      if (!(error instanceof Refusal)) throw error;
+    }
+    return after;
+  }
+
+  #warn(parentId: ParentId): void {
+    warnOfFlaws(this.db, this.#warnings, parentId, () =>
+      this.#unstored.has(parentId) ? (loadBoard(this.db, parentId)?.flaws ?? []) : [],
+    );
+  }
+
+  #afterSettingAside(parentId: ParentId): void {
+    this.#toTell.add(parentId);
+    this.#warn(parentId);
+  }
+
+  /**
+   * Damage to a finished task is met long after its board was loaded. Call this before a command on
+   * a board that is kept in memory, or the notice of it waits until the board is next loaded.
+   */
+  tellOfDamage(draft: Draft): void {
+    const { parentId, inbox } = draft.board;
+    if (!this.#toTell.has(parentId)) return;
+    for (const notice of noticesOfDamage(this.db, parentId)) {
+      if (!inbox.some(({ id }) => id === notice.id)) draft.emit({ type: 'notice_posted', notice });
+    }
+  }
+
+  /** Finds a task by its key, or by the child of its latest attempt. */
   recall(parentId: ParentId, key: string): Task | undefined {
-    const row =
-      this.db.get<Body>('SELECT body FROM tasks WHERE parent_id = ? AND key = ?', parentId, key) ??
-      this.db.get<Body>(
-        'SELECT body FROM tasks WHERE parent_id = ? AND child_key = ?',
-        parentId,
-        key,
-      );
-    return row && JSON.parse(row.body);
+    const row = this.db.get<TaskRow>(
+      `SELECT key, ended, body FROM tasks WHERE parent_id = ?1 AND key = ?2
+       UNION ALL SELECT key, ended, body FROM tasks WHERE parent_id = ?1 AND child_key = ?2`,
+      ...[parentId, key],
+    );
+    if (!row) return undefined;
+    const { tasks } = this.#unstored.get(parentId)?.change ?? {};
+    const task = tasks?.find(({ id }) => keyOf(id) === row.key) ?? readTask(row);
+    if (!(task instanceof Unreadable)) return task;
+    // An open task's row is mended when its board is loaded, or overwritten by the board's owner.
+    if (row.ended === null)
+      return failedStandIn(this.db, parentId, {
+        kind: 'task',
+        key: row.key,
+        problem: task.problem,
+      });
+    mendFinishedTasks(this.db, parentId, [row.key]);
+    this.#afterSettingAside(parentId);
+    return this.recall(parentId, row.key);
+  }
+
+  /** Only a task that joins an ended plan asks for it, and can do without: the plan starts afresh. */
+  recallPlan(parentId: ParentId, id: string): Plan | undefined {
+    const { plans } = this.#unstored.get(parentId)?.change ?? {};
+    const plan = plans?.find((each) => each.id === id) ?? storedPlan(this.db, parentId, id);
+    if (!(plan instanceof Unreadable)) return plan;
+    const flaw = { kind: 'plan', key: id, problem: plan.problem } as const;
+    this.db.transaction(() => {
+      setAsideAndTell(this.db, parentId, flaw);
+      removeRow(this.db, parentId, flaw);
+    });
+    this.#afterSettingAside(parentId);
+    return undefined;
   }
 
   /** Stores a change whole or not at all. `from` must still own the parent; `to` then does. */
   commit(change: Change, from: string | undefined, to: string | undefined): void {
-    const { before, after, events } = change;
-    const { parentId } = after;
-    this.db.transaction(() => {
-      if (!this.#saveHead(change, from, to)) throw otherHost(parentId);
-      const endings = new Map<string, number>();
-      for (const [index, { at, event }] of events.entries()) {
-        const revision = before.head.revision + index + 1;
-        this.db.run(
-          'INSERT INTO events VALUES (?, ?, ?, ?)',
-          parentId,
-          revision,
-          at,
-          JSON.stringify(event),
-        );
-        if (event.type === 'task_finished') endings.set(event.id, revision);
-        if (event.type === 'task_imported') endings.set(event.task.id, revision);
-        if (event.type === 'lesson_learned') fileLesson(this.db, event.workspace, event.lesson, at);
-      }
-      for (const task of change.touched) this.#saveTask(parentId, task, endings.get(task.id));
-      this.#saveNotices(before, after);
-      this.touch();
+    const { db } = this;
+    const { parentId } = change.after;
+    const mend = this.#unstored.get(parentId);
+    requireInvariants(change);
+    const hasSettled = db.transaction(() => {
+      if (mend?.change.after === change.before) this.#saveMend(mend, from);
+      if (!saveHead(db, change, from, to)) throw otherHost(parentId);
+      saveRows(db, change);
+      db.touch();
+      return change.events
+        .map(
+          ({ event }) => event.type === 'attempt_opened' && settle(db, parentId, keyOf(event.id)),
+        )
+        .includes(true);
     });
+    this.#unstored.delete(parentId);
+    if (hasSettled) this.#warn(parentId);
   }
 
-  /** False if another host has changed, taken or archived the parent since `before` was read. */
-  #saveHead({ before, after }: Change, from: string | undefined, to: string | undefined): boolean {
-    const { parentId, head, tasks } = after;
-    const row = [
-      parentId,
-      head.revision,
-      head.updatedAt,
-      tasks.size,
-      to ?? null,
-      JSON.stringify(head),
-    ];
-    if (before.head.revision === 0) {
-      if (this.knows(parentId)) return false;
-      return this.db.run('INSERT INTO parents VALUES (?, ?, ?, ?, ?, ?)', ...row) > 0;
+  #saveMend({ flaws, change }: Mend, owner: string | undefined): void {
+    const { parentId } = change.after;
+    requireInvariants(change);
+    for (const flaw of flaws) {
+      setAside(this.db, parentId, flaw);
+      if (flaw.kind === 'notice') removeRow(this.db, parentId, flaw);
     }
-    // Coming back from the archive counts as activity, though it is no event.
-    const sql = `UPDATE parents
-      SET revision = ?2, updated_at = max(updated_at, ?3), open = ?4, owner = ?5, head = ?6
-      WHERE id = ?1 AND revision = ?7 AND owner IS ?8`;
-    return this.db.run(sql, ...row, before.head.revision, from ?? null) > 0;
-  }
-
-  /** `ended` is the revision at which a task finished, which orders its parent's history. */
-  #saveTask(parentId: ParentId, task: Task, ended: number | undefined): void {
-    this.db.run(
-      `INSERT INTO tasks VALUES (?1, ?2, ?3, ?4, ?5, ?6)
-       ON CONFLICT DO UPDATE SET child_key = ?3, preview = ?5, body = ?6,
-         ended = iif(?5 IS NULL, NULL, coalesce(?4, ended))`,
-      ...[parentId, keyOf(task.id), task.childId ? keyOf(task.childId) : null, ended ?? null],
-      ...[isOpen(task) ? null : JSON.stringify(previewOf(task)), JSON.stringify(task)],
-    );
-  }
-
-  #saveNotices(before: Board, after: Board): void {
-    if (before.notices === after.notices) return;
-    const gone = new Map(before.notices.map((notice) => [notice.id, notice]));
-    for (const notice of after.notices) {
-      if (gone.get(notice.id) !== notice) {
-        this.db.run(
-          'INSERT INTO notices VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET body = ?3',
-          ...[after.parentId, notice.id, JSON.stringify(notice)],
-        );
-      }
-      gone.delete(notice.id);
-    }
-    for (const id of gone.keys()) {
-      this.db.run('DELETE FROM notices WHERE parent_id = ? AND id = ?', after.parentId, id);
-    }
+    if (!saveHead(this.db, change, owner, owner)) throw otherHost(parentId);
+    // The stored count took in the unreadable tasks, which `change.before` lacks.
+    saveOpenCount(this.db, change.after);
+    saveRows(this.db, change);
   }
 
   /** Finished tasks, newest first. */
-  history(parentId: ParentId, { limit, before, outcome, text }: HistoryQuery): HistoryPage {
-    const rows = this.db.all<{ ended: number; preview: string }>(
-      `SELECT ended, preview FROM tasks
-       WHERE parent_id = ?1 AND ended < ?2
-         AND (?3 IS NULL OR preview ->> 'status' = ?3)
-         AND (?4 IS NULL OR instr(lower(concat_ws(' ', preview ->> 'id', preview ->> 'agent',
-           preview ->> 'cause', preview ->> 'prompt', preview ->> 'result')), lower(?4)))
-       ORDER BY ended DESC LIMIT ?5`,
-      ...[parentId, before ?? Number.MAX_SAFE_INTEGER, outcome ?? null, text || null, limit + 1],
-    );
-    const shown = rows.slice(0, limit);
-    return {
-      tasks: shown.map((row) => JSON.parse(row.preview)),
-      next: rows.length > limit ? shown.at(-1)?.ended : undefined,
-    };
+  history(parentId: ParentId, query: HistoryQuery): HistoryPage {
+    const tried = new Set<string>();
+    for (;;) {
+      const { page, unreadable } = readHistory(this.db, parentId, query);
+      const keys = unreadable.filter((key) => !tried.has(key));
+      if (keys.length === 0) return page;
+      mendFinishedTasks(this.db, parentId, keys);
+      this.#afterSettingAside(parentId);
+      for (const key of keys) tried.add(key);
+    }
   }
 
+  /** The events since the parent was made, or migrated from format 1. */
   journal(parentId: ParentId): Stamped[] {
-    return this.db
-      .all<Body & { at: number }>(
-        'SELECT at, body FROM events WHERE parent_id = ? ORDER BY revision',
-        parentId,
-      )
-      .map(({ at, body }) => ({ at, event: JSON.parse(body) }));
+    return readJournal(this.db, parentId);
   }
 
   /** Every parent with open work, and the latest few besides. */
   currentParents(latest: number): ParentId[] {
-    // For a plain UNION, SQLite would walk every parent in the order of its id.
-    const sql = `SELECT id FROM parents WHERE open > 0
+    // For a plain UNION, or without the `+`, SQLite would walk an index of every parent.
+    const sql = `SELECT id FROM (SELECT id FROM parents WHERE open > 0 ORDER BY +updated_at LIMIT -1)
                  UNION ALL SELECT id FROM (SELECT id FROM parents ORDER BY updated_at DESC LIMIT ?)`;
     return [...new Set(this.db.all<{ id: ParentId }>(sql, latest).map(({ id }) => id))];
   }

@@ -1,8 +1,12 @@
 /** Lessons per workspace, found by full-text search. */
 
-import type { Lesson } from '../core/events.ts';
+import { z } from 'zod';
+import type { Lesson } from '../contract/records.ts';
+import type { StoredLesson } from '../contract/views.ts';
 import { SHOWN } from '../core/limits.ts';
+import { setAsideAndRemove } from './damage/set-aside.ts';
 import type { Database } from './database.ts';
+import { firstIssueOf } from './rows.ts';
 
 const MOST_PER_WORKSPACE = 200;
 const MOST_IN_ALL = 5_000;
@@ -49,19 +53,23 @@ const termsOf = (text: string): string[] =>
     (word) => word.length > 1 && !COMMON.has(word) && !PARTICLE.test(word),
   );
 
-export interface StoredLesson extends Omit<Lesson, 'about'> {
-  readonly id: number;
-  /** How often it was learned. */
-  readonly times: number;
-  readonly at: number;
-}
-
 /** Drops case, spacing and a sentence's punctuation. Other signs count: `a < b` is not `a > b`. */
 const fingerprintOf = (text: string): string =>
   text
     .normalize('NFKC')
     .toLowerCase()
     .replace(/[\s,;!?。、]|\.(?!\S)/g, '');
+
+const lessonSchema = z.object({ layer: z.enum(['fact', 'heuristic']), text: z.string().min(1) });
+
+/** Sets aside each row that is no lesson, and returns the others. */
+const parsed = <Row extends { id: number }>(db: Database, rows: Row[]): Row[] =>
+  rows.filter((row) => {
+    const { error } = lessonSchema.safeParse(row);
+    if (error)
+      setAsideAndRemove(db, { kind: 'lesson', key: String(row.id), ...firstIssueOf(error) });
+    return !error;
+  });
 
 /** A lesson that is already there only counts once more. */
 export function fileLesson(db: Database, workspace: string, lesson: Lesson, at: number): void {
@@ -106,15 +114,15 @@ function queryFor(db: Database, workspace: string, brief: string): string[] {
 export function matchLessons(db: Database, workspace: string, brief: string): string[] {
   const terms = queryFor(db, workspace, brief);
   if (terms.length === 0) return [];
-  const rows = db.all<Pick<Lesson, 'layer' | 'text'> & { marked: string }>(
-    `SELECT layer, text, highlight(lesson_terms, 0, '*', '') AS marked
+  const rows = db.all<Pick<StoredLesson, 'id' | 'layer' | 'text'> & { marked: string }>(
+    `SELECT id, layer, text, highlight(lesson_terms, 0, '*', '') AS marked
      FROM lesson_terms JOIN lessons ON lessons.id = lesson_terms.rowid
      WHERE lesson_terms MATCH ? AND workspace = ? ORDER BY rank, at DESC`,
     terms.map((term) => `"${term}"`).join(' OR '),
     workspace,
   );
   let room: number = SHOWN.lessons;
-  return rows
+  return parsed(db, rows)
     .filter(({ layer, marked }) => marked.split('*').length - 1 >= LEAST_SHARED_TERMS[layer])
     .slice(0, MOST_PER_BRIEF)
     .map(({ text }) => text)
@@ -125,9 +133,12 @@ export function matchLessons(db: Database, workspace: string, brief: string): st
 }
 
 export const listLessons = (db: Database, workspace: string): StoredLesson[] =>
-  db.all(
-    'SELECT id, layer, text, times, at FROM lessons WHERE workspace = ? ORDER BY at DESC',
-    workspace,
+  parsed(
+    db,
+    db.all<StoredLesson>(
+      'SELECT id, layer, text, times, at FROM lessons WHERE workspace = ? ORDER BY at DESC',
+      workspace,
+    ),
   );
 
 export const deleteLesson = (db: Database, workspace: string, id: number): boolean =>

@@ -1,65 +1,74 @@
+import { asParentId, type ParentId } from '../contract/vocabulary.ts';
+import { Refusal } from '../core/refusal.ts';
+import type { Database } from './database.ts';
+import { FORMAT_1_TABLES } from './format-1/tables.ts';
+import { upgradeFromFormat1 } from './format-1/upgrade.ts';
+
+interface Migration {
+  /** SQL that changes the tables. */
+  readonly tables: string;
+  /** The new name of each table that it renames, for the rows of an older archive. */
+  readonly renames?: Readonly<Record<string, string>>;
+  /** Rewrites one parent's rows, once the tables have their latest shape. */
+  readonly rows?: (db: Database, parentId: ParentId) => void;
+}
+
 /** Entry n takes a ledger from format n to n + 1. A released entry never changes. */
-export const MIGRATIONS: readonly string[] = [
-  `
-  CREATE TABLE counters (name TEXT PRIMARY KEY, value INTEGER NOT NULL) STRICT;
-  INSERT INTO counters VALUES ('seq', 0);
+export const MIGRATIONS: readonly Migration[] = [
+  { tables: FORMAT_1_TABLES },
+  {
+    // WITHOUT ROWID spares a table of small rows its index. For large rows it is slower.
+    tables: `
+      ALTER TABLE events RENAME TO format_1_events;
+      CREATE TABLE events (
+        parent_id TEXT NOT NULL,
+        revision INTEGER NOT NULL,
+        at INTEGER NOT NULL,
+        body TEXT NOT NULL,
+        PRIMARY KEY (parent_id, revision)
+      ) STRICT;
 
-  CREATE TABLE events (
-    parent_id TEXT NOT NULL,
-    revision INTEGER NOT NULL,
-    at INTEGER NOT NULL,
-    body TEXT NOT NULL,
-    PRIMARY KEY (parent_id, revision)
-  ) STRICT;
+      DROP INDEX parents_open;
+      CREATE INDEX parents_open ON parents (id) WHERE open > 0;
 
-  CREATE TABLE parents (
-    id TEXT PRIMARY KEY,
-    revision INTEGER NOT NULL,
-    updated_at INTEGER NOT NULL,
-    open INTEGER NOT NULL,
-    owner TEXT,
-    head TEXT NOT NULL
-  ) STRICT;
-  CREATE INDEX parents_by_activity ON parents (updated_at);
-  CREATE INDEX parents_open ON parents (updated_at) WHERE open > 0;
-  CREATE INDEX parents_owned ON parents (owner) WHERE owner IS NOT NULL;
+      CREATE TABLE plans (
+        parent_id TEXT NOT NULL,
+        id TEXT NOT NULL,
+        body TEXT NOT NULL,
+        PRIMARY KEY (parent_id, id)
+      ) STRICT, WITHOUT ROWID;
 
-  CREATE TABLE tasks (
-    parent_id TEXT NOT NULL,
-    key TEXT NOT NULL,
-    child_key TEXT,
-    ended INTEGER,
-    preview TEXT,
-    body TEXT NOT NULL,
-    PRIMARY KEY (parent_id, key)
-  ) STRICT;
-  CREATE INDEX tasks_by_end ON tasks (parent_id, ended);
-  CREATE INDEX tasks_by_child ON tasks (parent_id, child_key) WHERE child_key IS NOT NULL;
-
-  CREATE TABLE notices (
-    parent_id TEXT NOT NULL,
-    id TEXT NOT NULL,
-    body TEXT NOT NULL,
-    PRIMARY KEY (parent_id, id)
-  ) STRICT;
-
-  CREATE TABLE archives (parent_id TEXT PRIMARY KEY, file TEXT NOT NULL) STRICT;
-
-  CREATE TABLE lessons (
-    id INTEGER PRIMARY KEY AUTOINCREMENT,
-    workspace TEXT NOT NULL,
-    fingerprint TEXT NOT NULL,
-    layer TEXT NOT NULL,
-    text TEXT NOT NULL,
-    times INTEGER NOT NULL,
-    at INTEGER NOT NULL,
-    UNIQUE (workspace, fingerprint)
-  ) STRICT;
-  CREATE VIRTUAL TABLE lesson_terms USING fts5 (terms, tokenize = 'porter unicode61');
-  CREATE TRIGGER lessons_deleted AFTER DELETE ON lessons BEGIN
-    DELETE FROM lesson_terms WHERE rowid = old.id;
-  END;
-
-  CREATE TABLE reports (key TEXT PRIMARY KEY, at INTEGER NOT NULL, body TEXT NOT NULL) STRICT;
-  `,
+      CREATE TABLE set_aside (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        at INTEGER NOT NULL,
+        parent_id TEXT,
+        kind TEXT NOT NULL,
+        key TEXT NOT NULL,
+        problem TEXT NOT NULL,
+        row TEXT NOT NULL,
+        is_settled INTEGER NOT NULL DEFAULT 0
+      ) STRICT;`,
+    renames: { events: 'format_1_events' },
+    rows: upgradeFromFormat1,
+  },
 ];
+
+export const FORMAT = MIGRATIONS.length;
+
+export function requireKnownFormat(path: string, format: number): void {
+  if (format <= FORMAT) return;
+  throw new Refusal(
+    'ledger_failed',
+    `The ledger ${path} has format ${format}, and this version reads up to ${FORMAT}. ` +
+      'It was left untouched. Update dsh-sisyphus.',
+  );
+}
+
+/** What a table of that format is called now. */
+export const currentName = (table: string, format: number): string =>
+  MIGRATIONS.slice(format).reduce((name, { renames }) => renames?.[name] ?? name, table);
+
+/** Call within a transaction, for a parent whose rows are still in an older format. */
+export function upgradeParent(db: Database, parentId: string, format: number): void {
+  for (const { rows } of MIGRATIONS.slice(format)) rows?.(db, asParentId(parentId));
+}

@@ -7,7 +7,7 @@ import { randomUUID } from 'node:crypto';
 import { existsSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
-import { lockFile, privateDirectory, SQLITE_BUSY, sqliteCode } from './database.ts';
+import { lockFile, privateDirectory, SQLITE_BUSY, sqliteCode } from './files.ts';
 
 /** A newer file may belong to a host that has not locked it yet. */
 const SETTLED_MS = 60_000;

@@ -8,7 +8,7 @@ import { startHeadless, startWeb, type WebHost } from '../../testkit/dsh.ts';
 import { call, write } from '../../testkit/model.ts';
 import { countOf, goWork } from '../../testkit/session.ts';
 import { until } from '../../testkit/wait.ts';
-import { openToOthers } from '../support/stored-boards.ts';
+import { openToOthers, tamper } from '../support/stored-boards.ts';
 
 let host: WebHost;
 before(async () => {
@@ -115,5 +115,71 @@ test('a damaged ledger is kept aside, the user is told, and work starts afresh',
   const { warnings } = await host.rpc('snapshot');
   const [, aside] = warnings.join().match(/The ledger was damaged .* kept as (\S+),/);
   assert.equal(readFileSync(aside, 'utf8'), rubbish);
+  assert.ok(host.stderr.includes(aside));
+});
+
+test("a task's row that was cut short is set aside and named, and the rest works", async () => {
+  const [parent, bystander] = [await host.open(), await host.open()];
+  await bystander.act(goWork('explore', 'Other job', { id: 'other' }));
+  await bystander.child('Other job').answer('Other result.');
+  await bystander.hears('Other result.');
+  await parent.act(
+    goWork('explore', 'Cut job', { id: 'cut' }),
+    goWork('explore', 'Next job', { id: 'next', after: ['cut'] }),
+    goWork('explore', 'Sound job', { id: 'sound' }),
+  );
+  const [first] = await Promise.all(
+    ['Cut job', 'Sound job'].map((job) => parent.child(job).next()),
+  );
+  await parent.until('the child to be bound', async () => (await parent.task('cut')).childId);
+  await parent.idle();
+  await host.kill();
+  // An earlier test has every idle session archived at the next start.
+  host.configure({ config: {} });
+  const [{ body }] = tamper(
+    data('ledger.db'),
+    `UPDATE tasks SET body = substr(body, 1, 80) WHERE key = 'cut' RETURNING body`,
+  );
+  await host.boot();
+
+  const warningsOfRows = async () =>
+    (await host.rpc('snapshot')).warnings.filter((warning) => warning.includes('set aside'));
+  const boards = await host.boards();
+  assert.equal(boards[bystander.id].history[0].result, 'Other result.');
+  assert.equal(boards[parent.id].queue[0].reason, 'held because cut failed');
+  assert.match(
+    (await warningsOfRows()).join(),
+    /task "cut" \(its JSON is cut short or malformed\)/,
+  );
+  const [kept] = tamper(data('ledger.db'), 'SELECT row FROM set_aside');
+  assert.equal(JSON.parse(kept.row).body, body);
+
+  const [status] = await parent.act(call('orchestration_status'));
+  assert.match(status, /cut \(explore\): failed/);
+  await parent.child('Sound job').answer('Sound result.');
+  await parent.hears('Sound result.');
+  await parent.act(call('continue', { id: 'cut', prompt: 'Go on.' }));
+  assert.equal((await parent.child('Cut job').answer('Cut result.')).sessionId, first.sessionId);
+  await parent.child('Next job').answer('Next result.');
+  const { told } = await parent.hears('Next result.');
+  assert.equal(countOf(told, 'row for task "cut" could not be read'), 1);
+  assert.deepEqual(await warningsOfRows(), []);
+});
+
+test('a ledger of 0 bytes is no silent fresh start: the user is told, and its log is kept', async () => {
+  const earlier = await host.open();
+  await earlier.act(goWork('explore', 'Logged job'));
+  await host.kill();
+  const log = readFileSync(data('ledger.db-wal'));
+  assert.ok(log.includes('Logged job'));
+  writeFileSync(data('ledger.db'), '');
+  await host.boot();
+  const parent = await host.open();
+  await parent.act(goWork('explore', 'Fresh job'));
+  await parent.child('Fresh job').answer('Fresh result.');
+  await parent.hears('Fresh result.');
+  const { warnings } = await host.rpc('snapshot');
+  const [, aside] = warnings.join().match(/it is empty, though its write-ahead .* kept as (\S+),/);
+  assert.deepEqual(readFileSync(`${aside}-wal`), log);
   assert.ok(host.stderr.includes(aside));
 });

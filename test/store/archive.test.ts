@@ -2,9 +2,10 @@ import assert from 'node:assert/strict';
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { zstdDecompressSync } from 'node:zlib';
+import { zstdCompressSync, zstdDecompressSync } from 'node:zlib';
+import { statusOf } from '../../lib/core/model/task.ts';
 import { archiveIdle, restore } from '../../lib/store/archive.ts';
-import { add, complete, everythingOf, openBoards } from '../support/stored-boards.ts';
+import { add, complete, everythingOf, openBoards, tamper } from '../support/stored-boards.ts';
 
 const FRAME_START = Buffer.from([0x28, 0xb5, 0x2f, 0xfd]);
 const LONG_AGO = 1_000;
@@ -15,7 +16,7 @@ function idleParent(t) {
   const clock = { now: LONG_AGO };
   const host = openBoards(undefined, () => clock.now);
   t.after(host.close);
-  for (let index = 0; index < 120; index += 1) host.boards.execute('idle', complete(`t${index}`));
+  for (let index = 0; index < 520; index += 1) host.boards.execute('idle', complete(`t${index}`));
   for (const id of ['z', 'a']) host.boards.execute('idle', add(id, { prompt: '你好\n\u2028"' }));
   const folder = join(host.directory, 'archive');
   const files = () => readdirSync(folder).map((name) => join(folder, name));
@@ -25,7 +26,7 @@ function idleParent(t) {
 test('an idle parent moves to an archive of many frames, and comes back whole', async (t) => {
   const { db, ledger, files, before } = idleParent(t);
   await archiveIdle(db, IDLE_SINCE);
-  for (const table of ['parents', 'events', 'tasks', 'notices'])
+  for (const table of ['parents', 'events', 'plans', 'tasks', 'notices'])
     assert.deepEqual(db.all(`SELECT * FROM ${table}`), []);
   const [file] = files();
   assert.match(file, /\.jsonl\.zst$/);
@@ -58,7 +59,7 @@ test('a parent that is used while its archive is being written stays, with the n
   const archiving = archiveIdle(db, IDLE_SINCE);
   boards.execute('idle', add('new'));
   await archiving;
-  assert.equal(ledger.recall('idle', 'new').status, 'queued');
+  assert.equal(statusOf(ledger.recall('idle', 'new')), 'queued');
   assert.deepEqual(files(), []);
 });
 
@@ -86,4 +87,69 @@ test('an archive that was cut short is refused by name, even between two frames'
   writeFileSync(file, bytes);
   await restore(db, 'idle');
   assert.deepEqual(everythingOf(ledger, 'idle'), before);
+});
+
+/** Rewrites an archive's lines. Node's own zstd reads only one frame at a time. */
+function rewrite(file: string, change: (lines: string[]) => string[]) {
+  const frames = readFileSync(file).toString('latin1').split(FRAME_START.toString('latin1'));
+  const text = frames
+    .slice(1)
+    .map((frame) => zstdDecompressSync(Buffer.concat([FRAME_START, Buffer.from(frame, 'latin1')])))
+    .join('');
+  writeFileSync(file, zstdCompressSync(change(text.trimEnd().split('\n')).join('\n')));
+}
+
+async function smallArchive(t) {
+  const host = openBoards(undefined, () => LONG_AGO);
+  t.after(host.close);
+  for (const command of [complete('old'), add('a'), add('b', { after: ['a'] })])
+    host.boards.execute('idle', command);
+  const archive = async () => {
+    await archiveIdle(host.db, IDLE_SINCE);
+    const folder = join(host.directory, 'archive');
+    return join(folder, readdirSync(folder)[0]);
+  };
+  return { ...host, archive };
+}
+
+test('one garbled line of an archive is set aside and named, and the rest comes back', async (t) => {
+  const { db, ledger, warnings, archive } = await smallArchive(t);
+  const isOfA = (line: string) => line.startsWith('{"table":"tasks","values":["idle","a"');
+  rewrite(await archive(), (lines) =>
+    lines.map((line) => (isOfA(line) ? line.slice(0, 40) : line)),
+  );
+  await restore(db, 'idle');
+  const { all, inbox } = everythingOf(ledger, 'idle');
+  assert.deepEqual(
+    all.map(({ id }) => id),
+    ['b', 'old'],
+  );
+  assert.match(inbox.at(-1).text, /archive line "\d+" could not be read.*may be missing/);
+  assert.match(warnings.current.join(), /in session idle, and set aside: archive line "\d+"/);
+  assert.deepEqual(JSON.parse(db.get('SELECT row FROM set_aside').row), {
+    line: '{"table":"tasks","values":["idle","a",nu',
+  });
+});
+
+test('a row that was damaged before it was archived is set aside when it comes back', async (t) => {
+  const { db, ledger, archive } = await smallArchive(t);
+  tamper(db.path, `UPDATE tasks SET body = '{' WHERE key = 'a'`);
+  await archive();
+  await restore(db, 'idle');
+  assert.deepEqual(
+    everythingOf(ledger, 'idle').all.map((task) => `${task.id} ${statusOf(task)}`),
+    ['b queued', 'a failed', 'old done'],
+  );
+});
+
+test('an archive from a newer version is refused by name, and kept', async (t) => {
+  const { db, archive } = await smallArchive(t);
+  const file = await archive();
+  rewrite(file, ([header, ...rows]) => [
+    JSON.stringify({ ...JSON.parse(header), format: 99 }),
+    ...rows,
+  ]);
+  const bytes = readFileSync(file);
+  await assert.rejects(restore(db, 'idle'), /it has format 99, which needs a newer version/);
+  assert.deepEqual(readFileSync(file), bytes);
 });

@@ -1,9 +1,10 @@
 import assert from 'node:assert/strict';
-import { chmodSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { chmodSync, copyFileSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
 import { test } from 'node:test';
 import { Worker } from 'node:worker_threads';
+import { statusOf } from '../../lib/core/model/task.ts';
 import { adoptArchives, archiveIdle, restore } from '../../lib/store/archive.ts';
 import { scratch } from '../../testkit/install.ts';
 import {
@@ -63,7 +64,10 @@ for (const [how, damage] of Object.entries({
     writeFileSync(path, damaged);
     const { boards, ledger, warnings, close } = openBoards(directory);
     t.after(close);
-    assert.match(warnings.join(), /The ledger was damaged .* kept as .*ledger\.db\.damaged-\d+/);
+    assert.match(
+      warnings.current.join(),
+      /The ledger was damaged .* kept as .*ledger\.db\.damaged-\d+/,
+    );
     assert.deepEqual(keptAside(directory), [damaged]);
     boards.execute('p', complete('t1'));
     assert.equal(ledger.history('p', { limit: 9 }).tasks.length, 1);
@@ -79,8 +83,87 @@ test('damage deep in the file is named when it is met, and kept aside at the nex
   first.close();
   const second = openBoards(directory);
   t.after(second.close);
-  assert.match(second.warnings.join(), /The ledger was damaged/);
+  assert.match(second.warnings.current.join(), /The ledger was damaged/);
   assert.equal(keptAside(directory).length, 1);
+});
+
+/** The files as a kill leaves them: the latest commits are only in the write-ahead log. */
+function killedLedger() {
+  const host = openBoards();
+  host.boards.execute('p', complete('a'));
+  const directory = scratch('killed');
+  for (const name of ['ledger.db', 'ledger.db-wal', 'ledger.db-shm'])
+    copyFileSync(join(host.directory, name), join(directory, name));
+  host.close();
+  return { directory, path: join(directory, 'ledger.db') };
+}
+
+for (const [how, damage] of Object.entries({
+  'of 0 bytes': (path) => writeFileSync(path, ''),
+  'of 1 byte': (path) => writeFileSync(path, 'S'),
+  'that is missing': (path) => rmSync(path),
+})) {
+  test(`a ledger ${how} beside its write-ahead log is named, and the log is kept untouched`, (t) => {
+    const { directory, path } = killedLedger();
+    const log = readFileSync(`${path}-wal`);
+    damage(path);
+    const { boards, warnings, close } = openBoards(directory);
+    t.after(close);
+    boards.execute('p', complete('new'));
+    const [, aside] = warnings.current[0].match(/write-ahead log is not\)\. It is kept as (\S+),/);
+    assert.deepEqual(readFileSync(`${aside}-wal`), log);
+
+    for (const suffix of ['', '-wal', '-shm']) rmSync(aside + suffix, { force: true });
+    assert.deepEqual(warnings.current, []);
+  });
+}
+
+test('a ledger that a kill left with its write-ahead log opens whole, with no warning', (t) => {
+  const { ledger, printed, close } = openBoards(killedLedger().directory);
+  t.after(close);
+  assert.deepEqual([statusOf(ledger.recall('p', 'a')), printed], ['done', []]);
+});
+
+test('a first start that was cut off, at any of its steps, raises no alarm', () => {
+  const steps = {
+    'an empty file': () => {},
+    'a write under a rollback journal': (file) =>
+      file.exec(`PRAGMA cache_size = 1; BEGIN; CREATE TABLE a AS SELECT zeroblob(99999)`),
+    'a header': (file) => file.exec('PRAGMA journal_mode = WAL'),
+    'uncommitted tables': (file) =>
+      file.exec(`PRAGMA journal_mode = WAL; PRAGMA cache_size = 1;
+                 BEGIN; CREATE TABLE a AS SELECT zeroblob(99999)`),
+  };
+  for (const [step, reach] of Object.entries(steps)) {
+    const [running, killed] = [scratch('first'), scratch('killed')];
+    const file = new DatabaseSync(join(running, 'ledger.db'));
+    reach(file);
+    for (const name of readdirSync(running)) copyFileSync(join(running, name), join(killed, name));
+    file.close();
+    const { boards, printed, close } = openBoards(killed);
+    boards.execute('p', complete('a'));
+    close();
+    assert.deepEqual(
+      [printed, readdirSync(killed).sort()],
+      [[], ['hosts', 'ledger.db', 'ledger.db.lock']],
+      step,
+    );
+  }
+});
+
+test('a change that breaks an invariant is refused, and nothing of it is stored', (t) => {
+  const { boards, ledger, close } = openBoards();
+  t.after(close);
+  boards.execute('p', add('a'));
+  const before = everythingOf(ledger, 'p');
+  assert.throws(
+    () =>
+      boards.execute('p', (draft) =>
+        draft.emit({ type: 'task_finished', id: 'a', outcome: 'done' }),
+      ),
+    /task a was not stored, since it breaks the rule that an open task is in exactly one stage/,
+  );
+  assert.deepEqual(everythingOf(ledger, 'p'), before);
 });
 
 test('archived parents outlive a damaged ledger', async (t) => {
@@ -143,13 +226,13 @@ test('on a full disk a command is refused whole, and an ending waits until there
   const reported = boards.report('p', (draft) => [finish('a')(draft), add('c', BIG)(draft)]);
   assert.equal(boards.held('p'), held);
   assert.deepEqual([everythingOf(ledger, 'p'), ledger.seq(), commits], [stored, seq, 0]);
-  assert.match(warnings.join(), /Could not record/);
+  assert.match(warnings.current.join(), /Could not record/);
 
   db.get('PRAGMA max_page_count = 1000000');
   boards.execute('p', add('b', BIG));
   const keepAlive = setInterval(() => {}, 100);
   await reported.finally(() => clearInterval(keepAlive));
-  assert.equal(ledger.recall('p', 'a').status, 'done');
+  assert.equal(statusOf(ledger.recall('p', 'a')), 'done');
   assert.deepEqual([...boards.held('p').tasks.keys()], ['b', 'c']);
 });
 

@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
-import { continueTask } from '../../lib/core/commands/continue.ts';
-import { endCheck } from '../../lib/core/commands/gates.ts';
+import { continueTask } from '../../lib/app/continue.ts';
 import { SHOWN } from '../../lib/core/limits.ts';
+import { statusOf } from '../../lib/core/model/task.ts';
 import { deleteLesson, fileLesson, listLessons, matchLessons } from '../../lib/store/lessons.ts';
 import { Desk, ORIGIN, openLedger } from '../support/desk.ts';
 
@@ -146,16 +146,15 @@ test('no brief or lesson is taken for search syntax', () => {
 
 test('a check that passes only after the parent sent the task back is a fact too', () => {
   const desk = new Desk(openLedger(), { maxRework: 0 });
-  const attempt = (run: number, passed: boolean) => {
+  const attempt = (passed: boolean) => {
     desk.finish(desk.startNext());
-    const record = { passed, exitCode: 2, ending: 'exit code 2', output: 'Words of a child' };
-    desk.execute((draft) => endCheck(draft, 'a', run, { record }));
+    desk.check('a', passed ? 0 : 2, 'Words of a child');
     return listLessons(desk.ledger.db, ORIGIN.workspace).map(({ text }) => text);
   };
   desk.dispatch('a', { prompt: 'Parse dates', check: 'make test' });
-  assert.deepEqual(attempt(1, false), []);
-  desk.execute((draft) => continueTask(draft, { id: 'a', prompt: 'x', from: 'user', batch: 'b' }));
-  assert.deepEqual(attempt(2, true), [
+  assert.deepEqual(attempt(false), []);
+  desk.execute((draft) => continueTask(draft, { id: 'a', prompt: 'x', from: 'user', plan: 'b' }));
+  assert.deepEqual(attempt(true), [
     'For "Parse dates", the check `make test` failed (exit code 2) and passed only after rework. ' +
       'Run it before reporting.',
   ]);
@@ -168,7 +167,7 @@ test('with lessons off no fact is recorded', () => {
     desk.finish(desk.startNext());
     desk.review('a', kinds);
   }
-  assert.equal(desk.task('a').status, 'done');
+  assert.equal(statusOf(desk.task('a')), 'done');
   assert.deepEqual(listLessons(desk.ledger.db, ORIGIN.workspace), []);
 });
 
@@ -177,14 +176,11 @@ test('a fact is learned once, so a follow-up neither counts it again nor brings 
   const { db } = desk.ledger;
   const attempt = (passed: boolean, ...kinds: string[]) => {
     desk.finish(desk.startNext());
-    const record = { passed, exitCode: 1, ending: 'exit code 1', output: '' };
-    desk.execute((draft) => endCheck(draft, 'a', draft.task('a').runs.length, { record }));
+    desk.check('a', passed ? 0 : 1);
     if (passed) desk.review('a', kinds);
   };
   const followUp = () => {
-    desk.execute((draft) =>
-      continueTask(draft, { id: 'a', prompt: 'x', from: 'user', batch: 'b' }),
-    );
+    desk.execute((draft) => continueTask(draft, { id: 'a', prompt: 'x', from: 'user', plan: 'b' }));
     attempt(true);
     return listLessons(db, ORIGIN.workspace);
   };

@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { readdirSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
+import { statusOf } from '../../lib/core/model/task.ts';
 import { add, begin, complete, finish, openBoards } from '../support/stored-boards.ts';
 
 function twoHosts(t) {
@@ -18,11 +19,11 @@ test("a living host's parent can be read by another, but not changed or recovere
   const [first, second] = twoHosts(t);
   t.after(first.close);
   second.boards.recoverAbandoned();
-  assert.equal(second.boards.peek('p').tasks.get('a').status, 'running');
+  assert.equal(statusOf(second.boards.peek('p').tasks.get('a')), 'running');
   assert.throws(() => second.boards.hold('p'), { code: 'other_host' });
   assert.throws(() => second.boards.execute('p', add('b')), { code: 'other_host' });
   first.boards.execute('p', finish('a'));
-  assert.equal(second.ledger.recall('p', 'a').status, 'done');
+  assert.equal(statusOf(second.ledger.recall('p', 'a')), 'done');
 });
 
 test("a dead host's tasks are recovered once, however many hosts look", (t) => {
@@ -31,20 +32,21 @@ test("a dead host's tasks are recovered once, however many hosts look", (t) => {
   t.after(third.close);
   first.close();
   for (const { boards } of [second, third, second]) boards.recoverAbandoned();
-  const { notices } = third.boards.peek('p');
-  assert.equal(notices.length, 2);
-  assert.match(notices[0].text, /id="a" status="failed" cause="interrupted"/);
+  const { inbox } = third.boards.peek('p');
+  assert.equal(inbox.length, 2);
+  assert.match(inbox[0].text, /id="a" status="failed" cause="interrupted"/);
 });
 
 test('a board that could not be released does not go on showing as running', (t) => {
   const [first, second] = twoHosts(t);
   t.after(first.close);
   first.db.get('PRAGMA max_page_count = 1');
-  assert.throws(() => first.boards.release('p', add('b', { prompt: 'x'.repeat(90_000) })));
+  first.boards.release('p', add('b', { prompt: 'x'.repeat(90_000) }));
+  assert.match(first.warnings.current.join(), /Session p will be recovered.*disk is full/);
   first.db.get('PRAGMA max_page_count = 1000000');
   first.boards.recoverAbandoned();
   second.boards.hold('p');
-  assert.equal(second.ledger.recall('p', 'a').cause, 'interrupted');
+  assert.equal(second.ledger.recall('p', 'a').outcome.cause, 'interrupted');
 });
 
 test('a session with no tasks yet takes in what another host has written for it', (t) => {

@@ -4,11 +4,12 @@ import { add, complete, openBoards } from '../support/stored-boards.ts';
 
 test('no command or snapshot reads through all that is stored', (t) => {
   const { boards, ledger, db, close } = openBoards();
-  const spies = ['all', 'get', 'run'].map((method) => t.mock.method(db, method));
+  const spies = ['all', 'get', 'run', 'tuples'].map((method) => t.mock.method(db, method));
   boards.execute('p', complete('old'));
   boards.execute('p', add('new'));
   ledger.recall('p', 'absent');
   ledger.history('p', { limit: 20 });
+  ledger.history('p', { limit: 20, outcome: 'done', text: 'old' });
   ledger.owned();
   assert.deepEqual(ledger.currentParents(9), ['p']);
 
