@@ -8,6 +8,7 @@ import { dataDirectoryIn } from './config/data-directory.ts';
 import { Prompts } from './config/prompts.ts';
 import { Roles } from './config/roles.ts';
 import { Settings } from './config/settings.ts';
+import { asParentId, keyOf } from './contract/vocabulary.ts';
 import { Warnings } from './core/warnings.ts';
 import { Boards } from './engine/boards.ts';
 import type { Clock } from './engine/clock.ts';
@@ -29,9 +30,12 @@ import { chooseGeneration } from './host/support.ts';
 import type { Predecessor } from './import/my-go/importer.ts';
 import { WORKS } from './jobs/index.ts';
 import { Database } from './store/database.ts';
+import { tryLockFile } from './store/files.ts';
 import { Ledger } from './store/ledger.ts';
 import { Presence } from './store/presence.ts';
-import { Snapshots } from './workspace/snapshots.ts';
+import { Checkouts } from './workspace/checkouts.ts';
+import { MergeQueues } from './workspace/merge-queue.ts';
+import { Repositories } from './workspace/repository.ts';
 
 export interface AppOptions {
   /** `$DSH_HOME`. */
@@ -60,7 +64,18 @@ export function composeApp(options: AppOptions): App {
     ...{ ledger, settings, roles, clock, warnings, dataDirectory, promptsDirectory },
     boards: new Boards({ ledger, presence, rules: () => settings.config, clock, warnings }),
     models: new Models(options.catalogue, settings, roles, () => clock.now()),
-    snapshots: new Snapshots(join(dataDirectory, 'snapshots'), warnings),
+    repositories: new Repositories({
+      dataDirectory,
+      tryLock: tryLockFile,
+      isRecorded: ({ parentId, taskId, receipt }) =>
+        ledger.recall(asParentId(parentId), keyOf(taskId))?.receipt === receipt,
+    }),
+    checkouts: new Checkouts({
+      directory: join(dataDirectory, 'checkouts'),
+      hostId: presence.hostId,
+      isAlive: (hostId) => presence.isAlive(hostId),
+    }),
+    mergeQueues: new MergeQueues(),
   };
   const engine = new Engine(services, { childCap: options.childCap, works: WORKS });
   const stopUpkeep = startUpkeep(services, engine, options.predecessor);

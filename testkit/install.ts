@@ -24,9 +24,12 @@ process.on('exit', () => {
     rmSync(directory, { recursive: true, force: true, maxRetries: 3 });
 });
 
+/** The host's sandbox lets any command write to /tmp, so nothing there would show confinement. */
+const OUTSIDE_TMP = existsSync('/var/tmp') ? '/var/tmp' : tmpdir();
+
 /** Removed at exit, unless SISYPHUS_KEEP is set. */
-export function scratch(name: string): string {
-  const directory = realpathSync(mkdtempSync(join(tmpdir(), `sisyphus-${name}-`)));
+export function scratch(name: string, within = OUTSIDE_TMP): string {
+  const directory = realpathSync(mkdtempSync(join(within, `sisyphus-${name}-`)));
   scratches.push(directory);
   return directory;
 }

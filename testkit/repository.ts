@@ -1,7 +1,7 @@
 /** Real git repositories in scratch folders. */
 
 import { execFileSync } from 'node:child_process';
-import { chmodSync, existsSync } from 'node:fs';
+import { chmodSync, existsSync, readFileSync } from 'node:fs';
 import { devNull } from 'node:os';
 import { join } from 'node:path';
 import { writeFiles } from './dsh.ts';
@@ -55,6 +55,22 @@ export class Repository {
 
   path(file: string): string {
     return join(this.root, file);
+  }
+
+  /** Undefined if there is no such file. */
+  read(file: string): string | undefined {
+    return existsSync(this.path(file)) ? readFileSync(this.path(file), 'utf8') : undefined;
+  }
+
+  /** All that is the user's in git besides their files: the index, HEAD, refs and the stash. */
+  get state(): string[] {
+    const index = this.git('rev-parse', '--path-format=absolute', '--git-path', 'index');
+    return [
+      existsSync(index) ? readFileSync(index, 'base64') : '',
+      this.git('branch', '--show-current'),
+      this.git('for-each-ref'),
+      this.git('stash', 'list'),
+    ];
   }
 
   write(files: Files): this {

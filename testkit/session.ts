@@ -44,8 +44,10 @@ export class Session {
 
   /** The children in this workspace whose brief starts with this text. */
   child(brief: string): Conversation {
+    // A checkout has the name of the repository's folder, which is unique among scratch folders.
+    const folder = this.workspace.match(/sisyphus-\w+-\w{6}\b/g)?.at(-1) ?? this.workspace;
     const matches = ({ sessionId, opening, body }: Request): boolean =>
-      sessionId !== this.id && opening.startsWith(brief) && body.includes(this.workspace);
+      sessionId !== this.id && opening.startsWith(brief) && body.includes(folder);
     const conversation =
       this.#children.get(brief) ?? this.host.model.conversation(`the child "${brief}"`, matches);
     this.#children.set(brief, conversation);

@@ -9,6 +9,7 @@ import type { Task } from '../core/model/task.ts';
 import { quote, Refusal } from '../core/refusal.ts';
 import { toScopes } from '../workspace/paths.ts';
 import { chooseId, upstreamOf } from './admission/ids.ts';
+import { isolationFor } from './admission/isolation.ts';
 import { requireReviewers, requireRunnable } from './admission/models.ts';
 import { countDispatch, requireRoom } from './admission/room.ts';
 import { requireText } from './admission/text.ts';
@@ -39,7 +40,20 @@ export async function admit(call: Call, request: TaskRequest): Promise<Admitted>
     await call.parent.vetCommand(check, call.signal);
   }
   const gates = { check, review };
-  return { kind: 'work', id, agent, access, prompt, priority, after, gates, writes, budget };
+  const isolation = await isolationFor(call, { access, gates, writes });
+  return {
+    kind: 'work',
+    id,
+    agent,
+    access,
+    prompt,
+    priority,
+    after,
+    gates,
+    writes,
+    budget,
+    ...isolation,
+  };
 }
 
 /** Applies the rules that depend on the board, and puts the task on it. */

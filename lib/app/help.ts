@@ -6,10 +6,11 @@ import type { Draft } from '../core/draft.ts';
 import { post, topics, withdraw } from '../core/inbox.ts';
 import { LIMITS } from '../core/limits.ts';
 import { type Board, openParts, openTask, openTasks } from '../core/model/board.ts';
+import { holderOf } from '../core/model/isolation.ts';
 import { isOpen, runsOf, statusOf, type Task } from '../core/model/task.ts';
 import { quote, Refusal } from '../core/refusal.ts';
 import { lines } from '../core/text/excerpt.ts';
-import { forwardedHelp, HELPER_BRIEF, orderFrom } from '../core/text/to-child.ts';
+import { forwardedHelp, HELPER_BRIEF, input, orderFrom } from '../core/text/to-child.ts';
 import { requireRunnable } from './admission/models.ts';
 import { requireReachable } from './admission/reach.ts';
 import { countDispatch, requireRoom } from './admission/room.ts';
@@ -80,6 +81,15 @@ export interface Forwarding {
   readonly prompt?: string;
 }
 
+/**
+ * A writer helps in the asker's checkout, and a child's folder is fixed for life. So a new child of
+ * the same role stands in for a finished writer, and is given its result.
+ */
+function needsStandIn(target: Task, asker: Task): boolean {
+  requireReachable(target);
+  return holderOf(asker) !== undefined && target.access === 'write' && !isOpen(target);
+}
+
 export function forward(draft: Draft, origin: Origin, { from, target, prompt }: Forwarding): Task {
   if (prompt !== undefined) requireText('prompt', prompt, LIMITS.prompt);
   const { asker, help } = openRequest(draft, from);
@@ -94,16 +104,14 @@ export function forward(draft: Draft, origin: Origin, { from, target, prompt }: 
   countDispatch(draft, origin);
   const request = forwardedHelp(asker, help);
   const brief = prompt ?? HELPER_BRIEF;
+  const known = typeof target === 'string' ? draft.task(target) : undefined;
   const helper =
-    typeof target === 'string'
-      ? putToHelp(draft, draft.task(target), asker, lines(orderFrom('parent', brief), request))
+    known && !needsStandIn(known, asker)
+      ? putToHelp(draft, known, asker, lines(orderFrom('parent', brief), request))
       : addPart(draft, asker.id, {
-          name: 'help',
-          agent: target.name,
-          access: target.access,
-          kind: 'helper',
-          prompt: brief,
-          packet: request,
+          ...{ name: 'help', kind: 'helper', access, prompt: brief },
+          agent: typeof target === 'string' ? draft.task(target).agent : target.name,
+          packet: lines(known && input(known), request),
           // Without a prompt from the parent, the helper may write only where the asker may.
           writes: prompt === undefined && access === 'write' ? asker.writes : undefined,
         });
@@ -113,7 +121,6 @@ export function forward(draft: Draft, origin: Origin, { from, target, prompt }: 
 }
 
 function putToHelp(draft: Draft, task: Task, asker: Task, text: string): Task {
-  requireReachable(task);
   if (task.help?.isAwaited || waitsFor(draft.board, task, asker.id)) {
     throw new Refusal(
       'wrong_state',

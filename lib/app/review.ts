@@ -57,7 +57,7 @@ export async function reviewDeeply(call: Call, request: DeepReviewRequest): Prom
   const { workspace } = call.parent;
   if (request.requirements) requireText('requirements', request.requirements, LIMITS.prompt);
   await requireReviewers(call, 'deep');
-  const shadow = await call.snapshots.shadow(workspace);
+  const { shadow } = (await call.repositories.open(workspace)) ?? {};
   if (!shadow) {
     throw new Refusal(
       'bad_argument',

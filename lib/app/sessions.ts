@@ -17,7 +17,7 @@ export async function reopen({ ledger }: App, id: string): Promise<ParentId> {
   return asParentId(id);
 }
 
-async function boardOf(app: App, id: string): Promise<Board> {
+export async function boardOf(app: App, id: string): Promise<Board> {
   const board = app.boards.peek(await reopen(app, id));
   if (board) return board;
   throw new Refusal(

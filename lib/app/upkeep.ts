@@ -7,19 +7,20 @@ import type { Predecessor } from '../import/my-go/importer.ts';
 import { importLedger, importSettings } from '../import/my-go/importer.ts';
 import { COPIES_REMAIN, sweepCopies } from '../review/copies.ts';
 import { adoptArchives, archiveIdle } from '../store/archive.ts';
+import { careForCheckouts } from './checkout-care.ts';
 
 const DAY_MS = 86_400_000;
 const RECOVER_EVERY_MS = 2_000;
 const TIDY_EVERY_MS = 3_600_000;
 
 async function tidy(services: Services, signal: AbortSignal): Promise<void> {
-  const { ledger, settings, snapshots, warnings, clock } = services;
+  const { ledger, settings, repositories, warnings, clock } = services;
   await adoptArchives(ledger.db);
   // A retention period from unreadable settings could be the wrong one.
   if (settings.problem) return;
   const idleSince = clock.now() - settings.config.retentionDays * DAY_MS;
   await archiveIdle(ledger.db, idleSince, signal);
-  await snapshots.prune(idleSince);
+  await repositories.prune(idleSince);
   await warnings.unlessDone(COPIES_REMAIN, () => sweepCopies(services));
 }
 
@@ -29,7 +30,8 @@ export function startUpkeep(
   engine: Engine,
   predecessor: Predecessor | undefined,
 ): () => Promise<void> {
-  const { boards, ledger, settings, warnings, clock } = services;
+  const { boards, ledger, settings, warnings, clock, repositories, checkouts, mergeQueues } =
+    services;
   const stopping = new AbortController();
   const { signal } = stopping;
   const underWay = new Set<Promise<unknown>>();
@@ -52,11 +54,18 @@ export function startUpkeep(
     return engine.holdAll();
   });
   const tidyNow = chore('tidy the data directory', () => tidy(services, signal));
+  const settleNow = chore('take back a landing that was cut off', () => repositories.settleAll());
+  const careNow = chore('tidy the checkouts', () => careForCheckouts(services));
+  const watchNow = (): void => {
+    for (const each of [recoverNow, settleNow, careNow]) each();
+  };
+  checkouts.onReleased = careNow;
+  boards.onCommit(() => mergeQueues.reconsider());
   settings.onChange = chore('apply the settings', () => {
     engine.reconsider();
     ledger.touch();
   });
-  recoverNow();
+  watchNow();
   tidyNow();
   if (predecessor) {
     const importer = { ...services, predecessor, signal };
@@ -64,13 +73,14 @@ export function startUpkeep(
     chore("import dsh-my-go's settings", () => importSettings(importer))();
   }
   const timers = [
-    every(clock, RECOVER_EVERY_MS, recoverNow, { inBackground: true }),
+    every(clock, RECOVER_EVERY_MS, watchNow, { inBackground: true }),
     every(clock, TIDY_EVERY_MS, tidyNow, { inBackground: true }),
   ];
 
   return async () => {
     stopping.abort();
     settings.onChange = () => {};
+    checkouts.onReleased = () => {};
     for (const cancel of timers) cancel();
     await Promise.all(underWay);
   };

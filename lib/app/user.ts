@@ -11,7 +11,7 @@ import { head } from '../core/text/excerpt.ts';
 import { cancel } from './cancel.ts';
 import { type Continued, continueTask } from './continue.ts';
 
-function tell(draft: Draft, text: string): string {
+export function tell(draft: Draft, text: string): string {
   post(draft, undefined, { text, wake: 'never' });
   return text;
 }

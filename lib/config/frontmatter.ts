@@ -1,5 +1,6 @@
 import { parse, YAMLParseError } from 'yaml';
 import { quote } from '../core/refusal.ts';
+import { decodeText } from './text.ts';
 
 export interface Document {
   readonly fields: unknown;
@@ -23,8 +24,7 @@ function parseFields(yaml: string): unknown {
 
 /** Splits a Markdown file as any editor may have saved it. Throws, naming the cause. */
 export function readDocument(bytes: Uint8Array): Document {
-  if (bytes.includes(0)) throw new Error('it is not UTF-8 text; save it as UTF-8');
-  const text = new TextDecoder('utf-8', { fatal: true }).decode(bytes).replace(/\r\n?/g, '\n');
+  const text = decodeText(bytes);
   const [, fields, body] = new RegExp(FRONTMATTER).exec(text) ?? [];
   if (fields === undefined || body === undefined) {
     throw new Error('it must begin with frontmatter between two lines of ---');

@@ -39,6 +39,8 @@ export const DEFAULTS: Config = {
   lessons: true,
   reviewModels: {},
   trustedWorkspaces: [],
+  isolation: 'auto',
+  setup: '',
 };
 
 export const parseLayer = (input: unknown, where: string): Layer =>

@@ -10,6 +10,7 @@ const ofParent = z.strictObject({ parentId: id });
 export const PAYLOADS: { [Name in keyof Api]: z.ZodType<Api[Name][0]> } = {
   snapshot: z.strictObject({ parentId: id, since: count }).partial(),
   task: ofParent.extend({ id }),
+  diff: ofParent.extend({ id }),
   history: ofParent.extend({
     before: count.optional(),
     limit: z.int().min(1).max(500).optional(),
@@ -19,6 +20,8 @@ export const PAYLOADS: { [Name in keyof Api]: z.ZodType<Api[Name][0]> } = {
   lessons: ofParent,
   act: z.discriminatedUnion('action', [
     ofParent.extend({ action: z.literal('cancel'), id }),
+    ofParent.extend({ action: z.literal('undo'), id }),
+    ofParent.extend({ action: z.literal('branch'), name: z.string().trim().min(1).max(200) }),
     ofParent.extend({ action: z.literal('continue'), id, prompt: z.string() }),
     ofParent.extend({ action: z.enum(['pause', 'resume']) }),
     ofParent.extend({ action: z.literal('raiseBudget'), budget: budgetSchema }),

@@ -5,6 +5,7 @@ import type { Binding, Config, Layer } from './settings.ts';
 import type {
   BoardView,
   CatalogueEntry,
+  DiffView,
   HistoryPage,
   StoredLesson,
   TaskDetail,
@@ -43,6 +44,8 @@ export interface Snapshot {
 
 export type Action = { readonly parentId: string } & (
   | { readonly action: 'cancel'; readonly id: string }
+  | { readonly action: 'undo'; readonly id: string }
+  | { readonly action: 'branch'; readonly name: string }
   | { readonly action: 'continue'; readonly id: string; readonly prompt: string }
   | { readonly action: 'pause' | 'resume' }
   | { readonly action: 'raiseBudget'; readonly budget: Budget }
@@ -76,6 +79,7 @@ export interface SettingsView {
 export interface Api {
   snapshot: [{ parentId?: string; since?: number }, Snapshot];
   task: [{ parentId: string; id: string }, TaskDetail];
+  diff: [{ parentId: string; id: string }, DiffView];
   history: [
     { parentId: string; before?: number; limit?: number; outcome?: Outcome; text?: string },
     HistoryPage,

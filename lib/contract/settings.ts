@@ -2,6 +2,7 @@
 
 import { z } from 'zod';
 import { budgetSchema } from './records.ts';
+import { ISOLATIONS } from './vocabulary.ts';
 
 /** Timers overflow at about 24 days. */
 const MOST_SECONDS = 86_400 * 7;
@@ -22,9 +23,21 @@ export const bindingSchema = z
 
 export type Binding = z.infer<typeof bindingSchema>;
 
+/** What a project may set too, in `.dsh/sisyphus/settings.yaml`. */
+export const projectSchema = z
+  .strictObject({
+    isolation: z.string().trim().toLowerCase().pipe(z.enum(ISOLATIONS)),
+    /** Empty means none. */
+    setup: z.string().trim().max(4_000),
+  })
+  .partial();
+
+export type ProjectSettings = z.infer<typeof projectSchema>;
+
 /** One layer of settings: the patch row's, or the user's. */
 export const layerSchema = z
   .strictObject({
+    ...projectSchema.shape,
     slots: z.int().min(1).max(256),
     maxChildren: z.int().min(1).max(1024),
     stallSeconds: limit.max(MOST_SECONDS),

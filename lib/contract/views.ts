@@ -61,6 +61,12 @@ export const endedPreviewSchema = z.object({
   verdict: z.enum(VERDICTS).optional(),
   /** What was verified, or `unverified`. */
   gates: z.string().optional(),
+  /** It works in a checkout: its own, or that of the task that it is a part of. */
+  isolated: z.boolean().default(false),
+  /** Some change of its own is in the user's tree, and can be undone. */
+  landed: z.boolean().optional(),
+  /** Its change was taken back. Its status is then `cancelled`. */
+  undone: z.boolean().optional(),
   createdAt: z.number(),
   endedAt: z.number().optional(),
   usage: usageSchema,
@@ -121,6 +127,8 @@ export interface AttemptView {
 
 export interface TaskDetail extends TaskPreview {
   readonly plan: string;
+  /** Why it works in the user's tree, although it should have had a checkout. */
+  readonly inPlaceBecause?: string;
   readonly attempts: readonly AttemptView[];
   readonly runs: readonly RunView[];
   readonly check?: string;
@@ -137,6 +145,15 @@ export interface TaskDetail extends TaskPreview {
   readonly rework: number;
   readonly parts: readonly TaskId[];
   readonly help?: Help;
+}
+
+export interface DiffView {
+  /** As `git diff` prints it, with paths from the repository's root. */
+  readonly patch: string;
+  /** Relative to the workspace. */
+  readonly files: readonly string[];
+  /** The patch was over the limit, and ends early. `files` is complete. */
+  readonly isCutShort?: boolean;
 }
 
 export interface HelpView extends Pick<Help, 'id' | 'intent' | 'content' | 'askedAt' | 'helperId'> {

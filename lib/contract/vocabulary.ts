@@ -40,6 +40,7 @@ export const CAUSES = [
   'check_failed',
   'review_rejected',
   'over_budget',
+  'conflict',
   'unknown',
 ] as const;
 export type Cause = (typeof CAUSES)[number];
@@ -87,6 +88,9 @@ export type RunEnding = (typeof RUN_ENDINGS)[number];
 
 export const PAUSE_CAUSES = ['user', 'failures'] as const;
 export type PauseCause = (typeof PAUSE_CAUSES)[number];
+
+export const ISOLATIONS = ['auto', 'off'] as const;
+export type Isolation = (typeof ISOLATIONS)[number];
 
 export const MEASURES = ['tokens', 'seconds', 'cost'] as const;
 export type Measure = (typeof MEASURES)[number];

@@ -23,6 +23,8 @@ export interface Finish {
   readonly sessionSpent?: true;
   /** The latest attempt came to nothing, and the task is done on its standing result. */
   readonly restored?: true;
+  /** Its change was taken out of the user's tree again. */
+  readonly undone?: true;
 }
 
 /** These concern the stage that the task is in. */
@@ -47,6 +49,12 @@ export type AttemptEvent = { attempt?: number } & (
   | { type: 'budget_warned' }
   | { type: 'workspace_marked'; mark: string }
   | { type: 'writing_allowed' }
+  | { type: 'change_rebased'; base: string; tip: string; conflicts?: readonly string[] }
+  | ({ type: 'checkout_listed'; tip: string } & Record<
+      'files' | 'strayed' | 'conflicts',
+      readonly string[]
+    >)
+  | { type: 'change_landed'; base: string; tip: string; files: readonly string[] }
   | { type: 'files_listed'; files: readonly string[]; strayed: readonly string[]; tip: string }
 );
 
@@ -54,6 +62,8 @@ export type TaskEvent = { id: TaskId } & (
   | AttemptEvent
   | { type: 'attempt_opened'; plan: string; isHelping: boolean }
   | { type: 'task_moved'; plan: string }
+  | { type: 'isolation_dropped'; reason: string }
+  | { type: 'receipt_stored'; receipt: string }
   | ({ type: 'task_finished' } & Finish)
   | { type: 'brief_amended'; text: string }
   | { type: 'usage_recorded'; model: string; usage: Partial<Usage> }

@@ -2,6 +2,7 @@
 
 import type { AttemptEvent, StageEvent } from './events.ts';
 import type { Attempt, FileChanges } from './model/attempt.ts';
+import { writesInPlace } from './model/isolation.ts';
 import type { Stage } from './model/stage.ts';
 import type { Task } from './model/task.ts';
 import { stageOf } from './model/task.ts';
@@ -57,7 +58,7 @@ export function evolveAttempt(
       if (stageOf(task).kind !== 'work') return started;
       // A run that was cut off has its files listed later, which needs the scopes that ran beside it.
       const neighbours = change.unlistedSince ? change.neighbours : [];
-      return withChange({ ...started, claimed: task.access === 'write' }, { neighbours });
+      return withChange({ ...started, claimed: writesInPlace(task) }, { neighbours });
     }
     case 'evidence_added':
       return withStage(attempt, event, at);
@@ -75,12 +76,26 @@ export function evolveAttempt(
       return { ...attempt, warned: true };
     case 'workspace_marked':
       return withChange(attempt, { base: change.base ?? event.mark, unlistedSince: event.mark });
+    case 'change_rebased':
+      return withChange(attempt, { base: event.base, tip: event.tip, conflicts: event.conflicts });
+    case 'checkout_listed': {
+      const { tip, files, strayed, conflicts } = event;
+      return withChange(attempt, { tip, files, strayed, conflicts, unlistedSince: undefined });
+    }
+    case 'change_landed':
+      return withChange(attempt, {
+        base: event.base,
+        tip: event.tip,
+        files: event.files,
+        inTreeAt: at,
+      });
     case 'writing_allowed':
       return withChange(attempt, { mayHaveWritten: true });
     case 'files_listed':
       return withChange(attempt, {
         tip: event.tip,
         unlistedSince: undefined,
+        inTreeAt: writesInPlace(task) && event.files.length > 0 ? at : change.inTreeAt,
         files: union(change.files, event.files),
         strayed: union(change.strayed, event.strayed),
       });

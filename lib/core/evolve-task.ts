@@ -5,7 +5,7 @@ import type { Finish, TaskEvent } from './events.ts';
 import { evolveAttempt, newStage, withChange } from './evolve-attempt.ts';
 import { LIMITS } from './limits.ts';
 import type { Attempt } from './model/attempt.ts';
-import { newAttempt } from './model/attempt.ts';
+import { NO_CHANGE, newAttempt } from './model/attempt.ts';
 import { resultAttemptOf } from './model/result.ts';
 import type { TaskSpec } from './model/spec.ts';
 import type { Stage } from './model/stage.ts';
@@ -50,14 +50,31 @@ function nextAttempt(task: Task, isHelping: boolean): Attempt {
   };
 }
 
+/** A change that failed to land passes to the next attempt. One that was cancelled is dropped. */
+function withNextAttempt(task: Task, isHelping: boolean): readonly Attempt[] {
+  const [last, next] = [attemptOf(task), nextAttempt(task, isHelping)];
+  if (!task.isolated || last.change.inTreeAt !== undefined) return [...task.attempts, next];
+  const change = task.outcome?.status === 'failed' ? last.change : NO_CHANGE;
+  return [...task.attempts.with(-1, { ...last, change: NO_CHANGE }), { ...next, change }];
+}
+
+/** The task goes back to the queue, since a writer in place must wait for its claim. */
+function inPlace(task: Task, reason: string): Task {
+  const unstarted = (attempt: Attempt): Attempt => ({
+    ...attempt,
+    stages: attempt.stages.with(-1, { ...stageOf(task), startedAt: undefined }),
+  });
+  return { ...withAttempt(task, unstarted), isolated: undefined, inPlaceBecause: reason };
+}
+
 function finished(
   task: Task,
-  { outcome: status, cause, reason, restored }: Finish,
+  { outcome: status, cause, reason, restored, undone }: Finish,
   at: number,
 ): Task {
   return {
     ...withAttempt(task, (attempt) => ({ ...attempt, claimed: false })),
-    outcome: { status, at, cause, reason },
+    outcome: { status, at, cause, reason, undone },
     standing: status === 'done' && !restored ? task.attempts.length - 1 : task.standing,
     help: undefined,
   };
@@ -82,10 +99,14 @@ export function evolveTask(task: Task, event: TaskEvent, at: number, revision: n
         outcome: undefined,
         plan: event.plan,
         place: revision,
-        attempts: [...task.attempts, nextAttempt(task, event.isHelping)],
+        attempts: withNextAttempt(task, event.isHelping),
       };
     case 'task_moved':
       return { ...withAttempt(task, (own) => ({ ...own, isHelping: false })), plan: event.plan };
+    case 'isolation_dropped':
+      return inPlace(task, event.reason);
+    case 'receipt_stored':
+      return { ...task, receipt: event.receipt };
     case 'task_finished':
       return finished(task, event, at);
     case 'brief_amended':

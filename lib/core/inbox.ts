@@ -12,6 +12,7 @@ export const topics = {
   help: (id: string): string => `help:${id}`,
   note: (id: number): string => `note:${id}`,
   restart: 'restart',
+  opening: 'opening',
 } as const;
 
 type Contents = Omit<Notice, 'id' | 'at' | 'offeredAs'>;

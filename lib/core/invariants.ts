@@ -4,6 +4,7 @@ import type { Change } from './draft.ts';
 import type { Attempt } from './model/attempt.ts';
 import type { Board } from './model/board.ts';
 import { openParts, openTask } from './model/board.ts';
+import { writesInPlace } from './model/isolation.ts';
 import { sequelOf } from './model/stage.ts';
 import type { Task } from './model/task.ts';
 import { attemptOf, isOpen, isUnderWay, stageOf } from './model/task.ts';
@@ -35,6 +36,7 @@ const OF_A_TASK: Readonly<Record<string, (task: Task) => boolean>> = {
     (outcome?.status === 'failed') === (outcome?.cause !== undefined),
   'a finished task holds no claim and no help request': (task) =>
     isOpen(task) || !(attemptOf(task).claimed || task.help),
+  'only a writer in place holds a claim': (task) => !attemptOf(task).claimed || writesInPlace(task),
   'a task that waits for help is not under way': (task) =>
     !(task.help?.isAwaited && isUnderWay(task)),
 };

@@ -14,6 +14,8 @@ export const LIMITS = {
   notesKept: 200,
   amendmentsKept: 10,
   failuresInARow: 5,
+  /** How often one attempt may go back to resolve a conflict. These are not rounds of rework. */
+  conflicts: 5,
 } as const;
 
 /** How much of a long text is shown where; the rest stays in the ledger. */
@@ -25,6 +27,7 @@ export const SHOWN = {
   checkOutput: 3_000,
   reason: 1_500,
   diff: 60_000,
+  diffToUser: 1_000_000,
   amendment: 4_000,
   notes: 2_000,
   lessons: 1_200,

@@ -3,7 +3,8 @@ import { PRIORITIES, type TaskId } from '../contract/vocabulary.ts';
 import { isParentSpent } from './budget.ts';
 import type { Rules } from './draft.ts';
 import { type Board, needsJob, openParts, openTask, openTasks } from './model/board.ts';
-import { attemptOf, holdsSlot, isUnderWay, statusOf, type Task } from './model/task.ts';
+import { isInMergeQueue, isUsingTree, writesInPlace } from './model/isolation.ts';
+import { attemptOf, holdsSlot, isUnderWay, stageOf, statusOf, type Task } from './model/task.ts';
 import { overlap } from './scope.ts';
 
 const hasClaim = (task: Task): boolean => attemptOf(task).claimed;
@@ -34,7 +35,11 @@ function walker<Answer>(
 export function* queue(board: Board, rules: Rules, now: number): Generator<[Task, Wait]> {
   const open = openTasks(board);
   const spent = isParentSpent(board, rules, now);
-  const slotsFull = open.filter(holdsSlot).length >= rules.slots;
+  // Changes cannot land before a writer in place has finished, and its reviewer may need a slot.
+  const isTreeInUse = open.some(isUsingTree);
+  const working = open.filter((task) => holdsSlot(task) && !(isTreeInUse && isInMergeQueue(task)));
+  const slotsFull = working.length >= rules.slots;
+  const landing = open.find((task) => stageOf(task).kind === 'land');
   // Ready writers add their claims too, so that a later writer cannot starve an earlier one.
   const claims = open.filter(hasClaim);
 
@@ -53,8 +58,8 @@ export function* queue(board: Board, rules: Rules, now: number): Generator<[Task
     if (task.awaiting.length > 0) return { kind: 'after', ids: task.awaiting };
     if (board.head.paused) return { kind: 'paused' };
     if (spent) return { kind: 'budget' };
-    if (task.access === 'write' && !hasClaim(task)) {
-      const rival = claims.find((other) => overlap(task.writes, other.writes));
+    if (writesInPlace(task) && !hasClaim(task)) {
+      const rival = claims.find((other) => overlap(task.writes, other.writes)) ?? landing;
       claims.push(task);
       if (rival) return { kind: 'writer', id: rival.id };
     }

@@ -17,7 +17,15 @@ import { SHOWN } from './limits.ts';
 import { reportOf } from './model/attempt.ts';
 import type { Board } from './model/board.ts';
 import { openTask, openTasks } from './model/board.ts';
-import { checksOf, filesOf, resultAttemptOf, resultOf, reviewsOf } from './model/result.ts';
+import { holderOf } from './model/isolation.ts';
+import {
+  checksOf,
+  filesOf,
+  resultAttemptOf,
+  resultOf,
+  reviewsOf,
+  spansInTree,
+} from './model/result.ts';
 import type { Run, Task } from './model/task.ts';
 import { attemptOf, isAsking, modelOf, runsOf, stageOf, statusOf, usageOf } from './model/task.ts';
 import { queue } from './schedule.ts';
@@ -57,6 +65,9 @@ export function previewOf(task: Task, wait?: Wait): TaskPreview {
     review: task.gates.review,
     verdict,
     gates: verification(task),
+    isolated: holderOf(task) !== undefined,
+    landed: (!outcome?.undone && spansInTree(task).length > 0) || undefined,
+    undone: outcome?.undone,
     createdAt,
     endedAt: outcome?.at,
     usage: usageOf(task),
@@ -78,10 +89,10 @@ const attemptViews = (task: Task): AttemptView[] =>
   }));
 
 export function detailOf(task: Task, wait?: Wait): TaskDetail {
-  const { plan, prompt, writes, budget, parts, help, attempts } = task;
+  const { plan, inPlaceBecause, prompt, writes, budget, parts, help, attempts } = task;
   return {
     ...previewOf(task, wait),
-    ...{ plan, prompt, writes, budget, parts, help },
+    ...{ plan, inPlaceBecause, prompt, writes, budget, parts, help },
     reason: wait ? describeWait(wait) : task.outcome?.reason,
     result: resultOf(task) || undefined,
     attempts: attemptViews(task),

@@ -58,6 +58,10 @@ export class Boards {
     return this.#held.get(parentId);
   }
 
+  allHeld(): Board[] {
+    return [...this.#held.values()];
+  }
+
   /** Reads without creating anything. */
   peek(parentId: ParentId): Board | undefined {
     const board = this.#held.get(parentId) ?? this.#options.ledger.load(parentId)?.board;

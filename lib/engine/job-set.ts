@@ -96,7 +96,7 @@ export class JobSet {
   #isStillDue({ boards, parent, ref, signal }: Job, key: string): boolean {
     const board = boards.held(parent.id);
     const task = board && openTask(board, ref.id);
-    return !signal.aborted && task !== undefined && jobKey(task) === key;
+    return !signal.aborted && !!board && !!task && needsJob(board, task) && jobKey(task) === key;
   }
 
   /** Once its launches are used up, the job stays off even if the failure cannot be recorded. */

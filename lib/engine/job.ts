@@ -6,7 +6,9 @@ import type { Task } from '../core/model/task.ts';
 import type { JobName } from '../core/stages/table.ts';
 import type { Warnings } from '../core/warnings.ts';
 import type { Ledger } from '../store/ledger.ts';
-import type { Snapshots } from '../workspace/snapshots.ts';
+import type { Checkouts } from '../workspace/checkouts.ts';
+import type { MergeQueues } from '../workspace/merge-queue.ts';
+import type { Repositories } from '../workspace/repository.ts';
 import type { Boards } from './boards.ts';
 import type { Clock } from './clock.ts';
 import type { Models } from './models.ts';
@@ -19,7 +21,9 @@ export interface Services {
   readonly settings: Settings;
   readonly roles: Roles;
   readonly models: Models;
-  readonly snapshots: Snapshots;
+  readonly repositories: Repositories;
+  readonly checkouts: Checkouts;
+  readonly mergeQueues: MergeQueues;
   readonly clock: Clock;
   readonly warnings: Warnings;
   /** `$DSH_HOME/dsh-sisyphus`. */

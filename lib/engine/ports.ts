@@ -35,8 +35,19 @@ export interface Inbox {
   confirm(messageId: string): Promise<void>;
 }
 
+/** Where a child or a command works. In a checkout, the user's paths are translated on the way. */
+export interface Site {
+  readonly directory: string;
+  readonly isCheckout: boolean;
+  /** For text that goes to the child. */
+  inward(text: string): string;
+  /** For text that comes from it. */
+  outward(text: string): string;
+}
+
 /** How a job follows one run of a child, and steers it. */
 export interface RunObserver {
+  readonly site: Site;
   readonly inbox: Inbox;
   /** Settles once the child may make a tool call. */
   beforeTool(mayWrite: boolean): Promise<void>;
@@ -72,14 +83,21 @@ export class HostBusy extends Error {}
 export interface LiveParent {
   readonly id: ParentId;
   readonly workspace: string;
+  /** The workspace as the session names it, which may lead through a link. */
+  readonly givenWorkspace: string;
   /** The model of its latest request. */
   model(): Model;
   /** Starts the task's child, or resumes it if the task has one. */
   runChild(task: Task, observer: RunObserver, signal: AbortSignal): Promise<ChildRun>;
-  /** Runs in the workspace, under this parent's sandbox. Rejects if the command never ran. */
-  runCommand(command: string, seconds: number, signal: AbortSignal): Promise<CommandResult>;
+  /** Runs under this parent's sandbox, by default in its workspace. Rejects if the command never ran. */
+  runCommand(
+    command: string,
+    seconds: number,
+    signal: AbortSignal,
+    directory?: string,
+  ): Promise<CommandResult>;
   /** Refuses a shell command that the host would not let this parent run itself. */
-  vetCommand(command: string, signal: AbortSignal): Promise<void>;
+  vetCommand(command: string, signal: AbortSignal, purpose?: string): Promise<void>;
   /** Its board has changed, so notices may be due. */
   changed(): void;
 }

@@ -1,9 +1,12 @@
 import type { App } from '../app/app.ts';
+import { branch } from '../app/branch.ts';
+import { diffOfTask } from '../app/diff.ts';
 import { forgetLesson, lessonsOf } from '../app/lessons.ts';
 import { deleteNote } from '../app/notes.ts';
-import { actOn, historyOf, reopen, taskDetail } from '../app/sessions.ts';
+import { actOn, boardOf, historyOf, reopen, taskDetail } from '../app/sessions.ts';
 import { loadSettings, saveSettings, switchLessons } from '../app/settings.ts';
 import { snapshotsOf } from '../app/snapshot.ts';
+import { undo } from '../app/undo.ts';
 import {
   userCancels,
   userContinues,
@@ -28,7 +31,7 @@ const BAD_PAYLOAD = {
 
 function perform(
   draft: Draft,
-  action: Exclude<Action, { action: 'deleteLesson' | 'switchLessons' }>,
+  action: Exclude<Action, { action: 'deleteLesson' | 'switchLessons' | 'undo' | 'branch' }>,
 ): string {
   switch (action.action) {
     case 'cancel':
@@ -47,9 +50,13 @@ function perform(
   }
 }
 
-function act(app: App, action: Action): Promise<string> {
+async function act(app: App, action: Action): Promise<string> {
   if (action.action === 'deleteLesson') return forgetLesson(app, action.parentId, action.id);
   if (action.action === 'switchLessons') return switchLessons(app, action.enabled);
+  if (action.action === 'undo')
+    return undo(app, await boardOf(app, action.parentId), action.id, 'user');
+  if (action.action === 'branch')
+    return branch(app, await boardOf(app, action.parentId), action.name);
   return actOn(app, action.parentId, (draft) => perform(draft, action));
 }
 
@@ -59,6 +66,7 @@ function handlersOf(app: App): Handlers {
     snapshot: async ({ parentId, since }) =>
       snapshot(parentId === undefined ? undefined : await reopen(app, parentId), since),
     task: ({ parentId, id }) => taskDetail(app, parentId, id),
+    diff: async ({ parentId, id }) => diffOfTask(app, await boardOf(app, parentId), id),
     history: ({ parentId, limit = HISTORY_PAGE, ...query }) =>
       historyOf(app, parentId, { limit, ...query }),
     lessons: async ({ parentId }) => ({

@@ -1,12 +1,17 @@
-/** `/sisyphus`: status and brakes without a model turn. */
+/** `/sisyphus`: what the user can do from the chat box, with no model turn. */
 
 import type { App } from '../app/app.ts';
+import { branch } from '../app/branch.ts';
+import { diffOfTask } from '../app/diff.ts';
+import { boardOf } from '../app/sessions.ts';
 import { overviewOf } from '../app/status.ts';
+import { undo } from '../app/undo.ts';
 import { userCancels, userPauses, userResumes } from '../app/user.ts';
 import type { ParentId } from '../contract/vocabulary.ts';
 import { keyOf } from '../contract/vocabulary.ts';
 import type { Command } from '../core/draft.ts';
 import { quote, Refusal } from '../core/refusal.ts';
+import { lines } from '../core/text/excerpt.ts';
 
 export interface SlashCommand {
   readonly name: string;
@@ -18,24 +23,65 @@ export interface SlashCommand {
 
 const HISTORY_SHOWN = 10;
 
-export function createSlashCommand({ boards, ledger, engine }: App): SlashCommand {
-  const verbs = new Map<string, Command<string>>([
-    ['status', (draft) => overviewOf(ledger, draft, HISTORY_SHOWN)],
-    ['pause', userPauses],
-    ['resume', userResumes],
-    ['stop', (draft) => userCancels(draft, 'all')],
+interface Verb {
+  /** What must follow the verb, if anything. */
+  readonly takes?: 'ID' | 'NAME';
+  run(parentId: ParentId, argument: string): string | Promise<string>;
+}
+
+function verbsOf(app: App): Map<string, Verb> {
+  const onBoard = (command: Command<string>): Verb => ({
+    run: (parentId) => app.boards.execute(parentId, command),
+  });
+  const diff = async (parentId: ParentId, id: string): Promise<string> => {
+    const { patch, files, isCutShort } = await diffOfTask(app, await boardOf(app, parentId), id);
+    if (files.length === 0) return `${id} changed no file that git sees.`;
+    return lines(
+      patch.trimEnd(),
+      isCutShort && `(cut short here; ${files.length} files changed in all)`,
+    );
+  };
+  return new Map<string, Verb>([
+    ['status', onBoard((draft) => overviewOf(app.ledger, draft, HISTORY_SHOWN))],
+    ['pause', onBoard(userPauses)],
+    ['resume', onBoard(userResumes)],
+    ['stop', onBoard((draft) => userCancels(draft, 'all'))],
+    ['diff', { takes: 'ID', run: diff }],
+    [
+      'undo',
+      {
+        takes: 'ID',
+        run: async (parentId, id) => undo(app, await boardOf(app, parentId), id, 'user'),
+      },
+    ],
+    [
+      'branch',
+      {
+        takes: 'NAME',
+        run: async (parentId, name) => branch(app, await boardOf(app, parentId), name),
+      },
+    ],
   ]);
-  const hint = [...verbs.keys()].join(' | ');
+}
+
+export function createSlashCommand(app: App): SlashCommand {
+  const verbs = verbsOf(app);
+  const usageOf = (word: string): string =>
+    [word, verbs.get(word)?.takes].filter(Boolean).join(' ');
+  const hint = [...verbs.keys()].map(usageOf).join(' | ');
   return {
     name: 'sisyphus',
-    description: "Show, pause, resume or stop this session's tasks",
+    description: "Show or steer this session's tasks, and see, undo or keep their changes",
     hint,
     async run(parentId, input) {
-      const command = verbs.get(keyOf(input) || 'status');
-      if (!command)
-        throw new Refusal('bad_argument', `Unknown word ${quote(input.trim())}. Use ${hint}.`);
-      await engine.hold(parentId);
-      return boards.execute(parentId, command);
+      const [, given = '', argument = ''] = /^(\S*)\s*(.*)$/s.exec(input.trim()) ?? [];
+      const word = keyOf(given) || 'status';
+      const verb = verbs.get(word);
+      if (!verb) throw new Refusal('bad_argument', `Unknown word ${quote(given)}. Use ${hint}.`);
+      if (!verb.takes !== !argument)
+        throw new Refusal('bad_argument', `Use /sisyphus ${usageOf(word)}.`);
+      await app.engine.hold(parentId);
+      return verb.run(parentId, argument);
     },
   };
 }

@@ -10,6 +10,8 @@ import type { Context } from './host-types.ts';
 import type { Routes } from './listeners.ts';
 import { listen } from './listeners.ts';
 import { standInForMyGo } from './my-go.ts';
+import { startChildrenIn } from './patches/child-folder.ts';
+import { setEnvironmentIn } from './patches/shell-environment.ts';
 import { presetRootIn } from './presets.ts';
 
 export interface Activation extends Routes {
@@ -45,6 +47,8 @@ export async function activate(bridge: Bridge, activation: Activation): Promise<
     await app.close();
     await members.close();
   });
+  ctx.effect(() => startChildrenIn(ctx, (ticket) => activation.children.folderOf(ticket)));
+  ctx.effect(() => setEnvironmentIn(ctx, app.checkouts));
   listen(bridge, activation);
   ctx.provide('sisyphus', service);
 

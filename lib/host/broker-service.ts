@@ -52,6 +52,15 @@ function jsonSchemaOf(args: z.ZodType): Record<string, unknown> {
   return schema;
 }
 
+function mapStrings(value: unknown, change: (text: string) => string): unknown {
+  if (typeof value === 'string') return change(value);
+  if (Array.isArray(value)) return value.map((item) => mapStrings(item, change));
+  if (!isRecord(value)) return value;
+  return Object.fromEntries(
+    Object.entries(value).map(([key, item]) => [key, mapStrings(item, change)]),
+  );
+}
+
 export class BrokerService {
   readonly #bridge: Bridge;
   readonly #members: Members;
@@ -149,14 +158,15 @@ export class BrokerService {
     if (!parent || (member.kind === 'child' && !run?.isWorking)) {
       throw new Refusal('wrong_state', 'You are not running a task now. Answer in plain text.');
     }
-    const args = validate(schema, input, BAD_ARGUMENTS);
+    const site = run?.observer.site;
+    const args = validate(schema, site ? mapStrings(input, site.outward) : input, BAD_ARGUMENTS);
     const ref = run && refOf(run.task);
     const call = await openCall(app, { parent, origin: parent.origin, ref, signal: exec.signal });
     try {
       const reply = await tool.run(call, args);
       if (reply.endsTurn && member.kind === 'parent') parent.waits();
       else if (reply.endsTurn) run?.concluded();
-      return reply;
+      return site ? { ...reply, text: site.inward(reply.text) } : reply;
     } catch (error) {
       if (isRefusal(error, 'dispatch_limit')) parent.hitLimit();
       throw error;

@@ -35,6 +35,12 @@ export class Children {
     return this.#runs.get(agent);
   }
 
+  /** The checkout of the child that is being started with this ticket. */
+  folderOf(ticket: string): string | undefined {
+    const site = this.#expected.get(ticket)?.observer.site;
+    return site?.isCheckout ? site.directory : undefined;
+  }
+
   async start(
     parent: Agent,
     task: Task,
@@ -81,7 +87,8 @@ export class Children {
     return generation.start({
       label: labelOf(task),
       parent,
-      prompt: textBlocks(task.prompt),
+      prompt: textBlocks(observer.site.inward(task.prompt)),
+      cwd: observer.site.isCheckout ? observer.site.directory : parent.session.header.cwd,
       agentOptions,
       signal,
     });

@@ -16,6 +16,7 @@ export interface ChildStart {
   readonly label: string;
   readonly parent: Agent;
   readonly prompt: ContentBlock[];
+  readonly cwd?: string;
   readonly agentOptions: AgentOptions;
   readonly signal: AbortSignal;
 }

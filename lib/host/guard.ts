@@ -3,8 +3,9 @@
 import { isRecord } from '../config/validation.ts';
 import type { Task } from '../core/model/task.ts';
 import { quote } from '../core/refusal.ts';
+import type { Site } from '../engine/ports.ts';
 import { deniedPattern } from '../workspace/denied-commands.ts';
-import { isAllowed } from '../workspace/paths.ts';
+import { isAllowed, physicalPath } from '../workspace/paths.ts';
 import type { Bridge } from './bridge.ts';
 import type { Children } from './children.ts';
 import type { ToolExecution } from './host-types.ts';
@@ -33,16 +34,20 @@ export const mayWrite = ({ name }: ToolExecution, members: Members): boolean =>
 function outOfScope(
   exec: ToolExecution,
   { writes, reviewer }: Task,
-  workspace: string,
+  { directory: workspace, inward }: Pick<Site, 'directory' | 'inward'>,
 ): string | undefined {
   const path = pathOf(exec) ?? '.';
+  // The sandbox refuses this too, unless the user has switched it off or the tree is in /tmp.
+  const reached = physicalPath(workspace, path);
+  if (isFileWrite(exec) && inward(reached) !== reached)
+    return `${quote(path)} is outside your checkout. Give a path relative to it.`;
   if (writes && isFileWrite(exec) && !isAllowed(workspace, writes, path)) {
     return (
       `${quote(path)} is outside this task's writes (${writes.join(', ')}). ` +
       'If it must change, call need_help with intent replan.'
     );
   }
-  const root = reviewer?.root;
+  const root = reviewer?.root && inward(reviewer.root);
   if (root && READING_TOOLS.includes(exec.name) && !isAllowed(root, ['.'], path, workspace)) {
     return `The reviewed version is in ${root}. Give an absolute path within it.`;
   }
@@ -77,11 +82,15 @@ export function guard(
     return `${exec.name} is not available to you. ${next}`;
   }
   if (member.kind === 'parent') return undefined;
-  if (children.runOf(exec.agent)?.isStopping) return 'This task has been stopped.';
-  const workspace =
-    members.parent(member.parentId)?.workspace ?? exec.agent.session.header.cwd ?? process.cwd();
+  const run = children.runOf(exec.agent);
+  if (run?.isStopping) return 'This task has been stopped.';
+  // Without a run, the user is talking to the child in its own transcript.
+  const site = run?.observer.site ?? {
+    directory: physicalPath(process.cwd(), exec.agent.session.header.cwd ?? '.'),
+    inward: String,
+  };
   return (
-    (member.task && outOfScope(exec, member.task, workspace)) ??
+    (member.task && outOfScope(exec, member.task, site)) ??
     deniedCommand(exec, bridge.app.settings.config.deniedCommands)
   );
 }

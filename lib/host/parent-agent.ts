@@ -53,6 +53,7 @@ const newStep = (): StepState => ({
 export class ParentAgent implements LiveParent {
   readonly id: ParentId;
   readonly workspace: string;
+  readonly givenWorkspace: string;
   readonly agent: Agent;
   readonly waker: Waker;
   readonly calls = new CallOrder();
@@ -67,6 +68,7 @@ export class ParentAgent implements LiveParent {
     const cwd = agent.session.header.cwd ?? process.cwd();
     this.id = asParentId(agent.id);
     this.workspace = existsSync(cwd) ? realpathSync(cwd) : cwd;
+    this.givenWorkspace = cwd;
     this.agent = agent;
     this.#bridge = bridge;
     this.#children = children;
@@ -93,17 +95,22 @@ export class ParentAgent implements LiveParent {
     return this.#children.start(this.agent, task, observer, signal);
   }
 
-  runCommand(command: string, seconds: number, signal: AbortSignal): Promise<CommandResult> {
+  runCommand(
+    command: string,
+    seconds: number,
+    signal: AbortSignal,
+    directory = this.workspace,
+  ): Promise<CommandResult> {
     return runCommand(this.#bridge, this.agent, {
       command,
-      workdir: this.workspace,
+      workdir: directory,
       timeoutMs: seconds * 1000,
       signal,
     });
   }
 
-  vetCommand(command: string, signal: AbortSignal): Promise<void> {
-    return vetCommand(this.#bridge.ctx, this.agent, command, signal);
+  vetCommand(command: string, signal: AbortSignal, purpose = 'check'): Promise<void> {
+    return vetCommand(this.#bridge.ctx, this.agent, { command, purpose }, signal);
   }
 
   changed(): void {

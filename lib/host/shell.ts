@@ -9,7 +9,7 @@ import type { Agent, Context, ShellRunResult, ToolExecution } from './host-types
 export const SHELL_TOOLS = ['bash', 'pwsh'];
 
 const DRY_RUN = 'sisyphus-dry-run-';
-const STOPPED_IN_TIME = 'Permitted. It runs as a check when the task is finished.';
+const STOPPED_IN_TIME = 'Permitted. It runs later, as part of the task.';
 
 export const isDryRun = (exec: ToolExecution): boolean => exec.callId.startsWith(DRY_RUN);
 
@@ -20,13 +20,13 @@ export const isDryRun = (exec: ToolExecution): boolean => exec.callId.startsWith
 export async function vetCommand(
   ctx: Context,
   agent: Agent,
-  command: string,
+  { command, purpose }: { command: string; purpose: string },
   signal: AbortSignal,
 ): Promise<void> {
   const refuse = (why: string): never => {
     throw new Refusal(
       'not_allowed',
-      `The check is refused, as your own shell call would be: ${why}`,
+      `The ${purpose} is refused, as your own shell call would be: ${why}`,
     );
   };
   const name =
@@ -47,7 +47,7 @@ export async function vetCommand(
     { prepend: true },
   );
   try {
-    const args = { command, description: "Check a task's work when it is finished" };
+    const args = { command, description: `A task's ${purpose}, which runs later` };
     const result = await ctx.tools.execute({ callId, name, arguments: args, agent, signal });
     if (!isPermitted) refuse(result.error?.message ?? 'the host did not permit it.');
   } finally {
@@ -69,7 +69,9 @@ export async function runCommand(
   agent: Agent,
   request: { command: string; workdir: string; timeoutMs: number; signal: AbortSignal },
 ): Promise<CommandResult> {
-  const sandboxPolicy = ctx.sandboxPolicy.resolve({ session: agent.session });
+  const own = ctx.sandboxPolicy.resolve({ session: agent.session });
+  // In a checkout, the command may write there and no longer in the user's tree.
+  const sandboxPolicy = { ...own, workspaceRoot: request.workdir };
   const result = await generation.runShell(ctx.shell.resolve({ ...request, sandboxPolicy }));
   if (result.sandbox?.runnerFailed)
     throw new Error(`the sandbox did not start: ${result.stderr.text}`);

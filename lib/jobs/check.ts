@@ -1,40 +1,44 @@
-import { SHOWN } from '../core/limits.ts';
-import { messageOf } from '../core/refusal.ts';
-import type { CheckResult } from '../core/stages/check.ts';
+import type { Command } from '../core/draft.ts';
+import { isInMergeQueue } from '../core/model/isolation.ts';
+import type { CheckedOn } from '../core/stages/check.ts';
 import { endCheck } from '../core/stages/check.ts';
-import { watchStage } from '../core/stages/flow.ts';
-import { lines, tail } from '../core/text/excerpt.ts';
-import { every } from '../engine/clock.ts';
 import type { Job, Work } from '../engine/job.ts';
+import type { Site } from '../engine/ports.ts';
+import type { OpenCheckout } from './checkout.ts';
+import { changeOf, inCheckout } from './checkout.ts';
+import { runAt, withinBudget } from './command.ts';
+import { checkedOn, joinQueue, rejection } from './queueing.ts';
+import { workspaceSite } from './site.ts';
 
-const WATCH_MS = 250;
-
-/** The end of both streams, so that a flood on one cannot push out the other. */
-function endOf(stdout: string, stderr: string): string {
-  const errors = tail(stderr, Math.max(SHOWN.checkOutput / 2, SHOWN.checkOutput - stdout.length));
-  return lines(tail(stdout, Math.max(1, SHOWN.checkOutput - errors.length)), errors);
+async function checkAt(job: Job, site: Site, on?: CheckedOn): Promise<Command> {
+  const result = await runAt(job, site, job.task.gates.check ?? '', job.signal);
+  return (draft) => endCheck(draft, job.ref, result, on);
 }
 
-async function resultOfCheck({ task, parent, settings, signal }: Job): Promise<CheckResult> {
-  try {
-    const { exitCode, ending, stdout, stderr } = await parent.runCommand(
-      task.gates.check ?? '',
-      settings.config.checkSeconds,
-      signal,
-    );
-    return { exitCode, ending, output: endOf(stdout, stderr) };
-  } catch (error) {
-    return { error: messageOf(error) };
-  }
+/** A change that is to be reviewed is checked on its own first, so that it holds up no other. */
+async function checkAlone(job: Job, open: OpenCheckout): Promise<Command> {
+  const { tip } = changeOf(open);
+  await open.checkout.show(tip, job.signal);
+  return checkAt(job, open.site, { tree: tip });
+}
+
+async function checkInQueue(job: Job, open: OpenCheckout): Promise<Command> {
+  const { entry, verify } = await joinQueue(job, open);
+  const ruling = await verify();
+  const { position, result = { error: 'its result was lost' } } = ruling;
+  return (
+    rejection(job, open, entry, ruling) ??
+    ((draft) => endCheck(draft, job.ref, result, checkedOn(position, entry)))
+  );
 }
 
 export const runCheck: Work = async (job) => {
-  const { boards, parent, ref, clock, signal } = job;
-  // A task that is out of time fails, which aborts this job and so stops the command.
-  const watch = (): void => void boards.report(parent.id, (draft) => watchStage(draft, ref));
-  const stopWatching = every(clock, WATCH_MS, watch, { inBackground: true });
-  const result = await resultOfCheck(job);
-  stopWatching();
+  const { task, parent, signal } = job;
+  const outcome = await withinBudget(job, () =>
+    task.isolated
+      ? inCheckout(job, (open) => (isInMergeQueue(task) ? checkInQueue : checkAlone)(job, open))
+      : checkAt(job, workspaceSite(parent)),
+  );
   // A check that was cut off proves nothing; it runs again if the task is still checking.
-  return signal.aborted ? undefined : (draft) => endCheck(draft, ref, result);
+  return signal.aborted ? undefined : outcome;
 };

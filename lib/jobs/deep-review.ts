@@ -3,6 +3,7 @@
 import { fail } from '../core/commands/outcome.ts';
 import { addPart, type Part } from '../core/commands/tasks.ts';
 import type { Command } from '../core/draft.ts';
+import { unacceptedSpans } from '../core/model/result.ts';
 import type { ReviewerSetup } from '../core/model/spec.ts';
 import type { Task } from '../core/model/task.ts';
 import { messageOf } from '../core/refusal.ts';
@@ -25,6 +26,7 @@ import { pinTask, type Target } from '../review/target.ts';
 import { allowsShell } from '../review/trust.ts';
 import { forgetReport, storeReport } from '../store/reports.ts';
 import type { Shadow } from '../workspace/shadow.ts';
+import { markUnderReview } from './review.ts';
 import { withUsableEfforts } from './review-efforts.ts';
 
 /** A copy that cannot be removed now is left to the next sweep, and costs no report. */
@@ -35,8 +37,8 @@ function tidy(job: Job): Promise<void> {
   });
 }
 
-async function openShadow({ snapshots, parent, signal }: Job): Promise<Shadow | undefined> {
-  const shadow = await snapshots.shadow(parent.workspace);
+async function openShadow({ repositories, parent, signal }: Job): Promise<Shadow | undefined> {
+  const { shadow } = (await repositories.open(parent.workspace)) ?? {};
   return shadow && { ...shadow, options: { ...shadow.options, signal } };
 }
 
@@ -60,7 +62,10 @@ async function prepare(
 
 /** Saved before anything is copied, so that a restart cannot pair the copy with another tree. */
 async function pin(job: Job, author: Task): Promise<Memo> {
-  const memo = { target: await pinTask(await openShadow(job), author) };
+  const repository = await job.repositories.open(job.parent.workspace);
+  const hasSpans = unacceptedSpans(author).length > 0;
+  const mark = repository && hasSpans ? await markUnderReview(repository, author) : undefined;
+  const memo = { target: await pinTask(repository?.shadow, author, mark) };
   await job.record((draft) => saveMemo(draft, job.ref, memo));
   return memo;
 }

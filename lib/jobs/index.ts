@@ -1,8 +1,9 @@
 import type { Works } from '../engine/job.ts';
 import { runCheck } from './check.ts';
 import { conductReview } from './deep-review.ts';
+import { landChange } from './land.ts';
 import { requestReview } from './review.ts';
 import { runChild } from './work.ts';
 
 /** The job of each kind of stage, under the name that the table of stages gives it. */
-export const WORKS: Works = { runChild, runCheck, requestReview, conductReview };
+export const WORKS: Works = { runChild, runCheck, requestReview, landChange, conductReview };

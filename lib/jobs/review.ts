@@ -1,11 +1,31 @@
 import { unacceptedSpans } from '../core/model/result.ts';
+import type { Task } from '../core/model/task.ts';
+import { attemptOf } from '../core/model/task.ts';
 import { advanceReview, needsDiff } from '../core/stages/review.ts';
-import type { Work } from '../engine/job.ts';
+import type { Job, Work } from '../engine/job.ts';
+import { changesOf, patchOf } from '../workspace/changes.ts';
+import type { Repository } from '../workspace/repository.ts';
+import { tracking } from './in-place.ts';
+
+/** A writer in place is reviewed on the workspace as it is now, since its check may have changed it. */
+export async function markUnderReview(
+  repository: Repository,
+  task: Task,
+): Promise<string | undefined> {
+  return task.isolated ? attemptOf(task).change.tip : repository.mark();
+}
+
+const diffOf = (job: Job): Promise<string | undefined> =>
+  tracking(job, async (repository) => {
+    const spans = unacceptedSpans(job.task, await markUnderReview(repository, job.task));
+    return patchOf(await changesOf(repository.shadow, job.parent.workspace, spans));
+  });
 
 /** Asks for a review of the task's work, or passes its verdict on. */
-export const requestReview: Work = async ({ task, ref, parent, boards, snapshots, signal }) => {
-  const spans = unacceptedSpans(task);
-  const isShown = spans.length > 0 && boards.execute(parent.id, (draft) => needsDiff(draft, task));
-  const diff = isShown ? await snapshots.diffOf(parent.workspace, spans) : undefined;
+export const requestReview: Work = async (job) => {
+  const { task, ref, parent, boards, signal } = job;
+  const hasSpans = unacceptedSpans(task).length > 0;
+  const isShown = hasSpans && boards.execute(parent.id, (draft) => needsDiff(draft, task));
+  const diff = isShown ? await diffOf(job) : undefined;
   return signal.aborted ? undefined : (draft) => advanceReview(draft, ref, diff);
 };

@@ -11,18 +11,20 @@ import { costOf, type Tokens } from '../core/usage.ts';
 import { inboxOf } from '../engine/inbox.ts';
 import type { Job } from '../engine/job.ts';
 import { type Chain, describeFailure } from '../engine/models.ts';
-import type { Inbox, Model, ModelFailure, RunObserver } from '../engine/ports.ts';
+import type { Inbox, Model, ModelFailure, RunObserver, Site } from '../engine/ports.ts';
+import type { Surroundings } from './surroundings.ts';
 
 const MOST_ERROR_CHARACTERS = 400;
 
 /** Turns what the host sees of one run into commands, and moves to a fallback model when one fails. */
 export class Observer implements RunObserver {
+  readonly site: Site;
   readonly inbox: Inbox;
   /** Each model that failed, with its error. */
   readonly errors: string[] = [];
   readonly #job: Job;
   readonly #ref: StageRef;
-  readonly #ready: Promise<unknown>;
+  readonly #ready?: Promise<unknown>;
   #writingAllowed?: Promise<void>;
   #model: Model;
   #untried: readonly Model[];
@@ -30,9 +32,13 @@ export class Observer implements RunObserver {
   #silentMs = 0;
   #calls = 0;
 
-  /** The child's tool calls wait for `ready`. */
-  constructor(job: Job, chain: Chain, ready: Promise<unknown>) {
-    this.inbox = inboxOf(job.boards, job.parent.id, job.ref.id);
+  constructor(job: Job, chain: Chain, { site, ready }: Surroundings) {
+    const inbox = inboxOf(job.boards, job.parent.id, job.ref.id);
+    this.site = site;
+    this.inbox = {
+      ...inbox,
+      offer: (messageId) => site.inward(inbox.offer(messageId) ?? '') || undefined,
+    };
     this.#job = job;
     this.#ref = job.ref;
     this.#ready = ready;

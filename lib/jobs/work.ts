@@ -1,15 +1,23 @@
 /** One run of a child: start it, watch it, and report how it ended. */
 
 import { budgetFor, outOfTime, parentBudget } from '../core/budget.ts';
+import { workInPlace } from '../core/commands/checkout.ts';
+import type { Command } from '../core/draft.ts';
 import { openTask } from '../core/model/board.ts';
+import { holderOf } from '../core/model/isolation.ts';
+import { attemptOf } from '../core/model/task.ts';
 import { messageOf } from '../core/refusal.ts';
 import { type Ending, endRun } from '../core/stages/work.ts';
 import { lines } from '../core/text/excerpt.ts';
 import { every, sleep } from '../engine/clock.ts';
 import type { Job, Work } from '../engine/job.ts';
+import type { LiveParent } from '../engine/ports.ts';
 import { type ChildRun, HostBusy } from '../engine/ports.ts';
-import { changesSince, markWorkspace } from './run-changes.ts';
+import { NoCheckout } from '../workspace/checkout.ts';
+import { beginInCheckout } from './in-checkout.ts';
+import { beginInPlace } from './in-place.ts';
 import { Observer } from './run-observer.ts';
+import type { Surroundings } from './surroundings.ts';
 
 const START_BACK_OFF_MS = [250, 1_000];
 const START_SECONDS = 15;
@@ -91,14 +99,14 @@ async function explainModelError(job: Job, observer: Observer, ending: Ending): 
   return { ...ending, reason: lines(...observer.errors, hint) };
 }
 
-async function runToEnd(job: Job, ready: Promise<unknown>): Promise<Ending> {
+async function runToEnd(job: Job, surroundings: Surroundings): Promise<Ending> {
   const { boards, parent, task, settings } = job;
   try {
     const board = boards.held(parent.id);
     if (!board) return STOPPED;
     const budgets = [budgetFor(board, settings.config, task), parentBudget(board, settings.config)];
     const chain = await job.models.chainFor(task, parent.model(), budgets);
-    const observer = new Observer(job, chain, ready);
+    const observer = new Observer(job, chain, surroundings);
     const run = await startWithRetries(job, observer);
     return await explainModelError(job, observer, await watch(job, observer, run));
   } catch (error) {
@@ -106,14 +114,40 @@ async function runToEnd(job: Job, ready: Promise<unknown>): Promise<Ending> {
   }
 }
 
+/** Only a task that no child has begun can move: a child's folder is fixed for life. */
+function withoutCheckout(job: Job, error: unknown): Command {
+  const { task, ref, parent, warnings } = job;
+  const reason = messageOf(error);
+  if (error instanceof NoCheckout && task.isolated && !attemptOf(task).childId) {
+    warnings.raise(
+      inPlaceIn(parent),
+      `Writers in ${parent.workspace} work in place, because ${reason}.`,
+    );
+    return (draft) => workInPlace(draft, ref, reason);
+  }
+  const ending = {
+    kind: 'start_failed',
+    reason: `Its checkout could not be made. ${reason}`,
+  } as const;
+  return (draft) => endRun(draft, ref, ending);
+}
+
+const inPlaceIn = ({ workspace }: LiveParent): string => `in place ${workspace}`;
+
 export const runChild: Work = async (job) => {
-  // The workspace is marked during the child's first request, to save time. Its tools wait for that.
-  const marking = markWorkspace(job);
-  const ending = await runToEnd(job, Promise.allSettled([marking]));
-  const mark = await marking;
-  const recordChanges = mark ? await changesSince(job, mark) : undefined;
+  let surroundings: Surroundings;
+  try {
+    surroundings = holderOf(job.task) ? await beginInCheckout(job) : beginInPlace(job);
+  } catch (error) {
+    return job.signal.aborted ? undefined : withoutCheckout(job, error);
+  }
+  const { site } = surroundings;
+  if (site.isCheckout) job.warnings.clear(inPlaceIn(job.parent));
+  const ending = await runToEnd(job, surroundings);
+  const recordChanges = await surroundings.end();
+  const told = { ...ending, text: site.outward(ending.text ?? '') };
   return (draft) => {
     recordChanges?.(draft);
-    endRun(draft, job.ref, ending);
+    endRun(draft, job.ref, told);
   };
 };

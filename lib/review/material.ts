@@ -2,11 +2,11 @@
 
 import { unacceptedSpans } from '../core/model/result.ts';
 import type { Task } from '../core/model/task.ts';
+import { changesOf } from '../workspace/changes.ts';
 import type { FileChange } from '../workspace/diff.ts';
 import { changesBetween } from '../workspace/diff.ts';
 import { gitText } from '../workspace/git.ts';
 import type { Shadow } from '../workspace/shadow.ts';
-import { changesOf } from '../workspace/snapshots.ts';
 import type { BuiltIns } from './definitions.ts';
 import { NO_RULES, type ProjectRules, readProjectRules } from './project-rules.ts';
 import { type Division, divide } from './shares.ts';
@@ -45,7 +45,7 @@ async function changesUnderReview(
 ): Promise<FileChange[]> {
   if (!shadow || !range) return [];
   return author
-    ? changesOf(shadow, workspace, unacceptedSpans(author), range[1])
+    ? changesOf(shadow, workspace, unacceptedSpans(author, range[1]))
     : changesBetween(shadow.options, range);
 }
 

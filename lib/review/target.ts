@@ -6,8 +6,8 @@ import { unacceptedSpans } from '../core/model/result.ts';
 import type { Task } from '../core/model/task.ts';
 import { quote, Refusal } from '../core/refusal.ts';
 import { commitOf, gitText } from '../workspace/git.ts';
+import { readMark } from '../workspace/marks.ts';
 import { type Shadow, writeTree } from '../workspace/shadow.ts';
-import { readMark } from '../workspace/snapshots.ts';
 import { fetchPullRequest } from './pull-request.ts';
 
 export interface Target {
@@ -67,7 +67,7 @@ async function defaultBranch({ root }: Shadow): Promise<string> {
   return refuse('No default branch was found (origin/HEAD, main, master or trunk). Give base.');
 }
 
-const treeOf = ({ options }: Shadow, commit: string): Promise<string> =>
+const treeOfCommit = ({ options }: Shadow, commit: string): Promise<string> =>
   gitText(['rev-parse', `${commit}^{tree}`], options);
 
 type Ends = Pick<Target, 'pullRequest'> & { base: string; head: string; tree?: string };
@@ -97,7 +97,10 @@ export async function pinRequest(shadow: Shadow, request: DeepReviewRequest): Pr
       `${base} and ${head} share no history. ` +
         'Choose another base; in a shallow clone, run git fetch --unshallow first.',
     );
-  const [before, committed] = await Promise.all([treeOf(shadow, fork), treeOf(shadow, head)]);
+  const [before, committed] = await Promise.all([
+    treeOfCommit(shadow, fork),
+    treeOfCommit(shadow, head),
+  ]);
   const isUncommitted = tree !== undefined && tree !== committed;
   if (before === (tree ?? committed)) {
     refuse(
@@ -109,17 +112,21 @@ export async function pinRequest(shadow: Shadow, request: DeepReviewRequest): Pr
 }
 
 /** The base is what was checked out before the task began, since its author may have committed. */
-export async function pinTask(shadow: Shadow | undefined, task: Task): Promise<Target> {
+export async function pinTask(
+  shadow: Shadow | undefined,
+  task: Task,
+  mark: string | undefined,
+): Promise<Target> {
   if (!shadow) return {};
   const head = await commitOf('HEAD', { cwd: shadow.root });
   const spans = unacceptedSpans(task);
   if (!spans[0]) return { base: task.access === 'read' ? head : undefined, head };
   const { tree, commit } = readMark(spans[0].from);
   // A task that changed nothing in git may have changed ignored files. A copy would lack those, so
-  // the reviewers get the workspace itself.
-  if (spans.every(({ files }) => files.length === 0)) return { base: commit, head };
-  const now = await writeTree(shadow);
-  const isUncommitted = !head || now !== (await treeOf(shadow, head));
+  // the reviewers get the folder that it worked in.
+  if (!mark || spans.every(({ files }) => files.length === 0)) return { base: commit, head };
+  const now = readMark(mark).tree;
+  const isUncommitted = !head || now !== (await treeOfCommit(shadow, head));
   return { base: commit, head, isUncommitted, range: [tree, now] };
 }
 

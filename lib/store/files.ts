@@ -40,3 +40,13 @@ export function lockFile(path: string, timeout: number): DatabaseSync {
     throw error;
   }
 }
+
+/** As `lockFile`, but undefined at once if another process has the lock. */
+export function tryLockFile(path: string): DatabaseSync | undefined {
+  try {
+    return lockFile(path, 0);
+  } catch (error) {
+    if (sqliteCode(error) === SQLITE_BUSY) return undefined;
+    throw error;
+  }
+}

@@ -22,8 +22,8 @@ const STATUSES: Readonly<Record<string, FileChange['status']>> = {
 export const pathsOf = ({ path, from }: Pick<FileChange, 'path' | 'from'>): string[] =>
   from ? [path, from] : [path];
 
-/** Each file that differs between two trees, with its patch. With `only`, just those paths. */
-export async function changesBetween(
+/** For code to read. Whatever a person or a model is shown comes from `changesBetween`. */
+export async function plainChangesBetween(
   options: GitOptions,
   [before, after]: readonly [string, string],
   only?: readonly string[],
@@ -63,4 +63,37 @@ export async function changesBetween(
   }
   const wanted = only && new Set(only);
   return changes.filter((change) => !wanted || pathsOf(change).some((path) => wanted.has(path)));
+}
+
+const ENCRYPTING_FILTER = /crypt|sops|secret|agebox|^age$/i;
+
+/** Snapshots hold files as they are on disk, where those under git-crypt or its like are plain. */
+async function encryptedAmong(options: GitOptions, paths: readonly string[]): Promise<Set<string>> {
+  if (paths.length === 0) return new Set();
+  const input = Buffer.from(`${paths.join('\0')}\0`);
+  const fields = splitZ(
+    await git(['check-attr', '-z', '--stdin', 'filter'], { ...options, input }),
+  );
+  const isEncrypted = (_: string, index: number): boolean =>
+    index % 3 === 0 && ENCRYPTING_FILTER.test(fields[index + 2] ?? '');
+  return new Set(fields.filter(isEncrypted));
+}
+
+/** Each file that differs between two trees, with its patch. With `only`, just those paths. */
+export async function changesBetween(
+  options: GitOptions,
+  trees: readonly [string, string],
+  only?: readonly string[],
+): Promise<FileChange[]> {
+  const changes = await plainChangesBetween(options, trees, only);
+  const encrypted = await encryptedAmong(options, changes.flatMap(pathsOf));
+  return changes.map((change) => {
+    if (!pathsOf(change).some((path) => encrypted.has(path))) return change;
+    const title = change.patch.slice(0, change.patch.indexOf('\n') + 1);
+    return {
+      ...change,
+      isBinary: true,
+      patch: `${title}(${change.status}; encrypted, so not shown)\n`,
+    };
+  });
 }

@@ -10,10 +10,12 @@ export interface GitOptions {
   readonly signal?: AbortSignal;
   /** Exit codes besides 0 that are no failure. */
   readonly tolerate?: readonly number[];
+  readonly mostOutputMb?: number;
 }
 
 const MOST_OUTPUT_MB = 64;
-const TIMEOUT_SECONDS = 120;
+/** The first snapshot of a repository reads every file in it. */
+const TIMEOUT_SECONDS = 600;
 
 /** A host started from a git hook inherits variables that point at that hook's repository. */
 const REPOSITORY_VARIABLE =
@@ -41,9 +43,13 @@ export function gitEnvironment(): NodeJS.ProcessEnv {
   };
 }
 
-function causeOf(error: Error & { code?: unknown; killed?: boolean }, stderr: Buffer): string {
+function causeOf(
+  error: Error & { code?: unknown; killed?: boolean },
+  stderr: Buffer,
+  mostOutputMb: number,
+): string {
   if (error.code === 'ERR_CHILD_PROCESS_STDIO_MAXBUFFER') {
-    return `its output is over the limit of ${MOST_OUTPUT_MB} MB`;
+    return `its output is over the limit of ${mostOutputMb} MB`;
   }
   if (error.killed) return `it took over ${TIMEOUT_SECONDS} s`;
   if (error.code === 'ENOENT') return 'git is not on the PATH, or the folder is gone';
@@ -52,7 +58,7 @@ function causeOf(error: Error & { code?: unknown; killed?: boolean }, stderr: Bu
 
 /** Runs git without a shell, so that no argument is ever shell text. */
 export function git(args: readonly string[], options: GitOptions): Promise<Buffer> {
-  const { cwd, signal, input, tolerate } = options;
+  const { cwd, signal, input, tolerate, mostOutputMb = MOST_OUTPUT_MB } = options;
   const settings = Object.entries({ ...options.config, ...FIXED_CONFIG });
   return new Promise((resolve, reject) => {
     const child = execFile(
@@ -63,14 +69,18 @@ export function git(args: readonly string[], options: GitOptions): Promise<Buffe
         signal,
         env: { ...gitEnvironment(), ...options.env },
         encoding: 'buffer',
-        maxBuffer: MOST_OUTPUT_MB * 1024 * 1024,
+        maxBuffer: mostOutputMb * 1024 * 1024,
         timeout: TIMEOUT_SECONDS * 1000,
       },
       (error, stdout, stderr) => {
         if (!error || (typeof error.code === 'number' && tolerate?.includes(error.code))) {
           resolve(stdout);
         } else {
-          reject(new Error(`git ${args[0]} failed: ${causeOf(error, stderr)}`, { cause: error }));
+          reject(
+            new Error(`git ${args[0]} failed: ${causeOf(error, stderr, mostOutputMb)}`, {
+              cause: error,
+            }),
+          );
         }
       },
     );

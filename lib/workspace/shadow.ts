@@ -5,10 +5,10 @@
  */
 
 import { createHash, randomUUID } from 'node:crypto';
-import { existsSync, lstatSync } from 'node:fs';
+import { existsSync, lstatSync, readFileSync } from 'node:fs';
 import { copyFile, mkdir, readdir, rename, rm, stat, utimes, writeFile } from 'node:fs/promises';
 import { devNull } from 'node:os';
-import { dirname, join, relative, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { type GitOptions, git, gitText, splitZ } from './git.ts';
 
 export interface Shadow {
@@ -16,6 +16,8 @@ export interface Shadow {
   readonly root: string;
   /** The user's own git directory. */
   readonly gitDirectory: string;
+  /** Where their objects and refs are. In a linked worktree it differs from `gitDirectory`. */
+  readonly commonDirectory: string;
   /** Runs git in the private repository, from `root`. */
   readonly options: GitOptions;
   readonly directory: string;
@@ -24,6 +26,9 @@ export interface Shadow {
 /** Settings that say how to read the work tree, and name no program. */
 const INERT_SETTINGS =
   '^core\\.(filemode|autocrlf|eol|symlinks|ignorecase|precomposeunicode|excludesfile)$';
+
+/** The mode of a submodule's entry in a tree or an index. */
+export const SUBMODULE = '160000';
 
 /** Found by looking, since the repository's config could name any folder as its work tree. */
 export function repositoryRoot(directory: string): string | undefined {
@@ -49,8 +54,6 @@ async function create(directory: string, format: string, objects: string): Promi
     const init = ['init', '--quiet', '--bare', '--template=', '--shared=0600'];
     await git([...init, `--object-format=${format}`], { cwd: draft });
     await writeFile(join(draft, 'objects/info/alternates'), `${objects}\n`, { mode: 0o600 });
-    // Otherwise a change could hide its own text, by marking it binary in .gitattributes.
-    await writeFile(join(draft, 'info/attributes'), '* !diff\n', { mode: 0o600 });
     await rename(draft, directory);
   } catch (error) {
     await rm(draft, { recursive: true, force: true });
@@ -62,6 +65,17 @@ async function mirror(source: string, target: string): Promise<void> {
   if (!existsSync(source)) return rm(target, { force: true });
   const draft = `${target}-${randomUUID()}`;
   await copyFile(source, draft);
+  await rename(draft, target);
+}
+
+/** The user's own, and then one that keeps a change from hiding its text by marking it binary. */
+async function writeAttributes(directory: string, shared: string): Promise<void> {
+  const read = (path: string): string => (existsSync(path) ? readFileSync(path, 'latin1') : '');
+  const text = `${read(join(shared, 'info/attributes'))}\n* !diff\n`;
+  const target = join(directory, 'info/attributes');
+  if (read(target) === text) return;
+  const draft = `${target}-${randomUUID()}`;
+  await writeFile(draft, text, { encoding: 'latin1', mode: 0o600 });
   await rename(draft, target);
 }
 
@@ -86,13 +100,14 @@ export async function openShadow(home: string, root: string): Promise<Shadow> {
   for (const file of ['info/exclude', 'shallow']) {
     await mirror(join(shared, file), join(directory, file));
   }
+  await writeAttributes(directory, shared);
   await utimes(directory, new Date(), new Date());
   const options = {
     cwd: root,
     env: { GIT_DIR: directory, GIT_WORK_TREE: root },
     config: { ...config, 'core.safecrlf': 'false', 'core.splitIndex': 'false' },
   };
-  return { root, gitDirectory, directory, options };
+  return { root, gitDirectory, commonDirectory: shared, directory, options };
 }
 
 async function withIndex<Result>(
@@ -107,33 +122,47 @@ async function withIndex<Result>(
   }
 }
 
-/** A copy of the user's index spares hashing unchanged files. */
-async function borrowIndex({ directory, gitDirectory }: Shadow, index: string): Promise<void> {
-  const source = join(gitDirectory, 'index');
+/** Does nothing if there is no such index yet. */
+export async function copyIndex(source: string, target: string): Promise<void> {
   if (!existsSync(source)) return;
   const { atime, mtime } = await stat(source);
-  await copyFile(source, index);
+  await copyFile(source, target);
   // Git rereads the files that are as new as the index, so the copy must not look newer.
-  await utimes(index, atime, new Date(mtime.getTime() - 1));
+  await utimes(target, atime, new Date(mtime.getTime() - 1));
+}
+
+/** A copy of the user's index spares hashing unchanged files. */
+async function borrowIndex({ directory, gitDirectory }: Shadow, index: string): Promise<void> {
+  await copyIndex(join(gitDirectory, 'index'), index);
   for (const name of await readdir(gitDirectory)) {
     if (!name.startsWith('sharedindex.') || existsSync(join(directory, name))) continue;
     await mirror(join(gitDirectory, name), join(directory, name));
   }
 }
 
+/** The files that the user's index holds although a pattern ignores them. */
+export function forcedFiles(shadow: Shadow, morePatterns: readonly string[]): Promise<string[]> {
+  return withIndex(shadow, async (options, index) => {
+    await borrowIndex(shadow, index);
+    const patterns = ['--exclude-standard', ...morePatterns.map((each) => `--exclude=${each}`)];
+    const list = ['ls-files', '-z', '--stage', '--cached', '--ignored', ...patterns];
+    return splitZ(await git(list, options), 'latin1')
+      .filter((entry) => !entry.startsWith(SUBMODULE))
+      .map((entry) => entry.slice(entry.indexOf('\t') + 1));
+  });
+}
+
 /**
- * Writes the work tree as it is now, untracked files included, and returns its tree id.
- * Outside the folder `within`, files are taken as the user's index has them.
+ * The work tree as a commit would hold it, untracked files included, for comparing with commits.
+ * Marks and checkouts use trees.ts instead.
  */
-export function writeTree(shadow: Shadow, within = shadow.root): Promise<string> {
+export function writeTree(shadow: Shadow): Promise<string> {
   return withIndex(shadow, async (options, index) => {
     await borrowIndex(shadow, index);
     // Unlike `git add`, these two never run git inside a submodule, where its config would apply.
     const list = ['ls-files', '-z', '--modified', '--others', '--exclude-standard'];
     // Latin-1 carries any bytes there and back, and a file's name need not be UTF-8.
-    const listed = new Set(
-      splitZ(await git([...list, '--', relative(shadow.root, within) || '.'], options), 'latin1'),
-    );
+    const listed = new Set(splitZ(await git(list, options), 'latin1'));
     // A final slash marks a nested repository. Sorted, a file leaves before a folder of its name comes.
     const paths = [...listed].filter((path) => !path.endsWith('/')).sort();
     const isLink = (path: string): boolean =>

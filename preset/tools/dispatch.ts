@@ -6,6 +6,7 @@ import { dispatch } from '../../lib/app/dispatch.ts';
 import { forwardRequest } from '../../lib/app/help.ts';
 import type { Placement } from '../../lib/app/placement.ts';
 import { isStuck } from '../../lib/app/placement.ts';
+import { undo } from '../../lib/app/undo.ts';
 import { budgetSchema } from '../../lib/contract/records.ts';
 import { PRIORITIES, REVIEW_MODES } from '../../lib/contract/vocabulary.ts';
 import { describeWait } from '../../lib/core/text/to-parent.ts';
@@ -89,10 +90,21 @@ export const forwardHelp = tool({
 export const cancelWork = tool({
   name: 'cancel_work',
   description: 'Cancel a task and its dependants, for good.',
-  args: { parent: z.strictObject({ id: id.describe('Task id, or all') }) },
-  run: (call, args) =>
-    call.execute((draft) => ({
-      text: cancel(draft, args.id, 'parent') ?? 'Nothing is open.',
-      taskId: draft.find(args.id)?.id,
-    })),
+  args: {
+    parent: z.strictObject({
+      id: id.describe('Task id, or all'),
+      undo: optional(z.boolean()).describe('Also take back its landed change'),
+    }),
+  },
+  async run(call, args) {
+    const text = args.undo
+      ? await undo(
+          call,
+          call.execute(({ board }) => board),
+          args.id,
+          'parent',
+        )
+      : call.execute((draft) => cancel(draft, args.id, 'parent') ?? 'Nothing is open.');
+    return { text, taskId: call.execute((draft) => draft.find(args.id)?.id) };
+  },
 });

@@ -65,7 +65,7 @@ export class ScriptedRun implements ChildRun {
 
   async write(files: Record<string, string>): Promise<this> {
     await this.observer.beforeTool(true);
-    writeFiles(this.#parent.workspace, files);
+    writeFiles(this.observer.site.directory, files);
     return this;
   }
 
@@ -91,6 +91,7 @@ export class ScriptedRun implements ChildRun {
 
 export interface ScriptedCommand {
   readonly command: string;
+  readonly directory: string;
   readonly seconds: number;
   readonly signal: AbortSignal;
   exit(exitCode: number, output?: Partial<CommandResult>): Promise<void>;
@@ -104,6 +105,7 @@ const untilAborted = (signal: AbortSignal): Promise<never> =>
 export class ScriptedParent implements LiveParent {
   readonly id: ParentId;
   readonly workspace: string;
+  readonly givenWorkspace: string;
   /** Each start that was asked for, whether or not it succeeded. */
   readonly starts: { id: string; at: number }[] = [];
   /** What the next starts meet, in turn. */
@@ -117,6 +119,7 @@ export class ScriptedParent implements LiveParent {
     this.#app = app;
     this.id = asParentId(id);
     this.workspace = workspace;
+    this.givenWorkspace = workspace;
   }
 
   model() {
@@ -134,10 +137,15 @@ export class ScriptedParent implements LiveParent {
     return run;
   }
 
-  runCommand(command: string, seconds: number, signal: AbortSignal): Promise<CommandResult> {
+  runCommand(
+    command: string,
+    seconds: number,
+    signal: AbortSignal,
+    directory = this.workspace,
+  ): Promise<CommandResult> {
     const { promise, resolve, reject } = Promise.withResolvers<CommandResult>();
     this.commands.push({
-      ...{ command, seconds, signal },
+      ...{ command, seconds, signal, directory },
       exit(exitCode, output) {
         resolve({ exitCode, ending: `exit code ${exitCode}`, stdout: '', stderr: '', ...output });
         return settle();

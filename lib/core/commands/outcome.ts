@@ -74,8 +74,9 @@ function pauseAfterFailures(draft: Draft): void {
 export function fail(draft: Draft, id: TaskId, cause: Cause, reason: string): void {
   closeStage(draft, id, { outcome: STOPPED, cause });
   const attempt = attemptOf(draft.task(id));
-  // Failing to answer another task's request is no failure of its own, unless a gate says so.
-  if (attempt.isHelping && !isRejected(attempt)) {
+  // Failing to answer another task's request is no failure of its own, unless a gate rejected
+  // what it had written to the user's tree.
+  if (attempt.isHelping && (draft.task(id).isolated || !isRejected(attempt))) {
     restore(draft, id);
     const helpIds = releaseAskers(draft, id);
     const task = draft.task(id);
@@ -109,4 +110,11 @@ export function cancelOne(draft: Draft, id: TaskId, reason: string): string[] {
   if (task.standing === undefined) end(draft, id, { outcome: 'cancelled', reason });
   else restore(draft, id);
   return releaseAskers(draft, id);
+}
+
+/** Call once a finished task's change is out of the user's tree. */
+export function markUndone(draft: Draft, id: TaskId, receipt: string, reason: string): void {
+  draft.emit({ type: 'receipt_stored', id, receipt });
+  withdraw(draft, undefined, topics.outcome(id));
+  draft.emit({ type: 'task_finished', id, outcome: 'cancelled', reason, undone: true });
 }

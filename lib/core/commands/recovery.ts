@@ -4,6 +4,7 @@ import type { Status } from '../../contract/vocabulary.ts';
 import type { Draft } from '../draft.ts';
 import { post, topics, withdraw } from '../inbox.ts';
 import { openTask, openTasks } from '../model/board.ts';
+import { writesInPlace } from '../model/isolation.ts';
 import { traitsOf } from '../model/kinds.ts';
 import type { Task } from '../model/task.ts';
 import { attemptOf, refOf, stageOf, statusOf, timedSince } from '../model/task.ts';
@@ -19,10 +20,10 @@ const REASONS: Readonly<Record<Loss, string>> = {
   disposed: "The parent's session was closed while this child was at work.",
 };
 
-/** A writer is never run again unasked, unless no child ever received its brief. */
+/** A writer in place is never run again unasked, unless no child ever received its brief. */
 function canResume(task: Task, loss: Loss): boolean {
   if (!attemptOf(task).childId || traitsOf(task).isReview) return true;
-  return loss === 'interrupted' && task.access === 'read';
+  return loss === 'interrupted' && !writesInPlace(task);
 }
 
 function cutOffRun(draft: Draft, task: Task, loss: Loss, until: number): void {

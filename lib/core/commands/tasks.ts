@@ -5,6 +5,7 @@ import { asTaskId } from '../../contract/vocabulary.ts';
 import type { Draft } from '../draft.ts';
 import { post, topics } from '../inbox.ts';
 import { dependantsOf } from '../model/board.ts';
+import { holderOf } from '../model/isolation.ts';
 import type { TaskSpec } from '../model/spec.ts';
 import { NO_GATES } from '../model/spec.ts';
 import type { Task } from '../model/task.ts';
@@ -52,7 +53,14 @@ export function addPart(draft: Draft, ownerId: TaskId, { name, packet, ...part }
   let number = 1;
   while (owner.parts.includes(asTaskId(stem + number))) number += 1;
   const id = asTaskId(stem + number);
-  const spec = { ...part, id, owner: owner.id, after: [], gates: NO_GATES };
+  const spec = {
+    ...part,
+    id,
+    owner: owner.id,
+    inCheckoutOf: holderOf(owner),
+    after: [],
+    gates: NO_GATES,
+  };
   add(draft, { ...spec, priority: 'high' }, owner.plan, []);
   if (packet) post(draft, id, { text: packet, wake: 'never' });
   return draft.task(id);

@@ -12,7 +12,10 @@ const paths = z.array(z.string());
 
 /** A mark names one state of a git workspace. Outside git there are none. */
 const changeSchema = z.object({
-  /** The marks from before the attempt's first run, and after its latest. */
+  /**
+   * The marks from before the attempt's first run, and after its latest. Both move when the change is
+   * put on top of a newer tree, and at a landing they become the user's tree before and after it.
+   */
   base: z.string().optional(),
   tip: z.string().optional(),
   /** The mark from before a run whose files have not been listed yet. */
@@ -24,6 +27,10 @@ const changeSchema = z.object({
   neighbours: paths,
   /** It called a tool that can write. Unlike `files`, this is also known outside git. */
   mayHaveWritten: z.boolean(),
+  /** The files in its checkout whose conflicts are not resolved yet. */
+  conflicts: paths.optional(),
+  /** When the change landed or, for a writer that works in place, was last added to. */
+  inTreeAt: z.number().optional(),
 });
 export type FileChanges = Data<typeof changeSchema>;
 
@@ -32,7 +39,7 @@ export const attemptSchema = z.object({
   isHelping: z.boolean(),
   /** Set once the child's log holds the brief. Until then a run starts a fresh child. */
   childId: childIdSchema.optional(),
-  /** Whether it holds its write claim, which lasts from a run's start through its gates. */
+  /** Whether it holds a claim on the user's tree: a writer in place, from a run through its gates. */
   claimed: z.boolean(),
   stages: z.array(stageSchema).min(1),
   /** Earlier reports that stay part of the result, because the child went on to answer an order. */
@@ -50,12 +57,19 @@ export const attemptSchema = z.object({
 /** One try at a task. Sending a finished task back begins another. */
 export type Attempt = Data<typeof attemptSchema>;
 
+export const NO_CHANGE: FileChanges = {
+  files: [],
+  strayed: [],
+  neighbours: [],
+  mayHaveWritten: false,
+};
+
 export const newAttempt = (first: Stage): Attempt => ({
   isHelping: false,
   claimed: false,
   stages: [first],
   earlier: [],
-  change: { files: [], strayed: [], neighbours: [], mayHaveWritten: false },
+  change: NO_CHANGE,
   usage: NO_USAGE,
   warned: false,
 });

@@ -3,6 +3,8 @@
 import type { CheckView, ReviewView } from '../../contract/views.ts';
 import type { Attempt } from './attempt.ts';
 import { isRejected, reportOf } from './attempt.ts';
+import { writesInPlace } from './isolation.ts';
+import { isKind } from './stage.ts';
 import type { Task } from './task.ts';
 import { attemptOf, stagesOf } from './task.ts';
 
@@ -17,38 +19,65 @@ export const unacceptedAttempts = ({ attempts, standing = -1 }: Task): readonly 
   attempts.slice(standing + 1);
 
 /**
- * Gates vouch only for the files that they saw. They no longer do once a later attempt, which failed
- * or was cancelled, may have written, or was itself rejected by a gate.
+ * The gates vouch for the files as they were. A later attempt that came to nothing may have changed
+ * them, unless it worked in a checkout.
  */
 export const gatesStillHold = (task: Task): boolean =>
+  task.isolated ||
   unacceptedAttempts(task).every((later) => !later.change.mayHaveWritten && !isRejected(later));
 
 export const filesOf = (attempts: readonly Attempt[], which: 'files' | 'strayed'): string[] => [
   ...new Set(attempts.flatMap(({ change }) => change[which])),
 ];
 
-/** What one attempt changed, between two marks. Without `to`, up to the workspace as it is now. */
+/** What one attempt changed, between two marks. */
 export interface Span {
   readonly from: string;
-  readonly to?: string;
+  readonly to: string;
   readonly files: readonly string[];
 }
 
+const spanOf = ({ change: { base, tip, files } }: Attempt, to = tip): Span[] =>
+  base ? [{ from: base, to: to ?? base, files }] : [];
+
 /**
- * What a reviewer must see. Each attempt is measured from its own start, so that what other tasks
- * changed between two attempts is left out.
+ * What a reviewer must see, up to the mark `latest` if that is given. Each attempt is measured from
+ * its own start, so that what other tasks changed between two attempts is left out.
  */
-export const unacceptedSpans = (task: Task): Span[] =>
-  unacceptedAttempts(task).flatMap((attempt) => {
-    const { base, tip, files } = attempt.change;
-    return base ? { from: base, to: attempt === attemptOf(task) ? undefined : tip, files } : [];
+export function unacceptedSpans(task: Task, latest?: string): Span[] {
+  // In a checkout, an attempt takes over all that is left of the one before.
+  const attempts = task.isolated ? [attemptOf(task)] : unacceptedAttempts(task);
+  return attempts.flatMap((attempt) =>
+    spanOf(attempt, attempt === attemptOf(task) ? latest : (attempt.change.tip ?? latest)),
+  );
+}
+
+/** The changes that the task has made to the user's tree, oldest first, each with its time. */
+export const spansInTree = (task: Task): (Span & { readonly at: number })[] =>
+  task.attempts.flatMap((attempt) => {
+    const { files, inTreeAt } = attempt.change;
+    const isInTree = files.length > 0 && (inTreeAt !== undefined || writesInPlace(task));
+    return isInTree
+      ? spanOf(attempt).map((span) => ({ ...span, at: inTreeAt ?? task.createdAt }))
+      : [];
   });
 
-export const checksOf = (task: Task): CheckView[] =>
-  stagesOf(task, 'check').flatMap(({ outcome, evidence }) => {
-    const { ending, exitCode = null, output = '' } = evidence;
-    return ending === undefined ? [] : { passed: outcome === 'passed', ending, exitCode, output };
-  });
+/** All that the task has to show, landed or not. */
+export function allSpans(task: Task): Span[] {
+  if (!task.isolated) return task.attempts.flatMap((attempt) => spanOf(attempt));
+  const latest = attemptOf(task);
+  return [...spansInTree(task), ...(latest.change.inTreeAt === undefined ? spanOf(latest) : [])];
+}
+
+/** The check runs again before a landing, if the user's tree has moved. */
+export const checksOf = ({ attempts }: Task): CheckView[] =>
+  attempts
+    .flatMap(({ stages }) => stages)
+    .flatMap((stage) => {
+      const evidence = isKind(stage, 'check') || isKind(stage, 'land') ? stage.evidence : {};
+      const { ending, exitCode = null, output = '' } = evidence;
+      return ending === undefined ? [] : { passed: exitCode === 0, ending, exitCode, output };
+    });
 
 export const reviewsOf = (task: Task): ReviewView[] =>
   stagesOf(task, 'review').flatMap(({ evidence: { by, verdict, findings = [] } }) =>

@@ -37,9 +37,15 @@ export const taskSpecSchema = z.object({
   owner: taskIdSchema.optional(),
   after: z.array(taskIdSchema),
   gates: gatesSchema,
-  /** Workspace-relative paths. A writer without them claims the whole workspace. */
+  /** Workspace-relative paths. A writer without them may change any file. */
   writes: z.array(z.string()).optional(),
   budget: budgetSchema.optional(),
+  /** It works in a checkout of its own, from which its change lands once its gates pass. */
+  isolated: z.boolean().optional(),
+  /** The command that readies that checkout. */
+  setup: z.string().optional(),
+  /** For a part: the task in whose checkout it works. */
+  inCheckoutOf: taskIdSchema.optional(),
   /** For a reviewer within a deep review. */
   reviewer: reviewerSetupSchema.optional(),
   /** For a deep review. */

@@ -35,8 +35,14 @@ export const taskSchema = taskSpecSchema.extend({
       at: z.number(),
       cause: z.enum(CAUSES).optional(),
       reason: z.string().optional(),
+      /** Its change was taken out of the user's tree again. */
+      undone: z.boolean().optional(),
     })
     .optional(),
+  /** Why it could not have the checkout that it was meant to. */
+  inPlaceBecause: z.string().optional(),
+  /** Names the latest landing or undoing that counts. See lib/workspace/landing.ts. */
+  receipt: z.string().optional(),
   inbox: z.array(noticeSchema),
   help: helpSchema.optional(),
   /** The id of the newest note that its child has been given. */

@@ -5,10 +5,13 @@ import { awaitHelp } from '../commands/help.ts';
 import { fail, succeed } from '../commands/outcome.ts';
 import type { Draft } from '../draft.ts';
 import { post } from '../inbox.ts';
+import { LIMITS } from '../limits.ts';
 import type { StageRef } from '../model/stage.ts';
+import { sequelOf } from '../model/stage.ts';
 import type { Task } from '../model/task.ts';
 import { attemptOf, hasOrders, stageOf } from '../model/task.ts';
 import { factFrom } from '../text/facts.ts';
+import { MERGE_AGAIN } from '../text/to-child.ts';
 import type { StageClose } from './record.ts';
 import { closeStage, startUnlessQueued } from './record.ts';
 import type { EvidenceOf, OutcomeOf, Sequel, StageKind } from './table.ts';
@@ -83,6 +86,14 @@ const FOLLOW: Readonly<Record<Sequel, Follow>> = {
       return failOver(draft, task, `${reason}, after ${reworked} round(s) of rework.`);
     post(draft, task.id, { text: viewOf(stage).rework?.(task) ?? reason, wake: 'now' });
     backToWork(draft, task, { round: stage.round + 1 });
+  },
+  resolve(draft, task, reason) {
+    const rounds =
+      attemptOf(task).stages.filter((stage) => sequelOf(stage) === 'resolve').length - 1;
+    if (rounds >= LIMITS.conflicts && !hasOrders(task))
+      return failOver(draft, task, `${reason}, after ${rounds} rounds of resolving conflicts.`);
+    post(draft, task.id, { text: MERGE_AGAIN, wake: 'now' });
+    backToWork(draft, task, {});
   },
   no_verdict(draft, task, reason) {
     if (!wentBackForOrders(draft, task)) failOver(draft, task, reason);

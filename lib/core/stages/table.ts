@@ -6,10 +6,10 @@
 import { z } from 'zod';
 import type { Data } from '../../contract/records.ts';
 import { findingSchema, taskIdSchema } from '../../contract/records.ts';
-import type { Cause, Status, TaskKind } from '../../contract/vocabulary.ts';
+import type { Cause, Status } from '../../contract/vocabulary.ts';
 import { VERDICTS } from '../../contract/vocabulary.ts';
 import { KINDS } from '../model/kinds.ts';
-import type { Gates } from '../model/spec.ts';
+import type { TaskSpec } from '../model/spec.ts';
 
 /** What follows a stage's outcome. flow.ts carries it out. */
 export type Sequel =
@@ -21,6 +21,8 @@ export type Sequel =
   | 'wait'
   /** Back to `work` with the evidence, while rounds of rework are left. */
   | 'rework'
+  /** Back to `work` to resolve a conflict, while rounds for that are left. */
+  | 'resolve'
   /** The gate could not say yes or no. The task fails, unless its child has new orders to read. */
   | 'no_verdict'
   | 'fail';
@@ -29,7 +31,7 @@ export interface StageRule {
   readonly job: string;
   /** What the task shows as, meanwhile. */
   readonly status: Status;
-  readonly appliesTo: (task: { kind: TaskKind; gates: Gates }) => boolean;
+  readonly appliesTo: (task: Pick<TaskSpec, 'kind' | 'gates' | 'isolated'>) => boolean;
   /** It begins only when the queue gives it a slot. Any other stage begins at once. */
   readonly queues?: true;
   /** Parts do its work, in their own slots and time. Its job runs whenever none of them is open. */
@@ -43,6 +45,20 @@ export interface StageRule {
   /** A stage that does not delegate needs `cut_off`, for when the host stops in the middle of it. */
   readonly follows: Readonly<Record<string, Sequel>>;
 }
+
+const checkEvidence = z
+  .object({
+    /** How the command ended, such as `exit code 1`. */
+    ending: z.string(),
+    exitCode: z.number().nullable(),
+    output: z.string(),
+    /** In a checkout: the tree that was checked, and whether it held more than the task's own work. */
+    tree: z.string(),
+    isMerged: z.boolean(),
+    /** The files in which the change could not be merged. */
+    conflicts: z.array(z.string()),
+  })
+  .partial();
 
 export const STAGES = {
   work: {
@@ -65,6 +81,9 @@ export const STAGES = {
       completed: 'next',
       asked: 'wait',
       answer_undelivered: 'wait',
+      /** In a checkout: it left conflict markers, or changed files outside its `writes`. */
+      unresolved: 'rework',
+      strayed: 'rework',
       cut_off: 'again',
       failed: 'fail',
     },
@@ -75,15 +94,14 @@ export const STAGES = {
     appliesTo: ({ gates }) => gates.check !== undefined,
     launches: 3,
     rejectsAs: 'check_failed',
-    evidence: z
-      .object({
-        /** How the command ended, such as `exit code 1`. */
-        ending: z.string(),
-        exitCode: z.number().nullable(),
-        output: z.string(),
-      })
-      .partial(),
-    follows: { passed: 'next', failed: 'rework', not_run: 'no_verdict', cut_off: 'again' },
+    evidence: checkEvidence,
+    follows: {
+      passed: 'next',
+      failed: 'rework',
+      not_run: 'no_verdict',
+      conflicted: 'resolve',
+      cut_off: 'again',
+    },
   },
   review: {
     job: 'requestReview',
@@ -100,6 +118,26 @@ export const STAGES = {
       blocked: 'rework',
       incomplete: 'no_verdict',
       unfinished: 'no_verdict',
+    },
+  },
+  land: {
+    job: 'landChange',
+    status: 'checking',
+    appliesTo: ({ isolated }) => isolated === true,
+    launches: 3,
+    rejectsAs: 'conflict',
+    /** `kept` are ignored files that both the task and the user changed. The user's stay. */
+    evidence: checkEvidence.extend({ kept: z.array(z.string()).optional() }),
+    follows: {
+      landed: 'next',
+      failed: 'rework',
+      not_run: 'no_verdict',
+      conflicted: 'resolve',
+      /** The child has new orders, so its work is about to change. */
+      superseded: 'no_verdict',
+      /** The user's tree would not take the files. */
+      blocked: 'fail',
+      cut_off: 'again',
     },
   },
   /** The one stage of a deep review, which code conducts through reviewers. */
@@ -127,5 +165,5 @@ export const STAGE_KINDS = Object.keys(STAGES) as StageKind[];
 export const ruleOf = ({ kind }: { readonly kind: StageKind }): StageRule => STAGES[kind];
 
 /** The stages that an attempt at this task must pass, in order. */
-export const stageKindsOf = (task: { kind: TaskKind; gates: Gates }): StageKind[] =>
+export const stageKindsOf = (task: Pick<TaskSpec, 'kind' | 'gates' | 'isolated'>): StageKind[] =>
   STAGE_KINDS.filter((kind) => STAGES[kind].appliesTo(task));

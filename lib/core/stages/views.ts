@@ -3,7 +3,15 @@
 import type { Stage } from '../model/stage.ts';
 import { isKind } from '../model/stage.ts';
 import type { Task } from '../model/task.ts';
-import { blockersEnvelope, checkEnvelope, openFindings } from '../text/evidence.ts';
+import { stageOf } from '../model/task.ts';
+import {
+  blockersEnvelope,
+  checkEnvelope,
+  conflictsEnvelope,
+  openFindings,
+  REPORT_AGAIN,
+  strayWarning,
+} from '../text/evidence.ts';
 import { head, lines } from '../text/excerpt.ts';
 import type { StageKind } from './table.ts';
 
@@ -18,19 +26,40 @@ interface StageView {
   readonly fact?: (task: Task, rejection: Stage) => string;
 }
 
-const REPORT_AGAIN = 'Then give your whole report again.';
+function checkFailed(task: Task): string {
+  const stage = stageOf(task);
+  const isMerged = (isKind(stage, 'check') || isKind(stage, 'land')) && stage.evidence.isMerged;
+  return lines(
+    `The check failed: ${task.gates.check}`,
+    isMerged && 'It ran with what others have changed meanwhile, which your files now hold too.',
+    checkEnvelope(task),
+    `Fix the cause, without weakening the check. ${REPORT_AGAIN}`,
+  );
+}
+
+const failedCheck = (task: Task): string | undefined =>
+  stageOf(task).cause === 'conflict' || stageOf(task).outcome === 'blocked'
+    ? undefined
+    : checkEnvelope(task);
 
 const VIEWS: Readonly<Record<StageKind, StageView>> = {
-  work: {},
-  check: {
-    passed: () => 'check passed',
+  work: {
     rework: (task) =>
       lines(
-        `The check failed: ${task.gates.check}`,
-        checkEnvelope(task),
-        `Fix the cause, without weakening the check. ${REPORT_AGAIN}`,
+        stageOf(task).outcome === 'unresolved'
+          ? lines('Conflict markers are left in:', conflictsEnvelope(task), 'Resolve them.')
+          : lines(
+              'These files are outside your writes, so nothing can land:',
+              strayWarning(task),
+              'Put them back as they were. If they must change, call need_help with intent replan.',
+            ),
+        REPORT_AGAIN,
       ),
-    evidence: checkEnvelope,
+  },
+  check: {
+    passed: () => 'check passed',
+    rework: checkFailed,
+    evidence: failedCheck,
     fact: ({ gates }, rejection) =>
       `the check \`${head(gates.check ?? '', 150)}\` failed ` +
       `(${isKind(rejection, 'check') && rejection.evidence.ending}) ` +
@@ -47,6 +76,7 @@ const VIEWS: Readonly<Record<StageKind, StageView>> = {
     evidence: openFindings,
     fact: () => 'a review blocked the work, and passed it only after rework.',
   },
+  land: { rework: checkFailed, evidence: failedCheck },
   conduct: {},
 };
 

@@ -5,14 +5,14 @@ import { describePressure, overBudget, pressuresOn, shareOf, tightest } from '..
 import { notesFor, shareNotes } from '../commands/notes.ts';
 import { fail } from '../commands/outcome.ts';
 import type { Draft } from '../draft.ts';
-import { post } from '../inbox.ts';
+import { post, topics } from '../inbox.ts';
 import { traitsOf } from '../model/kinds.ts';
 import { isOrder } from '../model/notice.ts';
 import type { StageRef } from '../model/stage.ts';
 import type { Task } from '../model/task.ts';
 import { attemptOf, hasOrders, hasRun, isAsking } from '../model/task.ts';
 import { envelope } from '../text/envelope.ts';
-import { lines } from '../text/excerpt.ts';
+import { lines, listed } from '../text/excerpt.ts';
 import { budgetWarning, input, terms } from '../text/to-child.ts';
 import { WARN_AT } from '../usage.ts';
 import type { StageEnd } from './flow.ts';
@@ -42,8 +42,9 @@ export function startRun(draft: Draft, id: TaskId, lessons: readonly string[] = 
     return;
   }
   // The opening waits in the inbox until a child has it, however many starts that takes.
-  const text = hasRun(task) ? '' : opening(draft, task, lessons);
-  if (text) post(draft, id, { text, wake: 'never' });
+  const isPosted = hasRun(task) || task.inbox.some(({ topic }) => topic === topics.opening);
+  const text = isPosted ? '' : opening(draft, task, lessons);
+  if (text) post(draft, id, { text, wake: 'never', topic: topics.opening });
   draft.emit({ type: 'stage_started', id });
 }
 
@@ -72,6 +73,17 @@ type RunEnd = Omit<StageEnd<'work'>, 'kind'>;
 
 const ambiguous = (reason: string): RunEnd => ({ outcome: 'failed', cause: 'ambiguous', reason });
 
+function unfitToLand(task: Task): RunEnd | undefined {
+  const { conflicts = [], strayed } = attemptOf(task).change;
+  if (!task.isolated) return undefined;
+  if (conflicts.length > 0) {
+    const reason = `Conflict markers are left in ${listed(conflicts)}`;
+    return { outcome: 'unresolved', cause: 'conflict', reason };
+  }
+  const reason = 'It changed files outside its writes';
+  return strayed.length > 0 ? { outcome: 'strayed', cause: 'refused', reason } : undefined;
+}
+
 function judge(task: Task, ending: Ending): RunEnd {
   if (isAsking(task)) return { outcome: 'asked', report: undefined };
   // Findings that were handed in stand, however the reviewer's turn then ended.
@@ -87,7 +99,8 @@ function judge(task: Task, ending: Ending): RunEnd {
     );
   }
   const { submitsFindings } = traitsOf(task);
-  if (hasOrders(task) || (!submitsFindings && ending.text.trim())) return { outcome: 'completed' };
+  if (hasOrders(task)) return { outcome: 'completed' };
+  if (!submitsFindings && ending.text.trim()) return unfitToLand(task) ?? { outcome: 'completed' };
   const lacking = submitsFindings ? 'calling submit_review' : 'a report';
   return ambiguous(`The child ended its turn without ${lacking}: it either finished or gave up.`);
 }

@@ -2,10 +2,11 @@
 
 import type { Finding } from '../../contract/records.ts';
 import type { FindingKind } from '../../contract/vocabulary.ts';
-import { checksOf, reviewsOf } from '../model/result.ts';
+import { checksOf, filesOf, reviewsOf } from '../model/result.ts';
 import type { Task } from '../model/task.ts';
+import { attemptOf } from '../model/task.ts';
 import { envelope } from './envelope.ts';
-import { head, lines } from './excerpt.ts';
+import { head, lines, listed } from './excerpt.ts';
 
 export function findingsEnvelope(from: string, findings: readonly Finding[]): string {
   const rows = findings.map(
@@ -43,3 +44,18 @@ export function openFindings(task: Task): string | undefined {
     rest > 0 && `${rest} more in orchestration_status(id: "${review.by}").`,
   );
 }
+
+export const conflictsEnvelope = (task: Task): string =>
+  envelope(
+    'changes',
+    { state: 'in conflict' },
+    listed(attemptOf(task).change.conflicts ?? [], 100),
+  );
+
+export function strayWarning(task: Task): string | false {
+  const strayed = filesOf(task.attempts, 'strayed');
+  const attributes = { task: task.id, outside: 'declared writes' };
+  return strayed.length > 0 && envelope('changes', attributes, listed(strayed));
+}
+
+export const REPORT_AGAIN = 'Then give your whole report again.';

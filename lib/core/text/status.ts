@@ -26,7 +26,9 @@ function describeUsage(usage: Usage): string {
 
 /** Holds nothing that a child wrote, so it needs no envelope. */
 export function taskLine(task: TaskPreview): string {
-  const detail = task.wait ? task.reason : (task.cause ?? task.verdict ?? task.gates);
+  const detail = task.wait
+    ? task.reason
+    : (task.cause ?? task.verdict ?? task.gates ?? (task.undone && 'undone'));
   const usage = totalTokens(task.usage) > 0 ? `; ${describeUsage(task.usage)}` : '';
   return `${task.id} (${task.agent}): ${task.status}${detail ? `, ${detail}` : ''}${usage}`;
 }

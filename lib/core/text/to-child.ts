@@ -8,6 +8,7 @@ import { resultOf } from '../model/result.ts';
 import type { Task } from '../model/task.ts';
 import { attemptOf } from '../model/task.ts';
 import { envelope } from './envelope.ts';
+import { conflictsEnvelope, REPORT_AGAIN } from './evidence.ts';
 import { lines, page } from './excerpt.ts';
 import { restOf, resultEnvelope, resultPage } from './results.ts';
 
@@ -58,3 +59,16 @@ export const budgetWarning = (task: Task, budget: string): string =>
 
 export const noteEnvelope = (note: Note): string =>
   envelope('note', { from: note.from ?? 'Sisyphus', to: note.to }, note.text);
+
+export const MERGE_AGAIN =
+  'Your change could not land, because others changed the same files. Their work is now merged ' +
+  `into yours: make both work. ${REPORT_AGAIN}`;
+
+export const conflictsToResolve = (task: Task): string =>
+  lines(
+    conflictsEnvelope(task),
+    "Resolve these, and keep what both sides meant. Between markers, the upper side is others' work " +
+      'and the lower yours. HEAD has their version of each file, and ORIG_HEAD yours.',
+  );
+
+export const CHECKOUT_LOST = 'Your edits since your last pause were lost. Look at the files again.';

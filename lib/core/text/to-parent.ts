@@ -4,14 +4,15 @@ import type { Help } from '../../contract/records.ts';
 import type { Wait } from '../../contract/views.ts';
 import type { Cause, TaskId } from '../../contract/vocabulary.ts';
 import { LIMITS, SHOWN } from '../limits.ts';
+import { writesInPlace } from '../model/isolation.ts';
 import { traitsOf } from '../model/kinds.ts';
-import { filesOf, gatesStillHold } from '../model/result.ts';
+import { gatesStillHold } from '../model/result.ts';
+import { STOPPED } from '../model/stage.ts';
 import type { Task } from '../model/task.ts';
-import { attemptOf, stageOf } from '../model/task.ts';
-import { ruleOf } from '../stages/table.ts';
+import { attemptOf, stageOf, stagesOf } from '../model/task.ts';
 import { viewOf } from '../stages/views.ts';
 import { envelope } from './envelope.ts';
-import { openFindings } from './evidence.ts';
+import { openFindings, strayWarning } from './evidence.ts';
 import { head, lines, listed } from './excerpt.ts';
 import { gateClaims, resultEnvelope, resultPage } from './results.ts';
 
@@ -21,28 +22,34 @@ const NEXT_STEP: Readonly<Record<Cause, string>> = {
   max_tokens: 'continue with a request for a shorter answer, or split the task.',
   refused: 'continue with a reworded brief, or tell the user.',
   stalled: 'continue resumes the same child.',
-  interrupted: 'Its edits may be partial. continue resumes the same child.',
-  disposed: 'Its edits may be partial. continue resumes the same child.',
-  ambiguous: 'Look at the workspace before relying on it. continue resumes the same child.',
+  interrupted: 'continue resumes the same child.',
+  disposed: 'continue resumes the same child.',
+  ambiguous: 'continue resumes the same child.',
   check_failed: 'continue with new guidance, or replan.',
   review_rejected: 'You decide: continue with a ruling, which the next reviewer sees, or replan.',
   over_budget: "continue grants the task's budget again. Only the user can raise the session's.",
+  conflict: 'continue has the same child try again, on the workspace as it is then.',
   unknown: 'continue resumes the same child.',
 };
 
 export const errorEnvelope = (task: Task, text: string): string =>
   envelope('error', { task: task.id }, head(text, SHOWN.reason));
 
-function strayWarning(task: Task): string | false {
-  const strayed = filesOf(task.attempts, 'strayed');
-  const attributes = { task: task.id, outside: 'declared writes' };
-  return strayed.length > 0 && envelope('changes', attributes, listed(strayed));
+/** What the parent would not expect of where the task's files are. */
+function whereabouts(task: Task): string {
+  const kept = stagesOf(task, 'land').at(-1)?.evidence.kept ?? [];
+  const attributes = { task: task.id, state: "not landed: the user's own version is kept" };
+  return lines(
+    task.inPlaceBecause && `It worked in the user's tree, because ${task.inPlaceBecause}.`,
+    kept.length > 0 && envelope('changes', attributes, listed(kept)),
+    strayWarning(task),
+  );
 }
 
 export const doneNotice = (task: Task): string =>
   lines(
     resultPage(task, 0, attemptOf(task).verdict ? SHOWN.page : SHOWN.resultToParent),
-    strayWarning(task),
+    whereabouts(task),
     openFindings(task),
   );
 
@@ -50,7 +57,7 @@ export const doneNotice = (task: Task): string =>
 export const doneLine = (task: Task): string =>
   lines(
     resultEnvelope(task, '(not shown; orchestration_status has it)'),
-    strayWarning(task),
+    whereabouts(task),
     openFindings(task),
   );
 
@@ -71,19 +78,27 @@ function failedReport(task: Task): string {
   );
 }
 
+function leftBehind(task: Task): string | false {
+  if (task.isolated) return 'Its change has not landed.';
+  const { cause = 'unknown' } = task.outcome ?? {};
+  const wasCutOff = ['interrupted', 'disposed', 'ambiguous'].includes(cause);
+  return writesInPlace(task) && wasCutOff && 'Its edits may be partial.';
+}
+
 export function failureNotice(
   task: Task,
   held: readonly TaskId[],
   openHelp: readonly string[],
 ): string {
   const stage = stageOf(task);
-  const { cause, reason } = task.outcome ?? {};
+  const { reason } = task.outcome ?? {};
   return lines(
     failedReport(task),
     reason && errorEnvelope(task, reason),
-    cause === ruleOf(stage).rejectsAs && viewOf(stage).evidence?.(task),
-    strayWarning(task),
+    stage.outcome !== STOPPED && viewOf(stage).evidence?.(task),
+    whereabouts(task),
     held.length > 0 && `Held behind it: ${listed(held)}. cancel_work on it drops them.`,
+    leftBehind(task),
     ...openHelp.map((id) => `${id} is still open.`),
     nextStep(task),
   );

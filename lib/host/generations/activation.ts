@@ -14,7 +14,7 @@ interface Activations extends Messaging {
     label: string;
     delivery: 'caller';
     signal: AbortSignal;
-    request: Omit<ChildStart, 'label' | 'signal'> & { cwd?: string };
+    request: Omit<ChildStart, 'label' | 'signal'>;
   }): Promise<unknown>;
 }
 
@@ -38,7 +38,7 @@ export function activationHost(ctx: Context): Generation | undefined {
     start: ({ label, signal, ...request }) =>
       subagents.startActivation({
         ...{ provider: 'spawn', label, delivery: 'caller', signal },
-        request: { ...request, cwd: request.parent.session.header.cwd },
+        request,
       }),
     resume: resumeBy(subagents),
     childCap: () => subagents.config?.maxActiveSubagents?.get() ?? Number.POSITIVE_INFINITY,

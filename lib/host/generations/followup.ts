@@ -14,7 +14,7 @@ export function continuableHost(ctx: Context): Omit<Generation, 'resume' | 'serv
     offers<Context['shell']>(ctx.shell, 'run');
   if (!fits) return undefined;
   return {
-    start: ({ label, signal, ...request }) =>
+    start: ({ label, signal, cwd: _, ...request }) =>
       ctx.subagents.startContinuable({ provider: 'spawn', label, signal, request }),
     childCap: () => Number.POSITIVE_INFINITY,
     source: (source) => source,

@@ -1,0 +1,103 @@
+/** Keeps a session's landed work as commits on a new branch, one for each task. */
+
+import type { TaskPreview } from '../contract/views.ts';
+import { keyOf } from '../contract/vocabulary.ts';
+import { SHOWN } from '../core/limits.ts';
+import type { Board } from '../core/model/board.ts';
+import { openTasks } from '../core/model/board.ts';
+import { resultOf, spansInTree } from '../core/model/result.ts';
+import type { Task } from '../core/model/task.ts';
+import { quote, Refusal } from '../core/refusal.ts';
+import { head, lines, listed } from '../core/text/excerpt.ts';
+import { verification } from '../core/text/results.ts';
+import { previewOf } from '../core/views.ts';
+import type { Services } from '../engine/job.ts';
+import type { Committable } from '../workspace/branch.ts';
+import { Entangled, makeBranch } from '../workspace/branch.ts';
+import { treesOf } from '../workspace/changes.ts';
+import { pace } from '../workspace/pace.ts';
+import type { Repository } from '../workspace/repository.ts';
+import { requireRepository } from './diff.ts';
+
+const PAGE = 200;
+const SUBJECT_CHARACTERS = 72;
+
+/** A writer in place leaves its edits even when it fails, but those are no finished work. */
+const isKept = ({ landed, isolated, status }: TaskPreview): boolean =>
+  !!landed && (isolated || status === 'done');
+
+async function landedTasks({ ledger }: Services, board: Board): Promise<Task[]> {
+  const tasks = openTasks(board).filter((task) => isKept(previewOf(task)));
+  let before: number | undefined;
+  do {
+    await pace();
+    const found = ledger.history(board.parentId, { limit: PAGE, before });
+    tasks.push(
+      ...found.tasks
+        .filter(isKept)
+        .flatMap(({ id }) => ledger.recall(board.parentId, keyOf(id)) ?? []),
+    );
+    before = found.next;
+  } while (before !== undefined);
+  return tasks;
+}
+
+function commitMessage(task: Task): string {
+  const [title = ''] = task.prompt.trim().split('\n');
+  const gates = verification(task);
+  const trailers = lines(`Task: ${task.id}`, gates && `Gates: ${gates}`);
+  return [
+    head(title.trim(), SUBJECT_CHARACTERS - 1),
+    head(resultOf(task).trim(), SHOWN.resultToParent),
+    trailers,
+  ]
+    .filter(Boolean)
+    .join('\n\n')
+    .replaceAll('\0', '');
+}
+
+/** A task that landed twice has one commit, unless another landed in between. */
+async function inOrderOfLanding(
+  repository: Repository,
+  workspace: string,
+  tasks: readonly Task[],
+): Promise<(Committable & { task: Task })[]> {
+  const spans = tasks.flatMap((task) => spansInTree(task).map((span) => ({ task, span })));
+  const commits: { task: Task; message: string; changes: [string, string][] }[] = [];
+  for (const { task, span } of spans.sort((a, b) => a.span.at - b.span.at)) {
+    if (commits.at(-1)?.task !== task)
+      commits.push({ task, message: commitMessage(task), changes: [] });
+    commits.at(-1)?.changes.push(await treesOf(repository, workspace, span));
+  }
+  return commits;
+}
+
+export async function branch(app: Services, board: Board, name: string): Promise<string> {
+  const { workspace = '' } = board.head;
+  const repository = await requireRepository(app, workspace);
+  const problem = await repository.whyNoMerging();
+  if (problem) throw new Refusal('wrong_state', `No branch was made: ${problem}. Update git.`);
+  const work = await inOrderOfLanding(repository, workspace, await landedTasks(app, board));
+  if (work.length === 0)
+    throw new Refusal('wrong_state', 'No task of this session has landed a change.');
+  const { commits, leftOut } = await makeBranch(repository, name, work).catch((error: unknown) => {
+    if (!(error instanceof Entangled)) throw error;
+    throw new Refusal(
+      'wrong_state',
+      `No branch was made: the change of ${work[error.index]?.task.id} builds on edits that HEAD lacks, ` +
+        `in ${listed(error.files.map(quote))}. Commit your own edits there first, or commit by hand.`,
+    );
+  });
+  const ids = work.filter((_, index) => commits[index]).map(({ task }) => task.id);
+  const inSubmodules =
+    leftOut.length > 0 && `Left out, since they are in submodules: ${listed(leftOut.map(quote))}.`;
+  if (ids.length === 0)
+    throw new Refusal(
+      'wrong_state',
+      lines('No branch was made: there is nothing that HEAD lacks.', inSubmodules),
+    );
+  return lines(
+    `Made the branch ${name}, with ${ids.length} commit(s): ${listed(ids)}.`,
+    inSubmodules,
+  );
+}

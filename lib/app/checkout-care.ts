@@ -1,0 +1,57 @@
+/** Gives checkouts back when their tasks are over, and keeps their number within bounds. */
+
+import { existsSync } from 'node:fs';
+import { asParentId, keyOf } from '../contract/vocabulary.ts';
+import { listCheckout } from '../core/commands/checkout.ts';
+import { openTask } from '../core/model/board.ts';
+import type { Task } from '../core/model/task.ts';
+import { attemptOf, isOpen, isUnderWay, statusOf } from '../core/model/task.ts';
+import { isRefusal } from '../core/refusal.ts';
+import type { Services } from '../engine/job.ts';
+import { listingOf } from '../jobs/in-checkout.ts';
+import type { Holder, Need } from '../workspace/checkouts.ts';
+
+function taskOf({ boards, ledger }: Services, { parentId, taskId }: Holder): Task | undefined {
+  const board = boards.held(asParentId(parentId));
+  return (board && openTask(board, taskId)) ?? ledger.recall(asParentId(parentId), keyOf(taskId));
+}
+
+function needOf(services: Services, holder: Holder): Need {
+  const task = taskOf(services, holder);
+  if (!task?.isolated) return 'over';
+  if (isUnderWay(task) || attemptOf(task).change.unlistedSince) return 'needed';
+  return isOpen(task) || statusOf(task) === 'failed' ? 'parked' : 'over';
+}
+
+/** A task that a crash cut off, and that has ended since, has no job left to record its last edits. */
+async function salvage(services: Services, holder: Holder): Promise<void> {
+  const { boards, repositories, checkouts } = services;
+  const task = taskOf(services, holder);
+  const { unlistedSince } = task ? attemptOf(task).change : {};
+  if (!task || isOpen(task) || !unlistedSince) return;
+  const parentId = asParentId(holder.parentId);
+  const { workspace = '' } = boards.peek(parentId)?.head ?? {};
+  const repository = existsSync(workspace) ? await repositories.open(workspace) : undefined;
+  const tip = repository && (await checkouts.peek(repository, holder));
+  const { files, conflicts = [] } = attemptOf(task).change;
+  const listing = tip
+    ? await listingOf(repository, workspace, task, tip)
+    : { attempt: task.attempts.length - 1, tip: unlistedSince, files, conflicts };
+  try {
+    boards.execute(
+      parentId,
+      (draft) => isOpen(draft.task(task.id)) || listCheckout(draft, task.id, listing),
+    );
+  } catch (error) {
+    // The host that runs the session does the same.
+    if (!isRefusal(error, 'other_host')) throw error;
+  }
+}
+
+export async function careForCheckouts(services: Services): Promise<void> {
+  const { checkouts, clock } = services;
+  const need = (holder: Holder): Need => needOf(services, holder);
+  await checkouts.recycle(need);
+  for (const holder of checkouts.idleHolders()) await salvage(services, holder);
+  await checkouts.trim(need, clock.now());
+}

@@ -1,0 +1,70 @@
+/** Shows a task's change, whether it has landed, failed, been cancelled or is still being made. */
+
+import type { DiffView } from '../contract/views.ts';
+import { SHOWN } from '../core/limits.ts';
+import type { Board } from '../core/model/board.ts';
+import type { Span } from '../core/model/result.ts';
+import { allSpans } from '../core/model/result.ts';
+import type { Task } from '../core/model/task.ts';
+import { attemptOf } from '../core/model/task.ts';
+import { messageOf, Refusal } from '../core/refusal.ts';
+import { inScope } from '../core/scope.ts';
+import { page } from '../core/text/excerpt.ts';
+import type { Services } from '../engine/job.ts';
+import { changesOf, filesBetween, patchOf, toWorkspace } from '../workspace/changes.ts';
+import { pathsOf } from '../workspace/diff.ts';
+import type { Repository } from '../workspace/repository.ts';
+
+export async function requireRepository(
+  { repositories }: Services,
+  workspace: string | undefined,
+): Promise<Repository> {
+  const repository = workspace ? await repositories.open(workspace) : undefined;
+  if (repository) return repository;
+  throw new Refusal(
+    'wrong_state',
+    'The workspace is not in a git repository, so no change is recorded. Run git init there for later tasks.',
+  );
+}
+
+/** With the edits of a run that is under way, or that a crash cut off. */
+async function spansOf(
+  app: Services,
+  board: Board,
+  repository: Repository,
+  task: Task,
+): Promise<Span[]> {
+  const { workspace = '' } = board.head;
+  const { base, unlistedSince, files } = attemptOf(task).change;
+  if (!base || !unlistedSince) return allSpans(task);
+  const holder = { parentId: board.parentId, taskId: task.id };
+  const now = task.isolated
+    ? await app.checkouts.peek(repository, holder)
+    : await repository.mark();
+  if (!now) return allSpans(task);
+  const recent = await filesBetween(repository, workspace, [
+    task.isolated ? base : unlistedSince,
+    now,
+  ]);
+  const own = task.isolated
+    ? recent
+    : [...files, ...recent.filter((file) => !task.writes || inScope(task.writes, file))];
+  return [...allSpans(task).slice(0, -1), { from: base, to: now, files: own }];
+}
+
+export async function diffOfTask(app: Services, board: Board, id: string): Promise<DiffView> {
+  const task = app.boards.draft(board).task(id);
+  if (task.access === 'read') return { patch: '', files: [] };
+  const { workspace = '' } = board.head;
+  const repository = await requireRepository(app, workspace);
+  const spans = await spansOf(app, board, repository, task);
+  const changes = await changesOf(repository.shadow, workspace, spans).catch((error: unknown) => {
+    throw new Refusal(
+      'wrong_state',
+      `The change of ${task.id} cannot be read. Its snapshots may be older than retentionDays. ${messageOf(error)}`,
+    );
+  });
+  const { text: patch, next } = page(patchOf(changes), 0, SHOWN.diffToUser);
+  const files = toWorkspace(repository, workspace, [...new Set(changes.flatMap(pathsOf))]).sort();
+  return next === undefined ? { patch, files } : { patch, files, isCutShort: true };
+}

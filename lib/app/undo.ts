@@ -1,0 +1,126 @@
+/** Takes one task's change out of the user's tree, and keeps everything else. */
+
+import type { Actor } from '../contract/vocabulary.ts';
+import { keyOf } from '../contract/vocabulary.ts';
+import { markUndone } from '../core/commands/outcome.ts';
+import type { Draft } from '../core/draft.ts';
+import type { Board } from '../core/model/board.ts';
+import { dependantsOf, openTask } from '../core/model/board.ts';
+import { writesInPlace } from '../core/model/isolation.ts';
+import { spansInTree } from '../core/model/result.ts';
+import type { Task } from '../core/model/task.ts';
+import { hasRun, isOpen } from '../core/model/task.ts';
+import { quote, Refusal } from '../core/refusal.ts';
+import { lines, listed } from '../core/text/excerpt.ts';
+import type { Services } from '../engine/job.ts';
+import { writerInPlace } from '../engine/tree-users.ts';
+import { toWorkspace, treesOf } from '../workspace/changes.ts';
+import { InTheWay } from '../workspace/landing-steps.ts';
+import { merge } from '../workspace/merge.ts';
+import type { Repository } from '../workspace/repository.ts';
+import { cancel } from './cancel.ts';
+import { requireRepository } from './diff.ts';
+import { tell, userCancels } from './user.ts';
+
+const TRIES = 3;
+
+const refuse = (task: Task, problem: string): never => {
+  throw new Refusal('wrong_state', `${quote(task.id)} ${problem}`);
+};
+
+function requireUndoable(task: Task): void {
+  if (task.outcome?.undone) refuse(task, 'has been undone already.');
+  if (isOpen(task) && writesInPlace(task) && hasRun(task))
+    refuse(task, "is still at work in the user's tree. Cancel it first, then undo it.");
+  if (isOpen(task) || spansInTree(task).length > 0) return;
+  refuse(task, 'has no recorded change in the workspace, so there is nothing to undo.');
+}
+
+/** The tree `now` without the task's changes. */
+async function without(
+  repository: Repository,
+  workspace: string,
+  task: Task,
+  now: string,
+): Promise<string> {
+  let tree = now;
+  for (const span of spansInTree(task).toReversed()) {
+    const [before, after] = await treesOf(repository, workspace, span);
+    const merged = await merge(repository.raw, { base: after, ours: tree, theirs: before });
+    const conflicts = toWorkspace(repository, workspace, merged.conflicts);
+    if (conflicts.length > 0) {
+      refuse(
+        task,
+        `cannot be undone: later changes conflict with it in ${listed(conflicts.map(quote))}. Nothing was changed. Undo the later task first, or edit by hand.`,
+      );
+    }
+    tree = merged.tree;
+  }
+  return tree;
+}
+
+/** Tasks that were to build on the change, and have not begun, go with it. */
+function recordUndo(draft: Draft, task: Task, receipt: string, by: Actor): string {
+  if (draft.task(task.id).receipt !== task.receipt)
+    refuse(task, 'has just landed another change. Try again.');
+  requireUndoable(draft.task(task.id));
+  if (isOpen(draft.task(task.id))) cancel(draft, task.id, by);
+  markUndone(draft, task.id, receipt, `Undone by ${by === 'user' ? 'the user' : 'Sisyphus'}.`);
+  const dropped = dependantsOf(draft.board, task.id).map(
+    ({ id }) => openTask(draft.board, id) && cancel(draft, id, by),
+  );
+  const count = new Set(spansInTree(task).flatMap(({ files }) => files)).size;
+  const account = lines(
+    `${by === 'user' ? 'The user undid' : 'Undid'} ${task.id}: its change to ${count} file(s) is taken back.`,
+    ...dropped,
+  );
+  return by === 'user' ? tell(draft, account) : account;
+}
+
+/** Returns the account of it. A task that has changed nothing yet is only cancelled. */
+export async function undo(app: Services, board: Board, id: string, by: Actor): Promise<string> {
+  const { boards } = app;
+  const {
+    parentId,
+    head: { workspace = '' },
+  } = board;
+  if (keyOf(id) === 'all')
+    throw new Refusal('bad_argument', 'undo takes one task at a time. Name it.');
+  const task = boards.execute(parentId, (draft) => draft.task(id));
+  requireUndoable(task);
+  if (spansInTree(task).length === 0)
+    return boards.execute(
+      parentId,
+      (draft) => (by === 'user' ? userCancels(draft, id) : cancel(draft, id, by)) ?? '',
+    );
+  const repository = await requireRepository(app, workspace);
+  const problem = await repository.whyNoMerging();
+  if (problem) refuse(task, `cannot be undone: ${problem}. Update git.`);
+  return repository.exclusively(async ({ snapshot, land }) => {
+    const writer = writerInPlace(boards, repository.root);
+    if (writer)
+      refuse(
+        task,
+        `cannot be undone while ${writer.id} works in the tree. Wait for it, or cancel it.`,
+      );
+    let account = '';
+    const record = async (receipt: string): Promise<void> => {
+      account = boards.execute(parentId, (draft) => recordUndo(draft, task, receipt, by));
+    };
+    for (let tries = 1; !account; tries += 1) {
+      const now = await snapshot();
+      const trees = [now, await without(repository, workspace, task, now)] as const;
+      await land({ trees, record, holder: { parentId, taskId: task.id } }).catch(
+        (error: unknown) => {
+          if (!(error instanceof InTheWay)) throw error;
+          if (tries === TRIES)
+            refuse(
+              task,
+              `cannot be undone: ${quote(error.path)} is in the way. Nothing was changed.`,
+            );
+        },
+      );
+    }
+    return account;
+  });
+}

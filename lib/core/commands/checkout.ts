@@ -1,0 +1,59 @@
+/** What becomes of a task's change while it is in a checkout. Its parts add to the same change. */
+
+import type { TaskId } from '../../contract/vocabulary.ts';
+import type { Draft } from '../draft.ts';
+import { post } from '../inbox.ts';
+import { filesOf } from '../model/result.ts';
+import type { StageRef } from '../model/stage.ts';
+import type { Task } from '../model/task.ts';
+import { inScope } from '../scope.ts';
+import { conflictsToResolve } from '../text/to-child.ts';
+
+export interface Rebase {
+  readonly base: string;
+  readonly tip: string;
+  readonly conflicts: readonly string[];
+}
+
+/** The checkout now holds the change on top of the user's latest tree. */
+export function rebase(draft: Draft, ref: StageRef, { base, tip, conflicts }: Rebase): void {
+  if (!draft.taskAt(ref)) return;
+  draft.emit({ type: 'change_rebased', id: ref.id, base, tip, conflicts });
+  if (conflicts.length > 0)
+    post(draft, ref.id, { text: conflictsToResolve(draft.task(ref.id)), wake: 'never' });
+}
+
+export interface CheckoutListing {
+  /** The holder's attempt. It may have been cancelled while the child was at work. */
+  readonly attempt: number;
+  readonly tip: string;
+  /** All that differs from the attempt's base. */
+  readonly files: readonly string[];
+  readonly conflicts: readonly string[];
+}
+
+/** A helper without `writes` acts on the parent's own instructions, which may go beyond the task's. */
+const grantedTo = (draft: Draft, { parts }: Task): string[] =>
+  parts
+    .map((id) => draft.task(id))
+    .flatMap((part) => [
+      ...(part.writes ? [] : filesOf(part.attempts, 'files')),
+      ...grantedTo(draft, part),
+    ]);
+
+export function listCheckout(draft: Draft, id: TaskId, listing: CheckoutListing): void {
+  const holder = draft.task(id);
+  const granted = new Set(grantedTo(draft, holder));
+  const isAllowed = (file: string): boolean =>
+    !file.startsWith('../') &&
+    (!holder.writes || inScope(holder.writes, file) || granted.has(file));
+  const strayed = listing.files.filter((file) => !isAllowed(file));
+  // A task that failed in the middle of a run, and was sent back at once, has passed its change on.
+  const heir = holder.attempts.findLastIndex(({ change }) => change.unlistedSince);
+  if (heir >= listing.attempt)
+    draft.emit({ type: 'checkout_listed', id, ...listing, attempt: heir, strayed });
+}
+
+export function workInPlace(draft: Draft, ref: StageRef, reason: string): void {
+  if (draft.taskAt(ref)) draft.emit({ type: 'isolation_dropped', id: ref.id, reason });
+}

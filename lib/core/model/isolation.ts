@@ -1,0 +1,26 @@
+/** Where a task works: in a checkout, or in place in the user's tree. */
+
+import type { TaskId } from '../../contract/vocabulary.ts';
+import type { TaskSpec } from './spec.ts';
+import type { Task } from './task.ts';
+import { attemptOf, isOpen, isUnderWay, stageOf } from './task.ts';
+
+/** The task whose checkout this one works in, which may be itself. */
+export const holderOf = (task: TaskSpec): TaskId | undefined =>
+  task.isolated ? task.id : task.inCheckoutOf;
+
+export const writesInPlace = (task: TaskSpec): boolean =>
+  task.access === 'write' && !holderOf(task);
+
+/** Nothing lands while such a task is at work or in its gates. */
+export const isUsingTree = (task: Task): boolean => attemptOf(task).claimed && isUnderWay(task);
+
+/**
+ * A change that needs no review joins the merge queue for its first check already. That check then
+ * runs on the merged result, and need not run again.
+ */
+export function isInMergeQueue(task: Task): boolean {
+  const { kind } = stageOf(task);
+  const isDue = kind === 'land' || (kind === 'check' && task.gates.review === 'none');
+  return isOpen(task) && task.isolated === true && isDue;
+}

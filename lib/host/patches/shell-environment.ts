@@ -1,0 +1,19 @@
+import type { Checkouts } from '../../workspace/checkouts.ts';
+import { environmentOf } from '../../workspace/environment.ts';
+import type { Context } from '../host-types.ts';
+import type { Undo } from './method.ts';
+import { patchMethod } from './method.ts';
+
+type Resolve = Context['shell']['resolve'];
+
+/** Gives each command in a checkout its environment. The host has no hook for other than DSH_ names. */
+export function setEnvironmentIn(ctx: Context, checkouts: Checkouts): Undo {
+  return patchMethod(ctx.shell, 'resolve', (resolve: Resolve, request: Parameters<Resolve>[0]) => {
+    const checkout = checkouts.holding(
+      request.sandboxPolicy?.workspaceRoot ?? request.workdir ?? '',
+    );
+    if (!checkout) return resolve(request);
+    const env = environmentOf(checkout.repository.root, checkout.root, process.env);
+    return resolve({ ...request, env: { ...env, ...request.env } });
+  });
+}

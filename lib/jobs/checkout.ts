@@ -1,0 +1,89 @@
+/** Opens a task's checkout for one of its jobs, and fills it if it is new. */
+
+import { mkdir } from 'node:fs/promises';
+import { SHOWN } from '../core/limits.ts';
+import { holderOf } from '../core/model/isolation.ts';
+import type { Task } from '../core/model/task.ts';
+import { attemptOf } from '../core/model/task.ts';
+import { isPass } from '../core/stages/check.ts';
+import { lines, tail } from '../core/text/excerpt.ts';
+import type { Job } from '../engine/job.ts';
+import type { Site } from '../engine/ports.ts';
+import type { Footing } from '../workspace/checkout-git.ts';
+import type { Lease } from '../workspace/checkouts.ts';
+import type { Repository } from '../workspace/repository.ts';
+import { runAt } from './command.ts';
+import { checkoutSite } from './site.ts';
+
+/** A checkout, as long as a job is using it. */
+export interface OpenCheckout extends Lease {
+  readonly repository: Repository;
+  /** The task whose checkout it is, as it was when the job began. */
+  readonly holder: Task;
+  readonly site: Site;
+}
+
+export async function openRepository({ repositories, parent }: Job): Promise<Repository> {
+  const repository = await repositories.open(parent.workspace);
+  if (repository) return repository;
+  throw new Error(
+    `${parent.workspace} is no longer in a git repository. Restore it, or dispatch anew.`,
+  );
+}
+
+export async function openCheckout(job: Job, repository: Repository): Promise<OpenCheckout> {
+  const { task, parent, boards, checkouts } = job;
+  const holder = boards.execute(parent.id, (draft) => draft.task(holderOf(task) ?? task.id));
+  const lease = await checkouts.lease(repository, { parentId: parent.id, taskId: holder.id });
+  return { ...lease, repository, holder, site: checkoutSite(parent, lease.checkout) };
+}
+
+async function runSetup(job: Job, { site }: OpenCheckout, command: string): Promise<void> {
+  const result = await runAt(job, site, command, job.signal);
+  if (isPass(result)) return;
+  const how = 'error' in result ? `could not run: ${result.error}` : `ended with ${result.ending}`;
+  const output = 'output' in result && tail(result.output, SHOWN.reason / 2);
+  throw new Error(
+    lines(`The setup command \`${command}\` ${how}. Mend it, or the setting.`, output),
+  );
+}
+
+/** Makes the checkout hold `footing.shown`. A new one is also set up. */
+export async function fill(job: Job, open: OpenCheckout, footing: Footing): Promise<void> {
+  const { checkout, holder, site } = open;
+  await checkout.show(footing.shown, job.signal);
+  // Git keeps no empty folder, and the workspace may be one.
+  await mkdir(site.directory, { recursive: true });
+  await checkout.standOn(footing);
+  if (checkout.isReady) return;
+  const { setup } = holder;
+  if (setup) await checkout.setUp(footing.shown, () => runSetup(job, open, setup));
+  await checkout.markReady();
+}
+
+/** The holder's change, as its latest run left it. */
+export function changeOf({ holder }: Pick<OpenCheckout, 'holder'>): { base: string; tip: string } {
+  const { base, tip } = attemptOf(holder).change;
+  if (base && tip) return { base, tip };
+  throw new Error(`The change of ${holder.id} was not recorded.`);
+}
+
+/** A checkout may have been removed to make room, or by hand. Its change is safe in git. */
+export async function refillIfGone(job: Job, open: OpenCheckout): Promise<void> {
+  if (open.checkout.isReady) return;
+  const { base, tip } = changeOf(open);
+  await fill(job, open, { base, shown: tip });
+}
+
+export async function inCheckout<Result>(
+  job: Job,
+  work: (open: OpenCheckout) => Promise<Result>,
+): Promise<Result> {
+  const open = await openCheckout(job, await openRepository(job));
+  try {
+    await refillIfGone(job, open);
+    return await work(open);
+  } finally {
+    open.release();
+  }
+}

@@ -1,0 +1,104 @@
+/** Lands a change when it is first in the merge queue and has passed on the user's tree as it is. */
+
+import type { Command } from '../core/draft.ts';
+import { messageOf } from '../core/refusal.ts';
+import { blockLanding, endLanding, mayLand } from '../core/stages/land.ts';
+import type { Job, Work } from '../engine/job.ts';
+import { writerInPlace } from '../engine/tree-users.ts';
+import { filesBetween } from '../workspace/changes.ts';
+import { InTheWay } from '../workspace/landing-steps.ts';
+import { merge } from '../workspace/merge.ts';
+import type { Position, Ruling } from '../workspace/merge-queue.ts';
+import type { Repository } from '../workspace/repository.ts';
+import type { OpenCheckout } from './checkout.ts';
+import { inCheckout } from './checkout.ts';
+import { withinBudget } from './command.ts';
+import type { Queued } from './queueing.ts';
+import { checkedOn, joinQueue, passedOn, rejection } from './queueing.ts';
+
+/**
+ * How often the user's edits may send a change back to its check. After that it lands if it merges
+ * cleanly, just as if they had made their latest edit a moment later. Otherwise a log file that git
+ * does not ignore would hold up every landing for good.
+ */
+const MOST_RECHECKS = 3;
+/** How often the user's files may turn out not to be as the snapshot has them. */
+const MOST_SURPRISES = 5;
+
+interface Tries {
+  rechecks: number;
+  surprises: number;
+}
+
+/** The tree to write, or nothing if the change must be checked again first. */
+async function treeToLand(
+  { raw }: Repository,
+  { onto, tree }: Position,
+  now: string,
+  tries: Tries,
+): Promise<string | undefined> {
+  if (now === onto) return tree;
+  if (++tries.rechecks <= MOST_RECHECKS) return undefined;
+  const merged = await merge(raw, { base: onto, ours: now, theirs: tree });
+  return merged.conflicts.length === 0 ? merged.tree : undefined;
+}
+
+/** Resolves to whether the stage is over. */
+async function tryToLand(
+  job: Job,
+  { repository, checkout }: OpenCheckout,
+  { queue, entry }: Queued,
+  { position, result }: Ruling,
+  tries: Tries,
+): Promise<boolean> {
+  const { ref, parent, boards, task, signal } = job;
+  const ignored = await checkout.ignoredChange();
+  return repository.exclusively(async ({ snapshot, land }) => {
+    signal.throwIfAborted();
+    if (writerInPlace(boards, repository.root)) return false;
+    if (!boards.execute(parent.id, (draft) => mayLand(draft, ref))) return true;
+    const now = await snapshot();
+    const tip = await treeToLand(repository, position, now, tries);
+    if (!tip) {
+      queue.treeIs(now);
+      return false;
+    }
+    const files = await filesBetween(repository, parent.workspace, [now, tip]);
+    const isRecheck = result && 'output' in result && position.tree !== passedOn(task);
+    const check = isRecheck ? { ...result, ...checkedOn(position, entry) } : {};
+    await land({
+      ...{ ignored, trees: [now, tip], holder: { parentId: parent.id, taskId: ref.id } },
+      async record(receipt, kept) {
+        const evidence = { ...check, kept: kept.length > 0 ? kept.slice(0, 100) : undefined };
+        await job.record((draft) => {
+          endLanding(draft, ref, { receipt, evidence, files, tip, base: now });
+          // Before the commit, on which the queue would take the change for one that dropped out.
+          if (draft.task(ref.id).receipt === receipt) queue.treeIs(tip, entry);
+        });
+      },
+    });
+    return true;
+  });
+}
+
+async function landFrom(job: Job, open: OpenCheckout): Promise<Command | undefined> {
+  const queued = await joinQueue(job, open);
+  const tries = { rechecks: 0, surprises: 0 };
+  const mustWait = ({ ahead }: Position): boolean =>
+    ahead.length > 0 || writerInPlace(job.boards, open.repository.root) !== undefined;
+  for (;;) {
+    const ruling = await queued.verify(mustWait);
+    const rejected = rejection(job, open, queued.entry, ruling);
+    if (rejected) return rejected;
+    try {
+      if (await tryToLand(job, open, queued, ruling, tries)) return undefined;
+    } catch (error) {
+      job.signal.throwIfAborted();
+      if (error instanceof InTheWay && ++tries.surprises < MOST_SURPRISES) continue;
+      return (draft) => blockLanding(draft, job.ref, messageOf(error));
+    }
+  }
+}
+
+export const landChange: Work = (job) =>
+  withinBudget(job, () => inCheckout(job, (open) => landFrom(job, open)));

@@ -1,0 +1,91 @@
+/** Takes a task's change through the merge queue, for its `check` and `land` stages. */
+
+import type { Command } from '../core/draft.ts';
+import { openTask } from '../core/model/board.ts';
+import { isInMergeQueue } from '../core/model/isolation.ts';
+import { isKind } from '../core/model/stage.ts';
+import type { Task } from '../core/model/task.ts';
+import { attemptOf, runsOf } from '../core/model/task.ts';
+import type { CheckedOn, CheckResult } from '../core/stages/check.ts';
+import { failCheck, isPass } from '../core/stages/check.ts';
+import { endInConflict } from '../core/stages/land.ts';
+import type { Job } from '../engine/job.ts';
+import { toWorkspace } from '../workspace/changes.ts';
+import { treeOf } from '../workspace/marks.ts';
+import type { Entry, MergeQueue, Position, Ruling, Verifying } from '../workspace/merge-queue.ts';
+import { isEmptyChange } from '../workspace/mirror.ts';
+import type { OpenCheckout } from './checkout.ts';
+import { changeOf } from './checkout.ts';
+import { runAt } from './command.ts';
+
+export interface Queued {
+  readonly queue: MergeQueue;
+  readonly entry: Entry;
+  /** As `MergeQueue.verify`, with the task's own check. */
+  verify(mustWait?: Verifying['mustWait']): Promise<Ruling>;
+}
+
+/** The tree on which the check last passed, unless the child has worked since. */
+export function passedOn(task: Task): string | undefined {
+  const last = attemptOf(task).stages.findLast(({ kind }) => kind === 'check' || kind === 'work');
+  return last && isKind(last, 'check') && last.outcome === 'passed'
+    ? last.evidence.tree
+    : undefined;
+}
+
+/** Does nothing more than find the entry, if an earlier stage has joined. */
+export async function joinQueue(job: Job, open: OpenCheckout): Promise<Queued> {
+  const { task, parent, boards, mergeQueues, signal } = job;
+  const { checkout, repository, site } = open;
+  const runs = runsOf(task).length;
+  const key = [parent.id, task.id, runs].join('\n');
+  const isWanted = (): boolean => {
+    const board = boards.held(parent.id);
+    const now = board && openTask(board, task.id);
+    return now !== undefined && isInMergeQueue(now) && runsOf(now).length === runs;
+  };
+  const { base, tip } = changeOf(open);
+  const known = mergeQueues.of(repository).find(key);
+  const ignored = known?.ignored ?? (await checkout.ignoredChange());
+  signal.throwIfAborted();
+  const queue = mergeQueues.of(repository);
+  const entry =
+    queue.find(key) ??
+    queue.join({ key, tip, ignored, isWanted, base: treeOf(base), passedOn: passedOn(task) });
+
+  const { check: command } = task.gates;
+  const check = async (position: Position, stop: AbortSignal): Promise<CheckResult | undefined> => {
+    const lending = position.ahead.filter((each) => !isEmptyChange(each.ignored));
+    await checkout.show(
+      position.tree,
+      stop,
+      lending.map((each) => each.ignored),
+    );
+    // Its checkout may have been cleaned while files were being copied from it.
+    if (lending.some((each) => !queue.holds(each))) return undefined;
+    return runAt(job, site, command ?? '', stop);
+  };
+  return {
+    ...{ queue, entry },
+    verify: (mustWait) =>
+      queue.verify(entry, { signal, mustWait, check: command === undefined ? undefined : check }),
+  };
+}
+
+export const checkedOn = ({ tree }: Position, { tip }: Entry): CheckedOn => ({
+  tree,
+  isMerged: tree !== tip,
+});
+
+/** The command that ends the stage, unless the ruling is a pass. */
+export function rejection(
+  { ref, parent }: Job,
+  { repository }: OpenCheckout,
+  entry: Entry,
+  { position, result }: Ruling,
+): Command | undefined {
+  const conflicts = toWorkspace(repository, parent.workspace, position.conflicts);
+  if (conflicts.length > 0) return (draft) => endInConflict(draft, ref, conflicts);
+  if (!result || isPass(result)) return undefined;
+  return (draft) => failCheck(draft, ref, result, checkedOn(position, entry));
+}

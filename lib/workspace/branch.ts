@@ -1,0 +1,140 @@
+/** Turns landed changes into commits on a new branch. The user's files, index and HEAD stay as they are. */
+
+import { join } from 'node:path';
+import { quote, Refusal } from '../core/refusal.ts';
+import { inScope } from '../core/scope.ts';
+import type { Raw } from './entries.ts';
+import { readable } from './entries.ts';
+import { commitOf, git, gitText } from './git.ts';
+import { commitTree, identity, merge } from './merge.ts';
+import type { Repository } from './repository.ts';
+import { SUBMODULE } from './shadow.ts';
+import type { Difference, setInIndex } from './trees.ts';
+import { differences, pathsFrom, withEntries } from './trees.ts';
+
+export interface Committable {
+  readonly message: string;
+  /** Each change, as the trees before and after it. */
+  readonly changes: readonly (readonly [string, string])[];
+}
+
+export interface Branched {
+  /** For each piece of work, its commit. One that HEAD holds already has none. */
+  readonly commits: readonly (string | undefined)[];
+  /** Files within submodules, which a commit of this repository cannot hold. */
+  readonly leftOut: readonly string[];
+}
+
+/** A change cannot be told apart from what HEAD lacks. */
+export class Entangled extends Error {
+  readonly index: number;
+  readonly files: readonly string[];
+
+  constructor(index: number, files: readonly string[]) {
+    super(`The change conflicts with HEAD in ${files.join(', ')}.`);
+    this.index = index;
+    this.files = files;
+  }
+}
+
+async function requireNewName(cwd: string, name: string): Promise<string> {
+  const ref = `refs/heads/${name}`;
+  const valid = await gitText(['check-ref-format', '--normalize', ref], { cwd, tolerate: [1] });
+  if (valid !== ref || name.startsWith('-') || name === 'HEAD')
+    throw new Refusal(
+      'bad_argument',
+      `${quote(name)} is no branch name that git accepts. Choose another.`,
+    );
+  const current = await gitText(['symbolic-ref', '--quiet', 'HEAD'], { cwd, tolerate: [1] });
+  if (current === ref || (await commitOf(ref, { cwd })))
+    throw new Refusal('duplicate_id', `The branch ${quote(name)} exists. Choose another name.`);
+  return ref;
+}
+
+async function submodulesOf({ raw }: Repository, tree: string): Promise<Raw[]> {
+  const entries = await pathsFrom(['ls-tree', '-r', '-d', '-z', tree], raw);
+  return entries
+    .filter((entry) => entry.startsWith(SUBMODULE))
+    .map((entry) => entry.slice(entry.indexOf('\t') + 1));
+}
+
+/**
+ * One side of each difference, as `git add` would store it: with the user's line endings, LFS and
+ * encryption applied. So this, unlike a snapshot, runs under their repository's own config.
+ */
+async function asCommitted(
+  { raw, root, shadow }: Repository,
+  changed: readonly Difference[],
+  side: 'before' | 'after',
+): Promise<Parameters<typeof setInIndex>[0]> {
+  const user = {
+    cwd: root,
+    env: { GIT_OBJECT_DIRECTORY: join(shadow.directory, 'objects') },
+    config: { 'core.safecrlf': 'false' },
+  };
+  const entries = [];
+  for (const { path, [side]: entry } of changed) {
+    if (!entry.mode.startsWith('100')) entries.push({ ...entry, path });
+    else {
+      const input = await git(['cat-file', 'blob', entry.id], { ...raw, mostOutputMb: 2_000 });
+      const id = await gitText(['hash-object', '-w', '--stdin', `--path=${readable(path)}`], {
+        ...user,
+        input,
+      });
+      entries.push({ mode: entry.mode, id, path });
+    }
+  }
+  return entries;
+}
+
+/** The commits are the user's own, so they carry their name, if git knows it. */
+async function identityOf(cwd: string): Promise<Record<string, string>> {
+  const ident = await gitText(['var', 'GIT_AUTHOR_IDENT'], { cwd, tolerate: [128] });
+  const [, name, email] = /^(.*) <(.*)>/.exec(ident) ?? [];
+  return name && email ? identity(name, email) : {};
+}
+
+/** Either the branch is made whole, or nothing changes. */
+export async function makeBranch(
+  repository: Repository,
+  name: string,
+  work: readonly Committable[],
+): Promise<Branched> {
+  const { raw, root } = repository;
+  const ref = await requireNewName(root, name);
+  const head = await commitOf('HEAD', { cwd: root });
+  const signed = { ...raw, env: { ...raw.env, ...(await identityOf(root)) } };
+  let tip = head;
+  let tree = await gitText(head ? ['rev-parse', `${head}^{tree}`] : ['mktree'], raw);
+  const submodules = await submodulesOf(repository, tree);
+  const commits: (string | undefined)[] = [];
+  const leftOut = new Set<string>();
+  for (const [index, { message, changes }] of work.entries()) {
+    const start = tree;
+    for (const trees of changes) {
+      const { inner = [], own = [] } = Object.groupBy(
+        await differences(raw, ...trees),
+        ({ path }) => (inScope(submodules, path) ? 'inner' : 'own'),
+      );
+      for (const { path } of inner) leftOut.add(readable(path));
+      const base = await withEntries(raw, tree, await asCommitted(repository, own, 'before'));
+      const theirs = await withEntries(raw, base, await asCommitted(repository, own, 'after'));
+      const merged = await merge(raw, { base, ours: tree, theirs });
+      if (merged.conflicts.length > 0) throw new Entangled(index, merged.conflicts);
+      tree = merged.tree;
+    }
+    if (tree !== start) tip = await commitTree(signed, tree, message, tip);
+    commits.push(tree === start ? undefined : tip);
+  }
+  if (tip && tip !== head) {
+    const input = Buffer.from(`${tip}\n${head ? `^${head}\n` : ''}`);
+    const pack = await git(['pack-objects', '--quiet', '--revs', '--stdout'], {
+      ...repository.shadow.options,
+      input,
+      mostOutputMb: 2_000,
+    });
+    await git(['unpack-objects', '-q'], { cwd: root, input: pack });
+    await git(['update-ref', '-m', 'dsh-sisyphus: branch', ref, tip, ''], { cwd: root });
+  }
+  return { commits, leftOut: [...leftOut] };
+}

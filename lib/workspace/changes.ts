@@ -1,0 +1,71 @@
+/** What changed between two marks, in the workspace's own paths. It may be a folder in the repository. */
+
+import { join, relative, sep } from 'node:path';
+import type { Span } from '../core/model/result.ts';
+import type { FileChange } from './diff.ts';
+import { changesBetween } from './diff.ts';
+import { readable } from './entries.ts';
+import { treeOf } from './marks.ts';
+import type { Repository } from './repository.ts';
+import type { Shadow } from './shadow.ts';
+import { differences, partOfChange } from './trees.ts';
+
+const rebase = (from: string, to: string, file: string): string =>
+  relative(to, join(from, file)).split(sep).join('/');
+
+export const toWorkspace = (
+  { root }: { root: string },
+  workspace: string,
+  files: readonly string[],
+): string[] =>
+  root === workspace ? [...files] : files.map((file) => rebase(root, workspace, file));
+
+export const fromWorkspace = (
+  { root }: { root: string },
+  workspace: string,
+  files: readonly string[],
+): string[] =>
+  root === workspace ? [...files] : files.map((file) => rebase(workspace, root, file));
+
+/** A file outside the workspace begins with `../`. */
+export async function filesBetween(
+  repository: Repository,
+  workspace: string,
+  [from, to]: readonly [string, string],
+): Promise<string[]> {
+  const changed = await differences(repository.raw, treeOf(from), treeOf(to));
+  return toWorkspace(
+    repository,
+    workspace,
+    changed.map(({ path }) => readable(path)),
+  );
+}
+
+/** What a task's attempts changed, oldest first. */
+export async function changesOf(
+  shadow: Shadow,
+  workspace: string,
+  spans: readonly Span[],
+): Promise<FileChange[]> {
+  const each = spans.map(({ from, to, files }) =>
+    changesBetween(
+      shadow.options,
+      [treeOf(from), treeOf(to)],
+      fromWorkspace(shadow, workspace, files),
+    ),
+  );
+  return (await Promise.all(each)).flat();
+}
+
+export const patchOf = (changes: readonly FileChange[]): string =>
+  changes.map(({ patch }) => patch).join('');
+
+/** Two trees that differ in the span's own files, and in nothing that others changed meanwhile. */
+export async function treesOf(
+  repository: Repository,
+  workspace: string,
+  { from, to, files }: Span,
+): Promise<[string, string]> {
+  const own = fromWorkspace(repository, workspace, files);
+  return [treeOf(from), await partOfChange(repository.raw, [treeOf(from), treeOf(to)], own)];
+}

@@ -1,0 +1,136 @@
+/**
+ * The `.git` of a checkout, which is there for the child and its checks. It borrows the user's history,
+ * and shares no index, stash or branch with them. HEAD holds the files as the task found them, so
+ * `git diff` shows the child's own change, and `git stash` takes away nothing else.
+ */
+
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { entryAt, makeFolder, namesIn, parentOf, removeAll } from './entries.ts';
+import { PYTHON_FOLDER, SITE_CUSTOMIZE } from './environment.ts';
+import type { GitOptions } from './git.ts';
+import { git, gitText } from './git.ts';
+import { readMark } from './marks.ts';
+import { commitTree } from './merge.ts';
+import { pace } from './pace.ts';
+import { isAllowed, physicalPath } from './paths.ts';
+import { copyEntry } from './relocate.ts';
+import type { Repository } from './repository.ts';
+import { copyIndex } from './shadow.ts';
+import type { Folder } from './trees.ts';
+import { RAW_ATTRIBUTES, withScratchIndex } from './trees.ts';
+
+const CONFIG = `[core]
+\tbare = false
+\tautocrlf = false
+\tfsmonitor = false
+[user]
+\tname = dsh-sisyphus
+\temail = dsh-sisyphus@localhost
+[commit]
+\tgpgSign = false
+[gc]
+\tauto = 0
+`;
+
+export const BORROWED = 'borrowed';
+const OBJECT_FOLDER = /^([0-9a-f]{2}|pack)$/;
+
+/** The host's sandbox may hide the temporary folder, and with it any objects that lie there. */
+const isHidden = (path: string): boolean =>
+  ['/tmp', tmpdir()].some((folder) => isAllowed(physicalPath(folder, folder), ['.'], path));
+
+/** Objects never change, so only those that are missing are copied. */
+async function copyObjects(from: string, gitDirectory: string): Promise<void> {
+  for (const folder of namesIn(from, '').filter((name) => OBJECT_FOLDER.test(name))) {
+    if (!makeFolder(gitDirectory, `${BORROWED}/${folder}`)) continue;
+    const present = new Set(namesIn(gitDirectory, `${BORROWED}/${folder}`));
+    for (const name of namesIn(from, folder)) {
+      await pace();
+      const path = `${folder}/${name}`;
+      const entry = present.has(name) || name.startsWith('tmp') ? undefined : entryAt(from, path);
+      if (entry?.isFile())
+        await copyEntry({ from, to: gitDirectory }, path, entry, `${BORROWED}/${path}`);
+    }
+  }
+}
+
+/** A child may have put a link anywhere in here, and this runs outside its sandbox. */
+async function put(gitDirectory: string, path: string, content: string | Buffer): Promise<void> {
+  if (!makeFolder(gitDirectory, parentOf(path))) return;
+  await removeAll(gitDirectory, path);
+  writeFileSync(join(gitDirectory, path), content, { flag: 'wx' });
+}
+
+async function create({ shadow, raw }: Repository, gitDirectory: string): Promise<void> {
+  const format = '--format=%(objectname) %(refname)';
+  const kinds = ['refs/heads', 'refs/remotes', 'refs/tags'];
+  const refs = await git(['for-each-ref', format, ...kinds], { cwd: shadow.root });
+  const inherited = ['core.filemode', 'core.symlinks', 'core.ignorecase']
+    .filter((key) => raw.config?.[key] === 'true' || raw.config?.[key] === 'false')
+    .map((key) => `\t${key.slice('core.'.length)} = ${raw.config?.[key]}\n`);
+  const read = (path: string): Buffer => readFileSync(join(shadow.directory, path));
+  const formatLines = read('config')
+    .toString()
+    .replace(/^\s*sharedrepository.*$/im, '');
+  makeFolder(gitDirectory, 'refs/heads');
+  await put(gitDirectory, 'config', `${formatLines}\n${CONFIG}[core]\n${inherited.join('')}`);
+  await put(gitDirectory, 'packed-refs', refs);
+  await put(gitDirectory, 'info/attributes', RAW_ATTRIBUTES.replace(' !diff', ''));
+  await put(gitDirectory, 'info/exclude', read('raw/info/exclude'));
+  await put(gitDirectory, `${PYTHON_FOLDER}/sitecustomize.py`, SITE_CUSTOMIZE);
+  if (existsSync(join(shadow.directory, 'shallow')))
+    await put(gitDirectory, 'shallow', read('shallow'));
+}
+
+export interface Footing {
+  /** The mark that HEAD is to hold. */
+  readonly base: string;
+  /** The tree that the checkout's files hold. */
+  readonly shown: string;
+  /** The task's own version from before a merge that conflicts. It becomes ORIG_HEAD. */
+  readonly own?: string;
+}
+
+/** Creates the `.git` if there is none. In one that exists, the child's commits and stash stay. */
+export async function standOn(
+  repository: Repository,
+  folder: Folder,
+  { base, shown, own }: Footing,
+): Promise<void> {
+  const { shadow, raw } = repository;
+  const gitDirectory = join(folder.cwd, '.git');
+  if (!entryAt(gitDirectory, '')?.isDirectory()) await removeAll(gitDirectory);
+  makeFolder(folder.cwd, '.git');
+  const { tree, commit } = readMark(base);
+  const [head] = await Promise.all([
+    commitHolding(raw, tree, commit),
+    existsSync(join(gitDirectory, 'config')) || create(repository, gitDirectory),
+  ]);
+  if (own)
+    await put(gitDirectory, 'ORIG_HEAD', `${await commitTree(raw, own, 'Your version', head)}\n`);
+  const [snapshots, history] = [
+    join(shadow.directory, 'objects'),
+    join(shadow.commonDirectory, 'objects'),
+  ];
+  // The snapshots borrow from the history, so they are hidden whenever it is.
+  const copied = isHidden(history) ? [snapshots, history] : [snapshots].filter(isHidden);
+  for (const source of copied) await copyObjects(source, gitDirectory);
+  const alternates = new Set(
+    [snapshots, history].map((path) => (copied.includes(path) ? `../${BORROWED}` : path)),
+  );
+  await put(gitDirectory, 'objects/info/alternates', `${[...alternates].join('\n')}\n`);
+  await put(gitDirectory, 'HEAD', `${head}\n`);
+  await withScratchIndex(folder, async (scratch) => {
+    await copyIndex(folder.index, scratch.index);
+    if (shown !== tree) await git(['read-tree', '--reset', '-i', tree], scratch);
+    await removeAll(gitDirectory, 'index');
+    await copyIndex(scratch.index, join(gitDirectory, 'index'));
+  });
+}
+
+async function commitHolding(raw: GitOptions, tree: string, parent?: string): Promise<string> {
+  const isSame = parent && (await gitText(['rev-parse', `${parent}^{tree}`], raw)) === tree;
+  return isSame ? parent : commitTree(raw, tree, 'Uncommitted changes in the workspace', parent);
+}

@@ -1,0 +1,235 @@
+/** A copy of the user's tree, in which one task works and is checked. */
+
+import { existsSync, lutimesSync, readFileSync, statfsSync } from 'node:fs';
+import { mkdir, rm, writeFile } from 'node:fs/promises';
+import { basename, join } from 'node:path';
+import type { Footing } from './checkout-git.ts';
+import { BORROWED, standOn } from './checkout-git.ts';
+import type { Raw } from './entries.ts';
+import { entryAt, isRealFolder, namesIn, parentOf, removeAll, under } from './entries.ts';
+import { git } from './git.ts';
+import type { Ignored } from './ignored.ts';
+import { listIgnored } from './ignored.ts';
+import type { IgnoredChange } from './mirror.ts';
+import { Mirror } from './mirror.ts';
+import { pace } from './pace.ts';
+import type { Repository } from './repository.ts';
+import { copyIndex } from './shadow.ts';
+import type { Folder, Selection } from './trees.ts';
+import {
+  ABSENT,
+  differences,
+  dropFromIndex,
+  folderAt,
+  treeOfIndex,
+  updateIndex,
+  withScratchIndex,
+} from './trees.ts';
+
+export const MOST_CHECKOUT_GB = 10;
+const GB = 2 ** 30;
+
+/** The repository cannot have checkouts. The message says why. */
+export class NoCheckout extends Error {}
+
+/** Files in a checkout's home, beside the copy itself. */
+const FILES = {
+  index: 'index',
+  copies: 'ignored.jsonl',
+  exclude: 'exclude',
+  bytes: 'bytes',
+  /** Present once the copy is complete. */
+  ready: 'ready',
+  /** Present, and naming its tree, while the copy is as `clean` left it. */
+  clean: 'clean',
+} as const;
+
+export const isComplete = (home: string): boolean => existsSync(join(home, FILES.ready));
+
+export function bytesIn(home: string): number {
+  const file = join(home, FILES.bytes);
+  return existsSync(file) ? Number(readFileSync(file, 'utf8')) : 0;
+}
+
+const rootIn = (home: string, { root }: Repository): string => join(home, 'tree', basename(root));
+
+/** A snapshot that leaves the checkout's index alone, since a task may be at work there. */
+export const peekAt = (repository: Repository, home: string): Promise<string> =>
+  withScratchIndex({ ...repository.raw, cwd: rootIn(home, repository) }, async (folder) => {
+    await copyIndex(join(home, FILES.index), folder.index);
+    await updateIndex(folder, { excludeFrom: join(home, FILES.exclude) });
+    return treeOfIndex(folder);
+  });
+
+const asPattern = (path: Raw): string => `/${path.replace(/[\\*?[ ]/g, '\\$&')}\n`;
+
+export class Checkout {
+  /** Holds the copy, and what is known about it. */
+  readonly home: string;
+  /** Has the name of the user's own folder, which some tools go by. */
+  readonly root: string;
+  readonly repository: Repository;
+  readonly #mirror: Mirror;
+  readonly #folder: Folder;
+  readonly #selection: Selection;
+
+  private constructor(repository: Repository, home: string, mirror: Mirror) {
+    this.home = home;
+    this.root = rootIn(home, repository);
+    this.repository = repository;
+    this.#mirror = mirror;
+    this.#folder = folderAt(repository.raw, this.root, this.#file('index'));
+    this.#selection = { excludeFrom: this.#file('exclude') };
+  }
+
+  /** `earlier` is the same checkout as this process last knew it, under any name. */
+  static async at(repository: Repository, home: string, earlier?: Checkout): Promise<Checkout> {
+    const file = join(home, FILES.copies);
+    const checkout = new Checkout(
+      repository,
+      home,
+      earlier ? earlier.#mirror.at(file) : await Mirror.open(file),
+    );
+    await mkdir(checkout.root, { recursive: true });
+    // Only this process uses the index, so a lock on it is one that a crash left.
+    if (!earlier) await rm(`${checkout.#file('index')}.lock`, { force: true });
+    return checkout;
+  }
+
+  #file(name: keyof typeof FILES): string {
+    return join(this.home, FILES[name]);
+  }
+
+  get isReady(): boolean {
+    return isComplete(this.home);
+  }
+
+  async snapshot(): Promise<string> {
+    await updateIndex(this.#folder, this.#selection);
+    return treeOfIndex(this.#folder);
+  }
+
+  #listIgnored(): Promise<Ignored> {
+    return listIgnored(this.#folder, this.#selection);
+  }
+
+  async ignoredChange(): Promise<IgnoredChange> {
+    return this.#mirror.changeIn(await this.#listIgnored());
+  }
+
+  async #requireRoom(tree: string, ignored: Ignored): Promise<void> {
+    const sizes = await git(['ls-tree', '-r', '--format=%(objectsize)', tree], this.#folder);
+    const bytes = sizes
+      .toString()
+      .split('\n')
+      .reduce((sum, size) => sum + (Number(size) || 0), ignored.bytes);
+    const size = `a copy of the project would take ${(bytes / GB).toFixed(1)} GB`;
+    if (bytes > MOST_CHECKOUT_GB * GB)
+      throw new NoCheckout(`${size}, over the limit of ${MOST_CHECKOUT_GB} GB`);
+    const { bavail, bsize } = statfsSync(this.home);
+    if (bytes * 2 > bavail * bsize)
+      throw new NoCheckout(`${size}, over half of the free disk space`);
+    await writeFile(this.#file('bytes'), String(bytes));
+  }
+
+  async #move(from: string, to: string): Promise<void> {
+    if (from === to) return;
+    const [moved] = await Promise.all([
+      differences(this.#folder, from, to),
+      git(['read-tree', '--reset', '-u', from, to], this.#folder),
+    ]);
+    // Python trusts a compiled file whose source has the same size and the same second.
+    const sources = moved.filter(({ path }) => path.endsWith('.py'));
+    for (const folder of new Set(sources.map(({ path }) => parentOf(path)))) {
+      if (isRealFolder(this.root, folder))
+        await removeAll(this.root, folder ? `${folder}/__pycache__` : '__pycache__');
+    }
+  }
+
+  /**
+   * Makes the files those of `tree`, and the ignored ones the user's, with the changes `ahead` and the
+   * task's own on top. Whatever else a command left among the files that git sees is removed.
+   */
+  async show(
+    tree: string,
+    signal: AbortSignal,
+    ahead: readonly IgnoredChange[] = [],
+  ): Promise<void> {
+    const clean = existsSync(this.#file('clean')) && readFileSync(this.#file('clean'), 'utf8');
+    const isEmpty = !existsSync(this.#file('index'));
+    await rm(this.#file('clean'), { force: true });
+    const listing = this.repository.listIgnored();
+    const filling = async (): Promise<Ignored | undefined> => {
+      if (isEmpty) {
+        await this.#requireRoom(tree, await listing);
+        await git(['read-tree', '--reset', '-u', tree], { ...this.#folder, signal });
+      } else await this.#move(clean || (await this.snapshot()), tree);
+      return isEmpty || clean ? undefined : this.#listIgnored();
+    };
+    const [user, present] = await allOf(listing, filling());
+    const hasCopied = await this.#mirror.update(this.root, { user, ahead, present }, signal);
+    if (hasCopied && !isEmpty) await this.#outdateBuilds(tree);
+  }
+
+  /** Output that the user built later must not look newer than the sources that differ from theirs. */
+  async #outdateBuilds(tree: string): Promise<void> {
+    const now = new Date();
+    for (const { path, after } of await differences(
+      this.#folder,
+      this.repository.lastTree ?? tree,
+      tree,
+    )) {
+      await pace();
+      if (after.mode !== ABSENT && isRealFolder(this.root, parentOf(path)))
+        lutimesSync(under(this.root, path), now, now);
+    }
+  }
+
+  standOn(footing: Footing): Promise<void> {
+    return standOn(this.repository, this.#folder, footing);
+  }
+
+  /** Runs `command`. What it writes stays in the checkout, and its edits of the tree are undone. */
+  async setUp(tree: string, command: () => Promise<void>): Promise<void> {
+    const before = await this.ignoredChange();
+    await command();
+    const added = (await differences(this.#folder, tree, await this.snapshot()))
+      .filter((each) => each.before.mode === ABSENT)
+      .map(({ path }) => path);
+    await writeFile(this.#file('exclude'), added.map(asPattern).join(''), {
+      flag: 'a',
+      encoding: 'latin1',
+    });
+    await dropFromIndex(added, this.#folder);
+    await this.#move(await treeOfIndex(this.#folder), tree);
+    await this.#mirror.adoptSetUp(await this.#listIgnored(), before);
+  }
+
+  markReady(): Promise<void> {
+    return writeFile(this.#file('ready'), '');
+  }
+
+  /** Takes out all that its task left, so that the next one need only copy what has changed. */
+  async clean(): Promise<void> {
+    await rm(this.#file('ready'), { force: true });
+    await rm(this.#file('exclude'), { force: true });
+    const isFolder = entryAt(this.root, '.git')?.isDirectory();
+    const inGit = isFolder ? namesIn(this.root, '.git').filter((name) => name !== BORROWED) : [];
+    for (const path of isFolder ? inGit.map((name) => `.git/${name}`) : ['.git'])
+      await removeAll(this.root, path);
+    const found = await this.snapshot();
+    const tree = this.repository.lastTree ?? found;
+    await this.#move(found, tree);
+    await this.#mirror.clean(await this.#listIgnored());
+    await writeFile(this.#file('clean'), tree);
+  }
+}
+
+/** As `Promise.all`, but neither is still at work on the checkout when it rejects. */
+async function allOf<First, Second>(
+  first: Promise<First>,
+  second: Promise<Second>,
+): Promise<[First, Second]> {
+  await Promise.allSettled([first, second]);
+  return [await first, await second];
+}

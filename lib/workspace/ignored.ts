@@ -1,0 +1,69 @@
+/** Lists a folder's ignored files: dependencies, generated sources, build output, `.env`. */
+
+import type { Stats } from 'node:fs';
+import type { Raw } from './entries.ts';
+import { entryAt, hasCode, namesIn, stampOf } from './entries.ts';
+import { pace } from './pace.ts';
+import type { Folder, Selection } from './trees.ts';
+import { excluding, pathsFrom } from './trees.ts';
+
+/** Stands in for the stamp of a folder that holds nothing. */
+export const EMPTY_FOLDER = 'folder';
+
+export interface Ignored {
+  readonly root: string;
+  /** Each path's stamp. */
+  readonly stamps: ReadonlyMap<Raw, string>;
+  /** Those that are ignored by their own name, and not for their folder. */
+  readonly loose: ReadonlySet<Raw>;
+  readonly bytes: number;
+}
+
+/** Tool caches are neither copied nor landed. A checkout keeps its own from task to task. */
+const CACHE =
+  /(^|\/)(\.git|__pycache__|\.(pytest|mypy|ruff)_cache|\.(eslint|stylelint)cache|\.parcel-cache|\.turbo|\.gradle|\.nyc_output|\.DS_Store|node_modules\/\.(cache|vite|vite-temp)|\.next\/cache)$/;
+
+const DEPENDENCIES = /^(.*?\/)??(node_modules|site-packages)\//;
+
+/** The folder of installed packages that holds this path, if one does. */
+export const dependencyFolderOf = (path: Raw): Raw | undefined => DEPENDENCIES.exec(path)?.[0];
+
+/** Cargo and others mark their caches with this file. So does uv, for an environment that is needed. */
+const isDeclaredCache = (names: readonly Raw[]): boolean =>
+  names.includes('CACHEDIR.TAG') && !names.includes('pyvenv.cfg');
+
+/** A file that vanishes or cannot be read while the folder is listed is one that a check lacks too. */
+function unlessGone<Result>(read: () => Result): Result | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (hasCode(error, 'ENOENT', 'ENOTDIR', 'EACCES', 'EPERM')) return undefined;
+    throw error;
+  }
+}
+
+export async function listIgnored(folder: Folder, selection: Selection = {}): Promise<Ignored> {
+  const root = folder.cwd;
+  const list = ['ls-files', '-z', '--others', '--ignored', '--directory', ...excluding(selection)];
+  const tops = await pathsFrom(list, folder);
+  const stamps = new Map<Raw, string>();
+  let bytes = 0;
+  // Git may name a folder, and then what is in it.
+  const seen = new Set(tops.map((path) => path.replace(/\/$/, '')));
+  const pending = [...seen];
+  for (let path = pending.pop(); path !== undefined; path = pending.pop()) {
+    await pace();
+    const here = path;
+    const entry: Stats | undefined = unlessGone(() => entryAt(root, here));
+    const names = entry?.isDirectory() ? unlessGone(() => namesIn(root, here)) : undefined;
+    if (CACHE.test(path) || (names && isDeclaredCache(names))) continue;
+    if (names?.length === 0) stamps.set(path, EMPTY_FOLDER);
+    else if (names) {
+      for (const name of names) if (!seen.has(`${path}/${name}`)) pending.push(`${path}/${name}`);
+    } else if (entry?.isFile() || entry?.isSymbolicLink()) {
+      stamps.set(path, stampOf(entry));
+      bytes += entry.size;
+    }
+  }
+  return { root, stamps, bytes, loose: new Set(tops.filter((path) => !path.endsWith('/'))) };
+}

@@ -1,0 +1,166 @@
+/** Works out the steps that bring a change into the user's tree, and stages its files. */
+
+import { createHash } from 'node:crypto';
+import { chmodSync, createReadStream, readFileSync, readlinkSync, type Stats } from 'node:fs';
+import { z } from 'zod';
+import type { Raw } from './entries.ts';
+import {
+  entryAt,
+  isRealFolder,
+  makeFolder,
+  parentOf,
+  readable,
+  SMALL_BYTES,
+  stampOf,
+  under,
+} from './entries.ts';
+import type { GitOptions } from './git.ts';
+import { git } from './git.ts';
+import type { IgnoredChange } from './mirror.ts';
+import { pace } from './pace.ts';
+import { copyEntry } from './relocate.ts';
+import type { Difference } from './trees.ts';
+import { ABSENT, differences, setInIndex, withScratchIndex } from './trees.ts';
+
+export const stepSchema = z.object({
+  path: z.string(),
+  removes: z.boolean(),
+  /** The stamp of what the step replaces. Without it, nothing may be there. */
+  replaces: z.string().optional(),
+  /** Git has no other copy of what it replaces. */
+  isPrecious: z.boolean().optional(),
+});
+export type Step = z.infer<typeof stepSchema>;
+
+/** The user's file is not as the snapshot has it: it has just changed, or git ignores it. */
+export class InTheWay extends Error {
+  readonly path: string;
+
+  constructor(path: Raw) {
+    super(`${readable(path)} is in the way.`);
+    this.path = readable(path);
+  }
+}
+
+/** The id that git would give the file's bytes, or the link's target. */
+export async function blobId(
+  root: string,
+  path: Raw,
+  entry: Stats,
+  idLength = 40,
+): Promise<string> {
+  const hash = createHash(idLength === 40 ? 'sha1' : 'sha256');
+  const target = under(root, path);
+  if (entry.isSymbolicLink() || entry.size <= SMALL_BYTES) {
+    const bytes = entry.isSymbolicLink() ? readlinkSync(target, 'buffer') : readFileSync(target);
+    return hash.update(`blob ${bytes.length}\0`).update(bytes).digest('hex');
+  }
+  hash.update(`blob ${entry.size}\0`);
+  for await (const chunk of createReadStream(target)) hash.update(chunk);
+  return hash.digest('hex');
+}
+
+function fileAt(root: string, path: Raw): Stats | undefined {
+  const entry = isRealFolder(root, parentOf(path)) ? entryAt(root, path) : undefined;
+  return entry?.isFile() || entry?.isSymbolicLink() ? entry : undefined;
+}
+
+/** An edited file keeps the permissions that the user gave it, apart from a change to "executable". */
+function keepMode(staged: Buffer, present: Stats, { before, after }: Difference): void {
+  if (!present.isFile() || !after.mode.startsWith('100')) return;
+  const mode = present.mode & 0o777;
+  const executable = after.mode === '100755' ? mode | ((mode & 0o444) >> 2) : mode & ~0o111;
+  chmodSync(staged, before.mode === after.mode ? mode : executable);
+}
+
+/** Steps for the files that git sees. Removals come first, to make room for what replaces them. */
+export async function stepsBetween(
+  raw: GitOptions,
+  [before, after]: readonly [string, string],
+  staging: string,
+): Promise<Step[]> {
+  const root = raw.cwd;
+  const all = await differences(raw, before, after);
+  const isRemoval = (each: Difference): boolean => each.after.mode === ABSENT;
+  const written = all.filter((each) => !isRemoval(each));
+  if (written.length > 0) {
+    await withScratchIndex(raw, async (options) => {
+      await setInIndex(
+        written.map(({ path, after: entry }) => ({ ...entry, path })),
+        options,
+      );
+      await git(['checkout-index', '--all', `--prefix=${staging}/`], options);
+    });
+  }
+  const steps: Step[] = [];
+  const removed = new Set<string>();
+  for (const difference of [...all.filter(isRemoval), ...written]) {
+    await pace();
+    const { path } = difference;
+    const present = fileAt(root, path);
+    const id = present && (await blobId(root, path, present, difference.after.id.length));
+    if (difference.before.mode === ABSENT) {
+      // Where names ignore case, a file that is renamed only in case is found under both.
+      const isThereAlready =
+        present && id === difference.after.id && !removed.has(stampOf(present));
+      if (!isThereAlready) steps.push({ path, removes: false });
+      continue;
+    }
+    if (!present || id !== difference.before.id) throw new InTheWay(path);
+    if (isRemoval(difference)) removed.add(stampOf(present));
+    else keepMode(under(staging, path), present, difference);
+    steps.push({ path, removes: isRemoval(difference), replaces: stampOf(present) });
+  }
+  return steps;
+}
+
+/**
+ * Steps for what the task installed or built. An ignored file that the user has changed meanwhile
+ * stays theirs, and is listed as `kept`. `landed` has the stamps of what earlier landings wrote.
+ */
+export async function stepsForIgnored(
+  root: string,
+  change: IgnoredChange,
+  { staging, landed }: { staging: string; landed: ReadonlyMap<Raw, string> },
+): Promise<{ steps: Step[]; kept: string[] }> {
+  const steps: Step[] = [];
+  const kept: string[] = [];
+  const folders = new Set<Raw>();
+  const isUntouched = (path: Raw, stamp: string): boolean =>
+    stamp === change.sourceOf(path) || (stamp === landed.get(path) && !change.loose.has(path));
+  const removed = new Set<Raw>();
+  for (const path of change.deleted) {
+    await pace();
+    const present = fileAt(root, path);
+    if (!present || !isUntouched(path, stampOf(present))) continue;
+    steps.push({ path, removes: true, replaces: stampOf(present) });
+    removed.add(path);
+  }
+  const canHold = (folder: Raw): boolean =>
+    folder === '' ||
+    removed.has(folder) ||
+    (entryAt(root, folder)?.isDirectory() !== false && canHold(parentOf(folder)));
+  for (const path of change.written.keys()) {
+    await pace();
+    const entry = fileAt(change.root, path);
+    if (!entry || !makeFolder(staging, parentOf(path), folders) || entryAt(staging, path)) continue;
+    await copyEntry({ from: change.root, to: staging, relocatesTo: root }, path, entry);
+    const present = fileAt(root, path);
+    if (present && (await isSameFile(root, staging, path))) continue;
+    const isBlocked =
+      !canHold(parentOf(path)) ||
+      (isRealFolder(root, parentOf(path)) && !present && entryAt(root, path));
+    if (isBlocked || (present && !isUntouched(path, stampOf(present)))) kept.push(readable(path));
+    else {
+      const isPrecious = present && change.loose.has(path);
+      steps.push({ path, removes: false, replaces: present && stampOf(present), isPrecious });
+    }
+  }
+  return { steps, kept };
+}
+
+export async function isSameFile(root: string, otherRoot: string, path: Raw): Promise<boolean> {
+  const [one, other] = [fileAt(root, path), fileAt(otherRoot, path)];
+  if (!one || !other || one.size !== other.size || one.mode !== other.mode) return false;
+  return (await blobId(root, path, one)) === (await blobId(otherRoot, path, other));
+}

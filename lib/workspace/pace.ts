@@ -1,0 +1,35 @@
+import { setImmediate } from 'node:timers/promises';
+
+const SLICE_MS = 8;
+
+let sliceEndsAt = 0;
+
+/**
+ * Await this in a loop of synchronous file calls. They are several times faster than asynchronous
+ * ones, and this keeps them from holding up the sessions that share the thread.
+ */
+export async function pace(): Promise<void> {
+  while (performance.now() >= sliceEndsAt) await nextSlice();
+}
+
+let pending: Promise<void> | undefined;
+
+/** All loops share one slice, so that many checkouts at once hold the thread no longer than one. */
+function nextSlice(): Promise<void> {
+  pending ??= setImmediate().then(() => {
+    pending = undefined;
+    sliceEndsAt = performance.now() + SLICE_MS;
+  });
+  return pending;
+}
+
+/** Runs work one piece at a time, in the order of asking. */
+export class Turns {
+  #last: Promise<unknown> = Promise.resolve();
+
+  take<Result>(work: () => Promise<Result>): Promise<Result> {
+    const result = this.#last.then(work);
+    this.#last = result.catch(() => {});
+    return result;
+  }
+}

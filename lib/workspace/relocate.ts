@@ -1,0 +1,78 @@
+/** Makes absolute paths that lead into one copy of a project lead into another. */
+
+import {
+  chmodSync,
+  constants,
+  readFileSync,
+  readlinkSync,
+  type Stats,
+  symlinkSync,
+  utimesSync,
+  writeFileSync,
+} from 'node:fs';
+import { copyFile } from 'node:fs/promises';
+import { isAbsolute, relative, resolve } from 'node:path';
+import type { Raw } from './entries.ts';
+import { parentOf, SMALL_BYTES, toRaw, under } from './entries.ts';
+
+const escapeRegExp = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+
+/** Replaces `from` where it is a whole path or the start of one: not in `/srv/app2` or `/x/srv/app`. */
+export function relocate(text: string, from: string, to: string): string {
+  if (from === to || !text.includes(from)) return text;
+  // A compiler's option may stand right before a path, as in `-I/srv/app/include`.
+  const start = String.raw`(?:(?<![\w.~-])|(?<=(?:^|[\s"'])-[A-Z]))`;
+  return text.replace(new RegExp(`${start}${escapeRegExp(from)}(?![\\w-]|\\.\\w)`, 'g'), () => to);
+}
+
+export interface Copying {
+  readonly from: string;
+  readonly to: string;
+  /** The root that the copy will be used under, if absolute paths in it are to lead there. */
+  readonly relocatesTo?: string;
+}
+
+/** A relative link that leaves the project would dangle in a copy that lies elsewhere. */
+function linkTarget(from: string, path: Raw, relocatesTo: string): Raw {
+  const target = readlinkSync(under(from, path), 'latin1');
+  if (isAbsolute(target)) return relocate(target, toRaw(from), toRaw(relocatesTo));
+  const reached = resolve(toRaw(from), parentOf(path), target);
+  return relative(toRaw(from), reached).startsWith('..') ? reached : target;
+}
+
+/**
+ * Copies a file or link, with its mode and time, to where nothing is. Never a hard link: writing to
+ * the copy must not change the original. Returns whether paths in it were relocated, as those in an
+ * editable Python install, a script's first line or a build's configuration must be.
+ */
+export async function copyEntry(
+  { from, to, relocatesTo }: Copying,
+  path: Raw,
+  entry: Stats,
+  toPath: Raw = path,
+): Promise<boolean> {
+  const [source, target] = [under(from, path), under(to, toPath)];
+  if (entry.isSymbolicLink()) {
+    const original = readlinkSync(source, 'latin1');
+    const link = relocatesTo ? linkTarget(from, path, relocatesTo) : original;
+    symlinkSync(Buffer.from(link, 'latin1'), target);
+    return link !== original;
+  }
+  let isRelocated = false;
+  if (entry.size > SMALL_BYTES) {
+    await copyFile(source, target, constants.COPYFILE_EXCL | constants.COPYFILE_FICLONE);
+  } else {
+    let bytes = readFileSync(source);
+    if (relocatesTo && bytes.includes(from) && !bytes.includes(0)) {
+      bytes = Buffer.from(
+        relocate(bytes.toString('latin1'), toRaw(from), toRaw(relocatesTo)),
+        'latin1',
+      );
+      isRelocated = true;
+    }
+    writeFileSync(target, bytes, { flag: 'wx', mode: 0o600 });
+    chmodSync(target, entry.mode & 0o777);
+  }
+  utimesSync(target, entry.atimeMs / 1000, entry.mtimeMs / 1000);
+  return isRelocated;
+}

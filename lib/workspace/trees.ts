@@ -1,0 +1,239 @@
+/**
+ * Git trees that hold a folder's files byte for byte: no filter runs, and no line ending is converted.
+ * A submodule or a nested repository counts as a plain folder. Only the private repository is used,
+ * never the folder's own `.git`, whose config a child can write.
+ */
+
+import { randomUUID } from 'node:crypto';
+import { existsSync, readFileSync } from 'node:fs';
+import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
+import { join, resolve } from 'node:path';
+import type { Raw } from './entries.ts';
+import { readable } from './entries.ts';
+import type { GitOptions } from './git.ts';
+import { git, gitText, splitZ } from './git.ts';
+import { pace } from './pace.ts';
+import type { Shadow } from './shadow.ts';
+
+/** Runs git in the private repository, over the folder `cwd`, with an index that belongs to it. */
+export type Folder = GitOptions & { readonly index: string };
+
+export const RAW_ATTRIBUTES = '* -text -eol -filter -ident -working-tree-encoding !diff\n';
+
+/** Left out even where a project forgets to ignore them. */
+export const ALWAYS_IGNORED = [
+  'node_modules/',
+  '.venv/',
+  'venv/',
+  '__pycache__/',
+  '.pytest_cache/',
+];
+
+const SEED = '.dsh-sisyphus-seed';
+const TRIES = 3;
+
+/** The private repository's objects under other attributes, which git keeps per repository. */
+export async function openRaw({ directory, options }: Shadow): Promise<GitOptions> {
+  const raw = join(directory, 'raw');
+  await mkdir(join(raw, 'refs'), { recursive: true, mode: 0o700 });
+  await mkdir(join(raw, 'info'), { recursive: true, mode: 0o700 });
+  const read = (name: string): string =>
+    existsSync(join(directory, name)) ? readFileSync(join(directory, name), 'latin1') : '';
+  const files = {
+    HEAD: read('HEAD'),
+    config: read('config'),
+    'info/attributes': RAW_ATTRIBUTES,
+    'info/exclude': [read('info/exclude'), ...ALWAYS_IGNORED, ''].join('\n'),
+  };
+  for (const [name, text] of Object.entries(files)) {
+    const path = join(raw, name);
+    if (existsSync(path) && readFileSync(path, 'latin1') === text) continue;
+    const draft = `${path}-${randomUUID()}`;
+    await writeFile(draft, text, { encoding: 'latin1', mode: 0o600 });
+    await rename(draft, path);
+  }
+  return {
+    ...options,
+    env: { ...options.env, GIT_DIR: raw, GIT_OBJECT_DIRECTORY: join(directory, 'objects') },
+    config: {
+      ...options.config,
+      ...{ 'core.autocrlf': 'false', 'core.compression': '0', 'core.ignoreStat': 'false' },
+      ...{ 'core.sparseCheckout': 'false', 'core.untrackedCache': 'false' },
+      ...{ 'submodule.recurse': 'false', 'checkout.workers': '0' },
+      // Above this size git would write a pack, which cannot be pruned file by file.
+      'core.bigFileThreshold': '1024g',
+    },
+  };
+}
+
+export const folderAt = (raw: GitOptions, root: string, index: string): Folder => ({
+  ...raw,
+  index,
+  cwd: root,
+  env: { ...raw.env, GIT_WORK_TREE: root, GIT_INDEX_FILE: index },
+});
+
+export const pathsFrom = async (args: readonly string[], options: GitOptions): Promise<Raw[]> =>
+  splitZ(await git(args, options), 'latin1');
+
+const feed = (
+  args: readonly string[],
+  records: readonly Raw[],
+  options: GitOptions,
+): Promise<unknown> =>
+  records.length === 0
+    ? Promise.resolve()
+    : git(args, { ...options, input: Buffer.from(`${records.join('\0')}\0`, 'latin1') });
+
+export const addToIndex = (paths: readonly Raw[], folder: GitOptions): Promise<unknown> =>
+  feed(['update-index', '--add', '--remove', '--replace', '-z', '--stdin'], paths, folder);
+
+export const dropFromIndex = (paths: readonly Raw[], folder: GitOptions): Promise<unknown> =>
+  feed(['update-index', '--force-remove', '-z', '--stdin'], paths, folder);
+
+/** `mode` 000000 removes the path. */
+export const setInIndex = (
+  entries: readonly { mode: string; id: string; path: Raw }[],
+  options: GitOptions,
+): Promise<unknown> =>
+  feed(
+    ['update-index', '-z', '--index-info'],
+    entries.map(({ mode, id, path }) => `${mode} ${id}\t${path}`),
+    options,
+  );
+
+/** Git lists a nested repository as one entry, until the index holds some path within it. */
+async function untrackedFiles(folder: Folder, list: readonly string[]): Promise<Raw[]> {
+  const seeds = new Set<Raw>();
+  for (;;) {
+    const others = await pathsFrom(list, folder);
+    const nested = others.filter((path) => path.endsWith('/') && !seeds.has(path + SEED));
+    if (nested.length === 0) {
+      await dropFromIndex([...seeds], folder);
+      return others.filter((path) => !path.endsWith('/'));
+    }
+    const id = await gitText(['hash-object', '--stdin'], folder);
+    for (const path of nested) seeds.add(path + SEED);
+    await setInIndex(
+      nested.map((path) => ({ mode: '100644', id, path: path + SEED })),
+      folder,
+    );
+  }
+}
+
+export interface Selection {
+  /** Only this folder is looked at. */
+  readonly within?: string;
+  /** A file of further patterns to ignore. */
+  readonly excludeFrom?: string;
+}
+
+export const excluding = ({ excludeFrom }: Selection): string[] => [
+  '--exclude-standard',
+  ...(excludeFrom && existsSync(excludeFrom) ? [`--exclude-from=${excludeFrom}`] : []),
+];
+
+async function updateOnce(folder: Folder, selection: Selection): Promise<Raw[]> {
+  const { within = '.' } = selection;
+  const [fields, added] = await Promise.all([
+    pathsFrom(['diff-files', '-z', '--name-status', '--ignore-submodules=all'], folder),
+    untrackedFiles(folder, ['ls-files', '-z', '--others', ...excluding(selection), '--', within]),
+  ]);
+  const having = (isWanted: (status?: string) => boolean): Raw[] =>
+    fields.filter((_, index) => index % 2 === 1 && isWanted(fields[index - 1]));
+  const [gone, edited] = [having((status) => status === 'D'), having((status) => status !== 'D')];
+  await dropFromIndex(gone, folder);
+  await addToIndex([...edited, ...added], folder);
+  return [...gone, ...edited, ...added];
+}
+
+/**
+ * Brings the folder's index up to date, and returns the paths that it had to look at. The index is
+ * kept between calls, so a file is read again only once it has changed.
+ */
+export async function updateIndex(folder: Folder, selection: Selection): Promise<Raw[]> {
+  for (let tries = 1; ; tries += 1) {
+    try {
+      return await updateOnce(folder, selection);
+    } catch (error) {
+      // Git gives up on a file that changes while it is being read.
+      if (tries === TRIES || folder.signal?.aborted) throw error;
+    }
+  }
+}
+
+export const treeOfIndex = (options: GitOptions): Promise<string> =>
+  gitText(['write-tree', '--missing-ok'], options);
+
+/** Gives `work` an empty index of its own. */
+export async function withScratchIndex<Result>(
+  raw: GitOptions,
+  work: (options: Folder) => Promise<Result>,
+): Promise<Result> {
+  const index = resolve(raw.env?.GIT_DIR ?? '', `index-${randomUUID()}`);
+  try {
+    return await work(folderAt(raw, raw.cwd, index));
+  } finally {
+    await rm(index, { force: true });
+  }
+}
+
+export const ABSENT = '000000';
+
+export interface Difference {
+  readonly path: Raw;
+  readonly before: { readonly mode: string; readonly id: string };
+  readonly after: { readonly mode: string; readonly id: string };
+}
+
+/** A renamed file is a deletion and an addition. */
+export async function differences(
+  raw: GitOptions,
+  before: string,
+  after: string,
+): Promise<Difference[]> {
+  if (before === after) return [];
+  const fields = await pathsFrom(
+    ['diff-tree', '-r', '-z', '--raw', '--no-renames', before, after],
+    raw,
+  );
+  const found: Difference[] = [];
+  for (let index = 0; index < fields.length; index += 2) {
+    await pace();
+    const [oldMode = '', newMode = '', oldId = '', newId = ''] =
+      fields[index]?.slice(1).split(' ') ?? [];
+    const path = fields[index + 1] ?? '';
+    found.push({ path, before: { mode: oldMode, id: oldId }, after: { mode: newMode, id: newId } });
+  }
+  return found;
+}
+
+/** `tree` with these entries in place of its own. */
+export function withEntries(
+  raw: GitOptions,
+  tree: string,
+  entries: Parameters<typeof setInIndex>[0],
+): Promise<string> {
+  return withScratchIndex(raw, async (options) => {
+    await git(['read-tree', tree], options);
+    await setInIndex(entries, options);
+    return treeOfIndex(options);
+  });
+}
+
+/** `before`, with only those of its differences from `after` that are in `paths`. */
+export async function partOfChange(
+  raw: GitOptions,
+  [before, after]: readonly [string, string],
+  paths: readonly string[],
+): Promise<string> {
+  const wanted = new Set(paths);
+  const all = await differences(raw, before, after);
+  const own = all.filter(({ path }) => wanted.has(readable(path)));
+  if (own.length === all.length) return after;
+  return withEntries(
+    raw,
+    before,
+    own.map(({ path, after: entry }) => ({ ...entry, path })),
+  );
+}
