@@ -67,6 +67,7 @@ export function composeApp(options: AppOptions): App {
     repositories: new Repositories({
       dataDirectory,
       tryLock: tryLockFile,
+      warn: (message) => warnings.raise(message, message),
       isRecorded: ({ parentId, taskId, receipt }) =>
         ledger.recall(asParentId(parentId), keyOf(taskId))?.receipt === receipt,
     }),

@@ -10,7 +10,7 @@ import { writesInPlace } from '../core/model/isolation.ts';
 import { spansInTree } from '../core/model/result.ts';
 import type { Task } from '../core/model/task.ts';
 import { hasRun, isOpen } from '../core/model/task.ts';
-import { quote, Refusal } from '../core/refusal.ts';
+import { messageOf, quote, Refusal } from '../core/refusal.ts';
 import { lines, listed } from '../core/text/excerpt.ts';
 import type { Services } from '../engine/job.ts';
 import { writerInPlace } from '../engine/tree-users.ts';
@@ -32,6 +32,12 @@ function requireUndoable(task: Task): void {
   if (task.outcome?.undone) refuse(task, 'has been undone already.');
   if (isOpen(task) && writesInPlace(task) && hasRun(task))
     refuse(task, "is still at work in the user's tree. Cancel it first, then undo it.");
+  if (writesInPlace(task) && task.attempts.some(({ change }) => change.unlistedSince)) {
+    refuse(
+      task,
+      'has edits that are not recorded, so they cannot be told from later ones. If it is still stopping, try again. If a crash cut it off, look at its diff and edit by hand.',
+    );
+  }
   if (isOpen(task) || spansInTree(task).length > 0) return;
   refuse(task, 'has no recorded change in the workspace, so there is nothing to undo.');
 }
@@ -97,7 +103,7 @@ export async function undo(app: Services, board: Board, id: string, by: Actor): 
   const problem = await repository.whyNoMerging();
   if (problem) refuse(task, `cannot be undone: ${problem}. Update git.`);
   return repository.exclusively(async ({ snapshot, land }) => {
-    const writer = writerInPlace(boards, repository.root);
+    const writer = writerInPlace(app, repository.root);
     if (writer)
       refuse(
         task,
@@ -108,18 +114,17 @@ export async function undo(app: Services, board: Board, id: string, by: Actor): 
       account = boards.execute(parentId, (draft) => recordUndo(draft, task, receipt, by));
     };
     for (let tries = 1; !account; tries += 1) {
-      const now = await snapshot();
-      const trees = [now, await without(repository, workspace, task, now)] as const;
-      await land({ trees, record, holder: { parentId, taskId: task.id } }).catch(
-        (error: unknown) => {
-          if (!(error instanceof InTheWay)) throw error;
-          if (tries === TRIES)
-            refuse(
-              task,
-              `cannot be undone: ${quote(error.path)} is in the way. Nothing was changed.`,
-            );
-        },
-      );
+      try {
+        const now = await snapshot();
+        const trees = [now, await without(repository, workspace, task, now)] as const;
+        await land({ trees, record, holder: { parentId, taskId: task.id } });
+      } catch (error) {
+        if (account || error instanceof Refusal) throw error;
+        if (error instanceof InTheWay && tries < TRIES) continue;
+        const problem =
+          error instanceof InTheWay ? `${quote(error.path)} is in the way` : messageOf(error);
+        refuse(task, `cannot be undone: ${problem}. Nothing was changed.`);
+      }
     }
     return account;
   });

@@ -19,6 +19,8 @@ async function tidy(services: Services, signal: AbortSignal): Promise<void> {
   // A retention period from unreadable settings could be the wrong one.
   if (settings.problem) return;
   const idleSince = clock.now() - settings.config.retentionDays * DAY_MS;
+  // A journal's receipt cannot be found once its session is archived.
+  await repositories.settleAll();
   await archiveIdle(ledger.db, idleSince, signal);
   await repositories.prune(idleSince);
   await warnings.unlessDone(COPIES_REMAIN, () => sweepCopies(services));
@@ -58,6 +60,8 @@ export function startUpkeep(
   const careNow = chore('tidy the checkouts', () => careForCheckouts(services));
   const watchNow = (): void => {
     for (const each of [recoverNow, settleNow, careNow]) each();
+    // A landing may be waiting for a writer of another host, whose commits this one does not hear.
+    mergeQueues.reconsider();
   };
   checkouts.onReleased = careNow;
   boards.onCommit(() => mergeQueues.reconsider());

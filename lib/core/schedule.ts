@@ -87,6 +87,7 @@ export function waitOf(board: Board, rules: Rules, now: number, task: Task): Wai
 /** The open tasks that will move on without a decision from the parent or the user. */
 export function advancing(board: Board, rules: Rules, now: number): Task[] {
   const halted = board.head.paused !== undefined || isParentSpent(board, rules, now);
+  const usingTree = openTasks(board).filter(isUsingTree);
   const canAdvance = walker(false, (task, recurse) => {
     const through = (id: TaskId | undefined): boolean => {
       const other = openTask(board, id);
@@ -94,6 +95,8 @@ export function advancing(board: Board, rules: Rules, now: number): Task[] {
     };
     if (task.help?.isAwaited) return through(task.help.helperId);
     if (!isUnderWay(task)) return !halted && task.awaiting.every(through);
+    // Nothing lands before the writers in place have finished, and their reviews may be held up.
+    if (isInMergeQueue(task) && !usingTree.every(recurse)) return false;
     return needsJob(board, task) || openParts(board, task).some(recurse);
   });
   return openTasks(board).filter(canAdvance);

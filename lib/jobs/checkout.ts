@@ -21,6 +21,8 @@ export interface OpenCheckout extends Lease {
   /** The task whose checkout it is, as it was when the job began. */
   readonly holder: Task;
   readonly site: Site;
+  /** It was gone, and has been made again from the change in git. */
+  readonly isRefilled?: boolean;
 }
 
 export async function openRepository({ repositories, parent }: Job): Promise<Repository> {
@@ -81,8 +83,9 @@ export async function inCheckout<Result>(
 ): Promise<Result> {
   const open = await openCheckout(job, await openRepository(job));
   try {
+    const isRefilled = !open.checkout.isReady;
     await refillIfGone(job, open);
-    return await work(open);
+    return await work({ ...open, isRefilled });
   } finally {
     open.release();
   }

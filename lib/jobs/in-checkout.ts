@@ -17,6 +17,9 @@ import type { OpenCheckout } from './checkout.ts';
 import { changeOf, fill, openCheckout, openRepository, refillIfGone } from './checkout.ts';
 import type { Surroundings } from './surroundings.ts';
 
+/** Where a file meets a folder or a link of the same name, git renames one side like this. */
+const SET_ASIDE = /~[0-9a-f]{40,64}(_\d+)?$/;
+
 async function requireCheckouts(repository: Repository): Promise<void> {
   const problem = repository.holdsData
     ? "the repository holds the plugin's own data folder"
@@ -77,7 +80,9 @@ export async function listingOf(
     ),
   ]);
   const attempt = holder.attempts.length - 1;
-  return { attempt, tip, files, conflicts: toWorkspace(repository, workspace, marked) };
+  const setAside = conflicts.filter((file) => SET_ASIDE.test(file) && files.includes(file));
+  const unresolved = new Set([...toWorkspace(repository, workspace, marked), ...setAside]);
+  return { attempt, tip, files, conflicts: [...unresolved] };
 }
 
 async function recordRun(

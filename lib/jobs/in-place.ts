@@ -116,12 +116,20 @@ const changesSince = (job: Job, mark: string): Promise<Command | undefined> =>
 export function beginInPlace(job: Job): Surroundings {
   // Taken while the child's first request is under way; its tools wait for it.
   const marking = job.task.access === 'write' ? markWorkspace(job) : undefined;
+  const { mergeQueues } = job;
+  // Until its last mark is taken, a landing would count among the files that it changed.
+  const run = { id: job.task.id, workspace: job.parent.workspace };
+  if (marking) mergeQueues.runsInPlace.add(run);
   return {
     site: workspaceSite(job.parent),
     ready: Promise.allSettled([marking]),
     async end() {
-      const mark = await marking;
-      return mark ? changesSince(job, mark) : undefined;
+      try {
+        const mark = await marking;
+        return mark ? await changesSince(job, mark) : undefined;
+      } finally {
+        if (mergeQueues.runsInPlace.delete(run)) mergeQueues.reconsider();
+      }
     },
   };
 }

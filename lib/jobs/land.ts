@@ -6,9 +6,11 @@ import { blockLanding, endLanding, mayLand } from '../core/stages/land.ts';
 import type { Job, Work } from '../engine/job.ts';
 import { writerInPlace } from '../engine/tree-users.ts';
 import { filesBetween } from '../workspace/changes.ts';
+import { latestLanding } from '../workspace/landing.ts';
 import { InTheWay } from '../workspace/landing-steps.ts';
 import { merge } from '../workspace/merge.ts';
 import type { Position, Ruling } from '../workspace/merge-queue.ts';
+import type { IgnoredChange } from '../workspace/mirror.ts';
 import type { Repository } from '../workspace/repository.ts';
 import type { OpenCheckout } from './checkout.ts';
 import { inCheckout } from './checkout.ts';
@@ -28,34 +30,38 @@ const MOST_SURPRISES = 5;
 interface Tries {
   rechecks: number;
   surprises: number;
+  /** The repository's latest landing, when the user's tree was last looked at. */
+  landing: string;
 }
 
 /** The tree to write, or nothing if the change must be checked again first. */
 async function treeToLand(
-  { raw }: Repository,
+  repository: Repository,
   { onto, tree }: Position,
   now: string,
   tries: Tries,
 ): Promise<string | undefined> {
   if (now === onto) return tree;
-  if (++tries.rechecks <= MOST_RECHECKS) return undefined;
-  const merged = await merge(raw, { base: onto, ours: now, theirs: tree });
+  const seen = tries.landing;
+  tries.landing = latestLanding(repository);
+  // Another host's landing, or an undo, is no edit of the user's: it always calls for a new check.
+  if (tries.landing !== seen || ++tries.rechecks <= MOST_RECHECKS) return undefined;
+  const merged = await merge(repository.raw, { base: onto, ours: now, theirs: tree });
   return merged.conflicts.length === 0 ? merged.tree : undefined;
 }
 
 /** Resolves to whether the stage is over. */
 async function tryToLand(
   job: Job,
-  { repository, checkout }: OpenCheckout,
+  { repository, ignored }: { repository: Repository; ignored: IgnoredChange },
   { queue, entry }: Queued,
   { position, result }: Ruling,
   tries: Tries,
 ): Promise<boolean> {
   const { ref, parent, boards, task, signal } = job;
-  const ignored = await checkout.ignoredChange();
   return repository.exclusively(async ({ snapshot, land }) => {
     signal.throwIfAborted();
-    if (writerInPlace(boards, repository.root)) return false;
+    if (writerInPlace(job, repository.root)) return false;
     if (!boards.execute(parent.id, (draft) => mayLand(draft, ref))) return true;
     const now = await snapshot();
     const tip = await treeToLand(repository, position, now, tries);
@@ -63,35 +69,38 @@ async function tryToLand(
       queue.treeIs(now);
       return false;
     }
-    const files = await filesBetween(repository, parent.workspace, [now, tip]);
     const isRecheck = result && 'output' in result && position.tree !== passedOn(task);
     const check = isRecheck ? { ...result, ...checkedOn(position, entry) } : {};
-    await land({
-      ...{ ignored, trees: [now, tip], holder: { parentId: parent.id, taskId: ref.id } },
-      async record(receipt, kept) {
-        const evidence = { ...check, kept: kept.length > 0 ? kept.slice(0, 100) : undefined };
-        await job.record((draft) => {
-          endLanding(draft, ref, { receipt, evidence, files, tip, base: now });
-          // Before the commit, on which the queue would take the change for one that dropped out.
-          if (draft.task(ref.id).receipt === receipt) queue.treeIs(tip, entry);
-        });
-      },
-    });
+    const holder = { parentId: parent.id, taskId: ref.id };
+    await queue.land(entry, tip, () =>
+      land({
+        ...{ ignored, holder, signal, trees: [now, tip] },
+        async record(receipt, kept, base) {
+          const files = await filesBetween(repository, parent.workspace, [base, tip]);
+          const evidence = { ...check, kept: kept.length > 0 ? kept.slice(0, 100) : undefined };
+          await job.record((draft) =>
+            endLanding(draft, ref, { receipt, evidence, files, tip, base }),
+          );
+        },
+      }),
+    );
     return true;
   });
 }
 
 async function landFrom(job: Job, open: OpenCheckout): Promise<Command | undefined> {
   const queued = await joinQueue(job, open);
-  const tries = { rechecks: 0, surprises: 0 };
+  const tries = { rechecks: 0, surprises: 0, landing: latestLanding(open.repository) };
   const mustWait = ({ ahead }: Position): boolean =>
-    ahead.length > 0 || writerInPlace(job.boards, open.repository.root) !== undefined;
+    ahead.length > 0 || writerInPlace(job, open.repository.root) !== undefined;
   for (;;) {
     const ruling = await queued.verify(mustWait);
     const rejected = rejection(job, open, queued.entry, ruling);
     if (rejected) return rejected;
+    // If the checkout is gone this throws, and the job is launched again, which makes a new one.
+    const source = { repository: open.repository, ignored: await open.checkout.ignoredChange() };
     try {
-      if (await tryToLand(job, open, queued, ruling, tries)) return undefined;
+      if (await tryToLand(job, source, queued, ruling, tries)) return undefined;
     } catch (error) {
       job.signal.throwIfAborted();
       if (error instanceof InTheWay && ++tries.surprises < MOST_SURPRISES) continue;

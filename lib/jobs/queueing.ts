@@ -10,6 +10,7 @@ import type { CheckedOn, CheckResult } from '../core/stages/check.ts';
 import { failCheck, isPass } from '../core/stages/check.ts';
 import { endInConflict } from '../core/stages/land.ts';
 import type { Job } from '../engine/job.ts';
+import { writerInPlace } from '../engine/tree-users.ts';
 import { toWorkspace } from '../workspace/changes.ts';
 import { treeOf } from '../workspace/marks.ts';
 import type { Entry, MergeQueue, Position, Ruling, Verifying } from '../workspace/merge-queue.ts';
@@ -45,13 +46,16 @@ export async function joinQueue(job: Job, open: OpenCheckout): Promise<Queued> {
     return now !== undefined && isInMergeQueue(now) && runsOf(now).length === runs;
   };
   const { base, tip } = changeOf(open);
+  // What the task installed went with the old checkout, and a pass may have relied on it.
+  if (open.isRefilled) mergeQueues.of(repository).drop(key);
+  const passed = open.isRefilled ? undefined : passedOn(task);
   const known = mergeQueues.of(repository).find(key);
   const ignored = known?.ignored ?? (await checkout.ignoredChange());
   signal.throwIfAborted();
   const queue = mergeQueues.of(repository);
   const entry =
     queue.find(key) ??
-    queue.join({ key, tip, ignored, isWanted, base: treeOf(base), passedOn: passedOn(task) });
+    queue.join({ key, tip, ignored, isWanted, base: treeOf(base), passedOn: passed });
 
   const { check: command } = task.gates;
   const check = async (position: Position, stop: AbortSignal): Promise<CheckResult | undefined> => {
@@ -68,7 +72,10 @@ export async function joinQueue(job: Job, open: OpenCheckout): Promise<Queued> {
   return {
     ...{ queue, entry },
     verify: (mustWait) =>
-      queue.verify(entry, { signal, mustWait, check: command === undefined ? undefined : check }),
+      queue.verify(entry, {
+        ...{ signal, mustWait, check: command === undefined ? undefined : check },
+        isTreeInUse: () => writerInPlace(job, repository.root) !== undefined,
+      }),
   };
 }
 

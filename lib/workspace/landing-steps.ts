@@ -16,6 +16,8 @@ import {
 } from './entries.ts';
 import type { GitOptions } from './git.ts';
 import { git } from './git.ts';
+import { dependencyFolderOf } from './ignored.ts';
+import type { Source } from './landing-journal.ts';
 import type { IgnoredChange } from './mirror.ts';
 import { pace } from './pace.ts';
 import { copyEntry } from './relocate.ts';
@@ -27,7 +29,8 @@ export const stepSchema = z.object({
   removes: z.boolean(),
   /** The stamp of what the step replaces. Without it, nothing may be there. */
   replaces: z.string().optional(),
-  /** Git has no other copy of what it replaces. */
+  isIgnored: z.boolean().optional(),
+  /** Neither git nor a package manager has another copy of what it replaces. */
   isPrecious: z.boolean().optional(),
 });
 export type Step = z.infer<typeof stepSchema>;
@@ -60,7 +63,7 @@ export async function blobId(
   return hash.digest('hex');
 }
 
-function fileAt(root: string, path: Raw): Stats | undefined {
+export function fileAt(root: string, path: Raw): Stats | undefined {
   const entry = isRealFolder(root, parentOf(path)) ? entryAt(root, path) : undefined;
   return entry?.isFile() || entry?.isSymbolicLink() ? entry : undefined;
 }
@@ -73,12 +76,15 @@ function keepMode(staged: Buffer, present: Stats, { before, after }: Difference)
   chmodSync(staged, before.mode === after.mode ? mode : executable);
 }
 
-/** Steps for the files that git sees. Removals come first, to make room for what replaces them. */
+/**
+ * Steps for the files that git sees. Removals come first, to make room for what replaces them.
+ * `found` are new files that the user has already, as when a change stops git from ignoring them.
+ */
 export async function stepsBetween(
   raw: GitOptions,
   [before, after]: readonly [string, string],
   staging: string,
-): Promise<Step[]> {
+): Promise<{ steps: Step[]; found: Difference[] }> {
   const root = raw.cwd;
   const all = await differences(raw, before, after);
   const isRemoval = (each: Difference): boolean => each.after.mode === ABSENT;
@@ -93,6 +99,7 @@ export async function stepsBetween(
     });
   }
   const steps: Step[] = [];
+  const found: Difference[] = [];
   const removed = new Set<string>();
   for (const difference of [...all.filter(isRemoval), ...written]) {
     await pace();
@@ -103,7 +110,8 @@ export async function stepsBetween(
       // Where names ignore case, a file that is renamed only in case is found under both.
       const isThereAlready =
         present && id === difference.after.id && !removed.has(stampOf(present));
-      if (!isThereAlready) steps.push({ path, removes: false });
+      if (isThereAlready) found.push(difference);
+      else steps.push({ path, removes: false });
       continue;
     }
     if (!present || id !== difference.before.id) throw new InTheWay(path);
@@ -111,29 +119,41 @@ export async function stepsBetween(
     else keepMode(under(staging, path), present, difference);
     steps.push({ path, removes: isRemoval(difference), replaces: stampOf(present) });
   }
-  return steps;
+  return { steps, found };
+}
+
+export interface KnownStamps {
+  /** Of the files that earlier landings wrote. */
+  readonly landed: ReadonlyMap<Raw, string>;
+  /** Of the files that were put back: the stamp since then, followed by those from before. */
+  readonly restored: ReadonlyMap<Raw, readonly string[]>;
 }
 
 /**
  * Steps for what the task installed or built. An ignored file that the user has changed meanwhile
- * stays theirs, and is listed as `kept`. `landed` has the stamps of what earlier landings wrote.
+ * stays theirs, and is listed as `kept`.
  */
 export async function stepsForIgnored(
   root: string,
   change: IgnoredChange,
-  { staging, landed }: { staging: string; landed: ReadonlyMap<Raw, string> },
+  { staging, landed, restored }: { staging: string } & KnownStamps,
 ): Promise<{ steps: Step[]; kept: string[] }> {
   const steps: Step[] = [];
   const kept: string[] = [];
   const folders = new Set<Raw>();
-  const isUntouched = (path: Raw, stamp: string): boolean =>
-    stamp === change.sourceOf(path) || (stamp === landed.get(path) && !change.loose.has(path));
+  const isUntouched = (path: Raw, stamp: string): boolean => {
+    const earlier = restored.get(path);
+    return (earlier?.[0] === stamp ? earlier : [stamp]).some(
+      (each) =>
+        each === change.sourceOf(path) || (each === landed.get(path) && !change.loose.has(path)),
+    );
+  };
   const removed = new Set<Raw>();
   for (const path of change.deleted) {
     await pace();
     const present = fileAt(root, path);
     if (!present || !isUntouched(path, stampOf(present))) continue;
-    steps.push({ path, removes: true, replaces: stampOf(present) });
+    steps.push({ path, removes: true, replaces: stampOf(present), isIgnored: true });
     removed.add(path);
   }
   const canHold = (folder: Raw): boolean =>
@@ -146,21 +166,24 @@ export async function stepsForIgnored(
     if (!entry || !makeFolder(staging, parentOf(path), folders) || entryAt(staging, path)) continue;
     await copyEntry({ from: change.root, to: staging, relocatesTo: root }, path, entry);
     const present = fileAt(root, path);
-    if (present && (await isSameFile(root, staging, path))) continue;
+    if (present && (await isSameFile({ root, path }, { root: staging, path }))) continue;
     const isBlocked =
       !canHold(parentOf(path)) ||
       (isRealFolder(root, parentOf(path)) && !present && entryAt(root, path));
     if (isBlocked || (present && !isUntouched(path, stampOf(present)))) kept.push(readable(path));
     else {
-      const isPrecious = present && change.loose.has(path);
-      steps.push({ path, removes: false, replaces: present && stampOf(present), isPrecious });
+      const replaces = present && stampOf(present);
+      const isPrecious = present && !dependencyFolderOf(path) && replaces !== landed.get(path);
+      steps.push({ path, removes: false, replaces, isIgnored: true, isPrecious });
     }
   }
   return { steps, kept };
 }
 
-export async function isSameFile(root: string, otherRoot: string, path: Raw): Promise<boolean> {
-  const [one, other] = [fileAt(root, path), fileAt(otherRoot, path)];
+export async function isSameFile(first: Source, second: Source): Promise<boolean> {
+  const [one, other] = [fileAt(first.root, first.path), fileAt(second.root, second.path)];
   if (!one || !other || one.size !== other.size || one.mode !== other.mode) return false;
-  return (await blobId(root, path, one)) === (await blobId(otherRoot, path, other));
+  return (
+    (await blobId(first.root, first.path, one)) === (await blobId(second.root, second.path, other))
+  );
 }

@@ -5,9 +5,20 @@
  */
 
 import { randomUUID } from 'node:crypto';
-import { existsSync, renameSync, unlinkSync } from 'node:fs';
-import { mkdir, readFile, rm } from 'node:fs/promises';
-import { join } from 'node:path';
+import {
+  chmodSync,
+  closeSync,
+  existsSync,
+  fstatSync,
+  openSync,
+  readFileSync,
+  renameSync,
+  type Stats,
+  unlinkSync,
+  writeFileSync,
+} from 'node:fs';
+import { mkdir, readFile, rm, writeFile } from 'node:fs/promises';
+import { basename, join } from 'node:path';
 import { z } from 'zod';
 import type { Holder } from './checkouts.ts';
 import type { Raw } from './entries.ts';
@@ -16,13 +27,17 @@ import {
   isRealFolder,
   makeFolder,
   parentOf,
+  readable,
   removeAll,
   removeEmptyFolders,
   stampAt,
   under,
 } from './entries.ts';
+import { takeBack } from './landing-back.ts';
+import { beginStep, FILES, forgetStepsFrom, place } from './landing-journal.ts';
 import type { Step } from './landing-steps.ts';
 import {
+  fileAt,
   InTheWay,
   isSameFile,
   stepSchema,
@@ -34,6 +49,7 @@ import type { IgnoredChange } from './mirror.ts';
 import { pace } from './pace.ts';
 import { copyEntry } from './relocate.ts';
 import type { Repository } from './repository.ts';
+import { withEntries } from './trees.ts';
 
 const intentSchema = z.object({
   root: z.string(),
@@ -43,104 +59,155 @@ const intentSchema = z.object({
 });
 export type Intent = z.infer<typeof intentSchema>;
 
-const FILES = { intent: 'intent.json', steps: 'steps.jsonl', staged: 'new', replaced: 'old' };
+/** How many replaced files stay open until the landing ends. Windows cannot replace an open file. */
+const MOST_WATCHED = process.platform === 'win32' ? 0 : 128;
 
-/** Beside its target, because a rename cannot cross file systems. */
-const draftOf = (path: Raw): Raw =>
-  [parentOf(path), '.dsh-sisyphus-landing'].filter(Boolean).join('/');
-
-/** Puts a copy of `source` at `path` in one rename, if `mayReplace` still holds just before. */
-async function place(
-  root: string,
-  path: Raw,
-  source: { root: string; path: Raw },
-  mayReplace: () => boolean,
-): Promise<boolean> {
-  const entry = entryAt(source.root, source.path);
-  if (!entry || !makeFolder(root, parentOf(path))) return false;
-  const draft = draftOf(path);
-  await removeAll(root, draft);
-  await copyEntry({ from: source.root, to: root }, source.path, entry, draft);
-  if (!mayReplace()) return false;
-  renameSync(under(root, draft), under(root, path));
-  return true;
+/** A replaced file, to which a program that had opened it may still write. */
+interface Watched {
+  readonly index: number;
+  readonly path: Raw;
+  readonly descriptor: number;
+  readonly was: Stats;
 }
 
-async function carryOut(journal: string, root: string, step: Step, index: number): Promise<void> {
-  const { path, removes, replaces } = step;
+async function carryOut(
+  journal: string,
+  root: string,
+  [index, { path, removes, replaces, isIgnored }]: readonly [number, Step],
+  watched: Watched[],
+): Promise<void> {
   // An empty folder gives way to a file of its name.
   if (!replaces && entryAt(root, path)?.isDirectory()) removeEmptyFolders(root, path);
   const isAsPlanned = (): boolean =>
     isRealFolder(root, parentOf(path)) && stampAt(root, path) === replaces;
-  const present = replaces && entryAt(root, path);
-  if (present) {
+  const was = replaces && entryAt(root, path);
+  if (was) {
     if (!isAsPlanned()) throw new InTheWay(path);
-    const replaced = join(journal, FILES.replaced);
-    await copyEntry({ from: root, to: replaced }, path, present, 'draft');
-    renameSync(join(replaced, 'draft'), join(replaced, String(index)));
+    await copyEntry({ from: root, to: join(journal, FILES.replaced) }, path, was, String(index));
+    if (was.isFile() && !isIgnored && watched.length < MOST_WATCHED)
+      watched.push({ index, path, was, descriptor: openSync(under(root, path), 'r') });
   }
-  if (removes) {
-    if (!isAsPlanned()) throw new InTheWay(path);
-    unlinkSync(under(root, path));
-    removeEmptyFolders(root, parentOf(path));
-  } else if (!(await place(root, path, { root: join(journal, FILES.staged), path }, isAsPlanned))) {
-    throw new InTheWay(path);
-  }
+  // Noted first, so that as little time as possible passes between the last look and the write.
+  const begin = (): boolean => {
+    beginStep(journal);
+    if (isAsPlanned()) return true;
+    forgetStepsFrom(journal, index);
+    return false;
+  };
+  const staged = { root: join(journal, FILES.staged), path };
+  if (!(removes ? begin() : await place(root, path, staged, begin))) throw new InTheWay(path);
+  if (!removes) return;
+  unlinkSync(under(root, path));
+  removeEmptyFolders(root, parentOf(path));
 }
 
-/** A file that is not as the landing left it has been edited by the user since, and stays so. */
-async function takeBack(journal: string, root: string, step: Step, index: number): Promise<void> {
-  const { path, removes, replaces } = step;
-  const stamp = stampAt(root, path);
-  const isUnchanged = (): boolean => stampAt(root, path) === stamp;
-  const isOurs = removes ? !stamp : await isSameFile(root, join(journal, FILES.staged), path);
-  if (isOurs && replaces) {
-    await place(
-      root,
-      path,
-      { root: join(journal, FILES.replaced), path: String(index) },
-      isUnchanged,
-    );
-  } else if (isOurs && isUnchanged()) unlinkSync(under(root, path));
-  if (!isRealFolder(root, parentOf(path))) return;
-  await removeAll(root, draftOf(path));
-  if (!replaces) removeEmptyFolders(root, parentOf(path));
+/** Puts what was written to replaced files into the journal's copies, and returns the first such path. */
+function rescueLateWrites(journal: string, watched: readonly Watched[]): Raw | undefined {
+  const written = watched.filter(({ descriptor, was }) => {
+    const { size, mtimeMs } = fstatSync(descriptor);
+    return size !== was.size || mtimeMs !== was.mtimeMs;
+  });
+  for (const { index, descriptor, was } of written) {
+    const draft = join(journal, FILES.replaced, 'draft');
+    writeFileSync(draft, readFileSync(descriptor));
+    chmodSync(draft, was.mode & 0o777);
+    renameSync(draft, join(journal, FILES.replaced, String(index)));
+  }
+  return written[0]?.path;
+}
+
+async function carryOutAll(
+  journal: string,
+  root: string,
+  steps: readonly Step[],
+  signal?: AbortSignal,
+): Promise<void> {
+  const watched: Watched[] = [];
+  let late: Raw | undefined;
+  try {
+    for (const step of steps.entries()) {
+      await pace();
+      signal?.throwIfAborted();
+      await carryOut(journal, root, step, watched);
+    }
+  } finally {
+    try {
+      late = rescueLateWrites(journal, watched);
+    } finally {
+      for (const { descriptor } of watched) closeSync(descriptor);
+    }
+  }
+  if (late) throw new InTheWay(late);
 }
 
 export interface Settling {
   readonly journal: string;
   readonly isRecorded: (intent: Intent) => boolean;
-  /** Where the ignored files that a landing replaced are kept. */
+  /** Where the user's files are kept that a landing replaced, if git may have no copy of them. */
   readonly keepIn: string;
+  readonly warn?: (message: string) => void;
 }
 
-async function keepPrecious(
-  journal: string,
-  steps: readonly Step[],
-  folder: string,
-): Promise<void> {
-  const from = join(journal, FILES.replaced);
-  for (const [index, { path, isPrecious }] of steps.entries()) {
-    const entry = isPrecious && entryAt(from, String(index));
-    if (!entry) continue;
-    await mkdir(folder, { recursive: true, mode: 0o700 });
-    makeFolder(folder, parentOf(path));
-    renameSync(join(from, String(index)), under(folder, path));
+/** Moves the journal's copy of what a step replaced into the folder. Returns whether there was one. */
+async function keep(journal: string, index: number, path: Raw, folder: string): Promise<boolean> {
+  const copy = join(journal, FILES.replaced, String(index));
+  if (!entryAt(copy, '')) return false;
+  await mkdir(folder, { recursive: true, mode: 0o700 });
+  makeFolder(folder, parentOf(path));
+  renameSync(copy, under(folder, path));
+  return true;
+}
+
+const restoredFile = ({ keepIn, journal }: Settling): string =>
+  join(keepIn, `restored-${basename(journal)}.jsonl`);
+
+async function restoredStamps(settling: Settling): Promise<Map<Raw, string[]>> {
+  const file = restoredFile(settling);
+  const schema = z.tuple([z.string(), z.array(z.string())]);
+  return new Map(existsSync(file) ? await readLines(file, schema) : []);
+}
+
+/** An ignored file that is put back has a new stamp, which the next landing must not take for an edit. */
+async function noteRestored(settling: Settling, root: string, steps: Step[]): Promise<void> {
+  if (!steps.some(({ isIgnored, replaces }) => isIgnored && replaces)) return;
+  const restored = await restoredStamps(settling);
+  const copies = join(settling.journal, FILES.replaced);
+  for (const [index, { path, isIgnored, replaces }] of steps.entries()) {
+    await pace();
+    const stamp = isIgnored && replaces && fileAt(root, path) && stampAt(root, path);
+    if (!stamp || stamp === replaces) continue;
+    if (!(await isSameFile({ root, path }, { root: copies, path: String(index) }))) continue;
+    const earlier = restored.get(path);
+    restored.set(path, [stamp, ...(earlier?.[0] === replaces ? earlier : [replaces])]);
   }
+  await mkdir(settling.keepIn, { recursive: true, mode: 0o700 });
+  await writeLines(restoredFile(settling), restored);
 }
 
 /** Closes the journal, if there is one. Call with the tree locked. */
-export async function settle({ journal, isRecorded, keepIn }: Settling): Promise<void> {
+export async function settle(settling: Settling): Promise<void> {
+  const { journal, isRecorded, keepIn, warn } = settling;
   const intentFile = join(journal, FILES.intent);
   if (existsSync(intentFile)) {
     const intent = intentSchema.parse(JSON.parse(await readFile(intentFile, 'utf8')));
+    const { root, receipt, taskId } = intent;
     const steps = await readLines(join(journal, FILES.steps), stepSchema);
-    if (isRecorded(intent)) await keepPrecious(journal, steps, join(keepIn, intent.receipt));
-    else if (existsSync(intent.root)) {
-      for (const [index, step] of [...steps.entries()].reverse()) {
+    const folder = join(keepIn, receipt);
+    if (isRecorded(intent)) {
+      for (const [index, { path, isPrecious }] of steps.entries()) {
         await pace();
-        await takeBack(journal, intent.root, step, index);
+        if (isPrecious) await keep(journal, index, path, folder);
       }
+    } else if (existsSync(root)) {
+      await takeBack(journal, root, steps, async (index, { path }) => {
+        const isKept = await keep(journal, index, path, folder);
+        warn?.(
+          `${join(root, readable(path))} was edited while a change of task ${taskId} was half written, ` +
+            'so it is left as it is and may hold part of that change.' +
+            (isKept ? ` The earlier version is ${join(folder, readable(path))}.` : ''),
+        );
+      });
+      await noteRestored(settling, root, steps);
     }
     await rm(intentFile);
   }
@@ -152,34 +219,56 @@ export interface Landing {
   readonly trees: readonly [string, string];
   readonly ignored?: IgnoredChange;
   readonly holder: Holder;
-  /** Stores the receipt, unless the change is no longer wanted. `kept` are ignored files left as they were. */
-  readonly record: (receipt: string, kept: readonly string[]) => Promise<void>;
+  readonly signal?: AbortSignal;
+  /**
+   * Stores the receipt, unless the change is no longer wanted. `kept` are ignored files left as they
+   * were. `base` is the first tree, with the new files that the user had already, which no undo may delete.
+   */
+  readonly record: (receipt: string, kept: readonly string[], base: string) => Promise<void>;
 }
 
-/** Call with the tree locked. Throws `InTheWay` if the tree is no longer as `trees` says. */
+const latestFile = ({ shadow }: Pick<Repository, 'shadow'>): string =>
+  join(shadow.directory, 'latest-landing');
+
+/** Changes whenever any host lands or undoes a change here. */
+export const latestLanding = (repository: Pick<Repository, 'shadow'>): string =>
+  existsSync(latestFile(repository)) ? readFileSync(latestFile(repository), 'utf8') : '';
+
+/**
+ * Call with the tree locked. Resolves to whether the change counts. Throws `InTheWay` if the tree is
+ * no longer as `trees` says.
+ */
 export async function land(
-  { raw, root, landedStamps }: Pick<Repository, 'raw' | 'root' | 'landedStamps'>,
+  repository: Pick<Repository, 'raw' | 'root' | 'shadow' | 'landedStamps'>,
   settling: Settling,
-  { trees, ignored, holder, record }: Landing,
-): Promise<void> {
+  { trees, ignored, holder, signal, record }: Landing,
+): Promise<boolean> {
+  const { raw, root, landedStamps: landed } = repository;
   const { journal } = settling;
   const staging = join(journal, FILES.staged);
   try {
     for (const folder of [staging, join(journal, FILES.replaced)])
       await mkdir(folder, { recursive: true, mode: 0o700 });
-    const tracked = await stepsBetween(raw, trees, staging);
-    const more =
-      ignored && (await stepsForIgnored(root, ignored, { staging, landed: landedStamps }));
+    const { steps: tracked, found } = await stepsBetween(raw, trees, staging);
+    const theirs = found.map(({ path, after }) => ({ ...after, path }));
+    const base = found.length > 0 ? await withEntries(raw, trees[0], theirs) : trees[0];
+    const restored = await restoredStamps(settling);
+    const more = ignored && (await stepsForIgnored(root, ignored, { staging, landed, restored }));
     const steps = [...tracked, ...(more?.steps ?? [])];
-    const receipt = randomUUID();
+    const intent: Intent = { ...holder, root, receipt: randomUUID() };
     await writeLines(join(journal, FILES.steps), steps);
-    await writeLines(join(journal, FILES.intent), [{ ...holder, root, receipt } satisfies Intent]);
-    for (const [index, step] of steps.entries()) {
+    await writeLines(join(journal, FILES.intent), [intent]);
+    await carryOutAll(journal, root, steps, signal);
+    const stamps = new Map<Raw, string>();
+    for (const { path } of more?.steps ?? []) {
       await pace();
-      await carryOut(journal, root, step, index);
-      if (index >= tracked.length) landedStamps.set(step.path, stampAt(root, step.path) ?? '');
+      stamps.set(path, stampAt(root, path) ?? '');
     }
-    await record(receipt, more?.kept ?? []);
+    await record(intent.receipt, more?.kept ?? [], base);
+    if (!settling.isRecorded(intent)) return false;
+    for (const [path, stamp] of stamps) landed.set(path, stamp);
+    await writeFile(latestFile(repository), intent.receipt);
+    return true;
   } finally {
     await settle(settling);
   }

@@ -44,6 +44,8 @@ export interface Entry extends Candidate {
   running?: { readonly tree: string; readonly controller: AbortController };
   /** The user's tree has been looked at since it joined. */
   isUpToDate?: true;
+  /** Its files are being written. It stays in the queue until it is known whether they count. */
+  isLanding?: boolean;
   hasLanded?: true;
 }
 
@@ -59,6 +61,8 @@ export interface Verifying {
   readonly check?: (position: Position, signal: AbortSignal) => Promise<CheckResult | undefined>;
   /** Whether a change that passes must wait all the same. It is asked again at each `reconsider`. */
   readonly mustWait?: (position: Position) => boolean;
+  /** Whether the user's tree may hold half of another task's work. It is asked just as often. */
+  readonly isTreeInUse?: () => boolean;
 }
 
 const hasFailed = ({ result }: CheckRun): boolean => result !== undefined && !isPass(result);
@@ -68,7 +72,8 @@ const speaksFor = (run: CheckRun | undefined, position: Position): run is CheckR
   run?.tree === position.tree &&
   run.ahead.every(
     (each) => each.hasLanded || position.ahead.includes(each) || isEmptyChange(each.ignored),
-  );
+  ) &&
+  position.ahead.every((each) => run.ahead.includes(each) || isEmptyChange(each.ignored));
 
 export class MergeQueue {
   readonly #repository: Repository;
@@ -103,13 +108,29 @@ export class MergeQueue {
     return entry;
   }
 
+  drop(key: string): void {
+    this.#entries = this.#entries.filter((entry) => entry.key !== key);
+    this.#restack();
+  }
+
   /** Call when any task has changed. */
   reconsider(): void {
-    const wanted = this.#entries.filter((entry) => entry.isWanted());
+    const wanted = this.#entries.filter((entry) => entry.isLanding || entry.isWanted());
     if (wanted.length === this.#entries.length) this.#announce();
     else {
       this.#entries = wanted;
       this.#restack();
+    }
+  }
+
+  /** `write` resolves to whether the change has landed, which makes `tree` the user's. */
+  async land(entry: Entry, tree: string, write: () => Promise<boolean>): Promise<void> {
+    entry.isLanding = true;
+    try {
+      if (await write()) this.treeIs(tree, entry);
+    } finally {
+      entry.isLanding = false;
+      this.reconsider();
     }
   }
 
@@ -179,7 +200,11 @@ export class MergeQueue {
       seen = this.#stacking;
       await seen;
     }
-    if (entry.position instanceof Error) throw entry.position;
+    if (entry.position instanceof Error) {
+      // The job is launched again, and must then not meet the same stale error.
+      this.#restack();
+      throw entry.position;
+    }
     if (!entry.position || !this.holds(entry))
       throw new Error('The change has left the merge queue.');
     return entry.position;
@@ -206,7 +231,7 @@ export class MergeQueue {
    * of it. Until then the fault may be another change's. Rejects if the signal aborts.
    */
   async verify(entry: Entry, verifying: Verifying): Promise<Ruling> {
-    const { signal, check, mustWait } = verifying;
+    const { signal, check, mustWait, isTreeInUse } = verifying;
     const wake = (): void => this.#announce();
     signal.addEventListener('abort', wake);
     try {
@@ -222,7 +247,11 @@ export class MergeQueue {
         const result = isClean ? entry.run?.result : undefined;
         const passes = isClean && (!result || isPass(result));
         if (passes ? mustWait?.(position) : position.ahead.length > 0) await changed;
-        else if (passes || entry.isUpToDate) return { position, result };
+        else if (!passes && position.onto !== entry.base && isTreeInUse?.()) {
+          // The fault may lie in that unfinished work, so the change is judged on what comes of it.
+          await changed;
+          entry.isUpToDate = undefined;
+        } else if (passes || entry.isUpToDate) return { position, result };
         else
           await this.#repository.exclusively(async ({ snapshot }) => this.treeIs(await snapshot()));
       }
@@ -235,6 +264,8 @@ export class MergeQueue {
 /** One queue for each repository, whichever sessions its changes come from. */
 export class MergeQueues {
   readonly #queues = new Map<string, MergeQueue>();
+  /** Writers in place whose runs have not ended. A cancelled child may take a while to stop. */
+  readonly runsInPlace = new Set<{ readonly id: string; readonly workspace: string }>();
 
   of(repository: Repository): MergeQueue {
     const known = this.#queues.get(repository.key);

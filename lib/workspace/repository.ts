@@ -30,6 +30,7 @@ export interface RepositoriesOptions {
   readonly tryLock: (path: string) => { close(): void } | undefined;
   /** Whether the ledger holds a landing's receipt. */
   readonly isRecorded: (intent: Intent) => boolean;
+  readonly warn?: Settling['warn'];
 }
 
 /** What lasts from one use of a repository to the next. */
@@ -63,7 +64,7 @@ export interface Repository {
 
 export interface LockedTree {
   snapshot(): Promise<string>;
-  land(landing: Landing): Promise<void>;
+  land(landing: Landing): Promise<boolean>;
 }
 
 /** A repository above the workspace may ignore it, as a home folder's repository of dotfiles does. */
@@ -99,7 +100,8 @@ export class Repositories {
 
   #settling(key: string): Settling {
     const journal = join(this.#folder('landings'), key);
-    return { journal, isRecorded: this.#options.isRecorded, keepIn: this.#folder('replaced') };
+    const { isRecorded, warn } = this.#options;
+    return { journal, isRecorded, warn, keepIn: this.#folder('replaced') };
   }
 
   /** Whoever takes the lock first deals with a landing that a crash cut off. */

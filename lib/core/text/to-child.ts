@@ -69,6 +69,8 @@ export const conflictsToResolve = (task: Task): string =>
     conflictsEnvelope(task),
     "Resolve these, and keep what both sides meant. Between markers, the upper side is others' work " +
       'and the lower yours. HEAD has their version of each file, and ORIG_HEAD yours.',
+    attemptOf(task).change.conflicts?.some((file) => file.includes('~')) &&
+      'A file whose name ends in ~ and an id had to make room. Move it or delete it.',
   );
 
 export const CHECKOUT_LOST = 'Your edits since your last pause were lost. Look at the files again.';
