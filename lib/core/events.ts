@@ -55,7 +55,14 @@ export type AttemptEvent = { attempt?: number } & (
       readonly string[]
     >)
   | { type: 'change_landed'; base: string; tip: string; files: readonly string[] }
-  | { type: 'files_listed'; files: readonly string[]; strayed: readonly string[]; tip: string }
+  | {
+      type: 'files_listed';
+      files: readonly string[];
+      strayed: readonly string[];
+      tip: string;
+      /** The files changed in the user's tree, not in a checkout. */
+      isInTree?: true;
+    }
 );
 
 export type TaskEvent = { id: TaskId } & (

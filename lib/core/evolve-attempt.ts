@@ -95,7 +95,7 @@ export function evolveAttempt(
       return withChange(attempt, {
         tip: event.tip,
         unlistedSince: undefined,
-        inTreeAt: writesInPlace(task) && event.files.length > 0 ? at : change.inTreeAt,
+        inTreeAt: event.isInTree ? at : change.inTreeAt,
         files: union(change.files, event.files),
         strayed: union(change.strayed, event.strayed),
       });

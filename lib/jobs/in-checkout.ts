@@ -36,6 +36,8 @@ async function catchUp(job: Job, open: OpenCheckout, now: string): Promise<strin
     await fill(job, open, { base, shown: tip });
     return tip;
   }
+  // An attempt that was cancelled just now may have left packages, which must not land with this one.
+  if (!base && open.checkout.isReady) await open.checkout.clean();
   const merged =
     base && tip
       ? await merge(repository.raw, { base: treeOf(base), ours: treeOf(now), theirs: tip })

@@ -3,6 +3,7 @@
 import type { TaskId } from '../../contract/vocabulary.ts';
 import type { Draft } from '../draft.ts';
 import { lineage } from '../model/board.ts';
+import { writesInPlace } from '../model/isolation.ts';
 import type { StageRef } from '../model/stage.ts';
 import type { Task } from '../model/task.ts';
 import { attemptOf } from '../model/task.ts';
@@ -34,12 +35,14 @@ export function listChanges(draft: Draft, id: TaskId, { attempt, tip, ...seen }:
   const isOwn = (file: string): boolean => !task.writes || inScope(task.writes, file);
   const files = seen.files.filter((file) => isOwn(file) || !inScope(neighbours, file));
   const strayed = files.filter((file) => !isOwn(file));
-  draft.emit({ type: 'files_listed', id, attempt, files, strayed, tip });
+  const isInTree = files.length > 0 || undefined;
+  draft.emit({ type: 'files_listed', id, attempt, files, strayed, tip, isInTree });
   // What a helper wrote is part of the work that its owner's reviewer must see. An owner with a
   // run still to be listed will find those files itself.
   for (const owner of files.length > 0 ? lineage(draft.board, task).slice(1) : []) {
-    if (!attemptOf(owner).change.unlistedSince)
-      draft.emit({ type: 'files_listed', id: owner.id, files, strayed: [], tip });
+    if (attemptOf(owner).change.unlistedSince) continue;
+    const isInTree = writesInPlace(owner) || undefined;
+    draft.emit({ type: 'files_listed', id: owner.id, files, strayed: [], tip, isInTree });
   }
 }
 

@@ -38,7 +38,7 @@ export const errorEnvelope = (task: Task, text: string): string =>
 /** What the parent would not expect of where the task's files are. */
 function whereabouts(task: Task): string {
   const kept = stagesOf(task, 'land').at(-1)?.evidence.kept ?? [];
-  const attributes = { task: task.id, state: "not landed: the user's own version is kept" };
+  const attributes = { task: task.id, state: 'not landed: the version of the user is kept' };
   return lines(
     task.inPlaceBecause && `It worked in the user's tree, because ${task.inPlaceBecause}.`,
     kept.length > 0 && envelope('changes', attributes, listed(kept)),

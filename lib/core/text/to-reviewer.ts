@@ -2,7 +2,7 @@
 
 import { SHOWN } from '../limits.ts';
 import { reportOf } from '../model/attempt.ts';
-import { unacceptedSpans } from '../model/result.ts';
+import { filesOf, unacceptedAttempts } from '../model/result.ts';
 import type { Task } from '../model/task.ts';
 import { attemptOf, statusOf } from '../model/task.ts';
 import { envelope } from './envelope.ts';
@@ -60,7 +60,7 @@ export function reviewPacket({ standard, context, author, changes }: Packet): st
 function changesEnvelope(task: Task, diff: string | undefined): string {
   if (task.access === 'read') return 'The task was read-only.';
   if (diff === undefined) return 'No diff is available for this workspace: read the files.';
-  const files = [...new Set(unacceptedSpans(task).flatMap((span) => span.files))];
+  const files = filesOf(unacceptedAttempts(task), 'files');
   if (files.length === 0) return 'The task changed no files.';
   const { text, next } = page(diff, 0, SHOWN.diff);
   return lines(
