@@ -3,9 +3,9 @@ import { test } from 'node:test';
 import { cancel } from '../../lib/app/cancel.ts';
 import { continueTask } from '../../lib/app/continue.ts';
 import { askHelp, forward } from '../../lib/app/help.ts';
-import { userCancels } from '../../lib/app/user.ts';
+import { userCancels, userPauses } from '../../lib/app/user.ts';
 import { isParentDue } from '../../lib/core/inbox.ts';
-import { byFairShare } from '../../lib/core/schedule.ts';
+import { advancing, byFairShare } from '../../lib/core/schedule.ts';
 import { advanceReview } from '../../lib/core/stages/review.ts';
 import { Desk, ORIGIN, openLedger } from '../support/desk.ts';
 
@@ -223,4 +223,18 @@ test("what a task's helper wrote is among the changes that its reviewer sees", (
   desk.finish(desk.startNext());
   desk.execute((draft) => advanceReview(draft, desk.ref('a'), 'the diff'));
   assert.match(desk.read(desk.startNext()), /<changes files="src\/made.ts">the diff/);
+});
+
+test('a waiting landing leaves its slot to the reviewer of a writer in place, and stands still with it', () => {
+  const desk = new Desk(ledger, { slots: 2 });
+  desk.dispatch('here', { ...writer('src'), review: 'single' });
+  for (const id of ['a', 'b']) desk.dispatch(id, { ...writer('src'), isolated: true });
+  for (const id of ['here', 'a', 'b']) {
+    assert.equal(desk.startNext(), id);
+    desk.finish(id);
+  }
+  desk.execute((draft) => advanceReview(draft, desk.ref('here'), undefined));
+  assert.deepEqual(desk.waits, { 'here#review-1-1': 'ready' });
+  desk.execute(userPauses);
+  assert.deepEqual(advancing(desk.board, desk.rules, desk.now), []);
 });

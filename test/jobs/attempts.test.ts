@@ -8,18 +8,18 @@ const MODEL_ERROR = { kind: 'model_error', reason: 'Down.', text: 'Half an answe
 const LAPSED =
   'a is now unverified: its files may have changed since its gates passed. continue runs them again.';
 
-async function inRepository(t: TestContext) {
+async function inRepository(t: TestContext, isolation = 'auto') {
   const repo = Repository.create({ 'a.js': 'base\n', 'b.js': 'base\n', 'c.js': 'base\n' });
-  return { repo, parent: await new Rig(t).open('parent', repo.root) };
+  return { repo, parent: await new Rig(t, { isolation }).open('parent', repo.root) };
 }
 
 async function writes(parent, id: string, files: Record<string, string>, report = 'Done.') {
   await (await (await parent.run(id)).write(files)).report(report);
 }
 
-/** The writer `a` is done, and its check has passed. */
+/** The writer `a` works in place. It is done, and its check has passed. */
 async function checkedWriter(t: TestContext) {
-  const { parent } = await inRepository(t);
+  const { parent } = await inRepository(t, 'off');
   await parent.dispatch('a', { agent: 'hermes', check: 'test' });
   await writes(parent, 'a', { 'a.js': 'good\n' }, 'First result.');
   await (await parent.check()).exit(0);
@@ -164,8 +164,8 @@ for (const [review, reviewers] of Object.entries({
   });
 }
 
-test('a stray file is flagged until it is as the task found it', async (t) => {
-  const { parent, repo } = await inRepository(t);
+test('a stray file of a writer in place is flagged until it is as the task found it', async (t) => {
+  const { parent, repo } = await inRepository(t, 'off');
   await parent.dispatch('a', { agent: 'hermes', writes: ['src'] });
   await writes(parent, 'a', { 'src/a': '1', undone: '1', kept: '1' });
   assert.deepEqual((await parent.reaches('a', 'done')).strayed, ['kept', 'undone']);

@@ -79,7 +79,7 @@ for (const [mode, { block, second, others }] of Object.entries(REVIEWS)) {
     for (const id of others) await (await parent.run(id)).submit();
     assert.equal((await parent.reaches('a', 'done')).gates, `${mode} review passed`);
     assert.deepEqual(parent.stages('a'), [
-      ['work completed', 'review blocked', 'work completed', 'review approved'],
+      ['work completed', 'review blocked', 'work completed', 'review approved', 'land landed'],
     ]);
   });
 }

@@ -203,9 +203,11 @@ export class ScriptedParent implements LiveParent {
     return this.#next(`a run of ${id}`, () => this.runs.filter(({ task }) => task.id === id));
   }
 
-  /** The next check that the test has not had yet. */
-  check(): Promise<ScriptedCommand> {
-    return this.#next('a check', () => this.commands);
+  /** The next check that the test has not had yet, of any command or of this one. */
+  check(command?: string): Promise<ScriptedCommand> {
+    return this.#next(`a check ${command ?? ''}`, () =>
+      this.commands.filter((each) => (command ?? each.command) === each.command),
+    );
   }
 
   /** The tasks whose children have started, in order, once for each run. */
