@@ -9,6 +9,7 @@ import { isParentSpent, parentBudget } from '../../lib/core/budget.ts';
 import { isParentDue } from '../../lib/core/inbox.ts';
 import { brokenInvariant } from '../../lib/core/invariants.ts';
 import { emptyBoard } from '../../lib/core/model/board.ts';
+import { isInMergeQueue, writesInPlace } from '../../lib/core/model/isolation.ts';
 import { isOrder } from '../../lib/core/model/notice.ts';
 import { checksOf, resultOf } from '../../lib/core/model/result.ts';
 import {
@@ -68,9 +69,11 @@ class WatchedParent extends Parent {
 
 function slotsAndClaimsHold(parent: Parent) {
   const working = [...parent.inState('running'), ...parent.inState('checking')];
-  assert.ok(working.length <= parent.rules.slots, 'slots are never exceeded');
+  // A change that had to wait for a writer in place has lent its slot out.
+  const inSlots = working.filter((task) => !isInMergeQueue(task));
+  assert.ok(inSlots.length <= parent.rules.slots, 'slots are never exceeded');
   const writers = parent.open
-    .filter(({ access }) => access === 'write')
+    .filter(writesInPlace)
     .map((task) => ({ ...task, status: statusOf(task), claimed: attemptOf(task).claimed }));
   for (const { status, claimed } of writers.filter(({ status }) => status !== 'queued'))
     assert.equal(claimed, status !== 'waiting', `the claim of a writer that is ${status}`);
@@ -98,6 +101,7 @@ function witnessStageEnd(board, task, event, witness: Witness, seen: Set<string>
   assert.equal(stage.outcome, undefined, 'a stage ends once');
   if (stage.kind === 'check' && event.evidence) witness.hasFailedCheck = event.outcome !== 'passed';
   if (event.outcome === 'passed') witness.passed.add('check');
+  seen.add(`${stage.kind} ${event.outcome}`);
   if (!event.evidence?.by) return;
   const review = board.tasks.get(keyOf(event.evidence.by));
   const seats = review.parts.map((id) => board.tasks.get(keyOf(id)));
@@ -117,6 +121,7 @@ function witnessFinish(task, ended, event, witness: Witness, seen: Set<string>) 
   if (event.outcome === 'done' && !event.restored) {
     assert.ok(!check || witness.passed.has('check'), 'done means checked');
     assert.ok(review === 'none' || witness.passed.has('review'), 'done means reviewed');
+    assert.ok(!task.isolated || witness.passed.has('land'), 'done means landed');
     assert.deepEqual(task.inbox.filter(isOrder), [], `done means ${task.id} read every order`);
     if (witness.result !== undefined) seen.add('result replaced');
     Object.assign(witness, { result: resultOf(ended), hasWritten: false, hasFailedCheck: false });
@@ -132,6 +137,8 @@ function witnessFinish(task, ended, event, witness: Witness, seen: Set<string>) 
   const how = outcome === 'stopped' && !cause ? 'cancelled' : 'failed';
   seen.add(`${attemptOf(task).isHelping ? 'help' : 'second attempt'} ${how}`);
   if (!event.restored) return;
+  // What a later attempt did in a checkout never reached the tree, so the gates still hold.
+  if (task.isolated) return;
   if (how === 'failed') {
     assert.ok(attemptOf(task).isHelping, 'a failure at its own brief is a failure');
     const [last] = checksOf({ ...task, attempts: [attemptOf(task)] }).slice(-1);
@@ -167,6 +174,14 @@ function journalHolds(parent: WatchedParent, seen: Set<string>) {
       witness.passed.clear();
     }
     if (event.type === 'stage_ended') witnessStageEnd(board, task, event, witness, seen);
+    if (event.type === 'change_landed') {
+      const { check, review } = task.gates;
+      const due = [...(check ? ['check'] : []), ...(review === 'none' ? [] : ['review'])];
+      assert.deepEqual([...witness.passed], due, 'a change lands once, after its gates');
+      const { strayed, conflicts = [] } = attemptOf(task).change;
+      assert.deepEqual([...strayed, ...conflicts], [], 'no stray file or marker lands');
+      witness.passed.add('land');
+    }
     if (event.type === 'writing_allowed') witness.hasWritten = true;
     if (event.type === 'attempt_opened') assert.match(statusOf(task), /done|failed/);
     if (event.type === 'stage_entered') assert.ok(isOpen(task), 'an outcome sticks');
@@ -315,6 +330,8 @@ test('whatever parents, users, children and the host do, nothing is lost, double
     ...['deep mergeable', 'deep blocked', 'deep incomplete', 'deep_review over_budget'],
     ...['second attempt cancelled', 'second attempt failed', 'help cancelled', 'help failed'],
     ...['result replaced', 'gates lapsed', 'task_moved', 'plan_ended'],
+    ...['land landed', 'land conflicted', 'land superseded', 'land blocked', 'land failed'],
+    ...['check conflicted', 'work strayed', 'work unresolved', 'isolation_dropped'],
     ...['duplicate_id', 'unknown_id', 'wrong_state', 'not_allowed'],
   ];
   assert.deepEqual(

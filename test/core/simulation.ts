@@ -11,17 +11,27 @@ import { submitFindings } from '../../lib/app/review.ts';
 import * as user from '../../lib/app/user.ts';
 import { asChildId, type TaskId } from '../../lib/contract/vocabulary.ts';
 import { allowWriting } from '../../lib/core/commands/changes.ts';
+import { listCheckout, workInPlace } from '../../lib/core/commands/checkout.ts';
 import { cutOff } from '../../lib/core/commands/recovery.ts';
 import { addPart } from '../../lib/core/commands/tasks.ts';
 import { charge } from '../../lib/core/commands/usage.ts';
 import type { Command, Draft, Rules } from '../../lib/core/draft.ts';
 import { confirm, offer } from '../../lib/core/inbox.ts';
 import { needsJob } from '../../lib/core/model/board.ts';
+import { holderOf, isUsingTree } from '../../lib/core/model/isolation.ts';
 import type { Notice } from '../../lib/core/model/notice.ts';
 import type { StageRef } from '../../lib/core/model/stage.ts';
-import { attemptOf, refOf, stagesOf, statusOf, type Task } from '../../lib/core/model/task.ts';
-import { endCheck } from '../../lib/core/stages/check.ts';
+import {
+  attemptOf,
+  refOf,
+  stageOf,
+  stagesOf,
+  statusOf,
+  type Task,
+} from '../../lib/core/model/task.ts';
+import { endCheck, failCheck } from '../../lib/core/stages/check.ts';
 import { watchStage } from '../../lib/core/stages/flow.ts';
+import { blockLanding, endInConflict, endLanding } from '../../lib/core/stages/land.ts';
 import { startUnlessQueued } from '../../lib/core/stages/record.ts';
 import { advanceReview } from '../../lib/core/stages/review.ts';
 import { beforeRequest, endRun } from '../../lib/core/stages/work.ts';
@@ -192,6 +202,36 @@ export class Parent extends Desk {
     if (this.task(ref.id).access === 'write') this.execute((draft) => allowWriting(draft, ref));
   }
 
+  /** What a run leaves in its checkout, as its job records it. */
+  leave(ref: StageRef, files: string[], conflicts: string[] = []) {
+    const task = this.task(ref.id);
+    const id = holderOf(task);
+    if (!id || task.access === 'read') return;
+    const attempt = this.task(id).attempts.length - 1;
+    this.execute((draft) => {
+      draft.emit({ type: 'workspace_marked', id, mark: 'base' });
+      listCheckout(draft, id, { attempt, tip: 'tip', files, conflicts });
+    });
+  }
+
+  /** A check that passes, or a landing, which waits for the writers in place. */
+  pass(ref: StageRef) {
+    const stage = this.task(ref.id)
+      .attempts.flatMap(({ stages }) => stages)
+      .find(({ number }) => number === ref.stage);
+    if (stage.kind === 'check') return this.execute((draft) => endCheck(draft, ref, checked(true)));
+    if (this.open.some(isUsingTree)) return;
+    const { files } = attemptOf(this.task(ref.id)).change;
+    const landed = {
+      receipt: `receipt-${ref.stage}`,
+      base: 'base',
+      tip: 'tip',
+      files,
+      evidence: {},
+    };
+    this.execute((draft) => endLanding(draft, ref, landed));
+  }
+
   conduct(id: TaskId) {
     const task = this.task(id);
     if (statusOf(task) !== 'reviewing') return this.#reviewsLate(task);
@@ -240,10 +280,10 @@ export class Parent extends Desk {
       for (const ref of this.running) {
         if (!this.request(ref)) continue;
         this.submit(ref.id, pick([[], [], [], ['blocking'], ['blocking'], ['gap']]));
+        this.leave(ref, []);
         this.end(ref);
       }
-      for (const ref of this.inState('checking').map(refOf))
-        this.execute((draft) => endCheck(draft, ref, checked(true)));
+      for (const ref of this.inState('checking').map(refOf)) this.pass(ref);
       for (const { id } of this.inState('reviewing')) this.conduct(id);
     }
   }
@@ -290,6 +330,7 @@ export const MOVES: Record<string, [number, Move]> = {
       const spec = {
         access,
         writes: access === 'write' ? pick(SCOPES) : undefined,
+        isolated: access === 'write' ? pick([true, undefined]) : undefined,
         priority: pick(['normal', 'low', 'high']),
         after: pick([[], [], [0], [0, 1]]).flatMap(() => pick(parent.ids) ?? []),
         check: pick([undefined, 'test']),
@@ -310,6 +351,7 @@ export const MOVES: Record<string, [number, Move]> = {
       // The host confirms a delivery before it asks the model, so only then can a tool be called.
       const isConfirmed = parent.task(ref.id).inbox.every(({ offeredAs }) => !offeredAs);
       if (kinds && isConfirmed) parent.submit(ref.id, kinds);
+      parent.leave(ref, pick([[], ['a/x'], ['a/x'], ['elsewhere']]), pick([[], [], [], ['a/x']]));
       parent.end(ref, pick(ENDINGS));
     }),
   ],
@@ -349,7 +391,36 @@ export const MOVES: Record<string, [number, Move]> = {
       if (!ref) return;
       parent.execute((draft) => draft.taskAt(ref) && startUnlessQueued(draft, ref.id));
       parent.execute((draft) => watchStage(draft, ref));
-      parent.execute((draft) => endCheck(draft, ref, result));
+      if (result.exitCode === 0) parent.pass(ref);
+      else parent.execute((draft) => failCheck(draft, ref, result));
+    },
+  ],
+  merge: [
+    5,
+    (parent, pick) => {
+      parent.start();
+      const run = pick(parent.running.filter(({ id }) => parent.task(id).isolated));
+      if (run && parent.request(run)) {
+        parent.leave(run, []);
+        parent.end(run);
+      }
+      const task = pick(parent.inState('checking').filter(({ isolated }) => isolated));
+      if (!task) return;
+      const ref = refOf(task);
+      const fate = pick(['passes', 'passes', 'conflicts', 'is blocked']);
+      if (pick([true, false, false, false])) continuing(() => task.id)(parent, pick);
+      if (fate === 'conflicts') parent.execute((draft) => endInConflict(draft, ref, ['a/x']));
+      else if (fate === 'passes' || stageOf(task).kind !== 'land') parent.pass(ref);
+      else parent.execute((draft) => blockLanding(draft, ref, 'In the way.'));
+    },
+  ],
+  noCheckout: [
+    1,
+    (parent, pick) => {
+      const task = pick(
+        parent.inState('running').filter((each) => each.isolated && !attemptOf(each).childId),
+      );
+      if (task) parent.execute((draft) => workInPlace(draft, refOf(task), 'it is too large'));
     },
   ],
   conduct: [
