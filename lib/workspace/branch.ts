@@ -3,14 +3,18 @@
 import { join } from 'node:path';
 import { quote, Refusal } from '../core/refusal.ts';
 import { inScope } from '../core/scope.ts';
+import { encryptedAmong } from './encrypted.ts';
 import type { Raw } from './entries.ts';
-import { readable } from './entries.ts';
+import { entryAt, readable } from './entries.ts';
+import type { GitOptions } from './git.ts';
 import { commitOf, git, gitText } from './git.ts';
 import { commitTree, identity, merge } from './merge.ts';
 import type { Repository } from './repository.ts';
-import { SUBMODULE } from './shadow.ts';
+import { foldersAbove, SUBMODULE } from './shadow.ts';
 import type { Difference, setInIndex } from './trees.ts';
 import { differences, pathsFrom, withEntries } from './trees.ts';
+
+const MOST_MB = 2_000;
 
 export interface Committable {
   readonly message: string;
@@ -21,7 +25,7 @@ export interface Committable {
 export interface Branched {
   /** For each piece of work, its commit. One that HEAD holds already has none. */
   readonly commits: readonly (string | undefined)[];
-  /** Files within submodules, which a commit of this repository cannot hold. */
+  /** Files within submodules and nested repositories, which a commit of this repository cannot hold. */
   readonly leftOut: readonly string[];
 }
 
@@ -48,6 +52,15 @@ async function requireNewName(cwd: string, name: string): Promise<string> {
   const current = await gitText(['symbolic-ref', '--quiet', 'HEAD'], { cwd, tolerate: [1] });
   if (current === ref || (await commitOf(ref, { cwd })))
     throw new Refusal('duplicate_id', `The branch ${quote(name)} exists. Choose another name.`);
+  const branches = await gitText(['for-each-ref', '--format=%(refname)', 'refs/heads'], { cwd });
+  const rival = branches
+    .split('\n')
+    .find((other) => other.startsWith(`${ref}/`) || (other && ref.startsWith(`${other}/`)));
+  if (rival)
+    throw new Refusal(
+      'duplicate_id',
+      `Git cannot have ${quote(name)} beside the branch ${quote(rival.slice('refs/heads/'.length))}. Choose another name.`,
+    );
   return ref;
 }
 
@@ -58,33 +71,73 @@ async function submodulesOf({ raw }: Repository, tree: string): Promise<Raw[]> {
     .map((entry) => entry.slice(entry.indexOf('\t') + 1));
 }
 
+/** A repository within the user's need not be a submodule, nor one that HEAD has yet. */
+const isInNested = (root: string, path: Raw): boolean =>
+  foldersAbove(path).some((folder) => folder !== '' && entryAt(root, `${folder}.git`));
+
+type Entry = Parameters<typeof setInIndex>[0][number];
+
+const contentOf = (raw: GitOptions, name: string): Promise<Buffer> =>
+  git(['cat-file', 'blob', name], { ...raw, mostOutputMb: MOST_MB });
+
 /**
- * One side of each difference, as `git add` would store it: with the user's line endings, LFS and
+ * The file as `git add` would store it on top of `tree`: with the user's line endings, LFS and
  * encryption applied. So this, unlike a snapshot, runs under their repository's own config.
  */
 async function asCommitted(
   { raw, root, shadow }: Repository,
-  changed: readonly Difference[],
-  side: 'before' | 'after',
-): Promise<Parameters<typeof setInIndex>[0]> {
-  const user = {
+  tree: string,
+  entry: Entry,
+): Promise<Entry> {
+  if (!entry.mode.startsWith('100')) return entry;
+  const path = readable(entry.path);
+  const input = await contentOf(raw, entry.id);
+  const id = await gitText(['hash-object', '-w', '--stdin', `--path=${path}`], {
+    input,
     cwd: root,
     env: { GIT_OBJECT_DIRECTORY: join(shadow.directory, 'objects') },
     config: { 'core.safecrlf': 'false' },
-  };
-  const entries = [];
-  for (const { path, [side]: entry } of changed) {
-    if (!entry.mode.startsWith('100')) entries.push({ ...entry, path });
-    else {
-      const input = await git(['cat-file', 'blob', entry.id], { ...raw, mostOutputMb: 2_000 });
-      const id = await gitText(['hash-object', '-w', '--stdin', `--path=${readable(path)}`], {
-        ...user,
-        input,
-      });
-      entries.push({ mode: entry.mode, id, path });
-    }
-  }
+  });
+  if (id === entry.id || !input.includes('\r\n')) return { ...entry, id };
+  // `git add` leaves the line endings of a file that was committed with CRLF. `hash-object` does not.
+  const [listed = ''] = await pathsFrom(['ls-tree', '-z', tree, '--', path], raw);
+  const [, kind, committed = ''] = listed.split(/[ \t]/, 3);
+  const keepsCrlf =
+    kind === 'blob' &&
+    (await contentOf(raw, committed)).includes('\r\n') &&
+    (await contentOf(raw, id)).toString('latin1') ===
+      input.toString('latin1').replaceAll('\r\n', '\n');
+  return keepsCrlf ? entry : { ...entry, id };
+}
+
+async function sideOf(
+  repository: Repository,
+  tree: string,
+  changed: readonly Difference[],
+  side: 'before' | 'after',
+): Promise<Entry[]> {
+  const entries: Entry[] = [];
+  for (const { path, [side]: entry } of changed)
+    entries.push(await asCommitted(repository, tree, { ...entry, path }));
   return entries;
+}
+
+/** Git stores a file as it is when its filter is not set up, as in a clone that is still locked. */
+async function requireEncrypted(
+  { shadow }: Repository,
+  trees: readonly string[],
+  changed: readonly Difference[],
+  stored: readonly Entry[],
+): Promise<void> {
+  const unfiltered = changed
+    .filter(({ after }, index) => after.mode.startsWith('100') && after.id === stored[index]?.id)
+    .map(({ path }) => readable(path));
+  const [plain] = await encryptedAmong(shadow.options, trees, unfiltered);
+  if (plain === undefined) return;
+  throw new Refusal(
+    'wrong_state',
+    `No branch was made: ${quote(plain)} is to be encrypted, but git would store it as plain text. Unlock the repository first.`,
+  );
 }
 
 /** The commits are the user's own, so they carry their name, if git knows it. */
@@ -114,11 +167,13 @@ export async function makeBranch(
     for (const trees of changes) {
       const { inner = [], own = [] } = Object.groupBy(
         await differences(raw, ...trees),
-        ({ path }) => (inScope(submodules, path) ? 'inner' : 'own'),
+        ({ path }) => (inScope(submodules, path) || isInNested(root, path) ? 'inner' : 'own'),
       );
       for (const { path } of inner) leftOut.add(readable(path));
-      const base = await withEntries(raw, tree, await asCommitted(repository, own, 'before'));
-      const theirs = await withEntries(raw, base, await asCommitted(repository, own, 'after'));
+      const base = await withEntries(raw, tree, await sideOf(repository, tree, own, 'before'));
+      const stored = await sideOf(repository, tree, own, 'after');
+      await requireEncrypted(repository, trees, own, stored);
+      const theirs = await withEntries(raw, base, stored);
       const merged = await merge(raw, { base, ours: tree, theirs });
       if (merged.conflicts.length > 0) throw new Entangled(index, merged.conflicts);
       tree = merged.tree;
@@ -131,7 +186,7 @@ export async function makeBranch(
     const pack = await git(['pack-objects', '--quiet', '--revs', '--stdout'], {
       ...repository.shadow.options,
       input,
-      mostOutputMb: 2_000,
+      mostOutputMb: MOST_MB,
     });
     await git(['unpack-objects', '-q'], { cwd: root, input: pack });
     await git(['update-ref', '-m', 'dsh-sisyphus: branch', ref, tip, ''], { cwd: root });

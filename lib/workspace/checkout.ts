@@ -1,21 +1,24 @@
 /** A copy of the user's tree, in which one task works and is checked. */
 
-import { existsSync, lutimesSync, readFileSync, statfsSync } from 'node:fs';
+import { chmodSync, existsSync, lutimesSync, readFileSync } from 'node:fs';
 import { mkdir, rm, writeFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import type { Footing } from './checkout-git.ts';
 import { BORROWED, standOn } from './checkout-git.ts';
 import type { Raw } from './entries.ts';
 import { entryAt, isRealFolder, namesIn, parentOf, removeAll, under } from './entries.ts';
+import { LINK, requireRoom, requireSoundLinks, surveyOf } from './fitness.ts';
 import { git } from './git.ts';
 import type { Ignored } from './ignored.ts';
 import { listIgnored } from './ignored.ts';
+import { removeLeftovers } from './leftovers.ts';
 import type { IgnoredChange } from './mirror.ts';
 import { Mirror } from './mirror.ts';
 import { pace } from './pace.ts';
+import { removeCompiled } from './python.ts';
 import type { Repository } from './repository.ts';
 import { copyIndex } from './shadow.ts';
-import type { Folder, Selection } from './trees.ts';
+import type { Difference, Folder, Selection } from './trees.ts';
 import {
   ABSENT,
   differences,
@@ -26,11 +29,7 @@ import {
   withScratchIndex,
 } from './trees.ts';
 
-export const MOST_CHECKOUT_GB = 10;
-const GB = 2 ** 30;
-
-/** The repository cannot have checkouts. The message says why. */
-export class NoCheckout extends Error {}
+export { MOST_CHECKOUT_GB, NoCheckout } from './fitness.ts';
 
 /** Files in a checkout's home, beside the copy itself. */
 const FILES = {
@@ -62,6 +61,9 @@ export const peekAt = (repository: Repository, home: string): Promise<string> =>
   });
 
 const asPattern = (path: Raw): string => `/${path.replace(/[\\*?[ ]/g, '\\$&')}\n`;
+
+const linksAmong = (moved: readonly Difference[]): Raw[] =>
+  moved.filter(({ after }) => after.mode === LINK).map(({ path }) => path);
 
 export class Checkout {
   /** Holds the copy, and what is known about it. */
@@ -117,33 +119,56 @@ export class Checkout {
     return this.#mirror.changeIn(await this.#listIgnored());
   }
 
-  async #requireRoom(tree: string, ignored: Ignored): Promise<void> {
-    const sizes = await git(['ls-tree', '-r', '--format=%(objectsize)', tree], this.#folder);
-    const bytes = sizes
-      .toString()
-      .split('\n')
-      .reduce((sum, size) => sum + (Number(size) || 0), ignored.bytes);
-    const size = `a copy of the project would take ${(bytes / GB).toFixed(1)} GB`;
-    if (bytes > MOST_CHECKOUT_GB * GB)
-      throw new NoCheckout(`${size}, over the limit of ${MOST_CHECKOUT_GB} GB`);
-    const { bavail, bsize } = statfsSync(this.home);
-    if (bytes * 2 > bavail * bsize)
-      throw new NoCheckout(`${size}, over half of the free disk space`);
-    await writeFile(this.#file('bytes'), String(bytes));
+  async #fillEmpty(tree: string, listing: Promise<Ignored>, signal: AbortSignal): Promise<void> {
+    const [{ bytes, files, links }, ignored] = await allOf(surveyOf(this.#folder, tree), listing);
+    requireRoom(this.home, bytes + ignored.bytes);
+    await requireSoundLinks(this.repository.root, links);
+    await writeFile(this.#file('bytes'), String(bytes + ignored.bytes));
+    await git(['read-tree', '--reset', '-u', tree], { ...this.#folder, signal });
+    await this.#copyModes(files);
   }
 
-  async #move(from: string, to: string): Promise<void> {
-    if (from === to) return;
-    const [moved] = await Promise.all([
+  /** False if the spare is of no use, as when the snapshot that it holds has been pruned. */
+  async #fillSpare(from: string, tree: string, listing: Promise<Ignored>): Promise<boolean> {
+    // What is wrong with `tree` itself shows again when the checkout is filled from empty.
+    const moved = await this.#move(from, tree).catch(() => undefined);
+    if (!moved) return false;
+    requireRoom(this.home, (await listing).bytes, bytesIn(this.home));
+    await requireSoundLinks(this.repository.root, linksAmong(moved));
+    return true;
+  }
+
+  async #empty(): Promise<void> {
+    await removeAll(this.root);
+    await mkdir(this.root);
+    await rm(this.#file('index'), { force: true });
+    await this.#mirror.clean({ root: this.root, stamps: new Map() });
+  }
+
+  /** With `core.fileMode` off no tree says which files are executable, so the user's own files do. */
+  async #copyModes(paths: readonly Raw[]): Promise<void> {
+    if (!/^(false|no|off|0|)$/i.test(this.#folder.config?.['core.filemode'] ?? 'true')) return;
+    for (const path of paths) {
+      await pace();
+      const original = entryAt(this.repository.root, path);
+      if (!original?.isFile() || !(original.mode & 0o100)) continue;
+      if (isRealFolder(this.root, parentOf(path)) && entryAt(this.root, path)?.isFile())
+        chmodSync(under(this.root, path), 0o755);
+    }
+  }
+
+  async #move(from: string, to: string): Promise<Difference[]> {
+    if (from === to) return [];
+    const [moved] = await allOf(
       differences(this.#folder, from, to),
       git(['read-tree', '--reset', '-u', from, to], this.#folder),
-    ]);
-    // Python trusts a compiled file whose source has the same size and the same second.
-    const sources = moved.filter(({ path }) => path.endsWith('.py'));
-    for (const folder of new Set(sources.map(({ path }) => parentOf(path)))) {
-      if (isRealFolder(this.root, folder))
-        await removeAll(this.root, folder ? `${folder}/__pycache__` : '__pycache__');
+    );
+    for (const { path } of moved) {
+      await pace();
+      await removeCompiled(this.root, path);
     }
+    await this.#copyModes(moved.map(({ path }) => path));
+    return moved;
   }
 
   /**
@@ -160,11 +185,14 @@ export class Checkout {
     await rm(this.#file('clean'), { force: true });
     const listing = this.repository.listIgnored();
     const filling = async (): Promise<Ignored | undefined> => {
-      if (isEmpty) {
-        await this.#requireRoom(tree, await listing);
-        await git(['read-tree', '--reset', '-u', tree], { ...this.#folder, signal });
-      } else await this.#move(clean || (await this.snapshot()), tree);
-      return isEmpty || clean ? undefined : this.#listIgnored();
+      if (!isEmpty && !clean) {
+        await this.#move(await this.snapshot(), tree);
+        return this.#listIgnored();
+      }
+      if (clean && (await this.#fillSpare(clean, tree, listing))) return undefined;
+      if (clean) await this.#empty();
+      await this.#fillEmpty(tree, listing, signal);
+      return undefined;
     };
     const [user, present] = await allOf(listing, filling());
     const hasCopied = await this.#mirror.update(this.root, { user, ahead, present }, signal);
@@ -219,8 +247,15 @@ export class Checkout {
       await removeAll(this.root, path);
     const found = await this.snapshot();
     const tree = this.repository.lastTree ?? found;
-    await this.#move(found, tree);
+    const moved = await this.#move(found, tree);
+    // Files that only the task's own patterns ignored have come into view.
+    if (moved.some(({ path }) => path.endsWith('.gitignore')))
+      await this.#move(await this.snapshot(), tree);
+    // The next task looks only at the links that are new to this checkout.
+    await requireSoundLinks(this.repository.root, linksAmong(moved));
     await this.#mirror.clean(await this.#listIgnored());
+    const bytes = await removeLeftovers(this.root, (path) => this.#mirror.holds(path));
+    await writeFile(this.#file('bytes'), String(bytes));
     await writeFile(this.#file('clean'), tree);
   }
 }

@@ -128,8 +128,12 @@ export class Checkouts {
   #holderOf(name: string): Holder | undefined {
     const file = join(this.#path(name), HOLDER_FILE);
     if (!name.startsWith('task') || !existsSync(file)) return undefined;
-    // A crash may have left the file empty.
-    return holderSchema.safeParse(JSON.parse(readFileSync(file, 'utf8') || 'null')).data;
+    try {
+      return holderSchema.parse(JSON.parse(readFileSync(file, 'utf8')));
+    } catch {
+      // A crash cut the file short, or another host has just taken it. `trim` removes what has no holder.
+      return undefined;
+    }
   }
 
   /** The tasks whose checkouts no job of this host is using. */

@@ -1,3 +1,4 @@
+import { encryptedAmong } from './encrypted.ts';
 import { type GitOptions, git, splitZ } from './git.ts';
 
 export interface FileChange {
@@ -65,20 +66,6 @@ export async function plainChangesBetween(
   return changes.filter((change) => !wanted || pathsOf(change).some((path) => wanted.has(path)));
 }
 
-const ENCRYPTING_FILTER = /crypt|sops|secret|agebox|^age$/i;
-
-/** Snapshots hold files as they are on disk, where those under git-crypt or its like are plain. */
-async function encryptedAmong(options: GitOptions, paths: readonly string[]): Promise<Set<string>> {
-  if (paths.length === 0) return new Set();
-  const input = Buffer.from(`${paths.join('\0')}\0`);
-  const fields = splitZ(
-    await git(['check-attr', '-z', '--stdin', 'filter'], { ...options, input }),
-  );
-  const isEncrypted = (_: string, index: number): boolean =>
-    index % 3 === 0 && ENCRYPTING_FILTER.test(fields[index + 2] ?? '');
-  return new Set(fields.filter(isEncrypted));
-}
-
 /** Each file that differs between two trees, with its patch. With `only`, just those paths. */
 export async function changesBetween(
   options: GitOptions,
@@ -86,7 +73,7 @@ export async function changesBetween(
   only?: readonly string[],
 ): Promise<FileChange[]> {
   const changes = await plainChangesBetween(options, trees, only);
-  const encrypted = await encryptedAmong(options, changes.flatMap(pathsOf));
+  const encrypted = await encryptedAmong(options, trees, changes.flatMap(pathsOf));
   return changes.map((change) => {
     if (!pathsOf(change).some((path) => encrypted.has(path))) return change;
     const title = change.patch.slice(0, change.patch.indexOf('\n') + 1);

@@ -32,6 +32,10 @@ export const dependencyFolderOf = (path: Raw): Raw | undefined => DEPENDENCIES.e
 const isDeclaredCache = (names: readonly Raw[]): boolean =>
   names.includes('CACHEDIR.TAG') && !names.includes('pyvenv.cfg');
 
+/** `names` are what the path holds, if it is a folder. */
+export const isCache = (path: Raw, names?: readonly Raw[]): boolean =>
+  CACHE.test(path) || (names !== undefined && path !== '' && isDeclaredCache(names));
+
 /** A file that vanishes or cannot be read while the folder is listed is one that a check lacks too. */
 function unlessGone<Result>(read: () => Result): Result | undefined {
   try {
@@ -56,7 +60,7 @@ export async function listIgnored(folder: Folder, selection: Selection = {}): Pr
     const here = path;
     const entry: Stats | undefined = unlessGone(() => entryAt(root, here));
     const names = entry?.isDirectory() ? unlessGone(() => namesIn(root, here)) : undefined;
-    if (CACHE.test(path) || (names && isDeclaredCache(names))) continue;
+    if (isCache(path, names)) continue;
     if (names?.length === 0) stamps.set(path, EMPTY_FOLDER);
     else if (names) {
       for (const name of names) if (!seen.has(`${path}/${name}`)) pending.push(`${path}/${name}`);

@@ -20,6 +20,7 @@ import type { Ignored } from './ignored.ts';
 import { dependencyFolderOf, EMPTY_FOLDER } from './ignored.ts';
 import { readLines, writeLines } from './lines-file.ts';
 import { pace } from './pace.ts';
+import { removeCompiled } from './python.ts';
 import { copyEntry } from './relocate.ts';
 
 const copySchema = z.object({
@@ -70,6 +71,10 @@ export class Mirror {
   /** The same copies, after their folder has been renamed. */
   at(file: string): Mirror {
     return new Mirror(file, this.#copies);
+  }
+
+  holds(path: Raw): boolean {
+    return this.#copies.has(path);
   }
 
   async #save(): Promise<void> {
@@ -198,7 +203,7 @@ export class Mirror {
   }
 
   /** Removes whatever is not an untouched copy, so that another task can have the checkout. */
-  async clean({ root, stamps }: Ignored): Promise<void> {
+  async clean({ root, stamps }: Pick<Ignored, 'root' | 'stamps'>): Promise<void> {
     for (const [path, stamp] of stamps) {
       await pace();
       const copy = this.#copies.get(path);
@@ -218,8 +223,10 @@ async function removeCopy(
   root: string,
   { path, stamp }: Pick<Copy, 'path' | 'stamp'>,
 ): Promise<void> {
+  if (!isRealFolder(root, parentOf(path))) return;
   if (stamp === EMPTY_FOLDER) return removeEmptyFolders(root, path);
-  if (!isRealFolder(root, parentOf(path)) || stampAt(root, path) !== stamp) return;
+  if (stampAt(root, path) !== stamp) return;
   await removeAll(root, path);
+  await removeCompiled(root, path);
   removeEmptyFolders(root, parentOf(path));
 }

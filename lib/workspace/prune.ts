@@ -3,14 +3,15 @@
 import { existsSync } from 'node:fs';
 import { readdir, rm, stat, utimes } from 'node:fs/promises';
 import { join } from 'node:path';
+import { entryAt } from './entries.ts';
 import { gitText } from './git.ts';
-import { treeOfIndex } from './trees.ts';
+import { pace } from './pace.ts';
+import { copyIndex } from './shadow.ts';
+import { treeOfIndex, withScratchIndex } from './trees.ts';
 import { KEPT_INDEX } from './user-tree.ts';
 
-const OBJECT = /^[0-9a-f]{2}[\\/][0-9a-f]+$/;
-
-const namesOrNone = (folder: string, recursive = false): Promise<string[]> =>
-  existsSync(folder) ? readdir(folder, { recursive }) : Promise.resolve([]);
+const namesOrNone = (folder: string): Promise<string[]> =>
+  existsSync(folder) ? readdir(folder) : Promise.resolve([]);
 
 async function isIdle(path: string, idleSince: number): Promise<boolean> {
   // Another host may have removed it meanwhile.
@@ -27,31 +28,47 @@ export async function removeIdleIn(folder: string, idleSince: number): Promise<v
 /** The files that the latest snapshots hold. Git does not renew their time while they stay the same. */
 async function objectsInUse(directory: string): Promise<Set<string>> {
   const raw = join(directory, 'raw');
+  // A file written in `directory` itself would make the repository look used.
+  const env = { GIT_DIR: raw, GIT_OBJECT_DIRECTORY: join(directory, 'objects') };
   const ids = new Set<string>();
   for (const name of (await namesOrNone(raw)).filter((each) => each.startsWith(KEPT_INDEX))) {
-    const options = {
-      cwd: directory,
-      env: { GIT_DIR: directory, GIT_INDEX_FILE: join(raw, name) },
-    };
-    const tree = await treeOfIndex(options);
-    const all = await gitText(['ls-tree', '-r', '-t', '--object-only', tree], options);
-    for (const id of [tree, ...all.split('\n')]) ids.add(id);
+    // On a copy, since git locks the index that it reads a tree from.
+    await withScratchIndex({ cwd: raw, env }, async (options) => {
+      await copyIndex(join(raw, name), options.index);
+      const tree = await treeOfIndex(options);
+      // Borrowed objects are missing once the user has deleted their repository.
+      const list = ['rev-list', '--objects', '--no-object-names', '--missing=allow-any', tree];
+      for (const id of (await gitText(list, options)).split('\n')) {
+        await pace();
+        ids.add(id);
+      }
+    });
   }
   return ids;
 }
 
 async function pruneObjects(directory: string, idleSince: number): Promise<void> {
   const objects = join(directory, 'objects');
-  const idle: string[] = [];
-  for (const name of await namesOrNone(objects, true)) {
-    if (OBJECT.test(name) && (await isIdle(join(objects, name), idleSince))) idle.push(name);
-  }
-  const inUse = idle.length > 0 ? await objectsInUse(directory) : new Set();
+  const inUse = await objectsInUse(directory);
   const now = new Date();
-  for (const name of idle) {
-    // Renewed, so that it is still there when the next change to its file is shown or undone.
-    if (inUse.has(name.replace(/[\\/]/, ''))) await utimes(join(objects, name), now, now);
-    else await rm(join(objects, name), { force: true });
+  for (const folder of (await namesOrNone(objects)).filter((name) => name.length === 2)) {
+    for (const name of await namesOrNone(join(objects, folder))) {
+      const path = join(objects, folder, name);
+      // Renewed every time, so that it lasts a full term after the next change to its file.
+      if (inUse.has(folder + name)) await utimes(path, now, now);
+      else if (await isIdle(path, idleSince)) await rm(path, { force: true });
+    }
+  }
+}
+
+/** Copies of an index that a crash left behind. */
+async function pruneScratch(directory: string, idleSince: number): Promise<void> {
+  for (const folder of [directory, join(directory, 'raw')]) {
+    for (const name of (await namesOrNone(folder)).filter((each) => each.startsWith('index-'))) {
+      // A copy keeps the modification time of its original, so that says nothing about its age.
+      const entry = entryAt(folder, name);
+      if (entry && entry.ctimeMs < idleSince) await rm(join(folder, name), { force: true });
+    }
   }
 }
 
@@ -59,6 +76,7 @@ async function pruneObjects(directory: string, idleSince: number): Promise<void>
 export async function pruneSnapshots(home: string, idleSince: number): Promise<void> {
   await removeIdleIn(home, idleSince);
   for (const name of await namesOrNone(home)) {
+    await pruneScratch(join(home, name), idleSince);
     // A fetched pull request's objects must stay as long as the refs that name them.
     if (!existsSync(join(home, name, 'refs/pulls')))
       await pruneObjects(join(home, name), idleSince);

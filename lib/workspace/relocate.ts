@@ -11,9 +11,10 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { copyFile } from 'node:fs/promises';
-import { isAbsolute, relative, resolve } from 'node:path';
+import { basename, dirname, isAbsolute, join, relative, resolve } from 'node:path';
 import type { Raw } from './entries.ts';
-import { parentOf, SMALL_BYTES, toRaw, under } from './entries.ts';
+import { parentOf, readable, SMALL_BYTES, toRaw, under } from './entries.ts';
+import { physicalPath } from './paths.ts';
 
 const escapeRegExp = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 
@@ -32,12 +33,27 @@ export interface Copying {
   readonly relocatesTo?: string;
 }
 
+const leaves = (path: string): boolean => path === '..' || path.startsWith('../');
+
+/** Where in the project an absolute path leads, if it does, by way of links above the project too. */
+export function placeIn(root: string, path: string): string | undefined {
+  const spellings = [path, join(physicalPath(root, dirname(path)), basename(path))];
+  return [...spellings, physicalPath(root, path)]
+    .map((spelling) => relative(root, spelling))
+    .find((inner) => !leaves(inner));
+}
+
+/** Whether a link at `path` gives the same file in any copy of the project. */
+export const staysInside = (path: Raw, target: Raw): boolean =>
+  !isAbsolute(target) && !leaves(join(parentOf(path), target));
+
 /** A relative link that leaves the project would dangle in a copy that lies elsewhere. */
 function linkTarget(from: string, path: Raw, relocatesTo: string): Raw {
   const target = readlinkSync(under(from, path), 'latin1');
-  if (isAbsolute(target)) return relocate(target, toRaw(from), toRaw(relocatesTo));
-  const reached = resolve(toRaw(from), parentOf(path), target);
-  return relative(toRaw(from), reached).startsWith('..') ? reached : target;
+  if (staysInside(path, target)) return target;
+  const reached = isAbsolute(target) ? target : resolve(toRaw(from), parentOf(path), target);
+  const inner = placeIn(from, readable(reached));
+  return inner === undefined ? reached : toRaw(join(relocatesTo, inner));
 }
 
 /**

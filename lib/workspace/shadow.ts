@@ -52,7 +52,9 @@ async function create(directory: string, format: string, objects: string): Promi
   try {
     await mkdir(join(draft, 'info'), { recursive: true, mode: 0o700 });
     const init = ['init', '--quiet', '--bare', '--template=', '--shared=0600'];
-    await git([...init, `--object-format=${format}`], { cwd: draft });
+    // Checkouts take this config, and their refs are written as files.
+    const env = { GIT_DEFAULT_REF_FORMAT: 'files' };
+    await git([...init, `--object-format=${format}`], { cwd: draft, env });
     await writeFile(join(draft, 'objects/info/alternates'), `${objects}\n`, { mode: 0o600 });
     await rename(draft, directory);
   } catch (error) {
@@ -140,15 +142,27 @@ async function borrowIndex({ directory, gitDirectory }: Shadow, index: string): 
   }
 }
 
-/** The files that the user's index holds although a pattern ignores them. */
-export function forcedFiles(shadow: Shadow, morePatterns: readonly string[]): Promise<string[]> {
+/** Left out of snapshots even where a project forgets to ignore them. */
+export const ALWAYS_IGNORED = [
+  'node_modules/',
+  '.venv/',
+  'venv/',
+  '__pycache__/',
+  '.pytest_cache/',
+];
+
+/** The entries of the index in `gitDirectory`, and if asked, the paths in it that a pattern ignores. */
+export function listIndex(
+  shadow: Shadow,
+  gitDirectory: string,
+  withIgnored: boolean,
+): Promise<[entries: string[], ignored: string[]]> {
   return withIndex(shadow, async (options, index) => {
-    await borrowIndex(shadow, index);
-    const patterns = ['--exclude-standard', ...morePatterns.map((each) => `--exclude=${each}`)];
-    const list = ['ls-files', '-z', '--stage', '--cached', '--ignored', ...patterns];
-    return splitZ(await git(list, options), 'latin1')
-      .filter((entry) => !entry.startsWith(SUBMODULE))
-      .map((entry) => entry.slice(entry.indexOf('\t') + 1));
+    await borrowIndex({ ...shadow, gitDirectory }, index);
+    const list = async (...flags: string[]): Promise<string[]> =>
+      splitZ(await git(['ls-files', '-z', '--cached', ...flags], options), 'latin1');
+    const patterns = ['--exclude-standard', ...ALWAYS_IGNORED.map((each) => `--exclude=${each}`)];
+    return Promise.all([list('--stage'), withIgnored ? list('--ignored', ...patterns) : []]);
   });
 }
 

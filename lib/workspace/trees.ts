@@ -5,32 +5,26 @@
  */
 
 import { randomUUID } from 'node:crypto';
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, utimesSync } from 'node:fs';
 import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import type { Raw } from './entries.ts';
-import { readable } from './entries.ts';
+import { entryAt, readable } from './entries.ts';
 import type { GitOptions } from './git.ts';
 import { git, gitText, splitZ } from './git.ts';
 import { pace } from './pace.ts';
 import type { Shadow } from './shadow.ts';
+import { ALWAYS_IGNORED } from './shadow.ts';
 
 /** Runs git in the private repository, over the folder `cwd`, with an index that belongs to it. */
 export type Folder = GitOptions & { readonly index: string };
 
 export const RAW_ATTRIBUTES = '* -text -eol -filter -ident -working-tree-encoding !diff\n';
 
-/** Left out even where a project forgets to ignore them. */
-export const ALWAYS_IGNORED = [
-  'node_modules/',
-  '.venv/',
-  'venv/',
-  '__pycache__/',
-  '.pytest_cache/',
-];
-
 const SEED = '.dsh-sisyphus-seed';
 const TRIES = 3;
+/** A file's time comes from a clock that may lag the process's by a few ticks. */
+const CLOCK_LAG_MS = 20;
 
 /** The private repository's objects under other attributes, which git keeps per repository. */
 export async function openRaw({ directory, options }: Shadow): Promise<GitOptions> {
@@ -60,6 +54,8 @@ export async function openRaw({ directory, options }: Shadow): Promise<GitOption
       ...{ 'core.autocrlf': 'false', 'core.compression': '0', 'core.ignoreStat': 'false' },
       ...{ 'core.sparseCheckout': 'false', 'core.untrackedCache': 'false' },
       ...{ 'submodule.recurse': 'false', 'checkout.workers': '0' },
+      // Git would otherwise skip a name such as `git~1`, which means `.git` only on Windows.
+      'core.protectNTFS': String(process.platform === 'win32' || !!process.env.WSL_DISTRO_NAME),
       // Above this size git would write a pack, which cannot be pruned file by file.
       'core.bigFileThreshold': '1024g',
     },
@@ -135,6 +131,7 @@ export const excluding = ({ excludeFrom }: Selection): string[] => [
 
 async function updateOnce(folder: Folder, selection: Selection): Promise<Raw[]> {
   const { within = '.' } = selection;
+  const began = new Date(Date.now() - CLOCK_LAG_MS);
   const [fields, added] = await Promise.all([
     pathsFrom(['diff-files', '-z', '--name-status', '--ignore-submodules=all'], folder),
     untrackedFiles(folder, ['ls-files', '-z', '--others', ...excluding(selection), '--', within]),
@@ -144,6 +141,10 @@ async function updateOnce(folder: Folder, selection: Selection): Promise<Raw[]> 
   const [gone, edited] = [having((status) => status === 'D'), having((status) => status !== 'D')];
   await dropFromIndex(gone, folder);
   await addToIndex([...edited, ...added], folder);
+  // Git reads a file again for as long as the index dates from the same second as that file. Every
+  // file has just been compared, so the index may say so.
+  const written = entryAt(folder.index, '')?.mtime;
+  if (written && written < began) utimesSync(folder.index, began, began);
   return [...gone, ...edited, ...added];
 }
 

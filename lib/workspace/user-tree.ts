@@ -2,52 +2,73 @@
 
 import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { rename } from 'node:fs/promises';
+import { rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { inScope } from '../core/scope.ts';
 import type { Raw } from './entries.ts';
-import { isRealFolder, parentOf, stampAt, toRaw } from './entries.ts';
+import { entryAt, isRealFolder, parentOf, stampAt, toRaw } from './entries.ts';
+import type { Forced } from './forced.ts';
+import { forcedFiles, ignoredIn } from './forced.ts';
 import type { GitOptions } from './git.ts';
+import { git } from './git.ts';
+import { pace } from './pace.ts';
 import type { Shadow } from './shadow.ts';
-import { copyIndex, forcedFiles } from './shadow.ts';
+import { copyIndex } from './shadow.ts';
 import type { Folder } from './trees.ts';
 import {
-  ALWAYS_IGNORED,
   addToIndex,
   dropFromIndex,
   folderAt,
-  pathsFrom,
   treeOfIndex,
   updateIndex,
   withScratchIndex,
 } from './trees.ts';
 
+/** What the index's ignored entries were last brought in line with. */
+interface Rules extends Forced {
+  /** Forced files that were not on disk. Git would not report their return. */
+  readonly absent: readonly Raw[];
+}
+
 export class UserTree {
-  /** What the index's ignored entries were last brought in line with. */
-  #rules?: string;
+  readonly #rules = new Map<string, Rules>();
+  /** The stamp of the user's folder of packs when every object was last found. */
+  readonly #packs = new Map<string, string | undefined>();
 
   /** The tree of the files as they are now, untracked ones included. Call with the tree locked. */
-  snapshot(shadow: Shadow, raw: GitOptions, within: string): Promise<string> {
+  async snapshot(shadow: Shadow, raw: GitOptions, within: string): Promise<string> {
+    const packs = stampAt(shadow.commonDirectory, 'objects/pack') ?? '';
+    let tree = await this.#update(shadow, raw, within);
+    // Objects are borrowed from the user, whose `git gc` may remove one that a file still matches.
+    if (packs !== this.#packs.get(within) && (await lacksObjects(raw, tree))) {
+      await rm(userFolder(shadow, raw, within).index, { force: true });
+      tree = await this.#update(shadow, raw, within);
+    }
+    this.#packs.set(within, packs);
+    return tree;
+  }
+
+  #update(shadow: Shadow, raw: GitOptions, within: string): Promise<string> {
     // On a copy of the index, so that a crash leaves neither a lock nor half an update behind.
     return withScratchIndex(raw, async (folder) => {
       const { index } = userFolder(shadow, raw, within);
-      const isFirst = !existsSync(index);
+      const known = existsSync(index) ? this.#rules.get(within) : undefined;
       await copyIndex(index, folder.index);
-      const copied = stampAt(folder.index, '');
       const seen = await updateIndex(folder, { within });
-      const rules = [
-        stampAt(shadow.gitDirectory, 'index'),
-        stampAt(shadow.commonDirectory, 'info/exclude'),
-        within,
-      ].join();
-      if (isFirst || rules !== this.#rules || seen.some((path) => path.endsWith('.gitignore')))
-        await followIgnoreRules(shadow, folder, within);
+      const rules =
+        known && (await stillHold(shadow, known, seen))
+          ? known
+          : await followIgnoreRules(shadow, folder, within);
       const tree = await treeOfIndex(folder);
-      if (stampAt(folder.index, '') !== copied) await rename(folder.index, index);
-      this.#rules = rules;
+      if (existsSync(folder.index)) await rename(folder.index, index);
+      this.#rules.set(within, rules);
       return tree;
     });
   }
+}
+
+async function lacksObjects(raw: GitOptions, tree: string): Promise<boolean> {
+  return (await git(['rev-list', '--objects', '--quiet', '--missing=print', tree], raw)).length > 0;
 }
 
 export function userFolder({ directory, root }: Shadow, raw: GitOptions, within: string): Folder {
@@ -58,20 +79,35 @@ export function userFolder({ directory, root }: Shadow, raw: GitOptions, within:
 /** How the names of the indexes that outlive a snapshot begin. */
 export const KEPT_INDEX = 'tree-index-';
 
+function isFile(root: string, path: Raw): boolean {
+  const entry = entryAt(root, path);
+  return !!(entry?.isFile() || entry?.isSymbolicLink()) && isRealFolder(root, parentOf(path));
+}
+
+async function stillHold(shadow: Shadow, rules: Rules, seen: readonly Raw[]): Promise<boolean> {
+  for (const [file, stamp] of rules.sources) if (stampAt(file, '') !== stamp) return false;
+  if (seen.some((path) => path.endsWith('.gitignore') || rules.paths.has(path))) return false;
+  for (const path of rules.absent) {
+    await pace();
+    if (isFile(shadow.root, path)) return false;
+  }
+  return true;
+}
+
 /** An ignored file belongs in a snapshot if, and only if, the user has added it to git. */
-async function followIgnoreRules(shadow: Shadow, folder: Folder, within: string): Promise<void> {
-  const [forced, held] = await Promise.all([
-    forcedFiles(shadow, ALWAYS_IGNORED),
-    pathsFrom(['ls-files', '-z', '--cached', '--ignored', '--exclude-standard'], folder),
-  ]);
-  const [isForced, isHeld] = [new Set(forced), new Set(held)];
-  const isMissing = (path: Raw): boolean =>
-    !isHeld.has(path) &&
-    inScope([toRaw(within)], path) &&
-    isRealFolder(shadow.root, parentOf(path));
+async function followIgnoreRules(shadow: Shadow, folder: Folder, within: string): Promise<Rules> {
+  const [forced, held] = await Promise.all([forcedFiles(shadow, folder), ignoredIn(folder)]);
+  const isHeld = new Set(held);
+  const [missing, absent]: [Raw[], Raw[]] = [[], []];
+  for (const path of forced.paths) {
+    await pace();
+    if (isHeld.has(path) || !inScope([toRaw(within)], path)) continue;
+    (isFile(shadow.root, path) ? missing : absent).push(path);
+  }
   await dropFromIndex(
-    held.filter((path) => !isForced.has(path)),
+    held.filter((path) => !forced.paths.has(path)),
     folder,
   );
-  await addToIndex(forced.filter(isMissing), folder);
+  await addToIndex(missing, folder);
+  return { ...forced, absent };
 }

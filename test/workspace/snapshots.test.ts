@@ -2,21 +2,33 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { Warnings } from '../../lib/core/warnings.ts';
-import { readMark, Snapshots } from '../../lib/workspace/snapshots.ts';
+import { changesOf, filesBetween, patchOf } from '../../lib/workspace/changes.ts';
+import { gitText } from '../../lib/workspace/git.ts';
+import { readMark } from '../../lib/workspace/marks.ts';
+import { userFolder } from '../../lib/workspace/user-tree.ts';
 import { scratch } from '../../testkit/install.ts';
 import { Repository } from '../../testkit/repository.ts';
+import { until } from '../../testkit/wait.ts';
+import { Machine, withSubmodule } from './machine.ts';
 
-/** Marks the workspace, and returns ways to ask what has changed since. Any warning fails. */
-async function watch(workspace: string, home = scratch('snapshots')) {
-  const snapshots = new Snapshots(home, new Warnings(assert.fail));
-  const mark = await snapshots.mark(workspace);
+/** Marks the workspace, and returns ways to ask what has changed since. */
+async function watch(workspace: string, machine = new Machine()) {
+  const mark = await machine.mark(workspace);
+  const open = () => machine.open(workspace);
   return {
     mark,
-    files: async () => snapshots.filesBetween(workspace, mark, await snapshots.mark(workspace)),
-    diff: (...files: string[]) => snapshots.diffOf(workspace, [{ from: mark, files }]),
+    files: async () => filesBetween(await open(), workspace, [mark, await machine.mark(workspace)]),
+    async diff(...files: string[]) {
+      const span = { from: mark, to: await machine.mark(workspace), files };
+      return patchOf(await changesOf((await open()).shadow, workspace, [span]));
+    },
   };
 }
+
+const objectsIn = ({ data }: Machine) =>
+  contentsOf(data)
+    .map(([path]) => path)
+    .filter((path) => /[0-9a-f]{38}$/.test(path));
 
 const contentsOf = (folder: string) =>
   fs
@@ -60,11 +72,11 @@ test('a repository with no commit is tracked, in either object format', async ()
   }
 });
 
-test('a workspace inside a repository sees its own files, by its own paths', async () => {
+test('a workspace inside a repository names files by its own paths', async () => {
   const repo = Repository.create({ 'pkg/a': '1', other: '1' });
   const since = await watch(repo.path('pkg'));
   repo.write({ 'pkg/a': '2', other: '2' });
-  assert.deepEqual(await since.files(), ['a']);
+  assert.deepEqual(await since.files(), ['../other', 'a']);
   assert.match(await since.diff('a'), /^diff --git a\/pkg\/a/);
 });
 
@@ -78,18 +90,92 @@ test('a linked worktree is tracked apart from the main one', async () => {
   assert.deepEqual(await since.files(), ['b']);
 });
 
-test("a submodule's new commit is recorded, without running its config", async () => {
-  const repo = Repository.create({ a: '1' });
-  const source = Repository.create({ inner: '1' });
-  repo.git('-c', 'protocol.file.allow=always', 'submodule', 'add', source.root, 'sub');
-  repo.commit();
+test('edits in a submodule or a nested repository are recorded, without running its config', async () => {
+  const { repo, sub } = withSubmodule({ a: '1' }, { inner: '1\n' });
   const since = await watch(repo.root);
-  const sub = new Repository(repo.path('sub'));
-  sub.commit({ inner: '2' });
+  sub.commit({ inner: '2\n' });
+  repo.git('init', '--quiet', 'empty');
   repo.git('init', '--quiet', 'nested');
-  const hasRun = sub.write({ inner: '3' }).tripwire();
-  assert.deepEqual(await since.files(), ['sub']);
+  repo.write({ 'nested/file': 'n' });
+  const hasRun = sub.write({ inner: '3\n' }).tripwire();
+  assert.deepEqual(await since.files(), ['nested/file', 'sub/.gitattributes', 'sub/inner']);
+  assert.match(await since.diff('sub/inner'), /\n-1\n\+3\n$/);
   assert.equal(hasRun(), false);
+});
+
+test('a file that a submodule tracks is recorded, though a pattern of either repository ignores it', async () => {
+  const { repo, sub } = withSubmodule(
+    { '.gitignore': 'build\n' },
+    { 'build/a': '1', 'b.gen': '1' },
+  );
+  sub.commit({ '.gitignore': '*.gen\n' });
+  const since = await watch(repo.root);
+  sub.write({ 'build/a': '2', 'b.gen': '2', 'c.gen': 'ignored' });
+  assert.deepEqual(await since.files(), ['sub/b.gen', 'sub/build/a']);
+});
+
+test('an ignored file counts for as long as the user has it in git, even after it was gone', async () => {
+  const repo = Repository.create({ '.gitignore': 'dist\n' }).write({
+    'dist/a': '1',
+    'dist/b': '1',
+  });
+  const since = await watch(repo.root);
+  repo.git('add', '--force', 'dist/a');
+  assert.deepEqual(await since.files(), ['dist/a']);
+  fs.rmSync(repo.path('dist'), { recursive: true });
+  assert.deepEqual(await since.files(), []);
+  repo.write({ 'dist/a': '2', 'dist/b': '2' });
+  assert.deepEqual(await since.files(), ['dist/a']);
+  repo.git('rm', '--cached', '--force', 'dist/a');
+  assert.deepEqual(await since.files(), []);
+});
+
+test('an encrypted file is named and not shown, wherever the rule for it stands', async () => {
+  const rule = 'secret* filter=git-crypt diff=git-crypt\n';
+  const repo = Repository.create({ '.gitattributes': rule, secret: 'old\n', plain: '1\n' });
+  const machine = new Machine();
+  const from = await machine.mark(repo.root);
+  const [{ shadow }, checkout] = [await machine.open(repo.root), await machine.checkOut(repo.root)];
+  checkout.write({
+    secret: 'new\n',
+    'k/.gitattributes': '*.pem filter=git-crypt\n',
+    'k/a.pem': 'key\n',
+  });
+  const span = { from, to: await checkout.snapshot(), files: ['k/a.pem', 'secret'] };
+  fs.rmSync(repo.path('.gitattributes'));
+  assert.equal(
+    patchOf(await changesOf(shadow, repo.root, [span])),
+    'diff --git a/k/a.pem b/k/a.pem\n(added; encrypted, so not shown)\n' +
+      'diff --git a/secret b/secret\n(modified; encrypted, so not shown)\n',
+  );
+});
+
+test('an untracked file is not read again until it changes', async () => {
+  const [repo, machine] = [Repository.create({ a: '1' }), new Machine()];
+  const secondOf = (ms: number) => Math.floor(ms / 1000);
+  await until('a second to begin', () => Date.now() % 1000 < 300);
+  await machine.mark(repo.write({ dump: 'large' }).root);
+  const writtenIn = secondOf(fs.statSync(repo.path('dump')).mtimeMs);
+  await until('that second to pass', () => secondOf(Date.now() - 100) > writtenIn);
+  await machine.mark(repo.root);
+  // Git runs a clean filter on each file that it reads, so one shows which files the next snapshot would.
+  const { shadow, raw } = await machine.open(repo.root);
+  const { env, cwd } = userFolder(shadow, raw, '.');
+  const log = join(scratch('log'), 'read');
+  fs.writeFileSync(join(env.GIT_DIR, 'info/attributes'), '* filter=spy\n');
+  const config = { 'filter.spy.clean': `echo %f >> '${log}'; cat` };
+  await gitText(['diff-files'], { cwd, env, config });
+  assert.equal(fs.existsSync(log), false);
+});
+
+test("a snapshot stays whole when the user's git drops an object that it had borrowed", async () => {
+  const repo = Repository.create({ a: '1' }).write({ draft: 'staged once\n' });
+  repo.git('add', 'draft');
+  const machine = new Machine();
+  await machine.mark(repo.root);
+  repo.git('reset', '--quiet');
+  repo.git('gc', '--quiet', '--prune=now');
+  assert.equal((await machine.checkOut(repo.root)).read('draft'), 'staged once\n');
 });
 
 test("nothing named in the repository's config runs, and the config cannot move the work tree", async () => {
@@ -177,75 +263,85 @@ test('a split index, a sparse checkout and a merge in conflict are all tracked',
   }
 });
 
-test("the repository's line-end, mode and exclude settings are respected", async () => {
+test("the repository's mode and exclude settings are respected, and line ends are taken as they are", async () => {
   const repo = Repository.create({ a: 'x\n', b: 'x\n' });
   repo.git('config', 'core.autocrlf', 'true');
   repo.git('config', 'core.fileMode', 'false');
   const since = await watch(repo.root);
   repo.write({ a: 'x\r\n', local: 'x', '.git/info/exclude': 'local\n' });
   fs.chmodSync(repo.path('b'), 0o755);
-  assert.deepEqual(await since.files(), []);
+  assert.deepEqual(await since.files(), ['a']);
 });
 
 test('several hosts may mark a new workspace at once', async () => {
-  const [repo, home] = [Repository.create({ a: '1' }), scratch('snapshots')];
-  const all = await Promise.all([1, 2, 3, 4].map(() => watch(repo.root, home)));
-  assert.equal(new Set(all.map(({ mark }) => mark)).size, 1);
-  assert.equal(fs.readdirSync(home).length, 1);
+  const [repo, data] = [Repository.create({ a: '1' }), scratch('data')];
+  const all = await Promise.all([1, 2, 3, 4].map(() => new Machine(data).mark(repo.root)));
+  assert.equal(new Set(all).size, 1);
+  assert.equal(fs.readdirSync(join(data, 'snapshots')).length, 1);
 });
 
-test('outside git nothing is recorded, and a broken repository gives a warning', async () => {
-  const warnings: string[] = [];
-  const snapshots = new Snapshots(
-    scratch('snapshots'),
-    new Warnings((text) => warnings.push(text)),
-  );
-  assert.equal(await snapshots.mark(scratch('plain')), undefined);
-  assert.deepEqual(warnings, []);
+test('outside git nothing is recorded, and a broken repository names its fault', async () => {
+  const machine = new Machine();
+  assert.equal(await machine.repositories.open(scratch('plain')), undefined);
   const repo = Repository.create({ a: '1' }).write({ '.git/index': 'damaged' });
-  assert.equal(await snapshots.mark(repo.root), undefined);
-  assert.match(warnings[0], /are not recorded: git ls-files failed: .*index/s);
+  await assert.rejects(machine.mark(repo.root), /git ls-files failed: .*index/s);
 });
 
 test('only idle private repositories are pruned, and tracking goes on afterwards', async () => {
-  const [repo, home] = [Repository.create({ a: '1' }), scratch('snapshots')];
-  const snapshots = new Snapshots(home, new Warnings(assert.fail));
-  const mark = await snapshots.mark(repo.root);
-  await snapshots.prune(Date.now() - 60_000);
-  assert.equal(fs.readdirSync(home).length, 1);
-  await snapshots.prune(Date.now() + 60_000);
+  const [repo, machine] = [Repository.create({ a: '1' }), new Machine()];
+  const home = join(machine.data, 'snapshots');
+  const mark = await machine.mark(repo.root);
+  const usedAt = () => fs.readdirSync(home).map((name) => fs.statSync(join(home, name)).mtimeMs);
+  const before = usedAt();
+  await machine.repositories.prune(Date.now() - 60_000);
+  assert.deepEqual([usedAt(), before.length], [before, 1]);
+  await machine.repositories.prune(Date.now() + 60_000);
   assert.deepEqual(fs.readdirSync(home), []);
-  assert.equal(await snapshots.mark(repo.root), mark);
+  assert.equal(await machine.mark(repo.root), mark);
 });
 
-test('old snapshots go even while their workspace is in use', async () => {
-  const [repo, home] = [Repository.create({ a: '1' }), scratch('snapshots')];
-  const snapshots = new Snapshots(home, new Warnings(assert.fail));
-  await snapshots.mark(repo.write({ draft: 'old' }).root);
-  const objects = () =>
-    contentsOf(home)
-      .map(([path]) => path)
-      .filter((path) => /[0-9a-f]{38}$/.test(path));
-  const old = objects();
-  for (const path of old) fs.utimesSync(path, 1, 1);
-  const mark = await snapshots.mark(repo.write({ draft: 'new' }).root);
-  await snapshots.prune(Date.now() - 60_000);
+test('old snapshots go even while their workspace is in use, and what it still holds stays', async () => {
+  const [repo, machine] = [Repository.create({ a: '1' }), new Machine()];
+  await machine.mark(repo.write({ draft: 'old' }).root);
+  const old = objectsIn(machine);
+  const since = await watch(repo.write({ draft: 'new' }).root, machine);
+  for (const path of objectsIn(machine)) fs.utimesSync(path, 1, 1);
+  await machine.repositories.prune(Date.now() - 60_000);
   assert.deepEqual(old.map(fs.existsSync), [false, false]);
-  assert.match(
-    await snapshots.diffOf(repo.write({ draft: 'newer' }).root, [{ from: mark, files: ['draft'] }]),
-    /-new\n/,
-  );
+  repo.write({ draft: 'newer' });
+  assert.match(await since.diff('draft'), /-new\n/);
 });
 
-test('files outside the workspace are not copied into its snapshots', async () => {
+test('the version that a change replaced lasts a full term from then, however old it was', async () => {
+  const [repo, machine] = [Repository.create({ a: '1' }).write({ draft: 'old\n' }), new Machine()];
+  const since = await watch(repo.root, machine);
+  const written = new Date(Date.now() - 600_000);
+  for (const path of objectsIn(machine)) fs.utimesSync(path, written, written);
+  await machine.repositories.prune(Date.now() - 900_000);
+  await machine.mark(repo.write({ draft: 'new\n' }).root);
+  await machine.repositories.prune(Date.now() - 300_000);
+  assert.match(await since.diff('draft'), /-old\n\+new/);
+});
+
+test('pruning goes on after a repository has been deleted', async () => {
+  const [repo, machine] = [Repository.create({ 'src/a': '1' }).write({ b: '2' }), new Machine()];
+  await machine.mark(repo.root);
+  fs.rmSync(repo.root, { recursive: true });
+  await assert.doesNotReject(machine.repositories.prune(Date.now() - 60_000));
+});
+
+test("of a repository that holds the plugin's data, only the workspace is copied into snapshots", async () => {
   const repo = Repository.create({ 'pkg/a': '1' }).write({ 'downloads/film': 'large' });
-  const { mark } = await watch(repo.path('pkg'));
-  assert.equal(readMark(mark).tree, repo.git('rev-parse', 'HEAD^{tree}'));
+  const { tree } = readMark(await new Machine(repo.path('data')).mark(repo.path('pkg')));
+  const names = ['ls-tree', '-r', '--name-only', tree];
+  const { raw } = await new Machine(repo.path('data')).open(repo.path('pkg'));
+  assert.equal(await gitText(names, raw), 'pkg/a');
 });
 
 test('a workspace that the repository above it ignores is outside git', async () => {
   const repo = Repository.create({ '.gitignore': 'projects/\n' }).write({ 'projects/x/a': '1' });
-  assert.equal((await watch(repo.path('projects/x'))).mark, undefined);
+  const { repositories } = new Machine();
+  assert.equal(await repositories.rootOf(repo.path('projects/x')), undefined);
   repo.git('add', '--force', 'projects/x/a');
-  assert.ok((await watch(repo.path('projects/x'))).mark);
+  assert.equal(await repositories.rootOf(repo.path('projects/x')), repo.root);
 });

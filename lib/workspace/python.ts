@@ -1,0 +1,50 @@
+/** What it takes for Python to run a checkout's code, and not the user's or an earlier task's. */
+
+import type { Raw } from './entries.ts';
+import { isRealFolder, parentOf, removeAll } from './entries.ts';
+
+/** Within the checkout's `.git`, where the sandbox can see it and no snapshot does. */
+export const PYTHON_FOLDER = 'python';
+
+/**
+ * An environment outside the project, such as Poetry's or conda's, is not copied. An editable install
+ * in it names the user's tree, so Python is made to look in the checkout instead.
+ */
+export const SITE_CUSTOMIZE = `import os, sys
+
+def _relocate():
+    tree, checkout = os.environ.get("SISYPHUS_TREE"), os.environ.get("SISYPHUS_CHECKOUT")
+    if not tree or not checkout:
+        return
+    def moved(path):
+        if isinstance(path, str) and os.path.isabs(path):
+            for spelling in (path, os.path.realpath(path)):
+                if (spelling + os.sep).startswith(tree + os.sep):
+                    return checkout + spelling[len(tree):]
+        return path
+    sys.path[:] = [moved(path) for path in sys.path]
+    for name, module in list(sys.modules.items()):
+        if name.startswith("__editable__"):
+            for key, path in getattr(module, "MAPPING", {}).items():
+                module.MAPPING[key] = moved(path)
+            for paths in getattr(module, "NAMESPACES", {}).values():
+                paths[:] = [moved(path) for path in paths]
+
+def _run_shadowed():
+    import importlib.machinery, importlib.util
+    here = os.path.dirname(__file__)
+    others = sys.path[sys.path.index(here) + 1:] if here in sys.path else []
+    spec = importlib.machinery.PathFinder.find_spec("sitecustomize", others)
+    if spec and spec.origin and not os.path.samefile(spec.origin, __file__):
+        spec.loader.exec_module(importlib.util.module_from_spec(spec))
+
+_relocate()
+_run_shadowed()
+`;
+
+/** Call when a file is replaced. Python trusts a compiled file whose source has the same size and second. */
+export async function removeCompiled(root: string, path: Raw): Promise<void> {
+  const folder = parentOf(path);
+  if (path.endsWith('.py') && isRealFolder(root, folder))
+    await removeAll(root, folder ? `${folder}/__pycache__` : '__pycache__');
+}
