@@ -5,7 +5,7 @@
 
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { parse } from 'yaml';
+import { parseDocument, visit } from 'yaml';
 import type { ProjectSettings } from '../contract/settings.ts';
 import { projectSchema } from '../contract/settings.ts';
 import { keyOf } from '../contract/vocabulary.ts';
@@ -30,8 +30,19 @@ export function projectFolderOf(workspace: string, root = workspace): string | u
 }
 
 function fieldsIn(path: string): [string, unknown][] {
-  if (statSync(path).size > MOST_BYTES) throw new Error(`it is over ${MOST_BYTES} bytes`);
-  const fields: unknown = parse(decodeText(readFileSync(path)), { prettyErrors: true }) ?? {};
+  const entry = statSync(path, { throwIfNoEntry: false });
+  if (!entry?.isFile()) throw new Error('it is no file, or a link to none');
+  if (entry.size > MOST_BYTES) throw new Error(`it is over ${MOST_BYTES} bytes`);
+  const document = parseDocument(decodeText(readFileSync(path)));
+  const [fault] = document.errors;
+  if (fault) throw fault;
+  // YAML drops a leading `!word`, and `! grep -q x file` would become the opposite command.
+  visit(document, {
+    Scalar(_, { tag }) {
+      if (tag) throw new Error('a value begins with "!", which YAML drops; put it in quotes');
+    },
+  });
+  const fields: unknown = document.toJS() ?? {};
   if (!isRecord(fields)) throw new Error('it must be a list of "key: value" lines');
   const named = Object.entries(fields).map(([key, value]): [string, unknown] => [
     ALL_KEYS.get(keyOf(key)) ?? key,
@@ -56,10 +67,11 @@ export function readProject(workspace: string, root?: string): ProjectSettings {
   const path = join(folder, 'settings.yaml');
   const title = `Bad project settings in ${path}`;
   const nextStep = `Tell the user. A project may set ${KEYS.join(', ')}.`;
-  if (!existsSync(path)) {
-    const misnamed = readdirSync(folder).find((name) =>
-      /^settings\.(ya?ml(\.txt)?|json)$/i.test(name),
-    );
+  if (!statSync(folder).isDirectory())
+    throw new Refusal('bad_config', `${folder} must be a folder that holds settings.yaml.`);
+  const names = readdirSync(folder);
+  if (!names.includes('settings.yaml')) {
+    const misnamed = names.find((name) => /^settings\.(ya?ml(\.txt)?|json)$/i.test(name));
     if (!misnamed) return {};
     throw new Refusal(
       'bad_config',
