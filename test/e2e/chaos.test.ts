@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { before, test } from 'node:test';
+import { BULK } from '../../testkit/chaos/actors.ts';
 import { verdictOn } from '../../testkit/chaos/judge.ts';
 import type { ChaosRecord } from '../../testkit/chaos/record.ts';
 import { runChaos } from '../../testkit/chaos/run.ts';
@@ -15,20 +16,18 @@ before(async () => {
 
 const kindsOf = (run) => [...new Set(verdictOn(run).faults.map(({ kind }) => kind))];
 
-test('kills in the middle of work lose nothing, double nothing and rerun no writer', () => {
+test('kills in the middle of work lose nothing, double nothing and rerun no writer in place', () => {
   const { figures, faults } = verdictOn(record);
   assert.deepEqual(faults, []);
   assert.equal(figures['kills with a task under way'], KILLS);
-  assert.ok(figures['writers interrupted'] > 0);
+  assert.ok(figures['kills in the middle of a landing'] > 0);
 });
 
 test('the judge sees each kind of fault when one is put into that record', () => {
   const judgeWith = (tamper) => {
     const copy = structuredClone(record);
-    const parent = copy.parents.find(({ own }) =>
-      own.at(-1).messages.some(({ text }) => text.includes('status="failed"')),
-    );
-    tamper(parent, parent.own.at(-1).messages);
+    const parent = copy.parents.find(({ tree }) => !tree);
+    tamper(parent, parent.own.at(-1).messages, copy);
     return kindsOf(copy);
   };
   const saying = (log, part) => log.find(({ text }) => text.includes(part));
@@ -39,7 +38,9 @@ test('the judge sees each kind of fault when one is put into that record', () =>
   const repeat = (part) => (_, log) => log.push({ ...saying(log, part), text: part });
   const done = '<task-result id="s0" status="done"';
   assert.deepEqual(judgeWith(drop(done)), ['tasks lost']);
-  assert.deepEqual(judgeWith(drop('status="failed"')), ['notices lost']);
+  const unheardFailure = ({ children }) =>
+    children.s0.at(-1).messages.push({ role: 'user', text: 'Resume s0/unheard' });
+  assert.deepEqual(judgeWith(unheardFailure), ['notices lost']);
   assert.deepEqual(judgeWith(repeat(done)), ['notices doubled']);
   const acceptTwice = (_, log) => log.push({ role: 'tool', text: 'Accepted s0. Accepted s0.' });
   assert.deepEqual(judgeWith(acceptTwice), ['tasks doubled']);
@@ -47,6 +48,27 @@ test('the judge sees each kind of fault when one is put into that record', () =>
   assert.deepEqual(judgeWith(rerun), ['writers rerun unasked']);
   const rewrite = ({ files }) => files.s0.push('begun another-child');
   assert.deepEqual(judgeWith(rewrite), ['writers rerun unasked']);
+
+  const inTree = (tamper) =>
+    judgeWith((_, __, { parents }) => tamper(parents.find(({ tree }) => tree).tree));
+  const sees =
+    (more) =>
+    ({ sightings }) =>
+      sightings.push({ ...sightings.at(-1), ...more });
+  assert.deepEqual(
+    inTree(({ edits }) => edits.push('gone')),
+    ['edits of the user lost'],
+  );
+  assert.deepEqual(inTree(sees({ wasPruned: true, files: BULK + 1 })), ['changes landed twice']);
+  assert.deepEqual(inTree(sees({ files: 7 })), ['changes landed in part']);
+  assert.deepEqual(
+    inTree(({ gitStates }) => gitStates.push([])),
+    ['git state touched'],
+  );
+  assert.deepEqual(
+    judgeWith((_, __, { leftovers }) => leftovers.push('a journal')),
+    ['things left behind'],
+  );
 });
 
 test('a host that really forgets its ledger fails the run', async () => {

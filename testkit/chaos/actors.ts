@@ -7,6 +7,11 @@ import { isAccepted, outcomeTag, type ParentRecord, type Step, textOf } from './
 export const GO_ON = 'The user says: go on.';
 export const AUDIT = 'The user says: that is all.';
 
+/** In git every writer also marks this file, which is the first to land. */
+export const SHARED = 'all.txt';
+/** And it makes this many files, so that a landing lasts long enough to be hit. */
+export const BULK = 100;
+
 const STEPS = 6;
 
 /** Two readers, two writers and two of either; each may wait for an earlier step. */
@@ -32,7 +37,7 @@ const dispatch = (parent: ParentRecord, step: Step): ToolCall =>
     agent: step.writes ? 'hephaestus' : 'explore',
     prompt: `Step ${step.id} of ${parent.name}.`,
     after: step.after,
-    writes: step.writes ? [fileOf(step.id)] : undefined,
+    writes: step.writes ? [fileOf(step.id), ...(parent.tree ? [step.id, SHARED] : [])] : undefined,
     check: step.checked ? `grep -q mended ${fileOf(step.id)}` : undefined,
     review: step.reviewed ? 'single' : undefined,
     wait: step.asks,
@@ -79,8 +84,14 @@ export function orchestrate(parent: ParentRecord, request: Request): Reply {
   return calls.length > 0 ? calls : 'Noted.';
 }
 
+/** Safe to run twice, since a kill may lose its result. The commit must stay in the checkout. */
+const bulkOf = (id: string): string =>
+  `mkdir -p ${id}; for n in $(seq ${BULK}); do echo $n > ${id}/$n; done; ` +
+  `sed -i.old 's/^${id}:$/& changed/' ${SHARED}; rm ${SHARED}.old; git commit -qam ${id}; `;
+
 /** A writer signs each line with its session, so that its file shows who worked on it. */
-export function work(step: Step, { told, messages, sessionId }: Request): Reply {
+export function work(parent: ParentRecord, step: Step, request: Request): Reply {
+  const { told, messages, sessionId } = request;
   const stages = [
     'begun',
     ...(told.includes('The check failed') ? ['mended'] : []),
@@ -89,7 +100,8 @@ export function work(step: Step, { told, messages, sessionId }: Request): Reply 
   const stage = stages.find((each) => !textOf(messages, 'tool').includes(`${each} ${sessionId}`));
   if (stage) {
     const echo = `echo ${stage} ${sessionId}`;
-    return bash(step.writes ? `${echo} | tee -a ${fileOf(step.id)}` : echo);
+    const bulk = parent.tree && stage === 'begun' ? bulkOf(step.id) : '';
+    return bash(step.writes ? `${bulk}${echo} | tee -a ${fileOf(step.id)}` : echo);
   }
   if (step.asks && !told.includes('Answer to help-'))
     return call('need_help', { intent: 'read_doc', content: `What does ${step.id} need?` });

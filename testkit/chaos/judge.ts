@@ -1,6 +1,7 @@
 /** Judges a run without asking the plugin anything. */
 
 import { countOf } from '../session.ts';
+import { BULK } from './actors.ts';
 import {
   type ChaosRecord,
   type Exchange,
@@ -9,6 +10,7 @@ import {
   outcomeTag,
   type ParentRecord,
   type Step,
+  type TreeRecord,
   textOf,
 } from './record.ts';
 
@@ -18,6 +20,11 @@ export const FAULTS = [
   'notices lost',
   'notices doubled',
   'writers rerun unasked',
+  'edits of the user lost',
+  'changes landed twice',
+  'changes landed in part',
+  'git state touched',
+  'things left behind',
   'other faults',
 ] as const;
 
@@ -60,12 +67,13 @@ function* judgeNotices(parent: ParentRecord, step: Step): Generator<Finding> {
   yield* exactly(new Set(resumes).size, resumes.length, 'messages to the child');
   yield* exactly(new Set(resumes).size, failures, 'failures in the log');
   const interruptions = countOf(told, `${outcomeTag(id, 'failed')} cause="interrupted"`);
-  if (failures > (step.writes ? interruptions : 0))
-    yield ['other faults', 'it failed, and was no writer that a kill cut off'];
+  if (failures > (step.writes && !parent.tree ? interruptions : 0))
+    yield ['other faults', 'it failed, and was no writer in place that a kill cut off'];
 }
 
 function* judgeWriter(parent: ParentRecord, { id }: Step): Generator<Finding> {
-  const requests = parent.children[id] ?? [];
+  // A writer in a checkout is meant to resume by itself.
+  const requests = (!parent.tree && parent.children[id]) || [];
   for (const [index, request] of requests.entries()) {
     const before = requests[index - 1];
     if (before && before.life < request.life && ordersIn(request) <= ordersIn(before))
@@ -87,13 +95,42 @@ function* judgeStep(parent: ParentRecord, step: Step): Generator<Finding> {
   if (step.writes) yield* judgeWriter(parent, step);
 }
 
+function* judgeTree(tree: TreeRecord): Generator<Finding> {
+  for (const edit of tree.edits) {
+    const count = tree.lines.filter((line) => line === edit).length;
+    if (count !== 1)
+      yield [
+        count ? 'other faults' : 'edits of the user lost',
+        `"${edit}" is there ${count} times`,
+      ];
+  }
+  for (const sighting of tree.sightings) {
+    const { id, files, marks, wasPruned } = sighting;
+    const whole = wasPruned ? BULK : BULK + 1;
+    const isLast = tree.sightings.findLast((each) => each.id === id) === sighting;
+    const isYetToLand = files + marks === 0 && !wasPruned && !isLast;
+    const detail = `${id} has ${files} of ${whole} files, and ${marks} mark(s)`;
+    if (marks > 1 || (wasPruned && files > whole)) yield ['changes landed twice', detail];
+    else if (!isYetToLand && (files !== whole || marks !== 1))
+      yield ['changes landed in part', detail];
+  }
+  if (new Set(tree.gitStates.map((state) => state.join())).size > 1)
+    yield ['git state touched', 'the index, HEAD, a ref or the stash changed'];
+  for (const name of tree.litter) yield ['things left behind', name];
+}
+
 function judgeParent(parent: ParentRecord): Fault[] {
-  return parent.plan.flatMap((step) =>
+  const ofTree = [...(parent.tree ? judgeTree(parent.tree) : [])].map(([kind, detail]) => ({
+    kind,
+    detail: `the tree of ${parent.name}: ${detail}`,
+  }));
+  const ofSteps = parent.plan.flatMap((step) =>
     [...judgeStep(parent, step)].map(([kind, detail]) => ({
       kind,
       detail: `${step.id} of ${parent.name} (${parent.own[0]?.sessionId}): ${detail}`,
     })),
   );
+  return [...ofSteps, ...ofTree];
 }
 
 export interface Verdict {
@@ -101,7 +138,7 @@ export interface Verdict {
   readonly faults: Fault[];
 }
 
-export function verdictOn({ parents, kills, warnings }: ChaosRecord): Verdict {
+export function verdictOn({ parents, kills, warnings, leftovers }: ChaosRecord): Verdict {
   const steps = parents.flatMap((parent) => parent.plan.map((step) => ({ parent, ...step })));
   const told = parents.map(({ own }) => textOf(latest(own), 'user')).join('\n');
   const childrenTold = steps
@@ -112,17 +149,22 @@ export function verdictOn({ parents, kills, warnings }: ChaosRecord): Verdict {
       kills: kills.length,
       'kills with a task under way': kills.filter((kill) => kill.tasksUnderWay > 0).length,
       'kills during a model request': kills.filter((kill) => kill.requestsInFlight > 0).length,
+      'kills in the middle of a landing': kills.filter((kill) => kill.isInLanding).length,
+      'kills that left half a change': kills.filter((kill) => kill.leftHalfAChange).length,
       parents: parents.length,
       'tasks accepted': steps.filter(({ parent, id }) => isAccepted(parent, id)).length,
       'notices in the logs': matchesIn(told, /<task-result |<need_help /g).length,
-      'writers interrupted': countOf(told, 'cause="interrupted"'),
-      'readers resumed': countOf(childrenTold, 'cut off by a restart'),
+      'writers with a checkout': steps.filter(({ parent, writes }) => writes && parent.tree).length,
+      'edits by the user': parents.flatMap(({ tree }) => tree?.edits ?? []).length,
+      'writers in place interrupted': countOf(told, 'cause="interrupted"'),
+      'children resumed': countOf(childrenTold, 'cut off by a restart'),
       'help requests answered': countOf(childrenTold, 'Answer to help-'),
       'checks failed, then mended': countOf(childrenTold, 'The check failed'),
       'reviews blocked, then passed': countOf(childrenTold, 'A reviewer blocked'),
     },
     faults: [
       ...parents.flatMap(judgeParent),
+      ...leftovers.map((detail): Fault => ({ kind: 'things left behind', detail })),
       ...warnings.map((detail): Fault => ({ kind: 'other faults', detail })),
     ],
   };

@@ -19,6 +19,27 @@ export interface Exchange {
   readonly messages: readonly Message[];
 }
 
+/** What the user's tree held of one writer's change, at a time when nothing was landing. */
+export interface Sighting {
+  readonly id: string;
+  readonly files: number;
+  /** How often the shared file had the writer's mark. */
+  readonly marks: number;
+  /** The user had seen the whole change before, and had deleted one of its files. */
+  readonly wasPruned: boolean;
+}
+
+export interface TreeRecord {
+  /** The lines that the user wrote, and those that their files hold at the end. */
+  readonly edits: string[];
+  readonly lines: string[];
+  readonly sightings: Sighting[];
+  /** The index, HEAD, refs and stash: at the start, and after each kill. */
+  readonly gitStates: string[][];
+  /** Files that neither the user nor a writer made. */
+  readonly litter: string[];
+}
+
 export interface ParentRecord {
   readonly name: string;
   readonly plan: readonly Step[];
@@ -28,12 +49,17 @@ export interface ParentRecord {
   readonly children: Record<string, Exchange[]>;
   /** The lines of each writer's file at the end. */
   readonly files: Record<string, string[]>;
+  /** Present if the workspace is in git, where writers have checkouts. */
+  readonly tree?: TreeRecord;
 }
 
 export interface Kill {
   /** Tasks whose child had begun, and whose result the parent had not heard. */
   readonly tasksUnderWay: number;
   readonly requestsInFlight: number;
+  /** A landing had begun to write, and had not closed its journal. */
+  isInLanding?: boolean;
+  leftHalfAChange?: boolean;
 }
 
 export interface ChaosRecord {
@@ -41,6 +67,8 @@ export interface ChaosRecord {
   readonly kills: Kill[];
   /** What the plugin printed. */
   readonly warnings: string[];
+  /** Journals and tasks' checkouts that outlasted the work. */
+  readonly leftovers: string[];
 }
 
 export const textOf = (messages: readonly Message[], role: string): string =>

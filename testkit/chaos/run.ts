@@ -8,9 +8,11 @@ import { startWeb, type WebHost } from '../dsh.ts';
 import { scratch } from '../install.ts';
 import type { Reply, Request } from '../model.ts';
 import { until } from '../wait.ts';
-import { AUDIT, fileOf, GO_ON, orchestrate, planFrom, review, work } from './actors.ts';
+import { AUDIT, BULK, fileOf, GO_ON, orchestrate, planFrom, review, work } from './actors.ts';
 import { verdictOn } from './judge.ts';
+import { filesLanded, journalsIn, leftIn } from './landings.ts';
 import { type ChaosRecord, hasHeardDone, latest, type ParentRecord, textOf } from './record.ts';
+import { User } from './user.ts';
 
 const PARENTS_AT_ONCE = 3;
 /** The host lists every stored session at boot, so a long run takes a new home now and then. */
@@ -18,6 +20,7 @@ const KILLS_PER_HOME = 20;
 const MOST_REQUESTS_PER_LIFE = 50;
 const MOST_DELAY_MS = 40;
 const PATIENCE_MS = 30_000;
+const EDIT_EVERY_MS = 1_500;
 
 export interface ChaosOptions {
   readonly kills: number;
@@ -32,6 +35,8 @@ interface Parent {
   readonly sessionId: string;
   readonly workspace: string;
   readonly record: ParentRecord;
+  /** Absent outside git. */
+  readonly user?: User;
 }
 
 /** Plans, kills and latency each get a random stream, so that timing cannot change a seeded run. */
@@ -87,7 +92,7 @@ class Round {
     const step = parent?.plan.find((each) => each.id === id);
     if (!parent || !step) return toolNames.includes('submit_review') ? review(request) : 'Use it.';
     parent.children[step.id] = [...(parent.children[step.id] ?? []), exchange];
-    return work(step, request);
+    return work(parent, step, request);
   }
 
   #prompt({ sessionId }: Parent, text: string): Promise<unknown> {
@@ -96,15 +101,17 @@ class Round {
   }
 
   async #addParent(): Promise<void> {
-    const workspace = scratch('work');
+    const number = this.#nextParent++;
+    const name = `p${number}`;
+    const plan = planFrom(randomFrom(this.#options.seed, 'plan', name));
+    const user = number % 3 === 0 ? undefined : new User(plan);
+    const workspace = user?.workspace ?? scratch('work');
     const created = await this.#host.api('session.create', {
       cwd: workspace,
       agentPreset: 'sisyphus',
     });
-    const name = `p${this.#nextParent++}`;
-    const plan = planFrom(randomFrom(this.#options.seed, 'plan', name));
-    const record = { name, plan, own: [], children: {}, files: {} };
-    const parent = { sessionId: created.sessionId, workspace, record };
+    const record = { name, plan, own: [], children: {}, files: {}, tree: user?.record };
+    const parent = { sessionId: created.sessionId, workspace, record, user };
     this.#parents.push(parent);
     await this.#prompt(parent, GO_ON);
   }
@@ -129,7 +136,35 @@ class Round {
     this.#parents = this.#parents.filter(({ record }) => record.own.length > 0);
   }
 
-  /** The kill comes a random time after a random number of requests, once a child has begun. */
+  #usersEdit(): void {
+    for (const { user } of this.#unfinished) user?.edit();
+  }
+
+  /** Whatever is still there when the patience ends is a fault, which the judge will find. */
+  async #waitUntilGone(paths: (home: string) => string[]): Promise<void> {
+    const deadline = Date.now() + (this.#options.patienceMs ?? PATIENCE_MS);
+    while (paths(this.#host.home).length > 0 && Date.now() < deadline) await delay(20);
+  }
+
+  /** The users edit now and then, and in the middle of some landings. Returns the way to stop it. */
+  #watchLandings(random: () => number, onProgress: (files: number) => void): () => void {
+    let wasLanding = false;
+    const timers = [
+      setInterval(() => this.#usersEdit(), EDIT_EVERY_MS),
+      setInterval(() => {
+        const files = filesLanded(this.#host.home);
+        onProgress(files);
+        if (files > 0 && !wasLanding && random() < 0.3) this.#usersEdit();
+        wasLanding = files > 0;
+      }, 2),
+    ];
+    return () => timers.forEach(clearInterval);
+  }
+
+  /**
+   * The kill comes a random time after a random number of requests, once a child has begun. Every
+   * second one waits instead until a landing has written a random number of its files.
+   */
   async workUntilKilled(): Promise<void> {
     const { kills } = this.#record;
     const random = randomFrom(this.#options.seed, 'kill', kills.length);
@@ -144,8 +179,15 @@ class Round {
       kills.push({ tasksUnderWay: underWay(), requestsInFlight: inFlight.length });
       killed = this.#host.kill('SIGKILL');
     };
+    const aim = kills.length % 2 === 1 ? Math.ceil(random() * (BULK + 2)) : undefined;
+    const stopWatching = this.#watchLandings(
+      randomFrom(this.#options.seed, 'user', kills.length),
+      (files) => {
+        if (aim && files >= aim) kill();
+      },
+    );
     this.#onRequest = () => {
-      if (--requests > 0 || underWay() === 0) return;
+      if (aim || --requests > 0 || underWay() === 0) return;
       this.#onRequest = () => {};
       setTimeout(kill, random() * 2 * MOST_DELAY_MS);
     };
@@ -159,11 +201,21 @@ class Round {
     } catch (error) {
       // The kill cuts off calls to the host, too.
       if (!killed) throw error;
+    } finally {
+      stopWatching();
     }
     this.#onRequest = () => {};
     await killed;
+    Object.assign(kills.at(-1) ?? {}, {
+      isInLanding: filesLanded(this.#host.home) > 0,
+      leftHalfAChange: this.#parents.some(({ user }) => user?.seesHalfAChange),
+    });
+    this.#usersEdit();
     this.#options.afterKill?.(this.#host.home);
     await this.#reboot();
+    // No session is open yet, so nothing lands.
+    await this.#waitUntilGone(journalsIn);
+    for (const { user } of this.#parents) user?.look();
   }
 
   /** Lets the work end. Then a new host reads each parent's log from disk, for one last request. */
@@ -182,14 +234,17 @@ class Round {
         const path = join(workspace, fileOf(id));
         if (existsSync(path)) record.files[id] = readFileSync(path, 'utf8').trim().split('\n');
       }
+      parent.user?.lookLast();
       this.#record.parents.push(record);
     }
+    await this.#waitUntilGone(leftIn);
+    this.#record.leftovers.push(...leftIn(this.#host.home));
     this.#record.warnings.push(...(this.#host.stderr.match(/^dsh-sisyphus: .*/gm) ?? []));
   }
 }
 
 export async function runChaos(options: ChaosOptions): Promise<ChaosRecord> {
-  const record: ChaosRecord = { parents: [], kills: [], warnings: [] };
+  const record: ChaosRecord = { parents: [], kills: [], warnings: [], leftovers: [] };
   while (record.kills.length < options.kills) {
     const host = await startWeb();
     try {
