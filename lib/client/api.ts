@@ -1,6 +1,8 @@
 import { type Api, CHANNEL, type Failure } from '../contract/rpc.ts';
 
 const PATIENCE_MS = 15_000;
+/** These may wait for git, and for a landing that has the user's tree locked. */
+const SLOW_MS: Partial<Record<keyof Api, number>> = { act: 120_000, diff: 120_000 };
 
 /** The plugin was not reached. `status` is absent when the host itself did not answer. */
 export class Unreachable extends Error {
@@ -40,7 +42,7 @@ export async function call<Name extends keyof Api>(
     method: 'POST',
     headers: { 'content-type': 'application/json' },
     body: JSON.stringify({ type: 'client-request', rpcId: `sy-${++calls}`, method, payload }),
-    signal: AbortSignal.timeout(PATIENCE_MS),
+    signal: AbortSignal.timeout(SLOW_MS[method] ?? PATIENCE_MS),
   }).catch(lost);
   if (!response.ok) throw new Unreachable(response.status);
   const { result }: { result: { value: Api[Name][1] | Failure } } = await response

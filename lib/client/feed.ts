@@ -108,8 +108,9 @@ export function useTask(parentId: string, id: string | undefined): TaskPreview |
   });
 }
 
-/** Resolves once the panel shows the outcome. */
-export async function act(action: Action): Promise<void> {
-  await call('act', action);
+/** Resolves to the server's account of it, once the panel shows the outcome. */
+export async function act(action: Action): Promise<string> {
+  const { message } = await call('act', action);
   await feedOf(action.parentId).poll();
+  return message;
 }

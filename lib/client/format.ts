@@ -1,7 +1,7 @@
 /** Numbers, times and states in the user's language. */
 
 import type { TaskPreview } from '../contract/views.ts';
-import type { Measure } from '../contract/vocabulary.ts';
+import type { Measure, Status } from '../contract/vocabulary.ts';
 import { messageOf } from '../core/refusal.ts';
 import { Unreachable } from './api.ts';
 import type { Translate } from './context.tsx';
@@ -45,11 +45,28 @@ function waitText(t: Translate, wait: NonNullable<TaskPreview['wait']>): string 
   return t('wait.after', { ids: more > 0 ? `${ids} +${more}` : ids });
 }
 
-type Progress = Pick<TaskPreview, 'status' | 'wait' | 'cause' | 'verdict' | 'gates' | 'review'>;
+export type Progress = Pick<
+  TaskPreview,
+  'status' | 'stage' | 'undone' | 'wait' | 'cause' | 'verdict' | 'gates' | 'review'
+>;
+
+/** The status, or a closer word where one status covers cases that differ to the user. */
+export function stateOf({
+  status,
+  stage,
+  undone,
+  wait,
+}: Progress): Status | 'held' | 'landing' | 'undone' {
+  if (wait?.kind === 'held') return 'held';
+  if (undone) return 'undone';
+  return stage === 'land' ? 'landing' : status;
+}
 
 /** What adds most to a task's status: why it waits, why it failed, or what was verified. */
 export function remark(t: Translate, task: Progress): string | undefined {
   if (task.wait) return waitText(t, task.wait);
+  if (task.stage === 'land') return t('wait.land');
+  if (task.undone) return undefined;
   if (task.cause) return t(`cause.${task.cause}`);
   if (task.verdict) return t(`verdict.${task.verdict}`);
   if (!task.gates) return undefined;
@@ -58,4 +75,4 @@ export function remark(t: Translate, task: Progress): string | undefined {
 }
 
 export const statusLine = (t: Translate, task: Progress): string =>
-  [t(`status.${task.status}`), remark(t, task)].filter(Boolean).join(' · ');
+  [t(`status.${stateOf(task)}`), remark(t, task)].filter(Boolean).join(' · ');

@@ -98,6 +98,15 @@ describe('the settings page', { skip }, () => {
     assert.deepEqual([await stored(), await field('Retention').inputValue()], [{}, '']);
   });
 
+  test('isolation and the setup command are saved, and cleared again', async () => {
+    await page.getByLabel('Isolation').selectOption({ label: 'Off' });
+    await field('Setup command').fill(' make generate ');
+    assert.deepEqual(await saved(), { isolation: 'off', setup: 'make generate' });
+    await page.getByLabel('Isolation').selectOption({ label: 'Default (Automatic)' });
+    await field('Setup command').fill('');
+    assert.deepEqual(await saved(), {});
+  });
+
   test('a custom role shows what its file names, and a bad file is named', async () => {
     await page.getByText('<b>Writes</b>').waitFor();
     await page

@@ -13,6 +13,7 @@ import { Icon } from '../parts/icon.tsx';
 import { Status } from '../parts/status.tsx';
 import { useOperation, useReply } from '../requests.ts';
 import { select } from '../selection.ts';
+import { canUndo, writerInPlace } from '../whereabouts.ts';
 import { HelpRequest } from './help.tsx';
 import type { BoardProps } from './panel.tsx';
 import { TaskRecord } from './record.tsx';
@@ -31,11 +32,11 @@ function messageKind(task: TaskDetail): 'retry' | 'sendBack' | 'steer' | undefin
 interface ActionsProps {
   readonly parentId: string;
   readonly task: TaskDetail;
-  /** Must move the focus, because the focused Cancel button is about to disappear. */
-  readonly onCancelled: () => void;
+  /** Must move the focus, because the focused Cancel or Undo button is about to disappear. */
+  readonly onEnded: () => void;
 }
 
-function Actions({ parentId, task, onCancelled }: ActionsProps): ReactNode {
+function Actions({ parentId, task, onEnded }: ActionsProps): ReactNode {
   const { t, ctx } = useHost();
   const { run, error } = useOperation();
   const { id, childId } = task;
@@ -51,9 +52,17 @@ function Actions({ parentId, task, onCancelled }: ActionsProps): ReactNode {
         {isOpen(task) && (
           <ConfirmButton
             question={t('confirm.cancel')}
-            onConfirm={() => run(() => act({ parentId, action: 'cancel', id }).then(onCancelled))}
+            onConfirm={() => run(() => act({ parentId, action: 'cancel', id }).then(onEnded))}
           >
             {t('action.cancel')}
+          </ConfirmButton>
+        )}
+        {canUndo(task) && (
+          <ConfirmButton
+            question={t('confirm.undo')}
+            onConfirm={() => run(() => act({ parentId, action: 'undo', id }).then(onEnded))}
+          >
+            {t('action.undo')}
           </ConfirmButton>
         )}
       </div>
@@ -78,6 +87,7 @@ export function Detail({ parentId, view, id }: BoardProps & { id: string }): Rea
   const opener = useRef(document.activeElement);
   useEffect(() => pane.current?.focus({ preventScroll: true }), []);
   const help = view.helpRequests.find(({ taskId }) => taskId === id);
+  const obstacle = task?.stage === 'land' && writerInPlace(view.active);
   const close = (): void => {
     select(parentId, undefined);
     const panel = pane.current?.closest('.sy-panel');
@@ -122,10 +132,9 @@ export function Detail({ parentId, view, id }: BoardProps & { id: string }): Rea
       {task?.reason && !task.wait && (
         <Banner tone={task.status === 'failed' ? 'warning' : 'info'}>{task.reason}</Banner>
       )}
+      {obstacle && <Banner tone="info">{t('wait.inPlace', { id: obstacle.id })}</Banner>}
       {help && <HelpRequest key={help.id} parentId={parentId} view={view} help={help} />}
-      {task && (
-        <Actions parentId={parentId} task={task} onCancelled={() => pane.current?.focus()} />
-      )}
+      {task && <Actions parentId={parentId} task={task} onEnded={() => pane.current?.focus()} />}
       {task && <TaskRecord parentId={parentId} task={task} />}
     </aside>
   );

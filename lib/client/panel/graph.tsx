@@ -1,7 +1,7 @@
 import { memo, type ReactNode, useEffect, useMemo, useRef } from 'react';
 import type { TaskPreview } from '../../contract/views.ts';
 import { useHost } from '../context.tsx';
-import { statusLine } from '../format.ts';
+import { stateOf, statusLine } from '../format.ts';
 import { Icon } from '../parts/icon.tsx';
 import { iconOf } from '../parts/status.tsx';
 import { useSelection } from '../selection.ts';
@@ -10,7 +10,7 @@ import { TaskButton, type TaskProps } from './task-list.tsx';
 
 const Node = memo(({ parentId, task, x, y }: TaskProps & { x: number; y: number }): ReactNode => {
   const { t } = useHost();
-  const status = task.wait?.kind === 'held' ? t('status.held') : t(`status.${task.status}`);
+  const status = t(`status.${stateOf(task)}`);
   // A part's id is `owner#name`. The owner is left out to save room, since an edge leads to it.
   const name = task.id.slice(Math.max(0, task.id.lastIndexOf('#')));
   return (

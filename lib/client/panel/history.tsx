@@ -65,6 +65,7 @@ export function History({ parentId, view }: BoardProps): ReactNode {
       {(cursors.length > 0 || next !== undefined) && (
         <div className="sy-row">
           <Button
+            repeats
             disabled={cursors.length === 0}
             onClick={() => setQuery({ ...query, cursors: cursors.slice(0, -1) })}
           >
@@ -72,6 +73,7 @@ export function History({ parentId, view }: BoardProps): ReactNode {
           </Button>
           <span className="sy-dim">{t('history.page', { page: cursors.length + 1 })}</span>
           <Button
+            repeats
             disabled={next === undefined}
             onClick={() =>
               next && next !== cursors.at(-1) && setQuery({ ...query, cursors: [...cursors, next] })

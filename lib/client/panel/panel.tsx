@@ -1,7 +1,8 @@
 /** The Orchestration tab. */
 
-import { type ReactNode, useState } from 'react';
+import { type ReactNode, useRef, useState } from 'react';
 import type { ParentView } from '../../contract/rpc.ts';
+import { tasksOf } from '../board.ts';
 import { useHost, useParentId } from '../context.tsx';
 import { act, useFeed } from '../feed.ts';
 import { Banner, ErrorBanner } from '../parts/banner.tsx';
@@ -9,6 +10,7 @@ import { Button, ConfirmButton } from '../parts/controls.tsx';
 import { Icon } from '../parts/icon.tsx';
 import { type Operation, useOperation } from '../requests.ts';
 import { select, useSelection } from '../selection.ts';
+import { BranchForm } from './branch.tsx';
 import { Detail } from './detail.tsx';
 import { Halts } from './halts.tsx';
 import { HelpRequests } from './help.tsx';
@@ -43,7 +45,7 @@ function Brakes({ parentId, view, run }: BoardProps & Pick<Operation, 'run'>): R
   const open = view.active.length + view.queue.length;
   const action = view.paused ? 'resume' : 'pause';
   return (
-    <div className="sy-row">
+    <>
       {(open > 0 || view.paused) && (
         <Button onClick={() => run(() => act({ parentId, action }))}>
           {t(`action.${action}`)}
@@ -57,7 +59,7 @@ function Brakes({ parentId, view, run }: BoardProps & Pick<Operation, 'run'>): R
           {t('action.cancelAll')}
         </ConfirmButton>
       )}
-    </div>
+    </>
   );
 }
 
@@ -76,6 +78,12 @@ function SessionPanel({ parentId }: { parentId: string }): ReactNode {
   const operation = useOperation();
   const selected = useSelection(parentId);
   const view = parents?.[parentId];
+  const [isBranching, setIsBranching] = useState(false);
+  const actions = useRef<HTMLDivElement>(null);
+  const closeBranchForm = (): void => {
+    setIsBranching(false);
+    actions.current?.querySelector<HTMLElement>('[aria-expanded]')?.focus();
+  };
   const Page = page === 'sessions' ? undefined : BOARD_PAGES[page];
   return (
     // The composer-overlay attribute makes dsh fix the height and float its message box on top.
@@ -102,8 +110,16 @@ function SessionPanel({ parentId }: { parentId: string }): ReactNode {
             </button>
           ))}
         </nav>
-        {view && <Brakes parentId={parentId} view={view} run={operation.run} />}
+        <div ref={actions} className="sy-row">
+          {view && <Brakes parentId={parentId} view={view} run={operation.run} />}
+          {view && (isBranching || tasksOf(view).some(({ landed }) => landed)) && (
+            <Button aria-expanded={isBranching} onClick={() => setIsBranching(!isBranching)}>
+              {t('branch.title')}
+            </Button>
+          )}
+        </div>
       </div>
+      {isBranching && <BranchForm parentId={parentId} onClose={closeBranchForm} />}
       {Boolean(error ?? operation.error) && (
         <div className="sy-alerts">
           <ErrorBanner error={error ?? operation.error} />

@@ -9,7 +9,9 @@ import { useHost } from '../context.tsx';
 import { amountOf, duration, moment } from '../format.ts';
 import type { Key } from '../locales/en.ts';
 import { Icon } from '../parts/icon.tsx';
-import { Section, useFirst } from '../parts/section.tsx';
+import { Section } from '../parts/section.tsx';
+import { fateOf, placeOf } from '../whereabouts.ts';
+import { Change } from './change.tsx';
 import { Report } from './report.tsx';
 import { TaskLink } from './task-list.tsx';
 import { endingText, useNow } from './timeline.tsx';
@@ -34,9 +36,15 @@ function Facts({ parentId, task }: Props): ReactNode {
     const amounts = limit ? [measured(task.spent, measure), limit] : used ? [used] : [];
     return [`measure.${measure}`, amounts.map((value) => amountOf(t, measure, value)).join(' / ')];
   });
+  const [place, fate] = [placeOf(task), fateOf(task)];
+  const where = task.inPlaceBecause
+    ? t('place.fellBack', { reason: task.inPlaceBecause })
+    : place && t(task.isolated && task.owner ? 'place.shared' : `place.${place}`);
   const facts: [Key, ReactNode][] = [
     ['field.role', `${task.agent} · ${t(`access.${task.access}`)}`],
     ['field.model', task.model],
+    ['field.place', where],
+    ['field.change', fate && t(`fate.${fate}`)],
     ['field.after', links(task.after)],
     ['field.owner', links(task.owner ? [task.owner] : [])],
     ['field.parts', links(task.parts)],
@@ -94,30 +102,6 @@ function Checks({ task }: Pick<Props, 'task'>): ReactNode {
   );
 }
 
-function Files({ task }: Pick<Props, 'task'>): ReactNode {
-  const { t } = useHost();
-  const all = [...new Set([...task.strayed, ...task.changed])];
-  const [paths, more] = useFirst(all, 20);
-  if (all.length === 0) return null;
-  return (
-    <Section title={t('detail.changed')} count={all.length}>
-      <ul>
-        {paths.map((path) => (
-          <li key={path} className="sy-text">
-            <span className="sy-mono">{path}</span>{' '}
-            {task.strayed.includes(path) && (
-              <span className="sy-tag" data-tag="strayed">
-                {t('detail.strayed')}
-              </span>
-            )}
-          </li>
-        ))}
-      </ul>
-      {more}
-    </Section>
-  );
-}
-
 function Runs({ task }: Pick<Props, 'task'>): ReactNode {
   const { t, language } = useHost();
   const now = useNow(task.status === 'running');
@@ -157,6 +141,9 @@ export function TaskRecord({ parentId, task }: Props): ReactNode {
       <Section title={t('detail.brief')}>
         <p className="sy-text sy-bounded">{task.prompt}</p>
       </Section>
+      {task.access === 'write' && task.runs.length > 0 && (
+        <Change parentId={parentId} task={task} />
+      )}
       {task.check && <Checks task={task} />}
       {[...task.reviews.entries()].map(([index, { by, verdict, findings }]) => (
         <Section
@@ -172,7 +159,6 @@ export function TaskRecord({ parentId, task }: Props): ReactNode {
           <Findings findings={task.findings} />
         </Section>
       )}
-      <Files task={task} />
       {task.runs.length > 0 && <Runs task={task} />}
     </>
   );

@@ -4,6 +4,7 @@ import { useHost } from '../context.tsx';
 import { moment, remark } from '../format.ts';
 import { Status } from '../parts/status.tsx';
 import { select, useIsSelected } from '../selection.ts';
+import { tagOf } from '../whereabouts.ts';
 
 export interface TaskProps {
   readonly parentId: string;
@@ -37,13 +38,21 @@ export function TaskButton({
 const Row = memo(({ parentId, task }: TaskProps): ReactNode => {
   const { t, language } = useHost();
   const note = remark(t, task) ?? task.reason ?? task.model;
+  const tag = tagOf(task);
   return (
     <li>
       <TaskButton parentId={parentId} task={task} className="sy-task">
         <Status task={task} />
         <span className="sy-line sy-strong">{task.id}</span>
         <span className="sy-line sy-dim sy-task-role">{task.agent}</span>
-        <span className="sy-line sy-task-brief">{task.prompt}</span>
+        <span className="sy-line sy-task-brief">
+          {tag && (
+            <span className="sy-tag" data-tag={tag}>
+              {t(`tag.${tag}`)}
+            </span>
+          )}{' '}
+          {task.prompt}
+        </span>
         <span className="sy-line sy-dim sy-task-remark" title={note}>
           {note}
           {task.endedAt ? `${note ? ' · ' : ''}${moment(language, task.endedAt)}` : ''}

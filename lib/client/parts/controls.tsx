@@ -7,8 +7,22 @@ import { ErrorBanner } from './banner.tsx';
 
 type ButtonProps = ComponentProps<typeof HostButton>;
 
-export const Button = (props: ButtonProps): ReactNode => (
-  <HostButton type="button" variant="outline" size="sm" {...props} />
+/**
+ * Unless it `repeats`, it ignores the second click of a double click. By then the first may have been
+ * answered, and another button may have taken this one's place.
+ */
+export const Button = ({
+  repeats,
+  onClick,
+  ...props
+}: ButtonProps & { repeats?: boolean }): ReactNode => (
+  <HostButton
+    type="button"
+    variant="outline"
+    size="sm"
+    {...props}
+    onClick={(event) => (event.detail > 1 && !repeats ? event.preventDefault() : onClick?.(event))}
+  />
 );
 
 interface ConfirmProps extends Omit<ButtonProps, 'onClick'> {
@@ -56,7 +70,7 @@ interface MessageProps {
   readonly submit: string;
   /** Sent when nothing is typed. Without it, text is required. */
   readonly whenBlank?: string;
-  readonly onSend: (text: string) => Promise<void>;
+  readonly onSend: (text: string) => Promise<unknown>;
 }
 
 /** Enter sends and Shift+Enter breaks the line, as in the host's composer. A refusal keeps the text. */

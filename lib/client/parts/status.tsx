@@ -1,14 +1,13 @@
 import type { ReactNode } from 'react';
-import type { TaskPreview } from '../../contract/views.ts';
 import { useHost } from '../context.tsx';
+import { type Progress, stateOf } from '../format.ts';
 import { Icon, type IconName } from './icon.tsx';
 
-type Progress = Pick<TaskPreview, 'status' | 'verdict' | 'wait'>;
-
 /** A review that raised objections is `done` too, but a tick would suggest that the work passed. */
-export function iconOf({ status, verdict, wait }: Progress): IconName {
-  if (wait?.kind === 'held') return 'paused';
-  return status === 'done' && verdict && verdict !== 'mergeable' ? 'warning' : status;
+export function iconOf(task: Progress): IconName {
+  const state = stateOf(task);
+  if (state === 'held') return 'paused';
+  return state === 'done' && task.verdict && task.verdict !== 'mergeable' ? 'warning' : state;
 }
 
 export function Status({ task }: { task: Progress }): ReactNode {
@@ -16,7 +15,7 @@ export function Status({ task }: { task: Progress }): ReactNode {
   return (
     <span className="sy-status">
       <Icon name={iconOf(task)} />
-      {t(`status.${task.wait?.kind === 'held' ? 'held' : task.status}`)}
+      {t(`status.${stateOf(task)}`)}
     </span>
   );
 }

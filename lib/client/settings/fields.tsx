@@ -42,6 +42,25 @@ export function NumberInput({
   );
 }
 
+export function CommandInput({ form, path, label }: Props): ReactNode {
+  const [typed, setTyped] = useState(String(form.own(path) ?? ''));
+  return (
+    <textarea
+      className="sy-input sy-mono"
+      rows={1}
+      spellCheck={false}
+      aria-label={label}
+      aria-invalid={form.isRefused(path)}
+      placeholder={String(form.usual(path) ?? '')}
+      value={typed}
+      onChange={({ target }) => {
+        setTyped(target.value);
+        form.edit([path, target.value.trim() || undefined]);
+      }}
+    />
+  );
+}
+
 export function LinesInput({ form, path, label }: Props): ReactNode {
   const text = (value: unknown): string => (Array.isArray(value) ? value.join('\n') : '');
   // A saved list replaces the default list, so the text starts with the default's entries.

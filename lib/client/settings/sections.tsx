@@ -1,12 +1,12 @@
 import { type ReactNode, useState } from 'react';
 import type { SettingsView } from '../../contract/rpc.ts';
-import { MEASURES } from '../../contract/vocabulary.ts';
+import { ISOLATIONS, MEASURES } from '../../contract/vocabulary.ts';
 import { useHost } from '../context.tsx';
 import { Switch } from '../parts/controls.tsx';
 import { Section } from '../parts/section.tsx';
 import { Table } from '../parts/table.tsx';
 import { BindingInput, ModelSelect } from './binding.tsx';
-import { Field, type Form, LinesInput, NumberInput } from './fields.tsx';
+import { CommandInput, Field, type Form, LinesInput, NumberInput } from './fields.tsx';
 
 const LIMITS = [
   'slots',
@@ -65,6 +65,37 @@ function Roles({ form, view }: Props): ReactNode {
             />
           </Field>
         ))}
+      </div>
+    </Section>
+  );
+}
+
+function Checkouts({ form, view }: Props): ReactNode {
+  const { t } = useHost();
+  return (
+    <Section title={t('settings.checkouts')}>
+      <p className="sy-dim">{t('settings.checkoutsHint')}</p>
+      <div>
+        <Field label={t('settings.isolation')} hint={t('settings.isolationHint')}>
+          <select
+            className="sy-input"
+            aria-label={t('settings.isolation')}
+            value={String(form.own(['isolation']) ?? '')}
+            onChange={({ target }) => form.edit([['isolation'], target.value || undefined])}
+          >
+            <option value="">
+              {t('settings.default', { value: t(`isolation.${view.defaults.isolation}`) })}
+            </option>
+            {ISOLATIONS.map((name) => (
+              <option key={name} value={name}>
+                {t(`isolation.${name}`)}
+              </option>
+            ))}
+          </select>
+        </Field>
+        <Field label={t('settings.setup')} hint={t('settings.setupHint')}>
+          <CommandInput form={form} path={['setup']} label={t('settings.setup')} />
+        </Field>
       </div>
     </Section>
   );
@@ -148,6 +179,7 @@ export function Sections({ form, view }: Props): ReactNode {
           {lines('deniedCommands')}
         </div>
       </Section>
+      <Checkouts form={form} view={view} />
       <Budgets form={form} view={view} />
       <Prices form={form} view={view} />
       <Section title={t('tool.deep_review')}>

@@ -1,0 +1,66 @@
+/** Keeps the session's landed changes as commits on a new branch. */
+
+import { type ReactNode, useEffect, useRef, useState } from 'react';
+import { useHost } from '../context.tsx';
+import { useDraft } from '../drafts.ts';
+import { act } from '../feed.ts';
+import { Banner, ErrorBanner } from '../parts/banner.tsx';
+import { Button } from '../parts/controls.tsx';
+import { useOperation } from '../requests.ts';
+
+interface Props {
+  readonly parentId: string;
+  readonly onClose: () => void;
+}
+
+export function BranchForm({ parentId, onClose }: Props): ReactNode {
+  const { t } = useHost();
+  const [typed, setTyped] = useDraft(`${parentId} branch`);
+  const [account, setAccount] = useState<string>();
+  const { run, isBusy, error } = useOperation();
+  const field = useRef<HTMLInputElement>(null);
+  useEffect(() => field.current?.focus(), []);
+  const name = typed.trim();
+  const create = async (): Promise<void> => {
+    // The button is about to be disabled, and would take the keyboard's place with it.
+    field.current?.focus();
+    setAccount(undefined);
+    setAccount(await act({ parentId, action: 'branch', name }));
+    setTyped('');
+  };
+  return (
+    <form
+      className="sy-stack sy-branch"
+      aria-label={t('branch.title')}
+      onSubmit={(event) => {
+        event.preventDefault();
+        if (name) void run(create);
+      }}
+      onKeyDown={(event) => {
+        if (event.key !== 'Escape' || event.nativeEvent.isComposing) return;
+        // Some dsh versions stop the session when Escape reaches them.
+        event.stopPropagation();
+        onClose();
+      }}
+    >
+      <div className="sy-row">
+        <input
+          ref={field}
+          className="sy-input sy-mono"
+          maxLength={200}
+          spellCheck={false}
+          aria-label={t('branch.name')}
+          placeholder={t('branch.name')}
+          value={typed}
+          onChange={({ target }) => setTyped(target.value)}
+        />
+        <Button type="submit" variant="primary" disabled={!name || isBusy}>
+          {t('branch.create')}
+        </Button>
+        <span className="sy-dim">{t('branch.hint')}</span>
+      </div>
+      <ErrorBanner error={error} />
+      {account && <Banner tone="info">{account}</Banner>}
+    </form>
+  );
+}

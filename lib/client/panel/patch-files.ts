@@ -1,0 +1,67 @@
+/** Splits what `git diff` prints into files and lines. */
+
+export interface PatchLine {
+  /** A `remark` is git's own: a hunk's range, a mode, a rename. */
+  readonly kind: 'added' | 'removed' | 'context' | 'remark';
+  readonly text: string;
+}
+
+export interface PatchFile {
+  readonly path: string;
+  readonly lines: readonly PatchLine[];
+  readonly added: number;
+  readonly removed: number;
+}
+
+const TITLE = 'diff --git ';
+const RENAMED = 'rename to ';
+const REDUNDANT = /^(diff --git|index|---|\+\+\+) /;
+const KINDS: Readonly<Record<string, PatchLine['kind']>> = {
+  '+': 'added',
+  '-': 'removed',
+  ' ': 'context',
+};
+
+/** Git quotes an unusual path, with the bytes beyond ASCII in octal. Other escapes are left to be seen. */
+function unquoted(path: string): string {
+  if (!path.startsWith('"')) return path;
+  return path.slice(1, -1).replace(/\\(["\\])|(?:\\[23][0-7]{2})+/g, (octals, literal?: string) => {
+    if (literal) return literal;
+    const bytes = octals
+      .split('\\')
+      .slice(1)
+      .map((digits) => Number.parseInt(digits, 8));
+    return new TextDecoder().decode(new Uint8Array(bytes));
+  });
+}
+
+function pathIn(header: readonly string[]): string {
+  const renamed = header.find((line) => line.startsWith(RENAMED));
+  if (renamed) return unquoted(renamed.slice(RENAMED.length));
+  // The title names the path twice, and a path may hold spaces, so only its length tells where it starts.
+  const both = (header[0] ?? '').slice(TITLE.length);
+  return unquoted(both.slice((both.length + 1) / 2)).replace(/^b\//, '');
+}
+
+function fileOf(text: string): PatchFile {
+  const all = text.replace(/\n$/, '').split('\n');
+  const firstHunk = all.findIndex((line) => line.startsWith('@@'));
+  const header = firstHunk < 0 ? all : all.slice(0, firstHunk);
+  const lines = all.flatMap((line, index): PatchLine | [] => {
+    if (index >= header.length) return { kind: KINDS[line.charAt(0)] ?? 'remark', text: line };
+    return REDUNDANT.test(line) ? [] : { kind: 'remark', text: line };
+  });
+  const count = (kind: PatchLine['kind']): number =>
+    lines.filter((line) => line.kind === kind).length;
+  return { path: pathIn(header), lines, added: count('added'), removed: count('removed') };
+}
+
+export const filesIn = (patch: string): PatchFile[] =>
+  patch ? patch.split(/(?<=\n)(?=diff --git )/).map(fileOf) : [];
+
+/** Characters that reorder the text around them could make a line read as other code than it is. */
+export const withVisibleControls = (text: string): string =>
+  text.replace(
+    /[\u202a-\u202e\u2066-\u2069]/g,
+    (control) => `<U+${control.charCodeAt(0).toString(16).toUpperCase()}>`,
+  );
