@@ -17,7 +17,9 @@ const firstLine = (text: string): string => text.trim().split('\n')[0] ?? '';
 function describeEnd({ outcome, evidence = {}, report }: StageEnded): string | undefined {
   if (report) return `reports: ${firstLine(report)}`;
   if ('verdict' in evidence) return `review: ${evidence.verdict}`;
+  if (outcome === 'conflicted') return 'conflicts with the project; back to the child';
   if (!('ending' in evidence)) return undefined;
+  if (outcome === 'landed') return 'check passed again, on the merged result';
   return outcome === 'passed'
     ? 'check passed'
     : `check FAILED (${evidence.ending}); back to the child`;
@@ -42,6 +44,14 @@ function describe(
       return [event.id, describeEnd(event)];
     case 'files_listed':
       return event.files.length > 0 ? [event.id, `changed ${event.files.join(', ')}`] : undefined;
+    case 'checkout_listed':
+      return event.files.length > 0
+        ? [event.id, `changed ${event.files.join(', ')} in its checkout`]
+        : undefined;
+    case 'change_landed':
+      return [event.id, `landed ${event.files.join(', ') || 'no change'} in the project`];
+    case 'isolation_dropped':
+      return [event.id, `works in place, because ${event.reason}`];
     case 'task_finished':
       return [event.id, event.outcome.toUpperCase()];
     case 'notices_delivered':
