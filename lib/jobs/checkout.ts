@@ -11,6 +11,7 @@ import type { Job } from '../engine/job.ts';
 import type { Site } from '../engine/ports.ts';
 import type { Footing } from '../workspace/checkout-git.ts';
 import type { Lease } from '../workspace/checkouts.ts';
+import { namesIn } from '../workspace/entries.ts';
 import type { Repository } from '../workspace/repository.ts';
 import { runAt } from './command.ts';
 import { checkoutSite } from './site.ts';
@@ -37,7 +38,15 @@ export async function openCheckout(job: Job, repository: Repository): Promise<Op
   const { task, parent, boards, checkouts } = job;
   const holder = boards.execute(parent.id, (draft) => draft.task(holderOf(task) ?? task.id));
   const lease = await checkouts.lease(repository, { parentId: parent.id, taskId: holder.id });
-  return { ...lease, repository, holder, site: checkoutSite(parent, lease.checkout) };
+  const { checkout } = lease;
+  try {
+    // Its folder was removed by hand. That must not pass for a change that deletes every file.
+    if (checkout.isReady && namesIn(checkout.root, '').length === 0) await checkout.clean();
+  } catch (error) {
+    lease.release();
+    throw error;
+  }
+  return { ...lease, repository, holder, site: checkoutSite(parent, checkout) };
 }
 
 async function runSetup(job: Job, { site }: OpenCheckout, command: string): Promise<void> {
@@ -46,7 +55,10 @@ async function runSetup(job: Job, { site }: OpenCheckout, command: string): Prom
   const how = 'error' in result ? `could not run: ${result.error}` : `ended with ${result.ending}`;
   const output = 'output' in result && tail(result.output, SHOWN.reason / 2);
   throw new Error(
-    lines(`The setup command \`${command}\` ${how}. Mend it, or the setting.`, output),
+    lines(
+      `The setup command \`${command}\` ${how}. Mend the cause and continue, or change the setting and dispatch anew.`,
+      output,
+    ),
   );
 }
 

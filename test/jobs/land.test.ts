@@ -290,6 +290,20 @@ test('a checkout that is removed by hand is made again, and its change is checke
   assert.equal(repo.read('a.js'), 'a\n');
 });
 
+test("a checkout's folder that is removed during a run does not land as the deletion of every file", async (t) => {
+  const { repo, parent } = await project(t);
+  const run = await working(parent, 'a', A, UNCHECKED);
+  rmSync(folderOf(run), { recursive: true });
+  await run.report();
+  await parent.reaches('a', 'failed');
+  await parent.continue('a');
+  const again = await parent.run('a');
+  assert.match(again.told, /Your edits since your last pause were lost/);
+  await (await again.write(A)).report();
+  assert.deepEqual((await parent.reaches('a', 'done')).changed, ['a.js']);
+  assert.deepEqual(both(repo.root), ['a\n', 'base\n']);
+});
+
 test('a failing setup fails the task before any child starts, and continue runs it again', async (t) => {
   const { repo, parent } = await project(t, { setup: 'prepare' });
   await parent.dispatch('a', { agent: 'hermes', writes: ['a.js'] });
