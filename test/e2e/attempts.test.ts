@@ -48,7 +48,8 @@ test('a done task that is sent back and then cancelled is done again, with its r
   await parent.hears('gates="check passed">Second result.');
 });
 
-test('a checked writer that edits for another task and then fails no longer claims its check', async () => {
+test('a checked writer that edits in place for another task and then fails no longer claims its check', async () => {
+  await host.set({ isolation: 'off' });
   const { parent, writer } = await checkedWriter();
   await parent.act(goWork('explore', 'Ask', { id: 'asker' }));
   await parent.child('Ask').answer(call('need_help', { intent: 'execute', content: 'Change a?' }));

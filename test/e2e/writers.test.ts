@@ -78,7 +78,8 @@ test('file tools refuse a write outside the declared paths, by .. or a link too'
   assert.equal(existsSync(join(parent.workspace, 'other/c')), false);
 });
 
-test("each writer's changes are recorded, strays are flagged, and the user's index is untouched", async () => {
+test("in place, each writer's changes are recorded, strays are flagged, and the user's index is untouched", async () => {
+  await host.set({ isolation: 'off' });
   const parent = await host.open({ files: { 'a/old': '1', 'b/old': '1' } });
   for (const args of [
     ['init', '--quiet'],
