@@ -6,7 +6,15 @@ import { basename, join } from 'node:path';
 import type { Footing } from './checkout-git.ts';
 import { BORROWED, standOn } from './checkout-git.ts';
 import type { Raw } from './entries.ts';
-import { entryAt, isRealFolder, namesIn, parentOf, removeAll, under } from './entries.ts';
+import {
+  entryAt,
+  isRealFolder,
+  namesIn,
+  parentOf,
+  removeAll,
+  removeEmptyFolders,
+  under,
+} from './entries.ts';
 import { LINK, requireRoom, requireSoundLinks, surveyOf } from './fitness.ts';
 import { git } from './git.ts';
 import type { Ignored } from './ignored.ts';
@@ -24,9 +32,11 @@ import {
   differences,
   dropFromIndex,
   folderAt,
+  setInIndex,
   treeOfIndex,
   updateIndex,
   withScratchIndex,
+  writeFromIndex,
 } from './trees.ts';
 
 export { MOST_CHECKOUT_GB, NoCheckout } from './fitness.ts';
@@ -157,17 +167,25 @@ export class Checkout {
     }
   }
 
+  /** Touches only what differs. `git read-tree` would go through every file of the project. */
   async #move(from: string, to: string): Promise<Difference[]> {
-    if (from === to) return [];
-    const [moved] = await allOf(
-      differences(this.#folder, from, to),
-      git(['read-tree', '--reset', '-u', from, to], this.#folder),
-    );
-    for (const { path } of moved) {
+    const moved = await differences(this.repository.raw, from, to);
+    const written: Raw[] = [];
+    for (const { path, after } of moved) {
       await pace();
       await removeCompiled(this.root, path);
+      if (after.mode !== ABSENT) written.push(path);
+      else if (isRealFolder(this.root, parentOf(path))) {
+        await removeAll(this.root, path);
+        removeEmptyFolders(this.root, parentOf(path));
+      }
     }
-    await this.#copyModes(moved.map(({ path }) => path));
+    await setInIndex(
+      moved.map(({ path, after }) => ({ ...after, path })),
+      this.#folder,
+    );
+    await writeFromIndex(written, this.#folder);
+    await this.#copyModes(written);
     return moved;
   }
 
@@ -203,7 +221,7 @@ export class Checkout {
   async #outdateBuilds(tree: string): Promise<void> {
     const now = new Date();
     for (const { path, after } of await differences(
-      this.#folder,
+      this.repository.raw,
       this.repository.lastTree ?? tree,
       tree,
     )) {

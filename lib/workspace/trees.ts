@@ -87,6 +87,10 @@ export const addToIndex = (paths: readonly Raw[], folder: GitOptions): Promise<u
 export const dropFromIndex = (paths: readonly Raw[], folder: GitOptions): Promise<unknown> =>
   feed(['update-index', '--force-remove', '-z', '--stdin'], paths, folder);
 
+/** Replaces whatever is in the way, and follows no link. */
+export const writeFromIndex = (paths: readonly Raw[], folder: Folder): Promise<unknown> =>
+  feed(['checkout-index', '--force', '--index', '-z', '--stdin'], paths, folder);
+
 /** `mode` 000000 removes the path. */
 export const setInIndex = (
   entries: readonly { mode: string; id: string; path: Raw }[],

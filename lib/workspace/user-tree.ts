@@ -2,7 +2,7 @@
 
 import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { rename, rm } from 'node:fs/promises';
+import { rename, rm, stat, utimes } from 'node:fs/promises';
 import { join } from 'node:path';
 import { inScope } from '../core/scope.ts';
 import type { Raw } from './entries.ts';
@@ -60,7 +60,10 @@ export class UserTree {
           ? known
           : await followIgnoreRules(shadow, folder, within);
       const tree = await treeOfIndex(folder);
-      if (existsSync(folder.index)) await rename(folder.index, index);
+      const { mtime } = await stat(folder.index);
+      // Replacing a file makes the system write it out, so one that is unchanged only takes the time.
+      if (seen.length === 0 && rules === known) await utimes(index, mtime, mtime);
+      else await rename(folder.index, index);
       this.#rules.set(within, rules);
       return tree;
     });

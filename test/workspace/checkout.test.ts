@@ -232,6 +232,17 @@ test("a reused checkout holds nothing of its earlier task, and the user's ignore
   assert.equal((await second.lease.checkout.ignoredChange()).written.size, 0);
 });
 
+test('files, folders and links may have replaced each other since a spare was used', async () => {
+  const repo = Repository.create({ file: '1', 'dir/x': '1', 'linked/x': '1', 'to/x': '2' });
+  fs.symlinkSync('to', repo.path('link'));
+  const machine = new Machine();
+  await machine.giveBack(await machine.checkOut(repo.root));
+  shell(repo.root, 'rm -r file dir linked link; ln -s to linked');
+  const copy = await machine.checkOut(repo.write({ 'file/x': '3', dir: '4', 'link/x': '5' }).root);
+  assert.deepEqual(listing(copy.root), listing(repo.root));
+  assert.equal(copy.run('cat linked/x file/x dir link/x; git diff-index HEAD'), '2345');
+});
+
 test('a spare whose snapshot has been pruned is filled anew', async () => {
   const [repo, machine] = [Repository.create({ a: '1' }), new Machine()];
   repo.write({ draft: 'old', 'node_modules/x': 'dependency' });
