@@ -28,6 +28,29 @@ function longestHold({ nodes, samples, timeDeltas }) {
   return { longestMs: longest, totalMs: total, where };
 }
 
+/**
+ * The longest wait of a timer that is due every millisecond, whoever caused it. On a busy machine that
+ * includes waiting for a core, so the most processor time that the thread used in one wait is kept too.
+ */
+function watchLoop() {
+  const cpuMs = () => {
+    const { user, system } = process.threadCpuUsage();
+    return (user + system) / 1000;
+  };
+  const longest = { waitMs: 0, cpuMs: 0 };
+  let [lastAt, lastCpu] = [performance.now(), cpuMs()];
+  const timer = setInterval(() => {
+    const [at, cpu] = [performance.now(), cpuMs()];
+    longest.waitMs = Math.max(longest.waitMs, at - lastAt);
+    longest.cpuMs = Math.max(longest.cpuMs, cpu - lastCpu);
+    [lastAt, lastCpu] = [at, cpu];
+  }, 1);
+  return () => {
+    clearInterval(timer);
+    return longest;
+  };
+}
+
 export function apply(ctx) {
   const inspector = new Session();
   inspector.connect();
@@ -35,13 +58,21 @@ export function apply(ctx) {
   let agents = ctx.agents;
   while (!Object.hasOwn(agents, 'create')) agents = Object.getPrototypeOf(agents);
   const { create } = agents;
+  let childAskedAt;
   agents.create = async function (options) {
+    if (options.meta?.origin === 'subagent') childAskedAt = Date.now();
     const handle = await create.call(this, options);
     if (options.meta?.origin !== 'subagent') handles.set(handle.agent.id, handle);
     return handle;
   };
 
+  let stopWatching;
   const actions = {
+    startWatch() {
+      stopWatching = watchLoop();
+    },
+    childAskedAt: () => childAskedAt,
+    stopWatch: () => stopWatching(),
     async startProfile() {
       await inspector.post('Profiler.enable');
       await inspector.post('Profiler.start');

@@ -1,6 +1,7 @@
-/** `npm run bench [-- plan dispatch history load panel]`. Prints a table; a missed target is no error. */
+/** `npm run bench [-- plan dispatch history load panel writers checkouts]`. Prints a table; a missed target is no error. */
 
 import { cpus, totalmem } from 'node:os';
+import { benchCheckouts, benchWriters } from './checkouts.ts';
 import { benchDispatch } from './dispatch.ts';
 import { row } from './figures.ts';
 import { benchHistory } from './history.ts';
@@ -15,6 +16,8 @@ const PARTS = new Map(
     history: benchHistory,
     load: benchLoad,
     panel: benchPanel,
+    writers: benchWriters,
+    checkouts: benchCheckouts,
   }),
 );
 
