@@ -171,7 +171,11 @@ export class WebHost extends HostProcess {
   ): Promise<Response> {
     return fetch(`${this.url}${channel}/${method}`, {
       method: 'POST',
-      headers: { 'content-type': 'application/json', cookie: this.cookie, ...headers },
+      headers: {
+        // On a busy machine the host may close an idle connection just as it is used again.
+        ...{ connection: 'close', 'content-type': 'application/json', cookie: this.cookie },
+        ...headers,
+      },
       body: JSON.stringify({ type: 'client-request', rpcId: crypto.randomUUID(), method, payload }),
     });
   }

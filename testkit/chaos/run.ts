@@ -252,6 +252,10 @@ export async function runChaos(options: ChaosOptions): Promise<ChaosRecord> {
       const last = Math.min(options.kills, record.kills.length + KILLS_PER_HOME);
       while (record.kills.length < last) await round.workUntilKilled();
       await round.finish();
+    } catch (error) {
+      const state = host.child?.exitCode ?? host.child?.signalCode ?? 'running';
+      const after = `after ${record.kills.length} kills. The host (${state}) said:\n${host.stderr}`;
+      throw new Error(`The run broke off ${after}`, { cause: error });
     } finally {
       await host.close();
     }
