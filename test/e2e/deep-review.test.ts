@@ -276,9 +276,10 @@ test('a gate whose budget runs out says so, and does not reject the work', async
   await parent.hears('id="add" status="failed" cause="over_budget"');
 });
 
-test("as a gate it reviews the task's own changes, by rules that the author cannot change", async () => {
+test("as a gate it reviews the task's own changes, by rules that the author cannot change", async (t) => {
   // Only an author in place can commit to the user's repository.
   await host.set({ isolation: 'off' });
+  t.after(() => host.set({ isolation: 'auto' }));
   const rules = 'docs/rules/review/house.md';
   const repo = Repository.create({ 'sum.js': '\n', [rules]: reviewerFile('house', {}, 'Strict.') });
   repo.write({ 'draft.js': 'the user was here\n' });
