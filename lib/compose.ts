@@ -17,6 +17,7 @@ import { Engine } from './engine/engine.ts';
 import type { Services } from './engine/job.ts';
 import { Models } from './engine/models.ts';
 import type { Catalogue } from './engine/ports.ts';
+import { SharedRuns } from './engine/shared-runs.ts';
 import { createEndpoints } from './entry/rpc.ts';
 import { createSlashCommand } from './entry/slash.ts';
 import { activate, hostHome, requireFirstInstance } from './host/activate.ts';
@@ -77,15 +78,18 @@ export function composeApp(options: AppOptions): App {
       isAlive: (hostId) => presence.isAlive(hostId),
     }),
     mergeQueues: new MergeQueues(),
+    checkRuns: new SharedRuns(clock),
+    proofs: new SharedRuns(clock),
   };
   const engine = new Engine(services, { childCap: options.childCap, works: WORKS });
   const stopUpkeep = startUpkeep(services, engine, options.predecessor);
   return {
     ...services,
     engine,
-    prompts: new Prompts(promptsDirectory, roles),
+    prompts: new Prompts(promptsDirectory, roles, settings),
     async close() {
       await Promise.all([stopUpkeep(), engine.close()]);
+      await Promise.all([services.proofs.close(), services.checkRuns.close()]);
       ledger.db.close();
       presence.close();
     },

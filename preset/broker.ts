@@ -4,7 +4,7 @@ import type { Context } from '../lib/host/host-types.ts';
 import { cancelWork, continueWork, forwardHelp, goWork } from './tools/dispatch.ts';
 import { needHelp } from './tools/need-help.ts';
 import { note } from './tools/note.ts';
-import { deepReview, submitReviewTool } from './tools/review.ts';
+import { deepReview, readDiffTool, submitReviewTool } from './tools/review.ts';
 import { listSubagents, orchestrationStatus } from './tools/status.ts';
 
 export const name = 'sisyphus-broker';
@@ -21,6 +21,7 @@ export function apply(ctx: Context): void {
     deepReview,
     needHelp,
     note,
+    readDiffTool,
     submitReviewTool,
   ]);
 }

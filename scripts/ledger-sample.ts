@@ -74,7 +74,7 @@ const check =
 const review =
   (id: TaskId): Command =>
   (draft) =>
-    advanceReview(draft, refOf(draft.task(id)), 'a diff');
+    advanceReview(draft, refOf(draft.task(id)), undefined);
 
 const plain = asTaskId('plain');
 const gated = asTaskId('gated');

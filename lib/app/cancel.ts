@@ -3,18 +3,27 @@ import { type Actor, keyOf } from '../contract/vocabulary.ts';
 import { raiseAgain } from '../core/commands/help.ts';
 import { cancelOne } from '../core/commands/outcome.ts';
 import type { Draft } from '../core/draft.ts';
+import { isRejected } from '../core/model/attempt.ts';
 import { dependantsOf, openTasks } from '../core/model/board.ts';
-import { attemptOf, isOpen, isReviewPart, statusOf, type Task } from '../core/model/task.ts';
+import { traitsOf } from '../core/model/kinds.ts';
+import { unacceptedAttempts } from '../core/model/result.ts';
+import { attemptOf, isOpen, statusOf, type Task } from '../core/model/task.ts';
 import { quote, Refusal } from '../core/refusal.ts';
 import { lines, listed } from '../core/text/excerpt.ts';
 import { gatesLapsed } from '../core/text/to-parent.ts';
 
+/** It is done, or will be again, and has left nothing in the tree that one of its gates rejected. */
+function canBeBuiltOn(task: Task): boolean {
+  if (!isOpen(task)) return statusOf(task) === 'done';
+  return (
+    task.standing !== undefined && (task.isolated || !unacceptedAttempts(task).some(isRejected))
+  );
+}
+
 /** The task, unless it has ended, and everything that waits for it. */
 function withDependants(draft: Draft, task: Task): Task[] {
   const doomed = new Set([task]);
-  // A task that is done, or will be done again on its standing result, fails no dependant.
-  const isDoneAfterwards = isOpen(task) ? task.standing !== undefined : statusOf(task) === 'done';
-  if (!isDoneAfterwards) {
+  if (!canBeBuiltOn(task)) {
     for (const each of doomed) {
       for (const dependant of dependantsOf(draft.board, each.id)) doomed.add(dependant);
     }
@@ -29,7 +38,7 @@ function targetsOf(draft: Draft, id: string): Task[] {
   if (targets.length === 0) {
     throw new Refusal('wrong_state', `${quote(task.id)} is ${statusOf(task)}; nothing to cancel.`);
   }
-  if (isReviewPart(task)) {
+  if (task.owner && traitsOf(task).isReview) {
     throw new Refusal(
       'not_allowed',
       `${quote(task.id)} is part of a review. Cancel ${quote(task.owner)} instead.`,

@@ -4,6 +4,7 @@ import { existsSync } from 'node:fs';
 import { asParentId, keyOf } from '../contract/vocabulary.ts';
 import { listCheckout } from '../core/commands/checkout.ts';
 import { openTask } from '../core/model/board.ts';
+import { traitsOf } from '../core/model/kinds.ts';
 import type { Task } from '../core/model/task.ts';
 import { attemptOf, isOpen, isUnderWay, statusOf } from '../core/model/task.ts';
 import { isRefusal } from '../core/refusal.ts';
@@ -11,16 +12,26 @@ import type { Services } from '../engine/job.ts';
 import { listingOf } from '../jobs/in-checkout.ts';
 import type { Holder, Need } from '../workspace/checkouts.ts';
 
-function taskOf({ boards, ledger }: Services, { parentId, taskId }: Holder): Task | undefined {
+function find({ boards, ledger }: Services, { parentId, taskId }: Holder): Task | undefined {
   const board = boards.held(asParentId(parentId));
   return (board && openTask(board, taskId)) ?? ledger.recall(asParentId(parentId), keyOf(taskId));
+}
+
+/** The task that has the checkout now: an owner takes over that of the try which it adopts. */
+function taskOf(services: Services, holder: Holder): Task | undefined {
+  const task = find(services, holder);
+  const owner =
+    task?.owner && traitsOf(task).competes
+      ? find(services, { ...holder, taskId: task.owner })
+      : undefined;
+  return task && owner?.adoptedFrom === task.id ? owner : task;
 }
 
 function needOf(services: Services, holder: Holder): Need {
   const task = taskOf(services, holder);
   if (!task?.isolated) return 'over';
   if (isUnderWay(task) || attemptOf(task).change.unlistedSince) return 'needed';
-  return isOpen(task) || statusOf(task) === 'failed' ? 'parked' : 'over';
+  return isOpen(task) || (statusOf(task) === 'failed' && !task.owner) ? 'parked' : 'over';
 }
 
 /** A task that a crash cut off, and that has ended since, has no job left to record its last edits. */

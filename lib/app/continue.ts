@@ -1,31 +1,42 @@
 /** Answers a help request, sends finished work back, or steers work that is under way. */
 
-import type { Help } from '../contract/records.ts';
+import type { Help, TaskRequest } from '../contract/records.ts';
 import type { Actor } from '../contract/vocabulary.ts';
 import { keyOf } from '../contract/vocabulary.ts';
 import { answerHelp } from '../core/commands/help.ts';
 import { cancelParts } from '../core/commands/outcome.ts';
 import { moveToPlan, openAttempt } from '../core/commands/tasks.ts';
 import type { Draft } from '../core/draft.ts';
+import type { Terms } from '../core/events.ts';
 import { post, topics } from '../core/inbox.ts';
 import { LIMITS, SHOWN } from '../core/limits.ts';
+import type { Gates } from '../core/model/spec.ts';
+import { commandsOf } from '../core/model/spec.ts';
+import { STOPPED } from '../core/model/stage.ts';
 import type { Task } from '../core/model/task.ts';
-import { attemptOf, isAsking, isOpen } from '../core/model/task.ts';
+import { attemptOf, hasRun, isAsking, isOpen, stageOf, statusOf } from '../core/model/task.ts';
+import { quote, Refusal } from '../core/refusal.ts';
+import { addressees } from '../core/stages/race.ts';
+import { closeStage, startUnlessQueued } from '../core/stages/record.ts';
+import { ruleOf } from '../core/stages/table.ts';
 import { head } from '../core/text/excerpt.ts';
-import { orderFrom } from '../core/text/to-child.ts';
+import { GO_ON, newTerms, orderFrom } from '../core/text/to-child.ts';
+import { chooseModel, requireRunnable } from './admission/models.ts';
 import { requireReachable } from './admission/reach.ts';
 import { countDispatch, requireRoom } from './admission/room.ts';
 import { requireText } from './admission/text.ts';
+import { admitCheck, requireProvable } from './admission/writers.ts';
 import type { Call } from './call.ts';
 import type { Placement } from './placement.ts';
 import { placementOf } from './placement.ts';
 
-export type Continued = 'answered' | 'reopened' | 'steered';
+export type Continued = 'answered' | 'reopened' | 'steered' | 'judged' | 'amended';
 
 export interface Continuation {
   /** A task's, a child's or a help request's. */
   readonly id: string;
-  readonly prompt: string;
+  readonly prompt?: string;
+  readonly terms?: Terms;
 }
 
 /** The request that an order answers. One written before its sender saw the request is no answer. */
@@ -38,38 +49,128 @@ function answeredBy(draft: Draft, task: Task, id: string, from: Actor): Help | u
   return isAsking(task) || (from === 'parent' && isUnread) ? undefined : help;
 }
 
+/** Gates that are under way, or have passed, judged by terms that no longer hold. */
+function restartGates(draft: Draft, task: Task): void {
+  if (!isOpen(task) || !ruleOf(stageOf(task)).rejectsAs || commandsOf(task.gates).length === 0)
+    return;
+  cancelParts(draft, task, 'The gates were replaced.');
+  closeStage(draft, task.id, { outcome: STOPPED });
+  draft.emit({ type: 'stage_entered', id: task.id, kind: 'check', round: stageOf(task).round });
+  startUnlessQueued(draft, task.id);
+}
+
+function replaceTerms(draft: Draft, { id }: Task, terms: Terms): void {
+  for (const each of new Set([id, ...addressees(draft, draft.task(id)).map((task) => task.id)])) {
+    draft.emit({ type: 'terms_replaced', id: each, terms });
+    if (!terms.gates) continue;
+    const task = draft.task(each);
+    if (attemptOf(task).childId || hasRun(task))
+      post(draft, each, { text: newTerms(task), wake: 'never' });
+    restartGates(draft, task);
+  }
+}
+
+/** Whether new gates can judge what the task has, with no more work from its child. */
+function canBeJudged(task: Task, { prompt, terms }: Continuation): boolean {
+  if (isOpen(task) || !terms?.gates || commandsOf(terms.gates).length === 0) return false;
+  if (stageOf(task).outcome === 'not_run') return true;
+  return (
+    prompt === undefined &&
+    (statusOf(task) === 'done' || ruleOf(stageOf(task)).rejectsAs !== undefined)
+  );
+}
+
+function reopen(draft: Draft, task: Task, plan: string, onlyJudges: boolean): void {
+  requireRoom(draft);
+  openAttempt(draft, task.id, plan, { isHelping: false, onlyJudges });
+}
+
 /** A finished task that is sent back joins `plan`. */
 export function continueTask(
   draft: Draft,
-  { id, prompt, from, plan }: Continuation & { from: Actor; plan: string },
+  continuation: Continuation & { from: Actor; plan: string },
 ): { task: Task; how: Continued } {
-  requireText('prompt', prompt, LIMITS.prompt);
-  const task = draft.task(id);
-  requireReachable(task);
+  const { id, terms, from, plan } = continuation;
+  if (continuation.prompt !== undefined || !terms)
+    requireText('prompt', continuation.prompt ?? '', LIMITS.prompt);
+  const before = draft.task(id);
+  requireReachable(before);
+  const isJudged = canBeJudged(before, continuation);
+  if (terms) replaceTerms(draft, before, terms);
+  const task = draft.task(before.id);
+  const ended = (how: Continued): { task: Task; how: Continued } => ({
+    task: draft.task(task.id),
+    how,
+  });
+  if (isOpen(task) && continuation.prompt === undefined) return ended('amended');
   const help = answeredBy(draft, task, id, from);
-  const text = orderFrom(from, prompt, help);
-  const how = help ? 'answered' : isOpen(task) ? 'steered' : 'reopened';
-  if (task.gates.review !== 'none') {
-    draft.emit({ type: 'brief_amended', id: task.id, text: head(text, SHOWN.amendment) });
+  const text = orderFrom(from, continuation.prompt ?? GO_ON, help);
+  // Any writer in a checkout may turn out to need a review.
+  if (continuation.prompt !== undefined && (task.gates.review !== 'none' || task.isolated)) {
+    for (const each of new Set([task.id, ...addressees(draft, task).map((one) => one.id)]))
+      draft.emit({ type: 'brief_amended', id: each, text: head(text, SHOWN.amendment) });
   }
-  if (how === 'answered') {
+  if (help) {
     cancelParts(draft, task, 'The request was answered directly.');
     answerHelp(draft, task, text);
-  } else {
-    if (how === 'reopened') {
-      requireRoom(draft);
-      openAttempt(draft, task.id, plan, false);
-    } else if (attemptOf(task).isHelping) moveToPlan(draft, task, plan);
-    post(draft, task.id, { text, wake: 'now' });
+    return ended('answered');
   }
-  return { task: draft.task(task.id), how };
+  if (!isOpen(task)) reopen(draft, task, plan, isJudged);
+  else if (attemptOf(task).isHelping) moveToPlan(draft, task, plan);
+  if (!isJudged)
+    for (const each of addressees(draft, task)) post(draft, each.id, { text, wake: 'now' });
+  else if (continuation.prompt !== undefined) post(draft, task.id, { text, wake: 'never' });
+  return ended(isJudged ? 'judged' : isOpen(task) ? 'steered' : 'reopened');
 }
 
-export function parentContinues(call: Call, order: Continuation): Placement & { how: Continued } {
+export interface ContinueRequest extends Pick<TaskRequest, 'check' | 'prove' | 'model'> {
+  readonly id: string;
+  readonly prompt?: string;
+}
+
+async function admitTerms(
+  call: Call,
+  { id, check, prove, model: name }: ContinueRequest,
+): Promise<Terms | undefined> {
+  if (check === undefined && prove === undefined && name === undefined) return undefined;
+  const task = call.execute((draft) => draft.task(id));
+  const terms: { gates?: Gates; model?: Task['model'] } = {};
+  if (name !== undefined) {
+    terms.model = chooseModel(call, name);
+    await requireRunnable(call, { agent: task.agent, model: terms.model }, task.budget);
+  }
+  if (check === undefined && prove === undefined) return terms;
+  if (task.owner)
+    throw new Refusal(
+      'bad_argument',
+      `${quote(task.id)} is part of ${quote(task.owner)}. Give check and prove to that task.`,
+    );
+  const gates = {
+    ...task.gates,
+    check: check ?? task.gates.check,
+    prove: (prove ?? task.gates.prove) || undefined,
+  };
+  requireProvable({ gates, isolated: task.isolated });
+  await admitCheck(call, check);
+  return { ...terms, gates };
+}
+
+export async function parentContinues(
+  call: Call,
+  request: ContinueRequest,
+): Promise<Placement & { how: Continued }> {
   call.settings.requireSound();
+  const { id, prompt } = request;
+  const terms = await admitTerms(call, request);
   return call.execute((draft) => {
     countDispatch(draft, call.origin);
-    const { task, how } = continueTask(draft, { ...order, from: 'parent', plan: call.origin.plan });
+    const { task, how } = continueTask(draft, {
+      id,
+      prompt,
+      terms,
+      from: 'parent',
+      plan: call.origin.plan,
+    });
     return { ...placementOf(draft, task), how };
   });
 }

@@ -3,6 +3,7 @@
 import type { DiffView } from '../contract/views.ts';
 import { SHOWN } from '../core/limits.ts';
 import type { Board } from '../core/model/board.ts';
+import { checkoutNameOf } from '../core/model/isolation.ts';
 import type { Span } from '../core/model/result.ts';
 import { allSpans } from '../core/model/result.ts';
 import type { Task } from '../core/model/task.ts';
@@ -37,7 +38,7 @@ async function spansOf(
   const { workspace = '' } = board.head;
   const { base, unlistedSince, files } = attemptOf(task).change;
   if (!base || !unlistedSince) return allSpans(task);
-  const holder = { parentId: board.parentId, taskId: task.id };
+  const holder = { parentId: board.parentId, taskId: checkoutNameOf(task) };
   const now = task.isolated
     ? await app.checkouts.peek(repository, holder)
     : await repository.mark();

@@ -9,10 +9,10 @@ import type { Task } from '../core/model/task.ts';
 import { quote, Refusal } from '../core/refusal.ts';
 import { toScopes } from '../workspace/paths.ts';
 import { chooseId, upstreamOf } from './admission/ids.ts';
-import { isolationFor } from './admission/isolation.ts';
-import { requireReviewers, requireRunnable } from './admission/models.ts';
+import { chooseModel, requireReviewers, requireRunnable } from './admission/models.ts';
 import { countDispatch, requireRoom } from './admission/room.ts';
 import { requireText } from './admission/text.ts';
+import { admitCheck, bindWriter, requireProvable, requireRaceable } from './admission/writers.ts';
 import type { Call, Origin } from './call.ts';
 import type { Placement } from './placement.ts';
 import { placementOf } from './placement.ts';
@@ -33,14 +33,18 @@ export async function admit(call: Call, request: TaskRequest): Promise<Admitted>
     );
   }
   const writes = request.writes && toScopes(call.parent.workspace, request.writes);
-  await requireRunnable(call, { agent }, budget);
+  const model = request.model === undefined ? undefined : chooseModel(call, request.model);
+  await requireRunnable(call, { agent, model }, budget);
   await requireReviewers(call, review, budget);
-  if (check !== undefined) {
-    requireText('check', check, LIMITS.check);
-    await call.parent.vetCommand(check, call.signal);
-  }
-  const gates = { check, review };
-  const isolation = await isolationFor(call, { access, gates, writes });
+  await admitCheck(call, check);
+  const bounds = await bindWriter(call, {
+    access,
+    writes,
+    gates: { check, review, prove: request.prove || undefined },
+  });
+  requireProvable(bounds);
+  const tries = request.attempts === 1 ? undefined : request.attempts;
+  if (tries) requireRaceable(bounds);
   return {
     kind: 'work',
     id,
@@ -49,10 +53,11 @@ export async function admit(call: Call, request: TaskRequest): Promise<Admitted>
     prompt,
     priority,
     after,
-    gates,
     writes,
     budget,
-    ...isolation,
+    model,
+    tries,
+    ...bounds,
   };
 }
 

@@ -7,14 +7,18 @@ import { post, topics, withdraw } from '../core/inbox.ts';
 import { LIMITS } from '../core/limits.ts';
 import { type Board, openParts, openTask, openTasks } from '../core/model/board.ts';
 import { holderOf } from '../core/model/isolation.ts';
+import { NO_GATES } from '../core/model/spec.ts';
 import { isOpen, runsOf, statusOf, type Task } from '../core/model/task.ts';
 import { quote, Refusal } from '../core/refusal.ts';
+import { addressees } from '../core/stages/race.ts';
 import { lines } from '../core/text/excerpt.ts';
 import { forwardedHelp, HELPER_BRIEF, input, orderFrom } from '../core/text/to-child.ts';
 import { requireRunnable } from './admission/models.ts';
 import { requireReachable } from './admission/reach.ts';
 import { countDispatch, requireRoom } from './admission/room.ts';
 import { requireText } from './admission/text.ts';
+import type { Bounds } from './admission/writers.ts';
+import { bindWriter } from './admission/writers.ts';
 import type { Call, Origin } from './call.ts';
 import type { Placement } from './placement.ts';
 import { placementOf } from './placement.ts';
@@ -79,6 +83,8 @@ export interface Forwarding {
   /** A role starts a helper; an id names a task that exists. */
   readonly target: { readonly name: string; readonly access: Access } | string;
   readonly prompt?: string;
+  /** For a new helper that writes where no other task's gates will judge its change. */
+  readonly bounds?: Bounds;
 }
 
 /**
@@ -90,7 +96,11 @@ function needsStandIn(target: Task, asker: Task): boolean {
   return holderOf(asker) !== undefined && target.access === 'write' && !isOpen(target);
 }
 
-export function forward(draft: Draft, origin: Origin, { from, target, prompt }: Forwarding): Task {
+export function forward(
+  draft: Draft,
+  origin: Origin,
+  { from, target, prompt, bounds }: Forwarding,
+): Task {
   if (prompt !== undefined) requireText('prompt', prompt, LIMITS.prompt);
   const { asker, help } = openRequest(draft, from);
   const { access } = typeof target === 'string' ? draft.task(target) : target;
@@ -111,6 +121,8 @@ export function forward(draft: Draft, origin: Origin, { from, target, prompt }: 
       : addPart(draft, asker.id, {
           ...{ name: 'help', kind: 'helper', access, prompt: brief },
           agent: typeof target === 'string' ? draft.task(target).agent : target.name,
+          protected: asker.protected,
+          ...bounds,
           packet: lines(known && input(known), request),
           // Without a prompt from the parent, the helper may write only where the asker may.
           writes: prompt === undefined && access === 'write' ? asker.writes : undefined,
@@ -130,9 +142,9 @@ function putToHelp(draft: Draft, task: Task, asker: Task, text: string): Task {
   if (!isOpen(task)) {
     requireRoom(draft);
     // Only a done task counts as just helping. If a failed one now succeeds, the parent must hear.
-    openAttempt(draft, task.id, asker.plan, statusOf(task) === 'done');
+    openAttempt(draft, task.id, asker.plan, { isHelping: statusOf(task) === 'done' });
   }
-  post(draft, task.id, { text, wake: 'now' });
+  for (const { id } of addressees(draft, task)) post(draft, id, { text, wake: 'now' });
   return draft.task(task.id);
 }
 
@@ -148,7 +160,15 @@ export async function forwardRequest(
     const budget = call.execute((draft) => budgetFor(draft.board, draft.rules, draft.task(from)));
     await requireRunnable(call, { agent: role.name }, budget);
   }
+  const asker = call.execute((draft) => draft.task(from));
+  const isOnItsOwn = role?.access === 'write' && asker.access === 'read' && !holderOf(asker);
+  const bounds = isOnItsOwn
+    ? await bindWriter(call, { access: 'write', gates: NO_GATES })
+    : undefined;
   return call.execute((draft) =>
-    placementOf(draft, forward(draft, call.origin, { from, target: role ?? target, prompt })),
+    placementOf(
+      draft,
+      forward(draft, call.origin, { from, target: role ?? target, prompt, bounds }),
+    ),
   );
 }

@@ -7,6 +7,7 @@ import { LIMITS } from '../core/limits.ts';
 import { traitsOf } from '../core/model/kinds.ts';
 import type { StageRef } from '../core/model/stage.ts';
 import { quote, Refusal } from '../core/refusal.ts';
+import { addressees } from '../core/stages/race.ts';
 import { addEvidence } from '../core/stages/record.ts';
 import { noteEnvelope } from '../core/text/to-child.ts';
 import { requireText } from './admission/text.ts';
@@ -51,7 +52,8 @@ export function postNote(
   };
   draft.emit({ type: 'note_posted', note });
   if (note.to) {
-    post(draft, note.to, { text: noteEnvelope(note), wake: 'never', topic: topics.note(note.id) });
+    for (const { id } of addressees(draft, draft.task(note.to)))
+      post(draft, id, { text: noteEnvelope(note), wake: 'never', topic: topics.note(note.id) });
   }
   return note;
 }

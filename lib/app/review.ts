@@ -10,11 +10,14 @@ import { NO_GATES } from '../core/model/spec.ts';
 import { attemptOf, refOf } from '../core/model/task.ts';
 import { Refusal } from '../core/refusal.ts';
 import { REVIEWER_ROLE } from '../core/stages/review.ts';
+import { hasConcluded } from '../core/stages/work.ts';
+import { verbatim } from '../core/text/envelope.ts';
 import { lines } from '../core/text/excerpt.ts';
 import { finishReview, partsOf } from '../review/commands.ts';
 import { brokenRules } from '../review/findings.ts';
 import type { Memo } from '../review/memo.ts';
 import { memoOf, saveMemo } from '../review/memo.ts';
+import { pageOfDiff } from '../review/pages.ts';
 import { reportedTo } from '../review/progress.ts';
 import { pinRequest, reportKey } from '../review/target.ts';
 import type { StoredReport } from '../store/reports.ts';
@@ -22,6 +25,8 @@ import { storedReport } from '../store/reports.ts';
 import { requireReviewers } from './admission/models.ts';
 import { requireText } from './admission/text.ts';
 import type { Call, Origin } from './call.ts';
+import { ownStage } from './call.ts';
+import { requireRepository } from './diff.ts';
 import { enqueue } from './dispatch.ts';
 
 const MOST_RULES_SHOWN = 12;
@@ -92,4 +97,26 @@ export function submitFindings(draft: Draft, id: TaskId, findings: readonly Find
     !earlier.some((other) => isDeepStrictEqual(other, finding));
   const all = isLead ? findings : [...earlier, ...findings.filter(isNew)];
   draft.emit({ type: 'findings_submitted', id, findings: all });
+}
+
+/** One page of the diff under review, for the reviewer that calls. */
+export async function readDiff(call: Call, page: number): Promise<string> {
+  const ref = ownStage(call);
+  const { diff } = call.execute((draft) => draft.task(ref.id));
+  const count = diff?.pages.length ?? 0;
+  if (!diff || page > count)
+    throw new Refusal('bad_argument', `The diff has ${count} page(s). Ask for one of them.`);
+  const { workspace } = call.parent;
+  const text = await pageOfDiff(
+    (await requireRepository(call, workspace)).shadow,
+    workspace,
+    diff,
+    page,
+  );
+  call.execute((draft) => {
+    const reviewer = draft.taskAt(ref);
+    // A page that is asked for in the step that submits the review comes too late to be read.
+    if (reviewer && !hasConcluded(reviewer)) draft.emit({ type: 'page_read', id: ref.id, page });
+  });
+  return lines(`Page ${page} of ${count}:`, verbatim('diff', text));
 }

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { entryOf } from '../config/layers.ts';
 import { validate } from '../config/validation.ts';
 import type { SettingsView } from '../contract/rpc.ts';
-import type { Binding } from '../contract/settings.ts';
+import type { Binding, RoleBinding } from '../contract/settings.ts';
 import { layerSchema } from '../contract/settings.ts';
 import { Refusal } from '../core/refusal.ts';
 import type { App } from './app.ts';
@@ -45,10 +45,11 @@ export async function saveSettings(app: App, input: unknown): Promise<SettingsVi
   });
   roles.reload();
   for (const key of ['roles', 'reviewModels'] as const) {
-    for (const [name, binding = {}] of Object.entries<Binding | undefined>(layer[key] ?? {})) {
+    for (const [name, binding = {}] of Object.entries<RoleBinding | undefined>(layer[key] ?? {})) {
       if (isDeepStrictEqual(binding, entryOf(settings.user[key] ?? {}, name))) continue;
       if (key === 'roles') roles.get(name);
       await requireUsable(app, `${key}.${name}`, binding);
+      if (binding.escalate) await requireUsable(app, `${key}.${name}.escalate`, binding.escalate);
     }
   }
   await settings.save(layer);

@@ -17,9 +17,10 @@ export function statusOfTask(
   draft: Draft,
   id: string,
   offset: number,
+  withBrief: boolean,
 ): { id: TaskId; text: string } {
   const { task, wait } = placementOf(draft, draft.task(id));
-  return { id: task.id, text: taskStatus(task, wait, offset) };
+  return { id: task.id, text: taskStatus(task, wait, offset, withBrief) };
 }
 
 export function childrenOf(ledger: Ledger, { board, rules, now }: Draft): string {

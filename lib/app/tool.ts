@@ -25,5 +25,7 @@ export interface Tool<Args = unknown> {
   readonly description: string;
   /** Who sees the tool, each with the arguments that they may give. */
   readonly args: Partial<Record<Audience, z.ZodType<Args>>>;
+  /** Narrows that further, among children. */
+  readonly isFor?: (task: Task) => boolean;
   run(call: Call, args: Args): Reply | Promise<Reply>;
 }

@@ -33,6 +33,8 @@ export function userCancels(draft: Draft, id: string): string {
 }
 
 const VERBS: Readonly<Record<Continued, string>> = {
+  judged: 'replaced the check of',
+  amended: 'changed the terms of',
   answered: 'answered the help request of',
   reopened: 'sent back',
   steered: 'wrote to',

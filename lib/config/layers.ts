@@ -1,5 +1,6 @@
 import type { Config, Layer } from '../contract/settings.ts';
 import { layerSchema } from '../contract/settings.ts';
+import { USUAL_TESTS } from './usual-tests.ts';
 import { isRecord, validate } from './validation.ts';
 
 export const DEFAULTS: Config = {
@@ -41,6 +42,9 @@ export const DEFAULTS: Config = {
   trustedWorkspaces: [],
   isolation: 'auto',
   setup: '',
+  checks: [],
+  tests: USUAL_TESTS,
+  protected: [],
 };
 
 export const parseLayer = (input: unknown, where: string): Layer =>

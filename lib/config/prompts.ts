@@ -2,14 +2,18 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { traitsOf } from '../core/model/kinds.ts';
 import type { Task } from '../core/model/task.ts';
+import { configuredModels } from './configured-models.ts';
 import type { Roles } from './roles.ts';
+import type { Settings } from './settings.ts';
 
-/** System prompts. Each depends on the roles alone, so providers can cache it. */
+/** System prompts. Each depends only on the roles and the settings, so providers can cache it. */
 export class Prompts {
   readonly #roles: Roles;
+  readonly #settings: Settings;
   readonly #texts: Record<'sisyphus' | 'child' | 'reviewer', string>;
 
-  constructor(directory: string, roles: Roles) {
+  constructor(directory: string, roles: Roles, settings: Settings) {
+    this.#settings = settings;
     const read = (name: string): string =>
       readFileSync(join(directory, `${name}.md`), 'utf8').trim();
     this.#texts = { sisyphus: read('sisyphus'), child: read('child'), reviewer: read('reviewer') };
@@ -17,10 +21,13 @@ export class Prompts {
   }
 
   forParent(): string {
-    const roles = this.#roles.all.map(
+    const { all } = this.#roles;
+    const models = new Set(configuredModels(this.#settings.config, all).map(({ model }) => model));
+    const choice = models.size > 0 ? `\n\nModels besides yours: ${[...models].join(', ')}` : '';
+    const roles = all.map(
       ({ name, access, description }) => `- ${name} (${access}): ${description}`,
     );
-    return `${this.#texts.sisyphus}\n\nRoles:\n${roles.join('\n')}`;
+    return `${this.#texts.sisyphus}\n\nRoles:\n${roles.join('\n')}${choice}`;
   }
 
   forChild(task: Pick<Task, 'agent' | 'kind' | 'reviewer'>): string {

@@ -1,8 +1,8 @@
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { basename, extname, join } from 'node:path';
 import { z } from 'zod';
-import type { Binding } from '../contract/settings.ts';
-import { bindingSchema } from '../contract/settings.ts';
+import type { RoleBinding } from '../contract/settings.ts';
+import { roleBindingSchema } from '../contract/settings.ts';
 import { ACCESSES, type Access, keyOf } from '../contract/vocabulary.ts';
 import { messageOf, quote, Refusal } from '../core/refusal.ts';
 import { readDocument } from './frontmatter.ts';
@@ -14,7 +14,7 @@ export interface Role {
   readonly access: Access;
   readonly prompt: string;
   /** From the role's file; the settings override it. */
-  readonly binding: Binding;
+  readonly binding: RoleBinding;
   readonly custom: boolean;
 }
 
@@ -22,7 +22,7 @@ const MOST_BYTES = 50_000;
 const NAME = /^\p{L}[\p{L}\p{N}_-]{0,39}$/u;
 
 const fieldsSchema = z.strictObject({
-  ...bindingSchema.shape,
+  ...roleBindingSchema.shape,
   name: z.string().optional(),
   description: z.string().trim().min(1).max(300),
   access: z.string().trim().toLowerCase().pipe(z.enum(ACCESSES)),
@@ -67,7 +67,7 @@ function readRole(path: string, custom: boolean, builtIn?: Role): Role {
   if (keyOf(stated) !== name) throw new Error(`its name ${quote(stated)} differs from the file's`);
   const prompt = body || builtIn?.prompt;
   if (!prompt) throw new Error('it has no prompt below the frontmatter');
-  const binding = validate(bindingSchema, rest, subject);
+  const binding = validate(roleBindingSchema, rest, subject);
   return { name, description: description.replace(/\s+/g, ' '), access, prompt, binding, custom };
 }
 

@@ -81,7 +81,13 @@ export const planSchema = z.object({
   startedAt: z.number(),
   /** Its tasks that failed, and have not been sent back since. */
   failed: z.array(taskIdSchema),
-  /** Set once none of its tasks is open. A task that was cancelled does not fail a plan. */
+  /** Its writers that are done and have a check, in the order in which they ended. */
+  checked: z.array(taskIdSchema).optional(),
+  /** The writer that ended last. */
+  lastWriter: taskIdSchema.optional(),
+  /** What came of running its checks once more, after all its writers had ended. */
+  finalCheck: z.enum(['passed', 'failed']).optional(),
+  /** Set once no task is open and no final check is due. A cancelled task does not fail a plan. */
   outcome: z.enum(['done', 'failed']).optional(),
   endedAt: z.number().optional(),
 });
@@ -114,7 +120,11 @@ export interface TaskRequest {
   readonly id?: string;
   readonly after?: readonly string[];
   readonly check?: string;
+  readonly prove?: boolean;
   readonly review?: ReviewMode;
+  /** How many children try it side by side. */
+  readonly attempts?: number;
+  readonly model?: string;
   readonly writes?: readonly string[];
   readonly priority?: Priority;
   readonly budget?: Budget;

@@ -1,7 +1,7 @@
 /** The RPC as the server and the WebUI module share it. Holds nothing that a browser cannot load. */
 
 import type { Budget } from './records.ts';
-import type { Binding, Config, Layer } from './settings.ts';
+import type { Config, Layer, RoleBinding } from './settings.ts';
 import type {
   BoardView,
   CatalogueEntry,
@@ -66,7 +66,7 @@ export interface SettingsView {
     readonly access: Access;
     readonly custom: boolean;
     /** What the role's own file names. */
-    readonly binding: Binding;
+    readonly binding: RoleBinding;
   }[];
   readonly rolesDirectory: string;
   /** False while a layer cannot be read. `settings` is then the last one that could. */

@@ -23,12 +23,27 @@ export const bindingSchema = z
 
 export type Binding = z.infer<typeof bindingSchema>;
 
+/** A role's models. `escalate` takes over for a task's last round of rework. */
+export const roleBindingSchema = bindingSchema.safeExtend({ escalate: bindingSchema.optional() });
+
+export type RoleBinding = z.infer<typeof roleBindingSchema>;
+
+const command = z.string().trim().max(4_000);
+const glob = z.string().trim().min(1).max(500);
+
+/** One item may stand for a list of one. */
+const listOf = (item: z.ZodString, most: number): z.ZodType<string[]> =>
+  z.preprocess((value) => (typeof value === 'string' ? [value] : value), z.array(item).max(most));
+
 /** What a project may set too, in `.dsh/sisyphus/settings.yaml`. */
 export const projectSchema = z
   .strictObject({
     isolation: z.string().trim().toLowerCase().pipe(z.enum(ISOLATIONS)),
     /** Empty means none. */
-    setup: z.string().trim().max(4_000),
+    setup: command,
+    checks: listOf(command.min(1), 20),
+    tests: listOf(glob, 200),
+    protected: listOf(glob, 200),
   })
   .partial();
 
@@ -51,7 +66,7 @@ export const layerSchema = z
       name,
       z.strictObject({ input: price, cachedInput: price.optional(), output: price }),
     ),
-    roles: z.record(name.toLowerCase(), bindingSchema),
+    roles: z.record(name.toLowerCase(), roleBindingSchema),
     deniedCommands: z.array(name).max(200),
     lessons: z.boolean(),
     reviewModels: z.strictObject({ flagship: bindingSchema, workhorse: bindingSchema }).partial(),

@@ -18,6 +18,7 @@ import {
   ACCESSES,
   CAUSES,
   PRIORITIES,
+  PROOFS,
   REVIEW_MODES,
   RUN_ENDINGS,
   STATUSES,
@@ -61,6 +62,8 @@ export const endedPreviewSchema = z.object({
   verdict: z.enum(VERDICTS).optional(),
   /** What was verified, or `unverified`. */
   gates: z.string().optional(),
+  /** For a writer: how well its check shows that its change is right. */
+  proof: z.enum(PROOFS).optional(),
   /** It works in a checkout: its own, or that of the task that it is a part of. */
   isolated: z.boolean().default(false),
   /** Some change of its own is in the user's tree, and can be undone. */
@@ -91,6 +94,8 @@ export interface RunView extends Data<typeof runTimesSchema> {
 }
 
 export interface CheckView {
+  /** The command that failed, or else the last that ran. */
+  readonly command?: string;
   readonly passed: boolean;
   /** How the command ended, such as `exit code 1`. */
   readonly ending: string;
@@ -102,6 +107,8 @@ export interface ReviewView {
   readonly by: TaskId;
   readonly verdict: Verdict;
   readonly findings: readonly Finding[];
+  /** The changed files that the reviewer was not shown in full. */
+  readonly unseen?: readonly string[];
 }
 
 export interface StageSummary {
@@ -132,7 +139,13 @@ export interface TaskDetail extends TaskPreview {
   readonly attempts: readonly AttemptView[];
   readonly runs: readonly RunView[];
   readonly check?: string;
+  /** The project's `checks`, which its change must pass too. */
+  readonly projectChecks?: readonly string[];
   readonly checks: readonly CheckView[];
+  /** Why `proof` is no more than `unproven`. */
+  readonly unprovenBecause?: string;
+  /** The existing tests that it edited or removed. */
+  readonly testsChanged?: readonly string[];
   readonly reviews: readonly ReviewView[];
   readonly findings?: readonly Finding[];
   readonly writes?: readonly string[];

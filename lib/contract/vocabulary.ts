@@ -80,7 +80,7 @@ export type Confidence = (typeof CONFIDENCES)[number];
 export const VERDICTS = ['blocked', 'incomplete', 'needs_verification', 'mergeable'] as const;
 export type Verdict = (typeof VERDICTS)[number];
 
-export const TASK_KINDS = ['work', 'helper', 'reviewer', 'deep_review'] as const;
+export const TASK_KINDS = ['work', 'try', 'helper', 'reviewer', 'deep_review'] as const;
 export type TaskKind = (typeof TASK_KINDS)[number];
 
 export const RUN_ENDINGS = ['completed', 'asked', 'cancelled', ...CAUSES] as const;
@@ -88,6 +88,9 @@ export type RunEnding = (typeof RUN_ENDINGS)[number];
 
 export const PAUSE_CAUSES = ['user', 'failures'] as const;
 export type PauseCause = (typeof PAUSE_CAUSES)[number];
+
+export const PROOFS = ['proven', 'unproven', 'tests_changed', 'unchanged', 'unverified'] as const;
+export type Proof = (typeof PROOFS)[number];
 
 export const ISOLATIONS = ['auto', 'off'] as const;
 export type Isolation = (typeof ISOLATIONS)[number];

@@ -6,6 +6,7 @@ import { evolveTask, newTask, withAttempt } from './evolve-task.ts';
 import { LIMITS } from './limits.ts';
 import { type Board, dependantsOf, type Head, lineage, openTasks } from './model/board.ts';
 import type { Notice } from './model/notice.ts';
+import { commandsOf } from './model/spec.ts';
 import type { Task } from './model/task.ts';
 import { attemptOf, statusOf } from './model/task.ts';
 import { addUsage, NO_USAGE } from './usage.ts';
@@ -95,6 +96,16 @@ function setFailed(board: WorkingBoard, task: Task, hasFailed: boolean): void {
   board.plans.set(plan.id, { ...plan, failed: hasFailed ? [...others, task.id] : others });
 }
 
+/** Any writer's end may have moved the tree, so an earlier final check no longer counts. */
+function countWriter(board: WorkingBoard, task: Task): void {
+  const plan = board.plans.get(task.plan);
+  if (!plan || plan.outcome || task.access === 'read') return;
+  const others = plan.checked?.filter((id) => id !== task.id) ?? [];
+  const isChecked = statusOf(task) === 'done' && commandsOf(task.gates).length > 0;
+  const checked = isChecked ? [...others, task.id] : others;
+  board.plans.set(plan.id, { ...plan, checked, lastWriter: task.id, finalCheck: undefined });
+}
+
 function setAwaited(board: WorkingBoard, id: TaskId, awaited: boolean): void {
   for (const dependant of dependantsOf(board, id)) {
     const others = dependant.awaiting.filter((other) => other !== id);
@@ -124,6 +135,7 @@ function applyToTask(board: WorkingBoard, event: TaskEvent, at: number): void {
       if (!event.sessionSpent && !event.restored) countOutcome(board, event);
       if (event.outcome === 'done') setAwaited(board, task.id, false);
       if (event.outcome === 'failed') setFailed(board, task, true);
+      countWriter(board, task);
       break;
     case 'usage_recorded': {
       const row = { role: task.agent, model: event.model, usage: addUsage(NO_USAGE, event.usage) };
@@ -145,6 +157,11 @@ export function apply(board: WorkingBoard, { at, event }: Stamped): void {
     case 'plan_ended': {
       const plan = board.plans.get(event.plan);
       if (plan) board.plans.set(plan.id, { ...plan, outcome: event.outcome, endedAt: at });
+      break;
+    }
+    case 'plan_checked': {
+      const plan = board.plans.get(event.plan);
+      if (plan) board.plans.set(plan.id, { ...plan, finalCheck: event.finalCheck });
       break;
     }
     case 'task_added': {

@@ -9,6 +9,7 @@ import type {
   TaskId,
   Verdict,
 } from '../contract/vocabulary.ts';
+import type { Attempt } from './model/attempt.ts';
 import type { Notice } from './model/notice.ts';
 import type { TaskSpec } from './model/spec.ts';
 import type { Stage } from './model/stage.ts';
@@ -26,6 +27,15 @@ export interface Finish {
   /** Its change was taken out of the user's tree again. */
   readonly undone?: true;
 }
+
+export interface Opening {
+  readonly isHelping: boolean;
+  /** The attempt begins at the gates, with the work and the report of the one before. */
+  readonly onlyJudges?: boolean;
+}
+
+/** What `continue` can replace. */
+export type Terms = Partial<Pick<TaskSpec, 'gates' | 'model'>>;
 
 /** These concern the stage that the task is in. */
 export type StageEvent =
@@ -50,7 +60,11 @@ export type AttemptEvent = { attempt?: number } & (
   | { type: 'workspace_marked'; mark: string }
   | { type: 'writing_allowed' }
   | { type: 'change_rebased'; base: string; tip: string; conflicts?: readonly string[] }
-  | ({ type: 'checkout_listed'; tip: string } & Record<
+  | { type: 'protection_checked'; forbidden: readonly string[] }
+  | { type: 'page_read'; page: number }
+  | { type: 'check_broken' }
+  | { type: 'child_released' }
+  | ({ type: 'checkout_listed'; tip: string; forbidden?: readonly string[] } & Record<
       'files' | 'strayed' | 'conflicts',
       readonly string[]
     >)
@@ -67,7 +81,9 @@ export type AttemptEvent = { attempt?: number } & (
 
 export type TaskEvent = { id: TaskId } & (
   | AttemptEvent
-  | { type: 'attempt_opened'; plan: string; isHelping: boolean }
+  | ({ type: 'attempt_opened'; plan: string } & Opening)
+  | { type: 'terms_replaced'; terms: Terms }
+  | { type: 'try_adopted'; from: TaskId; adopted: Attempt; notesSeen: number }
   | { type: 'task_moved'; plan: string }
   | { type: 'isolation_dropped'; reason: string }
   | { type: 'receipt_stored'; receipt: string }
@@ -95,6 +111,7 @@ export type InboxEvent = { to?: TaskId } & (
 export type BoardEvent =
   | { type: 'plan_opened'; plan: Plan }
   | { type: 'plan_ended'; plan: string; outcome: NonNullable<Plan['outcome']> }
+  | { type: 'plan_checked'; plan: string; finalCheck: NonNullable<Plan['finalCheck']> }
   | { type: 'task_added'; spec: TaskSpec; plan: string; awaiting: readonly TaskId[] }
   | { type: 'task_imported'; task: Task }
   | { type: 'dispatch_counted'; workspace: string }

@@ -79,9 +79,24 @@ export function evolveAttempt(
     case 'change_rebased':
       return withChange(attempt, { base: event.base, tip: event.tip, conflicts: event.conflicts });
     case 'checkout_listed': {
-      const { tip, files, strayed, conflicts } = event;
-      return withChange(attempt, { tip, files, strayed, conflicts, unlistedSince: undefined });
+      const { tip, files, strayed, conflicts, forbidden } = event;
+      return withChange(attempt, {
+        tip,
+        files,
+        strayed,
+        conflicts,
+        forbidden,
+        unlistedSince: undefined,
+      });
     }
+    case 'protection_checked':
+      return withChange(attempt, { forbidden: event.forbidden });
+    case 'page_read':
+      return { ...attempt, pagesRead: [...(attempt.pagesRead ?? []), event.page] };
+    case 'check_broken':
+      return { ...attempt, isBroken: true };
+    case 'child_released':
+      return { ...attempt, childId: undefined };
     case 'change_landed':
       return withChange(attempt, {
         base: event.base,

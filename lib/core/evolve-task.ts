@@ -1,16 +1,17 @@
 /** What an event does to the task that it names. */
 
 import type { Help } from '../contract/records.ts';
-import type { Finish, TaskEvent } from './events.ts';
+import type { Finish, Opening, TaskEvent, Terms } from './events.ts';
 import { evolveAttempt, newStage, withChange } from './evolve-attempt.ts';
 import { LIMITS } from './limits.ts';
 import type { Attempt } from './model/attempt.ts';
 import { NO_CHANGE, newAttempt } from './model/attempt.ts';
+import { gatesOf } from './model/gates.ts';
 import { resultAttemptOf } from './model/result.ts';
 import type { TaskSpec } from './model/spec.ts';
 import type { Stage } from './model/stage.ts';
 import type { Task } from './model/task.ts';
-import { attemptOf, stageOf } from './model/task.ts';
+import { attemptOf, isOpen, stageOf, statusOf } from './model/task.ts';
 import { stageKindsOf } from './stages/table.ts';
 import { addUsage } from './usage.ts';
 
@@ -39,23 +40,55 @@ export const withAttempt = (
   attempts: task.attempts.map((attempt, each) => (each === index ? change(attempt) : attempt)),
 });
 
-function nextAttempt(task: Task, isHelping: boolean): Attempt {
-  const { earlier, report } = resultAttemptOf(task);
-  return {
-    ...newAttempt(firstStage(task, stageOf(task).number + 1)),
-    isHelping,
-    childId: attemptOf(task).childId,
-    // An answer for another task adds to the result, where a new try at the brief replaces it.
-    earlier: isHelping ? [...earlier, ...(report ? [report] : [])] : [],
-  };
+function nextAttempt(task: Task, { isHelping, onlyJudges }: Opening): Attempt {
+  const { earlier, report } =
+    onlyJudges && statusOf(task) === 'failed' ? attemptOf(task) : resultAttemptOf(task);
+  const first = newStage(onlyJudges ? 'check' : 'work', stageOf(task).number + 1, 1);
+  const next = { ...newAttempt(first), isHelping, childId: attemptOf(task).childId };
+  if (onlyJudges) return { ...next, earlier, report };
+  // An answer for another task adds to the result, where a new try at the brief replaces it.
+  return isHelping ? { ...next, earlier: [...earlier, ...(report ? [report] : [])] } : next;
 }
 
 /** A change that failed to land passes to the next attempt. One that was cancelled is dropped. */
-function withNextAttempt(task: Task, isHelping: boolean): readonly Attempt[] {
-  const [last, next] = [attemptOf(task), nextAttempt(task, isHelping)];
-  if (!task.isolated || last.change.inTreeAt !== undefined) return [...task.attempts, next];
-  const change = task.outcome?.status === 'failed' ? last.change : NO_CHANGE;
-  return [...task.attempts.with(-1, { ...last, change: NO_CHANGE }), { ...next, change }];
+function withNextAttempt(task: Task, opening: Opening): readonly Attempt[] {
+  const [last, next] = [attemptOf(task), nextAttempt(task, opening)];
+  if (!task.isolated) return [...task.attempts, next];
+  const hasLanded = last.change.inTreeAt !== undefined;
+  // With no child to run, nothing else would give an empty change its marks.
+  const tip = opening.onlyJudges ? resultAttemptOf(task).change.tip : undefined;
+  const change =
+    task.outcome?.status === 'failed' && !hasLanded
+      ? last.change
+      : { ...NO_CHANGE, base: tip, tip };
+  return [
+    ...task.attempts.with(-1, hasLanded ? last : { ...last, change: NO_CHANGE }),
+    { ...next, change },
+  ];
+}
+
+/** Attempts that have ended keep the gates that they had. */
+function withTerms(task: Task, terms: Terms): Task {
+  const isOver = (attempt: Attempt): boolean => attempt !== attemptOf(task) || !isOpen(task);
+  const attempts = task.attempts.map((attempt) =>
+    terms.gates && isOver(attempt) ? { ...attempt, gates: gatesOf(task, attempt) } : attempt,
+  );
+  return { ...task, ...terms, attempts };
+}
+
+/** The owner's usage includes every try's already. */
+function withAdopted(
+  task: Task,
+  { from, adopted, notesSeen }: Extract<TaskEvent, { type: 'try_adopted' }>,
+): Task {
+  const { number } = stageOf(task);
+  const stages = adopted.stages.map((stage) => ({ ...stage, number: number + stage.number }));
+  const merged = (own: Attempt): Attempt => ({
+    ...adopted,
+    usage: own.usage,
+    stages: [...own.stages, ...stages],
+  });
+  return { ...withAttempt(task, merged), adoptedFrom: from, notesSeen };
 }
 
 /** The task goes back to the queue, since a writer in place must wait for its claim. */
@@ -99,10 +132,14 @@ export function evolveTask(task: Task, event: TaskEvent, at: number, revision: n
         outcome: undefined,
         plan: event.plan,
         place: revision,
-        attempts: withNextAttempt(task, event.isHelping),
+        attempts: withNextAttempt(task, event),
       };
     case 'task_moved':
       return { ...withAttempt(task, (own) => ({ ...own, isHelping: false })), plan: event.plan };
+    case 'terms_replaced':
+      return withTerms(task, event.terms);
+    case 'try_adopted':
+      return withAdopted(task, event);
     case 'isolation_dropped':
       return inPlace(task, event.reason);
     case 'receipt_stored':

@@ -4,19 +4,22 @@ import type { Change } from './draft.ts';
 import type { Attempt } from './model/attempt.ts';
 import type { Board } from './model/board.ts';
 import { openParts, openTask } from './model/board.ts';
+import { stagesDue } from './model/gates.ts';
 import { writesInPlace } from './model/isolation.ts';
+import type { Stage } from './model/stage.ts';
 import { sequelOf } from './model/stage.ts';
 import type { Task } from './model/task.ts';
 import { attemptOf, isOpen, isUnderWay, stageOf } from './model/task.ts';
-import type { StageKind } from './stages/table.ts';
-import { ruleOf, STAGE_KINDS, stageKindsOf } from './stages/table.ts';
+import { ruleOf } from './stages/table.ts';
 
-function isPassed(task: Task, { stages }: Attempt, kind: StageKind): boolean {
-  const stage = stages.findLast((each) => each.kind === kind || each.kind === 'work');
-  return !stageKindsOf(task).includes(kind) || (stage?.kind === kind && sequelOf(stage) === 'next');
+function passedItsGates(task: Task, attempt: Attempt): boolean {
+  return stagesDue(task, attempt).every((kind) => {
+    const stage: Stage | undefined = attempt.stages.findLast(
+      (each) => each.kind === kind || each.kind === 'work',
+    );
+    return !ruleOf({ kind }).rejectsAs || (stage?.kind === kind && sequelOf(stage) === 'next');
+  });
 }
-
-const GATES = STAGE_KINDS.filter((kind) => ruleOf({ kind }).rejectsAs);
 
 const OF_A_TASK: Readonly<Record<string, (task: Task) => boolean>> = {
   'an open task is in exactly one stage, and a finished task in none': (task) =>
@@ -30,7 +33,7 @@ const OF_A_TASK: Readonly<Record<string, (task: Task) => boolean>> = {
   'the standing attempt passed every gate after its last run': (task) => {
     if (task.standing === undefined) return true;
     const attempt = task.attempts[task.standing];
-    return attempt !== undefined && GATES.every((kind) => isPassed(task, attempt, kind));
+    return attempt !== undefined && passedItsGates(task, attempt);
   },
   'a task has a cause if, and only if, it failed': ({ outcome }) =>
     (outcome?.status === 'failed') === (outcome?.cause !== undefined),

@@ -16,6 +16,7 @@ export const LIMITS = {
   failuresInARow: 5,
   /** How often one attempt may go back to resolve a conflict. These are not rounds of rework. */
   conflicts: 5,
+  attempts: 4,
 } as const;
 
 /** How much of a long text is shown where; the rest stays in the ledger. */
@@ -26,7 +27,10 @@ export const SHOWN = {
   delivery: 60_000,
   checkOutput: 3_000,
   reason: 1_500,
-  diff: 60_000,
+  /** A reviewer gets two pages at once, and asks for the others. */
+  diffPage: 30_000,
+  fileNames: 20_000,
+  openPoints: 600,
   diffToUser: 1_000_000,
   amendment: 4_000,
   notes: 2_000,

@@ -17,6 +17,7 @@ import { SHOWN } from './limits.ts';
 import { reportOf } from './model/attempt.ts';
 import type { Board } from './model/board.ts';
 import { openTask, openTasks } from './model/board.ts';
+import { changedTestsOf, proofOf, unprovenBecause } from './model/gates.ts';
 import { holderOf } from './model/isolation.ts';
 import {
   checksOf,
@@ -65,6 +66,7 @@ export function previewOf(task: Task, wait?: Wait): TaskPreview {
     review: task.gates.review,
     verdict,
     gates: verification(task),
+    proof: proofOf(task),
     isolated: holderOf(task) !== undefined,
     landed: (!outcome?.undone && spansInTree(task).length > 0) || undefined,
     undone: outcome?.undone,
@@ -92,13 +94,17 @@ export function detailOf(task: Task, wait?: Wait): TaskDetail {
   const { plan, inPlaceBecause, prompt, writes, budget, parts, help, attempts } = task;
   return {
     ...previewOf(task, wait),
-    ...{ plan, inPlaceBecause, prompt, writes, budget, parts, help },
+    ...{ plan, inPlaceBecause, prompt, writes, budget, parts },
+    help: help && { ...help, isAwaited: undefined },
     reason: wait ? describeWait(wait) : task.outcome?.reason,
     result: resultOf(task) || undefined,
     attempts: attemptViews(task),
     runs: runsOf(task).map((run) => ({ ...runTimes(run), ...run.evidence })),
     check: task.gates.check,
+    projectChecks: task.gates.projectChecks,
     checks: checksOf(task),
+    unprovenBecause: unprovenBecause(task),
+    testsChanged: changedTestsOf(task),
     reviews: reviewsOf(task),
     findings: attemptOf(task).findings,
     changed: filesOf(attempts, 'files'),

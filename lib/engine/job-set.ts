@@ -1,11 +1,7 @@
-import { fail } from '../core/commands/outcome.ts';
-import { needsJob, openTask, openTasks } from '../core/model/board.ts';
-import type { Task } from '../core/model/task.ts';
-import { refOf, stageOf } from '../core/model/task.ts';
 import { messageOf } from '../core/refusal.ts';
-import { startUnlessQueued } from '../core/stages/record.ts';
-import { ruleOf, STAGES } from '../core/stages/table.ts';
-import type { Job, Services, Works } from './job.ts';
+import type { Duty } from './duties.ts';
+import { dutiesOf } from './duties.ts';
+import type { Errand, Services, Works } from './job.ts';
 import type { LiveParent } from './ports.ts';
 
 interface Running {
@@ -13,10 +9,6 @@ interface Running {
   readonly controller: AbortController;
   readonly done: Promise<void>;
 }
-
-/** A stage that delegates needs its job once more each time that its latest parts have ended. */
-const jobKey = (task: Task): string =>
-  [task.id, stageOf(task).number, task.parts.length].join('\n');
 
 /**
  * The jobs of one parent. Each open task's stage calls for at most one job, and a job that no stage
@@ -51,11 +43,10 @@ export class JobSet {
 
   reconcile(parent: LiveParent): void {
     const board = this.#services.boards.held(parent.id);
-    const tasks = board ? openTasks(board).filter((task) => needsJob(board, task)) : [];
-    const wanted = new Map(tasks.map((task) => [jobKey(task), task]));
-    for (const [key, task] of wanted) {
-      const mayLaunch = (this.#failures.get(key) ?? 0) < ruleOf(stageOf(task)).launches;
-      if (mayLaunch && !this.#running.has(key)) this.#launch(parent, key, task);
+    const wanted = new Map((board ? dutiesOf(board) : []).map((duty) => [duty.key, duty]));
+    for (const [key, duty] of wanted) {
+      const mayLaunch = (this.#failures.get(key) ?? 0) < duty.launches;
+      if (mayLaunch && !this.#running.has(key)) this.#launch(parent, duty);
     }
     for (const [key, { controller }] of this.#running) if (!wanted.has(key)) controller.abort();
     for (const key of this.#failures.keys()) if (!wanted.has(key)) this.#failures.delete(key);
@@ -68,54 +59,43 @@ export class JobSet {
     await Promise.all(running.map(({ done }) => done));
   }
 
-  #launch(parent: LiveParent, key: string, task: Task): void {
+  #launch(parent: LiveParent, duty: Duty): void {
     const controller = new AbortController();
-    const job: Job = {
-      ...this.#services,
-      ...{ parent, task, ref: refOf(task), signal: controller.signal },
-      record: (command) => this.#services.boards.record(parent.id, command),
-    };
-    const done = this.#run(job)
+    const errand = { ...this.#services, parent, signal: controller.signal };
+    const done = duty
+      .run(this.#works, errand)
+      .then((outcome) => outcome && errand.boards.record(parent.id, outcome))
       .then(() => 'its job ended with no outcome', messageOf)
-      .then((trouble) => (this.#isStillDue(job, key) ? this.#failed(job, key, trouble) : undefined))
+      .then((trouble) =>
+        isStillDue(errand, duty) ? this.#failed(errand, duty, trouble) : undefined,
+      )
       .then(() => {
-        this.#running.delete(key);
+        this.#running.delete(duty.key);
         this.#onEnded();
       });
-    this.#running.set(key, { isChild: stageOf(task).kind === 'work', controller, done });
-  }
-
-  async #run(job: Job): Promise<void> {
-    const stage = stageOf(job.task);
-    if (stage.startedAt === undefined)
-      await job.record((draft) => draft.taskAt(job.ref) && startUnlessQueued(draft, job.ref.id));
-    const outcome = await this.#works[STAGES[stage.kind].job](job);
-    if (outcome) await job.record(outcome);
-  }
-
-  #isStillDue({ boards, parent, ref, signal }: Job, key: string): boolean {
-    const board = boards.held(parent.id);
-    const task = board && openTask(board, ref.id);
-    return !signal.aborted && !!board && !!task && needsJob(board, task) && jobKey(task) === key;
+    this.#running.set(duty.key, { isChild: duty.isChild, controller, done });
   }
 
   /** Once its launches are used up, the job stays off even if the failure cannot be recorded. */
-  async #failed(job: Job, key: string, trouble: string): Promise<void> {
-    const { task, ref, parent, warnings } = job;
-    const failures = (this.#failures.get(key) ?? 0) + 1;
-    this.#failures.set(key, failures);
-    const { launches, status } = ruleOf(stageOf(task));
-    if (failures < launches) return;
-    const reason = `The plugin failed while ${status}: ${trouble}`;
+  async #failed(errand: Errand, duty: Duty, trouble: string): Promise<void> {
+    const { boards, parent, warnings } = errand;
+    const failures = (this.#failures.get(duty.key) ?? 0) + 1;
+    this.#failures.set(duty.key, failures);
+    if (failures < duty.launches) return;
     try {
-      await job.record((draft) => draft.taskAt(ref) && fail(draft, ref.id, 'ambiguous', reason));
+      await boards.record(parent.id, duty.giveUp(trouble));
     } catch (error) {
       warnings.raise(
-        `stuck ${parent.id} ${ref.id}`,
-        `Task ${ref.id} of session ${parent.id} is stuck. ${reason}. That could not be recorded ` +
-          `either: ${messageOf(error)}. Cancel the task, or restart the host.`,
-        () => this.#isStillDue(job, key),
+        `stuck ${parent.id} ${duty.key}`,
+        `${duty.subject} of session ${parent.id} is stuck. The plugin failed: ${trouble}. That could ` +
+          `not be recorded either: ${messageOf(error)}. Cancel the task, or restart the host.`,
+        () => isStillDue(errand, duty),
       );
     }
   }
+}
+
+function isStillDue({ boards, parent, signal }: Errand, { key }: Duty): boolean {
+  const board = boards.held(parent.id);
+  return !signal.aborted && board !== undefined && dutiesOf(board).some((duty) => duty.key === key);
 }

@@ -4,7 +4,7 @@ import { entryOf } from '../config/layers.ts';
 import type { Roles } from '../config/roles.ts';
 import type { Settings } from '../config/settings.ts';
 import type { Budget } from '../contract/records.ts';
-import type { Binding } from '../contract/settings.ts';
+import type { Binding, RoleBinding } from '../contract/settings.ts';
 import type { Task } from '../core/model/task.ts';
 import { quote, Refusal } from '../core/refusal.ts';
 import type { Price } from '../core/usage.ts';
@@ -14,12 +14,22 @@ const COOL_DOWN_MS = 60_000;
 
 export type Chain = readonly [Model, ...Model[]];
 /** What decides a task's binding. */
-export type Cast = Pick<Task, 'agent' | 'reviewer'>;
+export interface Cast extends Pick<Task, 'agent' | 'reviewer' | 'model'> {
+  /** It is the task's last round of rework. */
+  readonly escalates?: boolean;
+}
 
 const nameOf = ({ provider, model }: Model): string => `${provider}/${model}`;
 
 export const describeFailure = ({ model }: Model, failure: ModelFailure): string =>
   `${model}: ${failure.code}${failure.status ? ` (HTTP ${failure.status})` : ''}: ${failure.message}`;
+
+/** A provider belongs to the model beside it, so it is not carried over to another. */
+const over = (under: RoleBinding | undefined, set: RoleBinding | undefined): RoleBinding => ({
+  ...under,
+  ...(set?.model && { provider: undefined }),
+  ...set,
+});
 
 export class Models {
   readonly catalogue: Catalogue;
@@ -35,14 +45,23 @@ export class Models {
     this.#now = now;
   }
 
-  #bindingOf({ agent, reviewer }: Cast): { where: string; binding: Binding } {
+  #bindingOf({ agent, reviewer, model, escalates }: Cast): { where: string; binding: Binding } {
     const { roles, reviewModels } = this.#settings.config;
     const tier = reviewer?.tier && reviewModels[reviewer.tier];
     // A task outlives its role's file, and an imported task's role may never have had one.
     const own = this.#roles.find(agent)?.binding;
     const set = tier || entryOf(roles, agent);
-    // A provider belongs to the model beside it, so it is not carried over to another.
-    const binding = { ...own, ...(set?.model && { provider: undefined }), ...set };
+    const { escalate, ...binding }: RoleBinding = over(own, set);
+    if (escalates && escalate)
+      return {
+        where: `roles.${agent}.escalate`,
+        binding: over(binding, {
+          reasoningEffort: escalate.model ? undefined : binding.reasoningEffort,
+          ...escalate,
+        }),
+      };
+    if (model)
+      return { where: 'model', binding: over(binding, { reasoningEffort: undefined, ...model }) };
     return {
       where: tier ? `reviewModels.${reviewer.tier}` : `roles.${agent}`,
       binding: { ...binding, reasoningEffort: reviewer?.effort ?? binding.reasoningEffort },

@@ -73,6 +73,8 @@ export interface CommandResult {
   readonly exitCode: number | null;
   /** How it ended, in words. */
   readonly ending: string;
+  /** The sandbox refused something that the command tried. */
+  readonly wasDenied?: boolean;
   readonly stdout: string;
   readonly stderr: string;
 }

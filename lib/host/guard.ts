@@ -1,11 +1,14 @@
 /** Why a tool call must not run. Hiding a tool does not stop a model from calling it. */
 
+import { relative, sep } from 'node:path';
 import { isRecord } from '../config/validation.ts';
 import type { Task } from '../core/model/task.ts';
 import { quote } from '../core/refusal.ts';
 import type { Site } from '../engine/ports.ts';
 import { deniedPattern } from '../workspace/denied-commands.ts';
 import { isAllowed, physicalPath } from '../workspace/paths.ts';
+import { protectedIn } from '../workspace/rules.ts';
+import { repositoryRoot } from '../workspace/shadow.ts';
 import type { Bridge } from './bridge.ts';
 import type { Children } from './children.ts';
 import type { ToolExecution } from './host-types.ts';
@@ -33,14 +36,23 @@ export const mayWrite = ({ name }: ToolExecution, members: Members): boolean =>
 
 function outOfScope(
   exec: ToolExecution,
-  { writes, reviewer }: Task,
+  task: Task,
   { directory: workspace, inward }: Pick<Site, 'directory' | 'inward'>,
 ): string | undefined {
+  const { writes, reviewer } = task;
   const path = pathOf(exec) ?? '.';
   // The sandbox refuses this too, unless the user has switched it off or the tree is in /tmp.
   const reached = physicalPath(workspace, path);
   if (isFileWrite(exec) && inward(reached) !== reached)
     return `${quote(path)} is outside your checkout. Give a path relative to it.`;
+  const isProtected = (): boolean =>
+    protectedIn(
+      task,
+      workspace,
+      repositoryRoot(workspace),
+    )(relative(workspace, reached).split(sep).join('/'));
+  if (isFileWrite(exec) && isProtected())
+    return `${quote(path)} is protected. If it must change, say so in your report.`;
   if (writes && isFileWrite(exec) && !isAllowed(workspace, writes, path)) {
     return (
       `${quote(path)} is outside this task's writes (${writes.join(', ')}). ` +

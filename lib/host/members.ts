@@ -96,7 +96,10 @@ export class Members {
   /** An agent sees only its own tools, and a call to any other is refused all the same. */
   hides(member: Member, name: string): boolean {
     const own = this.toolNamed(name);
-    if (own) return !own.args[member.audience];
+    if (own) {
+      const task = member.kind === 'child' ? member.task : undefined;
+      return !own.args[member.audience] || (own.isFor !== undefined && !(task && own.isFor(task)));
+    }
     if (HIDDEN_FROM_ALL.test(name)) return true;
     if (member.kind === 'parent') return HIDDEN_FROM_PARENT.test(name);
     const { reviewer, access } = member.task ?? {};

@@ -3,8 +3,9 @@
 import type { CallId } from '@deepseek-ai/dsh-llm';
 import { Refusal } from '../core/refusal.ts';
 import type { CommandResult } from '../engine/ports.ts';
-import type { Generation } from './generation.ts';
+import type { Bridge } from './bridge.ts';
 import type { Agent, Context, ShellRunResult, ToolExecution } from './host-types.ts';
+import { scratchFolders } from './scratch-folders.ts';
 
 export const SHELL_TOOLS = ['bash', 'pwsh'];
 
@@ -65,20 +66,27 @@ function describeEnding(result: ShellRunResult): string {
 }
 
 export async function runCommand(
-  { ctx, generation }: { ctx: Context; generation: Generation },
+  { ctx, generation, app }: Bridge,
   agent: Agent,
   request: { command: string; workdir: string; timeoutMs: number; signal: AbortSignal },
 ): Promise<CommandResult> {
   const own = ctx.sandboxPolicy.resolve({ session: agent.session });
   // In a checkout, the command may write there and no longer in the user's tree.
   const sandboxPolicy = { ...own, workspaceRoot: request.workdir };
-  const result = await generation.runShell(ctx.shell.resolve({ ...request, sandboxPolicy }));
+  const result = await generation.runShell(
+    ctx.shell.resolve({
+      ...request,
+      sandboxPolicy,
+      env: scratchFolders(sandboxPolicy, app.checkouts.holding(request.workdir)?.root),
+    }),
+  );
   if (result.sandbox?.runnerFailed)
     throw new Error(`the sandbox did not start: ${result.stderr.text}`);
   return {
     // A command may trap the time-out's signal and exit with 0.
     exitCode: result.timedOut || result.aborted ? null : result.exitCode,
     ending: describeEnding(result),
+    wasDenied: result.sandbox?.denied,
     stdout: result.stdout.text,
     stderr: result.stderr.text,
   };

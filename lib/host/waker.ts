@@ -2,6 +2,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { asParentId } from '../contract/vocabulary.ts';
 import { isParentDue } from '../core/inbox.ts';
 import type { Board } from '../core/model/board.ts';
+import { plansInFinalCheck } from '../core/model/plan.ts';
 import { advancing } from '../core/schedule.ts';
 import { lines } from '../core/text/excerpt.ts';
 import { taskLine } from '../core/text/status.ts';
@@ -53,7 +54,10 @@ export class Waker {
     const { settings, clock } = this.#bridge.app;
     const board = this.#board;
     if (!board || board.head.muted || settings.problem) return false;
-    return advancing(board, settings.config, clock.now()).length > 0;
+    return (
+      plansInFinalCheck(board).length > 0 ||
+      advancing(board, settings.config, clock.now()).length > 0
+    );
   }
 
   #nudge(purpose: string): void {

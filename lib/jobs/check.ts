@@ -1,25 +1,32 @@
 import type { Command } from '../core/draft.ts';
 import { isInMergeQueue } from '../core/model/isolation.ts';
-import type { CheckedOn } from '../core/stages/check.ts';
+import { commandsOf } from '../core/model/spec.ts';
 import { endCheck } from '../core/stages/check.ts';
 import type { Job, Work } from '../engine/job.ts';
-import type { Site } from '../engine/ports.ts';
+import { treeOf } from '../workspace/marks.ts';
 import type { OpenCheckout } from './checkout.ts';
 import { changeOf, inCheckout } from './checkout.ts';
-import { runAt, withinBudget } from './command.ts';
+import { firstFailure, runAt, withinBudget } from './command.ts';
+import { checkInCheckout, proofFor } from './prove.ts';
 import { checkedOn, joinQueue, rejection } from './queueing.ts';
 import { workspaceSite } from './site.ts';
 
-async function checkAt(job: Job, site: Site, on?: CheckedOn): Promise<Command> {
-  const result = await runAt(job, site, job.task.gates.check ?? '', job.signal);
-  return (draft) => endCheck(draft, job.ref, result, on);
+async function checkInPlace(job: Job): Promise<Command | undefined> {
+  const site = workspaceSite(job.parent);
+  const result = await firstFailure(commandsOf(job.task.gates), (command) =>
+    runAt(job, site, command, job.signal),
+  );
+  return result && ((draft) => endCheck(draft, job.ref, result));
 }
 
-/** A change that is to be reviewed is checked on its own first, so that it holds up no other. */
-async function checkAlone(job: Job, open: OpenCheckout): Promise<Command> {
-  const { tip } = changeOf(open);
-  await open.checkout.show(tip, job.signal);
-  return checkAt(job, open.site, { tree: tip });
+/** A change that is to be reviewed, or is one of several tries, is checked alone and holds up no other. */
+async function checkAlone(job: Job, open: OpenCheckout): Promise<Command | undefined> {
+  const { base, tip: tree } = changeOf(open);
+  await open.checkout.show(tree, job.signal);
+  const checked = { onto: treeOf(base), tree, own: await open.checkout.ignoredChange() };
+  void proofFor(job, open, checked);
+  const result = await checkInCheckout(job, open, checked, job.signal);
+  return result && ((draft) => endCheck(draft, job.ref, result, { onto: checked.onto, tree }));
 }
 
 async function checkInQueue(job: Job, open: OpenCheckout): Promise<Command> {
@@ -33,11 +40,11 @@ async function checkInQueue(job: Job, open: OpenCheckout): Promise<Command> {
 }
 
 export const runCheck: Work = async (job) => {
-  const { task, parent, signal } = job;
+  const { task, signal } = job;
   const outcome = await withinBudget(job, () =>
     task.isolated
       ? inCheckout(job, (open) => (isInMergeQueue(task) ? checkInQueue : checkAlone)(job, open))
-      : checkAt(job, workspaceSite(parent)),
+      : checkInPlace(job),
   );
   // A check that was cut off proves nothing; it runs again if the task is still checking.
   return signal.aborted ? undefined : outcome;

@@ -2,16 +2,17 @@
 
 import { mkdir } from 'node:fs/promises';
 import { SHOWN } from '../core/limits.ts';
-import { holderOf } from '../core/model/isolation.ts';
+import { checkoutNameOf, holderOf } from '../core/model/isolation.ts';
 import type { Task } from '../core/model/task.ts';
 import { attemptOf } from '../core/model/task.ts';
 import { isPass } from '../core/stages/check.ts';
 import { lines, tail } from '../core/text/excerpt.ts';
-import type { Job } from '../engine/job.ts';
+import type { Errand, Job } from '../engine/job.ts';
 import type { Site } from '../engine/ports.ts';
 import type { Footing } from '../workspace/checkout-git.ts';
 import type { Lease } from '../workspace/checkouts.ts';
 import { namesIn } from '../workspace/entries.ts';
+import type { IgnoredChange } from '../workspace/mirror.ts';
 import type { Repository } from '../workspace/repository.ts';
 import { runAt } from './command.ts';
 import { checkoutSite } from './site.ts';
@@ -26,7 +27,7 @@ export interface OpenCheckout extends Lease {
   readonly isRefilled?: boolean;
 }
 
-export async function openRepository({ repositories, parent }: Job): Promise<Repository> {
+export async function openRepository({ repositories, parent }: Errand): Promise<Repository> {
   const repository = await repositories.open(parent.workspace);
   if (repository) return repository;
   throw new Error(
@@ -37,7 +38,10 @@ export async function openRepository({ repositories, parent }: Job): Promise<Rep
 export async function openCheckout(job: Job, repository: Repository): Promise<OpenCheckout> {
   const { task, parent, boards, checkouts } = job;
   const holder = boards.execute(parent.id, (draft) => draft.task(holderOf(task) ?? task.id));
-  const lease = await checkouts.lease(repository, { parentId: parent.id, taskId: holder.id });
+  const lease = await checkouts.lease(repository, {
+    parentId: parent.id,
+    taskId: checkoutNameOf(holder),
+  });
   const { checkout } = lease;
   try {
     // Its folder was removed by hand. That must not pass for a change that deletes every file.
@@ -49,11 +53,11 @@ export async function openCheckout(job: Job, repository: Repository): Promise<Op
   return { ...lease, repository, holder, site: checkoutSite(parent, checkout) };
 }
 
-async function runSetup(job: Job, { site }: OpenCheckout, command: string): Promise<void> {
+async function runSetup(job: Errand, { site }: OpenCheckout, command: string): Promise<void> {
   const result = await runAt(job, site, command, job.signal);
   if (isPass(result)) return;
   const how = 'error' in result ? `could not run: ${result.error}` : `ended with ${result.ending}`;
-  const output = 'output' in result && tail(result.output, SHOWN.reason / 2);
+  const output = 'output' in result && tail(result.output ?? '', SHOWN.reason / 2);
   throw new Error(
     lines(
       `The setup command \`${command}\` ${how}. Mend the cause and continue, or change the setting and dispatch anew.`,
@@ -63,9 +67,14 @@ async function runSetup(job: Job, { site }: OpenCheckout, command: string): Prom
 }
 
 /** Makes the checkout hold `footing.shown`. A new one is also set up. */
-export async function fill(job: Job, open: OpenCheckout, footing: Footing): Promise<void> {
+export async function fill(
+  job: Errand,
+  open: OpenCheckout,
+  footing: Footing,
+  ahead: readonly IgnoredChange[] = [],
+): Promise<void> {
   const { checkout, holder, site } = open;
-  await checkout.show(footing.shown, job.signal);
+  await checkout.show(footing.shown, job.signal, ahead);
   // Git keeps no empty folder, and the workspace may be one.
   await mkdir(site.directory, { recursive: true });
   await checkout.standOn(footing);
@@ -100,5 +109,30 @@ export async function inCheckout<Result>(
     return await work({ ...open, isRefilled });
   } finally {
     open.release();
+  }
+}
+
+export interface Spare {
+  readonly repository: Repository;
+  /** The task whose `setup` readies it. */
+  readonly holder: Task;
+  readonly footing: Footing;
+  /** Ignored files to put on top of the user's. */
+  readonly ignored?: readonly IgnoredChange[];
+}
+
+/** Lends a checkout that belongs to no task, so that whatever a command does there goes nowhere. */
+export async function inSpare<Result>(
+  errand: Errand,
+  { repository, holder, footing, ignored }: Spare,
+  work: (site: Site) => Promise<Result>,
+): Promise<Result> {
+  const lease = await errand.checkouts.borrow(repository);
+  try {
+    const site = checkoutSite(errand.parent, lease.checkout);
+    await fill(errand, { ...lease, repository, holder, site }, footing, ignored);
+    return await work(site);
+  } finally {
+    lease.release();
   }
 }

@@ -3,11 +3,13 @@
 import { SHOWN } from '../core/limits.ts';
 import { messageOf } from '../core/refusal.ts';
 import type { CheckResult } from '../core/stages/check.ts';
+import { isPass } from '../core/stages/check.ts';
 import { watchStage } from '../core/stages/flow.ts';
 import { lines, tail } from '../core/text/excerpt.ts';
 import { every } from '../engine/clock.ts';
-import type { Job } from '../engine/job.ts';
+import type { Errand, Job } from '../engine/job.ts';
 import type { Site } from '../engine/ports.ts';
+import { whyUnrunnable } from './unrunnable.ts';
 
 const WATCH_MS = 250;
 
@@ -19,7 +21,7 @@ function endOf(stdout: string, stderr: string): string {
 
 /** Never rejects. */
 export async function runAt(
-  { parent, settings }: Job,
+  { parent, settings }: Errand,
   site: Site,
   command: string,
   signal: AbortSignal,
@@ -28,10 +30,27 @@ export async function runAt(
     const { checkSeconds } = settings.config;
     const ran = await parent.runCommand(site.inward(command), checkSeconds, signal, site.directory);
     const { exitCode, ending, stdout, stderr } = ran;
-    return { exitCode, ending, output: endOf(site.outward(stdout), site.outward(stderr)) };
+    const output = endOf(site.outward(stdout), site.outward(stderr));
+    const error = whyUnrunnable(ran);
+    return error
+      ? { command, error: site.outward(error), output }
+      : { command, exitCode, ending, output };
   } catch (error) {
-    return { error: site.outward(messageOf(error)) };
+    return { command, error: site.outward(messageOf(error)) };
   }
+}
+
+/** Runs the commands in turn, up to the first that does not pass. */
+export async function firstFailure(
+  commands: readonly string[],
+  run: (command: string) => Promise<CheckResult | undefined>,
+): Promise<CheckResult | undefined> {
+  let result: CheckResult | undefined;
+  for (const command of commands) {
+    result = await run(command);
+    if (!result || !isPass(result)) break;
+  }
+  return result;
 }
 
 /** A task that runs out of time meanwhile fails, which aborts the job and so stops its command. */

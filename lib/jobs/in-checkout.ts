@@ -13,6 +13,7 @@ import { NoCheckout } from '../workspace/checkout.ts';
 import { treeOf } from '../workspace/marks.ts';
 import { filesWithMarkers, merge } from '../workspace/merge.ts';
 import type { Repository } from '../workspace/repository.ts';
+import { protectedIn } from '../workspace/rules.ts';
 import type { OpenCheckout } from './checkout.ts';
 import { changeOf, fill, openCheckout, openRepository, refillIfGone } from './checkout.ts';
 import type { Surroundings } from './surroundings.ts';
@@ -84,7 +85,8 @@ export async function listingOf(
   const attempt = holder.attempts.length - 1;
   const setAside = conflicts.filter((file) => SET_ASIDE.test(file) && files.includes(file));
   const unresolved = new Set([...toWorkspace(repository, workspace, marked), ...setAside]);
-  return { attempt, tip, files, conflicts: [...unresolved] };
+  const forbidden = files.filter(protectedIn(holder, workspace, repository.root));
+  return { attempt, tip, files, forbidden, conflicts: [...unresolved] };
 }
 
 async function recordRun(

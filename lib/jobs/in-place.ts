@@ -5,10 +5,11 @@ import { attemptIndexOf, listChanges, straysByBase } from '../core/commands/chan
 import type { Command } from '../core/draft.ts';
 import { attemptOf } from '../core/model/task.ts';
 import type { Job } from '../engine/job.ts';
-import { filesBetween, treesOf } from '../workspace/changes.ts';
+import { filesWithin, treesOf } from '../workspace/changes.ts';
 import { markOf, readMark, treeOf } from '../workspace/marks.ts';
 import { merge } from '../workspace/merge.ts';
 import type { Repository } from '../workspace/repository.ts';
+import { protectedIn } from '../workspace/rules.ts';
 import { workspaceSite } from './site.ts';
 import type { Surroundings } from './surroundings.ts';
 
@@ -23,20 +24,17 @@ export function tracking<Result>(
   });
 }
 
-async function filesInWorkspace(
-  job: Job,
-  repository: Repository,
-  marks: [string, string],
-): Promise<string[]> {
-  const files = await filesBetween(repository, job.parent.workspace, marks);
-  return files.filter((file) => !file.startsWith('../'));
-}
-
 /** Lists what runs that were cut off had changed, up to `tip`. */
 async function overdueListings(job: Job, repository: Repository, tip: string): Promise<Listing[]> {
   const listings = job.task.attempts.map(async ({ change: { unlistedSince } }, attempt) =>
     unlistedSince
-      ? [{ attempt, tip, files: await filesInWorkspace(job, repository, [unlistedSince, tip]) }]
+      ? [
+          {
+            attempt,
+            tip,
+            files: await filesWithin(repository, job.parent.workspace, [unlistedSince, tip]),
+          },
+        ]
       : [],
   );
   return (await Promise.all(listings)).flat();
@@ -95,7 +93,7 @@ async function markWorkspace(job: Job): Promise<string | undefined> {
 /** The files outside the task's `writes` that an earlier run changed, and that are as they were. */
 async function undoneStrays(job: Job, repository: Repository, tip: string): Promise<string[]> {
   const undone = [...straysByBase(job.task)].map(async ([base, strays]) => {
-    const differing = await filesInWorkspace(job, repository, [base, tip]);
+    const differing = await filesWithin(repository, job.parent.workspace, [base, tip]);
     return strays.filter((file) => !differing.includes(file));
   });
   return (await Promise.all(undone)).flat();
@@ -105,9 +103,17 @@ const changesSince = (job: Job, mark: string): Promise<Command | undefined> =>
   tracking(job, async (repository): Promise<Command> => {
     const { task, ref } = job;
     const tip = await repository.mark();
-    const files = await filesInWorkspace(job, repository, [mark, tip]);
+    const files = await filesWithin(repository, job.parent.workspace, [mark, tip]);
     const undone = await undoneStrays(job, repository, tip);
+    const forbidden = files.filter(protectedIn(task, job.parent.workspace, repository.root));
     return (draft) => {
+      if (forbidden.length > 0)
+        draft.emit({
+          type: 'protection_checked',
+          id: ref.id,
+          attempt: attemptIndexOf(task, ref),
+          forbidden,
+        });
       listChanges(draft, ref.id, { attempt: attemptIndexOf(task, ref), files, tip });
       if (undone.length > 0) draft.emit({ type: 'files_reverted', id: ref.id, files: undone });
     };

@@ -1,22 +1,27 @@
 /** Lands a change when it is first in the merge queue and has passed on the user's tree as it is. */
 
 import type { Command } from '../core/draft.ts';
+import { passedOn } from '../core/model/gates.ts';
 import { messageOf } from '../core/refusal.ts';
 import { blockLanding, endLanding, mayLand } from '../core/stages/land.ts';
 import type { Job, Work } from '../engine/job.ts';
 import { writerInPlace } from '../engine/tree-users.ts';
-import { filesBetween } from '../workspace/changes.ts';
+import { filesBetween, toWorkspace } from '../workspace/changes.ts';
+import type { Raw } from '../workspace/entries.ts';
+import { readable } from '../workspace/entries.ts';
 import { latestLanding } from '../workspace/landing.ts';
 import { InTheWay } from '../workspace/landing-steps.ts';
 import { merge } from '../workspace/merge.ts';
 import type { Position, Ruling } from '../workspace/merge-queue.ts';
 import type { IgnoredChange } from '../workspace/mirror.ts';
+import { narrowed } from '../workspace/mirror.ts';
 import type { Repository } from '../workspace/repository.ts';
+import { protectedIn } from '../workspace/rules.ts';
 import type { OpenCheckout } from './checkout.ts';
 import { inCheckout } from './checkout.ts';
 import { withinBudget } from './command.ts';
 import type { Queued } from './queueing.ts';
-import { checkedOn, joinQueue, passedOn, rejection } from './queueing.ts';
+import { checkedOn, joinQueue, rejection } from './queueing.ts';
 
 /**
  * How often the user's edits may send a change back to its check. After that it lands if it merges
@@ -88,6 +93,17 @@ async function tryToLand(
   });
 }
 
+/** A change to a protected file that git ignores shows in no diff, so it is left behind here. */
+async function ignoredToLand(
+  { task, parent }: Job,
+  { repository, checkout }: OpenCheckout,
+): Promise<IgnoredChange> {
+  const isProtected = protectedIn(task, parent.workspace, repository.root);
+  const isFree = (path: Raw): boolean =>
+    !toWorkspace(repository, parent.workspace, [readable(path)]).some(isProtected);
+  return narrowed(await checkout.ignoredChange(), isFree);
+}
+
 async function landFrom(job: Job, open: OpenCheckout): Promise<Command | undefined> {
   const queued = await joinQueue(job, open);
   const tries = { rechecks: 0, surprises: 0, landing: latestLanding(open.repository) };
@@ -98,7 +114,7 @@ async function landFrom(job: Job, open: OpenCheckout): Promise<Command | undefin
     const rejected = rejection(job, open, queued.entry, ruling);
     if (rejected) return rejected;
     // If the checkout is gone this throws, and the job is launched again, which makes a new one.
-    const source = { repository: open.repository, ignored: await open.checkout.ignoredChange() };
+    const source = { repository: open.repository, ignored: await ignoredToLand(job, open) };
     try {
       if (await tryToLand(job, source, queued, ruling, tries)) return undefined;
     } catch (error) {

@@ -2,10 +2,10 @@
 
 import type { Command } from '../core/draft.ts';
 import { openTask } from '../core/model/board.ts';
+import { candidateOf, passedOn } from '../core/model/gates.ts';
 import { isInMergeQueue } from '../core/model/isolation.ts';
-import { isKind } from '../core/model/stage.ts';
-import type { Task } from '../core/model/task.ts';
-import { attemptOf, runsOf } from '../core/model/task.ts';
+import { commandsOf } from '../core/model/spec.ts';
+import { stageOf } from '../core/model/task.ts';
 import type { CheckedOn, CheckResult } from '../core/stages/check.ts';
 import { failCheck, isPass } from '../core/stages/check.ts';
 import { endInConflict } from '../core/stages/land.ts';
@@ -17,7 +17,7 @@ import type { Entry, MergeQueue, Position, Ruling, Verifying } from '../workspac
 import { isEmptyChange } from '../workspace/mirror.ts';
 import type { OpenCheckout } from './checkout.ts';
 import { changeOf } from './checkout.ts';
-import { runAt } from './command.ts';
+import { checkInCheckout, proofFor } from './prove.ts';
 
 export interface Queued {
   readonly queue: MergeQueue;
@@ -26,24 +26,16 @@ export interface Queued {
   verify(mustWait?: Verifying['mustWait']): Promise<Ruling>;
 }
 
-/** The tree on which the check last passed, unless the child has worked since. */
-export function passedOn(task: Task): string | undefined {
-  const last = attemptOf(task).stages.findLast(({ kind }) => kind === 'check' || kind === 'work');
-  return last && isKind(last, 'check') && last.outcome === 'passed'
-    ? last.evidence.tree
-    : undefined;
-}
-
 /** Does nothing more than find the entry, if an earlier stage has joined. */
 export async function joinQueue(job: Job, open: OpenCheckout): Promise<Queued> {
   const { task, parent, boards, mergeQueues, signal } = job;
-  const { checkout, repository, site } = open;
-  const runs = runsOf(task).length;
-  const key = [parent.id, task.id, runs].join('\n');
+  const { checkout, repository } = open;
+  const candidate = candidateOf(task);
+  const key = [parent.id, task.id, candidate].join('\n');
   const isWanted = (): boolean => {
     const board = boards.held(parent.id);
     const now = board && openTask(board, task.id);
-    return now !== undefined && isInMergeQueue(now) && runsOf(now).length === runs;
+    return now !== undefined && isInMergeQueue(now) && candidateOf(now) === candidate;
   };
   const { base, tip } = changeOf(open);
   // What the task installed went with the old checkout, and a pass may have relied on it.
@@ -57,30 +49,33 @@ export async function joinQueue(job: Job, open: OpenCheckout): Promise<Queued> {
     queue.find(key) ??
     queue.join({ key, tip, ignored, isWanted, base: treeOf(base), passedOn: passed });
 
-  const { check: command } = task.gates;
+  const hasCheck = commandsOf(task.gates).length > 0;
   const check = async (position: Position, stop: AbortSignal): Promise<CheckResult | undefined> => {
     const lending = position.ahead.filter((each) => !isEmptyChange(each.ignored));
-    await checkout.show(
-      position.tree,
-      stop,
-      lending.map((each) => each.ignored),
-    );
+    const { onto, tree } = position;
+    const checked = { onto, tree, own: ignored, lent: lending.map((each) => each.ignored) };
+    await checkout.show(tree, stop, checked.lent);
     // Its checkout may have been cleaned while files were being copied from it.
     if (lending.some((each) => !queue.holds(each))) return undefined;
-    return runAt(job, site, command ?? '', stop);
+    const result = checkInCheckout(job, open, checked, stop);
+    const isCurrent = (): boolean =>
+      !(entry.position instanceof Error) && entry.position?.tree === tree;
+    if (stageOf(task).kind === 'check') void proofFor(job, open, checked, isCurrent);
+    return result;
   };
   return {
     ...{ queue, entry },
     verify: (mustWait) =>
       queue.verify(entry, {
-        ...{ signal, mustWait, check: command === undefined ? undefined : check },
+        ...{ signal, mustWait, check: hasCheck ? check : undefined },
         isTreeInUse: () => writerInPlace(job, repository.root) !== undefined,
       }),
   };
 }
 
-export const checkedOn = ({ tree }: Position, { tip }: Entry): CheckedOn => ({
+export const checkedOn = ({ tree, onto }: Position, { tip }: Entry): CheckedOn => ({
   tree,
+  onto,
   isMerged: tree !== tip,
 });
 

@@ -2,8 +2,9 @@ import { unacceptedSpans } from '../core/model/result.ts';
 import type { Task } from '../core/model/task.ts';
 import { attemptOf } from '../core/model/task.ts';
 import { advanceReview, needsDiff } from '../core/stages/review.ts';
+import type { ShownDiff } from '../core/text/to-reviewer.ts';
 import type { Job, Work } from '../engine/job.ts';
-import { changesOf, patchOf } from '../workspace/changes.ts';
+import { showDiff } from '../review/pages.ts';
 import type { Repository } from '../workspace/repository.ts';
 import { tracking } from './in-place.ts';
 
@@ -15,10 +16,10 @@ export async function markUnderReview(
   return task.isolated ? attemptOf(task).change.tip : repository.mark();
 }
 
-const diffOf = (job: Job): Promise<string | undefined> =>
+const diffOf = (job: Job): Promise<ShownDiff | undefined> =>
   tracking(job, async (repository) => {
     const spans = unacceptedSpans(job.task, await markUnderReview(repository, job.task));
-    return patchOf(await changesOf(repository.shadow, job.parent.workspace, spans));
+    return showDiff(repository.shadow, job.parent.workspace, spans);
   });
 
 /** Asks for a review of the task's work, or passes its verdict on. */

@@ -5,7 +5,8 @@ import { workInPlace } from '../core/commands/checkout.ts';
 import type { Command } from '../core/draft.ts';
 import { openTask } from '../core/model/board.ts';
 import { holderOf } from '../core/model/isolation.ts';
-import { attemptOf } from '../core/model/task.ts';
+import { traitsOf } from '../core/model/kinds.ts';
+import { attemptOf, stageOf } from '../core/model/task.ts';
 import { messageOf } from '../core/refusal.ts';
 import { type Ending, endRun } from '../core/stages/work.ts';
 import { lines } from '../core/text/excerpt.ts';
@@ -105,7 +106,9 @@ async function runToEnd(job: Job, surroundings: Surroundings): Promise<Ending> {
     const board = boards.held(parent.id);
     if (!board) return STOPPED;
     const budgets = [budgetFor(board, settings.config, task), parentBudget(board, settings.config)];
-    const chain = await job.models.chainFor(task, parent.model(), budgets);
+    const { round } = stageOf(task);
+    const escalates = round > 1 && round > settings.config.maxRework;
+    const chain = await job.models.chainFor({ ...task, escalates }, parent.model(), budgets);
     const observer = new Observer(job, chain, surroundings);
     const run = await startWithRetries(job, observer);
     return await explainModelError(job, observer, await watch(job, observer, run));
@@ -118,7 +121,12 @@ async function runToEnd(job: Job, surroundings: Surroundings): Promise<Ending> {
 function withoutCheckout(job: Job, error: unknown): Command {
   const { task, ref, parent, warnings } = job;
   const reason = messageOf(error);
-  if (error instanceof NoCheckout && task.isolated && !attemptOf(task).childId) {
+  if (
+    error instanceof NoCheckout &&
+    task.isolated &&
+    !traitsOf(task).competes &&
+    !attemptOf(task).childId
+  ) {
     warnings.raise(
       inPlaceIn(parent),
       `Writers in ${parent.workspace} work in place, because ${reason}.`,

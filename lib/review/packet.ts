@@ -1,7 +1,7 @@
 /** What a reviewer is told. Whatever the repository or an author wrote goes in an envelope. */
 
 import { unacceptedSpans } from '../core/model/result.ts';
-import { envelope } from '../core/text/envelope.ts';
+import { envelope, verbatim } from '../core/text/envelope.ts';
 import { findingsEnvelope } from '../core/text/evidence.ts';
 import { lines, listed } from '../core/text/excerpt.ts';
 import { excerpt, reviewPacket } from '../core/text/to-reviewer.ts';
@@ -62,7 +62,7 @@ export function reviewerPacket(material: Material, place: Place, share: number):
   const changes = lines(
     (shares.length > 1 || left.length > 0) &&
       `Below is share ${share + 1} of ${shares.length} of the diff. Judge only that; the rest is no gap of yours. Search the files before you call anything missing.`,
-    text && envelope('changes', { format: 'diff' }, text),
+    text && verbatim('diff', text),
   );
   return packetOf(material, place, changes);
 }

@@ -1,6 +1,6 @@
 /** Divides a diff into shares, each small enough for one reviewer to read in full. */
 
-import { page } from '../core/text/excerpt.ts';
+import { inReadingOrder, piecesOfPatch } from './reading-order.ts';
 import { LOCK_FILE, type TaggedChange } from './tags.ts';
 
 export const SHARE = { characters: 100_000, most: 4, lockFile: 10_000 } as const;
@@ -22,21 +22,10 @@ export interface Division {
 const isLongLockFile = ({ path, patch }: TaggedChange): boolean =>
   LOCK_FILE.test(path) && patch.length > SHARE.lockFile;
 
-/** Cuts after a whole line where there is one, and heads each later piece with the file's name. */
-function* piecesOf(change: TaggedChange): Generator<string> {
+function piecesOf(change: TaggedChange): Generator<string> {
   const { patch } = change;
-  const title = patch.slice(0, patch.indexOf('\n') + 1);
-  if (isLongLockFile(change)) {
-    yield `${title}(a long lock file: see the whole diff)\n`;
-    return;
-  }
-  for (let start = 0; start < patch.length; ) {
-    const heading = start === 0 ? '' : `${title}(continued)\n`;
-    const { text, next } = page(patch, start, SHARE.characters - heading.length);
-    const piece = (next !== undefined && text.slice(0, text.lastIndexOf('\n') + 1)) || text;
-    yield heading + piece;
-    start += piece.length;
-  }
+  const summary = `${patch.slice(0, patch.indexOf('\n') + 1)}(a long lock file: see the whole diff)\n`;
+  return piecesOfPatch(isLongLockFile(change) ? summary : patch, SHARE.characters);
 }
 
 export function divide(changes: readonly TaggedChange[]): Division {
@@ -51,9 +40,7 @@ export function divide(changes: readonly TaggedChange[]): Division {
     share.text += piece;
     return true;
   };
-  // One huge file, often a generated one, must not crowd out all the others.
-  const isHuge = ({ patch }: TaggedChange): number => Number(patch.length > SHARE.characters);
-  for (const change of changes.toSorted((a, b) => isHuge(a) - isHuge(b))) {
+  for (const change of inReadingOrder(changes, SHARE.characters)) {
     if (!piecesOf(change).every((piece) => place(change, piece))) left.push(change.path);
   }
   return { shares, left, summarised: changes.filter(isLongLockFile).map(({ path }) => path) };

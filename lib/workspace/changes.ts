@@ -41,6 +41,16 @@ export async function filesBetween(
   );
 }
 
+export async function filesWithin(
+  repository: Repository,
+  workspace: string,
+  marks: readonly [string, string],
+): Promise<string[]> {
+  return (await filesBetween(repository, workspace, marks)).filter(
+    (file) => !file.startsWith('../'),
+  );
+}
+
 /** What a task's attempts changed, oldest first. */
 export async function changesOf(
   shadow: Shadow,

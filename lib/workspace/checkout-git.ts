@@ -35,6 +35,8 @@ const CONFIG = `[core]
 `;
 
 export const BORROWED = 'borrowed';
+/** Where commands in the checkout keep their caches. */
+export const CACHE_FOLDER = 'cache';
 const OBJECT_FOLDER = /^([0-9a-f]{2}|pack)$/;
 
 /** The host's sandbox may hide the temporary folder, and with it any objects that lie there. */

@@ -4,7 +4,7 @@ import { chmodSync, existsSync, lutimesSync, readFileSync } from 'node:fs';
 import { mkdir, rm, writeFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import type { Footing } from './checkout-git.ts';
-import { BORROWED, standOn } from './checkout-git.ts';
+import { BORROWED, CACHE_FOLDER, standOn } from './checkout-git.ts';
 import type { Raw } from './entries.ts';
 import {
   entryAt,
@@ -260,7 +260,9 @@ export class Checkout {
     await rm(this.#file('ready'), { force: true });
     await rm(this.#file('exclude'), { force: true });
     const isFolder = entryAt(this.root, '.git')?.isDirectory();
-    const inGit = isFolder ? namesIn(this.root, '.git').filter((name) => name !== BORROWED) : [];
+    const inGit = isFolder
+      ? namesIn(this.root, '.git').filter((name) => name !== BORROWED && name !== CACHE_FOLDER)
+      : [];
     for (const path of isFolder ? inGit.map((name) => `.git/${name}`) : ['.git'])
       await removeAll(this.root, path);
     const found = await this.snapshot();

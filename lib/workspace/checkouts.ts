@@ -102,7 +102,7 @@ export class Checkouts {
 
   /** Gives it a name that no other host touches, and that is swept up if this one dies. */
   #withdraw(name: string): string | undefined {
-    const own = `temp_${this.#options.hostId}_${randomUUID().slice(0, 8)}`;
+    const own = this.#ownName();
     this.#held.delete(name);
     this.#open.delete(name);
     this.#spares.delete(name);
@@ -144,11 +144,23 @@ export class Checkouts {
   }
 
   /** The holder's checkout. Unless it `isReady`, it is yet to be filled. */
-  async lease(repository: Repository, holder: Holder): Promise<Lease> {
-    const name = nameFor(holder);
+  lease(repository: Repository, holder: Holder): Promise<Lease> {
+    return this.#lease(repository, holder, nameFor(holder));
+  }
+
+  /** A checkout that belongs to no task, for one run of a check. It is yet to be filled. */
+  borrow(repository: Repository): Promise<Lease> {
+    return this.#lease(repository, { parentId: '', taskId: '' }, this.#ownName());
+  }
+
+  #ownName(): string {
+    return `temp_${this.#options.hostId}_${randomUUID().slice(0, 8)}`;
+  }
+
+  async #lease(repository: Repository, holder: Holder, name: string): Promise<Lease> {
     const known = this.#held.get(name);
     const reopen = (earlier?: Checkout): Promise<Checkout> =>
-      this.#prepare(repository, holder, earlier);
+      this.#prepare(repository, holder, name, earlier);
     const held = known ?? { holder, users: 0, checkout: reopen() };
     if (known?.users === 0) held.checkout = held.checkout.then(reopen, () => reopen());
     this.#held.set(name, held);
@@ -165,9 +177,13 @@ export class Checkouts {
     }
   }
 
-  async #prepare(repository: Repository, holder: Holder, known?: Checkout): Promise<Checkout> {
+  async #prepare(
+    repository: Repository,
+    holder: Holder,
+    name: string,
+    known?: Checkout,
+  ): Promise<Checkout> {
     mkdirSync(this.#options.directory, { recursive: true, mode: 0o700 });
-    const name = nameFor(holder);
     const home = this.#path(name);
     let earlier = known;
     if (!isComplete(home)) {

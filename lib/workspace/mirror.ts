@@ -230,3 +230,10 @@ async function removeCopy(
   await removeCompiled(root, path);
   removeEmptyFolders(root, parentOf(path));
 }
+
+/** The part of a change that lies at paths for which `keeps` holds. */
+export const narrowed = (change: IgnoredChange, keeps: (path: Raw) => boolean): IgnoredChange => ({
+  ...change,
+  written: new Map(change.written.entries().filter(([path]) => keeps(path))),
+  deleted: new Set(change.deleted.values().filter(keeps)),
+});

@@ -9,6 +9,7 @@ import { isStuck } from '../../lib/app/placement.ts';
 import { undo } from '../../lib/app/undo.ts';
 import { budgetSchema } from '../../lib/contract/records.ts';
 import { PRIORITIES, REVIEW_MODES } from '../../lib/contract/vocabulary.ts';
+import { LIMITS } from '../../lib/core/limits.ts';
 import { describeWait } from '../../lib/core/text/to-parent.ts';
 import { id, listOf, oneOf, optional, tool } from './arguments.ts';
 
@@ -31,8 +32,13 @@ export const goWork = tool({
       check: optional(z.string()).describe(
         'Shell command that must exit 0 for the task to be done',
       ),
+      prove: optional(z.boolean()).describe('Require a test that fails without the change'),
       review: optional(oneOf(REVIEW_MODES)).describe('Independent review after the check'),
       writes: optional(listOf(z.string())).describe('The only files or folders it may change'),
+      attempts: optional(z.int().min(1).max(LIMITS.attempts)).describe(
+        'Up to 4 children at once; the first to pass lands',
+      ),
+      model: optional(z.string()),
       priority: optional(oneOf(PRIORITIES)),
       budget: optional(budgetSchema),
       wait: optional(z.boolean()).describe('End your turn after this step'),
@@ -51,6 +57,8 @@ export const goWork = tool({
 const CONTINUED: Readonly<Record<Continued, string>> = {
   answered: 'The answer goes to',
   reopened: 'Sent back',
+  judged: 'Its child is not called; the new check judges the finished change of',
+  amended: 'Changed the terms of',
   steered: 'Your order joins the next step of',
 };
 
@@ -59,10 +67,18 @@ export const continueWork = tool({
   description:
     'Answer a help request, send a finished task back to the same child, or steer a running one.',
   args: {
-    parent: z.strictObject({ id: id.describe('Task, child or help id'), prompt: z.string() }),
+    parent: z.strictObject({
+      id: id.describe('Task, child or help id'),
+      prompt: optional(z.string()),
+      check: optional(z.string()).describe(
+        'Replaces its check; with no prompt, judges the finished work again',
+      ),
+      prove: optional(z.boolean()),
+      model: optional(z.string()),
+    }),
   },
-  run(call, args) {
-    const { how, ...placement } = parentContinues(call, args);
+  async run(call, args) {
+    const { how, ...placement } = await parentContinues(call, args);
     const crossed = how === 'steered' && placement.task.help;
     const caveat = crossed ? ` It has just asked ${crossed.id}, which still needs an answer.` : '';
     return { text: `${CONTINUED[how]} ${nameOf(placement)}.${caveat}`, taskId: placement.task.id };

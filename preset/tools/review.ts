@@ -1,10 +1,11 @@
 import { z } from 'zod';
 import { ownStage } from '../../lib/app/call.ts';
 import type { Opened } from '../../lib/app/review.ts';
-import { reviewDeeply, submitFindings } from '../../lib/app/review.ts';
+import { readDiff, reviewDeeply, submitFindings } from '../../lib/app/review.ts';
 import type { Finding } from '../../lib/contract/records.ts';
 import { CONFIDENCES, FINDING_KINDS } from '../../lib/contract/vocabulary.ts';
 import { LIMITS } from '../../lib/core/limits.ts';
+import { PAGES_IN_PACKET } from '../../lib/core/text/to-reviewer.ts';
 import { id, listOf, oneOf, optional, tool } from './arguments.ts';
 
 const finding = z.strictObject({
@@ -33,6 +34,14 @@ export const submitReviewTool = tool({
     call.execute((draft) => submitFindings(draft, ownStage(call).id, findings));
     return { text: 'Submitted.', taskId: call.ref?.id, endsTurn: true };
   },
+});
+
+export const readDiffTool = tool({
+  name: 'read_diff',
+  description: 'Show one page of the diff under review.',
+  args: { reviewer: z.strictObject({ page: z.int().min(1) }) },
+  isFor: ({ diff }) => (diff?.pages.length ?? 0) > PAGES_IN_PACKET,
+  run: async (call, { page }) => ({ text: await readDiff(call, page), taskId: call.ref?.id }),
 });
 
 const tag = z

@@ -16,7 +16,12 @@ export const orchestrationStatus = tool({
   run: (call, args) =>
     call.execute((draft) => {
       if (args.id === undefined) return { text: overviewOf(call.ledger, draft, HISTORY_SHOWN) };
-      const { id: taskId, text } = statusOfTask(draft, args.id, args.offset ?? 0);
+      const { id: taskId, text } = statusOfTask(
+        draft,
+        args.id,
+        args.offset ?? 0,
+        call.ref !== undefined,
+      );
       return { text, taskId };
     }),
 });

@@ -177,7 +177,7 @@ export class ScriptedParent implements LiveParent {
   }
 
   async continue(id: string, prompt = 'Again'): Promise<void> {
-    parentContinues(await this.call(), { id, prompt });
+    await parentContinues(await this.call(), { id, prompt });
     await settle();
   }
 

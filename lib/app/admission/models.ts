@@ -1,7 +1,11 @@
 /** Refuses now what could not start later: bad settings, a bad binding, a model without a price. */
 
+import type { ModelChoice } from '../../config/configured-models.ts';
+import { configuredModels } from '../../config/configured-models.ts';
 import type { Budget } from '../../contract/records.ts';
 import type { ReviewMode } from '../../contract/vocabulary.ts';
+import { keyOf } from '../../contract/vocabulary.ts';
+import { quote, Refusal } from '../../core/refusal.ts';
 import { REVIEWER_ROLE } from '../../core/stages/review.ts';
 import type { Cast } from '../../engine/models.ts';
 import type { Call } from '../call.ts';
@@ -11,6 +15,8 @@ export async function requireRunnable(call: Call, cast: Cast, budget?: Budget): 
   const { config } = call.settings;
   const budgets = [config.budget, { ...config.taskBudget, ...budget }];
   await call.models.chainFor(cast, call.parent.model(), budgets);
+  if (!cast.reviewer)
+    await call.models.chainFor({ ...cast, escalates: true }, call.parent.model(), budgets);
 }
 
 const TIERS = { none: [], single: [undefined], deep: ['flagship', 'workhorse'] } as const;
@@ -22,4 +28,18 @@ export async function requireReviewers(
 ): Promise<void> {
   for (const tier of TIERS[review])
     await requireRunnable(call, { agent: REVIEWER_ROLE, reviewer: { tier } }, budget);
+}
+
+/** `name` is a model's, or `provider/model`. The user pays, so only they can add to the choice. */
+export function chooseModel({ settings, roles, parent }: Call, name: string): ModelChoice {
+  const choices = [...configuredModels(settings.config, roles.all), parent.model()];
+  const names = ({ provider, model }: ModelChoice): string[] =>
+    [model, `${provider}/${model}`].map(keyOf);
+  const chosen = choices.find((choice) => names(choice).includes(keyOf(name)));
+  if (chosen) return chosen;
+  const known = [...new Set(choices.map(({ model }) => model))].join(', ');
+  throw new Refusal(
+    'bad_argument',
+    `The user has not configured the model ${quote(name)}. Leave model out, or use one of: ${known}.`,
+  );
 }

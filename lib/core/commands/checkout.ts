@@ -30,6 +30,7 @@ export interface CheckoutListing {
   /** All that differs from the attempt's base. */
   readonly files: readonly string[];
   readonly conflicts: readonly string[];
+  readonly forbidden?: readonly string[];
 }
 
 /** A helper without `writes` acts on the parent's own instructions, which may go beyond the task's. */

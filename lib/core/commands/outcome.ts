@@ -12,7 +12,7 @@ import { traitsOf } from '../model/kinds.ts';
 import { isOrder } from '../model/notice.ts';
 import { STOPPED } from '../model/stage.ts';
 import type { Task } from '../model/task.ts';
-import { attemptOf, isReviewPart } from '../model/task.ts';
+import { attemptOf, reportsToOwner, statusOf } from '../model/task.ts';
 import { closeStage } from '../stages/record.ts';
 import {
   couldNotHelp,
@@ -50,10 +50,15 @@ function restore(draft: Draft, id: TaskId): void {
 /** Call once the attempt's last stage has passed. */
 export function succeed(draft: Draft, id: TaskId): void {
   const task = end(draft, id, { outcome: 'done' });
-  if (isReviewPart(task)) return;
+  if (reportsToOwner(task)) return;
   answerAskers(draft, task);
-  const line = doneLine(task);
+  announceDone(draft, task);
+}
+
+function announceDone(draft: Draft, task: Task): void {
+  const { id } = task;
   const onlyHelped = attemptOf(task).isHelping || traitsOf(task).helps;
+  const line = doneLine(task, onlyHelped);
   const [dependant] = dependantsOf(draft.board, id);
   post(draft, undefined, {
     text: onlyHelped || dependant ? line : doneNotice(task),
@@ -61,6 +66,25 @@ export function succeed(draft: Draft, id: TaskId): void {
     wake: onlyHelped ? 'never' : 'plan',
     plan: (dependant ?? task).plan,
     topic: topics.outcome(id),
+  });
+}
+
+/** A done task can claim less than before. A notice that has not gone out yet must not say otherwise. */
+export function restateOutcome(draft: Draft, id: TaskId): void {
+  const task = draft.task(id);
+  const waiting = draft.board.inbox.findLast(
+    ({ topic, offeredAs }) => topic === topics.outcome(id) && !offeredAs,
+  );
+  if (!waiting || statusOf(task) !== 'done') return;
+  const line = doneLine(task, false);
+  withdraw(draft, undefined, topics.outcome(id));
+  const { wake, plan, topic } = waiting;
+  post(draft, undefined, {
+    text: waiting.text === waiting.line ? line : doneNotice(task),
+    line,
+    wake,
+    plan,
+    topic,
   });
 }
 
@@ -88,7 +112,7 @@ export function fail(draft: Draft, id: TaskId, cause: Cause, reason: string): vo
   const sessionSpent =
     (cause === 'over_budget' && isParentSpent(draft.board, draft.rules, draft.now)) || undefined;
   const task = end(draft, id, { outcome: 'failed', cause, reason, sessionSpent });
-  if (isReviewPart(task)) return;
+  if (reportsToOwner(task)) return;
   const held = dependantsOf(draft.board, id).map((dependant) => dependant.id);
   const text = failureNotice(task, held, releaseAskers(draft, id));
   // The session's budget stops every task, and the parent can do nothing about any one of them.

@@ -3,10 +3,11 @@
 import type { TaskId } from '../../contract/vocabulary.ts';
 import { asTaskId } from '../../contract/vocabulary.ts';
 import type { Draft } from '../draft.ts';
+import type { Opening } from '../events.ts';
 import { post, topics } from '../inbox.ts';
 import { dependantsOf } from '../model/board.ts';
 import { holderOf } from '../model/isolation.ts';
-import type { TaskSpec } from '../model/spec.ts';
+import type { Gates, TaskSpec } from '../model/spec.ts';
 import { NO_GATES } from '../model/spec.ts';
 import type { Task } from '../model/task.ts';
 import { isOpen, statusOf } from '../model/task.ts';
@@ -35,11 +36,8 @@ export function addTask(draft: Draft, spec: TaskSpec, plan: string): Task {
   return task;
 }
 
-export interface Part
-  extends Pick<
-    TaskSpec,
-    'kind' | 'agent' | 'access' | 'prompt' | 'writes' | 'reviewer' | 'request'
-  > {
+export interface Part extends Omit<TaskSpec, 'id' | 'owner' | 'after' | 'priority' | 'gates'> {
+  readonly gates?: Gates;
   /** Becomes `<owner>#<name>-<number>`. */
   readonly name: string;
   /** Enveloped material that arrives with the prompt. */
@@ -53,25 +51,20 @@ export function addPart(draft: Draft, ownerId: TaskId, { name, packet, ...part }
   let number = 1;
   while (owner.parts.includes(asTaskId(stem + number))) number += 1;
   const id = asTaskId(stem + number);
-  const spec = {
-    ...part,
-    id,
-    owner: owner.id,
-    inCheckoutOf: holderOf(owner),
-    after: [],
-    gates: NO_GATES,
-  };
+  const inCheckoutOf = part.isolated ? undefined : holderOf(owner);
+  const spec = { gates: NO_GATES, ...part, id, owner: owner.id, inCheckoutOf, after: [] };
   add(draft, { ...spec, priority: 'high' }, owner.plan, []);
   if (packet) post(draft, id, { text: packet, wake: 'never' });
   return draft.task(id);
 }
 
 /** Begins another attempt at a finished task, in its dependants' plan if it has any. */
-export function openAttempt(draft: Draft, id: TaskId, plan: string, isHelping: boolean): void {
+export function openAttempt(draft: Draft, id: TaskId, plan: string, opening: Opening): void {
   const [dependant] = dependantsOf(draft.board, id);
   const joined = dependant?.plan ?? plan;
   openPlan(draft, joined);
-  draft.emit({ type: 'attempt_opened', id, plan: joined, isHelping });
+  draft.emit({ type: 'attempt_opened', id, plan: joined, ...opening });
+  startUnlessQueued(draft, id);
 }
 
 /** A task that was only helping has been given work of its own, whose result the parent awaits. */

@@ -5,6 +5,7 @@ import { VERDICTS } from '../../contract/vocabulary.ts';
 import type { Sequel, StageKind } from '../stages/table.ts';
 import { ruleOf } from '../stages/table.ts';
 import { NO_USAGE } from '../usage.ts';
+import { gatesSchema } from './spec.ts';
 import type { Stage } from './stage.ts';
 import { sequelOf, stageSchema } from './stage.ts';
 
@@ -29,6 +30,8 @@ const changeSchema = z.object({
   mayHaveWritten: z.boolean(),
   /** The files in its checkout whose conflicts are not resolved yet. */
   conflicts: paths.optional(),
+  /** Those of `files` that are protected. */
+  forbidden: paths.optional(),
   /** When the change landed or, for a writer that works in place, was last added to. */
   inTreeAt: z.number().optional(),
 });
@@ -41,6 +44,8 @@ export const attemptSchema = z.object({
   childId: childIdSchema.optional(),
   /** Whether it holds a claim on the user's tree: a writer in place, from a run through its gates. */
   claimed: z.boolean(),
+  /** The gates that it had to pass, if the task's have been replaced since. */
+  gates: gatesSchema.optional(),
   stages: z.array(stageSchema).min(1),
   /** Earlier reports that stay part of the result, because the child went on to answer an order. */
   earlier: z.array(z.string()),
@@ -48,6 +53,10 @@ export const attemptSchema = z.object({
   /** What a reviewer submitted, or a deep review concluded. */
   findings: z.array(findingSchema).optional(),
   verdict: z.enum(VERDICTS).optional(),
+  /** The pages of the diff that a reviewer has asked for. */
+  pagesRead: z.array(z.number()).optional(),
+  /** Its check passed, but then failed on the plan's final tree. */
+  isBroken: z.boolean().optional(),
   change: changeSchema,
   /** With that of the task's parts. The task's budget limits each attempt on its own. */
   usage: usageSchema,

@@ -1,6 +1,7 @@
 /** Where a task works: in a checkout, or in place in the user's tree. */
 
 import type { TaskId } from '../../contract/vocabulary.ts';
+import { traitsOf } from './kinds.ts';
 import type { TaskSpec } from './spec.ts';
 import type { Task } from './task.ts';
 import { attemptOf, isOpen, isUnderWay, stageOf } from './task.ts';
@@ -21,6 +22,15 @@ export const isUsingTree = (task: Task): boolean => attemptOf(task).claimed && i
  */
 export function isInMergeQueue(task: Task): boolean {
   const { kind } = stageOf(task);
-  const isDue = kind === 'land' || (kind === 'check' && task.gates.review === 'none');
-  return isOpen(task) && task.isolated === true && isDue;
+  const isEarly = (kind === 'check' || kind === 'prove') && task.gates.review === 'none';
+  // Tries at one task are never stacked on each other. The one that wins lands as its owner.
+  return (
+    isOpen(task) &&
+    task.isolated === true &&
+    (kind === 'land' || isEarly) &&
+    !traitsOf(task).competes
+  );
 }
+
+/** The name that the task's checkout goes by. A child's folder is fixed for life, so it outlasts a try. */
+export const checkoutNameOf = (holder: Task): TaskId => holder.adoptedFrom ?? holder.id;

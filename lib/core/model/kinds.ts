@@ -16,6 +16,8 @@ interface Traits {
   readonly submitsFindings: boolean;
   /** It answers a help request, so its result is for the asker and does not wake the parent. */
   readonly helps: boolean;
+  /** It is one of several tries at its owner's work. The owner takes over the first that passes. */
+  readonly competes: boolean;
 }
 
 const NONE: Traits = {
@@ -24,10 +26,12 @@ const NONE: Traits = {
   isReview: false,
   submitsFindings: false,
   helps: false,
+  competes: false,
 };
 
 export const KINDS: Readonly<Record<TaskKind, Traits>> = {
   work: { ...NONE, hasChild: true, isWork: true },
+  try: { ...NONE, hasChild: true, competes: true },
   helper: { ...NONE, hasChild: true, helps: true },
   reviewer: { ...NONE, hasChild: true, isReview: true, submitsFindings: true },
   deep_review: { ...NONE, isReview: true },

@@ -75,11 +75,13 @@ export const checksOf = ({ attempts }: Task): CheckView[] =>
     .flatMap(({ stages }) => stages)
     .flatMap((stage) => {
       const evidence = isKind(stage, 'check') || isKind(stage, 'land') ? stage.evidence : {};
-      const { ending, exitCode = null, output = '' } = evidence;
-      return ending === undefined ? [] : { passed: exitCode === 0, ending, exitCode, output };
+      const { command, ending, exitCode = null, output = '' } = evidence;
+      return ending === undefined
+        ? []
+        : { passed: exitCode === 0, command, ending, exitCode, output };
     });
 
 export const reviewsOf = (task: Task): ReviewView[] =>
-  stagesOf(task, 'review').flatMap(({ evidence: { by, verdict, findings = [] } }) =>
-    by && verdict ? { by, verdict, findings } : [],
+  stagesOf(task, 'review').flatMap(({ evidence: { by, verdict, findings = [], unseen } }) =>
+    by && verdict ? { by, verdict, findings, unseen } : [],
   );

@@ -5,10 +5,32 @@ import type { Data } from '../../contract/records.ts';
 import { budgetSchema, deepReviewRequestSchema, taskIdSchema } from '../../contract/records.ts';
 import { ACCESSES, PRIORITIES, REVIEW_MODES, TASK_KINDS } from '../../contract/vocabulary.ts';
 
-const gatesSchema = z.object({ check: z.string().optional(), review: z.enum(REVIEW_MODES) });
+export const gatesSchema = z.object({
+  check: z.string().optional(),
+  /** The project's `checks`, as they were at dispatch. */
+  projectChecks: z.array(z.string()).optional(),
+  /** Work that is not proven goes back. */
+  prove: z.boolean().optional(),
+  review: z.enum(REVIEW_MODES),
+});
 export type Gates = Data<typeof gatesSchema>;
 
 export const NO_GATES: Gates = { review: 'none' };
+
+/** Each command that the task must pass, its own first. */
+export const commandsOf = ({ check, projectChecks = [] }: Gates): string[] => [
+  ...new Set([...(check === undefined ? [] : [check]), ...projectChecks]),
+];
+
+/** A single review's diff, which git gives again whenever the reviewer asks for a page. */
+const pagedDiffSchema = z.object({
+  spans: z.array(z.object({ from: z.string(), to: z.string(), files: z.array(z.string()) })),
+  /** For each page, the files of which it holds a part. */
+  pages: z.array(z.array(z.string())),
+  /** Binary, encrypted or too large, so that no page shows what changed in them. */
+  opaque: z.array(z.string()),
+});
+export type PagedDiff = Data<typeof pagedDiffSchema>;
 
 const reviewerSetupSchema = z
   .object({
@@ -44,10 +66,24 @@ export const taskSpecSchema = z.object({
   isolated: z.boolean().optional(),
   /** The command that readies that checkout. */
   setup: z.string().optional(),
+  /** Globs of the files that it may not change, and of the tests if they are not the usual ones. */
+  protected: z.array(z.string()).optional(),
+  tests: z.array(z.string()).optional(),
+  /** How many children try it side by side, if more than one. */
+  tries: z.number().optional(),
+  /** Takes the place of its role's model. */
+  model: z
+    .object({
+      provider: z.string().optional(),
+      model: z.string(),
+      reasoningEffort: z.string().optional(),
+    })
+    .optional(),
   /** For a part: the task in whose checkout it works. */
   inCheckoutOf: taskIdSchema.optional(),
   /** For a reviewer within a deep review. */
   reviewer: reviewerSetupSchema.optional(),
+  diff: pagedDiffSchema.optional(),
   /** For a deep review. */
   request: deepReviewRequestSchema.optional(),
 });

@@ -39,6 +39,8 @@ export const taskSchema = taskSpecSchema.extend({
       undone: z.boolean().optional(),
     })
     .optional(),
+  /** The try whose checkout it took over. */
+  adoptedFrom: taskIdSchema.optional(),
   /** Why it could not have the checkout that it was meant to. */
   inPlaceBecause: z.string().optional(),
   /** Names the latest landing or undoing that counts. See lib/workspace/landing.ts. */
@@ -120,6 +122,6 @@ export const hasOrders = (task: Task): boolean => task.inbox.some(isOrder);
 export const isAsking = (task: Task): boolean =>
   statusOf(task) === 'running' && task.help?.run === runsOf(task).length;
 
-/** A review's parts report to the job that conducts it, not to the parent. */
-export const isReviewPart = (task: Task): boolean =>
-  task.owner !== undefined && traitsOf(task).isReview;
+/** A review's parts, and the tries at a task, report to their owner and not to the parent. */
+export const reportsToOwner = (task: Task): boolean =>
+  task.owner !== undefined && (traitsOf(task).isReview || traitsOf(task).competes);

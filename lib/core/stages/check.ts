@@ -10,13 +10,13 @@ import type { EvidenceOf } from './table.ts';
 export type CheckResult =
   | Omit<CheckView, 'passed'>
   /** The command never ran, which no rework can mend. */
-  | { readonly error: string };
+  | { readonly error: string; readonly command?: string; readonly output?: string };
 
 export const isPass = (result: CheckResult): boolean =>
   'exitCode' in result && result.exitCode === 0;
 
 /** What a check in a checkout ran on. */
-export type CheckedOn = Pick<EvidenceOf<'check'>, 'tree' | 'isMerged'>;
+export type CheckedOn = Pick<EvidenceOf<'check'>, 'tree' | 'onto' | 'isMerged'>;
 
 /** Ends a `check` or a `land` stage on a check that did not pass. */
 export function failCheck(
@@ -30,17 +30,18 @@ export function failCheck(
   const kind = stageOf(task).kind === 'land' ? 'land' : 'check';
   const cause = 'check_failed';
   if ('error' in result) {
+    const { command, output } = result;
     const reason = `The check could not run: ${result.error}`;
     endStage(draft, ref, {
       kind,
       cause,
       outcome: 'not_run',
-      evidence: { ending: 'not run' },
+      evidence: { ending: 'not run', command, output },
       reason,
     });
     return;
   }
-  const reason = `The check \`${task.gates.check}\` ended with ${result.ending}`;
+  const reason = `The check \`${result.command ?? task.gates.check}\` ended with ${result.ending}`;
   endStage(draft, ref, { kind, cause, outcome: 'failed', evidence: { ...result, ...on }, reason });
 }
 

@@ -6,16 +6,19 @@ import { fail, succeed } from '../commands/outcome.ts';
 import type { Draft } from '../draft.ts';
 import { post } from '../inbox.ts';
 import { LIMITS } from '../limits.ts';
+import { stagesDue } from '../model/gates.ts';
+import { traitsOf } from '../model/kinds.ts';
 import type { StageRef } from '../model/stage.ts';
 import { sequelOf } from '../model/stage.ts';
 import type { Task } from '../model/task.ts';
 import { attemptOf, hasOrders, stageOf } from '../model/task.ts';
 import { factFrom } from '../text/facts.ts';
 import { MERGE_AGAIN } from '../text/to-child.ts';
+import { win } from './race.ts';
 import type { StageClose } from './record.ts';
 import { closeStage, startUnlessQueued } from './record.ts';
 import type { EvidenceOf, OutcomeOf, Sequel, StageKind } from './table.ts';
-import { ruleOf, stageKindsOf } from './table.ts';
+import { ruleOf } from './table.ts';
 import { viewOf } from './views.ts';
 
 export interface StageEnd<Kind extends StageKind> extends StageClose {
@@ -63,9 +66,9 @@ const FOLLOW: Readonly<Record<Sequel, Follow>> = {
     learn(draft, task);
     if (wentBackForOrders(draft, task)) return;
     const { kind, round } = stageOf(task);
-    const kinds = stageKindsOf(task);
+    const kinds = stagesDue(task);
     const next = kinds[kinds.indexOf(kind) + 1];
-    if (!next) return succeed(draft, task.id);
+    if (!next) return traitsOf(task).competes ? win(draft, task) : succeed(draft, task.id);
     draft.emit({ type: 'stage_entered', id: task.id, kind: next, round });
     startUnlessQueued(draft, task.id);
   },

@@ -10,7 +10,8 @@ import { needsJob } from '../model/board.ts';
 import type { StageRef } from '../model/stage.ts';
 import type { Task } from '../model/task.ts';
 import { attemptOf, runsOf } from '../model/task.ts';
-import { amendedBrief, singleReviewPacket } from '../text/to-reviewer.ts';
+import type { ShownDiff } from '../text/to-reviewer.ts';
+import { amendedBrief, PAGES_IN_PACKET, singleReviewPacket } from '../text/to-reviewer.ts';
 import type { StageEnd } from './flow.ts';
 import { endStage } from './flow.ts';
 
@@ -37,15 +38,17 @@ interface Mode {
   readonly tries: number;
   readonly part: (
     task: Task,
-    diff?: string,
-  ) => Pick<Part, 'kind' | 'prompt' | 'packet' | 'request'>;
+    diff?: ShownDiff,
+  ) => Pick<Part, 'kind' | 'prompt' | 'packet' | 'request' | 'diff'>;
 }
 
 const SINGLE: Mode = {
   tries: 2,
   part: (task, diff) => ({
     kind: 'reviewer',
-    prompt: 'Review the work below against its brief, then call submit_review.',
+    prompt:
+      'Review the work below against its brief, then call submit_review. You can run commands, such as its tests, but not write.',
+    diff: diff?.paged,
     packet: singleReviewPacket(task, diff),
   }),
 };
@@ -70,10 +73,21 @@ const reviewersOf = (draft: Draft, task: Task): Task[] =>
 
 /** Whether `advanceReview` is about to start a reviewer that needs the task's diff. */
 export const needsDiff = (draft: Draft, task: Task): boolean =>
-  task.gates.review === 'single' && reviewersOf(draft, task).at(-1)?.outcome?.status !== 'done';
+  task.gates.review !== 'deep' && reviewersOf(draft, task).at(-1)?.outcome?.status !== 'done';
+
+/** The files of which the reviewer has not had every page. */
+function unseenBy(reviewer: Task): string[] | undefined {
+  const { pages = [], opaque = [] } = reviewer.diff ?? {};
+  const { pagesRead = [] } = attemptOf(reviewer);
+  const unread = pages.filter(
+    (_, index) => index >= PAGES_IN_PACKET && !pagesRead.includes(index + 1),
+  );
+  const unseen = [...new Set([...unread.flat(), ...opaque])];
+  return unseen.length > 0 ? unseen : undefined;
+}
 
 /** Starts a reviewer, replaces one that failed, or ends the stage on the verdict. */
-export function advanceReview(draft: Draft, ref: StageRef, diff: string | undefined): void {
+export function advanceReview(draft: Draft, ref: StageRef, diff: ShownDiff | undefined): void {
   const task = draft.taskAt(ref);
   if (!task || !needsJob(draft.board, task)) return;
   const mode = task.gates.review === 'deep' ? DEEP : SINGLE;
@@ -83,7 +97,7 @@ export function advanceReview(draft: Draft, ref: StageRef, diff: string | undefi
   const findings = last && status === 'done' ? attemptOf(last).findings : undefined;
   if (last && findings) {
     const verdict = verdictOf(findings);
-    const evidence = { by: last.id, verdict, findings };
+    const evidence = { by: last.id, verdict, findings, unseen: unseenBy(last) };
     endStage(draft, ref, { kind: 'review', ...ENDS[verdict], evidence });
   } else if (cause === 'over_budget') fail(draft, task.id, cause, reason);
   else if (reviewers.length < mode.tries) {

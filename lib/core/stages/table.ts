@@ -6,10 +6,11 @@
 import { z } from 'zod';
 import type { Data } from '../../contract/records.ts';
 import { findingSchema, taskIdSchema } from '../../contract/records.ts';
-import type { Cause, Status } from '../../contract/vocabulary.ts';
-import { VERDICTS } from '../../contract/vocabulary.ts';
+import type { Cause, Proof, Status } from '../../contract/vocabulary.ts';
+import { PROOFS, VERDICTS } from '../../contract/vocabulary.ts';
 import { KINDS } from '../model/kinds.ts';
 import type { TaskSpec } from '../model/spec.ts';
+import { commandsOf } from '../model/spec.ts';
 
 /** What follows a stage's outcome. flow.ts carries it out. */
 export type Sequel =
@@ -27,11 +28,16 @@ export type Sequel =
   | 'no_verdict'
   | 'fail';
 
+/** What decides the stages of an attempt. */
+export interface Subject extends Pick<TaskSpec, 'kind' | 'gates' | 'isolated' | 'tries'> {
+  readonly proof?: Proof;
+}
+
 export interface StageRule {
   readonly job: string;
   /** What the task shows as, meanwhile. */
   readonly status: Status;
-  readonly appliesTo: (task: Pick<TaskSpec, 'kind' | 'gates' | 'isolated'>) => boolean;
+  readonly appliesTo: (task: Subject) => boolean;
   /** It begins only when the queue gives it a slot. Any other stage begins at once. */
   readonly queues?: true;
   /** Parts do its work, in their own slots and time. Its job runs whenever none of them is open. */
@@ -48,12 +54,15 @@ export interface StageRule {
 
 const checkEvidence = z
   .object({
+    command: z.string(),
     /** How the command ended, such as `exit code 1`. */
     ending: z.string(),
     exitCode: z.number().nullable(),
     output: z.string(),
     /** In a checkout: the tree that was checked, and whether it held more than the task's own work. */
     tree: z.string(),
+    /** That tree without the task's change. */
+    onto: z.string(),
     isMerged: z.boolean(),
     /** The files in which the change could not be merged. */
     conflicts: z.array(z.string()),
@@ -61,6 +70,17 @@ const checkEvidence = z
   .partial();
 
 export const STAGES = {
+  /** Several children try the task side by side. The first to pass its gates becomes the attempt. */
+  race: {
+    job: 'runRace',
+    status: 'running',
+    appliesTo: ({ tries }) => tries !== undefined,
+    queues: true,
+    delegates: true,
+    launches: 3,
+    evidence: z.object({}),
+    follows: { decided: 'next' },
+  },
   work: {
     job: 'runChild',
     status: 'running',
@@ -91,7 +111,7 @@ export const STAGES = {
   check: {
     job: 'runCheck',
     status: 'checking',
-    appliesTo: ({ gates }) => gates.check !== undefined,
+    appliesTo: ({ gates }) => commandsOf(gates).length > 0,
     launches: 3,
     rejectsAs: 'check_failed',
     evidence: checkEvidence,
@@ -103,15 +123,37 @@ export const STAGES = {
       cut_off: 'again',
     },
   },
+  prove: {
+    job: 'proveChange',
+    status: 'checking',
+    appliesTo: ({ gates, isolated }) => isolated === true && commandsOf(gates).length > 0,
+    launches: 3,
+    rejectsAs: 'check_failed',
+    evidence: z
+      .object({
+        proof: z.enum(PROOFS),
+        /** Why it is `unproven`. */
+        because: z.string(),
+        /** The existing tests that were edited or removed. */
+        tests: z.array(z.string()),
+      })
+      .partial(),
+    follows: { judged: 'next', unproven: 'rework', cut_off: 'again' },
+  },
   review: {
     job: 'requestReview',
     status: 'reviewing',
-    appliesTo: ({ gates }) => gates.review !== 'none',
+    appliesTo: ({ gates, proof }) => gates.review !== 'none' || proof === 'tests_changed',
     delegates: true,
     launches: 3,
     rejectsAs: 'review_rejected',
     evidence: z
-      .object({ by: taskIdSchema, verdict: z.enum(VERDICTS), findings: z.array(findingSchema) })
+      .object({
+        by: taskIdSchema,
+        verdict: z.enum(VERDICTS),
+        findings: z.array(findingSchema),
+        unseen: z.array(z.string()),
+      })
       .partial(),
     follows: {
       approved: 'next',
@@ -123,7 +165,7 @@ export const STAGES = {
   land: {
     job: 'landChange',
     status: 'checking',
-    appliesTo: ({ isolated }) => isolated === true,
+    appliesTo: ({ isolated, kind }) => isolated === true && !KINDS[kind].competes,
     launches: 3,
     rejectsAs: 'conflict',
     /** `kept` are ignored files that both the task and the user changed. The user's stay. */
@@ -164,6 +206,5 @@ export const STAGE_KINDS = Object.keys(STAGES) as StageKind[];
 
 export const ruleOf = ({ kind }: { readonly kind: StageKind }): StageRule => STAGES[kind];
 
-/** The stages that an attempt at this task must pass, in order. */
-export const stageKindsOf = (task: Pick<TaskSpec, 'kind' | 'gates' | 'isolated'>): StageKind[] =>
+export const stageKindsOf = (task: Subject): StageKind[] =>
   STAGE_KINDS.filter((kind) => STAGES[kind].appliesTo(task));

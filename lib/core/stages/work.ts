@@ -74,14 +74,20 @@ type RunEnd = Omit<StageEnd<'work'>, 'kind'>;
 const ambiguous = (reason: string): RunEnd => ({ outcome: 'failed', cause: 'ambiguous', reason });
 
 function unfitToLand(task: Task): RunEnd | undefined {
-  const { conflicts = [], strayed } = attemptOf(task).change;
-  if (!task.isolated) return undefined;
+  const { conflicts = [], strayed, forbidden = [] } = attemptOf(task).change;
+  if (!task.isolated) {
+    // No rework: in the user's tree the edit may be their own, which the child must not put back.
+    const reason = `Protected files changed while it worked in the user's tree: ${listed(forbidden)}.`;
+    return forbidden.length > 0 ? { outcome: 'failed', cause: 'refused', reason } : undefined;
+  }
   if (conflicts.length > 0) {
     const reason = `Conflict markers are left in ${listed(conflicts)}`;
     return { outcome: 'unresolved', cause: 'conflict', reason };
   }
-  const reason = 'It changed files outside its writes';
-  return strayed.length > 0 ? { outcome: 'strayed', cause: 'refused', reason } : undefined;
+  const reason = `It changed ${forbidden.length > 0 ? 'protected files' : 'files outside its writes'}`;
+  return strayed.length + forbidden.length > 0
+    ? { outcome: 'strayed', cause: 'refused', reason }
+    : undefined;
 }
 
 function judge(task: Task, ending: Ending): RunEnd {

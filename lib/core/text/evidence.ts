@@ -2,6 +2,7 @@
 
 import type { Finding } from '../../contract/records.ts';
 import type { FindingKind } from '../../contract/vocabulary.ts';
+import { changedTestsOf, proofOf, unprovenBecause } from '../model/gates.ts';
 import { checksOf, filesOf, reviewsOf } from '../model/result.ts';
 import type { Task } from '../model/task.ts';
 import { attemptOf } from '../model/task.ts';
@@ -52,10 +53,29 @@ export const conflictsEnvelope = (task: Task): string =>
     listed(attemptOf(task).change.conflicts ?? [], 100),
   );
 
-export function strayWarning(task: Task): string | false {
-  const strayed = filesOf(task.attempts, 'strayed');
-  const attributes = { task: task.id, outside: 'declared writes' };
-  return strayed.length > 0 && envelope('changes', attributes, listed(strayed));
+export function strayWarning(task: Task): string {
+  const { forbidden = [] } = attemptOf(task).change;
+  const strayed = filesOf(task.attempts, 'strayed').filter((file) => !forbidden.includes(file));
+  return lines(
+    strayed.length > 0 &&
+      envelope('changes', { task: task.id, outside: 'declared writes' }, listed(strayed)),
+    forbidden.length > 0 &&
+      envelope('changes', { task: task.id, state: 'protected' }, listed(forbidden)),
+  );
+}
+
+/** Why the task's check says less than it seems to, and what its reviewer did not see. */
+export function caveats(task: Task): string {
+  const tests = proofOf(task) === 'tests_changed' ? changedTestsOf(task) : undefined;
+  const unseen = reviewsOf(task).at(-1)?.unseen;
+  const because = task.isolated && unprovenBecause(task);
+  return lines(
+    because && `Unproven, since ${because}.`,
+    tests &&
+      envelope('changes', { task: task.id, state: 'tests edited or removed' }, listed(tests)),
+    unseen &&
+      envelope('changes', { task: task.id, state: 'not shown to the reviewer' }, listed(unseen)),
+  );
 }
 
 export const REPORT_AGAIN = 'Then give your whole report again.';

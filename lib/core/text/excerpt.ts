@@ -29,3 +29,15 @@ export function listed(items: readonly string[], most = 20): string {
   const rest = items.length - most;
   return items.slice(0, most).join(', ') + (rest > 0 ? ` and ${rest} more` : '');
 }
+
+/** The start and the end of a long text, where a report has its open points. `next` is where the gap begins. */
+export function ends(text: string, size: number): Page {
+  if (text.length <= size) return { text };
+  const endSize = Math.floor(size / 4);
+  const start = page(text, 0, size - endSize);
+  const left = text.length - size;
+  return {
+    text: `${start.text}\n[${left} characters left out]\n${tail(text, endSize)}`,
+    next: start.next,
+  };
+}

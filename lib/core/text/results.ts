@@ -1,17 +1,21 @@
 /** How results are put to another agent. */
 
+import { SHOWN } from '../limits.ts';
+import { gatesOf, proofOf, stagesDue } from '../model/gates.ts';
 import { traitsOf } from '../model/kinds.ts';
-import { gatesStillHold, resultOf } from '../model/result.ts';
+import { gatesStillHold, resultAttemptOf, resultOf, spansInTree } from '../model/result.ts';
+import { commandsOf } from '../model/spec.ts';
 import type { Task } from '../model/task.ts';
 import { attemptOf, statusOf } from '../model/task.ts';
-import { stageKindsOf } from '../stages/table.ts';
 import { viewOf } from '../stages/views.ts';
 import { type Attributes, envelope } from './envelope.ts';
-import { lines, page } from './excerpt.ts';
+import { ends, head, lines, listed, page, tail } from './excerpt.ts';
 
 /** What passing its gates lets a task claim, such as `check passed`. */
-export const gateClaims = (task: Task): string[] =>
-  stageKindsOf(task).flatMap((kind) => viewOf({ kind }).passed?.(task) ?? []);
+export function gateClaims(task: Task): string[] {
+  const attempt = resultAttemptOf(task);
+  return stagesDue(task, attempt).flatMap((kind) => viewOf({ kind }).passed?.(task, attempt) ?? []);
+}
 
 /** What stands behind a done task's result. Helpers and reviews make no such claim. */
 export function verification(task: Task): string | undefined {
@@ -24,14 +28,48 @@ export function resultEnvelope(task: Task, content: string, more: Attributes = {
   const { verdict } = attemptOf(task);
   if (verdict) return envelope('review-report', { id, verdict }, content);
   const standing = { status: statusOf(task), cause: outcome?.cause, gates: verification(task) };
-  return envelope('task-result', { id, ...standing, ...more }, content);
+  return envelope('task-result', { id, ...standing, proof: proofOf(task), ...more }, content);
 }
 
 export const restOf = (task: Task, offset: number): string =>
   `The rest: orchestration_status(id: "${task.id}", offset: ${offset}).`;
 
+/** A result from before the task was sent back must not pass for what it has done since. */
+export function fullReport(task: Task): string {
+  if (task.standing === undefined || statusOf(task) === 'done' || task.outcome?.undone)
+    return resultOf(task);
+  return lines(attemptOf(task).report, '[Its earlier result, which is kept:]', resultOf(task));
+}
+
 /** One page of the result, and how to get the next. */
 export function resultPage(task: Task, offset: number, size: number, more?: Attributes): string {
-  const { text, next } = page(resultOf(task), offset, size);
+  const { text, next } = page(fullReport(task), offset, size);
   return lines(resultEnvelope(task, text, more), next !== undefined && restOf(task, next));
+}
+
+/** The result for an agent that did not ask for it page by page. */
+export function resultInShort(task: Task, size: number): string {
+  const { text, next } = ends(resultOf(task), size);
+  return lines(resultEnvelope(task, text), next !== undefined && restOf(task, next));
+}
+
+const OPEN_POINTS =
+  /^[\s#*_>\d.-]*(open (points|issues|questions)|未决|遗留|待解决|待办|未完成)/gim;
+
+/** The part of a report under "Open points" or, if it has no such heading, its end. */
+export function openPointsOf(report: string): string {
+  const start = [...report.matchAll(OPEN_POINTS)].at(-1)?.index;
+  return start === undefined
+    ? tail(report, SHOWN.preview)
+    : head(report.slice(start).trim(), SHOWN.openPoints);
+}
+
+/** The files that a done writer changed, and the commands that passed. */
+export function changesLine(task: Task): string | false {
+  const files = [...new Set(spansInTree(task).flatMap((span) => span.files))];
+  const check = commandsOf(gatesOf(task, resultAttemptOf(task)))
+    .map((each) => head(each, SHOWN.preview))
+    .join('; ');
+  const attributes = { task: task.id, check: check || undefined };
+  return (files.length > 0 || check !== '') && envelope('changes', attributes, listed(files));
 }

@@ -5,16 +5,16 @@ import type { BoardView, NoteView, TaskPreview, Wait } from '../../contract/view
 import { MEASURES } from '../../contract/vocabulary.ts';
 import { amount } from '../budget.ts';
 import { SHOWN } from '../limits.ts';
-import { filesOf, resultOf, reviewsOf } from '../model/result.ts';
+import { filesOf, reviewsOf } from '../model/result.ts';
 import type { Task } from '../model/task.ts';
 import { attemptOf, runsOf } from '../model/task.ts';
 import { Refusal } from '../refusal.ts';
 import { measured, totalTokens, usageBy } from '../usage.ts';
 import { previewOf } from '../views.ts';
 import { envelope } from './envelope.ts';
-import { checkEnvelope, findingsEnvelope } from './evidence.ts';
+import { caveats, checkEnvelope, findingsEnvelope } from './evidence.ts';
 import { head, lines, listed } from './excerpt.ts';
-import { resultPage } from './results.ts';
+import { fullReport, resultPage } from './results.ts';
 import { errorEnvelope, helpEnvelope } from './to-parent.ts';
 
 const MOST_ROWS = 50;
@@ -29,8 +29,9 @@ export function taskLine(task: TaskPreview): string {
   const detail = task.wait
     ? task.reason
     : (task.cause ?? task.verdict ?? task.gates ?? (task.undone && 'undone'));
+  const proof = task.proof && task.proof !== detail ? `, ${task.proof}` : '';
   const usage = totalTokens(task.usage) > 0 ? `; ${describeUsage(task.usage)}` : '';
-  return `${task.id} (${task.agent}): ${task.status}${detail ? `, ${detail}` : ''}${usage}`;
+  return `${task.id} (${task.agent}): ${task.status}${detail ? `, ${detail}` : ''}${proof}${usage}`;
 }
 
 function section(title: string, rows: readonly string[]): string | false {
@@ -88,8 +89,14 @@ export function overview(view: BoardView, history: readonly TaskPreview[]): stri
   );
 }
 
-export function taskStatus(task: Task, wait: Wait | undefined, offset: number): string {
-  const { length } = resultOf(task);
+/** `withBrief` is for a reader that did not write the brief itself. */
+export function taskStatus(
+  task: Task,
+  wait: Wait | undefined,
+  offset: number,
+  withBrief = false,
+): string {
+  const { length } = fullReport(task);
   if (offset > 0) {
     if (offset < length) return resultPage(task, offset, SHOWN.page);
     throw new Refusal(
@@ -105,10 +112,11 @@ export function taskStatus(task: Task, wait: Wait | undefined, offset: number): 
     taskLine(preview),
     preview.childId &&
       `Child ${preview.childId}, model ${preview.model}, ${runsOf(task).length} run(s).`,
-    envelope('brief', { task: task.id }, head(task.prompt, SHOWN.reason)),
+    withBrief && envelope('brief', { task: task.id }, head(task.prompt, SHOWN.reason)),
     task.help && helpEnvelope(task, task.help),
     task.outcome?.reason && errorEnvelope(task, task.outcome.reason),
     checkEnvelope(task),
+    caveats(task),
     !!findings?.length && findingsEnvelope(review?.by ?? task.id, findings),
     changed.length > 0 && envelope('changes', { task: task.id }, listed(changed, 100)),
     length > 0 && resultPage(task, 0, SHOWN.page),

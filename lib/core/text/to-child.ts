@@ -5,25 +5,35 @@ import type { Actor } from '../../contract/vocabulary.ts';
 import { SHOWN } from '../limits.ts';
 import { traitsOf } from '../model/kinds.ts';
 import { resultOf } from '../model/result.ts';
+import { commandsOf } from '../model/spec.ts';
 import type { Task } from '../model/task.ts';
 import { attemptOf } from '../model/task.ts';
 import { envelope } from './envelope.ts';
-import { conflictsEnvelope, REPORT_AGAIN } from './evidence.ts';
-import { lines, page } from './excerpt.ts';
-import { restOf, resultEnvelope, resultPage } from './results.ts';
+import { conflictsEnvelope, openFindings, REPORT_AGAIN } from './evidence.ts';
+import { ends, lines } from './excerpt.ts';
+import { changesLine, restOf, resultEnvelope, resultInShort } from './results.ts';
 
 export const HELPER_BRIEF = 'Answer the forwarded help request. Your report goes to its asker.';
 
 export const RESUME_AFTER_RESTART = 'You were cut off by a restart. Go on with your task.';
 
+export const acceptance = ({ gates }: Task): string =>
+  lines(
+    ...commandsOf(gates).map((command) => `Your work is accepted when this passes: ${command}`),
+  );
+
 export function terms(task: Task): string {
   return lines(
     task.writes && `Write only within: ${task.writes.join(', ')}`,
-    task.gates.check && `Your work is accepted when this passes: ${task.gates.check}`,
+    task.protected && `Never change: ${task.protected.join(', ')}`,
+    acceptance(task),
+    task.gates.prove &&
+      'A test must fail without your change, and pass with it. Add one if need be.',
   );
 }
 
-export const input = (upstream: Task): string => resultPage(upstream, 0, SHOWN.resultToTask);
+export const input = (upstream: Task): string =>
+  lines(resultInShort(upstream, SHOWN.resultToTask), changesLine(upstream), openFindings(upstream));
 
 export function orderFrom(from: Actor, prompt: string, help?: Help): string {
   const author = from === 'user' ? 'the user' : 'Sisyphus';
@@ -40,7 +50,7 @@ export const forwardedHelp = (asker: Task, help: Help): string =>
 /** Only the helper's last answer: anything earlier was for its own task. */
 export function helperAnswer(helper: Task, help: Help): string {
   const answer = attemptOf(helper).report ?? '';
-  const { text, next } = page(answer, 0, SHOWN.resultToTask);
+  const { text, next } = ends(answer, SHOWN.resultToTask);
   const start = resultOf(helper).length - answer.length;
   return lines(
     `Answer to ${help.id}:`,
@@ -74,3 +84,7 @@ export const conflictsToResolve = (task: Task): string =>
   );
 
 export const CHECKOUT_LOST = 'Your edits since your last pause were lost. Look at the files again.';
+
+export const GO_ON = 'Go on with your task.';
+
+export const newTerms = (task: Task): string => lines('Your terms have changed.', terms(task));

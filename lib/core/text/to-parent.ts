@@ -6,15 +6,22 @@ import type { Cause, TaskId } from '../../contract/vocabulary.ts';
 import { LIMITS, SHOWN } from '../limits.ts';
 import { writesInPlace } from '../model/isolation.ts';
 import { traitsOf } from '../model/kinds.ts';
-import { gatesStillHold } from '../model/result.ts';
+import { gatesStillHold, resultOf } from '../model/result.ts';
 import { STOPPED } from '../model/stage.ts';
 import type { Task } from '../model/task.ts';
 import { attemptOf, stageOf, stagesOf } from '../model/task.ts';
 import { viewOf } from '../stages/views.ts';
 import { envelope } from './envelope.ts';
-import { openFindings, strayWarning } from './evidence.ts';
-import { head, lines, listed } from './excerpt.ts';
-import { gateClaims, resultEnvelope, resultPage } from './results.ts';
+import { caveats, openFindings, strayWarning } from './evidence.ts';
+import { ends, head, lines, listed } from './excerpt.ts';
+import {
+  changesLine,
+  gateClaims,
+  openPointsOf,
+  restOf,
+  resultEnvelope,
+  resultInShort,
+} from './results.ts';
 
 const NEXT_STEP: Readonly<Record<Cause, string>> = {
   start_failed: 'continue tries again; if the reason is a setting, tell the user.',
@@ -46,20 +53,22 @@ function whereabouts(task: Task): string {
   );
 }
 
+const aboutDone = (task: Task): string =>
+  lines(changesLine(task), caveats(task), whereabouts(task), openFindings(task));
+
 export const doneNotice = (task: Task): string =>
   lines(
-    resultPage(task, 0, attemptOf(task).verdict ? SHOWN.page : SHOWN.resultToParent),
-    whereabouts(task),
-    openFindings(task),
+    resultInShort(task, attemptOf(task).verdict ? SHOWN.page : SHOWN.resultToParent),
+    aboutDone(task),
   );
 
-/** The one line for a result that the parent does not need in full. */
-export const doneLine = (task: Task): string =>
-  lines(
-    resultEnvelope(task, '(not shown; orchestration_status has it)'),
-    whereabouts(task),
-    openFindings(task),
-  );
+/** For a result that another agent gets in full. An answer to a help request needs no decision at all. */
+export function doneLine(task: Task, onlyHelped: boolean): string {
+  const result = resultOf(task);
+  const points = onlyHelped ? '' : openPointsOf(result);
+  const more = points === result ? {} : { rest: 'in orchestration_status' };
+  return lines(resultEnvelope(task, points, more), aboutDone(task));
+}
 
 const ASK_ELSEWHERE = 'Forward the request again, or answer it with continue.';
 
@@ -67,13 +76,17 @@ const ASK_ELSEWHERE = 'Forward the request again, or answer it with continue.';
 function nextStep(task: Task): string {
   const { isReview, helps } = traitsOf(task);
   if (isReview) return 'Mend the cause and call deep_review again.';
+  if (!helps && stageOf(task).outcome === 'not_run')
+    return "That is not the child's fault. continue with another check judges its finished change again.";
   return helps ? ASK_ELSEWHERE : NEXT_STEP[task.outcome?.cause ?? 'unknown'];
 }
 
 function failedReport(task: Task): string {
-  if (task.standing === undefined) return resultPage(task, 0, SHOWN.resultToParent);
+  if (task.standing === undefined) return resultInShort(task, SHOWN.resultToParent);
+  const { text, next } = ends(attemptOf(task).report ?? '', SHOWN.resultToParent);
   return lines(
-    resultEnvelope(task, head(attemptOf(task).report ?? '', SHOWN.resultToParent)),
+    resultEnvelope(task, text),
+    next !== undefined && restOf(task, next),
     'Its earlier result is kept; orchestration_status has it.',
   );
 }
@@ -96,6 +109,7 @@ export function failureNotice(
     failedReport(task),
     reason && errorEnvelope(task, reason),
     stage.outcome !== STOPPED && viewOf(stage).evidence?.(task),
+    caveats(task),
     whereabouts(task),
     held.length > 0 && `Held behind it: ${listed(held)}. cancel_work on it drops them.`,
     leftBehind(task),

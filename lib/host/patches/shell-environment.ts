@@ -1,6 +1,7 @@
 import type { Checkouts } from '../../workspace/checkouts.ts';
 import { environmentOf } from '../../workspace/environment.ts';
 import type { Context } from '../host-types.ts';
+import { scratchFolders } from '../scratch-folders.ts';
 import type { Undo } from './method.ts';
 import { patchMethod } from './method.ts';
 
@@ -14,6 +15,7 @@ export function setEnvironmentIn(ctx: Context, checkouts: Checkouts): Undo {
     );
     if (!checkout) return resolve(request);
     const env = environmentOf(checkout.repository.root, checkout.root, process.env);
-    return resolve({ ...request, env: { ...env, ...request.env } });
+    const scratch = request.sandboxPolicy && scratchFolders(request.sandboxPolicy, checkout.root);
+    return resolve({ ...request, env: { ...env, ...scratch, ...request.env } });
   });
 }

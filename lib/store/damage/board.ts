@@ -5,7 +5,7 @@ import { fail } from '../../core/commands/outcome.ts';
 import { type Change, Draft, type Rules, type World } from '../../core/draft.ts';
 import { post } from '../../core/inbox.ts';
 import { type Board, openTask, openTasks } from '../../core/model/board.ts';
-import { isReviewPart } from '../../core/model/task.ts';
+import { reportsToOwner } from '../../core/model/task.ts';
 import type { Database } from '../database.ts';
 import { salvage } from './salvage.ts';
 import type { Flaw } from './set-aside.ts';
@@ -28,7 +28,7 @@ function addStandIns(db: Database, draft: Draft, parentId: ParentId, keys: strin
 function tell(draft: Draft, flaw: Flaw): void {
   const task = flaw.kind === 'task' ? openTask(draft.board, flaw.key) : undefined;
   if (task) fail(draft, task.id, 'interrupted', setAsideReason(flaw) + noLongerWaits(task.after));
-  if (task && !isReviewPart(task)) return;
+  if (task && !reportsToOwner(task)) return;
   const wake = flaw.kind === 'notice' ? 'now' : 'never';
   post(draft, undefined, { text: setAsideNotice(flaw), wake });
 }

@@ -1,0 +1,85 @@
+/** Work in the background whose result several jobs may want, such as one run of a check on one tree. */
+
+import type { Clock } from './clock.ts';
+
+const MOST_KEPT = 200;
+/** A result also depends on what no key names, such as ignored files and services, so it ages. */
+const FRESH_MS = 600_000;
+
+interface Run<Result> {
+  readonly wantedBy: Set<() => boolean>;
+  readonly controller: AbortController;
+  /** Nothing, if it was stopped. */
+  readonly result: Promise<Result | undefined>;
+  endedAt?: number;
+}
+
+export class SharedRuns<Result> {
+  readonly #clock: Clock;
+  readonly #runs = new Map<string, Run<Result>>();
+  readonly #underWay = new Set<Run<Result>>();
+
+  constructor(clock: Clock) {
+    this.#clock = clock;
+  }
+
+  #usable(key: string): Run<Result> | undefined {
+    const run = this.#runs.get(key);
+    const isStale = run?.endedAt !== undefined && this.#clock.now() - run.endedAt > FRESH_MS;
+    return isStale || run?.controller.signal.aborted ? undefined : run;
+  }
+
+  #start(key: string, work: (signal: AbortSignal) => Promise<Result | undefined>): Run<Result> {
+    const controller = new AbortController();
+    const ended = (result: Result | undefined): Result | undefined => {
+      this.#underWay.delete(run);
+      run.endedAt = this.#clock.now();
+      run.wantedBy.clear();
+      if (result === undefined) controller.abort();
+      return controller.signal.aborted ? undefined : result;
+    };
+    const run: Run<Result> = {
+      controller,
+      wantedBy: new Set(),
+      result: work(controller.signal).then(ended),
+    };
+    this.#underWay.add(run);
+    this.#runs.delete(key);
+    this.#runs.set(key, run);
+    for (const old of [...this.#runs.keys()].slice(0, -MOST_KEPT)) this.#runs.delete(old);
+    return run;
+  }
+
+  /** Resolves to nothing once the caller no longer wants it. `work` must not reject. */
+  async share(
+    key: string,
+    isWanted: () => boolean,
+    work: (signal: AbortSignal) => Promise<Result>,
+  ): Promise<Result | undefined> {
+    while (isWanted()) {
+      const run = this.#usable(key) ?? this.#start(key, work);
+      if (run.endedAt === undefined) run.wantedBy.add(isWanted);
+      const result = await run.result;
+      if (result !== undefined) return result;
+    }
+    return undefined;
+  }
+
+  /** Lets others have the result of work that is being done anyway. */
+  offer(key: string, result: Promise<Result | undefined>): void {
+    if (!this.#usable(key)) this.#start(key, () => result).wantedBy.add(() => true);
+  }
+
+  /** Stops what nobody wants any more. */
+  reconsider(): void {
+    for (const { wantedBy, controller } of this.#underWay) {
+      if (!wantedBy.values().some((isWanted) => isWanted())) controller.abort();
+    }
+  }
+
+  /** Call once nobody can want anything. */
+  async close(): Promise<void> {
+    this.reconsider();
+    await Promise.all([...this.#underWay].map(({ result }) => result));
+  }
+}

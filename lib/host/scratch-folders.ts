@@ -1,0 +1,32 @@
+import { mkdirSync } from 'node:fs';
+import { tmpdir, userInfo } from 'node:os';
+import { join } from 'node:path';
+import { CACHE_FOLDER } from '../workspace/checkout-git.ts';
+
+/** Tools that do not follow XDG_CACHE_HOME, or not on every system, with their folders within it. */
+const CACHES = {
+  npm_config_cache: 'npm',
+  GOCACHE: 'go-build',
+  PIP_CACHE_DIR: 'pip',
+  UV_CACHE_DIR: 'uv',
+};
+
+/**
+ * The sandbox makes the home folder read-only, and many test runners fail without a cache there. A
+ * checkout keeps one from run to run. Anywhere else it is in the temporary folder.
+ */
+export function scratchFolders(
+  { mode, workspaceRoot }: { mode: string; workspaceRoot: string },
+  checkoutRoot?: string,
+): Record<string, string> {
+  if (mode !== 'workspace-write') return {};
+  // On Linux the sandbox allows only /tmp, whatever TMPDIR says.
+  const temporary = process.platform === 'linux' ? '/tmp' : tmpdir();
+  const cache =
+    checkoutRoot === workspaceRoot
+      ? join(checkoutRoot, '.git', CACHE_FOLDER)
+      : join(temporary, `dsh-sisyphus-cache-${userInfo().uid}`);
+  mkdirSync(cache, { recursive: true, mode: 0o700 });
+  const own = Object.entries(CACHES).map(([name, folder]) => [name, join(cache, folder)]);
+  return { TMPDIR: temporary, XDG_CACHE_HOME: cache, ...Object.fromEntries(own) };
+}

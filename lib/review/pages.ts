@@ -1,0 +1,67 @@
+/** A single review's diff, in pages that the reviewer can go through. */
+
+import { SHOWN } from '../core/limits.ts';
+import type { Span } from '../core/model/result.ts';
+import type { PagedDiff } from '../core/model/spec.ts';
+import type { ShownDiff } from '../core/text/to-reviewer.ts';
+import { PAGES_IN_PACKET } from '../core/text/to-reviewer.ts';
+import { changesOf } from '../workspace/changes.ts';
+import type { FileChange } from '../workspace/diff.ts';
+import type { Shadow } from '../workspace/shadow.ts';
+import { inReadingOrder, piecesOfPatch } from './reading-order.ts';
+
+interface DiffPage {
+  text: string;
+  readonly files: string[];
+}
+
+function pagesOf(changes: readonly FileChange[]): DiffPage[] {
+  const pages: DiffPage[] = [];
+  for (const { path, patch } of changes) {
+    for (const piece of piecesOfPatch(patch, SHOWN.diffPage)) {
+      const last = pages.at(-1);
+      if (last && last.text.length + piece.length <= SHOWN.diffPage) {
+        last.text += piece;
+        last.files.push(path);
+      } else pages.push({ text: piece, files: [path] });
+    }
+  }
+  return pages;
+}
+
+const read = async (
+  shadow: Shadow,
+  workspace: string,
+  spans: readonly Span[],
+): Promise<FileChange[]> =>
+  inReadingOrder(await changesOf(shadow, workspace, spans), SHOWN.diffPage);
+
+export async function showDiff(
+  shadow: Shadow,
+  workspace: string,
+  spans: readonly Span[],
+): Promise<ShownDiff> {
+  const changes = await read(shadow, workspace, spans);
+  const pages = pagesOf(changes);
+  const opaque = changes
+    .filter(({ isBinary, status }) => isBinary && status !== 'deleted')
+    .map(({ path }) => path);
+  return {
+    paged: { spans, opaque, pages: pages.map(({ files }) => files) },
+    files: [...new Set(changes.map(({ path }) => path))],
+    opening: pages
+      .slice(0, PAGES_IN_PACKET)
+      .map(({ text }) => text)
+      .join(''),
+  };
+}
+
+/** Pages are counted from 1. */
+export async function pageOfDiff(
+  shadow: Shadow,
+  workspace: string,
+  { spans }: PagedDiff,
+  page: number,
+): Promise<string> {
+  return pagesOf(await read(shadow, workspace, spans))[page - 1]?.text ?? '';
+}
