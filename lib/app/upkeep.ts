@@ -8,6 +8,7 @@ import { importLedger, importSettings } from '../import/my-go/importer.ts';
 import { COPIES_REMAIN, sweepCopies } from '../review/copies.ts';
 import { adoptArchives, archiveIdle } from '../store/archive.ts';
 import { careForCheckouts } from './checkout-care.ts';
+import { listCutOffFiles } from './cut-off-files.ts';
 
 const DAY_MS = 86_400_000;
 const RECOVER_EVERY_MS = 2_000;
@@ -64,7 +65,11 @@ export function startUpkeep(
     mergeQueues.reconsider();
   };
   checkouts.onReleased = careNow;
-  boards.onCommit(() => mergeQueues.reconsider());
+  boards.onRecovered = (board, tasks) =>
+    chore('list the files of an interrupted task', () => listCutOffFiles(services, board, tasks))();
+  boards.onCommit(() => {
+    for (const each of [mergeQueues, services.proofs, services.checkRuns]) each.reconsider();
+  });
   settings.onChange = chore('apply the settings', () => {
     engine.reconsider();
     ledger.touch();

@@ -4,6 +4,7 @@ import type { ParentId } from '../contract/vocabulary.ts';
 import { recover } from '../core/commands/recovery.ts';
 import { type Command, Draft, type Rules } from '../core/draft.ts';
 import { type Board, emptyBoard } from '../core/model/board.ts';
+import type { Task } from '../core/model/task.ts';
 import { isRefusal, messageOf, Refusal } from '../core/refusal.ts';
 import type { Warnings } from '../core/warnings.ts';
 import { archiveOf } from '../store/archive.ts';
@@ -34,6 +35,9 @@ export class Boards {
   /** Commands that are waiting for the ledger to take writes again. */
   readonly #waiting = new Set<Command>();
   readonly #closing = new AbortController();
+  #isClosed = false;
+  /** Told of the tasks whose stages a dead host's end has cut off. */
+  onRecovered: (board: Board, tasks: readonly Task[]) => void = () => {};
 
   constructor(options: BoardsOptions) {
     this.#options = options;
@@ -94,8 +98,10 @@ export class Boards {
       throw otherHost(parentId);
     const draft = this.draft(stored.board);
     recover(draft);
-    ledger.commit(draft.change(), stored.owner, undefined);
-    return draft.change().after;
+    const change = draft.change();
+    ledger.commit(change, stored.owner, undefined);
+    this.onRecovered(change.after, change.tasks);
+    return change.after;
   }
 
   #isAbandoned(parentId: ParentId, by: string): boolean {
@@ -170,6 +176,7 @@ export class Boards {
     const held = this.#held.get(parentId);
     const draft = this.draft(held ?? this.#unowned(parentId));
     const result = command(draft);
+    this.#options.ledger.tellOfDamage(draft);
     if (!draft.hasChanged) return result;
     const change = draft.change();
     const owner = held && this.#options.presence.hostId;
@@ -192,15 +199,16 @@ export class Boards {
     const { clock, warnings } = this.#options;
     const cause = `record ${parentId}`;
     const { signal } = this.#closing;
-    while (!signal.aborted) {
+    while (!this.#isClosed) {
       try {
         this.execute(parentId, command);
         break;
       } catch (error) {
         if (!isRefusal(error, 'ledger_failed')) throw error;
+        if (signal.aborted) return;
         warnings.raise(cause, notRecorded(parentId, error), () => this.#waiting.has(command));
         this.#waiting.add(command);
-        // The sleep rejects only when the plugin unloads, which ends the loop.
+        // The sleep rejects only when the plugin unloads, which leaves one more try.
         await sleep(clock, RETRY_MS, { signal, inBackground: true }).catch(() => {});
         this.#waiting.delete(command);
       }
@@ -221,7 +229,12 @@ export class Boards {
     });
   }
 
-  close(): void {
+  /** The plugin is unloading: what its jobs still report is recorded only if the ledger takes it at once. */
+  stopWaiting(): void {
     this.#closing.abort();
+  }
+
+  close(): void {
+    this.#isClosed = true;
   }
 }

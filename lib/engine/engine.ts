@@ -119,8 +119,9 @@ export class Engine {
     this.#cancelRetry?.();
     for (const id of [...this.#attached.keys()])
       this.#release(id, (draft) => recover(draft, draft.now));
-    this.#services.boards.close();
+    this.#services.boards.stopWaiting();
     await Promise.all([...this.#busy].map((jobs) => jobs.stop()));
+    this.#services.boards.close();
   }
 
   /** Deferred, because commits happen inside the host's listeners, which must not be re-entered. */

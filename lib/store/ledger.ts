@@ -110,13 +110,15 @@ export class Ledger {
   }
 
   /**
-   * Damage to a finished task is met long after its board was loaded. Call this before a command on
+   * Damage to a finished task is met long after its board was loaded. Call this after a command on
    * a board that is kept in memory, or the notice of it waits until the board is next loaded.
    */
   tellOfDamage(draft: Draft): void {
     const { parentId, inbox } = draft.board;
     if (!this.#toTell.has(parentId)) return;
-    for (const notice of noticesOfDamage(this.db, parentId)) {
+    const notices = noticesOfDamage(this.db, parentId);
+    if (notices.length === 0) this.#toTell.delete(parentId);
+    for (const notice of notices) {
       if (!inbox.some(({ id }) => id === notice.id)) draft.emit({ type: 'notice_posted', notice });
     }
   }

@@ -1,6 +1,7 @@
 /** Damage to the ledger's file as a whole: finding it at the start, and keeping the file aside. */
 
-import { existsSync, renameSync, rmSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, renameSync, rmSync, statSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
 import { messageOf } from '../../core/refusal.ts';
 import type { Warnings } from '../../core/warnings.ts';
@@ -60,21 +61,35 @@ function tryToOpen(path: string): DatabaseSync | string {
   return connect(path);
 }
 
-function keepAside(path: string, damage: string, warnings: Warnings): void {
-  const aside = `${path}.damaged-${Date.now()}`;
-  // The main file goes first: after a kill in between, its log is found alone and kept too.
-  for (const file of filesOf(path)) renameSync(file, aside + file.slice(path.length));
+const ASIDE = '.damaged-';
+
+function warnOfKept(aside: string, what: string, warnings: Warnings): void {
   warnings.raise(
     aside,
-    `The ledger was damaged (${damage}). It is kept as ${aside}, with any -wal and -shm beside ` +
-      'it, and a new one was started. Its tasks are not resumed; `sqlite3 <file> .recover` may ' +
-      'salvage them. Moving those files away clears this warning.',
+    `${what}. It is kept as ${aside}, with any -wal and -shm beside it, and a new one was started. ` +
+      'Its tasks are not resumed; `sqlite3 <file> .recover` may salvage them. Moving those files ' +
+      'away clears this warning.',
     () => filesOf(aside).length > 0,
   );
 }
 
+function keepAside(path: string, damage: string, warnings: Warnings): void {
+  const aside = `${path}${ASIDE}${Date.now()}`;
+  // The main file goes first: after a kill in between, its log is found alone and kept too.
+  for (const file of filesOf(path)) renameSync(file, aside + file.slice(path.length));
+  warnOfKept(aside, `The ledger was damaged (${damage})`, warnings);
+}
+
+/** The start that found the damage may have been a headless run that nobody watched. */
+function recallDamage(path: string, warnings: Warnings): void {
+  const kept = readdirSync(dirname(path)).filter((name) => name.startsWith(basename(path) + ASIDE));
+  for (const name of new Set(kept.map((each) => each.replace(/-(wal|shm|journal)$/, ''))))
+    warnOfKept(join(dirname(path), name), 'An earlier ledger was damaged', warnings);
+}
+
 /** Opens the ledger at `path`, or a new one in its place if it is damaged. */
 export function openSound(path: string, warnings: Warnings): DatabaseSync {
+  recallDamage(path, warnings);
   const opened = tryToOpen(path);
   if (typeof opened === 'string') keepAside(path, opened, warnings);
   rmSync(flagOf(path), { force: true });
