@@ -1,23 +1,20 @@
-/** Where projects usually keep their tests, with the files that tell a runner which to skip. */
+/** Files that tell a runner which tests to skip. They count as tests whatever `tests` is set to. */
+export const RUNNER_SETTINGS: string[] = [
+  '{jest,vitest,playwright,ava,karma,cypress}.{config,conf,setup,workspace}.*',
+  '{.mocharc.*,.taprc,.rspec,phpunit.xml*}',
+  '{conftest.py,pytest.ini,.pytest.ini,pytest.toml}',
+];
+
+/** Where projects usually keep their tests. */
 export const USUAL_TESTS: string[] = [
-  '{test,tests,__tests__,spec,e2e,testdata,__snapshots__,__mocks__}/',
-  '*.{test,spec}.*',
+  '{test,tests,Test,Tests,__tests__,spec,specs,e2e,testdata,__snapshots__,__mocks__}/',
+  '*.{test,spec,cy}.*',
+  '*_{test,tests,spec,unittest}.*',
   // JavaScript
-  '{test,tests,test-*,*-test,*_test}.{js,mjs,cjs,ts,mts,cts,jsx,tsx}',
-  '{jest,vitest,playwright,ava}.config.*',
-  '.mocharc.*',
-  // Python
-  '{test_*,*_test,test,tests,conftest}.py',
-  'pytest.ini',
-  // Go and Rust
-  '*_test.go',
-  '{tests,*_test,*_tests}.rs',
+  '{test,tests,test-*,*-test,*-spec}.{js,mjs,cjs,ts,mts,cts,jsx,tsx}',
+  // Python, Ruby, Rust, C and shell
+  '{test,tests,test_*}.{py,rb,rs,c,cc,cpp,sh}',
   // Java and C#
   '*{Test,Tests,TestCase,IT}.{java,kt,cs}',
   '*.{Test,Tests,UnitTests,IntegrationTests}/',
-  // Ruby
-  '{*_spec,*_test,test_*}.rb',
-  '.rspec',
-  // Shell
-  '{test,test_*,*_test}.sh',
 ];

@@ -1,10 +1,13 @@
 /** The trees on which a check must run to show how well a change is proven. */
 
-import { z } from 'zod';
+import { posix } from 'node:path';
 import { quote } from '../core/refusal.ts';
+import { CheckDefinition, isRunnerSetting } from './check-definition.ts';
+import type { Raw } from './entries.ts';
 import { readable } from './entries.ts';
 import type { GitOptions } from './git.ts';
-import { git } from './git.ts';
+import { git, gitText } from './git.ts';
+import { textOf, withChangedInlineTests } from './inline-tests.ts';
 import type { Difference } from './trees.ts';
 import { ABSENT, differences, pathsFrom, withEntries } from './trees.ts';
 
@@ -13,126 +16,140 @@ export interface ProofTrees {
   readonly withoutChange?: string;
   /** Why it is absent. */
   readonly obstacle?: string;
-  /** The change with the tests that it edited or removed put back, if there are any. */
+  /** The change with the tests as they were, if it did more to them than add some. */
   readonly oldTests?: { readonly tree: string; readonly files: readonly string[] };
 }
 
-/** More paths than this may not fit on a command line, so the whole tree is searched instead. */
-const MOST_SEARCHED = 200;
-
-const INLINE_TEST =
-  /^\s*(#\[(cfg\(test\)|(\w+::)?test\b)|(async )?def test_|class \w+\((\w+\.)?TestCase\)|@Test\b|\[(Fact|Theory|Test|TestMethod)\b|if \(import\.meta\.vitest|test "|>>> |\/\/[/!] ```)|['"]node:test['"]/m;
-/** The same, roughly, for `git grep`. */
-const INLINE_TEST_HINT =
-  'cfg\\(test\\)|test\\]|test\\(|def test_|TestCase|@Test|\\[(Fact|Theory|Test)|meta\\.vitest|test "|>>> |//[/!] ```|node:test';
-const SOURCE = /\.(rs|py|[cm]?[jt]sx?|java|kt|cs|zig)$/;
-
-const textOf = async (raw: GitOptions, { mode, id }: Difference['before']): Promise<string> =>
-  mode === ABSENT ? '' : (await git(['cat-file', 'blob', id], raw)).toString();
-
-/** Each test that is written in a comment, and all from the paragraph of the first other test on. */
-function inlineTestsOf(text: string): string {
-  const examples =
-    text.match(/^\s*>>> .*(\n.*\S.*)*|^\s*\/\/[/!] ```[\s\S]*?^\s*\/\/[/!] ```/gm) ?? [];
-  const rest = examples.reduce((remaining, example) => remaining.replace(example, ''), text);
-  const found = INLINE_TEST.exec(rest);
-  const start = found ? Math.max(0, rest.lastIndexOf('\n\n', found.index + 1)) : rest.length;
-  return examples.join('') + rest.slice(start).trim();
+export interface ProofSubject {
+  readonly base: string;
+  readonly tip: string;
+  /** The base with what the task has landed before. The tests in that exist too. */
+  readonly onto?: string;
+  /** Takes paths from the repository's root. */
+  readonly isTest: (path: string) => boolean;
+  readonly commands: readonly string[];
+  /** Where the commands run, from the repository's root. */
+  readonly folder?: string;
 }
 
-/** Such tests cannot be moved between trees without the code around them. */
-async function editsInlineTests(
+type Entry = Difference['before'] & { readonly path: Raw };
+
+const REGULAR_FILE = /^100/;
+
+const existed = ({ before }: Difference): boolean => before.mode !== ABSENT;
+const asBefore = ({ path, before }: Difference): Entry => ({ ...before, path });
+const asAfter = ({ path, after }: Difference): Entry => ({ ...after, path });
+
+const put = async (raw: GitOptions, tree: string, entries: readonly Entry[]): Promise<string> =>
+  entries.length === 0 ? tree : withEntries(raw, tree, entries);
+
+async function definitionOf(
   raw: GitOptions,
-  trees: readonly string[],
-  changed: readonly Difference[],
-): Promise<string | undefined> {
-  const sources = changed.filter(({ path }) => SOURCE.test(path));
-  const paths = sources.length <= MOST_SEARCHED ? sources.map(({ path }) => readable(path)) : [];
-  if (sources.length === 0) return undefined;
-  const search = ['grep', '-l', '-z', '-I', '-E', '-e', INLINE_TEST_HINT, ...trees, '--', ...paths];
-  const hits = await pathsFrom(search, { ...raw, tolerate: [1] });
-  const suspects = new Set(hits.map((hit) => hit.slice(hit.indexOf(':') + 1)));
-  for (const { path, before, after } of sources.filter((each) => suspects.has(each.path))) {
-    const [old, current] = await Promise.all([textOf(raw, before), textOf(raw, after)]);
-    if (inlineTestsOf(old) !== inlineTestsOf(current)) return readable(path);
-  }
-  return undefined;
+  { base, tip, commands, folder = '' }: ProofSubject,
+): Promise<CheckDefinition> {
+  const path = posix.join(folder, 'package.json');
+  // Git answers "missing" for a tree that has none, and otherwise puts one line before the text.
+  const manifests = [base, tip].map(async (tree) => {
+    const answer = await git(['cat-file', '--batch'], {
+      ...raw,
+      input: Buffer.from(`${tree}:${path}\n`),
+    });
+    return answer.toString().replace(/^.*\n/, '');
+  });
+  return new CheckDefinition(commands, await Promise.all(manifests));
 }
 
-function scriptsIn(manifest: string): Record<string, unknown> {
-  try {
-    return z.object({ scripts: z.record(z.string(), z.unknown()) }).parse(JSON.parse(manifest))
-      .scripts;
-  } catch {
-    // A manifest without readable scripts defines no check.
-    return {};
-  }
+/** The files that define the check in part, each with that part from the other side of the change. */
+interface Grafts {
+  readonly oldCheck: Entry[];
+  readonly newCheck: Entry[];
+  /** A file whose effect on the check cannot be told apart. */
+  blurred?: string;
 }
 
-/** A check that the change itself rewrote passes on the change's own word. */
-async function rewritesCheck(
+async function graftsOf(
   raw: GitOptions,
-  commands: string,
+  definition: CheckDefinition,
   changed: readonly Difference[],
-): Promise<string | undefined> {
+): Promise<Grafts> {
+  const grafts: Grafts = { oldCheck: [], newCheck: [] };
   for (const { path, before, after } of changed) {
-    const name = readable(path.slice(path.lastIndexOf('/') + 1));
-    if (/\.(sh|bash|ps1)$/.test(name) && commands.includes(name)) return readable(path);
-    if (/^(gnu)?makefile$/i.test(name) && /\bmake\b/.test(commands)) return readable(path);
-    if (name !== 'package.json' || !/\b(npm|pnpm|yarn|bun)\b/.test(commands)) continue;
-    const [old, current] = (await Promise.all([textOf(raw, before), textOf(raw, after)])).map(
-      scriptsIn,
-    );
-    const words = new Set(commands.split(/[\s;&|]+/));
-    const isRun = (script: string): boolean =>
-      words.has(script) || words.has(script.replace(/^(pre|post)/, ''));
-    if (
-      Object.keys({ ...old, ...current }).some(
-        (script) => isRun(script) && old?.[script] !== current?.[script],
-      )
-    )
-      return readable(path);
+    const graft = definition.graftFor(readable(path));
+    const blurredPart = definition.blurredPartOf(readable(path));
+    if (!graft && !blurredPart) continue;
+    const [old, current] = await Promise.all([textOf(raw, before), textOf(raw, after)]);
+    const [oldCheck, newCheck] = [graft?.(old, current) ?? current, graft?.(current, old) ?? old];
+    const store = async (entries: Entry[], mode: string, text: string): Promise<void> => {
+      if (!REGULAR_FILE.test(mode)) return;
+      const input = Buffer.from(text);
+      entries.push({
+        path,
+        mode,
+        id: await gitText(['hash-object', '-w', '--stdin'], { ...raw, input }),
+      });
+    };
+    if (oldCheck !== current) await store(grafts.oldCheck, after.mode, oldCheck);
+    if (newCheck !== old) await store(grafts.newCheck, before.mode, newCheck);
+    if (blurredPart?.(newCheck) !== blurredPart?.(current)) grafts.blurred ??= readable(path);
   }
-  return undefined;
+  return grafts;
 }
 
-/** `isTest` takes paths from the repository's root. Undefined if the trees are the same. */
+/**
+ * New tests are taken out as well: they may need a helper as it is now, or repeat the names in a file
+ * that was renamed. New settings for the runner count as an edit, since they can skip an old test.
+ */
+async function oldTestsOf(
+  raw: GitOptions,
+  { base, tip, onto = base, isTest }: ProofSubject,
+  definition: CheckDefinition,
+  { tests, oldCheck }: { tests: readonly Difference[]; oldCheck: readonly Entry[] },
+): Promise<ProofTrees['oldTests']> {
+  const inBase = new Set(tests.filter(existed).map(({ path }) => path));
+  const landedBefore = (onto === base ? [] : await differences(raw, onto, tip)).filter(
+    (each) => existed(each) && !inBase.has(each.path) && isTest(readable(each.path)),
+  );
+  const edited = [...tests.filter(existed), ...landedBefore].map(asBefore);
+  const added = tests.filter((each) => !existed(each)).map(asBefore);
+  const settings = [...oldCheck, ...added.filter(({ path }) => isRunnerSetting(readable(path)))];
+  if (edited.length + settings.length === 0) return undefined;
+  const paths = (await pathsFrom(['ls-tree', '-r', '-z', '--name-only', base], raw)).map(readable);
+  const oldFolders = new Set(paths.filter(isTest).map(posix.dirname));
+  // A project's first tests come with a way to run them, and there is none for that to silence.
+  if (oldFolders.size + edited.length === 0 && added.length > 0) return undefined;
+  const isNeeded = (path: string): boolean =>
+    !isRunnerSetting(path) &&
+    (!isTest(path) ||
+      definition.asksFor(path) ||
+      (!oldFolders.has(posix.dirname(path)) && definition.asksFor(posix.dirname(path))));
+  const removed = added.filter(({ path }) => !isNeeded(readable(path)));
+  return {
+    tree: await put(raw, tip, [...removed, ...oldCheck, ...edited]),
+    files: [...new Set([...edited, ...settings].map(({ path }) => readable(path)))],
+  };
+}
+
+/** Undefined if the trees are the same. */
 export async function proofTrees(
   raw: GitOptions,
-  [base, tip]: readonly [string, string],
-  { isTest, commands }: { isTest: (path: string) => boolean; commands: readonly string[] },
+  subject: ProofSubject,
 ): Promise<ProofTrees | undefined> {
-  const changed = await differences(raw, base, tip);
+  const { base, tip, isTest } = subject;
+  const [changed, definition] = await Promise.all([
+    differences(raw, base, tip),
+    definitionOf(raw, subject),
+  ]);
   if (changed.length === 0) return undefined;
   const { tests = [], others = [] } = Object.groupBy(changed, ({ path }) =>
-    isTest(readable(path)) ? 'tests' : 'others',
+    isTest(readable(path)) || definition.includesAllOf(readable(path)) ? 'tests' : 'others',
   );
-  const put = (
-    tree: string,
-    some: readonly Difference[],
-    side: 'before' | 'after',
-  ): Promise<string> | string =>
-    some.length === 0
-      ? tree
-      : withEntries(
-          raw,
-          tree,
-          some.map(({ path, [side]: entry }) => ({ ...entry, path })),
-        );
-  const existing = tests.filter(({ before }) => before.mode !== ABSENT);
-  const oldTests =
-    existing.length > 0
-      ? {
-          tree: await put(tip, existing, 'before'),
-          files: existing.map(({ path }) => readable(path)),
-        }
-      : undefined;
+  const { oldCheck, newCheck, blurred } = await graftsOf(raw, definition, others);
+  const oldTests = await oldTestsOf(raw, subject, definition, { tests, oldCheck });
   if (others.length === 0) return { oldTests, obstacle: 'it changes only tests' };
-  const inline = await editsInlineTests(raw, [base, tip], others);
+  const inline = await withChangedInlineTests(raw, [base, tip], others);
   if (inline)
     return { oldTests, obstacle: `it changes tests within the source file ${quote(inline)}` };
-  const rewritten = await rewritesCheck(raw, commands.join('\n'), others);
-  if (rewritten)
-    return { oldTests, obstacle: `it changes what the check runs, in ${quote(rewritten)}` };
-  return { oldTests, withoutChange: await put(base, tests, 'after') };
+  if (blurred)
+    return { oldTests, obstacle: `it changes what the check runs, in ${quote(blurred)}` };
+  return { oldTests, withoutChange: await put(raw, base, [...tests.map(asAfter), ...newCheck]) };
 }

@@ -6,35 +6,40 @@ import { PROJECT_FOLDER } from '../config/project.ts';
 import { USUAL_TESTS } from '../config/usual-tests.ts';
 import type { TaskSpec } from '../core/model/spec.ts';
 
-const ALWAYS_PROTECTED = `**/${PROJECT_FOLDER}/`;
-
-/** A glob may be written from the workspace or from any folder above it, up to the repository's root. */
+/**
+ * A glob may be written from the workspace, from any folder above it up to the repository's root, or as
+ * an absolute path. Case is ignored, since on many file systems `.ENV` is `.env`.
+ */
 function inWorkspace(
-  matches: (path: string) => boolean,
+  globs: readonly string[],
   workspace: string,
   root: string,
 ): (file: string) => boolean {
+  const fromRoot = globs.map((glob) =>
+    glob.startsWith(root + sep) ? glob.slice(root.length) : glob,
+  );
+  const matches = matcherOf(fromRoot, { ignoresCase: true });
   const segments = relative(root, workspace).split(sep).filter(Boolean);
   const prefixes = ['', ...segments.map((_, index) => `${segments.slice(index).join('/')}/`)];
   return (file) => prefixes.some((prefix) => matches(posix.normalize(prefix + file)));
 }
 
-/** Ignores case, since on many file systems `.ENV` is `.env`. */
-export const protectedIn = (
-  task: TaskSpec,
+/** A link in the place of a protected folder, or of `.dsh`, would replace all that is in it. */
+export function protectedIn(
+  task: Pick<TaskSpec, 'protected'>,
   workspace: string,
   root = workspace,
-): ((file: string) => boolean) =>
-  inWorkspace(
-    matcherOf([ALWAYS_PROTECTED, ...(task.protected ?? [])], { ignoresCase: true }),
-    workspace,
-    root,
-  );
+): (file: string) => boolean {
+  const globs = (task.protected ?? []).map((glob) => glob.replace(/(?<=.)\/$/, ''));
+  const matches = inWorkspace([`**/${PROJECT_FOLDER}`, ...globs], workspace, root);
+  return (file) =>
+    matches(file) || posix.basename(file).toLowerCase() === posix.dirname(PROJECT_FOLDER);
+}
 
 /** The usual names count only within the workspace, which may itself lie in a folder named `tests`. */
 export const testsIn = (
-  { tests }: TaskSpec,
+  { tests }: Pick<TaskSpec, 'tests'>,
   workspace: string,
   root: string,
 ): ((file: string) => boolean) =>
-  tests ? inWorkspace(matcherOf(tests), workspace, root) : matcherOf(USUAL_TESTS);
+  tests ? inWorkspace(tests, workspace, root) : matcherOf(USUAL_TESTS);
