@@ -7,7 +7,8 @@ const MOST_KEPT = 200;
 const FRESH_MS = 600_000;
 
 interface Run<Result> {
-  readonly wantedBy: Set<() => boolean>;
+  /** Each test of whether it is wanted, with what lets that caller go. */
+  readonly wantedBy: Map<() => boolean, () => void>;
   readonly controller: AbortController;
   /** Nothing, if it was stopped. */
   readonly result: Promise<Result | undefined>;
@@ -40,7 +41,7 @@ export class SharedRuns<Result> {
     };
     const run: Run<Result> = {
       controller,
-      wantedBy: new Set(),
+      wantedBy: new Map(),
       result: work(controller.signal).then(ended),
     };
     this.#underWay.add(run);
@@ -58,8 +59,14 @@ export class SharedRuns<Result> {
   ): Promise<Result | undefined> {
     while (isWanted()) {
       const run = this.#usable(key) ?? this.#start(key, work);
-      if (run.endedAt === undefined) run.wantedBy.add(isWanted);
-      const result = await run.result;
+      const unwanted = Promise.withResolvers<undefined>();
+      // A key of its own, since one caller may wait for the same run twice.
+      if (run.endedAt === undefined)
+        run.wantedBy.set(
+          () => isWanted(),
+          () => unwanted.resolve(undefined),
+        );
+      const result = await Promise.race([run.result, unwanted.promise]);
       if (result !== undefined) return result;
     }
     return undefined;
@@ -67,13 +74,27 @@ export class SharedRuns<Result> {
 
   /** Lets others have the result of work that is being done anyway. */
   offer(key: string, result: Promise<Result | undefined>): void {
-    if (!this.#usable(key)) this.#start(key, () => result).wantedBy.add(() => true);
+    if (!this.#usable(key))
+      this.#start(key, () => result).wantedBy.set(
+        () => true,
+        () => {},
+      );
+  }
+
+  /** The next caller gets a new run, unless one is under way. */
+  forget(key: string): void {
+    if (this.#runs.get(key)?.endedAt !== undefined) this.#runs.delete(key);
   }
 
   /** Stops what nobody wants any more. */
   reconsider(): void {
     for (const { wantedBy, controller } of this.#underWay) {
-      if (!wantedBy.values().some((isWanted) => isWanted())) controller.abort();
+      for (const [isWanted, letGo] of wantedBy) {
+        if (isWanted()) continue;
+        wantedBy.delete(isWanted);
+        letGo();
+      }
+      if (wantedBy.size === 0) controller.abort();
     }
   }
 

@@ -1,13 +1,16 @@
 import type { Command } from '../core/draft.ts';
 import { isInMergeQueue } from '../core/model/isolation.ts';
 import { commandsOf } from '../core/model/spec.ts';
-import { endCheck } from '../core/stages/check.ts';
+import { endCheck, isPass } from '../core/stages/check.ts';
 import type { Job, Work } from '../engine/job.ts';
 import { treeOf } from '../workspace/marks.ts';
+import type { Ruling } from '../workspace/merge-queue.ts';
+import { checkInCheckout } from './check-runs.ts';
 import type { OpenCheckout } from './checkout.ts';
 import { changeOf, inCheckout } from './checkout.ts';
 import { firstFailure, runAt, withinBudget } from './command.ts';
-import { checkInCheckout, proofFor } from './prove.ts';
+import { proofFor } from './proof.ts';
+import type { Queued } from './queueing.ts';
 import { checkedOn, joinQueue, rejection } from './queueing.ts';
 import { workspaceSite } from './site.ts';
 
@@ -29,9 +32,23 @@ async function checkAlone(job: Job, open: OpenCheckout): Promise<Command | undef
   return result && ((draft) => endCheck(draft, job.ref, result, { onto: checked.onto, tree }));
 }
 
-async function checkInQueue(job: Job, open: OpenCheckout): Promise<Command> {
-  const { entry, verify } = await joinQueue(job, open);
+/**
+ * A change ahead may be what makes an old test pass, or a new one fail, and may yet drop out. So a proof
+ * that claims anything counts only once those changes have landed. Without them it is run again.
+ */
+async function rulingToProve({ verify, proofAt }: Queued): Promise<Ruling> {
   const ruling = await verify();
+  const { position, result } = ruling;
+  if (position.ahead.length === 0 || !result || !isPass(result)) return ruling;
+  const proven = await proofAt(position);
+  const claimsNothing = proven && proven.proof !== 'proven' && !proven.tests;
+  return claimsNothing ? ruling : verify(({ ahead }) => ahead.length > 0);
+}
+
+async function checkInQueue(job: Job, open: OpenCheckout): Promise<Command> {
+  const queued = await joinQueue(job, open);
+  const { entry } = queued;
+  const ruling = await rulingToProve(queued);
   const { position, result = { error: 'its result was lost' } } = ruling;
   return (
     rejection(job, open, entry, ruling) ??

@@ -31,7 +31,7 @@ export async function runAt(
     const ran = await parent.runCommand(site.inward(command), checkSeconds, signal, site.directory);
     const { exitCode, ending, stdout, stderr } = ran;
     const output = endOf(site.outward(stdout), site.outward(stderr));
-    const error = whyUnrunnable(ran);
+    const error = whyUnrunnable(ran, command, site.directory);
     return error
       ? { command, error: site.outward(error), output }
       : { command, exitCode, ending, output };

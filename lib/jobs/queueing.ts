@@ -9,22 +9,30 @@ import { stageOf } from '../core/model/task.ts';
 import type { CheckedOn, CheckResult } from '../core/stages/check.ts';
 import { failCheck, isPass } from '../core/stages/check.ts';
 import { endInConflict } from '../core/stages/land.ts';
+import type { Proven } from '../core/stages/prove.ts';
 import type { Job } from '../engine/job.ts';
 import { writerInPlace } from '../engine/tree-users.ts';
 import { toWorkspace } from '../workspace/changes.ts';
 import { treeOf } from '../workspace/marks.ts';
 import type { Entry, MergeQueue, Position, Ruling, Verifying } from '../workspace/merge-queue.ts';
 import { isEmptyChange } from '../workspace/mirror.ts';
+import type { Checked } from './check-runs.ts';
+import { checkInCheckout } from './check-runs.ts';
 import type { OpenCheckout } from './checkout.ts';
 import { changeOf } from './checkout.ts';
-import { checkInCheckout, proofFor } from './prove.ts';
+import { proofFor } from './proof.ts';
 
 export interface Queued {
   readonly queue: MergeQueue;
   readonly entry: Entry;
   /** As `MergeQueue.verify`, with the task's own check. */
   verify(mustWait?: Verifying['mustWait']): Promise<Ruling>;
+  /** Resolves to nothing if the change has moved from there. */
+  proofAt(position: Position): Promise<Proven | undefined>;
 }
+
+const lendersAt = ({ ahead }: Position): Entry[] =>
+  ahead.filter((each) => !isEmptyChange(each.ignored));
 
 /** Does nothing more than find the entry, if an earlier stage has joined. */
 export async function joinQueue(job: Job, open: OpenCheckout): Promise<Queued> {
@@ -50,21 +58,26 @@ export async function joinQueue(job: Job, open: OpenCheckout): Promise<Queued> {
     queue.join({ key, tip, ignored, isWanted, base: treeOf(base), passedOn: passed });
 
   const hasCheck = commandsOf(task.gates).length > 0;
-  const check = async (position: Position, stop: AbortSignal): Promise<CheckResult | undefined> => {
-    const lending = position.ahead.filter((each) => !isEmptyChange(each.ignored));
-    const { onto, tree } = position;
-    const checked = { onto, tree, own: ignored, lent: lending.map((each) => each.ignored) };
-    await checkout.show(tree, stop, checked.lent);
-    // Its checkout may have been cleaned while files were being copied from it.
-    if (lending.some((each) => !queue.holds(each))) return undefined;
-    const result = checkInCheckout(job, open, checked, stop);
+  const checkedAt = (position: Position): Checked => ({
+    ...{ onto: position.onto, tree: position.tree, own: ignored },
+    lent: lendersAt(position).map((each) => each.ignored),
+  });
+  const proofAt = (position: Position): Promise<Proven | undefined> => {
     const isCurrent = (): boolean =>
-      !(entry.position instanceof Error) && entry.position?.tree === tree;
-    if (stageOf(task).kind === 'check') void proofFor(job, open, checked, isCurrent);
+      !(entry.position instanceof Error) && entry.position?.tree === position.tree;
+    return proofFor(job, open, checkedAt(position), isCurrent);
+  };
+  const check = async (position: Position, stop: AbortSignal): Promise<CheckResult | undefined> => {
+    const checked = checkedAt(position);
+    await checkout.show(checked.tree, stop, checked.lent);
+    // Its checkout may have been cleaned while files were being copied from it.
+    if (lendersAt(position).some((each) => !queue.holds(each))) return undefined;
+    const result = checkInCheckout(job, open, checked, stop);
+    if (stageOf(task).kind === 'check') void proofAt(position);
     return result;
   };
   return {
-    ...{ queue, entry },
+    ...{ queue, entry, proofAt },
     verify: (mustWait) =>
       queue.verify(entry, {
         ...{ signal, mustWait, check: hasCheck ? check : undefined },

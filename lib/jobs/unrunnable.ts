@@ -6,30 +6,52 @@ import type { CommandResult } from '../engine/ports.ts';
 const NOT_FOUND = 127;
 const NOT_EXECUTABLE = 126;
 
-/** A relative path is left out: it names a file that the task may have been meant to write. */
-const MISSING_PROGRAM =
-  /(?:^|: )([^\s:./][^\s:/]*|\/[^\s:]+)'?: (?:command not found|not found|No such file or directory|Permission denied)$/m;
-const MISSING_CMDLET = /The term '[^'./\\][^']*' is not recognized/;
-const MISSING_RUNNER =
-  /^\S*python[\d.]*: No module named (pytest|tox|nox|mypy|ruff|flake8|pylint|black)$/m;
-const BAD_SYNTAX = /^\S*bash: -c: line \d+: (syntax error|unexpected EOF)/m;
+const COMPLAINT =
+  /^(?<by>.*: )?(?<name>[^\s:]+): (?<what>command not found|not found|No such file or directory|Permission denied)$/gm;
+/** These look a program up in PATH, and then speak of it as of a file. */
+const LAUNCHER = /\b(env|make(\[\d+\])?): $/;
+/** These say so themselves, whatever their exit code. */
+const OTHER_SIGNS = [
+  /The term '[^'./\\][^']*' is not recognized/,
+  /^\S*python[\d.]*: No module named (pytest|tox|nox|mypy|ruff|flake8|pylint|black)$/m,
+  /^error: no such (sub)?command: .*/m,
+  /^\S*bash: -c: line \d+: (syntax error|unexpected EOF).*/m,
+];
 
-export function whyUnrunnable({
-  exitCode,
-  ending,
-  wasDenied,
-  stdout,
-  stderr,
-}: CommandResult): string | undefined {
+function missingProgram(
+  { exitCode, stdout, stderr }: CommandResult,
+  command: string,
+  directory: string,
+): string | undefined {
+  const output = lines(stdout, stderr);
+  const words = command.split(/[\s;&|()]+/);
+  const complaints = [...output.matchAll(COMPLAINT)].map(({ groups = {} }) => groups);
+  // Only one of them stopped the command. Others may come from the shell's start-up files.
+  const own = complaints.findLast(({ name = '' }) => words.includes(name));
+  const { by = '', name = '', what = '' } = own ?? complaints.at(-1) ?? {};
+  // `make`, package managers and `runner || exit 1` put another exit code in place of the shell's.
+  const didNotStart =
+    exitCode === NOT_FOUND ||
+    exitCode === NOT_EXECUTABLE ||
+    /^(make.*Error|.*failed with exit code) 127\b/m.test(output) ||
+    (own !== undefined && what === 'command not found');
+  const isProgram = name.includes('/')
+    ? name.startsWith('/') && !name.startsWith(`${directory}/`)
+    : what.endsWith('not found') || LAUNCHER.test(by);
+  return didNotStart && isProgram ? `${name}: ${what}` : undefined;
+}
+
+/** `directory` is where the command ran. A file that is missing within it is the task's to write. */
+export function whyUnrunnable(
+  result: CommandResult,
+  command: string,
+  directory: string,
+): string | undefined {
+  const { exitCode, ending, wasDenied, stderr } = result;
   if (exitCode === 0) return undefined;
   if (wasDenied) return `it ended with ${ending}`;
-  const isMissing = exitCode === NOT_FOUND || exitCode === NOT_EXECUTABLE;
-  // `make` and package managers put an exit code of their own in place of the shell's.
-  const missing =
-    (isMissing || /\b(Error|exit code) 127\b/.test(stderr)) &&
-    MISSING_PROGRAM.exec(lines(stderr, stdout));
-  const [line] =
-    missing ||
-    (MISSING_CMDLET.exec(stderr) ?? MISSING_RUNNER.exec(stderr) ?? BAD_SYNTAX.exec(stderr) ?? []);
-  return line?.replace(/^: /, '');
+  return (
+    missingProgram(result, command, directory) ??
+    OTHER_SIGNS.map((sign) => sign.exec(stderr)?.[0]).find(Boolean)
+  );
 }

@@ -24,12 +24,12 @@ export function judgeProof({ obstacle, withoutChange, oldTests }: Trials): Prove
   const tests = oldTests?.files;
   const unproven = (because: string): Proven => ({ proof: 'unproven', because, tests });
   if (oldTests?.showing === 'fails') return { proof: 'tests_changed', tests };
+  if (oldTests?.showing === 'nothing')
+    return unproven('it edits tests, and the check did not run to its end with the old ones');
   if (obstacle) return unproven(obstacle);
   if (withoutChange === 'passes') return unproven('the check passes without the change too');
   if (withoutChange !== 'fails')
     return unproven('the check did not run to its end without the change');
-  if (oldTests?.showing === 'nothing')
-    return unproven('the check did not run to its end with the old tests');
   return { proof: 'proven', tests };
 }
 
