@@ -1,9 +1,10 @@
 import { unacceptedSpans } from '../core/model/result.ts';
 import type { Task } from '../core/model/task.ts';
 import { attemptOf } from '../core/model/task.ts';
-import { advanceReview, needsDiff } from '../core/stages/review.ts';
+import { advanceReview, lastReviewerOf, needsDiff } from '../core/stages/review.ts';
 import type { ShownDiff } from '../core/text/to-reviewer.ts';
 import type { Job, Work } from '../engine/job.ts';
+import { memoOf } from '../review/memo.ts';
 import { showDiff } from '../review/pages.ts';
 import type { Repository } from '../workspace/repository.ts';
 import { tracking } from './in-place.ts';
@@ -28,5 +29,9 @@ export const requestReview: Work = async (job) => {
   const hasSpans = unacceptedSpans(task).length > 0;
   const isShown = hasSpans && boards.execute(parent.id, (draft) => needsDiff(draft, task));
   const diff = isShown ? await diffOf(job) : undefined;
-  return signal.aborted ? undefined : (draft) => advanceReview(draft, ref, diff);
+  if (signal.aborted) return undefined;
+  return (draft) => {
+    const last = lastReviewerOf(draft, task);
+    advanceReview(draft, ref, diff, last && memoOf(last)?.agenda?.unseen);
+  };
 };

@@ -75,6 +75,7 @@ export function drawUpAgenda(material: Material, allowsShell: boolean): Convened
     tags: [...new Set([...general, ...changes.flatMap(({ tags }) => tags)])].sort(),
     seats: assignments.map(({ setup: _, ...seat }) => seat),
     coverage: coverageOf(material, allowsShell),
+    unseen: material.unseen,
     gaps: [
       ...(requirements ? [] : [gap('requirements', NO_REQUIREMENTS)]),
       ...(left.length > 0 ? [gap(listed(left), tooLong)] : []),

@@ -2,13 +2,14 @@
 
 import { unacceptedSpans } from '../core/model/result.ts';
 import type { Task } from '../core/model/task.ts';
-import { changesOf } from '../workspace/changes.ts';
+import { changesOf, toWorkspace } from '../workspace/changes.ts';
 import type { FileChange } from '../workspace/diff.ts';
 import { changesBetween } from '../workspace/diff.ts';
 import { gitText } from '../workspace/git.ts';
 import type { Shadow } from '../workspace/shadow.ts';
 import type { BuiltIns } from './definitions.ts';
 import { NO_RULES, type ProjectRules, readProjectRules } from './project-rules.ts';
+import { opaqueAmong } from './reading-order.ts';
 import { type Division, divide } from './shares.ts';
 import { type TaggedChange, tagChanges } from './tags.ts';
 import type { Target } from './target.ts';
@@ -29,6 +30,8 @@ export interface Material extends Subject, Division {
   readonly rules: ProjectRules;
   /** The messages of the commits under review, newest first. */
   readonly log: string;
+  /** The files whose change no share holds in full, from the workspace. */
+  readonly unseen: readonly string[];
 }
 
 export const MOST_COMMITS = 50;
@@ -62,5 +65,8 @@ export async function gather(
     shadow && base ? readProjectRules(shadow.options, base, changes, builtInNames) : NO_RULES,
     shadow ? logOf(shadow, target) : '',
   ]);
-  return { ...subject, ...divide(changes), builtIns, changes, rules, log };
+  const division = divide(changes);
+  const hidden = new Set([...division.left, ...division.summarised, ...opaqueAmong(changes)]);
+  const unseen = shadow ? toWorkspace(shadow, subject.workspace, [...hidden]) : [];
+  return { ...subject, ...division, builtIns, changes, rules, log, unseen };
 }

@@ -18,6 +18,8 @@ export interface Agenda {
   /** What was and was not put before the reviewers, in sentences. */
   readonly coverage: readonly string[];
   readonly gaps: readonly Gap[];
+  /** The files whose change no reviewer is shown in full, from the workspace. */
+  readonly unseen?: readonly string[];
 }
 
 /** It holds no diff: git gives that again from the target. */
@@ -49,6 +51,7 @@ const memoSchema: z.ZodType<Memo> = z.object({
         z.object({ name: text, reviewer: text, extensions: texts, share: z.number() }),
       ),
       coverage: texts,
+      unseen: texts.optional(),
       gaps: z.array(findingSchema.extend({ kind: z.literal('gap'), sources: texts })),
     })
     .optional(),

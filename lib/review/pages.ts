@@ -5,10 +5,10 @@ import type { Span } from '../core/model/result.ts';
 import type { PagedDiff } from '../core/model/spec.ts';
 import type { ShownDiff } from '../core/text/to-reviewer.ts';
 import { PAGES_IN_PACKET } from '../core/text/to-reviewer.ts';
-import { changesOf } from '../workspace/changes.ts';
+import { changesOf, toWorkspace } from '../workspace/changes.ts';
 import type { FileChange } from '../workspace/diff.ts';
 import type { Shadow } from '../workspace/shadow.ts';
-import { inReadingOrder, piecesOfPatch } from './reading-order.ts';
+import { inReadingOrder, opaqueAmong, piecesOfPatch } from './reading-order.ts';
 
 interface DiffPage {
   text: string;
@@ -43,12 +43,15 @@ export async function showDiff(
 ): Promise<ShownDiff> {
   const changes = await read(shadow, workspace, spans);
   const pages = pagesOf(changes);
-  const opaque = changes
-    .filter(({ isBinary, status }) => isBinary && status !== 'deleted')
-    .map(({ path }) => path);
+  const local = (files: readonly string[]): string[] =>
+    toWorkspace(shadow, workspace, [...new Set(files)]);
   return {
-    paged: { spans, opaque, pages: pages.map(({ files }) => files) },
-    files: [...new Set(changes.map(({ path }) => path))],
+    paged: {
+      spans,
+      opaque: local(opaqueAmong(changes)),
+      pages: pages.map(({ files }) => local(files)),
+    },
+    files: local(changes.map(({ path }) => path)),
     opening: pages
       .slice(0, PAGES_IN_PACKET)
       .map(({ text }) => text)

@@ -10,6 +10,12 @@ const GENERATED_HEADER = /@generated|\bgenerated\b.*\bdo not edit\b/i;
 const isGenerated = ({ path, patch }: FileChange): boolean =>
   LOCK_FILE.test(path) || GENERATED_PATH.test(path) || GENERATED_HEADER.test(patch.slice(0, 1_000));
 
+/** The files whose patch does not show what is in them now: binary, encrypted or too large. */
+export const opaqueAmong = (changes: readonly FileChange[]): string[] =>
+  changes
+    .filter(({ isBinary, status }) => isBinary && status !== 'deleted')
+    .map(({ path }) => path);
+
 /** Written files before generated ones, and among each the huge ones last, so that none crowds out the rest. */
 export function inReadingOrder<Change extends FileChange>(
   changes: readonly Change[],

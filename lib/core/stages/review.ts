@@ -7,6 +7,7 @@ import type { Part } from '../commands/tasks.ts';
 import { addPart } from '../commands/tasks.ts';
 import type { Draft } from '../draft.ts';
 import { needsJob } from '../model/board.ts';
+import { unacceptedSpans } from '../model/result.ts';
 import type { StageRef } from '../model/stage.ts';
 import type { Task } from '../model/task.ts';
 import { attemptOf, runsOf } from '../model/task.ts';
@@ -69,25 +70,39 @@ const nameOf = (task: Task): string => `review-${runsOf(task).length}`;
 const reviewersOf = (draft: Draft, task: Task): Task[] =>
   task.parts
     .filter((id) => id.startsWith(`${task.id}#${nameOf(task)}-`))
-    .map((id) => draft.task(id));
+    .map((id) => draft.task(id))
+    // One that was stopped because the gates were replaced has not failed, and uses up no try.
+    .filter(({ outcome }) => outcome?.status !== 'cancelled');
+
+export const lastReviewerOf = (draft: Draft, task: Task): Task | undefined =>
+  reviewersOf(draft, task).at(-1);
 
 /** Whether `advanceReview` is about to start a reviewer that needs the task's diff. */
 export const needsDiff = (draft: Draft, task: Task): boolean =>
-  task.gates.review !== 'deep' && reviewersOf(draft, task).at(-1)?.outcome?.status !== 'done';
+  task.gates.review !== 'deep' && lastReviewerOf(draft, task)?.outcome?.status !== 'done';
 
 /** The files of which the reviewer has not had every page. */
-function unseenBy(reviewer: Task): string[] | undefined {
-  const { pages = [], opaque = [] } = reviewer.diff ?? {};
+function unseenBy(reviewer: Task, author: Task): string[] {
+  // Git could not give the diff.
+  if (!reviewer.diff) return [...new Set(unacceptedSpans(author).flatMap(({ files }) => files))];
+  const { pages, opaque } = reviewer.diff;
   const { pagesRead = [] } = attemptOf(reviewer);
   const unread = pages.filter(
     (_, index) => index >= PAGES_IN_PACKET && !pagesRead.includes(index + 1),
   );
-  const unseen = [...new Set([...unread.flat(), ...opaque])];
-  return unseen.length > 0 ? unseen : undefined;
+  return [...new Set([...unread.flat(), ...opaque])];
 }
 
-/** Starts a reviewer, replaces one that failed, or ends the stage on the verdict. */
-export function advanceReview(draft: Draft, ref: StageRef, diff: ShownDiff | undefined): void {
+/**
+ * Starts a reviewer, replaces one that failed, or ends the stage on the verdict. `leftOut` are the
+ * files that a deep review has not shown to its reviewers.
+ */
+export function advanceReview(
+  draft: Draft,
+  ref: StageRef,
+  diff: ShownDiff | undefined,
+  leftOut: readonly string[] = [],
+): void {
   const task = draft.taskAt(ref);
   if (!task || !needsJob(draft.board, task)) return;
   const mode = task.gates.review === 'deep' ? DEEP : SINGLE;
@@ -97,7 +112,13 @@ export function advanceReview(draft: Draft, ref: StageRef, diff: ShownDiff | und
   const findings = last && status === 'done' ? attemptOf(last).findings : undefined;
   if (last && findings) {
     const verdict = verdictOf(findings);
-    const evidence = { by: last.id, verdict, findings, unseen: unseenBy(last) };
+    const files = mode === DEEP ? leftOut : unseenBy(last, task);
+    const evidence = {
+      by: last.id,
+      verdict,
+      findings,
+      unseen: files.length > 0 ? files : undefined,
+    };
     endStage(draft, ref, { kind: 'review', ...ENDS[verdict], evidence });
   } else if (cause === 'over_budget') fail(draft, task.id, cause, reason);
   else if (reviewers.length < mode.tries) {

@@ -95,12 +95,18 @@ function changesShown(task: Task, diff: ShownDiff | undefined): string {
   if (task.access === 'read') return 'The task was read-only.';
   if (diff === undefined) return 'No diff is available for this workspace: read the files.';
   if (diff.files.length === 0) return 'The task changed no files.';
-  const { length } = diff.paged.pages;
+  const { pages } = diff.paged;
+  const { length } = pages;
+  const tests = new Set(changedTestsOf(task));
+  const testPages = pages.flatMap((files, index) =>
+    index >= PAGES_IN_PACKET && files.some((file) => tests.has(file)) ? String(index + 1) : [],
+  );
   return lines(
     envelope('changes', {}, namesOf(diff.files)),
     verbatim('diff', diff.opening),
     length > PAGES_IN_PACKET &&
       `That was pages 1 and 2 of ${length}, with generated files last. Get the others with read_diff. Any that you skip are reported as unseen.`,
+    testPages.length > 0 && `Edited tests are on page ${listed(testPages)}.`,
   );
 }
 
