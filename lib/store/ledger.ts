@@ -114,13 +114,18 @@ export class Ledger {
    * a board that is kept in memory, or the notice of it waits until the board is next loaded.
    */
   tellOfDamage(draft: Draft): void {
-    const { parentId, inbox } = draft.board;
+    const { parentId } = draft.board;
     if (!this.#toTell.has(parentId)) return;
     const notices = noticesOfDamage(this.db, parentId);
     if (notices.length === 0) this.#toTell.delete(parentId);
-    for (const notice of notices) {
-      if (!inbox.some(({ id }) => id === notice.id)) draft.emit({ type: 'notice_posted', notice });
-    }
+    // A notice that this command has just delivered keeps its row until the commit.
+    const { before, events } = draft.change();
+    const posted = events.flatMap(({ event }) =>
+      event.type === 'notice_posted' ? event.notice : [],
+    );
+    const known = new Set([...before.inbox, ...posted].map(({ id }) => id));
+    for (const notice of notices)
+      if (!known.has(notice.id)) draft.emit({ type: 'notice_posted', notice });
   }
 
   /** Finds a task by its key, or by the child of its latest attempt. */
