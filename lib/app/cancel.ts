@@ -1,11 +1,13 @@
 import type { TaskId } from '../contract/vocabulary.ts';
 import { type Actor, keyOf } from '../contract/vocabulary.ts';
+import { stopFinalChecks } from '../core/commands/final-check.ts';
 import { raiseAgain } from '../core/commands/help.ts';
 import { cancelOne } from '../core/commands/outcome.ts';
 import type { Draft } from '../core/draft.ts';
 import { isRejected } from '../core/model/attempt.ts';
 import { dependantsOf, openTasks } from '../core/model/board.ts';
 import { traitsOf } from '../core/model/kinds.ts';
+import { plansInFinalCheck } from '../core/model/plan.ts';
 import { unacceptedAttempts } from '../core/model/result.ts';
 import { attemptOf, isOpen, statusOf, type Task } from '../core/model/task.ts';
 import { quote, Refusal } from '../core/refusal.ts';
@@ -55,9 +57,12 @@ function fateOf(task: Task): 'cancelled' | 'helped' | 'restored' {
 /** Returns the account of what was cancelled, which is how the parent hears of these outcomes. */
 export function cancel(draft: Draft, id: string, by: Actor): string | undefined {
   const targets = targetsOf(draft, id);
-  if (targets.length === 0) return undefined;
+  const isAll = keyOf(id) === 'all';
+  const stopsCheck = isAll && plansInFinalCheck(draft.board).length > 0;
+  if (targets.length === 0 && !stopsCheck) return undefined;
   const reason = by === 'user' ? 'Cancelled by the user.' : 'Cancelled by Sisyphus.';
   const released = targets.flatMap((task) => cancelOne(draft, task.id, reason));
+  if (isAll) stopFinalChecks(draft);
   const stillOpen = released.filter((helpId) => draft.find(helpId));
   if (by === 'user') for (const helpId of stillOpen) raiseAgain(draft, helpId);
   const ended = targets.map((task) => draft.task(task.id));
@@ -69,6 +74,7 @@ export function cancel(draft: Draft, id: string, by: Actor): string | undefined 
     helped.length > 0 && `No longer helping, and still done: ${listed(idsOf(helped))}.`,
     restored.length > 0 && `Done again, with the earlier result: ${listed(idsOf(restored))}.`,
     ...[...helped, ...restored].map(gatesLapsed),
+    stopsCheck && 'The final check was stopped unfinished.',
     by === 'parent' && stillOpen.length > 0 && `Still open: ${listed(stillOpen)}.`,
   );
 }

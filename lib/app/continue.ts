@@ -1,31 +1,26 @@
 /** Answers a help request, sends finished work back, or steers work that is under way. */
 
-import type { Help, TaskRequest } from '../contract/records.ts';
+import type { Help } from '../contract/records.ts';
 import type { Actor } from '../contract/vocabulary.ts';
 import { keyOf } from '../contract/vocabulary.ts';
 import { answerHelp } from '../core/commands/help.ts';
 import { cancelParts } from '../core/commands/outcome.ts';
 import { moveToPlan, openAttempt } from '../core/commands/tasks.ts';
+import { canBeJudged, replaceTerms } from '../core/commands/terms.ts';
 import type { Draft } from '../core/draft.ts';
 import type { Terms } from '../core/events.ts';
 import { post, topics } from '../core/inbox.ts';
 import { LIMITS, SHOWN } from '../core/limits.ts';
-import type { Gates } from '../core/model/spec.ts';
-import { commandsOf } from '../core/model/spec.ts';
-import { STOPPED } from '../core/model/stage.ts';
 import type { Task } from '../core/model/task.ts';
-import { attemptOf, hasRun, isAsking, isOpen, stageOf, statusOf } from '../core/model/task.ts';
-import { quote, Refusal } from '../core/refusal.ts';
+import { attemptOf, isAsking, isOpen } from '../core/model/task.ts';
 import { addressees } from '../core/stages/race.ts';
-import { closeStage, startUnlessQueued } from '../core/stages/record.ts';
-import { ruleOf } from '../core/stages/table.ts';
 import { head } from '../core/text/excerpt.ts';
-import { GO_ON, newTerms, orderFrom } from '../core/text/to-child.ts';
-import { chooseModel, requireRunnable } from './admission/models.ts';
+import { GO_ON, orderFrom } from '../core/text/to-child.ts';
 import { requireReachable } from './admission/reach.ts';
 import { countDispatch, requireRoom } from './admission/room.ts';
+import type { TermsRequest } from './admission/terms.ts';
+import { admitTerms } from './admission/terms.ts';
 import { requireText } from './admission/text.ts';
-import { admitCheck, requireProvable } from './admission/writers.ts';
 import type { Call } from './call.ts';
 import type { Placement } from './placement.ts';
 import { placementOf } from './placement.ts';
@@ -49,37 +44,6 @@ function answeredBy(draft: Draft, task: Task, id: string, from: Actor): Help | u
   return isAsking(task) || (from === 'parent' && isUnread) ? undefined : help;
 }
 
-/** Gates that are under way, or have passed, judged by terms that no longer hold. */
-function restartGates(draft: Draft, task: Task): void {
-  if (!isOpen(task) || !ruleOf(stageOf(task)).rejectsAs || commandsOf(task.gates).length === 0)
-    return;
-  cancelParts(draft, task, 'The gates were replaced.');
-  closeStage(draft, task.id, { outcome: STOPPED });
-  draft.emit({ type: 'stage_entered', id: task.id, kind: 'check', round: stageOf(task).round });
-  startUnlessQueued(draft, task.id);
-}
-
-function replaceTerms(draft: Draft, { id }: Task, terms: Terms): void {
-  for (const each of new Set([id, ...addressees(draft, draft.task(id)).map((task) => task.id)])) {
-    draft.emit({ type: 'terms_replaced', id: each, terms });
-    if (!terms.gates) continue;
-    const task = draft.task(each);
-    if (attemptOf(task).childId || hasRun(task))
-      post(draft, each, { text: newTerms(task), wake: 'never' });
-    restartGates(draft, task);
-  }
-}
-
-/** Whether new gates can judge what the task has, with no more work from its child. */
-function canBeJudged(task: Task, { prompt, terms }: Continuation): boolean {
-  if (isOpen(task) || !terms?.gates || commandsOf(terms.gates).length === 0) return false;
-  if (stageOf(task).outcome === 'not_run') return true;
-  return (
-    prompt === undefined &&
-    (statusOf(task) === 'done' || ruleOf(stageOf(task)).rejectsAs !== undefined)
-  );
-}
-
 function reopen(draft: Draft, task: Task, plan: string, onlyJudges: boolean): void {
   requireRoom(draft);
   openAttempt(draft, task.id, plan, { isHelping: false, onlyJudges });
@@ -95,7 +59,7 @@ export function continueTask(
     requireText('prompt', continuation.prompt ?? '', LIMITS.prompt);
   const before = draft.task(id);
   requireReachable(before);
-  const isJudged = canBeJudged(before, continuation);
+  const isJudged = canBeJudged(before, terms, continuation.prompt !== undefined);
   if (terms) replaceTerms(draft, before, terms);
   const task = draft.task(before.id);
   const ended = (how: Continued): { task: Task; how: Continued } => ({
@@ -106,7 +70,11 @@ export function continueTask(
   const help = answeredBy(draft, task, id, from);
   const text = orderFrom(from, continuation.prompt ?? GO_ON, help);
   // Any writer in a checkout may turn out to need a review.
-  if (continuation.prompt !== undefined && (task.gates.review !== 'none' || task.isolated)) {
+  if (
+    continuation.prompt !== undefined &&
+    !isJudged &&
+    (task.gates.review !== 'none' || task.isolated)
+  ) {
     for (const each of new Set([task.id, ...addressees(draft, task).map((one) => one.id)]))
       draft.emit({ type: 'brief_amended', id: each, text: head(text, SHOWN.amendment) });
   }
@@ -123,36 +91,8 @@ export function continueTask(
   return ended(isJudged ? 'judged' : isOpen(task) ? 'steered' : 'reopened');
 }
 
-export interface ContinueRequest extends Pick<TaskRequest, 'check' | 'prove' | 'model'> {
-  readonly id: string;
+export interface ContinueRequest extends TermsRequest {
   readonly prompt?: string;
-}
-
-async function admitTerms(
-  call: Call,
-  { id, check, prove, model: name }: ContinueRequest,
-): Promise<Terms | undefined> {
-  if (check === undefined && prove === undefined && name === undefined) return undefined;
-  const task = call.execute((draft) => draft.task(id));
-  const terms: { gates?: Gates; model?: Task['model'] } = {};
-  if (name !== undefined) {
-    terms.model = chooseModel(call, name);
-    await requireRunnable(call, { agent: task.agent, model: terms.model }, task.budget);
-  }
-  if (check === undefined && prove === undefined) return terms;
-  if (task.owner)
-    throw new Refusal(
-      'bad_argument',
-      `${quote(task.id)} is part of ${quote(task.owner)}. Give check and prove to that task.`,
-    );
-  const gates = {
-    ...task.gates,
-    check: check ?? task.gates.check,
-    prove: (prove ?? task.gates.prove) || undefined,
-  };
-  requireProvable({ gates, isolated: task.isolated });
-  await admitCheck(call, check);
-  return { ...terms, gates };
 }
 
 export async function parentContinues(

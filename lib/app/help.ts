@@ -7,6 +7,7 @@ import { post, topics, withdraw } from '../core/inbox.ts';
 import { LIMITS } from '../core/limits.ts';
 import { type Board, openParts, openTask, openTasks } from '../core/model/board.ts';
 import { holderOf } from '../core/model/isolation.ts';
+import { traitsOf } from '../core/model/kinds.ts';
 import { NO_GATES } from '../core/model/spec.ts';
 import { isOpen, runsOf, statusOf, type Task } from '../core/model/task.ts';
 import { quote, Refusal } from '../core/refusal.ts';
@@ -133,6 +134,12 @@ export function forward(
 }
 
 function putToHelp(draft: Draft, task: Task, asker: Task, text: string): Task {
+  if (traitsOf(task).competes) {
+    throw new Refusal(
+      'wrong_state',
+      `${quote(task.id)} is one attempt of several, and may lose. Forward to ${task.owner} or to a role.`,
+    );
+  }
   if (task.help?.isAwaited || waitsFor(draft.board, task, asker.id)) {
     throw new Refusal(
       'wrong_state',

@@ -70,6 +70,7 @@ export function keepLesson(draft: Draft, workspace: string, text: string): void 
 export function deleteNote(draft: Draft, noteId: number): void {
   const note = draft.board.head.notes.find(({ id }) => id === noteId);
   if (!note) throw new Refusal('unknown_id', `There is no note ${noteId}. Reload the list.`);
-  if (note.to) withdraw(draft, note.to, topics.note(noteId));
+  for (const { id } of note.to ? addressees(draft, draft.task(note.to)) : [])
+    withdraw(draft, id, topics.note(noteId));
   draft.emit({ type: 'note_deleted', noteId });
 }

@@ -83,10 +83,11 @@ export const planSchema = z.object({
   failed: z.array(taskIdSchema),
   /** Its writers that are done and have a check, in the order in which they ended. */
   checked: z.array(taskIdSchema).optional(),
-  /** The writer that ended last. */
+  /** The writer that ended last, of those that may have changed the tree, and the revision then. */
   lastWriter: taskIdSchema.optional(),
+  movedAt: z.number().optional(),
   /** What came of running its checks once more, after all its writers had ended. */
-  finalCheck: z.enum(['passed', 'failed']).optional(),
+  finalCheck: z.enum(['passed', 'failed', 'stopped']).optional(),
   /** Set once no task is open and no final check is due. A cancelled task does not fail a plan. */
   outcome: z.enum(['done', 'failed']).optional(),
   endedAt: z.number().optional(),

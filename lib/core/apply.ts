@@ -6,6 +6,7 @@ import { evolveTask, newTask, withAttempt } from './evolve-task.ts';
 import { LIMITS } from './limits.ts';
 import { type Board, dependantsOf, type Head, lineage, openTasks } from './model/board.ts';
 import type { Notice } from './model/notice.ts';
+import { mayHaveMovedTree } from './model/plan.ts';
 import { commandsOf } from './model/spec.ts';
 import type { Task } from './model/task.ts';
 import { attemptOf, statusOf } from './model/task.ts';
@@ -96,14 +97,23 @@ function setFailed(board: WorkingBoard, task: Task, hasFailed: boolean): void {
   board.plans.set(plan.id, { ...plan, failed: hasFailed ? [...others, task.id] : others });
 }
 
-/** Any writer's end may have moved the tree, so an earlier final check no longer counts. */
-function countWriter(board: WorkingBoard, task: Task): void {
+function setToCheck(board: WorkingBoard, plan: string, isToCheck: boolean): void {
+  const { plansToCheck = [] } = board.head;
+  if (plansToCheck.includes(plan) === isToCheck) return;
+  const ids = isToCheck ? [...plansToCheck, plan] : plansToCheck.filter((id) => id !== plan);
+  setHead(board, { plansToCheck: ids.length > 0 ? ids : undefined });
+}
+
+/** Once a writer may have changed the tree, an earlier final check no longer counts. */
+function countWriter(board: WorkingBoard, task: Task, finish: Finish): void {
   const plan = board.plans.get(task.plan);
-  if (!plan || plan.outcome || task.access === 'read') return;
+  if (!plan || plan.outcome || !mayHaveMovedTree(task, finish)) return;
   const others = plan.checked?.filter((id) => id !== task.id) ?? [];
   const isChecked = statusOf(task) === 'done' && commandsOf(task.gates).length > 0;
   const checked = isChecked ? [...others, task.id] : others;
-  board.plans.set(plan.id, { ...plan, checked, lastWriter: task.id, finalCheck: undefined });
+  const moved = { lastWriter: task.id, movedAt: board.head.revision, finalCheck: undefined };
+  board.plans.set(plan.id, { ...plan, checked, ...moved });
+  setToCheck(board, plan.id, checked.length > 0);
 }
 
 function setAwaited(board: WorkingBoard, id: TaskId, awaited: boolean): void {
@@ -131,11 +141,11 @@ function applyToTask(board: WorkingBoard, event: TaskEvent, at: number): void {
       setAwaited(board, task.id, true);
       break;
     case 'task_finished':
+      countWriter(board, task, event);
       if (task.owner) break;
       if (!event.sessionSpent && !event.restored) countOutcome(board, event);
       if (event.outcome === 'done') setAwaited(board, task.id, false);
       if (event.outcome === 'failed') setFailed(board, task, true);
-      countWriter(board, task);
       break;
     case 'usage_recorded': {
       const row = { role: task.agent, model: event.model, usage: addUsage(NO_USAGE, event.usage) };
@@ -157,6 +167,7 @@ export function apply(board: WorkingBoard, { at, event }: Stamped): void {
     case 'plan_ended': {
       const plan = board.plans.get(event.plan);
       if (plan) board.plans.set(plan.id, { ...plan, outcome: event.outcome, endedAt: at });
+      setToCheck(board, event.plan, false);
       break;
     }
     case 'plan_checked': {

@@ -5,7 +5,7 @@ import type { Attempt, FileChanges } from './model/attempt.ts';
 import { writesInPlace } from './model/isolation.ts';
 import type { Stage } from './model/stage.ts';
 import type { Task } from './model/task.ts';
-import { stageOf } from './model/task.ts';
+import { isInQueuedStage, stageOf } from './model/task.ts';
 import type { StageKind } from './stages/table.ts';
 
 const union = (a: readonly string[], b: readonly string[]): string[] => [...new Set([...a, ...b])];
@@ -55,7 +55,7 @@ export function evolveAttempt(
       };
     case 'stage_started': {
       const started = withStage(attempt, event, at);
-      if (stageOf(task).kind !== 'work') return started;
+      if (!isInQueuedStage(task)) return started;
       // A run that was cut off has its files listed later, which needs the scopes that ran beside it.
       const neighbours = change.unlistedSince ? change.neighbours : [];
       return withChange({ ...started, claimed: writesInPlace(task) }, { neighbours });

@@ -5,8 +5,7 @@ import type { Draft, Rules } from './draft.ts';
 import { SHOWN } from './limits.ts';
 import type { Board } from './model/board.ts';
 import type { Notice } from './model/notice.ts';
-import { plansInFinalCheck } from './model/plan.ts';
-import { advancing } from './schedule.ts';
+import { advancingPlans } from './schedule.ts';
 
 export const topics = {
   outcome: (id: TaskId): string => `outcome:${id}`,
@@ -72,7 +71,6 @@ export function isParentDue(board: Board, rules: Rules, now: number): boolean {
   if (board.inbox.some(({ wake }) => wake === 'now')) return true;
   const results = board.inbox.filter(({ wake }) => wake === 'plan');
   if (results.length === 0) return false;
-  const busy = new Set<string | undefined>(advancing(board, rules, now).map(({ plan }) => plan));
-  for (const { id } of plansInFinalCheck(board)) busy.add(id);
+  const busy: ReadonlySet<string | undefined> = advancingPlans(board, rules, now);
   return results.some(({ plan }) => !busy.has(plan));
 }

@@ -4,6 +4,7 @@ import { isParentSpent } from './budget.ts';
 import type { Rules } from './draft.ts';
 import { type Board, needsJob, openParts, openTask, openTasks } from './model/board.ts';
 import { isInMergeQueue, isUsingTree, writesInPlace } from './model/isolation.ts';
+import { plansInFinalCheck } from './model/plan.ts';
 import { attemptOf, holdsSlot, isUnderWay, stageOf, statusOf, type Task } from './model/task.ts';
 import { overlap } from './scope.ts';
 
@@ -100,6 +101,15 @@ export function advancing(board: Board, rules: Rules, now: number): Task[] {
     return needsJob(board, task) || openParts(board, task).some(recurse);
   });
   return openTasks(board).filter(canAdvance);
+}
+
+/** The plans that will move on by themselves: through a task, or through their final check. */
+export function advancingPlans(board: Board, rules: Rules, now: number): Set<string> {
+  const tasks = advancing(board, rules, now);
+  // A final check waits for every writer in place, and that writer's review may be held up.
+  const canCheck = openTasks(board).every((task) => !isUsingTree(task) || tasks.includes(task));
+  const checking = canCheck ? plansInFinalCheck(board) : [];
+  return new Set([...tasks.map(({ plan }) => plan), ...checking.map(({ id }) => id)]);
 }
 
 export interface Contender {

@@ -19,6 +19,8 @@ export interface Duty {
   readonly key: string;
   /** What it is for, such as `Task fix`. */
   readonly subject: string;
+  /** What the plugin is doing meanwhile, such as `checking`. */
+  readonly activity: string;
   readonly isChild: boolean;
   /** How often it may end without moving its task or plan on. */
   readonly launches: number;
@@ -34,6 +36,7 @@ function stageDuty(task: Task): Duty {
     // A stage that delegates needs its job once more each time that its latest parts have ended.
     key: [task.id, stage.number, task.parts.length].join('\n'),
     subject: `Task ${task.id}`,
+    activity: status,
     isChild: stage.kind === 'work',
     launches,
     async run(works, errand) {
@@ -50,13 +53,14 @@ function stageDuty(task: Task): Duty {
 }
 
 const finalCheckDuty = (plan: Plan): Duty => ({
-  key: ['', plan.id, plan.lastWriter, plan.checked?.length].join('\n'),
+  key: ['', plan.id, plan.movedAt].join('\n'),
   subject: 'The final check',
+  activity: 'checking',
   isChild: false,
   launches: 3,
   run: (works, errand) => works.runFinalCheck(errand, plan),
   giveUp: (error) => (draft) =>
-    endFinalCheck(draft, plan.id, [
+    endFinalCheck(draft, plan, [
       { command: '', tasks: plan.checked ?? [], later: [], result: { error } },
     ]),
 });

@@ -87,8 +87,8 @@ export class JobSet {
     } catch (error) {
       warnings.raise(
         `stuck ${parent.id} ${duty.key}`,
-        `${duty.subject} of session ${parent.id} is stuck. The plugin failed: ${trouble}. That could ` +
-          `not be recorded either: ${messageOf(error)}. Cancel the task, or restart the host.`,
+        `${duty.subject} of session ${parent.id} is stuck. The plugin failed while ${duty.activity}: ` +
+          `${trouble}. That could not be recorded either: ${messageOf(error)}. Cancel the task, or restart the host.`,
         () => isStillDue(errand, duty),
       );
     }

@@ -2,8 +2,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { asParentId } from '../contract/vocabulary.ts';
 import { isParentDue } from '../core/inbox.ts';
 import type { Board } from '../core/model/board.ts';
-import { plansInFinalCheck } from '../core/model/plan.ts';
-import { advancing } from '../core/schedule.ts';
+import { advancingPlans } from '../core/schedule.ts';
 import { lines } from '../core/text/excerpt.ts';
 import { taskLine } from '../core/text/status.ts';
 import { boardView } from '../core/views.ts';
@@ -54,10 +53,7 @@ export class Waker {
     const { settings, clock } = this.#bridge.app;
     const board = this.#board;
     if (!board || board.head.muted || settings.problem) return false;
-    return (
-      plansInFinalCheck(board).length > 0 ||
-      advancing(board, settings.config, clock.now()).length > 0
-    );
+    return advancingPlans(board, settings.config, clock.now()).size > 0;
   }
 
   #nudge(purpose: string): void {

@@ -1,10 +1,11 @@
 /** Opens a task's checkout for one of its jobs, and fills it if it is new. */
 
 import { mkdir } from 'node:fs/promises';
+import { restartGates } from '../core/commands/terms.ts';
 import { SHOWN } from '../core/limits.ts';
 import { checkoutNameOf, holderOf } from '../core/model/isolation.ts';
 import type { Task } from '../core/model/task.ts';
-import { attemptOf } from '../core/model/task.ts';
+import { attemptOf, stageOf } from '../core/model/task.ts';
 import { isPass } from '../core/stages/check.ts';
 import { lines, tail } from '../core/text/excerpt.ts';
 import type { Errand, Job } from '../engine/job.ts';
@@ -106,6 +107,12 @@ export async function inCheckout<Result>(
   try {
     const isRefilled = !open.checkout.isReady;
     await refillIfGone(job, open);
+    // The pass may have relied on what was installed there, and the landing would not hear of the loss.
+    if (isRefilled && stageOf(job.task).kind === 'prove')
+      await job.record(
+        (draft) => draft.taskAt(job.ref) && restartGates(draft, draft.task(job.ref.id)),
+      );
+    job.signal.throwIfAborted();
     return await work({ ...open, isRefilled });
   } finally {
     open.release();

@@ -92,6 +92,6 @@ export async function runFinalCheck(errand: Errand, plan: Plan): Promise<Command
     ? inSpare(errand, { repository, holder, footing: { base: mark, shown: treeOf(mark) } }, run)
     : run(workspaceSite(parent)));
   return (draft) => {
-    if (!signal.aborted) endFinalCheck(draft, plan.id, failures);
+    if (!signal.aborted) endFinalCheck(draft, plan, failures);
   };
 }

@@ -54,10 +54,16 @@ function openTasksOf(db: Database, parentId: ParentId, flaws: Flaw[]): Map<strin
   return tasks;
 }
 
-/** A plan is open while one of its tasks is, so the tasks lead to every open plan. */
-function plansOf(db: Database, parentId: ParentId, tasks: Task[], flaws: Flaw[]): Board['plans'] {
+/** A plan is open while one of its tasks is, and through its final check. */
+function plansOf(
+  db: Database,
+  { parentId, head, tasks }: Pick<Board, 'parentId' | 'head' | 'tasks'>,
+  flaws: Flaw[],
+): Board['plans'] {
   const plans: Plan[] = [];
-  for (const key of new Set(tasks.map(({ plan }) => plan))) {
+  // The head goes on naming a plan whose damaged row was set aside.
+  const toCheck = (head.plansToCheck ?? []).filter((id) => storedPlan(db, parentId, id));
+  for (const key of new Set([...tasks.values().map(({ plan }) => plan), ...toCheck])) {
     const plan = agreeing(
       storedPlan(db, parentId, key) ?? new Unreadable('it is missing'),
       ({ outcome }) => !outcome,
@@ -100,7 +106,7 @@ function read(db: Database, parentId: ParentId): Loaded | undefined {
     head = standInHead(db, parentId, { revision, updatedAt });
   }
   const tasks = row.hasTasks ? openTasksOf(db, parentId, flaws) : new Map<string, Task>();
-  const plans = plansOf(db, parentId, [...tasks.values()], flaws);
+  const plans = plansOf(db, { parentId, head, tasks }, flaws);
   const inbox = row.hasNotices ? inboxOf(db, parentId, flaws) : [];
   return { board: { parentId, head, plans, tasks, inbox }, owner: row.owner ?? undefined, flaws };
 }

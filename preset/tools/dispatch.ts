@@ -10,6 +10,7 @@ import { undo } from '../../lib/app/undo.ts';
 import { budgetSchema } from '../../lib/contract/records.ts';
 import { PRIORITIES, REVIEW_MODES } from '../../lib/contract/vocabulary.ts';
 import { LIMITS } from '../../lib/core/limits.ts';
+import { statusOf } from '../../lib/core/model/task.ts';
 import { describeWait } from '../../lib/core/text/to-parent.ts';
 import { id, listOf, oneOf, optional, tool } from './arguments.ts';
 
@@ -79,9 +80,17 @@ export const continueWork = tool({
   },
   async run(call, args) {
     const { how, ...placement } = await parentContinues(call, args);
-    const crossed = how === 'steered' && placement.task.help;
-    const caveat = crossed ? ` It has just asked ${crossed.id}, which still needs an answer.` : '';
-    return { text: `${CONTINUED[how]} ${nameOf(placement)}.${caveat}`, taskId: placement.task.id };
+    const { task } = placement;
+    const sentences = [
+      `${CONTINUED[how]} ${nameOf(placement)}.`,
+      how === 'steered' &&
+        task.help &&
+        `It has just asked ${task.help.id}, which still needs an answer.`,
+      how === 'amended' && task.help?.isAwaited && `${task.help.id} is still open.`,
+      how === 'judged' && args.prompt && 'Your prompt reaches the child only if it is sent back.',
+      args.model && statusOf(task) === 'running' && 'The model changes with its next run.',
+    ];
+    return { text: sentences.filter(Boolean).join(' '), taskId: task.id };
   },
 });
 

@@ -15,6 +15,8 @@ export function requireReachable(task: Task): void {
   if (traitsOf(task).isReview) {
     refuse('is a review, which stays independent. Continue the reviewed task, or review again.');
   }
+  if (traitsOf(task).competes && !isOpen(task))
+    refuse(`was one attempt at ${task.owner} and has ended. Name that task instead.`);
   if (task.owner && !isOpen(task)) {
     refuse(`was a helper of ${task.owner} and has ended. Forward again, or dispatch a new task.`);
   }

@@ -1,8 +1,10 @@
 /** What came of running a plan's checks once more, on the tree that all its writers have left. */
 
+import type { Plan } from '../../contract/records.ts';
 import type { TaskId } from '../../contract/vocabulary.ts';
 import type { Draft } from '../draft.ts';
 import { post } from '../inbox.ts';
+import { plansInFinalCheck } from '../model/plan.ts';
 import type { CheckResult } from '../stages/check.ts';
 import { envelope } from '../text/envelope.ts';
 import { lines, listed } from '../text/excerpt.ts';
@@ -21,39 +23,58 @@ export interface FinalFailure {
 const MOST_SHOWN = 3;
 
 function describe({ command, tasks, later, result }: FinalFailure): string {
-  const ended = 'error' in result ? `not run: ${result.error}` : result.ending;
+  const output = (ended: string): string =>
+    envelope('check-output', { task: tasks.at(-1), ended }, result.output ?? '');
+  const passed = `The check of ${listed(tasks)} passed, but`;
+  if ('error' in result)
+    return lines(`${passed} could not run on the final tree.`, output(`not run: ${result.error}`));
   return lines(
-    `The check of ${listed(tasks)} passed, but ${'error' in result ? 'could not run' : 'fails'} on the final tree: ${command}`,
-    later.length > 0
-      ? `Landed after it: ${listed(later)}.`
-      : 'No task landed after it; the files changed some other way.',
-    envelope('check-output', { task: tasks.at(-1), ended }, result.output ?? ''),
+    `${passed} fails on the final tree: ${command}`,
+    later.length > 0 ? `Landed after it: ${listed(later)}.` : 'No task landed after it.',
+    output(result.ending),
   );
+}
+
+function report(failures: readonly FinalFailure[]): string {
+  const hasVerdict = failures.some(({ result }) => !('error' in result));
+  const rest = failures.slice(MOST_SHOWN).flatMap(({ tasks }) => tasks);
+  return lines(
+    hasVerdict ? 'The final check failed.' : 'The final check could not run.',
+    ...failures.slice(0, MOST_SHOWN).map(describe),
+    rest.length > 0 && `Nor did the checks of ${listed(rest)} pass.`,
+    hasVerdict
+      ? 'continue the task at fault, or take it back with cancel_work and undo.'
+      : 'Run it yourself, or tell the user that the final tree is not checked.',
+  );
+}
+
+/** No command runs for a plan whose work has all been cancelled. */
+export function stopFinalChecks(draft: Draft): void {
+  for (const { id } of plansInFinalCheck(draft.board)) {
+    draft.emit({ type: 'plan_checked', plan: id, finalCheck: 'stopped' });
+    settlePlan(draft, id);
+  }
 }
 
 export function endFinalCheck(
   draft: Draft,
-  planId: string,
+  { id: planId, movedAt }: Plan,
   failures: readonly FinalFailure[],
 ): void {
+  // A result that had to wait for the ledger may be about a tree that has changed since.
+  const isCurrent = (plan: Plan): boolean => plan.id === planId && plan.movedAt === movedAt;
+  if (!plansInFinalCheck(draft.board).some(isCurrent)) return;
   draft.emit({
     type: 'plan_checked',
     plan: planId,
     finalCheck: failures.length > 0 ? 'failed' : 'passed',
   });
-  for (const id of failures.flatMap(({ tasks, result }) => ('error' in result ? [] : tasks))) {
+  const broken = failures.flatMap(({ tasks, result }) => ('error' in result ? [] : tasks));
+  for (const id of new Set(broken)) {
     draft.emit({ type: 'check_broken', id, attempt: draft.task(id).standing });
     restateOutcome(draft, id);
   }
-  if (failures.length > 0) {
-    const rest = failures.slice(MOST_SHOWN).flatMap(({ tasks }) => tasks);
-    const text = lines(
-      'The final check failed.',
-      ...failures.slice(0, MOST_SHOWN).map(describe),
-      rest.length > 0 && `So did the checks of ${listed(rest)}.`,
-      'continue the task at fault, or take it back with cancel_work and undo.',
-    );
-    post(draft, undefined, { text, wake: 'plan', plan: planId });
-  }
+  if (failures.length > 0)
+    post(draft, undefined, { text: report(failures), wake: 'plan', plan: planId });
   settlePlan(draft, planId);
 }

@@ -73,11 +73,12 @@ function announceDone(draft: Draft, task: Task): void {
 export function restateOutcome(draft: Draft, id: TaskId): void {
   const task = draft.task(id);
   const waiting = draft.board.inbox.findLast(
-    ({ topic, offeredAs }) => topic === topics.outcome(id) && !offeredAs,
+    ({ topic, offeredAs, line, wake }) =>
+      topic === topics.outcome(id) && !offeredAs && line !== undefined && wake === 'plan',
   );
   if (!waiting || statusOf(task) !== 'done') return;
   const line = doneLine(task, false);
-  withdraw(draft, undefined, topics.outcome(id));
+  draft.emit({ type: 'notices_withdrawn', noticeIds: [waiting.id] });
   const { wake, plan, topic } = waiting;
   post(draft, undefined, {
     text: waiting.text === waiting.line ? line : doneNotice(task),
@@ -141,4 +142,5 @@ export function markUndone(draft: Draft, id: TaskId, receipt: string, reason: st
   draft.emit({ type: 'receipt_stored', id, receipt });
   withdraw(draft, undefined, topics.outcome(id));
   draft.emit({ type: 'task_finished', id, outcome: 'cancelled', reason, undone: true });
+  settlePlan(draft, draft.task(id).plan);
 }

@@ -54,7 +54,7 @@ function summary(before: readonly Task[], draft: Draft): string {
   };
   return lines(
     'The host restarted. Do not dispatch these again.',
-    group('Going on by themselves', 'queued', 'checking', 'reviewing'),
+    group('Going on by themselves', 'queued', 'running', 'checking', 'reviewing'),
     group('Still waiting for help', 'waiting'),
     group('Interrupted', 'failed'),
   );

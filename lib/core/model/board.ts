@@ -6,7 +6,7 @@ import { keyOf, PAUSE_CAUSES } from '../../contract/vocabulary.ts';
 import { ruleOf } from '../stages/table.ts';
 import type { Notice } from './notice.ts';
 import type { Task } from './task.ts';
-import { hasRun, isOpen, isUnderWay, stageOf } from './task.ts';
+import { hasBegun, isOpen, isUnderWay, stageOf } from './task.ts';
 
 export const headSchema = z.object({
   /** Counts the parent's events; places and ids derive from it. */
@@ -23,6 +23,8 @@ export const headSchema = z.object({
   muted: z.boolean(),
   /** What the user raised the configured budget to. */
   budget: budgetSchema.optional(),
+  /** The open plans that have checks to run again. Such a plan may have no open task to find it by. */
+  plansToCheck: z.array(z.string()).optional(),
   usage: z.array(usageRowSchema),
   notes: z.array(noteSchema),
 });
@@ -67,7 +69,7 @@ export const openParts = (board: Board, task: Task): Task[] =>
   task.parts.flatMap((id) => openTask(board, id) ?? []);
 
 export const dependantsOf = (board: Board, id: TaskId): Task[] =>
-  openTasks(board).filter((task) => task.after.includes(id) && !hasRun(task));
+  openTasks(board).filter((task) => task.after.includes(id) && !hasBegun(task));
 
 /** The task itself, then each owner above it. */
 export function lineage(board: Board, task: Task): Task[] {

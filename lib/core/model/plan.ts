@@ -1,6 +1,21 @@
 import type { Plan } from '../../contract/records.ts';
 import type { Board } from './board.ts';
-import { isOpen } from './task.ts';
+import { writesInPlace } from './isolation.ts';
+import { traitsOf } from './kinds.ts';
+import type { Task } from './task.ts';
+import { attemptOf, isOpen, statusOf } from './task.ts';
+
+/** For a task that has just ended. Work in a checkout reaches the tree only as its holder succeeds. */
+export function mayHaveMovedTree(
+  task: Task,
+  { restored }: { readonly restored?: boolean },
+): boolean {
+  const hasSucceeded = statusOf(task) === 'done' && !restored;
+  if (task.outcome?.undone) return true;
+  if (task.isolated) return hasSucceeded && !traitsOf(task).competes;
+  const { mayHaveWritten, files } = attemptOf(task).change;
+  return writesInPlace(task) && (hasSucceeded || mayHaveWritten || files.length > 0);
+}
 
 /** Whether the plan's checks must run once more: its writers have all ended, and some after others. */
 export function isFinalCheckDue(board: Board, plan: Plan): boolean {

@@ -72,18 +72,22 @@ export const isOpen = (task: Task): boolean => task.outcome === undefined;
 export const isAt = (task: Task, { stage }: StageRef): boolean =>
   isOpen(task) && stageOf(task).number === stage;
 
+/** An attempt that only judges earlier work begins with its check, which needs a slot as a run does. */
+export const isInQueuedStage = (task: Task): boolean =>
+  ruleOf(stageOf(task)).queues === true ||
+  (attemptOf(task).stages.length === 1 && ruleOf(stageOf(task)).rejectsAs !== undefined);
+
 export function statusOf(task: Task): Status {
   if (task.outcome) return task.outcome.status;
   if (task.help?.isAwaited) return 'waiting';
   const stage = stageOf(task);
-  const { queues, status } = ruleOf(stage);
-  return queues && stage.startedAt === undefined ? 'queued' : status;
+  return stage.startedAt === undefined && isInQueuedStage(task) ? 'queued' : ruleOf(stage).status;
 }
 
 /** Whether its stage has what it needs to go ahead, as opposed to waiting for a slot or for help. */
 export function isUnderWay(task: Task): boolean {
   const stage = stageOf(task);
-  return isOpen(task) && (stage.startedAt !== undefined || !ruleOf(stage).queues);
+  return isOpen(task) && (stage.startedAt !== undefined || !isInQueuedStage(task));
 }
 
 export const holdsSlot = (task: Task): boolean =>
@@ -109,6 +113,9 @@ export const runsOf = (task: Task): Run[] =>
   stagesOf(task, 'work').filter((stage): stage is Run => stage.startedAt !== undefined);
 
 export const hasRun = (task: Task): boolean => runsOf(task).length > 0;
+
+/** Whether it has been given its inputs: by a run of its own, or through its tries. */
+export const hasBegun = (task: Task): boolean => hasRun(task) || task.parts.length > 0;
 
 export const modelOf = (task: Task): string | undefined =>
   runsOf(task).findLast(({ evidence }) => evidence.model)?.evidence.model;

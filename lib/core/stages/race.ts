@@ -5,21 +5,24 @@ import { cancelParts, fail, succeed } from '../commands/outcome.ts';
 import { addPart } from '../commands/tasks.ts';
 import type { Draft } from '../draft.ts';
 import { post } from '../inbox.ts';
-import { needsJob, openParts } from '../model/board.ts';
-import { traitsOf } from '../model/kinds.ts';
+import { needsJob } from '../model/board.ts';
 import type { StageRef } from '../model/stage.ts';
 import type { Task } from '../model/task.ts';
-import { attemptOf, stageOf, statusOf } from '../model/task.ts';
+import { attemptOf, isOpen, stageOf, statusOf } from '../model/task.ts';
 import { closeStage, startUnlessQueued } from './record.ts';
 import { STAGE_KINDS } from './table.ts';
 
-/** Whose children get what is sent to a task: its tries while they race, or else its own. */
-export function addressees(draft: Draft, task: Task): Task[] {
-  const tries = openParts(draft.board, task).filter((part) => traitsOf(part).competes);
-  return tries.length > 0 ? tries : [task];
-}
+/**
+ * Whose children get what is sent to a task: its tries while they race, or else its own. A try that
+ * has failed is among them, since the task goes on with its child if the others do no better.
+ */
+export const addressees = (draft: Draft, task: Task): Task[] =>
+  isOpen(task) && stageOf(task).kind === 'race' && task.parts.length > 0
+    ? task.parts.map((id) => draft.task(id))
+    : [task];
 
-function startTries(draft: Draft, owner: Task): void {
+/** Call as the stage starts, so that no later task takes the slot that was found for it. */
+export function startTries(draft: Draft, owner: Task): void {
   const { agent, access, prompt, writes, gates, setup, tests, model, inbox } = owner;
   const spec = {
     agent,
@@ -67,7 +70,7 @@ export function win(draft: Draft, winner: Task): void {
   startUnlessQueued(draft, owner.id);
 }
 
-/** Starts the tries or, once all have failed, fails the task as the one that got furthest did. */
+/** Once all its tries have failed, fails the task as the one that got furthest did. */
 export function advanceRace(draft: Draft, ref: StageRef): void {
   const owner = draft.taskAt(ref);
   if (!owner || !needsJob(draft.board, owner)) return;
@@ -76,10 +79,7 @@ export function advanceRace(draft: Draft, ref: StageRef): void {
   const [best] = owner.parts
     .map((id) => draft.task(id))
     .sort((a, b) => progressOf(b) - progressOf(a));
-  if (!best) {
-    startTries(draft, owner);
-    return;
-  }
+  if (!best) return;
   const { cause = 'interrupted', reason = '' } = best.outcome ?? {};
   adopt(draft, owner.id, best);
   fail(draft, owner.id, cause, `None of its ${owner.tries} attempts passed. ${reason}`);

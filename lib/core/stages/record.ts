@@ -5,9 +5,8 @@ import { charge } from '../commands/usage.ts';
 import type { Draft } from '../draft.ts';
 import type { Stage, StageOf, StageRef } from '../model/stage.ts';
 import { isKind } from '../model/stage.ts';
-import { stageOf, timedSince } from '../model/task.ts';
+import { isInQueuedStage, stageOf, timedSince } from '../model/task.ts';
 import type { EvidenceOf, StageKind } from './table.ts';
-import { ruleOf } from './table.ts';
 
 export interface StageClose {
   readonly outcome: NonNullable<Stage['outcome']>;
@@ -20,8 +19,8 @@ export interface StageClose {
 }
 
 export function startUnlessQueued(draft: Draft, id: TaskId): void {
-  const stage = stageOf(draft.task(id));
-  if (stage.startedAt === undefined && !ruleOf(stage).queues)
+  const task = draft.task(id);
+  if (stageOf(task).startedAt === undefined && !isInQueuedStage(task))
     draft.emit({ type: 'stage_started', id });
 }
 

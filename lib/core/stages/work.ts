@@ -10,13 +10,14 @@ import { traitsOf } from '../model/kinds.ts';
 import { isOrder } from '../model/notice.ts';
 import type { StageRef } from '../model/stage.ts';
 import type { Task } from '../model/task.ts';
-import { attemptOf, hasOrders, hasRun, isAsking } from '../model/task.ts';
+import { attemptOf, hasOrders, hasRun, isAsking, stageOf } from '../model/task.ts';
 import { envelope } from '../text/envelope.ts';
 import { lines, listed } from '../text/excerpt.ts';
 import { budgetWarning, input, terms } from '../text/to-child.ts';
 import { WARN_AT } from '../usage.ts';
 import type { StageEnd } from './flow.ts';
 import { endStage } from './flow.ts';
+import { startTries } from './race.ts';
 
 /** How the host saw a run end. */
 export type Ending =
@@ -46,6 +47,7 @@ export function startRun(draft: Draft, id: TaskId, lessons: readonly string[] = 
   const text = isPosted ? '' : opening(draft, task, lessons);
   if (text) post(draft, id, { text, wake: 'never', topic: topics.opening });
   draft.emit({ type: 'stage_started', id });
+  if (stageOf(task).kind === 'race') startTries(draft, draft.task(id));
 }
 
 /** Whether the child has asked for help or handed in its review, either of which ends its turn. */
@@ -66,6 +68,8 @@ export function beforeRequest(draft: Draft, ref: StageRef): Ending | undefined {
     post(draft, task.id, { text: budgetWarning(task, describePressure(pressure)), wake: 'never' });
   }
   shareNotes(draft, task);
+  const { pagesAsked = [], pagesRead = [] } = attemptOf(task);
+  if (pagesAsked.length > pagesRead.length) draft.emit({ type: 'pages_shown', id: task.id });
   return undefined;
 }
 

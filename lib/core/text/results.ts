@@ -53,15 +53,22 @@ export function resultInShort(task: Task, size: number): string {
   return lines(resultEnvelope(task, text), next !== undefined && restOf(task, next));
 }
 
-const OPEN_POINTS =
-  /^[\s#*_>\d.-]*(open (points|issues|questions)|未决|遗留|待解决|待办|未完成)/gim;
+const OPEN_POINTS_TITLES = [
+  '(open|unresolved|remaining) (points?|issues?|questions?|items?)',
+  '(未决|遗留|待解决|未解决|待确认|开放|待办|未完成|未尽)的?(问题|事项|事宜|项|点)?',
+].join('|');
+/** A heading or a label, with any marks and numbers before it. A sentence that starts so is neither. */
+const OPEN_POINTS = new RegExp(
+  `^[ \\t#*_>\\d.)一二三四五、（）【-]*(${OPEN_POINTS_TITLES})[ *_】]*([:：(（/]|$)`,
+  'im',
+);
 
-/** The part of a report under "Open points" or, if it has no such heading, its end. */
+/** A report from "Open points" onwards or, if it has no such heading, its end. */
 export function openPointsOf(report: string): string {
-  const start = [...report.matchAll(OPEN_POINTS)].at(-1)?.index;
-  return start === undefined
+  const start = report.search(OPEN_POINTS);
+  return start < 0
     ? tail(report, SHOWN.preview)
-    : head(report.slice(start).trim(), SHOWN.openPoints);
+    : ends(report.slice(start).trim(), SHOWN.openPoints).text;
 }
 
 /** The files that a done writer changed, and the commands that passed. */
