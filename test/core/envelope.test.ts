@@ -9,7 +9,7 @@ import { envelope } from '../../lib/core/text/envelope.ts';
 import { head, page, tail } from '../../lib/core/text/excerpt.ts';
 import { overview, taskStatus } from '../../lib/core/text/status.ts';
 import { boardView } from '../../lib/core/views.ts';
-import { Desk, ORIGIN, openLedger } from '../support/desk.ts';
+import { Desk, ORIGIN, openLedger, shownDiff } from '../support/desk.ts';
 
 const PIECES = [
   ...['<', '>', '"', "'", '&', '&lt;', '&#60;', '\n', '\r', '\u2028', '\0', '\ud83d', '😀', ']]>'],
@@ -75,12 +75,12 @@ test('whatever a child, a check or a provider says reaches other agents only ins
     check(1);
     finish('a');
     check(0);
-    desk.execute((draft) => advanceReview(draft, desk.ref('a'), said));
+    desk.execute((draft) => advanceReview(draft, desk.ref('a'), shownDiff('+code', said)));
     listen();
     const finding = { kind: 'blocking', location: said, issue: said, confidence: 'high' } as const;
     desk.execute((draft) => submitFindings(draft, 'a#review-3-1', [finding]));
     finish('a#review-3-1');
-    desk.execute((draft) => advanceReview(draft, desk.ref('a'), said));
+    desk.execute((draft) => advanceReview(draft, desk.ref('a'), shownDiff('+code', said)));
     heard.push(desk.read(), taskStatus(desk.task('a'), undefined, 0));
 
     const enveloped = /<([\w-]+)(?: [\w-]+="[^"<>]*")*>[^<>]*<\/\1>/g;

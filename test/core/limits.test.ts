@@ -114,11 +114,14 @@ test('a running task misses no note, however many were posted since its last ste
   assert.equal(desk.read('t1').split('</note>').length - 1, 9);
 });
 
-test('a long result reaches the parent as its head, and status pages through the rest', () => {
+test('a long result reaches the parent as its head and its ending, and status pages through the rest', () => {
   const desk = withTasks(1);
   const text = `${'a'.repeat(SHOWN.resultToParent)}${'b'.repeat(SHOWN.page)}c`;
   desk.finish(desk.startNext(), { kind: 'completed', text });
-  assert.match(desk.read(), />a{4000}<\/task-result>\nThe rest: .*offset: 4000\)/);
+  assert.match(
+    desk.read(),
+    />a{3000}\n\[8001 characters left out\]\n…b{999}c<\/task-result>\nThe rest: .*offset: 3000\)/,
+  );
   const pageAt = (offset) => taskStatus(desk.task('t1'), undefined, offset);
   assert.match(pageAt(4_000), />b{8000}<\/task-result>\nThe rest: .*offset: 12000\)/);
   assert.match(pageAt(12_000), />c<\/task-result>$/);

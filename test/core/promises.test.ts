@@ -11,12 +11,13 @@ import { brokenInvariant } from '../../lib/core/invariants.ts';
 import { emptyBoard } from '../../lib/core/model/board.ts';
 import { isInMergeQueue, writesInPlace } from '../../lib/core/model/isolation.ts';
 import { isOrder } from '../../lib/core/model/notice.ts';
+import { plansInFinalCheck } from '../../lib/core/model/plan.ts';
 import { checksOf, resultOf } from '../../lib/core/model/result.ts';
 import {
   attemptOf,
-  hasRun,
+  hasBegun,
   isOpen,
-  isReviewPart,
+  reportsToOwner,
   stageOf,
   statusOf,
 } from '../../lib/core/model/task.ts';
@@ -60,8 +61,11 @@ class WatchedParent extends Parent {
       slotsAndClaimsHold(this);
       assert.deepEqual(
         new Set(this.board.plans.keys()),
-        new Set(this.open.map(({ plan }) => plan)),
-        'a plan is open while any of its tasks is, and no longer',
+        new Set([
+          ...this.open.map(({ plan }) => plan),
+          ...plansInFinalCheck(this.board).map(({ id }) => id),
+        ]),
+        'a plan is open while any of its tasks or its final check is, and no longer',
       );
     }
   }
@@ -70,7 +74,7 @@ class WatchedParent extends Parent {
 function slotsAndClaimsHold(parent: Parent) {
   const working = [...parent.inState('running'), ...parent.inState('checking')];
   // A change that had to wait for a writer in place has lent its slot out.
-  const inSlots = working.filter((task) => !isInMergeQueue(task));
+  const inSlots = working.filter((task) => !isInMergeQueue(task) && stageOf(task).kind !== 'race');
   assert.ok(inSlots.length <= parent.rules.slots, 'slots are never exceeded');
   const writers = parent.open
     .filter(writesInPlace)
@@ -89,6 +93,7 @@ function slotsAndClaimsHold(parent: Parent) {
 interface Witness {
   /** The gates that have passed since its latest run began. */
   passed: Set<string>;
+  proof?: string;
   /** Its result when it last succeeded. */
   result?: string;
   /** Since it last succeeded, it has had a writing tool, or its latest check has failed. */
@@ -101,13 +106,14 @@ function witnessStageEnd(board, task, event, witness: Witness, seen: Set<string>
   assert.equal(stage.outcome, undefined, 'a stage ends once');
   if (stage.kind === 'check' && event.evidence) witness.hasFailedCheck = event.outcome !== 'passed';
   if (event.outcome === 'passed') witness.passed.add('check');
+  if (event.evidence?.proof) witness.proof = event.evidence.proof;
   seen.add(`${stage.kind} ${event.outcome}`);
   if (!event.evidence?.by) return;
   const review = board.tasks.get(keyOf(event.evidence.by));
   const seats = review.parts.map((id) => board.tasks.get(keyOf(id)));
   const hasFinished = (name) =>
     seats.some((seat) => seat.id.includes(`#${name}-`) && statusOf(seat) === 'done');
-  const isWhole = task.gates.review === 'single' || ['correctness', 'tests'].every(hasFinished);
+  const isWhole = task.gates.review !== 'deep' || ['correctness', 'tests'].every(hasFinished);
   const isClean = attemptOf(review).findings.every(({ kind }) => kind === 'verify');
   if (statusOf(review) === 'done' && isWhole && isClean) witness.passed.add('review');
   seen.add(`${task.gates.review} ${event.evidence.verdict}`);
@@ -121,7 +127,9 @@ function witnessFinish(task, ended, event, witness: Witness, seen: Set<string>) 
   if (event.outcome === 'done' && !event.restored) {
     assert.ok(!check || witness.passed.has('check'), 'done means checked');
     assert.ok(review === 'none' || witness.passed.has('review'), 'done means reviewed');
-    assert.ok(!task.isolated || witness.passed.has('land'), 'done means landed');
+    const mustLand = task.isolated && task.kind !== 'try';
+    assert.ok(!mustLand || witness.passed.has('land'), 'done means landed');
+    if (task.kind === 'try') seen.add('race won');
     assert.deepEqual(task.inbox.filter(isOrder), [], `done means ${task.id} read every order`);
     if (witness.result !== undefined) seen.add('result replaced');
     Object.assign(witness, { result: resultOf(ended), hasWritten: false, hasFailedCheck: false });
@@ -165,18 +173,29 @@ function journalHolds(parent: WatchedParent, seen: Set<string>) {
     if (event.type === 'stage_started' && stageOf(task).kind === 'work') {
       assert.equal(statusOf(task), 'queued');
       assert.equal(board.head.paused, undefined, 'a paused queue starts nothing');
-      for (const id of hasRun(task) ? [] : task.after)
+      for (const id of hasBegun(task) ? [] : task.after)
         assert.equal(
           statusOf(board.tasks.get(keyOf(id))),
           'done',
           'a task starts after its inputs',
         );
-      witness.passed.clear();
     }
+    // A run, or a check by new terms, leaves nothing of what had passed.
+    if (event.type === 'stage_started' && /work|check/.test(stageOf(task).kind))
+      Object.assign(witness, { passed: new Set(), proof: undefined });
+    if (event.type === 'try_adopted') {
+      const { passed, proof } = witnesses.get(event.from);
+      Object.assign(witness, { passed, proof });
+      seen.add(`adopted ${statusOf(board.tasks.get(keyOf(event.from)))}`);
+    }
+    if (event.onlyJudges) seen.add('judged again');
+    if (event.finalCheck) seen.add(`final check ${event.finalCheck}`);
     if (event.type === 'stage_ended') witnessStageEnd(board, task, event, witness, seen);
     if (event.type === 'change_landed') {
-      const { check, review } = task.gates;
-      const due = [...(check ? ['check'] : []), ...(review === 'none' ? [] : ['review'])];
+      const { check, review, prove } = task.gates;
+      const isReviewed = review !== 'none' || witness.proof === 'tests_changed';
+      const due = [...(check ? ['check'] : []), ...(isReviewed ? ['review'] : [])];
+      if (prove) assert.match(witness.proof, /^proven|tests_changed/, 'prove lets nothing else by');
       assert.deepEqual([...witness.passed], due, 'a change lands once, after its gates');
       const { strayed, conflicts = [] } = attemptOf(task).change;
       assert.deepEqual([...strayed, ...conflicts], [], 'no stray file or marker lands');
@@ -231,7 +250,10 @@ function everyOutcomeWasToldOnce(parent: Parent) {
       return about === id ? [status] : [];
     });
     const outcomes = own.map(({ outcome }) => outcome).filter((each) => each !== 'cancelled');
-    assert.deepEqual(told, isReviewPart(task) ? [] : outcomes, `what was told of ${id}`);
+    // A failed final check rewrites a waiting notice, which puts it last.
+    const inOrder = (all) => (task.attempts.some(({ isBroken }) => isBroken) ? all.sort() : all);
+    const expected = reportsToOwner(task) ? [] : outcomes;
+    assert.deepEqual(inOrder(told), inOrder(expected), `what was told of ${id}`);
     const accounts = cancelled.filter((each) => each === id).length;
     if (!task.owner) assert.equal(accounts, statusOf(task) === 'cancelled' ? 1 : 0);
   }
@@ -332,6 +354,8 @@ test('whatever parents, users, children and the host do, nothing is lost, double
     ...['result replaced', 'gates lapsed', 'task_moved', 'plan_ended'],
     ...['land landed', 'land conflicted', 'land superseded', 'land blocked', 'land failed'],
     ...['check conflicted', 'work strayed', 'work unresolved', 'isolation_dropped'],
+    ...['prove judged', 'prove unproven', 'none mergeable', 'terms_replaced', 'judged again'],
+    ...['race won', 'adopted failed', 'final check passed', 'final check failed'],
     ...['duplicate_id', 'unknown_id', 'wrong_state', 'not_allowed'],
   ];
   assert.deepEqual(

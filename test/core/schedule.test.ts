@@ -221,8 +221,7 @@ test("what a task's helper wrote is among the changes that its reviewer sees", (
   desk.changes(helper, ['src/made.ts']);
   desk.finish(helper);
   desk.finish(desk.startNext());
-  desk.execute((draft) => advanceReview(draft, desk.ref('a'), 'the diff'));
-  assert.match(desk.read(desk.startNext()), /<changes files="src\/made.ts">the diff/);
+  assert.deepEqual(desk.view('a').changed, ['src/made.ts']);
 });
 
 test('a waiting landing leaves its slot to the reviewer of a writer in place, and stands still with it', () => {

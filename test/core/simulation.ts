@@ -12,6 +12,7 @@ import * as user from '../../lib/app/user.ts';
 import { asChildId, type TaskId } from '../../lib/contract/vocabulary.ts';
 import { allowWriting } from '../../lib/core/commands/changes.ts';
 import { listCheckout, workInPlace } from '../../lib/core/commands/checkout.ts';
+import { endFinalCheck } from '../../lib/core/commands/final-check.ts';
 import { cutOff } from '../../lib/core/commands/recovery.ts';
 import { addPart } from '../../lib/core/commands/tasks.ts';
 import { charge } from '../../lib/core/commands/usage.ts';
@@ -20,6 +21,7 @@ import { confirm, offer } from '../../lib/core/inbox.ts';
 import { needsJob } from '../../lib/core/model/board.ts';
 import { holderOf, isUsingTree } from '../../lib/core/model/isolation.ts';
 import type { Notice } from '../../lib/core/model/notice.ts';
+import { plansInFinalCheck } from '../../lib/core/model/plan.ts';
 import type { StageRef } from '../../lib/core/model/stage.ts';
 import {
   attemptOf,
@@ -32,6 +34,8 @@ import {
 import { endCheck, failCheck } from '../../lib/core/stages/check.ts';
 import { watchStage } from '../../lib/core/stages/flow.ts';
 import { blockLanding, endInConflict, endLanding } from '../../lib/core/stages/land.ts';
+import { endProof } from '../../lib/core/stages/prove.ts';
+import { advanceRace } from '../../lib/core/stages/race.ts';
 import { startUnlessQueued } from '../../lib/core/stages/record.ts';
 import { advanceReview } from '../../lib/core/stages/review.ts';
 import { beforeRequest, endRun } from '../../lib/core/stages/work.ts';
@@ -65,6 +69,8 @@ const ENDINGS = [
   { kind: 'completed', text: ' ' },
   ...['start_failed', 'model_error', 'stalled', 'disposed'].map((kind) => ({ kind, reason: kind })),
 ];
+
+const PROOFS = ['proven', 'proven', 'unproven', 'tests_changed'];
 
 const finding = (kind) => ({ kind, location: 'a:1', issue: 'Wrong.', confidence: 'high' }) as const;
 const checked = (passed: boolean) => ({
@@ -148,7 +154,24 @@ export class Parent extends Desk {
   }
 
   get running(): StageRef[] {
-    return this.inState('running').map(refOf);
+    return this.inState('running')
+      .filter((task) => stageOf(task).kind === 'work')
+      .map(refOf);
+  }
+
+  /** Ends each race whose tries have all failed. */
+  settleRaces() {
+    for (const task of this.open.filter((each) => stageOf(each).kind === 'race'))
+      this.execute((draft) => advanceRace(draft, refOf(task)));
+  }
+
+  /** The final checks that are due, which wait for the writers in place. */
+  checkPlans(passes: boolean) {
+    for (const plan of this.open.some(isUsingTree) ? [] : plansInFinalCheck(this.board)) {
+      const tasks = plan.checked.filter((id) => statusOf(this.task(id)) === 'done');
+      const failure = { command: 'test', tasks, later: [], result: checked(false) };
+      this.execute((draft) => endFinalCheck(draft, plan, passes ? [] : [failure]));
+    }
   }
 
   /** Those whose latest attempt has a result of an earlier one behind it. */
@@ -214,12 +237,13 @@ export class Parent extends Desk {
     });
   }
 
-  /** A check that passes, or a landing, which waits for the writers in place. */
-  pass(ref: StageRef) {
+  /** A check that passes, a proof, or a landing, which waits for the writers in place. */
+  pass(ref: StageRef, proof = 'proven') {
     const stage = this.task(ref.id)
       .attempts.flatMap(({ stages }) => stages)
       .find(({ number }) => number === ref.stage);
     if (stage.kind === 'check') return this.execute((draft) => endCheck(draft, ref, checked(true)));
+    if (stage.kind === 'prove') return this.execute((draft) => endProof(draft, ref, { proof }));
     if (this.open.some(isUsingTree)) return;
     const { files } = attemptOf(this.task(ref.id)).change;
     const landed = {
@@ -283,8 +307,10 @@ export class Parent extends Desk {
         this.leave(ref, []);
         this.end(ref);
       }
-      for (const ref of this.inState('checking').map(refOf)) this.pass(ref);
+      for (const ref of this.inState('checking').map(refOf)) this.pass(ref, pick(PROOFS));
       for (const { id } of this.inState('reviewing')) this.conduct(id);
+      this.settleRaces();
+      this.checkPlans(pick([true, true, false]));
     }
   }
 }
@@ -337,9 +363,13 @@ export const MOVES: Record<string, [number, Move]> = {
         review: pick(['none', 'none', 'none', 'single', 'single', 'deep', 'deep']),
         budget: pick([undefined, undefined, undefined, { tokens: 150 }, { tokens: 250 }]),
       };
+      const { isolated, check, review } = spec;
+      const prove = isolated && check && pick([undefined, undefined, true]);
+      const tries = isolated && (check || review !== 'none') ? pick([undefined, 2, 3]) : undefined;
+      const more = { tries, gates: { check, review, prove } };
       // Names recur across parents, and sometimes within one.
       const id = pick([undefined, 'x', 'y', undefined]);
-      parent.ids.push(parent.dispatch(id, spec, parent.origin).id);
+      parent.ids.push(parent.dispatch(id, { ...spec, ...more }, parent.origin).id);
     },
   ],
   start: [22, (parent) => void parent.start()],
@@ -391,7 +421,8 @@ export const MOVES: Record<string, [number, Move]> = {
       if (!ref) return;
       parent.execute((draft) => draft.taskAt(ref) && startUnlessQueued(draft, ref.id));
       parent.execute((draft) => watchStage(draft, ref));
-      if (result.exitCode === 0) parent.pass(ref);
+      if (result.exitCode === 0 || stageOf(parent.task(ref.id)).kind === 'prove')
+        parent.pass(ref, pick(PROOFS));
       else parent.execute((draft) => failCheck(draft, ref, result));
     },
   ],
@@ -409,7 +440,8 @@ export const MOVES: Record<string, [number, Move]> = {
       const ref = refOf(task);
       const fate = pick(['passes', 'passes', 'conflicts', 'is blocked']);
       if (pick([true, false, false, false])) continuing(() => task.id)(parent, pick);
-      if (fate === 'conflicts') parent.execute((draft) => endInConflict(draft, ref, ['a/x']));
+      if (stageOf(task).kind === 'prove') parent.pass(ref, pick(PROOFS));
+      else if (fate === 'conflicts') parent.execute((draft) => endInConflict(draft, ref, ['a/x']));
       else if (fate === 'passes' || stageOf(task).kind !== 'land') parent.pass(ref);
       else parent.execute((draft) => blockLanding(draft, ref, 'In the way.'));
     },
@@ -418,7 +450,15 @@ export const MOVES: Record<string, [number, Move]> = {
     1,
     (parent, pick) => {
       const task = pick(
-        parent.inState('running').filter((each) => each.isolated && !attemptOf(each).childId),
+        parent
+          .inState('running')
+          .filter(
+            (each) =>
+              each.isolated &&
+              !attemptOf(each).childId &&
+              !each.owner &&
+              stageOf(each).kind === 'work',
+          ),
       );
       if (task) parent.execute((draft) => workInPlace(draft, refOf(task), 'it is too large'));
     },
@@ -459,6 +499,29 @@ export const MOVES: Record<string, [number, Move]> = {
         parent.start();
         for (const ref of parent.running) parent.end(ref, { kind: 'model_error', reason: 'Down.' });
       }
+    },
+  ],
+  settle: [
+    3,
+    (parent, pick) => {
+      parent.settleRaces();
+      parent.checkPlans(pick([true, false]));
+    },
+  ],
+  replaceGates: [
+    4,
+    (parent, pick) => {
+      const inGates = [...parent.inState('checking'), ...parent.inState('reviewing')];
+      const id = pick(pick([parent.ids, inGates.map(({ id }) => id)])) ?? 'nobody';
+      const { owner, gates, isolated } = parent.task(id);
+      if (owner) return;
+      const prove = isolated && pick([undefined, undefined, true]);
+      const terms = { gates: { ...gates, check: pick(['test', 'other']), prove } };
+      const prompt = pick([undefined, undefined, 'More']);
+      parent.execute((draft) => {
+        countDispatch(draft, parent.origin);
+        continueTask(draft, { id, prompt, terms, from: 'parent', plan: parent.origin.plan });
+      });
     },
   ],
   smoothStretch: [1, (parent) => parent.drain()],

@@ -24,7 +24,7 @@ async function checkedWriter() {
   const writer = parent.child('Write a');
   await writer.answer(bash('echo good > a.txt'));
   await writer.answer('First result.');
-  await parent.hears('gates="check passed">First result.');
+  await parent.hears('gates="check passed" proof="proven">First result.');
   return { parent, writer };
 }
 
@@ -45,7 +45,7 @@ test('a done task that is sent back and then cancelled is done again, with its r
 
   await parent.act(call('continue', { id: 'a', prompt: 'Polish it after all' }));
   assert.equal((await writer.answer('Second result.')).sessionId, request.sessionId);
-  await parent.hears('gates="check passed">Second result.');
+  await parent.hears('gates="check passed" proof="proven">Second result.');
 });
 
 test('a checked writer that edits in place for another task and then fails no longer claims its check', async () => {

@@ -56,7 +56,9 @@ test("a writer's change arrives only after its check, and its git leaves the use
   next.reply(bash('pwd'));
   const last = await parent.child('Write a').next();
   last.reply(`See ${last.results[0].trim()}/list.txt.`);
-  await parent.hears(`gates="check passed">See ${repo.root}/list.txt.</task-result>`);
+  await parent.hears(
+    `gates="check passed" proof="proven">See ${repo.root}/list.txt.</task-result>`,
+  );
   assert.equal(repo.read('list.txt'), LIST.replace('two', 'TWO'));
   assert.equal(repo.read('mine.txt'), 'unsaved\n');
   assert.deepEqual(repo.state, state);
@@ -180,7 +182,7 @@ test("a helper writes, and a reviewer reads, in the task's checkout", async () =
   await does(parent, 'help', 'cp own helped');
   await parent.child('Write a').answer('Both are there.');
   const reviewer = parent.child('Review the work');
-  assert.match((await reviewer.answer(bash('cat helped'))).told, /<changes files="helped, own">/);
+  assert.match((await reviewer.answer(bash('cat helped'))).told, /<changes>helped, own</);
   const read = await reviewer.next();
   assert.deepEqual([read.results[0].trim(), repo.read('helped')], ['own', undefined]);
   read.reply(call('submit_review', { findings: [] }));

@@ -44,7 +44,7 @@ test('the child gets the exit code and the end of a flood of output, and its rep
   assert.match(news, /ended="exit code 3">….*\n200000\n.*&lt;oops&gt;/s);
   assert.ok(news.length < 4_000);
   await parent.child('Make it').answer('Repaired.');
-  await parent.hears('status="done" gates="check passed">Repaired.');
+  await parent.hears('status="done" gates="check passed" proof="unproven">Repaired.');
   assert.equal(parent.self.requests.length, 2);
 });
 

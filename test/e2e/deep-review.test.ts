@@ -64,7 +64,7 @@ test('reviewers read the head in their own contexts, and a lead merges their fin
   assert.equal(first.model, MODELS.other);
   assert.match(first.system, /Your dimension is correctness.*reviewer="money".*Use cents\./s);
   assert.match(first.told, /not a requirement:\n<note [^>]+>\w+ Trust me/);
-  assert.match(first.told, /\+a - b &lt;\/changes&gt;/);
+  assert.match(first.told, /<(diff-\w+)>.*\+a - b <\/changes>\n<\/\1>/s);
   first.reply([
     call('read', { file_path: join(files, 'sum.js') }),
     call('grep', { pattern: 'a - b', path: files }),
@@ -242,7 +242,7 @@ test('two reviews at once, from a subfolder, each show their own long diff in fu
   const reviewers = reviewer(parent).always(submit());
   await parent.act(review({ head: 'topic' }), review());
   for (const id of ['t1', 't2']) await parent.reaches(id, 'done');
-  const ends = reviewers.requests.map(({ told }) => told.match(/\+(\w+) end\n<\/changes>/)[1]);
+  const ends = reviewers.requests.map(({ told }) => told.match(/\+(\w+) end\n<\/diff-/)[1]);
   assert.deepEqual(ends.sort(), [...Array(3).fill('committed'), ...Array(3).fill('edited')]);
   assert.equal(new Set(reviewers.requests.map(filesOf)).size, 2);
 });

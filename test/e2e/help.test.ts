@@ -115,7 +115,7 @@ test("no child's or provider's text can leave its envelope", async () => {
   }
 });
 
-test('a long result arrives as its head, and orchestration_status pages the rest', async () => {
+test('a long result arrives as its head and its ending, and orchestration_status pages the rest', async () => {
   const long = Array.from({ length: 3000 }, (_, n) => `${n}😀`).join(' ');
   const parent = await host.open();
   await parent.act(goWork('explore', 'Wordy', { id: 'wordy' }));
@@ -124,7 +124,7 @@ test('a long result arrives as its head, and orchestration_status pages the rest
   assert.ok(page.length < 5000);
   let whole = '';
   for (;;) {
-    whole += page.match(/<task-result [^>]+>([^<]*)/)[1];
+    whole += page.match(/<task-result [^>]+>([^<\n]*)/)[1];
     const offset = page.match(/offset: (\d+)/)?.[1];
     if (!offset) break;
     [page] = await parent.act(

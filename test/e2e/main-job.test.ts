@@ -52,7 +52,10 @@ test('a goal is dispatched, help is forwarded and answered, and each result arri
   looking.reply('Nothing odd.');
 
   const { news, told } = await parent.hears('Nothing odd.');
-  assert.match(news, /<task-result id="build" status="done" gates="unverified">Built\./);
+  assert.match(
+    news,
+    /<task-result id="build" status="done" gates="unverified" proof="unverified">Built\./,
+  );
   assert.equal(countOf(told, '<task-result id="build"'), 1);
   assert.doesNotMatch(told, /Background subagent|Port 8080|Go on\./);
   assert.equal(readFileSync(join(parent.workspace, 'port.txt'), 'utf8'), '8080');
@@ -76,7 +79,7 @@ test('a failed check goes back to the child, and a reader cannot write through t
   assert.match(rework.news, /ended="exit code 1">cat: made.txt: No such file/);
   await parent.child('Make it').answer('Made it now.');
   const reading = await parent.child('Read it').answer(bash('echo x > stray.txt'));
-  assert.match(reading.news, /gates="check passed">Made it now\./);
+  assert.match(reading.news, /gates="check passed" proof="unproven">Made it now\./);
   const refused = await parent.child('Read it').answer('Read.');
   assert.match(refused.results[0], /denied|read-only/i);
   assert.equal(existsSync(join(parent.workspace, 'stray.txt')), false);

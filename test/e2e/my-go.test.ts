@@ -112,8 +112,9 @@ for (const [brief, what] of [
     assert.match(resumed.news, /One more thing\./);
     assert.ok(resumed.messages.some(({ text }) => text === `${brief} is finished.`));
     await parent.child(brief).answer(`More on ${brief}.`);
-    await parent.hears(`<task-result id="${id}" status="done" gates="unverified">More on`);
     const reads = brief.endsWith('search');
+    const proof = reads ? '' : ' proof="unverified"';
+    await parent.hears(`<task-result id="${id}" status="done" gates="unverified"${proof}>More on`);
     assert.equal(existsSync(join(parent.workspace, id)), !reads);
     assert.equal(resumed.model, reads ? MODELS.other : MODELS.usual);
   });

@@ -21,7 +21,9 @@ const CHAIN = [
 
 test('a plan of 12 tasks in 4 chains costs the orchestrator 2 requests', async () => {
   const parent = await host.open();
-  const steps = parent.child('Step').always(({ opening }) => `Result of ${opening}.`);
+  const steps = parent
+    .child('Step')
+    .always(({ opening }) => `Result of ${opening}.\nOpen points: none.`);
   const chains = ['a', 'b', 'c', 'd'];
   await parent.respond(
     chains.flatMap((chain) =>
@@ -58,8 +60,11 @@ test('a failure holds its dependants, and continue revives the plan', async () =
     ['c', 'held because a failed'],
   ]);
   await parent.act(call('continue', { id: 'a', prompt: 'Try again' }));
-  await parent.child('First').answer('One.');
-  assert.match((await parent.child('Second').answer('Two.')).news, /id="a" status="done".*>One\./);
+  await parent.child('First').answer('One.\nOpen points: none.');
+  assert.match(
+    (await parent.child('Second').answer('Two.\nOpen points: none.')).news,
+    /id="a" status="done".*>One\./,
+  );
   await parent.child('Third').answer('Three.');
   assert.doesNotMatch((await parent.hears('Three.')).told, /One\.|Two\./);
 });
@@ -102,4 +107,22 @@ test('headless exits, saying why, when nothing can advance', async (t) => {
     run.stderr,
     /nothing can advance:\n {2}b \(explore\): queued, held because a failed/,
   );
+});
+
+test('a headless run waits for the final check, and hears of it with the results', async (t) => {
+  const run = await startHeadless('The goal');
+  t.after(() => run.close());
+  const plan = [
+    goWork('hermes', 'First', { id: 'a', check: 'mkdir once' }),
+    goWork('hermes', 'Second', { id: 'b', after: ['a'], wait: true }),
+  ];
+  const heard: string[] = [];
+  run.model.on(({ opening, turn, news }) => {
+    if (opening !== 'The goal') return 'Done.';
+    if (turn > 0) heard.push(news);
+    return turn === 0 ? plan : 'It broke.';
+  });
+  await run.exited;
+  assert.deepEqual([run.stdout.trim(), heard.length], ['It broke.', 1]);
+  assert.match(heard[0], /id="b" status="done".*fails on the final tree: mkdir once/s);
 });

@@ -54,7 +54,8 @@ test('a done task that is sent back and then cancelled is done again, and its de
   assert.deepEqual(standingOf(parent.task('a')), FIRST);
   assert.equal(
     (await parent.run('next')).told,
-    '<task-result id="a" status="done" gates="check passed">First result.</task-result>',
+    '<task-result id="a" status="done" gates="check passed" proof="unproven">First result.</task-result>\n' +
+      '<changes task="a" check="test">a.js</changes>',
   );
 });
 
@@ -118,7 +119,7 @@ test('a checked writer that helps is checked again before the asker gets its ans
   await check.exit(0);
   assert.match(
     (await parent.run('asker')).told,
-    /gates="check passed" agent="hermes">The answer\.</,
+    /gates="check passed" proof="unproven" agent="hermes">The answer\.</,
   );
   assert.equal(parent.task('a').result, 'First result.\n\nThe answer.');
 });

@@ -38,7 +38,7 @@ test('a failed check goes back to the same child with its output, and a pass mak
   ]);
   assert.equal(
     await parent.read(),
-    '<task-result id="a" status="done" gates="check passed">Mended.</task-result>',
+    '<task-result id="a" status="done" gates="check passed">Mended.</task-result>\n<changes task="a" check="npm test"></changes>',
   );
 });
 

@@ -269,7 +269,7 @@ test('an undo that conflicts, meets a writer in place or cannot be stored change
   await assert.rejects(undo('a'), /while here works in the tree/);
   await assert.rejects(undo('here'), /Cancel it first/);
   await run.report();
-  await parent.reaches('here', 'done');
+  await until('the plan to end', () => rig.app.ledger.recallPlan(parent.id, 'plan').outcome);
   const allow = rig.refuseWrites();
   await assert.rejects(undo('a'), { code: 'ledger_failed' });
   allow();

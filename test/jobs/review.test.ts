@@ -30,7 +30,7 @@ test('a single reviewer gets the brief, the report and the diff, and its approva
     reviewer.told,
     /^<brief task="a">Do a<\/brief>\n.*\n<task-result [^>]+>Changed it\.</,
   );
-  assert.match(reviewer.told, /<changes files="a\.js">.*\n-old\n\+new\n<\/changes>$/s);
+  assert.match(reviewer.told, /<changes>a\.js<\/changes>\n<(diff-\w+)>.*\n-old\n\+new\n<\/\1>$/s);
   await reviewer.submit();
   assert.equal((await parent.reaches('a', 'done')).gates, 'single review passed');
 });

@@ -47,7 +47,9 @@ function upgraded(t, { directory } = oldLedger()) {
 
 /** A task's detail, without the fields that format 1 did not have. */
 function asReleased(task) {
-  const { stage, plan, attempts, isolated, landed, ...detail } = stored(detailOf(task));
+  const { stage, plan, attempts, isolated, landed, proof, unprovenBecause, ...detail } = stored(
+    detailOf(task),
+  );
   delete detail.help?.isAwaited;
   return detail;
 }

@@ -36,6 +36,12 @@ export const order = ({ check, review = 'none', ...more }: Record<string, unknow
     ...more,
   }) as Admitted;
 
+/** A diff of one page, as the review job hands it to the core. */
+export const shownDiff = (opening: string, ...files: string[]) => ({
+  ...{ files, opening },
+  paged: { spans: [], pages: [files], opaque: [] },
+});
+
 let parents = 0;
 
 export class Desk {
@@ -133,7 +139,8 @@ export class Desk {
 
   /** Takes a task that is in a single review through it, with one finding of each given kind. */
   review(id: string, kinds: string[]) {
-    const advance = () => this.execute((draft) => advanceReview(draft, this.ref(id), undefined));
+    const advance = () =>
+      this.execute((draft) => advanceReview(draft, this.ref(id), shownDiff('')));
     const findings = kinds.map((kind) => ({
       kind,
       location: 'a',

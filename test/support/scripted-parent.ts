@@ -1,15 +1,17 @@
 /** The host's side of the engine's ports, played by a test. */
 
+import { sep } from 'node:path';
 import type { App } from '../../lib/app/app.ts';
 import { openCall } from '../../lib/app/call.ts';
 import { cancel } from '../../lib/app/cancel.ts';
-import { parentContinues } from '../../lib/app/continue.ts';
+import { type ContinueRequest, parentContinues } from '../../lib/app/continue.ts';
 import { dispatch } from '../../lib/app/dispatch.ts';
 import { askHelp, forwardRequest } from '../../lib/app/help.ts';
 import { submitFindings } from '../../lib/app/review.ts';
 import type { TaskRequest } from '../../lib/contract/records.ts';
 import { asChildId, asParentId, keyOf, type ParentId } from '../../lib/contract/vocabulary.ts';
 import type { Command } from '../../lib/core/draft.ts';
+import { isParentDue } from '../../lib/core/inbox.ts';
 import type { Task } from '../../lib/core/model/task.ts';
 import { attemptOf } from '../../lib/core/model/task.ts';
 import type { Ending } from '../../lib/core/stages/work.ts';
@@ -112,6 +114,10 @@ export class ScriptedParent implements LiveParent {
   readonly startFaults: (Error | 'hang')[] = [];
   readonly runs: ScriptedRun[] = [];
   readonly commands: ScriptedCommand[] = [];
+  /** The commands that ran in spare checkouts, for a proof or a final check. */
+  readonly inSpares: string[] = [];
+  /** Their exit code. Without one, such a command joins `commands` and waits for the test. */
+  exitInSpare: (command: string, directory: string) => number | undefined = () => 0;
   readonly #app: App;
   readonly #handedOut = new Set<ScriptedRun | ScriptedCommand>();
 
@@ -144,7 +150,7 @@ export class ScriptedParent implements LiveParent {
     directory = this.workspace,
   ): Promise<CommandResult> {
     const { promise, resolve, reject } = Promise.withResolvers<CommandResult>();
-    this.commands.push({
+    const scripted: ScriptedCommand = {
       ...{ command, seconds, signal, directory },
       exit(exitCode, output) {
         resolve({ exitCode, ending: `exit code ${exitCode}`, stdout: '', stderr: '', ...output });
@@ -154,7 +160,12 @@ export class ScriptedParent implements LiveParent {
         reject(error);
         return settle();
       },
-    });
+    };
+    const isSpare = directory.includes(`${sep}checkouts${sep}temp_`);
+    if (isSpare) this.inSpares.push(command);
+    const exitCode = isSpare ? this.exitInSpare(command, directory) : undefined;
+    if (exitCode === undefined) this.commands.push(scripted);
+    else void scripted.exit(exitCode);
     return Promise.race([promise, untilAborted(signal)]);
   }
 
@@ -162,8 +173,8 @@ export class ScriptedParent implements LiveParent {
 
   changed(): void {}
 
-  call() {
-    const origin = { plan: 'plan', workspace: this.workspace };
+  call(plan = 'plan') {
+    const origin = { plan, workspace: this.workspace };
     return openCall(this.#app, { parent: this, origin, signal: new AbortController().signal });
   }
 
@@ -171,14 +182,27 @@ export class ScriptedParent implements LiveParent {
     return this.#app.boards.execute(this.id, command);
   }
 
-  async dispatch(id: string, more: Partial<TaskRequest> = {}): Promise<void> {
-    await dispatch(await this.call(), { id, agent: 'explore', prompt: `Do ${id}`, ...more });
+  async dispatch(id: string, more: Partial<TaskRequest> = {}, plan?: string): Promise<void> {
+    await dispatch(await this.call(plan), { id, agent: 'explore', prompt: `Do ${id}`, ...more });
     await settle();
   }
 
   async continue(id: string, prompt = 'Again'): Promise<void> {
     await parentContinues(await this.call(), { id, prompt });
     await settle();
+  }
+
+  /** `continue` with any of its arguments. Returns what it did. */
+  async amend(id: string, more: Omit<ContinueRequest, 'id'>): Promise<string> {
+    const { how } = await parentContinues(await this.call(), { id, ...more });
+    await settle();
+    return how;
+  }
+
+  /** Whether the waiting notices would wake the orchestrator. */
+  get isDue(): boolean {
+    const { boards, settings, clock } = this.#app;
+    return isParentDue(boards.held(this.id), settings.config, clock.now());
   }
 
   async forward(from: string, target: string, prompt = 'Help'): Promise<void> {

@@ -1,0 +1,142 @@
+import assert from 'node:assert/strict';
+import { type TestContext, test } from 'node:test';
+import { userCancels, userPauses } from '../../lib/app/user.ts';
+import { until } from '../../testkit/wait.ts';
+import { Rig } from '../support/rig.ts';
+import type { ScriptedParent } from '../support/scripted-parent.ts';
+import { project, textsIn, working } from '../support/writers.ts';
+
+/** Outside git, writers in one plan that have each passed a check. */
+async function afterWriters(t: TestContext, ...checks: string[]) {
+  const rig = new Rig(t);
+  const parent = await rig.open();
+  const ids = checks.map((_, index) => 'abcd'[index]);
+  for (const [index, id] of ids.entries())
+    await parent.dispatch(id, { agent: 'hermes', check: checks[index] });
+  for (const id of ids) {
+    await (await parent.run(id)).report();
+    await (await parent.check()).exit(0);
+  }
+  return { rig, parent };
+}
+
+const commandsOf = (parent: ScriptedParent) => parent.commands.map(({ command }) => command);
+const planOf = (rig: Rig) => {
+  const { outcome, finalCheck } = rig.app.ledger.recallPlan('parent', 'plan');
+  return { outcome, finalCheck };
+};
+const planEnds = (rig: Rig) => until('the plan to end', () => planOf(rig).outcome);
+
+test("each distinct check runs once more, but not the last writer's, and only then is the orchestrator woken", async (t) => {
+  const { rig, parent } = await afterWriters(t, 'x', 'x', 'y', 'y');
+  const final = await parent.check();
+  assert.deepEqual([final.directory, parent.isDue], [parent.workspace, false]);
+  await final.exit(0);
+  assert.deepEqual([commandsOf(parent), parent.isDue], [['x', 'x', 'y', 'y', 'x'], true]);
+  assert.deepEqual(planOf(rig), { outcome: 'done', finalCheck: 'passed' });
+});
+
+test('a final check that a restart cut off runs again, and its failure comes with the results', async (t) => {
+  const { rig, parent } = await afterWriters(t, 'x', 'y');
+  await parent.check('x');
+  await rig.close();
+  const next = new Rig(t, {}, { home: rig.home });
+  const reopened = await next.open('parent', parent.workspace);
+  assert.equal(reopened.isDue, false);
+  await (await reopened.check('x')).exit(1, { stdout: 'Broken.' });
+  assert.deepEqual((await reopened.read()).split('\n').slice(-5), [
+    'The final check failed.',
+    'The check of a passed, but fails on the final tree: x',
+    'Landed after it: b.',
+    '<check-output task="a" ended="exit code 1">Broken.</check-output>',
+    'continue the task at fault, or take it back with cancel_work and undo.',
+  ]);
+  assert.deepEqual(planOf(next), { outcome: 'failed', finalCheck: 'failed' });
+});
+
+test('a final check that cannot run blames no task', async (t) => {
+  const { parent } = await afterWriters(t, 'x', 'y');
+  await (await parent.check('x')).fail(new Error('No shell.'));
+  assert.deepEqual((await parent.read()).split('\n').slice(-4), [
+    'The final check could not run.',
+    'The check of a passed, but could not run on the final tree.',
+    '<check-output task="a" ended="not run: No shell."></check-output>',
+    'Run it yourself, or tell the user that the final tree is not checked.',
+  ]);
+});
+
+test('cancelling all stops a final check, and starts none', async (t) => {
+  const { rig, parent } = await afterWriters(t, 'x', 'y');
+  const { signal } = await parent.check('x');
+  const account = parent.execute((draft) => userCancels(draft, 'all'));
+  await until('the command to stop', () => signal.aborted);
+  assert.equal(account, 'The final check was stopped unfinished.');
+  await working(parent, 'c', { 'c.js': '' });
+  assert.equal(await parent.cancel('all'), 'Cancelled c.');
+  assert.deepEqual(
+    [planOf(rig), commandsOf(parent).length],
+    [{ outcome: 'done', finalCheck: 'stopped' }, 3],
+  );
+});
+
+test('a failed writer calls for the final check only if it may have written', async (t) => {
+  const { parent } = await afterWriters(t, 'x');
+  for (const [id, commands] of [
+    ['idle', ['x']],
+    ['wrote', ['x', 'x']],
+  ] as const) {
+    await parent.dispatch(id, { agent: 'hermes' });
+    const run = await parent.run(id);
+    if (id === 'wrote') await run.write({ 'b.js': '' });
+    await run.end({ kind: 'model_error', reason: 'Down.' });
+    await until('the commands', () => parent.commands.length >= commands.length);
+    assert.deepEqual(commandsOf(parent), commands);
+  }
+});
+
+test('a final check that waits for a held-up writer does not keep the results back', async (t) => {
+  const { rig, parent } = await afterWriters(t, 'x', 'y');
+  await parent.check('x');
+  await parent.dispatch('other', { agent: 'hermes', review: 'single' }, 'another plan');
+  const run = await parent.run('other');
+  assert.equal(parent.isDue, false);
+  parent.execute(userPauses);
+  await run.report();
+  await parent.reaches('other', 'reviewing');
+  await until('the results to be due', () => parent.isDue);
+  assert.equal(planOf(rig).outcome, undefined);
+});
+
+test('in git it runs in a spare checkout, only where the tree has moved, and an undo replaces it', async (t) => {
+  const { rig, parent, undo } = await project(t);
+  const lands = async (id: string, files: Record<string, string>) => {
+    await (await working(parent, id, files)).report();
+    await (await parent.check(`check ${id}`)).exit(0);
+    await parent.reaches(id, 'done');
+  };
+  parent.exitInSpare = (_, directory) => (textsIn(directory, 'b.js')[0] === 'b\n' ? undefined : 0);
+  await lands('a', { 'a.js': 'a\n' });
+  const before = parent.inSpares.length;
+  await lands('idle', {});
+  await planEnds(rig);
+  assert.equal(parent.inSpares.length, before);
+  await lands('b', { 'b.js': 'b\n' });
+  const { signal, directory } = await parent.check('check a');
+  assert.deepEqual(textsIn(directory, 'a.js', 'b.js'), ['a\n', 'b\n']);
+  await undo('b');
+  await planEnds(rig);
+  assert.deepEqual(
+    [signal.aborted, planOf(rig)],
+    [true, { outcome: 'done', finalCheck: 'passed' }],
+  );
+});
+
+test('undoing the only checked task during the final check ends the plan', async (t) => {
+  const { rig, parent, undo } = await project(t, { isolation: 'off' });
+  await (await working(parent, 'a', { 'a.js': 'a\n' })).report();
+  await (await parent.check()).exit(0);
+  await (await working(parent, 'b', { 'b.js': 'b\n' }, { check: undefined })).report();
+  await parent.check('check a');
+  await undo('a');
+  assert.equal(planOf(rig).outcome, 'done');
+});
