@@ -62,6 +62,7 @@ export type AttemptEvent = { attempt?: number } & (
   | { type: 'change_rebased'; base: string; tip: string; conflicts?: readonly string[] }
   | { type: 'protection_checked'; forbidden: readonly string[] }
   | { type: 'page_read'; page: number }
+  | { type: 'pages_shown' }
   | { type: 'check_broken' }
   | { type: 'child_released' }
   | ({ type: 'checkout_listed'; tip: string; forbidden?: readonly string[] } & Record<

@@ -92,7 +92,9 @@ export function evolveAttempt(
     case 'protection_checked':
       return withChange(attempt, { forbidden: event.forbidden });
     case 'page_read':
-      return { ...attempt, pagesRead: [...(attempt.pagesRead ?? []), event.page] };
+      return { ...attempt, pagesAsked: [...(attempt.pagesAsked ?? []), event.page] };
+    case 'pages_shown':
+      return { ...attempt, pagesRead: attempt.pagesAsked };
     case 'check_broken':
       return { ...attempt, isBroken: true };
     case 'child_released':

@@ -30,7 +30,7 @@ export interface Material extends Subject, Division {
   readonly rules: ProjectRules;
   /** The messages of the commits under review, newest first. */
   readonly log: string;
-  /** The files whose change no share holds in full, from the workspace. */
+  /** For a task's gate: the files whose change no share holds in full, from the workspace. */
   readonly unseen: readonly string[];
 }
 
@@ -67,6 +67,7 @@ export async function gather(
   ]);
   const division = divide(changes);
   const hidden = new Set([...division.left, ...division.summarised, ...opaqueAmong(changes)]);
-  const unseen = shadow ? toWorkspace(shadow, subject.workspace, [...hidden]) : [];
+  const unseen =
+    shadow && subject.author ? toWorkspace(shadow, subject.workspace, [...hidden]) : [];
   return { ...subject, ...division, builtIns, changes, rules, log, unseen };
 }

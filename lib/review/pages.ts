@@ -12,18 +12,27 @@ import { inReadingOrder, opaqueAmong, piecesOfPatch } from './reading-order.ts';
 
 interface DiffPage {
   text: string;
+  bytes: number;
   readonly files: string[];
 }
+
+/** The host cuts a tool's result at 50,000 bytes, and a character can take three. */
+const pieceSizeFor = (patch: string): number =>
+  Buffer.byteLength(patch) - patch.length > SHOWN.diffPage / 3
+    ? SHOWN.diffPage / 3
+    : SHOWN.diffPage;
 
 function pagesOf(changes: readonly FileChange[]): DiffPage[] {
   const pages: DiffPage[] = [];
   for (const { path, patch } of changes) {
-    for (const piece of piecesOfPatch(patch, SHOWN.diffPage)) {
+    for (const piece of piecesOfPatch(patch, pieceSizeFor(patch))) {
+      const bytes = Buffer.byteLength(piece);
       const last = pages.at(-1);
-      if (last && last.text.length + piece.length <= SHOWN.diffPage) {
+      if (last && last.bytes + bytes <= SHOWN.diffPage) {
         last.text += piece;
+        last.bytes += bytes;
         last.files.push(path);
-      } else pages.push({ text: piece, files: [path] });
+      } else pages.push({ bytes, text: piece, files: [path] });
     }
   }
   return pages;

@@ -49,6 +49,13 @@ for (const [title, isShown, outcome] of [
   });
 }
 
+test("a page of Chinese text fits in what the host passes on of a tool's result", async (t) => {
+  const parent = await written(t, 'single', { 'a.md': `${'字'.repeat(99)}\n`.repeat(900) });
+  const page = await reads(parent, await parent.run('a#review-1-1'), 3);
+  assert.equal(page.match(/^\+字{99}$/gm).length, 98);
+  assert.ok(Buffer.byteLength(page) < 50_000);
+});
+
 test('of 2,000 changed files each is named or counted, and each is shown or reported', async (t) => {
   const files = Array.from({ length: 1_999 }, (_, index) => [`src/module-${index}.js`, 'x\n']);
   const parent = await written(t, 'single', Object.fromEntries(files));

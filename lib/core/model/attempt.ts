@@ -54,6 +54,8 @@ export const attemptSchema = z.object({
   findings: z.array(findingSchema).optional(),
   verdict: z.enum(VERDICTS).optional(),
   /** The pages of the diff that a reviewer has asked for. */
+  pagesAsked: z.array(z.number()).optional(),
+  /** Those of them that a request to its model has carried since. */
   pagesRead: z.array(z.number()).optional(),
   /** Its check passed, but then failed on the plan's final tree. */
   isBroken: z.boolean().optional(),
