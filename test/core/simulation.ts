@@ -106,7 +106,7 @@ function conductDeep(draft: Draft, review: Task) {
 
 export class Parent extends Desk {
   /** Every run and check that ever began, so that a report may come for one that is long over. */
-  readonly runs: StageRef[] = [];
+  runs: StageRef[] = [];
   readonly checks: StageRef[] = [];
   readonly ids: TaskId[] = [];
   /** The notices in each reader's session log. */
@@ -447,8 +447,9 @@ export const MOVES: Record<string, [number, Move]> = {
     },
   ],
   noCheckout: [
-    1,
+    3,
     (parent, pick) => {
+      parent.start();
       const task = pick(
         parent
           .inState('running')
@@ -460,7 +461,10 @@ export const MOVES: Record<string, [number, Move]> = {
               stageOf(each).kind === 'work',
           ),
       );
-      if (task) parent.execute((draft) => workInPlace(draft, refOf(task), 'it is too large'));
+      if (!task) return;
+      parent.execute((draft) => workInPlace(draft, refOf(task), 'it is too large'));
+      // No child was started, so no report can come for that run.
+      parent.runs = parent.runs.filter(({ id }) => id !== task.id);
     },
   ],
   conduct: [

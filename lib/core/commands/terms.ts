@@ -9,7 +9,7 @@ import { STOPPED } from '../model/stage.ts';
 import type { Task } from '../model/task.ts';
 import { attemptOf, hasRun, isOpen, isUnderWay, stageOf, statusOf } from '../model/task.ts';
 import { addressees } from '../stages/race.ts';
-import { closeStage, startUnlessQueued } from '../stages/record.ts';
+import { closeStage } from '../stages/record.ts';
 import { ruleOf } from '../stages/table.ts';
 import { newTerms } from '../text/to-child.ts';
 import { cancelParts } from './outcome.ts';
@@ -30,7 +30,6 @@ export function restartGates(draft: Draft, task: Task): void {
   cancelParts(draft, task, 'The gates were replaced.');
   closeStage(draft, task.id, { outcome: STOPPED });
   draft.emit({ type: 'stage_entered', id: task.id, kind: 'check', round: stageOf(task).round });
-  startUnlessQueued(draft, task.id);
 }
 
 export function replaceTerms(draft: Draft, task: Task, terms: Terms): void {

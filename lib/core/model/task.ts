@@ -12,7 +12,7 @@ import { traitsOf } from './kinds.ts';
 import { isOrder, noticeSchema } from './notice.ts';
 import { taskSpecSchema } from './spec.ts';
 import type { Stage, StageOf, StageRef } from './stage.ts';
-import { isKind } from './stage.ts';
+import { isKind, STOPPED } from './stage.ts';
 
 export const taskSchema = taskSpecSchema.extend({
   createdAt: z.number(),
@@ -72,10 +72,12 @@ export const isOpen = (task: Task): boolean => task.outcome === undefined;
 export const isAt = (task: Task, { stage }: StageRef): boolean =>
   isOpen(task) && stageOf(task).number === stage;
 
-/** An attempt that only judges earlier work begins with its check, which needs a slot as a run does. */
-export const isInQueuedStage = (task: Task): boolean =>
-  ruleOf(stageOf(task)).queues === true ||
-  (attemptOf(task).stages.length === 1 && ruleOf(stageOf(task)).rejectsAs !== undefined);
+/** A gate goes on in the slot of the stage before it. One that begins afresh needs a slot, as a run does. */
+export function isInQueuedStage(task: Task): boolean {
+  const { queues, rejectsAs } = ruleOf(stageOf(task));
+  const before = attemptOf(task).stages.at(-2);
+  return queues ?? (rejectsAs !== undefined && (!before || before.outcome === STOPPED));
+}
 
 export function statusOf(task: Task): Status {
   if (task.outcome) return task.outcome.status;
