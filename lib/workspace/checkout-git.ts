@@ -9,12 +9,13 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { entryAt, makeFolder, namesIn, parentOf, removeAll } from './entries.ts';
 import type { GitOptions } from './git.ts';
-import { git, gitText } from './git.ts';
+import { git } from './git.ts';
 import { readMark } from './marks.ts';
 import { commitTree } from './merge.ts';
 import { pace } from './pace.ts';
 import { isAllowed, physicalPath } from './paths.ts';
 import { PYTHON_FOLDER, SITE_CUSTOMIZE } from './python.ts';
+import { gitOnObjects } from './recent.ts';
 import { copyEntry } from './relocate.ts';
 import type { Repository } from './repository.ts';
 import { copyIndex } from './shadow.ts';
@@ -133,6 +134,8 @@ export async function standOn(
 }
 
 async function commitHolding(raw: GitOptions, tree: string, parent?: string): Promise<string> {
-  const isSame = parent && (await gitText(['rev-parse', `${parent}^{tree}`], raw)) === tree;
+  const isSame =
+    parent &&
+    (await gitOnObjects(['rev-parse', `${parent}^{tree}`], raw)).toString().trim() === tree;
   return isSame ? parent : commitTree(raw, tree, 'Uncommitted changes in the workspace', parent);
 }

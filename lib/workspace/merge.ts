@@ -2,7 +2,8 @@
 
 import { plainChangesBetween } from './diff.ts';
 import type { GitOptions } from './git.ts';
-import { git, gitText, splitZ } from './git.ts';
+import { git, splitZ } from './git.ts';
+import { gitOnObjects } from './recent.ts';
 
 export interface Merged {
   /** With conflict markers in the files that conflict. */
@@ -18,19 +19,24 @@ export const identity = (name: string, email: string): Record<string, string> =>
 
 const OWN_IDENTITY = identity('dsh-sisyphus', 'dsh-sisyphus@localhost');
 
-export const commitTree = (
+export async function commitTree(
   raw: GitOptions,
   tree: string,
   message: string,
   parent?: string,
-): Promise<string> =>
-  gitText(
-    ['commit-tree', '--no-gpg-sign', ...(parent ? ['-p', parent] : []), '-m', message, tree],
-    {
-      ...raw,
-      env: { ...OWN_IDENTITY, ...raw.env },
-    },
-  );
+): Promise<string> {
+  const args = [
+    'commit-tree',
+    '--no-gpg-sign',
+    ...(parent ? ['-p', parent] : []),
+    '-m',
+    message,
+    tree,
+  ];
+  return (await gitOnObjects(args, { ...raw, env: { ...OWN_IDENTITY, ...raw.env } }))
+    .toString()
+    .trim();
+}
 
 /** Applies the change from `base` to `theirs` on top of `ours`. */
 export async function merge(

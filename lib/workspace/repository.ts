@@ -14,10 +14,11 @@ import { land, settle } from './landing.ts';
 import { markOf } from './marks.ts';
 import { Turns } from './pace.ts';
 import { isAllowed } from './paths.ts';
+import { PrivateRepositories } from './private-repositories.ts';
 import { pruneSnapshots, removeIdleIn } from './prune.ts';
+import { SharedTurn } from './recent.ts';
 import type { Shadow } from './shadow.ts';
-import { openShadow, repositoryRoot } from './shadow.ts';
-import { openRaw } from './trees.ts';
+import { repositoryRoot } from './shadow.ts';
 import { UserTree, userFolder } from './user-tree.ts';
 
 const LOCK_RETRY_MS = 25;
@@ -37,6 +38,8 @@ export interface RepositoriesOptions {
 interface Memory {
   readonly userTree: UserTree;
   readonly landedStamps: Map<Raw, string>;
+  readonly marks: SharedTurn<string>;
+  readonly listings: SharedTurn<Ignored>;
   lastTree?: string;
 }
 
@@ -88,10 +91,12 @@ export class Repositories {
   readonly #options: RepositoriesOptions;
   readonly #memories = new Map<string, Memory>();
   readonly #turns = new Map<string, Turns>();
+  readonly #privateRepositories: PrivateRepositories;
   #lackOfGit?: { readonly problem?: string };
 
   constructor(options: RepositoriesOptions) {
     this.#options = options;
+    this.#privateRepositories = new PrivateRepositories(this.#folder('snapshots'));
   }
 
   #folder(name: 'snapshots' | 'landings' | 'locks' | 'replaced'): string {
@@ -144,8 +149,7 @@ export class Repositories {
   async open(workspace: string): Promise<Repository | undefined> {
     const root = await this.rootOf(workspace);
     if (root === undefined) return undefined;
-    const shadow = await openShadow(this.#folder('snapshots'), root);
-    const raw = await openRaw(shadow);
+    const { shadow, raw } = await this.#privateRepositories.open(root);
     const key = basename(shadow.directory);
     // A repository that holds the plugin's own data is likely a whole home folder.
     const holdsData = isAllowed(root, ['.'], this.#options.dataDirectory);
@@ -153,6 +157,8 @@ export class Repositories {
     const memory: Memory = this.#memories.get(key) ?? {
       userTree: new UserTree(),
       landedStamps: new Map(),
+      marks: new SharedTurn(),
+      listings: new SharedTurn(),
     };
     this.#memories.set(key, memory);
     const tree: LockedTree = {
@@ -162,6 +168,11 @@ export class Repositories {
       },
       land: (landing) => land(repository, this.#settling(key), landing),
     };
+    const shared = <Result>(
+      turn: SharedTurn<Result>,
+      work: () => Promise<Result>,
+    ): Promise<Result> =>
+      within === '.' ? turn.join((own) => this.#locked(key, own), work) : this.#locked(key, work);
     const repository: Repository = {
       ...{ root, key, shadow, raw, holdsData, landedStamps: memory.landedStamps },
       get lastTree() {
@@ -169,10 +180,11 @@ export class Repositories {
       },
       exclusively: (work) => this.#locked(key, () => work(tree)),
       mark: () =>
-        this.#locked(key, async () =>
+        shared(memory.marks, async () =>
           markOf(...(await Promise.all([tree.snapshot(), commitOf('HEAD', { cwd: root })]))),
         ),
-      listIgnored: () => this.#locked(key, () => listIgnored(userFolder(shadow, raw, within))),
+      listIgnored: () =>
+        shared(memory.listings, () => listIgnored(userFolder(shadow, raw, within))),
       whyNoMerging: async () => {
         this.#lackOfGit ??= { problem: await lackOfGit(root) };
         return this.#lackOfGit.problem;

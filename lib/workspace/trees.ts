@@ -13,6 +13,7 @@ import { entryAt, readable } from './entries.ts';
 import type { GitOptions } from './git.ts';
 import { git, gitText, splitZ } from './git.ts';
 import { pace } from './pace.ts';
+import { gitOnObjects } from './recent.ts';
 import type { Shadow } from './shadow.ts';
 import { ALWAYS_IGNORED } from './shadow.ts';
 
@@ -198,10 +199,8 @@ export async function differences(
   after: string,
 ): Promise<Difference[]> {
   if (before === after) return [];
-  const fields = await pathsFrom(
-    ['diff-tree', '-r', '-z', '--raw', '--no-renames', before, after],
-    raw,
-  );
+  const list = ['diff-tree', '-r', '-z', '--raw', '--no-renames', before, after];
+  const fields = splitZ(await gitOnObjects(list, raw), 'latin1');
   const found: Difference[] = [];
   for (let index = 0; index < fields.length; index += 2) {
     await pace();

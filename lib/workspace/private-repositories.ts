@@ -1,0 +1,46 @@
+/** Every job opens the private repository, which is done afresh only when what it mirrors may have changed. */
+
+import { entryAt, stampAt } from './entries.ts';
+import type { GitOptions } from './git.ts';
+import type { Shadow } from './shadow.ts';
+import { openShadow } from './shadow.ts';
+import { openRaw } from './trees.ts';
+
+/** The user's global git config is not watched, so a change to it counts after this long. */
+const FRESH_MS = 10_000;
+
+interface Opened {
+  readonly shadow: Shadow;
+  readonly raw: GitOptions;
+}
+
+function stampsOf({ root, commonDirectory, directory }: Shadow): string {
+  const mirrored = ['config', 'info/exclude', 'info/attributes', 'shallow'].map((file) =>
+    stampAt(commonDirectory, file),
+  );
+  return [...mirrored, entryAt(root, '.git')?.ino, stampAt(directory, 'raw/HEAD')].join();
+}
+
+export class PrivateRepositories {
+  readonly #home: string;
+  readonly #latest = new Map<string, Promise<Opened & { at: number; stamps: string }>>();
+
+  constructor(home: string) {
+    this.#home = home;
+  }
+
+  async open(root: string): Promise<Opened> {
+    const latest = this.#latest.get(root);
+    const known = latest && (await latest.catch(() => undefined));
+    if (known && performance.now() - known.at < FRESH_MS && stampsOf(known.shadow) === known.stamps)
+      return known;
+    const newer = this.#latest.get(root);
+    if (newer && newer !== latest) return newer;
+    const opening = openShadow(this.#home, root).then(async (shadow) => {
+      const raw = await openRaw(shadow);
+      return { shadow, raw, at: performance.now(), stamps: stampsOf(shadow) };
+    });
+    this.#latest.set(root, opening);
+    return opening;
+  }
+}

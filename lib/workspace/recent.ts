@@ -1,0 +1,50 @@
+/** Starting git holds up the thread for some milliseconds, so several tasks share what they can. */
+
+import type { GitOptions } from './git.ts';
+import { git } from './git.ts';
+
+const KEPT_MS = 10_000;
+const MOST_KEPT_BYTES = 100_000;
+
+const answers = new Map<string, Promise<Buffer>>();
+
+/** For a command whose answer depends on nothing but the object ids among its arguments. */
+export function gitOnObjects(
+  args: readonly string[],
+  { signal: _, ...options }: GitOptions,
+): Promise<Buffer> {
+  const { GIT_INDEX_FILE: __, GIT_WORK_TREE: ___, ...env } = options.env ?? {};
+  const key = JSON.stringify([env, args]);
+  const known = answers.get(key);
+  if (known) return known;
+  const answer = git(args, options);
+  const forget = (): void => void answers.delete(key);
+  answers.set(key, answer);
+  answer.then(
+    ({ length }) => (length > MOST_KEPT_BYTES ? forget() : setTimeout(forget, KEPT_MS).unref()),
+    forget,
+  );
+  return answer;
+}
+
+/** Callers that are waiting for the same turn get one result, which is newer than each of their calls. */
+export class SharedTurn<Result> {
+  #waiting?: Promise<Result>;
+
+  join(
+    takeTurn: (work: () => Promise<Result>) => Promise<Result>,
+    work: () => Promise<Result>,
+  ): Promise<Result> {
+    const begin = (): void => {
+      if (this.#waiting === turn) this.#waiting = undefined;
+    };
+    const turn: Promise<Result> =
+      this.#waiting ??
+      takeTurn(() => {
+        begin();
+        return work();
+      }).finally(begin);
+    this.#waiting = turn;
+    return turn;
+  }
+}
