@@ -91,6 +91,7 @@ export function startUpkeep(
     settings.onChange = () => {};
     checkouts.onReleased = () => {};
     for (const cancel of timers) cancel();
+    checkouts.hurry();
     await Promise.all(underWay);
   };
 }

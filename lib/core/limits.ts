@@ -31,6 +31,7 @@ export const SHOWN = {
   diffPage: 30_000,
   fileNames: 20_000,
   openPoints: 600,
+  ending: 120,
   diffToUser: 1_000_000,
   amendment: 4_000,
   notes: 2_000,

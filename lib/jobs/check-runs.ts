@@ -49,22 +49,29 @@ const runCheckAt = (
 ): Promise<CheckResult> =>
   aloneIfNeeded(errand.parent, signal, () => runAt(errand, site, command, signal));
 
-/** Runs the task's commands in its own checkout, which holds `checked.tree`, and lets proofs share that. */
+/**
+ * Runs the task's commands in its own checkout, once that holds `checked.tree`. The run is offered to
+ * proofs before then, so that the change behind it does not fill a spare for the same tree.
+ */
 export function checkInCheckout(
   job: Job,
   open: OpenCheckout,
   { tree, own, lent = [] }: Checked,
   signal: AbortSignal,
+  isFilled: Promise<boolean> = Promise.resolve(true),
 ): Promise<CheckResult | undefined> {
   // If the files cannot be listed, the run is only not shared.
   const key = [own, ...lent].every(isEmptyChange)
     ? keyOfFiles(job, open, tree).catch(() => undefined)
     : undefined;
   return firstFailure(commandsOf(open.holder.gates), (command) => {
-    const result = runCheckAt(job, open.site, command, signal).then((ran) =>
-      signal.aborted ? undefined : ran,
+    const result = isFilled
+      .then((mayRun) => (mayRun ? runCheckAt(job, open.site, command, signal) : undefined))
+      .then((ran) => (signal.aborted ? undefined : ran));
+    const offered = result.then(
+      (ran) => (ran && 'error' in ran ? undefined : ran),
+      () => undefined,
     );
-    const offered = result.then((ran) => (ran && 'error' in ran ? undefined : ran));
     void key?.then((files) => files && job.checkRuns.offer(files + command, offered));
     return result;
   });

@@ -69,11 +69,13 @@ export async function joinQueue(job: Job, open: OpenCheckout): Promise<Queued> {
   };
   const check = async (position: Position, stop: AbortSignal): Promise<CheckResult | undefined> => {
     const checked = checkedAt(position);
-    await checkout.show(checked.tree, stop, checked.lent);
-    // Its checkout may have been cleaned while files were being copied from it.
-    if (lendersAt(position).some((each) => !queue.holds(each))) return undefined;
-    const result = checkInCheckout(job, open, checked, stop);
-    if (stageOf(task).kind === 'check') void proofAt(position);
+    const isFilled = checkout.show(checked.tree, stop, checked.lent).then(() => {
+      // Its checkout may have been cleaned while files were being copied from it.
+      if (lendersAt(position).some((each) => !queue.holds(each))) return false;
+      if (stageOf(task).kind === 'check') void proofAt(position);
+      return true;
+    });
+    const result = checkInCheckout(job, open, checked, stop, isFilled);
     return result;
   };
   return {

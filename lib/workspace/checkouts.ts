@@ -58,6 +58,7 @@ interface Held {
   users: number;
 }
 
+const CLEAN_AFTER_MS = 1_500;
 const HOLDER_FILE = 'holder.json';
 const HOUR_MS = 3_600_000;
 
@@ -73,7 +74,12 @@ export class Checkouts {
   readonly #open = new Map<string, Checkout>();
   /** Spares that this process has cleaned, whose lists of files it need not read again. */
   readonly #spares = new Map<string, Checkout>();
-  readonly #cleaning = new Set<{ key: string; done: Promise<void>; isSpokenFor?: true }>();
+  readonly #cleaning = new Set<{
+    key: string;
+    done: Promise<void>;
+    hurry(): void;
+    isSpokenFor?: true;
+  }>();
   /** Called when a checkout has no user left. */
   onReleased: () => void = () => {};
 
@@ -208,6 +214,7 @@ export class Checkouts {
       const next = this.#cleaning.values().find((each) => each.key === key && !each.isSpokenFor);
       if (!next) return undefined;
       next.isSpokenFor = true;
+      next.hurry();
       await Promise.allSettled([next.done]);
     }
   }
@@ -216,8 +223,13 @@ export class Checkouts {
     const { repository } = used;
     const home = this.#withdraw(name);
     if (!home) return Promise.resolve();
+    // Other changes may be about to land, and should not wait for the processor.
+    const { promise: due, resolve: hurry } = Promise.withResolvers<void>();
+    const timer = setTimeout(hurry, CLEAN_AFTER_MS);
     const clean = async (): Promise<void> => {
       try {
+        await due;
+        clearTimeout(timer);
         const checkout = await Checkout.at(repository, home, used);
         await checkout.clean();
         const spare = `spare_${repository.key}_${randomUUID().slice(0, 8)}`;
@@ -231,9 +243,14 @@ export class Checkouts {
         this.#cleaning.delete(cleaning);
       }
     };
-    const cleaning = { key: repository.key, done: clean() };
+    const cleaning = { key: repository.key, hurry, done: clean() };
     this.#cleaning.add(cleaning);
     return cleaning.done;
+  }
+
+  /** Cleans now what was to be cleaned soon. */
+  hurry(): void {
+    for (const cleaning of this.#cleaning) cleaning.hurry();
   }
 
   /** Makes spares of this host's checkouts whose tasks are over. */

@@ -5,7 +5,7 @@ import type { StageKind } from '../stages/table.ts';
 import { stageKindsOf } from '../stages/table.ts';
 import type { Attempt } from './attempt.ts';
 import { traitsOf } from './kinds.ts';
-import { resultAttemptOf, spansInTree } from './result.ts';
+import { gatesStillHold, resultAttemptOf, spansInTree } from './result.ts';
 import type { Gates } from './spec.ts';
 import { commandsOf } from './spec.ts';
 import type { StageOf } from './stage.ts';
@@ -47,7 +47,7 @@ export function proofOf(task: Task): Proof | undefined {
   if (!isDone) return shown;
   const isTracked = task.attempts.some(({ change }) => change.base);
   if (isTracked && spansInTree(task).length === 0) return 'unchanged';
-  if (commandsOf(gatesOf(task, attempt)).length === 0) return 'unverified';
+  if (commandsOf(gatesOf(task, attempt)).length === 0 || !gatesStillHold(task)) return 'unverified';
   return shown === 'tests_changed' || (shown === 'proven' && !attempt.isBroken)
     ? shown
     : 'unproven';

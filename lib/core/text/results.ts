@@ -67,7 +67,7 @@ const OPEN_POINTS = new RegExp(
 export function openPointsOf(report: string): string {
   const start = report.search(OPEN_POINTS);
   return start < 0
-    ? tail(report, SHOWN.preview)
+    ? tail(report, SHOWN.ending)
     : ends(report.slice(start).trim(), SHOWN.openPoints).text;
 }
 
