@@ -53,6 +53,8 @@ const FILES = {
   clean: 'clean',
 } as const;
 
+const STILL_CURRENT_MS = 2_000;
+
 export const isComplete = (home: string): boolean => existsSync(join(home, FILES.ready));
 
 export function bytesIn(home: string): number {
@@ -84,6 +86,8 @@ export class Checkout {
   readonly #mirror: Mirror;
   readonly #folder: Folder;
   readonly #selection: Selection;
+  /** The latest snapshot, unless the files have been moved on from it. */
+  #latest?: { readonly tree: string; readonly at: number };
 
   private constructor(repository: Repository, home: string, mirror: Mirror) {
     this.home = home;
@@ -102,6 +106,7 @@ export class Checkout {
       home,
       earlier ? earlier.#mirror.at(file) : await Mirror.open(file),
     );
+    checkout.#latest = earlier && earlier.home === home ? earlier.#latest : undefined;
     await mkdir(checkout.root, { recursive: true });
     // Only this process uses the index, so a lock on it is one that a crash left.
     if (!earlier) await rm(`${checkout.#file('index')}.lock`, { force: true });
@@ -117,8 +122,17 @@ export class Checkout {
   }
 
   async snapshot(): Promise<string> {
+    this.#latest = undefined;
     await updateIndex(this.#folder, this.#selection);
-    return treeOfIndex(this.#folder);
+    const tree = await treeOfIndex(this.#folder);
+    this.#latest = { tree, at: performance.now() };
+    return tree;
+  }
+
+  /** A run ends with a snapshot, and its check follows at once. */
+  async #currentTree(): Promise<string> {
+    const { tree, at = 0 } = this.#latest ?? {};
+    return tree && performance.now() - at < STILL_CURRENT_MS ? tree : this.snapshot();
   }
 
   #listIgnored(): Promise<Ignored> {
@@ -169,6 +183,7 @@ export class Checkout {
 
   /** Touches only what differs. `git read-tree` would go through every file of the project. */
   async #move(from: string, to: string): Promise<Difference[]> {
+    this.#latest = undefined;
     const moved = await differences(this.repository.raw, from, to);
     const written: Raw[] = [];
     for (const { path, after } of moved) {
@@ -204,7 +219,7 @@ export class Checkout {
     const listing = this.repository.listIgnored();
     const filling = async (): Promise<Ignored | undefined> => {
       if (!isEmpty && !clean) {
-        await this.#move(await this.snapshot(), tree);
+        await this.#move(await this.#currentTree(), tree);
         return this.#listIgnored();
       }
       if (clean && (await this.#fillSpare(clean, tree, listing))) return undefined;
