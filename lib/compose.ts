@@ -18,6 +18,7 @@ import type { Services } from './engine/job.ts';
 import { Models } from './engine/models.ts';
 import type { Catalogue } from './engine/ports.ts';
 import { SharedRuns } from './engine/shared-runs.ts';
+import { HeadlessRun } from './entry/headless.ts';
 import { createEndpoints } from './entry/rpc.ts';
 import { createSlashCommand } from './entry/slash.ts';
 import { activate, hostHome, requireFirstInstance } from './host/activate.ts';
@@ -27,6 +28,7 @@ import { Children } from './host/children.ts';
 import type { Context } from './host/host-types.ts';
 import { Members } from './host/members.ts';
 import { predecessorIn } from './host/my-go.ts';
+import { processTerminal } from './host/patches/process.ts';
 import { chooseGeneration } from './host/support.ts';
 import type { Predecessor } from './import/my-go/importer.ts';
 import { WORKS } from './jobs/index.ts';
@@ -114,7 +116,7 @@ export async function composePlugin(
     childCap: generation.childCap,
     predecessor: predecessorIn(ctx, home),
   });
-  const bridge = { ctx, generation, app };
+  const bridge = { ctx, generation, app, headless: new HeadlessRun(app, processTerminal()) };
   const children = new Children(bridge);
   const members = new Members(bridge, children);
   await activate(bridge, {

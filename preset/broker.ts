@@ -1,7 +1,7 @@
 /** What the preset adds to an agent: tool definitions only. The `sisyphus` service holds all state. */
 
 import type { Context } from '../lib/host/host-types.ts';
-import { cancelWork, continueWork, forwardHelp, goWork } from './tools/dispatch.ts';
+import { cancelWork, continueWork, forwardHelp, goWork, runPlan } from './tools/dispatch.ts';
 import { needHelp } from './tools/need-help.ts';
 import { note } from './tools/note.ts';
 import { deepReview, readDiffTool, submitReviewTool } from './tools/review.ts';
@@ -13,6 +13,7 @@ export const inject = ['sisyphus', 'tools', 'systemPrompt'];
 export function apply(ctx: Context): void {
   ctx.sisyphus.mount(ctx, [
     goWork,
+    runPlan,
     continueWork,
     forwardHelp,
     cancelWork,

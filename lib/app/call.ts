@@ -1,4 +1,6 @@
+import type { ParentId } from '../contract/vocabulary.ts';
 import type { Command } from '../core/draft.ts';
+import { unattendedPlan } from '../core/model/plan.ts';
 import type { StageRef } from '../core/model/stage.ts';
 import { Refusal } from '../core/refusal.ts';
 import type { Services } from '../engine/job.ts';
@@ -35,4 +37,20 @@ export async function openCall(app: App, caller: Caller): Promise<Call> {
 export function ownStage({ ref }: Call): StageRef {
   if (ref) return ref;
   throw new Refusal('not_allowed', 'Only a child that is running a task can call this.');
+}
+
+/** For the user's own requests that start or change work, which need the session's host side. */
+export function openUsersCall(
+  app: App,
+  parentId: ParentId,
+  signal = new AbortController().signal,
+): Promise<Call> {
+  const parent = app.engine.live(parentId);
+  if (!parent)
+    throw new Refusal(
+      'wrong_state',
+      'The session is not open in this host. Open it, then try again.',
+    );
+  const origin = { plan: unattendedPlan(crypto.randomUUID()), workspace: parent.workspace };
+  return openCall(app, { parent, origin, signal });
 }

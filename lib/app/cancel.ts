@@ -1,6 +1,7 @@
 import type { TaskId } from '../contract/vocabulary.ts';
 import { type Actor, keyOf } from '../contract/vocabulary.ts';
 import { stopFinalChecks } from '../core/commands/final-check.ts';
+import { named } from '../core/commands/groups.ts';
 import { raiseAgain } from '../core/commands/help.ts';
 import { cancelOne } from '../core/commands/outcome.ts';
 import type { Draft } from '../core/draft.ts';
@@ -35,9 +36,11 @@ function withDependants(draft: Draft, task: Task): Task[] {
 
 function targetsOf(draft: Draft, id: string): Task[] {
   if (keyOf(id) === 'all') return openTasks(draft.board).filter((task) => !task.owner);
-  const task = draft.task(id);
+  const task = named(draft, id);
   const targets = withDependants(draft, task);
-  if (targets.length === 0) {
+  const dismisses = statusOf(task) === 'failed' && !task.isDismissed && !task.owner;
+  if (dismisses) draft.emit({ type: 'failure_dismissed', id: task.id });
+  if (targets.length === 0 && !dismisses) {
     throw new Refusal('wrong_state', `${quote(task.id)} is ${statusOf(task)}; nothing to cancel.`);
   }
   if (task.owner && traitsOf(task).isReview) {
@@ -59,13 +62,17 @@ export function cancel(draft: Draft, id: string, by: Actor): string | undefined 
   const targets = targetsOf(draft, id);
   const isAll = keyOf(id) === 'all';
   const stopsCheck = isAll && plansInFinalCheck(draft.board).length > 0;
-  if (targets.length === 0 && !stopsCheck) return undefined;
+  if (targets.length === 0 && !stopsCheck)
+    return isAll ? undefined : `${draft.task(id).id} stays failed, and counts as dealt with.`;
   const reason = by === 'user' ? 'Cancelled by the user.' : 'Cancelled by Sisyphus.';
   const released = targets.flatMap((task) => cancelOne(draft, task.id, reason));
   if (isAll) stopFinalChecks(draft);
   const stillOpen = released.filter((helpId) => draft.find(helpId));
   if (by === 'user') for (const helpId of stillOpen) raiseAgain(draft, helpId);
-  const ended = targets.map((task) => draft.task(task.id));
+  const groups = new Set<TaskId | undefined>(targets.map((task) => task.id));
+  const ended = targets
+    .filter(({ group }) => !groups.has(group))
+    .map((task) => draft.task(task.id));
   const { cancelled = [], helped = [], restored = [] } = Object.groupBy(ended, fateOf);
   const idsOf = (tasks: readonly Task[]): TaskId[] => tasks.map((task) => task.id);
   return lines(

@@ -12,18 +12,13 @@ import type { Terms } from '../core/events.ts';
 import { post, topics } from '../core/inbox.ts';
 import { LIMITS, SHOWN } from '../core/limits.ts';
 import type { Task } from '../core/model/task.ts';
-import { attemptOf, isAsking, isOpen } from '../core/model/task.ts';
+import { attemptOf, isAsking, isOpen, statusOf } from '../core/model/task.ts';
 import { addressees } from '../core/stages/race.ts';
 import { head } from '../core/text/excerpt.ts';
 import { GO_ON, orderFrom } from '../core/text/to-child.ts';
 import { requireReachable } from './admission/reach.ts';
-import { countDispatch, requireRoom } from './admission/room.ts';
-import type { TermsRequest } from './admission/terms.ts';
-import { admitTerms } from './admission/terms.ts';
+import { requireRoom } from './admission/room.ts';
 import { requireText } from './admission/text.ts';
-import type { Call } from './call.ts';
-import type { Placement } from './placement.ts';
-import { placementOf } from './placement.ts';
 
 export type Continued = 'answered' | 'reopened' | 'steered' | 'judged' | 'amended';
 
@@ -32,6 +27,8 @@ export interface Continuation {
   readonly id: string;
   readonly prompt?: string;
   readonly terms?: Terms;
+  /** A writer that is done gets new work only once the user approves. A retry was approved before. */
+  readonly needsApproval?: boolean;
 }
 
 /** The request that an order answers. One written before its sender saw the request is no answer. */
@@ -83,34 +80,13 @@ export function continueTask(
     answerHelp(draft, task, text);
     return ended('answered');
   }
+  const isNewWork = statusOf(task) === 'done' && task.access === 'write' && !isJudged;
+  if (isNewWork && continuation.needsApproval)
+    draft.emit({ type: 'approval_set', id: task.id, needsApproval: true });
   if (!isOpen(task)) reopen(draft, task, plan, isJudged);
   else if (attemptOf(task).isHelping) moveToPlan(draft, task, plan);
   if (!isJudged)
     for (const each of addressees(draft, task)) post(draft, each.id, { text, wake: 'now' });
   else if (continuation.prompt !== undefined) post(draft, task.id, { text, wake: 'never' });
   return ended(isJudged ? 'judged' : isOpen(task) ? 'steered' : 'reopened');
-}
-
-export interface ContinueRequest extends TermsRequest {
-  readonly prompt?: string;
-}
-
-export async function parentContinues(
-  call: Call,
-  request: ContinueRequest,
-): Promise<Placement & { how: Continued }> {
-  call.settings.requireSound();
-  const { id, prompt } = request;
-  const terms = await admitTerms(call, request);
-  return call.execute((draft) => {
-    countDispatch(draft, call.origin);
-    const { task, how } = continueTask(draft, {
-      id,
-      prompt,
-      terms,
-      from: 'parent',
-      plan: call.origin.plan,
-    });
-    return { ...placementOf(draft, task), how };
-  });
 }

@@ -1,6 +1,7 @@
 /** Shows a task's change, whether it has landed, failed, been cancelled or is still being made. */
 
 import type { DiffView } from '../contract/views.ts';
+import { membersOf, named } from '../core/commands/groups.ts';
 import { SHOWN } from '../core/limits.ts';
 import type { Board } from '../core/model/board.ts';
 import { checkoutNameOf } from '../core/model/isolation.ts';
@@ -54,11 +55,14 @@ async function spansOf(
 }
 
 export async function diffOfTask(app: Services, board: Board, id: string): Promise<DiffView> {
-  const task = app.boards.draft(board).task(id);
+  const draft = app.boards.draft(board);
+  const task = named(draft, id);
   if (task.access === 'read') return { patch: '', files: [] };
   const { workspace = '' } = board.head;
   const repository = await requireRepository(app, workspace);
-  const spans = await spansOf(app, board, repository, task);
+  const spans = task.fanOut
+    ? membersOf(draft, task).flatMap(allSpans)
+    : await spansOf(app, board, repository, task);
   const changes = await changesOf(repository.shadow, workspace, spans).catch((error: unknown) => {
     throw new Refusal(
       'wrong_state',

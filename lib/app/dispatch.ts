@@ -1,6 +1,7 @@
 /** Takes on a new task, whichever way in asked for it. */
 
 import type { TaskRequest } from '../contract/records.ts';
+import { fillGroup } from '../core/commands/groups.ts';
 import { addTask } from '../core/commands/tasks.ts';
 import type { Draft } from '../core/draft.ts';
 import { LIMITS } from '../core/limits.ts';
@@ -8,7 +9,8 @@ import type { TaskSpec } from '../core/model/spec.ts';
 import type { Task } from '../core/model/task.ts';
 import { quote, Refusal } from '../core/refusal.ts';
 import { toScopes } from '../workspace/paths.ts';
-import { chooseId, upstreamOf } from './admission/ids.ts';
+import { fanOutOf } from './admission/fan-out.ts';
+import { chooseId, requireFreeIds, upstreamOf } from './admission/ids.ts';
 import { chooseModel, requireReviewers, requireRunnable } from './admission/models.ts';
 import { countDispatch, requireRoom } from './admission/room.ts';
 import { requireText } from './admission/text.ts';
@@ -16,6 +18,7 @@ import { admitCheck, bindWriter, requireProvable, requireRaceable } from './admi
 import type { Call, Origin } from './call.ts';
 import type { Placement } from './placement.ts';
 import { placementOf } from './placement.ts';
+import { needsApproval, roleSpecOf, rolesIn } from './project.ts';
 
 /** A request that has passed every rule that needs the settings, the host or the disk. */
 export interface Admitted extends Omit<TaskSpec, 'id' | 'owner' | 'after'> {
@@ -25,18 +28,25 @@ export interface Admitted extends Omit<TaskSpec, 'id' | 'owner' | 'after'> {
 
 export async function admit(call: Call, request: TaskRequest): Promise<Admitted> {
   const { id, prompt, budget, check, after = [], review = 'none', priority = 'normal' } = request;
-  const { name: agent, access } = call.roles.get(request.agent);
+  const { workspace } = call.parent;
+  const role = rolesIn(call, workspace).get(request.agent);
+  const { name: agent, access } = role;
+  requireText('prompt', prompt, LIMITS.prompt);
   if (request.writes && access === 'read') {
     throw new Refusal(
       'bad_argument',
       `${quote(agent)} is read-only. Leave out writes, or use a writing role.`,
     );
   }
-  const writes = request.writes && toScopes(call.parent.workspace, request.writes);
+  const writes = request.writes && toScopes(workspace, request.writes);
   const model = request.model === undefined ? undefined : chooseModel(call, request.model);
   await requireRunnable(call, { agent, model }, budget);
   await requireReviewers(call, review, budget);
-  await admitCheck(call, check);
+  const fanOut =
+    request.each !== undefined || request.eachFile !== undefined
+      ? await fanOutOf(call, request)
+      : undefined;
+  await admitCheck(call, check, fanOut);
   const bounds = await bindWriter(call, {
     access,
     writes,
@@ -46,7 +56,10 @@ export async function admit(call: Call, request: TaskRequest): Promise<Admitted>
   const tries = request.attempts === 1 ? undefined : request.attempts;
   if (tries) requireRaceable(bounds);
   return {
-    kind: 'work',
+    kind: fanOut ? 'group' : 'work',
+    fanOut,
+    role: roleSpecOf(role),
+    needsApproval: (access === 'write' && needsApproval(call, workspace)) || undefined,
     id,
     agent,
     access,
@@ -65,10 +78,13 @@ export async function admit(call: Call, request: TaskRequest): Promise<Admitted>
 export function enqueue(draft: Draft, origin: Origin, admitted: Admitted): Task {
   requireText('prompt', admitted.prompt, LIMITS.prompt);
   const id = chooseId(draft, admitted.id);
+  requireFreeIds(draft, id, admitted.fanOut);
   const after = upstreamOf(draft, admitted.after).map((task) => task.id);
-  requireRoom(draft);
+  requireRoom(draft, admitted.fanOut?.items.length);
   countDispatch(draft, origin);
-  return addTask(draft, { ...admitted, id, after }, origin.plan);
+  addTask(draft, { ...admitted, id, after }, origin.plan);
+  fillGroup(draft, id);
+  return draft.task(id);
 }
 
 export async function dispatch(call: Call, request: TaskRequest): Promise<Placement> {

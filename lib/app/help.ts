@@ -8,6 +8,7 @@ import { LIMITS } from '../core/limits.ts';
 import { type Board, openParts, openTask, openTasks } from '../core/model/board.ts';
 import { holderOf } from '../core/model/isolation.ts';
 import { traitsOf } from '../core/model/kinds.ts';
+import type { TaskSpec } from '../core/model/spec.ts';
 import { NO_GATES } from '../core/model/spec.ts';
 import { isOpen, runsOf, statusOf, type Task } from '../core/model/task.ts';
 import { quote, Refusal } from '../core/refusal.ts';
@@ -23,6 +24,7 @@ import { bindWriter } from './admission/writers.ts';
 import type { Call, Origin } from './call.ts';
 import type { Placement } from './placement.ts';
 import { placementOf } from './placement.ts';
+import { needsApproval, roleSpecOf, rolesIn } from './project.ts';
 
 export function askHelp(draft: Draft, id: TaskId, intent: Intent, content: string): Help {
   requireText('content', content, LIMITS.help);
@@ -84,8 +86,8 @@ export interface Forwarding {
   /** A role starts a helper; an id names a task that exists. */
   readonly target: { readonly name: string; readonly access: Access } | string;
   readonly prompt?: string;
-  /** For a new helper that writes where no other task's gates will judge its change. */
-  readonly bounds?: Bounds;
+  /** What binds the helper, besides what binds the asker. */
+  readonly bounds?: Partial<Bounds> & Pick<TaskSpec, 'role' | 'needsApproval'>;
 }
 
 /**
@@ -94,6 +96,11 @@ export interface Forwarding {
  */
 function needsStandIn(target: Task, asker: Task): boolean {
   requireReachable(target);
+  if (target.fanOut)
+    throw new Refusal(
+      'bad_argument',
+      `${quote(target.id)} is a group. Forward to one of its tasks, or to a role.`,
+    );
   return holderOf(asker) !== undefined && target.access === 'write' && !isOpen(target);
 }
 
@@ -118,10 +125,17 @@ export function forward(
   const known = typeof target === 'string' ? draft.task(target) : undefined;
   const helper =
     known && !needsStandIn(known, asker)
-      ? putToHelp(draft, known, asker, lines(orderFrom('parent', brief), request))
+      ? putToHelp(
+          draft,
+          known,
+          asker,
+          lines(orderFrom('parent', brief), request),
+          bounds?.needsApproval,
+        )
       : addPart(draft, asker.id, {
           ...{ name: 'help', kind: 'helper', access, prompt: brief },
           agent: typeof target === 'string' ? draft.task(target).agent : target.name,
+          role: known?.role,
           protected: asker.protected,
           ...bounds,
           packet: lines(known && input(known), request),
@@ -133,7 +147,7 @@ export function forward(
   return helper;
 }
 
-function putToHelp(draft: Draft, task: Task, asker: Task, text: string): Task {
+function putToHelp(draft: Draft, task: Task, asker: Task, text: string, waits?: boolean): Task {
   if (traitsOf(task).competes) {
     throw new Refusal(
       'wrong_state',
@@ -148,6 +162,7 @@ function putToHelp(draft: Draft, task: Task, asker: Task, text: string): Task {
   }
   if (!isOpen(task)) {
     requireRoom(draft);
+    if (waits) draft.emit({ type: 'approval_set', id: task.id, needsApproval: true });
     // Only a done task counts as just helping. If a failed one now succeeds, the parent must hear.
     openAttempt(draft, task.id, asker.plan, { isHelping: statusOf(task) === 'done' });
   }
@@ -160,8 +175,9 @@ export async function forwardRequest(
   call: Call,
   { from, target, prompt }: Forwarding & { readonly target: string },
 ): Promise<Placement> {
-  const isTask = !call.roles.find(target) && call.execute((draft) => draft.find(target));
-  const role = isTask ? undefined : call.roles.get(target);
+  const roles = rolesIn(call, call.parent.workspace);
+  const isTask = !roles.find(target) && call.execute((draft) => draft.find(target));
+  const role = isTask ? undefined : roles.get(target);
   call.settings.requireSound();
   if (role) {
     const budget = call.execute((draft) => budgetFor(draft.board, draft.rules, draft.task(from)));
@@ -169,9 +185,13 @@ export async function forwardRequest(
   }
   const asker = call.execute((draft) => draft.task(from));
   const isOnItsOwn = role?.access === 'write' && asker.access === 'read' && !holderOf(asker);
-  const bounds = isOnItsOwn
-    ? await bindWriter(call, { access: 'write', gates: NO_GATES })
-    : undefined;
+  // A new helper of a writer works within what the user approved for that writer.
+  const startsWriting = isOnItsOwn || (isTask && isTask.access === 'write' && !holderOf(asker));
+  const bounds = {
+    ...(isOnItsOwn && (await bindWriter(call, { access: 'write', gates: NO_GATES }))),
+    ...(role && { role: roleSpecOf(role) }),
+    needsApproval: (startsWriting && needsApproval(call, call.parent.workspace)) || undefined,
+  };
   return call.execute((draft) =>
     placementOf(
       draft,

@@ -1,11 +1,14 @@
 import type { Note } from '../contract/records.ts';
 import type { TaskId } from '../contract/vocabulary.ts';
 import { keyOf } from '../contract/vocabulary.ts';
+import { named } from '../core/commands/groups.ts';
 import type { Draft } from '../core/draft.ts';
 import { post, topics, withdraw } from '../core/inbox.ts';
 import { LIMITS } from '../core/limits.ts';
+import { openParts } from '../core/model/board.ts';
 import { traitsOf } from '../core/model/kinds.ts';
 import type { StageRef } from '../core/model/stage.ts';
+import type { Task } from '../core/model/task.ts';
 import { quote, Refusal } from '../core/refusal.ts';
 import { addressees } from '../core/stages/race.ts';
 import { addEvidence } from '../core/stages/record.ts';
@@ -13,7 +16,7 @@ import { noteEnvelope } from '../core/text/to-child.ts';
 import { requireText } from './admission/text.ts';
 
 function addressee(draft: Draft, id: string): TaskId {
-  const task = draft.task(id);
+  const task = named(draft, id);
   if (traitsOf(task).isReview) {
     throw new Refusal('not_allowed', `${quote(task.id)} is a review, which takes no notes.`);
   }
@@ -22,6 +25,10 @@ function addressee(draft: Draft, id: string): TaskId {
   }
   return task.id;
 }
+
+/** A note to a group goes to those of its tasks that are open. */
+const readersOf = (draft: Draft, task: Task): Task[] =>
+  task.fanOut ? openParts(draft.board, task) : addressees(draft, task);
 
 function countNote(draft: Draft, author: StageRef): void {
   addEvidence(draft, author, 'work', ({ notes = 0 }) => {
@@ -52,7 +59,7 @@ export function postNote(
   };
   draft.emit({ type: 'note_posted', note });
   if (note.to) {
-    for (const { id } of addressees(draft, draft.task(note.to)))
+    for (const { id } of readersOf(draft, draft.task(note.to)))
       post(draft, id, { text: noteEnvelope(note), wake: 'never', topic: topics.note(note.id) });
   }
   return note;
@@ -70,7 +77,7 @@ export function keepLesson(draft: Draft, workspace: string, text: string): void 
 export function deleteNote(draft: Draft, noteId: number): void {
   const note = draft.board.head.notes.find(({ id }) => id === noteId);
   if (!note) throw new Refusal('unknown_id', `There is no note ${noteId}. Reload the list.`);
-  for (const { id } of note.to ? addressees(draft, draft.task(note.to)) : [])
+  for (const { id } of note.to ? readersOf(draft, draft.task(note.to)) : [])
     withdraw(draft, id, topics.note(noteId));
   draft.emit({ type: 'note_deleted', noteId });
 }

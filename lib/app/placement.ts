@@ -22,5 +22,7 @@ export const placementOf = ({ board, rules, now }: Draft, task: Task): Placement
 export const isStuck = (call: Call, id: TaskId): boolean =>
   call.execute(({ board, rules, now }) => {
     const isOpen = openTask(board, id) !== undefined;
-    return isOpen && !advancing(board, rules, now).some((task) => task.id === id);
+    return (
+      isOpen && !advancing(board, rules, now, { ifApproved: true }).some((task) => task.id === id)
+    );
   });

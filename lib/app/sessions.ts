@@ -3,6 +3,7 @@
 import type { HistoryPage, HistoryQuery, TaskDetail } from '../contract/views.ts';
 import type { ParentId } from '../contract/vocabulary.ts';
 import { asParentId } from '../contract/vocabulary.ts';
+import { named } from '../core/commands/groups.ts';
 import type { Command } from '../core/draft.ts';
 import type { Board } from '../core/model/board.ts';
 import { quote, Refusal } from '../core/refusal.ts';
@@ -28,7 +29,7 @@ export async function boardOf(app: App, id: string): Promise<Board> {
 
 export async function taskDetail(app: App, parentId: string, id: string): Promise<TaskDetail> {
   const draft = app.boards.draft(await boardOf(app, parentId));
-  const { task, wait } = placementOf(draft, draft.task(id));
+  const { task, wait } = placementOf(draft, named(draft, id));
   return detailOf(task, wait);
 }
 

@@ -1,6 +1,7 @@
 /** What a parent's tasks are doing, in words. */
 
 import type { TaskId } from '../contract/vocabulary.ts';
+import { named } from '../core/commands/groups.ts';
 import type { Draft } from '../core/draft.ts';
 import { children, overview, taskStatus } from '../core/text/status.ts';
 import { boardView } from '../core/views.ts';
@@ -19,7 +20,7 @@ export function statusOfTask(
   offset: number,
   withBrief: boolean,
 ): { id: TaskId; text: string } {
-  const { task, wait } = placementOf(draft, draft.task(id));
+  const { task, wait } = placementOf(draft, named(draft, id));
   return { id: task.id, text: taskStatus(task, wait, offset, withBrief) };
 }
 

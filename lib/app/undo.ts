@@ -2,11 +2,13 @@
 
 import type { Actor } from '../contract/vocabulary.ts';
 import { keyOf } from '../contract/vocabulary.ts';
+import { membersOf, named } from '../core/commands/groups.ts';
 import { markUndone } from '../core/commands/outcome.ts';
 import type { Draft } from '../core/draft.ts';
 import type { Board } from '../core/model/board.ts';
 import { dependantsOf, openTask } from '../core/model/board.ts';
 import { writesInPlace } from '../core/model/isolation.ts';
+import type { Span } from '../core/model/result.ts';
 import { spansInTree } from '../core/model/result.ts';
 import type { Task } from '../core/model/task.ts';
 import { hasRun, isOpen } from '../core/model/task.ts';
@@ -28,7 +30,20 @@ const refuse = (task: Task, problem: string): never => {
   throw new Refusal('wrong_state', `${quote(task.id)} ${problem}`);
 };
 
-function requireUndoable(task: Task): void {
+/** A group's changes are those of its tasks, in the order in which they landed. */
+const changersOf = (draft: Draft, task: Task): Task[] =>
+  task.fanOut
+    ? membersOf(draft, task).filter(
+        (member) => !member.outcome?.undone && spansInTree(member).length > 0,
+      )
+    : [task];
+
+const spansOf = (tasks: readonly Task[]): Span[] =>
+  tasks.flatMap(spansInTree).sort((a, b) => a.at - b.at);
+
+function requireUndoable(task: Task, spans: readonly Span[]): void {
+  if (task.fanOut && isOpen(task) && task.tally?.hasStarted)
+    refuse(task, 'is still running. Cancel it first, then undo it.');
   if (task.outcome?.undone) refuse(task, 'has been undone already.');
   if (isOpen(task) && writesInPlace(task) && hasRun(task))
     refuse(task, "is still at work in the user's tree. Cancel it first, then undo it.");
@@ -38,7 +53,7 @@ function requireUndoable(task: Task): void {
       'has edits that are not recorded, so they cannot be told from later ones. If it is still stopping, try again. If a crash cut it off, look at its diff and edit by hand.',
     );
   }
-  if (isOpen(task) || spansInTree(task).length > 0) return;
+  if (isOpen(task) || spans.length > 0) return;
   refuse(task, 'has no recorded change in the workspace, so there is nothing to undo.');
 }
 
@@ -46,11 +61,11 @@ function requireUndoable(task: Task): void {
 async function without(
   repository: Repository,
   workspace: string,
-  task: Task,
+  { task, spans }: { task: Task; spans: readonly Span[] },
   now: string,
 ): Promise<string> {
   let tree = now;
-  for (const span of spansInTree(task).toReversed()) {
+  for (const span of spans.toReversed()) {
     const [before, after] = await treesOf(repository, workspace, span);
     const merged = await merge(repository.raw, { base: after, ours: tree, theirs: before });
     const conflicts = toWorkspace(repository, workspace, merged.conflicts);
@@ -66,16 +81,24 @@ async function without(
 }
 
 /** Tasks that were to build on the change, and have not begun, go with it. */
-function recordUndo(draft: Draft, task: Task, receipt: string, by: Actor): string {
-  if (draft.task(task.id).receipt !== task.receipt)
+function recordUndo(
+  draft: Draft,
+  task: Task,
+  spans: readonly Span[],
+  receipt: string,
+  by: Actor,
+): string {
+  const changers = changersOf(draft, draft.task(task.id));
+  if (draft.task(task.id).receipt !== task.receipt || spansOf(changers).length !== spans.length)
     refuse(task, 'has just landed another change. Try again.');
-  requireUndoable(draft.task(task.id));
+  requireUndoable(draft.task(task.id), spans);
   if (isOpen(draft.task(task.id))) cancel(draft, task.id, by);
-  markUndone(draft, task.id, receipt, `Undone by ${by === 'user' ? 'the user' : 'Sisyphus'}.`);
+  for (const id of new Set([...changers.map((each) => each.id), task.id]))
+    markUndone(draft, id, receipt, `Undone by ${by === 'user' ? 'the user' : 'Sisyphus'}.`);
   const dropped = dependantsOf(draft.board, task.id).map(
     ({ id }) => openTask(draft.board, id) && cancel(draft, id, by),
   );
-  const count = new Set(spansInTree(task).flatMap(({ files }) => files)).size;
+  const count = new Set(spans.flatMap(({ files }) => files)).size;
   const account = lines(
     `${by === 'user' ? 'The user undid' : 'Undid'} ${task.id}: its change to ${count} file(s) is taken back.`,
     ...dropped,
@@ -92,9 +115,10 @@ export async function undo(app: Services, board: Board, id: string, by: Actor): 
   } = board;
   if (keyOf(id) === 'all')
     throw new Refusal('bad_argument', 'undo takes one task at a time. Name it.');
-  const task = boards.execute(parentId, (draft) => draft.task(id));
-  requireUndoable(task);
-  if (spansInTree(task).length === 0)
+  const task = boards.execute(parentId, (draft) => named(draft, id));
+  const spans = boards.execute(parentId, (draft) => spansOf(changersOf(draft, task)));
+  requireUndoable(task, spans);
+  if (spans.length === 0)
     return boards.execute(
       parentId,
       (draft) => (by === 'user' ? userCancels(draft, id) : cancel(draft, id, by)) ?? '',
@@ -111,12 +135,12 @@ export async function undo(app: Services, board: Board, id: string, by: Actor): 
       );
     let account = '';
     const record = async (receipt: string): Promise<void> => {
-      account = boards.execute(parentId, (draft) => recordUndo(draft, task, receipt, by));
+      account = boards.execute(parentId, (draft) => recordUndo(draft, task, spans, receipt, by));
     };
     for (let tries = 1; !account; tries += 1) {
       try {
         const now = await snapshot();
-        const trees = [now, await without(repository, workspace, task, now)] as const;
+        const trees = [now, await without(repository, workspace, { task, spans }, now)] as const;
         await land({ trees, record, holder: { parentId, taskId: task.id } });
       } catch (error) {
         if (account || error instanceof Refusal) throw error;

@@ -3,13 +3,17 @@
 import type { Budget } from '../contract/records.ts';
 import { MEASURES } from '../contract/vocabulary.ts';
 import { parentBudget } from '../core/budget.ts';
+import { named } from '../core/commands/groups.ts';
 import type { Draft } from '../core/draft.ts';
 import { post } from '../core/inbox.ts';
 import { SHOWN } from '../core/limits.ts';
+import { openTasks } from '../core/model/board.ts';
+import { isUnattended } from '../core/model/plan.ts';
 import { Refusal } from '../core/refusal.ts';
-import { head } from '../core/text/excerpt.ts';
+import { head, listed } from '../core/text/excerpt.ts';
 import { cancel } from './cancel.ts';
-import { type Continued, continueTask } from './continue.ts';
+import type { Continued } from './continue.ts';
+import { continueTaskOrGroup } from './retry-group.ts';
 
 export function tell(draft: Draft, text: string): string {
   post(draft, undefined, { text, wake: 'never' });
@@ -32,7 +36,8 @@ export function userCancels(draft: Draft, id: string): string {
   return account ? tell(draft, account) : 'Nothing is open.';
 }
 
-const VERBS: Readonly<Record<Continued, string>> = {
+const VERBS: Readonly<Record<Continued | 'retried', string>> = {
+  retried: 'retried the failures of',
   judged: 'replaced the check of',
   amended: 'changed the terms of',
   answered: 'answered the help request of',
@@ -41,8 +46,9 @@ const VERBS: Readonly<Record<Continued, string>> = {
 };
 
 export function userContinues(draft: Draft, id: string, prompt: string): string {
-  const plan = `user:${draft.board.head.revision}`;
-  const { task, how } = continueTask(draft, { id, prompt, from: 'user', plan });
+  const { plan: own } = named(draft, id);
+  const plan = isUnattended(own) ? own : `user:${draft.board.head.revision}`;
+  const { task, how } = continueTaskOrGroup(draft, { id, prompt, from: 'user', plan });
   userReturned(draft);
   return tell(draft, `The user ${VERBS[how]} ${task.id}: ${head(prompt, SHOWN.reason)}`);
 }
@@ -78,4 +84,16 @@ export function userRaisesBudget(draft: Draft, budget: Budget): string {
   draft.emit({ type: 'budget_raised', budget });
   userReturned(draft);
   return tell(draft, `The user raised the session's budget: ${raised.join(', ')}.`);
+}
+
+/** No tool leads here, so no model can approve. */
+export function userApproves(draft: Draft): string {
+  const waiting = openTasks(draft.board).filter((task) => task.needsApproval);
+  if (waiting.length === 0) return 'Nothing is waiting for approval.';
+  for (const { id } of waiting) draft.emit({ type: 'approval_set', id });
+  userReturned(draft);
+  const ids = waiting
+    .filter(({ group }) => !waiting.some(({ id }) => id === group))
+    .map(({ id }) => id);
+  return tell(draft, `The user approved ${listed(ids)}.`);
 }

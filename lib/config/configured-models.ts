@@ -1,5 +1,5 @@
 import type { Binding, Config, RoleBinding } from '../contract/settings.ts';
-import type { Role } from './roles.ts';
+import type { Role } from './role-file.ts';
 
 export type ModelChoice = Pick<Binding, 'provider' | 'reasoningEffort'> & {
   readonly model: string;

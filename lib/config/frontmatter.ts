@@ -22,12 +22,22 @@ function parseFields(yaml: string): unknown {
   }
 }
 
+/** Claude Code takes the rest of such a line as text, even where it holds ": ", which YAML does not. */
+const withQuoted = (yaml: string, key: string): string =>
+  yaml.replace(
+    new RegExp(`^(${key}:[ \\t]+)([^'"|>\\s].*)$(?!\\n[ \\t])`, 'im'),
+    (_, start: string, text: string) => start + JSON.stringify(text),
+  );
+
 /** Splits a Markdown file as any editor may have saved it. Throws, naming the cause. */
-export function readDocument(bytes: Uint8Array): Document {
+export function readDocument(bytes: Uint8Array, plainKey?: string): Document {
   const text = decodeText(bytes);
   const [, fields, body] = new RegExp(FRONTMATTER).exec(text) ?? [];
   if (fields === undefined || body === undefined) {
     throw new Error('it must begin with frontmatter between two lines of ---');
   }
-  return { fields: parseFields(fields), body: body.trim() };
+  return {
+    fields: parseFields(plainKey ? withQuoted(fields, plainKey) : fields),
+    body: body.trim(),
+  };
 }

@@ -42,6 +42,7 @@ export const DEFAULTS: Config = {
   trustedWorkspaces: [],
   isolation: 'auto',
   setup: '',
+  approvePlans: false,
   checks: [],
   tests: USUAL_TESTS,
   protected: [],

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { traitsOf } from '../core/model/kinds.ts';
 import type { Task } from '../core/model/task.ts';
 import { configuredModels } from './configured-models.ts';
+import type { Role } from './role-file.ts';
 import type { Roles } from './roles.ts';
 import type { Settings } from './settings.ts';
 
@@ -20,8 +21,7 @@ export class Prompts {
     this.#roles = roles;
   }
 
-  forParent(): string {
-    const { all } = this.#roles;
+  forParent(all: readonly Role[] = this.#roles.all): string {
     const models = new Set(configuredModels(this.#settings.config, all).map(({ model }) => model));
     const choice = models.size > 0 ? `\n\nModels besides yours: ${[...models].join(', ')}` : '';
     const roles = all.map(
@@ -30,10 +30,14 @@ export class Prompts {
     return `${this.#texts.sisyphus}\n\nRoles:\n${roles.join('\n')}${choice}`;
   }
 
-  forChild(task: Pick<Task, 'agent' | 'kind' | 'reviewer'>): string {
+  forChild(task: Pick<Task, 'agent' | 'kind' | 'reviewer' | 'role'>): string {
     const parts = traitsOf(task).submitsFindings
       ? [this.#texts.reviewer, task.reviewer?.instructions]
-      : [this.#roles.find(task.agent)?.prompt, this.#texts.child];
+      : [
+          task.role?.prompt ?? this.#roles.find(task.agent)?.prompt,
+          !!task.role?.skills?.length && `First load your skills: ${task.role.skills.join(', ')}.`,
+          this.#texts.child,
+        ];
     return parts.filter(Boolean).join('\n\n');
   }
 }

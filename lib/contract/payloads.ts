@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { budgetSchema } from './records.ts';
 import type { Api } from './rpc.ts';
+import { taskEditSchema } from './task-request.ts';
 import { OUTCOMES } from './vocabulary.ts';
 
 const id = z.string().min(1).max(500);
@@ -23,7 +24,8 @@ export const PAYLOADS: { [Name in keyof Api]: z.ZodType<Api[Name][0]> } = {
     ofParent.extend({ action: z.literal('undo'), id }),
     ofParent.extend({ action: z.literal('branch'), name: z.string().trim().min(1).max(200) }),
     ofParent.extend({ action: z.literal('continue'), id, prompt: z.string() }),
-    ofParent.extend({ action: z.enum(['pause', 'resume']) }),
+    ofParent.extend({ action: z.enum(['pause', 'resume', 'approve']) }),
+    ofParent.extend({ action: z.literal('edit'), id, task: taskEditSchema }),
     ofParent.extend({ action: z.literal('raiseBudget'), budget: budgetSchema }),
     ofParent.extend({ action: z.literal('deleteNote'), id: count }),
     ofParent.extend({ action: z.literal('deleteLesson'), id: count }),

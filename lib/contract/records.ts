@@ -81,6 +81,10 @@ export const planSchema = z.object({
   startedAt: z.number(),
   /** Its tasks that failed, and have not been sent back since. */
   failed: z.array(taskIdSchema),
+  /** A plan file's own check, for the final tree. */
+  check: z.string().optional(),
+  /** Some task of it is done. */
+  hasResult: z.boolean().optional(),
   /** Its writers that are done and have a check, in the order in which they ended. */
   checked: z.array(taskIdSchema).optional(),
   /** The writer that ended last, of those that may have changed the tree, and the revision then. */
@@ -126,6 +130,9 @@ export interface TaskRequest {
   /** How many children try it side by side. */
   readonly attempts?: number;
   readonly model?: string;
+  /** One task for each of these items, or for each file that the glob matches. */
+  readonly each?: readonly string[];
+  readonly eachFile?: string;
   readonly writes?: readonly string[];
   readonly priority?: Priority;
   readonly budget?: Budget;

@@ -2,6 +2,7 @@
 
 import type { Budget } from './records.ts';
 import type { Config, Layer, RoleBinding } from './settings.ts';
+import type { TaskEdit } from './task-request.ts';
 import type {
   BoardView,
   CatalogueEntry,
@@ -47,7 +48,8 @@ export type Action = { readonly parentId: string } & (
   | { readonly action: 'undo'; readonly id: string }
   | { readonly action: 'branch'; readonly name: string }
   | { readonly action: 'continue'; readonly id: string; readonly prompt: string }
-  | { readonly action: 'pause' | 'resume' }
+  | { readonly action: 'pause' | 'resume' | 'approve' }
+  | { readonly action: 'edit'; readonly id: string; readonly task: TaskEdit }
   | { readonly action: 'raiseBudget'; readonly budget: Budget }
   | { readonly action: 'deleteNote'; readonly id: number }
   | { readonly action: 'deleteLesson'; readonly id: number }

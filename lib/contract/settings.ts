@@ -41,6 +41,8 @@ export const projectSchema = z
     isolation: z.string().trim().toLowerCase().pipe(z.enum(ISOLATIONS)),
     /** Empty means none. */
     setup: command,
+    /** A project can only switch it on. */
+    approvePlans: z.boolean(),
     checks: listOf(command.min(1), 20),
     tests: listOf(glob, 200),
     protected: listOf(glob, 200),

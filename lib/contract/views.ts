@@ -31,6 +31,7 @@ export type Wait =
   /** Behind a failed task, directly or through others. */
   | { readonly kind: 'held'; readonly id: TaskId }
   | { readonly kind: 'after'; readonly ids: readonly TaskId[] }
+  | { readonly kind: 'approval' }
   | { readonly kind: 'paused' }
   | { readonly kind: 'budget' }
   | { readonly kind: 'writer'; readonly id: TaskId }
@@ -62,6 +63,15 @@ export const endedPreviewSchema = z.object({
   verdict: z.enum(VERDICTS).optional(),
   /** What was verified, or `unverified`. */
   gates: z.string().optional(),
+  /** For a task of a group: the group, and the task's item. */
+  group: taskIdSchema.optional(),
+  item: z.string().optional(),
+  /** For a group: how many tasks it has, and how many have ended each way. */
+  progress: z
+    .object({ size: z.number(), done: z.number(), failed: z.number(), cancelled: z.number() })
+    .optional(),
+  /** It starts only once the user has approved it. */
+  needsApproval: z.boolean().optional(),
   /** For a writer: how well its check shows that its change is right. */
   proof: z.enum(PROOFS).optional(),
   /** It works in a checkout: its own, or that of the task that it is a part of. */

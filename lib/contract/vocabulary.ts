@@ -80,7 +80,7 @@ export type Confidence = (typeof CONFIDENCES)[number];
 export const VERDICTS = ['blocked', 'incomplete', 'needs_verification', 'mergeable'] as const;
 export type Verdict = (typeof VERDICTS)[number];
 
-export const TASK_KINDS = ['work', 'try', 'helper', 'reviewer', 'deep_review'] as const;
+export const TASK_KINDS = ['work', 'group', 'try', 'helper', 'reviewer', 'deep_review'] as const;
 export type TaskKind = (typeof TASK_KINDS)[number];
 
 export const RUN_ENDINGS = ['completed', 'asked', 'cancelled', ...CAUSES] as const;

@@ -5,11 +5,12 @@ import { withChange } from './evolve-attempt.ts';
 import { evolveTask, newTask, withAttempt } from './evolve-task.ts';
 import { LIMITS } from './limits.ts';
 import { type Board, dependantsOf, type Head, lineage, openTasks } from './model/board.ts';
+import { tallied } from './model/group.ts';
 import type { Notice } from './model/notice.ts';
 import { mayHaveMovedTree } from './model/plan.ts';
 import { commandsOf } from './model/spec.ts';
 import type { Task } from './model/task.ts';
-import { attemptOf, statusOf } from './model/task.ts';
+import { attemptOf, isUnderWay, statusOf } from './model/task.ts';
 import { addUsage, NO_USAGE } from './usage.ts';
 
 /** A private copy of a board, so that applying events cannot touch committed state. */
@@ -107,13 +108,36 @@ function setToCheck(board: WorkingBoard, plan: string, isToCheck: boolean): void
 /** Once a writer may have changed the tree, an earlier final check no longer counts. */
 function countWriter(board: WorkingBoard, task: Task, finish: Finish): void {
   const plan = board.plans.get(task.plan);
-  if (!plan || plan.outcome || !mayHaveMovedTree(task, finish)) return;
-  const others = plan.checked?.filter((id) => id !== task.id) ?? [];
+  if (!plan || plan.outcome || task.fanOut) return;
+  const hasResult =
+    plan.hasResult || (plan.check !== undefined && statusOf(task) === 'done') || undefined;
+  if (!mayHaveMovedTree(task, finish)) {
+    if (hasResult !== plan.hasResult) board.plans.set(plan.id, { ...plan, hasResult });
+    if (hasResult && !plan.finalCheck) setToCheck(board, plan.id, true);
+    return;
+  }
+  const known = new Set([...(board.head.broken ?? []), ...(plan.checked ?? [])]);
+  const others = [...known].filter((id) => id !== task.id);
   const isChecked = statusOf(task) === 'done' && commandsOf(task.gates).length > 0;
   const checked = isChecked ? [...others, task.id] : others;
   const moved = { lastWriter: task.id, movedAt: board.head.revision, finalCheck: undefined };
-  board.plans.set(plan.id, { ...plan, checked, ...moved });
-  setToCheck(board, plan.id, checked.length > 0);
+  board.plans.set(plan.id, { ...plan, checked, hasResult, ...moved });
+  setToCheck(board, plan.id, checked.length > 0 || hasResult === true);
+}
+
+function countInGroup(board: WorkingBoard, before: Task | undefined, member: Task): void {
+  const group = member.group && board.tasks.get(keyOf(member.group));
+  if (!group?.tally || !before) return;
+  const hasStarted = group.tally.hasStarted || isUnderWay(member);
+  if (before.outcome === member.outcome && hasStarted === group.tally.hasStarted) return;
+  const tally = { ...tallied(tallied(group.tally, before, -1), member, 1), hasStarted };
+  update(board, group.id, (own) => ({ ...own, tally }));
+}
+
+function setBroken(board: WorkingBoard, id: TaskId, isBroken: boolean): void {
+  const { broken = [] } = board.head;
+  if (broken.includes(id) !== isBroken)
+    setHead(board, { broken: isBroken ? [...broken, id] : broken.filter((other) => other !== id) });
 }
 
 function setAwaited(board: WorkingBoard, id: TaskId, awaited: boolean): void {
@@ -129,7 +153,11 @@ function applyToTask(board: WorkingBoard, event: TaskEvent, at: number): void {
   const evolve = (own: Task): Task => evolveTask(own, event, at, board.head.revision);
   const before = board.tasks.get(keyOf(event.id));
   const task = update(board, event.id, evolve);
+  countInGroup(board, before, task);
   switch (event.type) {
+    case 'check_broken':
+      setBroken(board, task.id, !event.isMended);
+      break;
     case 'stage_started':
       if (statusOf(task) === 'running' && attemptOf(task).claimed) meetNeighbours(board, task);
       break;
@@ -143,7 +171,9 @@ function applyToTask(board: WorkingBoard, event: TaskEvent, at: number): void {
     case 'task_finished':
       countWriter(board, task, event);
       if (task.owner) break;
-      if (!event.sessionSpent && !event.restored) countOutcome(board, event);
+      if (event.undone || (event.outcome === 'done' && !event.restored))
+        setBroken(board, task.id, false);
+      if (!event.sessionSpent && !event.restored && !task.fanOut) countOutcome(board, event);
       if (event.outcome === 'done') setAwaited(board, task.id, false);
       if (event.outcome === 'failed') setFailed(board, task, true);
       break;

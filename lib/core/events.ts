@@ -63,7 +63,7 @@ export type AttemptEvent = { attempt?: number } & (
   | { type: 'protection_checked'; forbidden: readonly string[] }
   | { type: 'page_read'; page: number }
   | { type: 'pages_shown' }
-  | { type: 'check_broken' }
+  | { type: 'check_broken'; isMended?: true }
   | { type: 'child_released' }
   | ({ type: 'checkout_listed'; tip: string; forbidden?: readonly string[] } & Record<
       'files' | 'strayed' | 'conflicts',
@@ -85,6 +85,10 @@ export type TaskEvent = { id: TaskId } & (
   | ({ type: 'attempt_opened'; plan: string } & Opening)
   | { type: 'terms_replaced'; terms: Terms }
   | { type: 'try_adopted'; from: TaskId; adopted: Attempt; notesSeen: number }
+  | { type: 'items_begun'; count: number }
+  | { type: 'approval_set'; needsApproval?: true }
+  | { type: 'task_edited'; spec: TaskSpec }
+  | { type: 'failure_dismissed' }
   | { type: 'task_moved'; plan: string }
   | { type: 'isolation_dropped'; reason: string }
   | { type: 'receipt_stored'; receipt: string }

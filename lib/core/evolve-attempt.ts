@@ -96,7 +96,7 @@ export function evolveAttempt(
     case 'pages_shown':
       return { ...attempt, pagesRead: attempt.pagesAsked };
     case 'check_broken':
-      return { ...attempt, isBroken: true };
+      return { ...attempt, isBroken: !event.isMended };
     case 'child_released':
       return { ...attempt, childId: undefined };
     case 'change_landed':

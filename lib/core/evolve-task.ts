@@ -7,6 +7,7 @@ import { LIMITS } from './limits.ts';
 import type { Attempt } from './model/attempt.ts';
 import { NO_CHANGE, newAttempt } from './model/attempt.ts';
 import { gatesOf } from './model/gates.ts';
+import { NO_TALLY } from './model/group.ts';
 import { resultAttemptOf } from './model/result.ts';
 import type { TaskSpec } from './model/spec.ts';
 import type { Stage } from './model/stage.ts';
@@ -43,7 +44,11 @@ export const withAttempt = (
 function nextAttempt(task: Task, { isHelping, onlyJudges }: Opening): Attempt {
   const { earlier, report } =
     onlyJudges && statusOf(task) === 'failed' ? attemptOf(task) : resultAttemptOf(task);
-  const first = newStage(onlyJudges ? 'check' : 'work', stageOf(task).number + 1, 1);
+  const first = newStage(
+    task.fanOut ? 'gather' : onlyJudges ? 'check' : 'work',
+    stageOf(task).number + 1,
+    1,
+  );
   const next = { ...newAttempt(first), isHelping, childId: attemptOf(task).childId };
   if (onlyJudges) return { ...next, earlier, report };
   // An answer for another task adds to the result, where a new try at the brief replaces it.
@@ -100,6 +105,13 @@ function inPlace(task: Task, reason: string): Task {
   return { ...withAttempt(task, unstarted), isolated: undefined, inPlaceBecause: reason };
 }
 
+/** Only for a task that has not started. Nothing of the old spec is left. */
+function edited(task: Task, spec: TaskSpec): Task {
+  const { createdAt, plan, place, awaiting, inbox, amendments, tally, attempts } = task;
+  const fresh = newTask(spec, { createdAt, plan, place, awaiting });
+  return { ...fresh, inbox, amendments, tally, attempts: spec.fanOut ? attempts : fresh.attempts };
+}
+
 function finished(
   task: Task,
   { outcome: status, cause, reason, restored, undone }: Finish,
@@ -110,6 +122,7 @@ function finished(
     outcome: { status, at, cause, reason, undone },
     standing: status === 'done' && !restored ? task.attempts.length - 1 : task.standing,
     help: undefined,
+    needsApproval: undefined,
   };
 }
 
@@ -130,6 +143,7 @@ export function evolveTask(task: Task, event: TaskEvent, at: number, revision: n
       return {
         ...task,
         outcome: undefined,
+        isDismissed: undefined,
         plan: event.plan,
         place: revision,
         attempts: withNextAttempt(task, event),
@@ -140,6 +154,14 @@ export function evolveTask(task: Task, event: TaskEvent, at: number, revision: n
       return withTerms(task, event.terms);
     case 'try_adopted':
       return withAdopted(task, event);
+    case 'items_begun':
+      return { ...task, tally: { ...NO_TALLY, ...task.tally, begun: event.count } };
+    case 'approval_set':
+      return { ...task, needsApproval: event.needsApproval };
+    case 'task_edited':
+      return edited(task, event.spec);
+    case 'failure_dismissed':
+      return { ...task, isDismissed: true };
     case 'isolation_dropped':
       return inPlace(task, event.reason);
     case 'receipt_stored':

@@ -2,10 +2,11 @@
 
 import type { TaskId } from '../contract/vocabulary.ts';
 import type { Draft, Rules } from './draft.ts';
-import { SHOWN } from './limits.ts';
 import type { Board } from './model/board.ts';
 import type { Notice } from './model/notice.ts';
+import { isUnattended } from './model/plan.ts';
 import { advancingPlans } from './schedule.ts';
+import { inFull, withinBound } from './text/delivery.ts';
 
 export const topics = {
   outcome: (id: TaskId): string => `outcome:${id}`,
@@ -13,6 +14,8 @@ export const topics = {
   note: (id: number): string => `note:${id}`,
   restart: 'restart',
   opening: 'opening',
+  finalCheck: 'final-check',
+  edit: (id: TaskId): string => `edit:${id}`,
 } as const;
 
 type Contents = Omit<Notice, 'id' | 'at' | 'offeredAs'>;
@@ -24,7 +27,8 @@ const inboxOf = (draft: Draft, to: Reader): readonly Notice[] =>
   to ? draft.task(to).inbox : draft.board.inbox;
 
 export function post(draft: Draft, to: Reader, contents: Contents): void {
-  const notice = { ...contents, id: `n${draft.board.head.revision}`, at: draft.now };
+  const wake = isUnattended(contents.plan) ? 'never' : contents.wake;
+  const notice = { ...contents, wake, id: `n${draft.board.head.revision}`, at: draft.now };
   draft.emit({ type: 'notice_posted', to, notice });
 }
 
@@ -40,15 +44,9 @@ export function withdraw(draft: Draft, to: Reader, topic: string): void {
 export function offer(draft: Draft, to: Reader, messageId: string): string | undefined {
   const notices = inboxOf(draft, to);
   if (notices.length === 0) return undefined;
-  draft.emit({ type: 'notices_offered', to, noticeIds: notices.map(({ id }) => id), messageId });
-  let room: number = SHOWN.delivery;
-  return notices
-    .map((notice) => {
-      const text = notice.text.length <= room ? notice.text : (notice.line ?? notice.text);
-      room -= text.length;
-      return text;
-    })
-    .join('\n\n');
+  const { carried, text } = to ? inFull(notices) : withinBound(notices);
+  draft.emit({ type: 'notices_offered', to, noticeIds: carried.map(({ id }) => id), messageId });
+  return text;
 }
 
 /** The reader's log holds `messageId`, so what it carried is delivered for good. */
@@ -71,6 +69,8 @@ export function isParentDue(board: Board, rules: Rules, now: number): boolean {
   if (board.inbox.some(({ wake }) => wake === 'now')) return true;
   const results = board.inbox.filter(({ wake }) => wake === 'plan');
   if (results.length === 0) return false;
-  const busy: ReadonlySet<string | undefined> = advancingPlans(board, rules, now);
+  const busy: ReadonlySet<string | undefined> = advancingPlans(board, rules, now, {
+    ifApproved: true,
+  });
   return results.some(({ plan }) => !busy.has(plan));
 }

@@ -5,9 +5,14 @@ export const LIMITS = {
   help: 20_000,
   check: 4_000,
   note: 500,
-  listItems: 100,
   findings: 200,
-  openTasks: 500,
+  /** A group counts once for each of its items that has not ended. */
+  openTasks: 2_500,
+  /** Of those, the ones that are no part of a group. */
+  singleTasks: 500,
+  items: 2_000,
+  item: 1_000,
+  planBytes: 1_000_000,
   openHelp: 100,
   inbox: 100,
   notesPerRun: 3,
@@ -16,7 +21,6 @@ export const LIMITS = {
   failuresInARow: 5,
   /** How often one attempt may go back to resolve a conflict. These are not rounds of rework. */
   conflicts: 5,
-  attempts: 4,
 } as const;
 
 /** How much of a long text is shown where; the rest stays in the ledger. */
@@ -32,6 +36,7 @@ export const SHOWN = {
   fileNames: 20_000,
   openPoints: 600,
   ending: 120,
+  group: 3_000,
   diffToUser: 1_000_000,
   amendment: 4_000,
   notes: 2_000,

@@ -56,6 +56,7 @@ export function* queue(board: Board, rules: Rules, now: number): Generator<[Task
   const ruleAgainst = (task: Task): Wait => {
     const failed = failedUpstream(task);
     if (failed) return { kind: 'held', id: failed };
+    if (task.needsApproval) return { kind: 'approval' };
     if (task.awaiting.length > 0) return { kind: 'after', ids: task.awaiting };
     if (board.head.paused) return { kind: 'paused' };
     if (spent) return { kind: 'budget' };
@@ -86,7 +87,12 @@ export function waitOf(board: Board, rules: Rules, now: number, task: Task): Wai
 }
 
 /** The open tasks that will move on without a decision from the parent or the user. */
-export function advancing(board: Board, rules: Rules, now: number): Task[] {
+export function advancing(
+  board: Board,
+  rules: Rules,
+  now: number,
+  { ifApproved = false } = {},
+): Task[] {
   const halted = board.head.paused !== undefined || isParentSpent(board, rules, now);
   const usingTree = openTasks(board).filter(isUsingTree);
   const canAdvance = walker(false, (task, recurse) => {
@@ -95,7 +101,8 @@ export function advancing(board: Board, rules: Rules, now: number): Task[] {
       return other !== undefined && recurse(other);
     };
     if (task.help?.isAwaited) return through(task.help.helperId);
-    if (!isUnderWay(task)) return !halted && task.awaiting.every(through);
+    if (!isUnderWay(task))
+      return !halted && (ifApproved || !task.needsApproval) && task.awaiting.every(through);
     // Nothing lands before the writers in place have finished, and their reviews may be held up.
     if (isInMergeQueue(task) && !usingTree.every(recurse)) return false;
     return needsJob(board, task) || openParts(board, task).some(recurse);
@@ -104,13 +111,22 @@ export function advancing(board: Board, rules: Rules, now: number): Task[] {
 }
 
 /** The plans that will move on by themselves: through a task, or through their final check. */
-export function advancingPlans(board: Board, rules: Rules, now: number): Set<string> {
-  const tasks = advancing(board, rules, now);
+export function advancingPlans(
+  board: Board,
+  rules: Rules,
+  now: number,
+  assuming = { ifApproved: false },
+): Set<string> {
+  const tasks = advancing(board, rules, now, assuming);
   // A final check waits for every writer in place, and that writer's review may be held up.
   const canCheck = openTasks(board).every((task) => !isUsingTree(task) || tasks.includes(task));
   const checking = canCheck ? plansInFinalCheck(board) : [];
   return new Set([...tasks.map(({ plan }) => plan), ...checking.map(({ id }) => id)]);
 }
+
+/** Whether anything at all will happen without a decision. */
+export const isBusy = (board: Board, rules: Rules, now: number): boolean =>
+  advancingPlans(board, rules, now).size > 0;
 
 export interface Contender {
   readonly running: number;

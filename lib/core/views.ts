@@ -18,6 +18,7 @@ import { reportOf } from './model/attempt.ts';
 import type { Board } from './model/board.ts';
 import { openTask, openTasks } from './model/board.ts';
 import { changedTestsOf, proofOf, unprovenBecause } from './model/gates.ts';
+import { progressOf } from './model/group.ts';
 import { holderOf } from './model/isolation.ts';
 import {
   checksOf,
@@ -28,7 +29,16 @@ import {
   spansInTree,
 } from './model/result.ts';
 import type { Run, Task } from './model/task.ts';
-import { attemptOf, isAsking, modelOf, runsOf, stageOf, statusOf, usageOf } from './model/task.ts';
+import {
+  attemptOf,
+  isAsking,
+  isOpen,
+  modelOf,
+  runsOf,
+  stageOf,
+  statusOf,
+  usageOf,
+} from './model/task.ts';
 import { queue } from './schedule.ts';
 import { head } from './text/excerpt.ts';
 import { verification } from './text/results.ts';
@@ -66,6 +76,10 @@ export function previewOf(task: Task, wait?: Wait): TaskPreview {
     review: task.gates.review,
     verdict,
     gates: verification(task),
+    group: task.group,
+    item: task.item,
+    progress: progressOf(task),
+    needsApproval: (isOpen(task) && task.needsApproval) || undefined,
     proof: proofOf(task),
     isolated: holderOf(task) !== undefined,
     landed: (!outcome?.undone && spansInTree(task).length > 0) || undefined,

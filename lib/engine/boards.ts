@@ -45,17 +45,20 @@ export class Boards {
     setMaxListeners(0, this.#closing.signal);
   }
 
-  onCommit(listener: (parentId: ParentId) => void): void {
+  /** Returns the function that removes the listener. */
+  onCommit(listener: (parentId: ParentId) => void): () => void {
     const { warnings } = this.#options;
     const cause = `listener ${this.#emitter.all.get('committed')?.length ?? 0}`;
-    this.#emitter.on('committed', (parentId) => {
+    const guarded = (parentId: ParentId): void => {
       try {
         listener(parentId);
         warnings.clear(cause);
       } catch (error) {
         warnings.raise(cause, `A listener failed after a commit: ${messageOf(error)}`);
       }
-    });
+    };
+    this.#emitter.on('committed', guarded);
+    return () => this.#emitter.off('committed', guarded);
   }
 
   held(parentId: ParentId): Board | undefined {

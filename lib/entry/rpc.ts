@@ -1,6 +1,8 @@
 import type { App } from '../app/app.ts';
 import { branch } from '../app/branch.ts';
+import { openUsersCall } from '../app/call.ts';
 import { diffOfTask } from '../app/diff.ts';
+import { userEdits } from '../app/edit.ts';
 import { forgetLesson, lessonsOf } from '../app/lessons.ts';
 import { deleteNote } from '../app/notes.ts';
 import { actOn, boardOf, historyOf, reopen, taskDetail } from '../app/sessions.ts';
@@ -8,6 +10,7 @@ import { loadSettings, saveSettings, switchLessons } from '../app/settings.ts';
 import { snapshotsOf } from '../app/snapshot.ts';
 import { undo } from '../app/undo.ts';
 import {
+  userApproves,
   userCancels,
   userContinues,
   userPauses,
@@ -31,7 +34,10 @@ const BAD_PAYLOAD = {
 
 function perform(
   draft: Draft,
-  action: Exclude<Action, { action: 'deleteLesson' | 'switchLessons' | 'undo' | 'branch' }>,
+  action: Exclude<
+    Action,
+    { action: 'deleteLesson' | 'switchLessons' | 'undo' | 'branch' | 'edit' }
+  >,
 ): string {
   switch (action.action) {
     case 'cancel':
@@ -42,6 +48,8 @@ function perform(
       return userPauses(draft);
     case 'resume':
       return userResumes(draft);
+    case 'approve':
+      return userApproves(draft);
     case 'raiseBudget':
       return userRaisesBudget(draft, action.budget);
     case 'deleteNote':
@@ -57,6 +65,12 @@ async function act(app: App, action: Action): Promise<string> {
     return undo(app, await boardOf(app, action.parentId), action.id, 'user');
   if (action.action === 'branch')
     return branch(app, await boardOf(app, action.parentId), action.name);
+  if (action.action === 'edit')
+    return userEdits(
+      await openUsersCall(app, await reopen(app, action.parentId)),
+      action.id,
+      action.task,
+    );
   return actOn(app, action.parentId, (draft) => perform(draft, action));
 }
 

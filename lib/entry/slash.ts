@@ -2,16 +2,21 @@
 
 import type { App } from '../app/app.ts';
 import { branch } from '../app/branch.ts';
+import { openUsersCall } from '../app/call.ts';
 import { diffOfTask } from '../app/diff.ts';
+import { finishRun, startUsersRun, untilBoard } from '../app/plans/users-run.ts';
 import { boardOf } from '../app/sessions.ts';
 import { overviewOf } from '../app/status.ts';
 import { undo } from '../app/undo.ts';
-import { userCancels, userPauses, userResumes } from '../app/user.ts';
+import { userApproves, userCancels, userPauses, userResumes } from '../app/user.ts';
 import type { ParentId } from '../contract/vocabulary.ts';
 import { keyOf } from '../contract/vocabulary.ts';
 import type { Command } from '../core/draft.ts';
+import type { Board } from '../core/model/board.ts';
 import { quote, Refusal } from '../core/refusal.ts';
-import { lines } from '../core/text/excerpt.ts';
+import { isBusy } from '../core/schedule.ts';
+import { lines, listed } from '../core/text/excerpt.ts';
+import { parseRun, RUN_USAGE } from './run-arguments.ts';
 
 export interface SlashCommand {
   readonly name: string;
@@ -25,8 +30,32 @@ const HISTORY_SHOWN = 10;
 
 interface Verb {
   /** What must follow the verb, if anything. */
-  readonly takes?: 'ID' | 'NAME';
+  readonly takes?: string;
   run(parentId: ParentId, argument: string): string | Promise<string>;
+}
+
+/** The report and the branch follow when the plan has ended or is stuck behind a failure. */
+async function runInBackground(app: App, parentId: ParentId, text: string): Promise<string> {
+  const request = parseRun(text);
+  const call = await openUsersCall(app, parentId);
+  const started = await startUsersRun(call, request);
+  const isOver = (board: Board): boolean => {
+    const plan = board.plans.get(started.plan);
+    return (
+      !plan || (plan.failed.length > 0 && !isBusy(board, app.settings.config, app.clock.now()))
+    );
+  };
+  if (request.report ?? request.branch) {
+    void app.warnings.unlessDone(`The run of ${request.plan} could not be finished`, async () => {
+      await untilBoard(app, parentId, isOver);
+      const { report } = await finishRun(app, parentId, started, request, call.parent.workspace);
+      if (request.branch && report.problems.length > 0) throw new Error(report.problems.join(' '));
+    });
+  }
+  const ids = started.placements.map(({ task }) => task.id);
+  if (ids.length === 0) return 'This shard has no task.';
+  const waits = started.placements.some(({ task }) => task.needsApproval);
+  return `Started ${listed(ids)}. ${waits ? 'Writers wait for /sisyphus approve. ' : ''}Follow them in the Orchestration tab.`;
 }
 
 function verbsOf(app: App): Map<string, Verb> {
@@ -46,6 +75,14 @@ function verbsOf(app: App): Map<string, Verb> {
     ['pause', onBoard(userPauses)],
     ['resume', onBoard(userResumes)],
     ['stop', onBoard((draft) => userCancels(draft, 'all'))],
+    ['approve', onBoard(userApproves)],
+    [
+      'run',
+      {
+        takes: RUN_USAGE.replace('run ', ''),
+        run: (parentId, text) => runInBackground(app, parentId, text),
+      },
+    ],
     ['diff', { takes: 'ID', run: diff }],
     [
       'undo',

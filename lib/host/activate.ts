@@ -5,12 +5,14 @@ import { join, resolve } from 'node:path';
 import type { Endpoints } from '../contract/rpc.ts';
 import type { SlashCommand } from '../entry/slash.ts';
 import type { Bridge } from './bridge.ts';
+import { isOneShot } from './bridge.ts';
 import { registerCommand } from './command.ts';
 import type { Context } from './host-types.ts';
 import type { Routes } from './listeners.ts';
 import { listen } from './listeners.ts';
 import { standInForMyGo } from './my-go.ts';
 import { startChildrenIn } from './patches/child-folder.ts';
+import { onSignals } from './patches/process.ts';
 import { setEnvironmentIn } from './patches/shell-environment.ts';
 import { presetRootIn } from './presets.ts';
 
@@ -49,6 +51,9 @@ export async function activate(bridge: Bridge, activation: Activation): Promise<
   });
   ctx.effect(() => startChildrenIn(ctx, (ticket) => activation.children.folderOf(ticket)));
   ctx.effect(() => setEnvironmentIn(ctx, app.checkouts));
+  ctx.effect(() =>
+    isOneShot(bridge) ? onSignals((signal) => bridge.headless.interrupted(signal)) : () => {},
+  );
   listen(bridge, activation);
   ctx.provide('sisyphus', service);
 

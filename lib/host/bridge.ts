@@ -1,4 +1,5 @@
 import type { App } from '../app/app.ts';
+import type { HeadlessRun } from '../entry/headless.ts';
 import type { Generation } from './generation.ts';
 import type { Context } from './host-types.ts';
 
@@ -7,4 +8,8 @@ export interface Bridge {
   readonly ctx: Context;
   readonly generation: Generation;
   readonly app: App;
+  readonly headless: HeadlessRun;
 }
+
+/** A profile without a preset roster exits once the parent idles. */
+export const isOneShot = ({ ctx }: Bridge): boolean => !ctx.get('agentPresets');

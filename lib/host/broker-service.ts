@@ -3,6 +3,7 @@
 import type { PromptAssembly } from '@deepseek-ai/dsh-system-prompt';
 import { z } from 'zod';
 import { openCall } from '../app/call.ts';
+import { rolesIn } from '../app/project.ts';
 import type { Reply, Tool } from '../app/tool.ts';
 import { isRecord, validate } from '../config/validation.ts';
 import { refOf } from '../core/model/task.ts';
@@ -92,7 +93,8 @@ export class BrokerService {
 
   #promptFor(agent: Agent | undefined): string {
     const { prompts } = this.#bridge.app;
-    if (agent?.session.header.origin !== 'subagent') return prompts.forParent();
+    const { origin, cwd = process.cwd() } = agent?.session.header ?? {};
+    if (origin !== 'subagent') return prompts.forParent(rolesIn(this.#bridge.app, cwd).all);
     const member = this.#members.known(agent);
     return member?.kind === 'child' && member.task ? prompts.forChild(member.task) : '';
   }

@@ -28,11 +28,15 @@ const STOP_MS = 10_000;
 /** Frozen, because fetch adds a stack to an abort reason, and the log then rejects the turn's end. */
 const STOP_CAUSE = Object.freeze({ kind: 'parent' } as const);
 
-/** The change under a deep review may have edited these, so its reviewers are not shown them. */
-const WORKSPACE_SOURCES = ['agent-instructions', 'skill-catalog'];
+const SKILL_CATALOG = 'skill-catalog';
 
-const admits = ({ reviewer }: Task, { source }: UserMessage): boolean =>
-  !(reviewer?.root && WORKSPACE_SOURCES.includes(source.kind));
+/** The change under a deep review may have edited these, so its reviewers are not shown them. */
+const WORKSPACE_SOURCES = ['agent-instructions', SKILL_CATALOG];
+
+const admits = ({ reviewer, role }: Task, { source }: UserMessage): boolean =>
+  !(reviewer?.root && WORKSPACE_SOURCES.includes(source.kind)) &&
+  // A role that names its skills is told of those alone.
+  !(role?.skills && String(source.kind) === SKILL_CATALOG);
 
 const jobsStillRun = (ids: readonly string[]): string =>
   `Background jobs end with your turn, and these still run: ${ids.join(', ')}. ` +

@@ -14,6 +14,8 @@ export function registerCommand(ctx: Context, command: SlashCommand, members: Me
       if (members.known(agent)?.kind !== 'parent' && !members.hasBroker(agent))
         return { kind: 'error', text: 'Use this in a session with the Sisyphus preset.' };
       try {
+        // A plan can be run in a session that has not had a turn yet.
+        if (/^\s*run\b/i.test(rawInput)) members.admit(agent);
         return { kind: 'success', text: await command.run(asParentId(agent.id), rawInput) };
       } catch (error) {
         return { kind: 'error', text: messageOf(error) };

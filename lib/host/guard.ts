@@ -94,6 +94,9 @@ export function guard(
     return `${exec.name} is not available to you. ${next}`;
   }
   if (member.kind === 'parent') return undefined;
+  const skills = exec.name === 'skill' ? member.task?.role?.skills : undefined;
+  if (skills && !skills.includes(argument(exec, 'name') ?? ''))
+    return `Your skills are only: ${skills.join(', ')}.`;
   const run = children.runOf(exec.agent);
   if (run?.isStopping) return 'This task has been stopped.';
   // Without a run, the user is talking to the child in its own transcript.

@@ -102,8 +102,10 @@ export class Members {
     }
     if (HIDDEN_FROM_ALL.test(name)) return true;
     if (member.kind === 'parent') return HIDDEN_FROM_PARENT.test(name);
-    const { reviewer, access } = member.task ?? {};
+    const { reviewer, access, role } = member.task ?? {};
     if (reviewer?.tools) return !reviewer.tools.includes(name);
+    if (role?.tools?.includes(name) === false || (name === 'skill' && role?.skills?.length === 0))
+      return true;
     return HIDDEN_FROM_CHILD.test(name) || (access === 'read' && WRITING_TOOLS.test(name));
   }
 

@@ -7,6 +7,7 @@ import type { Task } from '../core/model/task.ts';
 import { inboxOf } from '../engine/inbox.ts';
 import type { ChildRun, CommandResult, LiveParent, Model, RunObserver } from '../engine/ports.ts';
 import type { Bridge } from './bridge.ts';
+import { isOneShot } from './bridge.ts';
 import { CallOrder } from './call-order.ts';
 import type { Children } from './children.ts';
 import {
@@ -14,6 +15,7 @@ import {
   isNudge,
   NO_STEP,
   noticeSource,
+  textOf,
   userMessage,
   withoutNudges,
 } from './delivery.ts';
@@ -150,6 +152,10 @@ export class ParentAgent implements LiveParent {
     this.#stepsAtLimit = step > 1 && this.#step.hitLimit ? this.#stepsAtLimit + 1 : 0;
     this.#step = newStep();
     const isCaughtUp = await this.catchUp();
+    const { headless } = this.#bridge;
+    const goal = isOneShot(this.#bridge) && messages.find(({ source }) => source.kind === 'user');
+    if (goal) await headless.begin(this, textOf(goal.content), signal);
+    if (headless.isCommand) return NO_STEP;
     if (messages.some(({ source }) => source.kind === 'user')) {
       settings.reload();
       roles.reload();

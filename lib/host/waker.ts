@@ -2,11 +2,12 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { asParentId } from '../contract/vocabulary.ts';
 import { isParentDue } from '../core/inbox.ts';
 import type { Board } from '../core/model/board.ts';
-import { advancingPlans } from '../core/schedule.ts';
+import { isBusy } from '../core/schedule.ts';
 import { lines } from '../core/text/excerpt.ts';
 import { taskLine } from '../core/text/status.ts';
 import { boardView } from '../core/views.ts';
 import type { Bridge } from './bridge.ts';
+import { isOneShot } from './bridge.ts';
 import { nudge } from './delivery.ts';
 import type { Agent } from './host-types.ts';
 
@@ -31,9 +32,8 @@ export class Waker {
     this.#agent = agent;
   }
 
-  /** A profile without a preset roster exits once the parent idles. */
   get #isOneShot(): boolean {
-    return !this.#bridge.ctx.get('agentPresets');
+    return isOneShot(this.#bridge);
   }
 
   get #board(): Board | undefined {
@@ -53,7 +53,7 @@ export class Waker {
     const { settings, clock } = this.#bridge.app;
     const board = this.#board;
     if (!board || board.head.muted || settings.problem) return false;
-    return advancingPlans(board, settings.config, clock.now()).size > 0;
+    return isBusy(board, settings.config, clock.now());
   }
 
   #nudge(purpose: string): void {
@@ -103,6 +103,8 @@ export class Waker {
 
   /** Only a nudge sent at once keeps a one-shot run alive; any back-off happens inside its step. */
   #goOnOrExplain(): void {
+    const { headless } = this.#bridge;
+    if (headless.isCommand) return;
     const purpose =
       this.#due() ?? (this.#canAdvance() ? `revision ${this.#board?.head.revision}` : undefined);
     if (purpose && (purpose !== this.#nudgedFor || this.#failures < ONE_SHOT_RETRIES)) {
@@ -116,6 +118,7 @@ export class Waker {
     const untold = purpose && `  ${view?.undelivered.length} notice(s) undelivered`;
     if (open.length > 0 || untold)
       warnings.raise('stopping', lines(`Stopping, because ${why}:`, ...open, untold));
+    headless.goalEnded(purpose && `It stopped because ${why}.`);
   }
 
   /** Holds a one-shot run until a step is due, a message arrives, or nothing can advance. */

@@ -62,12 +62,12 @@ async function failuresAt(
     errand.signal.throwIfAborted();
     const result = await runAt(errand, site, command, errand.signal);
     const last = tasks.at(-1);
-    if (last && !isPass(result))
+    if (!isPass(result))
       failures.push({
         command,
         result,
         tasks: tasks.map(({ id }) => id),
-        later: writersAfter(errand, last),
+        later: last ? writersAfter(errand, last) : [],
       });
   }
   return failures;
@@ -86,6 +86,8 @@ export async function runFinalCheck(errand: Errand, plan: Plan): Promise<Command
   const hasMoved = (task: Task): boolean =>
     task.id !== plan.lastWriter && (!mark || treePassedOn(task) !== treeOf(mark));
   const due = [...checksOfPlan(tasks)].filter(([, own]) => own.every(hasMoved));
+  const isAmongThem = plan.check && checksOfPlan(tasks).has(plan.check);
+  if (plan.check && !isAmongThem) due.push([plan.check, []]);
   const holder = due.length > 0 ? tasks.findLast((task) => task.isolated) : undefined;
   const run = (site: Site): Promise<FinalFailure[]> => failuresAt(errand, site, due);
   const failures = await (repository && mark && holder

@@ -41,7 +41,7 @@ export class Entangled extends Error {
   }
 }
 
-async function requireNewName(cwd: string, name: string): Promise<string> {
+export async function requireNewName(cwd: string, name: string): Promise<string> {
   const ref = `refs/heads/${name}`;
   const valid = await gitText(['check-ref-format', '--normalize', ref], { cwd, tolerate: [1] });
   if (valid !== ref || name.startsWith('-') || name === 'HEAD')

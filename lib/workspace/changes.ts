@@ -57,14 +57,13 @@ export async function changesOf(
   workspace: string,
   spans: readonly Span[],
 ): Promise<FileChange[]> {
-  const each = spans.map(({ from, to, files }) =>
-    changesBetween(
-      shadow.options,
-      [treeOf(from), treeOf(to)],
-      fromWorkspace(shadow, workspace, files),
-    ),
-  );
-  return (await Promise.all(each)).flat();
+  const changes: FileChange[] = [];
+  // In turn, since a group has a span for each of its tasks.
+  for (const { from, to, files } of spans) {
+    const only = fromWorkspace(shadow, workspace, files);
+    changes.push(...(await changesBetween(shadow.options, [treeOf(from), treeOf(to)], only)));
+  }
+  return changes;
 }
 
 export const patchOf = (changes: readonly FileChange[]): string =>

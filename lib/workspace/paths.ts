@@ -54,19 +54,23 @@ export function isAllowed(
 }
 
 /** Turns `writes` as a model gives them into scopes: `./src/`, `src/**` and `/abs/src` are `src`. */
-export function toScopes(workspace: string, paths: readonly string[]): string[] {
+export function toScopes(
+  workspace: string,
+  paths: readonly string[],
+  fill = (path: string): string => path,
+): string[] {
   const scopes = paths.map((given) => {
     const path = given
       .trim()
       .replaceAll('\\', '/')
       .replace(/(^|\/)\*\*(\/\*)?$|(^|\/)\*$/, '$1$3.');
     const refuse = (problem: string): never => {
-      throw new Refusal('bad_argument', `writes holds ${quote(given)}, which ${problem}.`);
+      throw new Refusal('bad_argument', `writes holds ${quote(fill(given))}, which ${problem}.`);
     };
     if (path === '' || /\p{Cc}/u.test(path)) refuse('is no path. Name a file or a folder');
     if (/[*?]|\{.*,.*\}/.test(path)) refuse('is a pattern. Name files or folders');
     return (
-      within(workspace, physicalPath(workspace, path)) ??
+      within(workspace, physicalPath(workspace, fill(path))) ??
       refuse('is outside the workspace. Name paths within it')
     );
   });

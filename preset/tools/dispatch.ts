@@ -1,52 +1,42 @@
 import { z } from 'zod';
 import { cancel } from '../../lib/app/cancel.ts';
 import type { Continued } from '../../lib/app/continue.ts';
-import { parentContinues } from '../../lib/app/continue.ts';
 import { dispatch } from '../../lib/app/dispatch.ts';
 import { forwardRequest } from '../../lib/app/help.ts';
+import { parentContinues } from '../../lib/app/parent-continues.ts';
 import type { Placement } from '../../lib/app/placement.ts';
 import { isStuck } from '../../lib/app/placement.ts';
+import { findPlan } from '../../lib/app/plans/find.ts';
+import { startPlan } from '../../lib/app/plans/run.ts';
 import { undo } from '../../lib/app/undo.ts';
-import { budgetSchema } from '../../lib/contract/records.ts';
-import { PRIORITIES, REVIEW_MODES } from '../../lib/contract/vocabulary.ts';
-import { LIMITS } from '../../lib/core/limits.ts';
+import { id, optional } from '../../lib/contract/arguments.ts';
+import { taskRequestSchema } from '../../lib/contract/task-request.ts';
 import { statusOf } from '../../lib/core/model/task.ts';
+import { listed } from '../../lib/core/text/excerpt.ts';
+import { PLACEHOLDER } from '../../lib/core/text/item.ts';
 import { describeWait } from '../../lib/core/text/to-parent.ts';
-import { id, listOf, oneOf, optional, tool } from './arguments.ts';
+import { tool } from './tool.ts';
 
-const nameOf = ({ task, wait }: Placement): string =>
-  wait && wait.kind !== 'ready' ? `${task.id} (${describeWait(wait)})` : task.id;
+function nameOf({ task, wait }: Placement): string {
+  const size = task.fanOut && `${task.fanOut.items.length} tasks, ${task.id}/1 and on`;
+  const held = task.needsApproval
+    ? describeWait({ kind: 'approval' })
+    : wait && wait.kind !== 'ready' && describeWait(wait);
+  const notes = [size, held].filter(Boolean).join('; ');
+  return notes ? `${task.id} (${notes})` : task.id;
+}
 
 const NOT_WAITING = 'It cannot start until you or the user act, so your turn goes on.';
 
 export const goWork = tool({
   name: 'go_work',
   description: 'Give a task to a specialist. Its result arrives later as a notice.',
-  args: {
-    parent: z.strictObject({
-      agent: z.string().describe('Role'),
-      prompt: z.string().describe('The whole brief'),
-      id: optional(id).describe('Your name for the task'),
-      after: optional(listOf(id)).describe(
-        'Earlier tasks that must be done first; it gets their results',
-      ),
-      check: optional(z.string()).describe(
-        'Shell command that must exit 0 for the task to be done',
-      ),
-      prove: optional(z.boolean()).describe('Require a test that fails without the change'),
-      review: optional(oneOf(REVIEW_MODES)).describe('Independent review after the check'),
-      writes: optional(listOf(z.string())).describe('The only files or folders it may change'),
-      attempts: optional(z.int().min(1).max(LIMITS.attempts)).describe(
-        'Up to 4 children at once; the first to pass lands',
-      ),
-      model: optional(z.string()),
-      priority: optional(oneOf(PRIORITIES)),
-      budget: optional(budgetSchema),
-      wait: optional(z.boolean()).describe('End your turn after this step'),
-    }),
-  },
+  args: { parent: taskRequestSchema },
   async run(call, { wait, ...request }) {
-    const placement = await dispatch(call, request);
+    // Models send an empty list for an argument that they mean to omit.
+    const each =
+      request.each?.length || request.prompt.includes(PLACEHOLDER) ? request.each : undefined;
+    const placement = await dispatch(call, { ...request, each });
     const taskId = placement.task.id;
     const text = `Accepted ${nameOf(placement)}.`;
     return wait && isStuck(call, taskId)
@@ -55,7 +45,27 @@ export const goWork = tool({
   },
 });
 
-const CONTINUED: Readonly<Record<Continued, string>> = {
+export const runPlan = tool({
+  name: 'run_plan',
+  description: 'Run a whole plan.',
+  args: {
+    parent: z.strictObject({
+      plan: id.describe('Saved name, file, or the id of a task whose report holds it'),
+      wait: optional(z.boolean()),
+    }),
+  },
+  async run(call, { plan, wait }) {
+    const { placements } = await startPlan(call, findPlan(call, plan));
+    const text = `Accepted ${listed(placements.map(nameOf), 50)}.`;
+    const taskId = placements[0]?.task.id;
+    return wait && taskId && isStuck(call, taskId)
+      ? { text: `${text} ${NOT_WAITING}`, taskId }
+      : { text, taskId, endsTurn: wait };
+  },
+});
+
+const CONTINUED: Readonly<Record<Continued | 'retried', string>> = {
+  retried: 'Sent back the failures of',
   answered: 'The answer goes to',
   reopened: 'Sent back',
   judged: 'Its child is not called; the new check judges the finished change of',

@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import { ownStage } from '../../lib/app/call.ts';
 import { askHelp } from '../../lib/app/help.ts';
+import { oneOf } from '../../lib/contract/arguments.ts';
 import { INTENTS } from '../../lib/contract/vocabulary.ts';
-import { oneOf, tool } from './arguments.ts';
+import { tool } from './tool.ts';
 
 export const needHelp = tool({
   name: 'need_help',

@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import { keepLesson, postNote } from '../../lib/app/notes.ts';
+import { id, optional } from '../../lib/contract/arguments.ts';
 import { LIMITS } from '../../lib/core/limits.ts';
 import { isOpen } from '../../lib/core/model/task.ts';
-import { id, optional, tool } from './arguments.ts';
+import { tool } from './tool.ts';
 
 const common = z.strictObject({
   text: z.string().describe(`Up to ${LIMITS.note} characters`),

@@ -2,11 +2,12 @@ import { z } from 'zod';
 import { ownStage } from '../../lib/app/call.ts';
 import type { Opened } from '../../lib/app/review.ts';
 import { readDiff, reviewDeeply, submitFindings } from '../../lib/app/review.ts';
+import { id, listOf, oneOf, optional } from '../../lib/contract/arguments.ts';
 import type { Finding } from '../../lib/contract/records.ts';
 import { CONFIDENCES, FINDING_KINDS } from '../../lib/contract/vocabulary.ts';
 import { LIMITS } from '../../lib/core/limits.ts';
 import { PAGES_IN_PACKET } from '../../lib/core/text/to-reviewer.ts';
-import { id, listOf, oneOf, optional, tool } from './arguments.ts';
+import { tool } from './tool.ts';
 
 const finding = z.strictObject({
   kind: oneOf(FINDING_KINDS),

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { childrenOf, overviewOf, statusOfTask } from '../../lib/app/status.ts';
-import { id, optional, tool } from './arguments.ts';
+import { id, optional } from '../../lib/contract/arguments.ts';
+import { tool } from './tool.ts';
 
 const HISTORY_SHOWN = 20;
 

@@ -2,8 +2,11 @@
 
 import type { TaskId } from '../../contract/vocabulary.ts';
 import { asTaskId, keyOf } from '../../contract/vocabulary.ts';
+import { findOrBegin } from '../../core/commands/groups.ts';
 import type { Draft } from '../../core/draft.ts';
 import { LIMITS } from '../../core/limits.ts';
+import type { FanOut } from '../../core/model/group.ts';
+import { memberId } from '../../core/model/group.ts';
 import type { Task } from '../../core/model/task.ts';
 import { statusOf } from '../../core/model/task.ts';
 import { quote, Refusal } from '../../core/refusal.ts';
@@ -27,7 +30,7 @@ export function chooseId(draft: Draft, wanted: string | undefined): TaskId {
         '"_-.:/", other than "all", "sisyphus" and "help-<number>".',
     );
   }
-  const taken = draft.find(id);
+  const taken = findOrBegin(draft, id);
   if (taken) {
     throw new Refusal(
       'duplicate_id',
@@ -40,7 +43,7 @@ export function chooseId(draft: Draft, wanted: string | undefined): TaskId {
 
 export function upstreamOf(draft: Draft, ids: readonly string[]): Task[] {
   const tasks = ids.map((id) => {
-    const task = draft.find(id);
+    const task = findOrBegin(draft, id);
     if (task && !task.owner && statusOf(task) !== 'cancelled') return task;
     const problem = !task
       ? 'is no earlier task'
@@ -53,4 +56,14 @@ export function upstreamOf(draft: Draft, ids: readonly string[]): Task[] {
     );
   });
   return [...new Set(tasks)];
+}
+
+/** A group's tasks are named after it, so those names must be free too. */
+export function requireFreeIds(draft: Draft, group: TaskId, fanOut: FanOut | undefined): void {
+  const taken = fanOut?.items.map((entry) => memberId(group, entry)).find((id) => draft.find(id));
+  if (taken)
+    throw new Refusal(
+      'duplicate_id',
+      `The id ${quote(taken)} is taken, and a task of this group needs it. Choose another id.`,
+    );
 }

@@ -1,6 +1,7 @@
 /** The check, proof and model that `continue` may replace. They pass the same rules as at dispatch. */
 
 import type { TaskRequest } from '../../contract/records.ts';
+import { named } from '../../core/commands/groups.ts';
 import type { Terms } from '../../core/events.ts';
 import type { Gates } from '../../core/model/spec.ts';
 import type { Task } from '../../core/model/task.ts';
@@ -19,7 +20,7 @@ export async function admitTerms(
   { id, check, prove, model: name }: TermsRequest,
 ): Promise<Terms | undefined> {
   if (check === undefined && prove === undefined && name === undefined) return undefined;
-  const task = call.execute((draft) => draft.task(id));
+  const task = call.execute((draft) => named(draft, id));
   // Before the user is asked to approve a check that would never run.
   requireReachable(task);
   const terms: { gates?: Gates; model?: Task['model'] } = {};
@@ -39,6 +40,6 @@ export async function admitTerms(
     prove: (prove ?? task.gates.prove) || undefined,
   };
   requireProvable({ gates, isolated: task.isolated });
-  await admitCheck(call, check);
+  await admitCheck(call, check, task.fanOut);
   return { ...terms, gates };
 }

@@ -4,9 +4,11 @@ import { isDeepStrictEqual } from 'node:util';
 import { readProject } from '../../config/project.ts';
 import { USUAL_TESTS } from '../../config/usual-tests.ts';
 import { LIMITS } from '../../core/limits.ts';
+import type { FanOut } from '../../core/model/group.ts';
 import type { TaskSpec } from '../../core/model/spec.ts';
 import { commandsOf } from '../../core/model/spec.ts';
 import { quote, Refusal } from '../../core/refusal.ts';
+import { inCommand } from '../../core/text/item.ts';
 import { deniedPattern } from '../../workspace/denied-commands.ts';
 import type { Call } from '../call.ts';
 import { requireText } from './text.ts';
@@ -75,8 +77,16 @@ export function requireRaceable({ gates, isolated }: Pick<TaskSpec, 'gates' | 'i
   if (!isolated) throw new Refusal('bad_argument', `attempts ${NO_CHECKOUT}. Leave it out.`);
 }
 
-export async function admitCheck(call: Call, check: string | undefined): Promise<void> {
+export async function admitCheck(
+  call: Call,
+  check: string | undefined,
+  fanOut?: FanOut,
+): Promise<void> {
   if (check === undefined) return;
   requireText('check', check, LIMITS.check);
-  await call.parent.vetCommand(check, call.signal);
+  // As one script, so that the host's guards see each command and the user is asked only once.
+  const commands = fanOut
+    ? new Set(fanOut.items.map(({ item }) => inCommand(check, item, fanOut)))
+    : [check];
+  await call.parent.vetCommand([...commands].join('\n'), call.signal);
 }

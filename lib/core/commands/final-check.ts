@@ -3,7 +3,7 @@
 import type { Plan } from '../../contract/records.ts';
 import type { TaskId } from '../../contract/vocabulary.ts';
 import type { Draft } from '../draft.ts';
-import { post } from '../inbox.ts';
+import { post, topics } from '../inbox.ts';
 import { plansInFinalCheck } from '../model/plan.ts';
 import type { CheckResult } from '../stages/check.ts';
 import { envelope } from '../text/envelope.ts';
@@ -25,6 +25,11 @@ const MOST_SHOWN = 3;
 function describe({ command, tasks, later, result }: FinalFailure): string {
   const output = (ended: string): string =>
     envelope('check-output', { task: tasks.at(-1), ended }, result.output ?? '');
+  if (tasks.length === 0)
+    return lines(
+      `The plan's own check does not pass: ${command}`,
+      output('error' in result ? `not run: ${result.error}` : result.ending),
+    );
   const passed = `The check of ${listed(tasks)} passed, but`;
   if ('error' in result)
     return lines(`${passed} could not run on the final tree.`, output(`not run: ${result.error}`));
@@ -69,12 +74,22 @@ export function endFinalCheck(
     plan: planId,
     finalCheck: failures.length > 0 ? 'failed' : 'passed',
   });
+  const failing = new Set(failures.flatMap(({ tasks }) => tasks));
+  const { checked = [] } = draft.findPlan(planId) ?? {};
+  const mended = draft.board.head.broken?.filter((id) => checked.includes(id) && !failing.has(id));
+  for (const id of mended ?? [])
+    draft.emit({ type: 'check_broken', id, attempt: draft.task(id).standing, isMended: true });
   const broken = failures.flatMap(({ tasks, result }) => ('error' in result ? [] : tasks));
   for (const id of new Set(broken)) {
     draft.emit({ type: 'check_broken', id, attempt: draft.task(id).standing });
     restateOutcome(draft, id);
   }
   if (failures.length > 0)
-    post(draft, undefined, { text: report(failures), wake: 'plan', plan: planId });
+    post(draft, undefined, {
+      text: report(failures),
+      wake: 'plan',
+      plan: planId,
+      topic: topics.finalCheck,
+    });
   settlePlan(draft, planId);
 }

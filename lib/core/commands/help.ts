@@ -26,6 +26,7 @@ export function awaitHelp(draft: Draft, task: Task, problem: string): void {
     text: lines(helpEnvelope(task, help), trouble),
     line: lines(helpEnvelope(task, help, head(help.content, SHOWN.preview)), trouble),
     wake: 'now',
+    plan: task.plan,
     topic,
   });
 }
@@ -56,5 +57,10 @@ export function releaseAskers(draft: Draft, id: TaskId): string[] {
 
 /** Tells the parent that a request which it forwarded is unanswered, or the asker would wait for ever. */
 export function raiseAgain(draft: Draft, helpId: string, text = helperGone(helpId)): void {
-  post(draft, undefined, { text, wake: 'now', topic: topics.help(helpId) });
+  post(draft, undefined, {
+    text,
+    wake: 'now',
+    plan: draft.find(helpId)?.plan,
+    topic: topics.help(helpId),
+  });
 }

@@ -14,6 +14,7 @@ import { STOPPED } from '../model/stage.ts';
 import type { Task } from '../model/task.ts';
 import { attemptOf, reportsToOwner, statusOf } from '../model/task.ts';
 import { closeStage } from '../stages/record.ts';
+import { lines } from '../text/excerpt.ts';
 import {
   couldNotHelp,
   doneLine,
@@ -22,6 +23,7 @@ import {
   gatesLapsed,
   PAUSED_AFTER_FAILURES,
 } from '../text/to-parent.ts';
+import { fillGroup } from './groups.ts';
 import { answerAskers, raiseAgain, releaseAskers } from './help.ts';
 import { settlePlan } from './plans.ts';
 
@@ -36,6 +38,7 @@ function end(draft: Draft, id: TaskId, finish: Finish): Task {
   cancelParts(draft, task, `${id} ended.`);
   if (task.help) withdraw(draft, undefined, topics.help(task.help.id));
   draft.emit({ type: 'task_finished', id, ...finish });
+  fillGroup(draft, task.group);
   settlePlan(draft, task.plan);
   return draft.task(id);
 }
@@ -52,7 +55,8 @@ export function succeed(draft: Draft, id: TaskId): void {
   const task = end(draft, id, { outcome: 'done' });
   if (reportsToOwner(task)) return;
   answerAskers(draft, task);
-  announceDone(draft, task);
+  // A group has one notice for all its tasks.
+  if (!openTask(draft.board, task.group)) announceDone(draft, task);
 }
 
 function announceDone(draft: Draft, task: Task): void {
@@ -89,11 +93,18 @@ export function restateOutcome(draft: Draft, id: TaskId): void {
   });
 }
 
-function pauseAfterFailures(draft: Draft): void {
+function pauseAfterFailures(draft: Draft, last: Task): void {
   const { failuresInARow, paused } = draft.board.head;
   if (failuresInARow < LIMITS.failuresInARow || paused) return;
   draft.emit({ type: 'queue_paused', cause: 'failures' });
-  post(draft, undefined, { text: PAUSED_AFTER_FAILURES, wake: 'now' });
+  post(draft, undefined, {
+    text: lines(
+      openTask(draft.board, last.group) && failureNotice(last, [], []),
+      PAUSED_AFTER_FAILURES,
+    ),
+    wake: 'now',
+    plan: last.plan,
+  });
 }
 
 export function fail(draft: Draft, id: TaskId, cause: Cause, reason: string): void {
@@ -115,13 +126,13 @@ export function fail(draft: Draft, id: TaskId, cause: Cause, reason: string): vo
   const task = end(draft, id, { outcome: 'failed', cause, reason, sessionSpent });
   if (reportsToOwner(task)) return;
   const held = dependantsOf(draft.board, id).map((dependant) => dependant.id);
-  const text = failureNotice(task, held, releaseAskers(draft, id));
+  const helpIds = releaseAskers(draft, id);
+  const text = failureNotice(task, held, helpIds);
   // The session's budget stops every task, and the parent can do nothing about any one of them.
-  const timing = sessionSpent
-    ? ({ wake: 'plan', plan: task.plan } as const)
-    : ({ wake: 'now' } as const);
-  post(draft, undefined, { text, ...timing, topic: topics.outcome(id) });
-  pauseAfterFailures(draft);
+  const wake = sessionSpent ? 'plan' : 'now';
+  if (!openTask(draft.board, task.group) || helpIds.length > 0)
+    post(draft, undefined, { text, wake, plan: task.plan, topic: topics.outcome(id) });
+  pauseAfterFailures(draft, task);
 }
 
 /**
@@ -139,6 +150,8 @@ export function cancelOne(draft: Draft, id: TaskId, reason: string): string[] {
 
 /** Call once a finished task's change is out of the user's tree. */
 export function markUndone(draft: Draft, id: TaskId, receipt: string, reason: string): void {
+  // Brings its group onto the board, to be counted.
+  draft.find(draft.task(id).group ?? id);
   draft.emit({ type: 'receipt_stored', id, receipt });
   withdraw(draft, undefined, topics.outcome(id));
   draft.emit({ type: 'task_finished', id, outcome: 'cancelled', reason, undone: true });

@@ -5,13 +5,14 @@ import { isFinalCheckDue } from '../model/plan.ts';
 import { isOpen } from '../model/task.ts';
 
 /** Call before a task is put in the plan. One that has ended opens again, as it was. */
-export function openPlan(draft: Draft, id: string): void {
+export function openPlan(draft: Draft, id: string, check?: string): void {
   const known = draft.findPlan(id);
   if (known && !known.outcome) return;
   const plan = {
     id,
     startedAt: draft.now,
     failed: [],
+    check,
     ...known,
     outcome: undefined,
     endedAt: undefined,

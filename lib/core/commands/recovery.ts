@@ -7,11 +7,20 @@ import { openTask, openTasks } from '../model/board.ts';
 import { writesInPlace } from '../model/isolation.ts';
 import { traitsOf } from '../model/kinds.ts';
 import type { Task } from '../model/task.ts';
-import { attemptOf, refOf, stageOf, statusOf, timedSince } from '../model/task.ts';
+import {
+  attemptOf,
+  hasRun,
+  isUnderWay,
+  refOf,
+  stageOf,
+  statusOf,
+  timedSince,
+} from '../model/task.ts';
 import { endStage } from '../stages/flow.ts';
 import { endRun, hasConcluded } from '../stages/work.ts';
 import { lines, listed } from '../text/excerpt.ts';
 import { RESUME_AFTER_RESTART } from '../text/to-child.ts';
+import { cancelOne, fail } from './outcome.ts';
 
 type Loss = 'interrupted' | 'disposed';
 
@@ -67,4 +76,14 @@ export function recover(draft: Draft, until = draft.board.head.updatedAt): void 
   cutOff(draft, 'interrupted', until);
   withdraw(draft, undefined, topics.restart);
   post(draft, undefined, { text: summary(before, draft), wake: 'never', topic: topics.restart });
+}
+
+/** Ends every task: those that have begun as interrupted, and the others as cancelled. */
+export function stopEverything(draft: Draft, reason: string): void {
+  draft.emit({ type: 'parent_muted' });
+  const begun = openTasks(draft.board).filter(
+    (task) => !task.owner && !task.fanOut && (hasRun(task) || isUnderWay(task)),
+  );
+  for (const { id } of begun) fail(draft, id, 'interrupted', reason);
+  for (const { id } of openTasks(draft.board)) cancelOne(draft, id, reason);
 }

@@ -5,8 +5,9 @@ import { asTaskId } from '../../contract/vocabulary.ts';
 import type { Draft } from '../draft.ts';
 import type { Opening } from '../events.ts';
 import { post, topics } from '../inbox.ts';
-import { dependantsOf } from '../model/board.ts';
+import { dependantsOf, openTask } from '../model/board.ts';
 import { holderOf } from '../model/isolation.ts';
+import { isUnattended } from '../model/plan.ts';
 import type { Gates, TaskSpec } from '../model/spec.ts';
 import { NO_GATES } from '../model/spec.ts';
 import type { Task } from '../model/task.ts';
@@ -61,7 +62,16 @@ export function addPart(draft: Draft, ownerId: TaskId, { name, packet, ...part }
 /** Begins another attempt at a finished task, in its dependants' plan if it has any. */
 export function openAttempt(draft: Draft, id: TaskId, plan: string, opening: Opening): void {
   const [dependant] = dependantsOf(draft.board, id);
-  const joined = dependant?.plan ?? plan;
+  const task = draft.task(id);
+  const group = task.group && draft.task(task.group);
+  if (group && !isOpen(group) && statusOf(group) !== 'cancelled' && !opening.isHelping)
+    openAttempt(draft, group.id, plan, { isHelping: false });
+  // A plan's own check must see the task's new work too. The orchestrator awaits its own requests.
+  const home =
+    draft.findPlan(task.plan)?.check && !(isUnattended(task.plan) && plan !== task.plan)
+      ? task.plan
+      : plan;
+  const joined = openTask(draft.board, task.group)?.plan ?? dependant?.plan ?? home;
   openPlan(draft, joined);
   draft.emit({ type: 'attempt_opened', id, plan: joined, ...opening });
   startUnlessQueued(draft, id);

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Data, Plan } from '../../contract/records.ts';
-import { budgetSchema, noteSchema, usageRowSchema } from '../../contract/records.ts';
+import { budgetSchema, noteSchema, taskIdSchema, usageRowSchema } from '../../contract/records.ts';
 import type { ParentId, TaskId } from '../../contract/vocabulary.ts';
 import { keyOf, PAUSE_CAUSES } from '../../contract/vocabulary.ts';
 import { ruleOf } from '../stages/table.ts';
@@ -27,6 +27,8 @@ export const headSchema = z.object({
   plansToCheck: z.array(z.string()).optional(),
   usage: z.array(usageRowSchema),
   notes: z.array(noteSchema),
+  /** Done tasks whose check failed in a final check. Each later one runs it again. */
+  broken: z.array(taskIdSchema).optional(),
 });
 /** A parent's state apart from its plans, tasks and inbox. */
 export type Head = Data<typeof headSchema>;
@@ -65,11 +67,16 @@ export function openTask(board: Board, id: string | undefined): Task | undefined
   return task && isOpen(task) ? task : undefined;
 }
 
+/** For a group, its tasks. */
 export const openParts = (board: Board, task: Task): Task[] =>
-  task.parts.flatMap((id) => openTask(board, id) ?? []);
+  task.fanOut
+    ? openTasks(board).filter(({ group }) => group === task.id)
+    : task.parts.flatMap((id) => openTask(board, id) ?? []);
 
 export const dependantsOf = (board: Board, id: TaskId): Task[] =>
-  openTasks(board).filter((task) => task.after.includes(id) && !hasBegun(task));
+  openTasks(board).filter(
+    (task) => task.after.includes(id) && !hasBegun(task) && !task.tally?.hasStarted,
+  );
 
 /** The task itself, then each owner above it. */
 export function lineage(board: Board, task: Task): Task[] {

@@ -40,7 +40,8 @@ export const candidateOf = (task: Task): number =>
 
 /** For a writer that is done, or whose change has been put to the proof. */
 export function proofOf(task: Task): Proof | undefined {
-  if (task.access === 'read' || task.outcome?.undone || traitsOf(task).helps) return undefined;
+  if (task.access === 'read' || task.outcome?.undone || traitsOf(task).helps || task.fanOut)
+    return undefined;
   const isDone = statusOf(task) === 'done';
   const attempt = isDone ? resultAttemptOf(task) : attemptOf(task);
   const shown = sinceWork(attempt, 'prove')?.evidence.proof;

@@ -18,6 +18,8 @@ interface Traits {
   readonly helps: boolean;
   /** It is one of several tries at its owner's work. The owner takes over the first that passes. */
   readonly competes: boolean;
+  /** It stands for one task per item, and ends when they all have. */
+  readonly fansOut: boolean;
 }
 
 const NONE: Traits = {
@@ -27,10 +29,12 @@ const NONE: Traits = {
   submitsFindings: false,
   helps: false,
   competes: false,
+  fansOut: false,
 };
 
 export const KINDS: Readonly<Record<TaskKind, Traits>> = {
   work: { ...NONE, hasChild: true, isWork: true },
+  group: { ...NONE, fansOut: true },
   try: { ...NONE, hasChild: true, competes: true },
   helper: { ...NONE, hasChild: true, helps: true },
   reviewer: { ...NONE, hasChild: true, isReview: true, submitsFindings: true },

@@ -19,7 +19,9 @@ export function mayHaveMovedTree(
 
 /** Whether the plan's checks must run once more: its writers have all ended, and some after others. */
 export function isFinalCheckDue(board: Board, plan: Plan): boolean {
-  if (plan.finalCheck || !plan.checked?.some((id) => id !== plan.lastWriter)) return false;
+  const hasChecks =
+    (plan.check && plan.hasResult) || plan.checked?.some((id) => id !== plan.lastWriter);
+  if (plan.finalCheck || !hasChecks) return false;
   return !board.tasks
     .values()
     .some((task) => isOpen(task) && task.plan === plan.id && task.access === 'write');
@@ -27,3 +29,11 @@ export function isFinalCheckDue(board: Board, plan: Plan): boolean {
 
 export const plansInFinalCheck = (board: Board): Plan[] =>
   [...board.plans.values()].filter((plan) => isFinalCheckDue(board, plan));
+
+const UNATTENDED = 'run:';
+
+/** The id of a plan that the user runs themselves. Nothing that happens in it wakes the orchestrator. */
+export const unattendedPlan = (name: string): string => UNATTENDED + name;
+
+export const isUnattended = (plan: string | undefined): boolean =>
+  plan?.startsWith(UNATTENDED) ?? false;

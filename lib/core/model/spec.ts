@@ -71,6 +71,26 @@ export const taskSpecSchema = z.object({
   tests: z.array(z.string()).optional(),
   /** How many children try it side by side, if more than one. */
   tries: z.number().optional(),
+  /** For a group. The rest of its spec is the template of its tasks. */
+  fanOut: z
+    .object({
+      /** A shard keeps each item's number. `writes` is given where it depends on the item. */
+      items: z.array(
+        z.object({ number: z.number(), item: z.string(), writes: z.array(z.string()).optional() }),
+      ),
+      shell: z.enum(['posix', 'powershell']),
+      areFiles: z.boolean(),
+    })
+    .optional(),
+  /** For a task of a group. */
+  group: taskIdSchema.optional(),
+  item: z.string().optional(),
+  needsApproval: z.boolean().optional(),
+  /** What its role's file says, where that is the project's or limits the child. */
+  role: z
+    .object({ prompt: z.string(), tools: z.array(z.string()), skills: z.array(z.string()) })
+    .partial()
+    .optional(),
   /** Takes the place of its role's model. */
   model: z
     .object({

@@ -39,6 +39,19 @@ export const taskSchema = taskSpecSchema.extend({
       undone: z.boolean().optional(),
     })
     .optional(),
+  /** For a group. Its tasks are made a few at a time, so that a command's cost does not grow with it. */
+  tally: z
+    .object({
+      /** How many of its items have been looked at. */
+      begun: z.number(),
+      hasStarted: z.boolean(),
+      done: z.number(),
+      cancelled: z.number(),
+      failed: z.array(taskIdSchema),
+    })
+    .optional(),
+  /** It failed, and was then cancelled: the failure has been dealt with. */
+  isDismissed: z.boolean().optional(),
   /** The try whose checkout it took over. */
   adoptedFrom: taskIdSchema.optional(),
   /** Why it could not have the checkout that it was meant to. */

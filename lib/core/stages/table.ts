@@ -182,11 +182,22 @@ export const STAGES = {
       cut_off: 'again',
     },
   },
+  /** The one stage of a group. Its job runs when all its tasks have ended. */
+  gather: {
+    job: 'gatherGroup',
+    status: 'running',
+    appliesTo: ({ kind }) => KINDS[kind].fansOut,
+    delegates: true,
+    launches: 3,
+    /** `summary` is the start of its report: the counts, and the failures by name. */
+    evidence: z.object({ summary: z.string() }).partial(),
+    follows: { gathered: 'next', failed: 'fail' },
+  },
   /** The one stage of a deep review, which code conducts through reviewers. */
   conduct: {
     job: 'conductReview',
     status: 'reviewing',
-    appliesTo: ({ kind }) => !KINDS[kind].hasChild,
+    appliesTo: ({ kind }) => KINDS[kind].isReview && !KINDS[kind].hasChild,
     delegates: true,
     launches: 3,
     /** `memo` is the review's saved progress, as JSON that lib/review parses. */
@@ -207,4 +218,7 @@ export const STAGE_KINDS = Object.keys(STAGES) as StageKind[];
 export const ruleOf = ({ kind }: { readonly kind: StageKind }): StageRule => STAGES[kind];
 
 export const stageKindsOf = (task: Subject): StageKind[] =>
-  STAGE_KINDS.filter((kind) => STAGES[kind].appliesTo(task));
+  // A group's gates are only the template of its tasks'.
+  KINDS[task.kind].fansOut
+    ? ['gather']
+    : STAGE_KINDS.filter((kind) => STAGES[kind].appliesTo(task));

@@ -96,6 +96,7 @@ const VIEWS: Readonly<Record<StageKind, StageView>> = {
     fact: () => 'a review blocked the work, and passed it only after rework.',
   },
   land: { rework: checkFailed, evidence: failedCheck },
+  gather: {},
   conduct: {},
 };
 

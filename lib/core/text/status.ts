@@ -29,9 +29,11 @@ export function taskLine(task: TaskPreview): string {
   const detail = task.wait
     ? task.reason
     : (task.cause ?? task.verdict ?? task.gates ?? (task.undone && 'undone'));
+  const { size, done, failed } = task.progress ?? {};
+  const progress = size ? `, ${done} of ${size} done, ${failed} failed` : '';
   const proof = task.proof && task.proof !== detail ? `, ${task.proof}` : '';
   const usage = totalTokens(task.usage) > 0 ? `; ${describeUsage(task.usage)}` : '';
-  return `${task.id} (${task.agent}): ${task.status}${detail ? `, ${detail}` : ''}${proof}${usage}`;
+  return `${task.id} (${task.agent}): ${task.status}${detail ? `, ${detail}` : ''}${proof}${progress}${usage}`;
 }
 
 function section(title: string, rows: readonly string[]): string | false {
@@ -81,8 +83,11 @@ export function overview(view: BoardView, history: readonly TaskPreview[]): stri
       view.paused && 'The queue is paused until the user resumes it.',
       section('Help requests', help),
       section('Active', view.active.map(taskLine)),
-      section('Queued', view.queue.map(taskLine)),
-      section('Latest finished', history.map(taskLine)),
+      section('Queued', view.queue.filter(({ group }) => !group).map(taskLine)),
+      section(
+        'Latest finished',
+        history.filter(({ group, status }) => !group || status === 'failed').map(taskLine),
+      ),
       section('Latest notes', view.notes.slice(-10).map(noteLine)),
       section('Usage', usageLines(view)),
     ) || 'No tasks yet.'

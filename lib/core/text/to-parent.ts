@@ -14,6 +14,7 @@ import { viewOf } from '../stages/views.ts';
 import { envelope } from './envelope.ts';
 import { caveats, openFindings, strayWarning } from './evidence.ts';
 import { ends, head, lines, listed } from './excerpt.ts';
+import { groupNotice, summaryOf } from './group.ts';
 import {
   changesLine,
   gateClaims,
@@ -57,13 +58,16 @@ const aboutDone = (task: Task): string =>
   lines(changesLine(task), caveats(task), whereabouts(task), openFindings(task));
 
 export const doneNotice = (task: Task): string =>
-  lines(
-    resultInShort(task, attemptOf(task).verdict ? SHOWN.page : SHOWN.resultToParent),
-    aboutDone(task),
-  );
+  task.fanOut
+    ? groupNotice(task)
+    : lines(
+        resultInShort(task, attemptOf(task).verdict ? SHOWN.page : SHOWN.resultToParent),
+        aboutDone(task),
+      );
 
 /** For a result that another agent gets in full. An answer to a help request needs no decision at all. */
 export function doneLine(task: Task, onlyHelped: boolean): string {
+  if (task.fanOut) return resultEnvelope(task, summaryOf(task));
   const result = resultOf(task);
   const points = onlyHelped ? '' : openPointsOf(result);
   const more = points === result ? {} : { rest: 'in orchestration_status' };
@@ -74,6 +78,7 @@ const ASK_ELSEWHERE = 'Forward the request again, or answer it with continue.';
 
 /** A helper or a review that has ended cannot be continued. */
 function nextStep(task: Task): string {
+  if (task.fanOut) return 'continue on the group retries only its failures.';
   const { isReview, helps } = traitsOf(task);
   if (isReview) return 'Mend the cause and call deep_review again.';
   if (!helps && stageOf(task).outcome === 'not_run')
@@ -92,6 +97,7 @@ function failedReport(task: Task): string {
 }
 
 function leftBehind(task: Task): string | false {
+  if (task.fanOut) return false;
   if (task.isolated) return 'Its change has not landed.';
   const { cause = 'unknown' } = task.outcome ?? {};
   const wasCutOff = ['interrupted', 'disposed', 'ambiguous'].includes(cause);
@@ -106,8 +112,8 @@ export function failureNotice(
   const stage = stageOf(task);
   const { reason } = task.outcome ?? {};
   return lines(
-    failedReport(task),
-    reason && errorEnvelope(task, reason),
+    task.fanOut ? groupNotice(task) : failedReport(task),
+    reason && errorEnvelope(task, task.fanOut ? head(reason, SHOWN.openPoints) : reason),
     stage.outcome !== STOPPED && viewOf(stage).evidence?.(task),
     caveats(task),
     whereabouts(task),
@@ -169,6 +175,8 @@ export function describeWait(wait: Wait): string {
       return `held because ${wait.id} failed`;
     case 'after':
       return `after ${listed(wait.ids)}`;
+    case 'approval':
+      return "waiting for the user's approval";
     case 'paused':
       return 'the queue is paused until the user resumes it';
     case 'budget':

@@ -1,12 +1,9 @@
-/** Argument types that take what models really send: any case, padding, blanks, one item for a list. */
+/** Argument types that take what models and people really write: any case, padding, blanks, one item for a list. */
 
 import { z } from 'zod';
-import type { Tool } from '../../lib/app/tool.ts';
-import { keyOf } from '../../lib/contract/vocabulary.ts';
-import { LIMITS } from '../../lib/core/limits.ts';
+import { keyOf } from './vocabulary.ts';
 
-/** Lets the arguments' type be inferred from their schemas. */
-export const tool = <Args>(definition: Tool<Args>): Tool<Args> => definition;
+const MOST_IN_LIST = 100;
 
 export const id = z.preprocess(
   (value) => (typeof value === 'number' ? String(value) : value),
@@ -18,11 +15,8 @@ export const oneOf = <const Values extends readonly [string, ...string[]]>(
 ): z.ZodType<Values[number]> =>
   z.preprocess((value) => (typeof value === 'string' ? keyOf(value) : value), z.enum(values));
 
-export const listOf = <Item>(item: z.ZodType<Item>): z.ZodType<Item[]> =>
-  z.preprocess(
-    (value) => (Array.isArray(value) ? value : [value]),
-    z.array(item).max(LIMITS.listItems),
-  );
+export const listOf = <Item>(item: z.ZodType<Item>, most = MOST_IN_LIST): z.ZodType<Item[]> =>
+  z.preprocess((value) => (Array.isArray(value) ? value : [value]), z.array(item).max(most));
 
 const isBlank = (value: unknown): boolean =>
   (typeof value === 'string' && value.trim() === '') ||

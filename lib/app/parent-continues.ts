@@ -1,0 +1,35 @@
+import { countDispatch } from './admission/room.ts';
+import type { TermsRequest } from './admission/terms.ts';
+import { admitTerms } from './admission/terms.ts';
+import type { Call } from './call.ts';
+import type { Continued } from './continue.ts';
+import type { Placement } from './placement.ts';
+import { placementOf } from './placement.ts';
+import { needsApproval } from './project.ts';
+import { continueTaskOrGroup } from './retry-group.ts';
+
+export interface ContinueRequest extends TermsRequest {
+  readonly prompt?: string;
+}
+
+export async function parentContinues(
+  call: Call,
+  request: ContinueRequest,
+): Promise<Placement & { how: Continued | 'retried' }> {
+  call.settings.requireSound();
+  const { id, prompt } = request;
+  const terms = await admitTerms(call, request);
+  const waits = needsApproval(call, call.parent.workspace);
+  return call.execute((draft) => {
+    countDispatch(draft, call.origin);
+    const { task, how } = continueTaskOrGroup(draft, {
+      needsApproval: waits,
+      id,
+      prompt,
+      terms,
+      from: 'parent',
+      plan: call.origin.plan,
+    });
+    return { ...placementOf(draft, task), how };
+  });
+}

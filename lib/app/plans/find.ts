@@ -1,0 +1,84 @@
+/** Finds the plan that a caller names: a saved one, a file, or a task whose report holds one. */
+
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { basename, extname, join, resolve } from 'node:path';
+import type { ReadPlan } from '../../config/plan-file.ts';
+import { badPlan, parsePlan, planIn } from '../../config/plan-file.ts';
+import { PROJECT_FOLDER } from '../../config/project.ts';
+import { decodeText } from '../../config/text.ts';
+import { keyOf } from '../../contract/vocabulary.ts';
+import { LIMITS } from '../../core/limits.ts';
+import { resultOf } from '../../core/model/result.ts';
+import type { Task } from '../../core/model/task.ts';
+import { statusOf } from '../../core/model/task.ts';
+import { messageOf, quote, Refusal } from '../../core/refusal.ts';
+import { listed } from '../../core/text/excerpt.ts';
+import type { Call } from '../call.ts';
+import { projectFolderIn } from '../project.ts';
+
+const EXTENSION = /\.(ya?ml|json)$/i;
+
+const isFile = (path: string): boolean => existsSync(path) && statSync(path).isFile();
+
+function readPlanFile(path: string): ReadPlan {
+  let text: string;
+  try {
+    if (statSync(path).size > LIMITS.planBytes)
+      throw new Error(`it is over ${LIMITS.planBytes} bytes; use each or eachFile`);
+    text = decodeText(readFileSync(path));
+  } catch (error) {
+    throw badPlan(path, [`It cannot be read: ${messageOf(error)}.`]);
+  }
+  return parsePlan(text, path);
+}
+
+function savedPlans(workspace: string): string[] {
+  const project = projectFolderIn(workspace);
+  const folder = project && join(project, 'plans');
+  const files =
+    folder && existsSync(folder) ? readdirSync(folder).filter((name) => EXTENSION.test(name)) : [];
+  return files.sort().map((name) => join(folder ?? '', name));
+}
+
+function planOfTask(task: Task): ReadPlan {
+  if (statusOf(task) !== 'done')
+    throw new Refusal(
+      'wrong_state',
+      `${quote(task.id)} is ${statusOf(task)}. Its plan can run once it is done.`,
+    );
+  const text = planIn(resultOf(task));
+  if (text) return parsePlan(text, `in the report of ${task.id}`);
+  throw new Refusal(
+    'bad_argument',
+    `The report of ${quote(task.id)} holds no plan. continue it, and ask for one as a YAML block that begins with "tasks:".`,
+  );
+}
+
+export function findPlan(call: Call, name: string): ReadPlan {
+  const { workspace } = call.parent;
+  const path = resolve(workspace, name);
+  if (EXTENSION.test(name) && isFile(path)) return readPlanFile(path);
+  const saved = savedPlans(workspace);
+  const stemOf = (file: string): string => basename(file, extname(file));
+  const matching = saved.filter((file) =>
+    [basename(file), stemOf(file)].map(keyOf).includes(keyOf(name)),
+  );
+  const task = call.execute((draft) => draft.find(name));
+  const meanings = [
+    ...matching,
+    ...(task && planIn(resultOf(task)) ? [`the report of ${task.id}`] : []),
+  ];
+  if (meanings.length > 1)
+    throw new Refusal(
+      'bad_argument',
+      `${quote(name)} could be ${meanings.join(' or ')}. Give a file's path, or rename one.`,
+    );
+  if (matching[0]) return readPlanFile(matching[0]);
+  if (task) return planOfTask(task);
+  if (isFile(path)) return readPlanFile(path);
+  const known =
+    saved.length > 0
+      ? `The saved plans are ${listed(saved.map(stemOf))}.`
+      : `Plans are saved in ${PROJECT_FOLDER}/plans/.`;
+  throw new Refusal('unknown_id', `${quote(name)} is no saved plan, file or task. ${known}`);
+}

@@ -1,0 +1,150 @@
+/** What came of a run, for a script to read. */
+
+import { mkdirSync, renameSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+import type { ReportedTask, RunReport } from '../../contract/report.ts';
+import type { Wait } from '../../contract/views.ts';
+import type { ParentId } from '../../contract/vocabulary.ts';
+import { keyOf } from '../../contract/vocabulary.ts';
+import { isParentSpent } from '../../core/budget.ts';
+import { topics } from '../../core/inbox.ts';
+import type { Board } from '../../core/model/board.ts';
+import { emptyBoard, lineage, openTasks } from '../../core/model/board.ts';
+import { proofOf } from '../../core/model/gates.ts';
+import { memberId } from '../../core/model/group.ts';
+import { filesOf, resultOf } from '../../core/model/result.ts';
+import type { Task } from '../../core/model/task.ts';
+import { isOpen, statusOf, usageOf } from '../../core/model/task.ts';
+import { isRefusal, messageOf } from '../../core/refusal.ts';
+import { queue } from '../../core/schedule.ts';
+import { listed } from '../../core/text/excerpt.ts';
+import { describeWait } from '../../core/text/to-parent.ts';
+import { addUsage, NO_USAGE } from '../../core/usage.ts';
+import type { Services } from '../../engine/job.ts';
+
+const PAGE = 500;
+
+function tasksOf({ ledger }: Services, board: Board): Task[] {
+  const tasks = openTasks(board);
+  let before: number | undefined;
+  do {
+    const found = ledger.history(board.parentId, { limit: PAGE, before });
+    tasks.push(
+      ...found.tasks.flatMap(
+        ({ id, owner }) => (!owner && ledger.recall(board.parentId, keyOf(id))) || [],
+      ),
+    );
+    before = found.next;
+  } while (before !== undefined);
+  return tasks.sort((a, b) => a.createdAt - b.createdAt || a.place - b.place);
+}
+
+function reported(task: Task, wait: Wait | undefined, question: string | undefined): ReportedTask {
+  const { id, item, outcome } = task;
+  return {
+    ...{ id, item, question, status: statusOf(task), cause: outcome?.cause, proof: proofOf(task) },
+    reason: wait ? describeWait(wait) : outcome?.reason,
+    changed: filesOf(task.attempts, 'files'),
+    result: resultOf(task),
+    usage: usageOf(task),
+  };
+}
+
+/** The items of a group that no task was made for. */
+function notBegun(group: Task, made: ReadonlySet<string>): ReportedTask[] {
+  const status = isOpen(group) ? 'queued' : 'cancelled';
+  return (group.fanOut?.items ?? [])
+    .map(
+      (entry): ReportedTask => ({
+        id: memberId(group.id, entry),
+        item: entry.item,
+        status,
+        changed: [],
+        result: '',
+        usage: NO_USAGE,
+      }),
+    )
+    .filter(({ id }) => !made.has(id));
+}
+
+/** A failure counts unless it was cancelled afterwards, or a later task did the same and is done. */
+function unresolved(tasks: readonly Task[]): Task[] {
+  const marksOf = ({ prompt, gates: { check } }: Task): string[] => [
+    `prompt ${prompt}`,
+    ...(check ? [`check ${check}`] : []),
+  ];
+  const doneAt = new Map(
+    tasks
+      .filter((task) => statusOf(task) === 'done')
+      .flatMap((task) => marksOf(task).map((mark) => [mark, task.createdAt] as const)),
+  );
+  const dismissed = new Set<string | undefined>(
+    tasks.filter((task) => task.isDismissed || statusOf(task) === 'cancelled').map(({ id }) => id),
+  );
+  return tasks.filter((task) => {
+    if (
+      task.fanOut ||
+      task.outcome?.status !== 'failed' ||
+      dismissed.has(task.id) ||
+      dismissed.has(task.group)
+    )
+      return false;
+    const { at } = task.outcome;
+    return !marksOf(task).some((mark) => (doneAt.get(mark) ?? 0) >= at);
+  });
+}
+
+function finalCheckProblems({ ledger }: Services, board: Board, tasks: readonly Task[]): string[] {
+  const plans = [...new Set(tasks.map(({ plan }) => plan))].flatMap(
+    (id) => ledger.recallPlan(board.parentId, id) ?? [],
+  );
+  const broken = board.head.broken?.filter((id) => tasks.some((task) => task.id === id)) ?? [];
+  const last = plans.toSorted((a, b) => (a.endedAt ?? 0) - (b.endedAt ?? 0)).at(-1);
+  if (last?.finalCheck !== 'failed' && broken.length === 0) return [];
+  const told = board.inbox.findLast(({ topic }) => topic === topics.finalCheck)?.text;
+  return [told ?? `The final check failed${broken.length > 0 ? `, for ${listed(broken)}` : ''}.`];
+}
+
+/** Of all the session's tasks, or only of one plan's. */
+export function reportOn(app: Services, parentId: ParentId, plan?: string): RunReport {
+  const board = app.boards.peek(parentId) ?? emptyBoard(parentId);
+  const { rules, now } = app.boards.draft(board);
+  const tasks = tasksOf(app, board).filter(
+    (task) => !task.owner && (plan === undefined || task.plan === plan),
+  );
+  const waits = new Map(queue(board, rules, now).map(([task, wait]) => [task.id, wait]));
+  const askers = openTasks(board).filter((task) => task.help?.isAwaited && !task.help.helperId);
+  const questions = new Map(
+    askers.map((asker) => [lineage(board, asker).at(-1)?.id, asker.help?.content]),
+  );
+  const made = new Set(tasks.map(({ id }) => id));
+  const rows = tasks.flatMap((task) =>
+    task.fanOut ? notBegun(task, made) : reported(task, waits.get(task.id), questions.get(task.id)),
+  );
+  const isSpent = isParentSpent(board, rules, now);
+  const { stopped = [], failed = [] } = Object.groupBy(unresolved(tasks), ({ outcome }) =>
+    isSpent && outcome?.cause === 'over_budget' ? 'stopped' : 'failed',
+  );
+  const problems = finalCheckProblems(app, board, tasks);
+  const needsPerson = stopped.length > 0 || tasks.some(isOpen);
+  return {
+    outcome: failed.length + problems.length > 0 ? 'failed' : needsPerson ? 'needs_person' : 'done',
+    problems,
+    tasks: rows,
+    usage: rows.reduce((sum, { usage }) => addUsage(sum, usage), NO_USAGE),
+  };
+}
+
+export const reportOfRefusal = (error: unknown): RunReport => ({
+  outcome: isRefusal(error, 'over_budget') ? 'needs_person' : 'invalid',
+  problems: [messageOf(error)],
+  tasks: [],
+  usage: NO_USAGE,
+});
+
+/** It appears whole or not at all. Synchronous, because a signal may be about to end the process. */
+export function writeRunReport(path: string, report: RunReport): void {
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(`${path}.draft`, `${JSON.stringify(report, undefined, 2)}\n`);
+  renameSync(`${path}.draft`, path);
+}

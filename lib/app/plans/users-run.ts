@@ -1,0 +1,119 @@
+/** A plan that the user runs themselves, from `/sisyphus run`. The orchestrator's model is never called. */
+
+import { accessSync, constants, mkdirSync, statSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import type { RunReport } from '../../contract/report.ts';
+import type { ParentId } from '../../contract/vocabulary.ts';
+import type { Board } from '../../core/model/board.ts';
+import type { Shard } from '../../core/plan-order.ts';
+import { messageOf, Refusal } from '../../core/refusal.ts';
+import { listed } from '../../core/text/excerpt.ts';
+import type { Services } from '../../engine/job.ts';
+import { requireNewName } from '../../workspace/branch.ts';
+import { branch } from '../branch.ts';
+import type { Call } from '../call.ts';
+import { requireRepository } from '../diff.ts';
+import { tell, userReturned } from '../user.ts';
+import { findPlan } from './find.ts';
+import { reportOn, writeRunReport } from './report.ts';
+import type { Started } from './run.ts';
+import { startPlan } from './run.ts';
+
+export interface RunRequest {
+  readonly plan: string;
+  /** Paths are relative to the workspace. */
+  readonly report?: string;
+  readonly branch?: string;
+  readonly shard?: Shard;
+}
+
+export interface Finished {
+  readonly report: RunReport;
+  /** What became of the branch. */
+  readonly note?: string;
+}
+
+export const reportPathOf = (
+  workspace: string,
+  { report }: Pick<RunRequest, 'report'>,
+): string | undefined => report && resolve(workspace, report);
+
+/** Finds out before any token is spent that the report or the branch could not be made. */
+async function requireOutputs(call: Call, request: RunRequest): Promise<void> {
+  const { workspace } = call.parent;
+  const path = reportPathOf(workspace, request);
+  try {
+    if (path) mkdirSync(dirname(path), { recursive: true });
+    if (path) accessSync(dirname(path), constants.W_OK);
+    if (path && statSync(path, { throwIfNoEntry: false })?.isDirectory())
+      throw new Error('it is a folder');
+  } catch (error) {
+    throw new Refusal(
+      'bad_argument',
+      `The report cannot be written to ${path}: ${messageOf(error)}. Give another file.`,
+    );
+  }
+  if (request.branch)
+    await requireNewName((await requireRepository(call, workspace)).root, request.branch);
+}
+
+export async function startUsersRun(call: Call, request: RunRequest): Promise<Started> {
+  call.settings.reload();
+  await requireOutputs(call, request);
+  const plan = findPlan(call, request.plan);
+  call.execute(userReturned);
+  const started = await startPlan(call, plan, request.shard);
+  const ids = started.placements.map(({ task }) => task.id);
+  if (ids.length > 0)
+    call.execute((draft) =>
+      tell(draft, `The user is running the plan ${plan.source}, as ${listed(ids)}.`),
+    );
+  return started;
+}
+
+/** Settles once `isOver` holds for the session's board, or this host has let go of it. */
+export function untilBoard(
+  { boards }: Services,
+  parentId: ParentId,
+  isOver: (board: Board) => boolean,
+): Promise<void> {
+  return new Promise((settle) => {
+    const look = (): void => {
+      const board = boards.held(parentId);
+      if (board && !isOver(board)) return;
+      stop();
+      settle();
+    };
+    const stop = boards.onCommit((id) => id === parentId && look());
+    look();
+  });
+}
+
+/** Makes the branch and writes the report. A branch that cannot be made fails the run. */
+export async function finishRun(
+  app: Services,
+  parentId: ParentId,
+  { plan }: Started,
+  request: RunRequest,
+  workspace: string,
+): Promise<Finished> {
+  let report = reportOn(app, parentId, plan);
+  let note: string | undefined;
+  const board = app.boards.peek(parentId);
+  if (request.branch) {
+    try {
+      const hasLanded = report.tasks.some(
+        ({ status, changed }) => status === 'done' && changed.length > 0,
+      );
+      note =
+        board && hasLanded
+          ? await branch(app, board, request.branch)
+          : 'No branch was made, since no task changed a file.';
+    } catch (error) {
+      report = { ...report, outcome: 'failed', problems: [...report.problems, messageOf(error)] };
+    }
+  }
+  const path = reportPathOf(workspace, request);
+  if (path) writeRunReport(path, report);
+  return { report, note };
+}

@@ -1,0 +1,39 @@
+import { named } from '../core/commands/groups.ts';
+import type { Draft } from '../core/draft.ts';
+import type { Task } from '../core/model/task.ts';
+import { quote, Refusal } from '../core/refusal.ts';
+import { inCommand, inPrompt } from '../core/text/item.ts';
+import { requireReachable } from './admission/reach.ts';
+import type { Continued } from './continue.ts';
+import { continueTask } from './continue.ts';
+
+/** `continue` for a group: it reaches the tasks that failed, and no others. */
+export function continueTaskOrGroup(
+  draft: Draft,
+  continuation: Parameters<typeof continueTask>[1],
+): { task: Task; how: Continued | 'retried' } {
+  const group = named(draft, continuation.id);
+  const { fanOut } = group;
+  if (!fanOut) return continueTask(draft, continuation);
+  requireReachable(group);
+  const failed = group.tally?.failed ?? [];
+  if (failed.length === 0)
+    throw new Refusal(
+      'wrong_state',
+      `No task of ${quote(group.id)} has failed. Continue one by its own id, or post a note for all.`,
+    );
+  const { prompt, terms } = continuation;
+  for (const id of failed) {
+    const { item = '' } = draft.task(id);
+    const check = terms?.gates?.check && inCommand(terms.gates.check, item, fanOut);
+    const own = terms?.gates ? { ...terms, gates: { ...terms.gates, check } } : terms;
+    continueTask(draft, {
+      ...continuation,
+      id,
+      terms: own,
+      prompt: prompt && inPrompt(prompt, item),
+    });
+  }
+  if (terms) draft.emit({ type: 'terms_replaced', id: group.id, terms });
+  return { task: draft.task(group.id), how: 'retried' };
+}

@@ -1,0 +1,85 @@
+/** A run's progress and its end, for a person at a terminal. */
+
+import type { ReportedTask, RunOutcome, RunReport } from '../contract/report.ts';
+import type { ParentId, TaskId } from '../contract/vocabulary.ts';
+import { keyOf } from '../contract/vocabulary.ts';
+import { SHOWN } from '../core/limits.ts';
+import { openTask, openTasks } from '../core/model/board.ts';
+import { proofOf } from '../core/model/gates.ts';
+import type { Task } from '../core/model/task.ts';
+import { isOpen, stageOf, statusOf } from '../core/model/task.ts';
+import { head, lines } from '../core/text/excerpt.ts';
+import { totalTokens } from '../core/usage.ts';
+import type { Services } from '../engine/job.ts';
+
+const MOST_LISTED = 50;
+
+/** A child's words must not move the cursor, or pass for a command to a CI runner. */
+export const printable = (text: string): string =>
+  text.replace(/[^\P{Cc}\n\t]/gu, ' ').replace(/^(\s*):(?=:)|#(?=#\[)/gm, '$& ');
+
+const indented = (text: string): string => text.replace(/^/gm, '    ');
+
+function lineOf({ id, item, status, cause, proof, reason, question }: ReportedTask): string {
+  const detail = cause ?? proof;
+  return lines(
+    `${id}${item === undefined ? '' : ` (${head(item, 80)})`}: ${status}${detail ? `, ${detail}` : ''}`,
+    status !== 'cancelled' && reason && indented(head(reason, SHOWN.reason)),
+    question && indented(`It asks: ${question}`),
+  );
+}
+
+const HEADLINES: Readonly<Record<RunOutcome, string>> = {
+  done: 'Done',
+  invalid: 'Nothing ran',
+  failed: 'Failed',
+  needs_person: 'A person is needed',
+};
+
+export function summaryOfRun({ outcome, problems, tasks, usage }: RunReport): string {
+  const counts = [...Map.groupBy(tasks, ({ status }) => status)].map(
+    ([status, { length }]) => `${length} ${status}`,
+  );
+  const urgencyOf = ({ status, question }: ReportedTask): number =>
+    question ? 2 : Number(status === 'failed');
+  const shown =
+    tasks.length > MOST_LISTED
+      ? tasks.toSorted((a, b) => urgencyOf(b) - urgencyOf(a)).slice(0, MOST_LISTED)
+      : tasks;
+  return lines(
+    ...shown.map(lineOf),
+    tasks.length > shown.length &&
+      `… and ${tasks.length - shown.length} more, which --report lists.`,
+    ...problems,
+    `${HEADLINES[outcome]}${counts.length > 0 ? `: ${counts.join(', ')}; ${totalTokens(usage)} tokens` : ''}.`,
+  );
+}
+
+/** Prints a line whenever a task starts, enters another stage or ends. Returns the function that stops it. */
+export function showProgress(
+  { boards, ledger }: Services,
+  parentId: ParentId,
+  print: (line: string) => void,
+): () => void {
+  const shown = new Map<TaskId, string>();
+  const show = (task: Task): void => {
+    const status = statusOf(task);
+    const detail = task.outcome
+      ? (task.outcome.cause ?? proofOf(task))
+      : status === 'checking' && stageOf(task).kind;
+    const state = detail ? `${status} (${detail})` : status;
+    if (status !== 'queued' && shown.get(task.id) !== state) print(`${task.id}: ${state}`);
+    if (isOpen(task)) shown.set(task.id, state);
+    else shown.delete(task.id);
+  };
+  return boards.onCommit((id) => {
+    const board = id === parentId ? boards.held(id) : undefined;
+    if (!board) return;
+    const ended = [...shown.keys()].filter((each) => !openTask(board, each));
+    for (const each of ended) {
+      const task = ledger.recall(parentId, keyOf(each));
+      if (task) show(task);
+    }
+    for (const task of openTasks(board)) if (!task.owner) show(task);
+  });
+}

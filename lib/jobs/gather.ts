@@ -1,0 +1,19 @@
+import { keyOf } from '../contract/vocabulary.ts';
+import { memberId } from '../core/model/group.ts';
+import { endGroup } from '../core/stages/gather.ts';
+import type { Member } from '../core/text/group.ts';
+import { memberOf } from '../core/text/group.ts';
+import type { Work } from '../engine/job.ts';
+import { pace } from '../workspace/pace.ts';
+
+/** Reads a group's tasks one by one, since there may be too many for one command. */
+export const gatherGroup: Work = async ({ task, ref, parent, ledger, signal }) => {
+  const items = task.fanOut?.items ?? [];
+  const members: Member[] = [];
+  for (const entry of items) {
+    await pace();
+    const member = ledger.recall(parent.id, keyOf(memberId(task.id, entry)));
+    if (member) members.push(memberOf(member, items.length));
+  }
+  return signal.aborted ? undefined : (draft) => endGroup(draft, ref, members);
+};
