@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { countsOf } from './board.ts';
+import { countsOf, hasOpenWork } from './board.ts';
 import { useHost } from './context.tsx';
 import { useFeed } from './feed.ts';
 import { showTab } from './host.ts';
@@ -11,7 +11,7 @@ export function Badge({ sessionId }: { sessionId: string }): ReactNode {
   const { t } = useHost();
   const { parents, error } = useFeed(sessionId);
   const view = parents?.[sessionId];
-  if (!view || view.active.length + view.queue.length === 0) return null;
+  if (!view || !hasOpenWork(view)) return null;
   return (
     <button
       type="button"

@@ -23,7 +23,24 @@ export const isSpent = ({ budget, usage }: ParentView): boolean =>
 export const isForUser = (view: ParentView, help: HelpView): boolean =>
   !help.answered && !help.helperId && (help.intent === 'ask_user' || view.stopped);
 
-export type Counts = Readonly<Record<'needsYou' | 'running' | 'waiting' | 'queued', number>>;
+/**
+ * Whether a plan's checks are running once more on the final tree. A preview does not name its plan,
+ * so this says no while any writer is open.
+ */
+export function isInFinalCheck({ plans, active, queue }: ParentView): boolean {
+  if ([...active, ...queue].some(({ access }) => access === 'write')) return false;
+  return plans.some(
+    (plan) =>
+      !plan.outcome && !plan.finalCheck && plan.checked?.some((id) => id !== plan.lastWriter),
+  );
+}
+
+export const hasOpenWork = (view: ParentView): boolean =>
+  view.active.length + view.queue.length > 0 || isInFinalCheck(view);
+
+export type Counts = Readonly<
+  Record<'needsYou' | 'running' | 'finalCheck' | 'waiting' | 'queued', number>
+>;
 
 export function countsOf(view: ParentView): Counts {
   const asking = view.helpRequests.filter((help) => isForUser(view, help)).length;
@@ -32,6 +49,7 @@ export function countsOf(view: ParentView): Counts {
   return {
     needsYou: asking + Number(isHalted),
     running: view.active.length - waiting,
+    finalCheck: Number(isInFinalCheck(view)),
     waiting: Math.max(0, waiting - asking),
     queued: view.queue.length,
   };

@@ -4,6 +4,7 @@ import type { TaskPreview } from '../contract/views.ts';
 import type { Measure, Status } from '../contract/vocabulary.ts';
 import { messageOf } from '../core/refusal.ts';
 import { Unreachable } from './api.ts';
+import { claimsOf } from './claims.ts';
 import type { Translate } from './context.tsx';
 
 const compact = new Intl.NumberFormat('en', { notation: 'compact', maximumFractionDigits: 1 });
@@ -56,9 +57,11 @@ export function stateOf({
   stage,
   undone,
   wait,
-}: Progress): Status | 'held' | 'landing' | 'undone' {
+}: Progress): Status | 'held' | 'landing' | 'proving' | 'racing' | 'undone' {
   if (wait?.kind === 'held') return 'held';
   if (undone) return 'undone';
+  if (stage === 'prove') return 'proving';
+  if (stage === 'race' && status === 'running') return 'racing';
   return stage === 'land' ? 'landing' : status;
 }
 
@@ -66,12 +69,14 @@ export function stateOf({
 export function remark(t: Translate, task: Progress): string | undefined {
   if (task.wait) return waitText(t, task.wait);
   if (task.stage === 'land') return t('wait.land');
+  if (task.stage === 'prove' || task.stage === 'race') return t(`stage.${task.stage}`);
   if (task.undone) return undefined;
   if (task.cause) return t(`cause.${task.cause}`);
   if (task.verdict) return t(`verdict.${task.verdict}`);
   if (!task.gates) return undefined;
-  const [checked, reviewed] = [task.gates.includes('check'), task.gates.includes('review')];
-  return t(`gates.${checked ? (reviewed ? 'both' : 'check') : reviewed ? 'review' : 'none'}`);
+  return claimsOf(task.gates)
+    .map((key) => t(key))
+    .join(' · ');
 }
 
 export const statusLine = (t: Translate, task: Progress): string =>

@@ -107,6 +107,27 @@ describe('the settings page', { skip }, () => {
     assert.deepEqual(await saved(), {});
   });
 
+  test('rules for writers and a last-round model are saved, and outlive other edits', async () => {
+    await field('Checks').fill('make lint\n\n make test ');
+    await field('Test files').fill('qa/');
+    await field('Protected files').fill('*.lock');
+    await page.locator('[data-role=hermes] > summary').press('Enter');
+    await page.getByLabel('hermes, last round: Model').selectOption({ label: MODELS.other });
+    const { roles, ...rules } = await saved();
+    assert.deepEqual(rules, {
+      checks: ['make lint', 'make test'],
+      tests: ['qa/'],
+      protected: ['*.lock'],
+    });
+    assert.equal(roles.hermes.escalate.model, MODELS.other);
+    await page.getByText(`Last round of rework: ${MODELS.other}`).waitFor();
+    await page.getByLabel('hermes: Reasoning effort').selectOption('max');
+    assert.deepEqual(await saved(), {
+      ...rules,
+      roles: { hermes: { ...roles.hermes, reasoningEffort: 'max' } },
+    });
+  });
+
   test('a custom role shows what its file names, and a bad file is named', async () => {
     await page.getByText('<b>Writes</b>').waitFor();
     await page

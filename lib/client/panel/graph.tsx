@@ -13,6 +13,7 @@ const Node = memo(({ parentId, task, x, y }: TaskProps & { x: number; y: number 
   const status = t(`status.${stateOf(task)}`);
   // A part's id is `owner#name`. The owner is left out to save room, since an edge leads to it.
   const name = task.id.slice(Math.max(0, task.id.lastIndexOf('#')));
+  const role = task.kind === 'try' ? t('kind.try') : task.agent;
   return (
     <TaskButton
       parentId={parentId}
@@ -25,7 +26,11 @@ const Node = memo(({ parentId, task, x, y }: TaskProps & { x: number; y: number 
       <span className="sy-line sy-strong">{name}</span>
       <span className="sy-line sy-dim">
         {task.verdict ? t(`verdict.${task.verdict}`) : status} ·{' '}
-        {task.kind === 'deep_review' ? t('tool.deep_review') : task.agent}
+        {task.kind === 'deep_review'
+          ? t('tool.deep_review')
+          : task.proof
+            ? t(`proof.${task.proof}`)
+            : role}
       </span>
     </TaskButton>
   );

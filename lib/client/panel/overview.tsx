@@ -2,7 +2,7 @@
 
 import type { ReactNode } from 'react';
 import { totalTokens } from '../../core/usage.ts';
-import { countsOf } from '../board.ts';
+import { countsOf, hasOpenWork } from '../board.ts';
 import { useHost, useSession } from '../context.tsx';
 import { useFeed } from '../feed.ts';
 import { cost, moment, tokens } from '../format.ts';
@@ -21,7 +21,7 @@ function Row({
 }: BoardProps & { isCurrent: boolean; onOpen: () => void }): ReactNode {
   const { t, language } = useHost();
   const title = useSession(parentId, ({ displayTitle }) => displayTitle);
-  const { usage, workspace, updatedAt, active, queue } = view;
+  const { usage, workspace, updatedAt } = view;
   return (
     <li>
       <button
@@ -45,9 +45,7 @@ function Row({
         </span>
         <span className="sy-row">
           <CountList counts={countsOf(view)} isPaused={Boolean(view.paused)} />
-          {active.length + queue.length === 0 && (
-            <span className="sy-dim">{t('sessions.idle')}</span>
-          )}
+          {!hasOpenWork(view) && <span className="sy-dim">{t('sessions.idle')}</span>}
         </span>
       </button>
     </li>
@@ -66,8 +64,7 @@ export function Overview({
   const { run, error } = useOperation();
   const sessions = Object.entries(parents ?? {})
     .map(([id, view]) => {
-      const rank =
-        countsOf(view).needsYou > 0 ? 2 : Math.sign(view.active.length + view.queue.length);
+      const rank = countsOf(view).needsYou > 0 ? 2 : Number(hasOpenWork(view));
       // Busy sessions change all the time, and must not swap places under the pointer.
       return { id, view, rank, recency: rank ? 0 : view.updatedAt };
     })

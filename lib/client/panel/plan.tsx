@@ -1,7 +1,8 @@
 import type { ReactNode } from 'react';
 import type { TaskPreview } from '../../contract/views.ts';
-import { currentPlan } from '../board.ts';
+import { currentPlan, isInFinalCheck } from '../board.ts';
 import { useHost } from '../context.tsx';
+import { Banner } from '../parts/banner.tsx';
 import { Section, useFirst } from '../parts/section.tsx';
 import { Graph } from './graph.tsx';
 import { drawnOf } from './layout.ts';
@@ -37,6 +38,7 @@ export function Plan({ parentId, view }: BoardProps): ReactNode {
     : t('plan.progress', { done, total: plan.length });
   return (
     <>
+      {isInFinalCheck(view) && <Banner tone="info">{t('plan.finalCheck')}</Banner>}
       {plan.length > 0 && (
         <Section title={t('page.plan')} aside={<span className="sy-dim">{note}</span>}>
           <Graph parentId={parentId} tasks={drawn} />

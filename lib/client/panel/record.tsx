@@ -9,9 +9,11 @@ import { useHost } from '../context.tsx';
 import { amountOf, duration, moment } from '../format.ts';
 import type { Key } from '../locales/en.ts';
 import { Icon } from '../parts/icon.tsx';
+import { Paths } from '../parts/paths.tsx';
 import { Section } from '../parts/section.tsx';
 import { fateOf, placeOf } from '../whereabouts.ts';
 import { Change } from './change.tsx';
+import { ProofRecord } from './proof.tsx';
 import { Report } from './report.tsx';
 import { TaskLink } from './task-list.tsx';
 import { endingText, useNow } from './timeline.tsx';
@@ -37,16 +39,17 @@ function Facts({ parentId, task }: Props): ReactNode {
     return [`measure.${measure}`, amounts.map((value) => amountOf(t, measure, value)).join(' / ')];
   });
   const [place, fate] = [placeOf(task), fateOf(task)];
+  const isTry = task.kind === 'try';
   const where = task.inPlaceBecause
     ? t('place.fellBack', { reason: task.inPlaceBecause })
-    : place && t(task.isolated && task.owner ? 'place.shared' : `place.${place}`);
+    : place && t(task.isolated && task.owner && !isTry ? 'place.shared' : `place.${place}`);
   const facts: [Key, ReactNode][] = [
     ['field.role', `${task.agent} · ${t(`access.${task.access}`)}`],
     ['field.model', task.model],
     ['field.place', where],
     ['field.change', fate && t(`fate.${fate}`)],
     ['field.after', links(task.after)],
-    ['field.owner', links(task.owner ? [task.owner] : [])],
+    [isTry ? 'field.tryAt' : 'field.owner', links(task.owner ? [task.owner] : [])],
     ['field.parts', links(task.parts)],
     ['field.writes', task.writes?.join('\n')],
     ...usage,
@@ -86,14 +89,16 @@ function Checks({ task }: Pick<Props, 'task'>): ReactNode {
   const { t } = useHost();
   return (
     <Section title={t('detail.check')}>
-      <pre className="sy-code">{task.check}</pre>
-      {[...task.checks.entries()].map(([index, { passed, ending, output }]) => (
+      {task.check && <pre className="sy-code">{task.check}</pre>}
+      <Paths label={t('detail.projectChecks')} paths={task.projectChecks} />
+      {[...task.checks.entries()].map(([index, { command, passed, ending, output }]) => (
         <details key={index} open={index === task.checks.length - 1}>
           <summary>
             <span className="sy-status">
               <Icon name={passed ? 'done' : 'failed'} />
               {t(passed ? 'gates.check' : 'cause.check_failed')} · {ending}
-            </span>
+            </span>{' '}
+            {command && <code className="sy-text sy-mono">{command}</code>}
           </summary>
           {output && <pre className="sy-code sy-bounded">{output}</pre>}
         </details>
@@ -132,6 +137,7 @@ export function TaskRecord({ parentId, task }: Props): ReactNode {
   return (
     <>
       {report && <Report markdown={report} />}
+      <ProofRecord task={task} />
       <Facts parentId={parentId} task={task} />
       {!report && task.result && (
         <Section title={t('detail.result')}>
@@ -144,14 +150,17 @@ export function TaskRecord({ parentId, task }: Props): ReactNode {
       {task.access === 'write' && task.runs.length > 0 && (
         <Change parentId={parentId} task={task} />
       )}
-      {task.check && <Checks task={task} />}
-      {[...task.reviews.entries()].map(([index, { by, verdict, findings }]) => (
+      {Boolean(task.check || task.projectChecks?.length || task.checks.length) && (
+        <Checks task={task} />
+      )}
+      {[...task.reviews.entries()].map(([index, { by, verdict, findings, unseen }]) => (
         <Section
           key={index}
           title={`${t('detail.review')} · ${t(`verdict.${verdict}`)}`}
           aside={<TaskLink parentId={parentId} id={by} />}
         >
           <Findings findings={findings} />
+          <Paths label={t('detail.unseen')} paths={unseen} />
         </Section>
       ))}
       {!report && task.findings && (

@@ -5,6 +5,7 @@ import { moment, remark } from '../format.ts';
 import { Status } from '../parts/status.tsx';
 import { select, useIsSelected } from '../selection.ts';
 import { tagOf } from '../whereabouts.ts';
+import { ProofTag } from './proof.tsx';
 
 export interface TaskProps {
   readonly parentId: string;
@@ -46,6 +47,8 @@ const Row = memo(({ parentId, task }: TaskProps): ReactNode => {
         <span className="sy-line sy-strong">{task.id}</span>
         <span className="sy-line sy-dim sy-task-role">{task.agent}</span>
         <span className="sy-line sy-task-brief">
+          {task.kind === 'try' && <span className="sy-tag">{t('kind.try')}</span>}{' '}
+          {task.proof && <ProofTag proof={task.proof} />}{' '}
           {tag && (
             <span className="sy-tag" data-tag={tag}>
               {t(`tag.${tag}`)}

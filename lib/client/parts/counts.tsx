@@ -6,6 +6,7 @@ import { Icon } from './icon.tsx';
 const KINDS = [
   ['needsYou', 'warning'],
   ['running', 'running'],
+  ['finalCheck', 'checking'],
   ['waiting', 'waiting'],
   ['queued', 'queued'],
 ] as const;

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { isBroken } from '../claims.ts';
 import { useHost } from '../context.tsx';
 import { type Progress, stateOf } from '../format.ts';
 import { Icon, type IconName } from './icon.tsx';
@@ -7,6 +8,9 @@ import { Icon, type IconName } from './icon.tsx';
 export function iconOf(task: Progress): IconName {
   const state = stateOf(task);
   if (state === 'held') return 'paused';
+  if (state === 'proving') return 'checking';
+  if (state === 'racing') return 'running';
+  if (isBroken(task.gates)) return 'warning';
   return state === 'done' && task.verdict && task.verdict !== 'mergeable' ? 'warning' : state;
 }
 

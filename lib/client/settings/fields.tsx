@@ -71,6 +71,7 @@ export function LinesInput({ form, path, label }: Props): ReactNode {
       rows={3}
       spellCheck={false}
       aria-label={label}
+      aria-invalid={form.isRefused(path)}
       placeholder={text(form.usual(path))}
       value={typed}
       onChange={({ target }) => {

@@ -6,6 +6,7 @@ import { Switch } from '../parts/controls.tsx';
 import { Section } from '../parts/section.tsx';
 import { Table } from '../parts/table.tsx';
 import { BindingInput, ModelSelect } from './binding.tsx';
+import { Escalation } from './escalation.tsx';
 import { CommandInput, Field, type Form, LinesInput, NumberInput } from './fields.tsx';
 
 const LIMITS = [
@@ -63,6 +64,7 @@ function Roles({ form, view }: Props): ReactNode {
               blank={t('settings.sessionModel')}
               fromFile={binding}
             />
+            <Escalation form={form} name={name} fromFile={binding.escalate} />
           </Field>
         ))}
       </div>
@@ -161,7 +163,9 @@ function Prices({ form, view }: Props): ReactNode {
 
 export function Sections({ form, view }: Props): ReactNode {
   const { t } = useHost();
-  const lines = (key: 'deniedCommands' | 'trustedWorkspaces'): ReactNode => (
+  const lines = (
+    key: 'deniedCommands' | 'trustedWorkspaces' | 'checks' | 'tests' | 'protected',
+  ): ReactNode => (
     <Field label={t(`settings.${key}`)} hint={t(`settings.${key}Hint`)}>
       <LinesInput form={form} path={[key]} label={t(`settings.${key}`)} />
     </Field>
@@ -180,6 +184,13 @@ export function Sections({ form, view }: Props): ReactNode {
         </div>
       </Section>
       <Checkouts form={form} view={view} />
+      <Section title={t('settings.rules')}>
+        <div>
+          {lines('checks')}
+          {lines('tests')}
+          {lines('protected')}
+        </div>
+      </Section>
       <Budgets form={form} view={view} />
       <Prices form={form} view={view} />
       <Section title={t('tool.deep_review')}>

@@ -1,0 +1,74 @@
+import assert from 'node:assert/strict';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { after, afterEach, before, describe, test } from 'node:test';
+import type { Locator, Page } from 'playwright-core';
+import { openPanel, skip, WebUi } from '../../testkit/browser.ts';
+import { scratch } from '../../testkit/install.ts';
+import { bash } from '../../testkit/model.ts';
+import { Repository } from '../../testkit/repository.ts';
+import { goWork, type Session } from '../../testkit/session.ts';
+
+async function finishes(parent: Session, brief: string, command: string): Promise<void> {
+  await parent.child(brief).answer(bash(command));
+  await parent.child(brief).answer('Done.');
+}
+
+describe('proof in the WebUI', { skip }, () => {
+  let ui: WebUi;
+  let page: Page;
+  before(async () => {
+    ui = await WebUi.start({ config: { maxRework: 0 } });
+    const repo = new Repository(ui.workspace);
+    // A session finds its children by the name of the scratch folder, so checkouts must have it too.
+    repo.git('init', '--quiet', '--initial-branch=main', '..');
+    repo.commit({ 'tests/old.sh': 'exit 1\n' }, 'Begin');
+    page = await ui.page();
+  });
+  afterEach(() => assert.deepEqual(ui.faults.splice(0), []));
+  after(() => ui?.close());
+
+  const row = (id: string): Locator => page.locator(`.sy-task[data-task="${id}"]`);
+  const pane = (): Locator => page.getByRole('complementary', { name: /^Task / });
+  const shows = (within: Locator, text: string): Promise<void> =>
+    within.getByText(text, { exact: true }).waitFor();
+
+  test('a final check shows while it runs, and the task that it breaks no longer looks passed', async () => {
+    const parent = await ui.session('Final');
+    const go = join(scratch('signal'), 'go');
+    const check = `test ! -e b || { until test -e ${go}; do sleep 0.1; done; false; }`;
+    await parent.act(
+      goWork('hermes', 'First', { id: 'first', check }),
+      goWork('hermes', 'Second', { id: 'second', check: 'test -e b', after: ['first'] }),
+    );
+    await finishes(parent, 'First', 'touch a');
+    await finishes(parent, 'Second', 'touch b');
+    const panel = await openPanel(page, 'Final');
+    await panel.getByText(/^Final check: /).waitFor();
+    assert.equal(await page.locator('.sy-badge').textContent(), '1 final check ');
+    writeFileSync(go, '');
+    await page.locator('.sy-badge').waitFor({ state: 'detached' });
+    await panel.getByRole('button', { name: 'History' }).press('Enter');
+    await shows(row('second'), 'Proven');
+    await shows(row('first'), 'Unproven');
+    await row('first').press('Enter');
+    await shows(pane(), 'Check fails on the final tree');
+    await shows(pane(), "Why: its check fails on the plan's final tree");
+    assert.deepEqual(await pane().locator('summary code').allTextContents(), [check]);
+  });
+
+  test('attempts are named as such, and a weakened test is named', async () => {
+    const parent = await ui.session('Weak');
+    await parent.act(
+      goWork('hermes', 'Race', { id: 'race', check: 'true', attempts: 2 }),
+      goWork('hermes', 'Weaken', { id: 'weak', check: 'sh tests/old.sh' }),
+    );
+    await finishes(parent, 'Weaken', 'echo true > tests/old.sh');
+    await openPanel(page, 'Weak');
+    await shows(row('race'), 'Racing');
+    await shows(row('race#try-1'), 'Attempt');
+    await shows(row('weak'), 'Tests changed');
+    await row('weak').press('Enter');
+    await shows(pane().getByRole('list', { name: 'Tests edited or removed' }), 'tests/old.sh');
+  });
+});
