@@ -1,5 +1,6 @@
 /** Reads a plan, in YAML or JSON, as people write it. Every fault is named with its line. */
 
+import type { Node } from 'yaml';
 import { isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit } from 'yaml';
 import type { TaskRequest } from '../contract/records.ts';
 import { budgetSchema } from '../contract/records.ts';
@@ -11,6 +12,7 @@ import { lines } from '../core/text/excerpt.ts';
 import { describeIssue, isRecord } from './validation.ts';
 
 const MOST_FAULTS_SHOWN = 10;
+const TEXT_KEYS = ['id', 'after', 'prompt', 'check', 'each', 'writes', 'model'];
 
 const KEYS = new Map(
   [planFileSchema, taskRequestSchema, budgetSchema].flatMap(({ shape }) =>
@@ -60,13 +62,25 @@ export function parsePlan(text: string, source: string): ReadPlan {
       source,
       document.errors.slice(0, 1).map(({ pos, message }) => `Line ${lineAt(pos[0])}: ${message}.`),
     );
+  const refuseAt = (node: Node, sign: string): never => {
+    throw badPlan(source, [
+      `Line ${lineAt(node.range?.[0])}: YAML gives a leading ${sign} a meaning of its own. Put the value in quotes.`,
+    ]);
+  };
   visit(document, {
+    Alias(_, node) {
+      if (!node.resolve(document)) refuseAt(node, '*');
+    },
+    // `check: ! grep old` would lose its "!", and so mean the opposite.
+    Scalar(_, node) {
+      if (node.tag?.startsWith('!')) refuseAt(node, '!');
+    },
     Pair(_, { key, value }) {
       if (!isScalar(key) || typeof key.value !== 'string') return;
       key.value = KEYS.get(keyOf(key.value)) ?? key.value;
       // YAML would read the command `true`, or the item `1.10`, as something other than its text.
-      const texts =
-        key.value === 'check' ? [value] : key.value === 'each' && isSeq(value) ? value.items : [];
+      if (!TEXT_KEYS.includes(String(key.value))) return;
+      const texts = isSeq(value) ? value.items : [value];
       for (const node of texts) if (isScalar(node) && node.value !== null) node.value = node.source;
     },
   });

@@ -114,7 +114,8 @@ export function readRole(path: string, custom: boolean, builtIn?: Role): Role {
 /** It comes with a clone, so it chooses no model. As in Claude Code, `name` counts and not the file's. */
 export function readProjectRole(path: string): Role {
   const { fields, body } = contentsOf(path, 'description');
-  const { name = roleName(path), description, access, tools, skills, ...others } = fields;
+  const { name = roleName(path), description, access, tools: given, skills, ...others } = fields;
+  const tools = given === '*' ? undefined : given;
   const listed = names.safeParse(tools).data;
   const writes =
     !listed || hostTools(listed).tools.some((tool) => tool === 'write' || tool === 'edit');

@@ -51,7 +51,7 @@ function requireUsable(items: readonly string[], { prompt, check = '' }: TaskReq
   const unsafe = defeatsQuoting(check) && items.find(needsQuoting);
   if (unsafe)
     refuse(
-      `The item ${quote(unsafe)} needs quotes, which do not hold within backticks, a here-document, eval or sh -c. Take ${PLACEHOLDER} out of those in the check.`,
+      `The item ${quote(unsafe)} needs quotes, which do not hold after backticks, a here-document, eval, sh -c, case or arithmetic, nor within a variable's braces. Move those from the check to a script, and pass it ${PLACEHOLDER}.`,
     );
 }
 

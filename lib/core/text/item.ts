@@ -7,21 +7,29 @@ interface Quoting {
   readonly areFiles: boolean;
 }
 
+const escaped = (character: string): string =>
+  `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+
 /** A file's name may have been chosen by a stranger, to pass for a tag or a line of the brief. */
 export function inPrompt(template: string, item: string): string {
   const isPlain = !/[<>\p{Cc}\p{Zl}\p{Zp}]/u.test(item);
-  const text = isPlain ? item : JSON.stringify(item).replaceAll('<', '\\u003c');
+  const text = isPlain ? item : JSON.stringify(item).replace(/[<\p{Cc}\p{Zl}\p{Zp}]/gu, escaped);
   return template.replaceAll(PLACEHOLDER, () => text);
 }
 
-/** Quotes, escapes, and the places where the shell starts afresh. */
-const POSIX_TOKEN = /\{item\}|\\[^{]|\$\(|[()'"]/g;
+/** Quotes, escapes, comments, and the places where the shell starts afresh. */
+const POSIX_TOKEN = /\{item\}|\\[^{]|\$\(|[()'"\n]|(?<=^|(?<!\\)[\s;&|(])#/g;
 
 function inPosix(template: string, item: string): string {
   const quoted = `'${item.replaceAll("'", "'\\''")}'`;
   const within: string[] = [];
   return template.replace(POSIX_TOKEN, (token) => {
     const quote = within.at(-1);
+    // Quotes mean nothing in a comment, and a line break in the item would end it.
+    if (quote === '#') {
+      if (token.endsWith('\n')) within.pop();
+      return token;
+    }
     if (token === PLACEHOLDER)
       return quote === "'" || quote === '"' ? `${quote}${quoted}${quote}` : quoted;
     // Between single quotes a backslash escapes nothing.
@@ -29,7 +37,8 @@ function inPosix(template: string, item: string): string {
       if (token.endsWith("'")) within.pop();
     } else if (token === quote || (token === ')' && quote === '(')) within.pop();
     else if (token === '$(' || (token === '(' && quote !== '"')) within.push('(');
-    else if (token === '"' || (token === "'" && quote !== '"')) within.push(token);
+    else if (token === '"' || ((token === "'" || token === '#') && quote !== '"'))
+      within.push(token);
     return token;
   });
 }
@@ -47,9 +56,18 @@ function inPowerShell(template: string, item: string): string {
 
 export const needsQuoting = (item: string): boolean => !/^[\p{L}\p{N}_./:+-]+$/u.test(item);
 
+const DEFEATS_QUOTING = [
+  // The text is read a second time, or quotes in it are not quotes.
+  /(`|<<|\beval\b|\b(ba|z|da|k)?sh\s+(-\S+\s+(\w+\s+)?)*-\w*c\b).*\{item\}/s,
+  // These have quoting rules, or brackets, of their own.
+  /((?<![^\s=(])\$'|\(\(|\$\[|\bcase\s.*\sin\s).*\{item\}/s,
+  /\$\{[^}]*\{item\}/,
+  /[\\$]\{item\}/,
+];
+
 /** Whether `{item}` may stand where its quotes would be read twice, or not at all. */
 export const defeatsQuoting = (template: string): boolean =>
-  /(`|<<|\beval\b|\b(ba|z|da)?sh\s+-\w*c\b).*\{item\}|\\\{item\}|\$\{item\}/s.test(template);
+  DEFEATS_QUOTING.some((pattern) => pattern.test(template));
 
 export function inCommand(template: string, given: string, { shell, areFiles }: Quoting): string {
   // A program would take such a file for an option.
