@@ -1,12 +1,12 @@
 import type { TaskId } from '../contract/vocabulary.ts';
 import { type Actor, keyOf } from '../contract/vocabulary.ts';
 import { stopFinalChecks } from '../core/commands/final-check.ts';
-import { named } from '../core/commands/groups.ts';
+import { dismissFailure, named } from '../core/commands/groups.ts';
 import { raiseAgain } from '../core/commands/help.ts';
 import { cancelOne } from '../core/commands/outcome.ts';
 import type { Draft } from '../core/draft.ts';
 import { isRejected } from '../core/model/attempt.ts';
-import { dependantsOf, openTasks } from '../core/model/board.ts';
+import { dependantsOf, openParts, openTasks } from '../core/model/board.ts';
 import { traitsOf } from '../core/model/kinds.ts';
 import { plansInFinalCheck } from '../core/model/plan.ts';
 import { unacceptedAttempts } from '../core/model/result.ts';
@@ -29,6 +29,8 @@ function withDependants(draft: Draft, task: Task): Task[] {
   if (!canBeBuiltOn(task)) {
     for (const each of doomed) {
       for (const dependant of dependantsOf(draft.board, each.id)) doomed.add(dependant);
+      const members = each.fanOut ? openParts(draft.board, each) : [];
+      for (const member of members) if (!canBeBuiltOn(member)) doomed.add(member);
     }
   }
   return [...doomed].filter(isOpen);
@@ -39,7 +41,7 @@ function targetsOf(draft: Draft, id: string): Task[] {
   const task = named(draft, id);
   const targets = withDependants(draft, task);
   const dismisses = statusOf(task) === 'failed' && !task.isDismissed && !task.owner;
-  if (dismisses) draft.emit({ type: 'failure_dismissed', id: task.id });
+  if (dismisses) dismissFailure(draft, task);
   if (targets.length === 0 && !dismisses) {
     throw new Refusal('wrong_state', `${quote(task.id)} is ${statusOf(task)}; nothing to cancel.`);
   }

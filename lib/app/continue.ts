@@ -13,6 +13,7 @@ import { post, topics } from '../core/inbox.ts';
 import { LIMITS, SHOWN } from '../core/limits.ts';
 import type { Task } from '../core/model/task.ts';
 import { attemptOf, isAsking, isOpen, statusOf } from '../core/model/task.ts';
+import { quote, Refusal } from '../core/refusal.ts';
 import { addressees } from '../core/stages/race.ts';
 import { head } from '../core/text/excerpt.ts';
 import { GO_ON, orderFrom } from '../core/text/to-child.ts';
@@ -56,6 +57,16 @@ export function continueTask(
     requireText('prompt', continuation.prompt ?? '', LIMITS.prompt);
   const before = draft.task(id);
   requireReachable(before);
+  if (
+    from === 'parent' &&
+    isOpen(before) &&
+    before.needsApproval &&
+    continuation.prompt !== undefined
+  )
+    throw new Refusal(
+      'wrong_state',
+      `${quote(before.id)} waits for the user's approval of its brief as it stands. To change that, cancel_work it and ask anew.`,
+    );
   const isJudged = canBeJudged(before, terms, continuation.prompt !== undefined);
   if (terms) replaceTerms(draft, before, terms);
   const task = draft.task(before.id);
@@ -80,7 +91,8 @@ export function continueTask(
     answerHelp(draft, task, text);
     return ended('answered');
   }
-  const isNewWork = statusOf(task) === 'done' && task.access === 'write' && !isJudged;
+  // A new check counts too: if it fails, the writer is sent to mend whatever it prints.
+  const isNewWork = statusOf(task) === 'done' && task.access === 'write';
   if (isNewWork && continuation.needsApproval)
     draft.emit({ type: 'approval_set', id: task.id, needsApproval: true });
   if (!isOpen(task)) reopen(draft, task, plan, isJudged);

@@ -1,6 +1,10 @@
 import { named } from '../core/commands/groups.ts';
+import { replaceTerms } from '../core/commands/terms.ts';
 import type { Draft } from '../core/draft.ts';
+import type { Terms } from '../core/events.ts';
+import { openParts } from '../core/model/board.ts';
 import type { Task } from '../core/model/task.ts';
+import { hasRun, statusOf } from '../core/model/task.ts';
 import { quote, Refusal } from '../core/refusal.ts';
 import { inCommand, inPrompt } from '../core/text/item.ts';
 import { requireReachable } from './admission/reach.ts';
@@ -23,14 +27,21 @@ export function continueTaskOrGroup(
       `No task of ${quote(group.id)} has failed. Continue one by its own id, or post a note for all.`,
     );
   const { prompt, terms } = continuation;
+  const termsFor = (item: string): Terms | undefined => {
+    const check = terms?.gates?.check && inCommand(terms.gates.check, item, fanOut);
+    return terms?.gates ? { ...terms, gates: { ...terms.gates, check } } : terms;
+  };
+  // Those that are not made yet will get the new terms, so all that have not run must.
+  for (const member of openParts(draft.board, group)) {
+    const own = termsFor(member.item ?? '');
+    if (own && statusOf(member) === 'queued' && !hasRun(member)) replaceTerms(draft, member, own);
+  }
   for (const id of failed) {
     const { item = '' } = draft.task(id);
-    const check = terms?.gates?.check && inCommand(terms.gates.check, item, fanOut);
-    const own = terms?.gates ? { ...terms, gates: { ...terms.gates, check } } : terms;
     continueTask(draft, {
       ...continuation,
       id,
-      terms: own,
+      terms: termsFor(item),
       prompt: prompt && inPrompt(prompt, item),
     });
   }

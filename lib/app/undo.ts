@@ -93,11 +93,12 @@ function recordUndo(
     refuse(task, 'has just landed another change. Try again.');
   requireUndoable(draft.task(task.id), spans);
   if (isOpen(draft.task(task.id))) cancel(draft, task.id, by);
-  for (const id of new Set([...changers.map((each) => each.id), task.id]))
+  const undone = [...new Set([...changers.map((each) => each.id), task.id])];
+  for (const id of undone)
     markUndone(draft, id, receipt, `Undone by ${by === 'user' ? 'the user' : 'Sisyphus'}.`);
-  const dropped = dependantsOf(draft.board, task.id).map(
-    ({ id }) => openTask(draft.board, id) && cancel(draft, id, by),
-  );
+  const dropped = undone
+    .flatMap((id) => dependantsOf(draft.board, id))
+    .map(({ id }) => openTask(draft.board, id) && cancel(draft, id, by));
   const count = new Set(spans.flatMap(({ files }) => files)).size;
   const account = lines(
     `${by === 'user' ? 'The user undid' : 'Undid'} ${task.id}: its change to ${count} file(s) is taken back.`,

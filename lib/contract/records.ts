@@ -83,6 +83,8 @@ export const planSchema = z.object({
   failed: z.array(taskIdSchema),
   /** A plan file's own check, for the final tree. */
   check: z.string().optional(),
+  /** That check did not pass when it last ran. */
+  failsOwnCheck: z.boolean().optional(),
   /** Some task of it is done. */
   hasResult: z.boolean().optional(),
   /** Its writers that are done and have a check, in the order in which they ended. */

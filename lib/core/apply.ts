@@ -129,7 +129,8 @@ function countInGroup(board: WorkingBoard, before: Task | undefined, member: Tas
   const group = member.group && board.tasks.get(keyOf(member.group));
   if (!group?.tally || !before) return;
   const hasStarted = group.tally.hasStarted || isUnderWay(member);
-  if (before.outcome === member.outcome && hasStarted === group.tally.hasStarted) return;
+  const isSame = before.outcome === member.outcome && before.isDismissed === member.isDismissed;
+  if (isSame && hasStarted === group.tally.hasStarted) return;
   const tally = { ...tallied(tallied(group.tally, before, -1), member, 1), hasStarted };
   update(board, group.id, (own) => ({ ...own, tally }));
 }
@@ -202,7 +203,12 @@ export function apply(board: WorkingBoard, { at, event }: Stamped): void {
     }
     case 'plan_checked': {
       const plan = board.plans.get(event.plan);
-      if (plan) board.plans.set(plan.id, { ...plan, finalCheck: event.finalCheck });
+      if (plan)
+        board.plans.set(plan.id, {
+          ...plan,
+          finalCheck: event.finalCheck,
+          failsOwnCheck: event.failsOwnCheck,
+        });
       break;
     }
     case 'task_added': {

@@ -116,7 +116,12 @@ export type InboxEvent = { to?: TaskId } & (
 export type BoardEvent =
   | { type: 'plan_opened'; plan: Plan }
   | { type: 'plan_ended'; plan: string; outcome: NonNullable<Plan['outcome']> }
-  | { type: 'plan_checked'; plan: string; finalCheck: NonNullable<Plan['finalCheck']> }
+  | {
+      type: 'plan_checked';
+      failsOwnCheck?: true;
+      plan: string;
+      finalCheck: NonNullable<Plan['finalCheck']>;
+    }
   | { type: 'task_added'; spec: TaskSpec; plan: string; awaiting: readonly TaskId[] }
   | { type: 'task_imported'; task: Task }
   | { type: 'dispatch_counted'; workspace: string }

@@ -122,7 +122,8 @@ function finished(
     outcome: { status, at, cause, reason, undone },
     standing: status === 'done' && !restored ? task.attempts.length - 1 : task.standing,
     help: undefined,
-    needsApproval: undefined,
+    // A retry needs no new approval, so a failure must not stand in for the first.
+    needsApproval: status === 'failed' ? task.needsApproval : undefined,
   };
 }
 

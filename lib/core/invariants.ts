@@ -48,8 +48,9 @@ const ON_A_BOARD: Readonly<Record<string, (task: Task, board: Board) => boolean>
   "an open task's plan is open": (task, { plans }) => !isOpen(task) || plans.has(task.plan),
   "an open part's owner is open": (task, board) =>
     !isOpen(task) || !task.owner || openTask(board, task.owner) !== undefined,
+  // A group's task can still help another, or be sent back after the group was cancelled.
   'a finished task has no open part': (task, board) =>
-    isOpen(task) || openParts(board, task).length === 0,
+    isOpen(task) || !!task.fanOut || openParts(board, task).length === 0,
 };
 
 const TASK_RULES = Object.entries(OF_A_TASK);

@@ -100,10 +100,10 @@ export class HeadlessRun {
 
   #failing(problem: string): RunReport {
     const report = this.#parent ? reportOn(this.#app, this.#parent.id) : reportOfRefusal(problem);
-    return { ...report, outcome: 'failed', problems: [problem, ...report.problems] };
+    return { ...report, outcome: 'failed', problems: [...new Set([problem, ...report.problems])] };
   }
 
-  #end(report: RunReport, note?: string): void {
+  #end(report: RunReport, note?: string, overrides = this.#isCommand): void {
     if (this.#isOver) return;
     this.#isOver = true;
     const terminal = this.#terminal;
@@ -119,7 +119,7 @@ export class HeadlessRun {
     // Standard output is the orchestrator's answer, if there is an orchestrator.
     if (this.#isCommand && report.outcome !== 'invalid') terminal.out(summary);
     else if (code !== 0) terminal.err(summary);
-    terminal.exitWith(code, this.#isCommand);
+    terminal.exitWith(code, overrides);
   }
 
   /** The orchestrator has nothing more to say. `trouble` is why, if it has not finished. */
@@ -132,11 +132,16 @@ export class HeadlessRun {
 
   /** Does all its work at once, since the host begins to shut down as soon as it returns. */
   interrupted(signal: string): void {
-    if (!this.#parent || this.#isOver) return;
+    if (this.#isOver) return;
     const reason = `The run was stopped by ${signal}.`;
     const { boards } = this.#app;
-    if (boards.held(this.#parent.id))
-      boards.execute(this.#parent.id, (draft) => stopEverything(draft, reason));
-    this.#end(this.#failing(reason));
+    const id = this.#parent?.id;
+    try {
+      if (id && boards.held(id)) boards.execute(id, (draft) => stopEverything(draft, reason));
+    } catch (error) {
+      // The report is still owed, and the host stops the children as it shuts down.
+      this.#terminal.err(`The stop was not recorded: ${messageOf(error)}`);
+    }
+    this.#end(this.#failing(reason), undefined, true);
   }
 }

@@ -52,7 +52,9 @@ export async function activate(bridge: Bridge, activation: Activation): Promise<
   ctx.effect(() => startChildrenIn(ctx, (ticket) => activation.children.folderOf(ticket)));
   ctx.effect(() => setEnvironmentIn(ctx, app.checkouts));
   ctx.effect(() =>
-    isOneShot(bridge) ? onSignals((signal) => bridge.headless.interrupted(signal)) : () => {},
+    isOneShot(bridge)
+      ? onSignals((signal) => isOneShot(bridge) && bridge.headless.interrupted(signal))
+      : () => {},
   );
   listen(bridge, activation);
   ctx.provide('sisyphus', service);

@@ -12,8 +12,13 @@ export const gatherGroup: Work = async ({ task, ref, parent, ledger, signal }) =
   const members: Member[] = [];
   for (const entry of items) {
     await pace();
-    const member = ledger.recall(parent.id, keyOf(memberId(task.id, entry)));
-    if (member) members.push(memberOf(member, items.length));
+    const id = memberId(task.id, entry);
+    const member = ledger.recall(parent.id, keyOf(id));
+    members.push(
+      member
+        ? memberOf(member, items.length)
+        : { id, item: entry.item, status: 'cancelled', result: '' },
+    );
   }
   return signal.aborted ? undefined : (draft) => endGroup(draft, ref, members);
 };

@@ -57,7 +57,7 @@ test('an id may be in any script, but not too long, reserved, or shaped like mar
 });
 
 test('open tasks are limited, whether new or sent back, and finished ones do not count', () => {
-  const desk = withTasks(LIMITS.openTasks, { slots: 1 });
+  const desk = withTasks(LIMITS.singleTasks, { slots: 1 });
   assert.throws(() => desk.dispatch('more'), /500 tasks are open/);
   desk.finish(desk.startNext());
   desk.dispatch('more');
@@ -133,5 +133,5 @@ test('when many long results arrive together, the later ones shrink to a line an
   for (const id of desk.startAll()) desk.finish(id, { kind: 'completed', text: 'x'.repeat(4_000) });
   const text = desk.read();
   assert.equal(text.match(/<task-result /g).length, 30);
-  assert.ok(text.length < SHOWN.delivery * 1.1);
+  assert.ok(text.length <= SHOWN.delivery);
 });

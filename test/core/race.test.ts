@@ -74,7 +74,10 @@ test('each try gets the inputs once, and goes on if an input is sent back and fa
   send(desk, 'input', { prompt: 'Again' });
   desk.finish(desk.startNext(), DOWN);
   assert.doesNotMatch(desk.read(), /Held behind/);
-  assert.throws(() => desk.execute((draft) => cancel(draft, 'input', 'parent')), /nothing to/);
+  assert.equal(
+    desk.execute((draft) => cancel(draft, 'input', 'parent')),
+    'input stays failed, and counts as dealt with.',
+  );
 });
 
 test('with a review, the first try that is approved wins, and the orchestrator hears once', () => {

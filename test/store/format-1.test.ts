@@ -75,7 +75,7 @@ for (const [parentId, shown] of Object.entries(SHOWN)) {
     for (const field of ['notes', 'helpRequests', 'undelivered'])
       assert.deepEqual(stored(view[field]), shown[field]);
     assert.equal(
-      overview(view, ledger.history(parentId, { limit: 99 }).tasks).replaceAll(', unproven;', ';'),
+      overview(view, ledger.history(parentId, { limit: 99 }).tasks).replaceAll(', unproven', ''),
       shown.overview.replace(
         'lender (hermes): done, check passed',
         'lender (hermes): done, unverified',

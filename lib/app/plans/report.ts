@@ -2,6 +2,7 @@
 
 import { mkdirSync, renameSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
+import type { Plan } from '../../contract/records.ts';
 import type { ReportedTask, RunReport } from '../../contract/report.ts';
 import type { Wait } from '../../contract/views.ts';
 import type { ParentId } from '../../contract/vocabulary.ts';
@@ -67,30 +68,30 @@ function notBegun(group: Task, made: ReadonlySet<string>): ReportedTask[] {
     .filter(({ id }) => !made.has(id));
 }
 
-/** A failure counts unless it was cancelled afterwards, or a later task did the same and is done. */
+/**
+ * A failure counts unless it was cancelled afterwards, or a later task with the same brief is done.
+ * The same check shows nothing, since unrelated tasks share one such as `npm test`.
+ */
 function unresolved(tasks: readonly Task[]): Task[] {
-  const marksOf = ({ prompt, gates: { check } }: Task): string[] => [
-    `prompt ${prompt}`,
-    ...(check ? [`check ${check}`] : []),
-  ];
+  const briefOf = ({ access, prompt }: Task): string => `${access} ${prompt}`;
   const doneAt = new Map(
     tasks
       .filter((task) => statusOf(task) === 'done')
-      .flatMap((task) => marksOf(task).map((mark) => [mark, task.createdAt] as const)),
+      .map((task) => [briefOf(task), task.createdAt]),
   );
   const dismissed = new Set<string | undefined>(
     tasks.filter((task) => task.isDismissed || statusOf(task) === 'cancelled').map(({ id }) => id),
   );
   return tasks.filter((task) => {
     if (
-      task.fanOut ||
+      // A group's failure is that of its tasks, if any of them failed.
+      task.tally?.failed.length ||
       task.outcome?.status !== 'failed' ||
       dismissed.has(task.id) ||
       dismissed.has(task.group)
     )
       return false;
-    const { at } = task.outcome;
-    return !marksOf(task).some((mark) => (doneAt.get(mark) ?? 0) >= at);
+    return (doneAt.get(briefOf(task)) ?? 0) < task.outcome.at;
   });
 }
 
@@ -100,7 +101,19 @@ function finalCheckProblems({ ledger }: Services, board: Board, tasks: readonly 
   );
   const broken = board.head.broken?.filter((id) => tasks.some((task) => task.id === id)) ?? [];
   const last = plans.toSorted((a, b) => (a.endedAt ?? 0) - (b.endedAt ?? 0)).at(-1);
-  if (last?.finalCheck !== 'failed' && broken.length === 0) return [];
+  const hasPassedSince = ({ check, endedAt = 0 }: Plan): boolean =>
+    plans.some(
+      (plan) => plan.check === check && plan.finalCheck === 'passed' && plan.startedAt >= endedAt,
+    ) ||
+    tasks.some(
+      (task) =>
+        !task.fanOut &&
+        task.gates.check === check &&
+        task.outcome?.status === 'done' &&
+        task.outcome.at >= endedAt,
+    );
+  const failsOwnCheck = plans.some((plan) => plan.failsOwnCheck && !hasPassedSince(plan));
+  if (last?.finalCheck !== 'failed' && broken.length === 0 && !failsOwnCheck) return [];
   const told = board.inbox.findLast(({ topic }) => topic === topics.finalCheck)?.text;
   return [told ?? `The final check failed${broken.length > 0 ? `, for ${listed(broken)}` : ''}.`];
 }

@@ -73,6 +73,7 @@ export function endFinalCheck(
     type: 'plan_checked',
     plan: planId,
     finalCheck: failures.length > 0 ? 'failed' : 'passed',
+    failsOwnCheck: failures.some(({ tasks }) => tasks.length === 0) || undefined,
   });
   const failing = new Set(failures.flatMap(({ tasks }) => tasks));
   const { checked = [] } = draft.findPlan(planId) ?? {};

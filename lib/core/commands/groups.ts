@@ -4,12 +4,16 @@ import type { TaskId } from '../../contract/vocabulary.ts';
 import type { Draft } from '../draft.ts';
 import { openParts, openTask } from '../model/board.ts';
 import type { Item } from '../model/group.ts';
-import { memberId, memberSpec } from '../model/group.ts';
+import { countsAs, memberId, memberSpec } from '../model/group.ts';
 import type { Task } from '../model/task.ts';
 import { stageOf } from '../model/task.ts';
-import { addTask } from './tasks.ts';
+import { addTask, openAttempt } from './tasks.ts';
 
 const AHEAD = 64;
+
+/** An input was given up after the group had started, so a further task would wait for ever. */
+const hasLostInput = (draft: Draft, group: Task): boolean =>
+  group.after.some((id) => countsAs(draft.task(id)) === 'cancelled');
 
 function begin(draft: Draft, group: Task, entry: Item): void {
   if (!draft.find(memberId(group.id, entry))) addTask(draft, memberSpec(group, entry), group.plan);
@@ -18,7 +22,7 @@ function begin(draft: Draft, group: Task, entry: Item): void {
 export function fillGroup(draft: Draft, id: TaskId | undefined): void {
   const group = openTask(draft.board, id);
   // Its stage has an outcome while it is being cancelled.
-  if (!group?.fanOut || stageOf(group).outcome) return;
+  if (!group?.fanOut || stageOf(group).outcome || hasLostInput(draft, group)) return;
   const { items } = group.fanOut;
   const start = group.tally?.begun ?? 0;
   let begun = start;
@@ -36,9 +40,23 @@ export function findOrBegin(draft: Draft, id: string): Task | undefined {
   const [, stem, number] = (!known && /^(.+)\/(\d+)$/.exec(id.trim())) || [];
   const group = openTask(draft.board, stem);
   const entry = group?.fanOut?.items.find((each) => String(each.number) === number);
-  if (!group || !entry) return known;
+  if (!group || !entry || hasLostInput(draft, group)) return known;
   begin(draft, group, entry);
   return draft.find(id);
+}
+
+/** A group that has ended is not on the board, and must be to count a change in one of its tasks. */
+export function recallGroupOf(draft: Draft, { group }: Task): Task | undefined {
+  return group && draft.find(group);
+}
+
+/** A failed task is given up. Its group goes on without it, if it was the last failure there. */
+export function dismissFailure(draft: Draft, task: Task): void {
+  recallGroupOf(draft, task);
+  draft.emit({ type: 'failure_dismissed', id: task.id });
+  const group = recallGroupOf(draft, task);
+  if (group && countsAs(group) === 'failed' && group.tally?.failed.length === 0)
+    openAttempt(draft, group.id, group.plan, { isHelping: false });
 }
 
 /** The task that a caller names. Refuses an id that names none. */

@@ -23,7 +23,7 @@ import {
   gatesLapsed,
   PAUSED_AFTER_FAILURES,
 } from '../text/to-parent.ts';
-import { fillGroup } from './groups.ts';
+import { fillGroup, recallGroupOf } from './groups.ts';
 import { answerAskers, raiseAgain, releaseAskers } from './help.ts';
 import { settlePlan } from './plans.ts';
 
@@ -37,6 +37,7 @@ function end(draft: Draft, id: TaskId, finish: Finish): Task {
   const task = draft.task(id);
   cancelParts(draft, task, `${id} ended.`);
   if (task.help) withdraw(draft, undefined, topics.help(task.help.id));
+  recallGroupOf(draft, task);
   draft.emit({ type: 'task_finished', id, ...finish });
   fillGroup(draft, task.group);
   settlePlan(draft, task.plan);
@@ -130,7 +131,8 @@ export function fail(draft: Draft, id: TaskId, cause: Cause, reason: string): vo
   const text = failureNotice(task, held, helpIds);
   // The session's budget stops every task, and the parent can do nothing about any one of them.
   const wake = sessionSpent ? 'plan' : 'now';
-  if (!openTask(draft.board, task.group) || helpIds.length > 0)
+  // A group tells of its failures when it ends, which it cannot once the budget is spent.
+  if (!openTask(draft.board, task.group) || helpIds.length > 0 || sessionSpent)
     post(draft, undefined, { text, wake, plan: task.plan, topic: topics.outcome(id) });
   pauseAfterFailures(draft, task);
 }
@@ -150,8 +152,7 @@ export function cancelOne(draft: Draft, id: TaskId, reason: string): string[] {
 
 /** Call once a finished task's change is out of the user's tree. */
 export function markUndone(draft: Draft, id: TaskId, receipt: string, reason: string): void {
-  // Brings its group onto the board, to be counted.
-  draft.find(draft.task(id).group ?? id);
+  recallGroupOf(draft, draft.task(id));
   draft.emit({ type: 'receipt_stored', id, receipt });
   withdraw(draft, undefined, topics.outcome(id));
   draft.emit({ type: 'task_finished', id, outcome: 'cancelled', reason, undone: true });

@@ -1,11 +1,12 @@
 /** A group stands for one task per item. */
 
 import type { TaskPreview } from '../../contract/views.ts';
-import type { TaskId } from '../../contract/vocabulary.ts';
+import type { Status, TaskId } from '../../contract/vocabulary.ts';
 import { asTaskId } from '../../contract/vocabulary.ts';
 import { inCommand, inPrompt } from '../text/item.ts';
 import type { TaskSpec } from './spec.ts';
 import type { Task } from './task.ts';
+import { statusOf } from './task.ts';
 
 export type FanOut = NonNullable<TaskSpec['fanOut']>;
 export type Item = FanOut['items'][number];
@@ -61,10 +62,13 @@ export function memberSpec(group: Task, entry: Item): TaskSpec {
   };
 }
 
+/** A failure that was given up counts as cancelled. */
+export const countsAs = (task: Task): Status => (task.isDismissed ? 'cancelled' : statusOf(task));
+
 /** `by` is 1 when the member ends, and -1 when it is opened again. */
-export function tallied(tally: Tally, { id, outcome }: Task, by: 1 | -1): Tally {
+export function tallied(tally: Tally, { id, outcome, isDismissed }: Task, by: 1 | -1): Tally {
   if (!outcome) return tally;
-  const { status } = outcome;
+  const status = isDismissed ? 'cancelled' : outcome.status;
   if (status !== 'failed') return { ...tally, [status]: tally[status] + by };
   return {
     ...tally,

@@ -33,16 +33,22 @@ export function withinBound(notices: readonly Notice[]): Carried {
   const { results = [], others = [] } = Object.groupBy(notices, (notice) =>
     doneIdOf(notice) ? 'results' : 'others',
   );
-  for (const notice of [...others, ...results]) {
-    const fitting = [notice.text, notice.line].find(
-      (text) => text !== undefined && text.length <= room,
-    );
-    // One notice alone is never longer than a message may be, unless it is cut.
-    const text = fitting ?? (texts.size === 0 ? head(notice.text, room - 1) : undefined);
-    if (text === undefined) continue;
+  const fit = (notice: Notice, text: string | undefined): boolean => {
+    if (text === undefined) return false;
+    const cost = text.length - (texts.get(notice)?.length ?? -GAP.length);
+    if (cost > room) return false;
     texts.set(notice, text);
-    room -= text.length + GAP.length;
+    room -= cost;
+    return true;
+  };
+  for (const notice of others) {
+    const fits = fit(notice, notice.text) || fit(notice, notice.line);
+    // Cut, since it would never fit and so would wait for ever.
+    if (!fits && texts.size === 0) fit(notice, head(notice.text, room - GAP.length - 1));
   }
+  // Every result gets its short form before any gets its long one.
+  for (const notice of results) fit(notice, notice.line);
+  for (const notice of results) fit(notice, notice.text);
   const unshown = results
     .filter((notice) => !texts.has(notice))
     .flatMap((notice) => doneIdOf(notice) ?? []);

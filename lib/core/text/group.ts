@@ -4,9 +4,10 @@ import type { TaskPreview } from '../../contract/views.ts';
 import { SHOWN } from '../limits.ts';
 import { reportOf } from '../model/attempt.ts';
 import { proofOf } from '../model/gates.ts';
+import { countsAs } from '../model/group.ts';
 import { resultOf } from '../model/result.ts';
 import type { Task } from '../model/task.ts';
-import { attemptOf, stagesOf, statusOf } from '../model/task.ts';
+import { attemptOf, stagesOf } from '../model/task.ts';
 import { ends, head, lines } from './excerpt.ts';
 import { restOf, resultEnvelope } from './results.ts';
 
@@ -19,7 +20,7 @@ export interface Member extends Pick<TaskPreview, 'id' | 'item' | 'status' | 'ca
 }
 
 export const memberOf = (task: Task, size: number): Member => ({
-  ...{ id: task.id, item: task.item, status: statusOf(task), proof: proofOf(task) },
+  ...{ id: task.id, item: task.item, status: countsAs(task), proof: proofOf(task) },
   ...{ cause: task.outcome?.cause, reason: task.outcome?.reason },
   result: ends(resultOf(task), Math.min(SHOWN.resultToParent, Math.floor(ROOM_FOR_RESULTS / size)))
     .text,

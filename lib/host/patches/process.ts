@@ -4,7 +4,8 @@ import type { Terminal } from '../../entry/headless.ts';
 import type { Undo } from './method.ts';
 
 const SIGNALS = ['SIGINT', 'SIGTERM'] as const;
-const HOSTS_FAILURE = 1;
+/** The host's own codes for a turn that failed, and for SIGINT. */
+const HOSTS_FAILURES = [1, 130];
 
 /** Hears a signal before the host does, which then disposes of everything. */
 export function onSignals(listener: (signal: string) => void): Undo {
@@ -22,7 +23,7 @@ export const processTerminal = (): Terminal => ({
   // So the code is set as the process ends, which is after the plugin has unloaded.
   exitWith(code, overrides) {
     process.once('exit', (own) => {
-      if (own === 0 || (overrides && own === HOSTS_FAILURE)) process.exitCode = code;
+      if (own === 0 || (overrides && HOSTS_FAILURES.includes(own))) process.exitCode = code;
     });
   },
 });
