@@ -1,8 +1,9 @@
-/** `npm run bench [-- plan dispatch history load panel writers checkouts]`. Prints a table; a missed target is no error. */
+/** `npm run bench [-- plan dispatch history load panel fan-out writers checkouts]`. Prints a table; a missed target is no error. */
 
 import { cpus, totalmem } from 'node:os';
 import { benchCheckouts, benchWriters } from './checkouts.ts';
 import { benchDispatch } from './dispatch.ts';
+import { benchFanOut } from './fan-out.ts';
 import { row } from './figures.ts';
 import { benchHistory } from './history.ts';
 import { benchLoad } from './load.ts';
@@ -16,6 +17,7 @@ const PARTS = new Map(
     history: benchHistory,
     load: benchLoad,
     panel: benchPanel,
+    'fan-out': benchFanOut,
     writers: benchWriters,
     checkouts: benchCheckouts,
   }),
