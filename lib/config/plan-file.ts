@@ -46,11 +46,20 @@ function withoutBlanks(value: unknown): unknown {
   return Object.fromEntries(kept.map(([key, item]) => [key, withoutBlanks(item)]));
 }
 
+/** A plan saved from a chat keeps its Markdown fence. The lines keep their numbers. */
+const unfenced = (text: string): string => text.replace(/^(\s*)```\w*(\n.*\n)```\s*$/s, '$1$2');
+
+/** The line itself is shown, with any space that only looks like one made visible. */
+function syntaxFault(text: string, line: number, message: string): string {
+  const shown = text.split('\n')[line - 1]?.replaceAll('\u00a0', '<no-break space>') ?? '';
+  return `Line ${line}: ${message}, in ${quote(shown.trim())}.`;
+}
+
 export function parsePlan(text: string, source: string): ReadPlan {
   const lineCounter = new LineCounter();
   const sameKey = (a: unknown, b: unknown): boolean =>
     isScalar(a) && isScalar(b) && keyOf(String(a.value)) === keyOf(String(b.value));
-  const document = parseDocument(text, {
+  const document = parseDocument(unfenced(text), {
     lineCounter,
     prettyErrors: false,
     merge: true,
@@ -60,7 +69,9 @@ export function parsePlan(text: string, source: string): ReadPlan {
   if (document.errors.length > 0)
     throw badPlan(
       source,
-      document.errors.slice(0, 1).map(({ pos, message }) => `Line ${lineAt(pos[0])}: ${message}.`),
+      document.errors
+        .slice(0, 1)
+        .map(({ pos, message }) => syntaxFault(text, lineAt(pos[0]), message)),
     );
   const refuseAt = (node: Node, sign: string): never => {
     throw badPlan(source, [

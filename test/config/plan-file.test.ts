@@ -31,9 +31,10 @@ function faultsOf(text: string): string[] {
 
 const withLine = (line: string) => `tasks:\n  - agent: explore\n    prompt: Look\n    ${line}\n`;
 
-test('a BOM, CRLF, blank lines, the case of keys and JSON make no difference', () => {
+test('a BOM, CRLF, blank lines, the case of keys, a Markdown fence and JSON make no difference', () => {
   for (const text of [
     EXAMPLE,
+    `\`\`\`yaml\n${EXAMPLE}\`\`\`\n`,
     `\ufeff${EXAMPLE.replaceAll('\n', '\r\n\r\n')}`,
     EXAMPLE.replace(/\w+:/g, (key) => key.toUpperCase()),
     JSON.stringify(parse(EXAMPLE), undefined, '\t'),
@@ -55,7 +56,9 @@ test('a misspelt key is named with its line, even when it has no value', () => {
       faultsOf(withLine(line)).join(),
       /^Line 4: unknown key "chek"\. The keys here are agent,/,
     );
-  assert.deepEqual(faultsOf(withLine('Prompt: Again')), ['Line 4: Map keys must be unique.']);
+  assert.deepEqual(faultsOf(withLine('Prompt: Again')), [
+    'Line 4: Map keys must be unique, in "Prompt: Again".',
+  ]);
 });
 
 test('a negated check or a glob without quotes is refused, and never read as something else', () => {
