@@ -17,8 +17,9 @@ import { PLACEHOLDER } from '../../lib/core/text/item.ts';
 import { describeWait } from '../../lib/core/text/to-parent.ts';
 import { tool } from './tool.ts';
 
-function nameOf({ task, wait }: Placement): string {
-  const size = task.fanOut && `${task.fanOut.items.length} tasks, ${task.id}/1 and on`;
+/** A retry reaches only a group's failures, so its size is told only when it is new. */
+function nameOf({ task, wait }: Placement, isNew = false): string {
+  const size = isNew && task.fanOut && `${task.fanOut.items.length} tasks, ${task.id}/1 and on`;
   const held = task.needsApproval
     ? describeWait({ kind: 'approval' })
     : wait && wait.kind !== 'ready' && describeWait(wait);
@@ -38,7 +39,7 @@ export const goWork = tool({
       request.each?.length || request.prompt.includes(PLACEHOLDER) ? request.each : undefined;
     const placement = await dispatch(call, { ...request, each });
     const taskId = placement.task.id;
-    const text = `Accepted ${nameOf(placement)}.`;
+    const text = `Accepted ${nameOf(placement, true)}.`;
     return wait && isStuck(call, taskId)
       ? { text: `${text} ${NOT_WAITING}`, taskId }
       : { text, taskId, endsTurn: wait };
@@ -56,7 +57,8 @@ export const runPlan = tool({
   },
   async run(call, { plan, wait }) {
     const { placements } = await startPlan(call, findPlan(call, plan));
-    const text = `Accepted ${listed(placements.map(nameOf), 50)}.`;
+    const names = placements.map((placement) => nameOf(placement, true));
+    const text = `Accepted ${listed(names, 50)}.`;
     const taskId = placements[0]?.task.id;
     return wait && taskId && isStuck(call, taskId)
       ? { text: `${text} ${NOT_WAITING}`, taskId }

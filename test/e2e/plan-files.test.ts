@@ -184,18 +184,20 @@ test('a question is printed, and the run exits with 4', async (t) => {
   assert.equal(run.model.requests.length, 1);
 });
 
-test('SIGTERM stops the children, and the report is still written', async (t) => {
-  const repo = Repository.create({ ...FILES, 'plan.yml': PLAN });
-  const run = await headless(t, '/sisyphus run plan.yml --report r.json', repo, () => undefined);
-  await until('the first child', () => run.model.requests[0]);
-  await run.kill('SIGTERM');
-  assert.equal(await run.exited, 3, run.stderr);
-  const { outcome, tasks } = JSON.parse(repo.read('r.json'));
-  assert.deepEqual(
-    [outcome, ...tasks.map(({ status, cause }) => cause ?? status)],
-    ['failed', 'interrupted', 'cancelled', 'cancelled', 'cancelled'],
-  );
-});
+for (const signal of ['SIGINT', 'SIGTERM'] as const) {
+  test(`${signal} stops the children, and the report is still written`, async (t) => {
+    const repo = Repository.create({ ...FILES, 'plan.yml': PLAN });
+    const run = await headless(t, '/sisyphus run plan.yml --report r.json', repo, () => undefined);
+    await until('the first child', () => run.model.requests[0]);
+    await run.kill(signal);
+    assert.equal(await run.exited, 3, run.stderr);
+    const { outcome, tasks } = JSON.parse(repo.read('r.json'));
+    assert.deepEqual(
+      [outcome, ...tasks.map(({ status, cause }) => cause ?? status)],
+      ['failed', 'interrupted', 'cancelled', 'cancelled', 'cancelled'],
+    );
+  });
+}
 
 for (const [title, cancels, code] of [
   ['is left as it is', false, 3],

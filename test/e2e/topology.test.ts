@@ -15,7 +15,14 @@ before(async () => {
 afterEach(() => host.reset());
 after(() => host.close());
 
-const PARENT_TOOLS = ['go_work', 'continue', 'forward', 'cancel_work', 'list_subagents'];
+const PARENT_TOOLS = [
+  'go_work',
+  'run_plan',
+  'continue',
+  'forward',
+  'cancel_work',
+  'list_subagents',
+];
 const HOST_DELEGATION = [
   'subagent',
   'subagent_fork',
