@@ -4,6 +4,7 @@ import type { ParentView } from '../contract/rpc.ts';
 import type { HelpView, TaskPreview } from '../contract/views.ts';
 import { MEASURES } from '../contract/vocabulary.ts';
 import { measured } from '../core/usage.ts';
+import { notBegun } from './groups.ts';
 
 type Tasks = Pick<ParentView, 'active' | 'queue' | 'history'>;
 
@@ -31,7 +32,9 @@ export function isInFinalCheck({ plans, active, queue }: ParentView): boolean {
   if ([...active, ...queue].some(({ access }) => access === 'write')) return false;
   return plans.some(
     (plan) =>
-      !plan.outcome && !plan.finalCheck && plan.checked?.some((id) => id !== plan.lastWriter),
+      !plan.outcome &&
+      !plan.finalCheck &&
+      ((plan.check && plan.hasResult) || plan.checked?.some((id) => id !== plan.lastWriter)),
   );
 }
 
@@ -42,16 +45,32 @@ export type Counts = Readonly<
   Record<'needsYou' | 'running' | 'finalCheck' | 'waiting' | 'queued', number>
 >;
 
+/** A group that waits stands for its tasks. */
+export function awaitingApproval({ active, queue }: Tasks): TaskPreview[] {
+  const waiting = [...active, ...queue].filter(({ needsApproval }) => needsApproval);
+  const ids = new Set(waiting.map(({ id }) => id));
+  return waiting
+    .filter(({ group }) => !group || !ids.has(group))
+    .sort((a, b) => a.createdAt - b.createdAt);
+}
+
+/** A group counts once for each of its items that has not ended. */
+export function openCount({ active, queue }: Tasks): number {
+  const open = [...active, ...queue];
+  return open.reduce((sum, task) => sum + (task.progress ? notBegun(task, open) : 1), 0);
+}
+
 export function countsOf(view: ParentView): Counts {
   const asking = view.helpRequests.filter((help) => isForUser(view, help)).length;
-  const waiting = view.active.filter(({ status }) => status === 'waiting').length;
+  const active = view.active.filter(({ progress }) => !progress);
+  const waiting = active.filter(({ status }) => status === 'waiting').length;
   const isHalted = view.queue.length > 0 && (view.paused === 'failures' || isSpent(view));
   return {
-    needsYou: asking + Number(isHalted),
-    running: view.active.length - waiting,
+    needsYou: asking + Number(isHalted) + awaitingApproval(view).length,
+    running: active.length - waiting,
     finalCheck: Number(isInFinalCheck(view)),
     waiting: Math.max(0, waiting - asking),
-    queued: view.queue.length,
+    queued: openCount(view) - active.length,
   };
 }
 

@@ -10,6 +10,9 @@ function subscribe(listener: () => void): () => void {
   return () => listeners.delete(listener);
 }
 
+export const useHasDraft = (keys: readonly string[]): boolean =>
+  useSyncExternalStore(subscribe, () => keys.some((key) => drafts.has(key)));
+
 export function useDraft(key: string): [string, (text: string) => void] {
   const write = (text: string): void => {
     if (text) drafts.set(key, text);

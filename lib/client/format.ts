@@ -48,7 +48,16 @@ function waitText(t: Translate, wait: NonNullable<TaskPreview['wait']>): string 
 
 export type Progress = Pick<
   TaskPreview,
-  'status' | 'stage' | 'undone' | 'wait' | 'cause' | 'verdict' | 'gates' | 'review'
+  | 'status'
+  | 'stage'
+  | 'undone'
+  | 'wait'
+  | 'cause'
+  | 'verdict'
+  | 'gates'
+  | 'review'
+  | 'progress'
+  | 'needsApproval'
 >;
 
 /** The status, or a closer word where one status covers cases that differ to the user. */
@@ -57,16 +66,30 @@ export function stateOf({
   stage,
   undone,
   wait,
-}: Progress): Status | 'held' | 'landing' | 'proving' | 'racing' | 'undone' {
+  needsApproval,
+}: Progress): Status | 'approval' | 'held' | 'landing' | 'proving' | 'racing' | 'undone' {
   if (wait?.kind === 'held') return 'held';
+  if (needsApproval) return 'approval';
   if (undone) return 'undone';
   if (stage === 'prove') return 'proving';
   if (stage === 'race' && status === 'running') return 'racing';
   return stage === 'land' ? 'landing' : status;
 }
 
+function progressText(t: Translate, progress: NonNullable<Progress['progress']>): string {
+  const { size, done, failed, cancelled } = progress;
+  return [
+    failed > 0 && t('group.failed', { count: failed }),
+    t('plan.progress', { done, total: size }),
+    cancelled > 0 && t('group.cancelled', { count: cancelled }),
+  ]
+    .filter(Boolean)
+    .join(' · ');
+}
+
 /** What adds most to a task's status: why it waits, why it failed, or what was verified. */
 export function remark(t: Translate, task: Progress): string | undefined {
+  if (task.progress && !task.undone) return progressText(t, task.progress);
   if (task.wait) return waitText(t, task.wait);
   if (task.stage === 'land') return t('wait.land');
   if (task.stage === 'prove' || task.stage === 'race') return t(`stage.${task.stage}`);

@@ -11,22 +11,14 @@ interface Reply<Value> {
   readonly error?: unknown;
 }
 
-/**
- * Asks again when the payload or `revision` changes, or the host was not reached, and keeps the old
- * reply until then.
- */
-export function useReply<Name extends keyof Api>(
-  method: Name,
-  payload: Api[Name][0],
-  revision?: unknown,
-): Reply<Api[Name][1]> {
-  const [reply, setReply] = useState<Reply<Api[Name][1]>>({});
-  const wire = JSON.stringify(payload);
+/** Asks again when `key` changes, or the host was not reached, and keeps the old reply until then. */
+export function useAnswer<Value>(request: () => Promise<Value>, key: string): Reply<Value> {
+  const [reply, setReply] = useState<Reply<Value>>({});
   useEffect(() => {
     let isCurrent = true;
     let timer: ReturnType<typeof setTimeout> | undefined;
     const ask = (): void =>
-      void call(method, JSON.parse(wire)).then(
+      void request().then(
         (value) => isCurrent && setReply({ value }),
         (error: unknown) => {
           if (!isCurrent) return;
@@ -39,9 +31,16 @@ export function useReply<Name extends keyof Api>(
       clearTimeout(timer);
       isCurrent = false;
     };
-  }, [method, wire, revision]);
+  }, [key]);
   return reply;
 }
+
+export const useReply = <Name extends keyof Api>(
+  method: Name,
+  payload: Api[Name][0],
+  revision?: unknown,
+): Reply<Api[Name][1]> =>
+  useAnswer(() => call(method, payload), JSON.stringify([method, payload, revision]));
 
 export interface Operation {
   readonly isBusy: boolean;

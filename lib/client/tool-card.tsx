@@ -12,6 +12,7 @@ import { select } from './selection.ts';
 /** The arguments that sum up a call of each tool. */
 const SUMMARIES = {
   go_work: ['id', 'agent', 'prompt'],
+  run_plan: ['plan'],
   continue: ['id', 'prompt'],
   forward: ['from', 'target', 'prompt'],
   cancel_work: ['id'],

@@ -3,7 +3,10 @@
 import type { TaskPreview } from '../contract/views.ts';
 import { isOpen } from './board.ts';
 
-type Writer = Pick<TaskPreview, 'access' | 'status' | 'owner' | 'isolated' | 'landed' | 'undone'>;
+type Writer = Pick<
+  TaskPreview,
+  'access' | 'status' | 'owner' | 'isolated' | 'landed' | 'undone' | 'progress'
+>;
 
 export type Place = 'checkout' | 'inPlace';
 export type Fate = 'landed' | 'landedEarlier' | 'notLanded' | 'inTree' | 'undone';
@@ -15,6 +18,8 @@ export function placeOf({ access, isolated }: Writer): Place | undefined {
 
 export function fateOf(task: Writer): Fate | undefined {
   if (task.undone) return 'undone';
+  // Each task of a group has a fate of its own.
+  if (task.progress) return undefined;
   if (!task.isolated) return task.landed ? 'inTree' : undefined;
   // A part's edits land with the change of the task that it serves.
   if (task.owner) return undefined;
@@ -29,10 +34,14 @@ export function tagOf(task: Writer): Place | Exclude<Fate, 'inTree' | 'undone'> 
   return !fate || fate === 'inTree' || fate === 'undone' ? placeOf(task) : fate;
 }
 
-/** A writer that is still at work in the user's tree must be cancelled first. */
-export const canUndo = (task: Writer): boolean =>
-  task.landed === true && (task.isolated || !isOpen(task));
+/** A group, or a writer that is still at work in the user's tree, must be cancelled first. */
+export function canUndo(task: Writer): boolean {
+  const { progress, access, isolated, landed, undone } = task;
+  if (!progress) return landed === true && (isolated || !isOpen(task));
+  // A group's preview does not say whether its tasks changed anything. If none did, the server says so.
+  return access === 'write' && !undone && !isOpen(task) && (progress.done > 0 || !isolated);
+}
 
 /** No change lands while a writer is at work in the user's tree, or in its gates. */
 export const writerInPlace = (active: readonly TaskPreview[]): TaskPreview | undefined =>
-  active.find((task) => placeOf(task) === 'inPlace' && task.status !== 'waiting');
+  active.find((task) => !task.progress && placeOf(task) === 'inPlace' && task.status !== 'waiting');

@@ -128,6 +128,13 @@ describe('the settings page', { skip }, () => {
     });
   });
 
+  test('approval of plans is switched on, and off again', async () => {
+    await page.getByRole('switch', { name: 'Ask me first' }).press('Space');
+    assert.deepEqual(await saved(), { approvePlans: true });
+    await page.getByRole('switch', { name: 'Ask me first', checked: true }).press('Space');
+    assert.deepEqual(await saved(), {});
+  });
+
   test('a custom role shows what its file names, and a bad file is named', async () => {
     await page.getByText('<b>Writes</b>').waitFor();
     await page

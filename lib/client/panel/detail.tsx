@@ -13,7 +13,9 @@ import { Icon } from '../parts/icon.tsx';
 import { Status } from '../parts/status.tsx';
 import { useOperation, useReply } from '../requests.ts';
 import { select } from '../selection.ts';
+import { isUnstarted } from '../task-edit.ts';
 import { canUndo, writerInPlace } from '../whereabouts.ts';
+import { Edit } from './edit.tsx';
 import { HelpRequest } from './help.tsx';
 import type { BoardProps } from './panel.tsx';
 import { TaskRecord } from './record.tsx';
@@ -21,9 +23,12 @@ import { TaskRecord } from './record.tsx';
 const RETRY_PROMPT = 'Try again.';
 
 /** What a message to this task would do. A review takes none, so that it stays independent. */
-function messageKind(task: TaskDetail): 'retry' | 'sendBack' | 'steer' | undefined {
+function messageKind(
+  task: TaskDetail,
+): 'retry' | 'retryFailures' | 'sendBack' | 'steer' | undefined {
   const isReview = task.kind === 'reviewer' || task.kind === 'deep_review';
   if (isReview || task.status === 'cancelled' || task.help) return undefined;
+  if (task.progress) return task.progress.failed > 0 ? 'retryFailures' : undefined;
   if (isOpen(task)) return 'steer';
   if (task.owner) return undefined;
   return task.status === 'failed' ? 'retry' : 'sendBack';
@@ -49,6 +54,7 @@ function Actions({ parentId, task, onEnded }: ActionsProps): ReactNode {
             {t('action.transcript')}
           </Button>
         )}
+        {isUnstarted(task) && <Edit parentId={parentId} task={task} />}
         {isOpen(task) && (
           <ConfirmButton
             question={t('confirm.cancel')}
@@ -72,8 +78,10 @@ function Actions({ parentId, task, onEnded }: ActionsProps): ReactNode {
           draftKey={`${parentId} task ${id}`}
           label={t(`message.${kind}`)}
           submit={t(`action.${kind}`)}
-          whenBlank={kind === 'retry' ? RETRY_PROMPT : undefined}
-          onSend={(prompt) => act({ parentId, action: 'continue', id, prompt })}
+          whenBlank={kind === 'retry' || kind === 'retryFailures' ? RETRY_PROMPT : undefined}
+          onSend={(prompt) =>
+            act({ parentId, action: 'continue', id, prompt }).then(task.progress && onEnded)
+          }
         />
       )}
     </div>

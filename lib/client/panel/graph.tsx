@@ -1,4 +1,4 @@
-import { memo, type ReactNode, useEffect, useMemo, useRef } from 'react';
+import { Fragment, memo, type ReactNode, useEffect, useMemo, useRef } from 'react';
 import type { TaskPreview } from '../../contract/views.ts';
 import { useHost } from '../context.tsx';
 import { stateOf, statusLine } from '../format.ts';
@@ -13,6 +13,7 @@ const Node = memo(({ parentId, task, x, y }: TaskProps & { x: number; y: number 
   const status = t(`status.${stateOf(task)}`);
   // A part's id is `owner#name`. The owner is left out to save room, since an edge leads to it.
   const name = task.id.slice(Math.max(0, task.id.lastIndexOf('#')));
+  const { progress } = task;
   const role = task.kind === 'try' ? t('kind.try') : task.agent;
   return (
     <TaskButton
@@ -23,15 +24,22 @@ const Node = memo(({ parentId, task, x, y }: TaskProps & { x: number; y: number 
       title={`${task.id} · ${statusLine(t, task)}\n${task.prompt}`}
     >
       <Icon name={iconOf(task)} />
-      <span className="sy-line sy-strong">{name}</span>
-      <span className="sy-line sy-dim">
-        {task.verdict ? t(`verdict.${task.verdict}`) : status} ·{' '}
-        {task.kind === 'deep_review'
-          ? t('tool.deep_review')
-          : task.proof
-            ? t(`proof.${task.proof}`)
-            : role}
-      </span>
+      <span className="sy-line sy-strong">{task.item ?? name}</span>
+      {progress ? (
+        <span className={progress.failed > 0 ? 'sy-line sy-dim sy-bad' : 'sy-line sy-dim'}>
+          {progress.done}/{progress.size} ·{' '}
+          {progress.failed > 0 ? t('group.failed', { count: progress.failed }) : status}
+        </span>
+      ) : (
+        <span className="sy-line sy-dim">
+          {task.verdict ? t(`verdict.${task.verdict}`) : status} ·{' '}
+          {task.kind === 'deep_review'
+            ? t('tool.deep_review')
+            : task.proof
+              ? t(`proof.${task.proof}`)
+              : role}
+        </span>
+      )}
     </TaskButton>
   );
 });
@@ -39,10 +47,15 @@ const Node = memo(({ parentId, task, x, y }: TaskProps & { x: number; y: number 
 export function Graph({
   parentId,
   tasks,
+  unfolded,
+  onToggle,
 }: {
   parentId: string;
   tasks: readonly TaskPreview[];
+  unfolded: ReadonlySet<string>;
+  onToggle: (group: string) => void;
 }): ReactNode {
+  const { t } = useHost();
   // Layout is slow, so it runs again when tasks or edges change, but not when a status does.
   const shape = JSON.stringify(tasks.map(({ id, after, owner }) => ({ id, after, owner })));
   const islands = useMemo(() => islandsOf(JSON.parse(shape)), [shape]);
@@ -82,7 +95,25 @@ export function Graph({
           </svg>
           {nodes.map(({ id, x, y }) => {
             const task = byId.get(id);
-            return task && <Node key={id} parentId={parentId} task={task} x={x} y={y} />;
+            return (
+              task && (
+                <Fragment key={id}>
+                  <Node parentId={parentId} task={task} x={x} y={y} />
+                  {task.progress && (
+                    <button
+                      type="button"
+                      className="sy-unfold sy-node-unfold"
+                      style={{ left: x + NODE.width, top: y }}
+                      aria-label={t('group.draw', { id })}
+                      aria-expanded={unfolded.has(id)}
+                      onClick={() => onToggle(id)}
+                    >
+                      <Icon name="open" />
+                    </button>
+                  )}
+                </Fragment>
+              )
+            );
           })}
         </div>
       ))}

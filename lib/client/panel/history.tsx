@@ -1,12 +1,17 @@
 import { type ReactNode, useState } from 'react';
+import type { HistoryPage } from '../../contract/views.ts';
 import { OUTCOMES, type Outcome } from '../../contract/vocabulary.ts';
+import { call } from '../api.ts';
+import { tasksOf } from '../board.ts';
 import { useHost } from '../context.tsx';
+import { folded } from '../groups.ts';
+import { foldedPage } from '../history-pages.ts';
 import { ErrorBanner } from '../parts/banner.tsx';
 import { Button } from '../parts/controls.tsx';
 import { Section } from '../parts/section.tsx';
-import { useReply } from '../requests.ts';
+import { useAnswer } from '../requests.ts';
 import type { BoardProps } from './panel.tsx';
-import { TaskList } from './task-list.tsx';
+import { TaskList } from './rows.tsx';
 
 const PAGE_SIZE = 25;
 
@@ -21,10 +26,22 @@ export function History({ parentId, view }: BoardProps): ReactNode {
   const { t } = useHost();
   const [query, setQuery] = useState<Query>({ text: '', cursors: [] });
   const { text, outcome, cursors } = query;
-  const { value, error } = useReply(
-    'history',
-    { parentId, limit: PAGE_SIZE, text: text.trim(), outcome, before: cursors.at(-1) },
-    view.updatedAt,
+  const filter = { parentId, text: text.trim(), outcome };
+  const read = (page: { limit: number; before?: number }): Promise<HistoryPage> =>
+    call('history', { ...filter, ...page });
+  // A search finds the tasks of groups too.
+  const isFolded = !filter.text && !outcome;
+  // Reading past a large group is slow, so it is not done again for each of its tasks that ends.
+  const revision = isFolded
+    ? folded(tasksOf(view)).map(({ id, endedAt, status, proof, progress }) => [
+        id,
+        endedAt && [endedAt, status, proof, progress],
+      ])
+    : view.updatedAt;
+  const before = cursors.at(-1);
+  const { value, error } = useAnswer(
+    () => (isFolded ? foldedPage(read, PAGE_SIZE, before) : read({ limit: PAGE_SIZE, before })),
+    JSON.stringify([filter, before, revision]),
   );
   const next = value?.next;
   const filters = (

@@ -2,7 +2,7 @@
 
 import { type ReactNode, useRef, useState } from 'react';
 import type { ParentView } from '../../contract/rpc.ts';
-import { tasksOf } from '../board.ts';
+import { openCount, tasksOf } from '../board.ts';
 import { useHost, useParentId } from '../context.tsx';
 import { act, useFeed } from '../feed.ts';
 import { Banner, ErrorBanner } from '../parts/banner.tsx';
@@ -10,6 +10,7 @@ import { Button, ConfirmButton } from '../parts/controls.tsx';
 import { Icon } from '../parts/icon.tsx';
 import { type Operation, useOperation } from '../requests.ts';
 import { select, useSelection } from '../selection.ts';
+import { Approval } from './approval.tsx';
 import { BranchForm } from './branch.tsx';
 import { Detail } from './detail.tsx';
 import { Halts } from './halts.tsx';
@@ -42,7 +43,7 @@ function Empty(): ReactNode {
 
 function Brakes({ parentId, view, run }: BoardProps & Pick<Operation, 'run'>): ReactNode {
   const { t } = useHost();
-  const open = view.active.length + view.queue.length;
+  const open = openCount(view);
   const action = view.paused ? 'resume' : 'pause';
   return (
     <>
@@ -80,6 +81,7 @@ function SessionPanel({ parentId }: { parentId: string }): ReactNode {
   const view = parents?.[parentId];
   const [isBranching, setIsBranching] = useState(false);
   const actions = useRef<HTMLDivElement>(null);
+  const main = useRef<HTMLDivElement>(null);
   const closeBranchForm = (): void => {
     setIsBranching(false);
     actions.current?.querySelector<HTMLElement>('[aria-expanded]')?.focus();
@@ -126,13 +128,20 @@ function SessionPanel({ parentId }: { parentId: string }): ReactNode {
         </div>
       )}
       <div className="sy-body">
-        <div className="sy-main">
+        <div ref={main} className="sy-main" tabIndex={-1}>
           {warnings?.map((warning) => (
             <Banner key={warning} tone="warning">
               {warning}
             </Banner>
           ))}
           {view && <HelpRequests parentId={parentId} view={view} />}
+          {view && (
+            <Approval
+              parentId={parentId}
+              view={view}
+              onGone={() => main.current?.focus({ preventScroll: true })}
+            />
+          )}
           {view && (
             <Halts view={view} onRaise={page === 'usage' ? undefined : () => setPage('usage')} />
           )}

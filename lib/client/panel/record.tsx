@@ -13,6 +13,7 @@ import { Paths } from '../parts/paths.tsx';
 import { Section } from '../parts/section.tsx';
 import { fateOf, placeOf } from '../whereabouts.ts';
 import { Change } from './change.tsx';
+import { Failures, OtherMembers } from './members.tsx';
 import { ProofRecord } from './proof.tsx';
 import { Report } from './report.tsx';
 import { TaskLink } from './task-list.tsx';
@@ -48,9 +49,11 @@ function Facts({ parentId, task }: Props): ReactNode {
     ['field.model', task.model],
     ['field.place', where],
     ['field.change', fate && t(`fate.${fate}`)],
+    ['field.group', links(task.group ? [task.group] : [])],
+    ['field.item', task.item],
     ['field.after', links(task.after)],
     [isTry ? 'field.tryAt' : 'field.owner', links(task.owner ? [task.owner] : [])],
-    ['field.parts', links(task.parts)],
+    ['field.parts', links(task.progress ? [] : task.parts)],
     ['field.writes', task.writes?.join('\n')],
     ...usage,
   ];
@@ -137,9 +140,15 @@ export function TaskRecord({ parentId, task }: Props): ReactNode {
   return (
     <>
       {report && <Report markdown={report} />}
+      {task.progress && (
+        <Section title={t('group.tasks')} count={task.progress.size}>
+          <Failures parentId={parentId} task={task} />
+          <OtherMembers parentId={parentId} task={task} />
+        </Section>
+      )}
       <ProofRecord task={task} />
       <Facts parentId={parentId} task={task} />
-      {!report && task.result && (
+      {!report && !task.progress && task.result && (
         <Section title={t('detail.result')}>
           <p className="sy-text sy-bounded">{task.result}</p>
         </Section>
@@ -147,7 +156,7 @@ export function TaskRecord({ parentId, task }: Props): ReactNode {
       <Section title={t('detail.brief')}>
         <p className="sy-text sy-bounded">{task.prompt}</p>
       </Section>
-      {task.access === 'write' && task.runs.length > 0 && (
+      {task.access === 'write' && (task.progress ? !task.needsApproval : task.runs.length > 0) && (
         <Change parentId={parentId} task={task} />
       )}
       {Boolean(task.check || task.projectChecks?.length || task.checks.length) && (

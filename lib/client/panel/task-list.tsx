@@ -36,45 +36,29 @@ export function TaskButton({
   );
 }
 
-const Row = memo(({ parentId, task }: TaskProps): ReactNode => {
+export const Row = memo(({ parentId, task }: TaskProps): ReactNode => {
   const { t, language } = useHost();
   const note = remark(t, task) ?? task.reason ?? task.model;
   const tag = tagOf(task);
   return (
-    <li>
-      <TaskButton parentId={parentId} task={task} className="sy-task">
-        <Status task={task} />
-        <span className="sy-line sy-strong">{task.id}</span>
-        <span className="sy-line sy-dim sy-task-role">{task.agent}</span>
-        <span className="sy-line sy-task-brief">
-          {task.kind === 'try' && <span className="sy-tag">{t('kind.try')}</span>}{' '}
-          {task.proof && <ProofTag proof={task.proof} />}{' '}
-          {tag && (
-            <span className="sy-tag" data-tag={tag}>
-              {t(`tag.${tag}`)}
-            </span>
-          )}{' '}
-          {task.prompt}
-        </span>
-        <span className="sy-line sy-dim sy-task-remark" title={note}>
-          {note}
-          {task.endedAt ? `${note ? ' · ' : ''}${moment(language, task.endedAt)}` : ''}
-        </span>
-      </TaskButton>
-    </li>
+    <TaskButton parentId={parentId} task={task} className="sy-task">
+      <Status task={task} />
+      <span className="sy-line sy-strong">{task.id}</span>
+      <span className="sy-line sy-dim sy-task-role">{task.agent}</span>
+      <span className="sy-line sy-task-brief">
+        {task.kind === 'try' && <span className="sy-tag">{t('kind.try')}</span>}{' '}
+        {task.proof && <ProofTag proof={task.proof} />}{' '}
+        {tag && (
+          <span className="sy-tag" data-tag={tag}>
+            {t(`tag.${tag}`)}
+          </span>
+        )}{' '}
+        {task.item ?? task.prompt}
+      </span>
+      <span className="sy-line sy-dim sy-task-remark" title={note}>
+        {note}
+        {task.endedAt ? `${note ? ' · ' : ''}${moment(language, task.endedAt)}` : ''}
+      </span>
+    </TaskButton>
   );
 });
-
-export const TaskList = ({
-  parentId,
-  tasks,
-}: {
-  parentId: string;
-  tasks: readonly TaskPreview[];
-}): ReactNode => (
-  <ul className="sy-list">
-    {tasks.map((task) => (
-      <Row key={task.id} parentId={parentId} task={task} />
-    ))}
-  </ul>
-);

@@ -10,7 +10,7 @@ export function iconOf(task: Progress): IconName {
   if (state === 'held') return 'paused';
   if (state === 'proving') return 'checking';
   if (state === 'racing') return 'running';
-  if (isBroken(task.gates)) return 'warning';
+  if (state === 'approval' || isBroken(task.gates)) return 'warning';
   return state === 'done' && task.verdict && task.verdict !== 'mergeable' ? 'warning' : state;
 }
 

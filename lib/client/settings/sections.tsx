@@ -186,6 +186,18 @@ export function Sections({ form, view }: Props): ReactNode {
       <Checkouts form={form} view={view} />
       <Section title={t('settings.rules')}>
         <div>
+          <Field label={t('settings.approvePlans')} hint={t('settings.approvePlansHint')}>
+            <Switch
+              label={t('settings.askFirst')}
+              isOn={Boolean(form.own(['approvePlans']) ?? view.defaults.approvePlans)}
+              onChange={(isOn) =>
+                form.edit([
+                  ['approvePlans'],
+                  isOn === view.defaults.approvePlans ? undefined : isOn,
+                ])
+              }
+            />
+          </Field>
           {lines('checks')}
           {lines('tests')}
           {lines('protected')}
