@@ -43,7 +43,9 @@ test('when the change ahead fails, the one behind is not blamed, and is checked 
   assert.deepEqual(both(again.directory), ['base\n', 'b\n']);
   await again.exit(0);
   await parent.reaches('b', 'done');
-  assert.deepEqual(parent.stages('b'), [['work completed', 'check passed', 'land landed']]);
+  assert.deepEqual(parent.stages('b'), [
+    ['work completed', 'check passed', 'prove judged', 'land landed'],
+  ]);
   assert.deepEqual(
     [parent.state('a'), both(repo.root)],
     ['failed check_failed', ['base\n', 'b\n']],
