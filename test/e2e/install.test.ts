@@ -10,11 +10,11 @@ import { dsh, scratch, templateHome } from '../../testkit/install.ts';
 import { goWork } from '../../testkit/session.ts';
 import { until } from '../../testkit/wait.ts';
 
-async function runsHeadless(t, options, script) {
+async function runsHeadless(t, options, script, exitCode = 0) {
   const run = await startHeadless('The goal', options);
   t.after(() => run.close());
   run.model.on(script);
-  assert.equal(await run.exited, 0, run.stderr);
+  assert.equal(await run.exited, exitCode, run.stderr);
   return run;
 }
 
@@ -100,7 +100,7 @@ test('removing the plugin leaves hosts that boot', async (t) => {
 
 test('a bad config value is named with the next step, and nothing is dispatched', async (t) => {
   const script = ({ turn, results }) => (turn === 0 ? goWork('explore', 'Child') : results[0]);
-  const run = await runsHeadless(t, { config: { slots: 0, slotz: 2 } }, script);
+  const run = await runsHeadless(t, { config: { slots: 0, slotz: 2 } }, script, 2);
   for (const output of [run.stdout, run.stderr]) {
     assert.match(
       output,
