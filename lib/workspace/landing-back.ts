@@ -1,7 +1,7 @@
 /** Takes back the steps of a landing that does not count, and keeps what the user has done since. */
 
 import { unlinkSync } from 'node:fs';
-import { rm, writeFile } from 'node:fs/promises';
+import { rename, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import {
   isRealFolder,
@@ -16,13 +16,15 @@ import type { Source } from './landing-journal.ts';
 import { draftOf, FILES, forgetStepsFrom, place, stepsBegun } from './landing-journal.ts';
 import type { Step } from './landing-steps.ts';
 import { fileAt, isSameFile } from './landing-steps.ts';
+import { lateName } from './late-writes.ts';
 import { pace } from './pace.ts';
 import { copyEntry } from './relocate.ts';
 
-/** The user's file with their later edits and without the change, unless the two overlap. */
-async function withoutChange(
+/** `ours` with what happened between `base` and `theirs`. Without `--union`, nothing if the two overlap. */
+async function merged(
   journal: string,
-  sides: Record<'edited' | 'landed' | 'original', Source>,
+  sides: Record<'ours' | 'base' | 'theirs', Source>,
+  ...options: '--union'[]
 ): Promise<Source | undefined> {
   for (const [name, { root, path }] of Object.entries(sides)) {
     const entry = fileAt(root, path);
@@ -30,12 +32,13 @@ async function withoutChange(
     await rm(join(journal, name), { force: true });
     await copyEntry({ from: root, to: journal }, path, entry, name);
   }
-  const args = ['merge-file', '--stdout', 'edited', 'landed', 'original'];
+  const args = ['merge-file', '--stdout', ...options, 'ours', 'base', 'theirs'];
   // Git fails over a conflict and over a binary file alike. The caller warns of either.
-  const merged = await git(args, { cwd: journal }).catch(() => undefined);
-  if (!merged) return undefined;
-  await writeFile(join(journal, 'edited'), merged);
-  return { root: journal, path: 'edited' };
+  const text = await git(args, { cwd: journal }).catch(() => undefined);
+  if (!text) return undefined;
+  await writeFile(join(journal, 'ours'), text);
+  await rename(join(journal, 'ours'), join(journal, 'merged'));
+  return { root: journal, path: 'merged' };
 }
 
 /** Returns whether the file is free of the change now. */
@@ -50,15 +53,24 @@ async function takeBackStep(
   const original = { root: join(journal, FILES.replaced), path: String(index) };
   const stamp = stampAt(root, path);
   const isUnchanged = (): boolean => stampAt(root, path) === stamp;
-  if (replaces && (stamp === replaces || (await isSameFile(present, original)))) return true;
-  if (removes) return !stamp && place(root, path, original, isUnchanged);
+  const late = { ...original, path: lateName(index) };
+  const lateEntry = fileAt(late.root, late.path);
+  const wasNeverReplaced =
+    stamp === replaces || (lateEntry && lateEntry.ino === fileAt(root, path)?.ino);
+  const hasLateWrites = lateEntry !== undefined && !(await isSameFile(late, original));
+  const latest = hasLateWrites ? late : original;
+  if (replaces && (wasNeverReplaced || (await isSameFile(present, latest)))) return true;
+  if (removes) return !stamp && place(root, path, latest, isUnchanged);
   // The user has deleted it since, or a new file never arrived.
   if (!stamp) return true;
   const isAsLanded = await isSameFile(present, landed);
   if (replaces) {
-    const source = isAsLanded
-      ? original
-      : await withoutChange(journal, { edited: present, landed, original });
+    let source = isAsLanded
+      ? latest
+      : await merged(journal, { ours: present, base: landed, theirs: original });
+    // Both sides are the user's own edits, as when two lines were appended to a log. Neither may be lost.
+    if (source && hasLateWrites && !isAsLanded)
+      source = await merged(journal, { ours: late, base: original, theirs: source }, '--union');
     return source !== undefined && place(root, path, source, isUnchanged);
   }
   if (!isAsLanded || !isUnchanged()) return false;

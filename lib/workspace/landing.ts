@@ -5,18 +5,7 @@
  */
 
 import { randomUUID } from 'node:crypto';
-import {
-  chmodSync,
-  closeSync,
-  existsSync,
-  fstatSync,
-  openSync,
-  readFileSync,
-  renameSync,
-  type Stats,
-  unlinkSync,
-  writeFileSync,
-} from 'node:fs';
+import { existsSync, readFileSync, renameSync, unlinkSync } from 'node:fs';
 import { mkdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { z } from 'zod';
@@ -31,6 +20,7 @@ import {
   removeAll,
   removeEmptyFolders,
   stampAt,
+  stampOf,
   under,
 } from './entries.ts';
 import { takeBack } from './landing-back.ts';
@@ -44,6 +34,7 @@ import {
   stepsBetween,
   stepsForIgnored,
 } from './landing-steps.ts';
+import { LateWrites, lateName } from './late-writes.ts';
 import { readLines, writeLines } from './lines-file.ts';
 import type { IgnoredChange } from './mirror.ts';
 import { pace } from './pace.ts';
@@ -59,33 +50,22 @@ const intentSchema = z.object({
 });
 export type Intent = z.infer<typeof intentSchema>;
 
-/** How many replaced files stay open until the landing ends. Windows cannot replace an open file. */
-const MOST_WATCHED = process.platform === 'win32' ? 0 : 128;
-
-/** A replaced file, to which a program that had opened it may still write. */
-interface Watched {
-  readonly index: number;
-  readonly path: Raw;
-  readonly descriptor: number;
-  readonly was: Stats;
-}
-
 async function carryOut(
   journal: string,
   root: string,
   [index, { path, removes, replaces, isIgnored }]: readonly [number, Step],
-  watched: Watched[],
+  lateWrites: LateWrites,
 ): Promise<void> {
   // An empty folder gives way to a file of its name.
   if (!replaces && entryAt(root, path)?.isDirectory()) removeEmptyFolders(root, path);
+  let stamp = replaces;
   const isAsPlanned = (): boolean =>
-    isRealFolder(root, parentOf(path)) && stampAt(root, path) === replaces;
+    isRealFolder(root, parentOf(path)) && stampAt(root, path) === stamp;
   const was = replaces && entryAt(root, path);
   if (was) {
-    if (!isAsPlanned()) throw new InTheWay(path);
+    if (stampOf(was) !== replaces || !isAsPlanned()) throw new InTheWay(path);
     await copyEntry({ from: root, to: join(journal, FILES.replaced) }, path, was, String(index));
-    if (was.isFile() && !isIgnored && watched.length < MOST_WATCHED)
-      watched.push({ index, path, was, descriptor: openSync(under(root, path), 'r') });
+    if (!isIgnored) stamp = lateWrites.watch(root, path, index, was);
   }
   // Noted first, so that as little time as possible passes between the last look and the write.
   const begin = (): boolean => {
@@ -101,41 +81,22 @@ async function carryOut(
   removeEmptyFolders(root, parentOf(path));
 }
 
-/** Puts what was written to replaced files into the journal's copies, and returns the first such path. */
-function rescueLateWrites(journal: string, watched: readonly Watched[]): Raw | undefined {
-  const written = watched.filter(({ descriptor, was }) => {
-    const { size, mtimeMs } = fstatSync(descriptor);
-    return size !== was.size || mtimeMs !== was.mtimeMs;
-  });
-  for (const { index, descriptor, was } of written) {
-    const draft = join(journal, FILES.replaced, 'draft');
-    writeFileSync(draft, readFileSync(descriptor));
-    chmodSync(draft, was.mode & 0o777);
-    renameSync(draft, join(journal, FILES.replaced, String(index)));
-  }
-  return written[0]?.path;
-}
-
 async function carryOutAll(
   journal: string,
   root: string,
   steps: readonly Step[],
   signal?: AbortSignal,
 ): Promise<void> {
-  const watched: Watched[] = [];
+  const lateWrites = new LateWrites(journal);
   let late: Raw | undefined;
   try {
     for (const step of steps.entries()) {
       await pace();
       signal?.throwIfAborted();
-      await carryOut(journal, root, step, watched);
+      await carryOut(journal, root, step, lateWrites);
     }
   } finally {
-    try {
-      late = rescueLateWrites(journal, watched);
-    } finally {
-      for (const { descriptor } of watched) closeSync(descriptor);
-    }
+    late = lateWrites.close();
   }
   if (late) throw new InTheWay(late);
 }
@@ -150,8 +111,10 @@ export interface Settling {
 
 /** Moves the journal's copy of what a step replaced into the folder. Returns whether there was one. */
 async function keep(journal: string, index: number, path: Raw, folder: string): Promise<boolean> {
-  const copy = join(journal, FILES.replaced, String(index));
-  if (!entryAt(copy, '')) return false;
+  const copy = [lateName(index), String(index)]
+    .map((name) => join(journal, FILES.replaced, name))
+    .find((each) => entryAt(each, ''));
+  if (!copy) return false;
   await mkdir(folder, { recursive: true, mode: 0o700 });
   makeFolder(folder, parentOf(path));
   renameSync(copy, under(folder, path));

@@ -23,7 +23,7 @@ import { settle } from '../../lib/workspace/landing.ts';
 import { Repositories } from '../../lib/workspace/repository.ts';
 import { scratch } from '../../testkit/install.ts';
 import { Repository } from '../../testkit/repository.ts';
-import { beforeWrites } from '../support/file-calls.ts';
+import { beforeWrites, whenWriting } from '../support/file-calls.ts';
 
 /** Each path's kind and content, such as `755 text` or `link target`. */
 type Layout = Record<string, string>;
@@ -213,3 +213,29 @@ test('what the user does after a kill stays, and the change is taken out around 
   const [, kept] = warnings[0].match(/\/same was edited .* The earlier version is (.*)\.$/);
   assert.equal(readFileSync(kept, 'utf8'), 'old\n-\n-\n');
 });
+
+for (const isKilled of [false, true])
+  test(`a line written to a file as it is replaced is kept beside a later one${isKilled ? ', also after a kill' : ''}`, async () => {
+    const landing = await prepared(
+      { a: '644 one\n-\n-\n', b: '644 b\n' },
+      { a: '644 ONE\n-\n-\n', b: '644 B\n' },
+    );
+    const [a, b] = ['a', 'b'].map((name) => join(landing.root, name));
+    const left = scratch('stop');
+    let layout: Layout;
+    whenWriting(a, () => {
+      appendFileSync(a, 'late\n');
+      whenWriting(b, () => {
+        appendFileSync(a, 'later\n');
+        cpSync(landing.journal, left, { recursive: true });
+        layout = layoutOf(landing.root);
+      });
+    });
+    await assert.rejects(landing.land(true), /a is in the way/);
+    if (isKilled) {
+      goBackTo(landing, { copy: left, layout, recorded: [] });
+      await landing.recover();
+    }
+    assert.deepEqual(layoutOf(landing.root), { a: '644 one\n-\n-\nlate\nlater\n', b: '644 b\n' });
+    assert.deepEqual(landing.warnings, []);
+  });
