@@ -3,6 +3,7 @@
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { App } from './app/app.ts';
+import { Notifier } from './app/notify.ts';
 import { startUpkeep } from './app/upkeep.ts';
 import { dataDirectoryIn } from './config/data-directory.ts';
 import { Prompts } from './config/prompts.ts';
@@ -17,6 +18,8 @@ import { Engine } from './engine/engine.ts';
 import type { Services } from './engine/job.ts';
 import { Models } from './engine/models.ts';
 import type { Catalogue } from './engine/ports.ts';
+import { RateLimits } from './engine/rate-limits.ts';
+import { Seats } from './engine/seats.ts';
 import { SharedRuns } from './engine/shared-runs.ts';
 import { HeadlessRun } from './entry/headless.ts';
 import { createEndpoints } from './entry/rpc.ts';
@@ -29,6 +32,7 @@ import type { Context } from './host/host-types.ts';
 import { Members } from './host/members.ts';
 import { predecessorIn } from './host/my-go.ts';
 import { processTerminal } from './host/patches/process.ts';
+import { Strays } from './host/strays.ts';
 import { chooseGeneration } from './host/support.ts';
 import type { Predecessor } from './import/my-go/importer.ts';
 import { WORKS } from './jobs/index.ts';
@@ -67,6 +71,8 @@ export function composeApp(options: AppOptions): App {
     ...{ ledger, settings, roles, clock, warnings, dataDirectory, promptsDirectory },
     boards: new Boards({ ledger, presence, rules: () => settings.config, clock, warnings }),
     models: new Models(options.catalogue, settings, roles, () => clock.now()),
+    rateLimits: new RateLimits(clock),
+    seats: new Seats(settings),
     repositories: new Repositories({
       dataDirectory,
       tryLock: tryLockFile,
@@ -85,12 +91,15 @@ export function composeApp(options: AppOptions): App {
   };
   const engine = new Engine(services, { childCap: options.childCap, works: WORKS });
   const stopUpkeep = startUpkeep(services, engine, options.predecessor);
+  const notifier = new Notifier(services, engine);
   return {
     ...services,
     engine,
+    notifier,
+    presence,
     prompts: new Prompts(promptsDirectory, roles, settings),
     async close() {
-      await Promise.all([stopUpkeep(), engine.close()]);
+      await Promise.all([notifier.close(), stopUpkeep(), engine.close()]);
       await Promise.all([services.proofs.close(), services.checkRuns.close()]);
       ledger.db.close();
       presence.close();
@@ -116,7 +125,14 @@ export async function composePlugin(
     childCap: generation.childCap,
     predecessor: predecessorIn(ctx, home),
   });
-  const bridge = { ctx, generation, app, headless: new HeadlessRun(app, processTerminal()) };
+  const strays = new Strays(app.dataDirectory, app.presence);
+  const bridge = {
+    ctx,
+    generation,
+    app,
+    strays,
+    headless: new HeadlessRun(app, processTerminal()),
+  };
   const children = new Children(bridge);
   const members = new Members(bridge, children);
   await activate(bridge, {

@@ -27,6 +27,8 @@
 - id: tool-skill
   name: "@deepseek-ai/dsh-tool-skill"
 
+- id: tool-goal
+  name: "@deepseek-ai/dsh-tool-goal"
 - id: tool-ask-user
   name: "@deepseek-ai/dsh-tool-ask-user"
 - id: tool-todo

@@ -14,7 +14,12 @@ import {
   type ToolCall,
 } from './wire.ts';
 
-export type Reply = string | Answer | ToolCall | ToolCall[] | { status: number; message?: string };
+export type Reply =
+  | string
+  | Answer
+  | ToolCall
+  | ToolCall[]
+  | { status: number; message?: string; retryAfter?: number };
 
 export const call = (name: string, args: unknown = {}): ToolCall => ({ name, args });
 export const bash = (command: string): ToolCall =>
@@ -53,7 +58,10 @@ async function send(
   if (typeof reply === 'object' && 'status' in reply) {
     const error = { message: reply.message ?? 'scripted failure', type: 'scripted_error' };
     response
-      .writeHead(reply.status, { 'content-type': 'application/json' })
+      .writeHead(reply.status, {
+        'content-type': 'application/json',
+        ...(reply.retryAfter ? { 'retry-after': reply.retryAfter } : {}),
+      })
       .end(JSON.stringify({ error }));
     return;
   }
@@ -69,6 +77,8 @@ async function send(
   for await (const chunk of protocol.write(answer)) {
     if (response.destroyed) return;
     response.write(chunk);
+    if (answer.breaks === 'connection') return void response.write('', () => response.destroy());
+    if (answer.breaks) break;
   }
   response.end();
 }

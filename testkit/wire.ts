@@ -21,6 +21,8 @@ export interface Answer {
   calls?: ToolCall[];
   usage?: Usage;
   maxTokens?: boolean;
+  /** After the first event the stream ends as if complete, or the connection drops. */
+  breaks?: 'stream' | 'connection';
 }
 
 export interface Heard {

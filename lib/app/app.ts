@@ -1,10 +1,14 @@
 import type { Prompts } from '../config/prompts.ts';
 import type { Engine } from '../engine/engine.ts';
 import type { Services } from '../engine/job.ts';
+import type { Presence } from '../store/presence.ts';
+import type { Notifier } from './notify.ts';
 
 /** The running plugin, as the ways in see it. */
 export interface App extends Services {
   readonly engine: Engine;
+  readonly notifier: Notifier;
+  readonly presence: Presence;
   readonly prompts: Prompts;
   close(): Promise<void>;
 }

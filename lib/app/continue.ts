@@ -35,6 +35,11 @@ export interface Continuation {
 /** The request that an order answers. One written before its sender saw the request is no answer. */
 function answeredBy(draft: Draft, task: Task, id: string, from: Actor): Help | undefined {
   const { help } = task;
+  if (help && keyOf(id) === help.id && !help.isAwaited && !isAsking(task))
+    throw new Refusal(
+      'wrong_state',
+      `${help.id} has been answered already. To add to that, continue ${quote(task.id)}.`,
+    );
   if (!help || keyOf(id) === help.id) return help;
   const isUnread = draft.board.inbox.some(
     ({ topic, offeredAs }) => topic === topics.help(help.id) && !offeredAs,

@@ -8,6 +8,7 @@ import { LIMITS } from '../core/limits.ts';
 import type { TaskSpec } from '../core/model/spec.ts';
 import type { Task } from '../core/model/task.ts';
 import { quote, Refusal } from '../core/refusal.ts';
+import { wantsUsersImages } from '../core/sight.ts';
 import { toScopes } from '../workspace/paths.ts';
 import { fanOutOf } from './admission/fan-out.ts';
 import { chooseId, requireFreeIds, upstreamOf } from './admission/ids.ts';
@@ -58,6 +59,7 @@ export async function admit(call: Call, request: TaskRequest): Promise<Admitted>
   return {
     kind: fanOut ? 'group' : 'work',
     fanOut,
+    images: wantsUsersImages({ agent, prompt }) ? call.parent.images() : undefined,
     role: roleSpecOf(role),
     needsApproval: (access === 'write' && needsApproval(call, workspace)) || undefined,
     id,

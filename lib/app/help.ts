@@ -12,6 +12,7 @@ import type { TaskSpec } from '../core/model/spec.ts';
 import { NO_GATES } from '../core/model/spec.ts';
 import { isOpen, runsOf, statusOf, type Task } from '../core/model/task.ts';
 import { quote, Refusal } from '../core/refusal.ts';
+import { wantsUsersImages } from '../core/sight.ts';
 import { addressees } from '../core/stages/race.ts';
 import { lines } from '../core/text/excerpt.ts';
 import { forwardedHelp, HELPER_BRIEF, input, orderFrom } from '../core/text/to-child.ts';
@@ -87,7 +88,7 @@ export interface Forwarding {
   readonly target: { readonly name: string; readonly access: Access } | string;
   readonly prompt?: string;
   /** What binds the helper, besides what binds the asker. */
-  readonly bounds?: Partial<Bounds> & Pick<TaskSpec, 'role' | 'needsApproval'>;
+  readonly bounds?: Partial<Bounds> & Pick<TaskSpec, 'role' | 'needsApproval' | 'images'>;
 }
 
 /**
@@ -190,6 +191,10 @@ export async function forwardRequest(
   const bounds = {
     ...(isOnItsOwn && (await bindWriter(call, { access: 'write', gates: NO_GATES }))),
     ...(role && { role: roleSpecOf(role) }),
+    images:
+      role && wantsUsersImages({ agent: role.name, prompt: prompt ?? '' })
+        ? call.parent.images()
+        : undefined,
     needsApproval: (startsWriting && needsApproval(call, call.parent.workspace)) || undefined,
   };
   return call.execute((draft) =>

@@ -1,10 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
 import { entryOf } from '../config/layers.ts';
-import { validate } from '../config/validation.ts';
+import { Invalid, validate } from '../config/validation.ts';
 import type { SettingsView } from '../contract/rpc.ts';
 import type { Binding, RoleBinding } from '../contract/settings.ts';
 import { layerSchema } from '../contract/settings.ts';
 import { Refusal } from '../core/refusal.ts';
+import { unknownProviders } from './admission/models.ts';
 import type { App } from './app.ts';
 
 export function loadSettings({ settings, roles }: App): SettingsView {
@@ -52,6 +53,11 @@ export async function saveSettings(app: App, input: unknown): Promise<SettingsVi
       if (binding.escalate) await requireUsable(app, `${key}.${name}.escalate`, binding.escalate);
     }
   }
+  const added = Object.keys(layer.providerSlots ?? {}).filter(
+    (name) => !entryOf(settings.user.providerSlots ?? {}, name),
+  );
+  const problem = unknownProviders(app, added);
+  if (problem) throw new Invalid('bad_config', `Not saved: ${problem}`, ['providerSlots']);
   await settings.save(layer);
   return loadSettings(app);
 }

@@ -8,11 +8,11 @@ const HISTORY = { ofOne: 100, ofEach: 20 };
 
 export function snapshotsOf(app: App): (parentId?: ParentId, since?: number) => Snapshot {
   const { boards, ledger, settings, roles, engine, clock } = app;
-  let announced = '';
+  let announced = '[]';
 
-  /** Warnings are not in the ledger, so a change in them has to move `seq` from here. */
-  function announce(warnings: readonly string[]): boolean {
-    const text = warnings.join('\n');
+  /** Warnings and rate limits are not in the ledger, so a change in them has to move `seq` from here. */
+  function announce(news: readonly unknown[]): boolean {
+    const text = JSON.stringify(news);
     try {
       if (text !== announced) ledger.touch();
       announced = text;
@@ -39,12 +39,13 @@ export function snapshotsOf(app: App): (parentId?: ParentId, since?: number) => 
     if (roles.problems.length > 0) roles.reload();
     const problems = settings.problem ? [settings.problem] : [];
     const warnings = [...new Set([...problems, ...roles.problems, ...app.warnings.current])];
-    const isAnnounced = announce(warnings);
+    const rateLimits = app.rateLimits.current;
+    const isAnnounced = announce([...warnings, ...rateLimits]);
     const seq = ledger.seq();
     if (isAnnounced && since === seq) return { seq };
     const views = parentId
       ? viewOf(parentId, HISTORY.ofOne)
       : ledger.currentParents(LATEST_PARENTS).flatMap((id) => viewOf(id, HISTORY.ofEach));
-    return { seq, parents: Object.fromEntries(views), warnings };
+    return { seq, parents: Object.fromEntries(views), warnings, rateLimits };
   };
 }

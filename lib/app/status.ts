@@ -3,6 +3,8 @@
 import type { TaskId } from '../contract/vocabulary.ts';
 import { named } from '../core/commands/groups.ts';
 import type { Draft } from '../core/draft.ts';
+import { post, topics, withdraw } from '../core/inbox.ts';
+import { restatedToParent } from '../core/text/restate.ts';
 import { children, overview, taskStatus } from '../core/text/status.ts';
 import { boardView } from '../core/views.ts';
 import type { Ledger } from '../store/ledger.ts';
@@ -28,4 +30,15 @@ export function childrenOf(ledger: Ledger, { board, rules, now }: Draft): string
   const { active, queue } = boardView(board, rules, now);
   const { tasks } = ledger.history(board.parentId, { limit: LATEST_CHILDREN });
   return children([...active, ...queue, ...tasks]);
+}
+
+const LATEST_RESTATED = 30;
+
+/** Call after the orchestrator's conversation was compacted. */
+export function restate(ledger: Ledger, draft: Draft): void {
+  const { board, rules, now } = draft;
+  const { tasks } = ledger.history(board.parentId, { limit: LATEST_RESTATED });
+  const text = restatedToParent(boardView(board, rules, now), tasks);
+  withdraw(draft, undefined, topics.compaction);
+  if (text) post(draft, undefined, { text, wake: 'never', topic: topics.compaction });
 }

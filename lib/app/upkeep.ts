@@ -1,5 +1,6 @@
 /** What the plugin does unasked: it recovers dead hosts' work, imports, and tidies its data. */
 
+import { settingsChanged } from '../core/commands/usage.ts';
 import { every } from '../engine/clock.ts';
 import type { Engine } from '../engine/engine.ts';
 import type { Services } from '../engine/job.ts';
@@ -71,7 +72,8 @@ export function startUpkeep(
     for (const each of [mergeQueues, services.proofs, services.checkRuns]) each.reconsider();
   });
   settings.onChange = chore('apply the settings', () => {
-    engine.reconsider();
+    for (const { parentId } of boards.allHeld()) boards.execute(parentId, settingsChanged);
+    services.seats.reconsider();
     ledger.touch();
   });
   watchNow();

@@ -4,6 +4,7 @@ import type { Budget } from '../contract/records.ts';
 import { MEASURES } from '../contract/vocabulary.ts';
 import { parentBudget } from '../core/budget.ts';
 import { named } from '../core/commands/groups.ts';
+import { goOnWithinBudget } from '../core/commands/usage.ts';
 import type { Draft } from '../core/draft.ts';
 import { post } from '../core/inbox.ts';
 import { SHOWN } from '../core/limits.ts';
@@ -83,6 +84,7 @@ export function userRaisesBudget(draft: Draft, budget: Budget): string {
   }
   draft.emit({ type: 'budget_raised', budget });
   userReturned(draft);
+  goOnWithinBudget(draft);
   return tell(draft, `The user raised the session's budget: ${raised.join(', ')}.`);
 }
 

@@ -1,5 +1,6 @@
 /** Numbers, times and states in the user's language. */
 
+import type { Usage } from '../contract/records.ts';
 import type { TaskPreview } from '../contract/views.ts';
 import type { Measure, Status } from '../contract/vocabulary.ts';
 import { messageOf } from '../core/refusal.ts';
@@ -14,6 +15,12 @@ export const tokens = (count: number): string => compact.format(count);
 /** Prices carry no currency. */
 export const cost = (amount: number): string =>
   amount > 0 && amount < 0.1 ? String(Number(amount.toPrecision(2))) : amount.toFixed(2);
+
+/** A part of the cost must not pass for all of it. */
+export function costOf(t: Translate, usage: Usage): string {
+  if (!usage.unpriced) return cost(usage.cost);
+  return usage.cost > 0 ? t('usage.atLeast', { amount: cost(usage.cost) }) : '–';
+}
 
 export function duration(t: Translate, totalSeconds: number): string {
   if (totalSeconds < 9.95) return t('time.s', { s: Number(Math.max(0, totalSeconds).toFixed(1)) });

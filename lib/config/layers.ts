@@ -6,6 +6,7 @@ import { isRecord, validate } from './validation.ts';
 export const DEFAULTS: Config = {
   slots: 4,
   maxChildren: 16,
+  providerSlots: {},
   stallSeconds: 600,
   checkSeconds: 600,
   maxRework: 2,
@@ -38,6 +39,7 @@ export const DEFAULTS: Config = {
     'gh pr merge',
   ],
   lessons: true,
+  notify: '',
   reviewModels: {},
   trustedWorkspaces: [],
   isolation: 'auto',

@@ -28,6 +28,8 @@ export const usageSchema = z.object({
   output: z.number(),
   cost: z.number(),
   seconds: z.number(),
+  /** Tokens of models that had no price. If there are any, `cost` is only a part of the cost. */
+  unpriced: z.number().optional(),
 });
 export type Usage = Data<typeof usageSchema>;
 

@@ -8,6 +8,7 @@ import type {
   CatalogueEntry,
   DiffView,
   HistoryPage,
+  RateLimit,
   StoredLesson,
   TaskDetail,
   TaskPreview,
@@ -41,6 +42,7 @@ export interface Snapshot {
   /** Absent when `since` is still current. */
   readonly parents?: Readonly<Record<string, ParentView>>;
   readonly warnings?: readonly string[];
+  readonly rateLimits?: readonly RateLimit[];
 }
 
 export type Action = { readonly parentId: string } & (

@@ -57,6 +57,7 @@ export const layerSchema = z
     ...projectSchema.shape,
     slots: z.int().min(1).max(256),
     maxChildren: z.int().min(1).max(1024),
+    providerSlots: z.record(name.toLowerCase(), z.int().min(1).max(1024)),
     stallSeconds: limit.max(MOST_SECONDS),
     checkSeconds: limit.max(MOST_SECONDS),
     maxRework: z.int().min(0).max(20),
@@ -71,6 +72,8 @@ export const layerSchema = z
     roles: z.record(name.toLowerCase(), roleBindingSchema),
     deniedCommands: z.array(name).max(200),
     lessons: z.boolean(),
+    /** Empty means none. */
+    notify: command,
     reviewModels: z.strictObject({ flagship: bindingSchema, workhorse: bindingSchema }).partial(),
     trustedWorkspaces: z.array(z.string().trim().min(1)).max(200),
   })

@@ -126,6 +126,8 @@ export interface StageSummary {
   readonly round: number;
   readonly startedAt?: number;
   readonly endedAt?: number;
+  /** How much of that time it waited for a provider. */
+  readonly idleMs?: number;
   readonly outcome?: string;
   readonly cause?: Cause;
 }
@@ -237,4 +239,12 @@ export interface CatalogueEntry {
   readonly model: string;
   readonly name: string;
   readonly efforts: readonly string[];
+}
+
+/** A model whose provider is turning requests away. */
+export interface RateLimit {
+  readonly provider: string;
+  readonly model: string;
+  /** When the next request goes out. */
+  readonly until: number;
 }

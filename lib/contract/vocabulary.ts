@@ -41,6 +41,7 @@ export const CAUSES = [
   'review_rejected',
   'over_budget',
   'conflict',
+  'looping',
   'unknown',
 ] as const;
 export type Cause = (typeof CAUSES)[number];
@@ -83,10 +84,10 @@ export type Verdict = (typeof VERDICTS)[number];
 export const TASK_KINDS = ['work', 'group', 'try', 'helper', 'reviewer', 'deep_review'] as const;
 export type TaskKind = (typeof TASK_KINDS)[number];
 
-export const RUN_ENDINGS = ['completed', 'asked', 'cancelled', ...CAUSES] as const;
+export const RUN_ENDINGS = ['completed', 'asked', 'held', 'cancelled', ...CAUSES] as const;
 export type RunEnding = (typeof RUN_ENDINGS)[number];
 
-export const PAUSE_CAUSES = ['user', 'failures'] as const;
+export const PAUSE_CAUSES = ['user', 'failures', 'unpriced'] as const;
 export type PauseCause = (typeof PAUSE_CAUSES)[number];
 
 export const PROOFS = ['proven', 'unproven', 'tests_changed', 'unchanged', 'unverified'] as const;

@@ -11,7 +11,7 @@ import { mayHaveMovedTree } from './model/plan.ts';
 import { commandsOf } from './model/spec.ts';
 import type { Task } from './model/task.ts';
 import { attemptOf, isUnderWay, statusOf } from './model/task.ts';
-import { addUsage, NO_USAGE } from './usage.ts';
+import { addUsage, NO_USAGE, ORCHESTRATOR } from './usage.ts';
 
 /** A private copy of a board, so that applying events cannot touch committed state. */
 export interface WorkingBoard extends Board {
@@ -174,7 +174,7 @@ function applyToTask(board: WorkingBoard, event: TaskEvent, at: number): void {
       if (task.owner) break;
       if (event.undone || (event.outcome === 'done' && !event.restored))
         setBroken(board, task.id, false);
-      if (!event.sessionSpent && !event.restored && !task.fanOut) countOutcome(board, event);
+      if (!event.restored && !task.fanOut) countOutcome(board, event);
       if (event.outcome === 'done') setAwaited(board, task.id, false);
       if (event.outcome === 'failed') setFailed(board, task, true);
       break;
@@ -240,6 +240,21 @@ export function apply(board: WorkingBoard, { at, event }: Stamped): void {
       break;
     case 'budget_raised':
       setHead(board, { budget: { ...head.budget, ...event.budget } });
+      break;
+    case 'budget_awaited':
+      setHead(board, { awaitsBudget: event.isAwaited });
+      break;
+    case 'parent_used': {
+      const row = {
+        role: ORCHESTRATOR,
+        model: event.model,
+        usage: addUsage(NO_USAGE, event.usage),
+      };
+      setHead(board, { usage: addRow(head.usage, row) });
+      break;
+    }
+    case 'needs_announced':
+      setHead(board, { announced: event.needs.length > 0 ? event.needs : undefined });
       break;
     case 'note_posted':
       setHead(board, { notes: [...head.notes, event.note].slice(-LIMITS.notesKept) });

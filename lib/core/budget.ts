@@ -4,7 +4,7 @@ import { MEASURES } from '../contract/vocabulary.ts';
 import type { Rules } from './draft.ts';
 import { type Board, lineage, openParts, openTasks } from './model/board.ts';
 import type { Task } from './model/task.ts';
-import { attemptOf, timedSince } from './model/task.ts';
+import { attemptOf, secondsUncharged } from './model/task.ts';
 import { addUsage, measured, totalUsage } from './usage.ts';
 
 /** How much of one limit is used. */
@@ -32,7 +32,7 @@ function pressures(of: Pressure['of'], budget: Budget, usage: () => Usage): Pres
 
 /** Time in stages that are still under way, which no event has charged yet. */
 function secondsRunning(tasks: readonly Task[], now: number): number {
-  return tasks.reduce((sum, task) => sum + Math.max(0, now - (timedSince(task) ?? now)) / 1000, 0);
+  return tasks.reduce((sum, task) => sum + secondsUncharged(task, now), 0);
 }
 
 const family = (board: Board, task: Task): Task[] => [
@@ -75,13 +75,12 @@ export const recordedPressure = (board: Board, rules: Rules): Pressure | undefin
 export const isParentSpent = (board: Board, rules: Rules, now: number): boolean =>
   shareOf(parentPressure(board, rules, now)) >= 1;
 
-/** Every limit that binds this task: its own and its parent's. */
+/** The task's own limits. Reaching one fails it, where the session's only hold it. */
 export function pressuresOn(board: Board, rules: Rules, task: Task, now: number): Pressure[] {
   const root = lineage(board, task).at(-1) ?? task;
   const usage = (): Usage =>
     addUsage(attemptOf(root).usage, { seconds: secondsRunning(family(board, root), now) });
-  const own = pressures('task', budgetFor(board, rules, task), usage);
-  return [...parentPressures(board, rules, now), ...own];
+  return pressures('task', budgetFor(board, rules, task), usage);
 }
 
 export const amount = (value: number): number =>
@@ -95,6 +94,11 @@ export function overBudget(limits: readonly Pressure[]): string | undefined {
   const pressure = tightest(limits);
   return pressure && shareOf(pressure) >= 1 ? `Reached ${describePressure(pressure)}.` : undefined;
 }
+
+export const isParentOutOfTime = (board: Board, rules: Rules, now: number): boolean =>
+  parentPressures(board, rules, now).some(
+    (each) => each.measure === 'seconds' && shareOf(each) >= 1,
+  );
 
 /** Only time runs out between requests, so only it can stop a request or a check under way. */
 export const outOfTime = (

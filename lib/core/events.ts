@@ -20,8 +20,6 @@ export interface Finish {
   readonly outcome: Outcome;
   readonly cause?: Cause;
   readonly reason?: string;
-  /** It was the session's budget that stopped the task, not its own. */
-  readonly sessionSpent?: true;
   /** The latest attempt came to nothing, and the task is done on its standing result. */
   readonly restored?: true;
   /** Its change was taken out of the user's tree again. */
@@ -40,6 +38,8 @@ export type Terms = Partial<Pick<TaskSpec, 'gates' | 'model'>>;
 /** These concern the stage that the task is in. */
 export type StageEvent =
   | { type: 'stage_started' }
+  | { type: 'stage_idled' }
+  | { type: 'stage_resumed' }
   | { type: 'evidence_added'; evidence: Stage['evidence'] }
   | {
       type: 'stage_ended';
@@ -47,6 +47,8 @@ export type StageEvent =
       cause?: Cause;
       evidence?: Stage['evidence'];
       report?: string;
+      /** When it was last known to be alive, if that was before the event. */
+      until?: number;
     };
 
 /** These concern the latest attempt, unless they give the index of another. */
@@ -130,6 +132,9 @@ export type BoardEvent =
   | { type: 'queue_paused'; cause: PauseCause }
   | { type: 'queue_resumed' }
   | { type: 'budget_raised'; budget: Budget }
+  | { type: 'budget_awaited'; isAwaited?: true }
+  | { type: 'parent_used'; model: string; usage: Partial<Usage> }
+  | { type: 'needs_announced'; needs: readonly string[] }
   | { type: 'note_posted'; note: Note }
   | { type: 'note_delivered'; noteId: number }
   | { type: 'note_deleted'; noteId: number }

@@ -19,9 +19,14 @@ export const newStage = (kind: StageKind, number: number, round: number): Stage 
 
 function evolveStage(stage: Stage, event: StageEvent, at: number): Stage {
   if (event.type === 'stage_started') return { ...stage, startedAt: at };
+  if (event.type === 'stage_idled') return { ...stage, idleSince: at };
+  if (event.type === 'stage_resumed') {
+    const idleMs = (stage.idleMs ?? 0) + at - (stage.idleSince ?? at);
+    return { ...stage, idleSince: undefined, idleMs };
+  }
   const evidence = { ...stage.evidence, ...event.evidence };
   const end = event.type === 'stage_ended' && {
-    endedAt: at,
+    endedAt: event.until ?? at,
     outcome: event.outcome,
     cause: event.cause,
   };
@@ -60,6 +65,8 @@ export function evolveAttempt(
       const neighbours = change.unlistedSince ? change.neighbours : [];
       return withChange({ ...started, claimed: writesInPlace(task) }, { neighbours });
     }
+    case 'stage_idled':
+    case 'stage_resumed':
     case 'evidence_added':
       return withStage(attempt, event, at);
     case 'stage_ended':

@@ -21,6 +21,12 @@ export const LIMITS = {
   failuresInARow: 5,
   /** How often one attempt may go back to resolve a conflict. These are not rounds of rework. */
   conflicts: 5,
+  /** How often a child is asked for a proper answer: with no tool call between, and in one run. */
+  askedAgain: 3,
+  askedAgainInAll: 30,
+  /** Steps in a row that bring an agent nothing new, until it is warned and until it is stopped. */
+  repeatsToWarn: 5,
+  repeatsToStop: 10,
 } as const;
 
 /** How much of a long text is shown where; the rest stays in the ledger. */
@@ -39,6 +45,9 @@ export const SHOWN = {
   group: 3_000,
   diffToUser: 1_000_000,
   amendment: 4_000,
+  /** After a compaction, a child gets its brief again, and as much else as this allows. */
+  restatedBrief: 20_000,
+  restated: 80_000,
   notes: 2_000,
   lessons: 1_200,
   preview: 200,

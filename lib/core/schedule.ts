@@ -73,9 +73,15 @@ export function* queue(board: Board, rules: Rules, now: number): Generator<[Task
   }
 }
 
-export function nextToStart(board: Board, rules: Rules, now: number): Task | undefined {
+/** A task that `fits` turns down is passed over. */
+export function nextToStart(
+  board: Board,
+  rules: Rules,
+  now: number,
+  fits: (task: Task) => boolean = () => true,
+): Task | undefined {
   for (const [task, wait] of queue(board, rules, now)) {
-    if (wait.kind === 'ready') return task;
+    if (wait.kind === 'ready' && fits(task)) return task;
     if (wait.kind === 'slots') break;
   }
   return undefined;

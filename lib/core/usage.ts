@@ -12,13 +12,20 @@ export interface Price {
 
 export const NO_USAGE: Usage = { input: 0, cachedInput: 0, output: 0, cost: 0, seconds: 0 };
 
-export const addUsage = (a: Usage, b: Partial<Usage>): Usage => ({
-  input: a.input + (b.input ?? 0),
-  cachedInput: a.cachedInput + (b.cachedInput ?? 0),
-  output: a.output + (b.output ?? 0),
-  cost: a.cost + (b.cost ?? 0),
-  seconds: a.seconds + (b.seconds ?? 0),
-});
+export function addUsage(a: Usage, b: Partial<Usage>): Usage {
+  const unpriced = (a.unpriced ?? 0) + (b.unpriced ?? 0);
+  return {
+    input: a.input + (b.input ?? 0),
+    cachedInput: a.cachedInput + (b.cachedInput ?? 0),
+    output: a.output + (b.output ?? 0),
+    cost: a.cost + (b.cost ?? 0),
+    seconds: a.seconds + (b.seconds ?? 0),
+    ...(unpriced > 0 && { unpriced }),
+  };
+}
+
+/** The role under which the orchestrator's own usage is listed. */
+export const ORCHESTRATOR = 'sisyphus';
 
 export const totalTokens = (tokens: Tokens): number =>
   tokens.input + tokens.cachedInput + tokens.output;
@@ -29,10 +36,11 @@ export const measured = (usage: Usage, measure: Measure): number =>
 /** The share of a budget at which a child is told to wrap up. */
 export const WARN_AT = 0.8;
 
-export function costOf(tokens: Tokens, price: Price | undefined): number {
-  if (!price) return 0;
+export function priced(tokens: Tokens, price: Price | undefined): Partial<Usage> {
+  if (!price) return { ...tokens, unpriced: totalTokens(tokens) };
   const cached = tokens.cachedInput * (price.cachedInput ?? price.input);
-  return (tokens.input * price.input + cached + tokens.output * price.output) / 1e6;
+  const cost = (tokens.input * price.input + cached + tokens.output * price.output) / 1e6;
+  return { ...tokens, cost };
 }
 
 export const totalUsage = (rows: readonly UsageRow[]): Usage =>

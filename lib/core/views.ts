@@ -51,7 +51,8 @@ const preview = (text: string | undefined, size: number = SHOWN.preview): string
   text ? head(text, size) : undefined;
 
 function runTimes({ startedAt, endedAt, outcome, cause }: Run): RunView {
-  const ending = outcome === 'completed' || outcome === 'asked' ? outcome : outcome && 'cancelled';
+  const isOwn = outcome === 'completed' || outcome === 'asked' || outcome === 'held';
+  const ending = isOwn ? outcome : outcome && 'cancelled';
   return { startedAt, endedAt, ending: cause ?? ending };
 }
 
@@ -101,7 +102,9 @@ const attemptViews = (task: Task): AttemptView[] =>
     usage: attempt.usage,
     changed: attempt.change.files,
     report: (attempt !== resultAttemptOf(task) && reportOf(attempt)) || undefined,
-    stages: attempt.stages.map(({ number: _, evidence: __, ...summary }) => summary),
+    stages: attempt.stages.map(
+      ({ number: _, evidence: __, idleSince: ___, ...summary }) => summary,
+    ),
   }));
 
 export function detailOf(task: Task, wait?: Wait): TaskDetail {

@@ -2,6 +2,7 @@ import { setMaxListeners } from 'node:events';
 import mitt, { type Emitter } from 'mitt';
 import type { ParentId } from '../contract/vocabulary.ts';
 import { recover } from '../core/commands/recovery.ts';
+import type { Change } from '../core/draft.ts';
 import { type Command, Draft, type Rules } from '../core/draft.ts';
 import { type Board, emptyBoard } from '../core/model/board.ts';
 import type { Task } from '../core/model/task.ts';
@@ -31,7 +32,7 @@ export class Boards {
   readonly #options: BoardsOptions;
   /** Boards of live parents that this host owns. All others are read from the ledger. */
   readonly #held = new Map<ParentId, Board>();
-  readonly #emitter: Emitter<{ committed: ParentId }> = mitt();
+  readonly #emitter: Emitter<{ committed: { parentId: ParentId; change?: Change } }> = mitt();
   /** Commands that are waiting for the ledger to take writes again. */
   readonly #waiting = new Set<Command>();
   readonly #closing = new AbortController();
@@ -45,13 +46,13 @@ export class Boards {
     setMaxListeners(0, this.#closing.signal);
   }
 
-  /** Returns the function that removes the listener. */
-  onCommit(listener: (parentId: ParentId) => void): () => void {
+  /** Returns the function that removes the listener. Taking or releasing a board has no `change`. */
+  onCommit(listener: (parentId: ParentId, change?: Change) => void): () => void {
     const { warnings } = this.#options;
     const cause = `listener ${this.#emitter.all.get('committed')?.length ?? 0}`;
-    const guarded = (parentId: ParentId): void => {
+    const guarded = ({ parentId, change }: { parentId: ParentId; change?: Change }): void => {
       try {
-        listener(parentId);
+        listener(parentId, change);
         warnings.clear(cause);
       } catch (error) {
         warnings.raise(cause, `A listener failed after a commit: ${messageOf(error)}`);
@@ -141,7 +142,7 @@ export class Boards {
     if (board.head.revision > 0)
       ledger.commit(this.draft(board).change(), undefined, presence.hostId);
     this.#held.set(parentId, board);
-    this.#emitter.emit('committed', parentId);
+    this.#emitter.emit('committed', { parentId });
   }
 
   /** If this fails the ledger still names this host, and `recoverAbandoned` finds the board. */
@@ -154,7 +155,7 @@ export class Boards {
       const draft = this.draft(board);
       last(draft);
       ledger.commit(draft.change(), presence.hostId, undefined);
-      this.#emitter.emit('committed', parentId);
+      this.#emitter.emit('committed', { parentId });
     } catch (error) {
       const message = `Session ${parentId} will be recovered when it is next opened: ${messageOf(error)}`;
       warnings.raise(`recover ${parentId}`, message, () =>
@@ -190,7 +191,7 @@ export class Boards {
       throw error;
     }
     if (held) this.#held.set(parentId, change.after);
-    this.#emitter.emit('committed', parentId);
+    this.#emitter.emit('committed', { parentId, change });
     return result;
   }
 

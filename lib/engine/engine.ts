@@ -3,7 +3,7 @@ import { cutOff, recover } from '../core/commands/recovery.ts';
 import type { Command } from '../core/draft.ts';
 import { traitsOf } from '../core/model/kinds.ts';
 import type { Task } from '../core/model/task.ts';
-import { hasRun } from '../core/model/task.ts';
+import { hasRun, stageOf } from '../core/model/task.ts';
 import { messageOf } from '../core/refusal.ts';
 import { byFairShare, nextToStart } from '../core/schedule.ts';
 import { startRun } from '../core/stages/work.ts';
@@ -47,6 +47,7 @@ export class Engine {
     this.#services = services;
     this.#options = options;
     services.boards.onCommit((parentId) => this.#wake(this.#attached.get(parentId)));
+    services.seats.onFreed = () => this.reconsider();
   }
 
   /** The parent, if its session is open in this host. */
@@ -160,11 +161,15 @@ export class Engine {
   }
 
   #nextOf({ parent, jobs }: Attached): Task | undefined {
-    const { boards, settings, clock } = this.#services;
+    const { boards, settings, clock, seats, models } = this.#services;
     const board = boards.held(parent.id);
     // A child that is still being stopped keeps its slot and its files until it has.
     if (!board || jobs.isStopping || jobs.children >= this.#options.childCap()) return undefined;
-    return nextToStart(board, settings.config, clock.now());
+    const hasSeat = (task: Task): boolean =>
+      !seats.areLimited ||
+      stageOf(task).kind !== 'work' ||
+      seats.hasRoom(models.likelyProvider(task, parent.model()));
+    return nextToStart(board, settings.config, clock.now(), hasSeat);
   }
 
   /** Gives one place under `maxChildren` to the parent with the best claim to it. */

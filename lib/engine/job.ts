@@ -16,6 +16,8 @@ import type { Boards } from './boards.ts';
 import type { Clock } from './clock.ts';
 import type { Models } from './models.ts';
 import type { LiveParent } from './ports.ts';
+import type { RateLimits } from './rate-limits.ts';
+import type { Seats } from './seats.ts';
 import type { SharedRuns } from './shared-runs.ts';
 
 /** The parts of the plugin that jobs and use cases work with. */
@@ -25,6 +27,8 @@ export interface Services {
   readonly settings: Settings;
   readonly roles: Roles;
   readonly models: Models;
+  readonly rateLimits: RateLimits;
+  readonly seats: Seats;
   readonly repositories: Repositories;
   readonly checkouts: Checkouts;
   readonly mergeQueues: MergeQueues;

@@ -1,12 +1,14 @@
 /** Which models a task may run on, in which order. */
 
 import { entryOf } from '../config/layers.ts';
+import { listPrice } from '../config/prices.ts';
 import type { Roles } from '../config/roles.ts';
 import type { Settings } from '../config/settings.ts';
 import type { Budget } from '../contract/records.ts';
 import type { Binding, RoleBinding } from '../contract/settings.ts';
 import type { Task } from '../core/model/task.ts';
 import { quote, Refusal } from '../core/refusal.ts';
+import { listed } from '../core/text/excerpt.ts';
 import type { Price } from '../core/usage.ts';
 import type { Catalogue, Model, ModelFailure } from './ports.ts';
 
@@ -31,12 +33,24 @@ const over = (under: RoleBinding | undefined, set: RoleBinding | undefined): Rol
   ...set,
 });
 
+export class Unpriced extends Refusal {
+  constructor({ model }: Model) {
+    super(
+      'bad_config',
+      `A cost budget applies, but the model ${quote(model)} has no price. ` +
+        `Set prices.${model} in the Sisyphus settings, or budget in tokens.`,
+    );
+  }
+}
+
 export class Models {
   readonly catalogue: Catalogue;
   readonly #settings: Settings;
   readonly #roles: Roles;
   readonly #now: () => number;
   readonly #coolUntil = new Map<string, number>();
+  /** For each model that one provider alone lists, that provider, as of the latest look-up. */
+  readonly #listedBy = new Map<string, string | undefined>();
 
   constructor(catalogue: Catalogue, settings: Settings, roles: Roles, now: () => number) {
     this.catalogue = catalogue;
@@ -71,7 +85,14 @@ export class Models {
   /** A model named alone goes to the usual provider, unless only one other lists it. */
   async #providerFor(model: string, usual: string): Promise<string> {
     const [only, ...others] = await this.catalogue.providersOf(model);
-    return only && others.length === 0 ? only : usual;
+    this.#listedBy.set(model, others.length === 0 ? only : undefined);
+    return this.#listedBy.get(model) ?? usual;
+  }
+
+  /** For the queue, which cannot wait for the catalogue. A run that ends up elsewhere waits there. */
+  likelyProvider(task: Cast, current: Model): string {
+    const { provider, model = '' } = this.#bindingOf(task).binding;
+    return provider ?? this.#listedBy.get(model) ?? current.provider;
   }
 
   /** The binding's models, checked against the catalogue afresh. `current` fills the gaps. */
@@ -106,19 +127,32 @@ export class Models {
     const { where, binding } = this.#bindingOf(task);
     const chain = await this.resolve(where, binding, current);
     const unpriced = chain.find((model) => !this.priceOf(model));
-    if (unpriced && budgets.some(({ cost }) => cost !== undefined)) {
-      throw new Refusal(
-        'bad_config',
-        `A cost budget applies, but the model ${quote(unpriced.model)} has no price. ` +
-          `Set prices.${unpriced.model} in the Sisyphus settings, or budget in tokens.`,
-      );
-    }
+    if (unpriced && budgets.some(({ cost }) => cost !== undefined)) throw new Unpriced(unpriced);
     return chain;
+  }
+
+  async thatSee(models: readonly Model[]): Promise<Model[]> {
+    const sees = await Promise.all(models.map((model) => this.catalogue.canSee(model)));
+    return models.filter((_, index) => sees[index]);
+  }
+
+  /** Why an image task cannot run on these models, and which others would do. */
+  async blindness(agent: string, models: readonly Model[]): Promise<string> {
+    const namesOf = (list: readonly Model[]): string => listed(list.map(({ model }) => model));
+    const others = await this.thatSee((await this.catalogue.list()).models);
+    return (
+      `The task needs an image, and ${namesOf(models)} cannot see. The user must give roles.${agent} ` +
+      `a model or fallback that can${others.length > 0 ? `, such as ${namesOf(others.slice(0, 3))}` : '; the host lists none'}.`
+    );
   }
 
   priceOf(model: Model): Price | undefined {
     const { prices } = this.#settings.config;
-    return entryOf(prices, nameOf(model)) ?? entryOf(prices, model.model);
+    return (
+      entryOf(prices, nameOf(model)) ??
+      entryOf(prices, model.model) ??
+      listPrice(model.provider, model.model, this.#now())
+    );
   }
 
   /** The first of these that is not cooling down, or else the first. */

@@ -2,7 +2,9 @@
 
 import type { CatalogueEntry } from '../contract/views.ts';
 import type { ChildId, ParentId } from '../contract/vocabulary.ts';
+import type { Image } from '../core/model/spec.ts';
 import type { Task } from '../core/model/task.ts';
+import type { Need } from '../core/needs.ts';
 import type { Ending } from '../core/stages/work.ts';
 import type { Tokens } from '../core/usage.ts';
 
@@ -16,12 +18,15 @@ export interface ModelFailure {
   readonly code: string;
   readonly message: string;
   readonly status?: number;
+  readonly providerRetryAfterMs?: number;
 }
 
 export interface Catalogue {
   list(): Promise<{ models: CatalogueEntry[]; failures: string[] }>;
   /** What is wrong with this choice, as far as the host can tell. */
   problemWith(model: Model): Promise<string | undefined>;
+  canSee(model: Model): Promise<boolean>;
+  providers(): string[];
   /** The providers that list a model of this name. */
   providersOf(model: string): Promise<string[]>;
 }
@@ -45,6 +50,16 @@ export interface Site {
   outward(text: string): string;
 }
 
+/** Follows one agent's requests to its model. */
+export interface Pacing {
+  /** The provider has begun to answer. */
+  answering(): void;
+  /** Settles to whether the same request is to be made again. */
+  failed(failure: ModelFailure, signal: AbortSignal): Promise<boolean>;
+  /** An answer has arrived whole. */
+  answered(): void;
+}
+
 /** How a job follows one run of a child, and steers it. */
 export interface RunObserver {
   readonly site: Site;
@@ -55,10 +70,18 @@ export interface RunObserver {
   briefed(childId: ChildId, messageId?: string): Promise<void>;
   /** Returns an ending if the next model request must not be made. */
   beforeRequest(): Ending | undefined;
+  readonly pacing: Pacing;
+  /** Settles once a request may go to `model()`, or with an ending if it never may. */
+  beforeSend(signal: AbortSignal): Promise<Ending | undefined>;
   model(): Model;
+  /** The images that go with the brief. */
+  readonly images: readonly Image[];
+  /** The child asks for an image. Settles to an ending if its task is pointless without sight. */
+  wantsToSee(): Promise<Ending | 'switched' | undefined>;
   /** Whether another model takes over. */
   modelFailed(failure: ModelFailure): boolean;
-  used(tokens: Tokens): void;
+  /** `model` is given where it is not the run's own, as for a compaction's summary. */
+  used(tokens: Tokens, model?: Model): void;
   /** `calls` is the number of tool calls in progress. */
   active(calls: number): void;
 }
@@ -82,6 +105,12 @@ export interface CommandResult {
 /** The host has no room for another live child just now. */
 export class HostBusy extends Error {}
 
+/** What the orchestrator is doing. `need` is its own question to the user, or why it has stopped. */
+export interface Attention {
+  readonly isWorking: boolean;
+  readonly need?: Need;
+}
+
 export interface LiveParent {
   readonly id: ParentId;
   readonly workspace: string;
@@ -89,6 +118,9 @@ export interface LiveParent {
   readonly givenWorkspace: string;
   /** The model of its latest request. */
   model(): Model;
+  /** Those of the user's latest message that had any. */
+  images(): readonly Image[] | undefined;
+  attention(): Attention;
   /** Starts the task's child, or resumes it if the task has one. */
   runChild(task: Task, observer: RunObserver, signal: AbortSignal): Promise<ChildRun>;
   /** Runs under this parent's sandbox, by default in its workspace. Rejects if the command never ran. */

@@ -13,6 +13,7 @@ import { listen } from './listeners.ts';
 import { standInForMyGo } from './my-go.ts';
 import { startChildrenIn } from './patches/child-folder.ts';
 import { onSignals } from './patches/process.ts';
+import { endGroupsOfChecks } from './patches/process-groups.ts';
 import { setEnvironmentIn } from './patches/shell-environment.ts';
 import { presetRootIn } from './presets.ts';
 
@@ -51,6 +52,10 @@ export async function activate(bridge: Bridge, activation: Activation): Promise<
   });
   ctx.effect(() => startChildrenIn(ctx, (ticket) => activation.children.folderOf(ticket)));
   ctx.effect(() => setEnvironmentIn(ctx, app.checkouts));
+  ctx.effect(() => endGroupsOfChecks(ctx));
+  void app.warnings.unlessDone('Checks of a host that was killed may still run', () =>
+    bridge.strays.endOrphans(),
+  );
   ctx.effect(() =>
     isOneShot(bridge)
       ? onSignals((signal) => isOneShot(bridge) && bridge.headless.interrupted(signal))

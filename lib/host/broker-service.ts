@@ -6,11 +6,14 @@ import { openCall } from '../app/call.ts';
 import { rolesIn } from '../app/project.ts';
 import type { Reply, Tool } from '../app/tool.ts';
 import { isRecord, validate } from '../config/validation.ts';
+import { awaitBudget } from '../core/commands/usage.ts';
 import { refOf } from '../core/model/task.ts';
 import { isRefusal, Refusal } from '../core/refusal.ts';
+import { retyped } from '../core/retype.ts';
 import type { Bridge } from './bridge.ts';
 import type { Children } from './children.ts';
 import { textBlocks } from './delivery.ts';
+import { GOAL_TOOLS, hasGoal } from './goal.ts';
 import type { Agent, Context, ToolDefinition, ToolExecution } from './host-types.ts';
 import type { Member, Members } from './members.ts';
 
@@ -102,7 +105,10 @@ export class BrokerService {
   /** Takes out what the member must not see, and gives each of our tools the member's arguments. */
   tailor(member: Member, assembly: PromptAssembly): PromptAssembly {
     const hides = (name: string): boolean =>
-      name !== 'run_code' && this.#members.hides(member, name);
+      (name !== 'run_code' && this.#members.hides(member, name)) ||
+      (member.kind === 'parent' &&
+        GOAL_TOOLS.test(name) &&
+        !hasGoal(this.#bridge.ctx, member.parent.agent));
     const isAboutHiddenTool = (section: string): boolean => {
       const [kind, tool = ''] = section.split(':');
       return kind === 'tool' && hides({ goal: 'get_goal', jobs: 'job_list' }[tool] ?? tool);
@@ -161,7 +167,8 @@ export class BrokerService {
       throw new Refusal('wrong_state', 'You are not running a task now. Answer in plain text.');
     }
     const site = run?.observer.site;
-    const args = validate(schema, site ? mapStrings(input, site.outward) : input, BAD_ARGUMENTS);
+    const typed = retyped(input, jsonSchemaOf(schema)) ?? {};
+    const args = validate(schema, site ? mapStrings(typed, site.outward) : typed, BAD_ARGUMENTS);
     const ref = run && refOf(run.task);
     const call = await openCall(app, { parent, origin: parent.origin, ref, signal: exec.signal });
     try {
@@ -170,7 +177,8 @@ export class BrokerService {
       else if (reply.endsTurn) run?.concluded();
       return site ? { ...reply, text: site.inward(reply.text) } : reply;
     } catch (error) {
-      if (isRefusal(error, 'dispatch_limit')) parent.hitLimit();
+      if (isRefusal(error, 'dispatch_limit')) parent.brakes.hitLimit();
+      if (isRefusal(error, 'over_budget')) call.execute(awaitBudget);
       throw error;
     }
   }

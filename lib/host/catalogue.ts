@@ -34,6 +34,12 @@ export function catalogueOf(ctx: Context): Catalogue {
       return { models: lists.flat(), failures };
     },
 
+    providers,
+
+    // The host's own tool for images refuses a model that does not declare them, too.
+    canSee: async ({ provider, model }) =>
+      (await ctx.llm.resolveModelInfo(provider, model)).inputModalities?.includes('image') ?? false,
+
     async providersOf(model) {
       const all = providers();
       const lists = await Promise.allSettled(all.map((provider) => ctx.llm.listModels(provider)));

@@ -3,9 +3,10 @@ import { asChildId } from '../contract/vocabulary.ts';
 import type { Task } from '../core/model/task.ts';
 import { attemptOf } from '../core/model/task.ts';
 import type { Ending } from '../core/stages/work.ts';
-import type { ChildRun, RunObserver } from '../engine/ports.ts';
+import type { ChildRun, Model, ModelFailure, Pacing, RunObserver } from '../engine/ports.ts';
 import type { Bridge } from './bridge.ts';
-import { Delivery, isNudge, RELAY, textOf, userMessage, withoutNudges } from './delivery.ts';
+import { Conduct, spendingOf } from './conduct.ts';
+import { Delivery, isNudge, RELAY, remark, withAdded, withoutNudges } from './delivery.ts';
 import {
   DISPOSED,
   endingOfAbort,
@@ -21,6 +22,8 @@ import type {
   Step,
   UserMessage,
 } from './host-types.ts';
+import type { Requester, StreamEnd } from './requests.ts';
+import { restatementFor } from './restate.ts';
 
 /** How long a stopped child may take to let go of a tool call. */
 const STOP_MS = 10_000;
@@ -46,9 +49,10 @@ const jobsStillRun = (ids: readonly string[]): string =>
  * One run of one child. It follows the child's own turn, not the host's start and end events: those
  * span whatever the user adds to the child's queue, and give no reason.
  */
-export class AgentRun implements ChildRun {
+export class AgentRun implements ChildRun, Requester {
   readonly task: Task;
   readonly observer: RunObserver;
+  readonly conduct: Conduct;
   readonly #bridge: Bridge;
   readonly #outcome = Promise.withResolvers<Ending>();
   /** `queued` while a turn that the user began with the child goes first. `over` once its turn ends. */
@@ -60,14 +64,17 @@ export class AgentRun implements ChildRun {
   #ending?: Ending;
   #step?: Pick<Step, 'turn' | 'signal'>;
   #carrying?: UserMessage;
-  #answer = '';
-  #said = '';
+  /** The turn that is ending is not the run's last. */
+  #goesOn = false;
+  /** After a compaction: how many characters may be restated. */
+  #roomToRestate?: number;
   #calls = 0;
 
   constructor(bridge: Bridge, task: Task, observer: RunObserver) {
     this.#bridge = bridge;
     this.task = task;
     this.observer = observer;
+    this.conduct = new Conduct(bridge);
     this.#isBriefed = attemptOf(task).childId !== undefined;
   }
 
@@ -100,7 +107,9 @@ export class AgentRun implements ChildRun {
     this.#step = { turn, signal };
     this.active();
     await this.#child?.delivery.reconcile();
+    const { warning, loop } = this.conduct.beforeStep();
     this.#ending ??= this.observer.beforeRequest();
+    if (loop) this.#ending ??= { kind: 'looping', reason: loop };
     if (this.#ending) return { kind: 'reject' };
     const proposed = await next();
     if (proposed.kind === 'reject') return proposed;
@@ -108,9 +117,49 @@ export class AgentRun implements ChildRun {
       ...proposed,
       messages: proposed.messages.filter((message) => admits(this.task, message)),
     };
+    const restated = await this.restatement();
     this.#carrying = this.#child?.delivery.take(RELAY);
     // With no notice to take its place the nudge stays, or the turn would be empty.
-    return this.#carrying ? withoutNudges(decision, this.#carrying) : decision;
+    return withAdded(
+      this.#carrying ? withoutNudges(decision) : decision,
+      restated,
+      this.#carrying,
+      warning,
+    );
+  }
+
+  get pacing(): Pacing {
+    return this.observer.pacing;
+  }
+
+  /** Settles to the model of the request, once that may be sent. */
+  async beforeSend(signal: AbortSignal): Promise<Model> {
+    const ending = await this.observer.beforeSend(signal);
+    if (ending) this.stop(ending);
+    return this.observer.model();
+  }
+
+  fallsBack(failure: ModelFailure): boolean {
+    return this.observer.modelFailed(failure);
+  }
+
+  streamEnded({ wasCut }: StreamEnd): void {
+    this.conduct.answers.finished({ wasCut });
+  }
+
+  /** What the child must be told again, if it has been compacted since it was last asked. */
+  async restatement(): Promise<UserMessage | undefined> {
+    const [room, agent] = [this.#roomToRestate, this.#child?.agent];
+    this.#roomToRestate = undefined;
+    return agent && room !== undefined ? restatementFor(this.#bridge, agent, room) : undefined;
+  }
+
+  /** Returns why the call must not run. The host judges it by the model of the request before. */
+  async beforeReadingImage(): Promise<string | undefined> {
+    const outcome = await this.observer.wantsToSee();
+    if (outcome === 'switched') return 'You are now on a model that can see. Call again.';
+    this.#ending ??= outcome;
+    return undefined;
   }
 
   async checkpoint(): Promise<void> {
@@ -140,30 +189,27 @@ export class AgentRun implements ChildRun {
     this.active();
     if (!this.isWorking) return;
     if (event.type === 'user/message') this.#logged(event.data);
-    if (event.type === 'assistant/message') {
-      const { message, usage } = event.data;
-      this.#answer = textOf(message.content);
-      this.#said = this.#answer.trim() ? this.#answer : this.#said;
-      if (usage) {
-        this.observer.used({
-          input: usage.inputTokens + (usage.cacheWriteTokens ?? 0),
-          cachedInput: usage.cacheReadTokens ?? 0,
-          output: usage.outputTokens,
-        });
-      }
-    }
-    if (event.type === 'turn/end')
-      this.#settle(() => endingOfTurn(event.data.reason, this.#answer));
+    this.conduct.event(event);
+    const spending = spendingOf(event);
+    if (spending) this.observer.used(spending.tokens, spending.model);
+    // A character for each token that was removed, so that restating cannot call for the next compaction.
+    if (event.type === 'compaction/summary') this.#roomToRestate = event.data.shadowedTokenCount;
+    if (event.type !== 'turn/end') return;
+    if (!this.#goesOn) this.#settle(() => endingOfTurn(event.data.reason, this.conduct.answers));
+    this.#goesOn = false;
   }
 
-  /** The host ends a child's background jobs with its turn, so a child that has some is warned once. */
   turnStopping(): void {
     const agent = this.#child?.agent;
-    if (!agent || this.#hasConcluded || this.#isToldOfJobs) return;
+    if (!agent || this.#hasConcluded || this.#ending) return;
+    const askedAgain = this.conduct.askAgain(agent);
+    this.#goesOn = askedAgain === 'in the next turn';
+    if (askedAgain || this.#isToldOfJobs) return;
+    // The host ends a child's background jobs with its turn, so a child that has some is warned once.
     const jobs = this.#bridge.generation.runningJobs(agent);
     if (jobs.length === 0) return;
     this.#isToldOfJobs = true;
-    agent.steer(userMessage(this.#bridge, jobsStillRun(jobs), RELAY));
+    agent.steer(remark(this.#bridge, jobsStillRun(jobs)));
   }
 
   /** The child has asked for help, or handed in its review. */
@@ -176,7 +222,7 @@ export class AgentRun implements ChildRun {
     const { signal, turn } = this.#step ?? {};
     if (signal?.aborted) this.#ending ??= endingOfAbort(signal.reason);
     const id = this.#child?.agent.id;
-    if (id) this.#settle(() => storedEnding(this.#bridge.ctx, id, turn, this.#answer));
+    if (id) this.#settle(() => storedEnding(this.#bridge.ctx, id, turn, this.conduct.answers));
   }
 
   disposed(): void {
@@ -198,7 +244,7 @@ export class AgentRun implements ChildRun {
     const finish = async (): Promise<Ending> => {
       const ending = this.#ending ?? (await otherwise());
       await this.checkpoint();
-      return ending.kind === 'completed' ? ending : { ...ending, text: this.#said };
+      return ending.kind === 'completed' ? ending : { ...ending, text: this.conduct.answers.said };
     };
     this.#outcome.resolve(finish());
   }

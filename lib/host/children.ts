@@ -1,4 +1,5 @@
 import { isRecord } from '../config/validation.ts';
+import type { Image } from '../core/model/spec.ts';
 import type { Task } from '../core/model/task.ts';
 import { attemptOf } from '../core/model/task.ts';
 import { head } from '../core/text/excerpt.ts';
@@ -6,9 +7,18 @@ import { type ChildRun, HostBusy, type RunObserver } from '../engine/ports.ts';
 import type { Bridge } from './bridge.ts';
 import { AgentRun } from './child-run.ts';
 import { isNudge, NUDGE, RELAY, textBlocks } from './delivery.ts';
-import type { Agent, SessionId, UserMessage } from './host-types.ts';
+import type { Agent, ImageBlock, SessionId, UserMessage } from './host-types.ts';
 
 const LABEL_CHARACTERS = 60;
+
+const UNSEEN =
+  '\n(The user attached an image, which your model cannot see. If you need it, call need_help with intent look_image.)';
+
+// Only the brands of the host's own reference were lost in the ledger.
+const imageBlock = (image: Image): ImageBlock => ({
+  type: 'image',
+  attachment: image as ImageBlock['attachment'],
+});
 
 const labelOf = ({ agent, id, prompt }: Task): string =>
   `${agent} · ${id}: ${head(prompt.slice(0, 400).replace(/\s+/g, ' ').trim(), LABEL_CHARACTERS)}`;
@@ -87,7 +97,11 @@ export class Children {
     return generation.start({
       label: labelOf(task),
       parent,
-      prompt: textBlocks(observer.site.inward(task.prompt)),
+      prompt: [
+        ...textBlocks(observer.site.inward(task.prompt)),
+        ...(task.images && observer.images.length === 0 ? textBlocks(UNSEEN) : []),
+        ...observer.images.map(imageBlock),
+      ],
       cwd: observer.site.isCheckout ? observer.site.directory : parent.session.header.cwd,
       agentOptions,
       signal,

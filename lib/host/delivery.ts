@@ -1,5 +1,6 @@
 /** Carries notices into an agent's step, and confirms them once its log is on disk. */
 
+import { isDeepStrictEqual } from 'node:util';
 import type { Inbox } from '../engine/ports.ts';
 import type { Bridge } from './bridge.ts';
 import type {
@@ -39,6 +40,14 @@ export const userMessage = (
   source: bridge.generation.source(source),
 });
 
+/** A remark on what the agent has just done. Unlike a notice, it is not stored or said again. */
+export const remark = (bridge: Bridge, text: string): UserMessage =>
+  userMessage(bridge, text, noticeSource('Sisyphus'));
+
+/** Whether the plugin has sent this message to a child, with notices in it. */
+export const isRelayed = (bridge: Bridge, message: UserMessage): boolean =>
+  isDeepStrictEqual(message.source, bridge.generation.source(RELAY)) && !isNudge(message);
+
 /** A nudge only makes the agent take a step. The notices then take its place in that step. */
 export const NUDGE: ContentBlock[] = textBlocks(NUDGE_TEXT);
 
@@ -50,10 +59,20 @@ export const isNudge = ({ source, content }: UserMessage): boolean =>
 
 export const NO_STEP: PreStepDecision = { kind: 'enter', messages: [] };
 
-export function withoutNudges(decision: PreStepDecision, added?: UserMessage): PreStepDecision {
+export function withAdded(
+  decision: PreStepDecision,
+  ...added: (UserMessage | undefined)[]
+): PreStepDecision {
   if (decision.kind === 'reject') return decision;
-  const messages = decision.messages.filter((message) => !isNudge(message));
-  return { ...decision, messages: added ? [...messages, added] : messages };
+  return {
+    ...decision,
+    messages: [...decision.messages, ...added.filter((each) => each !== undefined)],
+  };
+}
+
+export function withoutNudges(decision: PreStepDecision): PreStepDecision {
+  if (decision.kind === 'reject') return decision;
+  return { ...decision, messages: decision.messages.filter((message) => !isNudge(message)) };
 }
 
 export class Delivery {

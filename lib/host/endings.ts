@@ -1,6 +1,8 @@
 /** From the host's reasons for ending a turn to the causes of a task. */
 
 import { isRecord } from '../config/validation.ts';
+import type { Answers, Flaw } from '../core/answers.ts';
+import { FLAWS } from '../core/answers.ts';
 import { messageOf } from '../core/refusal.ts';
 import type { Ending } from '../core/stages/work.ts';
 import type { Context, SessionId, TurnEndReason } from './host-types.ts';
@@ -23,20 +25,19 @@ export function endingOfAbort(cause: unknown): Ending {
   return DISPOSED;
 }
 
-/** `answer` is the text of the turn's last message. */
-export function endingOfTurn(reason: TurnEndReason, answer: string): Ending {
+const endingOfFlaw = (flaw: Flaw): Ending => ({
+  kind: FLAWS[flaw].cause,
+  reason: FLAWS[flaw].reason,
+});
+
+export function endingOfTurn(reason: TurnEndReason, { report, flaw }: Answers): Ending {
   switch (reason.kind) {
     case 'completed':
-      return answer.trim()
-        ? { kind: 'completed', text: answer }
-        : {
-            kind: 'ambiguous',
-            reason: 'The child ended its turn without a report: it either finished or gave up.',
-          };
+      return report ? { kind: 'completed', text: report } : endingOfFlaw(flaw ?? 'empty');
     case 'error':
       return { kind: 'model_error', reason: `${reason.error.code}: ${reason.error.message}` };
     case 'max-tokens':
-      return { kind: 'max_tokens', reason: "The child's answer reached the model's output limit." };
+      return endingOfFlaw('cut');
     case 'blocked':
       return {
         kind: 'refused',
@@ -60,13 +61,13 @@ export async function storedEnding(
   ctx: Context,
   id: SessionId,
   turn: number | undefined,
-  answer: string,
+  answers: Answers,
 ): Promise<Ending> {
   let trouble = 'its log holds no finished turn';
   try {
     const { events } = await ctx.sessionQuery.readSession(id);
     const end = events.findLast((event) => event.type === 'turn/end' && event.data.turn === turn);
-    if (end?.type === 'turn/end') return endingOfTurn(end.data.reason, answer);
+    if (end?.type === 'turn/end') return endingOfTurn(end.data.reason, answers);
   } catch (error) {
     trouble = `its log could not be read (${messageOf(error)})`;
   }

@@ -4,6 +4,8 @@ import type { Agent, PreStepDecision } from '@deepseek-ai/dsh-agent';
 import type {} from '@deepseek-ai/dsh-agent-presets';
 import type {} from '@deepseek-ai/dsh-client-connection';
 import type {} from '@deepseek-ai/dsh-commands';
+import type {} from '@deepseek-ai/dsh-compaction';
+import type {} from '@deepseek-ai/dsh-goal';
 import type {} from '@deepseek-ai/dsh-host-webserver';
 import type {} from '@deepseek-ai/dsh-jobs';
 import type { MessageSource, UserMessage } from '@deepseek-ai/dsh-llm';
@@ -12,14 +14,29 @@ import type {} from '@deepseek-ai/dsh-session-query';
 import type {} from '@deepseek-ai/dsh-settings';
 import type {} from '@deepseek-ai/dsh-shell';
 import type {} from '@deepseek-ai/dsh-subagent';
+import type {} from '@deepseek-ai/dsh-subprocess';
 import type {} from '@deepseek-ai/dsh-system-prompt';
 
 export type { Context } from '@deepseek-ai/cordis';
 export type { Agent, AgentOptions, PreStepDecision } from '@deepseek-ai/dsh-agent';
-export type { ContentBlock, LlmCallConfig, MessageSource, UserMessage } from '@deepseek-ai/dsh-llm';
+export type {
+  ContentBlock,
+  GenerateOptions,
+  ImageBlock,
+  LlmCallConfig,
+  MessageSource,
+  StreamChunk,
+  TokenUsage,
+  UserMessage,
+} from '@deepseek-ai/dsh-llm';
 export type { SessionEvent, SessionId, TurnEndReason } from '@deepseek-ai/dsh-session';
 export type { ShellExecSpec, ShellRunResult } from '@deepseek-ai/dsh-shell';
-export type { ToolDefinition, ToolExecution, ToolExecutionResult } from '@deepseek-ai/dsh-tools';
+export type {
+  ToolDefinition,
+  ToolDispatchExecution,
+  ToolExecution,
+  ToolExecutionResult,
+} from '@deepseek-ai/dsh-tools';
 
 export type PluginSource = Extract<MessageSource, { kind: 'plugin' }>;
 

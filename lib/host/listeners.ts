@@ -7,9 +7,10 @@ import type { AgentRun } from './child-run.ts';
 import type { Children } from './children.ts';
 import { isNudge, NO_STEP, withoutNudges } from './delivery.ts';
 import { guard, mayWrite } from './guard.ts';
-import type { Agent, LlmCallConfig } from './host-types.ts';
+import type { Agent } from './host-types.ts';
 import type { Members } from './members.ts';
 import type { ParentAgent } from './parent-agent.ts';
+import { listenToRequests } from './requests.ts';
 import { isDryRun } from './shell.ts';
 
 export interface Routes {
@@ -52,6 +53,7 @@ function listenToLifecycle({ ctx, app }: Bridge, { members, children, service }:
     // The host is still winding the turn down, and must not be sent a message from within that.
     queueMicrotask(() => parentOf(members, agent)?.waker.idle());
   });
+  ctx.on('goal/changed', ({ agent }) => parentOf(members, agent)?.waker.inboxChanged());
   ctx.on('agent/disposed', ({ agent }) => {
     children.runOf(agent)?.disposed();
     members.dismiss(agent);
@@ -94,56 +96,32 @@ function listenToSteps({ ctx }: Bridge, { members, children, service }: Routes):
   });
 }
 
-function listenToRequests({ ctx }: Bridge, { members, children }: Routes): void {
-  // Delivery is recorded before each request, so no model sees a notice that could be sent again.
-  ctx.on('llm/stream', async function* ({ sessionId }, next) {
-    const agent = sessionId && ctx.agents.get(sessionId);
-    if (agent) await (children.runOf(agent) ?? parentOf(members, agent))?.checkpoint();
-    yield* next();
-  });
-  ctx.on(
-    'agent/request',
-    async ({ agent }, next) => {
-      const proposed = await next();
-      const chosen = workingRunOf(children, agent)?.observer.model();
-      if (!chosen) return proposed;
-      const { reasoningEffort: _, ...rest } = proposed;
-      const effort = chosen.reasoningEffort as LlmCallConfig['reasoningEffort'];
-      return {
-        ...rest,
-        provider: chosen.provider,
-        model: chosen.model,
-        ...(effort && { reasoningEffort: effort }),
-      };
-    },
-    { prepend: true },
-  );
-  // A fallback takes over only when the host has no retry left. The host counts retries per step and
-  // provider, so a fallback on the same provider is tried once.
-  ctx.on('agent/request-error', async ({ agent, failure, signal }, next) => {
-    const action = await next();
-    if (action || signal.aborted) return action;
-    return workingRunOf(children, agent)?.observer.modelFailed(failure)
-      ? { kind: 'retry' }
-      : undefined;
-  });
-}
-
 function listenToTools(bridge: Bridge, { members, children }: Routes): void {
   const { ctx } = bridge;
   ctx.tools.guard((exec) => guard(bridge, members, children, exec));
   ctx.on('tools/pre-execute', async (exec, next) => {
     if (members.toolNamed(exec.name)) parentOf(members, exec.agent)?.calls.join(exec);
-    await workingRunOf(children, exec.agent)?.observer.beforeTool(mayWrite(exec, members));
+    const run = workingRunOf(children, exec.agent);
+    await run?.observer.beforeTool(mayWrite(exec, members));
     if (exec.agent) members.confine(exec.agent);
-    return next();
+    const reason = exec.name === 'read_image' && (await run?.beforeReadingImage());
+    return reason ? { kind: 'deny', reason } : next();
+  });
+  ctx.on('tools/execute', (exec, next) => {
+    const parent = exec.name === 'ask_user_question' && parentOf(members, exec.agent);
+    return parent ? parent.questions.ask(exec, next) : next();
   });
   ctx.on('tools/result', (exec, result) => {
-    if (!isDryRun(exec)) parentOf(members, exec.agent)?.toolEnded(exec, result);
+    if (isDryRun(exec)) return;
+    parentOf(members, exec.agent)?.toolEnded(exec, result);
+    workingRunOf(children, exec.agent)?.conduct.toolEnded(exec, result);
   });
 }
 
 export function listen(bridge: Bridge, routes: Routes): void {
-  for (const part of [listenToLifecycle, listenToSteps, listenToRequests, listenToTools])
-    part(bridge, routes);
+  for (const part of [listenToLifecycle, listenToSteps, listenToTools]) part(bridge, routes);
+  listenToRequests(
+    bridge,
+    (agent) => parentOf(routes.members, agent) ?? workingRunOf(routes.children, agent),
+  );
 }

@@ -19,10 +19,11 @@ export type Member = { readonly audience: Audience } & (
 
 /** The host's own ways to start or drive other agents, and to move out of the workspace. */
 const HIDDEN_FROM_ALL =
-  /^(subagent(_.+)?|send_message|interrupt_agent|list_agents|report|workflow|ralph|(get|create|update)_goal|working_directory)$/;
+  /^(subagent(_.+)?|send_message|interrupt_agent|list_agents|report|workflow|ralph|working_directory)$/;
 const HIDDEN_FROM_PARENT = /^skill$/;
-/** These wait for a user, whom a child does not have. */
-const HIDDEN_FROM_CHILD = /^(ask_user_question|exit_plan_mode|schedule_.+)$/;
+/** These wait for a user, whom a child does not have, or would keep it going after its report. */
+const HIDDEN_FROM_CHILD =
+  /^(ask_user_question|exit_plan_mode|schedule_.+|(get|create|update)_goal)$/;
 const WRITING_TOOLS = /^(write|edit)$/;
 
 export class Members {
@@ -103,10 +104,11 @@ export class Members {
     if (HIDDEN_FROM_ALL.test(name)) return true;
     if (member.kind === 'parent') return HIDDEN_FROM_PARENT.test(name);
     const { reviewer, access, role } = member.task ?? {};
+    if (HIDDEN_FROM_CHILD.test(name)) return true;
     if (reviewer?.tools) return !reviewer.tools.includes(name);
     if (role?.tools?.includes(name) === false || (name === 'skill' && role?.skills?.length === 0))
       return true;
-    return HIDDEN_FROM_CHILD.test(name) || (access === 'read' && WRITING_TOOLS.test(name));
+    return access === 'read' && WRITING_TOOLS.test(name);
   }
 
   /** The host refuses a restriction that names a tool which it lacks, or one of the agent's own. */

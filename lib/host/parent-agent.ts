@@ -1,15 +1,33 @@
 import { existsSync, realpathSync } from 'node:fs';
 import type { Origin } from '../app/call.ts';
+import { restate } from '../app/status.ts';
 import { userReturned, userStoppedParent } from '../app/user.ts';
 import { isRecord } from '../config/validation.ts';
 import { asParentId, type ParentId } from '../contract/vocabulary.ts';
+import { chargeParent } from '../core/commands/usage.ts';
+import { topics } from '../core/inbox.ts';
+import { SHOWN } from '../core/limits.ts';
+import type { Image } from '../core/model/spec.ts';
 import type { Task } from '../core/model/task.ts';
+import { head } from '../core/text/excerpt.ts';
+import { priced } from '../core/usage.ts';
 import { inboxOf } from '../engine/inbox.ts';
-import type { ChildRun, CommandResult, LiveParent, Model, RunObserver } from '../engine/ports.ts';
+import { describeFailure } from '../engine/models.ts';
+import { Pacer } from '../engine/pacer.ts';
+import type {
+  Attention,
+  ChildRun,
+  CommandResult,
+  LiveParent,
+  Model,
+  RunObserver,
+} from '../engine/ports.ts';
+import { Brakes } from './brakes.ts';
 import type { Bridge } from './bridge.ts';
 import { isOneShot } from './bridge.ts';
 import { CallOrder } from './call-order.ts';
 import type { Children } from './children.ts';
+import { Conduct, spendingOf } from './conduct.ts';
 import {
   Delivery,
   isNudge,
@@ -17,53 +35,58 @@ import {
   noticeSource,
   textOf,
   userMessage,
+  withAdded,
   withoutNudges,
 } from './delivery.ts';
 import type {
   Agent,
+  ContentBlock,
   NextStep,
   PreStepDecision,
   SessionEvent,
   Step,
   ToolExecution,
   ToolExecutionResult,
+  UserMessage,
 } from './host-types.ts';
+import { Questions } from './questions.ts';
+import type { Requester, StreamEnd } from './requests.ts';
 import { runCommand, vetCommand } from './shell.ts';
 import { Waker } from './waker.ts';
 
 const NEWS = noticeSource('Task updates');
 const REFUSED = 'A call in that step was refused, so your turn goes on.';
 
-/** Steps in a row that may run into `maxDispatches` before the turn is ended for the model. */
-const STEPS_AT_LIMIT = 2;
-
 interface StepState {
   readonly plan: string;
   waits: boolean;
   hadError: boolean;
-  hitLimit: boolean;
 }
 
 const newStep = (): StepState => ({
   plan: crypto.randomUUID(),
   waits: false,
   hadError: false,
-  hitLimit: false,
 });
 
 /** An orchestrating agent: its steps carry the notices, and it starts the children. */
-export class ParentAgent implements LiveParent {
+export class ParentAgent implements LiveParent, Requester {
   readonly id: ParentId;
   readonly workspace: string;
   readonly givenWorkspace: string;
   readonly agent: Agent;
   readonly waker: Waker;
   readonly calls = new CallOrder();
+  readonly brakes: Brakes;
+  readonly questions: Questions;
+  readonly pacing: Pacer;
   readonly #bridge: Bridge;
   readonly #children: Children;
   readonly #delivery: Delivery;
   #step = newStep();
-  #stepsAtLimit = 0;
+  #conduct: Conduct;
+  /** Why its latest turn ended before it had finished. */
+  #trouble?: string;
   #turnSignal?: AbortSignal;
 
   constructor(bridge: Bridge, children: Children, agent: Agent) {
@@ -76,6 +99,10 @@ export class ParentAgent implements LiveParent {
     this.#children = children;
     this.#delivery = new Delivery(bridge, agent, inboxOf(bridge.app.boards, this.id, undefined));
     this.waker = new Waker(bridge, agent);
+    this.brakes = new Brakes(bridge, this.id);
+    this.questions = new Questions(bridge, this.id);
+    this.pacing = new Pacer(bridge.app.rateLimits, bridge.app.clock);
+    this.#conduct = new Conduct(bridge);
   }
 
   get origin(): Origin {
@@ -90,6 +117,27 @@ export class ParentAgent implements LiveParent {
       provider,
       model,
       reasoningEffort: isChosen ? header?.config.reasoningEffort : undefined,
+    };
+  }
+
+  images(): Image[] | undefined {
+    const imagesIn = (content: readonly ContentBlock[]): Image[] =>
+      content.flatMap((block) => (block.type === 'image' ? [{ ...block.attachment }] : []));
+    return this.agent.session
+      .deriveMessages()
+      .filter(({ source }) => source.kind === 'user')
+      .map(({ content }) => imagesIn(content))
+      .findLast((images) => images.length > 0);
+  }
+
+  attention(): Attention {
+    const { dialog } = this.questions;
+    if (dialog) return { isWorking: false, need: dialog.need };
+    const isWorking =
+      this.agent.status === 'running' && !this.waker.isHolding && !this.#bridge.headless.isCommand;
+    return {
+      isWorking,
+      need: this.#trouble ? { key: 'trouble', summary: this.#trouble } : undefined,
     };
   }
 
@@ -117,6 +165,7 @@ export class ParentAgent implements LiveParent {
 
   changed(): void {
     this.waker.check();
+    this.questions.changed();
   }
 
   /** Trouble with the ledger must not cost the user their turn; the tools will name it. */
@@ -149,46 +198,90 @@ export class ParentAgent implements LiveParent {
       signal.addEventListener('abort', () => this.#aborted(signal.reason));
     }
     this.#turnSignal = signal;
-    this.#stepsAtLimit = step > 1 && this.#step.hitLimit ? this.#stepsAtLimit + 1 : 0;
     this.#step = newStep();
     const isCaughtUp = await this.catchUp();
     const { headless } = this.#bridge;
     const goal = isOneShot(this.#bridge) && messages.find(({ source }) => source.kind === 'user');
     if (goal) await headless.begin(this, textOf(goal.content), signal);
     if (headless.isCommand) return NO_STEP;
-    if (messages.some(({ source }) => source.kind === 'user')) {
+    const hasSpoken = messages.some(({ source }) => source.kind === 'user');
+    if (hasSpoken) {
       settings.reload();
       roles.reload();
       if (isCaughtUp)
         await this.#tolerating('record your message', () => boards.execute(this.id, userReturned));
-    } else if (this.#stepsAtLimit >= STEPS_AT_LIMIT) {
-      this.#bridge.app.warnings.raise(
-        `dispatches ${this.id}`,
-        `Session ${this.id} kept dispatching past maxDispatches, so its turn was ended.`,
-        () => (boards.held(this.id)?.head.dispatches ?? 0) >= settings.config.maxDispatches,
-      );
+    }
+    const { warning, loop } = this.#conduct.beforeStep();
+    const stop = this.brakes.apply({
+      isFresh: step === 1 || hasSpoken,
+      loop: hasSpoken ? undefined : loop,
+    });
+    if (stop) {
+      // A spent budget is a need of the board's already.
+      this.#trouble = boards.held(this.id)?.head.awaitsBudget ? undefined : stop;
+      this.#conduct = new Conduct(this.#bridge);
       return { kind: 'reject' };
     }
     const isOnlyNudged = messages.length > 0 && messages.every(isNudge);
     if (isOnlyNudged) await this.waker.beforeNudgedStep(signal);
     const decision = await next();
     if (decision.kind === 'reject') return decision;
-    const news = isCaughtUp
-      ? await this.#tolerating('deliver its notices', () => this.#delivery.take(NEWS))
-      : undefined;
-    if (news || !isOnlyNudged) return withoutNudges(decision, news);
-    this.waker.turnCutShort();
-    return NO_STEP;
+    const news = isCaughtUp ? await this.#takeNews() : undefined;
+    if (isOnlyNudged && !news) {
+      this.waker.turnCutShort();
+      return NO_STEP;
+    }
+    // After news, the same call may well have another meaning.
+    if (news || hasSpoken) this.#conduct = new Conduct(this.#bridge);
+    this.questions.stepBegins({ isNewTurn: step === 1, news: news && textOf(news.content) });
+    return withAdded(withoutNudges(decision), news, warning);
+  }
+
+  #takeNews(): Promise<UserMessage | undefined> {
+    return this.#tolerating('deliver its notices', () => this.#delivery.take(NEWS));
+  }
+
+  async restatement(): Promise<UserMessage | undefined> {
+    const { inbox = [] } = this.#bridge.app.boards.held(this.id) ?? {};
+    const isDue = inbox.some(({ topic, offeredAs }) => topic === topics.compaction && !offeredAs);
+    return isDue && (await this.catchUp()) ? this.#takeNews() : undefined;
+  }
+
+  async beforeSend(signal: AbortSignal, proposed: Model): Promise<undefined> {
+    const failure = await this.pacing.admit(proposed, signal);
+    if (failure) throw new Error(describeFailure(proposed, failure));
+  }
+
+  /** A long answer to the user that is cut off is theirs to ask about. A plan that is cut off never starts. */
+  streamEnded({ wasCut, hadCalls }: StreamEnd): void {
+    this.#trouble = undefined;
+    this.#conduct.answers.finished({ wasCut: wasCut && hadCalls });
   }
 
   checkpoint(): Promise<void> {
     return this.#delivery.checkpoint();
   }
 
+  #account(event: SessionEvent): void {
+    const { boards, models, ledger } = this.#bridge.app;
+    const spending = spendingOf(event);
+    if (spending) {
+      const { tokens, model = this.model() } = spending;
+      const usage = priced(tokens, models.priceOf(model));
+      void boards.report(this.id, (draft) => chargeParent(draft, usage, model.model));
+    }
+    if (event.type === 'compaction/summary')
+      void boards.report(this.id, (draft) => restate(ledger, draft));
+  }
+
   event(event: SessionEvent): void {
     if (event.type === 'user/message') this.#delivery.logged(event.data);
+    this.#conduct.event(event);
+    this.#account(event);
     if (event.type !== 'turn/end') return;
     const { reason } = event.data;
+    if (reason.kind === 'error')
+      this.#trouble = `The orchestrator's request failed: ${head(reason.error.message, SHOWN.preview)}`;
     if (reason.kind === 'aborted') this.#aborted(reason.reason);
     if (reason.kind === 'blocked' || reason.kind === 'error') this.waker.turnCutShort();
     void this.checkpoint();
@@ -196,6 +289,7 @@ export class ParentAgent implements LiveParent {
 
   toolEnded(exec: ToolExecution, result: ToolExecutionResult): void {
     this.calls.leave(exec);
+    this.#conduct.toolEnded(exec, result);
     if (result.isError) this.#step.hadError = true;
   }
 
@@ -203,13 +297,13 @@ export class ParentAgent implements LiveParent {
     this.#step.waits = true;
   }
 
-  hitLimit(): void {
-    this.#step.hitLimit = true;
-  }
-
   async turnStopping(signal: AbortSignal): Promise<void> {
     if (this.#step.waits && this.#step.hadError) {
       this.agent.steer(userMessage(this.#bridge, REFUSED, noticeSource('A call was refused')));
-    } else await this.waker.beforeIdle(signal);
+      return;
+    }
+    const isAskedAgain =
+      this.#conduct.answers.flaw !== 'empty' && this.#conduct.askAgain(this.agent);
+    if (!isAskedAgain) await this.waker.beforeIdle(signal);
   }
 }

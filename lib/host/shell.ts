@@ -6,6 +6,7 @@ import type { CommandResult } from '../engine/ports.ts';
 import type { Bridge } from './bridge.ts';
 import type { Agent, Context, ShellRunResult, ToolExecution } from './host-types.ts';
 import { scratchFolders } from './scratch-folders.ts';
+import { MARK } from './strays.ts';
 
 export const SHELL_TOOLS = ['bash', 'pwsh'];
 
@@ -66,20 +67,20 @@ function describeEnding(result: ShellRunResult): string {
 }
 
 export async function runCommand(
-  { ctx, generation, app }: Bridge,
+  { ctx, generation, app, strays }: Bridge,
   agent: Agent,
   request: { command: string; workdir: string; timeoutMs: number; signal: AbortSignal },
 ): Promise<CommandResult> {
   const own = ctx.sandboxPolicy.resolve({ session: agent.session });
   // In a checkout, the command may write there and no longer in the user's tree.
   const sandboxPolicy = { ...own, workspaceRoot: request.workdir };
-  const result = await generation.runShell(
-    ctx.shell.resolve({
-      ...request,
-      sandboxPolicy,
-      env: scratchFolders(sandboxPolicy, app.checkouts.holding(request.workdir)?.root),
-    }),
-  );
+  const mark = strays.newMark();
+  const folders = scratchFolders(sandboxPolicy, app.checkouts.holding(request.workdir)?.root);
+  const result = await generation
+    .runShell(ctx.shell.resolve({ ...request, sandboxPolicy, env: { ...folders, [MARK]: mark } }))
+    .finally(() =>
+      app.warnings.unlessDone('A check may have left a process running', () => strays.end(mark)),
+    );
   if (result.sandbox?.runnerFailed)
     throw new Error(`the sandbox did not start: ${result.stderr.text}`);
   return {

@@ -1,7 +1,9 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { asParentId } from '../contract/vocabulary.ts';
+import { isParentSpent } from '../core/budget.ts';
 import { isParentDue } from '../core/inbox.ts';
 import type { Board } from '../core/model/board.ts';
+import { openTasks } from '../core/model/board.ts';
 import { isBusy } from '../core/schedule.ts';
 import { lines } from '../core/text/excerpt.ts';
 import { taskLine } from '../core/text/status.ts';
@@ -9,6 +11,7 @@ import { boardView } from '../core/views.ts';
 import type { Bridge } from './bridge.ts';
 import { isOneShot } from './bridge.ts';
 import { nudge } from './delivery.ts';
+import { isDrivenByGoal } from './goal.ts';
 import type { Agent } from './host-types.ts';
 
 const FIRST_RETRY_MS = 250;
@@ -26,6 +29,8 @@ export class Waker {
   #retry?: NodeJS.Timeout;
   #wasCutShort = false;
   #onChange?: () => void;
+  #isHolding = false;
+  #isClosed = false;
 
   constructor(bridge: Bridge, agent: Agent) {
     this.#bridge = bridge;
@@ -34,6 +39,11 @@ export class Waker {
 
   get #isOneShot(): boolean {
     return isOneShot(this.#bridge);
+  }
+
+  /** Its turn is being kept open, with nothing for its model to do. */
+  get isHolding(): boolean {
+    return this.#isHolding;
   }
 
   get #board(): Board | undefined {
@@ -54,6 +64,21 @@ export class Waker {
     const board = this.#board;
     if (!board || board.head.muted || settings.problem) return false;
     return isBusy(board, settings.config, clock.now());
+  }
+
+  /** Whether another round of the host's goal would find nothing to decide. */
+  #wouldRoundBeEmpty(): boolean {
+    const { ctx, app } = this.#bridge;
+    const board = this.#board;
+    if (!board || this.#isOneShot || !isDrivenByGoal(ctx, this.#agent)) return false;
+    const [{ config }, now] = [app.settings, app.clock.now()];
+    const isUsersMove =
+      board.head.paused ||
+      isParentSpent(board, config, now) ||
+      openTasks(board).some(
+        ({ help, needsApproval }) => needsApproval || help?.intent === 'ask_user',
+      );
+    return Boolean(isUsersMove) || isBusy(board, config, now);
   }
 
   #nudge(purpose: string): void {
@@ -99,6 +124,7 @@ export class Waker {
     if (isStranded) this.#agent.steer(nudge(this.#bridge));
     else if (this.#isOneShot) this.#goOnOrExplain();
     else this.check();
+    this.#bridge.app.notifier.look(asParentId(this.#agent.id));
   }
 
   /** Only a nudge sent at once keeps a one-shot run alive; any back-off happens inside its step. */
@@ -121,18 +147,26 @@ export class Waker {
     headless.goalEnded(purpose && `It stopped because ${why}.`);
   }
 
-  /** Holds a one-shot run until a step is due, a message arrives, or nothing can advance. */
+  /**
+   * Keeps the turn open until a step is due, a message arrives, or nothing can advance. An idle agent
+   * would end a one-shot run, and be prompted again at once under a goal.
+   */
   async #hold(signal: AbortSignal): Promise<void> {
     const { inbox } = this.#agent;
     const isQuiet = (): boolean =>
       !signal.aborted && inbox.nextStep.length + inbox.nextTurn.length === 0;
     const onAbort = (): void => this.#onChange?.();
     signal.addEventListener('abort', onAbort);
-    while (this.#isOneShot && isQuiet() && !this.#due() && this.#canAdvance()) {
+    const mustHold = (): boolean =>
+      this.#isOneShot ? this.#canAdvance() : this.#wouldRoundBeEmpty();
+    while (isQuiet() && !this.#isClosed && mustHold() && !this.#due()) {
+      if (!this.#isHolding) this.#bridge.app.notifier.look(asParentId(this.#agent.id));
+      this.#isHolding = true;
       await new Promise<void>((resolve) => {
         this.#onChange = resolve;
       });
     }
+    this.#isHolding = false;
     signal.removeEventListener('abort', onAbort);
   }
 
@@ -150,6 +184,7 @@ export class Waker {
   }
 
   close(): void {
+    this.#isClosed = true;
     clearTimeout(this.#retry);
     this.#onChange?.();
   }

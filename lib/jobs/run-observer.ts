@@ -3,18 +3,24 @@ import { allowWriting } from '../core/commands/changes.ts';
 import { charge } from '../core/commands/usage.ts';
 import type { Command } from '../core/draft.ts';
 import { confirm } from '../core/inbox.ts';
+import type { Image } from '../core/model/spec.ts';
 import type { StageRef } from '../core/model/stage.ts';
-import { addEvidence } from '../core/stages/record.ts';
+import { addEvidence, setIdle } from '../core/stages/record.ts';
 import { beforeRequest, type Ending } from '../core/stages/work.ts';
 import { head } from '../core/text/excerpt.ts';
-import { costOf, type Tokens } from '../core/usage.ts';
+import { priced, type Tokens } from '../core/usage.ts';
 import { inboxOf } from '../engine/inbox.ts';
 import type { Job } from '../engine/job.ts';
-import { type Chain, describeFailure } from '../engine/models.ts';
+import { describeFailure } from '../engine/models.ts';
+import { Pacer, withWaitNamed } from '../engine/pacer.ts';
 import type { Inbox, Model, ModelFailure, RunObserver, Site } from '../engine/ports.ts';
+import type { Hold } from '../engine/rate-limits.ts';
+import type { Casting } from './casting.ts';
 import type { Surroundings } from './surroundings.ts';
 
 const MOST_ERROR_CHARACTERS = 400;
+/** A fallback may cost more, so a short rate limit is waited out. */
+const PATIENCE_BEFORE_FALLBACK_MS = 15_000;
 
 /** Turns what the host sees of one run into commands, and moves to a fallback model when one fails. */
 export class Observer implements RunObserver {
@@ -22,6 +28,8 @@ export class Observer implements RunObserver {
   readonly inbox: Inbox;
   /** Each model that failed, with its error. */
   readonly errors: string[] = [];
+  readonly pacing: Pacer;
+  readonly images: readonly Image[];
   readonly #job: Job;
   readonly #ref: StageRef;
   readonly #ready?: Promise<unknown>;
@@ -31,14 +39,17 @@ export class Observer implements RunObserver {
   #recordedModel?: Model;
   #silentMs = 0;
   #calls = 0;
+  #isIdle = false;
 
-  constructor(job: Job, chain: Chain, { site, ready }: Surroundings) {
+  constructor(job: Job, { chain, images }: Casting, { site, ready }: Surroundings) {
     const inbox = inboxOf(job.boards, job.parent.id, job.ref.id);
     this.site = site;
     this.inbox = {
       ...inbox,
       offer: (messageId) => site.inward(inbox.offer(messageId) ?? '') || undefined,
     };
+    this.pacing = new Pacer(job.rateLimits, job.clock);
+    this.images = images;
     this.#job = job;
     this.#ref = job.ref;
     this.#ready = ready;
@@ -83,13 +94,56 @@ export class Observer implements RunObserver {
     return ending;
   }
 
+  /** Waiting for a provider is neither a stall nor time at work. */
+  async #idling<Result>(wait: Promise<Result>): Promise<Result> {
+    this.#isIdle = true;
+    void this.#report((draft) => setIdle(draft, this.#ref, true));
+    const result = await wait;
+    this.#isIdle = false;
+    this.#silentMs = 0;
+    void this.#report((draft) => setIdle(draft, this.#ref, false));
+    return result;
+  }
+
+  async beforeSend(signal: AbortSignal): Promise<Ending | undefined> {
+    const { seats, rateLimits } = this.#job;
+    const model = this.#model;
+    if (!seats.take(this.#job, model.provider))
+      await this.#idling(seats.waitFor(this.#job, model.provider, signal));
+    const givesWay = ({ since, until }: Hold): boolean =>
+      until - since > PATIENCE_BEFORE_FALLBACK_MS &&
+      this.#untried.some((each) => !rateLimits.holdOn(each));
+    const isHeld = rateLimits.holdOn(model) !== undefined;
+    const admitted = this.pacing.admit(model, signal, givesWay);
+    const failure = await (isHeld ? this.#idling(admitted) : admitted);
+    if (!failure) return undefined;
+    return this.modelFailed(failure)
+      ? this.beforeSend(signal)
+      : { kind: 'model_error', reason: failure.message };
+  }
+
+  async wantsToSee(): Promise<Ending | 'switched' | undefined> {
+    const { models, task } = this.#job;
+    const all = [this.#model, ...this.#untried];
+    const [first, ...others] = await models.thatSee(all);
+    // A writer's gates judge its work, whatever it has seen.
+    if (!first)
+      return task.access === 'read'
+        ? { kind: 'refused', reason: await models.blindness(task.agent, all) }
+        : undefined;
+    const isSwitch = first !== this.#model;
+    this.#model = first;
+    this.#untried = others;
+    return isSwitch ? 'switched' : undefined;
+  }
+
   model(): Model {
     return this.#model;
   }
 
   modelFailed(failure: ModelFailure): boolean {
     const { models } = this.#job;
-    const error = head(describeFailure(this.#model, failure), MOST_ERROR_CHARACTERS);
+    const error = head(describeFailure(this.#model, withWaitNamed(failure)), MOST_ERROR_CHARACTERS);
     const next = models.failed(this.#model, failure) ? models.pick(this.#untried) : undefined;
     this.errors.push(error);
     this.#model = next ?? this.#model;
@@ -98,10 +152,9 @@ export class Observer implements RunObserver {
     return next !== undefined;
   }
 
-  used(tokens: Tokens): void {
-    const usage = { ...tokens, cost: costOf(tokens, this.#job.models.priceOf(this.#model)) };
-    const { model } = this.#model;
-    void this.#report((draft) => charge(draft, this.#ref.id, usage, model));
+  used(tokens: Tokens, model = this.#model): void {
+    const usage = priced(tokens, this.#job.models.priceOf(model));
+    void this.#report((draft) => charge(draft, this.#ref.id, usage, model.model));
   }
 
   active(calls: number): void {
@@ -111,7 +164,7 @@ export class Observer implements RunObserver {
 
   /** Counts timer ticks instead of reading the clock, so that a machine's sleep is not a stall. */
   silentSecondsAfter(tickMs: number): number {
-    if (this.#calls === 0) this.#silentMs += tickMs;
+    if (this.#calls === 0 && !this.#isIdle) this.#silentMs += tickMs;
     return this.#silentMs / 1000;
   }
 }

@@ -1,20 +1,22 @@
 /** One run of a child: start it, watch it, and report how it ended. */
 
-import { budgetFor, outOfTime, parentBudget } from '../core/budget.ts';
+import { isParentOutOfTime, outOfTime } from '../core/budget.ts';
 import { workInPlace } from '../core/commands/checkout.ts';
 import type { Command } from '../core/draft.ts';
 import { openTask } from '../core/model/board.ts';
 import { holderOf } from '../core/model/isolation.ts';
 import { traitsOf } from '../core/model/kinds.ts';
-import { attemptOf, stageOf } from '../core/model/task.ts';
+import { attemptOf } from '../core/model/task.ts';
 import { messageOf } from '../core/refusal.ts';
 import { type Ending, endRun } from '../core/stages/work.ts';
 import { lines } from '../core/text/excerpt.ts';
 import { every, sleep } from '../engine/clock.ts';
 import type { Job, Work } from '../engine/job.ts';
+import { Unpriced } from '../engine/models.ts';
 import type { LiveParent } from '../engine/ports.ts';
 import { type ChildRun, HostBusy } from '../engine/ports.ts';
 import { NoCheckout } from '../workspace/checkout.ts';
+import { castFor } from './casting.ts';
 import { beginInCheckout } from './in-checkout.ts';
 import { beginInPlace } from './in-place.ts';
 import { Observer } from './run-observer.ts';
@@ -74,7 +76,8 @@ function overdue(job: Job, observer: Observer): Ending | undefined {
   const board = job.boards.held(job.parent.id);
   const task = board && openTask(board, job.task.id);
   const reason = task && outOfTime(board, config, task, job.clock.now());
-  return reason ? { kind: 'over_budget', reason } : undefined;
+  if (reason) return { kind: 'over_budget', reason };
+  return board && isParentOutOfTime(board, config, job.clock.now()) ? { kind: 'held' } : undefined;
 }
 
 async function watch(job: Job, observer: Observer, run: ChildRun): Promise<Ending> {
@@ -101,18 +104,14 @@ async function explainModelError(job: Job, observer: Observer, ending: Ending): 
 }
 
 async function runToEnd(job: Job, surroundings: Surroundings): Promise<Ending> {
-  const { boards, parent, task, settings } = job;
   try {
-    const board = boards.held(parent.id);
+    const board = job.boards.held(job.parent.id);
     if (!board) return STOPPED;
-    const budgets = [budgetFor(board, settings.config, task), parentBudget(board, settings.config)];
-    const { round } = stageOf(task);
-    const escalates = round > 1 && round > settings.config.maxRework;
-    const chain = await job.models.chainFor({ ...task, escalates }, parent.model(), budgets);
-    const observer = new Observer(job, chain, surroundings);
+    const observer = new Observer(job, await castFor(job, board), surroundings);
     const run = await startWithRetries(job, observer);
     return await explainModelError(job, observer, await watch(job, observer, run));
   } catch (error) {
+    if (error instanceof Unpriced) return { kind: 'held', unpriced: error.message };
     return { kind: 'start_failed', reason: messageOf(error) };
   }
 }
@@ -142,7 +141,7 @@ function withoutCheckout(job: Job, error: unknown): Command {
 
 const inPlaceIn = ({ workspace }: LiveParent): string => `in place ${workspace}`;
 
-export const runChild: Work = async (job) => {
+const runInSeat: Work = async (job) => {
   let surroundings: Surroundings;
   try {
     surroundings = holderOf(job.task) ? await beginInCheckout(job) : beginInPlace(job);
@@ -158,4 +157,11 @@ export const runChild: Work = async (job) => {
     recordChanges?.(draft);
     endRun(draft, job.ref, told);
   };
+};
+
+/** The seat is taken before anything is awaited, since the queue gives it to the next task otherwise. */
+export const runChild: Work = (job) => {
+  const { seats, models, task, parent } = job;
+  seats.take(job, models.likelyProvider(task, parent.model()));
+  return runInSeat(job).finally(() => seats.leave(job));
 };

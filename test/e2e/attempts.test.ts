@@ -17,14 +17,14 @@ const standingOf = ({ status, result, gates, attempts }) => [
   attempts.map(({ isStanding }) => isStanding),
 ];
 
-async function checkedWriter() {
+async function checkedWriter(proof = 'proven') {
   const repo = Repository.create({ 'a.txt': 'base\n' });
   const parent = await host.open({ workspace: repo.root });
   await parent.act(goWork('hermes', 'Write a', { id: 'a', check: 'grep -q good a.txt' }));
   const writer = parent.child('Write a');
   await writer.answer(bash('echo good > a.txt'));
   await writer.answer('First result.');
-  await parent.hears('gates="check passed" proof="proven">First result.');
+  await parent.hears(`gates="check passed" proof="${proof}">First result.`);
   return { parent, writer };
 }
 
@@ -50,7 +50,7 @@ test('a done task that is sent back and then cancelled is done again, with its r
 
 test('a checked writer that edits in place for another task and then fails no longer claims its check', async () => {
   await host.set({ isolation: 'off' });
-  const { parent, writer } = await checkedWriter();
+  const { parent, writer } = await checkedWriter('unproven');
   await parent.act(goWork('explore', 'Ask', { id: 'asker' }));
   await parent.child('Ask').answer(call('need_help', { intent: 'execute', content: 'Change a?' }));
   await parent.hears('Change a?');

@@ -23,6 +23,8 @@ interface RigOptions {
 const catalogue = {
   list: async () => ({ models: [], failures: [] }),
   problemWith: async () => undefined,
+  providers: () => ['scripted', 'other'],
+  canSee: async ({ model }) => model.includes('seeing'),
   providersOf: async () => ['scripted'],
 };
 

@@ -174,6 +174,9 @@ export class ScriptedParent implements LiveParent {
 
   changed(): void {}
 
+  images = () => undefined;
+  attention = () => ({ isWorking: false });
+
   call(plan = 'plan') {
     const origin = { plan, workspace: this.workspace };
     return openCall(this.#app, { parent: this, origin, signal: new AbortController().signal });

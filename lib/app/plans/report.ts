@@ -7,7 +7,6 @@ import type { ReportedTask, RunReport } from '../../contract/report.ts';
 import type { Wait } from '../../contract/views.ts';
 import type { ParentId } from '../../contract/vocabulary.ts';
 import { keyOf } from '../../contract/vocabulary.ts';
-import { isParentSpent } from '../../core/budget.ts';
 import { topics } from '../../core/inbox.ts';
 import type { Board } from '../../core/model/board.ts';
 import { emptyBoard, lineage, openTasks } from '../../core/model/board.ts';
@@ -20,7 +19,7 @@ import { isRefusal, messageOf } from '../../core/refusal.ts';
 import { queue } from '../../core/schedule.ts';
 import { listed } from '../../core/text/excerpt.ts';
 import { describeWait } from '../../core/text/to-parent.ts';
-import { addUsage, NO_USAGE } from '../../core/usage.ts';
+import { addUsage, NO_USAGE, totalUsage } from '../../core/usage.ts';
 import type { Services } from '../../engine/job.ts';
 
 const PAGE = 500;
@@ -134,17 +133,18 @@ export function reportOn(app: Services, parentId: ParentId, plan?: string): RunR
   const rows = tasks.flatMap((task) =>
     task.fanOut ? notBegun(task, made) : reported(task, waits.get(task.id), questions.get(task.id)),
   );
-  const isSpent = isParentSpent(board, rules, now);
-  const { stopped = [], failed = [] } = Object.groupBy(unresolved(tasks), ({ outcome }) =>
-    isSpent && outcome?.cause === 'over_budget' ? 'stopped' : 'failed',
-  );
+  const failed = unresolved(tasks);
   const problems = finalCheckProblems(app, board, tasks);
-  const needsPerson = stopped.length > 0 || tasks.some(isOpen);
+  const needsPerson = tasks.some(isOpen) || (plan === undefined && board.head.awaitsBudget);
   return {
     outcome: failed.length + problems.length > 0 ? 'failed' : needsPerson ? 'needs_person' : 'done',
     problems,
     tasks: rows,
-    usage: rows.reduce((sum, { usage }) => addUsage(sum, usage), NO_USAGE),
+    // The session's total has the orchestrator's own tokens too.
+    usage:
+      plan === undefined
+        ? totalUsage(board.head.usage)
+        : rows.reduce((sum, { usage }) => addUsage(sum, usage), NO_USAGE),
   };
 }
 

@@ -61,6 +61,7 @@ export const en = {
   'cause.review_rejected': 'Rejected in review',
   'cause.over_budget': 'Over budget',
   'cause.conflict': 'Conflict',
+  'cause.looping': 'Went in circles',
   'cause.unknown': 'Cause unknown',
   'gates.none': 'Unverified',
   'gates.check': 'Check passed',
@@ -86,6 +87,7 @@ export const en = {
   'verdict.needs_verification': 'Needs verification',
   'verdict.mergeable': 'Mergeable',
   'run.completed': 'Finished',
+  'run.held': 'Held',
   'run.asked': 'Asked for help',
   'access.read': 'Read-only',
   'access.write': 'Can write',
@@ -142,7 +144,11 @@ export const en = {
   'paused.user': 'The queue is paused. Running tasks go on; no new one starts.',
   'paused.failures':
     'The queue paused itself after several failures in a row. See History for the cause, then resume it.',
-  'halt.spent': 'The budget is spent. No task starts until you raise it.',
+  'paused.unpriced':
+    'The queue is paused: a cost budget applies, and a model has no price. Set its price in Settings, and work goes on.',
+  'halt.rateLimit':
+    '{provider} is turning away requests for {model}. Work waits until {time}, and then tries again.',
+  'halt.spent': 'The budget is spent. Work is held, and goes on when you raise it.',
   'halt.stopped': 'You stopped Sisyphus. Its notices are kept until you write to it again.',
   'halt.closed': 'This session is not open in this dsh process. Send it a message to carry on.',
   'undelivered.title': 'Undelivered notices',
@@ -201,7 +207,8 @@ export const en = {
   'usage.title': 'This session',
   'usage.of': 'of {limit} · {percent}%',
   'usage.unlimited': 'No limit',
-  'usage.unpriced': 'No prices set',
+  'usage.unpriced': '{count} tokens have no price',
+  'usage.atLeast': 'at least {amount}',
   'usage.tokens': '{count} tokens',
   'usage.cost': 'cost {amount}',
   'usage.new.tokens': 'New limit in tokens',

@@ -2,6 +2,7 @@
 
 import type { ReactNode } from 'react';
 import type { ParentView } from '../../contract/rpc.ts';
+import type { RateLimit } from '../../contract/views.ts';
 import { isSpent } from '../board.ts';
 import { useHost } from '../context.tsx';
 import { Banner } from '../parts/banner.tsx';
@@ -29,4 +30,13 @@ export function Halts({ view, onRaise }: { view: ParentView; onRaise?: () => voi
       {hasWork && !view.live && <Banner tone="info">{t('halt.closed')}</Banner>}
     </div>
   );
+}
+
+export function RateLimits({ limits = [] }: { limits?: readonly RateLimit[] }): ReactNode {
+  const { t, language } = useHost();
+  return limits.map(({ provider, model, until }) => (
+    <Banner key={`${provider}/${model}`} tone="info">
+      {t('halt.rateLimit', { provider, model, time: new Date(until).toLocaleTimeString(language) })}
+    </Banner>
+  ));
 }

@@ -5,7 +5,7 @@ import { totalTokens } from '../../core/usage.ts';
 import { countsOf, hasOpenWork } from '../board.ts';
 import { useHost, useSession } from '../context.tsx';
 import { useFeed } from '../feed.ts';
-import { cost, moment, tokens } from '../format.ts';
+import { costOf, moment, tokens } from '../format.ts';
 import { openSession } from '../host.ts';
 import { ErrorBanner } from '../parts/banner.tsx';
 import { CountList } from '../parts/counts.tsx';
@@ -36,7 +36,7 @@ function Row({
             {[
               workspace?.split(/[\\/]/).at(-1),
               t('usage.tokens', { count: tokens(totalTokens(usage)) }),
-              usage.cost > 0 && t('usage.cost', { amount: cost(usage.cost) }),
+              usage.cost > 0 && t('usage.cost', { amount: costOf(t, usage) }),
               moment(language, updatedAt),
             ]
               .filter(Boolean)

@@ -13,7 +13,7 @@ import { select, useSelection } from '../selection.ts';
 import { Approval } from './approval.tsx';
 import { BranchForm } from './branch.tsx';
 import { Detail } from './detail.tsx';
-import { Halts } from './halts.tsx';
+import { Halts, RateLimits } from './halts.tsx';
 import { HelpRequests } from './help.tsx';
 import { History } from './history.tsx';
 import { Lessons, Notes } from './notes.tsx';
@@ -75,7 +75,7 @@ const BOARD_PAGES = {
 function SessionPanel({ parentId }: { parentId: string }): ReactNode {
   const { t } = useHost();
   const [page, setPage] = useState<PageName>('plan');
-  const { parents, warnings, seq, error } = useFeed(parentId);
+  const { parents, warnings, rateLimits, seq, error } = useFeed(parentId);
   const operation = useOperation();
   const selected = useSelection(parentId);
   const view = parents?.[parentId];
@@ -134,6 +134,7 @@ function SessionPanel({ parentId }: { parentId: string }): ReactNode {
               {warning}
             </Banner>
           ))}
+          <RateLimits limits={rateLimits} />
           {view && <HelpRequests parentId={parentId} view={view} />}
           {view && (
             <Approval

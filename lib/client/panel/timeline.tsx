@@ -16,7 +16,9 @@ const QUARTERS = [0, 0.25, 0.5, 0.75];
 export function endingText(t: Translate, ending: RunEnding | undefined): string {
   if (!ending) return t('status.running');
   if (ending === 'cancelled') return t('status.cancelled');
-  return ending === 'completed' || ending === 'asked' ? t(`run.${ending}`) : t(`cause.${ending}`);
+  return ending === 'completed' || ending === 'asked' || ending === 'held'
+    ? t(`run.${ending}`)
+    : t(`cause.${ending}`);
 }
 
 export function useNow(isTicking: boolean): number {

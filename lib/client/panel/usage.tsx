@@ -3,7 +3,7 @@ import { MEASURES, type Measure } from '../../contract/vocabulary.ts';
 import { measured, totalTokens, WARN_AT } from '../../core/usage.ts';
 import { useHost } from '../context.tsx';
 import { act } from '../feed.ts';
-import { amountOf, cost, duration, tokens } from '../format.ts';
+import { amountOf, costOf, duration, tokens } from '../format.ts';
 import { ErrorBanner } from '../parts/banner.tsx';
 import { Button } from '../parts/controls.tsx';
 import { Section } from '../parts/section.tsx';
@@ -56,21 +56,24 @@ function Raise({
 function Gauge({ parentId, view, measure }: BoardProps & { measure: Measure }): ReactNode {
   const { t } = useHost();
   const [used, limit] = [measured(view.usage, measure), view.budget[measure]];
-  const isUnpriced = measure === 'cost' && used === 0 && totalTokens(view.usage) > 0;
+  const unpriced = measure === 'cost' && view.usage.unpriced;
   return (
     <section className="sy-gauge sy-stack" aria-label={t(`measure.${measure}`)}>
       <span className="sy-dim">{t(`measure.${measure}`)}</span>
       <p>
-        <span className="sy-figure">{isUnpriced ? '–' : amountOf(t, measure, used)}</span>{' '}
+        <span className="sy-figure">
+          {unpriced ? costOf(t, view.usage) : amountOf(t, measure, used)}
+        </span>{' '}
         <span className="sy-dim">
           {limit
             ? t('usage.of', {
                 limit: amountOf(t, measure, limit),
                 percent: Math.floor((100 * used) / limit),
               })
-            : t(isUnpriced ? 'usage.unpriced' : 'usage.unlimited')}
+            : t('usage.unlimited')}
         </span>
       </p>
+      {unpriced && <p className="sy-dim">{t('usage.unpriced', { count: tokens(unpriced) })}</p>}
       {limit && (
         <>
           <progress
@@ -109,7 +112,7 @@ export function Usage({ parentId, view }: BoardProps): ReactNode {
       model || '–',
       ...[usage.input, usage.cachedInput, usage.output].map(tokens),
       duration(t, usage.seconds),
-      usage.cost ? cost(usage.cost) : '–',
+      costOf(t, usage),
     ]);
   return (
     <>

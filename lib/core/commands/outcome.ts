@@ -1,7 +1,6 @@
 /** How a task ends: the one path to an outcome, and to whoever must hear of it. */
 
 import type { Cause, TaskId } from '../../contract/vocabulary.ts';
-import { isParentSpent } from '../budget.ts';
 import type { Draft } from '../draft.ts';
 import type { Finish } from '../events.ts';
 import { post, topics, withdraw } from '../inbox.ts';
@@ -122,18 +121,14 @@ export function fail(draft: Draft, id: TaskId, cause: Cause, reason: string): vo
     if (lapse) post(draft, undefined, { text: lapse, wake: 'never' });
     return;
   }
-  const sessionSpent =
-    (cause === 'over_budget' && isParentSpent(draft.board, draft.rules, draft.now)) || undefined;
-  const task = end(draft, id, { outcome: 'failed', cause, reason, sessionSpent });
+  const task = end(draft, id, { outcome: 'failed', cause, reason });
   if (reportsToOwner(task)) return;
   const held = dependantsOf(draft.board, id).map((dependant) => dependant.id);
   const helpIds = releaseAskers(draft, id);
   const text = failureNotice(task, held, helpIds);
-  // The session's budget stops every task, and the parent can do nothing about any one of them.
-  const wake = sessionSpent ? 'plan' : 'now';
-  // A group tells of its failures when it ends, which it cannot once the budget is spent.
-  if (!openTask(draft.board, task.group) || helpIds.length > 0 || sessionSpent)
-    post(draft, undefined, { text, wake, plan: task.plan, topic: topics.outcome(id) });
+  // A group tells of its failures when it ends.
+  if (!openTask(draft.board, task.group) || helpIds.length > 0)
+    post(draft, undefined, { text, wake: 'now', plan: task.plan, topic: topics.outcome(id) });
   pauseAfterFailures(draft, task);
 }
 

@@ -23,6 +23,10 @@ export const headSchema = z.object({
   muted: z.boolean(),
   /** What the user raised the configured budget to. */
   budget: budgetSchema.optional(),
+  /** The spent budget has refused the orchestrator a dispatch, or ended its turn. */
+  awaitsBudget: z.boolean().optional(),
+  /** The keys of the needs that `notify` has told the user of, and that are still there. */
+  announced: z.array(z.string()).optional(),
   /** The open plans that have checks to run again. Such a plan may have no open task to find it by. */
   plansToCheck: z.array(z.string()).optional(),
   usage: z.array(usageRowSchema),

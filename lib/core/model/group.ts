@@ -55,7 +55,7 @@ export function memberSpec(group: Task, entry: Item): TaskSpec {
       item,
       writes,
     },
-    ...{ protected: group.protected, needsApproval: group.needsApproval },
+    ...{ images: group.images, protected: group.protected, needsApproval: group.needsApproval },
     ...{ id: memberId(group.id, entry), kind: 'work', group: group.id },
     prompt: inPrompt(group.prompt, item),
     gates: { ...group.gates, check: check && fanOut ? inCommand(check, item, fanOut) : check },

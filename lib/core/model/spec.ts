@@ -48,6 +48,13 @@ const reviewerSetupSchema = z
   .partial();
 export type ReviewerSetup = Data<typeof reviewerSetupSchema>;
 
+/** The host's reference to an image that it has stored. */
+const imageSchema = z.object({
+  ...{ attachmentId: z.string(), mediaType: z.string(), name: z.string().optional() },
+  ...{ bytes: z.number(), width: z.number(), height: z.number() },
+});
+export type Image = Data<typeof imageSchema>;
+
 export const taskSpecSchema = z.object({
   id: taskIdSchema,
   kind: z.enum(TASK_KINDS),
@@ -91,6 +98,8 @@ export const taskSpecSchema = z.object({
     .object({ prompt: z.string(), tools: z.array(z.string()), skills: z.array(z.string()) })
     .partial()
     .optional(),
+  /** What the user attached, for its child to see with the brief. */
+  images: z.array(imageSchema).optional(),
   /** Takes the place of its role's model. */
   model: z
     .object({

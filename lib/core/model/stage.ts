@@ -16,6 +16,9 @@ const commonSchema = z.object({
   /** Absent until it begins: a `work` stage in the queue, or any stage after a restart. */
   startedAt: z.number().optional(),
   endedAt: z.number().optional(),
+  /** Time in which it waited for a provider is no work: since when it has, and how long before that. */
+  idleSince: z.number().optional(),
+  idleMs: z.number().optional(),
   /** What went wrong, where the outcome alone does not say. */
   cause: z.enum(CAUSES).optional(),
 });

@@ -112,6 +112,12 @@ export const holdsSlot = (task: Task): boolean =>
 export const timedSince = (task: Task): number | undefined =>
   holdsSlot(task) ? stageOf(task).startedAt : undefined;
 
+/** The time that its stage has worked up to `until`, and that is not charged yet. */
+export function secondsUncharged(task: Task, until: number): number {
+  const { idleSince = until, idleMs = 0 } = stageOf(task);
+  return Math.max(0, Math.min(idleSince, until) - (timedSince(task) ?? until) - idleMs) / 1000;
+}
+
 /** Over all its attempts, oldest first. */
 export function stagesOf<Kind extends StageKind>(task: Task, kind: Kind): StageOf<Kind>[] {
   // Nearly every command comes here several times, and `flatMap` is slow.

@@ -35,6 +35,7 @@ export function startTries(draft: Draft, owner: Task): void {
     model,
     protected: owner.protected,
     role: owner.role,
+    images: owner.images,
   };
   for (let number = 0; number < (owner.tries ?? 0); number += 1) {
     const { id } = addPart(draft, owner.id, { ...spec, name: 'try', kind: 'try', isolated: true });

@@ -5,7 +5,7 @@ import { charge } from '../commands/usage.ts';
 import type { Draft } from '../draft.ts';
 import type { Stage, StageOf, StageRef } from '../model/stage.ts';
 import { isKind } from '../model/stage.ts';
-import { isInQueuedStage, stageOf, timedSince } from '../model/task.ts';
+import { isInQueuedStage, secondsUncharged, stageOf, timedSince } from '../model/task.ts';
 import type { EvidenceOf, StageKind } from './table.ts';
 
 export interface StageClose {
@@ -28,13 +28,17 @@ export function startUnlessQueued(draft: Draft, id: TaskId): void {
 export function closeStage(
   draft: Draft,
   id: TaskId,
-  { outcome, cause, evidence, report, until = draft.now }: StageClose,
+  { outcome, cause, evidence, report, until }: StageClose,
 ): void {
   const task = draft.task(id);
   if (stageOf(task).outcome) return;
-  const since = timedSince(task);
-  draft.emit({ type: 'stage_ended', id, outcome, cause, evidence, report });
-  if (since !== undefined) charge(draft, id, { seconds: Math.max(0, until - since) / 1000 });
+  draft.emit({ type: 'stage_ended', id, outcome, cause, evidence, report, until });
+  if (timedSince(task) !== undefined)
+    charge(draft, id, { seconds: secondsUncharged(task, until ?? draft.now) });
+}
+
+export function setIdle(draft: Draft, ref: StageRef, isIdle: boolean): void {
+  if (draft.taskAt(ref)) draft.emit({ type: isIdle ? 'stage_idled' : 'stage_resumed', id: ref.id });
 }
 
 export function addEvidence<Kind extends StageKind>(

@@ -105,6 +105,8 @@ export const STAGES = {
       unresolved: 'rework',
       strayed: 'rework',
       cut_off: 'again',
+      /** The session's budget is spent, or cannot be kept for lack of a price. It queues again. */
+      held: 'again',
       failed: 'fail',
     },
   },

@@ -1,9 +1,17 @@
 /** The `work` stage: one run of a child, from its place in the queue to its report. */
 
 import type { Cause, TaskId } from '../../contract/vocabulary.ts';
-import { describePressure, overBudget, pressuresOn, shareOf, tightest } from '../budget.ts';
+import {
+  describePressure,
+  isParentSpent,
+  overBudget,
+  pressuresOn,
+  shareOf,
+  tightest,
+} from '../budget.ts';
 import { notesFor, shareNotes } from '../commands/notes.ts';
 import { fail } from '../commands/outcome.ts';
+import { pauseOverPrice } from '../commands/usage.ts';
 import type { Draft } from '../draft.ts';
 import { post, topics } from '../inbox.ts';
 import { traitsOf } from '../model/kinds.ts';
@@ -22,6 +30,8 @@ import { startTries } from './race.ts';
 /** How the host saw a run end. */
 export type Ending =
   | { readonly kind: 'completed'; readonly text: string }
+  /** `unpriced` says which price a cost budget lacks, if that is why. */
+  | { readonly kind: 'held'; readonly unpriced?: string; readonly text?: string }
   | { readonly kind: Cause; readonly reason: string; readonly text?: string };
 
 /** What a fresh child gets beside its prompt. Empty when there is nothing to say. */
@@ -62,6 +72,7 @@ export function beforeRequest(draft: Draft, ref: StageRef): Ending | undefined {
   const pressures = pressuresOn(draft.board, draft.rules, task, draft.now);
   const reason = overBudget(pressures);
   if (reason) return { kind: 'over_budget', reason };
+  if (isParentSpent(draft.board, draft.rules, draft.now)) return { kind: 'held' };
   const pressure = tightest(pressures);
   if (pressure && shareOf(pressure) >= WARN_AT && !attemptOf(task).warned) {
     draft.emit({ type: 'budget_warned', id: task.id });
@@ -98,6 +109,7 @@ function judge(task: Task, ending: Ending): RunEnd {
   if (isAsking(task)) return { outcome: 'asked', report: undefined };
   // Findings that were handed in stand, however the reviewer's turn then ended.
   if (attemptOf(task).findings) return { outcome: 'completed' };
+  if (ending.kind === 'held') return { outcome: 'held', report: undefined };
   if (ending.kind !== 'completed') {
     const outcome = task.help && ending.kind === 'start_failed' ? 'answer_undelivered' : 'failed';
     return { outcome, cause: ending.kind, reason: ending.reason };
@@ -119,5 +131,6 @@ export function endRun(draft: Draft, ref: StageRef, ending: Ending, until?: numb
   const task = draft.taskAt(ref);
   if (!task) return;
   const report = ending.text?.trim() ? ending.text : undefined;
+  if (ending.kind === 'held' && ending.unpriced) pauseOverPrice(draft, ending.unpriced, task.plan);
   endStage(draft, ref, { kind: 'work', report, until, ...judge(task, ending) });
 }

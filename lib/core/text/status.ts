@@ -20,7 +20,10 @@ import { errorEnvelope, helpEnvelope } from './to-parent.ts';
 const MOST_ROWS = 50;
 
 function describeUsage(usage: Usage): string {
-  const cost = usage.cost > 0 ? `, cost ${amount(usage.cost)}` : '';
+  const figure = usage.unpriced
+    ? `at least ${amount(usage.cost)} (${usage.unpriced} tokens have no price)`
+    : amount(usage.cost);
+  const cost = usage.cost > 0 ? `, cost ${figure}` : '';
   return `${totalTokens(usage)} tokens, ${Math.round(usage.seconds)} s${cost}`;
 }
 
@@ -64,8 +67,8 @@ function usageLines(view: BoardView): string[] {
 const noteLine = ({ from, to, state, text }: NoteView): string =>
   envelope('note', { from: from ?? 'Sisyphus', to, state }, text);
 
-export function overview(view: BoardView, history: readonly TaskPreview[]): string {
-  const help = view.helpRequests.map((request) =>
+export const helpLines = ({ helpRequests }: BoardView): string[] =>
+  helpRequests.map((request) =>
     envelope(
       'need_help',
       {
@@ -78,19 +81,20 @@ export function overview(view: BoardView, history: readonly TaskPreview[]): stri
       head(request.content, SHOWN.preview),
     ),
   );
-  return (
-    lines(
-      view.paused && 'The queue is paused until the user resumes it.',
-      section('Help requests', help),
-      section('Active', view.active.map(taskLine)),
-      section('Queued', view.queue.filter(({ group }) => !group).map(taskLine)),
-      section(
-        'Latest finished',
-        history.filter(({ group, status }) => !group || status === 'failed').map(taskLine),
-      ),
-      section('Latest notes', view.notes.slice(-10).map(noteLine)),
-      section('Usage', usageLines(view)),
-    ) || 'No tasks yet.'
+
+export function overview(view: BoardView, history: readonly TaskPreview[]): string {
+  return lines(
+    view.active.length + view.queue.length + history.length === 0 && 'No tasks yet.',
+    view.paused && 'The queue is paused until the user resumes it.',
+    section('Help requests', helpLines(view)),
+    section('Active', view.active.map(taskLine)),
+    section('Queued', view.queue.filter(({ group }) => !group).map(taskLine)),
+    section(
+      'Latest finished',
+      history.filter(({ group, status }) => !group || status === 'failed').map(taskLine),
+    ),
+    section('Latest notes', view.notes.slice(-10).map(noteLine)),
+    section('Usage', usageLines(view)),
   );
 }
 

@@ -35,7 +35,8 @@ const NEXT_STEP: Readonly<Record<Cause, string>> = {
   ambiguous: 'continue resumes the same child.',
   check_failed: 'continue with new guidance, or replan.',
   review_rejected: 'You decide: continue with a ruling, which the next reviewer sees, or replan.',
-  over_budget: "continue grants the task's budget again. Only the user can raise the session's.",
+  over_budget: "continue grants the task's budget again.",
+  looping: 'continue with another way to go about it, or with a stronger model.',
   conflict: 'continue has the same child try again, on the workspace as it is then.',
   unknown: 'continue resumes the same child.',
 };
@@ -167,7 +168,12 @@ export const PAUSED_AFTER_FAILURES =
   'they resume it with /sisyphus resume or in the Orchestration tab.';
 
 export const budgetSpent = (budget: string): string =>
-  `Dispatch has stopped: ${budget} is spent. Tell the user; only they can raise it.`;
+  `Dispatch has stopped: ${budget} is spent. Tell the user; only they can raise it. Open tasks are kept, and go on then.`;
+
+export const BUDGET_IS_BACK = "The session's budget has been raised. Go on with what it stopped.";
+
+export const pausedOverPrice = (problem: string): string =>
+  `The queue is paused until the settings change. ${problem} Tell the user.`;
 
 export function describeWait(wait: Wait): string {
   switch (wait.kind) {
@@ -186,6 +192,6 @@ export function describeWait(wait: Wait): string {
     case 'slots':
       return 'waiting for a slot';
     case 'ready':
-      return 'waiting for room under maxChildren';
+      return 'waiting for room under maxChildren or providerSlots';
   }
 }

@@ -69,7 +69,11 @@ const reviewSchema = z.object({
 });
 
 const runSchema = z.object({
-  ...{ startedAt: z.number(), endedAt: time, ending: z.enum(RUN_ENDINGS).optional() },
+  ...{
+    startedAt: z.number(),
+    endedAt: time,
+    ending: z.enum(RUN_ENDINGS).exclude(['held']).optional(),
+  },
   ...{ model: text, modelErrors: texts.optional(), notes: z.number().optional() },
 });
 
@@ -113,7 +117,7 @@ const eventSchema = z.discriminatedUnion('type', [
     cause: z.enum(CAUSES).optional(),
     restored: z.boolean().optional(),
   }),
-  ofTask(['run_ended'], { ending: z.enum(RUN_ENDINGS), text }),
+  ofTask(['run_ended'], { ending: z.enum(RUN_ENDINGS).exclude(['held']), text }),
   ofTask(['child_bound'], { childId: childIdSchema }),
   ofTask(['usage_recorded'], { usage: usageSchema.partial() }),
   ofTask(['check_ended'], { record: checkSchema }),

@@ -19,7 +19,8 @@ import { Timeline } from './timeline.ts';
 function withUsage(row: OldTask, task: Task): Task {
   const spent = withAttempt(task, (latest) => ({ ...latest, usage: row.spent }));
   const later = spent.attempts.slice(1).reduce((sum, { usage }) => addUsage(sum, usage), NO_USAGE);
-  const rest = (measure: keyof Usage): number => Math.max(0, row.usage[measure] - later[measure]);
+  const rest = (measure: Exclude<keyof Usage, 'unpriced'>): number =>
+    Math.max(0, row.usage[measure] - later[measure]);
   const usage = {
     ...{ input: rest('input'), cachedInput: rest('cachedInput'), output: rest('output') },
     ...{ cost: rest('cost'), seconds: rest('seconds') },

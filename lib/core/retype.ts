@@ -1,0 +1,62 @@
+/** Some model servers send every argument as a string, and some models put JSON inside one. */
+
+interface Schema {
+  readonly type?: unknown;
+  readonly properties?: Readonly<Record<string, Schema>>;
+  readonly items?: Schema;
+}
+
+const BOOLEANS = new Map([
+  ['true', true],
+  ['false', false],
+  ['1', true],
+  ['0', false],
+]);
+const NUMBER = /^-?\d+(\.\d+)?(e[+-]?\d+)?$/;
+const NOTHING = ['', 'null', 'none', 'undefined'];
+
+const isObject = (value: unknown): value is object =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
+
+/** Text that is no JSON is returned as it is, for the tool to refuse by name. */
+export function parsedOrKept(value: unknown): unknown {
+  try {
+    return typeof value === 'string' ? JSON.parse(value) : value;
+  } catch {
+    return value;
+  }
+}
+
+function asList(value: unknown, items: Schema | undefined): unknown {
+  const parsed = parsedOrKept(value);
+  const list = Array.isArray(parsed) ? parsed : [value];
+  return list.map((item) => retyped(item, items) ?? item);
+}
+
+function asObject(value: unknown, { properties = {} }: Schema): unknown {
+  const parsed = parsedOrKept(value);
+  if (!isObject(parsed)) return value;
+  const fields = Object.entries(parsed).map(([key, field]) => [
+    key,
+    Object.hasOwn(properties, key) ? retyped(field, properties[key]) : field,
+  ]);
+  return Object.fromEntries(fields.filter(([, field]) => field !== undefined));
+}
+
+/** Gives a value the type that its JSON Schema names, where it can mean only one value of that type. */
+export function retyped(value: unknown, schema: Schema | undefined): unknown {
+  const type = schema?.type;
+  if (!schema || typeof type !== 'string' || value === null) return value;
+  const word = typeof value === 'object' ? undefined : String(value).trim().toLowerCase();
+  // In a list, "none" may be an item.
+  const meansNothing =
+    word !== undefined && NOTHING.includes(word) && (type !== 'array' || word !== 'none');
+  if (type !== 'string' && meansNothing) return undefined;
+  if (type === 'array') return asList(value, schema.items);
+  if (type === 'object') return asObject(value, schema);
+  if (Array.isArray(value) && value.length === 1) return retyped(value[0], schema);
+  if (word === undefined) return value;
+  if (type === 'string') return String(value);
+  if (type === 'boolean') return BOOLEANS.get(word) ?? value;
+  return (type === 'number' || type === 'integer') && NUMBER.test(word) ? Number(word) : value;
+}

@@ -1,0 +1,83 @@
+/** When a provider turns requests away, every agent waits together, and one at a time tries again. */
+
+import type { RateLimit } from '../contract/views.ts';
+import type { Clock } from './clock.ts';
+import type { Model } from './ports.ts';
+
+const SHORTEST_WAIT_MS = 1_000;
+const LONGEST_WAIT_MS = 60_000;
+/** How long a trial request may go unanswered before the next one is let through. */
+const TRIAL_MS = 5_000;
+
+export interface Hold extends RateLimit {
+  /** When the first request was turned away. */
+  readonly since: number;
+  /** No request goes out before this. It is later than `until` while a trial is under way. */
+  readonly opensAt: number;
+}
+
+const keyOf = ({ provider, model }: Model): string => `${provider}/${model}`;
+
+export class RateLimits {
+  readonly #clock: Clock;
+  readonly #holds = new Map<string, Hold>();
+  readonly #sleepers = new Set<() => void>();
+
+  constructor(clock: Clock) {
+    this.#clock = clock;
+  }
+
+  /** Those that requests are waiting for, or would have to. */
+  get current(): RateLimit[] {
+    const now = this.#clock.now();
+    return [...this.#holds.values()]
+      .filter(({ opensAt }) => opensAt > now)
+      .map(({ provider, model, until }) => ({ provider, model, until }));
+  }
+
+  holdOn(model: Model): Hold | undefined {
+    const hold = this.#holds.get(keyOf(model));
+    // Nobody has tried for a while, so what is known of it is out of date.
+    return hold && this.#clock.now() - hold.opensAt < LONGEST_WAIT_MS ? hold : undefined;
+  }
+
+  /** Without the provider's word, the wait is a third of the time that the trouble has lasted. */
+  turnedAway({ provider, model }: Model, retryAfterMs: number | undefined): void {
+    const now = this.#clock.now();
+    const { since = now, until: known = 0 } = this.holdOn({ provider, model }) ?? {};
+    const wait = retryAfterMs ?? Math.min(LONGEST_WAIT_MS, (now - since) / 3);
+    const until = Math.max(known, now + Math.ceil(Math.max(SHORTEST_WAIT_MS, wait)));
+    this.#holds.set(keyOf({ provider, model }), { provider, model, since, until, opensAt: until });
+    this.#wakeAll();
+  }
+
+  beginTrial(hold: Hold): void {
+    this.#holds.set(keyOf(hold), { ...hold, opensAt: this.#clock.now() + TRIAL_MS });
+  }
+
+  /** A trial was answered. A time that the provider has named since then still stands. */
+  lift(model: Model): void {
+    if ((this.holdOn(model)?.until ?? 0) > this.#clock.now()) return;
+    this.#holds.delete(keyOf(model));
+    this.#wakeAll();
+  }
+
+  /** Settles when the hold opens, any hold changes, or the signal aborts. The longest waiter is first. */
+  sleepOn({ opensAt }: Hold, signal: AbortSignal): Promise<void> {
+    return new Promise((resolve) => {
+      const wake = (): void => {
+        cancel();
+        this.#sleepers.delete(wake);
+        signal.removeEventListener('abort', wake);
+        resolve();
+      };
+      const cancel = this.#clock.after(opensAt - this.#clock.now(), wake);
+      this.#sleepers.add(wake);
+      signal.addEventListener('abort', wake);
+    });
+  }
+
+  #wakeAll(): void {
+    for (const wake of [...this.#sleepers]) wake();
+  }
+}
