@@ -60,7 +60,7 @@ async function send(
     response
       .writeHead(reply.status, {
         'content-type': 'application/json',
-        ...(reply.retryAfter ? { 'retry-after': reply.retryAfter } : {}),
+        ...(reply.retryAfter ? { 'retry-after': String(reply.retryAfter) } : {}),
       })
       .end(JSON.stringify({ error }));
     return;
