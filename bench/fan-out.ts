@@ -43,6 +43,8 @@ const instantParent = (workspace: string, onChild: () => void): LiveParent => ({
   runCommand: async () => ({ exitCode: 0, ending: 'exit code 0', stdout: '', stderr: '' }),
   async vetCommand() {},
   changed() {},
+  images: () => undefined,
+  attention: () => ({ isWorking: false }),
 });
 
 async function open(parent: LiveParent): Promise<App> {
@@ -51,6 +53,8 @@ async function open(parent: LiveParent): Promise<App> {
     list: async () => ({ models: [], failures: [] }),
     problemWith: async () => undefined,
     providersOf: async () => ['scripted'],
+    providers: () => ['scripted'],
+    canSee: async () => false,
   };
   const app = composeApp({
     ...{ home: scratch('fan-out'), settings: new Settings({}, print), catalogue, print },

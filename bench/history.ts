@@ -30,7 +30,13 @@ function open(home: string): App {
   return composeApp({
     ...{ home, packageRoot: ROOT, print: console.error, childCap: () => 0 },
     settings: new Settings({ maxDispatches: 1e9 }, console.error),
-    catalogue: { list: refuse, problemWith: refuse, providersOf: refuse },
+    catalogue: {
+      list: refuse,
+      problemWith: refuse,
+      providersOf: refuse,
+      providers: () => [],
+      canSee: refuse,
+    },
   });
 }
 
