@@ -1,17 +1,26 @@
-/** Kills a working host at random moments: `npm run chaos -- --kills 200 --seed 1 --host 0.2.1rc2`. */
+/**
+ * Spoils a working host's requests, and kills it at random moments:
+ * `npm run chaos -- --kills 200 --spoilt 0.2 --seed 1 --host 0.2.1rc2`, or `--kills 0 --plans 30`.
+ */
 
 import { parseArgs } from 'node:util';
 
 const { values } = parseArgs({
   options: {
     kills: { type: 'string', default: '200' },
+    plans: { type: 'string', default: '30' },
+    spoilt: { type: 'string', default: '0.2' },
     seed: { type: 'string', default: '1' },
     host: { type: 'string' },
   },
 });
 const [kills, seed] = [Number(values.kills), Number(values.seed)];
-if (!Number.isInteger(kills) || kills < 1 || !Number.isInteger(seed)) {
-  console.error('--kills takes a whole number above 0, and --seed a whole number.');
+const [plans, spoilt] = [Number(values.plans), Number(values.spoilt)];
+const isShare = spoilt >= 0 && spoilt < 1;
+if (![kills, plans, seed].every(Number.isInteger) || kills < 0 || plans < 1 || !isShare) {
+  console.error(
+    '--seed takes a whole number, --kills one from 0, --plans one from 1, and --spoilt a share below 1.',
+  );
   process.exit(2);
 }
 // testkit reads this variable as it loads, which is why the imports below are dynamic.
@@ -21,7 +30,13 @@ const { runChaos } = await import('../testkit/chaos/run.ts');
 const { FAULTS, verdictOn } = await import('../testkit/chaos/judge.ts');
 
 const startedAt = Date.now();
-const record = await runChaos({ kills, seed, progress: (line) => console.error(line) });
+const record = await runChaos({
+  kills,
+  plans,
+  spoilt,
+  seed,
+  progress: (line) => console.error(line),
+});
 const { figures, faults } = verdictOn(record);
 const counts = FAULTS.map((kind) => [kind, faults.filter((fault) => fault.kind === kind).length]);
 

@@ -125,7 +125,13 @@ let time = Date.UTC(2026, 0, 1);
 const app = composeApp({
   ...{ home: scratch('sample'), packageRoot: ROOT, print: console.error, childCap: () => 0 },
   settings: new Settings({}, console.error),
-  catalogue: { list: refuse, problemWith: refuse, providersOf: refuse },
+  catalogue: {
+    list: refuse,
+    problemWith: refuse,
+    providersOf: refuse,
+    canSee: refuse,
+    providers: refuse,
+  },
   clock: { ...systemClock, now: () => (time += 1000) },
 });
 const { boards, dataDirectory } = app;

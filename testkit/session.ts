@@ -54,11 +54,15 @@ export class Session {
     return conversation;
   }
 
-  prompt(text: string): Promise<unknown> {
+  /** `png` attaches an image. */
+  prompt(text: string, png?: Buffer): Promise<unknown> {
+    const images = png
+      ? [{ type: 'image', mediaType: 'image/png', data: png.toString('base64') }]
+      : [];
     return this.host.api('session.prompt', {
       sessionId: this.id,
       mode: 'queue',
-      content: [{ type: 'text', text }],
+      content: [{ type: 'text', text }, ...images],
     });
   }
 

@@ -1,6 +1,7 @@
 import type { Help } from '../contract/records.ts';
 import type { Access, Intent, TaskId } from '../contract/vocabulary.ts';
 import { budgetFor } from '../core/budget.ts';
+import { awaitPlan } from '../core/commands/plans.ts';
 import { addPart, openAttempt } from '../core/commands/tasks.ts';
 import type { Draft } from '../core/draft.ts';
 import { post, topics, withdraw } from '../core/inbox.ts';
@@ -143,6 +144,7 @@ export function forward(
           // Without a prompt from the parent, the helper may write only where the asker may.
           writes: prompt === undefined && access === 'write' ? asker.writes : undefined,
         });
+  awaitPlan(draft, asker.plan);
   withdraw(draft, undefined, topics.help(help.id));
   draft.emit({ type: 'help_assigned', id: asker.id, helperId: helper.id });
   return helper;

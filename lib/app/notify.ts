@@ -15,6 +15,7 @@ import type { Services } from '../engine/job.ts';
 import type { Attention } from '../engine/ports.ts';
 
 const COMMAND_SECONDS = 30;
+const FAILED = 'The notify command failed';
 
 interface Notification {
   readonly event: 'needs_you' | 'plan_ended';
@@ -60,13 +61,13 @@ export class Notifier {
 
   /** Call when the orchestrator's attention has changed. Deferred, since a commit may be under way. */
   look(parentId: ParentId): void {
-    if (!this.#services.settings.config.notify || this.#toLookAt.has(parentId)) return;
+    const { settings, warnings } = this.#services;
+    if (!settings.config.notify) warnings.clear(FAILED);
+    if (!settings.config.notify || this.#toLookAt.has(parentId)) return;
     this.#toLookAt.add(parentId);
     queueMicrotask(() => {
       this.#toLookAt.delete(parentId);
-      void this.#services.warnings.unlessDone('notify was not run', () =>
-        this.#tellOfNeeds(parentId),
-      );
+      void warnings.unlessDone('notify was not run', () => this.#tellOfNeeds(parentId));
     });
   }
 
@@ -95,7 +96,7 @@ export class Notifier {
     const { notify } = settings.config;
     if (!notify) return;
     const done = warnings
-      .unlessDone('The notify command failed. Correct it in the Sisyphus settings', async () => {
+      .unlessDone(FAILED, async () => {
         const options = {
           cwd,
           timeout: COMMAND_SECONDS * 1000,
@@ -108,7 +109,12 @@ export class Notifier {
         await running.catch(
           ({ killed, code, stderr }: { killed: boolean; code: unknown; stderr: string }) => {
             const ending = killed ? `it took over ${COMMAND_SECONDS} s` : `it ended with ${code}`;
-            throw new Error(`${ending}. ${head(stderr.trim(), SHOWN.preview)}`.trim());
+            throw new Error(
+              lines(
+                `${ending}. Correct it in the Sisyphus settings.`,
+                head(stderr.trim(), SHOWN.preview),
+              ),
+            );
           },
         );
       })

@@ -1,3 +1,4 @@
+import { awaitPlan } from '../core/commands/plans.ts';
 import { countDispatch } from './admission/room.ts';
 import type { TermsRequest } from './admission/terms.ts';
 import { admitTerms } from './admission/terms.ts';
@@ -30,6 +31,7 @@ export async function parentContinues(
       from: 'parent',
       plan: call.origin.plan,
     });
+    awaitPlan(draft, task.plan);
     return { ...placementOf(draft, task), how };
   });
 }

@@ -72,7 +72,8 @@ export function startUpkeep(
     for (const each of [mergeQueues, services.proofs, services.checkRuns]) each.reconsider();
   });
   settings.onChange = chore('apply the settings', () => {
-    for (const { parentId } of boards.allHeld()) boards.execute(parentId, settingsChanged);
+    for (const { parentId } of settings.problem ? [] : boards.allHeld())
+      boards.execute(parentId, settingsChanged);
     services.seats.reconsider();
     ledger.touch();
   });

@@ -87,6 +87,8 @@ export const planSchema = z.object({
   check: z.string().optional(),
   /** That check did not pass when it last ran. */
   failsOwnCheck: z.boolean().optional(),
+  /** The user ran it, and the orchestrator has since come to wait for some of its work. */
+  isAwaited: z.boolean().optional(),
   /** Some task of it is done. */
   hasResult: z.boolean().optional(),
   /** Its writers that are done and have a check, in the order in which they ended. */

@@ -5,19 +5,31 @@ import { LIMITS } from './limits.ts';
 
 export type Flaw = 'leaked' | 'empty' | 'cut';
 
-export const FLAWS: Readonly<Record<Flaw, { order: string; cause: Cause; reason: string }>> = {
+interface Remedy {
+  readonly word: string;
+  /** What the agent is told, to have it answer anew. */
+  readonly order: string;
+  /** How a task fails once that has been tried often enough. */
+  readonly cause: Cause;
+  readonly reason: string;
+}
+
+export const FLAWS: Readonly<Record<Flaw, Remedy>> = {
   leaked: {
+    word: 'tool calls written as text',
     order:
       'Your last tool call arrived as plain text, and did not run. Make it again as a real call, or answer without its markup.',
     cause: 'ambiguous',
     reason: 'The model kept writing its tool calls as plain text, which is no report.',
   },
   empty: {
+    word: 'empty',
     order: 'Your last message was empty. Finish your task, and give your whole report.',
     cause: 'ambiguous',
     reason: 'The child ended its turn without a report: it either finished or gave up.',
   },
   cut: {
+    word: 'cut off',
     order:
       'Your last message was cut off at the output limit, and any tool call in it did not run. Work in smaller steps, then give your whole report, shorter.',
     cause: 'max_tokens',
@@ -26,25 +38,34 @@ export const FLAWS: Readonly<Record<Flaw, { order: string; cause: Cause; reason:
 };
 
 const QUOTED = /```.*?```|`[^`\n]*`/gs;
-/** Special tokens of DeepSeek, Kimi, Llama and Mistral, which no prose holds. */
-const TOKEN = /<\/?[｜|]+\s*(DSML|tool[▁_ ]calls?|python_tag)|\[TOOL_CALLS\]/;
-/** Tags of Qwen, GLM, MiniMax and others. A report may mention one, so its place counts too. */
-const OPENING_TAG = /^[ \t]*<((\w+:)?(tool_calls?|function_calls)>|invoke name=|function=)/m;
-const CLOSING_TAG = /<\/(\w+:)?(tool_calls?|function_calls|invoke)>$/;
+/** DeepSeek, Kimi, Llama and Mistral mark a call with special tokens; Qwen, GLM and others with tags. */
+const MARKUP = new RegExp(
+  [
+    /<\/?[｜|]+ ?(DSML|tool[▁_ ]calls?|python_tag)[^>\n]{0,200}(>|$)/,
+    /\[TOOL_CALLS\]/,
+    /<(\w+:)?(tool_calls?|function_calls)>/,
+    /<(invoke name|function)=[^>\n]{1,200}>/,
+  ]
+    .map(({ source }) => source)
+    .join('|'),
+  'gm',
+);
+/** After markup that a report only mentions, its sentence goes on. */
+const SENTENCE_GOES_ON = /^([ \t]+[\p{L}(]|[.,;:)"'，。、）]|\p{Script=Han})/u;
 const BARE_CALL = /^\s*\{\s*"name"\s*:\s*"[\w-]+"\s*,\s*"(arguments|parameters)"\s*:/;
 
-export function isLeak(text: string): boolean {
-  const prose = text.replace(QUOTED, '');
-  return (
-    TOKEN.test(prose) ||
-    OPENING_TAG.test(prose) ||
-    CLOSING_TAG.test(prose.trimEnd()) ||
-    BARE_CALL.test(text)
-  );
+/** Where a tool call that was written as text begins, if there is one. */
+export function leakIn(text: string): number | undefined {
+  if (BARE_CALL.test(text)) return 0;
+  const prose = text.replace(QUOTED, (quoted) => 'x'.repeat(quoted.length));
+  return [...prose.matchAll(MARKUP)].find(
+    ({ 0: markup, index }) => !SENTENCE_GOES_ON.test(prose.slice(index + markup.length)),
+  )?.index;
 }
 
+/** Names the place of a report. A word such as "earlier" or "above" alone is common in real ones. */
 const POINTS_BACK =
-  /\b(above|earlier|previous(ly)?|already|stands)\b|[如见以]上|上[面文方述]|前[面文]|之前/i;
+  /\b(report|summary|findings|answer|analysis|results?|details|see|as)\b[^.\n]{0,30}\b(above|stands)\b|\b(the above|already (reported|given|provided)|(previous|earlier|last) (message|report|reply|response))\b|[如见以]上|上[文述]|前文|(上面|前面|之前)的(报告|回复|消息|结论)/i;
 const HEADING = /^\W*(conclusion|结论)/im;
 const SHORT = 400;
 const SUBSTANTIAL = 200;
@@ -66,12 +87,17 @@ export class Answers {
   }
 
   heard(text: string, { hasCalls }: { hasCalls: boolean }): void {
-    const lack = text.trim() ? undefined : 'empty';
-    this.#last = text;
-    this.#flaw = this.#wasCut ? 'cut' : !hasCalls && isLeak(text) ? 'leaked' : lack;
+    const leak = hasCalls ? undefined : leakIn(text);
+    // A report may stand before a leaked call, as it may before a real one.
+    const words = leak === undefined ? text : text.slice(0, leak).trimEnd();
+    const isBlank = words.trim() === '';
+    this.#last = words;
+    if (this.#wasCut) this.#flaw = 'cut';
+    else if (leak !== undefined) this.#flaw = 'leaked';
+    else this.#flaw = isBlank && !hasCalls ? 'empty' : undefined;
     if (hasCalls && !this.#wasCut) this.#askedInARow = 0;
-    if (!lack && this.#flaw !== 'leaked') this.#said = text;
-    if (!this.#flaw) this.#texts = [...this.#texts, text].slice(-KEPT);
+    if (!isBlank) this.#said = words;
+    if (!isBlank && !this.#wasCut) this.#texts = [...this.#texts, words].slice(-KEPT);
   }
 
   /** What is wrong with the last message, taken as the end of a turn. */
@@ -95,15 +121,16 @@ export class Answers {
 
   /** Models often report, make one more call, and then only point back at the report. */
   get report(): string {
-    if (this.#flaw) return '';
-    const earlier = this.#texts.slice(0, -1);
-    const [longest] = earlier.toSorted((a, b) => b.length - a.length);
     const last = this.#last;
-    if (longest === undefined || HEADING.test(last)) return last;
-    const outweighs =
-      longest.length > last.length && (longest.length >= SUBSTANTIAL || HEADING.test(longest));
-    const isPointer = last.length < SHORT && POINTS_BACK.test(last);
-    if (!outweighs && !isPointer) return last;
-    return [...(outweighs ? earlier.slice(earlier.indexOf(longest)) : earlier), last].join('\n\n');
+    if (this.#flaw || !last.trim()) return '';
+    const earlier = this.#texts.slice(0, -1);
+    const isShort = last.length < SHORT;
+    const isPointer = isShort && POINTS_BACK.test(last);
+    if (HEADING.test(last) && !isPointer) return last;
+    const [longest = ''] = earlier.toSorted((a, b) => b.length - a.length);
+    const outweighs = isShort && longest.length >= Math.max(SUBSTANTIAL, 2 * last.length);
+    const headed = earlier.findLastIndex((text) => HEADING.test(text));
+    const start = headed >= 0 ? headed : outweighs ? earlier.indexOf(longest) : isPointer ? 0 : -1;
+    return start < 0 ? last : [...earlier.slice(start), last].join('\n\n');
   }
 }

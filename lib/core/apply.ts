@@ -201,6 +201,11 @@ export function apply(board: WorkingBoard, { at, event }: Stamped): void {
       setToCheck(board, event.plan, false);
       break;
     }
+    case 'plan_awaited': {
+      const plan = board.plans.get(event.plan);
+      if (plan) board.plans.set(plan.id, { ...plan, isAwaited: true });
+      break;
+    }
     case 'plan_checked': {
       const plan = board.plans.get(event.plan);
       if (plan)

@@ -132,6 +132,7 @@ export type BoardEvent =
   | { type: 'queue_paused'; cause: PauseCause }
   | { type: 'queue_resumed' }
   | { type: 'budget_raised'; budget: Budget }
+  | { type: 'plan_awaited'; plan: string }
   | { type: 'budget_awaited'; isAwaited?: true }
   | { type: 'parent_used'; model: string; usage: Partial<Usage> }
   | { type: 'needs_announced'; needs: readonly string[] }

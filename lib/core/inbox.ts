@@ -15,6 +15,7 @@ export const topics = {
   restart: 'restart',
   budget: 'budget',
   price: 'price',
+  held: 'held',
   compaction: 'compaction',
   opening: 'opening',
   finalCheck: 'final-check',
@@ -30,7 +31,8 @@ const inboxOf = (draft: Draft, to: Reader): readonly Notice[] =>
   to ? draft.task(to).inbox : draft.board.inbox;
 
 export function post(draft: Draft, to: Reader, contents: Contents): void {
-  const wake = isUnattended(contents.plan) ? 'never' : contents.wake;
+  const { plan = '' } = contents;
+  const wake = isUnattended(plan) && !draft.findPlan(plan)?.isAwaited ? 'never' : contents.wake;
   const notice = { ...contents, wake, id: `n${draft.board.head.revision}`, at: draft.now };
   draft.emit({ type: 'notice_posted', to, notice });
 }

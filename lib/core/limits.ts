@@ -27,6 +27,8 @@ export const LIMITS = {
   /** Steps in a row that bring an agent nothing new, until it is warned and until it is stopped. */
   repeatsToWarn: 5,
   repeatsToStop: 10,
+  /** This many steps that wait for something slow count as one of those. */
+  waitsPerRepeat: 20,
 } as const;
 
 /** How much of a long text is shown where; the rest stays in the ledger. */

@@ -25,10 +25,10 @@ export function needsOf(board: Board, rules: Rules, now: number): Need[] {
   const open = openTasks(board);
   const { paused, awaitsBudget } = board.head;
   const isMoving = isBusy(board, rules, now);
+  const isUsers = (plan: string): boolean =>
+    isUnattended(plan) && !board.plans.get(plan)?.isAwaited;
   const needs: Need[] = open.flatMap(({ id, help, plan }) =>
-    help?.isAwaited &&
-    !help.helperId &&
-    (help.intent === 'ask_user' || isUnattended(plan) || !isMoving)
+    help?.isAwaited && !help.helperId && (help.intent === 'ask_user' || isUsers(plan) || !isMoving)
       ? { key: help.id, summary: `${id} asks: ${head(help.content, SHOWN.reason)}` }
       : [],
   );

@@ -3,37 +3,46 @@
 import { LIMITS } from './limits.ts';
 
 const REMEMBERED = 200;
+/** Reading everything once more before reporting is diligence. */
+const TIMES_NEW = 2;
 
 export const REPEAT_WARNING =
-  `Your last ${LIMITS.repeatsToWarn} steps repeated earlier calls and got the same results. ` +
+  'Your latest steps repeated earlier calls and got the same results. ' +
   'Do something else, or end your turn and say what is in the way. If you go on, you will be stopped.';
 
 export class Repeats {
-  readonly #seen = new Set<string>();
-  #step: { tool: string; isNew: boolean }[] = [];
-  #staleSteps = 0;
+  /** How often each was seen, the latest last. */
+  readonly #seen = new Map<string, number>();
+  #step: { tool: string; isNew: boolean; hasWaited: boolean }[] = [];
+  /** In waits: a step that did not wait counts as `LIMITS.waitsPerRepeat` of them. */
+  #staleness = 0;
   #tools: readonly string[] = [];
 
   /** `fingerprint` stands for the call and its result together. */
-  called(tool: string, fingerprint: string): void {
-    this.#step.push({ tool, isNew: !this.#seen.delete(fingerprint) });
-    this.#seen.add(fingerprint);
-    const [oldest = ''] = this.#seen;
+  called(tool: string, fingerprint: string, { hasWaited = false } = {}): void {
+    const times = (this.#seen.get(fingerprint) ?? 0) + 1;
+    this.#step.push({ tool, isNew: times <= TIMES_NEW, hasWaited });
+    this.#seen.delete(fingerprint);
+    this.#seen.set(fingerprint, times);
+    const [oldest = ''] = this.#seen.keys();
     if (this.#seen.size > REMEMBERED) this.#seen.delete(oldest);
   }
 
   /** Call between steps. */
   judge(): 'warn' | 'stop' | undefined {
-    const step = this.#step;
+    const { waitsPerRepeat, repeatsToWarn, repeatsToStop } = LIMITS;
+    const [step, before] = [this.#step, this.#staleness];
     this.#step = [];
     if (step.length === 0) return undefined;
-    this.#staleSteps = step.some(({ isNew }) => isNew) ? 0 : this.#staleSteps + 1;
+    const weight = step.some(({ hasWaited }) => hasWaited) ? 1 : waitsPerRepeat;
+    this.#staleness = step.some(({ isNew }) => isNew) ? 0 : before + weight;
     this.#tools = [...new Set(step.map(({ tool }) => tool))];
-    if (this.#staleSteps >= LIMITS.repeatsToStop) return 'stop';
-    return this.#staleSteps === LIMITS.repeatsToWarn ? 'warn' : undefined;
+    if (this.#staleness >= repeatsToStop * waitsPerRepeat) return 'stop';
+    const warnAt = repeatsToWarn * waitsPerRepeat;
+    return before < warnAt && this.#staleness >= warnAt ? 'warn' : undefined;
   }
 
   get account(): string {
-    return `It repeated earlier calls (${this.#tools.join(', ')}) with the same results for ${LIMITS.repeatsToStop} steps, despite a warning.`;
+    return `It kept repeating earlier calls (${this.#tools.join(', ')}) with the same results, despite a warning.`;
   }
 }

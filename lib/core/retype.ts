@@ -4,6 +4,8 @@ interface Schema {
   readonly type?: unknown;
   readonly properties?: Readonly<Record<string, Schema>>;
   readonly items?: Schema;
+  readonly enum?: unknown;
+  readonly nullable?: unknown;
 }
 
 const BOOLEANS = new Map([
@@ -13,6 +15,8 @@ const BOOLEANS = new Map([
   ['0', false],
 ]);
 const NUMBER = /^-?\d+(\.\d+)?(e[+-]?\d+)?$/;
+/** It may be one item, or several, or a list that is not quite JSON. */
+const MAY_BE_LIST = /[,\n]|^\s*\[.*\]\s*$/;
 const NOTHING = ['', 'null', 'none', 'undefined'];
 
 const isObject = (value: unknown): value is object =>
@@ -29,6 +33,7 @@ export function parsedOrKept(value: unknown): unknown {
 
 function asList(value: unknown, items: Schema | undefined): unknown {
   const parsed = parsedOrKept(value);
+  if (typeof parsed === 'string' && MAY_BE_LIST.test(parsed)) return value;
   const list = Array.isArray(parsed) ? parsed : [value];
   return list.map((item) => retyped(item, items) ?? item);
 }
@@ -46,7 +51,8 @@ function asObject(value: unknown, { properties = {} }: Schema): unknown {
 /** Gives a value the type that its JSON Schema names, where it can mean only one value of that type. */
 export function retyped(value: unknown, schema: Schema | undefined): unknown {
   const type = schema?.type;
-  if (!schema || typeof type !== 'string' || value === null) return value;
+  if (!schema || typeof type !== 'string' || type === 'null') return value;
+  if (value === null) return schema.nullable ? null : undefined;
   const word = typeof value === 'object' ? undefined : String(value).trim().toLowerCase();
   // In a list, "none" may be an item.
   const meansNothing =
@@ -54,7 +60,9 @@ export function retyped(value: unknown, schema: Schema | undefined): unknown {
   if (type !== 'string' && meansNothing) return undefined;
   if (type === 'array') return asList(value, schema.items);
   if (type === 'object') return asObject(value, schema);
-  if (Array.isArray(value) && value.length === 1) return retyped(value[0], schema);
+  // As free text, such as a file's content, ["a"] may be meant with its brackets.
+  const isFreeText = type === 'string' && !schema.enum;
+  if (Array.isArray(value) && value.length === 1 && !isFreeText) return retyped(value[0], schema);
   if (word === undefined) return value;
   if (type === 'string') return String(value);
   if (type === 'boolean') return BOOLEANS.get(word) ?? value;

@@ -16,3 +16,7 @@ export const wantsUsersImages = ({ agent, prompt }: Brief): boolean =>
 /** Whether it is known, before it starts, that the task is pointless on a model that cannot see. */
 export const mustSee = ({ agent, prompt, images }: Brief): boolean =>
   agent === LOOKER && (images !== undefined || NAMES_IMAGE_FILE.test(prompt));
+
+/** Whether a reader that turns out to be blind has failed. Others may open an image in passing. */
+export const isAboutImages = (brief: Brief): boolean =>
+  wantsUsersImages(brief) || NAMES_IMAGE_FILE.test(brief.prompt);

@@ -1,5 +1,6 @@
 import type { ParentId } from '../contract/vocabulary.ts';
 import { cutOff, recover } from '../core/commands/recovery.ts';
+import { settingsChanged } from '../core/commands/usage.ts';
 import type { Command } from '../core/draft.ts';
 import { traitsOf } from '../core/model/kinds.ts';
 import type { Task } from '../core/model/task.ts';
@@ -72,10 +73,13 @@ export class Engine {
 
   /** Makes a live parent's board this host's to run, or says why it cannot be. */
   async hold(parentId: ParentId): Promise<void> {
-    const { boards, ledger } = this.#services;
+    const { boards, ledger, settings } = this.#services;
     if (boards.held(parentId)) return;
     if (archiveOf(ledger.db, parentId)) await restore(ledger.db, parentId);
-    if (this.live(parentId)) boards.hold(parentId);
+    if (!this.live(parentId)) return;
+    boards.hold(parentId);
+    // A budget or a price may have been changed while no host had the session open.
+    if (!settings.problem) boards.execute(parentId, settingsChanged);
   }
 
   /** As `hold`, but a failure is a warning that lasts until the board is held. */

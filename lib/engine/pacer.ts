@@ -24,6 +24,7 @@ export class Pacer implements Pacing {
   #waitingSince?: number;
   #refusal?: ModelFailure;
   #breaks = 0;
+  #signal?: AbortSignal;
 
   constructor(limits: RateLimits, clock: Clock) {
     this.#limits = limits;
@@ -39,6 +40,9 @@ export class Pacer implements Pacing {
     signal: AbortSignal,
     givesWay: (hold: Hold) => boolean = () => false,
   ): Promise<ModelFailure | undefined> {
+    // The request before this one was stopped, so its wait does not count towards this one's limit.
+    if (this.#signal?.aborted) this.answered();
+    this.#signal = signal;
     this.#model = model;
     this.#isTrial = false;
     for (
@@ -88,7 +92,11 @@ export class Pacer implements Pacing {
       this.#limits.turnedAway(this.#model, retryAfterMs);
       return true;
     }
-    if (!BROKEN_STREAM.includes(failure.code) || this.#breaks >= MOST_BREAKS) return false;
+    if (!BROKEN_STREAM.includes(failure.code) || this.#breaks >= MOST_BREAKS) {
+      // Whatever is sent next, to a fallback or in a later turn, gets the whole of both limits.
+      this.answered();
+      return false;
+    }
     this.#breaks += 1;
     // The sleep rejects only when the agent is stopped.
     return sleep(this.#clock, AFTER_BREAK_MS * this.#breaks, { signal }).then(

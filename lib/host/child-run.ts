@@ -16,6 +16,7 @@ import {
 } from './endings.ts';
 import type {
   Agent,
+  ContentBlock,
   NextStep,
   PreStepDecision,
   SessionEvent,
@@ -40,6 +41,11 @@ const admits = ({ reviewer, role }: Task, { source }: UserMessage): boolean =>
   !(reviewer?.root && WORKSPACE_SOURCES.includes(source.kind)) &&
   // A role that names its skills is told of those alone.
   !(role?.skills && String(source.kind) === SKILL_CATALOG);
+
+const holdsImage = ({ content }: { content: readonly ContentBlock[] }): boolean =>
+  content.some(
+    (block) => block.type === 'image' || (block.type === 'tool-result' && holdsImage(block)),
+  );
 
 const jobsStillRun = (ids: readonly string[]): string =>
   `Background jobs end with your turn, and these still run: ${ids.join(', ')}. ` +
@@ -104,8 +110,12 @@ export class AgentRun implements ChildRun, Requester {
   }
 
   async preStep({ turn, signal }: Step, next: NextStep): Promise<PreStepDecision> {
+    const isFirst = !this.hasBegun;
     this.#step = { turn, signal };
     this.active();
+    // A child that has opened an image goes on with a model that can see, if it has one.
+    if (isFirst && this.#child?.agent.session.deriveMessages().some(holdsImage))
+      await this.observer.wantsToSee();
     await this.#child?.delivery.reconcile();
     const { warning, loop } = this.conduct.beforeStep();
     this.#ending ??= this.observer.beforeRequest();

@@ -16,8 +16,12 @@ import type {
   UserMessage,
 } from './host-types.ts';
 
-/** A call that waits this long for a background job is waiting, however little it then learns. */
+/** A call that sleeps, or waits for a background job, for this long is waiting and not spinning. */
 const WAITING_MS = 5_000;
+const SLEEPS = /\bsleep\b/i;
+
+const isWait = ({ name, arguments: args }: ToolExecution): boolean =>
+  name === 'job_output' || (isRecord(args) && SLEEPS.test(String(args.command)));
 
 /** What an event has cost. `model` is given for a compaction, which may have one of its own. */
 export function spendingOf(event: SessionEvent): { tokens: Tokens; model?: Model } | undefined {
@@ -42,7 +46,11 @@ function fingerprintOf(
   const meant = fields
     .filter(([key]) => key !== 'description')
     .sort(([a], [b]) => a.localeCompare(b));
-  return hash('sha1', JSON.stringify([name, meant, result.content]));
+  const content = JSON.stringify(result.content);
+  // Its times and token counts move with every request, the caller's own included.
+  const learnt =
+    name === 'orchestration_status' ? content.replace(/\d[\d.,]*[kKM]?/g, '') : content;
+  return hash('sha1', JSON.stringify([name, meant, learnt]));
 }
 
 export class Conduct {
@@ -50,6 +58,8 @@ export class Conduct {
   readonly #bridge: Bridge;
   #repeats = new Repeats();
   #answeredAt = 0;
+  /** Once a turn has met the output limit, the host ends it after any step, as cut off. */
+  #isTurnCut = false;
 
   constructor(bridge: Bridge) {
     this.#bridge = bridge;
@@ -57,19 +67,21 @@ export class Conduct {
 
   event(event: SessionEvent): void {
     // What it read before is gone, so reading it again is new.
-    if (event.type === 'compaction/summary') this.#repeats = new Repeats();
+    if (event.type === 'compaction/summary' || event.type === 'compaction/prune')
+      this.#repeats = new Repeats();
+    if (event.type === 'turn/end') this.#isTurnCut = false;
     if (event.type !== 'assistant/message') return;
     const { content } = event.data.message;
     this.#answeredAt = this.#bridge.app.clock.now();
     this.answers.heard(textOf(content), {
       hasCalls: content.some(({ type }) => type === 'tool-call'),
     });
+    this.#isTurnCut ||= this.answers.flaw === 'cut';
   }
 
   toolEnded(exec: ToolExecution, result: ToolExecutionResult): void {
-    const hasWaited =
-      exec.name === 'job_output' && this.#bridge.app.clock.now() - this.#answeredAt >= WAITING_MS;
-    if (!hasWaited) this.#repeats.called(exec.name, fingerprintOf(exec, result));
+    const hasWaited = isWait(exec) && this.#bridge.app.clock.now() - this.#answeredAt >= WAITING_MS;
+    this.#repeats.called(exec.name, fingerprintOf(exec, result), { hasWaited });
   }
 
   /** Call once before each step. `loop` is why the step must not be taken. */
@@ -81,10 +93,9 @@ export class Conduct {
 
   /** Call as the turn is about to end. Returns where the agent is to answer anew, if it is. */
   askAgain(agent: Agent): 'in this turn' | 'in the next turn' | undefined {
-    const { flaw } = this.answers;
+    const flaw = this.#isTurnCut ? 'cut' : this.answers.flaw;
     if (!flaw || !this.answers.mayAskAgain()) return undefined;
     const message = remark(this.#bridge, FLAWS[flaw].order);
-    // Once a turn has met the output limit, the host ends it after every step.
     if (flaw === 'cut') agent.followup(message);
     else agent.steer(message);
     return flaw === 'cut' ? 'in the next turn' : 'in this turn';

@@ -4,6 +4,7 @@ import { restate } from '../app/status.ts';
 import { userReturned, userStoppedParent } from '../app/user.ts';
 import { isRecord } from '../config/validation.ts';
 import { asParentId, type ParentId } from '../contract/vocabulary.ts';
+import { FLAWS } from '../core/answers.ts';
 import { chargeParent } from '../core/commands/usage.ts';
 import { topics } from '../core/inbox.ts';
 import { SHOWN } from '../core/limits.ts';
@@ -38,6 +39,7 @@ import {
   withAdded,
   withoutNudges,
 } from './delivery.ts';
+import { disarmGoal } from './goal.ts';
 import type {
   Agent,
   ContentBlock,
@@ -220,6 +222,7 @@ export class ParentAgent implements LiveParent, Requester {
       // A spent budget is a need of the board's already.
       this.#trouble = boards.held(this.id)?.head.awaitsBudget ? undefined : stop;
       this.#conduct = new Conduct(this.#bridge);
+      if (loop) disarmGoal(this.#bridge.ctx, this.agent);
       return { kind: 'reject' };
     }
     const isOnlyNudged = messages.length > 0 && messages.every(isNudge);
@@ -302,8 +305,11 @@ export class ParentAgent implements LiveParent, Requester {
       this.agent.steer(userMessage(this.#bridge, REFUSED, noticeSource('A call was refused')));
       return;
     }
-    const isAskedAgain =
-      this.#conduct.answers.flaw !== 'empty' && this.#conduct.askAgain(this.agent);
-    if (!isAskedAgain) await this.waker.beforeIdle(signal);
+    const { flaw } = this.#conduct.answers;
+    // While its tasks are at work, it may well have nothing to say.
+    const isLacking = flaw !== undefined && (flaw !== 'empty' || !this.waker.canAdvance());
+    if (isLacking && this.#conduct.askAgain(this.agent)) return;
+    if (isLacking) this.#trouble = `The orchestrator's answers kept being ${FLAWS[flaw].word}.`;
+    await this.waker.beforeIdle(signal);
   }
 }

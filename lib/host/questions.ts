@@ -13,7 +13,7 @@ import { openTasks } from '../core/model/board.ts';
 import type { Need } from '../core/needs.ts';
 import { head, lines } from '../core/text/excerpt.ts';
 import type { Bridge } from './bridge.ts';
-import { textBlocks } from './delivery.ts';
+import { remark, textBlocks } from './delivery.ts';
 import type { ToolDispatchExecution, ToolExecutionResult } from './host-types.ts';
 
 const askedSchema = z.object({
@@ -28,6 +28,9 @@ type Question = z.infer<typeof askedSchema>['questions'][number];
 
 const SETTLED =
   'The user has dealt with this in the Orchestration tab. Do not ask or answer it again.';
+
+const passedOn = (ids: readonly string[]): string =>
+  `The user's answer has gone to the child of ${ids.join(', ')}. Do not send it again.`;
 
 function settledElsewhere(questions: readonly Question[]): ToolExecutionResult {
   const value = { answers: questions.map(({ id }) => ({ id, selected: [], custom: SETTLED })) };
@@ -84,8 +87,9 @@ export class Questions {
     return new Map(questions.map((question) => [question, usesIds ? named(question) : heard]));
   }
 
-  /** With the question, since the orchestrator has put it in its own words. */
-  #passOn(links: ReadonlyMap<Question, readonly string[]>, result: ToolExecutionResult): void {
+  /** With the question, since the orchestrator has put it in its own words. Returns the ids of those answered. */
+  #passOn(links: ReadonlyMap<Question, readonly string[]>, result: ToolExecutionResult): string[] {
+    const answered: string[] = [];
     const { answers = [] } = answeredSchema.safeParse(result.value).data ?? {};
     for (const { id } of this.#unanswered()) {
       const pairs = [...links].flatMap(([asked, ids]) => {
@@ -96,11 +100,13 @@ export class Questions {
           ? [`${text}\n(Asked as: ${asked.question})`]
           : [];
       });
-      if (pairs.length > 0)
-        void this.#bridge.app.boards.report(this.#id, (draft) =>
-          userContinues(draft, id, lines(...pairs)),
-        );
+      if (pairs.length === 0) continue;
+      answered.push(id);
+      void this.#bridge.app.boards.report(this.#id, (draft) =>
+        userContinues(draft, id, lines(...pairs)),
+      );
     }
+    return answered;
   }
 
   /** Wraps the host's `ask_user_question`. */
@@ -131,7 +137,8 @@ export class Questions {
     try {
       const result = await next();
       if (moot.signal.aborted && result.isError) return settledElsewhere(questions);
-      this.#passOn(links, result);
+      const answered = this.#passOn(links, result);
+      if (answered.length > 0) exec.agent?.inject(remark(this.#bridge, passedOn(answered)));
       return result;
     } finally {
       exec.signal = signal;

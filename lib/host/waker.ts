@@ -59,7 +59,7 @@ export class Waker {
       : undefined;
   }
 
-  #canAdvance(): boolean {
+  canAdvance(): boolean {
     const { settings, clock } = this.#bridge.app;
     const board = this.#board;
     if (!board || board.head.muted || settings.problem) return false;
@@ -132,7 +132,7 @@ export class Waker {
     const { headless } = this.#bridge;
     if (headless.isCommand) return;
     const purpose =
-      this.#due() ?? (this.#canAdvance() ? `revision ${this.#board?.head.revision}` : undefined);
+      this.#due() ?? (this.canAdvance() ? `revision ${this.#board?.head.revision}` : undefined);
     if (purpose && (purpose !== this.#nudgedFor || this.#failures < ONE_SHOT_RETRIES)) {
       this.#nudge(purpose);
       return;
@@ -158,7 +158,7 @@ export class Waker {
     const onAbort = (): void => this.#onChange?.();
     signal.addEventListener('abort', onAbort);
     const mustHold = (): boolean =>
-      this.#isOneShot ? this.#canAdvance() : this.#wouldRoundBeEmpty();
+      this.#isOneShot ? this.canAdvance() : this.#wouldRoundBeEmpty();
     while (isQuiet() && !this.#isClosed && mustHold() && !this.#due()) {
       if (!this.#isHolding) this.#bridge.app.notifier.look(asParentId(this.#agent.id));
       this.#isHolding = true;

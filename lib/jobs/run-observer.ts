@@ -5,6 +5,7 @@ import type { Command } from '../core/draft.ts';
 import { confirm } from '../core/inbox.ts';
 import type { Image } from '../core/model/spec.ts';
 import type { StageRef } from '../core/model/stage.ts';
+import { isAboutImages } from '../core/sight.ts';
 import { addEvidence, setIdle } from '../core/stages/record.ts';
 import { beforeRequest, type Ending } from '../core/stages/work.ts';
 import { head } from '../core/text/excerpt.ts';
@@ -128,7 +129,7 @@ export class Observer implements RunObserver {
     const [first, ...others] = await models.thatSee(all);
     // A writer's gates judge its work, whatever it has seen.
     if (!first)
-      return task.access === 'read'
+      return task.access === 'read' && !task.reviewer && isAboutImages(task)
         ? { kind: 'refused', reason: await models.blindness(task.agent, all) }
         : undefined;
     const isSwitch = first !== this.#model;

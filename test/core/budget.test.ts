@@ -18,16 +18,16 @@ function sixRunning(rules: object) {
   return { desk, running };
 }
 
-test("when the session's budget stops many tasks, the parent wakes once and a raise is enough", () => {
+test("when the session's budget holds many tasks, the parent wakes once and a raise is enough", () => {
   const { desk, running } = sixRunning({ budget: { tokens: 500 } });
   const due = running.map((id) => {
-    desk.finish(id, SPENT);
+    desk.finish(id, { kind: 'held' });
     return isParentDue(desk.board, desk.rules, desk.now);
   });
   assert.equal(desk.board.head.paused, undefined);
   assert.deepEqual(due, [false, false, false, false, false, true]);
   desk.execute((draft) => userRaisesBudget(draft, { tokens: 9_000 }));
-  assert.deepEqual(desk.startAll(), ['t7']);
+  assert.deepEqual(desk.startAll(), running);
 });
 
 test('tasks that spend their own budgets do count as failures in a row', () => {

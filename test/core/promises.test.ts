@@ -290,7 +290,21 @@ function nothingIsStuckInSilence(parent: Parent) {
   }
   const pauses = events.filter(({ type }) => type === 'queue_paused').length;
   assert.equal(heard(/queue is paused|paused the queue/), pauses, 'the parent hears of each pause');
-  assert.equal(heard(/Dispatch has stopped/), timesSpent(parent), 'and of each spent budget');
+  const spent = events
+    .filter(({ notice }) => notice?.topic === 'budget')
+    .map(({ notice }) => notice.id);
+  assert.equal(spent.length, timesSpent(parent), 'each spent budget has one notice');
+  const raisedUnread = events.flatMap(({ type, noticeIds }, index) =>
+    type === 'notices_withdrawn' &&
+    events.slice(Math.max(0, index - 2), index).some((each) => each.type === 'budget_raised')
+      ? noticeIds.filter((id) => spent.includes(id))
+      : [],
+  );
+  assert.equal(
+    heard(/Dispatch has stopped/),
+    spent.length - raisedUnread.length,
+    'which the parent hears, unless the budget was raised first',
+  );
   if (isParentSpent(board, rules, now)) assert.ok(timesSpent(parent) > 0);
   else if (!board.head.paused) {
     assert.deepEqual(parent.inState('reviewing'), []);
@@ -353,7 +367,7 @@ test('whatever parents, users, children and the host do, nothing is lost, double
     ...['second attempt cancelled', 'second attempt failed', 'help cancelled', 'help failed'],
     ...['result replaced', 'gates lapsed', 'task_moved', 'plan_ended'],
     ...['land landed', 'land conflicted', 'land superseded', 'land blocked', 'land failed'],
-    ...['check conflicted', 'work strayed', 'work unresolved', 'isolation_dropped'],
+    ...['check conflicted', 'work strayed', 'work unresolved', 'work held', 'isolation_dropped'],
     ...['prove judged', 'prove unproven', 'none mergeable', 'terms_replaced', 'judged again'],
     ...['race won', 'adopted failed', 'final check passed', 'final check failed'],
     ...['duplicate_id', 'unknown_id', 'wrong_state', 'not_allowed'],

@@ -10,6 +10,7 @@ import { deleteNote, postNote } from '../../lib/app/notes.ts';
 import { submitFindings } from '../../lib/app/review.ts';
 import * as user from '../../lib/app/user.ts';
 import { asChildId, type TaskId } from '../../lib/contract/vocabulary.ts';
+import { isParentSpent, parentBudget } from '../../lib/core/budget.ts';
 import { allowWriting } from '../../lib/core/commands/changes.ts';
 import { listCheckout, workInPlace } from '../../lib/core/commands/checkout.ts';
 import { endFinalCheck } from '../../lib/core/commands/final-check.ts';
@@ -542,6 +543,15 @@ export const MOVES: Record<string, [number, Move]> = {
       const ref = parent.running.find((each) => each.id === id);
       if (ref && pick([true, true, false])) parent.write(ref);
       cancelling(() => id)(parent, pick);
+    },
+  ],
+  raise: [
+    1,
+    (parent) => {
+      const { tokens, seconds } = parentBudget(parent.board, parent.rules);
+      const budget = tokens ? { tokens: tokens + 300 } : seconds && { seconds: seconds + 10 };
+      if (budget && isParentSpent(parent.board, parent.rules, parent.now))
+        parent.execute((draft) => user.userRaisesBudget(draft, budget));
     },
   ],
   step: [

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { before, test } from 'node:test';
 import { BULK } from '../../testkit/chaos/actors.ts';
 import { verdictOn } from '../../testkit/chaos/judge.ts';
+import { MISHAPS } from '../../testkit/chaos/provider.ts';
 import type { ChaosRecord } from '../../testkit/chaos/record.ts';
 import { runChaos } from '../../testkit/chaos/run.ts';
 
@@ -11,7 +12,7 @@ const KILLS = 4;
 
 let record: ChaosRecord;
 before(async () => {
-  record = await runChaos({ kills: KILLS, seed: 1 });
+  record = await runChaos({ kills: KILLS, spoilt: 0.2, seed: 1 });
 });
 
 const kindsOf = (run) => [...new Set(verdictOn(run).faults.map(({ kind }) => kind))];
@@ -21,6 +22,16 @@ test('kills in the middle of work lose nothing, double nothing and rerun no writ
   assert.deepEqual(faults, []);
   assert.equal(figures['kills with a task under way'], KILLS);
   assert.ok(figures['kills in the middle of a landing'] > 0);
+});
+
+test('with a fifth of all requests spoilt, every plan ends right on one word from its user', async () => {
+  const { figures, faults } = verdictOn(
+    await runChaos({ kills: 0, plans: 3, spoilt: 0.2, seed: 1 }),
+  );
+  assert.deepEqual(faults, []);
+  assert.equal(figures['tasks accepted'], 18);
+  for (const kind of [...MISHAPS, 'spoilt requests of an orchestrator'])
+    assert.ok(figures[kind] > 0, kind);
 });
 
 test('the judge sees each kind of fault when one is put into that record', () => {

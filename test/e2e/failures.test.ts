@@ -45,10 +45,11 @@ test("a model error is recorded with the model's words, and continue resumes tha
   await parent.hears('Better.');
 });
 
-test('an answer cut off by the output limit fails as max_tokens, and is kept', async () => {
-  const { parent, request } = await running();
-  request.reply({ text: 'Half an ans', maxTokens: true });
+test('an answer that is cut off by the output limit every time fails as max_tokens, and is kept', async () => {
+  const { parent } = await running();
+  const child = parent.child('Job').always({ text: 'Half an ans', maxTokens: true });
   assert.match(await failure(parent, 'max_tokens'), /Half an ans/);
+  assert.equal(child.requests.length, 4);
 });
 
 test('a step that the host rejects fails as refused', async () => {
@@ -79,15 +80,15 @@ test('an end with no finished turn is ambiguous, with the candidates and what th
 test('a turn that ends without a report is not taken for done', async () => {
   const { parent, request } = await running();
   request.reply({ text: 'Let me look.', calls: [bash('true')] });
-  await parent.child('Job').answer(' ');
+  parent.child('Job').always(' ');
   assert.match(await failure(parent, 'ambiguous'), /Let me look\./);
 });
 
 test("a reason that no live event gave is read from the child's session", async () => {
   const { parent, request, childId } = await running();
   await arm(host, 'turn end is not announced', childId);
-  request.reply({ text: 'Cut', maxTokens: true });
-  await failure(parent, 'max_tokens');
+  request.reply({ status: 400 });
+  await failure(parent, 'model_error');
   assert.equal(await faults(host, 'left', { fault: 'turn end is not announced' }), 0);
 });
 

@@ -66,7 +66,8 @@ test('a bad binding gets one clear message, and works as soon as it is mended', 
     results[1],
     /roles\.oracle cannot be used: .* no reasoning effort "heroic", only off, low, high, max/,
   );
-  assert.equal(await parent.board(), undefined);
+  const { active, queue, history } = await parent.board();
+  assert.deepEqual([...active, ...queue, ...history], []);
   await own.set({ roles: { explore: { provider: PROVIDER, model: MODELS.other } } });
   await parent.act(goWork('explore', 'A'));
   assert.equal((await parent.child('A').next()).model, MODELS.other);

@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { type TestContext, test } from 'node:test';
+import { openUsersCall } from '../../lib/app/call.ts';
 import { findPlan } from '../../lib/app/plans/find.ts';
 import { reportOn } from '../../lib/app/plans/report.ts';
 import { startPlan } from '../../lib/app/plans/run.ts';
@@ -131,4 +132,36 @@ test("a check that a later task broke counts as failed, until a later plan's fin
   await (await parent.check('a')).exit(0);
   await settled();
   assert.deepEqual([outcome(), broken()], ['done', []]);
+});
+
+async function usersRun(t: TestContext, plan: string) {
+  const { rig, parent } = await session(t, plan);
+  const call = await openUsersCall(rig.app, parent.id);
+  await startPlan(call, findPlan(call, 'saved'));
+  return parent;
+}
+
+const GROUP = 'tasks: [{ id: g, agent: explore, each: [x, y], prompt: "Do {item}" }]';
+
+for (const [open, plan, id, other] of [
+  ['dependant', PLAN, 'first', 'second'],
+  ['group', GROUP, 'g/1', 'g/2'],
+]) {
+  test(`the orchestrator is woken for a task of the user's run that it continued while its ${open} was open`, async (t) => {
+    const parent = await usersRun(t, plan);
+    await (await parent.run(id)).end(TOO_LONG);
+    assert.equal(parent.isDue, false);
+    await parent.continue(id);
+    await (await parent.run(id)).report();
+    assert.equal(parent.isDue, false);
+    await (await parent.run(other)).report();
+    await until('the orchestrator to be woken', () => parent.isDue);
+  });
+}
+
+test("a failure in the user's run wakes the orchestrator whose own task waits for it", async (t) => {
+  const parent = await usersRun(t, PLAN);
+  await parent.dispatch('own', { after: ['first'] });
+  await (await parent.run('first')).end(TOO_LONG);
+  assert.equal(parent.isDue, true);
 });

@@ -115,8 +115,8 @@ test("the session's time budget counts all running tasks, and not the time in th
   assert.deepEqual(
     ['a', 'b', 'c'].map((id) => [parent.state(id), parent.task(id).usage.seconds]),
     [
-      ['failed over_budget', 5],
-      ['failed over_budget', 5],
+      ['queued', 5],
+      ['queued', 5],
       ['queued', 0],
     ],
   );

@@ -1,6 +1,6 @@
 /** The whole plugin but lib/host: a real ledger and real git, a manual clock, scripted parents. */
 
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { TestContext } from 'node:test';
 import { parse } from 'yaml';
@@ -72,6 +72,12 @@ export class Rig {
     await this.app.engine.tryToHold(parent.id);
     await settle();
     return parent;
+  }
+
+  /** Replaces the user's settings. */
+  set(settings: object): void {
+    writeFileSync(join(this.home, 'settings.yaml'), JSON.stringify(settings));
+    this.app.settings.reload();
   }
 
   /** What the panel shows now. */

@@ -2,6 +2,7 @@
 
 import { countOf } from '../session.ts';
 import { BULK } from './actors.ts';
+import { MISHAPS } from './provider.ts';
 import {
   type ChaosRecord,
   type Exchange,
@@ -138,7 +139,8 @@ export interface Verdict {
   readonly faults: Fault[];
 }
 
-export function verdictOn({ parents, kills, warnings, leftovers }: ChaosRecord): Verdict {
+export function verdictOn(record: ChaosRecord): Verdict {
+  const { parents, kills, requests, mishaps, warnings, leftovers } = record;
   const steps = parents.flatMap((parent) => parent.plan.map((step) => ({ parent, ...step })));
   const told = parents.map(({ own }) => textOf(latest(own), 'user')).join('\n');
   const childrenTold = steps
@@ -151,6 +153,11 @@ export function verdictOn({ parents, kills, warnings, leftovers }: ChaosRecord):
       'kills during a model request': kills.filter((kill) => kill.requestsInFlight > 0).length,
       'kills in the middle of a landing': kills.filter((kill) => kill.isInLanding).length,
       'kills that left half a change': kills.filter((kill) => kill.leftHalfAChange).length,
+      'model requests': requests,
+      ...Object.fromEntries(
+        MISHAPS.map((kind) => [kind, mishaps.filter((each) => each.kind === kind).length]),
+      ),
+      'spoilt requests of an orchestrator': mishaps.filter((each) => each.isOrchestrators).length,
       parents: parents.length,
       'tasks accepted': steps.filter(({ parent, id }) => isAccepted(parent, id)).length,
       'notices in the logs': matchesIn(told, /<task-result |<need_help /g).length,

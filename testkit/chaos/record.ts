@@ -62,7 +62,15 @@ export interface Kill {
   leftHalfAChange?: boolean;
 }
 
+/** A request that the provider spoilt. */
+export interface Mishap {
+  readonly kind: 'rate limits' | 'cut streams' | 'leaks of markup';
+  readonly isOrchestrators: boolean;
+}
+
 export interface ChaosRecord {
+  requests: number;
+  readonly mishaps: Mishap[];
   readonly parents: ParentRecord[];
   readonly kills: Kill[];
   /** What the plugin printed. */

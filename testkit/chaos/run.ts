@@ -1,4 +1,4 @@
-/** Keeps several parents at work on a real host, kills it, and records what the model sees. */
+/** Keeps several parents at work on a real host, spoils requests, kills it, and records what the model sees. */
 
 import { createHash } from 'node:crypto';
 import { existsSync, readFileSync } from 'node:fs';
@@ -11,6 +11,7 @@ import { until } from '../wait.ts';
 import { AUDIT, BULK, fileOf, GO_ON, orchestrate, planFrom, review, work } from './actors.ts';
 import { verdictOn } from './judge.ts';
 import { filesLanded, journalsIn, leftIn } from './landings.ts';
+import { mishapFrom, withoutLeaks } from './provider.ts';
 import { type ChaosRecord, hasHeardDone, latest, type ParentRecord, textOf } from './record.ts';
 import { User } from './user.ts';
 
@@ -24,6 +25,10 @@ const EDIT_EVERY_MS = 1_500;
 
 export interface ChaosOptions {
   readonly kills: number;
+  /** For a run with no kills: how many plans to run. Each parent hears from its user only once. */
+  readonly plans?: number;
+  /** The share of all requests that the provider spoils. */
+  readonly spoilt?: number;
   readonly seed: number;
   /** How long the model may go unasked after the last kill before the work counts as stuck. */
   readonly patienceMs?: number;
@@ -39,7 +44,7 @@ interface Parent {
   readonly user?: User;
 }
 
-/** Plans, kills and latency each get a random stream, so that timing cannot change a seeded run. */
+/** Plans, kills, mishaps and latency each get a random stream, so that timing cannot change a seeded run. */
 function randomFrom(...seed: unknown[]): () => number {
   let draws = 0;
   return () => createHash('sha256').update(`${seed}:${draws++}`).digest().readUInt32BE() / 2 ** 32;
@@ -70,12 +75,19 @@ class Round {
     this.#life = record.kills.length;
     this.#nextParent = record.parents.length;
     this.#latency = randomFrom(options.seed, 'latency', this.#life);
+    const luck = randomFrom(options.seed, 'provider', this.#life);
     host.model.on(async (request) => {
-      const reply = this.#answer(request);
+      const reply = this.#answer(withoutLeaks(request));
+      const mishap = mishapFrom(luck, options.spoilt ?? 0);
+      const isOrchestrators = this.#parents.some(
+        ({ sessionId }) => sessionId === request.sessionId,
+      );
+      record.requests += 1;
+      if (mishap) record.mishaps.push({ kind: mishap.kind, isOrchestrators });
       this.#lastRequestAt = Date.now();
       this.#onRequest();
       await delay(this.#latency() * MOST_DELAY_MS);
-      return reply;
+      return mishap?.reply ?? reply;
     });
   }
 
@@ -218,9 +230,17 @@ class Round {
     for (const { user } of this.#parents) user?.look();
   }
 
+  async startPlans(count: number): Promise<void> {
+    while (this.#parents.length < count) {
+      if (this.#unfinished.length < PARENTS_AT_ONCE || this.#isStuck(this.#options.patienceMs))
+        await this.#addParent();
+      else await delay(20);
+    }
+  }
+
   /** Lets the work end. Then a new host reads each parent's log from disk, for one last request. */
   async finish(): Promise<void> {
-    await this.#wakeParents();
+    if (this.#record.kills.length > 0) await this.#wakeParents();
     while (this.#unfinished.length > 0 && !this.#isStuck(this.#options.patienceMs)) await delay(20);
     await this.#host.kill('SIGKILL');
     await this.#reboot();
@@ -244,13 +264,21 @@ class Round {
 }
 
 export async function runChaos(options: ChaosOptions): Promise<ChaosRecord> {
-  const record: ChaosRecord = { parents: [], kills: [], warnings: [], leftovers: [] };
-  while (record.kills.length < options.kills) {
+  const record: ChaosRecord = {
+    requests: 0,
+    mishaps: [],
+    parents: [],
+    kills: [],
+    warnings: [],
+    leftovers: [],
+  };
+  do {
     const host = await startWeb();
     try {
       const round = new Round(host, options, record);
       const last = Math.min(options.kills, record.kills.length + KILLS_PER_HOME);
       while (record.kills.length < last) await round.workUntilKilled();
+      if (options.kills === 0) await round.startPlans(options.plans ?? PARENTS_AT_ONCE);
       await round.finish();
     } catch (error) {
       const state = host.child?.exitCode ?? host.child?.signalCode ?? 'running';
@@ -261,6 +289,6 @@ export async function runChaos(options: ChaosOptions): Promise<ChaosRecord> {
     }
     const { length } = verdictOn(record).faults;
     options.progress?.(`${record.kills.length} kills, ${length} faults (${host.home})`);
-  }
+  } while (record.kills.length < options.kills);
   return record;
 }

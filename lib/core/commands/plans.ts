@@ -1,7 +1,7 @@
 /** A plan is open while any of its tasks is, and through its final check. */
 
 import type { Draft } from '../draft.ts';
-import { isFinalCheckDue } from '../model/plan.ts';
+import { isFinalCheckDue, isUnattended } from '../model/plan.ts';
 import { isOpen } from '../model/task.ts';
 
 /** Call before a task is put in the plan. One that has ended opens again, as it was. */
@@ -18,6 +18,12 @@ export function openPlan(draft: Draft, id: string, check?: string): void {
     endedAt: undefined,
   };
   draft.emit({ type: 'plan_opened', plan });
+}
+
+/** The orchestrator has set work going in this plan, so it must hear the outcome even of the user's. */
+export function awaitPlan(draft: Draft, id: string): void {
+  const plan = draft.board.plans.get(id);
+  if (plan && isUnattended(id) && !plan.isAwaited) draft.emit({ type: 'plan_awaited', plan: id });
 }
 
 /** Call after a task of the plan has ended, or moved to another. */

@@ -13,7 +13,7 @@ import { NO_GATES } from '../model/spec.ts';
 import type { Task } from '../model/task.ts';
 import { isOpen, statusOf } from '../model/task.ts';
 import { startUnlessQueued } from '../stages/record.ts';
-import { openPlan, settlePlan } from './plans.ts';
+import { awaitPlan, openPlan, settlePlan } from './plans.ts';
 
 /** The plan of the tasks that came from dsh-my-go's ledger. */
 export const IMPORTED_PLAN = 'imported';
@@ -28,6 +28,8 @@ function add(draft: Draft, spec: TaskSpec, plan: string, awaiting: readonly Task
 export function addTask(draft: Draft, spec: TaskSpec, plan: string): Task {
   const awaiting = spec.after.filter((id) => statusOf(draft.task(id)) !== 'done');
   const task = add(draft, spec, plan, awaiting);
+  // If an input fails in a plan of the user's, this task is held, and its sender must hear of that.
+  if (!isUnattended(plan)) for (const id of awaiting) awaitPlan(draft, draft.task(id).plan);
   // An input may have finished before this task was dispatched. Its result now goes to this task, so
   // the parent's unread notice of it shrinks to one line.
   for (const id of spec.after.filter((each) => !isOpen(draft.task(each)))) {

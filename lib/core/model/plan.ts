@@ -32,7 +32,7 @@ export const plansInFinalCheck = (board: Board): Plan[] =>
 
 const UNATTENDED = 'run:';
 
-/** The id of a plan that the user runs themselves. Nothing that happens in it wakes the orchestrator. */
+/** The id of a plan that the user runs themselves. It wakes the orchestrator only once that awaits it. */
 export const unattendedPlan = (name: string): string => UNATTENDED + name;
 
 export const isUnattended = (plan: string | undefined): boolean =>

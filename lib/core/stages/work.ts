@@ -13,7 +13,7 @@ import { notesFor, shareNotes } from '../commands/notes.ts';
 import { fail } from '../commands/outcome.ts';
 import { pauseOverPrice } from '../commands/usage.ts';
 import type { Draft } from '../draft.ts';
-import { post, topics } from '../inbox.ts';
+import { post, topics, withdraw } from '../inbox.ts';
 import { traitsOf } from '../model/kinds.ts';
 import { isOrder } from '../model/notice.ts';
 import type { StageRef } from '../model/stage.ts';
@@ -21,7 +21,7 @@ import type { Task } from '../model/task.ts';
 import { attemptOf, hasOrders, hasRun, isAsking, stageOf } from '../model/task.ts';
 import { envelope } from '../text/envelope.ts';
 import { lines, listed } from '../text/excerpt.ts';
-import { budgetWarning, input, terms } from '../text/to-child.ts';
+import { budgetWarning, input, RESUME_AFTER_HOLD, terms } from '../text/to-child.ts';
 import { WARN_AT } from '../usage.ts';
 import type { StageEnd } from './flow.ts';
 import { endStage } from './flow.ts';
@@ -131,6 +131,12 @@ export function endRun(draft: Draft, ref: StageRef, ending: Ending, until?: numb
   const task = draft.taskAt(ref);
   if (!task) return;
   const report = ending.text?.trim() ? ending.text : undefined;
-  if (ending.kind === 'held' && ending.unpriced) pauseOverPrice(draft, ending.unpriced, task.plan);
-  endStage(draft, ref, { kind: 'work', report, until, ...judge(task, ending) });
+  const unpriced = ending.kind === 'held' && ending.unpriced;
+  if (unpriced) pauseOverPrice(draft, unpriced, task.plan);
+  const end = judge(task, ending);
+  if (end.outcome === 'held' && !unpriced && attemptOf(task).childId) {
+    withdraw(draft, task.id, topics.held);
+    post(draft, task.id, { text: RESUME_AFTER_HOLD, wake: 'now', topic: topics.held });
+  }
+  endStage(draft, ref, { kind: 'work', report, until, ...end });
 }

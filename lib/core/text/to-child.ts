@@ -15,6 +15,9 @@ import { changesLine, restOf, resultEnvelope, resultInShort } from './results.ts
 
 export const HELPER_BRIEF = 'Answer the forwarded help request. Your report goes to its asker.';
 
+export const RESUME_AFTER_HOLD =
+  'You were paused, which ended any background job of yours. Go on, and end with your whole report.';
+
 export const RESUME_AFTER_RESTART = 'You were cut off by a restart. Go on with your task.';
 
 export const acceptance = ({ gates }: Task): string =>

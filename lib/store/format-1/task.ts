@@ -14,10 +14,14 @@ import { guessEvents } from './guess.ts';
 import { memoFrom, noticeFrom, specFrom } from './records.ts';
 import type { OldEvent, OldTask } from './shapes.ts';
 import { Timeline } from './timeline.ts';
+import { withUnpriced } from './usage.ts';
 
 /** The first attempt gets what the others leave, so that the task's total stays as it was. */
 function withUsage(row: OldTask, task: Task): Task {
-  const spent = withAttempt(task, (latest) => ({ ...latest, usage: row.spent }));
+  const spent = withAttempt(task, (latest) => ({
+    ...latest,
+    usage: withUnpriced(row.spent, latest.usage.unpriced),
+  }));
   const later = spent.attempts.slice(1).reduce((sum, { usage }) => addUsage(sum, usage), NO_USAGE);
   const rest = (measure: Exclude<keyof Usage, 'unpriced'>): number =>
     Math.max(0, row.usage[measure] - later[measure]);
@@ -25,7 +29,11 @@ function withUsage(row: OldTask, task: Task): Task {
     ...{ input: rest('input'), cachedInput: rest('cachedInput'), output: rest('output') },
     ...{ cost: rest('cost'), seconds: rest('seconds') },
   };
-  return withAttempt(spent, (first) => ({ ...first, usage }), 0);
+  return withAttempt(
+    spent,
+    (first) => ({ ...first, usage: withUnpriced(usage, first.usage.unpriced) }),
+    0,
+  );
 }
 
 /** The row has the last word on files: a stray that was put back is in the journal, but not there. */

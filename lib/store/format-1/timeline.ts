@@ -7,6 +7,7 @@ import { STOPPED, type Stage } from '../../core/model/stage.ts';
 import type { StageKind } from '../../core/stages/table.ts';
 import { addUsage } from '../../core/usage.ts';
 import type { OldEvent, OldTask } from './shapes.ts';
+import { withUnpriced } from './usage.ts';
 
 type EventOf<Type extends OldEvent['type']> = Extract<OldEvent, { type: Type }>;
 
@@ -205,7 +206,8 @@ export class Timeline {
 
   #addDetail(event: OldEvent): void {
     const { usage, change } = this.#attempt;
-    if (event.type === 'usage_recorded') this.#set({ usage: addUsage(usage, event.usage) });
+    if (event.type === 'usage_recorded')
+      this.#set({ usage: addUsage(usage, withUnpriced(event.usage)) });
     if (event.type === 'child_bound') this.#set({ childId: event.childId });
     if (event.type === 'workspace_marked') {
       this.marked = this.#ended.length;

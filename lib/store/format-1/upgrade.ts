@@ -11,6 +11,7 @@ import { byTask, oldEventsOf } from './journal.ts';
 import { noticeFrom } from './records.ts';
 import { readOldNotice, readOldTask } from './shapes.ts';
 import { taskFrom } from './task.ts';
+import { markUnpricedTotals } from './usage.ts';
 
 /** Format 1 had no record of a plan, only a `batch` name that its tasks shared. */
 function planOf(id: string, tasks: readonly Task[]): Plan {
@@ -46,5 +47,6 @@ export function upgradeFromFormat1(db: Database, parentId: ParentId): void {
     const old = readable(readOldNotice(body));
     if (old?.id === id) saveNotice(db, parentId, noticeFrom(old));
   }
+  markUnpricedTotals(db, parentId);
   mendFinishedTasks(db, parentId, unreadable);
 }
