@@ -354,11 +354,6 @@ function play(chosenRules, chosenMoves, seen: Set<string>) {
 
 test('whatever parents, users, children and the host do, nothing is lost, doubled or unchecked', () => {
   const seen = new Set<string>();
-  fc.assert(
-    fc.property(rules, moves, (chosenRules, chosenMoves) => play(chosenRules, chosenMoves, seen)),
-    // Shrinking hundreds of moves would take many minutes.
-    { seed, numRuns, endOnFailure: true, unbiased: true },
-  );
   // A simulation that never got this far would prove little.
   const landmarks = [
     ...['check_failed', 'review_rejected', 'over_budget', 'ambiguous', 'interrupted', 'failures'],
@@ -372,8 +367,13 @@ test('whatever parents, users, children and the host do, nothing is lost, double
     ...['race won', 'adopted failed', 'final check passed', 'final check failed'],
     ...['duplicate_id', 'unknown_id', 'wrong_state', 'not_allowed'],
   ];
-  assert.deepEqual(
-    landmarks.filter((landmark) => !seen.has(landmark)),
-    [],
-  );
+  const unseen = () => landmarks.filter((landmark) => !seen.has(landmark));
+  // Any new move changes what a seed plays, so further seeds are played until every landmark is met.
+  for (let more = 0; more < 8 && unseen().length > 0; more += 1)
+    fc.assert(
+      fc.property(rules, moves, (chosenRules, chosenMoves) => play(chosenRules, chosenMoves, seen)),
+      // Shrinking hundreds of moves would take many minutes.
+      { seed: seed + more, numRuns: more ? 20 : numRuns, endOnFailure: true, unbiased: true },
+    );
+  assert.deepEqual(unseen(), []);
 });

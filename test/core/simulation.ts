@@ -439,11 +439,12 @@ export const MOVES: Record<string, [number, Move]> = {
       const task = pick(parent.inState('checking').filter(({ isolated }) => isolated));
       if (!task) return;
       const ref = refOf(task);
-      const fate = pick(['passes', 'passes', 'conflicts', 'is blocked']);
+      const fate = pick(['passes', 'passes', 'passes', 'conflicts', 'is blocked', 'fails']);
       if (pick([true, false, false, false])) continuing(() => task.id)(parent, pick);
       if (stageOf(task).kind === 'prove') parent.pass(ref, pick(PROOFS));
       else if (fate === 'conflicts') parent.execute((draft) => endInConflict(draft, ref, ['a/x']));
       else if (fate === 'passes' || stageOf(task).kind !== 'land') parent.pass(ref);
+      else if (fate === 'fails') parent.execute((draft) => failCheck(draft, ref, checked(false)));
       else parent.execute((draft) => blockLanding(draft, ref, 'In the way.'));
     },
   ],
@@ -494,7 +495,7 @@ export const MOVES: Record<string, [number, Move]> = {
       parent.end(ref);
       const request = { from: help.id, target, prompt: 'Help' };
       parent.execute((draft) => forward(draft, parent.origin, request));
-      if (pick([true, false, false, false])) continuing(() => target)(parent, pick);
+      pick([continuing, cancelling, undefined, undefined])?.(() => target)(parent, pick);
     }),
   ],
   outage: [
