@@ -76,10 +76,9 @@ for (const [parentId, shown] of Object.entries(SHOWN)) {
       assert.deepEqual(stored(view[field]), shown[field]);
     assert.equal(
       overview(view, ledger.history(parentId, { limit: 99 }).tasks).replaceAll(', unproven', ''),
-      shown.overview.replace(
-        'lender (hermes): done, check passed',
-        'lender (hermes): done, unverified',
-      ),
+      shown.overview
+        .replace('lender (hermes): done, check passed', 'lender (hermes): done, unverified')
+        .replaceAll('under maxChildren', 'under maxChildren or providerSlots'),
     );
     assert.deepEqual(printed, []);
   });
