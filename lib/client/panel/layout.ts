@@ -1,11 +1,12 @@
 /** Which tasks the graph draws, and where. */
 
-import { Graph, layout } from '@dagrejs/dagre';
 import type { TaskPreview } from '../../contract/views.ts';
+import { inLayers, type Slot } from './layers.ts';
 
 export const NODE = { width: 156, height: 48 } as const;
+const COLUMN_GAP = 28;
 
-/** More than this cannot be read at a glance, and layout time grows faster than the count. */
+/** More than this cannot be read at a glance. */
 export const MOST_DRAWN = 40;
 
 export interface Vertex {
@@ -71,41 +72,20 @@ function curve(points: readonly Point[]): string {
 }
 
 function place(ids: readonly string[], edges: readonly Edge[]): Island {
-  // dagre keeps nodes in plain objects, where an id such as `constructor` is already taken.
-  const key = (id: string): string => `#${id}`;
-  const graph = new Graph().setGraph({
-    rankdir: 'LR',
-    align: 'UL',
-    nodesep: 12,
-    edgesep: 8,
-    ranksep: 28,
-  });
-  for (const id of ids) graph.setNode(key(id), { ...NODE });
-  for (const { from, to } of edges) graph.setEdge(key(from), key(to), {});
-  layout(graph);
-  const centre = (id: string): Point => graph.node(key(id));
-  const [halfWidth, halfHeight] = [NODE.width / 2, NODE.height / 2];
-  const pathOf = ({ from, to }: Edge): string => {
-    const [start, end] = [centre(from), centre(to)];
-    // Every second point is the lane that dagre keeps free in a column that the edge passes.
-    const points: Point[] = graph.edge(key(from), key(to)).points.slice(1, -1);
-    const lanes = points
-      .filter((_, index) => index % 2 === 1)
-      .flatMap(({ x, y }) => [
-        { x: x - halfWidth, y },
-        { x: x + halfWidth, y },
-      ]);
-    return curve([
-      { x: start.x + halfWidth, y: start.y },
-      ...lanes,
-      { x: end.x - halfWidth, y: end.y },
-    ]);
-  };
+  const { boxes, routes } = inLayers(ids, edges, NODE.height);
+  const leftOf = ({ column }: Slot): number => column * (NODE.width + COLUMN_GAP);
+  const across = (slot: Slot): Point[] =>
+    [0, NODE.width].map((offset) => ({ x: leftOf(slot) + offset, y: slot.middle }));
+  const slots = [...boxes.values(), ...[...routes.values()].flat()];
   return {
-    width: graph.graph().width,
-    height: graph.graph().height,
-    nodes: ids.map((id) => ({ id, x: centre(id).x - halfWidth, y: centre(id).y - halfHeight })),
-    edges: edges.map((edge) => ({ ...edge, path: pathOf(edge) })),
+    width: Math.max(...slots.map(leftOf)) + NODE.width,
+    // A lane has no height, but the line in it has.
+    height: Math.max(...slots.map(({ middle, height }) => middle + Math.max(height / 2, 2))),
+    nodes: [...boxes].map(([id, box]) => ({ id, x: leftOf(box), y: box.middle - NODE.height / 2 })),
+    edges: [...routes].map(([edge, route]) => ({
+      ...edge,
+      path: curve(route.flatMap(across).slice(1, -1)),
+    })),
   };
 }
 
