@@ -1,5 +1,6 @@
 /** `npm run bench [-- plan dispatch history load panel fan-out writers checkouts]`. Prints a table; a missed target is no error. */
 
+import '../testkit/choose-host.ts';
 import { cpus, totalmem } from 'node:os';
 import { benchCheckouts, benchWriters } from './checkouts.ts';
 import { benchDispatch } from './dispatch.ts';

@@ -1,17 +1,42 @@
-// Builds dist/, or the folder given as the first argument.
-import { cpSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
+// Builds dist/, or the folder that is named. With --check it writes nothing, and fails if that folder
+// is out of date. dist/ is in git, so that installing from git needs no build.
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join, relative, resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { parseArgs } from 'node:util';
 import { build } from 'esbuild';
 
-const outdir = process.argv[2] ?? 'dist';
-rmSync(outdir, { recursive: true, force: true });
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { check: { type: 'boolean' } },
+});
+const root = fileURLToPath(new URL('..', import.meta.url));
+const dist = join(root, 'dist');
+const outdir = resolve(positionals[0] ?? dist);
+
+function fail(message) {
+  console.error(message);
+  process.exit(1);
+}
+
+/** Each file's content, by its path within dist/. */
+const files = new Map();
+
+async function bundle(options) {
+  const common = { absWorkingDir: root, outdir: dist, bundle: true, metafile: true, write: false };
+  const { metafile, outputFiles } = await build({ ...common, ...options });
+  const foreign = Object.keys(metafile.inputs).filter((input) => input.includes('node_modules/'));
+  if (foreign.length > 0)
+    fail(`dist/ may hold only our own code, and would take in ${foreign[0]}. Drop that import.`);
+  for (const { path, text } of outputFiles) files.set(relative(dist, path), text);
+}
 
 // Split, so that the plugin and the broker share one instance of every module.
-await build({
+await bundle({
   entryPoints: { index: 'lib/index.ts', broker: 'preset/broker.ts' },
-  outdir,
-  bundle: true,
   splitting: true,
+  // With a hash in its name, git would see a new file after every change.
+  chunkNames: 'shared',
   format: 'esm',
   platform: 'node',
   target: 'node22',
@@ -19,10 +44,8 @@ await build({
 });
 
 // The WebUI loads a factory, registered under the package's name, and lends it these modules.
-await build({
+await bundle({
   entryPoints: { client: 'lib/client/index.tsx' },
-  outdir,
-  bundle: true,
   minify: true,
   format: 'cjs',
   platform: 'browser',
@@ -35,5 +58,25 @@ await build({
   footer: { js: 'return module.exports}});' },
 });
 
-cpSync('preset.yml', join(outdir, 'presets/sisyphus/preset.yml'));
-cpSync('preset/agent.cordis.yml', join(outdir, 'presets/sisyphus/agent.cordis.yml'));
+const read = (...path) => readFileSync(join(...path), 'utf8');
+files.set(join('presets/sisyphus/preset.yml'), read(root, 'preset.yml'));
+files.set(join('presets/sisyphus/agent.cordis.yml'), read(root, 'preset/agent.cordis.yml'));
+
+if (values.check) {
+  const present = (
+    existsSync(outdir) ? readdirSync(outdir, { recursive: true, withFileTypes: true }) : []
+  )
+    .filter((entry) => entry.isFile())
+    .map(({ parentPath, name }) => relative(outdir, join(parentPath, name)));
+  const stale = [...new Set([...files.keys(), ...present])].filter(
+    (file) => !present.includes(file) || read(outdir, file) !== files.get(file),
+  );
+  if (stale.length > 0)
+    fail(`dist/ is out of date: ${stale.sort().join(', ')}. Run npm run build, and commit it.`);
+} else {
+  rmSync(outdir, { recursive: true, force: true });
+  for (const [file, text] of files) {
+    mkdirSync(dirname(join(outdir, file)), { recursive: true });
+    writeFileSync(join(outdir, file), text);
+  }
+}

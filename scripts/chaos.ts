@@ -1,9 +1,10 @@
 /**
  * Spoils a working host's requests, and kills it at random moments:
- * `npm run chaos -- --kills 200 --spoilt 0.2 --seed 1 --host 0.2.1rc2`, or `--kills 0 --plans 30`.
+ * `npm run chaos -- --kills 200 --spoilt 0.2 --seed 1 --host npm`, or `--kills 0 --plans 30`.
  */
 
 import { parseArgs } from 'node:util';
+import { chooseHost } from '../testkit/wheels.ts';
 
 const { values } = parseArgs({
   options: {
@@ -23,8 +24,8 @@ if (![kills, plans, seed].every(Number.isInteger) || kills < 0 || plans < 1 || !
   );
   process.exit(2);
 }
-// testkit reads this variable as it loads, which is why the imports below are dynamic.
-if (values.host) process.env.SISYPHUS_HOST = values.host;
+// testkit reads the choice as it loads, which is why the imports below are dynamic.
+chooseHost(values.host);
 
 const { runChaos } = await import('../testkit/chaos/run.ts');
 const { FAULTS, verdictOn } = await import('../testkit/chaos/judge.ts');
@@ -41,7 +42,7 @@ const { figures, faults } = verdictOn(record);
 const counts = FAULTS.map((kind) => [kind, faults.filter((fault) => fault.kind === kind).length]);
 
 const seconds = Math.round((Date.now() - startedAt) / 1000);
-console.log(`Host ${values.host ?? 'from npm'}, seed ${seed}, ${seconds} s`);
+console.log(`Seed ${seed}, ${seconds} s`);
 for (const [name, count] of [...Object.entries(figures), ...counts])
   console.log(`${String(count).padStart(7)}  ${name}`);
 for (const { kind, detail } of faults) console.log(`${kind}: ${detail}`);

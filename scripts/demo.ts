@@ -1,5 +1,6 @@
 /** `npm run demo`: the real host and the packed plugin on a sample project, with a scripted model. */
 
+import '../testkit/choose-host.ts';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { asParentId } from '../lib/contract/vocabulary.ts';

@@ -8,15 +8,12 @@ import { join, resolve } from 'node:path';
 import { createInterface } from 'node:readline';
 import { parseArgs } from 'node:util';
 import { messageOf } from '../lib/core/refusal.ts';
-import { writeFiles } from '../testkit/dsh.ts';
-import { dshCommand, ROOT, scratchEnv, withTools } from '../testkit/hosts.ts';
-import { dsh, pack, scratch } from '../testkit/install.ts';
 import { ScriptedModel } from '../testkit/model.ts';
 import { until } from '../testkit/wait.ts';
-import { sampleProject } from './demo/project.ts';
-import { demoScript, GOAL } from './demo/scenario.ts';
+import { chooseHost } from '../testkit/wheels.ts';
 
-const USAGE = 'Usage: npm start -- [project folder] [--demo] [--port N] [--no-open]';
+const USAGE =
+  'Usage: npm start -- [project folder] [--demo] [--host npm|VERSION] [--port N] [--no-open]';
 
 function refuse(problem: string): never {
   console.error(`${problem}\n${USAGE}`);
@@ -24,13 +21,14 @@ function refuse(problem: string): never {
 }
 
 interface Arguments {
-  values: { demo?: boolean; help?: boolean; 'no-open'?: boolean; port?: string };
+  values: { demo?: boolean; help?: boolean; 'no-open'?: boolean; port?: string; host?: string };
   positionals: string[];
 }
 
 function readArguments(): Arguments {
   const flag = { type: 'boolean' } as const;
-  const options = { demo: flag, help: flag, 'no-open': flag, port: { type: 'string' } } as const;
+  const text = { type: 'string' } as const;
+  const options = { demo: flag, help: flag, 'no-open': flag, port: text, host: text } as const;
   try {
     return parseArgs({ allowPositionals: true, options });
   } catch (error) {
@@ -44,6 +42,21 @@ if (values.help) {
   process.exit(0);
 }
 
+const from = process.env.INIT_CWD ?? '.';
+const folder = resolve(from, positionals[0] ?? '.');
+if (!values.demo && !statSync(folder, { throwIfNoEntry: false })?.isDirectory())
+  refuse(`${folder} is not a folder.`);
+
+// testkit reads the choice as it loads, which is why the imports below are dynamic.
+chooseHost(values.host);
+const { writeFiles } = await import('../testkit/dsh.ts');
+const { dshCommand, QUIET_ROWS, ROOT, scratchEnv, WEB_ROWS, WHEEL, withTools } = await import(
+  '../testkit/hosts.ts'
+);
+const { dsh, pack, scratch } = await import('../testkit/install.ts');
+const { sampleProject } = await import('./demo/project.ts');
+const { demoScript, GOAL } = await import('./demo/scenario.ts');
+
 async function demoSetting(): Promise<{
   project: string;
   env: NodeJS.ProcessEnv & { DSH_HOME: string };
@@ -54,14 +67,14 @@ async function demoSetting(): Promise<{
   return { project: sampleProject(), env: scratchEnv(scratch('home'), model.url) };
 }
 
-/** Defaults to a home in the checkout, so that this old dsh never opens a newer version's files. */
+/** Each host has a home of its own in the checkout, so that none opens a newer version's files. */
 function ownSetting(): { project: string; env: NodeJS.ProcessEnv & { DSH_HOME: string } } {
-  const from = process.env.INIT_CWD ?? '.';
-  const project = resolve(from, positionals[0] ?? '.');
-  if (!statSync(project, { throwIfNoEntry: false })?.isDirectory())
-    refuse(`${project} is not a folder.`);
-  const home = resolve(from, process.env.DSH_HOME || join(ROOT, '.home'));
-  return { project, env: { ...withTools(), DSH_HOME: home } };
+  const { DSH_HOME } = process.env;
+  const ofNpmHost = join(ROOT, '.home');
+  const home = resolve(from, DSH_HOME || (WHEEL ? `${ofNpmHost}-${WHEEL}` : ofNpmHost));
+  if (!DSH_HOME && !existsSync(home) && existsSync(ofNpmHost))
+    console.log(`This host has a new home. Your sessions in ${ofNpmHost} open with --host npm.`);
+  return { project: folder, env: { ...withTools(), DSH_HOME: home } };
 }
 
 /** Kept because the profile refers to it, and named by its hash so that pnpm sees a new build. */
@@ -74,14 +87,18 @@ function keptTarball(home: string): string {
   return kept;
 }
 
-async function addWorkspace(url: string, path: string): Promise<void> {
-  const method = 'workspace.create';
-  const body = JSON.stringify({ type: 'client-request', rpcId: '1', method, payload: { path } });
+/** `address` is as the host prints it, with its login token if it has one. */
+async function addWorkspace(address: string, path: string): Promise<void> {
+  const login = await fetch(address, { redirect: 'manual' });
+  const cookie = login.headers.getSetCookie().map((each) => each.split(';')[0]);
+  const [method, payload] = WHEEL
+    ? ['workspace/create', { args: { request: { path } } }]
+    : ['workspace.create', { path }];
   const post = (): Promise<Response> =>
-    fetch(`${url}/api/${method}`, {
+    fetch(new URL(`/api/${method}`, address), {
       method: 'POST',
-      headers: { 'content-type': 'application/json' },
-      body,
+      headers: { 'content-type': 'application/json', cookie: cookie.join('; ') },
+      body: JSON.stringify({ type: 'client-request', rpcId: '1', method, payload }),
     });
   await until('the host to take the project', async () => (await post()).ok);
 }
@@ -90,9 +107,14 @@ const { project, env } = values.demo ? await demoSetting() : ownSetting();
 console.log(`Project: ${project}\nHome:    ${env.DSH_HOME}\nInstalling the plugin…`);
 dsh(env, 'plugin', '--profile', 'web', 'add', keptTarball(env.DSH_HOME));
 
-const patch = writeFiles(scratch('patch'), {
-  'start.yml': '- { id: agent-presets, config: { default: sisyphus } }\n',
-});
+const roster = WHEEL?.startsWith('0.2') ? 'agent-preset-registry' : 'agent-presets';
+const rows = [
+  { id: roster, config: { default: 'sisyphus' } },
+  ...WEB_ROWS,
+  ...(values.demo ? QUIET_ROWS : []),
+];
+const patch = writeFiles(scratch('patch'), { 'start.yml': JSON.stringify(rows) });
+const repair = `--require ${JSON.stringify(join(ROOT, 'testkit/wheel-repair.cjs'))}`;
 const [program, ...prefix] = dshCommand();
 const flags = [
   ...(values.port ? ['--port', values.port] : []),
@@ -103,17 +125,26 @@ const host = spawn(
   [...prefix, '--profile', 'web', '--patch', join(patch, 'start.yml'), ...flags],
   {
     cwd: project,
-    env,
+    env: WHEEL ? { ...env, NODE_OPTIONS: `${repair} ${env.NODE_OPTIONS ?? ''}` } : env,
     stdio: ['inherit', 'pipe', 'inherit'],
   },
 );
-for (const signal of ['SIGINT', 'SIGTERM'] as const) process.on(signal, () => host.kill('SIGTERM'));
+let isStopping = false;
+function stop(): void {
+  isStopping = true;
+  host.kill('SIGTERM');
+}
+for (const event of ['SIGINT', 'SIGTERM', 'SIGHUP', 'exit']) process.on(event, stop);
 
 const exited = once(host, 'close');
 let hasWorkspace = false;
 for await (const line of createInterface(host.stdout)) {
-  const url = line.match(/http:\/\/[\w.:]+/)?.[0];
-  if (url && !hasWorkspace) await addWorkspace(url, project);
+  const url = line.match(/http:\/\/\S+/)?.[0];
+  if (url && !hasWorkspace) {
+    await addWorkspace(url, project).catch((error: unknown) => {
+      if (!isStopping) console.error(`Add ${project} in the WebUI yourself: ${messageOf(error)}`);
+    });
+  }
   hasWorkspace ||= url !== undefined;
   console.log(line);
 }

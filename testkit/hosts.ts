@@ -1,65 +1,21 @@
 /** The real hosts that tests can run: the one from npm, or a newer one from its makers' wheel. */
 
-import { execFileSync } from 'node:child_process';
-import {
-  chmodSync,
-  existsSync,
-  mkdirSync,
-  mkdtempSync,
-  readdirSync,
-  renameSync,
-  rmSync,
-} from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { FROM_NPM, wheelProgram } from './wheels.ts';
 
 export const ROOT = fileURLToPath(new URL('..', import.meta.url));
 
+const ASKED = process.env.SISYPHUS_HOST;
+
 /** A wheel's version, such as `0.2.1rc2`. Unset means the host from npm. */
-export const WHEEL = process.env.SISYPHUS_HOST || undefined;
+export const WHEEL = ASKED && ASKED !== FROM_NPM ? ASKED : undefined;
 
-const runtimeIn = (directory: string): string =>
-  join(directory, 'deepseek_harness_runtime', 'runtime');
-
-function fetchWheel(version: string, directory: string): void {
-  console.error(`Fetching dsh ${version} from PyPI.`);
-  mkdirSync(join(ROOT, '.hosts'), { recursive: true });
-  const draft = mkdtempSync(`${directory}-`);
-  const python = (...args: string[]): void => {
-    execFileSync('python3', args, { stdio: 'inherit' });
-  };
-  const wanted = `deepseek-harness-runtime-bin==${version}`;
-  python(
-    '-m',
-    'pip',
-    'download',
-    '--quiet',
-    '--no-deps',
-    '--only-binary=:all:',
-    '--dest',
-    draft,
-    wanted,
-  );
-  const [downloaded] = readdirSync(draft);
-  if (!downloaded) throw new Error(`pip downloaded nothing for ${wanted}.`);
-  const wheel = join(draft, downloaded);
-  python('-m', 'zipfile', '--extract', wheel, draft);
-  rmSync(wheel);
-  for (const file of readdirSync(runtimeIn(draft))) chmodSync(join(runtimeIn(draft), file), 0o755);
-  renameSync(draft, directory);
-}
-
-/** The program, and the arguments that make it `dsh`. */
-export function dshCommand(): [string, ...string[]] {
-  if (!WHEEL) return [process.execPath, join(ROOT, 'node_modules/.bin/dsh')];
-  const directory = join(ROOT, '.hosts', WHEEL);
-  if (!existsSync(directory)) fetchWheel(WHEEL, directory);
-  const [program] = readdirSync(runtimeIn(directory))
-    .filter((file) => file.startsWith('deepseek-harness'))
-    .sort();
-  if (!program) throw new Error(`${runtimeIn(directory)} holds no dsh program.`);
-  return [join(runtimeIn(directory), program)];
-}
+/** The program, and the arguments that make it `dsh`. On Windows, `.bin/dsh` is no JavaScript. */
+export const dshCommand = (): [string, ...string[]] =>
+  WHEEL
+    ? [wheelProgram(WHEEL)]
+    : [process.execPath, join(ROOT, 'node_modules/@deepseek-ai/dsh/lib/bin.js')];
 
 /** Turns off host plugins that waste model requests, or call a service that cannot be redirected. */
 export const QUIET_ROWS = [
@@ -78,10 +34,11 @@ export const MODELS = {
   other: 'deepseek-v4-pro',
 };
 
-export const withTools = (env = process.env): NodeJS.ProcessEnv => ({
-  ...env,
-  PATH: [join(ROOT, 'node_modules/.bin'), env.PATH].join(delimiter),
-});
+export function withTools(env = process.env): NodeJS.ProcessEnv {
+  // Windows spells it `Path`, and of two spellings a child gets only one.
+  const name = 'PATH' in { ...env } || !('Path' in env) ? 'PATH' : 'Path';
+  return { ...env, [name]: [join(ROOT, 'node_modules/.bin'), env[name]].join(delimiter) };
+}
 
 /** A scratch home, telemetry off, and every endpoint on loopback. */
 export function scratchEnv(

@@ -1,6 +1,6 @@
 /** Packs the plugin, and installs it into scratch homes outside the checkout as a user would. */
 
-import { execFileSync } from 'node:child_process';
+import { execFileSync, execSync } from 'node:child_process';
 import {
   cpSync,
   existsSync,
@@ -8,6 +8,7 @@ import {
   mkdirSync,
   mkdtempSync,
   readdirSync,
+  readFileSync,
   readlinkSync,
   realpathSync,
   rmSync,
@@ -44,10 +45,25 @@ export function dsh(env: NodeJS.ProcessEnv, ...args: string[]): string {
   });
 }
 
+/** Builds the source as it is now into the `dist` of another folder. */
+export function buildInto(folder: string): void {
+  execFileSync(process.execPath, [join(ROOT, 'scripts/build.mjs'), join(folder, 'dist')]);
+}
+
+/** Builds in a private copy: dist/ is in git, and other runs in this folder may be packing too. */
 export function pack(destination: string): string {
-  const args = ['pack', '--silent', '--pack-destination', destination];
-  const output = execFileSync('npm', args, { cwd: ROOT, env: withTools(), encoding: 'utf8' });
-  return join(destination, output.trim().split('\n').at(-1) ?? '');
+  const copy = scratch('package');
+  const { files }: { files: string[] } = JSON.parse(
+    readFileSync(join(ROOT, 'package.json'), 'utf8'),
+  );
+  for (const file of ['package.json', 'LICENSE', ...files.filter((each) => each !== 'dist')])
+    cpSync(join(ROOT, file), join(copy, file), { recursive: true });
+  buildInto(copy);
+  // Through a shell, since on Windows npm is a batch file.
+  const name = execSync('npm pack --silent', { cwd: copy, env: withTools(), encoding: 'utf8' });
+  const tarball = join(destination, name.trim());
+  cpSync(join(copy, name.trim()), tarball);
+  return tarball;
 }
 
 /** A home with the plugin in both profiles. Test processes share it through SISYPHUS_TEMPLATE. */

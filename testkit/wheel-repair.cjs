@@ -1,7 +1,13 @@
-// Preloaded into the wheels for browser tests. Each has a packaging fault that stops its WebUI.
+// Preloaded into the wheels for browser tests and `npm start`. Each has a packaging fault that stops its WebUI.
 const { readFileSync } = require('node:fs');
 const { registerHooks } = require('node:module');
 const { pathToFileURL } = require('node:url');
+
+// The commands that agents run must not inherit this.
+process.env.NODE_OPTIONS &&= process.env.NODE_OPTIONS.replace(
+  /--require "[^"]*wheel-repair\.cjs"/,
+  '',
+);
 
 /**
  * 0.2.1rc2: the workspace controller cannot find a package that was packed elsewhere in the

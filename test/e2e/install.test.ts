@@ -1,12 +1,12 @@
 import assert from 'node:assert/strict';
-import { execFileSync, spawnSync } from 'node:child_process';
-import { appendFileSync, cpSync, existsSync, readdirSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { cpSync, existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { pathToFileURL } from 'node:url';
 import { startHeadless, startWeb, writeFiles } from '../../testkit/dsh.ts';
-import { dshCommand, ROOT, scratchEnv, WHEEL } from '../../testkit/hosts.ts';
-import { dsh, scratch, templateHome } from '../../testkit/install.ts';
+import { ROOT, scratchEnv, WHEEL } from '../../testkit/hosts.ts';
+import { buildInto, dsh, scratch, templateHome } from '../../testkit/install.ts';
 import { goWork } from '../../testkit/session.ts';
 import { until } from '../../testkit/wait.ts';
 
@@ -42,8 +42,9 @@ function repositoryCopy() {
   ).split('\0')) {
     if (file && existsSync(join(ROOT, file))) cpSync(join(ROOT, file), join(copy, file));
   }
+  buildInto(copy);
   git(copy, 'init', '--quiet');
-  git(copy, 'add', '--all');
+  git(copy, 'add', '--all', '--force');
   git(
     copy,
     '-c',
@@ -57,28 +58,42 @@ function repositoryCopy() {
   return copy;
 }
 
-const gitSkip = WHEEL
-  ? "pnpm's part is the same on every host"
-  : !existsSync(join(ROOT, '.git')) && 'this is no git checkout';
+const commandIn = (readme) =>
+  readFileSync(join(ROOT, readme), 'utf8').match(/^dsh plugin .*? git\+file:\S+/m)[0];
 
-test('installed from a git URL, once its build is allowed, the plugin runs the main job', {
-  skip: gitSkip,
+test("the README's command installs from git the first time, and the plugin runs the main job", {
+  skip: !existsSync(join(ROOT, '.git')) && 'this is no git checkout',
 }, async (t) => {
   const home = scratch('home');
-  const url = `git+${pathToFileURL(repositoryCopy())}`;
-  const [program, ...prefix] = dshCommand();
-  const add = () =>
-    spawnSync(program, [...prefix, 'plugin', '--profile', 'headless', 'add', url], {
-      env: scratchEnv(home),
-      encoding: 'utf8',
-    });
-  const refused = add();
-  assert.notEqual(refused.status, 0);
-  const allowance = (refused.stdout + refused.stderr).match(/allowBuilds:\n.*: true/)[0];
-  appendFileSync(join(home, 'profiles/headless/pnpm-workspace.yaml'), `${allowance}\n`);
-  const added = add();
-  assert.equal(added.status, 0, added.stdout + added.stderr);
-  assert.equal((await runsHeadless(t, { home }, mainJob)).stdout.trim(), 'Heard Found it.');
+  const command = commandIn('README.md');
+  assert.equal(commandIn('README.zh.md'), command);
+  const url = pathToFileURL(repositoryCopy()).href;
+  const [, ...args] = command.replace('file:///path/to/dsh-sisyphus', url).split(' ');
+  dsh(scratchEnv(home), ...args);
+  const web = await startWeb({ home });
+  t.after(() => web.close());
+  const parent = await web.open();
+  await parent.act(goWork('explore', 'Find it'));
+  await parent.child('Find it').answer('Found.');
+  await parent.hears('Found.');
+
+  await t.test(
+    "the host's plugin list shows its icon, and its name in both languages",
+    {
+      skip: !WHEEL?.startsWith('0.2') && 'this host shows neither',
+    },
+    async () => {
+      const bundles = await web.call('/api', 'pluginManager/listBundles', { args: {} });
+      assert.deepEqual(bundles.find(({ name }) => name === 'dsh-sisyphus').meta, {
+        title: { en: 'Sisyphus', zh: 'Sisyphus 编排' },
+        description: {
+          en: 'Plans the work, hands it to specialists and checks what they bring back.',
+          zh: '规划任务、分派给专家并核验结果。',
+        },
+        icon: `data:image/svg+xml;base64,${readFileSync(join(ROOT, 'icon.svg'), 'base64')}`,
+      });
+    },
+  );
 });
 
 test('removing the plugin leaves hosts that boot', async (t) => {
