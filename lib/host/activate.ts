@@ -15,6 +15,7 @@ import { startChildrenIn } from './patches/child-folder.ts';
 import { onSignals } from './patches/process.ts';
 import { endGroupsOfChecks } from './patches/process-groups.ts';
 import { setEnvironmentIn } from './patches/shell-environment.ts';
+import { keepTeamContextFrom } from './patches/team-context.ts';
 import { presetRootIn } from './presets.ts';
 
 export interface Activation extends Routes {
@@ -53,6 +54,7 @@ export async function activate(bridge: Bridge, activation: Activation): Promise<
   ctx.effect(() => startChildrenIn(ctx, (ticket) => activation.children.folderOf(ticket)));
   ctx.effect(() => setEnvironmentIn(ctx, app.checkouts));
   ctx.effect(() => endGroupsOfChecks(ctx));
+  ctx.effect(() => keepTeamContextFrom(ctx, (agent) => members.known(agent) !== undefined));
   void app.warnings.unlessDone('Checks of a host that was killed may still run', () =>
     bridge.strays.endOrphans(),
   );

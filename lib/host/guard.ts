@@ -66,8 +66,13 @@ function outOfScope(
   return undefined;
 }
 
+function commandOf(exec: ToolExecution): string | undefined {
+  if (exec.name === 'terminal_send') return argument(exec, 'text');
+  return SHELL_TOOLS.includes(exec.name) ? argument(exec, 'command') : undefined;
+}
+
 function deniedCommand(exec: ToolExecution, patterns: readonly string[]): string | undefined {
-  const command = SHELL_TOOLS.includes(exec.name) ? argument(exec, 'command') : undefined;
+  const command = commandOf(exec);
   const pattern = command && deniedPattern(command, patterns);
   return pattern
     ? `Children may not run ${quote(pattern)}. If the task needs it, call need_help with intent execute.`
@@ -82,7 +87,7 @@ export function guard(
 ): string | undefined {
   const member = members.known(exec.agent);
   if (!member || !exec.agent) return undefined;
-  if (exec.name !== 'run_code' && members.hides(member, exec.name)) {
+  if (members.hides(member, exec.name)) {
     const instead = {
       parent: 'Delegate with go_work.',
       worker: 'Use need_help, or say so in your report.',

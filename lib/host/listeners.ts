@@ -3,6 +3,7 @@
 import { asParentId } from '../contract/vocabulary.ts';
 import type { Bridge } from './bridge.ts';
 import type { BrokerService } from './broker-service.ts';
+import { withoutTeamPrompt } from './bundles.ts';
 import type { AgentRun } from './child-run.ts';
 import type { Children } from './children.ts';
 import { isNudge, NO_STEP, withoutNudges } from './delivery.ts';
@@ -92,7 +93,7 @@ function listenToSteps({ ctx }: Bridge, { members, children, service }: Routes):
   ctx.on('system-prompt/assemble', async (_assembly, { agent }, next) => {
     const assembly = await next();
     const member = members.known(agent);
-    return member ? service.tailor(member, assembly) : assembly;
+    return member ? service.tailor(member, withoutTeamPrompt(assembly)) : assembly;
   });
 }
 

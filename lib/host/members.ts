@@ -5,6 +5,7 @@ import { type Audience, audienceOf, type Tool } from '../app/tool.ts';
 import { asParentId, keyOf, type ParentId } from '../contract/vocabulary.ts';
 import type { Task } from '../core/model/task.ts';
 import type { Bridge } from './bridge.ts';
+import { BUNDLED_TOOLS, leaveCodeMode, RUN_CODE, restrictTools } from './bundles.ts';
 import type { Children } from './children.ts';
 import type { Agent, ToolDefinition } from './host-types.ts';
 import { ParentAgent } from './parent-agent.ts';
@@ -74,6 +75,7 @@ export class Members {
       undos.push(this.#settlements.silence(agent));
       void member.parent.catchUp();
     } else if (member.task) this.#settlements.expect(agent.id);
+    if (member.kind === 'child') undos.push(leaveCodeMode(this.#bridge.ctx, agent));
     this.confine(agent);
     return member;
   }
@@ -101,7 +103,8 @@ export class Members {
       const task = member.kind === 'child' ? member.task : undefined;
       return !own.args[member.audience] || (own.isFor !== undefined && !(task && own.isFor(task)));
     }
-    if (HIDDEN_FROM_ALL.test(name)) return true;
+    if (name === RUN_CODE) return member.kind === 'child';
+    if (HIDDEN_FROM_ALL.test(name) || BUNDLED_TOOLS.test(name)) return true;
     if (member.kind === 'parent') return HIDDEN_FROM_PARENT.test(name);
     const { reviewer, access, role } = member.task ?? {};
     if (HIDDEN_FROM_CHILD.test(name)) return true;
@@ -111,13 +114,13 @@ export class Members {
     return access === 'read' && WRITING_TOOLS.test(name);
   }
 
-  /** The host refuses a restriction that names a tool which it lacks, or one of the agent's own. */
+  /** The host refuses a restriction that names a tool which it lacks. */
   #restrict(agent: Agent, member: Member): () => void {
     const deny = this.#bridge.ctx.tools
       .schemas(agent)
       .map(({ name }) => name)
-      .filter((name) => name !== 'report' && name !== 'run_code' && this.hides(member, name));
-    return agent.ctx.tools.restrict({ deny });
+      .filter((name) => this.hides(member, name));
+    return restrictTools(this.#bridge.ctx, agent, deny);
   }
 
   /** Gives a child its parent's sandbox mode as it is now, or read-only if its role reads. */

@@ -4,6 +4,7 @@ import type { CallId } from '@deepseek-ai/dsh-llm';
 import { Refusal } from '../core/refusal.ts';
 import type { CommandResult } from '../engine/ports.ts';
 import type { Bridge } from './bridge.ts';
+import { callerFor } from './bundles.ts';
 import type { Agent, Context, ShellRunResult, ToolExecution } from './host-types.ts';
 import { scratchFolders } from './scratch-folders.ts';
 import { MARK } from './strays.ts';
@@ -50,7 +51,14 @@ export async function vetCommand(
   );
   try {
     const args = { command, description: `A task's ${purpose}, which runs later` };
-    const result = await ctx.tools.execute({ callId, name, arguments: args, agent, signal });
+    const result = await ctx.tools.execute({
+      callId,
+      name,
+      arguments: args,
+      agent,
+      signal,
+      parent: callerFor(ctx, agent),
+    });
     if (!isPermitted) refuse(result.error?.message ?? 'the host did not permit it.');
   } finally {
     stopListening();
