@@ -33,7 +33,7 @@ import { Members } from './host/members.ts';
 import { predecessorIn } from './host/my-go.ts';
 import { processTerminal } from './host/patches/process.ts';
 import { Strays } from './host/strays.ts';
-import { chooseGeneration } from './host/support.ts';
+import { requireAbilities } from './host/support.ts';
 import type { Predecessor } from './import/my-go/importer.ts';
 import { WORKS } from './jobs/index.ts';
 import { Database } from './store/database.ts';
@@ -115,20 +115,20 @@ export async function composePlugin(
   requireFirstInstance(ctx);
   // The broker is an entry point of its own, built beside this one.
   const broker = await import(pathToFileURL(join(packageRoot, 'dist', 'broker.js')).href);
-  const generation = await chooseGeneration(ctx);
+  const abilities = await requireAbilities(ctx);
   const home = hostHome();
   const settings = new Settings(row, print);
-  settings.use(await generation.settingsStore(home, () => settings.reload()));
+  settings.use(await abilities.settingsStore(home, () => settings.reload()));
   const app = composeApp({
     ...{ home, packageRoot, settings, print },
     catalogue: catalogueOf(ctx),
-    childCap: generation.childCap,
+    childCap: abilities.childCap,
     predecessor: predecessorIn(ctx, home),
   });
   const strays = new Strays(app.dataDirectory, app.presence);
   const bridge = {
     ctx,
-    generation,
+    abilities,
     app,
     strays,
     headless: new HeadlessRun(app, processTerminal()),

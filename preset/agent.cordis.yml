@@ -1,5 +1,5 @@
-# What Sisyphus and its children are made of. Presets cannot inherit, so this lists only rows that
-# every supported host has, with options that all of them accept.
+# What Sisyphus and its children are made of where the host cannot show its `standard` preset.
+# Everywhere else the list is derived from that one, in lib/host/presets.ts.
 - id: agent-instructions
   name: "@deepseek-ai/dsh-agent-instructions"
   config: { maxBytes: 65536 }
@@ -20,13 +20,15 @@
   config: { sampleOverCapGlobResults: false }
 - id: tool-web
   name: "@deepseek-ai/dsh-tool-web"
-  config: { fetch: false, searchTimeoutMs: 60000 }
+  config: { fetch: true, searchTimeoutMs: 60000 }
 
 - id: skill-filesystem
   name: "@deepseek-ai/dsh-skill-filesystem"
 - id: tool-skill
   name: "@deepseek-ai/dsh-tool-skill"
 
+- id: command-goal
+  name: "@deepseek-ai/dsh-command-goal"
 - id: tool-goal
   name: "@deepseek-ai/dsh-tool-goal"
 - id: tool-ask-user
@@ -34,6 +36,23 @@
 - id: tool-todo
   name: "@deepseek-ai/dsh-tool-todo"
   config: { allowParallelInProgress: true }
+
+- id: present
+  name: "@deepseek-ai/dsh-tool-present"
+
+- id: planning
+  name: cordis:group
+  group: true
+  isolate: { planMode: true }
+  config:
+    - id: plan-mode
+      name: "@deepseek-ai/dsh-plan-mode"
+      config:
+        section: >-
+          The user has switched on plan mode, and wants a plan before anything changes. Read, search
+          and delegate to read-only roles, but edit no file and run no command that changes anything,
+          even if asked to. Once the plan leaves no decision open, hand it in whole with
+          exit_plan_mode, as the only call of that step. Begin the work only after it is approved.
 
 - id: compaction
   name: cordis:group

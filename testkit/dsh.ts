@@ -245,7 +245,13 @@ export class WebHost extends HostProcess {
     preset = 'sisyphus',
   }: SessionOptions = {}): Promise<Session> {
     writeFiles(workspace, files);
-    const { sessionId } = await this.api('session.create', { cwd: workspace, agentPreset: preset });
+    // A host prints its address while plugins still load, so our preset may be a moment late.
+    const create = (): Promise<{ sessionId: string } | undefined> =>
+      this.api('session.create', { cwd: workspace, agentPreset: preset }).catch((error: Error) => {
+        if (preset === 'sisyphus' && /preset.not-found/.test(error.message)) return undefined;
+        throw error;
+      });
+    const { sessionId } = await until(() => `the preset\n${this.stderr}`, create);
     return new Session(this, sessionId, workspace);
   }
 }

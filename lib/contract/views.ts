@@ -33,6 +33,8 @@ export type Wait =
   | { readonly kind: 'after'; readonly ids: readonly TaskId[] }
   | { readonly kind: 'approval' }
   | { readonly kind: 'paused' }
+  /** A writer, while the session is in plan mode. */
+  | { readonly kind: 'planning' }
   | { readonly kind: 'budget' }
   | { readonly kind: 'writer'; readonly id: TaskId }
   | { readonly kind: 'slots' }

@@ -243,6 +243,9 @@ export function apply(board: WorkingBoard, { at, event }: Stamped): void {
     case 'queue_resumed':
       setHead(board, { paused: undefined, failuresInARow: 0 });
       break;
+    case 'planning_set':
+      setHead(board, { planning: event.planning });
+      break;
     case 'budget_raised':
       setHead(board, { budget: { ...head.budget, ...event.budget } });
       break;

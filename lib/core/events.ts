@@ -131,6 +131,7 @@ export type BoardEvent =
   | { type: 'parent_muted' }
   | { type: 'queue_paused'; cause: PauseCause }
   | { type: 'queue_resumed' }
+  | { type: 'planning_set'; planning?: true }
   | { type: 'budget_raised'; budget: Budget }
   | { type: 'plan_awaited'; plan: string }
   | { type: 'budget_awaited'; isAwaited?: true }

@@ -10,6 +10,9 @@ import { overlap } from './scope.ts';
 
 const hasClaim = (task: Task): boolean => attemptOf(task).claimed;
 
+const isHeldByPlanMode = ({ head }: Board, task: Task): boolean =>
+  head.planning === true && task.access === 'write';
+
 /** A writer in its gates goes first, since others may be waiting for its claim. */
 const inQueueOrder = (a: Task, b: Task): number =>
   Number(hasClaim(b)) - Number(hasClaim(a)) ||
@@ -59,6 +62,7 @@ export function* queue(board: Board, rules: Rules, now: number): Generator<[Task
     if (task.needsApproval) return { kind: 'approval' };
     if (task.awaiting.length > 0) return { kind: 'after', ids: task.awaiting };
     if (board.head.paused) return { kind: 'paused' };
+    if (isHeldByPlanMode(board, task)) return { kind: 'planning' };
     if (spent) return { kind: 'budget' };
     if (writesInPlace(task) && !hasClaim(task)) {
       const rival = claims.find((other) => overlap(task.writes, other.writes)) ?? landing;
@@ -107,6 +111,7 @@ export function advancing(
       return other !== undefined && recurse(other);
     };
     if (task.help?.isAwaited) return through(task.help.helperId);
+    if (!isUnderWay(task) && isHeldByPlanMode(board, task)) return false;
     if (!isUnderWay(task))
       return !halted && (ifApproved || !task.needsApproval) && task.awaiting.every(through);
     // Nothing lands before the writers in place have finished, and their reviews may be held up.

@@ -6,17 +6,20 @@ import type { Endpoints } from '../contract/rpc.ts';
 import type { SlashCommand } from '../entry/slash.ts';
 import type { Bridge } from './bridge.ts';
 import { isOneShot } from './bridge.ts';
+import { serve } from './channel.ts';
 import { registerCommand } from './command.ts';
 import type { Context } from './host-types.ts';
 import type { Routes } from './listeners.ts';
 import { listen } from './listeners.ts';
+import { endStepsThatSwitch } from './model-choice.ts';
 import { standInForMyGo } from './my-go.ts';
 import { startChildrenIn } from './patches/child-folder.ts';
 import { onSignals } from './patches/process.ts';
 import { endGroupsOfChecks } from './patches/process-groups.ts';
 import { setEnvironmentIn } from './patches/shell-environment.ts';
 import { keepTeamContextFrom } from './patches/team-context.ts';
-import { presetRootIn } from './presets.ts';
+import { followPlanMode } from './plan-mode.ts';
+import { offerPreset } from './presets.ts';
 
 export interface Activation extends Routes {
   readonly home: string;
@@ -37,7 +40,8 @@ const loadedIn = new WeakSet<Context>();
 
 /** A profile may list the plugin twice. The second must not touch the first one's work. */
 export function requireFirstInstance(ctx: Context): void {
-  const { root } = ctx;
+  // Hosts after 0.2.2 keep the root under a symbol, and throw if it is read by name.
+  const root: Context = Reflect.get(ctx, Symbol.for('cordis.root')) ?? ctx.root;
   if (loadedIn.has(root) || ctx.get('sisyphus', false))
     throw new Error('The plugin is loaded twice, and the first goes on. Remove one of its rows.');
   loadedIn.add(root);
@@ -45,7 +49,7 @@ export function requireFirstInstance(ctx: Context): void {
 }
 
 export async function activate(bridge: Bridge, activation: Activation): Promise<void> {
-  const { ctx, generation, app } = bridge;
+  const { ctx, app } = bridge;
   const { members, service, home, packageRoot, broker, endpoints, slashCommand } = activation;
   ctx.effect(() => async () => {
     await app.close();
@@ -64,6 +68,8 @@ export async function activate(bridge: Bridge, activation: Activation): Promise<
       : () => {},
   );
   listen(bridge, activation);
+  endStepsThatSwitch(bridge);
+  followPlanMode(bridge, members);
   ctx.provide('sisyphus', service);
 
   /** An optional part that fails takes nothing else with it. */
@@ -81,11 +87,11 @@ export async function activate(bridge: Bridge, activation: Activation): Promise<
   const everywhere = ctx.get('agentPresets') ? undefined : ctx.plugin(broker);
   whenPresent(['agentPresets'], 'The Sisyphus preset', async (scoped) => {
     await everywhere?.dispose();
-    await generation.installPreset(scoped, presetRootIn(packageRoot), 'sisyphus');
-    standInForMyGo({ ...bridge, ctx: scoped }, home, presetRootIn(packageRoot));
+    const withRoster = { ...bridge, ctx: scoped };
+    await offerPreset(withRoster, packageRoot, (root) => standInForMyGo(withRoster, home, root));
   });
   whenPresent(['connection', 'webServer'], 'The Orchestration panel', (scoped) =>
-    generation.serve(scoped, endpoints),
+    serve(scoped, endpoints),
   );
   whenPresent(['commands'], 'The /sisyphus command', (scoped) =>
     registerCommand(scoped, slashCommand, members),

@@ -1,13 +1,13 @@
 import type { App } from '../app/app.ts';
 import type { HeadlessRun } from '../entry/headless.ts';
-import type { Generation } from './generation.ts';
+import type { Abilities } from './abilities.ts';
 import type { Context } from './host-types.ts';
 import type { Strays } from './strays.ts';
 
 /** What every piece of lib/host works with: dsh on one side, the plugin on the other. */
 export interface Bridge {
   readonly ctx: Context;
-  readonly generation: Generation;
+  readonly abilities: Abilities;
   readonly app: App;
   readonly strays: Strays;
   readonly headless: HeadlessRun;

@@ -3,6 +3,7 @@
 import type { PromptAssembly } from '@deepseek-ai/dsh-system-prompt';
 import { z } from 'zod';
 import { openCall } from '../app/call.ts';
+import { mindingPlanMode } from '../app/planning.ts';
 import { rolesIn } from '../app/project.ts';
 import type { Reply, Tool } from '../app/tool.ts';
 import { isRecord, validate } from '../config/validation.ts';
@@ -13,9 +14,9 @@ import { retyped } from '../core/retype.ts';
 import type { Bridge } from './bridge.ts';
 import type { Children } from './children.ts';
 import { textBlocks } from './delivery.ts';
-import { GOAL_TOOLS, hasGoal } from './goal.ts';
 import type { Agent, Context, ToolDefinition, ToolExecution } from './host-types.ts';
 import type { Member, Members } from './members.ts';
+import { jsonSchemaOf } from './tool-schema.ts';
 
 declare module '@deepseek-ai/cordis' {
   interface Context {
@@ -29,32 +30,6 @@ const BAD_ARGUMENTS = {
   title: 'Bad arguments',
   nextStep: 'Correct them and call again.',
 } as const;
-
-/** Keywords that cost tokens on every request and tell a model nothing. */
-const UNSAID = [
-  '$schema',
-  'additionalProperties',
-  'exclusiveMinimum',
-  'minimum',
-  'maximum',
-  'maxItems',
-  'minLength',
-  'maxLength',
-];
-
-const jsonSchemas = new WeakMap<z.ZodType, Record<string, unknown>>();
-
-function jsonSchemaOf(args: z.ZodType): Record<string, unknown> {
-  const schema =
-    jsonSchemas.get(args) ??
-    JSON.parse(
-      JSON.stringify(z.toJSONSchema(args), (key, value) =>
-        UNSAID.includes(key) ? undefined : value,
-      ),
-    );
-  jsonSchemas.set(args, schema);
-  return schema;
-}
 
 function mapStrings(value: unknown, change: (text: string) => string): unknown {
   if (typeof value === 'string') return change(value);
@@ -102,13 +77,10 @@ export class BrokerService {
     return member?.kind === 'child' && member.task ? prompts.forChild(member.task) : '';
   }
 
-  /** Takes out what the member must not see, and gives each of our tools the member's arguments. */
+  /** Takes out what the member must not see. */
   tailor(member: Member, assembly: PromptAssembly): PromptAssembly {
     const hides = (name: string): boolean =>
-      (name !== 'run_code' && this.#members.hides(member, name)) ||
-      (member.kind === 'parent' &&
-        GOAL_TOOLS.test(name) &&
-        !hasGoal(this.#bridge.ctx, member.parent.agent));
+      name !== 'run_code' && this.#members.hides(member, name);
     const isAboutHiddenTool = (section: string): boolean => {
       const [kind, tool = ''] = section.split(':');
       return kind === 'tool' && hides({ goal: 'get_goal', jobs: 'job_list' }[tool] ?? tool);
@@ -116,12 +88,8 @@ export class BrokerService {
     return {
       ...assembly,
       sections: assembly.sections.filter(({ name }) => !isAboutHiddenTool(name)),
-      tools: assembly.tools
-        .filter(({ name }) => !hides(name))
-        .map((schema) => {
-          const args = this.#members.toolNamed(schema.name)?.args[member.audience];
-          return args ? { ...schema, parameters: jsonSchemaOf(args) } : schema;
-        }),
+      // Hosts after 0.2.1 assemble no tools here. The member's restriction alone hides them there.
+      ...(assembly.tools && { tools: assembly.tools.filter(({ name }) => !hides(name)) }),
     };
   }
 
@@ -172,7 +140,7 @@ export class BrokerService {
     const ref = run && refOf(run.task);
     const call = await openCall(app, { parent, origin: parent.origin, ref, signal: exec.signal });
     try {
-      const reply = await tool.run(call, args);
+      const reply = await tool.run(mindingPlanMode(call), args);
       if (reply.endsTurn && member.kind === 'parent') parent.waits();
       else if (reply.endsTurn) run?.concluded();
       return site ? { ...reply, text: site.inward(reply.text) } : reply;

@@ -5,14 +5,14 @@ import { json } from 'node:stream/consumers';
 import { z } from 'zod';
 import type { Endpoints } from '../contract/rpc.ts';
 import { CHANNEL } from '../contract/rpc.ts';
-import { offers } from './generation.ts';
+import { offers } from './abilities/offers.ts';
 import type { Context } from './host-types.ts';
 
 const MOST_BODY_BYTES = 1024 * 1024;
 const LOOPBACK = /^(localhost|127(\.\d{1,3}){3}|\[?::1\]?)(:\d+)?$/i;
 
 /** These hosts have no login, and judge `loopback` by headers, which anyone on the network can set. */
-export function serveOnConnection(ctx: Context, endpoints: Endpoints): void {
+function serveOnConnection(ctx: Context, endpoints: Endpoints): void {
   if (!LOOPBACK.test(ctx.webServer.host)) {
     throw new Error(
       `The host listens on ${ctx.webServer.host} without authentication, so the Orchestration ` +
@@ -26,9 +26,26 @@ export function serveOnConnection(ctx: Context, endpoints: Endpoints): void {
   );
 }
 
-interface Login {
-  /** The status with which to turn away another origin, or a caller without the host's cookie. */
-  requestRejection(request: IncomingMessage): number | undefined;
+/** Gives the status with which to turn away another origin, or a caller without the host's cookie. */
+type Login = (request: IncomingMessage) => number | undefined;
+
+interface Admitting {
+  admit(
+    request: IncomingMessage,
+  ): { rejection: number } | { peer: { principal?: { kind: string } } };
+}
+
+function loginOf(connection: object): Login | undefined {
+  if (offers<Admitting>(connection, 'admit'))
+    return (request) => {
+      const admission = connection.admit(request);
+      if ('rejection' in admission) return admission.rejection;
+      // The endpoints start work and change settings, so a guest of the host gets none of them.
+      return (admission.peer.principal?.kind ?? 'owner') === 'owner' ? undefined : 403;
+    };
+  if (offers<{ requestRejection: Login }>(connection, 'requestRejection'))
+    return (request) => connection.requestRejection(request);
+  return undefined;
 }
 
 const requestSchema = z.object({
@@ -40,7 +57,7 @@ const requestSchema = z.object({
 
 function rejectionOf(login: Login, request: IncomingMessage): number | undefined {
   const { host = '', 'content-type': type = '', 'content-length': length } = request.headers;
-  const rejection = LOOPBACK.test(host) ? login.requestRejection(request) : 403;
+  const rejection = LOOPBACK.test(host) ? login(request) : 403;
   if (rejection) return rejection;
   if (request.method !== 'POST') return 404;
   if (!/^application\/json\b/i.test(type)) return 415;
@@ -49,10 +66,7 @@ function rejectionOf(login: Login, request: IncomingMessage): number | undefined
 }
 
 /** These hosts throw when a plugin asks for an RPC channel, so this speaks the same wire itself. */
-export function serveBehindLogin(ctx: Context, endpoints: Endpoints): void {
-  const login: object = ctx.connection;
-  if (!offers<Login>(login, 'requestRejection'))
-    throw new Error('the host cannot authenticate a route');
+function serveBehindLogin(ctx: Context, login: Login, endpoints: Endpoints): void {
   const handler = async (request: IncomingMessage, response: ServerResponse): Promise<void> => {
     const rejection = rejectionOf(login, request);
     // A body that is no JSON fails the schema like any other bad body.
@@ -69,4 +83,11 @@ export function serveBehindLogin(ctx: Context, endpoints: Endpoints): void {
       .end(JSON.stringify({ type: 'server-response', rpcId: call.rpcId, result }));
   };
   ctx.effect(() => ctx.webServer.register({ kind: 'prefix', path: CHANNEL, handler }));
+}
+
+/** `ctx` has the web server and its connection. */
+export function serve(ctx: Context, endpoints: Endpoints): void {
+  const login = loginOf(ctx.connection);
+  if (login) serveBehindLogin(ctx, login, endpoints);
+  else serveOnConnection(ctx, endpoints);
 }

@@ -216,7 +216,7 @@ export class AgentRun implements ChildRun, Requester {
     this.#goesOn = askedAgain === 'in the next turn';
     if (askedAgain || this.#isToldOfJobs) return;
     // The host ends a child's background jobs with its turn, so a child that has some is warned once.
-    const jobs = this.#bridge.generation.runningJobs(agent);
+    const jobs = this.#bridge.abilities.runningJobs(agent);
     if (jobs.length === 0) return;
     this.#isToldOfJobs = true;
     agent.steer(remark(this.#bridge, jobsStillRun(jobs)));

@@ -8,6 +8,7 @@ import type { Bridge } from './bridge.ts';
 import { AgentRun } from './child-run.ts';
 import { isNudge, NUDGE, RELAY, textBlocks } from './delivery.ts';
 import type { Agent, ImageBlock, SessionId, UserMessage } from './host-types.ts';
+import { selectModel } from './model-choice.ts';
 
 const LABEL_CHARACTERS = 60;
 
@@ -82,10 +83,10 @@ export class Children {
     key: string,
     signal: AbortSignal,
   ): Promise<unknown> {
-    const { generation } = this.#bridge;
+    const { abilities } = this.#bridge;
     if (attemptOf(task).childId) {
-      const source = generation.source(RELAY);
-      return generation.resume({
+      const source = abilities.source(RELAY);
+      return abilities.resume({
         parent,
         childId: key as SessionId,
         content: NUDGE,
@@ -94,7 +95,7 @@ export class Children {
       });
     }
     const agentOptions = { ...observer.model(), sisyphusTicket: key };
-    return generation.start({
+    return abilities.start({
       label: labelOf(task),
       parent,
       prompt: [
@@ -118,7 +119,11 @@ export class Children {
   }
 
   created(agent: Agent): void {
-    this.#bind(agent.options.sisyphusTicket, agent);
+    const ticket = agent.options.sisyphusTicket;
+    // A child that is loaded to be resumed has no ticket, and may be due another model than its last.
+    const run = this.#expected.get(ticket ?? agent.id);
+    if (run) selectModel(agent, run.observer.model());
+    this.#bind(ticket, agent);
   }
 
   /** The nudge's arrival tells which agent resumes: the resident one, or one loaded afresh. */

@@ -37,7 +37,7 @@ export const userMessage = (
   id,
   role: 'user',
   content: textBlocks(text),
-  source: bridge.generation.source(source),
+  source: bridge.abilities.source(source),
 });
 
 /** A remark on what the agent has just done. Unlike a notice, it is not stored or said again. */
@@ -46,7 +46,7 @@ export const remark = (bridge: Bridge, text: string): UserMessage =>
 
 /** Whether the plugin has sent this message to a child, with notices in it. */
 export const isRelayed = (bridge: Bridge, message: UserMessage): boolean =>
-  isDeepStrictEqual(message.source, bridge.generation.source(RELAY)) && !isNudge(message);
+  isDeepStrictEqual(message.source, bridge.abilities.source(RELAY)) && !isNudge(message);
 
 /** A nudge only makes the agent take a step. The notices then take its place in that step. */
 export const NUDGE: ContentBlock[] = textBlocks(NUDGE_TEXT);

@@ -2,11 +2,6 @@
 
 import type { Agent, Context } from './host-types.ts';
 
-export const GOAL_TOOLS = /^(get|create|update)_goal$/;
-
-export const hasGoal = (ctx: Context, agent: Agent): boolean =>
-  ctx.get('goals')?.get(agent) !== undefined;
-
 export function isDrivenByGoal(ctx: Context, agent: Agent): boolean {
   const goal = ctx.get('goals')?.get(agent);
   return goal?.phase === 'active' && goal.activation === 'armed';

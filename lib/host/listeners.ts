@@ -8,7 +8,7 @@ import type { AgentRun } from './child-run.ts';
 import type { Children } from './children.ts';
 import { isNudge, NO_STEP, withoutNudges } from './delivery.ts';
 import { guard, mayWrite } from './guard.ts';
-import type { Agent } from './host-types.ts';
+import type { Agent, NextStep, PreStepDecision, Step } from './host-types.ts';
 import type { Members } from './members.ts';
 import type { ParentAgent } from './parent-agent.ts';
 import { listenToRequests } from './requests.ts';
@@ -72,20 +72,24 @@ function listenToLifecycle({ ctx, app }: Bridge, { members, children, service }:
 }
 
 function listenToSteps({ ctx }: Bridge, { members, children, service }: Routes): void {
-  // Outermost, so that what other listeners add cannot turn a dropped step into a request.
-  ctx.on(
-    'agent/pre-step',
-    async (step, next) => {
-      const { agent, messages } = step;
-      if (!members.known(agent)) return next();
-      members.confine(agent);
-      const owner = parentOf(members, agent) ?? workingRunOf(children, agent);
-      if (owner) return owner.preStep(step, next);
-      const isLeftOver = step.step === 1 && messages.every(isNudge);
-      return isLeftOver ? NO_STEP : withoutNudges(await next());
-    },
-    { prepend: true },
-  );
+  const preStep = async (step: Step, next: NextStep): Promise<PreStepDecision> => {
+    const { agent, messages } = step;
+    if (!members.known(agent)) return next();
+    members.confine(agent);
+    const owner = parentOf(members, agent) ?? workingRunOf(children, agent);
+    if (owner) return owner.preStep(step, next);
+    const isLeftOver = step.step === 1 && messages.every(isNudge);
+    return isLeftOver ? NO_STEP : withoutNudges(await next());
+  };
+  // Outermost, so that what other listeners add cannot turn a dropped step into a request. A preset's
+  // plugins load later, and the host's time context also puts itself first, so each turn does it anew.
+  const goFirst = (): (() => unknown) => ctx.on('agent/pre-step', preStep, { prepend: true });
+  let leave = goFirst();
+  ctx.on('agent/status', ({ agent, status }) => {
+    if (status !== 'running' || !members.known(agent)) return;
+    leave();
+    leave = goFirst();
+  });
   ctx.on('agent/turn-stopping', ({ agent, signal }) => {
     workingRunOf(children, agent)?.turnStopping();
     return parentOf(members, agent)?.turnStopping(signal);

@@ -11,6 +11,7 @@ import type { Agent, ToolDefinition } from './host-types.ts';
 import { ParentAgent } from './parent-agent.ts';
 import type { Undo } from './patches/method.ts';
 import { Settlements } from './patches/settlements.ts';
+import { jsonSchemaOf } from './tool-schema.ts';
 
 export type Member = { readonly audience: Audience } & (
   | { readonly kind: 'parent'; readonly parent: ParentAgent }
@@ -18,13 +19,15 @@ export type Member = { readonly audience: Audience } & (
   | { readonly kind: 'child'; readonly parentId: ParentId; readonly task?: Task }
 );
 
-/** The host's own ways to start or drive other agents, and to move out of the workspace. */
+/** The host's own ways to start or drive other agents. */
 const HIDDEN_FROM_ALL =
-  /^(subagent(_.+)?|send_message|interrupt_agent|list_agents|report|workflow|ralph|working_directory)$/;
-const HIDDEN_FROM_PARENT = /^skill$/;
-/** These wait for a user, whom a child does not have, or would keep it going after its report. */
+  /^(subagent(_.+)?|(session_)?send_message|interrupt_agent|list_agents|report|workflow|ralph)$/;
+/**
+ * These need a user, whom a child does not have, would keep it going after its report, or would move
+ * it out of the folder in which its change is measured.
+ */
 const HIDDEN_FROM_CHILD =
-  /^(ask_user_question|exit_plan_mode|schedule_.+|(get|create|update)_goal)$/;
+  /^(ask_user_question|exit_plan_mode|present|schedule_.+|(get|create|update)_goal|working_directory)$/;
 const WRITING_TOOLS = /^(write|edit)$/;
 
 export class Members {
@@ -69,7 +72,7 @@ export class Members {
     const member =
       agent.session.header.origin === 'subagent' ? this.#child(agent) : this.#parent(agent);
     this.#members.set(agent, member);
-    const undos = [this.#restrict(agent, member)];
+    const undos = [this.#restrict(agent, member), ...this.#ownArguments(agent, member)];
     this.#undo.set(agent, undos);
     if (member.kind === 'parent') {
       undos.push(this.#settlements.silence(agent));
@@ -105,7 +108,7 @@ export class Members {
     }
     if (name === RUN_CODE) return member.kind === 'child';
     if (HIDDEN_FROM_ALL.test(name) || BUNDLED_TOOLS.test(name)) return true;
-    if (member.kind === 'parent') return HIDDEN_FROM_PARENT.test(name);
+    if (member.kind === 'parent') return false;
     const { reviewer, access, role } = member.task ?? {};
     if (HIDDEN_FROM_CHILD.test(name)) return true;
     if (reviewer?.tools) return !reviewer.tools.includes(name);
@@ -121,6 +124,18 @@ export class Members {
       .map(({ name }) => name)
       .filter((name) => this.hides(member, name));
     return restrictTools(this.#bridge.ctx, agent, deny);
+  }
+
+  /** Where a tool's arguments differ by audience, the agent gets a definition of its own. */
+  #ownArguments(agent: Agent, member: Member): Undo[] {
+    return [...this.tools].flatMap(([definition, { name, args }]) => {
+      const own = args[member.audience];
+      const parameters = own && jsonSchemaOf(own);
+      const isSeen = this.#bridge.ctx.tools.get(name, agent) === definition;
+      return isSeen && parameters && parameters !== definition.parameters
+        ? [agent.ctx.tools.register({ ...definition, parameters })]
+        : [];
+    });
   }
 
   /** Gives a child its parent's sandbox mode as it is now, or read-only if its role reads. */

@@ -5,13 +5,13 @@ import { join } from 'node:path';
 import { stringify } from 'yaml';
 import type { Predecessor } from '../import/my-go/importer.ts';
 import { privateDirectory } from '../store/database.ts';
+import { COMPOSITION, DESCRIPTION } from './abilities/roster.ts';
 import type { Bridge } from './bridge.ts';
 import type { Context } from './host-types.ts';
 import { legacySection } from './settings-stores.ts';
 
 /** Its data folder, its settings namespace and its preset all have this name. */
 const MY_GO = 'dsh-my-go';
-const COMPOSITION = 'agent.cordis.yml';
 const STAND_IN = {
   name: 'Sisyphus (for dsh-my-go sessions)',
   description: 'The same as Sisyphus. It lets sessions that began in dsh-my-go open again.',
@@ -36,7 +36,7 @@ export const predecessorIn = (ctx: Context, home: string): Predecessor => ({
  * takes its id. `ctx` has the preset roster.
  */
 export function standInForMyGo(
-  { ctx, generation, app }: Bridge,
+  { ctx, abilities, app }: Bridge,
   home: string,
   ownRoot: string,
 ): void {
@@ -49,9 +49,9 @@ export function standInForMyGo(
     const root = join(app.dataDirectory, 'presets');
     const write = (name: string, text: string): void =>
       writeFileSync(join(privateDirectory(join(root, MY_GO)), name), text, { mode: 0o600 });
-    write('preset.yml', stringify(STAND_IN));
+    write(DESCRIPTION, stringify(STAND_IN));
     write(COMPOSITION, readFileSync(join(ownRoot, 'sisyphus', COMPOSITION), 'utf8'));
-    await generation.installPreset(ctx, root, MY_GO);
+    await abilities.installPreset(ctx, root, MY_GO);
   };
   void app.warnings.unlessDone('Sessions that began in dsh-my-go will not open', install);
 }

@@ -11,6 +11,7 @@ import type {
   StreamChunk,
   UserMessage,
 } from './host-types.ts';
+import { routed } from './model-choice.ts';
 
 export interface StreamEnd {
   /** It reached the output limit. */
@@ -84,7 +85,7 @@ export function listenToRequests(
     async ({ agent, signal }, next) => {
       const proposed = await next();
       const chosen = await requesterOf(agent)?.beforeSend(signal, proposed);
-      return chosen ? sentTo(proposed, chosen) : proposed;
+      return chosen ? routed(agent, proposed, sentTo(proposed, chosen)) : proposed;
     },
     { prepend: true },
   );

@@ -3,6 +3,7 @@
 import type { CallId } from '@deepseek-ai/dsh-llm';
 import { Refusal } from '../core/refusal.ts';
 import type { CommandResult } from '../engine/ports.ts';
+import { callTool } from './abilities/execution.ts';
 import type { Bridge } from './bridge.ts';
 import { callerFor } from './bundles.ts';
 import type { Agent, Context, ShellRunResult, ToolExecution } from './host-types.ts';
@@ -51,14 +52,8 @@ export async function vetCommand(
   );
   try {
     const args = { command, description: `A task's ${purpose}, which runs later` };
-    const result = await ctx.tools.execute({
-      callId,
-      name,
-      arguments: args,
-      agent,
-      signal,
-      parent: callerFor(ctx, agent),
-    });
+    const call = { callId, name, arguments: args, agent, signal, parent: callerFor(ctx, agent) };
+    const result = await callTool(ctx.tools, call);
     if (!isPermitted) refuse(result.error?.message ?? 'the host did not permit it.');
   } finally {
     stopListening();
@@ -75,7 +70,7 @@ function describeEnding(result: ShellRunResult): string {
 }
 
 export async function runCommand(
-  { ctx, generation, app, strays }: Bridge,
+  { ctx, abilities, app, strays }: Bridge,
   agent: Agent,
   request: { command: string; workdir: string; timeoutMs: number; signal: AbortSignal },
 ): Promise<CommandResult> {
@@ -84,7 +79,7 @@ export async function runCommand(
   const sandboxPolicy = { ...own, workspaceRoot: request.workdir };
   const mark = strays.newMark();
   const folders = scratchFolders(sandboxPolicy, app.checkouts.holding(request.workdir)?.root);
-  const result = await generation
+  const result = await abilities
     .runShell(ctx.shell.resolve({ ...request, sandboxPolicy, env: { ...folders, [MARK]: mark } }))
     .finally(() =>
       app.warnings.unlessDone('A check may have left a process running', () => strays.end(mark)),

@@ -173,7 +173,7 @@ test('on a host whose calls it does not know, the plugin switches off and the We
   await until('the message', () => web.stderr.includes('Switched off'));
   assert.deepEqual(
     [...web.stderr.matchAll(OFF)].map(([, lacking]) => lacking),
-    ['a known set of subagent, shell and settings calls'],
+    ['a way to start a child (subagents.startActivation or startContinuable)'],
   );
   assert.equal((await fetch(web.url, { headers: { cookie: web.cookie } })).status, 200);
 });

@@ -38,20 +38,13 @@ const SKILL = {
 
 function assertStar(orchestrator, child) {
   const has = (request, names) => names.filter((name) => request.toolNames.includes(name));
-  const ordinary = ['bash', 'read', 'write', 'edit', 'todo_write', 'orchestration_status'];
+  const ordinary = ['bash', 'read', 'write', 'edit', 'todo_write', 'skill', 'orchestration_status'];
   assert.deepEqual(has(orchestrator, [...PARENT_TOOLS, ...ordinary]), [
     ...PARENT_TOOLS,
     ...ordinary,
   ]);
-  assert.deepEqual(
-    has(orchestrator, [...HOST_DELEGATION, 'skill', 'need_help', 'submit_review']),
-    [],
-  );
-  assert.deepEqual(has(child, ['need_help', 'skill', ...ordinary]), [
-    'need_help',
-    'skill',
-    ...ordinary,
-  ]);
+  assert.deepEqual(has(orchestrator, [...HOST_DELEGATION, 'need_help', 'submit_review']), []);
+  assert.deepEqual(has(child, ['need_help', ...ordinary]), ['need_help', ...ordinary]);
   assert.deepEqual(
     has(child, [...PARENT_TOOLS, ...HOST_DELEGATION, 'ask_user_question', 'submit_review']),
     [],
@@ -59,12 +52,12 @@ function assertStar(orchestrator, child) {
   assert.match(orchestrator.system, /You are Sisyphus/);
   assert.match(child.system, /You are Hermes/);
   assert.doesNotMatch(child.system, /You are Sisyphus|go_work|report tool/);
-  assert.doesNotMatch(orchestrator.system, /workflow|subagent|ralph|create_goal/);
+  assert.doesNotMatch(orchestrator.system, /workflow|subagent|ralph/);
   assert.match(child.body, /Tidies the shed/);
-  assert.doesNotMatch(orchestrator.body, /Tidies the shed/);
+  assert.match(orchestrator.body, /Tidies the shed/);
 }
 
-test('each agent sees only its own tools and prompt, and only children get skills', async () => {
+test('each agent sees only its own tools and prompt, and all get skills', async () => {
   const parent = await host.open({ files: SKILL });
   const orchestrator = await parent.respond(goWork('hermes', 'Child'));
   assert.ok(orchestrator.toolNames.includes('ask_user_question'));

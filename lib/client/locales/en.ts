@@ -40,6 +40,7 @@ export const en = {
   'wait.after': 'After {ids}',
   'wait.approval': 'Waiting for your approval',
   'wait.paused': 'The queue is paused',
+  'wait.planning': 'Waiting for plan mode to end',
   'wait.budget': 'The budget is spent',
   'wait.writer': 'Waiting for {id} to finish writing',
   'wait.slots': 'Waiting for a slot',

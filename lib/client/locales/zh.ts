@@ -40,6 +40,7 @@ export const zh: Readonly<Record<Key, string>> = {
   'wait.after': '等待 {ids} 完成',
   'wait.approval': '等待你批准',
   'wait.paused': '队列已暂停',
+  'wait.planning': '等待退出计划模式',
   'wait.budget': '预算已用完',
   'wait.writer': '等待 {id} 写入完毕',
   'wait.slots': '等待空闲名额',

@@ -19,6 +19,8 @@ export const headSchema = z.object({
   dispatches: z.number(),
   failuresInARow: z.number(),
   paused: z.enum(PAUSE_CAUSES).optional(),
+  /** The session is in the host's plan mode, so no writer starts. */
+  planning: z.boolean().optional(),
   /** The user stopped the parent, so nothing wakes it until they act again. */
   muted: z.boolean(),
   /** What the user raised the configured budget to. */

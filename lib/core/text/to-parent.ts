@@ -185,6 +185,8 @@ export function describeWait(wait: Wait): string {
       return "waiting for the user's approval";
     case 'paused':
       return 'the queue is paused until the user resumes it';
+    case 'planning':
+      return 'no writer starts until plan mode ends';
     case 'budget':
       return "the session's budget is spent";
     case 'writer':
