@@ -19,6 +19,8 @@ export async function parentContinues(
 ): Promise<Placement & { how: Continued | 'retried' }> {
   call.settings.requireSound();
   const { id, prompt } = request;
+  const known = call.execute((draft) => draft.find(id));
+  if (known) call.roles.requireSound(known.agent);
   const terms = await admitTerms(call, request);
   const waits = needsApproval(call, call.parent.workspace);
   return call.execute((draft) => {

@@ -4,7 +4,6 @@ import { Invalid, validate } from '../config/validation.ts';
 import type { SettingsView } from '../contract/rpc.ts';
 import type { Binding, RoleBinding } from '../contract/settings.ts';
 import { layerSchema } from '../contract/settings.ts';
-import { Refusal } from '../core/refusal.ts';
 import { unknownProviders } from './admission/models.ts';
 import type { App } from './app.ts';
 
@@ -44,6 +43,7 @@ export async function saveSettings(app: App, input: unknown): Promise<SettingsVi
     title: 'Not saved',
     nextStep: 'Correct or clear that.',
   });
+  settings.reload();
   roles.reload();
   for (const key of ['roles', 'reviewModels'] as const) {
     for (const [name, binding = {}] of Object.entries<RoleBinding | undefined>(layer[key] ?? {})) {
@@ -64,8 +64,6 @@ export async function saveSettings(app: App, input: unknown): Promise<SettingsVi
 
 export async function switchLessons({ settings }: App, enabled: boolean): Promise<string> {
   settings.reload();
-  // Saving would overwrite the settings that could not be read.
-  if (settings.problem) throw new Refusal('bad_config', settings.problem);
   const { lessons: _, ...rest } = settings.user;
   await settings.save(enabled === settings.base.lessons ? rest : { ...rest, lessons: enabled });
   return `Lessons are ${enabled ? 'on' : 'off'}.`;

@@ -1,26 +1,13 @@
-import { parse, YAMLParseError } from 'yaml';
-import { quote } from '../core/refusal.ts';
 import { decodeText } from './text.ts';
+import { Faults } from './yaml/faults.ts';
+import { Yaml } from './yaml/read.ts';
 
 export interface Document {
-  readonly fields: unknown;
+  readonly fields: Yaml;
   readonly body: string;
 }
 
-const FRONTMATTER = /^\s*---[ \t]*\n(.*?)^---[ \t]*$(.*)/msy;
-
-function parseFields(yaml: string): unknown {
-  try {
-    return parse(yaml, { prettyErrors: false }) ?? {};
-  } catch (error) {
-    if (!(error instanceof YAMLParseError)) throw error;
-    const line = yaml.slice(yaml.lastIndexOf('\n', error.pos[0] - 1) + 1).split('\n')[0];
-    throw new Error(
-      `${error.message}, in the line ${quote(line)}. ` +
-        'Put a value that holds ": " or begins with a symbol in quotes',
-    );
-  }
-}
+const FRONTMATTER = /^(\s*)---[ \t]*(\n.*?)^---[ \t]*$(.*)/msy;
 
 /** Claude Code takes the rest of such a line as text, even where it holds ": ", which YAML does not. */
 const withQuoted = (yaml: string, key: string): string =>
@@ -31,13 +18,12 @@ const withQuoted = (yaml: string, key: string): string =>
 
 /** Splits a Markdown file as any editor may have saved it. Throws, naming the cause. */
 export function readDocument(bytes: Uint8Array, plainKey?: string): Document {
-  const text = decodeText(bytes);
-  const [, fields, body] = new RegExp(FRONTMATTER).exec(text) ?? [];
-  if (fields === undefined || body === undefined) {
-    throw new Error('it must begin with frontmatter between two lines of ---');
-  }
-  return {
-    fields: parseFields(plainKey ? withQuoted(fields, plainKey) : fields),
-    body: body.trim(),
-  };
+  const [, blank = '', fields, body] = new RegExp(FRONTMATTER).exec(decodeText(bytes)) ?? [];
+  if (fields === undefined || body === undefined)
+    throw new Faults([
+      { line: 1, text: 'it must begin with frontmatter between two lines of ---, in UTF-8' },
+    ]);
+  // The lines above are kept, so that a fault has the file's own line number.
+  const yaml = blank.replace(/[^\n]/g, '') + (plainKey ? withQuoted(fields, plainKey) : fields);
+  return { fields: Yaml.parse(yaml), body: body.trim() };
 }

@@ -1,7 +1,9 @@
 import type { Config, Layer } from '../contract/settings.ts';
 import { layerSchema } from '../contract/settings.ts';
+import { messageOf, Refusal } from '../core/refusal.ts';
 import { USUAL_TESTS } from './usual-tests.ts';
-import { isRecord, validate } from './validation.ts';
+import { isRecord } from './validation.ts';
+import { Yaml } from './yaml/read.ts';
 
 export const DEFAULTS: Config = {
   slots: 4,
@@ -50,12 +52,17 @@ export const DEFAULTS: Config = {
   protected: [],
 };
 
+export function layerIn(where: string, open: () => Yaml): Layer {
+  try {
+    return open().read(layerSchema);
+  } catch (cause) {
+    const message = `Bad sisyphus settings in ${where}: ${messageOf(cause)}. Correct or remove that.`;
+    throw new Refusal('bad_config', message, { cause });
+  }
+}
+
 export const parseLayer = (input: unknown, where: string): Layer =>
-  validate(layerSchema, input ?? {}, {
-    code: 'bad_config',
-    title: `Bad sisyphus settings in ${where}`,
-    nextStep: `Correct or remove that. The keys are ${Object.keys(DEFAULTS).join(', ')}.`,
-  });
+  layerIn(where, () => Yaml.of(input ?? {}));
 
 function merge(under: unknown, over: unknown): unknown {
   if (!isRecord(under) || !isRecord(over)) return over;

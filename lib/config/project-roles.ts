@@ -5,8 +5,9 @@ import { join } from 'node:path';
 import { keyOf } from '../contract/vocabulary.ts';
 import { messageOf, quote } from '../core/refusal.ts';
 import type { Warnings } from '../core/warnings.ts';
+import { isMarkdown, misnamedMarkdown } from './file-names.ts';
 import type { Role } from './role-file.ts';
-import { isMarkdown, readProjectRole, roleName } from './role-file.ts';
+import { readProjectRole, roleName } from './role-file.ts';
 import type { Roles } from './roles.ts';
 
 const MOST_FILES = 100;
@@ -25,9 +26,15 @@ interface Found {
 
 function readFolder(folder: string, taken: readonly Role[]): Found {
   const found: Found = { roles: [], problems: new Map() };
-  const files = statSync(folder, { throwIfNoEntry: false })?.isDirectory()
-    ? readdirSync(folder).filter(isMarkdown).sort()
+  const names = statSync(folder, { throwIfNoEntry: false })?.isDirectory()
+    ? readdirSync(folder).sort()
     : [];
+  const files = names.filter(isMarkdown);
+  for (const { file, meant } of misnamedMarkdown(names).slice(0, MOST_FILES))
+    found.problems.set(
+      roleName(meant),
+      `${join(folder, file)} was skipped: rename it to ${meant}.`,
+    );
   if (files.length > MOST_FILES)
     found.problems.set(
       '',
@@ -78,6 +85,9 @@ export function rolesFor(
   return {
     all,
     find,
-    get: (name) => find(name) ?? roles.refuse(name, all, problems.get(keyOf(name))),
+    get(name) {
+      roles.requireSound(name);
+      return find(name) ?? roles.refuse(name, all, problems.get(keyOf(name)));
+    },
   };
 }

@@ -9,9 +9,10 @@ import type { Access } from '../contract/vocabulary.ts';
 import { ACCESSES, keyOf } from '../contract/vocabulary.ts';
 import { quote } from '../core/refusal.ts';
 import { head } from '../core/text/excerpt.ts';
+import type { Document } from './frontmatter.ts';
 import { readDocument } from './frontmatter.ts';
 import { hostTools } from './tool-names.ts';
-import { isRecord, validate } from './validation.ts';
+import { Faults } from './yaml/faults.ts';
 
 export interface Role {
   readonly name: string;
@@ -38,64 +39,46 @@ const names = z.preprocess(
   z.array(z.string().trim().min(1)).max(100),
 );
 
-const fieldsSchema = z.strictObject({
+const DESCRIPTION_CHARACTERS = 300;
+
+const text = z.string().trim().min(1);
+const sharedFields = {
+  name: z.string().optional(),
+  description: text.max(DESCRIPTION_CHARACTERS),
+  access: z.string().trim().toLowerCase().pipe(z.enum(ACCESSES)),
   tools: names.optional(),
   skills: names.optional(),
-  ...roleBindingSchema.shape,
-  name: z.string().optional(),
-  description: z.string().trim().min(1).max(300),
-  access: z.string().trim().toLowerCase().pipe(z.enum(ACCESSES)),
+};
+
+const newRoleSchema = roleBindingSchema.safeExtend(sharedFields);
+const overrideSchema = roleBindingSchema.safeExtend(z.object(sharedFields).partial().shape);
+const projectRoleSchema = z.looseObject({
+  ...sharedFields,
+  description: text,
+  access: sharedFields.access.optional(),
 });
 
-const FIELD_NAMES = new Map(Object.keys(fieldsSchema.shape).map((key) => [keyOf(key), key]));
-
-export const isMarkdown = (file: string): boolean =>
-  extname(file).toLowerCase() === '.md' && !file.startsWith('.');
-
 export const roleName = (file: string): string => keyOf(basename(file, extname(file)));
-
-const SUBJECT = { code: 'bad_config', title: 'bad frontmatter', nextStep: 'Correct that' } as const;
-const DESCRIPTION_CHARACTERS = 300;
 
 function requireName(name: string): string {
   if (NAME.test(name) && name !== 'sisyphus') return name;
   throw new Error('its name must be one word of letters, digits, "-" or "_", and not "sisyphus"');
 }
 
-function contentsOf(
-  path: string,
-  plainKey?: string,
-): { fields: Record<string, unknown>; body: string } {
+function contentsOf(path: string, plainKey?: string): Document {
   if (statSync(path).size > MOST_BYTES)
     throw new Error(`it is over ${MOST_BYTES} bytes; shorten it`);
-  const { fields, body } = readDocument(readFileSync(path), plainKey);
-  if (!isRecord(fields)) throw new Error('its frontmatter must be a list of "key: value" lines');
-  const given = Object.entries(fields).map(([key, value]) => [
-    FIELD_NAMES.get(keyOf(key)) ?? key,
-    value,
-  ]);
-  return { fields: Object.fromEntries(given), body };
+  return readDocument(readFileSync(path), plainKey);
 }
 
-function roleOf(
-  name: string,
-  fields: Record<string, unknown>,
-  prompt: string | undefined,
-): Omit<Role, 'custom'> {
-  const {
-    description,
-    access,
-    name: _,
-    tools: listed,
-    skills,
-    ...rest
-  } = validate(fieldsSchema, fields, SUBJECT);
+type Given = Pick<Role, 'name' | 'description' | 'access' | 'tools' | 'skills' | 'binding'>;
+
+function roleOf(given: Given, prompt: string | undefined): Omit<Role, 'custom'> {
   if (!prompt) throw new Error('it has no prompt below the frontmatter');
-  const { tools, unknown = [] } = listed ? hostTools(listed) : {};
+  const { tools, unknown = [] } = given.tools ? hostTools(given.tools) : {};
   return {
-    ...{ name, access, prompt, skills, description: description.replace(/\s+/g, ' ') },
-    tools: tools && skills ? [...tools, 'skill'] : tools,
-    binding: validate(roleBindingSchema, rest, SUBJECT),
+    ...{ ...given, prompt, description: given.description.replace(/\s+/g, ' ') },
+    tools: tools && given.skills ? [...tools, 'skill'] : tools,
     ignored: unknown.map((tool) => `the tool ${quote(tool)}`),
   };
 }
@@ -104,28 +87,49 @@ function roleOf(
 export function readRole(path: string, custom: boolean, builtIn?: Role): Role {
   const name = requireName(roleName(path));
   const { fields, body } = contentsOf(path);
-  const stated = fields.name ?? name;
-  if (typeof stated === 'string' && keyOf(stated) !== name)
-    throw new Error(`its name ${quote(stated)} differs from the file's`);
-  const { description, access, prompt } = builtIn ?? {};
-  return { ...roleOf(name, { description, access, ...fields }, body || prompt), custom };
+  const refuse = (key: string, text: string): never => {
+    throw new Faults([{ line: fields.lineOf([key]), text }]);
+  };
+  const {
+    name: stated = name,
+    description,
+    access,
+    tools,
+    skills,
+    ...binding
+  } = builtIn
+    ? { description: builtIn.description, access: builtIn.access, ...fields.read(overrideSchema) }
+    : fields.read(newRoleSchema);
+  if (keyOf(stated) !== name) refuse('name', `its name ${quote(stated)} differs from the file's`);
+  const role = roleOf(
+    { name, description, access, tools, skills, binding },
+    body || builtIn?.prompt,
+  );
+  if (role.ignored?.length)
+    refuse('tools', `${role.ignored.join(', ')} is not one that the host has`);
+  return { ...role, custom };
 }
 
 /** It comes with a clone, so it chooses no model. As in Claude Code, `name` counts and not the file's. */
 export function readProjectRole(path: string): Role {
   const { fields, body } = contentsOf(path, 'description');
-  const { name = roleName(path), description, access, tools: given, skills, ...others } = fields;
-  const tools = given === '*' ? undefined : given;
-  const listed = names.safeParse(tools).data;
+  const {
+    name = roleName(path),
+    description,
+    access,
+    tools: listed,
+    skills,
+    ...others
+  } = fields.read(projectRoleSchema);
+  const tools = listed?.join() === '*' ? undefined : listed;
   const writes =
-    !listed || hostTools(listed).tools.some((tool) => tool === 'write' || tool === 'edit');
-  const short =
-    typeof description === 'string'
-      ? head(description.split('\\n')[0]?.trim() ?? '', DESCRIPTION_CHARACTERS - 1)
-      : description;
+    !tools || hostTools(tools).tools.some((tool) => tool === 'write' || tool === 'edit');
   const role = roleOf(
-    requireName(keyOf(String(name))),
-    { description: short, access: access ?? (writes ? 'write' : 'read'), tools, skills },
+    {
+      ...{ name: requireName(keyOf(name)), tools, skills, binding: {} },
+      description: head(description.split('\\n')[0]?.trim() ?? '', DESCRIPTION_CHARACTERS - 1),
+      access: access ?? (writes ? 'write' : 'read'),
+    },
     body,
   );
   const keys = Object.entries(others).filter(

@@ -2,8 +2,12 @@ import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { keyOf } from '../contract/vocabulary.ts';
 import { messageOf, quote, Refusal } from '../core/refusal.ts';
+import { isMarkdown, misnamedMarkdown } from './file-names.ts';
 import type { Role } from './role-file.ts';
-import { isMarkdown, readRole, roleName } from './role-file.ts';
+import { readRole, roleName } from './role-file.ts';
+
+/** Stands for a role's name where the folder itself cannot be read. */
+const EVERY_ROLE = '';
 
 /** The built-in roles, and the user's Markdown files on top of them. */
 export class Roles {
@@ -16,6 +20,7 @@ export class Roles {
 
   constructor(builtInDirectory: string, directory: string, warn: (message: string) => void) {
     const roles = readdirSync(builtInDirectory)
+      .filter(isMarkdown)
       .sort()
       .map((file) => readRole(join(builtInDirectory, file), false));
     this.#builtIn = new Map(roles.map((role) => [role.name, role]));
@@ -38,31 +43,47 @@ export class Roles {
   reload(): void {
     const roles = new Map(this.#builtIn);
     const problems = new Map<string, string>();
+    const skip = (name: string, path: string, cause: string): void => {
+      const effect = name === EVERY_ROLE ? '' : ` as ${quote(name)}`;
+      problems.set(
+        name,
+        `${path} was skipped: ${cause}. No task starts${effect} until it is mended.`,
+      );
+    };
     const attempt = (name: string, path: string, read: () => void): void => {
       try {
         read();
       } catch (error) {
-        const problem = `${path} was skipped: ${messageOf(error)}.`;
-        problems.set(name, problem);
-        if (this.#problems.get(name) !== problem) this.#warn(problem);
+        skip(name, path, messageOf(error));
       }
     };
-    attempt('', this.directory, () => {
-      const files = existsSync(this.directory) ? readdirSync(this.directory) : [];
-      for (const file of files.filter(isMarkdown).sort()) {
+    attempt(EVERY_ROLE, this.directory, () => {
+      const files = existsSync(this.directory) ? readdirSync(this.directory).sort() : [];
+      for (const file of files.filter(isMarkdown)) {
         const [name, path] = [roleName(file), join(this.directory, file)];
         attempt(name, path, () => {
           if (roles.get(name)?.custom)
             throw new Error('another file has the same name but for case');
-          const role = readRole(path, true, this.#builtIn.get(name));
-          if (role.ignored?.length)
-            throw new Error(`${role.ignored.join(', ')} is not one that the host has`);
-          roles.set(name, role);
+          roles.set(name, readRole(path, true, this.#builtIn.get(name)));
         });
       }
+      for (const { file, meant } of misnamedMarkdown(files))
+        skip(roleName(meant), join(this.directory, file), `rename it to ${meant}`);
     });
+    // A child's prompt is built anew for each request, so one that is at work needs its last good role.
+    for (const [name, role] of this.#roles)
+      if (problems.has(name) || problems.has(EVERY_ROLE)) roles.set(name, role);
+    for (const [name, problem] of problems)
+      if (this.#problems.get(name) !== problem) this.#warn(problem);
     this.#roles = roles;
     this.#problems = problems;
+  }
+
+  /** A broken file stops its role, even a built-in one: it may be what made that role read-only. */
+  requireSound(name: string): void {
+    this.reload();
+    const problem = this.#problems.get(keyOf(name)) ?? this.#problems.get(EVERY_ROLE);
+    if (problem) throw new Refusal('bad_config', `${problem} Tell the user.`);
   }
 
   find(name: string): Role | undefined {

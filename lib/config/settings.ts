@@ -27,7 +27,7 @@ export class Settings {
   constructor(row: unknown, warn: (message: string) => void) {
     this.#warn = warn;
     try {
-      this.base = overlay(DEFAULTS, parseLayer(row, 'the patch row'));
+      this.base = overlay(DEFAULTS, parseLayer(row, 'cordis.patch.yml, in the patch row'));
     } catch (error) {
       this.#rowProblem = messageOf(error);
       warn(this.#rowProblem);
@@ -75,6 +75,10 @@ export class Settings {
     if (!this.#store) {
       throw new Refusal('bad_config', 'This profile keeps no settings. Use the patch row.');
     }
+    this.reload();
+    // The caller has not seen what the file holds, so its layer would erase that.
+    if (this.#userProblem)
+      throw new Refusal('bad_config', `Not saved. ${this.#userProblem} Then save again.`);
     await this.#store.write(layer);
     this.reload();
   }

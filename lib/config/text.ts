@@ -1,8 +1,10 @@
-import { isUtf8 } from 'node:buffer';
+const UTF_8 = new TextDecoder('utf-8', { fatal: true });
 
 /** A file's text without its BOM, and with `\n` for every line ending. Throws, naming the cause. */
 export function decodeText(bytes: Uint8Array): string {
-  if (bytes.includes(0) || !isUtf8(bytes))
-    throw new Error('it is not UTF-8 text; save it as UTF-8');
-  return new TextDecoder().decode(bytes).replace(/\r\n?/g, '\n');
+  try {
+    return UTF_8.decode(bytes).replace(/\r\n?/g, '\n');
+  } catch (cause) {
+    throw new Error('it is not UTF-8 text; save it with the encoding UTF-8', { cause });
+  }
 }

@@ -4,14 +4,12 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { stringify } from 'yaml';
 import type { Predecessor } from '../import/my-go/importer.ts';
+import { MY_GO, myGoSettingsIn } from '../import/my-go/sources.ts';
 import { privateDirectory } from '../store/database.ts';
 import { COMPOSITION, DESCRIPTION } from './abilities/roster.ts';
 import type { Bridge } from './bridge.ts';
 import type { Context } from './host-types.ts';
-import { legacySection } from './settings-stores.ts';
 
-/** Its data folder, its settings namespace and its preset all have this name. */
-const MY_GO = 'dsh-my-go';
 const STAND_IN = {
   name: 'Sisyphus (for dsh-my-go sessions)',
   description: 'The same as Sisyphus. It lets sessions that began in dsh-my-go open again.',
@@ -20,7 +18,7 @@ const STAND_IN = {
 
 export const predecessorIn = (ctx: Context, home: string): Predecessor => ({
   ledgerPath: join(home, MY_GO, 'orchestration-ledger.json'),
-  settings: () => legacySection(home, MY_GO),
+  settings: () => myGoSettingsIn(home),
   async parentsOfChildren() {
     const headers = (await ctx.sessionQuery.listSessions()).map(({ header }) => header);
     return new Map(

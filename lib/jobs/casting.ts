@@ -15,9 +15,10 @@ export interface Casting {
 }
 
 export async function castFor(
-  { task, parent, settings, models }: Job,
+  { task, parent, settings, models, roles }: Job,
   board: Board,
 ): Promise<Casting> {
+  roles.requireSound(task.agent);
   const { config } = settings;
   const budgets = [budgetFor(board, config, task), parentBudget(board, config)];
   const { round } = stageOf(task);

@@ -3,8 +3,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { z } from 'zod';
+import { isMarkdown } from '../config/file-names.ts';
 import { readDocument } from '../config/frontmatter.ts';
-import { validate } from '../config/validation.ts';
 import { keyOf } from '../contract/vocabulary.ts';
 import { KEBAB_CASE } from './tags.ts';
 
@@ -57,10 +57,10 @@ export function loadBuiltIns(promptsDirectory: string): BuiltIns {
   const directory = join(promptsDirectory, 'reviewers');
   const load = (name: string): BuiltIn => {
     const { fields, body } = readDocument(readFileSync(join(directory, `${name}.md`)));
-    return { ...builtInSchema.parse(fields), name, body };
+    return { ...fields.read(builtInSchema), name, body };
   };
   const names = readdirSync(directory)
-    .filter((file) => file.endsWith('.md'))
+    .filter(isMarkdown)
     .map((file) => basename(file, '.md'));
   return { reviewers: names.filter((name) => name !== LEAD).map(load), lead: load(LEAD) };
 }
@@ -88,8 +88,7 @@ export function parseProjectReviewer(
       path: ['name'],
       message: 'a built-in reviewer has that name',
     });
-  const nextStep = 'Correct the file on the base branch.';
-  const own = validate(schema, fields, { code: 'bad_config', title: 'Bad frontmatter', nextStep });
-  if (!body) throw new Error(`It has no instructions below the frontmatter. ${nextStep}`);
+  const own = fields.read(schema);
+  if (!body) throw new Error('it has no instructions below the frontmatter');
   return { ...own, body };
 }

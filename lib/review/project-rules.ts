@@ -34,8 +34,10 @@ interface RuleFile {
   readonly stem: string;
 }
 
-const REVIEWER_FILE = /^(.*\/|)docs\/rules\/review\/(?!readme\.md$)([^/]+)\.md$/is;
+const REVIEWER_FILE = /^(.*\/|)docs\/rules\/review\/(?!readme\.md|\.)([^/]+)\.md(?:\.txt)?$/is;
 const INSTRUCTION_FILE = /^(.*\/|)(AGENTS|CLAUDE)\.md$/is;
+
+const isMisnamed = ({ path }: RuleFile): boolean => /\.txt$/i.test(path);
 
 function filesMatching(entries: readonly string[], pattern: RegExp): RuleFile[] {
   return entries.flatMap((entry) => {
@@ -55,7 +57,11 @@ function nearest(
   files: readonly RuleFile[],
   changes: readonly TaggedChange[],
 ): Map<RuleFile, TaggedChange[]> {
-  const byFolder = Map.groupBy(files, ({ folder }) => folder);
+  const byFolder = Map.groupBy(
+    // The last of a name wins, and `money.md` must win over a `money.md.txt` beside it.
+    files.toSorted((a, b) => Number(isMisnamed(b)) - Number(isMisnamed(a))),
+    ({ folder }) => folder,
+  );
   const winners = (path: string): Iterable<RuleFile> => {
     const farthestFirst = foldersAbove(path).toReversed();
     const found = farthestFirst.flatMap((folder) => byFolder.get(folder) ?? []);
@@ -134,17 +140,23 @@ export async function readProjectRules(
   for (const [file, own] of nearest(filesMatching(entries, REVIEWER_FILE), changes)) {
     try {
       if (reviewers.length >= MOST.reviewers) {
-        throw new Error(`At most ${MOST.reviewers} project reviewers can apply to one change.`);
+        throw new Error(`at most ${MOST.reviewers} project reviewers can apply to one change`);
       }
-      if (file.isLink) throw new Error('It is a link. Put the file itself there.');
+      if (file.isLink) throw new Error('it is a link, and must be the file itself');
+      if (isMisnamed(file)) throw new Error(`rename it to ${file.stem}.md`);
       const bytes = await git(['cat-file', 'blob', file.id], options);
       if (bytes.length > MOST.reviewerBytes) {
-        throw new Error(`It has ${bytes.length} bytes; the limit is ${MOST.reviewerBytes}.`);
+        throw new Error(`it has ${bytes.length} bytes, and the limit is ${MOST.reviewerBytes}`);
       }
       const reviewer = parseProjectReviewer(file.stem, bytes, builtInNames);
       reviewers.push({ ...reviewer, folder: file.folder, changes: own });
     } catch (error) {
-      gaps.push(gap(file.path, `This project reviewer did not run: ${messageOf(error)}`));
+      gaps.push(
+        gap(
+          file.path,
+          `This project reviewer did not run: ${messageOf(error)}. Correct that on the base branch.`,
+        ),
+      );
     }
   }
 

@@ -56,9 +56,7 @@ test('a misspelt key is named with its line, even when it has no value', () => {
       faultsOf(withLine(line)).join(),
       /^Line 4: unknown key "chek"\. The keys here are agent,/,
     );
-  assert.deepEqual(faultsOf(withLine('Prompt: Again')), [
-    'Line 4: Map keys must be unique, in "Prompt: Again".',
-  ]);
+  assert.deepEqual(faultsOf(withLine('Prompt: Again')), ['Line 4: "Prompt" is set twice.']);
 });
 
 test('a negated check or a glob without quotes is refused, and never read as something else', () => {
@@ -68,6 +66,17 @@ test('a negated check or a glob without quotes is refused, and never read as som
       (sign) =>
         `Line 4: YAML gives a leading ${sign} a meaning of its own. Put the value in quotes.`,
     ),
+  );
+});
+
+test('text that YAML would cut short is refused', () => {
+  assert.match(faultsOf(withLine('budget: { tokens: 500,000 }')).join(), /^Line 4: the comma/);
+  assert.deepEqual(faultsOf('tasks:\n- agent: a\n  prompt: Fix issue #12\n'), [
+    'Line 3: "#12" would be dropped as a comment. Put the value in quotes.',
+  ]);
+  assert.match(
+    faultsOf('tasks:\n- { agent: a, prompt: Look, then fix }').join(),
+    /^Line 2: "then fix" has no value/,
   );
 });
 

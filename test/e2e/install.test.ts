@@ -119,7 +119,7 @@ test('a bad config value is named with the next step, and nothing is dispatched'
   for (const output of [run.stdout, run.stderr]) {
     assert.match(
       output,
-      /patch row: slots is 0 \(.*>=1\); unknown key "slotz"\. Correct or remove that/,
+      /patch row: slots is 0 \(.*>=1\); unknown key "slotz"\. The keys here are .*\. Correct or remove that/,
     );
   }
   assert.equal(run.model.requests.length, 2);

@@ -148,3 +148,33 @@ test("nothing is imported a second time, and dsh-my-go's data stays as it was", 
   const yaml = ['settings.yaml', 'settings.yaml.imported'].map(inHome).find(existsSync);
   assert.deepEqual(parse(readFileSync(yaml, 'utf8'))['dsh-my-go'], OLD_SETTINGS);
 });
+
+test('a later dsh-my-go brings its patch row, apelles, its reports and the rest of a chain', async () => {
+  await host.kill();
+  for (const path of ['dsh-sisyphus/imports', 'settings.yaml'])
+    rmSync(inHome(path), { recursive: true, force: true });
+  const hops = [
+    { agent: 'explore', prompt: 'Survey' },
+    { agent: 'apelles', prompt: 'Draw it', gate: 'review' },
+  ];
+  const chain = { id: 'chain-1', hops, cursor: 1, state: 'suspended', prevHopChildId: 'first' };
+  const row = { childId: 'first', agentType: 'explore', status: 'done', conclusion: 'Short.' };
+  writeFiles(host.home, {
+    [LEDGER]: JSON.stringify({ parents: { [parent.id]: [row] }, chains: { [parent.id]: [chain] } }),
+    [`dsh-my-go/board/${parent.id}/first.md`]: 'There are three modules.',
+  });
+  host.stderr = '';
+  // The row outlives the plugin that it configured.
+  const config = { roles: { apelles: { model: MODELS.other } } };
+  host.configure({ patch: [{ id: 'dsh-my-go', name: 'dsh-my-go', config }] });
+  await host.boot();
+  await until('both imports', () => host.stderr.match(/dsh-sisyphus: Imported/g)?.length === 2);
+  await presetIsReady();
+  const plan = inHome('dsh-sisyphus/imports/dsh-my-go-chain-1.yaml');
+  assert.ok(host.stderr.includes(plan));
+  await parent.act(call('run_plan', { plan }));
+  const { model, system, messages } = await parent.child('Draw it').next();
+  assert.equal(model, MODELS.other);
+  assert.match(system, /You are Apelles/);
+  assert.match(messages.map(({ text }) => text).join(), /Short\.\s+There are three modules\./);
+});

@@ -37,11 +37,24 @@ test('a bad file is reported by name and breaks nothing else', async () => {
   });
   const problems = (await host.rpc('loadSettings')).problems;
   assert.match(problems.join('\n'), /bare\.md.*frontmatter.*\n.*broken\.md.*access is "root"/);
-  assert.match(problems[2], /colon\.md.*in the line "description: Money: cents"/);
+  assert.match(problems[2], /colon\.md.*line 2: .*in "description: Money: cents"/);
   assert.deepEqual((await host.rpc('snapshot', { since: seq })).warnings, problems);
   const results = await (await host.open()).act(goWork('broken', 'A'), goWork('explore', 'B'));
   assert.match(results[0], /broken\.md/);
   assert.match(results[1], /Accepted/);
+});
+
+test('a broken file stops the built-in role of its name, until it is mended', async () => {
+  const parent = await host.open();
+  const isWarned = async () => (await host.rpc('snapshot')).warnings.join().includes('hermes.md');
+  addRoles({ 'hermes.md': '---\naccess: raed\n---\n', '.DS_Store': '\0' });
+  const [refusal] = await parent.act(goWork('hermes', 'Edit'));
+  assert.match(refusal, /hermes\.md was skipped: line 2: access is "raed"/);
+  assert.equal(await isWarned(), true);
+  addRoles({ 'hermes.md': '---\naccess: read\n---\n' });
+  assert.equal(await isWarned(), false);
+  await parent.act(goWork('hermes', 'Edit', { id: 'mended' }));
+  assert.equal((await parent.task('mended')).access, 'read');
 });
 
 test('the settings of a deleted role do not block later saves', async () => {

@@ -40,18 +40,45 @@ test('a refused save says why and changes nothing', async () => {
   assert.deepEqual((await host.rpc('loadSettings')).settings, { slots: 3 });
 });
 
-test('bad stored settings are reported, kept, and stop dispatch until a save mends them', async () => {
-  const [file, text] = WHEEL?.startsWith('0.2')
-    ? ['dsh-sisyphus/settings.yaml', 'slots: many\n']
-    : ['settings.yaml', 'sisyphus:\n  slots: many\n'];
+const HAS_OWN_FILE = WHEEL?.startsWith('0.2');
+const FILE = HAS_OWN_FILE ? 'dsh-sisyphus/settings.yaml' : 'settings.yaml';
+const stored = () => readFileSync(join(host.home, FILE), 'utf8');
+
+/** The first of `lines` is line 2 on every host. */
+function store(lines: string[], encoding = 'utf8'): string {
+  const text = HAS_OWN_FILE
+    ? ['# Mine', ...lines].join('\n')
+    : ['sisyphus:', ...lines].join('\n  ');
+  writeFiles(host.home, { [FILE]: Buffer.from(`${text}\n`, encoding) });
+  return `${text}\n`;
+}
+
+test('a slip in the file is named with its line and stops dispatch, from the start or later', async () => {
   await host.kill();
-  writeFiles(host.home, { [file]: text });
+  store(['slots: 2', 'budget: { tokens: 500,000 }']);
   await host.boot();
-  assert.match((await host.rpc('snapshot')).warnings.join(), /slots is "many"/);
+  const slip = /settings\.yaml: line 3: the comma splits the number "500,000"/;
+  assert.match((await host.rpc('snapshot')).warnings.join(), slip);
   const parent = await host.open();
-  assert.match((await parent.act(goWork('explore', 'Look')))[0], /slots is "many"/);
-  assert.equal((await parent.userActs('switchLessons', { enabled: false })).ok, false);
-  assert.match(readFileSync(join(host.home, file), 'utf8'), /slots: many/);
-  assert.deepEqual((await save({ slots: 2 })).problems, []);
+  assert.match((await parent.act(goWork('explore', 'Look')))[0], slip);
+  store(['slots: 2']);
   assert.match((await parent.act(goWork('explore', 'Look')))[0], /Accepted/);
+  store(['deniedCommands: [rm café]'], 'latin1');
+  assert.match((await parent.act(goWork('explore', 'More')))[0], /settings\.yaml: it is not UTF-8/);
+});
+
+test("a save never erases a file with a typo, and keeps a sound file's comments and keys", async () => {
+  const lines = ['# The laptop', 'slots: 2 # is slow', 'notify: "true"', 'maxRework: 1'];
+  const parent = await host.open();
+  for (const typo of ['lesons: false', 'lessons: a: b']) {
+    const text = store([...lines, typo]);
+    assert.match((await save({ slots: 3 })).error.message, /^Not saved\. .*yaml: line 6: /);
+    assert.equal((await parent.userActs('switchLessons', { enabled: false })).ok, false);
+    assert.equal(stored(), text);
+  }
+  const text = store(lines);
+  const { settings, problems } = await host.rpc('loadSettings');
+  assert.deepEqual(problems, []);
+  assert.equal((await save({ ...settings, maxRework: 4 })).effective.maxRework, 4);
+  assert.equal(stored(), text.replace('maxRework: 1', 'maxRework: 4'));
 });

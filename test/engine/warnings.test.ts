@@ -45,7 +45,7 @@ test('a mended role file clears its warning at the next poll', (t) => {
   const rig = new Rig(t, {}, { home: writeFiles(scratch('rig'), { [file]: 'Write.' }) });
   const { seq, warnings } = rig.snapshot();
   assert.deepEqual(warnings, [
-    `${join(rig.home, file)} was skipped: it must begin with frontmatter between two lines of ---.`,
+    `${join(rig.home, file)} was skipped: line 1: it must begin with frontmatter between two lines of ---, in UTF-8. No task starts as "scribe" until it is mended.`,
   ]);
   writeFiles(rig.home, { [file]: '---\ndescription: Writes\naccess: write\n---\nWrite.' });
   assert.deepEqual(rig.snapshot(undefined, seq).warnings, []);

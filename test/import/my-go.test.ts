@@ -3,17 +3,28 @@ import { readFileSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import fc from 'fast-check';
+import { parsePlan } from '../../lib/config/plan-file.ts';
 import { Roles } from '../../lib/config/roles.ts';
 import { Settings } from '../../lib/config/settings.ts';
 import { detailOf } from '../../lib/core/views.ts';
 import { importLedger, importSettings } from '../../lib/import/my-go/importer.ts';
 import { rowsIn } from '../../lib/import/my-go/rows.ts';
+import { myGoSettingsIn } from '../../lib/import/my-go/sources.ts';
 import { writeFiles } from '../../testkit/dsh.ts';
 import { ROOT } from '../../testkit/hosts.ts';
 import { scratch } from '../../testkit/install.ts';
 import { add, openBoards } from '../support/stored-boards.ts';
 
 const row = (childId, more = {}) => ({ childId, agentType: 'explore', status: 'done', ...more });
+const chain = (state, more = {}) => ({
+  ...{ id: 'chain-1', state, cursor: 1, prevHopChildId: 'a' },
+  hops: [
+    { agent: 'explore', prompt: 'Find', gate: 'auto' },
+    { agent: 'librarian', prompt: 'Look up: #1', gate: 'auto' },
+    { agent: 'hermes', prompt: 'Fix', gate: 'review' },
+  ],
+  ...more,
+});
 const homeWith = (ledger) => writeFiles(scratch('home'), { 'old.json': JSON.stringify(ledger) });
 const rowsOf = (text) => [...rowsIn(text)].flatMap((found) => found.row ?? []);
 const problemsOf = (text) => [...rowsIn(text)].flatMap((found) => found.problem ?? []);
@@ -44,7 +55,7 @@ for (const [format, ledger] of Object.entries({
   'a bare list': [row('a'), row('b')],
   v1: { version: 1, history: [row('a'), row('b')] },
   v2: { version: 2, parents: { legacy: [row('a')], p: [row('b')] } },
-  v3: { version: 3, parents: { p: [row('a'), row('b')] }, chains: { p: [row('c')] } },
+  v3: { version: 3, parents: { p: [row('a'), row('b')] }, chains: { p: [chain('done')] } },
 })) {
   test(`a ledger that is ${format} is imported under the children's real parent`, async (t) => {
     const stored = ['a', 'b'].map((id) => [id, 'p']);
@@ -178,7 +189,7 @@ test('role settings come from both layouts, and yield to the patch row and to ro
   });
   assert.match(
     importer.report('settings'),
-    /"oracle".*stands.*\n.*"looker".*stands.*\n.*"prometheus".*needs a model/,
+    /persona of "explore" was skipped.*\n.*"oracle".*stands.*\n.*"looker".*stands.*\n.*"prometheus".*needs a model/,
   );
 });
 
@@ -190,4 +201,74 @@ test("settings are not imported while the user's own cannot be read", async (t) 
   const mended = importerIn(t, home, { section, user: { slots: 2 } });
   await importSettings(mended);
   assert.deepEqual(mended.settings.user, { slots: 2, roles: section });
+});
+
+test('settings come from the patch row of later hosts, and the renamed file comes last', () => {
+  const row = (model) =>
+    `- { id: other, disabled: !!js x }\n- { id: dsh-my-go, config: { model: ${model} } }\n`;
+  const home = scratch('home');
+  assert.equal(myGoSettingsIn(home), undefined);
+  for (const [file, text, model] of [
+    ['settings.yaml.imported', 'dsh-my-go: { model: renamed }', 'renamed'],
+    ['profiles/a/cordis.patch.yml', row('a'), 'a'],
+    ['profiles/web/cordis.patch.yml', row('web'), 'web'],
+    ['settings.yaml', 'other: 1', 'web'],
+    ['settings.yaml', 'dsh-my-go: { model: live }', 'live'],
+  ])
+    assert.deepEqual(myGoSettingsIn(writeFiles(home, { [file]: text })), { model });
+});
+
+test("apelles gets its model, and the user's own role a file with its persona", async (t) => {
+  const roles = {
+    apelles: { model: 'm' },
+    critic: { model: 'm', persona: '评审: 严谨\n---\nMore.' },
+  };
+  const section = { roles, usagePrices: { 'p/m': { input: 1, output: 2 } } };
+  const importer = importerIn(t, scratch('home'), { section });
+  await importSettings(importer);
+  assert.deepEqual(importer.settings.user.roles, {
+    apelles: { model: 'm' },
+    critic: { model: 'm' },
+  });
+  const { description, access, prompt } = importer.roles.get('critic');
+  assert.deepEqual([description, access, prompt], ['评审: 严谨', 'write', roles.critic.persona]);
+  assert.match(importer.report('settings'), /^Imported the models of 2 .*\nIts usagePrices .*\n$/);
+});
+
+test("a stored report follows its task's summary, and one that is not imported is named", async (t) => {
+  const rows = ['a', 'b', '../../secret'].map((id) => row(id, { conclusion: 'Short.' }));
+  const home = writeFiles(homeWith({ parents: { p: rows } }), {
+    'board/p/a.md': '# In full\r\nAll of it.\r\n',
+    'board/p/b.md': Buffer.from([0xff]),
+    'board/p/gone.md': 'Its row was dropped.',
+    'secret.md': 'No report.',
+  });
+  const importer = importerIn(t, home);
+  await importLedger(importer);
+  assert.deepEqual(
+    rows.map(({ childId }) => detailOf(importer.ledger.recall('p', childId)).result),
+    ['Short.\n\n# In full\nAll of it.', 'Short.', 'Short.'],
+  );
+  assert.match(importer.report('ledger'), /b\.md was skipped: it is not UTF-8.*\n1 report\(s\)/);
+});
+
+test('the rest of an unfinished chain becomes a plan, which needs a brief for a sync hop', async (t) => {
+  const sync = { id: 'chain-2', hops: [{ agent: 'explore' }, { agent: 'hermes', gate: 'sync' }] };
+  const chains = { p: [chain('suspended'), chain('running', sync), { id: 'chain-3' }] };
+  const importer = importerIn(t, homeWith({ version: 3, parents: { p: [row('a')] }, chains }));
+  await importLedger(importer);
+  const planOf = (id) =>
+    parsePlan(readFileSync(join(importer.directory, `imports/dsh-my-go-${id}.yaml`), 'utf8'), id);
+  assert.deepEqual(
+    planOf('chain-1').tasks.map(({ id, agent, prompt, after }) => [id, agent, prompt, after]),
+    [
+      ['hop-2', 'librarian', 'Look up: #1', ['a']],
+      ['hop-3', 'hermes', 'Fix', ['hop-2']],
+    ],
+  );
+  assert.throws(() => planOf('chain-2'), /prompt is missing/);
+  assert.match(
+    importer.report('ledger'),
+    /Chain 3 of "p" was skipped.*\n.*"chain-1" stopped at hop 2 of 3/,
+  );
 });

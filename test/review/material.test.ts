@@ -162,7 +162,22 @@ test('an invalid reviewer is a gap that names the field', async () => {
   const { gaps, names } = await convened(repo);
   assert.deepEqual(names, ['correctness', 'tests']);
   for (const [n, fault] of faults.entries())
-    assert.match(gaps[n].issue, new RegExp(`frontmatter: (unknown key ")?${Object.keys(fault)}`));
+    assert.match(gaps[n].issue, new RegExp(`line \\d+: (unknown key ")?${Object.keys(fault)}`));
+});
+
+test('a reviewer saved as .md.txt is a gap, and a hidden file is no reviewer', async () => {
+  const repo = Repository.create({
+    [`${RULES}/lost.md.txt`]: reviewerFile('lost'),
+    [`${RULES}/kept.md`]: reviewerFile('kept'),
+    [`${RULES}/kept.md.txt`]: 'An old copy',
+    [`${RULES}/._kept.md`]: '\0',
+  }).write({ 'a.js': '1\n' });
+  const { gaps, names } = await convened(repo);
+  assert.deepEqual(names, ['correctness', 'tests', 'kept']);
+  const issues = gaps.map(({ issue }) => issue).filter((issue) => issue.includes('did not run'));
+  assert.deepEqual(issues, [
+    'This project reviewer did not run: rename it to lost.md. Correct that on the base branch.',
+  ]);
 });
 
 test('the copy holds every file as committed, and no link that leads out', async () => {

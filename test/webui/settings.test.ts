@@ -128,6 +128,19 @@ describe('the settings page', { skip }, () => {
     });
   });
 
+  test("the notify command and a provider's slots are saved, and outlive other edits", async () => {
+    const [{ provider }] = (await ui.host.rpc('listModels')).models;
+    await field('Notify command').fill('true');
+    await field(`Slots on ${provider}`).fill('2');
+    const both = { notify: 'true', providerSlots: { [provider]: 2 } };
+    assert.deepEqual(await saved(), both);
+    await field('Retention').fill('7');
+    assert.deepEqual(await saved(), { ...both, retentionDays: 7 });
+    await field('Notify command').fill('');
+    await field(`Slots on ${provider}`).fill('');
+    assert.deepEqual(await saved(), { retentionDays: 7 });
+  });
+
   test('approval of plans is switched on, and off again', async () => {
     await page.getByRole('switch', { name: 'Ask me first' }).press('Space');
     assert.deepEqual(await saved(), { approvePlans: true });

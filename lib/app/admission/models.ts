@@ -40,6 +40,7 @@ function warnOfIdleLimits(call: Call): void {
 
 export async function requireRunnable(call: Call, cast: Cast, budget?: Budget): Promise<void> {
   call.settings.requireSound();
+  call.roles.requireSound(cast.agent);
   const { config } = call.settings;
   warnOfIdleLimits(call);
   const budgets = [config.budget, { ...config.taskBudget, ...budget }];

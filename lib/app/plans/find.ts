@@ -2,6 +2,7 @@
 
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { basename, extname, join, resolve } from 'node:path';
+import { isHidden, meantName } from '../../config/file-names.ts';
 import type { ReadPlan } from '../../config/plan-file.ts';
 import { badPlan, parsePlan, planIn } from '../../config/plan-file.ts';
 import { PROJECT_FOLDER } from '../../config/project.ts';
@@ -32,13 +33,20 @@ function readPlanFile(path: string): ReadPlan {
   return parsePlan(text, path);
 }
 
-function savedPlans(workspace: string): string[] {
+function filesAmongPlans(workspace: string): string[] {
   const project = projectFolderIn(workspace);
   const folder = project && join(project, 'plans');
-  const files =
-    folder && existsSync(folder) ? readdirSync(folder).filter((name) => EXTENSION.test(name)) : [];
-  return files.sort().map((name) => join(folder ?? '', name));
+  const files = folder && existsSync(folder) ? readdirSync(folder) : [];
+  return files
+    .filter((name) => !isHidden(name))
+    .sort()
+    .map((name) => join(folder ?? '', name));
 }
+
+const stemOf = (file: string): string => basename(file, extname(file));
+
+const isCalled = (file: string, name: string): boolean =>
+  [basename(file), stemOf(file)].map(keyOf).includes(keyOf(name));
 
 function planOfTask(task: Task): ReadPlan {
   if (statusOf(task) !== 'done')
@@ -58,11 +66,9 @@ export function findPlan(call: Call, name: string): ReadPlan {
   const { workspace } = call.parent;
   const path = resolve(workspace, name);
   if (EXTENSION.test(name) && isFile(path)) return readPlanFile(path);
-  const saved = savedPlans(workspace);
-  const stemOf = (file: string): string => basename(file, extname(file));
-  const matching = saved.filter((file) =>
-    [basename(file), stemOf(file)].map(keyOf).includes(keyOf(name)),
-  );
+  const files = filesAmongPlans(workspace);
+  const saved = files.filter((file) => EXTENSION.test(file));
+  const matching = saved.filter((file) => isCalled(file, name));
   const task = call.execute((draft) => draft.find(name));
   const meanings = [
     ...matching,
@@ -76,6 +82,11 @@ export function findPlan(call: Call, name: string): ReadPlan {
   if (matching[0]) return readPlanFile(matching[0]);
   if (task) return planOfTask(task);
   if (isFile(path)) return readPlanFile(path);
+  for (const file of [...files, `${path}.txt`].filter(isFile)) {
+    const meant = meantName(basename(file));
+    if (meant && isCalled(meant, basename(name)))
+      throw new Refusal('unknown_id', `${file} is not read. Rename it to ${meant}.`);
+  }
   const known =
     saved.length > 0
       ? `The saved plans are ${listed(saved.map(stemOf))}.`

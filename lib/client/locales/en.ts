@@ -290,9 +290,10 @@ export const en = {
 
   'settings.intro': 'Saved changes apply without a restart. Clear a field to restore its default.',
   'settings.unsound':
-    'No task is dispatched until this is corrected. Saving here replaces your stored settings with what this page shows.',
+    'No task is dispatched until this is corrected. Mend it in the file that is named above.',
   'settings.roles': 'Roles',
   'settings.rolesHint': 'To add or override a role, put a Markdown file in {directory}',
+  'role.apelles': 'Diagrams, mock-ups and visual demos',
   'role.explore': 'Searching the codebase',
   'role.hephaestus': 'Implementation',
   'role.hermes': 'Quick, mechanical edits and commands',
@@ -317,6 +318,8 @@ export const en = {
   'settings.slotsHint': 'Tasks running at once in one session',
   'settings.maxChildren': 'Slots in all',
   'settings.maxChildrenHint': 'Tasks running at once across sessions',
+  'settings.providerSlots': 'Slots on {provider}',
+  'settings.providerSlotsHint': 'Tasks running at once on this provider, across sessions',
   'settings.stallSeconds': 'Stall limit',
   'settings.stallSecondsHint': 'Seconds of silence before a task is stopped',
   'settings.checkSeconds': 'Check limit',
@@ -361,6 +364,10 @@ export const en = {
   'settings.taskBudget': 'Each task',
   'settings.prices': 'Prices',
   'settings.pricesHint': 'Per million tokens, in any one currency. Clear a row to remove it.',
+  'settings.notifications': 'Notifications',
+  'settings.notify': 'Notify command',
+  'settings.notifyHint':
+    'Runs when you are needed or a plan ends, with the event as JSON on its input',
   'settings.addPrice': 'Add a model',
   'settings.restore': 'Restore defaults',
   'settings.discard': 'Discard',

@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react';
 import type { SettingsView } from '../../contract/rpc.ts';
-import { ISOLATIONS, MEASURES } from '../../contract/vocabulary.ts';
+import { ISOLATIONS, keyOf, MEASURES } from '../../contract/vocabulary.ts';
 import { useHost } from '../context.tsx';
 import { Switch } from '../parts/controls.tsx';
 import { Section } from '../parts/section.tsx';
@@ -21,6 +21,7 @@ const LIMITS = [
 const PRICES = ['input', 'cachedInput', 'output'] as const;
 
 const BUILT_IN = [
+  'apelles',
   'explore',
   'hephaestus',
   'hermes',
@@ -161,6 +162,26 @@ function Prices({ form, view }: Props): ReactNode {
   );
 }
 
+function ProviderSlots({ form, view }: Props): ReactNode {
+  const { t } = useHost();
+  const listed = form.models.map(({ provider }) => keyOf(provider));
+  const providers = new Set([...listed, ...Object.keys(view.effective.providerSlots)]);
+  return [...providers].map((provider) => (
+    <Field
+      key={provider}
+      label={t('settings.providerSlots', { provider })}
+      hint={t('settings.providerSlotsHint')}
+    >
+      <NumberInput
+        form={form}
+        path={['providerSlots', provider]}
+        label={t('settings.providerSlots', { provider })}
+        blank={t('usage.unlimited')}
+      />
+    </Field>
+  ));
+}
+
 export function Sections({ form, view }: Props): ReactNode {
   const { t } = useHost();
   const lines = (
@@ -180,6 +201,7 @@ export function Sections({ form, view }: Props): ReactNode {
               <NumberInput form={form} path={[key]} label={t(`settings.${key}`)} />
             </Field>
           ))}
+          <ProviderSlots form={form} view={view} />
           {lines('deniedCommands')}
         </div>
       </Section>
@@ -205,6 +227,11 @@ export function Sections({ form, view }: Props): ReactNode {
       </Section>
       <Budgets form={form} view={view} />
       <Prices form={form} view={view} />
+      <Section title={t('settings.notifications')}>
+        <Field label={t('settings.notify')} hint={t('settings.notifyHint')}>
+          <CommandInput form={form} path={['notify']} label={t('settings.notify')} />
+        </Field>
+      </Section>
       <Section title={t('tool.deep_review')}>
         <div>
           {(['flagship', 'workhorse'] as const).map((tier) => (

@@ -12,7 +12,7 @@ import { importTasks } from './tasks.ts';
 /** What only the host can tell of dsh-my-go. */
 export interface Predecessor {
   readonly ledgerPath: string;
-  /** Its section of the host's settings. */
+  /** Its section of the host's settings, or its patch row's `config`. */
   settings(): unknown;
   /** The parent of each stored child session, by the child's id. */
   parentsOfChildren(): Promise<ReadonlyMap<string, string>>;

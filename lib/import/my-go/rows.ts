@@ -24,8 +24,23 @@ const rowSchema = z.object({
   updatedAt: time,
 });
 
+const chainSchema = z.object({
+  id: word,
+  hops: z.array(
+    z.object({ agent: word, prompt: z.string().optional(), gate: z.string().optional() }),
+  ),
+  /** The hop that is at work, or is next. */
+  cursor: z.int().min(0),
+  state: z.string(),
+  prevHopChildId: word.optional(),
+});
+
 export type Row = z.infer<typeof rowSchema>;
-export type Found = { readonly parent: string; readonly row: Row } | { readonly problem: string };
+export type Chain = z.infer<typeof chainSchema>;
+export type Found =
+  | { readonly parent: string; readonly row: Row }
+  | { readonly parent: string; readonly chain: Chain }
+  | { readonly problem: string };
 
 /** A string, which a tear may leave open, or a mark that gives JSON its structure. */
 const TOKEN = /"[^"\\]*(?:\\.?[^"\\]*)*"?|[{}[\],:]/gs;
@@ -44,11 +59,13 @@ function parentAt(path: readonly Level[]): string | undefined {
   return first.key === 'parents' && path.length === 2 ? String(second?.key) : undefined;
 }
 
-function readRow(source: string, parent: string, index: number): Found {
-  const title = `Row ${index + 1} of ${quote(parent)} was skipped`;
+function readEntry(kind: 'Row' | 'Chain', source: string, parent: string, index: number): Found {
+  const title = `${kind} ${index + 1} of ${quote(parent)} was skipped`;
   const subject = { code: 'bad_argument', title, nextStep: '' } as const;
   try {
-    return { parent, row: validate(rowSchema, JSON.parse(source), subject) };
+    return kind === 'Row'
+      ? { parent, row: validate(rowSchema, JSON.parse(source), subject) }
+      : { parent, chain: validate(chainSchema, JSON.parse(source), subject) };
   } catch (error) {
     const isTorn = error instanceof SyntaxError;
     return { problem: isTorn ? `${title}: ${quote(source)} is no JSON.` : messageOf(error).trim() };
@@ -61,9 +78,11 @@ function* valueEnded(text: string, levels: readonly Level[], end: number): Gener
   const source = level && levels.length <= 3 && text.slice(level.start, end).trim();
   if (!source) return;
   const { key } = level;
+  if (levels[0]?.key === 'chains' && levels.length === 3 && typeof key === 'number')
+    return yield readEntry('Chain', source, String(levels[1]?.key), key);
   const parent = parentAt(typeof key === 'number' ? levels.slice(0, -1) : levels);
   if (parent === undefined) return;
-  if (typeof key === 'number') yield readRow(source, parent, key);
+  if (typeof key === 'number') yield readEntry('Row', source, parent, key);
   else if (!source.startsWith('['))
     yield { problem: `The rows of ${quote(parent)} were skipped: ${quote(source)} is no list.` };
 }

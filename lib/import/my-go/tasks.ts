@@ -1,6 +1,7 @@
 /** Turns dsh-my-go's rows into finished tasks, in steps short enough not to hold up the host. */
 
 import { readFile, stat } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
 import { setImmediate as breathe } from 'node:timers/promises';
 import {
   asChildId,
@@ -18,8 +19,10 @@ import { attemptOf } from '../../core/model/task.ts';
 import { isRefusal } from '../../core/refusal.ts';
 import { sleep } from '../../engine/clock.ts';
 import { restore } from '../../store/archive.ts';
+import { importChain } from './chains.ts';
 import type { Importer, Report } from './importer.ts';
-import { NO_PARENT, type Row, rowsIn } from './rows.ts';
+import { readReport, reportsIn } from './reports.ts';
+import { type Chain, NO_PARENT, type Row, rowsIn } from './rows.ts';
 
 const MOST_MEGABYTES = 256;
 const ROWS_PER_STEP = 100;
@@ -35,13 +38,22 @@ interface Chunk {
   readonly children: readonly Rows[];
 }
 
-function taskOf({ roles }: Importer, parentId: ParentId, rows: Rows): Task {
+interface Contents {
+  /** By parent, and then by the key of the child's id. */
+  readonly parents: Map<string, Map<string, Rows>>;
+  readonly chains: { readonly parent: string; readonly chain: Chain }[];
+}
+
+function taskOf({ roles }: Importer, parentId: ParentId, rows: Rows, report?: string): Task {
   const [first] = rows;
   const last = rows.at(-1) ?? first;
   const agent = keyOf(first.agentType);
   const createdAt = first.createdAt ?? first.updatedAt ?? 0;
   const canResume = parentId !== NO_PARENT && !first.childId.startsWith('work-');
-  const conclusions = [...new Set(rows.flatMap(({ conclusion }) => conclusion || []))];
+  const summaries = rows.flatMap(({ conclusion }) => conclusion || []);
+  const conclusions = report
+    ? [...new Set(summaries.filter((summary) => !report.includes(summary))), report]
+    : [...new Set(summaries)];
   const task = newTask(
     {
       // The parent's own log knows the child by this id.
@@ -75,18 +87,22 @@ function taskOf({ roles }: Importer, parentId: ParentId, rows: Rows): Task {
     : { ...task, attempts: [attempt], outcome: { status: 'failed', at, ...NO_CAUSE } };
 }
 
-async function readChildren(
+async function readLedger(
   { predecessor, signal }: Importer,
   text: string,
-  problems: string[],
-): Promise<Map<string, Map<string, Rows>>> {
-  const parents = new Map<string, Map<string, Rows>>();
+  problems: Set<string>,
+): Promise<Contents> {
+  const { parents, chains }: Contents = { parents: new Map(), chains: [] };
   let stored: ReadonlyMap<string, string> | undefined;
   let count = 0;
   for (const found of rowsIn(text)) {
     if (++count % ROWS_PER_STEP === 0) await breathe(undefined, { signal });
     if ('problem' in found) {
-      problems.push(found.problem);
+      problems.add(found.problem);
+      continue;
+    }
+    if ('chain' in found) {
+      chains.push(found);
       continue;
     }
     const { row } = found;
@@ -98,21 +114,27 @@ async function readChildren(
     if (rows) rows.push(row);
     else children.set(keyOf(row.childId), [row]);
   }
-  return parents;
+  return { parents, chains };
 }
 
 /** Adds what is missing, so any host may do it, any number of times. False if it must wait. */
-async function store(importer: Importer, { parentId, children }: Chunk): Promise<boolean> {
+async function store(
+  importer: Importer,
+  { parentId, children }: Chunk,
+  reportOf: (childId: string) => Promise<string | undefined>,
+): Promise<boolean> {
   const { boards, ledger } = importer;
   await restore(ledger.db, parentId);
   const missing = children.filter(([{ childId }]) => !ledger.recall(parentId, keyOf(childId)));
   if (missing.length === 0) return true;
+  const tasks: Task[] = [];
+  for (const rows of missing)
+    tasks.push(taskOf(importer, parentId, rows, await reportOf(rows[0].childId)));
+  importer.signal.throwIfAborted();
   try {
     boards.execute(parentId, (draft) => {
-      for (const rows of missing) {
-        const task = taskOf(importer, parentId, rows);
+      for (const task of tasks)
         if (!draft.find(task.id)) draft.emit({ type: 'task_imported', task });
-      }
     });
     return true;
   } catch (error) {
@@ -127,9 +149,15 @@ export async function importTasks(importer: Importer, path: string): Promise<Rep
     const problem = `It is over ${MOST_MEGABYTES} MB. Take out the sessions that you do not need.`;
     return { summary: `Imported nothing from ${path}.`, problems: [problem] };
   }
-  const problems: string[] = [];
+  const problems = new Set<string>();
   const text = new TextDecoder().decode(await readFile(path, { signal }));
-  const parents = await readChildren(importer, text, problems);
+  const { parents, chains } = await readLedger(importer, text, problems);
+  const board = join(dirname(path), 'board');
+  const reports = await reportsIn(board);
+  const reportOf = async (childId: string): Promise<string | undefined> => {
+    const file = reports.get(keyOf(childId));
+    return file && readReport(file, problems);
+  };
   let chunks = [...parents].flatMap(([parent, byId]) => {
     const all = [...byId.values()];
     return Array.from({ length: Math.ceil(all.length / ROWS_PER_STEP) }, (_, index) => ({
@@ -141,19 +169,28 @@ export async function importTasks(importer: Importer, path: string): Promise<Rep
     const waiting: typeof chunks = [];
     for (const chunk of chunks) {
       await breathe(undefined, { signal });
-      if (!(await store(importer, chunk))) waiting.push(chunk);
+      if (!(await store(importer, chunk, reportOf))) waiting.push(chunk);
     }
     chunks = waiting;
     // The host that runs those parents imports their rows itself, or lets go of them in the end.
     if (waiting.length > 0) await sleep(importer.clock, RETRY_MS, { signal, inBackground: true });
   }
+  for (const { parent, chain } of chains) {
+    const isDone = (childId: string): boolean =>
+      parents.get(parent)?.get(keyOf(childId))?.at(-1)?.status === 'done';
+    const remark = importChain(join(importer.dataDirectory, 'imports'), parent, chain, isDone);
+    if (remark) problems.add(remark);
+  }
+  for (const children of parents.values()) for (const key of children.keys()) reports.delete(key);
+  if (reports.size > 0)
+    problems.add(`${reports.size} report(s) in ${board} belong to no row, and stay only there.`);
   const count = parents.values().reduce((sum, { size }) => sum + size, 0);
   const orphans = parents.get(NO_PARENT)?.size;
   if (orphans) {
-    problems.push(
+    problems.add(
       `${orphans} task(s) name no parent and have no stored session. They are kept under ` +
         `"${NO_PARENT}", and cannot be continued.`,
     );
   }
-  return { summary: `Imported ${count} task(s) from ${path}.`, problems };
+  return { summary: `Imported ${count} task(s) from ${path}.`, problems: [...problems] };
 }
