@@ -20,6 +20,7 @@ import { setEnvironmentIn } from './patches/shell-environment.ts';
 import { keepTeamContextFrom } from './patches/team-context.ts';
 import { followPlanMode } from './plan-mode.ts';
 import { offerPreset } from './presets.ts';
+import { remindOfWorkspace } from './working-directory.ts';
 
 export interface Activation extends Routes {
   readonly home: string;
@@ -70,6 +71,7 @@ export async function activate(bridge: Bridge, activation: Activation): Promise<
   listen(bridge, activation);
   endStepsThatSwitch(bridge);
   followPlanMode(bridge, members);
+  remindOfWorkspace(bridge, members);
   ctx.provide('sisyphus', service);
 
   /** An optional part that fails takes nothing else with it. */

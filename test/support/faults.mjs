@@ -17,6 +17,13 @@ function wrap(service, name, around) {
 const PATCHED = ['followup', 'steer', 'inject'];
 const methodsOf = (agent) => PATCHED.map((name) => agent[name]);
 
+const messageOf = (text) => ({
+  id: crypto.randomUUID(),
+  role: 'user',
+  content: [{ type: 'text', text }],
+  source: { kind: 'plugin:faults' },
+});
+
 export function apply(ctx) {
   const armed = [];
   const handles = new Map();
@@ -108,6 +115,20 @@ export function apply(ctx) {
     },
     hasMail: ({ id }) =>
       ['nextTurn', 'nextStep'].some((list) => ctx.agents.get(id).inbox[list].length > 0),
+    /** The user approves every plan that is put to them. */
+    approvePlans: () =>
+      wrap(ctx.get('userQuestions'), 'ask', async (proceed, { questions: [{ id, options }] }) =>
+        id === 'plan-review' ? { answers: [{ id, selected: [options[0].label] }] } : proceed(),
+      ),
+    /** As the host's time context does, which puts its listener before all that are there. */
+    addToEveryStep({ text }) {
+      const add = async (_step, next) => {
+        const decision = await next();
+        return { ...decision, messages: [...decision.messages, messageOf(text)] };
+      };
+      ctx.on('agent/pre-step', add, { prepend: true });
+    },
+    nudge: ({ id }) => ctx.agents.get(id).steer(messageOf('(dsh-sisyphus) Go on.')),
     isLive: ({ id }) => ctx.agents.get(id) !== undefined,
     setMode: ({ id, mode }) => void ctx.agents.get(id).session.append('sandbox/mode', { mode }),
   };

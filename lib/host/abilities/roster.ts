@@ -21,16 +21,19 @@ interface Registry {
 export const isRegistry = (roster: object): roster is Registry =>
   offers<Registry>(roster, 'register');
 
+function rootsOf({ agentPresets: { roots } }: Context): Context['agentPresets']['roots'] {
+  if (roots) return roots;
+  throw new Error('the host has neither agentPresets.register nor agentPresets.roots');
+}
+
 /**
  * Undefined where no folder holds the preset; a registry rejects instead. A folder is read at once,
  * since these hosts take requests for sessions while their plugins still load.
  */
 export async function readPreset(ctx: Context, id: string): Promise<string | undefined> {
   const roster: object = ctx.agentPresets;
-  if (offers<Registry>(roster, 'readDocument')) return (await roster.readDocument(id)).content;
-  if (!Array.isArray(ctx.agentPresets.roots))
-    throw new Error('the host has neither agentPresets.readDocument nor agentPresets.roots');
-  const file = ctx.agentPresets.roots
+  if (isRegistry(roster)) return (await roster.readDocument(id)).content;
+  const file = rootsOf(ctx)
     .map(({ path }) => join(path, id, COMPOSITION))
     .find(existsSync);
   return file && readFileSync(file, 'utf8');
@@ -46,6 +49,5 @@ export async function installPreset(ctx: Context, root: string, id: string): Pro
     await ctx.effect(() =>
       roster.register({ id, ...read(DESCRIPTION), plugins: read(COMPOSITION) }),
     );
-  } else if (Array.isArray(ctx.agentPresets.roots)) addPresetRoot(ctx, root);
-  else throw new Error('the host has neither agentPresets.register nor agentPresets.roots');
+  } else addPresetRoot(ctx, rootsOf(ctx), root);
 }

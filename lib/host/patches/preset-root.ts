@@ -1,9 +1,11 @@
 import type { Context } from '../host-types.ts';
 
+type Roots = Context['agentPresets']['roots'];
+
 /** Shows older hosts a folder of presets, until the plugin unloads. */
-export function addPresetRoot(ctx: Context, path: string): void {
+export function addPresetRoot(ctx: Context, liveRoots: Roots, path: string): void {
   // The host's launcher overwrites roots that a profile sets, so the live list is changed.
-  const roots = ctx.agentPresets.roots as Context['agentPresets']['roots'][number][];
+  const roots = liveRoots as Roots[number][];
   const root = { path, trust: 'system' } as const;
   ctx.effect(() => {
     roots.push(root);
