@@ -34,6 +34,7 @@ import { predecessorIn } from './host/my-go.ts';
 import { processTerminal } from './host/patches/process.ts';
 import { Strays } from './host/strays.ts';
 import { requireAbilities } from './host/support.ts';
+import { Transcripts } from './host/transcripts.ts';
 import type { Predecessor } from './import/my-go/importer.ts';
 import { WORKS } from './jobs/index.ts';
 import { Database } from './store/database.ts';
@@ -138,6 +139,7 @@ export async function composePlugin(
   await activate(bridge, {
     ...{ home, packageRoot, broker, children, members },
     service: new BrokerService(bridge, members, children),
+    transcripts: new Transcripts(bridge, members, children),
     endpoints: createEndpoints(app),
     slashCommand: createSlashCommand(app),
   });

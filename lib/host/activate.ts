@@ -4,6 +4,7 @@ import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import type { Endpoints } from '../contract/rpc.ts';
 import type { SlashCommand } from '../entry/slash.ts';
+import { followArchiving } from './archiving.ts';
 import type { Bridge } from './bridge.ts';
 import { isOneShot } from './bridge.ts';
 import { serve } from './channel.ts';
@@ -14,6 +15,7 @@ import { listen } from './listeners.ts';
 import { endStepsThatSwitch } from './model-choice.ts';
 import { standInForMyGo } from './my-go.ts';
 import { startChildrenIn } from './patches/child-folder.ts';
+import { allowMissingFolder } from './patches/missing-folder.ts';
 import { onSignals } from './patches/process.ts';
 import { endGroupsOfChecks } from './patches/process-groups.ts';
 import { setEnvironmentIn } from './patches/shell-environment.ts';
@@ -72,6 +74,7 @@ export async function activate(bridge: Bridge, activation: Activation): Promise<
   endStepsThatSwitch(bridge);
   followPlanMode(bridge, members);
   remindOfWorkspace(bridge, members);
+  followArchiving(bridge, activation.children);
   ctx.provide('sisyphus', service);
 
   /** An optional part that fails takes nothing else with it. */
@@ -94,6 +97,11 @@ export async function activate(bridge: Bridge, activation: Activation): Promise<
   });
   whenPresent(['connection', 'webServer'], 'The Orchestration panel', (scoped) =>
     serve(scoped, endpoints),
+  );
+  whenPresent(['workingDirectory'], "Typing into a finished writer's transcript", (scoped) =>
+    scoped.effect(() =>
+      allowMissingFolder(scoped, (agent) => activation.transcripts.standInFolderFor(agent)),
+    ),
   );
   whenPresent(['commands'], 'The /sisyphus command', (scoped) =>
     registerCommand(scoped, slashCommand, members),

@@ -79,8 +79,7 @@ export class BrokerService {
 
   /** Takes out what the member must not see. */
   tailor(member: Member, assembly: PromptAssembly): PromptAssembly {
-    const hides = (name: string): boolean =>
-      name !== 'run_code' && this.#members.hides(member, name);
+    const hides = (name: string): boolean => this.#members.hides(member, name);
     const isAboutHiddenTool = (section: string): boolean => {
       const [kind, tool = ''] = section.split(':');
       return kind === 'tool' && hides({ goal: 'get_goal', jobs: 'job_list' }[tool] ?? tool);

@@ -10,6 +10,7 @@ import type {
   PreStepDecision,
   UserMessage,
 } from './host-types.ts';
+import { logOf } from './log.ts';
 
 const PLUGIN = { kind: 'plugin', plugin: 'dsh-sisyphus' } as const;
 const NUDGE_TEXT = '(dsh-sisyphus) Go on.';
@@ -118,7 +119,7 @@ export class Delivery {
   async reconcile(): Promise<void> {
     await this.checkpoint();
     if (this.#inbox.unconfirmed().length === 0) return;
-    const { events } = await this.#bridge.ctx.sessionQuery.readSession(this.#agent.id);
+    const events = await logOf(this.#bridge.ctx, this.#agent);
     const unconfirmed = this.#inbox.unconfirmed();
     const arrived = events.flatMap(({ type, data }) =>
       type === 'user/message' && unconfirmed.includes(data.id) ? [data.id] : [],

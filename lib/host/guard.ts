@@ -104,7 +104,9 @@ export function guard(
     return `Your skills are only: ${skills.join(', ')}.`;
   const run = children.runOf(exec.agent);
   if (run?.isStopping) return 'This task has been stopped.';
-  // Without a run, the user is talking to the child in its own transcript.
+  // Without a run, the user is talking to a child whose task takes no orders. No gate would see a change.
+  if (member.task && !run?.isWorking && mayWrite(exec, members))
+    return 'You are not running a task now, so you can only read files and answer.';
   const site = run?.observer.site ?? {
     directory: physicalPath(process.cwd(), exec.agent.session.header.cwd ?? '.'),
     inward: String,

@@ -6,18 +6,19 @@ import type { BrokerService } from './broker-service.ts';
 import { withoutTeamPrompt } from './bundles.ts';
 import type { AgentRun } from './child-run.ts';
 import type { Children } from './children.ts';
-import { isNudge, NO_STEP, withoutNudges } from './delivery.ts';
 import { guard, mayWrite } from './guard.ts';
 import type { Agent, NextStep, PreStepDecision, Step } from './host-types.ts';
 import type { Members } from './members.ts';
 import type { ParentAgent } from './parent-agent.ts';
 import { listenToRequests } from './requests.ts';
 import { isDryRun } from './shell.ts';
+import type { Transcripts } from './transcripts.ts';
 
 export interface Routes {
   readonly members: Members;
   readonly children: Children;
   readonly service: BrokerService;
+  readonly transcripts: Transcripts;
 }
 
 function parentOf(members: Members, agent: Agent | undefined): ParentAgent | undefined {
@@ -30,7 +31,8 @@ function workingRunOf(children: Children, agent: Agent | undefined): AgentRun | 
   return run?.isWorking ? run : undefined;
 }
 
-function listenToLifecycle({ ctx, app }: Bridge, { members, children, service }: Routes): void {
+function listenToLifecycle({ ctx, app }: Bridge, routes: Routes): void {
+  const { members, children, service, transcripts } = routes;
   // A blank session can still switch presets, so it is admitted at its first turn. A session with a
   // board has run before, and is admitted at once.
   const admitIfFixed = (agent: Agent): void => {
@@ -50,7 +52,7 @@ function listenToLifecycle({ ctx, app }: Bridge, { members, children, service }:
       members.admit(agent);
       return;
     }
-    children.runOf(agent)?.idle();
+    if (!transcripts.goesOn(agent)) children.runOf(agent)?.idle();
     // The host is still winding the turn down, and must not be sent a message from within that.
     queueMicrotask(() => parentOf(members, agent)?.waker.idle());
   });
@@ -67,19 +69,18 @@ function listenToLifecycle({ ctx, app }: Bridge, { members, children, service }:
   ctx.on('agent/assistant-stream', ({ agent }) => children.runOf(agent)?.active());
   ctx.on('session/event', (session, event) => {
     const agent = ctx.agents.get(session.id);
-    if (agent) (children.runOf(agent) ?? parentOf(members, agent))?.event(event);
+    if (!agent) return;
+    transcripts.event(agent, event);
+    (children.runOf(agent) ?? parentOf(members, agent))?.event(event);
   });
 }
 
-function listenToSteps({ ctx }: Bridge, { members, children, service }: Routes): void {
+function listenToSteps({ ctx }: Bridge, { members, children, service, transcripts }: Routes): void {
   const preStep = async (step: Step, next: NextStep): Promise<PreStepDecision> => {
-    const { agent, messages } = step;
+    const { agent } = step;
     if (!members.known(agent)) return next();
     members.confine(agent);
-    const owner = parentOf(members, agent) ?? workingRunOf(children, agent);
-    if (owner) return owner.preStep(step, next);
-    const isLeftOver = step.step === 1 && messages.every(isNudge);
-    return isLeftOver ? NO_STEP : withoutNudges(await next());
+    return (parentOf(members, agent) ?? transcripts).preStep(step, next);
   };
   // Outermost, so that what other listeners add cannot turn a dropped step into a request. A preset's
   // plugins load later, and the host's time context also puts itself first, so each turn does it anew.

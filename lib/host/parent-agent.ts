@@ -39,6 +39,7 @@ import {
   withAdded,
   withoutNudges,
 } from './delivery.ts';
+import { ForkNotice } from './fork.ts';
 import { disarmGoal } from './goal.ts';
 import type {
   Agent,
@@ -85,6 +86,7 @@ export class ParentAgent implements LiveParent, Requester {
   readonly #bridge: Bridge;
   readonly #children: Children;
   readonly #delivery: Delivery;
+  readonly #fork: ForkNotice;
   #step = newStep();
   #conduct: Conduct;
   /** Why its latest turn ended before it had finished. */
@@ -100,6 +102,7 @@ export class ParentAgent implements LiveParent, Requester {
     this.#bridge = bridge;
     this.#children = children;
     this.#delivery = new Delivery(bridge, agent, inboxOf(bridge.app.boards, this.id, undefined));
+    this.#fork = new ForkNotice(bridge, agent);
     this.waker = new Waker(bridge, agent);
     this.brakes = new Brakes(bridge, this.id);
     this.questions = new Questions(bridge, this.id);
@@ -229,6 +232,7 @@ export class ParentAgent implements LiveParent, Requester {
     if (isOnlyNudged) await this.waker.beforeNudgedStep(signal);
     const decision = await next();
     if (decision.kind === 'reject') return decision;
+    const forked = await this.#tolerating('read its history', () => this.#fork.take());
     const news = isCaughtUp ? await this.#takeNews() : undefined;
     if (isOnlyNudged && !news) {
       this.waker.turnCutShort();
@@ -237,7 +241,7 @@ export class ParentAgent implements LiveParent, Requester {
     // After news, the same call may well have another meaning.
     if (news || hasSpoken) this.#conduct = new Conduct(this.#bridge);
     this.questions.stepBegins({ isNewTurn: step === 1, news: news && textOf(news.content) });
-    return withAdded(withoutNudges(decision), news, warning);
+    return withAdded(withoutNudges(decision), forked, news, warning);
   }
 
   #takeNews(): Promise<UserMessage | undefined> {

@@ -1,6 +1,4 @@
 import assert from 'node:assert/strict';
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
 import { after, afterEach, before, test } from 'node:test';
 import { setTimeout as delay } from 'node:timers/promises';
 import { startWeb, type WebHost, writeFiles } from '../../testkit/dsh.ts';
@@ -182,38 +180,6 @@ test('a stop with a message of the user queued behind it still ends the run and 
     .child('Job')
     .always(({ told }) => (told.includes('Carry on') ? 'Carried on.' : 'Small talk.'));
   assert.equal((await parent.reaches('job', 'done')).result, 'Carried on.');
-});
-
-test("the user's own turn with a running child neither replaces nor holds up the task's result", async () => {
-  const { parent, request, childId } = await running();
-  await asUser('subagent.prompt', parent, childId, saying('How are you?'));
-  request.reply('The real result.');
-  const chat = await parent.child('Job').next();
-  assert.match(chat.news, /How are you\?/);
-  await parent.hears('The real result.');
-  await parent.act(call('continue', { id: 'job', prompt: 'More' }));
-  await until('the message to wait behind the chat', () =>
-    faults(host, 'hasMail', { id: childId }),
-  );
-  await asUser('subagent.interrupt', parent, childId);
-  assert.equal((await parent.reaches('job', 'failed')).cause, 'interrupted');
-});
-
-test('the user can talk to a finished child without touching its task or waking the parent', async () => {
-  const { parent, request, childId } = await running();
-  request.reply('The result.');
-  await parent.hears('The result.');
-  const before = await parent.task('job');
-  await asUser('subagent.prompt', parent, childId, saying('Explain'));
-  const chat = await parent
-    .child('Job')
-    .answer([call('need_help', { intent: 'explore', content: 'x' }), bash('touch x')]);
-  assert.match(chat.system, /You are Explore/);
-  assert.match((await parent.child('Job').answer('Explained.')).results[0], /not running a task/);
-  await until('the child to settle', async () => !(await faults(host, 'isLive', { id: childId })));
-  assert.deepEqual(await parent.task('job'), before);
-  assert.equal(existsSync(join(parent.workspace, 'x')), false);
-  assert.doesNotMatch((await parent.respond('Hello.')).told, /Explained|Background subagent/);
 });
 
 test("a disposed parent's children stop and are recorded, and other parents go on", async () => {

@@ -113,8 +113,6 @@ export function apply(ctx) {
         ({ source }) => source?.kind === 'subagent-settled',
       );
     },
-    hasMail: ({ id }) =>
-      ['nextTurn', 'nextStep'].some((list) => ctx.agents.get(id).inbox[list].length > 0),
     /** The user approves every plan that is put to them. */
     approvePlans: () =>
       wrap(ctx.get('userQuestions'), 'ask', async (proceed, { questions: [{ id, options }] }) =>
@@ -129,6 +127,13 @@ export function apply(ctx) {
       ctx.on('agent/pre-step', add, { prepend: true });
     },
     nudge: ({ id }) => ctx.agents.get(id).steer(messageOf('(dsh-sisyphus) Go on.')),
+    // The 0.2.1 wheel lacks a package that the host's own routes to these need.
+    archive: ({ id, stopActivity }) =>
+      ctx
+        .get('workspaceRegistry')
+        .archiveSession(id, { stopActivity })
+        .catch(({ message }) => message),
+    unarchive: ({ id }) => ctx.get('workspaceRegistry').unarchiveSession(id),
     isLive: ({ id }) => ctx.agents.get(id) !== undefined,
     setMode: ({ id, mode }) => void ctx.agents.get(id).session.append('sandbox/mode', { mode }),
   };

@@ -1,13 +1,11 @@
 import type { PromptAssembly } from '@deepseek-ai/dsh-system-prompt';
+import { offers } from '../abilities/offers.ts';
 import { withoutTeamPrompt } from '../bundles.ts';
 import type { Agent, Context } from '../host-types.ts';
 import type { Undo } from './method.ts';
 import { patchMethod } from './method.ts';
 
 type Refresh = (assembly: PromptAssembly, context?: { agent?: Agent }) => PromptAssembly;
-
-const refreshes = (service: object): service is { refreshContext: Refresh } =>
-  'refreshContext' in service;
 
 /**
  * Agent Teams tells each session that it leads a team. Host 0.2.1 puts that line back just before a
@@ -18,7 +16,7 @@ export function keepTeamContextFrom(
   isOurs: (agent: Agent | undefined) => boolean,
 ): Undo {
   const service: object = ctx.systemPrompt;
-  if (!refreshes(service)) return () => {};
+  if (!offers<{ refreshContext: Refresh }>(service, 'refreshContext')) return () => {};
   return patchMethod(service, 'refreshContext', (refresh: Refresh, ...args: Parameters<Refresh>) =>
     isOurs(args[1]?.agent) ? withoutTeamPrompt(refresh(...args)) : refresh(...args),
   );

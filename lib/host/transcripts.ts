@@ -1,0 +1,163 @@
+/**
+ * What the user types into a child's own transcript. The host would run it as a turn with no slot,
+ * budget, checkout or gate. So it is taken out of the step and sent to the task, as from the panel.
+ */
+
+import { tell, userContinues } from '../app/user.ts';
+import type { ParentId, TaskId } from '../contract/vocabulary.ts';
+import { isParentSpent } from '../core/budget.ts';
+import { charge } from '../core/commands/usage.ts';
+import { SHOWN } from '../core/limits.ts';
+import { attemptOf } from '../core/model/task.ts';
+import { messageOf } from '../core/refusal.ts';
+import { head } from '../core/text/excerpt.ts';
+import { priced } from '../core/usage.ts';
+import type { Bridge } from './bridge.ts';
+import type { AgentRun } from './child-run.ts';
+import type { Children } from './children.ts';
+import { spendingOf } from './conduct.ts';
+import { isNudge, NO_STEP, nudge, remark, textOf, withAdded, withoutNudges } from './delivery.ts';
+import type {
+  Agent,
+  NextStep,
+  PreStepDecision,
+  SessionEvent,
+  Step,
+  UserMessage,
+} from './host-types.ts';
+import type { Members } from './members.ts';
+
+const onlyTalk = (why: string): string =>
+  `The user's message does not reopen your task: ${why}\n` +
+  'You may read files and answer, but change nothing. If they ask for a change, tell them why you cannot.';
+
+const wordsOf = ({ content }: UserMessage): string => textOf(content).trim() || '(See attached.)';
+
+/** A new child's brief comes as a message of the user's too. */
+const isBeingBriefed = (run: AgentRun): boolean => !run.hasBegun && !attemptOf(run.task).childId;
+
+interface Owner {
+  readonly parentId: ParentId;
+  readonly id: TaskId;
+}
+
+export class Transcripts {
+  readonly #bridge: Bridge;
+  readonly #members: Members;
+  readonly #children: Children;
+  /** Those whose latest turn was dropped. */
+  readonly #dropped = new WeakSet<Agent>();
+  /** By child id. An order is only text, so images and files wait here for the step that reads it. */
+  readonly #attachments = new Map<string, UserMessage[]>();
+
+  constructor(bridge: Bridge, members: Members, children: Children) {
+    this.#bridge = bridge;
+    this.#members = members;
+    this.#children = children;
+  }
+
+  #ownerOf(agent: Agent): Owner | undefined {
+    const member = this.#members.known(agent);
+    return member?.kind === 'child' && member.task
+      ? { parentId: member.parentId, id: member.task.id }
+      : undefined;
+  }
+
+  /** Where a child that is in no run reads files, once its checkout is gone. */
+  standInFolderFor(agent: Agent): string | undefined {
+    const owner = this.#children.runOf(agent)?.isWorking ? undefined : this.#ownerOf(agent);
+    return owner && this.#members.parent(owner.parentId)?.workspace;
+  }
+
+  /** Returns why not, if the task takes no orders. The parent is told either way. */
+  async #send(agent: Agent, owner: Owner, typed: UserMessage[]): Promise<string | undefined> {
+    const { boards, engine } = this.#bridge.app;
+    const words = typed.map(wordsOf).join('\n\n');
+    try {
+      await engine.hold(owner.parentId);
+      // By the child's id, since a try that has won has handed its child to another task.
+      boards.execute(owner.parentId, (draft) => userContinues(draft, agent.id, words));
+    } catch (error) {
+      const text = `The user spoke to the child of ${owner.id}: ${head(words, SHOWN.reason)}`;
+      void boards.report(owner.parentId, (draft) => void tell(draft, text));
+      return messageOf(error);
+    }
+    const attached = typed
+      .map((message) => ({
+        ...message,
+        content: message.content.filter(({ type }) => type !== 'text'),
+      }))
+      .filter(({ content }) => content.length > 0);
+    if (attached.length > 0)
+      this.#attachments.set(agent.id, [...(this.#attachments.get(agent.id) ?? []), ...attached]);
+    return undefined;
+  }
+
+  /** For each step of a child. */
+  async preStep(step: Step, next: NextStep): Promise<PreStepDecision> {
+    const { agent, messages } = step;
+    this.#dropped.delete(agent);
+    const owner = this.#ownerOf(agent);
+    const known = this.#children.runOf(agent);
+    const run = known?.isWorking ? known : undefined;
+    const typed =
+      run && isBeingBriefed(run) ? [] : messages.filter(({ source }) => source.kind === 'user');
+    const refusal = owner && typed.length > 0 ? await this.#send(agent, owner, typed) : undefined;
+    const sent = new Set(owner && refusal === undefined ? typed.map(({ id }) => id) : []);
+    if (run) return this.#inRun(agent, await run.preStep(step, next), sent);
+    if (sent.size > 0 || (step.step === 1 && messages.every(isNudge))) {
+      this.#dropped.add(agent);
+      return NO_STEP;
+    }
+    if (owner && this.#isSpent(owner)) return { kind: 'reject' };
+    const why = refusal === undefined ? undefined : remark(this.#bridge, onlyTalk(refusal));
+    return withAdded(withoutNudges(await next()), why);
+  }
+
+  /** The run's own step carries what was sent, as an order. */
+  #inRun(agent: Agent, decision: PreStepDecision, sent: ReadonlySet<string>): PreStepDecision {
+    if (decision.kind === 'reject') return decision;
+    const attached = this.#attachments.get(agent.id) ?? [];
+    this.#attachments.delete(agent.id);
+    const others = decision.messages.filter(({ id }) => !sent.has(id));
+    return { ...decision, messages: [...others, ...attached] };
+  }
+
+  #isSpent({ parentId, id }: Owner): boolean {
+    const { boards, settings, clock, warnings } = this.#bridge.app;
+    const isSpent = (): boolean => {
+      const board = boards.held(parentId);
+      return board !== undefined && isParentSpent(board, settings.config, clock.now());
+    };
+    if (!isSpent()) return false;
+    const message = `The child of ${id} cannot answer you until the budget of session ${parentId} is raised.`;
+    warnings.raise(`talk ${parentId}`, message, isSpent);
+    return true;
+  }
+
+  /**
+   * Call when a child goes idle. Returns whether that was only after a dropped turn. The host then
+   * leaves its inbox unread, although the task's own nudge may be there by now.
+   */
+  goesOn(agent: Agent): boolean {
+    if (!this.#dropped.delete(agent)) return false;
+    queueMicrotask(() => {
+      const { nextTurn, nextStep } = agent.inbox;
+      if (agent.status === 'idle' && nextTurn.length + nextStep.length > 0)
+        agent.steer(nudge(this.#bridge));
+    });
+    return true;
+  }
+
+  /** Counts what a child spends outside any run. */
+  event(agent: Agent, event: SessionEvent): void {
+    const owner = this.#ownerOf(agent);
+    const spending = spendingOf(event);
+    if (!owner || !spending || this.#children.runOf(agent)?.isWorking) return;
+    const { boards, models } = this.#bridge.app;
+    const { provider = '', model = '' } =
+      spending.model ?? agent.session.requestHeader()?.config ?? agent.options;
+    const usage = priced(spending.tokens, models.priceOf({ provider, model }));
+    void boards.report(owner.parentId, (draft) => charge(draft, owner.id, usage, model));
+  }
+}
