@@ -41,6 +41,7 @@ const instantParent = (workspace: string, onChild: () => void): LiveParent => ({
     return { ended: Promise.resolve({ kind: 'completed', text }), stop() {} };
   },
   runCommand: async () => ({ exitCode: 0, ending: 'exit code 0', stdout: '', stderr: '' }),
+  shell: 'posix',
   async vetCommand() {},
   changed() {},
   images: () => undefined,

@@ -14,6 +14,7 @@ import { listCutOffFiles } from './cut-off-files.ts';
 const DAY_MS = 86_400_000;
 const RECOVER_EVERY_MS = 2_000;
 const TIDY_EVERY_MS = 3_600_000;
+const NOT_ARCHIVED = 'Idle sessions stay in the ledger';
 
 async function tidy(services: Services, signal: AbortSignal): Promise<void> {
   const { ledger, settings, repositories, warnings, clock } = services;
@@ -23,7 +24,7 @@ async function tidy(services: Services, signal: AbortSignal): Promise<void> {
   const idleSince = clock.now() - settings.config.retentionDays * DAY_MS;
   // A journal's receipt cannot be found once its session is archived.
   await repositories.settleAll();
-  await archiveIdle(ledger.db, idleSince, signal);
+  await warnings.unlessDone(NOT_ARCHIVED, () => archiveIdle(ledger.db, idleSince, signal));
   await repositories.prune(idleSince);
   await warnings.unlessDone(COPIES_REMAIN, () => sweepCopies(services));
 }

@@ -6,6 +6,7 @@ import type { Image } from '../core/model/spec.ts';
 import type { Task } from '../core/model/task.ts';
 import type { Need } from '../core/needs.ts';
 import type { Ending } from '../core/stages/work.ts';
+import type { Shell } from '../core/text/item.ts';
 import type { Tokens } from '../core/usage.ts';
 
 export interface Model {
@@ -130,6 +131,8 @@ export interface LiveParent {
     signal: AbortSignal,
     directory?: string,
   ): Promise<CommandResult>;
+  /** The language of its shell tool, and so of its tasks' checks. */
+  readonly shell: Shell;
   /** Refuses a shell command that the host would not let this parent run itself. */
   vetCommand(command: string, signal: AbortSignal, purpose?: string): Promise<void>;
   /** Its board has changed, so notices may be due. */

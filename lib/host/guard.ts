@@ -13,7 +13,7 @@ import type { Bridge } from './bridge.ts';
 import type { Children } from './children.ts';
 import type { ToolExecution } from './host-types.ts';
 import type { Members } from './members.ts';
-import { SHELL_TOOLS } from './shell.ts';
+import { SHELL_TOOLS, shellOfTool } from './shell.ts';
 
 const READING_TOOLS = ['read', 'read_image', 'glob', 'grep'];
 
@@ -73,7 +73,7 @@ function commandOf(exec: ToolExecution): string | undefined {
 
 function deniedCommand(exec: ToolExecution, patterns: readonly string[]): string | undefined {
   const command = commandOf(exec);
-  const pattern = command && deniedPattern(command, patterns);
+  const pattern = command && deniedPattern(command, patterns, shellOfTool(exec.name));
   return pattern
     ? `Children may not run ${quote(pattern)}. If the task needs it, call need_help with intent execute.`
     : undefined;

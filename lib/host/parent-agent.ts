@@ -1,4 +1,4 @@
-import { existsSync, realpathSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import type { Origin } from '../app/call.ts';
 import { restate } from '../app/status.ts';
 import { userReturned, userStoppedParent } from '../app/user.ts';
@@ -11,6 +11,7 @@ import { SHOWN } from '../core/limits.ts';
 import type { Image } from '../core/model/spec.ts';
 import type { Task } from '../core/model/task.ts';
 import { head } from '../core/text/excerpt.ts';
+import type { Shell } from '../core/text/item.ts';
 import { priced } from '../core/usage.ts';
 import { inboxOf } from '../engine/inbox.ts';
 import { describeFailure } from '../engine/models.ts';
@@ -23,6 +24,7 @@ import type {
   Model,
   RunObserver,
 } from '../engine/ports.ts';
+import { physicalPath } from '../workspace/paths.ts';
 import { Brakes } from './brakes.ts';
 import type { Bridge } from './bridge.ts';
 import { isOneShot } from './bridge.ts';
@@ -54,7 +56,7 @@ import type {
 } from './host-types.ts';
 import { Questions } from './questions.ts';
 import type { Requester, StreamEnd } from './requests.ts';
-import { runCommand, vetCommand } from './shell.ts';
+import { runCommand, shellOf, vetCommand } from './shell.ts';
 import { Waker } from './waker.ts';
 
 const NEWS = noticeSource('Task updates');
@@ -96,7 +98,7 @@ export class ParentAgent implements LiveParent, Requester {
   constructor(bridge: Bridge, children: Children, agent: Agent) {
     const cwd = agent.session.header.cwd ?? process.cwd();
     this.id = asParentId(agent.id);
-    this.workspace = existsSync(cwd) ? realpathSync(cwd) : cwd;
+    this.workspace = existsSync(cwd) ? physicalPath(process.cwd(), cwd) : cwd;
     this.givenWorkspace = cwd;
     this.agent = agent;
     this.#bridge = bridge;
@@ -162,6 +164,10 @@ export class ParentAgent implements LiveParent, Requester {
       timeoutMs: seconds * 1000,
       signal,
     });
+  }
+
+  get shell(): Shell {
+    return shellOf(this.#bridge.ctx, this.agent);
   }
 
   vetCommand(command: string, signal: AbortSignal, purpose = 'check'): Promise<void> {

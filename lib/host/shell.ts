@@ -2,6 +2,7 @@
 
 import type { CallId } from '@deepseek-ai/dsh-llm';
 import { Refusal } from '../core/refusal.ts';
+import type { Shell } from '../core/text/item.ts';
 import type { CommandResult } from '../engine/ports.ts';
 import { callTool } from './abilities/execution.ts';
 import type { Bridge } from './bridge.ts';
@@ -11,6 +12,13 @@ import { scratchFolders } from './scratch-folders.ts';
 import { MARK } from './strays.ts';
 
 export const SHELL_TOOLS = ['bash', 'pwsh'];
+
+export const shellOfTool = (name?: string): Shell => (name === 'pwsh' ? 'powershell' : 'posix');
+
+const shellTool = (ctx: Context, agent: Agent): string | undefined =>
+  SHELL_TOOLS.find((tool) => ctx.tools.get(tool, agent));
+
+export const shellOf = (ctx: Context, agent: Agent): Shell => shellOfTool(shellTool(ctx, agent));
 
 const DRY_RUN = 'sisyphus-dry-run-';
 const STOPPED_IN_TIME = 'Permitted. It runs later, as part of the task.';
@@ -33,8 +41,7 @@ export async function vetCommand(
       `The ${purpose} is refused, as your own shell call would be: ${why}`,
     );
   };
-  const name =
-    SHELL_TOOLS.find((tool) => ctx.tools.get(tool, agent)) ?? refuse('you have no shell tool.');
+  const name = shellTool(ctx, agent) ?? refuse('you have no shell tool.');
   const callId = (DRY_RUN + crypto.randomUUID()) as CallId;
   let isPermitted = false;
   const stopListening = ctx.on(

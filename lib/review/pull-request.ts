@@ -7,6 +7,7 @@ import { isRecord } from '../config/validation.ts';
 import { messageOf, quote, Refusal } from '../core/refusal.ts';
 import { head, lines } from '../core/text/excerpt.ts';
 import { commitOf, git, gitEnvironment } from '../workspace/git.ts';
+import { programPath } from '../workspace/programs.ts';
 import type { Shadow } from '../workspace/shadow.ts';
 import type { Target } from './target.ts';
 
@@ -39,7 +40,8 @@ async function view(cwd: string, pr: string): Promise<z.infer<typeof viewSchema>
   const args = ['pr', 'view', pr, '--json', Object.keys(viewSchema.shape).join(',')];
   const env = { ...gitEnvironment(), GH_PROMPT_DISABLED: '1', CLICOLOR_FORCE: '0' };
   try {
-    const { stdout } = await promisify(execFile)('gh', args, { cwd, env, timeout: TIMEOUT_MS });
+    const options = { cwd, env, timeout: TIMEOUT_MS, windowsHide: true };
+    const { stdout } = await promisify(execFile)(programPath('gh'), args, options);
     return viewSchema.parse(JSON.parse(stdout));
   } catch (error) {
     const message = `${explain(error, pr)}, or give base and head instead.`;

@@ -38,8 +38,18 @@ const lineSchema = z.object({
 const readLine = readerOf(lineSchema);
 
 // Loaded on first use: most runs never touch an archive, and the module is a native addon.
-const zstd = async (): Promise<typeof import('@mongodb-js/zstd')> =>
-  (await import('@mongodb-js/zstd')).default;
+async function zstd(): Promise<typeof import('@mongodb-js/zstd')> {
+  try {
+    return (await import('@mongodb-js/zstd')).default;
+  } catch (error) {
+    throw new Refusal(
+      'ledger_failed',
+      `Archives need @mongodb-js/zstd, which does not load on ${process.platform}-${process.arch}: ` +
+        `${messageOf(error).split('\n')[0]}. Install the plugin again, or use an x64 build of Node.`,
+      { cause: error },
+    );
+  }
+}
 
 const directoryOf = (db: Database): string => join(dirname(db.path), 'archive');
 

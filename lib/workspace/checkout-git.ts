@@ -26,6 +26,7 @@ const CONFIG = `[core]
 \tbare = false
 \tautocrlf = false
 \tfsmonitor = false
+\tlongpaths = true
 [user]
 \tname = dsh-sisyphus
 \temail = dsh-sisyphus@localhost

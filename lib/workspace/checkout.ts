@@ -15,7 +15,7 @@ import {
   removeEmptyFolders,
   under,
 } from './entries.ts';
-import { LINK, requireRoom, requireSoundLinks, surveyOf } from './fitness.ts';
+import { LINK, requireDistinctNames, requireRoom, requireSoundLinks, surveyOf } from './fitness.ts';
 import { git } from './git.ts';
 import type { Ignored } from './ignored.ts';
 import { listIgnored } from './ignored.ts';
@@ -143,10 +143,16 @@ export class Checkout {
     return this.#mirror.changeIn(await this.#listIgnored());
   }
 
+  async #requireDistinctNames(tree: string): Promise<void> {
+    const ignoresCase = existsSync(join(this.home, 'TREE'));
+    if (ignoresCase) await requireDistinctNames(this.#folder, tree);
+  }
+
   async #fillEmpty(tree: string, listing: Promise<Ignored>, signal: AbortSignal): Promise<void> {
     const [{ bytes, files, links }, ignored] = await allOf(surveyOf(this.#folder, tree), listing);
     requireRoom(this.home, bytes + ignored.bytes);
     await requireSoundLinks(this.repository.root, links);
+    await this.#requireDistinctNames(tree);
     await writeFile(this.#file('bytes'), String(bytes + ignored.bytes));
     await git(['read-tree', '--reset', '-u', tree], { ...this.#folder, signal });
     await this.#copyModes(files);
@@ -185,6 +191,7 @@ export class Checkout {
   async #move(from: string, to: string): Promise<Difference[]> {
     this.#latest = undefined;
     const moved = await differences(this.repository.raw, from, to);
+    if (moved.some(({ before }) => before.mode === ABSENT)) await this.#requireDistinctNames(to);
     const written: Raw[] = [];
     for (const { path, after } of moved) {
       await pace();

@@ -9,7 +9,6 @@ import {
   mkdirSync,
   readdirSync,
   readFileSync,
-  realpathSync,
   renameSync,
   writeFileSync,
 } from 'node:fs';
@@ -19,6 +18,7 @@ import { z } from 'zod';
 import { keyOf } from '../contract/vocabulary.ts';
 import { bytesIn, Checkout, isComplete, peekAt } from './checkout.ts';
 import { entryAt, hasCode, removeAll } from './entries.ts';
+import { physicalPath } from './paths.ts';
 import type { Repository } from './repository.ts';
 
 export const POOL = {
@@ -88,7 +88,7 @@ export class Checkouts {
   }
 
   #path(name: string): string {
-    return join(realpathSync(this.#options.directory), name);
+    return join(physicalPath(process.cwd(), this.#options.directory), name);
   }
 
   #names(): string[] {

@@ -1,10 +1,11 @@
 /** Whether a copy of the project can stand in for it. Where it cannot, writers work in place. */
 
 import { existsSync, readlinkSync, statfsSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { isAbsolute, resolve } from 'node:path';
 import type { Raw } from './entries.ts';
 import { entryAt, parentOf, readable, under } from './entries.ts';
 import type { GitOptions } from './git.ts';
+import { namesakesIn } from './letter-case.ts';
 import { pace } from './pace.ts';
 import { placeIn, staysInside } from './relocate.ts';
 import { pathsFrom } from './trees.ts';
@@ -37,13 +38,21 @@ export async function requireSoundLinks(root: string, links: readonly Raw[]): Pr
     const target = readlinkSync(under(root, path), 'latin1');
     if (staysInside(path, target)) continue;
     const reached = resolve(root, readable(parentOf(path)), readable(target));
-    const isAbsolute = target.startsWith('/');
-    if (isAbsolute ? placeIn(root, reached) === undefined : !existsSync(reached)) continue;
-    const fault = isAbsolute ? "lead back to the user's files" : 'lead nowhere';
+    if (isAbsolute(target) ? placeIn(root, reached) === undefined : !existsSync(reached)) continue;
+    const fault = isAbsolute(target) ? "lead back to the user's files" : 'lead nowhere';
     throw new NoCheckout(
       `the link ${readable(path)} would ${fault} in a copy of the project (have git ignore it, or give it another target)`,
     );
   }
+}
+
+/** For a disk that ignores case. There one file would overwrite the other, and pass for an edit of it. */
+export async function requireDistinctNames(raw: GitOptions, tree: string): Promise<void> {
+  const pair = namesakesIn(await pathsFrom(['ls-tree', '-r', '-z', '--name-only', tree], raw));
+  if (pair)
+    throw new NoCheckout(
+      `${pair.map(readable).join(' and ')} would be one file in a copy of the project, whose disk ignores letter case (rename one)`,
+    );
 }
 
 /** The size of a tree's files, and their paths, with those of its links apart. */

@@ -1,5 +1,6 @@
 import { execFile } from 'node:child_process';
-import { devNull } from 'node:os';
+import { delimiter } from 'node:path';
+import { absoluteFolders, programPath } from './programs.ts';
 
 export interface GitOptions {
   readonly cwd: string;
@@ -21,9 +22,14 @@ const TIMEOUT_SECONDS = 600;
 const REPOSITORY_VARIABLE =
   /^GIT_(DIR|WORK_TREE|INDEX_FILE|OBJECT_DIRECTORY|COMMON_DIR|PREFIX|DIFF_OPTS|\w+_PATHSPECS)$/;
 
+/** Git's own name for it on every system. Git for Windows cannot open Node's `os.devNull`. */
+export const NO_FILE = '/dev/null';
+
 const FIXED_CONFIG = {
   'core.fsmonitor': 'false',
-  'core.hooksPath': devNull,
+  'core.hooksPath': NO_FILE,
+  // A checkout lies deeper than the project, and Git for Windows would stop at 260 characters.
+  'core.longpaths': 'true',
   'core.quotePath': 'false',
 };
 
@@ -32,6 +38,8 @@ export function gitEnvironment(): NodeJS.ProcessEnv {
   const inherited = Object.entries(process.env).filter(([name]) => !REPOSITORY_VARIABLE.test(name));
   return {
     ...Object.fromEntries(inherited),
+    // Of `PATH` and Windows's `Path`, Node passes on the first.
+    PATH: absoluteFolders(process.env.PATH).join(delimiter),
     LC_ALL: 'C',
     GIT_LITERAL_PATHSPECS: '1',
     GIT_OPTIONAL_LOCKS: '0',
@@ -62,11 +70,12 @@ export function git(args: readonly string[], options: GitOptions): Promise<Buffe
   const settings = Object.entries({ ...options.config, ...FIXED_CONFIG });
   return new Promise((resolve, reject) => {
     const child = execFile(
-      'git',
+      programPath('git'),
       [...settings.flatMap(([key, value]) => ['-c', `${key}=${value}`]), ...args],
       {
         cwd,
         signal,
+        windowsHide: true,
         env: { ...gitEnvironment(), ...options.env },
         encoding: 'buffer',
         maxBuffer: mostOutputMb * 1024 * 1024,

@@ -19,7 +19,7 @@ export async function filesMatching(
 ): Promise<string[]> {
   const own = isAbsolute(pattern)
     ? relative(workspace, pattern).split(sep).join('/')
-    : pattern.replace(/^\.\//, '');
+    : pattern.replaceAll(sep, '/').replace(/^\.\//, '');
   const matches = picomatch(own);
   const found: string[] = [];
   for await (const file of repository

@@ -1,7 +1,7 @@
-import { lstatSync, readlinkSync } from 'node:fs';
+import { lstatSync, readdirSync, readlinkSync } from 'node:fs';
 import { isAbsolute, join, parse, relative, resolve, sep } from 'node:path';
 import { quote, Refusal } from '../core/refusal.ts';
-import { inScope } from '../core/scope.ts';
+import { folded, inScope } from '../core/scope.ts';
 
 const MOST_LINKS = 40;
 
@@ -14,18 +14,34 @@ function linkTarget(path: string): string | undefined {
   }
 }
 
+/** The name as the folder lists it, which may be in another case. */
+function spellingIn(folder: string, name: string): string {
+  const exists = (each: string): boolean =>
+    !!lstatSync(join(folder, each), { throwIfNoEntry: false });
+  const otherCase = name === name.toLowerCase() ? name.toUpperCase() : name.toLowerCase();
+  try {
+    // Where case counts, this spares reading the folder.
+    if (otherCase === name || !exists(otherCase) || !exists(name)) return name;
+    const names = readdirSync(folder);
+    if (names.includes(name)) return name;
+    return names.find((each) => folded(each) === folded(name)) ?? name;
+  } catch {
+    return name;
+  }
+}
+
 /**
- * Where the system would end up, following links before `..` as it does. Unlike `realpath`, this
- * also answers for a file that does not exist yet, and for a link to one.
+ * Where the system would end up, following links before `..` as it does, and spelled as on disk.
+ * Unlike `realpath`, this also answers for a file that does not exist yet, and for a link to one.
  */
 export function physicalPath(base: string, path: string): string {
   // Counted over the whole walk, since a loop of links can branch.
   let links = 0;
   const walk = (from: string, rest: string): string => {
     const { root } = parse(rest);
-    let current = root ? resolve(root) : from;
+    let current = root ? resolve(root).replace(/^[a-z]:/, (drive) => drive.toUpperCase()) : from;
     for (const segment of rest.slice(root.length).split(sep === '/' ? '/' : /[\\/]/)) {
-      const next = join(current, segment);
+      const next = join(current, spellingIn(current, segment));
       const target = linkTarget(next);
       current = target !== undefined && links++ < MOST_LINKS ? walk(current, target) : next;
     }
@@ -59,7 +75,7 @@ export function toScopes(
   paths: readonly string[],
   fill = (path: string): string => path,
 ): string[] {
-  const scopes = paths.map((given) => {
+  const scopes = paths.flatMap((given) => {
     const path = given
       .trim()
       .replaceAll('\\', '/')
@@ -69,10 +85,12 @@ export function toScopes(
     };
     if (path === '' || /\p{Cc}/u.test(path)) refuse('is no path. Name a file or a folder');
     if (/[*?]|\{.*,.*\}/.test(path)) refuse('is a pattern. Name files or folders');
-    return (
+    const onDisk =
       within(workspace, physicalPath(workspace, fill(path))) ??
-      refuse('is outside the workspace. Name paths within it')
-    );
+      refuse('is outside the workspace. Name paths within it');
+    // The task may be to rename `readme.md` to `README.md`, so the spelling that was given counts too.
+    const asGiven = within(workspace, resolve(workspace, fill(path))) ?? onDisk;
+    return folded(asGiven) === folded(onDisk) ? [onDisk, asGiven] : onDisk;
   });
   return [...new Set(scopes)];
 }

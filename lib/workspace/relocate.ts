@@ -6,12 +6,13 @@ import {
   readFileSync,
   readlinkSync,
   type Stats,
+  statSync,
   symlinkSync,
   utimesSync,
   writeFileSync,
 } from 'node:fs';
 import { copyFile } from 'node:fs/promises';
-import { basename, dirname, isAbsolute, join, relative, resolve } from 'node:path';
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import type { Raw } from './entries.ts';
 import { parentOf, readable, SMALL_BYTES, toRaw, under } from './entries.ts';
 import { physicalPath } from './paths.ts';
@@ -33,7 +34,8 @@ export interface Copying {
   readonly relocatesTo?: string;
 }
 
-const leaves = (path: string): boolean => path === '..' || path.startsWith('../');
+/** On Windows, the way to another drive is an absolute path. */
+const leaves = (path: string): boolean => path.split(sep)[0] === '..' || isAbsolute(path);
 
 /** Where in the project an absolute path leads, if it does, by way of links above the project too. */
 export function placeIn(root: string, path: string): string | undefined {
@@ -57,6 +59,16 @@ function linkTarget(from: string, path: Raw, relocatesTo: string): Raw {
 }
 
 /**
+ * A link must say whether it leads to a folder, which may not have been copied yet. npm and pnpm make
+ * junctions, which always hold an absolute path and are the only links that need no privilege.
+ */
+function linkOnWindows(original: Buffer, link: string, path: string): void {
+  const isFile = statSync(original, { throwIfNoEntry: false })?.isFile();
+  const toFolder = isAbsolute(link) ? 'junction' : 'dir';
+  symlinkSync(link, path, isFile ? 'file' : toFolder);
+}
+
+/**
  * Copies a file or link, with its mode and time, to where nothing is. Never a hard link: writing to
  * the copy must not change the original. Returns whether paths in it were relocated, as those in an
  * editable Python install, a script's first line or a build's configuration must be.
@@ -71,7 +83,8 @@ export async function copyEntry(
   if (entry.isSymbolicLink()) {
     const original = readlinkSync(source, 'latin1');
     const link = relocatesTo ? linkTarget(from, path, relocatesTo) : original;
-    symlinkSync(Buffer.from(link, 'latin1'), target);
+    if (process.platform === 'win32') linkOnWindows(source, readable(link), String(target));
+    else symlinkSync(Buffer.from(link, 'latin1'), target);
     return link !== original;
   }
   let isRelocated = false;

@@ -15,8 +15,9 @@ function inWorkspace(
   workspace: string,
   root: string,
 ): (file: string) => boolean {
+  const plain = (path: string): string => path.replaceAll('\\', '/').toLowerCase();
   const fromRoot = globs.map((glob) =>
-    glob.startsWith(root + sep) ? glob.slice(root.length) : glob,
+    plain(glob).startsWith(`${plain(root)}/`) ? glob.slice(root.length) : glob,
   );
   const matches = matcherOf(fromRoot, { ignoresCase: true });
   const segments = relative(root, workspace).split(sep).filter(Boolean);

@@ -7,9 +7,8 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { existsSync, lstatSync, readFileSync } from 'node:fs';
 import { copyFile, mkdir, readdir, rename, rm, stat, utimes, writeFile } from 'node:fs/promises';
-import { devNull } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
-import { type GitOptions, git, gitText, splitZ } from './git.ts';
+import { type GitOptions, git, gitText, NO_FILE, splitZ } from './git.ts';
 
 export interface Shadow {
   /** The root of the user's work tree. */
@@ -202,7 +201,7 @@ export function checkOut(shadow: Shadow, tree: string, folder: string): Promise<
     const options = {
       cwd: folder,
       signal,
-      env: { ...env, GIT_WORK_TREE: folder, GIT_CONFIG_GLOBAL: devNull, GIT_CONFIG_NOSYSTEM: '1' },
+      env: { ...env, GIT_WORK_TREE: folder, GIT_CONFIG_GLOBAL: NO_FILE, GIT_CONFIG_NOSYSTEM: '1' },
       config: { 'core.symlinks': 'false' },
     };
     await git(['read-tree', tree], options);

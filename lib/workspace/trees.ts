@@ -12,6 +12,7 @@ import type { Raw } from './entries.ts';
 import { entryAt, readable } from './entries.ts';
 import type { GitOptions } from './git.ts';
 import { git, gitText, splitZ } from './git.ts';
+import { respelled } from './letter-case.ts';
 import { pace } from './pace.ts';
 import { gitOnObjects } from './recent.ts';
 import type { Shadow } from './shadow.ts';
@@ -137,14 +138,20 @@ export const excluding = ({ excludeFrom }: Selection): string[] => [
 async function updateOnce(folder: Folder, selection: Selection): Promise<Raw[]> {
   const { within = '.' } = selection;
   const began = new Date(Date.now() - CLOCK_LAG_MS);
+  const listOthers = ['ls-files', '-z', '--others', ...excluding(selection), '--', within];
   const [fields, added] = await Promise.all([
     pathsFrom(['diff-files', '-z', '--name-status', '--ignore-submodules=all'], folder),
-    untrackedFiles(folder, ['ls-files', '-z', '--others', ...excluding(selection), '--', within]),
+    untrackedFiles(folder, listOthers),
   ]);
   const having = (isWanted: (status?: string) => boolean): Raw[] =>
     fields.filter((_, index) => index % 2 === 1 && isWanted(fields[index - 1]));
-  const [gone, edited] = [having((status) => status === 'D'), having((status) => status !== 'D')];
-  await dropFromIndex(gone, folder);
+  const { fresh, outdated } = await respelled(folder, listOthers);
+  const gone = new Set([...having((status) => status === 'D'), ...outdated]);
+  const edited = [
+    ...having((status) => status !== 'D').filter((path) => !gone.has(path)),
+    ...fresh,
+  ];
+  await dropFromIndex([...gone], folder);
   await addToIndex([...edited, ...added], folder);
   // Git reads a file again for as long as the index dates from the same second as that file. Every
   // file has just been compared, so the index may say so.

@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
-import { after, afterEach, before, test } from 'node:test';
 import { copyFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { scratch } from '../../testkit/install.ts';
+import { after, afterEach, before, test } from 'node:test';
 import { type HostOptions, startWeb, type WebHost } from '../../testkit/dsh.ts';
 import { WHEEL } from '../../testkit/hosts.ts';
+import { scratch } from '../../testkit/install.ts';
 import { bash, call, type Request } from '../../testkit/model.ts';
 import { goWork } from '../../testkit/session.ts';
 import { FAULTS, faults } from '../support/faults.ts';

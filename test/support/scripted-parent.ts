@@ -109,6 +109,7 @@ export class ScriptedParent implements LiveParent {
   readonly id: ParentId;
   readonly workspace: string;
   readonly givenWorkspace: string;
+  shell: LiveParent['shell'] = 'posix';
   /** Each start that was asked for, whether or not it succeeded. */
   readonly starts: { id: string; at: number }[] = [];
   /** What the next starts meet, in turn. */

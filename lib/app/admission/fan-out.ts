@@ -4,7 +4,7 @@ import type { TaskRequest } from '../../contract/records.ts';
 import { LIMITS } from '../../core/limits.ts';
 import type { FanOut, Item } from '../../core/model/group.ts';
 import { quote, Refusal } from '../../core/refusal.ts';
-import { defeatsQuoting, needsQuoting, PLACEHOLDER } from '../../core/text/item.ts';
+import { PLACEHOLDER } from '../../core/text/item.ts';
 import { filesMatching } from '../../workspace/matching.ts';
 import { pace } from '../../workspace/pace.ts';
 import { toScopes } from '../../workspace/paths.ts';
@@ -32,7 +32,7 @@ async function itemsOf(call: Call, { each, eachFile }: TaskRequest): Promise<rea
   );
 }
 
-function requireUsable(items: readonly string[], { prompt, check = '' }: TaskRequest): void {
+function requireUsable(items: readonly string[], { prompt }: TaskRequest): void {
   if (items.length > LIMITS.items)
     throw new Refusal(
       'over_limit',
@@ -48,11 +48,6 @@ function requireUsable(items: readonly string[], { prompt, check = '' }: TaskReq
       refuse(`The item ${quote(item)} is there twice, and would be done twice. Remove one.`);
     seen.add(item);
   }
-  const unsafe = defeatsQuoting(check) && items.find(needsQuoting);
-  if (unsafe)
-    refuse(
-      `The item ${quote(unsafe)} needs quotes, which do not hold after backticks, a here-document, eval, sh -c, case or arithmetic, nor within a variable's braces. Move those from the check to a script, and pass it ${PLACEHOLDER}.`,
-    );
 }
 
 export async function fanOutOf(call: Call, request: TaskRequest): Promise<FanOut> {
@@ -71,6 +66,6 @@ export async function fanOutOf(call: Call, request: TaskRequest): Promise<FanOut
   return {
     items,
     areFiles: request.eachFile !== undefined,
-    shell: process.platform === 'win32' ? 'powershell' : 'posix',
+    shell: call.parent.shell,
   };
 }

@@ -8,7 +8,7 @@ import type { FanOut } from '../../core/model/group.ts';
 import type { TaskSpec } from '../../core/model/spec.ts';
 import { commandsOf } from '../../core/model/spec.ts';
 import { quote, Refusal } from '../../core/refusal.ts';
-import { inCommand } from '../../core/text/item.ts';
+import { inCommand, quotingProblem } from '../../core/text/item.ts';
 import { deniedPattern } from '../../workspace/denied-commands.ts';
 import type { Call } from '../call.ts';
 import { requireText } from './text.ts';
@@ -23,7 +23,7 @@ const union = (a: readonly string[], b: readonly string[] = []): string[] | unde
 
 /** A project's command comes with a clone, so it passes the children's guard as well as the parent's. */
 async function vetSetting(call: Call, command: string, purpose: string): Promise<void> {
-  const denied = deniedPattern(command, call.settings.config.deniedCommands);
+  const denied = deniedPattern(command, call.settings.config.deniedCommands, call.parent.shell);
   if (denied)
     throw new Refusal(
       'not_allowed',
@@ -84,6 +84,10 @@ export async function admitCheck(
 ): Promise<void> {
   if (check === undefined) return;
   requireText('check', check, LIMITS.check);
+  for (const { item } of fanOut?.items ?? []) {
+    const problem = fanOut && quotingProblem(check, item, fanOut.shell);
+    if (problem) throw new Refusal('bad_argument', `The item ${quote(item)} ${problem}`);
+  }
   // As one script, so that the host's guards see each command and the user is asked only once.
   const commands = fanOut
     ? new Set(fanOut.items.map(({ item }) => inCommand(check, item, fanOut)))

@@ -2,8 +2,10 @@
 
 export const PLACEHOLDER = '{item}';
 
+export type Shell = 'posix' | 'powershell';
+
 interface Quoting {
-  readonly shell: 'posix' | 'powershell';
+  readonly shell: Shell;
   readonly areFiles: boolean;
 }
 
@@ -43,18 +45,55 @@ function inPosix(template: string, item: string): string {
   });
 }
 
+/** PowerShell takes typographic quotes for plain ones. */
+const [SINGLE, DOUBLE] = ["'\u2018-\u201b", '"\u201c-\u201e'];
+/** A character that means nothing to PowerShell within a word. */
+const PLAIN = `[^\\s${SINGLE}${DOUBLE}\`$(){};|&<>,@#]`;
+const POWERSHELL_TOKEN = new RegExp(
+  [
+    '(?<comment><#.*?#>|(?<![^\\s;|&(){])#[^\\n]*)',
+    '`.',
+    `(?<single>(?:[${SINGLE}][^${SINGLE}]*[${SINGLE}])+)`,
+    `(?<double>(?:[${DOUBLE}](?:\`.|[^${DOUBLE}\`])*[${DOUBLE}])+)`,
+    `(?<word>(?:${PLAIN}|\\{item\\})+)`,
+  ].join('|'),
+  'gs',
+);
+
 function inPowerShell(template: string, item: string): string {
-  // PowerShell takes typographic quotes for plain ones.
   const inSingle = item.replace(/['\u2018-\u201b]/g, '$&$&');
   const inDouble = item.replace(/[`$"\u201c-\u201e]/g, '`$&');
-  return template.replace(/'[^']*'|"(?:`.|[^"`])*"|\{item\}/gs, (token) =>
-    token === PLACEHOLDER
-      ? `'${inSingle}'`
-      : token.replaceAll(PLACEHOLDER, () => (token.startsWith("'") ? inSingle : inDouble)),
-  );
+  return template.replace(POWERSHELL_TOKEN, (token, _comment, single, double, word) => {
+    if (single || double)
+      return token.replaceAll(PLACEHOLDER, () => (single ? inSingle : inDouble));
+    if (!word?.includes(PLACEHOLDER)) return token;
+    // The whole word is quoted, since `'a b'.js` would ask the text for its property `js`.
+    const [parameter = ''] = /^-\w+:(?=\{item\})/.exec(token) ?? [];
+    const rest = token.slice(parameter.length).replaceAll(PLACEHOLDER, () => inSingle);
+    return `${parameter}'${rest}'`;
+  });
 }
 
-export const needsQuoting = (item: string): boolean => !/^[\p{L}\p{N}_./:+-]+$/u.test(item);
+/** Whether every `{item}` stands in a string or an argument that `inPowerShell` can quote. */
+function holdsInPowerShell(template: string): boolean {
+  // The text is read a second time, or quotes in it are not quotes.
+  const rereads =
+    /(@['"]\s*\n|--%|(?<![^\s;|&({])(iex|invoke-expression|start-process|saps|(cmd|pwsh|powershell|wsl)(\.exe)?(?!.*\s-file\s)|(ba|z)?sh\s+-\w*c)\s).*\{item\}|\{item\}.*\|\s*(iex|invoke-expression)\b/is;
+  if (rereads.test(template)) return false;
+  return [...template.matchAll(POWERSHELL_TOKEN)].every(({ 0: token, index, groups = {} }) => {
+    if (!token.includes(PLACEHOLDER) || groups.comment) return true;
+    const [before, after] = [template.slice(0, index), template.slice(index + token.length)];
+    if (!/(^|[\s(,{=;|&])$/.test(before) || !/^($|[\s),};|&>])/.test(after)) return false;
+    // Within `$(…)` quoting starts afresh, and after `$name` the item would go on with the name.
+    if (groups.double) return !/(\$\(.*|\$[\w:?]*|\$\{[^}]*|`)\{item\}/s.test(token);
+    // A quoted word at the start of a command is only printed, so the check would pass unrun.
+    return !groups.word || !/(^|[;|{(=]|&&|(?<!`\r?)\n)\s*$/.test(before);
+  });
+}
+
+/** PowerShell would split `-a.b` in two, and takes `--` for its own. */
+const needsQuoting = (item: string, shell: Shell): boolean =>
+  !/^[\p{L}\p{N}_./:+-]+$/u.test(item) || (shell === 'powershell' && item.startsWith('-'));
 
 const DEFEATS_QUOTING = [
   // The text is read a second time, or quotes in it are not quotes.
@@ -69,9 +108,30 @@ const DEFEATS_QUOTING = [
 export const defeatsQuoting = (template: string): boolean =>
   DEFEATS_QUOTING.some((pattern) => pattern.test(template));
 
+/**
+ * On Windows, `npx` and its like are batch files, whose arguments cmd.exe reads once more. Windows
+ * PowerShell 5.1 also drops double quotes, and lets a final backslash escape the closing one.
+ */
+const LOST_ON_WINDOWS = /["&|<>^%\r\n]|(?<=\s.*)\\$/;
+
+/** Why the item would not reach the check's programs as it is. It follows the item's name in a refusal. */
+export function quotingProblem(template: string, item: string, shell: Shell): string | undefined {
+  if (!template.includes(PLACEHOLDER) || !needsQuoting(item, shell)) return undefined;
+  if (shell === 'posix')
+    return defeatsQuoting(template)
+      ? `needs quotes, which do not hold after backticks, a here-document, eval, sh -c, case or arithmetic, nor within a variable's braces. Move those from the check to a script, and pass it ${PLACEHOLDER}.`
+      : undefined;
+  const [lost] = LOST_ON_WINDOWS.exec(item) ?? [];
+  if (lost)
+    return `holds ${JSON.stringify(lost)}, which PowerShell cannot pass safely to every program. Give it a task of its own, or leave ${PLACEHOLDER} out of the check.`;
+  return holdsInPowerShell(template)
+    ? undefined
+    : `needs quotes, which in PowerShell hold only in a string or a plain argument: not joined to a variable, in $(…) within a string, as a command without &, or after a here-string, --%, Invoke-Expression, Start-Process or another shell. Move those from the check to a script, and pass it ${PLACEHOLDER}.`;
+}
+
 export function inCommand(template: string, given: string, { shell, areFiles }: Quoting): string {
   // A program would take such a file for an option.
   const item = areFiles && given.startsWith('-') ? `./${given}` : given;
-  if (!needsQuoting(item)) return template.replaceAll(PLACEHOLDER, () => item);
+  if (!needsQuoting(item, shell)) return template.replaceAll(PLACEHOLDER, () => item);
   return shell === 'posix' ? inPosix(template, item) : inPowerShell(template, item);
 }

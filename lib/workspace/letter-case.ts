@@ -1,0 +1,48 @@
+/** For disks on which `A.js` and `a.js` are one file, as they usually are on Windows and macOS. */
+
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { folded } from '../core/scope.ts';
+import type { Raw } from './entries.ts';
+import { readable, stampAt } from './entries.ts';
+import type { GitOptions } from './git.ts';
+import { git, splitZ } from './git.ts';
+
+const keyOf = (path: Raw): string => folded(readable(path));
+
+/** Two of the paths that differ only in case, if there are any. */
+export function namesakesIn(paths: readonly Raw[]): [Raw, Raw] | undefined {
+  const seen = new Map<string, Raw>();
+  for (const path of paths) {
+    const earlier = seen.get(keyOf(path));
+    if (earlier) return [earlier, path];
+    seen.set(keyOf(path), path);
+  }
+  return undefined;
+}
+
+/**
+ * Where case is ignored, git does not notice that `a.js` has become `A.js`. Returns the names that the
+ * index lacks, and those that it holds for the same files. `listOthers` lists the untracked files.
+ */
+export async function respelled(
+  folder: GitOptions,
+  listOthers: readonly string[],
+): Promise<{ fresh: Raw[]; outdated: Raw[] }> {
+  const [fresh, outdated]: [Raw[], Raw[]] = [[], []];
+  // A checkout may lie on another kind of disk than the repository whose setting this is.
+  if (folder.config?.['core.ignorecase'] !== 'true' && !existsSync(join(folder.cwd, '.GIT')))
+    return { fresh, outdated };
+  const exactly = { ...folder, config: { ...folder.config, 'core.ignorecase': 'false' } };
+  const others = splitZ(await git(listOthers, exactly), 'latin1');
+  if (others.length === 0) return { fresh, outdated };
+  const held = splitZ(await git(['ls-files', '-z', '--cached'], folder), 'latin1');
+  const known = new Map(held.map((path) => [keyOf(path), path]));
+  for (const path of others) {
+    const earlier = known.get(keyOf(path));
+    if (!earlier) continue;
+    fresh.push(path);
+    if (stampAt(folder.cwd, earlier) === stampAt(folder.cwd, path)) outdated.push(earlier);
+  }
+  return { fresh, outdated };
+}
