@@ -2,8 +2,8 @@
 
 import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
 import { type Api, CHANNEL, type Failure, type ParentView } from '../lib/contract/rpc.ts';
 import { dshCommand, QUIET_ROWS, scratchEnv, WEB_ROWS, WHEEL } from './hosts.ts';
 import { installedHome, scratch } from './install.ts';
@@ -84,6 +84,14 @@ class HostProcess {
     model.diagnose = () => `The host printed:\n${this.stderr}`;
   }
 
+  /** A host would take a plugin within this repository for our package, and serve its `dist/client.js`. */
+  #own(plugin: string): string {
+    const name = join('plugins', basename(plugin));
+    const path = join(this.home, name);
+    if (!existsSync(path)) writeFiles(this.home, { [name]: readFileSync(plugin) });
+    return path;
+  }
+
   /** Writes the profile's patch file. A running web host reloads the rows that changed. */
   configure(changes: HostOptions = {}): void {
     this.options = { ...this.options, ...changes };
@@ -92,7 +100,9 @@ class HostProcess {
       ...QUIET_ROWS,
       ...(this.profile === 'web' ? WEB_ROWS : []),
       ...(config ? [{ id: 'sisyphus', config }] : []),
-      ...plugins.map((name, index) => ({ insert: [{ id: `extra-${index}`, name }] })),
+      ...plugins.map((path, index) => ({
+        insert: [{ id: `extra-${index}`, name: this.#own(path) }],
+      })),
       ...patch,
     ];
     writeFiles(this.home, {

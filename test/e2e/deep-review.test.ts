@@ -248,13 +248,13 @@ test('two reviews at once, from a subfolder, each show their own long diff in fu
 });
 
 test("a gate is refused at dispatch if a cost budget applies and a reviewer's model has no price", async (t) => {
-  await host.set({ prices: { [MODELS.usual]: { input: 1, cachedInput: 1, output: 1 } } });
+  await host.set({ reviewModels: { workhorse: { model: 'unheard-of' } } });
   t.after(() => host.set({}));
   const parent = await host.open();
   const [refused] = await parent.act(
     goWork('hermes', 'Priced', { review: 'deep', budget: { cost: 1 } }),
   );
-  assert.match(refused, new RegExp(`Set prices\\.${MODELS.other}`));
+  assert.match(refused, /Set prices\.unheard-of/);
 });
 
 test('a gate whose budget runs out says so, and does not reject the work', async () => {

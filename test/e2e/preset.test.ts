@@ -1,10 +1,8 @@
 import assert from 'node:assert/strict';
-import { copyFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { after, afterEach, before, test } from 'node:test';
-import { type HostOptions, startWeb, type WebHost } from '../../testkit/dsh.ts';
+import { fileURLToPath } from 'node:url';
+import { startWeb, type WebHost } from '../../testkit/dsh.ts';
 import { WHEEL } from '../../testkit/hosts.ts';
-import { scratch } from '../../testkit/install.ts';
 import { bash, call, type Request } from '../../testkit/model.ts';
 import { goWork } from '../../testkit/session.ts';
 import { FAULTS, faults } from '../support/faults.ts';
@@ -13,16 +11,14 @@ const DELEGATION =
   /^(subagent|subagent_fork|send_message|interrupt_agent|list_agents|workflow|ralph)$/;
 const IS_CURRENT = WHEEL?.startsWith('0.2') ?? false;
 
-/** The plugin is copied out, since this host allows a package with a client only one row. */
-function withStandard(): HostOptions {
-  const plugin = join(scratch('plugin'), 'copy-standard.mjs');
-  copyFileSync(new URL('../support/copy-standard.mjs', import.meta.url), plugin);
-  return { plugins: [FAULTS, plugin], patch: [{ id: 'sisyphus', inject: ['standardCopied'] }] };
-}
+const WITH_STANDARD = {
+  plugins: [FAULTS, fileURLToPath(new URL('../support/copy-standard.mjs', import.meta.url))],
+  patch: [{ id: 'sisyphus', inject: ['standardCopied'] }],
+};
 
 let host: WebHost;
 before(async () => {
-  host = await startWeb(WHEEL?.startsWith('0.1.5') ? withStandard() : { plugins: [FAULTS] });
+  host = await startWeb(WHEEL?.startsWith('0.1.5') ? WITH_STANDARD : { plugins: [FAULTS] });
 });
 afterEach(() => host.reset());
 after(() => host.close());
