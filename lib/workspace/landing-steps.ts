@@ -18,6 +18,7 @@ import type { GitOptions } from './git.ts';
 import { git } from './git.ts';
 import { dependencyFolderOf } from './ignored.ts';
 import type { Source } from './landing-journal.ts';
+import { Removals } from './letter-case.ts';
 import type { IgnoredChange } from './mirror.ts';
 import { pace } from './pace.ts';
 import { copyEntry } from './relocate.ts';
@@ -100,7 +101,7 @@ export async function stepsBetween(
   }
   const steps: Step[] = [];
   const found: Difference[] = [];
-  const removed = new Set<string>();
+  const removals = new Removals(root);
   for (const difference of [...all.filter(isRemoval), ...written]) {
     await pace();
     const { path } = difference;
@@ -108,14 +109,13 @@ export async function stepsBetween(
     const id = present && (await blobId(root, path, present, difference.after.id.length));
     if (difference.before.mode === ABSENT) {
       // Where names ignore case, a file that is renamed only in case is found under both.
-      const isThereAlready =
-        present && id === difference.after.id && !removed.has(stampOf(present));
+      const isThereAlready = present && id === difference.after.id && !removals.include(path);
       if (isThereAlready) found.push(difference);
       else steps.push({ path, removes: false });
       continue;
     }
     if (!present || id !== difference.before.id) throw new InTheWay(path);
-    if (isRemoval(difference)) removed.add(stampOf(present));
+    if (isRemoval(difference)) removals.add(path);
     else keepMode(under(staging, path), present, difference);
     steps.push({ path, removes: isRemoval(difference), replaces: stampOf(present) });
   }
@@ -149,12 +149,14 @@ export async function stepsForIgnored(
     );
   };
   const removed = new Set<Raw>();
+  const removals = new Removals(root);
   for (const path of change.deleted) {
     await pace();
     const present = fileAt(root, path);
     if (!present || !isUntouched(path, stampOf(present))) continue;
     steps.push({ path, removes: true, replaces: stampOf(present), isIgnored: true });
     removed.add(path);
+    removals.add(path);
   }
   const canHold = (folder: Raw): boolean =>
     folder === '' ||
@@ -165,6 +167,10 @@ export async function stepsForIgnored(
     const entry = fileAt(change.root, path);
     if (!entry || !makeFolder(staging, parentOf(path), folders) || entryAt(staging, path)) continue;
     await copyEntry({ from: change.root, to: staging, relocatesTo: root }, path, entry);
+    if (removals.include(path)) {
+      steps.push({ path, removes: false, isIgnored: true });
+      continue;
+    }
     const present = fileAt(root, path);
     if (present && (await isSameFile({ root, path }, { root: staging, path }))) continue;
     const isBlocked =

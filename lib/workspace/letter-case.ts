@@ -4,11 +4,44 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { folded } from '../core/scope.ts';
 import type { Raw } from './entries.ts';
-import { readable, stampAt } from './entries.ts';
+import { namesIn, readable, stampAt } from './entries.ts';
 import type { GitOptions } from './git.ts';
 import { git, splitZ } from './git.ts';
 
 const keyOf = (path: Raw): string => folded(readable(path));
+
+/**
+ * Whether the folders list the path in just this case. Ask only about one that exists. Stamps cannot
+ * tell, since some disks give each spelling of a file a number of its own.
+ */
+function isListed(root: string, path: Raw): boolean {
+  const names = path.split('/');
+  const plain = (name: Raw): string => readable(name).normalize();
+  return names.every((name, depth) =>
+    namesIn(root, names.slice(0, depth).join('/')).some((each) => plain(each) === plain(name)),
+  );
+}
+
+/** The files that a landing removes before it writes any. */
+export class Removals {
+  readonly #root: string;
+  readonly #stamps = new Map<string, string | undefined>();
+
+  constructor(root: string) {
+    this.#root = root;
+  }
+
+  add(path: Raw): void {
+    this.#stamps.set(keyOf(path), stampAt(this.#root, path));
+  }
+
+  /** Whether the file that is found at the path is one of them, under another spelling. */
+  include(path: Raw): boolean {
+    const removed = this.#stamps.get(keyOf(path));
+    const found = removed && stampAt(this.#root, path);
+    return !!found && (found === removed || !isListed(this.#root, path));
+  }
+}
 
 /** Two of the paths that differ only in case, if there are any. */
 export function namesakesIn(paths: readonly Raw[]): [Raw, Raw] | undefined {
@@ -42,7 +75,9 @@ export async function respelled(
     const earlier = known.get(keyOf(path));
     if (!earlier) continue;
     fresh.push(path);
-    if (stampAt(folder.cwd, earlier) === stampAt(folder.cwd, path)) outdated.push(earlier);
+    const stamp = stampAt(folder.cwd, earlier);
+    if (stamp && (stamp === stampAt(folder.cwd, path) || !isListed(folder.cwd, earlier)))
+      outdated.push(earlier);
   }
   return { fresh, outdated };
 }

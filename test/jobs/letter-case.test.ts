@@ -49,7 +49,7 @@ describe('on a disk that ignores case', { skip }, () => {
     const run = await working(parent, 'a', {}, { ...UNCHECKED, writes: ['README.md', 'Src'] });
     renameSync(join(folderOf(run), 'readme.md'), join(folderOf(run), 'README.md'));
     renameSync(join(folderOf(run), 'src'), join(folderOf(run), 'Src'));
-    await run.write({ 'Src/a.js': 'new\n' }).report();
+    await (await run.write({ 'Src/a.js': 'new\n' })).report();
     await parent.reaches('a', 'done');
     assert.deepEqual(namesIn(repo.root), ['README.md', 'Src', 'Src/a.js']);
     assert.deepEqual([repo.read('README.md'), repo.read('Src/a.js')], ['base\n', 'new\n']);
@@ -76,6 +76,27 @@ describe('on a disk that ignores case', { skip }, () => {
     assert.equal(repo.read('README.md'), 'new\n');
   });
 
+  test('a package that an install spells anew lands whole', async (t) => {
+    const { repo, parent } = await project(t, BOTH);
+    repo.write({
+      'node_modules/Stream/same.js': 'same\n',
+      'node_modules/Stream/edited.js': 'old\n',
+    });
+    const run = await working(parent, 'a', { 'src/a.js': 'new\n' }, UNCHECKED);
+    renameSync(
+      join(folderOf(run), 'node_modules/Stream'),
+      join(folderOf(run), 'node_modules/stream'),
+    );
+    await (await run.write({ 'node_modules/stream/edited.js': 'newer\n' })).report();
+    await parent.reaches('a', 'done');
+    assert.deepEqual(namesIn(repo.path('node_modules')), [
+      'stream',
+      'stream/edited.js',
+      'stream/same.js',
+    ]);
+    assert.equal(repo.read('node_modules/stream/edited.js'), 'newer\n');
+  });
+
   test('a protected file is not changed under another spelling', async (t) => {
     const { repo, parent } = await project(t, BOTH, { protected: ['src/a.js'], maxRework: 0 });
     const run = await working(parent, 'a', { 'SRC/A.JS': 'new\n' }, UNCHECKED);
@@ -91,7 +112,7 @@ describe('on a disk that ignores case', { skip }, () => {
     const second = await working(parent, 'b', { 'New.js': 'b\n' });
     await landed(parent, 'a', { 'new.js': 'a\n' });
     await second.report();
-    const { reason } = (await parent.reaches('b', 'failed')).outcome;
+    const { reason } = await parent.reaches('b', 'failed');
     assert.match(reason, /New\.js and new\.js would be one file/);
     assert.equal(repo.read('new.js'), 'a\n');
   });
@@ -108,7 +129,7 @@ describe('on a disk that ignores case', { skip }, () => {
   test('a namesake that was made on another disk does not land there', mixed, async (t) => {
     const { repo, parent } = await project(t, { repo: CASELESS });
     await (await checking(parent, 'a', { 'README.md': 'other\n' })).exit(0);
-    assert.match((await parent.reaches('a', 'failed')).outcome.reason, /README\.md is in the way/);
+    assert.match((await parent.reaches('a', 'failed')).reason, /README\.md is in the way/);
     assert.equal(repo.read('readme.md'), 'base\n');
   });
 });
