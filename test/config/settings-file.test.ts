@@ -44,6 +44,13 @@ test('a slip that YAML would read as something else is refused, with its line', 
     ['deniedCommands: [“git push”]', '"“git push”" is in curly quotes'],
     ['deniedCommands: [git\u00a0push]', '"git[U+00A0]push" holds a no-break'],
     ['protected: [a，b]', '"a，b" is one item'],
+    ['protected: a.txt, b.txt', '"a.txt, b.txt" is one item. Write a list as [a, b]'],
+    ['setup: &./setup.ps1', 'YAML gives a leading & a meaning of its own'],
+    ['setup: & ./setup.ps1', 'Anchor cannot be an empty string, in "setup: & ./setup.ps1". Put'],
+    [
+      'lessons：true',
+      'Implicit map keys need to be followed by map values, in "lessons：true". Write',
+    ],
     ['notify: false', 'notify is false (expected string)'],
     ['Slots: 3', '"Slots" is set twice'],
     ['setup: \u001b[31mmake', 'it holds the control character "\\u001b"'],
@@ -51,6 +58,20 @@ test('a slip that YAML would read as something else is refused, with its line', 
     const expected = `line 2: ${fault}`;
     assert.equal(faultOf(`slots: 2\n${line}\n`).slice(0, expected.length), expected);
   }
+});
+
+test('a list that YAML would join into one item is refused, and true single items are not', () => {
+  assert.match(
+    faultOf('deniedCommands:\n  - git push\n    - npm publish\n'),
+    /^line 2: "git push - npm publish" is one item\. Indent every "- "/,
+  );
+  assert.match(faultOf('protected:\n  -a\n  -b\n'), /^line 2: "-a -b" is one item\. Put a space/);
+  const text = 'protected: src/*.{js,ts}\ntests: "a,b"\nchecks: cut -d, a\n  --bytes 1\n';
+  assert.deepEqual(readSettingsFile(fileOf(text)), {
+    protected: ['src/*.{js,ts}'],
+    tests: ['a,b'],
+    checks: ['cut -d, a --bytes 1'],
+  });
 });
 
 test('the patch row, which the host has parsed, is held to the same keys', () => {
@@ -71,7 +92,9 @@ test('another encoding is named as the cause', () => {
     Buffer.from('\uFEFFslots: 2', 'utf16le'),
     Buffer.from('slots: 2', 'utf16le'),
   ])
-    assert.match(faultOf(bytes), /UTF-8/);
+    assert.match(faultOf(bytes), /^line 1: .*UTF-8/);
+  const latin = Buffer.from('slots: 2\r\n\r\nsetup: make café\r\n', 'latin1');
+  assert.match(faultOf(latin), /^line 3: it is not UTF-8/);
 });
 
 test('the case of keys, blank values, a BOM and CRLF make no difference', () => {

@@ -64,7 +64,8 @@ test('a slip in the file is named with its line and stops dispatch, from the sta
   store(['slots: 2']);
   assert.match((await parent.act(goWork('explore', 'Look')))[0], /Accepted/);
   store(['deniedCommands: [rm café]'], 'latin1');
-  assert.match((await parent.act(goWork('explore', 'More')))[0], /settings\.yaml: it is not UTF-8/);
+  const [refusal] = await parent.act(goWork('explore', 'More'));
+  assert.match(refusal, /settings\.yaml: line 2: it is not UTF-8/);
 });
 
 test("a save never erases a file with a typo, and keeps a sound file's comments and keys", async () => {

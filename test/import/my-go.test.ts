@@ -249,7 +249,10 @@ test("a stored report follows its task's summary, and one that is not imported i
     rows.map(({ childId }) => detailOf(importer.ledger.recall('p', childId)).result),
     ['Short.\n\n# In full\nAll of it.', 'Short.', 'Short.'],
   );
-  assert.match(importer.report('ledger'), /b\.md was skipped: it is not UTF-8.*\n1 report\(s\)/);
+  assert.match(
+    importer.report('ledger'),
+    /b\.md was skipped: line 1: it is not UTF-8.*\n1 report\(s\)/,
+  );
 });
 
 test('the rest of an unfinished chain becomes a plan, which needs a brief for a sync hop', async (t) => {

@@ -68,6 +68,13 @@ function shortPath(path: Path): PropertyKey[] {
   return rest.length > 0 ? rest : [...path];
 }
 
+/** For a line that is no YAML, of which the parser's own words say little. */
+function hintFor(line: string): string {
+  if (/^[^:]*(：|:\u00a0)/.test(line)) return `. ${KEY_VALUE}`;
+  if (/: .*: /.test(line)) return '. Put a value that holds ": " in quotes';
+  return /[:-] +[&@`%]/.test(line) ? '. Put the value in quotes' : '';
+}
+
 export class Yaml {
   readonly #document: Document;
   readonly #root: unknown;
@@ -97,12 +104,11 @@ export class Yaml {
       const { line } = lines.linePos(error.pos[0]);
       const cause = error.code === 'MULTIPLE_DOCS' ? 'a second document begins' : error.message;
       const written = (text.split('\n')[line - 1] ?? '').replace(/^ +| +$/g, '');
-      const hint = /: .*: /.test(written) ? '. Put a value that holds ": " in quotes' : '';
-      throw new Faults([{ line, text: `${cause}, in ${shown(written)}${hint}` }]);
+      throw new Faults([{ line, text: `${cause}, in ${shown(written)}${hintFor(written)}` }]);
     }
     const root = section === undefined ? document.contents : document.get(section, true);
     const yaml = new Yaml(document, root, lines);
-    const slips = isNode(root) ? slipsIn(root, document) : [];
+    const slips = isNode(root) ? slipsIn(root, document, text) : [];
     if (slips.length > 0)
       throw new Faults(slips.map(({ node, text }) => ({ line: yaml.#lineAt(node), text })));
     return yaml;

@@ -10,6 +10,8 @@ export interface Slip {
 }
 
 const PROSE_KEY = /^(prompt|description|best_for|value)$/i;
+/** Lists for which a single item may stand. */
+const LIST_KEY = /^(protected|tests|writes|each|checks)$/;
 const COUNT_KEY = /(tokens|seconds|dispatches)$/i;
 
 export const textOf = (node: unknown): string =>
@@ -39,7 +41,22 @@ function* slipsOfMap({ items }: YAMLMap): Generator<Slip> {
   }
 }
 
-function slipOfUnquoted(node: Scalar, key: string, holder: unknown): string | undefined {
+/** A list that YAML reads as one item, which would then match no file or command. */
+function slipOfList(written: string, key: string, holder: unknown): string | undefined {
+  const isOneItem = `${shown(written.replace(/\s+/g, ' '))} is one item`;
+  if (/\n\s*- /.test(written)) return `${isOneItem}. Indent every "- " of the list alike`;
+  if (!isPair(holder) || !LIST_KEY.test(key)) return undefined;
+  if (written.startsWith('-')) return `${isOneItem}. Put a space after each "-" of a list`;
+  // Commands hold commas, and so do the braces of a glob.
+  return key !== 'checks' && /[,，、]/.test(written.replace(/\{.*?\}/g, ''))
+    ? `${isOneItem}. Write a list as [a, b], or put this one in quotes`
+    : undefined;
+}
+
+function slipOfUnquoted(
+  node: Scalar,
+  { key, holder, source }: { key: string; holder: unknown; source: string },
+): string | undefined {
   const text = textOf(node);
   // `prompt: Fix issue #12`
   if (key === 'prompt' && /^\S/.test(node.comment ?? ''))
@@ -53,10 +70,16 @@ function slipOfUnquoted(node: Scalar, key: string, holder: unknown): string | un
     return `${shown(text)} is one item. Part items with a plain comma, or put this one in quotes`;
   if (COUNT_KEY.test(key) && /^[1-9]\d{0,2}\.\d{3}$/.test(text))
     return `${key} is ${text}. Write ${text.replace('.', '')} or ${Number(text)}, whichever you mean`;
-  return undefined;
+  return slipOfList(source.slice(node.range?.[0], node.range?.[1]), key, holder);
 }
 
-export function slipsIn(root: Node, document: Document): Slip[] {
+/** `check: ! grep old` would lose its "!", and PowerShell's `check: &./test.ps1` the whole command. */
+function signOf({ tag, anchor = '' }: Scalar): string | undefined {
+  if (tag?.startsWith('!')) return '!';
+  return /[^\p{L}\p{N}_-]/u.test(anchor) ? '&' : undefined;
+}
+
+export function slipsIn(root: Node, document: Document, source: string): Slip[] {
   const slips: Slip[] = [];
   visit(root, {
     Alias(_, node, above) {
@@ -66,10 +89,11 @@ export function slipsIn(root: Node, document: Document): Slip[] {
     Map: (_, node) => void slips.push(...slipsOfMap(node)),
     Scalar(place, node, above) {
       const key = textOf(above.findLast(isPair)?.key).toLowerCase();
-      // `check: ! grep old` would lose its "!", and so mean the opposite.
-      const text = node.tag?.startsWith('!')
-        ? hasMeaning('!')
-        : place !== 'key' && node.type === 'PLAIN' && slipOfUnquoted(node, key, above.at(-1));
+      const sign = signOf(node);
+      const isUnquoted = place !== 'key' && node.type === 'PLAIN';
+      const text = sign
+        ? hasMeaning(sign)
+        : isUnquoted && slipOfUnquoted(node, { key, holder: above.at(-1), source });
       if (text) slips.push({ node, text });
     },
   });
