@@ -15,6 +15,7 @@ import {
 import { rm } from 'node:fs/promises';
 import { basename, join, sep } from 'node:path';
 import { z } from 'zod';
+import { isHidden } from '../config/file-names.ts';
 import { keyOf } from '../contract/vocabulary.ts';
 import { bytesIn, Checkout, isComplete, peekAt } from './checkout.ts';
 import { entryAt, hasCode, removeAll } from './entries.ts';
@@ -92,7 +93,8 @@ export class Checkouts {
   }
 
   #names(): string[] {
-    return existsSync(this.#options.directory) ? readdirSync(this.#options.directory) : [];
+    const { directory } = this.#options;
+    return existsSync(directory) ? readdirSync(directory).filter((name) => !isHidden(name)) : [];
   }
 
   /** False if another host was quicker. */

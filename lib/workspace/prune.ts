@@ -3,6 +3,7 @@
 import { existsSync } from 'node:fs';
 import { readdir, rm, stat, utimes } from 'node:fs/promises';
 import { join } from 'node:path';
+import { isHidden } from '../config/file-names.ts';
 import { entryAt } from './entries.ts';
 import { gitText } from './git.ts';
 import { pace } from './pace.ts';
@@ -10,8 +11,9 @@ import { copyIndex } from './shadow.ts';
 import { treeOfIndex, withScratchIndex } from './trees.ts';
 import { KEPT_INDEX } from './user-tree.ts';
 
-const namesOrNone = (folder: string): Promise<string[]> =>
-  existsSync(folder) ? readdir(folder) : Promise.resolve([]);
+/** The Finder leaves a `.DS_Store` in any folder that it has shown, which is no repository or landing. */
+export const namesOrNone = async (folder: string): Promise<string[]> =>
+  existsSync(folder) ? (await readdir(folder)).filter((name) => !isHidden(name)) : [];
 
 async function isIdle(path: string, idleSince: number): Promise<boolean> {
   // Another host may have removed it meanwhile.

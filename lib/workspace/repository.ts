@@ -1,7 +1,6 @@
 /** The user's git repositories: snapshots of each, and the lock under which its tree is changed. */
 
-import { existsSync } from 'node:fs';
-import { mkdir, readdir } from 'node:fs/promises';
+import { mkdir } from 'node:fs/promises';
 import { basename, join, relative, sep } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Raw } from './entries.ts';
@@ -15,7 +14,7 @@ import { markOf } from './marks.ts';
 import { Turns } from './pace.ts';
 import { isAllowed } from './paths.ts';
 import { PrivateRepositories } from './private-repositories.ts';
-import { pruneSnapshots, removeIdleIn } from './prune.ts';
+import { namesOrNone, pruneSnapshots, removeIdleIn } from './prune.ts';
 import { SharedTurn } from './recent.ts';
 import type { Shadow } from './shadow.ts';
 import { repositoryRoot } from './shadow.ts';
@@ -130,8 +129,7 @@ export class Repositories {
 
   /** Finishes or takes back every landing that was cut off, whether or not its session is open. */
   async settleAll(): Promise<void> {
-    const folder = this.#folder('landings');
-    for (const key of existsSync(folder) ? await readdir(folder) : [])
+    for (const key of await namesOrNone(this.#folder('landings')))
       await this.#locked(key, async () => {});
   }
 
