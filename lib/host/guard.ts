@@ -11,9 +11,9 @@ import { protectedIn } from '../workspace/rules.ts';
 import { repositoryRoot } from '../workspace/shadow.ts';
 import type { Bridge } from './bridge.ts';
 import type { Children } from './children.ts';
-import type { ToolExecution } from './host-types.ts';
+import type { Agent, ToolExecution } from './host-types.ts';
 import type { Members } from './members.ts';
-import { SHELL_TOOLS, shellOfTool } from './shell.ts';
+import { SHELL_TOOLS, shellOf, shellOfTool } from './shell.ts';
 
 const READING_TOOLS = ['read', 'read_image', 'glob', 'grep'];
 
@@ -71,9 +71,16 @@ function commandOf(exec: ToolExecution): string | undefined {
   return SHELL_TOOLS.includes(exec.name) ? argument(exec, 'command') : undefined;
 }
 
-function deniedCommand(exec: ToolExecution, patterns: readonly string[]): string | undefined {
+function deniedCommand(
+  { ctx, app }: Bridge,
+  exec: ToolExecution,
+  agent: Agent,
+): string | undefined {
   const command = commandOf(exec);
-  const pattern = command && deniedPattern(command, patterns, shellOfTool(exec.name));
+  if (!command) return undefined;
+  // A terminal runs the machine's usual shell, which on Windows is PowerShell.
+  const shell = SHELL_TOOLS.includes(exec.name) ? shellOfTool(exec.name) : shellOf(ctx, agent);
+  const pattern = deniedPattern(command, app.settings.config.deniedCommands, shell);
   return pattern
     ? `Children may not run ${quote(pattern)}. If the task needs it, call need_help with intent execute.`
     : undefined;
@@ -112,7 +119,6 @@ export function guard(
     inward: String,
   };
   return (
-    (member.task && outOfScope(exec, member.task, site)) ??
-    deniedCommand(exec, bridge.app.settings.config.deniedCommands)
+    (member.task && outOfScope(exec, member.task, site)) ?? deniedCommand(bridge, exec, exec.agent)
   );
 }

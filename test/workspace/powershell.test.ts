@@ -17,7 +17,7 @@ const POWERSHELL = { shell: 'powershell', areFiles: false } as const;
 function printedBy(scripts: string[], preamble = ''): string[] {
   const bin = scratch('bin');
   script(bin, 'show', `printf '[%s]' "$@"`);
-  script(bin, 'git', `echo "git $*" >> "${bin}/calls"`);
+  script(bin, 'git', `printf 'git %s\\n' "$*" >> "${bin}/calls"`);
   writeFiles(bin, {
     'scripts.json': JSON.stringify(scripts),
     'run.ps1': `${preamble}
