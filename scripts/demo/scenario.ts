@@ -26,6 +26,9 @@ const cart = (discounted: string): string => `export function total(prices, code
 
 const read = (file_path: string): Reply => call('read', { file_path });
 
+/** There the host's shell is PowerShell, and there is no grep. */
+const IS_WINDOWS = process.platform === 'win32';
+
 const PLAN: Reply = {
   text: 'I will have the code surveyed, then the feature built and documented side by side.',
   calls: [
@@ -40,7 +43,7 @@ const PLAN: Reply = {
     goWork('hermes', 'Document the discount code SAVE10 in the README.', {
       id: 'docs',
       writes: ['README.md'],
-      check: 'grep SAVE10 README.md',
+      check: `${IS_WINDOWS ? 'findstr' : 'grep'} SAVE10 README.md`,
       wait: true,
     }),
   ],
@@ -49,7 +52,9 @@ const PLAN: Reply = {
 /** Each child's answers in order, by the start of its brief. */
 const CHILDREN: Record<string, Reply[]> = {
   'Find where': [
-    bash('grep -n total *.mjs'),
+    IS_WINDOWS
+      ? call('pwsh', { command: 'findstr /n total *.mjs', description: 'Search the code' })
+      : bash('grep -n total *.mjs'),
     'total() is in cart.mjs:1, and cart.test.mjs tests it.',
   ],
   'Support the discount': [
