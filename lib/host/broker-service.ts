@@ -25,6 +25,12 @@ declare module '@deepseek-ai/cordis' {
 }
 
 const PROMPT_VARIABLE = 'sisyphus_prompt';
+/**
+ * The host's advice on talking to a person in its WebUI, on changing the host itself, and on what to do
+ * when refused, for which a child has `need_help`.
+ */
+const NOT_FOR_CHILDREN =
+  /^(ui:deliverable-file-references|context:file-reference|app:web-surface|harness:source|subagent:delegation)$/;
 const BAD_ARGUMENTS = {
   code: 'bad_argument',
   title: 'Bad arguments',
@@ -84,9 +90,12 @@ export class BrokerService {
       const [kind, tool = ''] = section.split(':');
       return kind === 'tool' && hides({ goal: 'get_goal', jobs: 'job_list' }[tool] ?? tool);
     };
+    const isOfUse = ({ name }: { name: string }): boolean =>
+      !isAboutHiddenTool(name) && !(member.kind === 'child' && NOT_FOR_CHILDREN.test(name));
     return {
       ...assembly,
-      sections: assembly.sections.filter(({ name }) => !isAboutHiddenTool(name)),
+      sections: assembly.sections.filter(isOfUse),
+      contexts: assembly.contexts.filter(isOfUse),
       // Hosts after 0.2.1 assemble no tools here. The member's restriction alone hides them there.
       ...(assembly.tools && { tools: assembly.tools.filter(({ name }) => !hides(name)) }),
     };

@@ -40,7 +40,9 @@ test("Sisyphus has every tool of the host's standard preset but those for delega
   t.diagnostic(sizes);
   assert.ok(fixedSize(ours) < fixedSize(standard), sizes);
 
-  const { toolNames } = await parent.child('Child').next();
+  const { toolNames, body } = await parent.child('Child').next();
+  for (const forUsers of ['Web GUI', 'implementation checkout', 'prefixed with @'])
+    assert.deepEqual([ours.body.includes(forUsers), body.includes(forUsers)], [true, false]);
   assert.deepEqual(
     toolNames.filter((name) => /plan_mode|present|schedule|goal|working_directory/.test(name)),
     [],
