@@ -1,6 +1,7 @@
 /** `npm run demo`: the real host and the packed plugin on a sample project, with a scripted model. */
 
 import '../testkit/choose-host.ts';
+import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { asParentId } from '../lib/contract/vocabulary.ts';
@@ -9,7 +10,7 @@ import { Database } from '../lib/store/database.ts';
 import { Ledger } from '../lib/store/ledger.ts';
 import { startWeb } from '../testkit/dsh.ts';
 import { sampleProject } from './demo/project.ts';
-import { demoScript, GOAL } from './demo/scenario.ts';
+import { demoScript, GOAL, PROJECT, SECOND_THOUGHTS } from './demo/scenario.ts';
 import { timeline } from './demo/timeline.ts';
 
 console.log('The host, the plugin, the file edits and the checks are real. The model is SCRIPTED.');
@@ -18,37 +19,41 @@ console.log('Installing the plugin into a scratch home…\n');
 const host = await startWeb();
 try {
   const session = await host.open({ workspace: sampleProject() });
+  const warnings = new Warnings(console.error);
   const script = demoScript(300);
-  let finalAnswer: unknown;
+  let answer: unknown;
   host.model.on(async (request) => {
     const reply = await script(request);
-    if (request.news.includes('<task-result id="discount"') && request.sessionId === session.id)
-      finalAnswer = reply;
+    const isFinal =
+      typeof reply === 'string' && request.told.includes('<task-result id="discount"');
+    if (isFinal) answer = reply;
     return reply;
   });
 
-  console.log(`User: ${GOAL}\n`);
-  await session.prompt(GOAL);
-  await session.until('the final answer', () => finalAnswer);
-  await session.idle();
+  let shown = 0;
+  for (const words of [GOAL, SECOND_THOUGHTS]) {
+    console.log(`User: ${words}\n`);
+    answer = undefined;
+    await session.prompt(words);
+    await session.until('an answer', () => answer);
+    await session.idle();
+    const database = new Database(join(host.home, 'dsh-sisyphus', 'ledger.db'), warnings);
+    const lines = timeline(new Ledger(database, warnings).journal(asParentId(session.id)));
+    database.close();
+    console.log(`${lines.slice(shown).join('\n')}\n\nSisyphus: ${answer}\n`);
+    shown = lines.length;
+  }
 
-  const warnings = new Warnings(console.error);
-  const database = new Database(join(host.home, 'dsh-sisyphus', 'ledger.db'), warnings);
-  const ledger = new Ledger(database, warnings);
-  console.log(timeline(ledger.journal(asParentId(session.id))).join('\n'));
-  console.log(`\nSisyphus: ${finalAnswer}\n`);
-  console.log(`cart.mjs is now:\n\n${readFileSync(join(session.workspace, 'cart.mjs'), 'utf8')}`);
+  const read = (file: string): string => readFileSync(join(session.workspace, file), 'utf8');
+  for (const file of ['cart.mjs', 'README.md']) console.log(`${file} is now:\n\n${read(file)}`);
+  const [all, own] = [host.model.requests.length, session.self.requests.length];
+  console.log(`${all} model requests, ${own} of them by Sisyphus.`);
 
-  const board = await session.board();
-  if (!board) throw new Error('The snapshot does not hold the session.');
-  const { history, active, queue } = board;
-  const unfinished = [...history, ...active, ...queue].filter(({ status }) => status !== 'done');
-  const requests = host.model.requests.length;
-  console.log(
-    `${history.length} tasks, ${requests} model requests, ${session.self.requests.length} of them by Sisyphus.`,
-  );
-  for (const { id, status, reason } of unfinished) console.error(`${id} is ${status}: ${reason}`);
-  process.exitCode = unfinished.length > 0 ? 1 : 0;
+  const { isolated, proof } = await session.reaches('discount', 'done');
+  assert.ok(isolated, 'The writers got no checkouts. The demo needs git 2.38 or later.');
+  assert.equal(proof, 'proven');
+  assert.equal(read('cart.test.mjs'), PROJECT['cart.test.mjs']);
+  assert.match(read('README.md'), /^# Cart\n.*takes 10% off/s);
 } finally {
   await host.close();
 }

@@ -16,7 +16,12 @@ const firstLine = (text: string): string => text.trim().split('\n')[0] ?? '';
 
 function describeEnd({ outcome, evidence = {}, report }: StageEnded): string | undefined {
   if (report) return `reports: ${firstLine(report)}`;
-  if ('verdict' in evidence) return `review: ${evidence.verdict}`;
+  if ('verdict' in evidence)
+    return `review: ${evidence.verdict}${outcome === 'passed' ? '' : '; back to the child'}`;
+  if ('proof' in evidence)
+    return evidence.proof === 'tests_changed'
+      ? `CAUGHT: the check passes only because ${evidence.tests?.join(', ')} was changed`
+      : `proof: ${evidence.proof}`;
   if (outcome === 'conflicted') return 'conflicts with the project; back to the child';
   if (!('ending' in evidence)) return undefined;
   if (outcome === 'landed') return 'check passed again, on the merged result';
@@ -53,7 +58,7 @@ function describe(
     case 'isolation_dropped':
       return [event.id, `works in place, because ${event.reason}`];
     case 'task_finished':
-      return [event.id, event.outcome.toUpperCase()];
+      return [event.id, event.undone ? 'UNDONE' : event.outcome.toUpperCase()];
     case 'notices_delivered':
       return event.to
         ? undefined
