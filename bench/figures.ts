@@ -23,5 +23,7 @@ export function median(values: readonly number[]): number {
 export const whole = (value: number): string => Math.round(value).toLocaleString('en');
 export const times = (value: number): string => `${value.toFixed(2)}×`;
 
+export const megabytes = (bytes: number): string => `${(bytes / 2 ** 20).toFixed(1)} MB`;
+
 export const row = ({ measure, result, target }: Figure): string =>
   `| ${measure} | ${result} | ${target?.text ?? ''} | ${target ? (target.isMet ? 'met' : 'MISSED') : ''} |`;

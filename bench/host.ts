@@ -1,10 +1,12 @@
 import { readFileSync } from 'node:fs';
+import { loadavg } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { parse } from 'yaml';
 import { startWeb, type WebHost, writeFiles } from '../testkit/dsh.ts';
 import { ROOT, scratchEnv, WHEEL } from '../testkit/hosts.ts';
 import { dsh, installedHome } from '../testkit/install.ts';
+import { type Figure, figure } from './figures.ts';
 
 /** The host's `standard` preset, with `workflow` allowed the four children that our slots allow. */
 export const STANDARD = 'standard-four';
@@ -39,4 +41,15 @@ export function benchHost(): Promise<WebHost> {
   const composition = withFourAgents(readFileSync(join(ROOT, NPM_STANDARD), 'utf8'));
   writeFiles(home, { [`.agent-presets/${STANDARD}/agent.cordis.yml`]: composition });
   return startWeb({ home, plugins });
+}
+
+/** Runs a part on a host of its own. The load shows whether the machine was busy with other work. */
+export async function onHost(part: (host: WebHost) => Promise<Figure[]>): Promise<Figure[]> {
+  const before = loadavg()[0]?.toFixed(1);
+  const host = await benchHost();
+  try {
+    return [...(await part(host)), figure('Load average before that', `${before}`)];
+  } finally {
+    await host.close();
+  }
 }

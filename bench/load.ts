@@ -5,15 +5,13 @@ import type { WebHost } from '../testkit/dsh.ts';
 import { call, type Reply, type Request } from '../testkit/model.ts';
 import { countOf, goWork, type Session } from '../testkit/session.ts';
 import { until } from '../testkit/wait.ts';
-import { type Figure, figure, whole } from './figures.ts';
+import { type Figure, figure, megabytes, whole } from './figures.ts';
 import { benchHost, STANDARD } from './host.ts';
+import { patiently } from './watch.ts';
 
 const PARENTS = 50;
 const TASKS = 20;
 const CHILD_MS = 100;
-const PATIENCE_MS = 600_000;
-
-const megabytes = (bytes: number): string => `${(bytes / 2 ** 20).toFixed(1)} MB`;
 
 interface Driver {
   readonly preset: string;
@@ -48,7 +46,7 @@ async function work(host: WebHost, { preset, plan }: Driver, parents: number): P
     });
   }
   await Promise.all(sessions.map((session) => session.prompt('Go.')));
-  await until('every parent to hear its results', () => finished.size === parents, PATIENCE_MS);
+  await patiently('every parent to hear its results', () => finished.size === parents);
   return sessions;
 }
 

@@ -4,22 +4,18 @@ import { setTimeout as delay } from 'node:timers/promises';
 import type { WebHost } from '../testkit/dsh.ts';
 import { call, type Reply, type Request } from '../testkit/model.ts';
 import { goWork } from '../testkit/session.ts';
+import { CHAIN_MS, CHAINS, LINKS, ORCHESTRATOR_MS, workflowOf } from './chains.ts';
 import { type Figure, figure, median, times, whole } from './figures.ts';
 import { benchHost, STANDARD } from './host.ts';
+import { prefixOf } from './prompts.ts';
 
 const ROUNDS = 9;
-const ORCHESTRATOR_MS = 300;
-const CHAIN_MS = [300, 500, 700, 900];
-const CHAINS = [0, 1, 2, 3];
-const LINKS = [0, 1, 2];
 const CRITICAL_PATH_MS = 2 * ORCHESTRATOR_MS + LINKS.length * Math.max(...CHAIN_MS);
 
 const briefOf = (chain: number | string, link: number | string): string =>
   `Chain ${chain}, link ${link}: do the next part.`;
 const resultOf = (chain: number, link: number): string =>
   `Result ${chain}.${link} `.padEnd(2_000, 'word ').trimEnd().padEnd(2_000, '.');
-
-const WORKFLOW = `return pipeline([0,1,2,3],...[0,1,2].map(l=>(p,c)=>agent('${briefOf("'+c+'", "'+l+'")}'+(l?p:''))))`;
 
 /** Each driver gives the orchestrator's answers before its final one. */
 const DRIVERS: Record<string, { preset: string; steps: Reply[] }> = {
@@ -39,9 +35,7 @@ const DRIVERS: Record<string, { preset: string; steps: Reply[] }> = {
   },
   workflow: {
     preset: STANDARD,
-    steps: [
-      call('workflow', { script: WORKFLOW, meta: { name: 'plan', description: 'Four chains' } }),
-    ],
+    steps: [workflowOf(`'${briefOf("'+c+'", "'+l+'")}'+(l?p:'')`)],
   },
   subagent: {
     preset: STANDARD,
@@ -77,55 +71,25 @@ async function playChild({ opening, told }: Request): Promise<Reply | undefined>
 
 async function play(host: WebHost, { preset, steps }: (typeof DRIVERS)[string]): Promise<Round> {
   const session = await host.open({ preset });
-  const answered = Promise.withResolvers<number>();
-  session.self.always(async ({ turn, body }) => {
+  let endedAt: number | undefined;
+  const waiting = [...steps];
+  session.self.always(async ({ body }) => {
     await delay(ORCHESTRATOR_MS);
-    if (turn < steps.length) return steps[turn];
-    if (CHAINS.every((chain) => body.includes(resultOf(chain, 2))))
-      answered.resolve(performance.now());
-    else answered.reject(new Error(`The orchestrator lacks a result:\n${body.slice(-2_000)}`));
+    // From host 0.2 on `subagent` cannot be waited for, and each child's end wakes the orchestrator.
+    const isEnded = (link: number): boolean =>
+      CHAINS.every((chain) => body.includes(resultOf(chain, link)));
+    const sent = steps.length - waiting.length;
+    if (waiting.length > 0) return sent === 0 || isEnded(sent - 1) ? waiting.shift() : 'Waiting.';
+    if (!isEnded(LINKS.length - 1)) return 'Waiting.';
+    endedAt ??= performance.now();
     return 'All four chains are done.';
   });
   await session.prompt('Work through the four chains.');
-  const endedAt = await answered.promise;
+  const answeredAt = await session.until('the last answer', () => endedAt);
   await session.idle();
   const { requests } = session.self;
   const bytes = requests.reduce((sum, { body }) => sum + Buffer.byteLength(body), 0);
-  return { requests, bytes, makespanMs: endedAt - (requests[0]?.at ?? 0) };
-}
-
-const prefixOf = ({ system, tools }: Pick<Request, 'system' | 'tools'>): string =>
-  system + JSON.stringify(tools);
-
-function fixedSize(ours: readonly Request[], standard: Request): Figure[] {
-  const [first = standard] = ours;
-  const ownTools = first.tools.filter(({ name }) => !standard.toolNames.includes(name));
-  const ownPrompt = first.system
-    .split('\n\n')
-    .filter((paragraph) => !standard.system.includes(paragraph.split('/')[0] ?? ''));
-  const added = prefixOf({ system: ownPrompt.join('\n\n'), tools: ownTools }).length;
-  const [total, theirs] = [prefixOf(first).length, prefixOf(standard).length];
-  const isStable = ours.every((request) => prefixOf(request) === prefixOf(first));
-  return [
-    figure(
-      'Prompt and tool schemas that we add',
-      `${whole(added)} characters`,
-      'at most 8,000',
-      added <= 8_000,
-    ),
-    figure(
-      'Whole fixed prefix',
-      `${whole(total)} characters; \`standard\` ${whole(theirs)}`,
-      "below `standard`'s",
-      total < theirs,
-    ),
-    figure(
-      'Prefix from request to request',
-      isStable ? 'identical' : 'changes',
-      'identical',
-      isStable,
-    ),
-  ];
+  return { requests, bytes, makespanMs: answeredAt - (requests[0]?.at ?? 0) };
 }
 
 export async function benchPlan(): Promise<Figure[]> {
@@ -154,7 +118,9 @@ export async function benchPlan(): Promise<Figure[]> {
     of((r) => r.bytes),
     of((r) => r.makespanMs),
   ];
-  const [ourRound, theirRequest] = [rounds.sisyphus?.[0], rounds.workflow?.[0]?.requests[0]];
+  const beyond = of(({ requests, bytes }) =>
+    requests.reduce((left, request) => left - Buffer.byteLength(prefixOf(request)), bytes),
+  );
   return [
     figure('Orchestrator requests for the plan', sideBySide(requests, ''), '2', requests[0] === 2),
     figure(
@@ -163,6 +129,12 @@ export async function benchPlan(): Promise<Figure[]> {
       'at most 0.8× `workflow`',
       bytes[0] <= 0.8 * bytes[1],
     ),
+    figure(
+      'Those outside the prompt and schemas',
+      `${sideBySide(beyond, '')} (${times(beyond[0] / beyond[1])})`,
+      'at most 1.0× `workflow`',
+      beyond[0] <= beyond[1],
+    ),
     figure('Makespan', sideBySide(spans, ' ms'), "at most `workflow`'s", spans[0] <= spans[1]),
     figure(
       `Makespan over the critical path (${whole(CRITICAL_PATH_MS)} ms)`,
@@ -170,6 +142,5 @@ export async function benchPlan(): Promise<Figure[]> {
       'at most 1.1×',
       spans[0] <= 1.1 * CRITICAL_PATH_MS,
     ),
-    ...(ourRound && theirRequest ? fixedSize(ourRound.requests, theirRequest) : []),
   ];
 }

@@ -37,12 +37,14 @@ function watchLoop() {
     const { user, system } = process.threadCpuUsage();
     return (user + system) / 1000;
   };
-  const longest = { waitMs: 0, cpuMs: 0 };
+  const longest = { waitMs: 0, cpuMs: 0, grownBytes: 0 };
+  const idleBytes = process.memoryUsage.rss();
   let [lastAt, lastCpu] = [performance.now(), cpuMs()];
   const timer = setInterval(() => {
     const [at, cpu] = [performance.now(), cpuMs()];
     longest.waitMs = Math.max(longest.waitMs, at - lastAt);
     longest.cpuMs = Math.max(longest.cpuMs, cpu - lastCpu);
+    longest.grownBytes = Math.max(longest.grownBytes, process.memoryUsage.rss() - idleBytes);
     [lastAt, lastCpu] = [at, cpu];
   }, 1);
   return () => {

@@ -1,19 +1,23 @@
-/** `npm run bench [-- plan dispatch history load panel fan-out writers checkouts]`. Prints a table; a missed target is no error. */
+/** `npm run bench [-- PART…]`. Prints a table; a missed target is no error. */
 
 import '../testkit/choose-host.ts';
 import { cpus, totalmem } from 'node:os';
-import { benchCheckouts, benchWriters } from './checkouts.ts';
+import { benchCheckouts } from './checkouts.ts';
 import { benchDispatch } from './dispatch.ts';
 import { benchFanOut } from './fan-out.ts';
 import { row } from './figures.ts';
 import { benchHistory } from './history.ts';
+import { benchLarge } from './large.ts';
 import { benchLoad } from './load.ts';
 import { benchPanel } from './panel.ts';
 import { benchPlan } from './plan.ts';
+import { benchPrompts } from './prompts.ts';
+import { benchWriters } from './writers.ts';
 
 const PARTS = new Map(
   Object.entries({
     plan: benchPlan,
+    prompts: benchPrompts,
     dispatch: benchDispatch,
     history: benchHistory,
     load: benchLoad,
@@ -21,6 +25,7 @@ const PARTS = new Map(
     'fan-out': benchFanOut,
     writers: benchWriters,
     checkouts: benchCheckouts,
+    large: benchLarge,
   }),
 );
 
