@@ -2,6 +2,7 @@
 
 import type { Cause } from '../contract/vocabulary.ts';
 import { LIMITS } from './limits.ts';
+import { ends } from './text/excerpt.ts';
 
 export type Flaw = 'leaked' | 'empty' | 'cut';
 
@@ -86,7 +87,8 @@ export class Answers {
     this.#wasCut = wasCut;
   }
 
-  heard(text: string, { hasCalls }: { hasCalls: boolean }): void {
+  heard(whole: string, { hasCalls }: { hasCalls: boolean }): void {
+    const { text } = ends(whole, LIMITS.message);
     const leak = hasCalls ? undefined : leakIn(text);
     // A report may stand before a leaked call, as it may before a real one.
     const words = leak === undefined ? text : text.slice(0, leak).trimEnd();

@@ -3,6 +3,8 @@ export const LIMITS = {
   id: 64,
   prompt: 100_000,
   help: 20_000,
+  /** Of one message of a child. Its transcript has the rest. */
+  message: 300_000,
   check: 4_000,
   note: 500,
   findings: 200,

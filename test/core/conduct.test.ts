@@ -217,3 +217,8 @@ test('a compacted child gets its brief, its first message and its latest, each w
     '(1 long message(s) are not repeated.)',
   ]);
 });
+
+test('a report past the limit keeps its start and its end, and says how much is left out', () => {
+  const { report } = after(`Conclusion${'.'.repeat(10_000_000)}Open points`);
+  assert.match(report, /^Conclusion\.+\n\[9700021 characters left out\]\n…\.+Open points$/);
+});

@@ -17,7 +17,7 @@ const lessonsOf = async ({ id }) => (await host.rpc('lessons', { parentId: id })
 /** What a new task with this brief is told at its start. */
 async function briefing(parent, brief: string) {
   await parent.act(goWork('explore', brief));
-  return (await parent.child(brief).next()).told;
+  return (await parent.child(brief).next()).told.replace(/^Time sampled .*/m, '');
 }
 
 test('a note reaches running siblings at their next step and later tasks at their start, and wakes nobody', async () => {

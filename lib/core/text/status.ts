@@ -83,8 +83,9 @@ export const helpLines = ({ helpRequests }: BoardView): string[] =>
   );
 
 export function overview(view: BoardView, history: readonly TaskPreview[]): string {
+  const hasTasks = view.active.length + view.queue.length + history.length > 0;
   return lines(
-    view.active.length + view.queue.length + history.length === 0 && 'No tasks yet.',
+    !hasTasks && 'No tasks yet.',
     view.paused && 'The queue is paused until the user resumes it.',
     section('Help requests', helpLines(view)),
     section('Active', view.active.map(taskLine)),
@@ -94,7 +95,7 @@ export function overview(view: BoardView, history: readonly TaskPreview[]): stri
       history.filter(({ group, status }) => !group || status === 'failed').map(taskLine),
     ),
     section('Latest notes', view.notes.slice(-10).map(noteLine)),
-    section('Usage', usageLines(view)),
+    hasTasks && section('Usage', usageLines(view)),
   );
 }
 
