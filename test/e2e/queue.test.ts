@@ -203,7 +203,7 @@ test('bad input is refused by name, with the next step, and changes nothing', as
   await parent.child('Taken').next();
   const { seq } = await host.rpc('snapshot');
   const cases: [ReturnType<typeof call>, RegExp][] = [
-    [goWork('wizard', 'x'), /no role "wizard"\. Use one of: explore, hephaestus/],
+    [goWork('wizard', 'x'), /no role "wizard"\. Use one of: apelles, explore, hephaestus/],
     [goWork('explore', 'x', { id: ' TAKEN ' }), /"TAKEN" is taken .* Choose another id/],
     [goWork('explore', ' \n'), /prompt is empty/],
     [goWork('explore', 'x'.repeat(100_001)), /100001 characters; the limit is 100000\. Shorten/],
