@@ -90,7 +90,11 @@ test("a parent can neither see nor touch another's tasks, and looking creates no
     assert.match(refused, /No task, child or open help request has the id/);
   assert.deepEqual(results.slice(3), ['Nothing is open.', 'No tasks yet.', 'No children yet.']);
   assert.equal((await stranger.task('mine')).error.code, 'unknown_id');
-  assert.equal(stranger.id in (await host.rpc('snapshot')).parents, false);
+  const { active, queue, history } = await stranger.board();
+  assert.deepEqual([...active, ...queue, ...history], []);
+  const onlooker = await host.open();
+  assert.equal((await onlooker.task('mine')).error.code, 'unknown_id');
+  assert.equal(onlooker.id in (await host.rpc('snapshot')).parents, false);
   assert.equal((await owner.task('mine')).status, 'running');
   assert.match(
     (await owner.act(call('list_subagents')))[0],
@@ -201,6 +205,7 @@ test('bad input is refused by name, with the next step, and changes nothing', as
   const parent = await host.open();
   await parent.act(goWork('explore', 'Taken', { id: 'Taken' }));
   await parent.child('Taken').next();
+  await parent.idle();
   const { seq } = await host.rpc('snapshot');
   const cases: [ReturnType<typeof call>, RegExp][] = [
     [goWork('wizard', 'x'), /no role "wizard"\. Use one of: apelles, explore, hephaestus/],
@@ -219,8 +224,9 @@ test('bad input is refused by name, with the next step, and changes nothing', as
   ];
   const results = await parent.act(...cases.map(([made]) => made));
   for (const [index, [, expected]] of cases.entries()) assert.match(results[index], expected);
-  // The one change is the record that the user spoke.
-  assert.equal((await host.rpc('snapshot')).seq, seq + 1);
+  await parent.idle();
+  // All that is recorded is that the user spoke, and what the orchestrator's two requests cost.
+  assert.equal((await host.rpc('snapshot')).seq, seq + 3);
 });
 
 test('letter case, padding and null are taken as models send them', async () => {
