@@ -26,7 +26,6 @@ export type {
   LlmCallConfig,
   MessageSource,
   StreamChunk,
-  TokenUsage,
   UserMessage,
 } from '@deepseek-ai/dsh-llm';
 export type { SessionEvent, SessionId, TurnEndReason } from '@deepseek-ai/dsh-session';

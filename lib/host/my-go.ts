@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { stringify } from 'yaml';
 import type { Predecessor } from '../import/my-go/importer.ts';
 import { MY_GO, myGoSettingsIn } from '../import/my-go/sources.ts';
-import { privateDirectory } from '../store/database.ts';
+import { privateDirectory } from '../store/files.ts';
 import { COMPOSITION, DESCRIPTION } from './abilities/roster.ts';
 import type { Bridge } from './bridge.ts';
 import type { Context } from './host-types.ts';

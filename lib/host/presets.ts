@@ -1,9 +1,9 @@
 /** Makes the Sisyphus preset from the running host's `standard`, so that choosing it costs no tool. */
 
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { privateDirectory } from '../store/database.ts';
+import { privateDirectory } from '../store/files.ts';
 import { COMPOSITION, DESCRIPTION, isRegistry, readPreset } from './abilities/roster.ts';
 import type { Bridge } from './bridge.ts';
 import { derivedFrom, withoutRows } from './composition.ts';
@@ -15,7 +15,7 @@ const PRESENT = '@deepseek-ai/dsh-tool-present';
 
 /** The folder is named for its contents, since hosts of different versions may share a home. */
 function store(directory: string, files: Readonly<Record<string, string>>): string {
-  const name = createHash('sha256').update(JSON.stringify(files)).digest('hex').slice(0, 12);
+  const name = hash('sha256', JSON.stringify(files)).slice(0, 12);
   const root = join(directory, 'compositions', name);
   for (const [file, text] of Object.entries(files)) {
     const path = join(privateDirectory(join(root, ID)), file);

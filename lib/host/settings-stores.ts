@@ -8,7 +8,7 @@ import { misnamedSettings } from '../config/file-names.ts';
 import type { SettingsStore } from '../config/settings.ts';
 import { readSettingsFile, writeSettingsFile } from '../config/settings-file.ts';
 import type { Layer } from '../contract/settings.ts';
-import { privateDirectory } from '../store/database.ts';
+import { privateDirectory } from '../store/files.ts';
 import type { Context } from './host-types.ts';
 
 const NAMESPACE = 'sisyphus';

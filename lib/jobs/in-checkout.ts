@@ -9,7 +9,7 @@ import { attemptOf } from '../core/model/task.ts';
 import { CHECKOUT_LOST } from '../core/text/to-child.ts';
 import type { Job } from '../engine/job.ts';
 import { filesBetween, fromWorkspace, toWorkspace } from '../workspace/changes.ts';
-import { NoCheckout } from '../workspace/checkout.ts';
+import { NoCheckout } from '../workspace/fitness.ts';
 import { treeOf } from '../workspace/marks.ts';
 import { filesWithMarkers, merge } from '../workspace/merge.ts';
 import type { Repository } from '../workspace/repository.ts';

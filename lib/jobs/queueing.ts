@@ -75,8 +75,7 @@ export async function joinQueue(job: Job, open: OpenCheckout): Promise<Queued> {
       if (stageOf(task).kind === 'check') void proofAt(position);
       return true;
     });
-    const result = checkInCheckout(job, open, checked, stop, isFilled);
-    return result;
+    return checkInCheckout(job, open, checked, stop, isFilled);
   };
   return {
     ...{ queue, entry, proofAt },

@@ -15,7 +15,7 @@ import type { Job, Work } from '../engine/job.ts';
 import { Unpriced } from '../engine/models.ts';
 import type { LiveParent } from '../engine/ports.ts';
 import { type ChildRun, HostBusy } from '../engine/ports.ts';
-import { NoCheckout } from '../workspace/checkout.ts';
+import { NoCheckout } from '../workspace/fitness.ts';
 import { castFor } from './casting.ts';
 import { beginInCheckout } from './in-checkout.ts';
 import { beginInPlace } from './in-place.ts';

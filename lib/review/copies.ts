@@ -1,6 +1,6 @@
 /** The reviewed version of the files, written under the data directory for as long as a review is open. */
 
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { mkdir, readdir, readFile, realpath, rename, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
@@ -23,7 +23,7 @@ const OWNER_FILE = 'owner';
 const homeOf = (dataDirectory: string): string => join(dataDirectory, 'reviews');
 
 export function folderOf(dataDirectory: string, parentId: ParentId, id: TaskId): string {
-  const name = createHash('sha256').update(`${parentId}\n${id}`).digest('hex').slice(0, 12);
+  const name = hash('sha256', `${parentId}\n${id}`).slice(0, 12);
   return join(homeOf(dataDirectory), name);
 }
 

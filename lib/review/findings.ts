@@ -9,13 +9,11 @@ import type { Seat } from './routing.ts';
 export interface Sourced extends Finding {
   /** Each is a reviewer's name, or `reviewer / extension`. */
   readonly sources: readonly string[];
-  /** A reviewer called it blocking, and the lead did not. */
-  readonly wasBlocking?: boolean;
 }
 
 export type Gap = Sourced & { readonly kind: 'gap' };
 
-export const MOST_HIGHLIGHTS = 2;
+const MOST_HIGHLIGHTS = 2;
 
 export const gap = (location: string, issue: string, source?: string): Gap => ({
   kind: 'gap',

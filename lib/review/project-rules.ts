@@ -9,7 +9,7 @@ import { type ProjectReviewer, parseProjectReviewer } from './definitions.ts';
 import { type Gap, gap } from './findings.ts';
 import type { TaggedChange } from './tags.ts';
 
-export const MOST = { reviewers: 30, reviewerBytes: 32_000, instructionBytes: 64_000 } as const;
+const MOST = { reviewers: 30, reviewerBytes: 32_000, instructionBytes: 64_000 } as const;
 
 export interface PlacedReviewer extends ProjectReviewer {
   /** The folder that holds its `docs/rules/review`: empty, or ending in a slash. */

@@ -1,6 +1,6 @@
 /** What is reviewed, pinned to object ids so that later edits and pushes cannot change it. */
 
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import type { DeepReviewRequest } from '../contract/records.ts';
 import { unacceptedSpans } from '../core/model/result.ts';
 import type { Task } from '../core/model/task.ts';
@@ -137,5 +137,5 @@ export function reportKey(
   { requirements = '', tags = [] }: DeepReviewRequest,
 ): string {
   const question = [root, base, head, range, requirements, [...new Set(tags)].sort()];
-  return createHash('sha256').update(JSON.stringify(question)).digest('hex');
+  return hash('sha256', JSON.stringify(question));
 }

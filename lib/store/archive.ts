@@ -1,6 +1,6 @@
 /** Idle parents as `.jsonl.zst` files: a header line, then each of their rows. */
 
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { open, readdir, readFile, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
@@ -94,7 +94,7 @@ async function archive(
   revision: number,
   idleSince: number,
 ): Promise<void> {
-  const stem = createHash('sha256').update(parentId).digest('hex').slice(0, 24);
+  const stem = hash('sha256', parentId).slice(0, 24);
   // Two hosts may archive at once, so each writes a file of its own.
   const name = `${stem}-${crypto.randomUUID().slice(0, 8)}${EXTENSION}`;
   const path = join(privateDirectory(directoryOf(db)), name);

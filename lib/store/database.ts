@@ -17,8 +17,6 @@ import {
 import { FORMAT, MIGRATIONS, requireKnownFormat, upgradeParent } from './migrations.ts';
 import { discardOldCopy, nameOldCopy, writeOldCopy } from './old-copy.ts';
 
-export { privateDirectory };
-
 /** Long enough for another host to migrate a large ledger. */
 const OPEN_TIMEOUT_MS = 120_000;
 

@@ -39,8 +39,6 @@ import {
   writeFromIndex,
 } from './trees.ts';
 
-export { MOST_CHECKOUT_GB, NoCheckout } from './fitness.ts';
-
 /** Files in a checkout's home, beside the copy itself. */
 const FILES = {
   index: 'index',

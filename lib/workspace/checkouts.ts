@@ -3,7 +3,7 @@
  * the same path, and a spare one is renamed to it. Each step is one rename, so hosts can share them.
  */
 
-import { createHash, randomUUID } from 'node:crypto';
+import { hash, randomUUID } from 'node:crypto';
 import {
   existsSync,
   mkdirSync,
@@ -64,10 +64,7 @@ const HOLDER_FILE = 'holder.json';
 const HOUR_MS = 3_600_000;
 
 const nameFor = ({ parentId, taskId }: Holder): string =>
-  `task-${createHash('sha256')
-    .update(`${parentId}\n${keyOf(taskId)}`)
-    .digest('hex')
-    .slice(0, 12)}`;
+  `task-${hash('sha256', `${parentId}\n${keyOf(taskId)}`).slice(0, 12)}`;
 
 export class Checkouts {
   readonly #options: PoolOptions;

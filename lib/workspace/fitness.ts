@@ -10,7 +10,7 @@ import { pace } from './pace.ts';
 import { placeIn, staysInside } from './relocate.ts';
 import { pathsFrom } from './trees.ts';
 
-export const MOST_CHECKOUT_GB = 10;
+const MOST_CHECKOUT_GB = 10;
 export const LINK = '120000';
 const GB = 2 ** 30;
 

@@ -47,12 +47,7 @@ export class InTheWay extends Error {
 }
 
 /** The id that git would give the file's bytes, or the link's target. */
-export async function blobId(
-  root: string,
-  path: Raw,
-  entry: Stats,
-  idLength = 40,
-): Promise<string> {
+async function blobId(root: string, path: Raw, entry: Stats, idLength = 40): Promise<string> {
   const hash = createHash(idLength === 40 ? 'sha1' : 'sha256');
   const target = under(root, path);
   if (entry.isSymbolicLink() || entry.size <= SMALL_BYTES) {

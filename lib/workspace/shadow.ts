@@ -4,7 +4,7 @@
  * would run the programs that it names outside the sandbox.
  */
 
-import { createHash, randomUUID } from 'node:crypto';
+import { hash, randomUUID } from 'node:crypto';
 import { existsSync, lstatSync, readFileSync } from 'node:fs';
 import { copyFile, mkdir, readdir, rename, rm, stat, utimes, writeFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
@@ -95,7 +95,7 @@ export async function openShadow(home: string, root: string): Promise<Shadow> {
   const [answer, config] = await Promise.all([gitText(query, { cwd: root }), inertSettings(root)]);
   const [gitDirectory = '', common = '', format = ''] = answer.split('\n');
   const shared = resolve(root, common);
-  const name = createHash('sha256').update([root, shared, format].join('\0')).digest('hex');
+  const name = hash('sha256', [root, shared, format].join('\0'));
   const directory = join(home, name.slice(0, 24));
   if (!existsSync(directory)) await create(directory, format, join(shared, 'objects'));
   for (const file of ['info/exclude', 'shallow']) {

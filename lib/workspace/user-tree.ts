@@ -1,6 +1,6 @@
 /** Snapshots of the user's own files. Their index is only read, and only for its ignored entries. */
 
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { rename, rm, stat, utimes } from 'node:fs/promises';
 import { join } from 'node:path';
@@ -75,7 +75,7 @@ async function lacksObjects(raw: GitOptions, tree: string): Promise<boolean> {
 }
 
 export function userFolder({ directory, root }: Shadow, raw: GitOptions, within: string): Folder {
-  const name = createHash('sha256').update(within).digest('hex').slice(0, 12);
+  const name = hash('sha256', within).slice(0, 12);
   return folderAt(raw, root, join(directory, 'raw', `${KEPT_INDEX}${name}`));
 }
 

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { join, relative } from 'node:path';
 import { test } from 'node:test';
-import { NoCheckout } from '../../lib/workspace/checkout.ts';
+import { NoCheckout } from '../../lib/workspace/fitness.ts';
 import { writeFiles } from '../../testkit/dsh.ts';
 import { scratch } from '../../testkit/install.ts';
 import { Repository, script } from '../../testkit/repository.ts';

@@ -20,7 +20,7 @@ export const RESUME_AFTER_HOLD =
 
 export const RESUME_AFTER_RESTART = 'You were cut off by a restart. Go on with your task.';
 
-export const acceptance = ({ gates }: Task): string =>
+const acceptance = ({ gates }: Task): string =>
   lines(
     ...commandsOf(gates).map((command) => `Your work is accepted when this passes: ${command}`),
   );

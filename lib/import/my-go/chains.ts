@@ -4,7 +4,7 @@ import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Document } from 'yaml';
 import { quote } from '../../core/refusal.ts';
-import { privateDirectory } from '../../store/database.ts';
+import { privateDirectory } from '../../store/files.ts';
 import type { Chain } from './rows.ts';
 
 const ENDED = ['done', 'failed', 'aborted'];

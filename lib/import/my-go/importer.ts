@@ -5,7 +5,7 @@ import { writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { isRecord } from '../../config/validation.ts';
 import type { Services } from '../../engine/job.ts';
-import { privateDirectory } from '../../store/database.ts';
+import { privateDirectory } from '../../store/files.ts';
 import { importBindings } from './bindings.ts';
 import { importTasks } from './tasks.ts';
 
