@@ -16,9 +16,8 @@ import { messageOf, quote, Refusal } from '../core/refusal.ts';
 import { lines, listed } from '../core/text/excerpt.ts';
 import type { Services } from '../engine/job.ts';
 import { writerInPlace } from '../engine/tree-users.ts';
-import { toWorkspace, treesOf } from '../workspace/changes.ts';
+import { toWorkspace, withoutSpan } from '../workspace/changes.ts';
 import { InTheWay } from '../workspace/landing-steps.ts';
-import { merge } from '../workspace/merge.ts';
 import type { Repository } from '../workspace/repository.ts';
 import { cancel } from './cancel.ts';
 import { requireRepository } from './diff.ts';
@@ -66,8 +65,7 @@ async function without(
 ): Promise<string> {
   let tree = now;
   for (const span of spans.toReversed()) {
-    const [before, after] = await treesOf(repository, workspace, span);
-    const merged = await merge(repository.raw, { base: after, ours: tree, theirs: before });
+    const merged = await withoutSpan(repository, workspace, span, tree);
     const conflicts = toWorkspace(repository, workspace, merged.conflicts);
     if (conflicts.length > 0) {
       refuse(

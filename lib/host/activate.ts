@@ -4,6 +4,7 @@ import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import type { Endpoints } from '../contract/rpc.ts';
 import type { SlashCommand } from '../entry/slash.ts';
+import { withHome } from '../workspace/paths.ts';
 import { followArchiving } from './archiving.ts';
 import type { Bridge } from './bridge.ts';
 import { isOneShot } from './bridge.ts';
@@ -35,7 +36,7 @@ export interface Activation extends Routes {
 /** As the host resolves it. */
 export function hostHome(): string {
   const home = process.env.DSH_HOME?.trim() || join(homedir(), '.dsh');
-  return resolve(home.replace(/^~(?=$|[\\/])/, homedir()));
+  return resolve(withHome(home));
 }
 
 /** The hosts in which this copy of the plugin is loaded, or is loading. */

@@ -1,12 +1,11 @@
 /** Why a tool call must not run. Hiding a tool does not stop a model from calling it. */
 
-import { relative, sep } from 'node:path';
 import { isRecord } from '../config/validation.ts';
 import type { Task } from '../core/model/task.ts';
 import { quote } from '../core/refusal.ts';
 import type { Site } from '../engine/ports.ts';
 import { deniedPattern } from '../workspace/denied-commands.ts';
-import { isAllowed, physicalPath } from '../workspace/paths.ts';
+import { isAllowed, physicalPath, slashedPath } from '../workspace/paths.ts';
 import { protectedIn } from '../workspace/rules.ts';
 import { repositoryRoot } from '../workspace/shadow.ts';
 import type { Bridge } from './bridge.ts';
@@ -46,11 +45,7 @@ function outOfScope(
   if (isFileWrite(exec) && inward(reached) !== reached)
     return `${quote(path)} is outside your checkout. Give a path relative to it.`;
   const isProtected = (): boolean =>
-    protectedIn(
-      task,
-      workspace,
-      repositoryRoot(workspace),
-    )(relative(workspace, reached).split(sep).join('/'));
+    protectedIn(task, workspace, repositoryRoot(workspace))(slashedPath(workspace, reached));
   if (isFileWrite(exec) && isProtected())
     return `${quote(path)} is protected. If it must change, say so in your report.`;
   if (writes && isFileWrite(exec) && !isAllowed(workspace, writes, path)) {

@@ -5,9 +5,8 @@ import { attemptIndexOf, listChanges, straysByBase } from '../core/commands/chan
 import type { Command } from '../core/draft.ts';
 import { attemptOf } from '../core/model/task.ts';
 import type { Job } from '../engine/job.ts';
-import { filesWithin, treesOf } from '../workspace/changes.ts';
+import { filesWithin, withoutSpan } from '../workspace/changes.ts';
 import { markOf, readMark, treeOf } from '../workspace/marks.ts';
-import { merge } from '../workspace/merge.ts';
 import type { Repository } from '../workspace/repository.ts';
 import { protectedIn } from '../workspace/rules.ts';
 import { workspaceSite } from './site.ts';
@@ -55,16 +54,8 @@ async function newBase(
     (await repository.whyNoMerging())
   )
     return undefined;
-  const [before, after] = await treesOf(repository, parent.workspace, {
-    from: base,
-    to: tip,
-    files,
-  });
-  const { tree, conflicts } = await merge(repository.raw, {
-    base: after,
-    ours: treeOf(mark),
-    theirs: before,
-  });
+  const span = { from: base, to: tip, files };
+  const { tree, conflicts } = await withoutSpan(repository, parent.workspace, span, treeOf(mark));
   return conflicts.length === 0 ? markOf(tree, readMark(base).commit) : undefined;
 }
 

@@ -12,9 +12,8 @@ import type { Proven, Showing } from '../core/stages/prove.ts';
 import { judgeProof } from '../core/stages/prove.ts';
 import { head } from '../core/text/excerpt.ts';
 import type { Errand, Job } from '../engine/job.ts';
-import { fromWorkspace, toWorkspace, treesOf } from '../workspace/changes.ts';
+import { fromWorkspace, toWorkspace, withoutSpan } from '../workspace/changes.ts';
 import { dependencyFolderOf } from '../workspace/ignored.ts';
-import { merge } from '../workspace/merge.ts';
 import type { IgnoredChange } from '../workspace/mirror.ts';
 import { narrowed } from '../workspace/mirror.ts';
 import { proofTrees } from '../workspace/proof-trees.ts';
@@ -47,8 +46,7 @@ async function withoutEarlierWork(
 ): Promise<string> {
   let tree = onto;
   for (const span of spansInTree(holder).toReversed()) {
-    const [before, after] = await treesOf(repository, parent.workspace, span);
-    const merged = await merge(repository.raw, { base: after, ours: tree, theirs: before });
+    const merged = await withoutSpan(repository, parent.workspace, span, tree);
     if (merged.conflicts.length > 0) break;
     tree = merged.tree;
   }

@@ -7,7 +7,8 @@ import { join } from 'node:path';
 import { asParentId, keyOf, type ParentId, type TaskId } from '../contract/vocabulary.ts';
 import { isOpen } from '../core/model/task.ts';
 import type { Services } from '../engine/job.ts';
-import { checkOut, type Shadow } from '../workspace/shadow.ts';
+import type { Shadow } from '../workspace/shadow.ts';
+import { checkOut } from '../workspace/trees.ts';
 
 export interface Copy {
   /** Holds the other two, and is all that a reviewer may read. */

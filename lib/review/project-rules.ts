@@ -5,6 +5,7 @@ import { messageOf } from '../core/refusal.ts';
 import { pathsOf } from '../workspace/diff.ts';
 import { type GitOptions, git, gitText, splitZ } from '../workspace/git.ts';
 import { foldersAbove } from '../workspace/shadow.ts';
+import { LINK } from '../workspace/trees.ts';
 import { type ProjectReviewer, parseProjectReviewer } from './definitions.ts';
 import { type Gap, gap } from './findings.ts';
 import type { TaggedChange } from './tags.ts';
@@ -45,7 +46,7 @@ function filesMatching(entries: readonly string[], pattern: RegExp): RuleFile[] 
     const [, folder, stem] = pattern.exec(path) ?? [];
     const [mode, type, id = ''] = entry.split(/\s/, 3);
     if (folder === undefined || stem === undefined || type !== 'blob') return [];
-    return [{ path, id, folder, stem, isLink: mode === '120000' }];
+    return [{ path, id, folder, stem, isLink: mode === LINK }];
   });
 }
 

@@ -7,7 +7,8 @@ import type { Task } from '../core/model/task.ts';
 import { quote, Refusal } from '../core/refusal.ts';
 import { commitOf, gitText } from '../workspace/git.ts';
 import { readMark } from '../workspace/marks.ts';
-import { type Shadow, writeTree } from '../workspace/shadow.ts';
+import type { Shadow } from '../workspace/shadow.ts';
+import { writeTree } from '../workspace/user-index.ts';
 import { fetchPullRequest } from './pull-request.ts';
 
 export interface Target {

@@ -1,6 +1,5 @@
-import { homedir } from 'node:os';
 import { isAbsolute } from 'node:path';
-import { isAllowed, physicalPath } from '../workspace/paths.ts';
+import { isAllowed, physicalPath, withHome } from '../workspace/paths.ts';
 import type { Target } from './target.ts';
 
 /** Trust in a workspace, or a folder above it, does not extend to code from someone's fork. */
@@ -11,6 +10,6 @@ export function allowsShell(
 ): boolean {
   if (pullRequest?.isFork) return false;
   return trusted
-    .map((path) => path.replace(/^~(?=$|[\\/])/, homedir))
+    .map(withHome)
     .some((path) => isAbsolute(path) && isAllowed(physicalPath(path, path), ['.'], workspace));
 }

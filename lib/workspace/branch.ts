@@ -11,7 +11,7 @@ import { commitOf, git, gitText } from './git.ts';
 import { commitTree, identity, merge } from './merge.ts';
 import type { Repository } from './repository.ts';
 import { foldersAbove, SUBMODULE } from './shadow.ts';
-import type { Difference, setInIndex } from './trees.ts';
+import type { Difference, IndexEntry } from './trees.ts';
 import { differences, pathsFrom, withEntries } from './trees.ts';
 
 const MOST_MB = 2_000;
@@ -75,8 +75,6 @@ async function submodulesOf({ raw }: Repository, tree: string): Promise<Raw[]> {
 const isInNested = (root: string, path: Raw): boolean =>
   foldersAbove(path).some((folder) => folder !== '' && entryAt(root, `${folder}.git`));
 
-type Entry = Parameters<typeof setInIndex>[0][number];
-
 const contentOf = (raw: GitOptions, name: string): Promise<Buffer> =>
   git(['cat-file', 'blob', name], { ...raw, mostOutputMb: MOST_MB });
 
@@ -87,8 +85,8 @@ const contentOf = (raw: GitOptions, name: string): Promise<Buffer> =>
 async function asCommitted(
   { raw, root, shadow }: Repository,
   tree: string,
-  entry: Entry,
-): Promise<Entry> {
+  entry: IndexEntry,
+): Promise<IndexEntry> {
   if (!entry.mode.startsWith('100')) return entry;
   const path = readable(entry.path);
   const input = await contentOf(raw, entry.id);
@@ -115,8 +113,8 @@ async function sideOf(
   tree: string,
   changed: readonly Difference[],
   side: 'before' | 'after',
-): Promise<Entry[]> {
-  const entries: Entry[] = [];
+): Promise<IndexEntry[]> {
+  const entries: IndexEntry[] = [];
   for (const { path, [side]: entry } of changed)
     entries.push(await asCommitted(repository, tree, { ...entry, path }));
   return entries;
@@ -127,7 +125,7 @@ async function requireEncrypted(
   { shadow }: Repository,
   trees: readonly string[],
   changed: readonly Difference[],
-  stored: readonly Entry[],
+  stored: readonly IndexEntry[],
 ): Promise<void> {
   const unfiltered = changed
     .filter(({ after }, index) => after.mode.startsWith('100') && after.id === stored[index]?.id)

@@ -1,17 +1,20 @@
 /** What changed between two marks, in the workspace's own paths. It may be a folder in the repository. */
 
-import { join, relative, sep } from 'node:path';
+import { join } from 'node:path';
 import type { Span } from '../core/model/result.ts';
 import type { FileChange } from './diff.ts';
 import { changesBetween } from './diff.ts';
 import { readable } from './entries.ts';
 import { treeOf } from './marks.ts';
+import type { Merged } from './merge.ts';
+import { merge } from './merge.ts';
+import { slashedPath } from './paths.ts';
 import type { Repository } from './repository.ts';
 import type { Shadow } from './shadow.ts';
 import { differences, partOfChange } from './trees.ts';
 
 const rebase = (from: string, to: string, file: string): string =>
-  relative(to, join(from, file)).split(sep).join('/');
+  slashedPath(to, join(from, file));
 
 export const toWorkspace = (
   { root }: { root: string },
@@ -77,4 +80,15 @@ export async function treesOf(
 ): Promise<[string, string]> {
   const own = fromWorkspace(repository, workspace, files);
   return [treeOf(from), await partOfChange(repository.raw, [treeOf(from), treeOf(to)], own)];
+}
+
+/** `tree` with the span's change taken back. */
+export async function withoutSpan(
+  repository: Repository,
+  workspace: string,
+  span: Span,
+  tree: string,
+): Promise<Merged> {
+  const [before, after] = await treesOf(repository, workspace, span);
+  return merge(repository.raw, { base: after, ours: tree, theirs: before });
 }

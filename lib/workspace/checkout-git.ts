@@ -18,9 +18,8 @@ import { PYTHON_FOLDER, SITE_CUSTOMIZE } from './python.ts';
 import { gitOnObjects } from './recent.ts';
 import { copyEntry } from './relocate.ts';
 import type { Repository } from './repository.ts';
-import { copyIndex } from './shadow.ts';
 import type { Folder } from './trees.ts';
-import { RAW_ATTRIBUTES, withScratchIndex } from './trees.ts';
+import { copyIndex, RAW_ATTRIBUTES, withScratchIndex } from './trees.ts';
 
 const CONFIG = `[core]
 \tbare = false

@@ -15,7 +15,7 @@ import {
   removeEmptyFolders,
   under,
 } from './entries.ts';
-import { LINK, requireDistinctNames, requireRoom, requireSoundLinks, surveyOf } from './fitness.ts';
+import { requireDistinctNames, requireRoom, requireSoundLinks, surveyOf } from './fitness.ts';
 import { git } from './git.ts';
 import type { Ignored } from './ignored.ts';
 import { listIgnored } from './ignored.ts';
@@ -25,13 +25,15 @@ import { Mirror } from './mirror.ts';
 import { pace } from './pace.ts';
 import { removeCompiled } from './python.ts';
 import type { Repository } from './repository.ts';
-import { copyIndex } from './shadow.ts';
 import type { Difference, Folder, Selection } from './trees.ts';
 import {
   ABSENT,
+  asAfter,
+  copyIndex,
   differences,
   dropFromIndex,
   folderAt,
+  LINK,
   setInIndex,
   treeOfIndex,
   updateIndex,
@@ -200,10 +202,7 @@ export class Checkout {
         removeEmptyFolders(this.root, parentOf(path));
       }
     }
-    await setInIndex(
-      moved.map(({ path, after }) => ({ ...after, path })),
-      this.#folder,
-    );
+    await setInIndex(moved.map(asAfter), this.#folder);
     await writeFromIndex(written, this.#folder);
     await this.#copyModes(written);
     return moved;

@@ -58,6 +58,12 @@ export const isRealFolder = (root: string, folder: Raw): boolean =>
   folder === '' ||
   (isRealFolder(root, parentOf(folder)) && entryAt(root, folder)?.isDirectory() === true);
 
+/** The file or link at the path, unless a link lies on the way to it. */
+export function fileAt(root: string, path: Raw): Stats | undefined {
+  const entry = isRealFolder(root, parentOf(path)) ? entryAt(root, path) : undefined;
+  return entry?.isFile() || entry?.isSymbolicLink() ? entry : undefined;
+}
+
 /** False if a file or a link is in the way. `known` spares looking at a folder twice. */
 export function makeFolder(root: string, folder: Raw, known = new Set<Raw>()): boolean {
   if (folder === '' || known.has(folder)) return true;

@@ -8,10 +8,10 @@ import type { GitOptions } from './git.ts';
 import { namesakesIn } from './letter-case.ts';
 import { pace } from './pace.ts';
 import { placeIn, staysInside } from './relocate.ts';
-import { pathsFrom } from './trees.ts';
+import { LINK, pathsFrom } from './trees.ts';
 
 const MOST_CHECKOUT_GB = 10;
-export const LINK = '120000';
+
 const GB = 2 ** 30;
 
 /** The repository cannot have checkouts. The message says why. */

@@ -6,17 +6,16 @@ import type { Raw } from './entries.ts';
 import { entryAt, readable, stampAt } from './entries.ts';
 import { pace } from './pace.ts';
 import type { Shadow } from './shadow.ts';
-import { listIndex, SUBMODULE } from './shadow.ts';
-import type { Folder } from './trees.ts';
+import { SUBMODULE } from './shadow.ts';
+import type { Folder, IndexEntry } from './trees.ts';
 import { pathsFrom, setInIndex, withScratchIndex } from './trees.ts';
+import { listIndex } from './user-index.ts';
 
 export interface Forced {
   readonly paths: ReadonlySet<Raw>;
   /** The stamps of git's own files that the answer depends on, from before they were read. */
   readonly sources: ReadonlyMap<string, string | undefined>;
 }
-
-type Entry = Parameters<typeof setInIndex>[0][number];
 
 /** Found by looking, since git would apply the submodule's config. */
 function gitDirectoryOf(folder: string): string | undefined {
@@ -31,7 +30,7 @@ export async function forcedFiles(shadow: Shadow, folder: Folder): Promise<Force
   const sources = new Map<string, string | undefined>();
   const dependOn = (file: string): unknown => sources.set(file, stampAt(file, ''));
   dependOn(join(shadow.commonDirectory, 'info/exclude'));
-  const inSubmodules: Entry[] = [];
+  const inSubmodules: IndexEntry[] = [];
   const read = async (gitDirectory: string, prefix: Raw): Promise<void> => {
     dependOn(join(gitDirectory, 'index'));
     const [all, ignored] = await listIndex(shadow, gitDirectory, prefix === '');

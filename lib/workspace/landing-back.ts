@@ -4,6 +4,7 @@ import { unlinkSync } from 'node:fs';
 import { rename, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import {
+  fileAt,
   isRealFolder,
   parentOf,
   removeAll,
@@ -15,7 +16,7 @@ import { git } from './git.ts';
 import type { Source } from './landing-journal.ts';
 import { draftOf, FILES, forgetStepsFrom, place, stepsBegun } from './landing-journal.ts';
 import type { Step } from './landing-steps.ts';
-import { fileAt, isSameFile } from './landing-steps.ts';
+import { isSameFile } from './landing-steps.ts';
 import { lateName } from './late-writes.ts';
 import { pace } from './pace.ts';
 import { copyEntry } from './relocate.ts';

@@ -6,6 +6,7 @@ import { z } from 'zod';
 import type { Raw } from './entries.ts';
 import {
   entryAt,
+  fileAt,
   isRealFolder,
   makeFolder,
   parentOf,
@@ -23,7 +24,7 @@ import type { IgnoredChange } from './mirror.ts';
 import { pace } from './pace.ts';
 import { copyEntry } from './relocate.ts';
 import type { Difference } from './trees.ts';
-import { ABSENT, differences, setInIndex, withScratchIndex } from './trees.ts';
+import { ABSENT, asAfter, differences, setInIndex, withScratchIndex } from './trees.ts';
 
 export const stepSchema = z.object({
   path: z.string(),
@@ -59,11 +60,6 @@ async function blobId(root: string, path: Raw, entry: Stats, idLength = 40): Pro
   return hash.digest('hex');
 }
 
-export function fileAt(root: string, path: Raw): Stats | undefined {
-  const entry = isRealFolder(root, parentOf(path)) ? entryAt(root, path) : undefined;
-  return entry?.isFile() || entry?.isSymbolicLink() ? entry : undefined;
-}
-
 /** An edited file keeps the permissions that the user gave it, apart from a change to "executable". */
 function keepMode(staged: Buffer, present: Stats, { before, after }: Difference): void {
   if (!present.isFile() || !after.mode.startsWith('100')) return;
@@ -87,10 +83,7 @@ export async function stepsBetween(
   const written = all.filter((each) => !isRemoval(each));
   if (written.length > 0) {
     await withScratchIndex(raw, async (options) => {
-      await setInIndex(
-        written.map(({ path, after: entry }) => ({ ...entry, path })),
-        options,
-      );
+      await setInIndex(written.map(asAfter), options);
       await git(['checkout-index', '--all', `--prefix=${staging}/`], options);
     });
   }

@@ -13,6 +13,7 @@ import type { Holder } from './checkouts.ts';
 import type { Raw } from './entries.ts';
 import {
   entryAt,
+  fileAt,
   isRealFolder,
   makeFolder,
   parentOf,
@@ -27,7 +28,6 @@ import { takeBack } from './landing-back.ts';
 import { beginStep, FILES, forgetStepsFrom, place } from './landing-journal.ts';
 import type { Step } from './landing-steps.ts';
 import {
-  fileAt,
   InTheWay,
   isSameFile,
   stepSchema,
@@ -40,7 +40,7 @@ import type { IgnoredChange } from './mirror.ts';
 import { pace } from './pace.ts';
 import { copyEntry } from './relocate.ts';
 import type { Repository } from './repository.ts';
-import { withEntries } from './trees.ts';
+import { asAfter, withEntries } from './trees.ts';
 
 const intentSchema = z.object({
   root: z.string(),
@@ -213,7 +213,7 @@ export async function land(
     for (const folder of [staging, join(journal, FILES.replaced)])
       await mkdir(folder, { recursive: true, mode: 0o700 });
     const { steps: tracked, found } = await stepsBetween(raw, trees, staging);
-    const theirs = found.map(({ path, after }) => ({ ...after, path }));
+    const theirs = found.map(asAfter);
     const base = found.length > 0 ? await withEntries(raw, trees[0], theirs) : trees[0];
     const restored = await restoredStamps(settling);
     const more = ignored && (await stepsForIgnored(root, ignored, { staging, landed, restored }));

@@ -1,10 +1,11 @@
 import { glob } from 'node:fs/promises';
-import { isAbsolute, join, relative, sep } from 'node:path';
+import { isAbsolute, join, sep } from 'node:path';
 import picomatch from 'picomatch';
 import { toWorkspace } from './changes.ts';
 import { git, splitZ } from './git.ts';
 import { treeOf } from './marks.ts';
 import { pace } from './pace.ts';
+import { slashedPath } from './paths.ts';
 import type { Repository } from './repository.ts';
 
 /**
@@ -18,7 +19,7 @@ export async function filesMatching(
   most: number,
 ): Promise<string[]> {
   const own = isAbsolute(pattern)
-    ? relative(workspace, pattern).split(sep).join('/')
+    ? slashedPath(workspace, pattern)
     : pattern.replaceAll(sep, '/').replace(/^\.\//, '');
   const matches = picomatch(own);
   const found: string[] = [];
@@ -48,7 +49,6 @@ async function* filesInGit(repository: Repository, workspace: string): AsyncGene
 async function* filesOnDisk(workspace: string, pattern: string): AsyncGenerator<string> {
   const exclude = ({ name }: { name: string }): boolean => name === 'node_modules';
   for await (const entry of glob(pattern, { cwd: workspace, withFileTypes: true, exclude })) {
-    if (!entry.isDirectory())
-      yield relative(workspace, join(entry.parentPath, entry.name)).split(sep).join('/');
+    if (!entry.isDirectory()) yield slashedPath(workspace, join(entry.parentPath, entry.name));
   }
 }

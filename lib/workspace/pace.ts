@@ -22,14 +22,3 @@ function nextSlice(): Promise<void> {
   });
   return pending;
 }
-
-/** Runs work one piece at a time, in the order of asking. */
-export class Turns {
-  #last: Promise<unknown> = Promise.resolve();
-
-  take<Result>(work: () => Promise<Result>): Promise<Result> {
-    const result = this.#last.then(work);
-    this.#last = result.catch(() => {});
-    return result;
-  }
-}

@@ -1,4 +1,5 @@
 import { lstatSync, readdirSync, readlinkSync } from 'node:fs';
+import { homedir } from 'node:os';
 import { isAbsolute, join, parse, relative, resolve, sep } from 'node:path';
 import { quote, Refusal } from '../core/refusal.ts';
 import { folded, inScope } from '../core/scope.ts';
@@ -50,9 +51,16 @@ export function physicalPath(base: string, path: string): string {
   return walk(base, path);
 }
 
+/** As `relative`, with `/` on every system. */
+export const slashedPath = (from: string, to: string): string =>
+  relative(from, to).split(sep).join('/');
+
+/** Puts the user's home folder in the place of a leading `~`. */
+export const withHome = (path: string): string => path.replace(/^~(?=$|[\\/])/, () => homedir());
+
 /** The path from `root`, with `/`, or undefined if it lies outside. */
 function within(root: string, path: string): string | undefined {
-  const inner = relative(root, path).split(sep).join('/') || '.';
+  const inner = slashedPath(root, path) || '.';
   return inner === '..' || inner.startsWith('../') || isAbsolute(inner) ? undefined : inner;
 }
 

@@ -3,13 +3,12 @@
 import { posix } from 'node:path';
 import { quote } from '../core/refusal.ts';
 import { CheckDefinition, isRunnerSetting } from './check-definition.ts';
-import type { Raw } from './entries.ts';
 import { readable } from './entries.ts';
 import type { GitOptions } from './git.ts';
 import { git, gitText } from './git.ts';
 import { textOf, withChangedInlineTests } from './inline-tests.ts';
-import type { Difference } from './trees.ts';
-import { ABSENT, differences, pathsFrom, withEntries } from './trees.ts';
+import type { Difference, IndexEntry } from './trees.ts';
+import { ABSENT, asAfter, asBefore, differences, pathsFrom, withEntries } from './trees.ts';
 
 export interface ProofTrees {
   /** The base, plus only the change to the tests. Absent if a failure there would prove nothing. */
@@ -32,16 +31,15 @@ export interface ProofSubject {
   readonly folder?: string;
 }
 
-type Entry = Difference['before'] & { readonly path: Raw };
-
 const REGULAR_FILE = /^100/;
 
 const existed = ({ before }: Difference): boolean => before.mode !== ABSENT;
-const asBefore = ({ path, before }: Difference): Entry => ({ ...before, path });
-const asAfter = ({ path, after }: Difference): Entry => ({ ...after, path });
 
-const put = async (raw: GitOptions, tree: string, entries: readonly Entry[]): Promise<string> =>
-  entries.length === 0 ? tree : withEntries(raw, tree, entries);
+const put = async (
+  raw: GitOptions,
+  tree: string,
+  entries: readonly IndexEntry[],
+): Promise<string> => (entries.length === 0 ? tree : withEntries(raw, tree, entries));
 
 async function definitionOf(
   raw: GitOptions,
@@ -61,8 +59,8 @@ async function definitionOf(
 
 /** The files that define the check in part, each with that part from the other side of the change. */
 interface Grafts {
-  readonly oldCheck: Entry[];
-  readonly newCheck: Entry[];
+  readonly oldCheck: IndexEntry[];
+  readonly newCheck: IndexEntry[];
   /** A file whose effect on the check cannot be told apart. */
   blurred?: string;
 }
@@ -79,7 +77,7 @@ async function graftsOf(
     if (!graft && !blurredPart) continue;
     const [old, current] = await Promise.all([textOf(raw, before), textOf(raw, after)]);
     const [oldCheck, newCheck] = [graft?.(old, current) ?? current, graft?.(current, old) ?? old];
-    const store = async (entries: Entry[], mode: string, text: string): Promise<void> => {
+    const store = async (entries: IndexEntry[], mode: string, text: string): Promise<void> => {
       if (!REGULAR_FILE.test(mode)) return;
       const input = Buffer.from(text);
       entries.push({
@@ -103,7 +101,7 @@ async function oldTestsOf(
   raw: GitOptions,
   { base, tip, onto = base, isTest }: ProofSubject,
   definition: CheckDefinition,
-  { tests, oldCheck }: { tests: readonly Difference[]; oldCheck: readonly Entry[] },
+  { tests, oldCheck }: { tests: readonly Difference[]; oldCheck: readonly IndexEntry[] },
 ): Promise<ProofTrees['oldTests']> {
   const inBase = new Set(tests.filter(existed).map(({ path }) => path));
   const landedBefore = (onto === base ? [] : await differences(raw, onto, tip)).filter(

@@ -7,8 +7,7 @@ import { isHidden } from '../config/file-names.ts';
 import { entryAt } from './entries.ts';
 import { gitText } from './git.ts';
 import { pace } from './pace.ts';
-import { copyIndex } from './shadow.ts';
-import { treeOfIndex, withScratchIndex } from './trees.ts';
+import { copyIndex, treeOfIndex, withScratchIndex } from './trees.ts';
 import { KEPT_INDEX } from './user-tree.ts';
 
 /** The Finder leaves a `.DS_Store` in any folder that it has shown, which is no repository or landing. */

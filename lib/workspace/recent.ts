@@ -26,25 +26,3 @@ export function gitOnObjects(
   );
   return answer;
 }
-
-/** Callers that are waiting for the same turn get one result, which is newer than each of their calls. */
-export class SharedTurn<Result> {
-  #waiting?: Promise<Result>;
-
-  join(
-    takeTurn: (work: () => Promise<Result>) => Promise<Result>,
-    work: () => Promise<Result>,
-  ): Promise<Result> {
-    const begin = (): void => {
-      if (this.#waiting === turn) this.#waiting = undefined;
-    };
-    const turn: Promise<Result> =
-      this.#waiting ??
-      takeTurn(() => {
-        begin();
-        return work();
-      }).finally(begin);
-    this.#waiting = turn;
-    return turn;
-  }
-}

@@ -1,7 +1,7 @@
 /** The user's git repositories: snapshots of each, and the lock under which its tree is changed. */
 
 import { mkdir } from 'node:fs/promises';
-import { basename, join, relative, sep } from 'node:path';
+import { basename, join, relative } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Raw } from './entries.ts';
 import type { GitOptions } from './git.ts';
@@ -11,13 +11,12 @@ import { listIgnored } from './ignored.ts';
 import type { Intent, Landing, Settling } from './landing.ts';
 import { land, settle } from './landing.ts';
 import { markOf } from './marks.ts';
-import { Turns } from './pace.ts';
-import { isAllowed } from './paths.ts';
+import { isAllowed, slashedPath } from './paths.ts';
 import { PrivateRepositories } from './private-repositories.ts';
 import { namesOrNone, pruneSnapshots, removeIdleIn } from './prune.ts';
-import { SharedTurn } from './recent.ts';
 import type { Shadow } from './shadow.ts';
 import { repositoryRoot } from './shadow.ts';
+import { SharedTurn, Turns } from './turns.ts';
 import { UserTree, userFolder } from './user-tree.ts';
 
 const LOCK_RETRY_MS = 25;
@@ -151,7 +150,7 @@ export class Repositories {
     const key = basename(shadow.directory);
     // A repository that holds the plugin's own data is likely a whole home folder.
     const holdsData = isAllowed(root, ['.'], this.#options.dataDirectory);
-    const within = (holdsData && relative(root, workspace).split(sep).join('/')) || '.';
+    const within = (holdsData && slashedPath(root, workspace)) || '.';
     const memory: Memory = this.#memories.get(key) ?? {
       userTree: new UserTree(),
       landedStamps: new Map(),

@@ -5,10 +5,10 @@
  */
 
 import { hash, randomUUID } from 'node:crypto';
-import { existsSync, lstatSync, readFileSync } from 'node:fs';
-import { copyFile, mkdir, readdir, rename, rm, stat, utimes, writeFile } from 'node:fs/promises';
+import { existsSync, readFileSync } from 'node:fs';
+import { copyFile, mkdir, rename, rm, utimes, writeFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
-import { type GitOptions, git, gitText, NO_FILE, splitZ } from './git.ts';
+import { type GitOptions, git, gitText, splitZ } from './git.ts';
 
 export interface Shadow {
   /** The root of the user's work tree. */
@@ -62,22 +62,24 @@ async function create(directory: string, format: string, objects: string): Promi
   }
 }
 
-async function mirror(source: string, target: string): Promise<void> {
+/** Makes `target` a copy of `source` in one rename, or removes it if there is no `source`. */
+export async function mirror(source: string, target: string): Promise<void> {
   if (!existsSync(source)) return rm(target, { force: true });
   const draft = `${target}-${randomUUID()}`;
   await copyFile(source, draft);
   await rename(draft, target);
 }
 
-/** The user's own, and then one that keeps a change from hiding its text by marking it binary. */
-async function writeAttributes(directory: string, shared: string): Promise<void> {
-  const read = (path: string): string => (existsSync(path) ? readFileSync(path, 'latin1') : '');
-  const text = `${read(join(shared, 'info/attributes'))}\n* !diff\n`;
-  const target = join(directory, 'info/attributes');
-  if (read(target) === text) return;
-  const draft = `${target}-${randomUUID()}`;
+/** Byte for byte, and empty if there is no such file. */
+export const contentsOf = (path: string): string =>
+  existsSync(path) ? readFileSync(path, 'latin1') : '';
+
+/** In one rename, since git may be reading the file for another task. */
+export async function writeIfChanged(path: string, text: string): Promise<void> {
+  if (existsSync(path) && contentsOf(path) === text) return;
+  const draft = `${path}-${randomUUID()}`;
   await writeFile(draft, text, { encoding: 'latin1', mode: 0o600 });
-  await rename(draft, target);
+  await rename(draft, path);
 }
 
 async function inertSettings(cwd: string): Promise<Record<string, string>> {
@@ -101,7 +103,9 @@ export async function openShadow(home: string, root: string): Promise<Shadow> {
   for (const file of ['info/exclude', 'shallow']) {
     await mirror(join(shared, file), join(directory, file));
   }
-  await writeAttributes(directory, shared);
+  // The rule after the user's own keeps a change from hiding its text by marking it binary.
+  const attributes = `${contentsOf(join(shared, 'info/attributes'))}\n* !diff\n`;
+  await writeIfChanged(join(directory, 'info/attributes'), attributes);
   await utimes(directory, new Date(), new Date());
   const options = {
     cwd: root,
@@ -109,36 +113,6 @@ export async function openShadow(home: string, root: string): Promise<Shadow> {
     config: { ...config, 'core.safecrlf': 'false', 'core.splitIndex': 'false' },
   };
   return { root, gitDirectory, commonDirectory: shared, directory, options };
-}
-
-async function withIndex<Result>(
-  { directory, options }: Shadow,
-  work: (options: GitOptions, index: string) => Promise<Result>,
-): Promise<Result> {
-  const index = join(directory, `index-${randomUUID()}`);
-  try {
-    return await work({ ...options, env: { ...options.env, GIT_INDEX_FILE: index } }, index);
-  } finally {
-    await rm(index, { force: true });
-  }
-}
-
-/** Does nothing if there is no such index yet. */
-export async function copyIndex(source: string, target: string): Promise<void> {
-  if (!existsSync(source)) return;
-  const { atime, mtime } = await stat(source);
-  await copyFile(source, target);
-  // Git rereads the files that are as new as the index, so the copy must not look newer.
-  await utimes(target, atime, new Date(mtime.getTime() - 1));
-}
-
-/** A copy of the user's index spares hashing unchanged files. */
-async function borrowIndex({ directory, gitDirectory }: Shadow, index: string): Promise<void> {
-  await copyIndex(join(gitDirectory, 'index'), index);
-  for (const name of await readdir(gitDirectory)) {
-    if (!name.startsWith('sharedindex.') || existsSync(join(directory, name))) continue;
-    await mirror(join(gitDirectory, name), join(directory, name));
-  }
 }
 
 /** Left out of snapshots even where a project forgets to ignore them. */
@@ -149,62 +123,3 @@ export const ALWAYS_IGNORED = [
   '__pycache__/',
   '.pytest_cache/',
 ];
-
-/** The entries of the index in `gitDirectory`, and if asked, the paths in it that a pattern ignores. */
-export function listIndex(
-  shadow: Shadow,
-  gitDirectory: string,
-  withIgnored: boolean,
-): Promise<[entries: string[], ignored: string[]]> {
-  return withIndex(shadow, async (options, index) => {
-    await borrowIndex({ ...shadow, gitDirectory }, index);
-    const list = async (...flags: string[]): Promise<string[]> =>
-      splitZ(await git(['ls-files', '-z', '--cached', ...flags], options), 'latin1');
-    const patterns = ['--exclude-standard', ...ALWAYS_IGNORED.map((each) => `--exclude=${each}`)];
-    return Promise.all([list('--stage'), withIgnored ? list('--ignored', ...patterns) : []]);
-  });
-}
-
-/**
- * The work tree as a commit would hold it, untracked files included, for comparing with commits.
- * Marks and checkouts use trees.ts instead.
- */
-export function writeTree(shadow: Shadow): Promise<string> {
-  return withIndex(shadow, async (options, index) => {
-    await borrowIndex(shadow, index);
-    // Unlike `git add`, these two never run git inside a submodule, where its config would apply.
-    const list = ['ls-files', '-z', '--modified', '--others', '--exclude-standard'];
-    // Latin-1 carries any bytes there and back, and a file's name need not be UTF-8.
-    const listed = new Set(splitZ(await git(list, options), 'latin1'));
-    // A final slash marks a nested repository. Sorted, a file leaves before a folder of its name comes.
-    const paths = [...listed].filter((path) => !path.endsWith('/')).sort();
-    const isLink = (path: string): boolean =>
-      listed.has(path) &&
-      lstatSync(Buffer.concat([Buffer.from(`${shadow.root}/`), Buffer.from(path, 'latin1')]), {
-        throwIfNoEntry: false,
-      })?.isSymbolicLink() === true;
-    // Git refuses a path below a link. Adding the link replaces what was there.
-    const input = paths
-      .filter((path) => !foldersAbove(path).some((folder) => isLink(folder.slice(0, -1))))
-      .map((path) => `${path}\0`);
-    if (input.length > 0) {
-      const update = ['update-index', '--add', '--remove', '--replace', '-z', '--stdin'];
-      await git(update, { ...options, input: Buffer.from(input.join(''), 'latin1') });
-    }
-    return gitText(['write-tree', '--missing-ok'], options);
-  });
-}
-
-/** Writes a tree's files into an empty folder. No filter runs, and a link becomes a plain file. */
-export function checkOut(shadow: Shadow, tree: string, folder: string): Promise<void> {
-  return withIndex(shadow, async ({ env, signal }) => {
-    const options = {
-      cwd: folder,
-      signal,
-      env: { ...env, GIT_WORK_TREE: folder, GIT_CONFIG_GLOBAL: NO_FILE, GIT_CONFIG_NOSYSTEM: '1' },
-      config: { 'core.symlinks': 'false' },
-    };
-    await git(['read-tree', tree], options);
-    await git(['checkout-index', '--all', '--force'], options);
-  });
-}

@@ -5,18 +5,18 @@
  */
 
 import { randomUUID } from 'node:crypto';
-import { existsSync, readFileSync, utimesSync } from 'node:fs';
-import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
+import { existsSync, utimesSync } from 'node:fs';
+import { copyFile, mkdir, rm, stat, utimes } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import type { Raw } from './entries.ts';
 import { entryAt, readable } from './entries.ts';
 import type { GitOptions } from './git.ts';
-import { git, gitText, splitZ } from './git.ts';
+import { git, gitText, NO_FILE, splitZ } from './git.ts';
 import { respelled } from './letter-case.ts';
 import { pace } from './pace.ts';
 import { gitOnObjects } from './recent.ts';
 import type { Shadow } from './shadow.ts';
-import { ALWAYS_IGNORED } from './shadow.ts';
+import { ALWAYS_IGNORED, contentsOf, writeIfChanged } from './shadow.ts';
 
 /** Runs git in the private repository, over the folder `cwd`, with an index that belongs to it. */
 export type Folder = GitOptions & { readonly index: string };
@@ -33,21 +33,14 @@ export async function openRaw({ directory, options }: Shadow): Promise<GitOption
   const raw = join(directory, 'raw');
   await mkdir(join(raw, 'refs'), { recursive: true, mode: 0o700 });
   await mkdir(join(raw, 'info'), { recursive: true, mode: 0o700 });
-  const read = (name: string): string =>
-    existsSync(join(directory, name)) ? readFileSync(join(directory, name), 'latin1') : '';
+  const read = (name: string): string => contentsOf(join(directory, name));
   const files = {
     HEAD: read('HEAD'),
     config: read('config'),
     'info/attributes': RAW_ATTRIBUTES,
     'info/exclude': [read('info/exclude'), ...ALWAYS_IGNORED, ''].join('\n'),
   };
-  for (const [name, text] of Object.entries(files)) {
-    const path = join(raw, name);
-    if (existsSync(path) && readFileSync(path, 'latin1') === text) continue;
-    const draft = `${path}-${randomUUID()}`;
-    await writeFile(draft, text, { encoding: 'latin1', mode: 0o600 });
-    await rename(draft, path);
-  }
+  for (const [name, text] of Object.entries(files)) await writeIfChanged(join(raw, name), text);
   return {
     ...options,
     env: { ...options.env, GIT_DIR: raw, GIT_OBJECT_DIRECTORY: join(directory, 'objects') },
@@ -93,11 +86,14 @@ export const dropFromIndex = (paths: readonly Raw[], folder: GitOptions): Promis
 export const writeFromIndex = (paths: readonly Raw[], folder: Folder): Promise<unknown> =>
   feed(['checkout-index', '--force', '--index', '-z', '--stdin'], paths, folder);
 
-/** `mode` 000000 removes the path. */
-export const setInIndex = (
-  entries: readonly { mode: string; id: string; path: Raw }[],
-  options: GitOptions,
-): Promise<unknown> =>
+export interface IndexEntry {
+  readonly mode: string;
+  readonly id: string;
+  readonly path: Raw;
+}
+
+/** An entry whose mode is `ABSENT` removes its path. */
+export const setInIndex = (entries: readonly IndexEntry[], options: GitOptions): Promise<unknown> =>
   feed(
     ['update-index', '-z', '--index-info'],
     entries.map(({ mode, id, path }) => `${mode} ${id}\t${path}`),
@@ -178,6 +174,15 @@ export async function updateIndex(folder: Folder, selection: Selection): Promise
 export const treeOfIndex = (options: GitOptions): Promise<string> =>
   gitText(['write-tree', '--missing-ok'], options);
 
+/** Does nothing if there is no such index yet. */
+export async function copyIndex(source: string, target: string): Promise<void> {
+  if (!existsSync(source)) return;
+  const { atime, mtime } = await stat(source);
+  await copyFile(source, target);
+  // Git rereads the files that are as new as the index, so the copy must not look newer.
+  await utimes(target, atime, new Date(mtime.getTime() - 1));
+}
+
 /** Gives `work` an empty index of its own. */
 export async function withScratchIndex<Result>(
   raw: GitOptions,
@@ -191,13 +196,18 @@ export async function withScratchIndex<Result>(
   }
 }
 
+/** Git's modes for a path that is not there, and for a symbolic link. */
 export const ABSENT = '000000';
+export const LINK = '120000';
 
 export interface Difference {
   readonly path: Raw;
   readonly before: { readonly mode: string; readonly id: string };
   readonly after: { readonly mode: string; readonly id: string };
 }
+
+export const asBefore = ({ path, before }: Difference): IndexEntry => ({ ...before, path });
+export const asAfter = ({ path, after }: Difference): IndexEntry => ({ ...after, path });
 
 /** A renamed file is a deletion and an addition. */
 export async function differences(
@@ -223,7 +233,7 @@ export async function differences(
 export function withEntries(
   raw: GitOptions,
   tree: string,
-  entries: Parameters<typeof setInIndex>[0],
+  entries: readonly IndexEntry[],
 ): Promise<string> {
   return withScratchIndex(raw, async (options) => {
     await git(['read-tree', tree], options);
@@ -242,9 +252,19 @@ export async function partOfChange(
   const all = await differences(raw, before, after);
   const own = all.filter(({ path }) => wanted.has(readable(path)));
   if (own.length === all.length) return after;
-  return withEntries(
-    raw,
-    before,
-    own.map(({ path, after: entry }) => ({ ...entry, path })),
-  );
+  return withEntries(raw, before, own.map(asAfter));
+}
+
+/** Writes a tree's files into an empty folder. No filter runs, and a link becomes a plain file. */
+export function checkOut(shadow: Shadow, tree: string, folder: string): Promise<void> {
+  return withScratchIndex(shadow.options, async ({ env, signal }) => {
+    const options = {
+      cwd: folder,
+      signal,
+      env: { ...env, GIT_WORK_TREE: folder, GIT_CONFIG_GLOBAL: NO_FILE, GIT_CONFIG_NOSYSTEM: '1' },
+      config: { 'core.symlinks': 'false' },
+    };
+    await git(['read-tree', tree], options);
+    await git(['checkout-index', '--all', '--force'], options);
+  });
 }

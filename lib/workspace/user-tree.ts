@@ -6,17 +6,17 @@ import { rename, rm, stat, utimes } from 'node:fs/promises';
 import { join } from 'node:path';
 import { inScope } from '../core/scope.ts';
 import type { Raw } from './entries.ts';
-import { entryAt, isRealFolder, parentOf, stampAt, toRaw } from './entries.ts';
+import { fileAt, stampAt, toRaw } from './entries.ts';
 import type { Forced } from './forced.ts';
 import { forcedFiles, ignoredIn } from './forced.ts';
 import type { GitOptions } from './git.ts';
 import { git } from './git.ts';
 import { pace } from './pace.ts';
 import type { Shadow } from './shadow.ts';
-import { copyIndex } from './shadow.ts';
 import type { Folder } from './trees.ts';
 import {
   addToIndex,
+  copyIndex,
   dropFromIndex,
   folderAt,
   treeOfIndex,
@@ -82,17 +82,12 @@ export function userFolder({ directory, root }: Shadow, raw: GitOptions, within:
 /** How the names of the indexes that outlive a snapshot begin. */
 export const KEPT_INDEX = 'tree-index-';
 
-function isFile(root: string, path: Raw): boolean {
-  const entry = entryAt(root, path);
-  return !!(entry?.isFile() || entry?.isSymbolicLink()) && isRealFolder(root, parentOf(path));
-}
-
 async function stillHold(shadow: Shadow, rules: Rules, seen: readonly Raw[]): Promise<boolean> {
   for (const [file, stamp] of rules.sources) if (stampAt(file, '') !== stamp) return false;
   if (seen.some((path) => path.endsWith('.gitignore') || rules.paths.has(path))) return false;
   for (const path of rules.absent) {
     await pace();
-    if (isFile(shadow.root, path)) return false;
+    if (fileAt(shadow.root, path)) return false;
   }
   return true;
 }
@@ -105,7 +100,7 @@ async function followIgnoreRules(shadow: Shadow, folder: Folder, within: string)
   for (const path of forced.paths) {
     await pace();
     if (isHeld.has(path) || !inScope([toRaw(within)], path)) continue;
-    (isFile(shadow.root, path) ? missing : absent).push(path);
+    (fileAt(shadow.root, path) ? missing : absent).push(path);
   }
   await dropFromIndex(
     held.filter((path) => !forced.paths.has(path)),
