@@ -1,7 +1,6 @@
 /** Keeps a session's landed work as commits on a new branch, one for each task. */
 
 import type { TaskPreview } from '../contract/views.ts';
-import { keyOf } from '../contract/vocabulary.ts';
 import { SHOWN } from '../core/limits.ts';
 import type { Board } from '../core/model/board.ts';
 import { openTasks } from '../core/model/board.ts';
@@ -18,8 +17,8 @@ import { treesOf } from '../workspace/changes.ts';
 import { pace } from '../workspace/pace.ts';
 import type { Repository } from '../workspace/repository.ts';
 import { requireRepository } from './diff.ts';
+import { pagesOfFinished } from './finished-tasks.ts';
 
-const PAGE = 200;
 const SUBJECT_CHARACTERS = 72;
 
 /** A writer in place leaves its edits even when it fails, but those are no finished work. */
@@ -28,17 +27,10 @@ const isKept = ({ landed, isolated, status }: TaskPreview): boolean =>
 
 async function landedTasks({ ledger }: Services, board: Board): Promise<Task[]> {
   const tasks = openTasks(board).filter((task) => isKept(previewOf(task)));
-  let before: number | undefined;
-  do {
+  for (const page of pagesOfFinished(ledger, board.parentId, isKept)) {
+    tasks.push(...page);
     await pace();
-    const found = ledger.history(board.parentId, { limit: PAGE, before });
-    tasks.push(
-      ...found.tasks
-        .filter(isKept)
-        .flatMap(({ id }) => ledger.recall(board.parentId, keyOf(id)) ?? []),
-    );
-    before = found.next;
-  } while (before !== undefined);
+  }
   return tasks;
 }
 

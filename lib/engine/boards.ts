@@ -1,10 +1,10 @@
 import { setMaxListeners } from 'node:events';
 import mitt, { type Emitter } from 'mitt';
-import type { ParentId } from '../contract/vocabulary.ts';
+import type { ParentId, TaskId } from '../contract/vocabulary.ts';
 import { recover } from '../core/commands/recovery.ts';
 import type { Change } from '../core/draft.ts';
 import { type Command, Draft, type Rules } from '../core/draft.ts';
-import { type Board, emptyBoard } from '../core/model/board.ts';
+import { type Board, emptyBoard, openTask } from '../core/model/board.ts';
 import type { Task } from '../core/model/task.ts';
 import { isRefusal, messageOf, Refusal } from '../core/refusal.ts';
 import type { Warnings } from '../core/warnings.ts';
@@ -64,6 +64,12 @@ export class Boards {
 
   held(parentId: ParentId): Board | undefined {
     return this.#held.get(parentId);
+  }
+
+  /** The task as it is now, if it is open and this host runs its board. */
+  heldTask(parentId: ParentId, id: TaskId): Task | undefined {
+    const board = this.#held.get(parentId);
+    return board && openTask(board, id);
   }
 
   allHeld(): Board[] {

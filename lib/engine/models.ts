@@ -21,7 +21,7 @@ export interface Cast extends Pick<Task, 'agent' | 'reviewer' | 'model'> {
   readonly escalates?: boolean;
 }
 
-const nameOf = ({ provider, model }: Model): string => `${provider}/${model}`;
+export const fullNameOf = ({ provider, model }: Model): string => `${provider}/${model}`;
 
 export const describeFailure = ({ model }: Model, failure: ModelFailure): string =>
   `${model}: ${failure.code}${failure.status ? ` (HTTP ${failure.status})` : ''}: ${failure.message}`;
@@ -149,7 +149,7 @@ export class Models {
   priceOf(model: Model): Price | undefined {
     const { prices } = this.#settings.config;
     return (
-      entryOf(prices, nameOf(model)) ??
+      entryOf(prices, fullNameOf(model)) ??
       entryOf(prices, model.model) ??
       listPrice(model.provider, model.model, this.#now())
     );
@@ -160,7 +160,7 @@ export class Models {
   pick(models: readonly Model[]): Model | undefined;
   pick(models: readonly Model[]): Model | undefined {
     const isCool = (model: Model): boolean =>
-      (this.#coolUntil.get(nameOf(model)) ?? 0) <= this.#now();
+      (this.#coolUntil.get(fullNameOf(model)) ?? 0) <= this.#now();
     return models.find(isCool) ?? models[0];
   }
 
@@ -169,7 +169,7 @@ export class Models {
     if (code === 'ABORTED') return false;
     // A conversation that is too long says nothing about the model's health.
     if (code !== 'CONTEXT_WINDOW_EXCEEDED')
-      this.#coolUntil.set(nameOf(model), this.#now() + COOL_DOWN_MS);
+      this.#coolUntil.set(fullNameOf(model), this.#now() + COOL_DOWN_MS);
     return true;
   }
 }

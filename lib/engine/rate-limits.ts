@@ -2,6 +2,7 @@
 
 import type { RateLimit } from '../contract/views.ts';
 import type { Clock } from './clock.ts';
+import { fullNameOf } from './models.ts';
 import type { Model } from './ports.ts';
 
 const SHORTEST_WAIT_MS = 1_000;
@@ -15,8 +16,6 @@ export interface Hold extends RateLimit {
   /** No request goes out before this. It is later than `until` while a trial is under way. */
   readonly opensAt: number;
 }
-
-const keyOf = ({ provider, model }: Model): string => `${provider}/${model}`;
 
 export class RateLimits {
   readonly #clock: Clock;
@@ -36,7 +35,7 @@ export class RateLimits {
   }
 
   holdOn(model: Model): Hold | undefined {
-    const hold = this.#holds.get(keyOf(model));
+    const hold = this.#holds.get(fullNameOf(model));
     // Nobody has tried for a while, so what is known of it is out of date.
     return hold && this.#clock.now() - hold.opensAt < LONGEST_WAIT_MS ? hold : undefined;
   }
@@ -47,18 +46,24 @@ export class RateLimits {
     const { since = now, until: known = 0 } = this.holdOn({ provider, model }) ?? {};
     const wait = retryAfterMs ?? Math.min(LONGEST_WAIT_MS, (now - since) / 3);
     const until = Math.max(known, now + Math.ceil(Math.max(SHORTEST_WAIT_MS, wait)));
-    this.#holds.set(keyOf({ provider, model }), { provider, model, since, until, opensAt: until });
+    this.#holds.set(fullNameOf({ provider, model }), {
+      provider,
+      model,
+      since,
+      until,
+      opensAt: until,
+    });
     this.#wakeAll();
   }
 
   beginTrial(hold: Hold): void {
-    this.#holds.set(keyOf(hold), { ...hold, opensAt: this.#clock.now() + TRIAL_MS });
+    this.#holds.set(fullNameOf(hold), { ...hold, opensAt: this.#clock.now() + TRIAL_MS });
   }
 
   /** A trial was answered. A time that the provider has named since then still stands. */
   lift(model: Model): void {
     if ((this.holdOn(model)?.until ?? 0) > this.#clock.now()) return;
-    this.#holds.delete(keyOf(model));
+    this.#holds.delete(fullNameOf(model));
     this.#wakeAll();
   }
 

@@ -1,9 +1,9 @@
 /** Ends the orchestrator's turn for it, where it would otherwise go on spending for nothing. */
 
 import type { ParentId } from '../contract/vocabulary.ts';
-import { isParentSpent } from '../core/budget.ts';
 import { awaitBudget } from '../core/commands/usage.ts';
 import type { Bridge } from './bridge.ts';
+import { isBudgetSpent } from './bridge.ts';
 
 /** Steps in a row that may run into `maxDispatches`. */
 const STEPS_AT_LIMIT = 2;
@@ -28,9 +28,7 @@ export class Brakes {
   }
 
   #isSpent(): boolean {
-    const { boards, settings, clock } = this.#bridge.app;
-    const board = boards.held(this.#id);
-    return board !== undefined && isParentSpent(board, settings.config, clock.now());
+    return isBudgetSpent(this.#bridge, this.#id);
   }
 
   /** Call before each step. `isFresh` if it begins a turn, or the user has spoken. Returns why it must not be taken. */

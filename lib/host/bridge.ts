@@ -1,4 +1,6 @@
 import type { App } from '../app/app.ts';
+import type { ParentId } from '../contract/vocabulary.ts';
+import { isParentSpent } from '../core/budget.ts';
 import type { HeadlessRun } from '../entry/headless.ts';
 import type { Abilities } from './abilities.ts';
 import type { Context } from './host-types.ts';
@@ -15,3 +17,8 @@ export interface Bridge {
 
 /** A profile without a preset roster exits once the parent idles. */
 export const isOneShot = ({ ctx }: Bridge): boolean => !ctx.get('agentPresets');
+
+export function isBudgetSpent({ app }: Bridge, parentId: ParentId): boolean {
+  const board = app.boards.held(parentId);
+  return board !== undefined && isParentSpent(board, app.settings.config, app.clock.now());
+}

@@ -7,6 +7,7 @@ import type { CommandResult } from '../engine/ports.ts';
 import { callTool } from './abilities/execution.ts';
 import type { Bridge } from './bridge.ts';
 import { callerFor } from './bundles.ts';
+import { textBlocks } from './delivery.ts';
 import type { Agent, Context, ShellRunResult, ToolExecution } from './host-types.ts';
 import { scratchFolders } from './scratch-folders.ts';
 import { MARK } from './strays.ts';
@@ -52,7 +53,7 @@ export async function vetCommand(
       return {
         isError: true,
         error: { message: STOPPED_IN_TIME },
-        content: [{ type: 'text', text: STOPPED_IN_TIME }],
+        content: textBlocks(STOPPED_IN_TIME),
       };
     },
     { prepend: true },

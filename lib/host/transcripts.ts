@@ -5,7 +5,6 @@
 
 import { tell, userContinues } from '../app/user.ts';
 import type { ParentId, TaskId } from '../contract/vocabulary.ts';
-import { isParentSpent } from '../core/budget.ts';
 import { charge } from '../core/commands/usage.ts';
 import { SHOWN } from '../core/limits.ts';
 import { attemptOf } from '../core/model/task.ts';
@@ -13,6 +12,7 @@ import { messageOf } from '../core/refusal.ts';
 import { head } from '../core/text/excerpt.ts';
 import { priced } from '../core/usage.ts';
 import type { Bridge } from './bridge.ts';
+import { isBudgetSpent } from './bridge.ts';
 import type { AgentRun } from './child-run.ts';
 import type { Children } from './children.ts';
 import { spendingOf } from './conduct.ts';
@@ -124,14 +124,10 @@ export class Transcripts {
   }
 
   #isSpent({ parentId, id }: Owner): boolean {
-    const { boards, settings, clock, warnings } = this.#bridge.app;
-    const isSpent = (): boolean => {
-      const board = boards.held(parentId);
-      return board !== undefined && isParentSpent(board, settings.config, clock.now());
-    };
+    const isSpent = (): boolean => isBudgetSpent(this.#bridge, parentId);
     if (!isSpent()) return false;
     const message = `The child of ${id} cannot answer you until the budget of session ${parentId} is raised.`;
-    warnings.raise(`talk ${parentId}`, message, isSpent);
+    this.#bridge.app.warnings.raise(`talk ${parentId}`, message, isSpent);
     return true;
   }
 

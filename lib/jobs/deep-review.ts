@@ -25,6 +25,7 @@ import { setupFor } from '../review/routing.ts';
 import { pinTask, type Target } from '../review/target.ts';
 import { allowsShell } from '../review/trust.ts';
 import { forgetReport, storeReport } from '../store/reports.ts';
+import { patchOf } from '../workspace/changes.ts';
 import type { Shadow } from '../workspace/shadow.ts';
 import { markUnderReview } from './review.ts';
 import { withUsableEfforts } from './review-efforts.ts';
@@ -55,8 +56,7 @@ async function prepare(
   const subject = { target, requirements, tags, author, workspace };
   const material = await gather(shadow, subject, loadBuiltIns(job.promptsDirectory));
   if (!shadow || !target.range) return { material, place: { root: workspace, files: workspace } };
-  const diff = material.changes.map(({ patch }) => patch).join('');
-  const source = { shadow, tree: target.range[1], diff };
+  const source = { shadow, tree: target.range[1], diff: patchOf(material.changes) };
   return { material, place: await makeCopy(job.dataDirectory, [parent.id, task.id], source) };
 }
 

@@ -85,9 +85,9 @@ export async function runFinalCheck(errand: Errand, plan: Plan): Promise<Command
   const mark = await repository?.mark();
   const hasMoved = (task: Task): boolean =>
     task.id !== plan.lastWriter && (!mark || treePassedOn(task) !== treeOf(mark));
-  const due = [...checksOfPlan(tasks)].filter(([, own]) => own.every(hasMoved));
-  const isAmongThem = plan.check && checksOfPlan(tasks).has(plan.check);
-  if (plan.check && !isAmongThem) due.push([plan.check, []]);
+  const checks = checksOfPlan(tasks);
+  const due = [...checks].filter(([, own]) => own.every(hasMoved));
+  if (plan.check && !checks.has(plan.check)) due.push([plan.check, []]);
   const holder = due.length > 0 ? tasks.findLast((task) => task.isolated) : undefined;
   const run = (site: Site): Promise<FinalFailure[]> => failuresAt(errand, site, due);
   const failures = await (repository && mark && holder

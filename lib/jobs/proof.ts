@@ -1,7 +1,6 @@
 /** Runs a task's check without its change, and with the old tests. No model is asked anything. */
 
 import { SHOWN } from '../core/limits.ts';
-import { openTask } from '../core/model/board.ts';
 import { candidateOf, passedOn } from '../core/model/gates.ts';
 import { spansInTree } from '../core/model/result.ts';
 import { commandsOf } from '../core/model/spec.ts';
@@ -109,8 +108,7 @@ export function proofFor(
 ): Promise<Proven | undefined> {
   const { task, parent, boards, proofs, checkRuns } = job;
   const isWanted = (): boolean => {
-    const board = boards.held(parent.id);
-    const now = board && openTask(board, task.id);
+    const now = boards.heldTask(parent.id, task.id);
     if (!now || candidateOf(now) !== candidateOf(task)) return false;
     // A job that is stopped within its own stage has lost its session.
     if (job.signal.aborted && stageOf(now).number === job.ref.stage) return false;

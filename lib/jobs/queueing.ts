@@ -1,7 +1,6 @@
 /** Takes a task's change through the merge queue, for its `check` and `land` stages. */
 
 import type { Command } from '../core/draft.ts';
-import { openTask } from '../core/model/board.ts';
 import { candidateOf, passedOn } from '../core/model/gates.ts';
 import { isInMergeQueue } from '../core/model/isolation.ts';
 import { commandsOf } from '../core/model/spec.ts';
@@ -41,8 +40,7 @@ export async function joinQueue(job: Job, open: OpenCheckout): Promise<Queued> {
   const candidate = candidateOf(task);
   const key = [parent.id, task.id, candidate].join('\n');
   const isWanted = (): boolean => {
-    const board = boards.held(parent.id);
-    const now = board && openTask(board, task.id);
+    const now = boards.heldTask(parent.id, task.id);
     return now !== undefined && isInMergeQueue(now) && candidateOf(now) === candidate;
   };
   const { base, tip } = changeOf(open);

@@ -5,6 +5,7 @@ import { MOST_TEXT_MB } from '../workspace/diff.ts';
 import { gap } from './findings.ts';
 import type { Material } from './material.ts';
 import type { Agenda } from './memo.ts';
+import { opaqueAmong } from './reading-order.ts';
 import { type Assignment, route } from './routing.ts';
 import { SHARE } from './shares.ts';
 
@@ -79,11 +80,9 @@ export function drawUpAgenda(material: Material, allowsShell: boolean): Convened
     gaps: [
       ...(requirements ? [] : [gap('requirements', NO_REQUIREMENTS)]),
       ...(left.length > 0 ? [gap(listed(left), tooLong)] : []),
-      ...changes
-        .filter(
-          ({ path, status, isBinary }) => isBinary && status !== 'deleted' && TEXT_FILE.test(path),
-        )
-        .map(({ path }) => gap(path, NOT_TEXT)),
+      ...opaqueAmong(changes)
+        .filter((path) => TEXT_FILE.test(path))
+        .map((path) => gap(path, NOT_TEXT)),
       ...rules.gaps,
     ],
   };

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Call } from '../../lib/app/call.ts';
 import { cancel } from '../../lib/app/cancel.ts';
 import type { Continued } from '../../lib/app/continue.ts';
 import { dispatch } from '../../lib/app/dispatch.ts';
@@ -8,9 +9,11 @@ import type { Placement } from '../../lib/app/placement.ts';
 import { isStuck } from '../../lib/app/placement.ts';
 import { findPlan } from '../../lib/app/plans/find.ts';
 import { startPlan } from '../../lib/app/plans/run.ts';
+import type { Reply } from '../../lib/app/tool.ts';
 import { undo } from '../../lib/app/undo.ts';
 import { id, optional } from '../../lib/contract/arguments.ts';
 import { taskRequestSchema } from '../../lib/contract/task-request.ts';
+import type { TaskId } from '../../lib/contract/vocabulary.ts';
 import { statusOf } from '../../lib/core/model/task.ts';
 import { listed } from '../../lib/core/text/excerpt.ts';
 import { PLACEHOLDER } from '../../lib/core/text/item.ts';
@@ -29,6 +32,13 @@ function nameOf({ task, wait }: Placement, isNew = false): string {
 
 const NOT_WAITING = 'It cannot start until you or the user act, so your turn goes on.';
 
+function accepted(call: Call, names: string, taskId?: TaskId, wait?: boolean): Reply {
+  const text = `Accepted ${names}.`;
+  return wait && taskId && isStuck(call, taskId)
+    ? { text: `${text} ${NOT_WAITING}`, taskId }
+    : { text, taskId, endsTurn: wait };
+}
+
 export const goWork = tool({
   name: 'go_work',
   description: 'Give a task to a specialist. Its result arrives later as a notice.',
@@ -38,11 +48,7 @@ export const goWork = tool({
     const each =
       request.each?.length || request.prompt.includes(PLACEHOLDER) ? request.each : undefined;
     const placement = await dispatch(call, { ...request, each });
-    const taskId = placement.task.id;
-    const text = `Accepted ${nameOf(placement, true)}.`;
-    return wait && isStuck(call, taskId)
-      ? { text: `${text} ${NOT_WAITING}`, taskId }
-      : { text, taskId, endsTurn: wait };
+    return accepted(call, nameOf(placement, true), placement.task.id, wait);
   },
 });
 
@@ -58,11 +64,7 @@ export const runPlan = tool({
   async run(call, { plan, wait }) {
     const { placements } = await startPlan(call, findPlan(call, plan));
     const names = placements.map((placement) => nameOf(placement, true));
-    const text = `Accepted ${listed(names, 50)}.`;
-    const taskId = placements[0]?.task.id;
-    return wait && taskId && isStuck(call, taskId)
-      ? { text: `${text} ${NOT_WAITING}`, taskId }
-      : { text, taskId, endsTurn: wait };
+    return accepted(call, listed(names, 50), placements[0]?.task.id, wait);
   },
 });
 

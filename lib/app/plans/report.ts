@@ -6,7 +6,6 @@ import type { Plan } from '../../contract/records.ts';
 import type { ReportedTask, RunReport } from '../../contract/report.ts';
 import type { Wait } from '../../contract/views.ts';
 import type { ParentId } from '../../contract/vocabulary.ts';
-import { keyOf } from '../../contract/vocabulary.ts';
 import { topics } from '../../core/inbox.ts';
 import type { Board } from '../../core/model/board.ts';
 import { emptyBoard, lineage, openTasks } from '../../core/model/board.ts';
@@ -21,21 +20,11 @@ import { listed } from '../../core/text/excerpt.ts';
 import { describeWait } from '../../core/text/to-parent.ts';
 import { addUsage, NO_USAGE, totalUsage } from '../../core/usage.ts';
 import type { Services } from '../../engine/job.ts';
-
-const PAGE = 500;
+import { pagesOfFinished } from '../finished-tasks.ts';
 
 function tasksOf({ ledger }: Services, board: Board): Task[] {
-  const tasks = openTasks(board);
-  let before: number | undefined;
-  do {
-    const found = ledger.history(board.parentId, { limit: PAGE, before });
-    tasks.push(
-      ...found.tasks.flatMap(
-        ({ id, owner }) => (!owner && ledger.recall(board.parentId, keyOf(id))) || [],
-      ),
-    );
-    before = found.next;
-  } while (before !== undefined);
+  const finished = pagesOfFinished(ledger, board.parentId, ({ owner }) => !owner);
+  const tasks = [openTasks(board), ...finished].flat();
   return tasks.sort((a, b) => a.createdAt - b.createdAt || a.place - b.place);
 }
 

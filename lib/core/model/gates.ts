@@ -38,14 +38,17 @@ export const candidateOf = (task: Task): number =>
     stageOf(task)
   ).number;
 
+/** The attempt that a proof speaks of: the standing one of a done task, and otherwise the latest. */
+const provedAttemptOf = (task: Task): Attempt =>
+  statusOf(task) === 'done' ? resultAttemptOf(task) : attemptOf(task);
+
 /** For a writer that is done, or whose change has been put to the proof. */
 export function proofOf(task: Task): Proof | undefined {
   if (task.access === 'read' || task.outcome?.undone || traitsOf(task).helps || task.fanOut)
     return undefined;
-  const isDone = statusOf(task) === 'done';
-  const attempt = isDone ? resultAttemptOf(task) : attemptOf(task);
+  const attempt = provedAttemptOf(task);
   const shown = sinceWork(attempt, 'prove')?.evidence.proof;
-  if (!isDone) return shown;
+  if (statusOf(task) !== 'done') return shown;
   const isTracked = task.attempts.some(({ change }) => change.base);
   if (isTracked && spansInTree(task).length === 0) return 'unchanged';
   if (commandsOf(gatesOf(task, attempt)).length === 0 || !gatesStillHold(task)) return 'unverified';
@@ -56,7 +59,7 @@ export function proofOf(task: Task): Proof | undefined {
 
 export function unprovenBecause(task: Task): string | undefined {
   if (proofOf(task) !== 'unproven') return undefined;
-  const attempt = statusOf(task) === 'done' ? resultAttemptOf(task) : attemptOf(task);
+  const attempt = provedAttemptOf(task);
   if (attempt.isBroken) return "its check fails on the plan's final tree";
   return (
     sinceWork(attempt, 'prove')?.evidence.because ??
@@ -65,8 +68,7 @@ export function unprovenBecause(task: Task): string | undefined {
 }
 
 export const changedTestsOf = (task: Task): readonly string[] | undefined =>
-  sinceWork(statusOf(task) === 'done' ? resultAttemptOf(task) : attemptOf(task), 'prove')?.evidence
-    .tests;
+  sinceWork(provedAttemptOf(task), 'prove')?.evidence.tests;
 
 /** The tree on which the check last passed, unless the child has worked since. */
 export function passedOn(task: Task): string | undefined {

@@ -23,39 +23,13 @@ export function progressOf({ fanOut, tally = NO_TALLY, outcome }: Task): TaskPre
 }
 
 export function memberSpec(group: Task, entry: Item): TaskSpec {
-  const {
-    agent,
-    access,
-    priority,
-    after,
-    budget,
-    isolated,
-    setup,
-    tests,
-    tries,
-    model,
-    role,
-    fanOut,
-  } = group;
+  const { agent, access, priority, after, budget, isolated, setup, tests, tries, model } = group;
+  const { role, images, needsApproval, fanOut } = group;
   const { item, writes = group.writes } = entry;
   const { check } = group.gates;
   return {
-    ...{
-      agent,
-      access,
-      priority,
-      after,
-      budget,
-      isolated,
-      setup,
-      tests,
-      tries,
-      model,
-      role,
-      item,
-      writes,
-    },
-    ...{ images: group.images, protected: group.protected, needsApproval: group.needsApproval },
+    ...{ agent, access, priority, after, budget, isolated, setup, tests, tries, model },
+    ...{ role, item, writes, images, protected: group.protected, needsApproval },
     ...{ id: memberId(group.id, entry), kind: 'work', group: group.id },
     prompt: inPrompt(group.prompt, item),
     gates: { ...group.gates, check: check && fanOut ? inCommand(check, item, fanOut) : check },

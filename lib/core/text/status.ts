@@ -1,7 +1,7 @@
 /** The answers of `orchestration_status` and `list_subagents`. */
 
 import type { Usage } from '../../contract/records.ts';
-import type { BoardView, NoteView, TaskPreview, Wait } from '../../contract/views.ts';
+import type { BoardView, TaskPreview, Wait } from '../../contract/views.ts';
 import { MEASURES } from '../../contract/vocabulary.ts';
 import { amount } from '../budget.ts';
 import { SHOWN } from '../limits.ts';
@@ -15,6 +15,7 @@ import { envelope } from './envelope.ts';
 import { caveats, checkEnvelope, findingsEnvelope } from './evidence.ts';
 import { head, lines, listed } from './excerpt.ts';
 import { fullReport, resultPage } from './results.ts';
+import { noteEnvelope } from './to-child.ts';
 import { errorEnvelope, helpEnvelope } from './to-parent.ts';
 
 const MOST_ROWS = 50;
@@ -64,9 +65,6 @@ function usageLines(view: BoardView): string[] {
   ];
 }
 
-const noteLine = ({ from, to, state, text }: NoteView): string =>
-  envelope('note', { from: from ?? 'Sisyphus', to, state }, text);
-
 export const helpLines = ({ helpRequests }: BoardView): string[] =>
   helpRequests.map((request) =>
     envelope(
@@ -94,7 +92,7 @@ export function overview(view: BoardView, history: readonly TaskPreview[]): stri
       'Latest finished',
       history.filter(({ group, status }) => !group || status === 'failed').map(taskLine),
     ),
-    section('Latest notes', view.notes.slice(-10).map(noteLine)),
+    section('Latest notes', view.notes.slice(-10).map(noteEnvelope)),
     hasTasks && section('Usage', usageLines(view)),
   );
 }

@@ -1,6 +1,7 @@
 /** What children are told. Only the parent's and the user's own words stand outside an envelope. */
 
-import type { Help, Note } from '../../contract/records.ts';
+import type { Help } from '../../contract/records.ts';
+import type { NoteView } from '../../contract/views.ts';
 import type { Actor } from '../../contract/vocabulary.ts';
 import { SHOWN } from '../limits.ts';
 import { traitsOf } from '../model/kinds.ts';
@@ -70,8 +71,8 @@ export const budgetWarning = (task: Task, budget: string): string =>
       : 'report what is done and what is not.'
   }`;
 
-export const noteEnvelope = (note: Note): string =>
-  envelope('note', { from: note.from ?? 'Sisyphus', to: note.to }, note.text);
+export const noteEnvelope = ({ from, to, state, text }: NoteView): string =>
+  envelope('note', { from: from ?? 'Sisyphus', to, state }, text);
 
 export const MERGE_AGAIN =
   'Your change could not land, because others changed the same files. Their work is now merged ' +

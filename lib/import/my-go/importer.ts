@@ -6,6 +6,7 @@ import { dirname, join } from 'node:path';
 import { isRecord } from '../../config/validation.ts';
 import type { Services } from '../../engine/job.ts';
 import { privateDirectory } from '../../store/files.ts';
+import { hasCode } from '../../workspace/entries.ts';
 import { importBindings } from './bindings.ts';
 import { importTasks } from './tasks.ts';
 
@@ -43,7 +44,7 @@ async function once(
     await writeFile(path, [summary, ...problems, ''].join('\n'), { flag: 'wx', mode: 0o600 });
   } catch (error) {
     // Another host was quicker, and has told the user.
-    if (isRecord(error) && error.code === 'EEXIST') return;
+    if (hasCode(error, 'EEXIST')) return;
     throw error;
   }
   const [first] = problems;
