@@ -50,18 +50,18 @@ export class Roles {
         `${path} was skipped: ${cause}. No task starts${effect} until it is mended.`,
       );
     };
-    const attempt = (name: string, path: string, read: () => void): void => {
+    const skipOnError = (name: string, path: string, read: () => void): void => {
       try {
         read();
       } catch (error) {
         skip(name, path, messageOf(error));
       }
     };
-    attempt(EVERY_ROLE, this.directory, () => {
+    skipOnError(EVERY_ROLE, this.directory, () => {
       const files = existsSync(this.directory) ? readdirSync(this.directory).sort() : [];
       for (const file of files.filter(isMarkdown)) {
         const [name, path] = [roleName(file), join(this.directory, file)];
-        attempt(name, path, () => {
+        skipOnError(name, path, () => {
           if (roles.get(name)?.custom)
             throw new Error('another file has the same name but for case');
           roles.set(name, readRole(path, true, this.#builtIn.get(name)));

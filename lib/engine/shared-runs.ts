@@ -6,7 +6,7 @@ const MOST_KEPT = 200;
 /** A result also depends on what no key names, such as ignored files and services, so it ages. */
 const FRESH_MS = 600_000;
 
-interface Run<Result> {
+interface SharedRun<Result> {
   /** Each test of whether it is wanted, with what lets that caller go. */
   readonly wantedBy: Map<() => boolean, () => void>;
   readonly controller: AbortController;
@@ -17,20 +17,23 @@ interface Run<Result> {
 
 export class SharedRuns<Result> {
   readonly #clock: Clock;
-  readonly #runs = new Map<string, Run<Result>>();
-  readonly #underWay = new Set<Run<Result>>();
+  readonly #runs = new Map<string, SharedRun<Result>>();
+  readonly #underWay = new Set<SharedRun<Result>>();
 
   constructor(clock: Clock) {
     this.#clock = clock;
   }
 
-  #usable(key: string): Run<Result> | undefined {
+  #usable(key: string): SharedRun<Result> | undefined {
     const run = this.#runs.get(key);
     const isStale = run?.endedAt !== undefined && this.#clock.now() - run.endedAt > FRESH_MS;
     return isStale || run?.controller.signal.aborted ? undefined : run;
   }
 
-  #start(key: string, work: (signal: AbortSignal) => Promise<Result | undefined>): Run<Result> {
+  #start(
+    key: string,
+    work: (signal: AbortSignal) => Promise<Result | undefined>,
+  ): SharedRun<Result> {
     const controller = new AbortController();
     const ended = (result: Result | undefined): Result | undefined => {
       this.#underWay.delete(run);
@@ -39,7 +42,7 @@ export class SharedRuns<Result> {
       if (result === undefined) controller.abort();
       return controller.signal.aborted ? undefined : result;
     };
-    const run: Run<Result> = {
+    const run: SharedRun<Result> = {
       controller,
       wantedBy: new Map(),
       result: work(controller.signal).then(ended),

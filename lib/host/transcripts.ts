@@ -36,7 +36,7 @@ const wordsOf = ({ content }: UserMessage): string => textOf(content).trim() || 
 /** A new child's brief comes as a message of the user's too. */
 const isBeingBriefed = (run: AgentRun): boolean => !run.hasBegun && !attemptOf(run.task).childId;
 
-interface Owner {
+interface TaskAddress {
   readonly parentId: ParentId;
   readonly id: TaskId;
 }
@@ -56,7 +56,7 @@ export class Transcripts {
     this.#children = children;
   }
 
-  #ownerOf(agent: Agent): Owner | undefined {
+  #taskOf(agent: Agent): TaskAddress | undefined {
     const member = this.#members.known(agent);
     return member?.kind === 'child' && member.task
       ? { parentId: member.parentId, id: member.task.id }
@@ -65,21 +65,21 @@ export class Transcripts {
 
   /** Where a child that is in no run reads files, once its checkout is gone. */
   standInFolderFor(agent: Agent): string | undefined {
-    const owner = this.#children.runOf(agent)?.isWorking ? undefined : this.#ownerOf(agent);
-    return owner && this.#members.parent(owner.parentId)?.workspace;
+    const task = this.#children.runOf(agent)?.isWorking ? undefined : this.#taskOf(agent);
+    return task && this.#members.parent(task.parentId)?.workspace;
   }
 
   /** Returns why not, if the task takes no orders. The parent is told either way. */
-  async #send(agent: Agent, owner: Owner, typed: UserMessage[]): Promise<string | undefined> {
+  async #send(agent: Agent, task: TaskAddress, typed: UserMessage[]): Promise<string | undefined> {
     const { boards, engine } = this.#bridge.app;
     const words = typed.map(wordsOf).join('\n\n');
     try {
-      await engine.hold(owner.parentId);
+      await engine.hold(task.parentId);
       // By the child's id, since a try that has won has handed its child to another task.
-      boards.execute(owner.parentId, (draft) => userContinues(draft, agent.id, words));
+      boards.execute(task.parentId, (draft) => userContinues(draft, agent.id, words));
     } catch (error) {
-      const text = `The user spoke to the child of ${owner.id}: ${head(words, SHOWN.reason)}`;
-      void boards.report(owner.parentId, (draft) => void tell(draft, text));
+      const text = `The user spoke to the child of ${task.id}: ${head(words, SHOWN.reason)}`;
+      void boards.report(task.parentId, (draft) => void tell(draft, text));
       return messageOf(error);
     }
     const attached = typed
@@ -97,19 +97,19 @@ export class Transcripts {
   async preStep(step: Step, next: NextStep): Promise<PreStepDecision> {
     const { agent, messages } = step;
     this.#dropped.delete(agent);
-    const owner = this.#ownerOf(agent);
+    const task = this.#taskOf(agent);
     const known = this.#children.runOf(agent);
     const run = known?.isWorking ? known : undefined;
     const typed =
       run && isBeingBriefed(run) ? [] : messages.filter(({ source }) => source.kind === 'user');
-    const refusal = owner && typed.length > 0 ? await this.#send(agent, owner, typed) : undefined;
-    const sent = new Set(owner && refusal === undefined ? typed.map(({ id }) => id) : []);
+    const refusal = task && typed.length > 0 ? await this.#send(agent, task, typed) : undefined;
+    const sent = new Set(task && refusal === undefined ? typed.map(({ id }) => id) : []);
     if (run) return this.#inRun(agent, await run.preStep(step, next), sent);
     if (sent.size > 0 || (step.step === 1 && messages.every(isNudge))) {
       this.#dropped.add(agent);
       return NO_STEP;
     }
-    if (owner && this.#isSpent(owner)) return { kind: 'reject' };
+    if (task && this.#isSpent(task)) return { kind: 'reject' };
     const why = refusal === undefined ? undefined : remark(this.#bridge, onlyTalk(refusal));
     return withAdded(withoutNudges(await next()), why);
   }
@@ -123,7 +123,7 @@ export class Transcripts {
     return { ...decision, messages: [...others, ...attached] };
   }
 
-  #isSpent({ parentId, id }: Owner): boolean {
+  #isSpent({ parentId, id }: TaskAddress): boolean {
     const isSpent = (): boolean => isBudgetSpent(this.#bridge, parentId);
     if (!isSpent()) return false;
     const message = `The child of ${id} cannot answer you until the budget of session ${parentId} is raised.`;
@@ -147,13 +147,13 @@ export class Transcripts {
 
   /** Counts what a child spends outside any run. */
   event(agent: Agent, event: SessionEvent): void {
-    const owner = this.#ownerOf(agent);
+    const task = this.#taskOf(agent);
     const spending = spendingOf(event);
-    if (!owner || !spending || this.#children.runOf(agent)?.isWorking) return;
+    if (!task || !spending || this.#children.runOf(agent)?.isWorking) return;
     const { boards, models } = this.#bridge.app;
     const { provider = '', model = '' } =
       spending.model ?? agent.session.requestHeader()?.config ?? agent.options;
     const usage = priced(spending.tokens, models.priceOf({ provider, model }));
-    void boards.report(owner.parentId, (draft) => charge(draft, owner.id, usage, model));
+    void boards.report(task.parentId, (draft) => charge(draft, task.id, usage, model));
   }
 }

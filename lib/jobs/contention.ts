@@ -6,19 +6,19 @@ import type { LiveParent } from '../engine/ports.ts';
 
 const CONTENTION = /EADDRINUSE|address already in use|database is locked/i;
 
-interface Run {
+interface CheckRun {
   readonly result: Promise<CheckResult>;
   hadCompany: boolean;
 }
 
-const UNDER_WAY = new WeakMap<LiveParent, Set<Run>>();
+const UNDER_WAY = new WeakMap<LiveParent, Set<CheckRun>>();
 
 export const metContention = (result: CheckResult): boolean =>
   !isPass(result) && CONTENTION.test(result.output ?? '');
 
-function start(underWay: Set<Run>, work: () => Promise<CheckResult>): Run {
+function start(underWay: Set<CheckRun>, work: () => Promise<CheckResult>): CheckRun {
   for (const other of underWay) other.hadCompany = true;
-  const run: Run = {
+  const run: CheckRun = {
     hadCompany: underWay.size > 0,
     result: work().finally(() => underWay.delete(run)),
   };

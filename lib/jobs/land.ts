@@ -32,7 +32,7 @@ const MOST_RECHECKS = 3;
 /** How often the user's files may turn out not to be as the snapshot has them. */
 const MOST_SURPRISES = 5;
 
-interface Tries {
+interface Setbacks {
   rechecks: number;
   surprises: number;
   /** The repository's latest landing, when the user's tree was last looked at. */
@@ -44,13 +44,13 @@ async function treeToLand(
   repository: Repository,
   { onto, tree }: Position,
   now: string,
-  tries: Tries,
+  setbacks: Setbacks,
 ): Promise<string | undefined> {
   if (now === onto) return tree;
-  const seen = tries.landing;
-  tries.landing = latestLanding(repository);
+  const seen = setbacks.landing;
+  setbacks.landing = latestLanding(repository);
   // Another host's landing, or an undo, is no edit of the user's: it always calls for a new check.
-  if (tries.landing !== seen || ++tries.rechecks <= MOST_RECHECKS) return undefined;
+  if (setbacks.landing !== seen || ++setbacks.rechecks <= MOST_RECHECKS) return undefined;
   const merged = await merge(repository.raw, { base: onto, ours: now, theirs: tree });
   return merged.conflicts.length === 0 ? merged.tree : undefined;
 }
@@ -61,7 +61,7 @@ async function tryToLand(
   { repository, ignored }: { repository: Repository; ignored: IgnoredChange },
   { queue, entry }: Queued,
   { position, result }: Ruling,
-  tries: Tries,
+  setbacks: Setbacks,
 ): Promise<boolean> {
   const { ref, parent, boards, task, signal } = job;
   return repository.exclusively(async ({ snapshot, land }) => {
@@ -69,7 +69,7 @@ async function tryToLand(
     if (writerInPlace(job, repository.root)) return false;
     if (!boards.execute(parent.id, (draft) => mayLand(draft, ref))) return true;
     const now = await snapshot();
-    const tip = await treeToLand(repository, position, now, tries);
+    const tip = await treeToLand(repository, position, now, setbacks);
     if (!tip) {
       queue.treeIs(now);
       return false;
@@ -106,7 +106,7 @@ async function ignoredToLand(
 
 async function landFrom(job: Job, open: OpenCheckout): Promise<Command | undefined> {
   const queued = await joinQueue(job, open);
-  const tries = { rechecks: 0, surprises: 0, landing: latestLanding(open.repository) };
+  const setbacks = { rechecks: 0, surprises: 0, landing: latestLanding(open.repository) };
   const mustWait = ({ ahead }: Position): boolean =>
     ahead.length > 0 || writerInPlace(job, open.repository.root) !== undefined;
   for (;;) {
@@ -116,10 +116,10 @@ async function landFrom(job: Job, open: OpenCheckout): Promise<Command | undefin
     // If the checkout is gone this throws, and the job is launched again, which makes a new one.
     const source = { repository: open.repository, ignored: await ignoredToLand(job, open) };
     try {
-      if (await tryToLand(job, source, queued, ruling, tries)) return undefined;
+      if (await tryToLand(job, source, queued, ruling, setbacks)) return undefined;
     } catch (error) {
       job.signal.throwIfAborted();
-      if (error instanceof InTheWay && ++tries.surprises < MOST_SURPRISES) continue;
+      if (error instanceof InTheWay && ++setbacks.surprises < MOST_SURPRISES) continue;
       return (draft) => blockLanding(draft, job.ref, messageOf(error));
     }
   }

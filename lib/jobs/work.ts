@@ -45,7 +45,7 @@ async function startOnce(job: Job, observer: Observer): Promise<ChildRun> {
   }
 }
 
-/** The task keeps its slot between tries, so that no later task overtakes it. */
+/** The task keeps its slot while the start is retried, so that no later task overtakes it. */
 async function startWithRetries(job: Job, observer: Observer): Promise<ChildRun> {
   const pauses = [...START_BACK_OFF_MS];
   const patientUntil = job.clock.now() + job.settings.config.stallSeconds * 1000;
@@ -56,8 +56,8 @@ async function startWithRetries(job: Job, observer: Observer): Promise<ChildRun>
       const isBusy = error instanceof HostBusy && job.clock.now() < patientUntil;
       const pause = isBusy ? BUSY_WAIT_MS : pauses.shift();
       if (pause === undefined) {
-        const attempts = START_BACK_OFF_MS.length + 1;
-        throw new Error(`The child did not start in ${attempts} attempts: ${messageOf(error)}`);
+        const starts = START_BACK_OFF_MS.length + 1;
+        throw new Error(`The child did not start in ${starts} attempts: ${messageOf(error)}`);
       }
       await sleep(job.clock, pause, { signal: job.signal });
     }

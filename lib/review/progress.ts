@@ -34,11 +34,11 @@ const TRANSIENT: readonly (Cause | undefined)[] = [
 /** A bad key or an empty account fails whoever asks next, too. */
 const ACCOUNT_FAULT = /\(HTTP 40[123]\)/;
 
-const triesOf = (name: string, parts: readonly PartState[]): PartState[] =>
+const partsNamed = (name: string, parts: readonly PartState[]): PartState[] =>
   parts.filter(({ id }) => id.slice(id.lastIndexOf('#') + 1, id.lastIndexOf('-')) === name);
 
 const finishedOf = (name: string, parts: readonly PartState[]): PartState | undefined =>
-  triesOf(name, parts).find(({ status, findings }) => status === 'done' && findings);
+  partsNamed(name, parts).find(({ status, findings }) => status === 'done' && findings);
 
 function hasSharedFault(parts: readonly PartState[]): boolean {
   const isFatal = ({ cause, reason = '' }: PartState): boolean =>
@@ -48,7 +48,7 @@ function hasSharedFault(parts: readonly PartState[]): boolean {
 }
 
 function isDue(name: string, parts: readonly PartState[]): boolean {
-  const [first, second] = triesOf(name, parts);
+  const [first, second] = partsNamed(name, parts);
   return !first || (!second && TRANSIENT.includes(first.cause) && !hasSharedFault(parts));
 }
 
@@ -72,7 +72,7 @@ export function nextStep(agenda: Agenda, parts: readonly PartState[]): Step {
 }
 
 function failureOf(name: string, parts: readonly PartState[]): string {
-  const all = triesOf(name, parts);
+  const all = partsNamed(name, parts);
   const last = all.at(-1);
   if (!last) return 'it was not started.';
   const tries = all.length > 1 ? `, after ${all.length} attempts` : '';

@@ -76,11 +76,11 @@ export function win(draft: Draft, winner: Task): void {
 export function advanceRace(draft: Draft, ref: StageRef): void {
   const owner = draft.taskAt(ref);
   if (!owner || !needsJob(draft.board, owner)) return;
-  const progressOf = (task: Task): number =>
+  const stageReachedBy = (task: Task): number =>
     statusOf(task) === 'failed' ? STAGE_KINDS.indexOf(stageOf(task).kind) : -1;
   const [best] = owner.parts
     .map((id) => draft.task(id))
-    .sort((a, b) => progressOf(b) - progressOf(a));
+    .sort((a, b) => stageReachedBy(b) - stageReachedBy(a));
   if (!best) return;
   const { cause = 'interrupted', reason = '' } = best.outcome ?? {};
   adopt(draft, owner.id, best);

@@ -36,7 +36,7 @@ const ENDS: Readonly<Record<Verdict, Pick<StageEnd<'review'>, 'outcome' | 'reaso
 
 interface Mode {
   /** How many parts may be asked in turn, until one finishes. */
-  readonly tries: number;
+  readonly mostAsked: number;
   readonly part: (
     task: Task,
     diff?: ShownDiff,
@@ -44,7 +44,7 @@ interface Mode {
 }
 
 const SINGLE: Mode = {
-  tries: 2,
+  mostAsked: 2,
   part: (task, diff) => ({
     kind: 'reviewer',
     prompt:
@@ -56,7 +56,7 @@ const SINGLE: Mode = {
 
 const DEEP: Mode = {
   // It retries its own reviewers.
-  tries: 1,
+  mostAsked: 1,
   part: (task) => ({
     kind: 'deep_review',
     prompt: `Deep review of ${task.id}`,
@@ -71,7 +71,7 @@ const reviewersOf = (draft: Draft, task: Task): Task[] =>
   task.parts
     .filter((id) => id.startsWith(`${task.id}#${nameOf(task)}-`))
     .map((id) => draft.task(id))
-    // One that was stopped because the gates were replaced has not failed, and uses up no try.
+    // One that was stopped because the gates were replaced has not failed, so it is not counted.
     .filter(({ outcome }) => outcome?.status !== 'cancelled');
 
 export const lastReviewerOf = (draft: Draft, task: Task): Task | undefined =>
@@ -121,7 +121,7 @@ export function advanceReview(
     };
     endStage(draft, ref, { kind: 'review', ...ENDS[verdict], evidence });
   } else if (cause === 'over_budget') fail(draft, task.id, cause, reason);
-  else if (reviewers.length < mode.tries) {
+  else if (reviewers.length < mode.mostAsked) {
     const part = mode.part(task, diff);
     addPart(draft, task.id, { ...part, name: nameOf(task), agent: REVIEWER_ROLE, access: 'read' });
   } else {

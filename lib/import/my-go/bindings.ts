@@ -75,7 +75,7 @@ export async function importBindings(
   const { settings } = importer;
   const problems: string[] = [];
   const bindings: Record<string, Binding> = {};
-  const attempt = (step: () => void): void => {
+  const noteErrorOf = (step: () => void): void => {
     try {
       step();
     } catch (error) {
@@ -84,10 +84,10 @@ export async function importBindings(
   };
   for (const [name, fields] of entriesOf(section)) {
     const persona = typeof fields.persona === 'string' && fields.persona.trim();
-    if (persona) attempt(() => importPersona(importer, name, persona));
+    if (persona) noteErrorOf(() => importPersona(importer, name, persona));
     const value = filled(fields, FIELDS);
     if (isEmpty(value)) continue;
-    attempt(() => {
+    noteErrorOf(() => {
       bindings[name] = bindingFor(importer, name, value);
     });
   }

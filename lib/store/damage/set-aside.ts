@@ -30,13 +30,13 @@ export type Flaw =
   InTable | (Omit<InTable, 'kind'> & { readonly kind: 'archive line'; readonly line: string });
 
 /** `null` for lessons and reports, which belong to no session. */
-type Holder = ParentId | null;
+type ParentOrNone = ParentId | null;
 
 export const nameOf = ({ kind, key }: Flaw): string =>
   kind === 'head' ? "the session's own record" : `${kind} ${quote(key)}`;
 
 /** Copies the row whole. Call in the transaction that replaces it. Returns the copy's id. */
-export function setAside(db: Database, parentId: Holder, flaw: Flaw): number {
+export function setAside(db: Database, parentId: ParentOrNone, flaw: Flaw): number {
   const row =
     flaw.kind === 'archive line'
       ? { line: flaw.line }
@@ -49,7 +49,7 @@ export function setAside(db: Database, parentId: Holder, flaw: Flaw): number {
   return copy?.id ?? 0;
 }
 
-export function removeRow(db: Database, parentId: Holder, { kind, key }: InTable): void {
+export function removeRow(db: Database, parentId: ParentOrNone, { kind, key }: InTable): void {
   db.run(`DELETE FROM ${PLACES[kind]}`, parentId, key);
 }
 
@@ -71,7 +71,7 @@ export const settle = (db: Database, parentId: ParentId, key: string): boolean =
   ) > 0;
 
 /** A preview is made again from its task, and an archived session is out of sight. */
-const unsettled = (db: Database, parentId: Holder): Flaw[] =>
+const unsettled = (db: Database, parentId: ParentOrNone): Flaw[] =>
   db.all(
     `SELECT kind, key, problem FROM set_aside
      WHERE parent_id IS ?1 AND NOT is_settled AND kind != 'preview'
@@ -83,7 +83,7 @@ const unsettled = (db: Database, parentId: Holder): Flaw[] =>
 export function warnOfFlaws(
   db: Database,
   warnings: Warnings,
-  parentId: Holder,
+  parentId: ParentOrNone,
   inPlace: () => readonly Flaw[] = () => [],
 ): void {
   const current = (): Flaw[] => [...unsettled(db, parentId), ...inPlace()];
@@ -101,6 +101,6 @@ export function warnOfFlaws(
 /** For the rows that earlier runs set aside, which the user may not have seen. */
 export function warnOfAllFlaws(db: Database, warnings: Warnings): void {
   const sql = 'SELECT parent_id AS id FROM set_aside WHERE NOT is_settled';
-  for (const id of new Set(db.all<{ id: Holder }>(sql).map((row) => row.id)))
+  for (const id of new Set(db.all<{ id: ParentOrNone }>(sql).map((row) => row.id)))
     warnOfFlaws(db, warnings, id);
 }
