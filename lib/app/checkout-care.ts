@@ -54,7 +54,7 @@ async function salvage(services: Services, holder: Holder): Promise<void> {
       (draft) => isOpen(draft.task(task.id)) || listCheckout(draft, task.id, listing),
     );
   } catch (error) {
-    // The host that runs the session does the same.
+    // Another host runs the session, and records those edits itself.
     if (!isRefusal(error, 'other_host')) throw error;
   }
 }

@@ -31,7 +31,7 @@ export function continueTaskOrGroup(
     const check = terms?.gates?.check && inCommand(terms.gates.check, item, fanOut);
     return terms?.gates ? { ...terms, gates: { ...terms.gates, check } } : terms;
   };
-  // Those that are not made yet will get the new terms, so all that have not run must.
+  // Tasks that the group makes later get the new terms, so those that are queued must get them too.
   for (const member of openParts(draft.board, group)) {
     const own = termsFor(member.item ?? '');
     if (own && statusOf(member) === 'queued' && !hasRun(member)) replaceTerms(draft, member, own);

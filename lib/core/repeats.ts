@@ -3,7 +3,7 @@
 import { LIMITS } from './limits.ts';
 
 const REMEMBERED = 200;
-/** Reading everything once more before reporting is diligence. */
+/** A call still counts as new the second time: a careful agent rereads its files before it reports. */
 const TIMES_NEW = 2;
 
 export const REPEAT_WARNING =
@@ -14,7 +14,7 @@ export class Repeats {
   /** How often each was seen, the latest last. */
   readonly #seen = new Map<string, number>();
   #step: { tool: string; isNew: boolean; hasWaited: boolean }[] = [];
-  /** In waits: a step that did not wait counts as `LIMITS.waitsPerRepeat` of them. */
+  /** Sums the latest steps that brought nothing new: 1 if it waited, else `LIMITS.waitsPerRepeat`. */
   #staleness = 0;
   #tools: readonly string[] = [];
 

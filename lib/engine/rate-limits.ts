@@ -40,7 +40,7 @@ export class RateLimits {
     return hold && this.#clock.now() - hold.opensAt < LONGEST_WAIT_MS ? hold : undefined;
   }
 
-  /** Without the provider's word, the wait is a third of the time that the trouble has lasted. */
+  /** If the provider names no time to retry, the wait is a third of how long it has been refusing. */
   turnedAway({ provider, model }: Model, retryAfterMs: number | undefined): void {
     const now = this.#clock.now();
     const { since = now, until: known = 0 } = this.holdOn({ provider, model }) ?? {};
@@ -67,7 +67,7 @@ export class RateLimits {
     this.#wakeAll();
   }
 
-  /** Settles when the hold opens, any hold changes, or the signal aborts. The longest waiter is first. */
+  /** Settles when the hold opens, any hold changes, or the signal aborts. Sleepers wake oldest first. */
   sleepOn({ opensAt }: Hold, signal: AbortSignal): Promise<void> {
     return new Promise((resolve) => {
       const wake = (): void => {

@@ -1,4 +1,7 @@
-/** Keeps the children on each provider within `providerSlots`, over all sessions of this host. */
+/**
+ * Keeps the children on each provider within `providerSlots`, over all sessions of this host. A seat
+ * is one run's place under that limit, as a slot is its place under `slots`.
+ */
 
 import { entryOf } from '../config/layers.ts';
 import type { Settings } from '../config/settings.ts';

@@ -7,7 +7,7 @@ const MOST_KEPT = 200;
 const FRESH_MS = 600_000;
 
 interface SharedRun<Result> {
-  /** Each test of whether it is wanted, with what lets that caller go. */
+  /** For each waiting caller: whether it still wants the result, and the function that ends its wait. */
   readonly wantedBy: Map<() => boolean, () => void>;
   readonly controller: AbortController;
   /** Nothing, if it was stopped. */

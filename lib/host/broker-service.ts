@@ -117,7 +117,7 @@ export class BrokerService {
         render: (_args, value) => textBlocks(field(value, 'text')),
         presentationMeta: (_args, value) => ({ taskId: field(value, 'taskId') }),
       },
-      // Only a parent's calls are kept in order, so only tools that no child has may overlap.
+      // `CallOrder` keeps overlapping calls in order only for a parent, so a child's tools run one by one.
       isConcurrencySafe: () => Object.keys(tool.args).every((audience) => audience === 'parent'),
       execute: async (args, exec) => {
         const member = this.#members.known(exec.agent);

@@ -164,7 +164,10 @@ export class AgentRun implements ChildRun, Requester {
     return agent && room !== undefined ? restatementFor(this.#bridge, agent, room) : undefined;
   }
 
-  /** Returns why the call must not run. The host judges it by the model of the request before. */
+  /**
+   * Returns why a `read_image` call must not run. The host allows it by the model of the previous
+   * request, so after a switch to a model that can see, the child has to call again.
+   */
   async beforeReadingImage(): Promise<string | undefined> {
     const outcome = await this.observer.wantsToSee();
     if (outcome === 'switched') return 'You are now on a model that can see. Call again.';
@@ -202,7 +205,8 @@ export class AgentRun implements ChildRun, Requester {
     this.conduct.event(event);
     const spending = spendingOf(event);
     if (spending) this.observer.used(spending.tokens, spending.model);
-    // A character for each token that was removed, so that restating cannot call for the next compaction.
+    // At most one character is restated for each token that was removed, so that restating does not
+    // fill the context and set off the next compaction.
     if (event.type === 'compaction/summary') this.#roomToRestate = event.data.shadowedTokenCount;
     if (event.type !== 'turn/end') return;
     if (!this.#goesOn) this.#settle(() => endingOfTurn(event.data.reason, this.conduct.answers));

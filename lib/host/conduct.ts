@@ -47,7 +47,7 @@ function fingerprintOf(
     .filter(([key]) => key !== 'description')
     .sort(([a], [b]) => a.localeCompare(b));
   const content = JSON.stringify(result.content);
-  // Its times and token counts move with every request, the caller's own included.
+  // A status holds times and token counts that change with every request, so its numbers are left out.
   const learnt =
     name === 'orchestration_status' ? content.replace(/\d[\d.,]*[kKM]?/g, '') : content;
   return hash('sha1', JSON.stringify([name, meant, learnt]));
@@ -66,7 +66,7 @@ export class Conduct {
   }
 
   event(event: SessionEvent): void {
-    // What it read before is gone, so reading it again is new.
+    // A compaction drops earlier tool results, so a call that fetches one again is no repeat.
     if (event.type === 'compaction/summary' || event.type === 'compaction/prune')
       this.#repeats = new Repeats();
     if (event.type === 'turn/end') this.#isTurnCut = false;

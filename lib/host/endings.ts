@@ -56,7 +56,7 @@ export function endingOfTurn(reason: TurnEndReason, { report, flaw }: Answers): 
   }
 }
 
-/** For a child that went idle with no live word of why. */
+/** For a child that went idle without a `turn/end` event reaching the plugin: its log may hold one. */
 export async function storedEnding(
   ctx: Context,
   id: SessionId,

@@ -22,7 +22,7 @@ async function checkInPlace(job: Job): Promise<Command | undefined> {
   return result && ((draft) => endCheck(draft, job.ref, result));
 }
 
-/** A change that is to be reviewed, or is one of several tries, is checked alone and holds up no other. */
+/** A change that is to be reviewed, or is a try's, is checked outside the merge queue and holds up no other. */
 async function checkAlone(job: Job, open: OpenCheckout): Promise<Command | undefined> {
   const { base, tip: tree } = changeOf(open);
   await open.checkout.show(tree, job.signal);

@@ -107,7 +107,8 @@ export async function inCheckout<Result>(
   try {
     const isRefilled = !open.checkout.isReady;
     await refillIfGone(job, open);
-    // The pass may have relied on what was installed there, and the landing would not hear of the loss.
+    // The check may have passed thanks to packages in the lost checkout. The `land` stage would find
+    // the new one ready and trust that pass, so the check runs again.
     if (isRefilled && stageOf(job.task).kind === 'prove')
       await job.record(
         (draft) => draft.taskAt(job.ref) && restartGates(draft, draft.task(job.ref.id)),

@@ -26,7 +26,7 @@ function start(underWay: Set<CheckRun>, work: () => Promise<CheckResult>): Check
   return run;
 }
 
-/** A run that another was in the way of is repeated once, when the session has no other. */
+/** A check that met a busy port or lock beside another is run once more, when the session runs no other. */
 export async function aloneIfNeeded(
   parent: LiveParent,
   signal: AbortSignal,

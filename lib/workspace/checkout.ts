@@ -129,7 +129,7 @@ export class Checkout {
     return tree;
   }
 
-  /** A run ends with a snapshot, and its check follows at once. */
+  /** Reuses a snapshot that was just taken, as the one at the end of a run is when its check begins. */
   async #currentTree(): Promise<string> {
     const { tree, at = 0 } = this.#latest ?? {};
     return tree && performance.now() - at < STILL_CURRENT_MS ? tree : this.snapshot();

@@ -222,7 +222,7 @@ export class Checkouts {
     const { repository } = used;
     const home = this.#withdraw(name);
     if (!home) return Promise.resolve();
-    // Other changes may be about to land, and should not wait for the processor.
+    // Cleaning is put off a little, so that it takes no processor time from changes about to land.
     const { promise: due, resolve: hurry } = Promise.withResolvers<void>();
     const timer = setTimeout(hurry, CLEAN_AFTER_MS);
     const clean = async (): Promise<void> => {
@@ -272,7 +272,7 @@ export class Checkouts {
       return hostId === this.#options.hostId || this.#options.isAlive(hostId) ? 'needed' : 'over';
     if (this.#held.get(name)?.users) return 'needed';
     const holder = this.#holderOf(name);
-    // Another host may be about to name its holder.
+    // Another host may have just made the folder, and not have written its holder file yet.
     if (!holder) return idleMs > HOUR_MS ? 'over' : 'needed';
     const need = needOf(holder);
     if (need === 'parked' && idleMs > POOL.parkedHours * HOUR_MS) return 'over';

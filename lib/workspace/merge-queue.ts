@@ -150,7 +150,7 @@ export class MergeQueue {
 
   #restack(): void {
     const stacking = this.#stacking.then(async () => {
-      // A later call is waiting, and will see all that this one would.
+      // Skipped if a later call is queued, since that one stacks all the entries anyway.
       if (this.#stacking === stacking) await this.#stack([...this.#entries]);
     });
     this.#stacking = stacking;

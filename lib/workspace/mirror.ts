@@ -192,7 +192,7 @@ export class Mirror {
     }
   }
 
-  /** Takes what differs now for the work of `setup`. */
+  /** Call after `setup` has run. Marks the ignored files that it wrote, so that they do not land. */
   async adoptSetUp(present: Ignored, before: IgnoredChange): Promise<void> {
     for (const [path, stamp] of (await this.changeIn(present)).written) {
       await pace();

@@ -150,7 +150,7 @@ async function updateOnce(folder: Folder, selection: Selection): Promise<Raw[]> 
   await dropFromIndex([...gone], folder);
   await addToIndex([...edited, ...added], folder);
   // Git reads a file again for as long as the index dates from the same second as that file. Every
-  // file has just been compared, so the index may say so.
+  // file has just been compared, so it is safe to move the index's date up to when that began.
   const written = entryAt(folder.index, '')?.mtime;
   if (written && written < began) utimesSync(folder.index, began, began);
   return [...gone, ...edited, ...added];

@@ -61,7 +61,7 @@ export class UserTree {
           : await followIgnoreRules(shadow, folder, within);
       const tree = await treeOfIndex(folder);
       const { mtime } = await stat(folder.index);
-      // Replacing a file makes the system write it out, so one that is unchanged only takes the time.
+      // Renaming over a file makes the system flush it to disk, so an unchanged index only gets a new date.
       if (seen.length === 0 && rules === known) await utimes(index, mtime, mtime);
       else await rename(folder.index, index);
       this.#rules.set(within, rules);

@@ -49,7 +49,8 @@ export function listCheckout(draft: Draft, id: TaskId, listing: CheckoutListing)
     !file.startsWith('../') &&
     (!holder.writes || inScope(holder.writes, file) || granted.has(file));
   const strayed = listing.files.filter((file) => !isAllowed(file));
-  // A task that failed in the middle of a run, and was sent back at once, has passed its change on.
+  // If the task failed in the middle of a run and was sent back at once, the next attempt has taken
+  // the change over, so the listing goes to that one.
   const heir = holder.attempts.findLastIndex(({ change }) => change.unlistedSince);
   if (heir >= listing.attempt)
     draft.emit({ type: 'checkout_listed', id, ...listing, attempt: heir, strayed });

@@ -66,7 +66,7 @@ export function endFinalCheck(
   { id: planId, movedAt }: Plan,
   failures: readonly FinalFailure[],
 ): void {
-  // A result that had to wait for the ledger may be about a tree that has changed since.
+  // If the ledger could not store the result at once, a writer may have changed the tree meanwhile.
   const isCurrent = (plan: Plan): boolean => plan.id === planId && plan.movedAt === movedAt;
   if (!plansInFinalCheck(draft.board).some(isCurrent)) return;
   draft.emit({

@@ -45,7 +45,7 @@ export function findOrBegin(draft: Draft, id: string): Task | undefined {
   return draft.find(id);
 }
 
-/** A group that has ended is not on the board, and must be to count a change in one of its tasks. */
+/** Brings the task's group back onto the board if it has ended, so that its tally counts the next event. */
 export function recallGroupOf(draft: Draft, { group }: Task): Task | undefined {
   return group && draft.find(group);
 }

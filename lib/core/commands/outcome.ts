@@ -26,7 +26,7 @@ import { fillGroup, recallGroupOf } from './groups.ts';
 import { answerAskers, raiseAgain, releaseAskers } from './help.ts';
 import { settlePlan } from './plans.ts';
 
-/** Another task may have been waiting for one of these helpers too, and the parent must know. */
+/** If a cancelled helper was also answering another task's request, the parent hears of it again. */
 export function cancelParts(draft: Draft, owner: Task, reason: string): void {
   const released = openParts(draft.board, owner).flatMap(({ id }) => cancelOne(draft, id, reason));
   for (const helpId of released.filter((id) => id !== owner.help?.id)) raiseAgain(draft, helpId);
@@ -73,7 +73,10 @@ function announceDone(draft: Draft, task: Task): void {
   });
 }
 
-/** A done task can claim less than before. A notice that has not gone out yet must not say otherwise. */
+/**
+ * Call when a done task can claim less than before, as after a failed final check. Rewrites the
+ * notice of its result, unless that is already on its way to the parent.
+ */
 export function restateOutcome(draft: Draft, id: TaskId): void {
   const task = draft.task(id);
   const waiting = draft.board.inbox.findLast(

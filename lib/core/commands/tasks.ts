@@ -28,7 +28,8 @@ function add(draft: Draft, spec: TaskSpec, plan: string, awaiting: readonly Task
 export function addTask(draft: Draft, spec: TaskSpec, plan: string): Task {
   const awaiting = spec.after.filter((id) => statusOf(draft.task(id)) !== 'done');
   const task = add(draft, spec, plan, awaiting);
-  // If an input fails in a plan of the user's, this task is held, and its sender must hear of that.
+  // A plan that the user ran wakes nobody. If this task waits for one of its tasks, a failure there
+  // holds this one, and the orchestrator must hear of that.
   if (!isUnattended(plan)) for (const id of awaiting) awaitPlan(draft, draft.task(id).plan);
   // An input may have finished before this task was dispatched. Its result now goes to this task, so
   // the parent's unread notice of it shrinks to one line.
@@ -68,7 +69,8 @@ export function openAttempt(draft: Draft, id: TaskId, plan: string, opening: Ope
   const group = task.group && draft.task(task.group);
   if (group && !isOpen(group) && statusOf(group) !== 'cancelled' && !opening.isHelping)
     openAttempt(draft, group.id, plan, { isHelping: false });
-  // A plan's own check must see the task's new work too. The orchestrator awaits its own requests.
+  // A task stays in a plan that has a check of its own, so that the check sees its new work. If the
+  // user ran that plan and the request comes from another, it moves, so that its result wakes the sender.
   const home =
     draft.findPlan(task.plan)?.check && !(isUnattended(task.plan) && plan !== task.plan)
       ? task.plan

@@ -24,7 +24,7 @@ const hasOldTerms = (task: Task): boolean =>
 
 const differ = (a: Gates, b: Gates): boolean => a.check !== b.check || a.prove !== b.prove;
 
-/** For when the gates that are under way, or have passed, judged by something that no longer holds. */
+/** Sends a task that is in its gates back to its check, as when the check or the checkout was replaced. */
 export function restartGates(draft: Draft, task: Task): void {
   if (!isUnderWay(task) || !isInGate(task) || commandsOf(task.gates).length === 0) return;
   cancelParts(draft, task, 'The gates were replaced.');

@@ -10,7 +10,7 @@ import { openTasks } from '../model/board.ts';
 import { modelOf } from '../model/task.ts';
 import { BUDGET_IS_BACK, budgetSpent, pausedOverPrice } from '../text/to-parent.ts';
 
-/** Tells the parent when this spends the session's budget. Without a plan, that does not wake it. */
+/** Tells the parent when this spends the session's budget. That wakes it only if `plan` names one. */
 function record(draft: Draft, event: Event, plan: () => string | undefined): void {
   const wasSpent = shareOf(recordedPressure(draft.board, draft.rules)) >= 1;
   draft.emit(event);

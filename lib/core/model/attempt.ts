@@ -65,7 +65,7 @@ export const attemptSchema = z.object({
   /** Its child has been told that the budget is nearly spent. */
   warned: z.boolean(),
 });
-/** One try at a task. Sending a finished task back begins another. */
+/** One go at a task. Sending a finished task back begins another. */
 export type Attempt = Data<typeof attemptSchema>;
 
 export const NO_CHANGE: FileChanges = {

@@ -72,7 +72,7 @@ const FOLLOW: Readonly<Record<Sequel, Follow>> = {
     draft.emit({ type: 'stage_entered', id: task.id, kind: next, round });
     startUnlessQueued(draft, task.id);
   },
-  // Not started here: after a restart, its clock must not run until the parent is live again.
+  // The stage is entered but not started: after a restart, no time counts until the parent is live.
   again(draft, task) {
     const { kind, round } = stageOf(task);
     draft.emit({ type: 'stage_entered', id: task.id, kind, round });

@@ -19,7 +19,7 @@ export const inFull = (notices: readonly Notice[]): Carried => ({
   text: notices.map(({ text }) => text).join(GAP),
 });
 
-/** Only the notice of a task that is done has a short form beside the topic of its outcome. */
+/** The task that a notice reports as done. A failure's notice has the same topic, but no `line`. */
 const doneIdOf = ({ topic, line }: Notice): string | undefined =>
   line && topic?.startsWith(OUTCOME) ? topic.slice(OUTCOME.length) : undefined;
 

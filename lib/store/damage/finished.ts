@@ -18,7 +18,7 @@ import { setAsideNotice, setAsideReason } from './texts.ts';
 
 const NOTICE_PREFIX = 'aside-';
 
-/** Leaves the parent's revision alone, since a change to it would unseat the session's owner. */
+/** Leaves the parent's revision alone, or the next commit of the host that runs it would fail. */
 export function setAsideAndTell(db: Database, parentId: ParentId, flaw: Flaw): void {
   const id = NOTICE_PREFIX + setAside(db, parentId, flaw);
   saveNotice(db, parentId, { id, at: Date.now(), text: setAsideNotice(flaw), wake: 'never' });

@@ -46,7 +46,7 @@ function pastRuns(parts: readonly TaskId[], at: number): Stage[] {
   }));
 }
 
-/** It is open, for the caller to fail. With its brief and its child, it can then be continued. */
+/** Returns an open task, which the caller fails. If its brief and child were saved, it can be continued. */
 export function standInTask(
   db: Database,
   parentId: ParentId,
