@@ -36,7 +36,7 @@ function requestOf(task: Task, edit: TaskEdit): TaskRequest {
     priority,
     budget,
     attempts,
-    model: model?.model,
+    model: model?.provider ? `${model.provider}/${model.model}` : model?.model,
     ...gates,
     ...edit,
   };

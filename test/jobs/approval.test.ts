@@ -77,3 +77,14 @@ test("edits reach all of a group's tasks, are told once, and end when it starts"
   assert.deepEqual([task.prompt, task.gates.check], ['Second f 1', "test 'f 1'"]);
   await assert.rejects(edit('g', { prompt: 'Third {item}' }), /has started or ended/);
 });
+
+test('an edit keeps the provider of a model that two providers offer', async (t) => {
+  const roles = {
+    explore: { provider: 'scripted', model: 'twin' },
+    oracle: { provider: 'other', model: 'twin' },
+  };
+  const parent = await new Rig(t, { approvePlans: true, roles }).open();
+  await parent.dispatch('w', { ...WRITER, model: 'other/twin' });
+  await userEdits(await parent.call(), 'w', { prompt: 'Something else' });
+  assert.equal(parent.execute((draft) => draft.task('w')).model?.provider, 'other');
+});
