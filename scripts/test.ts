@@ -33,6 +33,16 @@ const files = positionals.length > 0 ? positionals : globSync(everything).filter
 if (files.some((file) => /e2e|webui|\*/.test(file)))
   (await import('../testkit/install.ts')).templateHome();
 
+// A wheel unpacks its native addons on first use, and 0.1.5 lets another host load half of one.
+if (values.host?.startsWith('0.1.5')) {
+  const [{ startWeb }, { bash }] = [
+    await import('../testkit/dsh.ts'),
+    await import('../testkit/model.ts'),
+  ];
+  const host = await startWeb();
+  await (await host.open()).act(bash('true')).finally(() => host.close());
+}
+
 const { status } = spawnSync(
   process.execPath,
   [
