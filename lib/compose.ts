@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { App } from './app/app.ts';
 import { Notifier } from './app/notify.ts';
+import { Replies } from './app/replies.ts';
 import { startUpkeep } from './app/upkeep.ts';
 import { dataDirectoryIn } from './config/data-directory.ts';
 import { Prompts } from './config/prompts.ts';
@@ -99,6 +100,7 @@ export function composeApp(options: AppOptions): App {
     notifier,
     presence,
     prompts: new Prompts(promptsDirectory, roles, settings),
+    replies: new Replies(),
     async close() {
       await Promise.all([notifier.close(), stopUpkeep(), engine.close()]);
       await Promise.all([services.proofs.close(), services.checkRuns.close()]);

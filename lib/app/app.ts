@@ -3,6 +3,7 @@ import type { Engine } from '../engine/engine.ts';
 import type { Services } from '../engine/job.ts';
 import type { Presence } from '../store/presence.ts';
 import type { Notifier } from './notify.ts';
+import type { Replies } from './replies.ts';
 
 /** The running plugin, as the ways in see it. */
 export interface App extends Services {
@@ -10,5 +11,6 @@ export interface App extends Services {
   readonly notifier: Notifier;
   readonly presence: Presence;
   readonly prompts: Prompts;
+  readonly replies: Replies;
   close(): Promise<void>;
 }

@@ -1,6 +1,6 @@
 /** Answers a help request, sends finished work back, or steers work that is under way. */
 
-import type { Help } from '../contract/records.ts';
+import type { Help, UserMessage } from '../contract/records.ts';
 import type { Actor } from '../contract/vocabulary.ts';
 import { keyOf } from '../contract/vocabulary.ts';
 import { answerHelp } from '../core/commands/help.ts';
@@ -47,6 +47,11 @@ function answeredBy(draft: Draft, task: Task, id: string, from: Actor): Help | u
   return isAsking(task) || (from === 'parent' && isUnread) ? undefined : help;
 }
 
+function kindOfMessage(task: Task, help: Help | undefined): UserMessage['kind'] {
+  if (isOpen(task)) return help ? 'answer' : 'steer';
+  return statusOf(task) === 'failed' ? 'retry' : 'sendBack';
+}
+
 function reopen(draft: Draft, task: Task, plan: string, onlyJudges: boolean): void {
   requireRoom(draft);
   openAttempt(draft, task.id, plan, { isHelping: false, onlyJudges });
@@ -82,6 +87,11 @@ export function continueTask(
   if (isOpen(task) && continuation.prompt === undefined) return ended('amended');
   const help = answeredBy(draft, task, id, from);
   const text = orderFrom(from, continuation.prompt ?? GO_ON, help);
+  if (from === 'user' && continuation.prompt !== undefined) {
+    const kind = kindOfMessage(task, help);
+    const message = { kind, text: continuation.prompt, question: help?.content };
+    draft.emit({ type: 'user_wrote', id: task.id, message });
+  }
   // Any writer in a checkout may turn out to need a review.
   if (
     continuation.prompt !== undefined &&

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { entryOf } from '../config/layers.ts';
 import { Invalid, validate } from '../config/validation.ts';
+import { coded } from '../contract/messages.ts';
 import type { SettingsView } from '../contract/rpc.ts';
 import type { Binding, RoleBinding } from '../contract/settings.ts';
 import { layerSchema } from '../contract/settings.ts';
@@ -9,11 +10,13 @@ import type { App } from './app.ts';
 
 export function loadSettings({ settings, roles }: App): SettingsView {
   settings.reload();
+  const all = roles.all;
+  const problems = [...(settings.problem ? [settings.problem] : []), ...roles.problems];
   return {
     settings: settings.user,
     defaults: settings.base,
     effective: settings.config,
-    roles: roles.all.map(({ name, description, access, custom, binding }) => ({
+    roles: all.map(({ name, description, access, custom, binding }) => ({
       name,
       description,
       access,
@@ -22,7 +25,8 @@ export function loadSettings({ settings, roles }: App): SettingsView {
     })),
     rolesDirectory: roles.directory,
     sound: !settings.problem,
-    problems: [...(settings.problem ? [settings.problem] : []), ...roles.problems],
+    problems,
+    codedProblems: problems.map(coded),
   };
 }
 

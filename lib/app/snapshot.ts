@@ -1,16 +1,19 @@
+import { coded } from '../contract/messages.ts';
 import type { ParentView, Snapshot } from '../contract/rpc.ts';
+import type { HistoryPage, TaskPreview } from '../contract/views.ts';
 import type { ParentId } from '../contract/vocabulary.ts';
 import { boardView } from '../core/views.ts';
 import type { App } from './app.ts';
+import { summaryOf } from './summary.ts';
 
 const LATEST_PARENTS = 50;
 const HISTORY = { ofOne: 100, ofEach: 20 };
 
 export function snapshotsOf(app: App): (parentId?: ParentId, since?: number) => Snapshot {
-  const { boards, ledger, settings, roles, engine, clock } = app;
+  const { boards, ledger, settings, roles, engine, clock, replies } = app;
   let announced = '[]';
 
-  /** Warnings and rate limits are not in the ledger, so a change in them has to move `seq` from here. */
+  /** Warnings, rate limits and replies are not in the ledger, so a change in them moves `seq` from here. */
   function announce(news: readonly unknown[]): boolean {
     const text = JSON.stringify(news);
     try {
@@ -23,15 +26,36 @@ export function snapshotsOf(app: App): (parentId?: ParentId, since?: number) => 
     }
   }
 
-  function viewOf(id: ParentId, limit: number): [string, ParentView][] {
+  function earlierThan(id: ParentId, { tasks, next: before }: HistoryPage): TaskPreview[] {
+    if (before === undefined) return [];
+    const limit = HISTORY.ofOne - tasks.filter(({ owner, group }) => !owner && !group).length;
+    const top = limit > 0 ? ledger.history(id, { only: 'top', limit, before }) : undefined;
+    if (top && top.next === undefined) return [...top.tasks];
+    const query = { only: 'failures', limit: HISTORY.ofOne, before: top?.next ?? before } as const;
+    return [...(top?.tasks ?? []), ...ledger.history(id, query).tasks];
+  }
+
+  function viewOf(id: ParentId, isAlone: boolean): [string, ParentView][] {
     const board = boards.peek(id);
     if (!board) return [];
-    const { tasks: history, next: historyNext } = ledger.history(id, { limit });
+    const view = boardView(board, settings.config, clock.now());
+    const page = ledger.history(id, { limit: isAlone ? HISTORY.ofOne : HISTORY.ofEach });
+    const earlier = isAlone ? earlierThan(id, page) : [];
     const live = engine.live(id) !== undefined;
-    return [
-      [id, { ...boardView(board, settings.config, clock.now()), history, historyNext, live }],
-    ];
+    const isClosed =
+      !live && board.tasks.size > 0 && !ledger.owned().some((owned) => owned.id === id);
+    const parent: ParentView = {
+      ...view,
+      ...{ history: page.tasks, historyNext: page.next, earlier, live },
+      needs: isClosed ? [...view.needs, { kind: 'closed' }] : view.needs,
+      summary: summaryOf(ledger, board, view, isAlone ? [...page.tasks, ...earlier] : []),
+    };
+    return [[id, parent]];
   }
+
+  const currentParents = (): ParentId[] => [
+    ...new Set([...ledger.currentParents(LATEST_PARENTS), ...ledger.haltedParents()]),
+  ];
 
   return (parentId, since) => {
     // The user mends a file behind the plugin's back, so a file that was bad is read again.
@@ -40,12 +64,21 @@ export function snapshotsOf(app: App): (parentId?: ParentId, since?: number) => 
     const problems = settings.problem ? [settings.problem] : [];
     const warnings = [...new Set([...problems, ...roles.problems, ...app.warnings.current])];
     const rateLimits = app.rateLimits.current;
-    const isAnnounced = announce([...warnings, ...rateLimits]);
+    const isAnnounced = announce([
+      ...warnings,
+      ...rateLimits,
+      ...(replies.count > 0 ? [replies.count] : []),
+    ]);
     const seq = ledger.seq();
     if (isAnnounced && since === seq) return { seq };
     const views = parentId
-      ? viewOf(parentId, HISTORY.ofOne)
-      : ledger.currentParents(LATEST_PARENTS).flatMap((id) => viewOf(id, HISTORY.ofEach));
-    return { seq, parents: Object.fromEntries(views), warnings, rateLimits };
+      ? viewOf(parentId, true)
+      : currentParents().flatMap((id) => viewOf(id, false));
+    return {
+      ...{ seq, warnings, rateLimits },
+      parents: Object.fromEntries(views),
+      codedWarnings: warnings.map(coded),
+      reply: parentId && replies.latest(parentId),
+    };
   };
 }

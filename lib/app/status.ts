@@ -6,15 +6,28 @@ import type { Draft } from '../core/draft.ts';
 import { post, topics, withdraw } from '../core/inbox.ts';
 import { restatedToParent } from '../core/text/restate.ts';
 import { children, overview, taskStatus } from '../core/text/status.ts';
+import { statusForUser } from '../core/text/to-user.ts';
 import { boardView } from '../core/views.ts';
 import type { Ledger } from '../store/ledger.ts';
 import { placementOf } from './placement.ts';
 
 const LATEST_CHILDREN = 50;
+const LATEST_FAILURES = 500;
 
 /** `latest` is how many finished tasks it lists. */
 export const overviewOf = (ledger: Ledger, { board, rules, now }: Draft, latest: number): string =>
   overview(boardView(board, rules, now), ledger.history(board.parentId, { limit: latest }).tasks);
+
+/** Names every failure that is still to be dealt with, however old. */
+export function overviewForUser(ledger: Ledger, draft: Draft, limit: number): string {
+  const { board, rules, now } = draft;
+  const failures = ledger.history(board.parentId, { only: 'failures', limit: LATEST_FAILURES });
+  const latest = ledger.history(board.parentId, { only: 'top', limit });
+  return statusForUser(boardView(board, rules, now), [
+    ...failures.tasks,
+    ...latest.tasks.filter(({ status }) => status !== 'failed'),
+  ]);
+}
 
 export function statusOfTask(
   draft: Draft,

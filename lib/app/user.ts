@@ -1,5 +1,6 @@
 /** What the user does without a model turn. The parent learns of each at its next step. */
 
+import { say } from '../contract/messages.ts';
 import type { Budget } from '../contract/records.ts';
 import { MEASURES } from '../contract/vocabulary.ts';
 import { parentBudget } from '../core/budget.ts';
@@ -11,7 +12,7 @@ import { SHOWN } from '../core/limits.ts';
 import { openTasks } from '../core/model/board.ts';
 import { isUnattended } from '../core/model/plan.ts';
 import { Refusal } from '../core/refusal.ts';
-import { head, listed } from '../core/text/excerpt.ts';
+import { head, lines, listed } from '../core/text/excerpt.ts';
 import { cancel } from './cancel.ts';
 import type { Continued } from './continue.ts';
 import { continueTaskOrGroup } from './retry-group.ts';
@@ -35,6 +36,13 @@ export function userStoppedParent(draft: Draft): void {
 export function userCancels(draft: Draft, id: string): string {
   const account = cancel(draft, id, 'user');
   return account ? tell(draft, account) : 'Nothing is open.';
+}
+
+/** The orchestrator may be in the middle of a request, whose calls must not start work anew. */
+export function userStops(draft: Draft): string {
+  const account = userCancels(draft, 'all');
+  if (!draft.board.head.halted) draft.emit({ type: 'parent_muted', halts: true });
+  return lines(account, say('did.stop'));
 }
 
 const VERBS: Readonly<Record<Continued | 'retried', string>> = {
@@ -67,25 +75,29 @@ export function userResumes(draft: Draft): string {
   return tell(draft, 'The user resumed the queue.');
 }
 
+/** Also takes a raise back, as far as the configured limit. The same request twice does no more than once. */
 export function userRaisesBudget(draft: Draft, budget: Budget): string {
+  if (Object.keys(budget).length === 0)
+    throw new Refusal('bad_argument', 'Give a limit for tokens, seconds or cost.');
   const current = parentBudget(draft.board, draft.rules);
-  const raised = MEASURES.flatMap((measure) => {
-    const [from, to] = [current[measure], budget[measure]];
+  const changes = MEASURES.flatMap((measure) => {
+    const [least, from = 0, to] = [
+      draft.rules.budget?.[measure],
+      current[measure],
+      budget[measure],
+    ];
     if (to === undefined || to === from) return [];
-    if (from !== undefined && to > from) return [`${measure} to ${to}`];
-    const now = from === undefined ? 'has no limit' : `is ${from}`;
-    throw new Refusal(
-      'bad_argument',
-      `The ${measure} budget ${now}, so ${to} is no raise. Lower limits are set in the settings.`,
-    );
+    if (least === undefined) throw new Refusal('bad_argument', say('no.limit'));
+    if (to < least) throw new Refusal('bad_argument', say('no.belowSettings', { limit: least }));
+    return { isRaise: to > from, text: `${measure} to ${to}` };
   });
-  if (raised.length === 0) {
-    throw new Refusal('bad_argument', 'Give a higher limit for tokens, seconds or cost.');
-  }
+  if (changes.length === 0) return 'The budget is at that already.';
   draft.emit({ type: 'budget_raised', budget });
-  userReturned(draft);
+  if (changes.some(({ isRaise }) => isRaise)) userReturned(draft);
   goOnWithinBudget(draft);
-  return tell(draft, `The user raised the session's budget: ${raised.join(', ')}.`);
+  const verb = changes.every(({ isRaise }) => isRaise) ? 'raised' : 'changed';
+  const limits = changes.map(({ text }) => text).join(', ');
+  return tell(draft, `The user ${verb} the session's budget: ${limits}.`);
 }
 
 /** No tool leads here, so no model can approve. */

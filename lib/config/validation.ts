@@ -1,6 +1,7 @@
 /** One way to check input with zod and to say what is wrong with it. */
 
 import type { z } from 'zod';
+import type { Issue } from '../contract/rpc.ts';
 import type { RefusalCode } from '../contract/vocabulary.ts';
 import { quote, Refusal } from '../core/refusal.ts';
 
@@ -26,6 +27,20 @@ export function describeIssue(issue: z.core.$ZodIssue): string {
   return `${path || 'the value'} ${state} (${expected})`;
 }
 
+function ruleOf(issue: z.core.$ZodIssue): Omit<Issue, 'path'> {
+  if (issue.code === 'too_big')
+    return {
+      rule: typeof issue.input === 'number' ? 'atMost' : 'tooLong',
+      limit: Number(issue.maximum),
+    };
+  if (issue.code === 'too_small' && typeof issue.input === 'number')
+    return { rule: issue.inclusive ? 'atLeast' : 'above', limit: Number(issue.minimum) };
+  if (issue.code !== 'invalid_type') return { rule: 'other' };
+  if (issue.input === undefined) return { rule: 'missing' };
+  if (issue.expected === 'int') return { rule: 'whole' };
+  return { rule: issue.expected === 'number' ? 'number' : 'other' };
+}
+
 export interface Subject {
   readonly code: RefusalCode;
   /** What was checked, such as `Bad arguments`. */
@@ -37,10 +52,17 @@ export interface Subject {
 export class Invalid extends Refusal {
   /** Paths, joined by dots. */
   readonly fields: readonly string[];
+  readonly issues: readonly Issue[];
 
-  constructor(code: RefusalCode, message: string, fields: readonly string[]) {
+  constructor(
+    code: RefusalCode,
+    message: string,
+    fields: readonly string[],
+    issues: readonly Issue[] = [],
+  ) {
     super(code, message);
     this.fields = fields;
+    this.issues = issues;
   }
 }
 
@@ -52,5 +74,6 @@ export function validate<Value>(schema: z.ZodType<Value>, input: unknown, subjec
     subject.code,
     `${subject.title}: ${issues.map(describeIssue).join('; ')}. ${subject.nextStep}`,
     issues.map(({ path }) => path.join('.')),
+    issues.map((issue) => ({ path: issue.path.map(String), ...ruleOf(issue) })),
   );
 }

@@ -17,6 +17,8 @@ export const PAYLOADS: { [Name in keyof Api]: z.ZodType<Api[Name][0]> } = {
     limit: z.int().min(1).max(500).optional(),
     outcome: z.enum(OUTCOMES).optional(),
     text: z.string().max(200).optional(),
+    group: id.optional(),
+    only: z.enum(['top', 'failures', 'landed']).optional(),
   }),
   lessons: ofParent,
   act: z.discriminatedUnion('action', [
@@ -24,7 +26,7 @@ export const PAYLOADS: { [Name in keyof Api]: z.ZodType<Api[Name][0]> } = {
     ofParent.extend({ action: z.literal('undo'), id }),
     ofParent.extend({ action: z.literal('branch'), name: z.string().trim().min(1).max(200) }),
     ofParent.extend({ action: z.literal('continue'), id, prompt: z.string() }),
-    ofParent.extend({ action: z.enum(['pause', 'resume', 'approve']) }),
+    ofParent.extend({ action: z.enum(['pause', 'resume', 'approve', 'stop']) }),
     ofParent.extend({ action: z.literal('edit'), id, task: taskEditSchema }),
     ofParent.extend({ action: z.literal('raiseBudget'), budget: budgetSchema }),
     ofParent.extend({ action: z.literal('deleteNote'), id: count }),

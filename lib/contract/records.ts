@@ -78,6 +78,16 @@ export const noteSchema = z.object({
 });
 export type Note = Data<typeof noteSchema>;
 
+export const userMessageSchema = z.object({
+  at: z.number(),
+  kind: z.enum(['answer', 'retry', 'sendBack', 'steer']),
+  text: z.string(),
+  /** The help request that it answers. */
+  question: z.string().optional(),
+});
+/** What the user wrote to a task. */
+export type UserMessage = Data<typeof userMessageSchema>;
+
 export const planSchema = z.object({
   id: z.string(),
   startedAt: z.number(),

@@ -1,5 +1,6 @@
 /** The RPC as the server and the WebUI module share it. Holds nothing that a browser cannot load. */
 
+import type { Coded } from './messages.ts';
 import type { Budget } from './records.ts';
 import type { Config, Layer, RoleBinding } from './settings.ts';
 import type { TaskEdit } from './task-request.ts';
@@ -8,14 +9,31 @@ import type {
   CatalogueEntry,
   DiffView,
   HistoryPage,
+  HistoryQuery,
   RateLimit,
   StoredLesson,
+  Summary,
   TaskDetail,
   TaskPreview,
 } from './views.ts';
-import type { Access, Outcome, RefusalCode } from './vocabulary.ts';
+import type { Access, RefusalCode } from './vocabulary.ts';
 
 export const CHANNEL = '/dsh-sisyphus';
+
+/** Why one value failed validation. */
+export interface Issue {
+  readonly path: readonly string[];
+  readonly rule:
+    | 'atLeast'
+    | 'above'
+    | 'atMost'
+    | 'tooLong'
+    | 'whole'
+    | 'number'
+    | 'missing'
+    | 'other';
+  readonly limit?: number;
+}
 
 /** The host rejects error codes that it does not know, so a refusal travels as a value. */
 export interface Failure {
@@ -25,6 +43,8 @@ export interface Failure {
     readonly message: string;
     /** The dotted paths of the values that failed validation. */
     readonly fields?: readonly string[];
+    readonly issues?: readonly Issue[];
+    readonly coded: Coded;
   };
 }
 
@@ -33,8 +53,18 @@ export interface ParentView extends BoardView {
   readonly history: readonly TaskPreview[];
   /** The `before` with which `history` goes on from there. */
   readonly historyNext?: number;
+  /** Finished tasks that are too old for `history`: failures, and those that a large group crowds out. */
+  readonly earlier: readonly TaskPreview[];
+  readonly summary: Summary;
   /** Whether the session is open in this host. Nothing starts until it is. */
   readonly live: boolean;
+}
+
+/** The answer to a `/sisyphus` command. */
+export interface CommandReply {
+  readonly at: number;
+  readonly text: string;
+  readonly isError: boolean;
 }
 
 export interface Snapshot {
@@ -42,6 +72,9 @@ export interface Snapshot {
   /** Absent when `since` is still current. */
   readonly parents?: Readonly<Record<string, ParentView>>;
   readonly warnings?: readonly string[];
+  readonly codedWarnings?: readonly Coded[];
+  /** The latest in the session that `parentId` names. */
+  readonly reply?: CommandReply;
   readonly rateLimits?: readonly RateLimit[];
 }
 
@@ -50,7 +83,7 @@ export type Action = { readonly parentId: string } & (
   | { readonly action: 'undo'; readonly id: string }
   | { readonly action: 'branch'; readonly name: string }
   | { readonly action: 'continue'; readonly id: string; readonly prompt: string }
-  | { readonly action: 'pause' | 'resume' | 'approve' }
+  | { readonly action: 'pause' | 'resume' | 'approve' | 'stop' }
   | { readonly action: 'edit'; readonly id: string; readonly task: TaskEdit }
   | { readonly action: 'raiseBudget'; readonly budget: Budget }
   | { readonly action: 'deleteNote'; readonly id: number }
@@ -77,6 +110,7 @@ export interface SettingsView {
   readonly sound: boolean;
   /** Bad settings, and role files that could not be read. */
   readonly problems: readonly string[];
+  readonly codedProblems: readonly Coded[];
 }
 
 /** Each endpoint's payload and reply. Any of them may reply with a `Failure` instead. */
@@ -84,12 +118,9 @@ export interface Api {
   snapshot: [{ parentId?: string; since?: number }, Snapshot];
   task: [{ parentId: string; id: string }, TaskDetail];
   diff: [{ parentId: string; id: string }, DiffView];
-  history: [
-    { parentId: string; before?: number; limit?: number; outcome?: Outcome; text?: string },
-    HistoryPage,
-  ];
+  history: [{ parentId: string } & Partial<HistoryQuery>, HistoryPage];
   lessons: [{ parentId: string }, { lessons: readonly StoredLesson[]; enabled: boolean }];
-  act: [Action, { ok: true; message: string }];
+  act: [Action, { ok: true; message: string; coded: Coded }];
   listModels: [object, { models: readonly CatalogueEntry[]; failures: readonly string[] }];
   loadSettings: [object, SettingsView];
   saveSettings: [{ settings: unknown }, { ok: true } & SettingsView];

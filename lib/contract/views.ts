@@ -1,6 +1,7 @@
 /** What the panel and the status tools are shown. Every field here is public. */
 
 import { z } from 'zod';
+import type { Coded } from './messages.ts';
 import type {
   Budget,
   Data,
@@ -11,9 +12,10 @@ import type {
   Plan,
   Usage,
   UsageRow,
+  UserMessage,
 } from './records.ts';
 import { childIdSchema, taskIdSchema, usageSchema } from './records.ts';
-import type { Cause, ChildId, Outcome, PauseCause, TaskId, Verdict } from './vocabulary.ts';
+import type { Cause, ChildId, Outcome, PauseCause, Proof, TaskId, Verdict } from './vocabulary.ts';
 import {
   ACCESSES,
   CAUSES,
@@ -22,6 +24,8 @@ import {
   REVIEW_MODES,
   RUN_ENDINGS,
   STATUSES,
+  STEP_STATES,
+  STEPS,
   TASK_KINDS,
   VERDICTS,
 } from './vocabulary.ts';
@@ -40,6 +44,15 @@ export type Wait =
   | { readonly kind: 'slots' }
   /** Nothing on this board holds it back: it needs a live parent and room under `maxChildren`. */
   | { readonly kind: 'ready' };
+
+/** What a session cannot get past without the user. */
+export type NeedView =
+  | { readonly kind: 'question' | 'approval'; readonly id: TaskId }
+  /** `count` tasks can never start, because this one failed. */
+  | { readonly kind: 'held'; readonly id: TaskId; readonly count: number }
+  | { readonly kind: 'paused'; readonly cause: PauseCause }
+  /** `closed`: it has open work, and no host has it open. */
+  | { readonly kind: 'budget' | 'closed' };
 
 const runTimesSchema = z.object({
   startedAt: z.number(),
@@ -88,6 +101,25 @@ export const endedPreviewSchema = z.object({
   prompt: z.string(),
   result: z.string().optional(),
   runs: z.array(runTimesSchema),
+  /** The plan in which it was last set going. */
+  plan: z.string().optional(),
+  /** It failed, and was then given up. */
+  dismissed: z.boolean().optional(),
+  /** How far its latest work has come, if it has any stage besides `work`. */
+  steps: z.array(z.object({ kind: z.enum(STEPS), state: z.enum(STEP_STATES) })).optional(),
+  /** When its checks, proofs and landings ran. */
+  gateRuns: z
+    .array(
+      z.object({
+        kind: z.enum(STEPS),
+        startedAt: z.number(),
+        endedAt: z.number().optional(),
+        outcome: z.string().optional(),
+      }),
+    )
+    .optional(),
+  /** When the user wrote to it. */
+  messagedAt: z.array(z.number()).optional(),
 });
 
 /** A task with its long texts cut short. */
@@ -95,6 +127,8 @@ export interface TaskPreview extends Data<typeof endedPreviewSchema> {
   /** The kind of stage that an open task is in, or queues for. */
   readonly stage?: string;
   readonly wait?: Wait;
+  /** In the answer to a search: what was found, and the text around it. */
+  readonly passage?: Readonly<Record<'before' | 'match' | 'after', string>>;
 }
 
 /** One stretch of a child's work. */
@@ -172,6 +206,8 @@ export interface TaskDetail extends TaskPreview {
   readonly rework: number;
   readonly parts: readonly TaskId[];
   readonly help?: Help;
+  readonly messages: readonly UserMessage[];
+  readonly coded: Readonly<Partial<Record<'reason' | 'unprovenBecause', Coded>>>;
 }
 
 export interface DiffView {
@@ -202,6 +238,7 @@ export interface BoardView {
   readonly active: readonly TaskPreview[];
   readonly queue: readonly TaskPreview[];
   readonly helpRequests: readonly HelpView[];
+  readonly needs: readonly NeedView[];
   /** Notices that the parent's log does not hold yet. */
   readonly undelivered: readonly { id: string; at: number; text: string }[];
   readonly notes: readonly NoteView[];
@@ -215,13 +252,35 @@ export interface BoardView {
   readonly usageRows: readonly UsageRow[];
 }
 
+/** A plan's tasks by how they stand. A group counts as one, and reviewers and helpers not at all. */
+export interface PlanTally
+  extends Pick<Plan, 'id' | 'startedAt' | 'finalCheck' | 'failsOwnCheck'>,
+    Readonly<Record<Outcome | 'open', number>> {
+  readonly isInFinalCheck: boolean;
+}
+
+export interface Summary {
+  /** The open plans, and those of the latest tasks. */
+  readonly plans: readonly PlanTally[];
+  /** The tasks that have a change in the user's tree. An `unfinished` one is not done. */
+  readonly landed: Readonly<Partial<Record<Proof | 'unfinished', number>>>;
+  /** The tasks that failed, and were neither sent back nor given up. */
+  readonly failed: number;
+  /** Done tasks whose check failed in a final check. */
+  readonly broken: readonly TaskId[];
+}
+
 export interface HistoryQuery {
   readonly limit: number;
   /** The `next` of the page before. */
   readonly before?: number;
   readonly outcome?: Outcome;
-  /** Matches the id, role, cause, or the start of the brief or result. */
+  /** Matches the id, role, cause, reason, brief or any report, in any case. */
   readonly text?: string;
+  /** Only the tasks of this group. */
+  readonly group?: string;
+  /** `top`: no task of a group, reviewer, helper or try. `failures`: those of them still to be dealt with. */
+  readonly only?: 'top' | 'failures' | 'landed';
 }
 
 export interface HistoryPage {

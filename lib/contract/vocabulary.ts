@@ -87,6 +87,14 @@ export type TaskKind = (typeof TASK_KINDS)[number];
 export const RUN_ENDINGS = ['completed', 'asked', 'held', 'cancelled', ...CAUSES] as const;
 export type RunEnding = (typeof RUN_ENDINGS)[number];
 
+/** The stages that a piece of work may have to pass, in order. */
+export const STEPS = ['work', 'check', 'prove', 'review', 'land'] as const;
+export type Step = (typeof STEPS)[number];
+
+/** A proof that lets the work through without proving it is `inconclusive`. */
+export const STEP_STATES = ['passed', 'inconclusive', 'failed', 'current', 'due'] as const;
+export type StepState = (typeof STEP_STATES)[number];
+
 export const PAUSE_CAUSES = ['user', 'failures', 'unpriced'] as const;
 export type PauseCause = (typeof PAUSE_CAUSES)[number];
 

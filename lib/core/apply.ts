@@ -232,10 +232,10 @@ export function apply(board: WorkingBoard, { at, event }: Stamped): void {
       setHead(board, { dispatches: head.dispatches + 1, workspace: event.workspace });
       break;
     case 'user_returned':
-      setHead(board, { dispatches: 0, muted: false });
+      setHead(board, { dispatches: 0, muted: false, ...(head.halted && { halted: undefined }) });
       break;
     case 'parent_muted':
-      setHead(board, { muted: true });
+      setHead(board, { muted: true, ...(event.halts && { halted: true }) });
       break;
     case 'queue_paused':
       setHead(board, { paused: event.cause });

@@ -1,6 +1,15 @@
 /** The journal's entries. They are stored, so changing a shape takes a ledger migration. */
 
-import type { Budget, Finding, Help, Lesson, Note, Plan, Usage } from '../contract/records.ts';
+import type {
+  Budget,
+  Finding,
+  Help,
+  Lesson,
+  Note,
+  Plan,
+  Usage,
+  UserMessage,
+} from '../contract/records.ts';
 import type {
   Cause,
   ChildId,
@@ -95,6 +104,7 @@ export type TaskEvent = { id: TaskId } & (
   | { type: 'isolation_dropped'; reason: string }
   | { type: 'receipt_stored'; receipt: string }
   | ({ type: 'task_finished' } & Finish)
+  | { type: 'user_wrote'; message: Omit<UserMessage, 'at'> }
   | { type: 'brief_amended'; text: string }
   | { type: 'usage_recorded'; model: string; usage: Partial<Usage> }
   | { type: 'help_asked'; help: Help }
@@ -128,7 +138,7 @@ export type BoardEvent =
   | { type: 'task_imported'; task: Task }
   | { type: 'dispatch_counted'; workspace: string }
   | { type: 'user_returned' }
-  | { type: 'parent_muted' }
+  | { type: 'parent_muted'; halts?: true }
   | { type: 'queue_paused'; cause: PauseCause }
   | { type: 'queue_resumed' }
   | { type: 'planning_set'; planning?: true }

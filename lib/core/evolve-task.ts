@@ -107,9 +107,10 @@ function inPlace(task: Task, reason: string): Task {
 
 /** Only for a task that has not started. Nothing of the old spec is left. */
 function edited(task: Task, spec: TaskSpec): Task {
-  const { createdAt, plan, place, awaiting, inbox, amendments, tally, attempts } = task;
+  const { createdAt, plan, place, awaiting, inbox, amendments, messages, tally } = task;
   const fresh = newTask(spec, { createdAt, plan, place, awaiting });
-  return { ...fresh, inbox, amendments, tally, attempts: spec.fanOut ? attempts : fresh.attempts };
+  const { attempts } = spec.fanOut ? task : fresh;
+  return { ...fresh, inbox, amendments, messages, tally, attempts };
 }
 
 function finished(
@@ -173,6 +174,11 @@ export function evolveTask(task: Task, event: TaskEvent, at: number, revision: n
       return {
         ...task,
         amendments: [...(task.amendments ?? []), event.text].slice(-LIMITS.amendmentsKept),
+      };
+    case 'user_wrote':
+      return {
+        ...task,
+        messages: [...(task.messages ?? []), { ...event.message, at }].slice(-LIMITS.messagesKept),
       };
     case 'usage_recorded':
       return withAttempt(task, (own) => ({ ...own, usage: addUsage(own.usage, event.usage) }));

@@ -20,6 +20,7 @@ export const LIMITS = {
   notesPerRun: 3,
   notesKept: 200,
   amendmentsKept: 10,
+  messagesKept: 50,
   failuresInARow: 5,
   /** How often one attempt may go back to resolve a conflict. These are not rounds of rework. */
   conflicts: 5,

@@ -1,5 +1,6 @@
 /** From the model to the public views in lib/contract. */
 
+import { coded } from '../contract/messages.ts';
 import type { Note } from '../contract/records.ts';
 import type {
   AttemptView,
@@ -39,7 +40,9 @@ import {
   statusOf,
   usageOf,
 } from './model/task.ts';
+import { needViews } from './needs.ts';
 import { queue } from './schedule.ts';
+import { gateRunsOf, stepsOf } from './steps.ts';
 import { head } from './text/excerpt.ts';
 import { verification } from './text/results.ts';
 import { describeWait } from './text/to-parent.ts';
@@ -91,6 +94,11 @@ export function previewOf(task: Task, wait?: Wait): TaskPreview {
     prompt: head(task.prompt, SHOWN.preview),
     result: preview(resultOf(task)),
     runs: runsOf(task).slice(-RUNS_IN_PREVIEW).map(runTimes),
+    plan: task.plan,
+    dismissed: task.isDismissed,
+    steps: stepsOf(task),
+    gateRuns: gateRunsOf(task, RUNS_IN_PREVIEW),
+    messagedAt: task.messages?.map(({ at }) => at),
   };
 }
 
@@ -109,18 +117,20 @@ const attemptViews = (task: Task): AttemptView[] =>
 
 export function detailOf(task: Task, wait?: Wait): TaskDetail {
   const { plan, inPlaceBecause, prompt, writes, budget, parts, help, attempts } = task;
+  const reason = wait ? describeWait(wait) : task.outcome?.reason;
+  const because = unprovenBecause(task);
   return {
     ...previewOf(task, wait),
     ...{ plan, inPlaceBecause, prompt, writes, budget, parts },
     help: help && { ...help, isAwaited: undefined },
-    reason: wait ? describeWait(wait) : task.outcome?.reason,
+    reason,
     result: resultOf(task) || undefined,
     attempts: attemptViews(task),
     runs: runsOf(task).map((run) => ({ ...runTimes(run), ...run.evidence })),
     check: task.gates.check,
     projectChecks: task.gates.projectChecks,
     checks: checksOf(task),
-    unprovenBecause: unprovenBecause(task),
+    unprovenBecause: because,
     testsChanged: changedTestsOf(task),
     reviews: reviewsOf(task),
     findings: attemptOf(task).findings,
@@ -128,6 +138,11 @@ export function detailOf(task: Task, wait?: Wait): TaskDetail {
     strayed: filesOf(attempts, 'strayed'),
     spent: attemptOf(task).usage,
     rework: stageOf(task).round - 1,
+    messages: task.messages ?? [],
+    coded: {
+      reason: reason ? coded(reason) : undefined,
+      unprovenBecause: because ? coded(because) : undefined,
+    },
   };
 }
 
@@ -159,11 +174,14 @@ function noteView(board: Board, { delivered, ...note }: Note): NoteView {
 export function boardView(board: Board, rules: Rules, now: number): BoardView {
   const open = openTasks(board).sort((a, b) => a.place - b.place);
   const { paused, muted, workspace, updatedAt, usage, notes } = board.head;
+  const queued = [...queue(board, rules, now)];
+  const waits = queued.map(([, wait]) => wait);
   return {
     plans: [...board.plans.values()],
     active: open.filter((task) => statusOf(task) !== 'queued').map((task) => previewOf(task)),
-    queue: [...queue(board, rules, now)].map(([task, wait]) => previewOf(task, wait)),
+    queue: queued.map(([task, wait]) => previewOf(task, wait)),
     helpRequests: open.flatMap(helpViews),
+    needs: needViews(board, rules, now, waits),
     undelivered: board.inbox.map(({ id, at, text }) => ({
       id,
       at,

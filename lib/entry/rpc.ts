@@ -16,12 +16,15 @@ import {
   userPauses,
   userRaisesBudget,
   userResumes,
+  userStops,
 } from '../app/user.ts';
 import { Invalid, validate } from '../config/validation.ts';
+import { coded } from '../contract/messages.ts';
 import { PAYLOADS } from '../contract/payloads.ts';
 import type { Action, Api, Endpoints, Failure } from '../contract/rpc.ts';
 import type { Draft } from '../core/draft.ts';
 import { messageOf, quote, Refusal } from '../core/refusal.ts';
+import { toUser } from '../core/text/to-user.ts';
 
 type Handlers = { [Name in keyof Api]: (payload: Api[Name][0]) => Promise<Api[Name][1]> };
 
@@ -48,6 +51,8 @@ function perform(
       return userPauses(draft);
     case 'resume':
       return userResumes(draft);
+    case 'stop':
+      return userStops(draft);
     case 'approve':
       return userApproves(draft);
     case 'raiseBudget':
@@ -87,7 +92,10 @@ function handlersOf(app: App): Handlers {
       lessons: await lessonsOf(app, parentId),
       enabled: app.settings.config.lessons,
     }),
-    act: async (action) => ({ ok: true, message: await act(app, action) }),
+    act: async (action) => {
+      const message = await act(app, action);
+      return { ok: true, message, coded: coded(toUser(message)) };
+    },
     listModels: () => app.models.catalogue.list(),
     loadSettings: async () => loadSettings(app),
     saveSettings: async ({ settings }) => ({ ok: true, ...(await saveSettings(app, settings)) }),
@@ -109,8 +117,12 @@ export function createEndpoints(app: App): Endpoints {
       );
     } catch (error) {
       const code = error instanceof Refusal ? error.code : 'internal';
-      const fields = error instanceof Invalid ? { fields: error.fields } : {};
-      return { ok: false, error: { code, message: messageOf(error), ...fields } } satisfies Failure;
+      const message = messageOf(error);
+      const faults = error instanceof Invalid ? { fields: error.fields, issues: error.issues } : {};
+      return {
+        ok: false,
+        error: { code, message, coded: coded(message), ...faults },
+      } satisfies Failure;
     }
   };
 }

@@ -6,16 +6,17 @@ import { openUsersCall } from '../app/call.ts';
 import { diffOfTask } from '../app/diff.ts';
 import { finishRun, startUsersRun, untilBoard } from '../app/plans/users-run.ts';
 import { boardOf } from '../app/sessions.ts';
-import { overviewOf } from '../app/status.ts';
+import { overviewForUser } from '../app/status.ts';
 import { undo } from '../app/undo.ts';
-import { userApproves, userCancels, userPauses, userResumes } from '../app/user.ts';
+import { userApproves, userPauses, userResumes, userStops } from '../app/user.ts';
 import type { ParentId } from '../contract/vocabulary.ts';
 import { keyOf } from '../contract/vocabulary.ts';
 import type { Command } from '../core/draft.ts';
 import type { Board } from '../core/model/board.ts';
-import { quote, Refusal } from '../core/refusal.ts';
+import { messageOf, quote, Refusal } from '../core/refusal.ts';
 import { isBusy } from '../core/schedule.ts';
 import { lines, listed } from '../core/text/excerpt.ts';
+import { toUser } from '../core/text/to-user.ts';
 import { parseRun, RUN_USAGE } from './run-arguments.ts';
 
 export interface SlashCommand {
@@ -26,7 +27,7 @@ export interface SlashCommand {
   run(parentId: ParentId, input: string): Promise<string>;
 }
 
-const HISTORY_SHOWN = 10;
+const HISTORY_SHOWN = 30;
 
 interface Verb {
   /** What must follow the verb, if anything. */
@@ -71,10 +72,10 @@ function verbsOf(app: App): Map<string, Verb> {
     );
   };
   return new Map<string, Verb>([
-    ['status', onBoard((draft) => overviewOf(app.ledger, draft, HISTORY_SHOWN))],
+    ['status', onBoard((draft) => overviewForUser(app.ledger, draft, HISTORY_SHOWN))],
     ['pause', onBoard(userPauses)],
     ['resume', onBoard(userResumes)],
-    ['stop', onBoard((draft) => userCancels(draft, 'all'))],
+    ['stop', onBoard(userStops)],
     ['approve', onBoard(userApproves)],
     [
       'run',
@@ -106,19 +107,29 @@ export function createSlashCommand(app: App): SlashCommand {
   const usageOf = (word: string): string =>
     [word, verbs.get(word)?.takes].filter(Boolean).join(' ');
   const hint = [...verbs.keys()].map(usageOf).join(' | ');
+  const answer = async (parentId: ParentId, input: string): Promise<string> => {
+    const [, given = '', argument = ''] = /^(\S*)\s*(.*)$/s.exec(input.trim()) ?? [];
+    const word = keyOf(given) || 'status';
+    const verb = verbs.get(word);
+    if (!verb) throw new Refusal('bad_argument', `Unknown word ${quote(given)}. Use ${hint}.`);
+    if (!verb.takes !== !argument)
+      throw new Refusal('bad_argument', `Use /sisyphus ${usageOf(word)}.`);
+    await app.engine.hold(parentId);
+    return toUser(await verb.run(parentId, argument));
+  };
   return {
     name: 'sisyphus',
     description: "Show or steer this session's tasks, and see, undo or keep their changes",
     hint,
     async run(parentId, input) {
-      const [, given = '', argument = ''] = /^(\S*)\s*(.*)$/s.exec(input.trim()) ?? [];
-      const word = keyOf(given) || 'status';
-      const verb = verbs.get(word);
-      if (!verb) throw new Refusal('bad_argument', `Unknown word ${quote(given)}. Use ${hint}.`);
-      if (!verb.takes !== !argument)
-        throw new Refusal('bad_argument', `Use /sisyphus ${usageOf(word)}.`);
-      await app.engine.hold(parentId);
-      return verb.run(parentId, argument);
+      try {
+        const text = await answer(parentId, input);
+        app.replies.keep(parentId, { at: app.clock.now(), text, isError: false });
+        return text;
+      } catch (error) {
+        app.replies.keep(parentId, { at: app.clock.now(), text: messageOf(error), isError: true });
+        throw error;
+      }
     },
   };
 }

@@ -222,6 +222,10 @@ export class ParentAgent implements LiveParent, Requester {
       if (isCaughtUp)
         await this.#tolerating('record your message', () => boards.execute(this.id, userReturned));
     }
+    if (!hasSpoken && boards.held(this.id)?.head.halted) {
+      disarmGoal(this.#bridge.ctx, this.agent);
+      return { kind: 'reject' };
+    }
     const { warning, loop } = this.#conduct.beforeStep();
     const stop = this.brakes.apply({
       isFresh: step === 1 || hasSpoken,

@@ -225,6 +225,18 @@ export class Ledger {
     return [...new Set(this.db.all<{ id: ParentId }>(sql, latest).map(({ id }) => id))];
   }
 
+  /** Every parent that is paused or waits for a budget, which it may do with no open task. */
+  haltedParents(): ParentId[] {
+    const sql = `SELECT id FROM parents
+                 WHERE (instr(head, '"paused":') OR instr(head, '"awaitsBudget":'))`;
+    return this.db.all<{ id: ParentId }>(sql).map(({ id }) => id);
+  }
+
+  parentsIn(workspace: string): ParentId[] {
+    const sql = `SELECT id FROM parents WHERE iif(json_valid(head), head ->> 'workspace', NULL) = ?`;
+    return this.db.all<{ id: ParentId }>(sql, workspace).map(({ id }) => id);
+  }
+
   owned(): { id: ParentId; owner: string }[] {
     return this.db.all('SELECT id, owner FROM parents WHERE owner IS NOT NULL');
   }

@@ -54,7 +54,7 @@ const termsOf = (text: string): string[] =>
   );
 
 /** Drops case, spacing and a sentence's punctuation. Other signs count: `a < b` is not `a > b`. */
-const fingerprintOf = (text: string): string =>
+export const fingerprintOf = (text: string): string =>
   text
     .normalize('NFKC')
     .toLowerCase()

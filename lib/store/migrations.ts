@@ -31,6 +31,14 @@ export const MIGRATIONS: readonly Migration[] = [
       DROP INDEX parents_open;
       CREATE INDEX parents_open ON parents (id) WHERE open > 0;
 
+      CREATE INDEX parents_halted ON parents (id)
+        WHERE instr(head, '"paused":') OR instr(head, '"awaitsBudget":');
+      CREATE INDEX tasks_failed ON tasks (parent_id, ended)
+        WHERE instr(preview, '"status":"failed"') AND NOT instr(preview, '"dismissed":true');
+      CREATE INDEX tasks_landed ON tasks (parent_id, ended) WHERE instr(preview, '"landed":true');
+      CREATE INDEX tasks_by_plan ON tasks (parent_id, iif(json_valid(preview), preview ->> 'plan', NULL))
+        WHERE NOT instr(preview, '"owner":') AND NOT instr(preview, '"group":');
+
       CREATE TABLE plans (
         parent_id TEXT NOT NULL,
         id TEXT NOT NULL,

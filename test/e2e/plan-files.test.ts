@@ -92,7 +92,7 @@ test("run_plan takes a planner's report by its id, and writers wait for the user
     assert.equal((await parent.userActs('edit', { id: 'port', task: { prompt } })).ok, true);
   assert.equal(writers.requests.length, 0);
   const asked = parent.self.requests.length;
-  assert.equal((await parent.command('/sisyphus approve')).text, 'The user approved port.');
+  assert.equal((await parent.command('/sisyphus approve')).text, 'Approved port.');
   const { news } = await parent.hears('3 of 3 done');
   assert.deepEqual(news.match(/The user edited.*\n.*/g), [
     'The user edited port:\nprompt: "Port {item}\\nWith care"',

@@ -50,6 +50,7 @@ function asReleased(task) {
   const { stage, plan, attempts, isolated, landed, proof, unprovenBecause, ...detail } = stored(
     detailOf(task),
   );
+  for (const field of ['steps', 'gateRuns', 'messages', 'coded']) delete detail[field];
   delete detail.help?.isAwaited;
   return detail;
 }

@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { countFailures, countLanded, countOutcomes } from '../../lib/store/history.ts';
 import { add, complete, openBoards } from '../support/stored-boards.ts';
 
 test('no command or snapshot reads through all that is stored', (t) => {
@@ -10,17 +11,43 @@ test('no command or snapshot reads through all that is stored', (t) => {
   ledger.recall('p', 'absent');
   ledger.history('p', { limit: 20 });
   ledger.history('p', { limit: 20, outcome: 'done', text: 'old' });
+  ledger.haltedParents();
   ledger.owned();
   assert.deepEqual(ledger.currentParents(9), ['p']);
 
   const scans = spies
     .flatMap((spy) => spy.mock.calls)
     .flatMap(({ arguments: [sql, ...values] }) => db.all(`EXPLAIN QUERY PLAN ${sql}`, ...values))
-    .flatMap(({ detail }) => detail.match(/^SCAN \w.*/) ?? []);
-  // The first stops at its LIMIT, and the second holds open work alone.
+    .flatMap(({ detail }) => detail.match(/^SCAN (?!json_tree)\w.*/) ?? []);
+  // The first stops at its LIMIT, and the others hold only open or halted parents.
   assert.deepEqual(scans.sort(), [
     'SCAN parents USING INDEX parents_by_activity',
+    'SCAN parents USING INDEX parents_halted',
     'SCAN parents USING INDEX parents_open',
   ]);
+  close();
+});
+
+test("the panel's counts read only the tasks that they count", (t) => {
+  const { ledger, db, close } = openBoards();
+  const spy = t.mock.method(db, 'tuples');
+  countFailures(db, 'p');
+  countLanded(db, 'p');
+  countOutcomes(db, 'p', 'plan');
+  ledger.history('p', { limit: 20, only: 'failures' });
+  const indexes = spy.mock.calls
+    .flatMap(({ arguments: [sql, ...values] }) => db.all(`EXPLAIN QUERY PLAN ${sql}`, ...values))
+    .flatMap(({ detail }) => detail.match(/(?<=INDEX )tasks_\w+/) ?? []);
+  assert.deepEqual(indexes, ['tasks_failed', 'tasks_landed', 'tasks_by_plan', 'tasks_failed']);
+  close();
+});
+
+test('a search takes its text as it is, in any case, and finds no name of a field', () => {
+  const { boards, ledger, close } = openBoards();
+  boards.execute('p', complete('a', { prompt: `${'Long. '.repeat(99)}\nÜnï[*]-1` }));
+  const found = (text) =>
+    ledger.history('p', { limit: 9, text }).tasks.map(({ passage }) => passage);
+  assert.deepEqual(found('NÏ[*'), [{ before: 'Ü', match: 'nï[*', after: ']-1' }]);
+  for (const text of ['ü*1', 'ü?ï', 'createdAt']) assert.deepEqual(found(text), [], text);
   close();
 });

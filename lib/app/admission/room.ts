@@ -13,6 +13,11 @@ import type { Origin } from '../call.ts';
 /** Counts a command that can start a run, or refuses it past `maxDispatches` or the budget. */
 export function countDispatch(draft: Draft, { workspace }: Origin): void {
   const { board, rules } = draft;
+  if (board.head.halted)
+    throw new Refusal(
+      'not_allowed',
+      'The user stopped all work. Start none until they speak again.',
+    );
   const pressure = parentPressure(board, rules, draft.now);
   if (pressure && shareOf(pressure) >= 1) {
     throw new Refusal('over_budget', budgetSpent(describePressure(pressure)));

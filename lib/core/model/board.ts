@@ -23,6 +23,8 @@ export const headSchema = z.object({
   planning: z.boolean().optional(),
   /** The user stopped the parent, so nothing wakes it until they act again. */
   muted: z.boolean(),
+  /** They stopped all its work too, so until then it starts none. */
+  halted: z.boolean().optional(),
   /** What the user raised the configured budget to. */
   budget: budgetSchema.optional(),
   /** The spent budget has refused the orchestrator a dispatch, or ended its turn. */

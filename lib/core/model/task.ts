@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Data, Usage } from '../../contract/records.ts';
-import { helpSchema, taskIdSchema } from '../../contract/records.ts';
+import { helpSchema, taskIdSchema, userMessageSchema } from '../../contract/records.ts';
 import type { Status } from '../../contract/vocabulary.ts';
 import { CAUSES, OUTCOMES } from '../../contract/vocabulary.ts';
 import type { StageKind } from '../stages/table.ts';
@@ -25,6 +25,7 @@ export const taskSchema = taskSpecSchema.extend({
   parts: z.array(taskIdSchema),
   /** What the parent or the user has added to the brief, kept for the reviewer. */
   amendments: z.array(z.string()).optional(),
+  messages: z.array(userMessageSchema).optional(),
   attempts: z.array(attemptSchema).min(1),
   /** The index of the latest attempt that succeeded, whose report is the task's result. */
   standing: z.number().optional(),

@@ -1,0 +1,49 @@
+/** A task's stages, as a list shows them. */
+
+import type { TaskPreview } from '../contract/views.ts';
+import type { Step, StepState } from '../contract/vocabulary.ts';
+import { STEPS } from '../contract/vocabulary.ts';
+import { proofOf, stagesDue } from './model/gates.ts';
+import { resultAttemptOf } from './model/result.ts';
+import type { Stage } from './model/stage.ts';
+import { sequelOf } from './model/stage.ts';
+import type { Task } from './model/task.ts';
+import { attemptOf, isUnderWay, statusOf } from './model/task.ts';
+import { ruleOf } from './stages/table.ts';
+
+const isStep = (kind: string): kind is Step => STEPS.some((step) => step === kind);
+
+function stateOf(task: Task, stage: Stage): StepState {
+  if (!stage.outcome) return isUnderWay(task) ? 'current' : 'due';
+  if (sequelOf(stage) === 'next')
+    return stage.kind === 'prove' && proofOf(task) !== 'proven' ? 'inconclusive' : 'passed';
+  return statusOf(task) === 'failed' ? 'failed' : 'due';
+}
+
+/** What passed before the child last worked has to pass again, so it is due. */
+export function stepsOf(task: Task): TaskPreview['steps'] {
+  const attempt = statusOf(task) === 'done' ? resultAttemptOf(task) : attemptOf(task);
+  const kinds = stagesDue(task, attempt).filter(isStep);
+  if (kinds.length < 2 || task.outcome?.undone) return undefined;
+  const worked = attempt.stages.findLastIndex(({ kind }) => kind === 'work');
+  const latest = attempt.stages.slice(Math.max(0, worked));
+  return kinds.map((kind) => {
+    if (kind === 'check' && attempt.isBroken) return { kind, state: 'failed' };
+    const stage = latest.findLast((each) => each.kind === kind);
+    if (stage) return { kind, state: stateOf(task, stage) };
+    // An attempt that only judges has the work of the one before.
+    return { kind, state: kind === 'work' && latest[0]?.kind === 'check' ? 'passed' : 'due' };
+  });
+}
+
+/** Without reviews: one stays open while its host is down, so its times are not time spent. */
+export function gateRunsOf({ attempts }: Task, most: number): TaskPreview['gateRuns'] {
+  const runs = attempts
+    .flatMap(({ stages }) => stages)
+    .flatMap(({ kind, startedAt, endedAt, outcome }) =>
+      isStep(kind) && kind !== 'work' && !ruleOf({ kind }).delegates && startedAt !== undefined
+        ? { kind, startedAt, endedAt, outcome }
+        : [],
+    );
+  return runs.length > 0 ? runs.slice(-most) : undefined;
+}

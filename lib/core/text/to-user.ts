@@ -1,0 +1,54 @@
+/** Replies to `/sisyphus`, which a person reads. */
+
+import { type MessageCode, say } from '../../contract/messages.ts';
+import type { BoardView, NeedView, TaskPreview } from '../../contract/views.ts';
+import { SHOWN } from '../limits.ts';
+import { totalTokens } from '../usage.ts';
+import { head, lines, listed } from './excerpt.ts';
+
+const IDS_SHOWN = 10;
+
+/** An account that was written for the orchestrator: "The user paused…" becomes "Paused…". */
+export const toUser = (account: string): string =>
+  account.replace(/^The user (\w)(?=\w+d )/gm, (_, first: string) => first.toUpperCase());
+
+function needLine(view: BoardView, need: NeedView): string | undefined {
+  if (need.kind === 'held') return say('need.held', need);
+  if (need.kind === 'budget') return say('need.budget');
+  if (need.kind === 'paused') return say(need.cause === 'unpriced' ? 'need.price' : 'need.paused');
+  if (need.kind !== 'question') return undefined;
+  const { content = '' } = view.helpRequests.find(({ taskId }) => taskId === need.id) ?? {};
+  // On one line, so that a child's words cannot pass for a line of the reply.
+  const question = head(content.replace(/\s+/g, ' ').trim(), SHOWN.preview);
+  return say('need.question', { id: need.id, question });
+}
+
+function stateOf({ status, wait, landed, proof }: TaskPreview): MessageCode {
+  if (status === 'queued') return wait?.kind === 'paused' ? 'state.paused' : 'state.queued';
+  if (status === 'checking' || status === 'reviewing') return 'state.running';
+  if (status === 'done' && landed) return proof === 'proven' ? 'state.proven' : 'state.unproven';
+  return `state.${status}`;
+}
+
+export function statusForUser(view: BoardView, finished: readonly TaskPreview[]): string {
+  const open = [...view.active, ...view.queue].filter(({ owner, group }) => !owner && !group);
+  const byState = Map.groupBy([...open, ...finished], stateOf);
+  const unapproved = view.needs.flatMap((need) => (need.kind === 'approval' ? need.id : []));
+  const tokens = totalTokens(view.usage);
+  return lines(
+    view.needs.length === 0 && say(byState.size > 0 ? 'need.none' : 'state.none'),
+    ...view.needs.map((need) => needLine(view, need)),
+    unapproved.length > 0 && say('need.approval', { ids: listed(unapproved, IDS_SHOWN) }),
+    ...[...byState].map(([code, tasks]) => {
+      const ids = tasks.map(({ id, progress }) =>
+        progress ? `${id} (${progress.done}/${progress.size})` : id,
+      );
+      return say(code, { ids: listed(ids, IDS_SHOWN) });
+    }),
+    tokens > 0 &&
+      say('state.usage', {
+        tokens: tokens.toLocaleString('en'),
+        seconds: Math.round(view.usage.seconds),
+      }),
+  );
+}
