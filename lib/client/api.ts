@@ -1,4 +1,5 @@
-import { type Api, CHANNEL, type Failure } from '../contract/rpc.ts';
+import type { Coded } from '../contract/messages.ts';
+import { type Api, CHANNEL, type Failure, type Issue } from '../contract/rpc.ts';
 
 const PATIENCE_MS = 15_000;
 /** These may wait for git, and for a landing that has the user's tree locked. */
@@ -16,10 +17,14 @@ export class Unreachable extends Error {
 
 export class Refused extends Error {
   readonly fields: readonly string[];
+  readonly issues: readonly Issue[];
+  readonly coded: Coded;
 
-  constructor({ message, fields = [] }: Failure['error']) {
+  constructor({ message, fields = [], issues = [], coded }: Failure['error']) {
     super(message);
     this.fields = fields;
+    this.issues = issues;
+    this.coded = coded;
   }
 }
 

@@ -1,17 +1,18 @@
 import type { ReactNode } from 'react';
-import { countsOf, hasOpenWork } from './board.ts';
+import { countsOf } from './board.ts';
 import { useHost } from './context.tsx';
 import { useFeed } from './feed.ts';
 import { showTab } from './host.ts';
 import { CountList } from './parts/counts.tsx';
 import { Icon } from './parts/icon.tsx';
 
-/** In the session's header while it has open work. */
+/** In the session's header while it has open work, a failure, or a need of the user. */
 export function Badge({ sessionId }: { sessionId: string }): ReactNode {
   const { t } = useHost();
   const { parents, error } = useFeed(sessionId);
   const view = parents?.[sessionId];
-  if (!view || !hasOpenWork(view)) return null;
+  const counts = view && countsOf(view);
+  if (!view || !counts || !Object.values(counts).some(Boolean)) return null;
   return (
     <button
       type="button"
@@ -25,7 +26,7 @@ export function Badge({ sessionId }: { sessionId: string }): ReactNode {
           <span className="sy-count-word">{t('link.offline')}</span>
         </span>
       ) : (
-        <CountList counts={countsOf(view)} isPaused={Boolean(view.paused)} />
+        <CountList counts={counts} isPaused={Boolean(view.paused)} />
       )}
     </button>
   );

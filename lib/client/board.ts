@@ -2,90 +2,87 @@
 
 import type { ParentView } from '../contract/rpc.ts';
 import type { HelpView, TaskPreview } from '../contract/views.ts';
-import { MEASURES } from '../contract/vocabulary.ts';
-import { measured } from '../core/usage.ts';
 import { notBegun } from './groups.ts';
 
-type Tasks = Pick<ParentView, 'active' | 'queue' | 'history'>;
+type Tasks = Pick<ParentView, 'active' | 'queue' | 'history' | 'earlier'>;
 
-export const tasksOf = ({ active, queue, history }: Tasks): TaskPreview[] => [
+export const tasksOf = ({ active, queue, history, earlier }: Tasks): TaskPreview[] => [
   ...active,
   ...queue,
   ...history,
+  ...earlier,
 ];
 
 export const isOpen = (task: Pick<TaskPreview, 'status'>): boolean =>
   task.status !== 'done' && task.status !== 'failed' && task.status !== 'cancelled';
 
-export const isSpent = ({ budget, usage }: ParentView): boolean =>
-  MEASURES.some((measure) => measured(usage, measure) >= (budget[measure] ?? Infinity));
+/** Not a task of a group, a reviewer, a helper or a try, which are all shown under another. */
+export const isTop = ({ owner, group }: TaskPreview): boolean => !owner && !group;
 
-/** The user answers `ask_user` requests, and all the others too while Sisyphus is stopped. */
-export const isForUser = (view: ParentView, help: HelpView): boolean =>
-  !help.answered && !help.helperId && (help.intent === 'ask_user' || view.stopped);
+/** It failed, and was neither sent back nor given up. */
+export const isFailure = (task: TaskPreview): boolean =>
+  task.status === 'failed' && !task.dismissed && !task.owner;
 
-/**
- * Whether a plan's checks are running once more on the final tree. A preview does not name its plan,
- * so this says no while any writer is open.
- */
-export function isInFinalCheck({ plans, active, queue }: ParentView): boolean {
-  if ([...active, ...queue].some(({ access }) => access === 'write')) return false;
-  return plans.some(
-    (plan) =>
-      !plan.outcome &&
-      !plan.finalCheck &&
-      ((plan.check && plan.hasResult) || plan.checked?.some((id) => id !== plan.lastWriter)),
-  );
-}
+export const failuresOf = (view: Tasks): TaskPreview[] =>
+  tasksOf(view).filter((task) => isTop(task) && isFailure(task));
+
+export const isForUser = ({ needs }: ParentView, { taskId }: HelpView): boolean =>
+  needs.some((need) => need.kind === 'question' && need.id === taskId);
+
+export const hasLanded = ({ summary }: ParentView): boolean =>
+  Object.keys(summary.landed).length > 0;
+
+const isInFinalCheck = ({ summary }: ParentView): boolean =>
+  summary.plans.some((plan) => plan.isInFinalCheck);
 
 export const hasOpenWork = (view: ParentView): boolean =>
   view.active.length + view.queue.length > 0 || isInFinalCheck(view);
 
 export type Counts = Readonly<
-  Record<'needsYou' | 'running' | 'finalCheck' | 'waiting' | 'queued', number>
+  Record<'needsYou' | 'failed' | 'running' | 'finalCheck' | 'waiting' | 'held' | 'queued', number>
 >;
 
 /** A group that waits stands for its tasks. */
-export function awaitingApproval({ active, queue }: Tasks): TaskPreview[] {
-  const waiting = [...active, ...queue].filter(({ needsApproval }) => needsApproval);
-  const ids = new Set(waiting.map(({ id }) => id));
-  return waiting
-    .filter(({ group }) => !group || !ids.has(group))
-    .sort((a, b) => a.createdAt - b.createdAt);
+export function awaitingApproval({ active, queue, needs }: ParentView): TaskPreview[] {
+  const byId = new Map([...active, ...queue].map((task) => [task.id, task]));
+  return needs.flatMap((need) => (need.kind === 'approval' && byId.get(need.id)) || []);
 }
 
-/** A group counts once for each of its items that has not ended. */
+/** A group counts once for each of its items that has not ended. A part counts under its task. */
 export function openCount({ active, queue }: Tasks): number {
-  const open = [...active, ...queue];
+  const open = [...active, ...queue].filter(({ owner }) => !owner);
   return open.reduce((sum, task) => sum + (task.progress ? notBegun(task, open) : 1), 0);
 }
 
 export function countsOf(view: ParentView): Counts {
-  const asking = view.helpRequests.filter((help) => isForUser(view, help)).length;
-  const active = view.active.filter(({ progress }) => !progress);
-  const waiting = active.filter(({ status }) => status === 'waiting').length;
-  const isHalted = view.queue.length > 0 && (view.paused === 'failures' || isSpent(view));
+  const active = view.active.filter(({ progress, owner }) => !progress && !owner);
+  const waiting = active.filter(({ status }) => status === 'waiting');
+  const asking = new Set(view.needs.flatMap((need) => (need.kind === 'question' ? need.id : [])));
+  const held = view.queue.filter(({ wait, owner }) => wait?.kind === 'held' && !owner).length;
+  const failedInGroups = view.active.reduce((sum, task) => sum + (task.progress?.failed ?? 0), 0);
   return {
-    needsYou: asking + Number(isHalted) + awaitingApproval(view).length,
-    running: active.length - waiting,
+    needsYou: view.needs.length,
+    failed: view.summary.failed + failedInGroups,
+    running: active.length - waiting.length,
     finalCheck: Number(isInFinalCheck(view)),
-    waiting: Math.max(0, waiting - asking),
-    queued: openCount(view) - active.length,
+    waiting: waiting.filter(({ id }) => !asking.has(id)).length,
+    held,
+    queued: openCount(view) - active.length - held,
   };
 }
 
 /**
  * The latest stretch of work, the most pressing first: open tasks, whatever was open together with
- * them, and what they build on.
+ * them, what they build on, and the failures that are still to be dealt with.
  */
-export function currentPlan(view: Tasks): TaskPreview[] {
+export function currentWork(view: Tasks): TaskPreview[] {
   const open = [...view.active, ...view.queue];
   const needed = new Set(open.flatMap(({ after }) => after));
   let start = Math.min(...open.map(({ createdAt }) => createdAt));
-  const finished = view.history.filter((task, index) => {
+  const finished = [...view.history, ...view.earlier].filter((task, index) => {
     const overlaps = (task.endedAt ?? 0) >= start || (index === 0 && open.length === 0);
     if (overlaps) start = Math.min(start, task.createdAt);
-    if (!overlaps && !needed.has(task.id)) return false;
+    if (!overlaps && !needed.has(task.id)) return isTop(task) && isFailure(task);
     for (const id of task.after) needed.add(id);
     return true;
   });

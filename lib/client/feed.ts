@@ -4,12 +4,13 @@
  */
 
 import { useSyncExternalStore } from 'react';
+import type { Coded } from '../contract/messages.ts';
 import type { Action, ParentView, Snapshot } from '../contract/rpc.ts';
 import type { TaskPreview } from '../contract/views.ts';
 import { call } from './api.ts';
-import { tasksOf } from './board.ts';
+import { hasOpenWork, tasksOf } from './board.ts';
 
-const POLL_MS = { session: 400, overview: 1_000, failing: 2_000 };
+const POLL_MS = { working: 100, idle: 400, overview: 1_000, failing: 2_000 };
 
 export interface FeedState extends Partial<Snapshot> {
   /** Why the latest poll failed. The other fields then come from the last poll that succeeded. */
@@ -23,12 +24,13 @@ function reusingTasks(next: ParentView, previous: ParentView | undefined): Paren
     const old = known.get(task.id);
     return old && JSON.stringify(old) === JSON.stringify(task) ? old : task;
   };
-  const { active, queue, history } = next;
+  const { active, queue, history, earlier } = next;
   return {
     ...next,
     active: active.map(reuse),
     queue: queue.map(reuse),
     history: history.map(reuse),
+    earlier: earlier.map(reuse),
   };
 }
 
@@ -60,14 +62,23 @@ class Feed {
     clearTimeout(this.#timer);
     const round = ++this.#round;
     if (document.hidden || this.#listeners.size === 0) return;
+    const askedAt = performance.now();
     const next = await this.#fetch();
     if (round !== this.#round) return;
-    const pace = next.error ? 'failing' : this.#parentId ? 'session' : 'overview';
-    this.#timer = setTimeout(this.poll, POLL_MS[pace]);
+    // A host that is slow to answer is busy, and gets as long again for its work.
+    const rest = Math.min(performance.now() - askedAt, POLL_MS.failing);
+    this.#timer = setTimeout(this.poll, Math.max(POLL_MS[this.#paceOf(next)], rest));
     if (next === this.#state) return;
     this.#state = next;
     for (const listener of this.#listeners) listener();
   };
+
+  #paceOf({ error, parents }: FeedState): keyof typeof POLL_MS {
+    if (error) return 'failing';
+    if (!this.#parentId) return 'overview';
+    const view = parents?.[this.#parentId];
+    return view?.live && hasOpenWork(view) ? 'working' : 'idle';
+  }
 
   async #fetch(): Promise<FeedState> {
     const known = this.#state;
@@ -109,8 +120,8 @@ export function useTask(parentId: string, id: string | undefined): TaskPreview |
 }
 
 /** Resolves to the server's account of it, once the panel shows the outcome. */
-export async function act(action: Action): Promise<string> {
-  const { message } = await call('act', action);
+export async function act(action: Action): Promise<Coded> {
+  const { coded } = await call('act', action);
   await feedOf(action.parentId).poll();
-  return message;
+  return coded;
 }

@@ -1,10 +1,11 @@
 /** Numbers, times and states in the user's language. */
 
+import type { Coded } from '../contract/messages.ts';
 import type { Usage } from '../contract/records.ts';
 import type { TaskPreview } from '../contract/views.ts';
 import type { Measure, Status } from '../contract/vocabulary.ts';
 import { messageOf } from '../core/refusal.ts';
-import { Unreachable } from './api.ts';
+import { Refused, Unreachable } from './api.ts';
 import { claimsOf } from './claims.ts';
 import type { Translate } from './context.tsx';
 
@@ -38,7 +39,11 @@ export function moment(language: string, at: number): string {
   return new Date(at).toLocaleString(language, { ...day, hour: 'numeric', minute: '2-digit' });
 }
 
+export const worded = (t: Translate, message: Coded): string =>
+  message.map(({ text, code, values }) => (code ? t(code, values) : text)).join('\n');
+
 export function errorText(t: Translate, error: unknown): string {
+  if (error instanceof Refused) return worded(t, error.coded);
   if (!(error instanceof Unreachable)) return messageOf(error);
   if (!error.status) return t('link.lost');
   return error.status === 401 ? t('link.login') : t('link.refused', { status: error.status });
@@ -65,6 +70,7 @@ export type Progress = Pick<
   | 'review'
   | 'progress'
   | 'needsApproval'
+  | 'dismissed'
 >;
 
 /** The status, or a closer word where one status covers cases that differ to the user. */
@@ -83,7 +89,7 @@ export function stateOf({
   return stage === 'land' ? 'landing' : status;
 }
 
-function progressText(t: Translate, progress: NonNullable<Progress['progress']>): string {
+export function progressText(t: Translate, progress: NonNullable<Progress['progress']>): string {
   const { size, done, failed, cancelled } = progress;
   return [
     failed > 0 && t('group.failed', { count: failed }),
@@ -101,7 +107,8 @@ export function remark(t: Translate, task: Progress): string | undefined {
   if (task.stage === 'land') return t('wait.land');
   if (task.stage === 'prove' || task.stage === 'race') return t(`stage.${task.stage}`);
   if (task.undone) return undefined;
-  if (task.cause) return t(`cause.${task.cause}`);
+  if (task.cause)
+    return t(`cause.${task.cause}`) + (task.dismissed ? ` · ${t('status.dismissed')}` : '');
   if (task.verdict) return t(`verdict.${task.verdict}`);
   if (!task.gates) return undefined;
   return claimsOf(task.gates)

@@ -4,19 +4,6 @@ import type { TaskPreview } from '../contract/views.ts';
 
 type Tasks = readonly TaskPreview[];
 
-/**
- * Without the tasks of groups, and their helpers and reviewers. Those of a group are named
- * `<id>/<number>`, but so may any task be, so `among` must show that there is such a group.
- */
-export function folded(tasks: Tasks, among: Tasks = tasks): TaskPreview[] {
-  const groups = new Set<string>(
-    among.flatMap(({ id, group, progress }) => (progress ? id : (group ?? []))),
-  );
-  return tasks.filter(
-    ({ group, owner }) => !group && !groups.has(owner?.match(/^([^#]+)\/\d+(#|$)/)?.[1] ?? ''),
-  );
-}
-
 /** A group's items that are neither open nor ended: their tasks are made only as others end. */
 export function notBegun({ id, progress }: TaskPreview, open: Tasks): number {
   if (!progress) return 0;
@@ -33,7 +20,12 @@ export function withUnfolded(plan: Tasks, unfolded: ReadonlySet<string>): TaskPr
     .filter(({ group }) => group && unfolded.has(group))
     .sort((a, b) => Number(b.status === 'failed') - Number(a.status === 'failed'))
     .map((task) => ({ ...task, after: [], owner: task.group }));
-  const others = folded(plan).map((task) =>
+  // A reviewer or helper is drawn while it is at work, beside a task that is drawn.
+  const tops = new Set(plan.flatMap(({ id, group, owner }) => (group || owner ? [] : id)));
+  const drawn = plan.filter(
+    ({ id, owner, endedAt }) => tops.has(owner ?? id) && !(owner && endedAt),
+  );
+  const others = drawn.map((task) =>
     task.after.some((id) => hidden.has(id))
       ? { ...task, after: [...new Set(task.after.map((id) => hidden.get(id) ?? id))] }
       : task,

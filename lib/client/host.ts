@@ -86,3 +86,9 @@ export interface ToolBlock {
   readonly isError?: boolean;
   readonly meta?: { readonly taskId?: string } | null;
 }
+
+/** A slash command in the chat. Its `outcome` is null while it runs. */
+export interface CommandNode {
+  readonly args?: string | null;
+  readonly outcome: { readonly kind: 'success' | 'error'; readonly text?: string } | null;
+}

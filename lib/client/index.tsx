@@ -3,6 +3,7 @@
 import type { ComponentType, ReactNode } from 'react';
 import { messageOf } from '../core/refusal.ts';
 import { Badge } from './badge.tsx';
+import { CommandCard, UnseenReply } from './command-reply.tsx';
 import { HostProvider, NAMESPACE } from './context.tsx';
 import { type ClientContext, SERVICES } from './host.ts';
 import { en } from './locales/en.ts';
@@ -51,6 +52,8 @@ function mount(ctx: ClientContext): void {
   fill('conversation.view', { id: NAMESPACE, order: 20, label: () => t('tab') }, Panel);
   fill('conversation.session.header.actions', { id: NAMESPACE, order: 15 }, Badge);
   fill('settings.section', { id: NAMESPACE, order: 25, label: () => 'Sisyphus' }, SettingsPage);
+  fill('conversation.chat.commandview', { key: 'sisyphus' }, CommandCard);
+  fill('conversation.input.dock', { id: NAMESPACE, order: 15 }, UnseenReply);
   for (const key of TOOLS) fill('tool.call.toolview', { key }, toolCard(key));
 }
 

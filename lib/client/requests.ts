@@ -1,6 +1,6 @@
 /** Hooks for what is asked of the server once, outside the feed. */
 
-import { useEffect, useState } from 'react';
+import { useEffect, useRef, useState } from 'react';
 import type { Api } from '../contract/rpc.ts';
 import { call, Unreachable } from './api.ts';
 
@@ -11,21 +11,28 @@ interface Reply<Value> {
   readonly error?: unknown;
 }
 
-/** Asks again when `key` changes, or the host was not reached, and keeps the old reply until then. */
+/**
+ * Asks again when `key` changes, or the host was not reached, and keeps the old reply until then.
+ * One request is out at a time, so a key that changes faster than the host answers still gets answers.
+ */
 export function useAnswer<Value>(request: () => Promise<Value>, key: string): Reply<Value> {
   const [reply, setReply] = useState<Reply<Value>>({});
+  const last = useRef<Promise<unknown>>(Promise.resolve());
   useEffect(() => {
     let isCurrent = true;
     let timer: ReturnType<typeof setTimeout> | undefined;
-    const ask = (): void =>
-      void request().then(
-        (value) => isCurrent && setReply({ value }),
-        (error: unknown) => {
-          if (!isCurrent) return;
-          setReply(({ value }) => ({ value, error }));
-          if (error instanceof Unreachable) timer = setTimeout(ask, RETRY_MS);
-        },
-      );
+    const askNow = async (): Promise<void> => {
+      try {
+        if (isCurrent) setReply({ value: await request() });
+      } catch (error) {
+        if (!isCurrent) return;
+        setReply(({ value }) => ({ value, error }));
+        if (error instanceof Unreachable) timer = setTimeout(ask, RETRY_MS);
+      }
+    };
+    const ask = (): void => {
+      last.current = last.current.then(askNow);
+    };
     ask();
     return () => {
       clearTimeout(timer);
@@ -48,13 +55,32 @@ export interface Operation {
   run(work: () => unknown): Promise<void>;
 }
 
+/** Returns the function that gives the keyboard a place again, if its control has gone meanwhile. */
+function holdPlace(): () => void {
+  const from = document.activeElement;
+  const places = [
+    from?.closest('.sy-detail'),
+    from?.closest('.sy-panel')?.querySelector('.sy-main'),
+  ];
+  return () =>
+    requestAnimationFrame(() => {
+      const place = places.find((each) => each?.isConnected);
+      if (place instanceof HTMLElement && document.activeElement?.matches('body, :disabled'))
+        place.focus({ preventScroll: true });
+    });
+}
+
 /** Runs one piece of work at a time, so that a double click acts once, and keeps its error. */
 export function useOperation(): Operation {
   const [state, setState] = useState<Omit<Operation, 'run'>>({ isBusy: false });
+  // The state would be too late for a second event that comes before the next render.
+  const isRunning = useRef(false);
   return {
     ...state,
     async run(work) {
-      if (state.isBusy) return;
+      if (isRunning.current) return;
+      isRunning.current = true;
+      const regainPlace = holdPlace();
       setState({ isBusy: true });
       try {
         await work();
@@ -62,6 +88,8 @@ export function useOperation(): Operation {
       } catch (error) {
         setState({ isBusy: false, error });
       }
+      isRunning.current = false;
+      regainPlace();
     },
   };
 }

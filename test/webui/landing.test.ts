@@ -139,7 +139,7 @@ describe('changes in the WebUI', { skip }, () => {
     const other = await ui.page({ locale: 'zh-CN', colorScheme: 'dark' });
     const panel = await openPanel(other, 'Conflict', '编排');
     await other.setViewportSize({ width: 480, height: 900 });
-    await panel.locator('[data-task=clash]').click();
+    await panel.locator('.sy-task[data-task=clash]').click();
     const pane = panel.getByRole('complementary');
     for (const text of ['改动冲突', '独立的工作副本', '未合入', '+theirs']) await shows(pane, text);
     assert.equal(await pane.evaluate((box) => box.scrollWidth - box.clientWidth), 0);

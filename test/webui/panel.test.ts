@@ -44,7 +44,7 @@ describe('the WebUI', { skip }, () => {
     await button('Usage').click();
     await panel.getByLabel('New limit in tokens').fill('900000');
     await button('Raise budget').click();
-    await panel.getByText(/of 900K/).waitFor();
+    await panel.getByText(/of 900,000/).waitFor();
     await button('Timeline').click();
     await panel.getByRole('img', { name: /^Asked for help/ }).waitFor();
     await button('History').click();
@@ -238,7 +238,7 @@ describe('the WebUI', { skip }, () => {
     const other = await ui.page({ locale: 'zh-CN', colorScheme: 'dark' });
     const panel = await openPanel(other, 'Large', '编排');
     await other.setViewportSize({ width: 480, height: 900 });
-    await panel.getByText('显示更多（还有 474 项）').waitFor();
+    await panel.getByText('显示更多（还有 489 项）').waitFor();
     assert.equal(await panel.locator('.sy-node').count(), 40);
     await parent.child('Step 0').answer('Done.');
     await panel.locator('.sy-node[data-task=t0][data-status=done]').waitFor();

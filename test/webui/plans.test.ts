@@ -74,9 +74,9 @@ describe('groups and approval in the WebUI', { skip }, () => {
     ]);
 
     await panel.getByRole('list', { name: 'Failed' }).getByText('port/2').waitFor();
-    assert.deepEqual(await rows(), ['port', 'port/2']);
+    assert.deepEqual(await rows(), ['port', 'port/2', 'docs']);
     await press('Tasks of port');
-    assert.deepEqual(await rows(), ['port', 'port/2', 'port/1']);
+    assert.deepEqual(await rows(), ['port', 'port/2', 'port/1', 'docs']);
     await parent.child('Move a').answer('Done.');
     await shows(panel.locator('.sy-node[data-task=port]'), '1/2 · 1 failed');
     await panel.locator('.sy-node[data-task=port]').press('Enter');

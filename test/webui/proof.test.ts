@@ -51,6 +51,7 @@ describe('proof in the WebUI', { skip }, () => {
     await panel.getByRole('button', { name: 'History' }).press('Enter');
     await shows(row('second'), 'Proven');
     await shows(row('first'), 'Unproven');
+    await row('first').getByRole('img', { name: 'Prove: Proves nothing' }).waitFor();
     await row('first').press('Enter');
     await shows(pane(), 'Check fails on the final tree');
     await shows(pane(), "Why: its check fails on the plan's final tree");

@@ -1,10 +1,11 @@
 import assert from 'node:assert/strict';
+import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, afterEach, before, beforeEach, describe, test } from 'node:test';
 import type { Page } from 'playwright-core';
-import { openSettings, skip, WebUi } from '../../testkit/browser.ts';
+import { openPanel, openSettings, skip, WebUi } from '../../testkit/browser.ts';
 import { writeFiles } from '../../testkit/dsh.ts';
-import { MODELS } from '../../testkit/hosts.ts';
+import { MODELS, WHEEL } from '../../testkit/hosts.ts';
 import { goWork } from '../../testkit/session.ts';
 
 const PRICE = { input: 1, cachedInput: 0.1, output: 2 };
@@ -21,11 +22,13 @@ describe('the settings page', { skip }, () => {
     page = await ui.page();
   });
   beforeEach(() => openSettings(page));
-  afterEach(async () => {
-    await page
+  const leave = () =>
+    page
       .getByRole('dialog')
       .getByRole('button', { name: /^Close/ })
       .click();
+  afterEach(async () => {
+    await leave();
     await ui.host.reset();
     assert.deepEqual(ui.faults.splice(0), []);
   });
@@ -58,15 +61,16 @@ describe('the settings page', { skip }, () => {
 
   test('a refused save says why and goes to the field, and clearing restores the default', async () => {
     await field('Slots').fill('0');
-    await field('Each task: Tokens').fill('5000');
+    await field('Each task: Tokens').fill('5k');
     await button('Save').click();
     await page
       .getByRole('alert')
-      .getByText(/^Not saved: slots is 0/)
+      .getByText('Not saved. “Slots” must be at least 1. “Each task: Tokens” must be a number.')
       .waitFor();
     await field('Slots').and(page.locator('[aria-invalid=true]:focus')).waitFor();
     assert.deepEqual(await stored(), {});
     await field('Slots').fill('2');
+    await field('Each task: Tokens').fill('5000');
     assert.equal(await field('Slots').getAttribute('aria-invalid'), 'false');
     assert.deepEqual(await saved(), { slots: 2, taskBudget: { tokens: 5000 } });
     await field('Slots').fill('');
@@ -157,6 +161,58 @@ describe('the settings page', { skip }, () => {
     const shown = (label) => page.getByLabel(label).locator('option:checked').textContent();
     assert.equal(await shown('scribe: Model'), `Default (${MODELS.other})`);
     assert.equal(await shown('scribe: Reasoning effort'), 'Default (high)');
+  });
+
+  test('edits outlive leaving the page, and a reload', async () => {
+    await field('Retention').fill('9');
+    await leave();
+    await openSettings(page);
+    assert.equal(await field('Retention').inputValue(), '9');
+    await page.reload();
+    await openSettings(page);
+    await page.getByText('Unsaved changes').waitFor();
+    assert.deepEqual(await saved(), { retentionDays: 9 });
+  });
+
+  test('a save over a typo names the line and loses nothing; one after it keeps the comments', async () => {
+    const hasOwnFile = WHEEL?.startsWith('0.2');
+    const file = hasOwnFile ? 'dsh-sisyphus/settings.yaml' : 'settings.yaml';
+    const read = () => readFileSync(join(ui.host.home, file), 'utf8');
+    const store = (last: string) => {
+      const lines = ['# The laptop', 'slots: 2 # is slow', 'maxRework: 1', last];
+      const text = hasOwnFile
+        ? ['# Mine', ...lines, ''].join('\n')
+        : `${['sisyphus:', ...lines].join('\n  ')}\nui-onboarding:\n  welcomeNoticeVersion: 2026-08-13.1\n`;
+      writeFiles(ui.host.home, { [file]: text });
+      return text;
+    };
+    await field('Rework rounds').fill('4');
+    const mistyped = store('lesons: false');
+    await button('Save').click();
+    await page
+      .getByRole('alert')
+      .getByText(/^Not saved\. .*settings\.yaml: line 5: /)
+      .waitFor();
+    assert.equal(read(), mistyped);
+    const mended = store('lessons: false');
+    await saved();
+    assert.equal(read(), mended.replace('maxRework: 1', 'maxRework: 4'));
+  });
+
+  test('a broken role file refuses dispatch by its name, and the warning goes once it is mended', async () => {
+    await leave();
+    const roles = join(ui.host.home, 'dsh-sisyphus/roles');
+    writeFiles(roles, { 'hermes.md': '---\naccess: raed\n---\n' });
+    const parent = await ui.session('Role');
+    assert.match((await parent.act(goWork('hermes', 'Look')))[0], /hermes\.md was skipped/);
+    const warning = (await openPanel(page, 'Role')).getByText(/hermes\.md was skipped/);
+    await warning.waitFor();
+    writeFiles(roles, { 'hermes.md': '---\naccess: read\n---\n' });
+    await warning.waitFor({ state: 'detached' });
+    await parent.act(goWork('hermes', 'Look', { id: 'look' }));
+    assert.equal((await parent.task('look')).access, 'read');
+    rmSync(join(roles, 'hermes.md'));
+    await openSettings(page);
   });
 
   test('the save bar never covers the field that has the keyboard', async () => {

@@ -36,12 +36,7 @@ function Terms({ task }: { task: TaskDetail }): ReactNode {
   );
 }
 
-function Waiting({
-  parentId,
-  task,
-  revision,
-  onDropped,
-}: TaskProps & { revision: number; onDropped: () => void }): ReactNode {
+function Waiting({ parentId, task, revision }: TaskProps & { revision: number }): ReactNode {
   const { t } = useHost();
   const { id, agent, after, progress } = task;
   const { value: detail, error } = useReply('task', { parentId, id }, revision);
@@ -63,7 +58,7 @@ function Waiting({
         {detail && <Edit parentId={parentId} task={detail} />}
         <ConfirmButton
           question={t('confirm.cancel')}
-          onConfirm={() => drop.run(() => act({ parentId, action: 'cancel', id }).then(onDropped))}
+          onConfirm={() => drop.run(() => act({ parentId, action: 'cancel', id }))}
         >
           {t('action.drop')}
         </ConfirmButton>
@@ -73,19 +68,14 @@ function Waiting({
   );
 }
 
-interface Props extends BoardProps {
-  /** Must move the focus, because the focused button has disappeared. */
-  readonly onGone: () => void;
-}
-
-export function Approval({ parentId, view, onGone }: Props): ReactNode {
+export function Approval({ parentId, view }: BoardProps): ReactNode {
   const { t } = useHost();
   const waiting = awaitingApproval(view);
   const [shown, more] = useFirst(waiting, 12);
   const { run, isBusy, error } = useOperation();
   const isEditing = useHasDraft(waiting.map(({ id }) => editKey(parentId, id)));
   if (waiting.length === 0) return null;
-  const approve = (): Promise<void> => act({ parentId, action: 'approve' }).then(onGone);
+  const approve = (): Promise<unknown> => act({ parentId, action: 'approve' });
   const button = (
     <Button variant="primary" disabled={isBusy || isEditing} onClick={() => run(approve)}>
       {t('action.approve')}
@@ -98,13 +88,7 @@ export function Approval({ parentId, view, onGone }: Props): ReactNode {
       </p>
       <ErrorBanner error={error} />
       {shown.map((task) => (
-        <Waiting
-          key={task.id}
-          parentId={parentId}
-          task={task}
-          revision={view.updatedAt}
-          onDropped={onGone}
-        />
+        <Waiting key={task.id} parentId={parentId} task={task} revision={view.updatedAt} />
       ))}
       {more}
     </Section>

@@ -1,9 +1,11 @@
 /** Keeps the session's landed changes as commits on a new branch. */
 
 import { type ReactNode, useEffect, useRef, useState } from 'react';
+import type { Coded } from '../../contract/messages.ts';
 import { useHost } from '../context.tsx';
 import { useDraft } from '../drafts.ts';
 import { act } from '../feed.ts';
+import { worded } from '../format.ts';
 import { Banner, ErrorBanner } from '../parts/banner.tsx';
 import { Button } from '../parts/controls.tsx';
 import { useOperation } from '../requests.ts';
@@ -16,7 +18,7 @@ interface Props {
 export function BranchForm({ parentId, onClose }: Props): ReactNode {
   const { t } = useHost();
   const [typed, setTyped] = useDraft(`${parentId} branch`);
-  const [account, setAccount] = useState<string>();
+  const [account, setAccount] = useState<Coded>();
   const { run, isBusy, error } = useOperation();
   const field = useRef<HTMLInputElement>(null);
   useEffect(() => field.current?.focus(), []);
@@ -60,7 +62,7 @@ export function BranchForm({ parentId, onClose }: Props): ReactNode {
         <span className="sy-dim">{t('branch.hint')}</span>
       </div>
       <ErrorBanner error={error} />
-      {account && <Banner tone="info">{account}</Banner>}
+      {account && <Banner tone="info">{worded(t, account)}</Banner>}
     </form>
   );
 }

@@ -5,6 +5,7 @@ import type { TaskDetail } from '../../contract/views.ts';
 import { Refused } from '../api.ts';
 import { isOpen } from '../board.ts';
 import { useHost } from '../context.tsx';
+import { errorText } from '../format.ts';
 import { Banner, ErrorBanner } from '../parts/banner.tsx';
 import { Button } from '../parts/controls.tsx';
 import { Section, useFirst } from '../parts/section.tsx';
@@ -53,7 +54,7 @@ export function Change({ parentId, task }: { parentId: string; task: TaskDetail 
       <Section title={t('diff.title')} count={diff?.files.length} aside={refresh}>
         {/* Outside git every diff is refused, which is no cause for alarm. */}
         {error instanceof Refused ? (
-          <p className="sy-dim sy-text">{error.message}</p>
+          <p className="sy-dim sy-text">{errorText(t, error)}</p>
         ) : (
           <ErrorBanner error={error} />
         )}

@@ -2,10 +2,10 @@
 
 import { type ReactNode, useEffect, useRef } from 'react';
 import type { TaskDetail } from '../../contract/views.ts';
-import { isOpen } from '../board.ts';
+import { isFailure, isOpen } from '../board.ts';
 import { useHost } from '../context.tsx';
 import { act } from '../feed.ts';
-import { remark } from '../format.ts';
+import { remark, worded } from '../format.ts';
 import { openChild } from '../host.ts';
 import { Banner, ErrorBanner } from '../parts/banner.tsx';
 import { Button, ConfirmButton, MessageForm } from '../parts/controls.tsx';
@@ -15,12 +15,17 @@ import { useOperation, useReply } from '../requests.ts';
 import { select } from '../selection.ts';
 import { isUnstarted } from '../task-edit.ts';
 import { canUndo, writerInPlace } from '../whereabouts.ts';
+import { CheckFailure, failingCheck } from './check-failure.tsx';
 import { Edit } from './edit.tsx';
+import { Dismiss } from './failures.tsx';
 import { HelpRequest } from './help.tsx';
 import type { BoardProps } from './panel.tsx';
 import { TaskRecord } from './record.tsx';
+import { Steps } from './steps.tsx';
 
 const RETRY_PROMPT = 'Try again.';
+/** A result of this many characters gets most of the window. */
+const LONG_RESULT = 1_000;
 
 /** What a message to this task would do. A review takes none, so that it stays independent. */
 function messageKind(
@@ -63,6 +68,7 @@ function Actions({ parentId, task, onEnded }: ActionsProps): ReactNode {
             {t('action.cancel')}
           </ConfirmButton>
         )}
+        {isFailure(task) && <Dismiss parentId={parentId} id={id} />}
         {canUndo(task) && (
           <ConfirmButton
             question={t('confirm.undo')}
@@ -96,6 +102,8 @@ export function Detail({ parentId, view, id }: BoardProps & { id: string }): Rea
   useEffect(() => pane.current?.focus({ preventScroll: true }), []);
   const help = view.helpRequests.find(({ taskId }) => taskId === id);
   const obstacle = task?.stage === 'land' && writerInPlace(view.active);
+  const check = task && failingCheck(task);
+  const isWide = task?.kind === 'deep_review' || (task?.result?.length ?? 0) > LONG_RESULT;
   const close = (): void => {
     select(parentId, undefined);
     const panel = pane.current?.closest('.sy-panel');
@@ -112,7 +120,7 @@ export function Detail({ parentId, view, id }: BoardProps & { id: string }): Rea
     <aside
       ref={pane}
       className="sy-detail"
-      data-kind={task?.kind}
+      data-wide={isWide ? '' : undefined}
       aria-label={t('detail.title', { id })}
       tabIndex={-1}
       onKeyDown={(event) => {
@@ -131,14 +139,18 @@ export function Detail({ parentId, view, id }: BoardProps & { id: string }): Rea
               <span className="sy-dim">{remark(t, task)}</span>
             </p>
           )}
+          <Steps steps={task?.steps} />
         </div>
         <Button variant="ghost" aria-label={t('action.close')} onClick={close}>
           <Icon name="close" />
         </Button>
       </header>
       <ErrorBanner error={error} />
-      {task?.reason && !task.wait && (
-        <Banner tone={task.status === 'failed' ? 'warning' : 'info'}>{task.reason}</Banner>
+      {check && <CheckFailure task={task} check={check} />}
+      {task?.coded.reason && !task.wait && !check && (
+        <Banner tone={task.status === 'failed' ? 'warning' : 'info'}>
+          {worded(t, task.coded.reason)}
+        </Banner>
       )}
       {obstacle && <Banner tone="info">{t('wait.inPlace', { id: obstacle.id })}</Banner>}
       {help && <HelpRequest key={help.id} parentId={parentId} view={view} help={help} />}

@@ -5,14 +5,23 @@ import { stateOf, statusLine } from '../format.ts';
 import { Icon } from '../parts/icon.tsx';
 import { iconOf } from '../parts/status.tsx';
 import { useSelection } from '../selection.ts';
+import { shortName } from '../short-names.ts';
 import { islandsOf, NODE } from './layout.ts';
 import { TaskButton, type TaskProps } from './task-list.tsx';
 
-const Node = memo(({ parentId, task, x, y }: TaskProps & { x: number; y: number }): ReactNode => {
+interface NodeProps extends TaskProps {
+  readonly name: string;
+  readonly x: number;
+  readonly y: number;
+}
+
+/** A part's id is `owner#name`. The owner is left out to save room, since an edge leads to it. */
+const nameOf = ({ id, item }: TaskPreview): string =>
+  item ?? id.slice(Math.max(0, id.lastIndexOf('#')));
+
+const Node = memo(({ parentId, task, name, x, y }: NodeProps): ReactNode => {
   const { t } = useHost();
   const status = t(`status.${stateOf(task)}`);
-  // A part's id is `owner#name`. The owner is left out to save room, since an edge leads to it.
-  const name = task.id.slice(Math.max(0, task.id.lastIndexOf('#')));
   const { progress } = task;
   const role = task.kind === 'try' ? t('kind.try') : task.agent;
   return (
@@ -24,7 +33,7 @@ const Node = memo(({ parentId, task, x, y }: TaskProps & { x: number; y: number 
       title={`${task.id} · ${statusLine(t, task)}\n${task.prompt}`}
     >
       <Icon name={iconOf(task)} />
-      <span className="sy-line sy-strong">{task.item ?? name}</span>
+      <span className="sy-line sy-strong">{name}</span>
       {progress ? (
         <span className={progress.failed > 0 ? 'sy-line sy-dim sy-bad' : 'sy-line sy-dim'}>
           {progress.done}/{progress.size} ·{' '}
@@ -60,6 +69,11 @@ export function Graph({
   const shape = JSON.stringify(tasks.map(({ id, after, owner }) => ({ id, after, owner })));
   const islands = useMemo(() => islandsOf(JSON.parse(shape)), [shape]);
   const byId = new Map<string, TaskPreview>(tasks.map((task) => [task.id, task]));
+  const names = tasks.map(nameOf);
+  const short = useMemo(
+    () => new Map(names.map((name) => [name, shortName(name, names)])),
+    [names.join()],
+  );
   const frame = useRef<HTMLDivElement>(null);
   // A plan that is larger than its frame is first scrolled to its current work.
   useEffect(() => {
@@ -98,7 +112,13 @@ export function Graph({
             return (
               task && (
                 <Fragment key={id}>
-                  <Node parentId={parentId} task={task} x={x} y={y} />
+                  <Node
+                    parentId={parentId}
+                    task={task}
+                    name={short.get(nameOf(task)) ?? id}
+                    x={x}
+                    y={y}
+                  />
                   {task.progress && (
                     <button
                       type="button"

@@ -1,16 +1,26 @@
 /** A banner for each thing that holds the whole session back. */
 
 import type { ReactNode } from 'react';
-import type { ParentView } from '../../contract/rpc.ts';
 import type { RateLimit } from '../../contract/views.ts';
-import { isSpent } from '../board.ts';
+import { MEASURES } from '../../contract/vocabulary.ts';
+import { measured } from '../../core/usage.ts';
 import { useHost } from '../context.tsx';
 import { Banner } from '../parts/banner.tsx';
-import { Button } from '../parts/controls.tsx';
+import type { BoardProps } from './panel.tsx';
+import { Gauge } from './usage.tsx';
 
-export function Halts({ view, onRaise }: { view: ParentView; onRaise?: () => void }): ReactNode {
+/** With `hasGauges`, the page below has the forms that raise the budget. */
+export function Halts({
+  parentId,
+  view,
+  hasGauges,
+}: BoardProps & { hasGauges: boolean }): ReactNode {
   const { t } = useHost();
   const hasWork = view.active.length + view.queue.length + view.undelivered.length > 0;
+  const isHeldByBudget = view.needs.some(({ kind }) => kind === 'budget');
+  const spent = MEASURES.filter(
+    (measure) => measured(view.usage, measure) >= (view.budget[measure] ?? Infinity),
+  );
   return (
     <div className="sy-stack">
       {view.paused && (
@@ -18,13 +28,15 @@ export function Halts({ view, onRaise }: { view: ParentView; onRaise?: () => voi
           {t(`paused.${view.paused}`)}
         </Banner>
       )}
-      {isSpent(view) && (
-        <Banner
-          tone="warning"
-          action={onRaise && <Button onClick={onRaise}>{t('action.raise')}</Button>}
-        >
-          {t('halt.spent')}
-        </Banner>
+      {(isHeldByBudget || spent.length > 0) && (
+        <Banner tone="warning">{t(isHeldByBudget ? 'halt.spent' : 'halt.spentIdle')}</Banner>
+      )}
+      {spent.length > 0 && !hasGauges && (
+        <div className="sy-gauges">
+          {spent.map((measure) => (
+            <Gauge key={measure} parentId={parentId} view={view} measure={measure} />
+          ))}
+        </div>
       )}
       {hasWork && view.stopped && <Banner tone="info">{t('halt.stopped')}</Banner>}
       {hasWork && !view.live && <Banner tone="info">{t('halt.closed')}</Banner>}

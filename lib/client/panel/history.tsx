@@ -1,47 +1,44 @@
 import { type ReactNode, useState } from 'react';
-import type { HistoryPage } from '../../contract/views.ts';
-import { OUTCOMES, type Outcome } from '../../contract/vocabulary.ts';
-import { call } from '../api.ts';
-import { tasksOf } from '../board.ts';
+import { OUTCOMES } from '../../contract/vocabulary.ts';
 import { useHost } from '../context.tsx';
-import { folded } from '../groups.ts';
-import { foldedPage } from '../history-pages.ts';
 import { ErrorBanner } from '../parts/banner.tsx';
 import { Button } from '../parts/controls.tsx';
 import { Section } from '../parts/section.tsx';
-import { useAnswer } from '../requests.ts';
+import { useReply } from '../requests.ts';
 import type { BoardProps } from './panel.tsx';
 import { TaskList } from './rows.tsx';
 
 const PAGE_SIZE = 25;
+const FILTERS = ['landed', ...OUTCOMES] as const;
+type Filter = (typeof FILTERS)[number];
 
 interface Query {
   readonly text: string;
-  readonly outcome?: Outcome;
+  readonly outcome?: Filter;
   /** Where each page after the first begins. */
   readonly cursors: readonly number[];
 }
 
-export function History({ parentId, view }: BoardProps): ReactNode {
+export function History({
+  parentId,
+  view,
+  startsWith,
+}: BoardProps & { startsWith?: Filter }): ReactNode {
   const { t } = useHost();
-  const [query, setQuery] = useState<Query>({ text: '', cursors: [] });
+  const [query, setQuery] = useState<Query>({ text: '', outcome: startsWith, cursors: [] });
   const { text, outcome, cursors } = query;
-  const filter = { parentId, text: text.trim(), outcome };
-  const read = (page: { limit: number; before?: number }): Promise<HistoryPage> =>
-    call('history', { ...filter, ...page });
-  // A search finds the tasks of groups too.
-  const isFolded = !filter.text && !outcome;
-  // Reading past a large group is slow, so it is not done again for each of its tasks that ends.
-  const revision = isFolded
-    ? folded(tasksOf(view)).map(({ id, endedAt, status, proof, progress }) => [
-        id,
-        endedAt && [endedAt, status, proof, progress],
-      ])
-    : view.updatedAt;
-  const before = cursors.at(-1);
-  const { value, error } = useAnswer(
-    () => (isFolded ? foldedPage(read, PAGE_SIZE, before) : read({ limit: PAGE_SIZE, before })),
-    JSON.stringify([filter, before, revision]),
+  // A search finds the tasks of groups, and reviewers and helpers, too.
+  const isSearch = Boolean(text.trim());
+  const { value, error } = useReply(
+    'history',
+    {
+      ...{ parentId, text: text.trim(), limit: PAGE_SIZE, before: cursors.at(-1) },
+      ...(outcome === 'landed'
+        ? { only: outcome }
+        : { outcome, only: isSearch ? undefined : 'top' }),
+    },
+    // A search reads every report, so it is made again only when a task has ended or changed.
+    [view.history[0]?.endedAt, view.history.length, view.summary],
   );
   const next = value?.next;
   const filters = (
@@ -60,13 +57,13 @@ export function History({ parentId, view }: BoardProps): ReactNode {
         aria-label={t('history.outcome')}
         value={outcome ?? ''}
         onChange={({ target }) =>
-          setQuery({ text, outcome: OUTCOMES.find((name) => name === target.value), cursors: [] })
+          setQuery({ text, outcome: FILTERS.find((name) => name === target.value), cursors: [] })
         }
       >
         <option value="">{t('history.any')}</option>
-        {OUTCOMES.map((name) => (
+        {FILTERS.map((name) => (
           <option key={name} value={name}>
-            {t(`status.${name}`)}
+            {t(name === 'landed' ? 'fate.inTree' : `status.${name}`)}
           </option>
         ))}
       </select>

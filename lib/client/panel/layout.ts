@@ -1,6 +1,7 @@
 /** Which tasks the graph draws, and where. */
 
 import type { TaskPreview } from '../../contract/views.ts';
+import { isFailure } from '../board.ts';
 import { inLayers, type Slot } from './layers.ts';
 
 export const NODE = { width: 156, height: 48 } as const;
@@ -35,11 +36,19 @@ export interface Island {
   readonly edges: readonly (Edge & { readonly path: string })[];
 }
 
-/** Trims a large plan to its active tasks, their dependencies and the next queued. Oldest first. */
+/** Trims a large plan to its failures, its active tasks, their dependencies and the next queued. Oldest first. */
 export function drawnOf(plan: readonly TaskPreview[]): TaskPreview[] {
-  const near = plan.filter(({ endedAt }) => !endedAt).slice(0, MOST_DRAWN / 2);
+  const open = plan.filter(({ endedAt }) => !endedAt);
+  const near = open.slice(0, MOST_DRAWN / 2);
   const wanted = new Set(near.flatMap(({ after }) => after));
-  const ranked = new Set([...near, ...plan.filter(({ id }) => wanted.has(id)), ...plan]);
+  const failures = plan.filter(isFailure).slice(0, MOST_DRAWN / 4);
+  const inputs = plan.filter(({ id }) => wanted.has(id));
+  // In a plan that is trimmed, finished tasks would push the open ones out of the frame.
+  const isTrimmed = plan.length > MOST_DRAWN && open.length > 0;
+  const latest = plan
+    .filter(({ endedAt }) => endedAt)
+    .slice(0, isTrimmed ? MOST_DRAWN / 4 : undefined);
+  const ranked = new Set([...failures, ...near, ...inputs, ...open, ...latest]);
   return [...ranked]
     .slice(0, MOST_DRAWN)
     .sort((a, b) => a.createdAt - b.createdAt || a.id.localeCompare(b.id, 'en', { numeric: true }));

@@ -7,7 +7,6 @@ import { call } from '../api.ts';
 import { useHost } from '../context.tsx';
 import { useFeed } from '../feed.ts';
 import { notBegun } from '../groups.ts';
-import { LARGEST_PAGE } from '../history-pages.ts';
 import { ErrorBanner } from '../parts/banner.tsx';
 import { Button } from '../parts/controls.tsx';
 import { useFirst } from '../parts/section.tsx';
@@ -15,24 +14,20 @@ import { useAnswer } from '../requests.ts';
 import { Row, type TaskProps } from './task-list.tsx';
 
 const FIRST_SHOWN = 5;
+const LARGEST_PAGE = 500;
 
-/** The search also matches other tasks that mention the group, so it may take several pages. */
 async function readEnded(
   { parentId, task }: TaskProps,
   outcome: Outcome,
   wanted: number,
 ): Promise<TaskPreview[]> {
   const found: TaskPreview[] = [];
-  const query = {
-    parentId,
-    outcome,
-    text: `${task.id}/`,
-    limit: Math.min(wanted * 4, LARGEST_PAGE),
-  };
+  const query = { parentId, outcome, group: task.id, limit: Math.min(wanted, LARGEST_PAGE) };
   let before: number | undefined;
   while (found.length < wanted) {
     const { tasks, next } = await call('history', { ...query, before });
-    found.push(...tasks.filter(({ group }) => group === task.id));
+    // The group no longer counts a failure that was dismissed.
+    found.push(...tasks.filter(({ dismissed }) => !dismissed));
     if (next === undefined) break;
     before = next;
   }

@@ -7,6 +7,7 @@ import { useHost, useSession } from '../context.tsx';
 import { useFeed } from '../feed.ts';
 import { costOf, moment, tokens } from '../format.ts';
 import { openSession } from '../host.ts';
+import { needTexts } from '../needs.ts';
 import { ErrorBanner } from '../parts/banner.tsx';
 import { CountList } from '../parts/counts.tsx';
 import { Section } from '../parts/section.tsx';
@@ -21,7 +22,8 @@ function Row({
 }: BoardProps & { isCurrent: boolean; onOpen: () => void }): ReactNode {
   const { t, language } = useHost();
   const title = useSession(parentId, ({ displayTitle }) => displayTitle);
-  const { usage, workspace, updatedAt } = view;
+  const { usage, workspace, updatedAt, needs } = view;
+  const counts = countsOf(view);
   return (
     <li>
       <button
@@ -32,6 +34,7 @@ function Row({
       >
         <span className="sy-session-name">
           <span className="sy-line sy-strong">{title ?? parentId}</span>
+          {needs.length > 0 && <span className="sy-text">{needTexts(t, needs).join(' · ')}</span>}
           <span className="sy-line sy-dim">
             {[
               workspace?.split(/[\\/]/).at(-1),
@@ -44,8 +47,10 @@ function Row({
           </span>
         </span>
         <span className="sy-row">
-          <CountList counts={countsOf(view)} isPaused={Boolean(view.paused)} />
-          {!hasOpenWork(view) && <span className="sy-dim">{t('sessions.idle')}</span>}
+          <CountList counts={counts} isPaused={Boolean(view.paused)} />
+          {!Object.values(counts).some(Boolean) && (
+            <span className="sy-dim">{t('sessions.idle')}</span>
+          )}
         </span>
       </button>
     </li>
@@ -64,9 +69,10 @@ export function Overview({
   const { run, error } = useOperation();
   const sessions = Object.entries(parents ?? {})
     .map(([id, view]) => {
-      const rank = countsOf(view).needsYou > 0 ? 2 : Number(hasOpenWork(view));
+      const { needsYou, failed } = countsOf(view);
+      const rank = needsYou > 0 ? 3 : hasOpenWork(view) ? 2 : Number(failed > 0);
       // Busy sessions change all the time, and must not swap places under the pointer.
-      return { id, view, rank, recency: rank ? 0 : view.updatedAt };
+      return { id, view, rank, recency: rank > 1 ? 0 : view.updatedAt };
     })
     .sort((a, b) => b.rank - a.rank || b.recency - a.recency || a.id.localeCompare(b.id));
   return (

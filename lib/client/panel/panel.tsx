@@ -2,9 +2,10 @@
 
 import { type ReactNode, useRef, useState } from 'react';
 import type { ParentView } from '../../contract/rpc.ts';
-import { openCount, tasksOf } from '../board.ts';
+import { hasLanded, openCount, tasksOf } from '../board.ts';
 import { useHost, useParentId } from '../context.tsx';
 import { act, useFeed } from '../feed.ts';
+import { worded } from '../format.ts';
 import { Banner, ErrorBanner } from '../parts/banner.tsx';
 import { Button, ConfirmButton } from '../parts/controls.tsx';
 import { Icon } from '../parts/icon.tsx';
@@ -13,6 +14,7 @@ import { select, useSelection } from '../selection.ts';
 import { Approval } from './approval.tsx';
 import { BranchForm } from './branch.tsx';
 import { Detail } from './detail.tsx';
+import { Glance } from './glance.tsx';
 import { Halts, RateLimits } from './halts.tsx';
 import { HelpRequests } from './help.tsx';
 import { History } from './history.tsx';
@@ -23,7 +25,8 @@ import { Timeline } from './timeline.tsx';
 import { Usage } from './usage.tsx';
 
 const PAGES = ['plan', 'timeline', 'history', 'usage', 'notes', 'sessions'] as const;
-type PageName = (typeof PAGES)[number];
+/** `landed` is the history, with that filter set. */
+type PageName = (typeof PAGES)[number] | 'landed';
 
 export interface BoardProps {
   readonly parentId: string;
@@ -55,7 +58,7 @@ function Brakes({ parentId, view, run }: BoardProps & Pick<Operation, 'run'>): R
       {open > 0 && (
         <ConfirmButton
           question={t('confirm.cancelAll', { count: open })}
-          onConfirm={() => run(() => act({ parentId, action: 'cancel', id: 'all' }))}
+          onConfirm={() => run(() => act({ parentId, action: 'stop' }))}
         >
           {t('action.cancelAll')}
         </ConfirmButton>
@@ -68,6 +71,7 @@ const BOARD_PAGES = {
   plan: Plan,
   timeline: Timeline,
   history: History,
+  landed: (props: BoardProps) => <History {...props} startsWith="landed" />,
   usage: Usage,
   notes: Notes,
 };
@@ -75,7 +79,7 @@ const BOARD_PAGES = {
 function SessionPanel({ parentId }: { parentId: string }): ReactNode {
   const { t } = useHost();
   const [page, setPage] = useState<PageName>('plan');
-  const { parents, warnings, rateLimits, seq, error } = useFeed(parentId);
+  const { parents, codedWarnings, rateLimits, seq, error } = useFeed(parentId);
   const operation = useOperation();
   const selected = useSelection(parentId);
   const view = parents?.[parentId];
@@ -86,6 +90,12 @@ function SessionPanel({ parentId }: { parentId: string }): ReactNode {
     setIsBranching(false);
     actions.current?.querySelector<HTMLElement>('[aria-expanded]')?.focus();
   };
+  const showLanded = (): void => {
+    setPage('landed');
+    main.current?.focus({ preventScroll: true });
+  };
+  // The orchestrator's own usage gives a session a board before it has a task.
+  const isEmpty = view && tasksOf(view).length === 0;
   const Page = page === 'sessions' ? undefined : BOARD_PAGES[page];
   return (
     // The composer-overlay attribute makes dsh fix the height and float its message box on top.
@@ -101,7 +111,7 @@ function SessionPanel({ parentId }: { parentId: string }): ReactNode {
             <button
               key={name}
               type="button"
-              aria-current={name === page}
+              aria-current={name === (page === 'landed' ? 'history' : page)}
               onClick={() => {
                 setPage(name);
                 // In a narrow window the task's pane would go on covering the page.
@@ -114,7 +124,7 @@ function SessionPanel({ parentId }: { parentId: string }): ReactNode {
         </nav>
         <div ref={actions} className="sy-row">
           {view && <Brakes parentId={parentId} view={view} run={operation.run} />}
-          {view && (isBranching || tasksOf(view).some(({ landed }) => landed)) && (
+          {view && (isBranching || hasLanded(view)) && (
             <Button aria-expanded={isBranching} onClick={() => setIsBranching(!isBranching)}>
               {t('branch.title')}
             </Button>
@@ -129,26 +139,23 @@ function SessionPanel({ parentId }: { parentId: string }): ReactNode {
       )}
       <div className="sy-body">
         <div ref={main} className="sy-main" tabIndex={-1}>
-          {warnings?.map((warning) => (
-            <Banner key={warning} tone="warning">
-              {warning}
-            </Banner>
-          ))}
+          {codedWarnings
+            ?.map((each) => worded(t, each))
+            .map((warning) => (
+              <Banner key={warning} tone="warning">
+                {warning}
+              </Banner>
+            ))}
+          {view && page === 'plan' && !isEmpty && (
+            <Glance parentId={parentId} view={view} onLanded={showLanded} />
+          )}
           <RateLimits limits={rateLimits} />
           {view && <HelpRequests parentId={parentId} view={view} />}
-          {view && (
-            <Approval
-              parentId={parentId}
-              view={view}
-              onGone={() => main.current?.focus({ preventScroll: true })}
-            />
-          )}
-          {view && (
-            <Halts view={view} onRaise={page === 'usage' ? undefined : () => setPage('usage')} />
-          )}
+          {view && <Approval parentId={parentId} view={view} />}
+          {view && <Halts parentId={parentId} view={view} hasGauges={page === 'usage'} />}
           {!Page && <Overview currentId={parentId} onCurrent={() => setPage('plan')} />}
           {Page && view && <Page parentId={parentId} view={view} />}
-          {Page && parents && !view && page !== 'notes' && <Empty />}
+          {Page && parents && (view ? page === 'plan' && isEmpty : page !== 'notes') && <Empty />}
           {page === 'notes' && <Lessons parentId={parentId} revision={seq} />}
         </div>
         {view && selected && (

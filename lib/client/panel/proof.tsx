@@ -4,6 +4,7 @@ import type { ReactNode } from 'react';
 import type { TaskDetail } from '../../contract/views.ts';
 import type { Proof } from '../../contract/vocabulary.ts';
 import { useHost } from '../context.tsx';
+import { worded } from '../format.ts';
 import { Paths } from '../parts/paths.tsx';
 import { Section } from '../parts/section.tsx';
 
@@ -18,13 +19,16 @@ export function ProofTag({ proof }: { proof: Proof }): ReactNode {
 
 export function ProofRecord({ task }: { task: TaskDetail }): ReactNode {
   const { t } = useHost();
-  const { proof, unprovenBecause, testsChanged } = task;
+  const { proof, testsChanged } = task;
+  const { unprovenBecause } = task.coded;
   if (!proof) return null;
   return (
     <Section title={t('proof.title')} aside={<ProofTag proof={proof} />}>
       <p>{t(`proof.${proof}Hint`)}</p>
       {unprovenBecause && (
-        <p className="sy-text sy-dim">{t('proof.because', { reason: unprovenBecause })}</p>
+        <p className="sy-text sy-dim">
+          {t('proof.because', { reason: worded(t, unprovenBecause) })}
+        </p>
       )}
       <Paths label={t('proof.tests')} paths={testsChanged} />
     </Section>

@@ -6,18 +6,21 @@ import type { TaskDetail } from '../../contract/views.ts';
 import { MEASURES } from '../../contract/vocabulary.ts';
 import { measured } from '../../core/usage.ts';
 import { useHost } from '../context.tsx';
-import { amountOf, duration, moment } from '../format.ts';
+import { amountOf } from '../format.ts';
+import { readingOf } from '../gauge.ts';
 import type { Key } from '../locales/en.ts';
 import { Icon } from '../parts/icon.tsx';
+import { CopyButton, Markdown } from '../parts/markdown.tsx';
 import { Paths } from '../parts/paths.tsx';
 import { Section } from '../parts/section.tsx';
 import { fateOf, placeOf } from '../whereabouts.ts';
 import { Change } from './change.tsx';
+import { checkEnding, failingCheck } from './check-failure.tsx';
 import { Failures, OtherMembers } from './members.tsx';
 import { ProofRecord } from './proof.tsx';
 import { Report } from './report.tsx';
 import { TaskLink } from './task-list.tsx';
-import { endingText, useNow } from './timeline.tsx';
+import { TaskTimeline } from './task-timeline.tsx';
 
 interface Props {
   readonly parentId: string;
@@ -36,8 +39,9 @@ function Facts({ parentId, task }: Props): ReactNode {
     );
   const usage = MEASURES.map((measure): [Key, ReactNode] => {
     const [used, limit] = [measured(task.usage, measure), task.budget?.[measure]];
-    const amounts = limit ? [measured(task.spent, measure), limit] : used ? [used] : [];
-    return [`measure.${measure}`, amounts.map((value) => amountOf(t, measure, value)).join(' / ')];
+    if (!limit) return [`measure.${measure}`, used > 0 && amountOf(t, measure, used)];
+    const reading = readingOf(measure, measured(task.spent, measure), limit);
+    return [`unit.${measure}`, `${reading.used} ${t('usage.of', { ...reading })}`];
   });
   const [place, fate] = [placeOf(task), fateOf(task)];
   const isTry = task.kind === 'try';
@@ -94,42 +98,18 @@ function Checks({ task }: Pick<Props, 'task'>): ReactNode {
     <Section title={t('detail.check')}>
       {task.check && <pre className="sy-code">{task.check}</pre>}
       <Paths label={t('detail.projectChecks')} paths={task.projectChecks} />
-      {[...task.checks.entries()].map(([index, { command, passed, ending, output }]) => (
-        <details key={index} open={index === task.checks.length - 1}>
+      {[...task.checks.entries()].map(([index, check]) => (
+        <details key={index} open={index === task.checks.length - 1 && !failingCheck(task)}>
           <summary>
             <span className="sy-status">
-              <Icon name={passed ? 'done' : 'failed'} />
-              {t(passed ? 'gates.check' : 'cause.check_failed')} · {ending}
+              <Icon name={check.passed ? 'done' : 'failed'} />
+              {t(check.passed ? 'gates.check' : 'cause.check_failed')} · {checkEnding(t, check)}
             </span>{' '}
-            {command && <code className="sy-text sy-mono">{command}</code>}
+            {check.command && <code className="sy-text sy-mono">{check.command}</code>}
           </summary>
-          {output && <pre className="sy-code sy-bounded">{output}</pre>}
+          {check.output && <pre className="sy-code sy-bounded">{check.output}</pre>}
         </details>
       ))}
-    </Section>
-  );
-}
-
-function Runs({ task }: Pick<Props, 'task'>): ReactNode {
-  const { t, language } = useHost();
-  const now = useNow(task.status === 'running');
-  return (
-    <Section title={t('detail.runs')} count={task.runs.length}>
-      <ol>
-        {[...task.runs.entries()].map(
-          ([index, { startedAt, endedAt = now, ending, model, modelErrors }]) => (
-            <li key={index} className="sy-text">
-              {endingText(t, ending)}{' '}
-              <span className="sy-dim">
-                {[moment(language, startedAt), duration(t, (endedAt - startedAt) / 1000), model]
-                  .filter(Boolean)
-                  .join(' · ')}
-              </span>
-              {modelErrors && <p className="sy-bad">{modelErrors.join('\n')}</p>}
-            </li>
-          ),
-        )}
-      </ol>
     </Section>
   );
 }
@@ -137,9 +117,18 @@ function Runs({ task }: Pick<Props, 'task'>): ReactNode {
 export function TaskRecord({ parentId, task }: Props): ReactNode {
   const { t } = useHost();
   const report = task.kind === 'deep_review' && task.verdict ? task.result : undefined;
+  const isEarlier =
+    task.status !== 'done' && task.attempts.slice(0, -1).some(({ isStanding }) => isStanding);
   return (
     <>
-      {report && <Report markdown={report} />}
+      {task.result && !task.progress && (
+        <Section
+          title={t(isEarlier ? 'detail.earlierResult' : 'detail.result')}
+          aside={<CopyButton text={task.result} />}
+        >
+          {report ? <Report markdown={report} /> : <Markdown text={task.result} />}
+        </Section>
+      )}
       {task.progress && (
         <Section title={t('group.tasks')} count={task.progress.size}>
           <Failures parentId={parentId} task={task} />
@@ -148,11 +137,7 @@ export function TaskRecord({ parentId, task }: Props): ReactNode {
       )}
       <ProofRecord task={task} />
       <Facts parentId={parentId} task={task} />
-      {!report && !task.progress && task.result && (
-        <Section title={t('detail.result')}>
-          <p className="sy-text sy-bounded">{task.result}</p>
-        </Section>
-      )}
+      <TaskTimeline parentId={parentId} task={task} />
       <Section title={t('detail.brief')}>
         <p className="sy-text sy-bounded">{task.prompt}</p>
       </Section>
@@ -177,7 +162,6 @@ export function TaskRecord({ parentId, task }: Props): ReactNode {
           <Findings findings={task.findings} />
         </Section>
       )}
-      {task.runs.length > 0 && <Runs task={task} />}
     </>
   );
 }

@@ -30,22 +30,35 @@ function GroupRow({ parentId, task }: TaskProps): ReactNode {
   );
 }
 
-export const TaskList = ({
-  parentId,
-  tasks,
-}: {
-  parentId: string;
-  tasks: readonly TaskPreview[];
-}): ReactNode => (
-  <ul className="sy-list">
-    {tasks.map((task) => (
-      <li key={task.id}>
-        {task.progress ? (
-          <GroupRow parentId={parentId} task={task} />
-        ) : (
-          <Row parentId={parentId} task={task} />
-        )}
-      </li>
-    ))}
-  </ul>
-);
+export const Item = ({ parentId, task }: TaskProps): ReactNode =>
+  task.progress ? (
+    <GroupRow parentId={parentId} task={task} />
+  ) : (
+    <Row parentId={parentId} task={task} />
+  );
+
+interface ListProps {
+  readonly parentId: string;
+  readonly label?: string;
+  readonly tasks: readonly TaskPreview[];
+  /** Reviewers, helpers and tries, each of which is shown under its task. */
+  readonly parts?: readonly TaskPreview[];
+}
+
+export function TaskList({ parentId, label, tasks, parts = [] }: ListProps): ReactNode {
+  const byOwner = Map.groupBy(parts, ({ owner }) => owner);
+  return (
+    <ul className="sy-list" aria-label={label}>
+      {tasks.map((task) => (
+        <li key={task.id}>
+          <Item parentId={parentId} task={task} />
+          {byOwner.has(task.id) && (
+            <div className="sy-members">
+              <TaskList parentId={parentId} tasks={byOwner.get(task.id) ?? []} parts={parts} />
+            </div>
+          )}
+        </li>
+      ))}
+    </ul>
+  );
+}

@@ -6,6 +6,7 @@ import { Status } from '../parts/status.tsx';
 import { select, useIsSelected } from '../selection.ts';
 import { tagOf } from '../whereabouts.ts';
 import { ProofTag } from './proof.tsx';
+import { Steps } from './steps.tsx';
 
 export interface TaskProps {
   readonly parentId: string;
@@ -38,27 +39,34 @@ export function TaskButton({
 
 export const Row = memo(({ parentId, task }: TaskProps): ReactNode => {
   const { t, language } = useHost();
-  const note = remark(t, task) ?? task.reason ?? task.model;
+  const { passage, endedAt } = task;
+  const notes = [task.agent, remark(t, task) ?? task.model, endedAt && moment(language, endedAt)];
   const tag = tagOf(task);
   return (
     <TaskButton parentId={parentId} task={task} className="sy-task">
       <Status task={task} />
-      <span className="sy-line sy-strong">{task.id}</span>
-      <span className="sy-line sy-dim sy-task-role">{task.agent}</span>
-      <span className="sy-line sy-task-brief">
-        {task.kind === 'try' && <span className="sy-tag">{t('kind.try')}</span>}{' '}
-        {task.proof && <ProofTag proof={task.proof} />}{' '}
+      <span className="sy-task-line">
+        <span className="sy-text sy-strong">{task.id}</span>
+        <span className="sy-line sy-task-brief">{task.item ?? task.prompt}</span>
+        {task.kind === 'try' && <span className="sy-tag">{t('kind.try')}</span>}
         {tag && (
           <span className="sy-tag" data-tag={tag}>
             {t(`tag.${tag}`)}
           </span>
-        )}{' '}
-        {task.item ?? task.prompt}
+        )}
+        {task.proof && <ProofTag proof={task.proof} />}
       </span>
-      <span className="sy-line sy-dim sy-task-remark" title={note}>
-        {note}
-        {task.endedAt ? `${note ? ' · ' : ''}${moment(language, task.endedAt)}` : ''}
+      <span className="sy-task-line">
+        <span className="sy-text sy-dim sy-task-remark">{notes.filter(Boolean).join(' · ')}</span>
+        <Steps steps={task.steps} />
       </span>
+      {passage && (
+        <span className="sy-text sy-passage">
+          {passage.before}
+          <mark>{passage.match}</mark>
+          {passage.after}
+        </span>
+      )}
     </TaskButton>
   );
 });

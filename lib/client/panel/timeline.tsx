@@ -1,9 +1,10 @@
-import { type ReactNode, useEffect, useState } from 'react';
+import { type ReactNode, useEffect, useRef, useState } from 'react';
 import type { TaskPreview } from '../../contract/views.ts';
-import type { RunEnding } from '../../contract/vocabulary.ts';
-import { currentPlan, tasksOf } from '../board.ts';
+import { currentWork, tasksOf } from '../board.ts';
 import { type Translate, useHost } from '../context.tsx';
+import { useFeed } from '../feed.ts';
 import { duration, moment } from '../format.ts';
+import { endingText, lookOf } from '../outcomes.ts';
 import { Switch } from '../parts/controls.tsx';
 import { Icon } from '../parts/icon.tsx';
 import { Section, useFirst } from '../parts/section.tsx';
@@ -13,22 +14,98 @@ import { TaskButton } from './task-list.tsx';
 
 const QUARTERS = [0, 0.25, 0.5, 0.75];
 
-export function endingText(t: Translate, ending: RunEnding | undefined): string {
-  if (!ending) return t('status.running');
-  if (ending === 'cancelled') return t('status.cancelled');
-  return ending === 'completed' || ending === 'asked' || ending === 'held'
-    ? t(`run.${ending}`)
-    : t(`cause.${ending}`);
-}
-
-export function useNow(isTicking: boolean): number {
+/** It stands still while the host does not answer, since no task is known to be running then. */
+export function useNow(parentId: string, isTicking: boolean): number {
+  const isReached = !useFeed(parentId).error;
   const [, setTick] = useState(0);
+  const now = useRef(Date.now());
+  if (isReached) now.current = Date.now();
   useEffect(() => {
     if (!isTicking) return undefined;
     const timer = setInterval(() => setTick((tick) => tick + 1), 1_000);
     return () => clearInterval(timer);
   }, [isTicking]);
-  return Date.now();
+  return now.current;
+}
+
+interface Bar {
+  readonly startedAt: number;
+  readonly endedAt: number;
+  /** Picks the bar's style. */
+  readonly ending: string;
+  readonly label: string;
+}
+
+const GATE_ENDINGS: Readonly<Record<string, string>> = {
+  running: 'open',
+  done: 'passed',
+  info: 'completed',
+};
+
+function barsOf(t: Translate, { runs, gateRuns = [] }: TaskPreview, now: number): Bar[] {
+  const work = runs.map(({ startedAt, endedAt = now, ending }) => ({
+    ...{ startedAt, endedAt, ending: ending ?? 'open' },
+    label: endingText(t, ending),
+  }));
+  const gates = gateRuns.map(({ kind, startedAt, endedAt = now, outcome }) => {
+    const [word, icon] = lookOf(outcome);
+    const label = `${t(`step.${kind}`)}: ${t(word)}`;
+    return { startedAt, endedAt, ending: GATE_ENDINGS[icon] ?? icon, label };
+  });
+  return [...work, ...gates];
+}
+
+const secondsOf = ({ startedAt, endedAt }: Bar): number => (endedAt - startedAt) / 1000;
+
+interface LaneProps {
+  readonly parentId: string;
+  readonly task: TaskPreview;
+  readonly bars: readonly Bar[];
+  readonly span: readonly [start: number, end: number];
+}
+
+function Lane({ parentId, task, bars, span: [start, end] }: LaneProps): ReactNode {
+  const { t, language } = useHost();
+  const percent = (milliseconds: number): string => `${(100 * milliseconds) / (end - start)}%`;
+  const named = (label: string): object => ({ role: 'img', 'aria-label': label, title: label });
+  return (
+    <TaskButton parentId={parentId} task={task} className="sy-lane">
+      <span className="sy-status">
+        <Icon name={iconOf(task)} />
+        <span className={task.owner ? 'sy-text' : 'sy-text sy-strong'}>{task.id}</span>
+      </span>
+      <span className="sy-track">
+        {[...bars.entries()].map(([index, bar]) => (
+          <span
+            key={index}
+            className="sy-bar"
+            data-ending={bar.ending}
+            style={{
+              left: percent(bar.startedAt - start),
+              width: percent(bar.endedAt - bar.startedAt),
+            }}
+            {...named(`${bar.label} · ${duration(t, secondsOf(bar))}`)}
+          />
+        ))}
+        {[...new Set(task.messagedAt)].map((at) => (
+          <span
+            key={at}
+            className="sy-mark"
+            style={{ left: percent(Math.max(0, at - start)) }}
+            {...named(`${t('wrote.steer')} · ${moment(language, at)}`)}
+          >
+            <Icon name="message" />
+          </span>
+        ))}
+      </span>
+      <span className="sy-dim sy-number">
+        {duration(
+          t,
+          bars.reduce((sum, bar) => sum + secondsOf(bar), 0),
+        )}
+      </span>
+    </TaskButton>
+  );
 }
 
 const startOf = (task: TaskPreview): number => task.runs[0]?.startedAt ?? 0;
@@ -36,22 +113,26 @@ const startOf = (task: TaskPreview): number => task.runs[0]?.startedAt ?? 0;
 export function Timeline({ parentId, view }: BoardProps): ReactNode {
   const { t, language } = useHost();
   const [hasEarlier, setEarlier] = useState(false);
-  const now = useNow(view.active.some(({ status }) => status === 'running'));
-  const [plan, all] = [currentPlan(view), tasksOf(view)];
+  const now = useNow(parentId, view.active.length > 0);
+  const [work, all] = [currentWork(view), tasksOf(view)];
   const [latest, more] = useFirst(
-    (hasEarlier ? all : plan).filter(({ runs }) => runs.length > 0),
+    (hasEarlier ? all : work).filter(({ runs }) => runs.length > 0),
     50,
   );
-  const tasks = latest.toSorted((a, b) => startOf(a) - startOf(b));
-  const start = Math.min(...tasks.map(startOf));
-  const end = Math.max(start + 1, ...tasks.map(({ runs }) => runs.at(-1)?.endedAt ?? now));
-  const percent = (milliseconds: number): string => `${(100 * milliseconds) / (end - start)}%`;
-  const earlier = all.length > plan.length && (
+  const lanes = latest
+    .toSorted((a, b) => startOf(a) - startOf(b))
+    .map((task) => ({ task, bars: barsOf(t, task, now) }));
+  const start = Math.min(...latest.map(startOf));
+  const ends = lanes.map(({ task, bars }) =>
+    Math.max(...bars.map(({ endedAt }) => endedAt), ...(task.messagedAt ?? [])),
+  );
+  const end = Math.max(start + 1, ...ends);
+  const earlier = all.length > work.length && (
     <Switch label={t('timeline.earlier')} isOn={hasEarlier} onChange={setEarlier} />
   );
   return (
     <Section title={t('page.timeline')} aside={earlier}>
-      {tasks.length === 0 ? (
+      {lanes.length === 0 ? (
         <p className="sy-dim">{t('timeline.none')}</p>
       ) : (
         <div className="sy-list">
@@ -67,37 +148,9 @@ export function Timeline({ parentId, view }: BoardProps): ReactNode {
               ))}
             </span>
           </div>
-          {tasks.map((task) => {
-            const runs = task.runs.map(({ startedAt, endedAt = now, ending }) => ({
-              ...{ startedAt, ending },
-              length: endedAt - startedAt,
-              label: `${endingText(t, ending)} · ${duration(t, (endedAt - startedAt) / 1000)}`,
-            }));
-            return (
-              <TaskButton key={task.id} parentId={parentId} task={task} className="sy-lane">
-                <span className="sy-status">
-                  <Icon name={iconOf(task)} />
-                  <span className="sy-line sy-strong">{task.id}</span>
-                </span>
-                <span className="sy-track">
-                  {runs.map(({ startedAt, ending, length, label }) => (
-                    <span
-                      key={startedAt}
-                      role="img"
-                      className="sy-bar"
-                      data-ending={ending ?? 'open'}
-                      aria-label={label}
-                      title={label}
-                      style={{ left: percent(startedAt - start), width: percent(length) }}
-                    />
-                  ))}
-                </span>
-                <span className="sy-dim sy-number">
-                  {duration(t, runs.reduce((sum, { length }) => sum + length, 0) / 1000)}
-                </span>
-              </TaskButton>
-            );
-          })}
+          {lanes.map(({ task, bars }) => (
+            <Lane key={task.id} parentId={parentId} task={task} bars={bars} span={[start, end]} />
+          ))}
         </div>
       )}
       {more}

@@ -4,73 +4,81 @@ import { measured, totalTokens, WARN_AT } from '../../core/usage.ts';
 import { useHost } from '../context.tsx';
 import { act } from '../feed.ts';
 import { amountOf, costOf, duration, tokens } from '../format.ts';
+import { readingOf } from '../gauge.ts';
 import { ErrorBanner } from '../parts/banner.tsx';
 import { Button } from '../parts/controls.tsx';
 import { Section } from '../parts/section.tsx';
 import { Table } from '../parts/table.tsx';
 import { useOperation } from '../requests.ts';
+import { numberOf } from '../settings/edits.ts';
 import type { BoardProps } from './panel.tsx';
 
-function Raise({
-  parentId,
-  measure,
-  suggested,
-}: {
-  parentId: string;
-  measure: Measure;
-  suggested: number;
-}): ReactNode {
+interface LimitProps {
+  readonly parentId: string;
+  readonly measure: Measure;
+  readonly used: number;
+  readonly limit: number;
+}
+
+/** It proposes a raise only while the limit is reached, so that pressing again cannot raise it again. */
+function LimitForm({ parentId, measure, used, limit }: LimitProps): ReactNode {
   const { t } = useHost();
   const [typed, setTyped] = useState<string>();
-  const { run, error } = useOperation();
-  const limit = typed ?? String(suggested);
+  const { run, isBusy, error } = useOperation();
+  const text = typed ?? String(used >= limit ? Number((2 * used).toPrecision(2)) : limit);
+  const wanted = numberOf(text);
+  const isValid = typeof wanted === 'number' && wanted > 0 && wanted < Infinity;
+  const send = async (): Promise<void> => {
+    await act({ parentId, action: 'raiseBudget', budget: { [measure]: wanted } });
+    setTyped(undefined);
+  };
   return (
     <form
       className="sy-stack"
       onSubmit={(event) => {
         event.preventDefault();
-        const budget = { [measure]: Number(limit) };
-        void run(() =>
-          act({ parentId, action: 'raiseBudget', budget }).then(() => setTyped(undefined)),
-        );
+        if (isValid && wanted !== limit) void run(send);
       }}
     >
       <div className="sy-message">
         <input
           className="sy-input"
-          type="number"
-          step="any"
-          required
+          inputMode="decimal"
           aria-label={t(`usage.new.${measure}`)}
+          aria-invalid={!isValid}
           title={t(`usage.new.${measure}`)}
-          value={limit}
+          value={text}
           onChange={(event) => setTyped(event.target.value)}
         />
-        <Button type="submit">{t('action.raise')}</Button>
+        <Button type="submit" disabled={!isValid || wanted === limit || isBusy}>
+          {t(isValid && wanted < limit ? 'action.lower' : 'action.raise')}
+        </Button>
       </div>
+      {!isValid && (
+        <p className="sy-dim sy-bad" role="alert">
+          {t('usage.invalid', { name: t(`usage.new.${measure}`) })}
+        </p>
+      )}
       <ErrorBanner error={error} />
     </form>
   );
 }
 
-function Gauge({ parentId, view, measure }: BoardProps & { measure: Measure }): ReactNode {
+export function Gauge({ parentId, view, measure }: BoardProps & { measure: Measure }): ReactNode {
   const { t } = useHost();
   const [used, limit] = [measured(view.usage, measure), view.budget[measure]];
   const unpriced = measure === 'cost' && view.usage.unpriced;
+  const reading = limit ? readingOf(measure, used, limit) : undefined;
+  const title = t(reading ? `unit.${measure}` : `measure.${measure}`);
   return (
-    <section className="sy-gauge sy-stack" aria-label={t(`measure.${measure}`)}>
-      <span className="sy-dim">{t(`measure.${measure}`)}</span>
+    <section className="sy-gauge sy-stack" aria-label={title}>
+      <span className="sy-dim">{title}</span>
       <p>
         <span className="sy-figure">
-          {unpriced ? costOf(t, view.usage) : amountOf(t, measure, used)}
+          {unpriced ? costOf(t, view.usage) : (reading?.used ?? amountOf(t, measure, used))}
         </span>{' '}
         <span className="sy-dim">
-          {limit
-            ? t('usage.of', {
-                limit: amountOf(t, measure, limit),
-                percent: Math.floor((100 * used) / limit),
-              })
-            : t('usage.unlimited')}
+          {reading ? t('usage.of', { ...reading }) : t('usage.unlimited')}
         </span>
       </p>
       {unpriced && <p className="sy-dim">{t('usage.unpriced', { count: tokens(unpriced) })}</p>}
@@ -79,14 +87,10 @@ function Gauge({ parentId, view, measure }: BoardProps & { measure: Measure }): 
           <progress
             value={used}
             max={limit}
-            aria-label={t(`measure.${measure}`)}
+            aria-label={title}
             data-level={used >= limit ? 'spent' : used >= limit * WARN_AT ? 'high' : 'low'}
           />
-          <Raise
-            parentId={parentId}
-            measure={measure}
-            suggested={Number((2 * Math.max(limit, used)).toPrecision(2))}
-          />
+          <LimitForm parentId={parentId} measure={measure} used={used} limit={limit} />
         </>
       )}
     </section>

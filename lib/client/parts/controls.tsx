@@ -84,7 +84,7 @@ export function MessageForm({
   const [text, setText] = useDraft(draftKey);
   const form = useRef<HTMLFormElement>(null);
   const { run, isBusy, error } = useOperation();
-  const message = text.trim() || whenBlank;
+  const message = text.trim() ? text : whenBlank;
   return (
     <form
       ref={form}

@@ -5,9 +5,11 @@ import { Icon } from './icon.tsx';
 
 const KINDS = [
   ['needsYou', 'warning'],
+  ['failed', 'failed'],
   ['running', 'running'],
   ['finalCheck', 'checking'],
   ['waiting', 'waiting'],
+  ['held', 'paused'],
   ['queued', 'queued'],
 ] as const;
 

@@ -4,6 +4,8 @@ const RING = 'M8 1.75a6.25 6.25 0 1 0 0 12.5a6.25 6.25 0 0 0 0-12.5Z';
 
 /** Each status has a shape of its own. dsh's icon names differ by version, so these are drawn here. */
 const PATHS = {
+  due: 'M8 5.5a2.5 2.5 0 1 0 0 5a2.5 2.5 0 0 0 0-5Z',
+  message: 'M2 3h12v8H7l-3 2.75V11H2Z',
   queued: `${RING}M8 4.75V8l2 1.5`,
   running: 'M8 1.75A6.25 6.25 0 1 1 1.75 8',
   waiting: `${RING}M6.25 6.5A1.75 1.75 0 1 1 8 8.25v.5M8 11.1v.1`,

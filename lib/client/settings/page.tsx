@@ -4,12 +4,15 @@ import { type ReactNode, useEffect, useRef, useState } from 'react';
 import type { SettingsView } from '../../contract/rpc.ts';
 import { call, Refused } from '../api.ts';
 import { useHost } from '../context.tsx';
+import { worded } from '../format.ts';
 import { Banner, ErrorBanner } from '../parts/banner.tsx';
 import { Button, ConfirmButton } from '../parts/controls.tsx';
 import { useOperation, useReply } from '../requests.ts';
 import { applyEdits, type Edit, valueAt, withWholePrices } from './edits.ts';
 import type { Form } from './fields.tsx';
+import { issuesText } from './issues.ts';
 import { Sections } from './sections.tsx';
+import { keepUnsaved, unsavedEdits } from './unsaved.ts';
 
 interface Draft {
   readonly view: SettingsView;
@@ -26,9 +29,10 @@ function Editor({ loaded }: { loaded: SettingsView }): ReactNode {
   const catalogue = useReply('listModels', {});
   const [{ view, edits, edition, isSaved, sent }, setDraft] = useState<Draft>({
     view: loaded,
-    edits: [],
+    edits: unsavedEdits(),
     edition: 0,
   });
+  useEffect(() => keepUnsaved(edits), [edits]);
   const { run, isBusy, error } = useOperation();
   const element = useRef<HTMLFormElement>(null);
   useEffect(() => {
@@ -41,13 +45,16 @@ function Editor({ loaded }: { loaded: SettingsView }): ReactNode {
     usual: (path) => valueAt(view.defaults, path),
     isRefused: (path) =>
       error instanceof Refused &&
-      error.fields.includes(path.join('.')) &&
+      error.fields.some((field) => `${field}.`.startsWith(`${path.join('.')}.`)) &&
       !edits.slice(sent).some(([changed]) => changed.join('.') === path.join('.')),
     edit: (...more) =>
       setDraft((draft) => ({ ...draft, edits: [...draft.edits, ...more], isSaved: false })),
   };
-  const reset = (next: SettingsView, isSaved: boolean): void =>
+  const reset = (next: SettingsView, isSaved: boolean): void => {
+    // The user may have left the page while a save was under way, and then no effect runs.
+    keepUnsaved([]);
     setDraft({ view: next, edits: [], edition: edition + 1, isSaved });
+  };
   const store = async (settings: unknown): Promise<void> =>
     reset(await call('saveSettings', { settings }), true);
   const save = async (): Promise<void> => {
@@ -56,6 +63,8 @@ function Editor({ loaded }: { loaded: SettingsView }): ReactNode {
     const { settings, defaults } = await call('loadSettings', {});
     await store(withWholePrices(applyEdits(settings, edits), defaults.prices));
   };
+  const problems = view.codedProblems.map((problem) => worded(t, problem));
+  const issues = error instanceof Refused ? error.issues : [];
   return (
     <form
       ref={element}
@@ -65,7 +74,7 @@ function Editor({ loaded }: { loaded: SettingsView }): ReactNode {
         if (edits.length > 0) void run(save);
       }}
     >
-      {[...view.problems, ...(catalogue.value?.failures ?? [])].map((problem) => (
+      {[...problems, ...(catalogue.value?.failures ?? [])].map((problem) => (
         <Banner key={problem} tone="warning">
           {problem}
         </Banner>
@@ -74,7 +83,11 @@ function Editor({ loaded }: { loaded: SettingsView }): ReactNode {
       <ErrorBanner error={catalogue.error} />
       <Sections key={edition} form={form} view={view} />
       <footer className="sy-save sy-stack">
-        <ErrorBanner error={error} />
+        {issues.length > 0 ? (
+          <Banner tone="failed">{issuesText(t, issues)}</Banner>
+        ) : (
+          <ErrorBanner error={error} />
+        )}
         <div className="sy-row">
           <ConfirmButton
             variant="ghost"

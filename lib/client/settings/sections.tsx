@@ -131,7 +131,9 @@ function Budgets({ form }: Props): ReactNode {
 
 function Prices({ form, view }: Props): ReactNode {
   const { t } = useHost();
-  const [names, setNames] = useState(Object.keys(view.effective.prices));
+  const [names, setNames] = useState(
+    Object.keys({ ...view.effective.prices, ...(form.own(['prices']) ?? {}) }),
+  );
   const unpriced = form.models.filter(({ model }) => !names.includes(model));
   const rows = names.map((name) => [
     name,
