@@ -51,3 +51,14 @@ test('a search takes its text as it is, in any case, and finds no name of a fiel
   for (const text of ['ü*1', 'ü?ï', 'createdAt']) assert.deepEqual(found(text), [], text);
   close();
 });
+
+test('a session that is paused or waits for a budget is found, though it is old and has no open task', () => {
+  const { boards, ledger, close } = openBoards();
+  boards.execute('paused', (draft) => draft.emit({ type: 'queue_paused', cause: 'user' }));
+  boards.execute('spent', (draft) => draft.emit({ type: 'budget_awaited', isAwaited: true }));
+  boards.execute('idle', complete('a', { prompt: '"paused":"user"' }));
+  assert.deepEqual([ledger.currentParents(0), ledger.haltedParents()], [[], ['paused', 'spent']]);
+  boards.execute('paused', (draft) => draft.emit({ type: 'queue_resumed' }));
+  assert.deepEqual(ledger.haltedParents(), ['spent']);
+  close();
+});
