@@ -62,12 +62,9 @@ class Feed {
     clearTimeout(this.#timer);
     const round = ++this.#round;
     if (document.hidden || this.#listeners.size === 0) return;
-    const askedAt = performance.now();
     const next = await this.#fetch();
     if (round !== this.#round) return;
-    // A host that is slow to answer is busy, and gets as long again for its work.
-    const rest = Math.min(performance.now() - askedAt, POLL_MS.failing);
-    this.#timer = setTimeout(this.poll, Math.max(POLL_MS[this.#paceOf(next)], rest));
+    this.#timer = setTimeout(this.poll, POLL_MS[this.#paceOf(next)]);
     if (next === this.#state) return;
     this.#state = next;
     for (const listener of this.#listeners) listener();
