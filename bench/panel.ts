@@ -45,8 +45,8 @@ export async function benchPanel(): Promise<Figure[]> {
       figure(
         `A child's answer to the panel showing it done, with ${TASKS} tasks`,
         `${whole(median(delays))} ms; slowest ${whole(slowest)} ms`,
-        'within 1 s',
-        slowest <= 1_000,
+        'within 250 ms',
+        slowest <= 250,
       ),
       figure(
         "Longest task on the page's main thread meanwhile",
