@@ -22,13 +22,16 @@ import type { Catalogue } from './engine/ports.ts';
 import { RateLimits } from './engine/rate-limits.ts';
 import { Seats } from './engine/seats.ts';
 import { SharedRuns } from './engine/shared-runs.ts';
+import { runEventFile } from './entry/forge/event-file.ts';
 import { HeadlessRun } from './entry/headless.ts';
 import { createEndpoints } from './entry/rpc.ts';
 import { createSlashCommand } from './entry/slash.ts';
 import { activate, hostHome, requireFirstInstance } from './host/activate.ts';
+import type { Bridge } from './host/bridge.ts';
 import { BrokerService } from './host/broker-service.ts';
 import { catalogueOf } from './host/catalogue.ts';
 import { Children } from './host/children.ts';
+import { headlessSessions, serveForge } from './host/forge.ts';
 import type { Context } from './host/host-types.ts';
 import { Members } from './host/members.ts';
 import { predecessorIn } from './host/my-go.ts';
@@ -129,12 +132,18 @@ export async function composePlugin(
     predecessor: predecessorIn(ctx, home),
   });
   const strays = new Strays(app.dataDirectory, app.presence);
-  const bridge = {
+  const bridge: Bridge = {
     ctx,
     abilities,
     app,
     strays,
-    headless: new HeadlessRun(app, processTerminal()),
+    headless: new HeadlessRun(app, processTerminal(), (parent, text, print) =>
+      runEventFile(app, headlessSessions(bridge, members, parent), {
+        workspace: parent.workspace,
+        text,
+        print,
+      }),
+    ),
   };
   const children = new Children(bridge);
   const members = new Members(bridge, children);
@@ -145,4 +154,5 @@ export async function composePlugin(
     endpoints: createEndpoints(app),
     slashCommand: createSlashCommand(app),
   });
+  serveForge(bridge, members);
 }

@@ -19,6 +19,7 @@ import type { Memo } from '../review/memo.ts';
 import { memoOf, saveMemo } from '../review/memo.ts';
 import { pageOfDiff } from '../review/pages.ts';
 import { reportedTo } from '../review/progress.ts';
+import type { Target } from '../review/target.ts';
 import { pinRequest, reportKey } from '../review/target.ts';
 import type { StoredReport } from '../store/reports.ts';
 import { storedReport } from '../store/reports.ts';
@@ -58,7 +59,12 @@ function openReview(
   return { id: review.id, how: stored ? 'stored' : 'started' };
 }
 
-export async function reviewDeeply(call: Call, request: DeepReviewRequest): Promise<Opened> {
+/** `known` is what the caller knows of the target beyond its two ends. */
+export async function reviewDeeply(
+  call: Call,
+  request: DeepReviewRequest,
+  known: Target = {},
+): Promise<Opened> {
   const { workspace } = call.parent;
   if (request.requirements) requireText('requirements', request.requirements, LIMITS.prompt);
   await requireReviewers(call, 'deep');
@@ -69,7 +75,7 @@ export async function reviewDeeply(call: Call, request: DeepReviewRequest): Prom
       `${workspace} is not in a git repository. Ask oracle to review the files instead.`,
     );
   }
-  const target = await pinRequest(shadow, request);
+  const target = { ...(await pinRequest(shadow, request)), ...known };
   const key = reportKey(shadow.root, target, request);
   const stored = request.again ? undefined : storedReport(call.ledger.db, key);
   return call.execute((draft) =>

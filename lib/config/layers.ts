@@ -42,6 +42,7 @@ export const DEFAULTS: Config = {
   ],
   lessons: true,
   notify: '',
+  forge: {},
   reviewModels: {},
   trustedWorkspaces: [],
   isolation: 'auto',

@@ -74,6 +74,16 @@ export const layerSchema = z
     lessons: z.boolean(),
     /** Empty means none. */
     notify: command,
+    /** Empty means off. */
+    forge: z
+      .strictObject({
+        api: name,
+        listen: name,
+        user: name,
+        allow: listOf(name, 1_000),
+        repositories: z.record(name, z.string().trim().min(1)),
+      })
+      .partial(),
     reviewModels: z.strictObject({ flagship: bindingSchema, workhorse: bindingSchema }).partial(),
     trustedWorkspaces: z.array(z.string().trim().min(1)).max(200),
   })

@@ -3,7 +3,7 @@
 import type { App } from '../app/app.ts';
 import { openUsersCall } from '../app/call.ts';
 import { reportOfRefusal, reportOn, writeRunReport } from '../app/plans/report.ts';
-import type { RunRequest } from '../app/plans/users-run.ts';
+import type { Finished, RunRequest } from '../app/plans/users-run.ts';
 import { finishRun, reportPathOf, startUsersRun, untilBoard } from '../app/plans/users-run.ts';
 import type { RunReport } from '../contract/report.ts';
 import { EXIT_CODES } from '../contract/report.ts';
@@ -13,6 +13,7 @@ import { messageOf, Refusal } from '../core/refusal.ts';
 import { isBusy } from '../core/schedule.ts';
 import { lines } from '../core/text/excerpt.ts';
 import type { LiveParent } from '../engine/ports.ts';
+import { EVENT_USAGE } from './forge/event-file.ts';
 import { parseRun, RUN_USAGE } from './run-arguments.ts';
 import { printable, showProgress, summaryOfRun } from './summary.ts';
 
@@ -25,6 +26,13 @@ export interface Terminal {
   readonly reportFile?: string;
 }
 
+/** Handles `/sisyphus event`, given what follows the verb. */
+export type EventRun = (
+  parent: LiveParent,
+  text: string,
+  print: Terminal['err'],
+) => Promise<Finished>;
+
 const COMMAND = /^\s*\/sisyphus(?:\s+(\S*)\s*(.*))?$/is;
 
 export const isCommand = (goal: string): boolean => COMMAND.test(goal);
@@ -32,12 +40,14 @@ export const isCommand = (goal: string): boolean => COMMAND.test(goal);
 export class HeadlessRun {
   readonly #app: App;
   readonly #terminal: Terminal;
+  readonly #runEvent: EventRun;
   #parent?: LiveParent;
   #reportFile?: string;
   #isCommand = false;
   #isOver = false;
 
-  constructor(app: App, terminal: Terminal) {
+  constructor(app: App, terminal: Terminal, runEvent: EventRun) {
+    this.#runEvent = runEvent;
     this.#app = app;
     this.#terminal = terminal;
     this.#reportFile = terminal.reportFile;
@@ -56,10 +66,14 @@ export class HeadlessRun {
     if (whole === undefined) return;
     this.#isCommand = true;
     try {
+      if (keyOf(verb) === 'event') {
+        const { report, note } = await this.#runEvent(parent, rest, this.#terminal.err);
+        return this.#end(report, note);
+      }
       if (keyOf(verb) !== 'run')
         throw new Refusal(
           'bad_argument',
-          `A headless run has no session to act on. Use /sisyphus ${RUN_USAGE}.`,
+          `A headless run has no session to act on. Use /sisyphus ${RUN_USAGE}, or /sisyphus ${EVENT_USAGE}.`,
         );
       await this.#run(parent, parseRun(rest), signal);
     } catch (error) {

@@ -8,7 +8,7 @@ export const RUN_USAGE = 'run PLAN [--report FILE] [--branch NAME] [--shard I/N]
 const MOST_SHARDS = 1_000;
 
 /** Quotes keep a path with spaces together. A backslash is kept, for the sake of Windows. */
-const wordsOf = (text: string): string[] =>
+export const wordsOf = (text: string): string[] =>
   (text.match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? []).map((word) =>
     word.replace(/"([^"]*)"|'([^']*)'/g, '$1$2'),
   );

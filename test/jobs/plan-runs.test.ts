@@ -27,7 +27,7 @@ async function session(t: TestContext, plan = PLAN, config = {}) {
   };
   const codes: number[] = [];
   const terminal = { out() {}, err() {}, exitWith: (code: number) => void codes.push(code) };
-  const headless = new HeadlessRun(rig.app, terminal);
+  const headless = new HeadlessRun(rig.app, terminal, () => assert.fail('no event'));
   const command = (goal = '/sisyphus run saved') =>
     headless.begin(parent, goal, new AbortController().signal).then(() => codes);
   const outcome = () => reportOn(rig.app, parent.id).outcome;

@@ -21,7 +21,7 @@ const EXTENSION = /\.(ya?ml|json)$/i;
 
 const isFile = (path: string): boolean => existsSync(path) && statSync(path).isFile();
 
-function readPlanFile(path: string): ReadPlan {
+export function readPlanFile(path: string): ReadPlan {
   let text: string;
   try {
     if (statSync(path).size > LIMITS.planBytes)
@@ -61,6 +61,10 @@ function planOfTask(task: Task): ReadPlan {
     `The report of ${quote(task.id)} holds no plan. continue it, and ask for one as a YAML block that begins with "tasks:".`,
   );
 }
+
+/** The project's plan of this name, if it has one. */
+export const savedPlanFile = (workspace: string, name: string): string | undefined =>
+  filesAmongPlans(workspace).find((file) => EXTENSION.test(file) && isCalled(file, name));
 
 export function findPlan(call: Call, name: string): ReadPlan {
   const { workspace } = call.parent;

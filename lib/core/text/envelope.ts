@@ -9,6 +9,7 @@ export type Tag =
   | 'brief'
   | 'changes'
   | 'note'
+  | 'forge'
   | 'lesson';
 
 export type Attributes = Readonly<Record<string, string | number | undefined>>;

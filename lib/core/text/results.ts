@@ -63,6 +63,8 @@ const OPEN_POINTS = new RegExp(
   'im',
 );
 
+export const hasOpenPoints = (report: string): boolean => OPEN_POINTS.test(report);
+
 /** A report from "Open points" onwards or, if it has no such heading, its end. */
 export function openPointsOf(report: string): string {
   const start = report.search(OPEN_POINTS);

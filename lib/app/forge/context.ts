@@ -1,0 +1,45 @@
+import type { ForgeSettings } from '../../config/forge.ts';
+import type { ForgeJob } from '../../contract/forge.ts';
+import type { ParentId } from '../../contract/vocabulary.ts';
+import type { App } from '../app.ts';
+import type { ForgeClient, Pull } from './client.ts';
+
+export interface SessionRequest {
+  readonly id: ParentId;
+  readonly workspace: string;
+  readonly title: string;
+}
+
+/** Makes or reopens a session, and settles once it is a live parent. lib/host implements it. */
+export type OpenSession = (request: SessionRequest) => Promise<void>;
+
+/** What one step of one event works with. */
+export interface Step {
+  readonly app: App;
+  readonly settings: ForgeSettings;
+  readonly client: ForgeClient;
+  readonly job: ForgeJob;
+  /** Holds the clones. */
+  readonly folder: string;
+  readonly openSession: OpenSession;
+  readonly isHeadless?: boolean;
+  readonly signal: AbortSignal;
+}
+
+/** What a step changes of its job. */
+export type Progress = Partial<Omit<ForgeJob, 'id'>>;
+
+export const skipped = (reason: string): Progress => ({
+  state: 'over',
+  outcome: 'skipped',
+  reason,
+});
+
+export const isFork = ({ head, base }: Pull): boolean =>
+  !head.repo || head.repo.full_name !== base.repo?.full_name;
+
+export const isOwn = ({ user }: ForgeSettings, pull: Pull): boolean =>
+  pull.user === user && !isFork(pull);
+
+export const withoutSecrets = ({ token, secret }: ForgeSettings, text: string): string =>
+  [token, secret].reduce((rest, each) => (each ? rest.replaceAll(each, '[secret]') : rest), text);

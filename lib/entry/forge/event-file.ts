@@ -1,0 +1,115 @@
+/** `/sisyphus event NAME FILE`: one event, as GitHub and Gitea Actions supply it. */
+
+import { readFileSync, statSync } from 'node:fs';
+import { resolve } from 'node:path';
+import type { App } from '../../app/app.ts';
+import type { OpenSession } from '../../app/forge/context.ts';
+import type { DeskOptions } from '../../app/forge/desk.ts';
+import { DeskTaken, ForgeDesk } from '../../app/forge/desk.ts';
+import { FORGE_LIMITS } from '../../app/forge/limits.ts';
+import { stopWork } from '../../app/forge/run.ts';
+import { reportOn } from '../../app/plans/report.ts';
+import type { Finished } from '../../app/plans/users-run.ts';
+import { forgeSettingsOf } from '../../config/forge.ts';
+import type { ForgeJob } from '../../contract/forge.ts';
+import type { RunReport } from '../../contract/report.ts';
+import { asParentId } from '../../contract/vocabulary.ts';
+import { messageOf, Refusal } from '../../core/refusal.ts';
+import { NO_USAGE } from '../../core/usage.ts';
+import { sleep } from '../../engine/clock.ts';
+import { wordsOf } from '../run-arguments.ts';
+import { printable, showProgress } from '../summary.ts';
+import { eventOf } from './payloads.ts';
+
+export const EVENT_USAGE = 'event NAME FILE';
+
+const NOTHING: RunReport = { outcome: 'done', problems: [], tasks: [], usage: NO_USAGE };
+
+export interface EventCommand {
+  readonly workspace: string;
+  /** What follows the verb. */
+  readonly text: string;
+  readonly print: (line: string) => void;
+  readonly env?: NodeJS.ProcessEnv;
+}
+
+function readPayload(path: string): string {
+  try {
+    if (statSync(path).size > FORGE_LIMITS.bodyBytes)
+      throw new Error(`it is over ${FORGE_LIMITS.bodyBytes} bytes`);
+    return readFileSync(path, 'utf8');
+  } catch (error) {
+    throw new Refusal('bad_argument', `${path} cannot be read: ${messageOf(error)}.`);
+  }
+}
+
+/** Runs that share a home take turns. */
+async function openDesk(app: App, options: DeskOptions): Promise<ForgeDesk> {
+  for (;;) {
+    try {
+      return new ForgeDesk(app, options);
+    } catch (error) {
+      if (!(error instanceof DeskTaken)) throw error;
+      app.warnings.raise('forge', `${error.message} This run waits for it.`);
+      await sleep(app.clock, 1_000);
+    }
+  }
+}
+
+function finishedWith(app: App, { work, outcome, reason, outbox, state }: ForgeJob): Finished {
+  const report = work ? reportOn(app, asParentId(work.session)) : NOTHING;
+  if (outbox.length > 0 || state === 'queued' || state === 'running') {
+    const problems = ['The forge could not be reached. Run this again.'];
+    return { report: { ...report, outcome: 'failed', problems } };
+  }
+  const isExplained = report.outcome === outcome;
+  return {
+    report: { ...report, outcome: outcome === 'skipped' ? 'done' : (outcome ?? 'done') },
+    note: isExplained ? undefined : reason,
+  };
+}
+
+export async function runEventFile(
+  app: App,
+  open: OpenSession,
+  { workspace, text, print, env = process.env }: EventCommand,
+): Promise<Finished> {
+  const [name, file, more] = wordsOf(text);
+  if (!name || !file || more !== undefined)
+    throw new Refusal('bad_argument', `Use /sisyphus ${EVENT_USAGE}.`);
+  app.settings.requireSound();
+  // It takes no deliveries, so it needs no secret.
+  const forge = { ...app.settings.config.forge, listen: undefined };
+  const settings = forgeSettingsOf({ ...app.settings.config, forge }, env);
+  const event = eventOf(name.toLowerCase(), readPayload(resolve(workspace, file)), settings);
+  if (!event) return { report: NOTHING, note: 'Ignored: it asks nothing of the bot.' };
+  const ended = Promise.withResolvers<void>();
+  const stops: (() => void)[] = [];
+  let own: ForgeJob | undefined;
+  const desk = await openDesk(app, {
+    ...{ settings, isHeadless: true },
+    openSession(request) {
+      stops.push(showProgress(app, request.id, (line) => print(printable(line))));
+      return open(request);
+    },
+    onStep(job) {
+      if (job.event.key === event.key) own = job;
+      if (desk.isIdle || desk.failuresOf(job) >= FORGE_LIMITS.headlessTries) ended.resolve();
+    },
+  });
+  try {
+    const { message } = desk.take(event);
+    desk.advance();
+    if (!desk.isIdle) await ended.promise;
+    own ??= desk.store.open().find((job) => job.event.key === event.key);
+    if (own) {
+      const finished = finishedWith(app, own);
+      stopWork(app, own);
+      return finished;
+    }
+    return { report: NOTHING, note: message };
+  } finally {
+    for (const stop of stops) stop();
+    await desk.close();
+  }
+}
