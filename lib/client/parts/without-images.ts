@@ -2,8 +2,17 @@
 
 const FENCE = /^(?:(`{3,})[^`\n]*\n[\s\S]*?^ {0,3}\1`*|(~{3,}).*\n[\s\S]*?^ {0,3}\2~*)[ \t]*$/gm;
 
-/** A word joiner is not drawn, and turns an image into a link. */
-const disarmed = (prose: string): string => prose.replaceAll('![', '!\u2060[');
+/**
+ * A word joiner is not drawn, and turns an image into a link. It would be copied with code, though, so
+ * it is left out where no image can be: that takes a `](` in its paragraph, or a `]:` in its document.
+ */
+function disarmed(prose: string): string {
+  const mayDefine = prose.includes(']:');
+  return prose
+    .split('\n\n')
+    .map((part) => (mayDefine || part.includes('](') ? part.replaceAll('![', '!\u2060[') : part))
+    .join('\n\n');
+}
 
 /**
  * Documents that hold no image, to be drawn one after the other. Code such as `vec![1]` must stay as
