@@ -6,7 +6,9 @@ import { asParentId } from '../contract/vocabulary.ts';
 import { named } from '../core/commands/groups.ts';
 import type { Command } from '../core/draft.ts';
 import type { Board } from '../core/model/board.ts';
+import { holdOnGroup } from '../core/needs.ts';
 import { quote, Refusal } from '../core/refusal.ts';
+import { queue } from '../core/schedule.ts';
 import { detailOf } from '../core/views.ts';
 import { restore } from '../store/archive.ts';
 import type { App } from './app.ts';
@@ -30,7 +32,9 @@ export async function boardOf(app: App, id: string): Promise<Board> {
 export async function taskDetail(app: App, parentId: string, id: string): Promise<TaskDetail> {
   const draft = app.boards.draft(await boardOf(app, parentId));
   const { task, wait } = placementOf(draft, named(draft, id));
-  return detailOf(task, wait);
+  const { board, rules, now } = draft;
+  const queued = task.fanOut ? [...queue(board, rules, now)] : [];
+  return detailOf(task, wait ?? holdOnGroup(board, queued, task));
 }
 
 export async function historyOf(

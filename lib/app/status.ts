@@ -4,6 +4,7 @@ import type { TaskId } from '../contract/vocabulary.ts';
 import { named } from '../core/commands/groups.ts';
 import type { Draft } from '../core/draft.ts';
 import { post, topics, withdraw } from '../core/inbox.ts';
+import { plansInFinalCheck } from '../core/model/plan.ts';
 import { restatedToParent } from '../core/text/restate.ts';
 import { children, overview, taskStatus } from '../core/text/status.ts';
 import { statusForUser } from '../core/text/to-user.ts';
@@ -23,10 +24,12 @@ export function overviewForUser(ledger: Ledger, draft: Draft, limit: number): st
   const { board, rules, now } = draft;
   const failures = ledger.history(board.parentId, { only: 'failures', limit: LATEST_FAILURES });
   const latest = ledger.history(board.parentId, { only: 'top', limit });
-  return statusForUser(boardView(board, rules, now), [
-    ...failures.tasks,
-    ...latest.tasks.filter(({ status }) => status !== 'failed'),
-  ]);
+  return statusForUser(boardView(board, rules, now), {
+    finished: [...failures.tasks, ...latest.tasks.filter(({ status }) => status !== 'failed')],
+    hasEarlier: latest.next !== undefined,
+    isInFinalCheck: plansInFinalCheck(board).length > 0,
+    broken: board.head.broken ?? [],
+  });
 }
 
 export function statusOfTask(

@@ -58,7 +58,7 @@ export function countsOf(view: ParentView): Counts {
   const active = view.active.filter(({ progress, owner }) => !progress && !owner);
   const waiting = active.filter(({ status }) => status === 'waiting');
   const asking = new Set(view.needs.flatMap((need) => (need.kind === 'question' ? need.id : [])));
-  const held = view.queue.filter(({ wait, owner }) => wait?.kind === 'held' && !owner).length;
+  const held = view.needs.reduce((sum, need) => sum + (need.kind === 'held' ? need.count : 0), 0);
   const failedInGroups = view.active.reduce((sum, task) => sum + (task.progress?.failed ?? 0), 0);
   return {
     needsYou: view.needs.length,

@@ -1,6 +1,6 @@
 /** Numbers, times and states in the user's language. */
 
-import type { Coded } from '../contract/messages.ts';
+import { type Coded, type CodedLine, coded } from '../contract/messages.ts';
 import type { Usage } from '../contract/records.ts';
 import type { TaskPreview } from '../contract/views.ts';
 import type { Measure, Status } from '../contract/vocabulary.ts';
@@ -39,8 +39,20 @@ export function moment(language: string, at: number): string {
   return new Date(at).toLocaleString(language, { ...day, hour: 'numeric', minute: '2-digit' });
 }
 
+/** The values that are messages themselves. Any other may be an agent's words, and stays as it is. */
+const NESTED = new Set(['reason', 'ending']);
+
+function wordedLine(t: Translate, { text, code, values = {} }: CodedLine): string {
+  if (!code) return text;
+  const own = Object.entries(values).map(([name, value]) => [
+    name,
+    NESTED.has(name) ? worded(t, coded(value)) : value,
+  ]);
+  return t(code, Object.fromEntries(own));
+}
+
 export const worded = (t: Translate, message: Coded): string =>
-  message.map(({ text, code, values }) => (code ? t(code, values) : text)).join('\n');
+  message.map((line) => wordedLine(t, line)).join('\n');
 
 export function errorText(t: Translate, error: unknown): string {
   if (error instanceof Refused) return worded(t, error.coded);

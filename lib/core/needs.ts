@@ -1,11 +1,13 @@
 /** What a session cannot get past without a person. */
 
 import type { NeedView, Wait } from '../contract/views.ts';
+import type { TaskId } from '../contract/vocabulary.ts';
 import { describePressure, isParentSpent, parentPressure, shareOf } from './budget.ts';
 import type { Rules } from './draft.ts';
 import { SHOWN } from './limits.ts';
 import type { Board } from './model/board.ts';
-import { openTask, openTasks } from './model/board.ts';
+import { openParts, openTask, openTasks } from './model/board.ts';
+import { progressOf } from './model/group.ts';
 import { isUnattended } from './model/plan.ts';
 import type { Task } from './model/task.ts';
 import { isAsking } from './model/task.ts';
@@ -68,22 +70,41 @@ function asksUser(board: Board, task: Task): boolean {
   return help.intent === 'ask_user' || board.head.muted || isUsers(board, plan);
 }
 
+type Queued = readonly (readonly [Task, Wait])[];
+
+/** By failure. A group counts once for each item, also those that have no task yet. */
+function heldCounts(board: Board, queued: Queued): Map<TaskId, number> {
+  const counts = new Map<TaskId, number>();
+  const groups = new Set<Task>();
+  for (const [task, wait] of queued) {
+    if (wait.kind !== 'held' || task.owner) continue;
+    const group = openTask(board, task.group);
+    const notBegun = group && !groups.has(group) ? notBegunOf(board, group) : 0;
+    if (group) groups.add(group);
+    counts.set(wait.id, (counts.get(wait.id) ?? 0) + 1 + notBegun);
+  }
+  return counts;
+}
+
+/** A group is never queued itself, and would look as if it ran while a failure holds all its tasks. */
+export function holdOnGroup(board: Board, queued: Queued, group: Task): Wait | undefined {
+  if (!group.fanOut) return undefined;
+  const held = queued.filter(([task, { kind }]) => task.group === group.id && kind === 'held');
+  return held.length === openParts(board, group).length ? held[0]?.[1] : undefined;
+}
+
+function notBegunOf(board: Board, group: Task): number {
+  const { size = 0, done = 0, failed = 0, cancelled = 0 } = progressOf(group) ?? {};
+  return size - done - failed - cancelled - openParts(board, group).length;
+}
+
 /**
  * For a user who is looking. Unlike `needsOf`, which calls them, it names a failure while other work
- * goes on, and a pause of their own. `waits` are those of the queue.
+ * goes on, and a pause of their own.
  */
-export function needViews(
-  board: Board,
-  rules: Rules,
-  now: number,
-  waits: readonly Wait[],
-): NeedView[] {
+export function needViews(board: Board, rules: Rules, now: number, queued: Queued): NeedView[] {
   const open = openTasks(board).sort((a, b) => a.place - b.place);
   const { paused, awaitsBudget } = board.head;
-  const held = Map.groupBy(
-    waits.filter((wait) => wait.kind === 'held'),
-    ({ id }) => id,
-  );
   const needs: NeedView[] = [
     ...open
       .filter((task) => asksUser(board, task))
@@ -91,7 +112,7 @@ export function needViews(
     ...open
       .filter(({ needsApproval, group }) => needsApproval && !openTask(board, group)?.needsApproval)
       .map(({ id }) => ({ kind: 'approval' as const, id })),
-    ...[...held].map(([id, { length }]) => ({ kind: 'held' as const, id, count: length })),
+    ...[...heldCounts(board, queued)].map(([id, count]) => ({ kind: 'held' as const, id, count })),
   ];
   if ((open.length > 0 || awaitsBudget) && isParentSpent(board, rules, now))
     needs.push({ kind: 'budget' });

@@ -40,7 +40,7 @@ import {
   statusOf,
   usageOf,
 } from './model/task.ts';
-import { needViews } from './needs.ts';
+import { holdOnGroup, needViews } from './needs.ts';
 import { queue } from './schedule.ts';
 import { gateRunsOf, stepsOf } from './steps.ts';
 import { head } from './text/excerpt.ts';
@@ -175,13 +175,14 @@ export function boardView(board: Board, rules: Rules, now: number): BoardView {
   const open = openTasks(board).sort((a, b) => a.place - b.place);
   const { paused, muted, workspace, updatedAt, usage, notes } = board.head;
   const queued = [...queue(board, rules, now)];
-  const waits = queued.map(([, wait]) => wait);
   return {
     plans: [...board.plans.values()],
-    active: open.filter((task) => statusOf(task) !== 'queued').map((task) => previewOf(task)),
+    active: open
+      .filter((task) => statusOf(task) !== 'queued')
+      .map((task) => previewOf(task, holdOnGroup(board, queued, task))),
     queue: queued.map(([task, wait]) => previewOf(task, wait)),
     helpRequests: open.flatMap(helpViews),
-    needs: needViews(board, rules, now, waits),
+    needs: needViews(board, rules, now, queued),
     undelivered: board.inbox.map(({ id, at, text }) => ({
       id,
       at,

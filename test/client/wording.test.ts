@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
+import { worded } from '../../lib/client/format.ts';
 import { en } from '../../lib/client/locales/en.ts';
 import { zh } from '../../lib/client/locales/zh.ts';
 import { coded, MESSAGES, say } from '../../lib/contract/messages.ts';
@@ -27,7 +28,7 @@ test('the server still says what each code stands for', () => {
     .join('\n');
   // These are put together from pieces that are too short to look for.
   const assembled =
-    /^(state\.|did\.(pause|resume|approve)$|warn\.role|why\.(undone|tokens|seconds|cost))/;
+    /^(state\.|did\.(pause|resume|approve)$|warn\.role|why\.(strayed|protected$|undone|tokens|seconds|cost))/;
   const lost = Object.entries(MESSAGES)
     .filter(([code]) => !assembled.test(code) && !source.includes(`'${code}'`))
     .flatMap(([, template]) => template.split(/\{\w+\}|[.,:`] ?/))
@@ -46,4 +47,16 @@ test("an account for the orchestrator is put to the user without 'The user'", ()
     coded(toUser(account)).map(({ code }) => code),
     ['did.undo', 'did.cancel'],
   );
+});
+
+const inChinese = (message: string) =>
+  worded((key, values) => zh[key].replace(/\{(\w+)\}/g, (_, name) => values[name]), coded(message));
+
+test("a message within a message is Chinese too, and an agent's words stay as they are", () => {
+  const check = 'The check `not run` ended with a time-out after 5 s, after 2 round(s) of rework.';
+  assert.equal(
+    inChinese(`None of its 3 attempts passed. ${check}`),
+    '3 次尝试均未通过。返工 2 轮后，检查 `not run` 仍未通过（5 秒后超时）。',
+  );
+  assert.equal(inChinese('Needs you: a asks: exit code 1'), '待你处理：a 提问：exit code 1');
 });

@@ -1,4 +1,7 @@
 import assert from 'node:assert/strict';
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
 import { after, afterEach, before, describe, test } from 'node:test';
 import type { Locator, Page } from 'playwright-core';
 import { openPanel, skip, WebUi } from '../../testkit/browser.ts';
@@ -6,8 +9,11 @@ import { bash, call, write } from '../../testkit/model.ts';
 import { Repository } from '../../testkit/repository.ts';
 import { countOf, goWork } from '../../testkit/session.ts';
 
-const REPORT = `# Findings\n\n${'A line of the survey.\n\n'.repeat(60)}| File | Risk |\n|---|---|
-| cart.js | **high** |\n\nThe leak is in the Éclair cache. ![chart](http://127.0.0.1:9/chart.png)
+const reportWith = (
+  image: string,
+) => `# Findings\n\n${'A line of the survey.\n\n'.repeat(60)}| File | Risk |\n|---|---|
+| cart.js | **high** |\n\nThe leak is in the Éclair cache. ![chart](${image})
+![plot][p] <img src="${image}"> <b>bold</b>\n\n[p]: ${image}
 \n\`\`\`rust\nlet all = vec![1];\n\`\`\`\n`;
 
 describe('what the panel tells', { skip }, () => {
@@ -36,11 +42,18 @@ describe('what the panel tells', { skip }, () => {
     await page.keyboard.press('Enter');
   };
 
-  test('a word deep in one result is found, and the result is rendered and copied whole', async () => {
+  test('a word deep in one result is found, and the result is rendered and copied whole', async (t) => {
+    // A request to this server would be among the faults.
+    const elsewhere = createServer((_, response) => response.end()).listen(0, '127.0.0.1');
+    t.after(() => elsewhere.close());
+    await once(elsewhere, 'listening');
+    const report = reportWith(
+      `http://127.0.0.1:${(elsewhere.address() as AddressInfo).port}/a.png`,
+    );
     const parent = await ui.session('Search');
     const ids = ['east', 'west'].map((side) => `survey-the-billing-service-${side}-region`);
     await parent.act(...ids.map((id) => goWork('explore', `Read ${id}`, { id })));
-    await parent.child(`Read ${ids[0]}`).answer(REPORT);
+    await parent.child(`Read ${ids[0]}`).answer(report);
     await parent.child(`Read ${ids[1]}`).answer('Nothing.');
     await parent.reaches(ids[1], 'done');
     const panel = await openPanel(page, 'Search');
@@ -59,7 +72,8 @@ describe('what the panel tells', { skip }, () => {
     await result.getByRole('heading', { name: 'Findings' }).waitFor();
     await result.getByRole('cell', { name: 'high' }).waitFor();
     assert.equal((await result.locator('pre').textContent()).trim(), 'let all = vec![1];');
-    assert.equal(await result.locator('img').count(), 0);
+    assert.equal(await result.locator('img, b').count(), 0);
+    assert.match(await result.textContent(), /<b>bold<\/b>/);
     assert.ok((await result.boundingBox()).width > (await panel.boundingBox()).width / 2);
     await result.locator('.sy-heading').getByRole('button', { name: 'Copy' }).press('Enter');
     await button('Copied').waitFor();
@@ -133,6 +147,27 @@ describe('what the panel tells', { skip }, () => {
     await button('Show the changes').press('Enter');
     await region('History').locator('[data-task=good]').waitFor();
     assert.equal(await panel.locator('.sy-task').count(), 1);
+    await parent.userActs('stop');
+  });
+
+  test('a check that cannot run says why, and a group behind it is held, not queued', async () => {
+    const parent = await ui.session('Unrunnable');
+    const each = Array.from({ length: 100 }, (_, index) => `item ${index}`);
+    await parent.act(
+      goWork('hermes', 'Hope', { id: 'hope', check: 'no-such-program --all' }),
+      goWork('explore', 'Scan {item}', { id: 'scan', each, after: ['hope'] }),
+    );
+    await parent.child('Hope').answer(bash('touch hope'));
+    await parent.child('Hope').answer('Done.');
+    await openPanel(page, 'Unrunnable');
+    await badge('1 for you 1 failed 100 held').waitFor();
+    await shows(row('scan'), 'Held');
+    await row('scan').press('Enter');
+    await shows(pane().locator('header'), 'Held');
+    await row('hope').press('Enter');
+    await region('Check failed')
+      .getByText(/^The check could not run: .*no-such-program/)
+      .waitFor();
     await parent.userActs('stop');
   });
 

@@ -46,8 +46,15 @@ describe('proof in the WebUI', { skip }, () => {
     const panel = await openPanel(page, 'Final');
     await panel.getByText(/^Final check: /).waitFor();
     assert.equal(await page.locator('.sy-badge').textContent(), '1 final check ');
+    assert.match((await parent.command('/sisyphus')).text, /^The final check is running\.$/m);
     writeFileSync(go, '');
     await page.locator('.sy-badge').waitFor({ state: 'detached' });
+    assert.match((await parent.command('/sisyphus')).text, /^Failing on the final tree: first\.$/m);
+    await page
+      .getByRole('region', { name: 'Reply from Sisyphus' })
+      .getByText(/Failing on/)
+      .waitFor();
+    await page.getByRole('button', { name: 'Close the reply' }).press('Enter');
     await panel.getByRole('button', { name: 'History' }).press('Enter');
     await shows(row('second'), 'Proven');
     await shows(row('first'), 'Unproven');
@@ -56,6 +63,20 @@ describe('proof in the WebUI', { skip }, () => {
     await shows(pane(), 'Check fails on the final tree');
     await shows(pane(), "Why: its check fails on the plan's final tree");
     assert.deepEqual(await pane().locator('summary code').allTextContents(), [check]);
+  });
+
+  test("proven changes get no tick while their plan's own check fails", async () => {
+    const parent = await ui.session('Own');
+    const plan =
+      'check: "false"\ntasks:\n  - { id: c, agent: hermes, prompt: Third, check: test -e c }\n';
+    writeFileSync(join(ui.workspace, 'own.yaml'), plan);
+    await parent.respond('Hello.');
+    await parent.command('/sisyphus run own.yaml');
+    await finishes(parent, 'Third', 'touch c');
+    const proof = (await openPanel(page, 'Own')).getByRole('region', { name: 'How well proven' });
+    await shows(proof, 'The plan’s own check fails on the final tree.');
+    await shows(proof, '1 of 1 proven');
+    assert.equal(await proof.locator('[data-icon=warning]').count(), 1);
   });
 
   test('attempts are named as such, and a weakened test is named', async () => {

@@ -2,8 +2,11 @@ import { MESSAGES } from '../../contract/messages.ts';
 
 export const en = {
   ...MESSAGES,
-  // The server's words for these name a setting by its key, which the page does not show.
+  // The server's words for these name a setting's key or a tool, which the page does not show.
   'why.stalled': 'The child was silent for {seconds} s, which is the stall limit.',
+  'did.lapse':
+    '{id} is now unverified: its files may have changed since its gates passed. Send it back to run them again.',
+  'no.task': 'No task has the id {id}. /sisyphus lists them.',
   'warn.dispatches':
     'Session {id} kept dispatching past the dispatch limit, so its turn was ended.',
 
@@ -91,7 +94,7 @@ export const en = {
   'proof.unchanged': 'No change',
   'proof.unchangedHint': 'No file changed.',
   'proof.unverified': 'No check',
-  'proof.unverifiedHint': 'The task has no check.',
+  'proof.unverifiedHint': 'The task has no check, or its files may have changed since that passed.',
   'proof.because': 'Why: {reason}',
   'proof.tests': 'Tests edited or removed',
   'verdict.blocked': 'Blocked',
@@ -335,7 +338,6 @@ export const en = {
   'step.due': 'To come',
   'outcome.judged': 'Judged',
   'outcome.stopped': 'Stopped',
-  'check.exit': 'exit code {code}',
   'check.lastFailed': 'Its last check failed',
   'wrote.answer': 'You answered',
   'wrote.retry': 'You retried it',

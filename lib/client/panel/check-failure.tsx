@@ -1,9 +1,12 @@
 /** The command that failed and the end of its output, which is where tools put their verdict. */
 
 import { type ReactNode, useLayoutEffect, useRef } from 'react';
+import { coded, MESSAGES } from '../../contract/messages.ts';
 import type { CheckView, TaskDetail } from '../../contract/views.ts';
 import { isOpen } from '../board.ts';
 import { type Translate, useHost } from '../context.tsx';
+import { worded } from '../format.ts';
+import { Banner } from '../parts/banner.tsx';
 import { Section } from '../parts/section.tsx';
 
 /** The check that the task failed over, or is being reworked for. */
@@ -13,8 +16,8 @@ export function failingCheck(task: TaskDetail): CheckView | undefined {
   return stands && last && !last.passed ? last : undefined;
 }
 
-export const checkEnding = (t: Translate, { ending, exitCode }: CheckView): string =>
-  ending === `exit code ${exitCode}` ? t('check.exit', { code: String(exitCode) }) : ending;
+export const checkEnding = (t: Translate, { ending }: CheckView): string =>
+  worded(t, coded(ending));
 
 export function CheckFailure({ task, check }: { task: TaskDetail; check: CheckView }): ReactNode {
   const { t } = useHost();
@@ -22,12 +25,15 @@ export function CheckFailure({ task, check }: { task: TaskDetail; check: CheckVi
   useLayoutEffect(() => {
     output.current?.scrollTo(0, output.current.scrollHeight);
   }, [check.output]);
+  // Only the task's reason says why a command could not run.
+  const whyNot = check.ending === MESSAGES['end.notRun'] && !isOpen(task) && task.coded.reason;
   return (
     <Section
       title={t(isOpen(task) ? 'check.lastFailed' : 'cause.check_failed')}
       aside={<span className="sy-dim sy-bad">{checkEnding(t, check)}</span>}
     >
       <pre className="sy-code">$ {check.command ?? task.check}</pre>
+      {whyNot && <Banner tone="warning">{worded(t, whyNot)}</Banner>}
       {check.output && (
         <pre ref={output} className="sy-code sy-bounded">
           {check.output.trimEnd()}

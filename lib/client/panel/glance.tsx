@@ -55,7 +55,7 @@ export function Glance({
   onLanded,
 }: BoardProps & { onLanded: () => void }): ReactNode {
   const { t } = useHost();
-  const { landed, broken } = view.summary;
+  const { landed, broken, plans } = view.summary;
   const { proven = 0, unfinished = 0 } = landed;
   const total = Object.values(landed).reduce((sum, count) => sum + count, 0);
   const doubts = [
@@ -64,7 +64,11 @@ export function Glance({
     ),
     ...(unfinished > 0 ? [`${t('glance.unfinished')} ${unfinished}`] : []),
   ];
-  const isAlarming = broken.length > 0 || Boolean(landed.tests_changed);
+  const [lastChecked] = plans
+    .filter(({ finalCheck }) => finalCheck)
+    .sort((a, b) => b.startedAt - a.startedAt);
+  const failsOwnCheck = Boolean(lastChecked?.failsOwnCheck);
+  const isAlarming = failsOwnCheck || broken.length > 0 || Boolean(landed.tests_changed);
   return (
     <div className="sy-glance">
       <Needs view={view} />
@@ -85,6 +89,7 @@ export function Glance({
         answer={total > 0 ? t('glance.proven', { proven, total }) : t('glance.noProof')}
       >
         {doubts.join(' · ')}
+        {failsOwnCheck && <p>{t('final.own')}</p>}
         {broken.length > 0 && (
           <p className="sy-row">
             {t('glance.broken')}
