@@ -3,11 +3,30 @@ import type { ParentView, Snapshot } from '../contract/rpc.ts';
 import type { HistoryPage, TaskPreview } from '../contract/views.ts';
 import type { ParentId } from '../contract/vocabulary.ts';
 import { boardView } from '../core/views.ts';
+import { sleep } from '../engine/clock.ts';
 import type { App } from './app.ts';
 import { summaryOf } from './summary.ts';
 
 const LATEST_PARENTS = 50;
+/** A child's end is several commits in quick succession, which one reply should carry. */
+const GATHER_MS = 20;
 const HISTORY = { ofOne: 100, ofEach: 20 };
+
+/** Settles soon after this host's next commit, or after `waitMs`. At once, if `since` is out of date. */
+export async function untilChanged(
+  { boards, ledger, clock }: App,
+  since: number | undefined,
+  waitMs: number,
+): Promise<void> {
+  if (waitMs === 0 || since !== ledger.seq()) return;
+  const committed = Promise.withResolvers<void>();
+  const stop = boards.onCommit(() => committed.resolve());
+  await Promise.race([
+    committed.promise.then(() => sleep(clock, GATHER_MS, { inBackground: true })),
+    sleep(clock, waitMs, { inBackground: true }),
+  ]);
+  stop();
+}
 
 export function snapshotsOf(app: App): (parentId?: ParentId, since?: number) => Snapshot {
   const { boards, ledger, settings, roles, engine, clock, replies } = app;

@@ -1,6 +1,7 @@
 /**
- * One poll per watched session, shared by the panel, the badge and the cards. Long polling would not
- * do: with three tabs open, the held requests use up the browser's connections to the host.
+ * One poll per watched session, shared by the panel, the badge and the cards. While there is work the
+ * server holds a poll until something changes, but only briefly: with three tabs open, requests that are
+ * held for long use up the browser's connections to the host.
  */
 
 import { useSyncExternalStore } from 'react';
@@ -10,7 +11,9 @@ import type { TaskPreview } from '../contract/views.ts';
 import { call } from './api.ts';
 import { hasOpenWork, tasksOf } from './board.ts';
 
-const POLL_MS = { working: 100, idle: 400, overview: 1_000, failing: 2_000 };
+const HOLD_MS = 300;
+/** The pause between polls. */
+const POLL_MS = { working: 10, changing: 100, idle: 400, overview: 1_000, failing: 2_000 };
 
 export interface FeedState extends Partial<Snapshot> {
   /** Why the latest poll failed. The other fields then come from the last poll that succeeded. */
@@ -58,17 +61,22 @@ class Feed {
     };
   };
 
-  readonly poll = async (): Promise<void> => {
+  readonly poll = (): Promise<void> => this.#poll(0);
+
+  async #poll(waitMs: number): Promise<void> {
     clearTimeout(this.#timer);
     const round = ++this.#round;
     if (document.hidden || this.#listeners.size === 0) return;
-    const next = await this.#fetch();
+    const next = await this.#fetch(waitMs);
     if (round !== this.#round) return;
-    this.#timer = setTimeout(this.poll, POLL_MS[this.#paceOf(next)]);
+    const pace = this.#paceOf(next);
+    // After a change the pause is longer, or a busy session would be drawn without a break.
+    const pauseMs = POLL_MS[pace === 'working' && next !== this.#state ? 'changing' : pace];
+    this.#timer = setTimeout(() => this.#poll(pace === 'working' ? HOLD_MS : 0), pauseMs);
     if (next === this.#state) return;
     this.#state = next;
     for (const listener of this.#listeners) listener();
-  };
+  }
 
   #paceOf({ error, parents }: FeedState): keyof typeof POLL_MS {
     if (error) return 'failing';
@@ -77,11 +85,11 @@ class Feed {
     return view?.live && hasOpenWork(view) ? 'working' : 'idle';
   }
 
-  async #fetch(): Promise<FeedState> {
+  async #fetch(waitMs: number): Promise<FeedState> {
     const known = this.#state;
     try {
       const since = known.error ? undefined : known.seq;
-      const snapshot = await call('snapshot', { parentId: this.#parentId, since });
+      const snapshot = await call('snapshot', { parentId: this.#parentId, since, waitMs });
       if (!snapshot.parents) return known;
       const parents = Object.entries(snapshot.parents).map(([id, view]) => [
         id,

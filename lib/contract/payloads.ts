@@ -9,7 +9,9 @@ const count = z.int().nonnegative();
 const ofParent = z.strictObject({ parentId: id });
 
 export const PAYLOADS: { [Name in keyof Api]: z.ZodType<Api[Name][0]> } = {
-  snapshot: z.strictObject({ parentId: id, since: count }).partial(),
+  snapshot: z
+    .strictObject({ parentId: id, since: count, waitMs: z.int().min(0).max(1_000).optional() })
+    .partial(),
   task: ofParent.extend({ id }),
   diff: ofParent.extend({ id }),
   history: ofParent.extend({

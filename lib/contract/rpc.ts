@@ -115,7 +115,7 @@ export interface SettingsView {
 
 /** Each endpoint's payload and reply. Any of them may reply with a `Failure` instead. */
 export interface Api {
-  snapshot: [{ parentId?: string; since?: number }, Snapshot];
+  snapshot: [{ parentId?: string; since?: number; waitMs?: number }, Snapshot];
   task: [{ parentId: string; id: string }, TaskDetail];
   diff: [{ parentId: string; id: string }, DiffView];
   history: [{ parentId: string } & Partial<HistoryQuery>, HistoryPage];

@@ -7,7 +7,7 @@ import { forgetLesson, lessonsOf } from '../app/lessons.ts';
 import { deleteNote } from '../app/notes.ts';
 import { actOn, boardOf, historyOf, reopen, taskDetail } from '../app/sessions.ts';
 import { loadSettings, saveSettings, switchLessons } from '../app/settings.ts';
-import { snapshotsOf } from '../app/snapshot.ts';
+import { snapshotsOf, untilChanged } from '../app/snapshot.ts';
 import { undo } from '../app/undo.ts';
 import {
   userApproves,
@@ -82,8 +82,10 @@ async function act(app: App, action: Action): Promise<string> {
 function handlersOf(app: App): Handlers {
   const snapshot = snapshotsOf(app);
   return {
-    snapshot: async ({ parentId, since }) =>
-      snapshot(parentId === undefined ? undefined : await reopen(app, parentId), since),
+    snapshot: async ({ parentId, since, waitMs = 0 }) => {
+      await untilChanged(app, since, waitMs);
+      return snapshot(parentId === undefined ? undefined : await reopen(app, parentId), since);
+    },
     task: ({ parentId, id }) => taskDetail(app, parentId, id),
     diff: async ({ parentId, id }) => diffOfTask(app, await boardOf(app, parentId), id),
     history: ({ parentId, limit = HISTORY_PAGE, ...query }) =>
