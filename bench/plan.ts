@@ -7,7 +7,6 @@ import { goWork } from '../testkit/session.ts';
 import { CHAIN_MS, CHAINS, LINKS, ORCHESTRATOR_MS, workflowOf } from './chains.ts';
 import { type Figure, figure, median, times, whole } from './figures.ts';
 import { benchHost, STANDARD } from './host.ts';
-import { prefixOf } from './prompts.ts';
 
 const ROUNDS = 9;
 const CRITICAL_PATH_MS = 2 * ORCHESTRATOR_MS + LINKS.length * Math.max(...CHAIN_MS);
@@ -92,6 +91,11 @@ async function play(host: WebHost, { preset, steps }: (typeof DRIVERS)[string]):
   return { requests, bytes, makespanMs: answeredAt - (requests[0]?.at ?? 0) };
 }
 
+function messageBytes({ body }: Request): number {
+  const { messages }: { messages: { role: string }[] } = JSON.parse(body);
+  return Buffer.byteLength(JSON.stringify(messages.filter(({ role }) => role !== 'system')));
+}
+
 export async function benchPlan(): Promise<Figure[]> {
   const host = await benchHost();
   host.model.on(playChild);
@@ -118,9 +122,7 @@ export async function benchPlan(): Promise<Figure[]> {
     of((r) => r.bytes),
     of((r) => r.makespanMs),
   ];
-  const beyond = of(({ requests, bytes }) =>
-    requests.reduce((left, request) => left - Buffer.byteLength(prefixOf(request)), bytes),
-  );
+  const beyond = of(({ requests }) => requests.reduce((sum, each) => sum + messageBytes(each), 0));
   return [
     figure('Orchestrator requests for the plan', sideBySide(requests, ''), '2', requests[0] === 2),
     figure(
@@ -130,7 +132,7 @@ export async function benchPlan(): Promise<Figure[]> {
       bytes[0] <= 0.8 * bytes[1],
     ),
     figure(
-      'Those outside the prompt and schemas',
+      'Those of the conversation, without the prompt and schemas',
       `${sideBySide(beyond, '')} (${times(beyond[0] / beyond[1])})`,
       'at most 1.0× `workflow`',
       beyond[0] <= beyond[1],

@@ -7,7 +7,7 @@ import { goWork } from '../testkit/session.ts';
 import { type Figure, figure, times, whole } from './figures.ts';
 import { onHost, STANDARD } from './host.ts';
 
-export const prefixOf = ({ system, tools }: Pick<Request, 'system' | 'tools'>): string =>
+const prefixOf = ({ system, tools }: Pick<Request, 'system' | 'tools'>): string =>
   system + JSON.stringify(tools);
 
 /** In the order in which a provider reads it, and so caches it. */
