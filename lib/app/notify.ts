@@ -13,6 +13,7 @@ import { head, lines, listed } from '../core/text/excerpt.ts';
 import type { Engine } from '../engine/engine.ts';
 import type { Services } from '../engine/job.ts';
 import type { Attention } from '../engine/ports.ts';
+import { inheritedEnvironment } from '../workspace/programs.ts';
 
 const COMMAND_SECONDS = 30;
 const FAILED = 'The notify command failed';
@@ -99,6 +100,7 @@ export class Notifier {
       .unlessDone(FAILED, async () => {
         const options = {
           cwd,
+          env: inheritedEnvironment(),
           timeout: COMMAND_SECONDS * 1000,
           killSignal: 'SIGKILL',
           windowsHide: true,

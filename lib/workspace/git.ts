@@ -1,6 +1,6 @@
 import { execFile } from 'node:child_process';
 import { delimiter } from 'node:path';
-import { absoluteFolders, programPath } from './programs.ts';
+import { absoluteFolders, inheritedEnvironment, programPath } from './programs.ts';
 
 export interface GitOptions {
   readonly cwd: string;
@@ -35,7 +35,9 @@ const FIXED_CONFIG = {
 
 /** The environment for git, and for programs that run it. */
 export function gitEnvironment(): NodeJS.ProcessEnv {
-  const inherited = Object.entries(process.env).filter(([name]) => !REPOSITORY_VARIABLE.test(name));
+  const inherited = Object.entries(inheritedEnvironment()).filter(
+    ([name]) => !REPOSITORY_VARIABLE.test(name),
+  );
   return {
     ...Object.fromEntries(inherited),
     // Of `PATH` and Windows's `Path`, Node passes on the first.

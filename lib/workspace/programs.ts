@@ -40,3 +40,9 @@ export function programPath(name: string): string {
   if (path) return path;
   throw Object.assign(new Error(`${name} is not on the PATH`), { code: 'ENOENT' });
 }
+
+/** What a program that the plugin starts may inherit. The host scrubs its own commands' environment. */
+export const inheritedEnvironment = (): NodeJS.ProcessEnv =>
+  Object.fromEntries(
+    Object.entries(process.env).filter(([name]) => !/^SISYPHUS_FORGE_(TOKEN|SECRET)$/i.test(name)),
+  );
