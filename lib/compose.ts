@@ -137,12 +137,8 @@ export async function composePlugin(
     abilities,
     app,
     strays,
-    headless: new HeadlessRun(app, processTerminal(), (parent, text, print) =>
-      runEventFile(app, headlessSessions(bridge, members, parent), {
-        workspace: parent.workspace,
-        text,
-        print,
-      }),
+    headless: new HeadlessRun(app, processTerminal(), (parent, command) =>
+      runEventFile(app, headlessSessions(bridge, members, parent), command),
     ),
   };
   const children = new Children(bridge);

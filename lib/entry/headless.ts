@@ -7,12 +7,14 @@ import type { Finished, RunRequest } from '../app/plans/users-run.ts';
 import { finishRun, reportPathOf, startUsersRun, untilBoard } from '../app/plans/users-run.ts';
 import type { RunReport } from '../contract/report.ts';
 import { EXIT_CODES } from '../contract/report.ts';
+import type { ParentId } from '../contract/vocabulary.ts';
 import { keyOf } from '../contract/vocabulary.ts';
 import { stopEverything } from '../core/commands/recovery.ts';
 import { messageOf, Refusal } from '../core/refusal.ts';
 import { isBusy } from '../core/schedule.ts';
 import { lines } from '../core/text/excerpt.ts';
 import type { LiveParent } from '../engine/ports.ts';
+import type { EventCommand } from './forge/event-file.ts';
 import { EVENT_USAGE } from './forge/event-file.ts';
 import { parseRun, RUN_USAGE } from './run-arguments.ts';
 import { printable, showProgress, summaryOfRun } from './summary.ts';
@@ -26,12 +28,8 @@ export interface Terminal {
   readonly reportFile?: string;
 }
 
-/** Handles `/sisyphus event`, given what follows the verb. */
-export type EventRun = (
-  parent: LiveParent,
-  text: string,
-  print: Terminal['err'],
-) => Promise<Finished>;
+/** Handles `/sisyphus event`. */
+export type EventRun = (parent: LiveParent, command: EventCommand) => Promise<Finished>;
 
 const COMMAND = /^\s*\/sisyphus(?:\s+(\S*)\s*(.*))?$/is;
 
@@ -41,7 +39,10 @@ export class HeadlessRun {
   readonly #app: App;
   readonly #terminal: Terminal;
   readonly #runEvent: EventRun;
+  readonly #interruption = new AbortController();
   #parent?: LiveParent;
+  /** The one that has the tasks. An event's is not the run's own. */
+  #session?: ParentId;
   #reportFile?: string;
   #isCommand = false;
   #isOver = false;
@@ -62,12 +63,19 @@ export class HeadlessRun {
   async begin(parent: LiveParent, goal: string, signal: AbortSignal): Promise<void> {
     if (this.#parent) return;
     this.#parent = parent;
+    this.#session = parent.id;
     const [whole, verb = '', rest = ''] = COMMAND.exec(goal) ?? [];
     if (whole === undefined) return;
     this.#isCommand = true;
     try {
       if (keyOf(verb) === 'event') {
-        const { report, note } = await this.#runEvent(parent, rest, this.#terminal.err);
+        const { report, note } = await this.#runEvent(parent, {
+          ...{ workspace: parent.workspace, text: rest, print: this.#terminal.err },
+          signal: this.#interruption.signal,
+          onSession: (id) => {
+            this.#session = id;
+          },
+        });
         return this.#end(report, note);
       }
       if (keyOf(verb) !== 'run')
@@ -77,6 +85,7 @@ export class HeadlessRun {
         );
       await this.#run(parent, parseRun(rest), signal);
     } catch (error) {
+      if (this.#isOver) return;
       const hasBegun = this.#app.boards.peek(parent.id)?.head.taskCount;
       this.#end(hasBegun ? this.#failing(messageOf(error)) : reportOfRefusal(error));
     }
@@ -113,7 +122,7 @@ export class HeadlessRun {
   }
 
   #failing(problem: string): RunReport {
-    const report = this.#parent ? reportOn(this.#app, this.#parent.id) : reportOfRefusal(problem);
+    const report = this.#session ? reportOn(this.#app, this.#session) : reportOfRefusal(problem);
     return { ...report, outcome: 'failed', problems: [...new Set([problem, ...report.problems])] };
   }
 
@@ -149,7 +158,8 @@ export class HeadlessRun {
     if (this.#isOver) return;
     const reason = `The run was stopped by ${signal}.`;
     const { boards } = this.#app;
-    const id = this.#parent?.id;
+    const id = this.#session;
+    this.#interruption.abort();
     try {
       if (id && boards.held(id)) boards.execute(id, (draft) => stopEverything(draft, reason));
     } catch (error) {

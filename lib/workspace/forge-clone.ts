@@ -3,7 +3,7 @@
 import { mkdirSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { dirname } from 'node:path';
-import { messageOf } from '../core/refusal.ts';
+import { messageOf, Refusal } from '../core/refusal.ts';
 import type { GitOptions } from './git.ts';
 import { commitOf, git, gitText, splitZ } from './git.ts';
 import { commitTree, identity } from './merge.ts';
@@ -96,14 +96,18 @@ export async function squash(
   return commitTree({ cwd, env: identity(name, email) }, tree, message, start);
 }
 
+export function requirePushable({ defaultBranch }: Remote, branch: string): void {
+  if (branch === defaultBranch)
+    throw new Refusal('wrong_state', `${branch} is the default branch, to which I never push.`);
+}
+
 /** Never forced. False if the branch has moved on without the commit. */
 export async function push(
   cwd: string,
   remote: Remote,
   { commit, branch }: { readonly commit: string; readonly branch: string },
 ): Promise<boolean> {
-  if (branch === remote.defaultBranch)
-    throw new Error(`${branch} is the default branch, to which nothing is ever pushed.`);
+  requirePushable(remote, branch);
   const ref = `refs/heads/${branch}`;
   const args = ['push', '--quiet', '--no-follow-tags', '--no-signed', '--recurse-submodules=no'];
   try {

@@ -148,11 +148,17 @@ describe('with a real Gitea', { skip }, () => {
     await alice('POST /issues/2/comments', { body: 'Which currency, @bot?' });
     assert.match(await reply(2, 2), /\n\nIn euros\.$/);
 
+    await alice('POST /issues/2/comments', { body: '[CI] No date' });
+    assert.match((await fixer.answer(bash('echo TODAY >> price.txt'))).opening, /\[CI\] No date/);
+    await fixer.answer('Dated.');
+    assert.match(await reply(2, 3), /I pushed/);
+    assert.equal(await priced(), '0\nEUR\nEND\nTODAY\n');
+
     assert.deepEqual([repo.state, repo.read('price.txt')], [untouched, 'my own edit\n']);
     assert.equal((await alice('GET /branches/main')).commit.id, repo.git('rev-parse', 'HEAD'));
-    assert.equal(Object.keys(await host.boards()).length, 4);
+    assert.equal(Object.keys(await host.boards()).length, 5);
     const { items } = await host.api('session.list', {});
-    assert.equal(items.filter(({ blank, origin }) => !blank && origin !== 'subagent').length, 4);
+    assert.equal(items.filter(({ blank, origin }) => !blank && origin !== 'subagent').length, 5);
   });
 
   test('a requested review is posted with comments on the lines', async () => {

@@ -66,3 +66,23 @@ test('/sisyphus event handles one event from a file, and leaves the workspace al
   assert.match(github.threads[1].issue.body, /Closes #1/);
   assert.deepEqual([repo.read('price.txt'), model.requests.length], ['5\n', 2]);
 });
+
+test("SIGINT stops an event's children, posts nothing, and the report is still written", async (t) => {
+  const { repo, github, model, payload, options } = await assigned(t);
+  repo.write({ 'event.json': JSON.stringify(payload) });
+  const run = await startHeadless('/sisyphus event issues event.json', {
+    ...options,
+    env: { ...options.env, SISYPHUS_REPORT: 'r.json' },
+    workspace: repo.root,
+  });
+  t.after(() => run.close());
+  await until('the child', () => model.requests[0]);
+  await run.kill('SIGINT');
+  assert.equal(await run.exited, 3, run.stderr);
+  const { outcome, tasks } = JSON.parse(repo.read('r.json'));
+  assert.deepEqual([outcome, ...tasks.map(({ cause }) => cause)], ['failed', 'interrupted']);
+  assert.deepEqual(
+    github.requests.filter((each) => /^POST \/(issues|pulls)/.test(each)),
+    [],
+  );
+});

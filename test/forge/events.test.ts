@@ -5,6 +5,8 @@ import { type TestContext, test } from 'node:test';
 import { userApproves } from '../../lib/app/user.ts';
 import { runEventFile } from '../../lib/entry/forge/event-file.ts';
 import { followForgeSettings } from '../../lib/entry/forge/service.ts';
+import { push } from '../../lib/workspace/forge-clone.ts';
+import { gitText } from '../../lib/workspace/git.ts';
 import { GitHub, TOKEN } from '../../testkit/forge/github.ts';
 import { deliver, freePort, SECRET } from '../../testkit/forge/hooks.ts';
 import { Repository, reviewerFile } from '../../testkit/repository.ts';
@@ -47,8 +49,8 @@ async function start(t: TestContext, files = {}, config = {}) {
           () => thread.comments.filter(({ user }) => user.login === 'bot')[index],
         ),
       ),
-    async assign() {
-      const thread = github.open({ assignees: [bot] });
+    async assign(issue = {}) {
+      const thread = github.open({ assignees: [bot], ...issue });
       await send('issues', { action: 'assigned', issue: thread.issue, assignee: bot });
       return thread;
     },
@@ -258,49 +260,53 @@ test('CI is fixed from the failing log, for three rounds', async (t) => {
   assert.equal(sessions.length, 3);
 });
 
-test("a fork is reviewed without being checked out, and only the diff's lines get comments", async (t) => {
-  const rule = 'docs/rules/review/money.md';
-  const { github, propose, send, session, eventually } = await start(
-    t,
-    {},
-    { trustedWorkspaces: ['/'] },
-  );
-  const thread = propose(
-    { 'a.js': 'forked\n', [rule]: reviewerFile('money') },
-    'mallory',
-    'mallory/shop',
-  );
-  await send('pull_request', {
-    action: 'review_requested',
-    requested_reviewer: bot,
-    pull_request: github.pullOf(thread),
-  });
-  const parent = await session(0);
-  await (await parent.run('requirements')).report('It must be new.');
-  assert.equal(readFileSync(join(parent.workspace, 'a.js'), 'utf8'), 'old\n');
-  const found = [finding('blocking'), finding('non_blocking', 'Far off.', { location: 'a.js:90' })];
-  const decided = found.map((each, index) => ({
-    ...each,
-    merges: [index + 1],
-    fix: true,
-    reason: 'So.',
-  }));
-  let answered = 1;
-  const review = await eventually('the review', async () => {
-    const run = parent.runs[answered];
-    if (!run) return thread.reviews[0];
-    answered += 1;
-    assert.ok(!run.task.reviewer.tools.includes('bash') && !run.task.id.includes('money'));
-    await run.submit(
-      ...(run.task.reviewer.leads ? decided : run.task.id.includes('correctness') ? found : []),
+for (const source of ['mallory/shop', 'acme/shop'])
+  test(`a stranger's change in ${source} is reviewed without being run, and only the diff's lines get comments`, async (t) => {
+    const rule = 'docs/rules/review/money.md';
+    const { github, propose, send, session, eventually } = await start(
+      t,
+      {},
+      { trustedWorkspaces: ['/'] },
     );
+    const thread = propose(
+      { 'a.js': 'forked\n', [rule]: reviewerFile('money') },
+      'mallory',
+      source,
+    );
+    await send('pull_request', {
+      action: 'review_requested',
+      requested_reviewer: bot,
+      pull_request: github.pullOf(thread),
+    });
+    const parent = await session(0);
+    await (await parent.run('requirements')).report('It must be new.');
+    assert.equal(readFileSync(join(parent.workspace, 'a.js'), 'utf8'), 'old\n');
+    const found = [
+      finding('blocking'),
+      finding('non_blocking', 'Far off.', { location: 'a.js:90' }),
+    ];
+    const decided = found.map((each, index) => ({
+      ...each,
+      merges: [index + 1],
+      fix: true,
+      reason: 'So.',
+    }));
+    let answered = 1;
+    const review = await eventually('the review', async () => {
+      const run = parent.runs[answered];
+      if (!run) return thread.reviews[0];
+      answered += 1;
+      assert.ok(!run.task.reviewer.tools.includes('bash') && !run.task.id.includes('money'));
+      await run.submit(
+        ...(run.task.reviewer.leads ? decided : run.task.id.includes('correctness') ? found : []),
+      );
+    });
+    assert.deepEqual(
+      [review.state, review.comments],
+      ['COMMENTED', [{ path: 'a.js', line: 1, body: '**Blocker:** Wrong.' }]],
+    );
+    assert.match(review.body, /Far off\./);
   });
-  assert.deepEqual(
-    [review.state, review.comments],
-    ['COMMENTED', [{ path: 'a.js', line: 1, body: '**Blocker:** Wrong.' }]],
-  );
-  assert.match(review.body, /Far off\./);
-});
 
 test('after a headless run has asked, the answer starts the work again, and a rerun starts nothing', async (t) => {
   const { repo, github, rig, openSession, session, sessions, comment } = await start(t);
@@ -331,4 +337,158 @@ test('after a headless run has asked, the answer starts the work again, and a re
   const { app: freshRunner } = new Rig(t, { forge: rig.app.settings.config.forge });
   assert.equal((await handle('issue_comment', answer, freshRunner)).report.outcome, 'done');
   assert.deepEqual([sessions.length, github.threads.length, thread.comments.length], [2, 2, 2]);
+});
+
+test('nothing is pushed to the default branch, even for a pull request that comes from it', async (t) => {
+  const { repo, github, say, comment, sessions } = await start(t);
+  const before = github.origin.git('rev-parse', 'main');
+  github.origin.git('branch', 'release', 'main');
+  const thread = github.open({ user: bot }, { head: 'main', base: 'release', from: 'acme/shop' });
+  await say(thread, '[CI] red');
+  assert.match(await comment(thread, 0), /main is the default branch/);
+  assert.equal(sessions.length, 0);
+
+  // The forge's default may also change while the work runs.
+  repo.commit({ 'a.js': 'new\n' }, 'Change');
+  const remote = {
+    ...{ url: `${github.url}/shop.git`, defaultBranch: 'main', signal: t.signal },
+    authorization: `Basic ${btoa(`x-access-token:${TOKEN}`)}`,
+  };
+  const commit = repo.git('rev-parse', 'HEAD');
+  await assert.rejects(push(repo.root, remote, { commit, branch: 'main' }), /default branch/);
+  assert.equal(await push(repo.root, remote, { commit, branch: 'release' }), true);
+  assert.equal(github.origin.git('rev-parse', 'main'), before);
+});
+
+test('neither git nor the notify command inherits the secrets', async (t) => {
+  Object.assign(process.env, env);
+  t.after(() => Object.keys(env).map((name) => delete process.env[name]));
+  const notify = 'env > env.tmp && mv env.tmp env.txt';
+  const { repo, rig, session, assign, eventually } = await start(t, {}, { notify });
+  await assign();
+  await (await (await session(0)).run('resolve')).report();
+  const file = join(rig.app.dataDirectory, 'env.txt');
+  await eventually('the notification', () => existsSync(file));
+  const ofGit = await gitText(['shown'], { cwd: repo.root, config: { 'alias.shown': '!env' } });
+  for (const seen of [readFileSync(file, 'utf8'), ofGit])
+    assert.deepEqual(
+      [/^PATH=/m.test(seen), seen.includes(TOKEN), seen.includes(SECRET)],
+      [true, false, false],
+    );
+});
+
+test('a cancellation that cannot be recorded waits, and is tried again', async (t) => {
+  const { rig, session, assign, send, eventually, patiently } = await start(t);
+  const { issue } = await assign();
+  const parent = await session(0);
+  await parent.run('resolve');
+  const allowWrites = rig.refuseWrites();
+  await send('issues', { action: 'closed', issue });
+  await eventually('the warning', () => rig.warnings.some((text) => /tried again/.test(text)));
+  allowWrites();
+  await patiently('the cancellation', () => parent.state('resolve').startsWith('cancelled'));
+});
+
+for (const change of [{ state: 'closed' }, { assignees: [] }])
+  test(`nothing is pushed if the issue has become ${JSON.stringify(change)}, though no event said so`, async (t) => {
+    const { github, session, assign, say } = await start(t);
+    const thread = await assign();
+    const run = await (await session(0)).run('resolve');
+    Object.assign(thread.issue, change);
+    await say(thread, '@bot And?');
+    await (await run.write({ 'a.js': 'new\n' })).report();
+    await (await session(1)).run('answer');
+    assert.equal(github.origin.git('branch', '--format=%(refname:short)'), 'main');
+  });
+
+test("CI that fails before the pull request is open is not lost, and an issue's title closes nothing", async (t) => {
+  const { github, rig, session, sessions, assign, send, eventually, patiently } = await start(t);
+  await assign({ title: 'Fixes #9 if a < b' });
+  github.faults.push({ on: 'POST /pulls', status: 503 });
+  await (await (await (await session(0)).run('resolve')).write({ 'a.js': 'new\n' })).report();
+  await eventually('the outage', () => rig.warnings.length);
+  const sha = github.origin.git('rev-parse', 'sisyphus/issue-1');
+  await send('status', { sha, state: 'failure', context: 'lint' });
+  await (await patiently('the fix', () => sessions[1])).run('fix');
+  assert.deepEqual(
+    [github.threads[1].issue.title, github.origin.git('log', '-1', '--format=%s', sha)],
+    ['Fixes (see) #9 if a < b', 'Fixes (see) #9 if a < b (#1)'],
+  );
+});
+
+test('a second failure of a commit that the last round has replaced is passed over', async (t) => {
+  const { github, propose, send, say, session, eventually } = await start(t);
+  const thread = propose({ 'a.js': 'proposed\n' });
+  for (const id of [1, 2]) github.say(thread, 'bot', `<!-- dsh-sisyphus ci ${id} end -->\n\nRound`);
+  const { sha } = github.pullOf(thread).head;
+  for (const context of ['lint', 'test']) await send('status', { sha, state: 'failure', context });
+  const run = await (await session(0)).run('fix');
+  await eventually(
+    'both lookups',
+    () => github.requests.filter((each) => each === 'GET /pulls').length === 2,
+  );
+  await say(thread, '@bot And?');
+  await (await run.write({ 'a.js': 'fixed\n' })).report();
+  await (await session(1)).run('answer');
+  assert.deepEqual(thread.comments.map((each) => textOf(each).slice(0, 8)).slice(3), ['I pushed']);
+});
+
+test('a mention that was written before the next question does not answer it', async (t) => {
+  const { github, rig, session, assign, say, comment, eventually, patiently } = await start(t);
+  const thread = await assign();
+  const parent = await session(0);
+  const run = await parent.run('resolve');
+  github.faults.push({ on: 'POST /issues/1/comments', status: 502, isLate: true });
+  await run.ask('Which colour?');
+  await eventually('the outage', () => rig.warnings.length);
+  for (const text of ['@bot Blue.', '@bot Thanks.']) await say(thread, text);
+  await patiently('the answer', () => parent.runs.length === 2);
+  await (await parent.run('resolve')).ask('Which size?');
+  assert.match(await comment(thread, 1), /Which size\?/);
+  assert.match((await (await session(1)).run('answer')).task.prompt, /Thanks\./);
+});
+
+test('a stored event starts nothing once its sender is no longer allowed', async (t) => {
+  const { github, rig, assign, say, session, eventually } = await start(t);
+  github.faults.push({ on: 'GET /issues/1', status: 503 });
+  const thread = await assign();
+  await eventually('the outage', () => rig.warnings.length);
+  rig.set({ forge: { ...rig.app.settings.config.forge, allow: ['carol'] } });
+  await eventually('the new settings', async () =>
+    /Accepted/.test(await say(thread, '@bot And?', 'carol').catch(String)),
+  );
+  await (await session(0)).run('answer');
+});
+
+test('a fresh runner does not repeat an assignment whose pull request was closed', async (t) => {
+  const { repo, github, rig, openSession, session } = await start(t);
+  const { issue } = github.open({ assignees: [bot] });
+  repo.write({
+    'e.json': JSON.stringify({ action: 'assigned', issue, assignee: bot, ...from('alice') }),
+  });
+  const command = { workspace: repo.root, text: 'issues e.json', print() {}, env };
+  const first = runEventFile(rig.app, openSession, command);
+  await (await (await (await session(0)).run('resolve')).write({ 'a.js': 'new\n' })).report();
+  await first;
+  github.threads[1].issue.state = 'closed';
+  const { app } = new Rig(t, { forge: rig.app.settings.config.forge });
+  const { note } = await runEventFile(app, openSession, command);
+  assert.equal(note, 'The forge shows that it was handled.');
+});
+
+test('an event whose run was stopped begins anew in the next run', async (t) => {
+  const { repo, github, rig, openSession, session } = await start(t);
+  const thread = github.open({ assignees: [bot] });
+  const payload = { action: 'assigned', issue: thread.issue, assignee: bot, ...from('alice') };
+  repo.write({ 'e.json': JSON.stringify(payload) });
+  const command = { workspace: repo.root, text: 'issues e.json', print() {}, env };
+  const stop = new AbortController();
+  const stopped = runEventFile(rig.app, openSession, { ...command, signal: stop.signal });
+  await (await session(0)).run('resolve');
+  stop.abort();
+  await assert.rejects(stopped, { name: 'AbortError' });
+  const again = runEventFile(rig.app, openSession, command);
+  await (await (await (await session(1)).run('resolve')).write({ 'a.js': 'new\n' })).report();
+  assert.equal((await again).report.outcome, 'done');
+  assert.deepEqual([github.threads.length, thread.comments], [2, []]);
 });

@@ -10,6 +10,8 @@ test('what a reader of the page cannot see is left out', () => {
     ['a\r\n\r\n<!--\r\nx\r\n\r\nx\r\n-->\r\nb', 'a\n\n\nb'],
     ['a\n\n<!-- never closed\n\nx', 'a'],
     ['a\n\n[//]: # (x)', 'a'],
+    ['a\n[^1]: x x\nx\n\n    x x\n\nb', 'a\nb'],
+    ['> a\n>\n> [^n]: x x', '> a'],
     ['- a <!-- x -->\n- b', '- a \n- b'],
     ['> a <!-- x -->', '> a'],
     ['![x](a.png "x")', '[image]'],
@@ -24,7 +26,10 @@ test('what a reader of the page cannot see is left out', () => {
 });
 
 test('code that shows on the page stays as it is', () => {
-  for (const markdown of ['Use `<!-- a -->` if a < b', '```\n<div><!-- a --></div>\n```'])
+  for (const markdown of [
+    'Use `<!-- a -->` if a < b',
+    '```\n<div><!-- a --></div>\n[^a]: b c\n```',
+  ])
     assert.equal(visibleText(markdown), markdown);
 });
 

@@ -8,7 +8,7 @@ import { head, lines, tail } from '../../core/text/excerpt.ts';
 import type { Comment, Issue, Pull } from './client.ts';
 import { Declined } from './client.ts';
 import type { Step } from './context.ts';
-import { withoutSecrets } from './context.ts';
+import { isTrusted, withoutSecrets } from './context.ts';
 import { FORGE_LIMITS } from './limits.ts';
 import { visibleText, withoutUnseen } from './visible.ts';
 
@@ -47,7 +47,7 @@ export const said = (from: string, markdown: string, kind = 'request'): string =
 /** Strangers' comments are left out. The newest are kept. */
 function discussion({ settings, job }: Step, { comments }: Thread): string[] {
   const trusted = comments
-    .filter(({ user }) => user === settings.user || settings.allow.includes(user))
+    .filter(({ user }) => isTrusted(settings, user))
     .filter(({ body }) => body !== job.event.text)
     .map(({ user: from, body }) =>
       wrap({ kind: 'comment', from }, visibleText(body), FORGE_LIMITS.comment),

@@ -38,6 +38,9 @@ export const skipped = (reason: string): Progress => ({
 export const isFork = ({ head, base }: Pull): boolean =>
   !head.repo || head.repo.full_name !== base.repo?.full_name;
 
+export const isTrusted = ({ user, allow }: ForgeSettings, login: string): boolean =>
+  login === user || allow.includes(login);
+
 export const isOwn = ({ user }: ForgeSettings, pull: Pull): boolean =>
   pull.user === user && !isFork(pull);
 

@@ -45,6 +45,15 @@ interface Turn {
   readonly ended: Promise<void>;
 }
 
+/** Steps that failed in a row, and the timer of the next try. */
+interface Setbacks {
+  count: number;
+  faults: number;
+  cancel?: () => void;
+  /** The step that failed was that of cancelling. */
+  wasCancelled?: boolean;
+}
+
 /** Another host of this home has the events. */
 export class DeskTaken extends Error {}
 
@@ -54,6 +63,15 @@ const hasStep = ({ state, outbox, isCancelled }: ForgeJob): boolean =>
   state === 'running' ||
   (!!isCancelled && state !== 'over');
 
+/** CI starts at the push, so it can fail before the pull request is open. */
+const isEarly = ({ event }: ForgeJob, open: readonly ForgeJob[]): boolean =>
+  event.number === 0 &&
+  open.some(
+    (other) =>
+      other.event.repository === event.repository &&
+      other.outbox.some(({ kind }) => kind === 'pull'),
+  );
+
 export class ForgeDesk {
   readonly store: ForgeStore;
   readonly #app: App;
@@ -62,8 +80,8 @@ export class ForgeDesk {
   readonly #clones: string;
   /** By thread. */
   readonly #turns = new Map<string, Turn>();
-  /** By job: steps that failed in a row, and the timer of the next try. */
-  readonly #setbacks = new Map<number, { count: number; faults: number; cancel?: () => void }>();
+  /** By job. */
+  readonly #setbacks = new Map<number, Setbacks>();
   readonly #undo: (() => void)[];
   #waiting = new Map<string, number>();
   #sweeping?: Promise<unknown>;
@@ -148,16 +166,23 @@ export class ForgeDesk {
         const turn = this.#turns.get(thread);
         if (turn && open.some(({ id, isCancelled }) => id === turn.job && isCancelled))
           turn.abort.abort();
-        if (!job || turn || (this.#setbacks.get(job.id)?.cancel && !job.isCancelled)) continue;
-        if (this.#turns.size < FORGE_LIMITS.threadsAtOnce) this.#begin(thread, job.id);
+        if (!job || turn || this.#isBackingOff(job) || isEarly(job, open)) continue;
+        if (this.#turns.size < FORGE_LIMITS.threadsAtOnce) this.#begin(thread, job);
       }
     });
   }
 
-  #begin(thread: string, id: number): void {
+  /** Cancelling cuts a wait short, but only once: a cancellation that fails must wait too. */
+  #isBackingOff({ id, isCancelled }: ForgeJob): boolean {
+    const { cancel, wasCancelled } = this.#setbacks.get(id) ?? {};
+    return !!cancel && (!isCancelled || !!wasCancelled);
+  }
+
+  #begin(thread: string, before: ForgeJob): void {
+    const { id } = before;
     const abort = new AbortController();
     const ended = this.#take(id, abort.signal)
-      .catch((error: unknown) => this.#tryLater(id, thread, error))
+      .catch((error: unknown) => this.#tryLater(before, thread, error))
       .finally(() => {
         this.#turns.delete(thread);
         this.advance();
@@ -202,7 +227,8 @@ export class ForgeDesk {
 
   #asAnswer({ job, settings }: Step): Progress | undefined {
     const { kind, sender, text = '' } = job.event;
-    const asker = this.store.inThread(threadOf(job)).findLast(isAsking);
+    const thread = this.store.inThread(threadOf(job));
+    const asker = thread.findLast(isAsking);
     if (kind !== 'mentioned' || !job.mayAnswer || !asker?.asked) return undefined;
     const answer = {
       to: asker.asked,
@@ -212,6 +238,9 @@ export class ForgeDesk {
     this.store.transaction(() => {
       this.store.save({ ...asker, state: 'running', answer });
       this.store.save({ ...job, ...progress });
+      // Mentions that are still queued were written before any next question.
+      for (const later of thread.filter(({ id, mayAnswer }) => id > job.id && mayAnswer))
+        this.store.save({ ...later, mayAnswer: false });
     });
     return progress;
   }
@@ -234,13 +263,14 @@ export class ForgeDesk {
     return { state: 'over', outcome: 'failed', reason: message, outbox: [] };
   }
 
-  #tryLater(id: number, thread: string, error: unknown): void {
+  #tryLater({ id, isCancelled }: ForgeJob, thread: string, error: unknown): void {
     const { clock, warnings } = this.#app;
     const setbacks = this.#setbacks.get(id) ?? { count: 0, faults: 0 };
     this.#setbacks.set(id, setbacks);
     const backOff = Math.min(2 ** setbacks.count, FORGE_LIMITS.mostWaitSeconds) * 1000;
     const named = error instanceof Outage && error.notBefore ? error.notBefore - clock.now() : 0;
     setbacks.count += 1;
+    setbacks.wasCancelled = isCancelled;
     setbacks.cancel?.();
     setbacks.cancel = clock.after(Math.min(Math.max(backOff, named), HOUR_MS), () => {
       setbacks.cancel = undefined;

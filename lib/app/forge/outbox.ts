@@ -5,6 +5,7 @@ import { Refusal } from '../../core/refusal.ts';
 import { push } from '../../workspace/forge-clone.ts';
 import { Declined } from './client.ts';
 import type { Progress, Step } from './context.ts';
+import { skipped } from './context.ts';
 import { FORGE_LIMITS } from './limits.ts';
 import { paragraphs } from './posts.ts';
 
@@ -31,6 +32,14 @@ async function post(
   }
 }
 
+/** The event that cancels may have come while the host was down, and a headless run gets none. */
+async function isStillWanted({ client, settings, job }: Step): Promise<boolean> {
+  const { state, assignees } = await client.issue(job.event.number);
+  return (
+    state === 'open' && (job.work?.kind !== 'assigned' || !!assignees?.includes(settings.user))
+  );
+}
+
 export async function send(step: Step, entry: Outgoing): Promise<Progress> {
   const { client, job } = step;
   const { outbox, work, restarts = 0 } = job;
@@ -39,6 +48,8 @@ export async function send(step: Step, entry: Outgoing): Promise<Progress> {
     await post(step, entry);
     return sent;
   }
+  if (!(await isStillWanted(step)))
+    return { ...skipped('It was closed or unassigned meanwhile.'), outbox: [] };
   if (work && (await push(work.workspace, await client.remote(), entry))) return sent;
   if (restarts >= FORGE_LIMITS.restarts)
     throw new Refusal('wrong_state', `${entry.branch} kept moving while I worked. Ask me again.`);

@@ -18,6 +18,7 @@ import {
   accountOf,
   answerOf,
   commentOn,
+  disarmed,
   fenced,
   inert,
   marked,
@@ -71,7 +72,7 @@ export function askPeople(step: Step, call: Call, report: RunReport): Progress {
 const done = (...outbox: Outgoing[]): Progress => ({ state: 'over', outcome: 'done', outbox });
 
 function subjectOf({ kind, title }: ForgeWork, number: number): string {
-  if (kind === 'assigned') return `${head(inert(title), TITLE_CHARACTERS)} (#${number})`;
+  if (kind === 'assigned') return `${head(disarmed(title), TITLE_CHARACTERS)} (#${number})`;
   return kind === 'ci' ? 'Fix the failure in CI' : 'Make the requested changes';
 }
 
@@ -105,7 +106,7 @@ export async function publish(
     return done(push, commentOn(step, 'end', paragraphs(`I pushed ${commit}.`, account)));
   return done(push, {
     ...{ kind: 'pull', branch: work.branch },
-    title: postable(step, head(work.title, TITLE_CHARACTERS)),
+    title: postable(step, head(disarmed(work.title), TITLE_CHARACTERS)),
     ...marked(step, 'end', paragraphs(`Closes #${job.event.number}`, account)),
   });
 }

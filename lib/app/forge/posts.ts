@@ -36,14 +36,14 @@ const CODE = /(^```[^`\n]*\n[\s\S]*?^```$|(?<![`\\])`[^`\n]+`(?!`))/m;
 const CLOSING =
   /\b(clos(?:e[sd]?|ing)|fix(?:e[sd])?|resolve[sd]?|reopen(?:s|ed)?)(?=:?\s+\S*(?:[#!]|\/issues\/|GH-)\d)/gi;
 
+/** Plain text, such as a title or a commit's subject, which must not ping anyone or close an issue. */
+export const disarmed = (text: string): string =>
+  text.replace(/(?<!\w)@(?=\w)/g, '@\u2060').replace(CLOSING, '$1 (see)');
+
 /** An agent's Markdown, which must not ping anyone, close an issue, hide text or load an image. */
 export function inert(markdown: string): string {
   const defuse = (prose: string): string =>
-    prose
-      .replace(/\\?</g, '&lt;')
-      .replaceAll('![', '!\\[')
-      .replace(/(?<!\w)@(?=\w)/g, '@\u2060')
-      .replace(CLOSING, '$1 (see)');
+    disarmed(prose.replace(/\\?</g, '&lt;').replaceAll('![', '!\\['));
   return markdown
     .split(CODE)
     .map((part, index) => (index % 2 ? part : defuse(part)))

@@ -4,16 +4,25 @@ import { realpathSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import type { ForgeWork, WorkKind } from '../../contract/forge.ts';
 import { Refusal } from '../../core/refusal.ts';
-import { checkOut, cloneInto, fetchRef, tipOf } from '../../workspace/forge-clone.ts';
+import {
+  checkOut,
+  cloneInto,
+  fetchRef,
+  requirePushable,
+  tipOf,
+} from '../../workspace/forge-clone.ts';
 import type { Thread } from './brief.ts';
 import { briefOf } from './brief.ts';
 import type { Progress, Step } from './context.ts';
-import { isFork, isOwn, skipped } from './context.ts';
+import { isFork, isOwn, isTrusted, skipped } from './context.ts';
 import { FORGE_LIMITS } from './limits.ts';
 import type { Mark } from './marks.ts';
 import { digestOf, marksBy } from './marks.ts';
 import { commentOn } from './posts.ts';
 import { withoutUnseen } from './visible.ts';
+
+const HANDLED = 'The forge shows that it was handled.';
+const MOVED_ON = 'The branch has moved on.';
 
 const branchOf = (issue: number): string => `sisyphus/issue-${issue}`;
 
@@ -43,6 +52,10 @@ function kindOf(
 async function objectionToIssue(step: Step, { issue }: Thread): Promise<Progress | undefined> {
   const { client, settings, job } = step;
   if (!issue.assignees?.includes(settings.user)) return skipped('The bot is not assigned.');
+  // A fresh runner has no record of the event, and its pull request may be closed by now.
+  const earlier = step.isHeadless ? await client.pulls('all', branchOf(issue.number)) : [];
+  if (marksBy(settings.user, earlier).some(({ event }) => event === digestOf(job.event)))
+    return skipped(HANDLED);
   const ours = new RegExp(`^${branchOf(issue.number)}(-\\d+)?$`);
   const open = (await client.pulls('open')).find(
     (pull) => isOwn(settings, pull) && ours.test(pull.head.ref),
@@ -76,12 +89,13 @@ async function objectionTo(
   const reviews = kind === 'review' ? await client.reviews(issue.number) : [];
   const posted = [...marks, ...marksBy(settings.user, reviews)];
   if (!job.restarts && posted.some(({ event }) => event === digestOf(job.event)))
-    return skipped('The forge shows that it was handled.');
+    return skipped(HANDLED);
   if (kind === 'mentioned') return undefined;
   if (issue.state !== 'open') return skipped('It is closed.');
   if (kind === 'assigned') return objectionToIssue(step, thread);
   if (kind === 'review') return undefined;
   if (!pull || !isOwn(settings, pull)) return skipped("It is not the bot's pull request.");
+  if (job.event.commit && job.event.commit !== pull.head.sha) return skipped(MOVED_ON);
   return kind === 'ci' ? objectionToRound(step, marks) : undefined;
 }
 
@@ -100,6 +114,7 @@ async function siteFor(step: Step, kind: WorkKind, thread: Thread, session: stri
   const { repository, number } = job.event;
   const { pull } = thread;
   const remote = await client.remote();
+  if (pull && (kind === 'changes' || kind === 'ci')) requirePushable(remote, pull.head.ref);
   const clone = join(folder, session, basename(repository));
   await cloneInto(clone, remote, settings.repositories.get(repository) ?? clone);
   const workspace = realpathSync(clone);
@@ -117,7 +132,9 @@ async function siteFor(step: Step, kind: WorkKind, thread: Thread, session: stri
   if (kind !== 'review' || !pull) return { workspace, start };
   const head = await fetchRef(workspace, remote, `refs/pull/${number}/head`);
   const base = await tip(pull.base.ref);
-  return { workspace, start, review: { base, head, url: pull.html_url, isFork: isFork(pull) } };
+  // Gitea's AGit flow lets any reader open a pull request whose head is in the repository itself.
+  const isForeign = isFork(pull) || !isTrusted(settings, pull.user);
+  return { workspace, start, review: { base, head, url: pull.html_url, isFork: isForeign } };
 }
 
 export async function prepare(step: Step): Promise<Progress> {
@@ -126,6 +143,7 @@ export async function prepare(step: Step): Promise<Progress> {
   if (event.kind === 'closed' || event.kind === 'unassigned') return skipped('It only cancels.');
   if (!settings.repositories.has(event.repository))
     return skipped('Its repository is no longer listed.');
+  if (!isTrusted(settings, event.sender)) return skipped('Its sender is no longer allowed.');
   if (event.number === 0) return findPull(step);
   const issue = await client.issue(event.number);
   const pull = issue.pull_request ? await client.pull(event.number) : undefined;
@@ -136,7 +154,7 @@ export async function prepare(step: Step): Promise<Progress> {
   if (objection) return objection;
   const session = `session-${crypto.randomUUID()}`;
   const site = await siteFor(step, kind, thread, session);
-  if (event.commit && event.commit !== site.start) return skipped('The branch has moved on.');
+  if (event.commit && event.commit !== site.start) return skipped(MOVED_ON);
   const title = withoutUnseen(event.title ?? issue.title);
   const brief = await briefOf(step, kind, thread);
   return { state: 'running', work: { ...site, kind, session, title, brief } };

@@ -1,7 +1,7 @@
 /** Markdown from a forge, reduced to what a reader of the page sees. */
 
 import type { MarkedToken, Token } from 'marked';
-import { Lexer } from 'marked';
+import { Marked } from 'marked';
 
 /** These stand for a `<` that the page shows and for a quotation's `>`, while HTML is taken out. */
 const SHOWN_BRACKET = '\0';
@@ -18,6 +18,24 @@ const UNSEEN_HTML = new RegExp(
   ].join('|'),
   'gi',
 );
+
+const FOOTNOTE =
+  /^ {0,3}\[\^[^\]\n]+\]:[^\n]*(?:\n[ \t]*\S[^\n]*|\n(?:[ \t]*\n)+(?: {4}|\t)[^\n]*)*/;
+
+/** A forge shows no footnote to which nothing refers. Marked knows none, and would take it for prose. */
+const reader = new Marked({
+  extensions: [
+    {
+      name: 'footnote',
+      level: 'block',
+      start: (source) => /\n {0,3}\[\^[^\]\n]+\]:/.exec(source)?.index,
+      tokenizer(source) {
+        const raw = FOOTNOTE.exec(source)?.[0];
+        return raw ? { type: 'def', raw } : undefined;
+      },
+    },
+  ],
+});
 
 const shown = (text: string): string => text.replaceAll('<', SHOWN_BRACKET);
 const all = (tokens: readonly Token[]): string =>
@@ -69,7 +87,7 @@ export const withoutUnseen = (text: string): string => text.replace(UNSEEN_CHARA
 
 export function visibleText(markdown: string): string {
   // Unseen characters go last: before, removing one could turn a comment into a code block.
-  const tokens = Lexer.lex(markdown.replaceAll(SHOWN_BRACKET, '\ufffd'));
+  const tokens = reader.lexer(markdown.replaceAll(SHOWN_BRACKET, '\ufffd'));
   const text = all(tokens).replace(UNSEEN_HTML, '').replaceAll(SHOWN_BRACKET, '<');
   return withoutUnseen(text.replaceAll(QUOTED, '>')).trim();
 }

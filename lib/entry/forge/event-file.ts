@@ -13,6 +13,7 @@ import type { Finished } from '../../app/plans/users-run.ts';
 import { forgeSettingsOf } from '../../config/forge.ts';
 import type { ForgeJob } from '../../contract/forge.ts';
 import type { RunReport } from '../../contract/report.ts';
+import type { ParentId } from '../../contract/vocabulary.ts';
 import { asParentId } from '../../contract/vocabulary.ts';
 import { messageOf, Refusal } from '../../core/refusal.ts';
 import { NO_USAGE } from '../../core/usage.ts';
@@ -31,6 +32,9 @@ export interface EventCommand {
   readonly text: string;
   readonly print: (line: string) => void;
   readonly env?: NodeJS.ProcessEnv;
+  /** Stops the run. The event stays stored, and the next run in this home begins it anew. */
+  readonly signal?: AbortSignal;
+  readonly onSession?: (id: ParentId) => void;
 }
 
 function readPayload(path: string): string {
@@ -44,8 +48,9 @@ function readPayload(path: string): string {
 }
 
 /** Runs that share a home take turns. */
-async function openDesk(app: App, options: DeskOptions): Promise<ForgeDesk> {
+async function openDesk(app: App, options: DeskOptions, signal?: AbortSignal): Promise<ForgeDesk> {
   for (;;) {
+    signal?.throwIfAborted();
     try {
       return new ForgeDesk(app, options);
     } catch (error) {
@@ -72,7 +77,7 @@ function finishedWith(app: App, { work, outcome, reason, outbox, state }: ForgeJ
 export async function runEventFile(
   app: App,
   open: OpenSession,
-  { workspace, text, print, env = process.env }: EventCommand,
+  { workspace, text, print, env = process.env, signal, onSession }: EventCommand,
 ): Promise<Finished> {
   const [name, file, more] = wordsOf(text);
   if (!name || !file || more !== undefined)
@@ -86,21 +91,26 @@ export async function runEventFile(
   const ended = Promise.withResolvers<void>();
   const stops: (() => void)[] = [];
   let own: ForgeJob | undefined;
-  const desk = await openDesk(app, {
+  const options: DeskOptions = {
     ...{ settings, isHeadless: true },
     openSession(request) {
       stops.push(showProgress(app, request.id, (line) => print(printable(line))));
+      onSession?.(request.id);
       return open(request);
     },
     onStep(job) {
       if (job.event.key === event.key) own = job;
       if (desk.isIdle || desk.failuresOf(job) >= FORGE_LIMITS.headlessTries) ended.resolve();
     },
-  });
+  };
+  const desk = await openDesk(app, options, signal);
+  // At once, or the stopped tasks would be posted as the event's failure.
+  signal?.addEventListener('abort', () => ended.resolve(desk.close()), { once: true });
   try {
     const { message } = desk.take(event);
     desk.advance();
     if (!desk.isIdle) await ended.promise;
+    signal?.throwIfAborted();
     own ??= desk.store.open().find((job) => job.event.key === event.key);
     if (own) {
       const finished = finishedWith(app, own);
