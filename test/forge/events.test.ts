@@ -490,5 +490,5 @@ test('an event whose run was stopped begins anew in the next run', async (t) => 
   const again = runEventFile(rig.app, openSession, command);
   await (await (await (await session(1)).run('resolve')).write({ 'a.js': 'new\n' })).report();
   assert.equal((await again).report.outcome, 'done');
-  assert.deepEqual([github.threads.length, thread.comments], [2, []]);
+  assert.deepEqual([github.threads.length, thread.comments, rig.printed], [2, [], []]);
 });

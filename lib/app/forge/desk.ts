@@ -132,7 +132,8 @@ export class ForgeDesk {
       if (job.state === 'over') continue;
       stopWork(this.#app, job);
       const isCutOff = job.state === 'running';
-      if (isCutOff) this.store.save({ ...job, state: 'queued', work: undefined });
+      // `work` stays, so that its clone is not swept while its checkouts are being tidied.
+      if (isCutOff) this.store.save({ ...job, state: 'queued' });
       else if (job.state === 'waiting') this.store.save({ ...job, state: 'over' });
     }
   }
