@@ -1,4 +1,4 @@
-/** Fixed limits. Sizes are in characters. docs/reliability.md states them for users. */
+/** Fixed limits. Sizes are in characters. docs/limits.md states them for users. */
 export const LIMITS = {
   id: 64,
   prompt: 100_000,
