@@ -1,0 +1,7416 @@
+// lib/core/refusal.ts
+var Refusal = class extends Error {
+  code;
+  constructor(code, message, options) {
+    super(message, options);
+    this.name = "Refusal";
+    this.code = code;
+  }
+};
+function quote(value) {
+  const shown2 = (JSON.stringify(value) ?? String(value)).replaceAll("<", "\\u003c");
+  return shown2.length > 90 ? `${shown2.slice(0, 90).toWellFormed()}\u2026` : shown2;
+}
+var messageOf = (error) => error instanceof Error ? error.message : String(error);
+var isRefusal = (error, code) => error instanceof Refusal && error.code === code;
+
+// lib/contract/vocabulary.ts
+var asParentId = (id2) => id2;
+var asChildId = (id2) => id2;
+var asTaskId = (id2) => id2;
+var keyOf = (id2) => id2.trim().toLowerCase();
+var OUTCOMES = ["done", "failed", "cancelled"];
+var STATUSES = [
+  "queued",
+  "running",
+  "waiting",
+  "checking",
+  "reviewing",
+  ...OUTCOMES
+];
+var CAUSES = [
+  "start_failed",
+  "model_error",
+  "max_tokens",
+  "refused",
+  "stalled",
+  "interrupted",
+  "disposed",
+  "ambiguous",
+  "check_failed",
+  "review_rejected",
+  "over_budget",
+  "conflict",
+  "looping",
+  "unknown"
+];
+var INTENTS = [
+  "explore",
+  "read_doc",
+  "look_image",
+  "replan",
+  "execute",
+  "ask_user"
+];
+var PRIORITIES = ["low", "normal", "high"];
+var ACCESSES = ["read", "write"];
+var REVIEW_MODES = ["none", "single", "deep"];
+var FINDING_KINDS = [
+  "blocking",
+  "non_blocking",
+  "verify",
+  "architecture",
+  "gap",
+  "highlight"
+];
+var CONFIDENCES = ["high", "medium", "low"];
+var VERDICTS = ["blocked", "incomplete", "needs_verification", "mergeable"];
+var TASK_KINDS = ["work", "group", "try", "helper", "reviewer", "deep_review"];
+var RUN_ENDINGS = ["completed", "asked", "held", "cancelled", ...CAUSES];
+var STEPS = ["work", "check", "prove", "review", "land"];
+var STEP_STATES = ["passed", "inconclusive", "failed", "current", "due"];
+var PAUSE_CAUSES = ["user", "failures", "unpriced"];
+var PROOFS = ["proven", "unproven", "tests_changed", "unchanged", "unverified"];
+var ISOLATIONS = ["auto", "off"];
+var MEASURES = ["tokens", "seconds", "cost"];
+
+// lib/core/model/task.ts
+import { z as z7 } from "zod";
+
+// lib/contract/records.ts
+import { z } from "zod";
+var taskIdSchema = z.string().brand();
+var childIdSchema = z.string().brand();
+var limit = z.number().positive();
+var budgetSchema = z.strictObject({ tokens: limit, seconds: limit, cost: limit }).partial();
+var usageSchema = z.object({
+  /** Input tokens that were not read from the provider's cache. */
+  input: z.number(),
+  cachedInput: z.number(),
+  output: z.number(),
+  cost: z.number(),
+  seconds: z.number(),
+  /** Tokens of models that had no price. If there are any, `cost` is only a part of the cost. */
+  unpriced: z.number().optional()
+});
+var usageRowSchema = z.object({ role: z.string(), model: z.string(), usage: usageSchema });
+var findingSchema = z.object({
+  kind: z.enum(FINDING_KINDS),
+  location: z.string(),
+  issue: z.string(),
+  confidence: z.enum(CONFIDENCES),
+  /** From a deep review's lead: the numbers of the findings that this one merges. */
+  merges: z.array(z.number()).optional(),
+  fix: z.boolean().optional(),
+  reason: z.string().optional(),
+  /** In a deep review's report: each reviewer that found it. */
+  sources: z.array(z.string()).optional(),
+  /** In a deep review's report: a reviewer called it blocking, and the lead did not. */
+  wasBlocking: z.boolean().optional()
+});
+var helpSchema = z.object({
+  id: z.string(),
+  intent: z.enum(INTENTS),
+  content: z.string(),
+  askedAt: z.number(),
+  /** The run that asked, counted from 1. */
+  run: z.number(),
+  /** That run has ended, and no answer is on its way: the task is `waiting`. */
+  isAwaited: z.boolean().optional(),
+  /** The task that is working on the answer. */
+  helperId: taskIdSchema.optional()
+});
+var noteSchema = z.object({
+  id: z.number(),
+  at: z.number(),
+  /** Absent when the parent wrote it. */
+  from: taskIdSchema.optional(),
+  /** Absent for a note to everyone. */
+  to: taskIdSchema.optional(),
+  text: z.string(),
+  delivered: z.boolean().optional()
+});
+var userMessageSchema = z.object({
+  at: z.number(),
+  kind: z.enum(["answer", "retry", "sendBack", "steer"]),
+  text: z.string(),
+  /** The help request that it answers. */
+  question: z.string().optional()
+});
+var planSchema = z.object({
+  id: z.string(),
+  startedAt: z.number(),
+  /** Its tasks that failed, and have not been sent back since. */
+  failed: z.array(taskIdSchema),
+  /** A plan file's own check, for the final tree. */
+  check: z.string().optional(),
+  /** That check did not pass when it last ran. */
+  failsOwnCheck: z.boolean().optional(),
+  /** The user ran it, and the orchestrator has since come to wait for some of its work. */
+  isAwaited: z.boolean().optional(),
+  /** Some task of it is done. */
+  hasResult: z.boolean().optional(),
+  /** Its writers that are done and have a check, in the order in which they ended. */
+  checked: z.array(taskIdSchema).optional(),
+  /** The writer that ended last, of those that may have changed the tree, and the revision then. */
+  lastWriter: taskIdSchema.optional(),
+  movedAt: z.number().optional(),
+  /** What came of running its checks once more, after all its writers had ended. */
+  finalCheck: z.enum(["passed", "failed", "stopped"]).optional(),
+  /** Set once no task is open and no final check is due. A cancelled task does not fail a plan. */
+  outcome: z.enum(["done", "failed"]).optional(),
+  endedAt: z.number().optional()
+});
+var deepReviewRequestSchema = z.object({
+  base: z.string(),
+  head: z.string(),
+  pr: z.string(),
+  requirements: z.string(),
+  tags: z.array(z.string()),
+  again: z.boolean()
+}).partial();
+
+// lib/core/stages/table.ts
+import { z as z3 } from "zod";
+
+// lib/core/model/kinds.ts
+var NONE = {
+  hasChild: false,
+  isWork: false,
+  isReview: false,
+  submitsFindings: false,
+  helps: false,
+  competes: false,
+  fansOut: false
+};
+var KINDS = {
+  work: { ...NONE, hasChild: true, isWork: true },
+  group: { ...NONE, fansOut: true },
+  try: { ...NONE, hasChild: true, competes: true },
+  helper: { ...NONE, hasChild: true, helps: true },
+  reviewer: { ...NONE, hasChild: true, isReview: true, submitsFindings: true },
+  deep_review: { ...NONE, isReview: true }
+};
+var traitsOf = ({ kind }) => KINDS[kind];
+
+// lib/core/model/spec.ts
+import { z as z2 } from "zod";
+var gatesSchema = z2.object({
+  check: z2.string().optional(),
+  /** The project's `checks`, as they were at dispatch. */
+  projectChecks: z2.array(z2.string()).optional(),
+  /** Work that is not proven goes back. */
+  prove: z2.boolean().optional(),
+  review: z2.enum(REVIEW_MODES)
+});
+var NO_GATES = { review: "none" };
+var commandsOf = ({ check, projectChecks = [] }) => [
+  .../* @__PURE__ */ new Set([...check === void 0 ? [] : [check], ...projectChecks])
+];
+var pagedDiffSchema = z2.object({
+  spans: z2.array(z2.object({ from: z2.string(), to: z2.string(), files: z2.array(z2.string()) })),
+  /** For each page, the files of which it holds a part. */
+  pages: z2.array(z2.array(z2.string())),
+  /** Binary, encrypted or too large, so that no page shows what changed in them. */
+  opaque: z2.array(z2.string())
+});
+var reviewerSetupSchema = z2.object({
+  /** Joins the reviewer's system prompt. */
+  instructions: z2.string(),
+  /** The only tools of the host that it may call; absent leaves the usual ones. */
+  tools: z2.array(z2.string()),
+  tier: z2.enum(["flagship", "workhorse"]),
+  effort: z2.string(),
+  /** The only directory that its file tools may read; absent means the workspace as usual. */
+  root: z2.string(),
+  /** Makes it a lead, whose submission must account for findings 1 to this number. */
+  leads: z2.number()
+}).partial();
+var imageSchema = z2.object({
+  ...{ attachmentId: z2.string(), mediaType: z2.string(), name: z2.string().optional() },
+  ...{ bytes: z2.number(), width: z2.number(), height: z2.number() }
+});
+var taskSpecSchema = z2.object({
+  id: taskIdSchema,
+  kind: z2.enum(TASK_KINDS),
+  agent: z2.string(),
+  access: z2.enum(ACCESSES),
+  prompt: z2.string(),
+  priority: z2.enum(PRIORITIES),
+  /** The task that this one is a part of. A part's usage counts towards its owner. */
+  owner: taskIdSchema.optional(),
+  after: z2.array(taskIdSchema),
+  gates: gatesSchema,
+  /** Workspace-relative paths. A writer without them may change any file. */
+  writes: z2.array(z2.string()).optional(),
+  budget: budgetSchema.optional(),
+  /** It works in a checkout of its own, from which its change lands once its gates pass. */
+  isolated: z2.boolean().optional(),
+  /** The command that readies that checkout. */
+  setup: z2.string().optional(),
+  /** Globs of the files that it may not change, and of the tests if they are not the usual ones. */
+  protected: z2.array(z2.string()).optional(),
+  tests: z2.array(z2.string()).optional(),
+  /** How many children try it side by side, if more than one. */
+  tries: z2.number().optional(),
+  /** For a group. The rest of its spec is the template of its tasks. */
+  fanOut: z2.object({
+    /** A shard keeps each item's number. `writes` is given where it depends on the item. */
+    items: z2.array(
+      z2.object({ number: z2.number(), item: z2.string(), writes: z2.array(z2.string()).optional() })
+    ),
+    shell: z2.enum(["posix", "powershell"]),
+    areFiles: z2.boolean()
+  }).optional(),
+  /** For a task of a group. */
+  group: taskIdSchema.optional(),
+  item: z2.string().optional(),
+  needsApproval: z2.boolean().optional(),
+  /** What its role's file says, where that is the project's or limits the child. */
+  role: z2.object({ prompt: z2.string(), tools: z2.array(z2.string()), skills: z2.array(z2.string()) }).partial().optional(),
+  /** What the user attached, for its child to see with the brief. */
+  images: z2.array(imageSchema).optional(),
+  /** Takes the place of its role's model. */
+  model: z2.object({
+    provider: z2.string().optional(),
+    model: z2.string(),
+    reasoningEffort: z2.string().optional()
+  }).optional(),
+  /** For a part: the task in whose checkout it works. */
+  inCheckoutOf: taskIdSchema.optional(),
+  /** For a reviewer within a deep review. */
+  reviewer: reviewerSetupSchema.optional(),
+  diff: pagedDiffSchema.optional(),
+  /** For a deep review. */
+  request: deepReviewRequestSchema.optional()
+});
+
+// lib/core/stages/table.ts
+var checkEvidence = z3.object({
+  command: z3.string(),
+  /** How the command ended, such as `exit code 1`. */
+  ending: z3.string(),
+  exitCode: z3.number().nullable(),
+  output: z3.string(),
+  /** In a checkout: the tree that was checked, and whether it held more than the task's own work. */
+  tree: z3.string(),
+  /** That tree without the task's change. */
+  onto: z3.string(),
+  isMerged: z3.boolean(),
+  /** The files in which the change could not be merged. */
+  conflicts: z3.array(z3.string())
+}).partial();
+var STAGES = {
+  /** Several children try the task side by side. The first to pass its gates becomes the attempt. */
+  race: {
+    job: "runRace",
+    status: "running",
+    appliesTo: ({ tries }) => tries !== void 0,
+    queues: true,
+    delegates: true,
+    launches: 3,
+    evidence: z3.object({}),
+    follows: { decided: "next" }
+  },
+  work: {
+    job: "runChild",
+    status: "running",
+    appliesTo: ({ kind }) => KINDS[kind].hasChild,
+    queues: true,
+    // A second launch would pay for the child's work twice.
+    launches: 1,
+    evidence: z3.object({
+      model: z3.string(),
+      /** Each model that failed during this run, with its error. */
+      modelErrors: z3.array(z3.string()),
+      /** How many notes the child has posted. */
+      notes: z3.number()
+    }).partial(),
+    follows: {
+      completed: "next",
+      asked: "wait",
+      answer_undelivered: "wait",
+      /** In a checkout: it left conflict markers, or changed files outside its `writes`. */
+      unresolved: "rework",
+      strayed: "rework",
+      cut_off: "again",
+      /** The session's budget is spent, or cannot be kept for lack of a price. It queues again. */
+      held: "again",
+      failed: "fail"
+    }
+  },
+  check: {
+    job: "runCheck",
+    status: "checking",
+    appliesTo: ({ gates }) => commandsOf(gates).length > 0,
+    launches: 3,
+    rejectsAs: "check_failed",
+    evidence: checkEvidence,
+    follows: {
+      passed: "next",
+      failed: "rework",
+      not_run: "no_verdict",
+      conflicted: "resolve",
+      cut_off: "again"
+    }
+  },
+  prove: {
+    job: "proveChange",
+    status: "checking",
+    appliesTo: ({ gates, isolated }) => isolated === true && commandsOf(gates).length > 0,
+    launches: 3,
+    rejectsAs: "check_failed",
+    evidence: z3.object({
+      proof: z3.enum(PROOFS),
+      /** Why it is `unproven`. */
+      because: z3.string(),
+      /** The existing tests that were edited or removed. */
+      tests: z3.array(z3.string())
+    }).partial(),
+    follows: { judged: "next", unproven: "rework", cut_off: "again" }
+  },
+  review: {
+    job: "requestReview",
+    status: "reviewing",
+    appliesTo: ({ gates, proof }) => gates.review !== "none" || proof === "tests_changed",
+    delegates: true,
+    launches: 3,
+    rejectsAs: "review_rejected",
+    evidence: z3.object({
+      by: taskIdSchema,
+      verdict: z3.enum(VERDICTS),
+      findings: z3.array(findingSchema),
+      unseen: z3.array(z3.string())
+    }).partial(),
+    follows: {
+      approved: "next",
+      blocked: "rework",
+      incomplete: "no_verdict",
+      unfinished: "no_verdict"
+    }
+  },
+  land: {
+    job: "landChange",
+    status: "checking",
+    appliesTo: ({ isolated, kind }) => isolated === true && !KINDS[kind].competes,
+    launches: 3,
+    rejectsAs: "conflict",
+    /** `kept` are ignored files that both the task and the user changed. The user's stay. */
+    evidence: checkEvidence.extend({ kept: z3.array(z3.string()).optional() }),
+    follows: {
+      landed: "next",
+      failed: "rework",
+      not_run: "no_verdict",
+      conflicted: "resolve",
+      /** The child has new orders, so its work is about to change. */
+      superseded: "no_verdict",
+      /** The user's tree would not take the files. */
+      blocked: "fail",
+      cut_off: "again"
+    }
+  },
+  /** The one stage of a group. Its job runs when all its tasks have ended. */
+  gather: {
+    job: "gatherGroup",
+    status: "running",
+    appliesTo: ({ kind }) => KINDS[kind].fansOut,
+    delegates: true,
+    launches: 3,
+    /** `summary` is the start of its report: the counts, and the failures by name. */
+    evidence: z3.object({ summary: z3.string() }).partial(),
+    follows: { gathered: "next", failed: "fail" }
+  },
+  /** The one stage of a deep review, which code conducts through reviewers. */
+  conduct: {
+    job: "conductReview",
+    status: "reviewing",
+    appliesTo: ({ kind }) => KINDS[kind].isReview && !KINDS[kind].hasChild,
+    delegates: true,
+    launches: 3,
+    /** `memo` is the review's saved progress, as JSON that lib/review parses. */
+    evidence: z3.object({ memo: z3.string() }).partial(),
+    follows: { reported: "next" }
+  }
+};
+var STAGE_KINDS = Object.keys(STAGES);
+var ruleOf = ({ kind }) => STAGES[kind];
+var stageKindsOf = (task) => (
+  // A group's gates are only the template of its tasks'.
+  KINDS[task.kind].fansOut ? ["gather"] : STAGE_KINDS.filter((kind) => STAGES[kind].appliesTo(task))
+);
+
+// lib/core/usage.ts
+var NO_USAGE = { input: 0, cachedInput: 0, output: 0, cost: 0, seconds: 0 };
+function addUsage(a, b) {
+  const unpriced = (a.unpriced ?? 0) + (b.unpriced ?? 0);
+  return {
+    input: a.input + (b.input ?? 0),
+    cachedInput: a.cachedInput + (b.cachedInput ?? 0),
+    output: a.output + (b.output ?? 0),
+    cost: a.cost + (b.cost ?? 0),
+    seconds: a.seconds + (b.seconds ?? 0),
+    ...unpriced > 0 && { unpriced }
+  };
+}
+var ORCHESTRATOR = "sisyphus";
+var totalTokens = (tokens) => tokens.input + tokens.cachedInput + tokens.output;
+var measured = (usage, measure) => measure === "tokens" ? totalTokens(usage) : usage[measure];
+var WARN_AT = 0.8;
+function priced(tokens, price2) {
+  if (!price2) return { ...tokens, unpriced: totalTokens(tokens) };
+  const cached = tokens.cachedInput * (price2.cachedInput ?? price2.input);
+  const cost = (tokens.input * price2.input + cached + tokens.output * price2.output) / 1e6;
+  return { ...tokens, cost };
+}
+var totalUsage = (rows) => rows.reduce((sum, row2) => addUsage(sum, row2.usage), NO_USAGE);
+function usageBy(rows, field) {
+  return [...Map.groupBy(rows, (row2) => row2[field])].map(([name2, own]) => [name2, totalUsage(own)]);
+}
+
+// lib/core/model/attempt.ts
+import { z as z5 } from "zod";
+
+// lib/core/model/stage.ts
+import { z as z4 } from "zod";
+var STOPPED = "stopped";
+var commonSchema = z4.object({
+  /** Counts the task's stages from 1, over all its attempts. */
+  number: z4.number(),
+  /** 1, plus the rounds of rework before it in its attempt. */
+  round: z4.number(),
+  /** Absent until it begins: a `work` stage in the queue, or any stage after a restart. */
+  startedAt: z4.number().optional(),
+  endedAt: z4.number().optional(),
+  /** Time in which it waited for a provider is no work: since when it has, and how long before that. */
+  idleSince: z4.number().optional(),
+  idleMs: z4.number().optional(),
+  /** What went wrong, where the outcome alone does not say. */
+  cause: z4.enum(CAUSES).optional()
+});
+var schemaOf = (kind) => commonSchema.extend({
+  kind: z4.literal(kind),
+  outcome: z4.enum([STOPPED, ...Object.keys(STAGES[kind].follows)]).optional(),
+  evidence: STAGES[kind].evidence
+});
+var stageSchema = z4.discriminatedUnion(
+  "kind",
+  STAGE_KINDS.map(schemaOf)
+);
+var isKind = (stage, kind) => stage.kind === kind;
+var sequelOf = (stage) => stage.outcome && ruleOf(stage).follows[stage.outcome];
+
+// lib/core/model/attempt.ts
+var paths = z5.array(z5.string());
+var changeSchema = z5.object({
+  /**
+   * The marks from before the attempt's first run, and after its latest. Both move when the change is
+   * put on top of a newer tree, and at a landing they become the user's tree before and after it.
+   */
+  base: z5.string().optional(),
+  tip: z5.string().optional(),
+  /** The mark from before a run whose files have not been listed yet. */
+  unlistedSince: z5.string().optional(),
+  files: paths,
+  /** Those of `files` that lie outside the task's `writes`. */
+  strayed: paths,
+  /** The `writes` of the writers that ran beside its latest run. */
+  neighbours: paths,
+  /** It called a tool that can write. Unlike `files`, this is also known outside git. */
+  mayHaveWritten: z5.boolean(),
+  /** The files in its checkout whose conflicts are not resolved yet. */
+  conflicts: paths.optional(),
+  /** Those of `files` that are protected. */
+  forbidden: paths.optional(),
+  /** When the change landed or, for a writer that works in place, was last added to. */
+  inTreeAt: z5.number().optional()
+});
+var attemptSchema = z5.object({
+  /** A done task was reopened only to answer another task's help request. */
+  isHelping: z5.boolean(),
+  /** Set once the child's log holds the brief. Until then a run starts a fresh child. */
+  childId: childIdSchema.optional(),
+  /** Whether it holds a claim on the user's tree: a writer in place, from a run through its gates. */
+  claimed: z5.boolean(),
+  /** The gates that it had to pass, if the task's have been replaced since. */
+  gates: gatesSchema.optional(),
+  stages: z5.array(stageSchema).min(1),
+  /** Earlier reports that stay part of the result, because the child went on to answer an order. */
+  earlier: z5.array(z5.string()),
+  report: z5.string().optional(),
+  /** What a reviewer submitted, or a deep review concluded. */
+  findings: z5.array(findingSchema).optional(),
+  verdict: z5.enum(VERDICTS).optional(),
+  /** The pages of the diff that a reviewer has asked for. */
+  pagesAsked: z5.array(z5.number()).optional(),
+  /** Those of them that a request to its model has carried since. */
+  pagesRead: z5.array(z5.number()).optional(),
+  /** Its check passed, but then failed on the plan's final tree. */
+  isBroken: z5.boolean().optional(),
+  change: changeSchema,
+  /** With that of the task's parts. The task's budget limits each attempt on its own. */
+  usage: usageSchema,
+  /** Its child has been told that the budget is nearly spent. */
+  warned: z5.boolean()
+});
+var NO_CHANGE = {
+  files: [],
+  strayed: [],
+  neighbours: [],
+  mayHaveWritten: false
+};
+var newAttempt = (first) => ({
+  isHelping: false,
+  claimed: false,
+  stages: [first],
+  earlier: [],
+  change: NO_CHANGE,
+  usage: NO_USAGE,
+  warned: false
+});
+var reportOf = ({ earlier, report: report2 }) => [...earlier, report2].filter(Boolean).join("\n\n");
+function isRejected({ stages }) {
+  const lastWords = /* @__PURE__ */ new Map();
+  for (const stage of stages) {
+    const sequel = ruleOf(stage).rejectsAs && sequelOf(stage);
+    if (sequel && sequel !== "again") lastWords.set(stage.kind, sequel);
+  }
+  return lastWords.values().some((sequel) => sequel !== "next");
+}
+
+// lib/core/model/notice.ts
+import { z as z6 } from "zod";
+var noticeSchema = z6.object({
+  id: z6.string(),
+  at: z6.number(),
+  text: z6.string(),
+  /** Stands in for `text` when a delivery is already long, or a dependant got the text. */
+  line: z6.string().optional(),
+  /**
+   * When it wakes its reader: at once, when no task of `plan` can advance, or never, in which case it
+   * waits for a step that happens anyway.
+   */
+  wake: z6.enum(["now", "plan", "never"]),
+  plan: z6.string().optional(),
+  /** What it is about, so that it can be found again: see `topics` in inbox.ts. */
+  topic: z6.string().optional(),
+  /** The id of the message that last carried it. */
+  offeredAs: z6.string().optional()
+});
+var isOrder = ({ wake }) => wake === "now";
+
+// lib/core/model/task.ts
+var taskSchema = taskSpecSchema.extend({
+  createdAt: z7.number(),
+  /** The plan in which it was last set going. */
+  plan: z7.string(),
+  /** Its place in the queue, within its priority. */
+  place: z7.number(),
+  /** Those of `after` that are not done yet. */
+  awaiting: z7.array(taskIdSchema),
+  parts: z7.array(taskIdSchema),
+  /** What the parent or the user has added to the brief, kept for the reviewer. */
+  amendments: z7.array(z7.string()).optional(),
+  messages: z7.array(userMessageSchema).optional(),
+  attempts: z7.array(attemptSchema).min(1),
+  /** The index of the latest attempt that succeeded, whose report is the task's result. */
+  standing: z7.number().optional(),
+  /** Absent while the task is open. */
+  outcome: z7.object({
+    status: z7.enum(OUTCOMES),
+    at: z7.number(),
+    cause: z7.enum(CAUSES).optional(),
+    reason: z7.string().optional(),
+    /** Its change was taken out of the user's tree again. */
+    undone: z7.boolean().optional()
+  }).optional(),
+  /** For a group. Its tasks are made a few at a time, so that a command's cost does not grow with it. */
+  tally: z7.object({
+    /** How many of its items have been looked at. */
+    begun: z7.number(),
+    hasStarted: z7.boolean(),
+    done: z7.number(),
+    cancelled: z7.number(),
+    failed: z7.array(taskIdSchema)
+  }).optional(),
+  /** It failed, and was then cancelled: the failure has been dealt with. */
+  isDismissed: z7.boolean().optional(),
+  /** The try whose checkout it took over. */
+  adoptedFrom: taskIdSchema.optional(),
+  /** Why it could not have the checkout that it was meant to. */
+  inPlaceBecause: z7.string().optional(),
+  /** Names the latest landing or undoing that counts. See lib/workspace/landing.ts. */
+  receipt: z7.string().optional(),
+  inbox: z7.array(noticeSchema),
+  help: helpSchema.optional(),
+  /** The id of the newest note that its child has been given. */
+  notesSeen: z7.number()
+});
+function last(items) {
+  const item = items.at(-1);
+  if (item === void 0) throw new Error("A task has no attempt, or an attempt no stage.");
+  return item;
+}
+var attemptOf = (task) => last(task.attempts);
+var stageOf = (task) => last(attemptOf(task).stages);
+var refOf = (task) => ({ id: task.id, stage: stageOf(task).number });
+var isOpen = (task) => task.outcome === void 0;
+var isAt = (task, { stage }) => isOpen(task) && stageOf(task).number === stage;
+function isInQueuedStage(task) {
+  const { queues, rejectsAs } = ruleOf(stageOf(task));
+  const before = attemptOf(task).stages.at(-2);
+  return queues ?? (rejectsAs !== void 0 && (!before || before.outcome === STOPPED));
+}
+function statusOf(task) {
+  if (task.outcome) return task.outcome.status;
+  if (task.help?.isAwaited) return "waiting";
+  const stage = stageOf(task);
+  return stage.startedAt === void 0 && isInQueuedStage(task) ? "queued" : ruleOf(stage).status;
+}
+function isUnderWay(task) {
+  const stage = stageOf(task);
+  return isOpen(task) && (stage.startedAt !== void 0 || !isInQueuedStage(task));
+}
+var holdsSlot = (task) => isUnderWay(task) && !ruleOf(stageOf(task)).delegates;
+var timedSince = (task) => holdsSlot(task) ? stageOf(task).startedAt : void 0;
+function secondsUncharged(task, until) {
+  const { idleSince = until, idleMs = 0 } = stageOf(task);
+  return Math.max(0, Math.min(idleSince, until) - (timedSince(task) ?? until) - idleMs) / 1e3;
+}
+function stagesOf(task, kind) {
+  const found = [];
+  for (const { stages } of task.attempts)
+    for (const stage of stages) if (isKind(stage, kind)) found.push(stage);
+  return found;
+}
+var runsOf = (task) => stagesOf(task, "work").filter((stage) => stage.startedAt !== void 0);
+var hasRun = (task) => runsOf(task).length > 0;
+var hasBegun = (task) => hasRun(task) || task.parts.length > 0;
+var modelOf = (task) => runsOf(task).findLast(({ evidence }) => evidence.model)?.evidence.model;
+var usageOf = ({ attempts }) => attempts.reduce((sum, { usage }) => addUsage(sum, usage), NO_USAGE);
+var hasOrders = (task) => task.inbox.some(isOrder);
+var isAsking = (task) => statusOf(task) === "running" && task.help?.run === runsOf(task).length;
+var reportsToOwner = (task) => task.owner !== void 0 && (traitsOf(task).isReview || traitsOf(task).competes);
+
+// lib/core/limits.ts
+var LIMITS = {
+  id: 64,
+  prompt: 1e5,
+  help: 2e4,
+  /** Of one message of a child. Its transcript has the rest. */
+  message: 3e5,
+  check: 4e3,
+  note: 500,
+  findings: 200,
+  /** A group counts once for each of its items that has not ended. */
+  openTasks: 2500,
+  /** Of those, the ones that are no part of a group. */
+  singleTasks: 500,
+  items: 2e3,
+  item: 1e3,
+  planBytes: 1e6,
+  openHelp: 100,
+  inbox: 100,
+  notesPerRun: 3,
+  notesKept: 200,
+  amendmentsKept: 10,
+  messagesKept: 50,
+  failuresInARow: 5,
+  /** How often one attempt may go back to resolve a conflict. These are not rounds of rework. */
+  conflicts: 5,
+  /** How often a child is asked for a proper answer: with no tool call between, and in one run. */
+  askedAgain: 3,
+  askedAgainInAll: 30,
+  /** Steps in a row that bring an agent nothing new, until it is warned and until it is stopped. */
+  repeatsToWarn: 5,
+  repeatsToStop: 10,
+  /** This many steps that wait for something slow count as one of those. */
+  waitsPerRepeat: 20
+};
+var SHOWN = {
+  resultToParent: 4e3,
+  resultToTask: 2e4,
+  page: 8e3,
+  delivery: 6e4,
+  checkOutput: 3e3,
+  reason: 1500,
+  /** A reviewer gets two pages at once, and asks for the others. */
+  diffPage: 3e4,
+  fileNames: 2e4,
+  openPoints: 600,
+  ending: 120,
+  group: 3e3,
+  diffToUser: 1e6,
+  amendment: 4e3,
+  /** After a compaction, a child gets its brief again, and as much else as this allows. */
+  restatedBrief: 2e4,
+  restated: 8e4,
+  notes: 2e3,
+  lessons: 1200,
+  preview: 200
+};
+
+// lib/core/text/excerpt.ts
+function boundary(text4, index) {
+  const splitsPair = index > 0 && (text4.codePointAt(index - 1) ?? 0) > 65535;
+  return splitsPair ? index - 1 : index;
+}
+function page(text4, offset, size) {
+  const start = boundary(text4, offset);
+  const end2 = boundary(text4, offset + size);
+  return { text: text4.slice(start, end2), next: end2 < text4.length ? end2 : void 0 };
+}
+var head = (text4, size) => text4.length <= size ? text4 : `${page(text4, 0, size).text}\u2026`;
+var tail = (text4, size) => text4.length <= size ? text4 : `\u2026${text4.slice(boundary(text4, text4.length - size))}`;
+var lines = (...parts) => parts.filter(Boolean).join("\n");
+function listed(items, most = 20) {
+  const rest = items.length - most;
+  return items.slice(0, most).join(", ") + (rest > 0 ? ` and ${rest} more` : "");
+}
+function ends(text4, size) {
+  if (text4.length <= size) return { text: text4 };
+  const endSize = Math.floor(size / 4);
+  const start = page(text4, 0, size - endSize);
+  const left = text4.length - size;
+  return {
+    text: `${start.text}
+[${left} characters left out]
+${tail(text4, endSize)}`,
+    next: start.next
+  };
+}
+
+// lib/core/text/item.ts
+var PLACEHOLDER = "{item}";
+var escaped = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+function inPrompt(template, item) {
+  const isPlain = !/[<>\p{Cc}\p{Zl}\p{Zp}]/u.test(item);
+  const text4 = isPlain ? item : JSON.stringify(item).replace(/[<\p{Cc}\p{Zl}\p{Zp}]/gu, escaped);
+  return template.replaceAll(PLACEHOLDER, () => text4);
+}
+var POSIX_TOKEN = /\{item\}|\\[^{]|\$\(|[()'"\n]|(?<=^|(?<!\\)[\s;&|(])#/g;
+function inPosix(template, item) {
+  const quoted = `'${item.replaceAll("'", "'\\''")}'`;
+  const within2 = [];
+  return template.replace(POSIX_TOKEN, (token) => {
+    const quote2 = within2.at(-1);
+    if (quote2 === "#") {
+      if (token.endsWith("\n")) within2.pop();
+      return token;
+    }
+    if (token === PLACEHOLDER)
+      return quote2 === "'" || quote2 === '"' ? `${quote2}${quoted}${quote2}` : quoted;
+    if (quote2 === "'") {
+      if (token.endsWith("'")) within2.pop();
+    } else if (token === quote2 || token === ")" && quote2 === "(") within2.pop();
+    else if (token === "$(" || token === "(" && quote2 !== '"') within2.push("(");
+    else if (token === '"' || (token === "'" || token === "#") && quote2 !== '"')
+      within2.push(token);
+    return token;
+  });
+}
+var [SINGLE, DOUBLE] = ["'\u2018-\u201B", '"\u201C-\u201E'];
+var PLAIN = `[^\\s${SINGLE}${DOUBLE}\`$(){};|&<>,@#]`;
+var POWERSHELL_TOKEN = new RegExp(
+  [
+    "(?<comment><#.*?#>|(?<![^\\s;|&(){])#[^\\n]*)",
+    "`.",
+    `(?<single>(?:[${SINGLE}][^${SINGLE}]*[${SINGLE}])+)`,
+    `(?<double>(?:[${DOUBLE}](?:\`.|[^${DOUBLE}\`])*[${DOUBLE}])+)`,
+    `(?<word>(?:${PLAIN}|\\{item\\})+)`
+  ].join("|"),
+  "gs"
+);
+function inPowerShell(template, item) {
+  const inSingle = item.replace(/['\u2018-\u201b]/g, "$&$&");
+  const inDouble = item.replace(/[`$"\u201c-\u201e]/g, "`$&");
+  return template.replace(POWERSHELL_TOKEN, (token, _comment, single, double, word2) => {
+    if (single || double)
+      return token.replaceAll(PLACEHOLDER, () => single ? inSingle : inDouble);
+    if (!word2?.includes(PLACEHOLDER)) return token;
+    const [parameter = ""] = /^-\w+:(?=\{item\})/.exec(token) ?? [];
+    const rest = token.slice(parameter.length).replaceAll(PLACEHOLDER, () => inSingle);
+    return `${parameter}'${rest}'`;
+  });
+}
+function holdsInPowerShell(template) {
+  const rereads = /(@['"]\s*\n|--%|(?<![^\s;|&({])(iex|invoke-expression|start-process|saps|(cmd|pwsh|powershell|wsl)(\.exe)?(?!.*\s-file\s)|(ba|z)?sh\s+-\w*c)\s).*\{item\}|\{item\}.*\|\s*(iex|invoke-expression)\b/is;
+  if (rereads.test(template)) return false;
+  return [...template.matchAll(POWERSHELL_TOKEN)].every(({ 0: token, index, groups = {} }) => {
+    if (!token.includes(PLACEHOLDER) || groups.comment) return true;
+    const [before, after] = [template.slice(0, index), template.slice(index + token.length)];
+    if (!/(^|[\s(,{=;|&])$/.test(before) || !/^($|[\s),};|&>])/.test(after)) return false;
+    if (groups.double) return !/(\$\(.*|\$[\w:?]*|\$\{[^}]*|`)\{item\}/s.test(token);
+    return !groups.word || !/(^|[;|{(=]|&&|(?<!`\r?)\n)\s*$/.test(before);
+  });
+}
+var needsQuoting = (item, shell) => !/^[\p{L}\p{N}_./:+-]+$/u.test(item) || shell === "powershell" && item.startsWith("-");
+var DEFEATS_QUOTING = [
+  // The text is read a second time, or quotes in it are not quotes.
+  /(`|<<|\beval\b|\b(ba|z|da|k)?sh\s+(-\S+\s+(\w+\s+)?)*-\w*c\b).*\{item\}/s,
+  // These have quoting rules, or brackets, of their own.
+  /((?<![^\s=(])\$'|\(\(|\$\[|\bcase\s.*\sin\s).*\{item\}/s,
+  /\$\{[^}]*\{item\}/,
+  /[\\$]\{item\}/
+];
+var defeatsQuoting = (template) => DEFEATS_QUOTING.some((pattern) => pattern.test(template));
+var LOST_ON_WINDOWS = /["&|<>^%\r\n]|(?<=\s.*)\\$/;
+function quotingProblem(template, item, shell) {
+  if (!template.includes(PLACEHOLDER) || !needsQuoting(item, shell)) return void 0;
+  if (shell === "posix")
+    return defeatsQuoting(template) ? `needs quotes, which do not hold after backticks, a here-document, eval, sh -c, case or arithmetic, nor within a variable's braces. Move those from the check to a script, and pass it ${PLACEHOLDER}.` : void 0;
+  const [lost] = LOST_ON_WINDOWS.exec(item) ?? [];
+  if (lost)
+    return `holds ${JSON.stringify(lost)}, which PowerShell cannot pass safely to every program. Give it a task of its own, or leave ${PLACEHOLDER} out of the check.`;
+  return holdsInPowerShell(template) ? void 0 : `needs quotes, which in PowerShell hold only in a string or a plain argument: not joined to a variable, in $(\u2026) within a string, as a command without &, or after a here-string, --%, Invoke-Expression, Start-Process or another shell. Move those from the check to a script, and pass it ${PLACEHOLDER}.`;
+}
+function inCommand(template, given, { shell, areFiles }) {
+  const item = areFiles && given.startsWith("-") ? `./${given}` : given;
+  if (!needsQuoting(item, shell)) return template.replaceAll(PLACEHOLDER, () => item);
+  return shell === "posix" ? inPosix(template, item) : inPowerShell(template, item);
+}
+
+// lib/core/model/isolation.ts
+var holderOf = (task) => task.isolated ? task.id : task.inCheckoutOf;
+var writesInPlace = (task) => task.access === "write" && !holderOf(task);
+var isUsingTree = (task) => attemptOf(task).claimed && isUnderWay(task);
+function isInMergeQueue(task) {
+  const { kind } = stageOf(task);
+  const isEarly = (kind === "check" || kind === "prove") && task.gates.review === "none";
+  return isOpen(task) && task.isolated === true && (kind === "land" || isEarly) && !traitsOf(task).competes;
+}
+var checkoutNameOf = (holder) => holder.adoptedFrom ?? holder.id;
+
+// lib/core/model/result.ts
+var resultAttemptOf = (task) => task.attempts[task.standing ?? -1] ?? attemptOf(task);
+var resultOf = (task) => reportOf(resultAttemptOf(task));
+var unacceptedAttempts = ({ attempts, standing = -1 }) => attempts.slice(standing + 1);
+var gatesStillHold = (task) => task.isolated || unacceptedAttempts(task).every((later) => !later.change.mayHaveWritten && !isRejected(later));
+var filesOf = (attempts, which) => [
+  ...new Set(attempts.flatMap(({ change }) => change[which]))
+];
+var spanOf = ({ change: { base, tip, files } }, to = tip) => base ? [{ from: base, to: to ?? base, files }] : [];
+function unacceptedSpans(task, latest) {
+  const attempts = task.isolated ? [attemptOf(task)] : unacceptedAttempts(task);
+  return attempts.flatMap(
+    (attempt) => spanOf(attempt, attempt === attemptOf(task) ? latest : attempt.change.tip ?? latest)
+  );
+}
+var spansInTree = (task) => task.attempts.flatMap((attempt) => {
+  const { files, inTreeAt } = attempt.change;
+  const isInTree = files.length > 0 && (inTreeAt !== void 0 || writesInPlace(task));
+  return isInTree ? spanOf(attempt).map((span) => ({ ...span, at: inTreeAt ?? task.createdAt })) : [];
+});
+function allSpans(task) {
+  if (!task.isolated) return task.attempts.flatMap((attempt) => spanOf(attempt));
+  const latest = attemptOf(task);
+  return [...spansInTree(task), ...latest.change.inTreeAt === void 0 ? spanOf(latest) : []];
+}
+var checksOf = ({ attempts }) => attempts.flatMap(({ stages }) => stages).flatMap((stage) => {
+  const evidence = isKind(stage, "check") || isKind(stage, "land") ? stage.evidence : {};
+  const { command: command2, ending, exitCode = null, output = "" } = evidence;
+  return ending === void 0 ? [] : { passed: exitCode === 0, command: command2, ending, exitCode, output };
+});
+var reviewsOf = (task) => stagesOf(task, "review").flatMap(
+  ({ evidence: { by, verdict, findings = [], unseen } }) => by && verdict ? { by, verdict, findings, unseen } : []
+);
+
+// lib/core/model/gates.ts
+var gatesOf = (task, attempt) => attempt.gates ?? task.gates;
+function sinceWork({ stages }, kind) {
+  const last2 = stages.findLast((stage) => stage.kind === kind || stage.kind === "work");
+  return last2 && isKind(last2, kind) ? last2 : void 0;
+}
+var stagesDue = (task, attempt = attemptOf(task)) => stageKindsOf({
+  ...{ kind: task.kind, isolated: task.isolated, gates: gatesOf(task, attempt) },
+  proof: sinceWork(attempt, "prove")?.evidence.proof
+});
+var candidateOf = (task) => (attemptOf(task).stages.findLast(({ kind }) => kind === "work" || kind === "check") ?? stageOf(task)).number;
+var provedAttemptOf = (task) => statusOf(task) === "done" ? resultAttemptOf(task) : attemptOf(task);
+function proofOf(task) {
+  if (task.access === "read" || task.outcome?.undone || traitsOf(task).helps || task.fanOut)
+    return void 0;
+  const attempt = provedAttemptOf(task);
+  const shown2 = sinceWork(attempt, "prove")?.evidence.proof;
+  if (statusOf(task) !== "done") return shown2;
+  const isTracked = task.attempts.some(({ change }) => change.base);
+  if (isTracked && spansInTree(task).length === 0) return "unchanged";
+  if (commandsOf(gatesOf(task, attempt)).length === 0 || !gatesStillHold(task)) return "unverified";
+  return shown2 === "tests_changed" || shown2 === "proven" && !attempt.isBroken ? shown2 : "unproven";
+}
+function unprovenBecause(task) {
+  if (proofOf(task) !== "unproven") return void 0;
+  const attempt = provedAttemptOf(task);
+  if (attempt.isBroken) return "its check fails on the plan's final tree";
+  return sinceWork(attempt, "prove")?.evidence.because ?? "it had no checkout, so the check was not run without its change";
+}
+var changedTestsOf = (task) => sinceWork(provedAttemptOf(task), "prove")?.evidence.tests;
+function passedOn(task) {
+  const check = sinceWork(attemptOf(task), "check");
+  return check?.outcome === "passed" ? check.evidence.tree : void 0;
+}
+
+// lib/core/text/envelope.ts
+var ENTITIES = {
+  "&": "&amp;",
+  "<": "&lt;",
+  ">": "&gt;",
+  '"': "&quot;"
+};
+var entity = (character) => ENTITIES[character] ?? `&#${character.codePointAt(0)};`;
+var escapeContent = (text4) => text4.toWellFormed().replace(/[&<>]/g, entity);
+var escapeAttribute = (text4) => text4.toWellFormed().replace(/[&<>"'\p{Cc}\p{Zl}\p{Zp}]/gu, entity);
+function envelope(tag, attributes, content) {
+  const pairs = Object.entries(attributes).filter(([, value]) => value !== void 0).map(([name2, value]) => ` ${name2}="${escapeAttribute(String(value))}"`);
+  return `<${tag}${pairs.join("")}>${escapeContent(content)}</${tag}>`;
+}
+function hashOf(text4, seed) {
+  let hash3 = seed;
+  for (let index = 0; index < text4.length; index += 1)
+    hash3 = Math.imul(hash3 ^ text4.charCodeAt(index), 16777619);
+  return hash3 >>> 0;
+}
+function verbatim(tag, content) {
+  let hash3 = hashOf(content, 2166136261);
+  while (content.includes(hash3.toString(36))) hash3 += 1;
+  const name2 = `${tag}-${hash3.toString(36)}`;
+  return `<${name2}>
+${content.toWellFormed().replace(/\n$/, "")}
+</${name2}>`;
+}
+
+// lib/core/text/evidence.ts
+function findingsEnvelope(from, findings) {
+  const rows = findings.map(
+    ({ kind, confidence, location, issue }, index) => `${index + 1}. [${kind}, ${confidence} confidence] ${location}: ${issue}`
+  );
+  return envelope("findings", { from }, rows.join("\n"));
+}
+function blockersEnvelope(task) {
+  const review = reviewsOf(task).at(-1);
+  const blockers = review?.findings.filter(({ kind }) => kind === "blocking") ?? [];
+  return review && blockers.length > 0 ? findingsEnvelope(review.by, blockers) : void 0;
+}
+function checkEnvelope(task) {
+  const check = checksOf(task).at(-1);
+  return check && envelope("check-output", { task: task.id, ended: check.ending }, check.output);
+}
+var WEIGHT = { blocking: 3, gap: 2, verify: 1 };
+function openFindings(task) {
+  const review = reviewsOf(task).at(-1);
+  const findings = review?.findings.filter(({ kind }) => kind !== "highlight") ?? [];
+  if (!review || findings.length === 0) return void 0;
+  const shown2 = findings.toSorted((a, b) => (WEIGHT[b.kind] ?? 0) - (WEIGHT[a.kind] ?? 0)).slice(0, 10).map((finding) => ({ ...finding, issue: head(finding.issue, 400) }));
+  const rest = findings.length - shown2.length;
+  return lines(
+    findingsEnvelope(review.by, shown2),
+    rest > 0 && `${rest} more in orchestration_status(id: "${review.by}").`
+  );
+}
+var conflictsEnvelope = (task) => envelope(
+  "changes",
+  { state: "in conflict" },
+  listed(attemptOf(task).change.conflicts ?? [], 100)
+);
+function strayWarning(task) {
+  const { forbidden = [] } = attemptOf(task).change;
+  const strayed = filesOf(task.attempts, "strayed").filter((file) => !forbidden.includes(file));
+  return lines(
+    strayed.length > 0 && envelope("changes", { task: task.id, outside: "declared writes" }, listed(strayed)),
+    forbidden.length > 0 && envelope("changes", { task: task.id, state: "protected" }, listed(forbidden))
+  );
+}
+function caveats(task) {
+  const tests = proofOf(task) === "tests_changed" ? changedTestsOf(task) : void 0;
+  const unseen = reviewsOf(task).at(-1)?.unseen;
+  const because = task.isolated && unprovenBecause(task);
+  return lines(
+    because && `Unproven, since ${because}.`,
+    tests && envelope("changes", { task: task.id, state: "tests edited or removed" }, listed(tests)),
+    unseen && envelope("changes", { task: task.id, state: "not shown to the reviewer" }, listed(unseen))
+  );
+}
+var REPORT_AGAIN = "Then give your whole report again.";
+
+// lib/core/stages/views.ts
+function checkFailed(task) {
+  const stage = stageOf(task);
+  const isMerged = (isKind(stage, "check") || isKind(stage, "land")) && stage.evidence.isMerged;
+  return lines(
+    `The check failed: ${checksOf(task).at(-1)?.command ?? task.gates.check}`,
+    isMerged && "It ran with what others have changed meanwhile, which your files now hold too.",
+    checkEnvelope(task),
+    `Fix the cause, without weakening the check. ${REPORT_AGAIN}`
+  );
+}
+var failedCheck = (task) => stageOf(task).cause === "conflict" || stageOf(task).outcome === "blocked" ? void 0 : checkEnvelope(task);
+var VIEWS = {
+  race: {},
+  work: {
+    rework: (task) => lines(
+      stageOf(task).outcome === "unresolved" ? lines("Conflict markers are left in:", conflictsEnvelope(task), "Resolve them.") : lines(
+        "These files are protected or outside your writes, so nothing can land:",
+        strayWarning(task),
+        "Put them back as they were. If they must change, call need_help with intent replan."
+      ),
+      REPORT_AGAIN
+    )
+  },
+  check: {
+    passed: (_, { isBroken }) => isBroken ? "check fails on the final tree" : "check passed",
+    rework: checkFailed,
+    evidence: failedCheck,
+    fact: ({ gates }, rejection) => `the check \`${head(commandsOf(gates).join("; "), 150)}\` failed (${isKind(rejection, "check") && rejection.evidence.ending}) and passed only after rework. Run it before reporting.`
+  },
+  prove: {
+    rework: (task) => lines(
+      `The check passes, but that proves nothing: ${stagesOf(task, "prove").at(-1)?.evidence.because ?? "no file changed"}.`,
+      "Add a test, in a test file that the check runs, which fails without your change and passes with it.",
+      REPORT_AGAIN
+    )
+  },
+  review: {
+    passed(task, attempt) {
+      const mode = gatesOf(task, attempt).review === "deep" ? "deep" : "single";
+      const unseen = sinceWork(attempt, "review")?.evidence.unseen?.length;
+      return unseen ? `partial ${mode} review, ${unseen} file(s) not shown to it` : `${mode} review passed`;
+    },
+    rework: (task) => lines(
+      "A reviewer blocked your work.",
+      blockersEnvelope(task),
+      `Fix each finding, or rebut it with evidence. ${REPORT_AGAIN}`
+    ),
+    evidence: openFindings,
+    fact: () => "a review blocked the work, and passed it only after rework."
+  },
+  land: { rework: checkFailed, evidence: failedCheck },
+  gather: {},
+  conduct: {}
+};
+var viewOf = ({ kind }) => VIEWS[kind];
+
+// lib/core/model/group.ts
+var NO_TALLY = { begun: 0, hasStarted: false, done: 0, cancelled: 0, failed: [] };
+var memberId = (group, { number }) => asTaskId(`${group}/${number}`);
+function progressOf({ fanOut, tally = NO_TALLY, outcome }) {
+  if (!fanOut) return void 0;
+  const [size, { done }, failed] = [fanOut.items.length, tally, tally.failed.length];
+  return { size, done, failed, cancelled: outcome ? size - done - failed : tally.cancelled };
+}
+function memberSpec(group, entry) {
+  const { agent, access, priority, after, budget, isolated, setup, tests, tries, model } = group;
+  const { role, images, needsApproval: needsApproval2, fanOut } = group;
+  const { item, writes = group.writes } = entry;
+  const { check } = group.gates;
+  return {
+    ...{ agent, access, priority, after, budget, isolated, setup, tests, tries, model },
+    ...{ role, item, writes, images, protected: group.protected, needsApproval: needsApproval2 },
+    ...{ id: memberId(group.id, entry), kind: "work", group: group.id },
+    prompt: inPrompt(group.prompt, item),
+    gates: { ...group.gates, check: check && fanOut ? inCommand(check, item, fanOut) : check }
+  };
+}
+var countsAs = (task) => task.isDismissed ? "cancelled" : statusOf(task);
+function tallied(tally, { id: id2, outcome, isDismissed }, by) {
+  if (!outcome) return tally;
+  const status = isDismissed ? "cancelled" : outcome.status;
+  if (status !== "failed") return { ...tally, [status]: tally[status] + by };
+  return {
+    ...tally,
+    failed: by > 0 ? [...tally.failed, id2] : tally.failed.filter((other) => other !== id2)
+  };
+}
+
+// lib/core/text/results.ts
+function gateClaims(task) {
+  const attempt = resultAttemptOf(task);
+  return stagesDue(task, attempt).flatMap((kind) => viewOf({ kind }).passed?.(task, attempt) ?? []);
+}
+function verification(task) {
+  if (statusOf(task) !== "done" || !traitsOf(task).isWork) return void 0;
+  return gatesStillHold(task) && gateClaims(task).join(", ") || "unverified";
+}
+function resultEnvelope(task, content, more = {}) {
+  const { id: id2, outcome } = task;
+  const { verdict } = attemptOf(task);
+  if (verdict) return envelope("review-report", { id: id2, verdict }, content);
+  const standing = { status: statusOf(task), cause: outcome?.cause, gates: verification(task) };
+  return envelope("task-result", { id: id2, ...standing, proof: proofOf(task), ...more }, content);
+}
+var restOf = (task, offset) => `The rest: orchestration_status(id: "${task.id}", offset: ${offset}).`;
+function fullReport(task) {
+  if (task.standing === void 0 || statusOf(task) === "done" || task.outcome?.undone)
+    return resultOf(task);
+  return lines(attemptOf(task).report, "[Its earlier result, which is kept:]", resultOf(task));
+}
+function resultPage(task, offset, size, more) {
+  const { text: text4, next } = page(fullReport(task), offset, size);
+  return lines(resultEnvelope(task, text4, more), next !== void 0 && restOf(task, next));
+}
+function resultInShort(task, size) {
+  const { text: text4, next } = ends(resultOf(task), size);
+  return lines(resultEnvelope(task, text4), next !== void 0 && restOf(task, next));
+}
+var OPEN_POINTS_TITLES = [
+  "(open|unresolved|remaining) (points?|issues?|questions?|items?)",
+  "(\u672A\u51B3|\u9057\u7559|\u5F85\u89E3\u51B3|\u672A\u89E3\u51B3|\u5F85\u786E\u8BA4|\u5F00\u653E|\u5F85\u529E|\u672A\u5B8C\u6210|\u672A\u5C3D)\u7684?(\u95EE\u9898|\u4E8B\u9879|\u4E8B\u5B9C|\u9879|\u70B9)?"
+].join("|");
+var OPEN_POINTS = new RegExp(
+  `^[ \\t#*_>\\d.)\u4E00\u4E8C\u4E09\u56DB\u4E94\u3001\uFF08\uFF09\u3010-]*(${OPEN_POINTS_TITLES})[ *_\u3011]*([:\uFF1A(\uFF08/]|$)`,
+  "im"
+);
+var hasOpenPoints = (report2) => OPEN_POINTS.test(report2);
+function openPointsOf(report2) {
+  const start = report2.search(OPEN_POINTS);
+  return start < 0 ? tail(report2, SHOWN.ending) : ends(report2.slice(start).trim(), SHOWN.openPoints).text;
+}
+function changesLine(task) {
+  const files = [...new Set(spansInTree(task).flatMap((span) => span.files))];
+  const check = commandsOf(gatesOf(task, resultAttemptOf(task))).map((each) => head(each, SHOWN.preview)).join("; ");
+  const attributes = { task: task.id, check: check || void 0 };
+  return (files.length > 0 || check !== "") && envelope("changes", attributes, listed(files));
+}
+
+// lib/core/text/group.ts
+var ROOM_FOR_RESULTS = 2e5;
+var memberOf = (task, size) => ({
+  ...{ id: task.id, item: task.item, status: countsAs(task), proof: proofOf(task) },
+  ...{ cause: task.outcome?.cause, reason: task.outcome?.reason },
+  result: ends(resultOf(task), Math.min(SHOWN.resultToParent, Math.floor(ROOM_FOR_RESULTS / size))).text
+});
+var counted = (labels) => [...Map.groupBy(labels, (label) => label)].map(([label, { length }]) => `${length} ${label}`).join(", ");
+function summarise(members) {
+  const {
+    done = [],
+    failed = [],
+    cancelled = []
+  } = Object.groupBy(members, ({ status }) => status);
+  const proofs = counted(done.flatMap(({ proof }) => proof ?? []));
+  let room = SHOWN.group - 500;
+  const names2 = failed.map(({ id: id2, item = "", cause }) => `${id2} (${head(item, 80)}): ${cause}`);
+  const shown2 = names2.filter((name2) => {
+    room -= name2.length + 1;
+    return room >= 0;
+  });
+  return lines(
+    `${done.length} of ${members.length} done${proofs && ` (${proofs})`}${failed.length > 0 ? `, ${failed.length} failed` : ""}${cancelled.length > 0 ? `, ${cancelled.length} cancelled` : ""}.`,
+    ...shown2,
+    shown2.length < names2.length && `\u2026 and ${names2.length - shown2.length} more.`
+  );
+}
+var resultsOf = (members) => members.map(
+  ({ id: id2, item, status, result }) => `${id2} ${JSON.stringify(item)} ${status}: ${JSON.stringify(result)}`
+).join("\n");
+var summaryOf = (group) => stagesOf(group, "gather").at(-1)?.evidence.summary ?? "";
+function groupNotice(group) {
+  const whole = resultEnvelope(group, reportOf(attemptOf(group)));
+  if (whole.length <= SHOWN.group) return whole;
+  const summary = summaryOf(group);
+  return lines(resultEnvelope(group, summary), restOf(group, summary.length));
+}
+
+// lib/core/text/to-parent.ts
+var NEXT_STEP = {
+  start_failed: "continue tries again; if the reason is a setting, tell the user.",
+  model_error: "continue retries with the same child; if the error will recur, tell the user.",
+  max_tokens: "continue with a request for a shorter answer, or split the task.",
+  refused: "continue with a reworded brief, or tell the user.",
+  stalled: "continue resumes the same child.",
+  interrupted: "continue resumes the same child.",
+  disposed: "continue resumes the same child.",
+  ambiguous: "continue resumes the same child.",
+  check_failed: "continue with new guidance, or replan.",
+  review_rejected: "You decide: continue with a ruling, which the next reviewer sees, or replan.",
+  over_budget: "continue grants the task's budget again.",
+  looping: "continue with another way to go about it, or with a stronger model.",
+  conflict: "continue has the same child try again, on the workspace as it is then.",
+  unknown: "continue resumes the same child."
+};
+var errorEnvelope = (task, text4) => envelope("error", { task: task.id }, head(text4, SHOWN.reason));
+function whereabouts(task) {
+  const kept = stagesOf(task, "land").at(-1)?.evidence.kept ?? [];
+  const attributes = { task: task.id, state: "not landed: the version of the user is kept" };
+  return lines(
+    task.inPlaceBecause && `It worked in the user's tree, because ${task.inPlaceBecause}.`,
+    kept.length > 0 && envelope("changes", attributes, listed(kept)),
+    strayWarning(task)
+  );
+}
+var aboutDone = (task) => lines(changesLine(task), caveats(task), whereabouts(task), openFindings(task));
+var doneNotice = (task) => task.fanOut ? groupNotice(task) : lines(
+  resultInShort(task, attemptOf(task).verdict ? SHOWN.page : SHOWN.resultToParent),
+  aboutDone(task)
+);
+function doneLine(task, onlyHelped) {
+  if (task.fanOut) return resultEnvelope(task, summaryOf(task));
+  const result = resultOf(task);
+  const points = onlyHelped ? "" : openPointsOf(result);
+  const more = points === result ? {} : { rest: "in orchestration_status" };
+  return lines(resultEnvelope(task, points, more), aboutDone(task));
+}
+var ASK_ELSEWHERE = "Forward the request again, or answer it with continue.";
+function nextStep(task) {
+  if (task.fanOut) return "continue on the group retries only its failures.";
+  const { isReview, helps } = traitsOf(task);
+  if (isReview) return "Mend the cause and call deep_review again.";
+  if (!helps && stageOf(task).outcome === "not_run")
+    return "That is not the child's fault. continue with another check judges its finished change again.";
+  return helps ? ASK_ELSEWHERE : NEXT_STEP[task.outcome?.cause ?? "unknown"];
+}
+function failedReport(task) {
+  if (task.standing === void 0) return resultInShort(task, SHOWN.resultToParent);
+  const { text: text4, next } = ends(attemptOf(task).report ?? "", SHOWN.resultToParent);
+  return lines(
+    resultEnvelope(task, text4),
+    next !== void 0 && restOf(task, next),
+    "Its earlier result is kept; orchestration_status has it."
+  );
+}
+function leftBehind(task) {
+  if (task.fanOut) return false;
+  if (task.isolated) return "Its change has not landed.";
+  const { cause = "unknown" } = task.outcome ?? {};
+  const wasCutOff = ["interrupted", "disposed", "ambiguous"].includes(cause);
+  return writesInPlace(task) && wasCutOff && "Its edits may be partial.";
+}
+function failureNotice(task, held, openHelp) {
+  const stage = stageOf(task);
+  const { reason } = task.outcome ?? {};
+  return lines(
+    task.fanOut ? groupNotice(task) : failedReport(task),
+    reason && errorEnvelope(task, task.fanOut ? head(reason, SHOWN.openPoints) : reason),
+    stage.outcome !== STOPPED && viewOf(stage).evidence?.(task),
+    caveats(task),
+    whereabouts(task),
+    held.length > 0 && `Held behind it: ${listed(held)}. cancel_work on it drops them.`,
+    leftBehind(task),
+    ...openHelp.map((id2) => `${id2} is still open.`),
+    nextStep(task)
+  );
+}
+var gatesLapsed = (task) => gateClaims(task).length > 0 && !gatesStillHold(task) && `${task.id} is now unverified: its files may have changed since its gates passed. continue runs them again.`;
+var answerUndelivered = (task, reason) => lines(
+  "The answer could not be delivered. It is kept, and continue tries again.",
+  errorEnvelope(task, reason)
+);
+var helpEnvelope = (task, help, content = help.content) => envelope(
+  "need_help",
+  {
+    id: help.id,
+    intent: help.intent,
+    child: attemptOf(task).childId,
+    task: task.id,
+    agent: task.agent
+  },
+  content
+);
+var helperGone = (helpId) => `${helpId} is still open: its helper was cancelled. ${ASK_ELSEWHERE}`;
+var couldNotHelp = (helper, helpId, reason) => lines(
+  `${helpId} is still open: ${helper.id} could not answer it, though its own result stands.`,
+  errorEnvelope(helper, reason),
+  strayWarning(helper),
+  gatesLapsed(helper),
+  ASK_ELSEWHERE
+);
+var PAUSED_AFTER_FAILURES = `${LIMITS.failuresInARow} tasks failed in a row, so the queue is paused. Tell the user why; they resume it with /sisyphus resume or in the Orchestration tab.`;
+var budgetSpent = (budget) => `Dispatch has stopped: ${budget} is spent. Tell the user; only they can raise it. Open tasks are kept, and go on then.`;
+var BUDGET_IS_BACK = "The session's budget has been raised. Go on with what it stopped.";
+var pausedOverPrice = (problem) => `The queue is paused until the settings change. ${problem} Tell the user.`;
+function describeWait(wait) {
+  switch (wait.kind) {
+    case "held":
+      return `held because ${wait.id} failed`;
+    case "after":
+      return `after ${listed(wait.ids)}`;
+    case "approval":
+      return "waiting for the user's approval";
+    case "paused":
+      return "the queue is paused until the user resumes it";
+    case "planning":
+      return "no writer starts until plan mode ends";
+    case "budget":
+      return "the session's budget is spent";
+    case "writer":
+      return `${wait.id} writes the same paths first`;
+    case "slots":
+      return "waiting for a slot";
+    case "ready":
+      return "waiting for room under maxChildren or providerSlots";
+  }
+}
+
+// lib/core/model/plan.ts
+function mayHaveMovedTree(task, { restored }) {
+  const hasSucceeded = statusOf(task) === "done" && !restored;
+  if (task.outcome?.undone) return true;
+  if (task.isolated) return hasSucceeded && !traitsOf(task).competes;
+  const { mayHaveWritten, files } = attemptOf(task).change;
+  return writesInPlace(task) && (hasSucceeded || mayHaveWritten || files.length > 0);
+}
+function isFinalCheckDue(board, plan) {
+  const hasChecks = plan.check && plan.hasResult || plan.checked?.some((id2) => id2 !== plan.lastWriter);
+  if (plan.finalCheck || !hasChecks) return false;
+  return !board.tasks.values().some((task) => isOpen(task) && task.plan === plan.id && task.access === "write");
+}
+var plansInFinalCheck = (board) => [...board.plans.values()].filter((plan) => isFinalCheckDue(board, plan));
+var UNATTENDED = "run:";
+var unattendedPlan = (name2) => UNATTENDED + name2;
+var isUnattended = (plan) => plan?.startsWith(UNATTENDED) ?? false;
+
+// lib/app/call.ts
+async function openCall(app, caller) {
+  await app.engine.hold(caller.parent.id);
+  return { ...app, ...caller, execute: (command2) => app.boards.execute(caller.parent.id, command2) };
+}
+function ownStage({ ref }) {
+  if (ref) return ref;
+  throw new Refusal("not_allowed", "Only a child that is running a task can call this.");
+}
+function openUsersCall(app, parentId, signal = new AbortController().signal) {
+  const parent = app.engine.live(parentId);
+  if (!parent)
+    throw new Refusal(
+      "wrong_state",
+      "The session is not open in this host. Open it, then try again."
+    );
+  const origin = { plan: unattendedPlan(crypto.randomUUID()), workspace: parent.workspace };
+  return openCall(app, { parent, origin, signal });
+}
+
+// lib/contract/arguments.ts
+import { z as z8 } from "zod";
+var MOST_IN_LIST = 100;
+var id = z8.preprocess(
+  (value) => typeof value === "number" ? String(value) : value,
+  z8.string().trim()
+);
+var oneOf = (values) => z8.preprocess((value) => typeof value === "string" ? keyOf(value) : value, z8.enum(values));
+var listOf = (item, most = MOST_IN_LIST) => z8.preprocess((value) => Array.isArray(value) ? value : [value], z8.array(item).max(most));
+var isBlank = (value) => typeof value === "string" && value.trim() === "" || Array.isArray(value) && value.length === 0;
+var optional = (schema) => z8.preprocess((value) => isBlank(value) ? void 0 : value, schema.optional()).optional();
+
+// lib/contract/task-request.ts
+import { z as z9 } from "zod";
+var taskRequestSchema = z9.strictObject({
+  agent: z9.string().describe("Role"),
+  prompt: z9.string().describe("The whole brief"),
+  id: optional(id).describe("Your name for the task"),
+  after: optional(listOf(id)).describe(
+    "Earlier tasks that must be done first; it gets their results"
+  ),
+  check: optional(z9.string()).describe("Shell command that must exit 0 for the task to be done"),
+  prove: optional(z9.boolean()).describe("Require a test that fails without the change"),
+  review: optional(oneOf(REVIEW_MODES)).describe("Independent review after the check"),
+  writes: optional(listOf(z9.string())).describe("The only files or folders it may change"),
+  // The limit on items is applied later, with a message that names it.
+  each: z9.preprocess((value) => Array.isArray(value) ? value : [value], z9.array(id)).optional().describe("One task per item, put for {item} in prompt, check and writes"),
+  eachFile: optional(z9.string().trim()).describe("The same, per file of a glob"),
+  attempts: optional(z9.int().min(1).max(4)).describe(
+    "Up to 4 children at once; the first to pass lands"
+  ),
+  model: optional(z9.string()),
+  priority: optional(oneOf(PRIORITIES)),
+  budget: optional(budgetSchema),
+  wait: optional(z9.boolean()).describe("End your turn after this step")
+});
+var planFileSchema = z9.strictObject({
+  $schema: z9.string().optional(),
+  check: optional(z9.string()).describe("Shell command that must exit 0 on the final tree"),
+  tasks: z9.array(taskRequestSchema).min(1)
+}).meta({ title: "A dsh-sisyphus plan" });
+var taskEditSchema = z9.strictObject({
+  ...{
+    agent: z9.string(),
+    prompt: z9.string(),
+    check: z9.string(),
+    prove: z9.boolean(),
+    model: z9.string()
+  },
+  ...{ review: z9.enum(REVIEW_MODES), priority: z9.enum(PRIORITIES), budget: budgetSchema },
+  writes: z9.array(z9.string()).max(100),
+  attempts: z9.int().min(1).max(4)
+}).partial();
+
+// lib/app/plans/find.ts
+import { existsSync as existsSync3, readdirSync as readdirSync3, readFileSync as readFileSync4, statSync as statSync5 } from "node:fs";
+import { basename as basename2, extname as extname2, join as join4, resolve as resolve2 } from "node:path";
+
+// lib/config/file-names.ts
+var isHidden = (file) => file.startsWith(".");
+var isMarkdown = (file) => /\.md$/i.test(file) && !isHidden(file);
+var meantName = (file) => isHidden(file) ? void 0 : /^(.+\.(?:md|ya?ml|json))\.txt$/i.exec(file)?.[1];
+function misnamedMarkdown(files) {
+  const present = new Set(files.map((file) => file.toLowerCase()));
+  return files.flatMap((file) => {
+    const meant = meantName(file);
+    return meant && isMarkdown(meant) && !present.has(meant.toLowerCase()) ? { file, meant } : [];
+  });
+}
+var misnamedSettings = (files) => files.find((file) => /^settings\.(ya?ml|json)$/i.test(meantName(file) ?? file));
+
+// lib/config/yaml/faults.ts
+var MOST_IN_MESSAGE = 5;
+var Faults = class extends Error {
+  all;
+  constructor(all) {
+    const texts2 = all.map(({ line, text: text4 }) => line ? `line ${line}: ${text4}` : text4);
+    super(texts2.slice(0, MOST_IN_MESSAGE).join("; "));
+    this.all = all;
+  }
+};
+var KEY_VALUE = 'Write "key: value", with a plain colon and a space after it';
+var codeOf = (sign) => `[U+${sign.codePointAt(0)?.toString(16).toUpperCase().padStart(4, "0")}]`;
+var visible = (text4) => text4.replace(/(?! )[\p{Z}\p{Cf}]/gu, codeOf);
+var shown = (text4) => quote(visible(text4));
+
+// lib/config/yaml/read.ts
+import { Document, isMap, isNode as isNode2, isScalar as isScalar2, isSeq as isSeq2, LineCounter, parseDocument } from "yaml";
+import { z as z10 } from "zod";
+
+// lib/config/validation.ts
+var isRecord = (value) => typeof value === "object" && value !== null && !Array.isArray(value);
+function withoutNulls(value) {
+  if (Array.isArray(value)) return value.map(withoutNulls);
+  if (!isRecord(value)) return value;
+  const entries = Object.entries(value).filter(([, item]) => item !== null && item !== void 0);
+  return Object.fromEntries(entries.map(([key, item]) => [key, withoutNulls(item)]));
+}
+function describeIssue(issue) {
+  const path = issue.path.join(".");
+  if (issue.code === "unrecognized_keys") {
+    const keys = issue.keys.map((key) => quote(path ? `${path}.${key}` : key));
+    return `unknown key ${keys.slice(0, 5).join(", ")}`;
+  }
+  const expected = issue.message.replace(/^Invalid (input|option): |, received \w+$/g, "");
+  const state = issue.input === void 0 ? "is missing" : `is ${quote(issue.input)}`;
+  return `${path || "the value"} ${state} (${expected})`;
+}
+function ruleOf2(issue) {
+  if (issue.code === "too_big")
+    return {
+      rule: typeof issue.input === "number" ? "atMost" : "tooLong",
+      limit: Number(issue.maximum)
+    };
+  if (issue.code === "too_small" && typeof issue.input === "number")
+    return { rule: issue.inclusive ? "atLeast" : "above", limit: Number(issue.minimum) };
+  if (issue.code !== "invalid_type") return { rule: "other" };
+  if (issue.input === void 0) return { rule: "missing" };
+  if (issue.expected === "int") return { rule: "whole" };
+  return { rule: issue.expected === "number" ? "number" : "other" };
+}
+var Invalid = class extends Refusal {
+  /** Paths, joined by dots. */
+  fields;
+  issues;
+  constructor(code, message, fields, issues = []) {
+    super(code, message);
+    this.fields = fields;
+    this.issues = issues;
+  }
+};
+function validate(schema, input2, subject) {
+  const parsed = schema.safeParse(withoutNulls(input2), { reportInput: true });
+  if (parsed.success) return parsed.data;
+  const issues = parsed.error.issues.slice(0, 5);
+  throw new Invalid(
+    subject.code,
+    `${subject.title}: ${issues.map(describeIssue).join("; ")}. ${subject.nextStep}`,
+    issues.map(({ path }) => path.join(".")),
+    issues.map((issue) => ({ path: issue.path.map(String), ...ruleOf2(issue) }))
+  );
+}
+
+// lib/config/yaml/slips.ts
+import { isNode, isPair, isScalar, isSeq, visit } from "yaml";
+var PROSE_KEY = /^(prompt|description|best_for|value)$/i;
+var LIST_KEY = /^(protected|tests|writes|each|checks)$/;
+var COUNT_KEY = /(tokens|seconds|dispatches)$/i;
+var textOf = (node) => isScalar(node) ? String(node.source ?? node.value) : String(node);
+var hasMeaning = (sign) => `YAML gives a leading ${sign} a meaning of its own. Put the value in quotes`;
+function withoutValue(key, before) {
+  const number = isPair(before) && `${textOf(before.value)},${key}`;
+  return number && /^[\d,]+,\d[\d.]*$/.test(number) ? `the comma splits the number ${shown(number)}. Write numbers like 500000 or 0.2` : `${shown(key)} has no value. ${KEY_VALUE}, and put text that holds a comma in quotes`;
+}
+function* slipsOfMap({ items }) {
+  const seen = /* @__PURE__ */ new Set();
+  for (const [index, { key, value }] of items.entries()) {
+    if (!isNode(key)) continue;
+    const name2 = textOf(key);
+    if (!isScalar(key)) yield { node: key, text: hasMeaning("{ or [") };
+    else if (value === null) yield { node: key, text: withoutValue(name2, items[index - 1]) };
+    else if (seen.has(name2.toLowerCase())) yield { node: key, text: `${shown(name2)} is set twice` };
+    seen.add(name2.toLowerCase());
+  }
+}
+function slipOfList(written, key, holder) {
+  const isOneItem = `${shown(written.replace(/\s+/g, " "))} is one item`;
+  if (/\n\s*- /.test(written)) return `${isOneItem}. Indent every "- " of the list alike`;
+  if (!isPair(holder) || !LIST_KEY.test(key)) return void 0;
+  if (written.startsWith("-")) return `${isOneItem}. Put a space after each "-" of a list`;
+  return key !== "checks" && /[,，、]/.test(written.replace(/\{.*?\}/g, "")) ? `${isOneItem}. Write a list as [a, b], or put this one in quotes` : void 0;
+}
+function slipOfUnquoted(node, { key, holder, source }) {
+  const text4 = textOf(node);
+  if (key === "prompt" && /^\S/.test(node.comment ?? ""))
+    return `${shown(`#${node.comment}`)} would be dropped as a comment. Put the value in quotes`;
+  if (PROSE_KEY.test(key)) return void 0;
+  if (/^[“”„‘’]/.test(text4)) return `${shown(text4)} is in curly quotes. Use straight ones`;
+  if (/[\u00a0\u200b\u202f]/.test(text4))
+    return `${shown(text4)} holds a no-break or invisible space. Type it again, with plain spaces`;
+  if (isSeq(holder) && holder.flow && /[，、]/.test(text4))
+    return `${shown(text4)} is one item. Part items with a plain comma, or put this one in quotes`;
+  if (COUNT_KEY.test(key) && /^[1-9]\d{0,2}\.\d{3}$/.test(text4))
+    return `${key} is ${text4}. Write ${text4.replace(".", "")} or ${Number(text4)}, whichever you mean`;
+  return slipOfList(source.slice(node.range?.[0], node.range?.[1]), key, holder);
+}
+function signOf({ tag, anchor = "" }) {
+  if (tag?.startsWith("!")) return "!";
+  return /[^\p{L}\p{N}_-]/u.test(anchor) ? "&" : void 0;
+}
+function slipsIn(root, document, source) {
+  const slips = [];
+  visit(root, {
+    Alias(_, node, above) {
+      const target = node.resolve(document);
+      if (!target || above.includes(target)) slips.push({ node, text: hasMeaning("*") });
+    },
+    Map: (_, node) => void slips.push(...slipsOfMap(node)),
+    Scalar(place, node, above) {
+      const key = textOf(above.findLast(isPair)?.key).toLowerCase();
+      const sign = signOf(node);
+      const isUnquoted = place !== "key" && node.type === "PLAIN";
+      const text4 = sign ? hasMeaning(sign) : isUnquoted && slipOfUnquoted(node, { key, holder: above.at(-1), source });
+      if (text4) slips.push({ node, text: text4 });
+    }
+  });
+  return slips;
+}
+
+// lib/config/yaml/read.ts
+var NAME = new RegExp("^\\p{L}[\\p{L}\\p{N}_./-]*$", "u");
+var shapes = /* @__PURE__ */ new WeakMap();
+function shapeOf(schema) {
+  const shape = shapes.get(schema) ?? z10.toJSONSchema(schema, { unrepresentable: "any" });
+  shapes.set(schema, shape);
+  return shape;
+}
+var keysOf = ({ properties = {} }) => Object.keys(properties);
+function shapeAt(shape, key) {
+  const inner = typeof key === "number" ? shape.items : keysOf(shape).includes(String(key)) ? shape.properties?.[String(key)] : shape.additionalProperties;
+  return isRecord(inner) ? inner : {};
+}
+var isBlank2 = (node) => isScalar2(node) && node.value === null;
+function conform(node, shape, reading) {
+  if (isSeq2(node)) for (const item of node.items) conform(item, shapeAt(shape, 0), reading);
+  else if (isMap(node)) {
+    node.items = node.items.filter(({ key, value }) => {
+      if (!isScalar2(key) || textOf(key) === "<<") return true;
+      const name2 = textOf(key);
+      const known = keysOf(shape).find((each) => each.toLowerCase() === name2.toLowerCase());
+      key.value = known ?? name2;
+      conform(value, shapeAt(shape, known ?? name2), reading);
+      const isAllowed2 = known !== void 0 || !shape.properties && NAME.test(name2);
+      return !(isAllowed2 && isBlank2(value));
+    });
+  } else if (isScalar2(node) && (shape.type === "string" || shapeAt(shape, 0).type === "string")) {
+    if (typeof node.value === "number" || typeof node.value === "boolean" && reading.truthIsText)
+      node.value = textOf(node);
+  }
+}
+function shortPath(path) {
+  const rest = path.slice(path.findLastIndex((key) => typeof key === "number") + 1);
+  return rest.length > 0 ? rest : [...path];
+}
+function hintFor(line) {
+  if (/^[^:]*(：|:\u00a0)/.test(line)) return `. ${KEY_VALUE}`;
+  if (/: .*: /.test(line)) return '. Put a value that holds ": " in quotes';
+  return /[:-] +[&@`%]/.test(line) ? ". Put the value in quotes" : "";
+}
+var Yaml = class _Yaml {
+  #document;
+  #root;
+  #lines;
+  constructor(document, root, lines2) {
+    this.#document = document;
+    this.#root = root;
+    this.#lines = lines2;
+  }
+  /** With `section`, only that key of the top level counts. Throws `Faults`. */
+  static parse(text4, section2) {
+    const lines2 = new LineCounter();
+    const document = parseDocument(text4, {
+      ...{ lineCounter: lines2, prettyErrors: false, logLevel: "error" },
+      ...{ merge: true, uniqueKeys: false }
+    });
+    const control = new RegExp("(?![\\t\\n\\r])\\p{Cc}", "u").exec(text4);
+    if (control) {
+      const { line } = lines2.linePos(control.index);
+      const cause = `it holds the control character ${shown(control[0])}`;
+      throw new Faults([{ line, text: `${cause}. Save it as plain text, in UTF-8` }]);
+    }
+    const [error] = document.errors;
+    if (error) {
+      const { line } = lines2.linePos(error.pos[0]);
+      const cause = error.code === "MULTIPLE_DOCS" ? "a second document begins" : error.message;
+      const written = (text4.split("\n")[line - 1] ?? "").replace(/^ +| +$/g, "");
+      throw new Faults([{ line, text: `${cause}, in ${shown(written)}${hintFor(written)}` }]);
+    }
+    const root = section2 === void 0 ? document.contents : document.get(section2, true);
+    const yaml = new _Yaml(document, root, lines2);
+    const slips = isNode2(root) ? slipsIn(root, document, text4) : [];
+    if (slips.length > 0)
+      throw new Faults(slips.map(({ node, text: text5 }) => ({ line: yaml.#lineAt(node), text: text5 })));
+    return yaml;
+  }
+  /** For a value that the host has parsed, so that the same rules apply to it. */
+  static of(value) {
+    const document = new Document(value, { aliasDuplicateObjects: false });
+    return new _Yaml(document, document.contents);
+  }
+  #lineAt(node) {
+    return this.#lines?.linePos(isNode2(node) && node.range?.[0] || 0).line;
+  }
+  /** The line of a key, or of the nearest one above it that is there. */
+  lineOf(path) {
+    let [node, marker] = [this.#root, this.#root];
+    for (const step of path) {
+      const pair = isMap(node) ? node.items.find(({ key }) => isScalar2(key) && key.value === step) : void 0;
+      node = isSeq2(node) ? node.items[Number(step)] : pair?.value;
+      marker = pair?.key ?? node ?? marker;
+    }
+    return this.#lineAt(marker);
+  }
+  #value() {
+    try {
+      return (isNode2(this.#root) ? this.#root.toJS(this.#document) : void 0) ?? {};
+    } catch (error) {
+      throw new Faults([{ line: this.lineOf([]), text: messageOf(error) }]);
+    }
+  }
+  #faultsOf(issue, shape, { whyNot: whyNot2 }) {
+    const path = shortPath(issue.path);
+    if (issue.code !== "unrecognized_keys") {
+      const lacksKeys = issue.code === "invalid_type" && /object|record/.test(issue.expected);
+      const text4 = visible(describeIssue({ ...issue, path }));
+      return [{ line: this.lineOf(issue.path), text: lacksKeys ? `${text4}. ${KEY_VALUE}` : text4 }];
+    }
+    const known = keysOf(issue.path.reduce(shapeAt, shape)).filter((key) => key !== "$schema");
+    return issue.keys.map((key) => {
+      const name2 = shown(shortPath([...issue.path, key]).join("."));
+      const hint = /[:： ]/.test(key) ? KEY_VALUE : `The keys here are ${known.join(", ")}`;
+      return {
+        line: this.lineOf([...issue.path, key]),
+        text: whyNot2?.(key) ?? `unknown key ${name2}. ${hint}`
+      };
+    });
+  }
+  /** Throws `Faults`. */
+  read(schema, reading = {}) {
+    const shape = shapeOf(schema);
+    conform(this.#root, shape, reading);
+    const parsed = schema.safeParse(this.#value(), { reportInput: true });
+    if (parsed.success) return parsed.data;
+    const faults = parsed.error.issues.flatMap((issue) => this.#faultsOf(issue, shape, reading));
+    throw new Faults(faults);
+  }
+};
+
+// lib/config/plan-file.ts
+var MOST_FAULTS_SHOWN = 10;
+var badPlan = (source, faults) => new Refusal(
+  "bad_argument",
+  lines(
+    `The plan ${source} is invalid, so nothing ran. Correct this:`,
+    ...faults.slice(0, MOST_FAULTS_SHOWN),
+    faults.length > MOST_FAULTS_SHOWN && `\u2026 and ${faults.length - MOST_FAULTS_SHOWN} more.`
+  )
+);
+var unfenced = (text4) => text4.replace(/^(\s*)```\w*(\n.*\n)```\s*$/s, "$1$2");
+function parsePlan(text4, source) {
+  try {
+    const yaml = Yaml.parse(unfenced(text4));
+    const { check, tasks } = yaml.read(planFileSchema, { truthIsText: true });
+    const placed = tasks.map(({ wait: _, ...task }, index) => ({
+      ...task,
+      line: yaml.lineOf(["tasks", index]) ?? 1
+    }));
+    return { source, check, tasks: placed };
+  } catch (error) {
+    if (!(error instanceof Faults)) throw error;
+    throw badPlan(
+      source,
+      error.all.map((fault) => `Line ${fault.line}: ${fault.text}.`)
+    );
+  }
+}
+var FENCED = /^[ \t]*(`{3,}|~{3,})[^\n]*\n([\s\S]*?)^[ \t]*\1[ \t]*$/gm;
+var HAS_TASKS = /(^|[{,])\s*"?tasks"?\s*:/im;
+function planIn(report2) {
+  const text4 = report2.replace(/\r\n?/g, "\n");
+  const blocks = [...text4.matchAll(FENCED)].map(([, , block = ""]) => block);
+  return (blocks.length > 0 ? blocks : [text4]).findLast((block) => HAS_TASKS.test(block));
+}
+
+// lib/config/project.ts
+import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { dirname, join } from "node:path";
+
+// lib/contract/settings.ts
+import { z as z11 } from "zod";
+var MOST_SECONDS = 86400 * 7;
+var name = z11.string().trim().min(1).max(200);
+var limit2 = z11.number().positive();
+var price = z11.number().nonnegative();
+var bindingSchema = z11.strictObject({
+  provider: name,
+  model: name,
+  reasoningEffort: name.toLowerCase(),
+  fallbacks: z11.array(z11.strictObject({ provider: name.optional(), model: name })).max(10)
+}).partial().refine(({ provider, model }) => !provider || model, "a provider needs a model beside it");
+var roleBindingSchema = bindingSchema.safeExtend({ escalate: bindingSchema.optional() });
+var command = z11.string().trim().max(4e3);
+var glob = z11.string().trim().min(1).max(500);
+var listOf2 = (item, most) => z11.preprocess((value) => typeof value === "string" ? [value] : value, z11.array(item).max(most));
+var projectSchema = z11.strictObject({
+  isolation: z11.string().trim().toLowerCase().pipe(z11.enum(ISOLATIONS)),
+  /** Empty means none. */
+  setup: command,
+  /** A project can only switch it on. */
+  approvePlans: z11.boolean(),
+  checks: listOf2(command.min(1), 20),
+  tests: listOf2(glob, 200),
+  protected: listOf2(glob, 200)
+}).partial();
+var layerSchema = z11.strictObject({
+  ...projectSchema.shape,
+  slots: z11.int().min(1).max(256),
+  maxChildren: z11.int().min(1).max(1024),
+  providerSlots: z11.record(name.toLowerCase(), z11.int().min(1).max(1024)),
+  stallSeconds: limit2.max(MOST_SECONDS),
+  checkSeconds: limit2.max(MOST_SECONDS),
+  maxRework: z11.int().min(0).max(20),
+  maxDispatches: z11.int().min(1),
+  retentionDays: limit2,
+  budget: budgetSchema,
+  taskBudget: budgetSchema,
+  prices: z11.record(
+    name,
+    z11.strictObject({ input: price, cachedInput: price.optional(), output: price })
+  ),
+  roles: z11.record(name.toLowerCase(), roleBindingSchema),
+  deniedCommands: z11.array(name).max(200),
+  lessons: z11.boolean(),
+  /** Empty means none. */
+  notify: command,
+  /** Empty means off. */
+  forge: z11.strictObject({
+    api: name,
+    listen: name,
+    user: name,
+    allow: listOf2(name, 1e3),
+    repositories: z11.record(name, z11.string().trim().min(1))
+  }).partial(),
+  reviewModels: z11.strictObject({ flagship: bindingSchema, workhorse: bindingSchema }).partial(),
+  trustedWorkspaces: z11.array(z11.string().trim().min(1)).max(200)
+}).partial();
+
+// lib/config/usual-tests.ts
+var RUNNER_SETTINGS = [
+  "{jest,vitest,playwright,ava,karma,cypress}.{config,conf,setup,workspace}.*",
+  "{.mocharc.*,.taprc,.rspec,phpunit.xml*}",
+  "{conftest.py,pytest.ini,.pytest.ini,pytest.toml}"
+];
+var USUAL_TESTS = [
+  "{test,tests,Test,Tests,__tests__,spec,specs,e2e,testdata,__snapshots__,__mocks__}/",
+  "*.{test,spec,cy}.*",
+  "*_{test,tests,spec,unittest}.*",
+  // JavaScript
+  "{test,tests,test-*,*-test,*-spec}.{js,mjs,cjs,ts,mts,cts,jsx,tsx}",
+  // Python, Ruby, Rust, C and shell
+  "{test,tests,test_*}.{py,rb,rs,c,cc,cpp,sh}",
+  // Java and C#
+  "*{Test,Tests,TestCase,IT}.{java,kt,cs}",
+  "*.{Test,Tests,UnitTests,IntegrationTests}/"
+];
+
+// lib/config/layers.ts
+var DEFAULTS = {
+  slots: 4,
+  maxChildren: 16,
+  providerSlots: {},
+  stallSeconds: 600,
+  checkSeconds: 600,
+  maxRework: 2,
+  maxDispatches: 1e3,
+  retentionDays: 30,
+  budget: {},
+  taskBudget: {},
+  prices: {},
+  roles: {},
+  deniedCommands: [
+    "git push",
+    "git reset --hard",
+    "git clean -f",
+    "git clean --force",
+    "git checkout -f",
+    "git checkout --force",
+    "git checkout .",
+    "git restore .",
+    "git branch -D",
+    "git stash drop",
+    "git stash clear",
+    "git filter-branch",
+    "npm publish",
+    "pnpm publish",
+    "yarn publish",
+    "cargo publish",
+    "twine upload",
+    "docker push",
+    "gh release create",
+    "gh pr merge"
+  ],
+  lessons: true,
+  notify: "",
+  forge: {},
+  reviewModels: {},
+  trustedWorkspaces: [],
+  isolation: "auto",
+  setup: "",
+  approvePlans: false,
+  checks: [],
+  tests: USUAL_TESTS,
+  protected: []
+};
+function layerIn(where, open) {
+  try {
+    return open().read(layerSchema);
+  } catch (cause) {
+    const message = `Bad sisyphus settings in ${where}: ${messageOf(cause)}. Correct or remove that.`;
+    throw new Refusal("bad_config", message, { cause });
+  }
+}
+var parseLayer = (input2, where) => layerIn(where, () => Yaml.of(input2 ?? {}));
+function merge(under2, over) {
+  if (!isRecord(under2) || !isRecord(over)) return over;
+  const merged = Object.entries(over).map(([key, value]) => [
+    key,
+    Object.hasOwn(under2, key) ? merge(under2[key], value) : value
+  ]);
+  return { ...under2, ...Object.fromEntries(merged) };
+}
+var overlay = (config, layer) => merge(config, layer);
+var entryOf = (map, key) => Object.hasOwn(map, key) ? map[key] : void 0;
+
+// lib/config/text.ts
+var UTF_8 = new TextDecoder("utf-8", { fatal: true });
+function decodeText(bytes) {
+  try {
+    return UTF_8.decode(bytes).replace(/\r\n?/g, "\n");
+  } catch {
+    const lines2 = Buffer.from(bytes).toString().split(/\r\n?|\n/);
+    const line = lines2.findIndex((each) => each.includes("\uFFFD")) + 1;
+    throw new Faults([{ line, text: "it is not UTF-8 text; save it with the encoding UTF-8" }]);
+  }
+}
+
+// lib/config/project.ts
+var PROJECT_FOLDER = ".dsh/sisyphus";
+var MOST_BYTES = 1e5;
+var ALL_KEYS = new Map(Object.keys(DEFAULTS).map((key) => [keyOf(key), key]));
+function projectFolderOf(workspace, root = workspace) {
+  const folder = join(workspace, PROJECT_FOLDER);
+  if (existsSync(folder)) return folder;
+  return workspace === root || dirname(workspace) === workspace ? void 0 : projectFolderOf(dirname(workspace), root);
+}
+function whyNot(key) {
+  const known = ALL_KEYS.get(keyOf(key));
+  if (!known || known in projectSchema.shape) return void 0;
+  return `it sets ${quote(known)}, which only the user can set, in their own settings`;
+}
+function settingsIn(path) {
+  const entry = statSync(path, { throwIfNoEntry: false });
+  if (!entry?.isFile()) throw new Error("it is no file, or a link to none");
+  if (entry.size > MOST_BYTES) throw new Error(`it is over ${MOST_BYTES} bytes`);
+  return Yaml.parse(decodeText(readFileSync(path))).read(projectSchema, { whyNot });
+}
+function readProject(workspace, root) {
+  const folder = projectFolderOf(workspace, root);
+  if (!folder) return {};
+  const path = join(folder, "settings.yaml");
+  if (!statSync(folder).isDirectory())
+    throw new Refusal("bad_config", `${folder} must be a folder that holds settings.yaml.`);
+  const names2 = readdirSync(folder);
+  if (!names2.includes("settings.yaml")) {
+    const misnamed = misnamedSettings(names2);
+    if (!misnamed) return {};
+    throw new Refusal(
+      "bad_config",
+      `${join(folder, misnamed)} is not read. Rename it to settings.yaml.`
+    );
+  }
+  try {
+    return settingsIn(path);
+  } catch (cause) {
+    const message = `Bad project settings in ${path}: ${messageOf(cause)}. Tell the user.`;
+    throw new Refusal("bad_config", message, { cause });
+  }
+}
+
+// lib/config/project-roles.ts
+import { readdirSync as readdirSync2, statSync as statSync3 } from "node:fs";
+import { join as join2 } from "node:path";
+
+// lib/config/role-file.ts
+import { readFileSync as readFileSync2, statSync as statSync2 } from "node:fs";
+import { basename, extname } from "node:path";
+import { z as z12 } from "zod";
+
+// lib/config/frontmatter.ts
+var FRONTMATTER = /^(\s*)---[ \t]*(\n.*?)^---[ \t]*$(.*)/msy;
+var withQuoted = (yaml, key) => yaml.replace(
+  new RegExp(`^(${key}:[ \\t]+)([^'"|>\\s].*)$(?!\\n[ \\t])`, "im"),
+  (_, start, text4) => start + JSON.stringify(text4)
+);
+function readDocument(bytes, plainKey) {
+  const [, blank = "", fields, body] = new RegExp(FRONTMATTER).exec(decodeText(bytes)) ?? [];
+  if (fields === void 0 || body === void 0)
+    throw new Faults([
+      { line: 1, text: "it must begin with frontmatter between two lines of ---, in UTF-8" }
+    ]);
+  const yaml = blank.replace(/[^\n]/g, "") + (plainKey ? withQuoted(fields, plainKey) : fields);
+  return { fields: Yaml.parse(yaml), body: body.trim() };
+}
+
+// lib/config/tool-names.ts
+var SHELL = ["bash", "pwsh", "job_list", "job_output", "job_kill"];
+var EQUIVALENTS = {
+  read: ["read", "read_image"],
+  ls: ["glob"],
+  multiedit: ["edit"],
+  notebookread: ["read"],
+  bash: SHELL,
+  bashoutput: ["job_output"],
+  killshell: ["job_kill"],
+  powershell: SHELL,
+  websearch: ["web_search"],
+  webfetch: ["web_fetch"],
+  todowrite: ["todo_write"]
+};
+var SAME_NAME = ["write", "edit", "glob", "grep", "skill", "pwsh"];
+function hostTools(names2) {
+  const toolsFor = (name2) => entryOf(EQUIVALENTS, keyOf(name2)) ?? (SAME_NAME.includes(keyOf(name2)) ? [keyOf(name2)] : /^[a-z][\w-]*_[\w-]+$/.test(name2) ? [name2] : []);
+  return {
+    tools: [...new Set(names2.flatMap(toolsFor))],
+    unknown: names2.filter((name2) => toolsFor(name2).length === 0)
+  };
+}
+
+// lib/config/role-file.ts
+var MOST_BYTES2 = 5e4;
+var NAME2 = new RegExp("^\\p{L}[\\p{L}\\p{N}_-]{0,39}$", "u");
+var names = z12.preprocess(
+  (value) => typeof value === "string" ? value.split(/,(?![^(]*\))/).filter((name2) => name2.trim()) : value,
+  z12.array(z12.string().trim().min(1)).max(100)
+);
+var DESCRIPTION_CHARACTERS = 300;
+var text = z12.string().trim().min(1);
+var sharedFields = {
+  name: z12.string().optional(),
+  description: text.max(DESCRIPTION_CHARACTERS),
+  access: z12.string().trim().toLowerCase().pipe(z12.enum(ACCESSES)),
+  tools: names.optional(),
+  skills: names.optional()
+};
+var newRoleSchema = roleBindingSchema.safeExtend(sharedFields);
+var overrideSchema = roleBindingSchema.safeExtend(z12.object(sharedFields).partial().shape);
+var projectRoleSchema = z12.looseObject({
+  ...sharedFields,
+  description: text,
+  access: sharedFields.access.optional()
+});
+var roleName = (file) => keyOf(basename(file, extname(file)));
+function requireName(name2) {
+  if (NAME2.test(name2) && name2 !== "sisyphus") return name2;
+  throw new Error('its name must be one word of letters, digits, "-" or "_", and not "sisyphus"');
+}
+function contentsOf(path, plainKey) {
+  if (statSync2(path).size > MOST_BYTES2)
+    throw new Error(`it is over ${MOST_BYTES2} bytes; shorten it`);
+  return readDocument(readFileSync2(path), plainKey);
+}
+function roleOf(given, prompt) {
+  if (!prompt) throw new Error("it has no prompt below the frontmatter");
+  const { tools, unknown = [] } = given.tools ? hostTools(given.tools) : {};
+  return {
+    ...{ ...given, prompt, description: given.description.replace(/\s+/g, " ") },
+    tools: tools && given.skills ? [...tools, "skill"] : tools,
+    ignored: unknown.map((tool) => `the tool ${quote(tool)}`)
+  };
+}
+function readRole(path, custom, builtIn) {
+  const name2 = requireName(roleName(path));
+  const { fields, body } = contentsOf(path);
+  const refuse4 = (key, text4) => {
+    throw new Faults([{ line: fields.lineOf([key]), text: text4 }]);
+  };
+  const {
+    name: stated = name2,
+    description,
+    access,
+    tools,
+    skills,
+    ...binding
+  } = builtIn ? { description: builtIn.description, access: builtIn.access, ...fields.read(overrideSchema) } : fields.read(newRoleSchema);
+  if (keyOf(stated) !== name2) refuse4("name", `its name ${quote(stated)} differs from the file's`);
+  const role = roleOf(
+    { name: name2, description, access, tools, skills, binding },
+    body || builtIn?.prompt
+  );
+  if (role.ignored?.length)
+    refuse4("tools", `${role.ignored.join(", ")} is not one that the host has`);
+  return { ...role, custom };
+}
+function readProjectRole(path) {
+  const { fields, body } = contentsOf(path, "description");
+  const {
+    name: name2 = roleName(path),
+    description,
+    access,
+    tools: listed2,
+    skills,
+    ...others
+  } = fields.read(projectRoleSchema);
+  const tools = listed2?.join() === "*" ? void 0 : listed2;
+  const writes = !tools || hostTools(tools).tools.some((tool) => tool === "write" || tool === "edit");
+  const role = roleOf(
+    {
+      ...{ name: requireName(keyOf(name2)), tools, skills, binding: {} },
+      description: head(description.split("\\n")[0]?.trim() ?? "", DESCRIPTION_CHARACTERS - 1),
+      access: access ?? (writes ? "write" : "read")
+    },
+    body
+  );
+  const keys = Object.entries(others).filter(
+    ([key, value]) => !(key === "model" && value === "inherit")
+  );
+  return {
+    ...role,
+    custom: true,
+    isOfProject: true,
+    ignored: [...keys.map(([key]) => `the key ${quote(key)}`), ...role.ignored ?? []]
+  };
+}
+
+// lib/config/project-roles.ts
+var MOST_FILES = 100;
+function readFolder(folder, taken) {
+  const found = { roles: [], problems: /* @__PURE__ */ new Map() };
+  const names2 = statSync3(folder, { throwIfNoEntry: false })?.isDirectory() ? readdirSync2(folder).sort() : [];
+  const files = names2.filter(isMarkdown);
+  for (const { file, meant } of misnamedMarkdown(names2).slice(0, MOST_FILES))
+    found.problems.set(
+      roleName(meant),
+      `${join2(folder, file)} was skipped: rename it to ${meant}.`
+    );
+  if (files.length > MOST_FILES)
+    found.problems.set(
+      "",
+      `${folder} holds over ${MOST_FILES} roles, so the later ones were skipped.`
+    );
+  for (const file of files.slice(0, MOST_FILES).filter((name2) => roleName(name2) !== "readme")) {
+    const path = join2(folder, file);
+    try {
+      const role = readProjectRole(path);
+      if ([...taken, ...found.roles].some(({ name: name2 }) => name2 === role.name))
+        throw new Error(
+          `the role ${quote(role.name)} exists, and a project cannot replace one. Rename it`
+        );
+      found.roles.push(role);
+      if (role.ignored?.length)
+        found.problems.set(
+          role.name,
+          `${path} is used without ${role.ignored.join(", ")}, which cannot be honoured.`
+        );
+    } catch (error) {
+      found.problems.set(roleName(file), `${path} was skipped: ${messageOf(error)}.`);
+    }
+  }
+  return found;
+}
+function rolesFor(roles, projectFolder, warnings) {
+  const usual = roles.all;
+  const read2 = () => projectFolder ? readFolder(join2(projectFolder, "roles"), usual) : { roles: [], problems: /* @__PURE__ */ new Map() };
+  const { roles: own, problems } = read2();
+  const said = (found) => [...found.values()].join("\n");
+  if (problems.size > 0)
+    warnings.raise(
+      `roles ${projectFolder}`,
+      said(problems),
+      () => said(read2().problems) === said(problems)
+    );
+  const all = [...usual, ...own];
+  const find = (name2) => all.find((role) => role.name === keyOf(name2));
+  return {
+    all,
+    find,
+    get(name2) {
+      roles.requireSound(name2);
+      return find(name2) ?? roles.refuse(name2, all, problems.get(keyOf(name2)));
+    }
+  };
+}
+
+// lib/workspace/shadow.ts
+import { hash, randomUUID } from "node:crypto";
+import { existsSync as existsSync2, readFileSync as readFileSync3 } from "node:fs";
+import { copyFile, mkdir, rename, rm, utimes, writeFile } from "node:fs/promises";
+import { dirname as dirname2, join as join3, resolve } from "node:path";
+
+// lib/workspace/git.ts
+import { execFile } from "node:child_process";
+import { delimiter } from "node:path";
+
+// lib/workspace/programs.ts
+import { statSync as statSync4 } from "node:fs";
+import { posix, win32 } from "node:path";
+function absoluteFolders(searchPath = "", platform = process.platform) {
+  if (platform !== "win32") return searchPath.split(":").filter((each) => posix.isAbsolute(each));
+  return (searchPath.match(/("[^"]*"|[^;])+/g) ?? []).map((each) => each.replaceAll('"', "")).filter((each) => /^([a-z]:[\\/]|[\\/]{2})/i.test(each));
+}
+function placesOf(name2, searchPath, platform = process.platform) {
+  return absoluteFolders(searchPath, platform).flatMap(
+    (folder) => platform === "win32" ? [".com", ".exe"].map((extension) => win32.join(folder, name2 + extension)) : posix.join(folder, name2)
+  );
+}
+function isProgram(path) {
+  try {
+    const entry = statSync4(path, { throwIfNoEntry: false });
+    return !!entry?.isFile() && (process.platform === "win32" || (entry.mode & 73) !== 0);
+  } catch {
+    return false;
+  }
+}
+function programPath(name2) {
+  const path = placesOf(name2, process.env.PATH).find(isProgram);
+  if (path) return path;
+  throw Object.assign(new Error(`${name2} is not on the PATH`), { code: "ENOENT" });
+}
+var inheritedEnvironment = () => Object.fromEntries(
+  Object.entries(process.env).filter(([name2]) => !/^SISYPHUS_FORGE_(TOKEN|SECRET)$/i.test(name2))
+);
+
+// lib/workspace/git.ts
+var MOST_OUTPUT_MB = 64;
+var TIMEOUT_SECONDS = 600;
+var REPOSITORY_VARIABLE = /^GIT_(DIR|WORK_TREE|INDEX_FILE|OBJECT_DIRECTORY|COMMON_DIR|PREFIX|DIFF_OPTS|\w+_PATHSPECS)$/;
+var NO_FILE = "/dev/null";
+var FIXED_CONFIG = {
+  "core.fsmonitor": "false",
+  "core.hooksPath": NO_FILE,
+  // A checkout lies deeper than the project, and Git for Windows would stop at 260 characters.
+  "core.longpaths": "true",
+  "core.quotePath": "false"
+};
+function gitEnvironment() {
+  const inherited = Object.entries(inheritedEnvironment()).filter(
+    ([name2]) => !REPOSITORY_VARIABLE.test(name2)
+  );
+  return {
+    ...Object.fromEntries(inherited),
+    // Of `PATH` and Windows's `Path`, Node passes on the first.
+    PATH: absoluteFolders(process.env.PATH).join(delimiter),
+    LC_ALL: "C",
+    GIT_LITERAL_PATHSPECS: "1",
+    GIT_OPTIONAL_LOCKS: "0",
+    GIT_TERMINAL_PROMPT: "0",
+    GIT_NO_REPLACE_OBJECTS: "1",
+    // In a partial clone a mere look-up can fetch, through a program that the config names.
+    GIT_NO_LAZY_FETCH: "1",
+    GIT_ALLOW_PROTOCOL: ""
+  };
+}
+function causeOf(error, stderr, mostOutputMb) {
+  if (error.code === "ERR_CHILD_PROCESS_STDIO_MAXBUFFER") {
+    return `its output is over the limit of ${mostOutputMb} MB`;
+  }
+  if (error.killed) return `it took over ${TIMEOUT_SECONDS} s`;
+  if (error.code === "ENOENT") return "git is not on the PATH, or the folder is gone";
+  return stderr.toString().trim() || error.message;
+}
+function git(args, options) {
+  const { cwd, signal, input: input2, tolerate, mostOutputMb = MOST_OUTPUT_MB } = options;
+  const settings = Object.entries({ ...options.config, ...FIXED_CONFIG });
+  return new Promise((resolve8, reject) => {
+    const child = execFile(
+      programPath("git"),
+      [...settings.flatMap(([key, value]) => ["-c", `${key}=${value}`]), ...args],
+      {
+        cwd,
+        signal,
+        windowsHide: true,
+        env: { ...gitEnvironment(), ...options.env },
+        encoding: "buffer",
+        maxBuffer: mostOutputMb * 1024 * 1024,
+        timeout: TIMEOUT_SECONDS * 1e3
+      },
+      (error, stdout, stderr) => {
+        if (!error || typeof error.code === "number" && tolerate?.includes(error.code)) {
+          resolve8(stdout);
+        } else {
+          reject(
+            new Error(`git ${args[0]} failed: ${causeOf(error, stderr, mostOutputMb)}`, {
+              cause: error
+            })
+          );
+        }
+      }
+    );
+    child.stdin?.on("error", () => {
+    }).end(input2);
+  });
+}
+var gitText = async (args, options) => (await git(args, options)).toString().replace(/\n$/, "");
+var splitZ = (output, encoding = "utf8") => output.toString(encoding).split("\0").filter(Boolean);
+async function commitOf(name2, options) {
+  const args = ["rev-parse", "--verify", "--quiet", "--end-of-options", `${name2}^{commit}`];
+  const answer = await gitText(args, { ...options, tolerate: [1] });
+  return /^[0-9a-f]+$/.test(answer) ? answer : void 0;
+}
+
+// lib/workspace/shadow.ts
+var INERT_SETTINGS = "^core\\.(filemode|autocrlf|eol|symlinks|ignorecase|precomposeunicode|excludesfile)$";
+var SUBMODULE = "160000";
+function repositoryRoot(directory) {
+  if (existsSync2(join3(directory, ".git"))) return directory;
+  const above = dirname2(directory);
+  return above === directory ? void 0 : repositoryRoot(above);
+}
+function foldersAbove(path) {
+  const segments = path.split("/").slice(0, -1);
+  return [
+    ...segments.map((_, index) => `${segments.slice(0, index + 1).join("/")}/`).reverse(),
+    ""
+  ];
+}
+async function create(directory, format, objects) {
+  const draft = `${directory}-${randomUUID()}`;
+  try {
+    await mkdir(join3(draft, "info"), { recursive: true, mode: 448 });
+    const init = ["init", "--quiet", "--bare", "--template=", "--shared=0600"];
+    const env = { GIT_DEFAULT_REF_FORMAT: "files" };
+    await git([...init, `--object-format=${format}`], { cwd: draft, env });
+    await writeFile(join3(draft, "objects/info/alternates"), `${objects}
+`, { mode: 384 });
+    await rename(draft, directory);
+  } catch (error) {
+    await rm(draft, { recursive: true, force: true });
+    if (!existsSync2(directory)) throw error;
+  }
+}
+async function mirror(source, target) {
+  if (!existsSync2(source)) return rm(target, { force: true });
+  const draft = `${target}-${randomUUID()}`;
+  await copyFile(source, draft);
+  await rename(draft, target);
+}
+var contentsOf2 = (path) => existsSync2(path) ? readFileSync3(path, "latin1") : "";
+async function writeIfChanged(path, text4) {
+  if (existsSync2(path) && contentsOf2(path) === text4) return;
+  const draft = `${path}-${randomUUID()}`;
+  await writeFile(draft, text4, { encoding: "latin1", mode: 384 });
+  await rename(draft, path);
+}
+async function inertSettings(cwd) {
+  const found = await git(["config", "-z", "--get-regexp", INERT_SETTINGS], { cwd, tolerate: [1] });
+  return Object.fromEntries(
+    splitZ(found).map((entry) => {
+      const [key, value = "true"] = entry.split("\n");
+      return [key, value];
+    })
+  );
+}
+async function openShadow(home, root) {
+  const query = ["rev-parse", "--absolute-git-dir", "--git-common-dir", "--show-object-format"];
+  const [answer, config] = await Promise.all([gitText(query, { cwd: root }), inertSettings(root)]);
+  const [gitDirectory = "", common = "", format = ""] = answer.split("\n");
+  const shared = resolve(root, common);
+  const name2 = hash("sha256", [root, shared, format].join("\0"));
+  const directory = join3(home, name2.slice(0, 24));
+  if (!existsSync2(directory)) await create(directory, format, join3(shared, "objects"));
+  for (const file of ["info/exclude", "shallow"]) {
+    await mirror(join3(shared, file), join3(directory, file));
+  }
+  const attributes = `${contentsOf2(join3(shared, "info/attributes"))}
+* !diff
+`;
+  await writeIfChanged(join3(directory, "info/attributes"), attributes);
+  await utimes(directory, /* @__PURE__ */ new Date(), /* @__PURE__ */ new Date());
+  const options = {
+    cwd: root,
+    env: { GIT_DIR: directory, GIT_WORK_TREE: root },
+    config: { ...config, "core.safecrlf": "false", "core.splitIndex": "false" }
+  };
+  return { root, gitDirectory, commonDirectory: shared, directory, options };
+}
+var ALWAYS_IGNORED = [
+  "node_modules/",
+  ".venv/",
+  "venv/",
+  "__pycache__/",
+  ".pytest_cache/"
+];
+
+// lib/app/project.ts
+var projectFolderIn = (workspace) => projectFolderOf(workspace, repositoryRoot(workspace));
+var rolesIn = ({ roles, warnings }, workspace) => rolesFor(roles, projectFolderIn(workspace), warnings);
+function needsApproval({ settings }, workspace) {
+  return settings.config.approvePlans || readProject(workspace, repositoryRoot(workspace)).approvePlans === true;
+}
+function roleSpecOf({ isOfProject, prompt, tools, skills }) {
+  return isOfProject || tools || skills ? { prompt: isOfProject && prompt, tools, skills } : void 0;
+}
+
+// lib/app/plans/find.ts
+var EXTENSION = /\.(ya?ml|json)$/i;
+var isFile = (path) => existsSync3(path) && statSync5(path).isFile();
+function readPlanFile(path) {
+  let text4;
+  try {
+    if (statSync5(path).size > LIMITS.planBytes)
+      throw new Error(`it is over ${LIMITS.planBytes} bytes; use each or eachFile`);
+    text4 = decodeText(readFileSync4(path));
+  } catch (error) {
+    throw badPlan(path, [`It cannot be read: ${messageOf(error)}.`]);
+  }
+  return parsePlan(text4, path);
+}
+function filesAmongPlans(workspace) {
+  const project = projectFolderIn(workspace);
+  const folder = project && join4(project, "plans");
+  const files = folder && existsSync3(folder) ? readdirSync3(folder) : [];
+  return files.filter((name2) => !isHidden(name2)).sort().map((name2) => join4(folder ?? "", name2));
+}
+var stemOf = (file) => basename2(file, extname2(file));
+var isCalled = (file, name2) => [basename2(file), stemOf(file)].map(keyOf).includes(keyOf(name2));
+function planOfTask(task) {
+  if (statusOf(task) !== "done")
+    throw new Refusal(
+      "wrong_state",
+      `${quote(task.id)} is ${statusOf(task)}. Its plan can run once it is done.`
+    );
+  const text4 = planIn(resultOf(task));
+  if (text4) return parsePlan(text4, `in the report of ${task.id}`);
+  throw new Refusal(
+    "bad_argument",
+    `The report of ${quote(task.id)} holds no plan. continue it, and ask for one as a YAML block that begins with "tasks:".`
+  );
+}
+var savedPlanFile = (workspace, name2) => filesAmongPlans(workspace).find((file) => EXTENSION.test(file) && isCalled(file, name2));
+function findPlan(call, name2) {
+  const { workspace } = call.parent;
+  const path = resolve2(workspace, name2);
+  if (EXTENSION.test(name2) && isFile(path)) return readPlanFile(path);
+  const files = filesAmongPlans(workspace);
+  const saved = files.filter((file) => EXTENSION.test(file));
+  const matching = saved.filter((file) => isCalled(file, name2));
+  const task = call.execute((draft) => draft.find(name2));
+  const meanings = [
+    ...matching,
+    ...task && planIn(resultOf(task)) ? [`the report of ${task.id}`] : []
+  ];
+  if (meanings.length > 1)
+    throw new Refusal(
+      "bad_argument",
+      `${quote(name2)} could be ${meanings.join(" or ")}. Give a file's path, or rename one.`
+    );
+  if (matching[0]) return readPlanFile(matching[0]);
+  if (task) return planOfTask(task);
+  if (isFile(path)) return readPlanFile(path);
+  for (const file of [...files, `${path}.txt`].filter(isFile)) {
+    const meant = meantName(basename2(file));
+    if (meant && isCalled(meant, basename2(name2)))
+      throw new Refusal("unknown_id", `${file} is not read. Rename it to ${meant}.`);
+  }
+  const known = saved.length > 0 ? `The saved plans are ${listed(saved.map(stemOf))}.` : `Plans are saved in ${PROJECT_FOLDER}/plans/.`;
+  throw new Refusal("unknown_id", `${quote(name2)} is no saved plan, file or task. ${known}`);
+}
+
+// lib/core/text/to-reviewer.ts
+var amendedBrief = ({ prompt, amendments }) => amendments ? lines(prompt, "\nLater instructions, which take precedence:", ...amendments) : prompt;
+function excerpt(text4, size) {
+  const shown2 = page(text4, 0, size);
+  return lines(shown2.text, shown2.next !== void 0 && "(cut short here)");
+}
+var authorsReport = (author) => envelope(
+  "task-result",
+  { id: author.id, status: statusOf(author) },
+  ends(reportOf(attemptOf(author)), SHOWN.resultToTask).text
+);
+function testsWarning(author) {
+  const tests = changedTestsOf(author);
+  const meaning = proofOf(author) === "tests_changed" ? "The check fails with these tests as they were. Block the work unless the brief calls for each edit or removal:" : "These existing tests were edited or removed:";
+  return tests && lines(meaning, envelope("changes", {}, listed(tests, 200)));
+}
+function gatesSoFar(author) {
+  const blockers = blockersEnvelope(author);
+  return lines(
+    author.standing !== void 0 && "Its earlier work was accepted, and is not in the diff.",
+    ...commandsOf(author.gates).map((command2) => `This check passed: ${command2}`),
+    testsWarning(author),
+    blockers && lines("The author had to fix or rebut these:", blockers)
+  );
+}
+function reviewPacket({ standard, context, author, changes }) {
+  const account = lines(context, author && authorsReport(author));
+  return lines(
+    standard,
+    account && `The author's account, which is context and not a requirement:
+${account}`,
+    changes,
+    author && gatesSoFar(author)
+  );
+}
+var PAGES_IN_PACKET = 2;
+function namesOf(files) {
+  let room = SHOWN.fileNames;
+  const { named: named2 = [], counted: counted2 = [] } = Object.groupBy(files, (file) => {
+    room -= file.length + 2;
+    return room >= 0 ? "named" : "counted";
+  });
+  const folders = Map.groupBy(counted2, (file) => file.slice(0, file.lastIndexOf("/") + 1) || "./");
+  const counts = [...folders].map(([folder, { length }]) => `${length} more in ${folder}`);
+  return [...named2, ...counts.length > 0 ? [listed(counts, 50)] : []].join(", ");
+}
+function changesShown(task, diff) {
+  if (task.access === "read") return "The task was read-only.";
+  if (diff === void 0) return "No diff is available for this workspace: read the files.";
+  if (diff.files.length === 0) return "The task changed no files.";
+  const { pages } = diff.paged;
+  const { length } = pages;
+  const tests = new Set(changedTestsOf(task));
+  const testPages = pages.flatMap(
+    (files, index) => index >= PAGES_IN_PACKET && files.some((file) => tests.has(file)) ? String(index + 1) : []
+  );
+  return lines(
+    envelope("changes", {}, namesOf(diff.files)),
+    verbatim("diff", diff.opening),
+    length > PAGES_IN_PACKET && `That was pages 1 and 2 of ${length}, with generated files last. Get the others with read_diff. Any that you skip are reported as unseen.`,
+    testPages.length > 0 && `Edited tests are on page ${listed(testPages)}.`
+  );
+}
+var singleReviewPacket = (author, diff) => reviewPacket({
+  standard: envelope("brief", { task: author.id }, amendedBrief(author)),
+  author,
+  changes: changesShown(author, diff)
+});
+
+// lib/core/model/board.ts
+import { z as z13 } from "zod";
+var headSchema = z13.object({
+  /** Counts the parent's events; places and ids derive from it. */
+  revision: z13.number(),
+  updatedAt: z13.number(),
+  workspace: z13.string().optional(),
+  taskCount: z13.number(),
+  helpCount: z13.number(),
+  /** Dispatches since the user last spoke. */
+  dispatches: z13.number(),
+  failuresInARow: z13.number(),
+  paused: z13.enum(PAUSE_CAUSES).optional(),
+  /** The session is in the host's plan mode, so no writer starts. */
+  planning: z13.boolean().optional(),
+  /** The user stopped the parent, so nothing wakes it until they act again. */
+  muted: z13.boolean(),
+  /** They stopped all its work too, so until then it starts none. */
+  halted: z13.boolean().optional(),
+  /** What the user raised the configured budget to. */
+  budget: budgetSchema.optional(),
+  /** The spent budget has refused the orchestrator a dispatch, or ended its turn. */
+  awaitsBudget: z13.boolean().optional(),
+  /** The keys of the needs that `notify` has told the user of, and that are still there. */
+  announced: z13.array(z13.string()).optional(),
+  /** The open plans that have checks to run again. Such a plan may have no open task to find it by. */
+  plansToCheck: z13.array(z13.string()).optional(),
+  usage: z13.array(usageRowSchema),
+  notes: z13.array(noteSchema),
+  /** Done tasks whose check failed in a final check. Each later one runs it again. */
+  broken: z13.array(taskIdSchema).optional()
+});
+var emptyBoard = (parentId) => ({
+  parentId,
+  head: {
+    revision: 0,
+    updatedAt: 0,
+    taskCount: 0,
+    helpCount: 0,
+    dispatches: 0,
+    failuresInARow: 0,
+    muted: false,
+    usage: [],
+    notes: []
+  },
+  plans: /* @__PURE__ */ new Map(),
+  tasks: /* @__PURE__ */ new Map(),
+  inbox: []
+});
+var openTasks = (board) => [...board.tasks.values()].filter(isOpen);
+function openTask(board, id2) {
+  const task = id2 === void 0 ? void 0 : board.tasks.get(keyOf(id2));
+  return task && isOpen(task) ? task : void 0;
+}
+var openParts = (board, task) => task.fanOut ? openTasks(board).filter(({ group }) => group === task.id) : task.parts.flatMap((id2) => openTask(board, id2) ?? []);
+var dependantsOf = (board, id2) => openTasks(board).filter(
+  (task) => task.after.includes(id2) && !hasBegun(task) && !task.tally?.hasStarted
+);
+function lineage(board, task) {
+  const owner = openTask(board, task.owner);
+  return owner ? [task, ...lineage(board, owner)] : [task];
+}
+var needsJob = (board, task) => isUnderWay(task) && !(ruleOf(stageOf(task)).delegates && openParts(board, task).length > 0);
+
+// lib/core/budget.ts
+var shareOf = (pressure) => pressure ? pressure.used / pressure.limit : 0;
+var tightest = (pressures2) => pressures2.toSorted((a, b) => shareOf(b) - shareOf(a))[0];
+function pressures(of, budget, usage) {
+  const found = [];
+  for (const measure of MEASURES) {
+    const limit3 = budget[measure];
+    if (limit3 !== void 0) found.push({ of, measure, limit: limit3, used: measured(usage(), measure) });
+  }
+  return found;
+}
+function secondsRunning(tasks, now) {
+  return tasks.reduce((sum, task) => sum + secondsUncharged(task, now), 0);
+}
+var family = (board, task) => [
+  task,
+  ...openParts(board, task).flatMap((part) => family(board, part))
+];
+function parentBudget(board, rules) {
+  const budget = {};
+  for (const measure of MEASURES) {
+    const limit3 = rules.budget?.[measure];
+    if (limit3 !== void 0) budget[measure] = Math.max(limit3, board.head.budget?.[measure] ?? 0);
+  }
+  return budget;
+}
+var budgetFor = (board, rules, task) => ({
+  ...rules.taskBudget,
+  ...lineage(board, task).at(-1)?.budget
+});
+function parentPressures(board, rules, now) {
+  const usage = () => addUsage(totalUsage(board.head.usage), { seconds: secondsRunning(openTasks(board), now) });
+  return pressures("session", parentBudget(board, rules), usage);
+}
+var parentPressure = (board, rules, now) => tightest(parentPressures(board, rules, now));
+var recordedPressure = (board, rules) => tightest(pressures("session", parentBudget(board, rules), () => totalUsage(board.head.usage)));
+var isParentSpent = (board, rules, now) => shareOf(parentPressure(board, rules, now)) >= 1;
+function pressuresOn(board, rules, task, now) {
+  const root = lineage(board, task).at(-1) ?? task;
+  const usage = () => addUsage(attemptOf(root).usage, { seconds: secondsRunning(family(board, root), now) });
+  return pressures("task", budgetFor(board, rules, task), usage);
+}
+var amount = (value) => Number(value >= 100 ? value.toFixed(0) : value.toPrecision(3));
+var describePressure = ({ of, measure, used, limit: limit3 }) => `the ${of}'s ${measure} budget (${amount(used)} of ${limit3})`;
+function overBudget(limits) {
+  const pressure = tightest(limits);
+  return pressure && shareOf(pressure) >= 1 ? `Reached ${describePressure(pressure)}.` : void 0;
+}
+var isParentOutOfTime = (board, rules, now) => parentPressures(board, rules, now).some(
+  (each) => each.measure === "seconds" && shareOf(each) >= 1
+);
+var outOfTime = (board, rules, task, now) => overBudget(pressuresOn(board, rules, task, now).filter(({ measure }) => measure === "seconds"));
+
+// lib/core/scope.ts
+var WHOLE_WORKSPACE = ".";
+var covers = (scope, path) => scope === WHOLE_WORKSPACE || path === scope || path.startsWith(`${scope}/`);
+var folded = (path) => path.normalize().toLowerCase();
+var inScope = (scopes, path) => scopes.some((scope) => covers(scope.normalize(), path.normalize()));
+function overlap(a, b) {
+  if (!a || !b) return true;
+  const right = b.map(folded);
+  return a.some((path) => {
+    const left = folded(path);
+    return right.some((other) => covers(left, other) || covers(other, left));
+  });
+}
+
+// lib/core/schedule.ts
+var hasClaim = (task) => attemptOf(task).claimed;
+var isHeldByPlanMode = ({ head: head2 }, task) => head2.planning === true && task.access === "write";
+var inQueueOrder = (a, b) => Number(hasClaim(b)) - Number(hasClaim(a)) || PRIORITIES.indexOf(b.priority) - PRIORITIES.indexOf(a.priority) || a.place - b.place;
+function walker(onCycle, ask) {
+  const answers2 = /* @__PURE__ */ new Map();
+  const walk = (task) => {
+    if (!answers2.has(task.id)) {
+      answers2.set(task.id, onCycle);
+      answers2.set(task.id, ask(task, walk));
+    }
+    return answers2.get(task.id) ?? onCycle;
+  };
+  return walk;
+}
+function* queue(board, rules, now) {
+  const open = openTasks(board);
+  const spent = isParentSpent(board, rules, now);
+  const isTreeInUse = open.some(isUsingTree);
+  const working = open.filter((task) => holdsSlot(task) && !(isTreeInUse && isInMergeQueue(task)));
+  const slotsFull = working.length >= rules.slots;
+  const landing = open.find((task) => stageOf(task).kind === "land");
+  const claims = open.filter(hasClaim);
+  const failedUpstream = walker(
+    void 0,
+    (task, recurse) => task.awaiting.map((id2) => {
+      const upstream = openTask(board, id2);
+      return upstream ? recurse(upstream) : id2;
+    }).find(Boolean)
+  );
+  const ruleAgainst = (task) => {
+    const failed = failedUpstream(task);
+    if (failed) return { kind: "held", id: failed };
+    if (task.needsApproval) return { kind: "approval" };
+    if (task.awaiting.length > 0) return { kind: "after", ids: task.awaiting };
+    if (board.head.paused) return { kind: "paused" };
+    if (isHeldByPlanMode(board, task)) return { kind: "planning" };
+    if (spent) return { kind: "budget" };
+    if (writesInPlace(task) && !hasClaim(task)) {
+      const rival = claims.find((other) => overlap(task.writes, other.writes)) ?? landing;
+      claims.push(task);
+      if (rival) return { kind: "writer", id: rival.id };
+    }
+    return { kind: slotsFull ? "slots" : "ready" };
+  };
+  for (const task of open.filter((each) => statusOf(each) === "queued").sort(inQueueOrder)) {
+    yield [task, ruleAgainst(task)];
+  }
+}
+function nextToStart(board, rules, now, fits = () => true) {
+  for (const [task, wait] of queue(board, rules, now)) {
+    if (wait.kind === "ready" && fits(task)) return task;
+    if (wait.kind === "slots") break;
+  }
+  return void 0;
+}
+function waitOf(board, rules, now, task) {
+  if (statusOf(task) !== "queued") return void 0;
+  return queue(board, rules, now).find(([queued]) => queued.id === task.id)?.[1];
+}
+function advancing(board, rules, now, { ifApproved = false } = {}) {
+  const halted = board.head.paused !== void 0 || isParentSpent(board, rules, now);
+  const usingTree = openTasks(board).filter(isUsingTree);
+  const canAdvance = walker(false, (task, recurse) => {
+    const through = (id2) => {
+      const other = openTask(board, id2);
+      return other !== void 0 && recurse(other);
+    };
+    if (task.help?.isAwaited) return through(task.help.helperId);
+    if (!isUnderWay(task) && isHeldByPlanMode(board, task)) return false;
+    if (!isUnderWay(task))
+      return !halted && (ifApproved || !task.needsApproval) && task.awaiting.every(through);
+    if (isInMergeQueue(task) && !usingTree.every(recurse)) return false;
+    return needsJob(board, task) || openParts(board, task).some(recurse);
+  });
+  return openTasks(board).filter(canAdvance);
+}
+function advancingPlans(board, rules, now, assuming = { ifApproved: false }) {
+  const tasks = advancing(board, rules, now, assuming);
+  const canCheck = openTasks(board).every((task) => !isUsingTree(task) || tasks.includes(task));
+  const checking = canCheck ? plansInFinalCheck(board) : [];
+  return /* @__PURE__ */ new Set([...tasks.map(({ plan }) => plan), ...checking.map(({ id: id2 }) => id2)]);
+}
+var isBusy = (board, rules, now) => advancingPlans(board, rules, now).size > 0;
+var byFairShare = (a, b) => a.running - b.running || a.servedAt - b.servedAt;
+
+// lib/app/placement.ts
+var placementOf = ({ board, rules, now }, task) => ({
+  task,
+  wait: waitOf(board, rules, now, task)
+});
+var isStuck = (call, id2) => call.execute(({ board, rules, now }) => {
+  const isOpen2 = openTask(board, id2) !== void 0;
+  return isOpen2 && !advancing(board, rules, now, { ifApproved: true }).some((task) => task.id === id2);
+});
+
+// lib/core/text/delivery.ts
+var GAP = "\n\n";
+var OUTCOME = "outcome:";
+var SUMMARY_ROOM = 2e3;
+var inFull = (notices) => ({
+  carried: notices,
+  text: notices.map(({ text: text4 }) => text4).join(GAP)
+});
+var doneIdOf = ({ topic, line }) => line && topic?.startsWith(OUTCOME) ? topic.slice(OUTCOME.length) : void 0;
+function withinBound(notices) {
+  let room = SHOWN.delivery - SUMMARY_ROOM;
+  const texts2 = /* @__PURE__ */ new Map();
+  const { results = [], others = [] } = Object.groupBy(
+    notices,
+    (notice) => doneIdOf(notice) ? "results" : "others"
+  );
+  const fit = (notice, text4) => {
+    if (text4 === void 0) return false;
+    const cost = text4.length - (texts2.get(notice)?.length ?? -GAP.length);
+    if (cost > room) return false;
+    texts2.set(notice, text4);
+    room -= cost;
+    return true;
+  };
+  for (const notice of others) {
+    const fits = fit(notice, notice.text) || fit(notice, notice.line);
+    if (!fits && texts2.size === 0) fit(notice, head(notice.text, room - GAP.length - 1));
+  }
+  for (const notice of results) fit(notice, notice.line);
+  for (const notice of results) fit(notice, notice.text);
+  const unshown = results.filter((notice) => !texts2.has(notice)).flatMap((notice) => doneIdOf(notice) ?? []);
+  const summary = unshown.length > 0 ? [`Also done, with no room here: ${listed(unshown)}. orchestration_status has each.`] : [];
+  return {
+    carried: notices.filter((notice) => texts2.has(notice) || doneIdOf(notice)),
+    text: [...notices.flatMap((notice) => texts2.get(notice) ?? []), ...summary].join(GAP)
+  };
+}
+
+// lib/core/inbox.ts
+var topics = {
+  outcome: (id2) => `outcome:${id2}`,
+  help: (id2) => `help:${id2}`,
+  note: (id2) => `note:${id2}`,
+  restart: "restart",
+  budget: "budget",
+  price: "price",
+  held: "held",
+  compaction: "compaction",
+  opening: "opening",
+  finalCheck: "final-check",
+  edit: (id2) => `edit:${id2}`
+};
+var inboxOf = (draft, to) => to ? draft.task(to).inbox : draft.board.inbox;
+function post(draft, to, contents) {
+  const { plan = "" } = contents;
+  const wake = isUnattended(plan) && !draft.findPlan(plan)?.isAwaited ? "never" : contents.wake;
+  const notice = { ...contents, wake, id: `n${draft.board.head.revision}`, at: draft.now };
+  draft.emit({ type: "notice_posted", to, notice });
+}
+function withdraw(draft, to, topic) {
+  const noticeIds = inboxOf(draft, to).filter((notice) => notice.topic === topic && !notice.offeredAs).map((notice) => notice.id);
+  if (noticeIds.length > 0) draft.emit({ type: "notices_withdrawn", to, noticeIds });
+}
+function offer(draft, to, messageId) {
+  const notices = inboxOf(draft, to);
+  if (notices.length === 0) return void 0;
+  const { carried, text: text4 } = to ? inFull(notices) : withinBound(notices);
+  draft.emit({ type: "notices_offered", to, noticeIds: carried.map(({ id: id2 }) => id2), messageId });
+  return text4;
+}
+function confirm(draft, to, messageId) {
+  const carried = inboxOf(draft, to).filter((notice) => notice.offeredAs === messageId);
+  if (carried.length === 0) return;
+  draft.emit({ type: "notices_delivered", to, noticeIds: carried.map(({ id: id2 }) => id2) });
+  if (!to) return;
+  const isCarried = (topic) => carried.some((notice) => notice.topic === topic);
+  const { help } = draft.task(to);
+  if (help && isCarried(topics.help(help.id))) draft.emit({ type: "help_resolved", id: to });
+  for (const note of draft.board.head.notes) {
+    if (isCarried(topics.note(note.id))) draft.emit({ type: "note_delivered", noteId: note.id });
+  }
+}
+function isParentDue(board, rules, now) {
+  if (board.head.muted) return false;
+  if (board.inbox.some(({ wake }) => wake === "now")) return true;
+  const results = board.inbox.filter(({ wake }) => wake === "plan");
+  if (results.length === 0) return false;
+  const busy = advancingPlans(board, rules, now, {
+    ifApproved: true
+  });
+  return results.some(({ plan }) => !busy.has(plan));
+}
+
+// lib/core/commands/usage.ts
+function record(draft, event, plan) {
+  const wasSpent = shareOf(recordedPressure(draft.board, draft.rules)) >= 1;
+  draft.emit(event);
+  const pressure = recordedPressure(draft.board, draft.rules);
+  if (!pressure || wasSpent || shareOf(pressure) < 1) return;
+  const [text4, held] = [budgetSpent(describePressure(pressure)), plan()];
+  post(draft, void 0, { text: text4, wake: held ? "plan" : "never", plan: held, topic: topics.budget });
+}
+function charge(draft, id2, usage, model) {
+  const task = draft.task(id2);
+  const event = { id: id2, usage, model: model ?? modelOf(task) ?? "none" };
+  record(draft, { type: "usage_recorded", ...event }, () => task.plan);
+}
+function chargeParent(draft, usage, model) {
+  record(draft, { type: "parent_used", usage, model }, () => openTasks(draft.board)[0]?.plan);
+}
+function awaitBudget(draft) {
+  if (!draft.board.head.awaitsBudget) draft.emit({ type: "budget_awaited", isAwaited: true });
+}
+function goOnWithinBudget(draft) {
+  if (isParentSpent(draft.board, draft.rules, draft.now)) return;
+  withdraw(draft, void 0, topics.budget);
+  if (!draft.board.head.awaitsBudget) return;
+  draft.emit({ type: "budget_awaited" });
+  post(draft, void 0, { text: BUDGET_IS_BACK, wake: "now" });
+}
+function pauseOverPrice(draft, problem, plan) {
+  if (draft.board.head.paused) return;
+  draft.emit({ type: "queue_paused", cause: "unpriced" });
+  post(draft, void 0, {
+    text: pausedOverPrice(problem),
+    wake: "now",
+    plan,
+    topic: topics.price
+  });
+}
+function settingsChanged(draft) {
+  goOnWithinBudget(draft);
+  if (draft.board.head.paused !== "unpriced") return;
+  withdraw(draft, void 0, topics.price);
+  draft.emit({ type: "queue_resumed" });
+}
+
+// lib/core/stages/record.ts
+function startUnlessQueued(draft, id2) {
+  const task = draft.task(id2);
+  if (stageOf(task).startedAt === void 0 && !isInQueuedStage(task))
+    draft.emit({ type: "stage_started", id: id2 });
+}
+function closeStage(draft, id2, { outcome, cause, evidence, report: report2, until }) {
+  const task = draft.task(id2);
+  if (stageOf(task).outcome) return;
+  draft.emit({ type: "stage_ended", id: id2, outcome, cause, evidence, report: report2, until });
+  if (timedSince(task) !== void 0)
+    charge(draft, id2, { seconds: secondsUncharged(task, until ?? draft.now) });
+}
+function setIdle(draft, ref, isIdle) {
+  if (draft.taskAt(ref)) draft.emit({ type: isIdle ? "stage_idled" : "stage_resumed", id: ref.id });
+}
+function addEvidence(draft, ref, kind, added) {
+  const task = draft.taskAt(ref);
+  const stage = task && stageOf(task);
+  if (!stage || !isKind(stage, kind)) return;
+  const known = stage;
+  draft.emit({ type: "evidence_added", id: ref.id, evidence: added(known.evidence) });
+}
+
+// lib/core/commands/plans.ts
+function openPlan(draft, id2, check) {
+  const known = draft.findPlan(id2);
+  if (known && !known.outcome) return;
+  const plan = {
+    id: id2,
+    startedAt: draft.now,
+    failed: [],
+    check,
+    ...known,
+    outcome: void 0,
+    endedAt: void 0
+  };
+  draft.emit({ type: "plan_opened", plan });
+}
+function awaitPlan(draft, id2) {
+  const plan = draft.board.plans.get(id2);
+  if (plan && isUnattended(id2) && !plan.isAwaited) draft.emit({ type: "plan_awaited", plan: id2 });
+}
+function settlePlan(draft, id2) {
+  const plan = draft.board.plans.get(id2);
+  const isBusy2 = draft.board.tasks.values().some((task) => task.plan === id2 && isOpen(task));
+  if (!plan || plan.outcome || isBusy2 || isFinalCheckDue(draft.board, plan)) return;
+  const hasFailed = plan.failed.length > 0 || plan.finalCheck === "failed";
+  draft.emit({ type: "plan_ended", plan: id2, outcome: hasFailed ? "failed" : "done" });
+}
+
+// lib/core/commands/tasks.ts
+var IMPORTED_PLAN = "imported";
+function add(draft, spec, plan, awaiting) {
+  openPlan(draft, plan);
+  draft.emit({ type: "task_added", spec, plan, awaiting });
+  startUnlessQueued(draft, spec.id);
+  return draft.task(spec.id);
+}
+function addTask(draft, spec, plan) {
+  const awaiting = spec.after.filter((id2) => statusOf(draft.task(id2)) !== "done");
+  const task = add(draft, spec, plan, awaiting);
+  if (!isUnattended(plan)) for (const id2 of awaiting) awaitPlan(draft, draft.task(id2).plan);
+  for (const id2 of spec.after.filter((each) => !isOpen(draft.task(each)))) {
+    const notice = draft.board.inbox.findLast(({ topic }) => topic === topics.outcome(id2));
+    if (notice?.line) draft.emit({ type: "notice_shortened", noticeId: notice.id, plan });
+  }
+  return task;
+}
+function addPart(draft, ownerId, { name: name2, packet, ...part }) {
+  const owner = draft.task(ownerId);
+  const stem = `${owner.id}#${name2}-`;
+  let number = 1;
+  while (owner.parts.includes(asTaskId(stem + number))) number += 1;
+  const id2 = asTaskId(stem + number);
+  const inCheckoutOf = part.isolated ? void 0 : holderOf(owner);
+  const spec = { gates: NO_GATES, ...part, id: id2, owner: owner.id, inCheckoutOf, after: [] };
+  add(draft, { ...spec, priority: "high" }, owner.plan, []);
+  if (packet) post(draft, id2, { text: packet, wake: "never" });
+  return draft.task(id2);
+}
+function openAttempt(draft, id2, plan, opening2) {
+  const [dependant] = dependantsOf(draft.board, id2);
+  const task = draft.task(id2);
+  const group = task.group && draft.task(task.group);
+  if (group && !isOpen(group) && statusOf(group) !== "cancelled" && !opening2.isHelping)
+    openAttempt(draft, group.id, plan, { isHelping: false });
+  const home = draft.findPlan(task.plan)?.check && !(isUnattended(task.plan) && plan !== task.plan) ? task.plan : plan;
+  const joined = openTask(draft.board, task.group)?.plan ?? dependant?.plan ?? home;
+  openPlan(draft, joined);
+  draft.emit({ type: "attempt_opened", id: id2, plan: joined, ...opening2 });
+  startUnlessQueued(draft, id2);
+}
+function moveToPlan(draft, task, plan) {
+  openPlan(draft, plan);
+  draft.emit({ type: "task_moved", id: task.id, plan });
+  settlePlan(draft, task.plan);
+}
+
+// lib/core/commands/groups.ts
+var AHEAD = 64;
+var hasLostInput = (draft, group) => group.after.some((id2) => countsAs(draft.task(id2)) === "cancelled");
+function begin(draft, group, entry) {
+  if (!draft.find(memberId(group.id, entry))) addTask(draft, memberSpec(group, entry), group.plan);
+}
+function fillGroup(draft, id2) {
+  const group = openTask(draft.board, id2);
+  if (!group?.fanOut || stageOf(group).outcome || hasLostInput(draft, group)) return;
+  const { items } = group.fanOut;
+  const start = group.tally?.begun ?? 0;
+  let begun = start;
+  const hasRoom = () => openParts(draft.board, group).length < draft.rules.slots + AHEAD;
+  for (let entry = items[begun]; entry && hasRoom(); entry = items[begun]) {
+    begin(draft, group, entry);
+    begun += 1;
+  }
+  if (begun > start) draft.emit({ type: "items_begun", id: group.id, count: begun });
+}
+function findOrBegin(draft, id2) {
+  const known = draft.find(id2);
+  const [, stem, number] = !known && /^(.+)\/(\d+)$/.exec(id2.trim()) || [];
+  const group = openTask(draft.board, stem);
+  const entry = group?.fanOut?.items.find((each) => String(each.number) === number);
+  if (!group || !entry || hasLostInput(draft, group)) return known;
+  begin(draft, group, entry);
+  return draft.find(id2);
+}
+function recallGroupOf(draft, { group }) {
+  return group && draft.find(group);
+}
+function dismissFailure(draft, task) {
+  recallGroupOf(draft, task);
+  draft.emit({ type: "failure_dismissed", id: task.id });
+  const group = recallGroupOf(draft, task);
+  if (group && countsAs(group) === "failed" && group.tally?.failed.length === 0)
+    openAttempt(draft, group.id, group.plan, { isHelping: false });
+}
+var named = (draft, id2) => findOrBegin(draft, id2) ?? draft.task(id2);
+var membersOf = (draft, group) => (group.fanOut?.items ?? []).flatMap((entry) => draft.find(memberId(group.id, entry)) ?? []);
+
+// lib/core/sight.ts
+var LOOKER = "looker";
+var SPEAKS_OF_IMAGE = /\b(attach(ed|ments?)|screenshots?|mock-?ups?|(the|this|these) (image|picture|photo)s?)\b|附件|附图|截图|图片|设计稿/i;
+var NAMES_IMAGE_FILE = /\.(png|jpe?g|webp|gif)\b/i;
+var wantsUsersImages = ({ agent, prompt }) => agent === LOOKER || SPEAKS_OF_IMAGE.test(prompt);
+var mustSee = ({ agent, prompt, images }) => agent === LOOKER && (images !== void 0 || NAMES_IMAGE_FILE.test(prompt));
+var isAboutImages = (brief) => wantsUsersImages(brief) || NAMES_IMAGE_FILE.test(brief.prompt);
+
+// lib/workspace/paths.ts
+import { lstatSync, readdirSync as readdirSync4, readlinkSync } from "node:fs";
+import { homedir } from "node:os";
+import { isAbsolute, join as join5, parse, relative, resolve as resolve3, sep } from "node:path";
+var MOST_LINKS = 40;
+function linkTarget(path) {
+  try {
+    return lstatSync(path).isSymbolicLink() ? readlinkSync(path) : void 0;
+  } catch {
+    return void 0;
+  }
+}
+function spellingIn(folder, name2) {
+  const exists = (each) => !!lstatSync(join5(folder, each), { throwIfNoEntry: false });
+  const otherCase = name2 === name2.toLowerCase() ? name2.toUpperCase() : name2.toLowerCase();
+  try {
+    if (otherCase === name2 || !exists(otherCase) || !exists(name2)) return name2;
+    const names2 = readdirSync4(folder);
+    if (names2.includes(name2)) return name2;
+    return names2.find((each) => folded(each) === folded(name2)) ?? name2;
+  } catch {
+    return name2;
+  }
+}
+function physicalPath(base, path) {
+  let links = 0;
+  const walk = (from, rest) => {
+    const { root } = parse(rest);
+    let current = root ? resolve3(root).replace(/^[a-z]:/, (drive) => drive.toUpperCase()) : from;
+    for (const segment of rest.slice(root.length).split(sep === "/" ? "/" : /[\\/]/)) {
+      const next = join5(current, spellingIn(current, segment));
+      const target = linkTarget(next);
+      current = target !== void 0 && links++ < MOST_LINKS ? walk(current, target) : next;
+    }
+    return current;
+  };
+  return walk(base, path);
+}
+var slashedPath = (from, to) => relative(from, to).split(sep).join("/");
+var withHome = (path) => path.replace(/^~(?=$|[\\/])/, () => homedir());
+function within(root, path) {
+  const inner = slashedPath(root, path) || ".";
+  return inner === ".." || inner.startsWith("../") || isAbsolute(inner) ? void 0 : inner;
+}
+function isAllowed(root, scopes, path, cwd = root) {
+  return [path, resolve3(cwd, path)].every((reading) => {
+    const inner = within(root, physicalPath(cwd, reading));
+    return inner !== void 0 && inScope(scopes, inner);
+  });
+}
+function toScopes(workspace, paths2, fill = (path) => path) {
+  const scopes = paths2.flatMap((given) => {
+    const path = given.trim().replaceAll("\\", "/").replace(/(^|\/)\*\*(\/\*)?$|(^|\/)\*$/, "$1$3.");
+    const refuse4 = (problem) => {
+      throw new Refusal("bad_argument", `writes holds ${quote(fill(given))}, which ${problem}.`);
+    };
+    if (path === "" || new RegExp("\\p{Cc}", "u").test(path)) refuse4("is no path. Name a file or a folder");
+    if (/[*?]|\{.*,.*\}/.test(path)) refuse4("is a pattern. Name files or folders");
+    const onDisk = within(workspace, physicalPath(workspace, fill(path))) ?? refuse4("is outside the workspace. Name paths within it");
+    const asGiven = within(workspace, resolve3(workspace, fill(path))) ?? onDisk;
+    return folded(asGiven) === folded(onDisk) ? [onDisk, asGiven] : onDisk;
+  });
+  return [...new Set(scopes)];
+}
+
+// lib/workspace/matching.ts
+import { glob as glob2 } from "node:fs/promises";
+import { isAbsolute as isAbsolute2, join as join9, sep as sep2 } from "node:path";
+import picomatch from "picomatch";
+
+// lib/workspace/changes.ts
+import { join as join8 } from "node:path";
+
+// lib/workspace/trees.ts
+import { randomUUID as randomUUID2 } from "node:crypto";
+import { existsSync as existsSync5, utimesSync } from "node:fs";
+import { copyFile as copyFile2, mkdir as mkdir2, rm as rm2, stat, utimes as utimes2 } from "node:fs/promises";
+import { join as join7, resolve as resolve4 } from "node:path";
+
+// lib/workspace/entries.ts
+import {
+  chmodSync,
+  lstatSync as lstatSync2,
+  mkdirSync,
+  readdirSync as readdirSync5,
+  rmdirSync,
+  unlinkSync
+} from "node:fs";
+import { unlink } from "node:fs/promises";
+
+// lib/workspace/pace.ts
+import { setImmediate } from "node:timers/promises";
+var SLICE_MS = 8;
+var sliceEndsAt = 0;
+async function pace() {
+  while (performance.now() >= sliceEndsAt) await nextSlice();
+}
+var pending;
+function nextSlice() {
+  pending ??= setImmediate().then(() => {
+    pending = void 0;
+    sliceEndsAt = performance.now() + SLICE_MS;
+  });
+  return pending;
+}
+
+// lib/workspace/entries.ts
+var SMALL_BYTES = 1024 * 1024;
+var readable = (path) => Buffer.from(path, "latin1").toString();
+var toRaw = (path) => Buffer.from(path).toString("latin1");
+var under = (root, path) => Buffer.from(path ? `${toRaw(root)}/${path}` : toRaw(root), "latin1");
+var parentOf = (path) => path.slice(0, Math.max(0, path.lastIndexOf("/")));
+var hasCode = (error, ...codes) => error instanceof Error && "code" in error && codes.includes(String(error.code));
+function entryAt(root, path) {
+  try {
+    return lstatSync2(under(root, path), { throwIfNoEntry: false });
+  } catch (error) {
+    if (hasCode(error, "ENOTDIR")) return void 0;
+    throw error;
+  }
+}
+var namesIn = (root, folder) => readdirSync5(under(root, folder), "latin1");
+var stampOf = ({ size, mtimeMs, ctimeMs, ino }) => `${size}:${mtimeMs}:${ctimeMs}:${ino}`;
+function stampAt(root, path) {
+  const entry = entryAt(root, path);
+  return entry && stampOf(entry);
+}
+var isRealFolder = (root, folder) => folder === "" || isRealFolder(root, parentOf(folder)) && entryAt(root, folder)?.isDirectory() === true;
+function fileAt(root, path) {
+  const entry = isRealFolder(root, parentOf(path)) ? entryAt(root, path) : void 0;
+  return entry?.isFile() || entry?.isSymbolicLink() ? entry : void 0;
+}
+function makeFolder(root, folder, known = /* @__PURE__ */ new Set()) {
+  if (folder === "" || known.has(folder)) return true;
+  if (!makeFolder(root, parentOf(folder), known)) return false;
+  const entry = entryAt(root, folder);
+  if (!entry) mkdirSync(under(root, folder));
+  else if (!entry.isDirectory()) return false;
+  known.add(folder);
+  return true;
+}
+function removeEmptyFolders(root, folder) {
+  try {
+    for (let each = folder; each !== ""; each = parentOf(each)) rmdirSync(under(root, each));
+  } catch {
+  }
+}
+async function removeAll(root, path = "") {
+  await pace();
+  const entry = entryAt(root, path);
+  const target = under(root, path);
+  if (entry?.isDirectory()) {
+    if ((entry.mode & 448) !== 448) chmodSync(target, 448);
+    for (const name2 of namesIn(root, path)) await removeAll(root, path ? `${path}/${name2}` : name2);
+    rmdirSync(target);
+  } else if (entry && entry.size > SMALL_BYTES) await unlink(target);
+  else if (entry) unlinkSync(target);
+}
+
+// lib/workspace/letter-case.ts
+import { existsSync as existsSync4 } from "node:fs";
+import { join as join6 } from "node:path";
+var keyOf2 = (path) => folded(readable(path));
+function isListed(root, path) {
+  const names2 = path.split("/");
+  const plain = (name2) => readable(name2).normalize();
+  return names2.every(
+    (name2, depth) => namesIn(root, names2.slice(0, depth).join("/")).some((each) => plain(each) === plain(name2))
+  );
+}
+var Removals = class {
+  #root;
+  #stamps = /* @__PURE__ */ new Map();
+  constructor(root) {
+    this.#root = root;
+  }
+  add(path) {
+    this.#stamps.set(keyOf2(path), stampAt(this.#root, path));
+  }
+  /** Whether the file that is found at the path is one of them, under another spelling. */
+  include(path) {
+    const removed = this.#stamps.get(keyOf2(path));
+    const found = removed && stampAt(this.#root, path);
+    return !!found && (found === removed || !isListed(this.#root, path));
+  }
+};
+function namesakesIn(paths2) {
+  const seen = /* @__PURE__ */ new Map();
+  for (const path of paths2) {
+    const earlier = seen.get(keyOf2(path));
+    if (earlier) return [earlier, path];
+    seen.set(keyOf2(path), path);
+  }
+  return void 0;
+}
+async function respelled(folder, listOthers) {
+  const [fresh, outdated] = [[], []];
+  if (folder.config?.["core.ignorecase"] !== "true" && !existsSync4(join6(folder.cwd, ".GIT")))
+    return { fresh, outdated };
+  const exactly = { ...folder, config: { ...folder.config, "core.ignorecase": "false" } };
+  const others = splitZ(await git(listOthers, exactly), "latin1");
+  if (others.length === 0) return { fresh, outdated };
+  const held = splitZ(await git(["ls-files", "-z", "--cached"], folder), "latin1");
+  const known = new Map(held.map((path) => [keyOf2(path), path]));
+  for (const path of others) {
+    const earlier = known.get(keyOf2(path));
+    if (!earlier) continue;
+    fresh.push(path);
+    const stamp = stampAt(folder.cwd, earlier);
+    if (stamp && (stamp === stampAt(folder.cwd, path) || !isListed(folder.cwd, earlier)))
+      outdated.push(earlier);
+  }
+  return { fresh, outdated };
+}
+
+// lib/workspace/recent.ts
+var KEPT_MS = 1e4;
+var MOST_KEPT_BYTES = 1e5;
+var answers = /* @__PURE__ */ new Map();
+function gitOnObjects(args, { signal: _, ...options }) {
+  const { GIT_INDEX_FILE: __, GIT_WORK_TREE: ___, ...env } = options.env ?? {};
+  const key = JSON.stringify([env, args]);
+  const known = answers.get(key);
+  if (known) return known;
+  const answer = git(args, options);
+  const forget = () => void answers.delete(key);
+  answers.set(key, answer);
+  answer.then(
+    ({ length }) => length > MOST_KEPT_BYTES ? forget() : setTimeout(forget, KEPT_MS).unref(),
+    forget
+  );
+  return answer;
+}
+
+// lib/workspace/trees.ts
+var RAW_ATTRIBUTES = "* -text -eol -filter -ident -working-tree-encoding !diff\n";
+var SEED = ".dsh-sisyphus-seed";
+var TRIES = 3;
+var CLOCK_LAG_MS = 20;
+async function openRaw({ directory, options }) {
+  const raw = join7(directory, "raw");
+  await mkdir2(join7(raw, "refs"), { recursive: true, mode: 448 });
+  await mkdir2(join7(raw, "info"), { recursive: true, mode: 448 });
+  const read2 = (name2) => contentsOf2(join7(directory, name2));
+  const files = {
+    HEAD: read2("HEAD"),
+    config: read2("config"),
+    "info/attributes": RAW_ATTRIBUTES,
+    "info/exclude": [read2("info/exclude"), ...ALWAYS_IGNORED, ""].join("\n")
+  };
+  for (const [name2, text4] of Object.entries(files)) await writeIfChanged(join7(raw, name2), text4);
+  return {
+    ...options,
+    env: { ...options.env, GIT_DIR: raw, GIT_OBJECT_DIRECTORY: join7(directory, "objects") },
+    config: {
+      ...options.config,
+      ...{ "core.autocrlf": "false", "core.compression": "0", "core.ignoreStat": "false" },
+      ...{ "core.sparseCheckout": "false", "core.untrackedCache": "false" },
+      ...{ "submodule.recurse": "false", "checkout.workers": "0" },
+      // Git would otherwise skip a name such as `git~1`, which means `.git` only on Windows.
+      "core.protectNTFS": String(process.platform === "win32" || !!process.env.WSL_DISTRO_NAME),
+      // Above this size git would write a pack, which cannot be pruned file by file.
+      "core.bigFileThreshold": "1024g"
+    }
+  };
+}
+var folderAt = (raw, root, index) => ({
+  ...raw,
+  index,
+  cwd: root,
+  env: { ...raw.env, GIT_WORK_TREE: root, GIT_INDEX_FILE: index }
+});
+var pathsFrom = async (args, options) => splitZ(await git(args, options), "latin1");
+var feed = (args, records, options) => records.length === 0 ? Promise.resolve() : git(args, { ...options, input: Buffer.from(`${records.join("\0")}\0`, "latin1") });
+var addToIndex = (paths2, folder) => feed(["update-index", "--add", "--remove", "--replace", "-z", "--stdin"], paths2, folder);
+var dropFromIndex = (paths2, folder) => feed(["update-index", "--force-remove", "-z", "--stdin"], paths2, folder);
+var writeFromIndex = (paths2, folder) => feed(["checkout-index", "--force", "--index", "-z", "--stdin"], paths2, folder);
+var setInIndex = (entries, options) => feed(
+  ["update-index", "-z", "--index-info"],
+  entries.map(({ mode, id: id2, path }) => `${mode} ${id2}	${path}`),
+  options
+);
+async function untrackedFiles(folder, list) {
+  const seeds = /* @__PURE__ */ new Set();
+  for (; ; ) {
+    const others = await pathsFrom(list, folder);
+    const nested = others.filter((path) => path.endsWith("/") && !seeds.has(path + SEED));
+    if (nested.length === 0) {
+      await dropFromIndex([...seeds], folder);
+      return others.filter((path) => !path.endsWith("/"));
+    }
+    const id2 = await gitText(["hash-object", "--stdin"], folder);
+    for (const path of nested) seeds.add(path + SEED);
+    await setInIndex(
+      nested.map((path) => ({ mode: "100644", id: id2, path: path + SEED })),
+      folder
+    );
+  }
+}
+var excluding = ({ excludeFrom }) => [
+  "--exclude-standard",
+  ...excludeFrom && existsSync5(excludeFrom) ? [`--exclude-from=${excludeFrom}`] : []
+];
+async function updateOnce(folder, selection) {
+  const { within: within2 = "." } = selection;
+  const began = new Date(Date.now() - CLOCK_LAG_MS);
+  const listOthers = ["ls-files", "-z", "--others", ...excluding(selection), "--", within2];
+  const [fields, added] = await Promise.all([
+    pathsFrom(["diff-files", "-z", "--name-status", "--ignore-submodules=all"], folder),
+    untrackedFiles(folder, listOthers)
+  ]);
+  const having = (isWanted) => fields.filter((_, index) => index % 2 === 1 && isWanted(fields[index - 1]));
+  const { fresh, outdated } = await respelled(folder, listOthers);
+  const gone = /* @__PURE__ */ new Set([...having((status) => status === "D"), ...outdated]);
+  const edited = [
+    ...having((status) => status !== "D").filter((path) => !gone.has(path)),
+    ...fresh
+  ];
+  await dropFromIndex([...gone], folder);
+  await addToIndex([...edited, ...added], folder);
+  const written = entryAt(folder.index, "")?.mtime;
+  if (written && written < began) utimesSync(folder.index, began, began);
+  return [...gone, ...edited, ...added];
+}
+async function updateIndex(folder, selection) {
+  for (let tries = 1; ; tries += 1) {
+    try {
+      return await updateOnce(folder, selection);
+    } catch (error) {
+      if (tries === TRIES || folder.signal?.aborted) throw error;
+    }
+  }
+}
+var treeOfIndex = (options) => gitText(["write-tree", "--missing-ok"], options);
+async function copyIndex(source, target) {
+  if (!existsSync5(source)) return;
+  const { atime, mtime } = await stat(source);
+  await copyFile2(source, target);
+  await utimes2(target, atime, new Date(mtime.getTime() - 1));
+}
+async function withScratchIndex(raw, work) {
+  const index = resolve4(raw.env?.GIT_DIR ?? "", `index-${randomUUID2()}`);
+  try {
+    return await work(folderAt(raw, raw.cwd, index));
+  } finally {
+    await rm2(index, { force: true });
+  }
+}
+var ABSENT = "000000";
+var LINK = "120000";
+var asBefore = ({ path, before }) => ({ ...before, path });
+var asAfter = ({ path, after }) => ({ ...after, path });
+async function differences(raw, before, after) {
+  if (before === after) return [];
+  const list = ["diff-tree", "-r", "-z", "--raw", "--no-renames", before, after];
+  const fields = splitZ(await gitOnObjects(list, raw), "latin1");
+  const found = [];
+  for (let index = 0; index < fields.length; index += 2) {
+    await pace();
+    const [oldMode = "", newMode = "", oldId = "", newId = ""] = fields[index]?.slice(1).split(" ") ?? [];
+    const path = fields[index + 1] ?? "";
+    found.push({ path, before: { mode: oldMode, id: oldId }, after: { mode: newMode, id: newId } });
+  }
+  return found;
+}
+function withEntries(raw, tree, entries) {
+  return withScratchIndex(raw, async (options) => {
+    await git(["read-tree", tree], options);
+    await setInIndex(entries, options);
+    return treeOfIndex(options);
+  });
+}
+async function partOfChange(raw, [before, after], paths2) {
+  const wanted = new Set(paths2);
+  const all = await differences(raw, before, after);
+  const own = all.filter(({ path }) => wanted.has(readable(path)));
+  if (own.length === all.length) return after;
+  return withEntries(raw, before, own.map(asAfter));
+}
+function checkOut(shadow, tree, folder) {
+  return withScratchIndex(shadow.options, async ({ env, signal }) => {
+    const options = {
+      cwd: folder,
+      signal,
+      env: { ...env, GIT_WORK_TREE: folder, GIT_CONFIG_GLOBAL: NO_FILE, GIT_CONFIG_NOSYSTEM: "1" },
+      config: { "core.symlinks": "false" }
+    };
+    await git(["read-tree", tree], options);
+    await git(["checkout-index", "--all", "--force"], options);
+  });
+}
+
+// lib/workspace/encrypted.ts
+var ENCRYPTING_FILTER = /crypt|sops|secret|agebox|^age$/i;
+async function markedAmong(options, paths2, ...flags) {
+  const input2 = Buffer.from(`${paths2.join("\0")}\0`);
+  const args = ["check-attr", "-z", ...flags, "--stdin", "filter"];
+  const fields = (await git(args, { ...options, input: input2 })).toString().split("\0");
+  return fields.filter(
+    (_, index) => index % 3 === 0 && ENCRYPTING_FILTER.test(fields[index + 2] ?? "")
+  );
+}
+async function encryptedAmong(options, trees, paths2) {
+  if (paths2.length === 0) return /* @__PURE__ */ new Set();
+  const inTree = (tree) => withScratchIndex(options, async (scratch) => {
+    await git(["read-tree", tree], scratch);
+    return markedAmong(scratch, paths2, "--cached");
+  });
+  return new Set((await Promise.all([markedAmong(options, paths2), ...trees.map(inTree)])).flat());
+}
+
+// lib/workspace/diff.ts
+var MOST_TEXT_MB = 16;
+var STATUSES2 = {
+  A: "added",
+  D: "deleted",
+  R: "renamed"
+};
+var pathsOf = ({ path, from }) => from ? [path, from] : [path];
+async function plainChangesBetween(options, [before, after], only) {
+  if (only?.length === 0) return [];
+  const pathspecs = only && only.join(" ").length < 2e4 ? only : [];
+  const config = { ...options.config, "core.bigFileThreshold": `${MOST_TEXT_MB}m` };
+  const diff = (...format) => git(["diff-tree", "-r", "-M", ...format, before, after, "--", ...pathspecs], {
+    ...options,
+    config
+  });
+  const [names2, text4] = await Promise.all([
+    diff("-z", "--name-status"),
+    diff("-p", "--no-ext-diff", "--no-textconv")
+  ]);
+  const fields = splitZ(names2).values();
+  const patches = text4.toString().split(/(?<=\n)(?=diff --git )/).values();
+  const next = (items) => items.next().value ?? "";
+  const changes = [];
+  for (const [code = ""] of fields) {
+    const from = code === "R" ? next(fields) : void 0;
+    const patch = next(patches) + (code === "T" ? next(patches) : "");
+    const isBinary = patch.includes("\nBinary files ") && !patch.includes("\n@@ ");
+    changes.push({
+      path: next(fields),
+      from,
+      status: STATUSES2[code] ?? "modified",
+      isBinary,
+      patch
+    });
+  }
+  const wanted = only && new Set(only);
+  return changes.filter((change) => !wanted || pathsOf(change).some((path) => wanted.has(path)));
+}
+async function changesBetween(options, trees, only) {
+  const changes = await plainChangesBetween(options, trees, only);
+  const encrypted = await encryptedAmong(options, trees, changes.flatMap(pathsOf));
+  return changes.map((change) => {
+    if (!pathsOf(change).some((path) => encrypted.has(path))) return change;
+    const title = change.patch.slice(0, change.patch.indexOf("\n") + 1);
+    return {
+      ...change,
+      isBinary: true,
+      patch: `${title}(${change.status}; encrypted, so not shown)
+`
+    };
+  });
+}
+
+// lib/workspace/marks.ts
+var markOf = (tree, commit) => commit ? `${tree}@${commit}` : tree;
+function readMark(mark) {
+  const [tree = "", commit] = mark.split("@");
+  return { tree, commit };
+}
+var treeOf = (mark) => readMark(mark).tree;
+
+// lib/workspace/merge.ts
+var identity = (name2, email) => ({
+  ...{ GIT_AUTHOR_NAME: name2, GIT_AUTHOR_EMAIL: email },
+  ...{ GIT_COMMITTER_NAME: name2, GIT_COMMITTER_EMAIL: email }
+});
+var OWN_IDENTITY = identity("dsh-sisyphus", "dsh-sisyphus@localhost");
+async function commitTree(raw, tree, message, parent) {
+  const args = [
+    "commit-tree",
+    "--no-gpg-sign",
+    ...parent ? ["-p", parent] : [],
+    "-m",
+    message,
+    tree
+  ];
+  return (await gitOnObjects(args, { ...raw, env: { ...OWN_IDENTITY, ...raw.env } })).toString().trim();
+}
+async function merge2(raw, { base, ours, theirs }) {
+  if (base === ours) return { tree: theirs, conflicts: [] };
+  if (base === theirs || ours === theirs) return { tree: ours, conflicts: [] };
+  const fork = await commitTree(raw, base, "base");
+  const sides = await Promise.all(
+    [ours, theirs].map((tree2) => commitTree(raw, tree2, "side", fork))
+  );
+  const config = {
+    ...raw.config,
+    "merge.directoryRenames": "false",
+    "merge.conflictStyle": "merge"
+  };
+  const args = ["merge-tree", "--write-tree", "--name-only", "--no-messages", "-z", ...sides];
+  const [tree = "", ...conflicts] = splitZ(await git(args, { ...raw, config, tolerate: [1] }));
+  return { tree, conflicts };
+}
+var LABELLED_MARKER = "^(<{7,}|>{7,}) ([0-9a-f]{40}|Updated upstream|Stashed changes)";
+var ANY_MARKER = /^\+(<{7,}( |$)|>{7,}( |$)|={7}$)/m;
+async function filesWithMarkers(raw, trees, conflicted) {
+  const search = ["diff-tree", "-r", "-z", "--name-only", `-G${LABELLED_MARKER}`, ...trees];
+  const suspects = [...splitZ(await git(search, raw)), ...conflicted];
+  const changes = await plainChangesBetween(raw, trees, suspects);
+  return changes.filter(({ patch }) => ANY_MARKER.test(patch)).map(({ path }) => path);
+}
+
+// lib/workspace/changes.ts
+var rebase = (from, to, file) => slashedPath(to, join8(from, file));
+var toWorkspace = ({ root }, workspace, files) => root === workspace ? [...files] : files.map((file) => rebase(root, workspace, file));
+var fromWorkspace = ({ root }, workspace, files) => root === workspace ? [...files] : files.map((file) => rebase(workspace, root, file));
+async function filesBetween(repository, workspace, [from, to]) {
+  const changed = await differences(repository.raw, treeOf(from), treeOf(to));
+  return toWorkspace(
+    repository,
+    workspace,
+    changed.map(({ path }) => readable(path))
+  );
+}
+async function filesWithin(repository, workspace, marks) {
+  return (await filesBetween(repository, workspace, marks)).filter(
+    (file) => !file.startsWith("../")
+  );
+}
+async function changesOf(shadow, workspace, spans) {
+  const changes = [];
+  for (const { from, to, files } of spans) {
+    const only = fromWorkspace(shadow, workspace, files);
+    changes.push(...await changesBetween(shadow.options, [treeOf(from), treeOf(to)], only));
+  }
+  return changes;
+}
+var patchOf = (changes) => changes.map(({ patch }) => patch).join("");
+async function treesOf(repository, workspace, { from, to, files }) {
+  const own = fromWorkspace(repository, workspace, files);
+  return [treeOf(from), await partOfChange(repository.raw, [treeOf(from), treeOf(to)], own)];
+}
+async function withoutSpan(repository, workspace, span, tree) {
+  const [before, after] = await treesOf(repository, workspace, span);
+  return merge2(repository.raw, { base: after, ours: tree, theirs: before });
+}
+
+// lib/workspace/matching.ts
+async function filesMatching(repository, workspace, pattern, most) {
+  const own = isAbsolute2(pattern) ? slashedPath(workspace, pattern) : pattern.replaceAll(sep2, "/").replace(/^\.\//, "");
+  const matches2 = picomatch(own);
+  const found = [];
+  for await (const file of repository ? filesInGit(repository, workspace) : filesOnDisk(workspace, own)) {
+    await pace();
+    if (!file.startsWith("../") && matches2(file) && found.push(file) > most) break;
+  }
+  return found.sort();
+}
+async function* filesInGit(repository, workspace) {
+  const list = [
+    "ls-tree",
+    "-r",
+    "-z",
+    "--name-only",
+    "--full-tree",
+    treeOf(await repository.mark())
+  ];
+  for (const file of splitZ(await git(list, repository.raw)))
+    yield* toWorkspace(repository, workspace, [file]);
+}
+async function* filesOnDisk(workspace, pattern) {
+  const exclude = ({ name: name2 }) => name2 === "node_modules";
+  for await (const entry of glob2(pattern, { cwd: workspace, withFileTypes: true, exclude })) {
+    if (!entry.isDirectory()) yield slashedPath(workspace, join9(entry.parentPath, entry.name));
+  }
+}
+
+// lib/app/admission/text.ts
+function requireText(name2, text4, limit3) {
+  if (text4.trim() === "") {
+    throw new Refusal("bad_argument", `${name2} is empty. Write it out and call again.`);
+  }
+  if (text4.length > limit3) {
+    throw new Refusal(
+      "over_limit",
+      `${name2} has ${text4.length} characters; the limit is ${limit3}. Shorten it, or put the detail in a file and name that.`
+    );
+  }
+}
+
+// lib/app/admission/fan-out.ts
+var refuse = (message) => {
+  throw new Refusal("bad_argument", message);
+};
+async function itemsOf(call, { each, eachFile }) {
+  if (eachFile === void 0)
+    return each?.length ? each : refuse("each has no item. Give some, or leave it out.");
+  if (each?.length) refuse("Give either each or eachFile.");
+  const { workspace } = call.parent;
+  const files = await filesMatching(
+    await call.repositories.open(workspace),
+    workspace,
+    eachFile,
+    LIMITS.items
+  );
+  if (files.length > 0) return files;
+  return refuse(
+    `eachFile ${quote(eachFile)} matches no file in the workspace, apart from any that git ignores. It is matched now, not after earlier tasks. Correct it.`
+  );
+}
+function requireUsable(items, { prompt }) {
+  if (items.length > LIMITS.items)
+    throw new Refusal(
+      "over_limit",
+      `A group may have ${LIMITS.items} items, and this has more. Divide it, as by folder.`
+    );
+  if (!prompt.includes(PLACEHOLDER))
+    refuse(`The prompt lacks ${PLACEHOLDER}, so every task would get the same brief. Add it.`);
+  const seen = /* @__PURE__ */ new Set();
+  for (const item of items) {
+    requireText("An item", item, LIMITS.item);
+    if (item.includes("\0")) refuse(`The item ${quote(item)} holds a NUL character. Remove it.`);
+    if (seen.has(item))
+      refuse(`The item ${quote(item)} is there twice, and would be done twice. Remove one.`);
+    seen.add(item);
+  }
+}
+async function fanOutOf(call, request) {
+  const names2 = await itemsOf(call, request);
+  requireUsable(names2, request);
+  const { writes = [] } = request;
+  const varies = writes.some((path) => path.includes(PLACEHOLDER));
+  const items = [];
+  for (const [index, item] of names2.entries()) {
+    await pace();
+    const own = varies ? toScopes(call.parent.workspace, writes, (path) => path.replaceAll(PLACEHOLDER, () => item)) : void 0;
+    items.push({ number: index + 1, item, writes: own });
+  }
+  return {
+    items,
+    areFiles: request.eachFile !== void 0,
+    shell: call.parent.shell
+  };
+}
+
+// lib/app/admission/ids.ts
+var ID_PATTERN = /^[\p{L}\p{N}_][\p{L}\p{M}\p{N}_ .:/-]*$/u;
+var RESERVED_ID = /^(all|sisyphus|help-\d+)$/;
+function chooseId(draft, wanted) {
+  if (wanted === void 0) {
+    let number = draft.board.head.taskCount + 1;
+    while (draft.find(`t${number}`)) number += 1;
+    return asTaskId(`t${number}`);
+  }
+  const id2 = wanted.trim();
+  if (id2.length > LIMITS.id || !ID_PATTERN.test(id2) || RESERVED_ID.test(keyOf(id2))) {
+    throw new Refusal(
+      "bad_argument",
+      `The id ${quote(wanted)} cannot be used. Take up to ${LIMITS.id} letters, digits and "_-.:/", other than "all", "sisyphus" and "help-<number>".`
+    );
+  }
+  const taken = findOrBegin(draft, id2);
+  if (taken) {
+    throw new Refusal(
+      "duplicate_id",
+      `The id ${quote(id2)} is taken by a task that is ${statusOf(taken)}. Choose another id, or continue that task.`
+    );
+  }
+  return asTaskId(id2);
+}
+function upstreamOf(draft, ids) {
+  const tasks = ids.map((id2) => {
+    const task = findOrBegin(draft, id2);
+    if (task && !task.owner && statusOf(task) !== "cancelled") return task;
+    const problem = !task ? "is no earlier task" : task.owner ? "is part of a task" : "was cancelled";
+    throw new Refusal(
+      task ? "wrong_state" : "unknown_id",
+      `after names ${quote(id2)}, which ${problem}. Dispatch it first, or leave it out.`
+    );
+  });
+  return [...new Set(tasks)];
+}
+function requireFreeIds(draft, group, fanOut) {
+  const taken = fanOut?.items.map((entry) => memberId(group, entry)).find((id2) => draft.find(id2));
+  if (taken)
+    throw new Refusal(
+      "duplicate_id",
+      `The id ${quote(taken)} is taken, and a task of this group needs it. Choose another id.`
+    );
+}
+
+// lib/config/configured-models.ts
+function choicesIn({
+  provider,
+  model,
+  reasoningEffort,
+  fallbacks = [],
+  escalate
+}) {
+  return [
+    ...model ? [{ provider, model, reasoningEffort }] : [],
+    ...fallbacks,
+    ...escalate ? choicesIn(escalate) : []
+  ];
+}
+function configuredModels({ roles, reviewModels }, roleFiles) {
+  const bindings = [
+    ...Object.values(roles),
+    ...roleFiles.map(({ binding }) => binding),
+    ...Object.values(reviewModels)
+  ];
+  return bindings.flatMap((binding) => binding ? choicesIn(binding) : []);
+}
+
+// lib/core/text/to-child.ts
+var HELPER_BRIEF = "Answer the forwarded help request. Your report goes to its asker.";
+var RESUME_AFTER_HOLD = "You were paused, which ended any background job of yours. Go on, and end with your whole report.";
+var RESUME_AFTER_RESTART = "You were cut off by a restart. Go on with your task.";
+var acceptance = ({ gates }) => lines(
+  ...commandsOf(gates).map((command2) => `Your work is accepted when this passes: ${command2}`)
+);
+function terms(task) {
+  return lines(
+    task.writes && `Write only within: ${task.writes.join(", ")}`,
+    task.protected && `Never change: ${task.protected.join(", ")}`,
+    acceptance(task),
+    task.gates.prove && "A test must fail without your change, and pass with it. Add one if need be."
+  );
+}
+var input = (upstream) => lines(resultInShort(upstream, SHOWN.resultToTask), changesLine(upstream), openFindings(upstream));
+function orderFrom(from, prompt, help) {
+  const author = from === "user" ? "the user" : "Sisyphus";
+  return `${help ? `Answer to ${help.id} from` : "From"} ${author}:
+${prompt}`;
+}
+var forwardedHelp = (asker, help) => envelope(
+  "forwarded-help",
+  { from: help.id, intent: help.intent, "source-child": attemptOf(asker).childId },
+  help.content
+);
+function helperAnswer(helper, help) {
+  const answer = attemptOf(helper).report ?? "";
+  const { text: text4, next } = ends(answer, SHOWN.resultToTask);
+  const start = resultOf(helper).length - answer.length;
+  return lines(
+    `Answer to ${help.id}:`,
+    resultEnvelope(helper, text4, { agent: helper.agent }),
+    next !== void 0 && restOf(helper, start + next)
+  );
+}
+var budgetWarning = (task, budget) => `You have nearly spent ${budget}. Wrap up now: ${traitsOf(task).submitsFindings ? "call submit_review, with a gap for whatever you have not reviewed." : "report what is done and what is not."}`;
+var noteEnvelope = ({ from, to, state, text: text4 }) => envelope("note", { from: from ?? "Sisyphus", to, state }, text4);
+var MERGE_AGAIN = `Your change could not land, because others changed the same files. Their work is now merged into yours: make both work. ${REPORT_AGAIN}`;
+var conflictsToResolve = (task) => lines(
+  conflictsEnvelope(task),
+  "Resolve these, and keep what both sides meant. Between markers, the upper side is others' work and the lower yours. HEAD has their version of each file, and ORIG_HEAD yours.",
+  attemptOf(task).change.conflicts?.some((file) => file.includes("~")) && "A file whose name ends in ~ and an id had to make room. Move it or delete it."
+);
+var CHECKOUT_LOST = "Your edits since your last pause were lost. Look at the files again.";
+var GO_ON = "Go on with your task.";
+var newTerms = (task) => lines("Your terms have changed.", terms(task));
+
+// lib/core/commands/help.ts
+var askersOf = (draft, id2) => openTasks(draft.board).filter((task) => task.help?.helperId === id2);
+function awaitHelp(draft, task, problem) {
+  const { help } = task;
+  if (!help) return;
+  const topic = topics.help(help.id);
+  const isAnswered = !problem && task.inbox.some((notice) => notice.topic === topic);
+  if (isAnswered) return;
+  draft.emit({ type: "help_awaited", id: task.id });
+  const trouble = problem && answerUndelivered(task, problem);
+  post(draft, void 0, {
+    text: lines(helpEnvelope(task, help), trouble),
+    line: lines(helpEnvelope(task, help, head(help.content, SHOWN.preview)), trouble),
+    wake: "now",
+    plan: task.plan,
+    topic
+  });
+}
+function answerHelp(draft, asker, text4) {
+  if (!asker.help) return;
+  const topic = topics.help(asker.help.id);
+  withdraw(draft, void 0, topic);
+  draft.emit({ type: "help_answered", id: asker.id });
+  post(draft, asker.id, { text: text4, wake: "now", topic });
+}
+function answerAskers(draft, helper) {
+  for (const asker of askersOf(draft, helper.id)) {
+    if (asker.help) answerHelp(draft, asker, helperAnswer(helper, asker.help));
+  }
+}
+function releaseAskers(draft, id2) {
+  return askersOf(draft, id2).flatMap((asker) => {
+    draft.emit({ type: "help_assigned", id: asker.id });
+    return asker.help?.id ?? [];
+  });
+}
+function raiseAgain(draft, helpId, text4 = helperGone(helpId)) {
+  post(draft, void 0, {
+    text: text4,
+    wake: "now",
+    plan: draft.find(helpId)?.plan,
+    topic: topics.help(helpId)
+  });
+}
+
+// lib/core/commands/outcome.ts
+function cancelParts(draft, owner, reason) {
+  const released = openParts(draft.board, owner).flatMap(({ id: id2 }) => cancelOne(draft, id2, reason));
+  for (const helpId of released.filter((id2) => id2 !== owner.help?.id)) raiseAgain(draft, helpId);
+}
+function end(draft, id2, finish) {
+  const task = draft.task(id2);
+  cancelParts(draft, task, `${id2} ended.`);
+  if (task.help) withdraw(draft, void 0, topics.help(task.help.id));
+  recallGroupOf(draft, task);
+  draft.emit({ type: "task_finished", id: id2, ...finish });
+  fillGroup(draft, task.group);
+  settlePlan(draft, task.plan);
+  return draft.task(id2);
+}
+function restore(draft, id2) {
+  const { inbox } = end(draft, id2, { outcome: "done", restored: true });
+  const noticeIds = inbox.filter(isOrder).map((notice) => notice.id);
+  if (noticeIds.length > 0) draft.emit({ type: "notices_withdrawn", to: id2, noticeIds });
+}
+function succeed(draft, id2) {
+  const task = end(draft, id2, { outcome: "done" });
+  if (reportsToOwner(task)) return;
+  answerAskers(draft, task);
+  if (!openTask(draft.board, task.group)) announceDone(draft, task);
+}
+function announceDone(draft, task) {
+  const { id: id2 } = task;
+  const onlyHelped = attemptOf(task).isHelping || traitsOf(task).helps;
+  const line = doneLine(task, onlyHelped);
+  const [dependant] = dependantsOf(draft.board, id2);
+  post(draft, void 0, {
+    text: onlyHelped || dependant ? line : doneNotice(task),
+    line,
+    wake: onlyHelped ? "never" : "plan",
+    plan: (dependant ?? task).plan,
+    topic: topics.outcome(id2)
+  });
+}
+function restateOutcome(draft, id2) {
+  const task = draft.task(id2);
+  const waiting = draft.board.inbox.findLast(
+    ({ topic: topic2, offeredAs, line: line2, wake: wake2 }) => topic2 === topics.outcome(id2) && !offeredAs && line2 !== void 0 && wake2 === "plan"
+  );
+  if (!waiting || statusOf(task) !== "done") return;
+  const line = doneLine(task, false);
+  draft.emit({ type: "notices_withdrawn", noticeIds: [waiting.id] });
+  const { wake, plan, topic } = waiting;
+  post(draft, void 0, {
+    text: waiting.text === waiting.line ? line : doneNotice(task),
+    line,
+    wake,
+    plan,
+    topic
+  });
+}
+function pauseAfterFailures(draft, last2) {
+  const { failuresInARow, paused } = draft.board.head;
+  if (failuresInARow < LIMITS.failuresInARow || paused) return;
+  draft.emit({ type: "queue_paused", cause: "failures" });
+  post(draft, void 0, {
+    text: lines(
+      openTask(draft.board, last2.group) && failureNotice(last2, [], []),
+      PAUSED_AFTER_FAILURES
+    ),
+    wake: "now",
+    plan: last2.plan
+  });
+}
+function fail(draft, id2, cause, reason) {
+  closeStage(draft, id2, { outcome: STOPPED, cause });
+  const attempt = attemptOf(draft.task(id2));
+  if (attempt.isHelping && (draft.task(id2).isolated || !isRejected(attempt))) {
+    restore(draft, id2);
+    const helpIds2 = releaseAskers(draft, id2);
+    const task2 = draft.task(id2);
+    for (const helpId of helpIds2) raiseAgain(draft, helpId, couldNotHelp(task2, helpId, reason));
+    const lapse = helpIds2.length === 0 && gatesLapsed(task2);
+    if (lapse) post(draft, void 0, { text: lapse, wake: "never" });
+    return;
+  }
+  const task = end(draft, id2, { outcome: "failed", cause, reason });
+  if (reportsToOwner(task)) return;
+  const held = dependantsOf(draft.board, id2).map((dependant) => dependant.id);
+  const helpIds = releaseAskers(draft, id2);
+  const text4 = failureNotice(task, held, helpIds);
+  if (!openTask(draft.board, task.group) || helpIds.length > 0)
+    post(draft, void 0, { text: text4, wake: "now", plan: task.plan, topic: topics.outcome(id2) });
+  pauseAfterFailures(draft, task);
+}
+function cancelOne(draft, id2, reason) {
+  const task = openTask(draft.board, id2);
+  if (!task) return [];
+  closeStage(draft, id2, { outcome: STOPPED });
+  if (task.standing === void 0) end(draft, id2, { outcome: "cancelled", reason });
+  else restore(draft, id2);
+  return releaseAskers(draft, id2);
+}
+function markUndone(draft, id2, receipt, reason) {
+  recallGroupOf(draft, draft.task(id2));
+  draft.emit({ type: "receipt_stored", id: id2, receipt });
+  withdraw(draft, void 0, topics.outcome(id2));
+  draft.emit({ type: "task_finished", id: id2, outcome: "cancelled", reason, undone: true });
+  settlePlan(draft, draft.task(id2).plan);
+}
+
+// lib/core/text/facts.ts
+function factFrom(task) {
+  const passed = stageOf(task);
+  const before = task.attempts.flatMap(({ stages }) => stages).filter((stage) => stage.kind === passed.kind && stage !== passed).findLast((stage) => sequelOf(stage) === "next" || sequelOf(stage) === "rework");
+  const what = before && sequelOf(before) === "rework" && viewOf(passed).fact?.(task, before);
+  if (!what) return void 0;
+  const paths2 = task.writes ? ` (in ${head(task.writes.join(", "), 80)})` : "";
+  const subject = `"${head(task.prompt.replace(/\s+/g, " "), 200)}"${paths2}`;
+  return {
+    layer: "fact",
+    text: `For ${subject}, ${what}`,
+    about: `${subject} ${task.gates.check ?? ""}`
+  };
+}
+
+// lib/core/stages/race.ts
+var addressees = (draft, task) => isOpen(task) && stageOf(task).kind === "race" && task.parts.length > 0 ? task.parts.map((id2) => draft.task(id2)) : [task];
+function startTries(draft, owner) {
+  const { agent, access, prompt, writes, gates, setup, tests, model, inbox } = owner;
+  const spec = {
+    agent,
+    access,
+    prompt,
+    writes,
+    gates,
+    setup,
+    tests,
+    model,
+    protected: owner.protected,
+    role: owner.role,
+    images: owner.images
+  };
+  for (let number = 0; number < (owner.tries ?? 0); number += 1) {
+    const { id: id2 } = addPart(draft, owner.id, { ...spec, name: "try", kind: "try", isolated: true });
+    for (const { text: text4, wake, topic } of inbox) post(draft, id2, { text: text4, wake, topic });
+    for (const text4 of owner.amendments ?? []) draft.emit({ type: "brief_amended", id: id2, text: text4 });
+  }
+  const noticeIds = inbox.map(({ id: id2 }) => id2);
+  if (noticeIds.length > 0) draft.emit({ type: "notices_withdrawn", to: owner.id, noticeIds });
+}
+function adopt(draft, ownerId, { id: id2 }) {
+  closeStage(draft, ownerId, { outcome: "decided" });
+  const chosen = draft.task(id2);
+  draft.emit({
+    type: "try_adopted",
+    id: ownerId,
+    from: id2,
+    adopted: attemptOf(chosen),
+    notesSeen: chosen.notesSeen
+  });
+  draft.emit({ type: "child_released", id: id2 });
+  for (const { text: text4, wake, topic } of chosen.inbox) post(draft, ownerId, { text: text4, wake, topic });
+}
+function win(draft, winner) {
+  succeed(draft, winner.id);
+  const owner = draft.task(winner.owner ?? "");
+  cancelParts(draft, owner, `${winner.id} passed first.`);
+  adopt(draft, owner.id, winner);
+  draft.emit({ type: "stage_entered", id: owner.id, kind: "land", round: stageOf(winner).round });
+  startUnlessQueued(draft, owner.id);
+}
+function advanceRace(draft, ref) {
+  const owner = draft.taskAt(ref);
+  if (!owner || !needsJob(draft.board, owner)) return;
+  const stageReachedBy = (task) => statusOf(task) === "failed" ? STAGE_KINDS.indexOf(stageOf(task).kind) : -1;
+  const [best] = owner.parts.map((id2) => draft.task(id2)).sort((a, b) => stageReachedBy(b) - stageReachedBy(a));
+  if (!best) return;
+  const { cause = "interrupted", reason = "" } = best.outcome ?? {};
+  adopt(draft, owner.id, best);
+  fail(draft, owner.id, cause, `None of its ${owner.tries} attempts passed. ${reason}`);
+}
+
+// lib/core/stages/flow.ts
+function backToWork(draft, task, more) {
+  const { round } = stageOf(task);
+  draft.emit({ type: "stage_entered", id: task.id, kind: "work", round, ...more });
+}
+function wentBackForOrders(draft, task) {
+  if (!hasOrders(task) || attemptOf(task).findings) return false;
+  draft.emit({ type: "report_kept", id: task.id });
+  backToWork(draft, task, {});
+  return true;
+}
+function learn(draft, task) {
+  const { workspace } = draft.board.head;
+  if (!workspace || !draft.rules.lessons || attemptOf(task).isHelping) return;
+  const lesson = factFrom(task);
+  if (lesson) draft.emit({ type: "lesson_learned", workspace, lesson });
+}
+var failOver = (draft, task, reason) => {
+  const stage = stageOf(task);
+  fail(draft, task.id, stage.cause ?? ruleOf(stage).rejectsAs ?? "unknown", reason);
+};
+var FOLLOW = {
+  next(draft, task) {
+    learn(draft, task);
+    if (wentBackForOrders(draft, task)) return;
+    const { kind, round } = stageOf(task);
+    const kinds = stagesDue(task);
+    const next = kinds[kinds.indexOf(kind) + 1];
+    if (!next) return traitsOf(task).competes ? win(draft, task) : succeed(draft, task.id);
+    draft.emit({ type: "stage_entered", id: task.id, kind: next, round });
+    startUnlessQueued(draft, task.id);
+  },
+  // The stage is entered but not started: after a restart, no time counts until the parent is live.
+  again(draft, task) {
+    const { kind, round } = stageOf(task);
+    draft.emit({ type: "stage_entered", id: task.id, kind, round });
+  },
+  wait(draft, task, problem) {
+    backToWork(draft, task, { releasesClaim: true });
+    awaitHelp(draft, task, problem);
+  },
+  rework(draft, task, reason) {
+    const stage = stageOf(task);
+    const reworked = stage.round - 1;
+    if (reworked >= draft.rules.maxRework && !hasOrders(task))
+      return failOver(draft, task, `${reason}, after ${reworked} round(s) of rework.`);
+    post(draft, task.id, { text: viewOf(stage).rework?.(task) ?? reason, wake: "now" });
+    backToWork(draft, task, { round: stage.round + 1 });
+  },
+  resolve(draft, task, reason) {
+    const rounds = attemptOf(task).stages.filter((stage) => sequelOf(stage) === "resolve").length - 1;
+    if (rounds >= LIMITS.conflicts && !hasOrders(task))
+      return failOver(draft, task, `${reason}, after ${rounds} rounds of resolving conflicts.`);
+    post(draft, task.id, { text: MERGE_AGAIN, wake: "now" });
+    backToWork(draft, task, {});
+  },
+  no_verdict(draft, task, reason) {
+    if (!wentBackForOrders(draft, task)) failOver(draft, task, reason);
+  },
+  fail: failOver
+};
+function endStage(draft, ref, end2) {
+  const task = draft.taskAt(ref);
+  if (!task) return;
+  const stage = stageOf(task);
+  const sequel = stage.kind === end2.kind && ruleOf(stage).follows[end2.outcome];
+  if (!sequel) throw new Error(`A ${stage.kind} stage cannot end as ${String(end2.outcome)}.`);
+  closeStage(draft, task.id, end2);
+  FOLLOW[sequel](draft, draft.task(task.id), end2.reason ?? "");
+}
+function watchStage(draft, ref) {
+  const task = draft.taskAt(ref);
+  const reason = task && outOfTime(draft.board, draft.rules, task, draft.now);
+  if (!reason) return;
+  fail(draft, ref.id, "over_budget", `${reason} Its ${stageOf(task).kind} was stopped unfinished.`);
+}
+
+// lib/core/stages/review.ts
+var REVIEWER_ROLE = "oracle";
+function verdictOf(findings) {
+  const has = (wanted) => findings.some(({ kind }) => kind === wanted);
+  if (has("blocking")) return "blocked";
+  if (has("gap")) return "incomplete";
+  return has("verify") ? "needs_verification" : "mergeable";
+}
+var APPROVED = { outcome: "approved" };
+var ENDS = {
+  blocked: { outcome: "blocked", reason: "The review still blocks the work" },
+  incomplete: { outcome: "incomplete", reason: "The review left gaps, so it is no approval." },
+  needs_verification: APPROVED,
+  mergeable: APPROVED
+};
+var SINGLE2 = {
+  mostAsked: 2,
+  part: (task, diff) => ({
+    kind: "reviewer",
+    prompt: "Review the work below against its brief, then call submit_review. You can run commands, such as its tests, but not write.",
+    diff: diff?.paged,
+    packet: singleReviewPacket(task, diff)
+  })
+};
+var DEEP = {
+  // It retries its own reviewers.
+  mostAsked: 1,
+  part: (task) => ({
+    kind: "deep_review",
+    prompt: `Deep review of ${task.id}`,
+    request: { requirements: amendedBrief(task) }
+  })
+};
+var nameOf = (task) => `review-${runsOf(task).length}`;
+var reviewersOf = (draft, task) => task.parts.filter((id2) => id2.startsWith(`${task.id}#${nameOf(task)}-`)).map((id2) => draft.task(id2)).filter(({ outcome }) => outcome?.status !== "cancelled");
+var lastReviewerOf = (draft, task) => reviewersOf(draft, task).at(-1);
+var needsDiff = (draft, task) => task.gates.review !== "deep" && lastReviewerOf(draft, task)?.outcome?.status !== "done";
+function unseenBy(reviewer, author) {
+  if (!reviewer.diff) return [...new Set(unacceptedSpans(author).flatMap(({ files }) => files))];
+  const { pages, opaque } = reviewer.diff;
+  const { pagesRead = [] } = attemptOf(reviewer);
+  const unread = pages.filter(
+    (_, index) => index >= PAGES_IN_PACKET && !pagesRead.includes(index + 1)
+  );
+  return [.../* @__PURE__ */ new Set([...unread.flat(), ...opaque])];
+}
+function advanceReview(draft, ref, diff, leftOut = []) {
+  const task = draft.taskAt(ref);
+  if (!task || !needsJob(draft.board, task)) return;
+  const mode = task.gates.review === "deep" ? DEEP : SINGLE2;
+  const reviewers = reviewersOf(draft, task);
+  const last2 = reviewers.at(-1);
+  const { status, cause, reason = "" } = last2?.outcome ?? {};
+  const findings = last2 && status === "done" ? attemptOf(last2).findings : void 0;
+  if (last2 && findings) {
+    const verdict = verdictOf(findings);
+    const files = mode === DEEP ? leftOut : unseenBy(last2, task);
+    const evidence = {
+      by: last2.id,
+      verdict,
+      findings,
+      unseen: files.length > 0 ? files : void 0
+    };
+    endStage(draft, ref, { kind: "review", ...ENDS[verdict], evidence });
+  } else if (cause === "over_budget") fail(draft, task.id, cause, reason);
+  else if (reviewers.length < mode.mostAsked) {
+    const part = mode.part(task, diff);
+    addPart(draft, task.id, { ...part, name: nameOf(task), agent: REVIEWER_ROLE, access: "read" });
+  } else {
+    const why = `The review did not finish (${cause}), so it is no approval: ${reason}`;
+    endStage(draft, ref, { kind: "review", outcome: "unfinished", reason: why });
+  }
+}
+
+// lib/app/admission/models.ts
+function unknownProviders({ models }, names2) {
+  const known = models.catalogue.providers();
+  const unknown = names2.filter((name2) => !known.some((provider) => keyOf(provider) === name2));
+  if (unknown.length === 0) return void 0;
+  return `providerSlots names ${unknown.map(quote).join(", ")}, but the host's providers are ${known.join(", ")}. Correct it.`;
+}
+function warnOfIdleLimits(call) {
+  const { settings, models, parent, warnings } = call;
+  const problems = {
+    providerSlots: () => unknownProviders(call, Object.keys(settings.config.providerSlots)),
+    [`price ${parent.id}`]: () => settings.config.budget.cost !== void 0 && !models.priceOf(parent.model()) ? `The cost budget leaves out the orchestrator, since its model has no price. Set prices.${parent.model().model}.` : void 0
+  };
+  for (const [cause, problemNow] of Object.entries(problems)) {
+    const problem = problemNow();
+    if (problem) warnings.raise(cause, problem, () => problemNow() !== void 0);
+  }
+}
+async function requireRunnable(call, cast, budget) {
+  call.settings.requireSound();
+  call.roles.requireSound(cast.agent);
+  const { config } = call.settings;
+  warnOfIdleLimits(call);
+  const budgets = [config.budget, { ...config.taskBudget, ...budget }];
+  await call.models.chainFor(cast, call.parent.model(), budgets);
+  if (!cast.reviewer)
+    await call.models.chainFor({ ...cast, escalates: true }, call.parent.model(), budgets);
+}
+var TIERS = { none: [], single: [void 0], deep: ["flagship", "workhorse"] };
+async function requireReviewers(call, review, budget) {
+  for (const tier of TIERS[review])
+    await requireRunnable(call, { agent: REVIEWER_ROLE, reviewer: { tier } }, budget);
+}
+function chooseModel({ settings, roles, parent }, name2) {
+  const choices = [...configuredModels(settings.config, roles.all), parent.model()];
+  const names2 = ({ provider, model }) => [model, `${provider}/${model}`].map(keyOf);
+  const chosen = choices.find((choice) => names2(choice).includes(keyOf(name2)));
+  if (chosen) return chosen;
+  const known = [...new Set(choices.map(({ model }) => model))].join(", ");
+  throw new Refusal(
+    "bad_argument",
+    `The user has not configured the model ${quote(name2)}. Leave model out, or use one of: ${known}.`
+  );
+}
+
+// lib/app/admission/room.ts
+function countDispatch(draft, { workspace }) {
+  const { board, rules } = draft;
+  if (board.head.halted)
+    throw new Refusal(
+      "not_allowed",
+      "The user stopped all work. Start none until they speak again."
+    );
+  const pressure = parentPressure(board, rules, draft.now);
+  if (pressure && shareOf(pressure) >= 1) {
+    throw new Refusal("over_budget", budgetSpent(describePressure(pressure)));
+  }
+  if (board.head.dispatches >= rules.maxDispatches) {
+    throw new Refusal(
+      "dispatch_limit",
+      `You have dispatched ${rules.maxDispatches} times since the user last spoke, which is the limit (maxDispatches). Stop, and tell the user where things stand.`
+    );
+  }
+  draft.emit({ type: "dispatch_counted", workspace });
+}
+function weightOf(task) {
+  const { size = 0, done = 0, failed = 0, cancelled = 0 } = progressOf(task) ?? {};
+  return task.fanOut ? size - done - failed - cancelled : 1;
+}
+function requireRoom(draft, items) {
+  const open = openTasks(draft.board).filter((task) => !task.owner && !task.group);
+  const count = open.reduce((sum, task) => sum + weightOf(task), items ?? 1);
+  if (open.length >= LIMITS.singleTasks)
+    throw new Refusal(
+      "over_limit",
+      `${LIMITS.singleTasks} tasks are open, which is the limit. Wait for some, or cancel_work.`
+    );
+  if (count > LIMITS.openTasks)
+    throw new Refusal(
+      "over_limit",
+      `That would make ${count} open tasks, with those of groups; the limit is ${LIMITS.openTasks}. Wait for some, or cancel_work.`
+    );
+}
+
+// lib/app/admission/writers.ts
+import { isDeepStrictEqual } from "node:util";
+
+// lib/workspace/denied-commands.ts
+import { parse as parse2 } from "shell-quote";
+
+// lib/workspace/powershell-words.ts
+var HERE_STRING = String.raw`@(?<fence>['"])\s*?\n(?<here>.*?)\n\k<fence>@`;
+var COMMENT = String.raw`<#.*?#>|(?<![^\s;|&(){}'"])#[^\n]*`;
+var TOKEN = new RegExp(
+  [
+    HERE_STRING,
+    // A list, as in `@('a', 'b')`, gives a program one argument for each of its members.
+    `(?<gap>${COMMENT}|\`\\n|[^\\S\\n]|,|@\\((?='|"))`,
+    "'(?<single>(?:''|[^'])*)'",
+    '"(?<double>(?:`.|""|[^"`])*)"',
+    "`(?<escaped>.)",
+    // The right side of an assignment is a command too.
+    String.raw`(?<end>[\n;|&(){}]|\$[\w:.]+ *\+?=|(?<=\(\s*)\$\w+ +in\b)`,
+    "."
+  ].join("|"),
+  "gs"
+);
+var scriptsIn = (text4) => [...text4.matchAll(/(?<!`)\$\(([^)]*)/g)].map(([, script = ""]) => script);
+function powerShellCommands(script) {
+  const plain = script.replaceAll("\r\n", "\n").replace(/[\u2018-\u201b]/g, "'").replace(/[\u201c-\u201e]/g, '"');
+  const commands = [[]];
+  const inner = [];
+  let isInWord = false;
+  for (const { 0: token, groups = {} } of plain.matchAll(TOKEN)) {
+    const { fence, here, gap: gap2, single, double, escaped: escaped2, end: end2 } = groups;
+    inner.push(...scriptsIn((fence === '"' ? here : double) ?? ""));
+    const isText = !(gap2 ?? end2);
+    const words = commands.at(-1) ?? [];
+    const text4 = here ?? single ?? double?.replace(/`(.)/gs, "$1") ?? escaped2 ?? token;
+    if (end2) commands.push([]);
+    else if (isText) words.push((isInWord ? words.pop() : "") + text4);
+    isInWord = isText;
+  }
+  return [...commands, ...inner.flatMap(powerShellCommands)];
+}
+
+// lib/workspace/denied-commands.ts
+var PREFIX = /^(\w+=.*|sudo|env|command|exec|time|nohup|nice|xargs|npx|timeout|\d+[smh]?|if|then|elif|else|do|while|until|return|!|\.|\{|-.*)$/is;
+var RUNS_POSIX = /^((ba|z|da)?sh|eval|wsl)$/;
+var RUNS_POWERSHELL = /^(pwsh|powershell|cmd|iex|invoke-expression|start-process|saps|start)$/;
+var OWN_OPTION = /^(-[a-z]+|\/\w|bypass|remotesigned|unrestricted)$/i;
+var TAKES_VALUE = /^(-C|-c|-w|--git-dir|--work-tree|--prefix|--filter|--workspace|--repo|-R)$/;
+var HERE_DOCUMENT = /(?<!\b(?:ba|z|da)?sh +)<<-? *(['"]?)(\w+)\1(.*)\n(?:.*\n)*?\t*\2$/gm;
+var QUOTED_OR_BREAK = /('[^']*'|"(?:\\[\s\S]|[^"\\])*"|\\.)|(?<!\S)#.*|[\n`]/g;
+var onOneLine = (script) => script.replaceAll("\r\n", "\n").replace(HERE_DOCUMENT, "$3").replaceAll("\\\n", " ").replace(QUOTED_OR_BREAK, (_, quoted) => quoted ?? " ; ");
+var programOf = (word2) => word2.toLowerCase().replace(/^.*[\\/]|\.(exe|com|cmd|bat|ps1)$/g, "");
+function wordsOf(line) {
+  try {
+    return parse2(line, (name2) => `$${name2}`);
+  } catch {
+    return line.split(/\s+/).map((word2) => /^[;&|]+$/.test(word2) ? { op: ";" } : word2);
+  }
+}
+function posixCommands(script) {
+  const commands = [[]];
+  for (const word2 of wordsOf(onOneLine(script))) {
+    if (typeof word2 === "string") commands.at(-1)?.push(word2);
+    else if ("pattern" in word2) commands.at(-1)?.push(word2.pattern);
+    else commands.push([]);
+  }
+  return commands;
+}
+function innerScript(args) {
+  const start = args.findIndex((arg) => !OWN_OPTION.test(arg) && !arg.startsWith("--"));
+  const [first = "", ...rest] = start < 0 ? [] : args.slice(start);
+  return [first, ...rest.filter((arg) => !/^-(argumentlist|args)$/i.test(arg))].join(" ");
+}
+function simpleCommands(script, shell) {
+  const commands = shell === "powershell" ? powerShellCommands(script) : posixCommands(script);
+  return commands.flatMap((words) => {
+    const start = words.findIndex((word2) => !PREFIX.test(word2));
+    const [first = "", ...args] = start < 0 ? [] : words.slice(start);
+    const program = programOf(first);
+    const own = [program, ...args.map((arg) => arg.replace(/^\.[\\/]$/, "."))];
+    if (RUNS_POSIX.test(program)) return [own, ...simpleCommands(innerScript(args), "posix")];
+    if (!RUNS_POWERSHELL.test(program)) return [own];
+    return [own, ...simpleCommands(innerScript(args), "powershell")];
+  });
+}
+var isOption = (word2) => /^[-+]/.test(word2);
+var hasWord = (args, wanted) => args.some(
+  (arg) => arg === wanted || /^-\w$/.test(wanted) && /^-\w+$/.test(arg) && arg.includes(wanted.slice(1))
+);
+var CMDLET = /^[A-Z][A-Za-z]+-[A-Z][A-Za-z]+$/;
+var hasParameter = (args, wanted) => args.some((arg) => {
+  const [given, whole] = [arg.toLowerCase().replace(/:\$true$/, ""), wanted.toLowerCase()];
+  return /^-\w/.test(given) ? whole.startsWith(given) : whole === given;
+});
+function matches([program, ...args], pattern) {
+  const [wantedProgram = "", first, ...rest] = pattern.split(/\s+/);
+  if (program !== programOf(wantedProgram)) return false;
+  if (first === void 0) return true;
+  if (CMDLET.test(wantedProgram)) return [first, ...rest].every((word2) => hasParameter(args, word2));
+  const subcommand = args.find(
+    (arg, index) => !isOption(arg) && !TAKES_VALUE.test(args[index - 1] ?? "")
+  );
+  const hasFirst = isOption(first) ? hasWord(args, first) : subcommand === first;
+  return hasFirst && rest.every((word2) => hasWord(args, word2));
+}
+function deniedPattern(script, patterns, shell = "posix") {
+  const commands = simpleCommands(script, shell);
+  return patterns.find((pattern) => commands.some((command2) => matches(command2, pattern)));
+}
+
+// lib/app/admission/writers.ts
+var union = (a, b = []) => {
+  const all = [.../* @__PURE__ */ new Set([...a, ...b])];
+  return all.length > 0 ? all : void 0;
+};
+async function vetSetting(call, command2, purpose) {
+  const denied = deniedPattern(command2, call.settings.config.deniedCommands, call.parent.shell);
+  if (denied)
+    throw new Refusal(
+      "not_allowed",
+      `The ${purpose} runs ${quote(denied)}, which deniedCommands forbids. Tell the user.`
+    );
+  await call.parent.vetCommand(command2, call.signal, purpose);
+}
+async function bindWriter(call, { access, gates: asked, writes }) {
+  if (access === "read") return { gates: asked };
+  const { workspace } = call.parent;
+  const { config } = call.settings;
+  const root = await call.repositories.rootOf(workspace);
+  const project = readProject(workspace, root);
+  const { isolation, setup, tests } = { ...config, ...project };
+  const gates = { ...asked, projectChecks: union(config.checks, project.checks) };
+  for (const command2 of gates.projectChecks ?? [])
+    await vetSetting(call, command2, "project's check");
+  const rules = { gates, protected: union(config.protected, project.protected) };
+  const isGated = commandsOf(gates).length > 0 || gates.review !== "none" || !!writes || !!rules.protected;
+  if (!root || !isGated || isolation === "off") return rules;
+  if (setup) await vetSetting(call, setup, "setup command");
+  return {
+    ...rules,
+    isolated: true,
+    setup: setup || void 0,
+    tests: isDeepStrictEqual(tests, USUAL_TESTS) ? void 0 : tests
+  };
+}
+var NO_CHECKOUT = "needs a writer with a checkout: a git repository, and isolation left on";
+function requireProvable({ gates, isolated }) {
+  if (!gates.prove) return;
+  if (commandsOf(gates).length === 0)
+    throw new Refusal("bad_argument", "prove needs a check. Give one.");
+  if (!isolated) throw new Refusal("bad_argument", `prove ${NO_CHECKOUT}. Leave it out.`);
+}
+function requireRaceable({ gates, isolated }) {
+  if (commandsOf(gates).length === 0 && gates.review === "none")
+    throw new Refusal(
+      "bad_argument",
+      "attempts needs a check or a review, to tell which is right. Give one."
+    );
+  if (!isolated) throw new Refusal("bad_argument", `attempts ${NO_CHECKOUT}. Leave it out.`);
+}
+async function admitCheck(call, check, fanOut) {
+  if (check === void 0) return;
+  requireText("check", check, LIMITS.check);
+  for (const { item } of fanOut?.items ?? []) {
+    const problem = fanOut && quotingProblem(check, item, fanOut.shell);
+    if (problem) throw new Refusal("bad_argument", `The item ${quote(item)} ${problem}`);
+  }
+  const commands = fanOut ? new Set(fanOut.items.map(({ item }) => inCommand(check, item, fanOut))) : [check];
+  await call.parent.vetCommand([...commands].join("\n"), call.signal);
+}
+
+// lib/app/dispatch.ts
+async function admit(call, request) {
+  const { id: id2, prompt, budget, check, after = [], review = "none", priority = "normal" } = request;
+  const { workspace } = call.parent;
+  const role = rolesIn(call, workspace).get(request.agent);
+  const { name: agent, access } = role;
+  requireText("prompt", prompt, LIMITS.prompt);
+  if (request.writes && access === "read") {
+    throw new Refusal(
+      "bad_argument",
+      `${quote(agent)} is read-only. Leave out writes, or use a writing role.`
+    );
+  }
+  const writes = request.writes && toScopes(workspace, request.writes);
+  const model = request.model === void 0 ? void 0 : chooseModel(call, request.model);
+  await requireRunnable(call, { agent, model }, budget);
+  await requireReviewers(call, review, budget);
+  const fanOut = request.each !== void 0 || request.eachFile !== void 0 ? await fanOutOf(call, request) : void 0;
+  await admitCheck(call, check, fanOut);
+  const bounds = await bindWriter(call, {
+    access,
+    writes,
+    gates: { check, review, prove: request.prove || void 0 }
+  });
+  requireProvable(bounds);
+  const tries = request.attempts === 1 ? void 0 : request.attempts;
+  if (tries) requireRaceable(bounds);
+  return {
+    kind: fanOut ? "group" : "work",
+    fanOut,
+    images: wantsUsersImages({ agent, prompt }) ? call.parent.images() : void 0,
+    role: roleSpecOf(role),
+    needsApproval: access === "write" && needsApproval(call, workspace) || void 0,
+    id: id2,
+    agent,
+    access,
+    prompt,
+    priority,
+    after,
+    writes,
+    budget,
+    model,
+    tries,
+    ...bounds
+  };
+}
+function enqueue(draft, origin, admitted) {
+  requireText("prompt", admitted.prompt, LIMITS.prompt);
+  const id2 = chooseId(draft, admitted.id);
+  requireFreeIds(draft, id2, admitted.fanOut);
+  const after = upstreamOf(draft, admitted.after).map((task) => task.id);
+  requireRoom(draft, admitted.fanOut?.items.length);
+  countDispatch(draft, origin);
+  addTask(draft, { ...admitted, id: id2, after }, origin.plan);
+  fillGroup(draft, id2);
+  return draft.task(id2);
+}
+async function dispatch(call, request) {
+  const admitted = await admit(call, request);
+  return call.execute((draft) => placementOf(draft, enqueue(draft, call.origin, admitted)));
+}
+
+// lib/core/plan-order.ts
+var indexOf = (tasks) => new Map(
+  tasks.flatMap((task) => task.id === void 0 ? [] : [[keyOf(task.id), task]])
+);
+var resolve5 = (byId, id2) => byId.get(keyOf(id2)) ?? byId.get(keyOf(id2).replace(/\/\d+$/, ""));
+var isInPlan = (tasks) => {
+  const byId = indexOf(tasks);
+  return (id2) => resolve5(byId, id2) !== void 0;
+};
+function inOrder(tasks) {
+  const byId = indexOf(tasks);
+  const ordered = /* @__PURE__ */ new Set();
+  const visit2 = (task, trail) => {
+    if (ordered.has(task)) return void 0;
+    if (trail.includes(task)) return [...trail.slice(trail.indexOf(task)), task];
+    for (const id2 of task.after ?? []) {
+      const upstream = resolve5(byId, id2);
+      const cycle = upstream && visit2(upstream, [...trail, task]);
+      if (cycle) return cycle;
+    }
+    ordered.add(task);
+    return void 0;
+  };
+  for (const task of tasks) {
+    const cycle = visit2(task, []);
+    if (cycle) return { cycle };
+  }
+  return { ordered: [...ordered] };
+}
+function shareOfPlan(ordered, { index, count }) {
+  const byId = indexOf(ordered);
+  const inputsOf = (task) => (task.after ?? []).flatMap((id2) => resolve5(byId, id2) ?? []);
+  const ancestors = /* @__PURE__ */ new Map();
+  for (const task of ordered)
+    ancestors.set(
+      task,
+      new Set(inputsOf(task).flatMap((input2) => [input2, ...ancestors.get(input2) ?? []]))
+    );
+  const above = (task) => [...ancestors.get(task) ?? []];
+  const awaited = new Set(ordered.flatMap(inputsOf));
+  const isDivided = (task) => !!task.fanOut && !awaited.has(task) && above(task).every(({ access, fanOut }) => access === "read" && !fanOut);
+  let clusters = [];
+  for (const last2 of ordered.filter((task) => !awaited.has(task) && !isDivided(task))) {
+    const own = [...above(last2), last2];
+    const { joined = [], apart = [] } = Object.groupBy(
+      clusters,
+      (cluster) => own.some((task) => cluster.has(task)) ? "joined" : "apart"
+    );
+    clusters = [...apart, /* @__PURE__ */ new Set([...joined.flatMap((cluster) => [...cluster]), ...own])];
+  }
+  const loads = Array.from({ length: count }, () => 0);
+  const isOurs = (size) => {
+    const lightest = loads.indexOf(Math.min(...loads));
+    loads[lightest] = (loads[lightest] ?? 0) + size;
+    return lightest === index - 1;
+  };
+  const sizeOf = (cluster) => [...cluster].reduce((sum, { fanOut }) => sum + (fanOut?.items.length ?? 1), 0);
+  const kept = /* @__PURE__ */ new Map();
+  for (const cluster of clusters.sort((a, b) => sizeOf(b) - sizeOf(a))) {
+    if (isOurs(sizeOf(cluster))) for (const task of cluster) kept.set(task, task);
+  }
+  for (const group of ordered.filter(isDivided)) {
+    const items = group.fanOut?.items.filter(() => isOurs(1)) ?? [];
+    if (items.length === 0) continue;
+    for (const reader of above(group)) kept.set(reader, reader);
+    kept.set(group, { ...group, fanOut: { ...group.fanOut, items } });
+  }
+  return ordered.flatMap((task) => kept.get(task) ?? []);
+}
+
+// lib/app/plans/run.ts
+var faultAt = ({ line, id: id2 }, problem) => `Line ${line}${id2 === void 0 ? "" : ` (${quote(id2)})`}: ${problem}`;
+function faultsOfShape({ tasks }, isKnown) {
+  const has = isInPlan(tasks);
+  const firsts = new Map(tasks.toReversed().map((task) => [task.id && keyOf(task.id), task]));
+  const faults = tasks.flatMap((task) => {
+    const first = task.id === void 0 ? task : firsts.get(keyOf(task.id));
+    return [
+      ...first === task ? [] : [faultAt(task, `line ${first?.line} has that id too.`)],
+      ...(task.after ?? []).filter((id2) => !has(id2) && !isKnown(id2)).map((id2) => faultAt(task, `after names ${quote(id2)}, which is no task.`))
+    ];
+  });
+  const order = inOrder(tasks);
+  if (!("cycle" in order)) return faults;
+  const cycle = order.cycle.map(({ id: id2, line }) => `${quote(id2)} (line ${line})`).join(" is after ");
+  return [...faults, `These wait for each other: ${cycle}.`];
+}
+async function admitAll(call, plan) {
+  if (plan.tasks.length > LIMITS.singleTasks)
+    throw badPlan(plan.source, [
+      `It has ${plan.tasks.length} tasks; the limit is ${LIMITS.singleTasks}. Use each or eachFile.`
+    ]);
+  const faults = faultsOfShape(plan, (id2) => call.execute((draft) => draft.find(id2) !== void 0));
+  const admitted = [];
+  for (const task of plan.tasks) {
+    await pace();
+    try {
+      admitted.push({ ...await admit(call, task), line: task.line });
+    } catch (error) {
+      if (!(error instanceof Refusal) || error.code === "bad_config") throw error;
+      faults.push(faultAt(task, error.message));
+    }
+  }
+  if (faults.length > 0) throw badPlan(plan.source, faults);
+  await admitCheck(call, plan.check);
+  const order = inOrder(admitted);
+  return "ordered" in order ? order.ordered : admitted;
+}
+function withFreeIds(draft, tasks) {
+  const own = new Set(tasks.flatMap(({ id: id2 }) => id2 === void 0 ? [] : keyOf(id2)));
+  let round = 1;
+  const suffix = () => round > 1 ? `-${round}` : "";
+  while (own.values().some((id2) => draft.find(id2 + suffix()))) round += 1;
+  const renamed = (id2) => {
+    if (own.has(keyOf(id2))) return id2.trim() + suffix();
+    return id2.replace(
+      /^(.+)(\/\d+)$/,
+      (whole, stem, number) => own.has(keyOf(stem)) ? stem + suffix() + number : whole
+    );
+  };
+  let unnamed = draft.board.head.taskCount;
+  const freeId = () => {
+    do
+      unnamed += 1;
+    while (own.has(`t${unnamed}`) || draft.find(`t${unnamed}`));
+    return `t${unnamed}`;
+  };
+  return tasks.map((task) => ({
+    ...task,
+    id: task.id === void 0 ? freeId() : renamed(task.id),
+    after: task.after.map(renamed)
+  }));
+}
+async function startPlan(call, plan, shard) {
+  call.settings.requireSound();
+  const all = await admitAll(call, plan);
+  return call.execute((draft) => {
+    const origin = { ...call.origin, plan: `${call.origin.plan}/${draft.board.head.revision}` };
+    const named2 = withFreeIds(draft, all);
+    const tasks = shard ? shareOfPlan(named2, shard) : named2;
+    if (tasks.length > 0) openPlan(draft, origin.plan, plan.check);
+    const added = tasks.map(({ line, ...task }) => {
+      try {
+        return enqueue(draft, origin, task);
+      } catch (error) {
+        const isOfPlan = error instanceof Refusal && error.code !== "dispatch_limit" && error.code !== "over_budget";
+        throw isOfPlan ? badPlan(plan.source, [faultAt({ line, id: task.id }, error.message)]) : error;
+      }
+    });
+    const waits = new Map(
+      queue(draft.board, draft.rules, draft.now).map(([task, wait]) => [task.id, wait])
+    );
+    return {
+      plan: origin.plan,
+      placements: added.map((task) => ({ task, wait: waits.get(task.id) }))
+    };
+  });
+}
+
+// lib/core/commands/final-check.ts
+var MOST_SHOWN = 3;
+function describe({ command: command2, tasks, later, result }) {
+  const output = (ended) => envelope("check-output", { task: tasks.at(-1), ended }, result.output ?? "");
+  if (tasks.length === 0)
+    return lines(
+      `The plan's own check does not pass: ${command2}`,
+      output("error" in result ? `not run: ${result.error}` : result.ending)
+    );
+  const passed = `The check of ${listed(tasks)} passed, but`;
+  if ("error" in result)
+    return lines(`${passed} could not run on the final tree.`, output(`not run: ${result.error}`));
+  return lines(
+    `${passed} fails on the final tree: ${command2}`,
+    later.length > 0 ? `Landed after it: ${listed(later)}.` : "No task landed after it.",
+    output(result.ending)
+  );
+}
+function report(failures) {
+  const hasVerdict = failures.some(({ result }) => !("error" in result));
+  const rest = failures.slice(MOST_SHOWN).flatMap(({ tasks }) => tasks);
+  return lines(
+    hasVerdict ? "The final check failed." : "The final check could not run.",
+    ...failures.slice(0, MOST_SHOWN).map(describe),
+    rest.length > 0 && `Nor did the checks of ${listed(rest)} pass.`,
+    hasVerdict ? "continue the task at fault, or take it back with cancel_work and undo." : "Run it yourself, or tell the user that the final tree is not checked."
+  );
+}
+function stopFinalChecks(draft) {
+  for (const { id: id2 } of plansInFinalCheck(draft.board)) {
+    draft.emit({ type: "plan_checked", plan: id2, finalCheck: "stopped" });
+    settlePlan(draft, id2);
+  }
+}
+function endFinalCheck(draft, { id: planId, movedAt }, failures) {
+  const isCurrent = (plan) => plan.id === planId && plan.movedAt === movedAt;
+  if (!plansInFinalCheck(draft.board).some(isCurrent)) return;
+  draft.emit({
+    type: "plan_checked",
+    plan: planId,
+    finalCheck: failures.length > 0 ? "failed" : "passed",
+    failsOwnCheck: failures.some(({ tasks }) => tasks.length === 0) || void 0
+  });
+  const failing = new Set(failures.flatMap(({ tasks }) => tasks));
+  const { checked = [] } = draft.findPlan(planId) ?? {};
+  const mended = draft.board.head.broken?.filter((id2) => checked.includes(id2) && !failing.has(id2));
+  for (const id2 of mended ?? [])
+    draft.emit({ type: "check_broken", id: id2, attempt: draft.task(id2).standing, isMended: true });
+  const broken = failures.flatMap(({ tasks, result }) => "error" in result ? [] : tasks);
+  for (const id2 of new Set(broken)) {
+    draft.emit({ type: "check_broken", id: id2, attempt: draft.task(id2).standing });
+    restateOutcome(draft, id2);
+  }
+  if (failures.length > 0)
+    post(draft, void 0, {
+      text: report(failures),
+      wake: "plan",
+      plan: planId,
+      topic: topics.finalCheck
+    });
+  settlePlan(draft, planId);
+}
+
+// lib/app/cancel.ts
+function canBeBuiltOn(task) {
+  if (!isOpen(task)) return statusOf(task) === "done";
+  return task.standing !== void 0 && (task.isolated || !unacceptedAttempts(task).some(isRejected));
+}
+function withDependants(draft, task) {
+  const doomed = /* @__PURE__ */ new Set([task]);
+  if (!canBeBuiltOn(task)) {
+    for (const each of doomed) {
+      for (const dependant of dependantsOf(draft.board, each.id)) doomed.add(dependant);
+      const members = each.fanOut ? openParts(draft.board, each) : [];
+      for (const member of members) if (!canBeBuiltOn(member)) doomed.add(member);
+    }
+  }
+  return [...doomed].filter(isOpen);
+}
+function targetsOf(draft, id2) {
+  if (keyOf(id2) === "all") return openTasks(draft.board).filter((task2) => !task2.owner);
+  const task = named(draft, id2);
+  const targets = withDependants(draft, task);
+  const dismisses = statusOf(task) === "failed" && !task.isDismissed && !task.owner;
+  if (dismisses) dismissFailure(draft, task);
+  if (targets.length === 0 && !dismisses) {
+    throw new Refusal("wrong_state", `${quote(task.id)} is ${statusOf(task)}; nothing to cancel.`);
+  }
+  if (task.owner && traitsOf(task).isReview) {
+    throw new Refusal(
+      "not_allowed",
+      `${quote(task.id)} is part of a review. Cancel ${quote(task.owner)} instead.`
+    );
+  }
+  return targets;
+}
+function fateOf(task) {
+  if (statusOf(task) === "cancelled") return "cancelled";
+  return attemptOf(task).isHelping ? "helped" : "restored";
+}
+function cancel(draft, id2, by) {
+  const targets = targetsOf(draft, id2);
+  const isAll = keyOf(id2) === "all";
+  const stopsCheck = isAll && plansInFinalCheck(draft.board).length > 0;
+  if (targets.length === 0 && !stopsCheck)
+    return isAll ? void 0 : `${draft.task(id2).id} stays failed, and counts as dealt with.`;
+  const reason = by === "user" ? "Cancelled by the user." : "Cancelled by Sisyphus.";
+  const released = targets.flatMap((task) => cancelOne(draft, task.id, reason));
+  if (isAll) stopFinalChecks(draft);
+  const stillOpen = released.filter((helpId) => draft.find(helpId));
+  if (by === "user") for (const helpId of stillOpen) raiseAgain(draft, helpId);
+  const groups = new Set(targets.map((task) => task.id));
+  const ended = targets.filter(({ group }) => !groups.has(group)).map((task) => draft.task(task.id));
+  const { cancelled = [], helped = [], restored = [] } = Object.groupBy(ended, fateOf);
+  const idsOf = (tasks) => tasks.map((task) => task.id);
+  return lines(
+    cancelled.length > 0 && `${by === "user" ? "The user cancelled" : "Cancelled"} ${idsOf(cancelled).join(", ")}.`,
+    helped.length > 0 && `No longer helping, and still done: ${listed(idsOf(helped))}.`,
+    restored.length > 0 && `Done again, with the earlier result: ${listed(idsOf(restored))}.`,
+    ...[...helped, ...restored].map(gatesLapsed),
+    stopsCheck && "The final check was stopped unfinished.",
+    by === "parent" && stillOpen.length > 0 && `Still open: ${listed(stillOpen)}.`
+  );
+}
+
+// lib/app/review.ts
+import { isDeepStrictEqual as isDeepStrictEqual2 } from "node:util";
+
+// lib/core/commands/notes.ts
+function notesFor(board, task) {
+  if (traitsOf(task).isReview) return [];
+  const runningSince = timedSince(task);
+  let room = SHOWN.notes;
+  return board.head.notes.filter((note) => note.id > task.notesSeen && !note.to && note.from !== task.id).reverse().filter((note, index) => {
+    room -= noteEnvelope(note).length;
+    return room >= 0 || index === 0 || note.at > (runningSince ?? Infinity);
+  }).reverse();
+}
+function shareNotes(draft, task) {
+  const notes = notesFor(draft.board, task);
+  const newest = notes.at(-1);
+  if (!newest) return;
+  draft.emit({ type: "notes_seen", id: task.id, upTo: newest.id });
+  post(draft, task.id, { text: lines(...notes.map(noteEnvelope)), wake: "never" });
+}
+
+// lib/core/stages/work.ts
+function opening(draft, task, lessons) {
+  const noted = notesFor(draft.board, task).map(({ text: text4 }) => text4);
+  return lines(
+    terms(task),
+    ...task.after.map((id2) => input(draft.task(id2))),
+    ...lessons.filter((text4) => !noted.includes(text4)).map((text4) => envelope("lesson", {}, text4))
+  );
+}
+function startRun(draft, id2, lessons = []) {
+  const task = draft.task(id2);
+  const reason = overBudget(pressuresOn(draft.board, draft.rules, task, draft.now));
+  if (reason) {
+    fail(draft, id2, "over_budget", reason);
+    return;
+  }
+  const isPosted = hasRun(task) || task.inbox.some(({ topic }) => topic === topics.opening);
+  const text4 = isPosted ? "" : opening(draft, task, lessons);
+  if (text4) post(draft, id2, { text: text4, wake: "never", topic: topics.opening });
+  draft.emit({ type: "stage_started", id: id2 });
+  if (stageOf(task).kind === "race") startTries(draft, draft.task(id2));
+}
+var hasConcluded = (task) => isAsking(task) || attemptOf(task).findings !== void 0;
+function beforeRequest(draft, ref) {
+  const task = draft.taskAt(ref);
+  if (!task) return { kind: "interrupted", reason: "The run had already ended." };
+  if (hasConcluded(task)) return { kind: "completed", text: "" };
+  const pressures2 = pressuresOn(draft.board, draft.rules, task, draft.now);
+  const reason = overBudget(pressures2);
+  if (reason) return { kind: "over_budget", reason };
+  if (isParentSpent(draft.board, draft.rules, draft.now)) return { kind: "held" };
+  const pressure = tightest(pressures2);
+  if (pressure && shareOf(pressure) >= WARN_AT && !attemptOf(task).warned) {
+    draft.emit({ type: "budget_warned", id: task.id });
+    post(draft, task.id, { text: budgetWarning(task, describePressure(pressure)), wake: "never" });
+  }
+  shareNotes(draft, task);
+  const { pagesAsked = [], pagesRead = [] } = attemptOf(task);
+  if (pagesAsked.length > pagesRead.length) draft.emit({ type: "pages_shown", id: task.id });
+  return void 0;
+}
+var ambiguous = (reason) => ({ outcome: "failed", cause: "ambiguous", reason });
+function unfitToLand(task) {
+  const { conflicts = [], strayed, forbidden = [] } = attemptOf(task).change;
+  if (!task.isolated) {
+    const reason2 = `Protected files changed while it worked in the user's tree: ${listed(forbidden)}.`;
+    return forbidden.length > 0 ? { outcome: "failed", cause: "refused", reason: reason2 } : void 0;
+  }
+  if (conflicts.length > 0) {
+    const reason2 = `Conflict markers are left in ${listed(conflicts)}`;
+    return { outcome: "unresolved", cause: "conflict", reason: reason2 };
+  }
+  const reason = `It changed ${forbidden.length > 0 ? "protected files" : "files outside its writes"}`;
+  return strayed.length + forbidden.length > 0 ? { outcome: "strayed", cause: "refused", reason } : void 0;
+}
+function judge(task, ending) {
+  if (isAsking(task)) return { outcome: "asked", report: void 0 };
+  if (attemptOf(task).findings) return { outcome: "completed" };
+  if (ending.kind === "held") return { outcome: "held", report: void 0 };
+  if (ending.kind !== "completed") {
+    const outcome = task.help && ending.kind === "start_failed" ? "answer_undelivered" : "failed";
+    return { outcome, cause: ending.kind, reason: ending.reason };
+  }
+  if (task.inbox.some((notice) => isOrder(notice) && notice.offeredAs)) {
+    return ambiguous(
+      "The child's log lacks the last message sent to it: its answer is either to that message or to an earlier one."
+    );
+  }
+  const { submitsFindings } = traitsOf(task);
+  if (hasOrders(task)) return { outcome: "completed" };
+  if (!submitsFindings && ending.text.trim()) return unfitToLand(task) ?? { outcome: "completed" };
+  const lacking = submitsFindings ? "calling submit_review" : "a report";
+  return ambiguous(`The child ended its turn without ${lacking}: it either finished or gave up.`);
+}
+function endRun(draft, ref, ending, until) {
+  const task = draft.taskAt(ref);
+  if (!task) return;
+  const report2 = ending.text?.trim() ? ending.text : void 0;
+  const unpriced = ending.kind === "held" && ending.unpriced;
+  if (unpriced) pauseOverPrice(draft, unpriced, task.plan);
+  const end2 = judge(task, ending);
+  if (end2.outcome === "held" && !unpriced && attemptOf(task).childId) {
+    withdraw(draft, task.id, topics.held);
+    post(draft, task.id, { text: RESUME_AFTER_HOLD, wake: "now", topic: topics.held });
+  }
+  endStage(draft, ref, { kind: "work", report: report2, until, ...end2 });
+}
+
+// lib/review/commands.ts
+var partsOf = (draft, { parts }) => parts.map((id2) => {
+  const part = draft.task(id2);
+  const { cause, reason } = part.outcome ?? {};
+  return { id: id2, status: statusOf(part), cause, reason, findings: attemptOf(part).findings };
+});
+function finishReview(draft, ref, { text: text4, verdict, findings }) {
+  draft.emit({ type: "findings_submitted", id: ref.id, findings, verdict });
+  const review = draft.task(ref.id);
+  const spent = review.owner && partsOf(draft, review).find(({ cause }) => cause === "over_budget");
+  if (spent) {
+    closeStage(draft, ref.id, { outcome: STOPPED, cause: "over_budget", report: text4 });
+    fail(draft, ref.id, "over_budget", spent.reason ?? "");
+  } else endStage(draft, ref, { kind: "conduct", outcome: "reported", report: text4 });
+}
+
+// lib/review/definitions.ts
+import { readdirSync as readdirSync6, readFileSync as readFileSync5 } from "node:fs";
+import { basename as basename3, join as join10 } from "node:path";
+import { z as z14 } from "zod";
+
+// lib/review/tags.ts
+import { posix as posix2 } from "node:path";
+import { setImmediate as setImmediate2 } from "node:timers/promises";
+var KEBAB_CASE = /^[a-z0-9]+(-[a-z0-9]+)*$/;
+var LOCK_FILE = /(^|\/)([^/]+\.lock|[^/]+-lock\.(json|ya?ml)|npm-shrinkwrap\.json|go\.sum)$/i;
+var MANIFEST = /(^|\/)(package\.json|requirements[^/]*\.txt|pyproject\.toml|pipfile|cargo\.toml|go\.mod|gemfile|pom\.xml|build\.gradle(\.kts)?|composer\.json|\.gitmodules)$/i;
+var AGENT_CONFIG = /(^|\/)((agents|claude|gemini|skill|copilot-instructions)(\.local)?\.md|\.cursorrules|\.?mcp\.json|[^/]*cordis[^/]*\.ya?ml)$|(^|\/)(\.(agents|claude|codex|cursor|dsh)|docs\/rules)\/|(^|\/)(prompts?|skills|agents)\/.*\.(md|txt|ya?ml)$/i;
+var TEST = /(^|\/)(tests?|__tests__|specs?|e2e)\/|[._-](test|spec)\.[^/]+$|(^|\/)test_[^/]+$|[a-z]Tests?\.\w+$/;
+var DOCS = /\.(mdx?|markdown|rst|adoc)$|(^|\/)docs?\/.*\.txt$|(^|\/)(readme|changelog|licen[sc]e|notice)(\.txt)?$/i;
+var CONFIG = /\.(json[c5]?|ya?ml|toml|ini|cfg|conf|properties|env)$|(^|\/)\.[^/.]+$/i;
+var KINDS2 = [
+  ["agent-config", AGENT_CONFIG],
+  ["dependencies", LOCK_FILE],
+  ["dependencies", MANIFEST],
+  ["docs", DOCS],
+  ["tests", TEST],
+  ["config", CONFIG]
+];
+var TOPICS = {
+  security: /\b(o?auth[nz]?|authenticat\w*|authori[sz]\w*|login|passw(or)?d|secrets?|credentials?|(api|private) key|(access|refresh|session) token|bearer|jwt|cookies?|csrf|cors|permissions?|is admin|crypto\w*|(en|de)crypt\w*|md5|sha1|tls|ssl|saniti[sz]\w*|sandbox|eval|exec|spawn|popen|subprocess|os system|inner html|pickle|deseriali[sz]\w*|sql|query|req(uest)? (body|params)|chmod|sudo|unsafe|dockerfile|github workflows)\b/,
+  performance: /\b(perf|performance|bench\w*|cach(e[sd]?|ing)|memoi[sz]\w*|batch\w*|pool|mutex|semaphore|threads?|concurren\w*|throttle|debounce|paginat\w*|sql|query|create index|(group|order) by|promise all|set interval|while true|read file sync)\b/
+};
+var SCRIPT = /\.([cm]?[jt]s|py|rb|sh|bash|ps1)$/i;
+var MOST_SCANNED = 4e5;
+var CONTRACT = /\.(proto|graphql|thrift|prisma)$|(^|\/)(openapi|swagger|schema)\.\w+$/i;
+var WIDE = { files: 6, folders: 3 };
+var wordsOf2 = (text4) => text4.replace(/([a-z])([A-Z])/g, "$1 $2").toLowerCase().replace(/[^a-z0-9\n]+/g, " ");
+var kindOf = (path) => KINDS2.find(([, rule]) => rule.test(path))?.[0] ?? "code";
+function ownTags(change) {
+  const kinds = pathsOf(change).map(kindOf);
+  if (change.isBinary) return ["binary"];
+  if (kinds.includes("agent-config") && SCRIPT.test(change.path)) kinds.push("code");
+  if (!kinds.some((kind) => kind === "code" || kind === "config")) return kinds;
+  const edited = change.patch.slice(0, MOST_SCANNED).split("\n").filter((line) => /^[+-]/.test(line));
+  const words = wordsOf2([change.path, ...edited].join("\n"));
+  return [...kinds, ...Object.keys(TOPICS).filter((topic) => TOPICS[topic]?.test(words))];
+}
+function isStructural({ path, from, status }, isWide) {
+  const hasMoved = from !== void 0 && posix2.dirname(from) !== posix2.dirname(path);
+  const isContract = status !== "added" && CONTRACT.test(path);
+  return isContract || kindOf(path) === "code" && (hasMoved || isWide);
+}
+async function tagChanges(changes) {
+  const code = changes.filter(({ path, isBinary }) => !isBinary && kindOf(path) === "code");
+  const folders = new Set(code.map(({ path }) => posix2.dirname(path)));
+  const isWide = code.length >= WIDE.files && folders.size >= WIDE.folders;
+  const tagged = [];
+  for (const change of changes) {
+    await setImmediate2();
+    const structure = isStructural(change, isWide) ? ["architecture"] : [];
+    tagged.push({ ...change, tags: [.../* @__PURE__ */ new Set([...ownTags(change), ...structure])] });
+  }
+  return tagged;
+}
+
+// lib/review/definitions.ts
+var STANDALONE = "standalone";
+var LEAD = "lead";
+var EFFORTS = ["off", "minimal", "low", "medium", "high", "xhigh", "max"];
+var word = (schema) => z14.string().trim().toLowerCase().pipe(schema);
+var text2 = z14.string().trim().min(1, "it must not be empty");
+var sharedFields2 = {
+  best_for: text2,
+  reasoning: word(z14.enum(["flagship", "workhorse"])),
+  effort: word(z14.enum(EFFORTS)).optional(),
+  tools: z14.preprocess(
+    (value) => typeof value === "string" ? value.split(",") : value,
+    z14.array(word(z14.enum(["read", "grep", "glob", "bash"]))).refine((tools) => tools.includes("read"), "it must include Read")
+  )
+};
+var builtInSchema = z14.strictObject({ ...sharedFields2, tags: z14.array(z14.string()) });
+function loadBuiltIns(promptsDirectory) {
+  const directory = join10(promptsDirectory, "reviewers");
+  const load = (name2) => {
+    const { fields, body } = readDocument(readFileSync5(join10(directory, `${name2}.md`)));
+    return { ...fields.read(builtInSchema), name: name2, body };
+  };
+  const names2 = readdirSync6(directory).filter(isMarkdown).map((file) => basename3(file, ".md"));
+  return { reviewers: names2.filter((name2) => name2 !== LEAD).map(load), lead: load(LEAD) };
+}
+function parseProjectReviewer(stem, bytes, builtInNames) {
+  const { fields, body } = readDocument(bytes);
+  const isTrigger = (value) => value === "always" || value.startsWith("tag:") && KEBAB_CASE.test(value.slice(4));
+  const schema = z14.strictObject({
+    name: text2.regex(KEBAB_CASE, "it must be kebab-case").refine((name2) => name2 === keyOf(stem), "it must equal the file's name"),
+    ...sharedFields2,
+    value: text2,
+    extends: word(z14.enum([STANDALONE, ...builtInNames])),
+    trigger: word(z14.string().refine(isTrigger, "expected always or tag:<tag>"))
+  }).refine((own2) => own2.extends !== STANDALONE || ![LEAD, ...builtInNames].includes(own2.name), {
+    path: ["name"],
+    message: "a built-in reviewer has that name"
+  });
+  const own = fields.read(schema);
+  if (!body) throw new Error("it has no instructions below the frontmatter");
+  return { ...own, body };
+}
+
+// lib/review/findings.ts
+var MOST_HIGHLIGHTS = 2;
+var gap = (location, issue, source) => ({
+  kind: "gap",
+  location,
+  issue,
+  confidence: "high",
+  sources: source ? [source] : []
+});
+function withFewHighlights(all, most) {
+  const surplus = all.filter(({ kind }) => kind === "highlight").slice(most);
+  return all.filter((finding) => !surplus.includes(finding));
+}
+function attribute({ reviewer, extensions }, findings) {
+  return withFewHighlights(findings, 1).map(({ kind, location, issue, confidence }) => {
+    const mark = /^\[([\w-]+(?: \(.*?\))?)\]:?/.exec(issue);
+    const named2 = mark?.[1]?.toLowerCase();
+    const extension = named2 && (extensions.find((label) => label.toLowerCase() === named2) ?? extensions.find((label) => label.startsWith(`${named2} (`)));
+    return {
+      kind: kind === "architecture" && reviewer !== "architecture" ? "non_blocking" : kind,
+      location,
+      issue: extension && issue.slice(mark?.[0].length).trim() || issue,
+      confidence,
+      sources: [extension ? `${reviewer} / ${extension}` : reviewer]
+    };
+  });
+}
+var mergedBy = ({ merges = [] }, reported) => merges.flatMap((number) => reported[number - 1] ?? []);
+function problemWith(finding, reported) {
+  const { kind, merges = [], fix, reason } = finding;
+  const kinds = mergedBy(finding, reported).map((merged) => merged.kind);
+  const has = (wanted) => kinds.includes(wanted);
+  if (kinds.length < merges.length) return `merges may hold only 1 to ${reported.length}`;
+  if (kind === "highlight") {
+    return kinds.some((each) => each !== "highlight") ? "a fault cannot become a highlight" : void 0;
+  }
+  if (kind === "architecture" && !has("architecture")) {
+    return "only an architecture observation can stay one";
+  }
+  if (fix === void 0 || !reason) return "it needs fix and a reason";
+  if (kind === "blocking" && !fix) return "a blocker must have fix true, or else another kind";
+  return void 0;
+}
+function brokenRules(decided, reported) {
+  const covered = new Set(decided.flatMap(({ merges = [] }) => merges));
+  const lost = reported.flatMap(
+    ({ kind }, index) => kind === "highlight" || covered.has(index + 1) ? [] : String(index + 1)
+  );
+  const highlights = decided.filter(({ kind }) => kind === "highlight").length;
+  return [
+    lost.length > 0 && `No entry merges finding ${listed(lost, 50)}; keep even those you reject.`,
+    highlights > MOST_HIGHLIGHTS && `Keep at most ${MOST_HIGHLIGHTS} highlights.`,
+    ...decided.map((finding, index) => {
+      const problem = problemWith(finding, reported);
+      return problem && `Entry ${index + 1}: ${problem}.`;
+    })
+  ].filter((rule) => typeof rule === "string");
+}
+function synthesise(reported, decided) {
+  if (!decided || brokenRules(decided, reported).length > 0) {
+    return withFewHighlights(reported, MOST_HIGHLIGHTS);
+  }
+  return decided.map((finding) => {
+    const merged = mergedBy(finding, reported);
+    const sources = [...new Set(merged.flatMap((each) => each.sources))];
+    return {
+      ...finding,
+      sources: sources.length > 0 ? sources : [LEAD],
+      wasBlocking: finding.kind !== "blocking" && merged.some(({ kind }) => kind === "blocking")
+    };
+  });
+}
+
+// lib/review/memo.ts
+import { z as z15 } from "zod";
+var text3 = z15.string();
+var texts = z15.array(text3);
+var memoSchema = z15.object({
+  target: z15.object({
+    base: text3,
+    head: text3,
+    isUncommitted: z15.boolean(),
+    range: z15.tuple([text3, text3]),
+    pullRequest: z15.object({ url: text3, account: text3, isFork: z15.boolean() })
+  }).partial(),
+  key: text3.optional(),
+  agenda: z15.object({
+    tags: texts,
+    seats: z15.array(
+      z15.object({ name: text3, reviewer: text3, extensions: texts, share: z15.number() })
+    ),
+    coverage: texts,
+    unseen: texts.optional(),
+    gaps: z15.array(findingSchema.extend({ kind: z15.literal("gap"), sources: texts }))
+  }).optional()
+});
+function memoOf(task) {
+  const memo = stagesOf(task, "conduct").at(-1)?.evidence.memo;
+  return memo ? memoSchema.parse(JSON.parse(memo)) : void 0;
+}
+function saveMemo(draft, ref, memo) {
+  addEvidence(draft, ref, "conduct", () => ({ memo: JSON.stringify(memo) }));
+}
+
+// lib/review/reading-order.ts
+var GENERATED_PATH = /(^|\/)(dist|build|vendor|generated|__generated__|__snapshots__|third_party)\/|\.(min\.(js|css)|map|snap|svg|pb\.go|generated\.\w+)$|_pb2(_grpc)?\.py$/i;
+var GENERATED_HEADER = /@generated|\bgenerated\b.*\bdo not edit\b/i;
+var isGenerated = ({ path, patch }) => LOCK_FILE.test(path) || GENERATED_PATH.test(path) || GENERATED_HEADER.test(patch.slice(0, 1e3));
+var opaqueAmong = (changes) => changes.filter(({ isBinary, status }) => isBinary && status !== "deleted").map(({ path }) => path);
+function inReadingOrder(changes, huge) {
+  const rankOf = (change) => Number(isGenerated(change)) * 2 + Number(change.patch.length > huge);
+  const ranked = Map.groupBy(changes, rankOf);
+  return [0, 1, 2, 3].flatMap((rank) => ranked.get(rank) ?? []);
+}
+function* piecesOfPatch(patch, size) {
+  const title = patch.slice(0, patch.indexOf("\n") + 1);
+  for (let start = 0; start < patch.length; ) {
+    const heading = start === 0 ? "" : `${title}(continued)
+`;
+    const { text: text4, next } = page(patch, start, size - heading.length);
+    const piece = next !== void 0 && text4.slice(0, text4.lastIndexOf("\n") + 1) || text4;
+    yield heading + piece;
+    start += piece.length;
+  }
+}
+
+// lib/review/pages.ts
+var pieceSizeFor = (patch) => Buffer.byteLength(patch) - patch.length > SHOWN.diffPage / 3 ? SHOWN.diffPage / 3 : SHOWN.diffPage;
+function pagesOf(changes) {
+  const pages = [];
+  for (const { path, patch } of changes) {
+    for (const piece of piecesOfPatch(patch, pieceSizeFor(patch))) {
+      const bytes = Buffer.byteLength(piece);
+      const last2 = pages.at(-1);
+      if (last2 && last2.bytes + bytes <= SHOWN.diffPage) {
+        last2.text += piece;
+        last2.bytes += bytes;
+        last2.files.push(path);
+      } else pages.push({ bytes, text: piece, files: [path] });
+    }
+  }
+  return pages;
+}
+var read = async (shadow, workspace, spans) => inReadingOrder(await changesOf(shadow, workspace, spans), SHOWN.diffPage);
+async function showDiff(shadow, workspace, spans) {
+  const changes = await read(shadow, workspace, spans);
+  const pages = pagesOf(changes);
+  const local = (files) => toWorkspace(shadow, workspace, [...new Set(files)]);
+  return {
+    paged: {
+      spans,
+      opaque: local(opaqueAmong(changes)),
+      pages: pages.map(({ files }) => local(files))
+    },
+    files: local(changes.map(({ path }) => path)),
+    opening: pages.slice(0, PAGES_IN_PACKET).map(({ text: text4 }) => text4).join("")
+  };
+}
+async function pageOfDiff(shadow, workspace, { spans }, page2) {
+  return pagesOf(await read(shadow, workspace, spans))[page2 - 1]?.text ?? "";
+}
+
+// lib/review/routing.ts
+var seatLabel = ({ reviewer, extensions }) => [reviewer, ...extensions].join(" / ");
+var HOST_TOOLS = { read: ["read"], grep: ["grep"], glob: ["glob"], bash: ["bash", "pwsh"] };
+function setupFor(members, instructions, allowsShell) {
+  const asked = new Set(members.flatMap(({ tools }) => tools));
+  if (!allowsShell) asked.delete("bash");
+  return {
+    instructions,
+    tools: [...asked].flatMap((tool) => HOST_TOOLS[tool]),
+    tier: members.some(({ reasoning }) => reasoning === "flagship") ? "flagship" : "workhorse",
+    effort: EFFORTS.findLast((level) => members.some(({ effort }) => effort === level))
+  };
+}
+var labelOf = ({ name: name2, folder }) => folder ? `${name2} (${folder.slice(0, -1)})` : name2;
+function rulesOf(reviewer, all) {
+  const { name: name2, folder, best_for, value, body } = reviewer;
+  const nearer = all.filter(
+    (other) => other.name === name2 && other.folder !== folder && other.folder.startsWith(folder)
+  );
+  const except = nearer.map((other) => other.folder).join(" ") || void 0;
+  const attributes = { reviewer: labelOf(reviewer), under: folder || void 0, except };
+  return envelope("brief", attributes, `Best for: ${best_for}
+Value: ${value}
+
+${body}`);
+}
+var EXTENSIONS = "The project adds the rules below: apply them too. Begin the issue of a finding that comes from one with its reviewer's name in square brackets.";
+var ON_ITS_OWN = "Review only by the project's rules below.";
+function assignmentsFor(routing, { changes }, share) {
+  const { builtIns, project, allowsShell } = routing;
+  const tagsOf = (some2) => [
+    ...routing.tags,
+    ...some2.flatMap(({ tags: tags2 }) => tags2)
+  ];
+  const inShare = new Set(changes);
+  const triggered = project.filter(({ trigger, changes: all }) => {
+    const own = all.filter((change) => inShare.has(change));
+    if (own.length === 0 && changes.length > 0) return false;
+    return trigger === "always" || tagsOf(own).includes(trigger.slice("tag:".length));
+  });
+  const suffix = routing.shares.length > 1 ? `.${share + 1}` : "";
+  const tags = new Set(tagsOf(changes));
+  const extended = builtIns.flatMap((builtIn) => {
+    const extensions = triggered.filter((reviewer) => reviewer.extends === builtIn.name);
+    if (extensions.length === 0 && ![builtIn.name, ...builtIn.tags].some((tag) => tags.has(tag)))
+      return [];
+    const added = extensions.map((reviewer) => rulesOf(reviewer, project));
+    const instructions = [builtIn.body, ...added.length > 0 ? [EXTENSIONS, ...added] : []];
+    return {
+      name: builtIn.name + suffix,
+      reviewer: builtIn.name,
+      extensions: extensions.map(labelOf),
+      share,
+      setup: setupFor([builtIn, ...extensions], instructions.join("\n\n"), allowsShell)
+    };
+  });
+  const alone = triggered.filter((reviewer) => reviewer.extends === STANDALONE).map((reviewer) => {
+    const namesakes = project.filter(({ name: name2 }) => name2 === reviewer.name);
+    const place = namesakes.length > 1 ? `:${namesakes.indexOf(reviewer) + 1}` : "";
+    const instructions = `${ON_ITS_OWN}
+
+${rulesOf(reviewer, project)}`;
+    return {
+      name: reviewer.name + place + suffix,
+      reviewer: labelOf(reviewer),
+      extensions: [],
+      share,
+      setup: setupFor([reviewer], instructions, allowsShell)
+    };
+  });
+  return [...extended, ...alone];
+}
+var route = (routing) => routing.shares.flatMap((share, index) => assignmentsFor(routing, share, index));
+
+// lib/review/progress.ts
+var TRANSIENT = [
+  "model_error",
+  "max_tokens",
+  "stalled",
+  "ambiguous",
+  "disposed"
+];
+var ACCOUNT_FAULT = /\(HTTP 40[123]\)/;
+var partsNamed = (name2, parts) => parts.filter(({ id: id2 }) => id2.slice(id2.lastIndexOf("#") + 1, id2.lastIndexOf("-")) === name2);
+var finishedOf = (name2, parts) => partsNamed(name2, parts).find(({ status, findings }) => status === "done" && findings);
+function hasSharedFault(parts) {
+  const isFatal = ({ cause, reason = "" }) => cause === "over_budget" || cause === "model_error" && ACCOUNT_FAULT.test(reason);
+  const isOutage = parts.length > 1 && parts.every(({ cause }) => cause === "model_error");
+  return isOutage || parts.some(isFatal);
+}
+function isDue(name2, parts) {
+  const [first, second] = partsNamed(name2, parts);
+  return !first || !second && TRANSIENT.includes(first.cause) && !hasSharedFault(parts);
+}
+var submitted = ({ seats }, parts) => seats.flatMap((seat) => attribute(seat, finishedOf(seat.name, parts)?.findings ?? []));
+var reportedTo = (agenda, parts) => submitted(agenda, parts).filter(({ kind }) => kind !== "gap");
+var needsLead = (reported) => reported.some(({ kind }) => kind !== "highlight");
+function nextStep2(agenda, parts) {
+  const seats = agenda.seats.filter(({ name: name2 }) => isDue(name2, parts));
+  if (seats.length > 0) return { kind: "review", seats };
+  const reported = reportedTo(agenda, parts);
+  const canLead = needsLead(reported) && reported.length <= LIMITS.findings && isDue(LEAD, parts);
+  return canLead ? { kind: "lead", reported } : { kind: "finish" };
+}
+function failureOf(name2, parts) {
+  const all = partsNamed(name2, parts);
+  const last2 = all.at(-1);
+  if (!last2) return "it was not started.";
+  const tries = all.length > 1 ? `, after ${all.length} attempts` : "";
+  return `${last2.cause ?? last2.status}${tries}. ${head(last2.reason ?? "", SHOWN.preview * 2)}`;
+}
+function conclude(agenda, parts) {
+  const reported = reportedTo(agenda, parts);
+  const lead = finishedOf(LEAD, parts);
+  const isDivided = agenda.seats.some(({ share }) => share > 0);
+  const labelOf2 = (seat) => seatLabel(seat) + (isDivided ? ` (share ${seat.share + 1})` : "");
+  const finished = agenda.seats.filter(({ name: name2 }) => finishedOf(name2, parts));
+  const gaps = agenda.seats.filter((seat) => !finished.includes(seat)).map(
+    (seat) => gap(labelOf2(seat), `Did not finish: ${failureOf(seat.name, parts)}`, seat.reviewer)
+  );
+  if (needsLead(reported) && !lead) {
+    const why = reported.length > LIMITS.findings ? `there are more than ${LIMITS.findings}.` : failureOf(LEAD, parts);
+    gaps.push(gap(LEAD, `The findings are listed as reported, not rechecked: ${why}`, LEAD));
+  }
+  return {
+    findings: [
+      ...synthesise(reported, lead?.findings),
+      ...agenda.gaps,
+      ...submitted(agenda, parts).filter(({ kind }) => kind === "gap"),
+      ...gaps
+    ],
+    finished: [...finished.map(labelOf2), ...lead ? [LEAD] : []],
+    isCutShort: gaps.length > 0
+  };
+}
+
+// lib/review/target.ts
+import { hash as hash2 } from "node:crypto";
+
+// lib/workspace/user-index.ts
+import { existsSync as existsSync6, lstatSync as lstatSync3 } from "node:fs";
+import { readdir } from "node:fs/promises";
+import { join as join11 } from "node:path";
+async function borrowIndex({ directory, gitDirectory }, index) {
+  await copyIndex(join11(gitDirectory, "index"), index);
+  for (const name2 of await readdir(gitDirectory)) {
+    if (!name2.startsWith("sharedindex.") || existsSync6(join11(directory, name2))) continue;
+    await mirror(join11(gitDirectory, name2), join11(directory, name2));
+  }
+}
+function listIndex(shadow, gitDirectory, withIgnored) {
+  return withScratchIndex(shadow.options, async (options) => {
+    await borrowIndex({ ...shadow, gitDirectory }, options.index);
+    const list = (...flags) => pathsFrom(["ls-files", "-z", "--cached", ...flags], options);
+    const patterns = ["--exclude-standard", ...ALWAYS_IGNORED.map((each) => `--exclude=${each}`)];
+    return Promise.all([list("--stage"), withIgnored ? list("--ignored", ...patterns) : []]);
+  });
+}
+function writeTree(shadow) {
+  return withScratchIndex(shadow.options, async (options) => {
+    await borrowIndex(shadow, options.index);
+    const list = ["ls-files", "-z", "--modified", "--others", "--exclude-standard"];
+    const listed2 = new Set(await pathsFrom(list, options));
+    const paths2 = [...listed2].filter((path) => !path.endsWith("/")).sort();
+    const isLink = (path) => listed2.has(path) && lstatSync3(under(shadow.root, path), { throwIfNoEntry: false })?.isSymbolicLink() === true;
+    const isBelowLink = (path) => foldersAbove(path).some((folder) => isLink(folder.slice(0, -1)));
+    await addToIndex(
+      paths2.filter((path) => !isBelowLink(path)),
+      options
+    );
+    return treeOfIndex(options);
+  });
+}
+
+// lib/review/pull-request.ts
+import { execFile as execFile2 } from "node:child_process";
+import { promisify } from "node:util";
+import { z as z16 } from "zod";
+var NUMBER_OR_URL = /^#?(\d+)$|^(https:\/\/[^\s?#]+\/pull\/\d+)([/?#]\S*)?$/;
+var TIMEOUT_MS = 6e4;
+var NEEDS_AUTHENTICATION = 4;
+var ACCOUNT_CHARACTERS = 6e3;
+var viewSchema = z16.object({
+  number: z16.int(),
+  url: z16.string().regex(/\/pull\/\d+$/),
+  title: z16.string(),
+  body: z16.string(),
+  baseRefName: z16.string(),
+  headRefOid: z16.string().regex(/^[0-9a-f]+$/),
+  isCrossRepository: z16.boolean()
+});
+function explain(error, pr) {
+  const { code, stderr } = isRecord(error) ? error : {};
+  const said = String(stderr ?? "").trim() || messageOf(error);
+  if (code === "ENOENT") return "pr needs the GitHub CLI, gh, which is not on the PATH. Install it";
+  if (code === NEEDS_AUTHENTICATION || said.includes("HTTP 401")) {
+    return "gh is signed out. Ask the user to run gh auth login";
+  }
+  return `gh could not read pull request ${pr}: ${head(said, 400)}
+Mend that`;
+}
+async function view(cwd, pr) {
+  const args = ["pr", "view", pr, "--json", Object.keys(viewSchema.shape).join(",")];
+  const env = { ...gitEnvironment(), GH_PROMPT_DISABLED: "1", CLICOLOR_FORCE: "0" };
+  try {
+    const options = { cwd, env, timeout: TIMEOUT_MS, windowsHide: true };
+    const { stdout } = await promisify(execFile2)(programPath("gh"), args, options);
+    return viewSchema.parse(JSON.parse(stdout));
+  } catch (error) {
+    const message = `${explain(error, pr)}, or give base and head instead.`;
+    throw new Refusal("bad_argument", message, { cause: error });
+  }
+}
+async function fetchPullRequest({ root, options }, pr) {
+  const [, digits, address] = NUMBER_OR_URL.exec(pr) ?? [];
+  const wanted = digits ?? address;
+  if (!wanted) {
+    throw new Refusal("bad_argument", `pr is ${quote(pr)}. Give a pull request's number or URL.`);
+  }
+  const { number, url, title, body, ...refs } = await view(root, wanted);
+  const local = `refs/pulls/${refs.headRefOid}`;
+  await git(
+    [
+      ...["fetch", "--quiet", "--no-tags", "--no-auto-gc", "--no-recurse-submodules", "--"],
+      url.replace(/\/pull\/\d+$/, ""),
+      `+refs/heads/${refs.baseRefName}:${local}/base`,
+      `+refs/pull/${number}/head:${local}/head`
+    ],
+    {
+      ...options,
+      env: { ...options.env, GIT_ALLOW_PROTOCOL: "https:ssh:file" },
+      config: { "credential.helper": "!gh auth git-credential" }
+    }
+  );
+  const [base, tip] = await Promise.all(
+    ["base", "head"].map((end2) => commitOf(`${local}/${end2}`, options))
+  );
+  if (!base || tip !== refs.headRefOid) {
+    throw new Refusal("wrong_state", `${url} changed while it was being fetched. Call again.`);
+  }
+  const account = head(lines(title, body), ACCOUNT_CHARACTERS);
+  return { base, head: tip, pullRequest: { url, account, isFork: refs.isCrossRepository } };
+}
+
+// lib/review/target.ts
+var DEFAULT_BRANCHES = [
+  "refs/remotes/origin/HEAD",
+  ...["remotes/origin", "heads"].flatMap(
+    (place) => ["main", "master", "trunk"].map((name2) => `refs/${place}/${name2}`)
+  )
+];
+var refuse2 = (message) => {
+  throw new Refusal("bad_argument", message);
+};
+async function resolve6({ root }, argument, name2) {
+  const isName = !new RegExp("^-|\\p{Cc}", "u").test(name2);
+  const commit = isName && await commitOf(name2, { cwd: root }).catch(() => void 0);
+  return commit || refuse2(
+    `${argument} is ${quote(name2)}, which names no commit here. Give one branch, tag or commit id; a remote's branch is origin/<name>, once fetched.`
+  );
+}
+async function defaultBranch({ root }) {
+  for (const name2 of DEFAULT_BRANCHES) {
+    const commit = await commitOf(name2, { cwd: root });
+    if (commit) return commit;
+  }
+  const list = [
+    "for-each-ref",
+    "--count=2",
+    "--format=%(objectname)",
+    "refs/heads",
+    "refs/remotes"
+  ];
+  const [only, another] = (await gitText(list, { cwd: root })).split("\n");
+  if (only && !another) return only;
+  return refuse2("No default branch was found (origin/HEAD, main, master or trunk). Give base.");
+}
+var treeOfCommit = ({ options }, commit) => gitText(["rev-parse", `${commit}^{tree}`], options);
+async function endsOf(shadow, { base, head: head2, pr }) {
+  if (pr !== void 0) {
+    if (base ?? head2) refuse2("pr has its own base and head. Give either pr, or base and head.");
+    return fetchPullRequest(shadow, pr);
+  }
+  const tip = head2 ? await resolve6(shadow, "head", head2) : await commitOf("HEAD", { cwd: shadow.root }) ?? refuse2("This branch has no commit to compare with. Commit once, or give base and head.");
+  return {
+    base: await (base ? resolve6(shadow, "base", base) : defaultBranch(shadow)),
+    head: tip,
+    tree: head2 ? void 0 : await writeTree(shadow)
+  };
+}
+async function pinRequest(shadow, request) {
+  const { tree, ...ends2 } = await endsOf(shadow, request);
+  const { base, head: head2 } = ends2;
+  const fork = await gitText(["merge-base", base, head2], { ...shadow.options, tolerate: [1] }) || refuse2(
+    `${base} and ${head2} share no history. Choose another base; in a shallow clone, run git fetch --unshallow first.`
+  );
+  const [before, committed] = await Promise.all([
+    treeOfCommit(shadow, fork),
+    treeOfCommit(shadow, head2)
+  ]);
+  const isUncommitted = tree !== void 0 && tree !== committed;
+  if (before === (tree ?? committed)) {
+    refuse2(
+      `There is nothing to review: ${tree ? "the working tree" : head2} adds no change to ${base}. Give another base or head.`
+    );
+  }
+  return { ...ends2, isUncommitted, range: [fork, isUncommitted ? tree : head2] };
+}
+async function pinTask(shadow, task, mark) {
+  if (!shadow) return {};
+  const head2 = await commitOf("HEAD", { cwd: shadow.root });
+  const spans = unacceptedSpans(task);
+  if (!spans[0]) return { base: task.access === "read" ? head2 : void 0, head: head2 };
+  const { tree, commit } = readMark(spans[0].from);
+  if (!mark || spans.every(({ files }) => files.length === 0)) return { base: commit, head: head2 };
+  const now = readMark(mark).tree;
+  const isUncommitted = !head2 || now !== await treeOfCommit(shadow, head2);
+  return { base: commit, head: head2, isUncommitted, range: [tree, now] };
+}
+function reportKey(root, { base, head: head2, range }, { requirements = "", tags = [] }) {
+  const question = [root, base, head2, range, requirements, [...new Set(tags)].sort()];
+  return hash2("sha256", JSON.stringify(question));
+}
+
+// lib/store/reports.ts
+import { z as z19 } from "zod";
+
+// lib/store/damage/set-aside.ts
+var MOST_NAMED = 5;
+var PLACES = {
+  head: "parents WHERE id = ?2",
+  plan: "plans WHERE parent_id = ?1 AND id = ?2",
+  task: "tasks WHERE parent_id = ?1 AND key = ?2",
+  preview: "tasks WHERE parent_id = ?1 AND key = ?2",
+  notice: "notices WHERE parent_id = ?1 AND id = ?2",
+  lesson: "lessons WHERE id = ?2",
+  report: "reports WHERE key = ?2"
+};
+var nameOf2 = ({ kind, key }) => kind === "head" ? "the session's own record" : `${kind} ${quote(key)}`;
+function setAside(db, parentId, flaw) {
+  const row2 = flaw.kind === "archive line" ? { line: flaw.line } : db.get(`SELECT * FROM ${PLACES[flaw.kind]}`, parentId, flaw.key);
+  const copy = db.get(
+    `INSERT INTO set_aside (at, parent_id, kind, key, problem, row) VALUES (?, ?, ?, ?, ?, ?)
+     RETURNING id`,
+    ...[Date.now(), parentId, flaw.kind, flaw.key, flaw.problem, JSON.stringify(row2 ?? null)]
+  );
+  return copy?.id ?? 0;
+}
+function removeRow(db, parentId, { kind, key }) {
+  db.run(`DELETE FROM ${PLACES[kind]}`, parentId, key);
+}
+function setAsideAndRemove(db, flaw) {
+  db.transaction(() => {
+    setAside(db, null, flaw);
+    removeRow(db, null, flaw);
+  });
+  warnOfFlaws(db, db.warnings, null);
+}
+var settle = (db, parentId, key) => db.run(
+  `UPDATE set_aside SET is_settled = 1
+     WHERE parent_id = ? AND kind = 'task' AND key = ? AND NOT is_settled`,
+  ...[parentId, key]
+) > 0;
+var unsettled = (db, parentId) => db.all(
+  `SELECT kind, key, problem FROM set_aside
+     WHERE parent_id IS ?1 AND NOT is_settled AND kind != 'preview'
+       AND (?1 IS NULL OR EXISTS (SELECT 1 FROM parents WHERE id = ?1)) ORDER BY id`,
+  parentId
+);
+function warnOfFlaws(db, warnings, parentId, inPlace = () => []) {
+  const current = () => [...unsettled(db, parentId), ...inPlace()];
+  const named2 = current().map((flaw) => `${nameOf2(flaw)} (${flaw.problem})`);
+  if (named2.length === 0) return;
+  warnings.raise(
+    `set aside: ${parentId}`,
+    `Could not be read${parentId ? ` in session ${parentId}` : ""}, and set aside: ${listed(named2, MOST_NAMED)}. The table set_aside in ${db.path} keeps each row whole. To clear this warning, continue a task that it names, or delete the row from that table.`,
+    () => current().length > 0
+  );
+}
+function warnOfAllFlaws(db, warnings) {
+  const sql = "SELECT parent_id AS id FROM set_aside WHERE NOT is_settled";
+  for (const id2 of new Set(db.all(sql).map((row2) => row2.id)))
+    warnOfFlaws(db, warnings, id2);
+}
+
+// lib/store/rows.ts
+import { z as z18 } from "zod";
+
+// lib/contract/views.ts
+import { z as z17 } from "zod";
+var runTimesSchema = z17.object({
+  startedAt: z17.number(),
+  endedAt: z17.number().optional(),
+  ending: z17.enum(RUN_ENDINGS).optional()
+});
+var endedPreviewSchema = z17.object({
+  id: taskIdSchema,
+  kind: z17.enum(TASK_KINDS),
+  agent: z17.string(),
+  access: z17.enum(ACCESSES),
+  status: z17.enum(STATUSES),
+  cause: z17.enum(CAUSES).optional(),
+  reason: z17.string().optional(),
+  childId: childIdSchema.optional(),
+  model: z17.string().optional(),
+  owner: taskIdSchema.optional(),
+  priority: z17.enum(PRIORITIES),
+  after: z17.array(taskIdSchema),
+  review: z17.enum(REVIEW_MODES),
+  verdict: z17.enum(VERDICTS).optional(),
+  /** What was verified, or `unverified`. */
+  gates: z17.string().optional(),
+  /** For a task of a group: the group, and the task's item. */
+  group: taskIdSchema.optional(),
+  item: z17.string().optional(),
+  /** For a group: how many tasks it has, and how many have ended each way. */
+  progress: z17.object({ size: z17.number(), done: z17.number(), failed: z17.number(), cancelled: z17.number() }).optional(),
+  /** It starts only once the user has approved it. */
+  needsApproval: z17.boolean().optional(),
+  /** For a writer: how well its check shows that its change is right. */
+  proof: z17.enum(PROOFS).optional(),
+  /** It works in a checkout: its own, or that of the task that it is a part of. */
+  isolated: z17.boolean().default(false),
+  /** Some change of its own is in the user's tree, and can be undone. */
+  landed: z17.boolean().optional(),
+  /** Its change was taken back. Its status is then `cancelled`. */
+  undone: z17.boolean().optional(),
+  createdAt: z17.number(),
+  endedAt: z17.number().optional(),
+  usage: usageSchema,
+  prompt: z17.string(),
+  result: z17.string().optional(),
+  runs: z17.array(runTimesSchema),
+  /** The plan in which it was last set going. */
+  plan: z17.string().optional(),
+  /** It failed, and was then given up. */
+  dismissed: z17.boolean().optional(),
+  /** How far its latest work has come, if it has any stage besides `work`. */
+  steps: z17.array(z17.object({ kind: z17.enum(STEPS), state: z17.enum(STEP_STATES) })).optional(),
+  /** When its checks, proofs and landings ran. */
+  gateRuns: z17.array(
+    z17.object({
+      kind: z17.enum(STEPS),
+      startedAt: z17.number(),
+      endedAt: z17.number().optional(),
+      outcome: z17.string().optional()
+    })
+  ).optional(),
+  /** When the user wrote to it. */
+  messagedAt: z17.array(z17.number()).optional()
+});
+
+// lib/core/invariants.ts
+function passedItsGates(task, attempt) {
+  return stagesDue(task, attempt).every((kind) => {
+    const stage = attempt.stages.findLast(
+      (each) => each.kind === kind || each.kind === "work"
+    );
+    return !ruleOf({ kind }).rejectsAs || stage?.kind === kind && sequelOf(stage) === "next";
+  });
+}
+var OF_A_TASK = {
+  "an open task is in exactly one stage, and a finished task in none": (task) => task.attempts.every(
+    ({ stages }) => stages.every(
+      (stage) => stage.outcome === void 0 === (isOpen(task) && stage === stageOf(task))
+    )
+  ),
+  "a done task has a standing attempt": ({ outcome, standing }) => outcome?.status !== "done" || standing !== void 0,
+  "the standing attempt passed every gate after its last run": (task) => {
+    if (task.standing === void 0) return true;
+    const attempt = task.attempts[task.standing];
+    return attempt !== void 0 && passedItsGates(task, attempt);
+  },
+  "a task has a cause if, and only if, it failed": ({ outcome }) => outcome?.status === "failed" === (outcome?.cause !== void 0),
+  "a finished task holds no claim and no help request": (task) => isOpen(task) || !(attemptOf(task).claimed || task.help),
+  "only a writer in place holds a claim": (task) => !attemptOf(task).claimed || writesInPlace(task),
+  "a task that waits for help is not under way": (task) => !(task.help?.isAwaited && isUnderWay(task))
+};
+var ON_A_BOARD = {
+  "an open task's plan is open": (task, { plans }) => !isOpen(task) || plans.has(task.plan),
+  "an open part's owner is open": (task, board) => !isOpen(task) || !task.owner || openTask(board, task.owner) !== void 0,
+  // A group's task can still help another, or be sent back after the group was cancelled.
+  "a finished task has no open part": (task, board) => isOpen(task) || !!task.fanOut || openParts(board, task).length === 0
+};
+var TASK_RULES = Object.entries(OF_A_TASK);
+var ALL_RULES = Object.entries({ ...OF_A_TASK, ...ON_A_BOARD });
+var brokenInvariant = (task) => TASK_RULES.find(([, holds]) => !holds(task))?.[0];
+function requireInvariants({ after, tasks }) {
+  for (const task of tasks) {
+    const [broken] = ALL_RULES.find(([, holds]) => !holds(task, after)) ?? [];
+    if (broken) {
+      throw new Error(
+        `The change to task ${task.id} was not stored, since it breaks the rule that ${broken}. This is a fault in dsh-sisyphus; please report it.`
+      );
+    }
+  }
+}
+
+// lib/store/rows.ts
+var Unreadable = class {
+  problem;
+  constructor(problem) {
+    this.problem = problem;
+  }
+};
+function firstIssueOf(error) {
+  const path = error?.issues[0]?.path.join(".");
+  return new Unreadable(path ? `its field ${quote(path)} is missing or wrong` : "it is no record");
+}
+function readerOf(schema) {
+  let compiled;
+  return (json) => {
+    let value;
+    try {
+      value = JSON.parse(json ?? "");
+    } catch {
+      return new Unreadable("its JSON is cut short or malformed");
+    }
+    compiled ??= z18.compile(schema);
+    if (z18.validate(compiled, value)) return value;
+    return firstIssueOf(schema.safeParse(value).error);
+  };
+}
+var readable2 = (value) => value instanceof Unreadable ? void 0 : value;
+var agreeing = (value, agrees) => value instanceof Unreadable || agrees(value) ? value : new Unreadable("its JSON disagrees with the row's other columns");
+var readHead = readerOf(headSchema);
+var readPlan = readerOf(planSchema);
+var readNotice = readerOf(noticeSchema);
+var readPreview = readerOf(endedPreviewSchema);
+var readTaskBody = readerOf(taskSchema);
+function readTask({ key, ended, body }) {
+  const task = agreeing(
+    readTaskBody(body),
+    (each) => keyOf(each.id) === key && isOpen(each) === (ended === null)
+  );
+  const broken = task instanceof Unreadable ? void 0 : brokenInvariant(task);
+  return broken ? new Unreadable(`it breaks the rule that ${broken}`) : task;
+}
+
+// lib/store/reports.ts
+var KEPT = { reports: 200, bytes: 2e7 };
+var reportSchema = z19.object({
+  text: z19.string(),
+  verdict: z19.enum(VERDICTS),
+  findings: z19.array(findingSchema)
+});
+var readReport = readerOf(reportSchema);
+function storedReport(db, key) {
+  const row2 = db.get("SELECT body FROM reports WHERE key = ?", key);
+  const report2 = row2 && readReport(row2.body);
+  if (!(report2 instanceof Unreadable)) return report2;
+  setAsideAndRemove(db, { kind: "report", key, problem: report2.problem });
+  return void 0;
+}
+function forgetReport(db, key) {
+  db.run("DELETE FROM reports WHERE key = ?", key);
+}
+function storeReport(db, key, report2, now) {
+  db.transaction(() => {
+    db.run("INSERT OR REPLACE INTO reports VALUES (?, ?, ?)", key, now, JSON.stringify(report2));
+    db.run(
+      `DELETE FROM reports WHERE key IN (
+         SELECT key FROM (
+           SELECT key, row_number() OVER newest AS place, sum(octet_length(body)) OVER newest AS bytes
+           FROM reports WINDOW newest AS (ORDER BY rowid DESC)
+         ) WHERE place > ? OR bytes > ?
+       )`,
+      KEPT.reports,
+      KEPT.bytes
+    );
+  });
+}
+
+// lib/app/diff.ts
+async function requireRepository({ repositories }, workspace) {
+  const repository = workspace ? await repositories.open(workspace) : void 0;
+  if (repository) return repository;
+  throw new Refusal(
+    "wrong_state",
+    "The workspace is not in a git repository, so no change is recorded. Run git init there for later tasks."
+  );
+}
+async function spansOf(app, board, repository, task) {
+  const { workspace = "" } = board.head;
+  const { base, unlistedSince, files } = attemptOf(task).change;
+  if (!base || !unlistedSince) return allSpans(task);
+  const holder = { parentId: board.parentId, taskId: checkoutNameOf(task) };
+  const now = task.isolated ? await app.checkouts.peek(repository, holder) : await repository.mark();
+  if (!now) return allSpans(task);
+  const recent = await filesBetween(repository, workspace, [
+    task.isolated ? base : unlistedSince,
+    now
+  ]);
+  const own = task.isolated ? recent : [...files, ...recent.filter((file) => !task.writes || inScope(task.writes, file))];
+  return [...allSpans(task).slice(0, -1), { from: base, to: now, files: own }];
+}
+async function diffOfTask(app, board, id2) {
+  const draft = app.boards.draft(board);
+  const task = named(draft, id2);
+  if (task.access === "read") return { patch: "", files: [] };
+  const { workspace = "" } = board.head;
+  const repository = await requireRepository(app, workspace);
+  const spans = task.fanOut ? membersOf(draft, task).flatMap(allSpans) : await spansOf(app, board, repository, task);
+  const changes = await changesOf(repository.shadow, workspace, spans).catch((error) => {
+    throw new Refusal(
+      "wrong_state",
+      `The change of ${task.id} cannot be read. Its snapshots may be older than retentionDays. ${messageOf(error)}`
+    );
+  });
+  const { text: patch, next } = page(patchOf(changes), 0, SHOWN.diffToUser);
+  const files = toWorkspace(repository, workspace, [...new Set(changes.flatMap(pathsOf))]).sort();
+  return next === void 0 ? { patch, files } : { patch, files, isCutShort: true };
+}
+
+// lib/app/review.ts
+var MOST_RULES_SHOWN = 12;
+function titleOf({ base, head: head2, pr }) {
+  if (pr) return `Deep review of pull request ${pr}`;
+  return `Deep review of ${head2 ?? "the working tree"} against ${base ?? "the default branch"}`;
+}
+function openReview(draft, origin, { request, memo, stored }) {
+  const same = openTasks(draft.board).find((task) => memoOf(task)?.key === memo.key);
+  if (same) return { id: same.id, how: "underWay" };
+  const review = enqueue(draft, origin, {
+    ...{ kind: "deep_review", agent: REVIEWER_ROLE, access: "read", priority: "normal" },
+    ...{ prompt: titleOf(request), request, after: [], gates: NO_GATES }
+  });
+  saveMemo(draft, refOf(review), memo);
+  if (stored) finishReview(draft, refOf(review), stored);
+  return { id: review.id, how: stored ? "stored" : "started" };
+}
+async function reviewDeeply(call, request, known = {}) {
+  const { workspace } = call.parent;
+  if (request.requirements) requireText("requirements", request.requirements, LIMITS.prompt);
+  await requireReviewers(call, "deep");
+  const { shadow } = await call.repositories.open(workspace) ?? {};
+  if (!shadow) {
+    throw new Refusal(
+      "bad_argument",
+      `${workspace} is not in a git repository. Ask oracle to review the files instead.`
+    );
+  }
+  const target = { ...await pinRequest(shadow, request), ...known };
+  const key = reportKey(shadow.root, target, request);
+  const stored = request.again ? void 0 : storedReport(call.ledger.db, key);
+  return call.execute(
+    (draft) => openReview(draft, call.origin, { request, stored, memo: { target, key } })
+  );
+}
+function submitFindings(draft, id2, findings) {
+  const task = draft.task(id2);
+  const isLead = task.reviewer?.leads !== void 0;
+  const review = isLead && task.owner ? draft.task(task.owner) : void 0;
+  const agenda = review && memoOf(review)?.agenda;
+  const broken = agenda ? brokenRules(findings, reportedTo(agenda, partsOf(draft, review))) : [];
+  if (broken.length > 0) {
+    const shown2 = broken.slice(0, MOST_RULES_SHOWN);
+    throw new Refusal(
+      "bad_argument",
+      lines(...shown2, "Correct that, and submit the whole list again.")
+    );
+  }
+  const { findings: earlier = [] } = attemptOf(task);
+  const isNew = (finding) => !earlier.some((other) => isDeepStrictEqual2(other, finding));
+  const all = isLead ? findings : [...earlier, ...findings.filter(isNew)];
+  draft.emit({ type: "findings_submitted", id: id2, findings: all });
+}
+async function readDiff(call, page2) {
+  const ref = ownStage(call);
+  const { diff } = call.execute((draft) => draft.task(ref.id));
+  const count = diff?.pages.length ?? 0;
+  if (!diff || page2 > count)
+    throw new Refusal("bad_argument", `The diff has ${count} page(s). Ask for one of them.`);
+  const { workspace } = call.parent;
+  const text4 = await pageOfDiff(
+    (await requireRepository(call, workspace)).shadow,
+    workspace,
+    diff,
+    page2
+  );
+  call.execute((draft) => {
+    const reviewer = draft.taskAt(ref);
+    if (reviewer && !hasConcluded(reviewer)) draft.emit({ type: "page_read", id: ref.id, page: page2 });
+  });
+  return lines(`Page ${page2} of ${count}:`, verbatim("diff", text4));
+}
+
+// lib/app/notes.ts
+function addressee(draft, id2) {
+  const task = named(draft, id2);
+  if (traitsOf(task).isReview) {
+    throw new Refusal("not_allowed", `${quote(task.id)} is a review, which takes no notes.`);
+  }
+  if (task.inbox.length >= LIMITS.inbox) {
+    throw new Refusal("over_limit", `${quote(task.id)} has too many unread notices. Omit to.`);
+  }
+  return task.id;
+}
+var readersOf = (draft, task) => task.fanOut ? openParts(draft.board, task) : addressees(draft, task);
+function countNote(draft, author) {
+  addEvidence(draft, author, "work", ({ notes = 0 }) => {
+    if (notes < LIMITS.notesPerRun) return { notes: notes + 1 };
+    throw new Refusal(
+      "over_limit",
+      `You have posted ${LIMITS.notesPerRun} notes in this run, which is the limit. Put the rest in your report.`
+    );
+  });
+}
+function postNote(draft, author, text4, to) {
+  requireText("text", text4, LIMITS.note);
+  if (author) countNote(draft, author);
+  const note = {
+    id: draft.board.head.revision + 1,
+    at: draft.now,
+    from: author?.id,
+    to: to === void 0 || keyOf(to) === "all" ? void 0 : addressee(draft, to),
+    text: text4.trim()
+  };
+  draft.emit({ type: "note_posted", note });
+  if (note.to) {
+    for (const { id: id2 } of readersOf(draft, draft.task(note.to)))
+      post(draft, id2, { text: noteEnvelope(note), wake: "never", topic: topics.note(note.id) });
+  }
+  return note;
+}
+function keepLesson(draft, workspace, text4) {
+  requireText("text", text4, LIMITS.note);
+  if (!draft.rules.lessons) {
+    throw new Refusal("not_allowed", "The user has switched lessons off. Call again without keep.");
+  }
+  const lesson = { layer: "heuristic", text: text4.trim(), about: text4 };
+  draft.emit({ type: "lesson_learned", workspace, lesson });
+}
+function deleteNote(draft, noteId) {
+  const note = draft.board.head.notes.find(({ id: id2 }) => id2 === noteId);
+  if (!note) throw new Refusal("unknown_id", `There is no note ${noteId}. Reload the list.`);
+  for (const { id: id2 } of note.to ? readersOf(draft, draft.task(note.to)) : [])
+    withdraw(draft, id2, topics.note(noteId));
+  draft.emit({ type: "note_deleted", noteId });
+}
+
+// lib/engine/tree-users.ts
+import { sep as sep3 } from "node:path";
+function writerInPlace({ boards, ledger, mergeQueues }, root) {
+  const isWithin = (workspace = "") => `${workspace}${sep3}`.startsWith(`${root}${sep3}`);
+  const ofOtherHosts = ledger.owned().flatMap(({ id: id2 }) => !boards.held(id2) && boards.peek(id2) || []);
+  return [...boards.allHeld(), ...ofOtherHosts].filter(({ head: head2 }) => isWithin(head2.workspace)).flatMap(openTasks).find(isUsingTree) ?? mergeQueues.runsInPlace.values().find(({ workspace }) => isWithin(workspace));
+}
+
+// lib/workspace/landing-steps.ts
+import { createHash } from "node:crypto";
+import { chmodSync as chmodSync3, createReadStream, readFileSync as readFileSync7, readlinkSync as readlinkSync3 } from "node:fs";
+import { z as z20 } from "zod";
+
+// lib/workspace/ignored.ts
+var EMPTY_FOLDER = "folder";
+var CACHE = /(^|\/)(\.git|__pycache__|\.(pytest|mypy|ruff)_cache|\.(eslint|stylelint)cache|\.parcel-cache|\.turbo|\.gradle|\.nyc_output|\.DS_Store|node_modules\/\.(cache|vite|vite-temp)|\.next\/cache)$/;
+var DEPENDENCIES = /^(.*?\/)??(node_modules|site-packages)\//;
+var dependencyFolderOf = (path) => DEPENDENCIES.exec(path)?.[0];
+var isDeclaredCache = (names2) => names2.includes("CACHEDIR.TAG") && !names2.includes("pyvenv.cfg");
+var isCache = (path, names2) => CACHE.test(path) || names2 !== void 0 && path !== "" && isDeclaredCache(names2);
+function unlessGone(read2) {
+  try {
+    return read2();
+  } catch (error) {
+    if (hasCode(error, "ENOENT", "ENOTDIR", "EACCES", "EPERM")) return void 0;
+    throw error;
+  }
+}
+async function listIgnored(folder, selection = {}) {
+  const root = folder.cwd;
+  const list = ["ls-files", "-z", "--others", "--ignored", "--directory", ...excluding(selection)];
+  const tops = await pathsFrom(list, folder);
+  const stamps = /* @__PURE__ */ new Map();
+  let bytes = 0;
+  const seen = new Set(tops.map((path) => path.replace(/\/$/, "")));
+  const pending2 = [...seen];
+  for (let path = pending2.pop(); path !== void 0; path = pending2.pop()) {
+    await pace();
+    const here = path;
+    const entry = unlessGone(() => entryAt(root, here));
+    const names2 = entry?.isDirectory() ? unlessGone(() => namesIn(root, here)) : void 0;
+    if (isCache(path, names2)) continue;
+    if (names2?.length === 0) stamps.set(path, EMPTY_FOLDER);
+    else if (names2) {
+      for (const name2 of names2) if (!seen.has(`${path}/${name2}`)) pending2.push(`${path}/${name2}`);
+    } else if (entry?.isFile() || entry?.isSymbolicLink()) {
+      stamps.set(path, stampOf(entry));
+      bytes += entry.size;
+    }
+  }
+  return { root, stamps, bytes, loose: new Set(tops.filter((path) => !path.endsWith("/"))) };
+}
+
+// lib/workspace/relocate.ts
+import {
+  chmodSync as chmodSync2,
+  constants,
+  readFileSync as readFileSync6,
+  readlinkSync as readlinkSync2,
+  statSync as statSync6,
+  symlinkSync,
+  utimesSync as utimesSync2,
+  writeFileSync
+} from "node:fs";
+import { copyFile as copyFile3 } from "node:fs/promises";
+import { basename as basename4, dirname as dirname3, isAbsolute as isAbsolute3, join as join12, relative as relative2, resolve as resolve7, sep as sep4 } from "node:path";
+var escapeRegExp = (text4) => text4.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+function relocate(text4, from, to) {
+  if (from === to || !text4.includes(from)) return text4;
+  const start = String.raw`(?:(?<![\w.~-])|(?<=(?:^|[\s"'])-[A-Z]))`;
+  return text4.replace(new RegExp(`${start}${escapeRegExp(from)}(?![\\w-]|\\.\\w)`, "g"), () => to);
+}
+var leaves = (path) => path.split(sep4)[0] === ".." || isAbsolute3(path);
+function placeIn(root, path) {
+  const spellings = [path, join12(physicalPath(root, dirname3(path)), basename4(path))];
+  return [...spellings, physicalPath(root, path)].map((spelling) => relative2(root, spelling)).find((inner) => !leaves(inner));
+}
+var staysInside = (path, target) => !isAbsolute3(target) && !leaves(join12(parentOf(path), target));
+function linkTarget2(from, path, relocatesTo) {
+  const target = readlinkSync2(under(from, path), "latin1");
+  if (staysInside(path, target)) return target;
+  const reached = isAbsolute3(target) ? target : resolve7(toRaw(from), parentOf(path), target);
+  const inner = placeIn(from, readable(reached));
+  return inner === void 0 ? reached : toRaw(join12(relocatesTo, inner));
+}
+function linkOnWindows(original, link, path) {
+  const isFile2 = statSync6(original, { throwIfNoEntry: false })?.isFile();
+  const toFolder = isAbsolute3(link) ? "junction" : "dir";
+  symlinkSync(link, path, isFile2 ? "file" : toFolder);
+}
+async function copyEntry({ from, to, relocatesTo }, path, entry, toPath = path) {
+  const [source, target] = [under(from, path), under(to, toPath)];
+  if (entry.isSymbolicLink()) {
+    const original = readlinkSync2(source, "latin1");
+    const link = relocatesTo ? linkTarget2(from, path, relocatesTo) : original;
+    if (process.platform === "win32") linkOnWindows(source, readable(link), String(target));
+    else symlinkSync(Buffer.from(link, "latin1"), target);
+    return link !== original;
+  }
+  let isRelocated = false;
+  if (entry.size > SMALL_BYTES) {
+    await copyFile3(source, target, constants.COPYFILE_EXCL | constants.COPYFILE_FICLONE);
+  } else {
+    let bytes = readFileSync6(source);
+    if (relocatesTo && bytes.includes(from) && !bytes.includes(0)) {
+      bytes = Buffer.from(
+        relocate(bytes.toString("latin1"), toRaw(from), toRaw(relocatesTo)),
+        "latin1"
+      );
+      isRelocated = true;
+    }
+    writeFileSync(target, bytes, { flag: "wx", mode: 384 });
+    chmodSync2(target, entry.mode & 511);
+  }
+  utimesSync2(target, entry.atimeMs / 1e3, entry.mtimeMs / 1e3);
+  return isRelocated;
+}
+
+// lib/workspace/landing-steps.ts
+var stepSchema = z20.object({
+  path: z20.string(),
+  removes: z20.boolean(),
+  /** The stamp of what the step replaces. Without it, nothing may be there. */
+  replaces: z20.string().optional(),
+  isIgnored: z20.boolean().optional(),
+  /** Neither git nor a package manager has another copy of what it replaces. */
+  isPrecious: z20.boolean().optional()
+});
+var InTheWay = class extends Error {
+  path;
+  constructor(path) {
+    super(`${readable(path)} is in the way.`);
+    this.path = readable(path);
+  }
+};
+async function blobId(root, path, entry, idLength = 40) {
+  const hash3 = createHash(idLength === 40 ? "sha1" : "sha256");
+  const target = under(root, path);
+  if (entry.isSymbolicLink() || entry.size <= SMALL_BYTES) {
+    const bytes = entry.isSymbolicLink() ? readlinkSync3(target, "buffer") : readFileSync7(target);
+    return hash3.update(`blob ${bytes.length}\0`).update(bytes).digest("hex");
+  }
+  hash3.update(`blob ${entry.size}\0`);
+  for await (const chunk of createReadStream(target)) hash3.update(chunk);
+  return hash3.digest("hex");
+}
+function keepMode(staged, present, { before, after }) {
+  if (!present.isFile() || !after.mode.startsWith("100")) return;
+  const mode = present.mode & 511;
+  const executable = after.mode === "100755" ? mode | (mode & 292) >> 2 : mode & ~73;
+  chmodSync3(staged, before.mode === after.mode ? mode : executable);
+}
+async function stepsBetween(raw, [before, after], staging) {
+  const root = raw.cwd;
+  const all = await differences(raw, before, after);
+  const isRemoval = (each) => each.after.mode === ABSENT;
+  const written = all.filter((each) => !isRemoval(each));
+  if (written.length > 0) {
+    await withScratchIndex(raw, async (options) => {
+      await setInIndex(written.map(asAfter), options);
+      await git(["checkout-index", "--all", `--prefix=${staging}/`], options);
+    });
+  }
+  const steps = [];
+  const found = [];
+  const removals = new Removals(root);
+  for (const difference of [...all.filter(isRemoval), ...written]) {
+    await pace();
+    const { path } = difference;
+    const present = fileAt(root, path);
+    const id2 = present && await blobId(root, path, present, difference.after.id.length);
+    if (difference.before.mode === ABSENT) {
+      const isThereAlready = present && id2 === difference.after.id && !removals.include(path);
+      if (isThereAlready) found.push(difference);
+      else steps.push({ path, removes: false });
+      continue;
+    }
+    if (!present || id2 !== difference.before.id) throw new InTheWay(path);
+    if (isRemoval(difference)) removals.add(path);
+    else keepMode(under(staging, path), present, difference);
+    steps.push({ path, removes: isRemoval(difference), replaces: stampOf(present) });
+  }
+  return { steps, found };
+}
+async function stepsForIgnored(root, change, { staging, landed, restored }) {
+  const steps = [];
+  const kept = [];
+  const folders = /* @__PURE__ */ new Set();
+  const isUntouched = (path, stamp) => {
+    const earlier = restored.get(path);
+    return (earlier?.[0] === stamp ? earlier : [stamp]).some(
+      (each) => each === change.sourceOf(path) || each === landed.get(path) && !change.loose.has(path)
+    );
+  };
+  const removed = /* @__PURE__ */ new Set();
+  const removals = new Removals(root);
+  for (const path of change.deleted) {
+    await pace();
+    const present = fileAt(root, path);
+    if (!present || !isUntouched(path, stampOf(present))) continue;
+    steps.push({ path, removes: true, replaces: stampOf(present), isIgnored: true });
+    removed.add(path);
+    removals.add(path);
+  }
+  const canHold = (folder) => folder === "" || removed.has(folder) || entryAt(root, folder)?.isDirectory() !== false && canHold(parentOf(folder));
+  for (const path of change.written.keys()) {
+    await pace();
+    const entry = fileAt(change.root, path);
+    if (!entry || !makeFolder(staging, parentOf(path), folders) || entryAt(staging, path)) continue;
+    await copyEntry({ from: change.root, to: staging, relocatesTo: root }, path, entry);
+    if (removals.include(path)) {
+      steps.push({ path, removes: false, isIgnored: true });
+      continue;
+    }
+    const present = fileAt(root, path);
+    if (present && await isSameFile({ root, path }, { root: staging, path })) continue;
+    const isBlocked = !canHold(parentOf(path)) || isRealFolder(root, parentOf(path)) && !present && entryAt(root, path);
+    if (isBlocked || present && !isUntouched(path, stampOf(present))) kept.push(readable(path));
+    else {
+      const replaces = present && stampOf(present);
+      const isPrecious = present && !dependencyFolderOf(path) && replaces !== landed.get(path);
+      steps.push({ path, removes: false, replaces, isIgnored: true, isPrecious });
+    }
+  }
+  return { steps, kept };
+}
+async function isSameFile(first, second) {
+  const [one, other] = [fileAt(first.root, first.path), fileAt(second.root, second.path)];
+  if (!one || !other || one.size !== other.size || one.mode !== other.mode) return false;
+  return await blobId(first.root, first.path, one) === await blobId(second.root, second.path, other);
+}
+
+// lib/contract/messages.ts
+var MESSAGES = {
+  "need.question": "Needs you: {id} asks: {question}",
+  "need.approval": "Needs you: approve {ids} with /sisyphus approve.",
+  "need.held": "Needs you: {id} failed, and holds back {count} task(s). Retry or dismiss it.",
+  "need.budget": "Needs you: the budget is spent. Raise it in the Orchestration tab.",
+  "need.paused": "Needs you: the queue is paused. Go on with /sisyphus resume.",
+  "need.price": "Needs you: a model has no price. Set it in Settings, under Sisyphus.",
+  "need.none": "Nothing needs you.",
+  "state.none": "No tasks yet.",
+  "state.running": "{ids}: running.",
+  "state.waiting": "{ids}: waiting for help.",
+  "state.queued": "{ids}: queued.",
+  "state.paused": "{ids}: queued, and the queue is paused.",
+  "state.held": "{ids}: held behind a failure.",
+  "state.failed": "{ids}: failed.",
+  "state.cancelled": "{ids}: cancelled.",
+  "state.done": "{ids}: done.",
+  "state.proven": "{ids}: in your tree, and proven.",
+  "state.unproven": "{ids}: in your tree, but not proven.",
+  "state.earlier": "Earlier tasks are in the Orchestration tab, under History.",
+  "state.finalCheck": "The final check is running.",
+  "state.broken": "Failing on the final tree: {ids}.",
+  "state.usage": "Used {tokens} tokens in {seconds} s of run time.",
+  "why.cancelledByUser": "Cancelled by the user.",
+  "why.cancelledByParent": "Cancelled by Sisyphus.",
+  "why.undoneByUser": "Undone by the user.",
+  "why.undoneByParent": "Undone by Sisyphus.",
+  "why.check": "The check `{command}` ended with {ending}, after {rounds} round(s) of rework.",
+  "why.unproven": "The change is not proven: {reason}, after {rounds} round(s) of rework.",
+  "why.race": "None of its {count} attempts passed. {reason}",
+  "why.strayed": "It changed files outside its writes, after {rounds} round(s) of rework.",
+  "why.protected": "It changed protected files, after {rounds} round(s) of rework.",
+  "why.protectedInPlace": "Protected files changed while it worked in the user's tree: {files}.",
+  "why.checkNotRun": "The check could not run: {problem}",
+  "why.review": "The review still blocks the work, after {rounds} round(s) of rework.",
+  "why.reviewGaps": "The review left gaps, so it is no approval.",
+  "why.markers": "Conflict markers are left in {files}, after {rounds} round(s) of rework.",
+  "why.conflict": "The change conflicts with the workspace in {files}, after {rounds} rounds of resolving conflicts.",
+  "why.notWritten": "The change could not be written to the workspace: {problem}",
+  "why.noCheckout": "Its checkout could not be made. {problem}",
+  "why.tokens": "Reached the task's tokens budget ({used} of {limit}).",
+  "why.seconds": "Reached the task's seconds budget ({used} of {limit}).",
+  "why.cost": "Reached the task's cost budget ({used} of {limit}).",
+  "why.gateOutOfTime": "{reason} Its {stage} was stopped unfinished.",
+  "why.noReport": "The child ended its turn without a report: it either finished or gave up.",
+  "why.callsAsText": "The model kept writing its tool calls as plain text, which is no report.",
+  "why.outputLimit": "The child's answer reached the model's output limit.",
+  "why.lostRace": "{id} passed first.",
+  "why.answered": "The request was answered directly.",
+  "why.stalled": "The child was silent for {seconds} s (stallSeconds).",
+  "why.hostStopped": "The host or the plugin stopped while this child was at work.",
+  "why.sessionClosed": "The parent's session was closed while this child was at work.",
+  "why.userStopped": "The user stopped the child.",
+  "unproven.broken": "its check fails on the plan's final tree",
+  "unproven.inPlace": "it had no checkout, so the check was not run without its change",
+  "unproven.passes": "the check passes without the change too",
+  "unproven.unfinished": "the check did not run to its end without the change",
+  "unproven.oldTests": "it edits tests, and the check did not run to its end with the old ones",
+  "unproven.noChange": "no file changed",
+  "unproven.nothingLeft": "nothing of its change is left",
+  "end.denied": "{ending}, denied by the {mode} sandbox",
+  "end.exit": "exit code {code}",
+  "end.signal": "signal {name}",
+  "end.timeOut": "a time-out after {seconds} s",
+  "end.notRun": "not run",
+  "did.pause": "Paused the queue.",
+  "did.pauseAgain": "The queue is already paused.",
+  "did.resume": "Resumed the queue.",
+  "did.resumeAgain": "The queue is not paused.",
+  "did.cancel": "Cancelled {ids}.",
+  "did.cancelNothing": "Nothing is open.",
+  "did.restore": "Done again, with the earlier result: {ids}.",
+  "did.release": "No longer helping, and still done: {ids}.",
+  "did.lapse": "{id} is now unverified: its files may have changed since its gates passed. continue runs them again.",
+  "did.stopCheck": "The final check was stopped unfinished.",
+  "did.stop": "Nothing starts until you write to Sisyphus again.",
+  "did.approve": "Approved {ids}.",
+  "did.approveNothing": "Nothing is waiting for approval.",
+  "did.undo": "Undid {id}: its change to {count} file(s) is taken back.",
+  "did.branch": "Made the branch {name}, with {count} commit(s): {ids}.",
+  "did.leaveOut": "Left out, since they are in submodules: {files}.",
+  "did.runUnapproved": "Started {ids}. Writers wait for /sisyphus approve. Follow them in the Orchestration tab.",
+  "did.run": "Started {ids}. Follow them in the Orchestration tab.",
+  "did.diffNothing": "{id} changed no file that git sees.",
+  "no.word": "Unknown word {word}. Use {hint}.",
+  "no.usage": "Use /sisyphus {usage}.",
+  "no.task": "No task, child or open help request has the id {id}. orchestration_status lists the ids.",
+  "no.preset": "Use this in a session with the Sisyphus preset.",
+  "no.session": "The session is not open in this host. Open it, then try again.",
+  "no.otherHost": "Another dsh process is running the tasks of session {id}. Use that one, or close it.",
+  "no.git": "The workspace is not in a git repository, so no change is recorded. Run git init there for later tasks.",
+  "no.branchName": "The branch {name} exists. Choose another name.",
+  "no.branchWork": "No task of this session has landed a change.",
+  "no.branchNews": "No branch was made: there is nothing that HEAD lacks.",
+  "no.branchBase": "No branch was made: the change of {id} builds on edits that HEAD lacks, in {files}. Commit your own edits there first, or commit by hand.",
+  "no.undoConflict": "{id} cannot be undone: later changes conflict with it in {files}. Nothing was changed. Undo the later task first, or edit by hand.",
+  "no.undoBusy": "{id} cannot be undone while {other} works in the tree. Wait for it, or cancel it.",
+  "no.undoAgain": "{id} has been undone already.",
+  "no.undoNothing": "{id} has no recorded change in the workspace, so there is nothing to undo.",
+  "no.edit": "{id} has started or ended, so it cannot be edited. Write to it, or cancel it.",
+  "no.belowSettings": "The limit in Settings is {limit}. Lower it there.",
+  "no.limit": "This has no limit to change. Set one in Settings.",
+  "no.save": "Not saved. Bad sisyphus settings in {file}: {problem}. Correct or remove that. Then save again.",
+  "warn.settings": "Bad sisyphus settings in {file}: {problem}. Correct or remove that.",
+  "warn.role": "{file} was skipped: {problem}. No task starts as {role} until it is mended.",
+  "warn.inPlace": "Writers in {workspace} work in place, because {reason}.",
+  "warn.notify": "The notify command failed: {problem}. Correct it in the Sisyphus settings.",
+  "warn.budget": "Session {id} has spent its budget, so its turn was ended.",
+  "warn.loop": "Session {id} kept repeating the same calls, so its turn was ended.",
+  "warn.dispatches": "Session {id} kept dispatching past maxDispatches, so its turn was ended."
+};
+var PLACEHOLDER2 = /\{(\w+)\}/g;
+var LONGEST_CODED = 2e3;
+var say = (code, values = {}) => MESSAGES[code].replace(PLACEHOLDER2, (_, name2) => String(values[name2]));
+var PATTERNS = Object.keys(MESSAGES).map((code) => {
+  const literal = MESSAGES[code].replace(/[.()]/g, "\\$&");
+  return { code, pattern: new RegExp(`^${literal.replace(PLACEHOLDER2, "(?<$1>.+?)")}$`) };
+});
+function codedLine(text4) {
+  for (const { code, pattern } of text4.length > LONGEST_CODED ? [] : PATTERNS) {
+    const match = pattern.exec(text4);
+    if (match) return { text: text4, code, values: { ...match.groups } };
+  }
+  return { text: text4 };
+}
+var coded = (message) => message.split("\n").map(codedLine);
+
+// lib/core/commands/terms.ts
+var isInGate = (task) => ruleOf(stageOf(task)).rejectsAs !== void 0;
+var hasOldTerms = (task) => attemptOf(task).childId !== void 0 || hasRun(task) || task.inbox.some(({ topic }) => topic === topics.opening);
+var differ = (a, b) => a.check !== b.check || a.prove !== b.prove;
+function restartGates(draft, task) {
+  if (!isUnderWay(task) || !isInGate(task) || commandsOf(task.gates).length === 0) return;
+  cancelParts(draft, task, "The gates were replaced.");
+  closeStage(draft, task.id, { outcome: STOPPED });
+  draft.emit({ type: "stage_entered", id: task.id, kind: "check", round: stageOf(task).round });
+}
+function replaceTerms(draft, task, terms2) {
+  const hasNewGates = terms2.gates !== void 0 && differ(task.gates, terms2.gates);
+  for (const id2 of new Set([task, ...addressees(draft, task)].map((each) => each.id))) {
+    draft.emit({ type: "terms_replaced", id: id2, terms: terms2 });
+    if (!hasNewGates) continue;
+    const each = draft.task(id2);
+    if (hasOldTerms(each)) post(draft, id2, { text: newTerms(each), wake: "never" });
+    restartGates(draft, each);
+  }
+}
+function canBeJudged(task, terms2, hasPrompt) {
+  if (isOpen(task) || !terms2?.gates || commandsOf(terms2.gates).length === 0) return false;
+  if (statusOf(task) === "done") return !hasPrompt;
+  return stageOf(task).outcome === "not_run" || !hasPrompt && isInGate(task);
+}
+
+// lib/app/admission/reach.ts
+function requireReachable(task) {
+  const refuse4 = (problem) => {
+    throw new Refusal("wrong_state", `${quote(task.id)} ${problem}`);
+  };
+  if (statusOf(task) === "cancelled") refuse4("was cancelled, and stays so. Dispatch a new task.");
+  if (traitsOf(task).isReview) {
+    refuse4("is a review, which stays independent. Continue the reviewed task, or review again.");
+  }
+  if (traitsOf(task).competes && !isOpen(task))
+    refuse4(`was one attempt at ${task.owner} and has ended. Name that task instead.`);
+  if (task.owner && !isOpen(task)) {
+    refuse4(`was a helper of ${task.owner} and has ended. Forward again, or dispatch a new task.`);
+  }
+  if (task.plan === IMPORTED_PLAN && !attemptOf(task).childId) {
+    refuse4("was imported without a child that could be resumed. Dispatch a new task.");
+  }
+  if (isOpen(task) && task.inbox.filter(isOrder).length >= LIMITS.inbox) {
+    refuse4(`has ${LIMITS.inbox} unread notices, which is the limit. Wait for it to run.`);
+  }
+}
+
+// lib/app/continue.ts
+function answeredBy(draft, task, id2, from) {
+  const { help } = task;
+  if (help && keyOf(id2) === help.id && !help.isAwaited && !isAsking(task))
+    throw new Refusal(
+      "wrong_state",
+      `${help.id} has been answered already. To add to that, continue ${quote(task.id)}.`
+    );
+  if (!help || keyOf(id2) === help.id) return help;
+  const isUnread = draft.board.inbox.some(
+    ({ topic, offeredAs }) => topic === topics.help(help.id) && !offeredAs
+  );
+  return isAsking(task) || from === "parent" && isUnread ? void 0 : help;
+}
+function kindOfMessage(task, help) {
+  if (isOpen(task)) return help ? "answer" : "steer";
+  return statusOf(task) === "failed" ? "retry" : "sendBack";
+}
+function reopen(draft, task, plan, onlyJudges) {
+  requireRoom(draft);
+  openAttempt(draft, task.id, plan, { isHelping: false, onlyJudges });
+}
+function continueTask(draft, continuation) {
+  const { id: id2, terms: terms2, from, plan } = continuation;
+  if (continuation.prompt !== void 0 || !terms2)
+    requireText("prompt", continuation.prompt ?? "", LIMITS.prompt);
+  const before = draft.task(id2);
+  requireReachable(before);
+  if (from === "parent" && isOpen(before) && before.needsApproval && continuation.prompt !== void 0)
+    throw new Refusal(
+      "wrong_state",
+      `${quote(before.id)} waits for the user's approval of its brief as it stands. To change that, cancel_work it and ask anew.`
+    );
+  const isJudged = canBeJudged(before, terms2, continuation.prompt !== void 0);
+  if (terms2) replaceTerms(draft, before, terms2);
+  const task = draft.task(before.id);
+  const ended = (how) => ({
+    task: draft.task(task.id),
+    how
+  });
+  if (isOpen(task) && continuation.prompt === void 0) return ended("amended");
+  const help = answeredBy(draft, task, id2, from);
+  const text4 = orderFrom(from, continuation.prompt ?? GO_ON, help);
+  if (from === "user" && continuation.prompt !== void 0) {
+    const kind = kindOfMessage(task, help);
+    const message = { kind, text: continuation.prompt, question: help?.content };
+    draft.emit({ type: "user_wrote", id: task.id, message });
+  }
+  if (continuation.prompt !== void 0 && !isJudged && (task.gates.review !== "none" || task.isolated)) {
+    for (const each of /* @__PURE__ */ new Set([task.id, ...addressees(draft, task).map((one) => one.id)]))
+      draft.emit({ type: "brief_amended", id: each, text: head(text4, SHOWN.amendment) });
+  }
+  if (help) {
+    cancelParts(draft, task, "The request was answered directly.");
+    answerHelp(draft, task, text4);
+    return ended("answered");
+  }
+  const isNewWork = statusOf(task) === "done" && task.access === "write";
+  if (isNewWork && continuation.needsApproval)
+    draft.emit({ type: "approval_set", id: task.id, needsApproval: true });
+  if (!isOpen(task)) reopen(draft, task, plan, isJudged);
+  else if (attemptOf(task).isHelping) moveToPlan(draft, task, plan);
+  if (!isJudged)
+    for (const each of addressees(draft, task)) post(draft, each.id, { text: text4, wake: "now" });
+  else if (continuation.prompt !== void 0) post(draft, task.id, { text: text4, wake: "never" });
+  return ended(isJudged ? "judged" : isOpen(task) ? "steered" : "reopened");
+}
+
+// lib/app/retry-group.ts
+function continueTaskOrGroup(draft, continuation) {
+  const group = named(draft, continuation.id);
+  const { fanOut } = group;
+  if (!fanOut) return continueTask(draft, continuation);
+  requireReachable(group);
+  const failed = group.tally?.failed ?? [];
+  if (failed.length === 0)
+    throw new Refusal(
+      "wrong_state",
+      `No task of ${quote(group.id)} has failed. Continue one by its own id, or post a note for all.`
+    );
+  const { prompt, terms: terms2 } = continuation;
+  const termsFor = (item) => {
+    const check = terms2?.gates?.check && inCommand(terms2.gates.check, item, fanOut);
+    return terms2?.gates ? { ...terms2, gates: { ...terms2.gates, check } } : terms2;
+  };
+  for (const member of openParts(draft.board, group)) {
+    const own = termsFor(member.item ?? "");
+    if (own && statusOf(member) === "queued" && !hasRun(member)) replaceTerms(draft, member, own);
+  }
+  for (const id2 of failed) {
+    const { item = "" } = draft.task(id2);
+    continueTask(draft, {
+      ...continuation,
+      id: id2,
+      terms: termsFor(item),
+      prompt: prompt && inPrompt(prompt, item)
+    });
+  }
+  if (terms2) draft.emit({ type: "terms_replaced", id: group.id, terms: terms2 });
+  return { task: draft.task(group.id), how: "retried" };
+}
+
+// lib/app/user.ts
+function tell(draft, text4) {
+  post(draft, void 0, { text: text4, wake: "never" });
+  return text4;
+}
+function userReturned(draft) {
+  const { muted, dispatches } = draft.board.head;
+  if (muted || dispatches > 0) draft.emit({ type: "user_returned" });
+}
+function userStoppedParent(draft) {
+  const { muted, revision } = draft.board.head;
+  if (revision > 0 && !muted) draft.emit({ type: "parent_muted" });
+}
+function userCancels(draft, id2) {
+  const account = cancel(draft, id2, "user");
+  return account ? tell(draft, account) : "Nothing is open.";
+}
+function userStops(draft) {
+  const account = userCancels(draft, "all");
+  if (!draft.board.head.halted) draft.emit({ type: "parent_muted", halts: true });
+  return lines(account, say("did.stop"));
+}
+var VERBS = {
+  retried: "retried the failures of",
+  judged: "replaced the check of",
+  amended: "changed the terms of",
+  answered: "answered the help request of",
+  reopened: "sent back",
+  steered: "wrote to"
+};
+function userContinues(draft, id2, prompt) {
+  const { plan: own } = named(draft, id2);
+  const plan = isUnattended(own) ? own : `user:${draft.board.head.revision}`;
+  const { task, how } = continueTaskOrGroup(draft, { id: id2, prompt, from: "user", plan });
+  userReturned(draft);
+  return tell(draft, `The user ${VERBS[how]} ${task.id}: ${head(prompt, SHOWN.reason)}`);
+}
+function userPauses(draft) {
+  if (draft.board.head.paused) return "The queue is already paused.";
+  draft.emit({ type: "queue_paused", cause: "user" });
+  return tell(draft, "The user paused the queue.");
+}
+function userResumes(draft) {
+  userReturned(draft);
+  if (!draft.board.head.paused) return "The queue is not paused.";
+  draft.emit({ type: "queue_resumed" });
+  return tell(draft, "The user resumed the queue.");
+}
+function userRaisesBudget(draft, budget) {
+  if (Object.keys(budget).length === 0)
+    throw new Refusal("bad_argument", "Give a limit for tokens, seconds or cost.");
+  const current = parentBudget(draft.board, draft.rules);
+  const changes = MEASURES.flatMap((measure) => {
+    const [least, from = 0, to] = [
+      draft.rules.budget?.[measure],
+      current[measure],
+      budget[measure]
+    ];
+    if (to === void 0 || to === from) return [];
+    if (least === void 0) throw new Refusal("bad_argument", say("no.limit"));
+    if (to < least) throw new Refusal("bad_argument", say("no.belowSettings", { limit: least }));
+    return { isRaise: to > from, text: `${measure} to ${to}` };
+  });
+  if (changes.length === 0) return "The budget is at that already.";
+  draft.emit({ type: "budget_raised", budget });
+  if (changes.some(({ isRaise }) => isRaise)) userReturned(draft);
+  goOnWithinBudget(draft);
+  const verb = changes.every(({ isRaise }) => isRaise) ? "raised" : "changed";
+  const limits = changes.map(({ text: text4 }) => text4).join(", ");
+  return tell(draft, `The user ${verb} the session's budget: ${limits}.`);
+}
+function userApproves(draft) {
+  const waiting = openTasks(draft.board).filter((task) => task.needsApproval);
+  if (waiting.length === 0) return "Nothing is waiting for approval.";
+  for (const { id: id2 } of waiting) draft.emit({ type: "approval_set", id: id2 });
+  userReturned(draft);
+  const ids = waiting.filter(({ group }) => !waiting.some(({ id: id2 }) => id2 === group)).map(({ id: id2 }) => id2);
+  return tell(draft, `The user approved ${listed(ids)}.`);
+}
+
+// lib/app/undo.ts
+var TRIES2 = 3;
+var refuse3 = (task, problem) => {
+  throw new Refusal("wrong_state", `${quote(task.id)} ${problem}`);
+};
+var changersOf = (draft, task) => task.fanOut ? membersOf(draft, task).filter(
+  (member) => !member.outcome?.undone && spansInTree(member).length > 0
+) : [task];
+var spansOf2 = (tasks) => tasks.flatMap(spansInTree).sort((a, b) => a.at - b.at);
+function requireUndoable(task, spans) {
+  if (task.fanOut && isOpen(task) && task.tally?.hasStarted)
+    refuse3(task, "is still running. Cancel it first, then undo it.");
+  if (task.outcome?.undone) refuse3(task, "has been undone already.");
+  if (isOpen(task) && writesInPlace(task) && hasRun(task))
+    refuse3(task, "is still at work in the user's tree. Cancel it first, then undo it.");
+  if (writesInPlace(task) && task.attempts.some(({ change }) => change.unlistedSince)) {
+    refuse3(
+      task,
+      "has edits that are not recorded, so they cannot be told from later ones. If it is still stopping, try again. If a crash cut it off, look at its diff and edit by hand."
+    );
+  }
+  if (isOpen(task) || spans.length > 0) return;
+  refuse3(task, "has no recorded change in the workspace, so there is nothing to undo.");
+}
+async function without(repository, workspace, { task, spans }, now) {
+  let tree = now;
+  for (const span of spans.toReversed()) {
+    const merged = await withoutSpan(repository, workspace, span, tree);
+    const conflicts = toWorkspace(repository, workspace, merged.conflicts);
+    if (conflicts.length > 0) {
+      refuse3(
+        task,
+        `cannot be undone: later changes conflict with it in ${listed(conflicts.map(quote))}. Nothing was changed. Undo the later task first, or edit by hand.`
+      );
+    }
+    tree = merged.tree;
+  }
+  return tree;
+}
+function recordUndo(draft, task, spans, receipt, by) {
+  const changers = changersOf(draft, draft.task(task.id));
+  if (draft.task(task.id).receipt !== task.receipt || spansOf2(changers).length !== spans.length)
+    refuse3(task, "has just landed another change. Try again.");
+  requireUndoable(draft.task(task.id), spans);
+  if (isOpen(draft.task(task.id))) cancel(draft, task.id, by);
+  const undone = [.../* @__PURE__ */ new Set([...changers.map((each) => each.id), task.id])];
+  for (const id2 of undone)
+    markUndone(draft, id2, receipt, `Undone by ${by === "user" ? "the user" : "Sisyphus"}.`);
+  const dropped = undone.flatMap((id2) => dependantsOf(draft.board, id2)).map(({ id: id2 }) => openTask(draft.board, id2) && cancel(draft, id2, by));
+  const count = new Set(spans.flatMap(({ files }) => files)).size;
+  const account = lines(
+    `${by === "user" ? "The user undid" : "Undid"} ${task.id}: its change to ${count} file(s) is taken back.`,
+    ...dropped
+  );
+  return by === "user" ? tell(draft, account) : account;
+}
+async function undo(app, board, id2, by) {
+  const { boards } = app;
+  const {
+    parentId,
+    head: { workspace = "" }
+  } = board;
+  if (keyOf(id2) === "all")
+    throw new Refusal("bad_argument", "undo takes one task at a time. Name it.");
+  const task = boards.execute(parentId, (draft) => named(draft, id2));
+  const spans = boards.execute(parentId, (draft) => spansOf2(changersOf(draft, task)));
+  requireUndoable(task, spans);
+  if (spans.length === 0)
+    return boards.execute(
+      parentId,
+      (draft) => (by === "user" ? userCancels(draft, id2) : cancel(draft, id2, by)) ?? ""
+    );
+  const repository = await requireRepository(app, workspace);
+  const problem = await repository.whyNoMerging();
+  if (problem) refuse3(task, `cannot be undone: ${problem}. Update git.`);
+  return repository.exclusively(async ({ snapshot, land }) => {
+    const writer = writerInPlace(app, repository.root);
+    if (writer)
+      refuse3(
+        task,
+        `cannot be undone while ${writer.id} works in the tree. Wait for it, or cancel it.`
+      );
+    let account = "";
+    const record2 = async (receipt) => {
+      account = boards.execute(parentId, (draft) => recordUndo(draft, task, spans, receipt, by));
+    };
+    for (let tries = 1; !account; tries += 1) {
+      try {
+        const now = await snapshot();
+        const trees = [now, await without(repository, workspace, { task, spans }, now)];
+        await land({ trees, record: record2, holder: { parentId, taskId: task.id } });
+      } catch (error) {
+        if (account || error instanceof Refusal) throw error;
+        if (error instanceof InTheWay && tries < TRIES2) continue;
+        const problem2 = error instanceof InTheWay ? `${quote(error.path)} is in the way` : messageOf(error);
+        refuse3(task, `cannot be undone: ${problem2}. Nothing was changed.`);
+      }
+    }
+    return account;
+  });
+}
+
+// lib/core/needs.ts
+var PAUSES = {
+  failures: "The queue is paused, because several tasks failed in a row.",
+  unpriced: "The queue is paused, because a cost budget applies and a model has no price."
+};
+var isUsers = (board, plan) => isUnattended(plan) && !board.plans.get(plan)?.isAwaited;
+function needsOf(board, rules, now) {
+  const open = openTasks(board);
+  const { paused, awaitsBudget } = board.head;
+  const isMoving = isBusy(board, rules, now);
+  const needs = open.flatMap(
+    ({ id: id2, help, plan }) => help?.isAwaited && !help.helperId && (help.intent === "ask_user" || isUsers(board, plan) || !isMoving) ? { key: help.id, summary: `${id2} asks: ${head(help.content, SHOWN.reason)}` } : []
+  );
+  const unapproved = open.filter((task) => task.needsApproval && !task.group).map(({ id: id2 }) => id2);
+  if (open.some((task) => task.needsApproval))
+    needs.push({
+      key: "approval",
+      summary: `Waiting for your approval: ${listed(unapproved) || "a task of a group"}.`
+    });
+  const pressure = parentPressure(board, rules, now);
+  if (pressure && shareOf(pressure) >= 1 && (open.length > 0 || awaitsBudget))
+    needs.push({ key: "budget", summary: `Work is held: ${describePressure(pressure)} is spent.` });
+  if (paused && paused !== "user") needs.push({ key: paused, summary: PAUSES[paused] });
+  if (isMoving || paused) return needs;
+  const failed = new Set(
+    queue(board, rules, now).flatMap(([, wait]) => wait.kind === "held" ? [wait.id] : [])
+  );
+  return [
+    ...needs,
+    ...[...failed].map((id2) => ({
+      key: `held ${id2}`,
+      summary: `${id2} failed, and other tasks are held behind it.`
+    }))
+  ];
+}
+function asksUser(board, task) {
+  const { help, plan } = task;
+  if (!help || help.helperId || !(help.isAwaited || isAsking(task))) return false;
+  return help.intent === "ask_user" || board.head.muted || isUsers(board, plan);
+}
+function heldCounts(board, queued) {
+  const counts = /* @__PURE__ */ new Map();
+  const groups = /* @__PURE__ */ new Set();
+  for (const [task, wait] of queued) {
+    if (wait.kind !== "held" || task.owner) continue;
+    const group = openTask(board, task.group);
+    const notBegun = group && !groups.has(group) ? notBegunOf(board, group) : 0;
+    if (group) groups.add(group);
+    counts.set(wait.id, (counts.get(wait.id) ?? 0) + 1 + notBegun);
+  }
+  return counts;
+}
+function holdOnGroup(board, queued, group) {
+  if (!group.fanOut) return void 0;
+  const held = queued.filter(([task, { kind }]) => task.group === group.id && kind === "held");
+  return held.length === openParts(board, group).length ? held[0]?.[1] : void 0;
+}
+function notBegunOf(board, group) {
+  const { size = 0, done = 0, failed = 0, cancelled = 0 } = progressOf(group) ?? {};
+  return size - done - failed - cancelled - openParts(board, group).length;
+}
+function needViews(board, rules, now, queued) {
+  const open = openTasks(board).sort((a, b) => a.place - b.place);
+  const { paused, awaitsBudget } = board.head;
+  const needs = [
+    ...open.filter((task) => asksUser(board, task)).map(({ id: id2 }) => ({ kind: "question", id: id2 })),
+    ...open.filter(({ needsApproval: needsApproval2, group }) => needsApproval2 && !openTask(board, group)?.needsApproval).map(({ id: id2 }) => ({ kind: "approval", id: id2 })),
+    ...[...heldCounts(board, queued)].map(([id2, count]) => ({ kind: "held", id: id2, count }))
+  ];
+  if ((open.length > 0 || awaitsBudget) && isParentSpent(board, rules, now))
+    needs.push({ kind: "budget" });
+  if (paused) needs.push({ kind: "paused", cause: paused });
+  return needs;
+}
+
+// lib/core/steps.ts
+var isStep = (kind) => STEPS.some((step) => step === kind);
+function stateOf(task, stage) {
+  if (!stage.outcome) return isUnderWay(task) ? "current" : "due";
+  if (sequelOf(stage) === "next")
+    return stage.kind === "prove" && proofOf(task) !== "proven" ? "inconclusive" : "passed";
+  return statusOf(task) === "failed" ? "failed" : "due";
+}
+function stepsOf(task) {
+  const attempt = statusOf(task) === "done" ? resultAttemptOf(task) : attemptOf(task);
+  const kinds = stagesDue(task, attempt).filter(isStep);
+  if (kinds.length < 2 || task.outcome?.undone) return void 0;
+  const worked = attempt.stages.findLastIndex(({ kind }) => kind === "work");
+  const latest = attempt.stages.slice(Math.max(0, worked));
+  return kinds.map((kind) => {
+    if (kind === "check" && attempt.isBroken) return { kind, state: "failed" };
+    const stage = latest.findLast((each) => each.kind === kind);
+    if (stage) return { kind, state: stateOf(task, stage) };
+    return { kind, state: kind === "work" && latest[0]?.kind === "check" ? "passed" : "due" };
+  });
+}
+function gateRunsOf({ attempts }, most) {
+  const runs = attempts.flatMap(({ stages }) => stages).flatMap(
+    ({ kind, startedAt, endedAt, outcome }) => isStep(kind) && kind !== "work" && !ruleOf({ kind }).delegates && startedAt !== void 0 ? { kind, startedAt, endedAt, outcome } : []
+  );
+  return runs.length > 0 ? runs.slice(-most) : void 0;
+}
+
+// lib/core/views.ts
+var RUNS_IN_PREVIEW = 20;
+var preview = (text4, size = SHOWN.preview) => text4 ? head(text4, size) : void 0;
+function runTimes({ startedAt, endedAt, outcome, cause }) {
+  const isOwn2 = outcome === "completed" || outcome === "asked" || outcome === "held";
+  const ending = isOwn2 ? outcome : outcome && "cancelled";
+  return { startedAt, endedAt, ending: cause ?? ending };
+}
+function previewOf(task, wait) {
+  const { id: id2, kind, agent, access, owner, priority, after, createdAt, outcome } = task;
+  const { childId, verdict } = attemptOf(task);
+  return {
+    id: id2,
+    kind,
+    agent,
+    access,
+    status: statusOf(task),
+    stage: outcome ? void 0 : stageOf(task).kind,
+    cause: outcome?.cause,
+    wait,
+    reason: wait ? describeWait(wait) : preview(outcome?.reason, SHOWN.reason),
+    childId,
+    model: modelOf(task),
+    owner,
+    priority,
+    after,
+    review: task.gates.review,
+    verdict,
+    gates: verification(task),
+    group: task.group,
+    item: task.item,
+    progress: progressOf(task),
+    needsApproval: isOpen(task) && task.needsApproval || void 0,
+    proof: proofOf(task),
+    isolated: holderOf(task) !== void 0,
+    landed: !outcome?.undone && spansInTree(task).length > 0 || void 0,
+    undone: outcome?.undone,
+    createdAt,
+    endedAt: outcome?.at,
+    usage: usageOf(task),
+    prompt: head(task.prompt, SHOWN.preview),
+    result: preview(resultOf(task)),
+    runs: runsOf(task).slice(-RUNS_IN_PREVIEW).map(runTimes),
+    plan: task.plan,
+    dismissed: task.isDismissed,
+    steps: stepsOf(task),
+    gateRuns: gateRunsOf(task, RUNS_IN_PREVIEW),
+    messagedAt: task.messages?.map(({ at }) => at)
+  };
+}
+var attemptViews = (task) => task.attempts.map((attempt, index) => ({
+  isStanding: index === task.standing,
+  childId: attempt.childId,
+  model: modelOf({ ...task, attempts: [attempt] }),
+  usage: attempt.usage,
+  changed: attempt.change.files,
+  report: attempt !== resultAttemptOf(task) && reportOf(attempt) || void 0,
+  stages: attempt.stages.map(
+    ({ number: _, evidence: __, idleSince: ___, ...summary }) => summary
+  )
+}));
+function detailOf(task, wait) {
+  const { plan, inPlaceBecause, prompt, writes, budget, parts, help, attempts } = task;
+  const reason = wait ? describeWait(wait) : task.outcome?.reason;
+  const because = unprovenBecause(task);
+  return {
+    ...previewOf(task, wait),
+    ...{ plan, inPlaceBecause, prompt, writes, budget, parts },
+    help: help && { ...help, isAwaited: void 0 },
+    reason,
+    result: resultOf(task) || void 0,
+    attempts: attemptViews(task),
+    runs: runsOf(task).map((run) => ({ ...runTimes(run), ...run.evidence })),
+    check: task.gates.check,
+    projectChecks: task.gates.projectChecks,
+    checks: checksOf(task),
+    unprovenBecause: because,
+    testsChanged: changedTestsOf(task),
+    reviews: reviewsOf(task),
+    findings: attemptOf(task).findings,
+    changed: filesOf(attempts, "files"),
+    strayed: filesOf(attempts, "strayed"),
+    spent: attemptOf(task).usage,
+    rework: stageOf(task).round - 1,
+    messages: task.messages ?? [],
+    coded: {
+      reason: reason ? coded(reason) : void 0,
+      unprovenBecause: because ? coded(because) : void 0
+    }
+  };
+}
+function helpViews(task) {
+  if (!task.help) return [];
+  const { id: id2, intent, content, askedAt, helperId, isAwaited } = task.help;
+  const answered = !isAwaited && !isAsking(task);
+  return [
+    {
+      id: id2,
+      intent,
+      askedAt,
+      helperId,
+      answered,
+      content: head(content, SHOWN.reason),
+      taskId: task.id,
+      agent: task.agent,
+      childId: attemptOf(task).childId
+    }
+  ];
+}
+function noteView(board, { delivered, ...note }) {
+  if (!note.to) return note;
+  if (delivered) return { ...note, state: "delivered" };
+  return { ...note, state: openTask(board, note.to) ? "pending" : "undelivered" };
+}
+function boardView(board, rules, now) {
+  const open = openTasks(board).sort((a, b) => a.place - b.place);
+  const { paused, muted, workspace, updatedAt, usage, notes } = board.head;
+  const queued = [...queue(board, rules, now)];
+  return {
+    plans: [...board.plans.values()],
+    active: open.filter((task) => statusOf(task) !== "queued").map((task) => previewOf(task, holdOnGroup(board, queued, task))),
+    queue: queued.map(([task, wait]) => previewOf(task, wait)),
+    helpRequests: open.flatMap(helpViews),
+    needs: needViews(board, rules, now, queued),
+    undelivered: board.inbox.map(({ id: id2, at, text: text4 }) => ({
+      id: id2,
+      at,
+      text: head(text4, SHOWN.preview)
+    })),
+    notes: notes.map((note) => noteView(board, note)),
+    paused,
+    stopped: muted,
+    workspace,
+    updatedAt,
+    budget: parentBudget(board, rules),
+    usage: totalUsage(usage),
+    usageRows: usage
+  };
+}
+
+// lib/core/text/status.ts
+var MOST_ROWS = 50;
+function describeUsage(usage) {
+  const figure = usage.unpriced ? `at least ${amount(usage.cost)} (${usage.unpriced} tokens have no price)` : amount(usage.cost);
+  const cost = usage.cost > 0 ? `, cost ${figure}` : "";
+  return `${totalTokens(usage)} tokens, ${Math.round(usage.seconds)} s${cost}`;
+}
+function taskLine(task) {
+  const detail = task.wait ? task.reason : task.cause ?? task.verdict ?? task.gates ?? (task.undone && "undone");
+  const { size, done, failed } = task.progress ?? {};
+  const progress = size ? `, ${done} of ${size} done, ${failed} failed` : "";
+  const proof = task.proof && task.proof !== detail ? `, ${task.proof}` : "";
+  const usage = totalTokens(task.usage) > 0 ? `; ${describeUsage(task.usage)}` : "";
+  return `${task.id} (${task.agent}): ${task.status}${detail ? `, ${detail}` : ""}${proof}${progress}${usage}`;
+}
+function section(title, rows) {
+  const rest = rows.length - MOST_ROWS;
+  return rows.length > 0 && lines(`${title}:`, ...rows.slice(0, MOST_ROWS), rest > 0 && `\u2026 ${rest} more`);
+}
+function usageLines(view2) {
+  if (view2.usageRows.length === 0) return [];
+  const by = (field) => usageBy(view2.usageRows, field).map(([name2, usage]) => `${name2} ${describeUsage(usage)}`).join("; ");
+  const limits = MEASURES.filter((measure) => view2.budget[measure] !== void 0).map(
+    (measure) => `Budget: ${amount(measured(view2.usage, measure))} of ${view2.budget[measure]} ${measure}`
+  );
+  return [
+    `Total: ${describeUsage(view2.usage)}`,
+    `By role: ${by("role")}`,
+    `By model: ${by("model")}`,
+    ...limits
+  ];
+}
+var helpLines = ({ helpRequests }) => helpRequests.map(
+  (request) => envelope(
+    "need_help",
+    {
+      id: request.id,
+      intent: request.intent,
+      child: request.childId,
+      task: request.taskId,
+      state: request.answered ? "answered" : request.helperId && `with ${request.helperId}`
+    },
+    head(request.content, SHOWN.preview)
+  )
+);
+function overview(view2, history) {
+  const hasTasks = view2.active.length + view2.queue.length + history.length > 0;
+  return lines(
+    !hasTasks && "No tasks yet.",
+    view2.paused && "The queue is paused until the user resumes it.",
+    section("Help requests", helpLines(view2)),
+    section("Active", view2.active.map(taskLine)),
+    section("Queued", view2.queue.filter(({ group }) => !group).map(taskLine)),
+    section(
+      "Latest finished",
+      history.filter(({ group, status }) => !group || status === "failed").map(taskLine)
+    ),
+    section("Latest notes", view2.notes.slice(-10).map(noteEnvelope)),
+    hasTasks && section("Usage", usageLines(view2))
+  );
+}
+function taskStatus(task, wait, offset, withBrief = false) {
+  const { length } = fullReport(task);
+  if (offset > 0) {
+    if (offset < length) return resultPage(task, offset, SHOWN.page);
+    throw new Refusal(
+      "bad_argument",
+      `offset ${offset} is past the end of the result, which has ${length} characters.`
+    );
+  }
+  const preview2 = previewOf(task, wait);
+  const review = reviewsOf(task).at(-1);
+  const findings = preview2.verdict ? void 0 : attemptOf(task).findings ?? review?.findings;
+  const changed = filesOf(task.attempts, "files");
+  return lines(
+    taskLine(preview2),
+    preview2.childId && `Child ${preview2.childId}, model ${preview2.model}, ${runsOf(task).length} run(s).`,
+    withBrief && envelope("brief", { task: task.id }, head(task.prompt, SHOWN.reason)),
+    task.help && helpEnvelope(task, task.help),
+    task.outcome?.reason && errorEnvelope(task, task.outcome.reason),
+    checkEnvelope(task),
+    caveats(task),
+    !!findings?.length && findingsEnvelope(review?.by ?? task.id, findings),
+    changed.length > 0 && envelope("changes", { task: task.id }, listed(changed, 100)),
+    length > 0 && resultPage(task, 0, SHOWN.page)
+  );
+}
+function children(tasks) {
+  const rows = tasks.filter((task) => task.childId).map(
+    (task) => `${task.childId}: task ${task.id} (${task.agent}), ${task.status}, ${task.model}`
+  );
+  return section("Children, open ones first", rows) || "No children yet.";
+}
+
+// lib/core/text/restate.ts
+var WITH_BRIEF = 50;
+var LEAST_ROOM = 4e3;
+var row = (task) => `${taskLine(task)} ${envelope("brief", {}, task.prompt.replace(/\s+/g, " "))}`;
+var isOwn = ({ owner, group }) => !owner && !group;
+function restatedToParent(view2, finished) {
+  const open = [...view2.active, ...view2.queue].filter(isOwn);
+  const ended = finished.filter(isOwn);
+  const rest = open.slice(WITH_BRIEF).map(({ id: id2 }) => id2);
+  if (open.length + ended.length === 0) return "";
+  return lines(
+    "Your conversation was compacted. You have dispatched these already; do not dispatch them again.",
+    open.length > 0 && "Open, and their results will come as notices:",
+    ...open.slice(0, WITH_BRIEF).map(row),
+    rest.length > 0 && `Also open: ${listed(rest, LIMITS.singleTasks)}.`,
+    view2.helpRequests.length > 0 && "Help requests:",
+    ...helpLines(view2),
+    ended.length > 0 && "The latest that ended; orchestration_status has their results:",
+    ...ended.map(row)
+  );
+}
+function restatedToChild(brief, told, room) {
+  let left = Math.min(Math.max(room, LEAST_ROOM), SHOWN.restated);
+  const fits = (text4) => {
+    if (text4.length > left) return false;
+    left -= text4.length;
+    return true;
+  };
+  const [opening2 = "", ...later] = told;
+  const kept = [...fits(opening2) ? [opening2] : [], ...later.toReversed().filter(fits).reverse()];
+  return lines(
+    "Your conversation was compacted. Keep the work that you have done. This is what you were told before, in order:",
+    head(brief, SHOWN.restatedBrief),
+    ...kept,
+    kept.length < told.length && `(${told.length - kept.length} long message(s) are not repeated.)`
+  );
+}
+
+// lib/core/text/to-user.ts
+var IDS_SHOWN = 10;
+function some(ids) {
+  const rest = ids.length - IDS_SHOWN;
+  return ids.slice(0, IDS_SHOWN).join(", ") + (rest > 0 ? ` +${rest}` : "");
+}
+var toUser = (account) => account.replace(/^The user (\w)(?=\w+d )/gm, (_, first) => first.toUpperCase());
+function needLine(view2, need) {
+  if (need.kind === "held") return say("need.held", need);
+  if (need.kind === "budget") return say("need.budget");
+  if (need.kind === "paused") return say(need.cause === "unpriced" ? "need.price" : "need.paused");
+  if (need.kind !== "question") return void 0;
+  const { content = "" } = view2.helpRequests.find(({ taskId }) => taskId === need.id) ?? {};
+  const question = head(content.replace(/\s+/g, " ").trim(), SHOWN.preview);
+  return say("need.question", { id: need.id, question });
+}
+function stateOf2({ status, wait, landed, proof }) {
+  if (wait?.kind === "held") return "state.held";
+  if (status === "queued") return wait?.kind === "paused" ? "state.paused" : "state.queued";
+  if (status === "checking" || status === "reviewing") return "state.running";
+  if (status === "done" && landed) return proof === "proven" ? "state.proven" : "state.unproven";
+  return `state.${status}`;
+}
+function statusForUser(view2, { finished, hasEarlier, isInFinalCheck, broken }) {
+  const open = [...view2.active, ...view2.queue].filter(({ owner, group }) => !owner && !group);
+  const byState = Map.groupBy([...open, ...finished], stateOf2);
+  const unapproved = view2.needs.flatMap((need) => need.kind === "approval" ? need.id : []);
+  const tokens = totalTokens(view2.usage);
+  return lines(
+    view2.needs.length === 0 && say(byState.size > 0 ? "need.none" : "state.none"),
+    ...view2.needs.map((need) => needLine(view2, need)),
+    unapproved.length > 0 && say("need.approval", { ids: some(unapproved) }),
+    ...[...byState].map(([code, tasks]) => {
+      const ids = tasks.map(
+        ({ id: id2, progress }) => progress ? `${id2} (${progress.done}/${progress.size})` : id2
+      );
+      return say(code, { ids: some(ids) });
+    }),
+    hasEarlier && say("state.earlier"),
+    isInFinalCheck && say("state.finalCheck"),
+    broken.length > 0 && say("state.broken", { ids: some(broken) }),
+    tokens > 0 && say("state.usage", {
+      tokens: tokens.toLocaleString("en"),
+      seconds: Math.round(view2.usage.seconds)
+    })
+  );
+}
+
+// lib/app/status.ts
+var LATEST_CHILDREN = 50;
+var LATEST_FAILURES = 500;
+var overviewOf = (ledger, { board, rules, now }, latest) => overview(boardView(board, rules, now), ledger.history(board.parentId, { limit: latest }).tasks);
+function overviewForUser(ledger, draft, limit3) {
+  const { board, rules, now } = draft;
+  const failures = ledger.history(board.parentId, { only: "failures", limit: LATEST_FAILURES });
+  const latest = ledger.history(board.parentId, { only: "top", limit: limit3 });
+  return statusForUser(boardView(board, rules, now), {
+    finished: [...failures.tasks, ...latest.tasks.filter(({ status }) => status !== "failed")],
+    hasEarlier: latest.next !== void 0,
+    isInFinalCheck: plansInFinalCheck(board).length > 0,
+    broken: board.head.broken ?? []
+  });
+}
+function statusOfTask(draft, id2, offset, withBrief) {
+  const { task, wait } = placementOf(draft, named(draft, id2));
+  return { id: task.id, text: taskStatus(task, wait, offset, withBrief) };
+}
+function childrenOf(ledger, { board, rules, now }) {
+  const { active, queue: queue2 } = boardView(board, rules, now);
+  const { tasks } = ledger.history(board.parentId, { limit: LATEST_CHILDREN });
+  return children([...active, ...queue2, ...tasks]);
+}
+var LATEST_RESTATED = 30;
+function restate(ledger, draft) {
+  const { board, rules, now } = draft;
+  const { tasks } = ledger.history(board.parentId, { limit: LATEST_RESTATED });
+  const text4 = restatedToParent(boardView(board, rules, now), tasks);
+  withdraw(draft, void 0, topics.compaction);
+  if (text4) post(draft, void 0, { text: text4, wake: "never", topic: topics.compaction });
+}
+
+export {
+  traitsOf,
+  asParentId,
+  asChildId,
+  asTaskId,
+  keyOf,
+  OUTCOMES,
+  STATUSES,
+  CAUSES,
+  INTENTS,
+  PRIORITIES,
+  ACCESSES,
+  REVIEW_MODES,
+  FINDING_KINDS,
+  CONFIDENCES,
+  VERDICTS,
+  RUN_ENDINGS,
+  taskIdSchema,
+  childIdSchema,
+  budgetSchema,
+  usageSchema,
+  usageRowSchema,
+  findingSchema,
+  helpSchema,
+  deepReviewRequestSchema,
+  NO_GATES,
+  commandsOf,
+  taskSpecSchema,
+  STAGES,
+  ruleOf,
+  stageKindsOf,
+  NO_USAGE,
+  addUsage,
+  ORCHESTRATOR,
+  totalTokens,
+  priced,
+  totalUsage,
+  STOPPED,
+  NO_CHANGE,
+  newAttempt,
+  attemptOf,
+  stageOf,
+  refOf,
+  isOpen,
+  isAt,
+  isInQueuedStage,
+  statusOf,
+  isUnderWay,
+  timedSince,
+  runsOf,
+  hasRun,
+  modelOf,
+  usageOf,
+  hasOrders,
+  reportsToOwner,
+  holderOf,
+  writesInPlace,
+  isUsingTree,
+  isInMergeQueue,
+  checkoutNameOf,
+  mayHaveMovedTree,
+  isFinalCheckDue,
+  plansInFinalCheck,
+  emptyBoard,
+  openTasks,
+  openTask,
+  openParts,
+  dependantsOf,
+  lineage,
+  needsJob,
+  parentBudget,
+  budgetFor,
+  isParentSpent,
+  isParentOutOfTime,
+  outOfTime,
+  inScope,
+  queue,
+  nextToStart,
+  advancing,
+  isBusy,
+  byFairShare,
+  LIMITS,
+  SHOWN,
+  head,
+  tail,
+  lines,
+  listed,
+  ends,
+  topics,
+  post,
+  withdraw,
+  offer,
+  confirm,
+  isParentDue,
+  PLACEHOLDER,
+  NO_TALLY,
+  memberId,
+  memberSpec,
+  tallied,
+  needsOf,
+  holdOnGroup,
+  inheritedEnvironment,
+  resultAttemptOf,
+  resultOf,
+  filesOf,
+  unacceptedSpans,
+  spansInTree,
+  checksOf,
+  reviewsOf,
+  gatesOf,
+  sinceWork,
+  candidateOf,
+  proofOf,
+  passedOn,
+  envelope,
+  verbatim,
+  findingsEnvelope,
+  verification,
+  hasOpenPoints,
+  openPointsOf,
+  memberOf,
+  summarise,
+  resultsOf,
+  describeWait,
+  charge,
+  chargeParent,
+  awaitBudget,
+  settingsChanged,
+  Refusal,
+  quote,
+  messageOf,
+  isRefusal,
+  isRecord,
+  Invalid,
+  validate,
+  pace,
+  readable,
+  toRaw,
+  under,
+  parentOf,
+  hasCode,
+  entryAt,
+  namesIn,
+  stampOf,
+  stampAt,
+  isRealFolder,
+  fileAt,
+  makeFolder,
+  removeEmptyFolders,
+  removeAll,
+  bindingSchema,
+  layerSchema,
+  RUNNER_SETTINGS,
+  USUAL_TESTS,
+  textOf,
+  Yaml,
+  DEFAULTS,
+  layerIn,
+  parseLayer,
+  overlay,
+  entryOf,
+  startUnlessQueued,
+  setIdle,
+  addEvidence,
+  awaitPlan,
+  IMPORTED_PLAN,
+  addPart,
+  openAttempt,
+  requireInvariants,
+  Unreadable,
+  firstIssueOf,
+  readerOf,
+  readable2,
+  agreeing,
+  readHead,
+  readPlan,
+  readNotice,
+  readPreview,
+  readTask,
+  coded,
+  previewOf,
+  detailOf,
+  boardView,
+  nameOf2 as nameOf,
+  setAside,
+  removeRow,
+  setAsideAndRemove,
+  settle,
+  warnOfFlaws,
+  warnOfAllFlaws,
+  isHidden,
+  isMarkdown,
+  misnamedMarkdown,
+  misnamedSettings,
+  decodeText,
+  git,
+  gitText,
+  splitZ,
+  commitOf,
+  namesakesIn,
+  gitOnObjects,
+  SUBMODULE,
+  repositoryRoot,
+  foldersAbove,
+  openShadow,
+  RAW_ATTRIBUTES,
+  openRaw,
+  folderAt,
+  pathsFrom,
+  addToIndex,
+  dropFromIndex,
+  writeFromIndex,
+  setInIndex,
+  updateIndex,
+  treeOfIndex,
+  copyIndex,
+  withScratchIndex,
+  ABSENT,
+  LINK,
+  asBefore,
+  asAfter,
+  differences,
+  withEntries,
+  checkOut,
+  HELPER_BRIEF,
+  RESUME_AFTER_RESTART,
+  input,
+  orderFrom,
+  forwardedHelp,
+  conflictsToResolve,
+  CHECKOUT_LOST,
+  encryptedAmong,
+  MOST_TEXT_MB,
+  pathsOf,
+  changesBetween,
+  markOf,
+  readMark,
+  treeOf,
+  identity,
+  commitTree,
+  merge2 as merge,
+  filesWithMarkers,
+  physicalPath,
+  slashedPath,
+  withHome,
+  isAllowed,
+  toWorkspace,
+  fromWorkspace,
+  filesBetween,
+  filesWithin,
+  changesOf,
+  patchOf,
+  treesOf,
+  withoutSpan,
+  relocate,
+  placeIn,
+  staysInside,
+  copyEntry,
+  PROJECT_FOLDER,
+  named,
+  fail,
+  cancelOne,
+  addressees,
+  advanceRace,
+  restartGates,
+  endStage,
+  watchStage,
+  configuredModels,
+  roleName,
+  readRole,
+  startRun,
+  hasConcluded,
+  beforeRequest,
+  endRun,
+  endFinalCheck,
+  openCall,
+  ownStage,
+  openUsersCall,
+  id,
+  oneOf,
+  listOf,
+  optional,
+  taskRequestSchema,
+  taskEditSchema,
+  rolesIn,
+  needsApproval,
+  roleSpecOf,
+  readPlanFile,
+  savedPlanFile,
+  findPlan,
+  deniedPattern,
+  requireText,
+  bindWriter,
+  requireProvable,
+  admitCheck,
+  wantsUsersImages,
+  mustSee,
+  isAboutImages,
+  excerpt,
+  reviewPacket,
+  PAGES_IN_PACKET,
+  REVIEWER_ROLE,
+  verdictOf,
+  lastReviewerOf,
+  needsDiff,
+  advanceReview,
+  unknownProviders,
+  requireRunnable,
+  chooseModel,
+  countDispatch,
+  requireRoom,
+  placementOf,
+  isStuck,
+  admit,
+  dispatch,
+  startPlan,
+  requireRepository,
+  diffOfTask,
+  cancel,
+  requireReachable,
+  continueTaskOrGroup,
+  tell,
+  userReturned,
+  userStoppedParent,
+  userCancels,
+  userStops,
+  userContinues,
+  userPauses,
+  userResumes,
+  userRaisesBudget,
+  userApproves,
+  partsOf,
+  finishReview,
+  LOCK_FILE,
+  tagChanges,
+  LEAD,
+  loadBuiltIns,
+  parseProjectReviewer,
+  gap,
+  memoOf,
+  saveMemo,
+  opaqueAmong,
+  inReadingOrder,
+  piecesOfPatch,
+  showDiff,
+  seatLabel,
+  setupFor,
+  route,
+  nextStep2 as nextStep,
+  conclude,
+  listIndex,
+  pinTask,
+  forgetReport,
+  storeReport,
+  reviewDeeply,
+  submitFindings,
+  readDiff,
+  postNote,
+  keepLesson,
+  deleteNote,
+  writerInPlace,
+  EMPTY_FOLDER,
+  dependencyFolderOf,
+  isCache,
+  listIgnored,
+  stepSchema,
+  InTheWay,
+  stepsBetween,
+  stepsForIgnored,
+  isSameFile,
+  undo,
+  toUser,
+  taskLine,
+  restatedToChild,
+  overviewOf,
+  overviewForUser,
+  statusOfTask,
+  childrenOf,
+  restate
+};
