@@ -10,7 +10,7 @@ import { type Figure, figure, median, times, whole } from './figures.ts';
 import { onHost, STANDARD } from './host.ts';
 import { allSpare, landing, patiently } from './watch.ts';
 
-const ROUNDS = 3;
+const ROUNDS = 5;
 const WRITERS = 6;
 const MODEL_MS = 6_000;
 const CHECK_MS = 1_000;
