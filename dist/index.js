@@ -4854,6 +4854,7 @@ var TABLES2 = `
   CREATE INDEX IF NOT EXISTS jobs_open ON jobs (is_open, at);`;
 var readJob = readerOf(forgeJobSchema);
 var threadOf = ({ event }) => `${event.repository}#${event.number}`;
+var isOpenJob = ({ state, outbox }) => state !== "over" || outbox.length > 0;
 var ForgeStore = class {
   #db;
   #now;
@@ -4882,8 +4883,7 @@ var ForgeStore = class {
   }
   /** A job without an id is added. */
   save({ id: id2, ...job }) {
-    const isOpen2 = Number(job.state !== "over" || job.outbox.length > 0);
-    this.#db.prepare("INSERT OR REPLACE INTO jobs VALUES (?, ?, ?, ?, ?)").run(id2 ?? null, threadOf(job), isOpen2, this.#now(), JSON.stringify(job));
+    this.#db.prepare("INSERT OR REPLACE INTO jobs VALUES (?, ?, ?, ?, ?)").run(id2 ?? null, threadOf(job), Number(isOpenJob(job)), this.#now(), JSON.stringify(job));
   }
   #where(condition, ...values) {
     const query = this.#db.prepare(`SELECT id, body FROM jobs WHERE ${condition} ORDER BY id`);
@@ -5399,9 +5399,8 @@ function objectionTo({ repositories, user, allow }, event) {
 }
 function cancelIn(store3, thread, { kind }) {
   for (const job of thread) {
-    const isOpen2 = job.state !== "over" || job.outbox.length > 0;
     const isMeant = kind === "closed" || (job.work ?? job.event).kind === "assigned";
-    if (isOpen2 && isMeant) store3.save({ ...job, isCancelled: true });
+    if (isOpenJob(job) && isMeant) store3.save({ ...job, isCancelled: true });
   }
 }
 function takeIn(store3, settings, event, delivery) {
@@ -5421,9 +5420,9 @@ function takeIn(store3, settings, event, delivery) {
 }
 
 // lib/app/forge/marks.ts
-import { createHash } from "node:crypto";
+import { hash as hash3 } from "node:crypto";
 var START = "<!-- dsh-sisyphus ";
-var digestOf = ({ repository, key }) => createHash("sha256").update(`${repository} ${key}`).digest("hex").slice(0, 20);
+var digestOf = ({ repository, key }) => hash3("sha256", `${repository} ${key}`).slice(0, 20);
 var writeMark = ({ kind, event, what }) => `${START}${kind} ${event} ${what} -->`;
 var isMarked = (body) => body.startsWith(START);
 function marksBy(user, posts) {
@@ -6355,12 +6354,16 @@ var ForgeDesk = class {
     });
     return progress;
   }
+  #setbacksOf(id2) {
+    const setbacks = this.#setbacks.get(id2) ?? { count: 0, faults: 0 };
+    this.#setbacks.set(id2, setbacks);
+    return setbacks;
+  }
   /** Throws the error again if the step deserves another try. */
   #giveUp(step, error) {
     const { job, settings } = step;
     const reason = withoutSecrets(settings, messageOf(error));
-    const setbacks = this.#setbacks.get(job.id) ?? { count: 0, faults: 0 };
-    this.#setbacks.set(job.id, setbacks);
+    const setbacks = this.#setbacksOf(job.id);
     const isOutage = error instanceof Outage || isUnreachable(reason);
     if (!isOutage) setbacks.faults += 1;
     const isFinal = error instanceof Declined || error instanceof Refusal && error.code !== "ledger_failed";
@@ -6373,8 +6376,7 @@ var ForgeDesk = class {
   }
   #tryLater({ id: id2, isCancelled }, thread, error) {
     const { clock, warnings } = this.#app;
-    const setbacks = this.#setbacks.get(id2) ?? { count: 0, faults: 0 };
-    this.#setbacks.set(id2, setbacks);
+    const setbacks = this.#setbacksOf(id2);
     const backOff = Math.min(2 ** setbacks.count, FORGE_LIMITS.mostWaitSeconds) * 1e3;
     const named2 = error instanceof Outage && error.notBefore ? error.notBefore - clock.now() : 0;
     setbacks.count += 1;
@@ -6557,7 +6559,7 @@ function showProgress({ boards, ledger }, parentId, print2) {
 }
 
 // lib/entry/forge/payloads.ts
-import { createHash as createHash2 } from "node:crypto";
+import { hash as hash4 } from "node:crypto";
 import { z as z11 } from "zod";
 var subjectSchema = z11.object({
   ...{ number: z11.int().positive(), title: text2, body: text2, updated_at: text2 },
@@ -6582,7 +6584,7 @@ var payloadSchema = z11.object({
   ...{ sha: text2, state: text2, context: text2, description: text2, target_url: text2 }
 });
 var READ = /^(issues|issue_(assign|comment)|pull_request.*|status|workflow_run)$/;
-var digest = (...parts) => createHash2("sha256").update(JSON.stringify(parts)).digest("hex");
+var digest = (...parts) => hash4("sha256", JSON.stringify(parts));
 function mentions({ user, allow }, sender, body) {
   if (!body.toLowerCase().includes(`@${user}`)) return false;
   if (!allow.includes(sender)) return true;
@@ -7181,7 +7183,7 @@ var id = z12.string().min(1).max(500);
 var count = z12.int().nonnegative();
 var ofParent = z12.strictObject({ parentId: id });
 var PAYLOADS = {
-  snapshot: z12.strictObject({ parentId: id, since: count, waitMs: z12.int().min(0).max(1e3).optional() }).partial(),
+  snapshot: z12.strictObject({ parentId: id, since: count, waitMs: z12.int().min(0).max(1e3) }).partial(),
   task: ofParent.extend({ id }),
   diff: ofParent.extend({ id }),
   history: ofParent.extend({
@@ -7870,7 +7872,7 @@ function scratchFolders({ mode, workspaceRoot }, checkoutRoot) {
 }
 
 // lib/host/strays.ts
-import { hash as hash3, randomUUID } from "node:crypto";
+import { hash as hash5, randomUUID } from "node:crypto";
 import { readdir as readdir4, readFile as readFile5 } from "node:fs/promises";
 var MARK = "SISYPHUS_CHECK";
 var MOST_SWEEPS = 5;
@@ -7901,7 +7903,7 @@ var Strays = class {
   #home;
   #presence;
   constructor(dataDirectory, presence) {
-    this.#home = hash3("sha1", dataDirectory);
+    this.#home = hash5("sha1", dataDirectory);
     this.#presence = presence;
   }
   newMark() {
@@ -8582,7 +8584,7 @@ function followPlanMode({ ctx, app }, members) {
 }
 
 // lib/host/presets.ts
-import { hash as hash4 } from "node:crypto";
+import { hash as hash6 } from "node:crypto";
 import { existsSync as existsSync17, readFileSync as readFileSync7, renameSync as renameSync2, writeFileSync as writeFileSync6 } from "node:fs";
 import { join as join22 } from "node:path";
 
@@ -8615,7 +8617,7 @@ var ID = "sisyphus";
 var STANDARD = "standard";
 var PRESENT = "@deepseek-ai/dsh-tool-present";
 function store2(directory, files) {
-  const name2 = hash4("sha256", JSON.stringify(files)).slice(0, 12);
+  const name2 = hash6("sha256", JSON.stringify(files)).slice(0, 12);
   const root = join22(directory, "compositions", name2);
   for (const [file, text3] of Object.entries(files)) {
     const path = join22(privateDirectory(join22(root, ID)), file);
@@ -8946,7 +8948,7 @@ var HostBusy = class extends Error {
 import { setTimeout as delay } from "node:timers/promises";
 
 // lib/host/conduct.ts
-import { hash as hash5 } from "node:crypto";
+import { hash as hash7 } from "node:crypto";
 
 // lib/core/answers.ts
 var FLAWS = {
@@ -9109,7 +9111,7 @@ function fingerprintOf2({ name: name2, arguments: args }, result) {
   const meant = fields.filter(([key]) => key !== "description").sort(([a], [b]) => a.localeCompare(b));
   const content = JSON.stringify(result.content);
   const learnt = name2 === "orchestration_status" ? content.replace(/\d[\d.,]*[kKM]?/g, "") : content;
-  return hash5("sha1", JSON.stringify([name2, meant, learnt]));
+  return hash7("sha1", JSON.stringify([name2, meant, learnt]));
 }
 var Conduct = class {
   answers = new Answers();
@@ -10859,7 +10861,7 @@ var Transcripts = class {
 };
 
 // lib/jobs/check-runs.ts
-import { createHash as createHash3 } from "node:crypto";
+import { createHash } from "node:crypto";
 import { lutimes } from "node:fs/promises";
 import { join as join25 } from "node:path";
 
@@ -11095,12 +11097,12 @@ async function aloneIfNeeded(parent, signal, work) {
 
 // lib/jobs/check-runs.ts
 async function keyOfFiles({ parent }, { repository, holder }, tree) {
-  const hash8 = createHash3("sha256");
+  const hash10 = createHash("sha256");
   for (const [path, stamp] of (await repository.listIgnored()).stamps) {
     await pace();
-    hash8.update(`${path}\0${stamp}\0`);
+    hash10.update(`${path}\0${stamp}\0`);
   }
-  return JSON.stringify([parent.id, holder.setup, tree, hash8.digest("hex")]);
+  return JSON.stringify([parent.id, holder.setup, tree, hash10.digest("hex")]);
 }
 var runCheckAt = (errand, site, command, signal) => aloneIfNeeded(errand.parent, signal, () => runAt(errand, site, command, signal));
 function checkInCheckout(job, open2, { tree, own, lent = [] }, signal, isFilled = Promise.resolve(true)) {
@@ -13204,7 +13206,7 @@ var Presence = class {
 };
 
 // lib/workspace/checkouts.ts
-import { hash as hash6, randomUUID as randomUUID4 } from "node:crypto";
+import { hash as hash8, randomUUID as randomUUID4 } from "node:crypto";
 import {
   existsSync as existsSync28,
   mkdirSync as mkdirSync7,
@@ -13487,7 +13489,7 @@ var holderSchema = z19.object({ parentId: z19.string(), taskId: z19.string() });
 var CLEAN_AFTER_MS = 1500;
 var HOLDER_FILE = "holder.json";
 var HOUR_MS2 = 36e5;
-var nameFor = ({ parentId, taskId }) => `task-${hash6("sha256", `${parentId}
+var nameFor = ({ parentId, taskId }) => `task-${hash8("sha256", `${parentId}
 ${keyOf(taskId)}`).slice(0, 12)}`;
 var Checkouts = class {
   #options;
@@ -13914,7 +13916,7 @@ import { readdir as readdir5, rm as rm10, stat as stat4, utimes as utimes2 } fro
 import { join as join36 } from "node:path";
 
 // lib/workspace/user-tree.ts
-import { hash as hash7 } from "node:crypto";
+import { hash as hash9 } from "node:crypto";
 import { existsSync as existsSync30 } from "node:fs";
 import { rename as rename4, rm as rm9, stat as stat3, utimes } from "node:fs/promises";
 import { join as join35 } from "node:path";
@@ -14001,7 +14003,7 @@ async function lacksObjects(raw, tree) {
   return (await git(["rev-list", "--objects", "--quiet", "--missing=print", tree], raw)).length > 0;
 }
 function userFolder({ directory, root }, raw, within2) {
-  const name2 = hash7("sha256", within2).slice(0, 12);
+  const name2 = hash9("sha256", within2).slice(0, 12);
   return folderAt(raw, root, join35(directory, "raw", `${KEPT_INDEX}${name2}`));
 }
 var KEPT_INDEX = "tree-index-";

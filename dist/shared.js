@@ -6662,7 +6662,7 @@ function stateOf(task, stage) {
   return statusOf(task) === "failed" ? "failed" : "due";
 }
 function stepsOf(task) {
-  const attempt = statusOf(task) === "done" ? resultAttemptOf(task) : attemptOf(task);
+  const attempt = provedAttemptOf(task);
   const kinds = stagesDue(task, attempt).filter(isStep);
   if (kinds.length < 2 || task.outcome?.undone) return void 0;
   const worked = attempt.stages.findLastIndex(({ kind }) => kind === "work");

@@ -10,7 +10,7 @@ const ofParent = z.strictObject({ parentId: id });
 
 export const PAYLOADS: { [Name in keyof Api]: z.ZodType<Api[Name][0]> } = {
   snapshot: z
-    .strictObject({ parentId: id, since: count, waitMs: z.int().min(0).max(1_000).optional() })
+    .strictObject({ parentId: id, since: count, waitMs: z.int().min(0).max(1_000) })
     .partial(),
   task: ofParent.extend({ id }),
   diff: ofParent.extend({ id }),

@@ -3,12 +3,11 @@
 import type { TaskPreview } from '../contract/views.ts';
 import type { Step, StepState } from '../contract/vocabulary.ts';
 import { STEPS } from '../contract/vocabulary.ts';
-import { proofOf, stagesDue } from './model/gates.ts';
-import { resultAttemptOf } from './model/result.ts';
+import { proofOf, provedAttemptOf, stagesDue } from './model/gates.ts';
 import type { Stage } from './model/stage.ts';
 import { sequelOf } from './model/stage.ts';
 import type { Task } from './model/task.ts';
-import { attemptOf, isUnderWay, statusOf } from './model/task.ts';
+import { isUnderWay, statusOf } from './model/task.ts';
 import { ruleOf } from './stages/table.ts';
 
 const isStep = (kind: string): kind is Step => STEPS.some((step) => step === kind);
@@ -22,7 +21,7 @@ function stateOf(task: Task, stage: Stage): StepState {
 
 /** What passed before the child last worked has to pass again, so it is due. */
 export function stepsOf(task: Task): TaskPreview['steps'] {
-  const attempt = statusOf(task) === 'done' ? resultAttemptOf(task) : attemptOf(task);
+  const attempt = provedAttemptOf(task);
   const kinds = stagesDue(task, attempt).filter(isStep);
   if (kinds.length < 2 || task.outcome?.undone) return undefined;
   const worked = attempt.stages.findLastIndex(({ kind }) => kind === 'work');

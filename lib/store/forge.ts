@@ -22,6 +22,9 @@ const readJob = readerOf(forgeJobSchema);
 export const threadOf = ({ event }: Pick<ForgeJob, 'event'>): string =>
   `${event.repository}#${event.number}`;
 
+export const isOpenJob = ({ state, outbox }: Pick<ForgeJob, 'state' | 'outbox'>): boolean =>
+  state !== 'over' || outbox.length > 0;
+
 export class ForgeStore {
   readonly #db: DatabaseSync;
   readonly #now: () => number;
@@ -54,10 +57,9 @@ export class ForgeStore {
 
   /** A job without an id is added. */
   save({ id, ...job }: Omit<ForgeJob, 'id'> & { id?: number }): void {
-    const isOpen = Number(job.state !== 'over' || job.outbox.length > 0);
     this.#db
       .prepare('INSERT OR REPLACE INTO jobs VALUES (?, ?, ?, ?, ?)')
-      .run(id ?? null, threadOf(job), isOpen, this.#now(), JSON.stringify(job));
+      .run(id ?? null, threadOf(job), Number(isOpenJob(job)), this.#now(), JSON.stringify(job));
   }
 
   #where(condition: string, ...values: (string | number)[]): ForgeJob[] {

@@ -17,7 +17,7 @@ const firstLine = (text: string): string => text.trim().split('\n')[0] ?? '';
 function describeEnd({ outcome, evidence = {}, report }: StageEnded): string | undefined {
   if (report) return `reports: ${firstLine(report)}`;
   if ('verdict' in evidence)
-    return `review: ${evidence.verdict}${outcome === 'passed' ? '' : '; back to the child'}`;
+    return `review: ${evidence.verdict}${outcome === 'blocked' ? '; back to the child' : ''}`;
   if ('proof' in evidence)
     return evidence.proof === 'tests_changed'
       ? `CAUGHT: the check passes only because ${evidence.tests?.join(', ')} was changed`

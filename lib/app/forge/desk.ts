@@ -246,12 +246,17 @@ export class ForgeDesk {
     return progress;
   }
 
+  #setbacksOf(id: number): Setbacks {
+    const setbacks = this.#setbacks.get(id) ?? { count: 0, faults: 0 };
+    this.#setbacks.set(id, setbacks);
+    return setbacks;
+  }
+
   /** Throws the error again if the step deserves another try. */
   #giveUp(step: Step, error: unknown): Progress {
     const { job, settings } = step;
     const reason = withoutSecrets(settings, messageOf(error));
-    const setbacks = this.#setbacks.get(job.id) ?? { count: 0, faults: 0 };
-    this.#setbacks.set(job.id, setbacks);
+    const setbacks = this.#setbacksOf(job.id);
     const isOutage = error instanceof Outage || isUnreachable(reason);
     if (!isOutage) setbacks.faults += 1;
     const isFinal =
@@ -266,8 +271,7 @@ export class ForgeDesk {
 
   #tryLater({ id, isCancelled }: ForgeJob, thread: string, error: unknown): void {
     const { clock, warnings } = this.#app;
-    const setbacks = this.#setbacks.get(id) ?? { count: 0, faults: 0 };
-    this.#setbacks.set(id, setbacks);
+    const setbacks = this.#setbacksOf(id);
     const backOff = Math.min(2 ** setbacks.count, FORGE_LIMITS.mostWaitSeconds) * 1000;
     const named = error instanceof Outage && error.notBefore ? error.notBefore - clock.now() : 0;
     setbacks.count += 1;

@@ -3,7 +3,7 @@
 import type { ForgeSettings } from '../../config/forge.ts';
 import type { ForgeEvent, ForgeJob } from '../../contract/forge.ts';
 import type { ForgeStore } from '../../store/forge.ts';
-import { threadOf } from '../../store/forge.ts';
+import { isOpenJob, threadOf } from '../../store/forge.ts';
 
 export interface Receipt {
   readonly isNew: boolean;
@@ -31,9 +31,8 @@ function objectionTo(
 
 function cancelIn(store: ForgeStore, thread: readonly ForgeJob[], { kind }: ForgeEvent): void {
   for (const job of thread) {
-    const isOpen = job.state !== 'over' || job.outbox.length > 0;
     const isMeant = kind === 'closed' || (job.work ?? job.event).kind === 'assigned';
-    if (isOpen && isMeant) store.save({ ...job, isCancelled: true });
+    if (isOpenJob(job) && isMeant) store.save({ ...job, isCancelled: true });
   }
 }
 

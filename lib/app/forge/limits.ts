@@ -1,4 +1,4 @@
-/** docs/reliability.md states these for users. Sizes are in characters, unless they say bytes. */
+/** docs/limits.md states these for users. Sizes are in characters, unless they say bytes. */
 export const FORGE_LIMITS = {
   bodyBytes: 2_000_000,
   threadsAtOnce: 4,

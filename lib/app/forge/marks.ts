@@ -1,6 +1,6 @@
 /** What the bot posts begins with a mark, so the forge itself records what was done. */
 
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import type { ForgeEvent, WorkKind } from '../../contract/forge.ts';
 import { WORK_KINDS } from '../../contract/forge.ts';
 
@@ -14,7 +14,7 @@ export interface Mark {
 }
 
 export const digestOf = ({ repository, key }: ForgeEvent): string =>
-  createHash('sha256').update(`${repository} ${key}`).digest('hex').slice(0, 20);
+  hash('sha256', `${repository} ${key}`).slice(0, 20);
 
 export const writeMark = ({ kind, event, what }: Mark): string =>
   `${START}${kind} ${event} ${what} -->`;

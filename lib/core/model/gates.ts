@@ -39,7 +39,7 @@ export const candidateOf = (task: Task): number =>
   ).number;
 
 /** The attempt that a proof speaks of: the standing one of a done task, and otherwise the latest. */
-const provedAttemptOf = (task: Task): Attempt =>
+export const provedAttemptOf = (task: Task): Attempt =>
   statusOf(task) === 'done' ? resultAttemptOf(task) : attemptOf(task);
 
 /** For a writer that is done, or whose change has been put to the proof. */

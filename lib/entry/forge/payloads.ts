@@ -1,6 +1,6 @@
 /** Reads the webhook payloads of Gitea, Forgejo and GitHub. */
 
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import type { components } from '@octokit/openapi-webhooks-types';
 import { z } from 'zod';
 import { login, text } from '../../app/forge/client.ts';
@@ -56,8 +56,7 @@ export type GitHubPayload = Readable<
 
 const READ = /^(issues|issue_(assign|comment)|pull_request.*|status|workflow_run)$/;
 
-const digest = (...parts: unknown[]): string =>
-  createHash('sha256').update(JSON.stringify(parts)).digest('hex');
+const digest = (...parts: unknown[]): string => hash('sha256', JSON.stringify(parts));
 
 type Bot = Pick<ForgeSettings, 'user' | 'allow'>;
 
