@@ -46,6 +46,7 @@ import { tryLockFile } from './store/files.ts';
 import { Ledger } from './store/ledger.ts';
 import { Presence } from './store/presence.ts';
 import { Checkouts } from './workspace/checkouts.ts';
+import { endIdleShells } from './workspace/launcher.ts';
 import { MergeQueues } from './workspace/merge-queue.ts';
 import { Repositories } from './workspace/repository.ts';
 
@@ -109,6 +110,7 @@ export function composeApp(options: AppOptions): App {
       await Promise.all([services.proofs.close(), services.checkRuns.close()]);
       ledger.db.close();
       presence.close();
+      endIdleShells();
     },
   };
 }

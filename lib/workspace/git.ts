@@ -1,5 +1,7 @@
-import { execFile } from 'node:child_process';
 import { delimiter } from 'node:path';
+import { messageOf } from '../core/refusal.ts';
+import { hasCode } from './entries.ts';
+import { launch, TooMuchOutput } from './launcher.ts';
 import { absoluteFolders, inheritedEnvironment, programPath } from './programs.ts';
 
 export interface GitOptions {
@@ -53,51 +55,42 @@ export function gitEnvironment(): NodeJS.ProcessEnv {
   };
 }
 
-function causeOf(
-  error: Error & { code?: unknown; killed?: boolean },
-  stderr: Buffer,
-  mostOutputMb: number,
-): string {
-  if (error.code === 'ERR_CHILD_PROCESS_STDIO_MAXBUFFER') {
-    return `its output is over the limit of ${mostOutputMb} MB`;
-  }
-  if (error.killed) return `it took over ${TIMEOUT_SECONDS} s`;
-  if (error.code === 'ENOENT') return 'git is not on the PATH, or the folder is gone';
-  return stderr.toString().trim() || error.message;
+function causeOf(error: unknown, mostOutputMb: number): string {
+  if (error instanceof TooMuchOutput) return `its output is over the limit of ${mostOutputMb} MB`;
+  if (hasCode(error, 'ENOENT')) return 'git is not on the PATH, or the folder is gone';
+  return messageOf(error);
 }
 
-/** Runs git without a shell, so that no argument is ever shell text. */
-export function git(args: readonly string[], options: GitOptions): Promise<Buffer> {
-  const { cwd, signal, input, tolerate, mostOutputMb = MOST_OUTPUT_MB } = options;
+/** No argument is ever read as shell text. */
+export async function git(args: readonly string[], options: GitOptions): Promise<Buffer> {
+  const { cwd, env, signal, input, tolerate = [], mostOutputMb = MOST_OUTPUT_MB } = options;
   const settings = Object.entries({ ...options.config, ...FIXED_CONFIG });
-  return new Promise((resolve, reject) => {
-    const child = execFile(
-      programPath('git'),
-      [...settings.flatMap(([key, value]) => ['-c', `${key}=${value}`]), ...args],
-      {
-        cwd,
-        signal,
-        windowsHide: true,
-        env: { ...gitEnvironment(), ...options.env },
-        encoding: 'buffer',
-        maxBuffer: mostOutputMb * 1024 * 1024,
-        timeout: TIMEOUT_SECONDS * 1000,
-      },
-      (error, stdout, stderr) => {
-        if (!error || (typeof error.code === 'number' && tolerate?.includes(error.code))) {
-          resolve(stdout);
-        } else {
-          reject(
-            new Error(`git ${args[0]} failed: ${causeOf(error, stderr, mostOutputMb)}`, {
-              cause: error,
-            }),
-          );
-        }
-      },
-    );
-    // Git may exit before it reads its input; the callback reports why.
-    child.stdin?.on('error', () => {}).end(input);
-  });
+  const program = programPath('git');
+  const stop = new AbortController();
+  const abort = (): void => stop.abort(signal?.reason);
+  const giveUp = (): void => stop.abort(new Error(`it took over ${TIMEOUT_SECONDS} s`));
+  const timer = setTimeout(giveUp, TIMEOUT_SECONDS * 1000);
+  signal?.addEventListener('abort', abort);
+  try {
+    signal?.throwIfAborted();
+    const { code, stdout, stderr } = await launch({
+      program,
+      args: [...settings.flatMap(([key, value]) => ['-c', `${key}=${value}`]), ...args],
+      cwd,
+      inherited: gitEnvironment(),
+      env,
+      input,
+      signal: stop.signal,
+      mostBytes: mostOutputMb * 1024 * 1024,
+    });
+    if (code === 0 || (code !== null && tolerate.includes(code))) return stdout;
+    throw new Error(stderr.toString().trim() || (code ? `exit code ${code}` : 'it was killed'));
+  } catch (error) {
+    throw new Error(`git ${args[0]} failed: ${causeOf(error, mostOutputMb)}`, { cause: error });
+  } finally {
+    clearTimeout(timer);
+    signal?.removeEventListener('abort', abort);
+  }
 }
 
 export const gitText = async (args: readonly string[], options: GitOptions): Promise<string> =>

@@ -22,8 +22,10 @@ export function inPrompt(template: string, item: string): string {
 /** Quotes, escapes, comments, and the places where the shell starts afresh. */
 const POSIX_TOKEN = /\{item\}|\\[^{]|\$\(|[()'"\n]|(?<=^|(?<!\\)[\s;&|(])#/g;
 
+export const posixWord = (text: string): string => `'${text.replaceAll("'", "'\\''")}'`;
+
 function inPosix(template: string, item: string): string {
-  const quoted = `'${item.replaceAll("'", "'\\''")}'`;
+  const quoted = posixWord(item);
   const within: string[] = [];
   return template.replace(POSIX_TOKEN, (token) => {
     const quote = within.at(-1);
