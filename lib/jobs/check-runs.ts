@@ -5,11 +5,13 @@ import { lutimes } from 'node:fs/promises';
 import { join } from 'node:path';
 import { candidateOf } from '../core/model/gates.ts';
 import { commandsOf } from '../core/model/spec.ts';
+import type { Task } from '../core/model/task.ts';
 import { messageOf } from '../core/refusal.ts';
 import type { CheckResult } from '../core/stages/check.ts';
 import type { Errand, Job } from '../engine/job.ts';
 import type { Site } from '../engine/ports.ts';
 import { hasCode } from '../workspace/entries.ts';
+import type { Ignored } from '../workspace/ignored.ts';
 import type { IgnoredChange } from '../workspace/mirror.ts';
 import { isEmptyChange } from '../workspace/mirror.ts';
 import { pace } from '../workspace/pace.ts';
@@ -25,23 +27,26 @@ export interface Checked {
   readonly own: IgnoredChange;
   /** The ignored files of the changes ahead of it in the merge queue. */
   readonly lent?: readonly IgnoredChange[];
+  /** The user's ignored files. They take long to list, so a check and its proof share one list. */
+  readonly user: Ignored;
 }
 
 /** A failure from before the user installed a package or mended `.env` says nothing afterwards. */
 async function keyOfFiles(
   { parent }: Errand,
-  { repository, holder }: Pick<Spare, 'repository' | 'holder'>,
+  { setup }: Task,
   tree: string,
+  user: Ignored,
 ): Promise<string> {
   const hash = createHash('sha256');
-  for (const [path, stamp] of (await repository.listIgnored()).stamps) {
+  for (const [path, stamp] of user.stamps) {
     await pace();
     hash.update(`${path}\0${stamp}\0`);
   }
-  return JSON.stringify([parent.id, holder.setup, tree, hash.digest('hex')]);
+  return JSON.stringify([parent.id, setup, tree, hash.digest('hex')]);
 }
 
-const runCheckAt = (
+export const runCheckAt = (
   errand: Errand,
   site: Site,
   command: string,
@@ -56,14 +61,12 @@ const runCheckAt = (
 export function checkInCheckout(
   job: Job,
   open: OpenCheckout,
-  { tree, own, lent = [] }: Checked,
+  { tree, own, user, lent = [] }: Checked,
   signal: AbortSignal,
   isFilled: Promise<boolean> = Promise.resolve(true),
 ): Promise<CheckResult | undefined> {
-  // If the files cannot be listed, the run is only not shared.
-  const key = [own, ...lent].every(isEmptyChange)
-    ? keyOfFiles(job, open, tree).catch(() => undefined)
-    : undefined;
+  const isShared = [own, ...lent].every(isEmptyChange);
+  const key = isShared ? keyOfFiles(job, open.holder, tree, user) : undefined;
   return firstFailure(commandsOf(open.holder.gates), (command) => {
     const result = isFilled
       .then((mayRun) => (mayRun ? runCheckAt(job, open.site, command, signal) : undefined))
@@ -72,7 +75,7 @@ export function checkInCheckout(
       (ran) => (ran && 'error' in ran ? undefined : ran),
       () => undefined,
     );
-    void key?.then((files) => files && job.checkRuns.offer(files + command, offered));
+    void key?.then((files) => job.checkRuns.offer(files + command, offered));
     return result;
   });
 }
@@ -90,14 +93,14 @@ async function makeNewest({ directory }: Site, files: readonly string[]): Promis
 /** `putBack` are the files that are older versions of the task's. Resolves to nothing if it is stopped. */
 export async function checkInSpare(
   errand: Errand,
-  spare: Spare,
+  spare: Required<Spare>,
   commands: readonly string[],
   putBack: readonly string[] = [],
 ): Promise<CheckResult | undefined> {
-  const { holder, footing, ignored = [] } = spare;
+  const { holder, footing, ignored, user } = spare;
   // A run with a task's own ignored files says nothing to another task.
   const owner = ignored.every(isEmptyChange) ? '' : `${holder.id}\n${candidateOf(holder)}\n`;
-  const files = owner + (await keyOfFiles(errand, spare, footing.shown));
+  const files = owner + (await keyOfFiles(errand, holder, footing.shown, user));
   const run = (command: string, signal: AbortSignal): Promise<CheckResult> =>
     inSpare({ ...errand, signal }, spare, async (site) => {
       await makeNewest(site, putBack);

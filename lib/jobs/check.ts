@@ -25,8 +25,9 @@ async function checkInPlace(job: Job): Promise<Command | undefined> {
 /** A change that is to be reviewed, or is a try's, is checked outside the merge queue and holds up no other. */
 async function checkAlone(job: Job, open: OpenCheckout): Promise<Command | undefined> {
   const { base, tip: tree } = changeOf(open);
-  await open.checkout.show(tree, job.signal);
-  const checked = { onto: treeOf(base), tree, own: await open.checkout.ignoredChange() };
+  const user = await open.repository.listIgnored();
+  await open.checkout.show(tree, job.signal, [], user);
+  const checked = { onto: treeOf(base), tree, user, own: await open.checkout.ignoredChange() };
   void proofFor(job, open, checked);
   const result = await checkInCheckout(job, open, checked, job.signal);
   return result && ((draft) => endCheck(draft, job.ref, result, { onto: checked.onto, tree }));

@@ -12,13 +12,13 @@ import { resultAttemptOf } from '../core/model/result.ts';
 import { commandsOf } from '../core/model/spec.ts';
 import type { Task } from '../core/model/task.ts';
 import { statusOf } from '../core/model/task.ts';
+import type { CheckResult } from '../core/stages/check.ts';
 import { isPass } from '../core/stages/check.ts';
 import type { Errand } from '../engine/job.ts';
-import type { Site } from '../engine/ports.ts';
 import { treeOf } from '../workspace/marks.ts';
 import { pace } from '../workspace/pace.ts';
-import { inSpare } from './checkout.ts';
 import { runAt } from './command.ts';
+import { runSideBySide } from './side-by-side.ts';
 import { workspaceSite } from './site.ts';
 
 const MOST_LOOKED_BACK = 200;
@@ -40,8 +40,8 @@ function checksOfPlan(tasks: readonly Task[]): Map<string, Task[]> {
   return new Map(grouped.entries().map(([command, own]) => [command, own.map(({ task }) => task)]));
 }
 
-function writersAfter({ ledger, parent }: Errand, task: Task): TaskId[] {
-  const { tasks } = ledger.history(parent.id, { limit: MOST_LOOKED_BACK });
+/** `tasks` are the session's, newest first. */
+function writersAfter(tasks: readonly TaskPreview[], task: Task): TaskId[] {
   const index = tasks.findIndex(({ id }) => id === task.id);
   const mayHaveChanged = ({ access, landed, isolated, proof }: TaskPreview): boolean =>
     !!landed || (access === 'write' && !isolated && proof !== 'unchanged');
@@ -52,25 +52,34 @@ function writersAfter({ ledger, parent }: Errand, task: Task): TaskId[] {
     .reverse();
 }
 
-async function failuresAt(
+async function runInWorkspace(
   errand: Errand,
-  site: Site,
-  due: readonly [string, Task[]][],
-): Promise<FinalFailure[]> {
-  const failures: FinalFailure[] = [];
-  for (const [command, tasks] of due) {
+  commands: readonly string[],
+): Promise<Map<string, CheckResult>> {
+  const results = new Map<string, CheckResult>();
+  for (const command of commands) {
     errand.signal.throwIfAborted();
-    const result = await runAt(errand, site, command, errand.signal);
-    const last = tasks.at(-1);
-    if (!isPass(result))
-      failures.push({
-        command,
-        result,
-        tasks: tasks.map(({ id }) => id),
-        later: last ? writersAfter(errand, last) : [],
-      });
+    results.set(command, await runAt(errand, workspaceSite(errand.parent), command, errand.signal));
   }
-  return failures;
+  return results;
+}
+
+function failuresAmong(
+  { ledger, parent }: Errand,
+  checks: ReadonlyMap<string, Task[]>,
+  results: ReadonlyMap<string, CheckResult>,
+): FinalFailure[] {
+  const failed = [...checks].flatMap(([command, tasks]) => {
+    const result = results.get(command);
+    return result && !isPass(result) ? [{ command, result, tasks }] : [];
+  });
+  if (failed.length === 0) return [];
+  const history = ledger.history(parent.id, { limit: MOST_LOOKED_BACK }).tasks;
+  return failed.map(({ command, result, tasks }) => {
+    const last = tasks.at(-1);
+    const later = last ? writersAfter(history, last) : [];
+    return { command, result, later, tasks: tasks.map(({ id }) => id) };
+  });
 }
 
 export async function runFinalCheck(errand: Errand, plan: Plan): Promise<Command> {
@@ -86,13 +95,14 @@ export async function runFinalCheck(errand: Errand, plan: Plan): Promise<Command
   const hasMoved = (task: Task): boolean =>
     task.id !== plan.lastWriter && (!mark || treePassedOn(task) !== treeOf(mark));
   const checks = checksOfPlan(tasks);
-  const due = [...checks].filter(([, own]) => own.every(hasMoved));
-  if (plan.check && !checks.has(plan.check)) due.push([plan.check, []]);
-  const holder = due.length > 0 ? tasks.findLast((task) => task.isolated) : undefined;
-  const run = (site: Site): Promise<FinalFailure[]> => failuresAt(errand, site, due);
-  const failures = await (repository && mark && holder
-    ? inSpare(errand, { repository, holder, footing: { base: mark, shown: treeOf(mark) } }, run)
-    : run(workspaceSite(parent)));
+  const due = new Map(checks.entries().filter(([, own]) => own.every(hasMoved)));
+  if (plan.check && !checks.has(plan.check)) due.set(plan.check, []);
+  const holder = due.size > 0 ? tasks.findLast((task) => task.isolated) : undefined;
+  const footing = mark && { base: mark, shown: treeOf(mark) };
+  const results = await (repository && footing && holder
+    ? runSideBySide(errand, { repository, holder, footing }, [...due.keys()])
+    : runInWorkspace(errand, [...due.keys()]));
+  const failures = failuresAmong(errand, due, results);
   return (draft) => {
     if (!signal.aborted) endFinalCheck(draft, plan, failures);
   };

@@ -52,12 +52,12 @@ async function withoutEarlierWork(
   return tree;
 }
 
-async function prove(
-  errand: Errand,
-  open: OpenCheckout,
-  { onto, tree: tip, own, lent = [] }: Checked,
-): Promise<Proven> {
-  const { repository, holder } = open;
+/** The ignored files are listed anew where they are not given. */
+type Subject = Pick<Checked, 'onto' | 'tree'> & Partial<Checked>;
+
+async function prove(errand: Errand, open: OpenCheckout, subject: Subject): Promise<Proven> {
+  const { repository, holder, checkout } = open;
+  const { onto, tree: tip, lent = [] } = subject;
   const { workspace } = errand.parent;
   const commands = commandsOf(holder.gates);
   const isTestFile = testsIn(holder, workspace, repository.root);
@@ -70,9 +70,12 @@ async function prove(
     return spansInTree(holder).length > 0
       ? judgeProof({ obstacle: 'nothing of its change is left' })
       : { proof: 'unchanged', because: 'no file changed' };
-  const on = (shown: string, ignored: IgnoredChange): Spare => ({
+  const own = subject.own ?? (await checkout.ignoredChange());
+  const user = subject.user ?? (await repository.listIgnored());
+  const on = (shown: string, ignored: IgnoredChange): Required<Spare> => ({
     repository,
     holder,
+    user,
     footing: { base, shown },
     ignored: [...lent, ignored],
   });
@@ -103,7 +106,7 @@ async function prove(
 export function proofFor(
   job: Job,
   open: OpenCheckout,
-  checked: Checked,
+  checked: Subject,
   isCurrent: () => boolean = () => true,
 ): Promise<Proven | undefined> {
   const { task, parent, boards, proofs, checkRuns } = job;

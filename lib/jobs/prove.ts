@@ -15,8 +15,7 @@ export const proveChange: Work = (job) =>
       const { base, tip } = changeOf(open);
       const { onto = treeOf(base), tree = tip } =
         sinceWork(attemptOf(job.task), 'check')?.evidence ?? {};
-      const own = await open.checkout.ignoredChange();
-      const proven = await proofFor(job, open, { onto, tree, own });
+      const proven = await proofFor(job, open, { onto, tree });
       return proven && ((draft) => endProof(draft, job.ref, proven));
     }),
   );

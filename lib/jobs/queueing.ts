@@ -12,6 +12,7 @@ import type { Proven } from '../core/stages/prove.ts';
 import type { Job } from '../engine/job.ts';
 import { writerInPlace } from '../engine/tree-users.ts';
 import { toWorkspace } from '../workspace/changes.ts';
+import type { Ignored } from '../workspace/ignored.ts';
 import { treeOf } from '../workspace/marks.ts';
 import type { Entry, MergeQueue, Position, Ruling, Verifying } from '../workspace/merge-queue.ts';
 import { isEmptyChange } from '../workspace/mirror.ts';
@@ -56,21 +57,22 @@ export async function joinQueue(job: Job, open: OpenCheckout): Promise<Queued> {
     queue.join({ key, tip, ignored, isWanted, base: treeOf(base), passedOn: passed });
 
   const hasCheck = commandsOf(task.gates).length > 0;
-  const checkedAt = (position: Position): Checked => ({
+  const checkedAt = (position: Position): Omit<Checked, 'user'> => ({
     ...{ onto: position.onto, tree: position.tree, own: ignored },
     lent: lendersAt(position).map((each) => each.ignored),
   });
-  const proofAt = (position: Position): Promise<Proven | undefined> => {
+  const proofAt = (position: Position, user?: Ignored): Promise<Proven | undefined> => {
     const isCurrent = (): boolean =>
       !(entry.position instanceof Error) && entry.position?.tree === position.tree;
-    return proofFor(job, open, checkedAt(position), isCurrent);
+    return proofFor(job, open, { ...checkedAt(position), user }, isCurrent);
   };
   const check = async (position: Position, stop: AbortSignal): Promise<CheckResult | undefined> => {
-    const checked = checkedAt(position);
-    const isFilled = checkout.show(checked.tree, stop, checked.lent).then(() => {
+    const user = await repository.listIgnored();
+    const checked = { ...checkedAt(position), user };
+    const isFilled = checkout.show(checked.tree, stop, checked.lent, user).then(() => {
       // Its checkout may have been cleaned while files were being copied from it.
       if (lendersAt(position).some((each) => !queue.holds(each))) return false;
-      if (stageOf(task).kind === 'check') void proofAt(position);
+      if (stageOf(task).kind === 'check') void proofAt(position, user);
       return true;
     });
     return checkInCheckout(job, open, checked, stop, isFilled);

@@ -216,11 +216,12 @@ export class Checkout {
     tree: string,
     signal: AbortSignal,
     ahead: readonly IgnoredChange[] = [],
+    listed?: Ignored,
   ): Promise<void> {
     const clean = existsSync(this.#file('clean')) && readFileSync(this.#file('clean'), 'utf8');
     const isEmpty = !existsSync(this.#file('index'));
     await rm(this.#file('clean'), { force: true });
-    const listing = this.repository.listIgnored();
+    const listing = Promise.resolve(listed ?? this.repository.listIgnored());
     const filling = async (): Promise<Ignored | undefined> => {
       if (!isEmpty && !clean) {
         await this.#move(await this.#currentTree(), tree);

@@ -140,3 +140,72 @@ test('undoing the only checked task during the final check ends the plan', async
   await undo('a');
   assert.equal(planOf(rig).outcome, 'done');
 });
+
+/** In git, writers that have landed in turn. The final check's commands wait for the test. */
+async function inFinalCheck(t: TestContext, ids: string, config: object = {}) {
+  const { rig, parent } = await project(t, config);
+  parent.exitInSpare = (_, directory) => (textsIn(directory, 'last')[0] ? undefined : 0);
+  for (const id of [...ids, 'last']) await parent.dispatch(id, { agent: 'hermes', check: id });
+  for (const id of [...ids, 'last']) {
+    await (await (await parent.run(id)).write({ [id]: id })).report();
+    await (await parent.check(id)).exit(0);
+    await parent.reaches(id, 'done');
+  }
+  return { rig, parent, finals: () => commandsOf(parent).slice(ids.length + 1) };
+}
+
+test('final checks run side by side, each in a checkout of its own, and two for each slot', async (t) => {
+  const { rig, parent, finals } = await inFinalCheck(t, 'abc', { slots: 1 });
+  const [a, b] = [await parent.check('a'), await parent.check('b')];
+  assert.notEqual(a.directory, b.directory);
+  for (const { directory } of [a, b])
+    assert.deepEqual(textsIn(directory, 'a', 'b', 'c', 'last'), ['a', 'b', 'c', 'last']);
+  await b.exit(0);
+  const c = await parent.check('c');
+  assert.equal(c.directory, b.directory);
+  await c.exit(0);
+  assert.equal(parent.isDue, false);
+  await a.exit(0);
+  await planEnds(rig);
+  assert.deepEqual([finals(), planOf(rig).finalCheck], [['a', 'b', 'c'], 'passed']);
+});
+
+test('a final check that fails beside others counts only if it fails alone too', async (t) => {
+  const { rig, parent, finals } = await inFinalCheck(t, 'abc');
+  const [a, b, c] = [await parent.check('a'), await parent.check('b'), await parent.check('c')];
+  await a.exit(1);
+  await b.exit(1);
+  await c.exit(0);
+  await (await parent.check('a')).exit(0);
+  await (await parent.check('b')).exit(1, { stdout: 'Alone.' });
+  await planEnds(rig);
+  assert.deepEqual(finals(), ['a', 'b', 'c', 'a', 'b']);
+  assert.deepEqual((await parent.read()).split('\n').slice(-5, -1), [
+    'The final check failed.',
+    'The check of b passed, but fails on the final tree: b',
+    'Landed after it: c, last.',
+    '<check-output task="b" ended="exit code 1">Alone.</check-output>',
+  ]);
+});
+
+test('without room for a second checkout, the final checks run in turn in the first', async (t) => {
+  const { rig, parent } = await inFinalCheck(t, 'ab');
+  const { checkouts } = rig.app;
+  const borrow = t.mock.method(checkouts, 'borrow');
+  borrow.mock.mockImplementationOnce(() => Promise.reject(new Error('No space left.')), 1);
+  const a = await parent.check('a');
+  await until('a second checkout to be asked for', () => borrow.mock.callCount() === 2);
+  await a.exit(0);
+  const b = await parent.check('b');
+  await b.exit(0);
+  await planEnds(rig);
+  assert.deepEqual([b.directory, planOf(rig).finalCheck], [a.directory, 'passed']);
+});
+
+test('cancelling all stops every final check that runs side by side', async (t) => {
+  const { rig, parent } = await inFinalCheck(t, 'ab');
+  const checks = [await parent.check('a'), await parent.check('b')];
+  parent.execute((draft) => userCancels(draft, 'all'));
+  await until('both to stop', () => checks.every(({ signal }) => signal.aborted));
+  assert.equal(planOf(rig).finalCheck, 'stopped');
+});
