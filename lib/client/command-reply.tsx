@@ -1,6 +1,6 @@
 /** The answer to `/sisyphus`: in full in the chat, or above the message box when no chat shows it. */
 
-import { type ReactNode, useEffect, useRef, useSyncExternalStore } from 'react';
+import { type ReactNode, useEffect, useRef } from 'react';
 import { coded } from '../contract/messages.ts';
 import { useHost } from './context.tsx';
 import { useFeed } from './feed.ts';
@@ -10,22 +10,12 @@ import { Patch } from './panel/patch.tsx';
 import { Banner } from './parts/banner.tsx';
 import { Button } from './parts/controls.tsx';
 import { Icon } from './parts/icon.tsx';
+import { SharedMap, useShared } from './shared-map.ts';
 
 const LOADED_AT = Date.now();
 
 /** By session: the time of the latest reply that the user has had before them. */
-const seen = new Map<string, number>();
-const listeners = new Set<() => void>();
-
-function subscribe(listener: () => void): () => void {
-  listeners.add(listener);
-  return () => listeners.delete(listener);
-}
-
-function markSeen(sessionId: string, at: number): void {
-  seen.set(sessionId, at);
-  for (const listener of listeners) listener();
-}
+const seen = new SharedMap<number>();
 
 function Reply({ text, isError }: { text: string; isError: boolean }): ReactNode {
   const { t } = useHost();
@@ -57,8 +47,8 @@ export function CommandCard({
     const observer = new IntersectionObserver((entries) => {
       const isInView = entries.at(-1)?.isIntersecting ?? false;
       const isFolded = card.current?.checkVisibility?.() === false;
-      if (isInView) markSeen(sessionId, shownAt);
-      else if (wasInView && isFolded) markSeen(sessionId, LOADED_AT);
+      if (isInView) seen.set(sessionId, shownAt);
+      else if (wasInView && isFolded) seen.set(sessionId, LOADED_AT);
       wasInView = isInView;
     });
     observer.observe(card.current);
@@ -79,7 +69,7 @@ export function CommandCard({
 export function UnseenReply({ sessionId }: { sessionId: string }): ReactNode {
   const { t, language } = useHost();
   const { reply } = useFeed(sessionId);
-  const seenAt = useSyncExternalStore(subscribe, () => seen.get(sessionId) ?? LOADED_AT);
+  const seenAt = useShared(seen, sessionId) ?? LOADED_AT;
   if (!reply || reply.at <= seenAt) return null;
   return (
     <section className="sy sy-reply sy-docked" aria-label={t('reply.title')}>
@@ -90,7 +80,7 @@ export function UnseenReply({ sessionId }: { sessionId: string }): ReactNode {
       <Button
         variant="ghost"
         aria-label={t('reply.close')}
-        onClick={() => markSeen(sessionId, reply.at)}
+        onClick={() => seen.set(sessionId, reply.at)}
       >
         <Icon name="close" />
       </Button>

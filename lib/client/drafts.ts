@@ -1,23 +1,14 @@
 /** Unsent text. It outlives its form, since people look at the chat or a transcript before they send. */
 
 import { useSyncExternalStore } from 'react';
+import { SharedMap, useShared } from './shared-map.ts';
 
-const drafts = new Map<string, string>();
-const listeners = new Set<() => void>();
-
-function subscribe(listener: () => void): () => void {
-  listeners.add(listener);
-  return () => listeners.delete(listener);
-}
+const drafts = new SharedMap<string>();
 
 export const useHasDraft = (keys: readonly string[]): boolean =>
-  useSyncExternalStore(subscribe, () => keys.some((key) => drafts.has(key)));
+  useSyncExternalStore(drafts.subscribe, () => keys.some((key) => drafts.get(key)));
 
-export function useDraft(key: string): [string, (text: string) => void] {
-  const write = (text: string): void => {
-    if (text) drafts.set(key, text);
-    else drafts.delete(key);
-    for (const listener of listeners) listener();
-  };
-  return [useSyncExternalStore(subscribe, () => drafts.get(key) ?? ''), write];
-}
+export const useDraft = (key: string): [string, (text: string) => void] => [
+  useShared(drafts, key) ?? '',
+  (text) => drafts.set(key, text || undefined),
+];

@@ -10,7 +10,9 @@ export type Typed = Record<(typeof EDITABLE)[number], string>;
 type Terms = Pick<TaskDetail, keyof Typed>;
 
 export const typedOf = ({ agent, prompt, check = '', writes = [] }: Terms): Typed => ({
-  ...{ agent, prompt, check },
+  agent,
+  prompt,
+  check,
   writes: writes.join('\n'),
 });
 

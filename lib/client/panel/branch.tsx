@@ -8,6 +8,7 @@ import { act } from '../feed.ts';
 import { worded } from '../format.ts';
 import { Banner, ErrorBanner } from '../parts/banner.tsx';
 import { Button } from '../parts/controls.tsx';
+import { onEscape } from '../parts/escape.ts';
 import { useOperation } from '../requests.ts';
 
 interface Props {
@@ -38,12 +39,7 @@ export function BranchForm({ parentId, onClose }: Props): ReactNode {
         event.preventDefault();
         if (name) void run(create);
       }}
-      onKeyDown={(event) => {
-        if (event.key !== 'Escape' || event.nativeEvent.isComposing) return;
-        // Some dsh versions stop the session when Escape reaches them.
-        event.stopPropagation();
-        onClose();
-      }}
+      onKeyDown={onEscape(onClose)}
     >
       <div className="sy-row">
         <input

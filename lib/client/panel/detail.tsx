@@ -9,6 +9,7 @@ import { remark, worded } from '../format.ts';
 import { openChild } from '../host.ts';
 import { Banner, ErrorBanner } from '../parts/banner.tsx';
 import { Button, ConfirmButton, MessageForm } from '../parts/controls.tsx';
+import { onEscape } from '../parts/escape.ts';
 import { Icon } from '../parts/icon.tsx';
 import { Status } from '../parts/status.tsx';
 import { useOperation, useReply } from '../requests.ts';
@@ -123,12 +124,7 @@ export function Detail({ parentId, view, id }: BoardProps & { id: string }): Rea
       data-wide={isWide ? '' : undefined}
       aria-label={t('detail.title', { id })}
       tabIndex={-1}
-      onKeyDown={(event) => {
-        if (event.key !== 'Escape' || event.nativeEvent.isComposing) return;
-        // Some dsh versions stop the session when Escape reaches them.
-        event.stopPropagation();
-        close();
-      }}
+      onKeyDown={onEscape(close)}
     >
       <header className="sy-detail-head">
         <div>

@@ -7,6 +7,7 @@ import { useDraft } from '../drafts.ts';
 import { act } from '../feed.ts';
 import { ErrorBanner } from '../parts/banner.tsx';
 import { Button } from '../parts/controls.tsx';
+import { onEscape } from '../parts/escape.ts';
 import { useOperation } from '../requests.ts';
 import { EDITABLE, editOf, type Typed, typedOf } from '../task-edit.ts';
 
@@ -45,12 +46,7 @@ function EditForm({ parentId, task, onClose }: Props & { onClose: () => void }):
         if (Object.keys(edit).length === 0) close();
         else void run(() => act({ parentId, action: 'edit', id: task.id, task: edit }).then(close));
       }}
-      onKeyDown={(event) => {
-        if (event.key !== 'Escape' || event.nativeEvent.isComposing) return;
-        // Some dsh versions stop the session when Escape reaches them.
-        event.stopPropagation();
-        close();
-      }}
+      onKeyDown={onEscape(close)}
     >
       {EDITABLE.map((key) => (
         <div key={key} className="sy-stack">

@@ -32,7 +32,10 @@ export function History({
   const { value, error } = useReply(
     'history',
     {
-      ...{ parentId, text: text.trim(), limit: PAGE_SIZE, before: cursors.at(-1) },
+      parentId,
+      text: text.trim(),
+      limit: PAGE_SIZE,
+      before: cursors.at(-1),
       ...(outcome === 'landed'
         ? { only: outcome }
         : { outcome, only: isSearch ? undefined : 'top' }),

@@ -44,7 +44,9 @@ const GATE_ENDINGS: Readonly<Record<string, string>> = {
 
 function barsOf(t: Translate, { runs, gateRuns = [] }: TaskPreview, now: number): Bar[] {
   const work = runs.map(({ startedAt, endedAt = now, ending }) => ({
-    ...{ startedAt, endedAt, ending: ending ?? 'open' },
+    startedAt,
+    endedAt,
+    ending: ending ?? 'open',
     label: endingText(t, ending),
   }));
   const gates = gateRuns.map(({ kind, startedAt, endedAt = now, outcome }) => {

@@ -5,15 +5,13 @@ import { Icon } from './icon.tsx';
 
 interface Props {
   readonly tone: 'info' | 'warning' | 'failed';
-  readonly action?: ReactNode;
   readonly children: ReactNode;
 }
 
-export const Banner = ({ tone, action, children }: Props): ReactNode => (
+export const Banner = ({ tone, children }: Props): ReactNode => (
   <div className="sy-banner" data-tone={tone} role={tone === 'failed' ? 'alert' : 'status'}>
     <Icon name={tone} />
     <div className="sy-text">{children}</div>
-    {action}
   </div>
 );
 

@@ -4,6 +4,7 @@ import { useHost } from '../context.tsx';
 import { useDraft } from '../drafts.ts';
 import { useOperation } from '../requests.ts';
 import { ErrorBanner } from './banner.tsx';
+import { onEscape } from './escape.ts';
 
 type ButtonProps = ComponentProps<typeof HostButton>;
 
@@ -46,12 +47,7 @@ export function ConfirmButton({ question, onConfirm, ...props }: ConfirmProps): 
     <fieldset
       className="sy-row sy-confirm"
       aria-label={question}
-      onKeyDown={(event) => {
-        if (event.key !== 'Escape') return;
-        // Otherwise Escape would also close the pane or dialog around the question.
-        event.stopPropagation();
-        setStage('answered');
-      }}
+      onKeyDown={onEscape(() => setStage('answered'))}
     >
       <span>{question}</span>
       <Button variant="primary" onClick={confirm}>
