@@ -29,7 +29,9 @@ function liveHeap(): number {
 
 /** Keeps no record of its children, so that the heap holds only what the plugin does. */
 const instantParent = (workspace: string, onChild: () => void): LiveParent => ({
-  ...{ id: asParentId('parent'), workspace, givenWorkspace: workspace },
+  id: asParentId('parent'),
+  workspace,
+  givenWorkspace: workspace,
   model: () => ({ provider: 'scripted', model: 'usual' }),
   async runChild(task, observer) {
     onChild();
@@ -58,8 +60,12 @@ async function open(parent: LiveParent): Promise<App> {
     canSee: async () => false,
   };
   const app = composeApp({
-    ...{ home: scratch('fan-out'), settings: new Settings({}, print), catalogue, print },
-    ...{ packageRoot: ROOT, childCap: () => Number.POSITIVE_INFINITY },
+    home: scratch('fan-out'),
+    settings: new Settings({}, print),
+    catalogue,
+    print,
+    packageRoot: ROOT,
+    childCap: () => Number.POSITIVE_INFINITY,
   });
   app.engine.attach(parent);
   await app.engine.tryToHold(parent.id);
@@ -67,7 +73,10 @@ async function open(parent: LiveParent): Promise<App> {
 }
 
 const PORT: TaskRequest = {
-  ...{ id: 'port', agent: 'hermes', eachFile: 'src/**/*.js', check: 'node --check {item}' },
+  id: 'port',
+  agent: 'hermes',
+  eachFile: 'src/**/*.js',
+  check: 'node --check {item}',
   prompt: 'Port {item} from CommonJS to ES modules. Keep its exports, and change no other file.',
 };
 

@@ -28,7 +28,10 @@ function open(home: string): App {
     throw new Error('No model is called here.');
   };
   return composeApp({
-    ...{ home, packageRoot: ROOT, print: console.error, childCap: () => 0 },
+    home,
+    packageRoot: ROOT,
+    print: console.error,
+    childCap: () => 0,
     settings: new Settings({ maxDispatches: 1e9 }, console.error),
     catalogue: {
       list: refuse,

@@ -23,12 +23,15 @@ const CASES: Case[] = [
   },
   {
     name: 'A check that prints 1 GB',
-    ...{ task: { check: 'yes | head -c 1000000000' }, report: 'Done.', outcome: 'check passed' },
+    task: { check: 'yes | head -c 1000000000' },
+    report: 'Done.',
+    outcome: 'check passed',
   },
   {
     name: 'A group of 2,000 items',
     task: { each: Array.from({ length: 2_000 }, (_, index) => `item-${index}`) },
-    ...{ report: 'Done.', outcome: '2000 of 2000 done' },
+    report: 'Done.',
+    outcome: '2000 of 2000 done',
   },
 ];
 

@@ -80,7 +80,9 @@ async function playWriter({ opening, results, toolNames }: Request): Promise<Rep
 const PLANS: Record<string, Reply> = {
   sisyphus: IDS.map((id, index) =>
     goWork('hermes', `Mark ${id}`, {
-      ...{ id, check: checkOf(id), wait: id === IDS.at(-1) || undefined },
+      id,
+      check: checkOf(id),
+      wait: id === IDS.at(-1) || undefined,
       after: IDS.slice(0, Math.max(0, index - CHAINS.length + 1)).slice(-1),
     }),
   ),
@@ -112,7 +114,9 @@ async function inChains(host: WebHost, preset: string): Promise<Round> {
   await allSpare(host);
   const { requests } = session.self;
   return {
-    ...{ requests: requests.length, makespanMs: endedAt - (requests[0]?.at ?? 0), isRight },
+    requests: requests.length,
+    makespanMs: endedAt - (requests[0]?.at ?? 0),
+    isRight,
     childRequests: host.model.requests.length - before - requests.length,
   };
 }

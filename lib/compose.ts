@@ -74,7 +74,13 @@ export function composeApp(options: AppOptions): App {
   const presence = new Presence(join(dataDirectory, 'hosts'));
   const roles = new Roles(join(promptsDirectory, 'roles'), join(dataDirectory, 'roles'), print);
   const services: Services = {
-    ...{ ledger, settings, roles, clock, warnings, dataDirectory, promptsDirectory },
+    ledger,
+    settings,
+    roles,
+    clock,
+    warnings,
+    dataDirectory,
+    promptsDirectory,
     boards: new Boards({ ledger, presence, rules: () => settings.config, clock, warnings }),
     models: new Models(options.catalogue, settings, roles, () => clock.now()),
     rateLimits: new RateLimits(clock),
@@ -128,7 +134,10 @@ export async function composePlugin(
   const settings = new Settings(row, print);
   settings.use(await abilities.settingsStore(home, () => settings.reload()));
   const app = composeApp({
-    ...{ home, packageRoot, settings, print },
+    home,
+    packageRoot,
+    settings,
+    print,
     catalogue: catalogueOf(ctx),
     childCap: abilities.childCap,
     predecessor: predecessorIn(ctx, home),
@@ -146,7 +155,11 @@ export async function composePlugin(
   const children = new Children(bridge);
   const members = new Members(bridge, children);
   await activate(bridge, {
-    ...{ home, packageRoot, broker, children, members },
+    home,
+    packageRoot,
+    broker,
+    children,
+    members,
     service: new BrokerService(bridge, members, children),
     transcripts: new Transcripts(bridge, members, children),
     endpoints: createEndpoints(app),

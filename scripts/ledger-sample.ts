@@ -37,8 +37,15 @@ const add =
   (id: string, more: Partial<Admitted> = {}): Command =>
   (draft) =>
     void enqueue(draft, ORIGIN, {
-      ...{ id, kind: 'work', agent: 'hermes', access: 'write', prompt: `Do ${id}` },
-      ...{ priority: 'normal', after: [], gates: NO_GATES, ...more },
+      id,
+      kind: 'work',
+      agent: 'hermes',
+      access: 'write',
+      prompt: `Do ${id}`,
+      priority: 'normal',
+      after: [],
+      gates: NO_GATES,
+      ...more,
     });
 
 const deliver =
@@ -123,7 +130,10 @@ const refuse = (): never => {
 };
 let time = Date.UTC(2026, 0, 1);
 const app = composeApp({
-  ...{ home: scratch('sample'), packageRoot: ROOT, print: console.error, childCap: () => 0 },
+  home: scratch('sample'),
+  packageRoot: ROOT,
+  print: console.error,
+  childCap: () => 0,
   settings: new Settings({}, console.error),
   catalogue: {
     list: refuse,

@@ -183,7 +183,9 @@ export class WebHost extends HostProcess {
       method: 'POST',
       headers: {
         // On a busy machine the host may close an idle connection just as it is used again.
-        ...{ connection: 'close', 'content-type': 'application/json', cookie: this.cookie },
+        connection: 'close',
+        'content-type': 'application/json',
+        cookie: this.cookie,
         ...headers,
       },
       body: JSON.stringify({ type: 'client-request', rpcId: crypto.randomUUID(), method, payload }),

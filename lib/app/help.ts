@@ -135,7 +135,10 @@ export function forward(
           bounds?.needsApproval,
         )
       : addPart(draft, asker.id, {
-          ...{ name: 'help', kind: 'helper', access, prompt: brief },
+          name: 'help',
+          kind: 'helper',
+          access,
+          prompt: brief,
           agent: typeof target === 'string' ? draft.task(target).agent : target.name,
           role: known?.role,
           protected: asker.protected,

@@ -51,8 +51,14 @@ function openReview(
   const same = openTasks(draft.board).find((task) => memoOf(task)?.key === memo.key);
   if (same) return { id: same.id, how: 'underWay' };
   const review = enqueue(draft, origin, {
-    ...{ kind: 'deep_review', agent: REVIEWER_ROLE, access: 'read', priority: 'normal' },
-    ...{ prompt: titleOf(request), request, after: [], gates: NO_GATES },
+    kind: 'deep_review',
+    agent: REVIEWER_ROLE,
+    access: 'read',
+    priority: 'normal',
+    prompt: titleOf(request),
+    request,
+    after: [],
+    gates: NO_GATES,
   });
   saveMemo(draft, refOf(review), memo);
   if (stored) finishReview(draft, refOf(review), stored);

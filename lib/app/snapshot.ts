@@ -65,7 +65,10 @@ export function snapshotsOf(app: App): (parentId?: ParentId, since?: number) => 
       !live && board.tasks.size > 0 && !ledger.owned().some((owned) => owned.id === id);
     const parent: ParentView = {
       ...view,
-      ...{ history: page.tasks, historyNext: page.next, earlier, live },
+      history: page.tasks,
+      historyNext: page.next,
+      earlier,
+      live,
       needs: isClosed ? [...view.needs, { kind: 'closed' }] : view.needs,
       summary: summaryOf(ledger, board, view, isAlone ? [...page.tasks, ...earlier] : []),
     };
@@ -94,7 +97,9 @@ export function snapshotsOf(app: App): (parentId?: ParentId, since?: number) => 
       ? viewOf(parentId, true)
       : currentParents().flatMap((id) => viewOf(id, false));
     return {
-      ...{ seq, warnings, rateLimits },
+      seq,
+      warnings,
+      rateLimits,
       parents: Object.fromEntries(views),
       codedWarnings: warnings.map(coded),
       reply: parentId && replies.latest(parentId),

@@ -19,7 +19,10 @@ function tallyOf(
   const { startedAt, finalCheck, failsOwnCheck } = plan;
   const ended = countOutcomes(ledger.db, board.parentId, id);
   return {
-    ...{ id, startedAt, finalCheck, failsOwnCheck },
+    id,
+    startedAt,
+    finalCheck,
+    failsOwnCheck,
     isInFinalCheck: board.plans.has(id) && isFinalCheckDue(board, plan),
     open: open.filter((task) => task.plan === id && !task.group).length,
     done: ended.get('done') ?? 0,

@@ -77,7 +77,9 @@ function roleOf(given: Given, prompt: string | undefined): Omit<Role, 'custom'> 
   if (!prompt) throw new Error('it has no prompt below the frontmatter');
   const { tools, unknown = [] } = given.tools ? hostTools(given.tools) : {};
   return {
-    ...{ ...given, prompt, description: given.description.replace(/\s+/g, ' ') },
+    ...given,
+    prompt,
+    description: given.description.replace(/\s+/g, ' '),
     tools: tools && given.skills ? [...tools, 'skill'] : tools,
     ignored: unknown.map((tool) => `the tool ${quote(tool)}`),
   };
@@ -126,7 +128,10 @@ export function readProjectRole(path: string): Role {
     !tools || hostTools(tools).tools.some((tool) => tool === 'write' || tool === 'edit');
   const role = roleOf(
     {
-      ...{ name: requireName(keyOf(name)), tools, skills, binding: {} },
+      name: requireName(keyOf(name)),
+      tools,
+      skills,
+      binding: {},
       description: head(description.split('\\n')[0]?.trim() ?? '', DESCRIPTION_CHARACTERS - 1),
       access: access ?? (writes ? 'write' : 'read'),
     },

@@ -43,14 +43,14 @@ export type PlanFile = z.infer<typeof planFileSchema>;
 /** What the user may change of a task that has not started. An empty value removes a setting. */
 export const taskEditSchema = z
   .strictObject({
-    ...{
-      agent: z.string(),
-      prompt: z.string(),
-      check: z.string(),
-      prove: z.boolean(),
-      model: z.string(),
-    },
-    ...{ review: z.enum(REVIEW_MODES), priority: z.enum(PRIORITIES), budget: budgetSchema },
+    agent: z.string(),
+    prompt: z.string(),
+    check: z.string(),
+    prove: z.boolean(),
+    model: z.string(),
+    review: z.enum(REVIEW_MODES),
+    priority: z.enum(PRIORITIES),
+    budget: budgetSchema,
     writes: z.array(z.string()).max(100),
     attempts: z.int().min(1).max(4),
   })

@@ -121,7 +121,12 @@ export function detailOf(task: Task, wait?: Wait): TaskDetail {
   const because = unprovenBecause(task);
   return {
     ...previewOf(task, wait),
-    ...{ plan, inPlaceBecause, prompt, writes, budget, parts },
+    plan,
+    inPlaceBecause,
+    prompt,
+    writes,
+    budget,
+    parts,
     help: help && { ...help, isAwaited: undefined },
     reason,
     result: resultOf(task) || undefined,

@@ -70,7 +70,9 @@ export class HeadlessRun {
     try {
       if (keyOf(verb) === 'event') {
         const { report, note } = await this.#runEvent(parent, {
-          ...{ workspace: parent.workspace, text: rest, print: this.#terminal.err },
+          workspace: parent.workspace,
+          text: rest,
+          print: this.#terminal.err,
           signal: this.#interruption.signal,
           onSession: (id) => {
             this.#session = id;

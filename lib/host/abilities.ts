@@ -36,7 +36,10 @@ export function detectAbilities(ctx: Context): Abilities | { readonly lacks: str
     return { lacks: lacks.filter((each) => each !== false) };
   }
   return {
-    ...{ start, resume, runShell, installPreset },
+    start,
+    resume,
+    runShell,
+    installPreset,
     childCap: () => childCapOf(subagents),
     source: sourceFor(agents),
     runningJobs: (agent) => runningJobs(ctx.get('jobs'), agent),

@@ -26,7 +26,8 @@ function selectorOf(agent: Agent): Selector | undefined {
 
 /** The host logs a selection, and its log takes no undefined value. */
 const routeOf = ({ provider, model, reasoningEffort }: Model): Model => ({
-  ...{ provider, model },
+  provider,
+  model,
   ...(reasoningEffort && { reasoningEffort }),
 });
 

@@ -79,7 +79,11 @@ async function convene(job: Job, memo: Memo, author?: Task, step?: Step): Promis
   const parts: Part[] = [];
   const add = (name: string, setup: ReviewerSetup, packet: string): void => {
     parts.push({
-      ...{ name, packet, kind: 'reviewer', agent: REVIEWER_ROLE, access: 'read' },
+      name,
+      packet,
+      kind: 'reviewer',
+      agent: REVIEWER_ROLE,
+      access: 'read',
       prompt: briefFor(name),
       reviewer: { ...setup, root: place.root },
     });

@@ -79,7 +79,10 @@ async function tryToLand(
     const holder = { parentId: parent.id, taskId: ref.id };
     await queue.land(entry, tip, () =>
       land({
-        ...{ ignored, holder, signal, trees: [now, tip] },
+        ignored,
+        holder,
+        signal,
+        trees: [now, tip],
         async record(receipt, kept, base) {
           const files = await filesBetween(repository, parent.workspace, [base, tip]);
           const evidence = { ...check, kept: kept.length > 0 ? kept.slice(0, 100) : undefined };

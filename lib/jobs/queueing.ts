@@ -58,7 +58,9 @@ export async function joinQueue(job: Job, open: OpenCheckout): Promise<Queued> {
 
   const hasCheck = commandsOf(task.gates).length > 0;
   const checkedAt = (position: Position): Omit<Checked, 'user'> => ({
-    ...{ onto: position.onto, tree: position.tree, own: ignored },
+    onto: position.onto,
+    tree: position.tree,
+    own: ignored,
     lent: lendersAt(position).map((each) => each.ignored),
   });
   const proofAt = (position: Position, user?: Ignored): Promise<Proven | undefined> => {
@@ -78,10 +80,14 @@ export async function joinQueue(job: Job, open: OpenCheckout): Promise<Queued> {
     return checkInCheckout(job, open, checked, stop, isFilled);
   };
   return {
-    ...{ queue, entry, proofAt },
+    queue,
+    entry,
+    proofAt,
     verify: (mustWait) =>
       queue.verify(entry, {
-        ...{ signal, mustWait, check: hasCheck ? check : undefined },
+        signal,
+        mustWait,
+        check: hasCheck ? check : undefined,
         isTreeInUse: () => writerInPlace(job, repository.root) !== undefined,
       }),
   };

@@ -13,8 +13,10 @@ export interface Merged {
 }
 
 export const identity = (name: string, email: string): Record<string, string> => ({
-  ...{ GIT_AUTHOR_NAME: name, GIT_AUTHOR_EMAIL: email },
-  ...{ GIT_COMMITTER_NAME: name, GIT_COMMITTER_EMAIL: email },
+  GIT_AUTHOR_NAME: name,
+  GIT_AUTHOR_EMAIL: email,
+  GIT_COMMITTER_NAME: name,
+  GIT_COMMITTER_EMAIL: email,
 });
 
 const OWN_IDENTITY = identity('dsh-sisyphus', 'dsh-sisyphus@localhost');

@@ -171,7 +171,12 @@ export class Repositories {
     ): Promise<Result> =>
       within === '.' ? turn.join((own) => this.#locked(key, own), work) : this.#locked(key, work);
     const repository: Repository = {
-      ...{ root, key, shadow, raw, holdsData, landedStamps: memory.landedStamps },
+      root,
+      key,
+      shadow,
+      raw,
+      holdsData,
+      landedStamps: memory.landedStamps,
       get lastTree() {
         return memory.lastTree;
       },

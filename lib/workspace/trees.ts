@@ -46,9 +46,13 @@ export async function openRaw({ directory, options }: Shadow): Promise<GitOption
     env: { ...options.env, GIT_DIR: raw, GIT_OBJECT_DIRECTORY: join(directory, 'objects') },
     config: {
       ...options.config,
-      ...{ 'core.autocrlf': 'false', 'core.compression': '0', 'core.ignoreStat': 'false' },
-      ...{ 'core.sparseCheckout': 'false', 'core.untrackedCache': 'false' },
-      ...{ 'submodule.recurse': 'false', 'checkout.workers': '0' },
+      'core.autocrlf': 'false',
+      'core.compression': '0',
+      'core.ignoreStat': 'false',
+      'core.sparseCheckout': 'false',
+      'core.untrackedCache': 'false',
+      'submodule.recurse': 'false',
+      'checkout.workers': '0',
       // Git would otherwise skip a name such as `git~1`, which means `.git` only on Windows.
       'core.protectNTFS': String(process.platform === 'win32' || !!process.env.WSL_DISTRO_NAME),
       // Above this size git would write a pack, which cannot be pruned file by file.

@@ -85,7 +85,9 @@ const CHILDREN: Record<string, Reply[]> = {
 const BLOCK = call('submit_review', {
   findings: [
     {
-      ...{ kind: 'blocking', location: 'cart.test.mjs:5', confidence: 'high' },
+      kind: 'blocking',
+      location: 'cart.test.mjs:5',
+      confidence: 'high',
       issue: 'It passes only because the test of SAVE10 was deleted.',
     },
   ],

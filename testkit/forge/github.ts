@@ -85,7 +85,9 @@ export class GitHub {
     const usual = { number, state: 'open', title: 'Title', user: { login: 'alice' } };
     const thread = {
       issue: { ...usual, updated_at: new Date().toISOString(), ...issue, pull_request: pull && {} },
-      ...{ pull, comments: [], reviews: [] },
+      pull,
+      comments: [],
+      reviews: [],
     };
     this.threads.push(thread);
     return thread;
@@ -100,13 +102,19 @@ export class GitHub {
   pullOf({ issue: { number, state, title, body, user }, pull }: Thread): Schema<'pull-request'> {
     if (!pull) throw new Rejection(404, 'Not Found');
     const side = (ref: string, full_name: string): Schema<'pull-request'>['head'] => ({
-      ...{ ref, repo: { full_name } },
+      ref,
+      repo: { full_name },
       sha: this.origin.git('rev-parse', ref),
     });
     return {
-      ...{ number, title, body, state: state === 'open' ? 'open' : 'closed' },
-      ...{ user: { login: user?.login }, html_url: `${this.url}/acme/shop/pull/${number}` },
-      ...{ head: side(pull.head, pull.from), base: side(pull.base, 'acme/shop') },
+      number,
+      title,
+      body,
+      state: state === 'open' ? 'open' : 'closed',
+      user: { login: user?.login },
+      html_url: `${this.url}/acme/shop/pull/${number}`,
+      head: side(pull.head, pull.from),
+      base: side(pull.base, 'acme/shop'),
     };
   }
 
@@ -170,10 +178,15 @@ export class GitHub {
     if (request.headers.authorization !== `Basic ${btoa(`x-access-token:${TOKEN}`)}`)
       throw new Rejection(401, 'Bad credentials');
     const env = {
-      ...{ PATH: process.env.PATH, GIT_PROJECT_ROOT: this.origin.root, GIT_HTTP_EXPORT_ALL: '1' },
-      ...{ PATH_INFO: url.pathname.replace('/shop.git', ''), QUERY_STRING: url.search.slice(1) },
-      ...{ REQUEST_METHOD: request.method, CONTENT_TYPE: request.headers['content-type'] },
-      ...{ REMOTE_USER: 'bot', HTTP_CONTENT_ENCODING: request.headers['content-encoding'] },
+      PATH: process.env.PATH,
+      GIT_PROJECT_ROOT: this.origin.root,
+      GIT_HTTP_EXPORT_ALL: '1',
+      PATH_INFO: url.pathname.replace('/shop.git', ''),
+      QUERY_STRING: url.search.slice(1),
+      REQUEST_METHOD: request.method,
+      CONTENT_TYPE: request.headers['content-type'],
+      REMOTE_USER: 'bot',
+      HTTP_CONTENT_ENCODING: request.headers['content-encoding'],
     };
     const output = execFileSync('git', ['http-backend'], { env, input, stdio: 'pipe' });
     const end = output.indexOf('\r\n\r\n');

@@ -28,7 +28,9 @@ export async function deliver(
     method: 'POST',
     body,
     headers: {
-      ...{ connection: 'close', 'x-github-event': event, 'x-github-delivery': id },
+      connection: 'close',
+      'x-github-event': event,
+      'x-github-delivery': id,
       ...(secret && { 'x-hub-signature-256': signature }),
     },
   });

@@ -39,7 +39,11 @@ const side = z.object({
   repo: z.object({ full_name: z.string() }).nullish(),
 });
 const issueSchema = z.object({
-  ...{ number: z.int(), state: z.string(), title: text, body: text, user: login },
+  number: z.int(),
+  state: z.string(),
+  title: text,
+  body: text,
+  user: login,
   assignees: z.array(login).nullish(),
   pull_request: z.unknown().optional(),
 });
@@ -48,8 +52,12 @@ const commentSchema = z.object({ id: z.int(), body: text, user: login });
 const reviewSchema = commentSchema.extend({ state: z.string() });
 const place = z.int().nullish();
 const lineSchema = z.object({
-  ...{ body: text, path: text, diff_hunk: text },
-  ...{ line: place, position: place, original_position: place },
+  body: text,
+  path: text,
+  diff_hunk: text,
+  line: place,
+  position: place,
+  original_position: place,
 });
 const jobSchema = z.object({ id: z.int(), name: text, conclusion: text });
 const repositorySchema = z.object({ default_branch: z.string(), clone_url: z.string() });
@@ -105,7 +113,10 @@ export class ForgeClient {
     const timeout = AbortSignal.timeout(FORGE_LIMITS.requestSeconds * 1000);
     try {
       return await request({
-        ...{ ...fields, method, url, baseUrl: settings.api },
+        ...fields,
+        method,
+        url,
+        baseUrl: settings.api,
         headers: { accept, authorization: `token ${settings.token}`, 'user-agent': 'dsh-sisyphus' },
         request: { signal: AbortSignal.any([this.#signal, timeout]) },
       });
@@ -196,7 +207,9 @@ export class ForgeClient {
   async lineComments(number: number, review: number): Promise<(LineComment & { hunk: string })[]> {
     const found = await this.#list(`/pulls/${number}/reviews/${review}/comments`, lineSchema);
     return found.map(({ path, body, diff_hunk, line, position, original_position }) => ({
-      ...{ path, body, hunk: diff_hunk },
+      path,
+      body,
+      hunk: diff_hunk,
       line: (this.#isGitea ? position || original_position : line) ?? 0,
     }));
   }
@@ -226,7 +239,9 @@ export class ForgeClient {
     { body, commit, comments }: { body: string; commit: string; comments: readonly LineComment[] },
   ): Promise<void> {
     await this.#send('POST', `/pulls/${number}/reviews`, {
-      ...{ body, commit_id: commit, event: 'COMMENT' },
+      body,
+      commit_id: commit,
+      event: 'COMMENT',
       comments: comments.map(({ line, ...rest }) =>
         this.#isGitea ? { ...rest, new_position: line } : { ...rest, line, side: 'RIGHT' },
       ),

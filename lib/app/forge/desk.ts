@@ -198,7 +198,13 @@ export class ForgeDesk {
     if (!job) return;
     const { settings, openSession, isHeadless } = this.#options;
     const step: Step = {
-      ...{ app: this.#app, folder: this.#clones, settings, openSession, isHeadless, job, signal },
+      app: this.#app,
+      folder: this.#clones,
+      settings,
+      openSession,
+      isHeadless,
+      job,
+      signal,
       client: new ForgeClient(this.#connection, job.event.repository, signal),
     };
     let progress: Progress;

@@ -105,7 +105,8 @@ export async function publish(
   if (kind !== 'assigned')
     return done(push, commentOn(step, 'end', paragraphs(`I pushed ${commit}.`, account)));
   return done(push, {
-    ...{ kind: 'pull', branch: work.branch },
+    kind: 'pull',
+    branch: work.branch,
     title: postable(step, head(disarmed(work.title), TITLE_CHARACTERS)),
     ...marked(step, 'end', paragraphs(`Closes #${job.event.number}`, account)),
   });

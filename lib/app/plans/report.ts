@@ -31,7 +31,12 @@ function tasksOf({ ledger }: Services, board: Board): Task[] {
 function reported(task: Task, wait: Wait | undefined, question: string | undefined): ReportedTask {
   const { id, item, outcome } = task;
   return {
-    ...{ id, item, question, status: statusOf(task), cause: outcome?.cause, proof: proofOf(task) },
+    id,
+    item,
+    question,
+    status: statusOf(task),
+    cause: outcome?.cause,
+    proof: proofOf(task),
     reason: wait ? describeWait(wait) : outcome?.reason,
     changed: filesOf(task.attempts, 'files'),
     result: resultOf(task),

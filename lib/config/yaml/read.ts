@@ -90,8 +90,11 @@ export class Yaml {
   static parse(text: string, section?: string): Yaml {
     const lines = new LineCounter();
     const document = parseDocument(text, {
-      ...{ lineCounter: lines, prettyErrors: false, logLevel: 'error' },
-      ...{ merge: true, uniqueKeys: false },
+      lineCounter: lines,
+      prettyErrors: false,
+      logLevel: 'error',
+      merge: true,
+      uniqueKeys: false,
     });
     const control = /(?![\t\n\r])\p{Cc}/u.exec(text);
     if (control) {

@@ -27,7 +27,9 @@ export function sinceWork<Kind extends StageKind>(
 /** The stages that an attempt at this task must pass, in order. */
 export const stagesDue = (task: Task, attempt = attemptOf(task)): StageKind[] =>
   stageKindsOf({
-    ...{ kind: task.kind, isolated: task.isolated, gates: gatesOf(task, attempt) },
+    kind: task.kind,
+    isolated: task.isolated,
+    gates: gatesOf(task, attempt),
     proof: sinceWork(attempt, 'prove')?.evidence.proof,
   });
 

@@ -28,9 +28,25 @@ export function memberSpec(group: Task, entry: Item): TaskSpec {
   const { item, writes = group.writes } = entry;
   const { check } = group.gates;
   return {
-    ...{ agent, access, priority, after, budget, isolated, setup, tests, tries, model },
-    ...{ role, item, writes, images, protected: group.protected, needsApproval },
-    ...{ id: memberId(group.id, entry), kind: 'work', group: group.id },
+    agent,
+    access,
+    priority,
+    after,
+    budget,
+    isolated,
+    setup,
+    tests,
+    tries,
+    model,
+    role,
+    item,
+    writes,
+    images,
+    protected: group.protected,
+    needsApproval,
+    id: memberId(group.id, entry),
+    kind: 'work',
+    group: group.id,
     prompt: inPrompt(group.prompt, item),
     gates: { ...group.gates, check: check && fanOut ? inCommand(check, item, fanOut) : check },
   };

@@ -50,8 +50,12 @@ export type ReviewerSetup = Data<typeof reviewerSetupSchema>;
 
 /** The host's reference to an image that it has stored. */
 const imageSchema = z.object({
-  ...{ attachmentId: z.string(), mediaType: z.string(), name: z.string().optional() },
-  ...{ bytes: z.number(), width: z.number(), height: z.number() },
+  attachmentId: z.string(),
+  mediaType: z.string(),
+  name: z.string().optional(),
+  bytes: z.number(),
+  width: z.number(),
+  height: z.number(),
 });
 export type Image = Data<typeof imageSchema>;
 

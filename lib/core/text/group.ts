@@ -20,8 +20,12 @@ export interface Member extends Pick<TaskPreview, 'id' | 'item' | 'status' | 'ca
 }
 
 export const memberOf = (task: Task, size: number): Member => ({
-  ...{ id: task.id, item: task.item, status: countsAs(task), proof: proofOf(task) },
-  ...{ cause: task.outcome?.cause, reason: task.outcome?.reason },
+  id: task.id,
+  item: task.item,
+  status: countsAs(task),
+  proof: proofOf(task),
+  cause: task.outcome?.cause,
+  reason: task.outcome?.reason,
   result: ends(resultOf(task), Math.min(SHOWN.resultToParent, Math.floor(ROOM_FOR_RESULTS / size)))
     .text,
 });

@@ -92,7 +92,8 @@ export async function runEventFile(
   const stops: (() => void)[] = [];
   let own: ForgeJob | undefined;
   const options: DeskOptions = {
-    ...{ settings, isHeadless: true },
+    settings,
+    isHeadless: true,
     openSession(request) {
       stops.push(showProgress(app, request.id, (line) => print(printable(line))));
       onSession?.(request.id);

@@ -12,7 +12,10 @@ import { Refusal } from '../../core/refusal.ts';
 import { lines } from '../../core/text/excerpt.ts';
 
 const subjectSchema = z.object({
-  ...{ number: z.int().positive(), title: text, body: text, updated_at: text },
+  number: z.int().positive(),
+  title: text,
+  body: text,
+  updated_at: text,
   assignees: z.array(login).nullish(),
   head: z.object({ sha: z.string() }).optional(),
 });
@@ -32,11 +35,19 @@ const payloadSchema = z.object({
     .nullish(),
   workflow_run: z
     .object({
-      ...{ id: z.int(), run_attempt: z.int().nullish(), head_sha: z.string() },
-      ...{ name: text, display_title: text, conclusion: text },
+      id: z.int(),
+      run_attempt: z.int().nullish(),
+      head_sha: z.string(),
+      name: text,
+      display_title: text,
+      conclusion: text,
     })
     .nullish(),
-  ...{ sha: text, state: text, context: text, description: text, target_url: text },
+  sha: text,
+  state: text,
+  context: text,
+  description: text,
+  target_url: text,
 });
 
 type Payload = z.output<typeof payloadSchema>;
@@ -79,7 +90,10 @@ function failureOfCi(name: string, payload: Payload): Found | undefined {
   if (!run || payload.action !== 'completed' || !/^(failure|timed_out)$/.test(run.conclusion))
     return undefined;
   return {
-    ...{ kind: 'ci', number: 0, commit: run.head_sha, runId: run.id },
+    kind: 'ci',
+    number: 0,
+    commit: run.head_sha,
+    runId: run.id,
     key: `run ${run.id} ${run.run_attempt}`,
     text: `${run.name || run.display_title}: ${run.conclusion}`,
   };

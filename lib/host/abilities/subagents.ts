@@ -51,7 +51,11 @@ export function startBy(subagents: object): Start | undefined {
     return ({ label, signal, ...request }) =>
       subagents.startActivation({
         ...request,
-        ...{ provider: 'spawn', label, delivery: 'caller', signal, request },
+        provider: 'spawn',
+        label,
+        delivery: 'caller',
+        signal,
+        request,
       });
   if (offers<Context['subagents']>(subagents, 'startContinuable'))
     return ({ label, signal, cwd: _, ...request }) =>

@@ -15,7 +15,9 @@ function planOf({ hops, cursor }: Chain, input: string | undefined): string {
   const tasks = [...hops.entries()].slice(cursor).map(([index, { agent, prompt, gate }]) => {
     const before = index > cursor ? idOf(index - 1) : input;
     const task = document.createNode({
-      ...{ id: idOf(index), agent, after: before ? [before] : undefined },
+      id: idOf(index),
+      agent,
+      after: before ? [before] : undefined,
       // A `sync` hop gets its brief only when its turn comes, so the plan is invalid until it has one.
       prompt: gate === 'sync' ? undefined : prompt,
     });

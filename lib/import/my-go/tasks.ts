@@ -62,7 +62,10 @@ function taskOf({ roles }: Importer, parentId: ParentId, rows: Rows, report?: st
       // A role that is unknown here may have written, so it is scheduled as a writer.
       access: roles.find(agent)?.access ?? 'write',
       prompt: first.prompt ?? '',
-      ...{ priority: 'normal', kind: 'work', after: [], gates: NO_GATES },
+      priority: 'normal',
+      kind: 'work',
+      after: [],
+      gates: NO_GATES,
     },
     { createdAt, plan: IMPORTED_PLAN, place: 0, awaiting: [] },
   );
@@ -76,7 +79,10 @@ function taskOf({ roles }: Importer, parentId: ParentId, rows: Rows, report?: st
     // dsh-my-go did not record when a child was at work, so the stage has no start.
     stages: [
       {
-        ...{ kind: 'work', number: 1, round: 1, evidence: {} },
+        kind: 'work',
+        number: 1,
+        round: 1,
+        evidence: {},
         endedAt: at,
         outcome: isDone ? 'completed' : 'failed',
       },

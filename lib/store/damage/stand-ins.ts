@@ -20,9 +20,16 @@ function specFromKey(key: string): TaskSpec {
   const owner = key.includes('#') ? asTaskId(key.slice(0, key.lastIndexOf('#'))) : undefined;
   const kind = !owner ? 'work' : /#help-\d+$/.test(key) ? 'helper' : 'reviewer';
   return {
-    ...{ id: asTaskId(key), kind, owner, agent: UNKNOWN, prompt: LOST_BRIEF },
+    id: asTaskId(key),
+    kind,
+    owner,
+    agent: UNKNOWN,
+    prompt: LOST_BRIEF,
     // It may have been a writer, so it is scheduled as one.
-    ...{ access: 'write', priority: 'normal', after: [], gates: NO_GATES },
+    access: 'write',
+    priority: 'normal',
+    after: [],
+    gates: NO_GATES,
   };
 }
 
@@ -41,8 +48,13 @@ function partsOf(db: Database, parentId: ParentId, id: TaskId): TaskId[] {
 function pastRuns(parts: readonly TaskId[], at: number): Stage[] {
   const numbers = parts.map((id) => Number(/#review-(\d+)-\d+$/.exec(id)?.[1] ?? 0));
   return Array.from({ length: Math.max(0, ...numbers) }, (_, index) => ({
-    ...{ kind: 'work', number: index + 1, round: 1, evidence: {} },
-    ...{ startedAt: at, endedAt: at, outcome: STOPPED },
+    kind: 'work',
+    number: index + 1,
+    round: 1,
+    evidence: {},
+    startedAt: at,
+    endedAt: at,
+    outcome: STOPPED,
   }));
 }
 

@@ -23,8 +23,18 @@ function setupFrom({ purpose }: OldSpec): Pick<TaskSpec, 'reviewer' | 'request'>
 export function specFrom(old: OldSpec): TaskSpec {
   const { id, agent, access, prompt, priority, owner, after, check, review, writes, budget } = old;
   return {
-    ...{ id, kind: old.purpose.kind, agent, access, prompt, priority, owner, after },
-    ...{ gates: { check, review }, writes, budget, ...setupFrom(old) },
+    id,
+    kind: old.purpose.kind,
+    agent,
+    access,
+    prompt,
+    priority,
+    owner,
+    after,
+    gates: { check, review },
+    writes,
+    budget,
+    ...setupFrom(old),
   };
 }
 

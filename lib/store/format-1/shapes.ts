@@ -30,8 +30,14 @@ const texts = z.array(z.string());
 const ids = z.array(taskIdSchema);
 
 const noticeSchema = z.object({
-  ...{ id: z.string(), at: z.number(), text: z.string(), line: text },
-  ...{ wake: z.enum(['now', 'batch', 'never']), batch: text, topic: text, offeredAs: text },
+  id: z.string(),
+  at: z.number(),
+  text: z.string(),
+  line: text,
+  wake: z.enum(['now', 'batch', 'never']),
+  batch: text,
+  topic: text,
+  offeredAs: text,
 });
 export type OldNotice = Data<typeof noticeSchema>;
 
@@ -69,35 +75,52 @@ const reviewSchema = z.object({
 });
 
 const runSchema = z.object({
-  ...{
-    startedAt: z.number(),
-    endedAt: time,
-    ending: z.enum(RUN_ENDINGS).exclude(['held']).optional(),
-  },
-  ...{ model: text, modelErrors: texts.optional(), notes: z.number().optional() },
+  startedAt: z.number(),
+  endedAt: time,
+  ending: z.enum(RUN_ENDINGS).exclude(['held']).optional(),
+  model: text,
+  modelErrors: texts.optional(),
+  notes: z.number().optional(),
 });
 
 const taskSchema = specSchema.extend({
-  ...{ status: z.enum(STATUSES), cause: z.enum(CAUSES).optional(), reason: text },
-  ...{ createdAt: z.number(), endedAt: time, batch: z.string(), place: z.number() },
-  ...{ awaiting: ids, parts: ids, claimed: z.boolean() },
+  status: z.enum(STATUSES),
+  cause: z.enum(CAUSES).optional(),
+  reason: text,
+  createdAt: z.number(),
+  endedAt: time,
+  batch: z.string(),
+  place: z.number(),
+  awaiting: ids,
+  parts: ids,
+  claimed: z.boolean(),
   /** It was reopened only to answer another task's help request. */
   lent: z.boolean().optional(),
   childId: childIdSchema.optional(),
   runs: z.array(runSchema),
   mail: z.array(noticeSchema),
   help: helpSchema.optional(),
-  ...{ amendments: texts.optional(), earlier: texts, result: text },
-  ...{ checks: z.array(checkSchema), checkingSince: time, reviews: z.array(reviewSchema) },
+  amendments: texts.optional(),
+  earlier: texts,
+  result: text,
+  checks: z.array(checkSchema),
+  checkingSince: time,
+  reviews: z.array(reviewSchema),
   rework: z.number(),
-  ...{ findings: z.array(findingSchema).optional(), verdict: z.enum(VERDICTS).optional() },
+  findings: z.array(findingSchema).optional(),
+  verdict: z.enum(VERDICTS).optional(),
   memo: text,
   /** Marks of the workspace: before the first run, and before a run whose files are not listed. */
-  ...{ baseline: text, mark: text },
-  ...{ changed: texts, strayed: texts, neighbours: texts },
+  baseline: text,
+  mark: text,
+  changed: texts,
+  strayed: texts,
+  neighbours: texts,
   /** `spent` is the share of `usage` since the task was last sent back. */
-  ...{ usage: usageSchema, spent: usageSchema },
-  ...{ warned: z.boolean(), notesSeen: z.number() },
+  usage: usageSchema,
+  spent: usageSchema,
+  warned: z.boolean(),
+  notesSeen: z.number(),
 });
 export type OldTask = Data<typeof taskSchema>;
 

@@ -26,8 +26,11 @@ function withUsage(row: OldTask, task: Task): Task {
   const rest = (measure: Exclude<keyof Usage, 'unpriced'>): number =>
     Math.max(0, row.usage[measure] - later[measure]);
   const usage = {
-    ...{ input: rest('input'), cachedInput: rest('cachedInput'), output: rest('output') },
-    ...{ cost: rest('cost'), seconds: rest('seconds') },
+    input: rest('input'),
+    cachedInput: rest('cachedInput'),
+    output: rest('output'),
+    cost: rest('cost'),
+    seconds: rest('seconds'),
   };
   return withAttempt(
     spent,
@@ -63,7 +66,12 @@ function latestFrom(row: OldTask, attempt: Attempt, isRestored: boolean): Attemp
   const withMemo = (stage: Stage): Stage =>
     stage.kind === 'conduct' && memo ? { ...stage, evidence: { memo: memoFrom(memo) } } : stage;
   return {
-    ...{ ...attempt, childId, claimed, findings, verdict, warned },
+    ...attempt,
+    childId,
+    claimed,
+    findings,
+    verdict,
+    warned,
     isHelping: attempt.isHelping && row.lent === true,
     earlier: row.earlier,
     // Format 1 wiped the report of an attempt that came to nothing, but its journal has it.
@@ -78,7 +86,14 @@ function build(row: OldTask, events: readonly OldEvent[]): Task {
   const status = OUTCOMES.find((outcome) => outcome === row.status);
   const task: Task = {
     ...specFrom(row),
-    ...{ createdAt, plan: row.batch, place, awaiting, parts, amendments, attempts, standing },
+    createdAt,
+    plan: row.batch,
+    place,
+    awaiting,
+    parts,
+    amendments,
+    attempts,
+    standing,
     outcome: status && { status, at: row.endedAt ?? createdAt, cause, reason },
     inbox: row.mail.map(noticeFrom),
     help: help && { ...help, isAwaited: row.status === 'waiting' || undefined },
