@@ -12,6 +12,7 @@ import { patiently } from './watch.ts';
 const PARENTS = 50;
 const TASKS = 20;
 const CHILD_MS = 100;
+const [SETTLE_MS, SETTLED_BYTES] = [10_000, 2 ** 18];
 
 interface Driver {
   readonly preset: string;
@@ -53,7 +54,7 @@ async function work(host: WebHost, { preset, plan }: Driver, parents: number): P
 /** The actions of probe.mjs, and what each gives back. */
 interface Probe {
   startProfile: undefined;
-  stopProfile: { longestMs: number; totalMs: number; where: string };
+  stopProfile: { longestMs: number; ownMs: number; totalMs: number; where: string };
   closeParents: undefined;
   liveAgents: number;
   heap: number;
@@ -81,7 +82,12 @@ async function load(driver: Driver): Promise<Load> {
   const heapAtRest = async (): Promise<number> => {
     await probe('closeParents');
     await until('every agent to be gone', async () => (await probe('liveAgents')) === 0);
-    return probe('heap');
+    // The host goes on writing its caches for some seconds, and holds what it has yet to write.
+    for (let earlier = Infinity; ; await delay(SETTLE_MS)) {
+      const heap = await probe('heap');
+      if (earlier - heap < SETTLED_BYTES) return heap;
+      earlier = heap;
+    }
   };
   try {
     host.model.on((request) => briefOf(request) && delay(CHILD_MS, `Finished ${briefOf(request)}`));
@@ -138,7 +144,7 @@ export async function benchLoad(): Promise<Figure[]> {
     ),
     figure(
       'Longest hold of the event loop by plugin code',
-      `${hold.longestMs.toFixed(1)} ms (${hold.where}); ${(hold.totalMs / total).toFixed(1)} ms a task in all`,
+      `${hold.longestMs.toFixed(1)} ms (${hold.where}); ${hold.ownMs.toFixed(1)} ms without collections and wrapped methods, and of that kind ${(hold.totalMs / total).toFixed(1)} ms a task in all`,
       'under 50 ms',
       hold.longestMs < 50,
     ),

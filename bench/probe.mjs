@@ -4,28 +4,37 @@ import { json } from 'node:stream/consumers';
 
 export const inject = ['agents', 'webServer'];
 
-/** The longest unbroken run of samples with the plugin on the stack, whatever it had called. */
+/**
+ * The longest unbroken run of samples with the plugin on the stack, whatever it had called. `ownMs`
+ * leaves out collections of garbage, and the host's methods that the plugin only wraps.
+ */
 function longestHold({ nodes, samples, timeDeltas }) {
   const byId = new Map(nodes.map((node) => [node.id, node]));
   const ours = new Map();
   const mark = (node, above) => {
     const { url, functionName } = node.callFrame;
-    const name = url.includes('/dsh-sisyphus/') ? (above ?? (functionName || 'anonymous')) : above;
-    if (name) ours.set(node.id, name);
-    for (const child of node.children ?? []) mark(byId.get(child), name);
+    const frame = url.includes('/dsh-sisyphus/')
+      ? { name: above?.name ?? (functionName || 'anonymous'), isOwn: functionName !== 'proceed' }
+      : above;
+    if (frame) ours.set(node.id, frame);
+    for (const child of node.children ?? []) mark(byId.get(child), frame);
   };
   mark(nodes[0]);
-  let [longest, current, total, where] = [0, 0, 0, ''];
+  const longest = { longestMs: 0, ownMs: 0, totalMs: 0, where: '' };
+  let [current, own] = [0, 0];
   for (const [index, id] of samples.entries()) {
-    const ms = ours.has(id) ? timeDeltas[index] / 1000 : 0;
+    const [frame, ms] = [ours.get(id), timeDeltas[index] / 1000];
     // A collection has no stack of its own, and belongs to whatever it interrupted.
     const isCollecting =
       current > 0 && byId.get(id).callFrame.functionName === '(garbage collector)';
-    current = isCollecting ? current + timeDeltas[index] / 1000 : ms && current + ms;
-    total += ms;
-    if (current > longest) [longest, where] = [current, ours.get(id) ?? where];
+    current = frame || isCollecting ? current + ms : 0;
+    if (!isCollecting) own = frame?.isOwn ? own + ms : 0;
+    if (frame?.isOwn) longest.totalMs += ms;
+    if (current > longest.longestMs && frame) longest.where = frame.name;
+    longest.longestMs = Math.max(longest.longestMs, current);
+    longest.ownMs = Math.max(longest.ownMs, own);
   }
-  return { longestMs: longest, totalMs: total, where };
+  return longest;
 }
 
 /**

@@ -116,8 +116,11 @@ function countWriter(board: WorkingBoard, task: Task, finish: Finish): void {
     if (hasResult && !plan.finalCheck) setToCheck(board, plan.id, true);
     return;
   }
-  const known = new Set([...(board.head.broken ?? []), ...(plan.checked ?? [])]);
-  const others = [...known].filter((id) => id !== task.id);
+  const { broken = [] } = board.head;
+  const earlier = plan.checked ?? [];
+  // A group's list runs to thousands, so no set is made of it unless one is needed.
+  const known = broken.length > 0 ? [...new Set([...broken, ...earlier])] : earlier;
+  const others = known.filter((id) => id !== task.id);
   const isChecked = statusOf(task) === 'done' && commandsOf(task.gates).length > 0;
   const checked = isChecked ? [...others, task.id] : others;
   const moved = { lastWriter: task.id, movedAt: board.head.revision, finalCheck: undefined };
