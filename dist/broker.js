@@ -153,7 +153,10 @@ function forward(draft, origin, { from, target, prompt, bounds }) {
     lines(orderFrom("parent", brief), request),
     bounds?.needsApproval
   ) : addPart(draft, asker.id, {
-    ...{ name: "help", kind: "helper", access, prompt: brief },
+    name: "help",
+    kind: "helper",
+    access,
+    prompt: brief,
     agent: typeof target === "string" ? draft.task(target).agent : target.name,
     role: known?.role,
     protected: asker.protected,

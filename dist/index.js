@@ -93,6 +93,7 @@ import {
   emptyBoard,
   encryptedAmong,
   endFinalCheck,
+  endIdleShells,
   endRun,
   endStage,
   ends,
@@ -1030,6 +1031,14 @@ function savePlan(db, parentId, plan) {
     ...[parentId, plan.id, JSON.stringify(plan)]
   );
 }
+var fanOutTexts = /* @__PURE__ */ new WeakMap();
+function bodyOf({ fanOut, ...rest }) {
+  const body = JSON.stringify(rest);
+  if (!fanOut) return body;
+  const text3 = fanOutTexts.get(fanOut) ?? JSON.stringify(fanOut);
+  fanOutTexts.set(fanOut, text3);
+  return `{"fanOut":${text3},${body.slice(1)}`;
+}
 function saveTask(db, parentId, task, ended) {
   const { childId } = attemptOf(task);
   db.run(
@@ -1037,7 +1046,7 @@ function saveTask(db, parentId, task, ended) {
      ON CONFLICT DO UPDATE SET child_key = ?3, preview = ?5, body = ?6,
        ended = iif(?5 IS NULL, NULL, coalesce(?4, ended))`,
     ...[parentId, keyOf(task.id), childId ? keyOf(childId) : null, ended ?? null],
-    ...[isOpen(task) ? null : JSON.stringify(previewOf(task)), JSON.stringify(task)]
+    ...[isOpen(task) ? null : JSON.stringify(previewOf(task)), bodyOf(task)]
   );
 }
 function savedInPlace(db, { parentId, tasks }, task) {
@@ -1045,7 +1054,7 @@ function savedInPlace(db, { parentId, tasks }, task) {
   const old = tasks.get(key);
   if (!old || !isOpen(task) || attemptOf(old).childId !== attemptOf(task).childId) return false;
   const sql = "UPDATE tasks SET body = ? WHERE parent_id = ? AND key = ?";
-  return db.run(sql, JSON.stringify(task), parentId, key) > 0;
+  return db.run(sql, bodyOf(task), parentId, key) > 0;
 }
 function saveNotice(db, parentId, notice) {
   db.run(
@@ -1095,8 +1104,14 @@ var time = z3.number().optional();
 var texts = z3.array(z3.string());
 var ids = z3.array(taskIdSchema);
 var noticeSchema = z3.object({
-  ...{ id: z3.string(), at: z3.number(), text: z3.string(), line: text },
-  ...{ wake: z3.enum(["now", "batch", "never"]), batch: text, topic: text, offeredAs: text }
+  id: z3.string(),
+  at: z3.number(),
+  text: z3.string(),
+  line: text,
+  wake: z3.enum(["now", "batch", "never"]),
+  batch: text,
+  topic: text,
+  offeredAs: text
 });
 var specSchema = z3.object({
   id: taskIdSchema,
@@ -1128,34 +1143,51 @@ var reviewSchema = z3.object({
   findings: z3.array(findingSchema)
 });
 var runSchema = z3.object({
-  ...{
-    startedAt: z3.number(),
-    endedAt: time,
-    ending: z3.enum(RUN_ENDINGS).exclude(["held"]).optional()
-  },
-  ...{ model: text, modelErrors: texts.optional(), notes: z3.number().optional() }
+  startedAt: z3.number(),
+  endedAt: time,
+  ending: z3.enum(RUN_ENDINGS).exclude(["held"]).optional(),
+  model: text,
+  modelErrors: texts.optional(),
+  notes: z3.number().optional()
 });
 var taskSchema = specSchema.extend({
-  ...{ status: z3.enum(STATUSES), cause: z3.enum(CAUSES).optional(), reason: text },
-  ...{ createdAt: z3.number(), endedAt: time, batch: z3.string(), place: z3.number() },
-  ...{ awaiting: ids, parts: ids, claimed: z3.boolean() },
+  status: z3.enum(STATUSES),
+  cause: z3.enum(CAUSES).optional(),
+  reason: text,
+  createdAt: z3.number(),
+  endedAt: time,
+  batch: z3.string(),
+  place: z3.number(),
+  awaiting: ids,
+  parts: ids,
+  claimed: z3.boolean(),
   /** It was reopened only to answer another task's help request. */
   lent: z3.boolean().optional(),
   childId: childIdSchema.optional(),
   runs: z3.array(runSchema),
   mail: z3.array(noticeSchema),
   help: helpSchema.optional(),
-  ...{ amendments: texts.optional(), earlier: texts, result: text },
-  ...{ checks: z3.array(checkSchema), checkingSince: time, reviews: z3.array(reviewSchema) },
+  amendments: texts.optional(),
+  earlier: texts,
+  result: text,
+  checks: z3.array(checkSchema),
+  checkingSince: time,
+  reviews: z3.array(reviewSchema),
   rework: z3.number(),
-  ...{ findings: z3.array(findingSchema).optional(), verdict: z3.enum(VERDICTS).optional() },
+  findings: z3.array(findingSchema).optional(),
+  verdict: z3.enum(VERDICTS).optional(),
   memo: text,
   /** Marks of the workspace: before the first run, and before a run whose files are not listed. */
-  ...{ baseline: text, mark: text },
-  ...{ changed: texts, strayed: texts, neighbours: texts },
+  baseline: text,
+  mark: text,
+  changed: texts,
+  strayed: texts,
+  neighbours: texts,
   /** `spent` is the share of `usage` since the task was last sent back. */
-  ...{ usage: usageSchema, spent: usageSchema },
-  ...{ warned: z3.boolean(), notesSeen: z3.number() }
+  usage: usageSchema,
+  spent: usageSchema,
+  warned: z3.boolean(),
+  notesSeen: z3.number()
 });
 var ofTask = (type, shape) => z3.object({ type: z3.literal(type), id: taskIdSchema, ...shape });
 var eventSchema = z3.discriminatedUnion("type", [
@@ -1235,8 +1267,18 @@ function setupFrom({ purpose }) {
 function specFrom(old) {
   const { id: id2, agent, access, prompt, priority, owner, after, check, review, writes, budget } = old;
   return {
-    ...{ id: id2, kind: old.purpose.kind, agent, access, prompt, priority, owner, after },
-    ...{ gates: { check, review }, writes, budget, ...setupFrom(old) }
+    id: id2,
+    kind: old.purpose.kind,
+    agent,
+    access,
+    prompt,
+    priority,
+    owner,
+    after,
+    gates: { check, review },
+    writes,
+    budget,
+    ...setupFrom(old)
   };
 }
 var readOldMemo = readerOf(
@@ -1320,9 +1362,16 @@ function specFromKey(key) {
   const owner = key.includes("#") ? asTaskId(key.slice(0, key.lastIndexOf("#"))) : void 0;
   const kind = !owner ? "work" : /#help-\d+$/.test(key) ? "helper" : "reviewer";
   return {
-    ...{ id: asTaskId(key), kind, owner, agent: UNKNOWN, prompt: LOST_BRIEF },
+    id: asTaskId(key),
+    kind,
+    owner,
+    agent: UNKNOWN,
+    prompt: LOST_BRIEF,
     // It may have been a writer, so it is scheduled as one.
-    ...{ access: "write", priority: "normal", after: [], gates: NO_GATES }
+    access: "write",
+    priority: "normal",
+    after: [],
+    gates: NO_GATES
   };
 }
 function partsOf2(db, parentId, id2) {
@@ -1333,8 +1382,13 @@ function partsOf2(db, parentId, id2) {
 function pastRuns(parts, at) {
   const numbers = parts.map((id2) => Number(/#review-(\d+)-\d+$/.exec(id2)?.[1] ?? 0));
   return Array.from({ length: Math.max(0, ...numbers) }, (_, index) => ({
-    ...{ kind: "work", number: index + 1, round: 1, evidence: {} },
-    ...{ startedAt: at, endedAt: at, outcome: STOPPED }
+    kind: "work",
+    number: index + 1,
+    round: 1,
+    evidence: {},
+    startedAt: at,
+    endedAt: at,
+    outcome: STOPPED
   }));
 }
 function standInTask(db, parentId, key, now, { spec = specFromKey(key), createdAt = now, plan = UNKNOWN, childId, report } = {}) {
@@ -1714,8 +1768,11 @@ function withUsage(row, task) {
   const later = spent.attempts.slice(1).reduce((sum, { usage: usage2 }) => addUsage(sum, usage2), NO_USAGE);
   const rest = (measure) => Math.max(0, row.usage[measure] - later[measure]);
   const usage = {
-    ...{ input: rest("input"), cachedInput: rest("cachedInput"), output: rest("output") },
-    ...{ cost: rest("cost"), seconds: rest("seconds") }
+    input: rest("input"),
+    cachedInput: rest("cachedInput"),
+    output: rest("output"),
+    cost: rest("cost"),
+    seconds: rest("seconds")
   };
   return withAttempt(
     spent,
@@ -1747,7 +1804,12 @@ function latestFrom(row, attempt, isRestored) {
   const { childId, claimed, findings, verdict, warned, memo } = row;
   const withMemo = (stage) => stage.kind === "conduct" && memo ? { ...stage, evidence: { memo: memoFrom(memo) } } : stage;
   return {
-    ...{ ...attempt, childId, claimed, findings, verdict, warned },
+    ...attempt,
+    childId,
+    claimed,
+    findings,
+    verdict,
+    warned,
     isHelping: attempt.isHelping && row.lent === true,
     earlier: row.earlier,
     // Format 1 wiped the report of an attempt that came to nothing, but its journal has it.
@@ -1761,7 +1823,14 @@ function build(row, events) {
   const status = OUTCOMES.find((outcome) => outcome === row.status);
   const task = {
     ...specFrom(row),
-    ...{ createdAt, plan: row.batch, place: place3, awaiting, parts, amendments, attempts, standing },
+    createdAt,
+    plan: row.batch,
+    place: place3,
+    awaiting,
+    parts,
+    amendments,
+    attempts,
+    standing,
     outcome: status && { status, at: row.endedAt ?? createdAt, cause, reason },
     inbox: row.mail.map(noticeFrom),
     help: help && { ...help, isAwaited: row.status === "waiting" || void 0 },
@@ -2057,7 +2126,9 @@ function planOf2({ hops, cursor }, input) {
   const tasks = [...hops.entries()].slice(cursor).map(([index, { agent, prompt, gate }]) => {
     const before = index > cursor ? idOf(index - 1) : input;
     const task = document.createNode({
-      ...{ id: idOf(index), agent, after: before ? [before] : void 0 },
+      id: idOf(index),
+      agent,
+      after: before ? [before] : void 0,
       // A `sync` hop gets its brief only when its turn comes, so the plan is invalid until it has one.
       prompt: gate === "sync" ? void 0 : prompt
     });
@@ -2202,7 +2273,10 @@ function taskOf({ roles }, parentId, rows, report) {
       // A role that is unknown here may have written, so it is scheduled as a writer.
       access: roles.find(agent)?.access ?? "write",
       prompt: first.prompt ?? "",
-      ...{ priority: "normal", kind: "work", after: [], gates: NO_GATES }
+      priority: "normal",
+      kind: "work",
+      after: [],
+      gates: NO_GATES
     },
     { createdAt, plan: IMPORTED_PLAN, place: 0, awaiting: [] }
   );
@@ -2216,7 +2290,10 @@ function taskOf({ roles }, parentId, rows, report) {
     // dsh-my-go did not record when a child was at work, so the stage has no start.
     stages: [
       {
-        ...{ kind: "work", number: 1, round: 1, evidence: {} },
+        kind: "work",
+        number: 1,
+        round: 1,
+        evidence: {},
         endedAt: at,
         outcome: isDone ? "completed" : "failed"
       }
@@ -2659,9 +2736,9 @@ async function runSetup(job, { site }, command) {
     )
   );
 }
-async function fill(job, open2, footing, ahead = []) {
+async function fill(job, open2, footing, ahead = [], user) {
   const { checkout, holder, site } = open2;
-  await checkout.show(footing.shown, job.signal, ahead);
+  await checkout.show(footing.shown, job.signal, ahead, user);
   await mkdir2(site.directory, { recursive: true });
   await checkout.standOn(footing);
   if (checkout.isReady) return;
@@ -2694,11 +2771,11 @@ async function inCheckout(job, work) {
     open2.release();
   }
 }
-async function inSpare(errand, { repository, holder, footing, ignored: ignored2 }, work) {
+async function inSpare(errand, { repository, holder, footing, ignored: ignored2, user }, work) {
   const lease = await errand.checkouts.borrow(repository);
   try {
     const site = checkoutSite(errand.parent, lease.checkout);
-    await fill(errand, { ...lease, repository, holder, site }, footing, ignored2);
+    await fill(errand, { ...lease, repository, holder, site }, footing, ignored2, user);
     return await work(site);
   } finally {
     lease.release();
@@ -3334,8 +3411,10 @@ function countWriter(board, task, finish2) {
     if (hasResult && !plan.finalCheck) setToCheck(board, plan.id, true);
     return;
   }
-  const known = /* @__PURE__ */ new Set([...board.head.broken ?? [], ...plan.checked ?? []]);
-  const others = [...known].filter((id2) => id2 !== task.id);
+  const { broken = [] } = board.head;
+  const earlier = plan.checked ?? [];
+  const known = broken.length > 0 ? [.../* @__PURE__ */ new Set([...broken, ...earlier])] : earlier;
+  const others = known.filter((id2) => id2 !== task.id);
   const isChecked = statusOf(task) === "done" && commandsOf(task.gates).length > 0;
   const checked = isChecked ? [...others, task.id] : others;
   const moved = { lastWriter: task.id, movedAt: board.head.revision, finalCheck: void 0 };
@@ -5048,7 +5127,11 @@ var side = z10.object({
   repo: z10.object({ full_name: z10.string() }).nullish()
 });
 var issueSchema = z10.object({
-  ...{ number: z10.int(), state: z10.string(), title: text2, body: text2, user: login },
+  number: z10.int(),
+  state: z10.string(),
+  title: text2,
+  body: text2,
+  user: login,
   assignees: z10.array(login).nullish(),
   pull_request: z10.unknown().optional()
 });
@@ -5057,8 +5140,12 @@ var commentSchema = z10.object({ id: z10.int(), body: text2, user: login });
 var reviewSchema2 = commentSchema.extend({ state: z10.string() });
 var place = z10.int().nullish();
 var lineSchema2 = z10.object({
-  ...{ body: text2, path: text2, diff_hunk: text2 },
-  ...{ line: place, position: place, original_position: place }
+  body: text2,
+  path: text2,
+  diff_hunk: text2,
+  line: place,
+  position: place,
+  original_position: place
 });
 var jobSchema = z10.object({ id: z10.int(), name: text2, conclusion: text2 });
 var repositorySchema = z10.object({ default_branch: z10.string(), clone_url: z10.string() });
@@ -5089,7 +5176,10 @@ var ForgeClient = class {
     const timeout = AbortSignal.timeout(FORGE_LIMITS.requestSeconds * 1e3);
     try {
       return await request({
-        ...{ ...fields, method, url, baseUrl: settings.api },
+        ...fields,
+        method,
+        url,
+        baseUrl: settings.api,
         headers: { accept, authorization: `token ${settings.token}`, "user-agent": "dsh-sisyphus" },
         request: { signal: AbortSignal.any([this.#signal, timeout]) }
       });
@@ -5161,7 +5251,9 @@ var ForgeClient = class {
   async lineComments(number, review) {
     const found = await this.#list(`/pulls/${number}/reviews/${review}/comments`, lineSchema2);
     return found.map(({ path, body, diff_hunk, line, position, original_position }) => ({
-      ...{ path, body, hunk: diff_hunk },
+      path,
+      body,
+      hunk: diff_hunk,
       line: (this.#isGitea ? position || original_position : line) ?? 0
     }));
   }
@@ -5182,7 +5274,9 @@ var ForgeClient = class {
   /** Always a comment: approving and blocking are for people. */
   async review(number, { body, commit, comments }) {
     await this.#send("POST", `/pulls/${number}/reviews`, {
-      ...{ body, commit_id: commit, event: "COMMENT" },
+      body,
+      commit_id: commit,
+      event: "COMMENT",
       comments: comments.map(
         ({ line, ...rest }) => this.#isGitea ? { ...rest, new_position: line } : { ...rest, line, side: "RIGHT" }
       )
@@ -5684,7 +5778,12 @@ function tasksOf({ ledger }, board) {
 function reported(task, wait, question) {
   const { id: id2, item, outcome } = task;
   return {
-    ...{ id: id2, item, question, status: statusOf(task), cause: outcome?.cause, proof: proofOf(task) },
+    id: id2,
+    item,
+    question,
+    status: statusOf(task),
+    cause: outcome?.cause,
+    proof: proofOf(task),
     reason: wait ? describeWait(wait) : outcome?.reason,
     changed: filesOf(task.attempts, "files"),
     result: resultOf(task),
@@ -6078,7 +6177,8 @@ async function publish(step, call, work, tasks, finalCheck) {
   if (kind !== "assigned")
     return done(push2, commentOn(step, "end", paragraphs(`I pushed ${commit}.`, account)));
   return done(push2, {
-    ...{ kind: "pull", branch: work.branch },
+    kind: "pull",
+    branch: work.branch,
     title: postable(step, head(disarmed(work.title), TITLE_CHARACTERS)),
     ...marked2(step, "end", paragraphs(`Closes #${job.event.number}`, account))
   });
@@ -6311,7 +6411,13 @@ var ForgeDesk = class {
     if (!job) return;
     const { settings, openSession, isHeadless } = this.#options;
     const step = {
-      ...{ app: this.#app, folder: this.#clones, settings, openSession, isHeadless, job, signal },
+      app: this.#app,
+      folder: this.#clones,
+      settings,
+      openSession,
+      isHeadless,
+      job,
+      signal,
       client: new ForgeClient(this.#connection, job.event.repository, signal)
     };
     let progress;
@@ -6562,7 +6668,10 @@ function showProgress({ boards, ledger }, parentId, print2) {
 import { hash as hash4 } from "node:crypto";
 import { z as z11 } from "zod";
 var subjectSchema = z11.object({
-  ...{ number: z11.int().positive(), title: text2, body: text2, updated_at: text2 },
+  number: z11.int().positive(),
+  title: text2,
+  body: text2,
+  updated_at: text2,
   assignees: z11.array(login).nullish(),
   head: z11.object({ sha: z11.string() }).optional()
 });
@@ -6578,10 +6687,18 @@ var payloadSchema = z11.object({
   /** GitHub's has the first three fields, and Gitea's the last two. */
   review: z11.object({ id: z11.int().optional(), state: text2, body: text2, type: text2, content: text2 }).nullish(),
   workflow_run: z11.object({
-    ...{ id: z11.int(), run_attempt: z11.int().nullish(), head_sha: z11.string() },
-    ...{ name: text2, display_title: text2, conclusion: text2 }
+    id: z11.int(),
+    run_attempt: z11.int().nullish(),
+    head_sha: z11.string(),
+    name: text2,
+    display_title: text2,
+    conclusion: text2
   }).nullish(),
-  ...{ sha: text2, state: text2, context: text2, description: text2, target_url: text2 }
+  sha: text2,
+  state: text2,
+  context: text2,
+  description: text2,
+  target_url: text2
 });
 var READ = /^(issues|issue_(assign|comment)|pull_request.*|status|workflow_run)$/;
 var digest = (...parts) => hash4("sha256", JSON.stringify(parts));
@@ -6600,7 +6717,10 @@ function failureOfCi(name2, payload) {
   if (!run2 || payload.action !== "completed" || !/^(failure|timed_out)$/.test(run2.conclusion))
     return void 0;
   return {
-    ...{ kind: "ci", number: 0, commit: run2.head_sha, runId: run2.id },
+    kind: "ci",
+    number: 0,
+    commit: run2.head_sha,
+    runId: run2.id,
     key: `run ${run2.id} ${run2.run_attempt}`,
     text: `${run2.name || run2.display_title}: ${run2.conclusion}`
   };
@@ -6707,7 +6827,8 @@ async function runEventFile(app, open2, { workspace, text: text3, print: print2,
   const stops = [];
   let own;
   const options = {
-    ...{ settings, isHeadless: true },
+    settings,
+    isHeadless: true,
     openSession(request2) {
       stops.push(showProgress(app, request2.id, (line) => print2(printable(line))));
       onSession?.(request2.id);
@@ -6775,7 +6896,9 @@ var HeadlessRun = class {
     try {
       if (keyOf(verb) === "event") {
         const { report, note } = await this.#runEvent(parent, {
-          ...{ workspace: parent.workspace, text: rest, print: this.#terminal.err },
+          workspace: parent.workspace,
+          text: rest,
+          print: this.#terminal.err,
           signal: this.#interruption.signal,
           onSession: (id2) => {
             this.#session = id2;
@@ -7077,7 +7200,10 @@ function tallyOf(ledger, board, id2, open2) {
   const { startedAt, finalCheck, failsOwnCheck } = plan;
   const ended = countOutcomes(ledger.db, board.parentId, id2);
   return {
-    ...{ id: id2, startedAt, finalCheck, failsOwnCheck },
+    id: id2,
+    startedAt,
+    finalCheck,
+    failsOwnCheck,
     isInFinalCheck: board.plans.has(id2) && isFinalCheckDue(board, plan),
     open: open2.filter((task) => task.plan === id2 && !task.group).length,
     done: ended.get("done") ?? 0,
@@ -7145,7 +7271,10 @@ function snapshotsOf(app) {
     const isClosed = !live && board.tasks.size > 0 && !ledger.owned().some((owned) => owned.id === id2);
     const parent = {
       ...view,
-      ...{ history: page.tasks, historyNext: page.next, earlier, live },
+      history: page.tasks,
+      historyNext: page.next,
+      earlier,
+      live,
       needs: isClosed ? [...view.needs, { kind: "closed" }] : view.needs,
       summary: summaryOf(ledger, board, view, isAlone ? [...page.tasks, ...earlier] : [])
     };
@@ -7169,7 +7298,9 @@ function snapshotsOf(app) {
     if (isAnnounced && since === seq) return { seq };
     const views = parentId ? viewOf(parentId, true) : currentParents().flatMap((id2) => viewOf(id2, false));
     return {
-      ...{ seq, warnings, rateLimits },
+      seq,
+      warnings,
+      rateLimits,
       parents: Object.fromEntries(views),
       codedWarnings: warnings.map(coded),
       reply: parentId && replies.latest(parentId)
@@ -8112,7 +8243,8 @@ function selectorOf(agent) {
   return offers(selector, "select") ? selector : void 0;
 }
 var routeOf = ({ provider, model, reasoningEffort }) => ({
-  ...{ provider, model },
+  provider,
+  model,
   ...reasoningEffort && { reasoningEffort }
 });
 function selectModel(agent, model) {
@@ -9528,7 +9660,7 @@ function headerOf({ headers }, name2) {
   const values = ["forgejo", "gitea", "github"].map((forge) => headers[`x-${forge}-${name2}`]);
   return values.find((value) => typeof value === "string");
 }
-function bodyOf(request2) {
+function bodyOf2(request2) {
   return new Promise((resolve6, reject) => {
     const chunks = [];
     let size = 0;
@@ -9544,7 +9676,7 @@ async function replyTo(request2, settings, desk, warn) {
   if (request2.url?.split("?")[0] !== "/webhook") return [404, "Use POST /webhook."];
   if (request2.method !== "POST") return [405, "Use POST /webhook."];
   if (Number(request2.headers["content-length"]) > FORGE_LIMITS.bodyBytes) return TOO_LARGE;
-  const body = await bodyOf(request2);
+  const body = await bodyOf2(request2);
   if (body === void 0) return TOO_LARGE;
   const signature = request2.headers["x-hub-signature-256"] ?? `sha256=${headerOf(request2, "signature")}`;
   if (!body || !signature || !await verify(settings.secret, body, String(signature)))
@@ -10560,7 +10692,11 @@ function startBy(subagents) {
   if (offers(subagents, "startActivation"))
     return ({ label, signal, ...request2 }) => subagents.startActivation({
       ...request2,
-      ...{ provider: "spawn", label, delivery: "caller", signal, request: request2 }
+      provider: "spawn",
+      label,
+      delivery: "caller",
+      signal,
+      request: request2
     });
   if (offers(subagents, "startContinuable"))
     return ({ label, signal, cwd: _, ...request2 }) => subagents.startContinuable({ provider: "spawn", label, signal, request: request2 });
@@ -10718,7 +10854,10 @@ function detectAbilities(ctx) {
     return { lacks: lacks.filter((each) => each !== false) };
   }
   return {
-    ...{ start: start3, resume, runShell, installPreset },
+    start: start3,
+    resume,
+    runShell,
+    installPreset,
     childCap: () => childCapOf(subagents),
     source: sourceFor(agents),
     runningJobs: (agent) => runningJobs(ctx.get("jobs"), agent),
@@ -11096,24 +11235,25 @@ async function aloneIfNeeded(parent, signal, work) {
 }
 
 // lib/jobs/check-runs.ts
-async function keyOfFiles({ parent }, { repository, holder }, tree) {
+async function keyOfFiles({ parent }, { setup }, tree, user) {
   const hash10 = createHash("sha256");
-  for (const [path, stamp] of (await repository.listIgnored()).stamps) {
+  for (const [path, stamp] of user.stamps) {
     await pace();
     hash10.update(`${path}\0${stamp}\0`);
   }
-  return JSON.stringify([parent.id, holder.setup, tree, hash10.digest("hex")]);
+  return JSON.stringify([parent.id, setup, tree, hash10.digest("hex")]);
 }
 var runCheckAt = (errand, site, command, signal) => aloneIfNeeded(errand.parent, signal, () => runAt(errand, site, command, signal));
-function checkInCheckout(job, open2, { tree, own, lent = [] }, signal, isFilled = Promise.resolve(true)) {
-  const key = [own, ...lent].every(isEmptyChange) ? keyOfFiles(job, open2, tree).catch(() => void 0) : void 0;
+function checkInCheckout(job, open2, { tree, own, user, lent = [] }, signal, isFilled = Promise.resolve(true)) {
+  const isShared = [own, ...lent].every(isEmptyChange);
+  const key = isShared ? keyOfFiles(job, open2.holder, tree, user) : void 0;
   return firstFailure(commandsOf(open2.holder.gates), (command) => {
     const result = isFilled.then((mayRun) => mayRun ? runCheckAt(job, open2.site, command, signal) : void 0).then((ran) => signal.aborted ? void 0 : ran);
     const offered = result.then(
       (ran) => ran && "error" in ran ? void 0 : ran,
       () => void 0
     );
-    void key?.then((files) => files && job.checkRuns.offer(files + command, offered));
+    void key?.then((files) => job.checkRuns.offer(files + command, offered));
     return result;
   });
 }
@@ -11126,11 +11266,11 @@ async function makeNewest({ directory }, files) {
   }
 }
 async function checkInSpare(errand, spare, commands, putBack = []) {
-  const { holder, footing, ignored: ignored2 = [] } = spare;
+  const { holder, footing, ignored: ignored2, user } = spare;
   const owner = ignored2.every(isEmptyChange) ? "" : `${holder.id}
 ${candidateOf(holder)}
 `;
-  const files = owner + await keyOfFiles(errand, spare, footing.shown);
+  const files = owner + await keyOfFiles(errand, holder, footing.shown, user);
   const run2 = (command, signal) => inSpare({ ...errand, signal }, spare, async (site) => {
     await makeNewest(site, putBack);
     signal.throwIfAborted();
@@ -11433,8 +11573,9 @@ async function withoutEarlierWork({ parent }, { repository, holder }, onto) {
   }
   return tree;
 }
-async function prove(errand, open2, { onto, tree: tip, own, lent = [] }) {
-  const { repository, holder } = open2;
+async function prove(errand, open2, subject) {
+  const { repository, holder, checkout } = open2;
+  const { onto, tree: tip, lent = [] } = subject;
   const { workspace } = errand.parent;
   const commands = commandsOf(holder.gates);
   const isTestFile = testsIn(holder, workspace, repository.root);
@@ -11444,9 +11585,12 @@ async function prove(errand, open2, { onto, tree: tip, own, lent = [] }) {
   const trees = await proofTrees(repository.raw, { base, onto, tip, isTest, commands, folder });
   if (!trees)
     return spansInTree(holder).length > 0 ? judgeProof({ obstacle: "nothing of its change is left" }) : { proof: "unchanged", because: "no file changed" };
+  const own = subject.own ?? await checkout.ignoredChange();
+  const user = subject.user ?? await repository.listIgnored();
   const on = (shown2, ignored2) => ({
     repository,
     holder,
+    user,
     footing: { base, shown: shown2 },
     ignored: [...lent, ignored2]
   });
@@ -11537,26 +11681,33 @@ async function joinQueue(job, open2) {
   const entry = queue2.find(key) ?? queue2.join({ key, tip, ignored: ignored2, isWanted, base: treeOf(base), passedOn: passed });
   const hasCheck = commandsOf(task.gates).length > 0;
   const checkedAt = (position) => ({
-    ...{ onto: position.onto, tree: position.tree, own: ignored2 },
+    onto: position.onto,
+    tree: position.tree,
+    own: ignored2,
     lent: lendersAt(position).map((each) => each.ignored)
   });
-  const proofAt = (position) => {
+  const proofAt = (position, user) => {
     const isCurrent = () => !(entry.position instanceof Error) && entry.position?.tree === position.tree;
-    return proofFor(job, open2, checkedAt(position), isCurrent);
+    return proofFor(job, open2, { ...checkedAt(position), user }, isCurrent);
   };
   const check = async (position, stop) => {
-    const checked = checkedAt(position);
-    const isFilled = checkout.show(checked.tree, stop, checked.lent).then(() => {
+    const user = await repository.listIgnored();
+    const checked = { ...checkedAt(position), user };
+    const isFilled = checkout.show(checked.tree, stop, checked.lent, user).then(() => {
       if (lendersAt(position).some((each) => !queue2.holds(each))) return false;
-      if (stageOf(task).kind === "check") void proofAt(position);
+      if (stageOf(task).kind === "check") void proofAt(position, user);
       return true;
     });
     return checkInCheckout(job, open2, checked, stop, isFilled);
   };
   return {
-    ...{ queue: queue2, entry, proofAt },
+    queue: queue2,
+    entry,
+    proofAt,
     verify: (mustWait) => queue2.verify(entry, {
-      ...{ signal, mustWait, check: hasCheck ? check : void 0 },
+      signal,
+      mustWait,
+      check: hasCheck ? check : void 0,
       isTreeInUse: () => writerInPlace(job, repository.root) !== void 0
     })
   };
@@ -11584,8 +11735,9 @@ async function checkInPlace(job) {
 }
 async function checkAlone(job, open2) {
   const { base, tip: tree } = changeOf(open2);
-  await open2.checkout.show(tree, job.signal);
-  const checked = { onto: treeOf(base), tree, own: await open2.checkout.ignoredChange() };
+  const user = await open2.repository.listIgnored();
+  await open2.checkout.show(tree, job.signal, [], user);
+  const checked = { onto: treeOf(base), tree, user, own: await open2.checkout.ignoredChange() };
   void proofFor(job, open2, checked);
   const result = await checkInCheckout(job, open2, checked, job.signal);
   return result && ((draft) => endCheck(draft, job.ref, result, { onto: checked.onto, tree }));
@@ -12131,7 +12283,11 @@ async function convene(job, memo, author, step) {
   const parts = [];
   const add = (name2, setup, packet) => {
     parts.push({
-      ...{ name: name2, packet, kind: "reviewer", agent: REVIEWER_ROLE, access: "read" },
+      name: name2,
+      packet,
+      kind: "reviewer",
+      agent: REVIEWER_ROLE,
+      access: "read",
       prompt: briefFor(name2),
       reviewer: { ...setup, root: place3.root }
     });
@@ -12191,6 +12347,42 @@ var conductReview = async (job) => {
   };
 };
 
+// lib/jobs/side-by-side.ts
+var RUNS_PER_SLOT = 2;
+function runSideBySide(errand, spare, commands) {
+  const { signal, settings } = errand;
+  const results = /* @__PURE__ */ new Map();
+  const waiting = commands.toReversed();
+  const allTaken = new AbortController();
+  const filling = { ...errand, signal: AbortSignal.any([signal, allTaken.signal]) };
+  let sites = 0;
+  const run2 = async (site, command) => {
+    signal.throwIfAborted();
+    results.set(command, await runCheckAt(errand, site, command, signal));
+  };
+  const takeTurns = async (site) => {
+    for (let command = waiting.pop(); command !== void 0; command = waiting.pop()) {
+      if (waiting.length === 0) allTaken.abort();
+      await run2(site, command);
+    }
+  };
+  const workAt = async (site) => {
+    sites += 1;
+    const own = takeTurns(site);
+    const wantsAnother = waiting.length > 0 && sites < RUNS_PER_SLOT * settings.config.slots;
+    await Promise.allSettled([own, wantsAnother && inSpare(filling, spare, workAt)]);
+    await own;
+  };
+  return inSpare(errand, spare, async (site) => {
+    await workAt(site);
+    for (const command of commands) {
+      const result = results.get(command);
+      if (!result || sites > 1 && !isPass(result)) await run2(site, command);
+    }
+    return results;
+  });
+}
+
 // lib/jobs/final-check.ts
 var MOST_LOOKED_BACK = 200;
 function treePassedOn(task) {
@@ -12206,27 +12398,31 @@ function checksOfPlan(tasks) {
   const grouped = Map.groupBy(pairs, ({ command }) => command);
   return new Map(grouped.entries().map(([command, own]) => [command, own.map(({ task }) => task)]));
 }
-function writersAfter({ ledger, parent }, task) {
-  const { tasks } = ledger.history(parent.id, { limit: MOST_LOOKED_BACK });
+function writersAfter(tasks, task) {
   const index = tasks.findIndex(({ id: id2 }) => id2 === task.id);
   const mayHaveChanged = ({ access, landed, isolated, proof }) => !!landed || access === "write" && !isolated && proof !== "unchanged";
   return tasks.slice(0, index < 0 ? void 0 : index).filter(mayHaveChanged).map(({ id: id2 }) => id2).reverse();
 }
-async function failuresAt(errand, site, due) {
-  const failures = [];
-  for (const [command, tasks] of due) {
+async function runInWorkspace(errand, commands) {
+  const results = /* @__PURE__ */ new Map();
+  for (const command of commands) {
     errand.signal.throwIfAborted();
-    const result = await runAt(errand, site, command, errand.signal);
-    const last = tasks.at(-1);
-    if (!isPass(result))
-      failures.push({
-        command,
-        result,
-        tasks: tasks.map(({ id: id2 }) => id2),
-        later: last ? writersAfter(errand, last) : []
-      });
+    results.set(command, await runAt(errand, workspaceSite(errand.parent), command, errand.signal));
   }
-  return failures;
+  return results;
+}
+function failuresAmong({ ledger, parent }, checks, results) {
+  const failed = [...checks].flatMap(([command, tasks]) => {
+    const result = results.get(command);
+    return result && !isPass(result) ? [{ command, result, tasks }] : [];
+  });
+  if (failed.length === 0) return [];
+  const history = ledger.history(parent.id, { limit: MOST_LOOKED_BACK }).tasks;
+  return failed.map(({ command, result, tasks }) => {
+    const last = tasks.at(-1);
+    const later = last ? writersAfter(history, last) : [];
+    return { command, result, later, tasks: tasks.map(({ id: id2 }) => id2) };
+  });
 }
 async function runFinalCheck(errand, plan) {
   const { ledger, parent, repositories, signal } = errand;
@@ -12240,11 +12436,12 @@ async function runFinalCheck(errand, plan) {
   const mark = await repository?.mark();
   const hasMoved = (task) => task.id !== plan.lastWriter && (!mark || treePassedOn(task) !== treeOf(mark));
   const checks = checksOfPlan(tasks);
-  const due = [...checks].filter(([, own]) => own.every(hasMoved));
-  if (plan.check && !checks.has(plan.check)) due.push([plan.check, []]);
-  const holder = due.length > 0 ? tasks.findLast((task) => task.isolated) : void 0;
-  const run2 = (site) => failuresAt(errand, site, due);
-  const failures = await (repository && mark && holder ? inSpare(errand, { repository, holder, footing: { base: mark, shown: treeOf(mark) } }, run2) : run2(workspaceSite(parent)));
+  const due = new Map(checks.entries().filter(([, own]) => own.every(hasMoved)));
+  if (plan.check && !checks.has(plan.check)) due.set(plan.check, []);
+  const holder = due.size > 0 ? tasks.findLast((task) => task.isolated) : void 0;
+  const footing = mark && { base: mark, shown: treeOf(mark) };
+  const results = await (repository && footing && holder ? runSideBySide(errand, { repository, holder, footing }, [...due.keys()]) : runInWorkspace(errand, [...due.keys()]));
+  const failures = failuresAmong(errand, due, results);
   return (draft) => {
     if (!signal.aborted) endFinalCheck(draft, plan, failures);
   };
@@ -12600,7 +12797,10 @@ async function tryToLand(job, { repository, ignored: ignored2 }, { queue: queue2
       entry,
       tip,
       () => land2({
-        ...{ ignored: ignored2, holder, signal, trees: [now, tip] },
+        ignored: ignored2,
+        holder,
+        signal,
+        trees: [now, tip],
         async record(receipt, kept, base) {
           const files = await filesBetween(repository, parent.workspace, [base, tip]);
           const evidence = { ...check, kept: kept.length > 0 ? kept.slice(0, 100) : void 0 };
@@ -12644,8 +12844,7 @@ var proveChange = (job) => withinBudget(
   () => inCheckout(job, async (open2) => {
     const { base, tip } = changeOf(open2);
     const { onto = treeOf(base), tree = tip } = sinceWork(attemptOf(job.task), "check")?.evidence ?? {};
-    const own = await open2.checkout.ignoredChange();
-    const proven = await proofFor(job, open2, { onto, tree, own });
+    const proven = await proofFor(job, open2, { onto, tree });
     return proven && ((draft) => endProof(draft, job.ref, proven));
   })
 );
@@ -13401,11 +13600,11 @@ var Checkout = class _Checkout {
    * Makes the files those of `tree`, and the ignored ones the user's, with the changes `ahead` and the
    * task's own on top. Whatever else a command left among the files that git sees is removed.
    */
-  async show(tree, signal, ahead = []) {
+  async show(tree, signal, ahead = [], listed2) {
     const clean = existsSync27(this.#file("clean")) && readFileSync11(this.#file("clean"), "utf8");
     const isEmpty2 = !existsSync27(this.#file("index"));
     await rm7(this.#file("clean"), { force: true });
-    const listing = this.repository.listIgnored();
+    const listing = Promise.resolve(listed2 ?? this.repository.listIgnored());
     const filling = async () => {
       if (!isEmpty2 && !clean) {
         await this.#move(await this.#currentTree(), tree);
@@ -14202,7 +14401,12 @@ var Repositories = class {
     };
     const shared = (turn, work) => within2 === "." ? turn.join((own) => this.#locked(key, own), work) : this.#locked(key, work);
     const repository = {
-      ...{ root, key, shadow, raw, holdsData, landedStamps: memory.landedStamps },
+      root,
+      key,
+      shadow,
+      raw,
+      holdsData,
+      landedStamps: memory.landedStamps,
       get lastTree() {
         return memory.lastTree;
       },
@@ -14231,7 +14435,13 @@ function composeApp(options) {
   const presence = new Presence(join38(dataDirectory, "hosts"));
   const roles = new Roles(join38(promptsDirectory, "roles"), join38(dataDirectory, "roles"), print2);
   const services = {
-    ...{ ledger, settings, roles, clock, warnings, dataDirectory, promptsDirectory },
+    ledger,
+    settings,
+    roles,
+    clock,
+    warnings,
+    dataDirectory,
+    promptsDirectory,
     boards: new Boards({ ledger, presence, rules: () => settings.config, clock, warnings }),
     models: new Models(options.catalogue, settings, roles, () => clock.now()),
     rateLimits: new RateLimits(clock),
@@ -14266,6 +14476,7 @@ function composeApp(options) {
       await Promise.all([services.proofs.close(), services.checkRuns.close()]);
       ledger.db.close();
       presence.close();
+      endIdleShells();
     }
   };
 }
@@ -14277,7 +14488,10 @@ async function composePlugin(ctx, { row, packageRoot, print: print2 }) {
   const settings = new Settings(row, print2);
   settings.use(await abilities.settingsStore(home, () => settings.reload()));
   const app = composeApp({
-    ...{ home, packageRoot, settings, print: print2 },
+    home,
+    packageRoot,
+    settings,
+    print: print2,
     catalogue: catalogueOf(ctx),
     childCap: abilities.childCap,
     predecessor: predecessorIn(ctx, home)
@@ -14297,7 +14511,11 @@ async function composePlugin(ctx, { row, packageRoot, print: print2 }) {
   const children = new Children(bridge);
   const members = new Members(bridge, children);
   await activate(bridge, {
-    ...{ home, packageRoot, broker, children, members },
+    home,
+    packageRoot,
+    broker,
+    children,
+    members,
     service: new BrokerService(bridge, members, children),
     transcripts: new Transcripts(bridge, members, children),
     endpoints: createEndpoints(app),

@@ -227,8 +227,12 @@ var reviewerSetupSchema = z2.object({
   leads: z2.number()
 }).partial();
 var imageSchema = z2.object({
-  ...{ attachmentId: z2.string(), mediaType: z2.string(), name: z2.string().optional() },
-  ...{ bytes: z2.number(), width: z2.number(), height: z2.number() }
+  attachmentId: z2.string(),
+  mediaType: z2.string(),
+  name: z2.string().optional(),
+  bytes: z2.number(),
+  width: z2.number(),
+  height: z2.number()
 });
 var taskSpecSchema = z2.object({
   id: taskIdSchema,
@@ -788,8 +792,9 @@ function inPrompt(template, item) {
   return template.replaceAll(PLACEHOLDER, () => text4);
 }
 var POSIX_TOKEN = /\{item\}|\\[^{]|\$\(|[()'"\n]|(?<=^|(?<!\\)[\s;&|(])#/g;
+var posixWord = (text4) => `'${text4.replaceAll("'", "'\\''")}'`;
 function inPosix(template, item) {
-  const quoted = `'${item.replaceAll("'", "'\\''")}'`;
+  const quoted = posixWord(item);
   const within2 = [];
   return template.replace(POSIX_TOKEN, (token) => {
     const quote2 = within2.at(-1);
@@ -921,7 +926,9 @@ function sinceWork({ stages }, kind) {
   return last2 && isKind(last2, kind) ? last2 : void 0;
 }
 var stagesDue = (task, attempt = attemptOf(task)) => stageKindsOf({
-  ...{ kind: task.kind, isolated: task.isolated, gates: gatesOf(task, attempt) },
+  kind: task.kind,
+  isolated: task.isolated,
+  gates: gatesOf(task, attempt),
   proof: sinceWork(attempt, "prove")?.evidence.proof
 });
 var candidateOf = (task) => (attemptOf(task).stages.findLast(({ kind }) => kind === "work" || kind === "check") ?? stageOf(task)).number;
@@ -1102,9 +1109,25 @@ function memberSpec(group, entry) {
   const { item, writes = group.writes } = entry;
   const { check } = group.gates;
   return {
-    ...{ agent, access, priority, after, budget, isolated, setup, tests, tries, model },
-    ...{ role, item, writes, images, protected: group.protected, needsApproval: needsApproval2 },
-    ...{ id: memberId(group.id, entry), kind: "work", group: group.id },
+    agent,
+    access,
+    priority,
+    after,
+    budget,
+    isolated,
+    setup,
+    tests,
+    tries,
+    model,
+    role,
+    item,
+    writes,
+    images,
+    protected: group.protected,
+    needsApproval: needsApproval2,
+    id: memberId(group.id, entry),
+    kind: "work",
+    group: group.id,
     prompt: inPrompt(group.prompt, item),
     gates: { ...group.gates, check: check && fanOut ? inCommand(check, item, fanOut) : check }
   };
@@ -1173,8 +1196,12 @@ function changesLine(task) {
 // lib/core/text/group.ts
 var ROOM_FOR_RESULTS = 2e5;
 var memberOf = (task, size) => ({
-  ...{ id: task.id, item: task.item, status: countsAs(task), proof: proofOf(task) },
-  ...{ cause: task.outcome?.cause, reason: task.outcome?.reason },
+  id: task.id,
+  item: task.item,
+  status: countsAs(task),
+  proof: proofOf(task),
+  cause: task.outcome?.cause,
+  reason: task.outcome?.reason,
   result: ends(resultOf(task), Math.min(SHOWN.resultToParent, Math.floor(ROOM_FOR_RESULTS / size))).text
 });
 var counted = (labels) => [...Map.groupBy(labels, (label) => label)].map(([label, { length }]) => `${length} ${label}`).join(", ");
@@ -1338,6 +1365,230 @@ function describeWait(wait) {
   }
 }
 
+// lib/workspace/launcher.ts
+import { spawn } from "node:child_process";
+import { randomUUID } from "node:crypto";
+import { Socket } from "node:net";
+import { resolve } from "node:path";
+
+// lib/workspace/entries.ts
+import {
+  chmodSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  rmdirSync,
+  unlinkSync
+} from "node:fs";
+import { unlink } from "node:fs/promises";
+
+// lib/workspace/pace.ts
+import { setImmediate } from "node:timers/promises";
+var SLICE_MS = 8;
+var sliceEndsAt = 0;
+async function pace() {
+  while (performance.now() >= sliceEndsAt) await nextSlice();
+}
+var pending;
+function nextSlice() {
+  pending ??= setImmediate().then(() => {
+    pending = void 0;
+    sliceEndsAt = performance.now() + SLICE_MS;
+  });
+  return pending;
+}
+
+// lib/workspace/entries.ts
+var SMALL_BYTES = 1024 * 1024;
+var readable = (path) => Buffer.from(path, "latin1").toString();
+var toRaw = (path) => Buffer.from(path).toString("latin1");
+var under = (root, path) => Buffer.from(path ? `${toRaw(root)}/${path}` : toRaw(root), "latin1");
+var parentOf = (path) => path.slice(0, Math.max(0, path.lastIndexOf("/")));
+var hasCode = (error, ...codes) => error instanceof Error && "code" in error && codes.includes(String(error.code));
+function entryAt(root, path) {
+  try {
+    return lstatSync(under(root, path), { throwIfNoEntry: false });
+  } catch (error) {
+    if (hasCode(error, "ENOTDIR")) return void 0;
+    throw error;
+  }
+}
+var namesIn = (root, folder) => readdirSync(under(root, folder), "latin1");
+var stampOf = ({ size, mtimeMs, ctimeMs, ino }) => `${size}:${mtimeMs}:${ctimeMs}:${ino}`;
+function stampAt(root, path) {
+  const entry = entryAt(root, path);
+  return entry && stampOf(entry);
+}
+var isRealFolder = (root, folder) => folder === "" || isRealFolder(root, parentOf(folder)) && entryAt(root, folder)?.isDirectory() === true;
+function fileAt(root, path) {
+  const entry = isRealFolder(root, parentOf(path)) ? entryAt(root, path) : void 0;
+  return entry?.isFile() || entry?.isSymbolicLink() ? entry : void 0;
+}
+function makeFolder(root, folder, known = /* @__PURE__ */ new Set()) {
+  if (folder === "" || known.has(folder)) return true;
+  if (!makeFolder(root, parentOf(folder), known)) return false;
+  const entry = entryAt(root, folder);
+  if (!entry) mkdirSync(under(root, folder));
+  else if (!entry.isDirectory()) return false;
+  known.add(folder);
+  return true;
+}
+function removeEmptyFolders(root, folder) {
+  try {
+    for (let each = folder; each !== ""; each = parentOf(each)) rmdirSync(under(root, each));
+  } catch {
+  }
+}
+async function removeAll(root, path = "") {
+  await pace();
+  const entry = entryAt(root, path);
+  const target = under(root, path);
+  if (entry?.isDirectory()) {
+    if ((entry.mode & 448) !== 448) chmodSync(target, 448);
+    for (const name2 of namesIn(root, path)) await removeAll(root, path ? `${path}/${name2}` : name2);
+    rmdirSync(target);
+  } else if (entry && entry.size > SMALL_BYTES) await unlink(target);
+  else if (entry) unlinkSync(target);
+}
+
+// lib/workspace/launcher.ts
+var TooMuchOutput = class extends Error {
+};
+var NOT_FOUND = 127;
+var IDLE_MS = 6e4;
+var MOST_IDLE = 16;
+var MOST_INPUT_BYTES = 16384;
+function collect(stream, mostBytes, ending) {
+  const { promise, resolve: resolve9, reject } = Promise.withResolvers();
+  const chunks = [];
+  let [size, latest] = [0, ""];
+  const finish = () => resolve9(Buffer.concat(chunks));
+  const take = (chunk) => {
+    chunks.push(chunk);
+    size += chunk.length;
+    latest = (latest + chunk.subarray(-64).toString("latin1")).slice(-64);
+    if (size > mostBytes) reject(new TooMuchOutput());
+    else if (ending?.test(latest)) finish();
+  };
+  stream.on("data", take).on("close", finish);
+  return promise.finally(() => stream.off("data", take).off("close", finish));
+}
+function whileWanted(child, signal, work) {
+  const { promise, resolve: resolve9, reject } = Promise.withResolvers();
+  const abort = () => reject(signal.reason);
+  signal.addEventListener("abort", abort);
+  child.on("error", reject);
+  work.then(resolve9, reject);
+  return promise.finally(() => {
+    signal.removeEventListener("abort", abort);
+    child.off("error", reject);
+  });
+}
+var ignore = () => {
+};
+async function launchDirectly(request) {
+  const { program, args, cwd, inherited, env, input: input2, signal, mostBytes } = request;
+  const child = spawn(program, args, { cwd, env: { ...inherited, ...env }, windowsHide: true });
+  const exit = Promise.all([
+    new Promise((exited) => child.on("exit", exited)),
+    collect(child.stdout, mostBytes),
+    collect(child.stderr, mostBytes)
+  ]);
+  child.stdin.on("error", ignore).end(input2);
+  try {
+    const [code, stdout, stderr] = await whileWanted(child, signal, exit);
+    return { code, stdout, stderr };
+  } finally {
+    child.on("error", ignore).kill();
+  }
+}
+function scriptOf({ program, args, cwd, env = {}, input: input2 }, token) {
+  const octal = (byte) => `\\${byte.charCodeAt(0).toString(8).padStart(3, "0")}`;
+  const feed2 = input2 && `printf '${input2.toString("latin1").replace(/[^\w ./]/g, octal)}' |`;
+  const command2 = [
+    `cd -P ${posixWord(resolve(cwd))} || exit ${NOT_FOUND};`,
+    ...Object.entries(env).map(([name2, value]) => `export ${posixWord(`${name2}=${value}`)};`),
+    `exec ${[program, ...args].map(posixWord).join(" ")}`
+  ].join(" ");
+  if (command2.includes("\0")) throw new Error("an argument holds a NUL character");
+  const run = feed2 ? `${feed2} (${command2})` : `(${command2}) </dev/null`;
+  return `${run}; printf '${token}%03d' $?; printf ${token} >&2
+`;
+}
+var idle = /* @__PURE__ */ new Set();
+var Shell = class {
+  inherited;
+  #child;
+  #expiry;
+  constructor(inherited) {
+    this.inherited = JSON.stringify(inherited);
+    this.#child = spawn("/bin/sh", { cwd: "/", env: inherited, detached: true });
+    this.#child.on("exit", () => idle.delete(this)).on("error", ignore);
+    this.#child.stdin.on("error", ignore);
+  }
+  /** An idle shell must not keep a headless host from exiting. */
+  #hold(how) {
+    this.#child[how]();
+    for (const stream of this.#child.stdio) if (stream instanceof Socket) stream[how]();
+  }
+  end() {
+    idle.delete(this);
+    clearTimeout(this.#expiry);
+    const { pid, exitCode, signalCode } = this.#child;
+    try {
+      if (pid && exitCode === null && signalCode === null) process.kill(-pid);
+    } catch (error) {
+      if (!hasCode(error, "ESRCH")) throw error;
+    }
+    for (const stream of this.#child.stdio) stream?.destroy();
+  }
+  #rest() {
+    this.#hold("unref");
+    this.#expiry = setTimeout(() => this.end(), IDLE_MS).unref();
+    idle.add(this);
+    if (idle.size > MOST_IDLE) this.end();
+  }
+  async run(request) {
+    idle.delete(this);
+    clearTimeout(this.#expiry);
+    this.#hold("ref");
+    const { stdin, stdout, stderr } = this.#child;
+    const token = randomUUID().replaceAll("-", "");
+    const mostBytes = request.mostBytes + token.length + 3;
+    try {
+      stdin.write(scriptOf(request, token));
+      const [output, errors] = await whileWanted(
+        this.#child,
+        request.signal,
+        Promise.all([
+          collect(stdout, mostBytes, new RegExp(`${token}\\d{3}$`)),
+          collect(stderr, mostBytes, new RegExp(`${token}$`))
+        ])
+      );
+      const [outputEnd, errorsEnd] = [output.lastIndexOf(token), errors.lastIndexOf(token)];
+      if (outputEnd < 0 || errorsEnd < 0) throw new Error("the shell that ran it was killed");
+      const code = Number(output.subarray(outputEnd + token.length).toString());
+      if (code === NOT_FOUND) throw Object.assign(new Error(String(errors)), { code: "ENOENT" });
+      this.#rest();
+      return { code, stdout: output.subarray(0, outputEnd), stderr: errors.subarray(0, errorsEnd) };
+    } catch (error) {
+      this.end();
+      throw error;
+    }
+  }
+};
+async function launch(request) {
+  request.signal.throwIfAborted();
+  if (process.platform !== "linux" || (request.input?.length ?? 0) > MOST_INPUT_BYTES)
+    return launchDirectly(request);
+  const inherited = JSON.stringify(request.inherited);
+  const shell = idle.values().find((each) => each.inherited === inherited);
+  return (shell ?? new Shell(request.inherited)).run(request);
+}
+function endIdleShells() {
+  for (const shell of idle) shell.end();
+}
+
 // lib/core/model/plan.ts
 function mayHaveMovedTree(task, { restored }) {
   const hasSucceeded = statusOf(task) === "done" && !restored;
@@ -1418,21 +1669,21 @@ var planFileSchema = z9.strictObject({
   tasks: z9.array(taskRequestSchema).min(1)
 }).meta({ title: "A dsh-sisyphus plan" });
 var taskEditSchema = z9.strictObject({
-  ...{
-    agent: z9.string(),
-    prompt: z9.string(),
-    check: z9.string(),
-    prove: z9.boolean(),
-    model: z9.string()
-  },
-  ...{ review: z9.enum(REVIEW_MODES), priority: z9.enum(PRIORITIES), budget: budgetSchema },
+  agent: z9.string(),
+  prompt: z9.string(),
+  check: z9.string(),
+  prove: z9.boolean(),
+  model: z9.string(),
+  review: z9.enum(REVIEW_MODES),
+  priority: z9.enum(PRIORITIES),
+  budget: budgetSchema,
   writes: z9.array(z9.string()).max(100),
   attempts: z9.int().min(1).max(4)
 }).partial();
 
 // lib/app/plans/find.ts
-import { existsSync as existsSync3, readdirSync as readdirSync3, readFileSync as readFileSync4, statSync as statSync5 } from "node:fs";
-import { basename as basename2, extname as extname2, join as join4, resolve as resolve2 } from "node:path";
+import { existsSync as existsSync3, readdirSync as readdirSync4, readFileSync as readFileSync4, statSync as statSync5 } from "node:fs";
+import { basename as basename2, extname as extname2, join as join4, resolve as resolve3 } from "node:path";
 
 // lib/config/file-names.ts
 var isHidden = (file) => file.startsWith(".");
@@ -1638,8 +1889,11 @@ var Yaml = class _Yaml {
   static parse(text4, section2) {
     const lines2 = new LineCounter();
     const document = parseDocument(text4, {
-      ...{ lineCounter: lines2, prettyErrors: false, logLevel: "error" },
-      ...{ merge: true, uniqueKeys: false }
+      lineCounter: lines2,
+      prettyErrors: false,
+      logLevel: "error",
+      merge: true,
+      uniqueKeys: false
     });
     const control = new RegExp("(?![\\t\\n\\r])\\p{Cc}", "u").exec(text4);
     if (control) {
@@ -1751,7 +2005,7 @@ function planIn(report2) {
 }
 
 // lib/config/project.ts
-import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { existsSync, readdirSync as readdirSync2, readFileSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 
 // lib/contract/settings.ts
@@ -1938,7 +2192,7 @@ function readProject(workspace, root) {
   const path = join(folder, "settings.yaml");
   if (!statSync(folder).isDirectory())
     throw new Refusal("bad_config", `${folder} must be a folder that holds settings.yaml.`);
-  const names2 = readdirSync(folder);
+  const names2 = readdirSync2(folder);
   if (!names2.includes("settings.yaml")) {
     const misnamed = misnamedSettings(names2);
     if (!misnamed) return {};
@@ -1956,7 +2210,7 @@ function readProject(workspace, root) {
 }
 
 // lib/config/project-roles.ts
-import { readdirSync as readdirSync2, statSync as statSync3 } from "node:fs";
+import { readdirSync as readdirSync3, statSync as statSync3 } from "node:fs";
 import { join as join2 } from "node:path";
 
 // lib/config/role-file.ts
@@ -2041,7 +2295,9 @@ function roleOf(given, prompt) {
   if (!prompt) throw new Error("it has no prompt below the frontmatter");
   const { tools, unknown = [] } = given.tools ? hostTools(given.tools) : {};
   return {
-    ...{ ...given, prompt, description: given.description.replace(/\s+/g, " ") },
+    ...given,
+    prompt,
+    description: given.description.replace(/\s+/g, " "),
     tools: tools && given.skills ? [...tools, "skill"] : tools,
     ignored: unknown.map((tool) => `the tool ${quote(tool)}`)
   };
@@ -2083,7 +2339,10 @@ function readProjectRole(path) {
   const writes = !tools || hostTools(tools).tools.some((tool) => tool === "write" || tool === "edit");
   const role = roleOf(
     {
-      ...{ name: requireName(keyOf(name2)), tools, skills, binding: {} },
+      name: requireName(keyOf(name2)),
+      tools,
+      skills,
+      binding: {},
       description: head(description.split("\\n")[0]?.trim() ?? "", DESCRIPTION_CHARACTERS - 1),
       access: access ?? (writes ? "write" : "read")
     },
@@ -2104,7 +2363,7 @@ function readProjectRole(path) {
 var MOST_FILES = 100;
 function readFolder(folder, taken) {
   const found = { roles: [], problems: /* @__PURE__ */ new Map() };
-  const names2 = statSync3(folder, { throwIfNoEntry: false })?.isDirectory() ? readdirSync2(folder).sort() : [];
+  const names2 = statSync3(folder, { throwIfNoEntry: false })?.isDirectory() ? readdirSync3(folder).sort() : [];
   const files = names2.filter(isMarkdown);
   for (const { file, meant } of misnamedMarkdown(names2).slice(0, MOST_FILES))
     found.problems.set(
@@ -2160,13 +2419,12 @@ function rolesFor(roles, projectFolder, warnings) {
 }
 
 // lib/workspace/shadow.ts
-import { hash, randomUUID } from "node:crypto";
+import { hash, randomUUID as randomUUID2 } from "node:crypto";
 import { existsSync as existsSync2, readFileSync as readFileSync3 } from "node:fs";
 import { copyFile, mkdir, rename, rm, utimes, writeFile } from "node:fs/promises";
-import { dirname as dirname2, join as join3, resolve } from "node:path";
+import { dirname as dirname2, join as join3, resolve as resolve2 } from "node:path";
 
 // lib/workspace/git.ts
-import { execFile } from "node:child_process";
 import { delimiter } from "node:path";
 
 // lib/workspace/programs.ts
@@ -2228,45 +2486,40 @@ function gitEnvironment() {
     GIT_ALLOW_PROTOCOL: ""
   };
 }
-function causeOf(error, stderr, mostOutputMb) {
-  if (error.code === "ERR_CHILD_PROCESS_STDIO_MAXBUFFER") {
-    return `its output is over the limit of ${mostOutputMb} MB`;
-  }
-  if (error.killed) return `it took over ${TIMEOUT_SECONDS} s`;
-  if (error.code === "ENOENT") return "git is not on the PATH, or the folder is gone";
-  return stderr.toString().trim() || error.message;
+function causeOf(error, mostOutputMb) {
+  if (error instanceof TooMuchOutput) return `its output is over the limit of ${mostOutputMb} MB`;
+  if (hasCode(error, "ENOENT")) return "git is not on the PATH, or the folder is gone";
+  return messageOf(error);
 }
-function git(args, options) {
-  const { cwd, signal, input: input2, tolerate, mostOutputMb = MOST_OUTPUT_MB } = options;
+async function git(args, options) {
+  const { cwd, env, signal, input: input2, tolerate = [], mostOutputMb = MOST_OUTPUT_MB } = options;
   const settings = Object.entries({ ...options.config, ...FIXED_CONFIG });
-  return new Promise((resolve8, reject) => {
-    const child = execFile(
-      programPath("git"),
-      [...settings.flatMap(([key, value]) => ["-c", `${key}=${value}`]), ...args],
-      {
-        cwd,
-        signal,
-        windowsHide: true,
-        env: { ...gitEnvironment(), ...options.env },
-        encoding: "buffer",
-        maxBuffer: mostOutputMb * 1024 * 1024,
-        timeout: TIMEOUT_SECONDS * 1e3
-      },
-      (error, stdout, stderr) => {
-        if (!error || typeof error.code === "number" && tolerate?.includes(error.code)) {
-          resolve8(stdout);
-        } else {
-          reject(
-            new Error(`git ${args[0]} failed: ${causeOf(error, stderr, mostOutputMb)}`, {
-              cause: error
-            })
-          );
-        }
-      }
-    );
-    child.stdin?.on("error", () => {
-    }).end(input2);
-  });
+  const program = programPath("git");
+  const stop = new AbortController();
+  const abort = () => stop.abort(signal?.reason);
+  const giveUp = () => stop.abort(new Error(`it took over ${TIMEOUT_SECONDS} s`));
+  const timer = setTimeout(giveUp, TIMEOUT_SECONDS * 1e3);
+  signal?.addEventListener("abort", abort);
+  try {
+    signal?.throwIfAborted();
+    const { code, stdout, stderr } = await launch({
+      program,
+      args: [...settings.flatMap(([key, value]) => ["-c", `${key}=${value}`]), ...args],
+      cwd,
+      inherited: gitEnvironment(),
+      env,
+      input: input2,
+      signal: stop.signal,
+      mostBytes: mostOutputMb * 1024 * 1024
+    });
+    if (code === 0 || code !== null && tolerate.includes(code)) return stdout;
+    throw new Error(stderr.toString().trim() || (code ? `exit code ${code}` : "it was killed"));
+  } catch (error) {
+    throw new Error(`git ${args[0]} failed: ${causeOf(error, mostOutputMb)}`, { cause: error });
+  } finally {
+    clearTimeout(timer);
+    signal?.removeEventListener("abort", abort);
+  }
 }
 var gitText = async (args, options) => (await git(args, options)).toString().replace(/\n$/, "");
 var splitZ = (output, encoding = "utf8") => output.toString(encoding).split("\0").filter(Boolean);
@@ -2292,7 +2545,7 @@ function foldersAbove(path) {
   ];
 }
 async function create(directory, format, objects) {
-  const draft = `${directory}-${randomUUID()}`;
+  const draft = `${directory}-${randomUUID2()}`;
   try {
     await mkdir(join3(draft, "info"), { recursive: true, mode: 448 });
     const init = ["init", "--quiet", "--bare", "--template=", "--shared=0600"];
@@ -2308,14 +2561,14 @@ async function create(directory, format, objects) {
 }
 async function mirror(source, target) {
   if (!existsSync2(source)) return rm(target, { force: true });
-  const draft = `${target}-${randomUUID()}`;
+  const draft = `${target}-${randomUUID2()}`;
   await copyFile(source, draft);
   await rename(draft, target);
 }
 var contentsOf2 = (path) => existsSync2(path) ? readFileSync3(path, "latin1") : "";
 async function writeIfChanged(path, text4) {
   if (existsSync2(path) && contentsOf2(path) === text4) return;
-  const draft = `${path}-${randomUUID()}`;
+  const draft = `${path}-${randomUUID2()}`;
   await writeFile(draft, text4, { encoding: "latin1", mode: 384 });
   await rename(draft, path);
 }
@@ -2332,7 +2585,7 @@ async function openShadow(home, root) {
   const query = ["rev-parse", "--absolute-git-dir", "--git-common-dir", "--show-object-format"];
   const [answer, config] = await Promise.all([gitText(query, { cwd: root }), inertSettings(root)]);
   const [gitDirectory = "", common = "", format = ""] = answer.split("\n");
-  const shared = resolve(root, common);
+  const shared = resolve2(root, common);
   const name2 = hash("sha256", [root, shared, format].join("\0"));
   const directory = join3(home, name2.slice(0, 24));
   if (!existsSync2(directory)) await create(directory, format, join3(shared, "objects"));
@@ -2386,7 +2639,7 @@ function readPlanFile(path) {
 function filesAmongPlans(workspace) {
   const project = projectFolderIn(workspace);
   const folder = project && join4(project, "plans");
-  const files = folder && existsSync3(folder) ? readdirSync3(folder) : [];
+  const files = folder && existsSync3(folder) ? readdirSync4(folder) : [];
   return files.filter((name2) => !isHidden(name2)).sort().map((name2) => join4(folder ?? "", name2));
 }
 var stemOf = (file) => basename2(file, extname2(file));
@@ -2407,7 +2660,7 @@ function planOfTask(task) {
 var savedPlanFile = (workspace, name2) => filesAmongPlans(workspace).find((file) => EXTENSION.test(file) && isCalled(file, name2));
 function findPlan(call, name2) {
   const { workspace } = call.parent;
-  const path = resolve2(workspace, name2);
+  const path = resolve3(workspace, name2);
   if (EXTENSION.test(name2) && isFile(path)) return readPlanFile(path);
   const files = filesAmongPlans(workspace);
   const saved = files.filter((file) => EXTENSION.test(file));
@@ -3016,23 +3269,23 @@ var mustSee = ({ agent, prompt, images }) => agent === LOOKER && (images !== voi
 var isAboutImages = (brief) => wantsUsersImages(brief) || NAMES_IMAGE_FILE.test(brief.prompt);
 
 // lib/workspace/paths.ts
-import { lstatSync, readdirSync as readdirSync4, readlinkSync } from "node:fs";
+import { lstatSync as lstatSync2, readdirSync as readdirSync5, readlinkSync } from "node:fs";
 import { homedir } from "node:os";
-import { isAbsolute, join as join5, parse, relative, resolve as resolve3, sep } from "node:path";
+import { isAbsolute, join as join5, parse, relative, resolve as resolve4, sep } from "node:path";
 var MOST_LINKS = 40;
 function linkTarget(path) {
   try {
-    return lstatSync(path).isSymbolicLink() ? readlinkSync(path) : void 0;
+    return lstatSync2(path).isSymbolicLink() ? readlinkSync(path) : void 0;
   } catch {
     return void 0;
   }
 }
 function spellingIn(folder, name2) {
-  const exists = (each) => !!lstatSync(join5(folder, each), { throwIfNoEntry: false });
+  const exists = (each) => !!lstatSync2(join5(folder, each), { throwIfNoEntry: false });
   const otherCase = name2 === name2.toLowerCase() ? name2.toUpperCase() : name2.toLowerCase();
   try {
     if (otherCase === name2 || !exists(otherCase) || !exists(name2)) return name2;
-    const names2 = readdirSync4(folder);
+    const names2 = readdirSync5(folder);
     if (names2.includes(name2)) return name2;
     return names2.find((each) => folded(each) === folded(name2)) ?? name2;
   } catch {
@@ -3043,7 +3296,7 @@ function physicalPath(base, path) {
   let links = 0;
   const walk = (from, rest) => {
     const { root } = parse(rest);
-    let current = root ? resolve3(root).replace(/^[a-z]:/, (drive) => drive.toUpperCase()) : from;
+    let current = root ? resolve4(root).replace(/^[a-z]:/, (drive) => drive.toUpperCase()) : from;
     for (const segment of rest.slice(root.length).split(sep === "/" ? "/" : /[\\/]/)) {
       const next = join5(current, spellingIn(current, segment));
       const target = linkTarget(next);
@@ -3060,7 +3313,7 @@ function within(root, path) {
   return inner === ".." || inner.startsWith("../") || isAbsolute(inner) ? void 0 : inner;
 }
 function isAllowed(root, scopes, path, cwd = root) {
-  return [path, resolve3(cwd, path)].every((reading) => {
+  return [path, resolve4(cwd, path)].every((reading) => {
     const inner = within(root, physicalPath(cwd, reading));
     return inner !== void 0 && inScope(scopes, inner);
   });
@@ -3074,7 +3327,7 @@ function toScopes(workspace, paths2, fill = (path) => path) {
     if (path === "" || new RegExp("\\p{Cc}", "u").test(path)) refuse4("is no path. Name a file or a folder");
     if (/[*?]|\{.*,.*\}/.test(path)) refuse4("is a pattern. Name files or folders");
     const onDisk = within(workspace, physicalPath(workspace, fill(path))) ?? refuse4("is outside the workspace. Name paths within it");
-    const asGiven = within(workspace, resolve3(workspace, fill(path))) ?? onDisk;
+    const asGiven = within(workspace, resolve4(workspace, fill(path))) ?? onDisk;
     return folded(asGiven) === folded(onDisk) ? [onDisk, asGiven] : onDisk;
   });
   return [...new Set(scopes)];
@@ -3089,90 +3342,10 @@ import picomatch from "picomatch";
 import { join as join8 } from "node:path";
 
 // lib/workspace/trees.ts
-import { randomUUID as randomUUID2 } from "node:crypto";
+import { randomUUID as randomUUID3 } from "node:crypto";
 import { existsSync as existsSync5, utimesSync } from "node:fs";
 import { copyFile as copyFile2, mkdir as mkdir2, rm as rm2, stat, utimes as utimes2 } from "node:fs/promises";
-import { join as join7, resolve as resolve4 } from "node:path";
-
-// lib/workspace/entries.ts
-import {
-  chmodSync,
-  lstatSync as lstatSync2,
-  mkdirSync,
-  readdirSync as readdirSync5,
-  rmdirSync,
-  unlinkSync
-} from "node:fs";
-import { unlink } from "node:fs/promises";
-
-// lib/workspace/pace.ts
-import { setImmediate } from "node:timers/promises";
-var SLICE_MS = 8;
-var sliceEndsAt = 0;
-async function pace() {
-  while (performance.now() >= sliceEndsAt) await nextSlice();
-}
-var pending;
-function nextSlice() {
-  pending ??= setImmediate().then(() => {
-    pending = void 0;
-    sliceEndsAt = performance.now() + SLICE_MS;
-  });
-  return pending;
-}
-
-// lib/workspace/entries.ts
-var SMALL_BYTES = 1024 * 1024;
-var readable = (path) => Buffer.from(path, "latin1").toString();
-var toRaw = (path) => Buffer.from(path).toString("latin1");
-var under = (root, path) => Buffer.from(path ? `${toRaw(root)}/${path}` : toRaw(root), "latin1");
-var parentOf = (path) => path.slice(0, Math.max(0, path.lastIndexOf("/")));
-var hasCode = (error, ...codes) => error instanceof Error && "code" in error && codes.includes(String(error.code));
-function entryAt(root, path) {
-  try {
-    return lstatSync2(under(root, path), { throwIfNoEntry: false });
-  } catch (error) {
-    if (hasCode(error, "ENOTDIR")) return void 0;
-    throw error;
-  }
-}
-var namesIn = (root, folder) => readdirSync5(under(root, folder), "latin1");
-var stampOf = ({ size, mtimeMs, ctimeMs, ino }) => `${size}:${mtimeMs}:${ctimeMs}:${ino}`;
-function stampAt(root, path) {
-  const entry = entryAt(root, path);
-  return entry && stampOf(entry);
-}
-var isRealFolder = (root, folder) => folder === "" || isRealFolder(root, parentOf(folder)) && entryAt(root, folder)?.isDirectory() === true;
-function fileAt(root, path) {
-  const entry = isRealFolder(root, parentOf(path)) ? entryAt(root, path) : void 0;
-  return entry?.isFile() || entry?.isSymbolicLink() ? entry : void 0;
-}
-function makeFolder(root, folder, known = /* @__PURE__ */ new Set()) {
-  if (folder === "" || known.has(folder)) return true;
-  if (!makeFolder(root, parentOf(folder), known)) return false;
-  const entry = entryAt(root, folder);
-  if (!entry) mkdirSync(under(root, folder));
-  else if (!entry.isDirectory()) return false;
-  known.add(folder);
-  return true;
-}
-function removeEmptyFolders(root, folder) {
-  try {
-    for (let each = folder; each !== ""; each = parentOf(each)) rmdirSync(under(root, each));
-  } catch {
-  }
-}
-async function removeAll(root, path = "") {
-  await pace();
-  const entry = entryAt(root, path);
-  const target = under(root, path);
-  if (entry?.isDirectory()) {
-    if ((entry.mode & 448) !== 448) chmodSync(target, 448);
-    for (const name2 of namesIn(root, path)) await removeAll(root, path ? `${path}/${name2}` : name2);
-    rmdirSync(target);
-  } else if (entry && entry.size > SMALL_BYTES) await unlink(target);
-  else if (entry) unlinkSync(target);
-}
+import { join as join7, resolve as resolve5 } from "node:path";
 
 // lib/workspace/letter-case.ts
 import { existsSync as existsSync4 } from "node:fs";
@@ -3271,9 +3444,13 @@ async function openRaw({ directory, options }) {
     env: { ...options.env, GIT_DIR: raw, GIT_OBJECT_DIRECTORY: join7(directory, "objects") },
     config: {
       ...options.config,
-      ...{ "core.autocrlf": "false", "core.compression": "0", "core.ignoreStat": "false" },
-      ...{ "core.sparseCheckout": "false", "core.untrackedCache": "false" },
-      ...{ "submodule.recurse": "false", "checkout.workers": "0" },
+      "core.autocrlf": "false",
+      "core.compression": "0",
+      "core.ignoreStat": "false",
+      "core.sparseCheckout": "false",
+      "core.untrackedCache": "false",
+      "submodule.recurse": "false",
+      "checkout.workers": "0",
       // Git would otherwise skip a name such as `git~1`, which means `.git` only on Windows.
       "core.protectNTFS": String(process.platform === "win32" || !!process.env.WSL_DISTRO_NAME),
       // Above this size git would write a pack, which cannot be pruned file by file.
@@ -3356,7 +3533,7 @@ async function copyIndex(source, target) {
   await utimes2(target, atime, new Date(mtime.getTime() - 1));
 }
 async function withScratchIndex(raw, work) {
-  const index = resolve4(raw.env?.GIT_DIR ?? "", `index-${randomUUID2()}`);
+  const index = resolve5(raw.env?.GIT_DIR ?? "", `index-${randomUUID3()}`);
   try {
     return await work(folderAt(raw, raw.cwd, index));
   } finally {
@@ -3490,8 +3667,10 @@ var treeOf = (mark) => readMark(mark).tree;
 
 // lib/workspace/merge.ts
 var identity = (name2, email) => ({
-  ...{ GIT_AUTHOR_NAME: name2, GIT_AUTHOR_EMAIL: email },
-  ...{ GIT_COMMITTER_NAME: name2, GIT_COMMITTER_EMAIL: email }
+  GIT_AUTHOR_NAME: name2,
+  GIT_AUTHOR_EMAIL: email,
+  GIT_COMMITTER_NAME: name2,
+  GIT_COMMITTER_EMAIL: email
 });
 var OWN_IDENTITY = identity("dsh-sisyphus", "dsh-sisyphus@localhost");
 async function commitTree(raw, tree, message, parent) {
@@ -4475,10 +4654,10 @@ async function dispatch(call, request) {
 var indexOf = (tasks) => new Map(
   tasks.flatMap((task) => task.id === void 0 ? [] : [[keyOf(task.id), task]])
 );
-var resolve5 = (byId, id2) => byId.get(keyOf(id2)) ?? byId.get(keyOf(id2).replace(/\/\d+$/, ""));
+var resolve6 = (byId, id2) => byId.get(keyOf(id2)) ?? byId.get(keyOf(id2).replace(/\/\d+$/, ""));
 var isInPlan = (tasks) => {
   const byId = indexOf(tasks);
-  return (id2) => resolve5(byId, id2) !== void 0;
+  return (id2) => resolve6(byId, id2) !== void 0;
 };
 function inOrder(tasks) {
   const byId = indexOf(tasks);
@@ -4487,7 +4666,7 @@ function inOrder(tasks) {
     if (ordered.has(task)) return void 0;
     if (trail.includes(task)) return [...trail.slice(trail.indexOf(task)), task];
     for (const id2 of task.after ?? []) {
-      const upstream = resolve5(byId, id2);
+      const upstream = resolve6(byId, id2);
       const cycle = upstream && visit2(upstream, [...trail, task]);
       if (cycle) return cycle;
     }
@@ -4502,7 +4681,7 @@ function inOrder(tasks) {
 }
 function shareOfPlan(ordered, { index, count }) {
   const byId = indexOf(ordered);
-  const inputsOf = (task) => (task.after ?? []).flatMap((id2) => resolve5(byId, id2) ?? []);
+  const inputsOf = (task) => (task.after ?? []).flatMap((id2) => resolve6(byId, id2) ?? []);
   const ancestors = /* @__PURE__ */ new Map();
   for (const task of ordered)
     ancestors.set(
@@ -5320,7 +5499,7 @@ function writeTree(shadow) {
 }
 
 // lib/review/pull-request.ts
-import { execFile as execFile2 } from "node:child_process";
+import { execFile } from "node:child_process";
 import { promisify } from "node:util";
 import { z as z16 } from "zod";
 var NUMBER_OR_URL = /^#?(\d+)$|^(https:\/\/[^\s?#]+\/pull\/\d+)([/?#]\S*)?$/;
@@ -5351,7 +5530,7 @@ async function view(cwd, pr) {
   const env = { ...gitEnvironment(), GH_PROMPT_DISABLED: "1", CLICOLOR_FORCE: "0" };
   try {
     const options = { cwd, env, timeout: TIMEOUT_MS, windowsHide: true };
-    const { stdout } = await promisify(execFile2)(programPath("gh"), args, options);
+    const { stdout } = await promisify(execFile)(programPath("gh"), args, options);
     return viewSchema.parse(JSON.parse(stdout));
   } catch (error) {
     const message = `${explain(error, pr)}, or give base and head instead.`;
@@ -5399,7 +5578,7 @@ var DEFAULT_BRANCHES = [
 var refuse2 = (message) => {
   throw new Refusal("bad_argument", message);
 };
-async function resolve6({ root }, argument, name2) {
+async function resolve7({ root }, argument, name2) {
   const isName = !new RegExp("^-|\\p{Cc}", "u").test(name2);
   const commit = isName && await commitOf(name2, { cwd: root }).catch(() => void 0);
   return commit || refuse2(
@@ -5428,9 +5607,9 @@ async function endsOf(shadow, { base, head: head2, pr }) {
     if (base ?? head2) refuse2("pr has its own base and head. Give either pr, or base and head.");
     return fetchPullRequest(shadow, pr);
   }
-  const tip = head2 ? await resolve6(shadow, "head", head2) : await commitOf("HEAD", { cwd: shadow.root }) ?? refuse2("This branch has no commit to compare with. Commit once, or give base and head.");
+  const tip = head2 ? await resolve7(shadow, "head", head2) : await commitOf("HEAD", { cwd: shadow.root }) ?? refuse2("This branch has no commit to compare with. Commit once, or give base and head.");
   return {
-    base: await (base ? resolve6(shadow, "base", base) : defaultBranch(shadow)),
+    base: await (base ? resolve7(shadow, "base", base) : defaultBranch(shadow)),
     head: tip,
     tree: head2 ? void 0 : await writeTree(shadow)
   };
@@ -5769,8 +5948,14 @@ function openReview(draft, origin, { request, memo, stored }) {
   const same = openTasks(draft.board).find((task) => memoOf(task)?.key === memo.key);
   if (same) return { id: same.id, how: "underWay" };
   const review = enqueue(draft, origin, {
-    ...{ kind: "deep_review", agent: REVIEWER_ROLE, access: "read", priority: "normal" },
-    ...{ prompt: titleOf(request), request, after: [], gates: NO_GATES }
+    kind: "deep_review",
+    agent: REVIEWER_ROLE,
+    access: "read",
+    priority: "normal",
+    prompt: titleOf(request),
+    request,
+    after: [],
+    gates: NO_GATES
   });
   saveMemo(draft, refOf(review), memo);
   if (stored) finishReview(draft, refOf(review), stored);
@@ -5951,7 +6136,7 @@ import {
   writeFileSync
 } from "node:fs";
 import { copyFile as copyFile3 } from "node:fs/promises";
-import { basename as basename4, dirname as dirname3, isAbsolute as isAbsolute3, join as join12, relative as relative2, resolve as resolve7, sep as sep4 } from "node:path";
+import { basename as basename4, dirname as dirname3, isAbsolute as isAbsolute3, join as join12, relative as relative2, resolve as resolve8, sep as sep4 } from "node:path";
 var escapeRegExp = (text4) => text4.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 function relocate(text4, from, to) {
   if (from === to || !text4.includes(from)) return text4;
@@ -5967,7 +6152,7 @@ var staysInside = (path, target) => !isAbsolute3(target) && !leaves(join12(paren
 function linkTarget2(from, path, relocatesTo) {
   const target = readlinkSync2(under(from, path), "latin1");
   if (staysInside(path, target)) return target;
-  const reached = isAbsolute3(target) ? target : resolve7(toRaw(from), parentOf(path), target);
+  const reached = isAbsolute3(target) ? target : resolve8(toRaw(from), parentOf(path), target);
   const inner = placeIn(from, readable(reached));
   return inner === void 0 ? reached : toRaw(join12(relocatesTo, inner));
 }
@@ -6748,7 +6933,12 @@ function detailOf(task, wait) {
   const because = unprovenBecause(task);
   return {
     ...previewOf(task, wait),
-    ...{ plan, inPlaceBecause, prompt, writes, budget, parts },
+    plan,
+    inPlaceBecause,
+    prompt,
+    writes,
+    budget,
+    parts,
     help: help && { ...help, isAwaited: void 0 },
     reason,
     result: resultOf(task) || void 0,
@@ -7229,6 +7419,7 @@ export {
   misnamedMarkdown,
   misnamedSettings,
   decodeText,
+  endIdleShells,
   git,
   gitText,
   splitZ,

@@ -64,6 +64,17 @@ export function savePlan(db: Database, parentId: ParentId, plan: Plan): void {
   );
 }
 
+const fanOutTexts = new WeakMap<object, string>();
+
+/** A group is saved whenever one of its tasks ends, and its items are nearly all of it. */
+function bodyOf({ fanOut, ...rest }: Task): string {
+  const body = JSON.stringify(rest);
+  if (!fanOut) return body;
+  const text = fanOutTexts.get(fanOut) ?? JSON.stringify(fanOut);
+  fanOutTexts.set(fanOut, text);
+  return `{"fanOut":${text},${body.slice(1)}`;
+}
+
 /** `ended` is the revision at which the task finished, if it has just done so. */
 export function saveTask(db: Database, parentId: ParentId, task: Task, ended?: number): void {
   const { childId } = attemptOf(task);
@@ -72,7 +83,7 @@ export function saveTask(db: Database, parentId: ParentId, task: Task, ended?: n
      ON CONFLICT DO UPDATE SET child_key = ?3, preview = ?5, body = ?6,
        ended = iif(?5 IS NULL, NULL, coalesce(?4, ended))`,
     ...[parentId, keyOf(task.id), childId ? keyOf(childId) : null, ended ?? null],
-    ...[isOpen(task) ? null : JSON.stringify(previewOf(task)), JSON.stringify(task)],
+    ...[isOpen(task) ? null : JSON.stringify(previewOf(task)), bodyOf(task)],
   );
 }
 
@@ -82,7 +93,7 @@ function savedInPlace(db: Database, { parentId, tasks }: Board, task: Task): boo
   const old = tasks.get(key);
   if (!old || !isOpen(task) || attemptOf(old).childId !== attemptOf(task).childId) return false;
   const sql = 'UPDATE tasks SET body = ? WHERE parent_id = ? AND key = ?';
-  return db.run(sql, JSON.stringify(task), parentId, key) > 0;
+  return db.run(sql, bodyOf(task), parentId, key) > 0;
 }
 
 export function saveNotice(db: Database, parentId: ParentId, notice: Notice): void {
