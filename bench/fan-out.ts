@@ -15,9 +15,10 @@ import type { LiveParent } from '../lib/engine/ports.ts';
 import { writeFiles } from '../testkit/dsh.ts';
 import { ROOT } from '../testkit/hosts.ts';
 import { scratch } from '../testkit/install.ts';
-import { type Figure, figure, times, whole } from './figures.ts';
+import { type Figure, figure, median, times, whole } from './figures.ts';
 
 const HEAP_SAMPLES = 10;
+const ROUNDS = 3;
 
 setFlagsFromString('--expose-gc');
 const collectGarbage: () => void = runInNewContext('gc');
@@ -121,11 +122,15 @@ export async function benchFanOut(): Promise<Figure[]> {
   const { notice } = await costOf(60);
   // Once unmeasured, since compiling the code would flatter the ratios.
   await costOf(200);
-  const [small, large] = [await costOf(200), await costOf(2_000)];
+  const rounds: { small: Cost; large: Cost }[] = [];
+  while (rounds.length < ROUNDS)
+    rounds.push({ small: await costOf(200), large: await costOf(2_000) });
   const call = JSON.stringify({ ...PORT, wait: true }).length;
   const growth = (measure: string, key: 'seconds' | 'megabytes', unit: string): Figure => {
-    const ratio = large[key] / small[key];
-    const result = `${small[key].toFixed(2)} → ${large[key].toFixed(2)} ${unit}, ${times(ratio)}`;
+    const small = median(rounds.map((round) => round.small[key]));
+    const large = median(rounds.map((round) => round.large[key]));
+    const ratio = large / small;
+    const result = `${small.toFixed(2)} → ${large.toFixed(2)} ${unit}, ${times(ratio)}`;
     return figure(`${measure}, from 200 to 2,000 items`, result, 'at most 12×', ratio <= 12);
   };
   const size = (measure: string, length: number, most: number): Figure =>

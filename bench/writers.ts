@@ -63,6 +63,8 @@ async function compareSideBySide(host: WebHost): Promise<Figure> {
 
 const IDS = LINKS.flatMap((link) => CHAINS.map((chain) => `${chain}.${link}`));
 const checkOf = (id: string): string => `sleep ${CHECK_MS / 1_000}; grep 'done ${id}' README.md`;
+/** One command for every task, as a project's test suite is. It leaves the final check nothing to run. */
+const sameCheck = (): string => checkOf('');
 
 /** Without our gates it runs its own check, in the step of its edit. A refused edit is tried again. */
 async function playWriter({ opening, results, toolNames }: Request): Promise<Reply | undefined> {
@@ -77,17 +79,15 @@ async function playWriter({ opening, results, toolNames }: Request): Promise<Rep
   return /updated successfully/.test(result) ? 'Marked.' : call('read', { file_path });
 }
 
-const PLANS: Record<string, Reply> = {
-  sisyphus: IDS.map((id, index) =>
+const planWith = (check: (id: string) => string): Reply =>
+  IDS.map((id, index) =>
     goWork('hermes', `Mark ${id}`, {
       id,
-      check: checkOf(id),
-      wait: id === IDS.at(-1) || undefined,
+      check: check(id),
       after: IDS.slice(0, Math.max(0, index - CHAINS.length + 1)).slice(-1),
+      wait: id === IDS.at(-1) || undefined,
     }),
-  ),
-  [STANDARD]: workflowOf(`'Mark '+c+'.'+l`),
-};
+  );
 
 interface Round {
   readonly requests: number;
@@ -96,14 +96,14 @@ interface Round {
   readonly isRight: boolean;
 }
 
-async function inChains(host: WebHost, preset: string): Promise<Round> {
+async function inChains(host: WebHost, preset: string, plan: Reply): Promise<Round> {
   const repo = projectFor(IDS);
   const session = await host.open({ workspace: repo.root, preset });
   const before = host.model.requests.length;
   let endedAt = 0;
   session.self.always(async ({ turn }) => {
     await delay(ORCHESTRATOR_MS);
-    if (turn === 0) return PLANS[preset];
+    if (turn === 0) return plan;
     endedAt = performance.now();
     return 'All are marked.';
   });
@@ -123,10 +123,11 @@ async function inChains(host: WebHost, preset: string): Promise<Round> {
 
 async function compareChains(host: WebHost): Promise<Figure[]> {
   host.model.on(playWriter);
-  const [ours, theirs]: [Round[], Round[]] = [[], []];
+  const [ours, shared, theirs]: [Round[], Round[], Round[]] = [[], [], []];
   for (let round = 0; round < ROUNDS; round += 1) {
-    ours.push(await inChains(host, 'sisyphus'));
-    theirs.push(await inChains(host, STANDARD));
+    ours.push(await inChains(host, 'sisyphus', planWith(checkOf)));
+    shared.push(await inChains(host, 'sisyphus', planWith(sameCheck)));
+    theirs.push(await inChains(host, STANDARD, workflowOf(`'Mark '+c+'.'+l`)));
   }
   const of = (rounds: Round[], key: Exclude<keyof Round, 'isRight'>): number =>
     median(rounds.map((round) => round[key]));
@@ -150,6 +151,12 @@ async function compareChains(host: WebHost): Promise<Figure[]> {
       both((rounds) => `${whole(of(rounds, 'makespanMs'))} ms, ${times(span(rounds))}`),
       'at most 1.2×',
       span(ours) <= 1.2,
+    ),
+    figure(
+      'The same, where all tasks have one check',
+      `${whole(of(shared, 'makespanMs'))} ms, ${times(span(shared))}; a right tree in ${right(shared)} rounds`,
+      'at most 1.2×',
+      span(shared) <= 1.2 && right(shared) === ROUNDS,
     ),
     figure(`Rounds of ${ROUNDS} with a right tree`, both(right), 'all', right(ours) === ROUNDS),
   ];
