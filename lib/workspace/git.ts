@@ -10,6 +10,7 @@ export interface GitOptions {
   /** Settings that override every config file. */
   readonly config?: Readonly<Record<string, string>>;
   readonly input?: Buffer;
+  /** Give one for any command that may take long, such as a clone. */
   readonly signal?: AbortSignal;
   /** Exit codes besides 0 that are no failure. */
   readonly tolerate?: readonly number[];
@@ -81,6 +82,7 @@ export async function git(args: readonly string[], options: GitOptions): Promise
       env,
       input,
       signal: stop.signal,
+      mayTakeLong: signal !== undefined,
       mostBytes: mostOutputMb * 1024 * 1024,
     });
     if (code === 0 || (code !== null && tolerate.includes(code))) return stdout;

@@ -6,6 +6,8 @@
 import type { ChildProcessWithoutNullStreams } from 'node:child_process';
 import { spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
+import { once } from 'node:events';
+import { existsSync } from 'node:fs';
 import { Socket } from 'node:net';
 import { resolve } from 'node:path';
 import type { Readable } from 'node:stream';
@@ -24,6 +26,8 @@ export interface Launch {
   readonly signal: AbortSignal;
   /** For each stream. */
   readonly mostBytes: number;
+  /** It then stays in the host's process group, so that a signal to that ends it too. */
+  readonly mayTakeLong?: boolean;
 }
 
 export interface Exit {
@@ -35,8 +39,9 @@ export interface Exit {
 
 export class TooMuchOutput extends Error {}
 
-/** The shell's code for a program that is not there. It is given for a missing folder too. */
-const NOT_FOUND = 127;
+const NO_FOLDER = 127;
+/** Where `sh` is bash, these would change how it runs a script. */
+const SHELL_SETTING = /^(SHELLOPTS|BASHOPTS|BASH_FUNC_.*)$/;
 const IDLE_MS = 60_000;
 const MOST_IDLE = 16;
 /** Input travels as text, which a shell is slower to read than a fork is to make. */
@@ -59,40 +64,41 @@ function collect(stream: Readable, mostBytes: number, ending?: RegExp): Promise<
   return promise.finally(() => stream.off('data', take).off('close', finish));
 }
 
-/** Settles as `work` does, unless the process cannot start or the signal aborts. */
-function whileWanted<Result>(
-  child: ChildProcessWithoutNullStreams,
-  signal: AbortSignal,
-  work: Promise<Result>,
-): Promise<Result> {
+/** Settles as `work` does, unless the signal aborts first. */
+function whileWanted<Result>(signal: AbortSignal, work: Promise<Result>): Promise<Result> {
   const { promise, resolve, reject } = Promise.withResolvers<Result>();
   const abort = (): void => reject(signal.reason);
+  if (signal.aborted) abort();
   signal.addEventListener('abort', abort);
-  child.on('error', reject);
   work.then(resolve, reject);
-  return promise.finally(() => {
-    signal.removeEventListener('abort', abort);
-    child.off('error', reject);
-  });
+  return promise.finally(() => signal.removeEventListener('abort', abort));
 }
 
-/** A program may exit before it reads its input. Its exit code then says why. */
-const ignore = (): void => {};
+type Child = ChildProcessWithoutNullStreams;
+
+/** A process that could not start, as for lack of file descriptors, may not even have its streams. */
+async function started(child: Child): Promise<Child> {
+  await once(child, 'spawn');
+  // A program may exit before it reads its input, or before it is killed. Its exit says why.
+  for (const emitter of [child, child.stdin]) emitter.on('error', () => {});
+  return child;
+}
 
 async function launchDirectly(request: Launch): Promise<Exit> {
   const { program, args, cwd, inherited, env, input, signal, mostBytes } = request;
-  const child = spawn(program, args, { cwd, env: { ...inherited, ...env }, windowsHide: true });
+  const options = { cwd, env: { ...inherited, ...env }, windowsHide: true };
+  const child = await started(spawn(program, args, options));
   const exit = Promise.all([
     new Promise<number | null>((exited) => child.on('exit', exited)),
     collect(child.stdout, mostBytes),
     collect(child.stderr, mostBytes),
   ]);
-  child.stdin.on('error', ignore).end(input);
+  child.stdin.end(input);
   try {
-    const [code, stdout, stderr] = await whileWanted(child, signal, exit);
+    const [code, stdout, stderr] = await whileWanted(signal, exit);
     return { code, stdout, stderr };
   } finally {
-    child.on('error', ignore).kill();
+    child.kill();
   }
 }
 
@@ -101,7 +107,7 @@ function scriptOf({ program, args, cwd, env = {}, input }: Launch, token: string
   const octal = (byte: string): string => `\\${byte.charCodeAt(0).toString(8).padStart(3, '0')}`;
   const feed = input && `printf '${input.toString('latin1').replace(/[^\w ./]/g, octal)}' |`;
   const command = [
-    `cd -P ${posixWord(resolve(cwd))} || exit ${NOT_FOUND};`,
+    `cd -P ${posixWord(resolve(cwd))} || exit ${NO_FOLDER};`,
     ...Object.entries(env).map(([name, value]) => `export ${posixWord(`${name}=${value}`)};`),
     `exec ${[program, ...args].map(posixWord).join(' ')}`,
   ].join(' ');
@@ -115,15 +121,19 @@ const idle = new Set<Shell>();
 /** Runs one program at a time. It ends with its input, so it never outlives the host by more than that one. */
 class Shell {
   readonly inherited: string;
-  readonly #child: ChildProcessWithoutNullStreams;
+  readonly #child: Child;
   #expiry?: NodeJS.Timeout;
 
-  constructor(inherited: NodeJS.ProcessEnv) {
+  private constructor(child: Child, inherited: NodeJS.ProcessEnv) {
     this.inherited = JSON.stringify(inherited);
+    this.#child = child.on('exit', () => idle.delete(this));
+  }
+
+  static async start(inherited: NodeJS.ProcessEnv): Promise<Shell> {
+    const variables = Object.entries(inherited).filter(([name]) => !SHELL_SETTING.test(name));
     // In a process group of its own, so that a program can be stopped along with it.
-    this.#child = spawn('/bin/sh', { cwd: '/', env: inherited, detached: true });
-    this.#child.on('exit', () => idle.delete(this)).on('error', ignore);
-    this.#child.stdin.on('error', ignore);
+    const options = { cwd: '/', env: Object.fromEntries(variables), detached: true };
+    return new Shell(await started(spawn('/bin/sh', options)), inherited);
   }
 
   /** An idle shell must not keep a headless host from exiting. */
@@ -161,7 +171,6 @@ class Shell {
     try {
       stdin.write(scriptOf(request, token));
       const [output, errors] = await whileWanted(
-        this.#child,
         request.signal,
         Promise.all([
           collect(stdout, mostBytes, new RegExp(`${token}\\d{3}$`)),
@@ -171,7 +180,8 @@ class Shell {
       const [outputEnd, errorsEnd] = [output.lastIndexOf(token), errors.lastIndexOf(token)];
       if (outputEnd < 0 || errorsEnd < 0) throw new Error('the shell that ran it was killed');
       const code = Number(output.subarray(outputEnd + token.length).toString());
-      if (code === NOT_FOUND) throw Object.assign(new Error(String(errors)), { code: 'ENOENT' });
+      if (code === NO_FOLDER && !existsSync(request.cwd))
+        throw Object.assign(new Error(String(errors)), { code: 'ENOENT' });
       this.#rest();
       return { code, stdout: output.subarray(0, outputEnd), stderr: errors.subarray(0, errorsEnd) };
     } catch (error) {
@@ -181,14 +191,15 @@ class Shell {
   }
 }
 
-/** Rejects with the code `ENOENT` if the program or the folder is missing, and with the signal's reason. */
+/** Rejects with the code `ENOENT` if the folder is missing, and with the signal's reason. */
 export async function launch(request: Launch): Promise<Exit> {
-  request.signal.throwIfAborted();
-  if (process.platform !== 'linux' || (request.input?.length ?? 0) > MOST_INPUT_BYTES)
+  const { inherited, input, signal, mayTakeLong } = request;
+  signal.throwIfAborted();
+  if (process.platform !== 'linux' || mayTakeLong || (input?.length ?? 0) > MOST_INPUT_BYTES)
     return launchDirectly(request);
-  const inherited = JSON.stringify(request.inherited);
-  const shell = idle.values().find((each) => each.inherited === inherited);
-  return (shell ?? new Shell(request.inherited)).run(request);
+  const wanted = JSON.stringify(inherited);
+  const shell = idle.values().find((each) => each.inherited === wanted);
+  return (shell ?? (await Shell.start(inherited))).run(request);
 }
 
 export function endIdleShells(): void {

@@ -32,8 +32,7 @@ function isRunning(pid: number): boolean {
 }
 
 const onLinux = { skip: process.platform !== 'linux' };
-/** An input this large is not sent through a waiting shell. */
-const WAYS = { 'through a shell': {}, directly: { input: Buffer.alloc(20_000) } };
+const WAYS = { 'through a shell': {}, directly: { mayTakeLong: true } };
 
 test('arguments, variables and input arrive byte for byte, whatever a shell would make of them', async () => {
   const pieces = [...'\'"\\`$(){};|&<>*?~#!%-= \t\r\na0é中\u0081\u0088😀', '$(touch ran)', '\\c'];
@@ -55,6 +54,8 @@ test('arguments, variables and input arrive byte for byte, whatever a shell woul
   );
   const everyByte = Buffer.from(Array.from({ length: 256 }, (_, byte) => byte));
   assert.deepEqual((await run('cat', [], { input: everyByte })).stdout, everyByte);
+  const large = Buffer.alloc(500_000, everyByte);
+  assert.deepEqual((await run('cat', [], { input: large })).stdout, large);
   assert.equal(existsSync(join(folder, 'ran')), false);
   await assert.rejects(run('cat', ['a\0b']), /NUL|null bytes/);
 });
@@ -72,11 +73,13 @@ test('nothing of one launch is left for the next', async () => {
 for (const [way, more] of Object.entries(WAYS)) {
   test(`${way}, a program's exit code and both streams come back whole`, async () => {
     const exits = await Promise.all(
-      [0, 1, 128].map((code) => sh(`head -c 500000 /dev/zero; printf 12 >&2; exit ${code}`, more)),
+      [0, 1, 127, 128].map((code) =>
+        sh(`head -c 500000 /dev/zero; printf 12 >&2; exit ${code}`, more),
+      ),
     );
     assert.deepEqual(
       exits.map(({ code, stdout, stderr }) => [code, stdout.length, String(stderr)]),
-      [0, 1, 128].map((code) => [code, 500_000, '12']),
+      [0, 1, 127, 128].map((code) => [code, 500_000, '12']),
     );
     await assert.rejects(sh('true', { ...more, cwd: join(folder, 'gone') }), { code: 'ENOENT' });
   });
@@ -116,14 +119,40 @@ test(
   },
 );
 
-test('a waiting shell neither keeps its process alive nor outlives it', onLinux, async () => {
-  const script = `
+/** Runs a script in a process of its own, in which `shell(more)` prints its launcher's id. */
+function inProcess(script: string): string {
+  const preamble = `
     const { launch } = await import('${import.meta.resolve('../../lib/workspace/launcher.ts')}');
-    const { stdout } = await launch({ program: '/bin/sh', args: ['-c', 'echo $PPID'], cwd: '/',
-      inherited: {}, signal: new AbortController().signal, mostBytes: 99 });
-    process.stdout.write(stdout);`;
-  const args = ['--import', 'tsx', '--input-type=module', '--eval', script];
-  const shell = Number(execFileSync(process.execPath, args, { timeout: 50_000 }));
+    const shell = (more) => launch({ program: '/bin/sh', args: ['-c', 'echo $PPID'], cwd: '/',
+      inherited: {}, signal: new AbortController().signal, mostBytes: 99, ...more });`;
+  const args = ['--import', 'tsx', '--input-type=module', '--eval', preamble + script];
+  const limited = ['-c', 'ulimit -n 256; exec "$@"', 'sh', process.execPath, ...args];
+  return execFileSync('sh', limited, { timeout: 50_000, encoding: 'utf8' });
+}
+
+test('a waiting shell neither keeps its process alive nor outlives it', onLinux, async () => {
+  const shell = Number(inProcess('process.stdout.write((await shell()).stdout);'));
   assert.ok(shell > 0);
   await until('the shell to end', () => !isRunning(shell));
 });
+
+test('with no file descriptor left a launch fails, and its process lives on', onLinux, () => {
+  const script = `
+    const { openSync } = await import('node:fs');
+    console.log('Codes:');
+    try { for (;;) openSync('/dev/null'); } catch {}
+    for (const mayTakeLong of [false, true])
+      await shell({ mayTakeLong }).catch(({ code }) => console.log(code));`;
+  assert.equal(inProcess(script), 'Codes:\nEMFILE\nEMFILE\n');
+});
+
+test(
+  "a long launch is the host's own child, and no shell takes options from the host",
+  onLinux,
+  async () => {
+    assert.equal(await printed('echo $PPID', { mayTakeLong: true }), `${process.pid}\n`);
+    const inherited = { SHELLOPTS: 'errexit:xtrace', KEPT: '1' };
+    const { code, stdout, stderr } = await run('printenv', ['KEPT', 'SHELLOPTS'], { inherited });
+    assert.deepEqual([code, String(stdout), String(stderr)], [1, '1\n', '']);
+  },
+);
