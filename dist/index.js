@@ -2736,9 +2736,9 @@ async function runSetup(job, { site }, command) {
     )
   );
 }
-async function fill(job, open2, footing, ahead = [], user) {
+async function fill(job, open2, footing, ahead = []) {
   const { checkout, holder, site } = open2;
-  await checkout.show(footing.shown, job.signal, ahead, user);
+  await checkout.show(footing.shown, job.signal, ahead);
   await mkdir2(site.directory, { recursive: true });
   await checkout.standOn(footing);
   if (checkout.isReady) return;
@@ -2771,12 +2771,12 @@ async function inCheckout(job, work) {
     open2.release();
   }
 }
-async function inSpare(errand, { repository, holder, footing, ignored: ignored2, user }, work) {
+async function inSpare(errand, { repository, holder, footing, ignored: ignored2 }, work) {
   const lease = await errand.checkouts.borrow(repository);
   try {
     const site = checkoutSite(errand.parent, lease.checkout);
-    await fill(errand, { ...lease, repository, holder, site }, footing, ignored2, user);
-    return await work(site);
+    await fill(errand, { ...lease, repository, holder, site }, footing, ignored2);
+    return await work(site, lease.checkout);
   } finally {
     lease.release();
   }
@@ -11265,8 +11265,8 @@ async function makeNewest({ directory }, files) {
     });
   }
 }
-async function checkInSpare(errand, spare, commands, putBack = []) {
-  const { holder, footing, ignored: ignored2, user } = spare;
+async function checkInSpare(errand, spare, user, commands, putBack = []) {
+  const { holder, footing, ignored: ignored2 = [] } = spare;
   const owner = ignored2.every(isEmptyChange) ? "" : `${holder.id}
 ${candidateOf(holder)}
 `;
@@ -11590,7 +11590,6 @@ async function prove(errand, open2, subject) {
   const on = (shown2, ignored2) => ({
     repository,
     holder,
-    user,
     footing: { base, shown: shown2 },
     ignored: [...lent, ignored2]
   });
@@ -11598,10 +11597,13 @@ async function prove(errand, open2, subject) {
   const { check } = holder.gates;
   const files = toWorkspace(repository, workspace, trees.oldTests?.files ?? []);
   const [withoutChange, showing] = await Promise.all([
-    trees.withoutChange ? checkInSpare(errand, on(trees.withoutChange, installed), check ? [check] : commands).then(
-      showingOf
-    ) : void 0,
-    trees.oldTests && checkInSpare(errand, on(trees.oldTests.tree, own), commands, files).then(showingOf)
+    trees.withoutChange ? checkInSpare(
+      errand,
+      on(trees.withoutChange, installed),
+      user,
+      check ? [check] : commands
+    ).then(showingOf) : void 0,
+    trees.oldTests && checkInSpare(errand, on(trees.oldTests.tree, own), user, commands, files).then(showingOf)
   ]);
   return judgeProof({
     obstacle: trees.obstacle,
@@ -12349,7 +12351,7 @@ var conductReview = async (job) => {
 
 // lib/jobs/side-by-side.ts
 var RUNS_PER_SLOT = 2;
-function runSideBySide(errand, spare, commands) {
+async function runSideBySide(errand, spare, commands) {
   const { signal, settings } = errand;
   const results = /* @__PURE__ */ new Map();
   const waiting = commands.toReversed();
@@ -12360,27 +12362,27 @@ function runSideBySide(errand, spare, commands) {
     signal.throwIfAborted();
     results.set(command, await runCheckAt(errand, site, command, signal));
   };
-  const takeTurns = async (site) => {
+  const takeTurns = async (site, checkout) => {
     for (let command = waiting.pop(); command !== void 0; command = waiting.pop()) {
       if (waiting.length === 0) allTaken.abort();
       await run2(site, command);
+      if (waiting.length > 0) await checkout.restore(spare.footing.shown);
     }
   };
-  const workAt = async (site) => {
+  const workAt = async (site, checkout) => {
     sites += 1;
-    const own = takeTurns(site);
+    const own = takeTurns(site, checkout);
     const wantsAnother = waiting.length > 0 && sites < RUNS_PER_SLOT * settings.config.slots;
     await Promise.allSettled([own, wantsAnother && inSpare(filling, spare, workAt)]);
-    await own;
   };
-  return inSpare(errand, spare, async (site) => {
-    await workAt(site);
-    for (const command of commands) {
-      const result = results.get(command);
-      if (!result || sites > 1 && !isPass(result)) await run2(site, command);
-    }
-    return results;
-  });
+  await inSpare(errand, spare, workAt);
+  for (const command of commands) {
+    const result = results.get(command);
+    signal.throwIfAborted();
+    if (!result || sites > 1 && !isPass(result))
+      await inSpare(errand, spare, (site) => run2(site, command));
+  }
+  return results;
 }
 
 // lib/jobs/final-check.ts
@@ -13619,6 +13621,10 @@ var Checkout = class _Checkout {
     const hasCopied = await this.#mirror.update(this.root, { user, ahead, present }, signal);
     if (hasCopied && !isEmpty2) await this.#outdateBuilds(tree);
   }
+  /** Undoes what a command did to the files that git sees. */
+  async restore(tree) {
+    await this.#move(await this.snapshot(), tree);
+  }
   /** Output that the user built later must not look newer than the sources that differ from theirs. */
   async #outdateBuilds(tree) {
     const now = /* @__PURE__ */ new Date();
@@ -13662,8 +13668,7 @@ var Checkout = class _Checkout {
     const found = await this.snapshot();
     const tree = this.repository.lastTree ?? found;
     const moved = await this.#move(found, tree);
-    if (moved.some(({ path }) => path.endsWith(".gitignore")))
-      await this.#move(await this.snapshot(), tree);
+    if (moved.some(({ path }) => path.endsWith(".gitignore"))) await this.restore(tree);
     await requireSoundLinks(this.repository.root, linksAmong(moved));
     await this.#mirror.clean(await this.#listIgnored());
     const bytes = await removeLeftovers(this.root, (path) => this.#mirror.holds(path));

@@ -1368,6 +1368,8 @@ function describeWait(wait) {
 // lib/workspace/launcher.ts
 import { spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
+import { once } from "node:events";
+import { existsSync } from "node:fs";
 import { Socket } from "node:net";
 import { resolve } from "node:path";
 
@@ -1454,7 +1456,8 @@ async function removeAll(root, path = "") {
 // lib/workspace/launcher.ts
 var TooMuchOutput = class extends Error {
 };
-var NOT_FOUND = 127;
+var NO_FOLDER = 127;
+var SHELL_SETTING = /^(SHELLOPTS|BASHOPTS|BASH_FUNC_.*)$/;
 var IDLE_MS = 6e4;
 var MOST_IDLE = 16;
 var MOST_INPUT_BYTES = 16384;
@@ -1473,40 +1476,42 @@ function collect(stream, mostBytes, ending) {
   stream.on("data", take).on("close", finish);
   return promise.finally(() => stream.off("data", take).off("close", finish));
 }
-function whileWanted(child, signal, work) {
+function whileWanted(signal, work) {
   const { promise, resolve: resolve9, reject } = Promise.withResolvers();
   const abort = () => reject(signal.reason);
+  if (signal.aborted) abort();
   signal.addEventListener("abort", abort);
-  child.on("error", reject);
   work.then(resolve9, reject);
-  return promise.finally(() => {
-    signal.removeEventListener("abort", abort);
-    child.off("error", reject);
-  });
+  return promise.finally(() => signal.removeEventListener("abort", abort));
 }
-var ignore = () => {
-};
+async function started(child) {
+  await once(child, "spawn");
+  for (const emitter of [child, child.stdin]) emitter.on("error", () => {
+  });
+  return child;
+}
 async function launchDirectly(request) {
   const { program, args, cwd, inherited, env, input: input2, signal, mostBytes } = request;
-  const child = spawn(program, args, { cwd, env: { ...inherited, ...env }, windowsHide: true });
+  const options = { cwd, env: { ...inherited, ...env }, windowsHide: true };
+  const child = await started(spawn(program, args, options));
   const exit = Promise.all([
     new Promise((exited) => child.on("exit", exited)),
     collect(child.stdout, mostBytes),
     collect(child.stderr, mostBytes)
   ]);
-  child.stdin.on("error", ignore).end(input2);
+  child.stdin.end(input2);
   try {
-    const [code, stdout, stderr] = await whileWanted(child, signal, exit);
+    const [code, stdout, stderr] = await whileWanted(signal, exit);
     return { code, stdout, stderr };
   } finally {
-    child.on("error", ignore).kill();
+    child.kill();
   }
 }
 function scriptOf({ program, args, cwd, env = {}, input: input2 }, token) {
   const octal = (byte) => `\\${byte.charCodeAt(0).toString(8).padStart(3, "0")}`;
   const feed2 = input2 && `printf '${input2.toString("latin1").replace(/[^\w ./]/g, octal)}' |`;
   const command2 = [
-    `cd -P ${posixWord(resolve(cwd))} || exit ${NOT_FOUND};`,
+    `cd -P ${posixWord(resolve(cwd))} || exit ${NO_FOLDER};`,
     ...Object.entries(env).map(([name2, value]) => `export ${posixWord(`${name2}=${value}`)};`),
     `exec ${[program, ...args].map(posixWord).join(" ")}`
   ].join(" ");
@@ -1516,15 +1521,18 @@ function scriptOf({ program, args, cwd, env = {}, input: input2 }, token) {
 `;
 }
 var idle = /* @__PURE__ */ new Set();
-var Shell = class {
+var Shell = class _Shell {
   inherited;
   #child;
   #expiry;
-  constructor(inherited) {
+  constructor(child, inherited) {
     this.inherited = JSON.stringify(inherited);
-    this.#child = spawn("/bin/sh", { cwd: "/", env: inherited, detached: true });
-    this.#child.on("exit", () => idle.delete(this)).on("error", ignore);
-    this.#child.stdin.on("error", ignore);
+    this.#child = child.on("exit", () => idle.delete(this));
+  }
+  static async start(inherited) {
+    const variables = Object.entries(inherited).filter(([name2]) => !SHELL_SETTING.test(name2));
+    const options = { cwd: "/", env: Object.fromEntries(variables), detached: true };
+    return new _Shell(await started(spawn("/bin/sh", options)), inherited);
   }
   /** An idle shell must not keep a headless host from exiting. */
   #hold(how) {
@@ -1558,7 +1566,6 @@ var Shell = class {
     try {
       stdin.write(scriptOf(request, token));
       const [output, errors] = await whileWanted(
-        this.#child,
         request.signal,
         Promise.all([
           collect(stdout, mostBytes, new RegExp(`${token}\\d{3}$`)),
@@ -1568,7 +1575,8 @@ var Shell = class {
       const [outputEnd, errorsEnd] = [output.lastIndexOf(token), errors.lastIndexOf(token)];
       if (outputEnd < 0 || errorsEnd < 0) throw new Error("the shell that ran it was killed");
       const code = Number(output.subarray(outputEnd + token.length).toString());
-      if (code === NOT_FOUND) throw Object.assign(new Error(String(errors)), { code: "ENOENT" });
+      if (code === NO_FOLDER && !existsSync(request.cwd))
+        throw Object.assign(new Error(String(errors)), { code: "ENOENT" });
       this.#rest();
       return { code, stdout: output.subarray(0, outputEnd), stderr: errors.subarray(0, errorsEnd) };
     } catch (error) {
@@ -1578,12 +1586,13 @@ var Shell = class {
   }
 };
 async function launch(request) {
-  request.signal.throwIfAborted();
-  if (process.platform !== "linux" || (request.input?.length ?? 0) > MOST_INPUT_BYTES)
+  const { inherited, input: input2, signal, mayTakeLong } = request;
+  signal.throwIfAborted();
+  if (process.platform !== "linux" || mayTakeLong || (input2?.length ?? 0) > MOST_INPUT_BYTES)
     return launchDirectly(request);
-  const inherited = JSON.stringify(request.inherited);
-  const shell = idle.values().find((each) => each.inherited === inherited);
-  return (shell ?? new Shell(request.inherited)).run(request);
+  const wanted = JSON.stringify(inherited);
+  const shell = idle.values().find((each) => each.inherited === wanted);
+  return (shell ?? await Shell.start(inherited)).run(request);
 }
 function endIdleShells() {
   for (const shell of idle) shell.end();
@@ -1682,7 +1691,7 @@ var taskEditSchema = z9.strictObject({
 }).partial();
 
 // lib/app/plans/find.ts
-import { existsSync as existsSync3, readdirSync as readdirSync4, readFileSync as readFileSync4, statSync as statSync5 } from "node:fs";
+import { existsSync as existsSync4, readdirSync as readdirSync4, readFileSync as readFileSync4, statSync as statSync5 } from "node:fs";
 import { basename as basename2, extname as extname2, join as join4, resolve as resolve3 } from "node:path";
 
 // lib/config/file-names.ts
@@ -2005,7 +2014,7 @@ function planIn(report2) {
 }
 
 // lib/config/project.ts
-import { existsSync, readdirSync as readdirSync2, readFileSync, statSync } from "node:fs";
+import { existsSync as existsSync2, readdirSync as readdirSync2, readFileSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 
 // lib/contract/settings.ts
@@ -2172,7 +2181,7 @@ var MOST_BYTES = 1e5;
 var ALL_KEYS = new Map(Object.keys(DEFAULTS).map((key) => [keyOf(key), key]));
 function projectFolderOf(workspace, root = workspace) {
   const folder = join(workspace, PROJECT_FOLDER);
-  if (existsSync(folder)) return folder;
+  if (existsSync2(folder)) return folder;
   return workspace === root || dirname(workspace) === workspace ? void 0 : projectFolderOf(dirname(workspace), root);
 }
 function whyNot(key) {
@@ -2420,7 +2429,7 @@ function rolesFor(roles, projectFolder, warnings) {
 
 // lib/workspace/shadow.ts
 import { hash, randomUUID as randomUUID2 } from "node:crypto";
-import { existsSync as existsSync2, readFileSync as readFileSync3 } from "node:fs";
+import { existsSync as existsSync3, readFileSync as readFileSync3 } from "node:fs";
 import { copyFile, mkdir, rename, rm, utimes, writeFile } from "node:fs/promises";
 import { dirname as dirname2, join as join3, resolve as resolve2 } from "node:path";
 
@@ -2510,6 +2519,7 @@ async function git(args, options) {
       env,
       input: input2,
       signal: stop.signal,
+      mayTakeLong: signal !== void 0,
       mostBytes: mostOutputMb * 1024 * 1024
     });
     if (code === 0 || code !== null && tolerate.includes(code)) return stdout;
@@ -2533,7 +2543,7 @@ async function commitOf(name2, options) {
 var INERT_SETTINGS = "^core\\.(filemode|autocrlf|eol|symlinks|ignorecase|precomposeunicode|excludesfile)$";
 var SUBMODULE = "160000";
 function repositoryRoot(directory) {
-  if (existsSync2(join3(directory, ".git"))) return directory;
+  if (existsSync3(join3(directory, ".git"))) return directory;
   const above = dirname2(directory);
   return above === directory ? void 0 : repositoryRoot(above);
 }
@@ -2556,18 +2566,18 @@ async function create(directory, format, objects) {
     await rename(draft, directory);
   } catch (error) {
     await rm(draft, { recursive: true, force: true });
-    if (!existsSync2(directory)) throw error;
+    if (!existsSync3(directory)) throw error;
   }
 }
 async function mirror(source, target) {
-  if (!existsSync2(source)) return rm(target, { force: true });
+  if (!existsSync3(source)) return rm(target, { force: true });
   const draft = `${target}-${randomUUID2()}`;
   await copyFile(source, draft);
   await rename(draft, target);
 }
-var contentsOf2 = (path) => existsSync2(path) ? readFileSync3(path, "latin1") : "";
+var contentsOf2 = (path) => existsSync3(path) ? readFileSync3(path, "latin1") : "";
 async function writeIfChanged(path, text4) {
-  if (existsSync2(path) && contentsOf2(path) === text4) return;
+  if (existsSync3(path) && contentsOf2(path) === text4) return;
   const draft = `${path}-${randomUUID2()}`;
   await writeFile(draft, text4, { encoding: "latin1", mode: 384 });
   await rename(draft, path);
@@ -2588,7 +2598,7 @@ async function openShadow(home, root) {
   const shared = resolve2(root, common);
   const name2 = hash("sha256", [root, shared, format].join("\0"));
   const directory = join3(home, name2.slice(0, 24));
-  if (!existsSync2(directory)) await create(directory, format, join3(shared, "objects"));
+  if (!existsSync3(directory)) await create(directory, format, join3(shared, "objects"));
   for (const file of ["info/exclude", "shallow"]) {
     await mirror(join3(shared, file), join3(directory, file));
   }
@@ -2624,7 +2634,7 @@ function roleSpecOf({ isOfProject, prompt, tools, skills }) {
 
 // lib/app/plans/find.ts
 var EXTENSION = /\.(ya?ml|json)$/i;
-var isFile = (path) => existsSync3(path) && statSync5(path).isFile();
+var isFile = (path) => existsSync4(path) && statSync5(path).isFile();
 function readPlanFile(path) {
   let text4;
   try {
@@ -2639,7 +2649,7 @@ function readPlanFile(path) {
 function filesAmongPlans(workspace) {
   const project = projectFolderIn(workspace);
   const folder = project && join4(project, "plans");
-  const files = folder && existsSync3(folder) ? readdirSync4(folder) : [];
+  const files = folder && existsSync4(folder) ? readdirSync4(folder) : [];
   return files.filter((name2) => !isHidden(name2)).sort().map((name2) => join4(folder ?? "", name2));
 }
 var stemOf = (file) => basename2(file, extname2(file));
@@ -3343,12 +3353,12 @@ import { join as join8 } from "node:path";
 
 // lib/workspace/trees.ts
 import { randomUUID as randomUUID3 } from "node:crypto";
-import { existsSync as existsSync5, utimesSync } from "node:fs";
+import { existsSync as existsSync6, utimesSync } from "node:fs";
 import { copyFile as copyFile2, mkdir as mkdir2, rm as rm2, stat, utimes as utimes2 } from "node:fs/promises";
 import { join as join7, resolve as resolve5 } from "node:path";
 
 // lib/workspace/letter-case.ts
-import { existsSync as existsSync4 } from "node:fs";
+import { existsSync as existsSync5 } from "node:fs";
 import { join as join6 } from "node:path";
 var keyOf2 = (path) => folded(readable(path));
 function isListed(root, path) {
@@ -3385,7 +3395,7 @@ function namesakesIn(paths2) {
 }
 async function respelled(folder, listOthers) {
   const [fresh, outdated] = [[], []];
-  if (folder.config?.["core.ignorecase"] !== "true" && !existsSync4(join6(folder.cwd, ".GIT")))
+  if (folder.config?.["core.ignorecase"] !== "true" && !existsSync5(join6(folder.cwd, ".GIT")))
     return { fresh, outdated };
   const exactly = { ...folder, config: { ...folder.config, "core.ignorecase": "false" } };
   const others = splitZ(await git(listOthers, exactly), "latin1");
@@ -3493,7 +3503,7 @@ async function untrackedFiles(folder, list) {
 }
 var excluding = ({ excludeFrom }) => [
   "--exclude-standard",
-  ...excludeFrom && existsSync5(excludeFrom) ? [`--exclude-from=${excludeFrom}`] : []
+  ...excludeFrom && existsSync6(excludeFrom) ? [`--exclude-from=${excludeFrom}`] : []
 ];
 async function updateOnce(folder, selection) {
   const { within: within2 = "." } = selection;
@@ -3527,7 +3537,7 @@ async function updateIndex(folder, selection) {
 }
 var treeOfIndex = (options) => gitText(["write-tree", "--missing-ok"], options);
 async function copyIndex(source, target) {
-  if (!existsSync5(source)) return;
+  if (!existsSync6(source)) return;
   const { atime, mtime } = await stat(source);
   await copyFile2(source, target);
   await utimes2(target, atime, new Date(mtime.getTime() - 1));
@@ -5464,13 +5474,13 @@ function conclude(agenda, parts) {
 import { hash as hash2 } from "node:crypto";
 
 // lib/workspace/user-index.ts
-import { existsSync as existsSync6, lstatSync as lstatSync3 } from "node:fs";
+import { existsSync as existsSync7, lstatSync as lstatSync3 } from "node:fs";
 import { readdir } from "node:fs/promises";
 import { join as join11 } from "node:path";
 async function borrowIndex({ directory, gitDirectory }, index) {
   await copyIndex(join11(gitDirectory, "index"), index);
   for (const name2 of await readdir(gitDirectory)) {
-    if (!name2.startsWith("sharedindex.") || existsSync6(join11(directory, name2))) continue;
+    if (!name2.startsWith("sharedindex.") || existsSync7(join11(directory, name2))) continue;
     await mirror(join11(gitDirectory, name2), join11(directory, name2));
   }
 }

@@ -27,7 +27,7 @@ export interface Checked {
   readonly own: IgnoredChange;
   /** The ignored files of the changes ahead of it in the merge queue. */
   readonly lent?: readonly IgnoredChange[];
-  /** The user's ignored files. They take long to list, so a check and its proof share one list. */
+  /** The user's ignored files when the check began. They take long to list. */
   readonly user: Ignored;
 }
 
@@ -90,14 +90,19 @@ async function makeNewest({ directory }: Site, files: readonly string[]): Promis
   }
 }
 
-/** `putBack` are the files that are older versions of the task's. Resolves to nothing if it is stopped. */
+/**
+ * `user` only tells which runs may be shared: a spare is filled from a new list, since a file that has
+ * gone since would be missing there. `putBack` are the files that are older versions of the task's.
+ * Resolves to nothing if it is stopped.
+ */
 export async function checkInSpare(
   errand: Errand,
-  spare: Required<Spare>,
+  spare: Spare,
+  user: Ignored,
   commands: readonly string[],
   putBack: readonly string[] = [],
 ): Promise<CheckResult | undefined> {
-  const { holder, footing, ignored, user } = spare;
+  const { holder, footing, ignored = [] } = spare;
   // A run with a task's own ignored files says nothing to another task.
   const owner = ignored.every(isEmptyChange) ? '' : `${holder.id}\n${candidateOf(holder)}\n`;
   const files = owner + (await keyOfFiles(errand, holder, footing.shown, user));

@@ -10,10 +10,10 @@ import { isPass } from '../core/stages/check.ts';
 import { lines, tail } from '../core/text/excerpt.ts';
 import type { Errand, Job } from '../engine/job.ts';
 import type { Site } from '../engine/ports.ts';
+import type { Checkout } from '../workspace/checkout.ts';
 import type { Footing } from '../workspace/checkout-git.ts';
 import type { Lease } from '../workspace/checkouts.ts';
 import { namesIn } from '../workspace/entries.ts';
-import type { Ignored } from '../workspace/ignored.ts';
 import type { IgnoredChange } from '../workspace/mirror.ts';
 import type { Repository } from '../workspace/repository.ts';
 import { runAt } from './command.ts';
@@ -74,10 +74,9 @@ export async function fill(
   open: OpenCheckout,
   footing: Footing,
   ahead: readonly IgnoredChange[] = [],
-  user?: Ignored,
 ): Promise<void> {
   const { checkout, holder, site } = open;
-  await checkout.show(footing.shown, job.signal, ahead, user);
+  await checkout.show(footing.shown, job.signal, ahead);
   // Git keeps no empty folder, and the workspace may be one.
   await mkdir(site.directory, { recursive: true });
   await checkout.standOn(footing);
@@ -129,21 +128,19 @@ export interface Spare {
   readonly footing: Footing;
   /** Ignored files to put on top of the user's. */
   readonly ignored?: readonly IgnoredChange[];
-  /** The user's ignored files, if they have been listed already. */
-  readonly user?: Ignored;
 }
 
 /** Lends a checkout that belongs to no task, so that whatever a command does there goes nowhere. */
 export async function inSpare<Result>(
   errand: Errand,
-  { repository, holder, footing, ignored, user }: Spare,
-  work: (site: Site) => Promise<Result>,
+  { repository, holder, footing, ignored }: Spare,
+  work: (site: Site, checkout: Checkout) => Promise<Result>,
 ): Promise<Result> {
   const lease = await errand.checkouts.borrow(repository);
   try {
     const site = checkoutSite(errand.parent, lease.checkout);
-    await fill(errand, { ...lease, repository, holder, site }, footing, ignored, user);
-    return await work(site);
+    await fill(errand, { ...lease, repository, holder, site }, footing, ignored);
+    return await work(site, lease.checkout);
   } finally {
     lease.release();
   }

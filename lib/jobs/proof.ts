@@ -72,10 +72,9 @@ async function prove(errand: Errand, open: OpenCheckout, subject: Subject): Prom
       : { proof: 'unchanged', because: 'no file changed' };
   const own = subject.own ?? (await checkout.ignoredChange());
   const user = subject.user ?? (await repository.listIgnored());
-  const on = (shown: string, ignored: IgnoredChange): Required<Spare> => ({
+  const on = (shown: string, ignored: IgnoredChange): Spare => ({
     repository,
     holder,
-    user,
     footing: { base, shown },
     ignored: [...lent, ignored],
   });
@@ -85,12 +84,15 @@ async function prove(errand: Errand, open: OpenCheckout, subject: Subject): Prom
   const files = toWorkspace(repository, workspace, trees.oldTests?.files ?? []);
   const [withoutChange, showing] = await Promise.all([
     trees.withoutChange
-      ? checkInSpare(errand, on(trees.withoutChange, installed), check ? [check] : commands).then(
-          showingOf,
-        )
+      ? checkInSpare(
+          errand,
+          on(trees.withoutChange, installed),
+          user,
+          check ? [check] : commands,
+        ).then(showingOf)
       : undefined,
     trees.oldTests &&
-      checkInSpare(errand, on(trees.oldTests.tree, own), commands, files).then(showingOf),
+      checkInSpare(errand, on(trees.oldTests.tree, own), user, commands, files).then(showingOf),
   ]);
   return judgeProof({
     obstacle: trees.obstacle,

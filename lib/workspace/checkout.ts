@@ -237,6 +237,11 @@ export class Checkout {
     if (hasCopied && !isEmpty) await this.#outdateBuilds(tree);
   }
 
+  /** Undoes what a command did to the files that git sees. */
+  async restore(tree: string): Promise<void> {
+    await this.#move(await this.snapshot(), tree);
+  }
+
   /** Output that the user built later must not look newer than the sources that differ from theirs. */
   async #outdateBuilds(tree: string): Promise<void> {
     const now = new Date();
@@ -289,8 +294,7 @@ export class Checkout {
     const tree = this.repository.lastTree ?? found;
     const moved = await this.#move(found, tree);
     // Files that only the task's own patterns ignored have come into view.
-    if (moved.some(({ path }) => path.endsWith('.gitignore')))
-      await this.#move(await this.snapshot(), tree);
+    if (moved.some(({ path }) => path.endsWith('.gitignore'))) await this.restore(tree);
     // The next task looks only at the links that are new to this checkout.
     await requireSoundLinks(this.repository.root, linksAmong(moved));
     await this.#mirror.clean(await this.#listIgnored());

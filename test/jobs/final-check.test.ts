@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { type TestContext, test } from 'node:test';
 import { userCancels, userPauses } from '../../lib/app/user.ts';
+import { writeFiles } from '../../testkit/dsh.ts';
 import { until } from '../../testkit/wait.ts';
 import { Rig } from '../support/rig.ts';
 import type { ScriptedParent } from '../support/scripted-parent.ts';
@@ -208,4 +209,19 @@ test('cancelling all stops every final check that runs side by side', async (t) 
   parent.execute((draft) => userCancels(draft, 'all'));
   await until('both to stop', () => checks.every(({ signal }) => signal.aborted));
   assert.equal(planOf(rig).finalCheck, 'stopped');
+});
+
+test('a final check that mends files makes neither itself nor the next one pass', async (t) => {
+  const { parent } = await inFinalCheck(t, 'abc', { slots: 1 });
+  const [a, b] = [await parent.check('a'), await parent.check('b')];
+  const seenBy = ({ directory }) => textsIn(directory, 'a', 'baseline', '.env');
+  writeFiles(a.directory, { a: 'mended', baseline: 'new' });
+  await a.exit(1);
+  const c = await parent.check('c');
+  assert.deepEqual([c.directory, ...seenBy(c)], [a.directory, 'a', undefined, undefined]);
+  for (const each of [b, c]) {
+    writeFiles(each.directory, { a: 'mended', '.env': 'ignored' });
+    await each.exit(0);
+  }
+  assert.deepEqual(seenBy(await parent.check('a')), ['a', undefined, undefined]);
 });
