@@ -127,6 +127,23 @@ test('the final check names the task whose check a later one broke, in the same 
   assert.equal(parent.self.requests.length, 2);
 });
 
+test('of several final checks only the broken one is named, though it mends what it finds', async () => {
+  const { parent, repo } = await open(RED);
+  await parent.respond([
+    writer('a', { check: 'test -f a' }),
+    writer('b', { check: 'test -f b || { touch b; exit 1; }' }),
+    writer('c', { check: 'test -f c' }),
+    writer('d', { check: 'test -f d', after: ['a', 'b', 'c'], wait: true }),
+  ]);
+  for (const id of 'abc') await does(parent, id, `touch ${id}`);
+  await does(parent, 'd', 'rm b; touch d');
+  const { news } = await parent.hears('The final check failed.');
+  assert.deepEqual(news.match(/The check of \w+ passed, but \w+/g), [
+    'The check of b passed, but fails',
+  ]);
+  assert.equal(repo.read('b'), undefined);
+});
+
 test('a check that cannot run costs no rework, and another judges the finished change', async () => {
   const { parent, repo } = await open(RED);
   await parent.act(writer('a', { check: 'no-such-runner test' }));
