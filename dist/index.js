@@ -308,6 +308,7 @@ import {
   under,
   undo,
   unknownProviders,
+  untilAborted,
   updateIndex,
   usageOf,
   usageRowSchema,
@@ -9565,11 +9566,6 @@ var imageBlock = (image) => ({
   attachment: image
 });
 var labelOf = ({ agent, id: id2, prompt }) => `${agent} \xB7 ${id2}: ${head(prompt.slice(0, 400).replace(/\s+/g, " ").trim(), LABEL_CHARACTERS)}`;
-function untilAborted(start3, signal) {
-  const aborted = Promise.withResolvers();
-  signal.addEventListener("abort", () => aborted.reject(signal.reason), { once: true });
-  return Promise.race([start3, aborted.promise]);
-}
 var Children = class {
   #bridge;
   /** Runs whose agent has not shown up yet: new ones by ticket, resumed ones by child id. */

@@ -1373,6 +1373,16 @@ import { existsSync } from "node:fs";
 import { Socket } from "node:net";
 import { resolve } from "node:path";
 
+// lib/core/abort.ts
+function untilAborted(work, signal) {
+  const { promise, resolve: resolve9, reject } = Promise.withResolvers();
+  const abort = () => reject(signal.reason);
+  if (signal.aborted) abort();
+  signal.addEventListener("abort", abort);
+  work.then(resolve9, reject);
+  return promise.finally(() => signal.removeEventListener("abort", abort));
+}
+
 // lib/workspace/entries.ts
 import {
   chmodSync,
@@ -1476,14 +1486,6 @@ function collect(stream, mostBytes, ending) {
   stream.on("data", take).on("close", finish);
   return promise.finally(() => stream.off("data", take).off("close", finish));
 }
-function whileWanted(signal, work) {
-  const { promise, resolve: resolve9, reject } = Promise.withResolvers();
-  const abort = () => reject(signal.reason);
-  if (signal.aborted) abort();
-  signal.addEventListener("abort", abort);
-  work.then(resolve9, reject);
-  return promise.finally(() => signal.removeEventListener("abort", abort));
-}
 async function started(child) {
   await once(child, "spawn");
   for (const emitter of [child, child.stdin]) emitter.on("error", () => {
@@ -1501,7 +1503,7 @@ async function launchDirectly(request) {
   ]);
   child.stdin.end(input2);
   try {
-    const [code, stdout, stderr] = await whileWanted(signal, exit);
+    const [code, stdout, stderr] = await untilAborted(exit, signal);
     return { code, stdout, stderr };
   } finally {
     child.kill();
@@ -1565,12 +1567,12 @@ var Shell = class _Shell {
     const mostBytes = request.mostBytes + token.length + 3;
     try {
       stdin.write(scriptOf(request, token));
-      const [output, errors] = await whileWanted(
-        request.signal,
+      const [output, errors] = await untilAborted(
         Promise.all([
           collect(stdout, mostBytes, new RegExp(`${token}\\d{3}$`)),
           collect(stderr, mostBytes, new RegExp(`${token}$`))
-        ])
+        ]),
+        request.signal
       );
       const [outputEnd, errorsEnd] = [output.lastIndexOf(token), errors.lastIndexOf(token)];
       if (outputEnd < 0 || errorsEnd < 0) throw new Error("the shell that ran it was killed");
@@ -2505,12 +2507,9 @@ async function git(args, options) {
   const settings = Object.entries({ ...options.config, ...FIXED_CONFIG });
   const program = programPath("git");
   const stop = new AbortController();
-  const abort = () => stop.abort(signal?.reason);
   const giveUp = () => stop.abort(new Error(`it took over ${TIMEOUT_SECONDS} s`));
   const timer = setTimeout(giveUp, TIMEOUT_SECONDS * 1e3);
-  signal?.addEventListener("abort", abort);
   try {
-    signal?.throwIfAborted();
     const { code, stdout, stderr } = await launch({
       program,
       args: [...settings.flatMap(([key, value]) => ["-c", `${key}=${value}`]), ...args],
@@ -2518,7 +2517,7 @@ async function git(args, options) {
       inherited: gitEnvironment(),
       env,
       input: input2,
-      signal: stop.signal,
+      signal: signal ? AbortSignal.any([signal, stop.signal]) : stop.signal,
       mayTakeLong: signal !== void 0,
       mostBytes: mostOutputMb * 1024 * 1024
     });
@@ -2528,7 +2527,6 @@ async function git(args, options) {
     throw new Error(`git ${args[0]} failed: ${causeOf(error, mostOutputMb)}`, { cause: error });
   } finally {
     clearTimeout(timer);
-    signal?.removeEventListener("abort", abort);
   }
 }
 var gitText = async (args, options) => (await git(args, options)).toString().replace(/\n$/, "");
@@ -7429,6 +7427,7 @@ export {
   misnamedMarkdown,
   misnamedSettings,
   decodeText,
+  untilAborted,
   endIdleShells,
   git,
   gitText,

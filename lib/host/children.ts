@@ -1,4 +1,5 @@
 import { isRecord } from '../config/validation.ts';
+import { untilAborted } from '../core/abort.ts';
 import type { Image } from '../core/model/spec.ts';
 import type { Task } from '../core/model/task.ts';
 import { attemptOf } from '../core/model/task.ts';
@@ -23,13 +24,6 @@ const imageBlock = (image: Image): ImageBlock => ({
 
 const labelOf = ({ agent, id, prompt }: Task): string =>
   `${agent} · ${id}: ${head(prompt.slice(0, 400).replace(/\s+/g, ' ').trim(), LABEL_CHARACTERS)}`;
-
-/** A start that hangs may ignore its signal. */
-function untilAborted(start: Promise<unknown>, signal: AbortSignal): Promise<unknown> {
-  const aborted = Promise.withResolvers<never>();
-  signal.addEventListener('abort', () => aborted.reject(signal.reason), { once: true });
-  return Promise.race([start, aborted.promise]);
-}
 
 /** Starts and resumes children, and knows which run each live child is doing. */
 export class Children {
@@ -62,6 +56,7 @@ export class Children {
     const key = attemptOf(task).childId ?? crypto.randomUUID();
     this.#expected.set(key, run);
     try {
+      // A start that hangs may ignore its signal.
       await untilAborted(this.#ask(parent, run, key, signal), signal);
       if (this.#expected.has(key))
         throw new Error('the host started a child that the plugin never saw');

@@ -68,12 +68,9 @@ export async function git(args: readonly string[], options: GitOptions): Promise
   const settings = Object.entries({ ...options.config, ...FIXED_CONFIG });
   const program = programPath('git');
   const stop = new AbortController();
-  const abort = (): void => stop.abort(signal?.reason);
   const giveUp = (): void => stop.abort(new Error(`it took over ${TIMEOUT_SECONDS} s`));
   const timer = setTimeout(giveUp, TIMEOUT_SECONDS * 1000);
-  signal?.addEventListener('abort', abort);
   try {
-    signal?.throwIfAborted();
     const { code, stdout, stderr } = await launch({
       program,
       args: [...settings.flatMap(([key, value]) => ['-c', `${key}=${value}`]), ...args],
@@ -81,7 +78,7 @@ export async function git(args: readonly string[], options: GitOptions): Promise
       inherited: gitEnvironment(),
       env,
       input,
-      signal: stop.signal,
+      signal: signal ? AbortSignal.any([signal, stop.signal]) : stop.signal,
       mayTakeLong: signal !== undefined,
       mostBytes: mostOutputMb * 1024 * 1024,
     });
@@ -91,7 +88,6 @@ export async function git(args: readonly string[], options: GitOptions): Promise
     throw new Error(`git ${args[0]} failed: ${causeOf(error, mostOutputMb)}`, { cause: error });
   } finally {
     clearTimeout(timer);
-    signal?.removeEventListener('abort', abort);
   }
 }
 

@@ -11,6 +11,7 @@ import { existsSync } from 'node:fs';
 import { Socket } from 'node:net';
 import { resolve } from 'node:path';
 import type { Readable } from 'node:stream';
+import { untilAborted } from '../core/abort.ts';
 import { posixWord } from '../core/text/item.ts';
 import { hasCode } from './entries.ts';
 
@@ -64,16 +65,6 @@ function collect(stream: Readable, mostBytes: number, ending?: RegExp): Promise<
   return promise.finally(() => stream.off('data', take).off('close', finish));
 }
 
-/** Settles as `work` does, unless the signal aborts first. */
-function whileWanted<Result>(signal: AbortSignal, work: Promise<Result>): Promise<Result> {
-  const { promise, resolve, reject } = Promise.withResolvers<Result>();
-  const abort = (): void => reject(signal.reason);
-  if (signal.aborted) abort();
-  signal.addEventListener('abort', abort);
-  work.then(resolve, reject);
-  return promise.finally(() => signal.removeEventListener('abort', abort));
-}
-
 type Child = ChildProcessWithoutNullStreams;
 
 /** A process that could not start, as for lack of file descriptors, may not even have its streams. */
@@ -95,7 +86,7 @@ async function launchDirectly(request: Launch): Promise<Exit> {
   ]);
   child.stdin.end(input);
   try {
-    const [code, stdout, stderr] = await whileWanted(signal, exit);
+    const [code, stdout, stderr] = await untilAborted(exit, signal);
     return { code, stdout, stderr };
   } finally {
     child.kill();
@@ -170,12 +161,12 @@ class Shell {
     const mostBytes = request.mostBytes + token.length + 3;
     try {
       stdin.write(scriptOf(request, token));
-      const [output, errors] = await whileWanted(
-        request.signal,
+      const [output, errors] = await untilAborted(
         Promise.all([
           collect(stdout, mostBytes, new RegExp(`${token}\\d{3}$`)),
           collect(stderr, mostBytes, new RegExp(`${token}$`)),
         ]),
+        request.signal,
       );
       const [outputEnd, errorsEnd] = [output.lastIndexOf(token), errors.lastIndexOf(token)];
       if (outputEnd < 0 || errorsEnd < 0) throw new Error('the shell that ran it was killed');
