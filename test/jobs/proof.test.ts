@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { rmSync, statSync } from 'node:fs';
+import { renameSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { Repository } from '../../testkit/repository.ts';
@@ -210,4 +210,22 @@ test('one glob stands for a list, and replaces the usual names of tests', async 
   const { parent } = await project(t, { ...RED, ...settings });
   await does(parent, 'a', FIX, { check: undefined });
   assert.equal(await proofOf(parent, 'a', 'reviewing'), 'tests_changed');
+});
+
+test('an ignored file that the user replaces as a proof begins is not missing from its checkout', async (t) => {
+  const seen = [];
+  const { repo, rig, parent } = await project(t, RED, ({ directory, isSpare }) => {
+    if (isSpare) seen.push(textsIn(directory, 'dist/old', 'dist/new'));
+    return suiteIn(directory);
+  });
+  repo.write({ 'dist/old': 'built' });
+  const { checkouts } = rig.app;
+  const borrow = checkouts.borrow.bind(checkouts);
+  const replaceFirst = (repository) => {
+    renameSync(repo.path('dist/old'), repo.path('dist/new'));
+    return borrow(repository);
+  };
+  t.mock.method(checkouts, 'borrow', replaceFirst, { times: 1 });
+  await does(parent, 'a', FIX);
+  assert.deepEqual([await proofOf(parent, 'a'), seen], ['proven', [[undefined, 'built']]]);
 });
