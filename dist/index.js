@@ -707,7 +707,7 @@ function evolveAttempt(task, attempt, event, at) {
     case "pages_shown":
       return { ...attempt, pagesRead: attempt.pagesAsked };
     case "check_broken":
-      return { ...attempt, isBroken: !event.isMended };
+      return { ...attempt, isBroken: !event.isMended, finalFailure: event.failure };
     case "child_released":
       return { ...attempt, childId: void 0 };
     case "change_landed":
@@ -3503,7 +3503,8 @@ function apply(board, { at, event }) {
         board.plans.set(plan.id, {
           ...plan,
           finalCheck: event.finalCheck,
-          failsOwnCheck: event.failsOwnCheck
+          failsOwnCheck: event.failsOwnCheck,
+          finalFailure: event.failure
         });
       break;
     }
@@ -7198,13 +7199,14 @@ var ENDED_PLANS = 20;
 function tallyOf(ledger, board, id2, open2) {
   const plan = board.plans.get(id2) ?? ledger.recallPlan(board.parentId, id2);
   if (!plan) return [];
-  const { startedAt, finalCheck, failsOwnCheck } = plan;
+  const { startedAt, finalCheck, failsOwnCheck, finalFailure } = plan;
   const ended = countOutcomes(ledger.db, board.parentId, id2);
   return {
     id: id2,
     startedAt,
     finalCheck,
     failsOwnCheck,
+    finalFailure,
     isInFinalCheck: board.plans.has(id2) && isFinalCheckDue(board, plan),
     open: open2.filter((task) => task.plan === id2 && !task.group).length,
     done: ended.get("done") ?? 0,

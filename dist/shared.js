@@ -137,6 +137,14 @@ var userMessageSchema = z.object({
   /** The help request that it answers. */
   question: z.string().optional()
 });
+var failedCheckSchema = z.object({
+  command: z.string(),
+  /** How the command ended, such as `exit code 1`. */
+  ending: z.string(),
+  output: z.string(),
+  /** Why it could not run, if it did not. */
+  error: z.string().optional()
+});
 var planSchema = z.object({
   id: z.string(),
   startedAt: z.number(),
@@ -157,6 +165,8 @@ var planSchema = z.object({
   movedAt: z.number().optional(),
   /** What came of running its checks once more, after all its writers had ended. */
   finalCheck: z.enum(["passed", "failed", "stopped"]).optional(),
+  /** The plan's own check if that failed there, or else the first that did. */
+  finalFailure: failedCheckSchema.optional(),
   /** Set once no task is open and no final check is due. A cancelled task does not fail a plan. */
   outcome: z.enum(["done", "failed"]).optional(),
   endedAt: z.number().optional()
@@ -550,6 +560,7 @@ var attemptSchema = z5.object({
   pagesRead: z5.array(z5.number()).optional(),
   /** Its check passed, but then failed on the plan's final tree. */
   isBroken: z5.boolean().optional(),
+  finalFailure: failedCheckSchema.optional(),
   change: changeSchema,
   /** With that of the task's parts. The task's budget limits each attempt on its own. */
   usage: usageSchema,
@@ -4817,6 +4828,134 @@ async function startPlan(call, plan, shard) {
   });
 }
 
+// lib/contract/messages.ts
+var MESSAGES = {
+  "need.question": "Needs you: {id} asks: {question}",
+  "need.approval": "Needs you: approve {ids} with /sisyphus approve.",
+  "need.held": "Needs you: {id} failed, and holds back {count} task(s). Retry or dismiss it.",
+  "need.budget": "Needs you: the budget is spent. Raise it in the Orchestration tab.",
+  "need.paused": "Needs you: the queue is paused. Go on with /sisyphus resume.",
+  "need.price": "Needs you: a model has no price. Set it in Settings, under Sisyphus.",
+  "need.none": "Nothing needs you.",
+  "state.none": "No tasks yet.",
+  "state.running": "{ids}: running.",
+  "state.waiting": "{ids}: waiting for help.",
+  "state.queued": "{ids}: queued.",
+  "state.paused": "{ids}: queued, and the queue is paused.",
+  "state.held": "{ids}: held behind a failure.",
+  "state.failed": "{ids}: failed.",
+  "state.cancelled": "{ids}: cancelled.",
+  "state.done": "{ids}: done.",
+  "state.proven": "{ids}: in your tree, and proven.",
+  "state.unproven": "{ids}: in your tree, but not proven.",
+  "state.earlier": "Earlier tasks are in the Orchestration tab, under History.",
+  "state.finalCheck": "The final check is running.",
+  "state.broken": "Failing on the final tree: {ids}.",
+  "state.usage": "Used {tokens} tokens in {seconds} s of run time.",
+  "why.cancelledByUser": "Cancelled by the user.",
+  "why.cancelledByParent": "Cancelled by Sisyphus.",
+  "why.undoneByUser": "Undone by the user.",
+  "why.undoneByParent": "Undone by Sisyphus.",
+  "why.check": "The check `{command}` ended with {ending}, after {rounds} round(s) of rework.",
+  "why.unproven": "The change is not proven: {reason}, after {rounds} round(s) of rework.",
+  "why.race": "None of its {count} attempts passed. {reason}",
+  "why.strayed": "It changed files outside its writes, after {rounds} round(s) of rework.",
+  "why.protected": "It changed protected files, after {rounds} round(s) of rework.",
+  "why.protectedInPlace": "Protected files changed while it worked in the user's tree: {files}.",
+  "why.checkNotRun": "The check could not run: {problem}",
+  "why.review": "The review still blocks the work, after {rounds} round(s) of rework.",
+  "why.reviewGaps": "The review left gaps, so it is no approval.",
+  "why.markers": "Conflict markers are left in {files}, after {rounds} round(s) of rework.",
+  "why.conflict": "The change conflicts with the workspace in {files}, after {rounds} rounds of resolving conflicts.",
+  "why.notWritten": "The change could not be written to the workspace: {problem}",
+  "why.noCheckout": "Its checkout could not be made. {problem}",
+  "why.tokens": "Reached the task's tokens budget ({used} of {limit}).",
+  "why.seconds": "Reached the task's seconds budget ({used} of {limit}).",
+  "why.cost": "Reached the task's cost budget ({used} of {limit}).",
+  "why.gateOutOfTime": "{reason} Its {stage} was stopped unfinished.",
+  "why.noReport": "The child ended its turn without a report: it either finished or gave up.",
+  "why.callsAsText": "The model kept writing its tool calls as plain text, which is no report.",
+  "why.outputLimit": "The child's answer reached the model's output limit.",
+  "why.lostRace": "{id} passed first.",
+  "why.answered": "The request was answered directly.",
+  "why.stalled": "The child was silent for {seconds} s (stallSeconds).",
+  "why.hostStopped": "The host or the plugin stopped while this child was at work.",
+  "why.sessionClosed": "The parent's session was closed while this child was at work.",
+  "why.userStopped": "The user stopped the child.",
+  "unproven.broken": "its check fails on the plan's final tree",
+  "unproven.inPlace": "it had no checkout, so the check was not run without its change",
+  "unproven.passes": "the check passes without the change too",
+  "unproven.unfinished": "the check did not run to its end without the change",
+  "unproven.oldTests": "it edits tests, and the check did not run to its end with the old ones",
+  "unproven.noChange": "no file changed",
+  "unproven.nothingLeft": "nothing of its change is left",
+  "end.denied": "{ending}, denied by the {mode} sandbox",
+  "end.exit": "exit code {code}",
+  "end.signal": "signal {name}",
+  "end.timeOut": "a time-out after {seconds} s",
+  "end.notRun": "not run",
+  "did.pause": "Paused the queue.",
+  "did.pauseAgain": "The queue is already paused.",
+  "did.resume": "Resumed the queue.",
+  "did.resumeAgain": "The queue is not paused.",
+  "did.cancel": "Cancelled {ids}.",
+  "did.cancelNothing": "Nothing is open.",
+  "did.restore": "Done again, with the earlier result: {ids}.",
+  "did.release": "No longer helping, and still done: {ids}.",
+  "did.lapse": "{id} is now unverified: its files may have changed since its gates passed. continue runs them again.",
+  "did.stopCheck": "The final check was stopped unfinished.",
+  "did.stop": "Nothing starts until you write to Sisyphus again.",
+  "did.approve": "Approved {ids}.",
+  "did.approveNothing": "Nothing is waiting for approval.",
+  "did.undo": "Undid {id}: its change to {count} file(s) is taken back.",
+  "did.branch": "Made the branch {name}, with {count} commit(s): {ids}.",
+  "did.leaveOut": "Left out, since they are in submodules: {files}.",
+  "did.runUnapproved": "Started {ids}. Writers wait for /sisyphus approve. Follow them in the Orchestration tab.",
+  "did.run": "Started {ids}. Follow them in the Orchestration tab.",
+  "did.diffNothing": "{id} changed no file that git sees.",
+  "no.word": "Unknown word {word}. Use {hint}.",
+  "no.usage": "Use /sisyphus {usage}.",
+  "no.task": "No task, child or open help request has the id {id}. orchestration_status lists the ids.",
+  "no.preset": "Use this in a session with the Sisyphus preset.",
+  "no.session": "The session is not open in this host. Open it, then try again.",
+  "no.otherHost": "Another dsh process is running the tasks of session {id}. Use that one, or close it.",
+  "no.git": "The workspace is not in a git repository, so no change is recorded. Run git init there for later tasks.",
+  "no.branchName": "The branch {name} exists. Choose another name.",
+  "no.branchWork": "No task of this session has landed a change.",
+  "no.branchNews": "No branch was made: there is nothing that HEAD lacks.",
+  "no.branchBase": "No branch was made: the change of {id} builds on edits that HEAD lacks, in {files}. Commit your own edits there first, or commit by hand.",
+  "no.undoConflict": "{id} cannot be undone: later changes conflict with it in {files}. Nothing was changed. Undo the later task first, or edit by hand.",
+  "no.undoBusy": "{id} cannot be undone while {other} works in the tree. Wait for it, or cancel it.",
+  "no.undoAgain": "{id} has been undone already.",
+  "no.undoNothing": "{id} has no recorded change in the workspace, so there is nothing to undo.",
+  "no.edit": "{id} has started or ended, so it cannot be edited. Write to it, or cancel it.",
+  "no.belowSettings": "The limit in Settings is {limit}. Lower it there.",
+  "no.limit": "This has no limit to change. Set one in Settings.",
+  "no.save": "Not saved. Bad sisyphus settings in {file}: {problem}. Correct or remove that. Then save again.",
+  "warn.settings": "Bad sisyphus settings in {file}: {problem}. Correct or remove that.",
+  "warn.role": "{file} was skipped: {problem}. No task starts as {role} until it is mended.",
+  "warn.inPlace": "Writers in {workspace} work in place, because {reason}.",
+  "warn.notify": "The notify command failed: {problem}. Correct it in the Sisyphus settings.",
+  "warn.budget": "Session {id} has spent its budget, so its turn was ended.",
+  "warn.loop": "Session {id} kept repeating the same calls, so its turn was ended.",
+  "warn.dispatches": "Session {id} kept dispatching past maxDispatches, so its turn was ended."
+};
+var PLACEHOLDER2 = /\{(\w+)\}/g;
+var LONGEST_CODED = 2e3;
+var say = (code, values = {}) => MESSAGES[code].replace(PLACEHOLDER2, (_, name2) => String(values[name2]));
+var PATTERNS = Object.keys(MESSAGES).map((code) => {
+  const literal = MESSAGES[code].replace(/[.()]/g, "\\$&");
+  return { code, pattern: new RegExp(`^${literal.replace(PLACEHOLDER2, "(?<$1>.+?)")}$`) };
+});
+function codedLine(text4) {
+  for (const { code, pattern } of text4.length > LONGEST_CODED ? [] : PATTERNS) {
+    const match = pattern.exec(text4);
+    if (match) return { text: text4, code, values: { ...match.groups } };
+  }
+  return { text: text4 };
+}
+var coded = (message) => message.split("\n").map(codedLine);
+
 // lib/core/commands/final-check.ts
 var MOST_SHOWN = 3;
 function describe({ command: command2, tasks, later, result }) {
@@ -4845,6 +4984,11 @@ function report(failures) {
     hasVerdict ? "continue the task at fault, or take it back with cancel_work and undo." : "Run it yourself, or tell the user that the final tree is not checked."
   );
 }
+var recordOf = ({ command: command2, result }) => ({
+  command: command2,
+  output: result.output ?? "",
+  ..."error" in result ? { ending: MESSAGES["end.notRun"], error: result.error } : { ending: result.ending }
+});
 function stopFinalChecks(draft) {
   for (const { id: id2 } of plansInFinalCheck(draft.board)) {
     draft.emit({ type: "plan_checked", plan: id2, finalCheck: "stopped" });
@@ -4854,20 +4998,24 @@ function stopFinalChecks(draft) {
 function endFinalCheck(draft, { id: planId, movedAt }, failures) {
   const isCurrent = (plan) => plan.id === planId && plan.movedAt === movedAt;
   if (!plansInFinalCheck(draft.board).some(isCurrent)) return;
+  const own = failures.find(({ tasks }) => tasks.length === 0);
+  const verdicts = failures.filter(({ result }) => !("error" in result));
+  const shown2 = own ?? verdicts[0] ?? failures[0];
   draft.emit({
     type: "plan_checked",
     plan: planId,
     finalCheck: failures.length > 0 ? "failed" : "passed",
-    failsOwnCheck: failures.some(({ tasks }) => tasks.length === 0) || void 0
+    failsOwnCheck: own ? true : void 0,
+    failure: shown2 && recordOf(shown2)
   });
   const failing = new Set(failures.flatMap(({ tasks }) => tasks));
   const { checked = [] } = draft.findPlan(planId) ?? {};
   const mended = draft.board.head.broken?.filter((id2) => checked.includes(id2) && !failing.has(id2));
   for (const id2 of mended ?? [])
     draft.emit({ type: "check_broken", id: id2, attempt: draft.task(id2).standing, isMended: true });
-  const broken = failures.flatMap(({ tasks, result }) => "error" in result ? [] : tasks);
-  for (const id2 of new Set(broken)) {
-    draft.emit({ type: "check_broken", id: id2, attempt: draft.task(id2).standing });
+  const broken = new Map(verdicts.flatMap((one) => one.tasks.map((id2) => [id2, recordOf(one)])));
+  for (const [id2, failure] of broken) {
+    draft.emit({ type: "check_broken", id: id2, attempt: draft.task(id2).standing, failure });
     restateOutcome(draft, id2);
   }
   if (failures.length > 0)
@@ -6311,134 +6459,6 @@ async function isSameFile(first, second) {
   return await blobId(first.root, first.path, one) === await blobId(second.root, second.path, other);
 }
 
-// lib/contract/messages.ts
-var MESSAGES = {
-  "need.question": "Needs you: {id} asks: {question}",
-  "need.approval": "Needs you: approve {ids} with /sisyphus approve.",
-  "need.held": "Needs you: {id} failed, and holds back {count} task(s). Retry or dismiss it.",
-  "need.budget": "Needs you: the budget is spent. Raise it in the Orchestration tab.",
-  "need.paused": "Needs you: the queue is paused. Go on with /sisyphus resume.",
-  "need.price": "Needs you: a model has no price. Set it in Settings, under Sisyphus.",
-  "need.none": "Nothing needs you.",
-  "state.none": "No tasks yet.",
-  "state.running": "{ids}: running.",
-  "state.waiting": "{ids}: waiting for help.",
-  "state.queued": "{ids}: queued.",
-  "state.paused": "{ids}: queued, and the queue is paused.",
-  "state.held": "{ids}: held behind a failure.",
-  "state.failed": "{ids}: failed.",
-  "state.cancelled": "{ids}: cancelled.",
-  "state.done": "{ids}: done.",
-  "state.proven": "{ids}: in your tree, and proven.",
-  "state.unproven": "{ids}: in your tree, but not proven.",
-  "state.earlier": "Earlier tasks are in the Orchestration tab, under History.",
-  "state.finalCheck": "The final check is running.",
-  "state.broken": "Failing on the final tree: {ids}.",
-  "state.usage": "Used {tokens} tokens in {seconds} s of run time.",
-  "why.cancelledByUser": "Cancelled by the user.",
-  "why.cancelledByParent": "Cancelled by Sisyphus.",
-  "why.undoneByUser": "Undone by the user.",
-  "why.undoneByParent": "Undone by Sisyphus.",
-  "why.check": "The check `{command}` ended with {ending}, after {rounds} round(s) of rework.",
-  "why.unproven": "The change is not proven: {reason}, after {rounds} round(s) of rework.",
-  "why.race": "None of its {count} attempts passed. {reason}",
-  "why.strayed": "It changed files outside its writes, after {rounds} round(s) of rework.",
-  "why.protected": "It changed protected files, after {rounds} round(s) of rework.",
-  "why.protectedInPlace": "Protected files changed while it worked in the user's tree: {files}.",
-  "why.checkNotRun": "The check could not run: {problem}",
-  "why.review": "The review still blocks the work, after {rounds} round(s) of rework.",
-  "why.reviewGaps": "The review left gaps, so it is no approval.",
-  "why.markers": "Conflict markers are left in {files}, after {rounds} round(s) of rework.",
-  "why.conflict": "The change conflicts with the workspace in {files}, after {rounds} rounds of resolving conflicts.",
-  "why.notWritten": "The change could not be written to the workspace: {problem}",
-  "why.noCheckout": "Its checkout could not be made. {problem}",
-  "why.tokens": "Reached the task's tokens budget ({used} of {limit}).",
-  "why.seconds": "Reached the task's seconds budget ({used} of {limit}).",
-  "why.cost": "Reached the task's cost budget ({used} of {limit}).",
-  "why.gateOutOfTime": "{reason} Its {stage} was stopped unfinished.",
-  "why.noReport": "The child ended its turn without a report: it either finished or gave up.",
-  "why.callsAsText": "The model kept writing its tool calls as plain text, which is no report.",
-  "why.outputLimit": "The child's answer reached the model's output limit.",
-  "why.lostRace": "{id} passed first.",
-  "why.answered": "The request was answered directly.",
-  "why.stalled": "The child was silent for {seconds} s (stallSeconds).",
-  "why.hostStopped": "The host or the plugin stopped while this child was at work.",
-  "why.sessionClosed": "The parent's session was closed while this child was at work.",
-  "why.userStopped": "The user stopped the child.",
-  "unproven.broken": "its check fails on the plan's final tree",
-  "unproven.inPlace": "it had no checkout, so the check was not run without its change",
-  "unproven.passes": "the check passes without the change too",
-  "unproven.unfinished": "the check did not run to its end without the change",
-  "unproven.oldTests": "it edits tests, and the check did not run to its end with the old ones",
-  "unproven.noChange": "no file changed",
-  "unproven.nothingLeft": "nothing of its change is left",
-  "end.denied": "{ending}, denied by the {mode} sandbox",
-  "end.exit": "exit code {code}",
-  "end.signal": "signal {name}",
-  "end.timeOut": "a time-out after {seconds} s",
-  "end.notRun": "not run",
-  "did.pause": "Paused the queue.",
-  "did.pauseAgain": "The queue is already paused.",
-  "did.resume": "Resumed the queue.",
-  "did.resumeAgain": "The queue is not paused.",
-  "did.cancel": "Cancelled {ids}.",
-  "did.cancelNothing": "Nothing is open.",
-  "did.restore": "Done again, with the earlier result: {ids}.",
-  "did.release": "No longer helping, and still done: {ids}.",
-  "did.lapse": "{id} is now unverified: its files may have changed since its gates passed. continue runs them again.",
-  "did.stopCheck": "The final check was stopped unfinished.",
-  "did.stop": "Nothing starts until you write to Sisyphus again.",
-  "did.approve": "Approved {ids}.",
-  "did.approveNothing": "Nothing is waiting for approval.",
-  "did.undo": "Undid {id}: its change to {count} file(s) is taken back.",
-  "did.branch": "Made the branch {name}, with {count} commit(s): {ids}.",
-  "did.leaveOut": "Left out, since they are in submodules: {files}.",
-  "did.runUnapproved": "Started {ids}. Writers wait for /sisyphus approve. Follow them in the Orchestration tab.",
-  "did.run": "Started {ids}. Follow them in the Orchestration tab.",
-  "did.diffNothing": "{id} changed no file that git sees.",
-  "no.word": "Unknown word {word}. Use {hint}.",
-  "no.usage": "Use /sisyphus {usage}.",
-  "no.task": "No task, child or open help request has the id {id}. orchestration_status lists the ids.",
-  "no.preset": "Use this in a session with the Sisyphus preset.",
-  "no.session": "The session is not open in this host. Open it, then try again.",
-  "no.otherHost": "Another dsh process is running the tasks of session {id}. Use that one, or close it.",
-  "no.git": "The workspace is not in a git repository, so no change is recorded. Run git init there for later tasks.",
-  "no.branchName": "The branch {name} exists. Choose another name.",
-  "no.branchWork": "No task of this session has landed a change.",
-  "no.branchNews": "No branch was made: there is nothing that HEAD lacks.",
-  "no.branchBase": "No branch was made: the change of {id} builds on edits that HEAD lacks, in {files}. Commit your own edits there first, or commit by hand.",
-  "no.undoConflict": "{id} cannot be undone: later changes conflict with it in {files}. Nothing was changed. Undo the later task first, or edit by hand.",
-  "no.undoBusy": "{id} cannot be undone while {other} works in the tree. Wait for it, or cancel it.",
-  "no.undoAgain": "{id} has been undone already.",
-  "no.undoNothing": "{id} has no recorded change in the workspace, so there is nothing to undo.",
-  "no.edit": "{id} has started or ended, so it cannot be edited. Write to it, or cancel it.",
-  "no.belowSettings": "The limit in Settings is {limit}. Lower it there.",
-  "no.limit": "This has no limit to change. Set one in Settings.",
-  "no.save": "Not saved. Bad sisyphus settings in {file}: {problem}. Correct or remove that. Then save again.",
-  "warn.settings": "Bad sisyphus settings in {file}: {problem}. Correct or remove that.",
-  "warn.role": "{file} was skipped: {problem}. No task starts as {role} until it is mended.",
-  "warn.inPlace": "Writers in {workspace} work in place, because {reason}.",
-  "warn.notify": "The notify command failed: {problem}. Correct it in the Sisyphus settings.",
-  "warn.budget": "Session {id} has spent its budget, so its turn was ended.",
-  "warn.loop": "Session {id} kept repeating the same calls, so its turn was ended.",
-  "warn.dispatches": "Session {id} kept dispatching past maxDispatches, so its turn was ended."
-};
-var PLACEHOLDER2 = /\{(\w+)\}/g;
-var LONGEST_CODED = 2e3;
-var say = (code, values = {}) => MESSAGES[code].replace(PLACEHOLDER2, (_, name2) => String(values[name2]));
-var PATTERNS = Object.keys(MESSAGES).map((code) => {
-  const literal = MESSAGES[code].replace(/[.()]/g, "\\$&");
-  return { code, pattern: new RegExp(`^${literal.replace(PLACEHOLDER2, "(?<$1>.+?)")}$`) };
-});
-function codedLine(text4) {
-  for (const { code, pattern } of text4.length > LONGEST_CODED ? [] : PATTERNS) {
-    const match = pattern.exec(text4);
-    if (match) return { text: text4, code, values: { ...match.groups } };
-  }
-  return { text: text4 };
-}
-var coded = (message) => message.split("\n").map(codedLine);
-
 // lib/core/commands/terms.ts
 var isInGate = (task) => ruleOf(stageOf(task)).rejectsAs !== void 0;
 var hasOldTerms = (task) => attemptOf(task).childId !== void 0 || hasRun(task) || task.inbox.some(({ topic }) => topic === topics.opening);
@@ -6955,6 +6975,7 @@ function detailOf(task, wait) {
     check: task.gates.check,
     projectChecks: task.gates.projectChecks,
     checks: checksOf(task),
+    finalFailure: statusOf(task) === "done" ? resultAttemptOf(task).finalFailure : void 0,
     unprovenBecause: because,
     testsChanged: changedTestsOf(task),
     reviews: reviewsOf(task),

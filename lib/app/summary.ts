@@ -16,13 +16,14 @@ function tallyOf(
 ): PlanTally | [] {
   const plan = board.plans.get(id) ?? ledger.recallPlan(board.parentId, id);
   if (!plan) return [];
-  const { startedAt, finalCheck, failsOwnCheck } = plan;
+  const { startedAt, finalCheck, failsOwnCheck, finalFailure } = plan;
   const ended = countOutcomes(ledger.db, board.parentId, id);
   return {
     id,
     startedAt,
     finalCheck,
     failsOwnCheck,
+    finalFailure,
     isInFinalCheck: board.plans.has(id) && isFinalCheckDue(board, plan),
     open: open.filter((task) => task.plan === id && !task.group).length,
     done: ended.get('done') ?? 0,

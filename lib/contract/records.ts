@@ -88,6 +88,17 @@ export const userMessageSchema = z.object({
 /** What the user wrote to a task. */
 export type UserMessage = Data<typeof userMessageSchema>;
 
+export const failedCheckSchema = z.object({
+  command: z.string(),
+  /** How the command ended, such as `exit code 1`. */
+  ending: z.string(),
+  output: z.string(),
+  /** Why it could not run, if it did not. */
+  error: z.string().optional(),
+});
+/** A command that did not pass on a plan's final tree. */
+export type FailedCheck = Data<typeof failedCheckSchema>;
+
 export const planSchema = z.object({
   id: z.string(),
   startedAt: z.number(),
@@ -108,6 +119,8 @@ export const planSchema = z.object({
   movedAt: z.number().optional(),
   /** What came of running its checks once more, after all its writers had ended. */
   finalCheck: z.enum(['passed', 'failed', 'stopped']).optional(),
+  /** The plan's own check if that failed there, or else the first that did. */
+  finalFailure: failedCheckSchema.optional(),
   /** Set once no task is open and no final check is due. A cancelled task does not fail a plan. */
   outcome: z.enum(['done', 'failed']).optional(),
   endedAt: z.number().optional(),

@@ -5,6 +5,7 @@ import type { Coded } from './messages.ts';
 import type {
   Budget,
   Data,
+  FailedCheck,
   Finding,
   Help,
   Lesson,
@@ -190,6 +191,8 @@ export interface TaskDetail extends TaskPreview {
   /** The project's `checks`, which its change must pass too. */
   readonly projectChecks?: readonly string[];
   readonly checks: readonly CheckView[];
+  /** How its check, which had passed, failed on the plan's final tree. */
+  readonly finalFailure?: FailedCheck;
   /** Why `proof` is no more than `unproven`. */
   readonly unprovenBecause?: string;
   /** The existing tests that it edited or removed. */
@@ -254,7 +257,7 @@ export interface BoardView {
 
 /** A plan's tasks by how they stand. A group counts as one, and reviewers and helpers not at all. */
 export interface PlanTally
-  extends Pick<Plan, 'id' | 'startedAt' | 'finalCheck' | 'failsOwnCheck'>,
+  extends Pick<Plan, 'id' | 'startedAt' | 'finalCheck' | 'failsOwnCheck' | 'finalFailure'>,
     Readonly<Record<Outcome | 'open', number>> {
   readonly isInFinalCheck: boolean;
 }

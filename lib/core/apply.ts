@@ -216,6 +216,7 @@ export function apply(board: WorkingBoard, { at, event }: Stamped): void {
           ...plan,
           finalCheck: event.finalCheck,
           failsOwnCheck: event.failsOwnCheck,
+          finalFailure: event.failure,
         });
       break;
     }

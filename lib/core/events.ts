@@ -2,6 +2,7 @@
 
 import type {
   Budget,
+  FailedCheck,
   Finding,
   Help,
   Lesson,
@@ -74,7 +75,7 @@ export type AttemptEvent = { attempt?: number } & (
   | { type: 'protection_checked'; forbidden: readonly string[] }
   | { type: 'page_read'; page: number }
   | { type: 'pages_shown' }
-  | { type: 'check_broken'; isMended?: true }
+  | { type: 'check_broken'; isMended?: true; failure?: FailedCheck }
   | { type: 'child_released' }
   | ({ type: 'checkout_listed'; tip: string; forbidden?: readonly string[] } & Record<
       'files' | 'strayed' | 'conflicts',
@@ -131,6 +132,7 @@ export type BoardEvent =
   | {
       type: 'plan_checked';
       failsOwnCheck?: true;
+      failure?: FailedCheck;
       plan: string;
       finalCheck: NonNullable<Plan['finalCheck']>;
     }

@@ -103,7 +103,7 @@ export function evolveAttempt(
     case 'pages_shown':
       return { ...attempt, pagesRead: attempt.pagesAsked };
     case 'check_broken':
-      return { ...attempt, isBroken: !event.isMended };
+      return { ...attempt, isBroken: !event.isMended, finalFailure: event.failure };
     case 'child_released':
       return { ...attempt, childId: undefined };
     case 'change_landed':

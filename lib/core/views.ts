@@ -135,6 +135,7 @@ export function detailOf(task: Task, wait?: Wait): TaskDetail {
     check: task.gates.check,
     projectChecks: task.gates.projectChecks,
     checks: checksOf(task),
+    finalFailure: statusOf(task) === 'done' ? resultAttemptOf(task).finalFailure : undefined,
     unprovenBecause: because,
     testsChanged: changedTestsOf(task),
     reviews: reviewsOf(task),

@@ -36,7 +36,7 @@ describe('proof in the WebUI', { skip }, () => {
   test('a final check shows while it runs, and the task that it breaks no longer looks passed', async () => {
     const parent = await ui.session('Final');
     const go = join(scratch('signal'), 'go');
-    const check = `test ! -e b || { until test -e ${go}; do sleep 0.1; done; false; }`;
+    const check = `test ! -e b || { until test -e ${go}; do sleep 0.1; done; echo b is in the way; false; }`;
     await parent.act(
       goWork('hermes', 'First', { id: 'first', check }),
       goWork('hermes', 'Second', { id: 'second', check: 'test -e b', after: ['first'] }),
@@ -61,22 +61,59 @@ describe('proof in the WebUI', { skip }, () => {
     await row('first').getByRole('img', { name: 'Prove: Proves nothing' }).waitFor();
     await row('first').press('Enter');
     await shows(pane(), 'Check fails on the final tree');
+    const failure = pane().getByRole('region').first();
+    assert.deepEqual(await failure.locator('h3, .sy-bad, pre').allInnerTexts(), [
+      'On the final tree',
+      'exit code 1',
+      `$ ${check}`,
+      'b is in the way',
+    ]);
     await shows(pane(), "Why: its check fails on the plan's final tree");
+    assert.equal(
+      await pane()
+        .getByText(/^The check passed, but/)
+        .count(),
+      0,
+    );
     assert.deepEqual(await pane().locator('summary code').allTextContents(), [check]);
   });
 
   test("proven changes get no tick while their plan's own check fails", async () => {
     const parent = await ui.session('Own');
     const plan =
-      'check: "false"\ntasks:\n  - { id: c, agent: hermes, prompt: Third, check: test -e c }\n';
+      'check: "echo 3 failed; false"\ntasks:\n  - { id: c, agent: hermes, prompt: Third, check: test -e c }\n';
     writeFileSync(join(ui.workspace, 'own.yaml'), plan);
     await parent.respond('Hello.');
     await parent.command('/sisyphus run own.yaml');
     await finishes(parent, 'Third', 'touch c');
-    const proof = (await openPanel(page, 'Own')).getByRole('region', { name: 'How well proven' });
+    const panel = await openPanel(page, 'Own');
+    const proof = panel.getByRole('region', { name: 'How well proven' });
     await shows(proof, 'The plan’s own check fails on the final tree.');
     await shows(proof, '1 of 1 proven');
     assert.equal(await proof.locator('[data-icon=warning]').count(), 1);
+    const failure = panel.getByRole('region', { name: 'On the final tree' });
+    await shows(failure, '$ echo 3 failed; false');
+    await shows(failure, '3 failed');
+  });
+
+  test('a final check that cannot run says why, and blames no change', async () => {
+    const parent = await ui.session('Missing');
+    const plan =
+      'check: no-such-runner\ntasks:\n  - { id: d, agent: hermes, prompt: Fourth, check: test -e d }\n';
+    writeFileSync(join(ui.workspace, 'missing.yaml'), plan);
+    await parent.respond('Hello.');
+    await parent.command('/sisyphus run missing.yaml');
+    await finishes(parent, 'Fourth', 'touch d');
+    const panel = await openPanel(page, 'Missing');
+    const proof = panel.getByRole('region', { name: 'How well proven' });
+    await shows(proof, 'The final check could not run.');
+    const failure = panel.getByRole('region', { name: 'On the final tree' });
+    await shows(failure, 'not run');
+    await failure
+      .getByText(/no-such-runner.* not found/)
+      .first()
+      .waitFor();
+    assert.equal(await panel.getByText(/fails on the final tree|do not pass/).count(), 0);
   });
 
   test('attempts are named as such, and a weakened test is named', async () => {

@@ -325,6 +325,8 @@ export const en = {
   'final.passed': 'The final check passed.',
   'final.failed': 'The final check failed: these changes do not pass together.',
   'final.own': 'The plan’s own check fails on the final tree.',
+  'final.notRun': 'The final check could not run.',
+  'final.title': 'On the final tree',
   'final.stopped': 'The final check was stopped unfinished.',
   'step.work': 'Work',
   'step.check': 'Check',

@@ -311,6 +311,8 @@ export const zh: Readonly<Record<Key, string>> = {
   'final.passed': '最终检查已通过。',
   'final.failed': '最终检查未通过：这些改动合在一起无法通过检查。',
   'final.own': '计划自身的检查在最终的工作区上未通过。',
+  'final.notRun': '最终检查无法运行。',
+  'final.title': '在最终的工作区上',
   'final.stopped': '最终检查未完成即被停止。',
   'step.work': '工作',
   'step.check': '检查',

@@ -1,7 +1,8 @@
 /** The command that failed and the end of its output, which is where tools put their verdict. */
 
 import { type ReactNode, useLayoutEffect, useRef } from 'react';
-import { coded, MESSAGES } from '../../contract/messages.ts';
+import { type Coded, coded, MESSAGES } from '../../contract/messages.ts';
+import type { FailedCheck } from '../../contract/records.ts';
 import type { CheckView, TaskDetail } from '../../contract/views.ts';
 import { isOpen } from '../board.ts';
 import { type Translate, useHost } from '../context.tsx';
@@ -16,23 +17,25 @@ export function failingCheck(task: TaskDetail): CheckView | undefined {
   return stands && last && !last.passed ? last : undefined;
 }
 
-export const checkEnding = (t: Translate, { ending }: CheckView): string =>
+export const checkEnding = (t: Translate, { ending }: Pick<CheckView, 'ending'>): string =>
   worded(t, coded(ending));
 
-export function CheckFailure({ task, check }: { task: TaskDetail; check: CheckView }): ReactNode {
+interface FailureProps {
+  readonly title: string;
+  readonly check: Pick<CheckView, 'command' | 'ending' | 'output'>;
+  /** Why the command could not run. */
+  readonly whyNot?: Coded;
+}
+
+function Failure({ title, check, whyNot }: FailureProps): ReactNode {
   const { t } = useHost();
   const output = useRef<HTMLPreElement>(null);
   useLayoutEffect(() => {
     output.current?.scrollTo(0, output.current.scrollHeight);
   }, [check.output]);
-  // Only the task's reason says why a command could not run.
-  const whyNot = check.ending === MESSAGES['end.notRun'] && !isOpen(task) && task.coded.reason;
   return (
-    <Section
-      title={t(isOpen(task) ? 'check.lastFailed' : 'cause.check_failed')}
-      aside={<span className="sy-dim sy-bad">{checkEnding(t, check)}</span>}
-    >
-      <pre className="sy-code">$ {check.command ?? task.check}</pre>
+    <Section title={title} aside={<span className="sy-dim sy-bad">{checkEnding(t, check)}</span>}>
+      {check.command && <pre className="sy-code">$ {check.command}</pre>}
       {whyNot && <Banner tone="warning">{worded(t, whyNot)}</Banner>}
       {check.output && (
         <pre ref={output} className="sy-code sy-bounded">
@@ -41,4 +44,23 @@ export function CheckFailure({ task, check }: { task: TaskDetail; check: CheckVi
       )}
     </Section>
   );
+}
+
+export function CheckFailure({ task, check }: { task: TaskDetail; check: CheckView }): ReactNode {
+  const { t } = useHost();
+  // Only the task's reason says why a command could not run.
+  const hasNotRun = check.ending === MESSAGES['end.notRun'] && !isOpen(task);
+  return (
+    <Failure
+      title={t(isOpen(task) ? 'check.lastFailed' : 'cause.check_failed')}
+      check={{ ...check, command: check.command ?? task.check }}
+      whyNot={hasNotRun ? task.coded.reason : undefined}
+    />
+  );
+}
+
+export function FinalFailure({ check }: { check: FailedCheck }): ReactNode {
+  const { t } = useHost();
+  const whyNot = check.error ? coded(check.error) : undefined;
+  return <Failure title={t('final.title')} check={check} whyNot={whyNot} />;
 }

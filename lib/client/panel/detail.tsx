@@ -16,7 +16,7 @@ import { useOperation, useReply } from '../requests.ts';
 import { select } from '../selection.ts';
 import { isUnstarted } from '../task-edit.ts';
 import { canUndo, writerInPlace } from '../whereabouts.ts';
-import { CheckFailure, failingCheck } from './check-failure.tsx';
+import { CheckFailure, FinalFailure, failingCheck } from './check-failure.tsx';
 import { Edit } from './edit.tsx';
 import { Dismiss } from './failures.tsx';
 import { HelpRequest } from './help.tsx';
@@ -143,6 +143,7 @@ export function Detail({ parentId, view, id }: BoardProps & { id: string }): Rea
       </header>
       <ErrorBanner error={error} />
       {check && <CheckFailure task={task} check={check} />}
+      {task?.finalFailure && <FinalFailure check={task.finalFailure} />}
       {task?.coded.reason && !task.wait && !check && (
         <Banner tone={task.status === 'failed' ? 'warning' : 'info'}>
           {worded(t, task.coded.reason)}

@@ -8,6 +8,7 @@ import { moment, progressText } from '../format.ts';
 import { withUnfolded } from '../groups.ts';
 import { Banner } from '../parts/banner.tsx';
 import { Section, useFirst } from '../parts/section.tsx';
+import { FinalFailure } from './check-failure.tsx';
 import { FailedTasks } from './failures.tsx';
 import { Graph } from './graph.tsx';
 import { drawnOf } from './layout.ts';
@@ -40,12 +41,13 @@ function FinalCheck({ plan }: { plan: PlanTally }): ReactNode {
   const { t } = useHost();
   if (plan.isInFinalCheck) return <Banner tone="info">{t('plan.finalCheck')}</Banner>;
   if (!plan.finalCheck) return null;
-  return plan.finalCheck === 'passed' ? (
-    <p className="sy-dim">{t('final.passed')}</p>
-  ) : (
-    <Banner tone="warning">
-      {t(plan.failsOwnCheck ? 'final.own' : `final.${plan.finalCheck}`)}
-    </Banner>
+  if (plan.finalCheck === 'passed') return <p className="sy-dim">{t('final.passed')}</p>;
+  const verdict = plan.failsOwnCheck ? 'own' : plan.finalCheck;
+  return (
+    <>
+      <Banner tone="warning">{t(`final.${plan.finalFailure?.error ? 'notRun' : verdict}`)}</Banner>
+      {plan.finalFailure && <FinalFailure check={plan.finalFailure} />}
+    </>
   );
 }
 

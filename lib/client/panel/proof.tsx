@@ -22,9 +22,11 @@ export function ProofRecord({ task }: { task: TaskDetail }): ReactNode {
   const { proof, testsChanged } = task;
   const { unprovenBecause } = task.coded;
   if (!proof) return null;
+  // The hint says that the check passes, which no longer holds.
+  const isBroken = proof === 'unproven' && task.finalFailure;
   return (
     <Section title={t('proof.title')} aside={<ProofTag proof={proof} />}>
-      <p>{t(`proof.${proof}Hint`)}</p>
+      {!isBroken && <p>{t(`proof.${proof}Hint`)}</p>}
       {unprovenBecause && (
         <p className="sy-text sy-dim">
           {t('proof.because', { reason: worded(t, unprovenBecause) })}

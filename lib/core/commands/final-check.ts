@@ -1,6 +1,7 @@
 /** What came of running a plan's checks once more, on the tree that all its writers have left. */
 
-import type { Plan } from '../../contract/records.ts';
+import { MESSAGES } from '../../contract/messages.ts';
+import type { FailedCheck, Plan } from '../../contract/records.ts';
 import type { TaskId } from '../../contract/vocabulary.ts';
 import type { Draft } from '../draft.ts';
 import { post, topics } from '../inbox.ts';
@@ -53,6 +54,14 @@ function report(failures: readonly FinalFailure[]): string {
   );
 }
 
+const recordOf = ({ command, result }: FinalFailure): FailedCheck => ({
+  command,
+  output: result.output ?? '',
+  ...('error' in result
+    ? { ending: MESSAGES['end.notRun'], error: result.error }
+    : { ending: result.ending }),
+});
+
 /** No command runs for a plan whose work has all been cancelled. */
 export function stopFinalChecks(draft: Draft): void {
   for (const { id } of plansInFinalCheck(draft.board)) {
@@ -69,20 +78,24 @@ export function endFinalCheck(
   // If the ledger could not store the result at once, a writer may have changed the tree meanwhile.
   const isCurrent = (plan: Plan): boolean => plan.id === planId && plan.movedAt === movedAt;
   if (!plansInFinalCheck(draft.board).some(isCurrent)) return;
+  const own = failures.find(({ tasks }) => tasks.length === 0);
+  const verdicts = failures.filter(({ result }) => !('error' in result));
+  const shown = own ?? verdicts[0] ?? failures[0];
   draft.emit({
     type: 'plan_checked',
     plan: planId,
     finalCheck: failures.length > 0 ? 'failed' : 'passed',
-    failsOwnCheck: failures.some(({ tasks }) => tasks.length === 0) || undefined,
+    failsOwnCheck: own ? true : undefined,
+    failure: shown && recordOf(shown),
   });
   const failing = new Set(failures.flatMap(({ tasks }) => tasks));
   const { checked = [] } = draft.findPlan(planId) ?? {};
   const mended = draft.board.head.broken?.filter((id) => checked.includes(id) && !failing.has(id));
   for (const id of mended ?? [])
     draft.emit({ type: 'check_broken', id, attempt: draft.task(id).standing, isMended: true });
-  const broken = failures.flatMap(({ tasks, result }) => ('error' in result ? [] : tasks));
-  for (const id of new Set(broken)) {
-    draft.emit({ type: 'check_broken', id, attempt: draft.task(id).standing });
+  const broken = new Map(verdicts.flatMap((one) => one.tasks.map((id) => [id, recordOf(one)])));
+  for (const [id, failure] of broken) {
+    draft.emit({ type: 'check_broken', id, attempt: draft.task(id).standing, failure });
     restateOutcome(draft, id);
   }
   if (failures.length > 0)

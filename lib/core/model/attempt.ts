@@ -1,6 +1,11 @@
 import { z } from 'zod';
 import type { Data } from '../../contract/records.ts';
-import { childIdSchema, findingSchema, usageSchema } from '../../contract/records.ts';
+import {
+  childIdSchema,
+  failedCheckSchema,
+  findingSchema,
+  usageSchema,
+} from '../../contract/records.ts';
 import { VERDICTS } from '../../contract/vocabulary.ts';
 import type { Sequel, StageKind } from '../stages/table.ts';
 import { ruleOf } from '../stages/table.ts';
@@ -59,6 +64,7 @@ export const attemptSchema = z.object({
   pagesRead: z.array(z.number()).optional(),
   /** Its check passed, but then failed on the plan's final tree. */
   isBroken: z.boolean().optional(),
+  finalFailure: failedCheckSchema.optional(),
   change: changeSchema,
   /** With that of the task's parts. The task's budget limits each attempt on its own. */
   usage: usageSchema,
