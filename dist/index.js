@@ -351,10 +351,10 @@ import { exec } from "node:child_process";
 import { promisify } from "node:util";
 var COMMAND_SECONDS = 30;
 var FAILED = "The notify command failed";
-var summaryOfPlan = ({ outcome, failed, finalCheck }, workspace = "") => lines(
+var summaryOfPlan = ({ outcome, failed, finalCheck, finalFailure }, workspace = "") => lines(
   `A plan in ${workspace} ${outcome === "done" ? "is done" : "has failed"}.`,
   failed.length > 0 && `Failed: ${listed(failed)}.`,
-  finalCheck === "failed" && "The final check failed."
+  finalCheck === "failed" && `The final check ${finalFailure?.error ? "could not run" : "failed"}.`
 );
 function announce(draft, { isWorking, need }) {
   const { board, rules, now } = draft;
@@ -3418,8 +3418,9 @@ function countWriter(board, task, finish2) {
   const others = known.filter((id2) => id2 !== task.id);
   const isChecked = statusOf(task) === "done" && commandsOf(task.gates).length > 0;
   const checked = isChecked ? [...others, task.id] : others;
-  const moved = { lastWriter: task.id, movedAt: board.head.revision, finalCheck: void 0 };
-  board.plans.set(plan.id, { ...plan, checked, hasResult, ...moved });
+  const moved = { lastWriter: task.id, movedAt: board.head.revision };
+  const unchecked = { finalCheck: void 0, finalFailure: void 0 };
+  board.plans.set(plan.id, { ...plan, checked, hasResult, ...moved, ...unchecked });
   setToCheck(board, plan.id, checked.length > 0 || hasResult === true);
 }
 function countInGroup(board, before, member) {
@@ -5836,7 +5837,10 @@ function finalCheckProblems({ ledger }, board, tasks) {
   const failsOwnCheck = plans.some((plan) => plan.failsOwnCheck && !hasPassedSince(plan));
   if (last?.finalCheck !== "failed" && broken.length === 0 && !failsOwnCheck) return [];
   const told = board.inbox.findLast(({ topic }) => topic === topics.finalCheck)?.text;
-  return [told ?? `The final check failed${broken.length > 0 ? `, for ${listed(broken)}` : ""}.`];
+  if (told) return [told];
+  if (broken.length > 0) return [`The final check failed, for ${listed(broken)}.`];
+  const error = last?.finalFailure?.error;
+  return [error ? `The final check could not run: ${error}` : "The final check failed."];
 }
 function reportOn(app, parentId, plan) {
   const board = app.boards.peek(parentId) ?? emptyBoard(parentId);

@@ -165,7 +165,7 @@ var planSchema = z.object({
   movedAt: z.number().optional(),
   /** What came of running its checks once more, after all its writers had ended. */
   finalCheck: z.enum(["passed", "failed", "stopped"]).optional(),
-  /** The plan's own check if that failed there, or else the first that did. */
+  /** One that did not pass there: a check that ran comes first, and among those the plan's own. */
   finalFailure: failedCheckSchema.optional(),
   /** Set once no task is open and no final check is due. A cancelled task does not fail a plan. */
   outcome: z.enum(["done", "failed"]).optional(),
@@ -4998,14 +4998,14 @@ function stopFinalChecks(draft) {
 function endFinalCheck(draft, { id: planId, movedAt }, failures) {
   const isCurrent = (plan) => plan.id === planId && plan.movedAt === movedAt;
   if (!plansInFinalCheck(draft.board).some(isCurrent)) return;
-  const own = failures.find(({ tasks }) => tasks.length === 0);
+  const isOwn2 = ({ tasks }) => tasks.length === 0;
   const verdicts = failures.filter(({ result }) => !("error" in result));
-  const shown2 = own ?? verdicts[0] ?? failures[0];
+  const shown2 = verdicts.find(isOwn2) ?? verdicts[0] ?? failures.find(isOwn2) ?? failures[0];
   draft.emit({
     type: "plan_checked",
     plan: planId,
     finalCheck: failures.length > 0 ? "failed" : "passed",
-    failsOwnCheck: own ? true : void 0,
+    failsOwnCheck: failures.some(isOwn2) || void 0,
     failure: shown2 && recordOf(shown2)
   });
   const failing = new Set(failures.flatMap(({ tasks }) => tasks));

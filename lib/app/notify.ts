@@ -24,11 +24,15 @@ interface Notification {
   readonly summary: string;
 }
 
-const summaryOfPlan = ({ outcome, failed, finalCheck }: Plan, workspace = ''): string =>
+const summaryOfPlan = (
+  { outcome, failed, finalCheck, finalFailure }: Plan,
+  workspace = '',
+): string =>
   lines(
     `A plan in ${workspace} ${outcome === 'done' ? 'is done' : 'has failed'}.`,
     failed.length > 0 && `Failed: ${listed(failed)}.`,
-    finalCheck === 'failed' && 'The final check failed.',
+    finalCheck === 'failed' &&
+      `The final check ${finalFailure?.error ? 'could not run' : 'failed'}.`,
   );
 
 /** Returns the needs that are new. They are stored first, so that a restart does not repeat them. */

@@ -119,7 +119,7 @@ export const planSchema = z.object({
   movedAt: z.number().optional(),
   /** What came of running its checks once more, after all its writers had ended. */
   finalCheck: z.enum(['passed', 'failed', 'stopped']).optional(),
-  /** The plan's own check if that failed there, or else the first that did. */
+  /** One that did not pass there: a check that ran comes first, and among those the plan's own. */
   finalFailure: failedCheckSchema.optional(),
   /** Set once no task is open and no final check is due. A cancelled task does not fail a plan. */
   outcome: z.enum(['done', 'failed']).optional(),

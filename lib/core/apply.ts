@@ -123,8 +123,9 @@ function countWriter(board: WorkingBoard, task: Task, finish: Finish): void {
   const others = known.filter((id) => id !== task.id);
   const isChecked = statusOf(task) === 'done' && commandsOf(task.gates).length > 0;
   const checked = isChecked ? [...others, task.id] : others;
-  const moved = { lastWriter: task.id, movedAt: board.head.revision, finalCheck: undefined };
-  board.plans.set(plan.id, { ...plan, checked, hasResult, ...moved });
+  const moved = { lastWriter: task.id, movedAt: board.head.revision };
+  const unchecked = { finalCheck: undefined, finalFailure: undefined };
+  board.plans.set(plan.id, { ...plan, checked, hasResult, ...moved, ...unchecked });
   setToCheck(board, plan.id, checked.length > 0 || hasResult === true);
 }
 

@@ -35,6 +35,19 @@ test('the end of a plan is told once, with its failures', async (t) => {
   ]);
 });
 
+test('a final check that could not run is not called failed', async (t) => {
+  const { parent, heard } = await notifying(t);
+  for (const id of ['a', 'b']) await parent.dispatch(id, { agent: 'hermes', check: id });
+  for (const id of ['a', 'b']) {
+    await (await parent.run(id)).report();
+    await (await parent.check(id)).exit(0);
+  }
+  await (await parent.check('a')).fail(new Error('No shell.'));
+  assert.deepEqual(await heard(), [
+    `plan_ended: A plan in ${parent.workspace} has failed.\nThe final check could not run.`,
+  ]);
+});
+
 test('a question is told once the orchestrator has left it, as data, and not again after a restart', async (t) => {
   const { rig, config, parent, heard } = await notifying(t);
   const question = '$(echo one) `echo two` "; echo three';

@@ -115,6 +115,41 @@ test("a plan's own check counts as failed until it has passed, whatever else end
   assert.equal(await ends('w-2', 0), 'done');
 });
 
+test('a final check that cannot run is reported as such, also once its notice is read', async (t) => {
+  const { rig, parent, start, settled } = await session(t, CHECKED);
+  await start();
+  await (await parent.run('w')).report();
+  await (await parent.check('all')).fail(new Error('No shell.'));
+  await settled();
+  await parent.read();
+  assert.deepEqual(reportOn(rig.app, parent.id).problems, [
+    'The final check could not run: No shell.',
+  ]);
+});
+
+test('a plan keeps the final check that failed before one that could not run', async (t) => {
+  const plan = `check: all
+tasks:
+  - { id: a, agent: hermes, prompt: One, check: a }
+  - { id: b, agent: hermes, prompt: Two, check: b }
+`;
+  const { rig, parent, start, settled } = await session(t, plan);
+  await start();
+  for (const id of ['a', 'b']) {
+    await (await parent.run(id)).report();
+    await (await parent.check(id)).exit(0);
+  }
+  const [planId] = rig.app.boards.peek(parent.id).plans.keys();
+  await (await parent.check('a')).exit(1, { stdout: 'Broken.' });
+  await (await parent.check('all')).fail(new Error('No shell.'));
+  await settled();
+  assert.deepEqual(rig.app.ledger.recallPlan(parent.id, planId).finalFailure, {
+    command: 'a',
+    ending: 'exit code 1',
+    output: 'Broken.',
+  });
+});
+
 test("a check that a later task broke counts as failed, until a later plan's final check finds it mended", async (t) => {
   const { rig, parent, outcome, settled } = await session(t);
   for (const id of ['a', 'b']) await parent.dispatch(id, { agent: 'hermes', check: id });

@@ -108,7 +108,10 @@ function finalCheckProblems({ ledger }: Services, board: Board, tasks: readonly 
   const failsOwnCheck = plans.some((plan) => plan.failsOwnCheck && !hasPassedSince(plan));
   if (last?.finalCheck !== 'failed' && broken.length === 0 && !failsOwnCheck) return [];
   const told = board.inbox.findLast(({ topic }) => topic === topics.finalCheck)?.text;
-  return [told ?? `The final check failed${broken.length > 0 ? `, for ${listed(broken)}` : ''}.`];
+  if (told) return [told];
+  if (broken.length > 0) return [`The final check failed, for ${listed(broken)}.`];
+  const error = last?.finalFailure?.error;
+  return [error ? `The final check could not run: ${error}` : 'The final check failed.'];
 }
 
 /** Of all the session's tasks, or only of one plan's. */

@@ -69,8 +69,7 @@ export function Glance({
     .sort((a, b) => b.startedAt - a.startedAt);
   const failsOwnCheck = Boolean(lastChecked?.failsOwnCheck);
   const hasNotRun = Boolean(lastChecked?.finalFailure?.error);
-  const isAlarming =
-    failsOwnCheck || hasNotRun || broken.length > 0 || Boolean(landed.tests_changed);
+  const isAlarming = failsOwnCheck || broken.length > 0 || Boolean(landed.tests_changed);
   return (
     <div className="sy-glance">
       <Needs view={view} />
@@ -91,7 +90,7 @@ export function Glance({
         answer={total > 0 ? t('glance.proven', { proven, total }) : t('glance.noProof')}
       >
         {doubts.join(' · ')}
-        {(failsOwnCheck || hasNotRun) && <p>{t(hasNotRun ? 'final.notRun' : 'final.own')}</p>}
+        {failsOwnCheck && <p>{t(hasNotRun ? 'final.notRun' : 'final.own')}</p>}
         {broken.length > 0 && (
           <p className="sy-row">
             {t('glance.broken')}

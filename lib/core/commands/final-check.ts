@@ -78,14 +78,14 @@ export function endFinalCheck(
   // If the ledger could not store the result at once, a writer may have changed the tree meanwhile.
   const isCurrent = (plan: Plan): boolean => plan.id === planId && plan.movedAt === movedAt;
   if (!plansInFinalCheck(draft.board).some(isCurrent)) return;
-  const own = failures.find(({ tasks }) => tasks.length === 0);
+  const isOwn = ({ tasks }: FinalFailure): boolean => tasks.length === 0;
   const verdicts = failures.filter(({ result }) => !('error' in result));
-  const shown = own ?? verdicts[0] ?? failures[0];
+  const shown = verdicts.find(isOwn) ?? verdicts[0] ?? failures.find(isOwn) ?? failures[0];
   draft.emit({
     type: 'plan_checked',
     plan: planId,
     finalCheck: failures.length > 0 ? 'failed' : 'passed',
-    failsOwnCheck: own ? true : undefined,
+    failsOwnCheck: failures.some(isOwn) || undefined,
     failure: shown && recordOf(shown),
   });
   const failing = new Set(failures.flatMap(({ tasks }) => tasks));
