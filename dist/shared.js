@@ -3428,7 +3428,7 @@ var MOST_KEPT_BYTES = 1e5;
 var answers = /* @__PURE__ */ new Map();
 function gitOnObjects(args, { signal: _, ...options }) {
   const { GIT_INDEX_FILE: __, GIT_WORK_TREE: ___, ...env } = options.env ?? {};
-  const key = JSON.stringify([env, args]);
+  const key = JSON.stringify([env.GIT_DIR ?? options.cwd, env, args]);
   const known = answers.get(key);
   if (known) return known;
   const answer = git(args, options);

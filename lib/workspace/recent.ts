@@ -8,13 +8,14 @@ const MOST_KEPT_BYTES = 100_000;
 
 const answers = new Map<string, Promise<Buffer>>();
 
-/** For a command whose answer depends on nothing but the object ids among its arguments. */
+/** For a command whose answer depends only on the repository and the object ids among its arguments. */
 export function gitOnObjects(
   args: readonly string[],
   { signal: _, ...options }: GitOptions,
 ): Promise<Buffer> {
   const { GIT_INDEX_FILE: __, GIT_WORK_TREE: ___, ...env } = options.env ?? {};
-  const key = JSON.stringify([env, args]);
+  // An object that was made in one repository is missing in another.
+  const key = JSON.stringify([env.GIT_DIR ?? options.cwd, env, args]);
   const known = answers.get(key);
   if (known) return known;
   const answer = git(args, options);

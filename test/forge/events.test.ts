@@ -477,7 +477,7 @@ test('a fresh runner does not repeat an assignment whose pull request was closed
 });
 
 test('an event whose run was stopped begins anew in the next run', async (t) => {
-  const { repo, github, rig, openSession, session } = await start(t);
+  const { repo, github, rig, openSession, session, eventually } = await start(t);
   const thread = github.open({ assignees: [bot] });
   const payload = { action: 'assigned', issue: thread.issue, assignee: bot, ...from('alice') };
   repo.write({ 'e.json': JSON.stringify(payload) });
@@ -489,6 +489,7 @@ test('an event whose run was stopped begins anew in the next run', async (t) => 
   await assert.rejects(stopped, { name: 'AbortError' });
   const again = runEventFile(rig.app, openSession, command);
   await (await (await (await session(1)).run('resolve')).write({ 'a.js': 'new\n' })).report();
+  await eventually('the pull request', () => github.threads[1]);
   assert.equal((await again).report.outcome, 'done');
   assert.deepEqual([github.threads.length, thread.comments, rig.printed], [2, [], []]);
 });
