@@ -22,6 +22,8 @@ export interface HostOptions {
   /** An existing home: one shared with another host, or one with files prepared in it. */
   home?: string;
   model?: ScriptedModel;
+  /** In place of `dshCommand()`. */
+  command?: [string, ...string[]];
 }
 
 interface SessionOptions {
@@ -112,7 +114,7 @@ class HostProcess {
 
   spawn(args: string[], cwd: string): void {
     this.configure();
-    const [program, ...prefix] = dshCommand();
+    const [program, ...prefix] = this.options.command ?? dshCommand();
     const env = { ...scratchEnv(this.home, this.model.url), ...this.options.env };
     const child = spawn(program, [...prefix, '--profile', this.profile, ...args], {
       cwd,

@@ -15,8 +15,8 @@ import {
   symlinkSync,
 } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { dshCommand, ROOT, scratchEnv, withTools } from './hosts.ts';
+import { basename, dirname, join } from 'node:path';
+import { dshCommand, ROOT, scratchEnv, WHEEL, withTools } from './hosts.ts';
 
 const scratches: string[] = [];
 process.on('exit', () => {
@@ -33,6 +33,15 @@ export function scratch(name: string, within = OUTSIDE_TMP): string {
   const directory = realpathSync(mkdtempSync(join(within, `sisyphus-${name}-`)));
   scratches.push(directory);
   return directory;
+}
+
+/** In code mode a wheel runs itself in its sandbox, which hides /tmp, and a clone may lie there. */
+export function dshCommandOutsideTmp(): [string, ...string[]] {
+  if (!WHEEL) return dshCommand();
+  const [program] = dshCommand();
+  const copy = scratch('wheel');
+  cpSync(dirname(program), copy, { recursive: true });
+  return [join(copy, basename(program))];
 }
 
 export function dsh(env: NodeJS.ProcessEnv, ...args: string[]): string {

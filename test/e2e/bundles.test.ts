@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { startWeb } from '../../testkit/dsh.ts';
 import { WHEEL } from '../../testkit/hosts.ts';
-import { installedHome } from '../../testkit/install.ts';
+import { dshCommandOutsideTmp, installedHome } from '../../testkit/install.ts';
 import { bash, call, write } from '../../testkit/model.ts';
 import { Repository } from '../../testkit/repository.ts';
 import { goWork } from '../../testkit/session.ts';
@@ -74,7 +74,10 @@ test("the host's bundles for teams, worktrees and terminals open no way round a 
 const program = (code: string) => call('run_code', { code, description: 'Run a program' });
 
 test('in code mode the orchestrator dispatches from a program, and children call their tools one by one', async (t) => {
-  const host = await startWeb({ env: { DSH_TOOLS_MODE: WHEEL ? 'ptc' : 'code' } });
+  const host = await startWeb({
+    command: dshCommandOutsideTmp(),
+    env: { DSH_TOOLS_MODE: WHEEL ? 'ptc' : 'code' },
+  });
   t.after(() => host.close());
   const repo = Repository.create({ 'a.txt': 'old\n' });
   const parent = await host.open({ workspace: repo.root });
