@@ -42,6 +42,13 @@ export class Repository {
     return repository;
   }
 
+  /** Git heeds `--depth` and `--filter` only if the source is a `file://` URL. */
+  static clone(source: string, ...options: string[]): Repository {
+    const repository = new Repository(scratch('clone'));
+    repository.git('clone', '--quiet', ...options, source, '.');
+    return repository;
+  }
+
   git(...args: string[]): string {
     const env = { ...process.env, ...ENV };
     return execFileSync('git', args, {

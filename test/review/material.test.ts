@@ -56,8 +56,7 @@ test("a pull request is fetched without touching the user's refs, and gh's fault
   const [bin, path] = [scratch('bin'), process.env.PATH];
   t.after(() => Object.assign(process.env, { PATH: path }));
   const upstream = Repository.create({ 'a.js': '1\n' });
-  const repo = new Repository(scratch('clone'));
-  repo.git('clone', '--quiet', upstream.root, '.');
+  const repo = Repository.clone(upstream.root);
   const refs = repo.git('for-each-ref');
   const head = upstream.branch('topic').commit({ 'a.js': '2\n' });
   process.env.PATH = [bin, path].join(delimiter);
@@ -204,8 +203,7 @@ test('the default branch is found without a remote, from a detached head and in 
   for (const name of ['master', 'trunk', 'develop']) {
     const upstream = Repository.create({ 'a.js': '1\n' }, `--initial-branch=${name}`);
     upstream.commit({ 'b.js': '1\n' });
-    const clone = new Repository(scratch('clone'));
-    clone.git('clone', '--quiet', '--depth=1', `file://${upstream.root}`, '.');
+    const clone = Repository.clone(`file://${upstream.root}`, '--depth=1');
     assert.deepEqual(await pathsIn(upstream.write({ 'c.js': '1\n' })), ['c.js']);
     for (const repo of [upstream, clone]) {
       repo.git('checkout', '--quiet', '--detach');

@@ -2,7 +2,6 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { Entangled, makeBranch } from '../../lib/workspace/branch.ts';
 import { changesBetween } from '../../lib/workspace/diff.ts';
-import { scratch } from '../../testkit/install.ts';
 import { Repository } from '../../testkit/repository.ts';
 import { Machine, needs, shell, withSubmodule } from './machine.ts';
 
@@ -103,15 +102,11 @@ test('in a sparse, partial and shallow clone the branch keeps the files that are
   const upstream = Repository.create({ 'src/a': '0\n', 'far/b': '1\n' });
   upstream.commit({ 'src/a': '1\n' });
   upstream.git('config', 'uploadpack.allowFilter', 'true');
-  const repo = new Repository(scratch('clone'));
-  repo.git(
-    'clone',
-    '--quiet',
+  const repo = Repository.clone(
+    `file://${upstream.root}`,
     '--depth=1',
     '--filter=blob:none',
     '--sparse',
-    `file://${upstream.root}`,
-    '.',
   );
   repo.git('sparse-checkout', 'set', 'src');
   await keep(repo, 'echo 2 > src/a');

@@ -15,10 +15,8 @@ const refused = (reason: RegExp) => (error: unknown) =>
   error instanceof NoCheckout && reason.test(error.message);
 
 function cloneOf(upstream: Repository, ...options: string[]): Repository {
-  const clone = new Repository(scratch('clone'));
   upstream.git('config', 'uploadpack.allowFilter', 'true');
-  clone.git('clone', '--quiet', ...options, `file://${upstream.root}`, '.');
-  return clone;
+  return Repository.clone(`file://${upstream.root}`, ...options);
 }
 
 test('a checkout holds uncommitted, untracked, force-added and ignored files, and no tool cache', async () => {

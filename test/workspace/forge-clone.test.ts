@@ -1,17 +1,11 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { checkOut, LANDED_BRANCH, squash } from '../../lib/workspace/forge-clone.ts';
-import { scratch } from '../../testkit/install.ts';
 import { Repository } from '../../testkit/repository.ts';
 
 const RULES = '.dsh/sisyphus/settings.yaml';
 
-function twoClonesOf(origin: Repository): Repository[] {
-  return [scratch('clone'), scratch('clone')].map((folder) => {
-    origin.git('clone', '--quiet', origin.root, folder);
-    return new Repository(folder);
-  });
-}
+const twoClonesOf = ({ root }: Repository) => [Repository.clone(root), Repository.clone(root)];
 
 test("two events on one pull request each get the default branch's rules in their own clone", async () => {
   const origin = Repository.create({ [RULES]: 'old\n' });

@@ -10,7 +10,6 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { buffer } from 'node:stream/consumers';
 import type { components, operations, paths } from '@octokit/openapi-types';
-import { scratch } from '../install.ts';
 import { Repository } from '../repository.ts';
 
 type Some<Value> = Value extends object ? { [Key in keyof Value]?: Some<Value[Key]> } : Value;
@@ -52,7 +51,7 @@ class Rejection extends Error {
 }
 
 export class GitHub {
-  readonly origin = new Repository(scratch('origin'));
+  readonly origin: Repository;
   readonly threads: Thread[] = [];
   /** Each is met once. */
   readonly faults: Fault[] = [];
@@ -71,9 +70,12 @@ export class GitHub {
     );
   });
 
+  private constructor(origin: Repository) {
+    this.origin = origin;
+  }
+
   static async start(from: Repository): Promise<GitHub> {
-    const github = new GitHub();
-    github.origin.git('clone', '--quiet', '--bare', from.root, '.');
+    const github = new GitHub(Repository.clone(from.root, '--bare'));
     await once(github.#server.listen(0, '127.0.0.1'), 'listening');
     github.url = `http://127.0.0.1:${(github.#server.address() as AddressInfo).port}`;
     return github;
