@@ -13743,10 +13743,13 @@ var Checkouts = class {
   holding(path) {
     return this.#open.values().find(({ root }) => path === root || path.startsWith(root + sep2));
   }
-  /** The tree of the files in the holder's checkout as they are now, if it has one. */
+  /** The tree of the files in the holder's checkout as they are now, unless it has none or has just lost it. */
   async peek(repository, holder) {
     const home = existsSync28(this.#options.directory) && this.#path(nameFor(holder));
-    return home && isComplete(home) ? peekAt(repository, home) : void 0;
+    if (!home || !isComplete(home)) return void 0;
+    const seen = peekAt(repository, home);
+    await Promise.allSettled([seen]);
+    return isComplete(home) ? seen : void 0;
   }
   #holderOf(name2) {
     const file = join33(this.#path(name2), HOLDER_FILE);

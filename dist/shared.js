@@ -5091,7 +5091,7 @@ function cancel(draft, id2, by) {
 }
 
 // lib/app/review.ts
-import { isDeepStrictEqual as isDeepStrictEqual2 } from "node:util";
+import { isDeepStrictEqual as isDeepStrictEqual3 } from "node:util";
 
 // lib/core/commands/notes.ts
 function notesFor(board, task) {
@@ -6054,6 +6054,7 @@ function storeReport(db, key, report2, now) {
 }
 
 // lib/app/diff.ts
+import { isDeepStrictEqual as isDeepStrictEqual2 } from "node:util";
 async function requireRepository({ repositories }, workspace) {
   const repository = workspace ? await repositories.open(workspace) : void 0;
   if (repository) return repository;
@@ -6062,7 +6063,7 @@ async function requireRepository({ repositories }, workspace) {
     "The workspace is not in a git repository, so no change is recorded. Run git init there for later tasks."
   );
 }
-async function spansOf(app, board, repository, task) {
+async function spansSoFar(app, board, repository, task) {
   const { workspace = "" } = board.head;
   const { base, unlistedSince, files } = attemptOf(task).change;
   if (!base || !unlistedSince) return allSpans(task);
@@ -6075,6 +6076,13 @@ async function spansOf(app, board, repository, task) {
   ]);
   const own = task.isolated ? recent : [...files, ...recent.filter((file) => !task.writes || inScope(task.writes, file))];
   return [...allSpans(task).slice(0, -1), { from: base, to: now, files: own }];
+}
+var changesIn = ({ attempts }) => attempts.map(({ change }) => change);
+async function spansOf(app, board, repository, task) {
+  const seen = spansSoFar(app, board, repository, task);
+  await Promise.allSettled([seen]);
+  const latest = app.boards.draft(app.boards.peek(board.parentId) ?? board).task(task.id);
+  return isDeepStrictEqual2(changesIn(latest), changesIn(task)) ? seen : spansOf(app, board, repository, latest);
 }
 async function diffOfTask(app, board, id2) {
   const draft = app.boards.draft(board);
@@ -6149,7 +6157,7 @@ function submitFindings(draft, id2, findings) {
     );
   }
   const { findings: earlier = [] } = attemptOf(task);
-  const isNew = (finding) => !earlier.some((other) => isDeepStrictEqual2(other, finding));
+  const isNew = (finding) => !earlier.some((other) => isDeepStrictEqual3(other, finding));
   const all = isLead ? findings : [...earlier, ...findings.filter(isNew)];
   draft.emit({ type: "findings_submitted", id: id2, findings: all });
 }

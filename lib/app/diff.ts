@@ -1,8 +1,10 @@
 /** Shows a task's change, whether it has landed, failed, been cancelled or is still being made. */
 
+import { isDeepStrictEqual } from 'node:util';
 import type { DiffView } from '../contract/views.ts';
 import { membersOf, named } from '../core/commands/groups.ts';
 import { SHOWN } from '../core/limits.ts';
+import type { FileChanges } from '../core/model/attempt.ts';
 import type { Board } from '../core/model/board.ts';
 import { checkoutNameOf } from '../core/model/isolation.ts';
 import type { Span } from '../core/model/result.ts';
@@ -30,7 +32,7 @@ export async function requireRepository(
 }
 
 /** With the edits of a run that is under way, or that a crash cut off. */
-async function spansOf(
+async function spansSoFar(
   app: Services,
   board: Board,
   repository: Repository,
@@ -52,6 +54,26 @@ async function spansOf(
     ? recent
     : [...files, ...recent.filter((file) => !task.writes || inScope(task.writes, file))];
   return [...allSpans(task).slice(0, -1), { from: base, to: now, files: own }];
+}
+
+const changesIn = ({ attempts }: Task): FileChanges[] => attempts.map(({ change }) => change);
+
+/**
+ * Once a run's edits are recorded, its folder moves on: to a check with other tasks' changes, or to the
+ * next task. So what was seen there, or went wrong there, counts only if the record has not moved.
+ */
+async function spansOf(
+  app: Services,
+  board: Board,
+  repository: Repository,
+  task: Task,
+): Promise<Span[]> {
+  const seen = spansSoFar(app, board, repository, task);
+  await Promise.allSettled([seen]);
+  const latest = app.boards.draft(app.boards.peek(board.parentId) ?? board).task(task.id);
+  return isDeepStrictEqual(changesIn(latest), changesIn(task))
+    ? seen
+    : spansOf(app, board, repository, latest);
 }
 
 export async function diffOfTask(app: Services, board: Board, id: string): Promise<DiffView> {

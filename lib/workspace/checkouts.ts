@@ -124,10 +124,13 @@ export class Checkouts {
     return this.#open.values().find(({ root }) => path === root || path.startsWith(root + sep));
   }
 
-  /** The tree of the files in the holder's checkout as they are now, if it has one. */
+  /** The tree of the files in the holder's checkout as they are now, unless it has none or has just lost it. */
   async peek(repository: Repository, holder: Holder): Promise<string | undefined> {
     const home = existsSync(this.#options.directory) && this.#path(nameFor(holder));
-    return home && isComplete(home) ? peekAt(repository, home) : undefined;
+    if (!home || !isComplete(home)) return undefined;
+    const seen = peekAt(repository, home);
+    await Promise.allSettled([seen]);
+    return isComplete(home) ? seen : undefined;
   }
 
   #holderOf(name: string): Holder | undefined {

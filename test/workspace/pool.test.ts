@@ -132,3 +132,13 @@ test('a spare serves only its own repository, and only one of two hosts', async 
     ['task', 'task', 'task'],
   );
 });
+
+test('a checkout that is given back while it is looked at counts as gone', async () => {
+  const machine = new Machine();
+  const copy = await machine.checkOut(Repository.create({ a: '1' }).root, 'task');
+  const look = () =>
+    machine.checkouts.peek(copy.lease.checkout.repository, { parentId: 'parent', taskId: 'task' });
+  assert.equal(await look(), await copy.snapshot());
+  const [seen] = await Promise.all([look(), machine.giveBack(copy)]);
+  assert.equal(seen, undefined);
+});
