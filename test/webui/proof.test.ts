@@ -57,7 +57,7 @@ describe('proof in the WebUI', { skip }, () => {
     await page.getByRole('button', { name: 'Close the reply' }).press('Enter');
     await panel.getByRole('button', { name: 'History' }).press('Enter');
     await shows(row('second'), 'Proven');
-    await shows(row('first'), 'Unproven');
+    await shows(row('first').getByTitle('Check fails on the final tree'), 'Unproven');
     await row('first').getByRole('img', { name: 'Prove: Proves nothing' }).waitFor();
     await row('first').press('Enter');
     await shows(pane(), 'Check fails on the final tree');

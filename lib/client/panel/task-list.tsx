@@ -54,7 +54,7 @@ export const Row = memo(({ parentId, task }: TaskProps): ReactNode => {
             {t(`tag.${tag}`)}
           </span>
         )}
-        {task.proof && <ProofTag proof={task.proof} />}
+        {task.proof && <ProofTag proof={task.proof} gates={task.gates} />}
       </span>
       <span className="sy-task-line">
         <span className="sy-text sy-dim sy-task-remark">{notes.filter(Boolean).join(' · ')}</span>
