@@ -62,6 +62,7 @@ class Round {
   readonly #options: ChaosOptions;
   readonly #record: ChaosRecord;
   readonly #latency: () => number;
+  readonly #luck = new Map<string, () => number>();
   #parents: Parent[] = [];
   #life: number;
   #nextParent: number;
@@ -75,20 +76,25 @@ class Round {
     this.#life = record.kills.length;
     this.#nextParent = record.parents.length;
     this.#latency = randomFrom(options.seed, 'latency', this.#life);
-    const luck = randomFrom(options.seed, 'provider', this.#life);
     host.model.on(async (request) => {
       const reply = this.#answer(withoutLeaks(request));
-      const mishap = mishapFrom(luck, options.spoilt ?? 0);
-      const isOrchestrators = this.#parents.some(
-        ({ sessionId }) => sessionId === request.sessionId,
-      );
+      const parent = this.#parents.find(({ sessionId }) => sessionId === request.sessionId);
+      const actor = parent?.record.name ?? request.opening.match(/Step \w+ of \w+/)?.[0];
+      const mishap = mishapFrom(this.#luckOf(actor), options.spoilt ?? 0);
       record.requests += 1;
-      if (mishap) record.mishaps.push({ kind: mishap.kind, isOrchestrators });
+      if (mishap) record.mishaps.push({ kind: mishap.kind, isOrchestrators: !!parent });
       this.#lastRequestAt = Date.now();
       this.#onRequest();
       await delay(this.#latency() * MOST_DELAY_MS);
       return mishap?.reply ?? reply;
     });
+  }
+
+  /** One stream for each orchestrator and each step, or timing would decide whose requests are spoilt. */
+  #luckOf(actor = ''): () => number {
+    const luck = this.#luck.get(actor) ?? randomFrom(this.#options.seed, 'provider', actor);
+    this.#luck.set(actor, luck);
+    return luck;
   }
 
   #answer(request: Request): Reply {
