@@ -6006,13 +6006,25 @@ ${head2 ? `^${head2}
 // lib/app/branch.ts
 var SUBJECT_CHARACTERS = 72;
 var isKept = ({ landed, isolated, status }) => !!landed && (isolated || status === "done");
-async function landedTasks({ ledger }, board) {
-  const tasks = openTasks(board).filter((task) => isKept(previewOf(task)));
-  for (const page of pagesOfFinished(ledger, board.parentId, isKept)) {
-    tasks.push(...page);
-    await pace();
+async function landedTasks({ boards, ledger }, parentId) {
+  const latest = /* @__PURE__ */ new Map();
+  const note = (tasks = []) => {
+    for (const task of tasks) latest.set(task.id, task);
+  };
+  const stopListening = boards.onCommit((id2, change) => {
+    if (id2 === parentId) note(change?.tasks);
+  });
+  try {
+    const board = boards.peek(parentId);
+    note(board && openTasks(board));
+    for (const page of pagesOfFinished(ledger, parentId, isKept)) {
+      note(page);
+      await pace();
+    }
+  } finally {
+    stopListening();
   }
-  return tasks;
+  return [...latest.values()].filter((task) => isKept(previewOf(task)));
 }
 function commitMessage(task) {
   const [title = ""] = task.prompt.trim().split("\n");
@@ -6039,7 +6051,11 @@ async function branch(app, board, name2) {
   const repository = await requireRepository(app, workspace);
   const problem = await repository.whyNoMerging();
   if (problem) throw new Refusal("wrong_state", `No branch was made: ${problem}. Update git.`);
-  const work = await inOrderOfLanding(repository, workspace, await landedTasks(app, board));
+  const work = await inOrderOfLanding(
+    repository,
+    workspace,
+    await landedTasks(app, board.parentId)
+  );
   if (work.length === 0)
     throw new Refusal("wrong_state", "No task of this session has landed a change.");
   const { commits, leftOut } = await makeBranch(repository, name2, work).catch((error) => {

@@ -6737,10 +6737,10 @@ async function without(repository, workspace, { task, spans }, now) {
   return tree;
 }
 function recordUndo(draft, task, spans, receipt, by) {
+  requireUndoable(draft.task(task.id), spans);
   const changers = changersOf(draft, draft.task(task.id));
   if (draft.task(task.id).receipt !== task.receipt || spansOf2(changers).length !== spans.length)
     refuse3(task, "has just landed another change. Try again.");
-  requireUndoable(draft.task(task.id), spans);
   if (isOpen(draft.task(task.id))) cancel(draft, task.id, by);
   const undone = [.../* @__PURE__ */ new Set([...changers.map((each) => each.id), task.id])];
   for (const id2 of undone)

@@ -1,6 +1,7 @@
 /** Keeps a session's landed work as commits on a new branch, one for each task. */
 
 import type { TaskPreview } from '../contract/views.ts';
+import type { ParentId, TaskId } from '../contract/vocabulary.ts';
 import { SHOWN } from '../core/limits.ts';
 import type { Board } from '../core/model/board.ts';
 import { openTasks } from '../core/model/board.ts';
@@ -25,13 +26,26 @@ const SUBJECT_CHARACTERS = 72;
 const isKept = ({ landed, isolated, status }: TaskPreview): boolean =>
   !!landed && (isolated || status === 'done');
 
-async function landedTasks({ ledger }: Services, board: Board): Promise<Task[]> {
-  const tasks = openTasks(board).filter((task) => isKept(previewOf(task)));
-  for (const page of pagesOfFinished(ledger, board.parentId, isKept)) {
-    tasks.push(...page);
-    await pace();
+/** A task that is sent back, or ends, between two pages moves within the history, so commits are heard too. */
+async function landedTasks({ boards, ledger }: Services, parentId: ParentId): Promise<Task[]> {
+  const latest = new Map<TaskId, Task>();
+  const note = (tasks: readonly Task[] = []): void => {
+    for (const task of tasks) latest.set(task.id, task);
+  };
+  const stopListening = boards.onCommit((id, change) => {
+    if (id === parentId) note(change?.tasks);
+  });
+  try {
+    const board = boards.peek(parentId);
+    note(board && openTasks(board));
+    for (const page of pagesOfFinished(ledger, parentId, isKept)) {
+      note(page);
+      await pace();
+    }
+  } finally {
+    stopListening();
   }
-  return tasks;
+  return [...latest.values()].filter((task) => isKept(previewOf(task)));
 }
 
 function commitMessage(task: Task): string {
@@ -69,7 +83,11 @@ export async function branch(app: Services, board: Board, name: string): Promise
   const repository = await requireRepository(app, workspace);
   const problem = await repository.whyNoMerging();
   if (problem) throw new Refusal('wrong_state', `No branch was made: ${problem}. Update git.`);
-  const work = await inOrderOfLanding(repository, workspace, await landedTasks(app, board));
+  const work = await inOrderOfLanding(
+    repository,
+    workspace,
+    await landedTasks(app, board.parentId),
+  );
   if (work.length === 0)
     throw new Refusal('wrong_state', 'No task of this session has landed a change.');
   const { commits, leftOut } = await makeBranch(repository, name, work).catch((error: unknown) => {

@@ -86,10 +86,10 @@ function recordUndo(
   receipt: string,
   by: Actor,
 ): string {
+  requireUndoable(draft.task(task.id), spans);
   const changers = changersOf(draft, draft.task(task.id));
   if (draft.task(task.id).receipt !== task.receipt || spansOf(changers).length !== spans.length)
     refuse(task, 'has just landed another change. Try again.');
-  requireUndoable(draft.task(task.id), spans);
   if (isOpen(draft.task(task.id))) cancel(draft, task.id, by);
   const undone = [...new Set([...changers.map((each) => each.id), task.id])];
   for (const id of undone)

@@ -317,3 +317,14 @@ test('a failing setup fails the task before any child starts, and continue runs 
   await parent.reaches('a', 'done');
   assert.equal(repo.read('a.js'), 'a\n');
 });
+
+test('of two undos at once, one takes the change back and the other says so', async (t) => {
+  const { repo, parent, undo } = await project(t);
+  await landed(parent, 'a', A);
+  const results = await Promise.allSettled([undo('a'), undo('a')]);
+  assert.deepEqual(results.map(({ value, reason }) => value ?? reason.message).sort(), [
+    '"a" has been undone already.',
+    'Undid a: its change to 1 file(s) is taken back.',
+  ]);
+  assert.deepEqual(both(repo.root), UNTOUCHED);
+});
