@@ -1,36 +1,26 @@
 /** The user's git repositories: snapshots of each, and the lock under which its tree is changed. */
 
-import { mkdir } from 'node:fs/promises';
 import { basename, join, relative } from 'node:path';
-import { setTimeout as delay } from 'node:timers/promises';
 import type { Raw } from './entries.ts';
 import type { GitOptions } from './git.ts';
 import { commitOf, git, gitText } from './git.ts';
 import type { Ignored } from './ignored.ts';
 import { listIgnored } from './ignored.ts';
-import type { Intent, Landing, Settling } from './landing.ts';
-import { land, settle } from './landing.ts';
+import type { Landing } from './landing.ts';
+import { land } from './landing.ts';
 import { markOf } from './marks.ts';
 import { isAllowed, slashedPath } from './paths.ts';
 import { PrivateRepositories } from './private-repositories.ts';
-import { namesOrNone, pruneSnapshots, removeIdleIn } from './prune.ts';
+import { pruneSnapshots } from './prune.ts';
 import type { Shadow } from './shadow.ts';
 import { repositoryRoot } from './shadow.ts';
-import { SharedTurn, Turns } from './turns.ts';
+import type { LockOptions } from './tree-locks.ts';
+import { TreeLocks } from './tree-locks.ts';
+import { SharedTurn } from './turns.ts';
 import { UserTree, userFolder } from './user-tree.ts';
 
-const LOCK_RETRY_MS = 25;
 /** The first with `git merge-tree --write-tree`. */
 const OLDEST_GIT = [2, 38] as const;
-
-export interface RepositoriesOptions {
-  readonly dataDirectory: string;
-  /** Locks a file against other processes until it is closed or this one ends. Undefined if taken. */
-  readonly tryLock: (path: string) => { close(): void } | undefined;
-  /** Whether the ledger holds a landing's receipt. */
-  readonly isRecorded: (intent: Intent) => boolean;
-  readonly warn?: Settling['warn'];
-}
 
 /** What lasts from one use of a repository to the next. */
 interface Memory {
@@ -86,55 +76,26 @@ async function lackOfGit(cwd: string): Promise<string | undefined> {
 }
 
 export class Repositories {
-  readonly #options: RepositoriesOptions;
+  readonly #options: LockOptions;
+  readonly #snapshots: string;
+  readonly #locks: TreeLocks;
   readonly #memories = new Map<string, Memory>();
-  readonly #turns = new Map<string, Turns>();
   readonly #privateRepositories: PrivateRepositories;
   #lackOfGit?: { readonly problem?: string };
 
-  constructor(options: RepositoriesOptions) {
+  constructor(options: LockOptions) {
     this.#options = options;
-    this.#privateRepositories = new PrivateRepositories(this.#folder('snapshots'));
+    this.#snapshots = join(options.dataDirectory, 'snapshots');
+    this.#locks = new TreeLocks(options);
+    this.#privateRepositories = new PrivateRepositories(this.#snapshots);
   }
 
-  #folder(name: 'snapshots' | 'landings' | 'locks' | 'replaced'): string {
-    return join(this.#options.dataDirectory, name);
+  settleAll(): Promise<void> {
+    return this.#locks.settleAll();
   }
 
-  #settling(key: string): Settling {
-    const journal = join(this.#folder('landings'), key);
-    const { isRecorded, warn } = this.#options;
-    return { journal, isRecorded, warn, keepIn: this.#folder('replaced') };
-  }
-
-  /** Whoever takes the lock first deals with a landing that a crash cut off. */
-  #locked<Result>(key: string, work: () => Promise<Result>): Promise<Result> {
-    const turns = this.#turns.get(key) ?? new Turns();
-    this.#turns.set(key, turns);
-    return turns.take(async () => {
-      await mkdir(this.#folder('locks'), { recursive: true, mode: 0o700 });
-      const tryLock = (): ReturnType<RepositoriesOptions['tryLock']> =>
-        this.#options.tryLock(join(this.#folder('locks'), key));
-      let lock = tryLock();
-      for (; !lock; lock = tryLock()) await delay(LOCK_RETRY_MS);
-      try {
-        await settle(this.#settling(key));
-        return await work();
-      } finally {
-        lock.close();
-      }
-    });
-  }
-
-  /** Finishes or takes back every landing that was cut off, whether or not its session is open. */
-  async settleAll(): Promise<void> {
-    for (const key of await namesOrNone(this.#folder('landings')))
-      await this.#locked(key, async () => {});
-  }
-
-  async prune(idleSince: number): Promise<void> {
-    await pruneSnapshots(this.#folder('snapshots'), idleSince);
-    await removeIdleIn(this.#folder('replaced'), idleSince);
+  prune(idleSince: number): Promise<void> {
+    return pruneSnapshots(this.#snapshots, idleSince);
   }
 
   /** Undefined outside a git work tree. */
@@ -163,13 +124,15 @@ export class Repositories {
         memory.lastTree = await memory.userTree.snapshot(shadow, raw, within);
         return memory.lastTree;
       },
-      land: (landing) => land(repository, this.#settling(key), landing),
+      land: (landing) => land(repository, this.#locks.settlingOf(shadow), landing),
     };
     const shared = <Result>(
       turn: SharedTurn<Result>,
       work: () => Promise<Result>,
     ): Promise<Result> =>
-      within === '.' ? turn.join((own) => this.#locked(key, own), work) : this.#locked(key, work);
+      within === '.'
+        ? turn.join((own) => this.#locks.locked(shadow, own), work)
+        : this.#locks.locked(shadow, work);
     const repository: Repository = {
       root,
       key,
@@ -180,7 +143,7 @@ export class Repositories {
       get lastTree() {
         return memory.lastTree;
       },
-      exclusively: (work) => this.#locked(key, () => work(tree)),
+      exclusively: (work) => this.#locks.locked(shadow, () => work(tree)),
       mark: () =>
         shared(memory.marks, async () =>
           markOf(...(await Promise.all([tree.snapshot(), commitOf('HEAD', { cwd: root })]))),
