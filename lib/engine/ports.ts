@@ -99,9 +99,14 @@ export interface CommandResult {
   readonly ending: string;
   /** The sandbox refused something that the command tried. */
   readonly wasDenied?: boolean;
+  /** A sealed command tried to reach beyond the machine, so how it ended says nothing. */
+  readonly needsNetwork?: boolean;
   readonly stdout: string;
   readonly stderr: string;
 }
+
+/** This machine cannot give a command a network of its own. The command did not run. */
+export class CannotSeal extends Error {}
 
 /** The host has no room for another live child just now. */
 export class HostBusy extends Error {}
@@ -124,12 +129,16 @@ export interface LiveParent {
   attention(): Attention;
   /** Starts the task's child, or resumes it if the task has one. */
   runChild(task: Task, observer: RunObserver, signal: AbortSignal): Promise<ChildRun>;
-  /** Runs under this parent's sandbox, by default in its workspace. Rejects if the command never ran. */
+  /**
+   * Runs under this parent's sandbox, by default in its workspace. Rejects if the command never ran.
+   * A sealed command has a loopback of its own, on which it finds only the machine's services.
+   */
   runCommand(
     command: string,
     seconds: number,
     signal: AbortSignal,
     directory?: string,
+    isSealed?: boolean,
   ): Promise<CommandResult>;
   /** The language of its shell tool, and so of its tasks' checks. */
   readonly shell: Shell;

@@ -8,8 +8,12 @@ import { watchStage } from '../core/stages/flow.ts';
 import { lines, tail } from '../core/text/excerpt.ts';
 import { every } from '../engine/clock.ts';
 import type { Errand, Job } from '../engine/job.ts';
-import type { Site } from '../engine/ports.ts';
+import type { CommandResult, Site } from '../engine/ports.ts';
+import { CannotSeal } from '../engine/ports.ts';
+import { takeTurn } from './network-turn.ts';
 import { whyUnrunnable } from './unrunnable.ts';
+
+export { takeTurn };
 
 const WATCH_MS = 250;
 
@@ -19,25 +23,68 @@ function endOf(stdout: string, stderr: string): string {
   return lines(tail(stdout, Math.max(1, SHOWN.checkOutput - errors.length)), errors);
 }
 
-/** Never rejects. */
-export async function runAt(
+function start(
   { parent, settings }: Errand,
+  site: Site,
+  command: string,
+  signal: AbortSignal,
+  isSealed: boolean,
+): Promise<CommandResult> {
+  const { checkSeconds } = settings.config;
+  return parent.runCommand(site.inward(command), checkSeconds, signal, site.directory, isSealed);
+}
+
+function resultOf(site: Site, command: string, ran: CommandResult): CheckResult {
+  const { exitCode, ending, stdout, stderr } = ran;
+  const output = endOf(site.outward(stdout), site.outward(stderr));
+  const error = whyUnrunnable(ran, command, site.directory);
+  return error
+    ? { command, error: site.outward(error), output }
+    : { command, exitCode, ending, output };
+}
+
+/** Runs on the machine's network, and waits for no turn. Never rejects. */
+export async function runAt(
+  errand: Errand,
   site: Site,
   command: string,
   signal: AbortSignal,
 ): Promise<CheckResult> {
   try {
-    const { checkSeconds } = settings.config;
-    const ran = await parent.runCommand(site.inward(command), checkSeconds, signal, site.directory);
-    const { exitCode, ending, stdout, stderr } = ran;
-    const output = endOf(site.outward(stdout), site.outward(stderr));
-    const error = whyUnrunnable(ran, command, site.directory);
-    return error
-      ? { command, error: site.outward(error), output }
-      : { command, exitCode, ending, output };
+    return resultOf(site, command, await start(errand, site, command, signal, false));
   } catch (error) {
     return { command, error: site.outward(messageOf(error)) };
   }
+}
+
+/** Each workspace and command that has reached beyond the machine since the plugin was loaded. */
+const NEEDS_NETWORK = new Set<string>();
+
+/**
+ * Runs a check so that no other run can answer it: on a loopback of its own, or else in its turn on the
+ * machine's network. `reset` restores the files before a second run. Never rejects.
+ */
+export async function runSealed(
+  errand: Errand,
+  site: Site,
+  command: string,
+  signal: AbortSignal,
+  reset?: () => Promise<void>,
+): Promise<CheckResult> {
+  const key = JSON.stringify([errand.parent.workspace, command]);
+  try {
+    if (!NEEDS_NETWORK.has(key)) {
+      const ran = await start(errand, site, command, signal, true);
+      if (!ran.needsNetwork) return resultOf(site, command, ran);
+      NEEDS_NETWORK.add(key);
+      await reset?.();
+    }
+  } catch (error) {
+    if (!(error instanceof CannotSeal)) return { command, error: site.outward(messageOf(error)) };
+  }
+  return takeTurn(errand, signal, () => runAt(errand, site, command, signal)).catch(
+    (error: unknown) => ({ command, error: messageOf(error) }),
+  );
 }
 
 /** Runs the commands in turn, up to the first that does not pass. */
