@@ -46,6 +46,7 @@ import { tryLockFile } from './store/files.ts';
 import { Ledger } from './store/ledger.ts';
 import { Presence } from './store/presence.ts';
 import { Checkouts } from './workspace/checkouts.ts';
+import { makeCheckoutsFolder } from './workspace/checkouts-folder.ts';
 import { endIdleShells } from './workspace/launcher.ts';
 import { MergeQueues } from './workspace/merge-queue.ts';
 import { Repositories } from './workspace/repository.ts';
@@ -93,7 +94,7 @@ export function composeApp(options: AppOptions): App {
         ledger.recall(asParentId(parentId), keyOf(taskId))?.receipt === receipt,
     }),
     checkouts: new Checkouts({
-      directory: join(dataDirectory, 'checkouts'),
+      directory: makeCheckoutsFolder(join(dataDirectory, 'checkouts')),
       hostId: presence.hostId,
       isAlive: (hostId) => presence.isAlive(hostId),
     }),

@@ -1,5 +1,6 @@
 /** Keeps a session's landed work as commits on a new branch, one for each task. */
 
+import { say } from '../contract/messages.ts';
 import type { TaskPreview } from '../contract/views.ts';
 import type { ParentId, TaskId } from '../contract/vocabulary.ts';
 import { SHOWN } from '../core/limits.ts';
@@ -78,7 +79,15 @@ async function inOrderOfLanding(
   return commits;
 }
 
-export async function branch(app: Services, board: Board, name: string): Promise<string> {
+export interface Made {
+  readonly account: string;
+  /** The part of the account that names the files which the branch lacks. */
+  readonly omissions: string;
+  /** It lacks edits in submodules, so it is not the work that was checked. */
+  readonly isPartial: boolean;
+}
+
+export async function branch(app: Services, board: Board, name: string): Promise<Made> {
   const { workspace = '' } = board.head;
   const repository = await requireRepository(app, workspace);
   const problem = await repository.whyNoMerging();
@@ -90,24 +99,22 @@ export async function branch(app: Services, board: Board, name: string): Promise
   );
   if (work.length === 0)
     throw new Refusal('wrong_state', 'No task of this session has landed a change.');
-  const { commits, leftOut } = await makeBranch(repository, name, work).catch((error: unknown) => {
-    if (!(error instanceof Entangled)) throw error;
-    throw new Refusal(
-      'wrong_state',
-      `No branch was made: the change of ${work[error.index]?.task.id} builds on edits that HEAD lacks, ` +
-        `in ${listed(error.files.map(quote))}. Commit your own edits there first, or commit by hand.`,
-    );
-  });
-  const ids = work.filter((_, index) => commits[index]).map(({ task }) => task.id);
-  const inSubmodules =
-    leftOut.length > 0 && `Left out, since they are in submodules: ${listed(leftOut.map(quote))}.`;
-  if (ids.length === 0)
-    throw new Refusal(
-      'wrong_state',
-      lines('No branch was made: there is nothing that HEAD lacks.', inSubmodules),
-    );
-  return lines(
-    `Made the branch ${name}, with ${ids.length} commit(s): ${listed(ids)}.`,
-    inSubmodules,
+  const { commits, leftOut, ignored } = await makeBranch(repository, name, work).catch(
+    (error: unknown) => {
+      if (!(error instanceof Entangled)) throw error;
+      throw new Refusal(
+        'wrong_state',
+        `No branch was made: the change of ${work[error.index]?.task.id} builds on edits that HEAD lacks, ` +
+          `in ${listed(error.files.map(quote))}. Commit your own edits there first, or commit by hand.`,
+      );
+    },
   );
+  const ids = work.filter((_, index) => commits[index]).map(({ task }) => task.id);
+  const omissions = lines(
+    leftOut.length > 0 && say('did.leaveOut', { files: listed(leftOut.map(quote)) }),
+    ignored.length > 0 && say('did.leaveOutIgnored', { files: listed(ignored.map(quote)) }),
+  );
+  if (ids.length === 0) throw new Refusal('wrong_state', lines(say('no.branchNews'), omissions));
+  const made = say('did.branch', { name, count: ids.length, ids: listed(ids) });
+  return { account: lines(made, omissions), omissions, isPartial: leftOut.length > 0 };
 }

@@ -60,9 +60,13 @@ async function salvage(services: Services, holder: Holder): Promise<void> {
 }
 
 export async function careForCheckouts(services: Services): Promise<void> {
-  const { checkouts, clock } = services;
+  const { checkouts, clock, warnings } = services;
   const need = (holder: Holder): Need => needOf(services, holder);
   await checkouts.recycle(need);
-  for (const holder of checkouts.idleHolders()) await salvage(services, holder);
+  // One project's trouble must not keep the others' checkouts from being tidied.
+  for (const holder of checkouts.idleHolders())
+    await warnings.unlessDone(`The last edits of ${holder.taskId} are not recorded`, () =>
+      salvage(services, holder),
+    );
   await checkouts.trim(need, clock.now());
 }

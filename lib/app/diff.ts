@@ -1,6 +1,8 @@
 /** Shows a task's change, whether it has landed, failed, been cancelled or is still being made. */
 
+import { existsSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
+import { say } from '../contract/messages.ts';
 import type { DiffView } from '../contract/views.ts';
 import { membersOf, named } from '../core/commands/groups.ts';
 import { SHOWN } from '../core/limits.ts';
@@ -19,10 +21,15 @@ import { changesOf, filesBetween, patchOf, toWorkspace } from '../workspace/chan
 import { pathsOf } from '../workspace/diff.ts';
 import type { Repository } from '../workspace/repository.ts';
 
+export function requireWorkspace(workspace: string): void {
+  if (!existsSync(workspace)) throw new Refusal('wrong_state', say('no.workspace', { workspace }));
+}
+
 export async function requireRepository(
   { repositories }: Services,
   workspace: string | undefined,
 ): Promise<Repository> {
+  if (workspace) requireWorkspace(workspace);
   const repository = workspace ? await repositories.open(workspace) : undefined;
   if (repository) return repository;
   throw new Refusal(

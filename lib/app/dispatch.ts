@@ -50,7 +50,6 @@ export async function admit(call: Call, request: TaskRequest): Promise<Admitted>
   await admitCheck(call, check, fanOut);
   const bounds = await bindWriter(call, {
     access,
-    writes,
     gates: { check, review, prove: request.prove || undefined },
   });
   requireProvable(bounds);

@@ -1,5 +1,6 @@
 /** Takes one task's change out of the user's tree, and keeps everything else. */
 
+import { say } from '../contract/messages.ts';
 import type { Actor } from '../contract/vocabulary.ts';
 import { keyOf } from '../contract/vocabulary.ts';
 import { membersOf, named } from '../core/commands/groups.ts';
@@ -16,8 +17,12 @@ import { messageOf, quote, Refusal } from '../core/refusal.ts';
 import { lines, listed } from '../core/text/excerpt.ts';
 import type { Services } from '../engine/job.ts';
 import { writerInPlace } from '../engine/tree-users.ts';
-import { toWorkspace, withoutSpan } from '../workspace/changes.ts';
+import { fromWorkspace, toWorkspace, withoutSpan } from '../workspace/changes.ts';
+import { toRaw } from '../workspace/entries.ts';
+import type { Head } from '../workspace/head.ts';
+import { isOnTarget } from '../workspace/head.ts';
 import { InTheWay } from '../workspace/landing-steps.ts';
+import { withNamed } from '../workspace/named.ts';
 import type { Repository } from '../workspace/repository.ts';
 import { cancel } from './cancel.ts';
 import { requireRepository } from './diff.ts';
@@ -78,6 +83,21 @@ async function without(
   return tree;
 }
 
+/** The task must not count as undone while an abort, or a switch back, would bring its change again. */
+async function requireUndoableAt(
+  { shadow }: Repository,
+  { id, target }: Task,
+  head: Head,
+  [now, without]: readonly [string, string],
+): Promise<void> {
+  const { operation } = head;
+  if (operation && !(target?.landsAmid && operation === target.operation))
+    throw new Refusal('wrong_state', say('no.undoAmid', { id: quote(id), operation }));
+  if (now !== without || !target || (await isOnTarget(shadow, target, head))) return;
+  const branch = target.branch ?? target.commit ?? '';
+  throw new Refusal('wrong_state', say('no.undoElsewhere', { id: quote(id), branch }));
+}
+
 /** Tasks that were to build on the change, and have not begun, go with it. */
 function recordUndo(
   draft: Draft,
@@ -125,21 +145,29 @@ export async function undo(app: Services, board: Board, id: string, by: Actor): 
   const repository = await requireRepository(app, workspace);
   const problem = await repository.whyNoMerging();
   if (problem) refuse(task, `cannot be undone: ${problem}. Update git.`);
-  return repository.exclusively(async ({ snapshot, land }) => {
+  return repository.exclusively(async ({ look, land }) => {
     const writer = writerInPlace(app, repository.root);
     if (writer)
       refuse(
         task,
         `cannot be undone while ${writer.id} works in the tree. Wait for it, or cancel it.`,
       );
+    const files = fromWorkspace(
+      repository,
+      workspace,
+      spans.flatMap((span) => span.files),
+    );
     let account = '';
     const record = async (receipt: string): Promise<void> => {
       account = boards.execute(parentId, (draft) => recordUndo(draft, task, spans, receipt, by));
     };
     for (let tries = 1; !account; tries += 1) {
       try {
-        const now = await snapshot();
+        repository.refresh(files.map(toRaw));
+        const { tree, head } = await look();
+        const now = await withNamed(repository.raw, tree, files);
         const trees = [now, await without(repository, workspace, { task, spans }, now)] as const;
+        await requireUndoableAt(repository, task, head, trees);
         await land({ trees, record, holder: { parentId, taskId: task.id } });
       } catch (error) {
         if (account || error instanceof Refusal) throw error;

@@ -10,6 +10,7 @@ import { COPIES_REMAIN, sweepCopies } from '../review/copies.ts';
 import { adoptArchives, archiveIdle } from '../store/archive.ts';
 import { careForCheckouts } from './checkout-care.ts';
 import { listCutOffFiles } from './cut-off-files.ts';
+import { reviewHolds } from './holds.ts';
 
 const DAY_MS = 86_400_000;
 const RECOVER_EVERY_MS = 2_000;
@@ -61,8 +62,9 @@ export function startUpkeep(
   const tidyNow = chore('tidy the data directory', () => tidy(services, signal));
   const settleNow = chore('take back a landing that was cut off', () => repositories.settleAll());
   const careNow = chore('tidy the checkouts', () => careForCheckouts(services));
+  const releaseNow = chore('see whether held work can go on', () => reviewHolds(services));
   const watchNow = (): void => {
-    for (const each of [recoverNow, settleNow, careNow]) each();
+    for (const each of [recoverNow, settleNow, careNow, releaseNow]) each();
     // A landing may be waiting for a writer of another host, whose commits this one does not hear.
     mergeQueues.reconsider();
   };

@@ -1,5 +1,6 @@
 /** Numbers, times and states in the user's language. */
 
+import { describeHold, isHold } from '../contract/holds.ts';
 import { type Coded, type CodedLine, coded } from '../contract/messages.ts';
 import type { Usage } from '../contract/records.ts';
 import type { TaskPreview } from '../contract/views.ts';
@@ -64,6 +65,7 @@ export function errorText(t: Translate, error: unknown): string {
 const IDS_SHOWN = 3;
 
 function waitText(t: Translate, wait: NonNullable<TaskPreview['wait']>): string {
+  if (isHold(wait)) return worded(t, coded(describeHold(wait)));
   if (wait.kind !== 'after') return t(`wait.${wait.kind}`, { id: 'id' in wait ? wait.id : '' });
   const more = wait.ids.length - IDS_SHOWN;
   const ids = wait.ids.slice(0, IDS_SHOWN).join(', ');
@@ -93,7 +95,7 @@ export function stateOf({
   wait,
   needsApproval,
 }: Progress): Status | 'approval' | 'held' | 'landing' | 'proving' | 'racing' | 'undone' {
-  if (wait?.kind === 'held') return 'held';
+  if (wait && (wait.kind === 'held' || isHold(wait))) return 'held';
   if (needsApproval) return 'approval';
   if (undone) return 'undone';
   if (stage === 'prove') return 'proving';

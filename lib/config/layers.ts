@@ -49,6 +49,7 @@ export const DEFAULTS: Config = {
   setup: '',
   approvePlans: false,
   checks: [],
+  parallelChecks: true,
   tests: USUAL_TESTS,
   protected: [],
 };

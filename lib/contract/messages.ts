@@ -12,6 +12,9 @@ export const MESSAGES = {
   'need.budget': 'Needs you: the budget is spent. Raise it in the Orchestration tab.',
   'need.paused': 'Needs you: the queue is paused. Go on with /sisyphus resume.',
   'need.price': 'Needs you: a model has no price. Set it in Settings, under Sisyphus.',
+  'need.target':
+    'Needs you: {ids}: {reason}. It goes on by itself then; /sisyphus land ID lands it where you are.',
+  'need.room': '{ids}: {reason}. It goes on by itself then.',
   'need.none': 'Nothing needs you.',
   'state.none': 'No tasks yet.',
   'state.running': '{ids}: running.',
@@ -68,6 +71,12 @@ export const MESSAGES = {
   'unproven.noChange': 'no file changed',
   'unproven.nothingLeft': 'nothing of its change is left',
 
+  'hold.branch': 'waiting for the branch {wanted} to be checked out again, in place of {current}',
+  'hold.git': 'waiting for git to finish ({operation})',
+  'hold.room': 'waiting for {megabytes} MB of free disk space',
+  'inPlace.noGit': 'the workspace is not in a git repository',
+  'inPlace.off': 'isolation is off',
+
   'end.denied': '{ending}, denied by the {mode} sandbox',
   'end.exit': 'exit code {code}',
   'end.signal': 'signal {name}',
@@ -89,8 +98,11 @@ export const MESSAGES = {
   'did.approve': 'Approved {ids}.',
   'did.approveNothing': 'Nothing is waiting for approval.',
   'did.undo': 'Undid {id}: its change to {count} file(s) is taken back.',
+  'did.land': '{id} lands here, once it has passed its check on these files.',
+  'did.landAmid': 'Git has not finished ({operation}). Aborting that erases the change.',
   'did.branch': 'Made the branch {name}, with {count} commit(s): {ids}.',
   'did.leaveOut': 'Left out, since they are in submodules: {files}.',
+  'did.leaveOutIgnored': 'Left out, since git ignores them: {files}.',
   'did.runUnapproved':
     'Started {ids}. Writers wait for /sisyphus approve. Follow them in the Orchestration tab.',
   'did.run': 'Started {ids}. Follow them in the Orchestration tab.',
@@ -106,6 +118,11 @@ export const MESSAGES = {
     'Another dsh process is running the tasks of session {id}. Use that one, or close it.',
   'no.git':
     'The workspace is not in a git repository, so no change is recorded. Run git init there for later tasks.',
+  'no.workspace':
+    'The workspace {workspace} is gone. If it was moved or renamed, move it back, or open a session in its new place.',
+  'no.checkout':
+    'No writer can work here, since {reason}. With isolation: off in your own settings, writers edit your files directly.',
+  'no.notHeld': '{id} is not waiting for a branch or for git, so there is nothing to let through.',
   'no.branchName': 'The branch {name} exists. Choose another name.',
   'no.branchWork': 'No task of this session has landed a change.',
   'no.branchNews': 'No branch was made: there is nothing that HEAD lacks.',
@@ -115,6 +132,9 @@ export const MESSAGES = {
     '{id} cannot be undone: later changes conflict with it in {files}. Nothing was changed. Undo the later task first, or edit by hand.',
   'no.undoBusy':
     '{id} cannot be undone while {other} works in the tree. Wait for it, or cancel it.',
+  'no.undoAmid': '{id} cannot be undone until git has finished ({operation}). Nothing was changed.',
+  'no.undoElsewhere':
+    '{id} landed on {branch}, and its change is not in these files. Check that out, then undo it.',
   'no.undoAgain': '{id} has been undone already.',
   'no.undoNothing': '{id} has no recorded change in the workspace, so there is nothing to undo.',
   'no.edit': '{id} has started or ended, so it cannot be edited. Write to it, or cancel it.',
@@ -125,7 +145,11 @@ export const MESSAGES = {
 
   'warn.settings': 'Bad sisyphus settings in {file}: {problem}. Correct or remove that.',
   'warn.role': '{file} was skipped: {problem}. No task starts as {role} until it is mended.',
-  'warn.inPlace': 'Writers in {workspace} work in place, because {reason}.',
+  'warn.isolation':
+    'The project settings of {workspace} say isolation: off, which is not applied. Only your own settings can switch it off.',
+  'warn.setup': 'The project in {workspace} runs this setup command in each checkout: {command}',
+  'warn.exposed':
+    'Since {id} landed, git no longer ignores these files of yours: {files}. Ignore them again before you commit.',
   'warn.notify': 'The notify command failed: {problem}. Correct it in the Sisyphus settings.',
   'warn.budget': 'Session {id} has spent its budget, so its turn was ended.',
   'warn.loop': 'Session {id} kept repeating the same calls, so its turn was ended.',

@@ -26,6 +26,7 @@ export const PAYLOADS: { [Name in keyof Api]: z.ZodType<Api[Name][0]> } = {
   act: z.discriminatedUnion('action', [
     ofParent.extend({ action: z.literal('cancel'), id }),
     ofParent.extend({ action: z.literal('undo'), id }),
+    ofParent.extend({ action: z.literal('land'), id }),
     ofParent.extend({ action: z.literal('branch'), name: z.string().trim().min(1).max(200) }),
     ofParent.extend({ action: z.literal('continue'), id, prompt: z.string() }),
     ofParent.extend({ action: z.enum(['pause', 'resume', 'approve', 'stop']) }),

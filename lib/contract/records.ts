@@ -166,3 +166,13 @@ export interface TaskRequest {
   readonly priority?: Priority;
   readonly budget?: Budget;
 }
+
+/** What a task waits for, besides a slot. */
+export const holdSchema = z.discriminatedUnion('kind', [
+  /** It was ordered on the branch `wanted`. A detached HEAD goes by its commit. */
+  z.object({ kind: z.literal('branch'), wanted: z.string(), current: z.string() }),
+  /** `within` is a submodule's folder, if the operation is under way there. */
+  z.object({ kind: z.literal('git'), operation: z.string(), within: z.string().optional() }),
+  z.object({ kind: z.literal('room'), bytes: z.number() }),
+]);
+export type Hold = Data<typeof holdSchema>;

@@ -18,6 +18,10 @@ export interface ReportedTask {
   /** What its child is waiting to be told. */
   readonly question?: string;
   readonly changed: readonly string[];
+  readonly leftBehind?: readonly string[];
+  readonly noLongerIgnored?: readonly string[];
+  readonly updatePackages?: string;
+  readonly inPlaceBecause?: string;
   readonly result: string;
   readonly usage: Usage;
 }

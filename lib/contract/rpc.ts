@@ -81,6 +81,7 @@ export interface Snapshot {
 export type Action = { readonly parentId: string } & (
   | { readonly action: 'cancel'; readonly id: string }
   | { readonly action: 'undo'; readonly id: string }
+  | { readonly action: 'land'; readonly id: string }
   | { readonly action: 'branch'; readonly name: string }
   | { readonly action: 'continue'; readonly id: string; readonly prompt: string }
   | { readonly action: 'pause' | 'resume' | 'approve' | 'stop' }

@@ -43,6 +43,7 @@ export const projectSchema = z
     setup: command,
     /** A project can only switch it on. */
     approvePlans: z.boolean(),
+    parallelChecks: z.boolean(),
     checks: listOf(command.min(1), 20),
     tests: listOf(glob, 200),
     protected: listOf(glob, 200),

@@ -8,6 +8,7 @@ import type {
   FailedCheck,
   Finding,
   Help,
+  Hold,
   Lesson,
   Note,
   Plan,
@@ -42,6 +43,7 @@ export type Wait =
   | { readonly kind: 'planning' }
   | { readonly kind: 'budget' }
   | { readonly kind: 'writer'; readonly id: TaskId }
+  | Hold
   | { readonly kind: 'slots' }
   /** Nothing on this board holds it back: it needs a live parent and room under `maxChildren`. */
   | { readonly kind: 'ready' };
@@ -51,6 +53,7 @@ export type NeedView =
   | { readonly kind: 'question' | 'approval'; readonly id: TaskId }
   /** `count` tasks can never start, because this one failed. */
   | { readonly kind: 'held'; readonly id: TaskId; readonly count: number }
+  | { readonly kind: 'hold'; readonly id: TaskId; readonly hold: Hold }
   | { readonly kind: 'paused'; readonly cause: PauseCause }
   /** `closed`: it has open work, and no host has it open. */
   | { readonly kind: 'budget' | 'closed' };
@@ -183,8 +186,16 @@ export interface AttemptView {
 
 export interface TaskDetail extends TaskPreview {
   readonly plan: string;
-  /** Why it works in the user's tree, although it should have had a checkout. */
+  /** Why a writer works in the user's tree. */
   readonly inPlaceBecause?: string;
+  /** The command that readies its checkouts. */
+  readonly setup?: string;
+  /** Files that it wrote and that are no part of its change, since git ignores them. */
+  readonly leftBehind?: readonly string[];
+  /** Files of the user's that git no longer ignores, since its change landed. */
+  readonly noLongerIgnored?: readonly string[];
+  /** The command that brings the user's own packages up to date with its change. */
+  readonly updatePackages?: string;
   readonly attempts: readonly AttemptView[];
   readonly runs: readonly RunView[];
   readonly check?: string;
@@ -210,7 +221,7 @@ export interface TaskDetail extends TaskPreview {
   readonly parts: readonly TaskId[];
   readonly help?: Help;
   readonly messages: readonly UserMessage[];
-  readonly coded: Readonly<Partial<Record<'reason' | 'unprovenBecause', Coded>>>;
+  readonly coded: Readonly<Partial<Record<'reason' | 'unprovenBecause' | 'inPlaceBecause', Coded>>>;
 }
 
 export interface DiffView {

@@ -5,6 +5,7 @@ import type {
   FailedCheck,
   Finding,
   Help,
+  Hold,
   Lesson,
   Note,
   Plan,
@@ -21,7 +22,7 @@ import type {
 } from '../contract/vocabulary.ts';
 import type { Attempt } from './model/attempt.ts';
 import type { Notice } from './model/notice.ts';
-import type { TaskSpec } from './model/spec.ts';
+import type { Target, TaskSpec } from './model/spec.ts';
 import type { Stage } from './model/stage.ts';
 import type { Task } from './model/task.ts';
 import type { StageKind } from './stages/table.ts';
@@ -48,6 +49,7 @@ export type Terms = Partial<Pick<TaskSpec, 'gates' | 'model'>>;
 /** These concern the stage that the task is in. */
 export type StageEvent =
   | { type: 'stage_started' }
+  | { type: 'stage_requeued' }
   | { type: 'stage_idled' }
   | { type: 'stage_resumed' }
   | { type: 'evidence_added'; evidence: Stage['evidence'] }
@@ -77,10 +79,12 @@ export type AttemptEvent = { attempt?: number } & (
   | { type: 'pages_shown' }
   | { type: 'check_broken'; isMended?: true; failure?: FailedCheck }
   | { type: 'child_released' }
-  | ({ type: 'checkout_listed'; tip: string; forbidden?: readonly string[] } & Record<
-      'files' | 'strayed' | 'conflicts',
-      readonly string[]
-    >)
+  | ({
+      type: 'checkout_listed';
+      tip: string;
+      forbidden?: readonly string[];
+      leftBehind?: readonly string[];
+    } & Record<'files' | 'strayed' | 'conflicts', readonly string[]>)
   | { type: 'change_landed'; base: string; tip: string; files: readonly string[] }
   | {
       type: 'files_listed';
@@ -102,7 +106,8 @@ export type TaskEvent = { id: TaskId } & (
   | { type: 'task_edited'; spec: TaskSpec }
   | { type: 'failure_dismissed' }
   | { type: 'task_moved'; plan: string }
-  | { type: 'isolation_dropped'; reason: string }
+  | { type: 'hold_set'; hold?: Hold }
+  | { type: 'target_set'; target: Target }
   | { type: 'receipt_stored'; receipt: string }
   | ({ type: 'task_finished' } & Finish)
   | { type: 'user_wrote'; message: Omit<UserMessage, 'at'> }

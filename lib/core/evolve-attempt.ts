@@ -19,6 +19,7 @@ export const newStage = (kind: StageKind, number: number, round: number): Stage 
 
 function evolveStage(stage: Stage, event: StageEvent, at: number): Stage {
   if (event.type === 'stage_started') return { ...stage, startedAt: at };
+  if (event.type === 'stage_requeued') return { ...stage, startedAt: undefined, wasHeld: true };
   if (event.type === 'stage_idled') return { ...stage, idleSince: at };
   if (event.type === 'stage_resumed') {
     const idleMs = (stage.idleMs ?? 0) + at - (stage.idleSince ?? at);
@@ -65,6 +66,7 @@ export function evolveAttempt(
       const neighbours = change.unlistedSince ? change.neighbours : [];
       return withChange({ ...started, claimed: writesInPlace(task) }, { neighbours });
     }
+    case 'stage_requeued':
     case 'stage_idled':
     case 'stage_resumed':
     case 'evidence_added':
@@ -86,13 +88,14 @@ export function evolveAttempt(
     case 'change_rebased':
       return withChange(attempt, { base: event.base, tip: event.tip, conflicts: event.conflicts });
     case 'checkout_listed': {
-      const { tip, files, strayed, conflicts, forbidden } = event;
+      const { tip, files, strayed, conflicts, forbidden, leftBehind } = event;
       return withChange(attempt, {
         tip,
         files,
         strayed,
         conflicts,
         forbidden,
+        leftBehind: leftBehind?.length ? leftBehind : undefined,
         unlistedSince: undefined,
       });
     }

@@ -96,15 +96,6 @@ function withAdopted(
   return { ...withAttempt(task, merged), adoptedFrom: from, notesSeen };
 }
 
-/** The task goes back to the queue, since a writer in place must wait for its claim. */
-function inPlace(task: Task, reason: string): Task {
-  const unstarted = (attempt: Attempt): Attempt => ({
-    ...attempt,
-    stages: attempt.stages.with(-1, { ...stageOf(task), startedAt: undefined }),
-  });
-  return { ...withAttempt(task, unstarted), isolated: undefined, inPlaceBecause: reason };
-}
-
 /** Only for a task that has not started. Nothing of the old spec is left. */
 function edited(task: Task, spec: TaskSpec): Task {
   const { createdAt, plan, place, awaiting, inbox, amendments, messages, tally } = task;
@@ -123,6 +114,7 @@ function finished(
     outcome: { status, at, cause, reason, undone },
     standing: status === 'done' && !restored ? task.attempts.length - 1 : task.standing,
     help: undefined,
+    hold: undefined,
     // A retry needs no new approval, so a failure must not stand in for the first.
     needsApproval: status === 'failed' ? task.needsApproval : undefined,
   };
@@ -164,8 +156,10 @@ export function evolveTask(task: Task, event: TaskEvent, at: number, revision: n
       return edited(task, event.spec);
     case 'failure_dismissed':
       return { ...task, isDismissed: true };
-    case 'isolation_dropped':
-      return inPlace(task, event.reason);
+    case 'hold_set':
+      return { ...task, hold: event.hold };
+    case 'target_set':
+      return { ...task, target: event.target };
     case 'receipt_stored':
       return { ...task, receipt: event.receipt };
     case 'task_finished':
@@ -196,6 +190,11 @@ export function evolveTask(task: Task, event: TaskEvent, at: number, revision: n
       return { ...task, attempts: task.attempts.map((own) => withoutFiles(own, event.files)) };
     case 'notes_seen':
       return { ...task, notesSeen: event.upTo };
+    case 'stage_entered':
+      // The new stage finds out for itself whether it must wait.
+      return withAttempt({ ...task, hold: undefined }, (own) =>
+        evolveAttempt(task, own, event, at),
+      );
     default:
       return withAttempt(task, (own) => evolveAttempt(task, own, event, at), event.attempt);
   }

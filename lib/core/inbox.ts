@@ -16,6 +16,8 @@ export const topics = {
   budget: 'budget',
   price: 'price',
   held: 'held',
+  holds: 'holds',
+  setup: 'setup',
   compaction: 'compaction',
   opening: 'opening',
   finalCheck: 'final-check',

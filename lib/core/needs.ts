@@ -8,11 +8,14 @@ import { SHOWN } from './limits.ts';
 import type { Board } from './model/board.ts';
 import { openParts, openTask, openTasks } from './model/board.ts';
 import { progressOf } from './model/group.ts';
+import type { HeldTask } from './model/holds.ts';
+import { heldTasks } from './model/holds.ts';
 import { isUnattended } from './model/plan.ts';
 import type { Task } from './model/task.ts';
-import { isAsking } from './model/task.ts';
+import { holdsSlot, isAsking } from './model/task.ts';
 import { isBusy, queue } from './schedule.ts';
-import { head, listed } from './text/excerpt.ts';
+import { head, lines, listed } from './text/excerpt.ts';
+import { holdLines } from './text/holds.ts';
 
 export interface Need {
   /** The same for as long as the need lasts. */
@@ -28,6 +31,10 @@ const PAUSES = {
 /** The orchestrator hears nothing of such a plan. */
 const isUsers = (board: Board, plan: string): boolean =>
   isUnattended(plan) && !board.plans.get(plan)?.isAwaited;
+
+/** Room comes free by itself for as long as other work is under way. */
+const holdsOnUser = (board: Board): HeldTask[] =>
+  heldTasks(board).filter(({ hold }) => hold.kind !== 'room' || !openTasks(board).some(holdsSlot));
 
 /** Some of these the orchestrator can meet. They are a person's once it has ended its turn. */
 export function needsOf(board: Board, rules: Rules, now: number): Need[] {
@@ -47,6 +54,8 @@ export function needsOf(board: Board, rules: Rules, now: number): Need[] {
       key: 'approval',
       summary: `Waiting for your approval: ${listed(unapproved) || 'a task of a group'}.`,
     });
+  const held = holdsOnUser(board);
+  if (held.length > 0) needs.push({ key: 'hold', summary: lines(...holdLines(held)) });
   const pressure = parentPressure(board, rules, now);
   if (pressure && shareOf(pressure) >= 1 && (open.length > 0 || awaitsBudget))
     needs.push({ key: 'budget', summary: `Work is held: ${describePressure(pressure)} is spent.` });
@@ -112,6 +121,7 @@ export function needViews(board: Board, rules: Rules, now: number, queued: Queue
     ...open
       .filter(({ needsApproval, group }) => needsApproval && !openTask(board, group)?.needsApproval)
       .map(({ id }) => ({ kind: 'approval' as const, id })),
+    ...holdsOnUser(board).map(({ id, hold }) => ({ kind: 'hold' as const, id, hold })),
     ...[...heldCounts(board, queued)].map(([id, count]) => ({ kind: 'held' as const, id, count })),
   ];
   if ((open.length > 0 || awaitsBudget) && isParentSpent(board, rules, now))

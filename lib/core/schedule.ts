@@ -3,6 +3,7 @@ import { PRIORITIES, type TaskId } from '../contract/vocabulary.ts';
 import { isParentSpent } from './budget.ts';
 import type { Rules } from './draft.ts';
 import { type Board, needsJob, openParts, openTask, openTasks } from './model/board.ts';
+import { waitsForUser } from './model/holds.ts';
 import { isInMergeQueue, isUsingTree, writesInPlace } from './model/isolation.ts';
 import { plansInFinalCheck } from './model/plan.ts';
 import { attemptOf, holdsSlot, isUnderWay, stageOf, statusOf, type Task } from './model/task.ts';
@@ -43,7 +44,7 @@ export function* queue(board: Board, rules: Rules, now: number): Generator<[Task
   const isTreeInUse = open.some(isUsingTree);
   const working = open.filter((task) => holdsSlot(task) && !(isTreeInUse && isInMergeQueue(task)));
   const slotsFull = working.length >= rules.slots;
-  const landing = open.find((task) => stageOf(task).kind === 'land');
+  const landing = open.find((task) => stageOf(task).kind === 'land' && isUnderWay(task));
   // Ready writers add their claims too, so that a later writer cannot starve an earlier one.
   const claims = open.filter(hasClaim);
 
@@ -61,6 +62,7 @@ export function* queue(board: Board, rules: Rules, now: number): Generator<[Task
     if (failed) return { kind: 'held', id: failed };
     if (task.needsApproval) return { kind: 'approval' };
     if (task.awaiting.length > 0) return { kind: 'after', ids: task.awaiting };
+    if (task.hold) return task.hold;
     if (board.head.paused) return { kind: 'paused' };
     if (isHeldByPlanMode(board, task)) return { kind: 'planning' };
     if (spent) return { kind: 'budget' };
@@ -111,6 +113,7 @@ export function advancing(
       return other !== undefined && recurse(other);
     };
     if (task.help?.isAwaited) return through(task.help.helperId);
+    if (waitsForUser(task)) return false;
     if (!isUnderWay(task) && isHeldByPlanMode(board, task)) return false;
     if (!isUnderWay(task))
       return !halted && (ifApproved || !task.needsApproval) && task.awaiting.every(through);

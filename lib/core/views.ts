@@ -22,6 +22,7 @@ import { changedTestsOf, proofOf, unprovenBecause } from './model/gates.ts';
 import { progressOf } from './model/group.ts';
 import { holderOf } from './model/isolation.ts';
 import {
+  aftermathOf,
   checksOf,
   filesOf,
   resultAttemptOf,
@@ -111,7 +112,7 @@ const attemptViews = (task: Task): AttemptView[] =>
     changed: attempt.change.files,
     report: (attempt !== resultAttemptOf(task) && reportOf(attempt)) || undefined,
     stages: attempt.stages.map(
-      ({ number: _, evidence: __, idleSince: ___, ...summary }) => summary,
+      ({ number: _, evidence: __, idleSince: ___, wasHeld: ____, ...summary }) => summary,
     ),
   }));
 
@@ -121,8 +122,9 @@ export function detailOf(task: Task, wait?: Wait): TaskDetail {
   const because = unprovenBecause(task);
   return {
     ...previewOf(task, wait),
+    ...aftermathOf(task),
     plan,
-    inPlaceBecause,
+    setup: task.setup,
     prompt,
     writes,
     budget,
@@ -148,6 +150,7 @@ export function detailOf(task: Task, wait?: Wait): TaskDetail {
     coded: {
       reason: reason ? coded(reason) : undefined,
       unprovenBecause: because ? coded(because) : undefined,
+      inPlaceBecause: inPlaceBecause ? coded(inPlaceBecause) : undefined,
     },
   };
 }

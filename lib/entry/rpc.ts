@@ -3,6 +3,7 @@ import { branch } from '../app/branch.ts';
 import { openUsersCall } from '../app/call.ts';
 import { diffOfTask } from '../app/diff.ts';
 import { userEdits } from '../app/edit.ts';
+import { landHere } from '../app/holds.ts';
 import { forgetLesson, lessonsOf } from '../app/lessons.ts';
 import { deleteNote } from '../app/notes.ts';
 import { actOn, boardOf, historyOf, reopen, taskDetail } from '../app/sessions.ts';
@@ -39,7 +40,7 @@ function perform(
   draft: Draft,
   action: Exclude<
     Action,
-    { action: 'deleteLesson' | 'switchLessons' | 'undo' | 'branch' | 'edit' }
+    { action: 'deleteLesson' | 'switchLessons' | 'undo' | 'land' | 'branch' | 'edit' }
   >,
 ): string {
   switch (action.action) {
@@ -68,8 +69,10 @@ async function act(app: App, action: Action): Promise<string> {
   if (action.action === 'switchLessons') return switchLessons(app, action.enabled);
   if (action.action === 'undo')
     return undo(app, await boardOf(app, action.parentId), action.id, 'user');
+  if (action.action === 'land')
+    return landHere(app, await boardOf(app, action.parentId), action.id);
   if (action.action === 'branch')
-    return branch(app, await boardOf(app, action.parentId), action.name);
+    return (await branch(app, await boardOf(app, action.parentId), action.name)).account;
   if (action.action === 'edit')
     return userEdits(
       await openUsersCall(app, await reopen(app, action.parentId)),

@@ -4,6 +4,7 @@ import type { App } from '../app/app.ts';
 import { branch } from '../app/branch.ts';
 import { openUsersCall } from '../app/call.ts';
 import { diffOfTask } from '../app/diff.ts';
+import { landHere } from '../app/holds.ts';
 import { finishRun, startUsersRun, untilBoard } from '../app/plans/users-run.ts';
 import { boardOf } from '../app/sessions.ts';
 import { overviewForUser } from '../app/status.ts';
@@ -93,10 +94,15 @@ function verbsOf(app: App): Map<string, Verb> {
       },
     ],
     [
+      'land',
+      { takes: 'ID', run: async (parentId, id) => landHere(app, await boardOf(app, parentId), id) },
+    ],
+    [
       'branch',
       {
         takes: 'NAME',
-        run: async (parentId, name) => branch(app, await boardOf(app, parentId), name),
+        run: async (parentId, name) =>
+          (await branch(app, await boardOf(app, parentId), name)).account,
       },
     ],
   ]);

@@ -8,7 +8,7 @@ import { openTask, openTasks } from '../core/model/board.ts';
 import { proofOf } from '../core/model/gates.ts';
 import type { Task } from '../core/model/task.ts';
 import { isOpen, stageOf, statusOf } from '../core/model/task.ts';
-import { head, lines } from '../core/text/excerpt.ts';
+import { head, lines, listed } from '../core/text/excerpt.ts';
 import { totalTokens } from '../core/usage.ts';
 import type { Services } from '../engine/job.ts';
 
@@ -20,12 +20,19 @@ export const printable = (text: string): string =>
 
 const indented = (text: string): string => text.replace(/^/gm, '    ');
 
-function lineOf({ id, item, status, cause, proof, reason, question }: ReportedTask): string {
+function lineOf(task: ReportedTask): string {
+  const { id, item, status, cause, proof, reason, question } = task;
+  const { inPlaceBecause, leftBehind, noLongerIgnored, updatePackages } = task;
   const detail = cause ?? proof;
   return lines(
     `${id}${item === undefined ? '' : ` (${head(item, 80)})`}: ${status}${detail ? `, ${detail}` : ''}`,
     status !== 'cancelled' && reason && indented(head(reason, SHOWN.reason)),
     question && indented(`It asks: ${question}`),
+    inPlaceBecause && indented(`It worked in place, because ${inPlaceBecause}.`),
+    leftBehind && indented(`Left behind, since git ignores them: ${listed(leftBehind)}`),
+    noLongerIgnored &&
+      indented(`Git no longer ignores these files of yours: ${listed(noLongerIgnored)}`),
+    updatePackages && indented(`To update your own packages, run: ${updatePackages}`),
   );
 }
 

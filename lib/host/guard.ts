@@ -1,6 +1,8 @@
 /** Why a tool call must not run. Hiding a tool does not stop a model from calling it. */
 
+import { resolve, sep } from 'node:path';
 import { isRecord } from '../config/validation.ts';
+import { holderOf } from '../core/model/isolation.ts';
 import type { Task } from '../core/model/task.ts';
 import { quote } from '../core/refusal.ts';
 import type { Site } from '../engine/ports.ts';
@@ -42,10 +44,16 @@ function outOfScope(
   const path = pathOf(exec) ?? '.';
   // The sandbox refuses this too, unless the user has switched it off or the tree is in /tmp.
   const reached = physicalPath(workspace, path);
-  if (isFileWrite(exec) && inward(reached) !== reached)
+  // A link in the checkout may lead to a folder beside the user's project, which no diff would show.
+  const root = repositoryRoot(workspace) ?? workspace;
+  const leavesByLink =
+    holderOf(task) !== undefined &&
+    resolve(workspace, path).startsWith(root + sep) &&
+    !isAllowed(root, ['.'], path, workspace);
+  if (isFileWrite(exec) && (leavesByLink || inward(reached) !== reached))
     return `${quote(path)} is outside your checkout. Give a path relative to it.`;
   const isProtected = (): boolean =>
-    protectedIn(task, workspace, repositoryRoot(workspace))(slashedPath(workspace, reached));
+    protectedIn(task, workspace, root)(slashedPath(workspace, reached));
   if (isFileWrite(exec) && isProtected())
     return `${quote(path)} is protected. If it must change, say so in your report.`;
   if (writes && isFileWrite(exec) && !isAllowed(workspace, writes, path)) {
@@ -54,9 +62,9 @@ function outOfScope(
       'If it must change, call need_help with intent replan.'
     );
   }
-  const root = reviewer?.root && inward(reviewer.root);
-  if (root && READING_TOOLS.includes(exec.name) && !isAllowed(root, ['.'], path, workspace)) {
-    return `The reviewed version is in ${root}. Give an absolute path within it.`;
+  const copy = reviewer?.root && inward(reviewer.root);
+  if (copy && READING_TOOLS.includes(exec.name) && !isAllowed(copy, ['.'], path, workspace)) {
+    return `The reviewed version is in ${copy}. Give an absolute path within it.`;
   }
   return undefined;
 }

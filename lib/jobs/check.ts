@@ -5,32 +5,29 @@ import { endCheck, isPass } from '../core/stages/check.ts';
 import type { Job, Work } from '../engine/job.ts';
 import { treeOf } from '../workspace/marks.ts';
 import type { Ruling } from '../workspace/merge-queue.ts';
-import { checkInCheckout } from './check-runs.ts';
-import type { OpenCheckout } from './checkout.ts';
-import { changeOf, inCheckout } from './checkout.ts';
-import { firstFailure, runAt, withinBudget } from './command.ts';
+import type { Repository } from '../workspace/repository.ts';
+import { changeOf, openRepository } from './checkout.ts';
+import { withinBudget } from './command.ts';
+import { holding } from './holds.ts';
+import { checkInWorkspace } from './in-place.ts';
 import { proofFor } from './proof.ts';
 import type { Queued } from './queueing.ts';
-import { checkedOn, joinQueue, rejection } from './queueing.ts';
-import { workspaceSite } from './site.ts';
+import { checkedOn, checkOn, joinQueue, rejection } from './queueing.ts';
 
 async function checkInPlace(job: Job): Promise<Command | undefined> {
-  const site = workspaceSite(job.parent);
-  const result = await firstFailure(commandsOf(job.task.gates), (command) =>
-    runAt(job, site, command, job.signal),
-  );
+  const result = await checkInWorkspace(job, job.task, commandsOf(job.task.gates));
   return result && ((draft) => endCheck(draft, job.ref, result));
 }
 
 /** A change that is to be reviewed, or is a try's, is checked outside the merge queue and holds up no other. */
-async function checkAlone(job: Job, open: OpenCheckout): Promise<Command | undefined> {
-  const { base, tip: tree } = changeOf(open);
-  const user = await open.repository.listIgnored();
-  await open.checkout.show(tree, job.signal, [], user);
-  const checked = { onto: treeOf(base), tree, user, own: await open.checkout.ignoredChange() };
-  void proofFor(job, open, checked);
-  const result = await checkInCheckout(job, open, checked, job.signal);
-  return result && ((draft) => endCheck(draft, job.ref, result, { onto: checked.onto, tree }));
+async function checkAlone(job: Job, repository: Repository): Promise<Command> {
+  const { base, tip } = changeOf(job.task);
+  const trees = { onto: treeOf(base), tree: tip };
+  const user = await repository.listIgnored();
+  const checking = checkOn(job, repository, { ...trees, user });
+  void proofFor(job, repository, { ...trees, user });
+  const result = await checking;
+  return (draft) => endCheck(draft, job.ref, result, trees);
 }
 
 /**
@@ -46,24 +43,24 @@ async function rulingToProve({ verify, proofAt }: Queued): Promise<Ruling> {
   return claimsNothing ? ruling : verify(({ ahead }) => ahead.length > 0);
 }
 
-async function checkInQueue(job: Job, open: OpenCheckout): Promise<Command> {
-  const queued = await joinQueue(job, open);
+async function checkInQueue(job: Job, repository: Repository): Promise<Command> {
+  const queued = joinQueue(job, repository);
   const { entry } = queued;
   const ruling = await rulingToProve(queued);
   const { position, result = { error: 'its result was lost' } } = ruling;
   return (
-    rejection(job, open, entry, ruling) ??
+    rejection(job, repository, entry, ruling) ??
     ((draft) => endCheck(draft, job.ref, result, checkedOn(position, entry)))
   );
 }
 
-export const runCheck: Work = async (job) => {
+export const runCheck: Work = holding(async (job) => {
   const { task, signal } = job;
-  const outcome = await withinBudget(job, () =>
+  const outcome = await withinBudget(job, async () =>
     task.isolated
-      ? inCheckout(job, (open) => (isInMergeQueue(task) ? checkInQueue : checkAlone)(job, open))
+      ? (isInMergeQueue(task) ? checkInQueue : checkAlone)(job, await openRepository(job))
       : checkInPlace(job),
   );
   // A check that was cut off proves nothing; it runs again if the task is still checking.
   return signal.aborted ? undefined : outcome;
-};
+});

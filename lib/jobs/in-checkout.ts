@@ -9,23 +9,32 @@ import { attemptOf } from '../core/model/task.ts';
 import { CHECKOUT_LOST } from '../core/text/to-child.ts';
 import type { Job } from '../engine/job.ts';
 import { filesBetween, fromWorkspace, toWorkspace } from '../workspace/changes.ts';
-import { NoCheckout } from '../workspace/fitness.ts';
-import { treeOf } from '../workspace/marks.ts';
-import { filesWithMarkers, merge } from '../workspace/merge.ts';
+import { filesWithMarkers, SET_ASIDE, withChoices } from '../workspace/conflicts.ts';
+import { toRaw } from '../workspace/entries.ts';
+import { inShort } from '../workspace/left-behind.ts';
+import { markOf, treeOf } from '../workspace/marks.ts';
+import { merge } from '../workspace/merge.ts';
+import { withNamed } from '../workspace/named.ts';
+import { isLockFile, isManifest } from '../workspace/packages/index.ts';
 import type { Repository } from '../workspace/repository.ts';
 import { protectedIn } from '../workspace/rules.ts';
 import type { OpenCheckout } from './checkout.ts';
-import { changeOf, fill, openCheckout, openRepository, refillIfGone } from './checkout.ts';
+import { changeOf, fill, openCheckout, openRepository } from './checkout.ts';
+import { requireOnTarget } from './holds.ts';
+import { writesOf } from './readying.ts';
 import type { Surroundings } from './surroundings.ts';
 
-/** Where a file meets a folder or a link of the same name, git renames one side like this. */
-const SET_ASIDE = /~[0-9a-f]{40,64}(_\d+)?$/;
-
-async function requireCheckouts(repository: Repository): Promise<void> {
-  const problem = repository.holdsData
-    ? "the repository holds the plugin's own data folder"
-    : await repository.whyNoMerging();
-  if (problem) throw new NoCheckout(problem);
+/** The mark of the user's tree for the task to work on. Throws `Held` if they are elsewhere. */
+async function markFor(job: Job, repository: Repository): Promise<string> {
+  const { task, parent } = job;
+  const { files } = attemptOf(task).change;
+  repository.refresh(fromWorkspace(repository, parent.workspace, files).map(toRaw));
+  const { tree, head } = await repository.look();
+  await requireOnTarget(repository, task, head);
+  return markOf(
+    await withNamed(repository.raw, tree, writesOf(job, repository, task)),
+    head.commit,
+  );
 }
 
 /** Puts the change so far on top of the user's tree as it is now, and returns the tree to work on. */
@@ -37,20 +46,17 @@ async function catchUp(job: Job, open: OpenCheckout, now: string): Promise<strin
     await fill(job, open, { base, shown: tip });
     return tip;
   }
-  // An attempt that was cancelled just now may have left packages, which must not land with this one.
+  // An attempt that was cancelled just now may have left ignored files, which are none of this one's.
   if (!base && open.checkout.isReady) await open.checkout.clean();
   const merged =
     base && tip
       ? await merge(repository.raw, { base: treeOf(base), ours: treeOf(now), theirs: tip })
       : { tree: treeOf(now), conflicts: [] };
   const conflicts = toWorkspace(repository, job.parent.workspace, merged.conflicts);
-  await fill(job, open, {
-    base: now,
-    shown: merged.tree,
-    own: conflicts.length > 0 ? tip : undefined,
-  });
-  await job.record((draft) => rebase(draft, job.ref, { base: now, tip: merged.tree, conflicts }));
-  return merged.tree;
+  const shown = await withChoices(repository.raw, merged, [treeOf(now), tip ?? '']);
+  await fill(job, open, { base: now, shown, own: conflicts.length > 0 ? tip : undefined });
+  await job.record((draft) => rebase(draft, job.ref, { base: now, tip: shown, conflicts }));
+  return shown;
 }
 
 /** Returns the tree that the run starts from. */
@@ -62,8 +68,10 @@ async function prepare(job: Job, open: OpenCheckout, now: string | undefined): P
   if (unlistedSince)
     await job.record((draft) => post(draft, ref.id, { text: CHECKOUT_LOST, wake: 'never' }));
   if (task.isolated && now) return catchUp(job, open, now);
-  await refillIfGone(job, open);
-  return changeOf(open).tip;
+  const { base, tip } = changeOf(open.holder);
+  // It may have been removed to make room, or by hand. The change is safe in git.
+  if (!open.checkout.isReady) await fill(job, open, { base, shown: tip });
+  return tip;
 }
 
 /** The holder's whole change, and the files of it that still hold conflict markers. */
@@ -86,7 +94,10 @@ export async function listingOf(
   const setAside = conflicts.filter((file) => SET_ASIDE.test(file) && files.includes(file));
   const unresolved = new Set([...toWorkspace(repository, workspace, marked), ...setAside]);
   const forbidden = files.filter(protectedIn(holder, workspace, repository.root));
-  return { attempt, tip, files, forbidden, conflicts: [...unresolved] };
+  // A package manager writes its lock file wherever that is, so a manifest's `writes` covers it.
+  const hasManifest = files.some((file) => isManifest(file) && !isLockFile(file));
+  const granted = hasManifest ? files.filter(isLockFile) : [];
+  return { attempt, tip, files, forbidden, granted, conflicts: [...unresolved] };
 }
 
 async function recordRun(
@@ -97,7 +108,11 @@ async function recordRun(
 ): Promise<Command> {
   const { task, parent } = job;
   const tip = await open.checkout.snapshot();
-  const listing = await listingOf(open.repository, parent.workspace, holder, tip);
+  const [listing, { files, tops }] = await Promise.all([
+    listingOf(open.repository, parent.workspace, holder, tip),
+    open.checkout.leftBehind(),
+  ]);
+  const leftBehind = toWorkspace(open.repository, parent.workspace, inShort(files, tops));
   const own = task.isolated
     ? undefined
     : await filesBetween(open.repository, parent.workspace, [start, tip]);
@@ -106,17 +121,16 @@ async function recordRun(
       draft.emit({ type: 'workspace_marked', id: task.id, mark: start });
       draft.emit({ type: 'files_listed', id: task.id, files: own, strayed: [], tip });
     }
-    listCheckout(draft, holder.id, listing);
+    listCheckout(draft, holder.id, { ...listing, leftBehind });
   };
 }
 
-/** Throws `NoCheckout` if the repository can have none. */
+/** Throws `NoCheckout` if the repository can have none, and `Held` or `NoRoom` if the task must wait. */
 export async function beginInCheckout(job: Job): Promise<Surroundings> {
   const { task, parent, boards, ref } = job;
   const repository = await openRepository(job);
-  await requireCheckouts(repository);
   // Before the lease, so that a task which has just landed has given its checkout back by then.
-  const now = task.isolated ? await repository.mark() : undefined;
+  const now = task.isolated ? await markFor(job, repository) : undefined;
   const open = await openCheckout(job, repository);
   try {
     const start = await prepare(job, open, now);

@@ -3,12 +3,16 @@
 import type { Listing } from '../core/commands/changes.ts';
 import { attemptIndexOf, listChanges, straysByBase } from '../core/commands/changes.ts';
 import type { Command } from '../core/draft.ts';
+import type { Task } from '../core/model/task.ts';
 import { attemptOf } from '../core/model/task.ts';
-import type { Job } from '../engine/job.ts';
+import type { CheckResult } from '../core/stages/check.ts';
+import type { Errand, Job } from '../engine/job.ts';
 import { filesWithin, withoutSpan } from '../workspace/changes.ts';
 import { markOf, readMark, treeOf } from '../workspace/marks.ts';
 import type { Repository } from '../workspace/repository.ts';
 import { protectedIn } from '../workspace/rules.ts';
+import { firstFailure, runAt, runSealed, takeTurn } from './command.ts';
+import { takesTurns } from './readying.ts';
 import { workspaceSite } from './site.ts';
 import type { Surroundings } from './surroundings.ts';
 
@@ -129,4 +133,18 @@ export function beginInPlace(job: Job): Surroundings {
       }
     },
   };
+}
+
+/** Where there is no checkout to be had. Resolves to nothing if there is no command. */
+export function checkInWorkspace(
+  errand: Errand,
+  terms: Pick<Task, 'takesTurns'>,
+  commands: readonly string[],
+): Promise<CheckResult | undefined> {
+  const { parent, signal } = errand;
+  const runAll = (run: typeof runAt): Promise<CheckResult | undefined> =>
+    firstFailure(commands, (command) => run(errand, workspaceSite(parent), command, signal));
+  return takesTurns(errand, terms)
+    ? takeTurn(errand, signal, () => runAll(runAt))
+    : runAll(runSealed);
 }

@@ -1,36 +1,42 @@
 /** Lands a change when it is first in the merge queue and has passed on the user's tree as it is. */
 
+import { say } from '../contract/messages.ts';
 import type { Command } from '../core/draft.ts';
 import { passedOn } from '../core/model/gates.ts';
 import { messageOf } from '../core/refusal.ts';
 import { blockLanding, endLanding, mayLand } from '../core/stages/land.ts';
+import { listed } from '../core/text/excerpt.ts';
 import type { Job, Work } from '../engine/job.ts';
 import { writerInPlace } from '../engine/tree-users.ts';
 import { filesBetween, toWorkspace } from '../workspace/changes.ts';
-import type { Raw } from '../workspace/entries.ts';
-import { readable } from '../workspace/entries.ts';
+import { stampAt } from '../workspace/entries.ts';
+import { watchIgnored } from '../workspace/exposed.ts';
+import { bytesOf } from '../workspace/fitness.ts';
+import { headOf, operationAmong } from '../workspace/head.ts';
 import { latestLanding } from '../workspace/landing.ts';
 import { InTheWay } from '../workspace/landing-steps.ts';
 import { merge } from '../workspace/merge.ts';
-import type { Position, Ruling } from '../workspace/merge-queue.ts';
-import type { IgnoredChange } from '../workspace/mirror.ts';
-import { narrowed } from '../workspace/mirror.ts';
+import type { Entry, Position, Ruling } from '../workspace/merge-queue.ts';
+import { withNamed } from '../workspace/named.ts';
+import { updateCommand } from '../workspace/packages/index.ts';
 import type { Repository } from '../workspace/repository.ts';
-import { protectedIn } from '../workspace/rules.ts';
-import type { OpenCheckout } from './checkout.ts';
-import { inCheckout } from './checkout.ts';
+import { freeBytes, isDiskFull, NoRoom } from '../workspace/room.ts';
+import { differences } from '../workspace/trees.ts';
+import { openRepository } from './checkout.ts';
 import { withinBudget } from './command.ts';
+import { Held, holding, requireOnTarget } from './holds.ts';
 import type { Queued } from './queueing.ts';
 import { checkedOn, joinQueue, rejection } from './queueing.ts';
 
 /**
  * How often the user's edits may send a change back to its check. After that it lands if it merges
- * cleanly, just as if they had made their latest edit a moment later. Otherwise a log file that git
- * does not ignore would hold up every landing for good.
+ * cleanly, just as if they had made their latest edit a moment later. Otherwise a user who keeps
+ * typing would hold up every landing for good.
  */
 const MOST_RECHECKS = 3;
 /** How often the user's files may turn out not to be as the snapshot has them. */
 const MOST_SURPRISES = 5;
+const MOST_NAMED = 50;
 
 interface Setbacks {
   rechecks: number;
@@ -55,78 +61,104 @@ async function treeToLand(
   return merged.conflicts.length === 0 ? merged.tree : undefined;
 }
 
+/** The warning lasts until the user edits `.gitignore`, or restarts the host. */
+function warnOfExposed({ warnings, task, parent }: Job, exposed: readonly string[]): void {
+  const message = say('warn.exposed', { id: task.id, files: listed(exposed) });
+  const stamp = (): unknown => stampAt(parent.workspace, '.gitignore');
+  const landed = stamp();
+  warnings.raise(message, message, () => stamp() === landed);
+}
+
+/** Each file is staged and then written, and a copy is kept of what it replaces. */
+async function roomToLand(
+  { raw, root, shadow }: Repository,
+  { base, tip }: Entry,
+): Promise<number> {
+  const changed = await differences(raw, base, tip);
+  const sides = changed.flatMap(({ before, after }) => [before, after, after]);
+  // More than is free now, or a quota would have the landing tried again and again.
+  return Math.max(
+    await bytesOf(raw, sides),
+    Math.min(freeBytes(root), freeBytes(shadow.directory)) + 1,
+  );
+}
+
 /** Resolves to whether the stage is over. */
 async function tryToLand(
   job: Job,
-  { repository, ignored }: { repository: Repository; ignored: IgnoredChange },
+  repository: Repository,
   { queue, entry }: Queued,
   { position, result }: Ruling,
   setbacks: Setbacks,
 ): Promise<boolean> {
   const { ref, parent, boards, task, signal } = job;
-  return repository.exclusively(async ({ snapshot, land }) => {
+  return repository.exclusively(async ({ look, land }) => {
     signal.throwIfAborted();
     if (writerInPlace(job, repository.root)) return false;
     if (!boards.execute(parent.id, (draft) => mayLand(draft, ref))) return true;
-    const now = await snapshot();
+    const changed = (await differences(repository.raw, entry.base, entry.tip)).map(
+      ({ path }) => path,
+    );
+    repository.refresh(changed);
+    const seen = await look();
+    await requireOnTarget(repository, task, seen.head);
+    const inner = operationAmong(repository.root, changed);
+    if (inner && !task.target?.landsAmid) throw new Held({ kind: 'git', ...inner });
+    const now = await withNamed(repository.raw, seen.tree, entry.writes);
     const tip = await treeToLand(repository, position, now, setbacks);
     if (!tip) {
-      queue.treeIs(now);
+      queue.treeIs(seen);
       return false;
     }
     const isRecheck = result && 'output' in result && position.tree !== passedOn(task);
     const check = isRecheck ? { ...result, ...checkedOn(position, entry) } : {};
     const holder = { parentId: parent.id, taskId: ref.id };
-    await queue.land(entry, tip, () =>
-      land({
-        ignored,
-        holder,
-        signal,
-        trees: [now, tip],
-        async record(receipt, kept, base) {
-          const files = await filesBetween(repository, parent.workspace, [base, tip]);
-          const evidence = { ...check, kept: kept.length > 0 ? kept.slice(0, 100) : undefined };
-          await job.record((draft) =>
-            endLanding(draft, ref, { receipt, evidence, files, tip, base }),
-          );
-        },
-      }),
-    );
+    const listExposed = await watchIgnored(repository, [now, tip]);
+    const updatePackages = await updateCommand(repository, parent.workspace, [now, tip]);
+    const record = async (receipt: string, base: string): Promise<void> => {
+      // If git has begun a switch or a rebase meanwhile, the files are taken out again.
+      await requireOnTarget(repository, task, await headOf(repository.shadow));
+      const files = await filesBetween(repository, parent.workspace, [base, tip]);
+      const exposed = toWorkspace(repository, parent.workspace, await listExposed());
+      const evidence = {
+        ...check,
+        updatePackages,
+        exposed: exposed.length > 0 ? exposed.slice(0, MOST_NAMED) : undefined,
+      };
+      await job.record((draft) => endLanding(draft, ref, { receipt, evidence, files, tip, base }));
+      if (exposed.length > 0) warnOfExposed(job, exposed);
+    };
+    await queue
+      .land(entry, { ...seen, tree: tip }, () =>
+        land({ holder, signal, record, trees: [now, tip] }),
+      )
+      .finally(() => repository.refresh(changed));
     return true;
   });
 }
 
-/** A change to a protected file that git ignores shows in no diff, so it is left behind here. */
-async function ignoredToLand(
-  { task, parent }: Job,
-  { repository, checkout }: OpenCheckout,
-): Promise<IgnoredChange> {
-  const isProtected = protectedIn(task, parent.workspace, repository.root);
-  const isFree = (path: Raw): boolean =>
-    !toWorkspace(repository, parent.workspace, [readable(path)]).some(isProtected);
-  return narrowed(await checkout.ignoredChange(), isFree);
-}
-
-async function landFrom(job: Job, open: OpenCheckout): Promise<Command | undefined> {
-  const queued = await joinQueue(job, open);
-  const setbacks = { rechecks: 0, surprises: 0, landing: latestLanding(open.repository) };
+async function landFrom(job: Job, repository: Repository): Promise<Command | undefined> {
+  const queued = joinQueue(job, repository);
+  const { entry } = queued;
+  const setbacks = { rechecks: 0, surprises: 0, landing: latestLanding(repository) };
   const mustWait = ({ ahead }: Position): boolean =>
-    ahead.length > 0 || writerInPlace(job, open.repository.root) !== undefined;
+    ahead.length > 0 || writerInPlace(job, repository.root) !== undefined;
   for (;;) {
     const ruling = await queued.verify(mustWait);
-    const rejected = rejection(job, open, queued.entry, ruling);
+    const rejected = rejection(job, repository, entry, ruling);
     if (rejected) return rejected;
-    // If the checkout is gone this throws, and the job is launched again, which makes a new one.
-    const source = { repository: open.repository, ignored: await ignoredToLand(job, open) };
     try {
-      if (await tryToLand(job, source, queued, ruling, setbacks)) return undefined;
+      if (await tryToLand(job, repository, queued, ruling, setbacks)) return undefined;
     } catch (error) {
       job.signal.throwIfAborted();
+      if (error instanceof Held) throw error;
+      if (isDiskFull(error)) throw new NoRoom(await roomToLand(repository, entry));
       if (error instanceof InTheWay && ++setbacks.surprises < MOST_SURPRISES) continue;
       return (draft) => blockLanding(draft, job.ref, messageOf(error));
     }
   }
 }
 
-export const landChange: Work = (job) =>
-  withinBudget(job, () => inCheckout(job, (open) => landFrom(job, open)));
+export const landChange: Work = holding((job) =>
+  withinBudget(job, async () => landFrom(job, await openRepository(job))),
+);

@@ -12,15 +12,16 @@ import type { Proven } from '../core/stages/prove.ts';
 import type { Job } from '../engine/job.ts';
 import { writerInPlace } from '../engine/tree-users.ts';
 import { toWorkspace } from '../workspace/changes.ts';
+import { headOf } from '../workspace/head.ts';
 import type { Ignored } from '../workspace/ignored.ts';
 import { treeOf } from '../workspace/marks.ts';
 import type { Entry, MergeQueue, Position, Ruling, Verifying } from '../workspace/merge-queue.ts';
-import { isEmptyChange } from '../workspace/mirror.ts';
-import type { Checked } from './check-runs.ts';
-import { checkInCheckout } from './check-runs.ts';
-import type { OpenCheckout } from './checkout.ts';
+import type { Repository } from '../workspace/repository.ts';
+import { evaluateChange } from './build-need.ts';
 import { changeOf } from './checkout.ts';
+import { holdAt, requireOnTarget } from './holds.ts';
 import { proofFor } from './proof.ts';
+import { writesOf } from './readying.ts';
 
 export interface Queued {
   readonly queue: MergeQueue;
@@ -31,53 +32,53 @@ export interface Queued {
   proofAt(position: Position): Promise<Proven | undefined>;
 }
 
-const lendersAt = ({ ahead }: Position): Entry[] =>
-  ahead.filter((each) => !isEmptyChange(each.ignored));
+/** A change as its check sees it, with the user's ignored files as they were when that began. */
+export interface Checked {
+  readonly onto: string;
+  readonly tree: string;
+  readonly user: Ignored;
+}
+
+export function checkOn(job: Job, repository: Repository, checked: Checked): Promise<CheckResult> {
+  const { task: terms } = job;
+  const commands = commandsOf(terms.gates);
+  return evaluateChange(job, { ...checked, purpose: 'check', repository, terms, commands });
+}
 
 /** Does nothing more than find the entry, if an earlier stage has joined. */
-export async function joinQueue(job: Job, open: OpenCheckout): Promise<Queued> {
+export function joinQueue(job: Job, repository: Repository): Queued {
   const { task, parent, boards, mergeQueues, signal } = job;
-  const { checkout, repository } = open;
   const candidate = candidateOf(task);
   const key = [parent.id, task.id, candidate].join('\n');
   const isWanted = (): boolean => {
     const now = boards.heldTask(parent.id, task.id);
     return now !== undefined && isInMergeQueue(now) && candidateOf(now) === candidate;
   };
-  const { base, tip } = changeOf(open);
-  // What the task installed went with the old checkout, and a pass may have relied on it.
-  if (open.isRefilled) mergeQueues.of(repository).drop(key);
-  const passed = open.isRefilled ? undefined : passedOn(task);
-  const known = mergeQueues.of(repository).find(key);
-  const ignored = known?.ignored ?? (await checkout.ignoredChange());
+  const { base, tip } = changeOf(task);
   signal.throwIfAborted();
   const queue = mergeQueues.of(repository);
+  const writes = writesOf(job, repository, task);
   const entry =
     queue.find(key) ??
-    queue.join({ key, tip, ignored, isWanted, base: treeOf(base), passedOn: passed });
+    queue.join({ key, tip, writes, isWanted, base: treeOf(base), passedOn: passedOn(task) });
 
   const hasCheck = commandsOf(task.gates).length > 0;
-  const checkedAt = (position: Position): Omit<Checked, 'user'> => ({
-    onto: position.onto,
-    tree: position.tree,
-    own: ignored,
-    lent: lendersAt(position).map((each) => each.ignored),
-  });
-  const proofAt = (position: Position, user?: Ignored): Promise<Proven | undefined> => {
+  const proofAt = ({ onto, tree }: Position, user?: Ignored): Promise<Proven | undefined> => {
     const isCurrent = (): boolean =>
-      !(entry.position instanceof Error) && entry.position?.tree === position.tree;
-    return proofFor(job, open, { ...checkedAt(position), user }, isCurrent);
+      !(entry.position instanceof Error) && entry.position?.tree === tree;
+    return proofFor(job, repository, { onto, tree, user }, isCurrent);
   };
-  const check = async (position: Position, stop: AbortSignal): Promise<CheckResult | undefined> => {
+  const check = async (position: Position, stop: AbortSignal): Promise<CheckResult> => {
+    const { onto, tree } = position;
     const user = await repository.listIgnored();
-    const checked = { ...checkedAt(position), user };
-    const isFilled = checkout.show(checked.tree, stop, checked.lent, user).then(() => {
-      // Its checkout may have been cleaned while files were being copied from it.
-      if (lendersAt(position).some((each) => !queue.holds(each))) return false;
-      if (stageOf(task).kind === 'check') void proofAt(position, user);
-      return true;
-    });
-    return checkInCheckout(job, open, checked, stop, isFilled);
+    const result = checkOn({ ...job, signal: stop }, repository, { onto, tree, user });
+    if (stageOf(task).kind === 'check') void proofAt(position, user);
+    return result;
+  };
+  const isOnTarget = async ({ head }: Position): Promise<boolean> => {
+    if (!(await holdAt(repository, task, head))) return true;
+    await requireOnTarget(repository, task, await headOf(repository.shadow));
+    return false;
   };
   return {
     queue,
@@ -87,6 +88,7 @@ export async function joinQueue(job: Job, open: OpenCheckout): Promise<Queued> {
       queue.verify(entry, {
         signal,
         mustWait,
+        isOnTarget,
         check: hasCheck ? check : undefined,
         isTreeInUse: () => writerInPlace(job, repository.root) !== undefined,
       }),
@@ -102,7 +104,7 @@ export const checkedOn = ({ tree, onto }: Position, { tip }: Entry): CheckedOn =
 /** The command that ends the stage, unless the ruling is a pass. */
 export function rejection(
   { ref, parent }: Job,
-  { repository }: OpenCheckout,
+  repository: Repository,
   entry: Entry,
   { position, result }: Ruling,
 ): Command | undefined {

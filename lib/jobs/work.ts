@@ -1,22 +1,22 @@
 /** One run of a child: start it, watch it, and report how it ended. */
 
+import { say } from '../contract/messages.ts';
 import { isParentOutOfTime, outOfTime } from '../core/budget.ts';
-import { workInPlace } from '../core/commands/checkout.ts';
+import { holdStage } from '../core/commands/holds.ts';
 import type { Command } from '../core/draft.ts';
 import { openTask } from '../core/model/board.ts';
 import { holderOf } from '../core/model/isolation.ts';
-import { traitsOf } from '../core/model/kinds.ts';
-import { attemptOf } from '../core/model/task.ts';
 import { messageOf } from '../core/refusal.ts';
 import { type Ending, endRun } from '../core/stages/work.ts';
 import { lines } from '../core/text/excerpt.ts';
 import { every, sleep } from '../engine/clock.ts';
 import type { Job, Work } from '../engine/job.ts';
 import { Unpriced } from '../engine/models.ts';
-import type { LiveParent } from '../engine/ports.ts';
 import { type ChildRun, HostBusy } from '../engine/ports.ts';
 import { NoCheckout } from '../workspace/fitness.ts';
+import { isDiskFull, MARGIN_BYTES, NoRoom } from '../workspace/room.ts';
 import { castFor } from './casting.ts';
+import { holdIn } from './holds.ts';
 import { beginInCheckout } from './in-checkout.ts';
 import { beginInPlace } from './in-place.ts';
 import { Observer } from './run-observer.ts';
@@ -116,30 +116,14 @@ async function runToEnd(job: Job, surroundings: Surroundings): Promise<Ending> {
   }
 }
 
-/** Only a task that no child has begun can move: a child's folder is fixed for life. */
-function withoutCheckout(job: Job, error: unknown): Command {
-  const { task, ref, parent, warnings } = job;
-  const reason = messageOf(error);
-  if (
-    error instanceof NoCheckout &&
-    task.isolated &&
-    !traitsOf(task).competes &&
-    !attemptOf(task).childId
-  ) {
-    warnings.raise(
-      inPlaceIn(parent),
-      `Writers in ${parent.workspace} work in place, because ${reason}.`,
-    );
-    return (draft) => workInPlace(draft, ref, reason);
-  }
-  const ending = {
-    kind: 'start_failed',
-    reason: `Its checkout could not be made. ${reason}`,
-  } as const;
+function withoutCheckout({ ref }: Job, error: unknown): Command {
+  const hold = holdIn(isDiskFull(error) ? new NoRoom(MARGIN_BYTES) : error);
+  if (hold) return (draft) => holdStage(draft, ref, hold);
+  const problem =
+    error instanceof NoCheckout ? say('no.checkout', { reason: error.message }) : messageOf(error);
+  const ending = { kind: 'start_failed', reason: say('why.noCheckout', { problem }) } as const;
   return (draft) => endRun(draft, ref, ending);
 }
-
-const inPlaceIn = ({ workspace }: LiveParent): string => `in place ${workspace}`;
 
 const runInSeat: Work = async (job) => {
   let surroundings: Surroundings;
@@ -149,7 +133,6 @@ const runInSeat: Work = async (job) => {
     return job.signal.aborted ? undefined : withoutCheckout(job, error);
   }
   const { site } = surroundings;
-  if (site.isCheckout) job.warnings.clear(inPlaceIn(job.parent));
   const ending = await runToEnd(job, surroundings);
   const recordChanges = await surroundings.end();
   const told = { ...ending, text: site.outward(ending.text ?? '') };

@@ -122,8 +122,10 @@ export async function pinTask(
   const head = await commitOf('HEAD', { cwd: shadow.root });
   const spans = unacceptedSpans(task);
   if (!spans[0]) return { base: task.access === 'read' ? head : undefined, head };
-  const { tree, commit } = readMark(spans[0].from);
-  // A task that changed nothing in git may have changed ignored files. A copy would lack those, so
+  const { tree, commit: began } = readMark(spans[0].from);
+  // The user may have amended that commit since, and their git dropped it.
+  const commit = began && ((await commitOf(began, { cwd: shadow.root })) ?? head);
+  // In place, a task that changed nothing in git may have changed ignored files. A copy would lack those, so
   // the reviewers get the folder that it worked in.
   if (!mark || spans.every(({ files }) => files.length === 0)) return { base: commit, head };
   const now = readMark(mark).tree;

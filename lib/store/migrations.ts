@@ -3,6 +3,7 @@ import { Refusal } from '../core/refusal.ts';
 import type { Database } from './database.ts';
 import { FORMAT_1_TABLES } from './format-1/tables.ts';
 import { upgradeFromFormat1 } from './format-1/upgrade.ts';
+import { upgradeFromFormat2 } from './format-2.ts';
 
 interface Migration {
   /** SQL that changes the tables. */
@@ -59,6 +60,7 @@ export const MIGRATIONS: readonly Migration[] = [
     renames: { events: 'format_1_events' },
     rows: upgradeFromFormat1,
   },
+  { tables: '', rows: upgradeFromFormat2 },
 ];
 
 export const FORMAT = MIGRATIONS.length;

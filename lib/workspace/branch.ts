@@ -9,10 +9,11 @@ import { entryAt, readable } from './entries.ts';
 import type { GitOptions } from './git.ts';
 import { commitOf, git, gitText } from './git.ts';
 import { commitTree, identity, merge } from './merge.ts';
+import { ignoredAmong } from './named.ts';
 import type { Repository } from './repository.ts';
 import { foldersAbove, SUBMODULE } from './shadow.ts';
 import type { Difference, IndexEntry } from './trees.ts';
-import { differences, pathsFrom, withEntries } from './trees.ts';
+import { differences, pathsFrom, withEntries, withHistory } from './trees.ts';
 
 const MOST_MB = 2_000;
 
@@ -27,6 +28,8 @@ export interface Branched {
   readonly commits: readonly (string | undefined)[];
   /** Files within submodules and nested repositories, which a commit of this repository cannot hold. */
   readonly leftOut: readonly string[];
+  /** Files that git ignores, which a task changed because its `writes` names them. */
+  readonly ignored: readonly string[];
 }
 
 /** A change cannot be told apart from what HEAD lacks. */
@@ -74,6 +77,19 @@ async function submodulesOf({ raw }: Repository, tree: string): Promise<Raw[]> {
 /** A repository within the user's need not be a submodule, nor one that HEAD has yet. */
 const isInNested = (root: string, path: Raw): boolean =>
   foldersAbove(path).some((folder) => folder !== '' && entryAt(root, `${folder}.git`));
+
+/** As with `git add`, an ignored file is committed only if git has it already. */
+async function ignoredAndUntracked(
+  { raw }: Repository,
+  tree: string,
+  changed: readonly Difference[],
+): Promise<Set<Raw>> {
+  const paths = changed.map(({ path }) => path);
+  const ignored = await ignoredAmong(raw, paths);
+  if (ignored.length === 0) return new Set();
+  const tracked = new Set(await pathsFrom(['ls-tree', '-r', '-z', '--name-only', tree], raw));
+  return new Set(ignored.filter((path) => !tracked.has(path)));
+}
 
 const contentOf = (raw: GitOptions, name: string): Promise<Buffer> =>
   git(['cat-file', 'blob', name], { ...raw, mostOutputMb: MOST_MB });
@@ -147,10 +163,11 @@ async function identityOf(cwd: string): Promise<Record<string, string>> {
 
 /** Either the branch is made whole, or nothing changes. */
 export async function makeBranch(
-  repository: Repository,
+  opened: Repository,
   name: string,
   work: readonly Committable[],
 ): Promise<Branched> {
+  const repository = { ...opened, raw: withHistory(opened.raw, opened.shadow) };
   const { raw, root } = repository;
   const ref = await requireNewName(root, name);
   const head = await commitOf('HEAD', { cwd: root });
@@ -159,14 +176,17 @@ export async function makeBranch(
   let tree = await gitText(head ? ['rev-parse', `${head}^{tree}`] : ['mktree'], raw);
   const submodules = await submodulesOf(repository, tree);
   const commits: (string | undefined)[] = [];
-  const leftOut = new Set<string>();
+  const [leftOut, ignored] = [new Set<string>(), new Set<string>()];
   for (const [index, { message, changes }] of work.entries()) {
     const start = tree;
     for (const trees of changes) {
+      const changed = await differences(raw, ...trees);
+      const uncommittable = await ignoredAndUntracked(repository, tree, changed);
       const { inner = [], own = [] } = Object.groupBy(
-        await differences(raw, ...trees),
+        changed.filter(({ path }) => !uncommittable.has(path)),
         ({ path }) => (inScope(submodules, path) || isInNested(root, path) ? 'inner' : 'own'),
       );
+      for (const path of uncommittable) ignored.add(readable(path));
       for (const { path } of inner) leftOut.add(readable(path));
       const base = await withEntries(raw, tree, await sideOf(repository, tree, own, 'before'));
       const stored = await sideOf(repository, tree, own, 'after');
@@ -189,5 +209,5 @@ export async function makeBranch(
     await git(['unpack-objects', '-q'], { cwd: root, input: pack });
     await git(['update-ref', '-m', 'dsh-sisyphus: branch', ref, tip, ''], { cwd: root });
   }
-  return { commits, leftOut: [...leftOut] };
+  return { commits, leftOut: [...leftOut], ignored: [...ignored] };
 }

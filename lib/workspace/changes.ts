@@ -14,7 +14,7 @@ import type { Shadow } from './shadow.ts';
 import { differences, partOfChange } from './trees.ts';
 
 const rebase = (from: string, to: string, file: string): string =>
-  slashedPath(to, join(from, file));
+  slashedPath(to, join(from, file)) + (file.endsWith('/') ? '/' : '');
 
 export const toWorkspace = (
   { root }: { root: string },

@@ -7,8 +7,8 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import type { Raw } from './entries.ts';
 import { entryAt, makeFolder, namesIn, parentOf, removeAll } from './entries.ts';
-import type { GitOptions } from './git.ts';
 import { git } from './git.ts';
 import { readMark } from './marks.ts';
 import { commitTree } from './merge.ts';
@@ -19,7 +19,15 @@ import { gitOnObjects } from './recent.ts';
 import { copyEntry } from './relocate.ts';
 import type { Repository } from './repository.ts';
 import type { Folder } from './trees.ts';
-import { copyIndex, RAW_ATTRIBUTES, withScratchIndex } from './trees.ts';
+import {
+  copyIndex,
+  pathsFrom,
+  RAW_ATTRIBUTES,
+  skipInIndex,
+  withHistory,
+  withoutHistory,
+  withScratchIndex,
+} from './trees.ts';
 
 const CONFIG = `[core]
 \tbare = false
@@ -101,6 +109,7 @@ export async function standOn(
   repository: Repository,
   folder: Folder,
   { base, shown, own }: Footing,
+  standIns: readonly Raw[],
 ): Promise<void> {
   const { shadow, raw } = repository;
   const gitDirectory = join(folder.cwd, '.git');
@@ -108,7 +117,7 @@ export async function standOn(
   makeFolder(folder.cwd, '.git');
   const { tree, commit } = readMark(base);
   const [head] = await Promise.all([
-    commitHolding(raw, tree, commit),
+    commitHolding(repository, tree, commit),
     existsSync(join(gitDirectory, 'config')) || create(repository, gitDirectory),
   ]);
   if (own)
@@ -117,8 +126,7 @@ export async function standOn(
     join(shadow.directory, 'objects'),
     join(shadow.commonDirectory, 'objects'),
   ];
-  // The snapshots borrow from the history, so they are hidden whenever it is.
-  const copied = isHidden(history) ? [snapshots, history] : [snapshots].filter(isHidden);
+  const copied = [snapshots, history].filter(isHidden);
   for (const source of copied) await copyObjects(source, gitDirectory);
   const alternates = new Set(
     [snapshots, history].map((path) => (copied.includes(path) ? `../${BORROWED}` : path)),
@@ -128,14 +136,38 @@ export async function standOn(
   await withScratchIndex(folder, async (scratch) => {
     await copyIndex(folder.index, scratch.index);
     if (shown !== tree) await git(['read-tree', '--reset', '-i', tree], scratch);
+    // Or the child's git would show these links as changed, and put back targets that lead nowhere.
+    const held = new Set(standIns.length > 0 ? await pathsFrom(['ls-files', '-z'], scratch) : []);
+    await skipInIndex(
+      standIns.filter((path) => held.has(path)),
+      scratch,
+    );
     await removeAll(gitDirectory, 'index');
     await copyIndex(scratch.index, join(gitDirectory, 'index'));
   });
 }
 
-async function commitHolding(raw: GitOptions, tree: string, parent?: string): Promise<string> {
-  const isSame =
-    parent &&
-    (await gitOnObjects(['rev-parse', `${parent}^{tree}`], raw)).toString().trim() === tree;
-  return isSame ? parent : commitTree(raw, tree, 'Uncommitted changes in the workspace', parent);
+/** Copies a commit of the user's, whose `git gc` may drop it. Returns its tree, unless it is gone already. */
+async function keepCommit(
+  { raw, shadow }: Repository,
+  commit: string,
+): Promise<string | undefined> {
+  const read = ['cat-file', 'commit', commit];
+  const input = await gitOnObjects(read, { ...withHistory(raw, shadow), tolerate: [128] });
+  if (input.length === 0) return undefined;
+  const copy = join(shadow.directory, 'objects', commit.slice(0, 2), commit.slice(2));
+  const write = ['hash-object', '-w', '-t', 'commit', '--literally', '--stdin'];
+  if (!existsSync(copy)) await git(write, { ...withoutHistory(raw), input });
+  return /^tree (\w+)/.exec(input.toString())?.[1];
+}
+
+async function commitHolding(
+  repository: Repository,
+  tree: string,
+  commit?: string,
+): Promise<string> {
+  const committed = commit && (await keepCommit(repository, commit));
+  if (commit && committed === tree) return commit;
+  const message = 'Uncommitted changes in the workspace';
+  return commitTree(repository.raw, tree, message, committed && commit);
 }

@@ -1,10 +1,14 @@
-/** A copy of the user's tree, in which one task works and is checked. */
+/** A copy of the user's tree, in which one task works or one check runs. */
 
-import { chmodSync, existsSync, lutimesSync, readFileSync } from 'node:fs';
+import { chmodSync, existsSync, lutimesSync } from 'node:fs';
 import { mkdir, rm, writeFile } from 'node:fs/promises';
-import { basename, join } from 'node:path';
+import { join } from 'node:path';
+import { inScope } from '../core/scope.ts';
 import type { Footing } from './checkout-git.ts';
 import { BORROWED, CACHE_FOLDER, standOn } from './checkout-git.ts';
+import { bytesIn, fileIn, isComplete, rootIn, textIn } from './checkout-home.ts';
+import type { Reading } from './checkout-snapshot.ts';
+import { snapshotOf } from './checkout-snapshot.ts';
 import type { Raw } from './entries.ts';
 import {
   entryAt,
@@ -15,67 +19,46 @@ import {
   removeEmptyFolders,
   under,
 } from './entries.ts';
-import { requireDistinctNames, requireRoom, requireSoundLinks, surveyOf } from './fitness.ts';
+import { requireCopiable, requireDistinctNames, surveyOf } from './fitness.ts';
 import { git } from './git.ts';
 import type { Ignored } from './ignored.ts';
-import { listIgnored } from './ignored.ts';
+import { listOthers } from './ignored.ts';
 import { removeLeftovers } from './leftovers.ts';
-import type { IgnoredChange } from './mirror.ts';
+import { OutwardLinks } from './links.ts';
 import { Mirror } from './mirror.ts';
+import { namedAmong } from './named.ts';
 import { pace } from './pace.ts';
 import { removeCompiled } from './python.ts';
 import type { Repository } from './repository.ts';
-import type { Difference, Folder, Selection } from './trees.ts';
+import type { Folder } from './trees.ts';
 import {
   ABSENT,
   asAfter,
-  copyIndex,
   differences,
-  dropFromIndex,
   folderAt,
   LINK,
   setInIndex,
+  touchedIn,
   treeOfIndex,
-  updateIndex,
-  withScratchIndex,
   writeFromIndex,
 } from './trees.ts';
 
-/** Files in a checkout's home, beside the copy itself. */
-const FILES = {
-  index: 'index',
-  copies: 'ignored.jsonl',
-  exclude: 'exclude',
-  bytes: 'bytes',
-  /** Present once the copy is complete. */
-  ready: 'ready',
-  /** Present, and naming its tree, while the copy is as `clean` left it. */
-  clean: 'clean',
-} as const;
-
-const STILL_CURRENT_MS = 2_000;
-
-export const isComplete = (home: string): boolean => existsSync(join(home, FILES.ready));
-
-export function bytesIn(home: string): number {
-  const file = join(home, FILES.bytes);
-  return existsSync(file) ? Number(readFileSync(file, 'utf8')) : 0;
+export interface Showing {
+  readonly signal: AbortSignal;
+  /** The task's `writes`, from the repository's root. */
+  readonly writes?: readonly string[];
+  /** The user's ignored files, if they have just been listed. */
+  readonly user?: Ignored;
 }
 
-const rootIn = (home: string, { root }: Repository): string => join(home, 'tree', basename(root));
+/** Runs `fill`, which writes that many bytes, if the disk has room for them. */
+export type Claim = (bytes: number, fill: () => Promise<void>) => Promise<void>;
 
-/** A snapshot that leaves the checkout's index alone, since a task may be at work there. */
-export const peekAt = (repository: Repository, home: string): Promise<string> =>
-  withScratchIndex({ ...repository.raw, cwd: rootIn(home, repository) }, async (folder) => {
-    await copyIndex(join(home, FILES.index), folder.index);
-    await updateIndex(folder, { excludeFrom: join(home, FILES.exclude) });
-    return treeOfIndex(folder);
-  });
-
-const asPattern = (path: Raw): string => `/${path.replace(/[\\*?[ ]/g, '\\$&')}\n`;
-
-const linksAmong = (moved: readonly Difference[]): Raw[] =>
-  moved.filter(({ after }) => after.mode === LINK).map(({ path }) => path);
+interface Parts {
+  readonly mirror: Mirror;
+  readonly links: OutwardLinks;
+  readonly claim: Claim;
+}
 
 export class Checkout {
   /** Holds the copy, and what is known about it. */
@@ -84,63 +67,64 @@ export class Checkout {
   readonly root: string;
   readonly repository: Repository;
   readonly #mirror: Mirror;
+  readonly #links: OutwardLinks;
+  readonly #claim: Claim;
   readonly #folder: Folder;
-  readonly #selection: Selection;
-  /** The latest snapshot, unless the files have been moved on from it. */
-  #latest?: { readonly tree: string; readonly at: number };
+  /** The files that the latest snapshot left out, since they are the user's under another name. */
+  #moved: readonly Raw[] = [];
 
-  private constructor(repository: Repository, home: string, mirror: Mirror) {
+  private constructor(repository: Repository, home: string, { mirror, links, claim }: Parts) {
     this.home = home;
     this.root = rootIn(home, repository);
     this.repository = repository;
     this.#mirror = mirror;
-    this.#folder = folderAt(repository.raw, this.root, this.#file('index'));
-    this.#selection = { excludeFrom: this.#file('exclude') };
+    this.#links = links;
+    this.#claim = claim;
+    this.#folder = folderAt(repository.raw, this.root, fileIn(home, 'index'));
   }
 
   /** `earlier` is the same checkout as this process last knew it, under any name. */
-  static async at(repository: Repository, home: string, earlier?: Checkout): Promise<Checkout> {
-    const file = join(home, FILES.copies);
-    const checkout = new Checkout(
-      repository,
-      home,
-      earlier ? earlier.#mirror.at(file) : await Mirror.open(file),
-    );
-    checkout.#latest = earlier && earlier.home === home ? earlier.#latest : undefined;
+  static async at(
+    repository: Repository,
+    home: string,
+    claim: Claim,
+    earlier?: Checkout,
+  ): Promise<Checkout> {
+    const file = fileIn(home, 'copies');
+    const mirror = earlier ? earlier.#mirror.at(file) : await Mirror.open(file);
+    const links = await OutwardLinks.open(fileIn(home, 'links'), rootIn(home, repository));
+    const checkout = new Checkout(repository, home, { mirror, links, claim });
     await mkdir(checkout.root, { recursive: true });
     // Only this process uses the index, so a lock on it is one that a crash left.
-    if (!earlier) await rm(`${checkout.#file('index')}.lock`, { force: true });
+    if (!earlier) await rm(`${fileIn(home, 'index')}.lock`, { force: true });
     return checkout;
-  }
-
-  #file(name: keyof typeof FILES): string {
-    return join(this.home, FILES[name]);
   }
 
   get isReady(): boolean {
     return isComplete(this.home);
   }
 
+  get #reading(): Reading {
+    const { home, repository } = this;
+    return { home, repository, mirror: this.#mirror, links: this.#links };
+  }
+
   async snapshot(): Promise<string> {
-    this.#latest = undefined;
-    await updateIndex(this.#folder, this.#selection);
-    const tree = await treeOfIndex(this.#folder);
-    this.#latest = { tree, at: performance.now() };
+    const { tree, moved } = await snapshotOf(this.#reading, this.#folder);
+    this.#moved = moved;
     return tree;
   }
 
-  /** Reuses a snapshot that was just taken, as the one at the end of a run is when its check begins. */
-  async #currentTree(): Promise<string> {
-    const { tree, at = 0 } = this.#latest ?? {};
-    return tree && performance.now() - at < STILL_CURRENT_MS ? tree : this.snapshot();
+  /** Call after a snapshot: what the task has written that the snapshot lacks. */
+  async leftBehind(): Promise<{ files: Raw[]; tops: readonly Raw[] }> {
+    const present = await listOthers(this.#folder);
+    const written = await this.#mirror.writtenIn(present);
+    return { files: [...new Set([...written.keys(), ...this.#moved])], tops: present.tops };
   }
 
-  #listIgnored(): Promise<Ignored> {
-    return listIgnored(this.#folder, this.#selection);
-  }
-
-  async ignoredChange(): Promise<IgnoredChange> {
-    return this.#mirror.changeIn(await this.#listIgnored());
+  /** Whether the path holds what the checkout was filled with, be that nothing. */
+  isUntouched(path: Raw): boolean {
+    return this.#mirror.isUntouched(this.root, path);
   }
 
   async #requireDistinctNames(tree: string): Promise<void> {
@@ -148,31 +132,54 @@ export class Checkout {
     if (ignoresCase) await requireDistinctNames(this.#folder, tree);
   }
 
-  async #fillEmpty(tree: string, listing: Promise<Ignored>, signal: AbortSignal): Promise<void> {
-    const [{ bytes, files, links }, ignored] = await allOf(surveyOf(this.#folder, tree), listing);
-    requireRoom(this.home, bytes + ignored.bytes);
-    await requireSoundLinks(this.repository.root, links);
+  async #fillEmpty(tree: string, listing: Promise<Ignored>, showing: Showing): Promise<void> {
+    const [{ bytes, files, links }, user] = await allOf(surveyOf(this.#folder, tree), listing);
+    requireCopiable(bytes + user.bytes);
     await this.#requireDistinctNames(tree);
-    await writeFile(this.#file('bytes'), String(bytes + ignored.bytes));
-    await git(['read-tree', '--reset', '-u', tree], { ...this.#folder, signal });
-    await this.#copyModes(files);
+    await this.#claim(bytes + user.bytes, async () => {
+      await writeFile(fileIn(this.home, 'bytes'), String(bytes + user.bytes));
+      await git(['read-tree', '--reset', '-u', tree], { ...this.#folder, signal: showing.signal });
+      await this.#copyModes(files);
+      await this.#links.redirect(this.repository.root, links);
+      await this.#copyIgnored(user, showing);
+    });
   }
 
   /** False if the spare is of no use, as when the snapshot that it holds has been pruned. */
-  async #fillSpare(from: string, tree: string, listing: Promise<Ignored>): Promise<boolean> {
-    // What is wrong with `tree` itself shows again when the checkout is filled from empty.
-    const moved = await this.#move(from, tree).catch(() => undefined);
-    if (!moved) return false;
-    requireRoom(this.home, (await listing).bytes, bytesIn(this.home));
-    await requireSoundLinks(this.repository.root, linksAmong(moved));
+  async #fillSpare(
+    trees: readonly [string, string],
+    listing: Promise<Ignored>,
+    showing: Showing,
+  ): Promise<boolean> {
+    // What is wrong with the new tree itself shows again when the checkout is filled from empty.
+    const moving = this.#move(...trees).then(
+      () => true,
+      () => false,
+    );
+    const [hasMoved, user] = await allOf(moving, listing);
+    if (!hasMoved) return false;
+    requireCopiable(user.bytes);
+    await this.#claim(Math.max(0, user.bytes - bytesIn(this.home)), async () => {
+      if (await this.#copyIgnored(user, showing)) await this.#outdateBuilds(trees[1]);
+    });
     return true;
   }
 
   async #empty(): Promise<void> {
     await removeAll(this.root);
     await mkdir(this.root);
-    await rm(this.#file('index'), { force: true });
+    await rm(fileIn(this.home, 'index'), { force: true });
     await this.#mirror.clean({ root: this.root, stamps: new Map() });
+  }
+
+  /** Those that the task's `writes` names come with the tree, which may have deleted them. */
+  async #copyIgnored(user: Ignored, showing: Showing, present?: Ignored): Promise<boolean> {
+    const named = await namedAmong(this.repository.raw, showing.writes ?? []);
+    const stamps =
+      named.length === 0
+        ? user.stamps
+        : new Map(user.stamps.entries().filter(([path]) => !inScope(named, path)));
+    return this.#mirror.update(this.root, { user: { ...user, stamps }, present }, showing.signal);
   }
 
   /** With `core.fileMode` off no tree says which files are executable, so the user's own files do. */
@@ -187,59 +194,63 @@ export class Checkout {
     }
   }
 
+  async #write(paths: readonly Raw[], links: readonly Raw[]): Promise<void> {
+    for (const path of paths) await removeCompiled(this.root, path);
+    await writeFromIndex(paths, this.#folder);
+    await this.#copyModes(paths);
+    await this.#links.redirect(this.repository.root, links);
+  }
+
   /** Touches only what differs. `git read-tree` would go through every file of the project. */
-  async #move(from: string, to: string): Promise<Difference[]> {
-    this.#latest = undefined;
+  async #move(from: string, to: string): Promise<void> {
     const moved = await differences(this.repository.raw, from, to);
     if (moved.some(({ before }) => before.mode === ABSENT)) await this.#requireDistinctNames(to);
-    const written: Raw[] = [];
-    for (const { path, after } of moved) {
+    const { gone = [], kept = [] } = Object.groupBy(moved, ({ after }) =>
+      after.mode === ABSENT ? 'gone' : 'kept',
+    );
+    for (const { path } of gone) {
       await pace();
+      if (!isRealFolder(this.root, parentOf(path))) continue;
       await removeCompiled(this.root, path);
-      if (after.mode !== ABSENT) written.push(path);
-      else if (isRealFolder(this.root, parentOf(path))) {
-        await removeAll(this.root, path);
-        removeEmptyFolders(this.root, parentOf(path));
-      }
+      await removeAll(this.root, path);
+      removeEmptyFolders(this.root, parentOf(path));
     }
     await setInIndex(moved.map(asAfter), this.#folder);
-    await writeFromIndex(written, this.#folder);
-    await this.#copyModes(written);
-    return moved;
+    await this.#write(
+      kept.map(({ path }) => path),
+      kept.filter(({ after }) => after.mode === LINK).map(({ path }) => path),
+    );
+  }
+
+  /** Goes on to another tree, in a checkout where only `setUp` has run. */
+  async moveTo(tree: string): Promise<void> {
+    await this.#move(await treeOfIndex(this.#folder), tree);
   }
 
   /**
-   * Makes the files those of `tree`, and the ignored ones the user's, with the changes `ahead` and the
-   * task's own on top. Whatever else a command left among the files that git sees is removed.
+   * Makes the files those of `tree`, and the ignored ones the user's, but for those that the checkout's
+   * task has changed. Throws `NoRoom` or `NoCheckout`.
    */
-  async show(
-    tree: string,
-    signal: AbortSignal,
-    ahead: readonly IgnoredChange[] = [],
-    listed?: Ignored,
-  ): Promise<void> {
-    const clean = existsSync(this.#file('clean')) && readFileSync(this.#file('clean'), 'utf8');
-    const isEmpty = !existsSync(this.#file('index'));
-    await rm(this.#file('clean'), { force: true });
-    const listing = Promise.resolve(listed ?? this.repository.listIgnored());
-    const filling = async (): Promise<Ignored | undefined> => {
-      if (!isEmpty && !clean) {
-        await this.#move(await this.#currentTree(), tree);
-        return this.#listIgnored();
-      }
-      if (clean && (await this.#fillSpare(clean, tree, listing))) return undefined;
-      if (clean) await this.#empty();
-      await this.#fillEmpty(tree, listing, signal);
-      return undefined;
-    };
-    const [user, present] = await allOf(listing, filling());
-    const hasCopied = await this.#mirror.update(this.root, { user, ahead, present }, signal);
-    if (hasCopied && !isEmpty) await this.#outdateBuilds(tree);
+  async show(tree: string, showing: Showing): Promise<void> {
+    const clean = textIn(this.home, 'clean');
+    const isEmpty = !existsSync(fileIn(this.home, 'index'));
+    await rm(fileIn(this.home, 'clean'), { force: true });
+    await writeFile(fileIn(this.home, 'writes'), JSON.stringify(showing.writes ?? []));
+    const listing = Promise.resolve(showing.user ?? this.repository.listIgnored());
+    if (clean && (await this.#fillSpare([clean, tree], listing, showing))) return;
+    if (clean) await this.#empty();
+    if (clean || isEmpty) return this.#fillEmpty(tree, listing, showing);
+    const moving = this.snapshot().then((current) => this.#move(current, tree));
+    const [user] = await allOf(listing, moving);
+    if (await this.#copyIgnored(user, showing, await listOthers(this.#folder)))
+      await this.#outdateBuilds(tree);
   }
 
-  /** Undoes what a command did to the files that git sees. */
-  async restore(tree: string): Promise<void> {
-    await this.#move(await this.snapshot(), tree);
+  /** Undoes what commands did to the files of the tree. What they added stays. */
+  async restore(): Promise<void> {
+    const { edited, gone } = await touchedIn(this.#folder);
+    const touched = [...edited, ...gone].filter((path) => !this.#links.isStandIn(path));
+    await this.#write(touched, touched);
   }
 
   /** Output that the user built later must not look newer than the sources that differ from theirs. */
@@ -257,50 +268,40 @@ export class Checkout {
   }
 
   standOn(footing: Footing): Promise<void> {
-    return standOn(this.repository, this.#folder, footing);
+    return standOn(this.repository, this.#folder, footing, this.#links.standIns);
   }
 
-  /** Runs `command`. What it writes stays in the checkout, and its edits of the tree are undone. */
-  async setUp(tree: string, command: () => Promise<void>): Promise<void> {
-    const before = await this.ignoredChange();
-    await command();
-    const added = (await differences(this.#folder, tree, await this.snapshot()))
-      .filter((each) => each.before.mode === ABSENT)
-      .map(({ path }) => path);
-    await writeFile(this.#file('exclude'), added.map(asPattern).join(''), {
-      flag: 'a',
-      encoding: 'latin1',
-    });
-    await dropFromIndex(added, this.#folder);
-    await this.#move(await treeOfIndex(this.#folder), tree);
-    await this.#mirror.adoptSetUp(await this.#listIgnored(), before);
+  /** Runs `commands` for a task. What they add is in none of its snapshots, and their edits are undone. */
+  async setUp<Result>(commands: () => Promise<Result>): Promise<Result> {
+    const before = await this.#mirror.writtenIn(await listOthers(this.#folder));
+    const result = await commands();
+    await this.restore();
+    await this.#mirror.adoptSetUp(await listOthers(this.#folder), before);
+    return result;
   }
 
   markReady(): Promise<void> {
-    return writeFile(this.#file('ready'), '');
+    return writeFile(fileIn(this.home, 'ready'), '');
   }
 
-  /** Takes out all that its task left, so that the next one need only copy what has changed. */
+  /** Takes out all that was left here, so that the next use need only copy what has changed. */
   async clean(): Promise<void> {
-    await rm(this.#file('ready'), { force: true });
-    await rm(this.#file('exclude'), { force: true });
+    for (const file of ['ready', 'installed'] as const)
+      await rm(fileIn(this.home, file), { force: true });
     const isFolder = entryAt(this.root, '.git')?.isDirectory();
     const inGit = isFolder
       ? namesIn(this.root, '.git').filter((name) => name !== BORROWED && name !== CACHE_FOLDER)
       : [];
     for (const path of isFolder ? inGit.map((name) => `.git/${name}`) : ['.git'])
       await removeAll(this.root, path);
-    const found = await this.snapshot();
+    await this.restore();
+    const found = await treeOfIndex(this.#folder);
     const tree = this.repository.lastTree ?? found;
-    const moved = await this.#move(found, tree);
-    // Files that only the task's own patterns ignored have come into view.
-    if (moved.some(({ path }) => path.endsWith('.gitignore'))) await this.restore(tree);
-    // The next task looks only at the links that are new to this checkout.
-    await requireSoundLinks(this.repository.root, linksAmong(moved));
-    await this.#mirror.clean(await this.#listIgnored());
+    await this.#move(found, tree);
+    await this.#mirror.clean(await listOthers(this.#folder));
     const bytes = await removeLeftovers(this.root, (path) => this.#mirror.holds(path));
-    await writeFile(this.#file('bytes'), String(bytes));
-    await writeFile(this.#file('clean'), tree);
+    await writeFile(fileIn(this.home, 'bytes'), String(bytes));
+    await writeFile(fileIn(this.home, 'clean'), tree);
   }
 }
 

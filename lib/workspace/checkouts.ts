@@ -1,6 +1,7 @@
 /**
  * The checkouts on this machine. A child's folder is fixed for life, so a task's checkout always has
  * the same path, and a spare one is renamed to it. Each step is one rename, so hosts can share them.
+ * A spare keeps its tools' caches, so one that a child has used never serves a check.
  */
 
 import { hash, randomUUID } from 'node:crypto';
@@ -17,14 +18,17 @@ import { basename, join, sep } from 'node:path';
 import { z } from 'zod';
 import { isHidden } from '../config/file-names.ts';
 import { keyOf } from '../contract/vocabulary.ts';
-import { bytesIn, Checkout, isComplete, peekAt } from './checkout.ts';
+import type { Claim } from './checkout.ts';
+import { Checkout } from './checkout.ts';
+import { bytesIn, isComplete } from './checkout-home.ts';
+import { peekAt } from './checkout-snapshot.ts';
 import { entryAt, hasCode, removeAll } from './entries.ts';
-import { physicalPath } from './paths.ts';
 import type { Repository } from './repository.ts';
+import { Room } from './room.ts';
 
 export const POOL = {
-  most: 16,
-  mostSpare: 8,
+  most: 20,
+  mostSpare: 12,
   spareGb: 20,
   spareHours: 24,
   parkedHours: 7 * 24,
@@ -42,6 +46,7 @@ const holderSchema = z.object({ parentId: z.string(), taskId: z.string() });
 export type Holder = z.infer<typeof holderSchema>;
 
 export interface PoolOptions {
+  /** A physical path. */
   readonly directory: string;
   readonly hostId: string;
   readonly isAlive: (hostId: string) => boolean;
@@ -66,14 +71,27 @@ const HOUR_MS = 3_600_000;
 const nameFor = ({ parentId, taskId }: Holder): string =>
   `task-${hash('sha256', `${parentId}\n${keyOf(taskId)}`).slice(0, 12)}`;
 
+const isForCheck = (name: string): boolean => name.startsWith('temp_');
+
+/** How the names of the spares begin that may become the checkout `name`. */
+const kindOf = ({ key }: Repository, name: string): string =>
+  `spare_${isForCheck(name) ? 'check' : 'task'}-${key}_`;
+
+const newId = (): string => randomUUID().slice(0, 8);
+
+const idIn = (name: string): string => name.slice(name.lastIndexOf('_') + 1);
+
 export class Checkouts {
+  readonly #room: Room;
+  /** A checkout has lacked room since the last `trim`. */
+  #isCramped = false;
   readonly #options: PoolOptions;
   readonly #held = new Map<string, Held>();
   readonly #open = new Map<string, Checkout>();
   /** Spares that this process has cleaned, whose lists of files it need not read again. */
   readonly #spares = new Map<string, Checkout>();
   readonly #cleaning = new Set<{
-    key: string;
+    kind: string;
     done: Promise<void>;
     hurry(): void;
     isSpokenFor?: true;
@@ -83,10 +101,40 @@ export class Checkouts {
 
   constructor(options: PoolOptions) {
     this.#options = options;
+    this.#room = new Room(options.directory, () => this.#removeSpare());
+  }
+
+  #spareNames(): string[] {
+    return this.#names().filter((name) => name.startsWith('spare_'));
+  }
+
+  async #removeSpare(): Promise<boolean> {
+    this.hurry();
+    await Promise.allSettled(this.#cleaning.values().map(({ done }) => done));
+    const [spare] = this.#spareNames();
+    if (spare) await this.#remove(spare);
+    else this.#isCramped = true;
+    return spare !== undefined;
+  }
+
+  /** A task takes a checkout only if that leaves room for its check, or all could wait for each other. */
+  #claimFor(name: string): Claim {
+    return (bytes, fill) => this.#room.take(bytes, isForCheck(name) ? 0 : bytes, fill);
+  }
+
+  /** Counts the spares too, which give way. */
+  hasRoomFor(bytes: number): boolean {
+    const spare = this.#spareNames().reduce((sum, name) => sum + bytesIn(this.#path(name)), 0);
+    return this.#room.bytes + spare >= bytes;
+  }
+
+  /** Whether a check is using a checkout, whose room will come free by itself. */
+  get isChecking(): boolean {
+    return this.#held.entries().some(([name, { users }]) => users > 0 && isForCheck(name));
   }
 
   #path(name: string): string {
-    return join(physicalPath(process.cwd(), this.#options.directory), name);
+    return join(this.#options.directory, name);
   }
 
   #names(): string[] {
@@ -107,7 +155,7 @@ export class Checkouts {
 
   /** Gives it a name that no other host touches, and that is swept up if this one dies. */
   #withdraw(name: string): string | undefined {
-    const own = this.#ownName();
+    const own = this.#ownName(newId());
     this.#held.delete(name);
     this.#open.delete(name);
     this.#spares.delete(name);
@@ -122,6 +170,10 @@ export class Checkouts {
   /** The checkout that a path lies in, if this host has it open. */
   holding(path: string): Checkout | undefined {
     return this.#open.values().find(({ root }) => path === root || path.startsWith(root + sep));
+  }
+
+  has(holder: Holder): boolean {
+    return isComplete(this.#path(nameFor(holder)));
   }
 
   /** The tree of the files in the holder's checkout as they are now, unless it has none or has just lost it. */
@@ -153,24 +205,31 @@ export class Checkouts {
 
   /** The holder's checkout. Unless it `isReady`, it is yet to be filled. */
   lease(repository: Repository, holder: Holder): Promise<Lease> {
-    return this.#lease(repository, holder, nameFor(holder));
-  }
-
-  /** A checkout that belongs to no task, for one run of a check. It is yet to be filled. */
-  borrow(repository: Repository): Promise<Lease> {
-    return this.#lease(repository, { parentId: '', taskId: '' }, this.#ownName());
-  }
-
-  #ownName(): string {
-    return `temp_${this.#options.hostId}_${randomUUID().slice(0, 8)}`;
-  }
-
-  async #lease(repository: Repository, holder: Holder, name: string): Promise<Lease> {
+    const name = nameFor(holder);
     const known = this.#held.get(name);
     const reopen = (earlier?: Checkout): Promise<Checkout> =>
       this.#prepare(repository, holder, name, earlier);
     const held = known ?? { holder, users: 0, checkout: reopen() };
     if (known?.users === 0) held.checkout = held.checkout.then(reopen, () => reopen());
+    return this.#use(name, held);
+  }
+
+  /** A checkout for one run of a check, which no child has worked in. It is yet to be filled. */
+  async borrow(repository: Repository, purpose: string): Promise<Lease> {
+    // Compilers keep paths in their caches, so a spare gets back the name that it had.
+    const taken = await this.#takeSpare(kindOf(repository, this.#ownName('')), (spare) =>
+      this.#ownName(idIn(spare)),
+    );
+    const name = taken?.name ?? this.#ownName(newId());
+    const opening = this.#openAs(repository, { parentId: '', taskId: purpose }, name, taken?.known);
+    return this.#use(name, { holder: { parentId: '', taskId: '' }, users: 0, checkout: opening });
+  }
+
+  #ownName(id: string): string {
+    return `temp_${this.#options.hostId}_${id}`;
+  }
+
+  async #use(name: string, held: Held): Promise<Lease> {
     this.#held.set(name, held);
     held.users += 1;
     const release = (): void => {
@@ -191,29 +250,38 @@ export class Checkouts {
     name: string,
     known?: Checkout,
   ): Promise<Checkout> {
-    mkdirSync(this.#options.directory, { recursive: true, mode: 0o700 });
+    if (isComplete(this.#path(name))) return this.#openAs(repository, holder, name, known);
+    await removeAll(this.#path(name));
+    const taken = await this.#takeSpare(kindOf(repository, name), () => name);
+    return this.#openAs(repository, holder, name, taken?.known);
+  }
+
+  async #openAs(
+    repository: Repository,
+    holder: Holder,
+    name: string,
+    earlier?: Checkout,
+  ): Promise<Checkout> {
     const home = this.#path(name);
-    let earlier = known;
-    if (!isComplete(home)) {
-      await removeAll(home);
-      earlier = await this.#takeSpare(repository, name);
-      mkdirSync(home, { recursive: true });
-      writeFileSync(join(home, HOLDER_FILE), JSON.stringify(holder));
-    }
-    const checkout = await Checkout.at(repository, home, earlier);
+    mkdirSync(home, { recursive: true, mode: 0o700 });
+    if (!isComplete(home)) writeFileSync(join(home, HOLDER_FILE), JSON.stringify(holder));
+    const checkout = await Checkout.at(repository, home, this.#claimFor(name), earlier);
     this.#open.set(name, checkout);
     return checkout;
   }
 
   /** Waits for one that is being cleaned, which is quicker than copying the project again. */
-  async #takeSpare({ key }: Repository, name: string): Promise<Checkout | undefined> {
+  async #takeSpare(
+    kind: string,
+    nameOf: (spare: string) => string,
+  ): Promise<{ name: string; known?: Checkout } | undefined> {
     for (;;) {
-      for (const spare of this.#names().filter((each) => each.startsWith(`spare_${key}_`))) {
-        const known = this.#spares.get(spare);
+      for (const spare of this.#names().filter((each) => each.startsWith(kind))) {
+        const [name, known] = [nameOf(spare), this.#spares.get(spare)];
         this.#spares.delete(spare);
-        if (this.#rename(spare, name)) return known;
+        if (this.#rename(spare, name)) return { name, known };
       }
-      const next = this.#cleaning.values().find((each) => each.key === key && !each.isSpokenFor);
+      const next = this.#cleaning.values().find((each) => each.kind === kind && !each.isSpokenFor);
       if (!next) return undefined;
       next.isSpokenFor = true;
       next.hurry();
@@ -223,6 +291,7 @@ export class Checkouts {
 
   #recycle(name: string, used: Checkout): Promise<void> {
     const { repository } = used;
+    const kind = kindOf(repository, name);
     const home = this.#withdraw(name);
     if (!home) return Promise.resolve();
     // Cleaning is put off a little, so that it takes no processor time from changes about to land.
@@ -232,9 +301,9 @@ export class Checkouts {
       try {
         await due;
         clearTimeout(timer);
-        const checkout = await Checkout.at(repository, home, used);
+        const checkout = await Checkout.at(repository, home, this.#claimFor(name), used);
         await checkout.clean();
-        const spare = `spare_${repository.key}_${randomUUID().slice(0, 8)}`;
+        const spare = kind + (isForCheck(name) ? idIn(name) : newId());
         await rm(join(home, HOLDER_FILE));
         this.#spares.set(spare, checkout);
         this.#rename(basename(home), spare);
@@ -245,7 +314,7 @@ export class Checkouts {
         this.#cleaning.delete(cleaning);
       }
     };
-    const cleaning = { key: repository.key, hurry, done: clean() };
+    const cleaning = { kind, hurry, done: clean() };
     this.#cleaning.add(cleaning);
     return cleaning.done;
   }
@@ -304,6 +373,8 @@ export class Checkouts {
       if (places < 0 || bytes < 0) doomed.push(each);
     }
     doomed.push(...having('spare').slice(POOL.mostSpare));
+    if (this.#isCramped) doomed.push(...having('parked').filter((each) => each.bytes > 0));
+    this.#isCramped = false;
     // All are withdrawn before the first wait, after which a task might need its own again.
     const homes = doomed.flatMap(({ name }) => this.#withdraw(name) ?? []);
     for (const home of homes) await removeAll(home);

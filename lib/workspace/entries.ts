@@ -3,11 +3,15 @@
  * each character stands for one byte, and `/` separates the segments.
  */
 
+import { createHash } from 'node:crypto';
 import {
   chmodSync,
+  createReadStream,
   lstatSync,
   mkdirSync,
   readdirSync,
+  readFileSync,
+  readlinkSync,
   rmdirSync,
   type Stats,
   unlinkSync,
@@ -95,4 +99,22 @@ export async function removeAll(root: string, path: Raw = ''): Promise<void> {
     rmdirSync(target);
   } else if (entry && entry.size > SMALL_BYTES) await unlink(target);
   else if (entry) unlinkSync(target);
+}
+
+/** The id that git would give the file's bytes, or the link's target. */
+export async function blobId(
+  root: string,
+  path: Raw,
+  entry: Stats,
+  idLength = 40,
+): Promise<string> {
+  const hash = createHash(idLength === 40 ? 'sha1' : 'sha256');
+  const target = under(root, path);
+  if (entry.isSymbolicLink() || entry.size <= SMALL_BYTES) {
+    const bytes = entry.isSymbolicLink() ? readlinkSync(target, 'buffer') : readFileSync(target);
+    return hash.update(`blob ${bytes.length}\0`).update(bytes).digest('hex');
+  }
+  hash.update(`blob ${entry.size}\0`);
+  for await (const chunk of createReadStream(target)) hash.update(chunk);
+  return hash.digest('hex');
 }

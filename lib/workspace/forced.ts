@@ -18,7 +18,7 @@ export interface Forced {
 }
 
 /** Found by looking, since git would apply the submodule's config. */
-function gitDirectoryOf(folder: string): string | undefined {
+export function gitDirectoryOf(folder: string): string | undefined {
   const entry = entryAt(folder, '.git');
   if (!entry?.isFile()) return entry && join(folder, '.git');
   const [, named] = /^gitdir: (.*)/.exec(readFileSync(join(folder, '.git'), 'utf8')) ?? [];
@@ -29,7 +29,7 @@ export async function forcedFiles(shadow: Shadow, folder: Folder): Promise<Force
   const paths = new Set<Raw>();
   const sources = new Map<string, string | undefined>();
   const dependOn = (file: string): unknown => sources.set(file, stampAt(file, ''));
-  dependOn(join(shadow.commonDirectory, 'info/exclude'));
+  dependOn(join(shadow.directory, 'info/exclude'));
   const inSubmodules: IndexEntry[] = [];
   const read = async (gitDirectory: string, prefix: Raw): Promise<void> => {
     dependOn(join(gitDirectory, 'index'));

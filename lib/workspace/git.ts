@@ -23,7 +23,7 @@ const TIMEOUT_SECONDS = 600;
 
 /** A host started from a git hook inherits variables that point at that hook's repository. */
 const REPOSITORY_VARIABLE =
-  /^GIT_(DIR|WORK_TREE|INDEX_FILE|OBJECT_DIRECTORY|COMMON_DIR|PREFIX|DIFF_OPTS|\w+_PATHSPECS)$/;
+  /^GIT_(DIR|WORK_TREE|INDEX_FILE|OBJECT_DIRECTORY|ALTERNATE_OBJECT_DIRECTORIES|COMMON_DIR|PREFIX|DIFF_OPTS|\w+_PATHSPECS)$/;
 
 /** Git's own name for it on every system. Git for Windows cannot open Node's `os.devNull`. */
 export const NO_FILE = '/dev/null';

@@ -4,8 +4,8 @@ import type { Stats } from 'node:fs';
 import type { Raw } from './entries.ts';
 import { entryAt, hasCode, namesIn, stampOf } from './entries.ts';
 import { pace } from './pace.ts';
-import type { Folder, Selection } from './trees.ts';
-import { excluding, pathsFrom } from './trees.ts';
+import type { Folder } from './trees.ts';
+import { pathsFrom } from './trees.ts';
 
 /** Stands in for the stamp of a folder that holds nothing. */
 export const EMPTY_FOLDER = 'folder';
@@ -14,12 +14,13 @@ export interface Ignored {
   readonly root: string;
   /** Each path's stamp. */
   readonly stamps: ReadonlyMap<Raw, string>;
-  /** Those that are ignored by their own name, and not for their folder. */
-  readonly loose: ReadonlySet<Raw>;
+  /** The outermost of the files and folders, the folders with a final slash. */
+  readonly tops: readonly Raw[];
+  /** What a copy takes on disk. */
   readonly bytes: number;
 }
 
-/** Tool caches are neither copied nor landed. A checkout keeps its own from task to task. */
+/** Tool caches are not copied. A checkout keeps its own from task to task. */
 const CACHE =
   /(^|\/)(\.git|__pycache__|\.(pytest|mypy|ruff)_cache|\.(eslint|stylelint)cache|\.parcel-cache|\.turbo|\.gradle|\.nyc_output|\.DS_Store|node_modules\/\.(cache|vite|vite-temp)|\.next\/cache)$/;
 
@@ -27,6 +28,13 @@ const DEPENDENCIES = /^(.*?\/)??(node_modules|site-packages)\//;
 
 /** The folder of installed packages that holds this path, if one does. */
 export const dependencyFolderOf = (path: Raw): Raw | undefined => DEPENDENCIES.exec(path)?.[0];
+
+export const isPackageFolder = (path: Raw): boolean =>
+  /(^|\/)(node_modules|site-packages|\.?venv)$/.test(path);
+
+const BLOCK_BYTES = 4_096;
+
+export const onDisk = (bytes: number): number => Math.ceil(bytes / BLOCK_BYTES) * BLOCK_BYTES;
 
 /** Cargo and others mark their caches with this file. So does uv, for an environment that is needed. */
 const isDeclaredCache = (names: readonly Raw[]): boolean =>
@@ -46,10 +54,13 @@ function unlessGone<Result>(read: () => Result): Result | undefined {
   }
 }
 
-export async function listIgnored(folder: Folder, selection: Selection = {}): Promise<Ignored> {
+export const listIgnored = (folder: Folder): Promise<Ignored> =>
+  listOthers(folder, '--ignored', '--exclude-standard');
+
+/** All that the folder's index lacks. In a checkout no pattern decides, since its task can change them. */
+export async function listOthers(folder: Folder, ...flags: string[]): Promise<Ignored> {
   const root = folder.cwd;
-  const list = ['ls-files', '-z', '--others', '--ignored', '--directory', ...excluding(selection)];
-  const tops = await pathsFrom(list, folder);
+  const tops = await pathsFrom(['ls-files', '-z', '--others', '--directory', ...flags], folder);
   const stamps = new Map<Raw, string>();
   let bytes = 0;
   // Git may name a folder, and then what is in it.
@@ -66,8 +77,8 @@ export async function listIgnored(folder: Folder, selection: Selection = {}): Pr
       for (const name of names) if (!seen.has(`${path}/${name}`)) pending.push(`${path}/${name}`);
     } else if (entry?.isFile() || entry?.isSymbolicLink()) {
       stamps.set(path, stampOf(entry));
-      bytes += entry.size;
+      bytes += onDisk(entry.size);
     }
   }
-  return { root, stamps, bytes, loose: new Set(tops.filter((path) => !path.endsWith('/'))) };
+  return { root, stamps, bytes, tops };
 }

@@ -30,6 +30,7 @@ export async function removeLeftovers(
     const names = entry.isDirectory() ? namesIn(root, path) : undefined;
     if (!names) return { bytes: entry.size, isWanted: !isCache(path) };
     const isOwnCache = inCache || isCache(path, names);
+    if (inCache && names.includes(CARGO_PROFILE)) await removeFiles(root, path, names);
     let [bytes, isWanted] = [0, path === '' || isCopy(path)];
     for (const name of names) {
       const inner = await visit(path ? `${path}/${name}` : name, isOwnCache);
@@ -42,6 +43,15 @@ export async function removeLeftovers(
     return NOTHING;
   };
   return (await visit('', false)).bytes;
+}
+
+/** Marks a folder such as `target/debug`. */
+const CARGO_PROFILE = '.fingerprint';
+
+/** A check could run a program from there without building it. Cargo links them again at no cost. */
+async function removeFiles(root: string, folder: Raw, names: readonly Raw[]): Promise<void> {
+  for (const path of names.map((name) => `${folder}/${name}`))
+    if (entryAt(root, path)?.isFile()) await removeAll(root, path);
 }
 
 interface Kept {

@@ -7,18 +7,19 @@
 import { messageOf } from '../core/refusal.ts';
 import type { CheckResult } from '../core/stages/check.ts';
 import { isPass } from '../core/stages/check.ts';
+import type { Head } from './head.ts';
 import type { Merged } from './merge.ts';
 import { merge } from './merge.ts';
-import type { IgnoredChange } from './mirror.ts';
-import { isEmptyChange } from './mirror.ts';
-import type { Repository } from './repository.ts';
+import { withNamed } from './named.ts';
+import type { Look, Repository } from './repository.ts';
 
 export interface Candidate {
   /** The same change has the same key, whichever stage brings it. */
   readonly key: string;
   readonly base: string;
   readonly tip: string;
-  readonly ignored: IgnoredChange;
+  /** Its task's `writes`, from the repository's root. */
+  readonly writes: readonly string[];
   /** False once its task has left the stages that take part in the queue. */
   readonly isWanted: () => boolean;
   /** A tree on which its check has passed already. */
@@ -28,13 +29,14 @@ export interface Candidate {
 /** Where a change stands: on the user's tree, with the changes `ahead` already in it. */
 export interface Position extends Merged {
   readonly onto: string;
+  /** Where the user's git stood when their tree was looked at. */
+  readonly head: Head;
   readonly ahead: readonly Entry[];
 }
 
 interface CheckRun {
   readonly tree: string;
-  readonly ahead: readonly Entry[];
-  /** Absent for a pass that the candidate brought along. */
+  /** Undefined if the check passed before the change joined the queue. */
   readonly result?: CheckResult;
 }
 
@@ -46,7 +48,6 @@ export interface Entry extends Candidate {
   isUpToDate?: true;
   /** Its files are being written. It stays in the queue until it is known whether they count. */
   isLanding?: boolean;
-  hasLanded?: true;
 }
 
 export interface Ruling {
@@ -57,6 +58,8 @@ export interface Ruling {
 
 export interface Verifying {
   readonly signal: AbortSignal;
+  /** False if the position is on another branch than the change's own, which the user has left since. */
+  readonly isOnTarget: (position: Position) => Promise<boolean>;
   /** Runs the task's check on the position's tree. Resolves to nothing if the run is of no use. */
   readonly check?: (position: Position, signal: AbortSignal) => Promise<CheckResult | undefined>;
   /** Whether a change that passes must wait all the same. It is asked again at each `reconsider`. */
@@ -67,19 +70,14 @@ export interface Verifying {
 
 const hasFailed = ({ result }: CheckRun): boolean => result !== undefined && !isPass(result);
 
-/** Git's tree does not show the packages that a change ahead installed, so those count on their own. */
 const speaksFor = (run: CheckRun | undefined, position: Position): run is CheckRun =>
-  run?.tree === position.tree &&
-  run.ahead.every(
-    (each) => each.hasLanded || position.ahead.includes(each) || isEmptyChange(each.ignored),
-  ) &&
-  position.ahead.every((each) => run.ahead.includes(each) || isEmptyChange(each.ignored));
+  run?.tree === position.tree;
 
 export class MergeQueue {
   readonly #repository: Repository;
   #entries: Entry[] = [];
   /** The user's tree. It is looked at again only before a landing, so that their typing restarts no check. */
-  #tree?: string;
+  #look?: Look;
   #stacking: Promise<void> = Promise.resolve();
   #change = Promise.withResolvers<void>();
 
@@ -101,16 +99,11 @@ export class MergeQueue {
 
   join(candidate: Candidate): Entry {
     const { passedOn: tree } = candidate;
-    const entry: Entry = { ...candidate, run: tree ? { tree, ahead: [] } : undefined };
-    if (this.isEmpty) this.#tree = undefined;
+    const entry: Entry = { ...candidate, run: tree ? { tree } : undefined };
+    if (this.isEmpty) this.#look = undefined;
     this.#entries.push(entry);
     this.#restack();
     return entry;
-  }
-
-  drop(key: string): void {
-    this.#entries = this.#entries.filter((entry) => entry.key !== key);
-    this.#restack();
   }
 
   /** Call when any task has changed. */
@@ -123,11 +116,11 @@ export class MergeQueue {
     }
   }
 
-  /** `write` resolves to whether the change has landed, which makes `tree` the user's. */
-  async land(entry: Entry, tree: string, write: () => Promise<boolean>): Promise<void> {
+  /** `write` resolves to whether the change has landed, which makes the user's tree as `after` says. */
+  async land(entry: Entry, after: Look, write: () => Promise<boolean>): Promise<void> {
     entry.isLanding = true;
     try {
-      if (await write()) this.treeIs(tree, entry);
+      if (await write()) this.treeIs(after, entry);
     } finally {
       entry.isLanding = false;
       this.reconsider();
@@ -135,11 +128,10 @@ export class MergeQueue {
   }
 
   /** The user's tree is now this one, be it by a landing or by their own hand. */
-  treeIs(tree: string, landed?: Entry): void {
-    if (landed) landed.hasLanded = true;
+  treeIs(look: Look, landed?: Entry): void {
     this.#entries = this.#entries.filter((entry) => entry !== landed);
     for (const entry of this.#entries) entry.isUpToDate = true;
-    this.#tree = tree;
+    this.#look = look;
     this.#restack();
   }
 
@@ -157,22 +149,27 @@ export class MergeQueue {
     this.#announce();
   }
 
-  async #userTree(entries: readonly Entry[]): Promise<string> {
-    if (this.#tree) return this.#tree;
-    return this.#repository.exclusively(async ({ snapshot }) => {
-      this.#tree = await snapshot();
+  #lookAgain(): Promise<void> {
+    return this.#repository.exclusively(async ({ look }) => this.treeIs(await look()));
+  }
+
+  async #userTree(entries: readonly Entry[]): Promise<Look> {
+    if (this.#look) return this.#look;
+    return this.#repository.exclusively(async ({ look }) => {
+      this.#look = await look();
       for (const entry of entries) entry.isUpToDate = true;
-      return this.#tree;
+      return this.#look;
     });
   }
 
   /** Never rejects: an error belongs to the change that met it. */
   async #stack(entries: readonly Entry[]): Promise<void> {
-    let top: string | undefined;
+    let top: Look | undefined;
     const ahead: Entry[] = [];
     for (const entry of entries) {
       try {
-        const onto: string = top ?? (await this.#userTree(entries));
+        const { tree, head }: Look = top ?? (await this.#userTree(entries));
+        const onto = await withNamed(this.#repository.raw, tree, entry.writes);
         const known = entry.position instanceof Error ? undefined : entry.position;
         const merged =
           known?.onto === onto
@@ -182,12 +179,12 @@ export class MergeQueue {
                 ours: onto,
                 theirs: entry.tip,
               });
-        const position: Position = { ...merged, onto, ahead: [...ahead] };
+        const position: Position = { ...merged, onto, head, ahead: [...ahead] };
         entry.position = position;
         if (entry.running?.tree !== position.tree) entry.running?.controller.abort();
         const isOut =
           position.conflicts.length > 0 || (speaksFor(entry.run, position) && hasFailed(entry.run));
-        top = isOut ? onto : position.tree;
+        top = { tree: isOut ? tree : position.tree, head };
         if (!isOut) ahead.push(entry);
       } catch (error) {
         entry.position = new Error(`The change could not be merged: ${messageOf(error)}`);
@@ -217,7 +214,7 @@ export class MergeQueue {
     try {
       const result = await check?.(position, either);
       if (either.aborted || !result) return;
-      entry.run = { tree: position.tree, ahead: position.ahead, result };
+      entry.run = { tree: position.tree, result };
       if (!isPass(result)) this.#restack();
     } catch (error) {
       if (!either.aborted) throw error;
@@ -231,7 +228,7 @@ export class MergeQueue {
    * of it. Until then the fault may be another change's. Rejects if the signal aborts.
    */
   async verify(entry: Entry, verifying: Verifying): Promise<Ruling> {
-    const { signal, check, mustWait, isTreeInUse } = verifying;
+    const { signal, isOnTarget, check, mustWait, isTreeInUse } = verifying;
     const wake = (): void => this.#announce();
     signal.addEventListener('abort', wake);
     try {
@@ -239,6 +236,10 @@ export class MergeQueue {
         signal.throwIfAborted();
         const { promise: changed } = this.#change;
         const position = await this.#positionOf(entry);
+        if (!(await isOnTarget(position))) {
+          await this.#lookAgain();
+          continue;
+        }
         const isClean = position.conflicts.length === 0;
         if (isClean && check && !speaksFor(entry.run, position)) {
           await this.#check(entry, position, verifying);
@@ -252,8 +253,7 @@ export class MergeQueue {
           await changed;
           entry.isUpToDate = undefined;
         } else if (passes || entry.isUpToDate) return { position, result };
-        else
-          await this.#repository.exclusively(async ({ snapshot }) => this.treeIs(await snapshot()));
+        else await this.#lookAgain();
       }
     } finally {
       signal.removeEventListener('abort', wake);

@@ -1,8 +1,7 @@
 /** Three-way merges of trees. Git does the merging, and no file on disk is touched. */
 
-import { plainChangesBetween } from './diff.ts';
 import type { GitOptions } from './git.ts';
-import { git, splitZ } from './git.ts';
+import { git, NO_FILE, splitZ } from './git.ts';
 import { gitOnObjects } from './recent.ts';
 
 export interface Merged {
@@ -40,6 +39,14 @@ export async function commitTree(
     .trim();
 }
 
+/** A merge driver of the user's, such as `ours`, could drop one side and report no conflict. */
+const NO_USER_CONFIG = {
+  GIT_CONFIG_GLOBAL: NO_FILE,
+  GIT_CONFIG_NOSYSTEM: '1',
+  GIT_CONFIG_COUNT: '0',
+  GIT_CONFIG_PARAMETERS: '',
+};
+
 /** Applies the change from `base` to `theirs` on top of `ours`. */
 export async function merge(
   raw: GitOptions,
@@ -58,25 +65,7 @@ export async function merge(
     'merge.conflictStyle': 'merge',
   };
   const args = ['merge-tree', '--write-tree', '--name-only', '--no-messages', '-z', ...sides];
-  const [tree = '', ...conflicts] = splitZ(await git(args, { ...raw, config, tolerate: [1] }));
+  const options = { ...raw, config, env: { ...raw.env, ...NO_USER_CONFIG }, tolerate: [1] };
+  const [tree = '', ...conflicts] = splitZ(await git(args, options));
   return { tree, conflicts };
-}
-
-/** The labels that `merge` gives its markers, and those of a child's own `git stash pop`. */
-const LABELLED_MARKER = '^(<{7,}|>{7,}) ([0-9a-f]{40}|Updated upstream|Stashed changes)';
-const ANY_MARKER = /^\+(<{7,}( |$)|>{7,}( |$)|={7}$)/m;
-
-/**
- * The files in which a change adds conflict markers. In a file that was not in conflict, only git's
- * own labels count, since a test of a merge tool may hold markers on purpose.
- */
-export async function filesWithMarkers(
-  raw: GitOptions,
-  trees: readonly [string, string],
-  conflicted: readonly string[],
-): Promise<string[]> {
-  const search = ['diff-tree', '-r', '-z', '--name-only', `-G${LABELLED_MARKER}`, ...trees];
-  const suspects = [...splitZ(await git(search, raw)), ...conflicted];
-  const changes = await plainChangesBetween(raw, trees, suspects);
-  return changes.filter(({ patch }) => ANY_MARKER.test(patch)).map(({ path }) => path);
 }

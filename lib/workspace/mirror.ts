@@ -31,23 +31,16 @@ const copySchema = z.object({
   stamp: z.string(),
   /** The checkout's root at that time, if paths in the file were relocated to it. */
   root: z.string().optional(),
-  /** The `setup` command wrote it, so it neither lands nor outlasts the task. */
+  /** An install or the `setup` command wrote it, so it is none of the child's work. */
   isSetUp: z.boolean().optional(),
 });
 type Copy = z.infer<typeof copySchema>;
 
-/** What a task did to the ignored files in its checkout, as far as that lands. */
-export interface IgnoredChange {
-  readonly root: string;
-  readonly written: ReadonlyMap<Raw, string>;
-  readonly deleted: ReadonlySet<Raw>;
-  readonly loose: ReadonlySet<Raw>;
-  /** The stamp that the user's file had when the checkout got its copy. */
-  readonly sourceOf: (path: Raw) => string | undefined;
+/** One of the user's files, as it was when the checkout got its copy. */
+export interface Original {
+  readonly path: Raw;
+  readonly size: number;
 }
-
-export const isEmptyChange = ({ written, deleted }: IgnoredChange): boolean =>
-  written.size + deleted.size === 0;
 
 export class Mirror {
   readonly #file: string;
@@ -91,69 +84,71 @@ export class Mirror {
     if (this.#copies.delete(path)) this.#hasChanged = true;
   }
 
-  /**
-   * A deletion counts only among packages that the task also installed to. So `git clean -x` in a
-   * checkout cannot cost the user their `.env` or their data.
-   */
-  async changeIn({ root, stamps, loose }: Ignored): Promise<IgnoredChange> {
+  get originals(): Original[] {
+    const copied = this.#copies.values().filter(({ source }) => source && source !== EMPTY_FOLDER);
+    return [
+      ...copied.map(({ path, source = '' }) => ({ path, size: Number.parseInt(source, 10) })),
+    ];
+  }
+
+  isOriginal(path: Raw): boolean {
+    return this.#copies.get(path)?.source !== undefined;
+  }
+
+  isUntouched(root: string, path: Raw): boolean {
+    return this.#copies.get(path)?.stamp === stampAt(root, path);
+  }
+
+  /** The files that the checkout's task has added or changed, with their stamps. */
+  async writtenIn({ stamps }: Ignored): Promise<Map<Raw, string>> {
     const written = new Map<Raw, string>();
-    const installedTo = new Set<Raw | undefined>();
     for (const [path, stamp] of stamps) {
       await pace();
-      const copy = this.#copies.get(path);
-      if (stamp === EMPTY_FOLDER || copy?.stamp === stamp) continue;
-      written.set(path, stamp);
-      installedTo.add(dependencyFolderOf(path));
+      if (stamp !== EMPTY_FOLDER && this.#copies.get(path)?.stamp !== stamp)
+        written.set(path, stamp);
     }
-    installedTo.delete(undefined);
-    const deleted = new Set<Raw>();
-    for (const { path, stamp } of installedTo.size > 0 ? this.#copies.values() : []) {
-      await pace();
-      const isGone = stamp !== EMPTY_FOLDER && !stamps.has(path);
-      if (isGone && installedTo.has(dependencyFolderOf(path))) deleted.add(path);
-    }
-    return { root, written, deleted, loose, sourceOf: (path) => this.#copies.get(path)?.source };
+    return written;
+  }
+
+  /** What a task has written or deleted stays so. So does all of a package folder that was installed to. */
+  async #ownIn(present: Ignored): Promise<(path: Raw) => boolean> {
+    const written = await this.writtenIn(present);
+    const setUp = this.#copies.values().flatMap(({ path, isSetUp }) => (isSetUp ? [path] : []));
+    const installedTo = new Set([...written.keys(), ...setUp].map(dependencyFolderOf));
+    return (path) => {
+      const packages = dependencyFolderOf(path);
+      if (packages) return installedTo.has(packages);
+      return written.has(path) || (this.#copies.has(path) && !present.stamps.has(path));
+    };
   }
 
   /**
-   * Copies what differs, and returns whether anything did. `ahead` are changes that will have landed
-   * first. `present` lists the checkout; it is left out for one that nothing has run in.
+   * Copies what differs, and returns whether anything did. `present` lists the checkout; it is left out
+   * for one that nothing has run in.
    */
   async update(
     root: string,
-    { user, ahead, present }: { user: Ignored; ahead: readonly IgnoredChange[]; present?: Ignored },
+    { user, present }: { user: Pick<Ignored, 'root' | 'stamps'>; present?: Ignored },
     signal: AbortSignal,
   ): Promise<boolean> {
-    const own = present && (await this.changeIn(present));
-    const isOwn = (path: Raw): boolean => !!own && (own.written.has(path) || own.deleted.has(path));
-    const sourceOf = (path: Raw): { root: string; stamp?: string } => {
-      const change = ahead.findLast(
-        ({ written, deleted }) => written.has(path) || deleted.has(path),
-      );
-      return { root: (change ?? user).root, stamp: (change?.written ?? user.stamps).get(path) };
-    };
+    const isOwn = present ? await this.#ownIn(present) : () => false;
     const folders = new Set<Raw>();
     let hasCopied = false;
     try {
       for (const copy of this.#copies.values()) {
         await pace();
         const { path } = copy;
-        const isCurrent = sourceOf(path).stamp === copy.source && (copy.root ?? root) === root;
+        const isCurrent = user.stamps.get(path) === copy.source && (copy.root ?? root) === root;
         const isThere = present?.stamps.has(path) ?? true;
         if (isOwn(path) || (isCurrent && isThere)) continue;
         if (isThere) await removeCopy(root, copy);
         this.#forget(path);
       }
-      for (const stamps of [user.stamps, ...ahead.map(({ written }) => written)]) {
-        for (const path of stamps.keys()) {
-          await pace();
-          if (this.#copies.has(path) || isOwn(path)) continue;
-          signal.throwIfAborted();
-          const source = sourceOf(path);
-          if (source.stamp)
-            hasCopied =
-              (await this.#copy(source.root, root, path, source.stamp, folders)) || hasCopied;
-        }
+      for (const [path, stamp] of user.stamps) {
+        await pace();
+        if (this.#copies.has(path) || isOwn(path)) continue;
+        signal.throwIfAborted();
+        hasCopied = (await this.#copy(user.root, root, path, stamp, folders)) || hasCopied;
       }
     } finally {
       await this.#save();
@@ -192,11 +187,11 @@ export class Mirror {
     }
   }
 
-  /** Call after `setup` has run. Marks the ignored files that it wrote, so that they do not land. */
-  async adoptSetUp(present: Ignored, before: IgnoredChange): Promise<void> {
-    for (const [path, stamp] of (await this.changeIn(present)).written) {
+  /** Call after an install or `setup`, with what had been written before it. */
+  async adoptSetUp(present: Ignored, before: ReadonlyMap<Raw, string>): Promise<void> {
+    for (const [path, stamp] of await this.writtenIn(present)) {
       await pace();
-      if (before.written.get(path) === stamp) continue;
+      if (before.get(path) === stamp) continue;
       this.#remember({ path, stamp, source: this.#copies.get(path)?.source, isSetUp: true });
     }
     await this.#save();
@@ -230,10 +225,3 @@ async function removeCopy(
   await removeCompiled(root, path);
   removeEmptyFolders(root, parentOf(path));
 }
-
-/** The part of a change that lies at paths for which `keeps` holds. */
-export const narrowed = (change: IgnoredChange, keeps: (path: Raw) => boolean): IgnoredChange => ({
-  ...change,
-  written: new Map(change.written.entries().filter(([path]) => keeps(path))),
-  deleted: new Set(change.deleted.values().filter(keeps)),
-});

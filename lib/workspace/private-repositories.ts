@@ -3,7 +3,7 @@
 import { entryAt, stampAt } from './entries.ts';
 import type { GitOptions } from './git.ts';
 import type { Shadow } from './shadow.ts';
-import { openShadow } from './shadow.ts';
+import { ONCE_IGNORED, openShadow } from './shadow.ts';
 import { openRaw } from './trees.ts';
 
 /** The user's global git config is not watched, so a change to it counts after this long. */
@@ -18,7 +18,8 @@ function stampsOf({ root, commonDirectory, directory }: Shadow): string {
   const mirrored = ['config', 'info/exclude', 'info/attributes', 'shallow'].map((file) =>
     stampAt(commonDirectory, file),
   );
-  return [...mirrored, entryAt(root, '.git')?.ino, stampAt(directory, 'raw/HEAD')].join();
+  const own = ['raw/HEAD', ONCE_IGNORED].map((file) => stampAt(directory, file));
+  return [...mirrored, ...own, entryAt(root, '.git')?.ino].join();
 }
 
 export class PrivateRepositories {

@@ -37,7 +37,6 @@ async function objectsInUse(directory: string): Promise<Set<string>> {
     await withScratchIndex({ cwd: raw, env }, async (options) => {
       await copyIndex(join(raw, name), options.index);
       const tree = await treeOfIndex(options);
-      // Borrowed objects are missing once the user has deleted their repository.
       const list = ['rev-list', '--objects', '--no-object-names', '--missing=allow-any', tree];
       for (const id of (await gitText(list, options)).split('\n')) {
         await pace();

@@ -50,8 +50,7 @@ export const staysInside = (path: Raw, target: Raw): boolean =>
   !isAbsolute(target) && !leaves(join(parentOf(path), target));
 
 /** A relative link that leaves the project would dangle in a copy that lies elsewhere. */
-function linkTarget(from: string, path: Raw, relocatesTo: string): Raw {
-  const target = readlinkSync(under(from, path), 'latin1');
+export function movedTarget(from: string, path: Raw, target: Raw, relocatesTo: string): Raw {
   if (staysInside(path, target)) return target;
   const reached = isAbsolute(target) ? target : resolve(toRaw(from), parentOf(path), target);
   const inner = placeIn(from, readable(reached));
@@ -68,6 +67,12 @@ function linkOnWindows(original: Buffer, link: string, path: string): void {
   symlinkSync(link, path, isFile ? 'file' : toFolder);
 }
 
+/** Makes a link at `path` that stands for the link `original`. */
+export function makeLink(original: Buffer, target: Raw, path: Buffer): void {
+  if (process.platform === 'win32') linkOnWindows(original, readable(target), String(path));
+  else symlinkSync(Buffer.from(target, 'latin1'), path);
+}
+
 /**
  * Copies a file or link, with its mode and time, to where nothing is. Never a hard link: writing to
  * the copy must not change the original. Returns whether paths in it were relocated, as those in an
@@ -82,9 +87,8 @@ export async function copyEntry(
   const [source, target] = [under(from, path), under(to, toPath)];
   if (entry.isSymbolicLink()) {
     const original = readlinkSync(source, 'latin1');
-    const link = relocatesTo ? linkTarget(from, path, relocatesTo) : original;
-    if (process.platform === 'win32') linkOnWindows(source, readable(link), String(target));
-    else symlinkSync(Buffer.from(link, 'latin1'), target);
+    const link = relocatesTo ? movedTarget(from, path, original, relocatesTo) : original;
+    makeLink(source, link, target);
     return link !== original;
   }
   let isRelocated = false;

@@ -3,7 +3,9 @@
 import { basename, join, relative } from 'node:path';
 import type { Raw } from './entries.ts';
 import type { GitOptions } from './git.ts';
-import { commitOf, git, gitText } from './git.ts';
+import { git, gitText } from './git.ts';
+import type { Head } from './head.ts';
+import { headOf, operationIn, stampOfHead } from './head.ts';
 import type { Ignored } from './ignored.ts';
 import { listIgnored } from './ignored.ts';
 import type { Landing } from './landing.ts';
@@ -25,8 +27,7 @@ const OLDEST_GIT = [2, 38] as const;
 /** What lasts from one use of a repository to the next. */
 interface Memory {
   readonly userTree: UserTree;
-  readonly landedStamps: Map<Raw, string>;
-  readonly marks: SharedTurn<string>;
+  readonly marks: SharedTurn<Look>;
   readonly listings: SharedTurn<Ignored>;
   lastTree?: string;
 }
@@ -40,10 +41,12 @@ export interface Repository {
   readonly raw: GitOptions;
   /** The latest snapshot that this process took. */
   readonly lastTree: string | undefined;
-  /** The stamps of the ignored files that landings wrote, to tell them from the user's own edits. */
-  readonly landedStamps: Map<Raw, string>;
-  /** Never sees half of a landing. */
+  /** For a task to start from. Never sees half of a landing. */
+  look(): Promise<Look>;
+  /** A mark of every file just as it is. */
   mark(): Promise<string>;
+  /** The next snapshot reads these files as they are, even if a program keeps writing them. */
+  refresh(paths: readonly Raw[]): void;
   listIgnored(): Promise<Ignored>;
   /** Runs `work` while no other landing, in any host, changes the tree. */
   exclusively<Result>(work: (tree: LockedTree) => Promise<Result>): Promise<Result>;
@@ -53,8 +56,14 @@ export interface Repository {
   readonly holdsData: boolean;
 }
 
+/** The user's files, and where their git stood all the while that those were read. */
+export interface Look {
+  readonly tree: string;
+  readonly head: Head;
+}
+
 export interface LockedTree {
-  snapshot(): Promise<string>;
+  look(): Promise<Look>;
   land(landing: Landing): Promise<boolean>;
 }
 
@@ -114,16 +123,25 @@ export class Repositories {
     const within = (holdsData && slashedPath(root, workspace)) || '.';
     const memory: Memory = this.#memories.get(key) ?? {
       userTree: new UserTree(),
-      landedStamps: new Map(),
       marks: new SharedTurn(),
       listings: new SharedTurn(),
     };
     this.#memories.set(key, memory);
+    const look = async (isForNewTask: boolean): Promise<Look> => {
+      for (;;) {
+        const before = stampOfHead(shadow);
+        const [tree, head] = await Promise.all([
+          memory.userTree.snapshot(shadow, raw, within, isForNewTask),
+          headOf(shadow),
+        ]);
+        memory.lastTree = tree;
+        // The files of one branch must not pass for those of another.
+        if (stampOfHead(shadow) === before && (head.operation || !operationIn(shadow.gitDirectory)))
+          return { tree, head };
+      }
+    };
     const tree: LockedTree = {
-      snapshot: async () => {
-        memory.lastTree = await memory.userTree.snapshot(shadow, raw, within);
-        return memory.lastTree;
-      },
+      look: () => look(false),
       land: (landing) => land(repository, this.#locks.settlingOf(shadow), landing),
     };
     const shared = <Result>(
@@ -139,15 +157,18 @@ export class Repositories {
       shadow,
       raw,
       holdsData,
-      landedStamps: memory.landedStamps,
       get lastTree() {
         return memory.lastTree;
       },
       exclusively: (work) => this.#locks.locked(shadow, () => work(tree)),
+      look: () => shared(memory.marks, () => look(true)),
       mark: () =>
-        shared(memory.marks, async () =>
-          markOf(...(await Promise.all([tree.snapshot(), commitOf('HEAD', { cwd: root })]))),
-        ),
+        this.#locks.locked(shadow, async () => {
+          memory.userTree.restless.refresh();
+          const { tree, head } = await look(true);
+          return markOf(tree, head.commit);
+        }),
+      refresh: (paths) => memory.userTree.restless.refresh(paths),
       listIgnored: () =>
         shared(memory.listings, () => listIgnored(userFolder(shadow, raw, within))),
       whyNoMerging: async () => {

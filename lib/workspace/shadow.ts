@@ -1,6 +1,7 @@
 /**
- * A private repository over the user's work tree, which borrows their objects. Their index and objects
- * are never written. Their repository's config is not applied either: a child can write it, and git
+ * A private repository over the user's work tree. It can read their history, and owns all that its
+ * snapshots hold, since their `git gc` may drop anything. Their index and objects are never written.
+ * Their repository's config is not applied either: a child can write it, and git
  * would run the programs that it names outside the sandbox.
  */
 
@@ -26,6 +27,13 @@ export interface Shadow {
 const INERT_SETTINGS =
   '^core\\.(filemode|autocrlf|eol|symlinks|ignorecase|precomposeunicode|excludesfile)$';
 
+/** Lets git read the user's objects. It then writes none that they have. */
+export const HISTORY = 'GIT_ALTERNATE_OBJECT_DIRECTORIES';
+/** In the private repository: present if some snapshots can only be read with the user's objects. */
+export const HAS_BORROWED = 'has-borrowed';
+/** In the private repository: patterns for the user's files that a change has stopped git from ignoring. */
+export const ONCE_IGNORED = 'once-ignored';
+
 /** The mode of a submodule's entry in a tree or an index. */
 export const SUBMODULE = '160000';
 
@@ -46,7 +54,7 @@ export function foldersAbove(path: string): string[] {
 }
 
 /** Built aside and moved in whole, since other tasks and hosts may be making it too. */
-async function create(directory: string, format: string, objects: string): Promise<void> {
+async function create(directory: string, format: string): Promise<void> {
   const draft = `${directory}-${randomUUID()}`;
   try {
     await mkdir(join(draft, 'info'), { recursive: true, mode: 0o700 });
@@ -54,7 +62,6 @@ async function create(directory: string, format: string, objects: string): Promi
     // Checkouts take this config, and their refs are written as files.
     const env = { GIT_DEFAULT_REF_FORMAT: 'files' };
     await git([...init, `--object-format=${format}`], { cwd: draft, env });
-    await writeFile(join(draft, 'objects/info/alternates'), `${objects}\n`, { mode: 0o600 });
     await rename(draft, directory);
   } catch (error) {
     await rm(draft, { recursive: true, force: true });
@@ -92,6 +99,14 @@ async function inertSettings(cwd: string): Promise<Record<string, string>> {
   );
 }
 
+/** Snapshots of ledger formats 1 and 2 borrow from the user. Those that follow must not. */
+async function stopBorrowing(directory: string): Promise<void> {
+  const alternates = join(directory, 'objects/info/alternates');
+  if (!existsSync(alternates)) return;
+  await writeFile(join(directory, HAS_BORROWED), '');
+  await rm(alternates, { force: true });
+}
+
 export async function openShadow(home: string, root: string): Promise<Shadow> {
   const query = ['rev-parse', '--absolute-git-dir', '--git-common-dir', '--show-object-format'];
   const [answer, config] = await Promise.all([gitText(query, { cwd: root }), inertSettings(root)]);
@@ -99,17 +114,23 @@ export async function openShadow(home: string, root: string): Promise<Shadow> {
   const shared = resolve(root, common);
   const name = hash('sha256', [root, shared, format].join('\0'));
   const directory = join(home, name.slice(0, 24));
-  if (!existsSync(directory)) await create(directory, format, join(shared, 'objects'));
-  for (const file of ['info/exclude', 'shallow']) {
-    await mirror(join(shared, file), join(directory, file));
-  }
+  if (!existsSync(directory)) await create(directory, format);
+  await stopBorrowing(directory);
+  await mirror(join(shared, 'shallow'), join(directory, 'shallow'));
+  const patterns = [join(shared, 'info/exclude'), join(directory, ONCE_IGNORED)].map(contentsOf);
+  await writeIfChanged(join(directory, 'info/exclude'), patterns.join('\n'));
   // The rule after the user's own keeps a change from hiding its text by marking it binary.
   const attributes = `${contentsOf(join(shared, 'info/attributes'))}\n* !diff\n`;
   await writeIfChanged(join(directory, 'info/attributes'), attributes);
   await utimes(directory, new Date(), new Date());
   const options = {
     cwd: root,
-    env: { GIT_DIR: directory, GIT_WORK_TREE: root },
+    // In quotes, since a colon would split the path.
+    env: {
+      GIT_DIR: directory,
+      GIT_WORK_TREE: root,
+      [HISTORY]: JSON.stringify(join(shared, 'objects')),
+    },
     config: { ...config, 'core.safecrlf': 'false', 'core.splitIndex': 'false' },
   };
   return { root, gitDirectory, commonDirectory: shared, directory, options };
@@ -118,6 +139,7 @@ export async function openShadow(home: string, root: string): Promise<Shadow> {
 /** Left out of snapshots even where a project forgets to ignore them. */
 export const ALWAYS_IGNORED = [
   'node_modules/',
+  '.pnpm-store/',
   '.venv/',
   'venv/',
   '__pycache__/',

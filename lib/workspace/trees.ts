@@ -16,7 +16,7 @@ import { respelled } from './letter-case.ts';
 import { pace } from './pace.ts';
 import { gitOnObjects } from './recent.ts';
 import type { Shadow } from './shadow.ts';
-import { ALWAYS_IGNORED, contentsOf, writeIfChanged } from './shadow.ts';
+import { ALWAYS_IGNORED, contentsOf, HAS_BORROWED, HISTORY, writeIfChanged } from './shadow.ts';
 
 /** Runs git in the private repository, over the folder `cwd`, with an index that belongs to it. */
 export type Folder = GitOptions & { readonly index: string };
@@ -27,6 +27,18 @@ const SEED = '.dsh-sisyphus-seed';
 const TRIES = 3;
 /** A file's time comes from a clock that may lag the process's by a few ticks. */
 const CLOCK_LAG_MS = 20;
+
+/** So that git stores every object that it writes, even one that the user has. */
+export const withoutHistory = <Options extends GitOptions>(options: Options): Options => ({
+  ...options,
+  env: { ...options.env, [HISTORY]: '' },
+});
+
+/** For commands on the user's commits. */
+export const withHistory = (raw: GitOptions, { options }: Shadow): GitOptions => ({
+  ...raw,
+  env: { ...raw.env, [HISTORY]: options.env?.[HISTORY] ?? '' },
+});
 
 /** The private repository's objects under other attributes, which git keeps per repository. */
 export async function openRaw({ directory, options }: Shadow): Promise<GitOptions> {
@@ -41,13 +53,17 @@ export async function openRaw({ directory, options }: Shadow): Promise<GitOption
     'info/exclude': [read('info/exclude'), ...ALWAYS_IGNORED, ''].join('\n'),
   };
   for (const [name, text] of Object.entries(files)) await writeIfChanged(join(raw, name), text);
+  const { env } = existsSync(join(directory, HAS_BORROWED)) ? options : withoutHistory(options);
   return {
     ...options,
-    env: { ...options.env, GIT_DIR: raw, GIT_OBJECT_DIRECTORY: join(directory, 'objects') },
+    env: { ...env, GIT_DIR: raw, GIT_OBJECT_DIRECTORY: join(directory, 'objects') },
     config: {
       ...options.config,
       'core.autocrlf': 'false',
       'core.compression': '0',
+      // After a power cut, an object that was not flushed would be there, but empty.
+      'core.fsync': 'loose-object',
+      'core.fsyncMethod': 'batch',
       'core.ignoreStat': 'false',
       'core.sparseCheckout': 'false',
       'core.untrackedCache': 'false',
@@ -86,6 +102,9 @@ export const addToIndex = (paths: readonly Raw[], folder: GitOptions): Promise<u
 export const dropFromIndex = (paths: readonly Raw[], folder: GitOptions): Promise<unknown> =>
   feed(['update-index', '--force-remove', '-z', '--stdin'], paths, folder);
 
+export const skipInIndex = (paths: readonly Raw[], folder: GitOptions): Promise<unknown> =>
+  feed(['update-index', '--skip-worktree', '-z', '--stdin'], paths, folder);
+
 /** Replaces whatever is in the way, and follows no link. */
 export const writeFromIndex = (paths: readonly Raw[], folder: Folder): Promise<unknown> =>
   feed(['checkout-index', '--force', '--index', '-z', '--stdin'], paths, folder);
@@ -123,41 +142,47 @@ async function untrackedFiles(folder: Folder, list: readonly string[]): Promise<
   }
 }
 
+/** The files in a folder that differ from its index. */
+export interface Found {
+  readonly added: readonly Raw[];
+  readonly edited: readonly Raw[];
+}
+
 export interface Selection {
   /** Only this folder is looked at. */
   readonly within?: string;
-  /** A file of further patterns to ignore. */
-  readonly excludeFrom?: string;
+  /** Picks the files whose entries are to stay as they are, or absent. */
+  readonly omit: (found: Found) => Promise<ReadonlySet<Raw>>;
 }
 
-export const excluding = ({ excludeFrom }: Selection): string[] => [
-  '--exclude-standard',
-  ...(excludeFrom && existsSync(excludeFrom) ? [`--exclude-from=${excludeFrom}`] : []),
-];
-
-async function updateOnce(folder: Folder, selection: Selection): Promise<Raw[]> {
-  const { within = '.' } = selection;
-  const began = new Date(Date.now() - CLOCK_LAG_MS);
-  const listOthers = ['ls-files', '-z', '--others', ...excluding(selection), '--', within];
-  const [fields, added] = await Promise.all([
-    pathsFrom(['diff-files', '-z', '--name-status', '--ignore-submodules=all'], folder),
-    untrackedFiles(folder, listOthers),
-  ]);
+/** The paths in the folder's index whose files differ from it, and those that are gone. */
+export async function touchedIn(folder: Folder): Promise<{ edited: Raw[]; gone: Raw[] }> {
+  const list = ['diff-files', '-z', '--name-status', '--ignore-submodules=all'];
+  const fields = await pathsFrom(list, folder);
   const having = (isWanted: (status?: string) => boolean): Raw[] =>
     fields.filter((_, index) => index % 2 === 1 && isWanted(fields[index - 1]));
+  return { edited: having((status) => status !== 'D'), gone: having((status) => status === 'D') };
+}
+
+async function updateOnce(folder: Folder, { within = '.', omit }: Selection): Promise<Raw[]> {
+  const began = new Date(Date.now() - CLOCK_LAG_MS);
+  const listOthers = ['ls-files', '-z', '--others', '--exclude-standard', '--', within];
+  const [touched, added] = await Promise.all([
+    touchedIn(folder),
+    untrackedFiles(folder, listOthers),
+  ]);
   const { fresh, outdated } = await respelled(folder, listOthers);
-  const gone = new Set([...having((status) => status === 'D'), ...outdated]);
-  const edited = [
-    ...having((status) => status !== 'D').filter((path) => !gone.has(path)),
-    ...fresh,
-  ];
+  const gone = new Set([...touched.gone, ...outdated]);
+  const edited = [...touched.edited.filter((path) => !gone.has(path)), ...fresh];
+  const omitted = await omit({ added, edited });
+  const taken = [...edited, ...added].filter((path) => !omitted.has(path));
   await dropFromIndex([...gone], folder);
-  await addToIndex([...edited, ...added], folder);
+  await addToIndex(taken, folder);
   // Git reads a file again for as long as the index dates from the same second as that file. Every
   // file has just been compared, so it is safe to move the index's date up to when that began.
   const written = entryAt(folder.index, '')?.mtime;
   if (written && written < began) utimesSync(folder.index, began, began);
-  return [...gone, ...edited, ...added];
+  return [...gone, ...taken];
 }
 
 /**

@@ -10,10 +10,10 @@ import { fileAt, stampAt, toRaw } from './entries.ts';
 import type { Forced } from './forced.ts';
 import { forcedFiles, ignoredIn } from './forced.ts';
 import type { GitOptions } from './git.ts';
-import { git } from './git.ts';
 import { pace } from './pace.ts';
+import { RestlessFiles } from './restless.ts';
 import type { Shadow } from './shadow.ts';
-import type { Folder } from './trees.ts';
+import type { Folder, Selection } from './trees.ts';
 import {
   addToIndex,
   copyIndex,
@@ -21,6 +21,7 @@ import {
   folderAt,
   treeOfIndex,
   updateIndex,
+  withoutHistory,
   withScratchIndex,
 } from './trees.ts';
 
@@ -32,29 +33,18 @@ interface Rules extends Forced {
 
 export class UserTree {
   readonly #rules = new Map<string, Rules>();
-  /** The stamp of the user's folder of packs when every object was last found. */
-  readonly #packs = new Map<string, string | undefined>();
+  readonly restless = new RestlessFiles();
 
   /** The tree of the files as they are now, untracked ones included. Call with the tree locked. */
-  async snapshot(shadow: Shadow, raw: GitOptions, within: string): Promise<string> {
-    const packs = stampAt(shadow.commonDirectory, 'objects/pack') ?? '';
-    let tree = await this.#update(shadow, raw, within);
-    // Objects are borrowed from the user, whose `git gc` may remove one that a file still matches.
-    if (packs !== this.#packs.get(within) && (await lacksObjects(raw, tree))) {
-      await rm(userFolder(shadow, raw, within).index, { force: true });
-      tree = await this.#update(shadow, raw, within);
-    }
-    this.#packs.set(within, packs);
-    return tree;
-  }
-
-  #update(shadow: Shadow, raw: GitOptions, within: string): Promise<string> {
+  snapshot(shadow: Shadow, raw: GitOptions, within: string, isForNewTask = false): Promise<string> {
+    const omit: Selection['omit'] = ({ edited }) =>
+      this.restless.among(shadow.root, edited, isForNewTask);
     // On a copy of the index, so that a crash leaves neither a lock nor half an update behind.
-    return withScratchIndex(raw, async (folder) => {
+    return withScratchIndex(withoutHistory(raw), async (folder) => {
       const { index } = userFolder(shadow, raw, within);
       const known = existsSync(index) ? this.#rules.get(within) : undefined;
       await copyIndex(index, folder.index);
-      const seen = await updateIndex(folder, { within });
+      const seen = await updateIndex(folder, { within, omit });
       const rules =
         known && (await stillHold(shadow, known, seen))
           ? known
@@ -70,17 +60,13 @@ export class UserTree {
   }
 }
 
-async function lacksObjects(raw: GitOptions, tree: string): Promise<boolean> {
-  return (await git(['rev-list', '--objects', '--quiet', '--missing=print', tree], raw)).length > 0;
-}
-
 export function userFolder({ directory, root }: Shadow, raw: GitOptions, within: string): Folder {
   const name = hash('sha256', within).slice(0, 12);
   return folderAt(raw, root, join(directory, 'raw', `${KEPT_INDEX}${name}`));
 }
 
 /** How the names of the indexes that outlive a snapshot begin. */
-export const KEPT_INDEX = 'tree-index-';
+export const KEPT_INDEX = 'user-index-';
 
 async function stillHold(shadow: Shadow, rules: Rules, seen: readonly Raw[]): Promise<boolean> {
   for (const [file, stamp] of rules.sources) if (stampAt(file, '') !== stamp) return false;

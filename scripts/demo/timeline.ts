@@ -55,8 +55,6 @@ function describe(
         : undefined;
     case 'change_landed':
       return [event.id, `landed ${event.files.join(', ') || 'no change'} in the project`];
-    case 'isolation_dropped':
-      return [event.id, `works in place, because ${event.reason}`];
     case 'task_finished':
       return [event.id, event.undone ? 'UNDONE' : event.outcome.toUpperCase()];
     case 'notices_delivered':

@@ -3,6 +3,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { readProject } from '../../config/project.ts';
 import { USUAL_TESTS } from '../../config/usual-tests.ts';
+import { say } from '../../contract/messages.ts';
 import { LIMITS } from '../../core/limits.ts';
 import type { FanOut } from '../../core/model/group.ts';
 import type { TaskSpec } from '../../core/model/spec.ts';
@@ -10,11 +11,24 @@ import { commandsOf } from '../../core/model/spec.ts';
 import { quote, Refusal } from '../../core/refusal.ts';
 import { inCommand, quotingProblem } from '../../core/text/item.ts';
 import { deniedPattern } from '../../workspace/denied-commands.ts';
+import { targetAt } from '../../workspace/head.ts';
+import type { Repository } from '../../workspace/repository.ts';
 import type { Call } from '../call.ts';
+import { requireRepository, requireWorkspace } from '../diff.ts';
 import { requireText } from './text.ts';
 
-type Asked = Pick<TaskSpec, 'access' | 'gates' | 'writes'>;
-export type Bounds = Pick<TaskSpec, 'gates' | 'isolated' | 'setup' | 'protected' | 'tests'>;
+type Asked = Pick<TaskSpec, 'access' | 'gates'>;
+export type Bounds = Pick<
+  TaskSpec,
+  | 'gates'
+  | 'isolated'
+  | 'target'
+  | 'inPlaceBecause'
+  | 'setup'
+  | 'protected'
+  | 'tests'
+  | 'takesTurns'
+>;
 
 const union = (a: readonly string[], b: readonly string[] = []): string[] | undefined => {
   const all = [...new Set([...a, ...b])];
@@ -32,28 +46,58 @@ async function vetSetting(call: Call, command: string, purpose: string): Promise
   await call.parent.vetCommand(command, call.signal, purpose);
 }
 
-/** A writer that nothing is asked of gives no reason to hold its change back, so it works in place. */
-export async function bindWriter(
-  call: Call,
-  { access, gates: asked, writes }: Asked,
-): Promise<Bounds> {
-  if (access === 'read') return { gates: asked };
+async function requireCheckouts(repository: Repository): Promise<void> {
+  const reason = repository.holdsData
+    ? "the repository holds the plugin's own data folder (set DSH_HOME to a folder outside it)"
+    : await repository.whyNoMerging();
+  if (reason) throw new Refusal('wrong_state', `${say('no.checkout', { reason })} Tell the user.`);
+}
+
+/** A clone's own command is shown to the user before it first runs, for as long as it stays the same. */
+function showSetup({ warnings, parent: { workspace } }: Call, root: string, command: string): void {
+  const isStillSet = (): boolean => {
+    try {
+      return readProject(workspace, root).setup === command;
+    } catch {
+      // A file that cannot be read runs nothing, and the next dispatch names its fault.
+      return false;
+    }
+  };
+  const message = say('warn.setup', { workspace, command: JSON.stringify(command) });
+  warnings.raise(`setup ${workspace}`, message, isStillSet);
+}
+
+export async function bindWriter(call: Call, { access, gates: asked }: Asked): Promise<Bounds> {
   const { workspace } = call.parent;
+  requireWorkspace(workspace);
   const { config } = call.settings;
+  if (access === 'read') return { gates: asked };
   const root = await call.repositories.rootOf(workspace);
   const project = readProject(workspace, root);
-  const { isolation, setup, tests } = { ...config, ...project };
+  const { setup, tests } = { ...config, ...project };
   const gates = { ...asked, projectChecks: union(config.checks, project.checks) };
   for (const command of gates.projectChecks ?? [])
     await vetSetting(call, command, "project's check");
-  const rules = { gates, protected: union(config.protected, project.protected) };
-  const isGated =
-    commandsOf(gates).length > 0 || gates.review !== 'none' || !!writes || !!rules.protected;
-  if (!root || !isGated || isolation === 'off') return rules;
+  const rules = {
+    gates,
+    protected: union(config.protected, project.protected),
+    takesTurns: project.parallelChecks === false || undefined,
+  };
+  if (!root) return { ...rules, inPlaceBecause: say('inPlace.noGit') };
+  if (config.isolation === 'off' && project.isolation !== 'auto')
+    return { ...rules, inPlaceBecause: say('inPlace.off') };
+  const aboutIsolation = `isolation ${workspace}`;
+  if (project.isolation === 'off')
+    call.warnings.raise(aboutIsolation, say('warn.isolation', { workspace }));
+  else call.warnings.clear(aboutIsolation);
+  const repository = await requireRepository(call, workspace);
+  await requireCheckouts(repository);
   if (setup) await vetSetting(call, setup, 'setup command');
+  if (project.setup) showSetup(call, root, project.setup);
   return {
     ...rules,
     isolated: true,
+    target: await targetAt(repository.shadow),
     setup: setup || undefined,
     tests: isDeepStrictEqual(tests, USUAL_TESTS) ? undefined : tests,
   };

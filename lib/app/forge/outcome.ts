@@ -94,14 +94,14 @@ export async function publish(
   }
   const board = call.execute((draft) => draft.board);
   await rewind(workspace, start);
-  await branch(call, board, LANDED_BRANCH);
+  const { omissions } = await branch(call, board, LANDED_BRANCH);
   const commit = await squash(workspace, start, {
     message: postable(step, subjectOf(work, job.event.number)),
     name: settings.user,
     email: `${settings.user}@noreply.${new URL(settings.api).hostname}`,
   });
   const push: Outgoing = { kind: 'push', commit, branch: work.branch };
-  const account = accountOf(tasks, finalCheck);
+  const account = paragraphs(accountOf(tasks, finalCheck), omissions && inert(omissions));
   if (kind !== 'assigned')
     return done(push, commentOn(step, 'end', paragraphs(`I pushed ${commit}.`, account)));
   return done(push, {

@@ -11,7 +11,7 @@ import type { Board } from '../../core/model/board.ts';
 import { emptyBoard, lineage, openTasks } from '../../core/model/board.ts';
 import { proofOf } from '../../core/model/gates.ts';
 import { memberId } from '../../core/model/group.ts';
-import { filesOf, resultOf } from '../../core/model/result.ts';
+import { aftermathOf, filesOf, resultOf } from '../../core/model/result.ts';
 import type { Task } from '../../core/model/task.ts';
 import { isOpen, statusOf, usageOf } from '../../core/model/task.ts';
 import { isRefusal, messageOf } from '../../core/refusal.ts';
@@ -39,6 +39,7 @@ function reported(task: Task, wait: Wait | undefined, question: string | undefin
     proof: proofOf(task),
     reason: wait ? describeWait(wait) : outcome?.reason,
     changed: filesOf(task.attempts, 'files'),
+    ...aftermathOf(task),
     result: resultOf(task),
     usage: usageOf(task),
   };

@@ -105,10 +105,9 @@ export async function finishRun(
       const hasLanded = report.tasks.some(
         ({ status, changed }) => status === 'done' && changed.length > 0,
       );
-      note =
-        board && hasLanded
-          ? await branch(app, board, request.branch)
-          : 'No branch was made, since no task changed a file.';
+      const made = board && hasLanded ? await branch(app, board, request.branch) : undefined;
+      note = made?.account ?? 'No branch was made, since no task changed a file.';
+      if (made?.isPartial) throw new Error(`The branch is incomplete. ${made.omissions}`);
     } catch (error) {
       report = { ...report, outcome: 'failed', problems: [...report.problems, messageOf(error)] };
     }

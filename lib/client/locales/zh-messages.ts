@@ -7,6 +7,9 @@ export const zhMessages: Readonly<Record<MessageCode, string>> = {
   'need.budget': '待你处理：预算已用完。请在“编排”标签页提高预算。',
   'need.paused': '待你处理：队列已暂停。用 /sisyphus resume 继续。',
   'need.price': '待你处理：某个模型没有价格。请在“设置”的 Sisyphus 页面填写。',
+  'need.target':
+    '待你处理：{ids}：{reason}。之后会自动继续；用 /sisyphus land ID 可合入到你当前所在的位置。',
+  'need.room': '{ids}：{reason}。之后会自动继续。',
   'need.none': '没有需要你处理的事。',
   'state.none': '还没有任务。',
   'state.running': '{ids}：运行中。',
@@ -62,6 +65,12 @@ export const zhMessages: Readonly<Record<MessageCode, string>> = {
   'unproven.noChange': '没有文件被改动',
   'unproven.nothingLeft': '它的改动已不存在',
 
+  'hold.branch': '等待从 {current} 切回分支 {wanted}',
+  'hold.git': '等待 git 结束当前操作（{operation}）',
+  'hold.room': '等待磁盘空出 {megabytes} MB',
+  'inPlace.noGit': '工作区不在 git 仓库中',
+  'inPlace.off': '隔离已关闭',
+
   'end.denied': '{ending}，被 {mode} 沙箱拒绝',
   'end.exit': '退出码 {code}',
   'end.signal': '信号 {name}',
@@ -82,8 +91,11 @@ export const zhMessages: Readonly<Record<MessageCode, string>> = {
   'did.approve': '已批准 {ids}。',
   'did.approveNothing': '没有等待批准的任务。',
   'did.undo': '已撤销 {id}：它对 {count} 个文件的改动已撤回。',
+  'did.land': '{id} 在这些文件上通过检查后，将在此合入。',
+  'did.landAmid': 'git 的操作尚未结束（{operation}）。中止该操作会抹掉此改动。',
   'did.branch': '已创建分支 {name}，包含 {count} 个提交：{ids}。',
   'did.leaveOut': '以下文件位于子模块中，未包含在内：{files}。',
+  'did.leaveOutIgnored': '以下文件被 git 忽略，未包含在内：{files}。',
   'did.runUnapproved': '已启动 {ids}。可写任务等待 /sisyphus approve。可在“编排”标签页查看进度。',
   'did.run': '已启动 {ids}。可在“编排”标签页查看进度。',
   'did.diffNothing': '{id} 没有改动 git 可见的文件。',
@@ -95,6 +107,11 @@ export const zhMessages: Readonly<Record<MessageCode, string>> = {
   'no.session': '此会话未在当前宿主中打开。请打开后重试。',
   'no.otherHost': '另一个 dsh 进程正在运行会话 {id} 的任务。请使用那个进程，或将其关闭。',
   'no.git': '工作区不在 git 仓库中，因此没有记录改动。运行 git init 后，之后的任务即可记录。',
+  'no.workspace':
+    '工作区 {workspace} 已不存在。如果它被移动或改名，请移回原处，或在新位置打开会话。',
+  'no.checkout':
+    '无法在此运行可写任务，原因：{reason}。在你自己的设置中写入 isolation: off 后，任务会直接修改你的文件。',
+  'no.notHeld': '{id} 并未在等待分支或 git，无需放行。',
   'no.branchName': '分支 {name} 已存在。请换一个名称。',
   'no.branchWork': '本会话还没有任务合入改动。',
   'no.branchNews': '未创建分支：HEAD 已包含全部改动。',
@@ -103,6 +120,8 @@ export const zhMessages: Readonly<Record<MessageCode, string>> = {
   'no.undoConflict':
     '无法撤销 {id}：之后的改动在 {files} 中与它冲突。未做任何更改。请先撤销之后的任务，或手动修改。',
   'no.undoBusy': '{other} 正在工作区中修改，暂时无法撤销 {id}。请等它结束，或取消它。',
+  'no.undoAmid': 'git 结束当前操作（{operation}）之前无法撤销 {id}。未做任何更改。',
+  'no.undoElsewhere': '{id} 合入在 {branch} 上，当前文件中没有它的改动。请先切换过去再撤销。',
   'no.undoAgain': '{id} 已经撤销过了。',
   'no.undoNothing': '{id} 在工作区中没有改动记录，无需撤销。',
   'no.edit': '{id} 已开始或已结束，无法编辑。可以给它留言，或取消它。',
@@ -112,7 +131,10 @@ export const zhMessages: Readonly<Record<MessageCode, string>> = {
 
   'warn.settings': '{file} 中的 Sisyphus 设置有误：{problem}。请修正或删除。',
   'warn.role': '已跳过 {file}：{problem}。修正之前，不会以 {role} 角色启动任务。',
-  'warn.inPlace': '{workspace} 中的任务将原地修改，原因：{reason}。',
+  'warn.isolation':
+    '{workspace} 的项目设置写有 isolation: off，但不会生效。只有你自己的设置才能关闭隔离。',
+  'warn.setup': '{workspace} 中的项目会在每个工作副本中运行此准备命令：{command}',
+  'warn.exposed': '{id} 合入后，git 不再忽略你的这些文件：{files}。提交前请重新忽略它们。',
   'warn.notify': '通知命令失败：{problem}。请在 Sisyphus 设置中修正。',
   'warn.budget': '会话 {id} 的预算已用完，本轮已被结束。',
   'warn.loop': '会话 {id} 反复进行相同的调用，本轮已被结束。',

@@ -24,6 +24,7 @@ function Terms({ task }: { task: TaskDetail }): ReactNode {
     ['detail.check', checks.join('\n') || t('proof.unverified')],
     ['field.writes', task.writes?.join('\n') || t('approval.anywhere')],
   ];
+  if (task.setup) terms.push(['settings.setup', task.setup]);
   return (
     <dl className="sy-facts">
       {terms.map(([key, value]) => (

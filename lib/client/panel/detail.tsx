@@ -61,6 +61,14 @@ function Actions({ parentId, task, onEnded }: ActionsProps): ReactNode {
           </Button>
         )}
         {isUnstarted(task) && <Edit parentId={parentId} task={task} />}
+        {(task.wait?.kind === 'branch' || task.wait?.kind === 'git') && (
+          <ConfirmButton
+            question={t('confirm.land')}
+            onConfirm={() => run(() => act({ parentId, action: 'land', id }).then(onEnded))}
+          >
+            {t('action.land')}
+          </ConfirmButton>
+        )}
         {isOpen(task) && (
           <ConfirmButton
             question={t('confirm.cancel')}

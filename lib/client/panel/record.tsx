@@ -6,7 +6,7 @@ import type { TaskDetail } from '../../contract/views.ts';
 import { MEASURES } from '../../contract/vocabulary.ts';
 import { measured } from '../../core/usage.ts';
 import { useHost } from '../context.tsx';
-import { amountOf } from '../format.ts';
+import { amountOf, worded } from '../format.ts';
 import { readingOf } from '../gauge.ts';
 import type { Key } from '../locales/en.ts';
 import { Icon } from '../parts/icon.tsx';
@@ -14,6 +14,7 @@ import { CopyButton, Markdown } from '../parts/markdown.tsx';
 import { Paths } from '../parts/paths.tsx';
 import { Section } from '../parts/section.tsx';
 import { fateOf, placeOf } from '../whereabouts.ts';
+import { Aftermath } from './aftermath.tsx';
 import { Change } from './change.tsx';
 import { checkEnding, failingCheck } from './check-failure.tsx';
 import { Failures, OtherMembers } from './members.tsx';
@@ -45,8 +46,8 @@ function Facts({ parentId, task }: Props): ReactNode {
   });
   const [place, fate] = [placeOf(task), fateOf(task)];
   const isTry = task.kind === 'try';
-  const where = task.inPlaceBecause
-    ? t('place.fellBack', { reason: task.inPlaceBecause })
+  const where = task.coded.inPlaceBecause
+    ? t('place.because', { reason: worded(t, task.coded.inPlaceBecause) })
     : place && t(task.isolated && task.owner && !isTry ? 'place.shared' : `place.${place}`);
   const facts: [Key, ReactNode][] = [
     ['field.role', `${task.agent} · ${t(`access.${task.access}`)}`],
@@ -59,6 +60,7 @@ function Facts({ parentId, task }: Props): ReactNode {
     [isTry ? 'field.tryAt' : 'field.owner', links(task.owner ? [task.owner] : [])],
     ['field.parts', links(task.progress ? [] : task.parts)],
     ['field.writes', task.writes?.join('\n')],
+    ['settings.setup', task.setup],
     ...usage,
   ];
   return (
@@ -136,6 +138,7 @@ export function TaskRecord({ parentId, task }: Props): ReactNode {
         </Section>
       )}
       <ProofRecord task={task} />
+      <Aftermath task={task} />
       <Facts parentId={parentId} task={task} />
       <TaskTimeline parentId={parentId} task={task} />
       <Section title={t('detail.brief')}>

@@ -193,6 +193,13 @@ export function Sections({ form, view }: Props): ReactNode {
       <LinesInput form={form} path={[key]} label={t(`settings.${key}`)} />
     </Field>
   );
+  const toggle = (key: 'approvePlans' | 'parallelChecks' | 'lessons', label: string): ReactNode => (
+    <Switch
+      label={label}
+      isOn={Boolean(form.own([key]) ?? view.defaults[key])}
+      onChange={(isOn) => form.edit([[key], isOn === view.defaults[key] ? undefined : isOn])}
+    />
+  );
   return (
     <>
       <Roles form={form} view={view} />
@@ -211,18 +218,12 @@ export function Sections({ form, view }: Props): ReactNode {
       <Section title={t('settings.rules')}>
         <div>
           <Field label={t('settings.approvePlans')} hint={t('settings.approvePlansHint')}>
-            <Switch
-              label={t('settings.askFirst')}
-              isOn={Boolean(form.own(['approvePlans']) ?? view.defaults.approvePlans)}
-              onChange={(isOn) =>
-                form.edit([
-                  ['approvePlans'],
-                  isOn === view.defaults.approvePlans ? undefined : isOn,
-                ])
-              }
-            />
+            {toggle('approvePlans', t('settings.askFirst'))}
           </Field>
           {lines('checks')}
+          <Field label={t('settings.parallelChecks')} hint={t('settings.parallelChecksHint')}>
+            {toggle('parallelChecks', t('settings.sideBySide'))}
+          </Field>
           {lines('tests')}
           {lines('protected')}
         </div>
@@ -249,18 +250,7 @@ export function Sections({ form, view }: Props): ReactNode {
           {lines('trustedWorkspaces')}
         </div>
       </Section>
-      <Section
-        title={t('lessons.title')}
-        aside={
-          <Switch
-            label={t('lessons.use')}
-            isOn={Boolean(form.own(['lessons']) ?? view.defaults.lessons)}
-            onChange={(isOn) =>
-              form.edit([['lessons'], isOn === view.defaults.lessons ? undefined : isOn])
-            }
-          />
-        }
-      >
+      <Section title={t('lessons.title')} aside={toggle('lessons', t('lessons.use'))}>
         <p className="sy-dim">{t('lessons.hint')}</p>
       </Section>
     </>

@@ -31,6 +31,9 @@ export interface CheckoutListing {
   readonly files: readonly string[];
   readonly conflicts: readonly string[];
   readonly forbidden?: readonly string[];
+  /** Those of `files` that may change whatever `writes` says. */
+  readonly granted?: readonly string[];
+  readonly leftBehind?: readonly string[];
 }
 
 /** A helper without `writes` acts on the parent's own instructions, which may go beyond the task's. */
@@ -42,20 +45,21 @@ const grantedTo = (draft: Draft, { parts }: Task): string[] =>
       ...grantedTo(draft, part),
     ]);
 
-export function listCheckout(draft: Draft, id: TaskId, listing: CheckoutListing): void {
+export function listCheckout(
+  draft: Draft,
+  id: TaskId,
+  { granted: anyway = [], ...listing }: CheckoutListing,
+): void {
   const holder = draft.task(id);
   const granted = new Set(grantedTo(draft, holder));
   const isAllowed = (file: string): boolean =>
-    !file.startsWith('../') &&
-    (!holder.writes || inScope(holder.writes, file) || granted.has(file));
+    anyway.includes(file) ||
+    (!file.startsWith('../') &&
+      (!holder.writes || inScope(holder.writes, file) || granted.has(file)));
   const strayed = listing.files.filter((file) => !isAllowed(file));
   // If the task failed in the middle of a run and was sent back at once, the next attempt has taken
   // the change over, so the listing goes to that one.
   const heir = holder.attempts.findLastIndex(({ change }) => change.unlistedSince);
   if (heir >= listing.attempt)
     draft.emit({ type: 'checkout_listed', id, ...listing, attempt: heir, strayed });
-}
-
-export function workInPlace(draft: Draft, ref: StageRef, reason: string): void {
-  if (draft.taskAt(ref)) draft.emit({ type: 'isolation_dropped', id: ref.id, reason });
 }

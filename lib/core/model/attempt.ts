@@ -37,6 +37,8 @@ const changeSchema = z.object({
   conflicts: paths.optional(),
   /** Those of `files` that are protected. */
   forbidden: paths.optional(),
+  /** What it wrote in its checkout that git ignores. A folder ends in a slash. */
+  leftBehind: paths.optional(),
   /** When the change landed or, for a writer that works in place, was last added to. */
   inTreeAt: z.number().optional(),
 });

@@ -24,7 +24,7 @@ export function progressOf({ fanOut, tally = NO_TALLY, outcome }: Task): TaskPre
 
 export function memberSpec(group: Task, entry: Item): TaskSpec {
   const { agent, access, priority, after, budget, isolated, setup, tests, tries, model } = group;
-  const { role, images, needsApproval, fanOut } = group;
+  const { role, images, needsApproval, fanOut, target, inPlaceBecause, takesTurns } = group;
   const { item, writes = group.writes } = entry;
   const { check } = group.gates;
   return {
@@ -34,6 +34,9 @@ export function memberSpec(group: Task, entry: Item): TaskSpec {
     after,
     budget,
     isolated,
+    target,
+    inPlaceBecause,
+    takesTurns,
     setup,
     tests,
     tries,

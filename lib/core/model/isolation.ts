@@ -26,6 +26,7 @@ export function isInMergeQueue(task: Task): boolean {
   // Tries at one task are never stacked on each other. The one that wins lands as its owner.
   return (
     isOpen(task) &&
+    !(stageOf(task).wasHeld && !isUnderWay(task)) &&
     task.isolated === true &&
     (kind === 'land' || isEarly) &&
     !traitsOf(task).competes

@@ -1,6 +1,6 @@
 /** What a task has to show for itself, over all its attempts. */
 
-import type { CheckView, ReviewView } from '../../contract/views.ts';
+import type { CheckView, ReviewView, TaskDetail } from '../../contract/views.ts';
 import type { Attempt } from './attempt.ts';
 import { isRejected, reportOf } from './attempt.ts';
 import { writesInPlace } from './isolation.ts';
@@ -85,3 +85,20 @@ export const reviewsOf = (task: Task): ReviewView[] =>
   stagesOf(task, 'review').flatMap(({ evidence: { by, verdict, findings = [], unseen } }) =>
     by && verdict ? { by, verdict, findings, unseen } : [],
   );
+
+type Aftermath = Pick<
+  TaskDetail,
+  'leftBehind' | 'noLongerIgnored' | 'updatePackages' | 'inPlaceBecause'
+>;
+
+/** What the user must know of the task's work that its diff does not show. */
+export function aftermathOf(task: Task): Aftermath {
+  const landings = task.outcome?.undone ? [] : stagesOf(task, 'land').map((each) => each.evidence);
+  const exposed = [...new Set(landings.flatMap((each) => each.exposed ?? []))];
+  return {
+    leftBehind: attemptOf(task).change.leftBehind,
+    noLongerIgnored: exposed.length > 0 ? exposed : undefined,
+    updatePackages: landings.findLast((each) => each.updatePackages)?.updatePackages,
+    inPlaceBecause: task.inPlaceBecause,
+  };
+}

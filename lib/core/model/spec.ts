@@ -59,6 +59,21 @@ const imageSchema = z.object({
 });
 export type Image = Data<typeof imageSchema>;
 
+/** Where the user's git stood when the work was ordered. The change lands nowhere else. */
+const targetSchema = z
+  .object({
+    branch: z.string(),
+    commit: z.string(),
+    /** The other branches that held that commit then, and so were not made from this one since. */
+    others: z.array(z.string()),
+    /** The operation that git was in the middle of. */
+    operation: z.string(),
+    /** The user has said that it is to land all the same. */
+    landsAmid: z.boolean(),
+  })
+  .partial();
+export type Target = Data<typeof targetSchema>;
+
 export const taskSpecSchema = z.object({
   id: taskIdSchema,
   kind: z.enum(TASK_KINDS),
@@ -75,8 +90,13 @@ export const taskSpecSchema = z.object({
   budget: budgetSchema.optional(),
   /** It works in a checkout of its own, from which its change lands once its gates pass. */
   isolated: z.boolean().optional(),
-  /** The command that readies that checkout. */
+  target: targetSchema.optional(),
+  /** Why a writer has no checkout. */
+  inPlaceBecause: z.string().optional(),
+  /** The command that readies its checkouts. */
   setup: z.string().optional(),
+  /** Its checks share something that cannot be sealed, so they run one at a time. */
+  takesTurns: z.boolean().optional(),
   /** Globs of the files that it may not change, and of the tests if they are not the usual ones. */
   protected: z.array(z.string()).optional(),
   tests: z.array(z.string()).optional(),

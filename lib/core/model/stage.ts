@@ -16,6 +16,8 @@ const commonSchema = z.object({
   /** Absent until it begins: a `work` stage in the queue, or any stage after a restart. */
   startedAt: z.number().optional(),
   endedAt: z.number().optional(),
+  /** It gave up its slot to wait, and needs one again. */
+  wasHeld: z.boolean().optional(),
   /** Time in which it waited for a provider is no work: since when it has, and how long before that. */
   idleSince: z.number().optional(),
   idleMs: z.number().optional(),

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Data, Usage } from '../../contract/records.ts';
-import { helpSchema, taskIdSchema, userMessageSchema } from '../../contract/records.ts';
+import { helpSchema, holdSchema, taskIdSchema, userMessageSchema } from '../../contract/records.ts';
 import type { Status } from '../../contract/vocabulary.ts';
 import { CAUSES, OUTCOMES } from '../../contract/vocabulary.ts';
 import type { StageKind } from '../stages/table.ts';
@@ -55,8 +55,7 @@ export const taskSchema = taskSpecSchema.extend({
   isDismissed: z.boolean().optional(),
   /** The try whose checkout it took over. */
   adoptedFrom: taskIdSchema.optional(),
-  /** Why it could not have the checkout that it was meant to. */
-  inPlaceBecause: z.string().optional(),
+  hold: holdSchema.optional(),
   /** Names the latest landing or undoing that counts. See lib/workspace/landing.ts. */
   receipt: z.string().optional(),
   inbox: z.array(noticeSchema),
@@ -88,6 +87,7 @@ export const isAt = (task: Task, { stage }: StageRef): boolean =>
 
 /** A gate goes on in the slot of the stage before it. One that begins afresh needs a slot, as a run does. */
 export function isInQueuedStage(task: Task): boolean {
+  if (stageOf(task).wasHeld) return true;
   const { queues, rejectsAs } = ruleOf(stageOf(task));
   const before = attemptOf(task).stages.at(-2);
   return queues ?? (rejectsAs !== undefined && (!before || before.outcome === STOPPED));

@@ -34,6 +34,8 @@ export function startTries(draft: Draft, owner: Task): void {
     tests,
     model,
     protected: owner.protected,
+    target: owner.target,
+    takesTurns: owner.takesTurns,
     role: owner.role,
     images: owner.images,
   };

@@ -170,8 +170,14 @@ export const STAGES = {
     appliesTo: ({ isolated, kind }) => isolated === true && !KINDS[kind].competes,
     launches: 3,
     rejectsAs: 'conflict',
-    /** `kept` are ignored files that both the task and the user changed. The user's stay. */
-    evidence: checkEvidence.extend({ kept: z.array(z.string()).optional() }),
+    evidence: checkEvidence
+      .extend({
+        /** The user's files that git has stopped ignoring. */
+        exposed: z.array(z.string()),
+        /** The command that gives the user the packages which the change calls for. */
+        updatePackages: z.string(),
+      })
+      .partial(),
     follows: {
       landed: 'next',
       failed: 'rework',

@@ -12,6 +12,7 @@ import {
   blockersEnvelope,
   checkEnvelope,
   conflictsEnvelope,
+  leftBehindEnvelope,
   openFindings,
   REPORT_AGAIN,
   strayWarning,
@@ -33,10 +34,13 @@ interface StageView {
 function checkFailed(task: Task): string {
   const stage = stageOf(task);
   const isMerged = (isKind(stage, 'check') || isKind(stage, 'land')) && stage.evidence.isMerged;
+  const leftBehind = leftBehindEnvelope(task, 50);
   return lines(
     `The check failed: ${checksOf(task).at(-1)?.command ?? task.gates.check}`,
     isMerged && 'It ran with what others have changed meanwhile, which your files now hold too.',
     checkEnvelope(task),
+    leftBehind &&
+      `It ran on a clean copy, without what you wrote in these. They never land: move or un-ignore any that is source, and add packages through their manifest.\n${leftBehind}`,
     `Fix the cause, without weakening the check. ${REPORT_AGAIN}`,
   );
 }

@@ -53,6 +53,12 @@ export const conflictsEnvelope = (task: Task): string =>
     listed(attemptOf(task).change.conflicts ?? [], 100),
   );
 
+export function leftBehindEnvelope(task: Task, most = 10): string | undefined {
+  const { leftBehind } = attemptOf(task).change;
+  const attributes = { task: task.id, state: 'ignored by git, so left behind' };
+  return leftBehind && envelope('changes', attributes, listed(leftBehind, most));
+}
+
 export function strayWarning(task: Task): string {
   const { forbidden = [] } = attemptOf(task).change;
   const strayed = filesOf(task.attempts, 'strayed').filter((file) => !forbidden.includes(file));

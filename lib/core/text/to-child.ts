@@ -9,6 +9,7 @@ import { resultOf } from '../model/result.ts';
 import { commandsOf } from '../model/spec.ts';
 import type { Task } from '../model/task.ts';
 import { attemptOf } from '../model/task.ts';
+import type { CheckResult } from '../stages/check.ts';
 import { envelope } from './envelope.ts';
 import { conflictsEnvelope, openFindings, REPORT_AGAIN } from './evidence.ts';
 import { ends, lines } from './excerpt.ts';
@@ -82,9 +83,19 @@ export const conflictsToResolve = (task: Task): string =>
   lines(
     conflictsEnvelope(task),
     "Resolve these, and keep what both sides meant. Between markers, the upper side is others' work " +
-      'and the lower yours. HEAD has their version of each file, and ORIG_HEAD yours.',
+      'and the lower yours. HEAD has their version of each file, and ORIG_HEAD yours. A file that cannot be merged by lines holds only a note: choose a version.',
     attemptOf(task).change.conflicts?.some((file) => file.includes('~')) &&
       'A file whose name ends in ~ and an id had to make room. Move it or delete it.',
+  );
+
+export const installFailed = (command: string, result: CheckResult): string =>
+  lines(
+    "The project's packages could not be installed.",
+    envelope(
+      'check-output',
+      { command, ended: 'error' in result ? result.error : result.ending },
+      result.output ?? '',
+    ),
   );
 
 export const CHECKOUT_LOST = 'Your edits since your last pause were lost. Look at the files again.';

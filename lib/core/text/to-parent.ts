@@ -1,18 +1,19 @@
 /** What the orchestrator is told. Anything a child or provider wrote goes in an envelope. */
 
+import { describeHold } from '../../contract/holds.ts';
 import type { Help } from '../../contract/records.ts';
 import type { Wait } from '../../contract/views.ts';
 import type { Cause, TaskId } from '../../contract/vocabulary.ts';
 import { LIMITS, SHOWN } from '../limits.ts';
 import { writesInPlace } from '../model/isolation.ts';
 import { traitsOf } from '../model/kinds.ts';
-import { gatesStillHold, resultOf } from '../model/result.ts';
+import { aftermathOf, gatesStillHold, resultOf } from '../model/result.ts';
 import { STOPPED } from '../model/stage.ts';
 import type { Task } from '../model/task.ts';
-import { attemptOf, stageOf, stagesOf } from '../model/task.ts';
+import { attemptOf, stageOf } from '../model/task.ts';
 import { viewOf } from '../stages/views.ts';
 import { envelope } from './envelope.ts';
-import { caveats, openFindings, strayWarning } from './evidence.ts';
+import { caveats, leftBehindEnvelope, openFindings, strayWarning } from './evidence.ts';
 import { ends, head, lines, listed } from './excerpt.ts';
 import { groupNotice, summaryOf } from './group.ts';
 import {
@@ -46,11 +47,15 @@ export const errorEnvelope = (task: Task, text: string): string =>
 
 /** What the parent would not expect of where the task's files are. */
 function whereabouts(task: Task): string {
-  const kept = stagesOf(task, 'land').at(-1)?.evidence.kept ?? [];
-  const attributes = { task: task.id, state: 'not landed: the version of the user is kept' };
+  const { noLongerIgnored, updatePackages, inPlaceBecause } = aftermathOf(task);
+  const changes = (state: string, text: string): string =>
+    envelope('changes', { task: task.id, state }, text);
   return lines(
-    task.inPlaceBecause && `It worked in the user's tree, because ${task.inPlaceBecause}.`,
-    kept.length > 0 && envelope('changes', attributes, listed(kept)),
+    inPlaceBecause && `It worked in place, in the user's files, because ${inPlaceBecause}.`,
+    leftBehindEnvelope(task),
+    noLongerIgnored &&
+      changes("the user's, and no longer ignored by git: tell them", listed(noLongerIgnored)),
+    updatePackages && changes('the user updates their packages with', updatePackages),
     strayWarning(task),
   );
 }
@@ -97,7 +102,7 @@ function failedReport(task: Task): string {
   );
 }
 
-function leftBehind(task: Task): string | false {
+function fateOfChange(task: Task): string | false {
   if (task.fanOut) return false;
   if (task.isolated) return 'Its change has not landed.';
   const { cause = 'unknown' } = task.outcome ?? {};
@@ -119,7 +124,7 @@ export function failureNotice(
     caveats(task),
     whereabouts(task),
     held.length > 0 && `Held behind it: ${listed(held)}. cancel_work on it drops them.`,
-    leftBehind(task),
+    fateOfChange(task),
     ...openHelp.map((id) => `${id} is still open.`),
     nextStep(task),
   );
@@ -191,6 +196,10 @@ export function describeWait(wait: Wait): string {
       return "the session's budget is spent";
     case 'writer':
       return `${wait.id} writes the same paths first`;
+    case 'branch':
+    case 'git':
+    case 'room':
+      return describeHold(wait);
     case 'slots':
       return 'waiting for a slot';
     case 'ready':

@@ -5,6 +5,7 @@ import type { BoardView, NeedView, TaskPreview } from '../../contract/views.ts';
 import { SHOWN } from '../limits.ts';
 import { totalTokens } from '../usage.ts';
 import { head, lines } from './excerpt.ts';
+import { holdLines } from './holds.ts';
 
 const IDS_SHOWN = 10;
 
@@ -57,6 +58,7 @@ export function statusForUser(
   return lines(
     view.needs.length === 0 && say(byState.size > 0 ? 'need.none' : 'state.none'),
     ...view.needs.map((need) => needLine(view, need)),
+    ...holdLines(view.needs.filter((need) => need.kind === 'hold')),
     unapproved.length > 0 && say('need.approval', { ids: some(unapproved) }),
     ...[...byState].map(([code, tasks]) => {
       const ids = tasks.map(({ id, progress }) =>

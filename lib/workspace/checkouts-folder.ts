@@ -1,0 +1,38 @@
+/** Where checkouts lie. Some programs refuse any path with a hidden folder in it, such as `.dsh`. */
+
+import { hash } from 'node:crypto';
+import { chmodSync, mkdirSync, renameSync, symlinkSync, writeFileSync } from 'node:fs';
+import { dirname, join, sep } from 'node:path';
+import { entryAt, hasCode } from './entries.ts';
+import { physicalPath } from './paths.ts';
+
+const VISIBLE_FOLDER = 'dsh-sisyphus-checkouts';
+
+function privateFolder(path: string): string {
+  mkdirSync(path, { recursive: true, mode: 0o700 });
+  chmodSync(path, 0o700);
+  return path;
+}
+
+/**
+ * Makes `folder`, and returns where it really is. Under a hidden folder it is a link to one beside that,
+ * so that a child whose session names the earlier place still finds its files.
+ */
+export function makeCheckoutsFolder(folder: string): string {
+  const own = physicalPath(process.cwd(), folder);
+  const hiddenFrom = own.indexOf(`${sep}.`);
+  if (hiddenFrom < 0 || entryAt(folder, '')?.isSymbolicLink()) return privateFolder(own);
+  const shared = privateFolder(join(own.slice(0, hiddenFrom + 1), VISIBLE_FOLDER));
+  // The folder above may be a repository, as a home folder with dotfiles is.
+  writeFileSync(join(shared, '.gitignore'), '*\n');
+  const visible = join(shared, hash('sha256', own).slice(0, 8));
+  privateFolder(dirname(own));
+  if (entryAt(own, '')?.isDirectory()) renameSync(own, visible);
+  try {
+    symlinkSync(privateFolder(visible), own, 'junction');
+  } catch (error) {
+    // Another host was quicker.
+    if (!hasCode(error, 'EEXIST')) throw error;
+  }
+  return visible;
+}

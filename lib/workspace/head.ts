@@ -1,0 +1,131 @@
+/** Where the user's git stands: its branch, and any operation that is under way. */
+
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
+import type { Target } from '../core/model/spec.ts';
+import type { Raw } from './entries.ts';
+import { readable, stampAt } from './entries.ts';
+import { gitDirectoryOf } from './forced.ts';
+import { commitOf, git, gitText } from './git.ts';
+import type { Shadow } from './shadow.ts';
+import { foldersAbove } from './shadow.ts';
+
+export interface Head {
+  /** Absent if HEAD is detached. During a rebase or a bisection, the branch that it will return to. */
+  readonly branch?: string;
+  readonly commit?: string;
+  /** Such as `rebase`. Aborting it would erase whatever had landed meanwhile. */
+  readonly operation?: string;
+}
+
+/** Each file that git keeps for as long as an operation lasts. */
+const OPERATIONS = {
+  'rebase-apply/applying': 'am',
+  'rebase-apply': 'rebase',
+  'rebase-merge': 'rebase',
+  MERGE_HEAD: 'merge',
+  CHERRY_PICK_HEAD: 'cherry-pick',
+  REVERT_HEAD: 'revert',
+  sequencer: 'cherry-pick or revert',
+  BISECT_START: 'bisect',
+  'index.lock': 'index.lock',
+};
+const BRANCH_FILES = ['rebase-merge/head-name', 'rebase-apply/head-name', 'BISECT_START'];
+const BRANCHES = 'refs/heads/';
+
+/** Editors run `git status` all the time, which holds the index for a moment. */
+const INDEX_LOCK = { looks: 20, pauseMs: 50 };
+
+export const operationIn = (gitDirectory: string): string | undefined =>
+  Object.entries(OPERATIONS).find(([file]) => existsSync(join(gitDirectory, file)))?.[1];
+
+/** An operation that is under way in a submodule, or a nested repository, that holds one of the files. */
+export function operationAmong(
+  root: string,
+  paths: readonly Raw[],
+): { operation: string; within: string } | undefined {
+  for (const within of new Set(paths.flatMap(foldersAbove).filter(Boolean).map(readable))) {
+    const operation = operationWithin(join(root, within));
+    if (operation) return { operation, within };
+  }
+  return undefined;
+}
+
+export function operationWithin(folder: string): string | undefined {
+  const gitDirectory = gitDirectoryOf(folder);
+  return gitDirectory && operationIn(gitDirectory);
+}
+
+/** Changes when the user switches branch, or git begins or ends an operation. */
+export const stampOfHead = ({ gitDirectory }: Shadow): string =>
+  ['HEAD', 'reftable/tables.list', 'rebase-merge', 'MERGE_HEAD']
+    .map((file) => stampAt(gitDirectory, file))
+    .join();
+
+function branchToReturnTo(gitDirectory: string): string | undefined {
+  const file = BRANCH_FILES.map((name) => join(gitDirectory, name)).find(existsSync);
+  const name = file && readFileSync(file, 'utf8').trim();
+  return name && !/^(detached HEAD|[0-9a-f]{40,})$/.test(name) ? name : undefined;
+}
+
+export async function headOf({ root: cwd, gitDirectory }: Shadow): Promise<Head> {
+  for (let look = 0; look < INDEX_LOCK.looks && operationIn(gitDirectory) === 'index.lock'; look++)
+    await delay(INDEX_LOCK.pauseMs);
+  const operation = operationIn(gitDirectory);
+  const [ref, commit, unmerged] = await Promise.all([
+    gitText(['symbolic-ref', '--quiet', 'HEAD'], { cwd, tolerate: [1] }),
+    commitOf('HEAD', { cwd }),
+    // A `stash pop` or a `merge --squash` that conflicts leaves no file of its own.
+    git(['ls-files', '--unmerged'], { cwd }),
+  ]);
+  return {
+    branch: (ref || branchToReturnTo(gitDirectory))?.replace(BRANCHES, ''),
+    commit,
+    operation: operation ?? (unmerged.length > 0 ? 'unmerged files' : undefined),
+  };
+}
+
+/** The target of work that is ordered now. */
+export async function targetAt(shadow: Shadow): Promise<Target> {
+  const head = await headOf(shadow);
+  if (!head.commit) return head;
+  const list = ['for-each-ref', '--format=%(refname)', `--contains=${head.commit}`, BRANCHES];
+  const others = (await gitText(list, { cwd: shadow.root }))
+    .split('\n')
+    .map((ref) => ref.slice(BRANCHES.length))
+    .filter((name) => name !== '' && name !== head.branch);
+  return { ...head, others: others.length > 0 ? others : undefined };
+}
+
+/** False too if one of them has been pruned. */
+async function isAncestor(cwd: string, older: string, newer: string): Promise<boolean> {
+  return (await gitText(['merge-base', older, newer], { cwd, tolerate: [1, 128] })) === older;
+}
+
+/** The commit at which a branch was made, if its reflog still tells. */
+async function startOf(cwd: string, branch: string): Promise<string | undefined> {
+  const log = await gitText(['rev-list', '--walk-reflogs', BRANCHES + branch, '--'], { cwd });
+  return log.split('\n').at(-1) || undefined;
+}
+
+/** A branch that was made from the target since the work was ordered counts as the same. */
+export async function isOnTarget(
+  { root: cwd }: Shadow,
+  target: Target,
+  { branch, commit }: Head,
+): Promise<boolean> {
+  if (branch !== undefined && branch === target.branch) return true;
+  if (!target.commit) return branch !== undefined && !commit;
+  const isElsewhere = branch ? target.others?.includes(branch) : target.branch !== undefined;
+  if (!commit || isElsewhere) return false;
+  const tip = target.branch && (await commitOf(BRANCHES + target.branch, { cwd }));
+  // HEAD was detached, or the branch has been renamed.
+  if (!tip || !branch) return isAncestor(cwd, target.commit, commit);
+  const start = (await startOf(cwd, branch)) ?? commit;
+  return (
+    start === tip ||
+    start === target.commit ||
+    ((await isAncestor(cwd, target.commit, start)) && isAncestor(cwd, start, tip))
+  );
+}
