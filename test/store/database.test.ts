@@ -118,6 +118,27 @@ for (const [how, damage] of Object.entries({
   });
 }
 
+test('an emptied ledger with no write-ahead log does not pass for a first start', (t) => {
+  const { directory, path } = closedLedger();
+  writeFileSync(path, '');
+  const { boards, warnings, close } = openBoards(directory);
+  t.after(close);
+  boards.execute('p', complete('new'));
+  assert.match(warnings.current.join(), /The ledger was damaged \(it is empty, though hosts have/);
+});
+
+test('a ledger that is gone from a used home is named at the next start only', () => {
+  const { directory, path } = closedLedger();
+  rmSync(path);
+  const printedAtStart = () => {
+    const { printed, close } = openBoards(directory);
+    close();
+    return printed.join();
+  };
+  assert.match(printedAtStart(), /ledger\.db was missing, .* restore a backup/);
+  assert.equal(printedAtStart(), '');
+});
+
 test('a ledger that a kill left with its write-ahead log opens whole, with no warning', (t) => {
   const { ledger, printed, close } = openBoards(killedLedger().directory);
   t.after(close);

@@ -40,6 +40,9 @@ function damageIn(sqlite: DatabaseSync, path: string): string | undefined {
 const connect = (path: string, readOnly = false): DatabaseSync =>
   new DatabaseSync(privateFile(path), { readOnly, timeout: BUSY_TIMEOUT_MS });
 
+/** A host makes this folder once it has opened the ledger, so a first start does not find it. */
+const wasInUse = (path: string): boolean => existsSync(join(dirname(path), 'hosts'));
+
 /** The open ledger, or what is wrong with it. A ledger that is damaged or refused stays as it was. */
 function tryToOpen(path: string): DatabaseSync | string {
   const hasLog = sizeOf(`${path}-wal`) > 0;
@@ -47,6 +50,8 @@ function tryToOpen(path: string): DatabaseSync | string {
   // before it begins a log, so a crash during the first start does not look like this.
   if (hasLog && sizeOf(path) < HEADER_BYTES)
     return `it is ${existsSync(path) ? 'empty' : 'missing'}, though its write-ahead log is not`;
+  if (existsSync(path) && sizeOf(path) < HEADER_BYTES && wasInUse(path))
+    return 'it is empty, though hosts have used it';
   // Closing a connection that may write moves the log into the file, so then a reader looks first.
   const first = connect(path, hasLog);
   let isKept = false;
@@ -90,6 +95,12 @@ function recallDamage(path: string, warnings: Warnings): void {
 /** Opens the ledger at `path`, or a new one in its place if it is damaged. */
 export function openSound(path: string, warnings: Warnings): DatabaseSync {
   recallDamage(path, warnings);
+  if (wasInUse(path) && filesOf(path).length === 0) {
+    warnings.raise(
+      path,
+      `The ledger ${path} was missing, so a new one was started. If you did not delete it, stop the host and restore a backup.`,
+    );
+  }
   const opened = tryToOpen(path);
   if (typeof opened === 'string') keepAside(path, opened, warnings);
   rmSync(flagOf(path), { force: true });
