@@ -1,6 +1,7 @@
 /** The SQLite file: opening, migrating, and transactions. */
 
 import { existsSync, statSync } from 'node:fs';
+import { open } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import type { DatabaseSync, SQLInputValue, StatementSync } from 'node:sqlite';
 import { messageOf, Refusal } from '../core/refusal.ts';
@@ -163,6 +164,15 @@ export class Database {
   /** Raises the counter by which readers tell that something has changed. */
   touch(): void {
     this.run(`UPDATE counters SET value = value + 1 WHERE name = 'seq'`);
+  }
+
+  /**
+   * Makes the commits so far survive a power cut. SQLite flushes by itself whatever it moves out of
+   * the log, and holds no lock on the log that closing it here could drop.
+   */
+  async flush(): Promise<void> {
+    const log = await open(`${this.path}-wal`, 'r+');
+    await log.sync().finally(() => log.close());
   }
 
   close(): void {

@@ -1,109 +1,152 @@
 /** Takes back the steps of a landing that does not count, and keeps what the user has done since. */
 
-import { unlinkSync } from 'node:fs';
-import { rename, rm, writeFile } from 'node:fs/promises';
+import { renameSync, rmdirSync, unlinkSync } from 'node:fs';
+import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import {
   fileAt,
   isRealFolder,
+  makeFolder,
+  namesIn,
   parentOf,
   removeAll,
-  removeEmptyFolders,
   stampAt,
   under,
 } from './entries.ts';
 import { git } from './git.ts';
-import type { Source } from './landing-journal.ts';
-import { draftOf, FILES, forgetStepsFrom, place, stepsBegun } from './landing-journal.ts';
-import type { Step } from './landing-steps.ts';
+import { andAbove, flush } from './landing-flush.ts';
+import type { Journal, Source, Step } from './landing-journal.ts';
+import { backupOf, draftOf, flushFolders, stagedOf, stepsBegun } from './landing-journal.ts';
+import { lateCopyOf, linkOf } from './landing-originals.ts';
 import { isSameFile } from './landing-steps.ts';
-import { lateName } from './late-writes.ts';
 import { pace } from './pace.ts';
 import { copyEntry } from './relocate.ts';
 
+export interface TakingBack {
+  /** A folder for merges. The journal is only read, since it may be another home's. */
+  readonly scratch: string;
+  /** Called for a file that stays as it is: the user's later edit cannot be told from the change. */
+  readonly onLeft: (step: Step, index: number) => Promise<void>;
+}
+
 /** `ours` with what happened between `base` and `theirs`. Without `--union`, nothing if the two overlap. */
 async function merged(
-  journal: string,
+  scratch: string,
   sides: Record<'ours' | 'base' | 'theirs', Source>,
   ...options: '--union'[]
 ): Promise<Source | undefined> {
+  await mkdir(scratch, { recursive: true, mode: 0o700 });
   for (const [name, { root, path }] of Object.entries(sides)) {
     const entry = fileAt(root, path);
     if (!entry?.isFile()) return undefined;
-    await rm(join(journal, name), { force: true });
-    await copyEntry({ from: root, to: journal }, path, entry, name);
+    await rm(join(scratch, name), { force: true });
+    await copyEntry({ from: root, to: scratch }, path, entry, name);
   }
   const args = ['merge-file', '--stdout', ...options, 'ours', 'base', 'theirs'];
   // Git fails over a conflict and over a binary file alike. The caller warns of either.
-  const text = await git(args, { cwd: journal }).catch(() => undefined);
+  const text = await git(args, { cwd: scratch }).catch(() => undefined);
   if (!text) return undefined;
-  await writeFile(join(journal, 'ours'), text);
-  await rename(join(journal, 'ours'), join(journal, 'merged'));
-  return { root: journal, path: 'merged' };
+  await writeFile(join(scratch, 'ours'), text);
+  await rename(join(scratch, 'ours'), join(scratch, 'merged'));
+  return { root: scratch, path: 'merged' };
 }
 
-/** Returns whether the file is free of the change now. */
+/** What the step replaced, with any late writes. */
+export const originalOf = (journal: Journal, index: number): Source =>
+  [linkOf(journal, index), lateCopyOf(journal, index)].find(({ root, path }) =>
+    fileAt(root, path),
+  ) ?? backupOf(journal, index);
+
+/** Returns whether the file is free of the change now. The step need not have been carried out. */
 async function takeBackStep(
-  journal: string,
-  root: string,
-  { path, removes, replaces }: Step,
+  journal: Journal,
+  step: Step,
   index: number,
+  scratch: string,
 ): Promise<boolean> {
-  const present = { root, path };
-  const landed = { root: join(journal, FILES.staged), path };
-  const original = { root: join(journal, FILES.replaced), path: String(index) };
-  const stamp = stampAt(root, path);
+  const { root } = journal;
+  const { path, removes, replaces } = step;
+  const [present, landed] = [{ root, path }, stagedOf(journal, step)];
+  const [backup, original] = [backupOf(journal, index), originalOf(journal, index)];
+  const isLinked = original.root !== journal.folder;
+  const entry = fileAt(root, path);
+  const stamp = entry && stampAt(root, path);
   const isUnchanged = (): boolean => stampAt(root, path) === stamp;
-  const late = { ...original, path: lateName(index) };
-  const lateEntry = fileAt(late.root, late.path);
-  const wasNeverReplaced =
-    stamp === replaces || (lateEntry && lateEntry.ino === fileAt(root, path)?.ino);
-  const hasLateWrites = lateEntry !== undefined && !(await isSameFile(late, original));
-  const latest = hasLateWrites ? late : original;
-  if (replaces && (wasNeverReplaced || (await isSameFile(present, latest)))) return true;
-  if (removes) return !stamp && place(root, path, latest, isUnchanged);
-  // The user has deleted it since, or a new file never arrived.
-  if (!stamp) return true;
-  const isAsLanded = await isSameFile(present, landed);
-  if (replaces) {
-    let source = isAsLanded
-      ? latest
-      : await merged(journal, { ours: present, base: landed, theirs: original });
-    // Both sides are the user's own edits, as when two lines were appended to a log. Neither may be lost.
-    if (source && hasLateWrites && !isAsLanded)
-      source = await merged(journal, { ours: late, base: original, theirs: source }, '--union');
-    return source !== undefined && place(root, path, source, isUnchanged);
+
+  const putBack = async (source: Source): Promise<boolean> => {
+    const copied = fileAt(source.root, source.path);
+    if (!copied || !makeFolder(root, parentOf(path))) return false;
+    let ready = source;
+    if (source !== original || !isLinked) {
+      ready = { root, path: draftOf(journal, step, index) };
+      await copyEntry({ from: source.root, to: root }, source.path, copied, ready.path);
+      await flush(root, [ready.path]);
+    }
+    if (!isUnchanged()) return false;
+    renameSync(under(ready.root, ready.path), under(root, path));
+    // A second run must not merge the late writes in again.
+    if (isLinked) await removeAll(original.root, original.path);
+    return true;
+  };
+
+  if (!entry) {
+    // The user has deleted it since, or a new file never arrived.
+    return removes ? putBack(original) : true;
   }
-  if (!isAsLanded || !isUnchanged()) return false;
-  unlinkSync(under(root, path));
-  return true;
+  const held = fileAt(original.root, original.path);
+  const wasNeverReplaced =
+    stamp === replaces || (held?.ino === entry.ino && held.dev === entry.dev);
+  if (replaces && (wasNeverReplaced || (await isSameFile(present, original)))) return true;
+  if (removes) return false;
+  const isAsLanded = await isSameFile(present, landed);
+  if (!replaces) {
+    if (!isAsLanded || !isUnchanged()) return false;
+    unlinkSync(under(root, path));
+    return true;
+  }
+  if (isAsLanded) return putBack(original);
+  let source = await merged(scratch, { ours: present, base: landed, theirs: backup });
+  // Both sides are the user's own edits, as when two lines were appended to a log. Neither may be lost.
+  if (source && !(await isSameFile(original, backup)))
+    source = await merged(scratch, { ours: original, base: backup, theirs: source }, '--union');
+  return source !== undefined && putBack(source);
 }
 
-async function tidyAfter(root: string, { path, replaces }: Step): Promise<void> {
-  let folder = parentOf(path);
-  if (isRealFolder(root, folder)) await removeAll(root, draftOf(path));
-  while (!isRealFolder(root, folder)) folder = parentOf(folder);
-  if (!replaces) removeEmptyFolders(root, folder);
+async function removeDrafts(journal: Journal): Promise<void> {
+  for (const [index, step] of journal.steps.entries()) {
+    await pace();
+    const draft = draftOf(journal, step, index);
+    if (fileAt(journal.root, draft)) await removeAll(journal.root, draft);
+  }
 }
 
-/**
- * Can itself be cut off and run again. `onLeft` is called for a file that stays as it is, because the
- * user's later edit cannot be told apart from the change.
- */
-export async function takeBack(
-  journal: string,
-  root: string,
-  steps: readonly Step[],
-  onLeft: (index: number, step: Step) => Promise<void>,
-): Promise<void> {
+function removeNewFolders(root: string, { path, replaces, within = '' }: Step): void {
+  if (replaces) return;
+  for (const folder of andAbove(parentOf(path)).filter((each) => each.length > within.length))
+    if (isRealFolder(root, folder) && namesIn(root, folder).length === 0)
+      rmdirSync(under(root, folder));
+}
+
+/** Can itself be cut off and run again. */
+export async function takeBack(journal: Journal, { scratch, onLeft }: TakingBack): Promise<void> {
+  const { root, steps } = journal;
   const begun = stepsBegun(journal);
+  await removeDrafts(journal);
   const next = steps[begun];
-  // The step after them may have got as far as its folders and its draft.
-  if (next) await tidyAfter(root, next);
+  // The step after them may have got as far as its folders.
+  if (next) removeNewFolders(root, next);
+  const failures: unknown[] = [];
   for (const [index, step] of [...steps.slice(0, begun).entries()].reverse()) {
     await pace();
-    if (!(await takeBackStep(journal, root, step, index))) await onLeft(index, step);
-    await tidyAfter(root, step);
-    forgetStepsFrom(journal, index);
+    try {
+      if (!(await takeBackStep(journal, step, index, scratch))) await onLeft(step, index);
+      removeNewFolders(root, step);
+    } catch (error) {
+      // The other files go back all the same, which may also make room for this one.
+      failures.push(error);
+    }
   }
+  await removeDrafts(journal);
+  await flushFolders(journal);
+  if (failures.length > 0) throw failures[0];
 }

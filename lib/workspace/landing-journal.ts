@@ -1,52 +1,128 @@
 /** What a landing keeps on disk while it writes, so that any host can take it back. */
 
-import { appendFileSync, renameSync, statSync, truncateSync } from 'node:fs';
-import { join } from 'node:path';
+import { randomUUID } from 'node:crypto';
+import {
+  appendFileSync,
+  existsSync,
+  readFileSync,
+  renameSync,
+  truncateSync,
+  writeFileSync,
+} from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { z } from 'zod';
 import type { Raw } from './entries.ts';
-import { entryAt, makeFolder, parentOf, removeAll, under } from './entries.ts';
-import { copyEntry } from './relocate.ts';
+import { entryAt, fileAt, parentOf } from './entries.ts';
+import { flush } from './landing-flush.ts';
+import { readLines, writeLines } from './lines-file.ts';
 
 export const FILES = {
   intent: 'intent.json',
   steps: 'steps.jsonl',
-  /** One byte for each step that has begun. A later step has not touched the user's tree. */
+  /** One byte for each step that has begun. A later step has not touched the user's files. */
   begun: 'begun',
   /** The change's files, by path. */
   staged: 'new',
-  /** The user's files, by the number of the step that replaced them. */
+  /** The user's files, by the number of the step that replaces them. */
   replaced: 'old',
 } as const;
 
-export const stepsBegun = (journal: string): number =>
-  statSync(join(journal, FILES.begun), { throwIfNoEntry: false })?.size ?? 0;
+const BOOT_FILE = '/proc/sys/kernel/random/boot_id';
+/** Where the system does not name its boot, each process counts as one. */
+const THIS_BOOT = existsSync(BOOT_FILE) ? readFileSync(BOOT_FILE, 'utf8').trim() : randomUUID();
 
-export const beginStep = (journal: string): void => appendFileSync(join(journal, FILES.begun), '.');
+const stepSchema = z.object({
+  path: z.string(),
+  removes: z.boolean(),
+  /** The stamp of what the step replaces. Without it, nothing may be there. */
+  replaces: z.string().optional(),
+  /** The nearest folder above the path that is there throughout the landing. */
+  within: z.string().optional(),
+  /** From a version that landed ignored files: the journal has the only copy of what it replaces. */
+  isPrecious: z.boolean().optional(),
+});
+export type Step = z.infer<typeof stepSchema>;
 
-export const forgetStepsFrom = (journal: string, index: number): void =>
-  truncateSync(join(journal, FILES.begun), index);
+const intentSchema = z.object({
+  root: z.string(),
+  parentId: z.string(),
+  taskId: z.string(),
+  receipt: z.uuid(),
+  boot: z.string().optional(),
+});
+export type Intent = z.infer<typeof intentSchema>;
 
-/** Beside its target, because a rename cannot cross file systems. */
-export const draftOf = (path: Raw): Raw =>
-  [parentOf(path), '.dsh-sisyphus-landing'].filter(Boolean).join('/');
+export interface Journal extends Intent {
+  readonly folder: string;
+  readonly gitDirectory: string;
+  readonly steps: readonly Step[];
+}
 
 export interface Source {
   readonly root: string;
   readonly path: Raw;
 }
 
-/** Puts a copy of `source` at `path` in one rename, if `mayReplace` still holds just before. */
-export async function place(
-  root: string,
-  path: Raw,
-  source: Source,
-  mayReplace: () => boolean,
-): Promise<boolean> {
-  const entry = entryAt(source.root, source.path);
-  if (!entry || !makeFolder(root, parentOf(path))) return false;
-  const draft = draftOf(path);
-  await removeAll(root, draft);
-  await copyEntry({ from: source.root, to: root }, source.path, entry, draft);
-  if (!mayReplace()) return false;
-  renameSync(under(root, draft), under(root, path));
-  return true;
+export const stagedOf = ({ folder }: Journal, { path }: Step): Source => ({
+  root: folder,
+  path: `${FILES.staged}/${path}`,
+});
+
+export const backupOf = ({ folder }: Journal, index: number): Source => ({
+  root: folder,
+  path: `${FILES.replaced}/${index}`,
+});
+
+/**
+ * Near its target, because a rename cannot cross file systems. Nested repositories have different
+ * locks, so the name is the landing's own. A step without `within` is from a version with one name.
+ */
+export function draftOf({ receipt }: Journal, { path, within }: Step, index: number): Raw {
+  const name = within === undefined ? 'landing' : `${receipt}-${index}`;
+  return [within ?? parentOf(path), `.dsh-sisyphus-${name}`].filter(Boolean).join('/');
 }
+
+/** Call once the staged files and the backups are in it. The intent appears when all are on disk. */
+export async function writeJournal(journal: Journal): Promise<void> {
+  const { folder, steps } = journal;
+  const draft = `${FILES.intent}.draft`;
+  await writeLines(join(folder, FILES.steps), steps);
+  const intent = intentSchema.parse({ ...journal, boot: THIS_BOOT });
+  writeFileSync(join(folder, draft), JSON.stringify(intent), { mode: 0o600 });
+  const copies = steps.flatMap((step, index) => [
+    stagedOf(journal, step),
+    backupOf(journal, index),
+  ]);
+  await flush(folder, [FILES.steps, draft, ...copies.map(({ path }) => path)]);
+  renameSync(join(folder, draft), join(folder, FILES.intent));
+  const landings = dirname(folder);
+  await flush(dirname(landings), [`${basename(landings)}/${basename(folder)}`]);
+}
+
+export function readIntent(folder: string): Intent | undefined {
+  if (!fileAt(folder, FILES.intent)?.isFile()) return undefined;
+  return intentSchema.parse(JSON.parse(readFileSync(join(folder, FILES.intent), 'utf8')));
+}
+
+export async function readSteps(folder: string): Promise<Step[]> {
+  const file = join(folder, FILES.steps);
+  if (!fileAt(folder, FILES.steps)?.isFile()) throw new Error(`${file} is missing`);
+  return readLines(file, stepSchema);
+}
+
+/** The count is not flushed, so after a reboot any step may have begun. */
+export const stepsBegun = ({ folder, steps, boot = THIS_BOOT }: Journal): number =>
+  boot === THIS_BOOT ? (entryAt(folder, FILES.begun)?.size ?? 0) : steps.length;
+
+export const beginStep = ({ folder }: Journal): void =>
+  appendFileSync(join(folder, FILES.begun), '.');
+
+export const forgetStepsFrom = ({ folder }: Journal, index: number): void =>
+  truncateSync(join(folder, FILES.begun), index);
+
+/** Makes the names that the steps added, replaced or removed survive a power cut. */
+export const flushFolders = ({ root, steps }: Journal): Promise<void> =>
+  flush(
+    root,
+    steps.map(({ path }) => parentOf(path)),
+  );

@@ -2,13 +2,11 @@
 
 import { createHash } from 'node:crypto';
 import { chmodSync, createReadStream, readFileSync, readlinkSync, type Stats } from 'node:fs';
-import { z } from 'zod';
+import { folded } from '../core/scope.ts';
 import type { Raw } from './entries.ts';
 import {
-  entryAt,
   fileAt,
   isRealFolder,
-  makeFolder,
   parentOf,
   readable,
   SMALL_BYTES,
@@ -17,25 +15,12 @@ import {
 } from './entries.ts';
 import type { GitOptions } from './git.ts';
 import { git } from './git.ts';
-import { dependencyFolderOf } from './ignored.ts';
-import type { Source } from './landing-journal.ts';
+import { andAbove } from './landing-flush.ts';
+import type { Source, Step } from './landing-journal.ts';
 import { Removals } from './letter-case.ts';
-import type { IgnoredChange } from './mirror.ts';
 import { pace } from './pace.ts';
-import { copyEntry } from './relocate.ts';
 import type { Difference } from './trees.ts';
 import { ABSENT, asAfter, differences, setInIndex, withScratchIndex } from './trees.ts';
-
-export const stepSchema = z.object({
-  path: z.string(),
-  removes: z.boolean(),
-  /** The stamp of what the step replaces. Without it, nothing may be there. */
-  replaces: z.string().optional(),
-  isIgnored: z.boolean().optional(),
-  /** Neither git nor a package manager has another copy of what it replaces. */
-  isPrecious: z.boolean().optional(),
-});
-export type Step = z.infer<typeof stepSchema>;
 
 /** The user's file is not as the snapshot has it: it has just changed, or git ignores it. */
 export class InTheWay extends Error {
@@ -69,7 +54,35 @@ function keepMode(staged: Buffer, present: Stats, { before, after }: Difference)
 }
 
 /**
- * Steps for the files that git sees. Removals come first, to make room for what replaces them.
+ * Emptied folders stay until the change counts, since making one again needs room. But a folder
+ * must give way at once to a file of its name, or to a folder whose name differs only in case.
+ */
+function withFolders(root: string, steps: readonly Step[]): Step[] {
+  const keyOf = (path: Raw): string => folded(readable(path));
+  const written = steps.filter(({ removes }) => !removes).map(({ path }) => path);
+  const needed = new Set(written.map(parentOf).flatMap(andAbove));
+  const taken = new Set([...written, ...needed].map(keyOf));
+  const givingWay = new Set(
+    steps
+      .flatMap(({ path }) => andAbove(parentOf(path)))
+      .filter((folder) => !needed.has(folder) && taken.has(keyOf(folder)))
+      .map(keyOf),
+  );
+  const givesWay = (path: Raw): boolean =>
+    andAbove(path).some((each) => givingWay.has(keyOf(each)));
+  const lasting = new Map<Raw, Raw>();
+  const lastingAt = (folder: Raw): Raw => {
+    const known =
+      lasting.get(folder) ??
+      (isRealFolder(root, folder) && !givesWay(folder) ? folder : lastingAt(parentOf(folder)));
+    lasting.set(folder, known);
+    return known;
+  };
+  return steps.map((step) => ({ ...step, within: lastingAt(parentOf(step.path)) }));
+}
+
+/**
+ * Removals come first, to make room for what replaces them.
  * `found` are new files that the user has already, as when a change stops git from ignoring them.
  */
 export async function stepsBetween(
@@ -107,71 +120,7 @@ export async function stepsBetween(
     else keepMode(under(staging, path), present, difference);
     steps.push({ path, removes: isRemoval(difference), replaces: stampOf(present) });
   }
-  return { steps, found };
-}
-
-export interface KnownStamps {
-  /** Of the files that earlier landings wrote. */
-  readonly landed: ReadonlyMap<Raw, string>;
-  /** Of the files that were put back: the stamp since then, followed by those from before. */
-  readonly restored: ReadonlyMap<Raw, readonly string[]>;
-}
-
-/**
- * Steps for what the task installed or built. An ignored file that the user has changed meanwhile
- * stays theirs, and is listed as `kept`.
- */
-export async function stepsForIgnored(
-  root: string,
-  change: IgnoredChange,
-  { staging, landed, restored }: { staging: string } & KnownStamps,
-): Promise<{ steps: Step[]; kept: string[] }> {
-  const steps: Step[] = [];
-  const kept: string[] = [];
-  const folders = new Set<Raw>();
-  const isUntouched = (path: Raw, stamp: string): boolean => {
-    const earlier = restored.get(path);
-    return (earlier?.[0] === stamp ? earlier : [stamp]).some(
-      (each) =>
-        each === change.sourceOf(path) || (each === landed.get(path) && !change.loose.has(path)),
-    );
-  };
-  const removed = new Set<Raw>();
-  const removals = new Removals(root);
-  for (const path of change.deleted) {
-    await pace();
-    const present = fileAt(root, path);
-    if (!present || !isUntouched(path, stampOf(present))) continue;
-    steps.push({ path, removes: true, replaces: stampOf(present), isIgnored: true });
-    removed.add(path);
-    removals.add(path);
-  }
-  const canHold = (folder: Raw): boolean =>
-    folder === '' ||
-    removed.has(folder) ||
-    (entryAt(root, folder)?.isDirectory() !== false && canHold(parentOf(folder)));
-  for (const path of change.written.keys()) {
-    await pace();
-    const entry = fileAt(change.root, path);
-    if (!entry || !makeFolder(staging, parentOf(path), folders) || entryAt(staging, path)) continue;
-    await copyEntry({ from: change.root, to: staging, relocatesTo: root }, path, entry);
-    if (removals.include(path)) {
-      steps.push({ path, removes: false, isIgnored: true });
-      continue;
-    }
-    const present = fileAt(root, path);
-    if (present && (await isSameFile({ root, path }, { root: staging, path }))) continue;
-    const isBlocked =
-      !canHold(parentOf(path)) ||
-      (isRealFolder(root, parentOf(path)) && !present && entryAt(root, path));
-    if (isBlocked || (present && !isUntouched(path, stampOf(present)))) kept.push(readable(path));
-    else {
-      const replaces = present && stampOf(present);
-      const isPrecious = present && !dependencyFolderOf(path) && replaces !== landed.get(path);
-      steps.push({ path, removes: false, replaces, isIgnored: true, isPrecious });
-    }
-  }
-  return { steps, kept };
+  return { steps: withFolders(root, steps), found };
 }
 
 export async function isSameFile(first: Source, second: Source): Promise<boolean> {

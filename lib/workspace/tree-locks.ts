@@ -1,23 +1,34 @@
 /** The lock under which a repository's files are looked at or changed, and the landings that it guards. */
 
+import { existsSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
-import type { Intent, Settling } from './landing.ts';
-import { settle } from './landing.ts';
+import { removeAll } from './entries.ts';
+import { gitText } from './git.ts';
+import { readIntent } from './landing-journal.ts';
+import { lockIn } from './landing-markers.ts';
+import type { Receipts, Settling } from './landing-settle.ts';
+import { settle, settleOthers } from './landing-settle.ts';
 import { namesOrNone } from './prune.ts';
 import type { Shadow } from './shadow.ts';
 import { Turns } from './turns.ts';
 
 const LOCK_RETRY_MS = 25;
 
-export interface LockOptions {
+export interface LockOptions extends Receipts {
   readonly dataDirectory: string;
   /** Locks a file against other processes until it is closed or this one ends. Undefined if taken. */
   readonly tryLock: (path: string) => { close(): void } | undefined;
-  /** Whether the ledger holds a landing's receipt. */
-  readonly isRecorded: (intent: Intent) => boolean;
   readonly warn?: Settling['warn'];
+}
+
+type Work<Result> = () => Promise<Result>;
+
+/** A tree that has lost its repository still has its files, so its landing is settled all the same. */
+async function gitDirectoryOf(root: string): Promise<string> {
+  const usual = join(root, '.git');
+  return existsSync(usual) ? gitText(['rev-parse', '--absolute-git-dir'], { cwd: root }) : usual;
 }
 
 export class TreeLocks {
@@ -28,46 +39,76 @@ export class TreeLocks {
     this.#options = options;
   }
 
-  #folder(name: 'landings' | 'locks' | 'replaced'): string {
+  #folder(name: 'landings' | 'locks'): string {
     return join(this.#options.dataDirectory, name);
   }
 
   #settling(key: string): Settling {
-    const journal = join(this.#folder('landings'), key);
-    const { isRecorded, warn } = this.#options;
-    return { journal, isRecorded, warn, keepIn: this.#folder('replaced') };
+    return { ...this.#options, folder: join(this.#folder('landings'), key) };
   }
 
   settlingOf({ directory }: Shadow): Settling {
     return this.#settling(basename(directory));
   }
 
-  /** Whoever takes the lock first deals with a landing that a crash cut off. */
-  #locked<Result>(key: string, work: () => Promise<Result>): Promise<Result> {
-    const turns = this.#turns.get(key) ?? new Turns();
-    this.#turns.set(key, turns);
-    return turns.take(async () => {
-      await mkdir(this.#folder('locks'), { recursive: true, mode: 0o700 });
-      const tryLock = (): ReturnType<LockOptions['tryLock']> =>
-        this.#options.tryLock(join(this.#folder('locks'), key));
-      let lock = tryLock();
-      for (; !lock; lock = tryLock()) await delay(LOCK_RETRY_MS);
-      try {
-        await settle(this.#settling(key));
-        return await work();
-      } finally {
-        lock.close();
-      }
-    });
+  /** `prepare` names the lock's file before each try, or nothing if there can be none. */
+  async #holding<Result>(prepare: Work<string | undefined>, work: Work<Result>): Promise<Result> {
+    for (let path = await prepare(); path; path = await prepare()) {
+      const lock = this.#options.tryLock(path);
+      if (lock) return work().finally(() => lock.close());
+      await delay(LOCK_RETRY_MS);
+    }
+    return work();
   }
 
-  locked<Result>({ directory }: Shadow, work: () => Promise<Result>): Promise<Result> {
-    return this.#locked(basename(directory), work);
+  /** This home's journal has a lock of its own, since it may not name a repository yet. */
+  #withJournal<Result>(key: string, work: Work<Result>): Promise<Result> {
+    const turns = this.#turns.get(key) ?? new Turns();
+    this.#turns.set(key, turns);
+    const prepare = async (): Promise<string> => {
+      await mkdir(this.#folder('locks'), { recursive: true, mode: 0o700 });
+      return join(this.#folder('locks'), key);
+    };
+    return turns.take(() => this.#holding(prepare, work));
+  }
+
+  /** Whoever takes the lock first deals with the landings that a crash cut off, the latest first. */
+  #withTree<Result>(
+    key: string,
+    tree: Pick<Shadow, 'root' | 'gitDirectory'>,
+    work: Work<Result>,
+  ): Promise<Result> {
+    return this.#holding(
+      () => lockIn(tree.gitDirectory),
+      async () => {
+        await settleOthers(this.#settling(key), tree);
+        await settle(this.#settling(key), tree.gitDirectory);
+        return work();
+      },
+    );
+  }
+
+  locked<Result>(shadow: Shadow, work: Work<Result>): Promise<Result> {
+    const key = basename(shadow.directory);
+    return this.#withJournal(key, () => this.#withTree(key, shadow, work));
   }
 
   /** Finishes or takes back every landing that was cut off, whether or not its session is open. */
   async settleAll(): Promise<void> {
-    for (const key of await namesOrNone(this.#folder('landings')))
-      await this.#locked(key, async () => {});
+    const failures: unknown[] = [];
+    for (const key of await namesOrNone(this.#folder('landings'))) {
+      await this.#withJournal(key, async () => {
+        const { folder } = this.#settling(key);
+        const root = readIntent(folder)?.root;
+        if (root === undefined) return removeAll(folder);
+        await this.#withTree(
+          key,
+          { root, gitDirectory: await gitDirectoryOf(root) },
+          async () => {},
+        );
+      }).catch((error: unknown) => failures.push(error));
+    }
+    // One repository's trouble must not leave half a change in another.
+    if (failures.length > 0) throw failures[0];
   }
 }

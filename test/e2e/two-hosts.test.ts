@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { after, before, test } from 'node:test';
 import { startHeadless, startWeb, type WebHost } from '../../testkit/dsh.ts';
 import { bash } from '../../testkit/model.ts';
+import { Repository } from '../../testkit/repository.ts';
 import { countOf, goWork } from '../../testkit/session.ts';
 import { until } from '../../testkit/wait.ts';
 
@@ -76,4 +77,31 @@ test('a restarted host recovers its own tasks once, and not those of a host that
   const { news } = await headless.parent.answer('All done.');
   assert.match(news, /status="done".*Headless result/);
   assert.equal(await headless.run.exited, 0);
+});
+
+test('hosts of two homes land in one repository at once, and each file has its own contents', async (t) => {
+  const other = await startWeb();
+  t.after(() => other.close());
+  const repo = Repository.create({ 'README.md': 'Hello\n' });
+  const state = repo.state;
+  const FILES = 300;
+  const writers = await Promise.all(
+    Object.entries({ a: web, b: other }).map(async ([id, host]) => {
+      const session = await host.open({ workspace: repo.root });
+      await session.act(goWork('hermes', `Write ${id}`, { id, writes: ['.'] }));
+      const child = session.child(`Write ${id}`);
+      await child.answer(bash(`for n in $(seq ${FILES}); do printf ${id}$n > ${id}$n; done`));
+      return { id, session, last: await child.next() };
+    }),
+  );
+  for (const { last } of writers) last.reply('Written.');
+  for (const { id, session } of writers)
+    assert.match((await session.hears(`id="${id}"`)).told, /status="done"/);
+  const written = repo.git('ls-files', '--others').split('\n');
+  assert.equal(written.length, 2 * FILES);
+  assert.deepEqual(
+    written.map((name) => repo.read(name)),
+    written,
+  );
+  assert.deepEqual(repo.state, state);
 });

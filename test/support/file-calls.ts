@@ -5,7 +5,7 @@ import { syncBuiltinESMExports } from 'node:module';
 
 const WRITING = [
   ...['renameSync', 'unlinkSync', 'mkdirSync', 'rmdirSync', 'writeFileSync', 'symlinkSync'],
-  ...['chmodSync', 'utimesSync', 'appendFileSync', 'truncateSync'],
+  ...['chmodSync', 'utimesSync', 'appendFileSync', 'truncateSync', 'linkSync'],
 ] as const;
 
 /** Calls `before` ahead of each call that writes, until the result is called. It may throw. */

@@ -3,125 +3,22 @@
 import assert from 'node:assert/strict';
 import {
   appendFileSync,
-  chmodSync,
-  cpSync,
   existsSync,
-  lstatSync,
+  linkSync,
   mkdirSync,
-  readdirSync,
   readFileSync,
-  readlinkSync,
   rmSync,
-  symlinkSync,
   writeFileSync,
 } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { test } from 'node:test';
 import fc from 'fast-check';
-import { tryLockFile } from '../../lib/store/files.ts';
-import { settle } from '../../lib/workspace/landing.ts';
-import { Repositories } from '../../lib/workspace/repository.ts';
-import { scratch } from '../../testkit/install.ts';
-import { Repository } from '../../testkit/repository.ts';
-import { beforeWrites, whenWriting } from '../support/file-calls.ts';
+import { writeFiles } from '../../testkit/dsh.ts';
+import { whenWriting } from '../support/file-calls.ts';
+import type { Layout, Stop } from '../support/landings.ts';
+import { everyStop, goBackTo, layoutOf, prepared, reboot, stopOf } from '../support/landings.ts';
 
-/** Each path's kind and content, such as `755 text` or `link target`. */
-type Layout = Record<string, string>;
-
-function lay(root: string, layout: Layout) {
-  for (const name of readdirSync(root))
-    if (name !== '.git') rmSync(join(root, name), { recursive: true });
-  for (const [name, entry] of Object.entries(layout)) {
-    const [path, kind, content] = [
-      join(root, name),
-      entry.split(' ')[0],
-      entry.slice(entry.indexOf(' ') + 1),
-    ];
-    mkdirSync(dirname(path), { recursive: true });
-    if (kind === 'link') symlinkSync(content, path);
-    else {
-      writeFileSync(path, content, 'latin1');
-      chmodSync(path, kind);
-    }
-  }
-}
-
-function layoutOf(root: string, folder = ''): Layout {
-  const names = readdirSync(join(root, folder)).filter((name) => name !== '.git');
-  if (folder && names.length === 0) return { [folder]: 'an empty folder' };
-  const entries = names.flatMap((name) => {
-    const [own, path] = [join(folder, name), join(root, folder, name)];
-    const entry = lstatSync(path);
-    if (entry.isDirectory()) return Object.entries(layoutOf(root, own));
-    if (entry.isSymbolicLink()) return [[own, `link ${readlinkSync(path)}`]];
-    return [[own, `${(entry.mode & 0o777).toString(8)} ${readFileSync(path, 'latin1')}`]];
-  });
-  return Object.fromEntries(entries);
-}
-
-/** The tree holds `before`, and a landing would make it `after`. */
-async function prepared(before: Layout, after: Layout) {
-  const { root } = Repository.create();
-  const dataDirectory = scratch('data');
-  const receipts = new Set<string>();
-  const warnings: string[] = [];
-  const settling = {
-    isRecorded: ({ receipt }) => receipts.has(receipt),
-    warn: (message: string) => void warnings.push(message),
-  };
-  const repository = await new Repositories({
-    dataDirectory,
-    tryLock: tryLockFile,
-    ...settling,
-  }).open(root);
-  const treeWith = (layout: Layout) => {
-    lay(root, layout);
-    return repository.exclusively(({ snapshot }) => snapshot());
-  };
-  const [tip, base] = [await treeWith(after), await treeWith(before)];
-  const journal = join(dataDirectory, 'landings', repository.key);
-  const holder = { parentId: 'parent', taskId: 'a' };
-  return {
-    ...{ root, journal, warnings, receipts },
-    land: (counts: boolean) =>
-      repository.exclusively(({ land }) =>
-        land({
-          holder,
-          trees: [base, tip],
-          record: async (receipt) => void (counts && receipts.add(receipt)),
-        }),
-      ),
-    /** As the next host does. */
-    recover: () => settle({ ...settling, journal, keepIn: join(dataDirectory, 'replaced') }),
-  };
-}
-
-type Prepared = Awaited<ReturnType<typeof prepared>>;
-
-/** Runs the landing, and returns what a kill would have left before each of its writes. */
-async function everyStop({ root, journal, receipts, land }: Prepared, counts: boolean) {
-  const stops = [];
-  const stop = beforeWrites(() => {
-    if (!existsSync(join(journal, 'intent.json'))) return;
-    const copy = scratch('stop');
-    cpSync(journal, copy, { recursive: true, verbatimSymlinks: true });
-    stops.push({ copy, layout: layoutOf(root), recorded: [...receipts] });
-  });
-  await land(counts).finally(stop);
-  return stops;
-}
-
-function goBackTo({ root, journal, receipts }: Prepared, { copy, layout, recorded }) {
-  const entries = Object.entries<string>(layout);
-  lay(root, Object.fromEntries(entries.filter(([, entry]) => entry !== 'an empty folder')));
-  for (const [path, entry] of entries)
-    if (entry === 'an empty folder') mkdirSync(join(root, path), { recursive: true });
-  cpSync(copy, journal, { recursive: true, verbatimSymlinks: true });
-  receipts.clear();
-  for (const receipt of recorded) receipts.add(receipt);
-}
-
-async function holdsAtEveryStop(before: Layout, after: Layout) {
+async function holdsAtEveryStop(before: Layout, after: Layout, isRebooted = false) {
   const landing = await prepared(before, after);
   const takenBack = await everyStop(landing, false);
   assert.deepEqual(layoutOf(landing.root), before);
@@ -129,6 +26,7 @@ async function holdsAtEveryStop(before: Layout, after: Layout) {
   assert.deepEqual(layoutOf(landing.root), after);
   for (const stop of [...takenBack, ...landed.filter(({ recorded }) => recorded.length > 0)]) {
     goBackTo(landing, stop);
+    if (isRebooted) reboot(landing.journal);
     await landing.recover();
     assert.deepEqual(layoutOf(landing.root), stop.recorded.length > 0 ? after : before);
     assert.equal(existsSync(landing.journal), false);
@@ -182,8 +80,8 @@ const layouts = fc
     ),
   );
 
-test('between any two trees, a kill at any step of landing or taking back leaves one of them', () =>
-  fc.assert(fc.asyncProperty(layouts, layouts, holdsAtEveryStop), {
+test('between any two trees, a kill or a reboot at any step of landing or taking back leaves one of them', () =>
+  fc.assert(fc.asyncProperty(layouts, layouts, fc.boolean(), holdsAtEveryStop), {
     seed: Number(process.env.SISYPHUS_SEED ?? 1),
     numRuns: Number(process.env.SISYPHUS_RUNS ?? 8),
   }));
@@ -212,6 +110,7 @@ test('what the user does after a kill stays, and the change is taken out around 
   assert.equal(warnings.length, 1);
   const [, kept] = warnings[0].match(/\/same was edited .* The earlier version is (.*)\.$/);
   assert.equal(readFileSync(kept, 'utf8'), 'old\n-\n-\n');
+  assert.equal(existsSync(join(landing.data, 'replaced')), false);
 });
 
 for (const isKilled of [false, true])
@@ -221,21 +120,76 @@ for (const isKilled of [false, true])
       { a: '644 ONE\n-\n-\n', b: '644 B\n' },
     );
     const [a, b] = ['a', 'b'].map((name) => join(landing.root, name));
-    const left = scratch('stop');
-    let layout: Layout;
+    let stop: Stop;
     whenWriting(a, () => {
       appendFileSync(a, 'late\n');
       whenWriting(b, () => {
         appendFileSync(a, 'later\n');
-        cpSync(landing.journal, left, { recursive: true });
-        layout = layoutOf(landing.root);
+        stop = stopOf(landing);
       });
     });
     await assert.rejects(landing.land(true), /a is in the way/);
     if (isKilled) {
-      goBackTo(landing, { copy: left, layout, recorded: [] });
+      goBackTo(landing, stop);
       await landing.recover();
     }
     assert.deepEqual(layoutOf(landing.root), { a: '644 one\n-\n-\nlate\nlater\n', b: '644 b\n' });
     assert.deepEqual(landing.warnings, []);
   });
+
+test('a change to two files that are hard links to each other lands', async () => {
+  const after = { a: '644 A', b: '644 B' };
+  const { root, land, snapshot } = await prepared({ a: '644 same', b: '644 same' }, after);
+  rmSync(join(root, 'b'));
+  linkSync(join(root, 'a'), join(root, 'b'));
+  await snapshot();
+  await land(true);
+  assert.deepEqual(layoutOf(root), after);
+});
+
+test("taking a change back keeps the user's empty folder that it had filled", async () => {
+  const { root, land } = await prepared({}, { 'empty/new/file': '644 x' });
+  mkdirSync(join(root, 'empty'));
+  await land(false);
+  assert.deepEqual(layoutOf(root), { empty: 'an empty folder' });
+});
+
+/** Cut off at its last step. It had replaced `a`, the ignored `.env`, and a file of a nested repository. */
+async function leftByTheFirstRelease() {
+  const before = { a: '644 old', '.env': '644 mine', z: '644 old' };
+  const landing = await prepared(before, before);
+  const { root, journal } = landing;
+  const receipt = '0b0e7a52-6f0c-4f6b-9d55-1d1f2f1c9a10';
+  const nested = 'node_modules/x/.git/HEAD';
+  const steps = [
+    { path: 'a', removes: false, replaces: '3:1:1:1' },
+    { path: '.env', removes: false, replaces: '4:1:1:2', isIgnored: true, isPrecious: true },
+    { path: nested, removes: false, isIgnored: true },
+  ];
+  writeFiles(journal, {
+    'intent.json': `${JSON.stringify({ parentId: 'parent', taskId: 'a', root, receipt })}\n`,
+    'steps.jsonl': steps.map((step) => `${JSON.stringify(step)}\n`).join(''),
+    ...{ begun: '..', 'old/0': 'old', 'old/0.late': 'old', 'old/1': 'mine' },
+    ...{ 'new/a': 'new', 'new/.env': 'theirs', [`new/${nested}`]: 'ref' },
+  });
+  writeFiles(root, {
+    a: 'new',
+    '.env': 'theirs',
+    [`${dirname(nested)}/.dsh-sisyphus-landing`]: 'r',
+  });
+  return { ...landing, before, receipt };
+}
+
+test('a landing that the first release left half written is taken back, ignored files too', async () => {
+  const { root, before, recover, warnings } = await leftByTheFirstRelease();
+  await recover();
+  assert.deepEqual([layoutOf(root), warnings], [before, []]);
+});
+
+test("a landing that the first release recorded stands, and the user's ignored file is kept", async () => {
+  const { root, data, receipt, receipts, recover } = await leftByTheFirstRelease();
+  receipts.add(receipt);
+  await recover();
+  assert.equal(layoutOf(root).a, '644 new');
+  assert.deepEqual(layoutOf(join(data, 'replaced')), { [`${receipt}/.env`]: '644 mine' });
+});
