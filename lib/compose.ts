@@ -88,6 +88,7 @@ export function composeApp(options: AppOptions): App {
     repositories: new Repositories({
       dataDirectory,
       tryLock: tryLockFile,
+      flushLedger: () => ledger.db.flush(),
       warn: (message) => warnings.raise(message, message),
       isRecorded: ({ parentId, taskId, receipt }) =>
         ledger.recall(asParentId(parentId), keyOf(taskId))?.receipt === receipt,

@@ -58,7 +58,7 @@ async function treeToLand(
 /** Resolves to whether the stage is over. */
 async function tryToLand(
   job: Job,
-  { repository, ignored }: { repository: Repository; ignored: IgnoredChange },
+  { repository }: { repository: Repository; ignored: IgnoredChange },
   { queue, entry }: Queued,
   { position, result }: Ruling,
   setbacks: Setbacks,
@@ -79,15 +79,13 @@ async function tryToLand(
     const holder = { parentId: parent.id, taskId: ref.id };
     await queue.land(entry, tip, () =>
       land({
-        ignored,
         holder,
         signal,
         trees: [now, tip],
-        async record(receipt, kept, base) {
+        async record(receipt, base) {
           const files = await filesBetween(repository, parent.workspace, [base, tip]);
-          const evidence = { ...check, kept: kept.length > 0 ? kept.slice(0, 100) : undefined };
           await job.record((draft) =>
-            endLanding(draft, ref, { receipt, evidence, files, tip, base }),
+            endLanding(draft, ref, { receipt, evidence: check, files, tip, base }),
           );
         },
       }),

@@ -1,7 +1,6 @@
 /** The user's git repositories: snapshots of each, and the lock under which its tree is changed. */
 
 import { basename, join, relative } from 'node:path';
-import type { Raw } from './entries.ts';
 import type { GitOptions } from './git.ts';
 import { commitOf, git, gitText } from './git.ts';
 import type { Ignored } from './ignored.ts';
@@ -25,7 +24,6 @@ const OLDEST_GIT = [2, 38] as const;
 /** What lasts from one use of a repository to the next. */
 interface Memory {
   readonly userTree: UserTree;
-  readonly landedStamps: Map<Raw, string>;
   readonly marks: SharedTurn<string>;
   readonly listings: SharedTurn<Ignored>;
   lastTree?: string;
@@ -40,8 +38,6 @@ export interface Repository {
   readonly raw: GitOptions;
   /** The latest snapshot that this process took. */
   readonly lastTree: string | undefined;
-  /** The stamps of the ignored files that landings wrote, to tell them from the user's own edits. */
-  readonly landedStamps: Map<Raw, string>;
   /** Never sees half of a landing. */
   mark(): Promise<string>;
   listIgnored(): Promise<Ignored>;
@@ -114,7 +110,6 @@ export class Repositories {
     const within = (holdsData && slashedPath(root, workspace)) || '.';
     const memory: Memory = this.#memories.get(key) ?? {
       userTree: new UserTree(),
-      landedStamps: new Map(),
       marks: new SharedTurn(),
       listings: new SharedTurn(),
     };
@@ -139,7 +134,6 @@ export class Repositories {
       shadow,
       raw,
       holdsData,
-      landedStamps: memory.landedStamps,
       get lastTree() {
         return memory.lastTree;
       },

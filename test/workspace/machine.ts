@@ -64,10 +64,9 @@ export class Copy extends Repository {
   async land(): Promise<[string, string]> {
     const { checkout } = this.lease;
     const trees: [string, string] = [treeOf(this.base), await this.snapshot()];
-    const ignored = await checkout.ignoredChange();
     const holder = { parentId: 'parent', taskId: 'task' };
     await checkout.repository.exclusively(({ land }) =>
-      land({ trees, ignored, holder, record: async () => {} }),
+      land({ trees, holder, record: async () => {} }),
     );
     return trees;
   }
@@ -86,6 +85,7 @@ export class Machine {
       dataDirectory: data,
       tryLock: tryLockFile,
       isRecorded: () => true,
+      flushLedger: async () => {},
     });
     this.checkouts = new Checkouts({
       directory: join(data, 'checkouts'),
