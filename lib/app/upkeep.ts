@@ -10,6 +10,7 @@ import { COPIES_REMAIN, sweepCopies } from '../review/copies.ts';
 import { adoptArchives, archiveIdle } from '../store/archive.ts';
 import { careForCheckouts } from './checkout-care.ts';
 import { listCutOffFiles } from './cut-off-files.ts';
+import { tellOfReplacedFiles } from './replaced-files.ts';
 
 const DAY_MS = 86_400_000;
 const RECOVER_EVERY_MS = 2_000;
@@ -80,6 +81,7 @@ export function startUpkeep(
   });
   watchNow();
   tidyNow();
+  chore('list the files that were replaced', () => tellOfReplacedFiles(services))();
   if (predecessor) {
     const importer = { ...services, predecessor, signal };
     chore("import dsh-my-go's ledger", () => importLedger(importer))();
