@@ -10,6 +10,7 @@ import { every } from '../engine/clock.ts';
 import type { Errand, Job } from '../engine/job.ts';
 import type { CommandResult, Site } from '../engine/ports.ts';
 import { CannotSeal } from '../engine/ports.ts';
+import { exposingFailures } from './hidden-failures.ts';
 import { takeTurn } from './network-turn.ts';
 import { whyUnrunnable } from './unrunnable.ts';
 
@@ -31,7 +32,9 @@ function start(
   isSealed: boolean,
 ): Promise<CommandResult> {
   const { checkSeconds } = settings.config;
-  return parent.runCommand(site.inward(command), checkSeconds, signal, site.directory, isSealed);
+  const written = site.inward(command);
+  const strict = parent.shell === 'posix' ? exposingFailures(written) : written;
+  return parent.runCommand(strict, checkSeconds, signal, site.directory, isSealed);
 }
 
 function resultOf(site: Site, command: string, ran: CommandResult): CheckResult {
@@ -55,6 +58,17 @@ export async function runAt(
   } catch (error) {
     return { command, error: site.outward(messageOf(error)) };
   }
+}
+
+const PORT_TAKEN = /address already in use|only one usage of each socket address/i;
+
+/** Turns keep other checks away, but not the user's dev server or a child's. */
+function unlessPortWasTaken(result: CheckResult): CheckResult {
+  const { command, output = '' } = result;
+  if (!isPass(result) || !PORT_TAKEN.test(output)) return result;
+  const error =
+    'its port was taken, so another server may have answered it. Stop that server, or have the check use $PORT';
+  return { command, error, output };
 }
 
 /** Each workspace and command that has reached beyond the machine since the plugin was loaded. */
@@ -82,9 +96,11 @@ export async function runSealed(
   } catch (error) {
     if (!(error instanceof CannotSeal)) return { command, error: site.outward(messageOf(error)) };
   }
-  return takeTurn(errand, signal, () => runAt(errand, site, command, signal)).catch(
-    (error: unknown) => ({ command, error: messageOf(error) }),
-  );
+  const run = (): Promise<CheckResult> => runAt(errand, site, command, signal);
+  return takeTurn(errand, signal, run).then(unlessPortWasTaken, (error: unknown) => ({
+    command,
+    error: messageOf(error),
+  }));
 }
 
 /** Runs the commands in turn, up to the first that does not pass. */
