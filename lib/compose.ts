@@ -36,6 +36,7 @@ import type { Context } from './host/host-types.ts';
 import { Members } from './host/members.ts';
 import { predecessorIn } from './host/my-go.ts';
 import { processTerminal } from './host/patches/process.ts';
+import { Sealer } from './host/sealing/sealer.ts';
 import { Strays } from './host/strays.ts';
 import { requireAbilities } from './host/support.ts';
 import { Transcripts } from './host/transcripts.ts';
@@ -148,6 +149,7 @@ export async function composePlugin(
     abilities,
     app,
     strays,
+    sealer: new Sealer(app.checkouts, packageRoot),
     headless: new HeadlessRun(app, processTerminal(), (parent, command) =>
       runEventFile(app, headlessSessions(bridge, members, parent), command),
     ),

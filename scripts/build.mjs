@@ -43,6 +43,14 @@ await bundle({
   packages: 'external',
 });
 
+// It is copied into each sealed run, alone, and runs on whichever Node the user has.
+await bundle({
+  entryPoints: { relay: 'lib/host/sealing/relay.ts' },
+  format: 'esm',
+  platform: 'node',
+  target: 'node18',
+});
+
 // The WebUI loads a factory, registered under the package's name, and lends it these modules.
 await bundle({
   entryPoints: { client: 'lib/client/index.tsx' },

@@ -16,6 +16,7 @@ import { listen } from './listeners.ts';
 import { endStepsThatSwitch } from './model-choice.ts';
 import { standInForMyGo } from './my-go.ts';
 import { startChildrenIn } from './patches/child-folder.ts';
+import { confineCommands } from './patches/command-sandbox.ts';
 import { allowMissingFolder } from './patches/missing-folder.ts';
 import { onSignals } from './patches/process.ts';
 import { endGroupsOfChecks } from './patches/process-groups.ts';
@@ -62,6 +63,7 @@ export async function activate(bridge: Bridge, activation: Activation): Promise<
   ctx.effect(() => startChildrenIn(ctx, (ticket) => activation.children.folderOf(ticket)));
   ctx.effect(() => setEnvironmentIn(ctx, app.checkouts));
   ctx.effect(() => endGroupsOfChecks(ctx));
+  ctx.effect(() => confineCommands(ctx, bridge.sealer));
   ctx.effect(() => keepTeamContextFrom(ctx, (agent) => members.known(agent) !== undefined));
   void app.warnings.unlessDone('Checks of a host that was killed may still run', () =>
     bridge.strays.endOrphans(),

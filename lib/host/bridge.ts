@@ -4,6 +4,7 @@ import { isParentSpent } from '../core/budget.ts';
 import type { HeadlessRun } from '../entry/headless.ts';
 import type { Abilities } from './abilities.ts';
 import type { Context } from './host-types.ts';
+import type { Sealer } from './sealing/sealer.ts';
 import type { Strays } from './strays.ts';
 
 /** What every piece of lib/host works with: dsh on one side, the plugin on the other. */
@@ -12,6 +13,7 @@ export interface Bridge {
   readonly abilities: Abilities;
   readonly app: App;
   readonly strays: Strays;
+  readonly sealer: Sealer;
   readonly headless: HeadlessRun;
 }
 

@@ -157,11 +157,13 @@ export class ParentAgent implements LiveParent, Requester {
     seconds: number,
     signal: AbortSignal,
     directory = this.workspace,
+    isSealed = false,
   ): Promise<CommandResult> {
     return runCommand(this.#bridge, this.agent, {
       command,
       workdir: directory,
       timeoutMs: seconds * 1000,
+      isSealed,
       signal,
     });
   }

@@ -10,6 +10,7 @@ import { callerFor } from './bundles.ts';
 import { textBlocks } from './delivery.ts';
 import type { Agent, Context, ShellRunResult, ToolExecution } from './host-types.ts';
 import { scratchFolders } from './scratch-folders.ts';
+import { portFor } from './sealing/free-port.ts';
 import { MARK } from './strays.ts';
 
 export const SHELL_TOOLS = ['bash', 'pwsh'];
@@ -77,21 +78,7 @@ function describeEnding(result: ShellRunResult): string {
     : ending;
 }
 
-export async function runCommand(
-  { ctx, abilities, app, strays }: Bridge,
-  agent: Agent,
-  request: { command: string; workdir: string; timeoutMs: number; signal: AbortSignal },
-): Promise<CommandResult> {
-  const own = ctx.sandboxPolicy.resolve({ session: agent.session });
-  // In a checkout, the command may write there and no longer in the user's tree.
-  const sandboxPolicy = { ...own, workspaceRoot: request.workdir };
-  const mark = strays.newMark();
-  const folders = scratchFolders(sandboxPolicy, app.checkouts.holding(request.workdir)?.root);
-  const result = await abilities
-    .runShell(ctx.shell.resolve({ ...request, sandboxPolicy, env: { ...folders, [MARK]: mark } }))
-    .finally(() =>
-      app.warnings.unlessDone('A check may have left a process running', () => strays.end(mark)),
-    );
+function resultOf(result: ShellRunResult): CommandResult {
   if (result.sandbox?.runnerFailed)
     throw new Error(`the sandbox did not start: ${result.stderr.text}`);
   return {
@@ -102,4 +89,36 @@ export async function runCommand(
     stdout: result.stdout.text,
     stderr: result.stderr.text,
   };
+}
+
+interface CommandRequest {
+  readonly command: string;
+  readonly workdir: string;
+  readonly timeoutMs: number;
+  readonly isSealed: boolean;
+  readonly signal: AbortSignal;
+}
+
+export async function runCommand(
+  { ctx, abilities, app, strays, sealer }: Bridge,
+  agent: Agent,
+  { isSealed, signal, ...request }: CommandRequest,
+): Promise<CommandResult> {
+  const { command, workdir: directory } = request;
+  const own = ctx.sandboxPolicy.resolve({ session: agent.session });
+  const checkoutRoot = app.checkouts.holding(directory)?.root;
+  // In a checkout, the command may write there and no longer in the user's tree.
+  const sandboxPolicy = { ...own, workspaceRoot: checkoutRoot ?? directory };
+  const mark = strays.newMark();
+  const folders = scratchFolders(sandboxPolicy, checkoutRoot);
+  const env = { ...folders, CI: 'true', ...(await portFor(command)), [MARK]: mark };
+  const mayWrite = own.mode !== 'read-only';
+  return sealer.run({ mark, directory, mayWrite, isSealed, signal }, async (stop) => {
+    const result = await abilities
+      .runShell(ctx.shell.resolve({ ...request, signal: stop, sandboxPolicy, env }))
+      .finally(() =>
+        app.warnings.unlessDone('A check may have left a process running', () => strays.end(mark)),
+      );
+    return resultOf(result);
+  });
 }

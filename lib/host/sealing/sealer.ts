@@ -1,0 +1,115 @@
+/** Keeps each command of ours apart from the user's code and, if it is sealed, from other runs' ports. */
+
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { CommandResult } from '../../engine/ports.ts';
+import { CannotSeal } from '../../engine/ports.ts';
+import type { Checkouts } from '../../workspace/checkouts.ts';
+import { MARK } from '../strays.ts';
+import type { Confinement, Cover, Network } from './confinement.ts';
+import { confined, runnerOf } from './confinement.ts';
+import { Listeners } from './listeners.ts';
+import { Loopback } from './loopback.ts';
+import type { Means } from './probe.ts';
+import { probe } from './probe.ts';
+import { isWithin, servesProject } from './project-servers.ts';
+import type { Address } from './protocol.ts';
+
+export interface Run {
+  /** The value of `MARK` in its environment. */
+  readonly mark: string;
+  readonly directory: string;
+  readonly mayWrite: boolean;
+  readonly isSealed: boolean;
+  readonly signal: AbortSignal;
+}
+
+type Start = (signal: AbortSignal) => Promise<CommandResult>;
+
+const VOID: CommandResult = {
+  exitCode: null,
+  ending: 'a call to the network',
+  needsNetwork: true,
+  stdout: '',
+  stderr: '',
+};
+
+const noteOn = (ports: readonly number[]): string =>
+  `\nThe check had a loopback of its own, without this machine's server on port ${ports.join(', ')}: ` +
+  "servers that run the project's own code, or on a privileged port, are kept from checks. " +
+  'Have the check start its own. If it must use that one, the user can set `parallelChecks: false`.\n';
+
+export class Sealer {
+  readonly #checkouts: Checkouts;
+  readonly #relayPath: string;
+  readonly #listeners = new Listeners();
+  /** By the mark of the run. */
+  readonly #running = new Map<string, Confinement>();
+  #means?: Promise<Means>;
+  #relay?: string;
+
+  constructor(checkouts: Checkouts, packageRoot: string) {
+    this.#checkouts = checkouts;
+    this.#relayPath = join(packageRoot, 'dist', 'relay.js');
+  }
+
+  #coverAt(directory: string, isWritable: boolean): Cover | undefined {
+    const checkout = this.#checkouts.holding(directory);
+    if (!checkout) return undefined;
+    const { root: tree, shadow } = checkout.repository;
+    // To cover a tree that holds the checkout would hide the checkout too.
+    if (isWithin(tree, checkout.root)) return undefined;
+    const objects = join(shadow.commonDirectory, 'objects');
+    return { checkout: checkout.root, tree, objects, isWritable };
+  }
+
+  /** What the host is to start in place of `argv`. Any command but ours and our children's stays as it is. */
+  argvFor(argv: readonly string[], env: NodeJS.ProcessEnv = {}): readonly string[] {
+    const own = this.#running.get(env[MARK] ?? '');
+    const { NODE_OPTIONS: nodeOptions } = { ...process.env, ...env };
+    if (own)
+      return confined(argv, { ...own, network: own.network && { ...own.network, nodeOptions } });
+    // A child is covered only by a mount, where it finds its own files in place of a refusal.
+    return env.SISYPHUS_CHECKOUT && runnerOf(argv) === 'bwrap'
+      ? confined(argv, { cover: this.#coverAt(env.SISYPHUS_CHECKOUT, false) })
+      : argv;
+  }
+
+  /** `start` has the host run the command. */
+  async run(
+    { mark, directory, mayWrite, isSealed, signal }: Run,
+    start: Start,
+  ): Promise<CommandResult> {
+    this.#means ??= probe();
+    const { bubblewrap, node } = await this.#means;
+    const cover = this.#coverAt(directory, mayWrite);
+    const startWith = (network: Network | undefined, stop: AbortSignal): Promise<CommandResult> => {
+      this.#running.set(mark, { bubblewrap, cover, network });
+      return start(stop).finally(() => this.#running.delete(mark));
+    };
+    if (!isSealed) return startWith(undefined, signal);
+    if (!node) throw new CannotSeal();
+    this.#relay ??= await readFile(this.#relayPath, 'utf8');
+    const withheld = new Set<number>();
+    const loopback = await Loopback.open(this.#relay, () => this.#services(cover?.tree, withheld));
+    const { folder } = loopback;
+    const ran = startWith({ folder, node }, AbortSignal.any([signal, loopback.signal]));
+    await Promise.allSettled([ran]);
+    await loopback.close();
+    const { needsNetwork, wasRefused, privileged } = loopback.report;
+    if (needsNetwork) return VOID;
+    loopback.signal.throwIfAborted();
+    const result = await ran;
+    const missed = wasRefused && result.exitCode !== 0 ? [...withheld, ...privileged] : [];
+    return missed.length > 0 ? { ...result, stderr: result.stderr + noteOn(missed) } : result;
+  }
+
+  /** Adds the ports of the project's own servers to `withheld`. */
+  async #services(tree: string | undefined, withheld: Set<number>): Promise<Address[]> {
+    const isInCheckout = (path: string): boolean => this.#checkouts.holding(path) !== undefined;
+    const all = await this.#listeners.list();
+    for (const { port, owner } of all)
+      if (owner && servesProject(owner, isInCheckout, tree)) withheld.add(port);
+    return all.filter(({ port }) => !withheld.has(port)).map(({ host, port }) => ({ host, port }));
+  }
+}
