@@ -17,8 +17,7 @@ import { isEmptyChange } from '../workspace/mirror.ts';
 import { pace } from '../workspace/pace.ts';
 import type { OpenCheckout, Spare } from './checkout.ts';
 import { inSpare } from './checkout.ts';
-import { firstFailure, runAt } from './command.ts';
-import { aloneIfNeeded } from './contention.ts';
+import { firstFailure, runSealed } from './command.ts';
 
 /** A change as its check sees it. */
 export interface Checked {
@@ -51,8 +50,7 @@ export const runCheckAt = (
   site: Site,
   command: string,
   signal: AbortSignal,
-): Promise<CheckResult> =>
-  aloneIfNeeded(errand.parent, signal, () => runAt(errand, site, command, signal));
+): Promise<CheckResult> => runSealed(errand, site, command, signal);
 
 /**
  * Runs the task's commands in its own checkout, once that holds `checked.tree`. The run is offered to

@@ -8,7 +8,7 @@ import type { Ruling } from '../workspace/merge-queue.ts';
 import { checkInCheckout } from './check-runs.ts';
 import type { OpenCheckout } from './checkout.ts';
 import { changeOf, inCheckout } from './checkout.ts';
-import { firstFailure, runAt, withinBudget } from './command.ts';
+import { firstFailure, runSealed, withinBudget } from './command.ts';
 import { proofFor } from './proof.ts';
 import type { Queued } from './queueing.ts';
 import { checkedOn, joinQueue, rejection } from './queueing.ts';
@@ -17,7 +17,7 @@ import { workspaceSite } from './site.ts';
 async function checkInPlace(job: Job): Promise<Command | undefined> {
   const site = workspaceSite(job.parent);
   const result = await firstFailure(commandsOf(job.task.gates), (command) =>
-    runAt(job, site, command, job.signal),
+    runSealed(job, site, command, job.signal),
   );
   return result && ((draft) => endCheck(draft, job.ref, result));
 }

@@ -17,7 +17,7 @@ import { isPass } from '../core/stages/check.ts';
 import type { Errand } from '../engine/job.ts';
 import { treeOf } from '../workspace/marks.ts';
 import { pace } from '../workspace/pace.ts';
-import { runAt } from './command.ts';
+import { runSealed } from './command.ts';
 import { runSideBySide } from './side-by-side.ts';
 import { workspaceSite } from './site.ts';
 
@@ -59,7 +59,10 @@ async function runInWorkspace(
   const results = new Map<string, CheckResult>();
   for (const command of commands) {
     errand.signal.throwIfAborted();
-    results.set(command, await runAt(errand, workspaceSite(errand.parent), command, errand.signal));
+    results.set(
+      command,
+      await runSealed(errand, workspaceSite(errand.parent), command, errand.signal),
+    );
   }
   return results;
 }

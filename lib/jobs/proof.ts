@@ -20,7 +20,6 @@ import { testsIn } from '../workspace/rules.ts';
 import type { Checked } from './check-runs.ts';
 import { checkInSpare } from './check-runs.ts';
 import type { OpenCheckout, Spare } from './checkout.ts';
-import { metContention } from './contention.ts';
 
 /** Ended by `timeout`, never started, or killed from outside, as for lack of memory. */
 const UNFINISHED = [null, 124, 126, 127, 130, 137, 143];
@@ -30,10 +29,7 @@ const NOTHING_TESTED =
 function showingOf(result: CheckResult | undefined): Showing {
   if (!result || 'error' in result) return 'nothing';
   if (result.exitCode === 0) return 'passes';
-  const isVoid =
-    UNFINISHED.includes(result.exitCode) ||
-    NOTHING_TESTED.test(result.output) ||
-    metContention(result);
+  const isVoid = UNFINISHED.includes(result.exitCode) || NOTHING_TESTED.test(result.output);
   return isVoid ? 'nothing' : 'fails';
 }
 

@@ -154,16 +154,6 @@ test('a proof has the packages that the task installed, and never rests on what 
   assert.deepEqual(seen, { a: ['x', undefined, false], 'a b': ['x', 'built', true] });
 });
 
-test('runs that want the same port take turns, which costs neither rework nor the proof', async (t) => {
-  const { parent, runs } = await project(t, RED, async (run) => {
-    const isFirstRound = runs.length <= 2;
-    await until('both runs', () => runs.length >= 2);
-    return isFirstRound ? { exitCode: 1, stderr: 'EADDRINUSE' } : suiteIn(run.directory);
-  });
-  await does(parent, 'a', FIX);
-  assert.deepEqual([await proofOf(parent, 'a'), parent.started, runs.length], ['proven', ['a'], 4]);
-});
-
 test('the extra runs stop when the work goes back, and when the task is cancelled', async (t) => {
   const { parent, runs } = await project(t, RED, async ({ isSpare }) => {
     if (isSpare || runs.length > 2) return never();
