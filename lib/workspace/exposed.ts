@@ -43,9 +43,11 @@ export async function watchIgnored(
     const exposed = [...byTop].flatMap(([top, files]) =>
       !top ? [] : changed.some((path) => isWithin(top, path)) ? files : [top],
     );
-    const list = join(repository.shadow.directory, ONCE_IGNORED);
-    if (exposed.length > 0)
-      await appendFile(list, exposed.map(asPattern).join(''), { encoding: 'latin1', mode: 0o600 });
+    // The private repository's own lists are made from the first, but not before the next job opens it.
+    const lists = exposed.length > 0 ? [ONCE_IGNORED, 'info/exclude', 'raw/info/exclude'] : [];
+    const patterns = `\n${exposed.map(asPattern).join('')}`;
+    for (const list of lists)
+      await appendFile(join(repository.shadow.directory, list), patterns, 'latin1');
     return exposed.map(readable);
   };
 }

@@ -1,6 +1,7 @@
 /** The user's git repositories: snapshots of each, and the lock under which its tree is changed. */
 
 import { basename, join, relative } from 'node:path';
+import type { Raw } from './entries.ts';
 import type { GitOptions } from './git.ts';
 import { git, gitText } from './git.ts';
 import type { Head } from './head.ts';

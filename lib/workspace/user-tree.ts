@@ -2,7 +2,7 @@
 
 import { hash } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { rename, rm, stat, utimes } from 'node:fs/promises';
+import { rename, stat, utimes } from 'node:fs/promises';
 import { join } from 'node:path';
 import { inScope } from '../core/scope.ts';
 import type { Raw } from './entries.ts';

@@ -1,6 +1,7 @@
 /** The host's side of the engine's ports, played by a test. */
 
-import { sep } from 'node:path';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import type { App } from '../../lib/app/app.ts';
 import { openCall } from '../../lib/app/call.ts';
 import { cancel } from '../../lib/app/cancel.ts';
@@ -116,7 +117,7 @@ export class ScriptedParent implements LiveParent {
   readonly startFaults: (Error | 'hang')[] = [];
   readonly runs: ScriptedRun[] = [];
   readonly commands: ScriptedCommand[] = [];
-  /** The commands that ran in spare checkouts, for a proof or a final check. */
+  /** The commands that ran for a proof or a final check. */
   readonly inSpares: string[] = [];
   /** Their exit code. Without one, such a command joins `commands` and waits for the test. */
   exitInSpare: (command: string, directory: string) => number | undefined = () => 0;
@@ -145,6 +146,13 @@ export class ScriptedParent implements LiveParent {
     return run;
   }
 
+  /** What the checkout was borrowed for, if the folder is in one that belongs to no task. */
+  #purposeOf(directory: string): string | undefined {
+    const home = this.#app.checkouts.holding(directory)?.home;
+    const holder = home && JSON.parse(readFileSync(join(home, 'holder.json'), 'utf8'));
+    return holder && !holder.parentId ? holder.taskId : undefined;
+  }
+
   runCommand(
     command: string,
     seconds: number,
@@ -163,7 +171,7 @@ export class ScriptedParent implements LiveParent {
         return settle();
       },
     };
-    const isSpare = directory.includes(`${sep}checkouts${sep}temp_`);
+    const isSpare = !['check', undefined].includes(this.#purposeOf(directory));
     if (isSpare) this.inSpares.push(command);
     const exitCode = isSpare ? this.exitInSpare(command, directory) : undefined;
     if (exitCode === undefined) this.commands.push(scripted);

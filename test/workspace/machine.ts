@@ -8,6 +8,7 @@ import { join } from 'node:path';
 import { tryLockFile } from '../../lib/store/files.ts';
 import type { Lease } from '../../lib/workspace/checkouts.ts';
 import { Checkouts } from '../../lib/workspace/checkouts.ts';
+import { makeCheckoutsFolder } from '../../lib/workspace/checkouts-folder.ts';
 import { environmentOf } from '../../lib/workspace/environment.ts';
 import { treeOf } from '../../lib/workspace/marks.ts';
 import type { Repository as Opened } from '../../lib/workspace/repository.ts';
@@ -88,7 +89,7 @@ export class Machine {
       flushLedger: async () => {},
     });
     this.checkouts = new Checkouts({
-      directory: join(data, 'checkouts'),
+      directory: makeCheckoutsFolder(join(data, 'checkouts')),
       hostId: 'this',
       isAlive: (hostId) => hostId !== 'dead',
     });
@@ -113,7 +114,7 @@ export class Machine {
     const base = await repository.mark();
     const lease = await this.checkouts.lease(repository, { parentId: 'parent', taskId });
     try {
-      await lease.checkout.show(treeOf(base), new AbortController().signal);
+      await lease.checkout.show(treeOf(base), { signal: new AbortController().signal });
       await lease.checkout.standOn({ base, shown: treeOf(base) });
       await lease.checkout.markReady();
       return new Copy(lease, base);
