@@ -49,14 +49,13 @@ export class Repository {
     return repository;
   }
 
+  /** For running git here, as the user would. */
+  get options(): { cwd: string; env: NodeJS.ProcessEnv } {
+    return { cwd: this.root, env: { ...process.env, ...ENV } };
+  }
+
   git(...args: string[]): string {
-    const env = { ...process.env, ...ENV };
-    return execFileSync('git', args, {
-      cwd: this.root,
-      env,
-      encoding: 'utf8',
-      stdio: 'pipe',
-    }).trim();
+    return execFileSync('git', args, { ...this.options, encoding: 'utf8', stdio: 'pipe' }).trim();
   }
 
   path(file: string): string {

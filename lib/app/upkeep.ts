@@ -72,7 +72,9 @@ export function startUpkeep(
   checkouts.onReleased = careNow;
   boards.onRecovered = (board, tasks) =>
     chore('list the files of an interrupted task', () => listCutOffFiles(services, board, tasks))();
-  boards.onCommit(() => {
+  boards.onCommit((_, change) => {
+    // Deferred, since a chore may commit too.
+    if (change?.tasks.some(({ isolated, outcome }) => isolated && outcome)) queueMicrotask(careNow);
     for (const each of [mergeQueues, services.proofs, services.checkRuns]) each.reconsider();
   });
   settings.onChange = chore('apply the settings', () => {

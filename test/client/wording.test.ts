@@ -23,7 +23,7 @@ test('every message is read back as its code and values', () => {
 test('the server still says what each code stands for', () => {
   const lib = join(ROOT, 'lib');
   const source = readdirSync(lib, { recursive: true, encoding: 'utf8' })
-    .filter((file) => file.endsWith('.ts') && !/^(client|contract)/.test(file))
+    .filter((file) => file.endsWith('.ts') && !/^(client|contract.messages)/.test(file))
     .map((file) => readFileSync(join(lib, file), 'utf8'))
     .join('\n');
   // These are put together from pieces that are too short to look for.

@@ -362,7 +362,7 @@ test('whatever parents, users, children and the host do, nothing is lost, double
     ...['second attempt cancelled', 'second attempt failed', 'help cancelled', 'help failed'],
     ...['result replaced', 'gates lapsed', 'task_moved', 'plan_ended'],
     ...['land landed', 'land conflicted', 'land superseded', 'land blocked', 'land failed'],
-    ...['check conflicted', 'work strayed', 'work unresolved', 'work held', 'isolation_dropped'],
+    ...['check conflicted', 'work strayed', 'work unresolved', 'work held', 'hold_set'],
     ...['prove judged', 'prove unproven', 'none mergeable', 'terms_replaced', 'judged again'],
     ...['race won', 'adopted failed', 'final check passed', 'final check failed'],
     ...['duplicate_id', 'unknown_id', 'wrong_state', 'not_allowed'],

@@ -12,8 +12,9 @@ import * as user from '../../lib/app/user.ts';
 import { asChildId, type TaskId } from '../../lib/contract/vocabulary.ts';
 import { isParentSpent, parentBudget } from '../../lib/core/budget.ts';
 import { allowWriting } from '../../lib/core/commands/changes.ts';
-import { listCheckout, workInPlace } from '../../lib/core/commands/checkout.ts';
+import { listCheckout } from '../../lib/core/commands/checkout.ts';
 import { endFinalCheck } from '../../lib/core/commands/final-check.ts';
+import { holdStage, replaceHold } from '../../lib/core/commands/holds.ts';
 import { cutOff } from '../../lib/core/commands/recovery.ts';
 import { addPart } from '../../lib/core/commands/tasks.ts';
 import { charge } from '../../lib/core/commands/usage.ts';
@@ -297,10 +298,15 @@ export class Parent extends Desk {
   }
 
   /** Lets everything that can advance do so, with children that finish and checks that pass. */
+  liftHolds() {
+    for (const { id } of this.open) this.execute((draft) => replaceHold(draft, id));
+  }
+
   drain() {
     const pick = picker(this.board.head.revision);
     for (let before = -1; before !== this.board.head.revision; ) {
       before = this.board.head.revision;
+      this.liftHolds();
       this.start();
       for (const ref of this.running) {
         if (!this.request(ref)) continue;
@@ -448,27 +454,24 @@ export const MOVES: Record<string, [number, Move]> = {
       else parent.execute((draft) => blockLanding(draft, ref, 'In the way.'));
     },
   ],
-  noCheckout: [
+  hold: [
     3,
     (parent, pick) => {
       parent.start();
+      const unbegun = parent
+        .inState('running')
+        .filter((each) => !attemptOf(each).childId && stageOf(each).kind === 'work');
       const task = pick(
-        parent
-          .inState('running')
-          .filter(
-            (each) =>
-              each.isolated &&
-              !attemptOf(each).childId &&
-              !each.owner &&
-              stageOf(each).kind === 'work',
-          ),
+        [...unbegun, ...parent.inState('checking')].filter((each) => each.isolated),
       );
       if (!task) return;
-      parent.execute((draft) => workInPlace(draft, refOf(task), 'it is too large'));
+      const hold = { kind: 'branch', wanted: 'main', current: 'other' } as const;
+      parent.execute((draft) => holdStage(draft, refOf(task), hold));
       // No child was started, so no report can come for that run.
       parent.runs = parent.runs.filter(({ id }) => id !== task.id);
     },
   ],
+  liftHolds: [2, (parent) => parent.liftHolds()],
   conduct: [
     7,
     (parent, pick) => {

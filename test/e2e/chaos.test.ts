@@ -73,8 +73,12 @@ test('the judge sees each kind of fault when one is put into that record', () =>
   assert.deepEqual(inTree(sees({ wasPruned: true, files: BULK + 1 })), ['changes landed twice']);
   assert.deepEqual(inTree(sees({ files: 7 })), ['changes landed in part']);
   assert.deepEqual(
-    inTree(({ gitStates }) => gitStates.push([])),
+    inTree(({ gitStates }) => gitStates.push(['left', 'found'])),
     ['git state touched'],
+  );
+  assert.deepEqual(
+    inTree(({ strays }) => strays.push('?? s0.txt')),
+    ['changes landed off their branch'],
   );
   assert.deepEqual(
     judgeWith((_, __, { leftovers }) => leftovers.push('a journal')),

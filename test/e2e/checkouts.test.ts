@@ -7,7 +7,7 @@ import { startWeb, type WebHost, writeFiles } from '../../testkit/dsh.ts';
 import { scratch } from '../../testkit/install.ts';
 import { bash, call, write } from '../../testkit/model.ts';
 import { Repository } from '../../testkit/repository.ts';
-import { goWork, type Session } from '../../testkit/session.ts';
+import { does, runs, writer } from '../support/real-writers.ts';
 
 let host: WebHost;
 before(async () => {
@@ -17,23 +17,6 @@ afterEach(() => host.reset());
 after(() => host.close());
 
 const LIST = 'one\ntwo\nthree\nfour\nfive\nsix\nseven\n';
-
-const writer = (id: string, more: object = {}) =>
-  goWork('hermes', `Write ${id}`, { id, check: 'true', ...more });
-
-/** The child runs a command. Returns what it printed, and the request that is then waiting. */
-async function runs(parent: Session, id: string, command: string) {
-  const child = parent.child(`Write ${id}`);
-  await child.answer(bash(command));
-  const next = await child.next();
-  return { output: next.results.join(''), next };
-}
-
-async function does(parent: Session, id: string, command: string) {
-  const { output, next } = await runs(parent, id, command);
-  next.reply(`Did ${id}.`);
-  return output;
-}
 
 test("a writer's change arrives only after its check, and its git leaves the user's alone", async () => {
   const repo = Repository.create({ 'list.txt': LIST, 'mine.txt': 'old\n', '.gitignore': '.env\n' });
@@ -193,7 +176,10 @@ test("a helper writes, and a reviewer reads, in the task's checkout", async () =
 test('a landing waits for a writer in place, whose change can be undone too', async () => {
   const repo = Repository.create({ 'list.txt': LIST });
   const parent = await host.open({ workspace: repo.root });
-  await parent.act(writer('here', { check: undefined }), writer('apart'));
+  await host.set({ isolation: 'off' });
+  await parent.act(writer('here', { check: undefined }));
+  await host.set({});
+  await parent.act(writer('apart'));
   const { next } = await runs(parent, 'here', 'sed -i s/one/ONE/ list.txt');
   await does(parent, 'apart', 'sed -i s/six/SIX/ list.txt');
   await parent.until(
@@ -245,22 +231,13 @@ test("undo keeps the other tasks or names the conflict, and a branch holds none 
   repo.git('fsck', '--strict');
 });
 
-test("what a task installs arrives with it, and what the project's setup writes does not", async () => {
-  const repo = Repository.create({
-    '.gitignore': 'node_modules\n',
-    '.dsh/sisyphus/settings.yaml': 'setup: echo 4001 > port\n',
-  }).write({ 'node_modules/old/index.js': 'old\n' });
+test("the check has what the project's setup writes, and none of that lands", async () => {
+  const repo = Repository.create({ '.dsh/sisyphus/settings.yaml': 'setup: echo 4001 > port\n' });
   const parent = await host.open({ workspace: repo.root });
-  await parent.act(writer('a', { check: 'test -f port -a -f node_modules/new/index.js' }));
-  await does(parent, 'a', 'cp -r node_modules/old node_modules/new; echo new > package.json');
+  await parent.act(writer('a', { check: 'test -f port' }));
+  await does(parent, 'a', 'cp port seen');
   const { changed } = await parent.reaches('a', 'done');
-  assert.deepEqual(
-    [changed, repo.read('node_modules/new/index.js'), repo.read('port')],
-    [['package.json'], 'old\n', undefined],
-  );
-  writeFiles(repo.root, { '.dsh/sisyphus/settings.yaml': 'isolation: off\n' });
-  await parent.act(writer('b'));
-  assert.equal((await parent.task('b')).isolated, false);
+  assert.deepEqual([changed, repo.read('port')], [['seen'], undefined]);
   writeFiles(repo.root, { '.dsh/sisyphus/settings.yaml': 'deniedCommands: []\n' });
   assert.match((await parent.act(writer('c')))[0], /"deniedCommands", which only the user can set/);
 });

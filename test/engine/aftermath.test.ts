@@ -12,7 +12,7 @@ import { project, working } from '../support/writers.ts';
 
 for (const how of ['an unload', 'a kill']) {
   test(`a writer in place that ${how} cut off is not charged with what others change later`, async (t) => {
-    const { repo, rig, parent } = await project(t);
+    const { repo, rig, parent } = await project(t, { isolation: 'off' });
     await working(parent, 'a', { 'a.js': 'a\n' }, { check: undefined });
     // A killed host records nothing more.
     if (how === 'a kill') rig.refuseWrites();

@@ -141,7 +141,7 @@ test('the warnings of a session that could not be released or recovered clear wh
 });
 
 test("the warning of a broken repository clears at the next writer's run after its repair", async (t) => {
-  const rig = new Rig(t);
+  const rig = new Rig(t, { isolation: 'off' });
   const repo = Repository.create({ a: '1' }).write({ '.git/index': 'damaged' });
   const parent = await rig.open('parent', repo.root);
   await parent.dispatch('a', { agent: 'hermes' });

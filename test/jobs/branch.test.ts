@@ -11,7 +11,7 @@ async function twoLanded(t) {
   await landed(parent, 'a', { 'a.js': 'a\n' });
   rig.clock.jump(1);
   await landed(parent, 'b', { 'a.js': 'b\n' });
-  const keep = () => branch(rig.app, rig.app.boards.held(parent.id), 'kept');
+  const keep = async () => (await branch(rig.app, rig.app.boards.held(parent.id), 'kept')).account;
   const sendBack = () => parent.execute((draft) => userContinues(draft, 'a', 'More'));
   return { rig, keep, sendBack };
 }

@@ -163,12 +163,11 @@ test('final checks run side by side, each in a checkout of its own, and two for 
     assert.deepEqual(textsIn(directory, 'a', 'b', 'c', 'last'), ['a', 'b', 'c', 'last']);
   await b.exit(0);
   const c = await parent.check('c');
-  assert.equal(c.directory, b.directory);
   await c.exit(0);
   assert.equal(parent.isDue, false);
   await a.exit(0);
   await planEnds(rig);
-  assert.deepEqual([finals(), planOf(rig).finalCheck], [['a', 'b', 'c'], 'passed']);
+  assert.deepEqual([finals().sort(), planOf(rig).finalCheck], [['a', 'b', 'c'], 'passed']);
 });
 
 test('a final check that fails beside others counts only if it fails alone too', async (t) => {
@@ -180,7 +179,7 @@ test('a final check that fails beside others counts only if it fails alone too',
   await (await parent.check('a')).exit(0);
   await (await parent.check('b')).exit(1, { stdout: 'Alone.' });
   await planEnds(rig);
-  assert.deepEqual(finals(), ['a', 'b', 'c', 'a', 'b']);
+  assert.deepEqual(finals().sort(), ['a', 'a', 'b', 'b', 'c']);
   assert.deepEqual((await parent.read()).split('\n').slice(-5, -1), [
     'The final check failed.',
     'The check of b passed, but fails on the final tree: b',
@@ -189,18 +188,20 @@ test('a final check that fails beside others counts only if it fails alone too',
   ]);
 });
 
-test('without room for a second checkout, the final checks run in turn in the first', async (t) => {
-  const { rig, parent } = await inFinalCheck(t, 'ab');
-  const { checkouts } = rig.app;
-  const borrow = t.mock.method(checkouts, 'borrow');
-  borrow.mock.mockImplementationOnce(() => Promise.reject(new Error('No space left.')), 1);
-  const a = await parent.check('a');
-  await until('a second checkout to be asked for', () => borrow.mock.callCount() === 2);
-  await a.exit(0);
-  const b = await parent.check('b');
-  await b.exit(0);
+test("the project's checks run again together, so that the first can build for the second", async (t) => {
+  const { rig, parent } = await project(t, { checks: ['build', 'test'] });
+  const built = [];
+  parent.runCommand = async (command, _, __, directory) => {
+    if (command === 'build') writeFiles(directory, { 'data/out': 'built' });
+    if (command === 'test') built.push(...textsIn(directory, 'data/out'));
+    return { exitCode: 0, ending: 'exit code 0', stdout: '', stderr: '' };
+  };
+  await parent.dispatch('a', { agent: 'hermes' });
+  rig.set({ checks: [] });
+  await parent.dispatch('b', { agent: 'hermes', after: ['a'] });
+  for (const id of ['a', 'b']) await (await (await parent.run(id)).write({ [id]: id })).report();
   await planEnds(rig);
-  assert.deepEqual([b.directory, planOf(rig).finalCheck], [a.directory, 'passed']);
+  assert.deepEqual([built, planOf(rig).finalCheck], [['built', 'built', 'built'], 'passed']);
 });
 
 test('cancelling all stops every final check that runs side by side', async (t) => {
@@ -215,10 +216,10 @@ test('a final check that mends files makes neither itself nor the next one pass'
   const { parent } = await inFinalCheck(t, 'abc', { slots: 1 });
   const [a, b] = [await parent.check('a'), await parent.check('b')];
   const seenBy = ({ directory }) => textsIn(directory, 'a', 'baseline', '.env');
-  writeFiles(a.directory, { a: 'mended', baseline: 'new' });
+  writeFiles(a.directory, { a: 'mended', baseline: 'new', '.env': 'ignored' });
   await a.exit(1);
   const c = await parent.check('c');
-  assert.deepEqual([c.directory, ...seenBy(c)], [a.directory, 'a', undefined, undefined]);
+  assert.deepEqual(seenBy(c), ['a', undefined, undefined]);
   for (const each of [b, c]) {
     writeFiles(each.directory, { a: 'mended', '.env': 'ignored' });
     await each.exit(0);

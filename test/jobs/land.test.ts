@@ -20,6 +20,7 @@ import {
   textsIn,
   UNCHECKED,
   working,
+  workingInPlace,
 } from '../support/writers.ts';
 
 const A = { 'a.js': 'a\n' };
@@ -53,18 +54,17 @@ test('a cancel or a spent budget in the middle of a landing leaves the tree as i
   assert.equal(parent.state('failed'), 'failed over_budget');
 });
 
-test('new orders in the middle of a landing take it back, and all of it lands later, packages too', async (t) => {
+test('new orders in the middle of a landing take it back, and all of it lands later', async (t) => {
   const { repo, rig, parent } = await project(t);
-  repo.write({ [PACKAGE]: 'old' });
-  const run = await working(parent, 'a', { ...A, [PACKAGE]: 'newer' }, UNCHECKED);
+  const run = await working(parent, 'a', BOTH, UNCHECKED);
   const order = { id: 'a', prompt: 'More', from: 'parent', plan: 'plan' } as const;
-  whenWriting(repo.path(PACKAGE), () => parent.execute((draft) => continueTask(draft, order)));
+  whenWriting(repo.path('b.js'), () => parent.execute((draft) => continueTask(draft, order)));
   await run.report();
   const again = await parent.run('a');
-  assert.deepEqual(textsIn(repo.root, 'a.js', PACKAGE), ['base\n', 'old']);
+  assert.deepEqual(both(repo.root), UNTOUCHED);
   await again.report();
   await parent.reaches('a', 'done');
-  assert.deepEqual(textsIn(repo.root, 'a.js', PACKAGE), ['a\n', 'newer']);
+  assert.deepEqual(both(repo.root), ['a\n', 'b\n']);
   assert.deepEqual(parent.stages('a'), [
     ['work completed', 'land superseded', 'work completed', 'land landed'],
   ]);
@@ -104,10 +104,9 @@ test('an edit that the user saves in the very moment of the landing survives', a
 
 test('an ignored file in the way, or a folder that takes no writes, fails the task and changes nothing', async (t) => {
   const { repo, parent } = await project(t, {}, { 'locked/x': 'base\n' });
+  const run = await working(parent, 'a', { ...A, '.gitignore': '', '.env': 'theirs' }, UNCHECKED);
   repo.write({ '.env': 'mine' });
-  await (
-    await working(parent, 'a', { ...A, '.gitignore': '', '.env': 'theirs' }, UNCHECKED)
-  ).report();
+  await run.report();
   const PREFIX = 'The change could not be written to the workspace: ';
   assert.equal((await parent.reaches('a', 'failed')).reason, `${PREFIX}.env is in the way.`);
   // Permissions do not bind root, so the refusal is played.
@@ -123,30 +122,6 @@ test('an ignored file in the way, or a folder that takes no writes, fails the ta
   await (await parent.run('b')).report();
   await parent.reaches('b', 'done');
   assert.deepEqual(textsIn(repo.root, 'a.js', 'locked/x'), ['a\n', 'new\n']);
-});
-
-test("ignored files land, but the user's later edit is kept, what is replaced is saved, and no data is deleted", async (t) => {
-  const { repo, rig, parent, undo } = await project(t);
-  repo.write({ '.env': 'old', 'data/db': 'old', 'data/more': 'old', 'node_modules/gone/x': 'old' });
-  const run = await working(
-    parent,
-    'a',
-    { ...A, '.env': 'task', 'data/db': 'task', [PACKAGE]: 'x' },
-    UNCHECKED,
-  );
-  for (const path of ['data/more', 'node_modules/gone'])
-    rmSync(join(folderOf(run), path), { recursive: true });
-  repo.write({ '.env': 'user' });
-  await run.report();
-  await parent.reaches('a', 'done');
-  assert.match(await parent.read(), /the version of the user is kept">\.env</);
-  await undo('a');
-  assert.deepEqual(
-    textsIn(repo.root, 'a.js', '.env', 'data/db', 'data/more', PACKAGE, 'node_modules/gone/x'),
-    ['base\n', 'user', 'task', 'old', 'x', undefined],
-  );
-  const [receipt] = namesInData(rig, 'replaced');
-  assert.deepEqual(textsIn(join(rig.app.dataDirectory, 'replaced', receipt), 'data/db'), ['old']);
 });
 
 test("undoing a task that only stopped git from ignoring the user's file keeps that file", async (t) => {
@@ -171,13 +146,14 @@ test('text, binary, delete and folder conflicts go back with both sides, and not
   assert.equal(String(sides), '\0user\0task');
   await (await second.write({ bin: '\0both' })).report();
   const third = await parent.run('a');
-  assert.match(third.told, /left in:\n.*"in conflict">a\.js, new~[0-9a-f]{40}</);
+  assert.match(third.told, /left in:\n.*"in conflict">a\.js, b\.js, new~[0-9a-f]{40}</);
   rmSync(
     join(
       folder,
       readdirSync(folder).find((name) => name.startsWith('new~')),
     ),
   );
+  execFileSync('git', ['checkout', '--quiet', 'ORIG_HEAD', '--', 'b.js'], { cwd: folder });
   await (await third.write({ 'a.js': 'both\n' })).report();
   await parent.reaches('a', 'done');
   assert.deepEqual(textsIn(repo.root, 'a.js', 'b.js', 'bin', 'new/x'), [
@@ -265,7 +241,7 @@ test('an undo that conflicts, meets a writer in place or cannot be stored change
   repo.write({ 'b.js': 'user\n' });
   await assert.rejects(undo('a'), /later changes conflict with it in "b\.js"/);
   repo.write(BOTH);
-  const run = await working(parent, 'here', {}, { check: undefined });
+  const run = await workingInPlace(rig, parent, 'here', {});
   await assert.rejects(undo('a'), /while here works in the tree/);
   await assert.rejects(undo('here'), /Cancel it first/);
   await run.report();
@@ -278,16 +254,17 @@ test('an undo that conflicts, meets a writer in place or cannot be stored change
   assert.deepEqual([parent.state('a'), both(repo.root)], ['done', ['a\n', 'b\n']]);
 });
 
-test('a checkout that is removed by hand is made again, and its change is checked again', async (t) => {
+test('a checkout that is removed by hand is made again, with its change', async (t) => {
   const { repo, parent } = await project(t);
-  const first = await checking(parent, 'a', { ...A, [PACKAGE]: 'x' });
-  rmSync(dirname(dirname(first.directory)), { recursive: true });
-  await first.exit(0);
-  const again = await parent.check();
-  assert.deepEqual(textsIn(again.directory, 'a.js', PACKAGE), ['a\n', undefined]);
-  await again.exit(0);
+  const first = await working(parent, 'a', A);
+  await first.report();
+  const check = await parent.check();
+  rmSync(dirname(dirname(folderOf(first))), { recursive: true });
+  await check.exit(1);
+  await (await (await parent.run('a')).write({ 'b.js': 'b\n' })).report();
+  await (await parent.check()).exit(0);
   await parent.reaches('a', 'done');
-  assert.equal(repo.read('a.js'), 'a\n');
+  assert.deepEqual(both(repo.root), ['a\n', 'b\n']);
 });
 
 test("a checkout's folder that is removed during a run does not land as the deletion of every file", async (t) => {

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { renameSync, rmSync, statSync } from 'node:fs';
+import { renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { Repository } from '../../testkit/repository.ts';
@@ -22,7 +22,7 @@ function suiteIn(directory: string) {
 function answerChecks(parent, answer: (run) => unknown = ({ directory }) => suiteIn(directory)) {
   const runs = [];
   parent.runCommand = async (command, _seconds, signal, directory = parent.workspace) => {
-    const run = { command, signal, directory, isSpare: directory.includes('temp_') };
+    const run = { command, signal, directory, isSpare: parent.isExtraRun(directory) };
     runs.push(run);
     const stopped = new Promise((resolve) => signal.addEventListener('abort', () => resolve(null)));
     const given = await Promise.race([answer(run), stopped]);
@@ -141,17 +141,15 @@ test('a run that times out, is killed, cannot start or finds no test proves noth
   }
 });
 
-test('a proof has the packages that the task installed, and never rests on what it built', async (t) => {
-  const seen = {};
-  const { parent } = await project(t, RED, ({ directory, isSpare }) => {
-    const [code, ...files] = textsIn(directory, 'code', 'node_modules/x', 'dist/out');
-    const timeOf = (file: string) => statSync(join(directory, file)).mtimeMs;
-    if (isSpare) seen[code] = [...files, !!files[1] && timeOf('test/a') > timeOf('dist/out')];
+test('neither a check nor its proof sees what the child installed or built', async (t) => {
+  const seen = [];
+  const { parent } = await project(t, RED, ({ directory }) => {
+    seen.push(textsIn(directory, 'node_modules/x', 'dist/out'));
     return suiteIn(directory);
   });
   await does(parent, 'a', { ...FIX, 'test/a': 'b', 'node_modules/x': 'x', 'dist/out': 'built' });
-  await parent.reaches('a', 'done');
-  assert.deepEqual(seen, { a: ['x', undefined, false], 'a b': ['x', 'built', true] });
+  assert.deepEqual((await parent.reaches('a', 'done')).leftBehind, ['dist/out', 'node_modules/x']);
+  assert.deepEqual(seen, Array(3).fill([undefined, undefined]));
 });
 
 test('the extra runs stop when the work goes back, and when the task is cancelled', async (t) => {
@@ -185,7 +183,8 @@ for (const stage of ['check', 'prove']) {
 }
 
 test('without a checkout, a pass is unproven and the check runs once', async (t) => {
-  const off = await project(t, { ...RED, '.dsh/sisyphus/settings.yaml': 'isolation: off' });
+  const off = await project(t, RED);
+  off.rig.set({ isolation: 'off' });
   const outsideGit = await new Rig(t).open();
   const all = [off.runs, answerChecks(outsideGit, () => 0)];
   for (const parent of [off.parent, outsideGit]) {
@@ -211,11 +210,11 @@ test('an ignored file that the user replaces as a proof begins is not missing fr
   repo.write({ 'dist/old': 'built' });
   const { checkouts } = rig.app;
   const borrow = checkouts.borrow.bind(checkouts);
-  const replaceFirst = (repository) => {
-    renameSync(repo.path('dist/old'), repo.path('dist/new'));
-    return borrow(repository);
+  const replaceFirst = (repository, purpose) => {
+    if (purpose === 'proof') renameSync(repo.path('dist/old'), repo.path('dist/new'));
+    return borrow(repository, purpose);
   };
-  t.mock.method(checkouts, 'borrow', replaceFirst, { times: 1 });
+  t.mock.method(checkouts, 'borrow', replaceFirst);
   await does(parent, 'a', FIX);
   assert.deepEqual([await proofOf(parent, 'a'), seen], ['proven', [[undefined, 'built']]]);
 });

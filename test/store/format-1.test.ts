@@ -15,6 +15,7 @@ import { overview } from '../../lib/core/text/status.ts';
 import { boardView, detailOf } from '../../lib/core/views.ts';
 import { memoOf } from '../../lib/review/memo.ts';
 import { listLessons } from '../../lib/store/lessons.ts';
+import { FORMAT } from '../../lib/store/migrations.ts';
 import { ROOT } from '../../testkit/hosts.ts';
 import { scratch } from '../../testkit/install.ts';
 import { copyOfFixture, everythingOf, openBoards, tamper } from '../support/stored-boards.ts';
@@ -204,7 +205,7 @@ test('a private copy of the old file is kept, with what was only in its write-ah
     [before, [{ user_version: 1 }]],
   );
   // Version 0.1.0 reads this in each transaction, and refuses to write to a newer format.
-  assert.equal(olderHost.prepare('PRAGMA user_version').get().user_version, 2);
+  assert.equal(olderHost.prepare('PRAGMA user_version').get().user_version, FORMAT);
 });
 
 test('a second upgrade, after going back, leaves the first copy alone', (t) => {
@@ -240,7 +241,7 @@ for (const [when, method, pattern, format] of [
   ['before the tables change', 'exec', 'ALTER TABLE', 1],
   ['among the rows', 'run', 'INSERT INTO plans', 1],
   ['before the commit', 'run', 'COMMIT', 1],
-  ['after the commit', 'renameSync', 'pending', 2],
+  ['after the commit', 'renameSync', 'pending', FORMAT],
 ] as const) {
   test(`a kill ${when} leaves format ${format} whole, and the next start finishes the upgrade`, (t) => {
     const old = oldLedger();

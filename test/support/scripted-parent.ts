@@ -146,11 +146,11 @@ export class ScriptedParent implements LiveParent {
     return run;
   }
 
-  /** What the checkout was borrowed for, if the folder is in one that belongs to no task. */
-  #purposeOf(directory: string): string | undefined {
+  /** Whether a command in that folder is for a proof or a final check, and no task's own. */
+  isExtraRun(directory: string): boolean {
     const home = this.#app.checkouts.holding(directory)?.home;
     const holder = home && JSON.parse(readFileSync(join(home, 'holder.json'), 'utf8'));
-    return holder && !holder.parentId ? holder.taskId : undefined;
+    return !!holder && !holder.parentId && holder.taskId !== 'check';
   }
 
   runCommand(
@@ -171,7 +171,7 @@ export class ScriptedParent implements LiveParent {
         return settle();
       },
     };
-    const isSpare = !['check', undefined].includes(this.#purposeOf(directory));
+    const isSpare = this.isExtraRun(directory);
     if (isSpare) this.inSpares.push(command);
     const exitCode = isSpare ? this.exitInSpare(command, directory) : undefined;
     if (exitCode === undefined) this.commands.push(scripted);

@@ -37,7 +37,7 @@ export async function landed(parent: ScriptedParent, id: string, files: Files, m
   return parent.reaches(id, 'done');
 }
 
-export const UNCHECKED = { check: undefined, writes: ['.'] };
+export const UNCHECKED = { check: undefined };
 
 export const folderOf = (run: ScriptedRun): string => run.observer.site.directory;
 
@@ -49,4 +49,12 @@ export const textsIn = (folder: string, ...files: string[]) =>
 export function namesInData({ app }: Rig, folder: string): string[] {
   const path = join(app.dataDirectory, folder);
   return existsSync(path) ? readdirSync(path) : [];
+}
+
+/** A writer with no check, dispatched while isolation is off. Others keep their checkouts. */
+export async function workingInPlace(rig: Rig, parent: ScriptedParent, id: string, files: Files) {
+  rig.set({ isolation: 'off' });
+  const run = await working(parent, id, files, { check: undefined });
+  rig.set({});
+  return run;
 }

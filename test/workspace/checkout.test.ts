@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { join, relative } from 'node:path';
 import { test } from 'node:test';
+import { filesBetween } from '../../lib/workspace/changes.ts';
 import { NoCheckout } from '../../lib/workspace/fitness.ts';
 import { writeFiles } from '../../testkit/dsh.ts';
 import { scratch } from '../../testkit/install.ts';
@@ -103,7 +104,7 @@ test('a script can be run in a checkout though git is set to ignore modes', asyn
   assert.equal((await machine.checkOut(repo.root)).run('./run'), '22');
 });
 
-test('odd names reach a checkout and come back, ignored or not', async () => {
+test('odd names reach a checkout, ignored or not, and those that git sees come back', async () => {
   const names = [
     ' lead ',
     '"q"',
@@ -127,7 +128,8 @@ test('odd names reach a checkout and come back, ignored or not', async () => {
   const copy = await new Machine().checkOut(repo.root);
   assert.deepEqual(listing(copy.root), listing(repo.root));
   await copy.write(files('newer')).land();
-  for (const file of Object.keys(files(''))) assert.equal(repo.read(file), 'newer', file);
+  for (const name of names)
+    assert.deepEqual([repo.read(name), repo.read(`out/${name}`)], ['newer', 'old'], name);
 });
 
 test("ignored links lead to the checkout's files, however they were spelled", async () => {
@@ -165,7 +167,7 @@ test("writing to a checkout's dependencies leaves the user's, and their package 
   await machine.giveBack(copy);
   assert.equal(shell(repo.root, 'cat node_modules/x/*'), 'storedkept');
   await machine.does(repo.root, 'printf patched > node_modules/x/file');
-  assert.equal(shell(repo.root, `cat node_modules/x/file '${store}/file'`), 'patchedstored');
+  assert.equal(shell(repo.root, `cat node_modules/x/file '${store}/file'`), 'storedstored');
 });
 
 test("links that a child leaves never lead the plugin to change the user's files", async () => {
@@ -179,6 +181,7 @@ test("links that a child leaves never lead the plugin to change the user's files
   const machine = new Machine();
   const fingerprint = () =>
     shell(repo.root, 'find . | sort; find . -type f -exec cksum {} + | sort');
+  await machine.mark(repo.root);
   const before = fingerprint();
   for (const paths of [
     ['src', 'out', '.git'],
@@ -190,7 +193,7 @@ test("links that a child leaves never lead the plugin to change the user's files
     };
     plant();
     const [tree] = copy.base.split('@');
-    await copy.lease.checkout.show(tree, new AbortController().signal);
+    await copy.lease.checkout.show(tree, { signal: new AbortController().signal });
     await copy.lease.checkout.standOn({ base: copy.base, shown: tree });
     assert.equal(fingerprint(), before);
     await machine.giveBack(copy);
@@ -227,7 +230,7 @@ test("a reused checkout holds nothing of its earlier task, and the user's ignore
   assert.equal(second.run('git stash list; git tag; git status -s'), '');
   assert.equal(fs.statSync(second.path('src/b')).mode & 0o600, 0o600);
   assert.equal(await second.snapshot(), second.base.split('@')[0]);
-  assert.equal((await second.lease.checkout.ignoredChange()).written.size, 0);
+  assert.deepEqual((await second.lease.checkout.leftBehind()).files, []);
 });
 
 test('files, folders and links may have replaced each other since a spare was used', async () => {
@@ -261,20 +264,23 @@ test('a project that is too large for a checkout says so, also once it has a spa
     );
 });
 
-test("a link in git that would lead to the user's files, or nowhere, rules a checkout out by name", async () => {
-  const outside = scratch('outside');
-  const [repo, machine] = [Repository.create({ 'lib/a': '1' }), new Machine()];
-  fs.symlinkSync(outside, repo.path('elsewhere'));
-  fs.symlinkSync('../missing', repo.path('dangling'));
+test('a link in git that leaves the project, or comes back by its full path, works in any checkout', async () => {
+  const outside = writeFiles(scratch('outside'), { a: 'shared' });
+  const [repo, machine] = [Repository.create({ 'lib/a': 'user' }), new Machine()];
   await machine.giveBack(await machine.checkOut(repo.root));
-  fs.symlinkSync(repo.path('lib'), repo.path('back'));
-  await assert.rejects(
-    machine.checkOut(repo.root),
-    refused(/link back would lead back to the user's files/),
-  );
-  fs.rmSync(repo.path('back'));
-  fs.symlinkSync(relative(repo.root, outside), repo.path('beside'));
-  await assert.rejects(machine.checkOut(repo.root), refused(/link beside would lead nowhere/));
+  const links = { back: repo.path('lib'), beside: relative(repo.root, outside), gone: '../gone' };
+  for (const [name, target] of Object.entries(links)) fs.symlinkSync(target, repo.path(name));
+  repo.commit();
+  for (const each of [machine, machine, new Machine()]) {
+    const copy = await each.checkOut(repo.root);
+    const commands = 'printf own > back/a; git stash -q; git stash pop -q; git status -s';
+    assert.equal(copy.run(`${commands}; cat beside/a lib/a`), 'M lib/a\nsharedown');
+    const trees = [copy.base, await copy.snapshot()];
+    assert.deepEqual(await filesBetween(await each.open(repo.root), repo.root, trees), ['lib/a']);
+    await each.giveBack(copy);
+  }
+  await machine.does(repo.root, 'ln -sfn lib beside');
+  assert.deepEqual([repo.git('status', '-s'), repo.read('beside/a')], ['M beside', 'user']);
 });
 
 test(

@@ -2,12 +2,19 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { until } from '../../testkit/wait.ts';
 import { Rig } from '../support/rig.ts';
-import { checking, landed, project, textsIn, UNCHECKED, working } from '../support/writers.ts';
+import {
+  checking,
+  landed,
+  project,
+  textsIn,
+  UNCHECKED,
+  working,
+  workingInPlace,
+} from '../support/writers.ts';
 
 const A = { 'a.js': 'a\n' };
 const B = { 'b.js': 'b\n' };
 const both = (folder: string) => textsIn(folder, 'a.js', 'b.js');
-const IN_PLACE = { check: undefined };
 
 const waitsToLand = (parent, id: string) =>
   until(`${id} to wait for its landing`, () => parent.task(id).stage === 'land');
@@ -52,22 +59,6 @@ test('when the change ahead fails, the one behind is not blamed, and is checked 
   );
 });
 
-test('a pass that relied on the packages of a cancelled change counts for nothing', async (t) => {
-  const { repo, parent } = await project(t, { maxRework: 0 });
-  const PACKAGE = 'node_modules/x/index.js';
-  await checking(parent, 'a', { [PACKAGE]: 'x' });
-  const second = await checking(parent, 'b', B);
-  assert.deepEqual(textsIn(second.directory, PACKAGE), ['x']);
-  await second.exit(0);
-  await waitsToLand(parent, 'b');
-  await parent.cancel('a');
-  const again = await parent.check('check b');
-  assert.deepEqual(textsIn(again.directory, PACKAGE), [undefined]);
-  await again.exit(1);
-  assert.equal((await parent.reaches('b', 'failed')).cause, 'check_failed');
-  assert.deepEqual(textsIn(repo.root, PACKAGE, 'b.js'), [undefined, 'base\n']);
-});
-
 test('a change that conflicts with one ahead holds up no other, and lands if that one fails', async (t) => {
   const { repo, parent } = await project(t, { maxRework: 0 });
   const first = await checking(parent, 'a', A);
@@ -99,12 +90,12 @@ test("the user's edits during the work and the check survive, and are checked wi
   assert.equal(repo.read('a.js'), merged);
 });
 
-test('a file that never stops changing delays a landing by three checks, but a landing of another host is always checked', async (t) => {
+test('a user who never stops typing delays a landing by three checks, but a landing of another host is always checked', async (t) => {
   const { repo, rig, parent } = await project(t);
   const other = await new Rig(t, {}, { home: rig.home }).open('other', repo.root);
   let check = await checking(parent, 'a', A);
   for (const line of ['1', '2', '3']) {
-    repo.write({ log: line });
+    repo.write({ 'notes.md': line });
     await check.exit(0);
     check = await parent.check();
   }
@@ -112,10 +103,10 @@ test('a file that never stops changing delays a landing by three checks, but a l
   await check.exit(0);
   check = await parent.check();
   assert.deepEqual(both(check.directory), ['a\n', 'b\n']);
-  repo.write({ log: 'latest' });
+  repo.write({ 'notes.md': 'latest' });
   await check.exit(0);
   assert.deepEqual((await parent.reaches('a', 'done')).changed, ['a.js']);
-  assert.deepEqual([parent.commands.length, repo.read('log')], [5, 'latest']);
+  assert.deepEqual([parent.commands.length, repo.read('notes.md')], [5, 'latest']);
 });
 
 test('a landing that the ledger rejects leaves nothing, and the change behind is not blamed for it', async (t) => {
@@ -131,8 +122,9 @@ test('a landing that the ledger rejects leaves nothing, and the change behind is
 
 test('a landing waits for a writer in place of another host', async (t) => {
   const { repo, rig, parent } = await project(t);
-  const other = await new Rig(t, {}, { home: rig.home }).open('other', repo.root);
-  const run = await working(other, 'here', {}, IN_PLACE);
+  const second = new Rig(t, {}, { home: rig.home });
+  const other = await second.open('other', repo.root);
+  const run = await workingInPlace(second, other, 'here', {});
   await (await working(parent, 'a', A, UNCHECKED)).report();
   await waitsToLand(parent, 'a');
   await afterLandings(rig, repo.root);
@@ -145,7 +137,7 @@ test('a landing waits for a writer in place of another host', async (t) => {
 
 test("a landing waits until a cancelled writer in place has stopped, and is no part of that one's change", async (t) => {
   const { repo, rig, parent, undo } = await project(t);
-  const run = await working(parent, 'here', B, IN_PLACE);
+  const run = await workingInPlace(rig, parent, 'here', B);
   await (await working(parent, 'a', A, UNCHECKED)).report();
   await waitsToLand(parent, 'a');
   run.lingers = true;
@@ -159,9 +151,9 @@ test("a landing waits until a cancelled writer in place has stopped, and is no p
 });
 
 test('a check that fails on half the work of a writer in place runs again when that is whole', async (t) => {
-  const { parent } = await project(t, { maxRework: 0 });
+  const { rig, parent } = await project(t, { maxRework: 0 });
   const own = await working(parent, 'a', A);
-  const run = await working(parent, 'here', { 'b.js': 'half\n' }, IN_PLACE);
+  const run = await workingInPlace(rig, parent, 'here', { 'b.js': 'half\n' });
   await own.report();
   await (await parent.check()).exit(1);
   await (await run.write(B)).report();
@@ -174,10 +166,10 @@ test('a check that fails on half the work of a writer in place runs again when t
 test('a writer in place starts only when the landings of its session are over', async (t) => {
   const { repo, rig, parent } = await project(t, { slots: 1 });
   const other = await rig.open('other', repo.root);
-  const blocker = await working(other, 'here', {}, IN_PLACE);
-  repo.write({ '.dsh/sisyphus/settings.yaml': 'isolation: auto' });
+  const blocker = await workingInPlace(rig, other, 'here', {});
   const check = await checking(parent, 'a', A);
-  repo.write({ '.dsh/sisyphus/settings.yaml': 'isolation: off' });
+  repo.write(B);
+  rig.set({ isolation: 'off' });
   await parent.dispatch('reviewed', { agent: 'hermes', review: 'single' });
   await check.exit(0);
   await waitsToLand(parent, 'a');

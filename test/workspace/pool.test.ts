@@ -57,14 +57,14 @@ test("what a crash left is swept up, and a living host's or a waiting task's is 
 });
 
 test('over the limits in number the least recently used go, spares first, and never a needed one', async () => {
-  const spares = numbered('spare_a_', 10);
-  assert.deepEqual(await afterTrim(leftBehind(agedInTurn(spares))), spares.slice(0, 8));
-  const [needed, parked] = [numbered('task-needed-', 14), numbered('task-parked-', 3)];
+  const spares = numbered('spare_a_', 14);
+  assert.deepEqual(await afterTrim(leftBehind(agedInTurn(spares))), spares.slice(0, 12));
+  const [needed, parked] = [numbered('task-needed-', 18), numbered('task-parked-', 3)];
   assert.deepEqual(await afterTrim(leftBehind(agedInTurn([...spares, ...needed, ...parked]))), [
     ...needed,
     ...parked.slice(0, 2),
   ]);
-  const many = numbered('task-needed-', 17);
+  const many = numbered('task-needed-', 21);
   assert.deepEqual(await afterTrim(leftBehind(agedInTurn(many))), many);
 });
 
@@ -109,7 +109,7 @@ test('after a restart a task finds its checkout as it left it, and a half-filled
     [checkout.root, readFileSync(join(checkout.root, 'a'), 'utf8')],
     [copy.root, '2'],
   );
-  assert.deepEqual([...(await checkout.ignoredChange()).written.keys()], ['node_modules/y']);
+  assert.deepEqual((await checkout.leftBehind()).files, ['node_modules/y']);
   assert.equal((await next.checkOut(repo.root, 'half')).run('ls'), 'a\nnode_modules');
 });
 

@@ -37,7 +37,7 @@ const contentsOf = (folder: string) =>
     .map((entry) => join(entry.parentPath, entry.name))
     .map((path) => [path, fs.readFileSync(path, 'base64')]);
 
-test('new, edited, deleted and renamed files are recorded, and the git directory is untouched', async () => {
+test('new, edited, deleted and renamed files are recorded, and only a lock is added to the git directory', async () => {
   const repo = Repository.create({ a: '1', b: '2', c: 'moves\n', '.gitignore': 'out\n' });
   repo.write({ staged: 's', dirty: 'before the task' }).git('add', 'staged');
   const before = contentsOf(repo.path('.git'));
@@ -51,6 +51,7 @@ test('new, edited, deleted and renamed files are recorded, and the git directory
   assert.match(diff, /\+edited.*rename from c\nrename to d/s);
   assert.doesNotMatch(diff, /new\/file/);
   assert.equal(await since.diff(), '');
+  fs.rmSync(repo.path('.git/dsh-sisyphus/lock'));
   assert.deepEqual(contentsOf(repo.path('.git')), before);
 });
 
@@ -168,7 +169,7 @@ test('an untracked file is not read again until it changes', async () => {
   assert.equal(fs.existsSync(log), false);
 });
 
-test("a snapshot stays whole when the user's git drops an object that it had borrowed", async () => {
+test("a snapshot stays whole when the user's git drops an object that both had", async () => {
   const repo = Repository.create({ a: '1' }).write({ draft: 'staged once\n' });
   repo.git('add', 'draft');
   const machine = new Machine();
@@ -301,7 +302,7 @@ test('only idle private repositories are pruned, and tracking goes on afterwards
 });
 
 test('old snapshots go even while their workspace is in use, and what it still holds stays', async () => {
-  const [repo, machine] = [Repository.create({ a: '1' }), new Machine()];
+  const [repo, machine] = [Repository.create(), new Machine()];
   await machine.mark(repo.write({ draft: 'old' }).root);
   const old = objectsIn(machine);
   const since = await watch(repo.write({ draft: 'new' }).root, machine);

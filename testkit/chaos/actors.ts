@@ -9,7 +9,9 @@ export const AUDIT = 'The user says: that is all.';
 
 /** In git every writer also marks this file, which is the first to land. */
 export const SHARED = 'all.txt';
-/** And it makes this many files, so that a landing lasts long enough to be hit. */
+/** Git ignores it, and it holds rows of the user's. Every writer and every check empties it. */
+export const DATABASE = 'dev.db';
+/** Each writer in git makes this many files, so that a landing lasts long enough to be hit. */
 export const BULK = 100;
 
 const STEPS = 6;
@@ -38,7 +40,9 @@ const dispatch = (parent: ParentRecord, step: Step): ToolCall =>
     prompt: `Step ${step.id} of ${parent.name}.`,
     after: step.after,
     writes: step.writes ? [fileOf(step.id), ...(parent.tree ? [step.id, SHARED] : [])] : undefined,
-    check: step.checked ? `grep -q mended ${fileOf(step.id)}` : undefined,
+    check: step.checked
+      ? `${parent.tree ? `: > ${DATABASE}; ` : ''}grep -q mended ${fileOf(step.id)}`
+      : undefined,
     review: step.reviewed ? 'single' : undefined,
     wait: step.asks,
   });
@@ -86,7 +90,7 @@ export function orchestrate(parent: ParentRecord, request: Request): Reply {
 
 /** Safe to run twice, since a kill may lose its result. The commit must stay in the checkout. */
 const bulkOf = (id: string): string =>
-  `mkdir -p ${id}; for n in $(seq ${BULK}); do echo $n > ${id}/$n; done; ` +
+  `: > ${DATABASE}; mkdir -p ${id}; for n in $(seq ${BULK}); do echo $n > ${id}/$n; done; ` +
   `sed -i.old 's/^${id}:$/& changed/' ${SHARED}; rm ${SHARED}.old; git commit -qam ${id}; `;
 
 /** A writer signs each line with its session, so that its file shows who worked on it. */

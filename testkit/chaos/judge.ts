@@ -6,6 +6,7 @@ import { MISHAPS } from './provider.ts';
 import {
   type ChaosRecord,
   type Exchange,
+  GIT_ACTIONS,
   isAccepted,
   latest,
   outcomeTag,
@@ -24,6 +25,7 @@ export const FAULTS = [
   'edits of the user lost',
   'changes landed twice',
   'changes landed in part',
+  'changes landed off their branch',
   'git state touched',
   'things left behind',
   'other faults',
@@ -115,7 +117,8 @@ function* judgeTree(tree: TreeRecord): Generator<Finding> {
     else if (!isYetToLand && (files !== whole || marks !== 1))
       yield ['changes landed in part', detail];
   }
-  if (new Set(tree.gitStates.map((state) => state.join())).size > 1)
+  for (const status of tree.strays) yield ['changes landed off their branch', status];
+  if (tree.gitStates.some(([left, found]) => left !== found))
     yield ['git state touched', 'the index, HEAD, a ref or the stash changed'];
   for (const name of tree.litter) yield ['things left behind', name];
 }
@@ -134,6 +137,8 @@ function judgeParent(parent: ParentRecord): Fault[] {
   return [...ofSteps, ...ofTree];
 }
 
+const isAboutHold = (warning: string): boolean => /: waiting for (the branch|git) /.test(warning);
+
 export interface Verdict {
   readonly figures: Record<string, number>;
   readonly faults: Fault[];
@@ -146,6 +151,7 @@ export function verdictOn(record: ChaosRecord): Verdict {
   const childrenTold = steps
     .map(({ parent, id }) => textOf(latest(parent.children[id]), 'user'))
     .join('\n');
+  const gitActions = parents.flatMap(({ tree }) => tree?.gitActions ?? []);
   return {
     figures: {
       kills: kills.length,
@@ -163,6 +169,10 @@ export function verdictOn(record: ChaosRecord): Verdict {
       'notices in the logs': matchesIn(told, /<task-result |<need_help /g).length,
       'writers with a checkout': steps.filter(({ parent, writes }) => writes && parent.tree).length,
       'edits by the user': parents.flatMap(({ tree }) => tree?.edits ?? []).length,
+      ...Object.fromEntries(
+        GIT_ACTIONS.map((kind) => [kind, gitActions.filter((each) => each === kind).length]),
+      ),
+      'warnings that work is held': warnings.filter(isAboutHold).length,
       'writers in place interrupted': countOf(told, 'cause="interrupted"'),
       'children resumed': countOf(childrenTold, 'cut off by a restart'),
       'help requests answered': countOf(childrenTold, 'Answer to help-'),
@@ -172,7 +182,9 @@ export function verdictOn(record: ChaosRecord): Verdict {
     faults: [
       ...parents.flatMap(judgeParent),
       ...leftovers.map((detail): Fault => ({ kind: 'things left behind', detail })),
-      ...warnings.map((detail): Fault => ({ kind: 'other faults', detail })),
+      ...warnings
+        .filter((each) => !isAboutHold(each))
+        .map((detail): Fault => ({ kind: 'other faults', detail })),
     ],
   };
 }

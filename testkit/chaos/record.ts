@@ -29,13 +29,23 @@ export interface Sighting {
   readonly wasPruned: boolean;
 }
 
+export const GIT_ACTIONS = [
+  'switches of branch',
+  'rebases stopped at a conflict',
+  'collections of garbage',
+] as const;
+export type GitAction = (typeof GIT_ACTIONS)[number];
+
 export interface TreeRecord {
   /** The lines that the user wrote, and those that their files hold at the end. */
   readonly edits: string[];
   readonly lines: string[];
   readonly sightings: Sighting[];
-  /** The index, HEAD, refs and stash: at the start, and after each kill. */
-  readonly gitStates: string[][];
+  /** The index, HEAD, refs and stash, as the user left them and as they found them next. */
+  readonly gitStates: [left: string, found: string][];
+  readonly gitActions: GitAction[];
+  /** What had changed on another branch, or within a rebase, when the user came back from it. */
+  readonly strays: string[];
   /** Files that neither the user nor a writer made. */
   readonly litter: string[];
 }

@@ -12,7 +12,15 @@ import { AUDIT, BULK, fileOf, GO_ON, orchestrate, planFrom, review, work } from 
 import { verdictOn } from './judge.ts';
 import { filesLanded, journalsIn, leftIn } from './landings.ts';
 import { mishapFrom, withoutLeaks } from './provider.ts';
-import { type ChaosRecord, hasHeardDone, latest, type ParentRecord, textOf } from './record.ts';
+import {
+  type ChaosRecord,
+  GIT_ACTIONS,
+  hasHeardDone,
+  isAccepted,
+  latest,
+  type ParentRecord,
+  textOf,
+} from './record.ts';
 import { User } from './user.ts';
 
 const PARENTS_AT_ONCE = 3;
@@ -22,6 +30,8 @@ const MOST_REQUESTS_PER_LIFE = 50;
 const MOST_DELAY_MS = 40;
 const PATIENCE_MS = 30_000;
 const EDIT_EVERY_MS = 1_500;
+const GIT_EVERY_MS = 1_100;
+const GIT_CHANCE = 0.3;
 
 export interface ChaosOptions {
   readonly kills: number;
@@ -50,7 +60,7 @@ function randomFrom(...seed: unknown[]): () => number {
   return () => createHash('sha256').update(`${seed}:${draws++}`).digest().readUInt32BE() / 2 ** 32;
 }
 
-const isFinished = ({ record }: Parent): boolean =>
+const isFinished = ({ record }: Pick<Parent, 'record'>): boolean =>
   record.plan.every(({ id }) => hasHeardDone(record, id));
 
 const tasksUnderWay = ({ record }: Parent): number =>
@@ -158,6 +168,18 @@ class Round {
     for (const { user } of this.#unfinished) user?.edit();
   }
 
+  /** Work that is ordered on another branch belongs there, so they wait until all of it is ordered. */
+  #usersUseGit(random: () => number): void {
+    for (const { user, record } of this.#parents) {
+      if (!user || journalsIn(this.#host.home).length > 0) continue;
+      const action = GIT_ACTIONS[Math.floor((random() / GIT_CHANCE) * GIT_ACTIONS.length)];
+      const isAtWork =
+        record.plan.every(({ id }) => isAccepted(record, id)) && !isFinished({ record });
+      if (user.isAway) user.comeBack();
+      else if (action && isAtWork) user.useGit(action);
+    }
+  }
+
   /** Whatever is still there when the patience ends is a fault, which the judge will find. */
   async #waitUntilGone(paths: (home: string) => string[]): Promise<void> {
     const deadline = Date.now() + (this.#options.patienceMs ?? PATIENCE_MS);
@@ -169,6 +191,7 @@ class Round {
     let wasLanding = false;
     const timers = [
       setInterval(() => this.#usersEdit(), EDIT_EVERY_MS),
+      setInterval(() => this.#usersUseGit(random), GIT_EVERY_MS),
       setInterval(() => {
         const files = filesLanded(this.#host.home);
         onProgress(files);

@@ -1,30 +1,47 @@
-/** The user's part: a git repository that they keep editing, while changes land in it. */
+/** The user's part: a git repository that they keep working in, while changes land in it. */
 
+import { spawnSync } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
 import { appendFileSync, existsSync, readdirSync, rmSync } from 'node:fs';
 import { Repository } from '../repository.ts';
-import { BULK, fileOf, SHARED } from './actors.ts';
-import type { Sighting, Step, TreeRecord } from './record.ts';
+import { BULK, DATABASE, fileOf, SHARED } from './actors.ts';
+import type { GitAction, Sighting, Step, TreeRecord } from './record.ts';
 
 const NOTES = 'notes.txt';
+/** The branch `other` and `main` both change it, so a rebase stops there. */
+const CLASH = 'clash.txt';
+const EDITED = [SHARED, SHARED, NOTES, DATABASE];
 
 export class User {
   readonly record: TreeRecord;
   readonly #repository: Repository;
   readonly #writers: readonly string[];
+  /** The state of their git, and of their files while they are away from `main`, as they left it. */
+  #gitState: string;
+  #away?: { readonly back: readonly string[]; readonly status: string };
 
   constructor(plan: readonly Step[]) {
     this.#writers = plan.filter(({ writes }) => writes).map(({ id }) => id);
     const sections = this.#writers.map((id) => `${id}:\n-\n-\n`).join('');
-    const repository = Repository.create({ [SHARED]: sections, 'staged.txt': 'committed\n' });
-    repository.git('branch', 'other');
+    const repository = Repository.create({
+      [SHARED]: sections,
+      'staged.txt': 'committed\n',
+      '.gitignore': `${DATABASE}\n`,
+    });
+    repository.branch('other').commit({ [CLASH]: 'other\n' });
+    repository.git('switch', '--quiet', 'main');
+    repository.commit({ [CLASH]: 'main\n', [DATABASE]: '' });
     repository.write({ 'staged.txt': 'stashed\n' }).git('stash');
     repository.write({ 'staged.txt': 'staged\n' }).git('add', 'staged.txt');
     this.#repository = repository;
+    this.#gitState = repository.state.join();
     this.record = {
       edits: [],
       lines: [],
       sightings: [],
-      gitStates: [repository.state],
+      gitStates: [],
+      gitActions: [],
+      strays: [],
       litter: [],
     };
   }
@@ -33,12 +50,64 @@ export class User {
     return this.#repository.root;
   }
 
-  /** Mostly in the file that every writer changes too, and else in one that git does not track. */
+  /** In the file that every writer changes too, in one that git does not track, or in their database. */
   edit(): void {
+    if (this.#away) return;
     const { edits } = this.record;
     const line = `user ${edits.length}`;
-    appendFileSync(this.#repository.path(edits.length % 3 === 2 ? NOTES : SHARED), `${line}\n`);
+    appendFileSync(
+      this.#repository.path(EDITED[edits.length % EDITED.length] ?? NOTES),
+      `${line}\n`,
+    );
     edits.push(line);
+  }
+
+  get isAway(): boolean {
+    return this.#away !== undefined;
+  }
+
+  #withGit(act: (repository: Repository) => void): void {
+    const repository = this.#repository;
+    this.record.gitStates.push([this.#gitState, repository.state.join()]);
+    act(repository);
+    this.#gitState = repository.state.join();
+  }
+
+  get #status(): string {
+    return this.#repository.git('--no-optional-locks', 'status', '--porcelain');
+  }
+
+  /** Git refuses to leave `main` if a change has arrived since the commit, and then they stay. */
+  useGit(action: GitAction): void {
+    this.#withGit((repository) => {
+      const attempt = (...args: string[]): unknown => spawnSync('git', args, repository.options);
+      if (action === 'collections of garbage') {
+        repository.git('commit', '--quiet', '--amend', '--allow-empty', '--message', randomUUID());
+        repository.git('reflog', 'expire', '--expire=now', '--all');
+        repository.git('gc', '--quiet', '--prune=now');
+        this.record.gitActions.push(action);
+        return;
+      }
+      attempt('add', '--all');
+      attempt('commit', '--quiet', '--message', 'Work so far');
+      const isRebase = action === 'rebases stopped at a conflict';
+      attempt(isRebase ? 'rebase' : 'switch', 'other');
+      if (repository.git('branch', '--show-current') === 'main') return;
+      const back = isRebase ? ['rebase', '--abort'] : ['switch', '--quiet', '--force', 'main'];
+      this.#away = { back, status: isRebase ? `AA ${CLASH}` : '' };
+      this.record.gitActions.push(action);
+    });
+  }
+
+  /** Call while nothing lands. Whatever has changed meanwhile has landed where it must not. */
+  comeBack(): void {
+    const away = this.#away;
+    if (!away) return;
+    this.#withGit((repository) => {
+      if (this.#status !== away.status) this.record.strays.push(this.#status);
+      repository.git(...away.back);
+    });
+    this.#away = undefined;
   }
 
   #sight(id: string): Sighting {
@@ -65,11 +134,12 @@ export class User {
    * landing of the same change would leave no other trace, but brings that file back.
    */
   look(): void {
+    this.comeBack();
     for (const sighting of this.#writers.map((id) => this.#sight(id))) {
       this.record.sightings.push(sighting);
       if (sighting.files === BULK + 1) rmSync(this.#repository.path(`${sighting.id}/1`));
     }
-    this.record.gitStates.push(this.#repository.state);
+    this.#withGit(() => {});
   }
 
   lookLast(): void {
@@ -77,13 +147,10 @@ export class User {
     const { record } = this;
     const repository = this.#repository;
     record.lines.push(
-      ...[SHARED, NOTES].flatMap((file) => repository.read(file)?.split('\n') ?? []),
+      ...[...new Set(EDITED)].flatMap((file) => repository.read(file)?.split('\n') ?? []),
     );
     const known = [
-      '.git',
-      'staged.txt',
-      SHARED,
-      NOTES,
+      ...['.git', '.gitignore', 'staged.txt', CLASH, ...EDITED],
       ...this.#writers.flatMap((id) => [id, fileOf(id)]),
     ];
     record.litter.push(...readdirSync(repository.root).filter((name) => !known.includes(name)));
