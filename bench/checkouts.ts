@@ -174,7 +174,7 @@ export const benchCheckouts = (): Promise<Figure[]> =>
     // The host loads much of its code on first use, which is no part of a checkout.
     await sideBySide(host, 1);
     const [small, large] = [await costsIn(host, SMALL), await costsIn(host, LARGE)];
-    const many = 'cp -R src/1 src/ID; cp -R node_modules/1 node_modules/ID';
+    const many = 'cp -R src/1 src/ID';
     const bulk = await runTask(host, large.repo, many);
     return [
       ...growth(small, large),
@@ -183,7 +183,7 @@ export const benchCheckouts = (): Promise<Figure[]> =>
         'warm checkout',
         large.warm.map((run) => run.checkout),
       ),
-      holdFigure(`landing ${whole(LANDED)} files and as many ignored`, [bulk.landing]),
+      holdFigure(`landing ${whole(LANDED)} files`, [bulk.landing]),
       await againstWorktree(host, large.repo),
     ];
   });
