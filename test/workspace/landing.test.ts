@@ -14,7 +14,7 @@ import { dirname, join } from 'node:path';
 import { test } from 'node:test';
 import fc from 'fast-check';
 import { writeFiles } from '../../testkit/dsh.ts';
-import { whenWriting } from '../support/file-calls.ts';
+import { beforeWrites, whenWriting } from '../support/file-calls.ts';
 import type { Layout, Stop } from '../support/landings.ts';
 import { everyStop, goBackTo, layoutOf, prepared, reboot, stopOf } from '../support/landings.ts';
 
@@ -136,6 +136,18 @@ for (const isKilled of [false, true])
     assert.deepEqual(layoutOf(landing.root), { a: '644 one\n-\n-\nlate\nlater\n', b: '644 b\n' });
     assert.deepEqual(landing.warnings, []);
   });
+
+test('on a disk without hard links, a change is taken back and a late write is kept', async (t) => {
+  const { root, land } = await prepared({ a: '644 one\n' }, { a: '644 ONE\n' });
+  t.after(
+    beforeWrites((call) => {
+      if (call === 'linkSync') throw Object.assign(new Error('No links'), { code: 'EPERM' });
+    }),
+  );
+  whenWriting(join(root, 'a'), () => appendFileSync(join(root, 'a'), 'late\n'));
+  await assert.rejects(land(true), /a is in the way/);
+  assert.deepEqual(layoutOf(root), { a: '644 one\nlate\n' });
+});
 
 test('a change to two files that are hard links to each other lands', async () => {
   const after = { a: '644 A', b: '644 B' };
