@@ -2,7 +2,6 @@
 
 import {
   chmodSync,
-  cpSync,
   existsSync,
   lstatSync,
   mkdirSync,
@@ -24,7 +23,8 @@ import { beforeWrites } from './file-calls.ts';
 /** Each path's kind and content, such as `755 text` or `link target`. */
 export type Layout = Record<string, string>;
 
-export function lay(root: string, layout: Layout) {
+function lay(root: string, layout: Layout) {
+  mkdirSync(root, { recursive: true });
   for (const name of readdirSync(root))
     if (name !== '.git') rmSync(join(root, name), { recursive: true });
   for (const [name, entry] of Object.entries(layout)) {
@@ -34,7 +34,8 @@ export function lay(root: string, layout: Layout) {
       entry.slice(entry.indexOf(' ') + 1),
     ];
     mkdirSync(dirname(path), { recursive: true });
-    if (kind === 'link') symlinkSync(content, path);
+    if (entry === 'an empty folder') mkdirSync(path);
+    else if (kind === 'link') symlinkSync(content, path);
     else {
       writeFileSync(path, content, 'latin1');
       chmodSync(path, kind);
@@ -100,15 +101,14 @@ export async function prepared(
 type Prepared = Awaited<ReturnType<typeof prepared>>;
 export type Stop = ReturnType<typeof stopOf>;
 
-const VERBATIM = { recursive: true, verbatimSymlinks: true };
-
 /** What a kill would leave now. */
 export function stopOf({ root, journal, shared, receipts }: Prepared) {
-  const copy = scratch('stop');
-  cpSync(journal, join(copy, 'journal'), VERBATIM);
-  // Reading the lock's file would drop the lock.
-  cpSync(shared, join(copy, 'shared'), { ...VERBATIM, filter: (path) => !path.endsWith('/lock') });
-  return { copy, layout: layoutOf(root), recorded: [...receipts] };
+  return {
+    layout: layoutOf(root),
+    journal: layoutOf(journal),
+    shared: layoutOf(shared),
+    recorded: [...receipts],
+  };
 }
 
 /** Runs the landing, and returns what a kill would have left before each of its writes. */
@@ -121,20 +121,12 @@ export async function everyStop(landing: Prepared, counts: boolean): Promise<Sto
   return stops;
 }
 
-export function goBackTo(
-  { root, journal, shared, receipts }: Prepared,
-  { copy, layout, recorded }: Stop,
-) {
-  const entries = Object.entries(layout);
-  lay(root, Object.fromEntries(entries.filter(([, entry]) => entry !== 'an empty folder')));
-  for (const [path, entry] of entries)
-    if (entry === 'an empty folder') mkdirSync(join(root, path), { recursive: true });
-  for (const [name, folder] of Object.entries({ journal, shared })) {
-    rmSync(folder, { recursive: true, force: true });
-    cpSync(join(copy, name), folder, VERBATIM);
-  }
+export function goBackTo({ root, journal, shared, receipts }: Prepared, stop: Stop): void {
+  lay(root, stop.layout);
+  lay(journal, stop.journal);
+  lay(shared, stop.shared);
   receipts.clear();
-  for (const receipt of recorded) receipts.add(receipt);
+  for (const receipt of stop.recorded) receipts.add(receipt);
 }
 
 /** Makes the journal one of an earlier boot, whose count of steps never reached the disk. */

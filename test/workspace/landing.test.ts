@@ -14,12 +14,27 @@ import { dirname, join } from 'node:path';
 import { test } from 'node:test';
 import fc from 'fast-check';
 import { writeFiles } from '../../testkit/dsh.ts';
+import { scratch } from '../../testkit/install.ts';
+import { Repository } from '../../testkit/repository.ts';
 import { beforeWrites, whenWriting } from '../support/file-calls.ts';
 import type { Layout, Stop } from '../support/landings.ts';
-import { everyStop, goBackTo, layoutOf, prepared, reboot, stopOf } from '../support/landings.ts';
+import {
+  everyStop,
+  goBackTo,
+  homeIn,
+  layoutOf,
+  prepared,
+  reboot,
+  stopOf,
+} from '../support/landings.ts';
+
+/** Hundreds of recoveries would each wait for the disk. */
+const IN_MEMORY = existsSync('/dev/shm') ? '/dev/shm' : undefined;
 
 async function holdsAtEveryStop(before: Layout, after: Layout, isRebooted = false) {
-  const landing = await prepared(before, after);
+  const [root, data] = ['repo', 'data'].map((name) => scratch(name, IN_MEMORY));
+  new Repository(root).git('init', '--quiet');
+  const landing = await prepared(before, after, { root, home: homeIn(data) });
   const takenBack = await everyStop(landing, false);
   assert.deepEqual(layoutOf(landing.root), before);
   const landed = await everyStop(landing, true);
