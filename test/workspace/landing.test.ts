@@ -14,12 +14,27 @@ import { dirname, join } from 'node:path';
 import { test } from 'node:test';
 import fc from 'fast-check';
 import { writeFiles } from '../../testkit/dsh.ts';
-import { whenWriting } from '../support/file-calls.ts';
+import { scratch } from '../../testkit/install.ts';
+import { Repository } from '../../testkit/repository.ts';
+import { beforeWrites, whenWriting } from '../support/file-calls.ts';
 import type { Layout, Stop } from '../support/landings.ts';
-import { everyStop, goBackTo, layoutOf, prepared, reboot, stopOf } from '../support/landings.ts';
+import {
+  everyStop,
+  goBackTo,
+  homeIn,
+  layoutOf,
+  prepared,
+  reboot,
+  stopOf,
+} from '../support/landings.ts';
+
+/** Hundreds of recoveries would each wait for the disk. */
+const IN_MEMORY = existsSync('/dev/shm') ? '/dev/shm' : undefined;
 
 async function holdsAtEveryStop(before: Layout, after: Layout, isRebooted = false) {
-  const landing = await prepared(before, after);
+  const [root, data] = ['repo', 'data'].map((name) => scratch(name, IN_MEMORY));
+  new Repository(root).git('init', '--quiet');
+  const landing = await prepared(before, after, { root, home: homeIn(data) });
   const takenBack = await everyStop(landing, false);
   assert.deepEqual(layoutOf(landing.root), before);
   const landed = await everyStop(landing, true);
@@ -136,6 +151,18 @@ for (const isKilled of [false, true])
     assert.deepEqual(layoutOf(landing.root), { a: '644 one\n-\n-\nlate\nlater\n', b: '644 b\n' });
     assert.deepEqual(landing.warnings, []);
   });
+
+test('on a disk without hard links, a change is taken back and a late write is kept', async (t) => {
+  const { root, land } = await prepared({ a: '644 one\n' }, { a: '644 ONE\n' });
+  t.after(
+    beforeWrites((call) => {
+      if (call === 'linkSync') throw Object.assign(new Error('No links'), { code: 'EPERM' });
+    }),
+  );
+  whenWriting(join(root, 'a'), () => appendFileSync(join(root, 'a'), 'late\n'));
+  await assert.rejects(land(true), /a is in the way/);
+  assert.deepEqual(layoutOf(root), { a: '644 one\nlate\n' });
+});
 
 test('a change to two files that are hard links to each other lands', async () => {
   const after = { a: '644 A', b: '644 B' };
