@@ -31,7 +31,7 @@ function installedPrograms(): string[][] {
  * checkout keeps one from run to run. Anywhere else it is in the temporary folder.
  */
 export function scratchFolders(
-  { mode, workspaceRoot }: { mode: string; workspaceRoot: string },
+  { mode }: { mode: string },
   checkoutRoot?: string,
 ): Record<string, string> {
   if (mode !== 'workspace-write') return {};
@@ -39,7 +39,7 @@ export function scratchFolders(
   const temporary = process.platform === 'linux' ? '/tmp' : tmpdir();
   const cache =
     // A child may have put a file or a link in the place of `.git`.
-    checkoutRoot === workspaceRoot && makeFolder(checkoutRoot, `.git/${CACHE_FOLDER}`)
+    checkoutRoot && makeFolder(checkoutRoot, `.git/${CACHE_FOLDER}`)
       ? join(checkoutRoot, '.git', CACHE_FOLDER)
       : join(temporary, `dsh-sisyphus-cache-${userInfo().uid}`);
   mkdirSync(cache, { recursive: true, mode: 0o700 });

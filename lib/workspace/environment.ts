@@ -1,7 +1,8 @@
 /** The environment of commands in a checkout, so that none of them reaches back to the user's code. */
 
 import { delimiter, join } from 'node:path';
-import { PYTHON_FOLDER } from './python.ts';
+import { storeEnvironment } from './packages/index.ts';
+import { PIP_PROGRAMS, PYTHON_FOLDER } from './python.ts';
 import { relocate } from './relocate.ts';
 
 /** The host keeps these from commands, and one that is named here would reach them after all. */
@@ -17,11 +18,18 @@ export function environmentOf(
     const relocated = WITHHELD.test(name) ? value : relocate(value, tree, checkout);
     return relocated === value ? [] : [[name, relocated]];
   });
-  const pythonPath = relocate(inherited.PYTHONPATH ?? '', tree, checkout);
+  const ahead = (folder: string, others = ''): string =>
+    [join(checkout, '.git', folder), relocate(others, tree, checkout)]
+      .filter(Boolean)
+      .join(delimiter);
+  // Windows spells it `Path`, and of two spellings a command gets only one.
+  const path = Object.keys(inherited).find((name) => name === 'PATH' || name === 'Path');
   return {
     ...Object.fromEntries(moved),
+    ...storeEnvironment(checkout),
     SISYPHUS_TREE: tree,
     SISYPHUS_CHECKOUT: checkout,
-    PYTHONPATH: [join(checkout, '.git', PYTHON_FOLDER), pythonPath].filter(Boolean).join(delimiter),
+    PYTHONPATH: ahead(PYTHON_FOLDER, inherited.PYTHONPATH),
+    ...(path && { [path]: ahead(PIP_PROGRAMS, inherited[path]) }),
   };
 }

@@ -6,9 +6,14 @@ import { isRealFolder, parentOf, removeAll } from './entries.ts';
 /** Within the checkout's `.git`, where the sandbox can see it and no snapshot does. */
 export const PYTHON_FOLDER = 'python';
 
+/** Also within `.git`, but not in its cache: what pip puts there must not outlast a task. */
+const PIP_FOLDER = 'pip';
+export const PIP_PROGRAMS = `${PIP_FOLDER}/${process.platform === 'win32' ? 'Scripts' : 'bin'}`;
+
 /**
  * An environment outside the project, such as Poetry's or conda's, is not copied. An editable install
- * in it names the user's tree, so Python is made to look in the checkout instead.
+ * in it names the user's tree, so Python is made to look in the checkout instead. Nor may pip write
+ * to it, so pip is given a folder in the checkout, whose packages come before the environment's.
  */
 export const SITE_CUSTOMIZE = `import os, sys
 
@@ -30,6 +35,33 @@ def _relocate():
             for paths in getattr(module, "NAMESPACES", {}).values():
                 paths[:] = [moved(path) for path in paths]
 
+def _overlay():
+    checkout = os.environ.get("SISYPHUS_CHECKOUT")
+    if not checkout:
+        return
+    prefix = os.path.join(checkout, ".git", "${PIP_FOLDER}")
+    if os.environ.get("PIP_PREFIX") == prefix:
+        del os.environ["PIP_PREFIX"]
+    own = (checkout, os.environ.get("TMPDIR") or "/tmp")
+    if os.path.realpath(sys.prefix).startswith(tuple(os.path.realpath(each) + os.sep for each in own)):
+        return
+    version = "python%d.%d" % sys.version_info[:2]
+    libraries = ["Lib"] if os.name == "nt" else [os.path.join(each, version) for each in ("lib", "lib64")]
+    folders = [os.path.join(prefix, each, "site-packages") for each in libraries]
+    import site
+    before = list(sys.path)
+    for folder in filter(os.path.isdir, folders):
+        site.addsitedir(folder)
+    first = next((i for i, path in enumerate(before) if path.endswith("-packages")), len(before))
+    sys.path[:] = before[:first] + [path for path in sys.path if path not in before] + before[first:]
+    class WhenPipStarts:
+        @staticmethod
+        def find_spec(name, path=None, target=None):
+            if name == "pip._internal":
+                # pip uninstalls nothing that lies outside sys.prefix.
+                sys.prefix = os.environ["PIP_PREFIX"] = prefix
+    sys.meta_path.insert(0, WhenPipStarts)
+
 def _run_shadowed():
     import importlib.machinery, importlib.util
     here = os.path.dirname(__file__)
@@ -39,6 +71,7 @@ def _run_shadowed():
         spec.loader.exec_module(importlib.util.module_from_spec(spec))
 
 _relocate()
+_overlay()
 _run_shadowed()
 `;
 

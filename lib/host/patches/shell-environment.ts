@@ -15,7 +15,13 @@ export function setEnvironmentIn(ctx: Context, checkouts: Checkouts): Undo {
     );
     if (!checkout) return resolve(request);
     const env = environmentOf(checkout.repository.root, checkout.root, process.env);
-    const scratch = request.sandboxPolicy && scratchFolders(request.sandboxPolicy, checkout.root);
-    return resolve({ ...request, env: { ...env, ...scratch, ...request.env } });
+    const policy = request.sandboxPolicy;
+    const scratch = policy && scratchFolders(policy, checkout.root);
+    // From a subfolder, git and a monorepo's package manager write to the repository's root.
+    const widened = policy?.mode === 'workspace-write' && {
+      workdir: request.workdir ?? policy.workspaceRoot,
+      sandboxPolicy: { ...policy, workspaceRoot: checkout.root },
+    };
+    return resolve({ ...request, ...widened, env: { ...env, ...scratch, ...request.env } });
   });
 }

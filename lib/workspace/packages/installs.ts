@@ -1,0 +1,96 @@
+/** The commands that bring packages in line with a tree: in a checkout, and for the user. */
+
+import { hash } from 'node:crypto';
+import { posix, resolve } from 'node:path';
+import { treeOf } from '../marks.ts';
+import { slashedPath } from '../paths.ts';
+import type { Repository } from '../repository.ts';
+import { needsMet, without } from './baseline.ts';
+import type { Difference, FileNeed, Project } from './ecosystem.ts';
+import { word } from './ecosystem.ts';
+import { isWithin, projectsIn } from './projects.ts';
+
+export interface Install {
+  /** From the repository's root, which is ''. */
+  readonly folder: string;
+  readonly command: string;
+  /** The files that it reads, from the repository's root. */
+  readonly manifests: readonly string[];
+  /** Changes when its inputs do. */
+  readonly key: string;
+}
+
+interface About {
+  /** In the user's tree, as an absolute path. */
+  readonly workspace: string;
+  /** Those that will run there, and use the packages. */
+  readonly commands: readonly string[];
+  readonly hasSetup: boolean;
+}
+
+const sameIn = (
+  projects: readonly Project[],
+  { ecosystem, folder }: Project,
+): Project | undefined =>
+  projects.find((each) => each.ecosystem === ecosystem && each.folder === folder);
+
+/** Undefined if there is none. `before` is undefined where nothing is installed. */
+function differenceOf({ needs }: Project, before?: readonly FileNeed[]): Difference | undefined {
+  const [added, removed] = [without(needs, before ?? []), without(before ?? [], needs)];
+  return added.length + removed.length > 0 ? { added, removed, isFresh: !before } : undefined;
+}
+
+/** What must run in a checkout of `tree`, so that the copy of the user's packages is what it calls for. */
+export async function installsFor(
+  repository: Repository,
+  tree: string,
+  { workspace, commands, hasSetup }: About,
+): Promise<Install[]> {
+  const fromRoot = (path: string): string => slashedPath(repository.root, resolve(workspace, path));
+  const here = fromRoot('.');
+  const projects = await projectsIn(repository, tree, here);
+  if (projects.length === 0) return [];
+  const usersTree = repository.lastTree ?? treeOf(await repository.mark());
+  const users = await projectsIn(repository, usersTree, here);
+  const words = commands.flatMap(
+    (command) => command.match(/[^\s'"=;&|()<>]+|(?<=["'])[^'"]+/g) ?? [],
+  );
+  const named = [here, ...words.map(fromRoot)];
+  const installs: Install[] = [];
+  for (const project of projects) {
+    const { ecosystem, folder, files, needs } = project;
+    const own = sameIn(users, project) ?? { ...project, needs: [] };
+    const installed = ecosystem.installed(own, commands);
+    const met = installed && (await needsMet(repository, own, installed));
+    const isNamed = named.some((path) => isWithin(folder, path));
+    if (installed ? installed.isShared && !isNamed : hasSetup || !isNamed) continue;
+    const difference = differenceOf(project, installed?.isTiedToPath ? undefined : met);
+    const command = difference && ecosystem.install(project, difference, commands);
+    if (!command) continue;
+    installs.push({
+      folder,
+      command,
+      manifests: files.map((file) => posix.join(folder, file)),
+      key: hash('sha256', JSON.stringify([folder, command, needs, installed?.stamp])),
+    });
+  }
+  return installs;
+}
+
+/** To be run from the workspace, once the change between these trees has landed. */
+export async function updateCommand(
+  repository: Repository,
+  workspace: string,
+  [before, after]: readonly [string, string],
+): Promise<string | undefined> {
+  const here = slashedPath(repository.root, workspace);
+  const earlier = await projectsIn(repository, before, here);
+  const commands = (await projectsIn(repository, after, here)).flatMap((project) => {
+    const difference = differenceOf(project, sameIn(earlier, project)?.needs ?? []);
+    const command = difference && project.ecosystem.update(project, difference);
+    if (!command) return [];
+    const way = posix.relative(`/${here}`, `/${project.folder}`).replace(/^-/, './-');
+    return [way ? `(cd ${word(way)} && ${command})` : command];
+  });
+  return commands.join(' && ') || undefined;
+}
