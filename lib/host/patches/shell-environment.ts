@@ -19,7 +19,6 @@ export function setEnvironmentIn(ctx: Context, checkouts: Checkouts): Undo {
     const scratch = policy && scratchFolders(policy, checkout.root);
     // From a subfolder, git and a monorepo's package manager write to the repository's root.
     const widened = policy?.mode === 'workspace-write' && {
-      workdir: request.workdir ?? policy.workspaceRoot,
       sandboxPolicy: { ...policy, workspaceRoot: checkout.root },
     };
     return resolve({ ...request, ...widened, env: { ...env, ...scratch, ...request.env } });

@@ -69,7 +69,7 @@ export const cargo: Ecosystem = {
 
   environment: (cache) => ({ CARGO_HOME: join(cache, 'cargo') }),
 
-  async seed(store, locks) {
+  async seed(store, found) {
     const home = usersHome();
     const { link, linkEach, copy, remove } = store.lender(home, 'cargo');
     // Cargo also reads each `.cargo` above a project, and would join a list in it to itself.
@@ -81,7 +81,7 @@ export const cargo: Ecosystem = {
     await linkEach('bin');
     const registries = namesAt(join(home, 'registry/index'));
     const clones = namesAt(join(home, 'git/db'));
-    for (const lock of locks) {
+    for (const lock of found('Cargo.lock')) {
       const locked = lockedIn(await store.read(lock));
       for (const registry of registries) {
         await copy(`registry/index/${registry}/config.json`);

@@ -74,8 +74,8 @@ export interface Ecosystem {
   update(project: Project, difference: Difference): string | undefined;
   /** The variables that put its stores in this folder. */
   environment(cache: string): Record<string, string>;
-  /** Lends a checkout what the user has downloaded. `locks` are the paths of its lock files. */
-  seed?(store: Store, locks: readonly string[]): Promise<void>;
+  /** Lends a checkout what the user has downloaded. `found` gives the paths of its files of a name. */
+  seed?(store: Store, found: (name: string) => string[]): Promise<void>;
 }
 
 /** A table of a parsed manifest. Anything else counts as an empty one. */

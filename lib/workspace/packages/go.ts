@@ -5,10 +5,10 @@ import { homedir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { contentsOf } from '../shadow.ts';
 import type { Ecosystem, Need } from './ecosystem.ts';
-import { fetchAhead, namesAt } from './ecosystem.ts';
+import { fetchAhead } from './ecosystem.ts';
 
 /** A line of go.sum, or a requirement in go.mod. No segment of a module's path begins with a dot. */
-const MODULE = /^(?:require)?\s*(\w[\w.~-]*(?:\/[\w~-][\w.~-]*)*) (v[\w.+-]+)(\/go\.mod)?/gm;
+const MODULE = /^(?:require)?\s*([\w-]+\.[\w.-]+(?:\/[\w~-][\w.~-]*)*) (v\d[\w.+-]+)(\/go\.mod)?/gm;
 const TOOLCHAIN = 'golang.org/toolchain';
 
 /** As `go env` would answer. */
@@ -60,21 +60,21 @@ export const go: Ecosystem = {
   // The checksum database keeps its state in GOPATH.
   environment: (cache) => ({ GOPATH: join(cache, 'go'), GOMODCACHE: join(cache, 'go/pkg/mod') }),
 
-  async seed(store, locks) {
+  async seed(store, found) {
     const { path, modules } = usersFolders();
     const [inPath, { link, linkEach, copy }] = [
       store.lender(path, 'go'),
       store.lender(modules, 'go/pkg/mod'),
     ];
     await inPath.linkEach('bin');
-    for (const lock of locks) {
+    for (const lock of go.locks.flatMap(found)) {
       for (const { module, hasSource } of modulesIn(await store.read(lock))) {
         if (hasSource) await link(module);
         for (const extension of hasSource ? ['zip', 'ziphash', 'info'] : ['mod'])
           await link(`${downloadOf(module)}.${extension}`);
       }
     }
-    if (locks.length === 0 || namesAt(join(modules, 'cache/download', TOOLCHAIN)).length === 0)
+    if (found('go.mod').length === 0 || !existsSync(join(modules, 'cache/download', TOOLCHAIN)))
       return;
     await linkEach('golang.org', 'toolchain@');
     await copy(`cache/download/${TOOLCHAIN}`, /\.(zip|ziphash|mod|info)$/);

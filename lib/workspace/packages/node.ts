@@ -1,4 +1,4 @@
-/** npm, pnpm and Yarn. */
+/** npm, pnpm, Yarn and Bun. */
 
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
@@ -12,8 +12,8 @@ import { CACHE } from './store.ts';
 interface Manager {
   readonly name: string;
   readonly locks: readonly string[];
-  /** Its options in a checkout, where `CI` may be set. Undefined for one that we do not run. */
-  readonly options?: string;
+  /** Its options in a checkout, where `CI` may be set. */
+  readonly options: string;
 }
 
 const NPM: Manager = {
@@ -29,14 +29,14 @@ const MANAGERS: readonly Manager[] = [
     options: '--no-frozen-lockfile --config.confirm-modules-purge=false',
   },
   { name: 'yarn', locks: ['yarn.lock'], options: '--no-immutable' },
-  { name: 'bun', locks: ['bun.lock', 'bun.lockb'] },
+  { name: 'bun', locks: ['bun.lock', 'bun.lockb'], options: '--no-save' },
   NPM,
 ];
 
 const PNPM_STATE = 'node_modules/.modules.yaml';
 const PNPM_STORE = 'pnpm/store';
 const PLUG_AND_PLAY = '.pnp.cjs';
-/** Each manager rewrites one of these when it installs. */
+/** Each manager but Bun rewrites one of these when it installs. */
 const STATES = [
   ...['.package-lock.json', '.yarn-integrity', '.yarn-state.yml', '.pnpm/lock.yaml'].map(
     (name) => `node_modules/${name}`,
@@ -74,13 +74,17 @@ const managerOf = ({ manager, files, path }: Project): Manager =>
   MANAGERS.find(({ locks }) => locks.some((lock) => existsSync(join(path, lock)))) ??
   NPM;
 
-function usersFolders(): { pnpm: string; yarn: string } {
-  const { PNPM_HOME, YARN_GLOBAL_FOLDER, XDG_DATA_HOME, LOCALAPPDATA } = process.env;
+function usersFolders(): { pnpm: string; berry: string; classic: string } {
+  const { PNPM_HOME, YARN_GLOBAL_FOLDER, XDG_CACHE_HOME, XDG_DATA_HOME, LOCALAPPDATA } =
+    process.env;
   const data = XDG_DATA_HOME || LOCALAPPDATA;
   const usual = join(homedir(), process.platform === 'darwin' ? 'Library' : '.local/share');
+  const classicHome = process.getuid?.() === 0 ? '/usr/local/share' : homedir();
   return {
     pnpm: PNPM_HOME || join(data || usual, 'pnpm'),
-    yarn: YARN_GLOBAL_FOLDER || join(data ? join(data, 'yarn') : join(homedir(), '.yarn'), 'berry'),
+    classic: join(XDG_CACHE_HOME || join(classicHome, '.cache'), 'yarn'),
+    berry:
+      YARN_GLOBAL_FOLDER || join(data ? join(data, 'yarn') : join(homedir(), '.yarn'), 'berry'),
   };
 }
 
@@ -118,7 +122,7 @@ export const node: Ecosystem = {
 
   install(project) {
     const { name, options } = managerOf(project);
-    return options && `${name} install ${options}`;
+    return `${name} install ${options}`;
   },
 
   update: (project) => `${managerOf(project).name} install`,
@@ -131,13 +135,17 @@ export const node: Ecosystem = {
     // pnpm 11 would take a copy of node_modules for outdated, and install before each script.
     pnpm_config_verify_deps_before_run: 'false',
     YARN_GLOBAL_FOLDER: join(cache, 'yarn-global'),
+    BUN_INSTALL_CACHE_DIR: join(cache, 'bun'),
   }),
 
-  async seed(store, locks) {
-    const { pnpm, yarn } = usersFolders();
-    if (locks.some((lock) => lock.endsWith('yarn.lock')))
-      await store.lender(yarn, 'yarn-global').linkEach('cache');
-    for (const lock of locks.filter((each) => each.endsWith('pnpm-lock.yaml'))) {
+  async seed(store, found) {
+    const { pnpm, berry, classic } = usersFolders();
+    // Yarn installs from its cache, even what node_modules already has.
+    if (found('yarn.lock').length > 0) {
+      await store.lender(berry, 'yarn-global').linkEach('cache');
+      await store.lender(classic, 'yarn').linkEach('v6', 'npm-');
+    }
+    for (const lock of found('pnpm-lock.yaml')) {
       await store.makeFolder(`${CACHE}/${PNPM_STORE}`);
       // The versions of pnpm that `packageManager` fields have called for.
       for (const tool of namesAt(join(pnpm, '.tools')))

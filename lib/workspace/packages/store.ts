@@ -1,11 +1,19 @@
 /** Writes to a checkout's stores. This runs outside the sandbox, so it follows no link in the checkout. */
 
-import { existsSync, readlinkSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
+import {
+  chmodSync,
+  existsSync,
+  mkdirSync,
+  readlinkSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { CACHE_FOLDER } from '../checkout-git.ts';
 import type { Raw } from '../entries.ts';
-import { entryAt, fileAt, makeFolder, parentOf, removeAll, toRaw, under } from '../entries.ts';
+import { entryAt, fileAt, hasCode, parentOf, removeAll, toRaw, under } from '../entries.ts';
 import { pace } from '../pace.ts';
 import { copyEntry } from '../relocate.ts';
 import { namesAt } from './ecosystem.ts';
@@ -25,7 +33,7 @@ export interface Lender {
 
 export class Store {
   readonly root: string;
-  readonly #folders = new Set<Raw>();
+  readonly #folders = new Set<Raw>(['']);
 
   constructor(checkoutRoot: string) {
     this.root = checkoutRoot;
@@ -42,12 +50,16 @@ export class Store {
     writeFileSync(join(this.root, path), text, { flag: 'wx' });
   }
 
-  /** Removes any file or link that is in the way. */
+  /** Removes any file or link that is in the way, and opens a folder that a command has closed. */
   async makeFolder(folder: Raw): Promise<void> {
-    if (makeFolder(this.root, folder, this.#folders)) return;
+    if (this.#folders.has(folder)) return;
     await this.makeFolder(parentOf(folder));
-    if (!entryAt(this.root, folder)?.isDirectory()) await removeAll(this.root, folder);
-    makeFolder(this.root, folder, this.#folders);
+    const entry = entryAt(this.root, folder);
+    if (!entry?.isDirectory()) {
+      await removeAll(this.root, folder);
+      mkdirSync(under(this.root, folder));
+    } else if ((entry.mode & 0o700) !== 0o700) chmodSync(under(this.root, folder), 0o700);
+    this.#folders.add(folder);
   }
 
   lender(from: string, to: string): Lender {
@@ -90,7 +102,10 @@ export class Store {
         // A copy's time is rounded.
         if (entry?.isFile() && entry.mtimeMs + 1 >= original.mtimeMs) return;
         await removeAll(this.root, place);
-        await copyEntry({ from, to: this.root }, toRaw(path), original, place);
+        await copyEntry({ from, to: this.root }, toRaw(path), original, place).catch((error) => {
+          // The manager downloads what has just been cleaned away, or was stored under `sudo`.
+          if (!hasCode(error, 'ENOENT', 'EACCES')) throw error;
+        });
       },
     };
     return lender;

@@ -11,7 +11,7 @@ import { CACHE, Store } from './store.ts';
 
 /** A project further down downloads its packages again. */
 const DEEPEST = 4;
-const LOCKS = new Set(ECOSYSTEMS.flatMap(({ locks }) => locks));
+const NAMES = new Set(ECOSYSTEMS.flatMap(({ manifests, locks }) => [...manifests, ...locks]));
 
 export const storeEnvironment = (checkoutRoot: string): Record<string, string> =>
   Object.fromEntries(
@@ -19,28 +19,25 @@ export const storeEnvironment = (checkoutRoot: string): Record<string, string> =
   );
 
 /** Looks at the files, since git may ignore a lock file. */
-async function locksIn(root: string, folder = '', depth = 0): Promise<string[]> {
+async function packageFilesIn(root: string, folder = '', depth = 0): Promise<string[]> {
   const entries = await readdir(join(root, folder), { withFileTypes: true }).catch((error) => {
     // A child may have closed a folder, and a name that is not UTF-8 leads nowhere.
     if (hasCode(error, 'EACCES', 'ENOENT')) return [];
     throw error;
   });
   if (entries.some(({ name }) => name === 'CACHEDIR.TAG')) return [];
-  const locks: string[] = [];
+  const paths: string[] = [];
   for (const entry of entries) {
-    if (entry.isFile() && LOCKS.has(entry.name)) locks.push(posix.join(folder, entry.name));
+    if (entry.isFile() && NAMES.has(entry.name)) paths.push(posix.join(folder, entry.name));
     else if (entry.isDirectory() && depth < DEEPEST && !NO_PROJECT.test(entry.name))
-      locks.push(...(await locksIn(root, posix.join(folder, entry.name), depth + 1)));
+      paths.push(...(await packageFilesIn(root, posix.join(folder, entry.name), depth + 1)));
   }
-  return locks;
+  return paths;
 }
 
 /** Call after each fill of a checkout. */
 export async function readyStores(checkoutRoot: string): Promise<void> {
-  const [store, found] = [new Store(checkoutRoot), await locksIn(checkoutRoot)];
-  for (const { seed, locks } of ECOSYSTEMS)
-    await seed?.(
-      store,
-      found.filter((path) => locks.includes(posix.basename(path))),
-    );
+  const [store, paths] = [new Store(checkoutRoot), await packageFilesIn(checkoutRoot)];
+  const found = (name: string): string[] => paths.filter((path) => posix.basename(path) === name);
+  for (const { seed } of ECOSYSTEMS) await seed?.(store, found);
 }
