@@ -36,6 +36,7 @@ import type { Context } from './host/host-types.ts';
 import { Members } from './host/members.ts';
 import { predecessorIn } from './host/my-go.ts';
 import { processTerminal } from './host/patches/process.ts';
+import { Sealer } from './host/sealing/sealer.ts';
 import { Strays } from './host/strays.ts';
 import { requireAbilities } from './host/support.ts';
 import { Transcripts } from './host/transcripts.ts';
@@ -46,6 +47,7 @@ import { tryLockFile } from './store/files.ts';
 import { Ledger } from './store/ledger.ts';
 import { Presence } from './store/presence.ts';
 import { Checkouts } from './workspace/checkouts.ts';
+import { makeCheckoutsFolder } from './workspace/checkouts-folder.ts';
 import { endIdleShells } from './workspace/launcher.ts';
 import { MergeQueues } from './workspace/merge-queue.ts';
 import { Repositories } from './workspace/repository.ts';
@@ -88,12 +90,13 @@ export function composeApp(options: AppOptions): App {
     repositories: new Repositories({
       dataDirectory,
       tryLock: tryLockFile,
+      flushLedger: () => ledger.db.flush(),
       warn: (message) => warnings.raise(message, message),
       isRecorded: ({ parentId, taskId, receipt }) =>
         ledger.recall(asParentId(parentId), keyOf(taskId))?.receipt === receipt,
     }),
     checkouts: new Checkouts({
-      directory: join(dataDirectory, 'checkouts'),
+      directory: makeCheckoutsFolder(join(dataDirectory, 'checkouts')),
       hostId: presence.hostId,
       isAlive: (hostId) => presence.isAlive(hostId),
     }),
@@ -148,6 +151,7 @@ export async function composePlugin(
     abilities,
     app,
     strays,
+    sealer: new Sealer(app.checkouts, packageRoot),
     headless: new HeadlessRun(app, processTerminal(), (parent, command) =>
       runEventFile(app, headlessSessions(bridge, members, parent), command),
     ),

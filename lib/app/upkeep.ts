@@ -10,6 +10,8 @@ import { COPIES_REMAIN, sweepCopies } from '../review/copies.ts';
 import { adoptArchives, archiveIdle } from '../store/archive.ts';
 import { careForCheckouts } from './checkout-care.ts';
 import { listCutOffFiles } from './cut-off-files.ts';
+import { reviewHolds } from './holds.ts';
+import { tellOfReplacedFiles } from './replaced-files.ts';
 
 const DAY_MS = 86_400_000;
 const RECOVER_EVERY_MS = 2_000;
@@ -61,8 +63,9 @@ export function startUpkeep(
   const tidyNow = chore('tidy the data directory', () => tidy(services, signal));
   const settleNow = chore('take back a landing that was cut off', () => repositories.settleAll());
   const careNow = chore('tidy the checkouts', () => careForCheckouts(services));
+  const releaseNow = chore('see whether held work can go on', () => reviewHolds(services));
   const watchNow = (): void => {
-    for (const each of [recoverNow, settleNow, careNow]) each();
+    for (const each of [recoverNow, settleNow, careNow, releaseNow]) each();
     // A landing may be waiting for a writer of another host, whose commits this one does not hear.
     mergeQueues.reconsider();
   };
@@ -80,6 +83,7 @@ export function startUpkeep(
   });
   watchNow();
   tidyNow();
+  chore('list the files that were replaced', () => tellOfReplacedFiles(services))();
   if (predecessor) {
     const importer = { ...services, predecessor, signal };
     chore("import dsh-my-go's ledger", () => importLedger(importer))();
