@@ -10,7 +10,7 @@ import { parseArgs } from 'node:util';
 import { CURRENT_WHEEL } from '../testkit/wheels.ts';
 
 const SAME_ON_EVERY_HOST: Record<string, string[]> = {
-  e2e: 'attempts budgets chaos deep-review ledger notes plans projects proof reviews two-hosts'.split(
+  e2e: 'attempts budgets chaos deep-review ledger notes packages plans projects proof reviews two-hosts'.split(
     ' ',
   ),
   webui: 'landing overview plans proof'.split(' '),

@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { environmentOf } from '../../lib/workspace/environment.ts';
+import { storeEnvironment } from '../../lib/workspace/packages/index.ts';
 import { scratch } from '../../testkit/install.ts';
 import { Repository } from '../../testkit/repository.ts';
 import { Machine, shell } from './machine.ts';
@@ -79,7 +80,8 @@ test("each variable that names the user's tree names the checkout, and no secret
     HOME: '/srv',
   };
   assert.deepEqual(environmentOf('/srv/app', '/c/app', inherited), {
-    PATH: '/c/app/.venv/bin:/srv/app2/bin',
+    ...storeEnvironment('/c/app'),
+    PATH: '/c/app/.git/pip/bin:/c/app/.venv/bin:/srv/app2/bin',
     DATABASE_URL: 'sqlite:////c/app/dev.db',
     SISYPHUS_TREE: '/srv/app',
     SISYPHUS_CHECKOUT: '/c/app',

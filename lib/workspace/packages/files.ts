@@ -47,8 +47,4 @@ export function packageFileAt(path: string): PackageFile | undefined {
 
 export const isLockFile = (path: string): boolean => packageFileAt(path)?.kind === 'locks';
 
-/** Whether the file marks the folder that holds it as a project's. */
-export function isManifest(path: string): boolean {
-  const found = packageFileAt(path);
-  return found?.kind === 'manifests' && !found.file.includes('/');
-}
+export const isManifest = (path: string): boolean => packageFileAt(path)?.kind === 'manifests';

@@ -6,7 +6,7 @@ import { treeOf } from '../marks.ts';
 import { slashedPath } from '../paths.ts';
 import type { Repository } from '../repository.ts';
 import { needsMet, without } from './baseline.ts';
-import type { Difference, FileNeed, Project } from './ecosystem.ts';
+import type { Difference, FileNeed, Installed, Project } from './ecosystem.ts';
 import { word } from './ecosystem.ts';
 import { isWithin, projectsIn } from './projects.ts';
 
@@ -27,6 +27,14 @@ interface About {
   readonly commands: readonly string[];
   readonly hasSetup: boolean;
 }
+
+const NOTHING: Installed = { stamp: 'nothing', has: () => false };
+
+/** Whatever may be a path: each bare word, also within quotes, and each quoted text as a whole. */
+const pathsIn = (command: string): string[] => [
+  ...(command.match(/[^\s'"=;&|()<>]+/g) ?? []),
+  ...(command.match(/"[^"]+"|'[^']+'/g) ?? []).map((quoted) => quoted.slice(1, -1)),
+];
 
 const sameIn = (
   projects: readonly Project[],
@@ -52,19 +60,19 @@ export async function installsFor(
   if (projects.length === 0) return [];
   const usersTree = repository.lastTree ?? treeOf(await repository.mark());
   const users = await projectsIn(repository, usersTree, here);
-  const words = commands.flatMap(
-    (command) => command.match(/[^\s'"=;&|()<>]+|(?<=["'])[^'"]+/g) ?? [],
-  );
-  const named = [here, ...words.map(fromRoot)];
+  const named = [here, ...commands.flatMap(pathsIn).map(fromRoot)];
   const installs: Install[] = [];
   for (const project of projects) {
     const { ecosystem, folder, files, needs } = project;
-    const own = sameIn(users, project) ?? { ...project, needs: [] };
+    const known = sameIn(users, project);
+    const own = known ?? { ...project, needs: [] };
     const installed = ecosystem.installed(own, commands);
-    const met = installed && (await needsMet(repository, own, installed));
+    const met = (known || installed) && (await needsMet(repository, own, installed ?? NOTHING));
+    // A project that needed no package when it was first seen lacked none.
+    const isFresh = !installed && met?.length !== 0;
     const isNamed = named.some((path) => isWithin(folder, path));
-    if (installed ? installed.isShared && !isNamed : hasSetup || !isNamed) continue;
-    const difference = differenceOf(project, installed?.isTiedToPath ? undefined : met);
+    if (isFresh ? hasSetup || !isNamed : installed?.isShared && !isNamed) continue;
+    const difference = differenceOf(project, isFresh || installed?.isTiedToPath ? undefined : met);
     const command = difference && ecosystem.install(project, difference, commands);
     if (!command) continue;
     installs.push({

@@ -1,0 +1,248 @@
+import assert from 'node:assert/strict';
+import { execFile } from 'node:child_process';
+import { homedir } from 'node:os';
+import { delimiter, join } from 'node:path';
+import { after, before, describe, test } from 'node:test';
+import { promisify } from 'node:util';
+import { startWeb, type WebHost, writeFiles } from '../../testkit/dsh.ts';
+import { ROOT, withTools } from '../../testkit/hosts.ts';
+import { scratch } from '../../testkit/install.ts';
+import { bash } from '../../testkit/model.ts';
+import { Repository, script } from '../../testkit/repository.ts';
+import { goWork, type Session } from '../../testkit/session.ts';
+import { type Registry, startRegistry, TOKEN } from '../support/registry.ts';
+import { needs, shell } from '../workspace/machine.ts';
+
+interface Case {
+  /** Why it cannot run here, if it cannot. */
+  readonly skip: string | false;
+  readonly files: Record<string, string>;
+  /** What the user ran before `add`. */
+  readonly begin?: string;
+  readonly add: (name: string) => string;
+  /** Passes if the project can use the package, and installs nothing. */
+  readonly use: (name: string) => string;
+  readonly lands: readonly string[];
+  readonly update: string;
+  readonly workspace?: string;
+  /** Where the user's packages are, besides their project. */
+  readonly store?: string;
+}
+
+/** Where `.ci/run` has installed uv, Yarn and the older pnpms. */
+const MANAGERS = process.env.SISYPHUS_MANAGERS;
+const inManagers = (path: string): string => join(MANAGERS ?? '', 'node_modules', path);
+const unlessNamed = { skip: !MANAGERS && 'SISYPHUS_MANAGERS names no folder with this manager' };
+
+const home = scratch('user');
+const outside = join(home, 'environment');
+
+/** `pnpm` and `yarn` run the program that the project names in `.manager`. */
+const node = (name: string, lock: string, program = '', files = {}): Omit<Case, 'skip'> => ({
+  files: { 'package.json': '{"name":"app"}\n', '.manager': program, ...files },
+  add: (each) => `${name} add ${each}`,
+  use: (each) => `${name} exec -- node -e 'require("${each}")'`,
+  lands: [lock, 'package.json'].sort(),
+  update: `${name} install`,
+});
+
+const pip = (python: string): Omit<Case, 'skip' | 'update'> => ({
+  files: {},
+  add: (name) => `echo ${name} >> requirements.txt && ${python} -m pip install ${name}`,
+  use: (name) => `${python} -c 'import ${name}'`,
+  lands: ['requirements.txt'],
+});
+
+const PNPM_11 = join(ROOT, 'node_modules/pnpm/bin/pnpm.mjs');
+const PIP = needs('python3', '-c', 'import venv, ensurepip');
+
+const CASES: Record<string, Case> = {
+  npm: { skip: false, ...node('npm', 'package-lock.json') },
+  'pnpm 9': { ...unlessNamed, ...node('pnpm', 'pnpm-lock.yaml', inManagers('pnpm9/bin/pnpm.cjs')) },
+  'pnpm 10': {
+    ...unlessNamed,
+    ...node('pnpm', 'pnpm-lock.yaml', inManagers('pnpm10/bin/pnpm.cjs')),
+  },
+  'pnpm 11, from a member of a workspace': {
+    skip: false,
+    ...node('pnpm', '../pnpm-lock.yaml', PNPM_11, {
+      'pnpm-workspace.yaml': 'packages: [web]\n',
+      'web/package.json': '{"name":"web"}\n',
+    }),
+    workspace: 'web',
+    update: '(cd .. && pnpm install)',
+  },
+  'Yarn 1': { ...unlessNamed, ...node('yarn', 'yarn.lock', inManagers('yarn/bin/yarn.js')) },
+  'Yarn 4': {
+    ...unlessNamed,
+    ...node('yarn', 'yarn.lock', inManagers('@yarnpkg/cli-dist/bin/yarn.js'), { 'yarn.lock': '' }),
+    use: (name) => `yarn node -e 'require("${name}")'`,
+  },
+  uv: {
+    ...(MANAGERS ? { skip: false } : needs('uv', '--version')),
+    files: {
+      'pyproject.toml': '[project]\nname = "app"\nversion = "1"\nrequires-python = ">=3"\n',
+    },
+    add: (name) => `uv add ${name}`,
+    use: (name) => `.venv/bin/python -c 'import ${name}'`,
+    lands: ['pyproject.toml', 'uv.lock'],
+    update: 'uv sync',
+  },
+  'pip, in .venv': {
+    ...PIP,
+    ...pip('.venv/bin/python'),
+    begin: 'python3 -m venv .venv',
+    update: '.venv/bin/python -m pip install -r requirements.txt',
+  },
+  'pip, with an environment outside the project': {
+    ...PIP,
+    ...pip('python3'),
+    begin: `python3 -m venv '${outside}'`,
+    update: 'python3 -m pip install -r requirements.txt',
+    store: 'environment',
+  },
+  Cargo: {
+    ...needs('cargo', '--version'),
+    files: {
+      'Cargo.toml': '[package]\nname = "app"\nversion = "1.0.0"\nedition = "2021"\n',
+      'src/lib.rs': '',
+    },
+    add: (name) => `cargo add --registry own ${name} && cargo fetch`,
+    use: (name) => `cargo check --offline -p ${name}`,
+    lands: ['Cargo.lock', 'Cargo.toml'],
+    update: 'cargo fetch',
+    store: '.cargo',
+  },
+  Go: {
+    ...needs('go', 'version'),
+    files: { 'go.mod': 'module app\n\ngo 1.21\n' },
+    add: (name) => `go get example.test/Own/${name}@v1.0.0`,
+    use: (name) => `GOPROXY=off go build example.test/Own/${name}`,
+    lands: ['go.mod', 'go.sum'],
+    update: 'go mod download',
+    store: 'go',
+  },
+};
+
+/** A user whose own settings and credentials lead every manager to the registry. */
+function settle({ url }: Registry): Record<string, string> {
+  const npm = `${url}/npm/`;
+  writeFiles(home, {
+    '.npmrc': `registry=${npm}\n${npm.slice('http:'.length)}:_authToken=${TOKEN}\nalways-auth=true\naudit=false\nupdate-notifier=false\n`,
+    '.yarnrc': `registry "${npm}"\ndisable-self-update-check true\n`,
+    '.yarnrc.yml': `npmRegistryServer: ${npm}\nnpmAuthToken: ${TOKEN}\nnpmAlwaysAuth: true\nunsafeHttpWhitelist: [127.0.0.1]\nenableTelemetry: false\n`,
+    '.config/pip/pip.conf': `[global]\nindex-url = ${url}/python/\ndisable-pip-version-check = true\nrequire-virtualenv = true\n`,
+    '.config/uv/uv.toml': `index-url = "${url}/python/"\npython-downloads = "never"\n`,
+    '.config/go/env': `GOPROXY=${url}/go\nGOSUMDB=off\nGOTOOLCHAIN=local\nGOFLAGS=-modcacherw\n`,
+    '.cargo/config.toml': `[registries.own]\nindex = "sparse+${url}/cargo/"\ncredential-provider = "cargo:token"\n`,
+    '.cargo/credentials.toml': `[registries.own]\ntoken = "${TOKEN}"\n`,
+  });
+  for (const name of ['pnpm', 'yarn'])
+    script(home, `bin/${name}`, 'exec node "$(cat "$(git rev-parse --show-cdup).manager")" "$@"');
+  const programs = [join(home, 'bin'), join(outside, 'bin'), MANAGERS && join(MANAGERS, 'bin')];
+  return {
+    HOME: home,
+    XDG_CACHE_HOME: join(home, '.cache'),
+    RUSTUP_HOME: process.env.RUSTUP_HOME ?? join(homedir(), '.rustup'),
+    PATH: [...programs, withTools().PATH].filter(Boolean).join(delimiter),
+  };
+}
+
+let registry: Registry;
+let host: WebHost;
+let env: Record<string, string>;
+before(async () => {
+  // `npm test` exports the developer's own settings, which would outrank those of the scratch home.
+  for (const name of Object.keys(process.env))
+    if (/^(p?npm_|yarn_|pip_|uv_|cargo_|xdg_|go[a-z]+$)/i.test(name)) delete process.env[name];
+  registry = await startRegistry();
+  env = settle(registry);
+  host = await startWeb({ env });
+});
+after(async () => {
+  await host.close();
+  registry.close();
+});
+
+/** Not `shell`, which would keep the registry in this process from answering. */
+const userRuns = (cwd: string, command: string): Promise<unknown> =>
+  promisify(execFile)('sh', ['-ec', command], { cwd, env: { ...process.env, ...env } });
+
+function projectOf({ files, workspace = '' }: Case): [Repository, string] {
+  const ignored = 'node_modules\n.venv\n.yarn\n.pnp.*\ntarget\n__pycache__\n';
+  const repo = Repository.create({ '.gitignore': ignored, ...files });
+  return [repo, repo.path(workspace)];
+}
+
+/** Returns what the child's command printed. */
+async function does(parent: Session, id: string, command: string, more: object): Promise<string> {
+  await parent.act(goWork('hermes', `Do ${id}`, { id, ...more }));
+  const child = parent.child(`Do ${id}`);
+  await child.answer(bash(`(${command}) 2>&1 && echo worked`));
+  return (await child.answer('Done.')).results.join('');
+}
+
+const contentsOf = (repo: Repository, store?: string): string =>
+  shell(
+    repo.root,
+    `find $(git ls-files --others --ignored --exclude-standard --directory) ${store ? join(home, store) : ''} /dev/null -type f -exec cksum {} + | sort`,
+  );
+
+describe('a dependency that a child adds', { concurrency: 2 }, () => {
+  for (const [manager, each] of Object.entries(CASES)) {
+    const { skip, begin = 'true', add, use, store } = each;
+    test(`with ${manager}`, { skip }, async (t) => {
+      const [repo, workspace] = projectOf(each);
+      await userRuns(workspace, begin);
+      await userRuns(workspace, add('oldpkg'));
+      repo.commit();
+      const untouched = contentsOf(repo, store);
+      const parent = await host.open({ workspace });
+      const check = `${use('oldpkg')} && ${use('newpkg')}`;
+      const printed = await does(parent, 'adds', `${use('oldpkg')} && ${add('newpkg')}`, { check });
+      assert.match(printed, /worked\s*$/);
+      const task = await parent.reaches('adds', 'done');
+
+      await t.test('passes its check, and lands as manifests and lock files only', () => {
+        assert.deepEqual(task.changed?.toSorted(), each.lands);
+      });
+      await t.test('is there for a dependant and its check', async () => {
+        const more = { check, after: ['adds'] };
+        assert.match(await does(parent, 'uses', `${check} && touch used`, more), /worked\s*$/);
+        assert.equal((await parent.reaches('uses', 'done')).updatePackages, undefined);
+      });
+      await t.test("leaves the user's own packages as they were", () => {
+        assert.equal(contentsOf(repo, store), untouched);
+      });
+      await t.test('comes with the command that gives it to the user', async () => {
+        assert.equal(task.updatePackages, each.update);
+        await userRuns(workspace, `${each.update} && ${use('newpkg')}`);
+      });
+    });
+  }
+});
+
+test('a package that the child installed, and no manifest names, makes no pass', async () => {
+  const { npm } = CASES;
+  const [repo, workspace] = projectOf(npm);
+  await userRuns(workspace, npm.add('oldpkg'));
+  repo.commit();
+  const parent = await host.open({ workspace });
+  const check = 'node -e \'require("newpkg")\'';
+  await does(parent, 'hides', 'npm install --no-save newpkg && touch used', { check });
+  const { told } = await parent.child('Do hides').next();
+  assert.match(told, /Cannot find module/);
+  assert.equal(repo.read('used'), undefined);
+});
+
+test('in a fresh clone, the child and its check have the packages, and the clone stays bare', async () => {
+  const { npm } = CASES;
+  const [repo, workspace] = projectOf(npm);
+  await userRuns(workspace, `${npm.add('oldpkg')}; rm -r node_modules`);
+  repo.commit();
+  const parent = await host.open({ workspace });
+  const check = 'node -e \'require("oldpkg")\'';
+  assert.match(await does(parent, 'fresh', `${check} && touch used`, { check }), /worked\s*$/);
+  await parent.reaches('fresh', 'done');
+  assert.equal(repo.git('status', '--short', '--ignored'), '?? used');
+});
