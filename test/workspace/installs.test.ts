@@ -189,6 +189,17 @@ test('uv installs the extra that changed, and takes out a package that was remov
   ]);
 });
 
+test('a build backend that `uv run` would download is fetched before the check', async () => {
+  const installsWith = (backend: string): Promise<string[]> =>
+    new Project({
+      'pyproject.toml': pyproject(['a'], `[build-system]\nbuild-backend = "${backend}"\n`),
+      'uv.lock': uvLock('a'),
+      ...venv('a-1'),
+    }).installs({}, { check: 'uv run pytest' });
+  assert.deepEqual(await installsWith('hatchling.build'), ['uv sync --inexact']);
+  assert.deepEqual(await installsWith('uv_build'), []);
+});
+
 test("a child's text in the user's command stays text", async () => {
   const project = new Project({ 'a.txt': '' });
   const [folder, requirement] = ["-it's $(touch x)", "b; extra == '$(touch x)'"];

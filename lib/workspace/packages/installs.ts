@@ -28,6 +28,7 @@ interface About {
   readonly hasSetup: boolean;
 }
 
+const NO_DIFFERENCE: Difference = { added: [], removed: [], isFresh: false };
 const NOTHING: Installed = { stamp: 'nothing', has: () => false };
 
 /** Whatever may be a path: each bare word, also within quotes, and each quoted text as a whole. */
@@ -72,7 +73,9 @@ export async function installsFor(
     const isFresh = !installed && met?.length !== 0;
     const isNamed = named.some((path) => isWithin(folder, path));
     if (isFresh ? hasSetup || !isNamed : installed?.isShared && !isNamed) continue;
-    const difference = differenceOf(project, isFresh || installed?.isTiedToPath ? undefined : met);
+    const difference =
+      differenceOf(project, isFresh ? undefined : met) ??
+      (installed?.isTiedToPath && NO_DIFFERENCE);
     const command = difference && ecosystem.install(project, difference, commands);
     if (!command) continue;
     installs.push({

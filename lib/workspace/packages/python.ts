@@ -3,6 +3,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse as parseToml } from 'smol-toml';
+import { contentsOf } from '../shadow.ts';
 import type { Difference, Ecosystem, FileNeed, Need, Project, Reading } from './ecosystem.ts';
 import { listOf, namesAt, settingsOf, stringsOf, tableOf, word } from './ecosystem.ts';
 
@@ -87,6 +88,12 @@ function isMet({ name, text }: Need, distributions: readonly string[], earlier =
   return !earlier.includes(found) || !/[<>=@]/.test(text) || text.includes(version);
 }
 
+/** `uv run` builds a copy of the project again, and must download any build backend but its own. */
+const isRebuilt = (project: Project, commands: readonly string[]): boolean =>
+  hasFile(project, UV_LOCK) &&
+  commands.some((command) => /\buv run\b/.test(command)) &&
+  /^build-backend\s*=\s*["'](?!uv_build)/m.test(contentsOf(join(project.path, PYPROJECT)));
+
 const unique = (words: readonly (string | undefined)[]): string[] =>
   [...new Set(words)].filter((each) => each !== undefined);
 
@@ -161,6 +168,7 @@ export const python: Ecosystem = {
       stamp: distributions.join(),
       has: (need, earlier) => isMet(need, distributions, earlier),
       isShared: !own,
+      isTiedToPath: isRebuilt(project, commands),
     };
   },
 
