@@ -1,7 +1,9 @@
 /** Rewrites the argv with which the host starts a command in its sandbox: `RUNNER OPTIONS… -- COMMAND…`. */
 
-import { readdirSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import { messageOf } from '../../core/refusal.ts';
+import { hasCode } from '../../workspace/entries.ts';
 import { isWithin } from './project-servers.ts';
 import { RELAY_FILE } from './protocol.ts';
 
@@ -44,15 +46,30 @@ const throughRelay = ({ folder, node, nodeOptions = '' }: Network): string[] => 
   ...['--', node, join(folder, RELAY_FILE), folder, nodeOptions],
 ];
 
-/** Every file and folder beside the way from the root to `path`. A link needs no grant, and may lead there. */
+/** A link needs no grant, and may lead to the user's tree. */
+function grantableIn(folder: string): string[] {
+  try {
+    return readdirSync(folder, { withFileTypes: true })
+      .filter((entry) => !entry.isSymbolicLink())
+      .map(({ name }) => join(folder, name))
+      .filter((path) => existsSync(path));
+  } catch (error) {
+    // As /home is on some shared machines.
+    if (hasCode(error, 'EACCES')) return [];
+    throw error;
+  }
+}
+
+/** Every file and folder beside the way from the root to `path`. */
 function allBut(path: string): string[] {
   const parent = dirname(path);
   if (parent === path) return [];
-  const beside = readdirSync(parent, { withFileTypes: true })
-    .filter((entry) => entry.name !== basename(path) && !entry.isSymbolicLink())
-    .map(({ name }) => join(parent, name));
-  return [...allBut(parent), ...beside];
+  return [...allBut(parent), ...grantableIn(parent).filter((each) => each !== path)];
 }
+
+/** Whether a file went away between its grant and the start of the command, which then never ran. */
+export const isStaleGrant = (error: unknown): boolean =>
+  messageOf(error).includes('landlock-run: cannot open rule path');
 
 /** Landlock has no rule that denies, so the grant of `/` gives way to many smaller ones. */
 function underLandlock(options: readonly string[], { tree, objects }: Cover): string[] {

@@ -7,7 +7,7 @@ import { CannotSeal } from '../../engine/ports.ts';
 import type { Checkouts } from '../../workspace/checkouts.ts';
 import { MARK } from '../strays.ts';
 import type { Confinement, Cover, Network } from './confinement.ts';
-import { confined, runnerOf } from './confinement.ts';
+import { confined, isStaleGrant, runnerOf } from './confinement.ts';
 import { Listeners } from './listeners.ts';
 import { Loopback } from './loopback.ts';
 import type { Means } from './probe.ts';
@@ -38,6 +38,18 @@ const noteOn = (ports: readonly number[]): string =>
   `\nThe check had a loopback of its own, without this machine's server on port ${ports.join(', ')}: ` +
   "servers that run the project's own code, or on a privileged port, are kept from checks. " +
   'Have the check start its own. If it must use that one, the user can set `parallelChecks: false`.\n';
+
+const MOST_STARTS = 5;
+
+async function withFreshGrants(start: () => Promise<CommandResult>): Promise<CommandResult> {
+  for (let starts = 1; ; starts += 1) {
+    try {
+      return await start();
+    } catch (error) {
+      if (starts === MOST_STARTS || !isStaleGrant(error)) throw error;
+    }
+  }
+}
 
 export class Sealer {
   readonly #checkouts: Checkouts;
@@ -85,7 +97,7 @@ export class Sealer {
     const cover = this.#coverAt(directory, mayWrite);
     const startWith = (network: Network | undefined, stop: AbortSignal): Promise<CommandResult> => {
       this.#running.set(mark, { bubblewrap, cover, network });
-      return start(stop).finally(() => this.#running.delete(mark));
+      return withFreshGrants(() => start(stop)).finally(() => this.#running.delete(mark));
     };
     if (!isSealed) return startWith(undefined, signal);
     if (!node) throw new CannotSeal();

@@ -1,0 +1,74 @@
+import assert from 'node:assert/strict';
+import { join } from 'node:path';
+import { type TestContext, test } from 'node:test';
+import { CannotSeal } from '../../lib/engine/ports.ts';
+import { runSealed } from '../../lib/jobs/command.ts';
+import { workspaceSite } from '../../lib/jobs/site.ts';
+import { tryLockFile } from '../../lib/store/files.ts';
+import { settle } from '../support/manual-clock.ts';
+import { Rig } from '../support/rig.ts';
+
+async function open(t: TestContext, { canSeal = true } = {}) {
+  const rig = new Rig(t);
+  const parent = await rig.open();
+  const scripted = parent.runCommand.bind(parent);
+  const log: string[] = [];
+  parent.runCommand = async (command, seconds, signal, directory, isSealed) => {
+    if (isSealed && !canSeal) throw new CannotSeal();
+    log.push(isSealed ? `sealed ${command}` : command);
+    return scripted(command, seconds, signal, directory);
+  };
+  const run = (command: string, signal = new AbortController().signal) =>
+    runSealed({ ...rig.app, parent, signal }, workspaceSite(parent), command, signal, async () => {
+      log.push('reset');
+    });
+  return { rig, parent, log, run };
+}
+
+test('a pass without the network that it wanted is void, and is not tried again', async (t) => {
+  const { parent, log, run } = await open(t);
+  const first = run('a');
+  await (await parent.check()).exit(0, { needsNetwork: true });
+  await (await parent.check()).exit(1);
+  assert.equal((await first).exitCode, 1);
+  const second = run('a');
+  await (await parent.check()).exit(0);
+  await second;
+  assert.deepEqual(log, ['sealed a', 'reset', 'a', 'a']);
+});
+
+test('checks that cannot be sealed run one at a time, in order', async (t) => {
+  const { parent, log, run } = await open(t, { canSeal: false });
+  const results = Promise.all(['a', 'b', 'c'].map((command) => run(command)));
+  for (const started of ['a', 'ab', 'abc']) {
+    const check = await parent.check();
+    await settle();
+    assert.equal(log.join(''), started);
+    await check.exit(0);
+  }
+  await results;
+});
+
+test('a check that is stopped while it waits for its turn ends at once, and never runs', async (t) => {
+  const { parent, log, run } = await open(t, { canSeal: false });
+  const stop = new AbortController();
+  const [, stopped, last] = [run('a'), run('b', stop.signal), run('c')];
+  const first = await parent.check();
+  stop.abort();
+  assert.ok('error' in (await stopped));
+  await first.exit(0);
+  await (await parent.check()).exit(0);
+  await last;
+  assert.deepEqual(log, ['a', 'c']);
+});
+
+test("a check waits for another host's turn to end", async (t) => {
+  const { rig, parent, log, run } = await open(t, { canSeal: false });
+  const theirs = tryLockFile(join(rig.app.dataDirectory, 'network.lock'));
+  const result = run('a');
+  await settle();
+  assert.deepEqual(log, []);
+  theirs.close();
+  await (await parent.check()).exit(0);
+  assert.equal((await result).exitCode, 0);
+});
