@@ -2,6 +2,7 @@
 
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
 import type { CommandResult } from '../../engine/ports.ts';
 import { CannotSeal } from '../../engine/ports.ts';
 import type { Checkouts } from '../../workspace/checkouts.ts';
@@ -39,7 +40,9 @@ const noteOn = (ports: readonly number[]): string =>
   "servers that run the project's own code, or on a privileged port, are kept from checks. " +
   'Have the check start its own. If it must use that one, the user can set `parallelChecks: false`.\n';
 
-const MOST_STARTS = 5;
+const MOST_STARTS = 8;
+/** Files tend to go in bursts, so each pause is this much longer than the last. */
+const PAUSE_MS = 150;
 
 async function withFreshGrants(start: () => Promise<CommandResult>): Promise<CommandResult> {
   for (let starts = 1; ; starts += 1) {
@@ -47,6 +50,7 @@ async function withFreshGrants(start: () => Promise<CommandResult>): Promise<Com
       return await start();
     } catch (error) {
       if (starts === MOST_STARTS || !isStaleGrant(error)) throw error;
+      await delay(starts * PAUSE_MS);
     }
   }
 }
