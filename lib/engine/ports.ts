@@ -101,6 +101,8 @@ export interface CommandResult {
   readonly wasDenied?: boolean;
   /** A sealed command tried to reach beyond the machine, so how it ended says nothing. */
   readonly needsNetwork?: boolean;
+  /** A sealed command was answered by a server of the machine. */
+  readonly calledService?: boolean;
   readonly stdout: string;
   readonly stderr: string;
 }

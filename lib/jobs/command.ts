@@ -62,7 +62,7 @@ export async function runAt(
 
 const PORT_TAKEN = /address already in use|only one usage of each socket address/i;
 
-/** Turns keep other checks away, but not the user's dev server or a child's. */
+/** For a run that could reach servers which are not ours, such as another project's on the same port. */
 function unlessPortWasTaken(result: CheckResult): CheckResult {
   const { command, output = '' } = result;
   if (!isPass(result) || !PORT_TAKEN.test(output)) return result;
@@ -89,7 +89,8 @@ export async function runSealed(
   try {
     if (!NEEDS_NETWORK.has(key)) {
       const ran = await start(errand, site, command, signal, true);
-      if (!ran.needsNetwork) return resultOf(site, command, ran);
+      const result = resultOf(site, command, ran);
+      if (!ran.needsNetwork) return ran.calledService ? unlessPortWasTaken(result) : result;
       NEEDS_NETWORK.add(key);
       await reset?.();
     }

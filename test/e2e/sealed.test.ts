@@ -87,6 +87,7 @@ describe('a check', { skip: process.platform !== 'linux' }, () => {
 
   test('fails when the change breaks its server on a fixed port', async () => {
     const { parent, port, repo } = await project();
+    // The pauses give the run without the change every chance to answer.
     const check = `node server.mjs & sleep 2; node call.mjs http://127.0.0.1:${port} old $! && sleep 2`;
     assert.match(await outcome(parent, BREAK, check), /cause="check_failed"/);
     assert.equal(repo.git('status', '--short'), '');
@@ -116,6 +117,13 @@ describe('a check', { skip: process.platform !== 'linux' }, () => {
     await parent.child('Serve').answer(bash('node server.mjs'));
     await until("the child's server", () => answers(port));
     assert.match(await outcome(parent, BREAK, checkOn(port, 'old')), /cause="check_failed"/);
+  });
+
+  test("does not pass on another project's server that has its port", async (t) => {
+    const { parent, port } = await project();
+    await service(t, (_, response) => response.end('old'), '127.0.0.1', port);
+    const check = `node server.mjs; node call.mjs http://127.0.0.1:${port} old`;
+    assert.match(await outcome(parent, MEND, check), /could not run: its port was taken/);
   });
 
   test("reaches the user's database server, though it was started from the project", async (t) => {

@@ -18,6 +18,8 @@ export class Loopback {
   /** Holds the relay and its sockets. */
   readonly folder: string;
   report: Report = { needsNetwork: false, wasRefused: false, privileged: [] };
+  /** Whether any connection was passed on to a service. */
+  wasUsed = false;
   readonly #services: () => Promise<Address[]>;
   readonly #stop = new AbortController();
   readonly #tunnels = new Set<Socket>();
@@ -78,6 +80,7 @@ export class Loopback {
   }
 
   #forward(tunnel: Socket): void {
+    this.wasUsed = true;
     this.#tunnels.add(tunnel);
     tunnel.on('error', () => {}).on('close', () => this.#tunnels.delete(tunnel));
     const begin = (): void => {
