@@ -10,9 +10,10 @@ import { parseArgs } from 'node:util';
 import { CURRENT_WHEEL } from '../testkit/wheels.ts';
 
 const SAME_ON_EVERY_HOST: Record<string, string[]> = {
-  e2e: 'attempts budgets chaos deep-review ledger notes packages plans projects proof reviews two-hosts'.split(
-    ' ',
-  ),
+  e2e: [
+    ...'attempts budgets chaos deep-review disk git-states ignored-files ledger notes'.split(' '),
+    ...'packages plans projects proof reviews two-hosts'.split(' '),
+  ],
   webui: 'landing overview plans proof'.split(' '),
 };
 

@@ -77,7 +77,7 @@ test('the judge sees each kind of fault when one is put into that record', () =>
     ['git state touched'],
   );
   assert.deepEqual(
-    inTree(({ strays }) => strays.push('?? s0.txt')),
+    inTree(({ strays }) => strays.push('s0.txt')),
     ['changes landed off their branch'],
   );
   assert.deepEqual(

@@ -1,38 +1,16 @@
 /** Landings on real disks that fill up or lose power. Mounting them needs root on Linux. */
 
 import assert from 'node:assert/strict';
-import { execFileSync, spawnSync } from 'node:child_process';
 import { appendFileSync, existsSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { TestContext } from 'node:test';
 import { test } from 'node:test';
 import { Warnings } from '../../lib/core/warnings.ts';
 import { Database } from '../../lib/store/database.ts';
 import { scratch } from '../../testkit/install.ts';
 import { Repository } from '../../testkit/repository.ts';
+import { disk, mountInMemory, needsMount, run } from '../support/disks.ts';
 import { beforeWrites } from '../support/file-calls.ts';
 import { homeIn, layoutOf, prepared, reboot } from '../support/landings.ts';
-
-const run = (program: string, ...args: string[]) => execFileSync(program, args, { stdio: 'pipe' });
-
-/** The options of a test that mounts such a disk. */
-function needsMount(mount: (folder: string) => void): { skip: string | false } {
-  const folder = scratch('disk');
-  try {
-    mount(folder);
-    run('umount', folder);
-    return { skip: false };
-  } catch (error) {
-    return { skip: `the disk cannot be mounted here: ${error.message.split('\n')[0]}` };
-  }
-}
-
-function disk(t: TestContext, mount: (folder: string) => void): string {
-  const folder = scratch('disk');
-  mount(folder);
-  t.after(() => spawnSync('umount', ['--lazy', folder]));
-  return folder;
-}
 
 function repositoryOn(folder: string): string {
   run('git', 'init', '--quiet', '--template=', join(folder, 'repo'));
@@ -43,8 +21,7 @@ const text = (letter: string) => `644 ${letter.repeat(9_000)}`;
 const BEFORE = { a: text('a'), b: text('b'), 'gone/x': text('x'), link: 'link a' };
 const AFTER = { a: text('A'), b: text('B'), 'new/y': text('Y'), link: 'link b' };
 
-const mountSmall = (folder: string) =>
-  run('mount', '-t', 'tmpfs', '-o', 'size=1m', 'tmpfs', folder);
+const mountSmall = mountInMemory('1m');
 const SMALL = needsMount(mountSmall);
 
 function fill(folder: string): void {

@@ -117,7 +117,7 @@ function* judgeTree(tree: TreeRecord): Generator<Finding> {
     else if (!isYetToLand && (files !== whole || marks !== 1))
       yield ['changes landed in part', detail];
   }
-  for (const status of tree.strays) yield ['changes landed off their branch', status];
+  for (const path of tree.strays) yield ['changes landed off their branch', path];
   if (tree.gitStates.some(([left, found]) => left !== found))
     yield ['git state touched', 'the index, HEAD, a ref or the stash changed'];
   for (const name of tree.litter) yield ['things left behind', name];

@@ -16,9 +16,10 @@ export class User {
   readonly record: TreeRecord;
   readonly #repository: Repository;
   readonly #writers: readonly string[];
-  /** The state of their git, and of their files while they are away from `main`, as they left it. */
+  /** As they left it. */
   #gitState: string;
-  #away?: { readonly back: readonly string[]; readonly status: string };
+  /** While they are away from `main`: the command that takes them there. */
+  #wayBack?: readonly string[];
 
   constructor(plan: readonly Step[]) {
     this.#writers = plan.filter(({ writes }) => writes).map(({ id }) => id);
@@ -52,7 +53,7 @@ export class User {
 
   /** In the file that every writer changes too, in one that git does not track, or in their database. */
   edit(): void {
-    if (this.#away) return;
+    if (this.isAway) return;
     const { edits } = this.record;
     const line = `user ${edits.length}`;
     appendFileSync(
@@ -63,7 +64,7 @@ export class User {
   }
 
   get isAway(): boolean {
-    return this.#away !== undefined;
+    return this.#wayBack !== undefined;
   }
 
   #withGit(act: (repository: Repository) => void): void {
@@ -71,10 +72,6 @@ export class User {
     this.record.gitStates.push([this.#gitState, repository.state.join()]);
     act(repository);
     this.#gitState = repository.state.join();
-  }
-
-  get #status(): string {
-    return this.#repository.git('--no-optional-locks', 'status', '--porcelain');
   }
 
   /** Git refuses to leave `main` if a change has arrived since the commit, and then they stay. */
@@ -93,21 +90,21 @@ export class User {
       const isRebase = action === 'rebases stopped at a conflict';
       attempt(isRebase ? 'rebase' : 'switch', 'other');
       if (repository.git('branch', '--show-current') === 'main') return;
-      const back = isRebase ? ['rebase', '--abort'] : ['switch', '--quiet', '--force', 'main'];
-      this.#away = { back, status: isRebase ? `AA ${CLASH}` : '' };
+      this.#wayBack = isRebase ? ['rebase', '--abort'] : ['switch', '--quiet', '--force', 'main'];
       this.record.gitActions.push(action);
     });
   }
 
   /** Call while nothing lands. Whatever has changed meanwhile has landed where it must not. */
   comeBack(): void {
-    const away = this.#away;
-    if (!away) return;
+    const wayBack = this.#wayBack;
+    if (!wayBack) return;
     this.#withGit((repository) => {
-      if (this.#status !== away.status) this.record.strays.push(this.#status);
-      repository.git(...away.back);
+      const changed = repository.git('ls-files', '--modified', '--others', '--exclude-standard');
+      this.record.strays.push(...changed.split('\n').filter((path) => path && path !== CLASH));
+      repository.git(...wayBack);
     });
-    this.#away = undefined;
+    this.#wayBack = undefined;
   }
 
   #sight(id: string): Sighting {
