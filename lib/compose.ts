@@ -72,6 +72,7 @@ export function composeApp(options: AppOptions): App {
   const dataDirectory = dataDirectoryIn(options.home);
   const promptsDirectory = join(options.packageRoot, 'prompts');
   const warnings = new Warnings(print);
+  const warn = (message: string): void => warnings.raise(message, message);
   const ledger = new Ledger(new Database(join(dataDirectory, 'ledger.db'), warnings), warnings);
   const presence = new Presence(join(dataDirectory, 'hosts'));
   const roles = new Roles(join(promptsDirectory, 'roles'), join(dataDirectory, 'roles'), print);
@@ -91,12 +92,12 @@ export function composeApp(options: AppOptions): App {
       dataDirectory,
       tryLock: tryLockFile,
       flushLedger: () => ledger.db.flush(),
-      warn: (message) => warnings.raise(message, message),
+      warn,
       isRecorded: ({ parentId, taskId, receipt }) =>
         ledger.recall(asParentId(parentId), keyOf(taskId))?.receipt === receipt,
     }),
     checkouts: new Checkouts({
-      directory: makeCheckoutsFolder(join(dataDirectory, 'checkouts')),
+      directory: makeCheckoutsFolder(join(dataDirectory, 'checkouts'), warn),
       hostId: presence.hostId,
       isAlive: (hostId) => presence.isAlive(hostId),
     }),

@@ -8,6 +8,7 @@ import type { Predecessor } from '../import/my-go/importer.ts';
 import { importLedger, importSettings } from '../import/my-go/importer.ts';
 import { COPIES_REMAIN, sweepCopies } from '../review/copies.ts';
 import { adoptArchives, archiveIdle } from '../store/archive.ts';
+import { oldestOpenTask } from '../store/history.ts';
 import { careForCheckouts } from './checkout-care.ts';
 import { listCutOffFiles } from './cut-off-files.ts';
 import { reviewHolds } from './holds.ts';
@@ -27,7 +28,8 @@ async function tidy(services: Services, signal: AbortSignal): Promise<void> {
   // A journal's receipt cannot be found once its session is archived.
   await repositories.settleAll();
   await warnings.unlessDone(NOT_ARCHIVED, () => archiveIdle(ledger.db, idleSince, signal));
-  await repositories.prune(idleSince);
+  // An open task may wait for any time, and started from files that were last renewed before it.
+  await repositories.prune(Math.min(idleSince, oldestOpenTask(ledger.db) - DAY_MS));
   await warnings.unlessDone(COPIES_REMAIN, () => sweepCopies(services));
 }
 

@@ -73,3 +73,10 @@ export function countLanded(db: Database, parentId: ParentId): Map<string, numbe
                  'unfinished'), count(*) FROM tasks WHERE parent_id = ? AND ${ONLY.landed} GROUP BY 1`;
   return new Map(db.tuples<[string, number]>(sql, parentId));
 }
+
+/** When the oldest open task of any session was dispatched. Infinity if there is none. */
+export function oldestOpenTask(db: Database): number {
+  const sql = `SELECT min(iif(json_valid(body), body ->> '$.createdAt', NULL)) FROM tasks
+               WHERE parent_id IN (SELECT id FROM parents WHERE open > 0) AND ended IS NULL`;
+  return db.tuples<[number | null]>(sql)[0]?.[0] ?? Infinity;
+}

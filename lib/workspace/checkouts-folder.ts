@@ -3,6 +3,7 @@
 import { hash } from 'node:crypto';
 import { chmodSync, mkdirSync, renameSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join, sep } from 'node:path';
+import { messageOf } from '../core/refusal.ts';
 import { entryAt, hasCode } from './entries.ts';
 import { physicalPath } from './paths.ts';
 
@@ -14,15 +15,9 @@ function privateFolder(path: string): string {
   return path;
 }
 
-/**
- * Makes `folder`, and returns where it really is. Under a hidden folder it is a link to one beside that,
- * so that a child whose session names the earlier place still finds its files.
- */
-export function makeCheckoutsFolder(folder: string): string {
-  const own = physicalPath(process.cwd(), folder);
-  const hiddenFrom = own.indexOf(`${sep}.`);
-  if (hiddenFrom < 0 || entryAt(folder, '')?.isSymbolicLink()) return privateFolder(own);
-  const shared = privateFolder(join(own.slice(0, hiddenFrom + 1), VISIBLE_FOLDER));
+/** Leaves a link at `own`, so that a child whose session names that place still finds its files. */
+function moveIntoSight(own: string, above: string): string {
+  const shared = privateFolder(join(above, VISIBLE_FOLDER));
   // The folder above may be a repository, as a home folder with dotfiles is.
   writeFileSync(join(shared, '.gitignore'), '*\n');
   const visible = join(shared, hash('sha256', own).slice(0, 8));
@@ -35,4 +30,20 @@ export function makeCheckoutsFolder(folder: string): string {
     if (!hasCode(error, 'EEXIST')) throw error;
   }
   return visible;
+}
+
+/** Makes `folder`, and returns where it really is: beside the first hidden folder in its path, if any. */
+export function makeCheckoutsFolder(folder: string, warn: (message: string) => void): string {
+  const own = physicalPath(process.cwd(), folder);
+  const hiddenFrom = own.indexOf(`${sep}.`);
+  if (hiddenFrom < 0 || entryAt(folder, '')?.isSymbolicLink()) return privateFolder(own);
+  try {
+    return moveIntoSight(own, own.slice(0, hiddenFrom + 1));
+  } catch (error) {
+    warn(
+      `Checkouts stay in ${own} (${messageOf(error)}). If your checks refuse a path with a hidden ` +
+        'folder, close every host and replace it with a link to another place.',
+    );
+    return privateFolder(own);
+  }
 }

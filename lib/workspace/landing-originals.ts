@@ -24,7 +24,7 @@ import { flush } from './landing-flush.ts';
 import type { Journal, Source } from './landing-journal.ts';
 import { backupOf } from './landing-journal.ts';
 import { OUR_FOLDER } from './landing-markers.ts';
-import { lacksRoom } from './landing-room.ts';
+import { isDiskFull } from './room.ts';
 
 /** How many files that take no second name stay open instead. Windows cannot replace an open file. */
 const MOST_OPEN = process.platform === 'win32' ? 0 : 128;
@@ -90,7 +90,7 @@ export class Originals {
       linkSync(file, under(link.root, link.path));
       this.#held.push({ index, path, was });
     } catch (error) {
-      if (lacksRoom(error)) throw error;
+      if (isDiskFull(error)) throw error;
       // The file system has no hard links, or is mounted inside the tree. The journal's copy must do.
       if (was.isFile() && this.#open++ < MOST_OPEN)
         this.#held.push({ index, path, was, descriptor: openSync(file, 'r') });

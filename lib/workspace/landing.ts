@@ -12,12 +12,12 @@ import type { GitOptions } from './git.ts';
 import type { Journal, Step } from './landing-journal.ts';
 import { FILES } from './landing-journal.ts';
 import { latestIn, requireWritable } from './landing-markers.ts';
-import { gitLackedRoom, lacksRoom, NoRoom } from './landing-room.ts';
 import type { Settling } from './landing-settle.ts';
 import { settle } from './landing-settle.ts';
 import { InTheWay, stepsBetween } from './landing-steps.ts';
 import { writeChange } from './landing-write.ts';
 import type { Repository } from './repository.ts';
+import { requireSomeRoom } from './room.ts';
 import { asAfter, withEntries } from './trees.ts';
 
 export interface Landing {
@@ -48,14 +48,14 @@ async function stage(
     const base = found.length > 0 ? await withEntries(raw, trees[0], found.map(asAfter)) : trees[0];
     return { steps, base };
   } catch (error) {
-    if (error instanceof InTheWay || !(await gitLackedRoom(error, folder))) throw error;
-    throw new NoRoom(error);
+    if (!(error instanceof InTheWay)) await requireSomeRoom(folder);
+    throw error;
   }
 }
 
 /**
  * Call with the tree locked. Resolves to whether the change counts. Throws `InTheWay` if the tree is
- * no longer as `trees` says, and `NoRoom` if a disk or a quota is full.
+ * no longer as `trees` says. `isDiskFull` tells a lack of room from other errors.
  */
 export async function land(
   { raw, root, shadow: { gitDirectory } }: Pick<Repository, 'raw' | 'root' | 'shadow'>,
@@ -78,9 +78,5 @@ export async function land(
     return settling.isRecorded(journal);
   };
   requireWritable(gitDirectory);
-  try {
-    return await write().finally(() => settle(settling, gitDirectory));
-  } catch (error) {
-    throw lacksRoom(error) && !(error instanceof NoRoom) ? new NoRoom(error) : error;
-  }
+  return write().finally(() => settle(settling, gitDirectory));
 }

@@ -48,3 +48,21 @@ test("the Finder's files in the data folder stop no chore", async (t) => {
   await rig.close();
   assert.deepEqual(rig.printed, []);
 });
+
+test('snapshots outlast their term while a task that may need them is open', async (t) => {
+  const earlier = new Rig(t);
+  const parent = await earlier.open();
+  await parent.dispatch('a');
+  const weeksAgo = (weeks: number) => Date.now() - weeks * 7 * 86_400_000;
+  earlier.app.ledger.db.run(
+    `UPDATE tasks SET body = json_set(body, '$.createdAt', ?)`,
+    weeksAgo(9),
+  );
+  const needed = writeFiles(join(earlier.home, 'dsh-sisyphus/snapshots/a-needed'), { HEAD: '' });
+  utimesSync(needed, new Date(weeksAgo(9)), new Date(weeksAgo(9)));
+  const older = idleSnapshots(earlier.home);
+  const rig = new Rig(t, {}, { home: earlier.home });
+  await until('the pruning', () => !existsSync(older));
+  await rig.close();
+  assert.ok(existsSync(needed));
+});

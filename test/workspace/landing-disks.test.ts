@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { Warnings } from '../../lib/core/warnings.ts';
 import { Database } from '../../lib/store/database.ts';
+import { isDiskFull } from '../../lib/workspace/room.ts';
 import { scratch } from '../../testkit/install.ts';
 import { Repository } from '../../testkit/repository.ts';
 import { disk, mountInMemory, needsMount, run } from '../support/disks.ts';
@@ -61,13 +62,13 @@ for (const [what, placeOn] of Object.entries(PLACES))
         const stop = beforeWrites(() => writes++ >= from && fill(small));
         outcomes.add(
           await land(false)
-            .catch((error) => error.code ?? error)
+            .catch((error) => (isDiskFull(error) ? 'full' : error))
             .finally(stop),
         );
         assert.deepEqual([layoutOf(root), existsSync(journal)], [BEFORE, false]);
         rmSync(join(small, 'filler'), { force: true });
       }
-      assert.deepEqual(outcomes, new Set(['ENOSPC', false]));
+      assert.deepEqual(outcomes, new Set(['full', false]));
       let stop = () => {};
       await landWith(async (receipt) => {
         receipts.add(receipt);
@@ -87,7 +88,7 @@ test(
     for (const bytes of [500_000, undefined]) {
       if (bytes) writeFileSync(join(small, 'filler'), Buffer.alloc(bytes));
       else fill(small);
-      await assert.rejects(land(true), { code: 'ENOSPC', message: /disk is full \(git / });
+      await assert.rejects(land(true), isDiskFull);
     }
     rmSync(join(small, 'filler'));
     await land(true);
@@ -103,7 +104,7 @@ test('a spent quota asks for room as a full disk does', async (t) => {
         throw Object.assign(new Error('Disk quota exceeded'), { code: 'EDQUOT' });
     }),
   );
-  await assert.rejects(land(true), { code: 'ENOSPC' });
+  await assert.rejects(land(true), isDiskFull);
   assert.deepEqual(layoutOf(root), BEFORE);
 });
 

@@ -89,7 +89,7 @@ export class Machine {
       flushLedger: async () => {},
     });
     this.checkouts = new Checkouts({
-      directory: makeCheckoutsFolder(join(data, 'checkouts')),
+      directory: makeCheckoutsFolder(join(data, 'checkouts'), assert.fail),
       hostId: 'this',
       isAlive: (hostId) => hostId !== 'dead',
     });
