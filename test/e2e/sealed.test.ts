@@ -255,6 +255,14 @@ describe('a check', { skip: process.platform !== 'linux' }, () => {
     },
   );
 
+  test("judges the work of a child that has moved its checkout's .git", async () => {
+    const { parent } = await project();
+    await parent.act(goWork('hermes', 'Write a', { id: 'a', check: 'test -f a' }));
+    for (const reply of [bash('mv .git old'), bash('rm -rf old; touch a'), 'Did it.'])
+      await parent.child('Write a').answer(reply);
+    assert.match((await parent.hears('<task-result id="a"')).news, /proof="proven"/);
+  });
+
   test("in a subfolder reads the project's history, and writes above itself", async () => {
     const { parent } = await project({ 'sub/keep': '' }, 'sub');
     const check = 'git log --format=%s | grep -q Begin && touch ../built && test -f a';

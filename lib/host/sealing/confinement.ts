@@ -1,7 +1,7 @@
 /** Rewrites the argv with which the host starts a command in its sandbox: `RUNNER OPTIONS… -- COMMAND…`. */
 
 import { existsSync, readdirSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { basename, dirname, join, relative } from 'node:path';
 import { messageOf } from '../../core/refusal.ts';
 import { hasCode } from '../../workspace/entries.ts';
 import { isWithin } from './project-servers.ts';
@@ -37,7 +37,9 @@ export const runnerOf = ([program = '']: readonly string[]): string => basename(
 
 /** A mount's source is looked up outside the sandbox, so the objects are found though the tree is covered. */
 function mountsFor({ checkout, tree, objects, isWritable }: Cover): string[] {
-  const kept = isWithin(tree, objects) ? ['--ro-bind', objects, objects] : [];
+  // A child may have moved the folder to mount them on, and none can be made in a read-only mount.
+  const isKept = isWithin(tree, objects) && existsSync(join(checkout, relative(tree, objects)));
+  const kept = isKept ? ['--ro-bind', objects, objects] : [];
   return [isWritable ? '--bind' : '--ro-bind', checkout, tree, ...kept];
 }
 
