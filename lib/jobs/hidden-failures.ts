@@ -98,7 +98,8 @@ export function exposingFailures(script: string): string {
   const insertions = /PIPESTATUS|pipefail/.test(script) ? [] : inPipes(script, statements);
   const isCareless = !handlesFailures(script);
   const verdict = isCareless && beforeTidying(script, statements);
-  if (verdict) insertions.push([verdict.end, '; __note $?']);
+  // Before `&&`, a failure does not end a script that has `set -e`.
+  if (verdict) insertions.push([verdict.end, '; __note $? && :']);
   const trap = isCareless && spansLines(script, statements) ? `trap '__note $?' ERR; ` : '';
   if (insertions.length === 0 && !trap) return script;
   const watched = insertions

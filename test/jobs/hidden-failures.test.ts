@@ -101,6 +101,11 @@ describe('a check in bash', { skip: process.platform === 'win32' }, () => {
     assert.match(stderr, /failed before a pipe or a later command/);
   });
 
+  test('a script with set -e goes as far as it would have', () => {
+    const { stdout, exitCode } = run('set -e; false && true; echo "exit $?"');
+    assert.deepEqual([stdout, exitCode], ['exit 1\n', 1]);
+  });
+
   test('a command that hides nothing is left as it is', () => {
     const commands = [
       'npm test',
