@@ -101,8 +101,8 @@ export interface CommandResult {
   readonly wasDenied?: boolean;
   /** A sealed command tried to reach beyond the machine, so how it ended says nothing. */
   readonly needsNetwork?: boolean;
-  /** A sealed command was answered by a server of the machine. */
-  readonly calledService?: boolean;
+  /** Where a sealed command was answered by a server of the machine. */
+  readonly calledPorts?: readonly number[];
   readonly stdout: string;
   readonly stderr: string;
 }

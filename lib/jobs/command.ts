@@ -12,6 +12,7 @@ import type { CommandResult, Site } from '../engine/ports.ts';
 import { CannotSeal } from '../engine/ports.ts';
 import { exposingFailures } from './hidden-failures.ts';
 import { takeTurn } from './network-turn.ts';
+import { takenPorts, unlessAnsweredByOthers } from './other-servers.ts';
 import { whyUnrunnable } from './unrunnable.ts';
 
 export { takeTurn };
@@ -60,17 +61,6 @@ export async function runAt(
   }
 }
 
-const PORT_TAKEN = /address already in use|only one usage of each socket address/i;
-
-/** For a run that could reach servers which are not ours, such as another project's on the same port. */
-function unlessPortWasTaken(result: CheckResult): CheckResult {
-  const { command, output = '' } = result;
-  if (!isPass(result) || !PORT_TAKEN.test(output)) return result;
-  const error =
-    'its port was taken, so another server may have answered it. Stop that server, or have the check use $PORT';
-  return { command, error, output };
-}
-
 /** Each workspace and command that has reached beyond the machine since the plugin was loaded. */
 const NEEDS_NETWORK = new Set<string>();
 
@@ -89,16 +79,21 @@ export async function runSealed(
   try {
     if (!NEEDS_NETWORK.has(key)) {
       const ran = await start(errand, site, command, signal, true);
+      const { needsNetwork, calledPorts = [] } = ran;
       const result = resultOf(site, command, ran);
-      if (!ran.needsNetwork) return ran.calledService ? unlessPortWasTaken(result) : result;
+      if (!needsNetwork)
+        return calledPorts.length > 0 ? unlessAnsweredByOthers(result, calledPorts) : result;
       NEEDS_NETWORK.add(key);
       await reset?.();
     }
   } catch (error) {
     if (!(error instanceof CannotSeal)) return { command, error: site.outward(messageOf(error)) };
   }
-  const run = (): Promise<CheckResult> => runAt(errand, site, command, signal);
-  return takeTurn(errand, signal, run).then(unlessPortWasTaken, (error: unknown) => ({
+  const run = async (): Promise<CheckResult> => {
+    const taken = await takenPorts(command);
+    return unlessAnsweredByOthers(await runAt(errand, site, command, signal), taken);
+  };
+  return takeTurn(errand, signal, run).catch((error: unknown) => ({
     command,
     error: messageOf(error),
   }));

@@ -29,6 +29,7 @@ const EXPLANATION =
 
 /** Such a producer is meant to be cut off, and would otherwise run until the time-out. */
 const FOLLOWS_LOG = /\b(tail|logs|journalctl)\b[^|]*\s(-\w*[fF]|--follow)/;
+const ONLY_PRINTS = /^(echo|printf)(\s|$)/;
 const ONLY_TIDIES = /^(echo|printf|cat|head|tail|kill|pkill|wait)(\s|$)/;
 
 /** Text to put in at an offset. Those at one offset go in the order of their list. */
@@ -79,6 +80,14 @@ function beforeTidying(script: string, statements: readonly Statement[]): Statem
   return last === statements.at(-1) || last?.isBackground ? undefined : last;
 }
 
+/** The end of `tests && echo PASS || echo FAIL`, which turns the verdict into a word. */
+function printedFailure(script: string, statements: readonly Statement[]): Pipeline | undefined {
+  const last = statements.at(-1);
+  if (!last || last.isBackground || /\b(exit|false)\b/.test(textOf(script, last))) return undefined;
+  const end = last.pipelines.at(-1);
+  return end?.operator === '||' && ONLY_PRINTS.test(textOf(script, end)) ? end : undefined;
+}
+
 /** Whether the script looks at exit codes itself, and not only to print them. */
 const handlesFailures = (script: string): boolean =>
   /\$\?|\bset \+\w*e/.test(script.replace(/\b(echo|printf)\b[^\n;&|]*/g, ''));
@@ -100,6 +109,11 @@ export function exposingFailures(script: string): string {
   const verdict = isCareless && beforeTidying(script, statements);
   // Before `&&`, a failure does not end a script that has `set -e`.
   if (verdict) insertions.push([verdict.end, '; __note $? && :']);
+  const printed = isCareless && printedFailure(script, statements);
+  if (printed) {
+    insertions.unshift([printed.start, '{ __note $? && :; ']);
+    insertions.push([printed.end, '; }']);
+  }
   const trap = isCareless && spansLines(script, statements) ? `trap '__note $?' ERR; ` : '';
   if (insertions.length === 0 && !trap) return script;
   const watched = insertions

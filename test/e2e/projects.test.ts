@@ -87,15 +87,11 @@ test('a reviewer is shown an edit in a submodule, and nothing of an encrypted fi
   assert.equal(repo.read('sub/inner'), 'new\n');
 });
 
-test('where a checkout cannot stand in for the project, the writer works in place and the reason is told', async () => {
+test('a link that leads back into my tree leads into the checkout', async () => {
   const repo = Repository.create({ 'lib/a': '1\n' });
   symlinkSync(repo.path('lib'), repo.path('back'));
   const parent = await host.open({ workspace: repo.root });
-  assert.equal(
-    await writes(parent, { check: 'grep -q 2 back/a' }, 'echo 2 > lib/a; pwd'),
-    repo.root,
-  );
-  const { isolated, changed } = await parent.reaches('a', 'done');
-  assert.deepEqual([isolated, changed], [false, ['lib/a']]);
-  await parent.hears("the link back would lead back to the user's files");
+  await writes(parent, { check: 'grep -q 2 back/a' }, 'echo 2 > back/a');
+  const { isolated, changed, proof } = await parent.reaches('a', 'done');
+  assert.deepEqual([isolated, changed, proof], [true, ['lib/a'], 'proven']);
 });

@@ -1,7 +1,5 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
 import { after, afterEach, before, test } from 'node:test';
 import { startWeb, type WebHost } from '../../testkit/dsh.ts';
 import { bash } from '../../testkit/model.ts';
@@ -33,17 +31,16 @@ test('a child may not run a denied command, the parent may, and the list is a se
   const parent = await host.open();
   const child = parent.child('Tidy');
   const command = bash('touch ran; git reset --hard');
-  const hasRun = () => existsSync(join(parent.workspace, 'ran'));
   execFileSync('git', ['init', '--quiet'], { cwd: parent.workspace });
   await parent.act(goWork('hermes', 'Tidy'));
   await child.answer(command);
   const refused = await child.next();
   assert.match(refused.results[0], /may not run "git reset --hard".*need_help/);
-  assert.equal(hasRun(), false);
   await host.set({ deniedCommands: ['make deploy'] });
-  refused.reply([bash('make deploy'), command]);
-  assert.match((await child.next()).results[0], /may not run "make deploy"/);
-  assert.equal(hasRun(), true);
+  refused.reply([bash('make deploy'), bash('echo "[$(ls)]"'), command, bash('ls')]);
+  const [deploy, before, , after] = (await child.next()).results;
+  assert.match(deploy, /may not run "make deploy"/);
+  assert.deepEqual([before.trim(), after.trim()], ['[]', 'ran']);
   assert.match((await parent.act(bash('echo $((6 * 7)) || make deploy')))[0], /^42/);
 });
 

@@ -126,6 +126,13 @@ describe('a check', { skip: process.platform !== 'linux' }, () => {
     assert.match(await outcome(parent, MEND, check), /could not run: its port was taken/);
   });
 
+  test('does not pass on a server in a container, when its own dies before it listens', async (t) => {
+    const { parent, port } = await project();
+    await service(t, (_, response) => response.end('old'), '127.0.0.1', port);
+    const news = await outcome(parent, BREAK, checkOn(port, 'old'));
+    assert.match(news, /could not run: its port was taken/);
+  });
+
   test("reaches the user's database server, though it was started from the project", async (t) => {
     const { parent, port, repo } = await project();
     const program = join(scratch('bin'), 'redis-server');

@@ -1,6 +1,9 @@
 import assert from 'node:assert/strict';
+import { once } from 'node:events';
+import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { type TestContext, test } from 'node:test';
+import { isPass } from '../../lib/core/stages/check.ts';
 import { CannotSeal } from '../../lib/engine/ports.ts';
 import { runSealed } from '../../lib/jobs/command.ts';
 import { workspaceSite } from '../../lib/jobs/site.ts';
@@ -71,4 +74,21 @@ test("a check waits for another host's turn to end", async (t) => {
   theirs.close();
   await (await parent.check()).exit(0);
   assert.equal((await result).exitCode, 0);
+});
+
+test("a check that cannot be sealed does not pass on my dev server, and may use my database's port", async (t) => {
+  const { parent, run } = await open(t, { canSeal: false });
+  const mine = createServer((socket) => socket.destroy()).listen(0, '127.0.0.1');
+  t.after(() => mine.close());
+  await once(mine, 'listening');
+  const { port } = mine.address();
+  const passes = async (command: string) => {
+    const result = run(command);
+    await (await parent.check()).exit(0);
+    return isPass(await result);
+  };
+  assert.equal(await passes(`serve & curl localhost:${port}`), false);
+  assert.equal(await passes(`(serve &); curl "http://127.0.0.1:${port}/"`), false);
+  assert.equal(await passes(`DB=postgres://localhost:${port} serve & curl localhost:$PORT`), true);
+  assert.equal(await passes(`build && SEARCH=http://localhost:${port} tests 2>&1`), true);
 });

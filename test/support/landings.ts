@@ -14,6 +14,7 @@ import {
 } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { tryLockFile } from '../../lib/store/files.ts';
+import { treeOf } from '../../lib/workspace/marks.ts';
 import { Repositories } from '../../lib/workspace/repository.ts';
 import type { LockOptions } from '../../lib/workspace/tree-locks.ts';
 import { scratch } from '../../testkit/install.ts';
@@ -78,7 +79,7 @@ export async function prepared(
   { root = Repository.create().root, home = homeIn() } = {},
 ) {
   const repository = await home.repositories.open(root);
-  const snapshot = () => repository.exclusively((tree) => tree.snapshot());
+  const snapshot = async () => treeOf(await repository.mark());
   const treeWith = (layout: Layout) => {
     lay(root, layout);
     return snapshot();

@@ -19,7 +19,7 @@ async function outputOf(argsOf: () => string[]): Promise<string | undefined> {
   const mounts = ['--ro-bind', '/', '/', '--dev', '/dev', '--proc', '/proc', '--tmpfs', '/tmp'];
   const env = { ...inheritedEnvironment(), NODE_OPTIONS: undefined };
   try {
-    const options = { env, cwd: '/', timeout: PROBE_MS };
+    const options = { env, cwd: '/', timeout: PROBE_MS, windowsHide: true };
     const ran = await promisify(execFile)(programPath('bwrap'), [...mounts, ...argsOf()], options);
     return ran.stdout.trim();
   } catch {

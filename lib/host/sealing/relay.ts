@@ -81,7 +81,7 @@ function report(): string {
 
 function run(): void {
   const env = { ...process.env, NODE_OPTIONS: nodeOptions || undefined };
-  spawn(program, args, { env, stdio: 'inherit' }).on('exit', (code, signal) =>
+  spawn(program, args, { env, stdio: 'inherit', windowsHide: true }).on('exit', (code, signal) =>
     control.end(report(), () => process.exit(signal ? 128 + constants.signals[signal] : code)),
   );
   setInterval(() => control.writable && control.write(report()), REPORT_MS);

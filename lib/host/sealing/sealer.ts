@@ -115,7 +115,7 @@ export class Sealer {
     const { needsNetwork, wasRefused, privileged } = loopback.report;
     if (needsNetwork) return VOID;
     loopback.signal.throwIfAborted();
-    const result = { ...(await ran), calledService: loopback.wasUsed };
+    const result = { ...(await ran), calledPorts: [...loopback.calledPorts] };
     const missed = wasRefused && result.exitCode !== 0 ? [...withheld, ...privileged] : [];
     return missed.length > 0 ? { ...result, stderr: result.stderr + noteOn(missed) } : result;
   }
