@@ -19,10 +19,12 @@ import type { Services } from '../engine/job.ts';
 import { writerInPlace } from '../engine/tree-users.ts';
 import { fromWorkspace, toWorkspace, withoutSpan } from '../workspace/changes.ts';
 import { toRaw } from '../workspace/entries.ts';
+import { watchIgnored } from '../workspace/exposed.ts';
 import type { Head } from '../workspace/head.ts';
-import { isOnTarget } from '../workspace/head.ts';
+import { hasStashedSince, isOnTarget } from '../workspace/head.ts';
 import { InTheWay } from '../workspace/landing-steps.ts';
 import { withNamed } from '../workspace/named.ts';
+import { updateCommand } from '../workspace/packages/index.ts';
 import type { Repository } from '../workspace/repository.ts';
 import { cancel } from './cancel.ts';
 import { requireRepository } from './diff.ts';
@@ -83,19 +85,23 @@ async function without(
   return tree;
 }
 
-/** The task must not count as undone while an abort, or a switch back, would bring its change again. */
+/** The task must not count as undone while an abort, a switch back or a `stash pop` would bring its change again. */
 async function requireUndoableAt(
   { shadow }: Repository,
-  { id, target }: Task,
+  { id, target, createdAt }: Task,
   head: Head,
   [now, without]: readonly [string, string],
 ): Promise<void> {
   const { operation } = head;
   if (operation && !(target?.landsAmid && operation === target.operation))
     throw new Refusal('wrong_state', say('no.undoAmid', { id: quote(id), operation }));
-  if (now !== without || !target || (await isOnTarget(shadow, target, head))) return;
-  const branch = target.branch ?? target.commit ?? '';
-  throw new Refusal('wrong_state', say('no.undoElsewhere', { id: quote(id), branch }));
+  if (now !== without) return;
+  if (target && !(await isOnTarget(shadow, target, head))) {
+    const branch = target.branch ?? target.commit ?? '';
+    throw new Refusal('wrong_state', say('no.undoElsewhere', { id: quote(id), branch }));
+  }
+  if (await hasStashedSince(shadow, createdAt))
+    throw new Refusal('wrong_state', say('no.undoStashed', { id: quote(id) }));
 }
 
 /** Tasks that were to build on the change, and have not begun, go with it. */
@@ -158,9 +164,6 @@ export async function undo(app: Services, board: Board, id: string, by: Actor): 
       spans.flatMap((span) => span.files),
     );
     let account = '';
-    const record = async (receipt: string): Promise<void> => {
-      account = boards.execute(parentId, (draft) => recordUndo(draft, task, spans, receipt, by));
-    };
     for (let tries = 1; !account; tries += 1) {
       try {
         repository.refresh(files.map(toRaw));
@@ -168,6 +171,16 @@ export async function undo(app: Services, board: Board, id: string, by: Actor): 
         const now = await withNamed(repository.raw, tree, files);
         const trees = [now, await without(repository, workspace, { task, spans }, now)] as const;
         await requireUndoableAt(repository, task, head, trees);
+        const listExposed = await watchIgnored(repository, trees);
+        const command = await updateCommand(repository, workspace, trees);
+        const record = async (receipt: string): Promise<void> => {
+          const exposed = toWorkspace(repository, workspace, await listExposed());
+          account = lines(
+            boards.execute(parentId, (draft) => recordUndo(draft, task, spans, receipt, by)),
+            command && say('did.outdatePackages', { command }),
+            exposed.length > 0 && say('did.expose', { files: listed(exposed.map(quote)) }),
+          );
+        };
         await land({ trees, record, holder: { parentId, taskId: task.id } });
       } catch (error) {
         if (account || error instanceof Refusal) throw error;

@@ -75,6 +75,7 @@ export const MESSAGES = {
   'hold.git': 'waiting for git to finish ({operation})',
   'hold.room': 'waiting for {megabytes} MB of free disk space',
   'inPlace.noGit': 'the workspace is not in a git repository',
+  'inPlace.earlier': 'it was ordered before the plugin was upgraded',
   'inPlace.off': 'isolation is off',
 
   'end.denied': '{ending}, denied by the {mode} sandbox',
@@ -102,6 +103,8 @@ export const MESSAGES = {
   'did.landAmid': 'Git has not finished ({operation}). Aborting that erases the change.',
   'did.branch': 'Made the branch {name}, with {count} commit(s): {ids}.',
   'did.leaveOut': 'Left out, since they are in submodules: {files}.',
+  'did.outdatePackages': 'To update the installed packages, run: {command}',
+  'did.expose': 'Git no longer ignores {files}. Ignore them again before you commit.',
   'did.leaveOutIgnored': 'Left out, since git ignores them: {files}.',
   'did.runUnapproved':
     'Started {ids}. Writers wait for /sisyphus approve. Follow them in the Orchestration tab.',
@@ -135,6 +138,8 @@ export const MESSAGES = {
   'no.undoAmid': '{id} cannot be undone until git has finished ({operation}). Nothing was changed.',
   'no.undoElsewhere':
     '{id} landed on {branch}, and its change is not in these files. Check that out, then undo it.',
+  'no.undoStashed':
+    'The change of {id} is not in these files, and may be in your stash. Apply or drop that, then undo it.',
   'no.undoAgain': '{id} has been undone already.',
   'no.undoNothing': '{id} has no recorded change in the workspace, so there is nothing to undo.',
   'no.edit': '{id} has started or ended, so it cannot be edited. Write to it, or cancel it.',

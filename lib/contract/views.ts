@@ -190,7 +190,7 @@ export interface TaskDetail extends TaskPreview {
   readonly inPlaceBecause?: string;
   /** The command that readies its checkouts. */
   readonly setup?: string;
-  /** Files that it wrote and that are no part of its change, since git ignores them. */
+  /** Files that it wrote and that are no part of its change: ignored ones, and copies of the user's. */
   readonly leftBehind?: readonly string[];
   /** Files of the user's that git no longer ignores, since its change landed. */
   readonly noLongerIgnored?: readonly string[];

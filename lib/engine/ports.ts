@@ -101,8 +101,10 @@ export interface CommandResult {
   readonly wasDenied?: boolean;
   /** A sealed command tried to reach beyond the machine, so how it ended says nothing. */
   readonly needsNetwork?: boolean;
-  /** Where a sealed command was answered by a server of the machine. */
-  readonly calledPorts?: readonly number[];
+  /** A sealed command was answered by a server of the machine. */
+  readonly calledService?: boolean;
+  /** A sealed command called a port on which nothing listened. */
+  readonly wasRefused?: boolean;
   readonly stdout: string;
   readonly stderr: string;
 }

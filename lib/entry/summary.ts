@@ -29,7 +29,8 @@ function lineOf(task: ReportedTask): string {
     status !== 'cancelled' && reason && indented(head(reason, SHOWN.reason)),
     question && indented(`It asks: ${question}`),
     inPlaceBecause && indented(`It worked in place, because ${inPlaceBecause}.`),
-    leftBehind && indented(`Left behind, since git ignores them: ${listed(leftBehind)}`),
+    leftBehind &&
+      indented(`Left behind, as ignored files or copies of them: ${listed(leftBehind)}`),
     noLongerIgnored &&
       indented(`Git no longer ignores these files of yours: ${listed(noLongerIgnored)}`),
     updatePackages && indented(`To update your own packages, run: ${updatePackages}`),

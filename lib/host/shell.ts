@@ -4,13 +4,14 @@ import type { CallId } from '@deepseek-ai/dsh-llm';
 import { Refusal } from '../core/refusal.ts';
 import type { Shell } from '../core/text/item.ts';
 import type { CommandResult } from '../engine/ports.ts';
+import { getsPort, ownPorts } from '../jobs/other-servers.ts';
 import { callTool } from './abilities/execution.ts';
 import type { Bridge } from './bridge.ts';
 import { callerFor } from './bundles.ts';
 import { textBlocks } from './delivery.ts';
 import type { Agent, Context, ShellRunResult, ToolExecution } from './host-types.ts';
 import { scratchFolders } from './scratch-folders.ts';
-import { portFor } from './sealing/free-port.ts';
+import { freePort } from './sealing/free-port.ts';
 import { MARK } from './strays.ts';
 
 export const SHELL_TOOLS = ['bash', 'pwsh'];
@@ -111,9 +112,11 @@ export async function runCommand(
   const sandboxPolicy = { ...own, workspaceRoot: checkoutRoot ?? directory };
   const mark = strays.newMark();
   const folders = scratchFolders(sandboxPolicy, checkoutRoot);
-  const env = { ...folders, CI: 'true', ...(await portFor(command)), [MARK]: mark };
+  const port = getsPort(command) && { PORT: await freePort() };
+  const env = { ...folders, CI: 'true', ...port, [MARK]: mark };
   const mayWrite = own.mode !== 'read-only';
-  return sealer.run({ mark, directory, mayWrite, isSealed, signal }, async (stop) => {
+  const run = { mark, directory, mayWrite, isSealed, ownPorts: ownPorts(command), signal };
+  return sealer.run(run, async (stop) => {
     const result = await abilities
       .runShell(ctx.shell.resolve({ ...request, signal: stop, sandboxPolicy, env }))
       .finally(() =>

@@ -12,7 +12,7 @@ import type { CommandResult, Site } from '../engine/ports.ts';
 import { CannotSeal } from '../engine/ports.ts';
 import { exposingFailures } from './hidden-failures.ts';
 import { takeTurn } from './network-turn.ts';
-import { takenPorts, unlessAnsweredByOthers } from './other-servers.ts';
+import { getsPort, isPortTaken, USES_PORT, unlessAnsweredByOthers } from './other-servers.ts';
 import { whyUnrunnable } from './unrunnable.ts';
 
 export { takeTurn };
@@ -61,6 +61,25 @@ export async function runAt(
   }
 }
 
+/** Our `PORT` moves a server that listens on `PORT || 3000` away from tests that call 3000. */
+async function startSealed(
+  errand: Errand,
+  site: Site,
+  command: string,
+  signal: AbortSignal,
+  reset?: () => Promise<void>,
+): Promise<CommandResult> {
+  const missedServer = ({ wasRefused, exitCode, needsNetwork }: CommandResult): boolean =>
+    !!wasRefused && !!exitCode && !needsNetwork;
+  const ran = await start(errand, site, command, signal, true);
+  const mayDiffer =
+    errand.parent.shell === 'posix' && getsPort(command) && !USES_PORT.test(command);
+  if (!mayDiffer || !missedServer(ran)) return ran;
+  await reset?.();
+  const again = await start(errand, site, `unset PORT; ${command}`, signal, true);
+  return missedServer(again) ? ran : again;
+}
+
 /** Each workspace and command that has reached beyond the machine since the plugin was loaded. */
 const NEEDS_NETWORK = new Set<string>();
 
@@ -78,11 +97,9 @@ export async function runSealed(
   const key = JSON.stringify([errand.parent.workspace, command]);
   try {
     if (!NEEDS_NETWORK.has(key)) {
-      const ran = await start(errand, site, command, signal, true);
-      const { needsNetwork, calledPorts = [] } = ran;
+      const ran = await startSealed(errand, site, command, signal, reset);
       const result = resultOf(site, command, ran);
-      if (!needsNetwork)
-        return calledPorts.length > 0 ? unlessAnsweredByOthers(result, calledPorts) : result;
+      if (!ran.needsNetwork) return ran.calledService ? unlessAnsweredByOthers(result) : result;
       NEEDS_NETWORK.add(key);
       await reset?.();
     }
@@ -90,7 +107,7 @@ export async function runSealed(
     if (!(error instanceof CannotSeal)) return { command, error: site.outward(messageOf(error)) };
   }
   const run = async (): Promise<CheckResult> => {
-    const taken = await takenPorts(command);
+    const taken = await isPortTaken(command);
     return unlessAnsweredByOthers(await runAt(errand, site, command, signal), taken);
   };
   return takeTurn(errand, signal, run).catch((error: unknown) => ({

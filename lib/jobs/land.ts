@@ -38,6 +38,9 @@ const MOST_RECHECKS = 3;
 const MOST_SURPRISES = 5;
 const MOST_NAMED = 50;
 
+const CLEAR_THE_WAY =
+  "If it is a file of the user's that git ignores, the task must leave it out, or they must move it.";
+
 interface Setbacks {
   rechecks: number;
   surprises: number;
@@ -154,7 +157,8 @@ async function landFrom(job: Job, repository: Repository): Promise<Command | und
       if (error instanceof Held) throw error;
       if (isDiskFull(error)) throw new NoRoom(await roomToLand(repository, entry));
       if (error instanceof InTheWay && ++setbacks.surprises < MOST_SURPRISES) continue;
-      return (draft) => blockLanding(draft, job.ref, messageOf(error));
+      const advice = error instanceof InTheWay ? ` ${CLEAR_THE_WAY}` : '';
+      return (draft) => blockLanding(draft, job.ref, messageOf(error) + advice);
     }
   }
 }

@@ -1,4 +1,4 @@
-/** Refuses a pass that a server may have given which the check did not start. */
+/** The ports of a check's own servers, and the passes that another server may have given. */
 
 import { once } from 'node:events';
 import { connect } from 'node:net';
@@ -10,6 +10,8 @@ const STARTS_JOB = /(?<![&>|])&(?![&>])/;
 /** Not the address of a database, such as `postgres://me@localhost:5432`. */
 const WEB_PORT =
   /(?<=^|[\s'"=]|(?:http|ws)s?:\/\/)(?:localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\]):(\d+)/g;
+const FIXED_PORT = /(localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\]):\d/;
+export const USES_PORT = /\bPORT\b/;
 const CONNECT_MS = 2_000;
 const ADVICE = 'Stop that server, or have the check use $PORT';
 
@@ -20,26 +22,27 @@ async function isOpen(port: number): Promise<boolean> {
     .finally(() => socket.destroy());
 }
 
+/** Not if it calls a fixed port: a server on `PORT || 3000` would move away from there. */
+export const getsPort = (command: string): boolean =>
+  USES_PORT.test(command) || !FIXED_PORT.test(command);
+
 /** The fixed ports on which a command that starts a server seems to call it. */
-const ownPorts = (command: string): number[] =>
+export const ownPorts = (command: string): number[] =>
   STARTS_JOB.test(command)
     ? [...command.matchAll(WEB_PORT)]
         .map(([, port]) => Number(port))
         .filter((port) => port < 65_536)
     : [];
 
-/** Those of the command's own ports on which the machine has a server already. */
-export async function takenPorts(command: string): Promise<number[]> {
-  const ports = ownPorts(command);
-  const open = await Promise.all(ports.map(isOpen));
-  return ports.filter((_, index) => open[index]);
+/** Whether the machine has a server already on one of the command's own ports. */
+export async function isPortTaken(command: string): Promise<boolean> {
+  return (await Promise.all(ownPorts(command).map(isOpen))).includes(true);
 }
 
-/** For a run that could reach the machine's servers, such as those on `ports`. */
-export function unlessAnsweredByOthers(result: CheckResult, ports: readonly number[]): CheckResult {
-  const { command = '', output = '' } = result;
-  const wasTaken = PORT_TAKEN.test(output) || ownPorts(command).some((own) => ports.includes(own));
-  if (!isPass(result) || !wasTaken) return result;
+/** For a run that could reach the machine's servers. */
+export function unlessAnsweredByOthers(result: CheckResult, wasTaken = false): CheckResult {
+  const { command, output = '' } = result;
+  if (!isPass(result) || !(wasTaken || PORT_TAKEN.test(output))) return result;
   const error = `its port was taken, so another server may have answered it. ${ADVICE}`;
   return { command, error, output };
 }

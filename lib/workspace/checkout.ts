@@ -43,6 +43,9 @@ import {
   writeFromIndex,
 } from './trees.ts';
 
+/** A package manager rewrites these as it runs. */
+const MANAGERS_STATE = /(^|\/)node_modules\/\.(?!pnpm\/|bin\/)/;
+
 export interface Showing {
   readonly signal: AbortSignal;
   /** The task's `writes`, from the repository's root. */
@@ -119,7 +122,8 @@ export class Checkout {
   async leftBehind(): Promise<{ files: Raw[]; tops: readonly Raw[] }> {
     const present = await listOthers(this.#folder);
     const written = await this.#mirror.writtenIn(present);
-    return { files: [...new Set([...written.keys(), ...this.#moved])], tops: present.tops };
+    const files = [...new Set([...written.keys(), ...this.#moved])];
+    return { files: files.filter((path) => !MANAGERS_STATE.test(path)), tops: present.tops };
   }
 
   /** Whether the path holds what the checkout was filled with, be that nothing. */

@@ -103,10 +103,25 @@ async function isAncestor(cwd: string, older: string, newer: string): Promise<bo
   return (await gitText(['merge-base', older, newer], { cwd, tolerate: [1, 128] })) === older;
 }
 
-/** The commit at which a branch was made, if its reflog still tells. */
-async function startOf(cwd: string, branch: string): Promise<string | undefined> {
-  const log = await gitText(['rev-list', '--walk-reflogs', BRANCHES + branch, '--'], { cwd });
-  return log.split('\n').at(-1) || undefined;
+/** Oldest first, as far as git still tells. */
+async function reflogOf(cwd: string, ref: string): Promise<{ commit: string; subject: string }[]> {
+  const list = ['log', '--walk-reflogs', '--no-show-signature', '--format=%H %gs', ref, '--'];
+  return [...(await gitText(list, { cwd })).matchAll(/^(\w+) (.*)$/gm)]
+    .map(([, commit = '', subject = '']) => ({ commit, subject }))
+    .reverse();
+}
+
+/** The branch that the user left when they made this one at `start`. */
+async function originOf(cwd: string, branch: string, start: string): Promise<string | undefined> {
+  const first = (await reflogOf(cwd, 'HEAD')).find(
+    ({ commit, subject }) => commit === start && subject.endsWith(` to ${branch}`),
+  );
+  return /^checkout: moving from (\S+)/.exec(first?.subject ?? '')?.[1];
+}
+
+export async function hasStashedSince({ root: cwd }: Shadow, time: number): Promise<boolean> {
+  const list = ['for-each-ref', '--format=%(committerdate:unix)', 'refs/stash'];
+  return Number(await gitText(list, { cwd })) >= Math.floor(time / 1000);
 }
 
 /** A branch that was made from the target since the work was ordered counts as the same. */
@@ -120,9 +135,15 @@ export async function isOnTarget(
   const isElsewhere = branch ? target.others?.includes(branch) : target.branch !== undefined;
   if (!commit || isElsewhere) return false;
   const tip = target.branch && (await commitOf(BRANCHES + target.branch, { cwd }));
-  // HEAD was detached, or the branch has been renamed.
+  const log = branch ? await reflogOf(cwd, BRANCHES + branch) : [];
+  const renaming = `renamed ${BRANCHES}${target.branch} to`;
+  if (!tip && log.some(({ subject }) => subject.includes(renaming))) return true;
+  // HEAD was detached, or the branch is gone.
   if (!tip || !branch) return isAncestor(cwd, target.commit, commit);
-  const start = (await startOf(cwd, branch)) ?? commit;
+  const start = log[0]?.commit ?? commit;
+  // Another branch may stand at the same commit.
+  const named = /Created from (?!HEAD$)(.*)/.exec(log[0]?.subject ?? '')?.[1];
+  if (target.others?.includes(named ?? (await originOf(cwd, branch, start)) ?? '')) return false;
   return (
     start === tip ||
     start === target.commit ||

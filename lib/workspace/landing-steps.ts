@@ -32,6 +32,16 @@ export class InTheWay extends Error {
   }
 }
 
+/** SQLite would apply the log of the file that was there to its replacement, and corrupt it. */
+function requireClosed(root: string, path: Raw): void {
+  const log = ['-wal', '-journal'].find((suffix) => fileAt(root, path + suffix)?.size);
+  if (!log && !fileAt(root, `${path}-shm`)) return;
+  const name = readable(path);
+  throw new Error(
+    `${name} is a database that is open, or was not closed. The user must stop its program, or open and close it once.`,
+  );
+}
+
 /** The id that git would give the file's bytes, or the link's target. */
 async function blobId(root: string, path: Raw, entry: Stats, idLength = 40): Promise<string> {
   const hash = createHash(idLength === 40 ? 'sha1' : 'sha256');
@@ -107,6 +117,7 @@ export async function stepsBetween(
     await pace();
     const { path } = difference;
     const present = fileAt(root, path);
+    if (present) requireClosed(root, path);
     const id = present && (await blobId(root, path, present, difference.after.id.length));
     if (difference.before.mode === ABSENT) {
       // Where names ignore case, a file that is renamed only in case is found under both.

@@ -1,10 +1,11 @@
 /** Removes what a task left in its checkout that neither git nor the list of ignored files shows. */
 
-import { chmodSync } from 'node:fs';
+import { chmodSync, readFileSync } from 'node:fs';
 import type { Raw } from './entries.ts';
-import { entryAt, namesIn, removeAll, under } from './entries.ts';
+import { entryAt, fileAt, isRealFolder, namesIn, removeAll, under } from './entries.ts';
 import { isCache } from './ignored.ts';
 import { pace } from './pace.ts';
+import { foldersAbove } from './shadow.ts';
 
 /**
  * Takes out nested `.git` folders, pipes and sockets, and folders with no file but a cache, which
@@ -20,7 +21,7 @@ export async function removeLeftovers(
     const entry = entryAt(root, path);
     if (!entry) return NOTHING;
     const isFile = entry.isFile() || entry.isSymbolicLink();
-    if (!inCache && (path.endsWith('/.git') || !(isFile || entry.isDirectory()))) {
+    if (!inCache && (NEVER_KEPT.test(path) || !(isFile || entry.isDirectory()))) {
       await removeAll(root, path);
       return NOTHING;
     }
@@ -30,7 +31,7 @@ export async function removeLeftovers(
     const names = entry.isDirectory() ? namesIn(root, path) : undefined;
     if (!names) return { bytes: entry.size, isWanted: !isCache(path) };
     const isOwnCache = inCache || isCache(path, names);
-    if (inCache && names.includes(CARGO_PROFILE)) await removeFiles(root, path, names);
+    if (inCache && names.includes(CARGO_PROFILE)) await removeResults(root, path);
     let [bytes, isWanted] = [0, path === '' || isCopy(path)];
     for (const name of names) {
       const inner = await visit(path ? `${path}/${name}` : name, isOwnCache);
@@ -45,13 +46,36 @@ export async function removeLeftovers(
   return (await visit('', false)).bytes;
 }
 
+/** pytest's cache holds the last results, which `--lf` chooses tests by. */
+const NEVER_KEPT = /\/\.git$|(^|\/)\.pytest_cache$/;
 /** Marks a folder such as `target/debug`. */
 const CARGO_PROFILE = '.fingerprint';
 
-/** A check could run a program from there without building it. Cargo links them again at no cost. */
-async function removeFiles(root: string, folder: Raw, names: readonly Raw[]): Promise<void> {
-  for (const path of names.map((name) => `${folder}/${name}`))
-    if (entryAt(root, path)?.isFile()) await removeAll(root, path);
+/** The packages of the project itself, which have no source in its lock file. */
+function ownCrates(root: string, profile: Raw): string[] {
+  const lock = foldersAbove(profile)
+    .map((folder) => `${folder}Cargo.lock`)
+    .find((path) => fileAt(root, path)?.isFile());
+  const text = lock ? readFileSync(under(root, lock), 'utf8') : '';
+  return text
+    .split('[[package]]')
+    .filter((each) => !/^source =/m.test(each))
+    .flatMap((each) => /^name = "(.*)"/m.exec(each)?.[1] ?? []);
+}
+
+/**
+ * A check could run a program from there without building it, or include what an earlier `build.rs`
+ * wrote. Cargo links the programs again at no cost.
+ */
+async function removeResults(root: string, profile: Raw): Promise<void> {
+  const pathsIn = (folder: Raw): Raw[] =>
+    isRealFolder(root, folder) ? namesIn(root, folder).map((name) => `${folder}/${name}`) : [];
+  const hashed = /([^/]*)-[\da-f]{16}(\.[^/]*)?$/;
+  for (const path of [...pathsIn(profile), ...pathsIn(`${profile}/examples`)])
+    if (!hashed.test(path) && entryAt(root, path)?.isFile()) await removeAll(root, path);
+  const own = ownCrates(root, profile);
+  for (const path of pathsIn(`${profile}/build`))
+    if (own.includes(hashed.exec(path)?.[1] ?? '')) await removeAll(root, path);
 }
 
 interface Kept {

@@ -29,10 +29,22 @@ async function idOf(root: string, path: Raw, idLength?: number): Promise<string 
   return entry?.isFile() ? blobId(root, path, entry, idLength) : undefined;
 }
 
-async function exactCopies(
-  { root, checkout, originals }: Sides,
-  paths: readonly Raw[],
-): Promise<Raw[]> {
+function linesOf(root: string, path: Raw): string[] {
+  const entry = fileAt(root, path);
+  if (!entry?.isFile() || entry.size > MOST_COMPARED.bytes) return [];
+  return readFileSync(under(root, path), 'latin1').match(/\S.*/g) ?? [];
+}
+
+/** Not if the copy went the other way, as in `cp .env.example .env`. A large file is not read to tell. */
+function revealsOriginal({ root, checkout }: Sides, path: Raw, original: Raw): boolean {
+  if ((fileAt(root, original)?.size ?? 0) > MOST_COMPARED.bytes) return true;
+  const [before, now] = [new Set(linesOf(root, path)), new Set(linesOf(checkout.cwd, path))];
+  const revealed = linesOf(root, original).filter((line) => now.has(line) && !before.has(line));
+  return revealed.join('').length >= LEAST_BYTES;
+}
+
+async function exactCopies(sides: Sides, paths: readonly Raw[]): Promise<Raw[]> {
+  const { root, checkout, originals } = sides;
   const bySize = Map.groupBy(originals, ({ size }) => size);
   const copies: Raw[] = [];
   for (const path of paths) {
@@ -48,17 +60,12 @@ async function exactCopies(
       const sameIn = async (folder: string): Promise<boolean> =>
         (await idOf(folder, original.path)) === id;
       if (!(await sameIn(root)) && !(await sameIn(checkout.cwd))) continue;
+      if (!revealsOriginal(sides, path, original.path)) continue;
       copies.push(path);
       break;
     }
   }
   return copies;
-}
-
-function linesOf(root: string, path: Raw): string[] {
-  const entry = fileAt(root, path);
-  if (!entry?.isFile() || entry.size > MOST_COMPARED.bytes) return [];
-  return readFileSync(under(root, path), 'latin1').match(/\S.*/g) ?? [];
 }
 
 /** As for git's renames: the original is gone, and the new file has at least half of it. */

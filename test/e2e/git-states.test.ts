@@ -89,7 +89,8 @@ test('a branch that I have just made counts as the same, and an older one at tha
   repo.git('branch', 'older');
   await meanwhile(parent, () => repo.git('switch', '--quiet', 'older'));
   await isHeld(parent, 'a', 'branch');
-  repo.branch('fresh').commit({ more: '' });
+  repo.git('switch', '--quiet', '--create', 'fresh', 'main');
+  repo.commit({ more: '' });
   await parent.reaches('a', 'done');
   assert.equal(repo.read('list.txt'), EDITED);
 });
@@ -133,6 +134,37 @@ test('work that I order in the middle of a merge is done, and lands there only o
   assert.match((await parent.command('/sisyphus land a')).text, /Aborting that erases/);
   await parent.reaches('a', 'done');
   assert.equal(repo.read('clash'), 'both\n');
+});
+
+test('a branch that I make from another at the same commit is not the same branch', async () => {
+  const { repo, parent } = await project();
+  repo.branch('feature');
+  await meanwhile(parent, () => {
+    repo.git('switch', '--quiet', 'main');
+    repo.branch('hotfix');
+  });
+  await isHeld(parent, 'a', 'branch');
+  assert.equal(repo.read('list.txt'), LIST);
+});
+
+test('a branch that I rename and amend is still the same', async () => {
+  const { repo, parent } = await project();
+  await meanwhile(parent, () => {
+    repo.git('branch', '--move', 'trunk');
+    repo.git('commit', '--quiet', '--amend', '--message', 'Better words');
+  });
+  await parent.reaches('a', 'done');
+  assert.equal(repo.read('list.txt'), EDITED);
+});
+
+test('a task does not count as undone while its change is in my stash', async () => {
+  const { repo, parent } = await project();
+  await ends(parent, 'a', EDIT);
+  repo.git('stash');
+  assert.match((await parent.command('/sisyphus undo a')).text, /may be in your stash/);
+  repo.git('stash', 'pop');
+  await parent.command('/sisyphus undo a');
+  assert.equal(repo.read('list.txt'), LIST);
 });
 
 test('a task does not count as undone on a branch that lacks its change, or within a rebase', async () => {

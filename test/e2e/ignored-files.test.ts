@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { rmSync } from 'node:fs';
+import { DatabaseSync } from 'node:sqlite';
 import { after, afterEach, before, test } from 'node:test';
 import { startWeb, type WebHost } from '../../testkit/dsh.ts';
 import { call } from '../../testkit/model.ts';
@@ -39,7 +40,7 @@ test('my key survives `cp .env.example .env`, and the result says that the copy 
   const { repo, parent } = await withSecret();
   const { proof } = await ends(parent, 'a', 'cp .env.example .env', { check: undefined });
   assert.deepEqual([proof, repo.read('.env')], ['unchanged', SECRET]);
-  await parent.hears('state="ignored by git, so left behind">.env<');
+  await parent.hears('state="left behind: ignored by git, or a copy of such a file">.env<');
 });
 
 test('a patch to an installed package makes no pass, for its own task or a later one, and stays out', async () => {
@@ -61,7 +62,7 @@ test('source that git ignores makes no pass, and the child is told which files t
   const add = `mkdir src/lib; echo 'exports.two = 2' > src/lib/two.js`;
   await does(parent, 'a', `${add}; echo 'require("./lib/two.js")' > src/index.js`);
   const { news, next } = await runs(parent, 'a', 'echo /lib/ > .gitignore');
-  assert.match(news, /The check failed.*left behind">src\/lib\/two\.js</s);
+  assert.match(news, /The check failed.*left behind.*">src\/lib\/two\.js</s);
   assert.equal(repo.git('status', '--short'), '');
   next.reply('Done.');
   const { changed } = await parent.reaches('a', 'done');
@@ -89,6 +90,42 @@ test('broken source does not pass on my last build', async () => {
   const { reason } = await ends(parent, 'a', work, { check: READS_BUILD }, 'failed');
   assert.match(reason, /depends on build output/);
   assert.equal(repo.read('src/a.js'), 'right');
+});
+
+test('nor does it when the child builds nothing, or the check builds only another package', async () => {
+  const ignored = { 'core/dist/index.js': 'right', 'app/dist/index.js': 'old' };
+  const sources = { 'core/src/a.ts': 'right', 'app/src/a.ts': 'old' };
+  const { repo, parent } = await project({ '.gitignore': 'dist\n', ...sources }, ignored);
+  const build = (name: string) => `cp ${name}/src/a.ts ${name}/dist/index.js`;
+  const check = `${build('app')} && grep -q new app/dist/index.js && grep -q right core/dist/index.js`;
+  const edit = 'printf wrong > core/src/a.ts; printf new > app/src/a.ts';
+  for (const [id, work] of Object.entries({
+    a: edit,
+    b: `${edit}; ${build('app')}; ${build('core')}`,
+  }))
+    assert.match((await ends(parent, id, work, { check }, 'failed')).reason, /on build output/);
+  assert.equal((await ends(parent, 'c', 'printf new > app/src/a.ts', { check })).proof, 'proven');
+  assert.equal(repo.read('core/src/a.ts'), 'right');
+});
+
+test('a check that needs no build passes beside my outdated one', async () => {
+  const { parent } = await project(BUILT, { 'dist/a.js': 'right' });
+  const { proof } = await ends(parent, 'a', 'printf new > src/a.js', { check: 'grep -rqx new .' });
+  assert.equal(proof, 'proven');
+});
+
+test('a database that my server has open is not replaced under it', async (t) => {
+  const { repo, parent } = await project({ '.gitignore': 'dev.db*\n' });
+  const server = new DatabaseSync(repo.path('dev.db'));
+  t.after(() => server.isOpen && server.close());
+  server.exec('PRAGMA journal_mode = WAL; CREATE TABLE mine (a); INSERT INTO mine VALUES (1)');
+  const migrate = `node -e "new (require('node:sqlite').DatabaseSync)('dev.db').exec('CREATE TABLE more (a)')"`;
+  const { reason } = await ends(parent, 'a', migrate, { writes: ['dev.db'] }, 'failed');
+  assert.match(reason, /dev\.db is a database that is open/);
+  server.exec('INSERT INTO mine VALUES (2)');
+  server.close();
+  using reopened = new DatabaseSync(repo.path('dev.db'));
+  assert.equal(reopened.prepare('SELECT sum(a) AS sum FROM mine').get().sum, 3);
 });
 
 test('with the build in setup, the check judges the change, and a build that it breaks goes back', async () => {
@@ -132,6 +169,22 @@ test('an ignored file stays mine wherever the child moves or copies it', async (
   assert.deepEqual(changed, ['a.txt', 'b.txt']);
   assert.deepEqual(leftBehind, ['.env.example', 'copy', 'moved']);
   assert.deepEqual([repo.read('.env'), repo.read('.env.example')], [SECRET, 'API_KEY=\n']);
+});
+
+test('an edit of .env.example lands, though the child then copies it over its .env', async () => {
+  const { repo, parent } = await withSecret();
+  await ends(parent, 'a', 'echo LOG_LEVEL=info >> .env.example; cp .env.example .env');
+  const files = [repo.read('.env'), repo.read('.env.example')];
+  assert.deepEqual(files, [SECRET, 'API_KEY=\nLOG_LEVEL=info\n']);
+});
+
+test('an undo that stops git from ignoring my file says so, and the file stays out of later work', async () => {
+  const { repo, parent } = await project({ '.gitignore': '' });
+  await ends(parent, 'a', 'echo .env > .gitignore');
+  repo.write({ '.env': SECRET });
+  assert.match((await parent.command('/sisyphus undo a')).text, /no longer ignores.*\.env/);
+  assert.deepEqual((await ends(parent, 'b', 'echo MORE=1 >> .env; touch b')).changed, ['b']);
+  assert.equal(repo.read('.env'), SECRET);
 });
 
 test('an ignored file that writes names lands, and is in the result, the diff and the undo', async () => {

@@ -86,7 +86,7 @@ const CASES: Record<string, Case> = {
     add: (name) => `uv add ${name}`,
     use: (name) => `.venv/bin/python -c 'import ${name}'`,
     lands: ['pyproject.toml', 'uv.lock'],
-    update: 'uv sync',
+    update: 'uv sync --inexact',
   },
   'pip, in .venv': {
     ...PIP,

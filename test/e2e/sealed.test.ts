@@ -122,15 +122,34 @@ describe('a check', { skip: process.platform !== 'linux' }, () => {
   test("does not pass on another project's server that has its port", async (t) => {
     const { parent, port } = await project();
     await service(t, (_, response) => response.end('old'), '127.0.0.1', port);
-    const check = `node server.mjs; node call.mjs http://127.0.0.1:${port} old`;
+    const check = `node server.mjs || true; node call.mjs http://127.0.0.1:${port} old`;
     assert.match(await outcome(parent, MEND, check), /could not run: its port was taken/);
   });
 
-  test('does not pass on a server in a container, when its own dies before it listens', async (t) => {
+  test('has the port of a server in a container to itself', sealed, async (t) => {
     const { parent, port } = await project();
     await service(t, (_, response) => response.end('old'), '127.0.0.1', port);
-    const news = await outcome(parent, BREAK, checkOn(port, 'old'));
-    assert.match(news, /could not run: its port was taken/);
+    assert.match(await outcome(parent, BREAK, checkOn(port, 'old')), /cause="check_failed"/);
+    assert.match(await outcome(parent, MEND, checkOn(port, 'new'), 'b'), /proof="proven"/);
+  });
+
+  test("is not answered by the user's dev server in another worktree", sealed, async (t) => {
+    const { parent, port, repo } = await project();
+    repo.commit({ 'e2e.sh': checkOn(port, 'old') });
+    const worktree = join(scratch('worktree'), 'other');
+    repo.git('worktree', 'add', '--quiet', worktree);
+    await userStarts(t, worktree, port);
+    assert.match(await outcome(parent, BREAK, 'sh e2e.sh'), /cause="check_failed"/);
+  });
+
+  test('passes where the server heeds PORT and the tests do not', sealed, async () => {
+    const { parent, port, repo } = await project();
+    const listen = `listen(process.env.PORT ?? ${port}, () => console.log('up'));`;
+    repo.commit({
+      'server.mjs': serverOn(port).replace(/listen.*/, listen),
+      'e2e.sh': `node server.mjs > up & until test -s up; do sleep 0.1; done; node call.mjs http://127.0.0.1:${port} new`,
+    });
+    assert.match(await outcome(parent, MEND, 'sh e2e.sh'), /proof="proven"/);
   });
 
   test("reaches the user's database server, though it was started from the project", async (t) => {
@@ -180,7 +199,7 @@ describe('a check', { skip: process.platform !== 'linux' }, () => {
     const { parent, port, repo } = await project();
     await userStarts(t, repo.root, port);
     const remote = await service(t, (_, response) => response.end('far'), far);
-    const check = `node call.mjs http://${far}:${remote} far && { node server.mjs; node call.mjs http://127.0.0.1:${port} old; }`;
+    const check = `node call.mjs http://${far}:${remote} far && { node server.mjs || true; node call.mjs http://127.0.0.1:${port} old; }`;
     assert.match(await outcome(parent, MEND, check), /could not run: its port was taken/);
   });
 

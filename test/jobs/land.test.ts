@@ -108,7 +108,8 @@ test('an ignored file in the way, or a folder that takes no writes, fails the ta
   repo.write({ '.env': 'mine' });
   await run.report();
   const PREFIX = 'The change could not be written to the workspace: ';
-  assert.equal((await parent.reaches('a', 'failed')).reason, `${PREFIX}.env is in the way.`);
+  const { reason } = await parent.reaches('a', 'failed');
+  assert.match(reason, new RegExp(`^${PREFIX}.env is in the way. .*they must move it`));
   // Permissions do not bind root, so the refusal is played.
   const stop = beforeWrites((_, [path]) => {
     if (path.startsWith(repo.path('locked/'))) throw new Error('EACCES');

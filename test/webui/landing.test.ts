@@ -1,23 +1,13 @@
 import assert from 'node:assert/strict';
-import { symlinkSync } from 'node:fs';
 import { after, afterEach, before, describe, test } from 'node:test';
 import type { Locator, Page } from 'playwright-core';
 import { openPanel, skip, WebUi } from '../../testkit/browser.ts';
 import { bash } from '../../testkit/model.ts';
 import { Repository } from '../../testkit/repository.ts';
-import { goWork, type Session } from '../../testkit/session.ts';
+import { runs, writer } from '../support/real-writers.ts';
 
 const LIST = 'one\ntwo\nthree\nfour\nfive\nsix\nseven\n';
 const HOSTILE = '<img src=/x onerror=alert(1)> <b>c</b>';
-
-const writer = (id: string, more: object = {}) =>
-  goWork('hermes', `Write ${id}`, { id, check: 'true', ...more });
-
-/** The child runs a command. Returns the request that is then waiting. */
-async function runs(parent: Session, id: string, command: string) {
-  await parent.child(`Write ${id}`).answer(bash(command));
-  return parent.child(`Write ${id}`).next();
-}
 
 describe('changes in the WebUI', { skip }, () => {
   let ui: WebUi;
@@ -44,13 +34,18 @@ describe('changes in the WebUI', { skip }, () => {
   test('a change is seen as it is made, waits to land, and is kept or undone once', async () => {
     repo.commit({ 'list.txt': LIST }, 'Begin');
     const parent = await ui.session('Landing');
-    await parent.act(writer('here', { check: undefined }), writer('apart'));
-    const here = await runs(parent, 'here', 'sed -i s/one/ONE/ list.txt');
-    const apart = await runs(parent, 'apart', 'sed -i s/six/6/ list.txt');
+    await parent.act(writer('apart'));
+    const { next: apart } = await runs(parent, 'apart', 'sed -i s/six/6/ list.txt');
+    await ui.host.set({ isolation: 'off' });
+    await parent.act(writer('here', { check: undefined }));
+    const { next: here } = await runs(parent, 'here', 'sed -i s/one/ONE/ list.txt');
+    await ui.host.set({ isolation: 'auto' });
     const panel = await openPanel(page, 'Landing');
     await shows(row('here'), 'In place');
     await shows(row('apart'), 'Checkout');
     assert.equal(await button('Keep as branch').count(), 0);
+    await row('here').click();
+    await shows(detail('here'), 'Your tree, because isolation is off');
     await row('apart').click();
     await shows(detail('apart'), '+6');
     apart.reply(bash(`sed -i 's|6|${HOSTILE}|' list.txt`));
@@ -131,7 +126,7 @@ describe('changes in the WebUI', { skip }, () => {
     repo.commit({ 'list.txt': LIST });
     const parent = await ui.session('Conflict');
     await parent.act(writer('clash'));
-    const last = await runs(parent, 'clash', 'sed -i s/two/theirs/ list.txt');
+    const { next: last } = await runs(parent, 'clash', 'sed -i s/two/theirs/ list.txt');
     repo.write({ 'list.txt': LIST.replace('two', 'mine') });
     parent.child('Write clash').always('It is fine.');
     last.reply('Done.');
@@ -146,17 +141,23 @@ describe('changes in the WebUI', { skip }, () => {
     await other.close();
   });
 
-  test('a writer that could have no checkout says why', async () => {
-    symlinkSync(repo.path('list.txt'), repo.path('link'));
-    const parent = await ui.session('Fallback');
-    await parent.act(writer('back'));
-    await parent.child('Write back').next();
-    await openPanel(page, 'Fallback');
-    await shows(row('back'), 'In place');
-    await row('back').click();
-    await detail('back')
-      .getByText('Your tree, because the link shop/link would lead back')
-      .waitFor();
-    await shows(detail('back'), 'No change to files that git sees.');
+  test('a change that waits for its branch lands where I am, and shows what its diff cannot', async () => {
+    repo.commit({ '.gitignore': '.env\nnotes.txt\n', '.env': 'KEY=mine' });
+    repo.git('branch', 'hotfix');
+    const parent = await ui.session('Elsewhere');
+    await parent.act(writer('held'));
+    const { next } = await runs(parent, 'held', 'echo notes.txt > .gitignore; touch notes.txt');
+    repo.git('switch', '--quiet', 'hotfix');
+    next.reply('Done.');
+    await openPanel(page, 'Elsewhere');
+    await row('held').click();
+    await detail('held').getByText('waiting for the branch main', { exact: false }).waitFor();
+    await button('Land here').click();
+    await button('Yes').click();
+    await shows(detail('held'), 'Landed in your tree');
+    await detail('held').getByText('Git no longer ignores these files of yours').waitFor();
+    await detail('held').getByText('Left behind, as ignored files or copies of them').waitFor();
+    await shows(detail('held'), '.env');
+    assert.deepEqual([repo.read('.gitignore'), repo.read('.env')], ['notes.txt\n', 'KEY=mine']);
   });
 });

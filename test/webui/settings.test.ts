@@ -78,6 +78,13 @@ describe('the settings page', { skip }, () => {
     assert.equal(await field('Slots').getAttribute('placeholder'), '3');
   });
 
+  test('parallel checks can be switched off, and on again', async () => {
+    await page.getByRole('switch', { name: 'Run side by side' }).click();
+    assert.equal((await saved()).parallelChecks, false);
+    await page.getByRole('switch', { name: 'Run side by side' }).click();
+    assert.equal((await saved()).parallelChecks, undefined);
+  });
+
   test('one price of the patch row can be changed, and a new model priced', async () => {
     await field(`${MODELS.usual}: Output`).fill('5');
     await page.getByLabel('Add a model').selectOption({ label: MODELS.other });

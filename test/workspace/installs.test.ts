@@ -189,6 +189,32 @@ test('uv installs the extra that changed, and takes out a package that was remov
   ]);
 });
 
+test('pip takes out a package that was removed, and installs entry points that have changed', async () => {
+  const project = new Project({
+    'pyproject.toml': pyproject(['a']),
+    'requirements-dev.txt': 'b\nc\n',
+    ...venv('a-1', 'b-1', 'c-1', 'pip-25'),
+  });
+  assert.deepEqual(await project.installs({ 'requirements-dev.txt': 'b\n' }), [
+    `.venv/bin/python -m pip uninstall -y c && ${PIP} a -r requirements-dev.txt`,
+  ]);
+  const scripts = pyproject(['a'], '[project.scripts]\napp = "app:main"\n');
+  assert.deepEqual(await project.installs({ 'pyproject.toml': scripts }), [`${PIP} -e .`]);
+});
+
+test('a project that I installed as a copy is installed again for each check', async () => {
+  const project = new Project({ 'pyproject.toml': pyproject([]), ...venv('app-1', 'pip-25') });
+  const installsWith = (dir_info: object) => {
+    const origin = JSON.stringify({ dir_info, url: `file://${project.repo.root}` });
+    project.repo.write({
+      '.venv/lib/python3.12/site-packages/app-1.dist-info/direct_url.json': origin,
+    });
+    return project.installs({ 'app.py': '' });
+  };
+  assert.deepEqual(await installsWith({ editable: true }), []);
+  assert.deepEqual(await installsWith({}), [`${PIP} --no-deps --force-reinstall .`]);
+});
+
 test('a build backend that `uv run` would download is fetched before the check', async () => {
   const installsWith = (backend: string): Promise<string[]> =>
     new Project({

@@ -266,7 +266,7 @@ export const en = {
   'detail.review': 'Review',
   'detail.projectChecks': 'The project’s checks',
   'detail.unseen': 'Not shown in full to the reviewer',
-  'detail.leftBehind': 'Left behind, since git ignores them',
+  'detail.leftBehind': 'Left behind, as ignored files or copies of them',
   'detail.noLongerIgnored':
     'Git no longer ignores these files of yours. Ignore them again before you commit',
   'detail.updatePackages': 'To update your own packages, run',

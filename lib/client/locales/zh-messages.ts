@@ -69,6 +69,7 @@ export const zhMessages: Readonly<Record<MessageCode, string>> = {
   'hold.git': '等待 git 结束当前操作（{operation}）',
   'hold.room': '等待磁盘空出 {megabytes} MB',
   'inPlace.noGit': '工作区不在 git 仓库中',
+  'inPlace.earlier': '它是在插件升级之前派发的',
   'inPlace.off': '隔离已关闭',
 
   'end.denied': '{ending}，被 {mode} 沙箱拒绝',
@@ -95,6 +96,8 @@ export const zhMessages: Readonly<Record<MessageCode, string>> = {
   'did.landAmid': 'git 的操作尚未结束（{operation}）。中止该操作会抹掉此改动。',
   'did.branch': '已创建分支 {name}，包含 {count} 个提交：{ids}。',
   'did.leaveOut': '以下文件位于子模块中，未包含在内：{files}。',
+  'did.outdatePackages': '要更新已安装的依赖，请运行：{command}',
+  'did.expose': 'git 不再忽略 {files}。提交前请重新忽略它们。',
   'did.leaveOutIgnored': '以下文件被 git 忽略，未包含在内：{files}。',
   'did.runUnapproved': '已启动 {ids}。可写任务等待 /sisyphus approve。可在“编排”标签页查看进度。',
   'did.run': '已启动 {ids}。可在“编排”标签页查看进度。',
@@ -121,6 +124,8 @@ export const zhMessages: Readonly<Record<MessageCode, string>> = {
     '无法撤销 {id}：之后的改动在 {files} 中与它冲突。未做任何更改。请先撤销之后的任务，或手动修改。',
   'no.undoBusy': '{other} 正在工作区中修改，暂时无法撤销 {id}。请等它结束，或取消它。',
   'no.undoAmid': 'git 结束当前操作（{operation}）之前无法撤销 {id}。未做任何更改。',
+  'no.undoStashed':
+    '当前文件中没有 {id} 的改动，它可能在你的 stash 中。请先应用或丢弃该 stash，再撤销。',
   'no.undoElsewhere': '{id} 合入在 {branch} 上，当前文件中没有它的改动。请先切换过去再撤销。',
   'no.undoAgain': '{id} 已经撤销过了。',
   'no.undoNothing': '{id} 在工作区中没有改动记录，无需撤销。',

@@ -253,7 +253,7 @@ export const zh: Readonly<Record<Key, string>> = {
   'detail.review': '评审',
   'detail.projectChecks': '项目的检查',
   'detail.unseen': '评审者未完整看到的文件',
-  'detail.leftBehind': '被 git 忽略，因此未合入',
+  'detail.leftBehind': '未合入：被 git 忽略的文件，或其副本',
   'detail.noLongerIgnored': 'git 不再忽略你的这些文件。提交前请重新忽略它们',
   'detail.updatePackages': '要更新你自己的依赖，请运行',
   'detail.findings': '发现的问题',

@@ -55,7 +55,10 @@ export const conflictsEnvelope = (task: Task): string =>
 
 export function leftBehindEnvelope(task: Task, most = 10): string | undefined {
   const { leftBehind } = attemptOf(task).change;
-  const attributes = { task: task.id, state: 'ignored by git, so left behind' };
+  const attributes = {
+    task: task.id,
+    state: 'left behind: ignored by git, or a copy of such a file',
+  };
   return leftBehind && envelope('changes', attributes, listed(leftBehind, most));
 }
 

@@ -18,8 +18,8 @@ export class Loopback {
   /** Holds the relay and its sockets. */
   readonly folder: string;
   report: Report = { needsNetwork: false, wasRefused: false, privileged: [] };
-  /** Those of the services to which a connection was passed on. */
-  readonly calledPorts = new Set<number>();
+  /** Whether any connection was passed on to a service. */
+  wasUsed = false;
   readonly #services: () => Promise<Address[]>;
   readonly #stop = new AbortController();
   readonly #tunnels = new Set<Socket>();
@@ -80,6 +80,7 @@ export class Loopback {
   }
 
   #forward(tunnel: Socket): void {
+    this.wasUsed = true;
     this.#tunnels.add(tunnel);
     tunnel.on('error', () => {}).on('close', () => this.#tunnels.delete(tunnel));
     const begin = (): void => {
@@ -87,9 +88,8 @@ export class Loopback {
       if (asked === undefined) return;
       tunnel.off('readable', begin);
       const address = this.#offered.find((each) => JSON.stringify(each) === asked);
-      if (!address) return void tunnel.destroy();
-      this.calledPorts.add(address.port);
-      splice(tunnel, connect({ ...address, allowHalfOpen: true, noDelay: true }));
+      if (address) splice(tunnel, connect({ ...address, allowHalfOpen: true, noDelay: true }));
+      else tunnel.destroy();
     };
     tunnel.on('readable', begin);
   }

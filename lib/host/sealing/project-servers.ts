@@ -1,6 +1,10 @@
 /** Tells a server that runs some version of the project's code from a service that a check may use. */
 
-import { basename, sep } from 'node:path';
+import { basename, dirname, join, resolve, sep } from 'node:path';
+import { readable } from '../../workspace/entries.ts';
+import { namesAt } from '../../workspace/packages/ecosystem.ts';
+import type { Shadow } from '../../workspace/shadow.ts';
+import { contentsOf } from '../../workspace/shadow.ts';
 import { MARK } from '../strays.ts';
 import type { Owner } from './listeners.ts';
 
@@ -20,14 +24,24 @@ export const isWithin = (folder: string, path: string): boolean =>
 const isMark = (entry: string): boolean =>
   MARKS.some((name) => entry.startsWith(`${name}=`) && entry !== `${name}=${process.env[name]}`);
 
-/** `tree` is the user's, and is left out for a check that runs in it. */
+/** The user's tree, and the repository's other worktrees. */
+export function workTreesOf({ root, commonDirectory }: Shadow): string[] {
+  const linked = join(commonDirectory, 'worktrees');
+  const gitFiles = namesAt(linked).map((name) =>
+    resolve(linked, name, readable(contentsOf(join(linked, name, 'gitdir'))).trim()),
+  );
+  const others = [commonDirectory, ...gitFiles].filter((path) => basename(path) === '.git');
+  return [root, ...others.map((path) => dirname(path))];
+}
+
+/** `trees` are the user's, and are left out for a check that runs in one. */
 export function servesProject(
   { pid, program, directory, args, environment }: Owner,
   isInCheckout: (path: string) => boolean,
-  tree?: string,
+  trees: readonly string[],
 ): boolean {
   if (pid === process.pid) return false;
   if (environment.some(isMark) || isInCheckout(directory)) return true;
-  if (!tree || SERVICE.test(basename(program))) return false;
-  return [program, directory, ...args].some((path) => isWithin(tree, path));
+  if (SERVICE.test(basename(program))) return false;
+  return [program, directory, ...args].some((path) => trees.some((tree) => isWithin(tree, path)));
 }

@@ -13,7 +13,7 @@ import { Listeners } from './listeners.ts';
 import { Loopback } from './loopback.ts';
 import type { Means } from './probe.ts';
 import { probe } from './probe.ts';
-import { isWithin, servesProject } from './project-servers.ts';
+import { isWithin, servesProject, workTreesOf } from './project-servers.ts';
 import type { Address } from './protocol.ts';
 
 export interface Run {
@@ -22,6 +22,8 @@ export interface Run {
   readonly directory: string;
   readonly mayWrite: boolean;
   readonly isSealed: boolean;
+  /** Where it starts servers. No server of the machine is offered there. */
+  readonly ownPorts: readonly number[];
   readonly signal: AbortSignal;
 }
 
@@ -93,7 +95,7 @@ export class Sealer {
 
   /** `start` has the host run the command. */
   async run(
-    { mark, directory, mayWrite, isSealed, signal }: Run,
+    { mark, directory, mayWrite, isSealed, ownPorts, signal }: Run,
     start: Start,
   ): Promise<CommandResult> {
     this.#means ??= probe();
@@ -107,7 +109,10 @@ export class Sealer {
     if (!node) throw new CannotSeal();
     this.#relay ??= await readFile(this.#relayPath, 'utf8');
     const withheld = new Set<number>();
-    const loopback = await Loopback.open(this.#relay, () => this.#services(cover?.tree, withheld));
+    const shadow = this.#checkouts.holding(directory)?.repository.shadow;
+    const trees = shadow && cover ? workTreesOf(shadow) : [];
+    const services = (): Promise<Address[]> => this.#services(trees, ownPorts, withheld);
+    const loopback = await Loopback.open(this.#relay, services);
     const { folder } = loopback;
     const ran = startWith({ folder, node }, AbortSignal.any([signal, loopback.signal]));
     await Promise.allSettled([ran]);
@@ -115,17 +120,22 @@ export class Sealer {
     const { needsNetwork, wasRefused, privileged } = loopback.report;
     if (needsNetwork) return VOID;
     loopback.signal.throwIfAborted();
-    const result = { ...(await ran), calledPorts: [...loopback.calledPorts] };
+    const result = { ...(await ran), calledService: loopback.wasUsed, wasRefused };
     const missed = wasRefused && result.exitCode !== 0 ? [...withheld, ...privileged] : [];
     return missed.length > 0 ? { ...result, stderr: result.stderr + noteOn(missed) } : result;
   }
 
   /** Adds the ports of the project's own servers to `withheld`. */
-  async #services(tree: string | undefined, withheld: Set<number>): Promise<Address[]> {
+  async #services(
+    trees: readonly string[],
+    ownPorts: readonly number[],
+    withheld: Set<number>,
+  ): Promise<Address[]> {
     const isInCheckout = (path: string): boolean => this.#checkouts.holding(path) !== undefined;
     const all = await this.#listeners.list();
     for (const { port, owner } of all)
-      if (owner && servesProject(owner, isInCheckout, tree)) withheld.add(port);
+      if (ownPorts.includes(port) || (owner && servesProject(owner, isInCheckout, trees)))
+        withheld.add(port);
     return all.filter(({ port }) => !withheld.has(port)).map(({ host, port }) => ({ host, port }));
   }
 }

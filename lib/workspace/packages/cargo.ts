@@ -2,7 +2,7 @@
 
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { basename, dirname, join, sep } from 'node:path';
+import { basename, dirname, isAbsolute, join, sep } from 'node:path';
 import { parse as parseToml } from 'smol-toml';
 import type { Ecosystem, Need, Reading } from './ecosystem.ts';
 import { fetchAhead, namesAt, settingsOf, stringsOf, tableOf } from './ecosystem.ts';
@@ -67,7 +67,13 @@ export const cargo: Ecosystem = {
 
   update: () => 'cargo fetch',
 
-  environment: (cache) => ({ CARGO_HOME: join(cache, 'cargo') }),
+  environment: (cache) => ({
+    CARGO_HOME: join(cache, 'cargo'),
+    // A folder that the user shares between projects is read-only, and holds their own programs.
+    ...(isAbsolute(process.env.CARGO_TARGET_DIR ?? '') && {
+      CARGO_TARGET_DIR: join(cache, '../cargo-target'),
+    }),
+  }),
 
   async seed(store, found) {
     const home = usersHome();

@@ -88,7 +88,7 @@ export async function installsFor(
   return installs;
 }
 
-/** To be run from the workspace, once the change between these trees has landed. */
+/** Call before the change between these trees lands. The command is for afterwards, in the workspace. */
 export async function updateCommand(
   repository: Repository,
   workspace: string,
@@ -96,6 +96,11 @@ export async function updateCommand(
 ): Promise<string | undefined> {
   const here = slashedPath(repository.root, workspace);
   const earlier = await projectsIn(repository, before, here);
+  // The user may have installed since the last task, and their manifests are about to forget what.
+  for (const project of earlier) {
+    const installed = project.ecosystem.installed(project, []);
+    if (installed) await needsMet(repository, project, installed);
+  }
   const commands = (await projectsIn(repository, after, here)).flatMap((project) => {
     const difference = differenceOf(project, sameIn(earlier, project)?.needs ?? []);
     const command = difference && project.ecosystem.update(project, difference);

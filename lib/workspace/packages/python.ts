@@ -1,7 +1,8 @@
 /** uv and pip. */
 
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { parse as parseToml } from 'smol-toml';
 import { contentsOf } from '../shadow.ts';
 import type { Difference, Ecosystem, FileNeed, Need, Project, Reading } from './ecosystem.ts';
@@ -14,6 +15,7 @@ const FOREIGN_LOCKS = ['poetry.lock', 'pdm.lock', 'Pipfile.lock'];
 const VENVS = ['.venv', 'venv', 'env'];
 const VENV_IN_COMMAND = /(?<![\w.-])(\.?venv)[\\/](bin|Scripts)[\\/]/;
 const IS_WINDOWS = process.platform === 'win32';
+const SYSTEM_PYTHON = IS_WINDOWS ? 'python' : 'python3';
 /** The files, extras and groups that a new environment gets. */
 const FOR_TESTS = /^requirements\.txt$|(?<![a-z])(base|dev(elopment)?|test(s|ing)?)(?![a-z])/;
 
@@ -37,6 +39,7 @@ function readPyproject(text: string): Reading {
       ...listed(uv['dev-dependencies']),
       ...grouped(project['optional-dependencies'], '--extra'),
       ...grouped(all['dependency-groups'], '--group'),
+      ...settingsOf(project, ['scripts', 'gui-scripts', 'entry-points']),
       ...settingsOf(uv, ['sources', 'workspace', 'override-dependencies']),
     ],
     members: uv.workspace ? membersOf(tableOf(uv.workspace)) : undefined,
@@ -74,11 +77,29 @@ const ownVenv = ({ path }: Project): string | undefined =>
 const namedVenv = (commands: readonly string[]): string | undefined =>
   VENV_IN_COMMAND.exec(commands.join('\n'))?.[1];
 
+const distributionPaths = (environment: string): string[] =>
+  ['Lib', ...namesAt(join(environment, 'lib')).map((python) => `lib/${python}`)]
+    .map((folder) => join(environment, folder, 'site-packages'))
+    .flatMap((folder) => namesAt(folder).map((name) => join(folder, name)))
+    .filter((path) => path.endsWith('.dist-info'));
+
 /** Such as `six-1.17.0.dist-info`. */
 const distributionsIn = (environment: string): string[] =>
-  ['Lib', ...namesAt(join(environment, 'lib')).map((python) => `lib/${python}`)]
-    .flatMap((folder) => namesAt(join(environment, folder, 'site-packages')))
-    .filter((name) => name.endsWith('.dist-info'));
+  distributionPaths(environment).map((path) => basename(path));
+
+function environmentOf(project: Project): string | undefined {
+  const own = ownVenv(project);
+  return own ? join(project.path, own) : process.env.VIRTUAL_ENV || process.env.CONDA_PREFIX;
+}
+
+/** As after `pip install .`: tests then import a copy of the user's code. */
+function isInstalledAsCopy(project: Project): boolean {
+  const environment = environmentOf(project);
+  const url = JSON.stringify(pathToFileURL(project.path).href);
+  return (environment ? distributionPaths(environment) : [])
+    .map((path) => contentsOf(join(path, 'direct_url.json')))
+    .some((origin) => origin.includes(url) && !/"editable":\s*true/.test(origin));
+}
 
 function isMet({ name, text }: Need, distributions: readonly string[], earlier = ''): boolean {
   const found = distributions.find((each) => normalised(each.split('-')[0] ?? '') === name);
@@ -97,19 +118,37 @@ const isRebuilt = (project: Project, commands: readonly string[]): boolean =>
 const unique = (words: readonly (string | undefined)[]): string[] =>
   [...new Set(words)].filter((each) => each !== undefined);
 
-function uvOptions({ added, isFresh }: Difference): string[] {
+/** `--inexact` keeps the user's other groups, and what they installed by hand. */
+function uvSync({ added, isFresh }: Difference): string {
   const options = unique(added.map(({ option }) => option));
-  return options.filter((option) => !isFresh || FOR_TESTS.test(option)).map(word);
+  const wanted = options.filter((option) => !isFresh || FOR_TESTS.test(option));
+  return ['uv sync --inexact', ...wanted.map(word)].join(' ');
 }
 
-/** `--inexact` keeps what the user installed by hand, and so also what the lock file has lost. */
+/** In a checkout, what the lock file has lost must go too. */
 function uvInstall({ needs }: Project, difference: Difference): string {
   const isLost = ({ file, name }: FileNeed): boolean =>
     file === UV_LOCK && !needs.some((each) => each.name === name);
   const lost = unique(difference.removed.filter(isLost).map(({ name }) => name)).map(word);
-  const sync = ['uv sync --inexact', ...uvOptions(difference)].join(' ');
+  const sync = uvSync(difference);
   return lost.length > 0 ? `${sync} && uv pip uninstall --python .venv -- ${lost.join(' ')}` : sync;
 }
+
+const inTurn = (...steps: (string | false | undefined)[]): string | undefined =>
+  steps.filter(Boolean).join(' && ') || undefined;
+
+/** An environment that uv made has no pip. */
+function pipIn(project: Project, venv: string | undefined, verb: 'install' | 'uninstall'): string {
+  const isOwn = venv !== undefined && venv === ownVenv(project);
+  if (isOwn && !distributionsIn(join(project.path, venv)).some((each) => each.startsWith('pip-')))
+    return `uv pip ${verb} --python ${venv}`;
+  const python = venv ? `${venv}/${IS_WINDOWS ? 'Scripts' : 'bin'}/python` : SYSTEM_PYTHON;
+  return `${python} -m pip ${verb === 'install' ? verb : 'uninstall -y'}`;
+}
+
+const reinstall = (project: Project): string | false =>
+  isInstalledAsCopy(project) &&
+  `${pipIn(project, ownVenv(project), 'install')} --no-deps --force-reinstall .`;
 
 function pipInstall(project: Project, difference: Difference, named?: string): string | undefined {
   const own = ownVenv(project);
@@ -123,21 +162,36 @@ function pipInstall(project: Project, difference: Difference, named?: string): s
   const words = unique(
     wanted.map(({ file, name, text }) => {
       if (file !== PYPROJECT) return `-r ${word(file)}`;
-      // pip reads a broken file only when it is asked for the project itself.
-      return name ? word(text) : '-e .';
+      if (name) return word(text);
+      // pip reads entry points, or a broken file, only when it is asked for the project itself.
+      return isInstalledAsCopy(project) ? '.' : '-e .';
     }),
   );
   if (isNew && wanted.some(({ file }) => file === PYPROJECT)) words.push('-e .');
-  const system = IS_WINDOWS ? 'python' : 'python3';
-  const python = venv ? `${venv}/${IS_WINDOWS ? 'Scripts' : 'bin'}/python` : system;
-  const lacksPip =
-    own && !distributionsIn(join(project.path, own)).some((each) => each.startsWith('pip-'));
-  const pip = lacksPip ? `uv pip install --python ${own}` : `${python} -m pip install`;
-  const steps = [
-    ...(isNew ? [`${system} -m venv ${venv}`] : []),
-    ...(words.length > 0 ? [[pip, ...unique(words)].join(' ')] : []),
-  ];
-  return steps.join(' && ') || undefined;
+  return inTurn(
+    isNew && `${SYSTEM_PYTHON} -m venv ${venv}`,
+    words.length > 0 && [pipIn(project, venv, 'install'), ...unique(words)].join(' '),
+  );
+}
+
+/** A package that was removed goes, and comes back if another needs it. */
+function pipInCheckout(
+  project: Project,
+  difference: Difference,
+  named?: string,
+): string | undefined {
+  const own = ownVenv(project);
+  const { needs } = project;
+  const names = unique(difference.removed.map(({ name }) => name));
+  const lost = own ? names.filter((name) => !needs.some((each) => each.name === name)) : [];
+  const isForTests = ({ file, name, option }: FileNeed): boolean =>
+    !!name && FOR_TESTS.test(file === PYPROJECT ? (option ?? 'base') : file);
+  const added = [...difference.added, ...(lost.length > 0 ? needs.filter(isForTests) : [])];
+  return inTurn(
+    lost.length > 0 && [pipIn(project, own, 'uninstall'), ...lost.map(word)].join(' '),
+    pipInstall(project, { ...difference, added }, named),
+    reinstall(project),
+  );
 }
 
 function byManager(project: Project, uv: string, pip?: string): string | undefined {
@@ -160,15 +214,14 @@ export const python: Ecosystem = {
   installed(project, commands) {
     const own = ownVenv(project);
     if (!own && (hasFile(project, UV_LOCK) || namedVenv(commands))) return undefined;
-    const { VIRTUAL_ENV, CONDA_PREFIX } = process.env;
-    const environment = own ? join(project.path, own) : VIRTUAL_ENV || CONDA_PREFIX;
+    const environment = environmentOf(project);
     // Where the system's Python keeps its packages is known only by running it.
     const distributions = environment ? distributionsIn(environment) : [];
     return {
       stamp: distributions.join(),
       has: (need, earlier) => isMet(need, distributions, earlier),
       isShared: !own,
-      isTiedToPath: isRebuilt(project, commands),
+      isTiedToPath: isRebuilt(project, commands) || isInstalledAsCopy(project),
     };
   },
 
@@ -176,15 +229,11 @@ export const python: Ecosystem = {
     byManager(
       project,
       uvInstall(project, difference),
-      pipInstall(project, difference, namedVenv(commands)),
+      pipInCheckout(project, difference, namedVenv(commands)),
     ),
 
   update: (project, difference) =>
-    byManager(
-      project,
-      ['uv sync', ...uvOptions(difference)].join(' '),
-      pipInstall(project, difference),
-    ),
+    byManager(project, uvSync(difference), pipInstall(project, difference)),
 
   environment: () => ({}),
 };
