@@ -1,6 +1,8 @@
 import {
   ABSENT,
   ACCESSES,
+  BORROWED,
+  CACHE_FOLDER,
   CAUSES,
   CHECKOUT_LOST,
   DEFAULTS,
@@ -17,11 +19,13 @@ import {
   NO_GATES,
   NO_TALLY,
   NO_USAGE,
+  ONCE_IGNORED,
   ORCHESTRATOR,
   OUTCOMES,
+  PIP_PROGRAMS,
   PRIORITIES,
   PROJECT_FOLDER,
-  RAW_ATTRIBUTES,
+  PYTHON_FOLDER,
   RESUME_AFTER_RESTART,
   REVIEWER_ROLE,
   REVIEW_MODES,
@@ -45,7 +49,9 @@ import {
   advanceRace,
   advanceReview,
   advancing,
+  aftermathOf,
   agreeing,
+  andAbove,
   asAfter,
   asBefore,
   asChildId,
@@ -55,6 +61,7 @@ import {
   awaitBudget,
   beforeRequest,
   bindingSchema,
+  blobId,
   boardView,
   budgetFor,
   budgetSchema,
@@ -77,6 +84,7 @@ import {
   configuredModels,
   confirm,
   conflictsToResolve,
+  contentsOf,
   copyEntry,
   copyIndex,
   decodeText,
@@ -105,21 +113,22 @@ import {
   fileAt,
   filesBetween,
   filesOf,
-  filesWithMarkers,
+  filesUnder,
   filesWithin,
   findPlan,
   findingSchema,
   findingsEnvelope,
   finishReview,
   firstIssueOf,
+  flush,
   folderAt,
   foldersAbove,
+  forcedFiles,
   forgetReport,
   fromWorkspace,
   gap,
   gatesOf,
   git,
-  gitOnObjects,
   gitText,
   hasCode,
   hasConcluded,
@@ -127,13 +136,21 @@ import {
   hasOrders,
   hasRun,
   head,
+  headOf,
+  heldTasks,
   helpSchema,
+  holdLines,
   holdOnGroup,
   holderOf,
+  holdsNotice,
   identity,
+  ignoredAmong,
+  ignoredIn,
   inReadingOrder,
   inScope,
   inheritedEnvironment,
+  installFailed,
+  installsFor,
   isAboutImages,
   isAllowed,
   isAt,
@@ -143,7 +160,11 @@ import {
   isHidden,
   isInMergeQueue,
   isInQueuedStage,
+  isKind,
+  isLockFile,
+  isManifest,
   isMarkdown,
+  isOnTarget,
   isOpen,
   isParentDue,
   isParentOutOfTime,
@@ -161,10 +182,11 @@ import {
   lineage,
   lines,
   listIgnored,
-  listIndex,
+  listOthers,
   listed,
   loadBuiltIns,
   makeFolder,
+  makeLink,
   markOf,
   mayHaveMovedTree,
   memberId,
@@ -176,9 +198,12 @@ import {
   misnamedMarkdown,
   misnamedSettings,
   modelOf,
+  movedTarget,
   mustSee,
   nameOf,
   named,
+  namedAmong,
+  namesAt,
   namesIn,
   namesakesIn,
   needsDiff,
@@ -188,14 +213,19 @@ import {
   nextStep,
   nextToStart,
   offer,
+  onDisk,
   opaqueAmong,
   openCall,
+  openParts,
   openPointsOf,
   openRaw,
   openShadow,
   openTask,
   openTasks,
   openUsersCall,
+  operationAmong,
+  operationIn,
+  operationWithin,
   outOfTime,
   overlay,
   overviewForUser,
@@ -212,12 +242,13 @@ import {
   physicalPath,
   piecesOfPatch,
   pinTask,
-  placeIn,
   placementOf,
+  plainChangesBetween,
   plansInFinalCheck,
   post,
   previewOf,
   priced,
+  programPath,
   proofOf,
   queue,
   quote,
@@ -232,16 +263,17 @@ import {
   readable,
   readable2,
   readerOf,
+  readyStores,
   refOf,
   relocate,
   removeAll,
+  removeCompiled,
   removeEmptyFolders,
   removeRow,
   reportsToOwner,
   repositoryRoot,
   requireInvariants,
   requireRepository,
-  restartGates,
   restate,
   restatedToChild,
   resultAttemptOf,
@@ -257,7 +289,9 @@ import {
   runsOf,
   saveMemo,
   savedPlanFile,
+  say,
   seatLabel,
+  secondsUncharged,
   setAside,
   setAsideAndRemove,
   setIdle,
@@ -274,19 +308,21 @@ import {
   stageOf,
   stampAt,
   stampOf,
+  stampOfHead,
+  standOn,
   startPlan,
   startRun,
   startUnlessQueued,
   statusOf,
   staysInside,
-  stepSchema,
   stepsBetween,
-  stepsForIgnored,
+  storeEnvironment,
   storeReport,
   summarise,
   tagChanges,
   tail,
   tallied,
+  targetAt,
   taskEditSchema,
   taskIdSchema,
   taskLine,
@@ -300,6 +336,7 @@ import {
   topics,
   totalTokens,
   totalUsage,
+  touchedIn,
   traitsOf,
   treeOf,
   treeOfIndex,
@@ -309,6 +346,7 @@ import {
   undo,
   unknownProviders,
   untilAborted,
+  updateCommand,
   updateIndex,
   usageOf,
   usageRowSchema,
@@ -326,13 +364,18 @@ import {
   verbatim,
   verdictOf,
   verification,
+  waitsForUser,
   warnOfAllFlaws,
   warnOfFlaws,
+  watchIgnored,
   watchStage,
   withEntries,
+  withHistory,
   withHome,
+  withNamed,
   withScratchIndex,
   withdraw,
+  withoutHistory,
   withoutSpan,
   writeFromIndex,
   writerInPlace,
@@ -343,7 +386,7 @@ import {
 import { fileURLToPath } from "node:url";
 
 // lib/compose.ts
-import { join as join38 } from "node:path";
+import { join as join50 } from "node:path";
 import { pathToFileURL } from "node:url";
 
 // lib/app/notify.ts
@@ -633,24 +676,25 @@ var newStage = (kind, number, round) => ({
   round,
   evidence: {}
 });
-function evolveStage(stage, event, at) {
-  if (event.type === "stage_started") return { ...stage, startedAt: at };
-  if (event.type === "stage_idled") return { ...stage, idleSince: at };
+function evolveStage(stage2, event, at) {
+  if (event.type === "stage_started") return { ...stage2, startedAt: at };
+  if (event.type === "stage_requeued") return { ...stage2, startedAt: void 0, wasHeld: true };
+  if (event.type === "stage_idled") return { ...stage2, idleSince: at };
   if (event.type === "stage_resumed") {
-    const idleMs = (stage.idleMs ?? 0) + at - (stage.idleSince ?? at);
-    return { ...stage, idleSince: void 0, idleMs };
+    const idleMs = (stage2.idleMs ?? 0) + at - (stage2.idleSince ?? at);
+    return { ...stage2, idleSince: void 0, idleMs };
   }
-  const evidence = { ...stage.evidence, ...event.evidence };
+  const evidence = { ...stage2.evidence, ...event.evidence };
   const end = event.type === "stage_ended" && {
     endedAt: event.until ?? at,
     outcome: event.outcome,
     cause: event.cause
   };
-  return { ...stage, ...end, evidence };
+  return { ...stage2, ...end, evidence };
 }
 var withStage = (attempt, event, at) => ({
   ...attempt,
-  stages: attempt.stages.map((stage) => stage.outcome ? stage : evolveStage(stage, event, at))
+  stages: attempt.stages.map((stage2) => stage2.outcome ? stage2 : evolveStage(stage2, event, at))
 });
 var withChange = (attempt, change) => ({
   ...attempt,
@@ -671,6 +715,7 @@ function evolveAttempt(task, attempt, event, at) {
       const neighbours = change.unlistedSince ? change.neighbours : [];
       return withChange({ ...started, claimed: writesInPlace(task) }, { neighbours });
     }
+    case "stage_requeued":
     case "stage_idled":
     case "stage_resumed":
     case "evidence_added":
@@ -690,13 +735,14 @@ function evolveAttempt(task, attempt, event, at) {
     case "change_rebased":
       return withChange(attempt, { base: event.base, tip: event.tip, conflicts: event.conflicts });
     case "checkout_listed": {
-      const { tip, files, strayed, conflicts, forbidden } = event;
+      const { tip, files, strayed, conflicts, forbidden, leftBehind } = event;
       return withChange(attempt, {
         tip,
         files,
         strayed,
         conflicts,
         forbidden,
+        leftBehind: leftBehind?.length ? leftBehind : void 0,
         unlistedSince: void 0
       });
     }
@@ -775,7 +821,7 @@ function withTerms(task, terms) {
 }
 function withAdopted(task, { from, adopted, notesSeen }) {
   const { number } = stageOf(task);
-  const stages = adopted.stages.map((stage) => ({ ...stage, number: number + stage.number }));
+  const stages = adopted.stages.map((stage2) => ({ ...stage2, number: number + stage2.number }));
   const merged2 = (own) => ({
     ...adopted,
     usage: own.usage,
@@ -783,16 +829,9 @@ function withAdopted(task, { from, adopted, notesSeen }) {
   });
   return { ...withAttempt(task, merged2), adoptedFrom: from, notesSeen };
 }
-function inPlace(task, reason) {
-  const unstarted = (attempt) => ({
-    ...attempt,
-    stages: attempt.stages.with(-1, { ...stageOf(task), startedAt: void 0 })
-  });
-  return { ...withAttempt(task, unstarted), isolated: void 0, inPlaceBecause: reason };
-}
 function edited(task, spec) {
-  const { createdAt, plan, place: place3, awaiting, inbox, amendments, messages, tally } = task;
-  const fresh = newTask(spec, { createdAt, plan, place: place3, awaiting });
+  const { createdAt, plan, place: place2, awaiting, inbox, amendments, messages, tally } = task;
+  const fresh = newTask(spec, { createdAt, plan, place: place2, awaiting });
   const { attempts } = spec.fanOut ? task : fresh;
   return { ...fresh, inbox, amendments, messages, tally, attempts };
 }
@@ -802,6 +841,7 @@ function finished(task, { outcome: status, cause, reason, restored, undone }, at
     outcome: { status, at, cause, reason, undone },
     standing: status === "done" && !restored ? task.attempts.length - 1 : task.standing,
     help: void 0,
+    hold: void 0,
     // A retry needs no new approval, so a failure must not stand in for the first.
     needsApproval: status === "failed" ? task.needsApproval : void 0
   };
@@ -840,8 +880,10 @@ function evolveTask(task, event, at, revision) {
       return edited(task, event.spec);
     case "failure_dismissed":
       return { ...task, isDismissed: true };
-    case "isolation_dropped":
-      return inPlace(task, event.reason);
+    case "hold_set":
+      return { ...task, hold: event.hold };
+    case "target_set":
+      return { ...task, target: event.target };
     case "receipt_stored":
       return { ...task, receipt: event.receipt };
     case "task_finished":
@@ -872,6 +914,11 @@ function evolveTask(task, event, at, revision) {
       return { ...task, attempts: task.attempts.map((own) => withoutFiles(own, event.files)) };
     case "notes_seen":
       return { ...task, notesSeen: event.upTo };
+    case "stage_entered":
+      return withAttempt(
+        { ...task, hold: void 0 },
+        (own) => evolveAttempt(task, own, event, at)
+      );
     default:
       return withAttempt(task, (own) => evolveAttempt(task, own, event, at), event.attempt);
   }
@@ -1400,7 +1447,7 @@ function standInTask(db, parentId, key, now, { spec = specFromKey(key), createdA
     ...attempt,
     childId,
     report,
-    stages: [...runs, ...attempt.stages.map((stage) => ({ ...stage, number: runs.length + 1 }))]
+    stages: [...runs, ...attempt.stages.map((stage2) => ({ ...stage2, number: runs.length + 1 }))]
   }));
 }
 function standInHead(db, parentId, columns) {
@@ -1438,9 +1485,9 @@ var noticesOfDamage = (db, parentId) => db.all(
 ).flatMap(({ body }) => readable2(readNotice(body)) ?? []);
 function failedStandIn(db, parentId, flaw, known) {
   const now = Date.now();
-  const open2 = standInTask(db, parentId, flaw.key, now, known);
-  const { id: id2 } = open2;
-  const stopped = evolveTask(open2, { type: "stage_ended", id: id2, outcome: STOPPED }, now, 0);
+  const open3 = standInTask(db, parentId, flaw.key, now, known);
+  const { id: id2 } = open3;
+  const stopped = evolveTask(open3, { type: "stage_ended", id: id2, outcome: STOPPED }, now, 0);
   const finish2 = { outcome: "failed", cause: "unknown", reason: setAsideReason(flaw) };
   return evolveTask(stopped, { type: "task_finished", id: id2, ...finish2 }, now, 0);
 }
@@ -1803,7 +1850,7 @@ function withFiles(row, task, marked4) {
 }
 function latestFrom(row, attempt, isRestored) {
   const { childId, claimed, findings, verdict, warned, memo } = row;
-  const withMemo = (stage) => stage.kind === "conduct" && memo ? { ...stage, evidence: { memo: memoFrom(memo) } } : stage;
+  const withMemo = (stage2) => stage2.kind === "conduct" && memo ? { ...stage2, evidence: { memo: memoFrom(memo) } } : stage2;
   return {
     ...attempt,
     childId,
@@ -1820,13 +1867,13 @@ function latestFrom(row, attempt, isRestored) {
 }
 function build(row, events) {
   const { attempts, standing, marked: marked4 } = new Timeline(row, events);
-  const { createdAt, place: place3, awaiting, parts, amendments, notesSeen, help, cause, reason } = row;
+  const { createdAt, place: place2, awaiting, parts, amendments, notesSeen, help, cause, reason } = row;
   const status = OUTCOMES.find((outcome) => outcome === row.status);
   const task = {
     ...specFrom(row),
     createdAt,
     plan: row.batch,
-    place: place3,
+    place: place2,
     awaiting,
     parts,
     amendments,
@@ -1849,7 +1896,7 @@ function guessed(row) {
   return withAttempt(build(row, guessEvents(row)), (attempt) => ({
     ...attempt,
     stages: attempt.stages.map(
-      (stage, index, { length }) => index === length - 1 ? { ...stage, round: row.rework + 1 } : stage
+      (stage2, index, { length }) => index === length - 1 ? { ...stage2, round: row.rework + 1 } : stage2
     )
   }));
 }
@@ -1888,6 +1935,30 @@ function upgradeFromFormat1(db, parentId) {
   }
   markUnpricedTotals(db, parentId);
   mendFinishedTasks(db, parentId, unreadable);
+}
+
+// lib/store/format-2.ts
+var withoutTree = (stage2) => isKind(stage2, "check") ? { ...stage2, evidence: { ...stage2.evidence, tree: void 0 } } : stage2;
+function recheckPasses(db, parentId) {
+  const sql = "SELECT key, ended, body FROM tasks WHERE parent_id = ? AND ended IS NULL";
+  for (const row of db.all(sql, parentId)) {
+    const task = readable2(readTask(row));
+    if (!task?.isolated || !["review", "land"].includes(stageOf(task).kind)) continue;
+    const rechecked = withAttempt(task, (own) => ({ ...own, stages: own.stages.map(withoutTree) }));
+    saveTask(db, parentId, rechecked);
+  }
+}
+function explainWritersInPlace(db, parentId) {
+  db.run(
+    `UPDATE tasks SET body = json_insert(body, '$.inPlaceBecause', ?) WHERE parent_id = ?
+     AND iif(json_valid(body), body ->> 'access' = 'write' AND body ->> 'isolated' IS NOT 1
+       AND body ->> 'owner' IS NULL, 0)`,
+    ...[say("inPlace.earlier"), parentId]
+  );
+}
+function upgradeFromFormat2(db, parentId) {
+  recheckPasses(db, parentId);
+  explainWritersInPlace(db, parentId);
 }
 
 // lib/store/migrations.ts
@@ -1935,7 +2006,8 @@ var MIGRATIONS = [
       ) STRICT;`,
     renames: { events: "format_1_events" },
     rows: upgradeFromFormat1
-  }
+  },
+  { tables: "", rows: upgradeFromFormat2 }
 ];
 var FORMAT = MIGRATIONS.length;
 function requireKnownFormat(path, format) {
@@ -2122,12 +2194,12 @@ import { join as join3 } from "node:path";
 import { Document } from "yaml";
 var ENDED = ["done", "failed", "aborted"];
 function planOf2({ hops, cursor }, input) {
-  const idOf = (index) => `hop-${index + 1}`;
+  const idOf2 = (index) => `hop-${index + 1}`;
   const document = new Document();
   const tasks = [...hops.entries()].slice(cursor).map(([index, { agent, prompt, gate }]) => {
-    const before = index > cursor ? idOf(index - 1) : input;
+    const before = index > cursor ? idOf2(index - 1) : input;
     const task = document.createNode({
-      id: idOf(index),
+      id: idOf2(index),
       agent,
       after: before ? [before] : void 0,
       // A `sync` hop gets its brief only when its turn comes, so the plan is invalid until it has one.
@@ -2473,8 +2545,98 @@ async function sweepCopies({
   }
 }
 
+// lib/store/search.ts
+var AROUND = { before: 40, after: 160 };
+var SEARCHED = `concat_ws(char(10),
+  iif(json_valid(body), concat_ws(char(10),
+    (SELECT group_concat(atom, char(10)) FROM json_tree(body, '$.attempts')
+     WHERE type = 'text' AND (key = 'report' OR path LIKE '%.earlier')),
+    body ->> 'prompt', body ->> '$.outcome.reason'), NULL),
+  preview ->> 'id', preview ->> 'agent', preview ->> 'cause')`;
+var casesOf = (character) => [.../* @__PURE__ */ new Set([character, character.toLowerCase(), character.toUpperCase()])].filter(
+  (each) => [...each].length === 1
+);
+function patternFor(text3) {
+  const classes = [...text3].map((character) => {
+    const cases = casesOf(character);
+    return cases.length > 1 || "*?[".includes(character) ? `[${cases.join("")}]` : character;
+  });
+  return `*${classes.join("")}*`;
+}
+function passageIn(searched, text3) {
+  const found = new RegExp(text3.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&"), "iu").exec(searched);
+  if (!found) return void 0;
+  const [match] = found;
+  const before = searched.slice(0, found.index);
+  const [after = ""] = searched.slice(found.index + match.length).split("\n", 1);
+  return {
+    before: tail(before.slice(before.lastIndexOf("\n") + 1), AROUND.before),
+    match,
+    after: head(after, AROUND.after)
+  };
+}
+
+// lib/store/history.ts
+var IS_TOP = `NOT instr(preview, '"owner":') AND NOT instr(preview, '"group":')`;
+var ONLY = {
+  top: IS_TOP,
+  failures: `instr(preview, '"status":"failed"') AND NOT instr(preview, '"dismissed":true') AND ${IS_TOP}`,
+  landed: `instr(preview, '"landed":true') AND NOT instr(preview, '"owner":')`
+};
+var field = (name2) => `iif(json_valid(preview), preview ->> '${name2}', NULL)`;
+var pageOf = ({ only }) => `
+  SELECT ended, preview, iif(?4 IS NOT NULL AND json_valid(preview), ${SEARCHED}, NULL) FROM tasks
+  WHERE parent_id = ?1 AND ended < ?2 AND ${only ? ONLY[only] : 1} AND CASE
+    WHEN coalesce(?3, ?4, ?5) IS NOT NULL AND json_valid(preview) THEN
+      (?3 IS NULL OR preview ->> 'status' = ?3)
+      AND (?5 IS NULL OR lower(preview ->> 'group') = lower(?5))
+      AND (?4 IS NULL OR ${SEARCHED} GLOB ?4)
+    ELSE 1 END
+  ORDER BY ended DESC LIMIT ?6`;
+function readHistory(db, parentId, query) {
+  const { limit, before, outcome, text: text3, group } = query;
+  const rows = db.tuples(
+    pageOf(query),
+    ...[parentId, before ?? Number.MAX_SAFE_INTEGER, outcome ?? null],
+    ...[text3 ? patternFor(text3) : null, group ?? null, limit + 1]
+  );
+  const shown2 = rows.slice(0, limit);
+  const tasks = [];
+  const unreadable = [];
+  for (const [ended, preview, searched] of shown2) {
+    const task = readPreview(preview);
+    if (task instanceof Unreadable) {
+      const sql = "SELECT key FROM tasks WHERE parent_id = ? AND ended = ?";
+      unreadable.push(...db.all(sql, parentId, ended).map(({ key }) => key));
+    } else tasks.push(text3 && searched ? { ...task, passage: passageIn(searched, text3) } : task);
+  }
+  return {
+    page: { tasks, next: rows.length > limit ? shown2.at(-1)?.[0] : void 0 },
+    unreadable
+  };
+}
+function countOutcomes(db, parentId, plan) {
+  const sql = `SELECT ${field("status")}, count(*) FROM tasks
+               WHERE parent_id = ? AND ${field("plan")} = ? AND ${IS_TOP} GROUP BY 1`;
+  return new Map(db.tuples(sql, parentId, plan));
+}
+function countFailures(db, parentId) {
+  const sql = `SELECT count(*) FROM tasks WHERE parent_id = ? AND ended > 0 AND ${ONLY.failures}`;
+  return db.tuples(sql, parentId)[0]?.[0] ?? 0;
+}
+function countLanded(db, parentId) {
+  const sql = `SELECT iif(${field("status")} = 'done', coalesce(${field("proof")}, 'unverified'),
+                 'unfinished'), count(*) FROM tasks WHERE parent_id = ? AND ${ONLY.landed} GROUP BY 1`;
+  return new Map(db.tuples(sql, parentId));
+}
+function oldestOpenTask(db) {
+  const sql = `SELECT min(iif(json_valid(body), body ->> '$.createdAt', NULL)) FROM tasks
+               WHERE parent_id IN (SELECT id FROM parents WHERE open > 0) AND ended IS NULL`;
+  return db.tuples(sql)[0]?.[0] ?? Infinity;
+}
+
 // lib/app/checkout-care.ts
-import { existsSync as existsSync8 } from "node:fs";
+import { existsSync as existsSync9 } from "node:fs";
 
 // lib/core/commands/checkout.ts
 function rebase(draft, ref, { base, tip, conflicts }) {
@@ -2487,65 +2649,67 @@ var grantedTo = (draft, { parts }) => parts.map((id2) => draft.task(id2)).flatMa
   ...part.writes ? [] : filesOf(part.attempts, "files"),
   ...grantedTo(draft, part)
 ]);
-function listCheckout(draft, id2, listing) {
+function listCheckout(draft, id2, { granted: anyway = [], ...listing }) {
   const holder = draft.task(id2);
   const granted = new Set(grantedTo(draft, holder));
-  const isAllowed2 = (file) => !file.startsWith("../") && (!holder.writes || inScope(holder.writes, file) || granted.has(file));
+  const isAllowed2 = (file) => anyway.includes(file) || !file.startsWith("../") && (!holder.writes || inScope(holder.writes, file) || granted.has(file));
   const strayed = listing.files.filter((file) => !isAllowed2(file));
   const heir = holder.attempts.findLastIndex(({ change }) => change.unlistedSince);
   if (heir >= listing.attempt)
     draft.emit({ type: "checkout_listed", id: id2, ...listing, attempt: heir, strayed });
 }
-function workInPlace(draft, ref, reason) {
-  if (draft.taskAt(ref)) draft.emit({ type: "isolation_dropped", id: ref.id, reason });
+
+// lib/workspace/conflicts.ts
+var SET_ASIDE = /~[0-9a-f]{40,64}(_\d+)?$/;
+var CHOICE = `<<<<<<< Both sides changed this file, and it cannot be merged by lines.
+Take the others' version: git checkout HEAD -- FILE
+=======
+Take yours: git checkout ORIG_HEAD -- FILE
+>>>>>>> Or write it anew, or delete it.
+`;
+var idOfChoice = (raw) => gitText(["hash-object", "-w", "--stdin"], { ...raw, input: Buffer.from(CHOICE) });
+async function withChoices(raw, { tree, conflicts }, sides) {
+  if (conflicts.length === 0) return tree;
+  const [ours, theirs] = await Promise.all(
+    sides.map(
+      async (side2) => new Set((await differences(raw, side2, tree)).map(({ path }) => path))
+    )
+  );
+  const present = new Set(await pathsFrom(["ls-tree", "-r", "-z", "--name-only", tree], raw));
+  const unmarked = conflicts.map(toRaw).filter((path) => present.has(path) && !(ours?.has(path) && theirs?.has(path)));
+  if (unmarked.length === 0) return tree;
+  const id2 = await idOfChoice(raw);
+  return withEntries(
+    raw,
+    tree,
+    unmarked.map((path) => ({ path, id: id2, mode: "100644" }))
+  );
+}
+async function undecided(raw, trees) {
+  const id2 = await idOfChoice(raw);
+  const changed = await differences(raw, ...trees);
+  return changed.filter(({ after }) => after.id === id2).map(({ path }) => readable(path));
+}
+var LABELLED_MARKER = "^(<{7,}|>{7,}) ([0-9a-f]{40}|Updated upstream|Stashed changes)";
+var ANY_MARKER = /^\+(<{7,}( |$)|>{7,}( |$)|={7}$)/m;
+async function filesWithMarkers(raw, trees, conflicted) {
+  const search = ["diff-tree", "-r", "-z", "--name-only", `-G${LABELLED_MARKER}`, ...trees];
+  const suspects = [...splitZ(await git(search, raw)), ...conflicted];
+  const changes = await plainChangesBetween(raw, trees, suspects);
+  const marked4 = changes.filter(({ patch }) => ANY_MARKER.test(patch)).map(({ path }) => path);
+  return [.../* @__PURE__ */ new Set([...marked4, ...conflicted.length > 0 ? await undecided(raw, trees) : []])];
 }
 
-// lib/workspace/fitness.ts
-import { existsSync as existsSync7, readlinkSync, statfsSync } from "node:fs";
-import { isAbsolute, resolve } from "node:path";
-var MOST_CHECKOUT_GB = 10;
-var GB = 2 ** 30;
-var NoCheckout = class extends Error {
-};
-function requireRoom(folder, bytes, held = 0) {
-  const size = `a copy of the project would take ${(bytes / GB).toFixed(1)} GB`;
-  if (bytes > MOST_CHECKOUT_GB * GB)
-    throw new NoCheckout(`${size}, over the limit of ${MOST_CHECKOUT_GB} GB`);
-  const { bavail, bsize } = statfsSync(folder);
-  if ((bytes - held) * 2 > bavail * bsize)
-    throw new NoCheckout(`${size}, over half of the free disk space`);
-}
-async function requireSoundLinks(root, links) {
-  for (const path of links) {
-    await pace();
-    if (!entryAt(root, path)?.isSymbolicLink()) continue;
-    const target = readlinkSync(under(root, path), "latin1");
-    if (staysInside(path, target)) continue;
-    const reached = resolve(root, readable(parentOf(path)), readable(target));
-    if (isAbsolute(target) ? placeIn(root, reached) === void 0 : !existsSync7(reached)) continue;
-    const fault = isAbsolute(target) ? "lead back to the user's files" : "lead nowhere";
-    throw new NoCheckout(
-      `the link ${readable(path)} would ${fault} in a copy of the project (have git ignore it, or give it another target)`
-    );
-  }
-}
-async function requireDistinctNames(raw, tree) {
-  const pair = namesakesIn(await pathsFrom(["ls-tree", "-r", "-z", "--name-only", tree], raw));
-  if (pair)
-    throw new NoCheckout(
-      `${pair.map(readable).join(" and ")} would be one file in a copy of the project, whose disk ignores letter case (rename one)`
-    );
-}
-async function surveyOf(raw, tree) {
-  const [files, links] = [[], []];
-  let bytes = 0;
-  for (const line of await pathsFrom(["ls-tree", "-r", "-z", "--long", tree], raw)) {
-    await pace();
-    const tab = line.indexOf("	");
-    bytes += Number(line.slice(line.lastIndexOf(" ", tab), tab)) || 0;
-    (line.startsWith(LINK) ? links : files).push(line.slice(tab + 1));
-  }
-  return { bytes, files, links };
+// lib/workspace/left-behind.ts
+var MOST_IN_A_FOLDER = 5;
+var MOST_NAMED = 50;
+function inShort(files, tops) {
+  const folders = new Set(tops);
+  const byTop = Map.groupBy(
+    files,
+    (path) => foldersAbove(path).findLast((folder) => folders.has(folder)) ?? path
+  );
+  return [...byTop].flatMap(([top, own]) => own.length > MOST_IN_A_FOLDER ? [top] : own).sort().slice(0, MOST_NAMED).map(readable);
 }
 
 // lib/workspace/rules.ts
@@ -2589,7 +2753,8 @@ function protectedIn(task, workspace, root = workspace) {
 var testsIn = ({ tests }, workspace, root) => tests ? inWorkspace(tests, workspace, root) : matcherOf(USUAL_TESTS);
 
 // lib/jobs/checkout.ts
-import { mkdir as mkdir2 } from "node:fs/promises";
+import { existsSync as existsSync8 } from "node:fs";
+import { appendFile, mkdir as mkdir2 } from "node:fs/promises";
 
 // lib/core/stages/check.ts
 var isPass = (result) => "exitCode" in result && result.exitCode === 0;
@@ -2616,6 +2781,390 @@ function failCheck(draft, ref, result, on = {}) {
 function endCheck(draft, ref, result, on = {}) {
   if ("error" in result || !isPass(result)) failCheck(draft, ref, result, on);
   else endStage(draft, ref, { kind: "check", outcome: "passed", evidence: { ...result, ...on } });
+}
+
+// lib/workspace/checkout-home.ts
+import { existsSync as existsSync7, readFileSync } from "node:fs";
+import { basename as basename2, join as join8 } from "node:path";
+var FILES = {
+  index: "index",
+  copies: "ignored.jsonl",
+  links: "links.jsonl",
+  /** The task's `writes`. */
+  writes: "writes.json",
+  /** The keys of the installs that have run for its task, one to a line. */
+  installed: "installed",
+  bytes: "bytes",
+  /** Present once the copy is complete. */
+  ready: "ready",
+  /** Present, and naming its tree, while the copy is as `clean` left it. */
+  clean: "clean"
+};
+var fileIn = (home, name2) => join8(home, FILES[name2]);
+var textIn = (home, name2) => existsSync7(fileIn(home, name2)) ? readFileSync(fileIn(home, name2), "utf8") : "";
+var isComplete = (home) => existsSync7(fileIn(home, "ready"));
+var bytesIn = (home) => Number(textIn(home, "bytes"));
+var rootIn = (home, { root }) => join8(home, "tree", basename2(root));
+
+// lib/engine/ports.ts
+var CannotSeal = class extends Error {
+};
+var HostBusy = class extends Error {
+};
+
+// lib/jobs/shell-syntax.ts
+var Unreadable2 = class extends Error {
+};
+var keyword = (words) => new RegExp(`(?:${words})(?=[\\s;&|()<>]|$)`, "y");
+var END_OF_LIST = new RegExp(
+  `$|\\)|;;|;&|${keyword("then|elif|else|fi|do|done|esac|\\}").source}`,
+  "y"
+);
+var END_OF_COMMAND = /$|[\n;|)]|&(?!>)/y;
+var END_OF_WORD = /$|[ \t\n;&|)]/y;
+var HERE_DOCUMENT = /<<(-?)[ \t]*((?:'[^']*'|"[^"]*"|[^\s;&|()<>])+)/y;
+var Reader = class {
+  #text;
+  #at = 0;
+  /** Here-documents whose text begins after the next line break. */
+  #pending = [];
+  constructor(text3) {
+    this.#text = text3;
+  }
+  #sees(pattern) {
+    pattern.lastIndex = this.#at;
+    return pattern.exec(this.#text);
+  }
+  #takes(pattern) {
+    const match = this.#sees(pattern);
+    this.#at += match?.[0].length ?? 0;
+    return match;
+  }
+  #expect(pattern) {
+    const match = this.#takes(pattern);
+    if (!match) throw new Unreadable2();
+    return match[0];
+  }
+  #skipBlanks() {
+    this.#takes(/(?:[ \t]|\\\n)*(?:#[^\n]*)?/y);
+  }
+  #skipLines() {
+    for (this.#skipBlanks(); this.#takes(/\n/y); this.#skipBlanks()) {
+      for (const { delimiter: delimiter2, isIndented } of this.#pending.splice(0)) {
+        const line = isIndented ? /\t*([^\n]*)\n?/y : /([^\n]*)\n?/y;
+        while (!this.#sees(/$/y) && this.#takes(line)?.[1] !== delimiter2) ;
+      }
+    }
+  }
+  /** Passes a character, or a whole quotation or expansion. */
+  #skipPiece(isQuoted = false) {
+    if (this.#takes(/\\.|`(?:\\.|[^\\`])*`|\$\$/sy)) return;
+    if (!isQuoted && this.#takes(/\$'(?:\\.|[^\\'])*'|'[^']*'/sy)) return;
+    if (this.#takes(/"/y)) this.#skipPast(/"/y, true);
+    else if (this.#takes(/\$\{/y)) this.#skipPast(/\}/y, isQuoted);
+    else if (this.#takes(isQuoted ? /\$\((?!\()/y : /[$<>]\((?!\()/y)) this.#listUpTo(/\)/y);
+    else if (!isQuoted && this.#takes(/\(/y)) this.#skipPast(/\)/y);
+    else this.#expect(isQuoted ? /./sy : /[^']/y);
+  }
+  #skipPast(end, isQuoted = false) {
+    while (!this.#takes(end)) this.#skipPiece(isQuoted);
+  }
+  /** Passes words and redirections, and returns where the last of them ends. */
+  #skipWords() {
+    let end = this.#at;
+    for (this.#skipBlanks(); !this.#sees(END_OF_COMMAND); this.#skipBlanks()) {
+      do {
+        if (this.#takes(/<<<|&>|[<>]&|>\|/y)) continue;
+        const [, dash, word2] = this.#takes(HERE_DOCUMENT) ?? [];
+        if (word2)
+          this.#pending.push({ delimiter: word2.replace(/['"\\]/g, ""), isIndented: !!dash });
+        else this.#skipPiece();
+      } while (!this.#sees(END_OF_WORD));
+      end = this.#at;
+    }
+    return end;
+  }
+  #listUpTo(end) {
+    const statements = this.#list();
+    this.#expect(end);
+    return statements;
+  }
+  #branches() {
+    this.#listUpTo(/then/y);
+    const body = this.#list();
+    const next = this.#expect(/elif|else|fi/y);
+    if (next === "fi") return body;
+    return [...body, ...next === "elif" ? this.#branches() : this.#listUpTo(/fi/y)];
+  }
+  #cases() {
+    const body = [];
+    this.#skipPast(keyword("\\sin"));
+    for (this.#skipLines(); !this.#takes(keyword("esac")); this.#skipLines()) {
+      this.#takes(/\(/y);
+      this.#skipPast(/\)/y);
+      body.push(...this.#list());
+      this.#takes(/;;&?|;&/y);
+    }
+    return body;
+  }
+  /** Passes a compound command, if one is next, and returns its body. */
+  #compound() {
+    if (this.#sees(/\(\(/y)) this.#skipPiece();
+    else if (this.#takes(keyword("\\[\\["))) this.#skipPast(keyword("\\s\\]\\]"));
+    else if (this.#takes(/\(/y)) return this.#listUpTo(/\)/y);
+    else if (this.#takes(keyword("\\{"))) return this.#listUpTo(/\}/y);
+    else if (this.#takes(keyword("if"))) return this.#branches();
+    else if (this.#takes(keyword("case"))) return this.#cases();
+    else if (this.#takes(keyword("for|while|until"))) {
+      this.#listUpTo(/do/y);
+      return this.#listUpTo(/done/y);
+    } else if (this.#takes(/function\s+[\w:.-]+(?:\s*\(\s*\))?|[\w:.-]+\s*\(\s*\)/y)) {
+      this.#skipLines();
+      return this.#compound();
+    }
+    return [];
+  }
+  #command() {
+    const start3 = this.#at;
+    const body = this.#compound();
+    const end = this.#skipWords();
+    if (end === start3) throw new Unreadable2();
+    return { start: start3, end, body };
+  }
+  #pipeline(operator) {
+    const start3 = this.#at;
+    const isNegated = !!this.#takes(/(?:(?:!|time(?: -p)?)[ \t]+)*/y)?.[0].includes("!");
+    const commands = [this.#command()];
+    while (this.#takes(/\|(?!\|)&?/y)) {
+      this.#skipLines();
+      commands.push(this.#command());
+    }
+    return { start: start3, end: commands.at(-1)?.end ?? start3, operator, isNegated, commands };
+  }
+  #statement() {
+    const start3 = this.#at;
+    const pipelines = [this.#pipeline()];
+    while (this.#sees(/&&|\|\|/y)) {
+      const operator = this.#expect(/../y);
+      this.#skipLines();
+      pipelines.push(this.#pipeline(operator));
+    }
+    const isBackground = this.#takes(/&|;(?![;&])/y)?.[0] === "&";
+    return { start: start3, end: pipelines.at(-1)?.end ?? start3, pipelines, isBackground };
+  }
+  #list() {
+    const statements = [];
+    for (this.#skipLines(); !this.#sees(END_OF_LIST); this.#skipLines())
+      statements.push(this.#statement());
+    return statements;
+  }
+  script() {
+    return this.#listUpTo(/$/y);
+  }
+};
+function statementsOf(script) {
+  try {
+    return new Reader(script).script();
+  } catch (error) {
+    if (error instanceof Unreadable2) return void 0;
+    throw error;
+  }
+}
+
+// lib/jobs/hidden-failures.ts
+var MOST_DRAINED_BYTES = 64 * 2 ** 20;
+var SIGPIPE_STATUS = 141;
+var FUNCTIONS = [
+  "__note() { case $1 in 0) ;; 126|127) kill -USR2 $PPID;; 124|130|137|143) kill -ALRM $PPID;; *) kill -USR1 $PPID;; esac; return $1; }",
+  `__piped() { local all=("$?" "\${PIPESTATUS[@]}") s; ((all)) && return $all; for s in "\${all[@]}"; do ((s == ${SIGPIPE_STATUS})) || __note $s || :; done; }`,
+  `__drain() { local s=$?; command -p head -c ${MOST_DRAINED_BYTES} >/dev/null; return $s; }`,
+  // A clean-up may find nothing to do, and a count may be 0.
+  `__failed() { case $2 in kill\\ *|pkill\\ *|rm\\ *|mkdir\\ *|*=*'$(grep -c'*) ;; wait*) (($1 > 128)) || __note $1;; *) __note $1;; esac; }`
+].join("; ");
+var ON_ERROR = `trap '__failed $? "$BASH_COMMAND"' ERR; `;
+var NOTE = "__note $? && :";
+var TRAPS = "trap __hidden=1 USR1; trap __hidden=127 USR2; trap __hidden=124 ALRM";
+var EXPLANATION = "A command failed before a pipe or a later command, which fails the whole. Where a failure is expected, write { command || true; }";
+var FOLLOWS_LOG = /\b(tail|logs|journalctl)\b[^|]*\s(-\w*[fF]|--follow)/;
+var COUNTS_MATCHES = /^grep\s+-\w*c|^grep\s[^|]*\|\s*wc\b/;
+var ONLY_PRINTS = /^(echo|printf)(\s|$)/;
+var ONLY_TIDIES = /^(echo|printf|cat|head|tail|kill|pkill|wait|sleep|rm)(\s|$)/;
+var BRANCHES = /^(\[\[?|test|command -v|which|type)\s|\b(exit|break|continue|return|false)\b/;
+var DEFINES_FUNCTION = /^(function\s|[\w:.-]+\s*\(\s*\))/;
+var CAPTURES = /^(\w+="?\$\()(.*)\)"?$/s;
+var STARTS_SHELL = /^((?:timeout\s+\S+\s+)?(?:ba)?sh\s+-\w*c\s+)(?:'([^']*)'|"([^"$`\\]*)")$/;
+var textOf2 = (script, { start: start3, end }) => script.slice(start3, end);
+var quoted = (text3) => `'${text3.replaceAll("'", "'\\''")}'`;
+var excuses = (script, pipeline2) => pipeline2.operator === "||" && /^(true|:)$/.test(textOf2(script, pipeline2));
+var followedBy = (call, { start: start3, end }, inner) => [
+  [start3, "{ "],
+  ...inner,
+  [end, `; ${call}; }`]
+];
+function inCommand(script, command) {
+  const [, opening, inner] = CAPTURES.exec(textOf2(script, command)) ?? [];
+  if (!opening || !inner) return inPipes(script, command.body);
+  const offset = command.start + opening.length;
+  return inPipes(inner, statementsOf(inner) ?? []).map(([at, text3]) => [offset + at, text3]);
+}
+function inPipeline(script, pipeline2) {
+  const { commands, isNegated } = pipeline2;
+  if (isNegated) return [];
+  const text3 = textOf2(script, pipeline2);
+  const isWatched = commands.length > 1 && !FOLLOWS_LOG.test(text3) && !COUNTS_MATCHES.test(text3);
+  const inner = commands.flatMap((command, index) => {
+    const body = inCommand(script, command);
+    return isWatched && index > 0 ? followedBy("__drain", command, body) : body;
+  });
+  return isWatched ? followedBy("__piped", pipeline2, inner) : inner;
+}
+var awaitsJobs = (script) => /\bwait\s*($|[;&)\n])/.test(script) && !/kill\b/.test(script);
+function inPipes(script, statements) {
+  return statements.flatMap((statement) => {
+    const { pipelines, isBackground } = statement;
+    const inner = pipelines.slice(pipelines.findLastIndex((pipeline2) => excuses(script, pipeline2)) + 1).flatMap((pipeline2) => inPipeline(script, pipeline2));
+    if (!isBackground) return inner;
+    return awaitsJobs(script) ? followedBy("__note $?", statement, inner) : [];
+  });
+}
+var bodiesOf = ({ pipelines, isBackground }) => pipelines.slice(
+  Math.max(
+    pipelines.findLastIndex(({ operator }) => operator === "||"),
+    0
+  )
+).flatMap(({ commands, isNegated }) => isNegated || isBackground ? [] : commands).filter(({ body }) => body.length > 0);
+var trapsIn = (statements) => statements.flatMap(bodiesOf).flatMap(({ body }) => [[body[0]?.start ?? 0, ON_ERROR], ...trapsIn(body)]);
+var listsIn = (script, statements) => statements.flatMap((statement) => {
+  const { pipelines, isBackground } = statement;
+  const isList = pipelines.at(-1)?.operator === "&&" && !isBackground;
+  const inner = bodiesOf(statement).filter((command) => !DEFINES_FUNCTION.test(textOf2(script, command))).flatMap(({ body }) => listsIn(script, body));
+  return isList && !BRANCHES.test(textOf2(script, statement)) ? [...inner, statement] : inner;
+});
+function verdictOf2(script, statements) {
+  const tidies = (pipeline2) => excuses(script, pipeline2) || pipeline2.commands.every((command) => ONLY_TIDIES.test(textOf2(script, command)));
+  const last = statements.findLast(({ pipelines }) => !pipelines.every(tidies));
+  return last?.isBackground ? void 0 : last;
+}
+function printedFailure(script, verdict) {
+  const end = verdict.pipelines.at(-1);
+  const isPrinted = end?.operator === "||" && ONLY_PRINTS.test(textOf2(script, end));
+  return isPrinted && !/\b(exit|false)\b/.test(textOf2(script, verdict)) ? end : void 0;
+}
+function inSequence(script, statements) {
+  const verdict = verdictOf2(script, statements);
+  const printed = verdict && printedFailure(script, verdict);
+  const noted = /* @__PURE__ */ new Set([...listsIn(script, statements), verdict]);
+  noted.delete(statements.at(-1));
+  const before = trapsIn(statements);
+  if (statements.length > 1) before.unshift([0, ON_ERROR]);
+  const after = [...noted].flatMap((each) => each ? [[each.end, `; ${NOTE}`]] : []);
+  if (!printed) return [before, after];
+  return [
+    [...before, [printed.start, `{ ${NOTE}; `]],
+    [[printed.end, "; }"], ...after]
+  ];
+}
+function inInnerShells(script) {
+  return (statementsOf(script) ?? []).flatMap(({ pipelines }) => pipelines.flatMap(({ commands }) => commands)).reduceRight((text3, command) => {
+    const [, shell, single, inner = single] = STARTS_SHELL.exec(textOf2(script, command)) ?? [];
+    const strict = inner && exposingFailures(inner);
+    if (!strict || strict === inner) return text3;
+    return text3.slice(0, command.start) + shell + quoted(strict) + text3.slice(command.end);
+  }, script);
+}
+function exposingFailures(command) {
+  const script = inInnerShells(command);
+  const statements = statementsOf(script) ?? [];
+  const code = script.replace(/\b(echo|printf)\b[^\n;&|]*/g, "");
+  const pipes = /PIPESTATUS|pipefail/.test(code) ? [] : inPipes(script, statements);
+  const isCareful = /\$\?|PIPESTATUS|\bset \+\w*e|\btrap\b.*\bERR\b/.test(code);
+  const [before, after] = isCareful ? [[], []] : inSequence(script, statements);
+  const insertions = [...before, ...pipes, ...after];
+  if (insertions.length === 0) return script;
+  const watched = insertions.toSorted(([one], [other]) => one - other).reduceRight((text3, [at, added]) => text3.slice(0, at) + added + text3.slice(at), script);
+  return [
+    `__hidden=; ${TRAPS}`,
+    `bash -c ${quoted(`${FUNCTIONS}; ${watched}`)} || exit`,
+    `[ -z "$__hidden" ] || { echo ${quoted(EXPLANATION)} >&2; exit $__hidden; }`
+  ].join("; ");
+}
+
+// lib/jobs/network-turn.ts
+import { join as join9 } from "node:path";
+import { setTimeout as delay } from "node:timers/promises";
+
+// lib/workspace/turns.ts
+var Turns = class {
+  #last = Promise.resolve();
+  take(work) {
+    const result = this.#last.then(work);
+    this.#last = result.catch(() => {
+    });
+    return result;
+  }
+};
+var SharedTurn = class {
+  #waiting;
+  join(takeTurn2, work) {
+    const begin = () => {
+      if (this.#waiting === turn) this.#waiting = void 0;
+    };
+    const turn = this.#waiting ?? takeTurn2(() => {
+      begin();
+      return work();
+    }).finally(begin);
+    this.#waiting = turn;
+    return turn;
+  }
+};
+
+// lib/jobs/network-turn.ts
+var LOCK_RETRY_MS = 25;
+var QUEUES = /* @__PURE__ */ new Map();
+async function takeTurn({ dataDirectory }, signal, work) {
+  const path = join9(dataDirectory, "network.lock");
+  const queue2 = QUEUES.get(path) ?? new Turns();
+  QUEUES.set(path, queue2);
+  const begun = Promise.withResolvers();
+  const result = queue2.take(async () => {
+    signal.throwIfAborted();
+    begun.resolve();
+    let lock = tryLockFile(path);
+    for (; !lock; lock = tryLockFile(path)) await delay(LOCK_RETRY_MS, void 0, { signal });
+    try {
+      return await work();
+    } finally {
+      lock.close();
+    }
+  });
+  await untilAborted(begun.promise, signal);
+  return result;
+}
+
+// lib/jobs/other-servers.ts
+import { once as once2 } from "node:events";
+import { connect } from "node:net";
+var PORT_TAKEN = /address already in use|only one usage of each socket address/i;
+var STARTS_JOB = /(?<![&>|])&(?![&>])/;
+var WEB_PORT = /(?<=^|[\s'"=]|(?:http|ws)s?:\/\/)(?:localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\]):(\d+)/g;
+var FIXED_PORT = /(localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\]):\d/;
+var USES_PORT = /\bPORT\b/;
+var CONNECT_MS = 2e3;
+var ADVICE = "Stop that server, or have the check use $PORT";
+async function isOpen2(port) {
+  const socket = connect({ port, host: "localhost", signal: AbortSignal.timeout(CONNECT_MS) });
+  return once2(socket, "connect").then(Boolean, () => false).finally(() => socket.destroy());
+}
+var getsPort = (command) => USES_PORT.test(command) || !FIXED_PORT.test(command);
+var ownPorts = (command) => STARTS_JOB.test(command) ? [...command.matchAll(WEB_PORT)].map(([, port]) => Number(port)).filter((port) => port < 65536) : [];
+async function isPortTaken(command) {
+  return (await Promise.all(ownPorts(command).map(isOpen2))).includes(true);
+}
+function unlessAnsweredByOthers(result, wasTaken = false) {
+  const { command, output = "" } = result;
+  if (!isPass(result) || !(wasTaken || PORT_TAKEN.test(output))) return result;
+  const error = `its port was taken, so another server may have answered it. ${ADVICE}`;
+  return { command, error, output };
 }
 
 // lib/jobs/unrunnable.ts
@@ -2652,17 +3201,56 @@ function endOf(stdout, stderr) {
   const errors = tail(stderr, Math.max(SHOWN.checkOutput / 2, SHOWN.checkOutput - stdout.length));
   return lines(tail(stdout, Math.max(1, SHOWN.checkOutput - errors.length)), errors);
 }
-async function runAt({ parent, settings }, site, command, signal) {
+function start({ parent, settings }, site, command, signal, isSealed) {
+  const { checkSeconds } = settings.config;
+  const written = site.inward(command);
+  const strict = parent.shell === "posix" ? exposingFailures(written) : written;
+  return parent.runCommand(strict, checkSeconds, signal, site.directory, isSealed);
+}
+function resultOf2(site, command, ran) {
+  const { exitCode, ending, stdout, stderr } = ran;
+  const output = endOf(site.outward(stdout), site.outward(stderr));
+  const error = whyUnrunnable(ran, command, site.directory);
+  return error ? { command, error: site.outward(error), output } : { command, exitCode, ending, output };
+}
+async function runAt(errand, site, command, signal) {
   try {
-    const { checkSeconds } = settings.config;
-    const ran = await parent.runCommand(site.inward(command), checkSeconds, signal, site.directory);
-    const { exitCode, ending, stdout, stderr } = ran;
-    const output = endOf(site.outward(stdout), site.outward(stderr));
-    const error = whyUnrunnable(ran, command, site.directory);
-    return error ? { command, error: site.outward(error), output } : { command, exitCode, ending, output };
+    return resultOf2(site, command, await start(errand, site, command, signal, false));
   } catch (error) {
     return { command, error: site.outward(messageOf(error)) };
   }
+}
+async function startSealed(errand, site, command, signal, reset) {
+  const missedServer = ({ wasRefused, exitCode, needsNetwork }) => !!wasRefused && !!exitCode && !needsNetwork;
+  const ran = await start(errand, site, command, signal, true);
+  const mayDiffer = errand.parent.shell === "posix" && getsPort(command) && !USES_PORT.test(command);
+  if (!mayDiffer || !missedServer(ran)) return ran;
+  await reset?.();
+  const again = await start(errand, site, `unset PORT; ${command}`, signal, true);
+  return missedServer(again) ? ran : again;
+}
+var NEEDS_NETWORK = /* @__PURE__ */ new Set();
+async function runSealed(errand, site, command, signal, reset) {
+  const key = JSON.stringify([errand.parent.workspace, command]);
+  try {
+    if (!NEEDS_NETWORK.has(key)) {
+      const ran = await startSealed(errand, site, command, signal, reset);
+      const result = resultOf2(site, command, ran);
+      if (!ran.needsNetwork) return ran.calledService ? unlessAnsweredByOthers(result) : result;
+      NEEDS_NETWORK.add(key);
+      await reset?.();
+    }
+  } catch (error) {
+    if (!(error instanceof CannotSeal)) return { command, error: site.outward(messageOf(error)) };
+  }
+  const run2 = async () => {
+    const taken = await isPortTaken(command);
+    return unlessAnsweredByOthers(await runAt(errand, site, command, signal), taken);
+  };
+  return takeTurn(errand, signal, run2).catch((error) => ({
+    command,
+    error: messageOf(error)
+  }));
 }
 async function firstFailure(commands, run2) {
   let result;
@@ -2683,8 +3271,11 @@ async function withinBudget(job, work) {
   }
 }
 
+// lib/jobs/readying.ts
+import { join as join11 } from "node:path";
+
 // lib/jobs/site.ts
-import { join as join8, relative as relative2 } from "node:path";
+import { join as join10, relative as relative2 } from "node:path";
 var same = (text3) => text3;
 var workspaceSite = ({ workspace }) => ({
   directory: workspace,
@@ -2694,20 +3285,33 @@ var workspaceSite = ({ workspace }) => ({
 });
 function checkoutSite({ workspace, givenWorkspace }, { root, repository }) {
   return {
-    directory: join8(root, relative2(repository.root, workspace)),
+    directory: join10(root, relative2(repository.root, workspace)),
     isCheckout: true,
     inward: (text3) => relocate(relocate(text3, givenWorkspace, workspace), repository.root, root),
     outward: (text3) => relocate(text3, root, repository.root)
   };
 }
 
+// lib/jobs/readying.ts
+var takesTurns = ({ settings }, terms) => terms.takesTurns === true || !settings.config.parallelChecks;
+var writesOf = ({ parent }, repository, { writes = [] }) => fromWorkspace(repository, parent.workspace, writes);
+var installsOf = ({ parent: { workspace } }, repository, tree, { setup, gates }) => installsFor(repository, tree, { workspace, commands: commandsOf(gates), hasSetup: !!setup });
+async function runInstall(errand, checkout, { folder, command }) {
+  const { parent, settings, signal } = errand;
+  const denied = deniedPattern(command, settings.config.deniedCommands, parent.shell);
+  if (denied)
+    return { command, error: `its packages need ${quote(denied)}, which deniedCommands forbids` };
+  const site = { ...checkoutSite(parent, checkout), directory: join11(checkout.root, folder) };
+  return runAt(errand, site, command, signal);
+}
+
 // lib/jobs/checkout.ts
 async function openRepository({ repositories, parent }) {
-  const repository = await repositories.open(parent.workspace);
+  const { workspace } = parent;
+  if (!existsSync8(workspace)) throw new Error(say("no.workspace", { workspace }));
+  const repository = await repositories.open(workspace);
   if (repository) return repository;
-  throw new Error(
-    `${parent.workspace} is no longer in a git repository. Restore it, or dispatch anew.`
-  );
+  throw new Error(`${workspace} is no longer in a git repository. Restore it, or dispatch anew.`);
 }
 async function openCheckout(job, repository) {
   const { task, parent, boards, checkouts } = job;
@@ -2737,85 +3341,184 @@ async function runSetup(job, { site }, command) {
     )
   );
 }
-async function fill(job, open2, footing, ahead = []) {
-  const { checkout, holder, site } = open2;
-  await checkout.show(footing.shown, job.signal, ahead);
+async function installPackages(job, open3, tree) {
+  const { checkout, repository, holder } = open3;
+  const done2 = textIn(checkout.home, "installed").split("\n");
+  for (const install2 of await installsOf(job, repository, tree, holder)) {
+    if (done2.includes(install2.key)) continue;
+    const result = await checkout.setUp(() => runInstall(job, checkout, install2));
+    job.signal.throwIfAborted();
+    await appendFile(fileIn(checkout.home, "installed"), `${install2.key}
+`);
+    if (isPass(result)) continue;
+    const text3 = installFailed(install2.command, result);
+    await job.record((draft) => post(draft, job.ref.id, { text: text3, wake: "never" }));
+  }
+}
+async function fill(job, open3, footing) {
+  const { checkout, repository, holder, site } = open3;
+  const writes = writesOf(job, repository, holder);
+  await checkout.show(footing.shown, { signal: job.signal, writes });
   await mkdir2(site.directory, { recursive: true });
   await checkout.standOn(footing);
+  await readyStores(checkout.root);
+  await installPackages(job, open3, footing.shown);
   if (checkout.isReady) return;
   const { setup } = holder;
-  if (setup) await checkout.setUp(footing.shown, () => runSetup(job, open2, setup));
+  if (setup) await checkout.setUp(() => runSetup(job, open3, setup));
   await checkout.markReady();
 }
-function changeOf({ holder }) {
+function changeOf(holder) {
   const { base, tip } = attemptOf(holder).change;
   if (base && tip) return { base, tip };
   throw new Error(`The change of ${holder.id} was not recorded.`);
 }
-async function refillIfGone(job, open2) {
-  if (open2.checkout.isReady) return;
-  const { base, tip } = changeOf(open2);
-  await fill(job, open2, { base, shown: tip });
+
+// lib/core/commands/holds.ts
+function restateHolds(draft) {
+  withdraw(draft, void 0, topics.holds);
+  const held = heldTasks(draft.board).filter(({ hold }) => hold.kind !== "room");
+  if (held.length === 0) return;
+  const plan = held.find(waitsForUser)?.plan;
+  const text3 = holdsNotice(held);
+  post(draft, void 0, { text: text3, plan, wake: plan ? "plan" : "never", topic: topics.holds });
 }
-async function inCheckout(job, work) {
-  const open2 = await openCheckout(job, await openRepository(job));
-  try {
-    const isRefilled = !open2.checkout.isReady;
-    await refillIfGone(job, open2);
-    if (isRefilled && stageOf(job.task).kind === "prove")
-      await job.record(
-        (draft) => draft.taskAt(job.ref) && restartGates(draft, draft.task(job.ref.id))
-      );
-    job.signal.throwIfAborted();
-    return await work({ ...open2, isRefilled });
-  } finally {
-    open2.release();
-  }
+function holdStage(draft, ref, hold) {
+  const task = draft.taskAt(ref);
+  if (!task) return;
+  charge(draft, task.id, { seconds: secondsUncharged(task, draft.now) });
+  draft.emit({ type: "stage_requeued", id: task.id });
+  draft.emit({ type: "hold_set", id: task.id, hold });
+  restateHolds(draft);
 }
-async function inSpare(errand, { repository, holder, footing, ignored: ignored2 }, work) {
-  const lease = await errand.checkouts.borrow(repository);
-  try {
-    const site = checkoutSite(errand.parent, lease.checkout);
-    await fill(errand, { ...lease, repository, holder, site }, footing, ignored2);
-    return await work(site, lease.checkout);
-  } finally {
-    lease.release();
-  }
+function replaceHold(draft, id2, hold) {
+  if (!openTask(draft.board, id2)?.hold) return;
+  draft.emit({ type: "hold_set", id: id2, hold });
+  restateHolds(draft);
 }
 
-// lib/jobs/in-checkout.ts
-var SET_ASIDE = /~[0-9a-f]{40,64}(_\d+)?$/;
-async function requireCheckouts(repository) {
-  const problem = repository.holdsData ? "the repository holds the plugin's own data folder" : await repository.whyNoMerging();
-  if (problem) throw new NoCheckout(problem);
+// lib/workspace/room.ts
+import { randomBytes } from "node:crypto";
+import { statfsSync } from "node:fs";
+import { rm as rm3, writeFile as writeFile3 } from "node:fs/promises";
+import { constants } from "node:os";
+import { join as join12 } from "node:path";
+var MARGIN_BYTES = 64 * 2 ** 20;
+var PROBE_BYTES = 256 * 1024;
+var NoRoom = class extends Error {
+  bytes;
+  constructor(bytes) {
+    super(`The disk needs ${Math.ceil(bytes / 2 ** 20)} MB free.`);
+    this.bytes = bytes;
+  }
+};
+var isDiskFull = (error) => hasCode(error, "ENOSPC", "EDQUOT") || // Not every version of Node has a name for a spent quota.
+error instanceof Error && "errno" in error && error.errno === -constants.errno.EDQUOT || // Git gives the system's reason only as text.
+/No space left on device|quota exceeded|Out of diskspace/i.test(messageOf(error));
+async function requireSomeRoom(folder) {
+  const probe2 = join12(folder, "probe");
+  await writeFile3(probe2, randomBytes(PROBE_BYTES)).finally(() => rm3(probe2, { force: true }));
 }
-async function catchUp(job, open2, now) {
-  const { repository, holder } = open2;
+function freeBytes(folder) {
+  const { bavail, bsize } = statfsSync(folder);
+  return bavail * bsize;
+}
+var Room = class {
+  #folder;
+  #removeSpare;
+  /** What the checkouts that are being filled will take. */
+  #promised = 0;
+  /** `removeSpare` resolves to false if there is none. */
+  constructor(folder, removeSpare) {
+    this.#folder = folder;
+    this.#removeSpare = removeSpare;
+  }
+  get bytes() {
+    return freeBytes(this.#folder) - this.#promised;
+  }
+  /** Runs `fill`, which writes `bytes`, if `more` would still be free afterwards. Throws `NoRoom`. */
+  async take(bytes, more, fill2) {
+    const needed = bytes + more + MARGIN_BYTES;
+    while (this.bytes < needed) if (!await this.#removeSpare()) throw new NoRoom(needed);
+    this.#promised += bytes;
+    try {
+      await fill2();
+    } catch (error) {
+      throw isDiskFull(error) ? new NoRoom(needed) : error;
+    } finally {
+      this.#promised -= bytes;
+    }
+  }
+};
+
+// lib/jobs/holds.ts
+var Held = class extends Error {
+  hold;
+  constructor(hold) {
+    super(`The task is held: ${hold.kind}.`);
+    this.hold = hold;
+  }
+};
+var nameOf2 = ({ branch: branch2, commit = "" }) => branch2 ?? commit.slice(0, 8);
+async function holdAt({ shadow }, task, head2) {
+  const { target } = task;
+  const { operation } = head2;
+  const mayGoOn = operation === target?.operation && (stageOf(task).kind !== "land" || target?.landsAmid);
+  if (operation && !mayGoOn) return { kind: "git", operation };
+  if (!target || await isOnTarget(shadow, target, head2)) return void 0;
+  return { kind: "branch", wanted: nameOf2(target), current: nameOf2(head2) };
+}
+async function requireOnTarget(repository, task, head2) {
+  const hold = await holdAt(repository, task, head2);
+  if (hold) throw new Held(hold);
+}
+function holdIn(error) {
+  if (error instanceof NoRoom) return { kind: "room", bytes: error.bytes };
+  return error instanceof Held ? error.hold : void 0;
+}
+var holding = (work) => (job) => work(job).catch((error) => {
+  const hold = holdIn(error);
+  if (!hold) throw error;
+  return (draft) => holdStage(draft, job.ref, hold);
+});
+
+// lib/jobs/in-checkout.ts
+async function markFor(job, repository) {
+  const { task, parent } = job;
+  const { files } = attemptOf(task).change;
+  repository.refresh(fromWorkspace(repository, parent.workspace, files).map(toRaw));
+  const { tree, head: head2 } = await repository.look();
+  await requireOnTarget(repository, task, head2);
+  return markOf(
+    await withNamed(repository.raw, tree, writesOf(job, repository, task)),
+    head2.commit
+  );
+}
+async function catchUp(job, open3, now) {
+  const { repository, holder } = open3;
   const { base, tip, conflicts: unresolved2 = [] } = attemptOf(holder).change;
   if (base && tip && unresolved2.length > 0) {
-    await fill(job, open2, { base, shown: tip });
+    await fill(job, open3, { base, shown: tip });
     return tip;
   }
-  if (!base && open2.checkout.isReady) await open2.checkout.clean();
+  if (!base && open3.checkout.isReady) await open3.checkout.clean();
   const merged2 = base && tip ? await merge(repository.raw, { base: treeOf(base), ours: treeOf(now), theirs: tip }) : { tree: treeOf(now), conflicts: [] };
   const conflicts = toWorkspace(repository, job.parent.workspace, merged2.conflicts);
-  await fill(job, open2, {
-    base: now,
-    shown: merged2.tree,
-    own: conflicts.length > 0 ? tip : void 0
-  });
-  await job.record((draft) => rebase(draft, job.ref, { base: now, tip: merged2.tree, conflicts }));
-  return merged2.tree;
+  const shown2 = await withChoices(repository.raw, merged2, [treeOf(now), tip ?? ""]);
+  await fill(job, open3, { base: now, shown: shown2, own: conflicts.length > 0 ? tip : void 0 });
+  await job.record((draft) => rebase(draft, job.ref, { base: now, tip: shown2, conflicts }));
+  return shown2;
 }
-async function prepare(job, open2, now) {
+async function prepare(job, open3, now) {
   const { task, ref } = job;
-  const { unlistedSince } = attemptOf(open2.holder).change;
-  if (unlistedSince && open2.checkout.isReady) return unlistedSince;
+  const { unlistedSince } = attemptOf(open3.holder).change;
+  if (unlistedSince && open3.checkout.isReady) return unlistedSince;
   if (unlistedSince)
     await job.record((draft) => post(draft, ref.id, { text: CHECKOUT_LOST, wake: "never" }));
-  if (task.isolated && now) return catchUp(job, open2, now);
-  await refillIfGone(job, open2);
-  return changeOf(open2).tip;
+  if (task.isolated && now) return catchUp(job, open3, now);
+  const { base, tip } = changeOf(open3.holder);
+  if (!open3.checkout.isReady) await fill(job, open3, { base, shown: tip });
+  return tip;
 }
 async function listingOf(repository, workspace, holder, tip) {
   const { base = tip, conflicts = [] } = attemptOf(holder).change;
@@ -2831,40 +3534,45 @@ async function listingOf(repository, workspace, holder, tip) {
   const setAside2 = conflicts.filter((file) => SET_ASIDE.test(file) && files.includes(file));
   const unresolved2 = /* @__PURE__ */ new Set([...toWorkspace(repository, workspace, marked4), ...setAside2]);
   const forbidden = files.filter(protectedIn(holder, workspace, repository.root));
-  return { attempt, tip, files, forbidden, conflicts: [...unresolved2] };
+  const hasManifest = files.some((file) => isManifest(file) && !isLockFile(file));
+  const granted = hasManifest ? files.filter(isLockFile) : [];
+  return { attempt, tip, files, forbidden, granted, conflicts: [...unresolved2] };
 }
-async function recordRun(job, open2, holder, start3) {
+async function recordRun(job, open3, holder, start3) {
   const { task, parent } = job;
-  const tip = await open2.checkout.snapshot();
-  const listing = await listingOf(open2.repository, parent.workspace, holder, tip);
-  const own = task.isolated ? void 0 : await filesBetween(open2.repository, parent.workspace, [start3, tip]);
+  const tip = await open3.checkout.snapshot();
+  const [listing, { files, tops }] = await Promise.all([
+    listingOf(open3.repository, parent.workspace, holder, tip),
+    open3.checkout.leftBehind()
+  ]);
+  const leftBehind = toWorkspace(open3.repository, parent.workspace, inShort(files, tops));
+  const own = task.isolated ? void 0 : await filesBetween(open3.repository, parent.workspace, [start3, tip]);
   return (draft) => {
     if (own) {
       draft.emit({ type: "workspace_marked", id: task.id, mark: start3 });
       draft.emit({ type: "files_listed", id: task.id, files: own, strayed: [], tip });
     }
-    listCheckout(draft, holder.id, listing);
+    listCheckout(draft, holder.id, { ...listing, leftBehind });
   };
 }
 async function beginInCheckout(job) {
   const { task, parent, boards, ref } = job;
   const repository = await openRepository(job);
-  await requireCheckouts(repository);
-  const now = task.isolated ? await repository.mark() : void 0;
-  const open2 = await openCheckout(job, repository);
+  const now = task.isolated ? await markFor(job, repository) : void 0;
+  const open3 = await openCheckout(job, repository);
   try {
-    const start3 = await prepare(job, open2, now);
-    const { id: id2 } = open2.holder;
+    const start3 = await prepare(job, open3, now);
+    const { id: id2 } = open3.holder;
     const writes = task.access === "write";
     await job.record((draft) => {
       if (writes && draft.taskAt(ref)) draft.emit({ type: "workspace_marked", id: id2, mark: start3 });
     });
     job.signal.throwIfAborted();
     const holder = boards.execute(parent.id, (draft) => draft.task(id2));
-    const end = async () => writes ? recordRun(job, open2, holder, start3) : void 0;
-    return { site: open2.site, end: () => end().finally(open2.release) };
+    const end = async () => writes ? recordRun(job, open3, holder, start3) : void 0;
+    return { site: open3.site, end: () => end().finally(open3.release) };
   } catch (error) {
-    open2.release();
+    open3.release();
     throw error;
   }
 }
@@ -2892,7 +3600,7 @@ async function salvage2(services, holder) {
   if (!task || isOpen(task) || !unlistedSince) return;
   const parentId = asParentId(holder.parentId);
   const { workspace = "" } = boards.peek(parentId)?.head ?? {};
-  const repository = existsSync8(workspace) ? await repositories.open(workspace) : void 0;
+  const repository = existsSync9(workspace) ? await repositories.open(workspace) : void 0;
   const tip = repository && await checkouts.peek(repository, holder);
   const { files, conflicts = [] } = attemptOf(task).change;
   const listing = tip ? await listingOf(repository, workspace, task, tip) : { attempt: task.attempts.length - 1, tip: unlistedSince, files, conflicts };
@@ -2906,18 +3614,22 @@ async function salvage2(services, holder) {
   }
 }
 async function careForCheckouts(services) {
-  const { checkouts, clock } = services;
+  const { checkouts, clock, warnings } = services;
   const need = (holder) => needOf(services, holder);
   await checkouts.recycle(need);
-  for (const holder of checkouts.idleHolders()) await salvage2(services, holder);
+  for (const holder of checkouts.idleHolders())
+    await warnings.unlessDone(
+      `The last edits of ${holder.taskId} are not recorded`,
+      () => salvage2(services, holder)
+    );
   await checkouts.trim(need, clock.now());
 }
 
 // lib/app/cut-off-files.ts
-import { existsSync as existsSync9 } from "node:fs";
+import { existsSync as existsSync10 } from "node:fs";
 
 // lib/core/commands/changes.ts
-var attemptIndexOf = ({ attempts }, { stage }) => attempts.findIndex(({ stages }) => stages.some(({ number }) => number === stage));
+var attemptIndexOf = ({ attempts }, { stage: stage2 }) => attempts.findIndex(({ stages }) => stages.some(({ number }) => number === stage2));
 function allowWriting(draft, ref) {
   const task = draft.task(ref.id);
   draft.emit({ type: "writing_allowed", id: task.id, attempt: attemptIndexOf(task, ref) });
@@ -2956,7 +3668,7 @@ async function listCutOffFiles({ boards, repositories }, { parentId, head: head2
   const cutOff2 = tasks.filter(
     (task) => writesInPlace(task) && !isOpen(task) && attemptOf(task).change.unlistedSince
   );
-  const repository = cutOff2.length > 0 && workspace && existsSync9(workspace) && await repositories.open(workspace);
+  const repository = cutOff2.length > 0 && workspace && existsSync10(workspace) && await repositories.open(workspace);
   if (!repository) return;
   const tip = await repository.mark();
   for (const task of cutOff2) {
@@ -2968,6 +3680,767 @@ async function listCutOffFiles({ boards, repositories }, { parentId, head: head2
       if (isStillUnlisted) listChanges(draft, task.id, { attempt, files, tip });
     });
   }
+}
+
+// lib/app/holds.ts
+import { existsSync as existsSync11 } from "node:fs";
+import { join as join13 } from "node:path";
+import { isDeepStrictEqual } from "node:util";
+async function holdsNow({ repositories, checkouts }, workspace, held) {
+  const repository = existsSync11(workspace) ? await repositories.open(workspace) : void 0;
+  if (!repository) return held.map(() => void 0);
+  const head2 = await headOf(repository.shadow);
+  const holds = [];
+  for (const task of held) {
+    const { hold } = task;
+    if (hold.kind === "git" && hold.within)
+      holds.push(operationWithin(join13(repository.root, hold.within)) ? hold : void 0);
+    else if (hold.kind !== "room") holds.push(await holdAt(repository, task, head2));
+    else if (stageOf(task).kind !== "land")
+      holds.push(checkouts.hasRoomFor(hold.bytes) ? void 0 : hold);
+    else {
+      const free = Math.min(freeBytes(workspace), freeBytes(repository.shadow.directory));
+      holds.push(free >= hold.bytes ? void 0 : hold);
+    }
+  }
+  return holds;
+}
+async function reviewBoard(services, seen) {
+  const { boards, warnings } = services;
+  const { parentId } = seen;
+  const held = heldTasks(seen);
+  const holds = await holdsNow(services, seen.head.workspace ?? "", held);
+  if (!boards.held(parentId)) return;
+  boards.execute(parentId, (draft) => {
+    for (const [index, { id: id2, hold, target }] of held.entries()) {
+      const isAsSeen = draft.find(id2)?.hold === hold && draft.task(id2).target === target;
+      if (isAsSeen && !isDeepStrictEqual(hold, holds[index])) replaceHold(draft, id2, holds[index]);
+    }
+  });
+  const account = () => {
+    const board = boards.held(parentId);
+    return lines(...holdLines(board ? heldTasks(board) : []));
+  };
+  const text3 = account();
+  if (text3) warnings.raise(`holds ${parentId}`, text3, () => account() === text3);
+}
+async function reviewHolds(services) {
+  for (const board of [...services.boards.allHeld()])
+    if (heldTasks(board).length > 0) await reviewBoard(services, board);
+}
+function withFollowers(draft, task) {
+  const found = /* @__PURE__ */ new Map([[task.id, task]]);
+  for (const each of found.values())
+    for (const next of [...openParts(draft.board, each), ...dependantsOf(draft.board, each.id)])
+      found.set(next.id, next);
+  return [...found.values()];
+}
+async function landHere(app, board, id2) {
+  const { shadow } = await requireRepository(app, board.head.workspace);
+  const here = await targetAt(shadow);
+  const target = { ...here, landsAmid: true };
+  return app.boards.execute(board.parentId, (draft) => {
+    const task = named(draft, id2);
+    const isHeld = ({ hold }) => hold !== void 0 && hold.kind !== "room";
+    if (task.outcome || ![task, ...openParts(draft.board, task)].some(isHeld))
+      throw new Refusal("wrong_state", say("no.notHeld", { id: quote(task.id) }));
+    for (const each of withFollowers(draft, task).filter(({ isolated }) => isolated)) {
+      draft.emit({ type: "target_set", id: each.id, target });
+      if (isHeld(each)) replaceHold(draft, each.id);
+    }
+    userReturned(draft);
+    tell(draft, `The user lets ${task.id} land where they are now, once it passes there.`);
+    return lines(
+      say("did.land", { id: task.id }),
+      here.operation && say("did.landAmid", { operation: here.operation })
+    );
+  });
+}
+
+// lib/app/replaced-files.ts
+import { existsSync as existsSync16, writeFileSync as writeFileSync6 } from "node:fs";
+import { writeFile as writeFile5 } from "node:fs/promises";
+import { join as join21 } from "node:path";
+
+// lib/workspace/landing-settle.ts
+import { existsSync as existsSync13, realpathSync as realpathSync2, unlinkSync as unlinkSync2 } from "node:fs";
+import { mkdir as mkdir4 } from "node:fs/promises";
+import { join as join18 } from "node:path";
+
+// lib/workspace/landing-back.ts
+import { renameSync as renameSync4, rmdirSync, unlinkSync } from "node:fs";
+import { mkdir as mkdir3, rename as rename3, rm as rm4, writeFile as writeFile4 } from "node:fs/promises";
+import { join as join17 } from "node:path";
+
+// lib/workspace/landing-journal.ts
+import { randomUUID } from "node:crypto";
+import {
+  appendFileSync,
+  existsSync as existsSync12,
+  readFileSync as readFileSync2,
+  renameSync,
+  truncateSync,
+  writeFileSync as writeFileSync3
+} from "node:fs";
+import { basename as basename3, dirname as dirname4, join as join14 } from "node:path";
+import { z as z9 } from "zod";
+
+// lib/workspace/lines-file.ts
+import { createReadStream, createWriteStream } from "node:fs";
+import { rename as rename2 } from "node:fs/promises";
+import { createInterface } from "node:readline";
+import { pipeline } from "node:stream/promises";
+var LINES_PER_WRITE = 500;
+async function writeLines(path, values) {
+  async function* batches() {
+    let batch = [];
+    for (const value of values) {
+      if (batch.push(`${JSON.stringify(value)}
+`) < LINES_PER_WRITE) continue;
+      yield batch.join("");
+      batch = [];
+      await pace();
+    }
+    yield batch.join("");
+  }
+  await pipeline(batches(), createWriteStream(`${path}.draft`, { mode: 384 }));
+  await rename2(`${path}.draft`, path);
+}
+async function readLines(path, schema) {
+  const values = [];
+  for await (const line of createInterface({ input: createReadStream(path) }))
+    values.push(schema.parse(JSON.parse(line)));
+  return values;
+}
+
+// lib/workspace/landing-journal.ts
+var FILES2 = {
+  intent: "intent.json",
+  steps: "steps.jsonl",
+  /** One byte for each step that has begun. A later step has not touched the user's files. */
+  begun: "begun",
+  /** The change's files, by path. */
+  staged: "new",
+  /** The user's files, by the number of the step that replaces them. */
+  replaced: "old"
+};
+var BOOT_FILE = "/proc/sys/kernel/random/boot_id";
+var THIS_BOOT = existsSync12(BOOT_FILE) ? readFileSync2(BOOT_FILE, "utf8").trim() : randomUUID();
+var stepSchema = z9.object({
+  path: z9.string(),
+  removes: z9.boolean(),
+  /** The stamp of what the step replaces. Without it, nothing may be there. */
+  replaces: z9.string().optional(),
+  /** The nearest folder above the path that is there throughout the landing. */
+  within: z9.string().optional(),
+  /** From a version that landed ignored files: the journal has the only copy of what it replaces. */
+  isPrecious: z9.boolean().optional()
+});
+var intentSchema = z9.object({
+  root: z9.string(),
+  parentId: z9.string(),
+  taskId: z9.string(),
+  receipt: z9.uuid(),
+  boot: z9.string().optional()
+});
+var stagedOf = ({ folder }, { path }) => ({
+  root: folder,
+  path: `${FILES2.staged}/${path}`
+});
+var backupOf = ({ folder }, index) => ({
+  root: folder,
+  path: `${FILES2.replaced}/${index}`
+});
+function draftOf({ receipt }, { path, within: within2 }, index) {
+  const name2 = within2 === void 0 ? "landing" : `${receipt}-${index}`;
+  return [within2 ?? parentOf(path), `.dsh-sisyphus-${name2}`].filter(Boolean).join("/");
+}
+async function writeJournal(journal) {
+  const { folder, steps } = journal;
+  const draft = `${FILES2.intent}.draft`;
+  await writeLines(join14(folder, FILES2.steps), steps);
+  const intent = intentSchema.parse({ ...journal, boot: THIS_BOOT });
+  writeFileSync3(join14(folder, draft), JSON.stringify(intent), { mode: 384 });
+  const copies = steps.flatMap((step, index) => [
+    stagedOf(journal, step),
+    backupOf(journal, index)
+  ]);
+  await flush(folder, [FILES2.steps, draft, ...copies.map(({ path }) => path)]);
+  renameSync(join14(folder, draft), join14(folder, FILES2.intent));
+  const landings = dirname4(folder);
+  await flush(dirname4(landings), [`${basename3(landings)}/${basename3(folder)}`]);
+}
+function readIntent(folder) {
+  if (!fileAt(folder, FILES2.intent)?.isFile()) return void 0;
+  return intentSchema.parse(JSON.parse(readFileSync2(join14(folder, FILES2.intent), "utf8")));
+}
+async function readSteps(folder) {
+  const file = join14(folder, FILES2.steps);
+  if (!fileAt(folder, FILES2.steps)?.isFile()) throw new Error(`${file} is missing`);
+  return readLines(file, stepSchema);
+}
+var stepsBegun = ({ folder, steps, boot = THIS_BOOT }) => boot === THIS_BOOT ? entryAt(folder, FILES2.begun)?.size ?? 0 : steps.length;
+var beginStep = ({ folder }) => appendFileSync(join14(folder, FILES2.begun), ".");
+var forgetStepsFrom = ({ folder }, index) => truncateSync(join14(folder, FILES2.begun), index);
+var flushFolders = ({ root, steps }) => flush(
+  root,
+  steps.map(({ path }) => parentOf(path))
+);
+
+// lib/workspace/landing-originals.ts
+import {
+  chmodSync as chmodSync2,
+  closeSync as closeSync2,
+  fstatSync,
+  linkSync,
+  mkdirSync as mkdirSync4,
+  openSync as openSync2,
+  readFileSync as readFileSync4,
+  renameSync as renameSync3,
+  statSync,
+  writeFileSync as writeFileSync5
+} from "node:fs";
+import { join as join16 } from "node:path";
+
+// lib/workspace/landing-markers.ts
+import {
+  accessSync,
+  constants as constants2,
+  mkdirSync as mkdirSync3,
+  readFileSync as readFileSync3,
+  realpathSync,
+  renameSync as renameSync2,
+  writeFileSync as writeFileSync4
+} from "node:fs";
+import { join as join15 } from "node:path";
+var OUR_FOLDER = "dsh-sisyphus";
+var LOCK = `${OUR_FOLDER}/lock`;
+var LATEST = `${OUR_FOLDER}/latest`;
+var MOST_PATH_BYTES = 4096;
+var EXTENTS = ["none", "part", "whole"];
+var markerOf = (receipt, extent) => `${OUR_FOLDER}/${receipt}.${extent}`;
+var isReadOnly = (error) => hasCode(error, "EROFS", "EACCES", "EPERM");
+function isOurs(gitDirectory) {
+  try {
+    accessSync(join15(gitDirectory, OUR_FOLDER), constants2.R_OK | constants2.W_OK);
+    return isRealFolder(gitDirectory, OUR_FOLDER);
+  } catch (error) {
+    if (isReadOnly(error) || hasCode(error, "ENOENT", "ENOTDIR", "ELOOP")) return false;
+    throw error;
+  }
+}
+async function lockIn(gitDirectory) {
+  try {
+    const folder = entryAt(gitDirectory, OUR_FOLDER);
+    if (folder && !folder.isDirectory()) await removeAll(gitDirectory, OUR_FOLDER);
+    if (!folder?.isDirectory()) mkdirSync3(join15(gitDirectory, OUR_FOLDER), { mode: 448 });
+    if (!isOurs(gitDirectory)) return void 0;
+    const lock = entryAt(gitDirectory, LOCK);
+    if (lock?.isFile() && lock.size === 0) return join15(gitDirectory, LOCK);
+    if (lock) await removeAll(gitDirectory, LOCK);
+    writeFileSync4(join15(gitDirectory, LOCK), "", { flag: "wx", mode: 384 });
+    return join15(gitDirectory, LOCK);
+  } catch (error) {
+    if (hasCode(error, "EEXIST")) return lockIn(gitDirectory);
+    if (isReadOnly(error) || hasCode(error, "ENOENT")) return void 0;
+    throw error;
+  }
+}
+function requireWritable(gitDirectory) {
+  if (isOurs(gitDirectory)) return;
+  throw new Error(
+    `${join15(gitDirectory, OUR_FOLDER)} takes no writes, and a landing needs its lock there. Make it writable`
+  );
+}
+async function addMarker({ gitDirectory, receipt, folder }) {
+  const marker = markerOf(receipt, "none");
+  writeFileSync4(under(gitDirectory, marker), realpathSync(folder), { flag: "wx", mode: 384 });
+  await flush(gitDirectory, [marker]);
+}
+var extentOf = ({ gitDirectory, receipt }) => isOurs(gitDirectory) ? EXTENTS.find((extent) => entryAt(gitDirectory, markerOf(receipt, extent))) : void 0;
+function renameMarker(landing, to) {
+  const { gitDirectory, receipt } = landing;
+  const extent = extentOf(landing);
+  if (extent) renameSync2(under(gitDirectory, markerOf(receipt, extent)), under(gitDirectory, to));
+}
+async function markExtent(landing, extent) {
+  renameMarker(landing, markerOf(landing.receipt, extent));
+  await flush(join15(landing.gitDirectory, OUR_FOLDER));
+}
+async function retireMarker(landing, counts) {
+  const extent = extentOf(landing);
+  if (!extent) return;
+  await removeAll(landing.gitDirectory, counts ? LATEST : markerOf(landing.receipt, extent));
+  if (counts) renameMarker(landing, LATEST);
+}
+function receiptsOf(gitDirectory, extent) {
+  const names = isOurs(gitDirectory) ? namesIn(gitDirectory, OUR_FOLDER) : [];
+  return names.flatMap((name2) => name2.match(`^([0-9a-f-]{36})\\.${extent}$`)?.[1] ?? []);
+}
+function halfWrittenIn(gitDirectory) {
+  return receiptsOf(gitDirectory, "part").map((receipt) => {
+    const marker = join15(gitDirectory, markerOf(receipt, "part"));
+    const entry = entryAt(marker, "");
+    const isReadable = entry?.isFile() && entry.size <= MOST_PATH_BYTES;
+    return { receipt, marker, folder: isReadable ? readFileSync3(marker, "utf8") : "" };
+  });
+}
+var latestIn = (gitDirectory) => [
+  isOurs(gitDirectory) ? stampAt(gitDirectory, LATEST) : "",
+  ...receiptsOf(gitDirectory, "whole")
+].join();
+
+// lib/workspace/landing-originals.ts
+var MOST_OPEN = process.platform === "win32" ? 0 : 128;
+var deviceOf = (folder) => statSync(folder, { throwIfNoEntry: false })?.dev;
+function folderOf2({ root, gitDirectory, receipt }) {
+  return deviceOf(gitDirectory) === deviceOf(root) ? { root: gitDirectory, path: `${OUR_FOLDER}/${receipt}` } : { root, path: `.dsh-sisyphus-${receipt}` };
+}
+function linkOf(journal, index) {
+  const { root, path } = folderOf2(journal);
+  return { root, path: `${path}/${index}` };
+}
+function lateCopyOf(journal, index) {
+  const { root, path } = backupOf(journal, index);
+  return { root, path: `${path}.late` };
+}
+async function dropOriginals(journal) {
+  const { root, path } = folderOf2(journal);
+  if (isRealFolder(root, parentOf(path))) await removeAll(root, path);
+}
+var isUnwritten = (now, was) => now?.ino === was.ino && now.size === was.size && now.mtimeMs === was.mtimeMs && now.mode === was.mode;
+var Originals = class {
+  #journal;
+  #held = [];
+  #open = 0;
+  constructor(journal) {
+    this.#journal = journal;
+    const { root, path } = folderOf2(journal);
+    mkdirSync4(under(root, path), { mode: 448 });
+    if (root === journal.root) writeFileSync5(join16(root, path, ".gitignore"), "*\n", { flag: "wx" });
+  }
+  hold(index, path, was) {
+    if (!was.isFile() && process.platform !== "linux") return;
+    const file = under(this.#journal.root, path);
+    const link = linkOf(this.#journal, index);
+    try {
+      linkSync(file, under(link.root, link.path));
+      this.#held.push({ index, path, was });
+    } catch (error) {
+      if (isDiskFull(error)) throw error;
+      if (was.isFile() && this.#open++ < MOST_OPEN)
+        this.#held.push({ index, path, was, descriptor: openSync2(file, "r") });
+    }
+  }
+  flush() {
+    const { root, path } = folderOf2(this.#journal);
+    return flush(
+      root,
+      this.#held.map(({ index }) => `${path}/${index}`)
+    );
+  }
+  /** Returns the first file that was written to since it was held. */
+  close() {
+    const { root, path } = folderOf2(this.#journal);
+    try {
+      const written = this.#held.filter(({ index, descriptor, was }) => {
+        const now = descriptor === void 0 ? entryAt(root, `${path}/${index}`) : fstatSync(descriptor);
+        return !isUnwritten(now, was);
+      });
+      for (const { index, descriptor, was } of written) {
+        if (descriptor === void 0) continue;
+        const late = lateCopyOf(this.#journal, index);
+        const draft = join16(late.root, "late");
+        writeFileSync5(draft, readFileSync4(descriptor), { flush: true });
+        chmodSync2(draft, was.mode & 511);
+        renameSync3(draft, under(late.root, late.path));
+      }
+      return written[0]?.path;
+    } finally {
+      for (const { descriptor } of this.#held) if (descriptor !== void 0) closeSync2(descriptor);
+    }
+  }
+};
+
+// lib/workspace/landing-back.ts
+async function merged(scratch, sides, ...options) {
+  await mkdir3(scratch, { recursive: true, mode: 448 });
+  for (const [name2, { root, path }] of Object.entries(sides)) {
+    const entry = fileAt(root, path);
+    if (!entry?.isFile()) return void 0;
+    await rm4(join17(scratch, name2), { force: true });
+    await copyEntry({ from: root, to: scratch }, path, entry, name2);
+  }
+  const args = ["merge-file", "--stdout", ...options, "ours", "base", "theirs"];
+  const text3 = await git(args, { cwd: scratch }).catch(() => void 0);
+  if (!text3) return void 0;
+  await writeFile4(join17(scratch, "ours"), text3);
+  await rename3(join17(scratch, "ours"), join17(scratch, "merged"));
+  return { root: scratch, path: "merged" };
+}
+var originalOf = (journal, index) => [linkOf(journal, index), lateCopyOf(journal, index)].find(
+  ({ root, path }) => fileAt(root, path)
+) ?? backupOf(journal, index);
+async function takeBackStep(journal, step, index, scratch) {
+  const { root } = journal;
+  const { path, removes, replaces } = step;
+  const [present, landed] = [{ root, path }, stagedOf(journal, step)];
+  const [backup, original] = [backupOf(journal, index), originalOf(journal, index)];
+  const isLinked = original.root !== journal.folder;
+  const entry = fileAt(root, path);
+  const stamp = entry && stampAt(root, path);
+  const isUnchanged = () => stampAt(root, path) === stamp;
+  const putBack = async (source2) => {
+    const copied = fileAt(source2.root, source2.path);
+    if (!copied || !makeFolder(root, parentOf(path))) return false;
+    let ready2 = source2;
+    if (source2 !== original || !isLinked) {
+      ready2 = { root, path: draftOf(journal, step, index) };
+      await copyEntry({ from: source2.root, to: root }, source2.path, copied, ready2.path);
+      await flush(root, [ready2.path]);
+    }
+    if (!isUnchanged()) return false;
+    renameSync4(under(ready2.root, ready2.path), under(root, path));
+    if (isLinked) await removeAll(original.root, original.path);
+    return true;
+  };
+  if (!entry) {
+    return removes ? putBack(original) : true;
+  }
+  const held = fileAt(original.root, original.path);
+  const wasNeverReplaced = stamp === replaces || held?.ino === entry.ino && held.dev === entry.dev;
+  if (replaces && (wasNeverReplaced || await isSameFile(present, original))) return true;
+  if (removes) return false;
+  const isAsLanded = await isSameFile(present, landed);
+  if (!replaces) {
+    if (!isAsLanded || !isUnchanged()) return false;
+    unlinkSync(under(root, path));
+    return true;
+  }
+  if (isAsLanded) return putBack(original);
+  let source = await merged(scratch, { ours: present, base: landed, theirs: backup });
+  if (source && !await isSameFile(original, backup))
+    source = await merged(scratch, { ours: original, base: backup, theirs: source }, "--union");
+  return source !== void 0 && putBack(source);
+}
+async function removeDrafts(journal) {
+  for (const [index, step] of journal.steps.entries()) {
+    await pace();
+    const draft = draftOf(journal, step, index);
+    if (fileAt(journal.root, draft)) await removeAll(journal.root, draft);
+  }
+}
+function removeNewFolders(root, { path, replaces, within: within2 = "" }) {
+  if (replaces) return;
+  for (const folder of andAbove(parentOf(path)).filter((each) => each.length > within2.length))
+    if (isRealFolder(root, folder) && namesIn(root, folder).length === 0)
+      rmdirSync(under(root, folder));
+}
+async function takeBack(journal, { scratch, onLeft }) {
+  const { root, steps } = journal;
+  const begun = stepsBegun(journal);
+  await removeDrafts(journal);
+  const next = steps[begun];
+  if (next) removeNewFolders(root, next);
+  const failures = [];
+  for (const [index, step] of [...steps.slice(0, begun).entries()].reverse()) {
+    await pace();
+    try {
+      if (!await takeBackStep(journal, step, index, scratch)) await onLeft(step, index);
+      removeNewFolders(root, step);
+    } catch (error) {
+      failures.push(error);
+    }
+  }
+  await removeDrafts(journal);
+  await flushFolders(journal);
+  if (failures.length > 0) throw failures[0];
+}
+
+// lib/workspace/landing-settle.ts
+var REPLACED = "replaced";
+var SET_ASIDE2 = "set-aside";
+async function keep(journal, [index, step], [dataDirectory, name2]) {
+  const original = originalOf(journal, index);
+  const entry = fileAt(original.root, original.path);
+  if (!entry) return void 0;
+  const path = `${name2}/${journal.receipt}/${step.path}`;
+  await mkdir4(join18(dataDirectory, name2), { recursive: true, mode: 448 });
+  if (!makeFolder(dataDirectory, parentOf(path))) return void 0;
+  await removeAll(dataDirectory, path);
+  await copyEntry({ from: original.root, to: dataDirectory }, original.path, entry, path);
+  await flush(dataDirectory, [path]);
+  return join18(dataDirectory, readable(path));
+}
+async function withdraw2(journal, { folder, dataDirectory, warn }) {
+  await markExtent(journal, "part");
+  await takeBack(journal, {
+    scratch: folder,
+    async onLeft(step, index) {
+      const kept = await keep(journal, [index, step], [dataDirectory, SET_ASIDE2]);
+      warn?.(
+        `${join18(journal.root, readable(step.path))} was edited while a change of task ${journal.taskId} was half written, so it is left as it is and may hold part of that change.` + (kept ? ` The earlier version is ${kept}.` : "")
+      );
+    }
+  });
+  await dropOriginals(journal);
+  await markExtent(journal, "none");
+}
+async function confirm2(journal, { flushLedger, dataDirectory }) {
+  const { root, steps } = journal;
+  await flushLedger();
+  for (const [index, step] of steps.entries()) {
+    await pace();
+    if (step.isPrecious) await keep(journal, [index, step], [dataDirectory, REPLACED]);
+    const folder = parentOf(step.path);
+    if (step.removes && isRealFolder(root, folder)) removeEmptyFolders(root, folder);
+  }
+  if (steps.some(({ removes }) => removes)) await flushFolders(journal);
+  await dropOriginals(journal);
+}
+async function settle2(settling, gitDirectory) {
+  const { folder } = settling;
+  const intent = readIntent(folder);
+  if (intent) {
+    const journal = { ...intent, folder, gitDirectory, steps: await readSteps(folder) };
+    const counts = settling.isRecorded(intent);
+    if (counts) await confirm2(journal, settling);
+    else if (existsSync13(intent.root) && extentOf(journal) !== "none")
+      await withdraw2(journal, settling);
+    unlinkSync2(join18(folder, FILES2.intent));
+    await flush(folder);
+    await retireMarker(journal, counts);
+  }
+  await removeAll(folder);
+}
+var BAD_NAME = process.platform === "win32" ? /^(\.git|git~1)?[. ]*$|[\\:]/i : /^(\.{0,2}|\.git)$/i;
+var staysInTree = ({ path, within: within2 }) => !path.split("/").some((name2) => BAD_NAME.test(name2)) && (!within2 || path.startsWith(`${within2}/`));
+async function journalOf({ receipt, marker, folder }, tree) {
+  let cause;
+  try {
+    const intent = existsSync13(folder) && realpathSync2(folder) === folder && readIntent(folder);
+    if (intent && intent.receipt === receipt && realpathSync2(intent.root) === realpathSync2(tree.root)) {
+      const steps = await readSteps(folder);
+      if (steps.every(staysInTree)) return { ...intent, ...tree, folder, steps };
+    }
+  } catch (error) {
+    cause = error;
+  }
+  throw new Error(
+    `A landing in ${tree.root} was cut off, so the files may hold half of a change. Its journal ${JSON.stringify(folder)} is out of reach or not of this tree. Start the host that was landing, which takes the change back. Or put the files right by hand, and delete ${marker}`,
+    { cause }
+  );
+}
+async function settleOthers(settling, { root, gitDirectory }) {
+  for (const half of halfWrittenIn(gitDirectory)) {
+    if (half.receipt !== readIntent(settling.folder)?.receipt)
+      await withdraw2(await journalOf(half, { root, gitDirectory }), settling);
+  }
+}
+
+// lib/workspace/prune.ts
+import { existsSync as existsSync15 } from "node:fs";
+import { readdir as readdir4, rm as rm5, stat as stat4, utimes as utimes2 } from "node:fs/promises";
+import { join as join20 } from "node:path";
+
+// lib/workspace/user-tree.ts
+import { hash as hash3 } from "node:crypto";
+import { existsSync as existsSync14 } from "node:fs";
+import { rename as rename4, stat as stat3, utimes } from "node:fs/promises";
+import { join as join19 } from "node:path";
+
+// lib/workspace/restless.ts
+var LOG = /\.(log|out|err|pid)([.-][\d.-]+)?$|(^|\/)logs?\/[^/]+$/i;
+var SOURCE = /\.([cm]?[jt]sx?|py|pyi|rs|go|java|kts?|rb|php|cs|[ch](pp)?|cc|swift|sh|sql|vue|svelte|html|s?css|md|json|ya?ml|toml|xml|lock|mod|sum)$/i;
+var REST_MS = 1e4;
+var STALE_MS = 6e4;
+var MOST_CONSIDERED = 100;
+var isLog = (path) => LOG.test(path) && !SOURCE.test(path);
+var RestlessFiles = class {
+  /** For each file that is being passed over, when the snapshots' version was last current. */
+  #currentAt = /* @__PURE__ */ new Map();
+  #changedLastTime = /* @__PURE__ */ new Set();
+  #due = () => false;
+  #lookedAt = 0;
+  /** The next snapshot reads these as they are, or all files if none are given. */
+  refresh(paths) {
+    const [earlier, wanted] = [this.#due, paths && new Set(paths)];
+    this.#due = (path) => !wanted || wanted.has(path) || earlier(path);
+  }
+  /** Which of the edited files a snapshot leaves as it has them. */
+  async among(root, edited2, isForNewTask) {
+    const now = Date.now();
+    const currentAt = (path) => this.#currentAt.get(path) ?? this.#lookedAt;
+    const isRestless = (path) => {
+      const isBusy3 = now - (entryAt(root, path)?.mtimeMs ?? 0) < REST_MS;
+      if (isForNewTask && (!isBusy3 || now - currentAt(path) > STALE_MS)) return false;
+      return isLog(path) || isBusy3 && this.#changedLastTime.has(path) && !SOURCE.test(path);
+    };
+    const unasked = edited2.filter((path) => !this.#due(path));
+    const suspects = unasked.filter(isRestless).slice(0, MOST_CONSIDERED);
+    const list = ["ls-files", "-z", "--", ...suspects.map(readable)];
+    const tracked = suspects.length > 0 ? await pathsFrom(list, { cwd: root }) : [];
+    const restless = suspects.filter((path) => !tracked.includes(path));
+    const times = restless.map((path) => [path, currentAt(path)]);
+    this.#currentAt.clear();
+    for (const [path, time3] of times) this.#currentAt.set(path, time3);
+    this.#changedLastTime = new Set(unasked);
+    this.#due = () => false;
+    this.#lookedAt = now;
+    return new Set(restless);
+  }
+};
+
+// lib/workspace/user-tree.ts
+var UserTree = class {
+  #rules = /* @__PURE__ */ new Map();
+  restless = new RestlessFiles();
+  /** The tree of the files as they are now, untracked ones included. Call with the tree locked. */
+  snapshot(shadow, raw, within2, isForNewTask = false) {
+    const omit = ({ edited: edited2 }) => this.restless.among(shadow.root, edited2, isForNewTask);
+    return withScratchIndex(withoutHistory(raw), async (folder) => {
+      const { index } = userFolder(shadow, raw, within2);
+      const known = existsSync14(index) ? this.#rules.get(within2) : void 0;
+      await copyIndex(index, folder.index);
+      const seen = await updateIndex(folder, { within: within2, omit });
+      const rules = known && await stillHold(shadow, known, seen) ? known : await followIgnoreRules(shadow, folder, within2);
+      const tree = await treeOfIndex(folder);
+      const { mtime } = await stat3(folder.index);
+      if (seen.length === 0 && rules === known) await utimes(index, mtime, mtime);
+      else await rename4(folder.index, index);
+      this.#rules.set(within2, rules);
+      return tree;
+    });
+  }
+};
+function userFolder({ directory, root }, raw, within2) {
+  const name2 = hash3("sha256", within2).slice(0, 12);
+  return folderAt(raw, root, join19(directory, "raw", `${KEPT_INDEX}${name2}`));
+}
+var KEPT_INDEX = "user-index-";
+async function stillHold(shadow, rules, seen) {
+  for (const [file, stamp] of rules.sources) if (stampAt(file, "") !== stamp) return false;
+  if (seen.some((path) => path.endsWith(".gitignore") || rules.paths.has(path))) return false;
+  for (const path of rules.absent) {
+    await pace();
+    if (fileAt(shadow.root, path)) return false;
+  }
+  return true;
+}
+async function followIgnoreRules(shadow, folder, within2) {
+  const [forced, held] = await Promise.all([forcedFiles(shadow, folder), ignoredIn(folder)]);
+  const isHeld = new Set(held);
+  const [missing, absent] = [[], []];
+  for (const path of forced.paths) {
+    await pace();
+    if (isHeld.has(path) || !inScope([toRaw(within2)], path)) continue;
+    (fileAt(shadow.root, path) ? missing : absent).push(path);
+  }
+  await dropFromIndex(
+    held.filter((path) => !forced.paths.has(path)),
+    folder
+  );
+  await addToIndex(missing, folder);
+  return { ...forced, absent };
+}
+
+// lib/workspace/prune.ts
+var namesOrNone = async (folder) => existsSync15(folder) ? (await readdir4(folder)).filter((name2) => !isHidden(name2)) : [];
+async function isIdle(path, idleSince) {
+  return ((await stat4(path).catch(() => void 0))?.mtimeMs ?? idleSince) < idleSince;
+}
+async function removeIdleIn(folder, idleSince) {
+  for (const name2 of await namesOrNone(folder)) {
+    if (await isIdle(join20(folder, name2), idleSince))
+      await rm5(join20(folder, name2), { recursive: true, force: true });
+  }
+}
+async function objectsInUse(directory) {
+  const raw = join20(directory, "raw");
+  const env = { GIT_DIR: raw, GIT_OBJECT_DIRECTORY: join20(directory, "objects") };
+  const ids2 = /* @__PURE__ */ new Set();
+  for (const name2 of (await namesOrNone(raw)).filter((each) => each.startsWith(KEPT_INDEX))) {
+    await withScratchIndex({ cwd: raw, env }, async (options) => {
+      await copyIndex(join20(raw, name2), options.index);
+      const tree = await treeOfIndex(options);
+      const list = ["rev-list", "--objects", "--no-object-names", "--missing=allow-any", tree];
+      for (const id2 of (await gitText(list, options)).split("\n")) {
+        await pace();
+        ids2.add(id2);
+      }
+    });
+  }
+  return ids2;
+}
+async function pruneObjects(directory, idleSince) {
+  const objects = join20(directory, "objects");
+  const inUse = await objectsInUse(directory);
+  const now = /* @__PURE__ */ new Date();
+  for (const folder of (await namesOrNone(objects)).filter((name2) => name2.length === 2)) {
+    for (const name2 of await namesOrNone(join20(objects, folder))) {
+      const path = join20(objects, folder, name2);
+      if (inUse.has(folder + name2)) await utimes2(path, now, now);
+      else if (await isIdle(path, idleSince)) await rm5(path, { force: true });
+    }
+  }
+}
+async function pruneScratch(directory, idleSince) {
+  for (const folder of [directory, join20(directory, "raw")]) {
+    for (const name2 of (await namesOrNone(folder)).filter((each) => each.startsWith("index-"))) {
+      const entry = entryAt(folder, name2);
+      if (entry && entry.ctimeMs < idleSince) await rm5(join20(folder, name2), { force: true });
+    }
+  }
+}
+async function pruneSnapshots(home, idleSince) {
+  await removeIdleIn(home, idleSince);
+  for (const name2 of await namesOrNone(home)) {
+    await pruneScratch(join20(home, name2), idleSince);
+    if (!existsSync15(join20(home, name2, "refs/pulls")))
+      await pruneObjects(join20(home, name2), idleSince);
+  }
+}
+
+// lib/app/replaced-files.ts
+var MOST_NAMED2 = 10;
+async function* filesIn(root, folder = "") {
+  for (const name2 of namesIn(root, folder).sort()) {
+    await pace();
+    const path = folder ? `${folder}/${name2}` : name2;
+    if (entryAt(root, path)?.isDirectory()) yield* filesIn(root, path);
+    else if (name2 !== ".DS_Store") yield path;
+  }
+}
+async function tellOfReplacedFiles(services) {
+  const { dataDirectory, repositories, warnings } = services;
+  const folder = join21(dataDirectory, REPLACED);
+  const [list, told] = [`${folder}.txt`, `${folder}.told`];
+  if (existsSync16(told)) return;
+  await repositories.settleAll().catch(() => {
+  });
+  const paths = /* @__PURE__ */ new Set();
+  const rows = [];
+  for (const receipt of await namesOrNone(folder)) {
+    const landing = entryAt(folder, toRaw(receipt));
+    if (!landing?.isDirectory()) continue;
+    for await (const path of filesIn(join21(folder, receipt))) {
+      paths.add(readable(path));
+      rows.push(
+        `${landing.mtime.toISOString()}	${readable(path)}	${join21(folder, receipt, readable(path))}
+`
+      );
+    }
+  }
+  if (rows.length === 0) return;
+  await writeFile5(list, rows.sort().join(""), { mode: 384 });
+  if (existsSync16(told)) return;
+  const named2 = [...paths].slice(0, MOST_NAMED2).map(quote).join(", ");
+  const more = paths.size > MOST_NAMED2 ? ` and ${paths.size - MOST_NAMED2} more` : "";
+  warnings.raise(
+    folder,
+    `An earlier version of dsh-sisyphus let tasks overwrite files of yours that git ignores: ${named2}${more}. Your versions are kept in ${folder}, and ${list} lists each with its time and its copy. Copy back any that you need. This is said only once.`
+  );
+  writeFileSync6(told, "", { mode: 384 });
 }
 
 // lib/app/upkeep.ts
@@ -2982,7 +4455,7 @@ async function tidy(services, signal) {
   const idleSince = clock.now() - settings.config.retentionDays * DAY_MS;
   await repositories.settleAll();
   await warnings.unlessDone(NOT_ARCHIVED, () => archiveIdle(ledger.db, idleSince, signal));
-  await repositories.prune(idleSince);
+  await repositories.prune(Math.min(idleSince, oldestOpenTask(ledger.db) - DAY_MS));
   await warnings.unlessDone(COPIES_REMAIN, () => sweepCopies(services));
 }
 function startUpkeep(services, engine, predecessor) {
@@ -3007,13 +4480,15 @@ function startUpkeep(services, engine, predecessor) {
   const tidyNow = chore("tidy the data directory", () => tidy(services, signal));
   const settleNow = chore("take back a landing that was cut off", () => repositories.settleAll());
   const careNow = chore("tidy the checkouts", () => careForCheckouts(services));
+  const releaseNow = chore("see whether held work can go on", () => reviewHolds(services));
   const watchNow = () => {
-    for (const each of [recoverNow, settleNow, careNow]) each();
+    for (const each of [recoverNow, settleNow, careNow, releaseNow]) each();
     mergeQueues.reconsider();
   };
   checkouts.onReleased = careNow;
   boards.onRecovered = (board, tasks) => chore("list the files of an interrupted task", () => listCutOffFiles(services, board, tasks))();
-  boards.onCommit(() => {
+  boards.onCommit((_, change) => {
+    if (change?.tasks.some(({ isolated, outcome }) => isolated && outcome)) queueMicrotask(careNow);
     for (const each of [mergeQueues, services.proofs, services.checkRuns]) each.reconsider();
   });
   settings.onChange = chore("apply the settings", () => {
@@ -3024,6 +4499,7 @@ function startUpkeep(services, engine, predecessor) {
   });
   watchNow();
   tidyNow();
+  chore("list the files that were replaced", () => tellOfReplacedFiles(services))();
   if (predecessor) {
     const importer = { ...services, predecessor, signal };
     chore("import dsh-my-go's ledger", () => importLedger(importer))();
@@ -3046,19 +4522,19 @@ function startUpkeep(services, engine, predecessor) {
 }
 
 // lib/config/data-directory.ts
-import { join as join9 } from "node:path";
-var dataDirectoryIn = (home) => join9(home, "dsh-sisyphus");
+import { join as join22 } from "node:path";
+var dataDirectoryIn = (home) => join22(home, "dsh-sisyphus");
 
 // lib/config/prompts.ts
-import { readFileSync } from "node:fs";
-import { join as join10 } from "node:path";
+import { readFileSync as readFileSync5 } from "node:fs";
+import { join as join23 } from "node:path";
 var Prompts = class {
   #roles;
   #settings;
   #texts;
   constructor(directory, roles, settings) {
     this.#settings = settings;
-    const read3 = (name2) => readFileSync(join10(directory, `${name2}.md`), "utf8").trim();
+    const read3 = (name2) => readFileSync5(join23(directory, `${name2}.md`), "utf8").trim();
     this.#texts = { sisyphus: read3("sisyphus"), child: read3("child"), reviewer: read3("reviewer") };
     this.#roles = roles;
   }
@@ -3086,8 +4562,8 @@ ${roles.join("\n")}${choice}`;
 };
 
 // lib/config/roles.ts
-import { existsSync as existsSync10, readdirSync } from "node:fs";
-import { join as join11 } from "node:path";
+import { existsSync as existsSync17, readdirSync } from "node:fs";
+import { join as join24 } from "node:path";
 var EVERY_ROLE = "";
 var Roles = class {
   #builtIn;
@@ -3097,7 +4573,7 @@ var Roles = class {
   /** Each file that could not be read, by name. */
   #problems = /* @__PURE__ */ new Map();
   constructor(builtInDirectory, directory, warn) {
-    const roles = readdirSync(builtInDirectory).filter(isMarkdown).sort().map((file) => readRole(join11(builtInDirectory, file), false));
+    const roles = readdirSync(builtInDirectory).filter(isMarkdown).sort().map((file) => readRole(join24(builtInDirectory, file), false));
     this.#builtIn = new Map(roles.map((role) => [role.name, role]));
     this.#roles = this.#builtIn;
     this.directory = directory;
@@ -3130,9 +4606,9 @@ var Roles = class {
       }
     };
     skipOnError(EVERY_ROLE, this.directory, () => {
-      const files = existsSync10(this.directory) ? readdirSync(this.directory).sort() : [];
+      const files = existsSync17(this.directory) ? readdirSync(this.directory).sort() : [];
       for (const file of files.filter(isMarkdown)) {
-        const [name2, path] = [roleName(file), join11(this.directory, file)];
+        const [name2, path] = [roleName(file), join24(this.directory, file)];
         skipOnError(name2, path, () => {
           if (roles.get(name2)?.custom)
             throw new Error("another file has the same name but for case");
@@ -3140,7 +4616,7 @@ var Roles = class {
         });
       }
       for (const { file, meant } of misnamedMarkdown(files))
-        skip(roleName(meant), join11(this.directory, file), `rename it to ${meant}`);
+        skip(roleName(meant), join24(this.directory, file), `rename it to ${meant}`);
     });
     for (const [name2, role] of this.#roles)
       if (problems.has(name2) || problems.has(EVERY_ROLE)) roles.set(name2, role);
@@ -3691,91 +5167,6 @@ function mendBoard(db, board, flaws, finished2) {
   return draft.change();
 }
 
-// lib/store/search.ts
-var AROUND = { before: 40, after: 160 };
-var SEARCHED = `concat_ws(char(10),
-  iif(json_valid(body), concat_ws(char(10),
-    (SELECT group_concat(atom, char(10)) FROM json_tree(body, '$.attempts')
-     WHERE type = 'text' AND (key = 'report' OR path LIKE '%.earlier')),
-    body ->> 'prompt', body ->> '$.outcome.reason'), NULL),
-  preview ->> 'id', preview ->> 'agent', preview ->> 'cause')`;
-var casesOf = (character) => [.../* @__PURE__ */ new Set([character, character.toLowerCase(), character.toUpperCase()])].filter(
-  (each) => [...each].length === 1
-);
-function patternFor(text3) {
-  const classes = [...text3].map((character) => {
-    const cases = casesOf(character);
-    return cases.length > 1 || "*?[".includes(character) ? `[${cases.join("")}]` : character;
-  });
-  return `*${classes.join("")}*`;
-}
-function passageIn(searched, text3) {
-  const found = new RegExp(text3.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&"), "iu").exec(searched);
-  if (!found) return void 0;
-  const [match] = found;
-  const before = searched.slice(0, found.index);
-  const [after = ""] = searched.slice(found.index + match.length).split("\n", 1);
-  return {
-    before: tail(before.slice(before.lastIndexOf("\n") + 1), AROUND.before),
-    match,
-    after: head(after, AROUND.after)
-  };
-}
-
-// lib/store/history.ts
-var IS_TOP = `NOT instr(preview, '"owner":') AND NOT instr(preview, '"group":')`;
-var ONLY = {
-  top: IS_TOP,
-  failures: `instr(preview, '"status":"failed"') AND NOT instr(preview, '"dismissed":true') AND ${IS_TOP}`,
-  landed: `instr(preview, '"landed":true') AND NOT instr(preview, '"owner":')`
-};
-var field = (name2) => `iif(json_valid(preview), preview ->> '${name2}', NULL)`;
-var pageOf = ({ only }) => `
-  SELECT ended, preview, iif(?4 IS NOT NULL AND json_valid(preview), ${SEARCHED}, NULL) FROM tasks
-  WHERE parent_id = ?1 AND ended < ?2 AND ${only ? ONLY[only] : 1} AND CASE
-    WHEN coalesce(?3, ?4, ?5) IS NOT NULL AND json_valid(preview) THEN
-      (?3 IS NULL OR preview ->> 'status' = ?3)
-      AND (?5 IS NULL OR lower(preview ->> 'group') = lower(?5))
-      AND (?4 IS NULL OR ${SEARCHED} GLOB ?4)
-    ELSE 1 END
-  ORDER BY ended DESC LIMIT ?6`;
-function readHistory(db, parentId, query) {
-  const { limit, before, outcome, text: text3, group } = query;
-  const rows = db.tuples(
-    pageOf(query),
-    ...[parentId, before ?? Number.MAX_SAFE_INTEGER, outcome ?? null],
-    ...[text3 ? patternFor(text3) : null, group ?? null, limit + 1]
-  );
-  const shown2 = rows.slice(0, limit);
-  const tasks = [];
-  const unreadable = [];
-  for (const [ended, preview, searched] of shown2) {
-    const task = readPreview(preview);
-    if (task instanceof Unreadable) {
-      const sql = "SELECT key FROM tasks WHERE parent_id = ? AND ended = ?";
-      unreadable.push(...db.all(sql, parentId, ended).map(({ key }) => key));
-    } else tasks.push(text3 && searched ? { ...task, passage: passageIn(searched, text3) } : task);
-  }
-  return {
-    page: { tasks, next: rows.length > limit ? shown2.at(-1)?.[0] : void 0 },
-    unreadable
-  };
-}
-function countOutcomes(db, parentId, plan) {
-  const sql = `SELECT ${field("status")}, count(*) FROM tasks
-               WHERE parent_id = ? AND ${field("plan")} = ? AND ${IS_TOP} GROUP BY 1`;
-  return new Map(db.tuples(sql, parentId, plan));
-}
-function countFailures(db, parentId) {
-  const sql = `SELECT count(*) FROM tasks WHERE parent_id = ? AND ended > 0 AND ${ONLY.failures}`;
-  return db.tuples(sql, parentId)[0]?.[0] ?? 0;
-}
-function countLanded(db, parentId) {
-  const sql = `SELECT iif(${field("status")} = 'done', coalesce(${field("proof")}, 'unverified'),
-                 'unfinished'), count(*) FROM tasks WHERE parent_id = ? AND ${ONLY.landed} GROUP BY 1`;
-  return new Map(db.tuples(sql, parentId));
-}
-
 // lib/store/load.ts
 function storedPlan(db, parentId, id2) {
   const sql = "SELECT body FROM plans WHERE parent_id = ? AND id = ?";
@@ -4240,20 +5631,20 @@ var Boards = class {
 
 // lib/engine/duties.ts
 function stageDuty(task) {
-  const [stage, ref] = [stageOf(task), refOf(task)];
-  const { launches, status } = ruleOf(stage);
+  const [stage2, ref] = [stageOf(task), refOf(task)];
+  const { launches, status } = ruleOf(stage2);
   return {
     // A stage that delegates needs its job once more each time that its latest parts have ended.
-    key: [task.id, stage.number, task.parts.length].join("\n"),
+    key: [task.id, stage2.number, task.parts.length].join("\n"),
     subject: `Task ${task.id}`,
     activity: status,
-    isChild: stage.kind === "work",
+    isChild: stage2.kind === "work",
     launches,
     async run(works, errand) {
       const record = (command) => errand.boards.record(errand.parent.id, command);
-      if (stage.startedAt === void 0)
+      if (stage2.startedAt === void 0)
         await record((draft) => draft.taskAt(ref) && startUnlessQueued(draft, ref.id));
-      return works[STAGES[stage.kind].job]({ ...errand, task, ref, record });
+      return works[STAGES[stage2.kind].job]({ ...errand, task, ref, record });
     },
     giveUp: (trouble) => (draft) => draft.taskAt(ref) && fail(draft, ref.id, "ambiguous", `The plugin failed while ${status}: ${trouble}`)
   };
@@ -4270,10 +5661,10 @@ var finalCheckDuty = (plan) => ({
   ])
 });
 function dutiesOf(board) {
-  const open2 = openTasks(board);
-  const plans = open2.some(isUsingTree) ? [] : plansInFinalCheck(board);
+  const open3 = openTasks(board);
+  const plans = open3.some(isUsingTree) ? [] : plansInFinalCheck(board);
   return [
-    ...open2.filter((task) => needsJob(board, task)).map(stageDuty),
+    ...open3.filter((task) => needsJob(board, task)).map(stageDuty),
     ...plans.map(finalCheckDuty)
   ];
 }
@@ -4844,84 +6235,84 @@ var SharedRuns = class {
 };
 
 // lib/entry/forge/event-file.ts
-import { readFileSync as readFileSync2, statSync as statSync2 } from "node:fs";
-import { resolve as resolve3 } from "node:path";
+import { readFileSync as readFileSync6, statSync as statSync3 } from "node:fs";
+import { resolve as resolve2 } from "node:path";
 
 // lib/app/forge/desk.ts
 import { readdirSync as readdirSync2 } from "node:fs";
-import { rm as rm4 } from "node:fs/promises";
-import { join as join15 } from "node:path";
+import { rm as rm7 } from "node:fs/promises";
+import { join as join28 } from "node:path";
 
 // lib/store/forge.ts
 import { DatabaseSync as DatabaseSync2 } from "node:sqlite";
 
 // lib/contract/forge.ts
-import { z as z9 } from "zod";
+import { z as z10 } from "zod";
 var WORK_KINDS = ["assigned", "mentioned", "review", "changes", "ci"];
-var forgeEventSchema = z9.object({
-  kind: z9.enum([...WORK_KINDS, "closed", "unassigned"]),
+var forgeEventSchema = z10.object({
+  kind: z10.enum([...WORK_KINDS, "closed", "unassigned"]),
   /** `owner/name`, in lower case. */
-  repository: z9.string(),
+  repository: z10.string(),
   /** The issue or pull request. 0 for a failure of CI that names only a commit. */
-  number: z9.int(),
-  sender: z9.string(),
+  number: z10.int(),
+  sender: z10.string(),
   /** The same for every delivery of one event. */
-  key: z9.string(),
+  key: z10.string(),
   /** As the sender saw them, so that a later edit by someone else changes nothing. */
-  title: z9.string().optional(),
-  body: z9.string().optional(),
+  title: z10.string().optional(),
+  body: z10.string().optional(),
   /** What the sender wrote, or what CI said. */
-  text: z9.string().optional(),
-  commit: z9.string().optional(),
-  reviewId: z9.int().optional(),
-  runId: z9.int().optional(),
+  text: z10.string().optional(),
+  commit: z10.string().optional(),
+  reviewId: z10.int().optional(),
+  runId: z10.int().optional(),
   /** Gitea does not say who was assigned, so it may have been someone beside the bot. */
-  mayBeOfAnother: z9.boolean().optional()
+  mayBeOfAnother: z10.boolean().optional()
 });
-var lineCommentSchema = z9.object({ path: z9.string(), line: z9.int(), body: z9.string() });
-var marked = { mark: z9.string(), body: z9.string() };
-var outgoingSchema = z9.discriminatedUnion("kind", [
-  z9.object({ kind: z9.literal("push"), commit: z9.string(), branch: z9.string() }),
-  z9.object({ kind: z9.literal("pull"), ...marked, title: z9.string(), branch: z9.string() }),
-  z9.object({ kind: z9.literal("comment"), ...marked }),
-  z9.object({
-    kind: z9.literal("review"),
+var lineCommentSchema = z10.object({ path: z10.string(), line: z10.int(), body: z10.string() });
+var marked = { mark: z10.string(), body: z10.string() };
+var outgoingSchema = z10.discriminatedUnion("kind", [
+  z10.object({ kind: z10.literal("push"), commit: z10.string(), branch: z10.string() }),
+  z10.object({ kind: z10.literal("pull"), ...marked, title: z10.string(), branch: z10.string() }),
+  z10.object({ kind: z10.literal("comment"), ...marked }),
+  z10.object({
+    kind: z10.literal("review"),
     ...marked,
-    commit: z9.string(),
-    comments: z9.array(lineCommentSchema)
+    commit: z10.string(),
+    comments: z10.array(lineCommentSchema)
   })
 ]);
-var workSchema = z9.object({
-  kind: z9.enum(WORK_KINDS),
-  session: z9.string(),
-  workspace: z9.string(),
-  title: z9.string(),
+var workSchema = z10.object({
+  kind: z10.enum(WORK_KINDS),
+  session: z10.string(),
+  workspace: z10.string(),
+  title: z10.string(),
   /** The envelopes that stand for `{event}`. */
-  brief: z9.string(),
+  brief: z10.string(),
   /** The commit that the work starts from. */
-  start: z9.string(),
+  start: z10.string(),
   /** Where a change is pushed. Without one, nothing is. */
-  branch: z9.string().optional(),
-  review: z9.object({ base: z9.string(), head: z9.string(), url: z9.string(), isFork: z9.boolean() }).optional()
+  branch: z10.string().optional(),
+  review: z10.object({ base: z10.string(), head: z10.string(), url: z10.string(), isFork: z10.boolean() }).optional()
 });
-var forgeJobSchema = z9.object({
+var forgeJobSchema = z10.object({
   event: forgeEventSchema,
   /** What it does once its outbox is empty. `waiting` is for a person. */
-  state: z9.enum(["queued", "running", "waiting", "over"]),
-  outbox: z9.array(outgoingSchema),
+  state: z10.enum(["queued", "running", "waiting", "over"]),
+  outbox: z10.array(outgoingSchema),
   work: workSchema.optional(),
   /** A reply to the help requests with these ids, which the askers may not have yet. */
-  answer: z9.object({ to: z9.array(z9.string()), text: z9.string() }).optional(),
+  answer: z10.object({ to: z10.array(z10.string()), text: z10.string() }).optional(),
   /** The help requests that were put to the thread. */
-  asked: z9.array(z9.string()).optional(),
+  asked: z10.array(z10.string()).optional(),
   /** How often it began anew, since its branch had moved. */
-  restarts: z9.int().optional(),
+  restarts: z10.int().optional(),
   /** A question was open when it came. An earlier mention cannot be the answer. */
-  mayAnswer: z9.boolean().optional(),
-  isCancelled: z9.boolean().optional(),
-  outcome: z9.enum(["done", "failed", "needs_person", "skipped"]).optional(),
+  mayAnswer: z10.boolean().optional(),
+  isCancelled: z10.boolean().optional(),
+  outcome: z10.enum(["done", "failed", "needs_person", "skipped"]).optional(),
   /** Why it was skipped, or failed. */
-  reason: z9.string().optional()
+  reason: z10.string().optional()
 });
 
 // lib/store/forge.ts
@@ -4998,9 +6389,9 @@ var ForgeStore = class {
 };
 
 // lib/workspace/forge-clone.ts
-import { mkdirSync as mkdirSync3 } from "node:fs";
-import { rm as rm3 } from "node:fs/promises";
-import { dirname as dirname4 } from "node:path";
+import { mkdirSync as mkdirSync5 } from "node:fs";
+import { rm as rm6 } from "node:fs/promises";
+import { dirname as dirname5 } from "node:path";
 var RULES = /^\.dsh(\/|$)|(^|\/)docs\/rules\/review(\/|$)/i;
 var LANDED_BRANCH = "dsh-sisyphus-landed";
 var isUnreachable = (message) => /^git \w+ failed: [\s\S]*(unable to access|RPC failed|early EOF|hung up|took over)/.test(
@@ -5017,14 +6408,14 @@ function reaching({ url, authorization, signal }, cwd) {
   return { cwd, signal, env: { ...env, GIT_ASKPASS: "", SSH_ASKPASS: "" }, config };
 }
 async function cloneInto(folder, remote, usersClone) {
-  await rm3(folder, { recursive: true, force: true });
-  mkdirSync3(dirname4(folder), { recursive: true });
+  await rm6(folder, { recursive: true, force: true });
+  mkdirSync5(dirname5(folder), { recursive: true });
   await git(
     [
       ...["clone", "--quiet", "--no-checkout", "--template=", "--origin=origin"],
       ...[`--reference-if-able=${usersClone}`, "--dissociate", "--", remote.url, folder]
     ],
-    reaching(remote, dirname4(folder))
+    reaching(remote, dirname5(folder))
   );
 }
 var tipOf = (cwd, branch2) => commitOf(`refs/remotes/origin/${branch2}`, { cwd });
@@ -5088,7 +6479,7 @@ import { stripVTControlCharacters } from "node:util";
 
 // lib/app/forge/client.ts
 import { request } from "@octokit/request";
-import { z as z10 } from "zod";
+import { z as z11 } from "zod";
 
 // lib/app/forge/limits.ts
 var FORGE_LIMITS = {
@@ -5122,27 +6513,27 @@ var Outage = class extends Error {
 };
 var Declined = class extends Error {
 };
-var text2 = z10.string().nullish().transform((value) => value ?? "");
-var login = z10.object({ login: z10.string() }).nullish().transform((user) => user?.login.toLowerCase() ?? "");
-var side = z10.object({
-  ref: z10.string(),
-  sha: z10.string(),
-  repo: z10.object({ full_name: z10.string() }).nullish()
+var text2 = z11.string().nullish().transform((value) => value ?? "");
+var login = z11.object({ login: z11.string() }).nullish().transform((user) => user?.login.toLowerCase() ?? "");
+var side = z11.object({
+  ref: z11.string(),
+  sha: z11.string(),
+  repo: z11.object({ full_name: z11.string() }).nullish()
 });
-var issueSchema = z10.object({
-  number: z10.int(),
-  state: z10.string(),
+var issueSchema = z11.object({
+  number: z11.int(),
+  state: z11.string(),
   title: text2,
   body: text2,
   user: login,
-  assignees: z10.array(login).nullish(),
-  pull_request: z10.unknown().optional()
+  assignees: z11.array(login).nullish(),
+  pull_request: z11.unknown().optional()
 });
-var pullSchema = issueSchema.extend({ html_url: z10.string(), head: side, base: side });
-var commentSchema = z10.object({ id: z10.int(), body: text2, user: login });
-var reviewSchema2 = commentSchema.extend({ state: z10.string() });
-var place = z10.int().nullish();
-var lineSchema2 = z10.object({
+var pullSchema = issueSchema.extend({ html_url: z11.string(), head: side, base: side });
+var commentSchema = z11.object({ id: z11.int(), body: text2, user: login });
+var reviewSchema2 = commentSchema.extend({ state: z11.string() });
+var place = z11.int().nullish();
+var lineSchema2 = z11.object({
   body: text2,
   path: text2,
   diff_hunk: text2,
@@ -5150,8 +6541,8 @@ var lineSchema2 = z10.object({
   position: place,
   original_position: place
 });
-var jobSchema = z10.object({ id: z10.int(), name: text2, conclusion: text2 });
-var repositorySchema = z10.object({ default_branch: z10.string(), clone_url: z10.string() });
+var jobSchema = z11.object({ id: z11.int(), name: text2, conclusion: text2 });
+var repositorySchema = z11.object({ default_branch: z11.string(), clone_url: z11.string() });
 var MINUTE_MS = 6e4;
 function rateLimitEnd(headers, message, now) {
   const after = Number(headers["retry-after"]);
@@ -5210,7 +6601,7 @@ var ForgeClient = class {
     const size = this.#isGitea ? { limit: 50 } : { per_page: 100 };
     for (let page = 1; ; page += 1) {
       const { data, headers } = await this.#send("GET", path, { ...query, ...size, page });
-      const items = z10.array(item).parse((isRecord(data) ? data.jobs : data) ?? []);
+      const items = z11.array(item).parse((isRecord(data) ? data.jobs : data) ?? []);
       all2.push(...items);
       const hasMore = /rel="next"/.test(String(headers.link)) || all2.length < Number(headers["x-total-count"]);
       if (!hasMore || items.length === 0) return all2;
@@ -5328,8 +6719,8 @@ var reader = new Marked({
   ]
 });
 var shown = (text3) => text3.replaceAll("<", SHOWN_BRACKET);
-var all = (tokens) => tokens.map((token) => textOf2(token)).join("");
-function textOf2(token) {
+var all = (tokens) => tokens.map((token) => textOf3(token)).join("");
+function textOf3(token) {
   switch (token.type) {
     case "html":
       return token.raw;
@@ -5517,9 +6908,9 @@ function takeIn(store3, settings, event, delivery) {
 }
 
 // lib/app/forge/marks.ts
-import { hash as hash3 } from "node:crypto";
+import { hash as hash4 } from "node:crypto";
 var START = "<!-- dsh-sisyphus ";
-var digestOf = ({ repository, key }) => hash3("sha256", `${repository} ${key}`).slice(0, 20);
+var digestOf = ({ repository, key }) => hash4("sha256", `${repository} ${key}`).slice(0, 20);
 var writeMark = ({ kind, event, what }) => `${START}${kind} ${event} ${what} -->`;
 var isMarked = (body) => body.startsWith(START);
 function marksBy(user, posts) {
@@ -5553,8 +6944,8 @@ function inert(markdown) {
   return markdown.split(CODE).map((part, index) => index % 2 ? part : defuse(part)).join("");
 }
 function postable({ settings, job, app }, text3) {
-  const relative4 = job.work ? text3.replaceAll(job.work.workspace, ".") : text3;
-  const plain2 = withoutSecrets(settings, relative4.replaceAll(app.dataDirectory, "\u2026"));
+  const relative5 = job.work ? text3.replaceAll(job.work.workspace, ".") : text3;
+  const plain2 = withoutSecrets(settings, relative5.replaceAll(app.dataDirectory, "\u2026"));
   return head(plain2, FORGE_LIMITS.posted);
 }
 var kindOf = ({ work, event }) => work?.kind ?? WORK_KINDS.find((kind) => kind === event.kind) ?? "mentioned";
@@ -5642,8 +7033,8 @@ async function send(step, entry) {
 }
 
 // lib/app/forge/prepare.ts
-import { realpathSync } from "node:fs";
-import { basename as basename2, join as join12 } from "node:path";
+import { realpathSync as realpathSync3 } from "node:fs";
+import { basename as basename4, join as join25 } from "node:path";
 var HANDLED = "The forge shows that it was handled.";
 var MOVED_ON = "The branch has moved on.";
 var branchOf = (issue) => `sisyphus/issue-${issue}`;
@@ -5666,12 +7057,12 @@ async function objectionToIssue(step, { issue }) {
   if (marksBy(settings.user, earlier).some(({ event }) => event === digestOf(job.event)))
     return skipped(HANDLED);
   const ours = new RegExp(`^${branchOf(issue.number)}(-\\d+)?$`);
-  const open2 = (await client.pulls("open")).find(
+  const open3 = (await client.pulls("open")).find(
     (pull) => isOwn(settings, pull) && ours.test(pull.head.ref)
   );
-  if (!open2) return void 0;
-  const reason = `#${open2.number} is open for this issue. Request changes there, or close it and assign me again.`;
-  const isRepeat = marksBy(settings.user, [open2])[0]?.event === digestOf(job.event);
+  if (!open3) return void 0;
+  const reason = `#${open3.number} is open for this issue. Request changes there, or close it and assign me again.`;
+  const isRepeat = marksBy(settings.user, [open3])[0]?.event === digestOf(job.event);
   if (isRepeat || job.event.mayBeOfAnother) return skipped(reason);
   return { ...skipped(reason), outbox: [commentOn(step, "end", reason)] };
 }
@@ -5711,9 +7102,9 @@ async function siteFor(step, kind, thread, session) {
   const { pull } = thread;
   const remote = await client.remote();
   if (pull && (kind === "changes" || kind === "ci")) requirePushable(remote, pull.head.ref);
-  const clone = join12(folder, session, basename2(repository));
+  const clone = join25(folder, session, basename4(repository));
   await cloneInto(clone, remote, settings.repositories.get(repository) ?? clone);
-  const workspace = realpathSync(clone);
+  const workspace = realpathSync3(clone);
   const tip = async (branch2) => {
     const commit = await tipOf(workspace, branch2);
     if (commit) return commit;
@@ -5755,11 +7146,11 @@ async function prepare2(step) {
 }
 
 // lib/app/forge/run.ts
-import { join as join14 } from "node:path";
+import { join as join27 } from "node:path";
 
 // lib/app/plans/report.ts
-import { mkdirSync as mkdirSync4, renameSync, writeFileSync as writeFileSync3 } from "node:fs";
-import { dirname as dirname5 } from "node:path";
+import { mkdirSync as mkdirSync6, renameSync as renameSync5, writeFileSync as writeFileSync7 } from "node:fs";
+import { dirname as dirname6 } from "node:path";
 
 // lib/app/finished-tasks.ts
 var PAGE = 200;
@@ -5789,6 +7180,7 @@ function reported(task, wait, question) {
     proof: proofOf(task),
     reason: wait ? describeWait(wait) : outcome?.reason,
     changed: filesOf(task.attempts, "files"),
+    ...aftermathOf(task),
     result: resultOf(task),
     usage: usageOf(task)
   };
@@ -5875,18 +7267,18 @@ var reportOfRefusal = (error) => ({
   usage: NO_USAGE
 });
 function writeRunReport(path, report) {
-  mkdirSync4(dirname5(path), { recursive: true });
-  writeFileSync3(`${path}.draft`, `${JSON.stringify(report, void 0, 2)}
+  mkdirSync6(dirname6(path), { recursive: true });
+  writeFileSync7(`${path}.draft`, `${JSON.stringify(report, void 0, 2)}
 `);
-  renameSync(`${path}.draft`, path);
+  renameSync5(`${path}.draft`, path);
 }
 
 // lib/app/plans/users-run.ts
-import { accessSync, constants, mkdirSync as mkdirSync5, statSync } from "node:fs";
-import { dirname as dirname6, resolve as resolve2 } from "node:path";
+import { accessSync as accessSync2, constants as constants3, mkdirSync as mkdirSync7, statSync as statSync2 } from "node:fs";
+import { dirname as dirname7, resolve } from "node:path";
 
 // lib/workspace/branch.ts
-import { join as join13 } from "node:path";
+import { join as join26 } from "node:path";
 var MOST_MB = 2e3;
 var Entangled = class extends Error {
   index;
@@ -5922,6 +7314,13 @@ async function submodulesOf({ raw }, tree) {
   return entries.filter((entry) => entry.startsWith(SUBMODULE)).map((entry) => entry.slice(entry.indexOf("	") + 1));
 }
 var isInNested = (root, path) => foldersAbove(path).some((folder) => folder !== "" && entryAt(root, `${folder}.git`));
+async function ignoredAndUntracked({ raw }, tree, changed) {
+  const paths = changed.map(({ path }) => path);
+  const ignored2 = await ignoredAmong(raw, paths);
+  if (ignored2.length === 0) return /* @__PURE__ */ new Set();
+  const tracked = new Set(await pathsFrom(["ls-tree", "-r", "-z", "--name-only", tree], raw));
+  return new Set(ignored2.filter((path) => !tracked.has(path)));
+}
 var contentOf = (raw, name2) => git(["cat-file", "blob", name2], { ...raw, mostOutputMb: MOST_MB });
 async function asCommitted({ raw, root, shadow }, tree, entry) {
   if (!entry.mode.startsWith("100")) return entry;
@@ -5930,7 +7329,7 @@ async function asCommitted({ raw, root, shadow }, tree, entry) {
   const id2 = await gitText(["hash-object", "-w", "--stdin", `--path=${path}`], {
     input,
     cwd: root,
-    env: { GIT_OBJECT_DIRECTORY: join13(shadow.directory, "objects") },
+    env: { GIT_OBJECT_DIRECTORY: join26(shadow.directory, "objects") },
     config: { "core.safecrlf": "false" }
   });
   if (id2 === entry.id || !input.includes("\r\n")) return { ...entry, id: id2 };
@@ -5959,7 +7358,8 @@ async function identityOf(cwd) {
   const [, name2, email] = /^(.*) <(.*)>/.exec(ident) ?? [];
   return name2 && email ? identity(name2, email) : {};
 }
-async function makeBranch(repository, name2, work) {
+async function makeBranch(opened, name2, work) {
+  const repository = { ...opened, raw: withHistory(opened.raw, opened.shadow) };
   const { raw, root } = repository;
   const ref = await requireNewName(root, name2);
   const head2 = await commitOf("HEAD", { cwd: root });
@@ -5968,14 +7368,17 @@ async function makeBranch(repository, name2, work) {
   let tree = await gitText(head2 ? ["rev-parse", `${head2}^{tree}`] : ["mktree"], raw);
   const submodules = await submodulesOf(repository, tree);
   const commits = [];
-  const leftOut = /* @__PURE__ */ new Set();
+  const [leftOut, ignored2] = [/* @__PURE__ */ new Set(), /* @__PURE__ */ new Set()];
   for (const [index, { message, changes }] of work.entries()) {
     const start3 = tree;
     for (const trees of changes) {
+      const changed = await differences(raw, ...trees);
+      const uncommittable = await ignoredAndUntracked(repository, tree, changed);
       const { inner = [], own = [] } = Object.groupBy(
-        await differences(raw, ...trees),
+        changed.filter(({ path }) => !uncommittable.has(path)),
         ({ path }) => inScope(submodules, path) || isInNested(root, path) ? "inner" : "own"
       );
+      for (const path of uncommittable) ignored2.add(readable(path));
       for (const { path } of inner) leftOut.add(readable(path));
       const base = await withEntries(raw, tree, await sideOf(repository, tree, own, "before"));
       const stored = await sideOf(repository, tree, own, "after");
@@ -6000,7 +7403,7 @@ ${head2 ? `^${head2}
     await git(["unpack-objects", "-q"], { cwd: root, input: pack });
     await git(["update-ref", "-m", "dsh-sisyphus: branch", ref, tip, ""], { cwd: root });
   }
-  return { commits, leftOut: [...leftOut] };
+  return { commits, leftOut: [...leftOut], ignored: [...ignored2] };
 }
 
 // lib/app/branch.ts
@@ -6058,35 +7461,34 @@ async function branch(app, board, name2) {
   );
   if (work.length === 0)
     throw new Refusal("wrong_state", "No task of this session has landed a change.");
-  const { commits, leftOut } = await makeBranch(repository, name2, work).catch((error) => {
-    if (!(error instanceof Entangled)) throw error;
-    throw new Refusal(
-      "wrong_state",
-      `No branch was made: the change of ${work[error.index]?.task.id} builds on edits that HEAD lacks, in ${listed(error.files.map(quote))}. Commit your own edits there first, or commit by hand.`
-    );
-  });
-  const ids2 = work.filter((_, index) => commits[index]).map(({ task }) => task.id);
-  const inSubmodules = leftOut.length > 0 && `Left out, since they are in submodules: ${listed(leftOut.map(quote))}.`;
-  if (ids2.length === 0)
-    throw new Refusal(
-      "wrong_state",
-      lines("No branch was made: there is nothing that HEAD lacks.", inSubmodules)
-    );
-  return lines(
-    `Made the branch ${name2}, with ${ids2.length} commit(s): ${listed(ids2)}.`,
-    inSubmodules
+  const { commits, leftOut, ignored: ignored2 } = await makeBranch(repository, name2, work).catch(
+    (error) => {
+      if (!(error instanceof Entangled)) throw error;
+      throw new Refusal(
+        "wrong_state",
+        `No branch was made: the change of ${work[error.index]?.task.id} builds on edits that HEAD lacks, in ${listed(error.files.map(quote))}. Commit your own edits there first, or commit by hand.`
+      );
+    }
   );
+  const ids2 = work.filter((_, index) => commits[index]).map(({ task }) => task.id);
+  const omissions = lines(
+    leftOut.length > 0 && say("did.leaveOut", { files: listed(leftOut.map(quote)) }),
+    ignored2.length > 0 && say("did.leaveOutIgnored", { files: listed(ignored2.map(quote)) })
+  );
+  if (ids2.length === 0) throw new Refusal("wrong_state", lines(say("no.branchNews"), omissions));
+  const made = say("did.branch", { name: name2, count: ids2.length, ids: listed(ids2) });
+  return { account: lines(made, omissions), omissions, isPartial: leftOut.length > 0 };
 }
 
 // lib/app/plans/users-run.ts
-var reportPathOf = (workspace, { report }) => report && resolve2(workspace, report);
+var reportPathOf = (workspace, { report }) => report && resolve(workspace, report);
 async function requireOutputs(call, request2) {
   const { workspace } = call.parent;
   const path = reportPathOf(workspace, request2);
   try {
-    if (path) mkdirSync5(dirname6(path), { recursive: true });
-    if (path) accessSync(dirname6(path), constants.W_OK);
-    if (path && statSync(path, { throwIfNoEntry: false })?.isDirectory())
+    if (path) mkdirSync7(dirname7(path), { recursive: true });
+    if (path) accessSync2(dirname7(path), constants3.W_OK);
+    if (path && statSync2(path, { throwIfNoEntry: false })?.isDirectory())
       throw new Error("it is a folder");
   } catch (error) {
     throw new Refusal(
@@ -6131,7 +7533,9 @@ async function finishRun(app, parentId, { plan }, request2, workspace) {
       const hasLanded = report.tasks.some(
         ({ status, changed }) => status === "done" && changed.length > 0
       );
-      note = board && hasLanded ? await branch(app, board, request2.branch) : "No branch was made, since no task changed a file.";
+      const made = board && hasLanded ? await branch(app, board, request2.branch) : void 0;
+      note = made?.account ?? "No branch was made, since no task changed a file.";
+      if (made?.isPartial) throw new Error(`The branch is incomplete. ${made.omissions}`);
     } catch (error) {
       report = { ...report, outcome: "failed", problems: [...report.problems, messageOf(error)] };
     }
@@ -6188,14 +7592,14 @@ async function publish(step, call, work, tasks, finalCheck) {
   }
   const board = call.execute((draft) => draft.board);
   await rewind(workspace, start3);
-  await branch(call, board, LANDED_BRANCH);
+  const { omissions } = await branch(call, board, LANDED_BRANCH);
   const commit = await squash(workspace, start3, {
     message: postable(step, subjectOf(work, job.event.number)),
     name: settings.user,
     email: `${settings.user}@noreply.${new URL(settings.api).hostname}`
   });
   const push2 = { kind: "push", commit, branch: work.branch };
-  const account = accountOf(tasks, finalCheck);
+  const account = paragraphs(accountOf(tasks, finalCheck), omissions && inert(omissions));
   if (kind !== "assigned")
     return done(push2, commentOn(step, "end", paragraphs(`I pushed ${commit}.`, account)));
   return done(push2, {
@@ -6230,7 +7634,7 @@ var PLACEHOLDER = "{event}";
 function templateOf({ promptsDirectory }, { kind, workspace, brief }) {
   const name2 = `forge-${kind}`;
   const plan = readPlanFile(
-    savedPlanFile(workspace, name2) ?? join14(promptsDirectory, "plans", `${name2}.yml`)
+    savedPlanFile(workspace, name2) ?? join27(promptsDirectory, "plans", `${name2}.yml`)
   );
   const isPlaced = plan.tasks.some(({ prompt }) => prompt.includes(PLACEHOLDER));
   const tasks = plan.tasks.map((task) => ({
@@ -6316,7 +7720,7 @@ var HOUR_MS = 36e5;
 var DeskTaken = class extends Error {
 };
 var hasStep = ({ state, outbox, isCancelled }) => outbox.length > 0 || state === "queued" || state === "running" || !!isCancelled && state !== "over";
-var isEarly = ({ event }, open2) => event.number === 0 && open2.some(
+var isEarly = ({ event }, open3) => event.number === 0 && open3.some(
   (other) => other.event.repository === event.repository && other.outbox.some(({ kind }) => kind === "pull")
 );
 var ForgeDesk = class {
@@ -6335,14 +7739,14 @@ var ForgeDesk = class {
   #isClosed = false;
   constructor(app, options) {
     const { clock, warnings, boards } = app;
-    const home = privateDirectory(join15(app.dataDirectory, "forge"));
-    const folder = privateDirectory(join15(home, options.isHeadless ? "headless" : "web"));
-    const lock = tryLockFile(join15(folder, "lock"));
+    const home = privateDirectory(join28(app.dataDirectory, "forge"));
+    const folder = privateDirectory(join28(home, options.isHeadless ? "headless" : "web"));
+    const lock = tryLockFile(join28(folder, "lock"));
     if (!lock) throw new DeskTaken("Another host of this home handles the forge's events.");
     const now = () => clock.now();
     try {
       const warn = (message) => warnings.raise(message, message);
-      this.store = new ForgeStore(join15(folder, "events.db"), now, warn);
+      this.store = new ForgeStore(join28(folder, "events.db"), now, warn);
     } catch (error) {
       lock.close();
       throw error;
@@ -6350,7 +7754,7 @@ var ForgeDesk = class {
     this.#app = app;
     this.#options = options;
     this.#connection = { settings: options.settings, now, limit: { until: 0 } };
-    this.#clones = privateDirectory(join15(folder, "clones"));
+    this.#clones = privateDirectory(join28(folder, "clones"));
     this.#undo = [
       boards.onCommit((id2) => this.#waiting.has(id2) && this.#resume(id2)),
       every(clock, HOUR_MS, () => this.#sweep(), { inBackground: true }),
@@ -6396,18 +7800,18 @@ var ForgeDesk = class {
   advance() {
     if (this.#isClosed) return;
     void this.#app.warnings.unlessDone("The forge's events could not be read", () => {
-      const open2 = this.store.open();
+      const open3 = this.store.open();
       this.#waiting = new Map(
-        open2.flatMap(
+        open3.flatMap(
           ({ id: id2, state, work }) => state === "waiting" && work ? [[work.session, id2]] : []
         )
       );
       for (const session of this.#waiting.keys()) this.#resume(asParentId(session));
-      for (const [thread, [job]] of Map.groupBy(open2.filter(hasStep), threadOf)) {
+      for (const [thread, [job]] of Map.groupBy(open3.filter(hasStep), threadOf)) {
         const turn = this.#turns.get(thread);
-        if (turn && open2.some(({ id: id2, isCancelled }) => id2 === turn.job && isCancelled))
+        if (turn && open3.some(({ id: id2, isCancelled }) => id2 === turn.job && isCancelled))
           turn.abort.abort();
-        if (!job || turn || this.#isBackingOff(job) || isEarly(job, open2)) continue;
+        if (!job || turn || this.#isBackingOff(job) || isEarly(job, open3)) continue;
         if (this.#turns.size < FORGE_LIMITS.threadsAtOnce) this.#begin(thread, job);
       }
     });
@@ -6534,7 +7938,7 @@ var ForgeDesk = class {
       const recent = this.store.since(clock.now() - FORGE_LIMITS.cloneHours * HOUR_MS);
       const kept = new Set(recent.map(({ work }) => work?.session));
       for (const name2 of readdirSync2(this.#clones).filter((each) => !kept.has(each)))
-        await rm4(join15(this.#clones, name2), { recursive: true, force: true });
+        await rm7(join28(this.#clones, name2), { recursive: true, force: true });
     });
   }
   /** Steps that are cut off are taken again at the next start. */
@@ -6553,7 +7957,7 @@ var ForgeDesk = class {
 
 // lib/config/forge.ts
 import { homedir } from "node:os";
-import { isAbsolute as isAbsolute2 } from "node:path";
+import { isAbsolute } from "node:path";
 var refuse = (problem) => {
   throw new Refusal("bad_config", `${problem}. See docs/forge.md.`);
 };
@@ -6567,7 +7971,7 @@ function repositoryOf([name2, given]) {
   const workspace = given.replace(/^~(?=$|[\\/])/, homedir);
   if (!/^[\w.-]+\/(?!\.+$)[\w.-]+$/.test(name2))
     refuse(`forge.repositories holds ${quote(name2)}. Write owner/name`);
-  if (!isAbsolute2(workspace)) refuse(`forge.repositories.${name2} must be an absolute path`);
+  if (!isAbsolute(workspace)) refuse(`forge.repositories.${name2} must be an absolute path`);
   return [name2.toLowerCase(), workspace];
 }
 var loginOf = (name2) => name2.replace(/^@/, "").toLowerCase();
@@ -6637,12 +8041,18 @@ function parseRun(text3) {
 var MOST_LISTED = 50;
 var printable = (text3) => text3.replace(/[^\P{Cc}\n\t]/gu, " ").replace(/^(\s*):(?=:)|#(?=#\[)/gm, "$& ");
 var indented = (text3) => text3.replace(/^/gm, "    ");
-function lineOf({ id: id2, item, status, cause, proof, reason, question }) {
+function lineOf(task) {
+  const { id: id2, item, status, cause, proof, reason, question } = task;
+  const { inPlaceBecause, leftBehind, noLongerIgnored, updatePackages } = task;
   const detail = cause ?? proof;
   return lines(
     `${id2}${item === void 0 ? "" : ` (${head(item, 80)})`}: ${status}${detail ? `, ${detail}` : ""}`,
     status !== "cancelled" && reason && indented(head(reason, SHOWN.reason)),
-    question && indented(`It asks: ${question}`)
+    question && indented(`It asks: ${question}`),
+    inPlaceBecause && indented(`It worked in place, because ${inPlaceBecause}.`),
+    leftBehind && indented(`Left behind, as ignored files or copies of them: ${listed(leftBehind)}`),
+    noLongerIgnored && indented(`Git no longer ignores these files of yours: ${listed(noLongerIgnored)}`),
+    updatePackages && indented(`To update your own packages, run: ${updatePackages}`)
   );
 }
 var HEADLINES = {
@@ -6687,31 +8097,31 @@ function showProgress({ boards, ledger }, parentId, print2) {
 }
 
 // lib/entry/forge/payloads.ts
-import { hash as hash4 } from "node:crypto";
-import { z as z11 } from "zod";
-var subjectSchema = z11.object({
-  number: z11.int().positive(),
+import { hash as hash5 } from "node:crypto";
+import { z as z12 } from "zod";
+var subjectSchema = z12.object({
+  number: z12.int().positive(),
   title: text2,
   body: text2,
   updated_at: text2,
-  assignees: z11.array(login).nullish(),
-  head: z11.object({ sha: z11.string() }).optional()
+  assignees: z12.array(login).nullish(),
+  head: z12.object({ sha: z12.string() }).optional()
 });
-var payloadSchema = z11.object({
+var payloadSchema = z12.object({
   action: text2,
   sender: login,
-  repository: z11.object({ full_name: z11.string() }).nullish(),
+  repository: z12.object({ full_name: z12.string() }).nullish(),
   issue: subjectSchema.nullish(),
   pull_request: subjectSchema.nullish(),
   assignee: login,
   requested_reviewer: login,
-  comment: z11.object({ id: z11.int(), body: text2, path: text2 }).nullish(),
+  comment: z12.object({ id: z12.int(), body: text2, path: text2 }).nullish(),
   /** GitHub's has the first three fields, and Gitea's the last two. */
-  review: z11.object({ id: z11.int().optional(), state: text2, body: text2, type: text2, content: text2 }).nullish(),
-  workflow_run: z11.object({
-    id: z11.int(),
-    run_attempt: z11.int().nullish(),
-    head_sha: z11.string(),
+  review: z12.object({ id: z12.int().optional(), state: text2, body: text2, type: text2, content: text2 }).nullish(),
+  workflow_run: z12.object({
+    id: z12.int(),
+    run_attempt: z12.int().nullish(),
+    head_sha: z12.string(),
     name: text2,
     display_title: text2,
     conclusion: text2
@@ -6723,7 +8133,7 @@ var payloadSchema = z11.object({
   target_url: text2
 });
 var READ = /^(issues|issue_(assign|comment)|pull_request.*|status|workflow_run)$/;
-var digest = (...parts) => hash4("sha256", JSON.stringify(parts));
+var digest = (...parts) => hash5("sha256", JSON.stringify(parts));
 function mentions({ user, allow }, sender, body) {
   if (!body.toLowerCase().includes(`@${user}`)) return false;
   if (!allow.includes(sender)) return true;
@@ -6790,7 +8200,7 @@ function eventOf(name2, json2, bot) {
   try {
     payload = payloadSchema.parse(JSON.parse(json2.replace(/^\ufeff/, "")));
   } catch (cause) {
-    const where = cause instanceof z11.ZodError && cause.issues[0]?.path.join(".");
+    const where = cause instanceof z12.ZodError && cause.issues[0]?.path.join(".");
     const problem = where ? `its ${where} is not as a forge sends it` : "it is no JSON object";
     const message = `The payload cannot be read: ${problem}. The content type must be application/json.`;
     throw new Refusal("bad_argument", message, { cause });
@@ -6805,9 +8215,9 @@ var EVENT_USAGE = "event NAME FILE";
 var NOTHING = { outcome: "done", problems: [], tasks: [], usage: NO_USAGE };
 function readPayload(path) {
   try {
-    if (statSync2(path).size > FORGE_LIMITS.bodyBytes)
+    if (statSync3(path).size > FORGE_LIMITS.bodyBytes)
       throw new Error(`it is over ${FORGE_LIMITS.bodyBytes} bytes`);
-    return readFileSync2(path, "utf8");
+    return readFileSync6(path, "utf8");
   } catch (error) {
     throw new Refusal("bad_argument", `${path} cannot be read: ${messageOf(error)}.`);
   }
@@ -6836,14 +8246,14 @@ function finishedWith(app, { work, outcome, reason, outbox, state }) {
     note: isExplained ? void 0 : reason
   };
 }
-async function runEventFile(app, open2, { workspace, text: text3, print: print2, env = process.env, signal, onSession }) {
+async function runEventFile(app, open3, { workspace, text: text3, print: print2, env = process.env, signal, onSession }) {
   const [name2, file, more] = wordsOf2(text3);
   if (!name2 || !file || more !== void 0)
     throw new Refusal("bad_argument", `Use /sisyphus ${EVENT_USAGE}.`);
   app.settings.requireSound();
   const forge = { ...app.settings.config.forge, listen: void 0 };
   const settings = forgeSettingsOf({ ...app.settings.config, forge }, env);
-  const event = eventOf(name2.toLowerCase(), readPayload(resolve3(workspace, file)), settings);
+  const event = eventOf(name2.toLowerCase(), readPayload(resolve2(workspace, file)), settings);
   if (!event) return { report: NOTHING, note: "Ignored: it asks nothing of the bot." };
   const ended = Promise.withResolvers();
   const stops = [];
@@ -6854,7 +8264,7 @@ async function runEventFile(app, open2, { workspace, text: text3, print: print2,
     openSession(request2) {
       stops.push(showProgress(app, request2.id, (line) => print2(printable(line))));
       onSession?.(request2.id);
-      return open2(request2);
+      return open3(request2);
     },
     onStep(job) {
       if (job.event.key === event.key) own = job;
@@ -7155,7 +8565,7 @@ async function forgetLesson(app, parentId, id2) {
 }
 
 // lib/app/settings.ts
-import { isDeepStrictEqual } from "node:util";
+import { isDeepStrictEqual as isDeepStrictEqual2 } from "node:util";
 function loadSettings({ settings, roles }) {
   settings.reload();
   const all2 = roles.all;
@@ -7193,7 +8603,7 @@ async function saveSettings(app, input) {
   roles.reload();
   for (const key of ["roles", "reviewModels"]) {
     for (const [name2, binding = {}] of Object.entries(layer[key] ?? {})) {
-      if (isDeepStrictEqual(binding, entryOf(settings.user[key] ?? {}, name2))) continue;
+      if (isDeepStrictEqual2(binding, entryOf(settings.user[key] ?? {}, name2))) continue;
       if (key === "roles") roles.get(name2);
       await requireUsable(app, `${key}.${name2}`, binding);
       if (binding.escalate) await requireUsable(app, `${key}.${name2}.escalate`, binding.escalate);
@@ -7216,7 +8626,7 @@ async function switchLessons({ settings }, enabled) {
 
 // lib/app/summary.ts
 var ENDED_PLANS = 20;
-function tallyOf(ledger, board, id2, open2) {
+function tallyOf(ledger, board, id2, open3) {
   const plan = board.plans.get(id2) ?? ledger.recallPlan(board.parentId, id2);
   if (!plan) return [];
   const { startedAt, finalCheck, failsOwnCheck, finalFailure } = plan;
@@ -7228,21 +8638,21 @@ function tallyOf(ledger, board, id2, open2) {
     failsOwnCheck,
     finalFailure,
     isInFinalCheck: board.plans.has(id2) && isFinalCheckDue(board, plan),
-    open: open2.filter((task) => task.plan === id2 && !task.group).length,
+    open: open3.filter((task) => task.plan === id2 && !task.group).length,
     done: ended.get("done") ?? 0,
     failed: ended.get("failed") ?? 0,
     cancelled: ended.get("cancelled") ?? 0
   };
 }
 function summaryOf(ledger, board, { active, queue: queue2 }, finished2) {
-  const open2 = [...active, ...queue2].filter(({ owner }) => !owner);
+  const open3 = [...active, ...queue2].filter(({ owner }) => !owner);
   const landed = countLanded(ledger.db, board.parentId);
-  const unfinished = (landed.get("unfinished") ?? 0) + open2.filter((task) => task.landed).length;
+  const unfinished = (landed.get("unfinished") ?? 0) + open3.filter((task) => task.landed).length;
   if (unfinished > 0) landed.set("unfinished", unfinished);
   const latest = [...new Set(finished2.flatMap(({ plan }) => plan ?? []))].slice(0, ENDED_PLANS);
   const plans = /* @__PURE__ */ new Set([...board.plans.keys(), ...latest]);
   return {
-    plans: [...plans].flatMap((id2) => tallyOf(ledger, board, id2, open2)),
+    plans: [...plans].flatMap((id2) => tallyOf(ledger, board, id2, open3)),
     landed: Object.fromEntries(landed),
     failed: countFailures(ledger.db, board.parentId),
     broken: board.head.broken ?? []
@@ -7332,38 +8742,39 @@ function snapshotsOf(app) {
 }
 
 // lib/contract/payloads.ts
-import { z as z12 } from "zod";
-var id = z12.string().min(1).max(500);
-var count = z12.int().nonnegative();
-var ofParent = z12.strictObject({ parentId: id });
+import { z as z13 } from "zod";
+var id = z13.string().min(1).max(500);
+var count = z13.int().nonnegative();
+var ofParent = z13.strictObject({ parentId: id });
 var PAYLOADS = {
-  snapshot: z12.strictObject({ parentId: id, since: count, waitMs: z12.int().min(0).max(1e3) }).partial(),
+  snapshot: z13.strictObject({ parentId: id, since: count, waitMs: z13.int().min(0).max(1e3) }).partial(),
   task: ofParent.extend({ id }),
   diff: ofParent.extend({ id }),
   history: ofParent.extend({
     before: count.optional(),
-    limit: z12.int().min(1).max(500).optional(),
-    outcome: z12.enum(OUTCOMES).optional(),
-    text: z12.string().max(200).optional(),
+    limit: z13.int().min(1).max(500).optional(),
+    outcome: z13.enum(OUTCOMES).optional(),
+    text: z13.string().max(200).optional(),
     group: id.optional(),
-    only: z12.enum(["top", "failures", "landed"]).optional()
+    only: z13.enum(["top", "failures", "landed"]).optional()
   }),
   lessons: ofParent,
-  act: z12.discriminatedUnion("action", [
-    ofParent.extend({ action: z12.literal("cancel"), id }),
-    ofParent.extend({ action: z12.literal("undo"), id }),
-    ofParent.extend({ action: z12.literal("branch"), name: z12.string().trim().min(1).max(200) }),
-    ofParent.extend({ action: z12.literal("continue"), id, prompt: z12.string() }),
-    ofParent.extend({ action: z12.enum(["pause", "resume", "approve", "stop"]) }),
-    ofParent.extend({ action: z12.literal("edit"), id, task: taskEditSchema }),
-    ofParent.extend({ action: z12.literal("raiseBudget"), budget: budgetSchema }),
-    ofParent.extend({ action: z12.literal("deleteNote"), id: count }),
-    ofParent.extend({ action: z12.literal("deleteLesson"), id: count }),
-    ofParent.extend({ action: z12.literal("switchLessons"), enabled: z12.boolean() })
+  act: z13.discriminatedUnion("action", [
+    ofParent.extend({ action: z13.literal("cancel"), id }),
+    ofParent.extend({ action: z13.literal("undo"), id }),
+    ofParent.extend({ action: z13.literal("land"), id }),
+    ofParent.extend({ action: z13.literal("branch"), name: z13.string().trim().min(1).max(200) }),
+    ofParent.extend({ action: z13.literal("continue"), id, prompt: z13.string() }),
+    ofParent.extend({ action: z13.enum(["pause", "resume", "approve", "stop"]) }),
+    ofParent.extend({ action: z13.literal("edit"), id, task: taskEditSchema }),
+    ofParent.extend({ action: z13.literal("raiseBudget"), budget: budgetSchema }),
+    ofParent.extend({ action: z13.literal("deleteNote"), id: count }),
+    ofParent.extend({ action: z13.literal("deleteLesson"), id: count }),
+    ofParent.extend({ action: z13.literal("switchLessons"), enabled: z13.boolean() })
   ]),
-  listModels: z12.strictObject({}),
-  loadSettings: z12.strictObject({}),
-  saveSettings: z12.strictObject({ settings: z12.record(z12.string(), z12.unknown()) })
+  listModels: z13.strictObject({}),
+  loadSettings: z13.strictObject({}),
+  saveSettings: z13.strictObject({ settings: z13.record(z13.string(), z13.unknown()) })
 };
 
 // lib/entry/rpc.ts
@@ -7399,8 +8810,10 @@ async function act(app, action) {
   if (action.action === "switchLessons") return switchLessons(app, action.enabled);
   if (action.action === "undo")
     return undo(app, await boardOf(app, action.parentId), action.id, "user");
+  if (action.action === "land")
+    return landHere(app, await boardOf(app, action.parentId), action.id);
   if (action.action === "branch")
-    return branch(app, await boardOf(app, action.parentId), action.name);
+    return (await branch(app, await boardOf(app, action.parentId), action.name)).account;
   if (action.action === "edit")
     return userEdits(
       await openUsersCall(app, await reopen(app, action.parentId)),
@@ -7512,10 +8925,14 @@ function verbsOf(app) {
       }
     ],
     [
+      "land",
+      { takes: "ID", run: async (parentId, id2) => landHere(app, await boardOf(app, parentId), id2) }
+    ],
+    [
       "branch",
       {
         takes: "NAME",
-        run: async (parentId, name2) => branch(app, await boardOf(app, parentId), name2)
+        run: async (parentId, name2) => (await branch(app, await boardOf(app, parentId), name2)).account
       }
     ]
   ]);
@@ -7553,7 +8970,7 @@ function createSlashCommand(app) {
 
 // lib/host/activate.ts
 import { homedir as homedir3 } from "node:os";
-import { join as join23, resolve as resolve4 } from "node:path";
+import { join as join35, resolve as resolve4 } from "node:path";
 
 // lib/app/archived.ts
 function holdWhileArchived(draft) {
@@ -7613,7 +9030,7 @@ function isBudgetSpent({ app }, parentId) {
 
 // lib/host/channel.ts
 import { json } from "node:stream/consumers";
-import { z as z13 } from "zod";
+import { z as z14 } from "zod";
 
 // lib/contract/rpc.ts
 var CHANNEL = "/dsh-sisyphus";
@@ -7649,11 +9066,11 @@ function loginOf2(connection) {
     return (request2) => connection.requestRejection(request2);
   return void 0;
 }
-var requestSchema = z13.object({
-  type: z13.literal("client-request"),
-  rpcId: z13.string(),
-  method: z13.string(),
-  payload: z13.unknown()
+var requestSchema = z14.object({
+  type: z14.literal("client-request"),
+  rpcId: z14.string(),
+  method: z14.string(),
+  payload: z14.unknown()
 });
 function rejectionOf(login2, request2) {
   const { host = "", "content-type": type = "", "content-length": length } = request2.headers;
@@ -7724,6 +9141,9 @@ function leaveCodeMode({ tools }, agent) {
 }
 var callerFor = ({ tools }, agent) => tools.get(RUN_CODE, agent) && /* @__PURE__ */ Symbol("dsh-sisyphus");
 
+// lib/host/guard.ts
+import { resolve as resolve3, sep as sep2 } from "node:path";
+
 // lib/host/abilities/execution.ts
 function runShellBy(shell) {
   if (offers(shell, "execute"))
@@ -7746,7 +9166,7 @@ function runningJobs(jobs, agent) {
 }
 
 // lib/host/delivery.ts
-import { isDeepStrictEqual as isDeepStrictEqual2 } from "node:util";
+import { isDeepStrictEqual as isDeepStrictEqual3 } from "node:util";
 
 // lib/host/log.ts
 async function logOf(ctx, { id: id2, session }) {
@@ -7771,7 +9191,7 @@ var noticeSource = (summary2) => ({
   summary: summary2
 });
 var textBlocks = (text3) => [{ type: "text", text: text3 }];
-var textOf3 = (blocks) => blocks.map((block) => block.type === "text" ? block.text : "").join("");
+var textOf4 = (blocks) => blocks.map((block) => block.type === "text" ? block.text : "").join("");
 var newMessageId = () => crypto.randomUUID();
 var userMessage = (bridge, text3, source, id2 = newMessageId()) => ({
   id: id2,
@@ -7780,10 +9200,10 @@ var userMessage = (bridge, text3, source, id2 = newMessageId()) => ({
   source: bridge.abilities.source(source)
 });
 var remark = (bridge, text3) => userMessage(bridge, text3, noticeSource("Sisyphus"));
-var isRelayed = (bridge, message) => isDeepStrictEqual2(message.source, bridge.abilities.source(RELAY)) && !isNudge(message);
+var isRelayed = (bridge, message) => isDeepStrictEqual3(message.source, bridge.abilities.source(RELAY)) && !isNudge(message);
 var NUDGE = textBlocks(NUDGE_TEXT);
 var nudge = (bridge) => userMessage(bridge, NUDGE_TEXT, RELAY);
-var isNudge = ({ source, content }) => source.kind !== "user" && textOf3(content.slice(-1)) === NUDGE_TEXT;
+var isNudge = ({ source, content }) => source.kind !== "user" && textOf4(content.slice(-1)) === NUDGE_TEXT;
 var NO_STEP = { kind: "enter", messages: [] };
 function withAdded(decision, ...added) {
   if (decision.kind === "reject") return decision;
@@ -7852,148 +9272,9 @@ var Delivery = class {
 };
 
 // lib/host/scratch-folders.ts
-import { existsSync as existsSync12, mkdirSync as mkdirSync6 } from "node:fs";
-import { homedir as homedir2, tmpdir as tmpdir2, userInfo } from "node:os";
-import { join as join17 } from "node:path";
-
-// lib/workspace/checkout-git.ts
-import { existsSync as existsSync11, readFileSync as readFileSync3, writeFileSync as writeFileSync4 } from "node:fs";
-import { tmpdir } from "node:os";
-import { join as join16 } from "node:path";
-
-// lib/workspace/python.ts
-var PYTHON_FOLDER = "python";
-var SITE_CUSTOMIZE = `import os, sys
-
-def _relocate():
-    tree, checkout = os.environ.get("SISYPHUS_TREE"), os.environ.get("SISYPHUS_CHECKOUT")
-    if not tree or not checkout:
-        return
-    def moved(path):
-        if isinstance(path, str) and os.path.isabs(path):
-            for spelling in (path, os.path.realpath(path)):
-                if (spelling + os.sep).startswith(tree + os.sep):
-                    return checkout + spelling[len(tree):]
-        return path
-    sys.path[:] = [moved(path) for path in sys.path]
-    for name, module in list(sys.modules.items()):
-        if name.startswith("__editable__"):
-            for key, path in getattr(module, "MAPPING", {}).items():
-                module.MAPPING[key] = moved(path)
-            for paths in getattr(module, "NAMESPACES", {}).values():
-                paths[:] = [moved(path) for path in paths]
-
-def _run_shadowed():
-    import importlib.machinery, importlib.util
-    here = os.path.dirname(__file__)
-    others = sys.path[sys.path.index(here) + 1:] if here in sys.path else []
-    spec = importlib.machinery.PathFinder.find_spec("sitecustomize", others)
-    if spec and spec.origin and not os.path.samefile(spec.origin, __file__):
-        spec.loader.exec_module(importlib.util.module_from_spec(spec))
-
-_relocate()
-_run_shadowed()
-`;
-async function removeCompiled(root, path) {
-  const folder = parentOf(path);
-  if (path.endsWith(".py") && isRealFolder(root, folder))
-    await removeAll(root, folder ? `${folder}/__pycache__` : "__pycache__");
-}
-
-// lib/workspace/checkout-git.ts
-var CONFIG = `[core]
-	bare = false
-	autocrlf = false
-	fsmonitor = false
-	longpaths = true
-[user]
-	name = dsh-sisyphus
-	email = dsh-sisyphus@localhost
-[commit]
-	gpgSign = false
-[gc]
-	auto = 0
-`;
-var BORROWED = "borrowed";
-var CACHE_FOLDER = "cache";
-var OBJECT_FOLDER = /^([0-9a-f]{2}|pack)$/;
-var isHidden2 = (path) => ["/tmp", tmpdir()].some((folder) => isAllowed(physicalPath(folder, folder), ["."], path));
-async function copyObjects(from, gitDirectory) {
-  for (const folder of namesIn(from, "").filter((name2) => OBJECT_FOLDER.test(name2))) {
-    if (!makeFolder(gitDirectory, `${BORROWED}/${folder}`)) continue;
-    const present = new Set(namesIn(gitDirectory, `${BORROWED}/${folder}`));
-    for (const name2 of namesIn(from, folder)) {
-      await pace();
-      const path = `${folder}/${name2}`;
-      const entry = present.has(name2) || name2.startsWith("tmp") ? void 0 : entryAt(from, path);
-      if (entry?.isFile())
-        await copyEntry({ from, to: gitDirectory }, path, entry, `${BORROWED}/${path}`);
-    }
-  }
-}
-async function put(gitDirectory, path, content) {
-  if (!makeFolder(gitDirectory, parentOf(path))) return;
-  await removeAll(gitDirectory, path);
-  writeFileSync4(join16(gitDirectory, path), content, { flag: "wx" });
-}
-async function create({ shadow, raw }, gitDirectory) {
-  const format = "--format=%(objectname) %(refname)";
-  const kinds = ["refs/heads", "refs/remotes", "refs/tags"];
-  const refs = await git(["for-each-ref", format, ...kinds], { cwd: shadow.root });
-  const inherited = ["core.filemode", "core.symlinks", "core.ignorecase"].filter((key) => raw.config?.[key] === "true" || raw.config?.[key] === "false").map((key) => `	${key.slice("core.".length)} = ${raw.config?.[key]}
-`);
-  const read3 = (path) => readFileSync3(join16(shadow.directory, path));
-  const formatLines = read3("config").toString().replace(/^\s*sharedrepository.*$/im, "");
-  makeFolder(gitDirectory, "refs/heads");
-  await put(gitDirectory, "config", `${formatLines}
-${CONFIG}[core]
-${inherited.join("")}`);
-  await put(gitDirectory, "packed-refs", refs);
-  await put(gitDirectory, "info/attributes", RAW_ATTRIBUTES.replace(" !diff", ""));
-  await put(gitDirectory, "info/exclude", read3("raw/info/exclude"));
-  await put(gitDirectory, `${PYTHON_FOLDER}/sitecustomize.py`, SITE_CUSTOMIZE);
-  if (existsSync11(join16(shadow.directory, "shallow")))
-    await put(gitDirectory, "shallow", read3("shallow"));
-}
-async function standOn(repository, folder, { base, shown: shown2, own }) {
-  const { shadow, raw } = repository;
-  const gitDirectory = join16(folder.cwd, ".git");
-  if (!entryAt(gitDirectory, "")?.isDirectory()) await removeAll(gitDirectory);
-  makeFolder(folder.cwd, ".git");
-  const { tree, commit } = readMark(base);
-  const [head2] = await Promise.all([
-    commitHolding(raw, tree, commit),
-    existsSync11(join16(gitDirectory, "config")) || create(repository, gitDirectory)
-  ]);
-  if (own)
-    await put(gitDirectory, "ORIG_HEAD", `${await commitTree(raw, own, "Your version", head2)}
-`);
-  const [snapshots, history] = [
-    join16(shadow.directory, "objects"),
-    join16(shadow.commonDirectory, "objects")
-  ];
-  const copied = isHidden2(history) ? [snapshots, history] : [snapshots].filter(isHidden2);
-  for (const source of copied) await copyObjects(source, gitDirectory);
-  const alternates = new Set(
-    [snapshots, history].map((path) => copied.includes(path) ? `../${BORROWED}` : path)
-  );
-  await put(gitDirectory, "objects/info/alternates", `${[...alternates].join("\n")}
-`);
-  await put(gitDirectory, "HEAD", `${head2}
-`);
-  await withScratchIndex(folder, async (scratch) => {
-    await copyIndex(folder.index, scratch.index);
-    if (shown2 !== tree) await git(["read-tree", "--reset", "-i", tree], scratch);
-    await removeAll(gitDirectory, "index");
-    await copyIndex(scratch.index, join16(gitDirectory, "index"));
-  });
-}
-async function commitHolding(raw, tree, parent) {
-  const isSame = parent && (await gitOnObjects(["rev-parse", `${parent}^{tree}`], raw)).toString().trim() === tree;
-  return isSame ? parent : commitTree(raw, tree, "Uncommitted changes in the workspace", parent);
-}
-
-// lib/host/scratch-folders.ts
+import { existsSync as existsSync18, mkdirSync as mkdirSync8 } from "node:fs";
+import { homedir as homedir2, tmpdir, userInfo } from "node:os";
+import { join as join29 } from "node:path";
 var CACHES = {
   npm_config_cache: "npm",
   GOCACHE: "go-build",
@@ -8006,18 +9287,18 @@ var INSTALLED = {
   COREPACK_HOME: "node/corepack"
 };
 function installedPrograms() {
-  const cache = process.env.XDG_CACHE_HOME || join17(homedir2(), ".cache");
-  return Object.entries(INSTALLED).filter(([name2, folder]) => !process.env[name2] && existsSync12(join17(cache, folder))).map(([name2, folder]) => [name2, join17(cache, folder)]);
+  const cache = process.env.XDG_CACHE_HOME || join29(homedir2(), ".cache");
+  return Object.entries(INSTALLED).filter(([name2, folder]) => !process.env[name2] && existsSync18(join29(cache, folder))).map(([name2, folder]) => [name2, join29(cache, folder)]);
 }
-function scratchFolders({ mode, workspaceRoot }, checkoutRoot) {
+function scratchFolders({ mode }, checkoutRoot) {
   if (mode !== "workspace-write") return {};
-  const temporary = process.platform === "linux" ? "/tmp" : tmpdir2();
+  const temporary = process.platform === "linux" ? "/tmp" : tmpdir();
   const cache = (
     // A child may have put a file or a link in the place of `.git`.
-    checkoutRoot === workspaceRoot && makeFolder(checkoutRoot, `.git/${CACHE_FOLDER}`) ? join17(checkoutRoot, ".git", CACHE_FOLDER) : join17(temporary, `dsh-sisyphus-cache-${userInfo().uid}`)
+    checkoutRoot && makeFolder(checkoutRoot, `.git/${CACHE_FOLDER}`) ? join29(checkoutRoot, ".git", CACHE_FOLDER) : join29(temporary, `dsh-sisyphus-cache-${userInfo().uid}`)
   );
-  mkdirSync6(cache, { recursive: true, mode: 448 });
-  const own = Object.entries(CACHES).map(([name2, folder]) => [name2, join17(cache, folder)]);
+  mkdirSync8(cache, { recursive: true, mode: 448 });
+  const own = Object.entries(CACHES).map(([name2, folder]) => [name2, join29(cache, folder)]);
   return {
     TMPDIR: temporary,
     XDG_CACHE_HOME: cache,
@@ -8025,15 +9306,26 @@ function scratchFolders({ mode, workspaceRoot }, checkoutRoot) {
   };
 }
 
+// lib/host/sealing/free-port.ts
+import { once as once3 } from "node:events";
+import { createServer } from "node:net";
+async function freePort() {
+  const server = createServer().listen(0, "127.0.0.1");
+  await once3(server, "listening");
+  const { port } = server.address();
+  await once3(server.close(), "close");
+  return String(port);
+}
+
 // lib/host/strays.ts
-import { hash as hash5, randomUUID } from "node:crypto";
-import { readdir as readdir4, readFile as readFile5 } from "node:fs/promises";
+import { hash as hash6, randomUUID as randomUUID2 } from "node:crypto";
+import { readdir as readdir5, readFile as readFile5 } from "node:fs/promises";
 var MARK = "SISYPHUS_CHECK";
 var MOST_SWEEPS = 5;
 async function marked3(isWanted) {
   if (process.platform !== "linux") return [];
   const found = [];
-  for (const pid of (await readdir4("/proc")).map(Number)) {
+  for (const pid of (await readdir5("/proc")).map(Number)) {
     const environment = pid > 0 ? await readFile5(`/proc/${pid}/environ`, "latin1").catch(() => "") : "";
     const mark = environment.split("\0").find((entry) => entry.startsWith(`${MARK}=`));
     if (mark && pid !== process.pid && isWanted(mark.slice(MARK.length + 1))) found.push(pid);
@@ -8057,11 +9349,11 @@ var Strays = class {
   #home;
   #presence;
   constructor(dataDirectory, presence) {
-    this.#home = hash5("sha1", dataDirectory);
+    this.#home = hash6("sha1", dataDirectory);
     this.#presence = presence;
   }
   newMark() {
-    return [this.#home, this.#presence.hostId, randomUUID()].join("/");
+    return [this.#home, this.#presence.hostId, randomUUID2()].join("/");
   }
   end(mark) {
     return sweep((each) => each === mark);
@@ -8120,14 +9412,7 @@ function describeEnding(result) {
   const ending = result.exitCode === null ? `signal ${result.signal}` : `exit code ${result.exitCode}`;
   return result.sandbox?.denied ? `${ending}, denied by the ${result.sandbox.mode} sandbox` : ending;
 }
-async function runCommand({ ctx, abilities, app, strays }, agent, request2) {
-  const own = ctx.sandboxPolicy.resolve({ session: agent.session });
-  const sandboxPolicy = { ...own, workspaceRoot: request2.workdir };
-  const mark = strays.newMark();
-  const folders = scratchFolders(sandboxPolicy, app.checkouts.holding(request2.workdir)?.root);
-  const result = await abilities.runShell(ctx.shell.resolve({ ...request2, sandboxPolicy, env: { ...folders, [MARK]: mark } })).finally(
-    () => app.warnings.unlessDone("A check may have left a process running", () => strays.end(mark))
-  );
+function resultOf3(result) {
   if (result.sandbox?.runnerFailed)
     throw new Error(`the sandbox did not start: ${result.stderr.text}`);
   return {
@@ -8138,6 +9423,24 @@ async function runCommand({ ctx, abilities, app, strays }, agent, request2) {
     stdout: result.stdout.text,
     stderr: result.stderr.text
   };
+}
+async function runCommand({ ctx, abilities, app, strays, sealer }, agent, { isSealed, signal, ...request2 }) {
+  const { command, workdir: directory } = request2;
+  const own = ctx.sandboxPolicy.resolve({ session: agent.session });
+  const checkoutRoot = app.checkouts.holding(directory)?.root;
+  const sandboxPolicy = { ...own, workspaceRoot: checkoutRoot ?? directory };
+  const mark = strays.newMark();
+  const folders = scratchFolders(sandboxPolicy, checkoutRoot);
+  const port = getsPort(command) && { PORT: await freePort() };
+  const env = { ...folders, CI: "true", ...port, [MARK]: mark };
+  const mayWrite2 = own.mode !== "read-only";
+  const run2 = { mark, directory, mayWrite: mayWrite2, isSealed, ownPorts: ownPorts(command), signal };
+  return sealer.run(run2, async (stop) => {
+    const result = await abilities.runShell(ctx.shell.resolve({ ...request2, signal: stop, sandboxPolicy, env })).finally(
+      () => app.warnings.unlessDone("A check may have left a process running", () => strays.end(mark))
+    );
+    return resultOf3(result);
+  });
 }
 
 // lib/host/guard.ts
@@ -8153,17 +9456,19 @@ function outOfScope(exec2, task, { directory: workspace, inward }) {
   const { writes, reviewer } = task;
   const path = pathOf(exec2) ?? ".";
   const reached = physicalPath(workspace, path);
-  if (isFileWrite(exec2) && inward(reached) !== reached)
+  const root = repositoryRoot(workspace) ?? workspace;
+  const leavesByLink = holderOf(task) !== void 0 && resolve3(workspace, path).startsWith(root + sep2) && !isAllowed(root, ["."], path, workspace);
+  if (isFileWrite(exec2) && (leavesByLink || inward(reached) !== reached))
     return `${quote(path)} is outside your checkout. Give a path relative to it.`;
-  const isProtected = () => protectedIn(task, workspace, repositoryRoot(workspace))(slashedPath(workspace, reached));
+  const isProtected = () => protectedIn(task, workspace, root)(slashedPath(workspace, reached));
   if (isFileWrite(exec2) && isProtected())
     return `${quote(path)} is protected. If it must change, say so in your report.`;
   if (writes && isFileWrite(exec2) && !isAllowed(workspace, writes, path)) {
     return `${quote(path)} is outside this task's writes (${writes.join(", ")}). If it must change, call need_help with intent replan.`;
   }
-  const root = reviewer?.root && inward(reviewer.root);
-  if (root && READING_TOOLS.includes(exec2.name) && !isAllowed(root, ["."], path, workspace)) {
-    return `The reviewed version is in ${root}. Give an absolute path within it.`;
+  const copy = reviewer?.root && inward(reviewer.root);
+  if (copy && READING_TOOLS.includes(exec2.name) && !isAllowed(copy, ["."], path, workspace)) {
+    return `The reviewed version is in ${copy}. Give an absolute path within it.`;
   }
   return void 0;
 }
@@ -8205,7 +9510,7 @@ function guard(bridge, members, children, exec2) {
 }
 
 // lib/host/requests.ts
-import { isDeepStrictEqual as isDeepStrictEqual4 } from "node:util";
+import { isDeepStrictEqual as isDeepStrictEqual5 } from "node:util";
 
 // lib/core/retype.ts
 var BOOLEANS = /* @__PURE__ */ new Map([
@@ -8258,7 +9563,7 @@ function retyped(value, schema) {
 }
 
 // lib/host/model-choice.ts
-import { isDeepStrictEqual as isDeepStrictEqual3 } from "node:util";
+import { isDeepStrictEqual as isDeepStrictEqual4 } from "node:util";
 var selected = /* @__PURE__ */ new WeakMap();
 var switching = /* @__PURE__ */ new WeakSet();
 function selectorOf(agent) {
@@ -8278,7 +9583,7 @@ function routed(agent, proposed, wanted) {
   if (!selectorOf(agent)) return wanted;
   const route2 = routeOf(wanted);
   const isSettled = [routeOf(proposed), selected.get(agent)].some(
-    (each) => isDeepStrictEqual3(each, route2)
+    (each) => isDeepStrictEqual4(each, route2)
   );
   if (!isSettled) {
     selectModel(agent, route2);
@@ -8306,7 +9611,7 @@ function withTypedArguments(chunk, tools) {
   const { block } = chunk;
   const given = parsedOrKept(block.arguments);
   const typed = retyped(given, tools?.find(({ name: name2 }) => name2 === block.name)?.parameters) ?? given;
-  return isDeepStrictEqual4(typed, given) ? chunk : { ...chunk, block: { ...block, arguments: JSON.stringify(typed) } };
+  return isDeepStrictEqual5(typed, given) ? chunk : { ...chunk, block: { ...block, arguments: JSON.stringify(typed) } };
 }
 async function* followed(requester, { tools }, stream) {
   let hadCalls = false;
@@ -8459,19 +9764,19 @@ function listen(bridge, routes) {
 }
 
 // lib/host/my-go.ts
-import { existsSync as existsSync15, readFileSync as readFileSync6, writeFileSync as writeFileSync5 } from "node:fs";
-import { join as join20 } from "node:path";
+import { existsSync as existsSync21, readFileSync as readFileSync9, writeFileSync as writeFileSync8 } from "node:fs";
+import { join as join32 } from "node:path";
 import { stringify as stringify2 } from "yaml";
 
 // lib/import/my-go/sources.ts
-import { existsSync as existsSync13, readdirSync as readdirSync3, readFileSync as readFileSync4 } from "node:fs";
-import { join as join18 } from "node:path";
+import { existsSync as existsSync19, readdirSync as readdirSync3, readFileSync as readFileSync7 } from "node:fs";
+import { join as join30 } from "node:path";
 import { parse as parse2 } from "yaml";
 var MY_GO = "dsh-my-go";
 var PATCH = "cordis.patch.yml";
-function contentsOf(path) {
-  if (!existsSync13(path)) return void 0;
-  const bytes = readFileSync4(path);
+function contentsOf2(path) {
+  if (!existsSync19(path)) return void 0;
+  const bytes = readFileSync7(path);
   if (!bytes.includes(MY_GO)) return void 0;
   try {
     return parse2(decodeText(bytes), { logLevel: "error" });
@@ -8480,23 +9785,23 @@ function contentsOf(path) {
   }
 }
 function sectionIn(path) {
-  const contents = contentsOf(path);
+  const contents = contentsOf2(path);
   return isRecord(contents) ? contents[MY_GO] : void 0;
 }
 var recordsIn = (list) => Array.isArray(list) ? list.filter(isRecord) : [];
-var rowIn = (path) => recordsIn(contentsOf(path)).flatMap((row) => [row, ...recordsIn(row.insert)]).findLast(({ id: id2, config }) => id2 === MY_GO && isRecord(config))?.config;
+var rowIn = (path) => recordsIn(contentsOf2(path)).flatMap((row) => [row, ...recordsIn(row.insert)]).findLast(({ id: id2, config }) => id2 === MY_GO && isRecord(config))?.config;
 function patchesIn(home) {
-  const folder = join18(home, "profiles");
-  const profiles = /* @__PURE__ */ new Set(["web", ...existsSync13(folder) ? readdirSync3(folder).sort() : []]);
-  return [join18(home, PATCH), ...[...profiles].map((profile) => join18(folder, profile, PATCH))];
+  const folder = join30(home, "profiles");
+  const profiles = /* @__PURE__ */ new Set(["web", ...existsSync19(folder) ? readdirSync3(folder).sort() : []]);
+  return [join30(home, PATCH), ...[...profiles].map((profile) => join30(folder, profile, PATCH))];
 }
 function myGoSettingsIn(home) {
-  return sectionIn(join18(home, "settings.yaml")) ?? patchesIn(home).values().map(rowIn).find(isRecord) ?? sectionIn(join18(home, "settings.yaml.imported"));
+  return sectionIn(join30(home, "settings.yaml")) ?? patchesIn(home).values().map(rowIn).find(isRecord) ?? sectionIn(join30(home, "settings.yaml.imported"));
 }
 
 // lib/host/abilities/roster.ts
-import { existsSync as existsSync14, readFileSync as readFileSync5 } from "node:fs";
-import { join as join19 } from "node:path";
+import { existsSync as existsSync20, readFileSync as readFileSync8 } from "node:fs";
+import { join as join31 } from "node:path";
 import { parse as parse3 } from "yaml";
 
 // lib/host/patches/preset-root.ts
@@ -8521,14 +9826,14 @@ function rootsOf({ agentPresets: { roots } }) {
 async function readPreset(ctx, id2) {
   const roster = ctx.agentPresets;
   if (isRegistry(roster)) return (await roster.readDocument(id2)).content;
-  const file = rootsOf(ctx).map(({ path }) => join19(path, id2, COMPOSITION)).find(existsSync14);
-  return file && readFileSync5(file, "utf8");
+  const file = rootsOf(ctx).map(({ path }) => join31(path, id2, COMPOSITION)).find(existsSync20);
+  return file && readFileSync8(file, "utf8");
 }
 async function installPreset(ctx, root, id2) {
   const roster = ctx.agentPresets;
   if (isRegistry(roster)) {
     const customTags = [{ tag: JS_TAG, resolve: (source) => ({ __jsExpr: source }) }];
-    const read3 = (file) => parse3(readFileSync5(join19(root, id2, file), "utf8"), { customTags });
+    const read3 = (file) => parse3(readFileSync8(join31(root, id2, file), "utf8"), { customTags });
     await ctx.effect(
       () => roster.register({ id: id2, ...read3(DESCRIPTION), plugins: read3(COMPOSITION) })
     );
@@ -8542,7 +9847,7 @@ var STAND_IN = {
   order: 1e3
 };
 var predecessorIn = (ctx, home) => ({
-  ledgerPath: join20(home, MY_GO, "orchestration-ledger.json"),
+  ledgerPath: join32(home, MY_GO, "orchestration-ledger.json"),
   settings: () => myGoSettingsIn(home),
   async parentsOfChildren() {
     const headers = (await ctx.sessionQuery.listSessions()).map(({ header }) => header);
@@ -8554,18 +9859,18 @@ var predecessorIn = (ctx, home) => ({
   }
 });
 function standInForMyGo({ ctx, abilities, app }, home, ownRoot) {
-  if (!existsSync15(join20(home, MY_GO))) return;
-  const install = async () => {
+  if (!existsSync21(join32(home, MY_GO))) return;
+  const install2 = async () => {
     await ctx.get("loader")?.await();
     if (ctx.fiber.uid === null) return;
     if ((await ctx.agentPresets.list()).some(({ id: id2 }) => id2 === MY_GO)) return;
-    const root = join20(app.dataDirectory, "presets");
-    const write = (name2, text3) => writeFileSync5(join20(privateDirectory(join20(root, MY_GO)), name2), text3, { mode: 384 });
+    const root = join32(app.dataDirectory, "presets");
+    const write = (name2, text3) => writeFileSync8(join32(privateDirectory(join32(root, MY_GO)), name2), text3, { mode: 384 });
     write(DESCRIPTION, stringify2(STAND_IN));
-    write(COMPOSITION, readFileSync6(join20(ownRoot, "sisyphus", COMPOSITION), "utf8"));
+    write(COMPOSITION, readFileSync9(join32(ownRoot, "sisyphus", COMPOSITION), "utf8"));
     await abilities.installPreset(ctx, root, MY_GO);
   };
-  void app.warnings.unlessDone("Sessions that began in dsh-my-go will not open", install);
+  void app.warnings.unlessDone("Sessions that began in dsh-my-go will not open", install2);
 }
 
 // lib/host/patches/method.ts
@@ -8591,23 +9896,35 @@ function patchMethod(target, name2, around) {
 }
 
 // lib/host/patches/child-folder.ts
-function startChildrenIn(ctx, folderOf2) {
-  return patchMethod(ctx.agents, "create", (create2, options) => {
+function startChildrenIn(ctx, folderOf3) {
+  return patchMethod(ctx.agents, "create", (create, options) => {
     const ticket = options.agentOptions?.sisyphusTicket;
-    const cwd = ticket && folderOf2(ticket);
-    return create2(cwd ? { ...options, meta: { ...options.meta, cwd } } : options);
+    const cwd = ticket && folderOf3(ticket);
+    return create(cwd ? { ...options, meta: { ...options.meta, cwd } } : options);
   });
 }
 
+// lib/host/patches/command-sandbox.ts
+function confineCommands(ctx, sealer) {
+  const subprocess = ctx.get("subprocess");
+  if (!subprocess) return () => {
+  };
+  return patchMethod(
+    subprocess,
+    "spawn",
+    (spawn, spec) => spawn({ ...spec, argv: sealer.argvFor(spec.argv, spec.env) })
+  );
+}
+
 // lib/host/patches/missing-folder.ts
-import { existsSync as existsSync16 } from "node:fs";
+import { existsSync as existsSync22 } from "node:fs";
 function allowMissingFolder(ctx, standInFor) {
   const directories = ctx.get("workingDirectory");
   return patchMethod(
     directories,
     "ensure",
     (ensure, agent, signal) => ensure(agent, signal).catch((error) => {
-      const isGone = !signal?.aborted && !existsSync16(agent.session.header.cwd ?? ".");
+      const isGone = !signal?.aborted && !existsSync22(agent.session.header.cwd ?? ".");
       const standIn = isGone && standInFor(agent);
       if (standIn) return standIn;
       throw error;
@@ -8657,19 +9974,22 @@ function endGroupsOfChecks(ctx) {
 }
 
 // lib/workspace/environment.ts
-import { delimiter, join as join21 } from "node:path";
+import { delimiter, join as join33 } from "node:path";
 var WITHHELD = /KEY|PASSWORD|SECRET|TOKEN|^DSH_|^(OLD)?PWD$/i;
 function environmentOf(tree, checkout, inherited) {
   const moved = Object.entries(inherited).flatMap(([name2, value = ""]) => {
     const relocated = WITHHELD.test(name2) ? value : relocate(value, tree, checkout);
     return relocated === value ? [] : [[name2, relocated]];
   });
-  const pythonPath = relocate(inherited.PYTHONPATH ?? "", tree, checkout);
+  const ahead = (folder, others = "") => [join33(checkout, ".git", folder), relocate(others, tree, checkout)].filter(Boolean).join(delimiter);
+  const path = Object.keys(inherited).find((name2) => name2 === "PATH" || name2 === "Path");
   return {
     ...Object.fromEntries(moved),
+    ...storeEnvironment(checkout),
     SISYPHUS_TREE: tree,
     SISYPHUS_CHECKOUT: checkout,
-    PYTHONPATH: [join21(checkout, ".git", PYTHON_FOLDER), pythonPath].filter(Boolean).join(delimiter)
+    PYTHONPATH: ahead(PYTHON_FOLDER, inherited.PYTHONPATH),
+    ...path && { [path]: ahead(PIP_PROGRAMS, inherited[path]) }
   };
 }
 
@@ -8681,20 +10001,24 @@ function setEnvironmentIn(ctx, checkouts) {
     );
     if (!checkout) return resolve6(request2);
     const env = environmentOf(checkout.repository.root, checkout.root, process.env);
-    const scratch = request2.sandboxPolicy && scratchFolders(request2.sandboxPolicy, checkout.root);
-    return resolve6({ ...request2, env: { ...env, ...scratch, ...request2.env } });
+    const policy = request2.sandboxPolicy;
+    const scratch = policy && scratchFolders(policy, checkout.root);
+    const widened = policy?.mode === "workspace-write" && {
+      sandboxPolicy: { ...policy, workspaceRoot: checkout.root }
+    };
+    return resolve6({ ...request2, ...widened, env: { ...env, ...scratch, ...request2.env } });
   });
 }
 
 // lib/host/patches/team-context.ts
-function keepTeamContextFrom(ctx, isOurs) {
+function keepTeamContextFrom(ctx, isOurs2) {
   const service = ctx.systemPrompt;
   if (!offers(service, "refreshContext")) return () => {
   };
   return patchMethod(
     service,
     "refreshContext",
-    (refresh, ...args) => isOurs(args[1]?.agent) ? withoutTeamPrompt(refresh(...args)) : refresh(...args)
+    (refresh, ...args) => isOurs2(args[1]?.agent) ? withoutTeamPrompt(refresh(...args)) : refresh(...args)
   );
 }
 
@@ -8739,14 +10063,14 @@ function followPlanMode({ ctx, app }, members) {
 }
 
 // lib/host/presets.ts
-import { hash as hash6 } from "node:crypto";
-import { existsSync as existsSync17, readFileSync as readFileSync7, renameSync as renameSync2, writeFileSync as writeFileSync6 } from "node:fs";
-import { join as join22 } from "node:path";
+import { hash as hash7 } from "node:crypto";
+import { existsSync as existsSync23, readFileSync as readFileSync10, renameSync as renameSync6, writeFileSync as writeFileSync9 } from "node:fs";
+import { join as join34 } from "node:path";
 
 // lib/host/composition.ts
 import { isMap, isSeq, parseDocument } from "yaml";
 var BROKER = { id: "sisyphus-broker", name: "dsh-sisyphus/broker" };
-var REPLACED = /^@deepseek-ai\/dsh-(persona$|tool-(subagent|workflow|ralph)\b|workflow\b|.*agent-team\b)/;
+var REPLACED2 = /^@deepseek-ai\/dsh-(persona$|tool-(subagent|workflow|ralph)\b|workflow\b|.*agent-team\b)/;
 function prune(rows, isUnwanted) {
   rows.items = rows.items.filter((row) => {
     if (!isMap(row)) return true;
@@ -8765,21 +10089,21 @@ function withoutRows(composition, isUnwanted, added = []) {
   for (const row of added) document.add(row);
   return document.toString({ lineWidth: 0 });
 }
-var derivedFrom = (standard) => withoutRows(standard, (name2) => REPLACED.test(name2) || name2 === BROKER.name, [BROKER]);
+var derivedFrom = (standard) => withoutRows(standard, (name2) => REPLACED2.test(name2) || name2 === BROKER.name, [BROKER]);
 
 // lib/host/presets.ts
 var ID = "sisyphus";
 var STANDARD = "standard";
 var PRESENT = "@deepseek-ai/dsh-tool-present";
 function store2(directory, files) {
-  const name2 = hash6("sha256", JSON.stringify(files)).slice(0, 12);
-  const root = join22(directory, "compositions", name2);
+  const name2 = hash7("sha256", JSON.stringify(files)).slice(0, 12);
+  const root = join34(directory, "compositions", name2);
   for (const [file, text3] of Object.entries(files)) {
-    const path = join22(privateDirectory(join22(root, ID)), file);
-    if (existsSync17(path) && readFileSync7(path, "utf8") === text3) continue;
+    const path = join34(privateDirectory(join34(root, ID)), file);
+    if (existsSync23(path) && readFileSync10(path, "utf8") === text3) continue;
     const draft = `${path}.${crypto.randomUUID()}`;
-    writeFileSync6(draft, text3, { mode: 384 });
-    renameSync2(draft, path);
+    writeFileSync9(draft, text3, { mode: 384 });
+    renameSync6(draft, path);
   }
   return root;
 }
@@ -8788,8 +10112,8 @@ async function forThisHost(shipped) {
   return hasPresent ? shipped : withoutRows(shipped, (name2) => name2 === PRESENT);
 }
 async function prepare3({ ctx, app }, packageRoot) {
-  const shippedRoot = join22(packageRoot, "dist", "presets");
-  const shipped = (file) => readFileSync7(join22(shippedRoot, ID, file), "utf8");
+  const shippedRoot = join34(packageRoot, "dist", "presets");
+  const shipped = (file) => readFileSync10(join34(shippedRoot, ID, file), "utf8");
   const derive = async () => {
     const standard = await readPreset(ctx, STANDARD);
     return standard && derivedFrom(standard);
@@ -8802,17 +10126,17 @@ async function prepare3({ ctx, app }, packageRoot) {
 }
 async function offerPreset(bridge, packageRoot, onInstalled) {
   const { ctx, abilities, app } = bridge;
-  const install = async () => {
+  const install2 = async () => {
     const root = await prepare3(bridge, packageRoot);
     if (ctx.fiber.uid === null) return;
     await abilities.installPreset(ctx, root, ID);
     onInstalled(root);
   };
   const isEarly2 = isRegistry(ctx.agentPresets) && !await readPreset(ctx, STANDARD).then(Boolean, () => false);
-  if (!isEarly2) return install();
+  if (!isEarly2) return install2();
   void app.warnings.unlessDone("The Sisyphus preset is not available", async () => {
     await ctx.get("loader")?.await();
-    if (ctx.fiber.uid !== null) await install();
+    if (ctx.fiber.uid !== null) await install2();
   });
 }
 
@@ -8827,7 +10151,7 @@ function remindOfWorkspace(bridge, members) {
 
 // lib/host/activate.ts
 function hostHome() {
-  const home = process.env.DSH_HOME?.trim() || join23(homedir3(), ".dsh");
+  const home = process.env.DSH_HOME?.trim() || join35(homedir3(), ".dsh");
   return resolve4(withHome(home));
 }
 var loadedIn = /* @__PURE__ */ new WeakSet();
@@ -8848,6 +10172,7 @@ async function activate(bridge, activation) {
   ctx.effect(() => startChildrenIn(ctx, (ticket) => activation.children.folderOf(ticket)));
   ctx.effect(() => setEnvironmentIn(ctx, app.checkouts));
   ctx.effect(() => endGroupsOfChecks(ctx));
+  ctx.effect(() => confineCommands(ctx, bridge.sealer));
   ctx.effect(() => keepTeamContextFrom(ctx, (agent) => members.known(agent) !== void 0));
   void app.warnings.unlessDone(
     "Checks of a host that was killed may still run",
@@ -8895,10 +10220,10 @@ async function activate(bridge, activation) {
 }
 
 // lib/host/broker-service.ts
-import { z as z15 } from "zod";
+import { z as z16 } from "zod";
 
 // lib/host/tool-schema.ts
-import { z as z14 } from "zod";
+import { z as z15 } from "zod";
 var UNSAID = [
   "$schema",
   "additionalProperties",
@@ -8913,7 +10238,7 @@ var jsonSchemas = /* @__PURE__ */ new WeakMap();
 function jsonSchemaOf(args) {
   const schema = jsonSchemas.get(args) ?? JSON.parse(
     JSON.stringify(
-      z14.toJSONSchema(args),
+      z15.toJSONSchema(args),
       (key, value) => UNSAID.includes(key) ? void 0 : value
     )
   );
@@ -8987,7 +10312,7 @@ var BrokerService = class {
     };
   }
   #define(tool) {
-    const [fullest = z15.object({})] = Object.values(tool.args);
+    const [fullest = z16.object({})] = Object.values(tool.args);
     const field2 = (value, name2) => isRecord(value) ? String(value[name2] ?? "") : "";
     return {
       name: tool.name,
@@ -9095,15 +10420,11 @@ function catalogueOf(ctx) {
   };
 }
 
-// lib/engine/ports.ts
-var HostBusy = class extends Error {
-};
-
 // lib/host/child-run.ts
-import { setTimeout as delay } from "node:timers/promises";
+import { setTimeout as delay2 } from "node:timers/promises";
 
 // lib/host/conduct.ts
-import { hash as hash7 } from "node:crypto";
+import { hash as hash8 } from "node:crypto";
 
 // lib/core/answers.ts
 var FLAWS = {
@@ -9140,7 +10461,7 @@ var SENTENCE_GOES_ON = new RegExp(`^([ \\t]+[\\p{L}(]|[.,;:)"'\uFF0C\u3002\u3001
 var BARE_CALL = /^\s*\{\s*"name"\s*:\s*"[\w-]+"\s*,\s*"(arguments|parameters)"\s*:/;
 function leakIn(text3) {
   if (BARE_CALL.test(text3)) return 0;
-  const prose = text3.replace(QUOTED2, (quoted) => "x".repeat(quoted.length));
+  const prose = text3.replace(QUOTED2, (quoted2) => "x".repeat(quoted2.length));
   return [...prose.matchAll(MARKUP)].find(
     ({ 0: markup, index }) => !SENTENCE_GOES_ON.test(prose.slice(index + markup.length))
   )?.index;
@@ -9266,7 +10587,7 @@ function fingerprintOf2({ name: name2, arguments: args }, result) {
   const meant = fields.filter(([key]) => key !== "description").sort(([a], [b]) => a.localeCompare(b));
   const content = JSON.stringify(result.content);
   const learnt = name2 === "orchestration_status" ? content.replace(/\d[\d.,]*[kKM]?/g, "") : content;
-  return hash7("sha1", JSON.stringify([name2, meant, learnt]));
+  return hash8("sha1", JSON.stringify([name2, meant, learnt]));
 }
 var Conduct = class {
   answers = new Answers();
@@ -9285,7 +10606,7 @@ var Conduct = class {
     if (event.type !== "assistant/message") return;
     const { content } = event.data.message;
     this.#answeredAt = this.#bridge.app.clock.now();
-    this.answers.heard(textOf3(content), {
+    this.answers.heard(textOf4(content), {
       hasCalls: content.some(({ type }) => type === "tool-call")
     });
     this.#isTurnCut ||= this.answers.flaw === "cut";
@@ -9379,8 +10700,8 @@ async function restatementFor(bridge, agent, room) {
   const told = messages.filter((message2) => isRelayed(bridge, message2) && !shown2.has(message2.id));
   if (!brief || shown2.has(brief.id) && told.length === 0) return void 0;
   const text3 = restatedToChild(
-    textOf3(brief.content),
-    told.map(({ content }) => textOf3(content)),
+    textOf4(brief.content),
+    told.map(({ content }) => textOf4(content)),
     room
   );
   const message = remark(bridge, text3);
@@ -9565,7 +10886,7 @@ var AgentRun = class {
     this.#ending ??= ending;
     const agent = this.#child?.agent;
     agent?.cancel(STOP_CAUSE);
-    const patience = delay(STOP_MS, void 0, { ref: false });
+    const patience = delay2(STOP_MS, void 0, { ref: false });
     void Promise.race([agent?.whenIdle(), patience]).then(() => this.#settle(() => ending));
   }
   #settle(otherwise) {
@@ -9669,8 +10990,8 @@ var Children = class {
 };
 
 // lib/entry/forge/listener.ts
-import { once as once2 } from "node:events";
-import { createServer } from "node:http";
+import { once as once4 } from "node:events";
+import { createServer as createServer2 } from "node:http";
 import { verify } from "@octokit/webhooks-methods";
 var TOO_LARGE = [413, `The limit is ${FORGE_LIMITS.bodyBytes} bytes.`];
 var REQUEST_MS = 3e4;
@@ -9715,7 +11036,7 @@ async function replyTo(request2, settings, desk, warn) {
   }
 }
 async function listen2(address, settings, desk, warn) {
-  const server = createServer({ requestTimeout: REQUEST_MS }, (request2, response) => {
+  const server = createServer2({ requestTimeout: REQUEST_MS }, (request2, response) => {
     replyTo(request2, settings, desk, warn).then(
       ([status, text3]) => response.writeHead(status, { "content-type": "text/plain; charset=utf-8" }).end(`${text3}
 `),
@@ -9723,9 +11044,9 @@ async function listen2(address, settings, desk, warn) {
       () => response.destroy()
     );
   });
-  await once2(server.listen(address), "listening");
+  await once4(server.listen(address), "listening");
   return async () => {
-    const closed = once2(server.close(), "close");
+    const closed = once4(server.close(), "close");
     server.closeAllConnections();
     await closed;
   };
@@ -9734,7 +11055,7 @@ async function listen2(address, settings, desk, warn) {
 // lib/entry/forge/service.ts
 var OFF = "forge";
 var RETRY_MS4 = 5e3;
-async function start(app, openSession, env) {
+async function start2(app, openSession, env) {
   if (!app.settings.config.forge.listen) return void 0;
   const settings = forgeSettingsOf(app.settings.config, env);
   if (!settings.listen) return void 0;
@@ -9763,7 +11084,7 @@ function followForgeSettings(app, openSession, env = process.env) {
     try {
       await stop?.();
       [stop, applied] = [void 0, void 0];
-      if (wanted) stop = await start(app, openSession, env);
+      if (wanted) stop = await start2(app, openSession, env);
       applied = wanted;
       warnings.clear(OFF);
     } catch (error) {
@@ -9846,7 +11167,7 @@ function audienceOf(task) {
 }
 
 // lib/host/parent-agent.ts
-import { existsSync as existsSync18 } from "node:fs";
+import { existsSync as existsSync24 } from "node:fs";
 
 // lib/engine/inbox.ts
 function inboxOf2(boards, parentId, reader2) {
@@ -10022,7 +11343,7 @@ var FORKED = "This session is a fork. Tasks from before the fork belong to the o
 var DISPATCHES = /\b(go_work|run_plan|deep_review)\b/;
 function namesTasks({ type, data }) {
   if (type === "tool/call") return DISPATCHES.test(`${data.name} ${data.arguments}`);
-  return type === "user/message" && textOf3(data.content).includes("<task-result ");
+  return type === "user/message" && textOf4(data.content).includes("<task-result ");
 }
 var ForkNotice = class {
   #bridge;
@@ -10040,7 +11361,7 @@ var ForkNotice = class {
     const events = await logOf(this.#bridge.ctx, this.#agent);
     const isInherited = ({ time: time3 }) => time3 < session.header.createdAt;
     const isTold = events.some(
-      (event) => event.type === "user/message" && !isInherited(event) && textOf3(event.data.content) === FORKED
+      (event) => event.type === "user/message" && !isInherited(event) && textOf4(event.data.content) === FORKED
     );
     this.#isSettled = isTold || !events.some((event) => isInherited(event) && namesTasks(event));
     return this.#isSettled ? void 0 : remark(this.#bridge, FORKED);
@@ -10057,13 +11378,13 @@ function disarmGoal(ctx, agent) {
 }
 
 // lib/host/questions.ts
-import { z as z16 } from "zod";
-var askedSchema = z16.object({
-  questions: z16.array(z16.object({ id: z16.string(), question: z16.string() }))
+import { z as z17 } from "zod";
+var askedSchema = z17.object({
+  questions: z17.array(z17.object({ id: z17.string(), question: z17.string() }))
 });
-var answeredSchema = z16.object({
-  answers: z16.array(
-    z16.object({ id: z16.string(), selected: z16.array(z16.string()), custom: z16.string().optional() })
+var answeredSchema = z17.object({
+  answers: z17.array(
+    z17.object({ id: z17.string(), selected: z17.array(z17.string()), custom: z17.string().optional() })
   )
 });
 var SETTLED = "The user has dealt with this in the Orchestration tab. Do not ask or answer it again.";
@@ -10096,9 +11417,9 @@ var Questions = class {
   }
   stepBegins({ isNewTurn, news = "" }) {
     if (isNewTurn) this.#heard.clear();
-    const open2 = this.#unanswered();
-    this.#known = open2.map(({ id: id2 }) => id2);
-    for (const { id: id2, intent } of open2)
+    const open3 = this.#unanswered();
+    this.#known = open3.map(({ id: id2 }) => id2);
+    for (const { id: id2, intent } of open3)
       if (intent === "ask_user" && news.includes(`<need_help id="${id2}"`)) this.#heard.add(id2);
   }
   changed() {
@@ -10168,7 +11489,7 @@ var Questions = class {
 };
 
 // lib/host/waker.ts
-import { setTimeout as delay2 } from "node:timers/promises";
+import { setTimeout as delay3 } from "node:timers/promises";
 var FIRST_RETRY_MS = 250;
 var LAST_RETRY_MS = 3e4;
 var ONE_SHOT_RETRIES = 5;
@@ -10271,11 +11592,11 @@ var Waker = class {
     }
     const { settings, clock, warnings } = this.#bridge.app;
     const view = this.#board && boardView(this.#board, settings.config, clock.now());
-    const open2 = view ? [...view.active, ...view.queue].map((task) => `  ${taskLine(task)}`) : [];
+    const open3 = view ? [...view.active, ...view.queue].map((task) => `  ${taskLine(task)}`) : [];
     const why = purpose ? "the orchestrator's steps keep failing" : "nothing can advance";
     const untold = purpose && `  ${view?.undelivered.length} notice(s) undelivered`;
-    if (open2.length > 0 || untold)
-      warnings.raise("stopping", lines(`Stopping, because ${why}:`, ...open2, untold));
+    if (open3.length > 0 || untold)
+      warnings.raise("stopping", lines(`Stopping, because ${why}:`, ...open3, untold));
     headless.goalEnded(purpose && `It stopped because ${why}.`);
   }
   /**
@@ -10300,7 +11621,7 @@ var Waker = class {
   }
   /** Before a step that only a nudge has asked for. */
   async beforeNudgedStep(signal) {
-    if (this.#isOneShot && this.#failures > 0) await delay2(this.#retryMs());
+    if (this.#isOneShot && this.#failures > 0) await delay3(this.#retryMs());
     await this.#hold(signal);
   }
   async beforeIdle(signal) {
@@ -10345,7 +11666,7 @@ var ParentAgent = class {
   constructor(bridge, children, agent) {
     const cwd = agent.session.header.cwd ?? process.cwd();
     this.id = asParentId(agent.id);
-    this.workspace = existsSync18(cwd) ? physicalPath(process.cwd(), cwd) : cwd;
+    this.workspace = existsSync24(cwd) ? physicalPath(process.cwd(), cwd) : cwd;
     this.givenWorkspace = cwd;
     this.agent = agent;
     this.#bridge = bridge;
@@ -10387,11 +11708,12 @@ var ParentAgent = class {
   runChild(task, observer, signal) {
     return this.#children.start(this.agent, task, observer, signal);
   }
-  runCommand(command, seconds, signal, directory = this.workspace) {
+  runCommand(command, seconds, signal, directory = this.workspace, isSealed = false) {
     return runCommand(this.#bridge, this.agent, {
       command,
       workdir: directory,
       timeoutMs: seconds * 1e3,
+      isSealed,
       signal
     });
   }
@@ -10433,7 +11755,7 @@ var ParentAgent = class {
     const isCaughtUp = await this.catchUp();
     const { headless } = this.#bridge;
     const goal = isOneShot(this.#bridge) && messages.find(({ source }) => source.kind === "user");
-    if (goal) await headless.begin(this, textOf3(goal.content), signal);
+    if (goal) await headless.begin(this, textOf4(goal.content), signal);
     if (headless.isCommand) return NO_STEP;
     const hasSpoken = messages.some(({ source }) => source.kind === "user");
     if (hasSpoken) {
@@ -10468,7 +11790,7 @@ var ParentAgent = class {
       return NO_STEP;
     }
     if (news || hasSpoken) this.#conduct = new Conduct(this.#bridge);
-    this.questions.stepBegins({ isNewTurn: step === 1, news: news && textOf3(news.content) });
+    this.questions.stepBegins({ isNewTurn: step === 1, news: news && textOf4(news.content) });
     return withAdded(withoutNudges(decision), forked, news, warning);
   }
   #takeNews() {
@@ -10693,6 +12015,372 @@ var Members = class {
   }
 };
 
+// lib/host/sealing/sealer.ts
+import { readFile as readFile7 } from "node:fs/promises";
+import { join as join39 } from "node:path";
+import { setTimeout as delay5 } from "node:timers/promises";
+
+// lib/host/sealing/confinement.ts
+import { existsSync as existsSync25, readdirSync as readdirSync4 } from "node:fs";
+import { basename as basename6, dirname as dirname9, join as join37, relative as relative3 } from "node:path";
+
+// lib/host/sealing/project-servers.ts
+import { basename as basename5, dirname as dirname8, join as join36, resolve as resolve5, sep as sep3 } from "node:path";
+var SERVICE = /^(redis|valkey|keydb|dragonfly|memcached|postgres|pgbouncer|mysqld|mariadbd|mongo[ds]|cockroach|clickhouse|influxd|etcd|consul|vault|nats-server|minio|meilisearch|typesense|qdrant|mailpit|mailhog|ollama|docker|podman|conmon|rootless|pasta|slirp4netns|ssh|kubectl|socat|cloud.sql.proxy)/i;
+var MARKS = [MARK, "SISYPHUS_CHECKOUT"];
+var isWithin = (folder, path) => (path + sep3).startsWith(folder + sep3);
+var isMark = (entry) => MARKS.some((name2) => entry.startsWith(`${name2}=`) && entry !== `${name2}=${process.env[name2]}`);
+function workTreesOf({ root, commonDirectory }) {
+  const linked = join36(commonDirectory, "worktrees");
+  const gitFiles = namesAt(linked).map(
+    (name2) => resolve5(linked, name2, readable(contentsOf(join36(linked, name2, "gitdir"))).trim())
+  );
+  const others = [commonDirectory, ...gitFiles].filter((path) => basename5(path) === ".git");
+  return [root, ...others.map((path) => dirname8(path))];
+}
+function servesProject({ pid, program, directory, args, environment }, isInCheckout, trees) {
+  if (pid === process.pid) return false;
+  if (environment.some(isMark) || isInCheckout(directory)) return true;
+  if (SERVICE.test(basename5(program))) return false;
+  return [program, directory, ...args].some((path) => trees.some((tree) => isWithin(tree, path)));
+}
+
+// lib/host/sealing/protocol.ts
+var RELAY_FILE = "relay.mjs";
+var CONTROL_SOCKET = "control";
+var TUNNEL_SOCKET = "tunnel";
+var ADDRESS_BYTES = 64;
+
+// lib/host/sealing/confinement.ts
+var runnerOf = ([program = ""]) => basename6(program);
+function mountsFor({ checkout, tree, objects, isWritable }) {
+  const isKept2 = isWithin(tree, objects) && existsSync25(join37(checkout, relative3(tree, objects)));
+  const kept = isKept2 ? ["--ro-bind", objects, objects] : [];
+  return [isWritable ? "--bind" : "--ro-bind", checkout, tree, ...kept];
+}
+var throughRelay = ({ folder, node, nodeOptions = "" }) => [
+  ...["--unshare-net", "--ro-bind", folder, folder, "--unsetenv", "NODE_OPTIONS"],
+  ...["--", node, join37(folder, RELAY_FILE), folder, nodeOptions]
+];
+function grantableIn(folder) {
+  try {
+    return readdirSync4(folder, { withFileTypes: true }).filter((entry) => !entry.isSymbolicLink()).map(({ name: name2 }) => join37(folder, name2)).filter((path) => existsSync25(path));
+  } catch (error) {
+    if (hasCode(error, "EACCES")) return [];
+    throw error;
+  }
+}
+function allBut(path) {
+  const parent = dirname9(path);
+  if (parent === path) return [];
+  return [...allBut(parent), ...grantableIn(parent).filter((each) => each !== path)];
+}
+var isStaleGrant = (error) => messageOf(error).includes("landlock-run: cannot open rule path");
+function underLandlock(options, { tree, objects }) {
+  const at = options.findIndex((option, index) => option === "--ro" && options[index + 1] === "/");
+  if (at < 0) return [...options];
+  return options.toSpliced(at, 2, ...[...allBut(tree), objects].flatMap((path) => ["--ro", path]));
+}
+function underSeatbelt(options, { tree, objects }) {
+  const subpath = (path) => `(subpath "${path.replace(/["\\]/g, "\\$&")}")`;
+  const rules = `(deny file-read-data process-exec ${subpath(tree)}) (allow file-read-data ${subpath(objects)})`;
+  return options.map((option, at) => options[at - 1] === "-p" ? `${option} ${rules}` : option);
+}
+function confined(argv, confinement) {
+  const { cover, network, bubblewrap } = confinement;
+  const runner = runnerOf(argv);
+  if (runner !== "bwrap" && bubblewrap && (cover || network))
+    return confined([bubblewrap, "--dev-bind", "/", "/", "--die-with-parent", "--", ...argv], {
+      cover,
+      network
+    });
+  const end = argv.indexOf("--");
+  const [options, command] = [argv.slice(0, end), argv.slice(end + 1)];
+  if (runner === "bwrap") {
+    const mounts = cover ? mountsFor(cover) : [];
+    return [...options, ...mounts, ...network ? throughRelay(network) : ["--"], ...command];
+  }
+  if (cover && runner === "landlock-run")
+    return [...underLandlock(options, cover), "--", ...command];
+  if (cover && runner === "sandbox-exec")
+    return [...underSeatbelt(options, cover), "--", ...command];
+  return argv;
+}
+
+// lib/host/sealing/listeners.ts
+import { readdir as readdir6, readFile as readFile6, readlink } from "node:fs/promises";
+var LISTENING = "0A";
+function loopbackHosts(address) {
+  if (address === "0".repeat(8)) return ["127.0.0.1"];
+  if (address === "0".repeat(32)) return ["127.0.0.1", "::1"];
+  if (address === "01000000".padStart(32, "0")) return ["::1"];
+  const ipv4 = /^(?:0{16}FFFF0000)?(\w{6}7F)$/.exec(address)?.[1];
+  return ipv4 ? [Buffer.from(ipv4, "hex").reverse().join(".")] : [];
+}
+var textOf5 = (path) => readFile6(path, "utf8").catch(() => "");
+var targetOf = (path) => readlink(path).catch(() => "");
+async function sockets() {
+  const tables = await Promise.all([readFile6("/proc/net/tcp", "utf8"), textOf5("/proc/net/tcp6")]);
+  return tables.flatMap((table2) => table2.split("\n")).map((row) => row.trim().split(/\s+/)).filter((fields) => fields[3] === LISTENING).flatMap((fields) => {
+    const [address = "", port = ""] = fields[1]?.split(":") ?? [];
+    const link = `socket:[${fields[9]}]`;
+    return loopbackHosts(address).map((host) => ({ host, port: Number(`0x${port}`), link }));
+  });
+}
+async function describe(pid) {
+  return {
+    pid,
+    program: await targetOf(`/proc/${pid}/exe`),
+    directory: await targetOf(`/proc/${pid}/cwd`),
+    args: (await textOf5(`/proc/${pid}/cmdline`)).split("\0"),
+    environment: (await textOf5(`/proc/${pid}/environ`)).split("\0")
+  };
+}
+async function ownersOf(links) {
+  const owners = /* @__PURE__ */ new Map();
+  const pids = (await readdir6("/proc")).map(Number).filter(Boolean);
+  for (const pid of pids.sort((one, other) => other - one)) {
+    if (owners.size === links.size) break;
+    const files = await readdir6(`/proc/${pid}/fd`).catch(() => []);
+    for (const link of await Promise.all(files.map((file) => targetOf(`/proc/${pid}/fd/${file}`))))
+      if (links.has(link) && !owners.has(link)) owners.set(link, await describe(pid));
+  }
+  return owners;
+}
+var Listeners = class {
+  /** Finding an owner means reading every process's open files, so it is done once for a socket. */
+  #searches = /* @__PURE__ */ new Map();
+  async list() {
+    const open3 = await sockets();
+    const unknown = new Set(
+      open3.map(({ link }) => link).filter((each) => !this.#searches.has(each))
+    );
+    const search = unknown.size > 0 ? ownersOf(unknown) : Promise.resolve(/* @__PURE__ */ new Map());
+    const searches = new Map(open3.map(({ link }) => [link, this.#searches.get(link) ?? search]));
+    this.#searches = searches;
+    return Promise.all(
+      open3.map(async ({ host, port, link }) => ({
+        host,
+        port,
+        owner: (await searches.get(link))?.get(link)
+      }))
+    );
+  }
+};
+
+// lib/host/sealing/loopback.ts
+import { once as once5 } from "node:events";
+import { mkdtemp, rm as rm8, writeFile as writeFile6 } from "node:fs/promises";
+import { connect as connect2, createServer as createServer3 } from "node:net";
+import { join as join38 } from "node:path";
+import { createInterface as createInterface2 } from "node:readline";
+import { setTimeout as delay4 } from "node:timers/promises";
+
+// lib/host/sealing/splice.ts
+function splice(one, other) {
+  one.on("error", () => other.destroy()).pipe(other);
+  other.on("error", () => one.destroy()).pipe(one);
+}
+
+// lib/host/sealing/loopback.ts
+var OFFER_MS = 100;
+var Loopback = class _Loopback {
+  /** Holds the relay and its sockets. */
+  folder;
+  report = { needsNetwork: false, wasRefused: false, privileged: [] };
+  /** Whether any connection was passed on to a service. */
+  wasUsed = false;
+  #services;
+  #stop = new AbortController();
+  #tunnels = /* @__PURE__ */ new Set();
+  #servers = {
+    [CONTROL_SOCKET]: createServer3((socket) => {
+      this.#servers[CONTROL_SOCKET].close();
+      this.#heard = this.#hear(socket);
+      this.#offer(socket).catch((error) => this.#stop.abort(error));
+    }),
+    [TUNNEL_SOCKET]: createServer3({ allowHalfOpen: true }, (socket) => this.#forward(socket))
+  };
+  #offered = [];
+  #heard;
+  constructor(folder, services) {
+    this.folder = folder;
+    this.#services = services;
+  }
+  /** `relay` is the relay's source. */
+  static async open(relay, services) {
+    const loopback = new _Loopback(await mkdtemp("/tmp/dsh-sisyphus-run-"), services);
+    try {
+      await writeFile6(join38(loopback.folder, RELAY_FILE), relay);
+      for (const [name2, server] of Object.entries(loopback.#servers))
+        await once5(server.listen(join38(loopback.folder, name2)), "listening");
+      return loopback;
+    } catch (error) {
+      await loopback.close();
+      throw error;
+    }
+  }
+  /** Aborts once there is no point in running on: the command needs the network, or relaying failed. */
+  get signal() {
+    return this.#stop.signal;
+  }
+  #hear(control) {
+    createInterface2(control).on("error", () => {
+    }).on("line", (line) => {
+      this.report = JSON.parse(line);
+      if (this.report.needsNetwork) this.#stop.abort();
+    });
+    return new Promise((resolve6) => control.on("error", () => {
+    }).on("close", resolve6));
+  }
+  async #offer(control) {
+    while (control.writable) {
+      this.#offered = await this.#services();
+      if (control.writable) control.write(`${JSON.stringify(this.#offered)}
+`);
+      await delay4(OFFER_MS, void 0, { ref: false });
+    }
+  }
+  #forward(tunnel) {
+    this.wasUsed = true;
+    this.#tunnels.add(tunnel);
+    tunnel.on("error", () => {
+    }).on("close", () => this.#tunnels.delete(tunnel));
+    const begin = () => {
+      const asked = tunnel.read(ADDRESS_BYTES)?.toString().trimEnd();
+      if (asked === void 0) return;
+      tunnel.off("readable", begin);
+      const address = this.#offered.find((each) => JSON.stringify(each) === asked);
+      if (address) splice(tunnel, connect2({ ...address, allowHalfOpen: true, noDelay: true }));
+      else tunnel.destroy();
+    };
+    tunnel.on("readable", begin);
+  }
+  /** Call when the command has ended. `report` is final afterwards. */
+  async close() {
+    for (const server of Object.values(this.#servers)) server.close();
+    await this.#heard;
+    for (const tunnel of this.#tunnels) tunnel.destroy(new Error("The run has ended."));
+    await rm8(this.folder, { recursive: true, force: true });
+  }
+};
+
+// lib/host/sealing/probe.ts
+import { execFile } from "node:child_process";
+import { basename as basename7 } from "node:path";
+import { promisify as promisify2 } from "node:util";
+var PROBE_MS = 2e4;
+var OLDEST_NODE = 18;
+async function outputOf(argsOf) {
+  const mounts = ["--ro-bind", "/", "/", "--dev", "/dev", "--proc", "/proc", "--tmpfs", "/tmp"];
+  const env = { ...inheritedEnvironment(), NODE_OPTIONS: void 0 };
+  try {
+    const options = { env, cwd: "/", timeout: PROBE_MS, windowsHide: true };
+    const ran = await promisify2(execFile)(programPath("bwrap"), [...mounts, ...argsOf()], options);
+    return ran.stdout.trim();
+  } catch {
+    return void 0;
+  }
+}
+var someNode = () => basename7(process.execPath).startsWith("node") ? process.execPath : programPath("node");
+async function probe() {
+  if (process.platform !== "linux") return {};
+  const ownPath = `parseInt(process.versions.node) >= ${OLDEST_NODE} ? process.execPath : ''`;
+  const node = await outputOf(() => ["--unshare-net", "--", someNode(), "-p", ownPath]);
+  const isUsable = (node ?? await outputOf(() => ["--", "true"])) !== void 0;
+  return isUsable ? { bubblewrap: programPath("bwrap"), node: node || void 0 } : {};
+}
+
+// lib/host/sealing/sealer.ts
+var VOID = {
+  exitCode: null,
+  ending: "a call to the network",
+  needsNetwork: true,
+  stdout: "",
+  stderr: ""
+};
+var noteOn = (ports) => `
+The check had a loopback of its own, without this machine's server on port ${ports.join(", ")}: servers that run the project's own code, or on a privileged port, are kept from checks. Have the check start its own. If it must use that one, the user can set \`parallelChecks: false\`.
+`;
+var MOST_STARTS = 8;
+var PAUSE_MS = 150;
+async function withFreshGrants(start3) {
+  for (let starts = 1; ; starts += 1) {
+    try {
+      return await start3();
+    } catch (error) {
+      if (starts === MOST_STARTS || !isStaleGrant(error)) throw error;
+      await delay5(starts * PAUSE_MS);
+    }
+  }
+}
+var Sealer = class {
+  #checkouts;
+  #relayPath;
+  #listeners = new Listeners();
+  /** By the mark of the run. */
+  #running = /* @__PURE__ */ new Map();
+  #means;
+  #relay;
+  constructor(checkouts, packageRoot) {
+    this.#checkouts = checkouts;
+    this.#relayPath = join39(packageRoot, "dist", "relay.js");
+  }
+  #coverAt(directory, isWritable) {
+    const checkout = this.#checkouts.holding(directory);
+    if (!checkout) return void 0;
+    const { root: tree, shadow } = checkout.repository;
+    if (isWithin(tree, checkout.root)) return void 0;
+    const objects = join39(shadow.commonDirectory, "objects");
+    return { checkout: checkout.root, tree, objects, isWritable };
+  }
+  /** What the host is to start in place of `argv`. Any command but ours and our children's stays as it is. */
+  argvFor(argv, env = {}) {
+    const own = this.#running.get(env[MARK] ?? "");
+    const { NODE_OPTIONS: nodeOptions } = { ...process.env, ...env };
+    if (own)
+      return confined(argv, { ...own, network: own.network && { ...own.network, nodeOptions } });
+    return env.SISYPHUS_CHECKOUT && runnerOf(argv) === "bwrap" ? confined(argv, { cover: this.#coverAt(env.SISYPHUS_CHECKOUT, false) }) : argv;
+  }
+  /** `start` has the host run the command. */
+  async run({ mark, directory, mayWrite: mayWrite2, isSealed, ownPorts: ownPorts2, signal }, start3) {
+    this.#means ??= probe();
+    const { bubblewrap, node } = await this.#means;
+    const cover = this.#coverAt(directory, mayWrite2);
+    const startWith = (network, stop) => {
+      this.#running.set(mark, { bubblewrap, cover, network });
+      return withFreshGrants(() => start3(stop)).finally(() => this.#running.delete(mark));
+    };
+    if (!isSealed) return startWith(void 0, signal);
+    if (!node) throw new CannotSeal();
+    this.#relay ??= await readFile7(this.#relayPath, "utf8");
+    const withheld = /* @__PURE__ */ new Set();
+    const shadow = this.#checkouts.holding(directory)?.repository.shadow;
+    const trees = shadow && cover ? workTreesOf(shadow) : [];
+    const services = () => this.#services(trees, ownPorts2, withheld);
+    const loopback = await Loopback.open(this.#relay, services);
+    const { folder } = loopback;
+    const ran = startWith({ folder, node }, AbortSignal.any([signal, loopback.signal]));
+    await Promise.allSettled([ran]);
+    await loopback.close();
+    const { needsNetwork, wasRefused, privileged } = loopback.report;
+    if (needsNetwork) return VOID;
+    loopback.signal.throwIfAborted();
+    const result = { ...await ran, calledService: loopback.wasUsed, wasRefused };
+    const missed = wasRefused && result.exitCode !== 0 ? [...withheld, ...privileged] : [];
+    return missed.length > 0 ? { ...result, stderr: result.stderr + noteOn(missed) } : result;
+  }
+  /** Adds the ports of the project's own servers to `withheld`. */
+  async #services(trees, ownPorts2, withheld) {
+    const isInCheckout = (path) => this.#checkouts.holding(path) !== void 0;
+    const all2 = await this.#listeners.list();
+    for (const { port, owner } of all2)
+      if (ownPorts2.includes(port) || owner && servesProject(owner, isInCheckout, trees))
+        withheld.add(port);
+    return all2.filter(({ port }) => !withheld.has(port)).map(({ host, port }) => ({ host, port }));
+  }
+};
+
 // lib/host/abilities/source.ts
 var NAMES_PLUGIN_IN_KIND = 4;
 function sourceFor(agents) {
@@ -10734,15 +12422,15 @@ function childCapOf(subagents) {
 }
 
 // lib/host/settings-stores.ts
-import { existsSync as existsSync20, readdirSync as readdirSync4 } from "node:fs";
-import { join as join24 } from "node:path";
+import { existsSync as existsSync27, readdirSync as readdirSync5 } from "node:fs";
+import { join as join40 } from "node:path";
 
 // lib/config/settings-file.ts
-import { existsSync as existsSync19, readFileSync as readFileSync8, realpathSync as realpathSync2, renameSync as renameSync3, writeFileSync as writeFileSync7 } from "node:fs";
-import { isDeepStrictEqual as isDeepStrictEqual6 } from "node:util";
+import { existsSync as existsSync26, readFileSync as readFileSync11, realpathSync as realpathSync4, renameSync as renameSync7, writeFileSync as writeFileSync10 } from "node:fs";
+import { isDeepStrictEqual as isDeepStrictEqual7 } from "node:util";
 
 // lib/config/yaml/rewrite.ts
-import { isDeepStrictEqual as isDeepStrictEqual5 } from "node:util";
+import { isDeepStrictEqual as isDeepStrictEqual6 } from "node:util";
 import { isMap as isMap2, isNode, isScalar, isSeq as isSeq2, parseDocument as parseDocument2, visit } from "yaml";
 var joined = (...comments) => comments.filter(Boolean).join("\n") || void 0;
 function commentsIn(...nodes) {
@@ -10761,7 +12449,7 @@ function removePair(map, pair) {
 function updateMap(document, map, before, after) {
   if (map.items.length === 0) map.flow = false;
   for (const name2 of /* @__PURE__ */ new Set([...Object.keys(before), ...Object.keys(after)])) {
-    if (isDeepStrictEqual5(before[name2], after[name2])) continue;
+    if (isDeepStrictEqual6(before[name2], after[name2])) continue;
     const pair = map.items.find(({ key }) => textOf(key).toLowerCase() === name2.toLowerCase());
     if (after[name2] === void 0) {
       if (pair) removePair(map, pair);
@@ -10772,7 +12460,7 @@ function updateMap(document, map, before, after) {
 function updateList(document, list, before, after) {
   const left = list.items.map((node, index) => ({ node, value: before[index] }));
   list.items = after.map((item) => {
-    const index = left.findIndex(({ value }) => isDeepStrictEqual5(value, item));
+    const index = left.findIndex(({ value }) => isDeepStrictEqual6(value, item));
     return index < 0 ? document.createNode(item) : left.splice(index, 1)[0]?.node;
   });
   list.commentBefore = joined(list.commentBefore, commentsIn(...left.map(({ node }) => node)));
@@ -10798,14 +12486,14 @@ function rewritten(text3, before, after) {
 }
 
 // lib/config/settings-file.ts
-var textAt = (path) => existsSync19(path) ? decodeText(readFileSync8(path)) : "";
+var textAt = (path) => existsSync26(path) ? decodeText(readFileSync11(path)) : "";
 var readSettingsFile = (path, section) => layerIn(path, () => Yaml.parse(textAt(path), section));
 function textFor(path, layer) {
   const [text3, before] = [textAt(path), readSettingsFile(path)];
   try {
     const next = rewritten(text3, before, layer);
     const meaning = layerIn(path, () => Yaml.parse(next));
-    return isDeepStrictEqual6(meaning, JSON.parse(JSON.stringify(layer))) ? next : void 0;
+    return isDeepStrictEqual7(meaning, JSON.parse(JSON.stringify(layer))) ? next : void 0;
   } catch {
     return void 0;
   }
@@ -10817,10 +12505,10 @@ function writeSettingsFile(path, layer) {
       "bad_config",
       `Not saved: ${path} shares this value through a YAML anchor. Change it in the file.`
     );
-  const target = existsSync19(path) ? realpathSync2(path) : path;
+  const target = existsSync26(path) ? realpathSync4(path) : path;
   const draft = `${target}.${crypto.randomUUID()}`;
-  writeFileSync7(draft, text3, { mode: 384, flush: true });
-  renameSync3(draft, target);
+  writeFileSync10(draft, text3, { mode: 384, flush: true });
+  renameSync7(draft, target);
 }
 
 // lib/host/settings-stores.ts
@@ -10837,15 +12525,15 @@ async function namespaceStore(ctx, onChange) {
     write: (layer) => scope.replace(layer)
   };
 }
-var legacySettingsIn = (home) => ["settings.yaml", "settings.yaml.imported"].map((name2) => join24(home, name2)).find(existsSync20);
+var legacySettingsIn = (home) => ["settings.yaml", "settings.yaml.imported"].map((name2) => join40(home, name2)).find(existsSync27);
 async function fileStore(home) {
   const directory = dataDirectoryIn(home);
-  const path = join24(directory, "settings.yaml");
+  const path = join40(directory, "settings.yaml");
   function read3() {
-    if (existsSync20(path)) return readSettingsFile(path);
-    const misnamed = existsSync20(directory) && misnamedSettings(readdirSync4(directory));
+    if (existsSync27(path)) return readSettingsFile(path);
+    const misnamed = existsSync27(directory) && misnamedSettings(readdirSync5(directory));
     if (misnamed)
-      throw new Error(`${join24(directory, misnamed)} is not read. Rename it to settings.yaml.`);
+      throw new Error(`${join40(directory, misnamed)} is not read. Rename it to settings.yaml.`);
     const legacy = legacySettingsIn(home);
     return legacy ? readSettingsFile(legacy, NAMESPACE) : {};
   }
@@ -10914,7 +12602,7 @@ async function requireAbilities(ctx) {
 // lib/host/transcripts.ts
 var onlyTalk = (why) => `The user's message does not reopen your task: ${why}
 You may read files and answer, but change nothing. If they ask for a change, tell them why you cannot.`;
-var wordsOf3 = ({ content }) => textOf3(content).trim() || "(See attached.)";
+var wordsOf3 = ({ content }) => textOf4(content).trim() || "(See attached.)";
 var isBeingBriefed = (run2) => !run2.hasBegun && !attemptOf(run2.task).childId;
 var Transcripts = class {
   #bridge;
@@ -11017,292 +12705,100 @@ var Transcripts = class {
   }
 };
 
-// lib/jobs/check-runs.ts
-import { createHash } from "node:crypto";
-import { lutimes } from "node:fs/promises";
-import { join as join25 } from "node:path";
-
-// lib/workspace/mirror.ts
-import { existsSync as existsSync21 } from "node:fs";
-import { z as z17 } from "zod";
-
-// lib/workspace/lines-file.ts
-import { createReadStream, createWriteStream } from "node:fs";
-import { rename as rename2 } from "node:fs/promises";
-import { createInterface } from "node:readline";
-import { pipeline } from "node:stream/promises";
-var LINES_PER_WRITE = 500;
-async function writeLines(path, values) {
-  async function* batches() {
-    let batch = [];
-    for (const value of values) {
-      if (batch.push(`${JSON.stringify(value)}
-`) < LINES_PER_WRITE) continue;
-      yield batch.join("");
-      batch = [];
-      await pace();
-    }
-    yield batch.join("");
-  }
-  await pipeline(batches(), createWriteStream(`${path}.draft`, { mode: 384 }));
-  await rename2(`${path}.draft`, path);
+// lib/jobs/in-place.ts
+function tracking({ repositories, warnings, parent: { workspace } }, work) {
+  return warnings.unlessDone(`Changed files in ${workspace} are not recorded`, async () => {
+    const repository = await repositories.open(workspace);
+    return repository && work(repository);
+  });
 }
-async function readLines(path, schema) {
-  const values = [];
-  for await (const line of createInterface({ input: createReadStream(path) }))
-    values.push(schema.parse(JSON.parse(line)));
-  return values;
-}
-
-// lib/workspace/mirror.ts
-var copySchema = z17.object({
-  path: z17.string(),
-  /** The stamp of the file that it was copied from. */
-  source: z17.string().optional(),
-  /** Its own stamp, just after. */
-  stamp: z17.string(),
-  /** The checkout's root at that time, if paths in the file were relocated to it. */
-  root: z17.string().optional(),
-  /** The `setup` command wrote it, so it neither lands nor outlasts the task. */
-  isSetUp: z17.boolean().optional()
-});
-var isEmptyChange = ({ written, deleted }) => written.size + deleted.size === 0;
-var Mirror = class _Mirror {
-  #file;
-  #copies;
-  #hasChanged = false;
-  constructor(file, copies) {
-    this.#file = file;
-    this.#copies = copies;
-  }
-  static async open(file) {
-    const copies = /* @__PURE__ */ new Map();
-    for (const copy of existsSync21(file) ? await readLines(file, copySchema) : []) {
-      await pace();
-      copies.set(copy.path, copy);
-    }
-    return new _Mirror(file, copies);
-  }
-  /** The same copies, after their folder has been renamed. */
-  at(file) {
-    return new _Mirror(file, this.#copies);
-  }
-  holds(path) {
-    return this.#copies.has(path);
-  }
-  async #save() {
-    if (this.#hasChanged) await writeLines(this.#file, this.#copies.values());
-    this.#hasChanged = false;
-  }
-  #remember(copy) {
-    this.#copies.set(copy.path, copy);
-    this.#hasChanged = true;
-  }
-  #forget(path) {
-    if (this.#copies.delete(path)) this.#hasChanged = true;
-  }
-  /**
-   * A deletion counts only among packages that the task also installed to. So `git clean -x` in a
-   * checkout cannot cost the user their `.env` or their data.
-   */
-  async changeIn({ root, stamps, loose }) {
-    const written = /* @__PURE__ */ new Map();
-    const installedTo = /* @__PURE__ */ new Set();
-    for (const [path, stamp] of stamps) {
-      await pace();
-      const copy = this.#copies.get(path);
-      if (stamp === EMPTY_FOLDER || copy?.stamp === stamp) continue;
-      written.set(path, stamp);
-      installedTo.add(dependencyFolderOf(path));
-    }
-    installedTo.delete(void 0);
-    const deleted = /* @__PURE__ */ new Set();
-    for (const { path, stamp } of installedTo.size > 0 ? this.#copies.values() : []) {
-      await pace();
-      const isGone = stamp !== EMPTY_FOLDER && !stamps.has(path);
-      if (isGone && installedTo.has(dependencyFolderOf(path))) deleted.add(path);
-    }
-    return { root, written, deleted, loose, sourceOf: (path) => this.#copies.get(path)?.source };
-  }
-  /**
-   * Copies what differs, and returns whether anything did. `ahead` are changes that will have landed
-   * first. `present` lists the checkout; it is left out for one that nothing has run in.
-   */
-  async update(root, { user, ahead, present }, signal) {
-    const own = present && await this.changeIn(present);
-    const isOwn2 = (path) => !!own && (own.written.has(path) || own.deleted.has(path));
-    const sourceOf = (path) => {
-      const change = ahead.findLast(
-        ({ written, deleted }) => written.has(path) || deleted.has(path)
-      );
-      return { root: (change ?? user).root, stamp: (change?.written ?? user.stamps).get(path) };
-    };
-    const folders = /* @__PURE__ */ new Set();
-    let hasCopied = false;
-    try {
-      for (const copy of this.#copies.values()) {
-        await pace();
-        const { path } = copy;
-        const isCurrent = sourceOf(path).stamp === copy.source && (copy.root ?? root) === root;
-        const isThere = present?.stamps.has(path) ?? true;
-        if (isOwn2(path) || isCurrent && isThere) continue;
-        if (isThere) await removeCopy2(root, copy);
-        this.#forget(path);
+async function overdueListings(job, repository, tip) {
+  const listings = job.task.attempts.map(
+    async ({ change: { unlistedSince } }, attempt) => unlistedSince ? [
+      {
+        attempt,
+        tip,
+        files: await filesWithin(repository, job.parent.workspace, [unlistedSince, tip])
       }
-      for (const stamps of [user.stamps, ...ahead.map(({ written }) => written)]) {
-        for (const path of stamps.keys()) {
-          await pace();
-          if (this.#copies.has(path) || isOwn2(path)) continue;
-          signal.throwIfAborted();
-          const source = sourceOf(path);
-          if (source.stamp)
-            hasCopied = await this.#copy(source.root, root, path, source.stamp, folders) || hasCopied;
-        }
-      }
-    } finally {
-      await this.#save();
-    }
-    return hasCopied;
-  }
-  async #copy(from, to, path, source, folders) {
-    if (source === EMPTY_FOLDER) {
-      if (makeFolder(to, path, folders)) this.#remember({ path, source, stamp: EMPTY_FOLDER });
-      return false;
-    }
-    if (!makeFolder(to, parentOf(path), folders) || entryAt(to, path)) return false;
-    try {
-      const entry = entryAt(from, path);
-      if (!entry?.isFile() && !entry?.isSymbolicLink()) return false;
-      const isRelocated = await copyEntry({ from, to, relocatesTo: to }, path, entry);
-      this.#remember({
-        path,
-        source,
-        stamp: stampAt(to, path) ?? "",
-        root: isRelocated ? to : void 0
-      });
-      return true;
-    } catch (error) {
-      if (hasCode(error, "ENOENT", "EACCES")) return false;
-      throw error;
-    }
-  }
-  /** Call after `setup` has run. Marks the ignored files that it wrote, so that they do not land. */
-  async adoptSetUp(present, before) {
-    for (const [path, stamp] of (await this.changeIn(present)).written) {
-      await pace();
-      if (before.written.get(path) === stamp) continue;
-      this.#remember({ path, stamp, source: this.#copies.get(path)?.source, isSetUp: true });
-    }
-    await this.#save();
-  }
-  /** Removes whatever is not an untouched copy, so that another task can have the checkout. */
-  async clean({ root, stamps }) {
-    for (const [path, stamp] of stamps) {
-      await pace();
-      const copy = this.#copies.get(path);
-      if (copy?.stamp === stamp && !copy.isSetUp) continue;
-      await removeCopy2(root, { path, stamp });
-      this.#forget(path);
-    }
-    for (const path of this.#copies.keys()) {
-      await pace();
-      if (!stamps.has(path)) this.#forget(path);
-    }
-    await this.#save();
-  }
-};
-async function removeCopy2(root, { path, stamp }) {
-  if (!isRealFolder(root, parentOf(path))) return;
-  if (stamp === EMPTY_FOLDER) return removeEmptyFolders(root, path);
-  if (stampAt(root, path) !== stamp) return;
-  await removeAll(root, path);
-  await removeCompiled(root, path);
-  removeEmptyFolders(root, parentOf(path));
-}
-var narrowed = (change, keeps) => ({
-  ...change,
-  written: new Map(change.written.entries().filter(([path]) => keeps(path))),
-  deleted: new Set(change.deleted.values().filter(keeps))
-});
-
-// lib/jobs/contention.ts
-var CONTENTION = /EADDRINUSE|address already in use|database is locked/i;
-var UNDER_WAY = /* @__PURE__ */ new WeakMap();
-var metContention = (result) => !isPass(result) && CONTENTION.test(result.output ?? "");
-function start2(underWay, work) {
-  for (const other of underWay) other.hadCompany = true;
-  const run2 = {
-    hadCompany: underWay.size > 0,
-    result: work().finally(() => underWay.delete(run2))
-  };
-  underWay.add(run2);
-  return run2;
-}
-async function aloneIfNeeded(parent, signal, work) {
-  const underWay = UNDER_WAY.get(parent) ?? /* @__PURE__ */ new Set();
-  UNDER_WAY.set(parent, underWay);
-  const first = start2(underWay, work);
-  const result = await first.result;
-  if (!first.hadCompany || !metContention(result)) return result;
-  const stopped = new Promise(
-    (resolve6) => signal.addEventListener("abort", resolve6, { once: true })
+    ] : []
   );
-  while (underWay.size > 0 && !signal.aborted)
-    await Promise.race([stopped, ...underWay.values().map((other) => other.result)]);
-  return signal.aborted ? result : start2(underWay, work).result;
+  return (await Promise.all(listings)).flat();
 }
-
-// lib/jobs/check-runs.ts
-async function keyOfFiles({ parent }, { setup }, tree, user) {
-  const hash10 = createHash("sha256");
-  for (const [path, stamp] of user.stamps) {
-    await pace();
-    hash10.update(`${path}\0${stamp}\0`);
-  }
-  return JSON.stringify([parent.id, setup, tree, hash10.digest("hex")]);
+async function newBase({ task, parent }, repository, mark) {
+  const { base, tip, files, unlistedSince } = attemptOf(task).change;
+  if (!base || !tip || unlistedSince || treeOf(tip) === treeOf(mark) || await repository.whyNoMerging())
+    return void 0;
+  const span = { from: base, to: tip, files };
+  const { tree, conflicts } = await withoutSpan(repository, parent.workspace, span, treeOf(mark));
+  return conflicts.length === 0 ? markOf(tree, readMark(base).commit) : void 0;
 }
-var runCheckAt = (errand, site, command, signal) => aloneIfNeeded(errand.parent, signal, () => runAt(errand, site, command, signal));
-function checkInCheckout(job, open2, { tree, own, user, lent = [] }, signal, isFilled = Promise.resolve(true)) {
-  const isShared = [own, ...lent].every(isEmptyChange);
-  const key = isShared ? keyOfFiles(job, open2.holder, tree, user) : void 0;
-  return firstFailure(commandsOf(open2.holder.gates), (command) => {
-    const result = isFilled.then((mayRun) => mayRun ? runCheckAt(job, open2.site, command, signal) : void 0).then((ran) => signal.aborted ? void 0 : ran);
-    const offered = result.then(
-      (ran) => ran && "error" in ran ? void 0 : ran,
-      () => void 0
-    );
-    void key?.then((files) => job.checkRuns.offer(files + command, offered));
-    return result;
+async function markWorkspace(job) {
+  const { id: id2 } = job.ref;
+  const found = await tracking(job, async (repository) => {
+    const mark2 = await repository.mark();
+    return {
+      mark: mark2,
+      overdue: await overdueListings(job, repository, mark2),
+      base: await newBase(job, repository, mark2)
+    };
   });
-}
-async function makeNewest({ directory }, files) {
-  const now = /* @__PURE__ */ new Date();
-  for (const file of files) {
-    await lutimes(join25(directory, file), now, now).catch((error) => {
-      if (!hasCode(error, "ENOENT", "ENOTDIR")) throw error;
-    });
-  }
-}
-async function checkInSpare(errand, spare, user, commands, putBack = []) {
-  const { holder, footing, ignored: ignored2 = [] } = spare;
-  const owner = ignored2.every(isEmptyChange) ? "" : `${holder.id}
-${candidateOf(holder)}
-`;
-  const files = owner + await keyOfFiles(errand, holder, footing.shown, user);
-  const run2 = (command, signal) => inSpare({ ...errand, signal }, spare, async (site) => {
-    await makeNewest(site, putBack);
-    signal.throwIfAborted();
-    return runCheckAt(errand, site, command, signal);
-  }).catch((error) => ({ error: messageOf(error) }));
-  return firstFailure(commands, async (command) => {
-    const result = await errand.checkRuns.share(
-      files + command,
-      () => !errand.signal.aborted,
-      (signal) => run2(command, signal)
-    );
-    if (result && "error" in result) errand.checkRuns.forget(files + command);
-    return result;
+  if (!found) return void 0;
+  const { mark, overdue: overdue2, base } = found;
+  await job.record((draft) => {
+    for (const listing of overdue2) listChanges(draft, id2, listing);
+    if (!draft.taskAt(job.ref)) return;
+    if (base) draft.emit({ type: "change_rebased", id: id2, base, tip: mark });
+    draft.emit({ type: "workspace_marked", id: id2, mark });
   });
+  return mark;
+}
+async function undoneStrays(job, repository, tip) {
+  const undone = [...straysByBase(job.task)].map(async ([base, strays]) => {
+    const differing = await filesWithin(repository, job.parent.workspace, [base, tip]);
+    return strays.filter((file) => !differing.includes(file));
+  });
+  return (await Promise.all(undone)).flat();
+}
+var changesSince = (job, mark) => tracking(job, async (repository) => {
+  const { task, ref } = job;
+  const tip = await repository.mark();
+  const files = await filesWithin(repository, job.parent.workspace, [mark, tip]);
+  const undone = await undoneStrays(job, repository, tip);
+  const forbidden = files.filter(protectedIn(task, job.parent.workspace, repository.root));
+  return (draft) => {
+    if (forbidden.length > 0)
+      draft.emit({
+        type: "protection_checked",
+        id: ref.id,
+        attempt: attemptIndexOf(task, ref),
+        forbidden
+      });
+    listChanges(draft, ref.id, { attempt: attemptIndexOf(task, ref), files, tip });
+    if (undone.length > 0) draft.emit({ type: "files_reverted", id: ref.id, files: undone });
+  };
+});
+function beginInPlace(job) {
+  const marking = job.task.access === "write" ? markWorkspace(job) : void 0;
+  const { mergeQueues } = job;
+  const run2 = { id: job.task.id, workspace: job.parent.workspace };
+  if (marking) mergeQueues.runsInPlace.add(run2);
+  return {
+    site: workspaceSite(job.parent),
+    ready: Promise.allSettled([marking]),
+    async end() {
+      try {
+        const mark = await marking;
+        return mark ? await changesSince(job, mark) : void 0;
+      } finally {
+        if (mergeQueues.runsInPlace.delete(run2)) mergeQueues.reconsider();
+      }
+    }
+  };
+}
+function checkInWorkspace(errand, terms, commands) {
+  const { parent, signal } = errand;
+  const runAll2 = (run2) => firstFailure(commands, (command) => run2(errand, workspaceSite(parent), command, signal));
+  return takesTurns(errand, terms) ? takeTurn(errand, signal, () => runAll2(runAt)) : runAll2(runSealed);
 }
 
 // lib/core/stages/prove.ts
@@ -11333,7 +12829,7 @@ import { posix as posix3 } from "node:path";
 
 // lib/workspace/check-definition.ts
 import { posix as posix2 } from "node:path";
-import { isDeepStrictEqual as isDeepStrictEqual7 } from "node:util";
+import { isDeepStrictEqual as isDeepStrictEqual8 } from "node:util";
 var RUNNER_KEYS = ["jest", "mocha", "ava", "tap", "c8", "nyc"];
 var PACKAGE_MANAGER = /\b(npm|pnpm|yarn|bun)\b|\bnode --run\b/;
 var CHECK_SCRIPT = /(^|[-_.]|run)(tests?|checks?|verify|validate|lint|ci)([-_.]|$)/i;
@@ -11366,7 +12862,7 @@ var scriptsOf = ({ scripts }) => isRecord(scripts) ? scripts : {};
 function graftOfBlocks(start3, isOwn2) {
   const ownIn = (text3) => text3.split(start3).filter(isOwn2).map((block) => block.trim());
   return (from, into) => {
-    if (isDeepStrictEqual7(ownIn(from), ownIn(into))) return into;
+    if (isDeepStrictEqual8(ownIn(from), ownIn(into))) return into;
     const rest = into.split(start3).filter((block) => !isOwn2(block));
     return `${[rest.join(""), ...ownIn(from)].join("\n")}
 `;
@@ -11439,7 +12935,7 @@ var CheckDefinition = class {
       ),
       ...Object.entries(scriptsOf(source)).filter(([name2]) => isRun(name2))
     ]);
-    const isSame = isDeepStrictEqual7(scripts, scriptsOf(target)) && RUNNER_KEYS.every((key) => isDeepStrictEqual7(source[key], target[key]));
+    const isSame = isDeepStrictEqual8(scripts, scriptsOf(target)) && RUNNER_KEYS.every((key) => isDeepStrictEqual8(source[key], target[key]));
     if (isSame) return into;
     const settings = Object.fromEntries(RUNNER_KEYS.map((key) => [key, source[key]]));
     return `${JSON.stringify({ ...target, ...settings, scripts }, null, 2)}
@@ -11470,8 +12966,8 @@ var TEST_STARTS = [
 var TEST = new RegExp(`^[ \\t]*(${TEST_STARTS.replace("[](]", "[\\](]")})`, "m");
 var EXAMPLE = /^[ \t]*>>> .*(\n.*\S.*)*|^[ \t]*\/\/[/!] ```[\s\S]*?^[ \t]*\/\/[/!] ```/gm;
 var TEST_OR_EXAMPLE = `^[[:space:]]*(${TEST_STARTS}|>>> |//[/!] \`\`\`)`;
-var SOURCE = /\.(rs|py|[cm]?[jt]sx?|java|kt|cs|go|rb|zig)$/;
-var textOf4 = async (raw, { mode, id: id2 }) => mode === ABSENT ? "" : (await git(["cat-file", "blob", id2], raw)).toString();
+var SOURCE2 = /\.(rs|py|[cm]?[jt]sx?|java|kt|cs|go|rb|zig)$/;
+var textOf6 = async (raw, { mode, id: id2 }) => mode === ABSENT ? "" : (await git(["cat-file", "blob", id2], raw)).toString();
 function inlineTestsOf(source) {
   const text3 = source.replaceAll("\r\n", "\n");
   const rest = text3.replace(EXAMPLE, "");
@@ -11480,14 +12976,14 @@ function inlineTestsOf(source) {
   return (text3.match(EXAMPLE) ?? []).join("") + rest.slice(start3).trim();
 }
 async function withChangedInlineTests(raw, trees, changed) {
-  const sources = changed.filter(({ path }) => SOURCE.test(path));
+  const sources = changed.filter(({ path }) => SOURCE2.test(path));
   if (sources.length === 0) return void 0;
   const paths = sources.length <= MOST_SEARCHED ? sources.map(({ path }) => readable(path)) : [];
   const search = ["grep", "-l", "-z", "-I", "-E", "-e", TEST_OR_EXAMPLE, ...trees, "--", ...paths];
   const hits = await pathsFrom(search, { ...raw, tolerate: [1] });
   const suspects = new Set(hits.map((hit) => hit.slice(hit.indexOf(":") + 1)));
   for (const { path, before, after } of sources.filter((each) => suspects.has(each.path))) {
-    const [old, current] = await Promise.all([textOf4(raw, before), textOf4(raw, after)]);
+    const [old, current] = await Promise.all([textOf6(raw, before), textOf6(raw, after)]);
     if (inlineTestsOf(old) !== inlineTestsOf(current)) return readable(path);
   }
   return void 0;
@@ -11496,7 +12992,7 @@ async function withChangedInlineTests(raw, trees, changed) {
 // lib/workspace/proof-trees.ts
 var REGULAR_FILE = /^100/;
 var existed = ({ before }) => before.mode !== ABSENT;
-var put2 = async (raw, tree, entries) => entries.length === 0 ? tree : withEntries(raw, tree, entries);
+var put = async (raw, tree, entries) => entries.length === 0 ? tree : withEntries(raw, tree, entries);
 async function definitionOf2(raw, { base, tip, commands, folder = "" }) {
   const path = posix3.join(folder, "package.json");
   const manifests = [base, tip].map(async (tree) => {
@@ -11515,7 +13011,7 @@ async function graftsOf(raw, definition, changed) {
     const graft = definition.graftFor(readable(path));
     const blurredPart = definition.blurredPartOf(readable(path));
     if (!graft && !blurredPart) continue;
-    const [old, current] = await Promise.all([textOf4(raw, before), textOf4(raw, after)]);
+    const [old, current] = await Promise.all([textOf6(raw, before), textOf6(raw, after)]);
     const [oldCheck, newCheck] = [graft?.(old, current) ?? current, graft?.(current, old) ?? old];
     const store3 = async (entries, mode, text3) => {
       if (!REGULAR_FILE.test(mode)) return;
@@ -11547,7 +13043,7 @@ async function oldTestsOf(raw, { base, tip, onto = base, isTest }, definition, {
   const isNeeded = (path) => !isRunnerSetting(path) && (!isTest(path) || definition.asksFor(path) || !oldFolders.has(posix3.dirname(path)) && definition.asksFor(posix3.dirname(path)));
   const removed = added.filter(({ path }) => !isNeeded(readable(path)));
   return {
-    tree: await put2(raw, tip, [...removed, ...oldCheck, ...edited2]),
+    tree: await put(raw, tip, [...removed, ...oldCheck, ...edited2]),
     files: [...new Set([...edited2, ...settings].map(({ path }) => readable(path)))]
   };
 }
@@ -11570,19 +13066,150 @@ async function proofTrees(raw, subject) {
     return { oldTests, obstacle: `it changes tests within the source file ${quote(inline)}` };
   if (blurred)
     return { oldTests, obstacle: `it changes what the check runs, in ${quote(blurred)}` };
-  return { oldTests, withoutChange: await put2(raw, base, [...tests.map(asAfter), ...newCheck]) };
+  return { oldTests, withoutChange: await put(raw, base, [...tests.map(asAfter), ...newCheck]) };
+}
+
+// lib/jobs/verdict.ts
+import { createHash } from "node:crypto";
+import { mkdir as mkdir5 } from "node:fs/promises";
+var ROOM_RETRY_MS = 500;
+async function install(errand, checkout, trial) {
+  const { repository, terms, tree, onto, packagesOf = tree, user } = trial;
+  const installs = await installsOf(errand, repository, packagesOf, terms);
+  const writes = writesOf(errand, repository, terms);
+  const shown2 = installs.length > 0 ? packagesOf : tree;
+  await checkout.show(shown2, { signal: errand.signal, writes, user });
+  await trial.before?.(checkout);
+  const commit = await commitOf("HEAD", { cwd: repository.root });
+  const footing = { base: markOf(onto, commit), shown: shown2 };
+  await checkout.standOn(footing);
+  await readyStores(checkout.root);
+  let lack;
+  for (const each of installs) {
+    const result = await runInstall(errand, checkout, each);
+    if (isPass(result)) continue;
+    const changed = await differences(repository.raw, onto, packagesOf);
+    if (changed.some(({ path }) => each.manifests.includes(path))) return { failure: result };
+    lack ??= result;
+  }
+  if (installs.length > 0) await checkout.restore();
+  if (shown2 !== tree) {
+    await checkout.moveTo(tree);
+    await checkout.standOn({ ...footing, shown: tree });
+    await readyStores(checkout.root);
+  }
+  return { lack };
+}
+async function ready(errand, checkout, trial) {
+  const installed = await install(errand, checkout, trial);
+  const site = checkoutSite(errand.parent, checkout);
+  await mkdir5(site.directory, { recursive: true });
+  await checkout.markReady();
+  const { setup } = trial.terms;
+  if (installed.failure || !setup) return installed;
+  const result = await runAt(errand, site, setup, errand.signal);
+  await checkout.restore();
+  return isPass(result) ? installed : { ...installed, failure: result };
+}
+function blamingLack(result, lack) {
+  if (!lack || isPass(result)) return result;
+  const how = "error" in lack ? lack.error : `it ended with ${lack.ending}`;
+  const error = `the project's packages are not installed, and \`${lack.command}\` failed: ${how}`;
+  return { command: result.command, error, output: lines(lack.output, result.output) };
+}
+async function runIn(errand, checkout, trial) {
+  const { signal, parent } = errand;
+  const { failure: failure2, lack } = await ready(errand, checkout, trial);
+  if (failure2) return blamingLack(failure2, lack);
+  const site = checkoutSite(parent, checkout);
+  const passed = [];
+  const reset = async () => {
+    await checkout.clean();
+    const again = await ready(errand, checkout, { ...trial, user: void 0 });
+    const result2 = again.failure ?? await firstFailure(passed, (each) => runSealed(errand, site, each, signal));
+    if (result2 && !isPass(result2))
+      throw new Error(`\`${result2.command}\` passed, and then failed when it was run again`);
+  };
+  const result = await firstFailure(trial.commands, async (command) => {
+    signal.throwIfAborted();
+    if (passed.length > 0) await checkout.restore();
+    const ran = await (takesTurns(errand, trial.terms) ? runAt(errand, site, command, signal) : runSealed(errand, site, command, signal, reset));
+    passed.push(command);
+    return ran;
+  });
+  trial.after?.(checkout);
+  return blamingLack(result ?? { error: "there is no command to run" }, lack);
+}
+async function runWhenThereIsRoom(errand, trial) {
+  const { checkouts, warnings, clock, signal } = errand;
+  for (let user = trial.user; ; user = void 0) {
+    const { checkout, release } = await checkouts.borrow(trial.repository, trial.purpose);
+    let lacking;
+    try {
+      return await runIn(errand, checkout, { ...trial, user });
+    } catch (error) {
+      if (!(error instanceof NoRoom)) throw error;
+      lacking = error;
+    } finally {
+      release();
+    }
+    const isWaiting = () => !signal.aborted && !checkouts.hasRoomFor(lacking.bytes);
+    do {
+      await sleep(clock, ROOM_RETRY_MS, { signal });
+      if (isWaiting() && !checkouts.isChecking)
+        warnings.raise("room", `A check waits for room. ${lacking.message}`, isWaiting);
+    } while (isWaiting());
+  }
+}
+function evaluate(errand, trial) {
+  const run2 = () => runWhenThereIsRoom(errand, trial);
+  const inTurn = () => runWhenThereIsRoom(errand, { ...trial, user: void 0 });
+  return (takesTurns(errand, trial.terms) ? takeTurn(errand, errand.signal, inTurn) : run2()).catch(
+    (error) => ({ error: messageOf(error) })
+  );
+}
+async function keyOf2(errand, trial, user) {
+  const { repository, terms, tree, packagesOf = tree, commands } = trial;
+  const hash11 = createHash("sha256");
+  for (const [path, stamp] of user.stamps) {
+    await pace();
+    if (!isLog(path)) hash11.update(`${path}\0${stamp}\0`);
+  }
+  const installs = (await installsOf(errand, repository, packagesOf, terms)).map(({ key }) => key);
+  const inputs = [errand.parent.id, terms.setup, tree, commands, installs, hash11.digest("hex")];
+  return JSON.stringify(inputs);
+}
+function evaluateAndOffer(errand, trial) {
+  const result = evaluate(errand, trial);
+  const offered = result.then((ran) => errand.signal.aborted || "error" in ran ? void 0 : ran);
+  keyOf2(errand, trial, trial.user).then(
+    (key) => errand.checkRuns.offer(key, offered),
+    () => {
+    }
+  );
+  return result;
+}
+async function evaluateOnce(errand, trial, user) {
+  const key = await keyOf2(errand, trial, user);
+  const result = await errand.checkRuns.share(
+    key,
+    () => !errand.signal.aborted,
+    (signal) => evaluate({ ...errand, signal }, trial)
+  );
+  if (result && "error" in result) errand.checkRuns.forget(key);
+  return result;
 }
 
 // lib/jobs/proof.ts
 var UNFINISHED = [null, 124, 126, 127, 130, 137, 143];
 var NOTHING_TESTED = /^No tests? (files )?found|\bno tests ran in\b|^(=+ )?\d+ deselected in\b|No space left on device/m;
-function showingOf(result) {
+function showingOf(result, commands) {
   if (!result || "error" in result) return "nothing";
   if (result.exitCode === 0) return "passes";
-  const isVoid = UNFINISHED.includes(result.exitCode) || NOTHING_TESTED.test(result.output) || metContention(result);
+  const isVoid = !commands.includes(result.command ?? "") || UNFINISHED.includes(result.exitCode) || NOTHING_TESTED.test(result.output);
   return isVoid ? "nothing" : "fails";
 }
-async function withoutEarlierWork({ parent }, { repository, holder }, onto) {
+async function withoutEarlierWork({ parent, task: holder }, repository, onto) {
   let tree = onto;
   for (const span of spansInTree(holder).toReversed()) {
     const merged2 = await withoutSpan(repository, parent.workspace, span, tree);
@@ -11591,37 +13218,32 @@ async function withoutEarlierWork({ parent }, { repository, holder }, onto) {
   }
   return tree;
 }
-async function prove(errand, open2, subject) {
-  const { repository, holder, checkout } = open2;
-  const { onto, tree: tip, lent = [] } = subject;
-  const { workspace } = errand.parent;
+async function prove(job, repository, subject) {
+  const { task: holder } = job;
+  const { onto, tree: tip } = subject;
+  const { workspace } = job.parent;
   const commands = commandsOf(holder.gates);
   const isTestFile = testsIn(holder, workspace, repository.root);
   const isTest = (path) => toWorkspace(repository, workspace, [path]).some(isTestFile);
-  const base = await withoutEarlierWork(errand, open2, onto);
+  const base = await withoutEarlierWork(job, repository, onto);
   const [folder] = fromWorkspace(repository, workspace, [""]);
   const trees = await proofTrees(repository.raw, { base, onto, tip, isTest, commands, folder });
   if (!trees)
     return spansInTree(holder).length > 0 ? judgeProof({ obstacle: "nothing of its change is left" }) : { proof: "unchanged", because: "no file changed" };
-  const own = subject.own ?? await checkout.ignoredChange();
   const user = subject.user ?? await repository.listIgnored();
-  const on = (shown2, ignored2) => ({
+  const common = {
+    purpose: "proof",
     repository,
-    holder,
-    footing: { base, shown: shown2 },
-    ignored: [...lent, ignored2]
-  });
-  const installed = narrowed(own, (path) => dependencyFolderOf(path) !== void 0);
+    terms: holder,
+    onto: base,
+    packagesOf: tip
+  };
+  const runOn = async (tree, own) => showingOf(await evaluateOnce(job, { ...common, tree, commands: own }, user), own);
   const { check } = holder.gates;
   const files = toWorkspace(repository, workspace, trees.oldTests?.files ?? []);
   const [withoutChange, showing] = await Promise.all([
-    trees.withoutChange ? checkInSpare(
-      errand,
-      on(trees.withoutChange, installed),
-      user,
-      check ? [check] : commands
-    ).then(showingOf) : void 0,
-    trees.oldTests && checkInSpare(errand, on(trees.oldTests.tree, own), user, commands, files).then(showingOf)
+    trees.withoutChange ? runOn(trees.withoutChange, check ? [check] : commands) : void 0,
+    trees.oldTests && runOn(trees.oldTests.tree, commands)
   ]);
   return judgeProof({
     obstacle: trees.obstacle,
@@ -11629,11 +13251,11 @@ async function prove(errand, open2, subject) {
     oldTests: showing && { files, showing }
   });
 }
-function proofFor(job, open2, checked, isCurrent = () => true) {
+function proofFor(job, repository, checked, isCurrent = () => true) {
   const { task, parent, boards, proofs, checkRuns } = job;
   const isWanted = () => {
     const now = boards.heldTask(parent.id, task.id);
-    if (!now || candidateOf(now) !== candidateOf(task)) return false;
+    if (!now || now.hold || candidateOf(now) !== candidateOf(task)) return false;
     if (job.signal.aborted && stageOf(now).number === job.ref.stage) return false;
     if (stageOf(now).kind === "check") return isCurrent();
     return stageOf(now).kind === "prove" && passedOn(now) === checked.tree;
@@ -11643,7 +13265,7 @@ function proofFor(job, open2, checked, isCurrent = () => true) {
   proofs.reconsider();
   return proofs.share(key, isWanted, (signal) => {
     signal.addEventListener("abort", () => checkRuns.reconsider());
-    return prove({ ...job, signal }, open2, checked).catch(
+    return prove({ ...job, signal }, repository, checked).catch(
       (error) => judgeProof({
         obstacle: `the proof could not be run (${head(messageOf(error), SHOWN.preview)})`
       })
@@ -11680,45 +13302,166 @@ function blockLanding(draft, ref, problem) {
   endStage(draft, ref, { kind: "land", outcome: "blocked", reason });
 }
 
+// lib/workspace/built.ts
+import { readFileSync as readFileSync12, rmSync, statSync as statSync4, utimesSync, writeFileSync as writeFileSync11 } from "node:fs";
+import { dirname as dirname10, join as join41 } from "node:path";
+var OUTPUT = /(^|\/)(?<!(^|\/)src\/)(dist|_?build|out|\.?output|target|bin|obj|esm|cjs|gen|_*generated_*|\.next|\.nuxt|\.svelte-kit)\/|\.(o|a|so|dylib|dll|exe|pyd|class|jar|wasm|node|map|tsbuildinfo)$/;
+var COMPILED = /(\.([cm]?js|css|o|so|dylib|dll|exe|pyd|class|wasm|node)|(^|\/)[^./]+)$/;
+var COMPILED_FOLDERS = ["dist", "build", "out", "lib", "esm", "cjs"];
+var NOT_COMPILED = /\.(test|spec)\.|(^|\/)__tests__\/|\.md$/;
+var stemOf = (path) => path.replace(/(?<=[^/])\.[^/]*$/, "");
+var isUsualOutput = (path) => OUTPUT.test(path);
+function outputFolderOf(path) {
+  const found = OUTPUT.exec(path);
+  return found?.[0].endsWith("/") ? path.slice(0, found.index + found[0].length) : parentOf(path);
+}
+function hasSourceIn(sources) {
+  const stems = new Set(sources.map(stemOf));
+  return (path) => {
+    const segments = stemOf(path).split("/");
+    const inSrc = segments.slice(0, -1).map((_, index) => segments.with(index, "src"));
+    return [segments, ...inSrc].some((each) => stems.has(each.join("/")));
+  };
+}
+function builtAmong(ignored2, sources) {
+  const hasSource = hasSourceIn(sources);
+  const isDotFile = (path) => /(^|\/)\.[^/]*$/.test(path);
+  return ignored2.filter(
+    (path) => !dependencyFolderOf(path) && (isUsualOutput(path) || !isDotFile(path) && hasSource(path))
+  );
+}
+async function outdatedBy(changed, ignored2) {
+  const sources = changed.filter((path) => !NOT_COMPILED.test(path));
+  const hasSource = hasSourceIn(sources);
+  const packages = new Set(sources.flatMap((path) => /^(|.*?\/)src\//.exec(path)?.[1] ?? []));
+  const folders = new Set(
+    [...packages].flatMap((each) => COMPILED_FOLDERS.map((name2) => `${each}${name2}/`))
+  );
+  const outdated = [];
+  for (const path of ignored2) {
+    await pace();
+    if (dependencyFolderOf(path)) continue;
+    const isInFolder = foldersAbove(path).some((folder) => folders.has(folder));
+    if (isInFolder || COMPILED.test(path) && hasSource(path)) outdated.push(path);
+  }
+  return outdated;
+}
+function mayHaveBeenRead(checkoutRoot, paths) {
+  const wasRead = (path) => {
+    const entry = fileAt(checkoutRoot, path);
+    return !!entry && entry.atimeMs >= entry.ctimeMs;
+  };
+  if (paths.length === 0) return false;
+  if (paths.some(wasRead)) return true;
+  const probe2 = join41(dirname10(checkoutRoot), "probe");
+  writeFileSync11(probe2, "-");
+  utimesSync(probe2, 0, 0);
+  readFileSync12(probe2);
+  const keepsTimes = statSync4(probe2).atimeMs > 0;
+  rmSync(probe2);
+  return !keepsTimes;
+}
+
+// lib/jobs/build-need.ts
+var NEEDS_BUILD = "its result depends on build output, which git ignores and which a check never gets from a child. Put the build in the check, or in the project's setup.";
+async function builtIn(own, tree) {
+  if (!own.isReady) return [];
+  const list = ["ls-tree", "-r", "-z", "--name-only", tree];
+  return builtAmong((await own.leftBehind()).files, await pathsFrom(list, own.repository.raw));
+}
+async function differsFromUsers({ root, repository }, built) {
+  for (const path of built) {
+    await pace();
+    const [own, theirs] = [fileAt(root, path), fileAt(repository.root, path)];
+    if (!own || !theirs) continue;
+    const ids2 = [await blobId(root, path, own), await blobId(repository.root, path, theirs)];
+    if (ids2[0] !== ids2[1]) return true;
+  }
+  return false;
+}
+async function copyOver(from, to, built) {
+  for (const path of built) {
+    const entry = fileAt(from, path);
+    if (!entry || !makeFolder(to, parentOf(path))) continue;
+    await removeAll(to, path);
+    await copyEntry({ from, to, relocatesTo: to }, path, entry);
+  }
+}
+function notRebuilt(checkout, paths) {
+  const rebuilt = new Set(paths.filter((path) => !checkout.isUntouched(path)).map(outputFolderOf));
+  return paths.filter((path) => !rebuilt.has(outputFolderOf(path)));
+}
+async function evaluateBeside(job, trial, own) {
+  const changed = await differences(trial.repository.raw, trial.onto, trial.tree);
+  let built = own ? await builtIn(own, trial.tree) : [];
+  let outdated = await outdatedBy(
+    changed.map(({ path }) => path),
+    trial.user.stamps.keys()
+  );
+  const after = (checkout) => {
+    [built, outdated] = [notRebuilt(checkout, built), notRebuilt(checkout, outdated)];
+    if (!mayHaveBeenRead(checkout.root, outdated)) outdated = [];
+  };
+  const result = await evaluateAndOffer(job, { ...trial, after });
+  if ("error" in result || job.signal.aborted) return result;
+  const unlessChangedBy = async (before) => {
+    const other = await evaluate(job, { ...trial, purpose: "build", user: void 0, before });
+    if ("error" in other || isPass(other) === isPass(result)) return result;
+    const { command, output } = isPass(result) ? other : result;
+    return { command, output, error: NEEDS_BUILD };
+  };
+  if (isPass(result) && outdated.length > 0)
+    return unlessChangedBy(async ({ root }) => {
+      for (const path of outdated) await removeAll(root, path);
+    });
+  if (!own || built.length === 0) return result;
+  if (isPass(result) && !await differsFromUsers(own, built)) return result;
+  return unlessChangedBy(({ root }) => copyOver(own.root, root, built));
+}
+async function evaluateChange(job, trial) {
+  const { task, parent, checkouts } = job;
+  const holder = { parentId: parent.id, taskId: checkoutNameOf(task) };
+  if (!attemptOf(task).change.leftBehind?.length || !checkouts.has(holder))
+    return evaluateBeside(job, trial);
+  const { checkout, release } = await checkouts.lease(trial.repository, holder);
+  return evaluateBeside(job, trial, checkout).finally(release);
+}
+
 // lib/jobs/queueing.ts
-var lendersAt = ({ ahead }) => ahead.filter((each) => !isEmptyChange(each.ignored));
-async function joinQueue(job, open2) {
+function checkOn(job, repository, checked) {
+  const { task: terms } = job;
+  const commands = commandsOf(terms.gates);
+  return evaluateChange(job, { ...checked, purpose: "check", repository, terms, commands });
+}
+function joinQueue(job, repository) {
   const { task, parent, boards, mergeQueues, signal } = job;
-  const { checkout, repository } = open2;
   const candidate = candidateOf(task);
   const key = [parent.id, task.id, candidate].join("\n");
   const isWanted = () => {
     const now = boards.heldTask(parent.id, task.id);
     return now !== void 0 && isInMergeQueue(now) && candidateOf(now) === candidate;
   };
-  const { base, tip } = changeOf(open2);
-  if (open2.isRefilled) mergeQueues.of(repository).drop(key);
-  const passed = open2.isRefilled ? void 0 : passedOn(task);
-  const known = mergeQueues.of(repository).find(key);
-  const ignored2 = known?.ignored ?? await checkout.ignoredChange();
+  const { base, tip } = changeOf(task);
   signal.throwIfAborted();
   const queue2 = mergeQueues.of(repository);
-  const entry = queue2.find(key) ?? queue2.join({ key, tip, ignored: ignored2, isWanted, base: treeOf(base), passedOn: passed });
+  const writes = writesOf(job, repository, task);
+  const entry = queue2.find(key) ?? queue2.join({ key, tip, writes, isWanted, base: treeOf(base), passedOn: passedOn(task) });
   const hasCheck = commandsOf(task.gates).length > 0;
-  const checkedAt = (position) => ({
-    onto: position.onto,
-    tree: position.tree,
-    own: ignored2,
-    lent: lendersAt(position).map((each) => each.ignored)
-  });
-  const proofAt = (position, user) => {
-    const isCurrent = () => !(entry.position instanceof Error) && entry.position?.tree === position.tree;
-    return proofFor(job, open2, { ...checkedAt(position), user }, isCurrent);
+  const proofAt = ({ onto, tree }, user) => {
+    const isCurrent = () => !(entry.position instanceof Error) && entry.position?.tree === tree;
+    return proofFor(job, repository, { onto, tree, user }, isCurrent);
   };
   const check = async (position, stop) => {
+    const { onto, tree } = position;
     const user = await repository.listIgnored();
-    const checked = { ...checkedAt(position), user };
-    const isFilled = checkout.show(checked.tree, stop, checked.lent, user).then(() => {
-      if (lendersAt(position).some((each) => !queue2.holds(each))) return false;
-      if (stageOf(task).kind === "check") void proofAt(position, user);
-      return true;
-    });
-    return checkInCheckout(job, open2, checked, stop, isFilled);
+    const result = checkOn({ ...job, signal: stop }, repository, { onto, tree, user });
+    if (stageOf(task).kind === "check") void proofAt(position, user);
+    return result;
+  };
+  const isOnTarget2 = async ({ head: head2 }) => {
+    if (!await holdAt(repository, task, head2)) return true;
+    await requireOnTarget(repository, task, await headOf(repository.shadow));
+    return false;
   };
   return {
     queue: queue2,
@@ -11727,6 +13470,7 @@ async function joinQueue(job, open2) {
     verify: (mustWait) => queue2.verify(entry, {
       signal,
       mustWait,
+      isOnTarget: isOnTarget2,
       check: hasCheck ? check : void 0,
       isTreeInUse: () => writerInPlace(job, repository.root) !== void 0
     })
@@ -11737,7 +13481,7 @@ var checkedOn = ({ tree, onto }, { tip }) => ({
   onto,
   isMerged: tree !== tip
 });
-function rejection({ ref, parent }, { repository }, entry, { position, result }) {
+function rejection({ ref, parent }, repository, entry, { position, result }) {
   const conflicts = toWorkspace(repository, parent.workspace, position.conflicts);
   if (conflicts.length > 0) return (draft) => endInConflict(draft, ref, conflicts);
   if (!result || isPass(result)) return void 0;
@@ -11746,21 +13490,17 @@ function rejection({ ref, parent }, { repository }, entry, { position, result })
 
 // lib/jobs/check.ts
 async function checkInPlace(job) {
-  const site = workspaceSite(job.parent);
-  const result = await firstFailure(
-    commandsOf(job.task.gates),
-    (command) => runAt(job, site, command, job.signal)
-  );
+  const result = await checkInWorkspace(job, job.task, commandsOf(job.task.gates));
   return result && ((draft) => endCheck(draft, job.ref, result));
 }
-async function checkAlone(job, open2) {
-  const { base, tip: tree } = changeOf(open2);
-  const user = await open2.repository.listIgnored();
-  await open2.checkout.show(tree, job.signal, [], user);
-  const checked = { onto: treeOf(base), tree, user, own: await open2.checkout.ignoredChange() };
-  void proofFor(job, open2, checked);
-  const result = await checkInCheckout(job, open2, checked, job.signal);
-  return result && ((draft) => endCheck(draft, job.ref, result, { onto: checked.onto, tree }));
+async function checkAlone(job, repository) {
+  const { base, tip } = changeOf(job.task);
+  const trees = { onto: treeOf(base), tree: tip };
+  const user = await repository.listIgnored();
+  const checking = checkOn(job, repository, { ...trees, user });
+  void proofFor(job, repository, { ...trees, user });
+  const result = await checking;
+  return (draft) => endCheck(draft, job.ref, result, trees);
 }
 async function rulingToProve({ verify: verify2, proofAt }) {
   const ruling = await verify2();
@@ -11770,21 +13510,21 @@ async function rulingToProve({ verify: verify2, proofAt }) {
   const claimsNothing = proven && proven.proof !== "proven" && !proven.tests;
   return claimsNothing ? ruling : verify2(({ ahead }) => ahead.length > 0);
 }
-async function checkInQueue(job, open2) {
-  const queued = await joinQueue(job, open2);
+async function checkInQueue(job, repository) {
+  const queued = joinQueue(job, repository);
   const { entry } = queued;
   const ruling = await rulingToProve(queued);
   const { position, result = { error: "its result was lost" } } = ruling;
-  return rejection(job, open2, entry, ruling) ?? ((draft) => endCheck(draft, job.ref, result, checkedOn(position, entry)));
+  return rejection(job, repository, entry, ruling) ?? ((draft) => endCheck(draft, job.ref, result, checkedOn(position, entry)));
 }
-var runCheck = async (job) => {
+var runCheck = holding(async (job) => {
   const { task, signal } = job;
   const outcome = await withinBudget(
     job,
-    () => task.isolated ? inCheckout(job, (open2) => (isInMergeQueue(task) ? checkInQueue : checkAlone)(job, open2)) : checkInPlace(job)
+    async () => task.isolated ? (isInMergeQueue(task) ? checkInQueue : checkAlone)(job, await openRepository(job)) : checkInPlace(job)
   );
   return signal.aborted ? void 0 : outcome;
-};
+});
 
 // lib/review/shares.ts
 var SHARE = { characters: 1e5, most: 4, lockFile: 1e4 };
@@ -11798,7 +13538,7 @@ function piecesOf(change) {
 function divide(changes) {
   const shares = [{ changes: [], text: "" }];
   const left = [];
-  const place3 = (change, piece) => {
+  const place2 = (change, piece) => {
     const share = shares.find(({ text: text3 }) => text3.length + piece.length <= SHARE.characters) ?? (shares.length < SHARE.most ? shares[shares.push({ changes: [], text: "" }) - 1] : void 0);
     if (!share) return false;
     if (share.changes.at(-1) !== change) share.changes.push(change);
@@ -11806,7 +13546,7 @@ function divide(changes) {
     return true;
   };
   for (const change of inReadingOrder(changes, SHARE.characters)) {
-    if (!piecesOf(change).every((piece) => place3(change, piece))) left.push(change.path);
+    if (!piecesOf(change).every((piece) => place2(change, piece))) left.push(change.path);
   }
   return { shares, left, summarised: changes.filter(isLongLockFile).map(({ path }) => path) };
 }
@@ -12012,14 +13752,14 @@ ${envelope("brief", {}, requirements)}` : "No requirements were stated. Do not i
     ...rules.instructions.map(({ path, text: text3 }) => envelope("brief", { file: path }, text3))
   );
 }
-function packetOf(material, place3, changes) {
+function packetOf(material, place2, changes) {
   const { log, target, author } = material;
   const context = lines(
     target.pullRequest && envelope("note", { from: "pull request" }, target.pullRequest.account),
     log && envelope("note", { from: `commits, up to ${MOST_COMMITS}` }, excerpt(log, LOG_CHARACTERS))
   );
   return lines(
-    whereabouts(material, place3),
+    whereabouts(material, place2),
     reviewPacket({ standard: standardOf(material), context, author }),
     changes
   );
@@ -12036,19 +13776,19 @@ function whereabouts({ target, changes, author }, { files, diff: diff2 }) {
 The whole diff is in ${diff2}.` : `${author && unacceptedSpans(author).length > 0 ? "The task changed no file that git sees" : "There is no diff"}: check the report against the files.`
   );
 }
-function reviewerPacket(material, place3, share) {
+function reviewerPacket(material, place2, share) {
   const { shares, left } = material;
   const text3 = shares[share]?.text;
   const changes = lines(
     (shares.length > 1 || left.length > 0) && `Below is share ${share + 1} of ${shares.length} of the diff. Judge only that; the rest is no gap of yours. Search the files before you call anything missing.`,
     text3 && verbatim("diff", text3)
   );
-  return packetOf(material, place3, changes);
+  return packetOf(material, place2, changes);
 }
-function leadPacket(material, place3, reported2) {
+function leadPacket(material, place2, reported2) {
   const sourced = reported2.map((each) => ({ ...each, issue: `${each.issue} (${each.sources})` }));
   return lines(
-    material.shares.length === 1 ? reviewerPacket(material, place3, 0) : packetOf(material, place3),
+    material.shares.length === 1 ? reviewerPacket(material, place2, 0) : packetOf(material, place2),
     findingsEnvelope("reviewers", sourced)
   );
 }
@@ -12085,7 +13825,7 @@ function table(findings, columns) {
   ]);
   return [header, header.map(() => "---"), ...rows].map((row) => `| ${row.join(" | ")} |`).join("\n");
 }
-function headOf({ head: head2, isUncommitted, range }) {
+function headOf2({ head: head2, isUncommitted, range }) {
   if (!isUncommitted) return head2;
   return `uncommitted tree ${range?.[1]}${head2 ? ` on ${head2}` : ""}`;
 }
@@ -12095,7 +13835,7 @@ function writeReport(target, agenda, conclusion) {
   const facts = {
     ...target.pullRequest && { "Pull request": target.pullRequest.url },
     Base: target.base,
-    Head: headOf(target),
+    Head: headOf2(target),
     Coverage: agenda.coverage.join(" "),
     Tags: agenda.tags.join(", "),
     "Reviewers that finished": finished2.join(", ")
@@ -12115,101 +13855,10 @@ function writeReport(target, agenda, conclusion) {
 }
 
 // lib/review/trust.ts
-import { isAbsolute as isAbsolute3 } from "node:path";
+import { isAbsolute as isAbsolute2 } from "node:path";
 function allowsShell(trusted, workspace, { pullRequest }) {
   if (pullRequest?.isFork) return false;
-  return trusted.map(withHome).some((path) => isAbsolute3(path) && isAllowed(physicalPath(path, path), ["."], workspace));
-}
-
-// lib/jobs/in-place.ts
-function tracking({ repositories, warnings, parent: { workspace } }, work) {
-  return warnings.unlessDone(`Changed files in ${workspace} are not recorded`, async () => {
-    const repository = await repositories.open(workspace);
-    return repository && work(repository);
-  });
-}
-async function overdueListings(job, repository, tip) {
-  const listings = job.task.attempts.map(
-    async ({ change: { unlistedSince } }, attempt) => unlistedSince ? [
-      {
-        attempt,
-        tip,
-        files: await filesWithin(repository, job.parent.workspace, [unlistedSince, tip])
-      }
-    ] : []
-  );
-  return (await Promise.all(listings)).flat();
-}
-async function newBase({ task, parent }, repository, mark) {
-  const { base, tip, files, unlistedSince } = attemptOf(task).change;
-  if (!base || !tip || unlistedSince || treeOf(tip) === treeOf(mark) || await repository.whyNoMerging())
-    return void 0;
-  const span = { from: base, to: tip, files };
-  const { tree, conflicts } = await withoutSpan(repository, parent.workspace, span, treeOf(mark));
-  return conflicts.length === 0 ? markOf(tree, readMark(base).commit) : void 0;
-}
-async function markWorkspace(job) {
-  const { id: id2 } = job.ref;
-  const found = await tracking(job, async (repository) => {
-    const mark2 = await repository.mark();
-    return {
-      mark: mark2,
-      overdue: await overdueListings(job, repository, mark2),
-      base: await newBase(job, repository, mark2)
-    };
-  });
-  if (!found) return void 0;
-  const { mark, overdue: overdue2, base } = found;
-  await job.record((draft) => {
-    for (const listing of overdue2) listChanges(draft, id2, listing);
-    if (!draft.taskAt(job.ref)) return;
-    if (base) draft.emit({ type: "change_rebased", id: id2, base, tip: mark });
-    draft.emit({ type: "workspace_marked", id: id2, mark });
-  });
-  return mark;
-}
-async function undoneStrays(job, repository, tip) {
-  const undone = [...straysByBase(job.task)].map(async ([base, strays]) => {
-    const differing = await filesWithin(repository, job.parent.workspace, [base, tip]);
-    return strays.filter((file) => !differing.includes(file));
-  });
-  return (await Promise.all(undone)).flat();
-}
-var changesSince = (job, mark) => tracking(job, async (repository) => {
-  const { task, ref } = job;
-  const tip = await repository.mark();
-  const files = await filesWithin(repository, job.parent.workspace, [mark, tip]);
-  const undone = await undoneStrays(job, repository, tip);
-  const forbidden = files.filter(protectedIn(task, job.parent.workspace, repository.root));
-  return (draft) => {
-    if (forbidden.length > 0)
-      draft.emit({
-        type: "protection_checked",
-        id: ref.id,
-        attempt: attemptIndexOf(task, ref),
-        forbidden
-      });
-    listChanges(draft, ref.id, { attempt: attemptIndexOf(task, ref), files, tip });
-    if (undone.length > 0) draft.emit({ type: "files_reverted", id: ref.id, files: undone });
-  };
-});
-function beginInPlace(job) {
-  const marking = job.task.access === "write" ? markWorkspace(job) : void 0;
-  const { mergeQueues } = job;
-  const run2 = { id: job.task.id, workspace: job.parent.workspace };
-  if (marking) mergeQueues.runsInPlace.add(run2);
-  return {
-    site: workspaceSite(job.parent),
-    ready: Promise.allSettled([marking]),
-    async end() {
-      try {
-        const mark = await marking;
-        return mark ? await changesSince(job, mark) : void 0;
-      } finally {
-        if (mergeQueues.runsInPlace.delete(run2)) mergeQueues.reconsider();
-      }
-    }
-  };
+  return trusted.map(withHome).some((path) => isAbsolute2(path) && isAllowed(physicalPath(path, path), ["."], workspace));
 }
 
 // lib/jobs/review.ts
@@ -12297,7 +13946,7 @@ async function pin(job, author) {
 }
 async function convene(job, memo, author, step) {
   const { ref, parent, settings } = job;
-  const { material, place: place3 } = await prepare4(job, memo.target, author);
+  const { material, place: place2 } = await prepare4(job, memo.target, author);
   const hasShell = allowsShell(settings.config.trustedWorkspaces, parent.workspace, memo.target);
   const { agenda, assignments } = await withUsableEfforts(job, drawUpAgenda(material, hasShell));
   const parts = [];
@@ -12309,17 +13958,17 @@ async function convene(job, memo, author, step) {
       agent: REVIEWER_ROLE,
       access: "read",
       prompt: briefFor(name2),
-      reviewer: { ...setup, root: place3.root }
+      reviewer: { ...setup, root: place2.root }
     });
   };
   if (step?.kind === "lead") {
     const { lead } = material.builtIns;
     const setup = { ...setupFor([lead], lead.body, hasShell), leads: step.reported.length };
-    add(LEAD, setup, leadPacket(material, place3, step.reported));
+    add(LEAD, setup, leadPacket(material, place2, step.reported));
   } else {
     const due = new Set((step?.kind === "review" ? step : agenda).seats.map(({ name: name2 }) => name2));
     for (const { name: name2, setup, share } of assignments) {
-      if (due.has(name2)) add(name2, setup, reviewerPacket(material, place3, share));
+      if (due.has(name2)) add(name2, setup, reviewerPacket(material, place2, share));
     }
   }
   if (parts.length === 0) throw new Error("No reviewer is left to take this on.");
@@ -12367,43 +14016,8 @@ var conductReview = async (job) => {
   };
 };
 
-// lib/jobs/side-by-side.ts
-var RUNS_PER_SLOT = 2;
-async function runSideBySide(errand, spare, commands) {
-  const { signal, settings } = errand;
-  const results = /* @__PURE__ */ new Map();
-  const waiting = commands.toReversed();
-  const allTaken = new AbortController();
-  const filling = { ...errand, signal: AbortSignal.any([signal, allTaken.signal]) };
-  let sites = 0;
-  const run2 = async (site, command) => {
-    signal.throwIfAborted();
-    results.set(command, await runCheckAt(errand, site, command, signal));
-  };
-  const takeTurns = async (site, checkout) => {
-    for (let command = waiting.pop(); command !== void 0; command = waiting.pop()) {
-      if (waiting.length === 0) allTaken.abort();
-      await run2(site, command);
-      if (waiting.length > 0) await checkout.restore(spare.footing.shown);
-    }
-  };
-  const workAt = async (site, checkout) => {
-    sites += 1;
-    const own = takeTurns(site, checkout);
-    const wantsAnother = waiting.length > 0 && sites < RUNS_PER_SLOT * settings.config.slots;
-    await Promise.allSettled([own, wantsAnother && inSpare(filling, spare, workAt)]);
-  };
-  await inSpare(errand, spare, workAt);
-  for (const command of commands) {
-    const result = results.get(command);
-    signal.throwIfAborted();
-    if (!result || sites > 1 && !isPass(result))
-      await inSpare(errand, spare, (site) => run2(site, command));
-  }
-  return results;
-}
-
 // lib/jobs/final-check.ts
+var RUNS_PER_SLOT = 2;
 var MOST_LOOKED_BACK = 200;
 function treePassedOn(task) {
   const attempt = resultAttemptOf(task);
@@ -12412,37 +14026,51 @@ function treePassedOn(task) {
   return attempt.change.tip && treeOf(attempt.change.tip);
 }
 function checksOfPlan(tasks) {
-  const pairs = tasks.flatMap(
-    (task) => commandsOf(gatesOf(task, resultAttemptOf(task))).map((command) => ({ command, task }))
-  );
-  const grouped = Map.groupBy(pairs, ({ command }) => command);
-  return new Map(grouped.entries().map(([command, own]) => [command, own.map(({ task }) => task)]));
+  const pairs = tasks.flatMap((task) => {
+    const { check, projectChecks = [] } = gatesOf(task, resultAttemptOf(task));
+    const own = check === void 0 || projectChecks.includes(check) ? [] : [check];
+    return [own, projectChecks].flatMap((commands) => commands.length ? { commands, task } : []);
+  });
+  const grouped = Map.groupBy(pairs, ({ commands }) => JSON.stringify(commands));
+  return [...grouped.values()].map((same2) => ({
+    commands: same2[0]?.commands ?? [],
+    tasks: same2.map(({ task }) => task)
+  }));
 }
 function writersAfter(tasks, task) {
   const index = tasks.findIndex(({ id: id2 }) => id2 === task.id);
   const mayHaveChanged = ({ access, landed, isolated, proof }) => !!landed || access === "write" && !isolated && proof !== "unchanged";
   return tasks.slice(0, index < 0 ? void 0 : index).filter(mayHaveChanged).map(({ id: id2 }) => id2).reverse();
 }
-async function runInWorkspace(errand, commands) {
-  const results = /* @__PURE__ */ new Map();
-  for (const command of commands) {
-    errand.signal.throwIfAborted();
-    results.set(command, await runAt(errand, workspaceSite(errand.parent), command, errand.signal));
-  }
-  return results;
+async function runAll(signal, checks, atOnce, run2) {
+  const failures = /* @__PURE__ */ new Map();
+  const waiting = checks.values();
+  const takeTurns = async () => {
+    for (const check of waiting) {
+      const result = signal.aborted ? void 0 : await run2(check.commands);
+      if (result && !isPass(result)) failures.set(check, result);
+    }
+  };
+  await Promise.all(Array.from({ length: atOnce }, takeTurns));
+  if (Math.min(atOnce, checks.length) < 2) return failures;
+  const failed = checks.filter((check) => failures.has(check));
+  return runAll(signal, failed, 1, run2);
 }
-function failuresAmong({ ledger, parent }, checks, results) {
-  const failed = [...checks].flatMap(([command, tasks]) => {
-    const result = results.get(command);
-    return result && !isPass(result) ? [{ command, result, tasks }] : [];
-  });
-  if (failed.length === 0) return [];
+function asFailures({ ledger, parent }, failed) {
+  if (failed.size === 0) return [];
   const history = ledger.history(parent.id, { limit: MOST_LOOKED_BACK }).tasks;
-  return failed.map(({ command, result, tasks }) => {
+  return [...failed].map(([{ commands, tasks }, result]) => {
     const last = tasks.at(-1);
     const later = last ? writersAfter(history, last) : [];
+    const command = result.command ?? commands.join("; ");
     return { command, result, later, tasks: tasks.map(({ id: id2 }) => id2) };
   });
+}
+async function finalTree(repository, landed) {
+  const { tree, head: head2 } = await repository.look();
+  const last = landed.at(-1);
+  const tip = last && resultAttemptOf(last).change.tip;
+  return tip && await holdAt(repository, last, head2) ? treeOf(tip) : tree;
 }
 async function runFinalCheck(errand, plan) {
   const { ledger, parent, repositories, signal } = errand;
@@ -12453,15 +14081,24 @@ async function runFinalCheck(errand, plan) {
     if (task && statusOf(task) === "done") tasks.push(task);
   }
   const repository = await repositories.open(parent.workspace);
-  const mark = await repository?.mark();
-  const hasMoved = (task) => task.id !== plan.lastWriter && (!mark || treePassedOn(task) !== treeOf(mark));
+  const isolated = tasks.filter((task) => task.isolated);
+  const tree = repository && await finalTree(repository, isolated);
+  const hasMoved = (task) => task.id !== plan.lastWriter && (!tree || treePassedOn(task) !== tree);
   const checks = checksOfPlan(tasks);
-  const due = new Map(checks.entries().filter(([, own]) => own.every(hasMoved)));
-  if (plan.check && !checks.has(plan.check)) due.set(plan.check, []);
-  const holder = due.size > 0 ? tasks.findLast((task) => task.isolated) : void 0;
-  const footing = mark && { base: mark, shown: treeOf(mark) };
-  const results = await (repository && footing && holder ? runSideBySide(errand, { repository, holder, footing }, [...due.keys()]) : runInWorkspace(errand, [...due.keys()]));
-  const failures = failuresAmong(errand, due, results);
+  const due = checks.filter((check) => check.tasks.every(hasMoved));
+  const { check: own } = plan;
+  if (own && !checks.some(({ commands }) => commands.includes(own)))
+    due.push({ commands: [own], tasks: [] });
+  const shared = {
+    setup: isolated.at(-1)?.setup,
+    takesTurns: tasks.some((task) => task.takesTurns)
+  };
+  const failed = repository && tree && isolated.length > 0 ? await runAll(signal, due, RUNS_PER_SLOT * errand.settings.config.slots, (commands) => {
+    const terms = { ...shared, gates: { ...NO_GATES, projectChecks: commands } };
+    const trial = { repository, terms, commands, tree, onto: tree };
+    return evaluate(errand, { ...trial, purpose: "final check" });
+  }) : await runAll(signal, due, 1, (commands) => checkInWorkspace(errand, shared, commands));
+  const failures = asFailures(errand, failed);
   return (draft) => {
     if (!signal.aborted) endFinalCheck(draft, plan, failures);
   };
@@ -12503,293 +14140,150 @@ var gatherGroup = async ({ task, ref, parent, ledger, signal }) => {
   return signal.aborted ? void 0 : (draft) => endGroup(draft, ref, members);
 };
 
-// lib/workspace/landing.ts
-import { randomUUID as randomUUID2 } from "node:crypto";
-import { existsSync as existsSync22, readFileSync as readFileSync10, renameSync as renameSync6, unlinkSync as unlinkSync2 } from "node:fs";
-import { mkdir as mkdir3, readFile as readFile6, rm as rm6, writeFile as writeFile4 } from "node:fs/promises";
-import { basename as basename3, join as join29 } from "node:path";
-import { z as z18 } from "zod";
-
-// lib/workspace/landing-back.ts
-import { unlinkSync } from "node:fs";
-import { rename as rename3, rm as rm5, writeFile as writeFile3 } from "node:fs/promises";
-import { join as join28 } from "node:path";
-
-// lib/workspace/landing-journal.ts
-import { appendFileSync, renameSync as renameSync4, statSync as statSync3, truncateSync } from "node:fs";
-import { join as join26 } from "node:path";
-var FILES = {
-  intent: "intent.json",
-  steps: "steps.jsonl",
-  /** One byte for each step that has begun. A later step has not touched the user's tree. */
-  begun: "begun",
-  /** The change's files, by path. */
-  staged: "new",
-  /** The user's files, by the number of the step that replaced them. */
-  replaced: "old"
+// lib/workspace/fitness.ts
+var MOST_CHECKOUT_GB = 10;
+var GB = 2 ** 30;
+var NoCheckout = class extends Error {
 };
-var stepsBegun = (journal) => statSync3(join26(journal, FILES.begun), { throwIfNoEntry: false })?.size ?? 0;
-var beginStep = (journal) => appendFileSync(join26(journal, FILES.begun), ".");
-var forgetStepsFrom = (journal, index) => truncateSync(join26(journal, FILES.begun), index);
-var draftOf = (path) => [parentOf(path), ".dsh-sisyphus-landing"].filter(Boolean).join("/");
-async function place2(root, path, source, mayReplace) {
-  const entry = entryAt(source.root, source.path);
-  if (!entry || !makeFolder(root, parentOf(path))) return false;
-  const draft = draftOf(path);
-  await removeAll(root, draft);
-  await copyEntry({ from: source.root, to: root }, source.path, entry, draft);
-  if (!mayReplace()) return false;
-  renameSync4(under(root, draft), under(root, path));
-  return true;
+function requireCopiable(bytes) {
+  if (bytes <= MOST_CHECKOUT_GB * GB) return;
+  throw new NoCheckout(
+    `a copy of the project would take ${(bytes / GB).toFixed(1)} GB, over the limit of ${MOST_CHECKOUT_GB} GB (move large ignored data out of it, and leave a link)`
+  );
 }
-
-// lib/workspace/late-writes.ts
-import {
-  chmodSync as chmodSync2,
-  closeSync as closeSync2,
-  fstatSync,
-  linkSync,
-  openSync as openSync2,
-  readFileSync as readFileSync9,
-  renameSync as renameSync5,
-  writeFileSync as writeFileSync8
-} from "node:fs";
-import { join as join27 } from "node:path";
-var MOST_WATCHED = process.platform === "win32" ? 0 : 128;
-var lateName = (index) => `${index}.late`;
-var isWritten = (now, was) => now.size !== was.size || now.mtimeMs !== was.mtimeMs;
-var LateWrites = class {
-  #folder;
-  #watched = [];
-  constructor(journal) {
-    this.#folder = join27(journal, FILES.replaced);
-  }
-  /** Call before the file is replaced. Returns the stamp that it must still have then. */
-  watch(root, path, index, was) {
-    if (!was.isFile() || this.#watched.length >= MOST_WATCHED) return stampOf(was);
-    const descriptor = openSync2(under(root, path), "r");
-    this.#watched.push({ index, path, was, descriptor });
-    try {
-      linkSync(under(root, path), join27(this.#folder, lateName(index)));
-    } catch {
-      return stampOf(was);
-    }
-    const now = fstatSync(descriptor);
-    return stampOf(isWritten(now, was) || now.ino !== was.ino || now.mode !== was.mode ? was : now);
-  }
-  /** Returns the first file that was written to. */
-  close() {
-    try {
-      const written = this.#watched.filter(
-        ({ descriptor, was }) => isWritten(fstatSync(descriptor), was)
-      );
-      for (const { index, descriptor, was } of written) {
-        if (entryAt(this.#folder, lateName(index))) continue;
-        const draft = join27(this.#folder, "draft");
-        writeFileSync8(draft, readFileSync9(descriptor));
-        chmodSync2(draft, was.mode & 511);
-        renameSync5(draft, join27(this.#folder, lateName(index)));
-      }
-      return written[0]?.path;
-    } finally {
-      for (const { descriptor } of this.#watched) closeSync2(descriptor);
-    }
-  }
-};
-
-// lib/workspace/landing-back.ts
-async function merged(journal, sides, ...options) {
-  for (const [name2, { root, path }] of Object.entries(sides)) {
-    const entry = fileAt(root, path);
-    if (!entry?.isFile()) return void 0;
-    await rm5(join28(journal, name2), { force: true });
-    await copyEntry({ from: root, to: journal }, path, entry, name2);
-  }
-  const args = ["merge-file", "--stdout", ...options, "ours", "base", "theirs"];
-  const text3 = await git(args, { cwd: journal }).catch(() => void 0);
-  if (!text3) return void 0;
-  await writeFile3(join28(journal, "ours"), text3);
-  await rename3(join28(journal, "ours"), join28(journal, "merged"));
-  return { root: journal, path: "merged" };
+async function requireDistinctNames(raw, tree) {
+  const pair = namesakesIn(await pathsFrom(["ls-tree", "-r", "-z", "--name-only", tree], raw));
+  if (pair)
+    throw new NoCheckout(
+      `${pair.map(readable).join(" and ")} would be one file in a copy of the project, whose disk ignores letter case (rename one)`
+    );
 }
-async function takeBackStep(journal, root, { path, removes, replaces }, index) {
-  const present = { root, path };
-  const landed = { root: join28(journal, FILES.staged), path };
-  const original = { root: join28(journal, FILES.replaced), path: String(index) };
-  const stamp = stampAt(root, path);
-  const isUnchanged = () => stampAt(root, path) === stamp;
-  const late = { ...original, path: lateName(index) };
-  const lateEntry = fileAt(late.root, late.path);
-  const wasNeverReplaced = stamp === replaces || lateEntry && lateEntry.ino === fileAt(root, path)?.ino;
-  const hasLateWrites = lateEntry !== void 0 && !await isSameFile(late, original);
-  const latest = hasLateWrites ? late : original;
-  if (replaces && (wasNeverReplaced || await isSameFile(present, latest))) return true;
-  if (removes) return !stamp && place2(root, path, latest, isUnchanged);
-  if (!stamp) return true;
-  const isAsLanded = await isSameFile(present, landed);
-  if (replaces) {
-    let source = isAsLanded ? latest : await merged(journal, { ours: present, base: landed, theirs: original });
-    if (source && hasLateWrites && !isAsLanded)
-      source = await merged(journal, { ours: late, base: original, theirs: source }, "--union");
-    return source !== void 0 && place2(root, path, source, isUnchanged);
-  }
-  if (!isAsLanded || !isUnchanged()) return false;
-  unlinkSync(under(root, path));
-  return true;
-}
-async function tidyAfter(root, { path, replaces }) {
-  let folder = parentOf(path);
-  if (isRealFolder(root, folder)) await removeAll(root, draftOf(path));
-  while (!isRealFolder(root, folder)) folder = parentOf(folder);
-  if (!replaces) removeEmptyFolders(root, folder);
-}
-async function takeBack(journal, root, steps, onLeft) {
-  const begun = stepsBegun(journal);
-  const next = steps[begun];
-  if (next) await tidyAfter(root, next);
-  for (const [index, step] of [...steps.slice(0, begun).entries()].reverse()) {
+async function surveyOf(raw, tree) {
+  const [files, links] = [[], []];
+  let bytes = 0;
+  for (const line of await pathsFrom(["ls-tree", "-r", "-z", "--long", tree], raw)) {
     await pace();
-    if (!await takeBackStep(journal, root, step, index)) await onLeft(index, step);
-    await tidyAfter(root, step);
-    forgetStepsFrom(journal, index);
+    const tab = line.indexOf("	");
+    bytes += onDisk(Number(line.slice(line.lastIndexOf(" ", tab), tab)) || 0);
+    (line.startsWith(LINK) ? links : files).push(line.slice(tab + 1));
   }
+  return { bytes, files, links };
+}
+async function bytesOf(raw, entries) {
+  const input = Buffer.from(entries.map(({ id: id2 }) => `${id2}
+`).join(""));
+  const sizes = await gitText(["cat-file", "--batch-check=%(objectsize)"], { ...raw, input });
+  return sizes.split("\n").reduce((sum, size) => sum + onDisk(Number(size) || 0), 0);
 }
 
 // lib/workspace/landing.ts
-var intentSchema = z18.object({
-  root: z18.string(),
-  parentId: z18.string(),
-  taskId: z18.string(),
-  receipt: z18.string()
-});
-async function carryOut(journal, root, [index, { path, removes, replaces, isIgnored: isIgnored2 }], lateWrites) {
-  if (!replaces && entryAt(root, path)?.isDirectory()) removeEmptyFolders(root, path);
-  let stamp = replaces;
-  const isAsPlanned = () => isRealFolder(root, parentOf(path)) && stampAt(root, path) === stamp;
-  const was = replaces && entryAt(root, path);
-  if (was) {
-    if (stampOf(was) !== replaces || !isAsPlanned()) throw new InTheWay(path);
-    await copyEntry({ from: root, to: join29(journal, FILES.replaced) }, path, was, String(index));
-    if (!isIgnored2) stamp = lateWrites.watch(root, path, index, was);
-  }
-  const begin = () => {
-    beginStep(journal);
-    if (isAsPlanned()) return true;
+import { randomUUID as randomUUID3 } from "node:crypto";
+import { mkdir as mkdir6 } from "node:fs/promises";
+import { join as join42 } from "node:path";
+
+// lib/workspace/landing-write.ts
+import { renameSync as renameSync8, unlinkSync as unlinkSync3 } from "node:fs";
+function carryOut(journal, step, index, was) {
+  const { root } = journal;
+  const { path, removes, within: within2 } = step;
+  const [folder, draft] = [parentOf(path), draftOf(journal, step, index)];
+  if (!was && isRealFolder(root, path)) removeEmptyFolders(root, path);
+  if (!removes && !(fileAt(root, draft) && makeFolder(root, folder))) throw new InTheWay(path);
+  beginStep(journal);
+  if (was ? !isUnwritten(fileAt(root, path), was) : entryAt(root, path)) {
     forgetStepsFrom(journal, index);
-    return false;
-  };
-  const staged = { root: join29(journal, FILES.staged), path };
-  if (!(removes ? begin() : await place2(root, path, staged, begin))) throw new InTheWay(path);
-  if (!removes) return;
-  unlinkSync2(under(root, path));
-  removeEmptyFolders(root, parentOf(path));
+    throw new InTheWay(path);
+  }
+  if (removes) unlinkSync3(under(root, path));
+  else renameSync8(under(root, draft), under(root, path));
+  if (removes && folder !== within2) removeEmptyFolders(root, folder);
 }
-async function carryOutAll(journal, root, steps, signal) {
-  const lateWrites = new LateWrites(journal);
-  let late;
-  try {
-    for (const step of steps.entries()) {
+async function writeChange(journal, signal) {
+  const { root, steps } = journal;
+  const eachStep = async (work) => {
+    for (const [index, step] of steps.entries()) {
       await pace();
       signal?.throwIfAborted();
-      await carryOut(journal, root, step, lateWrites);
+      await work(step, index);
     }
+  };
+  const replaced = /* @__PURE__ */ new Map();
+  await eachStep(async ({ path, replaces }, index) => {
+    if (!replaces) return;
+    const was = fileAt(root, path);
+    if (!was || stampOf(was) !== replaces) throw new InTheWay(path);
+    const backup = backupOf(journal, index);
+    await copyEntry({ from: root, to: backup.root }, path, was, backup.path);
+    replaced.set(index, was);
+  });
+  await writeJournal(journal);
+  await addMarker(journal);
+  await markExtent(journal, "part");
+  const originals = new Originals(journal);
+  const drafts = [];
+  let late;
+  try {
+    await eachStep(async (step, index) => {
+      const was = replaced.get(index);
+      if (was && !isUnwritten(fileAt(root, step.path), was)) throw new InTheWay(step.path);
+      if (was) originals.hold(index, step.path, was);
+      if (step.removes) return;
+      const [staged, draft] = [stagedOf(journal, step), draftOf(journal, step, index)];
+      const entry = entryAt(staged.root, staged.path);
+      if (!entry || !isRealFolder(root, parentOf(draft))) throw new InTheWay(step.path);
+      await copyEntry({ from: staged.root, to: root }, staged.path, entry, draft);
+      drafts.push(draft);
+    });
+    await originals.flush();
+    await flush(root, drafts);
+    await eachStep((step, index) => carryOut(journal, step, index, replaced.get(index)));
+    await flushFolders(journal);
+    await markExtent(journal, "whole");
   } finally {
-    late = lateWrites.close();
+    late = originals.close();
   }
   if (late) throw new InTheWay(late);
 }
-async function keep(journal, index, path, folder) {
-  const copy = [lateName(index), String(index)].map((name2) => join29(journal, FILES.replaced, name2)).find((each) => entryAt(each, ""));
-  if (!copy) return false;
-  await mkdir3(folder, { recursive: true, mode: 448 });
-  makeFolder(folder, parentOf(path));
-  renameSync6(copy, under(folder, path));
-  return true;
-}
-var restoredFile = ({ keepIn, journal }) => join29(keepIn, `restored-${basename3(journal)}.jsonl`);
-async function restoredStamps(settling) {
-  const file = restoredFile(settling);
-  const schema = z18.tuple([z18.string(), z18.array(z18.string())]);
-  return new Map(existsSync22(file) ? await readLines(file, schema) : []);
-}
-async function noteRestored(settling, root, steps) {
-  if (!steps.some(({ isIgnored: isIgnored2, replaces }) => isIgnored2 && replaces)) return;
-  const restored = await restoredStamps(settling);
-  const copies = join29(settling.journal, FILES.replaced);
-  for (const [index, { path, isIgnored: isIgnored2, replaces }] of steps.entries()) {
-    await pace();
-    const stamp = isIgnored2 && replaces && fileAt(root, path) && stampAt(root, path);
-    if (!stamp || stamp === replaces) continue;
-    if (!await isSameFile({ root, path }, { root: copies, path: String(index) })) continue;
-    const earlier = restored.get(path);
-    restored.set(path, [stamp, ...earlier?.[0] === replaces ? earlier : [replaces]]);
-  }
-  await mkdir3(settling.keepIn, { recursive: true, mode: 448 });
-  await writeLines(restoredFile(settling), restored);
-}
-async function settle2(settling) {
-  const { journal, isRecorded, keepIn, warn } = settling;
-  const intentFile = join29(journal, FILES.intent);
-  if (existsSync22(intentFile)) {
-    const intent = intentSchema.parse(JSON.parse(await readFile6(intentFile, "utf8")));
-    const { root, receipt, taskId } = intent;
-    const steps = await readLines(join29(journal, FILES.steps), stepSchema);
-    const folder = join29(keepIn, receipt);
-    if (isRecorded(intent)) {
-      for (const [index, { path, isPrecious }] of steps.entries()) {
-        await pace();
-        if (isPrecious) await keep(journal, index, path, folder);
-      }
-    } else if (existsSync22(root)) {
-      await takeBack(journal, root, steps, async (index, { path }) => {
-        const isKept2 = await keep(journal, index, path, folder);
-        warn?.(
-          `${join29(root, readable(path))} was edited while a change of task ${taskId} was half written, so it is left as it is and may hold part of that change.` + (isKept2 ? ` The earlier version is ${join29(folder, readable(path))}.` : "")
-        );
-      });
-      await noteRestored(settling, root, steps);
-    }
-    await rm6(intentFile);
-  }
-  await removeAll(journal);
-}
-var latestFile = ({ shadow }) => join29(shadow.directory, "latest-landing");
-var latestLanding = (repository) => existsSync22(latestFile(repository)) ? readFileSync10(latestFile(repository), "utf8") : "";
-async function land(repository, settling, { trees, ignored: ignored2, holder, signal, record }) {
-  const { raw, root, landedStamps: landed } = repository;
-  const { journal } = settling;
-  const staging = join29(journal, FILES.staged);
+
+// lib/workspace/landing.ts
+var latestLanding = ({ shadow }) => latestIn(shadow.gitDirectory);
+async function stage(raw, trees, folder) {
+  for (const name2 of [FILES2.staged, FILES2.replaced])
+    await mkdir6(join42(folder, name2), { recursive: true, mode: 448 });
   try {
-    for (const folder of [staging, join29(journal, FILES.replaced)])
-      await mkdir3(folder, { recursive: true, mode: 448 });
-    const { steps: tracked, found } = await stepsBetween(raw, trees, staging);
-    const theirs = found.map(asAfter);
-    const base = found.length > 0 ? await withEntries(raw, trees[0], theirs) : trees[0];
-    const restored = await restoredStamps(settling);
-    const more = ignored2 && await stepsForIgnored(root, ignored2, { staging, landed, restored });
-    const steps = [...tracked, ...more?.steps ?? []];
-    const intent = { ...holder, root, receipt: randomUUID2() };
-    await writeLines(join29(journal, FILES.steps), steps);
-    await writeLines(join29(journal, FILES.intent), [intent]);
-    await carryOutAll(journal, root, steps, signal);
-    const stamps = /* @__PURE__ */ new Map();
-    for (const { path } of more?.steps ?? []) {
-      await pace();
-      stamps.set(path, stampAt(root, path) ?? "");
-    }
-    await record(intent.receipt, more?.kept ?? [], base);
-    if (!settling.isRecorded(intent)) return false;
-    for (const [path, stamp] of stamps) landed.set(path, stamp);
-    await writeFile4(latestFile(repository), intent.receipt);
-    return true;
-  } finally {
-    await settle2(settling);
+    const { steps, found } = await stepsBetween(raw, trees, join42(folder, FILES2.staged));
+    const base = found.length > 0 ? await withEntries(raw, trees[0], found.map(asAfter)) : trees[0];
+    return { steps, base };
+  } catch (error) {
+    if (!(error instanceof InTheWay)) await requireSomeRoom(folder);
+    throw error;
   }
+}
+async function land({ raw, root, shadow: { gitDirectory } }, settling, { trees, holder, signal, record }) {
+  const { folder } = settling;
+  const write = async () => {
+    const { steps, base } = await stage(raw, trees, folder);
+    const journal = {
+      ...holder,
+      root,
+      gitDirectory,
+      folder,
+      steps,
+      receipt: randomUUID3()
+    };
+    await writeChange(journal, signal);
+    await record(journal.receipt, base);
+    return settling.isRecorded(journal);
+  };
+  requireWritable(gitDirectory);
+  return write().finally(() => settle2(settling, gitDirectory));
 }
 
 // lib/jobs/land.ts
 var MOST_RECHECKS = 3;
 var MOST_SURPRISES = 5;
+var MOST_NAMED3 = 50;
+var CLEAR_THE_WAY = "If it is a file of the user's that git ignores, the task must leave it out, or they must move it.";
 async function treeToLand(repository, { onto, tree }, now, setbacks) {
   if (now === onto) return tree;
   const seen = setbacks.landing;
@@ -12798,76 +14292,97 @@ async function treeToLand(repository, { onto, tree }, now, setbacks) {
   const merged2 = await merge(repository.raw, { base: onto, ours: now, theirs: tree });
   return merged2.conflicts.length === 0 ? merged2.tree : void 0;
 }
-async function tryToLand(job, { repository, ignored: ignored2 }, { queue: queue2, entry }, { position, result }, setbacks) {
+function warnOfExposed({ warnings, task, parent }, exposed) {
+  const message = say("warn.exposed", { id: task.id, files: listed(exposed) });
+  const stamp = () => stampAt(parent.workspace, ".gitignore");
+  const landed = stamp();
+  warnings.raise(message, message, () => stamp() === landed);
+}
+async function roomToLand({ raw, root, shadow }, { base, tip }) {
+  const changed = await differences(raw, base, tip);
+  const sides = changed.flatMap(({ before, after }) => [before, after, after]);
+  return Math.max(
+    await bytesOf(raw, sides),
+    Math.min(freeBytes(root), freeBytes(shadow.directory)) + 1
+  );
+}
+async function tryToLand(job, repository, { queue: queue2, entry }, { position, result }, setbacks) {
   const { ref, parent, boards, task, signal } = job;
-  return repository.exclusively(async ({ snapshot, land: land2 }) => {
+  return repository.exclusively(async ({ look, land: land2 }) => {
     signal.throwIfAborted();
     if (writerInPlace(job, repository.root)) return false;
     if (!boards.execute(parent.id, (draft) => mayLand(draft, ref))) return true;
-    const now = await snapshot();
+    const changed = (await differences(repository.raw, entry.base, entry.tip)).map(
+      ({ path }) => path
+    );
+    repository.refresh(changed);
+    const seen = await look();
+    await requireOnTarget(repository, task, seen.head);
+    const inner = operationAmong(repository.root, changed);
+    if (inner && !task.target?.landsAmid) throw new Held({ kind: "git", ...inner });
+    const now = await withNamed(repository.raw, seen.tree, entry.writes);
     const tip = await treeToLand(repository, position, now, setbacks);
     if (!tip) {
-      queue2.treeIs(now);
+      queue2.treeIs(seen);
       return false;
     }
     const isRecheck = result && "output" in result && position.tree !== passedOn(task);
     const check = isRecheck ? { ...result, ...checkedOn(position, entry) } : {};
     const holder = { parentId: parent.id, taskId: ref.id };
+    const listExposed = await watchIgnored(repository, [now, tip]);
+    const updatePackages = await updateCommand(repository, parent.workspace, [now, tip]);
+    const record = async (receipt, base) => {
+      await requireOnTarget(repository, task, await headOf(repository.shadow));
+      const files = await filesBetween(repository, parent.workspace, [base, tip]);
+      const exposed = toWorkspace(repository, parent.workspace, await listExposed());
+      const evidence = {
+        ...check,
+        updatePackages,
+        exposed: exposed.length > 0 ? exposed.slice(0, MOST_NAMED3) : void 0
+      };
+      await job.record((draft) => endLanding(draft, ref, { receipt, evidence, files, tip, base }));
+      if (exposed.length > 0) warnOfExposed(job, exposed);
+    };
     await queue2.land(
       entry,
-      tip,
-      () => land2({
-        ignored: ignored2,
-        holder,
-        signal,
-        trees: [now, tip],
-        async record(receipt, kept, base) {
-          const files = await filesBetween(repository, parent.workspace, [base, tip]);
-          const evidence = { ...check, kept: kept.length > 0 ? kept.slice(0, 100) : void 0 };
-          await job.record(
-            (draft) => endLanding(draft, ref, { receipt, evidence, files, tip, base })
-          );
-        }
-      })
-    );
+      { ...seen, tree: tip },
+      () => land2({ holder, signal, record, trees: [now, tip] })
+    ).finally(() => repository.refresh(changed));
     return true;
   });
 }
-async function ignoredToLand({ task, parent }, { repository, checkout }) {
-  const isProtected = protectedIn(task, parent.workspace, repository.root);
-  const isFree = (path) => !toWorkspace(repository, parent.workspace, [readable(path)]).some(isProtected);
-  return narrowed(await checkout.ignoredChange(), isFree);
-}
-async function landFrom(job, open2) {
-  const queued = await joinQueue(job, open2);
-  const setbacks = { rechecks: 0, surprises: 0, landing: latestLanding(open2.repository) };
-  const mustWait = ({ ahead }) => ahead.length > 0 || writerInPlace(job, open2.repository.root) !== void 0;
+async function landFrom(job, repository) {
+  const queued = joinQueue(job, repository);
+  const { entry } = queued;
+  const setbacks = { rechecks: 0, surprises: 0, landing: latestLanding(repository) };
+  const mustWait = ({ ahead }) => ahead.length > 0 || writerInPlace(job, repository.root) !== void 0;
   for (; ; ) {
     const ruling = await queued.verify(mustWait);
-    const rejected = rejection(job, open2, queued.entry, ruling);
+    const rejected = rejection(job, repository, entry, ruling);
     if (rejected) return rejected;
-    const source = { repository: open2.repository, ignored: await ignoredToLand(job, open2) };
     try {
-      if (await tryToLand(job, source, queued, ruling, setbacks)) return void 0;
+      if (await tryToLand(job, repository, queued, ruling, setbacks)) return void 0;
     } catch (error) {
       job.signal.throwIfAborted();
+      if (error instanceof Held) throw error;
+      if (isDiskFull(error)) throw new NoRoom(await roomToLand(repository, entry));
       if (error instanceof InTheWay && ++setbacks.surprises < MOST_SURPRISES) continue;
-      return (draft) => blockLanding(draft, job.ref, messageOf(error));
+      const advice = error instanceof InTheWay ? ` ${CLEAR_THE_WAY}` : "";
+      return (draft) => blockLanding(draft, job.ref, messageOf(error) + advice);
     }
   }
 }
-var landChange = (job) => withinBudget(job, () => inCheckout(job, (open2) => landFrom(job, open2)));
+var landChange = holding(
+  (job) => withinBudget(job, async () => landFrom(job, await openRepository(job)))
+);
 
 // lib/jobs/prove.ts
-var proveChange = (job) => withinBudget(
-  job,
-  () => inCheckout(job, async (open2) => {
-    const { base, tip } = changeOf(open2);
-    const { onto = treeOf(base), tree = tip } = sinceWork(attemptOf(job.task), "check")?.evidence ?? {};
-    const proven = await proofFor(job, open2, { onto, tree });
-    return proven && ((draft) => endProof(draft, job.ref, proven));
-  })
-);
+var proveChange = (job) => withinBudget(job, async () => {
+  const { base, tip } = changeOf(job.task);
+  const { onto = treeOf(base), tree = tip } = sinceWork(attemptOf(job.task), "check")?.evidence ?? {};
+  const proven = await proofFor(job, await openRepository(job), { onto, tree });
+  return proven && ((draft) => endProof(draft, job.ref, proven));
+});
 
 // lib/jobs/race.ts
 var runRace = async ({ ref }) => (draft) => advanceRace(draft, ref);
@@ -12907,7 +14422,7 @@ var Observer = class {
   #silentMs = 0;
   #calls = 0;
   #isIdle = false;
-  constructor(job, { chain, images }, { site, ready }) {
+  constructor(job, { chain, images }, { site, ready: ready2 }) {
     const inbox = inboxOf2(job.boards, job.parent.id, job.ref.id);
     this.site = site;
     this.inbox = {
@@ -12918,7 +14433,7 @@ var Observer = class {
     this.images = images;
     this.#job = job;
     this.#ref = job.ref;
-    this.#ready = ready;
+    this.#ready = ready2;
     this.#model = job.models.pick(chain);
     this.#untried = chain.filter((model) => model !== this.#model);
   }
@@ -13101,23 +14616,13 @@ async function runToEnd(job, surroundings) {
     return { kind: "start_failed", reason: messageOf(error) };
   }
 }
-function withoutCheckout(job, error) {
-  const { task, ref, parent, warnings } = job;
-  const reason = messageOf(error);
-  if (error instanceof NoCheckout && task.isolated && !traitsOf(task).competes && !attemptOf(task).childId) {
-    warnings.raise(
-      inPlaceIn(parent),
-      `Writers in ${parent.workspace} work in place, because ${reason}.`
-    );
-    return (draft) => workInPlace(draft, ref, reason);
-  }
-  const ending = {
-    kind: "start_failed",
-    reason: `Its checkout could not be made. ${reason}`
-  };
+function withoutCheckout({ ref }, error) {
+  const hold = holdIn(isDiskFull(error) ? new NoRoom(MARGIN_BYTES) : error);
+  if (hold) return (draft) => holdStage(draft, ref, hold);
+  const problem = error instanceof NoCheckout ? say("no.checkout", { reason: error.message }) : messageOf(error);
+  const ending = { kind: "start_failed", reason: say("why.noCheckout", { problem }) };
   return (draft) => endRun(draft, ref, ending);
 }
-var inPlaceIn = ({ workspace }) => `in place ${workspace}`;
 var runInSeat = async (job) => {
   let surroundings;
   try {
@@ -13126,7 +14631,6 @@ var runInSeat = async (job) => {
     return job.signal.aborted ? void 0 : withoutCheckout(job, error);
   }
   const { site } = surroundings;
-  if (site.isCheckout) job.warnings.clear(inPlaceIn(job.parent));
   const ending = await runToEnd(job, surroundings);
   const recordChanges = await surroundings.end();
   const told = { ...ending, text: site.outward(ending.text ?? "") };
@@ -13155,12 +14659,13 @@ var WORKS = {
 };
 
 // lib/store/database.ts
-import { existsSync as existsSync25, statSync as statSync5 } from "node:fs";
-import { dirname as dirname8 } from "node:path";
+import { existsSync as existsSync30, statSync as statSync6 } from "node:fs";
+import { open as open2 } from "node:fs/promises";
+import { dirname as dirname12 } from "node:path";
 
 // lib/store/damage/file.ts
-import { existsSync as existsSync23, readdirSync as readdirSync5, renameSync as renameSync7, rmSync, statSync as statSync4 } from "node:fs";
-import { basename as basename4, dirname as dirname7, join as join30 } from "node:path";
+import { existsSync as existsSync28, readdirSync as readdirSync6, renameSync as renameSync9, rmSync as rmSync2, statSync as statSync5 } from "node:fs";
+import { basename as basename8, dirname as dirname11, join as join43 } from "node:path";
 import { DatabaseSync as DatabaseSync3 } from "node:sqlite";
 var SQLITE_CORRUPT = 11;
 var SQLITE_NOTADB = 26;
@@ -13168,13 +14673,13 @@ var HEADER_BYTES = 100;
 var isDamage = (error) => sqliteCode(error) === SQLITE_CORRUPT || sqliteCode(error) === SQLITE_NOTADB;
 var flagOf = (path) => `${path}.needs-check`;
 var flagForCheck = (path) => void privateFile(flagOf(path));
-var sizeOf = (path) => statSync4(path, { throwIfNoEntry: false })?.size ?? 0;
+var sizeOf = (path) => statSync5(path, { throwIfNoEntry: false })?.size ?? 0;
 function damageIn(sqlite, path) {
   try {
     const format = Number(sqlite.prepare("PRAGMA user_version").get()?.user_version);
     requireKnownFormat(path, format);
     sqlite.prepare("SELECT count(*) FROM sqlite_schema").get();
-    if (format === FORMAT && !existsSync23(flagOf(path))) return void 0;
+    if (format === FORMAT && !existsSync28(flagOf(path))) return void 0;
     const verdict = sqlite.prepare("PRAGMA quick_check(1)").get()?.quick_check;
     return verdict === "ok" ? void 0 : String(verdict);
   } catch (error) {
@@ -13182,12 +14687,15 @@ function damageIn(sqlite, path) {
     throw error;
   }
 }
-var connect = (path, readOnly = false) => new DatabaseSync3(privateFile(path), { readOnly, timeout: BUSY_TIMEOUT_MS });
+var connect3 = (path, readOnly = false) => new DatabaseSync3(privateFile(path), { readOnly, timeout: BUSY_TIMEOUT_MS });
+var wasInUse = (path) => existsSync28(join43(dirname11(path), "hosts"));
 function tryToOpen(path) {
   const hasLog = sizeOf(`${path}-wal`) > 0;
   if (hasLog && sizeOf(path) < HEADER_BYTES)
-    return `it is ${existsSync23(path) ? "empty" : "missing"}, though its write-ahead log is not`;
-  const first = connect(path, hasLog);
+    return `it is ${existsSync28(path) ? "empty" : "missing"}, though its write-ahead log is not`;
+  if (existsSync28(path) && sizeOf(path) < HEADER_BYTES && wasInUse(path))
+    return "it is empty, though hosts have used it";
+  const first = connect3(path, hasLog);
   let isKept2 = false;
   try {
     const damage = damageIn(first, path);
@@ -13197,7 +14705,7 @@ function tryToOpen(path) {
   } finally {
     if (!isKept2) first.close();
   }
-  return connect(path);
+  return connect3(path);
 }
 var ASIDE = ".damaged-";
 function warnOfKept(aside, what, warnings) {
@@ -13209,29 +14717,35 @@ function warnOfKept(aside, what, warnings) {
 }
 function keepAside(path, damage, warnings) {
   const aside = `${path}${ASIDE}${Date.now()}`;
-  for (const file of filesOf2(path)) renameSync7(file, aside + file.slice(path.length));
+  for (const file of filesOf2(path)) renameSync9(file, aside + file.slice(path.length));
   warnOfKept(aside, `The ledger was damaged (${damage})`, warnings);
 }
 function recallDamage(path, warnings) {
-  const kept = readdirSync5(dirname7(path)).filter((name2) => name2.startsWith(basename4(path) + ASIDE));
+  const kept = readdirSync6(dirname11(path)).filter((name2) => name2.startsWith(basename8(path) + ASIDE));
   for (const name2 of new Set(kept.map((each) => each.replace(/-(wal|shm|journal)$/, ""))))
-    warnOfKept(join30(dirname7(path), name2), "An earlier ledger was damaged", warnings);
+    warnOfKept(join43(dirname11(path), name2), "An earlier ledger was damaged", warnings);
 }
 function openSound(path, warnings) {
   recallDamage(path, warnings);
+  if (wasInUse(path) && filesOf2(path).length === 0) {
+    warnings.raise(
+      path,
+      `The ledger ${path} was missing, so a new one was started. If you did not delete it, stop the host and restore a backup.`
+    );
+  }
   const opened = tryToOpen(path);
   if (typeof opened === "string") keepAside(path, opened, warnings);
-  rmSync(flagOf(path), { force: true });
-  return typeof opened === "string" ? connect(path) : opened;
+  rmSync2(flagOf(path), { force: true });
+  return typeof opened === "string" ? connect3(path) : opened;
 }
 
 // lib/store/old-copy.ts
-import { closeSync as closeSync3, existsSync as existsSync24, fsyncSync, openSync as openSync3, renameSync as renameSync8, rmSync as rmSync2 } from "node:fs";
+import { closeSync as closeSync3, existsSync as existsSync29, fsyncSync, openSync as openSync3, renameSync as renameSync10, rmSync as rmSync3 } from "node:fs";
 import { DatabaseSync as DatabaseSync4 } from "node:sqlite";
-var nameOf2 = (path, format) => `${path}.format-${format}`;
-var draftOf2 = (path, format) => `${nameOf2(path, format)}.pending`;
+var nameOf3 = (path, format) => `${path}.format-${format}`;
+var draftOf2 = (path, format) => `${nameOf3(path, format)}.pending`;
 function discardOldCopy(path, format) {
-  for (const file of filesOf2(draftOf2(path, format))) rmSync2(file);
+  for (const file of filesOf2(draftOf2(path, format))) rmSync3(file);
 }
 function writeOldCopy(path, format) {
   discardOldCopy(path, format);
@@ -13250,9 +14764,9 @@ function writeOldCopy(path, format) {
   }
 }
 function nameOldCopy(path, format) {
-  if (!existsSync24(draftOf2(path, format))) return;
-  const name2 = nameOf2(path, format);
-  renameSync8(draftOf2(path, format), existsSync24(name2) ? `${name2}-${Date.now()}` : name2);
+  if (!existsSync29(draftOf2(path, format))) return;
+  const name2 = nameOf3(path, format);
+  renameSync10(draftOf2(path, format), existsSync29(name2) ? `${name2}-${Date.now()}` : name2);
 }
 
 // lib/store/database.ts
@@ -13269,12 +14783,12 @@ var Database = class {
   constructor(path, warnings) {
     this.path = path;
     this.warnings = warnings;
-    privateDirectory(dirname8(path));
+    privateDirectory(dirname12(path));
     let turn;
     let sqlite;
     try {
       turn = lockFile(`${path}.lock`, OPEN_TIMEOUT_MS);
-      if (existsSync25(path) && statSync5(path).mode & 63) filesOf2(path).forEach(privateFile);
+      if (existsSync30(path) && statSync6(path).mode & 63) filesOf2(path).forEach(privateFile);
       sqlite = openSound(path, warnings);
       this.#sqlite = sqlite;
       sqlite.exec("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL");
@@ -13378,80 +14892,417 @@ var Database = class {
   touch() {
     this.run(`UPDATE counters SET value = value + 1 WHERE name = 'seq'`);
   }
+  /**
+   * Makes the commits so far survive a power cut. SQLite flushes by itself whatever it moves out of
+   * the log, and holds no lock on the log that closing it here could drop.
+   */
+  async flush() {
+    const log = await open2(`${this.path}-wal`, "r+");
+    await log.sync().finally(() => log.close());
+  }
   close() {
     this.#sqlite.close();
   }
 };
 
 // lib/store/presence.ts
-import { randomUUID as randomUUID3 } from "node:crypto";
-import { existsSync as existsSync26, readdirSync as readdirSync6, rmSync as rmSync3, statSync as statSync6 } from "node:fs";
-import { join as join31 } from "node:path";
+import { randomUUID as randomUUID4 } from "node:crypto";
+import { existsSync as existsSync31, readdirSync as readdirSync7, rmSync as rmSync4, statSync as statSync7 } from "node:fs";
+import { join as join44 } from "node:path";
 import { DatabaseSync as DatabaseSync5 } from "node:sqlite";
 var SETTLED_MS = 6e4;
 var HOST_ID = /^[0-9a-f-]{36}$/;
 var Presence = class {
-  hostId = randomUUID3();
+  hostId = randomUUID4();
   #directory;
   #lock;
   constructor(directory) {
     this.#directory = privateDirectory(directory);
-    this.#lock = lockFile(join31(directory, this.hostId), 0);
-    for (const hostId of readdirSync6(directory).filter((name2) => HOST_ID.test(name2))) {
-      const path = join31(directory, hostId);
-      const age = Date.now() - (statSync6(path, { throwIfNoEntry: false })?.mtimeMs ?? 0);
-      if (age > SETTLED_MS && !this.isAlive(hostId)) rmSync3(path, { force: true });
+    this.#lock = lockFile(join44(directory, this.hostId), 0);
+    for (const hostId of readdirSync7(directory).filter((name2) => HOST_ID.test(name2))) {
+      const path = join44(directory, hostId);
+      const age = Date.now() - (statSync7(path, { throwIfNoEntry: false })?.mtimeMs ?? 0);
+      if (age > SETTLED_MS && !this.isAlive(hostId)) rmSync4(path, { force: true });
     }
   }
   isAlive(hostId) {
-    const path = join31(this.#directory, hostId);
-    let probe;
+    const path = join44(this.#directory, hostId);
+    let probe2;
     try {
-      probe = new DatabaseSync5(path, { readOnly: true });
-      probe.prepare("PRAGMA user_version").get();
+      probe2 = new DatabaseSync5(path, { readOnly: true });
+      probe2.prepare("PRAGMA user_version").get();
       return false;
     } catch (error) {
       if (sqliteCode(error) === SQLITE_BUSY) return true;
-      if (!existsSync26(path)) return false;
+      if (!existsSync31(path)) return false;
       throw error;
     } finally {
-      probe?.close();
+      probe2?.close();
     }
   }
   close() {
     this.#lock.close();
-    rmSync3(join31(this.#directory, this.hostId), { force: true });
+    rmSync4(join44(this.#directory, this.hostId), { force: true });
   }
 };
 
 // lib/workspace/checkouts.ts
-import { hash as hash8, randomUUID as randomUUID4 } from "node:crypto";
+import { hash as hash9, randomUUID as randomUUID5 } from "node:crypto";
 import {
-  existsSync as existsSync28,
-  mkdirSync as mkdirSync7,
-  readdirSync as readdirSync7,
-  readFileSync as readFileSync12,
-  renameSync as renameSync9,
-  writeFileSync as writeFileSync9
+  existsSync as existsSync35,
+  mkdirSync as mkdirSync9,
+  readdirSync as readdirSync8,
+  readFileSync as readFileSync15,
+  renameSync as renameSync11,
+  writeFileSync as writeFileSync12
 } from "node:fs";
-import { rm as rm8 } from "node:fs/promises";
-import { basename as basename6, join as join33, sep as sep2 } from "node:path";
-import { z as z19 } from "zod";
+import { rm as rm10 } from "node:fs/promises";
+import { basename as basename9, join as join46, sep as sep4 } from "node:path";
+import { z as z21 } from "zod";
 
 // lib/workspace/checkout.ts
-import { chmodSync as chmodSync4, existsSync as existsSync27, lutimesSync, readFileSync as readFileSync11 } from "node:fs";
-import { mkdir as mkdir4, rm as rm7, writeFile as writeFile5 } from "node:fs/promises";
-import { basename as basename5, join as join32 } from "node:path";
+import { chmodSync as chmodSync4, existsSync as existsSync34, lutimesSync } from "node:fs";
+import { mkdir as mkdir7, rm as rm9, writeFile as writeFile7 } from "node:fs/promises";
+import { join as join45 } from "node:path";
+
+// lib/workspace/checkout-snapshot.ts
+import { z as z20 } from "zod";
+
+// lib/workspace/links.ts
+import { existsSync as existsSync32, readlinkSync, unlinkSync as unlinkSync4 } from "node:fs";
+import { z as z18 } from "zod";
+var linkSchema = z18.tuple([z18.string(), z18.object({ original: z18.string(), standIn: z18.string() })]);
+var targetOf2 = (root, path) => fileAt(root, path)?.isSymbolicLink() ? readlinkSync(under(root, path), "latin1") : void 0;
+var OutwardLinks = class _OutwardLinks {
+  #file;
+  #root;
+  #links;
+  constructor(file, root, links) {
+    this.#file = file;
+    this.#root = root;
+    this.#links = links;
+  }
+  static async open(file, root) {
+    const links = existsSync32(file) ? await readLines(file, linkSchema) : [];
+    return new _OutwardLinks(file, root, new Map(links));
+  }
+  get standIns() {
+    return [...this.#links.keys()].filter((path) => this.isStandIn(path));
+  }
+  isStandIn(path) {
+    const link = this.#links.get(path);
+    return link !== void 0 && targetOf2(this.#root, path) === link.standIn;
+  }
+  /** `written` are links that git has just put down. The others move too if the checkout was renamed. */
+  async redirect(project, written) {
+    const originals = new Map(this.standIns.map((path) => [path, this.#links.get(path)?.original]));
+    for (const path of written) {
+      await pace();
+      originals.set(path, targetOf2(this.#root, path));
+    }
+    const hadAny = this.#links.size > 0;
+    this.#links.clear();
+    for (const [path, original] of originals) {
+      if (original === void 0 || staysInside(path, original)) continue;
+      this.#links.set(path, {
+        original,
+        standIn: movedTarget(project, path, original, this.#root)
+      });
+    }
+    if (hadAny || this.#links.size > 0) await writeLines(this.#file, this.#links);
+    for (const [path, { standIn }] of this.#links) {
+      if (this.isStandIn(path)) continue;
+      unlinkSync4(under(this.#root, path));
+      makeLink(under(project, path), standIn, under(this.#root, path));
+    }
+  }
+};
+
+// lib/workspace/mirror.ts
+import { existsSync as existsSync33 } from "node:fs";
+import { z as z19 } from "zod";
+var copySchema = z19.object({
+  path: z19.string(),
+  /** The stamp of the file that it was copied from. */
+  source: z19.string().optional(),
+  /** Its own stamp, just after. */
+  stamp: z19.string(),
+  /** The checkout's root at that time, if paths in the file were relocated to it. */
+  root: z19.string().optional(),
+  /** An install or the `setup` command wrote it, so it is none of the child's work. */
+  isSetUp: z19.boolean().optional()
+});
+var Mirror = class _Mirror {
+  #file;
+  #copies;
+  #hasChanged = false;
+  constructor(file, copies) {
+    this.#file = file;
+    this.#copies = copies;
+  }
+  static async open(file) {
+    const copies = /* @__PURE__ */ new Map();
+    for (const copy of existsSync33(file) ? await readLines(file, copySchema) : []) {
+      await pace();
+      copies.set(copy.path, copy);
+    }
+    return new _Mirror(file, copies);
+  }
+  /** The same copies, after their folder has been renamed. */
+  at(file) {
+    return new _Mirror(file, this.#copies);
+  }
+  holds(path) {
+    return this.#copies.has(path);
+  }
+  async #save() {
+    if (this.#hasChanged) await writeLines(this.#file, this.#copies.values());
+    this.#hasChanged = false;
+  }
+  #remember(copy) {
+    this.#copies.set(copy.path, copy);
+    this.#hasChanged = true;
+  }
+  #forget(path) {
+    if (this.#copies.delete(path)) this.#hasChanged = true;
+  }
+  get originals() {
+    const copied = this.#copies.values().filter(({ source }) => source && source !== EMPTY_FOLDER);
+    return [
+      ...copied.map(({ path, source = "" }) => ({ path, size: Number.parseInt(source, 10) }))
+    ];
+  }
+  isOriginal(path) {
+    return this.#copies.get(path)?.source !== void 0;
+  }
+  isUntouched(root, path) {
+    return this.#copies.get(path)?.stamp === stampAt(root, path);
+  }
+  /** The files that the checkout's task has added or changed, with their stamps. */
+  async writtenIn({ stamps }) {
+    const written = /* @__PURE__ */ new Map();
+    for (const [path, stamp] of stamps) {
+      await pace();
+      if (stamp !== EMPTY_FOLDER && this.#copies.get(path)?.stamp !== stamp)
+        written.set(path, stamp);
+    }
+    return written;
+  }
+  /** What a task has written or deleted stays so. So does all of a package folder that was installed to. */
+  async #ownIn(present) {
+    const written = await this.writtenIn(present);
+    const setUp = this.#copies.values().flatMap(({ path, isSetUp }) => isSetUp ? [path] : []);
+    const installedTo = new Set([...written.keys(), ...setUp].map(dependencyFolderOf));
+    return (path) => {
+      const packages = dependencyFolderOf(path);
+      if (packages) return installedTo.has(packages);
+      return written.has(path) || this.#copies.has(path) && !present.stamps.has(path);
+    };
+  }
+  /**
+   * Copies what differs, and returns whether anything did. `present` lists the checkout; it is left out
+   * for one that nothing has run in.
+   */
+  async update(root, { user, present }, signal) {
+    const isOwn2 = present ? await this.#ownIn(present) : () => false;
+    const folders = /* @__PURE__ */ new Set();
+    let hasCopied = false;
+    try {
+      for (const copy of this.#copies.values()) {
+        await pace();
+        const { path } = copy;
+        const isCurrent = user.stamps.get(path) === copy.source && (copy.root ?? root) === root;
+        const isThere = present?.stamps.has(path) ?? true;
+        if (isOwn2(path) || isCurrent && isThere) continue;
+        if (isThere) await removeCopy2(root, copy);
+        this.#forget(path);
+      }
+      for (const [path, stamp] of user.stamps) {
+        await pace();
+        if (this.#copies.has(path) || isOwn2(path)) continue;
+        signal.throwIfAborted();
+        hasCopied = await this.#copy(user.root, root, path, stamp, folders) || hasCopied;
+      }
+    } finally {
+      await this.#save();
+    }
+    return hasCopied;
+  }
+  async #copy(from, to, path, source, folders) {
+    if (source === EMPTY_FOLDER) {
+      if (makeFolder(to, path, folders)) this.#remember({ path, source, stamp: EMPTY_FOLDER });
+      return false;
+    }
+    if (!makeFolder(to, parentOf(path), folders) || entryAt(to, path)) return false;
+    try {
+      const entry = entryAt(from, path);
+      if (!entry?.isFile() && !entry?.isSymbolicLink()) return false;
+      const isRelocated = await copyEntry({ from, to, relocatesTo: to }, path, entry);
+      this.#remember({
+        path,
+        source,
+        stamp: stampAt(to, path) ?? "",
+        root: isRelocated ? to : void 0
+      });
+      return true;
+    } catch (error) {
+      if (hasCode(error, "ENOENT", "EACCES")) return false;
+      throw error;
+    }
+  }
+  /** Call after an install or `setup`, with what had been written before it. */
+  async adoptSetUp(present, before) {
+    for (const [path, stamp] of await this.writtenIn(present)) {
+      await pace();
+      if (before.get(path) === stamp) continue;
+      this.#remember({ path, stamp, source: this.#copies.get(path)?.source, isSetUp: true });
+    }
+    await this.#save();
+  }
+  /** Removes whatever is not an untouched copy, so that another task can have the checkout. */
+  async clean({ root, stamps }) {
+    for (const [path, stamp] of stamps) {
+      await pace();
+      const copy = this.#copies.get(path);
+      if (copy?.stamp === stamp && !copy.isSetUp) continue;
+      await removeCopy2(root, { path, stamp });
+      this.#forget(path);
+    }
+    for (const path of this.#copies.keys()) {
+      await pace();
+      if (!stamps.has(path)) this.#forget(path);
+    }
+    await this.#save();
+  }
+};
+async function removeCopy2(root, { path, stamp }) {
+  if (!isRealFolder(root, parentOf(path))) return;
+  if (stamp === EMPTY_FOLDER) return removeEmptyFolders(root, path);
+  if (stampAt(root, path) !== stamp) return;
+  await removeAll(root, path);
+  await removeCompiled(root, path);
+  removeEmptyFolders(root, parentOf(path));
+}
+
+// lib/workspace/moved-files.ts
+import { readFileSync as readFileSync13 } from "node:fs";
+var LEAST_BYTES = 8;
+var MOST_COMPARED = { bytes: 65536, files: 200 };
+var isPersonal = (path) => !dependencyFolderOf(path) && !isUsualOutput(path);
+async function idOf(root, path, idLength) {
+  const entry = fileAt(root, path);
+  return entry?.isFile() ? blobId(root, path, entry, idLength) : void 0;
+}
+function linesOf(root, path) {
+  const entry = fileAt(root, path);
+  if (!entry?.isFile() || entry.size > MOST_COMPARED.bytes) return [];
+  return readFileSync13(under(root, path), "latin1").match(/\S.*/g) ?? [];
+}
+function revealsOriginal({ root, checkout }, path, original) {
+  if ((fileAt(root, original)?.size ?? 0) > MOST_COMPARED.bytes) return true;
+  const [before, now] = [new Set(linesOf(root, path)), new Set(linesOf(checkout.cwd, path))];
+  const revealed = linesOf(root, original).filter((line) => now.has(line) && !before.has(line));
+  return revealed.join("").length >= LEAST_BYTES;
+}
+async function exactCopies(sides, paths) {
+  const { root, checkout, originals } = sides;
+  const bySize = Map.groupBy(originals, ({ size }) => size);
+  const copies = [];
+  for (const path of paths) {
+    await pace();
+    const size = fileAt(checkout.cwd, path)?.size ?? 0;
+    const suspects = size < LEAST_BYTES ? [] : bySize.get(size) ?? [];
+    const id2 = suspects.length > 0 && await idOf(checkout.cwd, path);
+    const name2 = path.slice(path.lastIndexOf("/") + 1);
+    const likely = suspects.toSorted((a, b) => +b.path.endsWith(name2) - +a.path.endsWith(name2));
+    for (const original of id2 ? likely.slice(0, MOST_COMPARED.files) : []) {
+      if (!isPersonal(original.path) && fileAt(checkout.cwd, original.path)) continue;
+      const sameIn = async (folder) => await idOf(folder, original.path) === id2;
+      if (!await sameIn(root) && !await sameIn(checkout.cwd)) continue;
+      if (!revealsOriginal(sides, path, original.path)) continue;
+      copies.push(path);
+      break;
+    }
+  }
+  return copies;
+}
+async function editedMoves({ root, checkout, originals }, added) {
+  const gone = [];
+  for (const { path, size } of added.length > 0 ? originals : []) {
+    await pace();
+    if (size < LEAST_BYTES || !isPersonal(path) || fileAt(checkout.cwd, path)) continue;
+    if (gone.push(linesOf(root, path)) === MOST_COMPARED.files) break;
+  }
+  const moves = [];
+  for (const path of gone.length > 0 ? added : []) {
+    await pace();
+    const own = new Set(linesOf(checkout.cwd, path));
+    const sharesHalf = (lines2) => lines2.filter((line) => own.has(line)).join("").length * 2 > lines2.join("").length;
+    if (gone.some(sharesHalf)) moves.push(path);
+  }
+  return moves;
+}
+async function movedAmong(sides, { added, edited: edited2 }) {
+  const { checkout } = sides;
+  const suspects = /* @__PURE__ */ new Set([
+    ...await exactCopies(sides, [...added, ...edited2]),
+    ...await editedMoves(sides, added)
+  ]);
+  if (suspects.size === 0) return [];
+  const entries = await pathsFrom(["ls-files", "-z", "--stage"], checkout);
+  const ids2 = entries.map((entry) => entry.split(" ", 2)[1] ?? "");
+  const known = new Set(ids2);
+  const moved = [];
+  for (const path of suspects)
+    if (!known.has(await idOf(checkout.cwd, path, ids2[0]?.length))) moved.push(path);
+  return moved;
+}
+
+// lib/workspace/checkout-snapshot.ts
+async function snapshotOf({ home, repository, mirror, links }, folder) {
+  const checkout = withoutHistory(folder);
+  let moved = [];
+  const omit = async (found) => {
+    const { copies = [], added = [] } = Object.groupBy(
+      found.added,
+      (path) => mirror.holds(path) ? "copies" : "added"
+    );
+    const { standIns = [], edited: edited2 = [] } = Object.groupBy(
+      found.edited,
+      (path) => links.isStandIn(path) ? "standIns" : "edited"
+    );
+    const sides = { root: repository.root, checkout, originals: mirror.originals };
+    moved = await movedAmong(sides, { added, edited: edited2 });
+    return /* @__PURE__ */ new Set([...copies, ...standIns, ...moved]);
+  };
+  await updateIndex(checkout, { omit });
+  const writes = z20.array(z20.string()).parse(JSON.parse(textIn(home, "writes") || "[]"));
+  const named2 = await filesUnder(checkout, await namedAmong(checkout, writes));
+  await addToIndex(
+    named2.filter((path) => !mirror.isOriginal(path)),
+    checkout
+  );
+  return { tree: await treeOfIndex(checkout), moved };
+}
+async function peekAt(repository, home) {
+  const root = rootIn(home, repository);
+  const mirror = await Mirror.open(fileIn(home, "copies"));
+  const links = await OutwardLinks.open(fileIn(home, "links"), root);
+  return withScratchIndex({ ...repository.raw, cwd: root }, async (folder) => {
+    await copyIndex(fileIn(home, "index"), folder.index);
+    return (await snapshotOf({ home, repository, mirror, links }, folder)).tree;
+  });
+}
 
 // lib/workspace/leftovers.ts
-import { chmodSync as chmodSync3 } from "node:fs";
+import { chmodSync as chmodSync3, readFileSync as readFileSync14 } from "node:fs";
 async function removeLeftovers(root, isCopy) {
   const visit2 = async (path, inCache) => {
     await pace();
     const entry = entryAt(root, path);
     if (!entry) return NOTHING3;
     const isFile = entry.isFile() || entry.isSymbolicLink();
-    if (!inCache && (path.endsWith("/.git") || !(isFile || entry.isDirectory()))) {
+    if (!inCache && (NEVER_KEPT.test(path) || !(isFile || entry.isDirectory()))) {
       await removeAll(root, path);
       return NOTHING3;
     }
@@ -13461,6 +15312,7 @@ async function removeLeftovers(root, isCopy) {
     const names = entry.isDirectory() ? namesIn(root, path) : void 0;
     if (!names) return { bytes: entry.size, isWanted: !isCache(path) };
     const isOwnCache = inCache || isCache(path, names);
+    if (inCache && names.includes(CARGO_PROFILE)) await removeResults(root, path);
     let [bytes, isWanted] = [0, path === "" || isCopy(path)];
     for (const name2 of names) {
       const inner = await visit2(path ? `${path}/${name2}` : name2, isOwnCache);
@@ -13474,34 +15326,26 @@ async function removeLeftovers(root, isCopy) {
   };
   return (await visit2("", false)).bytes;
 }
+var NEVER_KEPT = /\/\.git$|(^|\/)\.pytest_cache$/;
+var CARGO_PROFILE = ".fingerprint";
+function ownCrates(root, profile) {
+  const lock = foldersAbove(profile).map((folder) => `${folder}Cargo.lock`).find((path) => fileAt(root, path)?.isFile());
+  const text3 = lock ? readFileSync14(under(root, lock), "utf8") : "";
+  return text3.split("[[package]]").filter((each) => !/^source =/m.test(each)).flatMap((each) => /^name = "(.*)"/m.exec(each)?.[1] ?? []);
+}
+async function removeResults(root, profile) {
+  const pathsIn = (folder) => isRealFolder(root, folder) ? namesIn(root, folder).map((name2) => `${folder}/${name2}`) : [];
+  const hashed = /([^/]*)-[\da-f]{16}(\.[^/]*)?$/;
+  for (const path of [...pathsIn(profile), ...pathsIn(`${profile}/examples`)])
+    if (!hashed.test(path) && entryAt(root, path)?.isFile()) await removeAll(root, path);
+  const own = ownCrates(root, profile);
+  for (const path of pathsIn(`${profile}/build`))
+    if (own.includes(hashed.exec(path)?.[1] ?? "")) await removeAll(root, path);
+}
 var NOTHING3 = { bytes: 0, isWanted: false };
 
 // lib/workspace/checkout.ts
-var FILES2 = {
-  index: "index",
-  copies: "ignored.jsonl",
-  exclude: "exclude",
-  bytes: "bytes",
-  /** Present once the copy is complete. */
-  ready: "ready",
-  /** Present, and naming its tree, while the copy is as `clean` left it. */
-  clean: "clean"
-};
-var STILL_CURRENT_MS = 2e3;
-var isComplete = (home) => existsSync27(join32(home, FILES2.ready));
-function bytesIn(home) {
-  const file = join32(home, FILES2.bytes);
-  return existsSync27(file) ? Number(readFileSync11(file, "utf8")) : 0;
-}
-var rootIn = (home, { root }) => join32(home, "tree", basename5(root));
-var peekAt = (repository, home) => withScratchIndex({ ...repository.raw, cwd: rootIn(home, repository) }, async (folder) => {
-  await copyIndex(join32(home, FILES2.index), folder.index);
-  await updateIndex(folder, { excludeFrom: join32(home, FILES2.exclude) });
-  return treeOfIndex(folder);
-});
-var asPattern = (path) => `/${path.replace(/[\\*?[ ]/g, "\\$&")}
-`;
-var linksAmong = (moved) => moved.filter(({ after }) => after.mode === LINK).map(({ path }) => path);
+var MANAGERS_STATE = /(^|\/)node_modules\/\.(?!pnpm\/|bin\/)/;
 var Checkout = class _Checkout {
   /** Holds the copy, and what is known about it. */
   home;
@@ -13509,81 +15353,94 @@ var Checkout = class _Checkout {
   root;
   repository;
   #mirror;
+  #links;
+  #claim;
   #folder;
-  #selection;
-  /** The latest snapshot, unless the files have been moved on from it. */
-  #latest;
-  constructor(repository, home, mirror) {
+  /** The files that the latest snapshot left out, since they are the user's under another name. */
+  #moved = [];
+  constructor(repository, home, { mirror, links, claim }) {
     this.home = home;
     this.root = rootIn(home, repository);
     this.repository = repository;
     this.#mirror = mirror;
-    this.#folder = folderAt(repository.raw, this.root, this.#file("index"));
-    this.#selection = { excludeFrom: this.#file("exclude") };
+    this.#links = links;
+    this.#claim = claim;
+    this.#folder = folderAt(repository.raw, this.root, fileIn(home, "index"));
   }
   /** `earlier` is the same checkout as this process last knew it, under any name. */
-  static async at(repository, home, earlier) {
-    const file = join32(home, FILES2.copies);
-    const checkout = new _Checkout(
-      repository,
-      home,
-      earlier ? earlier.#mirror.at(file) : await Mirror.open(file)
-    );
-    checkout.#latest = earlier && earlier.home === home ? earlier.#latest : void 0;
-    await mkdir4(checkout.root, { recursive: true });
-    if (!earlier) await rm7(`${checkout.#file("index")}.lock`, { force: true });
+  static async at(repository, home, claim, earlier) {
+    const file = fileIn(home, "copies");
+    const mirror = earlier ? earlier.#mirror.at(file) : await Mirror.open(file);
+    const links = await OutwardLinks.open(fileIn(home, "links"), rootIn(home, repository));
+    const checkout = new _Checkout(repository, home, { mirror, links, claim });
+    await mkdir7(checkout.root, { recursive: true });
+    if (!earlier) await rm9(`${fileIn(home, "index")}.lock`, { force: true });
     return checkout;
-  }
-  #file(name2) {
-    return join32(this.home, FILES2[name2]);
   }
   get isReady() {
     return isComplete(this.home);
   }
+  get #reading() {
+    const { home, repository } = this;
+    return { home, repository, mirror: this.#mirror, links: this.#links };
+  }
   async snapshot() {
-    this.#latest = void 0;
-    await updateIndex(this.#folder, this.#selection);
-    const tree = await treeOfIndex(this.#folder);
-    this.#latest = { tree, at: performance.now() };
+    const { tree, moved } = await snapshotOf(this.#reading, this.#folder);
+    this.#moved = moved;
     return tree;
   }
-  /** Reuses a snapshot that was just taken, as the one at the end of a run is when its check begins. */
-  async #currentTree() {
-    const { tree, at = 0 } = this.#latest ?? {};
-    return tree && performance.now() - at < STILL_CURRENT_MS ? tree : this.snapshot();
+  /** Call after a snapshot: what the task has written that the snapshot lacks. */
+  async leftBehind() {
+    const present = await listOthers(this.#folder);
+    const written = await this.#mirror.writtenIn(present);
+    const files = [.../* @__PURE__ */ new Set([...written.keys(), ...this.#moved])];
+    return { files: files.filter((path) => !MANAGERS_STATE.test(path)), tops: present.tops };
   }
-  #listIgnored() {
-    return listIgnored(this.#folder, this.#selection);
-  }
-  async ignoredChange() {
-    return this.#mirror.changeIn(await this.#listIgnored());
+  /** Whether the path holds what the checkout was filled with, be that nothing. */
+  isUntouched(path) {
+    return this.#mirror.isUntouched(this.root, path);
   }
   async #requireDistinctNames(tree) {
-    const ignoresCase = existsSync27(join32(this.home, "TREE"));
+    const ignoresCase = existsSync34(join45(this.home, "TREE"));
     if (ignoresCase) await requireDistinctNames(this.#folder, tree);
   }
-  async #fillEmpty(tree, listing, signal) {
-    const [{ bytes, files, links }, ignored2] = await allOf(surveyOf(this.#folder, tree), listing);
-    requireRoom(this.home, bytes + ignored2.bytes);
-    await requireSoundLinks(this.repository.root, links);
+  async #fillEmpty(tree, listing, showing) {
+    const [{ bytes, files, links }, user] = await allOf(surveyOf(this.#folder, tree), listing);
+    requireCopiable(bytes + user.bytes);
     await this.#requireDistinctNames(tree);
-    await writeFile5(this.#file("bytes"), String(bytes + ignored2.bytes));
-    await git(["read-tree", "--reset", "-u", tree], { ...this.#folder, signal });
-    await this.#copyModes(files);
+    await this.#claim(bytes + user.bytes, async () => {
+      await writeFile7(fileIn(this.home, "bytes"), String(bytes + user.bytes));
+      await git(["read-tree", "--reset", "-u", tree], { ...this.#folder, signal: showing.signal });
+      await this.#copyModes(files);
+      await this.#links.redirect(this.repository.root, links);
+      await this.#copyIgnored(user, showing);
+    });
   }
   /** False if the spare is of no use, as when the snapshot that it holds has been pruned. */
-  async #fillSpare(from, tree, listing) {
-    const moved = await this.#move(from, tree).catch(() => void 0);
-    if (!moved) return false;
-    requireRoom(this.home, (await listing).bytes, bytesIn(this.home));
-    await requireSoundLinks(this.repository.root, linksAmong(moved));
+  async #fillSpare(trees, listing, showing) {
+    const moving = this.#move(...trees).then(
+      () => true,
+      () => false
+    );
+    const [hasMoved, user] = await allOf(moving, listing);
+    if (!hasMoved) return false;
+    requireCopiable(user.bytes);
+    await this.#claim(Math.max(0, user.bytes - bytesIn(this.home)), async () => {
+      if (await this.#copyIgnored(user, showing)) await this.#outdateBuilds(trees[1]);
+    });
     return true;
   }
   async #empty() {
     await removeAll(this.root);
-    await mkdir4(this.root);
-    await rm7(this.#file("index"), { force: true });
+    await mkdir7(this.root);
+    await rm9(fileIn(this.home, "index"), { force: true });
     await this.#mirror.clean({ root: this.root, stamps: /* @__PURE__ */ new Map() });
+  }
+  /** Those that the task's `writes` names come with the tree, which may have deleted them. */
+  async #copyIgnored(user, showing, present) {
+    const named2 = await namedAmong(this.repository.raw, showing.writes ?? []);
+    const stamps = named2.length === 0 ? user.stamps : new Map(user.stamps.entries().filter(([path]) => !inScope(named2, path)));
+    return this.#mirror.update(this.root, { user: { ...user, stamps }, present }, showing.signal);
   }
   /** With `core.fileMode` off no tree says which files are executable, so the user's own files do. */
   async #copyModes(paths) {
@@ -13596,52 +15453,60 @@ var Checkout = class _Checkout {
         chmodSync4(under(this.root, path), 493);
     }
   }
+  async #write(paths, links) {
+    for (const path of paths) await removeCompiled(this.root, path);
+    await writeFromIndex(paths, this.#folder);
+    await this.#copyModes(paths);
+    await this.#links.redirect(this.repository.root, links);
+  }
   /** Touches only what differs. `git read-tree` would go through every file of the project. */
   async #move(from, to) {
-    this.#latest = void 0;
     const moved = await differences(this.repository.raw, from, to);
     if (moved.some(({ before }) => before.mode === ABSENT)) await this.#requireDistinctNames(to);
-    const written = [];
-    for (const { path, after } of moved) {
+    const { gone = [], kept = [] } = Object.groupBy(
+      moved,
+      ({ after }) => after.mode === ABSENT ? "gone" : "kept"
+    );
+    for (const { path } of gone) {
       await pace();
+      if (!isRealFolder(this.root, parentOf(path))) continue;
       await removeCompiled(this.root, path);
-      if (after.mode !== ABSENT) written.push(path);
-      else if (isRealFolder(this.root, parentOf(path))) {
-        await removeAll(this.root, path);
-        removeEmptyFolders(this.root, parentOf(path));
-      }
+      await removeAll(this.root, path);
+      removeEmptyFolders(this.root, parentOf(path));
     }
     await setInIndex(moved.map(asAfter), this.#folder);
-    await writeFromIndex(written, this.#folder);
-    await this.#copyModes(written);
-    return moved;
+    await this.#write(
+      kept.map(({ path }) => path),
+      kept.filter(({ after }) => after.mode === LINK).map(({ path }) => path)
+    );
+  }
+  /** Goes on to another tree, in a checkout where only `setUp` has run. */
+  async moveTo(tree) {
+    await this.#move(await treeOfIndex(this.#folder), tree);
   }
   /**
-   * Makes the files those of `tree`, and the ignored ones the user's, with the changes `ahead` and the
-   * task's own on top. Whatever else a command left among the files that git sees is removed.
+   * Makes the files those of `tree`, and the ignored ones the user's, but for those that the checkout's
+   * task has changed. Throws `NoRoom` or `NoCheckout`.
    */
-  async show(tree, signal, ahead = [], listed2) {
-    const clean = existsSync27(this.#file("clean")) && readFileSync11(this.#file("clean"), "utf8");
-    const isEmpty2 = !existsSync27(this.#file("index"));
-    await rm7(this.#file("clean"), { force: true });
-    const listing = Promise.resolve(listed2 ?? this.repository.listIgnored());
-    const filling = async () => {
-      if (!isEmpty2 && !clean) {
-        await this.#move(await this.#currentTree(), tree);
-        return this.#listIgnored();
-      }
-      if (clean && await this.#fillSpare(clean, tree, listing)) return void 0;
-      if (clean) await this.#empty();
-      await this.#fillEmpty(tree, listing, signal);
-      return void 0;
-    };
-    const [user, present] = await allOf(listing, filling());
-    const hasCopied = await this.#mirror.update(this.root, { user, ahead, present }, signal);
-    if (hasCopied && !isEmpty2) await this.#outdateBuilds(tree);
+  async show(tree, showing) {
+    const clean = textIn(this.home, "clean");
+    const isEmpty2 = !existsSync34(fileIn(this.home, "index"));
+    await rm9(fileIn(this.home, "clean"), { force: true });
+    await writeFile7(fileIn(this.home, "writes"), JSON.stringify(showing.writes ?? []));
+    const listing = Promise.resolve(showing.user ?? this.repository.listIgnored());
+    if (clean && await this.#fillSpare([clean, tree], listing, showing)) return;
+    if (clean) await this.#empty();
+    if (clean || isEmpty2) return this.#fillEmpty(tree, listing, showing);
+    const moving = this.snapshot().then((current) => this.#move(current, tree));
+    const [user] = await allOf(listing, moving);
+    if (await this.#copyIgnored(user, showing, await listOthers(this.#folder)))
+      await this.#outdateBuilds(tree);
   }
-  /** Undoes what a command did to the files that git sees. */
-  async restore(tree) {
-    await this.#move(await this.snapshot(), tree);
+  /** Undoes what commands did to the files of the tree. What they added stays. */
+  async restore() {
+    const { edited: edited2, gone } = await touchedIn(this.#folder);
+    const touched = [...edited2, ...gone].filter((path) => !this.#links.isStandIn(path));
+    await this.#write(touched, touched);
   }
   /** Output that the user built later must not look newer than the sources that differ from theirs. */
   async #outdateBuilds(tree) {
@@ -13657,41 +15522,35 @@ var Checkout = class _Checkout {
     }
   }
   standOn(footing) {
-    return standOn(this.repository, this.#folder, footing);
+    return standOn(this.repository, this.#folder, footing, this.#links.standIns);
   }
-  /** Runs `command`. What it writes stays in the checkout, and its edits of the tree are undone. */
-  async setUp(tree, command) {
-    const before = await this.ignoredChange();
-    await command();
-    const added = (await differences(this.#folder, tree, await this.snapshot())).filter((each) => each.before.mode === ABSENT).map(({ path }) => path);
-    await writeFile5(this.#file("exclude"), added.map(asPattern).join(""), {
-      flag: "a",
-      encoding: "latin1"
-    });
-    await dropFromIndex(added, this.#folder);
-    await this.#move(await treeOfIndex(this.#folder), tree);
-    await this.#mirror.adoptSetUp(await this.#listIgnored(), before);
+  /** Runs `commands` for a task. What they add is in none of its snapshots, and their edits are undone. */
+  async setUp(commands) {
+    const before = await this.#mirror.writtenIn(await listOthers(this.#folder));
+    const result = await commands();
+    await this.restore();
+    await this.#mirror.adoptSetUp(await listOthers(this.#folder), before);
+    return result;
   }
   markReady() {
-    return writeFile5(this.#file("ready"), "");
+    return writeFile7(fileIn(this.home, "ready"), "");
   }
-  /** Takes out all that its task left, so that the next one need only copy what has changed. */
+  /** Takes out all that was left here, so that the next use need only copy what has changed. */
   async clean() {
-    await rm7(this.#file("ready"), { force: true });
-    await rm7(this.#file("exclude"), { force: true });
+    for (const file of ["ready", "installed"])
+      await rm9(fileIn(this.home, file), { force: true });
     const isFolder = entryAt(this.root, ".git")?.isDirectory();
     const inGit = isFolder ? namesIn(this.root, ".git").filter((name2) => name2 !== BORROWED && name2 !== CACHE_FOLDER) : [];
     for (const path of isFolder ? inGit.map((name2) => `.git/${name2}`) : [".git"])
       await removeAll(this.root, path);
-    const found = await this.snapshot();
+    await this.restore();
+    const found = await treeOfIndex(this.#folder);
     const tree = this.repository.lastTree ?? found;
-    const moved = await this.#move(found, tree);
-    if (moved.some(({ path }) => path.endsWith(".gitignore"))) await this.restore(tree);
-    await requireSoundLinks(this.repository.root, linksAmong(moved));
-    await this.#mirror.clean(await this.#listIgnored());
+    await this.#move(found, tree);
+    await this.#mirror.clean(await listOthers(this.#folder));
     const bytes = await removeLeftovers(this.root, (path) => this.#mirror.holds(path));
-    await writeFile5(this.#file("bytes"), String(bytes));
-    await writeFile5(this.#file("clean"), tree);
+    await writeFile7(fileIn(this.home, "bytes"), String(bytes));
+    await writeFile7(fileIn(this.home, "clean"), tree);
   }
 };
 async function allOf(first, second) {
@@ -13701,19 +15560,26 @@ async function allOf(first, second) {
 
 // lib/workspace/checkouts.ts
 var POOL = {
-  most: 16,
-  mostSpare: 8,
+  most: 20,
+  mostSpare: 12,
   spareGb: 20,
   spareHours: 24,
   parkedHours: 7 * 24
 };
-var holderSchema = z19.object({ parentId: z19.string(), taskId: z19.string() });
+var holderSchema = z21.object({ parentId: z21.string(), taskId: z21.string() });
 var CLEAN_AFTER_MS = 1500;
 var HOLDER_FILE = "holder.json";
 var HOUR_MS2 = 36e5;
-var nameFor = ({ parentId, taskId }) => `task-${hash8("sha256", `${parentId}
+var nameFor = ({ parentId, taskId }) => `task-${hash9("sha256", `${parentId}
 ${keyOf(taskId)}`).slice(0, 12)}`;
+var isForCheck = (name2) => name2.startsWith("temp_");
+var kindOf3 = ({ key }, name2) => `spare_${isForCheck(name2) ? "check" : "task"}-${key}_`;
+var newId = () => randomUUID5().slice(0, 8);
+var idIn = (name2) => name2.slice(name2.lastIndexOf("_") + 1);
 var Checkouts = class {
+  #room;
+  /** A checkout has lacked room since the last `trim`. */
+  #isCramped = false;
   #options;
   #held = /* @__PURE__ */ new Map();
   #open = /* @__PURE__ */ new Map();
@@ -13725,18 +15591,43 @@ var Checkouts = class {
   };
   constructor(options) {
     this.#options = options;
+    this.#room = new Room(options.directory, () => this.#removeSpare());
+  }
+  #spareNames() {
+    return this.#names().filter((name2) => name2.startsWith("spare_"));
+  }
+  async #removeSpare() {
+    this.hurry();
+    await Promise.allSettled(this.#cleaning.values().map(({ done: done2 }) => done2));
+    const [spare] = this.#spareNames();
+    if (spare) await this.#remove(spare);
+    else this.#isCramped = true;
+    return spare !== void 0;
+  }
+  /** A task takes a checkout only if that leaves room for its check, or all could wait for each other. */
+  #claimFor(name2) {
+    return (bytes, fill2) => this.#room.take(bytes, isForCheck(name2) ? 0 : bytes, fill2);
+  }
+  /** Counts the spares too, which give way. */
+  hasRoomFor(bytes) {
+    const spare = this.#spareNames().reduce((sum, name2) => sum + bytesIn(this.#path(name2)), 0);
+    return this.#room.bytes + spare >= bytes;
+  }
+  /** Whether a check is using a checkout, whose room will come free by itself. */
+  get isChecking() {
+    return this.#held.entries().some(([name2, { users }]) => users > 0 && isForCheck(name2));
   }
   #path(name2) {
-    return join33(physicalPath(process.cwd(), this.#options.directory), name2);
+    return join46(this.#options.directory, name2);
   }
   #names() {
     const { directory } = this.#options;
-    return existsSync28(directory) ? readdirSync7(directory).filter((name2) => !isHidden(name2)) : [];
+    return existsSync35(directory) ? readdirSync8(directory).filter((name2) => !isHidden(name2)) : [];
   }
   /** False if another host was quicker. */
   #rename(from, to) {
     try {
-      renameSync9(this.#path(from), this.#path(to));
+      renameSync11(this.#path(from), this.#path(to));
       return true;
     } catch (error) {
       if (hasCode(error, "ENOENT")) return false;
@@ -13745,7 +15636,7 @@ var Checkouts = class {
   }
   /** Gives it a name that no other host touches, and that is swept up if this one dies. */
   #withdraw(name2) {
-    const own = this.#ownName();
+    const own = this.#ownName(newId());
     this.#held.delete(name2);
     this.#open.delete(name2);
     this.#spares.delete(name2);
@@ -13757,21 +15648,24 @@ var Checkouts = class {
   }
   /** The checkout that a path lies in, if this host has it open. */
   holding(path) {
-    return this.#open.values().find(({ root }) => path === root || path.startsWith(root + sep2));
+    return this.#open.values().find(({ root }) => path === root || path.startsWith(root + sep4));
+  }
+  has(holder) {
+    return isComplete(this.#path(nameFor(holder)));
   }
   /** The tree of the files in the holder's checkout as they are now, unless it has none or has just lost it. */
   async peek(repository, holder) {
-    const home = existsSync28(this.#options.directory) && this.#path(nameFor(holder));
+    const home = existsSync35(this.#options.directory) && this.#path(nameFor(holder));
     if (!home || !isComplete(home)) return void 0;
     const seen = peekAt(repository, home);
     await Promise.allSettled([seen]);
     return isComplete(home) ? seen : void 0;
   }
   #holderOf(name2) {
-    const file = join33(this.#path(name2), HOLDER_FILE);
-    if (!name2.startsWith("task") || !existsSync28(file)) return void 0;
+    const file = join46(this.#path(name2), HOLDER_FILE);
+    if (!name2.startsWith("task") || !existsSync35(file)) return void 0;
     try {
-      return holderSchema.parse(JSON.parse(readFileSync12(file, "utf8")));
+      return holderSchema.parse(JSON.parse(readFileSync15(file, "utf8")));
     } catch {
       return void 0;
     }
@@ -13784,20 +15678,27 @@ var Checkouts = class {
   }
   /** The holder's checkout. Unless it `isReady`, it is yet to be filled. */
   lease(repository, holder) {
-    return this.#lease(repository, holder, nameFor(holder));
-  }
-  /** A checkout that belongs to no task, for one run of a check. It is yet to be filled. */
-  borrow(repository) {
-    return this.#lease(repository, { parentId: "", taskId: "" }, this.#ownName());
-  }
-  #ownName() {
-    return `temp_${this.#options.hostId}_${randomUUID4().slice(0, 8)}`;
-  }
-  async #lease(repository, holder, name2) {
+    const name2 = nameFor(holder);
     const known = this.#held.get(name2);
     const reopen2 = (earlier) => this.#prepare(repository, holder, name2, earlier);
     const held = known ?? { holder, users: 0, checkout: reopen2() };
     if (known?.users === 0) held.checkout = held.checkout.then(reopen2, () => reopen2());
+    return this.#use(name2, held);
+  }
+  /** A checkout for one run of a check, which no child has worked in. It is yet to be filled. */
+  async borrow(repository, purpose) {
+    const taken = await this.#takeSpare(
+      kindOf3(repository, this.#ownName("")),
+      (spare) => this.#ownName(idIn(spare))
+    );
+    const name2 = taken?.name ?? this.#ownName(newId());
+    const opening = this.#openAs(repository, { parentId: "", taskId: purpose }, name2, taken?.known);
+    return this.#use(name2, { holder: { parentId: "", taskId: "" }, users: 0, checkout: opening });
+  }
+  #ownName(id2) {
+    return `temp_${this.#options.hostId}_${id2}`;
+  }
+  async #use(name2, held) {
     this.#held.set(name2, held);
     held.users += 1;
     const release = () => {
@@ -13812,28 +15713,28 @@ var Checkouts = class {
     }
   }
   async #prepare(repository, holder, name2, known) {
-    mkdirSync7(this.#options.directory, { recursive: true, mode: 448 });
+    if (isComplete(this.#path(name2))) return this.#openAs(repository, holder, name2, known);
+    await removeAll(this.#path(name2));
+    const taken = await this.#takeSpare(kindOf3(repository, name2), () => name2);
+    return this.#openAs(repository, holder, name2, taken?.known);
+  }
+  async #openAs(repository, holder, name2, earlier) {
     const home = this.#path(name2);
-    let earlier = known;
-    if (!isComplete(home)) {
-      await removeAll(home);
-      earlier = await this.#takeSpare(repository, name2);
-      mkdirSync7(home, { recursive: true });
-      writeFileSync9(join33(home, HOLDER_FILE), JSON.stringify(holder));
-    }
-    const checkout = await Checkout.at(repository, home, earlier);
+    mkdirSync9(home, { recursive: true, mode: 448 });
+    if (!isComplete(home)) writeFileSync12(join46(home, HOLDER_FILE), JSON.stringify(holder));
+    const checkout = await Checkout.at(repository, home, this.#claimFor(name2), earlier);
     this.#open.set(name2, checkout);
     return checkout;
   }
   /** Waits for one that is being cleaned, which is quicker than copying the project again. */
-  async #takeSpare({ key }, name2) {
+  async #takeSpare(kind, nameOf4) {
     for (; ; ) {
-      for (const spare of this.#names().filter((each) => each.startsWith(`spare_${key}_`))) {
-        const known = this.#spares.get(spare);
+      for (const spare of this.#names().filter((each) => each.startsWith(kind))) {
+        const [name2, known] = [nameOf4(spare), this.#spares.get(spare)];
         this.#spares.delete(spare);
-        if (this.#rename(spare, name2)) return known;
+        if (this.#rename(spare, name2)) return { name: name2, known };
       }
-      const next = this.#cleaning.values().find((each) => each.key === key && !each.isSpokenFor);
+      const next = this.#cleaning.values().find((each) => each.kind === kind && !each.isSpokenFor);
       if (!next) return void 0;
       next.isSpokenFor = true;
       next.hurry();
@@ -13842,6 +15743,7 @@ var Checkouts = class {
   }
   #recycle(name2, used) {
     const { repository } = used;
+    const kind = kindOf3(repository, name2);
     const home = this.#withdraw(name2);
     if (!home) return Promise.resolve();
     const { promise: due, resolve: hurry } = Promise.withResolvers();
@@ -13850,19 +15752,19 @@ var Checkouts = class {
       try {
         await due;
         clearTimeout(timer);
-        const checkout = await Checkout.at(repository, home, used);
+        const checkout = await Checkout.at(repository, home, this.#claimFor(name2), used);
         await checkout.clean();
-        const spare = `spare_${repository.key}_${randomUUID4().slice(0, 8)}`;
-        await rm8(join33(home, HOLDER_FILE));
+        const spare = kind + (isForCheck(name2) ? idIn(name2) : newId());
+        await rm10(join46(home, HOLDER_FILE));
         this.#spares.set(spare, checkout);
-        this.#rename(basename6(home), spare);
+        this.#rename(basename9(home), spare);
       } catch {
         await removeAll(home);
       } finally {
         this.#cleaning.delete(cleaning);
       }
     };
-    const cleaning = { key: repository.key, hurry, done: clean() };
+    const cleaning = { kind, hurry, done: clean() };
     this.#cleaning.add(cleaning);
     return cleaning.done;
   }
@@ -13913,21 +15815,58 @@ var Checkouts = class {
       if (places < 0 || bytes < 0) doomed.push(each);
     }
     doomed.push(...having("spare").slice(POOL.mostSpare));
+    if (this.#isCramped) doomed.push(...having("parked").filter((each) => each.bytes > 0));
+    this.#isCramped = false;
     const homes = doomed.flatMap(({ name: name2 }) => this.#withdraw(name2) ?? []);
     for (const home of homes) await removeAll(home);
   }
 };
 
+// lib/workspace/checkouts-folder.ts
+import { hash as hash10 } from "node:crypto";
+import { chmodSync as chmodSync5, mkdirSync as mkdirSync10, renameSync as renameSync12, symlinkSync, writeFileSync as writeFileSync13 } from "node:fs";
+import { dirname as dirname13, join as join47, sep as sep5 } from "node:path";
+var VISIBLE_FOLDER = "dsh-sisyphus-checkouts";
+function privateFolder(path) {
+  mkdirSync10(path, { recursive: true, mode: 448 });
+  chmodSync5(path, 448);
+  return path;
+}
+function moveIntoSight(own, above) {
+  const shared = privateFolder(join47(above, VISIBLE_FOLDER));
+  writeFileSync13(join47(shared, ".gitignore"), "*\n");
+  const visible = join47(shared, hash10("sha256", own).slice(0, 8));
+  privateFolder(dirname13(own));
+  if (entryAt(own, "")?.isDirectory()) renameSync12(own, visible);
+  try {
+    symlinkSync(privateFolder(visible), own, "junction");
+  } catch (error) {
+    if (!hasCode(error, "EEXIST")) throw error;
+  }
+  return visible;
+}
+function makeCheckoutsFolder(folder, warn) {
+  const own = physicalPath(process.cwd(), folder);
+  const hiddenFrom = own.indexOf(`${sep5}.`);
+  if (hiddenFrom < 0 || entryAt(folder, "")?.isSymbolicLink()) return privateFolder(own);
+  try {
+    return moveIntoSight(own, own.slice(0, hiddenFrom + 1));
+  } catch (error) {
+    warn(
+      `Checkouts stay in ${own} (${messageOf(error)}). If your checks refuse a path with a hidden folder, close every host and replace it with a link to another place.`
+    );
+    return privateFolder(own);
+  }
+}
+
 // lib/workspace/merge-queue.ts
 var hasFailed = ({ result }) => result !== void 0 && !isPass(result);
-var speaksFor = (run2, position) => run2?.tree === position.tree && run2.ahead.every(
-  (each) => each.hasLanded || position.ahead.includes(each) || isEmptyChange(each.ignored)
-) && position.ahead.every((each) => run2.ahead.includes(each) || isEmptyChange(each.ignored));
+var speaksFor = (run2, position) => run2?.tree === position.tree;
 var MergeQueue = class {
   #repository;
   #entries = [];
   /** The user's tree. It is looked at again only before a landing, so that their typing restarts no check. */
-  #tree;
+  #look;
   #stacking = Promise.resolve();
   #change = Promise.withResolvers();
   constructor(repository) {
@@ -13944,15 +15883,11 @@ var MergeQueue = class {
   }
   join(candidate) {
     const { passedOn: tree } = candidate;
-    const entry = { ...candidate, run: tree ? { tree, ahead: [] } : void 0 };
-    if (this.isEmpty) this.#tree = void 0;
+    const entry = { ...candidate, run: tree ? { tree } : void 0 };
+    if (this.isEmpty) this.#look = void 0;
     this.#entries.push(entry);
     this.#restack();
     return entry;
-  }
-  drop(key) {
-    this.#entries = this.#entries.filter((entry) => entry.key !== key);
-    this.#restack();
   }
   /** Call when any task has changed. */
   reconsider() {
@@ -13963,22 +15898,21 @@ var MergeQueue = class {
       this.#restack();
     }
   }
-  /** `write` resolves to whether the change has landed, which makes `tree` the user's. */
-  async land(entry, tree, write) {
+  /** `write` resolves to whether the change has landed, which makes the user's tree as `after` says. */
+  async land(entry, after, write) {
     entry.isLanding = true;
     try {
-      if (await write()) this.treeIs(tree, entry);
+      if (await write()) this.treeIs(after, entry);
     } finally {
       entry.isLanding = false;
       this.reconsider();
     }
   }
   /** The user's tree is now this one, be it by a landing or by their own hand. */
-  treeIs(tree, landed) {
-    if (landed) landed.hasLanded = true;
+  treeIs(look, landed) {
     this.#entries = this.#entries.filter((entry) => entry !== landed);
     for (const entry of this.#entries) entry.isUpToDate = true;
-    this.#tree = tree;
+    this.#look = look;
     this.#restack();
   }
   #announce() {
@@ -13992,12 +15926,15 @@ var MergeQueue = class {
     this.#stacking = stacking;
     this.#announce();
   }
+  #lookAgain() {
+    return this.#repository.exclusively(async ({ look }) => this.treeIs(await look()));
+  }
   async #userTree(entries) {
-    if (this.#tree) return this.#tree;
-    return this.#repository.exclusively(async ({ snapshot }) => {
-      this.#tree = await snapshot();
+    if (this.#look) return this.#look;
+    return this.#repository.exclusively(async ({ look }) => {
+      this.#look = await look();
       for (const entry of entries) entry.isUpToDate = true;
-      return this.#tree;
+      return this.#look;
     });
   }
   /** Never rejects: an error belongs to the change that met it. */
@@ -14006,18 +15943,19 @@ var MergeQueue = class {
     const ahead = [];
     for (const entry of entries) {
       try {
-        const onto = top ?? await this.#userTree(entries);
+        const { tree, head: head2 } = top ?? await this.#userTree(entries);
+        const onto = await withNamed(this.#repository.raw, tree, entry.writes);
         const known = entry.position instanceof Error ? void 0 : entry.position;
         const merged2 = known?.onto === onto ? known : await merge(this.#repository.raw, {
           base: entry.base,
           ours: onto,
           theirs: entry.tip
         });
-        const position = { ...merged2, onto, ahead: [...ahead] };
+        const position = { ...merged2, onto, head: head2, ahead: [...ahead] };
         entry.position = position;
         if (entry.running?.tree !== position.tree) entry.running?.controller.abort();
         const isOut = position.conflicts.length > 0 || speaksFor(entry.run, position) && hasFailed(entry.run);
-        top = isOut ? onto : position.tree;
+        top = { tree: isOut ? tree : position.tree, head: head2 };
         if (!isOut) ahead.push(entry);
       } catch (error) {
         entry.position = new Error(`The change could not be merged: ${messageOf(error)}`);
@@ -14044,7 +15982,7 @@ var MergeQueue = class {
     try {
       const result = await check?.(position, either);
       if (either.aborted || !result) return;
-      entry.run = { tree: position.tree, ahead: position.ahead, result };
+      entry.run = { tree: position.tree, result };
       if (!isPass(result)) this.#restack();
     } catch (error) {
       if (!either.aborted) throw error;
@@ -14057,7 +15995,7 @@ var MergeQueue = class {
    * of it. Until then the fault may be another change's. Rejects if the signal aborts.
    */
   async verify(entry, verifying) {
-    const { signal, check, mustWait, isTreeInUse } = verifying;
+    const { signal, isOnTarget: isOnTarget2, check, mustWait, isTreeInUse } = verifying;
     const wake = () => this.#announce();
     signal.addEventListener("abort", wake);
     try {
@@ -14065,6 +16003,10 @@ var MergeQueue = class {
         signal.throwIfAborted();
         const { promise: changed } = this.#change;
         const position = await this.#positionOf(entry);
+        if (!await isOnTarget2(position)) {
+          await this.#lookAgain();
+          continue;
+        }
         const isClean = position.conflicts.length === 0;
         if (isClean && check && !speaksFor(entry.run, position)) {
           await this.#check(entry, position, verifying);
@@ -14077,8 +16019,7 @@ var MergeQueue = class {
           await changed;
           entry.isUpToDate = void 0;
         } else if (passes || entry.isUpToDate) return { position, result };
-        else
-          await this.#repository.exclusively(async ({ snapshot }) => this.treeIs(await snapshot()));
+        else await this.#lookAgain();
       }
     } finally {
       signal.removeEventListener("abort", wake);
@@ -14101,9 +16042,7 @@ var MergeQueues = class {
 };
 
 // lib/workspace/repository.ts
-import { mkdir as mkdir5 } from "node:fs/promises";
-import { basename as basename7, join as join37, relative as relative3 } from "node:path";
-import { setTimeout as delay3 } from "node:timers/promises";
+import { basename as basename11, join as join49, relative as relative4 } from "node:path";
 
 // lib/workspace/private-repositories.ts
 var FRESH_MS2 = 1e4;
@@ -14111,7 +16050,8 @@ function stampsOf({ root, commonDirectory, directory }) {
   const mirrored = ["config", "info/exclude", "info/attributes", "shallow"].map(
     (file) => stampAt(commonDirectory, file)
   );
-  return [...mirrored, entryAt(root, ".git")?.ino, stampAt(directory, "raw/HEAD")].join();
+  const own = ["raw/HEAD", ONCE_IGNORED].map((file) => stampAt(directory, file));
+  return [...mirrored, ...own, entryAt(root, ".git")?.ino].join();
 }
 var PrivateRepositories = class {
   #home;
@@ -14135,218 +16075,91 @@ var PrivateRepositories = class {
   }
 };
 
-// lib/workspace/prune.ts
-import { existsSync as existsSync31 } from "node:fs";
-import { readdir as readdir5, rm as rm10, stat as stat4, utimes as utimes2 } from "node:fs/promises";
-import { join as join36 } from "node:path";
-
-// lib/workspace/user-tree.ts
-import { hash as hash9 } from "node:crypto";
-import { existsSync as existsSync30 } from "node:fs";
-import { rename as rename4, rm as rm9, stat as stat3, utimes } from "node:fs/promises";
-import { join as join35 } from "node:path";
-
-// lib/workspace/forced.ts
-import { existsSync as existsSync29, readFileSync as readFileSync13 } from "node:fs";
-import { join as join34, resolve as resolve5 } from "node:path";
-function gitDirectoryOf(folder) {
-  const entry = entryAt(folder, ".git");
-  if (!entry?.isFile()) return entry && join34(folder, ".git");
-  const [, named2] = /^gitdir: (.*)/.exec(readFileSync13(join34(folder, ".git"), "utf8")) ?? [];
-  return named2 && resolve5(folder, named2);
+// lib/workspace/tree-locks.ts
+import { existsSync as existsSync36 } from "node:fs";
+import { mkdir as mkdir8 } from "node:fs/promises";
+import { basename as basename10, join as join48 } from "node:path";
+import { setTimeout as delay6 } from "node:timers/promises";
+var LOCK_RETRY_MS2 = 25;
+async function gitDirectoryOf(root) {
+  const usual = join48(root, ".git");
+  return existsSync36(usual) ? gitText(["rev-parse", "--absolute-git-dir"], { cwd: root }) : usual;
 }
-async function forcedFiles(shadow, folder) {
-  const paths = /* @__PURE__ */ new Set();
-  const sources = /* @__PURE__ */ new Map();
-  const dependOn = (file) => sources.set(file, stampAt(file, ""));
-  dependOn(join34(shadow.commonDirectory, "info/exclude"));
-  const inSubmodules = [];
-  const read3 = async (gitDirectory, prefix) => {
-    dependOn(join34(gitDirectory, "index"));
-    const [all2, ignored2] = await listIndex(shadow, gitDirectory, prefix === "");
-    for (const path of ignored2) paths.add(path);
-    for (const line of all2) {
-      if (prefix === "" && !line.startsWith(SUBMODULE)) continue;
-      await pace();
-      const [mode = "", id2 = ""] = line.split(" ", 2);
-      const path = prefix + line.slice(line.indexOf("	") + 1);
-      if (mode !== SUBMODULE) {
-        inSubmodules.push({ mode, id: id2, path });
-        continue;
-      }
-      paths.delete(path);
-      dependOn(join34(shadow.root, readable(path), ".git"));
-      const isFolder = entryAt(shadow.root, path)?.isDirectory();
-      const inner = isFolder && gitDirectoryOf(join34(shadow.root, readable(path)));
-      if (inner && existsSync29(inner)) await read3(inner, `${path}/`);
+var TreeLocks = class {
+  #options;
+  #turns = /* @__PURE__ */ new Map();
+  constructor(options) {
+    this.#options = options;
+  }
+  #folder(name2) {
+    return join48(this.#options.dataDirectory, name2);
+  }
+  #settling(key) {
+    return { ...this.#options, folder: join48(this.#folder("landings"), key) };
+  }
+  settlingOf({ directory }) {
+    return this.#settling(basename10(directory));
+  }
+  /** `prepare` names the lock's file before each try, or nothing if there can be none. */
+  async #holding(prepare5, work) {
+    for (let path = await prepare5(); path; path = await prepare5()) {
+      const lock = this.#options.tryLock(path);
+      if (lock) return work().finally(() => lock.close());
+      await delay6(LOCK_RETRY_MS2);
     }
-  };
-  await read3(shadow.gitDirectory, "");
-  if (inSubmodules.length > 0) {
-    await withScratchIndex(folder, async (scratch) => {
-      await setInIndex(inSubmodules, scratch);
-      for (const path of await ignoredIn(scratch)) paths.add(path);
-    });
+    return work();
   }
-  return { paths, sources };
-}
-var ignoredIn = (folder) => pathsFrom(["ls-files", "-z", "--cached", "--ignored", "--exclude-standard"], folder);
-
-// lib/workspace/user-tree.ts
-var UserTree = class {
-  #rules = /* @__PURE__ */ new Map();
-  /** The stamp of the user's folder of packs when every object was last found. */
-  #packs = /* @__PURE__ */ new Map();
-  /** The tree of the files as they are now, untracked ones included. Call with the tree locked. */
-  async snapshot(shadow, raw, within2) {
-    const packs = stampAt(shadow.commonDirectory, "objects/pack") ?? "";
-    let tree = await this.#update(shadow, raw, within2);
-    if (packs !== this.#packs.get(within2) && await lacksObjects(raw, tree)) {
-      await rm9(userFolder(shadow, raw, within2).index, { force: true });
-      tree = await this.#update(shadow, raw, within2);
-    }
-    this.#packs.set(within2, packs);
-    return tree;
-  }
-  #update(shadow, raw, within2) {
-    return withScratchIndex(raw, async (folder) => {
-      const { index } = userFolder(shadow, raw, within2);
-      const known = existsSync30(index) ? this.#rules.get(within2) : void 0;
-      await copyIndex(index, folder.index);
-      const seen = await updateIndex(folder, { within: within2 });
-      const rules = known && await stillHold(shadow, known, seen) ? known : await followIgnoreRules(shadow, folder, within2);
-      const tree = await treeOfIndex(folder);
-      const { mtime } = await stat3(folder.index);
-      if (seen.length === 0 && rules === known) await utimes(index, mtime, mtime);
-      else await rename4(folder.index, index);
-      this.#rules.set(within2, rules);
-      return tree;
-    });
-  }
-};
-async function lacksObjects(raw, tree) {
-  return (await git(["rev-list", "--objects", "--quiet", "--missing=print", tree], raw)).length > 0;
-}
-function userFolder({ directory, root }, raw, within2) {
-  const name2 = hash9("sha256", within2).slice(0, 12);
-  return folderAt(raw, root, join35(directory, "raw", `${KEPT_INDEX}${name2}`));
-}
-var KEPT_INDEX = "tree-index-";
-async function stillHold(shadow, rules, seen) {
-  for (const [file, stamp] of rules.sources) if (stampAt(file, "") !== stamp) return false;
-  if (seen.some((path) => path.endsWith(".gitignore") || rules.paths.has(path))) return false;
-  for (const path of rules.absent) {
-    await pace();
-    if (fileAt(shadow.root, path)) return false;
-  }
-  return true;
-}
-async function followIgnoreRules(shadow, folder, within2) {
-  const [forced, held] = await Promise.all([forcedFiles(shadow, folder), ignoredIn(folder)]);
-  const isHeld = new Set(held);
-  const [missing, absent] = [[], []];
-  for (const path of forced.paths) {
-    await pace();
-    if (isHeld.has(path) || !inScope([toRaw(within2)], path)) continue;
-    (fileAt(shadow.root, path) ? missing : absent).push(path);
-  }
-  await dropFromIndex(
-    held.filter((path) => !forced.paths.has(path)),
-    folder
-  );
-  await addToIndex(missing, folder);
-  return { ...forced, absent };
-}
-
-// lib/workspace/prune.ts
-var namesOrNone = async (folder) => existsSync31(folder) ? (await readdir5(folder)).filter((name2) => !isHidden(name2)) : [];
-async function isIdle(path, idleSince) {
-  return ((await stat4(path).catch(() => void 0))?.mtimeMs ?? idleSince) < idleSince;
-}
-async function removeIdleIn(folder, idleSince) {
-  for (const name2 of await namesOrNone(folder)) {
-    if (await isIdle(join36(folder, name2), idleSince))
-      await rm10(join36(folder, name2), { recursive: true, force: true });
-  }
-}
-async function objectsInUse(directory) {
-  const raw = join36(directory, "raw");
-  const env = { GIT_DIR: raw, GIT_OBJECT_DIRECTORY: join36(directory, "objects") };
-  const ids2 = /* @__PURE__ */ new Set();
-  for (const name2 of (await namesOrNone(raw)).filter((each) => each.startsWith(KEPT_INDEX))) {
-    await withScratchIndex({ cwd: raw, env }, async (options) => {
-      await copyIndex(join36(raw, name2), options.index);
-      const tree = await treeOfIndex(options);
-      const list = ["rev-list", "--objects", "--no-object-names", "--missing=allow-any", tree];
-      for (const id2 of (await gitText(list, options)).split("\n")) {
-        await pace();
-        ids2.add(id2);
-      }
-    });
-  }
-  return ids2;
-}
-async function pruneObjects(directory, idleSince) {
-  const objects = join36(directory, "objects");
-  const inUse = await objectsInUse(directory);
-  const now = /* @__PURE__ */ new Date();
-  for (const folder of (await namesOrNone(objects)).filter((name2) => name2.length === 2)) {
-    for (const name2 of await namesOrNone(join36(objects, folder))) {
-      const path = join36(objects, folder, name2);
-      if (inUse.has(folder + name2)) await utimes2(path, now, now);
-      else if (await isIdle(path, idleSince)) await rm10(path, { force: true });
-    }
-  }
-}
-async function pruneScratch(directory, idleSince) {
-  for (const folder of [directory, join36(directory, "raw")]) {
-    for (const name2 of (await namesOrNone(folder)).filter((each) => each.startsWith("index-"))) {
-      const entry = entryAt(folder, name2);
-      if (entry && entry.ctimeMs < idleSince) await rm10(join36(folder, name2), { force: true });
-    }
-  }
-}
-async function pruneSnapshots(home, idleSince) {
-  await removeIdleIn(home, idleSince);
-  for (const name2 of await namesOrNone(home)) {
-    await pruneScratch(join36(home, name2), idleSince);
-    if (!existsSync31(join36(home, name2, "refs/pulls")))
-      await pruneObjects(join36(home, name2), idleSince);
-  }
-}
-
-// lib/workspace/turns.ts
-var Turns = class {
-  #last = Promise.resolve();
-  take(work) {
-    const result = this.#last.then(work);
-    this.#last = result.catch(() => {
-    });
-    return result;
-  }
-};
-var SharedTurn = class {
-  #waiting;
-  join(takeTurn, work) {
-    const begin = () => {
-      if (this.#waiting === turn) this.#waiting = void 0;
+  /** This home's journal has a lock of its own, since it may not name a repository yet. */
+  #withJournal(key, work) {
+    const turns = this.#turns.get(key) ?? new Turns();
+    this.#turns.set(key, turns);
+    const prepare5 = async () => {
+      await mkdir8(this.#folder("locks"), { recursive: true, mode: 448 });
+      return join48(this.#folder("locks"), key);
     };
-    const turn = this.#waiting ?? takeTurn(() => {
-      begin();
-      return work();
-    }).finally(begin);
-    this.#waiting = turn;
-    return turn;
+    return turns.take(() => this.#holding(prepare5, work));
+  }
+  /** Whoever takes the lock first deals with the landings that a crash cut off, the latest first. */
+  #withTree(key, tree, work) {
+    return this.#holding(
+      () => lockIn(tree.gitDirectory),
+      async () => {
+        await settleOthers(this.#settling(key), tree);
+        await settle2(this.#settling(key), tree.gitDirectory);
+        return work();
+      }
+    );
+  }
+  locked(shadow, work) {
+    const key = basename10(shadow.directory);
+    return this.#withJournal(key, () => this.#withTree(key, shadow, work));
+  }
+  /** Finishes or takes back every landing that was cut off, whether or not its session is open. */
+  async settleAll() {
+    const failures = [];
+    for (const key of await namesOrNone(this.#folder("landings"))) {
+      await this.#withJournal(key, async () => {
+        const { folder } = this.#settling(key);
+        const root = readIntent(folder)?.root;
+        if (root === void 0) return removeAll(folder);
+        await this.#withTree(
+          key,
+          { root, gitDirectory: await gitDirectoryOf(root) },
+          async () => {
+          }
+        );
+      }).catch((error) => failures.push(error));
+    }
+    if (failures.length > 0) throw failures[0];
   }
 };
 
 // lib/workspace/repository.ts
-var LOCK_RETRY_MS = 25;
 var OLDEST_GIT = [2, 38];
 async function isIgnored(root, workspace) {
   if (root === workspace) return false;
   const options = { cwd: root, env: { GIT_LITERAL_PATHSPECS: "0" }, tolerate: [1] };
-  return (await git(["check-ignore", `./${relative3(root, workspace)}`], options)).length > 0;
+  return (await git(["check-ignore", `./${relative4(root, workspace)}`], options)).length > 0;
 }
 async function lackOfGit(cwd) {
   const version = await gitText(["version"], { cwd });
@@ -14356,48 +16169,22 @@ async function lackOfGit(cwd) {
 }
 var Repositories = class {
   #options;
+  #snapshots;
+  #locks;
   #memories = /* @__PURE__ */ new Map();
-  #turns = /* @__PURE__ */ new Map();
   #privateRepositories;
   #lackOfGit;
   constructor(options) {
     this.#options = options;
-    this.#privateRepositories = new PrivateRepositories(this.#folder("snapshots"));
+    this.#snapshots = join49(options.dataDirectory, "snapshots");
+    this.#locks = new TreeLocks(options);
+    this.#privateRepositories = new PrivateRepositories(this.#snapshots);
   }
-  #folder(name2) {
-    return join37(this.#options.dataDirectory, name2);
+  settleAll() {
+    return this.#locks.settleAll();
   }
-  #settling(key) {
-    const journal = join37(this.#folder("landings"), key);
-    const { isRecorded, warn } = this.#options;
-    return { journal, isRecorded, warn, keepIn: this.#folder("replaced") };
-  }
-  /** Whoever takes the lock first deals with a landing that a crash cut off. */
-  #locked(key, work) {
-    const turns = this.#turns.get(key) ?? new Turns();
-    this.#turns.set(key, turns);
-    return turns.take(async () => {
-      await mkdir5(this.#folder("locks"), { recursive: true, mode: 448 });
-      const tryLock = () => this.#options.tryLock(join37(this.#folder("locks"), key));
-      let lock = tryLock();
-      for (; !lock; lock = tryLock()) await delay3(LOCK_RETRY_MS);
-      try {
-        await settle2(this.#settling(key));
-        return await work();
-      } finally {
-        lock.close();
-      }
-    });
-  }
-  /** Finishes or takes back every landing that was cut off, whether or not its session is open. */
-  async settleAll() {
-    for (const key of await namesOrNone(this.#folder("landings")))
-      await this.#locked(key, async () => {
-      });
-  }
-  async prune(idleSince) {
-    await pruneSnapshots(this.#folder("snapshots"), idleSince);
-    await removeIdleIn(this.#folder("replaced"), idleSince);
+  prune(idleSince) {
+    return pruneSnapshots(this.#snapshots, idleSince);
   }
   /** Undefined outside a git work tree. */
   async rootOf(workspace) {
@@ -14408,39 +16195,49 @@ var Repositories = class {
     const root = await this.rootOf(workspace);
     if (root === void 0) return void 0;
     const { shadow, raw } = await this.#privateRepositories.open(root);
-    const key = basename7(shadow.directory);
+    const key = basename11(shadow.directory);
     const holdsData = isAllowed(root, ["."], this.#options.dataDirectory);
     const within2 = holdsData && slashedPath(root, workspace) || ".";
     const memory = this.#memories.get(key) ?? {
       userTree: new UserTree(),
-      landedStamps: /* @__PURE__ */ new Map(),
       marks: new SharedTurn(),
       listings: new SharedTurn()
     };
     this.#memories.set(key, memory);
-    const tree = {
-      snapshot: async () => {
-        memory.lastTree = await memory.userTree.snapshot(shadow, raw, within2);
-        return memory.lastTree;
-      },
-      land: (landing) => land(repository, this.#settling(key), landing)
+    const look = async (isForNewTask) => {
+      for (; ; ) {
+        const before = stampOfHead(shadow);
+        const [tree2, head2] = await Promise.all([
+          memory.userTree.snapshot(shadow, raw, within2, isForNewTask),
+          headOf(shadow)
+        ]);
+        memory.lastTree = tree2;
+        if (stampOfHead(shadow) === before && (head2.operation || !operationIn(shadow.gitDirectory)))
+          return { tree: tree2, head: head2 };
+      }
     };
-    const shared = (turn, work) => within2 === "." ? turn.join((own) => this.#locked(key, own), work) : this.#locked(key, work);
+    const tree = {
+      look: () => look(false),
+      land: (landing) => land(repository, this.#locks.settlingOf(shadow), landing)
+    };
+    const shared = (turn, work) => within2 === "." ? turn.join((own) => this.#locks.locked(shadow, own), work) : this.#locks.locked(shadow, work);
     const repository = {
       root,
       key,
       shadow,
       raw,
       holdsData,
-      landedStamps: memory.landedStamps,
       get lastTree() {
         return memory.lastTree;
       },
-      exclusively: (work) => this.#locked(key, () => work(tree)),
-      mark: () => shared(
-        memory.marks,
-        async () => markOf(...await Promise.all([tree.snapshot(), commitOf("HEAD", { cwd: root })]))
-      ),
+      exclusively: (work) => this.#locks.locked(shadow, () => work(tree)),
+      look: () => shared(memory.marks, () => look(true)),
+      mark: () => this.#locks.locked(shadow, async () => {
+        memory.userTree.restless.refresh();
+        const { tree: tree2, head: head2 } = await look(true);
+        return markOf(tree2, head2.commit);
+      }),
+      refresh: (paths) => memory.userTree.restless.refresh(paths),
       listIgnored: () => shared(memory.listings, () => listIgnored(userFolder(shadow, raw, within2))),
       whyNoMerging: async () => {
         this.#lackOfGit ??= { problem: await lackOfGit(root) };
@@ -14455,11 +16252,12 @@ var Repositories = class {
 function composeApp(options) {
   const { settings, print: print2, clock = systemClock } = options;
   const dataDirectory = dataDirectoryIn(options.home);
-  const promptsDirectory = join38(options.packageRoot, "prompts");
+  const promptsDirectory = join50(options.packageRoot, "prompts");
   const warnings = new Warnings(print2);
-  const ledger = new Ledger(new Database(join38(dataDirectory, "ledger.db"), warnings), warnings);
-  const presence = new Presence(join38(dataDirectory, "hosts"));
-  const roles = new Roles(join38(promptsDirectory, "roles"), join38(dataDirectory, "roles"), print2);
+  const warn = (message) => warnings.raise(message, message);
+  const ledger = new Ledger(new Database(join50(dataDirectory, "ledger.db"), warnings), warnings);
+  const presence = new Presence(join50(dataDirectory, "hosts"));
+  const roles = new Roles(join50(promptsDirectory, "roles"), join50(dataDirectory, "roles"), print2);
   const services = {
     ledger,
     settings,
@@ -14475,11 +16273,12 @@ function composeApp(options) {
     repositories: new Repositories({
       dataDirectory,
       tryLock: tryLockFile,
-      warn: (message) => warnings.raise(message, message),
+      flushLedger: () => ledger.db.flush(),
+      warn,
       isRecorded: ({ parentId, taskId, receipt }) => ledger.recall(asParentId(parentId), keyOf(taskId))?.receipt === receipt
     }),
     checkouts: new Checkouts({
-      directory: join38(dataDirectory, "checkouts"),
+      directory: makeCheckoutsFolder(join50(dataDirectory, "checkouts"), warn),
       hostId: presence.hostId,
       isAlive: (hostId) => presence.isAlive(hostId)
     }),
@@ -14508,7 +16307,7 @@ function composeApp(options) {
 }
 async function composePlugin(ctx, { row, packageRoot, print: print2 }) {
   requireFirstInstance(ctx);
-  const broker = await import(pathToFileURL(join38(packageRoot, "dist", "broker.js")).href);
+  const broker = await import(pathToFileURL(join50(packageRoot, "dist", "broker.js")).href);
   const abilities = await requireAbilities(ctx);
   const home = hostHome();
   const settings = new Settings(row, print2);
@@ -14528,6 +16327,7 @@ async function composePlugin(ctx, { row, packageRoot, print: print2 }) {
     abilities,
     app,
     strays,
+    sealer: new Sealer(app.checkouts, packageRoot),
     headless: new HeadlessRun(
       app,
       processTerminal(),

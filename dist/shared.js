@@ -179,6 +179,13 @@ var deepReviewRequestSchema = z.object({
   tags: z.array(z.string()),
   again: z.boolean()
 }).partial();
+var holdSchema = z.discriminatedUnion("kind", [
+  /** It was ordered on the branch `wanted`. A detached HEAD goes by its commit. */
+  z.object({ kind: z.literal("branch"), wanted: z.string(), current: z.string() }),
+  /** `within` is a submodule's folder, if the operation is under way there. */
+  z.object({ kind: z.literal("git"), operation: z.string(), within: z.string().optional() }),
+  z.object({ kind: z.literal("room"), bytes: z.number() })
+]);
 
 // lib/core/stages/table.ts
 import { z as z3 } from "zod";
@@ -244,6 +251,16 @@ var imageSchema = z2.object({
   width: z2.number(),
   height: z2.number()
 });
+var targetSchema = z2.object({
+  branch: z2.string(),
+  commit: z2.string(),
+  /** The other branches that held that commit then, and so were not made from this one since. */
+  others: z2.array(z2.string()),
+  /** The operation that git was in the middle of. */
+  operation: z2.string(),
+  /** The user has said that it is to land all the same. */
+  landsAmid: z2.boolean()
+}).partial();
 var taskSpecSchema = z2.object({
   id: taskIdSchema,
   kind: z2.enum(TASK_KINDS),
@@ -260,8 +277,13 @@ var taskSpecSchema = z2.object({
   budget: budgetSchema.optional(),
   /** It works in a checkout of its own, from which its change lands once its gates pass. */
   isolated: z2.boolean().optional(),
-  /** The command that readies that checkout. */
+  target: targetSchema.optional(),
+  /** Why a writer has no checkout. */
+  inPlaceBecause: z2.string().optional(),
+  /** The command that readies its checkouts. */
   setup: z2.string().optional(),
+  /** Its checks share something that cannot be sealed, so they run one at a time. */
+  takesTurns: z2.boolean().optional(),
   /** Globs of the files that it may not change, and of the tests if they are not the usual ones. */
   protected: z2.array(z2.string()).optional(),
   tests: z2.array(z2.string()).optional(),
@@ -409,8 +431,12 @@ var STAGES = {
     appliesTo: ({ isolated, kind }) => isolated === true && !KINDS[kind].competes,
     launches: 3,
     rejectsAs: "conflict",
-    /** `kept` are ignored files that both the task and the user changed. The user's stay. */
-    evidence: checkEvidence.extend({ kept: z3.array(z3.string()).optional() }),
+    evidence: checkEvidence.extend({
+      /** The user's files that git has stopped ignoring. */
+      exposed: z3.array(z3.string()),
+      /** The command that gives the user the packages which the change calls for. */
+      updatePackages: z3.string()
+    }).partial(),
     follows: {
       landed: "next",
       failed: "rework",
@@ -495,6 +521,8 @@ var commonSchema = z4.object({
   /** Absent until it begins: a `work` stage in the queue, or any stage after a restart. */
   startedAt: z4.number().optional(),
   endedAt: z4.number().optional(),
+  /** It gave up its slot to wait, and needs one again. */
+  wasHeld: z4.boolean().optional(),
   /** Time in which it waited for a provider is no work: since when it has, and how long before that. */
   idleSince: z4.number().optional(),
   idleMs: z4.number().optional(),
@@ -535,6 +563,8 @@ var changeSchema = z5.object({
   conflicts: paths.optional(),
   /** Those of `files` that are protected. */
   forbidden: paths.optional(),
+  /** What it wrote in its checkout that git ignores. A folder ends in a slash. */
+  leftBehind: paths.optional(),
   /** When the change landed or, for a writer that works in place, was last added to. */
   inTreeAt: z5.number().optional()
 });
@@ -651,8 +681,7 @@ var taskSchema = taskSpecSchema.extend({
   isDismissed: z7.boolean().optional(),
   /** The try whose checkout it took over. */
   adoptedFrom: taskIdSchema.optional(),
-  /** Why it could not have the checkout that it was meant to. */
-  inPlaceBecause: z7.string().optional(),
+  hold: holdSchema.optional(),
   /** Names the latest landing or undoing that counts. See lib/workspace/landing.ts. */
   receipt: z7.string().optional(),
   inbox: z7.array(noticeSchema),
@@ -671,6 +700,7 @@ var refOf = (task) => ({ id: task.id, stage: stageOf(task).number });
 var isOpen = (task) => task.outcome === void 0;
 var isAt = (task, { stage }) => isOpen(task) && stageOf(task).number === stage;
 function isInQueuedStage(task) {
+  if (stageOf(task).wasHeld) return true;
   const { queues, rejectsAs } = ruleOf(stageOf(task));
   const before = attemptOf(task).stages.at(-2);
   return queues ?? (rejectsAs !== void 0 && (!before || before.outcome === STOPPED));
@@ -839,10 +869,10 @@ var POWERSHELL_TOKEN = new RegExp(
 function inPowerShell(template, item) {
   const inSingle = item.replace(/['\u2018-\u201b]/g, "$&$&");
   const inDouble = item.replace(/[`$"\u201c-\u201e]/g, "`$&");
-  return template.replace(POWERSHELL_TOKEN, (token, _comment, single, double, word2) => {
+  return template.replace(POWERSHELL_TOKEN, (token, _comment, single, double, word3) => {
     if (single || double)
       return token.replaceAll(PLACEHOLDER, () => single ? inSingle : inDouble);
-    if (!word2?.includes(PLACEHOLDER)) return token;
+    if (!word3?.includes(PLACEHOLDER)) return token;
     const [parameter = ""] = /^-\w+:(?=\{item\})/.exec(token) ?? [];
     const rest = token.slice(parameter.length).replaceAll(PLACEHOLDER, () => inSingle);
     return `${parameter}'${rest}'`;
@@ -885,6 +915,162 @@ function inCommand(template, given, { shell, areFiles }) {
   return shell === "posix" ? inPosix(template, item) : inPowerShell(template, item);
 }
 
+// lib/contract/messages.ts
+var MESSAGES = {
+  "need.question": "Needs you: {id} asks: {question}",
+  "need.approval": "Needs you: approve {ids} with /sisyphus approve.",
+  "need.held": "Needs you: {id} failed, and holds back {count} task(s). Retry or dismiss it.",
+  "need.budget": "Needs you: the budget is spent. Raise it in the Orchestration tab.",
+  "need.paused": "Needs you: the queue is paused. Go on with /sisyphus resume.",
+  "need.price": "Needs you: a model has no price. Set it in Settings, under Sisyphus.",
+  "need.target": "Needs you: {ids}: {reason}. It goes on by itself then; /sisyphus land ID lands it where you are.",
+  "need.room": "{ids}: {reason}. It goes on by itself then.",
+  "need.none": "Nothing needs you.",
+  "state.none": "No tasks yet.",
+  "state.running": "{ids}: running.",
+  "state.waiting": "{ids}: waiting for help.",
+  "state.queued": "{ids}: queued.",
+  "state.paused": "{ids}: queued, and the queue is paused.",
+  "state.held": "{ids}: held behind a failure.",
+  "state.failed": "{ids}: failed.",
+  "state.cancelled": "{ids}: cancelled.",
+  "state.done": "{ids}: done.",
+  "state.proven": "{ids}: in your tree, and proven.",
+  "state.unproven": "{ids}: in your tree, but not proven.",
+  "state.earlier": "Earlier tasks are in the Orchestration tab, under History.",
+  "state.finalCheck": "The final check is running.",
+  "state.broken": "Failing on the final tree: {ids}.",
+  "state.usage": "Used {tokens} tokens in {seconds} s of run time.",
+  "why.cancelledByUser": "Cancelled by the user.",
+  "why.cancelledByParent": "Cancelled by Sisyphus.",
+  "why.undoneByUser": "Undone by the user.",
+  "why.undoneByParent": "Undone by Sisyphus.",
+  "why.check": "The check `{command}` ended with {ending}, after {rounds} round(s) of rework.",
+  "why.unproven": "The change is not proven: {reason}, after {rounds} round(s) of rework.",
+  "why.race": "None of its {count} attempts passed. {reason}",
+  "why.strayed": "It changed files outside its writes, after {rounds} round(s) of rework.",
+  "why.protected": "It changed protected files, after {rounds} round(s) of rework.",
+  "why.protectedInPlace": "Protected files changed while it worked in the user's tree: {files}.",
+  "why.checkNotRun": "The check could not run: {problem}",
+  "why.review": "The review still blocks the work, after {rounds} round(s) of rework.",
+  "why.reviewGaps": "The review left gaps, so it is no approval.",
+  "why.markers": "Conflict markers are left in {files}, after {rounds} round(s) of rework.",
+  "why.conflict": "The change conflicts with the workspace in {files}, after {rounds} rounds of resolving conflicts.",
+  "why.notWritten": "The change could not be written to the workspace: {problem}",
+  "why.noCheckout": "Its checkout could not be made. {problem}",
+  "why.tokens": "Reached the task's tokens budget ({used} of {limit}).",
+  "why.seconds": "Reached the task's seconds budget ({used} of {limit}).",
+  "why.cost": "Reached the task's cost budget ({used} of {limit}).",
+  "why.gateOutOfTime": "{reason} Its {stage} was stopped unfinished.",
+  "why.noReport": "The child ended its turn without a report: it either finished or gave up.",
+  "why.callsAsText": "The model kept writing its tool calls as plain text, which is no report.",
+  "why.outputLimit": "The child's answer reached the model's output limit.",
+  "why.lostRace": "{id} passed first.",
+  "why.answered": "The request was answered directly.",
+  "why.stalled": "The child was silent for {seconds} s (stallSeconds).",
+  "why.hostStopped": "The host or the plugin stopped while this child was at work.",
+  "why.sessionClosed": "The parent's session was closed while this child was at work.",
+  "why.userStopped": "The user stopped the child.",
+  "unproven.broken": "its check fails on the plan's final tree",
+  "unproven.inPlace": "it had no checkout, so the check was not run without its change",
+  "unproven.passes": "the check passes without the change too",
+  "unproven.unfinished": "the check did not run to its end without the change",
+  "unproven.oldTests": "it edits tests, and the check did not run to its end with the old ones",
+  "unproven.noChange": "no file changed",
+  "unproven.nothingLeft": "nothing of its change is left",
+  "hold.branch": "waiting for the branch {wanted} to be checked out again, in place of {current}",
+  "hold.git": "waiting for git to finish ({operation})",
+  "hold.room": "waiting for {megabytes} MB of free disk space",
+  "inPlace.noGit": "the workspace is not in a git repository",
+  "inPlace.earlier": "it was ordered before the plugin was upgraded",
+  "inPlace.off": "isolation is off",
+  "end.denied": "{ending}, denied by the {mode} sandbox",
+  "end.exit": "exit code {code}",
+  "end.signal": "signal {name}",
+  "end.timeOut": "a time-out after {seconds} s",
+  "end.notRun": "not run",
+  "did.pause": "Paused the queue.",
+  "did.pauseAgain": "The queue is already paused.",
+  "did.resume": "Resumed the queue.",
+  "did.resumeAgain": "The queue is not paused.",
+  "did.cancel": "Cancelled {ids}.",
+  "did.cancelNothing": "Nothing is open.",
+  "did.restore": "Done again, with the earlier result: {ids}.",
+  "did.release": "No longer helping, and still done: {ids}.",
+  "did.lapse": "{id} is now unverified: its files may have changed since its gates passed. continue runs them again.",
+  "did.stopCheck": "The final check was stopped unfinished.",
+  "did.stop": "Nothing starts until you write to Sisyphus again.",
+  "did.approve": "Approved {ids}.",
+  "did.approveNothing": "Nothing is waiting for approval.",
+  "did.undo": "Undid {id}: its change to {count} file(s) is taken back.",
+  "did.land": "{id} lands here, once it has passed its check on these files.",
+  "did.landAmid": "Git has not finished ({operation}). Aborting that erases the change.",
+  "did.branch": "Made the branch {name}, with {count} commit(s): {ids}.",
+  "did.leaveOut": "Left out, since they are in submodules: {files}.",
+  "did.outdatePackages": "To update the installed packages, run: {command}",
+  "did.expose": "Git no longer ignores {files}. Ignore them again before you commit.",
+  "did.leaveOutIgnored": "Left out, since git ignores them: {files}.",
+  "did.runUnapproved": "Started {ids}. Writers wait for /sisyphus approve. Follow them in the Orchestration tab.",
+  "did.run": "Started {ids}. Follow them in the Orchestration tab.",
+  "did.diffNothing": "{id} changed no file that git sees.",
+  "no.word": "Unknown word {word}. Use {hint}.",
+  "no.usage": "Use /sisyphus {usage}.",
+  "no.task": "No task, child or open help request has the id {id}. orchestration_status lists the ids.",
+  "no.preset": "Use this in a session with the Sisyphus preset.",
+  "no.session": "The session is not open in this host. Open it, then try again.",
+  "no.otherHost": "Another dsh process is running the tasks of session {id}. Use that one, or close it.",
+  "no.git": "The workspace is not in a git repository, so no change is recorded. Run git init there for later tasks.",
+  "no.workspace": "The workspace {workspace} is gone. If it was moved or renamed, move it back, or open a session in its new place.",
+  "no.checkout": "No writer can work here, since {reason}. With isolation: off in your own settings, writers edit your files directly.",
+  "no.notHeld": "{id} is not waiting for a branch or for git, so there is nothing to let through.",
+  "no.branchName": "The branch {name} exists. Choose another name.",
+  "no.branchWork": "No task of this session has landed a change.",
+  "no.branchNews": "No branch was made: there is nothing that HEAD lacks.",
+  "no.branchBase": "No branch was made: the change of {id} builds on edits that HEAD lacks, in {files}. Commit your own edits there first, or commit by hand.",
+  "no.undoConflict": "{id} cannot be undone: later changes conflict with it in {files}. Nothing was changed. Undo the later task first, or edit by hand.",
+  "no.undoBusy": "{id} cannot be undone while {other} works in the tree. Wait for it, or cancel it.",
+  "no.undoAmid": "{id} cannot be undone until git has finished ({operation}). Nothing was changed.",
+  "no.undoElsewhere": "{id} landed on {branch}, and its change is not in these files. Check that out, then undo it.",
+  "no.undoStashed": "The change of {id} is not in these files, and may be in your stash. Apply or drop that, then undo it.",
+  "no.undoAgain": "{id} has been undone already.",
+  "no.undoNothing": "{id} has no recorded change in the workspace, so there is nothing to undo.",
+  "no.edit": "{id} has started or ended, so it cannot be edited. Write to it, or cancel it.",
+  "no.belowSettings": "The limit in Settings is {limit}. Lower it there.",
+  "no.limit": "This has no limit to change. Set one in Settings.",
+  "no.save": "Not saved. Bad sisyphus settings in {file}: {problem}. Correct or remove that. Then save again.",
+  "warn.settings": "Bad sisyphus settings in {file}: {problem}. Correct or remove that.",
+  "warn.role": "{file} was skipped: {problem}. No task starts as {role} until it is mended.",
+  "warn.isolation": "The project settings of {workspace} say isolation: off, which is not applied. Only your own settings can switch it off.",
+  "warn.setup": "The project in {workspace} runs this setup command in each checkout: {command}",
+  "warn.exposed": "Since {id} landed, git no longer ignores these files of yours: {files}. Ignore them again before you commit.",
+  "warn.notify": "The notify command failed: {problem}. Correct it in the Sisyphus settings.",
+  "warn.budget": "Session {id} has spent its budget, so its turn was ended.",
+  "warn.loop": "Session {id} kept repeating the same calls, so its turn was ended.",
+  "warn.dispatches": "Session {id} kept dispatching past maxDispatches, so its turn was ended."
+};
+var PLACEHOLDER2 = /\{(\w+)\}/g;
+var LONGEST_CODED = 2e3;
+var say = (code, values = {}) => MESSAGES[code].replace(PLACEHOLDER2, (_, name2) => String(values[name2]));
+var PATTERNS = Object.keys(MESSAGES).map((code) => {
+  const literal = MESSAGES[code].replace(/[.()]/g, "\\$&");
+  return { code, pattern: new RegExp(`^${literal.replace(PLACEHOLDER2, "(?<$1>.+?)")}$`) };
+});
+function codedLine(text4) {
+  for (const { code, pattern } of text4.length > LONGEST_CODED ? [] : PATTERNS) {
+    const match = pattern.exec(text4);
+    if (match) return { text: text4, code, values: { ...match.groups } };
+  }
+  return { text: text4 };
+}
+var coded = (message) => message.split("\n").map(codedLine);
+
+// lib/contract/holds.ts
+function describeHold(hold) {
+  if (hold.kind === "branch") return say("hold.branch", hold);
+  if (hold.kind === "git") return say("hold.git", hold);
+  return say("hold.room", { megabytes: Math.ceil(hold.bytes / 2 ** 20) });
+}
+
 // lib/core/model/isolation.ts
 var holderOf = (task) => task.isolated ? task.id : task.inCheckoutOf;
 var writesInPlace = (task) => task.access === "write" && !holderOf(task);
@@ -892,7 +1078,7 @@ var isUsingTree = (task) => attemptOf(task).claimed && isUnderWay(task);
 function isInMergeQueue(task) {
   const { kind } = stageOf(task);
   const isEarly = (kind === "check" || kind === "prove") && task.gates.review === "none";
-  return isOpen(task) && task.isolated === true && (kind === "land" || isEarly) && !traitsOf(task).competes;
+  return isOpen(task) && !(stageOf(task).wasHeld && !isUnderWay(task)) && task.isolated === true && (kind === "land" || isEarly) && !traitsOf(task).competes;
 }
 var checkoutNameOf = (holder) => holder.adoptedFrom ?? holder.id;
 
@@ -929,6 +1115,16 @@ var checksOf = ({ attempts }) => attempts.flatMap(({ stages }) => stages).flatMa
 var reviewsOf = (task) => stagesOf(task, "review").flatMap(
   ({ evidence: { by, verdict, findings = [], unseen } }) => by && verdict ? { by, verdict, findings, unseen } : []
 );
+function aftermathOf(task) {
+  const landings = task.outcome?.undone ? [] : stagesOf(task, "land").map((each) => each.evidence);
+  const exposed = [...new Set(landings.flatMap((each) => each.exposed ?? []))];
+  return {
+    leftBehind: attemptOf(task).change.leftBehind,
+    noLongerIgnored: exposed.length > 0 ? exposed : void 0,
+    updatePackages: landings.findLast((each) => each.updatePackages)?.updatePackages,
+    inPlaceBecause: task.inPlaceBecause
+  };
+}
 
 // lib/core/model/gates.ts
 var gatesOf = (task, attempt) => attempt.gates ?? task.gates;
@@ -982,15 +1178,15 @@ function envelope(tag, attributes, content) {
   return `<${tag}${pairs.join("")}>${escapeContent(content)}</${tag}>`;
 }
 function hashOf(text4, seed) {
-  let hash3 = seed;
+  let hash5 = seed;
   for (let index = 0; index < text4.length; index += 1)
-    hash3 = Math.imul(hash3 ^ text4.charCodeAt(index), 16777619);
-  return hash3 >>> 0;
+    hash5 = Math.imul(hash5 ^ text4.charCodeAt(index), 16777619);
+  return hash5 >>> 0;
 }
 function verbatim(tag, content) {
-  let hash3 = hashOf(content, 2166136261);
-  while (content.includes(hash3.toString(36))) hash3 += 1;
-  const name2 = `${tag}-${hash3.toString(36)}`;
+  let hash5 = hashOf(content, 2166136261);
+  while (content.includes(hash5.toString(36))) hash5 += 1;
+  const name2 = `${tag}-${hash5.toString(36)}`;
   return `<${name2}>
 ${content.toWellFormed().replace(/\n$/, "")}
 </${name2}>`;
@@ -1029,6 +1225,14 @@ var conflictsEnvelope = (task) => envelope(
   { state: "in conflict" },
   listed(attemptOf(task).change.conflicts ?? [], 100)
 );
+function leftBehindEnvelope(task, most = 10) {
+  const { leftBehind } = attemptOf(task).change;
+  const attributes = {
+    task: task.id,
+    state: "left behind: ignored by git, or a copy of such a file"
+  };
+  return leftBehind && envelope("changes", attributes, listed(leftBehind, most));
+}
 function strayWarning(task) {
   const { forbidden = [] } = attemptOf(task).change;
   const strayed = filesOf(task.attempts, "strayed").filter((file) => !forbidden.includes(file));
@@ -1053,10 +1257,13 @@ var REPORT_AGAIN = "Then give your whole report again.";
 function checkFailed(task) {
   const stage = stageOf(task);
   const isMerged = (isKind(stage, "check") || isKind(stage, "land")) && stage.evidence.isMerged;
+  const leftBehind = leftBehindEnvelope(task, 50);
   return lines(
     `The check failed: ${checksOf(task).at(-1)?.command ?? task.gates.check}`,
     isMerged && "It ran with what others have changed meanwhile, which your files now hold too.",
     checkEnvelope(task),
+    leftBehind && `It ran on a clean copy, without what you wrote in these. They never land: move or un-ignore any that is source, and add packages through their manifest.
+${leftBehind}`,
     `Fix the cause, without weakening the check. ${REPORT_AGAIN}`
   );
 }
@@ -1116,7 +1323,7 @@ function progressOf({ fanOut, tally = NO_TALLY, outcome }) {
 }
 function memberSpec(group, entry) {
   const { agent, access, priority, after, budget, isolated, setup, tests, tries, model } = group;
-  const { role, images, needsApproval: needsApproval2, fanOut } = group;
+  const { role, images, needsApproval: needsApproval2, fanOut, target, inPlaceBecause, takesTurns } = group;
   const { item, writes = group.writes } = entry;
   const { check } = group.gates;
   return {
@@ -1126,6 +1333,9 @@ function memberSpec(group, entry) {
     after,
     budget,
     isolated,
+    target,
+    inPlaceBecause,
+    takesTurns,
     setup,
     tests,
     tries,
@@ -1265,11 +1475,13 @@ var NEXT_STEP = {
 };
 var errorEnvelope = (task, text4) => envelope("error", { task: task.id }, head(text4, SHOWN.reason));
 function whereabouts(task) {
-  const kept = stagesOf(task, "land").at(-1)?.evidence.kept ?? [];
-  const attributes = { task: task.id, state: "not landed: the version of the user is kept" };
+  const { noLongerIgnored, updatePackages, inPlaceBecause } = aftermathOf(task);
+  const changes = (state, text4) => envelope("changes", { task: task.id, state }, text4);
   return lines(
-    task.inPlaceBecause && `It worked in the user's tree, because ${task.inPlaceBecause}.`,
-    kept.length > 0 && envelope("changes", attributes, listed(kept)),
+    inPlaceBecause && `It worked in place, in the user's files, because ${inPlaceBecause}.`,
+    leftBehindEnvelope(task),
+    noLongerIgnored && changes("the user's, and no longer ignored by git: tell them", listed(noLongerIgnored)),
+    updatePackages && changes("the user updates their packages with", updatePackages),
     strayWarning(task)
   );
 }
@@ -1303,7 +1515,7 @@ function failedReport(task) {
     "Its earlier result is kept; orchestration_status has it."
   );
 }
-function leftBehind(task) {
+function fateOfChange(task) {
   if (task.fanOut) return false;
   if (task.isolated) return "Its change has not landed.";
   const { cause = "unknown" } = task.outcome ?? {};
@@ -1320,7 +1532,7 @@ function failureNotice(task, held, openHelp) {
     caveats(task),
     whereabouts(task),
     held.length > 0 && `Held behind it: ${listed(held)}. cancel_work on it drops them.`,
-    leftBehind(task),
+    fateOfChange(task),
     ...openHelp.map((id2) => `${id2} is still open.`),
     nextStep(task)
   );
@@ -1369,6 +1581,10 @@ function describeWait(wait) {
       return "the session's budget is spent";
     case "writer":
       return `${wait.id} writes the same paths first`;
+    case "branch":
+    case "git":
+    case "room":
+      return describeHold(wait);
     case "slots":
       return "waiting for a slot";
     case "ready":
@@ -1386,20 +1602,24 @@ import { resolve } from "node:path";
 
 // lib/core/abort.ts
 function untilAborted(work, signal) {
-  const { promise, resolve: resolve9, reject } = Promise.withResolvers();
+  const { promise, resolve: resolve11, reject } = Promise.withResolvers();
   const abort = () => reject(signal.reason);
   if (signal.aborted) abort();
   signal.addEventListener("abort", abort);
-  work.then(resolve9, reject);
+  work.then(resolve11, reject);
   return promise.finally(() => signal.removeEventListener("abort", abort));
 }
 
 // lib/workspace/entries.ts
+import { createHash } from "node:crypto";
 import {
   chmodSync,
+  createReadStream,
   lstatSync,
   mkdirSync,
   readdirSync,
+  readFileSync,
+  readlinkSync,
   rmdirSync,
   unlinkSync
 } from "node:fs";
@@ -1473,6 +1693,17 @@ async function removeAll(root, path = "") {
   } else if (entry && entry.size > SMALL_BYTES) await unlink(target);
   else if (entry) unlinkSync(target);
 }
+async function blobId(root, path, entry, idLength = 40) {
+  const hash5 = createHash(idLength === 40 ? "sha1" : "sha256");
+  const target = under(root, path);
+  if (entry.isSymbolicLink() || entry.size <= SMALL_BYTES) {
+    const bytes = entry.isSymbolicLink() ? readlinkSync(target, "buffer") : readFileSync(target);
+    return hash5.update(`blob ${bytes.length}\0`).update(bytes).digest("hex");
+  }
+  hash5.update(`blob ${entry.size}\0`);
+  for await (const chunk of createReadStream(target)) hash5.update(chunk);
+  return hash5.digest("hex");
+}
 
 // lib/workspace/launcher.ts
 var TooMuchOutput = class extends Error {
@@ -1483,10 +1714,10 @@ var IDLE_MS = 6e4;
 var MOST_IDLE = 16;
 var MOST_INPUT_BYTES = 16384;
 function collect(stream, mostBytes, ending) {
-  const { promise, resolve: resolve9, reject } = Promise.withResolvers();
+  const { promise, resolve: resolve11, reject } = Promise.withResolvers();
   const chunks = [];
   let [size, latest] = [0, ""];
-  const finish = () => resolve9(Buffer.concat(chunks));
+  const finish = () => resolve11(Buffer.concat(chunks));
   const take = (chunk) => {
     chunks.push(chunk);
     size += chunk.length;
@@ -1629,1183 +1860,37 @@ var UNATTENDED = "run:";
 var unattendedPlan = (name2) => UNATTENDED + name2;
 var isUnattended = (plan) => plan?.startsWith(UNATTENDED) ?? false;
 
-// lib/app/call.ts
-async function openCall(app, caller) {
-  await app.engine.hold(caller.parent.id);
-  return { ...app, ...caller, execute: (command2) => app.boards.execute(caller.parent.id, command2) };
-}
-function ownStage({ ref }) {
-  if (ref) return ref;
-  throw new Refusal("not_allowed", "Only a child that is running a task can call this.");
-}
-function openUsersCall(app, parentId, signal = new AbortController().signal) {
-  const parent = app.engine.live(parentId);
-  if (!parent)
-    throw new Refusal(
-      "wrong_state",
-      "The session is not open in this host. Open it, then try again."
-    );
-  const origin = { plan: unattendedPlan(crypto.randomUUID()), workspace: parent.workspace };
-  return openCall(app, { parent, origin, signal });
-}
-
-// lib/contract/arguments.ts
-import { z as z8 } from "zod";
-var MOST_IN_LIST = 100;
-var id = z8.preprocess(
-  (value) => typeof value === "number" ? String(value) : value,
-  z8.string().trim()
-);
-var oneOf = (values) => z8.preprocess((value) => typeof value === "string" ? keyOf(value) : value, z8.enum(values));
-var listOf = (item, most = MOST_IN_LIST) => z8.preprocess((value) => Array.isArray(value) ? value : [value], z8.array(item).max(most));
-var isBlank = (value) => typeof value === "string" && value.trim() === "" || Array.isArray(value) && value.length === 0;
-var optional = (schema) => z8.preprocess((value) => isBlank(value) ? void 0 : value, schema.optional()).optional();
-
-// lib/contract/task-request.ts
-import { z as z9 } from "zod";
-var taskRequestSchema = z9.strictObject({
-  agent: z9.string().describe("Role"),
-  prompt: z9.string().describe("The whole brief"),
-  id: optional(id).describe("Your name for the task"),
-  after: optional(listOf(id)).describe(
-    "Earlier tasks that must be done first; it gets their results"
-  ),
-  check: optional(z9.string()).describe("Shell command that must exit 0 for the task to be done"),
-  prove: optional(z9.boolean()).describe("Require a test that fails without the change"),
-  review: optional(oneOf(REVIEW_MODES)).describe("Independent review after the check"),
-  writes: optional(listOf(z9.string())).describe("The only files or folders it may change"),
-  // The limit on items is applied later, with a message that names it.
-  each: z9.preprocess((value) => Array.isArray(value) ? value : [value], z9.array(id)).optional().describe("One task per item, put for {item} in prompt, check and writes"),
-  eachFile: optional(z9.string().trim()).describe("The same, per file of a glob"),
-  attempts: optional(z9.int().min(1).max(4)).describe(
-    "Up to 4 children at once; the first to pass lands"
-  ),
-  model: optional(z9.string()),
-  priority: optional(oneOf(PRIORITIES)),
-  budget: optional(budgetSchema),
-  wait: optional(z9.boolean()).describe("End your turn after this step")
-});
-var planFileSchema = z9.strictObject({
-  $schema: z9.string().optional(),
-  check: optional(z9.string()).describe("Shell command that must exit 0 on the final tree"),
-  tasks: z9.array(taskRequestSchema).min(1)
-}).meta({ title: "A dsh-sisyphus plan" });
-var taskEditSchema = z9.strictObject({
-  agent: z9.string(),
-  prompt: z9.string(),
-  check: z9.string(),
-  prove: z9.boolean(),
-  model: z9.string(),
-  review: z9.enum(REVIEW_MODES),
-  priority: z9.enum(PRIORITIES),
-  budget: budgetSchema,
-  writes: z9.array(z9.string()).max(100),
-  attempts: z9.int().min(1).max(4)
-}).partial();
-
-// lib/app/plans/find.ts
-import { existsSync as existsSync4, readdirSync as readdirSync4, readFileSync as readFileSync4, statSync as statSync5 } from "node:fs";
-import { basename as basename2, extname as extname2, join as join4, resolve as resolve3 } from "node:path";
-
-// lib/config/file-names.ts
-var isHidden = (file) => file.startsWith(".");
-var isMarkdown = (file) => /\.md$/i.test(file) && !isHidden(file);
-var meantName = (file) => isHidden(file) ? void 0 : /^(.+\.(?:md|ya?ml|json))\.txt$/i.exec(file)?.[1];
-function misnamedMarkdown(files) {
-  const present = new Set(files.map((file) => file.toLowerCase()));
-  return files.flatMap((file) => {
-    const meant = meantName(file);
-    return meant && isMarkdown(meant) && !present.has(meant.toLowerCase()) ? { file, meant } : [];
-  });
-}
-var misnamedSettings = (files) => files.find((file) => /^settings\.(ya?ml|json)$/i.test(meantName(file) ?? file));
-
-// lib/config/yaml/faults.ts
-var MOST_IN_MESSAGE = 5;
-var Faults = class extends Error {
-  all;
-  constructor(all) {
-    const texts2 = all.map(({ line, text: text4 }) => line ? `line ${line}: ${text4}` : text4);
-    super(texts2.slice(0, MOST_IN_MESSAGE).join("; "));
-    this.all = all;
-  }
-};
-var KEY_VALUE = 'Write "key: value", with a plain colon and a space after it';
-var codeOf = (sign) => `[U+${sign.codePointAt(0)?.toString(16).toUpperCase().padStart(4, "0")}]`;
-var visible = (text4) => text4.replace(/(?! )[\p{Z}\p{Cf}]/gu, codeOf);
-var shown = (text4) => quote(visible(text4));
-
-// lib/config/yaml/read.ts
-import { Document, isMap, isNode as isNode2, isScalar as isScalar2, isSeq as isSeq2, LineCounter, parseDocument } from "yaml";
-import { z as z10 } from "zod";
-
-// lib/config/validation.ts
-var isRecord = (value) => typeof value === "object" && value !== null && !Array.isArray(value);
-function withoutNulls(value) {
-  if (Array.isArray(value)) return value.map(withoutNulls);
-  if (!isRecord(value)) return value;
-  const entries = Object.entries(value).filter(([, item]) => item !== null && item !== void 0);
-  return Object.fromEntries(entries.map(([key, item]) => [key, withoutNulls(item)]));
-}
-function describeIssue(issue) {
-  const path = issue.path.join(".");
-  if (issue.code === "unrecognized_keys") {
-    const keys = issue.keys.map((key) => quote(path ? `${path}.${key}` : key));
-    return `unknown key ${keys.slice(0, 5).join(", ")}`;
-  }
-  const expected = issue.message.replace(/^Invalid (input|option): |, received \w+$/g, "");
-  const state = issue.input === void 0 ? "is missing" : `is ${quote(issue.input)}`;
-  return `${path || "the value"} ${state} (${expected})`;
-}
-function ruleOf2(issue) {
-  if (issue.code === "too_big")
-    return {
-      rule: typeof issue.input === "number" ? "atMost" : "tooLong",
-      limit: Number(issue.maximum)
-    };
-  if (issue.code === "too_small" && typeof issue.input === "number")
-    return { rule: issue.inclusive ? "atLeast" : "above", limit: Number(issue.minimum) };
-  if (issue.code !== "invalid_type") return { rule: "other" };
-  if (issue.input === void 0) return { rule: "missing" };
-  if (issue.expected === "int") return { rule: "whole" };
-  return { rule: issue.expected === "number" ? "number" : "other" };
-}
-var Invalid = class extends Refusal {
-  /** Paths, joined by dots. */
-  fields;
-  issues;
-  constructor(code, message, fields, issues = []) {
-    super(code, message);
-    this.fields = fields;
-    this.issues = issues;
-  }
-};
-function validate(schema, input2, subject) {
-  const parsed = schema.safeParse(withoutNulls(input2), { reportInput: true });
-  if (parsed.success) return parsed.data;
-  const issues = parsed.error.issues.slice(0, 5);
-  throw new Invalid(
-    subject.code,
-    `${subject.title}: ${issues.map(describeIssue).join("; ")}. ${subject.nextStep}`,
-    issues.map(({ path }) => path.join(".")),
-    issues.map((issue) => ({ path: issue.path.map(String), ...ruleOf2(issue) }))
-  );
-}
-
-// lib/config/yaml/slips.ts
-import { isNode, isPair, isScalar, isSeq, visit } from "yaml";
-var PROSE_KEY = /^(prompt|description|best_for|value)$/i;
-var LIST_KEY = /^(protected|tests|writes|each|checks)$/;
-var COUNT_KEY = /(tokens|seconds|dispatches)$/i;
-var textOf = (node) => isScalar(node) ? String(node.source ?? node.value) : String(node);
-var hasMeaning = (sign) => `YAML gives a leading ${sign} a meaning of its own. Put the value in quotes`;
-function withoutValue(key, before) {
-  const number = isPair(before) && `${textOf(before.value)},${key}`;
-  return number && /^[\d,]+,\d[\d.]*$/.test(number) ? `the comma splits the number ${shown(number)}. Write numbers like 500000 or 0.2` : `${shown(key)} has no value. ${KEY_VALUE}, and put text that holds a comma in quotes`;
-}
-function* slipsOfMap({ items }) {
-  const seen = /* @__PURE__ */ new Set();
-  for (const [index, { key, value }] of items.entries()) {
-    if (!isNode(key)) continue;
-    const name2 = textOf(key);
-    if (!isScalar(key)) yield { node: key, text: hasMeaning("{ or [") };
-    else if (value === null) yield { node: key, text: withoutValue(name2, items[index - 1]) };
-    else if (seen.has(name2.toLowerCase())) yield { node: key, text: `${shown(name2)} is set twice` };
-    seen.add(name2.toLowerCase());
-  }
-}
-function slipOfList(written, key, holder) {
-  const isOneItem = `${shown(written.replace(/\s+/g, " "))} is one item`;
-  if (/\n\s*- /.test(written)) return `${isOneItem}. Indent every "- " of the list alike`;
-  if (!isPair(holder) || !LIST_KEY.test(key)) return void 0;
-  if (written.startsWith("-")) return `${isOneItem}. Put a space after each "-" of a list`;
-  return key !== "checks" && /[,，、]/.test(written.replace(/\{.*?\}/g, "")) ? `${isOneItem}. Write a list as [a, b], or put this one in quotes` : void 0;
-}
-function slipOfUnquoted(node, { key, holder, source }) {
-  const text4 = textOf(node);
-  if (key === "prompt" && /^\S/.test(node.comment ?? ""))
-    return `${shown(`#${node.comment}`)} would be dropped as a comment. Put the value in quotes`;
-  if (PROSE_KEY.test(key)) return void 0;
-  if (/^[“”„‘’]/.test(text4)) return `${shown(text4)} is in curly quotes. Use straight ones`;
-  if (/[\u00a0\u200b\u202f]/.test(text4))
-    return `${shown(text4)} holds a no-break or invisible space. Type it again, with plain spaces`;
-  if (isSeq(holder) && holder.flow && /[，、]/.test(text4))
-    return `${shown(text4)} is one item. Part items with a plain comma, or put this one in quotes`;
-  if (COUNT_KEY.test(key) && /^[1-9]\d{0,2}\.\d{3}$/.test(text4))
-    return `${key} is ${text4}. Write ${text4.replace(".", "")} or ${Number(text4)}, whichever you mean`;
-  return slipOfList(source.slice(node.range?.[0], node.range?.[1]), key, holder);
-}
-function signOf({ tag, anchor = "" }) {
-  if (tag?.startsWith("!")) return "!";
-  return /[^\p{L}\p{N}_-]/u.test(anchor) ? "&" : void 0;
-}
-function slipsIn(root, document, source) {
-  const slips = [];
-  visit(root, {
-    Alias(_, node, above) {
-      const target = node.resolve(document);
-      if (!target || above.includes(target)) slips.push({ node, text: hasMeaning("*") });
-    },
-    Map: (_, node) => void slips.push(...slipsOfMap(node)),
-    Scalar(place, node, above) {
-      const key = textOf(above.findLast(isPair)?.key).toLowerCase();
-      const sign = signOf(node);
-      const isUnquoted = place !== "key" && node.type === "PLAIN";
-      const text4 = sign ? hasMeaning(sign) : isUnquoted && slipOfUnquoted(node, { key, holder: above.at(-1), source });
-      if (text4) slips.push({ node, text: text4 });
-    }
-  });
-  return slips;
-}
-
-// lib/config/yaml/read.ts
-var NAME = new RegExp("^\\p{L}[\\p{L}\\p{N}_./-]*$", "u");
-var shapes = /* @__PURE__ */ new WeakMap();
-function shapeOf(schema) {
-  const shape = shapes.get(schema) ?? z10.toJSONSchema(schema, { unrepresentable: "any" });
-  shapes.set(schema, shape);
-  return shape;
-}
-var keysOf = ({ properties = {} }) => Object.keys(properties);
-function shapeAt(shape, key) {
-  const inner = typeof key === "number" ? shape.items : keysOf(shape).includes(String(key)) ? shape.properties?.[String(key)] : shape.additionalProperties;
-  return isRecord(inner) ? inner : {};
-}
-var isBlank2 = (node) => isScalar2(node) && node.value === null;
-function conform(node, shape, reading) {
-  if (isSeq2(node)) for (const item of node.items) conform(item, shapeAt(shape, 0), reading);
-  else if (isMap(node)) {
-    node.items = node.items.filter(({ key, value }) => {
-      if (!isScalar2(key) || textOf(key) === "<<") return true;
-      const name2 = textOf(key);
-      const known = keysOf(shape).find((each) => each.toLowerCase() === name2.toLowerCase());
-      key.value = known ?? name2;
-      conform(value, shapeAt(shape, known ?? name2), reading);
-      const isAllowed2 = known !== void 0 || !shape.properties && NAME.test(name2);
-      return !(isAllowed2 && isBlank2(value));
-    });
-  } else if (isScalar2(node) && (shape.type === "string" || shapeAt(shape, 0).type === "string")) {
-    if (typeof node.value === "number" || typeof node.value === "boolean" && reading.truthIsText)
-      node.value = textOf(node);
-  }
-}
-function shortPath(path) {
-  const rest = path.slice(path.findLastIndex((key) => typeof key === "number") + 1);
-  return rest.length > 0 ? rest : [...path];
-}
-function hintFor(line) {
-  if (/^[^:]*(：|:\u00a0)/.test(line)) return `. ${KEY_VALUE}`;
-  if (/: .*: /.test(line)) return '. Put a value that holds ": " in quotes';
-  return /[:-] +[&@`%]/.test(line) ? ". Put the value in quotes" : "";
-}
-var Yaml = class _Yaml {
-  #document;
-  #root;
-  #lines;
-  constructor(document, root, lines2) {
-    this.#document = document;
-    this.#root = root;
-    this.#lines = lines2;
-  }
-  /** With `section`, only that key of the top level counts. Throws `Faults`. */
-  static parse(text4, section2) {
-    const lines2 = new LineCounter();
-    const document = parseDocument(text4, {
-      lineCounter: lines2,
-      prettyErrors: false,
-      logLevel: "error",
-      merge: true,
-      uniqueKeys: false
-    });
-    const control = new RegExp("(?![\\t\\n\\r])\\p{Cc}", "u").exec(text4);
-    if (control) {
-      const { line } = lines2.linePos(control.index);
-      const cause = `it holds the control character ${shown(control[0])}`;
-      throw new Faults([{ line, text: `${cause}. Save it as plain text, in UTF-8` }]);
-    }
-    const [error] = document.errors;
-    if (error) {
-      const { line } = lines2.linePos(error.pos[0]);
-      const cause = error.code === "MULTIPLE_DOCS" ? "a second document begins" : error.message;
-      const written = (text4.split("\n")[line - 1] ?? "").replace(/^ +| +$/g, "");
-      throw new Faults([{ line, text: `${cause}, in ${shown(written)}${hintFor(written)}` }]);
-    }
-    const root = section2 === void 0 ? document.contents : document.get(section2, true);
-    const yaml = new _Yaml(document, root, lines2);
-    const slips = isNode2(root) ? slipsIn(root, document, text4) : [];
-    if (slips.length > 0)
-      throw new Faults(slips.map(({ node, text: text5 }) => ({ line: yaml.#lineAt(node), text: text5 })));
-    return yaml;
-  }
-  /** For a value that the host has parsed, so that the same rules apply to it. */
-  static of(value) {
-    const document = new Document(value, { aliasDuplicateObjects: false });
-    return new _Yaml(document, document.contents);
-  }
-  #lineAt(node) {
-    return this.#lines?.linePos(isNode2(node) && node.range?.[0] || 0).line;
-  }
-  /** The line of a key, or of the nearest one above it that is there. */
-  lineOf(path) {
-    let [node, marker] = [this.#root, this.#root];
-    for (const step of path) {
-      const pair = isMap(node) ? node.items.find(({ key }) => isScalar2(key) && key.value === step) : void 0;
-      node = isSeq2(node) ? node.items[Number(step)] : pair?.value;
-      marker = pair?.key ?? node ?? marker;
-    }
-    return this.#lineAt(marker);
-  }
-  #value() {
-    try {
-      return (isNode2(this.#root) ? this.#root.toJS(this.#document) : void 0) ?? {};
-    } catch (error) {
-      throw new Faults([{ line: this.lineOf([]), text: messageOf(error) }]);
-    }
-  }
-  #faultsOf(issue, shape, { whyNot: whyNot2 }) {
-    const path = shortPath(issue.path);
-    if (issue.code !== "unrecognized_keys") {
-      const lacksKeys = issue.code === "invalid_type" && /object|record/.test(issue.expected);
-      const text4 = visible(describeIssue({ ...issue, path }));
-      return [{ line: this.lineOf(issue.path), text: lacksKeys ? `${text4}. ${KEY_VALUE}` : text4 }];
-    }
-    const known = keysOf(issue.path.reduce(shapeAt, shape)).filter((key) => key !== "$schema");
-    return issue.keys.map((key) => {
-      const name2 = shown(shortPath([...issue.path, key]).join("."));
-      const hint = /[:： ]/.test(key) ? KEY_VALUE : `The keys here are ${known.join(", ")}`;
-      return {
-        line: this.lineOf([...issue.path, key]),
-        text: whyNot2?.(key) ?? `unknown key ${name2}. ${hint}`
-      };
-    });
-  }
-  /** Throws `Faults`. */
-  read(schema, reading = {}) {
-    const shape = shapeOf(schema);
-    conform(this.#root, shape, reading);
-    const parsed = schema.safeParse(this.#value(), { reportInput: true });
-    if (parsed.success) return parsed.data;
-    const faults = parsed.error.issues.flatMap((issue) => this.#faultsOf(issue, shape, reading));
-    throw new Faults(faults);
-  }
-};
-
-// lib/config/plan-file.ts
-var MOST_FAULTS_SHOWN = 10;
-var badPlan = (source, faults) => new Refusal(
-  "bad_argument",
-  lines(
-    `The plan ${source} is invalid, so nothing ran. Correct this:`,
-    ...faults.slice(0, MOST_FAULTS_SHOWN),
-    faults.length > MOST_FAULTS_SHOWN && `\u2026 and ${faults.length - MOST_FAULTS_SHOWN} more.`
-  )
-);
-var unfenced = (text4) => text4.replace(/^(\s*)```\w*(\n.*\n)```\s*$/s, "$1$2");
-function parsePlan(text4, source) {
-  try {
-    const yaml = Yaml.parse(unfenced(text4));
-    const { check, tasks } = yaml.read(planFileSchema, { truthIsText: true });
-    const placed = tasks.map(({ wait: _, ...task }, index) => ({
-      ...task,
-      line: yaml.lineOf(["tasks", index]) ?? 1
-    }));
-    return { source, check, tasks: placed };
-  } catch (error) {
-    if (!(error instanceof Faults)) throw error;
-    throw badPlan(
-      source,
-      error.all.map((fault) => `Line ${fault.line}: ${fault.text}.`)
-    );
-  }
-}
-var FENCED = /^[ \t]*(`{3,}|~{3,})[^\n]*\n([\s\S]*?)^[ \t]*\1[ \t]*$/gm;
-var HAS_TASKS = /(^|[{,])\s*"?tasks"?\s*:/im;
-function planIn(report2) {
-  const text4 = report2.replace(/\r\n?/g, "\n");
-  const blocks = [...text4.matchAll(FENCED)].map(([, , block = ""]) => block);
-  return (blocks.length > 0 ? blocks : [text4]).findLast((block) => HAS_TASKS.test(block));
-}
-
-// lib/config/project.ts
-import { existsSync as existsSync2, readdirSync as readdirSync2, readFileSync, statSync } from "node:fs";
-import { dirname, join } from "node:path";
-
-// lib/contract/settings.ts
-import { z as z11 } from "zod";
-var MOST_SECONDS = 86400 * 7;
-var name = z11.string().trim().min(1).max(200);
-var limit2 = z11.number().positive();
-var price = z11.number().nonnegative();
-var bindingSchema = z11.strictObject({
-  provider: name,
-  model: name,
-  reasoningEffort: name.toLowerCase(),
-  fallbacks: z11.array(z11.strictObject({ provider: name.optional(), model: name })).max(10)
-}).partial().refine(({ provider, model }) => !provider || model, "a provider needs a model beside it");
-var roleBindingSchema = bindingSchema.safeExtend({ escalate: bindingSchema.optional() });
-var command = z11.string().trim().max(4e3);
-var glob = z11.string().trim().min(1).max(500);
-var listOf2 = (item, most) => z11.preprocess((value) => typeof value === "string" ? [value] : value, z11.array(item).max(most));
-var projectSchema = z11.strictObject({
-  isolation: z11.string().trim().toLowerCase().pipe(z11.enum(ISOLATIONS)),
-  /** Empty means none. */
-  setup: command,
-  /** A project can only switch it on. */
-  approvePlans: z11.boolean(),
-  checks: listOf2(command.min(1), 20),
-  tests: listOf2(glob, 200),
-  protected: listOf2(glob, 200)
-}).partial();
-var layerSchema = z11.strictObject({
-  ...projectSchema.shape,
-  slots: z11.int().min(1).max(256),
-  maxChildren: z11.int().min(1).max(1024),
-  providerSlots: z11.record(name.toLowerCase(), z11.int().min(1).max(1024)),
-  stallSeconds: limit2.max(MOST_SECONDS),
-  checkSeconds: limit2.max(MOST_SECONDS),
-  maxRework: z11.int().min(0).max(20),
-  maxDispatches: z11.int().min(1),
-  retentionDays: limit2,
-  budget: budgetSchema,
-  taskBudget: budgetSchema,
-  prices: z11.record(
-    name,
-    z11.strictObject({ input: price, cachedInput: price.optional(), output: price })
-  ),
-  roles: z11.record(name.toLowerCase(), roleBindingSchema),
-  deniedCommands: z11.array(name).max(200),
-  lessons: z11.boolean(),
-  /** Empty means none. */
-  notify: command,
-  /** Empty means off. */
-  forge: z11.strictObject({
-    api: name,
-    listen: name,
-    user: name,
-    allow: listOf2(name, 1e3),
-    repositories: z11.record(name, z11.string().trim().min(1))
-  }).partial(),
-  reviewModels: z11.strictObject({ flagship: bindingSchema, workhorse: bindingSchema }).partial(),
-  trustedWorkspaces: z11.array(z11.string().trim().min(1)).max(200)
-}).partial();
-
-// lib/config/usual-tests.ts
-var RUNNER_SETTINGS = [
-  "{jest,vitest,playwright,ava,karma,cypress}.{config,conf,setup,workspace}.*",
-  "{.mocharc.*,.taprc,.rspec,phpunit.xml*}",
-  "{conftest.py,pytest.ini,.pytest.ini,pytest.toml}"
-];
-var USUAL_TESTS = [
-  "{test,tests,Test,Tests,__tests__,spec,specs,e2e,testdata,__snapshots__,__mocks__}/",
-  "*.{test,spec,cy}.*",
-  "*_{test,tests,spec,unittest}.*",
-  // JavaScript
-  "{test,tests,test-*,*-test,*-spec}.{js,mjs,cjs,ts,mts,cts,jsx,tsx}",
-  // Python, Ruby, Rust, C and shell
-  "{test,tests,test_*}.{py,rb,rs,c,cc,cpp,sh}",
-  // Java and C#
-  "*{Test,Tests,TestCase,IT}.{java,kt,cs}",
-  "*.{Test,Tests,UnitTests,IntegrationTests}/"
-];
-
-// lib/config/layers.ts
-var DEFAULTS = {
-  slots: 4,
-  maxChildren: 16,
-  providerSlots: {},
-  stallSeconds: 600,
-  checkSeconds: 600,
-  maxRework: 2,
-  maxDispatches: 1e3,
-  retentionDays: 30,
-  budget: {},
-  taskBudget: {},
-  prices: {},
-  roles: {},
-  deniedCommands: [
-    "git push",
-    "git reset --hard",
-    "git clean -f",
-    "git clean --force",
-    "git checkout -f",
-    "git checkout --force",
-    "git checkout .",
-    "git restore .",
-    "git branch -D",
-    "git stash drop",
-    "git stash clear",
-    "git filter-branch",
-    "npm publish",
-    "pnpm publish",
-    "yarn publish",
-    "cargo publish",
-    "twine upload",
-    "docker push",
-    "gh release create",
-    "gh pr merge"
-  ],
-  lessons: true,
-  notify: "",
-  forge: {},
-  reviewModels: {},
-  trustedWorkspaces: [],
-  isolation: "auto",
-  setup: "",
-  approvePlans: false,
-  checks: [],
-  tests: USUAL_TESTS,
-  protected: []
-};
-function layerIn(where, open) {
-  try {
-    return open().read(layerSchema);
-  } catch (cause) {
-    const message = `Bad sisyphus settings in ${where}: ${messageOf(cause)}. Correct or remove that.`;
-    throw new Refusal("bad_config", message, { cause });
-  }
-}
-var parseLayer = (input2, where) => layerIn(where, () => Yaml.of(input2 ?? {}));
-function merge(under2, over) {
-  if (!isRecord(under2) || !isRecord(over)) return over;
-  const merged = Object.entries(over).map(([key, value]) => [
-    key,
-    Object.hasOwn(under2, key) ? merge(under2[key], value) : value
-  ]);
-  return { ...under2, ...Object.fromEntries(merged) };
-}
-var overlay = (config, layer) => merge(config, layer);
-var entryOf = (map, key) => Object.hasOwn(map, key) ? map[key] : void 0;
-
-// lib/config/text.ts
-var UTF_8 = new TextDecoder("utf-8", { fatal: true });
-function decodeText(bytes) {
-  try {
-    return UTF_8.decode(bytes).replace(/\r\n?/g, "\n");
-  } catch {
-    const lines2 = Buffer.from(bytes).toString().split(/\r\n?|\n/);
-    const line = lines2.findIndex((each) => each.includes("\uFFFD")) + 1;
-    throw new Faults([{ line, text: "it is not UTF-8 text; save it with the encoding UTF-8" }]);
-  }
-}
-
-// lib/config/project.ts
-var PROJECT_FOLDER = ".dsh/sisyphus";
-var MOST_BYTES = 1e5;
-var ALL_KEYS = new Map(Object.keys(DEFAULTS).map((key) => [keyOf(key), key]));
-function projectFolderOf(workspace, root = workspace) {
-  const folder = join(workspace, PROJECT_FOLDER);
-  if (existsSync2(folder)) return folder;
-  return workspace === root || dirname(workspace) === workspace ? void 0 : projectFolderOf(dirname(workspace), root);
-}
-function whyNot(key) {
-  const known = ALL_KEYS.get(keyOf(key));
-  if (!known || known in projectSchema.shape) return void 0;
-  return `it sets ${quote(known)}, which only the user can set, in their own settings`;
-}
-function settingsIn(path) {
-  const entry = statSync(path, { throwIfNoEntry: false });
-  if (!entry?.isFile()) throw new Error("it is no file, or a link to none");
-  if (entry.size > MOST_BYTES) throw new Error(`it is over ${MOST_BYTES} bytes`);
-  return Yaml.parse(decodeText(readFileSync(path))).read(projectSchema, { whyNot });
-}
-function readProject(workspace, root) {
-  const folder = projectFolderOf(workspace, root);
-  if (!folder) return {};
-  const path = join(folder, "settings.yaml");
-  if (!statSync(folder).isDirectory())
-    throw new Refusal("bad_config", `${folder} must be a folder that holds settings.yaml.`);
-  const names2 = readdirSync2(folder);
-  if (!names2.includes("settings.yaml")) {
-    const misnamed = misnamedSettings(names2);
-    if (!misnamed) return {};
-    throw new Refusal(
-      "bad_config",
-      `${join(folder, misnamed)} is not read. Rename it to settings.yaml.`
-    );
-  }
-  try {
-    return settingsIn(path);
-  } catch (cause) {
-    const message = `Bad project settings in ${path}: ${messageOf(cause)}. Tell the user.`;
-    throw new Refusal("bad_config", message, { cause });
-  }
-}
-
-// lib/config/project-roles.ts
-import { readdirSync as readdirSync3, statSync as statSync3 } from "node:fs";
-import { join as join2 } from "node:path";
-
-// lib/config/role-file.ts
-import { readFileSync as readFileSync2, statSync as statSync2 } from "node:fs";
-import { basename, extname } from "node:path";
-import { z as z12 } from "zod";
-
-// lib/config/frontmatter.ts
-var FRONTMATTER = /^(\s*)---[ \t]*(\n.*?)^---[ \t]*$(.*)/msy;
-var withQuoted = (yaml, key) => yaml.replace(
-  new RegExp(`^(${key}:[ \\t]+)([^'"|>\\s].*)$(?!\\n[ \\t])`, "im"),
-  (_, start, text4) => start + JSON.stringify(text4)
-);
-function readDocument(bytes, plainKey) {
-  const [, blank = "", fields, body] = new RegExp(FRONTMATTER).exec(decodeText(bytes)) ?? [];
-  if (fields === void 0 || body === void 0)
-    throw new Faults([
-      { line: 1, text: "it must begin with frontmatter between two lines of ---, in UTF-8" }
-    ]);
-  const yaml = blank.replace(/[^\n]/g, "") + (plainKey ? withQuoted(fields, plainKey) : fields);
-  return { fields: Yaml.parse(yaml), body: body.trim() };
-}
-
-// lib/config/tool-names.ts
-var SHELL = ["bash", "pwsh", "job_list", "job_output", "job_kill"];
-var EQUIVALENTS = {
-  read: ["read", "read_image"],
-  ls: ["glob"],
-  multiedit: ["edit"],
-  notebookread: ["read"],
-  bash: SHELL,
-  bashoutput: ["job_output"],
-  killshell: ["job_kill"],
-  powershell: SHELL,
-  websearch: ["web_search"],
-  webfetch: ["web_fetch"],
-  todowrite: ["todo_write"]
-};
-var SAME_NAME = ["write", "edit", "glob", "grep", "skill", "pwsh"];
-function hostTools(names2) {
-  const toolsFor = (name2) => entryOf(EQUIVALENTS, keyOf(name2)) ?? (SAME_NAME.includes(keyOf(name2)) ? [keyOf(name2)] : /^[a-z][\w-]*_[\w-]+$/.test(name2) ? [name2] : []);
-  return {
-    tools: [...new Set(names2.flatMap(toolsFor))],
-    unknown: names2.filter((name2) => toolsFor(name2).length === 0)
-  };
-}
-
-// lib/config/role-file.ts
-var MOST_BYTES2 = 5e4;
-var NAME2 = new RegExp("^\\p{L}[\\p{L}\\p{N}_-]{0,39}$", "u");
-var names = z12.preprocess(
-  (value) => typeof value === "string" ? value.split(/,(?![^(]*\))/).filter((name2) => name2.trim()) : value,
-  z12.array(z12.string().trim().min(1)).max(100)
-);
-var DESCRIPTION_CHARACTERS = 300;
-var text = z12.string().trim().min(1);
-var sharedFields = {
-  name: z12.string().optional(),
-  description: text.max(DESCRIPTION_CHARACTERS),
-  access: z12.string().trim().toLowerCase().pipe(z12.enum(ACCESSES)),
-  tools: names.optional(),
-  skills: names.optional()
-};
-var newRoleSchema = roleBindingSchema.safeExtend(sharedFields);
-var overrideSchema = roleBindingSchema.safeExtend(z12.object(sharedFields).partial().shape);
-var projectRoleSchema = z12.looseObject({
-  ...sharedFields,
-  description: text,
-  access: sharedFields.access.optional()
-});
-var roleName = (file) => keyOf(basename(file, extname(file)));
-function requireName(name2) {
-  if (NAME2.test(name2) && name2 !== "sisyphus") return name2;
-  throw new Error('its name must be one word of letters, digits, "-" or "_", and not "sisyphus"');
-}
-function contentsOf(path, plainKey) {
-  if (statSync2(path).size > MOST_BYTES2)
-    throw new Error(`it is over ${MOST_BYTES2} bytes; shorten it`);
-  return readDocument(readFileSync2(path), plainKey);
-}
-function roleOf(given, prompt) {
-  if (!prompt) throw new Error("it has no prompt below the frontmatter");
-  const { tools, unknown = [] } = given.tools ? hostTools(given.tools) : {};
-  return {
-    ...given,
-    prompt,
-    description: given.description.replace(/\s+/g, " "),
-    tools: tools && given.skills ? [...tools, "skill"] : tools,
-    ignored: unknown.map((tool) => `the tool ${quote(tool)}`)
-  };
-}
-function readRole(path, custom, builtIn) {
-  const name2 = requireName(roleName(path));
-  const { fields, body } = contentsOf(path);
-  const refuse4 = (key, text4) => {
-    throw new Faults([{ line: fields.lineOf([key]), text: text4 }]);
-  };
-  const {
-    name: stated = name2,
-    description,
-    access,
-    tools,
-    skills,
-    ...binding
-  } = builtIn ? { description: builtIn.description, access: builtIn.access, ...fields.read(overrideSchema) } : fields.read(newRoleSchema);
-  if (keyOf(stated) !== name2) refuse4("name", `its name ${quote(stated)} differs from the file's`);
-  const role = roleOf(
-    { name: name2, description, access, tools, skills, binding },
-    body || builtIn?.prompt
-  );
-  if (role.ignored?.length)
-    refuse4("tools", `${role.ignored.join(", ")} is not one that the host has`);
-  return { ...role, custom };
-}
-function readProjectRole(path) {
-  const { fields, body } = contentsOf(path, "description");
-  const {
-    name: name2 = roleName(path),
-    description,
-    access,
-    tools: listed2,
-    skills,
-    ...others
-  } = fields.read(projectRoleSchema);
-  const tools = listed2?.join() === "*" ? void 0 : listed2;
-  const writes = !tools || hostTools(tools).tools.some((tool) => tool === "write" || tool === "edit");
-  const role = roleOf(
-    {
-      name: requireName(keyOf(name2)),
-      tools,
-      skills,
-      binding: {},
-      description: head(description.split("\\n")[0]?.trim() ?? "", DESCRIPTION_CHARACTERS - 1),
-      access: access ?? (writes ? "write" : "read")
-    },
-    body
-  );
-  const keys = Object.entries(others).filter(
-    ([key, value]) => !(key === "model" && value === "inherit")
-  );
-  return {
-    ...role,
-    custom: true,
-    isOfProject: true,
-    ignored: [...keys.map(([key]) => `the key ${quote(key)}`), ...role.ignored ?? []]
-  };
-}
-
-// lib/config/project-roles.ts
-var MOST_FILES = 100;
-function readFolder(folder, taken) {
-  const found = { roles: [], problems: /* @__PURE__ */ new Map() };
-  const names2 = statSync3(folder, { throwIfNoEntry: false })?.isDirectory() ? readdirSync3(folder).sort() : [];
-  const files = names2.filter(isMarkdown);
-  for (const { file, meant } of misnamedMarkdown(names2).slice(0, MOST_FILES))
-    found.problems.set(
-      roleName(meant),
-      `${join2(folder, file)} was skipped: rename it to ${meant}.`
-    );
-  if (files.length > MOST_FILES)
-    found.problems.set(
-      "",
-      `${folder} holds over ${MOST_FILES} roles, so the later ones were skipped.`
-    );
-  for (const file of files.slice(0, MOST_FILES).filter((name2) => roleName(name2) !== "readme")) {
-    const path = join2(folder, file);
-    try {
-      const role = readProjectRole(path);
-      if ([...taken, ...found.roles].some(({ name: name2 }) => name2 === role.name))
-        throw new Error(
-          `the role ${quote(role.name)} exists, and a project cannot replace one. Rename it`
-        );
-      found.roles.push(role);
-      if (role.ignored?.length)
-        found.problems.set(
-          role.name,
-          `${path} is used without ${role.ignored.join(", ")}, which cannot be honoured.`
-        );
-    } catch (error) {
-      found.problems.set(roleName(file), `${path} was skipped: ${messageOf(error)}.`);
-    }
-  }
-  return found;
-}
-function rolesFor(roles, projectFolder, warnings) {
-  const usual = roles.all;
-  const read2 = () => projectFolder ? readFolder(join2(projectFolder, "roles"), usual) : { roles: [], problems: /* @__PURE__ */ new Map() };
-  const { roles: own, problems } = read2();
-  const said = (found) => [...found.values()].join("\n");
-  if (problems.size > 0)
-    warnings.raise(
-      `roles ${projectFolder}`,
-      said(problems),
-      () => said(read2().problems) === said(problems)
-    );
-  const all = [...usual, ...own];
-  const find = (name2) => all.find((role) => role.name === keyOf(name2));
-  return {
-    all,
-    find,
-    get(name2) {
-      roles.requireSound(name2);
-      return find(name2) ?? roles.refuse(name2, all, problems.get(keyOf(name2)));
-    }
-  };
-}
-
-// lib/workspace/shadow.ts
-import { hash, randomUUID as randomUUID2 } from "node:crypto";
-import { existsSync as existsSync3, readFileSync as readFileSync3 } from "node:fs";
-import { copyFile, mkdir, rename, rm, utimes, writeFile } from "node:fs/promises";
-import { dirname as dirname2, join as join3, resolve as resolve2 } from "node:path";
-
-// lib/workspace/git.ts
-import { delimiter } from "node:path";
-
-// lib/workspace/programs.ts
-import { statSync as statSync4 } from "node:fs";
-import { posix, win32 } from "node:path";
-function absoluteFolders(searchPath = "", platform = process.platform) {
-  if (platform !== "win32") return searchPath.split(":").filter((each) => posix.isAbsolute(each));
-  return (searchPath.match(/("[^"]*"|[^;])+/g) ?? []).map((each) => each.replaceAll('"', "")).filter((each) => /^([a-z]:[\\/]|[\\/]{2})/i.test(each));
-}
-function placesOf(name2, searchPath, platform = process.platform) {
-  return absoluteFolders(searchPath, platform).flatMap(
-    (folder) => platform === "win32" ? [".com", ".exe"].map((extension) => win32.join(folder, name2 + extension)) : posix.join(folder, name2)
-  );
-}
-function isProgram(path) {
-  try {
-    const entry = statSync4(path, { throwIfNoEntry: false });
-    return !!entry?.isFile() && (process.platform === "win32" || (entry.mode & 73) !== 0);
-  } catch {
-    return false;
-  }
-}
-function programPath(name2) {
-  const path = placesOf(name2, process.env.PATH).find(isProgram);
-  if (path) return path;
-  throw Object.assign(new Error(`${name2} is not on the PATH`), { code: "ENOENT" });
-}
-var inheritedEnvironment = () => Object.fromEntries(
-  Object.entries(process.env).filter(([name2]) => !/^SISYPHUS_FORGE_(TOKEN|SECRET)$/i.test(name2))
-);
-
-// lib/workspace/git.ts
-var MOST_OUTPUT_MB = 64;
-var TIMEOUT_SECONDS = 600;
-var REPOSITORY_VARIABLE = /^GIT_(DIR|WORK_TREE|INDEX_FILE|OBJECT_DIRECTORY|COMMON_DIR|PREFIX|DIFF_OPTS|\w+_PATHSPECS)$/;
-var NO_FILE = "/dev/null";
-var FIXED_CONFIG = {
-  "core.fsmonitor": "false",
-  "core.hooksPath": NO_FILE,
-  // A checkout lies deeper than the project, and Git for Windows would stop at 260 characters.
-  "core.longpaths": "true",
-  "core.quotePath": "false"
-};
-function gitEnvironment() {
-  const inherited = Object.entries(inheritedEnvironment()).filter(
-    ([name2]) => !REPOSITORY_VARIABLE.test(name2)
-  );
-  return {
-    ...Object.fromEntries(inherited),
-    // Of `PATH` and Windows's `Path`, Node passes on the first.
-    PATH: absoluteFolders(process.env.PATH).join(delimiter),
-    LC_ALL: "C",
-    GIT_LITERAL_PATHSPECS: "1",
-    GIT_OPTIONAL_LOCKS: "0",
-    GIT_TERMINAL_PROMPT: "0",
-    GIT_NO_REPLACE_OBJECTS: "1",
-    // In a partial clone a mere look-up can fetch, through a program that the config names.
-    GIT_NO_LAZY_FETCH: "1",
-    GIT_ALLOW_PROTOCOL: ""
-  };
-}
-function causeOf(error, mostOutputMb) {
-  if (error instanceof TooMuchOutput) return `its output is over the limit of ${mostOutputMb} MB`;
-  if (hasCode(error, "ENOENT")) return "git is not on the PATH, or the folder is gone";
-  return messageOf(error);
-}
-async function git(args, options) {
-  const { cwd, env, signal, input: input2, tolerate = [], mostOutputMb = MOST_OUTPUT_MB } = options;
-  const settings = Object.entries({ ...options.config, ...FIXED_CONFIG });
-  const program = programPath("git");
-  const stop = new AbortController();
-  const giveUp = () => stop.abort(new Error(`it took over ${TIMEOUT_SECONDS} s`));
-  const timer = setTimeout(giveUp, TIMEOUT_SECONDS * 1e3);
-  try {
-    const { code, stdout, stderr } = await launch({
-      program,
-      args: [...settings.flatMap(([key, value]) => ["-c", `${key}=${value}`]), ...args],
-      cwd,
-      inherited: gitEnvironment(),
-      env,
-      input: input2,
-      signal: signal ? AbortSignal.any([signal, stop.signal]) : stop.signal,
-      mayTakeLong: signal !== void 0,
-      mostBytes: mostOutputMb * 1024 * 1024
-    });
-    if (code === 0 || code !== null && tolerate.includes(code)) return stdout;
-    throw new Error(stderr.toString().trim() || (code ? `exit code ${code}` : "it was killed"));
-  } catch (error) {
-    throw new Error(`git ${args[0]} failed: ${causeOf(error, mostOutputMb)}`, { cause: error });
-  } finally {
-    clearTimeout(timer);
-  }
-}
-var gitText = async (args, options) => (await git(args, options)).toString().replace(/\n$/, "");
-var splitZ = (output, encoding = "utf8") => output.toString(encoding).split("\0").filter(Boolean);
-async function commitOf(name2, options) {
-  const args = ["rev-parse", "--verify", "--quiet", "--end-of-options", `${name2}^{commit}`];
-  const answer = await gitText(args, { ...options, tolerate: [1] });
-  return /^[0-9a-f]+$/.test(answer) ? answer : void 0;
-}
-
-// lib/workspace/shadow.ts
-var INERT_SETTINGS = "^core\\.(filemode|autocrlf|eol|symlinks|ignorecase|precomposeunicode|excludesfile)$";
-var SUBMODULE = "160000";
-function repositoryRoot(directory) {
-  if (existsSync3(join3(directory, ".git"))) return directory;
-  const above = dirname2(directory);
-  return above === directory ? void 0 : repositoryRoot(above);
-}
-function foldersAbove(path) {
-  const segments = path.split("/").slice(0, -1);
-  return [
-    ...segments.map((_, index) => `${segments.slice(0, index + 1).join("/")}/`).reverse(),
-    ""
-  ];
-}
-async function create(directory, format, objects) {
-  const draft = `${directory}-${randomUUID2()}`;
-  try {
-    await mkdir(join3(draft, "info"), { recursive: true, mode: 448 });
-    const init = ["init", "--quiet", "--bare", "--template=", "--shared=0600"];
-    const env = { GIT_DEFAULT_REF_FORMAT: "files" };
-    await git([...init, `--object-format=${format}`], { cwd: draft, env });
-    await writeFile(join3(draft, "objects/info/alternates"), `${objects}
-`, { mode: 384 });
-    await rename(draft, directory);
-  } catch (error) {
-    await rm(draft, { recursive: true, force: true });
-    if (!existsSync3(directory)) throw error;
-  }
-}
-async function mirror(source, target) {
-  if (!existsSync3(source)) return rm(target, { force: true });
-  const draft = `${target}-${randomUUID2()}`;
-  await copyFile(source, draft);
-  await rename(draft, target);
-}
-var contentsOf2 = (path) => existsSync3(path) ? readFileSync3(path, "latin1") : "";
-async function writeIfChanged(path, text4) {
-  if (existsSync3(path) && contentsOf2(path) === text4) return;
-  const draft = `${path}-${randomUUID2()}`;
-  await writeFile(draft, text4, { encoding: "latin1", mode: 384 });
-  await rename(draft, path);
-}
-async function inertSettings(cwd) {
-  const found = await git(["config", "-z", "--get-regexp", INERT_SETTINGS], { cwd, tolerate: [1] });
-  return Object.fromEntries(
-    splitZ(found).map((entry) => {
-      const [key, value = "true"] = entry.split("\n");
-      return [key, value];
-    })
-  );
-}
-async function openShadow(home, root) {
-  const query = ["rev-parse", "--absolute-git-dir", "--git-common-dir", "--show-object-format"];
-  const [answer, config] = await Promise.all([gitText(query, { cwd: root }), inertSettings(root)]);
-  const [gitDirectory = "", common = "", format = ""] = answer.split("\n");
-  const shared = resolve2(root, common);
-  const name2 = hash("sha256", [root, shared, format].join("\0"));
-  const directory = join3(home, name2.slice(0, 24));
-  if (!existsSync3(directory)) await create(directory, format, join3(shared, "objects"));
-  for (const file of ["info/exclude", "shallow"]) {
-    await mirror(join3(shared, file), join3(directory, file));
-  }
-  const attributes = `${contentsOf2(join3(shared, "info/attributes"))}
-* !diff
-`;
-  await writeIfChanged(join3(directory, "info/attributes"), attributes);
-  await utimes(directory, /* @__PURE__ */ new Date(), /* @__PURE__ */ new Date());
-  const options = {
-    cwd: root,
-    env: { GIT_DIR: directory, GIT_WORK_TREE: root },
-    config: { ...config, "core.safecrlf": "false", "core.splitIndex": "false" }
-  };
-  return { root, gitDirectory, commonDirectory: shared, directory, options };
-}
-var ALWAYS_IGNORED = [
-  "node_modules/",
-  ".venv/",
-  "venv/",
-  "__pycache__/",
-  ".pytest_cache/"
-];
-
-// lib/app/project.ts
-var projectFolderIn = (workspace) => projectFolderOf(workspace, repositoryRoot(workspace));
-var rolesIn = ({ roles, warnings }, workspace) => rolesFor(roles, projectFolderIn(workspace), warnings);
-function needsApproval({ settings }, workspace) {
-  return settings.config.approvePlans || readProject(workspace, repositoryRoot(workspace)).approvePlans === true;
-}
-function roleSpecOf({ isOfProject, prompt, tools, skills }) {
-  return isOfProject || tools || skills ? { prompt: isOfProject && prompt, tools, skills } : void 0;
-}
-
-// lib/app/plans/find.ts
-var EXTENSION = /\.(ya?ml|json)$/i;
-var isFile = (path) => existsSync4(path) && statSync5(path).isFile();
-function readPlanFile(path) {
-  let text4;
-  try {
-    if (statSync5(path).size > LIMITS.planBytes)
-      throw new Error(`it is over ${LIMITS.planBytes} bytes; use each or eachFile`);
-    text4 = decodeText(readFileSync4(path));
-  } catch (error) {
-    throw badPlan(path, [`It cannot be read: ${messageOf(error)}.`]);
-  }
-  return parsePlan(text4, path);
-}
-function filesAmongPlans(workspace) {
-  const project = projectFolderIn(workspace);
-  const folder = project && join4(project, "plans");
-  const files = folder && existsSync4(folder) ? readdirSync4(folder) : [];
-  return files.filter((name2) => !isHidden(name2)).sort().map((name2) => join4(folder ?? "", name2));
-}
-var stemOf = (file) => basename2(file, extname2(file));
-var isCalled = (file, name2) => [basename2(file), stemOf(file)].map(keyOf).includes(keyOf(name2));
-function planOfTask(task) {
-  if (statusOf(task) !== "done")
-    throw new Refusal(
-      "wrong_state",
-      `${quote(task.id)} is ${statusOf(task)}. Its plan can run once it is done.`
-    );
-  const text4 = planIn(resultOf(task));
-  if (text4) return parsePlan(text4, `in the report of ${task.id}`);
-  throw new Refusal(
-    "bad_argument",
-    `The report of ${quote(task.id)} holds no plan. continue it, and ask for one as a YAML block that begins with "tasks:".`
-  );
-}
-var savedPlanFile = (workspace, name2) => filesAmongPlans(workspace).find((file) => EXTENSION.test(file) && isCalled(file, name2));
-function findPlan(call, name2) {
-  const { workspace } = call.parent;
-  const path = resolve3(workspace, name2);
-  if (EXTENSION.test(name2) && isFile(path)) return readPlanFile(path);
-  const files = filesAmongPlans(workspace);
-  const saved = files.filter((file) => EXTENSION.test(file));
-  const matching = saved.filter((file) => isCalled(file, name2));
-  const task = call.execute((draft) => draft.find(name2));
-  const meanings = [
-    ...matching,
-    ...task && planIn(resultOf(task)) ? [`the report of ${task.id}`] : []
-  ];
-  if (meanings.length > 1)
-    throw new Refusal(
-      "bad_argument",
-      `${quote(name2)} could be ${meanings.join(" or ")}. Give a file's path, or rename one.`
-    );
-  if (matching[0]) return readPlanFile(matching[0]);
-  if (task) return planOfTask(task);
-  if (isFile(path)) return readPlanFile(path);
-  for (const file of [...files, `${path}.txt`].filter(isFile)) {
-    const meant = meantName(basename2(file));
-    if (meant && isCalled(meant, basename2(name2)))
-      throw new Refusal("unknown_id", `${file} is not read. Rename it to ${meant}.`);
-  }
-  const known = saved.length > 0 ? `The saved plans are ${listed(saved.map(stemOf))}.` : `Plans are saved in ${PROJECT_FOLDER}/plans/.`;
-  throw new Refusal("unknown_id", `${quote(name2)} is no saved plan, file or task. ${known}`);
-}
-
-// lib/core/text/to-reviewer.ts
-var amendedBrief = ({ prompt, amendments }) => amendments ? lines(prompt, "\nLater instructions, which take precedence:", ...amendments) : prompt;
-function excerpt(text4, size) {
-  const shown2 = page(text4, 0, size);
-  return lines(shown2.text, shown2.next !== void 0 && "(cut short here)");
-}
-var authorsReport = (author) => envelope(
-  "task-result",
-  { id: author.id, status: statusOf(author) },
-  ends(reportOf(attemptOf(author)), SHOWN.resultToTask).text
-);
-function testsWarning(author) {
-  const tests = changedTestsOf(author);
-  const meaning = proofOf(author) === "tests_changed" ? "The check fails with these tests as they were. Block the work unless the brief calls for each edit or removal:" : "These existing tests were edited or removed:";
-  return tests && lines(meaning, envelope("changes", {}, listed(tests, 200)));
-}
-function gatesSoFar(author) {
-  const blockers = blockersEnvelope(author);
-  return lines(
-    author.standing !== void 0 && "Its earlier work was accepted, and is not in the diff.",
-    ...commandsOf(author.gates).map((command2) => `This check passed: ${command2}`),
-    testsWarning(author),
-    blockers && lines("The author had to fix or rebut these:", blockers)
-  );
-}
-function reviewPacket({ standard, context, author, changes }) {
-  const account = lines(context, author && authorsReport(author));
-  return lines(
-    standard,
-    account && `The author's account, which is context and not a requirement:
-${account}`,
-    changes,
-    author && gatesSoFar(author)
-  );
-}
-var PAGES_IN_PACKET = 2;
-function namesOf(files) {
-  let room = SHOWN.fileNames;
-  const { named: named2 = [], counted: counted2 = [] } = Object.groupBy(files, (file) => {
-    room -= file.length + 2;
-    return room >= 0 ? "named" : "counted";
-  });
-  const folders = Map.groupBy(counted2, (file) => file.slice(0, file.lastIndexOf("/") + 1) || "./");
-  const counts = [...folders].map(([folder, { length }]) => `${length} more in ${folder}`);
-  return [...named2, ...counts.length > 0 ? [listed(counts, 50)] : []].join(", ");
-}
-function changesShown(task, diff) {
-  if (task.access === "read") return "The task was read-only.";
-  if (diff === void 0) return "No diff is available for this workspace: read the files.";
-  if (diff.files.length === 0) return "The task changed no files.";
-  const { pages } = diff.paged;
-  const { length } = pages;
-  const tests = new Set(changedTestsOf(task));
-  const testPages = pages.flatMap(
-    (files, index) => index >= PAGES_IN_PACKET && files.some((file) => tests.has(file)) ? String(index + 1) : []
-  );
-  return lines(
-    envelope("changes", {}, namesOf(diff.files)),
-    verbatim("diff", diff.opening),
-    length > PAGES_IN_PACKET && `That was pages 1 and 2 of ${length}, with generated files last. Get the others with read_diff. Any that you skip are reported as unseen.`,
-    testPages.length > 0 && `Edited tests are on page ${listed(testPages)}.`
-  );
-}
-var singleReviewPacket = (author, diff) => reviewPacket({
-  standard: envelope("brief", { task: author.id }, amendedBrief(author)),
-  author,
-  changes: changesShown(author, diff)
-});
-
 // lib/core/model/board.ts
-import { z as z13 } from "zod";
-var headSchema = z13.object({
+import { z as z8 } from "zod";
+var headSchema = z8.object({
   /** Counts the parent's events; places and ids derive from it. */
-  revision: z13.number(),
-  updatedAt: z13.number(),
-  workspace: z13.string().optional(),
-  taskCount: z13.number(),
-  helpCount: z13.number(),
+  revision: z8.number(),
+  updatedAt: z8.number(),
+  workspace: z8.string().optional(),
+  taskCount: z8.number(),
+  helpCount: z8.number(),
   /** Dispatches since the user last spoke. */
-  dispatches: z13.number(),
-  failuresInARow: z13.number(),
-  paused: z13.enum(PAUSE_CAUSES).optional(),
+  dispatches: z8.number(),
+  failuresInARow: z8.number(),
+  paused: z8.enum(PAUSE_CAUSES).optional(),
   /** The session is in the host's plan mode, so no writer starts. */
-  planning: z13.boolean().optional(),
+  planning: z8.boolean().optional(),
   /** The user stopped the parent, so nothing wakes it until they act again. */
-  muted: z13.boolean(),
+  muted: z8.boolean(),
   /** They stopped all its work too, so until then it starts none. */
-  halted: z13.boolean().optional(),
+  halted: z8.boolean().optional(),
   /** What the user raised the configured budget to. */
   budget: budgetSchema.optional(),
   /** The spent budget has refused the orchestrator a dispatch, or ended its turn. */
-  awaitsBudget: z13.boolean().optional(),
+  awaitsBudget: z8.boolean().optional(),
   /** The keys of the needs that `notify` has told the user of, and that are still there. */
-  announced: z13.array(z13.string()).optional(),
+  announced: z8.array(z8.string()).optional(),
   /** The open plans that have checks to run again. Such a plan may have no open task to find it by. */
-  plansToCheck: z13.array(z13.string()).optional(),
-  usage: z13.array(usageRowSchema),
-  notes: z13.array(noteSchema),
+  plansToCheck: z8.array(z8.string()).optional(),
+  usage: z8.array(usageRowSchema),
+  notes: z8.array(noteSchema),
   /** Done tasks whose check failed in a final check. Each later one runs it again. */
-  broken: z13.array(taskIdSchema).optional()
+  broken: z8.array(taskIdSchema).optional()
 });
 var emptyBoard = (parentId) => ({
   parentId,
@@ -2892,6 +1977,10 @@ var isParentOutOfTime = (board, rules, now) => parentPressures(board, rules, now
 );
 var outOfTime = (board, rules, task, now) => overBudget(pressuresOn(board, rules, task, now).filter(({ measure }) => measure === "seconds"));
 
+// lib/core/model/holds.ts
+var heldTasks = (board) => openTasks(board).filter((task) => task.hold !== void 0);
+var waitsForUser = ({ hold, target }) => hold?.kind === "git" && hold.operation === target?.operation;
+
 // lib/core/scope.ts
 var WHOLE_WORKSPACE = ".";
 var covers = (scope, path) => scope === WHOLE_WORKSPACE || path === scope || path.startsWith(`${scope}/`);
@@ -2922,13 +2011,13 @@ function walker(onCycle, ask) {
   return walk;
 }
 function* queue(board, rules, now) {
-  const open = openTasks(board);
+  const open2 = openTasks(board);
   const spent = isParentSpent(board, rules, now);
-  const isTreeInUse = open.some(isUsingTree);
-  const working = open.filter((task) => holdsSlot(task) && !(isTreeInUse && isInMergeQueue(task)));
+  const isTreeInUse = open2.some(isUsingTree);
+  const working = open2.filter((task) => holdsSlot(task) && !(isTreeInUse && isInMergeQueue(task)));
   const slotsFull = working.length >= rules.slots;
-  const landing = open.find((task) => stageOf(task).kind === "land");
-  const claims = open.filter(hasClaim);
+  const landing = open2.find((task) => stageOf(task).kind === "land" && isUnderWay(task));
+  const claims = open2.filter(hasClaim);
   const failedUpstream = walker(
     void 0,
     (task, recurse) => task.awaiting.map((id2) => {
@@ -2941,6 +2030,7 @@ function* queue(board, rules, now) {
     if (failed) return { kind: "held", id: failed };
     if (task.needsApproval) return { kind: "approval" };
     if (task.awaiting.length > 0) return { kind: "after", ids: task.awaiting };
+    if (task.hold) return task.hold;
     if (board.head.paused) return { kind: "paused" };
     if (isHeldByPlanMode(board, task)) return { kind: "planning" };
     if (spent) return { kind: "budget" };
@@ -2951,7 +2041,7 @@ function* queue(board, rules, now) {
     }
     return { kind: slotsFull ? "slots" : "ready" };
   };
-  for (const task of open.filter((each) => statusOf(each) === "queued").sort(inQueueOrder)) {
+  for (const task of open2.filter((each) => statusOf(each) === "queued").sort(inQueueOrder)) {
     yield [task, ruleAgainst(task)];
   }
 }
@@ -2975,6 +2065,7 @@ function advancing(board, rules, now, { ifApproved = false } = {}) {
       return other !== void 0 && recurse(other);
     };
     if (task.help?.isAwaited) return through(task.help.helperId);
+    if (waitsForUser(task)) return false;
     if (!isUnderWay(task) && isHeldByPlanMode(board, task)) return false;
     if (!isUnderWay(task))
       return !halted && (ifApproved || !task.needsApproval) && task.awaiting.every(through);
@@ -2991,16 +2082,6 @@ function advancingPlans(board, rules, now, assuming = { ifApproved: false }) {
 }
 var isBusy = (board, rules, now) => advancingPlans(board, rules, now).size > 0;
 var byFairShare = (a, b) => a.running - b.running || a.servedAt - b.servedAt;
-
-// lib/app/placement.ts
-var placementOf = ({ board, rules, now }, task) => ({
-  task,
-  wait: waitOf(board, rules, now, task)
-});
-var isStuck = (call, id2) => call.execute(({ board, rules, now }) => {
-  const isOpen2 = openTask(board, id2) !== void 0;
-  return isOpen2 && !advancing(board, rules, now, { ifApproved: true }).some((task) => task.id === id2);
-});
 
 // lib/core/text/delivery.ts
 var GAP = "\n\n";
@@ -3049,6 +2130,8 @@ var topics = {
   budget: "budget",
   price: "price",
   held: "held",
+  holds: "holds",
+  setup: "setup",
   compaction: "compaction",
   opening: "opening",
   finalCheck: "final-check",
@@ -3279,657 +2362,6 @@ function dismissFailure(draft, task) {
 var named = (draft, id2) => findOrBegin(draft, id2) ?? draft.task(id2);
 var membersOf = (draft, group) => (group.fanOut?.items ?? []).flatMap((entry) => draft.find(memberId(group.id, entry)) ?? []);
 
-// lib/core/sight.ts
-var LOOKER = "looker";
-var SPEAKS_OF_IMAGE = /\b(attach(ed|ments?)|screenshots?|mock-?ups?|(the|this|these) (image|picture|photo)s?)\b|附件|附图|截图|图片|设计稿/i;
-var NAMES_IMAGE_FILE = /\.(png|jpe?g|webp|gif)\b/i;
-var wantsUsersImages = ({ agent, prompt }) => agent === LOOKER || SPEAKS_OF_IMAGE.test(prompt);
-var mustSee = ({ agent, prompt, images }) => agent === LOOKER && (images !== void 0 || NAMES_IMAGE_FILE.test(prompt));
-var isAboutImages = (brief) => wantsUsersImages(brief) || NAMES_IMAGE_FILE.test(brief.prompt);
-
-// lib/workspace/paths.ts
-import { lstatSync as lstatSync2, readdirSync as readdirSync5, readlinkSync } from "node:fs";
-import { homedir } from "node:os";
-import { isAbsolute, join as join5, parse, relative, resolve as resolve4, sep } from "node:path";
-var MOST_LINKS = 40;
-function linkTarget(path) {
-  try {
-    return lstatSync2(path).isSymbolicLink() ? readlinkSync(path) : void 0;
-  } catch {
-    return void 0;
-  }
-}
-function spellingIn(folder, name2) {
-  const exists = (each) => !!lstatSync2(join5(folder, each), { throwIfNoEntry: false });
-  const otherCase = name2 === name2.toLowerCase() ? name2.toUpperCase() : name2.toLowerCase();
-  try {
-    if (otherCase === name2 || !exists(otherCase) || !exists(name2)) return name2;
-    const names2 = readdirSync5(folder);
-    if (names2.includes(name2)) return name2;
-    return names2.find((each) => folded(each) === folded(name2)) ?? name2;
-  } catch {
-    return name2;
-  }
-}
-function physicalPath(base, path) {
-  let links = 0;
-  const walk = (from, rest) => {
-    const { root } = parse(rest);
-    let current = root ? resolve4(root).replace(/^[a-z]:/, (drive) => drive.toUpperCase()) : from;
-    for (const segment of rest.slice(root.length).split(sep === "/" ? "/" : /[\\/]/)) {
-      const next = join5(current, spellingIn(current, segment));
-      const target = linkTarget(next);
-      current = target !== void 0 && links++ < MOST_LINKS ? walk(current, target) : next;
-    }
-    return current;
-  };
-  return walk(base, path);
-}
-var slashedPath = (from, to) => relative(from, to).split(sep).join("/");
-var withHome = (path) => path.replace(/^~(?=$|[\\/])/, () => homedir());
-function within(root, path) {
-  const inner = slashedPath(root, path) || ".";
-  return inner === ".." || inner.startsWith("../") || isAbsolute(inner) ? void 0 : inner;
-}
-function isAllowed(root, scopes, path, cwd = root) {
-  return [path, resolve4(cwd, path)].every((reading) => {
-    const inner = within(root, physicalPath(cwd, reading));
-    return inner !== void 0 && inScope(scopes, inner);
-  });
-}
-function toScopes(workspace, paths2, fill = (path) => path) {
-  const scopes = paths2.flatMap((given) => {
-    const path = given.trim().replaceAll("\\", "/").replace(/(^|\/)\*\*(\/\*)?$|(^|\/)\*$/, "$1$3.");
-    const refuse4 = (problem) => {
-      throw new Refusal("bad_argument", `writes holds ${quote(fill(given))}, which ${problem}.`);
-    };
-    if (path === "" || new RegExp("\\p{Cc}", "u").test(path)) refuse4("is no path. Name a file or a folder");
-    if (/[*?]|\{.*,.*\}/.test(path)) refuse4("is a pattern. Name files or folders");
-    const onDisk = within(workspace, physicalPath(workspace, fill(path))) ?? refuse4("is outside the workspace. Name paths within it");
-    const asGiven = within(workspace, resolve4(workspace, fill(path))) ?? onDisk;
-    return folded(asGiven) === folded(onDisk) ? [onDisk, asGiven] : onDisk;
-  });
-  return [...new Set(scopes)];
-}
-
-// lib/workspace/matching.ts
-import { glob as glob2 } from "node:fs/promises";
-import { isAbsolute as isAbsolute2, join as join9, sep as sep2 } from "node:path";
-import picomatch from "picomatch";
-
-// lib/workspace/changes.ts
-import { join as join8 } from "node:path";
-
-// lib/workspace/trees.ts
-import { randomUUID as randomUUID3 } from "node:crypto";
-import { existsSync as existsSync6, utimesSync } from "node:fs";
-import { copyFile as copyFile2, mkdir as mkdir2, rm as rm2, stat, utimes as utimes2 } from "node:fs/promises";
-import { join as join7, resolve as resolve5 } from "node:path";
-
-// lib/workspace/letter-case.ts
-import { existsSync as existsSync5 } from "node:fs";
-import { join as join6 } from "node:path";
-var keyOf2 = (path) => folded(readable(path));
-function isListed(root, path) {
-  const names2 = path.split("/");
-  const plain = (name2) => readable(name2).normalize();
-  return names2.every(
-    (name2, depth) => namesIn(root, names2.slice(0, depth).join("/")).some((each) => plain(each) === plain(name2))
-  );
-}
-var Removals = class {
-  #root;
-  #stamps = /* @__PURE__ */ new Map();
-  constructor(root) {
-    this.#root = root;
-  }
-  add(path) {
-    this.#stamps.set(keyOf2(path), stampAt(this.#root, path));
-  }
-  /** Whether the file that is found at the path is one of them, under another spelling. */
-  include(path) {
-    const removed = this.#stamps.get(keyOf2(path));
-    const found = removed && stampAt(this.#root, path);
-    return !!found && (found === removed || !isListed(this.#root, path));
-  }
-};
-function namesakesIn(paths2) {
-  const seen = /* @__PURE__ */ new Map();
-  for (const path of paths2) {
-    const earlier = seen.get(keyOf2(path));
-    if (earlier) return [earlier, path];
-    seen.set(keyOf2(path), path);
-  }
-  return void 0;
-}
-async function respelled(folder, listOthers) {
-  const [fresh, outdated] = [[], []];
-  if (folder.config?.["core.ignorecase"] !== "true" && !existsSync5(join6(folder.cwd, ".GIT")))
-    return { fresh, outdated };
-  const exactly = { ...folder, config: { ...folder.config, "core.ignorecase": "false" } };
-  const others = splitZ(await git(listOthers, exactly), "latin1");
-  if (others.length === 0) return { fresh, outdated };
-  const held = splitZ(await git(["ls-files", "-z", "--cached"], folder), "latin1");
-  const known = new Map(held.map((path) => [keyOf2(path), path]));
-  for (const path of others) {
-    const earlier = known.get(keyOf2(path));
-    if (!earlier) continue;
-    fresh.push(path);
-    const stamp = stampAt(folder.cwd, earlier);
-    if (stamp && (stamp === stampAt(folder.cwd, path) || !isListed(folder.cwd, earlier)))
-      outdated.push(earlier);
-  }
-  return { fresh, outdated };
-}
-
-// lib/workspace/recent.ts
-var KEPT_MS = 1e4;
-var MOST_KEPT_BYTES = 1e5;
-var answers = /* @__PURE__ */ new Map();
-function gitOnObjects(args, { signal: _, ...options }) {
-  const { GIT_INDEX_FILE: __, GIT_WORK_TREE: ___, ...env } = options.env ?? {};
-  const key = JSON.stringify([env.GIT_DIR ?? options.cwd, env, args]);
-  const known = answers.get(key);
-  if (known) return known;
-  const answer = git(args, options);
-  const forget = () => void answers.delete(key);
-  answers.set(key, answer);
-  answer.then(
-    ({ length }) => length > MOST_KEPT_BYTES ? forget() : setTimeout(forget, KEPT_MS).unref(),
-    forget
-  );
-  return answer;
-}
-
-// lib/workspace/trees.ts
-var RAW_ATTRIBUTES = "* -text -eol -filter -ident -working-tree-encoding !diff\n";
-var SEED = ".dsh-sisyphus-seed";
-var TRIES = 3;
-var CLOCK_LAG_MS = 20;
-async function openRaw({ directory, options }) {
-  const raw = join7(directory, "raw");
-  await mkdir2(join7(raw, "refs"), { recursive: true, mode: 448 });
-  await mkdir2(join7(raw, "info"), { recursive: true, mode: 448 });
-  const read2 = (name2) => contentsOf2(join7(directory, name2));
-  const files = {
-    HEAD: read2("HEAD"),
-    config: read2("config"),
-    "info/attributes": RAW_ATTRIBUTES,
-    "info/exclude": [read2("info/exclude"), ...ALWAYS_IGNORED, ""].join("\n")
-  };
-  for (const [name2, text4] of Object.entries(files)) await writeIfChanged(join7(raw, name2), text4);
-  return {
-    ...options,
-    env: { ...options.env, GIT_DIR: raw, GIT_OBJECT_DIRECTORY: join7(directory, "objects") },
-    config: {
-      ...options.config,
-      "core.autocrlf": "false",
-      "core.compression": "0",
-      "core.ignoreStat": "false",
-      "core.sparseCheckout": "false",
-      "core.untrackedCache": "false",
-      "submodule.recurse": "false",
-      "checkout.workers": "0",
-      // Git would otherwise skip a name such as `git~1`, which means `.git` only on Windows.
-      "core.protectNTFS": String(process.platform === "win32" || !!process.env.WSL_DISTRO_NAME),
-      // Above this size git would write a pack, which cannot be pruned file by file.
-      "core.bigFileThreshold": "1024g"
-    }
-  };
-}
-var folderAt = (raw, root, index) => ({
-  ...raw,
-  index,
-  cwd: root,
-  env: { ...raw.env, GIT_WORK_TREE: root, GIT_INDEX_FILE: index }
-});
-var pathsFrom = async (args, options) => splitZ(await git(args, options), "latin1");
-var feed = (args, records, options) => records.length === 0 ? Promise.resolve() : git(args, { ...options, input: Buffer.from(`${records.join("\0")}\0`, "latin1") });
-var addToIndex = (paths2, folder) => feed(["update-index", "--add", "--remove", "--replace", "-z", "--stdin"], paths2, folder);
-var dropFromIndex = (paths2, folder) => feed(["update-index", "--force-remove", "-z", "--stdin"], paths2, folder);
-var writeFromIndex = (paths2, folder) => feed(["checkout-index", "--force", "--index", "-z", "--stdin"], paths2, folder);
-var setInIndex = (entries, options) => feed(
-  ["update-index", "-z", "--index-info"],
-  entries.map(({ mode, id: id2, path }) => `${mode} ${id2}	${path}`),
-  options
-);
-async function untrackedFiles(folder, list) {
-  const seeds = /* @__PURE__ */ new Set();
-  for (; ; ) {
-    const others = await pathsFrom(list, folder);
-    const nested = others.filter((path) => path.endsWith("/") && !seeds.has(path + SEED));
-    if (nested.length === 0) {
-      await dropFromIndex([...seeds], folder);
-      return others.filter((path) => !path.endsWith("/"));
-    }
-    const id2 = await gitText(["hash-object", "--stdin"], folder);
-    for (const path of nested) seeds.add(path + SEED);
-    await setInIndex(
-      nested.map((path) => ({ mode: "100644", id: id2, path: path + SEED })),
-      folder
-    );
-  }
-}
-var excluding = ({ excludeFrom }) => [
-  "--exclude-standard",
-  ...excludeFrom && existsSync6(excludeFrom) ? [`--exclude-from=${excludeFrom}`] : []
-];
-async function updateOnce(folder, selection) {
-  const { within: within2 = "." } = selection;
-  const began = new Date(Date.now() - CLOCK_LAG_MS);
-  const listOthers = ["ls-files", "-z", "--others", ...excluding(selection), "--", within2];
-  const [fields, added] = await Promise.all([
-    pathsFrom(["diff-files", "-z", "--name-status", "--ignore-submodules=all"], folder),
-    untrackedFiles(folder, listOthers)
-  ]);
-  const having = (isWanted) => fields.filter((_, index) => index % 2 === 1 && isWanted(fields[index - 1]));
-  const { fresh, outdated } = await respelled(folder, listOthers);
-  const gone = /* @__PURE__ */ new Set([...having((status) => status === "D"), ...outdated]);
-  const edited = [
-    ...having((status) => status !== "D").filter((path) => !gone.has(path)),
-    ...fresh
-  ];
-  await dropFromIndex([...gone], folder);
-  await addToIndex([...edited, ...added], folder);
-  const written = entryAt(folder.index, "")?.mtime;
-  if (written && written < began) utimesSync(folder.index, began, began);
-  return [...gone, ...edited, ...added];
-}
-async function updateIndex(folder, selection) {
-  for (let tries = 1; ; tries += 1) {
-    try {
-      return await updateOnce(folder, selection);
-    } catch (error) {
-      if (tries === TRIES || folder.signal?.aborted) throw error;
-    }
-  }
-}
-var treeOfIndex = (options) => gitText(["write-tree", "--missing-ok"], options);
-async function copyIndex(source, target) {
-  if (!existsSync6(source)) return;
-  const { atime, mtime } = await stat(source);
-  await copyFile2(source, target);
-  await utimes2(target, atime, new Date(mtime.getTime() - 1));
-}
-async function withScratchIndex(raw, work) {
-  const index = resolve5(raw.env?.GIT_DIR ?? "", `index-${randomUUID3()}`);
-  try {
-    return await work(folderAt(raw, raw.cwd, index));
-  } finally {
-    await rm2(index, { force: true });
-  }
-}
-var ABSENT = "000000";
-var LINK = "120000";
-var asBefore = ({ path, before }) => ({ ...before, path });
-var asAfter = ({ path, after }) => ({ ...after, path });
-async function differences(raw, before, after) {
-  if (before === after) return [];
-  const list = ["diff-tree", "-r", "-z", "--raw", "--no-renames", before, after];
-  const fields = splitZ(await gitOnObjects(list, raw), "latin1");
-  const found = [];
-  for (let index = 0; index < fields.length; index += 2) {
-    await pace();
-    const [oldMode = "", newMode = "", oldId = "", newId = ""] = fields[index]?.slice(1).split(" ") ?? [];
-    const path = fields[index + 1] ?? "";
-    found.push({ path, before: { mode: oldMode, id: oldId }, after: { mode: newMode, id: newId } });
-  }
-  return found;
-}
-function withEntries(raw, tree, entries) {
-  return withScratchIndex(raw, async (options) => {
-    await git(["read-tree", tree], options);
-    await setInIndex(entries, options);
-    return treeOfIndex(options);
-  });
-}
-async function partOfChange(raw, [before, after], paths2) {
-  const wanted = new Set(paths2);
-  const all = await differences(raw, before, after);
-  const own = all.filter(({ path }) => wanted.has(readable(path)));
-  if (own.length === all.length) return after;
-  return withEntries(raw, before, own.map(asAfter));
-}
-function checkOut(shadow, tree, folder) {
-  return withScratchIndex(shadow.options, async ({ env, signal }) => {
-    const options = {
-      cwd: folder,
-      signal,
-      env: { ...env, GIT_WORK_TREE: folder, GIT_CONFIG_GLOBAL: NO_FILE, GIT_CONFIG_NOSYSTEM: "1" },
-      config: { "core.symlinks": "false" }
-    };
-    await git(["read-tree", tree], options);
-    await git(["checkout-index", "--all", "--force"], options);
-  });
-}
-
-// lib/workspace/encrypted.ts
-var ENCRYPTING_FILTER = /crypt|sops|secret|agebox|^age$/i;
-async function markedAmong(options, paths2, ...flags) {
-  const input2 = Buffer.from(`${paths2.join("\0")}\0`);
-  const args = ["check-attr", "-z", ...flags, "--stdin", "filter"];
-  const fields = (await git(args, { ...options, input: input2 })).toString().split("\0");
-  return fields.filter(
-    (_, index) => index % 3 === 0 && ENCRYPTING_FILTER.test(fields[index + 2] ?? "")
-  );
-}
-async function encryptedAmong(options, trees, paths2) {
-  if (paths2.length === 0) return /* @__PURE__ */ new Set();
-  const inTree = (tree) => withScratchIndex(options, async (scratch) => {
-    await git(["read-tree", tree], scratch);
-    return markedAmong(scratch, paths2, "--cached");
-  });
-  return new Set((await Promise.all([markedAmong(options, paths2), ...trees.map(inTree)])).flat());
-}
-
-// lib/workspace/diff.ts
-var MOST_TEXT_MB = 16;
-var STATUSES2 = {
-  A: "added",
-  D: "deleted",
-  R: "renamed"
-};
-var pathsOf = ({ path, from }) => from ? [path, from] : [path];
-async function plainChangesBetween(options, [before, after], only) {
-  if (only?.length === 0) return [];
-  const pathspecs = only && only.join(" ").length < 2e4 ? only : [];
-  const config = { ...options.config, "core.bigFileThreshold": `${MOST_TEXT_MB}m` };
-  const diff = (...format) => git(["diff-tree", "-r", "-M", ...format, before, after, "--", ...pathspecs], {
-    ...options,
-    config
-  });
-  const [names2, text4] = await Promise.all([
-    diff("-z", "--name-status"),
-    diff("-p", "--no-ext-diff", "--no-textconv")
-  ]);
-  const fields = splitZ(names2).values();
-  const patches = text4.toString().split(/(?<=\n)(?=diff --git )/).values();
-  const next = (items) => items.next().value ?? "";
-  const changes = [];
-  for (const [code = ""] of fields) {
-    const from = code === "R" ? next(fields) : void 0;
-    const patch = next(patches) + (code === "T" ? next(patches) : "");
-    const isBinary = patch.includes("\nBinary files ") && !patch.includes("\n@@ ");
-    changes.push({
-      path: next(fields),
-      from,
-      status: STATUSES2[code] ?? "modified",
-      isBinary,
-      patch
-    });
-  }
-  const wanted = only && new Set(only);
-  return changes.filter((change) => !wanted || pathsOf(change).some((path) => wanted.has(path)));
-}
-async function changesBetween(options, trees, only) {
-  const changes = await plainChangesBetween(options, trees, only);
-  const encrypted = await encryptedAmong(options, trees, changes.flatMap(pathsOf));
-  return changes.map((change) => {
-    if (!pathsOf(change).some((path) => encrypted.has(path))) return change;
-    const title = change.patch.slice(0, change.patch.indexOf("\n") + 1);
-    return {
-      ...change,
-      isBinary: true,
-      patch: `${title}(${change.status}; encrypted, so not shown)
-`
-    };
-  });
-}
-
-// lib/workspace/marks.ts
-var markOf = (tree, commit) => commit ? `${tree}@${commit}` : tree;
-function readMark(mark) {
-  const [tree = "", commit] = mark.split("@");
-  return { tree, commit };
-}
-var treeOf = (mark) => readMark(mark).tree;
-
-// lib/workspace/merge.ts
-var identity = (name2, email) => ({
-  GIT_AUTHOR_NAME: name2,
-  GIT_AUTHOR_EMAIL: email,
-  GIT_COMMITTER_NAME: name2,
-  GIT_COMMITTER_EMAIL: email
-});
-var OWN_IDENTITY = identity("dsh-sisyphus", "dsh-sisyphus@localhost");
-async function commitTree(raw, tree, message, parent) {
-  const args = [
-    "commit-tree",
-    "--no-gpg-sign",
-    ...parent ? ["-p", parent] : [],
-    "-m",
-    message,
-    tree
-  ];
-  return (await gitOnObjects(args, { ...raw, env: { ...OWN_IDENTITY, ...raw.env } })).toString().trim();
-}
-async function merge2(raw, { base, ours, theirs }) {
-  if (base === ours) return { tree: theirs, conflicts: [] };
-  if (base === theirs || ours === theirs) return { tree: ours, conflicts: [] };
-  const fork = await commitTree(raw, base, "base");
-  const sides = await Promise.all(
-    [ours, theirs].map((tree2) => commitTree(raw, tree2, "side", fork))
-  );
-  const config = {
-    ...raw.config,
-    "merge.directoryRenames": "false",
-    "merge.conflictStyle": "merge"
-  };
-  const args = ["merge-tree", "--write-tree", "--name-only", "--no-messages", "-z", ...sides];
-  const [tree = "", ...conflicts] = splitZ(await git(args, { ...raw, config, tolerate: [1] }));
-  return { tree, conflicts };
-}
-var LABELLED_MARKER = "^(<{7,}|>{7,}) ([0-9a-f]{40}|Updated upstream|Stashed changes)";
-var ANY_MARKER = /^\+(<{7,}( |$)|>{7,}( |$)|={7}$)/m;
-async function filesWithMarkers(raw, trees, conflicted) {
-  const search = ["diff-tree", "-r", "-z", "--name-only", `-G${LABELLED_MARKER}`, ...trees];
-  const suspects = [...splitZ(await git(search, raw)), ...conflicted];
-  const changes = await plainChangesBetween(raw, trees, suspects);
-  return changes.filter(({ patch }) => ANY_MARKER.test(patch)).map(({ path }) => path);
-}
-
-// lib/workspace/changes.ts
-var rebase = (from, to, file) => slashedPath(to, join8(from, file));
-var toWorkspace = ({ root }, workspace, files) => root === workspace ? [...files] : files.map((file) => rebase(root, workspace, file));
-var fromWorkspace = ({ root }, workspace, files) => root === workspace ? [...files] : files.map((file) => rebase(workspace, root, file));
-async function filesBetween(repository, workspace, [from, to]) {
-  const changed = await differences(repository.raw, treeOf(from), treeOf(to));
-  return toWorkspace(
-    repository,
-    workspace,
-    changed.map(({ path }) => readable(path))
-  );
-}
-async function filesWithin(repository, workspace, marks) {
-  return (await filesBetween(repository, workspace, marks)).filter(
-    (file) => !file.startsWith("../")
-  );
-}
-async function changesOf(shadow, workspace, spans) {
-  const changes = [];
-  for (const { from, to, files } of spans) {
-    const only = fromWorkspace(shadow, workspace, files);
-    changes.push(...await changesBetween(shadow.options, [treeOf(from), treeOf(to)], only));
-  }
-  return changes;
-}
-var patchOf = (changes) => changes.map(({ patch }) => patch).join("");
-async function treesOf(repository, workspace, { from, to, files }) {
-  const own = fromWorkspace(repository, workspace, files);
-  return [treeOf(from), await partOfChange(repository.raw, [treeOf(from), treeOf(to)], own)];
-}
-async function withoutSpan(repository, workspace, span, tree) {
-  const [before, after] = await treesOf(repository, workspace, span);
-  return merge2(repository.raw, { base: after, ours: tree, theirs: before });
-}
-
-// lib/workspace/matching.ts
-async function filesMatching(repository, workspace, pattern, most) {
-  const own = isAbsolute2(pattern) ? slashedPath(workspace, pattern) : pattern.replaceAll(sep2, "/").replace(/^\.\//, "");
-  const matches2 = picomatch(own);
-  const found = [];
-  for await (const file of repository ? filesInGit(repository, workspace) : filesOnDisk(workspace, own)) {
-    await pace();
-    if (!file.startsWith("../") && matches2(file) && found.push(file) > most) break;
-  }
-  return found.sort();
-}
-async function* filesInGit(repository, workspace) {
-  const list = [
-    "ls-tree",
-    "-r",
-    "-z",
-    "--name-only",
-    "--full-tree",
-    treeOf(await repository.mark())
-  ];
-  for (const file of splitZ(await git(list, repository.raw)))
-    yield* toWorkspace(repository, workspace, [file]);
-}
-async function* filesOnDisk(workspace, pattern) {
-  const exclude = ({ name: name2 }) => name2 === "node_modules";
-  for await (const entry of glob2(pattern, { cwd: workspace, withFileTypes: true, exclude })) {
-    if (!entry.isDirectory()) yield slashedPath(workspace, join9(entry.parentPath, entry.name));
-  }
-}
-
-// lib/app/admission/text.ts
-function requireText(name2, text4, limit3) {
-  if (text4.trim() === "") {
-    throw new Refusal("bad_argument", `${name2} is empty. Write it out and call again.`);
-  }
-  if (text4.length > limit3) {
-    throw new Refusal(
-      "over_limit",
-      `${name2} has ${text4.length} characters; the limit is ${limit3}. Shorten it, or put the detail in a file and name that.`
-    );
-  }
-}
-
-// lib/app/admission/fan-out.ts
-var refuse = (message) => {
-  throw new Refusal("bad_argument", message);
-};
-async function itemsOf(call, { each, eachFile }) {
-  if (eachFile === void 0)
-    return each?.length ? each : refuse("each has no item. Give some, or leave it out.");
-  if (each?.length) refuse("Give either each or eachFile.");
-  const { workspace } = call.parent;
-  const files = await filesMatching(
-    await call.repositories.open(workspace),
-    workspace,
-    eachFile,
-    LIMITS.items
-  );
-  if (files.length > 0) return files;
-  return refuse(
-    `eachFile ${quote(eachFile)} matches no file in the workspace, apart from any that git ignores. It is matched now, not after earlier tasks. Correct it.`
-  );
-}
-function requireUsable(items, { prompt }) {
-  if (items.length > LIMITS.items)
-    throw new Refusal(
-      "over_limit",
-      `A group may have ${LIMITS.items} items, and this has more. Divide it, as by folder.`
-    );
-  if (!prompt.includes(PLACEHOLDER))
-    refuse(`The prompt lacks ${PLACEHOLDER}, so every task would get the same brief. Add it.`);
-  const seen = /* @__PURE__ */ new Set();
-  for (const item of items) {
-    requireText("An item", item, LIMITS.item);
-    if (item.includes("\0")) refuse(`The item ${quote(item)} holds a NUL character. Remove it.`);
-    if (seen.has(item))
-      refuse(`The item ${quote(item)} is there twice, and would be done twice. Remove one.`);
-    seen.add(item);
-  }
-}
-async function fanOutOf(call, request) {
-  const names2 = await itemsOf(call, request);
-  requireUsable(names2, request);
-  const { writes = [] } = request;
-  const varies = writes.some((path) => path.includes(PLACEHOLDER));
-  const items = [];
-  for (const [index, item] of names2.entries()) {
-    await pace();
-    const own = varies ? toScopes(call.parent.workspace, writes, (path) => path.replaceAll(PLACEHOLDER, () => item)) : void 0;
-    items.push({ number: index + 1, item, writes: own });
-  }
-  return {
-    items,
-    areFiles: request.eachFile !== void 0,
-    shell: call.parent.shell
-  };
-}
-
-// lib/app/admission/ids.ts
-var ID_PATTERN = /^[\p{L}\p{N}_][\p{L}\p{M}\p{N}_ .:/-]*$/u;
-var RESERVED_ID = /^(all|sisyphus|help-\d+)$/;
-function chooseId(draft, wanted) {
-  if (wanted === void 0) {
-    let number = draft.board.head.taskCount + 1;
-    while (draft.find(`t${number}`)) number += 1;
-    return asTaskId(`t${number}`);
-  }
-  const id2 = wanted.trim();
-  if (id2.length > LIMITS.id || !ID_PATTERN.test(id2) || RESERVED_ID.test(keyOf(id2))) {
-    throw new Refusal(
-      "bad_argument",
-      `The id ${quote(wanted)} cannot be used. Take up to ${LIMITS.id} letters, digits and "_-.:/", other than "all", "sisyphus" and "help-<number>".`
-    );
-  }
-  const taken = findOrBegin(draft, id2);
-  if (taken) {
-    throw new Refusal(
-      "duplicate_id",
-      `The id ${quote(id2)} is taken by a task that is ${statusOf(taken)}. Choose another id, or continue that task.`
-    );
-  }
-  return asTaskId(id2);
-}
-function upstreamOf(draft, ids) {
-  const tasks = ids.map((id2) => {
-    const task = findOrBegin(draft, id2);
-    if (task && !task.owner && statusOf(task) !== "cancelled") return task;
-    const problem = !task ? "is no earlier task" : task.owner ? "is part of a task" : "was cancelled";
-    throw new Refusal(
-      task ? "wrong_state" : "unknown_id",
-      `after names ${quote(id2)}, which ${problem}. Dispatch it first, or leave it out.`
-    );
-  });
-  return [...new Set(tasks)];
-}
-function requireFreeIds(draft, group, fanOut) {
-  const taken = fanOut?.items.map((entry) => memberId(group, entry)).find((id2) => draft.find(id2));
-  if (taken)
-    throw new Refusal(
-      "duplicate_id",
-      `The id ${quote(taken)} is taken, and a task of this group needs it. Choose another id.`
-    );
-}
-
-// lib/config/configured-models.ts
-function choicesIn({
-  provider,
-  model,
-  reasoningEffort,
-  fallbacks = [],
-  escalate
-}) {
-  return [
-    ...model ? [{ provider, model, reasoningEffort }] : [],
-    ...fallbacks,
-    ...escalate ? choicesIn(escalate) : []
-  ];
-}
-function configuredModels({ roles, reviewModels }, roleFiles) {
-  const bindings = [
-    ...Object.values(roles),
-    ...roleFiles.map(({ binding }) => binding),
-    ...Object.values(reviewModels)
-  ];
-  return bindings.flatMap((binding) => binding ? choicesIn(binding) : []);
-}
-
 // lib/core/text/to-child.ts
 var HELPER_BRIEF = "Answer the forwarded help request. Your report goes to its asker.";
 var RESUME_AFTER_HOLD = "You were paused, which ended any background job of yours. Go on, and end with your whole report.";
@@ -3971,8 +2403,16 @@ var noteEnvelope = ({ from, to, state, text: text4 }) => envelope("note", { from
 var MERGE_AGAIN = `Your change could not land, because others changed the same files. Their work is now merged into yours: make both work. ${REPORT_AGAIN}`;
 var conflictsToResolve = (task) => lines(
   conflictsEnvelope(task),
-  "Resolve these, and keep what both sides meant. Between markers, the upper side is others' work and the lower yours. HEAD has their version of each file, and ORIG_HEAD yours.",
+  "Resolve these, and keep what both sides meant. Between markers, the upper side is others' work and the lower yours. HEAD has their version of each file, and ORIG_HEAD yours. A file that cannot be merged by lines holds only a note: choose a version.",
   attemptOf(task).change.conflicts?.some((file) => file.includes("~")) && "A file whose name ends in ~ and an id had to make room. Move it or delete it."
+);
+var installFailed = (command2, result) => lines(
+  "The project's packages could not be installed.",
+  envelope(
+    "check-output",
+    { command: command2, ended: "error" in result ? result.error : result.ending },
+    result.output ?? ""
+  )
 );
 var CHECKOUT_LOST = "Your edits since your last pause were lost. Look at the files again.";
 var GO_ON = "Go on with your task.";
@@ -4129,6 +2569,1974 @@ function markUndone(draft, id2, receipt, reason) {
   settlePlan(draft, draft.task(id2).plan);
 }
 
+// lib/core/commands/final-check.ts
+var MOST_SHOWN = 3;
+function describe({ command: command2, tasks, later, result }) {
+  const output = (ended) => envelope("check-output", { task: tasks.at(-1), ended }, result.output ?? "");
+  if (tasks.length === 0)
+    return lines(
+      `The plan's own check does not pass: ${command2}`,
+      output("error" in result ? `not run: ${result.error}` : result.ending)
+    );
+  const passed = `The check of ${listed(tasks)} passed, but`;
+  if ("error" in result)
+    return lines(`${passed} could not run on the final tree.`, output(`not run: ${result.error}`));
+  return lines(
+    `${passed} fails on the final tree: ${command2}`,
+    later.length > 0 ? `Landed after it: ${listed(later)}.` : "No task landed after it.",
+    output(result.ending)
+  );
+}
+function report(failures) {
+  const hasVerdict = failures.some(({ result }) => !("error" in result));
+  const rest = failures.slice(MOST_SHOWN).flatMap(({ tasks }) => tasks);
+  return lines(
+    hasVerdict ? "The final check failed." : "The final check could not run.",
+    ...failures.slice(0, MOST_SHOWN).map(describe),
+    rest.length > 0 && `Nor did the checks of ${listed(rest)} pass.`,
+    hasVerdict ? "continue the task at fault, or take it back with cancel_work and undo." : "Run it yourself, or tell the user that the final tree is not checked."
+  );
+}
+var recordOf = ({ command: command2, result }) => ({
+  command: command2,
+  output: result.output ?? "",
+  ..."error" in result ? { ending: MESSAGES["end.notRun"], error: result.error } : { ending: result.ending }
+});
+function stopFinalChecks(draft) {
+  for (const { id: id2 } of plansInFinalCheck(draft.board)) {
+    draft.emit({ type: "plan_checked", plan: id2, finalCheck: "stopped" });
+    settlePlan(draft, id2);
+  }
+}
+function endFinalCheck(draft, { id: planId, movedAt }, failures) {
+  const isCurrent = (plan) => plan.id === planId && plan.movedAt === movedAt;
+  if (!plansInFinalCheck(draft.board).some(isCurrent)) return;
+  const isOwn2 = ({ tasks }) => tasks.length === 0;
+  const verdicts = failures.filter(({ result }) => !("error" in result));
+  const shown2 = verdicts.find(isOwn2) ?? verdicts[0] ?? failures.find(isOwn2) ?? failures[0];
+  draft.emit({
+    type: "plan_checked",
+    plan: planId,
+    finalCheck: failures.length > 0 ? "failed" : "passed",
+    failsOwnCheck: failures.some(isOwn2) || void 0,
+    failure: shown2 && recordOf(shown2)
+  });
+  const failing = new Set(failures.flatMap(({ tasks }) => tasks));
+  const { checked = [] } = draft.findPlan(planId) ?? {};
+  const mended = draft.board.head.broken?.filter((id2) => checked.includes(id2) && !failing.has(id2));
+  for (const id2 of mended ?? [])
+    draft.emit({ type: "check_broken", id: id2, attempt: draft.task(id2).standing, isMended: true });
+  const broken = new Map(verdicts.flatMap((one) => one.tasks.map((id2) => [id2, recordOf(one)])));
+  for (const [id2, failure] of broken) {
+    draft.emit({ type: "check_broken", id: id2, attempt: draft.task(id2).standing, failure });
+    restateOutcome(draft, id2);
+  }
+  if (failures.length > 0)
+    post(draft, void 0, {
+      text: report(failures),
+      wake: "plan",
+      plan: planId,
+      topic: topics.finalCheck
+    });
+  settlePlan(draft, planId);
+}
+
+// lib/app/cancel.ts
+function canBeBuiltOn(task) {
+  if (!isOpen(task)) return statusOf(task) === "done";
+  return task.standing !== void 0 && (task.isolated || !unacceptedAttempts(task).some(isRejected));
+}
+function withDependants(draft, task) {
+  const doomed = /* @__PURE__ */ new Set([task]);
+  if (!canBeBuiltOn(task)) {
+    for (const each of doomed) {
+      for (const dependant of dependantsOf(draft.board, each.id)) doomed.add(dependant);
+      const members = each.fanOut ? openParts(draft.board, each) : [];
+      for (const member of members) if (!canBeBuiltOn(member)) doomed.add(member);
+    }
+  }
+  return [...doomed].filter(isOpen);
+}
+function targetsOf(draft, id2) {
+  if (keyOf(id2) === "all") return openTasks(draft.board).filter((task2) => !task2.owner);
+  const task = named(draft, id2);
+  const targets = withDependants(draft, task);
+  const dismisses = statusOf(task) === "failed" && !task.isDismissed && !task.owner;
+  if (dismisses) dismissFailure(draft, task);
+  if (targets.length === 0 && !dismisses) {
+    throw new Refusal("wrong_state", `${quote(task.id)} is ${statusOf(task)}; nothing to cancel.`);
+  }
+  if (task.owner && traitsOf(task).isReview) {
+    throw new Refusal(
+      "not_allowed",
+      `${quote(task.id)} is part of a review. Cancel ${quote(task.owner)} instead.`
+    );
+  }
+  return targets;
+}
+function fateOf(task) {
+  if (statusOf(task) === "cancelled") return "cancelled";
+  return attemptOf(task).isHelping ? "helped" : "restored";
+}
+function cancel(draft, id2, by) {
+  const targets = targetsOf(draft, id2);
+  const isAll = keyOf(id2) === "all";
+  const stopsCheck = isAll && plansInFinalCheck(draft.board).length > 0;
+  if (targets.length === 0 && !stopsCheck)
+    return isAll ? void 0 : `${draft.task(id2).id} stays failed, and counts as dealt with.`;
+  const reason = by === "user" ? "Cancelled by the user." : "Cancelled by Sisyphus.";
+  const released = targets.flatMap((task) => cancelOne(draft, task.id, reason));
+  if (isAll) stopFinalChecks(draft);
+  const stillOpen = released.filter((helpId) => draft.find(helpId));
+  if (by === "user") for (const helpId of stillOpen) raiseAgain(draft, helpId);
+  const groups = new Set(targets.map((task) => task.id));
+  const ended = targets.filter(({ group }) => !groups.has(group)).map((task) => draft.task(task.id));
+  const { cancelled = [], helped = [], restored = [] } = Object.groupBy(ended, fateOf);
+  const idsOf = (tasks) => tasks.map((task) => task.id);
+  return lines(
+    cancelled.length > 0 && `${by === "user" ? "The user cancelled" : "Cancelled"} ${idsOf(cancelled).join(", ")}.`,
+    helped.length > 0 && `No longer helping, and still done: ${listed(idsOf(helped))}.`,
+    restored.length > 0 && `Done again, with the earlier result: ${listed(idsOf(restored))}.`,
+    ...[...helped, ...restored].map(gatesLapsed),
+    stopsCheck && "The final check was stopped unfinished.",
+    by === "parent" && stillOpen.length > 0 && `Still open: ${listed(stillOpen)}.`
+  );
+}
+
+// lib/app/call.ts
+async function openCall(app, caller) {
+  await app.engine.hold(caller.parent.id);
+  return { ...app, ...caller, execute: (command2) => app.boards.execute(caller.parent.id, command2) };
+}
+function ownStage({ ref }) {
+  if (ref) return ref;
+  throw new Refusal("not_allowed", "Only a child that is running a task can call this.");
+}
+function openUsersCall(app, parentId, signal = new AbortController().signal) {
+  const parent = app.engine.live(parentId);
+  if (!parent)
+    throw new Refusal(
+      "wrong_state",
+      "The session is not open in this host. Open it, then try again."
+    );
+  const origin = { plan: unattendedPlan(crypto.randomUUID()), workspace: parent.workspace };
+  return openCall(app, { parent, origin, signal });
+}
+
+// lib/contract/arguments.ts
+import { z as z9 } from "zod";
+var MOST_IN_LIST = 100;
+var id = z9.preprocess(
+  (value) => typeof value === "number" ? String(value) : value,
+  z9.string().trim()
+);
+var oneOf = (values) => z9.preprocess((value) => typeof value === "string" ? keyOf(value) : value, z9.enum(values));
+var listOf = (item, most = MOST_IN_LIST) => z9.preprocess((value) => Array.isArray(value) ? value : [value], z9.array(item).max(most));
+var isBlank = (value) => typeof value === "string" && value.trim() === "" || Array.isArray(value) && value.length === 0;
+var optional = (schema) => z9.preprocess((value) => isBlank(value) ? void 0 : value, schema.optional()).optional();
+
+// lib/contract/task-request.ts
+import { z as z10 } from "zod";
+var taskRequestSchema = z10.strictObject({
+  agent: z10.string().describe("Role"),
+  prompt: z10.string().describe("The whole brief"),
+  id: optional(id).describe("Your name for the task"),
+  after: optional(listOf(id)).describe(
+    "Earlier tasks that must be done first; it gets their results"
+  ),
+  check: optional(z10.string()).describe("Shell command that must exit 0 for the task to be done"),
+  prove: optional(z10.boolean()).describe("Require a test that fails without the change"),
+  review: optional(oneOf(REVIEW_MODES)).describe("Independent review after the check"),
+  writes: optional(listOf(z10.string())).describe("The only files or folders it may change"),
+  // The limit on items is applied later, with a message that names it.
+  each: z10.preprocess((value) => Array.isArray(value) ? value : [value], z10.array(id)).optional().describe("One task per item, put for {item} in prompt, check and writes"),
+  eachFile: optional(z10.string().trim()).describe("The same, per file of a glob"),
+  attempts: optional(z10.int().min(1).max(4)).describe(
+    "Up to 4 children at once; the first to pass lands"
+  ),
+  model: optional(z10.string()),
+  priority: optional(oneOf(PRIORITIES)),
+  budget: optional(budgetSchema),
+  wait: optional(z10.boolean()).describe("End your turn after this step")
+});
+var planFileSchema = z10.strictObject({
+  $schema: z10.string().optional(),
+  check: optional(z10.string()).describe("Shell command that must exit 0 on the final tree"),
+  tasks: z10.array(taskRequestSchema).min(1)
+}).meta({ title: "A dsh-sisyphus plan" });
+var taskEditSchema = z10.strictObject({
+  agent: z10.string(),
+  prompt: z10.string(),
+  check: z10.string(),
+  prove: z10.boolean(),
+  model: z10.string(),
+  review: z10.enum(REVIEW_MODES),
+  priority: z10.enum(PRIORITIES),
+  budget: budgetSchema,
+  writes: z10.array(z10.string()).max(100),
+  attempts: z10.int().min(1).max(4)
+}).partial();
+
+// lib/app/plans/find.ts
+import { existsSync as existsSync4, readdirSync as readdirSync4, readFileSync as readFileSync5, statSync as statSync5 } from "node:fs";
+import { basename as basename2, extname as extname2, join as join4, resolve as resolve3 } from "node:path";
+
+// lib/config/file-names.ts
+var isHidden = (file) => file.startsWith(".");
+var isMarkdown = (file) => /\.md$/i.test(file) && !isHidden(file);
+var meantName = (file) => isHidden(file) ? void 0 : /^(.+\.(?:md|ya?ml|json))\.txt$/i.exec(file)?.[1];
+function misnamedMarkdown(files) {
+  const present = new Set(files.map((file) => file.toLowerCase()));
+  return files.flatMap((file) => {
+    const meant = meantName(file);
+    return meant && isMarkdown(meant) && !present.has(meant.toLowerCase()) ? { file, meant } : [];
+  });
+}
+var misnamedSettings = (files) => files.find((file) => /^settings\.(ya?ml|json)$/i.test(meantName(file) ?? file));
+
+// lib/config/yaml/faults.ts
+var MOST_IN_MESSAGE = 5;
+var Faults = class extends Error {
+  all;
+  constructor(all) {
+    const texts2 = all.map(({ line, text: text4 }) => line ? `line ${line}: ${text4}` : text4);
+    super(texts2.slice(0, MOST_IN_MESSAGE).join("; "));
+    this.all = all;
+  }
+};
+var KEY_VALUE = 'Write "key: value", with a plain colon and a space after it';
+var codeOf = (sign) => `[U+${sign.codePointAt(0)?.toString(16).toUpperCase().padStart(4, "0")}]`;
+var visible = (text4) => text4.replace(/(?! )[\p{Z}\p{Cf}]/gu, codeOf);
+var shown = (text4) => quote(visible(text4));
+
+// lib/config/yaml/read.ts
+import { Document, isMap, isNode as isNode2, isScalar as isScalar2, isSeq as isSeq2, LineCounter, parseDocument } from "yaml";
+import { z as z11 } from "zod";
+
+// lib/config/validation.ts
+var isRecord = (value) => typeof value === "object" && value !== null && !Array.isArray(value);
+function withoutNulls(value) {
+  if (Array.isArray(value)) return value.map(withoutNulls);
+  if (!isRecord(value)) return value;
+  const entries = Object.entries(value).filter(([, item]) => item !== null && item !== void 0);
+  return Object.fromEntries(entries.map(([key, item]) => [key, withoutNulls(item)]));
+}
+function describeIssue(issue) {
+  const path = issue.path.join(".");
+  if (issue.code === "unrecognized_keys") {
+    const keys = issue.keys.map((key) => quote(path ? `${path}.${key}` : key));
+    return `unknown key ${keys.slice(0, 5).join(", ")}`;
+  }
+  const expected = issue.message.replace(/^Invalid (input|option): |, received \w+$/g, "");
+  const state = issue.input === void 0 ? "is missing" : `is ${quote(issue.input)}`;
+  return `${path || "the value"} ${state} (${expected})`;
+}
+function ruleOf2(issue) {
+  if (issue.code === "too_big")
+    return {
+      rule: typeof issue.input === "number" ? "atMost" : "tooLong",
+      limit: Number(issue.maximum)
+    };
+  if (issue.code === "too_small" && typeof issue.input === "number")
+    return { rule: issue.inclusive ? "atLeast" : "above", limit: Number(issue.minimum) };
+  if (issue.code !== "invalid_type") return { rule: "other" };
+  if (issue.input === void 0) return { rule: "missing" };
+  if (issue.expected === "int") return { rule: "whole" };
+  return { rule: issue.expected === "number" ? "number" : "other" };
+}
+var Invalid = class extends Refusal {
+  /** Paths, joined by dots. */
+  fields;
+  issues;
+  constructor(code, message, fields, issues = []) {
+    super(code, message);
+    this.fields = fields;
+    this.issues = issues;
+  }
+};
+function validate(schema, input2, subject) {
+  const parsed = schema.safeParse(withoutNulls(input2), { reportInput: true });
+  if (parsed.success) return parsed.data;
+  const issues = parsed.error.issues.slice(0, 5);
+  throw new Invalid(
+    subject.code,
+    `${subject.title}: ${issues.map(describeIssue).join("; ")}. ${subject.nextStep}`,
+    issues.map(({ path }) => path.join(".")),
+    issues.map((issue) => ({ path: issue.path.map(String), ...ruleOf2(issue) }))
+  );
+}
+
+// lib/config/yaml/slips.ts
+import { isNode, isPair, isScalar, isSeq, visit } from "yaml";
+var PROSE_KEY = /^(prompt|description|best_for|value)$/i;
+var LIST_KEY = /^(protected|tests|writes|each|checks)$/;
+var COUNT_KEY = /(tokens|seconds|dispatches)$/i;
+var textOf = (node2) => isScalar(node2) ? String(node2.source ?? node2.value) : String(node2);
+var hasMeaning = (sign) => `YAML gives a leading ${sign} a meaning of its own. Put the value in quotes`;
+function withoutValue(key, before) {
+  const number = isPair(before) && `${textOf(before.value)},${key}`;
+  return number && /^[\d,]+,\d[\d.]*$/.test(number) ? `the comma splits the number ${shown(number)}. Write numbers like 500000 or 0.2` : `${shown(key)} has no value. ${KEY_VALUE}, and put text that holds a comma in quotes`;
+}
+function* slipsOfMap({ items }) {
+  const seen = /* @__PURE__ */ new Set();
+  for (const [index, { key, value }] of items.entries()) {
+    if (!isNode(key)) continue;
+    const name2 = textOf(key);
+    if (!isScalar(key)) yield { node: key, text: hasMeaning("{ or [") };
+    else if (value === null) yield { node: key, text: withoutValue(name2, items[index - 1]) };
+    else if (seen.has(name2.toLowerCase())) yield { node: key, text: `${shown(name2)} is set twice` };
+    seen.add(name2.toLowerCase());
+  }
+}
+function slipOfList(written, key, holder) {
+  const isOneItem = `${shown(written.replace(/\s+/g, " "))} is one item`;
+  if (/\n\s*- /.test(written)) return `${isOneItem}. Indent every "- " of the list alike`;
+  if (!isPair(holder) || !LIST_KEY.test(key)) return void 0;
+  if (written.startsWith("-")) return `${isOneItem}. Put a space after each "-" of a list`;
+  return key !== "checks" && /[,，、]/.test(written.replace(/\{.*?\}/g, "")) ? `${isOneItem}. Write a list as [a, b], or put this one in quotes` : void 0;
+}
+function slipOfUnquoted(node2, { key, holder, source }) {
+  const text4 = textOf(node2);
+  if (key === "prompt" && /^\S/.test(node2.comment ?? ""))
+    return `${shown(`#${node2.comment}`)} would be dropped as a comment. Put the value in quotes`;
+  if (PROSE_KEY.test(key)) return void 0;
+  if (/^[“”„‘’]/.test(text4)) return `${shown(text4)} is in curly quotes. Use straight ones`;
+  if (/[\u00a0\u200b\u202f]/.test(text4))
+    return `${shown(text4)} holds a no-break or invisible space. Type it again, with plain spaces`;
+  if (isSeq(holder) && holder.flow && /[，、]/.test(text4))
+    return `${shown(text4)} is one item. Part items with a plain comma, or put this one in quotes`;
+  if (COUNT_KEY.test(key) && /^[1-9]\d{0,2}\.\d{3}$/.test(text4))
+    return `${key} is ${text4}. Write ${text4.replace(".", "")} or ${Number(text4)}, whichever you mean`;
+  return slipOfList(source.slice(node2.range?.[0], node2.range?.[1]), key, holder);
+}
+function signOf({ tag, anchor = "" }) {
+  if (tag?.startsWith("!")) return "!";
+  return /[^\p{L}\p{N}_-]/u.test(anchor) ? "&" : void 0;
+}
+function slipsIn(root, document, source) {
+  const slips = [];
+  visit(root, {
+    Alias(_, node2, above) {
+      const target = node2.resolve(document);
+      if (!target || above.includes(target)) slips.push({ node: node2, text: hasMeaning("*") });
+    },
+    Map: (_, node2) => void slips.push(...slipsOfMap(node2)),
+    Scalar(place, node2, above) {
+      const key = textOf(above.findLast(isPair)?.key).toLowerCase();
+      const sign = signOf(node2);
+      const isUnquoted = place !== "key" && node2.type === "PLAIN";
+      const text4 = sign ? hasMeaning(sign) : isUnquoted && slipOfUnquoted(node2, { key, holder: above.at(-1), source });
+      if (text4) slips.push({ node: node2, text: text4 });
+    }
+  });
+  return slips;
+}
+
+// lib/config/yaml/read.ts
+var NAME = new RegExp("^\\p{L}[\\p{L}\\p{N}_./-]*$", "u");
+var shapes = /* @__PURE__ */ new WeakMap();
+function shapeOf(schema) {
+  const shape = shapes.get(schema) ?? z11.toJSONSchema(schema, { unrepresentable: "any" });
+  shapes.set(schema, shape);
+  return shape;
+}
+var keysOf = ({ properties = {} }) => Object.keys(properties);
+function shapeAt(shape, key) {
+  const inner = typeof key === "number" ? shape.items : keysOf(shape).includes(String(key)) ? shape.properties?.[String(key)] : shape.additionalProperties;
+  return isRecord(inner) ? inner : {};
+}
+var isBlank2 = (node2) => isScalar2(node2) && node2.value === null;
+function conform(node2, shape, reading) {
+  if (isSeq2(node2)) for (const item of node2.items) conform(item, shapeAt(shape, 0), reading);
+  else if (isMap(node2)) {
+    node2.items = node2.items.filter(({ key, value }) => {
+      if (!isScalar2(key) || textOf(key) === "<<") return true;
+      const name2 = textOf(key);
+      const known = keysOf(shape).find((each) => each.toLowerCase() === name2.toLowerCase());
+      key.value = known ?? name2;
+      conform(value, shapeAt(shape, known ?? name2), reading);
+      const isAllowed2 = known !== void 0 || !shape.properties && NAME.test(name2);
+      return !(isAllowed2 && isBlank2(value));
+    });
+  } else if (isScalar2(node2) && (shape.type === "string" || shapeAt(shape, 0).type === "string")) {
+    if (typeof node2.value === "number" || typeof node2.value === "boolean" && reading.truthIsText)
+      node2.value = textOf(node2);
+  }
+}
+function shortPath(path) {
+  const rest = path.slice(path.findLastIndex((key) => typeof key === "number") + 1);
+  return rest.length > 0 ? rest : [...path];
+}
+function hintFor(line) {
+  if (/^[^:]*(：|:\u00a0)/.test(line)) return `. ${KEY_VALUE}`;
+  if (/: .*: /.test(line)) return '. Put a value that holds ": " in quotes';
+  return /[:-] +[&@`%]/.test(line) ? ". Put the value in quotes" : "";
+}
+var Yaml = class _Yaml {
+  #document;
+  #root;
+  #lines;
+  constructor(document, root, lines2) {
+    this.#document = document;
+    this.#root = root;
+    this.#lines = lines2;
+  }
+  /** With `section`, only that key of the top level counts. Throws `Faults`. */
+  static parse(text4, section2) {
+    const lines2 = new LineCounter();
+    const document = parseDocument(text4, {
+      lineCounter: lines2,
+      prettyErrors: false,
+      logLevel: "error",
+      merge: true,
+      uniqueKeys: false
+    });
+    const control = new RegExp("(?![\\t\\n\\r])\\p{Cc}", "u").exec(text4);
+    if (control) {
+      const { line } = lines2.linePos(control.index);
+      const cause = `it holds the control character ${shown(control[0])}`;
+      throw new Faults([{ line, text: `${cause}. Save it as plain text, in UTF-8` }]);
+    }
+    const [error] = document.errors;
+    if (error) {
+      const { line } = lines2.linePos(error.pos[0]);
+      const cause = error.code === "MULTIPLE_DOCS" ? "a second document begins" : error.message;
+      const written = (text4.split("\n")[line - 1] ?? "").replace(/^ +| +$/g, "");
+      throw new Faults([{ line, text: `${cause}, in ${shown(written)}${hintFor(written)}` }]);
+    }
+    const root = section2 === void 0 ? document.contents : document.get(section2, true);
+    const yaml = new _Yaml(document, root, lines2);
+    const slips = isNode2(root) ? slipsIn(root, document, text4) : [];
+    if (slips.length > 0)
+      throw new Faults(slips.map(({ node: node2, text: text5 }) => ({ line: yaml.#lineAt(node2), text: text5 })));
+    return yaml;
+  }
+  /** For a value that the host has parsed, so that the same rules apply to it. */
+  static of(value) {
+    const document = new Document(value, { aliasDuplicateObjects: false });
+    return new _Yaml(document, document.contents);
+  }
+  #lineAt(node2) {
+    return this.#lines?.linePos(isNode2(node2) && node2.range?.[0] || 0).line;
+  }
+  /** The line of a key, or of the nearest one above it that is there. */
+  lineOf(path) {
+    let [node2, marker] = [this.#root, this.#root];
+    for (const step of path) {
+      const pair = isMap(node2) ? node2.items.find(({ key }) => isScalar2(key) && key.value === step) : void 0;
+      node2 = isSeq2(node2) ? node2.items[Number(step)] : pair?.value;
+      marker = pair?.key ?? node2 ?? marker;
+    }
+    return this.#lineAt(marker);
+  }
+  #value() {
+    try {
+      return (isNode2(this.#root) ? this.#root.toJS(this.#document) : void 0) ?? {};
+    } catch (error) {
+      throw new Faults([{ line: this.lineOf([]), text: messageOf(error) }]);
+    }
+  }
+  #faultsOf(issue, shape, { whyNot: whyNot2 }) {
+    const path = shortPath(issue.path);
+    if (issue.code !== "unrecognized_keys") {
+      const lacksKeys = issue.code === "invalid_type" && /object|record/.test(issue.expected);
+      const text4 = visible(describeIssue({ ...issue, path }));
+      return [{ line: this.lineOf(issue.path), text: lacksKeys ? `${text4}. ${KEY_VALUE}` : text4 }];
+    }
+    const known = keysOf(issue.path.reduce(shapeAt, shape)).filter((key) => key !== "$schema");
+    return issue.keys.map((key) => {
+      const name2 = shown(shortPath([...issue.path, key]).join("."));
+      const hint = /[:： ]/.test(key) ? KEY_VALUE : `The keys here are ${known.join(", ")}`;
+      return {
+        line: this.lineOf([...issue.path, key]),
+        text: whyNot2?.(key) ?? `unknown key ${name2}. ${hint}`
+      };
+    });
+  }
+  /** Throws `Faults`. */
+  read(schema, reading = {}) {
+    const shape = shapeOf(schema);
+    conform(this.#root, shape, reading);
+    const parsed = schema.safeParse(this.#value(), { reportInput: true });
+    if (parsed.success) return parsed.data;
+    const faults = parsed.error.issues.flatMap((issue) => this.#faultsOf(issue, shape, reading));
+    throw new Faults(faults);
+  }
+};
+
+// lib/config/plan-file.ts
+var MOST_FAULTS_SHOWN = 10;
+var badPlan = (source, faults) => new Refusal(
+  "bad_argument",
+  lines(
+    `The plan ${source} is invalid, so nothing ran. Correct this:`,
+    ...faults.slice(0, MOST_FAULTS_SHOWN),
+    faults.length > MOST_FAULTS_SHOWN && `\u2026 and ${faults.length - MOST_FAULTS_SHOWN} more.`
+  )
+);
+var unfenced = (text4) => text4.replace(/^(\s*)```\w*(\n.*\n)```\s*$/s, "$1$2");
+function parsePlan(text4, source) {
+  try {
+    const yaml = Yaml.parse(unfenced(text4));
+    const { check, tasks } = yaml.read(planFileSchema, { truthIsText: true });
+    const placed = tasks.map(({ wait: _, ...task }, index) => ({
+      ...task,
+      line: yaml.lineOf(["tasks", index]) ?? 1
+    }));
+    return { source, check, tasks: placed };
+  } catch (error) {
+    if (!(error instanceof Faults)) throw error;
+    throw badPlan(
+      source,
+      error.all.map((fault) => `Line ${fault.line}: ${fault.text}.`)
+    );
+  }
+}
+var FENCED = /^[ \t]*(`{3,}|~{3,})[^\n]*\n([\s\S]*?)^[ \t]*\1[ \t]*$/gm;
+var HAS_TASKS = /(^|[{,])\s*"?tasks"?\s*:/im;
+function planIn(report2) {
+  const text4 = report2.replace(/\r\n?/g, "\n");
+  const blocks = [...text4.matchAll(FENCED)].map(([, , block = ""]) => block);
+  return (blocks.length > 0 ? blocks : [text4]).findLast((block) => HAS_TASKS.test(block));
+}
+
+// lib/config/project.ts
+import { existsSync as existsSync2, readdirSync as readdirSync2, readFileSync as readFileSync2, statSync } from "node:fs";
+import { dirname, join } from "node:path";
+
+// lib/contract/settings.ts
+import { z as z12 } from "zod";
+var MOST_SECONDS = 86400 * 7;
+var name = z12.string().trim().min(1).max(200);
+var limit2 = z12.number().positive();
+var price = z12.number().nonnegative();
+var bindingSchema = z12.strictObject({
+  provider: name,
+  model: name,
+  reasoningEffort: name.toLowerCase(),
+  fallbacks: z12.array(z12.strictObject({ provider: name.optional(), model: name })).max(10)
+}).partial().refine(({ provider, model }) => !provider || model, "a provider needs a model beside it");
+var roleBindingSchema = bindingSchema.safeExtend({ escalate: bindingSchema.optional() });
+var command = z12.string().trim().max(4e3);
+var glob = z12.string().trim().min(1).max(500);
+var listOf2 = (item, most) => z12.preprocess((value) => typeof value === "string" ? [value] : value, z12.array(item).max(most));
+var projectSchema = z12.strictObject({
+  isolation: z12.string().trim().toLowerCase().pipe(z12.enum(ISOLATIONS)),
+  /** Empty means none. */
+  setup: command,
+  /** A project can only switch it on. */
+  approvePlans: z12.boolean(),
+  parallelChecks: z12.boolean(),
+  checks: listOf2(command.min(1), 20),
+  tests: listOf2(glob, 200),
+  protected: listOf2(glob, 200)
+}).partial();
+var layerSchema = z12.strictObject({
+  ...projectSchema.shape,
+  slots: z12.int().min(1).max(256),
+  maxChildren: z12.int().min(1).max(1024),
+  providerSlots: z12.record(name.toLowerCase(), z12.int().min(1).max(1024)),
+  stallSeconds: limit2.max(MOST_SECONDS),
+  checkSeconds: limit2.max(MOST_SECONDS),
+  maxRework: z12.int().min(0).max(20),
+  maxDispatches: z12.int().min(1),
+  retentionDays: limit2,
+  budget: budgetSchema,
+  taskBudget: budgetSchema,
+  prices: z12.record(
+    name,
+    z12.strictObject({ input: price, cachedInput: price.optional(), output: price })
+  ),
+  roles: z12.record(name.toLowerCase(), roleBindingSchema),
+  deniedCommands: z12.array(name).max(200),
+  lessons: z12.boolean(),
+  /** Empty means none. */
+  notify: command,
+  /** Empty means off. */
+  forge: z12.strictObject({
+    api: name,
+    listen: name,
+    user: name,
+    allow: listOf2(name, 1e3),
+    repositories: z12.record(name, z12.string().trim().min(1))
+  }).partial(),
+  reviewModels: z12.strictObject({ flagship: bindingSchema, workhorse: bindingSchema }).partial(),
+  trustedWorkspaces: z12.array(z12.string().trim().min(1)).max(200)
+}).partial();
+
+// lib/config/usual-tests.ts
+var RUNNER_SETTINGS = [
+  "{jest,vitest,playwright,ava,karma,cypress}.{config,conf,setup,workspace}.*",
+  "{.mocharc.*,.taprc,.rspec,phpunit.xml*}",
+  "{conftest.py,pytest.ini,.pytest.ini,pytest.toml}"
+];
+var USUAL_TESTS = [
+  "{test,tests,Test,Tests,__tests__,spec,specs,e2e,testdata,__snapshots__,__mocks__}/",
+  "*.{test,spec,cy}.*",
+  "*_{test,tests,spec,unittest}.*",
+  // JavaScript
+  "{test,tests,test-*,*-test,*-spec}.{js,mjs,cjs,ts,mts,cts,jsx,tsx}",
+  // Python, Ruby, Rust, C and shell
+  "{test,tests,test_*}.{py,rb,rs,c,cc,cpp,sh}",
+  // Java and C#
+  "*{Test,Tests,TestCase,IT}.{java,kt,cs}",
+  "*.{Test,Tests,UnitTests,IntegrationTests}/"
+];
+
+// lib/config/layers.ts
+var DEFAULTS = {
+  slots: 4,
+  maxChildren: 16,
+  providerSlots: {},
+  stallSeconds: 600,
+  checkSeconds: 600,
+  maxRework: 2,
+  maxDispatches: 1e3,
+  retentionDays: 30,
+  budget: {},
+  taskBudget: {},
+  prices: {},
+  roles: {},
+  deniedCommands: [
+    "git push",
+    "git reset --hard",
+    "git clean -f",
+    "git clean --force",
+    "git checkout -f",
+    "git checkout --force",
+    "git checkout .",
+    "git restore .",
+    "git branch -D",
+    "git stash drop",
+    "git stash clear",
+    "git filter-branch",
+    "npm publish",
+    "pnpm publish",
+    "yarn publish",
+    "cargo publish",
+    "twine upload",
+    "docker push",
+    "gh release create",
+    "gh pr merge"
+  ],
+  lessons: true,
+  notify: "",
+  forge: {},
+  reviewModels: {},
+  trustedWorkspaces: [],
+  isolation: "auto",
+  setup: "",
+  approvePlans: false,
+  checks: [],
+  parallelChecks: true,
+  tests: USUAL_TESTS,
+  protected: []
+};
+function layerIn(where, open2) {
+  try {
+    return open2().read(layerSchema);
+  } catch (cause) {
+    const message = `Bad sisyphus settings in ${where}: ${messageOf(cause)}. Correct or remove that.`;
+    throw new Refusal("bad_config", message, { cause });
+  }
+}
+var parseLayer = (input2, where) => layerIn(where, () => Yaml.of(input2 ?? {}));
+function merge(under2, over) {
+  if (!isRecord(under2) || !isRecord(over)) return over;
+  const merged = Object.entries(over).map(([key, value]) => [
+    key,
+    Object.hasOwn(under2, key) ? merge(under2[key], value) : value
+  ]);
+  return { ...under2, ...Object.fromEntries(merged) };
+}
+var overlay = (config, layer) => merge(config, layer);
+var entryOf = (map, key) => Object.hasOwn(map, key) ? map[key] : void 0;
+
+// lib/config/text.ts
+var UTF_8 = new TextDecoder("utf-8", { fatal: true });
+function decodeText(bytes) {
+  try {
+    return UTF_8.decode(bytes).replace(/\r\n?/g, "\n");
+  } catch {
+    const lines2 = Buffer.from(bytes).toString().split(/\r\n?|\n/);
+    const line = lines2.findIndex((each) => each.includes("\uFFFD")) + 1;
+    throw new Faults([{ line, text: "it is not UTF-8 text; save it with the encoding UTF-8" }]);
+  }
+}
+
+// lib/config/project.ts
+var PROJECT_FOLDER = ".dsh/sisyphus";
+var MOST_BYTES = 1e5;
+var ALL_KEYS = new Map(Object.keys(DEFAULTS).map((key) => [keyOf(key), key]));
+function projectFolderOf(workspace, root = workspace) {
+  const folder = join(workspace, PROJECT_FOLDER);
+  if (existsSync2(folder)) return folder;
+  return workspace === root || dirname(workspace) === workspace ? void 0 : projectFolderOf(dirname(workspace), root);
+}
+function whyNot(key) {
+  const known = ALL_KEYS.get(keyOf(key));
+  if (!known || known in projectSchema.shape) return void 0;
+  return `it sets ${quote(known)}, which only the user can set, in their own settings`;
+}
+function settingsIn(path) {
+  const entry = statSync(path, { throwIfNoEntry: false });
+  if (!entry?.isFile()) throw new Error("it is no file, or a link to none");
+  if (entry.size > MOST_BYTES) throw new Error(`it is over ${MOST_BYTES} bytes`);
+  return Yaml.parse(decodeText(readFileSync2(path))).read(projectSchema, { whyNot });
+}
+function readProject(workspace, root) {
+  const folder = projectFolderOf(workspace, root);
+  if (!folder) return {};
+  const path = join(folder, "settings.yaml");
+  if (!statSync(folder).isDirectory())
+    throw new Refusal("bad_config", `${folder} must be a folder that holds settings.yaml.`);
+  const names2 = readdirSync2(folder);
+  if (!names2.includes("settings.yaml")) {
+    const misnamed = misnamedSettings(names2);
+    if (!misnamed) return {};
+    throw new Refusal(
+      "bad_config",
+      `${join(folder, misnamed)} is not read. Rename it to settings.yaml.`
+    );
+  }
+  try {
+    return settingsIn(path);
+  } catch (cause) {
+    const message = `Bad project settings in ${path}: ${messageOf(cause)}. Tell the user.`;
+    throw new Refusal("bad_config", message, { cause });
+  }
+}
+
+// lib/config/project-roles.ts
+import { readdirSync as readdirSync3, statSync as statSync3 } from "node:fs";
+import { join as join2 } from "node:path";
+
+// lib/config/role-file.ts
+import { readFileSync as readFileSync3, statSync as statSync2 } from "node:fs";
+import { basename, extname } from "node:path";
+import { z as z13 } from "zod";
+
+// lib/config/frontmatter.ts
+var FRONTMATTER = /^(\s*)---[ \t]*(\n.*?)^---[ \t]*$(.*)/msy;
+var withQuoted = (yaml, key) => yaml.replace(
+  new RegExp(`^(${key}:[ \\t]+)([^'"|>\\s].*)$(?!\\n[ \\t])`, "im"),
+  (_, start, text4) => start + JSON.stringify(text4)
+);
+function readDocument(bytes, plainKey) {
+  const [, blank = "", fields, body] = new RegExp(FRONTMATTER).exec(decodeText(bytes)) ?? [];
+  if (fields === void 0 || body === void 0)
+    throw new Faults([
+      { line: 1, text: "it must begin with frontmatter between two lines of ---, in UTF-8" }
+    ]);
+  const yaml = blank.replace(/[^\n]/g, "") + (plainKey ? withQuoted(fields, plainKey) : fields);
+  return { fields: Yaml.parse(yaml), body: body.trim() };
+}
+
+// lib/config/tool-names.ts
+var SHELL = ["bash", "pwsh", "job_list", "job_output", "job_kill"];
+var EQUIVALENTS = {
+  read: ["read", "read_image"],
+  ls: ["glob"],
+  multiedit: ["edit"],
+  notebookread: ["read"],
+  bash: SHELL,
+  bashoutput: ["job_output"],
+  killshell: ["job_kill"],
+  powershell: SHELL,
+  websearch: ["web_search"],
+  webfetch: ["web_fetch"],
+  todowrite: ["todo_write"]
+};
+var SAME_NAME = ["write", "edit", "glob", "grep", "skill", "pwsh"];
+function hostTools(names2) {
+  const toolsFor = (name2) => entryOf(EQUIVALENTS, keyOf(name2)) ?? (SAME_NAME.includes(keyOf(name2)) ? [keyOf(name2)] : /^[a-z][\w-]*_[\w-]+$/.test(name2) ? [name2] : []);
+  return {
+    tools: [...new Set(names2.flatMap(toolsFor))],
+    unknown: names2.filter((name2) => toolsFor(name2).length === 0)
+  };
+}
+
+// lib/config/role-file.ts
+var MOST_BYTES2 = 5e4;
+var NAME2 = new RegExp("^\\p{L}[\\p{L}\\p{N}_-]{0,39}$", "u");
+var names = z13.preprocess(
+  (value) => typeof value === "string" ? value.split(/,(?![^(]*\))/).filter((name2) => name2.trim()) : value,
+  z13.array(z13.string().trim().min(1)).max(100)
+);
+var DESCRIPTION_CHARACTERS = 300;
+var text = z13.string().trim().min(1);
+var sharedFields = {
+  name: z13.string().optional(),
+  description: text.max(DESCRIPTION_CHARACTERS),
+  access: z13.string().trim().toLowerCase().pipe(z13.enum(ACCESSES)),
+  tools: names.optional(),
+  skills: names.optional()
+};
+var newRoleSchema = roleBindingSchema.safeExtend(sharedFields);
+var overrideSchema = roleBindingSchema.safeExtend(z13.object(sharedFields).partial().shape);
+var projectRoleSchema = z13.looseObject({
+  ...sharedFields,
+  description: text,
+  access: sharedFields.access.optional()
+});
+var roleName = (file) => keyOf(basename(file, extname(file)));
+function requireName(name2) {
+  if (NAME2.test(name2) && name2 !== "sisyphus") return name2;
+  throw new Error('its name must be one word of letters, digits, "-" or "_", and not "sisyphus"');
+}
+function contentsOf(path, plainKey) {
+  if (statSync2(path).size > MOST_BYTES2)
+    throw new Error(`it is over ${MOST_BYTES2} bytes; shorten it`);
+  return readDocument(readFileSync3(path), plainKey);
+}
+function roleOf(given, prompt) {
+  if (!prompt) throw new Error("it has no prompt below the frontmatter");
+  const { tools, unknown = [] } = given.tools ? hostTools(given.tools) : {};
+  return {
+    ...given,
+    prompt,
+    description: given.description.replace(/\s+/g, " "),
+    tools: tools && given.skills ? [...tools, "skill"] : tools,
+    ignored: unknown.map((tool) => `the tool ${quote(tool)}`)
+  };
+}
+function readRole(path, custom, builtIn) {
+  const name2 = requireName(roleName(path));
+  const { fields, body } = contentsOf(path);
+  const refuse4 = (key, text4) => {
+    throw new Faults([{ line: fields.lineOf([key]), text: text4 }]);
+  };
+  const {
+    name: stated = name2,
+    description,
+    access,
+    tools,
+    skills,
+    ...binding
+  } = builtIn ? { description: builtIn.description, access: builtIn.access, ...fields.read(overrideSchema) } : fields.read(newRoleSchema);
+  if (keyOf(stated) !== name2) refuse4("name", `its name ${quote(stated)} differs from the file's`);
+  const role = roleOf(
+    { name: name2, description, access, tools, skills, binding },
+    body || builtIn?.prompt
+  );
+  if (role.ignored?.length)
+    refuse4("tools", `${role.ignored.join(", ")} is not one that the host has`);
+  return { ...role, custom };
+}
+function readProjectRole(path) {
+  const { fields, body } = contentsOf(path, "description");
+  const {
+    name: name2 = roleName(path),
+    description,
+    access,
+    tools: listed2,
+    skills,
+    ...others
+  } = fields.read(projectRoleSchema);
+  const tools = listed2?.join() === "*" ? void 0 : listed2;
+  const writes = !tools || hostTools(tools).tools.some((tool) => tool === "write" || tool === "edit");
+  const role = roleOf(
+    {
+      name: requireName(keyOf(name2)),
+      tools,
+      skills,
+      binding: {},
+      description: head(description.split("\\n")[0]?.trim() ?? "", DESCRIPTION_CHARACTERS - 1),
+      access: access ?? (writes ? "write" : "read")
+    },
+    body
+  );
+  const keys = Object.entries(others).filter(
+    ([key, value]) => !(key === "model" && value === "inherit")
+  );
+  return {
+    ...role,
+    custom: true,
+    isOfProject: true,
+    ignored: [...keys.map(([key]) => `the key ${quote(key)}`), ...role.ignored ?? []]
+  };
+}
+
+// lib/config/project-roles.ts
+var MOST_FILES = 100;
+function readFolder(folder, taken) {
+  const found = { roles: [], problems: /* @__PURE__ */ new Map() };
+  const names2 = statSync3(folder, { throwIfNoEntry: false })?.isDirectory() ? readdirSync3(folder).sort() : [];
+  const files = names2.filter(isMarkdown);
+  for (const { file, meant } of misnamedMarkdown(names2).slice(0, MOST_FILES))
+    found.problems.set(
+      roleName(meant),
+      `${join2(folder, file)} was skipped: rename it to ${meant}.`
+    );
+  if (files.length > MOST_FILES)
+    found.problems.set(
+      "",
+      `${folder} holds over ${MOST_FILES} roles, so the later ones were skipped.`
+    );
+  for (const file of files.slice(0, MOST_FILES).filter((name2) => roleName(name2) !== "readme")) {
+    const path = join2(folder, file);
+    try {
+      const role = readProjectRole(path);
+      if ([...taken, ...found.roles].some(({ name: name2 }) => name2 === role.name))
+        throw new Error(
+          `the role ${quote(role.name)} exists, and a project cannot replace one. Rename it`
+        );
+      found.roles.push(role);
+      if (role.ignored?.length)
+        found.problems.set(
+          role.name,
+          `${path} is used without ${role.ignored.join(", ")}, which cannot be honoured.`
+        );
+    } catch (error) {
+      found.problems.set(roleName(file), `${path} was skipped: ${messageOf(error)}.`);
+    }
+  }
+  return found;
+}
+function rolesFor(roles, projectFolder, warnings) {
+  const usual = roles.all;
+  const read2 = () => projectFolder ? readFolder(join2(projectFolder, "roles"), usual) : { roles: [], problems: /* @__PURE__ */ new Map() };
+  const { roles: own, problems } = read2();
+  const said = (found) => [...found.values()].join("\n");
+  if (problems.size > 0)
+    warnings.raise(
+      `roles ${projectFolder}`,
+      said(problems),
+      () => said(read2().problems) === said(problems)
+    );
+  const all = [...usual, ...own];
+  const find = (name2) => all.find((role) => role.name === keyOf(name2));
+  return {
+    all,
+    find,
+    get(name2) {
+      roles.requireSound(name2);
+      return find(name2) ?? roles.refuse(name2, all, problems.get(keyOf(name2)));
+    }
+  };
+}
+
+// lib/workspace/shadow.ts
+import { hash, randomUUID as randomUUID2 } from "node:crypto";
+import { existsSync as existsSync3, readFileSync as readFileSync4 } from "node:fs";
+import { copyFile, mkdir, rename, rm, utimes, writeFile } from "node:fs/promises";
+import { dirname as dirname2, join as join3, resolve as resolve2 } from "node:path";
+
+// lib/workspace/git.ts
+import { delimiter } from "node:path";
+
+// lib/workspace/programs.ts
+import { statSync as statSync4 } from "node:fs";
+import { posix, win32 } from "node:path";
+function absoluteFolders(searchPath = "", platform = process.platform) {
+  if (platform !== "win32") return searchPath.split(":").filter((each) => posix.isAbsolute(each));
+  return (searchPath.match(/("[^"]*"|[^;])+/g) ?? []).map((each) => each.replaceAll('"', "")).filter((each) => /^([a-z]:[\\/]|[\\/]{2})/i.test(each));
+}
+function placesOf(name2, searchPath, platform = process.platform) {
+  return absoluteFolders(searchPath, platform).flatMap(
+    (folder) => platform === "win32" ? [".com", ".exe"].map((extension) => win32.join(folder, name2 + extension)) : posix.join(folder, name2)
+  );
+}
+function isProgram(path) {
+  try {
+    const entry = statSync4(path, { throwIfNoEntry: false });
+    return !!entry?.isFile() && (process.platform === "win32" || (entry.mode & 73) !== 0);
+  } catch {
+    return false;
+  }
+}
+function programPath(name2) {
+  const path = placesOf(name2, process.env.PATH).find(isProgram);
+  if (path) return path;
+  throw Object.assign(new Error(`${name2} is not on the PATH`), { code: "ENOENT" });
+}
+var inheritedEnvironment = () => Object.fromEntries(
+  Object.entries(process.env).filter(([name2]) => !/^SISYPHUS_FORGE_(TOKEN|SECRET)$/i.test(name2))
+);
+
+// lib/workspace/git.ts
+var MOST_OUTPUT_MB = 64;
+var TIMEOUT_SECONDS = 600;
+var REPOSITORY_VARIABLE = /^GIT_(DIR|WORK_TREE|INDEX_FILE|OBJECT_DIRECTORY|ALTERNATE_OBJECT_DIRECTORIES|COMMON_DIR|PREFIX|DIFF_OPTS|\w+_PATHSPECS)$/;
+var NO_FILE = "/dev/null";
+var FIXED_CONFIG = {
+  "core.fsmonitor": "false",
+  "core.hooksPath": NO_FILE,
+  // A checkout lies deeper than the project, and Git for Windows would stop at 260 characters.
+  "core.longpaths": "true",
+  "core.quotePath": "false"
+};
+function gitEnvironment() {
+  const inherited = Object.entries(inheritedEnvironment()).filter(
+    ([name2]) => !REPOSITORY_VARIABLE.test(name2)
+  );
+  return {
+    ...Object.fromEntries(inherited),
+    // Of `PATH` and Windows's `Path`, Node passes on the first.
+    PATH: absoluteFolders(process.env.PATH).join(delimiter),
+    LC_ALL: "C",
+    GIT_LITERAL_PATHSPECS: "1",
+    GIT_OPTIONAL_LOCKS: "0",
+    GIT_TERMINAL_PROMPT: "0",
+    GIT_NO_REPLACE_OBJECTS: "1",
+    // In a partial clone a mere look-up can fetch, through a program that the config names.
+    GIT_NO_LAZY_FETCH: "1",
+    GIT_ALLOW_PROTOCOL: ""
+  };
+}
+function causeOf(error, mostOutputMb) {
+  if (error instanceof TooMuchOutput) return `its output is over the limit of ${mostOutputMb} MB`;
+  if (hasCode(error, "ENOENT")) return "git is not on the PATH, or the folder is gone";
+  return messageOf(error);
+}
+async function git(args, options) {
+  const { cwd, env, signal, input: input2, tolerate = [], mostOutputMb = MOST_OUTPUT_MB } = options;
+  const settings = Object.entries({ ...options.config, ...FIXED_CONFIG });
+  const program = programPath("git");
+  const stop = new AbortController();
+  const giveUp = () => stop.abort(new Error(`it took over ${TIMEOUT_SECONDS} s`));
+  const timer = setTimeout(giveUp, TIMEOUT_SECONDS * 1e3);
+  try {
+    const { code, stdout, stderr } = await launch({
+      program,
+      args: [...settings.flatMap(([key, value]) => ["-c", `${key}=${value}`]), ...args],
+      cwd,
+      inherited: gitEnvironment(),
+      env,
+      input: input2,
+      signal: signal ? AbortSignal.any([signal, stop.signal]) : stop.signal,
+      mayTakeLong: signal !== void 0,
+      mostBytes: mostOutputMb * 1024 * 1024
+    });
+    if (code === 0 || code !== null && tolerate.includes(code)) return stdout;
+    throw new Error(stderr.toString().trim() || (code ? `exit code ${code}` : "it was killed"));
+  } catch (error) {
+    throw new Error(`git ${args[0]} failed: ${causeOf(error, mostOutputMb)}`, { cause: error });
+  } finally {
+    clearTimeout(timer);
+  }
+}
+var gitText = async (args, options) => (await git(args, options)).toString().replace(/\n$/, "");
+var splitZ = (output, encoding = "utf8") => output.toString(encoding).split("\0").filter(Boolean);
+async function commitOf(name2, options) {
+  const args = ["rev-parse", "--verify", "--quiet", "--end-of-options", `${name2}^{commit}`];
+  const answer = await gitText(args, { ...options, tolerate: [1] });
+  return /^[0-9a-f]+$/.test(answer) ? answer : void 0;
+}
+
+// lib/workspace/shadow.ts
+var INERT_SETTINGS = "^core\\.(filemode|autocrlf|eol|symlinks|ignorecase|precomposeunicode|excludesfile)$";
+var HISTORY = "GIT_ALTERNATE_OBJECT_DIRECTORIES";
+var HAS_BORROWED = "has-borrowed";
+var ONCE_IGNORED = "once-ignored";
+var SUBMODULE = "160000";
+function repositoryRoot(directory) {
+  if (existsSync3(join3(directory, ".git"))) return directory;
+  const above = dirname2(directory);
+  return above === directory ? void 0 : repositoryRoot(above);
+}
+function foldersAbove(path) {
+  const segments = path.split("/").slice(0, -1);
+  return [
+    ...segments.map((_, index) => `${segments.slice(0, index + 1).join("/")}/`).reverse(),
+    ""
+  ];
+}
+async function create(directory, format) {
+  const draft = `${directory}-${randomUUID2()}`;
+  try {
+    await mkdir(join3(draft, "info"), { recursive: true, mode: 448 });
+    const init = ["init", "--quiet", "--bare", "--template=", "--shared=0600"];
+    const env = { GIT_DEFAULT_REF_FORMAT: "files" };
+    await git([...init, `--object-format=${format}`], { cwd: draft, env });
+    await rename(draft, directory);
+  } catch (error) {
+    await rm(draft, { recursive: true, force: true });
+    if (!existsSync3(directory)) throw error;
+  }
+}
+async function mirror(source, target) {
+  if (!existsSync3(source)) return rm(target, { force: true });
+  const draft = `${target}-${randomUUID2()}`;
+  await copyFile(source, draft);
+  await rename(draft, target);
+}
+var contentsOf2 = (path) => existsSync3(path) ? readFileSync4(path, "latin1") : "";
+async function writeIfChanged(path, text4) {
+  if (existsSync3(path) && contentsOf2(path) === text4) return;
+  const draft = `${path}-${randomUUID2()}`;
+  await writeFile(draft, text4, { encoding: "latin1", mode: 384 });
+  await rename(draft, path);
+}
+async function inertSettings(cwd) {
+  const found = await git(["config", "-z", "--get-regexp", INERT_SETTINGS], { cwd, tolerate: [1] });
+  return Object.fromEntries(
+    splitZ(found).map((entry) => {
+      const [key, value = "true"] = entry.split("\n");
+      return [key, value];
+    })
+  );
+}
+async function stopBorrowing(directory) {
+  const alternates = join3(directory, "objects/info/alternates");
+  if (!existsSync3(alternates)) return;
+  await writeFile(join3(directory, HAS_BORROWED), "");
+  await rm(alternates, { force: true });
+}
+async function openShadow(home, root) {
+  const query = ["rev-parse", "--absolute-git-dir", "--git-common-dir", "--show-object-format"];
+  const [answer, config] = await Promise.all([gitText(query, { cwd: root }), inertSettings(root)]);
+  const [gitDirectory = "", common = "", format = ""] = answer.split("\n");
+  const shared = resolve2(root, common);
+  const name2 = hash("sha256", [root, shared, format].join("\0"));
+  const directory = join3(home, name2.slice(0, 24));
+  if (!existsSync3(directory)) await create(directory, format);
+  await stopBorrowing(directory);
+  await mirror(join3(shared, "shallow"), join3(directory, "shallow"));
+  const patterns = [join3(shared, "info/exclude"), join3(directory, ONCE_IGNORED)].map(contentsOf2);
+  await writeIfChanged(join3(directory, "info/exclude"), patterns.join("\n"));
+  const attributes = `${contentsOf2(join3(shared, "info/attributes"))}
+* !diff
+`;
+  await writeIfChanged(join3(directory, "info/attributes"), attributes);
+  await utimes(directory, /* @__PURE__ */ new Date(), /* @__PURE__ */ new Date());
+  const options = {
+    cwd: root,
+    // In quotes, since a colon would split the path.
+    env: {
+      GIT_DIR: directory,
+      GIT_WORK_TREE: root,
+      [HISTORY]: JSON.stringify(join3(shared, "objects"))
+    },
+    config: { ...config, "core.safecrlf": "false", "core.splitIndex": "false" }
+  };
+  return { root, gitDirectory, commonDirectory: shared, directory, options };
+}
+var ALWAYS_IGNORED = [
+  "node_modules/",
+  ".pnpm-store/",
+  ".venv/",
+  "venv/",
+  "__pycache__/",
+  ".pytest_cache/"
+];
+
+// lib/app/project.ts
+var projectFolderIn = (workspace) => projectFolderOf(workspace, repositoryRoot(workspace));
+var rolesIn = ({ roles, warnings }, workspace) => rolesFor(roles, projectFolderIn(workspace), warnings);
+function needsApproval({ settings }, workspace) {
+  return settings.config.approvePlans || readProject(workspace, repositoryRoot(workspace)).approvePlans === true;
+}
+function roleSpecOf({ isOfProject, prompt, tools, skills }) {
+  return isOfProject || tools || skills ? { prompt: isOfProject && prompt, tools, skills } : void 0;
+}
+
+// lib/app/plans/find.ts
+var EXTENSION = /\.(ya?ml|json)$/i;
+var isFile = (path) => existsSync4(path) && statSync5(path).isFile();
+function readPlanFile(path) {
+  let text4;
+  try {
+    if (statSync5(path).size > LIMITS.planBytes)
+      throw new Error(`it is over ${LIMITS.planBytes} bytes; use each or eachFile`);
+    text4 = decodeText(readFileSync5(path));
+  } catch (error) {
+    throw badPlan(path, [`It cannot be read: ${messageOf(error)}.`]);
+  }
+  return parsePlan(text4, path);
+}
+function filesAmongPlans(workspace) {
+  const project = projectFolderIn(workspace);
+  const folder = project && join4(project, "plans");
+  const files = folder && existsSync4(folder) ? readdirSync4(folder) : [];
+  return files.filter((name2) => !isHidden(name2)).sort().map((name2) => join4(folder ?? "", name2));
+}
+var stemOf = (file) => basename2(file, extname2(file));
+var isCalled = (file, name2) => [basename2(file), stemOf(file)].map(keyOf).includes(keyOf(name2));
+function planOfTask(task) {
+  if (statusOf(task) !== "done")
+    throw new Refusal(
+      "wrong_state",
+      `${quote(task.id)} is ${statusOf(task)}. Its plan can run once it is done.`
+    );
+  const text4 = planIn(resultOf(task));
+  if (text4) return parsePlan(text4, `in the report of ${task.id}`);
+  throw new Refusal(
+    "bad_argument",
+    `The report of ${quote(task.id)} holds no plan. continue it, and ask for one as a YAML block that begins with "tasks:".`
+  );
+}
+var savedPlanFile = (workspace, name2) => filesAmongPlans(workspace).find((file) => EXTENSION.test(file) && isCalled(file, name2));
+function findPlan(call, name2) {
+  const { workspace } = call.parent;
+  const path = resolve3(workspace, name2);
+  if (EXTENSION.test(name2) && isFile(path)) return readPlanFile(path);
+  const files = filesAmongPlans(workspace);
+  const saved = files.filter((file) => EXTENSION.test(file));
+  const matching = saved.filter((file) => isCalled(file, name2));
+  const task = call.execute((draft) => draft.find(name2));
+  const meanings = [
+    ...matching,
+    ...task && planIn(resultOf(task)) ? [`the report of ${task.id}`] : []
+  ];
+  if (meanings.length > 1)
+    throw new Refusal(
+      "bad_argument",
+      `${quote(name2)} could be ${meanings.join(" or ")}. Give a file's path, or rename one.`
+    );
+  if (matching[0]) return readPlanFile(matching[0]);
+  if (task) return planOfTask(task);
+  if (isFile(path)) return readPlanFile(path);
+  for (const file of [...files, `${path}.txt`].filter(isFile)) {
+    const meant = meantName(basename2(file));
+    if (meant && isCalled(meant, basename2(name2)))
+      throw new Refusal("unknown_id", `${file} is not read. Rename it to ${meant}.`);
+  }
+  const known = saved.length > 0 ? `The saved plans are ${listed(saved.map(stemOf))}.` : `Plans are saved in ${PROJECT_FOLDER}/plans/.`;
+  throw new Refusal("unknown_id", `${quote(name2)} is no saved plan, file or task. ${known}`);
+}
+
+// lib/core/text/to-reviewer.ts
+var amendedBrief = ({ prompt, amendments }) => amendments ? lines(prompt, "\nLater instructions, which take precedence:", ...amendments) : prompt;
+function excerpt(text4, size) {
+  const shown2 = page(text4, 0, size);
+  return lines(shown2.text, shown2.next !== void 0 && "(cut short here)");
+}
+var authorsReport = (author) => envelope(
+  "task-result",
+  { id: author.id, status: statusOf(author) },
+  ends(reportOf(attemptOf(author)), SHOWN.resultToTask).text
+);
+function testsWarning(author) {
+  const tests = changedTestsOf(author);
+  const meaning = proofOf(author) === "tests_changed" ? "The check fails with these tests as they were. Block the work unless the brief calls for each edit or removal:" : "These existing tests were edited or removed:";
+  return tests && lines(meaning, envelope("changes", {}, listed(tests, 200)));
+}
+function gatesSoFar(author) {
+  const blockers = blockersEnvelope(author);
+  return lines(
+    author.standing !== void 0 && "Its earlier work was accepted, and is not in the diff.",
+    ...commandsOf(author.gates).map((command2) => `This check passed: ${command2}`),
+    testsWarning(author),
+    blockers && lines("The author had to fix or rebut these:", blockers)
+  );
+}
+function reviewPacket({ standard, context, author, changes }) {
+  const account = lines(context, author && authorsReport(author));
+  return lines(
+    standard,
+    account && `The author's account, which is context and not a requirement:
+${account}`,
+    changes,
+    author && gatesSoFar(author)
+  );
+}
+var PAGES_IN_PACKET = 2;
+function namesOf(files) {
+  let room = SHOWN.fileNames;
+  const { named: named2 = [], counted: counted2 = [] } = Object.groupBy(files, (file) => {
+    room -= file.length + 2;
+    return room >= 0 ? "named" : "counted";
+  });
+  const folders = Map.groupBy(counted2, (file) => file.slice(0, file.lastIndexOf("/") + 1) || "./");
+  const counts = [...folders].map(([folder, { length }]) => `${length} more in ${folder}`);
+  return [...named2, ...counts.length > 0 ? [listed(counts, 50)] : []].join(", ");
+}
+function changesShown(task, diff) {
+  if (task.access === "read") return "The task was read-only.";
+  if (diff === void 0) return "No diff is available for this workspace: read the files.";
+  if (diff.files.length === 0) return "The task changed no files.";
+  const { pages } = diff.paged;
+  const { length } = pages;
+  const tests = new Set(changedTestsOf(task));
+  const testPages = pages.flatMap(
+    (files, index) => index >= PAGES_IN_PACKET && files.some((file) => tests.has(file)) ? String(index + 1) : []
+  );
+  return lines(
+    envelope("changes", {}, namesOf(diff.files)),
+    verbatim("diff", diff.opening),
+    length > PAGES_IN_PACKET && `That was pages 1 and 2 of ${length}, with generated files last. Get the others with read_diff. Any that you skip are reported as unseen.`,
+    testPages.length > 0 && `Edited tests are on page ${listed(testPages)}.`
+  );
+}
+var singleReviewPacket = (author, diff) => reviewPacket({
+  standard: envelope("brief", { task: author.id }, amendedBrief(author)),
+  author,
+  changes: changesShown(author, diff)
+});
+
+// lib/app/placement.ts
+var placementOf = ({ board, rules, now }, task) => ({
+  task,
+  wait: waitOf(board, rules, now, task)
+});
+var isStuck = (call, id2) => call.execute(({ board, rules, now }) => {
+  const isOpen2 = openTask(board, id2) !== void 0;
+  return isOpen2 && !advancing(board, rules, now, { ifApproved: true }).some((task) => task.id === id2);
+});
+
+// lib/core/sight.ts
+var LOOKER = "looker";
+var SPEAKS_OF_IMAGE = /\b(attach(ed|ments?)|screenshots?|mock-?ups?|(the|this|these) (image|picture|photo)s?)\b|附件|附图|截图|图片|设计稿/i;
+var NAMES_IMAGE_FILE = /\.(png|jpe?g|webp|gif)\b/i;
+var wantsUsersImages = ({ agent, prompt }) => agent === LOOKER || SPEAKS_OF_IMAGE.test(prompt);
+var mustSee = ({ agent, prompt, images }) => agent === LOOKER && (images !== void 0 || NAMES_IMAGE_FILE.test(prompt));
+var isAboutImages = (brief) => wantsUsersImages(brief) || NAMES_IMAGE_FILE.test(brief.prompt);
+
+// lib/workspace/paths.ts
+import { lstatSync as lstatSync2, readdirSync as readdirSync5, readlinkSync as readlinkSync2 } from "node:fs";
+import { homedir } from "node:os";
+import { isAbsolute, join as join5, parse, relative, resolve as resolve4, sep } from "node:path";
+var MOST_LINKS = 40;
+function linkTarget(path) {
+  try {
+    return lstatSync2(path).isSymbolicLink() ? readlinkSync2(path) : void 0;
+  } catch {
+    return void 0;
+  }
+}
+function spellingIn(folder, name2) {
+  const exists = (each) => !!lstatSync2(join5(folder, each), { throwIfNoEntry: false });
+  const otherCase = name2 === name2.toLowerCase() ? name2.toUpperCase() : name2.toLowerCase();
+  try {
+    if (otherCase === name2 || !exists(otherCase) || !exists(name2)) return name2;
+    const names2 = readdirSync5(folder);
+    if (names2.includes(name2)) return name2;
+    return names2.find((each) => folded(each) === folded(name2)) ?? name2;
+  } catch {
+    return name2;
+  }
+}
+function physicalPath(base, path) {
+  let links = 0;
+  const walk = (from, rest) => {
+    const { root } = parse(rest);
+    let current = root ? resolve4(root).replace(/^[a-z]:/, (drive) => drive.toUpperCase()) : from;
+    for (const segment of rest.slice(root.length).split(sep === "/" ? "/" : /[\\/]/)) {
+      const next = join5(current, spellingIn(current, segment));
+      const target = linkTarget(next);
+      current = target !== void 0 && links++ < MOST_LINKS ? walk(current, target) : next;
+    }
+    return current;
+  };
+  return walk(base, path);
+}
+var slashedPath = (from, to) => relative(from, to).split(sep).join("/");
+var withHome = (path) => path.replace(/^~(?=$|[\\/])/, () => homedir());
+function within(root, path) {
+  const inner = slashedPath(root, path) || ".";
+  return inner === ".." || inner.startsWith("../") || isAbsolute(inner) ? void 0 : inner;
+}
+function isAllowed(root, scopes, path, cwd = root) {
+  return [path, resolve4(cwd, path)].every((reading) => {
+    const inner = within(root, physicalPath(cwd, reading));
+    return inner !== void 0 && inScope(scopes, inner);
+  });
+}
+function toScopes(workspace, paths2, fill = (path) => path) {
+  const scopes = paths2.flatMap((given) => {
+    const path = given.trim().replaceAll("\\", "/").replace(/(^|\/)\*\*(\/\*)?$|(^|\/)\*$/, "$1$3.");
+    const refuse4 = (problem) => {
+      throw new Refusal("bad_argument", `writes holds ${quote(fill(given))}, which ${problem}.`);
+    };
+    if (path === "" || new RegExp("\\p{Cc}", "u").test(path)) refuse4("is no path. Name a file or a folder");
+    if (/[*?]|\{.*,.*\}/.test(path)) refuse4("is a pattern. Name files or folders");
+    const onDisk2 = within(workspace, physicalPath(workspace, fill(path))) ?? refuse4("is outside the workspace. Name paths within it");
+    const asGiven = within(workspace, resolve4(workspace, fill(path))) ?? onDisk2;
+    return folded(asGiven) === folded(onDisk2) ? [onDisk2, asGiven] : onDisk2;
+  });
+  return [...new Set(scopes)];
+}
+
+// lib/workspace/matching.ts
+import { glob as glob2 } from "node:fs/promises";
+import { isAbsolute as isAbsolute2, join as join9, sep as sep2 } from "node:path";
+import picomatch from "picomatch";
+
+// lib/workspace/changes.ts
+import { join as join8 } from "node:path";
+
+// lib/workspace/trees.ts
+import { randomUUID as randomUUID3 } from "node:crypto";
+import { existsSync as existsSync6, utimesSync } from "node:fs";
+import { copyFile as copyFile2, mkdir as mkdir2, rm as rm2, stat, utimes as utimes2 } from "node:fs/promises";
+import { join as join7, resolve as resolve5 } from "node:path";
+
+// lib/workspace/letter-case.ts
+import { existsSync as existsSync5 } from "node:fs";
+import { join as join6 } from "node:path";
+var keyOf2 = (path) => folded(readable(path));
+function isListed(root, path) {
+  const names2 = path.split("/");
+  const plain = (name2) => readable(name2).normalize();
+  return names2.every(
+    (name2, depth) => namesIn(root, names2.slice(0, depth).join("/")).some((each) => plain(each) === plain(name2))
+  );
+}
+var Removals = class {
+  #root;
+  #stamps = /* @__PURE__ */ new Map();
+  constructor(root) {
+    this.#root = root;
+  }
+  add(path) {
+    this.#stamps.set(keyOf2(path), stampAt(this.#root, path));
+  }
+  /** Whether the file that is found at the path is one of them, under another spelling. */
+  include(path) {
+    const removed = this.#stamps.get(keyOf2(path));
+    const found = removed && stampAt(this.#root, path);
+    return !!found && (found === removed || !isListed(this.#root, path));
+  }
+};
+function namesakesIn(paths2) {
+  const seen = /* @__PURE__ */ new Map();
+  for (const path of paths2) {
+    const earlier = seen.get(keyOf2(path));
+    if (earlier) return [earlier, path];
+    seen.set(keyOf2(path), path);
+  }
+  return void 0;
+}
+async function respelled(folder, listOthers3) {
+  const [fresh, outdated] = [[], []];
+  if (folder.config?.["core.ignorecase"] !== "true" && !existsSync5(join6(folder.cwd, ".GIT")))
+    return { fresh, outdated };
+  const exactly = { ...folder, config: { ...folder.config, "core.ignorecase": "false" } };
+  const others = splitZ(await git(listOthers3, exactly), "latin1");
+  if (others.length === 0) return { fresh, outdated };
+  const held = splitZ(await git(["ls-files", "-z", "--cached"], folder), "latin1");
+  const known = new Map(held.map((path) => [keyOf2(path), path]));
+  for (const path of others) {
+    const earlier = known.get(keyOf2(path));
+    if (!earlier) continue;
+    fresh.push(path);
+    const stamp = stampAt(folder.cwd, earlier);
+    if (stamp && (stamp === stampAt(folder.cwd, path) || !isListed(folder.cwd, earlier)))
+      outdated.push(earlier);
+  }
+  return { fresh, outdated };
+}
+
+// lib/workspace/recent.ts
+var KEPT_MS = 1e4;
+var MOST_KEPT_BYTES = 1e5;
+var answers = /* @__PURE__ */ new Map();
+function gitOnObjects(args, { signal: _, ...options }) {
+  const { GIT_INDEX_FILE: __, GIT_WORK_TREE: ___, ...env } = options.env ?? {};
+  const key = JSON.stringify([env.GIT_DIR ?? options.cwd, env, args]);
+  const known = answers.get(key);
+  if (known) return known;
+  const answer = git(args, options);
+  const forget = () => void answers.delete(key);
+  answers.set(key, answer);
+  answer.then(
+    ({ length }) => length > MOST_KEPT_BYTES ? forget() : setTimeout(forget, KEPT_MS).unref(),
+    forget
+  );
+  return answer;
+}
+
+// lib/workspace/trees.ts
+var RAW_ATTRIBUTES = "* -text -eol -filter -ident -working-tree-encoding !diff\n";
+var SEED = ".dsh-sisyphus-seed";
+var TRIES = 3;
+var CLOCK_LAG_MS = 20;
+var withoutHistory = (options) => ({
+  ...options,
+  env: { ...options.env, [HISTORY]: "" }
+});
+var withHistory = (raw, { options }) => ({
+  ...raw,
+  env: { ...raw.env, [HISTORY]: options.env?.[HISTORY] ?? "" }
+});
+async function openRaw({ directory, options }) {
+  const raw = join7(directory, "raw");
+  await mkdir2(join7(raw, "refs"), { recursive: true, mode: 448 });
+  await mkdir2(join7(raw, "info"), { recursive: true, mode: 448 });
+  const read2 = (name2) => contentsOf2(join7(directory, name2));
+  const files = {
+    HEAD: read2("HEAD"),
+    config: read2("config"),
+    "info/attributes": RAW_ATTRIBUTES,
+    "info/exclude": [read2("info/exclude"), ...ALWAYS_IGNORED, ""].join("\n")
+  };
+  for (const [name2, text4] of Object.entries(files)) await writeIfChanged(join7(raw, name2), text4);
+  const { env } = existsSync6(join7(directory, HAS_BORROWED)) ? options : withoutHistory(options);
+  return {
+    ...options,
+    env: { ...env, GIT_DIR: raw, GIT_OBJECT_DIRECTORY: join7(directory, "objects") },
+    config: {
+      ...options.config,
+      "core.autocrlf": "false",
+      "core.compression": "0",
+      // After a power cut, an object that was not flushed would be there, but empty.
+      "core.fsync": "loose-object",
+      "core.fsyncMethod": "batch",
+      "core.ignoreStat": "false",
+      "core.sparseCheckout": "false",
+      "core.untrackedCache": "false",
+      "submodule.recurse": "false",
+      "checkout.workers": "0",
+      // Git would otherwise skip a name such as `git~1`, which means `.git` only on Windows.
+      "core.protectNTFS": String(process.platform === "win32" || !!process.env.WSL_DISTRO_NAME),
+      // Above this size git would write a pack, which cannot be pruned file by file.
+      "core.bigFileThreshold": "1024g"
+    }
+  };
+}
+var folderAt = (raw, root, index) => ({
+  ...raw,
+  index,
+  cwd: root,
+  env: { ...raw.env, GIT_WORK_TREE: root, GIT_INDEX_FILE: index }
+});
+var pathsFrom = async (args, options) => splitZ(await git(args, options), "latin1");
+var feed = (args, records, options) => records.length === 0 ? Promise.resolve() : git(args, { ...options, input: Buffer.from(`${records.join("\0")}\0`, "latin1") });
+var addToIndex = (paths2, folder) => feed(["update-index", "--add", "--remove", "--replace", "-z", "--stdin"], paths2, folder);
+var dropFromIndex = (paths2, folder) => feed(["update-index", "--force-remove", "-z", "--stdin"], paths2, folder);
+var skipInIndex = (paths2, folder) => feed(["update-index", "--skip-worktree", "-z", "--stdin"], paths2, folder);
+var writeFromIndex = (paths2, folder) => feed(["checkout-index", "--force", "--index", "-z", "--stdin"], paths2, folder);
+var setInIndex = (entries, options) => feed(
+  ["update-index", "-z", "--index-info"],
+  entries.map(({ mode, id: id2, path }) => `${mode} ${id2}	${path}`),
+  options
+);
+async function untrackedFiles(folder, list2) {
+  const seeds = /* @__PURE__ */ new Set();
+  for (; ; ) {
+    const others = await pathsFrom(list2, folder);
+    const nested = others.filter((path) => path.endsWith("/") && !seeds.has(path + SEED));
+    if (nested.length === 0) {
+      await dropFromIndex([...seeds], folder);
+      return others.filter((path) => !path.endsWith("/"));
+    }
+    const id2 = await gitText(["hash-object", "--stdin"], folder);
+    for (const path of nested) seeds.add(path + SEED);
+    await setInIndex(
+      nested.map((path) => ({ mode: "100644", id: id2, path: path + SEED })),
+      folder
+    );
+  }
+}
+async function touchedIn(folder) {
+  const list2 = ["diff-files", "-z", "--name-status", "--ignore-submodules=all"];
+  const fields = await pathsFrom(list2, folder);
+  const having = (isWanted) => fields.filter((_, index) => index % 2 === 1 && isWanted(fields[index - 1]));
+  return { edited: having((status) => status !== "D"), gone: having((status) => status === "D") };
+}
+async function updateOnce(folder, { within: within2 = ".", omit }) {
+  const began = new Date(Date.now() - CLOCK_LAG_MS);
+  const listOthers3 = ["ls-files", "-z", "--others", "--exclude-standard", "--", within2];
+  const [touched, added] = await Promise.all([
+    touchedIn(folder),
+    untrackedFiles(folder, listOthers3)
+  ]);
+  const { fresh, outdated } = await respelled(folder, listOthers3);
+  const gone = /* @__PURE__ */ new Set([...touched.gone, ...outdated]);
+  const edited = [...touched.edited.filter((path) => !gone.has(path)), ...fresh];
+  const omitted = await omit({ added, edited });
+  const taken = [...edited, ...added].filter((path) => !omitted.has(path));
+  await dropFromIndex([...gone], folder);
+  await addToIndex(taken, folder);
+  const written = entryAt(folder.index, "")?.mtime;
+  if (written && written < began) utimesSync(folder.index, began, began);
+  return [...gone, ...taken];
+}
+async function updateIndex(folder, selection) {
+  for (let tries = 1; ; tries += 1) {
+    try {
+      return await updateOnce(folder, selection);
+    } catch (error) {
+      if (tries === TRIES || folder.signal?.aborted) throw error;
+    }
+  }
+}
+var treeOfIndex = (options) => gitText(["write-tree", "--missing-ok"], options);
+async function copyIndex(source, target) {
+  if (!existsSync6(source)) return;
+  const { atime, mtime } = await stat(source);
+  await copyFile2(source, target);
+  await utimes2(target, atime, new Date(mtime.getTime() - 1));
+}
+async function withScratchIndex(raw, work) {
+  const index = resolve5(raw.env?.GIT_DIR ?? "", `index-${randomUUID3()}`);
+  try {
+    return await work(folderAt(raw, raw.cwd, index));
+  } finally {
+    await rm2(index, { force: true });
+  }
+}
+var ABSENT = "000000";
+var LINK = "120000";
+var asBefore = ({ path, before }) => ({ ...before, path });
+var asAfter = ({ path, after }) => ({ ...after, path });
+async function differences(raw, before, after) {
+  if (before === after) return [];
+  const list2 = ["diff-tree", "-r", "-z", "--raw", "--no-renames", before, after];
+  const fields = splitZ(await gitOnObjects(list2, raw), "latin1");
+  const found = [];
+  for (let index = 0; index < fields.length; index += 2) {
+    await pace();
+    const [oldMode = "", newMode = "", oldId = "", newId = ""] = fields[index]?.slice(1).split(" ") ?? [];
+    const path = fields[index + 1] ?? "";
+    found.push({ path, before: { mode: oldMode, id: oldId }, after: { mode: newMode, id: newId } });
+  }
+  return found;
+}
+function withEntries(raw, tree, entries) {
+  return withScratchIndex(raw, async (options) => {
+    await git(["read-tree", tree], options);
+    await setInIndex(entries, options);
+    return treeOfIndex(options);
+  });
+}
+async function partOfChange(raw, [before, after], paths2) {
+  const wanted = new Set(paths2);
+  const all = await differences(raw, before, after);
+  const own = all.filter(({ path }) => wanted.has(readable(path)));
+  if (own.length === all.length) return after;
+  return withEntries(raw, before, own.map(asAfter));
+}
+function checkOut(shadow, tree, folder) {
+  return withScratchIndex(shadow.options, async ({ env, signal }) => {
+    const options = {
+      cwd: folder,
+      signal,
+      env: { ...env, GIT_WORK_TREE: folder, GIT_CONFIG_GLOBAL: NO_FILE, GIT_CONFIG_NOSYSTEM: "1" },
+      config: { "core.symlinks": "false" }
+    };
+    await git(["read-tree", tree], options);
+    await git(["checkout-index", "--all", "--force"], options);
+  });
+}
+
+// lib/workspace/encrypted.ts
+var ENCRYPTING_FILTER = /crypt|sops|secret|agebox|^age$/i;
+async function markedAmong(options, paths2, ...flags) {
+  const input2 = Buffer.from(`${paths2.join("\0")}\0`);
+  const args = ["check-attr", "-z", ...flags, "--stdin", "filter"];
+  const fields = (await git(args, { ...options, input: input2 })).toString().split("\0");
+  return fields.filter(
+    (_, index) => index % 3 === 0 && ENCRYPTING_FILTER.test(fields[index + 2] ?? "")
+  );
+}
+async function encryptedAmong(options, trees, paths2) {
+  if (paths2.length === 0) return /* @__PURE__ */ new Set();
+  const inTree = (tree) => withScratchIndex(options, async (scratch) => {
+    await git(["read-tree", tree], scratch);
+    return markedAmong(scratch, paths2, "--cached");
+  });
+  return new Set((await Promise.all([markedAmong(options, paths2), ...trees.map(inTree)])).flat());
+}
+
+// lib/workspace/diff.ts
+var MOST_TEXT_MB = 16;
+var STATUSES2 = {
+  A: "added",
+  D: "deleted",
+  R: "renamed"
+};
+var pathsOf = ({ path, from }) => from ? [path, from] : [path];
+async function plainChangesBetween(options, [before, after], only) {
+  if (only?.length === 0) return [];
+  const pathspecs = only && only.join(" ").length < 2e4 ? only : [];
+  const config = { ...options.config, "core.bigFileThreshold": `${MOST_TEXT_MB}m` };
+  const diff = (...format) => git(["diff-tree", "-r", "-M", ...format, before, after, "--", ...pathspecs], {
+    ...options,
+    config
+  });
+  const [names2, text4] = await Promise.all([
+    diff("-z", "--name-status"),
+    diff("-p", "--no-ext-diff", "--no-textconv")
+  ]);
+  const fields = splitZ(names2).values();
+  const patches = text4.toString().split(/(?<=\n)(?=diff --git )/).values();
+  const next = (items) => items.next().value ?? "";
+  const changes = [];
+  for (const [code = ""] of fields) {
+    const from = code === "R" ? next(fields) : void 0;
+    const patch = next(patches) + (code === "T" ? next(patches) : "");
+    const isBinary = patch.includes("\nBinary files ") && !patch.includes("\n@@ ");
+    changes.push({
+      path: next(fields),
+      from,
+      status: STATUSES2[code] ?? "modified",
+      isBinary,
+      patch
+    });
+  }
+  const wanted = only && new Set(only);
+  return changes.filter((change) => !wanted || pathsOf(change).some((path) => wanted.has(path)));
+}
+async function changesBetween(options, trees, only) {
+  const changes = await plainChangesBetween(options, trees, only);
+  const encrypted = await encryptedAmong(options, trees, changes.flatMap(pathsOf));
+  return changes.map((change) => {
+    if (!pathsOf(change).some((path) => encrypted.has(path))) return change;
+    const title = change.patch.slice(0, change.patch.indexOf("\n") + 1);
+    return {
+      ...change,
+      isBinary: true,
+      patch: `${title}(${change.status}; encrypted, so not shown)
+`
+    };
+  });
+}
+
+// lib/workspace/marks.ts
+var markOf = (tree, commit) => commit ? `${tree}@${commit}` : tree;
+function readMark(mark) {
+  const [tree = "", commit] = mark.split("@");
+  return { tree, commit };
+}
+var treeOf = (mark) => readMark(mark).tree;
+
+// lib/workspace/merge.ts
+var identity = (name2, email) => ({
+  GIT_AUTHOR_NAME: name2,
+  GIT_AUTHOR_EMAIL: email,
+  GIT_COMMITTER_NAME: name2,
+  GIT_COMMITTER_EMAIL: email
+});
+var OWN_IDENTITY = identity("dsh-sisyphus", "dsh-sisyphus@localhost");
+async function commitTree(raw, tree, message, parent) {
+  const args = [
+    "commit-tree",
+    "--no-gpg-sign",
+    ...parent ? ["-p", parent] : [],
+    "-m",
+    message,
+    tree
+  ];
+  return (await gitOnObjects(args, { ...raw, env: { ...OWN_IDENTITY, ...raw.env } })).toString().trim();
+}
+var NO_USER_CONFIG = {
+  GIT_CONFIG_GLOBAL: NO_FILE,
+  GIT_CONFIG_NOSYSTEM: "1",
+  GIT_CONFIG_COUNT: "0",
+  GIT_CONFIG_PARAMETERS: ""
+};
+async function merge2(raw, { base, ours, theirs }) {
+  if (base === ours) return { tree: theirs, conflicts: [] };
+  if (base === theirs || ours === theirs) return { tree: ours, conflicts: [] };
+  const fork = await commitTree(raw, base, "base");
+  const sides = await Promise.all(
+    [ours, theirs].map((tree2) => commitTree(raw, tree2, "side", fork))
+  );
+  const config = {
+    ...raw.config,
+    "merge.directoryRenames": "false",
+    "merge.conflictStyle": "merge"
+  };
+  const args = ["merge-tree", "--write-tree", "--name-only", "--no-messages", "-z", ...sides];
+  const options = { ...raw, config, env: { ...raw.env, ...NO_USER_CONFIG }, tolerate: [1] };
+  const [tree = "", ...conflicts] = splitZ(await git(args, options));
+  return { tree, conflicts };
+}
+
+// lib/workspace/changes.ts
+var rebase = (from, to, file) => slashedPath(to, join8(from, file)) + (file.endsWith("/") ? "/" : "");
+var toWorkspace = ({ root }, workspace, files) => root === workspace ? [...files] : files.map((file) => rebase(root, workspace, file));
+var fromWorkspace = ({ root }, workspace, files) => root === workspace ? [...files] : files.map((file) => rebase(workspace, root, file));
+async function filesBetween(repository, workspace, [from, to]) {
+  const changed = await differences(repository.raw, treeOf(from), treeOf(to));
+  return toWorkspace(
+    repository,
+    workspace,
+    changed.map(({ path }) => readable(path))
+  );
+}
+async function filesWithin(repository, workspace, marks) {
+  return (await filesBetween(repository, workspace, marks)).filter(
+    (file) => !file.startsWith("../")
+  );
+}
+async function changesOf(shadow, workspace, spans) {
+  const changes = [];
+  for (const { from, to, files } of spans) {
+    const only = fromWorkspace(shadow, workspace, files);
+    changes.push(...await changesBetween(shadow.options, [treeOf(from), treeOf(to)], only));
+  }
+  return changes;
+}
+var patchOf = (changes) => changes.map(({ patch }) => patch).join("");
+async function treesOf(repository, workspace, { from, to, files }) {
+  const own = fromWorkspace(repository, workspace, files);
+  return [treeOf(from), await partOfChange(repository.raw, [treeOf(from), treeOf(to)], own)];
+}
+async function withoutSpan(repository, workspace, span, tree) {
+  const [before, after] = await treesOf(repository, workspace, span);
+  return merge2(repository.raw, { base: after, ours: tree, theirs: before });
+}
+
+// lib/workspace/matching.ts
+async function filesMatching(repository, workspace, pattern, most) {
+  const own = isAbsolute2(pattern) ? slashedPath(workspace, pattern) : pattern.replaceAll(sep2, "/").replace(/^\.\//, "");
+  const matches2 = picomatch(own);
+  const found = [];
+  for await (const file of repository ? filesInGit(repository, workspace) : filesOnDisk(workspace, own)) {
+    await pace();
+    if (!file.startsWith("../") && matches2(file) && found.push(file) > most) break;
+  }
+  return found.sort();
+}
+async function* filesInGit(repository, workspace) {
+  const list2 = [
+    "ls-tree",
+    "-r",
+    "-z",
+    "--name-only",
+    "--full-tree",
+    treeOf(await repository.mark())
+  ];
+  for (const file of splitZ(await git(list2, repository.raw)))
+    yield* toWorkspace(repository, workspace, [file]);
+}
+async function* filesOnDisk(workspace, pattern) {
+  const exclude = ({ name: name2 }) => name2 === "node_modules";
+  for await (const entry of glob2(pattern, { cwd: workspace, withFileTypes: true, exclude })) {
+    if (!entry.isDirectory()) yield slashedPath(workspace, join9(entry.parentPath, entry.name));
+  }
+}
+
+// lib/app/admission/text.ts
+function requireText(name2, text4, limit3) {
+  if (text4.trim() === "") {
+    throw new Refusal("bad_argument", `${name2} is empty. Write it out and call again.`);
+  }
+  if (text4.length > limit3) {
+    throw new Refusal(
+      "over_limit",
+      `${name2} has ${text4.length} characters; the limit is ${limit3}. Shorten it, or put the detail in a file and name that.`
+    );
+  }
+}
+
+// lib/app/admission/fan-out.ts
+var refuse = (message) => {
+  throw new Refusal("bad_argument", message);
+};
+async function itemsOf(call, { each, eachFile }) {
+  if (eachFile === void 0)
+    return each?.length ? each : refuse("each has no item. Give some, or leave it out.");
+  if (each?.length) refuse("Give either each or eachFile.");
+  const { workspace } = call.parent;
+  const files = await filesMatching(
+    await call.repositories.open(workspace),
+    workspace,
+    eachFile,
+    LIMITS.items
+  );
+  if (files.length > 0) return files;
+  return refuse(
+    `eachFile ${quote(eachFile)} matches no file in the workspace, apart from any that git ignores. It is matched now, not after earlier tasks. Correct it.`
+  );
+}
+function requireUsable(items, { prompt }) {
+  if (items.length > LIMITS.items)
+    throw new Refusal(
+      "over_limit",
+      `A group may have ${LIMITS.items} items, and this has more. Divide it, as by folder.`
+    );
+  if (!prompt.includes(PLACEHOLDER))
+    refuse(`The prompt lacks ${PLACEHOLDER}, so every task would get the same brief. Add it.`);
+  const seen = /* @__PURE__ */ new Set();
+  for (const item of items) {
+    requireText("An item", item, LIMITS.item);
+    if (item.includes("\0")) refuse(`The item ${quote(item)} holds a NUL character. Remove it.`);
+    if (seen.has(item))
+      refuse(`The item ${quote(item)} is there twice, and would be done twice. Remove one.`);
+    seen.add(item);
+  }
+}
+async function fanOutOf(call, request) {
+  const names2 = await itemsOf(call, request);
+  requireUsable(names2, request);
+  const { writes = [] } = request;
+  const varies = writes.some((path) => path.includes(PLACEHOLDER));
+  const items = [];
+  for (const [index, item] of names2.entries()) {
+    await pace();
+    const own = varies ? toScopes(call.parent.workspace, writes, (path) => path.replaceAll(PLACEHOLDER, () => item)) : void 0;
+    items.push({ number: index + 1, item, writes: own });
+  }
+  return {
+    items,
+    areFiles: request.eachFile !== void 0,
+    shell: call.parent.shell
+  };
+}
+
+// lib/app/admission/ids.ts
+var ID_PATTERN = /^[\p{L}\p{N}_][\p{L}\p{M}\p{N}_ .:/-]*$/u;
+var RESERVED_ID = /^(all|sisyphus|help-\d+)$/;
+function chooseId(draft, wanted) {
+  if (wanted === void 0) {
+    let number = draft.board.head.taskCount + 1;
+    while (draft.find(`t${number}`)) number += 1;
+    return asTaskId(`t${number}`);
+  }
+  const id2 = wanted.trim();
+  if (id2.length > LIMITS.id || !ID_PATTERN.test(id2) || RESERVED_ID.test(keyOf(id2))) {
+    throw new Refusal(
+      "bad_argument",
+      `The id ${quote(wanted)} cannot be used. Take up to ${LIMITS.id} letters, digits and "_-.:/", other than "all", "sisyphus" and "help-<number>".`
+    );
+  }
+  const taken = findOrBegin(draft, id2);
+  if (taken) {
+    throw new Refusal(
+      "duplicate_id",
+      `The id ${quote(id2)} is taken by a task that is ${statusOf(taken)}. Choose another id, or continue that task.`
+    );
+  }
+  return asTaskId(id2);
+}
+function upstreamOf(draft, ids) {
+  const tasks = ids.map((id2) => {
+    const task = findOrBegin(draft, id2);
+    if (task && !task.owner && statusOf(task) !== "cancelled") return task;
+    const problem = !task ? "is no earlier task" : task.owner ? "is part of a task" : "was cancelled";
+    throw new Refusal(
+      task ? "wrong_state" : "unknown_id",
+      `after names ${quote(id2)}, which ${problem}. Dispatch it first, or leave it out.`
+    );
+  });
+  return [...new Set(tasks)];
+}
+function requireFreeIds(draft, group, fanOut) {
+  const taken = fanOut?.items.map((entry) => memberId(group, entry)).find((id2) => draft.find(id2));
+  if (taken)
+    throw new Refusal(
+      "duplicate_id",
+      `The id ${quote(taken)} is taken, and a task of this group needs it. Choose another id.`
+    );
+}
+
+// lib/config/configured-models.ts
+function choicesIn({
+  provider,
+  model,
+  reasoningEffort,
+  fallbacks = [],
+  escalate
+}) {
+  return [
+    ...model ? [{ provider, model, reasoningEffort }] : [],
+    ...fallbacks,
+    ...escalate ? choicesIn(escalate) : []
+  ];
+}
+function configuredModels({ roles, reviewModels }, roleFiles) {
+  const bindings = [
+    ...Object.values(roles),
+    ...roleFiles.map(({ binding }) => binding),
+    ...Object.values(reviewModels)
+  ];
+  return bindings.flatMap((binding) => binding ? choicesIn(binding) : []);
+}
+
 // lib/core/text/facts.ts
 function factFrom(task) {
   const passed = stageOf(task);
@@ -4158,6 +4566,8 @@ function startTries(draft, owner) {
     tests,
     model,
     protected: owner.protected,
+    target: owner.target,
+    takesTurns: owner.takesTurns,
     role: owner.role,
     images: owner.images
   };
@@ -4422,9 +4832,9 @@ function weightOf(task) {
   return task.fanOut ? size - done - failed - cancelled : 1;
 }
 function requireRoom(draft, items) {
-  const open = openTasks(draft.board).filter((task) => !task.owner && !task.group);
-  const count = open.reduce((sum, task) => sum + weightOf(task), items ?? 1);
-  if (open.length >= LIMITS.singleTasks)
+  const open2 = openTasks(draft.board).filter((task) => !task.owner && !task.group);
+  const count = open2.reduce((sum, task) => sum + weightOf(task), items ?? 1);
+  if (open2.length >= LIMITS.singleTasks)
     throw new Refusal(
       "over_limit",
       `${LIMITS.singleTasks} tasks are open, which is the limit. Wait for some, or cancel_work.`
@@ -4437,7 +4847,7 @@ function requireRoom(draft, items) {
 }
 
 // lib/app/admission/writers.ts
-import { isDeepStrictEqual } from "node:util";
+import { isDeepStrictEqual as isDeepStrictEqual2 } from "node:util";
 
 // lib/workspace/denied-commands.ts
 import { parse as parse2 } from "shell-quote";
@@ -4487,19 +4897,19 @@ var TAKES_VALUE = /^(-C|-c|-w|--git-dir|--work-tree|--prefix|--filter|--workspac
 var HERE_DOCUMENT = /(?<!\b(?:ba|z|da)?sh +)<<-? *(['"]?)(\w+)\1(.*)\n(?:.*\n)*?\t*\2$/gm;
 var QUOTED_OR_BREAK = /('[^']*'|"(?:\\[\s\S]|[^"\\])*"|\\.)|(?<!\S)#.*|[\n`]/g;
 var onOneLine = (script) => script.replaceAll("\r\n", "\n").replace(HERE_DOCUMENT, "$3").replaceAll("\\\n", " ").replace(QUOTED_OR_BREAK, (_, quoted) => quoted ?? " ; ");
-var programOf = (word2) => word2.toLowerCase().replace(/^.*[\\/]|\.(exe|com|cmd|bat|ps1)$/g, "");
+var programOf = (word3) => word3.toLowerCase().replace(/^.*[\\/]|\.(exe|com|cmd|bat|ps1)$/g, "");
 function wordsOf(line) {
   try {
     return parse2(line, (name2) => `$${name2}`);
   } catch {
-    return line.split(/\s+/).map((word2) => /^[;&|]+$/.test(word2) ? { op: ";" } : word2);
+    return line.split(/\s+/).map((word3) => /^[;&|]+$/.test(word3) ? { op: ";" } : word3);
   }
 }
 function posixCommands(script) {
   const commands = [[]];
-  for (const word2 of wordsOf(onOneLine(script))) {
-    if (typeof word2 === "string") commands.at(-1)?.push(word2);
-    else if ("pattern" in word2) commands.at(-1)?.push(word2.pattern);
+  for (const word3 of wordsOf(onOneLine(script))) {
+    if (typeof word3 === "string") commands.at(-1)?.push(word3);
+    else if ("pattern" in word3) commands.at(-1)?.push(word3.pattern);
     else commands.push([]);
   }
   return commands;
@@ -4512,7 +4922,7 @@ function innerScript(args) {
 function simpleCommands(script, shell) {
   const commands = shell === "powershell" ? powerShellCommands(script) : posixCommands(script);
   return commands.flatMap((words) => {
-    const start = words.findIndex((word2) => !PREFIX.test(word2));
+    const start = words.findIndex((word3) => !PREFIX.test(word3));
     const [first = "", ...args] = start < 0 ? [] : words.slice(start);
     const program = programOf(first);
     const own = [program, ...args.map((arg) => arg.replace(/^\.[\\/]$/, "."))];
@@ -4521,7 +4931,7 @@ function simpleCommands(script, shell) {
     return [own, ...simpleCommands(innerScript(args), "powershell")];
   });
 }
-var isOption = (word2) => /^[-+]/.test(word2);
+var isOption = (word3) => /^[-+]/.test(word3);
 var hasWord = (args, wanted) => args.some(
   (arg) => arg === wanted || /^-\w$/.test(wanted) && /^-\w+$/.test(arg) && arg.includes(wanted.slice(1))
 );
@@ -4534,16 +4944,247 @@ function matches([program, ...args], pattern) {
   const [wantedProgram = "", first, ...rest] = pattern.split(/\s+/);
   if (program !== programOf(wantedProgram)) return false;
   if (first === void 0) return true;
-  if (CMDLET.test(wantedProgram)) return [first, ...rest].every((word2) => hasParameter(args, word2));
+  if (CMDLET.test(wantedProgram)) return [first, ...rest].every((word3) => hasParameter(args, word3));
   const subcommand = args.find(
     (arg, index) => !isOption(arg) && !TAKES_VALUE.test(args[index - 1] ?? "")
   );
   const hasFirst = isOption(first) ? hasWord(args, first) : subcommand === first;
-  return hasFirst && rest.every((word2) => hasWord(args, word2));
+  return hasFirst && rest.every((word3) => hasWord(args, word3));
 }
 function deniedPattern(script, patterns, shell = "posix") {
   const commands = simpleCommands(script, shell);
   return patterns.find((pattern) => commands.some((command2) => matches(command2, pattern)));
+}
+
+// lib/workspace/head.ts
+import { existsSync as existsSync9, readFileSync as readFileSync7 } from "node:fs";
+import { join as join12 } from "node:path";
+import { setTimeout as delay } from "node:timers/promises";
+
+// lib/workspace/forced.ts
+import { existsSync as existsSync8, readFileSync as readFileSync6 } from "node:fs";
+import { join as join11, resolve as resolve6 } from "node:path";
+
+// lib/workspace/user-index.ts
+import { existsSync as existsSync7, lstatSync as lstatSync3 } from "node:fs";
+import { readdir } from "node:fs/promises";
+import { join as join10 } from "node:path";
+async function borrowIndex({ directory, gitDirectory }, index) {
+  await copyIndex(join10(gitDirectory, "index"), index);
+  for (const name2 of await readdir(gitDirectory)) {
+    if (!name2.startsWith("sharedindex.") || existsSync7(join10(directory, name2))) continue;
+    await mirror(join10(gitDirectory, name2), join10(directory, name2));
+  }
+}
+function listIndex(shadow, gitDirectory, withIgnored) {
+  return withScratchIndex(shadow.options, async (options) => {
+    await borrowIndex({ ...shadow, gitDirectory }, options.index);
+    const list2 = (...flags) => pathsFrom(["ls-files", "-z", "--cached", ...flags], options);
+    const patterns = ["--exclude-standard", ...ALWAYS_IGNORED.map((each) => `--exclude=${each}`)];
+    return Promise.all([list2("--stage"), withIgnored ? list2("--ignored", ...patterns) : []]);
+  });
+}
+function writeTree(shadow) {
+  return withScratchIndex(shadow.options, async (options) => {
+    await borrowIndex(shadow, options.index);
+    const list2 = ["ls-files", "-z", "--modified", "--others", "--exclude-standard"];
+    const listed2 = new Set(await pathsFrom(list2, options));
+    const paths2 = [...listed2].filter((path) => !path.endsWith("/")).sort();
+    const isLink = (path) => listed2.has(path) && lstatSync3(under(shadow.root, path), { throwIfNoEntry: false })?.isSymbolicLink() === true;
+    const isBelowLink = (path) => foldersAbove(path).some((folder) => isLink(folder.slice(0, -1)));
+    await addToIndex(
+      paths2.filter((path) => !isBelowLink(path)),
+      options
+    );
+    return treeOfIndex(options);
+  });
+}
+
+// lib/workspace/forced.ts
+function gitDirectoryOf(folder) {
+  const entry = entryAt(folder, ".git");
+  if (!entry?.isFile()) return entry && join11(folder, ".git");
+  const [, named2] = /^gitdir: (.*)/.exec(readFileSync6(join11(folder, ".git"), "utf8")) ?? [];
+  return named2 && resolve6(folder, named2);
+}
+async function forcedFiles(shadow, folder) {
+  const paths2 = /* @__PURE__ */ new Set();
+  const sources = /* @__PURE__ */ new Map();
+  const dependOn = (file) => sources.set(file, stampAt(file, ""));
+  dependOn(join11(shadow.directory, "info/exclude"));
+  const inSubmodules = [];
+  const read2 = async (gitDirectory, prefix) => {
+    dependOn(join11(gitDirectory, "index"));
+    const [all, ignored] = await listIndex(shadow, gitDirectory, prefix === "");
+    for (const path of ignored) paths2.add(path);
+    for (const line of all) {
+      if (prefix === "" && !line.startsWith(SUBMODULE)) continue;
+      await pace();
+      const [mode = "", id2 = ""] = line.split(" ", 2);
+      const path = prefix + line.slice(line.indexOf("	") + 1);
+      if (mode !== SUBMODULE) {
+        inSubmodules.push({ mode, id: id2, path });
+        continue;
+      }
+      paths2.delete(path);
+      dependOn(join11(shadow.root, readable(path), ".git"));
+      const isFolder = entryAt(shadow.root, path)?.isDirectory();
+      const inner = isFolder && gitDirectoryOf(join11(shadow.root, readable(path)));
+      if (inner && existsSync8(inner)) await read2(inner, `${path}/`);
+    }
+  };
+  await read2(shadow.gitDirectory, "");
+  if (inSubmodules.length > 0) {
+    await withScratchIndex(folder, async (scratch) => {
+      await setInIndex(inSubmodules, scratch);
+      for (const path of await ignoredIn(scratch)) paths2.add(path);
+    });
+  }
+  return { paths: paths2, sources };
+}
+var ignoredIn = (folder) => pathsFrom(["ls-files", "-z", "--cached", "--ignored", "--exclude-standard"], folder);
+
+// lib/workspace/head.ts
+var OPERATIONS = {
+  "rebase-apply/applying": "am",
+  "rebase-apply": "rebase",
+  "rebase-merge": "rebase",
+  MERGE_HEAD: "merge",
+  CHERRY_PICK_HEAD: "cherry-pick",
+  REVERT_HEAD: "revert",
+  sequencer: "cherry-pick or revert",
+  BISECT_START: "bisect",
+  "index.lock": "index.lock"
+};
+var BRANCH_FILES = ["rebase-merge/head-name", "rebase-apply/head-name", "BISECT_START"];
+var BRANCHES = "refs/heads/";
+var INDEX_LOCK = { looks: 20, pauseMs: 50 };
+var operationIn = (gitDirectory) => Object.entries(OPERATIONS).find(([file]) => existsSync9(join12(gitDirectory, file)))?.[1];
+function operationAmong(root, paths2) {
+  for (const within2 of new Set(paths2.flatMap(foldersAbove).filter(Boolean).map(readable))) {
+    const operation = operationWithin(join12(root, within2));
+    if (operation) return { operation, within: within2 };
+  }
+  return void 0;
+}
+function operationWithin(folder) {
+  const gitDirectory = gitDirectoryOf(folder);
+  return gitDirectory && operationIn(gitDirectory);
+}
+var stampOfHead = ({ gitDirectory }) => ["HEAD", "reftable/tables.list", "rebase-merge", "MERGE_HEAD"].map((file) => stampAt(gitDirectory, file)).join();
+function branchToReturnTo(gitDirectory) {
+  const file = BRANCH_FILES.map((name3) => join12(gitDirectory, name3)).find(existsSync9);
+  const name2 = file && readFileSync7(file, "utf8").trim();
+  return name2 && !/^(detached HEAD|[0-9a-f]{40,})$/.test(name2) ? name2 : void 0;
+}
+async function headOf({ root: cwd, gitDirectory }) {
+  for (let look = 0; look < INDEX_LOCK.looks && operationIn(gitDirectory) === "index.lock"; look++)
+    await delay(INDEX_LOCK.pauseMs);
+  const operation = operationIn(gitDirectory);
+  const [ref, commit, unmerged] = await Promise.all([
+    gitText(["symbolic-ref", "--quiet", "HEAD"], { cwd, tolerate: [1] }),
+    commitOf("HEAD", { cwd }),
+    // A `stash pop` or a `merge --squash` that conflicts leaves no file of its own.
+    git(["ls-files", "--unmerged"], { cwd })
+  ]);
+  return {
+    branch: (ref || branchToReturnTo(gitDirectory))?.replace(BRANCHES, ""),
+    commit,
+    operation: operation ?? (unmerged.length > 0 ? "unmerged files" : void 0)
+  };
+}
+async function targetAt(shadow) {
+  const head2 = await headOf(shadow);
+  if (!head2.commit) return head2;
+  const list2 = ["for-each-ref", "--format=%(refname)", `--contains=${head2.commit}`, BRANCHES];
+  const others = (await gitText(list2, { cwd: shadow.root })).split("\n").map((ref) => ref.slice(BRANCHES.length)).filter((name2) => name2 !== "" && name2 !== head2.branch);
+  return { ...head2, others: others.length > 0 ? others : void 0 };
+}
+async function isAncestor(cwd, older, newer) {
+  return await gitText(["merge-base", older, newer], { cwd, tolerate: [1, 128] }) === older;
+}
+async function reflogOf(cwd, ref) {
+  const list2 = ["log", "--walk-reflogs", "--no-show-signature", "--format=%H %gs", ref, "--"];
+  return [...(await gitText(list2, { cwd })).matchAll(/^(\w+) (.*)$/gm)].map(([, commit = "", subject = ""]) => ({ commit, subject })).reverse();
+}
+async function originOf(cwd, branch, start) {
+  const first = (await reflogOf(cwd, "HEAD")).find(
+    ({ commit, subject }) => commit === start && subject.endsWith(` to ${branch}`)
+  );
+  return /^checkout: moving from (\S+)/.exec(first?.subject ?? "")?.[1];
+}
+async function hasStashedSince({ root: cwd }, time) {
+  const list2 = ["for-each-ref", "--format=%(committerdate:unix)", "refs/stash"];
+  return Number(await gitText(list2, { cwd })) >= Math.floor(time / 1e3);
+}
+async function isOnTarget({ root: cwd }, target, { branch, commit }) {
+  if (branch !== void 0 && branch === target.branch) return true;
+  if (!target.commit) return branch !== void 0 && !commit;
+  const isElsewhere = branch ? target.others?.includes(branch) : target.branch !== void 0;
+  if (!commit || isElsewhere) return false;
+  const tip = target.branch && await commitOf(BRANCHES + target.branch, { cwd });
+  const log = branch ? await reflogOf(cwd, BRANCHES + branch) : [];
+  const renaming = `renamed ${BRANCHES}${target.branch} to`;
+  if (!tip && log.some(({ subject }) => subject.includes(renaming))) return true;
+  if (!tip || !branch) return isAncestor(cwd, target.commit, commit);
+  const start = log[0]?.commit ?? commit;
+  const named2 = /Created from (?!HEAD$)(.*)/.exec(log[0]?.subject ?? "")?.[1];
+  if (target.others?.includes(named2 ?? await originOf(cwd, branch, start) ?? "")) return false;
+  return start === tip || start === target.commit || await isAncestor(cwd, target.commit, start) && isAncestor(cwd, start, tip);
+}
+
+// lib/app/diff.ts
+import { existsSync as existsSync10 } from "node:fs";
+import { isDeepStrictEqual } from "node:util";
+function requireWorkspace(workspace) {
+  if (!existsSync10(workspace)) throw new Refusal("wrong_state", say("no.workspace", { workspace }));
+}
+async function requireRepository({ repositories }, workspace) {
+  if (workspace) requireWorkspace(workspace);
+  const repository = workspace ? await repositories.open(workspace) : void 0;
+  if (repository) return repository;
+  throw new Refusal(
+    "wrong_state",
+    "The workspace is not in a git repository, so no change is recorded. Run git init there for later tasks."
+  );
+}
+async function spansSoFar(app, board, repository, task) {
+  const { workspace = "" } = board.head;
+  const { base, unlistedSince, files } = attemptOf(task).change;
+  if (!base || !unlistedSince) return allSpans(task);
+  const holder = { parentId: board.parentId, taskId: checkoutNameOf(task) };
+  const now = task.isolated ? await app.checkouts.peek(repository, holder) : await repository.mark();
+  if (!now) return allSpans(task);
+  const recent = await filesBetween(repository, workspace, [
+    task.isolated ? base : unlistedSince,
+    now
+  ]);
+  const own = task.isolated ? recent : [...files, ...recent.filter((file) => !task.writes || inScope(task.writes, file))];
+  return [...allSpans(task).slice(0, -1), { from: base, to: now, files: own }];
+}
+var changesIn = ({ attempts }) => attempts.map(({ change }) => change);
+async function spansOf(app, board, repository, task) {
+  const seen = spansSoFar(app, board, repository, task);
+  await Promise.allSettled([seen]);
+  const latest = app.boards.draft(app.boards.peek(board.parentId) ?? board).task(task.id);
+  return isDeepStrictEqual(changesIn(latest), changesIn(task)) ? seen : spansOf(app, board, repository, latest);
+}
+async function diffOfTask(app, board, id2) {
+  const draft = app.boards.draft(board);
+  const task = named(draft, id2);
+  if (task.access === "read") return { patch: "", files: [] };
+  const { workspace = "" } = board.head;
+  const repository = await requireRepository(app, workspace);
+  const spans = task.fanOut ? membersOf(draft, task).flatMap(allSpans) : await spansOf(app, board, repository, task);
+  const changes = await changesOf(repository.shadow, workspace, spans).catch((error) => {
+    throw new Refusal(
+      "wrong_state",
+      `The change of ${task.id} cannot be read. Its snapshots may be older than retentionDays. ${messageOf(error)}`
+    );
+  });
+  const { text: patch, next } = page(patchOf(changes), 0, SHOWN.diffToUser);
+  const files = toWorkspace(repository, workspace, [...new Set(changes.flatMap(pathsOf))]).sort();
+  return next === void 0 ? { patch, files } : { patch, files, isCutShort: true };
 }
 
 // lib/app/admission/writers.ts
@@ -4560,25 +5201,54 @@ async function vetSetting(call, command2, purpose) {
     );
   await call.parent.vetCommand(command2, call.signal, purpose);
 }
-async function bindWriter(call, { access, gates: asked, writes }) {
-  if (access === "read") return { gates: asked };
+async function requireCheckouts(repository) {
+  const reason = repository.holdsData ? "the repository holds the plugin's own data folder (set DSH_HOME to a folder outside it)" : await repository.whyNoMerging();
+  if (reason) throw new Refusal("wrong_state", `${say("no.checkout", { reason })} Tell the user.`);
+}
+function showSetup({ warnings, parent: { workspace } }, root, command2) {
+  const isStillSet = () => {
+    try {
+      return readProject(workspace, root).setup === command2;
+    } catch {
+      return false;
+    }
+  };
+  const message = say("warn.setup", { workspace, command: JSON.stringify(command2) });
+  warnings.raise(`setup ${workspace}`, message, isStillSet);
+}
+async function bindWriter(call, { access, gates: asked }) {
   const { workspace } = call.parent;
+  requireWorkspace(workspace);
   const { config } = call.settings;
+  if (access === "read") return { gates: asked };
   const root = await call.repositories.rootOf(workspace);
   const project = readProject(workspace, root);
-  const { isolation, setup, tests } = { ...config, ...project };
+  const { setup, tests } = { ...config, ...project };
   const gates = { ...asked, projectChecks: union(config.checks, project.checks) };
   for (const command2 of gates.projectChecks ?? [])
     await vetSetting(call, command2, "project's check");
-  const rules = { gates, protected: union(config.protected, project.protected) };
-  const isGated = commandsOf(gates).length > 0 || gates.review !== "none" || !!writes || !!rules.protected;
-  if (!root || !isGated || isolation === "off") return rules;
+  const rules = {
+    gates,
+    protected: union(config.protected, project.protected),
+    takesTurns: project.parallelChecks === false || void 0
+  };
+  if (!root) return { ...rules, inPlaceBecause: say("inPlace.noGit") };
+  if (config.isolation === "off" && project.isolation !== "auto")
+    return { ...rules, inPlaceBecause: say("inPlace.off") };
+  const aboutIsolation = `isolation ${workspace}`;
+  if (project.isolation === "off")
+    call.warnings.raise(aboutIsolation, say("warn.isolation", { workspace }));
+  else call.warnings.clear(aboutIsolation);
+  const repository = await requireRepository(call, workspace);
+  await requireCheckouts(repository);
   if (setup) await vetSetting(call, setup, "setup command");
+  if (project.setup) showSetup(call, root, project.setup);
   return {
     ...rules,
     isolated: true,
+    target: await targetAt(repository.shadow),
     setup: setup || void 0,
-    tests: isDeepStrictEqual(tests, USUAL_TESTS) ? void 0 : tests
+    tests: isDeepStrictEqual2(tests, USUAL_TESTS) ? void 0 : tests
   };
 }
 var NO_CHECKOUT = "needs a writer with a checkout: a git repository, and isolation left on";
@@ -4628,7 +5298,6 @@ async function admit(call, request) {
   await admitCheck(call, check, fanOut);
   const bounds = await bindWriter(call, {
     access,
-    writes,
     gates: { check, review, prove: request.prove || void 0 }
   });
   requireProvable(bounds);
@@ -4673,10 +5342,10 @@ async function dispatch(call, request) {
 var indexOf = (tasks) => new Map(
   tasks.flatMap((task) => task.id === void 0 ? [] : [[keyOf(task.id), task]])
 );
-var resolve6 = (byId, id2) => byId.get(keyOf(id2)) ?? byId.get(keyOf(id2).replace(/\/\d+$/, ""));
+var resolve7 = (byId, id2) => byId.get(keyOf(id2)) ?? byId.get(keyOf(id2).replace(/\/\d+$/, ""));
 var isInPlan = (tasks) => {
   const byId = indexOf(tasks);
-  return (id2) => resolve6(byId, id2) !== void 0;
+  return (id2) => resolve7(byId, id2) !== void 0;
 };
 function inOrder(tasks) {
   const byId = indexOf(tasks);
@@ -4685,7 +5354,7 @@ function inOrder(tasks) {
     if (ordered.has(task)) return void 0;
     if (trail.includes(task)) return [...trail.slice(trail.indexOf(task)), task];
     for (const id2 of task.after ?? []) {
-      const upstream = resolve6(byId, id2);
+      const upstream = resolve7(byId, id2);
       const cycle = upstream && visit2(upstream, [...trail, task]);
       if (cycle) return cycle;
     }
@@ -4700,7 +5369,7 @@ function inOrder(tasks) {
 }
 function shareOfPlan(ordered, { index, count }) {
   const byId = indexOf(ordered);
-  const inputsOf = (task) => (task.after ?? []).flatMap((id2) => resolve6(byId, id2) ?? []);
+  const inputsOf = (task) => (task.after ?? []).flatMap((id2) => resolve7(byId, id2) ?? []);
   const ancestors = /* @__PURE__ */ new Map();
   for (const task of ordered)
     ancestors.set(
@@ -4726,17 +5395,17 @@ function shareOfPlan(ordered, { index, count }) {
     return lightest === index - 1;
   };
   const sizeOf = (cluster) => [...cluster].reduce((sum, { fanOut }) => sum + (fanOut?.items.length ?? 1), 0);
-  const kept = /* @__PURE__ */ new Map();
+  const kept2 = /* @__PURE__ */ new Map();
   for (const cluster of clusters.sort((a, b) => sizeOf(b) - sizeOf(a))) {
-    if (isOurs(sizeOf(cluster))) for (const task of cluster) kept.set(task, task);
+    if (isOurs(sizeOf(cluster))) for (const task of cluster) kept2.set(task, task);
   }
   for (const group of ordered.filter(isDivided)) {
     const items = group.fanOut?.items.filter(() => isOurs(1)) ?? [];
     if (items.length === 0) continue;
-    for (const reader of above(group)) kept.set(reader, reader);
-    kept.set(group, { ...group, fanOut: { ...group.fanOut, items } });
+    for (const reader of above(group)) kept2.set(reader, reader);
+    kept2.set(group, { ...group, fanOut: { ...group.fanOut, items } });
   }
-  return ordered.flatMap((task) => kept.get(task) ?? []);
+  return ordered.flatMap((task) => kept2.get(task) ?? []);
 }
 
 // lib/app/plans/run.ts
@@ -4826,268 +5495,6 @@ async function startPlan(call, plan, shard) {
       placements: added.map((task) => ({ task, wait: waits.get(task.id) }))
     };
   });
-}
-
-// lib/contract/messages.ts
-var MESSAGES = {
-  "need.question": "Needs you: {id} asks: {question}",
-  "need.approval": "Needs you: approve {ids} with /sisyphus approve.",
-  "need.held": "Needs you: {id} failed, and holds back {count} task(s). Retry or dismiss it.",
-  "need.budget": "Needs you: the budget is spent. Raise it in the Orchestration tab.",
-  "need.paused": "Needs you: the queue is paused. Go on with /sisyphus resume.",
-  "need.price": "Needs you: a model has no price. Set it in Settings, under Sisyphus.",
-  "need.none": "Nothing needs you.",
-  "state.none": "No tasks yet.",
-  "state.running": "{ids}: running.",
-  "state.waiting": "{ids}: waiting for help.",
-  "state.queued": "{ids}: queued.",
-  "state.paused": "{ids}: queued, and the queue is paused.",
-  "state.held": "{ids}: held behind a failure.",
-  "state.failed": "{ids}: failed.",
-  "state.cancelled": "{ids}: cancelled.",
-  "state.done": "{ids}: done.",
-  "state.proven": "{ids}: in your tree, and proven.",
-  "state.unproven": "{ids}: in your tree, but not proven.",
-  "state.earlier": "Earlier tasks are in the Orchestration tab, under History.",
-  "state.finalCheck": "The final check is running.",
-  "state.broken": "Failing on the final tree: {ids}.",
-  "state.usage": "Used {tokens} tokens in {seconds} s of run time.",
-  "why.cancelledByUser": "Cancelled by the user.",
-  "why.cancelledByParent": "Cancelled by Sisyphus.",
-  "why.undoneByUser": "Undone by the user.",
-  "why.undoneByParent": "Undone by Sisyphus.",
-  "why.check": "The check `{command}` ended with {ending}, after {rounds} round(s) of rework.",
-  "why.unproven": "The change is not proven: {reason}, after {rounds} round(s) of rework.",
-  "why.race": "None of its {count} attempts passed. {reason}",
-  "why.strayed": "It changed files outside its writes, after {rounds} round(s) of rework.",
-  "why.protected": "It changed protected files, after {rounds} round(s) of rework.",
-  "why.protectedInPlace": "Protected files changed while it worked in the user's tree: {files}.",
-  "why.checkNotRun": "The check could not run: {problem}",
-  "why.review": "The review still blocks the work, after {rounds} round(s) of rework.",
-  "why.reviewGaps": "The review left gaps, so it is no approval.",
-  "why.markers": "Conflict markers are left in {files}, after {rounds} round(s) of rework.",
-  "why.conflict": "The change conflicts with the workspace in {files}, after {rounds} rounds of resolving conflicts.",
-  "why.notWritten": "The change could not be written to the workspace: {problem}",
-  "why.noCheckout": "Its checkout could not be made. {problem}",
-  "why.tokens": "Reached the task's tokens budget ({used} of {limit}).",
-  "why.seconds": "Reached the task's seconds budget ({used} of {limit}).",
-  "why.cost": "Reached the task's cost budget ({used} of {limit}).",
-  "why.gateOutOfTime": "{reason} Its {stage} was stopped unfinished.",
-  "why.noReport": "The child ended its turn without a report: it either finished or gave up.",
-  "why.callsAsText": "The model kept writing its tool calls as plain text, which is no report.",
-  "why.outputLimit": "The child's answer reached the model's output limit.",
-  "why.lostRace": "{id} passed first.",
-  "why.answered": "The request was answered directly.",
-  "why.stalled": "The child was silent for {seconds} s (stallSeconds).",
-  "why.hostStopped": "The host or the plugin stopped while this child was at work.",
-  "why.sessionClosed": "The parent's session was closed while this child was at work.",
-  "why.userStopped": "The user stopped the child.",
-  "unproven.broken": "its check fails on the plan's final tree",
-  "unproven.inPlace": "it had no checkout, so the check was not run without its change",
-  "unproven.passes": "the check passes without the change too",
-  "unproven.unfinished": "the check did not run to its end without the change",
-  "unproven.oldTests": "it edits tests, and the check did not run to its end with the old ones",
-  "unproven.noChange": "no file changed",
-  "unproven.nothingLeft": "nothing of its change is left",
-  "end.denied": "{ending}, denied by the {mode} sandbox",
-  "end.exit": "exit code {code}",
-  "end.signal": "signal {name}",
-  "end.timeOut": "a time-out after {seconds} s",
-  "end.notRun": "not run",
-  "did.pause": "Paused the queue.",
-  "did.pauseAgain": "The queue is already paused.",
-  "did.resume": "Resumed the queue.",
-  "did.resumeAgain": "The queue is not paused.",
-  "did.cancel": "Cancelled {ids}.",
-  "did.cancelNothing": "Nothing is open.",
-  "did.restore": "Done again, with the earlier result: {ids}.",
-  "did.release": "No longer helping, and still done: {ids}.",
-  "did.lapse": "{id} is now unverified: its files may have changed since its gates passed. continue runs them again.",
-  "did.stopCheck": "The final check was stopped unfinished.",
-  "did.stop": "Nothing starts until you write to Sisyphus again.",
-  "did.approve": "Approved {ids}.",
-  "did.approveNothing": "Nothing is waiting for approval.",
-  "did.undo": "Undid {id}: its change to {count} file(s) is taken back.",
-  "did.branch": "Made the branch {name}, with {count} commit(s): {ids}.",
-  "did.leaveOut": "Left out, since they are in submodules: {files}.",
-  "did.runUnapproved": "Started {ids}. Writers wait for /sisyphus approve. Follow them in the Orchestration tab.",
-  "did.run": "Started {ids}. Follow them in the Orchestration tab.",
-  "did.diffNothing": "{id} changed no file that git sees.",
-  "no.word": "Unknown word {word}. Use {hint}.",
-  "no.usage": "Use /sisyphus {usage}.",
-  "no.task": "No task, child or open help request has the id {id}. orchestration_status lists the ids.",
-  "no.preset": "Use this in a session with the Sisyphus preset.",
-  "no.session": "The session is not open in this host. Open it, then try again.",
-  "no.otherHost": "Another dsh process is running the tasks of session {id}. Use that one, or close it.",
-  "no.git": "The workspace is not in a git repository, so no change is recorded. Run git init there for later tasks.",
-  "no.branchName": "The branch {name} exists. Choose another name.",
-  "no.branchWork": "No task of this session has landed a change.",
-  "no.branchNews": "No branch was made: there is nothing that HEAD lacks.",
-  "no.branchBase": "No branch was made: the change of {id} builds on edits that HEAD lacks, in {files}. Commit your own edits there first, or commit by hand.",
-  "no.undoConflict": "{id} cannot be undone: later changes conflict with it in {files}. Nothing was changed. Undo the later task first, or edit by hand.",
-  "no.undoBusy": "{id} cannot be undone while {other} works in the tree. Wait for it, or cancel it.",
-  "no.undoAgain": "{id} has been undone already.",
-  "no.undoNothing": "{id} has no recorded change in the workspace, so there is nothing to undo.",
-  "no.edit": "{id} has started or ended, so it cannot be edited. Write to it, or cancel it.",
-  "no.belowSettings": "The limit in Settings is {limit}. Lower it there.",
-  "no.limit": "This has no limit to change. Set one in Settings.",
-  "no.save": "Not saved. Bad sisyphus settings in {file}: {problem}. Correct or remove that. Then save again.",
-  "warn.settings": "Bad sisyphus settings in {file}: {problem}. Correct or remove that.",
-  "warn.role": "{file} was skipped: {problem}. No task starts as {role} until it is mended.",
-  "warn.inPlace": "Writers in {workspace} work in place, because {reason}.",
-  "warn.notify": "The notify command failed: {problem}. Correct it in the Sisyphus settings.",
-  "warn.budget": "Session {id} has spent its budget, so its turn was ended.",
-  "warn.loop": "Session {id} kept repeating the same calls, so its turn was ended.",
-  "warn.dispatches": "Session {id} kept dispatching past maxDispatches, so its turn was ended."
-};
-var PLACEHOLDER2 = /\{(\w+)\}/g;
-var LONGEST_CODED = 2e3;
-var say = (code, values = {}) => MESSAGES[code].replace(PLACEHOLDER2, (_, name2) => String(values[name2]));
-var PATTERNS = Object.keys(MESSAGES).map((code) => {
-  const literal = MESSAGES[code].replace(/[.()]/g, "\\$&");
-  return { code, pattern: new RegExp(`^${literal.replace(PLACEHOLDER2, "(?<$1>.+?)")}$`) };
-});
-function codedLine(text4) {
-  for (const { code, pattern } of text4.length > LONGEST_CODED ? [] : PATTERNS) {
-    const match = pattern.exec(text4);
-    if (match) return { text: text4, code, values: { ...match.groups } };
-  }
-  return { text: text4 };
-}
-var coded = (message) => message.split("\n").map(codedLine);
-
-// lib/core/commands/final-check.ts
-var MOST_SHOWN = 3;
-function describe({ command: command2, tasks, later, result }) {
-  const output = (ended) => envelope("check-output", { task: tasks.at(-1), ended }, result.output ?? "");
-  if (tasks.length === 0)
-    return lines(
-      `The plan's own check does not pass: ${command2}`,
-      output("error" in result ? `not run: ${result.error}` : result.ending)
-    );
-  const passed = `The check of ${listed(tasks)} passed, but`;
-  if ("error" in result)
-    return lines(`${passed} could not run on the final tree.`, output(`not run: ${result.error}`));
-  return lines(
-    `${passed} fails on the final tree: ${command2}`,
-    later.length > 0 ? `Landed after it: ${listed(later)}.` : "No task landed after it.",
-    output(result.ending)
-  );
-}
-function report(failures) {
-  const hasVerdict = failures.some(({ result }) => !("error" in result));
-  const rest = failures.slice(MOST_SHOWN).flatMap(({ tasks }) => tasks);
-  return lines(
-    hasVerdict ? "The final check failed." : "The final check could not run.",
-    ...failures.slice(0, MOST_SHOWN).map(describe),
-    rest.length > 0 && `Nor did the checks of ${listed(rest)} pass.`,
-    hasVerdict ? "continue the task at fault, or take it back with cancel_work and undo." : "Run it yourself, or tell the user that the final tree is not checked."
-  );
-}
-var recordOf = ({ command: command2, result }) => ({
-  command: command2,
-  output: result.output ?? "",
-  ..."error" in result ? { ending: MESSAGES["end.notRun"], error: result.error } : { ending: result.ending }
-});
-function stopFinalChecks(draft) {
-  for (const { id: id2 } of plansInFinalCheck(draft.board)) {
-    draft.emit({ type: "plan_checked", plan: id2, finalCheck: "stopped" });
-    settlePlan(draft, id2);
-  }
-}
-function endFinalCheck(draft, { id: planId, movedAt }, failures) {
-  const isCurrent = (plan) => plan.id === planId && plan.movedAt === movedAt;
-  if (!plansInFinalCheck(draft.board).some(isCurrent)) return;
-  const isOwn2 = ({ tasks }) => tasks.length === 0;
-  const verdicts = failures.filter(({ result }) => !("error" in result));
-  const shown2 = verdicts.find(isOwn2) ?? verdicts[0] ?? failures.find(isOwn2) ?? failures[0];
-  draft.emit({
-    type: "plan_checked",
-    plan: planId,
-    finalCheck: failures.length > 0 ? "failed" : "passed",
-    failsOwnCheck: failures.some(isOwn2) || void 0,
-    failure: shown2 && recordOf(shown2)
-  });
-  const failing = new Set(failures.flatMap(({ tasks }) => tasks));
-  const { checked = [] } = draft.findPlan(planId) ?? {};
-  const mended = draft.board.head.broken?.filter((id2) => checked.includes(id2) && !failing.has(id2));
-  for (const id2 of mended ?? [])
-    draft.emit({ type: "check_broken", id: id2, attempt: draft.task(id2).standing, isMended: true });
-  const broken = new Map(verdicts.flatMap((one) => one.tasks.map((id2) => [id2, recordOf(one)])));
-  for (const [id2, failure] of broken) {
-    draft.emit({ type: "check_broken", id: id2, attempt: draft.task(id2).standing, failure });
-    restateOutcome(draft, id2);
-  }
-  if (failures.length > 0)
-    post(draft, void 0, {
-      text: report(failures),
-      wake: "plan",
-      plan: planId,
-      topic: topics.finalCheck
-    });
-  settlePlan(draft, planId);
-}
-
-// lib/app/cancel.ts
-function canBeBuiltOn(task) {
-  if (!isOpen(task)) return statusOf(task) === "done";
-  return task.standing !== void 0 && (task.isolated || !unacceptedAttempts(task).some(isRejected));
-}
-function withDependants(draft, task) {
-  const doomed = /* @__PURE__ */ new Set([task]);
-  if (!canBeBuiltOn(task)) {
-    for (const each of doomed) {
-      for (const dependant of dependantsOf(draft.board, each.id)) doomed.add(dependant);
-      const members = each.fanOut ? openParts(draft.board, each) : [];
-      for (const member of members) if (!canBeBuiltOn(member)) doomed.add(member);
-    }
-  }
-  return [...doomed].filter(isOpen);
-}
-function targetsOf(draft, id2) {
-  if (keyOf(id2) === "all") return openTasks(draft.board).filter((task2) => !task2.owner);
-  const task = named(draft, id2);
-  const targets = withDependants(draft, task);
-  const dismisses = statusOf(task) === "failed" && !task.isDismissed && !task.owner;
-  if (dismisses) dismissFailure(draft, task);
-  if (targets.length === 0 && !dismisses) {
-    throw new Refusal("wrong_state", `${quote(task.id)} is ${statusOf(task)}; nothing to cancel.`);
-  }
-  if (task.owner && traitsOf(task).isReview) {
-    throw new Refusal(
-      "not_allowed",
-      `${quote(task.id)} is part of a review. Cancel ${quote(task.owner)} instead.`
-    );
-  }
-  return targets;
-}
-function fateOf(task) {
-  if (statusOf(task) === "cancelled") return "cancelled";
-  return attemptOf(task).isHelping ? "helped" : "restored";
-}
-function cancel(draft, id2, by) {
-  const targets = targetsOf(draft, id2);
-  const isAll = keyOf(id2) === "all";
-  const stopsCheck = isAll && plansInFinalCheck(draft.board).length > 0;
-  if (targets.length === 0 && !stopsCheck)
-    return isAll ? void 0 : `${draft.task(id2).id} stays failed, and counts as dealt with.`;
-  const reason = by === "user" ? "Cancelled by the user." : "Cancelled by Sisyphus.";
-  const released = targets.flatMap((task) => cancelOne(draft, task.id, reason));
-  if (isAll) stopFinalChecks(draft);
-  const stillOpen = released.filter((helpId) => draft.find(helpId));
-  if (by === "user") for (const helpId of stillOpen) raiseAgain(draft, helpId);
-  const groups = new Set(targets.map((task) => task.id));
-  const ended = targets.filter(({ group }) => !groups.has(group)).map((task) => draft.task(task.id));
-  const { cancelled = [], helped = [], restored = [] } = Object.groupBy(ended, fateOf);
-  const idsOf = (tasks) => tasks.map((task) => task.id);
-  return lines(
-    cancelled.length > 0 && `${by === "user" ? "The user cancelled" : "Cancelled"} ${idsOf(cancelled).join(", ")}.`,
-    helped.length > 0 && `No longer helping, and still done: ${listed(idsOf(helped))}.`,
-    restored.length > 0 && `Done again, with the earlier result: ${listed(idsOf(restored))}.`,
-    ...[...helped, ...restored].map(gatesLapsed),
-    stopsCheck && "The final check was stopped unfinished.",
-    by === "parent" && stillOpen.length > 0 && `Still open: ${listed(stillOpen)}.`
-  );
 }
 
 // lib/app/review.ts
@@ -5216,8 +5623,8 @@ function finishReview(draft, ref, { text: text4, verdict, findings }) {
 }
 
 // lib/review/definitions.ts
-import { readdirSync as readdirSync6, readFileSync as readFileSync5 } from "node:fs";
-import { basename as basename3, join as join10 } from "node:path";
+import { readdirSync as readdirSync6, readFileSync as readFileSync8 } from "node:fs";
+import { basename as basename3, join as join13 } from "node:path";
 import { z as z14 } from "zod";
 
 // lib/review/tags.ts
@@ -5292,13 +5699,13 @@ var sharedFields2 = {
 };
 var builtInSchema = z14.strictObject({ ...sharedFields2, tags: z14.array(z14.string()) });
 function loadBuiltIns(promptsDirectory) {
-  const directory = join10(promptsDirectory, "reviewers");
-  const load = (name2) => {
-    const { fields, body } = readDocument(readFileSync5(join10(directory, `${name2}.md`)));
+  const directory = join13(promptsDirectory, "reviewers");
+  const load2 = (name2) => {
+    const { fields, body } = readDocument(readFileSync8(join13(directory, `${name2}.md`)));
     return { ...fields.read(builtInSchema), name: name2, body };
   };
   const names2 = readdirSync6(directory).filter(isMarkdown).map((file) => basename3(file, ".md"));
-  return { reviewers: names2.filter((name2) => name2 !== LEAD).map(load), lead: load(LEAD) };
+  return { reviewers: names2.filter((name2) => name2 !== LEAD).map(load2), lead: load2(LEAD) };
 }
 function parseProjectReviewer(stem, bytes, builtInNames) {
   const { fields, body } = readDocument(bytes);
@@ -5619,41 +6026,6 @@ function conclude(agenda, parts) {
 // lib/review/target.ts
 import { hash as hash2 } from "node:crypto";
 
-// lib/workspace/user-index.ts
-import { existsSync as existsSync7, lstatSync as lstatSync3 } from "node:fs";
-import { readdir } from "node:fs/promises";
-import { join as join11 } from "node:path";
-async function borrowIndex({ directory, gitDirectory }, index) {
-  await copyIndex(join11(gitDirectory, "index"), index);
-  for (const name2 of await readdir(gitDirectory)) {
-    if (!name2.startsWith("sharedindex.") || existsSync7(join11(directory, name2))) continue;
-    await mirror(join11(gitDirectory, name2), join11(directory, name2));
-  }
-}
-function listIndex(shadow, gitDirectory, withIgnored) {
-  return withScratchIndex(shadow.options, async (options) => {
-    await borrowIndex({ ...shadow, gitDirectory }, options.index);
-    const list = (...flags) => pathsFrom(["ls-files", "-z", "--cached", ...flags], options);
-    const patterns = ["--exclude-standard", ...ALWAYS_IGNORED.map((each) => `--exclude=${each}`)];
-    return Promise.all([list("--stage"), withIgnored ? list("--ignored", ...patterns) : []]);
-  });
-}
-function writeTree(shadow) {
-  return withScratchIndex(shadow.options, async (options) => {
-    await borrowIndex(shadow, options.index);
-    const list = ["ls-files", "-z", "--modified", "--others", "--exclude-standard"];
-    const listed2 = new Set(await pathsFrom(list, options));
-    const paths2 = [...listed2].filter((path) => !path.endsWith("/")).sort();
-    const isLink = (path) => listed2.has(path) && lstatSync3(under(shadow.root, path), { throwIfNoEntry: false })?.isSymbolicLink() === true;
-    const isBelowLink = (path) => foldersAbove(path).some((folder) => isLink(folder.slice(0, -1)));
-    await addToIndex(
-      paths2.filter((path) => !isBelowLink(path)),
-      options
-    );
-    return treeOfIndex(options);
-  });
-}
-
 // lib/review/pull-request.ts
 import { execFile } from "node:child_process";
 import { promisify } from "node:util";
@@ -5734,7 +6106,7 @@ var DEFAULT_BRANCHES = [
 var refuse2 = (message) => {
   throw new Refusal("bad_argument", message);
 };
-async function resolve7({ root }, argument, name2) {
+async function resolve8({ root }, argument, name2) {
   const isName = !new RegExp("^-|\\p{Cc}", "u").test(name2);
   const commit = isName && await commitOf(name2, { cwd: root }).catch(() => void 0);
   return commit || refuse2(
@@ -5746,14 +6118,14 @@ async function defaultBranch({ root }) {
     const commit = await commitOf(name2, { cwd: root });
     if (commit) return commit;
   }
-  const list = [
+  const list2 = [
     "for-each-ref",
     "--count=2",
     "--format=%(objectname)",
     "refs/heads",
     "refs/remotes"
   ];
-  const [only, another] = (await gitText(list, { cwd: root })).split("\n");
+  const [only, another] = (await gitText(list2, { cwd: root })).split("\n");
   if (only && !another) return only;
   return refuse2("No default branch was found (origin/HEAD, main, master or trunk). Give base.");
 }
@@ -5763,9 +6135,9 @@ async function endsOf(shadow, { base, head: head2, pr }) {
     if (base ?? head2) refuse2("pr has its own base and head. Give either pr, or base and head.");
     return fetchPullRequest(shadow, pr);
   }
-  const tip = head2 ? await resolve7(shadow, "head", head2) : await commitOf("HEAD", { cwd: shadow.root }) ?? refuse2("This branch has no commit to compare with. Commit once, or give base and head.");
+  const tip = head2 ? await resolve8(shadow, "head", head2) : await commitOf("HEAD", { cwd: shadow.root }) ?? refuse2("This branch has no commit to compare with. Commit once, or give base and head.");
   return {
-    base: await (base ? resolve7(shadow, "base", base) : defaultBranch(shadow)),
+    base: await (base ? resolve8(shadow, "base", base) : defaultBranch(shadow)),
     head: tip,
     tree: head2 ? void 0 : await writeTree(shadow)
   };
@@ -5793,7 +6165,8 @@ async function pinTask(shadow, task, mark) {
   const head2 = await commitOf("HEAD", { cwd: shadow.root });
   const spans = unacceptedSpans(task);
   if (!spans[0]) return { base: task.access === "read" ? head2 : void 0, head: head2 };
-  const { tree, commit } = readMark(spans[0].from);
+  const { tree, commit: began } = readMark(spans[0].from);
+  const commit = began && (await commitOf(began, { cwd: shadow.root }) ?? head2);
   if (!mark || spans.every(({ files }) => files.length === 0)) return { base: commit, head: head2 };
   const now = readMark(mark).tree;
   const isUncommitted = !head2 || now !== await treeOfCommit(shadow, head2);
@@ -6053,55 +6426,6 @@ function storeReport(db, key, report2, now) {
   });
 }
 
-// lib/app/diff.ts
-import { isDeepStrictEqual as isDeepStrictEqual2 } from "node:util";
-async function requireRepository({ repositories }, workspace) {
-  const repository = workspace ? await repositories.open(workspace) : void 0;
-  if (repository) return repository;
-  throw new Refusal(
-    "wrong_state",
-    "The workspace is not in a git repository, so no change is recorded. Run git init there for later tasks."
-  );
-}
-async function spansSoFar(app, board, repository, task) {
-  const { workspace = "" } = board.head;
-  const { base, unlistedSince, files } = attemptOf(task).change;
-  if (!base || !unlistedSince) return allSpans(task);
-  const holder = { parentId: board.parentId, taskId: checkoutNameOf(task) };
-  const now = task.isolated ? await app.checkouts.peek(repository, holder) : await repository.mark();
-  if (!now) return allSpans(task);
-  const recent = await filesBetween(repository, workspace, [
-    task.isolated ? base : unlistedSince,
-    now
-  ]);
-  const own = task.isolated ? recent : [...files, ...recent.filter((file) => !task.writes || inScope(task.writes, file))];
-  return [...allSpans(task).slice(0, -1), { from: base, to: now, files: own }];
-}
-var changesIn = ({ attempts }) => attempts.map(({ change }) => change);
-async function spansOf(app, board, repository, task) {
-  const seen = spansSoFar(app, board, repository, task);
-  await Promise.allSettled([seen]);
-  const latest = app.boards.draft(app.boards.peek(board.parentId) ?? board).task(task.id);
-  return isDeepStrictEqual2(changesIn(latest), changesIn(task)) ? seen : spansOf(app, board, repository, latest);
-}
-async function diffOfTask(app, board, id2) {
-  const draft = app.boards.draft(board);
-  const task = named(draft, id2);
-  if (task.access === "read") return { patch: "", files: [] };
-  const { workspace = "" } = board.head;
-  const repository = await requireRepository(app, workspace);
-  const spans = task.fanOut ? membersOf(draft, task).flatMap(allSpans) : await spansOf(app, board, repository, task);
-  const changes = await changesOf(repository.shadow, workspace, spans).catch((error) => {
-    throw new Refusal(
-      "wrong_state",
-      `The change of ${task.id} cannot be read. Its snapshots may be older than retentionDays. ${messageOf(error)}`
-    );
-  });
-  const { text: patch, next } = page(patchOf(changes), 0, SHOWN.diffToUser);
-  const files = toWorkspace(repository, workspace, [...new Set(changes.flatMap(pathsOf))]).sort();
-  return next === void 0 ? { patch, files } : { patch, files, isCutShort: true };
-}
-
 // lib/app/review.ts
 var MOST_RULES_SHOWN = 12;
 function titleOf({ base, head: head2, pr }) {
@@ -6238,131 +6562,74 @@ function deleteNote(draft, noteId) {
 // lib/engine/tree-users.ts
 import { sep as sep3 } from "node:path";
 function writerInPlace({ boards, ledger, mergeQueues }, root) {
-  const isWithin = (workspace = "") => `${workspace}${sep3}`.startsWith(`${root}${sep3}`);
+  const isWithin3 = (workspace = "") => `${workspace}${sep3}`.startsWith(`${root}${sep3}`);
   const ofOtherHosts = ledger.owned().flatMap(({ id: id2 }) => !boards.held(id2) && boards.peek(id2) || []);
-  return [...boards.allHeld(), ...ofOtherHosts].filter(({ head: head2 }) => isWithin(head2.workspace)).flatMap(openTasks).find(isUsingTree) ?? mergeQueues.runsInPlace.values().find(({ workspace }) => isWithin(workspace));
+  return [...boards.allHeld(), ...ofOtherHosts].filter(({ head: head2 }) => isWithin3(head2.workspace)).flatMap(openTasks).find(isUsingTree) ?? mergeQueues.runsInPlace.values().find(({ workspace }) => isWithin3(workspace));
+}
+
+// lib/workspace/exposed.ts
+import { appendFile } from "node:fs/promises";
+import { join as join14 } from "node:path";
+var asPattern = (path) => `/${path.replace(/[\\*?[ ]/g, "\\$&")}
+`;
+var isWithin = (top, path) => top.endsWith("/") ? path.startsWith(top) : path === top;
+function listOthers({ raw }, tree, ...flags) {
+  return withScratchIndex(raw, async (folder) => {
+    await git(["read-tree", tree], folder);
+    return pathsFrom(["ls-files", "-z", "--others", "--exclude-standard", ...flags], folder);
+  });
+}
+async function watchIgnored(repository, [before, after]) {
+  const changed = (await differences(repository.raw, before, after)).map(({ path }) => path);
+  if (!changed.some((path) => /(^|\/)\.gitignore$/.test(path))) return async () => [];
+  const tops = await listOthers(repository, before, "--ignored", "--directory");
+  return async () => {
+    const visible2 = await listOthers(repository, after);
+    const byTop = Map.groupBy(visible2, (path) => tops.find((top) => isWithin(top, path)));
+    const exposed = [...byTop].flatMap(
+      ([top, files]) => !top ? [] : changed.some((path) => isWithin(top, path)) ? files : [top]
+    );
+    const lists = exposed.length > 0 ? [ONCE_IGNORED, "info/exclude", "raw/info/exclude"] : [];
+    const patterns = `
+${exposed.map(asPattern).join("")}`;
+    for (const list2 of lists)
+      await appendFile(join14(repository.shadow.directory, list2), patterns, "latin1");
+    return exposed.map(readable);
+  };
 }
 
 // lib/workspace/landing-steps.ts
-import { createHash } from "node:crypto";
-import { chmodSync as chmodSync3, createReadStream, readFileSync as readFileSync7, readlinkSync as readlinkSync3 } from "node:fs";
-import { z as z20 } from "zod";
+import { createHash as createHash2 } from "node:crypto";
+import { chmodSync as chmodSync2, createReadStream as createReadStream2, readFileSync as readFileSync9, readlinkSync as readlinkSync3 } from "node:fs";
 
-// lib/workspace/ignored.ts
-var EMPTY_FOLDER = "folder";
-var CACHE = /(^|\/)(\.git|__pycache__|\.(pytest|mypy|ruff)_cache|\.(eslint|stylelint)cache|\.parcel-cache|\.turbo|\.gradle|\.nyc_output|\.DS_Store|node_modules\/\.(cache|vite|vite-temp)|\.next\/cache)$/;
-var DEPENDENCIES = /^(.*?\/)??(node_modules|site-packages)\//;
-var dependencyFolderOf = (path) => DEPENDENCIES.exec(path)?.[0];
-var isDeclaredCache = (names2) => names2.includes("CACHEDIR.TAG") && !names2.includes("pyvenv.cfg");
-var isCache = (path, names2) => CACHE.test(path) || names2 !== void 0 && path !== "" && isDeclaredCache(names2);
-function unlessGone(read2) {
+// lib/workspace/landing-flush.ts
+import { open } from "node:fs/promises";
+var AT_ONCE = 3;
+var IS_WINDOWS = process.platform === "win32";
+var CANNOT_FLUSH = ["EINVAL", "ENOTSUP", "EACCES", ...IS_WINDOWS ? ["EPERM", "EISDIR"] : []];
+var andAbove = (path) => path ? [path, ...andAbove(parentOf(path))] : [""];
+async function flushOne(root, path) {
+  const entry = isRealFolder(root, parentOf(path)) ? entryAt(root, path) : void 0;
+  if (!entry || path && !entry.isFile() && !entry.isDirectory()) return;
   try {
-    return read2();
+    const file = await open(under(root, path), IS_WINDOWS ? "r+" : "r");
+    await file.sync().finally(() => file.close());
   } catch (error) {
-    if (hasCode(error, "ENOENT", "ENOTDIR", "EACCES", "EPERM")) return void 0;
-    throw error;
+    if (!hasCode(error, "ENOENT", ...CANNOT_FLUSH)) throw error;
   }
 }
-async function listIgnored(folder, selection = {}) {
-  const root = folder.cwd;
-  const list = ["ls-files", "-z", "--others", "--ignored", "--directory", ...excluding(selection)];
-  const tops = await pathsFrom(list, folder);
-  const stamps = /* @__PURE__ */ new Map();
-  let bytes = 0;
-  const seen = new Set(tops.map((path) => path.replace(/\/$/, "")));
-  const pending2 = [...seen];
-  for (let path = pending2.pop(); path !== void 0; path = pending2.pop()) {
-    await pace();
-    const here = path;
-    const entry = unlessGone(() => entryAt(root, here));
-    const names2 = entry?.isDirectory() ? unlessGone(() => namesIn(root, here)) : void 0;
-    if (isCache(path, names2)) continue;
-    if (names2?.length === 0) stamps.set(path, EMPTY_FOLDER);
-    else if (names2) {
-      for (const name2 of names2) if (!seen.has(`${path}/${name2}`)) pending2.push(`${path}/${name2}`);
-    } else if (entry?.isFile() || entry?.isSymbolicLink()) {
-      stamps.set(path, stampOf(entry));
-      bytes += entry.size;
+async function flush(root, paths2 = [""]) {
+  const left = new Set(paths2.flatMap(andAbove)).values();
+  const worker = async () => {
+    for (const path of left) {
+      await pace();
+      await flushOne(root, path);
     }
-  }
-  return { root, stamps, bytes, loose: new Set(tops.filter((path) => !path.endsWith("/"))) };
-}
-
-// lib/workspace/relocate.ts
-import {
-  chmodSync as chmodSync2,
-  constants,
-  readFileSync as readFileSync6,
-  readlinkSync as readlinkSync2,
-  statSync as statSync6,
-  symlinkSync,
-  utimesSync as utimesSync2,
-  writeFileSync
-} from "node:fs";
-import { copyFile as copyFile3 } from "node:fs/promises";
-import { basename as basename4, dirname as dirname3, isAbsolute as isAbsolute3, join as join12, relative as relative2, resolve as resolve8, sep as sep4 } from "node:path";
-var escapeRegExp = (text4) => text4.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
-function relocate(text4, from, to) {
-  if (from === to || !text4.includes(from)) return text4;
-  const start = String.raw`(?:(?<![\w.~-])|(?<=(?:^|[\s"'])-[A-Z]))`;
-  return text4.replace(new RegExp(`${start}${escapeRegExp(from)}(?![\\w-]|\\.\\w)`, "g"), () => to);
-}
-var leaves = (path) => path.split(sep4)[0] === ".." || isAbsolute3(path);
-function placeIn(root, path) {
-  const spellings = [path, join12(physicalPath(root, dirname3(path)), basename4(path))];
-  return [...spellings, physicalPath(root, path)].map((spelling) => relative2(root, spelling)).find((inner) => !leaves(inner));
-}
-var staysInside = (path, target) => !isAbsolute3(target) && !leaves(join12(parentOf(path), target));
-function linkTarget2(from, path, relocatesTo) {
-  const target = readlinkSync2(under(from, path), "latin1");
-  if (staysInside(path, target)) return target;
-  const reached = isAbsolute3(target) ? target : resolve8(toRaw(from), parentOf(path), target);
-  const inner = placeIn(from, readable(reached));
-  return inner === void 0 ? reached : toRaw(join12(relocatesTo, inner));
-}
-function linkOnWindows(original, link, path) {
-  const isFile2 = statSync6(original, { throwIfNoEntry: false })?.isFile();
-  const toFolder = isAbsolute3(link) ? "junction" : "dir";
-  symlinkSync(link, path, isFile2 ? "file" : toFolder);
-}
-async function copyEntry({ from, to, relocatesTo }, path, entry, toPath = path) {
-  const [source, target] = [under(from, path), under(to, toPath)];
-  if (entry.isSymbolicLink()) {
-    const original = readlinkSync2(source, "latin1");
-    const link = relocatesTo ? linkTarget2(from, path, relocatesTo) : original;
-    if (process.platform === "win32") linkOnWindows(source, readable(link), String(target));
-    else symlinkSync(Buffer.from(link, "latin1"), target);
-    return link !== original;
-  }
-  let isRelocated = false;
-  if (entry.size > SMALL_BYTES) {
-    await copyFile3(source, target, constants.COPYFILE_EXCL | constants.COPYFILE_FICLONE);
-  } else {
-    let bytes = readFileSync6(source);
-    if (relocatesTo && bytes.includes(from) && !bytes.includes(0)) {
-      bytes = Buffer.from(
-        relocate(bytes.toString("latin1"), toRaw(from), toRaw(relocatesTo)),
-        "latin1"
-      );
-      isRelocated = true;
-    }
-    writeFileSync(target, bytes, { flag: "wx", mode: 384 });
-    chmodSync2(target, entry.mode & 511);
-  }
-  utimesSync2(target, entry.atimeMs / 1e3, entry.mtimeMs / 1e3);
-  return isRelocated;
+  };
+  await Promise.all(Array.from({ length: AT_ONCE }, worker));
 }
 
 // lib/workspace/landing-steps.ts
-var stepSchema = z20.object({
-  path: z20.string(),
-  removes: z20.boolean(),
-  /** The stamp of what the step replaces. Without it, nothing may be there. */
-  replaces: z20.string().optional(),
-  isIgnored: z20.boolean().optional(),
-  /** Neither git nor a package manager has another copy of what it replaces. */
-  isPrecious: z20.boolean().optional()
-});
 var InTheWay = class extends Error {
   path;
   constructor(path) {
@@ -6370,22 +6637,47 @@ var InTheWay = class extends Error {
     this.path = readable(path);
   }
 };
-async function blobId(root, path, entry, idLength = 40) {
-  const hash3 = createHash(idLength === 40 ? "sha1" : "sha256");
+function requireClosed(root, path) {
+  const log = ["-wal", "-journal"].find((suffix) => fileAt(root, path + suffix)?.size);
+  if (!log && !fileAt(root, `${path}-shm`)) return;
+  const name2 = readable(path);
+  throw new Error(
+    `${name2} is a database that is open, or was not closed. The user must stop its program, or open and close it once.`
+  );
+}
+async function blobId2(root, path, entry, idLength = 40) {
+  const hash5 = createHash2(idLength === 40 ? "sha1" : "sha256");
   const target = under(root, path);
   if (entry.isSymbolicLink() || entry.size <= SMALL_BYTES) {
-    const bytes = entry.isSymbolicLink() ? readlinkSync3(target, "buffer") : readFileSync7(target);
-    return hash3.update(`blob ${bytes.length}\0`).update(bytes).digest("hex");
+    const bytes = entry.isSymbolicLink() ? readlinkSync3(target, "buffer") : readFileSync9(target);
+    return hash5.update(`blob ${bytes.length}\0`).update(bytes).digest("hex");
   }
-  hash3.update(`blob ${entry.size}\0`);
-  for await (const chunk of createReadStream(target)) hash3.update(chunk);
-  return hash3.digest("hex");
+  hash5.update(`blob ${entry.size}\0`);
+  for await (const chunk of createReadStream2(target)) hash5.update(chunk);
+  return hash5.digest("hex");
 }
 function keepMode(staged, present, { before, after }) {
   if (!present.isFile() || !after.mode.startsWith("100")) return;
   const mode = present.mode & 511;
   const executable = after.mode === "100755" ? mode | (mode & 292) >> 2 : mode & ~73;
-  chmodSync3(staged, before.mode === after.mode ? mode : executable);
+  chmodSync2(staged, before.mode === after.mode ? mode : executable);
+}
+function withFolders(root, steps) {
+  const keyOf3 = (path) => folded(readable(path));
+  const written = steps.filter(({ removes }) => !removes).map(({ path }) => path);
+  const needed = new Set(written.map(parentOf).flatMap(andAbove));
+  const taken = new Set([...written, ...needed].map(keyOf3));
+  const givingWay = new Set(
+    steps.flatMap(({ path }) => andAbove(parentOf(path))).filter((folder) => !needed.has(folder) && taken.has(keyOf3(folder))).map(keyOf3)
+  );
+  const givesWay = (path) => andAbove(path).some((each) => givingWay.has(keyOf3(each)));
+  const lasting = /* @__PURE__ */ new Map();
+  const lastingAt = (folder) => {
+    const known = lasting.get(folder) ?? (isRealFolder(root, folder) && !givesWay(folder) ? folder : lastingAt(parentOf(folder)));
+    lasting.set(folder, known);
+    return known;
+  };
+  return steps.map((step) => ({ ...step, within: lastingAt(parentOf(step.path)) }));
 }
 async function stepsBetween(raw, [before, after], staging) {
   const root = raw.cwd;
@@ -6405,7 +6697,8 @@ async function stepsBetween(raw, [before, after], staging) {
     await pace();
     const { path } = difference;
     const present = fileAt(root, path);
-    const id2 = present && await blobId(root, path, present, difference.after.id.length);
+    if (present) requireClosed(root, path);
+    const id2 = present && await blobId2(root, path, present, difference.after.id.length);
     if (difference.before.mode === ABSENT) {
       const isThereAlready = present && id2 === difference.after.id && !removals.include(path);
       if (isThereAlready) found.push(difference);
@@ -6417,54 +6710,1132 @@ async function stepsBetween(raw, [before, after], staging) {
     else keepMode(under(staging, path), present, difference);
     steps.push({ path, removes: isRemoval(difference), replaces: stampOf(present) });
   }
-  return { steps, found };
-}
-async function stepsForIgnored(root, change, { staging, landed, restored }) {
-  const steps = [];
-  const kept = [];
-  const folders = /* @__PURE__ */ new Set();
-  const isUntouched = (path, stamp) => {
-    const earlier = restored.get(path);
-    return (earlier?.[0] === stamp ? earlier : [stamp]).some(
-      (each) => each === change.sourceOf(path) || each === landed.get(path) && !change.loose.has(path)
-    );
-  };
-  const removed = /* @__PURE__ */ new Set();
-  const removals = new Removals(root);
-  for (const path of change.deleted) {
-    await pace();
-    const present = fileAt(root, path);
-    if (!present || !isUntouched(path, stampOf(present))) continue;
-    steps.push({ path, removes: true, replaces: stampOf(present), isIgnored: true });
-    removed.add(path);
-    removals.add(path);
-  }
-  const canHold = (folder) => folder === "" || removed.has(folder) || entryAt(root, folder)?.isDirectory() !== false && canHold(parentOf(folder));
-  for (const path of change.written.keys()) {
-    await pace();
-    const entry = fileAt(change.root, path);
-    if (!entry || !makeFolder(staging, parentOf(path), folders) || entryAt(staging, path)) continue;
-    await copyEntry({ from: change.root, to: staging, relocatesTo: root }, path, entry);
-    if (removals.include(path)) {
-      steps.push({ path, removes: false, isIgnored: true });
-      continue;
-    }
-    const present = fileAt(root, path);
-    if (present && await isSameFile({ root, path }, { root: staging, path })) continue;
-    const isBlocked = !canHold(parentOf(path)) || isRealFolder(root, parentOf(path)) && !present && entryAt(root, path);
-    if (isBlocked || present && !isUntouched(path, stampOf(present))) kept.push(readable(path));
-    else {
-      const replaces = present && stampOf(present);
-      const isPrecious = present && !dependencyFolderOf(path) && replaces !== landed.get(path);
-      steps.push({ path, removes: false, replaces, isIgnored: true, isPrecious });
-    }
-  }
-  return { steps, kept };
+  return { steps: withFolders(root, steps), found };
 }
 async function isSameFile(first, second) {
   const [one, other] = [fileAt(first.root, first.path), fileAt(second.root, second.path)];
   if (!one || !other || one.size !== other.size || one.mode !== other.mode) return false;
-  return await blobId(first.root, first.path, one) === await blobId(second.root, second.path, other);
+  return await blobId2(first.root, first.path, one) === await blobId2(second.root, second.path, other);
+}
+
+// lib/workspace/ignored.ts
+var EMPTY_FOLDER = "folder";
+var CACHE = /(^|\/)(\.git|__pycache__|\.(pytest|mypy|ruff)_cache|\.(eslint|stylelint)cache|\.parcel-cache|\.turbo|\.gradle|\.nyc_output|\.DS_Store|node_modules\/\.(cache|vite|vite-temp)|\.next\/cache)$/;
+var DEPENDENCIES = /^(.*?\/)??(node_modules|site-packages)\//;
+var dependencyFolderOf = (path) => DEPENDENCIES.exec(path)?.[0];
+var isPackageFolder = (path) => /(^|\/)(node_modules|site-packages|\.?venv)$/.test(path);
+var BLOCK_BYTES = 4096;
+var onDisk = (bytes) => Math.ceil(bytes / BLOCK_BYTES) * BLOCK_BYTES;
+var isDeclaredCache = (names2) => names2.includes("CACHEDIR.TAG") && !names2.includes("pyvenv.cfg");
+var isCache = (path, names2) => CACHE.test(path) || names2 !== void 0 && path !== "" && isDeclaredCache(names2);
+function unlessGone(read2) {
+  try {
+    return read2();
+  } catch (error) {
+    if (hasCode(error, "ENOENT", "ENOTDIR", "EACCES", "EPERM")) return void 0;
+    throw error;
+  }
+}
+var listIgnored = (folder) => listOthers2(folder, "--ignored", "--exclude-standard");
+async function listOthers2(folder, ...flags) {
+  const root = folder.cwd;
+  const tops = await pathsFrom(["ls-files", "-z", "--others", "--directory", ...flags], folder);
+  const stamps = /* @__PURE__ */ new Map();
+  let bytes = 0;
+  const seen = new Set(tops.map((path) => path.replace(/\/$/, "")));
+  const pending2 = [...seen];
+  for (let path = pending2.pop(); path !== void 0; path = pending2.pop()) {
+    await pace();
+    const here = path;
+    const entry = unlessGone(() => entryAt(root, here));
+    const names2 = entry?.isDirectory() ? unlessGone(() => namesIn(root, here)) : void 0;
+    if (isCache(path, names2)) continue;
+    if (names2?.length === 0) stamps.set(path, EMPTY_FOLDER);
+    else if (names2) {
+      for (const name2 of names2) if (!seen.has(`${path}/${name2}`)) pending2.push(`${path}/${name2}`);
+    } else if (entry?.isFile() || entry?.isSymbolicLink()) {
+      stamps.set(path, stampOf(entry));
+      bytes += onDisk(entry.size);
+    }
+  }
+  return { root, stamps, bytes, tops };
+}
+
+// lib/workspace/named.ts
+async function ignoredAmong(folder, paths2) {
+  const isBelowLink = (path) => foldersAbove(path).some((above) => entryAt(folder.cwd, above.slice(0, -1))?.isSymbolicLink());
+  const asked = paths2.filter((path) => !isBelowLink(path));
+  if (asked.length === 0) return [];
+  const answer = await git(["check-ignore", "--no-index", "-z", "--stdin"], {
+    ...folder,
+    env: { ...folder.env, GIT_LITERAL_PATHSPECS: "0" },
+    input: Buffer.from(asked.map((path) => `./${path}\0`).join(""), "latin1"),
+    tolerate: [1]
+  });
+  return splitZ(answer, "latin1").map((path) => path.slice("./".length));
+}
+var namedAmong = (folder, paths2) => ignoredAmong(
+  folder,
+  paths2.map(toRaw).filter((path) => path !== "" && path !== "." && !isPackageFolder(path))
+);
+var PATHS_PER_CALL = 100;
+async function filesUnder(folder, named2) {
+  const found = [];
+  for (let start = 0; start < named2.length; start += PATHS_PER_CALL) {
+    const paths2 = named2.slice(start, start + PATHS_PER_CALL).map(readable);
+    found.push(await pathsFrom(["ls-files", "-z", "--others", "--", ...paths2], folder));
+  }
+  const isInCache = (path) => foldersAbove(`${path}/`).some((each) => isCache(each.slice(0, -1)));
+  return found.flat().filter((path) => !path.endsWith("/") && !isInCache(path));
+}
+async function withNamed(raw, tree, paths2) {
+  const named2 = await namedAmong(raw, paths2);
+  if (named2.length === 0) return tree;
+  return withScratchIndex(raw, async (folder) => {
+    await git(["read-tree", tree], folder);
+    await addToIndex(await filesUnder(folder, named2), folder);
+    return treeOfIndex(folder);
+  });
+}
+
+// lib/workspace/packages/files.ts
+import picomatch2 from "picomatch";
+
+// lib/workspace/packages/cargo.ts
+import { existsSync as existsSync12 } from "node:fs";
+import { homedir as homedir2 } from "node:os";
+import { basename as basename4, dirname as dirname3, isAbsolute as isAbsolute3, join as join15, sep as sep4 } from "node:path";
+import { parse as parseToml } from "smol-toml";
+
+// lib/workspace/packages/ecosystem.ts
+import { existsSync as existsSync11, readdirSync as readdirSync7 } from "node:fs";
+var tableOf = (value) => typeof value === "object" && value !== null ? { ...value } : {};
+var listOf3 = (value) => Array.isArray(value) ? value : [];
+var stringsOf = (value) => listOf3(value).filter((each) => typeof each === "string");
+var settingsOf = (table, keys) => keys.filter((key) => key in table).map((key) => ({ text: JSON.stringify([key, table[key]]) }));
+var namesAt = (folder) => existsSync11(`${folder}/.`) ? readdirSync7(folder) : [];
+var word2 = (text4) => /^[\w./=-]+$/.test(text4) ? text4 : posixWord(text4);
+var fetchAhead = (command2) => `${command2} || echo 'Not all was fetched. The build will fetch what it needs.'`;
+
+// lib/workspace/packages/cargo.ts
+var TABLES = ["dependencies", "dev-dependencies", "build-dependencies", "target", "patch"];
+var CONFIGS = ["config", "config.toml"];
+var CREDENTIALS = ["credentials", "credentials.toml"];
+var LOCKED = /^name = "([\w-]+)"\r?\nversion = "(\d[\w.+-]*)"\r?\nsource = "(.*)"/gm;
+var usersHome = () => process.env.CARGO_HOME || join15(homedir2(), ".cargo");
+var lockedIn = (text4) => [...text4.matchAll(LOCKED)].map(([, name2 = "", version, source = ""]) => ({
+  name: name2,
+  crate: `${name2}-${version}`,
+  source
+}));
+function readManifest(text4) {
+  const manifest = parseToml(text4);
+  const workspace = tableOf(manifest.workspace);
+  const excluded = stringsOf(workspace.exclude).map((folder) => `!${folder}/**`);
+  return {
+    needs: [...settingsOf(manifest, TABLES), ...settingsOf(workspace, TABLES)],
+    // A path dependency is a member without being listed.
+    members: manifest.workspace ? ["**", ...excluded] : void 0
+  };
+}
+var readLock = (text4) => lockedIn(text4).map(({ crate, source }) => ({
+  text: `${crate} ${source}`,
+  name: source.startsWith("git+") ? void 0 : crate
+}));
+function indexPath(name2) {
+  if (name2.length < 3) return `${name2.length}/${name2}`;
+  return name2.length === 3 ? `3/${name2[0]}/${name2}` : `${name2.slice(0, 2)}/${name2.slice(2, 4)}/${name2}`;
+}
+var cargo = {
+  name: "cargo",
+  manifests: ["Cargo.toml"],
+  locks: ["Cargo.lock"],
+  others: [],
+  read: (file, text4) => file === "Cargo.lock" ? { needs: readLock(text4) } : readManifest(text4),
+  installed({ needs }) {
+    const crates = join15(usersHome(), "registry/cache");
+    const registries = namesAt(crates);
+    const has = ({ name: name2 }) => !name2 || registries.some((each) => existsSync12(join15(crates, each, `${name2}.crate`)));
+    return needs.some((need) => need.name && has(need)) ? { has } : void 0;
+  },
+  install: () => fetchAhead("cargo fetch"),
+  update: () => "cargo fetch",
+  environment: (cache) => ({
+    CARGO_HOME: join15(cache, "cargo"),
+    // A folder that the user shares between projects is read-only, and holds their own programs.
+    ...isAbsolute3(process.env.CARGO_TARGET_DIR ?? "") && {
+      CARGO_TARGET_DIR: join15(cache, "../cargo-target")
+    }
+  }),
+  async seed(store, found) {
+    const home = usersHome();
+    const { link, linkEach, copy, remove } = store.lender(home, "cargo");
+    const isAbove = basename4(home) === ".cargo" && store.root.startsWith(dirname3(home) + sep4);
+    for (const file of [...CONFIGS, ...CREDENTIALS]) {
+      await remove(file);
+      if (!isAbove || CREDENTIALS.includes(file)) await link(file);
+    }
+    await linkEach("bin");
+    const registries = namesAt(join15(home, "registry/index"));
+    const clones = namesAt(join15(home, "git/db"));
+    for (const lock of found("Cargo.lock")) {
+      const locked = lockedIn(await store.read(lock));
+      for (const registry of registries) {
+        await copy(`registry/index/${registry}/config.json`);
+        for (const { name: name2, crate } of locked) {
+          await copy(`registry/index/${registry}/.cache/${indexPath(name2.toLowerCase())}`);
+          await link(`registry/cache/${registry}/${crate}.crate`);
+          await link(`registry/src/${registry}/${crate}`);
+        }
+      }
+      const urls = locked.map(({ source }) => source.toLowerCase()).filter((url) => /^git/.test(url));
+      for (const clone of clones) {
+        const segment = `/${clone.replace(/-\w+$/, "").toLowerCase()}`;
+        if (!urls.some((url) => url.includes(segment))) continue;
+        await copy(`git/db/${clone}`, /\/objects\/(pack|\w\w)\//);
+        await linkEach(`git/checkouts/${clone}`);
+      }
+    }
+  }
+};
+
+// lib/workspace/packages/go.ts
+import { existsSync as existsSync13 } from "node:fs";
+import { homedir as homedir3 } from "node:os";
+import { delimiter as delimiter2, join as join16 } from "node:path";
+var MODULE = /^(?:require)?\s*([\w-]+\.[\w.-]+(?:\/[\w~-][\w.~-]*)*) (v\d[\w.+-]+)(\/go\.mod)?/gm;
+var TOOLCHAIN = "golang.org/toolchain";
+function usersFolders() {
+  const { GOENV, XDG_CONFIG_HOME, APPDATA } = process.env;
+  const config = process.platform === "darwin" ? join16(homedir3(), "Library/Application Support") : APPDATA || XDG_CONFIG_HOME || join16(homedir3(), ".config");
+  const saved = Buffer.from(contentsOf2(GOENV || join16(config, "go/env")), "latin1").toString();
+  const setting = (name2) => process.env[name2] || new RegExp(`^${name2}=(.*)`, "m").exec(saved)?.[1];
+  const path = setting("GOPATH")?.split(delimiter2)[0] || join16(homedir3(), "go");
+  return { path, modules: setting("GOMODCACHE") || join16(path, "pkg/mod") };
+}
+var modulesIn = (text4) => [...text4.matchAll(MODULE)].map(([, path, version, goMod]) => ({
+  module: `${path}@${version}`.replace(/[A-Z]/g, (letter) => `!${letter.toLowerCase()}`),
+  hasSource: !goMod
+}));
+var downloadOf = (module) => `cache/download/${module.replace("@", "/@v/")}`;
+var go = {
+  name: "go",
+  manifests: ["go.mod"],
+  locks: ["go.sum", "go.work.sum"],
+  others: [],
+  read(file, text4) {
+    if (file !== "go.mod") return { needs: [] };
+    const required = modulesIn(text4).map(({ module }) => ({ name: module, text: module }));
+    const others = text4.match(/^toolchain .*|=>.*/gm) ?? [];
+    return { needs: [...required, ...others.map((line) => ({ text: line }))] };
+  },
+  installed({ needs }) {
+    const { modules } = usersFolders();
+    const has = ({ name: name2 }) => !name2 || existsSync13(join16(modules, name2));
+    return needs.some((need) => need.name && has(need)) ? { has } : void 0;
+  },
+  install: () => fetchAhead("go mod download"),
+  update: () => "go mod download",
+  // The checksum database keeps its state in GOPATH.
+  environment: (cache) => ({ GOPATH: join16(cache, "go"), GOMODCACHE: join16(cache, "go/pkg/mod") }),
+  async seed(store, found) {
+    const { path, modules } = usersFolders();
+    const [inPath, { link, linkEach, copy }] = [
+      store.lender(path, "go"),
+      store.lender(modules, "go/pkg/mod")
+    ];
+    await inPath.linkEach("bin");
+    for (const lock of go.locks.flatMap(found)) {
+      for (const { module, hasSource } of modulesIn(await store.read(lock))) {
+        if (hasSource) await link(module);
+        for (const extension of hasSource ? ["zip", "ziphash", "info"] : ["mod"])
+          await link(`${downloadOf(module)}.${extension}`);
+      }
+    }
+    if (found("go.mod").length === 0 || !existsSync13(join16(modules, "cache/download", TOOLCHAIN)))
+      return;
+    await linkEach("golang.org", "toolchain@");
+    await copy(`cache/download/${TOOLCHAIN}`, /\.(zip|ziphash|mod|info)$/);
+    await copy("cache/download/sumdb", /./);
+    await inPath.copy("pkg/sumdb");
+  }
+};
+
+// lib/workspace/packages/node.ts
+import { existsSync as existsSync16 } from "node:fs";
+import { homedir as homedir4 } from "node:os";
+import { join as join20, posix as posix3 } from "node:path";
+import { parse as parseYaml } from "yaml";
+
+// lib/workspace/packages/store.ts
+import {
+  chmodSync as chmodSync4,
+  existsSync as existsSync15,
+  mkdirSync as mkdirSync2,
+  readlinkSync as readlinkSync5,
+  statSync as statSync7,
+  symlinkSync as symlinkSync2,
+  writeFileSync as writeFileSync3
+} from "node:fs";
+import { readFile } from "node:fs/promises";
+import { join as join19 } from "node:path";
+
+// lib/workspace/checkout-git.ts
+import { existsSync as existsSync14, readFileSync as readFileSync11, writeFileSync as writeFileSync2 } from "node:fs";
+import { tmpdir } from "node:os";
+import { join as join18 } from "node:path";
+
+// lib/workspace/python.ts
+var PYTHON_FOLDER = "python";
+var PIP_FOLDER = "pip";
+var PIP_PROGRAMS = `${PIP_FOLDER}/${process.platform === "win32" ? "Scripts" : "bin"}`;
+var SITE_CUSTOMIZE = `import os, sys
+
+def _relocate():
+    tree, checkout = os.environ.get("SISYPHUS_TREE"), os.environ.get("SISYPHUS_CHECKOUT")
+    if not tree or not checkout:
+        return
+    def moved(path):
+        if isinstance(path, str) and os.path.isabs(path):
+            for spelling in (path, os.path.realpath(path)):
+                if (spelling + os.sep).startswith(tree + os.sep):
+                    return checkout + spelling[len(tree):]
+        return path
+    sys.path[:] = [moved(path) for path in sys.path]
+    for name, module in list(sys.modules.items()):
+        if name.startswith("__editable__"):
+            for key, path in getattr(module, "MAPPING", {}).items():
+                module.MAPPING[key] = moved(path)
+            for paths in getattr(module, "NAMESPACES", {}).values():
+                paths[:] = [moved(path) for path in paths]
+
+def _overlay():
+    checkout = os.environ.get("SISYPHUS_CHECKOUT")
+    if not checkout:
+        return
+    prefix = os.path.join(checkout, ".git", "${PIP_FOLDER}")
+    if os.environ.get("PIP_PREFIX") == prefix:
+        del os.environ["PIP_PREFIX"]
+    own = (checkout, os.environ.get("TMPDIR") or "/tmp")
+    if os.path.realpath(sys.prefix).startswith(tuple(os.path.realpath(each) + os.sep for each in own)):
+        return
+    version = "python%d.%d" % sys.version_info[:2]
+    libraries = ["Lib"] if os.name == "nt" else [os.path.join(each, version) for each in ("lib", "lib64")]
+    folders = [os.path.join(prefix, each, "site-packages") for each in libraries]
+    import site
+    before = list(sys.path)
+    for folder in filter(os.path.isdir, folders):
+        site.addsitedir(folder)
+    first = next((i for i, path in enumerate(before) if path.endswith("-packages")), len(before))
+    sys.path[:] = before[:first] + [path for path in sys.path if path not in before] + before[first:]
+    class WhenPipStarts:
+        @staticmethod
+        def find_spec(name, path=None, target=None):
+            if name == "pip._internal":
+                # pip uninstalls nothing that lies outside sys.prefix.
+                sys.prefix = os.environ["PIP_PREFIX"] = prefix
+    sys.meta_path.insert(0, WhenPipStarts)
+
+def _run_shadowed():
+    import importlib.machinery, importlib.util
+    here = os.path.dirname(__file__)
+    others = sys.path[sys.path.index(here) + 1:] if here in sys.path else []
+    spec = importlib.machinery.PathFinder.find_spec("sitecustomize", others)
+    if spec and spec.origin and not os.path.samefile(spec.origin, __file__):
+        spec.loader.exec_module(importlib.util.module_from_spec(spec))
+
+_relocate()
+_overlay()
+_run_shadowed()
+`;
+async function removeCompiled(root, path) {
+  const folder = parentOf(path);
+  if (path.endsWith(".py") && isRealFolder(root, folder))
+    await removeAll(root, folder ? `${folder}/__pycache__` : "__pycache__");
+}
+
+// lib/workspace/relocate.ts
+import {
+  chmodSync as chmodSync3,
+  constants,
+  readFileSync as readFileSync10,
+  readlinkSync as readlinkSync4,
+  statSync as statSync6,
+  symlinkSync,
+  utimesSync as utimesSync2,
+  writeFileSync
+} from "node:fs";
+import { copyFile as copyFile3 } from "node:fs/promises";
+import { basename as basename5, dirname as dirname4, isAbsolute as isAbsolute4, join as join17, relative as relative2, resolve as resolve9, sep as sep5 } from "node:path";
+var escapeRegExp = (text4) => text4.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+function relocate(text4, from, to) {
+  if (from === to || !text4.includes(from)) return text4;
+  const start = String.raw`(?:(?<![\w.~-])|(?<=(?:^|[\s"'])-[A-Z]))`;
+  return text4.replace(new RegExp(`${start}${escapeRegExp(from)}(?![\\w-]|\\.\\w)`, "g"), () => to);
+}
+var leaves = (path) => path.split(sep5)[0] === ".." || isAbsolute4(path);
+function placeIn(root, path) {
+  const spellings = [path, join17(physicalPath(root, dirname4(path)), basename5(path))];
+  return [...spellings, physicalPath(root, path)].map((spelling) => relative2(root, spelling)).find((inner) => !leaves(inner));
+}
+var staysInside = (path, target) => !isAbsolute4(target) && !leaves(join17(parentOf(path), target));
+function movedTarget(from, path, target, relocatesTo) {
+  if (staysInside(path, target)) return target;
+  const reached = isAbsolute4(target) ? target : resolve9(toRaw(from), parentOf(path), target);
+  const inner = placeIn(from, readable(reached));
+  return inner === void 0 ? reached : toRaw(join17(relocatesTo, inner));
+}
+function linkOnWindows(original, link, path) {
+  const isFile2 = statSync6(original, { throwIfNoEntry: false })?.isFile();
+  const toFolder = isAbsolute4(link) ? "junction" : "dir";
+  symlinkSync(link, path, isFile2 ? "file" : toFolder);
+}
+function makeLink(original, target, path) {
+  if (process.platform === "win32") linkOnWindows(original, readable(target), String(path));
+  else symlinkSync(Buffer.from(target, "latin1"), path);
+}
+async function copyEntry({ from, to, relocatesTo }, path, entry, toPath = path) {
+  const [source, target] = [under(from, path), under(to, toPath)];
+  if (entry.isSymbolicLink()) {
+    const original = readlinkSync4(source, "latin1");
+    const link = relocatesTo ? movedTarget(from, path, original, relocatesTo) : original;
+    makeLink(source, link, target);
+    return link !== original;
+  }
+  let isRelocated = false;
+  if (entry.size > SMALL_BYTES) {
+    await copyFile3(source, target, constants.COPYFILE_EXCL | constants.COPYFILE_FICLONE);
+  } else {
+    let bytes = readFileSync10(source);
+    if (relocatesTo && bytes.includes(from) && !bytes.includes(0)) {
+      bytes = Buffer.from(
+        relocate(bytes.toString("latin1"), toRaw(from), toRaw(relocatesTo)),
+        "latin1"
+      );
+      isRelocated = true;
+    }
+    writeFileSync(target, bytes, { flag: "wx", mode: 384 });
+    chmodSync3(target, entry.mode & 511);
+  }
+  utimesSync2(target, entry.atimeMs / 1e3, entry.mtimeMs / 1e3);
+  return isRelocated;
+}
+
+// lib/workspace/checkout-git.ts
+var CONFIG2 = `[core]
+	bare = false
+	autocrlf = false
+	fsmonitor = false
+	longpaths = true
+[user]
+	name = dsh-sisyphus
+	email = dsh-sisyphus@localhost
+[commit]
+	gpgSign = false
+[gc]
+	auto = 0
+`;
+var BORROWED = "borrowed";
+var CACHE_FOLDER = "cache";
+var OBJECT_FOLDER = /^([0-9a-f]{2}|pack)$/;
+var isHidden2 = (path) => ["/tmp", tmpdir()].some((folder) => isAllowed(physicalPath(folder, folder), ["."], path));
+async function copyObjects(from, gitDirectory) {
+  for (const folder of namesIn(from, "").filter((name2) => OBJECT_FOLDER.test(name2))) {
+    if (!makeFolder(gitDirectory, `${BORROWED}/${folder}`)) continue;
+    const present = new Set(namesIn(gitDirectory, `${BORROWED}/${folder}`));
+    for (const name2 of namesIn(from, folder)) {
+      await pace();
+      const path = `${folder}/${name2}`;
+      const entry = present.has(name2) || name2.startsWith("tmp") ? void 0 : entryAt(from, path);
+      if (entry?.isFile())
+        await copyEntry({ from, to: gitDirectory }, path, entry, `${BORROWED}/${path}`);
+    }
+  }
+}
+async function put(gitDirectory, path, content) {
+  if (!makeFolder(gitDirectory, parentOf(path))) return;
+  await removeAll(gitDirectory, path);
+  writeFileSync2(join18(gitDirectory, path), content, { flag: "wx" });
+}
+async function create2({ shadow, raw }, gitDirectory) {
+  const format = "--format=%(objectname) %(refname)";
+  const kinds = ["refs/heads", "refs/remotes", "refs/tags"];
+  const refs = await git(["for-each-ref", format, ...kinds], { cwd: shadow.root });
+  const inherited = ["core.filemode", "core.symlinks", "core.ignorecase"].filter((key) => raw.config?.[key] === "true" || raw.config?.[key] === "false").map((key) => `	${key.slice("core.".length)} = ${raw.config?.[key]}
+`);
+  const read2 = (path) => readFileSync11(join18(shadow.directory, path));
+  const formatLines = read2("config").toString().replace(/^\s*sharedrepository.*$/im, "");
+  makeFolder(gitDirectory, "refs/heads");
+  await put(gitDirectory, "config", `${formatLines}
+${CONFIG2}[core]
+${inherited.join("")}`);
+  await put(gitDirectory, "packed-refs", refs);
+  await put(gitDirectory, "info/attributes", RAW_ATTRIBUTES.replace(" !diff", ""));
+  await put(gitDirectory, "info/exclude", read2("raw/info/exclude"));
+  await put(gitDirectory, `${PYTHON_FOLDER}/sitecustomize.py`, SITE_CUSTOMIZE);
+  if (existsSync14(join18(shadow.directory, "shallow")))
+    await put(gitDirectory, "shallow", read2("shallow"));
+}
+async function standOn(repository, folder, { base, shown: shown2, own }, standIns) {
+  const { shadow, raw } = repository;
+  const gitDirectory = join18(folder.cwd, ".git");
+  if (!entryAt(gitDirectory, "")?.isDirectory()) await removeAll(gitDirectory);
+  makeFolder(folder.cwd, ".git");
+  const { tree, commit } = readMark(base);
+  const [head2] = await Promise.all([
+    commitHolding(repository, tree, commit),
+    existsSync14(join18(gitDirectory, "config")) || create2(repository, gitDirectory)
+  ]);
+  if (own)
+    await put(gitDirectory, "ORIG_HEAD", `${await commitTree(raw, own, "Your version", head2)}
+`);
+  const [snapshots, history] = [
+    join18(shadow.directory, "objects"),
+    join18(shadow.commonDirectory, "objects")
+  ];
+  const copied = [snapshots, history].filter(isHidden2);
+  for (const source of copied) await copyObjects(source, gitDirectory);
+  const alternates = new Set(
+    [snapshots, history].map((path) => copied.includes(path) ? `../${BORROWED}` : path)
+  );
+  await put(gitDirectory, "objects/info/alternates", `${[...alternates].join("\n")}
+`);
+  await put(gitDirectory, "HEAD", `${head2}
+`);
+  await withScratchIndex(folder, async (scratch) => {
+    await copyIndex(folder.index, scratch.index);
+    if (shown2 !== tree) await git(["read-tree", "--reset", "-i", tree], scratch);
+    const held = new Set(standIns.length > 0 ? await pathsFrom(["ls-files", "-z"], scratch) : []);
+    await skipInIndex(
+      standIns.filter((path) => held.has(path)),
+      scratch
+    );
+    await removeAll(gitDirectory, "index");
+    await copyIndex(scratch.index, join18(gitDirectory, "index"));
+  });
+}
+async function keepCommit({ raw, shadow }, commit) {
+  const read2 = ["cat-file", "commit", commit];
+  const input2 = await gitOnObjects(read2, { ...withHistory(raw, shadow), tolerate: [128] });
+  if (input2.length === 0) return void 0;
+  const copy = join18(shadow.directory, "objects", commit.slice(0, 2), commit.slice(2));
+  const write = ["hash-object", "-w", "-t", "commit", "--literally", "--stdin"];
+  if (!existsSync14(copy)) await git(write, { ...withoutHistory(raw), input: input2 });
+  return /^tree (\w+)/.exec(input2.toString())?.[1];
+}
+async function commitHolding(repository, tree, commit) {
+  const committed = commit && await keepCommit(repository, commit);
+  if (commit && committed === tree) return commit;
+  const message = "Uncommitted changes in the workspace";
+  return commitTree(repository.raw, tree, message, committed && commit);
+}
+
+// lib/workspace/packages/store.ts
+var CACHE2 = `.git/${CACHE_FOLDER}`;
+var Store = class {
+  root;
+  #folders = /* @__PURE__ */ new Set([""]);
+  constructor(checkoutRoot) {
+    this.root = checkoutRoot;
+  }
+  /** Empty unless the checkout has a plain file there. */
+  async read(path) {
+    return fileAt(this.root, toRaw(path))?.isFile() ? readFile(join19(this.root, path), "utf8") : "";
+  }
+  /** Replaces a file that `read` has found. */
+  async rewrite(path, text4) {
+    await removeAll(this.root, toRaw(path));
+    writeFileSync3(join19(this.root, path), text4, { flag: "wx" });
+  }
+  /** Removes any file or link that is in the way, and opens a folder that a command has closed. */
+  async makeFolder(folder) {
+    if (this.#folders.has(folder)) return;
+    await this.makeFolder(parentOf(folder));
+    const entry = entryAt(this.root, folder);
+    if (!entry?.isDirectory()) {
+      await removeAll(this.root, folder);
+      mkdirSync2(under(this.root, folder));
+    } else if ((entry.mode & 448) !== 448) chmodSync4(under(this.root, folder), 448);
+    this.#folders.add(folder);
+  }
+  lender(from, to) {
+    const placeOf = async (path) => {
+      await pace();
+      const place = toRaw(`${CACHE2}/${to}/${path}`);
+      if (place.split(/[\\/]/).includes("..")) throw new Error(`${path} leaves the store`);
+      await this.makeFolder(parentOf(place));
+      return place;
+    };
+    const lender = {
+      remove: async (path) => removeAll(this.root, await placeOf(path)),
+      link: async (path) => {
+        const [source, place] = [join19(from, path), await placeOf(path)];
+        const [entry, original] = [entryAt(this.root, place), entryAt(source, "")];
+        if (entry && !entry.isSymbolicLink()) return;
+        if (entry && original && readlinkSync5(under(this.root, place)) === source) return;
+        await removeAll(this.root, place);
+        if (!original) return;
+        if (process.platform === "win32" && original.isFile()) return lender.copy(path);
+        symlinkSync2(source, under(this.root, place), "junction");
+      },
+      linkEach: async (folder, prefix = "") => {
+        for (const name2 of namesAt(join19(from, folder)))
+          if (name2.startsWith(prefix)) await lender.link(`${folder}/${name2}`);
+      },
+      copy: async (path, isFixed) => {
+        const source = join19(from, path);
+        if (!existsSync15(source)) return;
+        const original = statSync7(source);
+        if (original.isDirectory()) {
+          for (const name2 of namesAt(source)) await lender.copy(`${path}/${name2}`, isFixed);
+          return;
+        }
+        if (isFixed?.test(path)) return lender.link(path);
+        const place = await placeOf(path);
+        const entry = entryAt(this.root, place);
+        if (entry?.isFile() && entry.mtimeMs + 1 >= original.mtimeMs) return;
+        await removeAll(this.root, place);
+        await copyEntry({ from, to: this.root }, toRaw(path), original, place).catch((error) => {
+          if (!hasCode(error, "ENOENT", "EACCES")) throw error;
+        });
+      }
+    };
+    return lender;
+  }
+};
+
+// lib/workspace/packages/node.ts
+var NPM = {
+  name: "npm",
+  locks: ["package-lock.json", "npm-shrinkwrap.json"],
+  options: "--no-save --no-audit --no-fund"
+};
+var MANAGERS = [
+  {
+    name: "pnpm",
+    locks: ["pnpm-lock.yaml"],
+    options: "--no-frozen-lockfile --config.confirm-modules-purge=false"
+  },
+  { name: "yarn", locks: ["yarn.lock"], options: "--no-immutable" },
+  { name: "bun", locks: ["bun.lock", "bun.lockb"], options: "--no-save" },
+  NPM
+];
+var PNPM_STATE = "node_modules/.modules.yaml";
+var PNPM_STORE = "pnpm/store";
+var PLUG_AND_PLAY = ".pnp.cjs";
+var STATES = [
+  ...[".package-lock.json", ".yarn-integrity", ".yarn-state.yml", ".pnpm/lock.yaml"].map(
+    (name2) => `node_modules/${name2}`
+  ),
+  PNPM_STATE,
+  PLUG_AND_PLAY
+];
+var REQUIRED = ["dependencies", "devDependencies"];
+var SETTINGS = [
+  ...["optionalDependencies", "peerDependencies", "dependenciesMeta", "workspaces"],
+  ...["overrides", "resolutions", "pnpm", "allowScripts"]
+];
+function readManifest2(text4) {
+  const manifest = tableOf(JSON.parse(text4));
+  const { workspaces, packageManager } = manifest;
+  const required = REQUIRED.flatMap(
+    (key) => Object.entries(tableOf(manifest[key])).map(
+      ([name2, range]) => ({ name: name2, text: `${key} ${name2} ${range}` })
+    )
+  );
+  return {
+    needs: [...required, ...settingsOf(manifest, SETTINGS)],
+    members: workspaces ? stringsOf(tableOf(workspaces).packages ?? workspaces) : void 0,
+    manager: typeof packageManager === "string" ? packageManager.split("@")[0] : void 0
+  };
+}
+var managerOf = ({ manager, files, path }) => MANAGERS.find(({ name: name2 }) => name2 === manager) ?? MANAGERS.find(({ locks }) => locks.some((lock) => files.includes(lock))) ?? MANAGERS.find(({ name: name2 }) => files.includes(`${name2}-workspace.yaml`)) ?? // Git may ignore the lock file.
+MANAGERS.find(({ locks }) => locks.some((lock) => existsSync16(join20(path, lock)))) ?? NPM;
+function usersFolders2() {
+  const { PNPM_HOME, YARN_GLOBAL_FOLDER, XDG_CACHE_HOME, XDG_DATA_HOME, LOCALAPPDATA } = process.env;
+  const data = XDG_DATA_HOME || LOCALAPPDATA;
+  const usual = join20(homedir4(), process.platform === "darwin" ? "Library" : ".local/share");
+  const classicHome = process.getuid?.() === 0 ? "/usr/local/share" : homedir4();
+  return {
+    pnpm: PNPM_HOME || join20(data || usual, "pnpm"),
+    classic: join20(XDG_CACHE_HOME || join20(classicHome, ".cache"), "yarn"),
+    berry: YARN_GLOBAL_FOLDER || join20(data ? join20(data, "yarn") : join20(homedir4(), ".yarn"), "berry")
+  };
+}
+var node = {
+  name: "node",
+  manifests: ["package.json"],
+  locks: MANAGERS.flatMap(({ locks }) => locks),
+  others: ["pnpm-workspace.yaml", "patches/*.patch"],
+  read(file, text4) {
+    if (file === "package.json") return readManifest2(text4);
+    if (file !== "pnpm-workspace.yaml") return void 0;
+    const settings = tableOf(parseYaml(text4, { logLevel: "error" }));
+    const needs = settingsOf(settings, Object.keys(settings));
+    return { needs, members: stringsOf(settings.packages) };
+  },
+  installed({ path }) {
+    const stamps = STATES.map((file) => stampAt(path, file));
+    const packages = namesAt(join20(path, "node_modules")).filter((name2) => !name2.startsWith("."));
+    if (packages.length === 0 && !stamps.some(Boolean)) return void 0;
+    const isPlugAndPlay = existsSync16(join20(path, PLUG_AND_PLAY));
+    return {
+      stamp: stamps.join(),
+      has: ({ file, name: name2 }) => !name2 || isPlugAndPlay || ["", posix3.dirname(file)].some(
+        (each) => existsSync16(join20(path, each, "node_modules", name2))
+      ),
+      // Yarn finds its global cache by relative paths.
+      isTiedToPath: isPlugAndPlay && !existsSync16(join20(path, ".yarn/cache"))
+    };
+  },
+  install(project) {
+    const { name: name2, options } = managerOf(project);
+    return `${name2} install ${options}`;
+  },
+  update: (project) => `${managerOf(project).name} install`,
+  environment: (cache) => ({
+    PNPM_HOME: join20(cache, "pnpm"),
+    pnpm_config_store_dir: join20(cache, PNPM_STORE),
+    // For pnpm 9 and 10. npm warns of this name at every run, so only pnpm's projects get it.
+    ...existsSync16(join20(cache, PNPM_STORE)) && { npm_config_store_dir: join20(cache, PNPM_STORE) },
+    // pnpm 11 would take a copy of node_modules for outdated, and install before each script.
+    pnpm_config_verify_deps_before_run: "false",
+    YARN_GLOBAL_FOLDER: join20(cache, "yarn-global"),
+    BUN_INSTALL_CACHE_DIR: join20(cache, "bun")
+  }),
+  async seed(store, found) {
+    const { pnpm, berry, classic } = usersFolders2();
+    if (found("yarn.lock").length > 0) {
+      await store.lender(berry, "yarn-global").linkEach("cache");
+      await store.lender(classic, "yarn").linkEach("v6", "npm-");
+    }
+    for (const lock of found("pnpm-lock.yaml")) {
+      await store.makeFolder(`${CACHE2}/${PNPM_STORE}`);
+      for (const tool of namesAt(join20(pnpm, ".tools")))
+        await store.lender(pnpm, "pnpm").linkEach(`.tools/${tool}`);
+      const file = posix3.join(posix3.dirname(lock), PNPM_STATE);
+      const state = await store.read(file);
+      const moved = state.replace(
+        /^(\s*"?storeDir"?: ).*[\\/](v\d+)["']?/m,
+        (_, key, version) => key + JSON.stringify(join20(store.root, CACHE2, PNPM_STORE, version))
+      );
+      if (moved !== state) await store.rewrite(file, moved);
+    }
+  }
+};
+
+// lib/workspace/packages/python.ts
+import { existsSync as existsSync17 } from "node:fs";
+import { basename as basename6, join as join21 } from "node:path";
+import { pathToFileURL } from "node:url";
+import { parse as parseToml2 } from "smol-toml";
+var PYPROJECT = "pyproject.toml";
+var UV_LOCK = "uv.lock";
+var FOREIGN_LOCKS = ["poetry.lock", "pdm.lock", "Pipfile.lock"];
+var VENVS = [".venv", "venv", "env"];
+var VENV_IN_COMMAND = /(?<![\w.-])(\.?venv)[\\/](bin|Scripts)[\\/]/;
+var IS_WINDOWS2 = process.platform === "win32";
+var SYSTEM_PYTHON = IS_WINDOWS2 ? "python" : "python3";
+var FOR_TESTS = /^requirements\.txt$|(?<![a-z])(base|dev(elopment)?|test(s|ing)?)(?![a-z])/;
+var normalised = (name2) => name2.toLowerCase().replace(/[-_.]+/g, "-");
+function requirement(text4, option) {
+  const name2 = /^[a-z\d][\w.-]*(?=\s*($|[[(<>=!~;@]))/i.exec(text4)?.[0];
+  return { text: text4, option, name: name2 && normalised(name2) };
+}
+function readPyproject(text4) {
+  const all = parseToml2(text4);
+  const [project, uv] = [tableOf(all.project), tableOf(tableOf(all.tool).uv)];
+  const listed2 = (list2, option) => stringsOf(list2).map((each) => requirement(each.trim(), option));
+  const grouped = (table, option) => Object.entries(tableOf(table)).flatMap(([name2, list2]) => listed2(list2, `${option}=${name2}`));
+  return {
+    needs: [
+      ...listed2(project.dependencies),
+      ...listed2(uv["dev-dependencies"]),
+      ...grouped(project["optional-dependencies"], "--extra"),
+      ...grouped(all["dependency-groups"], "--group"),
+      ...settingsOf(project, ["scripts", "gui-scripts", "entry-points"]),
+      ...settingsOf(uv, ["sources", "workspace", "override-dependencies"])
+    ],
+    members: uv.workspace ? membersOf2(tableOf(uv.workspace)) : void 0
+  };
+}
+var membersOf2 = ({ members, exclude }) => [
+  ...stringsOf(members),
+  ...stringsOf(exclude).map((glob3) => `!${glob3}`)
+];
+var readUvLock = (text4) => listOf3(parseToml2(text4).package).map(tableOf).map(({ name: name2, version, source }) => ({
+  name: normalised(String(name2)),
+  text: `${name2}==${version} ; ${JSON.stringify(source)}`
+}));
+var readRequirements = (text4) => text4.replace(/(^|\s)#.*/gm, "").replace(/\\\n/g, " ").split("\n").map((line) => line.trim()).filter(Boolean).map((line) => requirement(line));
+var hasFile = ({ files, path }, name2) => files.includes(name2) || existsSync17(join21(path, name2));
+var ownVenv = ({ path }) => VENVS.find((name2) => existsSync17(join21(path, name2, "pyvenv.cfg")));
+var namedVenv = (commands) => VENV_IN_COMMAND.exec(commands.join("\n"))?.[1];
+var distributionPaths = (environment) => ["Lib", ...namesAt(join21(environment, "lib")).map((python2) => `lib/${python2}`)].map((folder) => join21(environment, folder, "site-packages")).flatMap((folder) => namesAt(folder).map((name2) => join21(folder, name2))).filter((path) => path.endsWith(".dist-info"));
+var distributionsIn = (environment) => distributionPaths(environment).map((path) => basename6(path));
+function environmentOf(project) {
+  const own = ownVenv(project);
+  return own ? join21(project.path, own) : process.env.VIRTUAL_ENV || process.env.CONDA_PREFIX;
+}
+function isInstalledAsCopy(project) {
+  const environment = environmentOf(project);
+  const url = JSON.stringify(pathToFileURL(project.path).href);
+  return (environment ? distributionPaths(environment) : []).map((path) => contentsOf2(join21(path, "direct_url.json"))).some((origin) => origin.includes(url) && !/"editable":\s*true/.test(origin));
+}
+function isMet({ name: name2, text: text4 }, distributions, earlier = "") {
+  const found = distributions.find((each) => normalised(each.split("-")[0] ?? "") === name2);
+  if (!found) return !name2 || text4.includes(";");
+  const version = found.replace(/^[^-]*-|\.dist-info$/g, "");
+  return !earlier.includes(found) || !/[<>=@]/.test(text4) || text4.includes(version);
+}
+var isRebuilt = (project, commands) => hasFile(project, UV_LOCK) && commands.some((command2) => /\buv run\b/.test(command2)) && /^build-backend\s*=\s*["'](?!uv_build)/m.test(contentsOf2(join21(project.path, PYPROJECT)));
+var unique = (words) => [...new Set(words)].filter((each) => each !== void 0);
+function uvSync({ added, isFresh }) {
+  const options = unique(added.map(({ option }) => option));
+  const wanted = options.filter((option) => !isFresh || FOR_TESTS.test(option));
+  return ["uv sync --inexact", ...wanted.map(word2)].join(" ");
+}
+function uvInstall({ needs }, difference) {
+  const isLost = ({ file, name: name2 }) => file === UV_LOCK && !needs.some((each) => each.name === name2);
+  const lost = unique(difference.removed.filter(isLost).map(({ name: name2 }) => name2)).map(word2);
+  const sync = uvSync(difference);
+  return lost.length > 0 ? `${sync} && uv pip uninstall --python .venv -- ${lost.join(" ")}` : sync;
+}
+var inTurn = (...steps) => steps.filter(Boolean).join(" && ") || void 0;
+function pipIn(project, venv, verb) {
+  const isOwn2 = venv !== void 0 && venv === ownVenv(project);
+  if (isOwn2 && !distributionsIn(join21(project.path, venv)).some((each) => each.startsWith("pip-")))
+    return `uv pip ${verb} --python ${venv}`;
+  const python2 = venv ? `${venv}/${IS_WINDOWS2 ? "Scripts" : "bin"}/python` : SYSTEM_PYTHON;
+  return `${python2} -m pip ${verb === "install" ? verb : "uninstall -y"}`;
+}
+var reinstall = (project) => isInstalledAsCopy(project) && `${pipIn(project, ownVenv(project), "install")} --no-deps --force-reinstall .`;
+function pipInstall(project, difference, named2) {
+  const own = ownVenv(project);
+  const venv = own ?? named2;
+  const isNew = venv !== own;
+  const wanted = difference.added.filter(
+    ({ file, option }) => file === PYPROJECT ? !isNew || FOR_TESTS.test(option ?? "base") : !isNew || FOR_TESTS.test(file)
+  );
+  const words = unique(
+    wanted.map(({ file, name: name2, text: text4 }) => {
+      if (file !== PYPROJECT) return `-r ${word2(file)}`;
+      if (name2) return word2(text4);
+      return isInstalledAsCopy(project) ? "." : "-e .";
+    })
+  );
+  if (isNew && wanted.some(({ file }) => file === PYPROJECT)) words.push("-e .");
+  return inTurn(
+    isNew && `${SYSTEM_PYTHON} -m venv ${venv}`,
+    words.length > 0 && [pipIn(project, venv, "install"), ...unique(words)].join(" ")
+  );
+}
+function pipInCheckout(project, difference, named2) {
+  const own = ownVenv(project);
+  const { needs } = project;
+  const names2 = unique(difference.removed.map(({ name: name2 }) => name2));
+  const lost = own ? names2.filter((name2) => !needs.some((each) => each.name === name2)) : [];
+  const isForTests = ({ file, name: name2, option }) => !!name2 && FOR_TESTS.test(file === PYPROJECT ? option ?? "base" : file);
+  const added = [...difference.added, ...lost.length > 0 ? needs.filter(isForTests) : []];
+  return inTurn(
+    lost.length > 0 && [pipIn(project, own, "uninstall"), ...lost.map(word2)].join(" "),
+    pipInstall(project, { ...difference, added }, named2),
+    reinstall(project)
+  );
+}
+function byManager(project, uv, pip) {
+  if (hasFile(project, UV_LOCK)) return uv;
+  return FOREIGN_LOCKS.some((lock) => hasFile(project, lock)) ? void 0 : pip;
+}
+var python = {
+  name: "python",
+  manifests: [PYPROJECT, "setup.py", "*requirements*.txt", "requirements/*.txt"],
+  locks: [UV_LOCK, ...FOREIGN_LOCKS],
+  others: [],
+  read(file, text4) {
+    if (file === PYPROJECT) return readPyproject(text4);
+    if (file === UV_LOCK) return { needs: readUvLock(text4) };
+    return { needs: file.endsWith(".txt") ? readRequirements(text4) : [] };
+  },
+  installed(project, commands) {
+    const own = ownVenv(project);
+    if (!own && (hasFile(project, UV_LOCK) || namedVenv(commands))) return void 0;
+    const environment = environmentOf(project);
+    const distributions = environment ? distributionsIn(environment) : [];
+    return {
+      stamp: distributions.join(),
+      has: (need, earlier) => isMet(need, distributions, earlier),
+      isShared: !own,
+      isTiedToPath: isRebuilt(project, commands) || isInstalledAsCopy(project)
+    };
+  },
+  install: (project, difference, commands) => byManager(
+    project,
+    uvInstall(project, difference),
+    pipInCheckout(project, difference, namedVenv(commands))
+  ),
+  update: (project, difference) => byManager(project, uvSync(difference), pipInstall(project, difference)),
+  environment: () => ({})
+};
+
+// lib/workspace/packages/files.ts
+var ECOSYSTEMS = [node, python, cargo, go];
+var NO_PROJECT = /^(\..*|node_modules|site-packages|vendor|third[-_]party|test-?data|(.*[-_])?fixtures?_*)$/i;
+var PATTERNS2 = ECOSYSTEMS.flatMap(
+  (ecosystem) => ["manifests", "locks", "others"].flatMap(
+    (kind) => ecosystem[kind].map((glob3) => ({
+      ecosystem,
+      kind,
+      glob: glob3,
+      depth: glob3.split("/").length,
+      matches: picomatch2(glob3)
+    }))
+  )
+).sort((one, other) => other.depth - one.depth);
+function packageFileAt(path) {
+  const segments = path.split("/");
+  for (const { ecosystem, kind, depth, matches: matches2 } of PATTERNS2) {
+    const file = segments.slice(-depth).join("/");
+    if (matches2(file))
+      return { ecosystem, kind, file, folder: segments.slice(0, -depth).join("/") };
+  }
+  return void 0;
+}
+var isLockFile = (path) => packageFileAt(path)?.kind === "locks";
+var isManifest = (path) => packageFileAt(path)?.kind === "manifests";
+
+// lib/workspace/packages/installs.ts
+import { hash as hash4 } from "node:crypto";
+import { posix as posix5, resolve as resolve10 } from "node:path";
+
+// lib/workspace/packages/baseline.ts
+import { hash as hash3 } from "node:crypto";
+import { existsSync as existsSync18 } from "node:fs";
+import { mkdir as mkdir3, readFile as readFile2 } from "node:fs/promises";
+import { dirname as dirname5, join as join22 } from "node:path";
+import { z as z20 } from "zod";
+var baselineSchema = z20.object({
+  stamp: z20.string().optional(),
+  needs: z20.array(
+    z20.object({
+      file: z20.string(),
+      text: z20.string(),
+      name: z20.string().optional(),
+      option: z20.string().optional()
+    })
+  )
+});
+var idOf = ({ file, option, text: text4 }) => `${file}\0${option}\0${text4}`;
+function without(needs, others) {
+  const ids = new Set(others.map(idOf));
+  return needs.filter((need) => !ids.has(idOf(need)));
+}
+async function load(file) {
+  if (!existsSync18(file)) return void 0;
+  const text4 = await readFile2(file, "utf8");
+  try {
+    return baselineSchema.parse(JSON.parse(text4));
+  } catch {
+    return { needs: [] };
+  }
+}
+async function needsMet({ shadow }, { ecosystem, folder, needs }, { stamp, has }) {
+  const file = join22(shadow.directory, "packages", `${ecosystem.name}-${hash3("sha1", folder)}.json`);
+  const earlier = await load(file);
+  if (stamp !== void 0 && stamp === earlier?.stamp) return earlier.needs;
+  const unmet = without(needs, earlier?.needs ?? needs).filter(
+    (each) => !has(each, earlier?.stamp)
+  );
+  const met = without(needs, unmet);
+  await mkdir3(dirname5(file), { recursive: true, mode: 448 });
+  await writeIfChanged(file, toRaw(JSON.stringify({ stamp, needs: met })));
+  return met;
+}
+
+// lib/workspace/packages/projects.ts
+import { join as join23, posix as posix4 } from "node:path";
+import picomatch3 from "picomatch";
+var MOST_KEPT = 50;
+var MOST_READ_MB = 512;
+var listings = /* @__PURE__ */ new Map();
+var readings = /* @__PURE__ */ new Map();
+var emptyTrees = /* @__PURE__ */ new Map();
+async function kept(known, key, find) {
+  const value = known.get(key) ?? await find();
+  known.delete(key);
+  known.set(key, value);
+  for (const oldest of known.keys()) if (known.size > MOST_KEPT) known.delete(oldest);
+  return value;
+}
+var isWithin2 = (folder, path) => folder === "" || `${path}/`.startsWith(`${folder}/`);
+async function list({ raw }, tree) {
+  const empty = await kept(
+    emptyTrees,
+    String(tree.length),
+    () => gitText(["hash-object", "-t", "tree", "--stdin"], raw)
+  );
+  const globs = PATTERNS2.map(({ glob: glob3 }) => `*${glob3}`);
+  const options = { ...raw, env: { ...raw.env, GIT_LITERAL_PATHSPECS: "0" } };
+  const fields = splitZ(await git(["diff-tree", "-r", "-z", empty, tree, "--", ...globs], options));
+  return fields.flatMap((path, index) => {
+    const [, mode, , id2 = ""] = fields[index - 1]?.split(" ") ?? [];
+    const found = index % 2 === 1 && mode?.startsWith("100") && packageFileAt(path);
+    return found ? [{ ...found, id: id2 }] : [];
+  });
+}
+function readingOf({ ecosystem, file, id: id2 }, bytes) {
+  const whole = { needs: [{ text: id2 }] };
+  const text4 = new TextDecoder(bytes[0] === 255 ? "utf-16le" : "utf-8").decode(bytes);
+  try {
+    return ecosystem.read(file, text4.replaceAll("\r\n", "\n")) ?? whole;
+  } catch {
+    return whole;
+  }
+}
+async function readAll({ raw }, listed2) {
+  if (listed2.length === 0) return [];
+  const input2 = Buffer.from(listed2.map(({ id: id2 }) => `${id2}
+`).join(""));
+  const options = { ...raw, input: input2, mostOutputMb: MOST_READ_MB };
+  const output = await git(["cat-file", "--batch=%(objectsize)"], options);
+  const read2 = [];
+  let at = 0;
+  for (const each of listed2) {
+    await pace();
+    const start = output.indexOf("\n", at) + 1;
+    const size = Number(output.toString("latin1", at, start));
+    if (Number.isNaN(size)) throw new Error(`git has lost ${posix4.join(each.folder, each.file)}`);
+    read2.push({ ...each, ...readingOf(each, output.subarray(start, start + size)) });
+    at = start + size + 1;
+  }
+  return read2;
+}
+function isMember({ folder, members = [] }, member) {
+  const path = member.slice(folder ? folder.length + 1 : 0);
+  const matches2 = (glob3) => picomatch3.isMatch(path, posix4.join(glob3.replace(/^!/, ""), ".").replace(/(.)\/$/, "$1"));
+  const matching = isWithin2(folder, member) && path ? members.filter(matches2) : [];
+  return matching.length > 0 && !matching.some((glob3) => glob3.startsWith("!"));
+}
+async function projectsIn(repository, tree, workspace) {
+  const listed2 = (await kept(listings, tree, () => list(repository, tree))).filter(
+    ({ folder }) => folder.split("/").every(
+      (name2, index, names2) => !NO_PROJECT.test(name2) || isWithin2(names2.slice(0, index + 1).join("/"), workspace)
+    )
+  );
+  const key = listed2.map(({ folder, file, id: id2 }) => `${folder}/${file} ${id2}`).join("\0");
+  const read2 = await kept(readings, key, () => readAll(repository, listed2));
+  const roots = read2.filter(({ members }) => members).sort((one, other) => other.folder.length - one.folder.length);
+  const homeOf = ({ ecosystem, folder }) => roots.find(
+    (root) => root.ecosystem === ecosystem && (root.folder === folder || isMember(root, folder))
+  )?.folder ?? folder;
+  const groups = /* @__PURE__ */ new Map();
+  for (const each of read2) {
+    await pace();
+    const home = homeOf(each);
+    const name2 = `${each.ecosystem.name} ${home}`;
+    const file = posix4.join(each.folder.slice(home ? home.length + 1 : 0), each.file);
+    groups.set(name2, { home, files: [...groups.get(name2)?.files ?? [], { ...each, file }] });
+  }
+  return [...groups.values()].flatMap(({ home, files }) => {
+    const manifest = files.find(({ kind }) => kind === "manifests");
+    if (!manifest) return [];
+    const project = {
+      ecosystem: manifest.ecosystem,
+      folder: home,
+      path: join23(repository.root, home),
+      files: files.map(({ file }) => file),
+      needs: files.flatMap(({ file, needs }) => needs.map((need) => ({ ...need, file }))),
+      manager: files.find(({ folder, manager }) => folder === home && manager)?.manager
+    };
+    return [project];
+  });
+}
+
+// lib/workspace/packages/installs.ts
+var NO_DIFFERENCE = { added: [], removed: [], isFresh: false };
+var NOTHING = { stamp: "nothing", has: () => false };
+var pathsIn = (command2) => [
+  ...command2.match(/[^\s'"=;&|()<>]+/g) ?? [],
+  ...(command2.match(/"[^"]+"|'[^']+'/g) ?? []).map((quoted) => quoted.slice(1, -1))
+];
+var sameIn = (projects, { ecosystem, folder }) => projects.find((each) => each.ecosystem === ecosystem && each.folder === folder);
+function differenceOf({ needs }, before) {
+  const [added, removed] = [without(needs, before ?? []), without(before ?? [], needs)];
+  return added.length + removed.length > 0 ? { added, removed, isFresh: !before } : void 0;
+}
+async function installsFor(repository, tree, { workspace, commands, hasSetup }) {
+  const fromRoot = (path) => slashedPath(repository.root, resolve10(workspace, path));
+  const here = fromRoot(".");
+  const projects = await projectsIn(repository, tree, here);
+  if (projects.length === 0) return [];
+  const usersTree = repository.lastTree ?? treeOf(await repository.mark());
+  const users = await projectsIn(repository, usersTree, here);
+  const named2 = [here, ...commands.flatMap(pathsIn).map(fromRoot)];
+  const installs = [];
+  for (const project of projects) {
+    const { ecosystem, folder, files, needs } = project;
+    const known = sameIn(users, project);
+    const own = known ?? { ...project, needs: [] };
+    const installed = ecosystem.installed(own, commands);
+    const met = (known || installed) && await needsMet(repository, own, installed ?? NOTHING);
+    const isFresh = !installed && met?.length !== 0;
+    const isNamed = named2.some((path) => isWithin2(folder, path));
+    if (isFresh ? hasSetup || !isNamed : installed?.isShared && !isNamed) continue;
+    const difference = differenceOf(project, isFresh ? void 0 : met) ?? (installed?.isTiedToPath && NO_DIFFERENCE);
+    const command2 = difference && ecosystem.install(project, difference, commands);
+    if (!command2) continue;
+    installs.push({
+      folder,
+      command: command2,
+      manifests: files.map((file) => posix5.join(folder, file)),
+      key: hash4("sha256", JSON.stringify([folder, command2, needs, installed?.stamp]))
+    });
+  }
+  return installs;
+}
+async function updateCommand(repository, workspace, [before, after]) {
+  const here = slashedPath(repository.root, workspace);
+  const earlier = await projectsIn(repository, before, here);
+  for (const project of earlier) {
+    const installed = project.ecosystem.installed(project, []);
+    if (installed) await needsMet(repository, project, installed);
+  }
+  const commands = (await projectsIn(repository, after, here)).flatMap((project) => {
+    const difference = differenceOf(project, sameIn(earlier, project)?.needs ?? []);
+    const command2 = difference && project.ecosystem.update(project, difference);
+    if (!command2) return [];
+    const way = posix5.relative(`/${here}`, `/${project.folder}`).replace(/^-/, "./-");
+    return [way ? `(cd ${word2(way)} && ${command2})` : command2];
+  });
+  return commands.join(" && ") || void 0;
+}
+
+// lib/workspace/packages/stores.ts
+import { readdir as readdir2 } from "node:fs/promises";
+import { join as join24, posix as posix6 } from "node:path";
+var DEEPEST = 4;
+var NAMES = new Set(ECOSYSTEMS.flatMap(({ manifests, locks }) => [...manifests, ...locks]));
+var storeEnvironment = (checkoutRoot) => Object.fromEntries(
+  ECOSYSTEMS.flatMap(({ environment }) => Object.entries(environment(join24(checkoutRoot, CACHE2))))
+);
+async function packageFilesIn(root, folder = "", depth = 0) {
+  const entries = await readdir2(join24(root, folder), { withFileTypes: true }).catch((error) => {
+    if (hasCode(error, "EACCES", "ENOENT")) return [];
+    throw error;
+  });
+  if (entries.some(({ name: name2 }) => name2 === "CACHEDIR.TAG")) return [];
+  const paths2 = [];
+  for (const entry of entries) {
+    if (entry.isFile() && NAMES.has(entry.name)) paths2.push(posix6.join(folder, entry.name));
+    else if (entry.isDirectory() && depth < DEEPEST && !NO_PROJECT.test(entry.name))
+      paths2.push(...await packageFilesIn(root, posix6.join(folder, entry.name), depth + 1));
+  }
+  return paths2;
+}
+async function readyStores(checkoutRoot) {
+  const [store, paths2] = [new Store(checkoutRoot), await packageFilesIn(checkoutRoot)];
+  const found = (name2) => paths2.filter((path) => posix6.basename(path) === name2);
+  for (const { seed } of ECOSYSTEMS) await seed?.(store, found);
 }
 
 // lib/core/commands/terms.ts
@@ -6721,7 +8092,7 @@ function requireUndoable(task, spans) {
   if (isOpen(task) || spans.length > 0) return;
   refuse3(task, "has no recorded change in the workspace, so there is nothing to undo.");
 }
-async function without(repository, workspace, { task, spans }, now) {
+async function without2(repository, workspace, { task, spans }, now) {
   let tree = now;
   for (const span of spans.toReversed()) {
     const merged = await withoutSpan(repository, workspace, span, tree);
@@ -6735,6 +8106,18 @@ async function without(repository, workspace, { task, spans }, now) {
     tree = merged.tree;
   }
   return tree;
+}
+async function requireUndoableAt({ shadow }, { id: id2, target, createdAt }, head2, [now, without3]) {
+  const { operation } = head2;
+  if (operation && !(target?.landsAmid && operation === target.operation))
+    throw new Refusal("wrong_state", say("no.undoAmid", { id: quote(id2), operation }));
+  if (now !== without3) return;
+  if (target && !await isOnTarget(shadow, target, head2)) {
+    const branch = target.branch ?? target.commit ?? "";
+    throw new Refusal("wrong_state", say("no.undoElsewhere", { id: quote(id2), branch }));
+  }
+  if (await hasStashedSince(shadow, createdAt))
+    throw new Refusal("wrong_state", say("no.undoStashed", { id: quote(id2) }));
 }
 function recordUndo(draft, task, spans, receipt, by) {
   requireUndoable(draft.task(task.id), spans);
@@ -6772,21 +8155,36 @@ async function undo(app, board, id2, by) {
   const repository = await requireRepository(app, workspace);
   const problem = await repository.whyNoMerging();
   if (problem) refuse3(task, `cannot be undone: ${problem}. Update git.`);
-  return repository.exclusively(async ({ snapshot, land }) => {
+  return repository.exclusively(async ({ look, land }) => {
     const writer = writerInPlace(app, repository.root);
     if (writer)
       refuse3(
         task,
         `cannot be undone while ${writer.id} works in the tree. Wait for it, or cancel it.`
       );
+    const files = fromWorkspace(
+      repository,
+      workspace,
+      spans.flatMap((span) => span.files)
+    );
     let account = "";
-    const record2 = async (receipt) => {
-      account = boards.execute(parentId, (draft) => recordUndo(draft, task, spans, receipt, by));
-    };
     for (let tries = 1; !account; tries += 1) {
       try {
-        const now = await snapshot();
-        const trees = [now, await without(repository, workspace, { task, spans }, now)];
+        repository.refresh(files.map(toRaw));
+        const { tree, head: head2 } = await look();
+        const now = await withNamed(repository.raw, tree, files);
+        const trees = [now, await without2(repository, workspace, { task, spans }, now)];
+        await requireUndoableAt(repository, task, head2, trees);
+        const listExposed = await watchIgnored(repository, trees);
+        const command2 = await updateCommand(repository, workspace, trees);
+        const record2 = async (receipt) => {
+          const exposed = toWorkspace(repository, workspace, await listExposed());
+          account = lines(
+            boards.execute(parentId, (draft) => recordUndo(draft, task, spans, receipt, by)),
+            command2 && say("did.outdatePackages", { command: command2 }),
+            exposed.length > 0 && say("did.expose", { files: listed(exposed.map(quote)) })
+          );
+        };
         await land({ trees, record: record2, holder: { parentId, taskId: task.id } });
       } catch (error) {
         if (account || error instanceof Refusal) throw error;
@@ -6799,27 +8197,42 @@ async function undo(app, board, id2, by) {
   });
 }
 
+// lib/core/text/holds.ts
+var holdLines = (held) => [...Map.groupBy(held, ({ hold }) => describeHold(hold))].map(
+  ([reason, tasks]) => say(tasks[0]?.hold.kind === "room" ? "need.room" : "need.target", {
+    ids: listed(tasks.map(({ id: id2 }) => id2)),
+    reason
+  })
+);
+var holdsNotice = (held) => lines(
+  "The user is shown this. Do not dispatch the work again.",
+  envelope("changes", { state: "held" }, lines(...holdLines(held)))
+);
+
 // lib/core/needs.ts
 var PAUSES = {
   failures: "The queue is paused, because several tasks failed in a row.",
   unpriced: "The queue is paused, because a cost budget applies and a model has no price."
 };
 var isUsers = (board, plan) => isUnattended(plan) && !board.plans.get(plan)?.isAwaited;
+var holdsOnUser = (board) => heldTasks(board).filter(({ hold }) => hold.kind !== "room" || !openTasks(board).some(holdsSlot));
 function needsOf(board, rules, now) {
-  const open = openTasks(board);
+  const open2 = openTasks(board);
   const { paused, awaitsBudget } = board.head;
   const isMoving = isBusy(board, rules, now);
-  const needs = open.flatMap(
+  const needs = open2.flatMap(
     ({ id: id2, help, plan }) => help?.isAwaited && !help.helperId && (help.intent === "ask_user" || isUsers(board, plan) || !isMoving) ? { key: help.id, summary: `${id2} asks: ${head(help.content, SHOWN.reason)}` } : []
   );
-  const unapproved = open.filter((task) => task.needsApproval && !task.group).map(({ id: id2 }) => id2);
-  if (open.some((task) => task.needsApproval))
+  const unapproved = open2.filter((task) => task.needsApproval && !task.group).map(({ id: id2 }) => id2);
+  if (open2.some((task) => task.needsApproval))
     needs.push({
       key: "approval",
       summary: `Waiting for your approval: ${listed(unapproved) || "a task of a group"}.`
     });
+  const held = holdsOnUser(board);
+  if (held.length > 0) needs.push({ key: "hold", summary: lines(...holdLines(held)) });
   const pressure = parentPressure(board, rules, now);
-  if (pressure && shareOf(pressure) >= 1 && (open.length > 0 || awaitsBudget))
+  if (pressure && shareOf(pressure) >= 1 && (open2.length > 0 || awaitsBudget))
     needs.push({ key: "budget", summary: `Work is held: ${describePressure(pressure)} is spent.` });
   if (paused && paused !== "user") needs.push({ key: paused, summary: PAUSES[paused] });
   if (isMoving || paused) return needs;
@@ -6861,14 +8274,15 @@ function notBegunOf(board, group) {
   return size - done - failed - cancelled - openParts(board, group).length;
 }
 function needViews(board, rules, now, queued) {
-  const open = openTasks(board).sort((a, b) => a.place - b.place);
+  const open2 = openTasks(board).sort((a, b) => a.place - b.place);
   const { paused, awaitsBudget } = board.head;
   const needs = [
-    ...open.filter((task) => asksUser(board, task)).map(({ id: id2 }) => ({ kind: "question", id: id2 })),
-    ...open.filter(({ needsApproval: needsApproval2, group }) => needsApproval2 && !openTask(board, group)?.needsApproval).map(({ id: id2 }) => ({ kind: "approval", id: id2 })),
+    ...open2.filter((task) => asksUser(board, task)).map(({ id: id2 }) => ({ kind: "question", id: id2 })),
+    ...open2.filter(({ needsApproval: needsApproval2, group }) => needsApproval2 && !openTask(board, group)?.needsApproval).map(({ id: id2 }) => ({ kind: "approval", id: id2 })),
+    ...holdsOnUser(board).map(({ id: id2, hold }) => ({ kind: "hold", id: id2, hold })),
     ...[...heldCounts(board, queued)].map(([id2, count]) => ({ kind: "held", id: id2, count }))
   ];
-  if ((open.length > 0 || awaitsBudget) && isParentSpent(board, rules, now))
+  if ((open2.length > 0 || awaitsBudget) && isParentSpent(board, rules, now))
     needs.push({ kind: "budget" });
   if (paused) needs.push({ kind: "paused", cause: paused });
   return needs;
@@ -6960,7 +8374,7 @@ var attemptViews = (task) => task.attempts.map((attempt, index) => ({
   changed: attempt.change.files,
   report: attempt !== resultAttemptOf(task) && reportOf(attempt) || void 0,
   stages: attempt.stages.map(
-    ({ number: _, evidence: __, idleSince: ___, ...summary }) => summary
+    ({ number: _, evidence: __, idleSince: ___, wasHeld: ____, ...summary }) => summary
   )
 }));
 function detailOf(task, wait) {
@@ -6969,8 +8383,9 @@ function detailOf(task, wait) {
   const because = unprovenBecause(task);
   return {
     ...previewOf(task, wait),
+    ...aftermathOf(task),
     plan,
-    inPlaceBecause,
+    setup: task.setup,
     prompt,
     writes,
     budget,
@@ -6995,7 +8410,8 @@ function detailOf(task, wait) {
     messages: task.messages ?? [],
     coded: {
       reason: reason ? coded(reason) : void 0,
-      unprovenBecause: because ? coded(because) : void 0
+      unprovenBecause: because ? coded(because) : void 0,
+      inPlaceBecause: inPlaceBecause ? coded(inPlaceBecause) : void 0
     }
   };
 }
@@ -7023,14 +8439,14 @@ function noteView(board, { delivered, ...note }) {
   return { ...note, state: openTask(board, note.to) ? "pending" : "undelivered" };
 }
 function boardView(board, rules, now) {
-  const open = openTasks(board).sort((a, b) => a.place - b.place);
+  const open2 = openTasks(board).sort((a, b) => a.place - b.place);
   const { paused, muted, workspace, updatedAt, usage, notes } = board.head;
   const queued = [...queue(board, rules, now)];
   return {
     plans: [...board.plans.values()],
-    active: open.filter((task) => statusOf(task) !== "queued").map((task) => previewOf(task, holdOnGroup(board, queued, task))),
+    active: open2.filter((task) => statusOf(task) !== "queued").map((task) => previewOf(task, holdOnGroup(board, queued, task))),
     queue: queued.map(([task, wait]) => previewOf(task, wait)),
-    helpRequests: open.flatMap(helpViews),
+    helpRequests: open2.flatMap(helpViews),
     needs: needViews(board, rules, now, queued),
     undelivered: board.inbox.map(({ id: id2, at, text: text4 }) => ({
       id: id2,
@@ -7148,14 +8564,14 @@ var LEAST_ROOM = 4e3;
 var row = (task) => `${taskLine(task)} ${envelope("brief", {}, task.prompt.replace(/\s+/g, " "))}`;
 var isOwn = ({ owner, group }) => !owner && !group;
 function restatedToParent(view2, finished) {
-  const open = [...view2.active, ...view2.queue].filter(isOwn);
+  const open2 = [...view2.active, ...view2.queue].filter(isOwn);
   const ended = finished.filter(isOwn);
-  const rest = open.slice(WITH_BRIEF).map(({ id: id2 }) => id2);
-  if (open.length + ended.length === 0) return "";
+  const rest = open2.slice(WITH_BRIEF).map(({ id: id2 }) => id2);
+  if (open2.length + ended.length === 0) return "";
   return lines(
     "Your conversation was compacted. You have dispatched these already; do not dispatch them again.",
-    open.length > 0 && "Open, and their results will come as notices:",
-    ...open.slice(0, WITH_BRIEF).map(row),
+    open2.length > 0 && "Open, and their results will come as notices:",
+    ...open2.slice(0, WITH_BRIEF).map(row),
     rest.length > 0 && `Also open: ${listed(rest, LIMITS.singleTasks)}.`,
     view2.helpRequests.length > 0 && "Help requests:",
     ...helpLines(view2),
@@ -7171,12 +8587,12 @@ function restatedToChild(brief, told, room) {
     return true;
   };
   const [opening2 = "", ...later] = told;
-  const kept = [...fits(opening2) ? [opening2] : [], ...later.toReversed().filter(fits).reverse()];
+  const kept2 = [...fits(opening2) ? [opening2] : [], ...later.toReversed().filter(fits).reverse()];
   return lines(
     "Your conversation was compacted. Keep the work that you have done. This is what you were told before, in order:",
     head(brief, SHOWN.restatedBrief),
-    ...kept,
-    kept.length < told.length && `(${told.length - kept.length} long message(s) are not repeated.)`
+    ...kept2,
+    kept2.length < told.length && `(${told.length - kept2.length} long message(s) are not repeated.)`
   );
 }
 
@@ -7204,13 +8620,14 @@ function stateOf2({ status, wait, landed, proof }) {
   return `state.${status}`;
 }
 function statusForUser(view2, { finished, hasEarlier, isInFinalCheck, broken }) {
-  const open = [...view2.active, ...view2.queue].filter(({ owner, group }) => !owner && !group);
-  const byState = Map.groupBy([...open, ...finished], stateOf2);
+  const open2 = [...view2.active, ...view2.queue].filter(({ owner, group }) => !owner && !group);
+  const byState = Map.groupBy([...open2, ...finished], stateOf2);
   const unapproved = view2.needs.flatMap((need) => need.kind === "approval" ? need.id : []);
   const tokens = totalTokens(view2.usage);
   return lines(
     view2.needs.length === 0 && say(byState.size > 0 ? "need.none" : "state.none"),
     ...view2.needs.map((need) => needLine(view2, need)),
+    ...holdLines(view2.needs.filter((need) => need.kind === "hold")),
     unapproved.length > 0 && say("need.approval", { ids: some(unapproved) }),
     ...[...byState].map(([code, tasks]) => {
       const ids = tasks.map(
@@ -7299,6 +8716,7 @@ export {
   priced,
   totalUsage,
   STOPPED,
+  isKind,
   NO_CHANGE,
   newAttempt,
   attemptOf,
@@ -7310,6 +8728,7 @@ export {
   statusOf,
   isUnderWay,
   timedSince,
+  secondsUncharged,
   runsOf,
   hasRun,
   modelOf,
@@ -7336,6 +8755,8 @@ export {
   isParentSpent,
   isParentOutOfTime,
   outOfTime,
+  heldTasks,
+  waitsForUser,
   inScope,
   queue,
   nextToStart,
@@ -7360,8 +8781,15 @@ export {
   memberId,
   memberSpec,
   tallied,
+  say,
+  coded,
+  envelope,
+  verbatim,
+  holdLines,
+  holdsNotice,
   needsOf,
   holdOnGroup,
+  programPath,
   inheritedEnvironment,
   resultAttemptOf,
   resultOf,
@@ -7370,13 +8798,12 @@ export {
   spansInTree,
   checksOf,
   reviewsOf,
+  aftermathOf,
   gatesOf,
   sinceWork,
   candidateOf,
   proofOf,
   passedOn,
-  envelope,
-  verbatim,
   findingsEnvelope,
   verification,
   hasOpenPoints,
@@ -7411,6 +8838,7 @@ export {
   makeFolder,
   removeEmptyFolders,
   removeAll,
+  blobId,
   bindingSchema,
   layerSchema,
   RUNNER_SETTINGS,
@@ -7440,7 +8868,6 @@ export {
   readNotice,
   readPreview,
   readTask,
-  coded,
   previewOf,
   detailOf,
   boardView,
@@ -7463,12 +8890,14 @@ export {
   splitZ,
   commitOf,
   namesakesIn,
-  gitOnObjects,
+  ONCE_IGNORED,
   SUBMODULE,
   repositoryRoot,
   foldersAbove,
+  contentsOf2 as contentsOf,
   openShadow,
-  RAW_ATTRIBUTES,
+  withoutHistory,
+  withHistory,
   openRaw,
   folderAt,
   pathsFrom,
@@ -7476,6 +8905,7 @@ export {
   dropFromIndex,
   writeFromIndex,
   setInIndex,
+  touchedIn,
   updateIndex,
   treeOfIndex,
   copyIndex,
@@ -7493,10 +8923,12 @@ export {
   orderFrom,
   forwardedHelp,
   conflictsToResolve,
+  installFailed,
   CHECKOUT_LOST,
   encryptedAmong,
   MOST_TEXT_MB,
   pathsOf,
+  plainChangesBetween,
   changesBetween,
   markOf,
   readMark,
@@ -7504,7 +8936,6 @@ export {
   identity,
   commitTree,
   merge2 as merge,
-  filesWithMarkers,
   physicalPath,
   slashedPath,
   withHome,
@@ -7517,19 +8948,76 @@ export {
   patchOf,
   treesOf,
   withoutSpan,
+  EMPTY_FOLDER,
+  dependencyFolderOf,
+  onDisk,
+  isCache,
+  listIgnored,
+  listOthers2 as listOthers,
+  ignoredAmong,
+  namedAmong,
+  filesUnder,
+  withNamed,
+  namesAt,
+  PYTHON_FOLDER,
+  PIP_PROGRAMS,
+  removeCompiled,
   relocate,
-  placeIn,
   staysInside,
+  movedTarget,
+  makeLink,
   copyEntry,
+  BORROWED,
+  CACHE_FOLDER,
+  standOn,
+  isLockFile,
+  isManifest,
+  installsFor,
+  updateCommand,
+  storeEnvironment,
+  readyStores,
   PROJECT_FOLDER,
   named,
   fail,
   cancelOne,
   addressees,
   advanceRace,
-  restartGates,
   endStage,
   watchStage,
+  deniedPattern,
+  forcedFiles,
+  ignoredIn,
+  operationIn,
+  operationAmong,
+  operationWithin,
+  stampOfHead,
+  headOf,
+  targetAt,
+  isOnTarget,
+  requireRepository,
+  diffOfTask,
+  endFinalCheck,
+  cancel,
+  requireReachable,
+  countDispatch,
+  requireRoom,
+  requireText,
+  continueTaskOrGroup,
+  tell,
+  userReturned,
+  userStoppedParent,
+  userCancels,
+  userStops,
+  userContinues,
+  userPauses,
+  userResumes,
+  userRaisesBudget,
+  userApproves,
+  andAbove,
+  flush,
+  InTheWay,
+  stepsBetween,
+  isSameFile,
   configuredModels,
   roleName,
   readRole,
@@ -7537,7 +9025,6 @@ export {
   hasConcluded,
   beforeRequest,
   endRun,
-  endFinalCheck,
   openCall,
   ownStage,
   openUsersCall,
@@ -7553,8 +9040,6 @@ export {
   readPlanFile,
   savedPlanFile,
   findPlan,
-  deniedPattern,
-  requireText,
   bindWriter,
   requireProvable,
   admitCheck,
@@ -7572,28 +9057,11 @@ export {
   unknownProviders,
   requireRunnable,
   chooseModel,
-  countDispatch,
-  requireRoom,
   placementOf,
   isStuck,
   admit,
   dispatch,
   startPlan,
-  requireRepository,
-  diffOfTask,
-  cancel,
-  requireReachable,
-  continueTaskOrGroup,
-  tell,
-  userReturned,
-  userStoppedParent,
-  userCancels,
-  userStops,
-  userContinues,
-  userPauses,
-  userResumes,
-  userRaisesBudget,
-  userApproves,
   partsOf,
   finishReview,
   LOCK_FILE,
@@ -7613,7 +9081,6 @@ export {
   route,
   nextStep2 as nextStep,
   conclude,
-  listIndex,
   pinTask,
   forgetReport,
   storeReport,
@@ -7624,15 +9091,7 @@ export {
   keepLesson,
   deleteNote,
   writerInPlace,
-  EMPTY_FOLDER,
-  dependencyFolderOf,
-  isCache,
-  listIgnored,
-  stepSchema,
-  InTheWay,
-  stepsBetween,
-  stepsForIgnored,
-  isSameFile,
+  watchIgnored,
   undo,
   toUser,
   taskLine,
