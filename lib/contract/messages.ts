@@ -75,7 +75,6 @@ export const MESSAGES = {
   'hold.git': 'waiting for git to finish ({operation})',
   'hold.room': 'waiting for {megabytes} MB of free disk space',
   'inPlace.noGit': 'the workspace is not in a git repository',
-  'inPlace.earlier': 'it was ordered before the plugin was upgraded',
   'inPlace.off': 'isolation is off',
 
   'end.denied': '{ending}, denied by the {mode} sandbox',

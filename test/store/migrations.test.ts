@@ -3,7 +3,6 @@ import { test } from 'node:test';
 import { continueTask } from '../../lib/app/continue.ts';
 import { apply, workingCopy } from '../../lib/core/apply.ts';
 import { emptyBoard } from '../../lib/core/model/board.ts';
-import { writesInPlace } from '../../lib/core/model/isolation.ts';
 import { statusOf } from '../../lib/core/model/task.ts';
 import { archiveIdle, restore } from '../../lib/store/archive.ts';
 import { matchLessons } from '../../lib/store/lessons.ts';
@@ -83,17 +82,6 @@ for (const format of MIGRATIONS.keys().map((index) => index + 1)) {
     assert.deepEqual(everything(), before);
   });
 }
-
-test('a writer that format 2 put in place says so, and no other task does', async (t) => {
-  const { ledger } = await openSample(t, 2);
-  for (const parentId of ['current', 'archived']) {
-    const { all } = everythingOf(ledger, parentId);
-    const ids = (tasks) => tasks.map(({ id }) => id);
-    const inPlace = all.filter((task) => writesInPlace(task) && !task.owner);
-    assert.ok(inPlace.length > 0);
-    assert.deepEqual(ids(all.filter((task) => task.inPlaceBecause)), ids(inPlace));
-  }
-});
 
 // Fails when the core's stored shapes change with no migration and no new sample.
 test("the current sample's journal adds up to its rows", async (t) => {

@@ -69,7 +69,6 @@ export const zhMessages: Readonly<Record<MessageCode, string>> = {
   'hold.git': '等待 git 结束当前操作（{operation}）',
   'hold.room': '等待磁盘空出 {megabytes} MB',
   'inPlace.noGit': '工作区不在 git 仓库中',
-  'inPlace.earlier': '它是在插件升级之前派发的',
   'inPlace.off': '隔离已关闭',
 
   'end.denied': '{ending}，被 {mode} 沙箱拒绝',

@@ -50,8 +50,10 @@ function whereabouts(task: Task): string {
   const { noLongerIgnored, updatePackages, inPlaceBecause } = aftermathOf(task);
   const changes = (state: string, text: string): string =>
     envelope('changes', { task: task.id, state }, text);
+  // A task from an earlier version has no reason.
+  const why = inPlaceBecause ? `, because ${inPlaceBecause}` : '';
   return lines(
-    inPlaceBecause && `It worked in place, in the user's files, because ${inPlaceBecause}.`,
+    writesInPlace(task) && !task.owner && `It worked in place, in the user's files${why}.`,
     leftBehindEnvelope(task),
     noLongerIgnored &&
       changes("the user's, and no longer ignored by git: tell them", listed(noLongerIgnored)),
