@@ -51,6 +51,7 @@ test('a consumed result shows its open points, files, check and findings, and th
     '<task-result id="a" status="done" gates="check passed, single review passed" proof="unproven"';
   const evidence =
     '<changes task="a" check="test">a.js</changes>\n' +
+    "It worked in place, in the user's files.\n" +
     '<findings from="a#review-1-1">1. [verify, high confidence] a: verify</findings>';
   assert.equal(
     desk.read(),

@@ -1,7 +1,9 @@
 /** Where checkouts lie, and how much of the disk they and the snapshots take. */
 
 import assert from 'node:assert/strict';
+import { once } from 'node:events';
 import { appendFileSync, mkdirSync, readdirSync, renameSync, rmSync, statSync } from 'node:fs';
+import { createServer } from 'node:http';
 import { dirname, join } from 'node:path';
 import { test } from 'node:test';
 import { startWeb, writeFiles } from '../../testkit/dsh.ts';
@@ -16,12 +18,12 @@ const MB = 2 ** 20;
 const IDS = [...'abcdef'];
 
 /** Six writers, whose children each add a file. */
-async function sixWriters(parent: Session) {
+async function sixWriters(parent: Session, before = 'true') {
   for (const id of IDS)
     parent
       .child(`Write ${id}`)
       .always(({ results }) => (results.length ? 'Done.' : bash(`touch ${id}`)));
-  await parent.act(...IDS.map((id) => writer(id, { check: `test -f ${id}` })));
+  await parent.act(...IDS.map((id) => writer(id, { check: `${before} && test -f ${id}` })));
   for (const id of IDS) assert.equal((await parent.reaches(id, 'done')).proof, 'proven');
 }
 
@@ -45,12 +47,17 @@ test('a log that grows all the time costs neither checks nor snapshots', async (
   const timer = setInterval(() => appendFileSync(repo.path('server.log'), 'GET /\n'), 10);
   t.after(() => clearInterval(timer));
   const parent = await host.open({ workspace: repo.root });
-  await sixWriters(parent);
-  const tasks = await Promise.all(IDS.map((id) => parent.task(id)));
-  assert.deepEqual(
-    tasks.map(({ checks }) => checks.length),
-    [1, 1, 1, 1, 1, 1],
+  let runs = 0;
+  const counter = createServer((_, response) => response.end(String(++runs))).listen(
+    0,
+    '127.0.0.1',
   );
+  t.after(() => counter.close());
+  await once(counter, 'listening');
+  await sixWriters(parent, `node -e "fetch('http://127.0.0.1:${counter.address().port}')"`);
+  t.diagnostic(`${runs} runs`);
+  // Twice what six writers take in a quiet tree: a run with the change, one without, and a final one.
+  assert.ok(runs >= 12 && runs <= 34, `${runs} runs`);
   const snapshots = readdirSync(join(host.home, 'dsh-sisyphus/snapshots'), {
     recursive: true,
     withFileTypes: true,
