@@ -1939,7 +1939,7 @@ function upgradeFromFormat1(db, parentId) {
 
 // lib/store/format-2.ts
 var withoutTree = (stage2) => isKind(stage2, "check") ? { ...stage2, evidence: { ...stage2.evidence, tree: void 0 } } : stage2;
-function recheckPasses(db, parentId) {
+function upgradeFromFormat2(db, parentId) {
   const sql = "SELECT key, ended, body FROM tasks WHERE parent_id = ? AND ended IS NULL";
   for (const row of db.all(sql, parentId)) {
     const task = readable2(readTask(row));
@@ -1947,18 +1947,6 @@ function recheckPasses(db, parentId) {
     const rechecked = withAttempt(task, (own) => ({ ...own, stages: own.stages.map(withoutTree) }));
     saveTask(db, parentId, rechecked);
   }
-}
-function explainWritersInPlace(db, parentId) {
-  db.run(
-    `UPDATE tasks SET body = json_insert(body, '$.inPlaceBecause', ?) WHERE parent_id = ?
-     AND iif(json_valid(body), body ->> 'access' = 'write' AND body ->> 'isolated' IS NOT 1
-       AND body ->> 'owner' IS NULL, 0)`,
-    ...[say("inPlace.earlier"), parentId]
-  );
-}
-function upgradeFromFormat2(db, parentId) {
-  recheckPasses(db, parentId);
-  explainWritersInPlace(db, parentId);
 }
 
 // lib/store/migrations.ts

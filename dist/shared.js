@@ -982,7 +982,6 @@ var MESSAGES = {
   "hold.git": "waiting for git to finish ({operation})",
   "hold.room": "waiting for {megabytes} MB of free disk space",
   "inPlace.noGit": "the workspace is not in a git repository",
-  "inPlace.earlier": "it was ordered before the plugin was upgraded",
   "inPlace.off": "isolation is off",
   "end.denied": "{ending}, denied by the {mode} sandbox",
   "end.exit": "exit code {code}",
@@ -1477,8 +1476,9 @@ var errorEnvelope = (task, text4) => envelope("error", { task: task.id }, head(t
 function whereabouts(task) {
   const { noLongerIgnored, updatePackages, inPlaceBecause } = aftermathOf(task);
   const changes = (state, text4) => envelope("changes", { task: task.id, state }, text4);
+  const why = inPlaceBecause ? `, because ${inPlaceBecause}` : "";
   return lines(
-    inPlaceBecause && `It worked in place, in the user's files, because ${inPlaceBecause}.`,
+    writesInPlace(task) && !task.owner && `It worked in place, in the user's files${why}.`,
     leftBehindEnvelope(task),
     noLongerIgnored && changes("the user's, and no longer ignored by git: tell them", listed(noLongerIgnored)),
     updatePackages && changes("the user updates their packages with", updatePackages),

@@ -68,7 +68,6 @@ test('work that format 1 left open, in whatever state, goes on after the upgrade
   assert.match(borrower.requests[0].told, /Answer to help-1.*New from lent\./s);
   assert.match(waiting.requests[0].told, /Answer to help-2.*Port 80\./s);
   assert.match(queued.requests[0].told, /New from running\./);
-  await parent.hears("It worked in place, in the user's files.");
   assert.match((await parent.task('deep#review-1-1')).result, /Neat\./);
 
   await parent.until('every notice', async () => (await parent.board()).undelivered.length === 0);

@@ -278,6 +278,7 @@ describe('what the panel tells', { skip }, () => {
   });
 
   test('after a crash, a writer shows its files, and no time in which the host was down', async () => {
+    await ui.host.set({ isolation: 'off' });
     const parent = await ui.session('Crash');
     await parent.act(goWork('hermes', 'Scribble', { id: 'scribble' }));
     await parent.child('Scribble').answer(write('half.txt', 'half\n'));
