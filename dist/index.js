@@ -13394,8 +13394,8 @@ async function evaluateBeside(job, trial, own) {
   if ("error" in result || job.signal.aborted) return result;
   const unlessChangedBy = async (before) => {
     const other = await evaluate(job, { ...trial, purpose: "build", user: void 0, before });
-    if ("error" in other || isPass(other) === isPass(result)) return result;
-    const { command, output } = isPass(result) ? other : result;
+    if (isPass(other) === isPass(result)) return result;
+    const { command = result.command, output } = isPass(result) ? other : result;
     return { command, output, error: NEEDS_BUILD };
   };
   if (isPass(result) && outdated.length > 0)

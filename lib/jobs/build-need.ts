@@ -77,8 +77,8 @@ async function evaluateBeside(job: Job, trial: Offered, own?: Checkout): Promise
   if ('error' in result || job.signal.aborted) return result;
   const unlessChangedBy = async (before: Trial['before']): Promise<CheckResult> => {
     const other = await evaluate(job, { ...trial, purpose: 'build', user: undefined, before });
-    if ('error' in other || isPass(other) === isPass(result)) return result;
-    const { command, output } = isPass(result) ? other : result;
+    if (isPass(other) === isPass(result)) return result;
+    const { command = result.command, output } = isPass(result) ? other : result;
     return { command, output, error: NEEDS_BUILD };
   };
   if (isPass(result) && outdated.length > 0)

@@ -49,17 +49,17 @@ test('a consumed result shows its open points, files, check and findings, and th
   desk.review('a', ['verify']);
   const start =
     '<task-result id="a" status="done" gates="check passed, single review passed" proof="unproven"';
-  const evidence =
-    '<changes task="a" check="test">a.js</changes>\n' +
-    "It worked in place, in the user's files.\n" +
+  const changes = '<changes task="a" check="test">a.js</changes>';
+  const place = "It worked in place, in the user's files.";
+  const findings =
     '<findings from="a#review-1-1">1. [verify, high confidence] a: verify</findings>';
   assert.equal(
     desk.read(),
-    `${start} rest="in orchestration_status">Open points: no docs.</task-result>\n${evidence}`,
+    `${start} rest="in orchestration_status">Open points: no docs.</task-result>\n${changes}\n${place}\n${findings}`,
   );
   assert.equal(
     desk.read(desk.startNext()),
-    `${start}>It works.\nOpen points: no docs.</task-result>\n${evidence}`,
+    `${start}>It works.\nOpen points: no docs.</task-result>\n${changes}\n${findings}`,
   );
 });
 

@@ -4,7 +4,7 @@ import { DatabaseSync } from 'node:sqlite';
 import { after, afterEach, before, test } from 'node:test';
 import { startWeb, type WebHost } from '../../testkit/dsh.ts';
 import { call } from '../../testkit/model.ts';
-import { Repository } from '../../testkit/repository.ts';
+import { Repository, script } from '../../testkit/repository.ts';
 import { does, ends, runs, writer } from '../support/real-writers.ts';
 
 let host: WebHost;
@@ -106,6 +106,13 @@ test('nor does it when the child builds nothing, or the check builds only anothe
     assert.match((await ends(parent, id, work, { check }, 'failed')).reason, /on build output/);
   assert.equal((await ends(parent, 'c', 'printf new > app/src/a.ts', { check })).proof, 'proven');
   assert.equal(repo.read('core/src/a.ts'), 'right');
+});
+
+test('nor on the program that I built last, which the check runs', async () => {
+  const { repo, parent } = await project({ '.gitignore': 'app\n', 'app.c': 'right' });
+  script(repo.root, 'app', 'true');
+  const { reason } = await ends(parent, 'a', 'echo wrong > app.c', { check: './app' }, 'failed');
+  assert.match(reason, /depends on build output/);
 });
 
 test('a check that needs no build passes beside my outdated one', async () => {
