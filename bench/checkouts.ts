@@ -10,6 +10,8 @@ import { Repository } from '../testkit/repository.ts';
 import { goWork } from '../testkit/session.ts';
 import { type Figure, figure, median, times, whole } from './figures.ts';
 import { onHost } from './host.ts';
+import { rounds } from './progress.ts';
+import { filesIn, timed } from './projects.ts';
 import {
   allSpare,
   checkoutsOf,
@@ -25,21 +27,6 @@ const ROUNDS = 3;
 const [SMALL, LARGE] = [5_000, 50_000];
 const IGNORED = 30_000;
 const LANDED = 1_000;
-
-/** Fifty files of about 1 kB to a folder. */
-const filesIn = (top: string, count: number): Record<string, string> =>
-  Object.fromEntries(
-    Array.from({ length: count }, (_, index) => [
-      `${top}/${Math.floor(index / 1_000)}/${Math.floor(index / 50)}/${index}.js`,
-      `export const value = ${index};\n`.repeat(40),
-    ]),
-  );
-
-async function timed(work: () => unknown): Promise<number> {
-  const began = performance.now();
-  await work();
-  return performance.now() - began;
-}
 
 async function worktreeAdd(repo: Repository): Promise<number> {
   const folder = scratch('worktree');
@@ -113,7 +100,8 @@ async function costsIn(host: WebHost, size: number): Promise<Costs & { repo: Rep
   repo.write(filesIn('node_modules', IGNORED));
   const cold = await runTask(host, repo, 'touch ID');
   const warm: Run[] = [];
-  for (let round = 0; round < ROUNDS; round += 1) warm.push(await runTask(host, repo, 'touch ID'));
+  for (const _ of rounds(`${whole(size)} files`, ROUNDS))
+    warm.push(await runTask(host, repo, 'touch ID'));
   return { repo, cold, warm, diskMb: largestCheckoutMb(host) };
 }
 
@@ -156,7 +144,7 @@ async function againstWorktree(host: WebHost, repo: Repository): Promise<Figure>
   rmSync(repo.path('node_modules'), { recursive: true });
   await runTask(host, repo, 'touch ID');
   const [ours, theirs]: [number[], number[]] = [[], []];
-  for (let round = 0; round < ROUNDS; round += 1) {
+  for (const _ of rounds('against a worktree', ROUNDS)) {
     theirs.push(await worktreeAdd(repo));
     ours.push((await runTask(host, repo, 'touch ID')).readyMs);
   }

@@ -5,13 +5,13 @@ import { runInNewContext } from 'node:vm';
 import type { App } from '../lib/app/app.ts';
 import { openCall } from '../lib/app/call.ts';
 import { dispatch } from '../lib/app/dispatch.ts';
-import { untilBoard } from '../lib/app/plans/users-run.ts';
 import { composeApp } from '../lib/compose.ts';
 import { Settings } from '../lib/config/settings.ts';
 import type { TaskRequest } from '../lib/contract/records.ts';
 import { asChildId, asParentId } from '../lib/contract/vocabulary.ts';
 import { inboxOf } from '../lib/engine/inbox.ts';
-import type { LiveParent } from '../lib/engine/ports.ts';
+import type { Ports } from '../lib/engine/ports.ts';
+import { untilBoard } from '../lib/plans/users-run.ts';
 import { writeFiles } from '../testkit/dsh.ts';
 import { ROOT } from '../testkit/hosts.ts';
 import { scratch } from '../testkit/install.ts';
@@ -29,29 +29,36 @@ function liveHeap(): number {
 }
 
 /** Keeps no record of its children, so that the heap holds only what the plugin does. */
-const instantParent = (workspace: string, onChild: () => void): LiveParent => ({
-  id: asParentId('parent'),
-  workspace,
-  givenWorkspace: workspace,
-  model: () => ({ provider: 'scripted', model: 'usual' }),
-  async runChild(task, observer) {
-    onChild();
-    const messageId = crypto.randomUUID();
-    observer.beforeRequest();
-    observer.inbox.offer(messageId);
-    await observer.briefed(asChildId(`child-of-${task.id}`), messageId);
-    const text = `Finished ${task.item}. `.repeat(10);
-    return { ended: Promise.resolve({ kind: 'completed', text }), stop() {} };
+const instantPorts = (workspace: string, onChild: () => void): Ports => ({
+  parent: {
+    id: asParentId('parent'),
+    workspace,
+    givenWorkspace: workspace,
+    model: () => ({ provider: 'scripted', model: 'usual' }),
+    changed() {},
+    images: () => undefined,
+    requests: () => [],
+    attention: () => ({ isWorking: false }),
   },
-  runCommand: async () => ({ exitCode: 0, ending: 'exit code 0', stdout: '', stderr: '' }),
-  shell: 'posix',
-  async vetCommand() {},
-  changed() {},
-  images: () => undefined,
-  attention: () => ({ isWorking: false }),
+  runner: {
+    async start(task, observer) {
+      onChild();
+      const messageId = crypto.randomUUID();
+      observer.beforeRequest();
+      observer.inbox.offer(messageId);
+      await observer.briefed(asChildId(`child-of-${task.id}`), messageId);
+      const text = `Finished ${task.item}. `.repeat(10);
+      return { ended: Promise.resolve({ kind: 'completed', text }), stop() {} };
+    },
+  },
+  sandbox: {
+    shell: 'posix',
+    run: async () => ({ exitCode: 0, ending: 'exit code 0', stdout: '', stderr: '' }),
+    async vet() {},
+  },
 });
 
-async function open(parent: LiveParent): Promise<App> {
+async function open(ports: Ports): Promise<App> {
   const print = console.error;
   const catalogue = {
     list: async () => ({ models: [], failures: [] }),
@@ -68,8 +75,8 @@ async function open(parent: LiveParent): Promise<App> {
     packageRoot: ROOT,
     childCap: () => Number.POSITIVE_INFINITY,
   });
-  app.engine.attach(parent);
-  await app.engine.tryToHold(parent.id);
+  app.engine.attach(ports);
+  await app.engine.tryToHold(ports.parent.id);
   return app;
 }
 
@@ -94,16 +101,17 @@ async function costOf(size: number): Promise<Cost> {
   writeFiles(workspace, Object.fromEntries(files));
   let [children, peak, sampling] = [0, 0, 0];
   const processorTime = (): number => process.cpuUsage().user + process.cpuUsage().system;
-  const parent = instantParent(workspace, () => {
+  const ports = instantPorts(workspace, () => {
     children += 1;
     if (children % (size / HEAP_SAMPLES) !== 0) return;
     const before = processorTime();
     peak = Math.max(peak, liveHeap() - idle);
     sampling += processorTime() - before;
   });
-  const app = await open(parent);
+  const { parent } = ports;
+  const app = await open(ports);
   const caller = {
-    parent,
+    ...ports,
     origin: { plan: 'plan', workspace },
     signal: new AbortController().signal,
   };

@@ -2,7 +2,7 @@
 
 import type { App } from '../lib/app/app.ts';
 import { enqueue } from '../lib/app/dispatch.ts';
-import { snapshotsOf } from '../lib/app/snapshot.ts';
+import { snapshotsOf } from '../lib/app/views/snapshot.ts';
 import { composeApp } from '../lib/compose.ts';
 import { Settings } from '../lib/config/settings.ts';
 import { asParentId, asTaskId, type ParentId } from '../lib/contract/vocabulary.ts';

@@ -34,19 +34,22 @@ function presetRow(home: string): object {
   return { ...row, id: `preset-${STANDARD}`, config: { ...row.config, id: STANDARD } };
 }
 
-export function benchHost(): Promise<WebHost> {
+export function benchHost(env?: Record<string, string>): Promise<WebHost> {
   const home = installedHome();
   const plugins = [fileURLToPath(new URL('./probe.mjs', import.meta.url))];
-  if (WHEEL) return startWeb({ home, plugins, patch: [{ insert: [presetRow(home)] }] });
+  if (WHEEL) return startWeb({ home, env, plugins, patch: [{ insert: [presetRow(home)] }] });
   const composition = withFourAgents(readFileSync(join(ROOT, NPM_STANDARD), 'utf8'));
   writeFiles(home, { [`.agent-presets/${STANDARD}/agent.cordis.yml`]: composition });
-  return startWeb({ home, plugins });
+  return startWeb({ home, env, plugins });
 }
 
 /** Runs a part on a host of its own. The load shows whether the machine was busy with other work. */
-export async function onHost(part: (host: WebHost) => Promise<Figure[]>): Promise<Figure[]> {
+export async function onHost(
+  part: (host: WebHost) => Promise<Figure[]>,
+  env?: Record<string, string>,
+): Promise<Figure[]> {
   const before = loadavg()[0]?.toFixed(1);
-  const host = await benchHost();
+  const host = await benchHost(env);
   try {
     return [...(await part(host)), figure('Load average before that', `${before}`)];
   } finally {

@@ -7,6 +7,7 @@ import { goWork } from '../testkit/session.ts';
 import { CHAIN_MS, CHAINS, LINKS, ORCHESTRATOR_MS, workflowOf } from './chains.ts';
 import { type Figure, figure, median, times, whole } from './figures.ts';
 import { benchHost, STANDARD } from './host.ts';
+import { rounds } from './progress.ts';
 
 const ROUNDS = 9;
 const CRITICAL_PATH_MS = 2 * ORCHESTRATOR_MS + LINKS.length * Math.max(...CHAIN_MS);
@@ -99,20 +100,20 @@ function messageBytes({ body }: Request): number {
 export async function benchPlan(): Promise<Figure[]> {
   const host = await benchHost();
   host.model.on(playChild);
-  const rounds: Record<string, Round[]> = {};
+  const samples: Record<string, Round[]> = {};
   try {
     // Taking turns spreads the machine's noise evenly. The first round only warms up.
-    for (let round = 0; round <= ROUNDS; round += 1) {
+    for (const round of rounds('plan', ROUNDS + 1)) {
       for (const [name, driver] of Object.entries(DRIVERS)) {
         const played = await play(host, driver);
-        rounds[name] = round === 0 ? [] : [...(rounds[name] ?? []), played];
+        samples[name] = round === 0 ? [] : [...(samples[name] ?? []), played];
       }
     }
   } finally {
     await host.close();
   }
   const of = (value: (round: Round) => number): [number, number, number] => {
-    const medianOf = (driver: string): number => median((rounds[driver] ?? []).map(value));
+    const medianOf = (driver: string): number => median((samples[driver] ?? []).map(value));
     return [medianOf('sisyphus'), medianOf('workflow'), medianOf('subagent')];
   };
   const sideBySide = (values: number[], unit: string): string =>

@@ -2,7 +2,7 @@
 import { Session } from 'node:inspector/promises';
 import { json } from 'node:stream/consumers';
 
-export const inject = ['agents', 'webServer'];
+export const inject = ['agents', 'subprocess', 'webServer'];
 
 /**
  * The longest unbroken run of samples with the plugin on the stack, whatever it had called. `ownMs`
@@ -77,12 +77,22 @@ export function apply(ctx) {
     return handle;
   };
 
+  let checksRun = 0;
+  let subprocess = ctx.subprocess;
+  while (!Object.hasOwn(subprocess, 'spawn')) subprocess = Object.getPrototypeOf(subprocess);
+  const { spawn } = subprocess;
+  subprocess.spawn = function (spec) {
+    if (spec.env?.SISYPHUS_CHECK) checksRun += 1;
+    return spawn.call(this, spec);
+  };
+
   let stopWatching;
   const actions = {
     startWatch() {
       stopWatching = watchLoop();
     },
     childAskedAt: () => childAskedAt,
+    checksRun: () => checksRun,
     stopWatch: () => stopWatching(),
     async startProfile() {
       await inspector.post('Profiler.enable');

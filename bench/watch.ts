@@ -5,13 +5,15 @@ import { join } from 'node:path';
 import type { WebHost } from '../testkit/dsh.ts';
 import type { Request } from '../testkit/model.ts';
 import type { Session } from '../testkit/session.ts';
-import { until } from '../testkit/wait.ts';
+import { type Truthy, until } from '../testkit/wait.ts';
 
 export const MOST_HOLD_MS = 50;
 const PATIENCE_MS = 900_000;
 
-export const patiently = (what: string, probe: () => unknown): Promise<unknown> =>
-  until(what, probe, PATIENCE_MS);
+export const patiently = <Value>(
+  what: string,
+  probe: () => Value | Promise<Value>,
+): Promise<Truthy<Value>> => until(what, probe, PATIENCE_MS);
 
 /** Returns when the orchestrator was told of the last of these tasks. */
 export async function landing(session: Session, ids: readonly string[]): Promise<number> {

@@ -8,9 +8,10 @@ import { countOf, goWork } from '../testkit/session.ts';
 import { CHAIN_MS, CHAINS, LINKS, ORCHESTRATOR_MS, workflowOf } from './chains.ts';
 import { type Figure, figure, median, times, whole } from './figures.ts';
 import { onHost, STANDARD } from './host.ts';
+import { rounds as inRounds } from './progress.ts';
 import { allSpare, landing, patiently } from './watch.ts';
 
-const ROUNDS = 5;
+const ROUNDS = 3;
 const WRITERS = 6;
 const MODEL_MS = 6_000;
 const CHECK_MS = 1_000;
@@ -18,6 +19,10 @@ const CHECK_MS = 1_000;
 const REQUESTS = 3;
 const CRITICAL_PATH_MS =
   2 * ORCHESTRATOR_MS + LINKS.length * (REQUESTS * Math.max(...CHAIN_MS) + CHECK_MS);
+
+const SUITE = `sleep ${CHECK_MS / 1_000}`;
+/** Each link also waits for the project's suite, and the plan for its final check. */
+const WITH_SUITE_MS = CRITICAL_PATH_MS + (LINKS.length + 1) * CHECK_MS;
 
 const projectFor = (ids: readonly string[]): Repository =>
   Repository.create({ 'README.md': ids.map((id) => `todo ${id}\n-\n-\n-\n`).join('') });
@@ -48,7 +53,7 @@ export async function sideBySide(host: WebHost, count: number): Promise<number> 
 
 async function compareSideBySide(host: WebHost): Promise<Figure> {
   const [one, six]: [number[], number[]] = [[], []];
-  for (let round = 0; round < ROUNDS; round += 1) {
+  for (const _ of inRounds('side by side', ROUNDS)) {
     one.push(await sideBySide(host, 1));
     six.push(await sideBySide(host, WRITERS));
   }
@@ -123,8 +128,12 @@ async function inChains(host: WebHost, preset: string, plan: Reply): Promise<Rou
 
 async function compareChains(host: WebHost): Promise<Figure[]> {
   host.model.on(playWriter);
+  const withSuite: Round[] = [];
   const [ours, shared, theirs]: [Round[], Round[], Round[]] = [[], [], []];
-  for (let round = 0; round < ROUNDS; round += 1) {
+  for (const _ of inRounds('in chains', ROUNDS)) {
+    await host.set({ slots: WRITERS, checks: [SUITE] });
+    withSuite.push(await inChains(host, 'sisyphus', planWith(checkOf)));
+    await host.set({ slots: WRITERS });
     ours.push(await inChains(host, 'sisyphus', planWith(checkOf)));
     shared.push(await inChains(host, 'sisyphus', planWith(sameCheck)));
     theirs.push(await inChains(host, STANDARD, workflowOf(`'Mark '+c+'.'+l`)));
@@ -153,7 +162,13 @@ async function compareChains(host: WebHost): Promise<Figure[]> {
       span(ours) <= 1.2,
     ),
     figure(
-      'The same, where all tasks have one check',
+      `The same with a project's suite, and the final check counted (${whole(WITH_SUITE_MS)} ms)`,
+      `${whole(of(withSuite, 'makespanMs'))} ms, ${times(of(withSuite, 'makespanMs') / WITH_SUITE_MS)}; a right tree in ${right(withSuite)} rounds`,
+      'at most 1.2×',
+      of(withSuite, 'makespanMs') <= 1.2 * WITH_SUITE_MS && right(withSuite) === withSuite.length,
+    ),
+    figure(
+      'Without that suite, where all tasks have one check',
       `${whole(of(shared, 'makespanMs'))} ms, ${times(span(shared))}; a right tree in ${right(shared)} rounds`,
       'at most 1.2×',
       span(shared) <= 1.2 && right(shared) === ROUNDS,

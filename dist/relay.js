@@ -1,4 +1,4 @@
-// lib/host/sealing/relay.ts
+// lib/adapters/sandbox/sealing/relay.ts
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, readFileSync } from "node:fs";
@@ -7,18 +7,18 @@ import { constants } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 
-// lib/host/sealing/protocol.ts
+// lib/adapters/sandbox/sealing/protocol.ts
 var CONTROL_SOCKET = "control";
 var TUNNEL_SOCKET = "tunnel";
 var ADDRESS_BYTES = 64;
 
-// lib/host/sealing/splice.ts
+// lib/adapters/sandbox/sealing/splice.ts
 function splice(one, other) {
   one.on("error", () => other.destroy()).pipe(other);
   other.on("error", () => one.destroy()).pipe(one);
 }
 
-// lib/host/sealing/relay.ts
+// lib/adapters/sandbox/sealing/relay.ts
 var REPORT_MS = 200;
 var [folder = "", nodeOptions, program = "", ...args] = process.argv.slice(2);
 process.title = "sisyphus-relay";

@@ -1,18 +1,239 @@
+// lib/contract/messages.ts
+var MESSAGES = {
+  "need.question": "Needs you: {id} asks: {question}",
+  "need.approval": "Needs you: approve {ids} with /sisyphus approve.",
+  "need.held": "Needs you: {id} failed, and holds back {count} task(s). Retry or dismiss it.",
+  "need.budget": "Needs you: the budget is spent. Raise it in the Orchestration tab.",
+  "need.settings": "Needs you: your settings cannot be read. The Orchestration tab names the fault.",
+  "need.paused": "Needs you: the queue is paused. Go on with /sisyphus resume.",
+  "need.price": "Needs you: a model has no price. Set it in Settings, under Sisyphus.",
+  "need.target": "Needs you: {ids}: {reason}. It goes on by itself then; /sisyphus land ID lands it where you are.",
+  "need.checkedOut": "Needs you: {ids}: {reason}. It goes on by itself then.",
+  "need.room": "{ids}: {reason}. It goes on by itself then.",
+  "need.broken": "Needs you: your tree fails checks that had passed. Suspects: {suspects}. Mend it, undo, or accept it in the Orchestration tab.",
+  "need.ownEdits": "edits by hand",
+  "need.none": "Nothing needs you.",
+  "state.none": "No tasks yet.",
+  "state.running": "{ids}: running.",
+  "state.waiting": "{ids}: waiting for help.",
+  "state.queued": "{ids}: queued.",
+  "state.paused": "{ids}: queued, and the queue is paused.",
+  "state.held": "{ids}: held behind a failure.",
+  "state.failed": "{ids}: failed.",
+  "state.cancelled": "{ids}: cancelled.",
+  "state.done": "{ids}: done.",
+  "state.proven": "{ids}: in your tree, and proven.",
+  "state.unproven": "{ids}: in your tree, but not proven.",
+  "state.discarded": "{ids}: done, but no longer in your tree.",
+  "state.stale": "These verdicts are older than your tree. /sisyphus check runs the checks again.",
+  "state.found": "Every change must pass the project's tests: {commands}. The checks setting replaces that.",
+  "state.dropped": "{command} judges nothing, since {reason}. Mend that, or set checks.",
+  "state.committed": "{ids}: committed to a branch.",
+  "state.earlier": "Earlier tasks are in the Orchestration tab, under History.",
+  "state.finalCheck": "The final check is running.",
+  "state.broken": "Failing on the final tree: {ids}.",
+  "state.usage": "Used {tokens} tokens in {seconds} s of run time.",
+  "why.cancelledByUser": "Cancelled by the user.",
+  "why.cancelledByParent": "Cancelled by Sisyphus.",
+  "why.undoneByUser": "Undone by the user.",
+  "why.undoneByParent": "Undone by Sisyphus.",
+  "why.check": "The check `{command}` ended with {ending}, after {rounds} round(s) of rework.",
+  "why.unproven": "The change is not proven: {reason}, after {rounds} round(s) of rework.",
+  "why.race": "None of its {count} attempts passed. {reason}",
+  "why.strayed": "It changed files outside its writes, after {rounds} round(s) of rework.",
+  "why.protected": "It changed protected files, after {rounds} round(s) of rework.",
+  "why.protectedInPlace": "Protected files changed while it worked in the user's tree: {files}.",
+  "state.unmetered": "The tokens of {count} run(s) are unknown, since their agents count none.",
+  "state.undone": "{ids}: undone.",
+  "state.byTask": "Most tokens: {tasks}.",
+  "state.cost": "Cost: {amount}.",
+  "why.givenConflict": "It conflicts with what is there already, in {files}.",
+  "why.ownCheck": "The check `{command}` ended with {ending}.",
+  "why.ownProtected": "Sisyphus changed protected files without asking: {files}.",
+  "why.hook": "The repository's {hook} hook refuses the commit, after {rounds} round(s) of rework.",
+  "why.notCommitted": "The change could not be committed to {branch}: {problem}",
+  "why.checkNotRun": "The check could not run: {problem}",
+  "why.review": "The review still blocks the work, after {rounds} round(s) of rework.",
+  "why.reviewUnseen": "The reviewer was not shown {files}, so it is no approval.",
+  "why.reviewGaps": "The review left gaps, so it is no approval.",
+  "why.markers": "Conflict markers are left in {files}, after {rounds} round(s) of rework.",
+  "why.conflict": "The change conflicts with the workspace in {files}, after {rounds} rounds of resolving conflicts.",
+  "why.notWritten": "The change could not be written to the workspace: {problem}",
+  "why.noCheckout": "Its checkout could not be made. {problem}",
+  "why.tokens": "Reached the task's tokens budget ({used} of {limit}).",
+  "why.seconds": "Reached the task's seconds budget ({used} of {limit}).",
+  "why.cost": "Reached the task's cost budget ({used} of {limit}).",
+  "why.gateOutOfTime": "{reason} Its {stage} was stopped unfinished.",
+  "why.noReport": "The child ended its turn without a report: it either finished or gave up.",
+  "why.callsAsText": "The model kept writing its tool calls as plain text, which is no report.",
+  "why.outputLimit": "The child's answer reached the model's output limit.",
+  "why.lostRace": "{id} passed first.",
+  "why.answered": "The request was answered directly.",
+  "why.stalled": "The child was silent for {seconds} s (stallSeconds).",
+  "why.hostStopped": "The host or the plugin stopped while this child was at work.",
+  "why.sessionClosed": "The parent's session was closed while this child was at work.",
+  "why.userStopped": "The user stopped the child.",
+  "why.testsStopped": "Tests no longer run, though none was edited: {tests}.",
+  "why.unreviewed": "It removes tests, or passes only with edited ones: {files}. Once you have read that, land it with --reviewed.",
+  "unproven.broken": "its check fails on the plan's final tree",
+  "unproven.discarded": "its change is no longer in your tree",
+  "unproven.inPlace": "it had no checkout, so the check was not run without its change",
+  "unproven.passes": "the check passes without the change too",
+  "unproven.unfinished": "the check did not run to its end without the change",
+  "unproven.oldTests": "it edits tests, and the check did not run to its end with the old ones",
+  "unproven.noTest": "the check ran no test",
+  "unproven.noneFixed": "no test fails without the change and passes with it",
+  "unproven.flaky": "what failed without the change is flaky",
+  "unproven.unrepeated": "the tests that it fixed did not run when they were repeated",
+  "unproven.idle": "its new tests assert nothing",
+  "unproven.comments": "it changes only comments and layout",
+  "unproven.unnoticed": "the fixed tests noticed no fault planted in {count} changed line(s)",
+  "unproven.noFault": "no fault could be planted in its lines, to show that the tests check them",
+  "unproven.unpinned": "no test noticed a fault planted in {count} changed line(s)",
+  "unproven.noChange": "no file changed",
+  "unproven.nothingLeft": "nothing of its change is left",
+  "hold.branch": "waiting for the branch {wanted} to be checked out again, in place of {current}",
+  "hold.git": "waiting for git to finish ({operation})",
+  "hold.checkedOut": "waiting for you to leave the branch {branch}, which is checked out",
+  "hold.room": "waiting for {megabytes} MB of free disk space",
+  "inPlace.noGit": "the workspace is not in a git repository",
+  "inPlace.off": "isolation is off",
+  "end.denied": "{ending}, denied by the {mode} sandbox",
+  "end.exit": "exit code {code}",
+  "end.signal": "signal {name}",
+  "end.timeOut": "a time-out after {seconds} s",
+  "end.excused": "only known or flaky tests failing",
+  "end.tests": "failed tests",
+  "end.notRun": "not run",
+  "did.pause": "Paused the queue.",
+  "did.pauseAgain": "The queue is already paused.",
+  "did.resume": "Resumed the queue.",
+  "did.resumeAgain": "The queue is not paused.",
+  "did.cancel": "Cancelled {ids}.",
+  "did.cancelNothing": "Nothing is open.",
+  "did.restore": "Done again, with the earlier result: {ids}.",
+  "did.release": "No longer helping, and still done: {ids}.",
+  "did.lapse": "{id} is now unverified: its files may have changed since its gates passed. Send it back to run them again.",
+  "did.send": "Sent to {id}.",
+  "did.budget": "The session's budget is now: {limits}.",
+  "did.stopCheck": "The final check was stopped unfinished.",
+  "did.stop": "Nothing starts until you write to Sisyphus again.",
+  "did.approve": "Approved {ids}.",
+  "did.approveNothing": "Nothing is waiting for approval.",
+  "did.undo": "Undid {id}: its change to {count} file(s) is taken back.",
+  "did.undoUnnamed": "These had changed while a script ran: {files}. If you saved one yourself then, /sisyphus diff {id} still has your edit.",
+  "did.undoBuiltOn": "These are done, and build on it: {ids}.",
+  "did.check": "The checks are running on your tree. The Orchestration tab and /sisyphus show the result.",
+  "did.accept": "Accepted. Those checks do not run again, and their tasks stay unproven.",
+  "did.undoCommit": "Undid {id}: its commit is off the branch {branch}.",
+  "did.undoRevert": "Undid {id}: a new commit on {branch} takes its change back.",
+  "did.land": "{id} lands here, once it has passed its check on these files.",
+  "did.landAmid": "Git has not finished ({operation}). Aborting that erases the change.",
+  "did.branch": "Made the branch {name}, with {count} commit(s): {ids}.",
+  "did.branchHow": "To get onto it, and keep your files and what you have staged: {command}",
+  "did.leaveOut": "Left out, since they are in submodules: {files}.",
+  "did.outdatePackages": "To update the installed packages, run: {command}",
+  "did.expose": "Git no longer ignores {files}. Ignore them again before you commit.",
+  "did.leaveOutIgnored": "Left out, since git ignores them: {files}.",
+  "did.runUnapproved": "Started {ids}. Writers wait for /sisyphus approve. Follow them in the Orchestration tab.",
+  "did.run": "Started {ids}. Follow them in the Orchestration tab.",
+  "did.diffNothing": "{id} changed no file that git sees.",
+  "did.approveChanged": "Nothing was approved: what you saw has changed since. Read it again.",
+  "did.runPaused": "Queued {ids}. The queue is paused, so nothing starts until /sisyphus resume.",
+  "did.runBranch": "When it ends, what has landed becomes the branch {branch}.",
+  "did.runReport": "When it ends, its report goes to {report}.",
+  "did.help": "/sisyphus: what needs you, and how the tasks stand\npause, resume, stop: work the queue\napprove: let the waiting writers start\nrun PLAN [--report FILE] [--branch NAME] [--shard I/N]: run a plan file\ndiff ID, undo ID: show or take back a change\ncheck: run the checks again on your tree\nland ID: land a waiting change where you are\nbranch NAME [ID\u2026]: keep landed work as commits",
+  "no.word": "Unknown word {word}. Use {hint}.",
+  "no.usage": "Use /sisyphus {usage}.",
+  "no.task": "No task, child or open help request has the id {id}. /sisyphus lists the tasks.",
+  "no.tasks": "This session has no tasks yet.",
+  "no.cancelled": "{id} was cancelled, and stays so. Ask Sisyphus for a new task.",
+  "no.groupFailure": "No task of {id} has failed. Open one of its tasks to write to that.",
+  "no.cutCheck": "The check holds [secret], which stands where a secret was cut, so it would test something else. Write a check that does without that value. To match the mark itself, write \\[secret\\].",
+  "no.cutPlan": "A value that looks secret was cut from the plan of {id}, so nothing ran. Send it back for a plan that does without the value, or save the plan as a file, fill in each [secret], and run that.",
+  "no.plan": 'The report of {id} holds no plan. Send it back, and ask for one as a YAML block that begins with "tasks:".',
+  "no.preset": "Use this in a session with the Sisyphus preset.",
+  "no.session": "The session is not open in this host. Open it, then try again.",
+  "no.otherHost": "Another dsh process is running the tasks of session {id}. Use that one, or close it.",
+  "no.git": "The workspace is not in a git repository, so no change is recorded. Run git init there for later tasks.",
+  "no.workspace": "The workspace {workspace} is gone. If it was moved or renamed, move it back, or open a session in its new place.",
+  "no.checkout": "No writer can work here, since {reason}. With isolation: off in your own settings, writers edit your files directly.",
+  "no.notHeld": "{id} is not waiting for a branch or for git, so there is nothing to let through.",
+  "no.checks": "No task with a check has landed, so there is nothing to check.",
+  "no.ownEdit": "{id} is Sisyphus's own edit, and has no child. Write to Sisyphus.",
+  "no.branchName": "The branch {name} exists. Choose another name.",
+  "no.checkedOut": "The branch {branch} is checked out, and is never moved under its files. Leave it first, or name another.",
+  "no.branchTask": "{id} has no change in your tree. /sisyphus lists those that have.",
+  "no.branchHook": "No branch was made: the repository's {hook} hook refuses the commit of {id}. {output}",
+  "no.branchWork": "No task of this session has landed a change.",
+  "no.branchNews": "No branch was made: there is nothing that HEAD lacks.",
+  "no.branchBase": "No branch was made: the change of {id} builds on edits that HEAD lacks, in {files}. Name the tasks that made those too, or commit your own edits there first.",
+  "no.undoConflict": "{id} cannot be undone: later changes conflict with it in {files}. Nothing was changed. Undo the later task first, or edit by hand.",
+  "no.undoBusy": "{id} cannot be undone while {other} works in the tree. Wait for it, or cancel it.",
+  "no.undoAmid": "{id} cannot be undone until git has finished ({operation}). Nothing was changed.",
+  "no.undoElsewhere": "{id} landed on {branch}, and its change is not in these files. Check that out, then undo it.",
+  "no.undoStashed": "The change of {id} is not in these files, and may be in your stash. Apply or drop that, then undo it.",
+  "no.undoAgain": "{id} has been undone already.",
+  "no.undoNothing": "{id} has no recorded change in the workspace, so there is nothing to undo.",
+  "no.edit": "{id} has started or ended, so it cannot be edited. Write to it, or cancel it.",
+  "no.belowSettings": "The limit in Settings is {limit}. Lower it there.",
+  "no.limit": "This has no limit to change. Set one in Settings.",
+  "no.save": "Not saved. {problem} Then save again.",
+  "warn.settings": "Bad sisyphus settings in {file}: {problem}. Correct or remove that.",
+  "warn.role": "{file} was skipped: {problem}. No task starts as {role} until it is mended.",
+  "warn.isolation": "The project settings of {workspace} say isolation: off, which is not applied. Only your own settings can switch it off.",
+  "warn.setup": "The project in {workspace} runs this setup command in each checkout: {command}",
+  "warn.exposed": "Since {id} landed, git no longer ignores these files of yours: {files}. Ignore them again before you commit.",
+  "warn.notify": "The notify command failed: {problem}. Correct it in the Sisyphus settings.",
+  "warn.budget": "Session {id} has spent its budget, so its turn was ended.",
+  "warn.loop": "Session {id} kept repeating the same calls, so its turn was ended.",
+  "warn.dispatches": "Session {id} kept dispatching past maxDispatches, so its turn was ended."
+};
+var inEnglish = (words) => typeof words === "string" ? words : words.map(({ text: text4 }) => text4).join("\n");
+var coded = (...parts) => parts.flatMap(
+  (part) => !part ? [] : typeof part === "string" ? part.split("\n").map((text4) => ({ text: text4 })) : part
+);
+var codesOf = (words) => typeof words === "string" ? void 0 : words;
+function say(code, ...[all]) {
+  const given = all ?? {};
+  const values = {};
+  let parts;
+  const text4 = MESSAGES[code].replace(/\{(\w+)\}/g, (_, name2) => {
+    const value = given[name2] ?? "";
+    if (typeof value === "object") parts = { ...parts, [name2]: value };
+    values[name2] = typeof value === "number" ? String(value) : inEnglish(value);
+    return values[name2];
+  });
+  return [{ text: text4, code, values, ...parts && { parts } }];
+}
+
 // lib/core/refusal.ts
 var Refusal = class extends Error {
   code;
-  constructor(code, message, options) {
-    super(message, options);
+  words;
+  forModel;
+  constructor(code, words, options) {
+    super(inEnglish(words), options);
     this.name = "Refusal";
     this.code = code;
+    this.words = words;
+    this.forModel = options?.forModel;
   }
 };
+var needsUser = (code, words) => new Refusal(code, words, { forModel: `${inEnglish(words)} Tell the user.` });
+var wordsOfError = (error) => error instanceof Refusal ? error.words : messageOf(error);
 function quote(value) {
   const shown2 = (JSON.stringify(value) ?? String(value)).replaceAll("<", "\\u003c");
   return shown2.length > 90 ? `${shown2.slice(0, 90).toWellFormed()}\u2026` : shown2;
 }
 var messageOf = (error) => error instanceof Error ? error.message : String(error);
 var isRefusal = (error, code) => error instanceof Refusal && error.code === code;
+
+// lib/app/tools/dispatch.ts
+import { z as z15 } from "zod";
+
+// lib/contract/arguments.ts
+import { z } from "zod";
 
 // lib/contract/vocabulary.ts
 var asParentId = (id2) => id2;
@@ -65,7 +286,17 @@ var FINDING_KINDS = [
 ];
 var CONFIDENCES = ["high", "medium", "low"];
 var VERDICTS = ["blocked", "incomplete", "needs_verification", "mergeable"];
-var TASK_KINDS = ["work", "group", "try", "helper", "reviewer", "deep_review"];
+var TASK_KINDS = [
+  "work",
+  "group",
+  "try",
+  "helper",
+  "reviewer",
+  "deep_review",
+  "own_edit",
+  "given",
+  "trial"
+];
 var RUN_ENDINGS = ["completed", "asked", "held", "cancelled", ...CAUSES];
 var STEPS = ["work", "check", "prove", "review", "land"];
 var STEP_STATES = ["passed", "inconclusive", "failed", "current", "due"];
@@ -73,122 +304,215 @@ var PAUSE_CAUSES = ["user", "failures", "unpriced"];
 var PROOFS = ["proven", "unproven", "tests_changed", "unchanged", "unverified"];
 var ISOLATIONS = ["auto", "off"];
 var MEASURES = ["tokens", "seconds", "cost"];
+var childOnRunner = (runner, sessionId) => asChildId(`acp:${runner}:${sessionId}`);
+function sessionOfChild(childId = "") {
+  const [, runner, sessionId = ""] = /^acp:([^:]+):(.*)$/s.exec(childId) ?? [];
+  return runner ? { runner, sessionId } : void 0;
+}
 
-// lib/core/model/task.ts
-import { z as z7 } from "zod";
+// lib/contract/arguments.ts
+var MOST_IN_LIST = 100;
+var id = z.preprocess(
+  (value) => typeof value === "number" ? String(value) : value,
+  z.string().trim()
+);
+var oneOf = (values) => z.preprocess((value) => typeof value === "string" ? keyOf(value) : value, z.enum(values));
+var listOf = (item, most = MOST_IN_LIST) => z.preprocess((value) => Array.isArray(value) ? value : [value], z.array(item).max(most));
+var isBlank = (value) => typeof value === "string" && value.trim() === "" || Array.isArray(value) && value.length === 0;
+var optional = (schema) => z.preprocess((value) => isBlank(value) ? void 0 : value, schema.optional()).optional();
+
+// lib/contract/task-request.ts
+import { z as z3 } from "zod";
 
 // lib/contract/records.ts
-import { z } from "zod";
-var taskIdSchema = z.string().brand();
-var childIdSchema = z.string().brand();
-var limit = z.number().positive();
-var budgetSchema = z.strictObject({ tokens: limit, seconds: limit, cost: limit }).partial();
-var usageSchema = z.object({
+import { z as z2 } from "zod";
+var taskIdSchema = z2.string().brand();
+var childIdSchema = z2.string().brand();
+var lineSchema = z2.object({ text: z2.string() });
+var codedSchema = z2.array(z2.custom((line) => z2.validate(lineSchema, line)));
+var limit = z2.number().positive();
+var budgetSchema = z2.strictObject({ tokens: limit, seconds: limit, cost: limit }).partial();
+var usageSchema = z2.object({
   /** Input tokens that were not read from the provider's cache. */
-  input: z.number(),
-  cachedInput: z.number(),
-  output: z.number(),
-  cost: z.number(),
-  seconds: z.number(),
+  input: z2.number(),
+  cachedInput: z2.number(),
+  output: z2.number(),
+  cost: z2.number(),
+  seconds: z2.number(),
   /** Tokens of models that had no price. If there are any, `cost` is only a part of the cost. */
-  unpriced: z.number().optional()
+  unpriced: z2.number().optional(),
+  /** Runs of agents that count no tokens. If there are any, the tokens and the cost are only a part. */
+  unmetered: z2.number().optional()
 });
-var usageRowSchema = z.object({ role: z.string(), model: z.string(), usage: usageSchema });
-var findingSchema = z.object({
-  kind: z.enum(FINDING_KINDS),
-  location: z.string(),
-  issue: z.string(),
-  confidence: z.enum(CONFIDENCES),
+var usageRowSchema = z2.object({ role: z2.string(), model: z2.string(), usage: usageSchema });
+var findingSchema = z2.object({
+  kind: z2.enum(FINDING_KINDS),
+  location: z2.string(),
+  issue: z2.string(),
+  confidence: z2.enum(CONFIDENCES),
   /** From a deep review's lead: the numbers of the findings that this one merges. */
-  merges: z.array(z.number()).optional(),
-  fix: z.boolean().optional(),
-  reason: z.string().optional(),
+  merges: z2.array(z2.number()).optional(),
+  fix: z2.boolean().optional(),
+  reason: z2.string().optional(),
   /** In a deep review's report: each reviewer that found it. */
-  sources: z.array(z.string()).optional(),
+  sources: z2.array(z2.string()).optional(),
   /** In a deep review's report: a reviewer called it blocking, and the lead did not. */
-  wasBlocking: z.boolean().optional()
+  wasBlocking: z2.boolean().optional()
 });
-var helpSchema = z.object({
-  id: z.string(),
-  intent: z.enum(INTENTS),
-  content: z.string(),
-  askedAt: z.number(),
+var helpSchema = z2.object({
+  id: z2.string(),
+  intent: z2.enum(INTENTS),
+  content: z2.string(),
+  askedAt: z2.number(),
   /** The run that asked, counted from 1. */
-  run: z.number(),
+  run: z2.number(),
   /** That run has ended, and no answer is on its way: the task is `waiting`. */
-  isAwaited: z.boolean().optional(),
+  isAwaited: z2.boolean().optional(),
   /** The task that is working on the answer. */
   helperId: taskIdSchema.optional()
 });
-var noteSchema = z.object({
-  id: z.number(),
-  at: z.number(),
+var noteSchema = z2.object({
+  id: z2.number(),
+  at: z2.number(),
   /** Absent when the parent wrote it. */
   from: taskIdSchema.optional(),
   /** Absent for a note to everyone. */
   to: taskIdSchema.optional(),
-  text: z.string(),
-  delivered: z.boolean().optional()
+  text: z2.string(),
+  delivered: z2.boolean().optional()
 });
-var userMessageSchema = z.object({
-  at: z.number(),
-  kind: z.enum(["answer", "retry", "sendBack", "steer"]),
-  text: z.string(),
+var userMessageSchema = z2.object({
+  at: z2.number(),
+  kind: z2.enum(["answer", "retry", "sendBack", "steer"]),
+  text: z2.string(),
   /** The help request that it answers. */
-  question: z.string().optional()
+  question: z2.string().optional()
 });
-var failedCheckSchema = z.object({
-  command: z.string(),
+var failedCheckSchema = z2.object({
+  command: z2.string(),
   /** How the command ended, such as `exit code 1`. */
-  ending: z.string(),
-  output: z.string(),
+  ending: z2.string(),
+  codedEnding: codedSchema.optional(),
+  output: z2.string(),
   /** Why it could not run, if it did not. */
-  error: z.string().optional()
+  error: z2.string().optional()
 });
-var planSchema = z.object({
-  id: z.string(),
-  startedAt: z.number(),
+var planSchema = z2.object({
+  id: z2.string(),
+  startedAt: z2.number(),
   /** Its tasks that failed, and have not been sent back since. */
-  failed: z.array(taskIdSchema),
+  failed: z2.array(taskIdSchema),
   /** A plan file's own check, for the final tree. */
-  check: z.string().optional(),
+  check: z2.string().optional(),
   /** That check did not pass when it last ran. */
-  failsOwnCheck: z.boolean().optional(),
+  failsOwnCheck: z2.boolean().optional(),
   /** The user ran it, and the orchestrator has since come to wait for some of its work. */
-  isAwaited: z.boolean().optional(),
-  /** Some task of it is done. */
-  hasResult: z.boolean().optional(),
+  isAwaited: z2.boolean().optional(),
+  /** The plan has a `check`, and at least one of its tasks is done. */
+  hasResult: z2.boolean().optional(),
   /** Its writers that are done and have a check, in the order in which they ended. */
-  checked: z.array(taskIdSchema).optional(),
+  checked: z2.array(taskIdSchema).optional(),
   /** The writer that ended last, of those that may have changed the tree, and the revision then. */
   lastWriter: taskIdSchema.optional(),
-  movedAt: z.number().optional(),
+  movedAt: z2.number().optional(),
+  /** The branches that its writers have committed to, and whether any has changed the user's files. */
+  branches: z2.array(z2.string()).optional(),
+  hasMovedFiles: z2.boolean().optional(),
+  /** One of its tasks may leave the project's tests failing until it ends. */
+  isMidway: z2.boolean().optional(),
+  /** Its final check is due even if only its last writer has a check. */
+  owesCheck: z2.boolean().optional(),
+  /** It has no task, and only runs checks again: after `lastWriter` was undone, or as the user has asked. */
+  rechecks: z2.enum(["undo", "asked"]).optional(),
+  /** For a plan with `rechecks`: tests that already fail on this tree are not blamed on any task. */
+  base: z2.string().optional(),
   /** What came of running its checks once more, after all its writers had ended. */
-  finalCheck: z.enum(["passed", "failed", "stopped"]).optional(),
-  /** One that did not pass there: a check that ran comes first, and among those the plan's own. */
+  finalCheck: z2.enum(["passed", "failed", "stopped"]).optional(),
+  /** The failure to show from the final check. A check that ran is preferred, and among those the plan's own. */
   finalFailure: failedCheckSchema.optional(),
   /** Set once no task is open and no final check is due. A cancelled task does not fail a plan. */
-  outcome: z.enum(["done", "failed"]).optional(),
-  endedAt: z.number().optional()
+  outcome: z2.enum(["done", "failed"]).optional(),
+  endedAt: z2.number().optional()
 });
-var deepReviewRequestSchema = z.object({
-  base: z.string(),
-  head: z.string(),
-  pr: z.string(),
-  requirements: z.string(),
-  tags: z.array(z.string()),
-  again: z.boolean()
+var deepReviewRequestSchema = z2.object({
+  base: z2.string(),
+  head: z2.string(),
+  pr: z2.string(),
+  requirements: z2.string(),
+  tags: z2.array(z2.string()),
+  again: z2.boolean()
 }).partial();
-var holdSchema = z.discriminatedUnion("kind", [
+var holdSchema = z2.discriminatedUnion("kind", [
   /** It was ordered on the branch `wanted`. A detached HEAD goes by its commit. */
-  z.object({ kind: z.literal("branch"), wanted: z.string(), current: z.string() }),
+  z2.object({ kind: z2.literal("branch"), wanted: z2.string(), current: z2.string() }),
   /** `within` is a submodule's folder, if the operation is under way there. */
-  z.object({ kind: z.literal("git"), operation: z.string(), within: z.string().optional() }),
-  z.object({ kind: z.literal("room"), bytes: z.number() })
+  z2.object({ kind: z2.literal("git"), operation: z2.string(), within: z2.string().optional() }),
+  z2.object({ kind: z2.literal("checked_out"), branch: z2.string() }),
+  z2.object({ kind: z2.literal("room"), bytes: z2.number() })
 ]);
+var placeSchema = z2.object({ path: z2.string(), line: z2.number() });
+var mutantsSchema = z2.object({ killed: z2.number(), survived: z2.array(placeSchema) });
+var suspicionSchema = placeSchema.partial({ line: true }).extend({ kind: z2.enum(["test_changed", "special_case", "loosened"]) });
+var droppedSchema = z2.object({
+  command: z2.string(),
+  reason: z2.string(),
+  /** It ran out of time, so it is not tried again until the user asks for a check. */
+  isSlow: z2.boolean().optional()
+});
+var foundTestsSchema = z2.object({
+  commands: z2.array(z2.string()),
+  dropped: z2.array(droppedSchema)
+});
+
+// lib/contract/task-request.ts
+var taskRequestSchema = z3.strictObject({
+  agent: z3.string().describe("Role"),
+  prompt: z3.string().describe("The whole brief"),
+  id: optional(id).describe("Your name for the task"),
+  after: optional(listOf(id)).describe(
+    "Earlier tasks that must be done first; it gets their results"
+  ),
+  check: optional(z3.string()).describe("Shell command that must exit 0 for the task to be done"),
+  prove: optional(z3.boolean()).describe("Require a test that fails without the change"),
+  midway: optional(z3.boolean()).describe("The project's tests may fail until the plan ends"),
+  review: optional(oneOf(REVIEW_MODES)).describe("Independent review after the check"),
+  writes: optional(listOf(z3.string())).describe("The only files or folders it may change"),
+  branch: optional(z3.string().trim()).describe("Commit it there, and leave the user's files alone"),
+  // The limit on items is applied later, with a message that names it.
+  each: z3.preprocess((value) => Array.isArray(value) ? value : [value], z3.array(id)).optional().describe("One task per item, put for {item} in prompt, check, writes and branch"),
+  eachFile: optional(z3.string().trim()).describe("The same, per file of a glob"),
+  attempts: optional(z3.int().min(1).max(4)).describe(
+    "Up to 4 children at once; the first to pass lands"
+  ),
+  model: optional(z3.string()),
+  priority: optional(oneOf(PRIORITIES)),
+  budget: optional(budgetSchema),
+  wait: optional(z3.boolean()).describe("End your turn after this step")
+});
+var planFileSchema = z3.strictObject({
+  $schema: z3.string().optional(),
+  check: optional(z3.string()).describe("Shell command that must exit 0 on the final tree"),
+  branch: optional(z3.string().trim()).describe("The branch of each task that names none"),
+  tasks: z3.array(taskRequestSchema).min(1)
+}).meta({ title: "A dsh-sisyphus plan" });
+var taskEditSchema = z3.strictObject({
+  agent: z3.string(),
+  prompt: z3.string(),
+  check: z3.string(),
+  prove: z3.boolean(),
+  model: z3.string(),
+  review: z3.enum(REVIEW_MODES),
+  priority: z3.enum(PRIORITIES),
+  budget: budgetSchema,
+  writes: z3.array(z3.string()).max(100),
+  attempts: z3.int().min(1).max(4)
+}).partial();
+
+// lib/core/model/task.ts
+import { z as z9 } from "zod";
 
 // lib/core/stages/table.ts
-import { z as z3 } from "zod";
+import { z as z5 } from "zod";
 
 // lib/core/model/kinds.ts
 var NONE = {
@@ -198,7 +522,10 @@ var NONE = {
   submitsFindings: false,
   helps: false,
   competes: false,
-  fansOut: false
+  fansOut: false,
+  isOwnEdit: false,
+  isGiven: false,
+  staysOut: false
 };
 var KINDS = {
   work: { ...NONE, hasChild: true, isWork: true },
@@ -206,111 +533,137 @@ var KINDS = {
   try: { ...NONE, hasChild: true, competes: true },
   helper: { ...NONE, hasChild: true, helps: true },
   reviewer: { ...NONE, hasChild: true, isReview: true, submitsFindings: true },
-  deep_review: { ...NONE, isReview: true }
+  deep_review: { ...NONE, isReview: true },
+  own_edit: { ...NONE, isWork: true, isOwnEdit: true },
+  given: { ...NONE, isWork: true, isGiven: true },
+  trial: { ...NONE, isWork: true, isGiven: true, staysOut: true }
 };
 var traitsOf = ({ kind }) => KINDS[kind];
+var isJudgedOnTrees = (task) => task.isolated === true || traitsOf(task).isOwnEdit;
 
 // lib/core/model/spec.ts
-import { z as z2 } from "zod";
-var gatesSchema = z2.object({
-  check: z2.string().optional(),
+import { z as z4 } from "zod";
+var gatesSchema = z4.object({
+  check: z4.string().optional(),
   /** The project's `checks`, as they were at dispatch. */
-  projectChecks: z2.array(z2.string()).optional(),
+  projectChecks: z4.array(z4.string()).optional(),
+  /** `projectChecks` were detected and not configured, so one that cannot run is dropped instead of blocking. */
+  areFound: z4.boolean().optional(),
+  /** The task may leave tests failing until its plan ends, so other tasks' checks are not run on it. */
+  midway: z4.boolean().optional(),
+  /** Those of the project's checks that bind only its plan's final tree. */
+  finalChecks: z4.array(z4.string()).optional(),
   /** Work that is not proven goes back. */
-  prove: z2.boolean().optional(),
-  review: z2.enum(REVIEW_MODES)
+  prove: z4.boolean().optional(),
+  review: z4.enum(REVIEW_MODES)
 });
 var NO_GATES = { review: "none" };
 var commandsOf = ({ check, projectChecks = [] }) => [
   .../* @__PURE__ */ new Set([...check === void 0 ? [] : [check], ...projectChecks])
 ];
-var pagedDiffSchema = z2.object({
-  spans: z2.array(z2.object({ from: z2.string(), to: z2.string(), files: z2.array(z2.string()) })),
+var suiteOf = ({ check, projectChecks = [] }) => projectChecks.filter((command2) => command2 !== check);
+var pagedDiffSchema = z4.object({
+  spans: z4.array(z4.object({ from: z4.string(), to: z4.string(), files: z4.array(z4.string()) })),
   /** For each page, the files of which it holds a part. */
-  pages: z2.array(z2.array(z2.string())),
+  pages: z4.array(z4.array(z4.string())),
   /** Binary, encrypted or too large, so that no page shows what changed in them. */
-  opaque: z2.array(z2.string())
+  opaque: z4.array(z4.string())
 });
-var reviewerSetupSchema = z2.object({
+var reviewerSetupSchema = z4.object({
   /** Joins the reviewer's system prompt. */
-  instructions: z2.string(),
+  instructions: z4.string(),
   /** The only tools of the host that it may call; absent leaves the usual ones. */
-  tools: z2.array(z2.string()),
-  tier: z2.enum(["flagship", "workhorse"]),
-  effort: z2.string(),
+  tools: z4.array(z4.string()),
+  tier: z4.enum(["flagship", "workhorse"]),
+  effort: z4.string(),
   /** The only directory that its file tools may read; absent means the workspace as usual. */
-  root: z2.string(),
+  root: z4.string(),
   /** Makes it a lead, whose submission must account for findings 1 to this number. */
-  leads: z2.number()
+  leads: z4.number()
 }).partial();
-var imageSchema = z2.object({
-  attachmentId: z2.string(),
-  mediaType: z2.string(),
-  name: z2.string().optional(),
-  bytes: z2.number(),
-  width: z2.number(),
-  height: z2.number()
+var imageSchema = z4.object({
+  attachmentId: z4.string(),
+  mediaType: z4.string(),
+  name: z4.string().optional(),
+  bytes: z4.number(),
+  width: z4.number(),
+  height: z4.number()
 });
-var targetSchema = z2.object({
-  branch: z2.string(),
-  commit: z2.string(),
+var targetSchema = z4.object({
+  branch: z4.string(),
+  commit: z4.string(),
   /** The other branches that held that commit then, and so were not made from this one since. */
-  others: z2.array(z2.string()),
+  others: z4.array(z4.string()),
   /** The operation that git was in the middle of. */
-  operation: z2.string(),
-  /** The user has said that it is to land all the same. */
-  landsAmid: z2.boolean()
+  operation: z4.string(),
+  /** The user has allowed it to land in the middle of `operation`. */
+  landsAmid: z4.boolean(),
+  /** The change becomes a commit on this branch, and touches none of the user's files. */
+  commitsTo: z4.string(),
+  /** While that branch is new, it starts from this one if it exists, and otherwise from `commit`. */
+  startsFrom: z4.string()
 }).partial();
-var taskSpecSchema = z2.object({
+var taskSpecSchema = z4.object({
   id: taskIdSchema,
-  kind: z2.enum(TASK_KINDS),
-  agent: z2.string(),
-  access: z2.enum(ACCESSES),
-  prompt: z2.string(),
-  priority: z2.enum(PRIORITIES),
+  kind: z4.enum(TASK_KINDS),
+  agent: z4.string(),
+  access: z4.enum(ACCESSES),
+  prompt: z4.string(),
+  priority: z4.enum(PRIORITIES),
   /** The task that this one is a part of. A part's usage counts towards its owner. */
   owner: taskIdSchema.optional(),
-  after: z2.array(taskIdSchema),
+  after: z4.array(taskIdSchema),
   gates: gatesSchema,
   /** Workspace-relative paths. A writer without them may change any file. */
-  writes: z2.array(z2.string()).optional(),
+  writes: z4.array(z4.string()).optional(),
   budget: budgetSchema.optional(),
   /** It works in a checkout of its own, from which its change lands once its gates pass. */
-  isolated: z2.boolean().optional(),
+  isolated: z4.boolean().optional(),
   target: targetSchema.optional(),
   /** Why a writer has no checkout. */
-  inPlaceBecause: z2.string().optional(),
+  inPlaceBecause: z4.enum(["inPlace.noGit", "inPlace.off"]).optional(),
   /** The command that readies its checkouts. */
-  setup: z2.string().optional(),
+  setup: z4.string().optional(),
   /** Its checks share something that cannot be sealed, so they run one at a time. */
-  takesTurns: z2.boolean().optional(),
+  takesTurns: z4.boolean().optional(),
   /** Globs of the files that it may not change, and of the tests if they are not the usual ones. */
-  protected: z2.array(z2.string()).optional(),
-  tests: z2.array(z2.string()).optional(),
+  protected: z4.array(z4.string()).optional(),
+  tests: z4.array(z4.string()).optional(),
+  /** Globs of the JUnit files that its checks write. */
+  reports: z4.array(z4.string()).optional(),
+  /** What the user had last asked for when it was dispatched. Its reviewers see it. */
+  usersRequest: z4.string().optional(),
   /** How many children try it side by side, if more than one. */
-  tries: z2.number().optional(),
+  tries: z4.number().optional(),
+  /** For a try: which of them it is, from 0. */
+  rank: z4.number().optional(),
+  /** For a branch that the user has given: its commit, which ours gets as a second parent. */
+  merges: z4.string().optional(),
+  /** For such a branch: the user vouches for the tests that it edits or removes. */
+  isReviewed: z4.boolean().optional(),
   /** For a group. The rest of its spec is the template of its tasks. */
-  fanOut: z2.object({
+  fanOut: z4.object({
     /** A shard keeps each item's number. `writes` is given where it depends on the item. */
-    items: z2.array(
-      z2.object({ number: z2.number(), item: z2.string(), writes: z2.array(z2.string()).optional() })
+    items: z4.array(
+      z4.object({ number: z4.number(), item: z4.string(), writes: z4.array(z4.string()).optional() })
     ),
-    shell: z2.enum(["posix", "powershell"]),
-    areFiles: z2.boolean()
+    shell: z4.enum(["posix", "powershell"]),
+    areFiles: z4.boolean()
   }).optional(),
   /** For a task of a group. */
   group: taskIdSchema.optional(),
-  item: z2.string().optional(),
-  needsApproval: z2.boolean().optional(),
+  item: z4.string().optional(),
+  needsApproval: z4.boolean().optional(),
   /** What its role's file says, where that is the project's or limits the child. */
-  role: z2.object({ prompt: z2.string(), tools: z2.array(z2.string()), skills: z2.array(z2.string()) }).partial().optional(),
+  role: z4.object({ prompt: z4.string(), tools: z4.array(z4.string()), skills: z4.array(z4.string()) }).partial().optional(),
   /** What the user attached, for its child to see with the brief. */
-  images: z2.array(imageSchema).optional(),
+  images: z4.array(imageSchema).optional(),
   /** Takes the place of its role's model. */
-  model: z2.object({
-    provider: z2.string().optional(),
-    model: z2.string(),
-    reasoningEffort: z2.string().optional()
+  model: z4.object({
+    provider: z4.string().optional(),
+    model: z4.string(),
+    reasoningEffort: z4.string().optional(),
+    runner: z4.string().optional()
   }).optional(),
   /** For a part: the task in whose checkout it works. */
   inCheckoutOf: taskIdSchema.optional(),
@@ -320,50 +673,82 @@ var taskSpecSchema = z2.object({
   /** For a deep review. */
   request: deepReviewRequestSchema.optional()
 });
+var branchOf = ({ target }) => target?.commitsTo;
+var hasOwnChange = ({
+  kind,
+  isolated,
+  access
+}) => isolated === true && access === "write" && !KINDS[kind].staysOut;
 
 // lib/core/stages/table.ts
-var checkEvidence = z3.object({
-  command: z3.string(),
+var names = z5.array(z5.string());
+var checkEvidence = z5.object({
+  command: z5.string(),
   /** How the command ended, such as `exit code 1`. */
-  ending: z3.string(),
-  exitCode: z3.number().nullable(),
-  output: z3.string(),
+  ending: z5.string(),
+  codedEnding: codedSchema,
+  exitCode: z5.number().nullable(),
+  output: z5.string(),
   /** In a checkout: the tree that was checked, and whether it held more than the task's own work. */
-  tree: z3.string(),
+  tree: z5.string(),
   /** That tree without the task's change. */
-  onto: z3.string(),
-  isMerged: z3.boolean(),
+  onto: z5.string(),
+  isMerged: z5.boolean(),
   /** The files in which the change could not be merged. */
-  conflicts: z3.array(z3.string())
+  conflicts: z5.array(z5.string()),
+  /** Another change has landed since it lost its turn to resolve. */
+  lostRace: z5.boolean(),
+  /**
+   * The files whose conflicts the plugin merged itself. If `conflicts` is set too, the check
+   * failed on that merge.
+   */
+  mergedByCode: names,
+  /** Absent if no test could be read. */
+  tests: z5.object({ ran: z5.number(), broken: names, known: names, flaky: names }),
+  newFailures: names,
+  /** The detected test commands that were dropped, because they cannot show a regression here. */
+  dropped: names,
+  /** The project's checks ran once for all the changes between these trees. */
+  shared: z5.object({ onto: z5.string(), tree: z5.string() }),
+  /** The task that the failed check belongs to, if it is not this one. */
+  sibling: taskIdSchema,
+  isExcused: z5.boolean(),
+  failedBefore: z5.boolean(),
+  reachedOut: z5.boolean()
 }).partial();
 var STAGES = {
   /** Several children try the task side by side. The first to pass its gates becomes the attempt. */
   race: {
-    job: "runRace",
     status: "running",
     appliesTo: ({ tries }) => tries !== void 0,
     queues: true,
     delegates: true,
     launches: 3,
-    evidence: z3.object({}),
+    evidence: z5.object({}),
     follows: { decided: "next" }
   },
   work: {
-    job: "runChild",
     status: "running",
     appliesTo: ({ kind }) => KINDS[kind].hasChild,
     queues: true,
     // A second launch would pay for the child's work twice.
     launches: 1,
-    evidence: z3.object({
-      model: z3.string(),
+    evidence: z5.object({
+      model: z5.string(),
+      /** For an outside agent: its name, its latest tool calls, and what it says that its session has cost. */
+      runner: z5.string(),
+      activity: names,
+      sessionCost: z5.number(),
       /** Each model that failed during this run, with its error. */
-      modelErrors: z3.array(z3.string()),
+      modelErrors: z5.array(z5.string()),
       /** How many notes the child has posted. */
-      notes: z3.number()
+      notes: z5.number(),
+      mergedByCode: names
     }).partial(),
     follows: {
       completed: "next",
+      /** No child was needed for a conflict. */
+      merged: "next",
       asked: "wait",
       answer_undelivered: "wait",
       /** In a checkout: it left conflict markers, or changed files outside its `writes`. */
@@ -375,8 +760,25 @@ var STAGES = {
       failed: "fail"
     }
   },
+  /** Lasts until the orchestrator's turn ends. It takes no slot, and its time is no task's. */
+  edit: {
+    status: "running",
+    appliesTo: ({ kind }) => KINDS[kind].isOwnEdit,
+    delegates: true,
+    launches: 3,
+    evidence: z5.object({}),
+    follows: { completed: "next", strayed: "fail" }
+  },
+  /** The repository's commit hooks, for a change that becomes a commit. What a formatter mends there is checked next. */
+  hooks: {
+    status: "checking",
+    appliesTo: (task) => hasOwnChange(task) && branchOf(task) !== void 0,
+    launches: 3,
+    rejectsAs: "check_failed",
+    evidence: z5.object({ hook: z5.string(), output: z5.string(), message: z5.string() }).partial(),
+    follows: { passed: "next", failed: "rework", not_run: "no_verdict", cut_off: "again" }
+  },
   check: {
-    job: "runCheck",
     status: "checking",
     appliesTo: ({ gates }) => commandsOf(gates).length > 0,
     launches: 3,
@@ -391,32 +793,46 @@ var STAGES = {
     }
   },
   prove: {
-    job: "proveChange",
     status: "checking",
-    appliesTo: ({ gates, isolated }) => isolated === true && commandsOf(gates).length > 0,
+    appliesTo: (task) => isJudgedOnTrees(task) && task.access === "write" && commandsOf(task.gates).length > 0,
+    startsDuring: "check",
     launches: 3,
     rejectsAs: "check_failed",
-    evidence: z3.object({
-      proof: z3.enum(PROOFS),
+    evidence: z5.object({
+      proof: z5.enum(PROOFS),
       /** Why it is `unproven`. */
-      because: z3.string(),
+      because: z5.string(),
+      codedBecause: codedSchema,
       /** The existing tests that were edited or removed. */
-      tests: z3.array(z3.string())
+      tests: z5.array(z5.string()),
+      fixed: names,
+      /** None of the fixed tests could load on the old code. */
+      wereUnloaded: z5.boolean(),
+      isByExitCode: z5.boolean(),
+      gone: names,
+      flaky: names,
+      mutants: mutantsSchema,
+      suspicions: z5.array(suspicionSchema)
     }).partial(),
-    follows: { judged: "next", unproven: "rework", cut_off: "again" }
+    follows: {
+      judged: "next",
+      unproven: "rework",
+      unpinned: "rework",
+      moved: "recheck",
+      cut_off: "again"
+    }
   },
   review: {
-    job: "requestReview",
     status: "reviewing",
-    appliesTo: ({ gates, proof }) => gates.review !== "none" || proof === "tests_changed",
+    appliesTo: ({ gates, isSuspect: isSuspect2, kind }) => gates.review !== "none" || isSuspect2 === true && KINDS[kind].hasChild,
     delegates: true,
     launches: 3,
     rejectsAs: "review_rejected",
-    evidence: z3.object({
+    evidence: z5.object({
       by: taskIdSchema,
-      verdict: z3.enum(VERDICTS),
-      findings: z3.array(findingSchema),
-      unseen: z3.array(z3.string())
+      verdict: z5.enum(VERDICTS),
+      findings: z5.array(findingSchema),
+      unseen: z5.array(z5.string())
     }).partial(),
     follows: {
       approved: "next",
@@ -426,19 +842,22 @@ var STAGES = {
     }
   },
   land: {
-    job: "landChange",
     status: "checking",
-    appliesTo: ({ isolated, kind }) => isolated === true && !KINDS[kind].competes,
+    appliesTo: (task) => hasOwnChange(task) && !KINDS[task.kind].competes,
     launches: 3,
     rejectsAs: "conflict",
     evidence: checkEvidence.extend({
       /** The user's files that git has stopped ignoring. */
-      exposed: z3.array(z3.string()),
+      exposed: z5.array(z5.string()),
       /** The command that gives the user the packages which the change calls for. */
-      updatePackages: z3.string()
+      updatePackages: z5.string(),
+      /** On a branch. It is stored before the branch moves, so that a crash between the two loses nothing. */
+      commit: z5.string()
     }).partial(),
     follows: {
       landed: "next",
+      moved: "recheck",
+      /** Stored by ledger format 2, whose `land` stage ran the check itself. */
       failed: "rework",
       not_run: "no_verdict",
       conflicted: "resolve",
@@ -451,24 +870,22 @@ var STAGES = {
   },
   /** The one stage of a group. Its job runs when all its tasks have ended. */
   gather: {
-    job: "gatherGroup",
     status: "running",
     appliesTo: ({ kind }) => KINDS[kind].fansOut,
     delegates: true,
     launches: 3,
     /** `summary` is the start of its report: the counts, and the failures by name. */
-    evidence: z3.object({ summary: z3.string() }).partial(),
+    evidence: z5.object({ summary: z5.string() }).partial(),
     follows: { gathered: "next", failed: "fail" }
   },
   /** The one stage of a deep review, which code conducts through reviewers. */
   conduct: {
-    job: "conductReview",
     status: "reviewing",
     appliesTo: ({ kind }) => KINDS[kind].isReview && !KINDS[kind].hasChild,
     delegates: true,
     launches: 3,
     /** `memo` is the review's saved progress, as JSON that lib/review parses. */
-    evidence: z3.object({ memo: z3.string() }).partial(),
+    evidence: z5.object({ memo: z5.string() }).partial(),
     follows: { reported: "next" }
   }
 };
@@ -478,22 +895,30 @@ var stageKindsOf = (task) => (
   // A group's gates are only the template of its tasks'.
   KINDS[task.kind].fansOut ? ["gather"] : STAGE_KINDS.filter((kind) => STAGES[kind].appliesTo(task))
 );
+var firstGateOf = (task) => STAGES.hooks.appliesTo(task) ? "hooks" : "check";
 
 // lib/core/usage.ts
 var NO_USAGE = { input: 0, cachedInput: 0, output: 0, cost: 0, seconds: 0 };
 function addUsage(a, b) {
   const unpriced = (a.unpriced ?? 0) + (b.unpriced ?? 0);
+  const unmetered = (a.unmetered ?? 0) + (b.unmetered ?? 0);
   return {
     input: a.input + (b.input ?? 0),
     cachedInput: a.cachedInput + (b.cachedInput ?? 0),
     output: a.output + (b.output ?? 0),
     cost: a.cost + (b.cost ?? 0),
     seconds: a.seconds + (b.seconds ?? 0),
-    ...unpriced > 0 && { unpriced }
+    ...unpriced > 0 && { unpriced },
+    ...unmetered > 0 && { unmetered }
   };
 }
 var ORCHESTRATOR = "sisyphus";
 var totalTokens = (tokens) => tokens.input + tokens.cachedInput + tokens.output;
+function describeTokens(usage) {
+  const count = totalTokens(usage);
+  if (!usage.unmetered) return `${count} tokens`;
+  return count > 0 ? `at least ${count} tokens` : "tokens unknown";
+}
 var measured = (usage, measure) => measure === "tokens" ? totalTokens(usage) : usage[measure];
 var WARN_AT = 0.8;
 function priced(tokens, price2) {
@@ -508,33 +933,36 @@ function usageBy(rows, field) {
 }
 
 // lib/core/model/attempt.ts
-import { z as z5 } from "zod";
+import { z as z7 } from "zod";
 
 // lib/core/model/stage.ts
-import { z as z4 } from "zod";
+import { z as z6 } from "zod";
 var STOPPED = "stopped";
-var commonSchema = z4.object({
+var commonSchema = z6.object({
   /** Counts the task's stages from 1, over all its attempts. */
-  number: z4.number(),
+  number: z6.number(),
   /** 1, plus the rounds of rework before it in its attempt. */
-  round: z4.number(),
+  round: z6.number(),
   /** Absent until it begins: a `work` stage in the queue, or any stage after a restart. */
-  startedAt: z4.number().optional(),
-  endedAt: z4.number().optional(),
+  startedAt: z6.number().optional(),
+  endedAt: z6.number().optional(),
   /** It gave up its slot to wait, and needs one again. */
-  wasHeld: z4.boolean().optional(),
-  /** Time in which it waited for a provider is no work: since when it has, and how long before that. */
-  idleSince: z4.number().optional(),
-  idleMs: z4.number().optional(),
+  wasHeld: z6.boolean().optional(),
+  /**
+   * Waiting for a provider is not charged. `idleSince` is when the current wait began, and `idleMs`
+   * sums the earlier ones.
+   */
+  idleSince: z6.number().optional(),
+  idleMs: z6.number().optional(),
   /** What went wrong, where the outcome alone does not say. */
-  cause: z4.enum(CAUSES).optional()
+  cause: z6.enum(CAUSES).optional()
 });
 var schemaOf = (kind) => commonSchema.extend({
-  kind: z4.literal(kind),
-  outcome: z4.enum([STOPPED, ...Object.keys(STAGES[kind].follows)]).optional(),
+  kind: z6.literal(kind),
+  outcome: z6.enum([STOPPED, ...Object.keys(STAGES[kind].follows)]).optional(),
   evidence: STAGES[kind].evidence
 });
-var stageSchema = z4.discriminatedUnion(
+var stageSchema = z6.discriminatedUnion(
   "kind",
   STAGE_KINDS.map(schemaOf)
 );
@@ -542,60 +970,69 @@ var isKind = (stage, kind) => stage.kind === kind;
 var sequelOf = (stage) => stage.outcome && ruleOf(stage).follows[stage.outcome];
 
 // lib/core/model/attempt.ts
-var paths = z5.array(z5.string());
-var changeSchema = z5.object({
+var paths = z7.array(z7.string());
+var changeSchema = z7.object({
   /**
    * The marks from before the attempt's first run, and after its latest. Both move when the change is
    * put on top of a newer tree, and at a landing they become the user's tree before and after it.
    */
-  base: z5.string().optional(),
-  tip: z5.string().optional(),
+  base: z7.string().optional(),
+  tip: z7.string().optional(),
   /** The mark from before a run whose files have not been listed yet. */
-  unlistedSince: z5.string().optional(),
+  unlistedSince: z7.string().optional(),
   files: paths,
   /** Those of `files` that lie outside the task's `writes`. */
   strayed: paths,
   /** The `writes` of the writers that ran beside its latest run. */
   neighbours: paths,
   /** It called a tool that can write. Unlike `files`, this is also known outside git. */
-  mayHaveWritten: z5.boolean(),
+  mayHaveWritten: z7.boolean(),
   /** The files in its checkout whose conflicts are not resolved yet. */
   conflicts: paths.optional(),
   /** Those of `files` that are protected. */
   forbidden: paths.optional(),
+  /**
+   * For the orchestrator's own edits: files that changed during a command which did not name them.
+   * The user may have saved one meanwhile.
+   */
+  unnamed: paths.optional(),
   /** What it wrote in its checkout that git ignores. A folder ends in a slash. */
   leftBehind: paths.optional(),
   /** When the change landed or, for a writer that works in place, was last added to. */
-  inTreeAt: z5.number().optional()
+  inTreeAt: z7.number().optional()
 });
-var attemptSchema = z5.object({
+var attemptSchema = z7.object({
   /** A done task was reopened only to answer another task's help request. */
-  isHelping: z5.boolean(),
+  isHelping: z7.boolean(),
   /** Set once the child's log holds the brief. Until then a run starts a fresh child. */
   childId: childIdSchema.optional(),
   /** Whether it holds a claim on the user's tree: a writer in place, from a run through its gates. */
-  claimed: z5.boolean(),
+  claimed: z7.boolean(),
   /** The gates that it had to pass, if the task's have been replaced since. */
   gates: gatesSchema.optional(),
-  stages: z5.array(stageSchema).min(1),
+  stages: z7.array(stageSchema).min(1),
   /** Earlier reports that stay part of the result, because the child went on to answer an order. */
-  earlier: z5.array(z5.string()),
-  report: z5.string().optional(),
+  earlier: z7.array(z7.string()),
+  report: z7.string().optional(),
   /** What a reviewer submitted, or a deep review concluded. */
-  findings: z5.array(findingSchema).optional(),
-  verdict: z5.enum(VERDICTS).optional(),
+  findings: z7.array(findingSchema).optional(),
+  verdict: z7.enum(VERDICTS).optional(),
   /** The pages of the diff that a reviewer has asked for. */
-  pagesAsked: z5.array(z5.number()).optional(),
-  /** Those of them that a request to its model has carried since. */
-  pagesRead: z5.array(z5.number()).optional(),
+  pagesAsked: z7.array(z7.number()).optional(),
+  /** The pages that its model has then been sent. */
+  pagesRead: z7.array(z7.number()).optional(),
   /** Its check passed, but then failed on the plan's final tree. */
-  isBroken: z5.boolean().optional(),
+  isBroken: z7.boolean().optional(),
   finalFailure: failedCheckSchema.optional(),
+  /** If it is the project's tests that fail: the tree from before they did. */
+  brokenSince: z7.string().optional(),
   change: changeSchema,
-  /** With that of the task's parts. The task's budget limits each attempt on its own. */
+  /** Includes the usage of the task's parts. The task's budget limits each attempt on its own. */
   usage: usageSchema,
+  /** Whether it wants, holds or has lost its turn to resolve a conflict. See turns.ts. */
+  turn: z7.enum(["wanted", "held", "lost"]).optional(),
   /** Its child has been told that the budget is nearly spent. */
-  warned: z5.boolean()
+  warned: z7.boolean()
 });
 var NO_CHANGE = {
   files: [],
@@ -617,77 +1054,88 @@ function isRejected({ stages }) {
   const lastWords = /* @__PURE__ */ new Map();
   for (const stage of stages) {
     const sequel = ruleOf(stage).rejectsAs && sequelOf(stage);
-    if (sequel && sequel !== "again") lastWords.set(stage.kind, sequel);
+    if (sequel && sequel !== "again" && sequel !== "recheck") lastWords.set(stage.kind, sequel);
   }
   return lastWords.values().some((sequel) => sequel !== "next");
 }
+function recheckedFor({ stages }, index = stages.length - 1) {
+  const before = stages.slice(0, index).findLast(({ outcome }) => outcome !== "cut_off");
+  return before && sequelOf(before) === "recheck" ? before : void 0;
+}
 
 // lib/core/model/notice.ts
-import { z as z6 } from "zod";
-var noticeSchema = z6.object({
-  id: z6.string(),
-  at: z6.number(),
-  text: z6.string(),
+import { z as z8 } from "zod";
+var noticeSchema = z8.object({
+  id: z8.string(),
+  at: z8.number(),
+  text: z8.string(),
   /** Stands in for `text` when a delivery is already long, or a dependant got the text. */
-  line: z6.string().optional(),
+  line: z8.string().optional(),
   /**
    * When it wakes its reader: at once, when no task of `plan` can advance, or never, in which case it
    * waits for a step that happens anyway.
    */
-  wake: z6.enum(["now", "plan", "never"]),
-  plan: z6.string().optional(),
+  wake: z8.enum(["now", "plan", "never"]),
+  plan: z8.string().optional(),
   /** What it is about, so that it can be found again: see `topics` in inbox.ts. */
-  topic: z6.string().optional(),
+  topic: z8.string().optional(),
   /** The id of the message that last carried it. */
-  offeredAs: z6.string().optional()
+  offeredAs: z8.string().optional()
 });
 var isOrder = ({ wake }) => wake === "now";
 
 // lib/core/model/task.ts
 var taskSchema = taskSpecSchema.extend({
-  createdAt: z7.number(),
+  createdAt: z9.number(),
   /** The plan in which it was last set going. */
-  plan: z7.string(),
+  plan: z9.string(),
+  /** The plan of its first attempt, if it has been sent back since. */
+  firstPlan: z9.string().optional(),
   /** Its place in the queue, within its priority. */
-  place: z7.number(),
+  place: z9.number(),
   /** Those of `after` that are not done yet. */
-  awaiting: z7.array(taskIdSchema),
-  parts: z7.array(taskIdSchema),
+  awaiting: z9.array(taskIdSchema),
+  parts: z9.array(taskIdSchema),
   /** What the parent or the user has added to the brief, kept for the reviewer. */
-  amendments: z7.array(z7.string()).optional(),
-  messages: z7.array(userMessageSchema).optional(),
-  attempts: z7.array(attemptSchema).min(1),
+  amendments: z9.array(z9.string()).optional(),
+  messages: z9.array(userMessageSchema).optional(),
+  attempts: z9.array(attemptSchema).min(1),
   /** The index of the latest attempt that succeeded, whose report is the task's result. */
-  standing: z7.number().optional(),
+  standing: z9.number().optional(),
   /** Absent while the task is open. */
-  outcome: z7.object({
-    status: z7.enum(OUTCOMES),
-    at: z7.number(),
-    cause: z7.enum(CAUSES).optional(),
-    reason: z7.string().optional(),
+  outcome: z9.object({
+    status: z9.enum(OUTCOMES),
+    at: z9.number(),
+    cause: z9.enum(CAUSES).optional(),
+    reason: z9.string().optional(),
+    coded: codedSchema.optional(),
     /** Its change was taken out of the user's tree again. */
-    undone: z7.boolean().optional()
+    undone: z9.boolean().optional()
   }).optional(),
   /** For a group. Its tasks are made a few at a time, so that a command's cost does not grow with it. */
-  tally: z7.object({
+  tally: z9.object({
     /** How many of its items have been looked at. */
-    begun: z7.number(),
-    hasStarted: z7.boolean(),
-    done: z7.number(),
-    cancelled: z7.number(),
-    failed: z7.array(taskIdSchema)
+    begun: z9.number(),
+    hasStarted: z9.boolean(),
+    done: z9.number(),
+    cancelled: z9.number(),
+    failed: z9.array(taskIdSchema)
   }).optional(),
   /** It failed, and was then cancelled: the failure has been dealt with. */
-  isDismissed: z7.boolean().optional(),
+  isDismissed: z9.boolean().optional(),
+  /** Its change had landed, and is not in the user's files now. */
+  isDiscarded: z9.boolean().optional(),
+  /** Its row could not be read, so only its id is known. */
+  isLost: z9.boolean().optional(),
   /** The try whose checkout it took over. */
   adoptedFrom: taskIdSchema.optional(),
   hold: holdSchema.optional(),
-  /** Names the latest landing or undoing that counts. See lib/workspace/landing.ts. */
-  receipt: z7.string().optional(),
-  inbox: z7.array(noticeSchema),
+  /** The id of the latest landing or undo that was recorded. See lib/landing/journal/land.ts. */
+  receipt: z9.string().optional(),
+  inbox: z9.array(noticeSchema),
   help: helpSchema.optional(),
   /** The id of the newest note that its child has been given. */
-  notesSeen: z7.number()
+  notesSeen: z9.number()
 });
 function last(items) {
   const item = items.at(-1);
@@ -727,109 +1175,29 @@ function stagesOf(task, kind) {
     for (const stage of stages) if (isKind(stage, kind)) found.push(stage);
   return found;
 }
-var runsOf = (task) => stagesOf(task, "work").filter((stage) => stage.startedAt !== void 0);
+var runsOf = (task) => stagesOf(task, "work").filter(
+  (stage) => stage.startedAt !== void 0 && stage.outcome !== "merged"
+);
 var hasRun = (task) => runsOf(task).length > 0;
 var hasBegun = (task) => hasRun(task) || task.parts.length > 0;
 var modelOf = (task) => runsOf(task).findLast(({ evidence }) => evidence.model)?.evidence.model;
 var usageOf = ({ attempts }) => attempts.reduce((sum, { usage }) => addUsage(sum, usage), NO_USAGE);
 var hasOrders = (task) => task.inbox.some(isOrder);
 var isAsking = (task) => statusOf(task) === "running" && task.help?.run === runsOf(task).length;
+var unansweredHelp = ({ help }) => help?.isAwaited && !help.helperId ? help : void 0;
 var reportsToOwner = (task) => task.owner !== void 0 && (traitsOf(task).isReview || traitsOf(task).competes);
-
-// lib/core/limits.ts
-var LIMITS = {
-  id: 64,
-  prompt: 1e5,
-  help: 2e4,
-  /** Of one message of a child. Its transcript has the rest. */
-  message: 3e5,
-  check: 4e3,
-  note: 500,
-  findings: 200,
-  /** A group counts once for each of its items that has not ended. */
-  openTasks: 2500,
-  /** Of those, the ones that are no part of a group. */
-  singleTasks: 500,
-  items: 2e3,
-  item: 1e3,
-  planBytes: 1e6,
-  openHelp: 100,
-  inbox: 100,
-  notesPerRun: 3,
-  notesKept: 200,
-  amendmentsKept: 10,
-  messagesKept: 50,
-  failuresInARow: 5,
-  /** How often one attempt may go back to resolve a conflict. These are not rounds of rework. */
-  conflicts: 5,
-  /** How often a child is asked for a proper answer: with no tool call between, and in one run. */
-  askedAgain: 3,
-  askedAgainInAll: 30,
-  /** Steps in a row that bring an agent nothing new, until it is warned and until it is stopped. */
-  repeatsToWarn: 5,
-  repeatsToStop: 10,
-  /** This many steps that wait for something slow count as one of those. */
-  waitsPerRepeat: 20
-};
-var SHOWN = {
-  resultToParent: 4e3,
-  resultToTask: 2e4,
-  page: 8e3,
-  delivery: 6e4,
-  checkOutput: 3e3,
-  reason: 1500,
-  /** A reviewer gets two pages at once, and asks for the others. */
-  diffPage: 3e4,
-  fileNames: 2e4,
-  openPoints: 600,
-  ending: 120,
-  group: 3e3,
-  diffToUser: 1e6,
-  amendment: 4e3,
-  /** After a compaction, a child gets its brief again, and as much else as this allows. */
-  restatedBrief: 2e4,
-  restated: 8e4,
-  notes: 2e3,
-  lessons: 1200,
-  preview: 200
-};
-
-// lib/core/text/excerpt.ts
-function boundary(text4, index) {
-  const splitsPair = index > 0 && (text4.codePointAt(index - 1) ?? 0) > 65535;
-  return splitsPair ? index - 1 : index;
-}
-function page(text4, offset, size) {
-  const start = boundary(text4, offset);
-  const end2 = boundary(text4, offset + size);
-  return { text: text4.slice(start, end2), next: end2 < text4.length ? end2 : void 0 };
-}
-var head = (text4, size) => text4.length <= size ? text4 : `${page(text4, 0, size).text}\u2026`;
-var tail = (text4, size) => text4.length <= size ? text4 : `\u2026${text4.slice(boundary(text4, text4.length - size))}`;
-var lines = (...parts) => parts.filter(Boolean).join("\n");
-function listed(items, most = 20) {
-  const rest = items.length - most;
-  return items.slice(0, most).join(", ") + (rest > 0 ? ` and ${rest} more` : "");
-}
-function ends(text4, size) {
-  if (text4.length <= size) return { text: text4 };
-  const endSize = Math.floor(size / 4);
-  const start = page(text4, 0, size - endSize);
-  const left = text4.length - size;
-  return {
-    text: `${start.text}
-[${left} characters left out]
-${tail(text4, endSize)}`,
-    next: start.next
-  };
-}
+var reasonOf = ({ outcome }) => outcome?.coded ?? outcome?.reason ?? "";
+var reworksOf = (task) => stageOf(task).round - 1;
+var resolvingsOf = (task) => attemptOf(task).stages.slice(0, -1).filter(
+  (stage) => sequelOf(stage) === "resolve" && !("lostRace" in stage.evidence && stage.evidence.lostRace)
+).length;
 
 // lib/core/text/item.ts
 var PLACEHOLDER = "{item}";
 var escaped = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
 function inPrompt(template, item) {
-  const isPlain = !/[<>\p{Cc}\p{Zl}\p{Zp}]/u.test(item);
-  const text4 = isPlain ? item : JSON.stringify(item).replace(/[<\p{Cc}\p{Zl}\p{Zp}]/gu, escaped);
+  const isPlain2 = !/[<>\p{Cc}\p{Zl}\p{Zp}]/u.test(item);
+  const text4 = isPlain2 ? item : JSON.stringify(item).replace(/[<\p{Cc}\p{Zl}\p{Zp}]/gu, escaped);
   return template.replaceAll(PLACEHOLDER, () => text4);
 }
 var POSIX_TOKEN = /\{item\}|\\[^{]|\$\(|[()'"\n]|(?<=^|(?<!\\)[\s;&|(])#/g;
@@ -914,172 +1282,128 @@ function inCommand(template, given, { shell, areFiles }) {
   if (!needsQuoting(item, shell)) return template.replaceAll(PLACEHOLDER, () => item);
   return shell === "posix" ? inPosix(template, item) : inPowerShell(template, item);
 }
-
-// lib/contract/messages.ts
-var MESSAGES = {
-  "need.question": "Needs you: {id} asks: {question}",
-  "need.approval": "Needs you: approve {ids} with /sisyphus approve.",
-  "need.held": "Needs you: {id} failed, and holds back {count} task(s). Retry or dismiss it.",
-  "need.budget": "Needs you: the budget is spent. Raise it in the Orchestration tab.",
-  "need.paused": "Needs you: the queue is paused. Go on with /sisyphus resume.",
-  "need.price": "Needs you: a model has no price. Set it in Settings, under Sisyphus.",
-  "need.target": "Needs you: {ids}: {reason}. It goes on by itself then; /sisyphus land ID lands it where you are.",
-  "need.room": "{ids}: {reason}. It goes on by itself then.",
-  "need.none": "Nothing needs you.",
-  "state.none": "No tasks yet.",
-  "state.running": "{ids}: running.",
-  "state.waiting": "{ids}: waiting for help.",
-  "state.queued": "{ids}: queued.",
-  "state.paused": "{ids}: queued, and the queue is paused.",
-  "state.held": "{ids}: held behind a failure.",
-  "state.failed": "{ids}: failed.",
-  "state.cancelled": "{ids}: cancelled.",
-  "state.done": "{ids}: done.",
-  "state.proven": "{ids}: in your tree, and proven.",
-  "state.unproven": "{ids}: in your tree, but not proven.",
-  "state.earlier": "Earlier tasks are in the Orchestration tab, under History.",
-  "state.finalCheck": "The final check is running.",
-  "state.broken": "Failing on the final tree: {ids}.",
-  "state.usage": "Used {tokens} tokens in {seconds} s of run time.",
-  "why.cancelledByUser": "Cancelled by the user.",
-  "why.cancelledByParent": "Cancelled by Sisyphus.",
-  "why.undoneByUser": "Undone by the user.",
-  "why.undoneByParent": "Undone by Sisyphus.",
-  "why.check": "The check `{command}` ended with {ending}, after {rounds} round(s) of rework.",
-  "why.unproven": "The change is not proven: {reason}, after {rounds} round(s) of rework.",
-  "why.race": "None of its {count} attempts passed. {reason}",
-  "why.strayed": "It changed files outside its writes, after {rounds} round(s) of rework.",
-  "why.protected": "It changed protected files, after {rounds} round(s) of rework.",
-  "why.protectedInPlace": "Protected files changed while it worked in the user's tree: {files}.",
-  "why.checkNotRun": "The check could not run: {problem}",
-  "why.review": "The review still blocks the work, after {rounds} round(s) of rework.",
-  "why.reviewGaps": "The review left gaps, so it is no approval.",
-  "why.markers": "Conflict markers are left in {files}, after {rounds} round(s) of rework.",
-  "why.conflict": "The change conflicts with the workspace in {files}, after {rounds} rounds of resolving conflicts.",
-  "why.notWritten": "The change could not be written to the workspace: {problem}",
-  "why.noCheckout": "Its checkout could not be made. {problem}",
-  "why.tokens": "Reached the task's tokens budget ({used} of {limit}).",
-  "why.seconds": "Reached the task's seconds budget ({used} of {limit}).",
-  "why.cost": "Reached the task's cost budget ({used} of {limit}).",
-  "why.gateOutOfTime": "{reason} Its {stage} was stopped unfinished.",
-  "why.noReport": "The child ended its turn without a report: it either finished or gave up.",
-  "why.callsAsText": "The model kept writing its tool calls as plain text, which is no report.",
-  "why.outputLimit": "The child's answer reached the model's output limit.",
-  "why.lostRace": "{id} passed first.",
-  "why.answered": "The request was answered directly.",
-  "why.stalled": "The child was silent for {seconds} s (stallSeconds).",
-  "why.hostStopped": "The host or the plugin stopped while this child was at work.",
-  "why.sessionClosed": "The parent's session was closed while this child was at work.",
-  "why.userStopped": "The user stopped the child.",
-  "unproven.broken": "its check fails on the plan's final tree",
-  "unproven.inPlace": "it had no checkout, so the check was not run without its change",
-  "unproven.passes": "the check passes without the change too",
-  "unproven.unfinished": "the check did not run to its end without the change",
-  "unproven.oldTests": "it edits tests, and the check did not run to its end with the old ones",
-  "unproven.noChange": "no file changed",
-  "unproven.nothingLeft": "nothing of its change is left",
-  "hold.branch": "waiting for the branch {wanted} to be checked out again, in place of {current}",
-  "hold.git": "waiting for git to finish ({operation})",
-  "hold.room": "waiting for {megabytes} MB of free disk space",
-  "inPlace.noGit": "the workspace is not in a git repository",
-  "inPlace.off": "isolation is off",
-  "end.denied": "{ending}, denied by the {mode} sandbox",
-  "end.exit": "exit code {code}",
-  "end.signal": "signal {name}",
-  "end.timeOut": "a time-out after {seconds} s",
-  "end.notRun": "not run",
-  "did.pause": "Paused the queue.",
-  "did.pauseAgain": "The queue is already paused.",
-  "did.resume": "Resumed the queue.",
-  "did.resumeAgain": "The queue is not paused.",
-  "did.cancel": "Cancelled {ids}.",
-  "did.cancelNothing": "Nothing is open.",
-  "did.restore": "Done again, with the earlier result: {ids}.",
-  "did.release": "No longer helping, and still done: {ids}.",
-  "did.lapse": "{id} is now unverified: its files may have changed since its gates passed. continue runs them again.",
-  "did.stopCheck": "The final check was stopped unfinished.",
-  "did.stop": "Nothing starts until you write to Sisyphus again.",
-  "did.approve": "Approved {ids}.",
-  "did.approveNothing": "Nothing is waiting for approval.",
-  "did.undo": "Undid {id}: its change to {count} file(s) is taken back.",
-  "did.land": "{id} lands here, once it has passed its check on these files.",
-  "did.landAmid": "Git has not finished ({operation}). Aborting that erases the change.",
-  "did.branch": "Made the branch {name}, with {count} commit(s): {ids}.",
-  "did.leaveOut": "Left out, since they are in submodules: {files}.",
-  "did.outdatePackages": "To update the installed packages, run: {command}",
-  "did.expose": "Git no longer ignores {files}. Ignore them again before you commit.",
-  "did.leaveOutIgnored": "Left out, since git ignores them: {files}.",
-  "did.runUnapproved": "Started {ids}. Writers wait for /sisyphus approve. Follow them in the Orchestration tab.",
-  "did.run": "Started {ids}. Follow them in the Orchestration tab.",
-  "did.diffNothing": "{id} changed no file that git sees.",
-  "no.word": "Unknown word {word}. Use {hint}.",
-  "no.usage": "Use /sisyphus {usage}.",
-  "no.task": "No task, child or open help request has the id {id}. orchestration_status lists the ids.",
-  "no.preset": "Use this in a session with the Sisyphus preset.",
-  "no.session": "The session is not open in this host. Open it, then try again.",
-  "no.otherHost": "Another dsh process is running the tasks of session {id}. Use that one, or close it.",
-  "no.git": "The workspace is not in a git repository, so no change is recorded. Run git init there for later tasks.",
-  "no.workspace": "The workspace {workspace} is gone. If it was moved or renamed, move it back, or open a session in its new place.",
-  "no.checkout": "No writer can work here, since {reason}. With isolation: off in your own settings, writers edit your files directly.",
-  "no.notHeld": "{id} is not waiting for a branch or for git, so there is nothing to let through.",
-  "no.branchName": "The branch {name} exists. Choose another name.",
-  "no.branchWork": "No task of this session has landed a change.",
-  "no.branchNews": "No branch was made: there is nothing that HEAD lacks.",
-  "no.branchBase": "No branch was made: the change of {id} builds on edits that HEAD lacks, in {files}. Commit your own edits there first, or commit by hand.",
-  "no.undoConflict": "{id} cannot be undone: later changes conflict with it in {files}. Nothing was changed. Undo the later task first, or edit by hand.",
-  "no.undoBusy": "{id} cannot be undone while {other} works in the tree. Wait for it, or cancel it.",
-  "no.undoAmid": "{id} cannot be undone until git has finished ({operation}). Nothing was changed.",
-  "no.undoElsewhere": "{id} landed on {branch}, and its change is not in these files. Check that out, then undo it.",
-  "no.undoStashed": "The change of {id} is not in these files, and may be in your stash. Apply or drop that, then undo it.",
-  "no.undoAgain": "{id} has been undone already.",
-  "no.undoNothing": "{id} has no recorded change in the workspace, so there is nothing to undo.",
-  "no.edit": "{id} has started or ended, so it cannot be edited. Write to it, or cancel it.",
-  "no.belowSettings": "The limit in Settings is {limit}. Lower it there.",
-  "no.limit": "This has no limit to change. Set one in Settings.",
-  "no.save": "Not saved. Bad sisyphus settings in {file}: {problem}. Correct or remove that. Then save again.",
-  "warn.settings": "Bad sisyphus settings in {file}: {problem}. Correct or remove that.",
-  "warn.role": "{file} was skipped: {problem}. No task starts as {role} until it is mended.",
-  "warn.isolation": "The project settings of {workspace} say isolation: off, which is not applied. Only your own settings can switch it off.",
-  "warn.setup": "The project in {workspace} runs this setup command in each checkout: {command}",
-  "warn.exposed": "Since {id} landed, git no longer ignores these files of yours: {files}. Ignore them again before you commit.",
-  "warn.notify": "The notify command failed: {problem}. Correct it in the Sisyphus settings.",
-  "warn.budget": "Session {id} has spent its budget, so its turn was ended.",
-  "warn.loop": "Session {id} kept repeating the same calls, so its turn was ended.",
-  "warn.dispatches": "Session {id} kept dispatching past maxDispatches, so its turn was ended."
-};
-var PLACEHOLDER2 = /\{(\w+)\}/g;
-var LONGEST_CODED = 2e3;
-var say = (code, values = {}) => MESSAGES[code].replace(PLACEHOLDER2, (_, name2) => String(values[name2]));
-var PATTERNS = Object.keys(MESSAGES).map((code) => {
-  const literal = MESSAGES[code].replace(/[.()]/g, "\\$&");
-  return { code, pattern: new RegExp(`^${literal.replace(PLACEHOLDER2, "(?<$1>.+?)")}$`) };
-});
-function codedLine(text4) {
-  for (const { code, pattern } of text4.length > LONGEST_CODED ? [] : PATTERNS) {
-    const match = pattern.exec(text4);
-    if (match) return { text: text4, code, values: { ...match.groups } };
-  }
-  return { text: text4 };
-}
-var coded = (message) => message.split("\n").map(codedLine);
+var inBranch = (template, item) => template.replaceAll(
+  PLACEHOLDER,
+  () => item.replace(/[^\p{L}\p{N}._]+|\.{2,}|\.(?=lock$)/gu, "-").replace(/^[-.]+|[-.]+$/g, "")
+);
 
 // lib/contract/holds.ts
+var isHold = (wait) => ["branch", "git", "checked_out", "room"].includes(wait.kind);
 function describeHold(hold) {
   if (hold.kind === "branch") return say("hold.branch", hold);
   if (hold.kind === "git") return say("hold.git", hold);
+  if (hold.kind === "checked_out") return say("hold.checkedOut", hold);
   return say("hold.room", { megabytes: Math.ceil(hold.bytes / 2 ** 20) });
 }
 
-// lib/core/model/isolation.ts
-var holderOf = (task) => task.isolated ? task.id : task.inCheckoutOf;
-var writesInPlace = (task) => task.access === "write" && !holderOf(task);
-var isUsingTree = (task) => attemptOf(task).claimed && isUnderWay(task);
-function isInMergeQueue(task) {
-  const { kind } = stageOf(task);
-  const isEarly = (kind === "check" || kind === "prove") && task.gates.review === "none";
-  return isOpen(task) && !(stageOf(task).wasHeld && !isUnderWay(task)) && task.isolated === true && (kind === "land" || isEarly) && !traitsOf(task).competes;
+// lib/core/limits.ts
+var LIMITS = {
+  id: 64,
+  prompt: 1e5,
+  help: 2e4,
+  /** The length of one message of a child. Its transcript has the rest. */
+  message: 3e5,
+  check: 4e3,
+  note: 500,
+  findings: 200,
+  /** The length of a test's name, and how many names of one kind a task keeps. */
+  testName: 200,
+  testsNamed: 100,
+  /** The total size of the test results that one command writes. */
+  resultBytes: 2e8,
+  /** How long a flaky test is remembered. */
+  flakyDays: 14,
+  /** The largest file whose syntax is read, and how many of one change are. */
+  parsedBytes: 5e5,
+  parsedFiles: 300,
+  /** How many faults are planted in one change, and for how long new ones are begun. */
+  faults: {
+    refactor: { mostTries: 3, seconds: 5 },
+    usual: { mostTries: 8, seconds: 120 },
+    thorough: { mostTries: 30, seconds: 120 }
+  },
+  /** A group counts once for each of its items that has not ended. */
+  openTasks: 2500,
+  /** The open tasks that belong to no group. A group itself counts once. */
+  singleTasks: 500,
+  items: 2e3,
+  item: 1e3,
+  planBytes: 1e6,
+  openHelp: 100,
+  inbox: 100,
+  notesPerRun: 3,
+  notesKept: 200,
+  amendmentsKept: 10,
+  messagesKept: 50,
+  failuresInARow: 5,
+  /** The latest landed tasks, whose checks run again when a later plan or an undo moves the tree. */
+  watched: 50,
+  /** Besides the tasks that it waits for, a change meets the checks of this many related tasks of each kind. */
+  siblings: 3,
+  /** How often one attempt may go back to resolve a conflict. These are not rounds of rework. */
+  conflicts: 5,
+  /** A resolver loses its turn after this much silence, or this long a run. */
+  turn: { silentSeconds: 30, seconds: 300 },
+  /** How often a child is asked for a proper answer: with no tool call between, and in one run. */
+  askedAgain: 3,
+  askedAgainInAll: 30,
+  /** Steps in a row that bring an agent nothing new, until it is warned and until it is stopped. */
+  repeatsToWarn: 5,
+  repeatsToStop: 10,
+  /** This many repeated steps that wait for something slow count as one repeat. */
+  waitsPerRepeat: 20
+};
+var SHOWN = {
+  resultToParent: 4e3,
+  resultToTask: 2e4,
+  page: 8e3,
+  delivery: 6e4,
+  checkOutput: 3e3,
+  reason: 1500,
+  /** A reviewer gets two pages at once, and asks for the others. */
+  diffPage: 3e4,
+  fileNames: 2e4,
+  openPoints: 600,
+  hunks: 8e3,
+  ending: 120,
+  group: 3e3,
+  diffToUser: 1e6,
+  amendment: 4e3,
+  usersRequest: 4e3,
+  /** Names of one kind, wherever tests are listed in a text. */
+  tests: 5,
+  /** After a compaction, a child gets its brief again, and as much else as this allows. */
+  restatedBrief: 2e4,
+  restated: 8e4,
+  notes: 2e3,
+  lessons: 1200,
+  preview: 200,
+  /** Of a command that passed. Whoever reads that has given it, or been told of it before. */
+  passedCheck: 32
+};
+
+// lib/core/scope.ts
+var WHOLE_WORKSPACE = ".";
+var covers = (scope, path) => scope === WHOLE_WORKSPACE || path === scope || path.startsWith(`${scope}/`);
+var folded = (path) => path.normalize().toLowerCase();
+var inScope = (scopes, path) => scopes.some((scope) => covers(scope.normalize(), path.normalize()));
+function overlap(a, b) {
+  if (!a || !b) return true;
+  const right = b.map(folded);
+  return a.some((path) => {
+    const left = folded(path);
+    return right.some((other) => covers(left, other) || covers(other, left));
+  });
 }
-var checkoutNameOf = (holder) => holder.adoptedFrom ?? holder.id;
+
+// lib/core/model/in-place.ts
+var writesInPlace = (task) => task.access === "write" && !task.isolated && !task.inCheckoutOf && !traitsOf(task).isOwnEdit;
+var hasClaim = (task) => attemptOf(task).claimed;
+var isUsingTree = (task) => hasClaim(task) && isUnderWay(task);
+var rivalAmong = (claims, { writes }) => claims.find((other) => overlap(writes, other.writes));
+function withNeighbour(change, { writes = [] }) {
+  return { ...change, neighbours: [.../* @__PURE__ */ new Set([...change.neighbours, ...writes])].sort() };
+}
 
 // lib/core/model/result.ts
 var resultAttemptOf = (task) => task.attempts[task.standing ?? -1] ?? attemptOf(task);
@@ -1101,6 +1425,7 @@ var spansInTree = (task) => task.attempts.flatMap((attempt) => {
   const isInTree = files.length > 0 && (inTreeAt !== void 0 || writesInPlace(task));
   return isInTree ? spanOf(attempt).map((span) => ({ ...span, at: inTreeAt ?? task.createdAt })) : [];
 });
+var spansInOrder = (tasks) => tasks.flatMap(spansInTree).sort((a, b) => a.at - b.at);
 function allSpans(task) {
   if (!task.isolated) return task.attempts.flatMap((attempt) => spanOf(attempt));
   const latest = attemptOf(task);
@@ -1108,21 +1433,50 @@ function allSpans(task) {
 }
 var checksOf = ({ attempts }) => attempts.flatMap(({ stages }) => stages).flatMap((stage) => {
   const evidence = isKind(stage, "check") || isKind(stage, "land") ? stage.evidence : {};
-  const { command: command2, ending, exitCode = null, output = "" } = evidence;
-  return ending === void 0 ? [] : { passed: exitCode === 0, command: command2, ending, exitCode, output };
+  const { command: command2, ending, codedEnding, exitCode = null, output = "", isExcused } = evidence;
+  return ending === void 0 ? [] : {
+    round: stage.round,
+    passed: exitCode === 0 || !!isExcused,
+    command: command2,
+    ending,
+    codedEnding,
+    exitCode,
+    output
+  };
 });
 var reviewsOf = (task) => stagesOf(task, "review").flatMap(
-  ({ evidence: { by, verdict, findings = [], unseen } }) => by && verdict ? { by, verdict, findings, unseen } : []
+  ({ round, evidence: { by, verdict, findings = [], unseen } }) => by && verdict ? { round, by, verdict, findings, unseen } : []
 );
+var mergedWhileAtWork = ({ stages }) => stages.flatMap((stage) => isKind(stage, "work") && stage.evidence.mergedByCode || []);
+var commitsOf = (task) => stagesOf(task, "land").flatMap(
+  ({ outcome, evidence }) => outcome === "landed" && evidence.commit || []
+);
+var deliveryOf = (task) => ({
+  branch: branchOf(task),
+  commit: task.outcome?.undone ? void 0 : commitsOf(task).at(-1)
+});
 function aftermathOf(task) {
   const landings = task.outcome?.undone ? [] : stagesOf(task, "land").map((each) => each.evidence);
+  const merged = [
+    .../* @__PURE__ */ new Set([
+      ...landings.flatMap((each) => each.mergedByCode ?? []),
+      ...mergedWhileAtWork(resultAttemptOf(task))
+    ])
+  ];
   const exposed = [...new Set(landings.flatMap((each) => each.exposed ?? []))];
   return {
+    ...deliveryOf(task),
+    mergedByCode: merged.length > 0 ? merged : void 0,
     leftBehind: attemptOf(task).change.leftBehind,
     noLongerIgnored: exposed.length > 0 ? exposed : void 0,
     updatePackages: landings.findLast((each) => each.updatePackages)?.updatePackages,
-    inPlaceBecause: task.inPlaceBecause
+    inPlaceBecause: task.inPlaceBecause && MESSAGES[task.inPlaceBecause]
   };
+}
+function changeOf(holder2) {
+  const { base, tip } = attemptOf(holder2).change;
+  if (base && tip) return { base, tip };
+  throw new Error(`The change of ${holder2.id} was not recorded.`);
 }
 
 // lib/core/model/gates.ts
@@ -1131,13 +1485,34 @@ function sinceWork({ stages }, kind) {
   const last2 = stages.findLast((stage) => stage.kind === kind || stage.kind === "work");
   return last2 && isKind(last2, kind) ? last2 : void 0;
 }
+function commandsMet(task, attempt) {
+  const { dropped = [] } = sinceWork(attempt, "check")?.evidence ?? {};
+  return commandsOf(gatesOf(task, attempt)).filter((command2) => !dropped.includes(command2));
+}
+function hasPassed(attempt, kind) {
+  const stage = attempt.stages.findLast((each) => each.kind === kind || each.kind === "work");
+  return stage?.kind === kind && sequelOf(stage) === "next";
+}
+var isSuspect = ({ proof, gone, suspicions } = {}) => proof === "tests_changed" || gone !== void 0 || suspicions !== void 0;
 var stagesDue = (task, attempt = attemptOf(task)) => stageKindsOf({
-  kind: task.kind,
-  isolated: task.isolated,
+  ...task,
+  tries: void 0,
   gates: gatesOf(task, attempt),
-  proof: sinceWork(attempt, "prove")?.evidence.proof
+  isSuspect: isSuspect(sinceWork(attempt, "prove")?.evidence)
 });
-var candidateOf = (task) => (attemptOf(task).stages.findLast(({ kind }) => kind === "work" || kind === "check") ?? stageOf(task)).number;
+function nextStageOf(task) {
+  const { kind } = stageOf(task);
+  const kinds = stagesDue(task);
+  const asker = kind === "check" ? recheckedFor(attemptOf(task)) : void 0;
+  return asker?.kind ?? kinds[kinds.indexOf(kind) + 1];
+}
+function candidateOf(task) {
+  const attempt = attemptOf(task);
+  const start = attempt.stages.findLast(
+    ({ kind }, index) => kind === "work" || kind === "check" && !recheckedFor(attempt, index)
+  );
+  return (start ?? stageOf(task)).number;
+}
 var provedAttemptOf = (task) => statusOf(task) === "done" ? resultAttemptOf(task) : attemptOf(task);
 function proofOf(task) {
   if (task.access === "read" || task.outcome?.undone || traitsOf(task).helps || task.fanOut)
@@ -1146,15 +1521,18 @@ function proofOf(task) {
   const shown2 = sinceWork(attempt, "prove")?.evidence.proof;
   if (statusOf(task) !== "done") return shown2;
   const isTracked = task.attempts.some(({ change }) => change.base);
-  if (isTracked && spansInTree(task).length === 0) return "unchanged";
-  if (commandsOf(gatesOf(task, attempt)).length === 0 || !gatesStillHold(task)) return "unverified";
-  return shown2 === "tests_changed" || shown2 === "proven" && !attempt.isBroken ? shown2 : "unproven";
+  const changes = traitsOf(task).staysOut ? attempt.change.files : spansInTree(task);
+  if (isTracked && changes.length === 0) return "unchanged";
+  if (commandsMet(task, attempt).length === 0 || !gatesStillHold(task)) return "unverified";
+  return shown2 === "tests_changed" || shown2 === "proven" && !attempt.isBroken && !task.isDiscarded ? shown2 : "unproven";
 }
 function unprovenBecause(task) {
   if (proofOf(task) !== "unproven") return void 0;
   const attempt = provedAttemptOf(task);
-  if (attempt.isBroken) return "its check fails on the plan's final tree";
-  return sinceWork(attempt, "prove")?.evidence.because ?? "it had no checkout, so the check was not run without its change";
+  if (task.isDiscarded) return say("unproven.discarded");
+  if (attempt.isBroken) return say("unproven.broken");
+  const { because: because2, codedBecause } = sinceWork(attempt, "prove")?.evidence ?? {};
+  return codedBecause ?? because2 ?? say("unproven.inPlace");
 }
 var changedTestsOf = (task) => sinceWork(provedAttemptOf(task), "prove")?.evidence.tests;
 function passedOn(task) {
@@ -1172,24 +1550,116 @@ var ENTITIES = {
 var entity = (character) => ENTITIES[character] ?? `&#${character.codePointAt(0)};`;
 var escapeContent = (text4) => text4.toWellFormed().replace(/[&<>]/g, entity);
 var escapeAttribute = (text4) => text4.toWellFormed().replace(/[&<>"'\p{Cc}\p{Zl}\p{Zp}]/gu, entity);
-function envelope(tag, attributes, content) {
+function envelope(tag2, attributes, content) {
   const pairs = Object.entries(attributes).filter(([, value]) => value !== void 0).map(([name2, value]) => ` ${name2}="${escapeAttribute(String(value))}"`);
-  return `<${tag}${pairs.join("")}>${escapeContent(content)}</${tag}>`;
+  return `<${tag2}${pairs.join("")}>${escapeContent(content)}</${tag2}>`;
 }
 function hashOf(text4, seed) {
-  let hash5 = seed;
+  let hash6 = seed;
   for (let index = 0; index < text4.length; index += 1)
-    hash5 = Math.imul(hash5 ^ text4.charCodeAt(index), 16777619);
-  return hash5 >>> 0;
+    hash6 = Math.imul(hash6 ^ text4.charCodeAt(index), 16777619);
+  return hash6 >>> 0;
 }
-function verbatim(tag, content) {
-  let hash5 = hashOf(content, 2166136261);
-  while (content.includes(hash5.toString(36))) hash5 += 1;
-  const name2 = `${tag}-${hash5.toString(36)}`;
+function verbatim(tag2, content) {
+  let hash6 = hashOf(content, 2166136261);
+  while (content.includes(hash6.toString(36))) hash6 += 1;
+  const name2 = `${tag2}-${hash6.toString(36)}`;
   return `<${name2}>
 ${content.toWellFormed().replace(/\n$/, "")}
 </${name2}>`;
 }
+
+// lib/core/text/excerpt.ts
+function boundary(text4, index) {
+  const splitsPair = index > 0 && (text4.codePointAt(index - 1) ?? 0) > 65535;
+  return splitsPair ? index - 1 : index;
+}
+function page(text4, offset, size) {
+  const start = boundary(text4, offset);
+  const end2 = boundary(text4, offset + size);
+  return { text: text4.slice(start, end2), next: end2 < text4.length ? end2 : void 0 };
+}
+var head = (text4, size) => text4.length <= size ? text4 : `${page(text4, 0, size).text}\u2026`;
+var tail = (text4, size) => text4.length <= size ? text4 : `\u2026${text4.slice(boundary(text4, text4.length - size))}`;
+var lines = (...parts) => parts.filter(Boolean).join("\n");
+function listed(items, most = 20) {
+  const rest = items.length - most;
+  return items.slice(0, most).join(", ") + (rest > 0 ? ` and ${rest} more` : "");
+}
+function ends(text4, size) {
+  if (text4.length <= size) return { text: text4 };
+  const endSize = Math.floor(size / 4);
+  const start = page(text4, 0, size - endSize);
+  const left = text4.length - size;
+  return {
+    text: `${start.text}
+[${left} characters left out]
+${tail(text4, endSize)}`,
+    next: start.next
+  };
+}
+
+// lib/core/model/evidence.ts
+function testEvidenceOf(task) {
+  const attempt = provedAttemptOf(task);
+  const { tests: checked, newFailures } = sinceWork(attempt, "check")?.evidence ?? {};
+  const {
+    proof,
+    fixed = [],
+    gone = [],
+    flaky = [],
+    wereUnloaded,
+    isByExitCode,
+    mutants,
+    suspicions
+  } = sinceWork(attempt, "prove")?.evidence ?? {};
+  const byName = fixed.length === 0 ? void 0 : wereUnloaded ? "unloaded" : "failed";
+  return {
+    tests: checked && {
+      ...checked,
+      fixed,
+      gone,
+      flaky: [.../* @__PURE__ */ new Set([...checked.flaky, ...flaky])]
+    },
+    newFailures,
+    oldCode: isByExitCode && proof === "proven" ? "exit_code" : byName,
+    mutants,
+    suspicions
+  };
+}
+
+// lib/core/text/tests.ts
+var placeOf = ({ path, line }) => line ? `${path}:${line}` : path;
+var BY_EXIT_CODE = "No test could be read, so it is judged by exit code: the check fails on the old code.";
+function faultsLine({ killed, survived }) {
+  const unpinned = survived.length > 0 ? `; not at ${listed(survived.map(placeOf), SHOWN.tests)}` : "";
+  return killed + survived.length > 0 && `planted faults noticed: ${killed} of ${killed + survived.length}${unpinned}`;
+}
+function describeTests({ tests, newFailures, mutants, oldCode }, most = SHOWN.tests) {
+  const some2 = (title, names3 = []) => names3.length > 0 && `${title}: ${listed(names3, most)}`;
+  return lines(
+    oldCode === "exit_code" && BY_EXIT_CODE,
+    some2(
+      `fixed (${oldCode === "unloaded" ? "did not load" : "failed"} on the old code)`,
+      tests?.fixed
+    ),
+    some2("broken (passed on the old code)", tests?.broken),
+    some2("gone (ran on the old code)", tests?.gone),
+    some2(
+      "known (failed on the old code too)",
+      tests?.known.filter((name2) => !newFailures?.includes(name2))
+    ),
+    some2("new, and failing", newFailures),
+    some2("flaky", tests?.flaky),
+    mutants && faultsLine(mutants)
+  );
+}
+function testsEnvelope(task, most) {
+  const evidence = testEvidenceOf(task);
+  const text4 = describeTests(evidence, most);
+  return text4 !== "" && envelope("tests", { task: task.id, ran: evidence.tests?.ran }, text4);
+}
+var failedBefore = (task) => sinceWork(attemptOf(task), "check")?.evidence.failedBefore ? "It failed in the same way before this change." : void 0;
 
 // lib/core/text/evidence.ts
 function findingsEnvelope(from, findings) {
@@ -1212,7 +1682,7 @@ function openFindings(task) {
   const review = reviewsOf(task).at(-1);
   const findings = review?.findings.filter(({ kind }) => kind !== "highlight") ?? [];
   if (!review || findings.length === 0) return void 0;
-  const shown2 = findings.toSorted((a, b) => (WEIGHT[b.kind] ?? 0) - (WEIGHT[a.kind] ?? 0)).slice(0, 10).map((finding) => ({ ...finding, issue: head(finding.issue, 400) }));
+  const shown2 = findings.toSorted((a, b) => (WEIGHT[b.kind] ?? 0) - (WEIGHT[a.kind] ?? 0)).slice(0, 10).map((finding2) => ({ ...finding2, issue: head(finding2.issue, 400) }));
   const rest = findings.length - shown2.length;
   return lines(
     findingsEnvelope(review.by, shown2),
@@ -1243,30 +1713,59 @@ function strayWarning(task) {
 function caveats(task) {
   const tests = proofOf(task) === "tests_changed" ? changedTestsOf(task) : void 0;
   const unseen = reviewsOf(task).at(-1)?.unseen;
-  const because = task.isolated && unprovenBecause(task);
+  const because2 = isJudgedOnTrees(task) && unprovenBecause(task);
   return lines(
-    because && `Unproven, since ${because}.`,
+    because2 && `Unproven, since ${inEnglish(because2)}.`,
+    proofOf(task) === "unchanged" && resolvingsOf(task) > 0 && "Nothing of its change is left, since it resolved a conflict.",
+    testsEnvelope(task),
     tests && envelope("changes", { task: task.id, state: "tests edited or removed" }, listed(tests)),
     unseen && envelope("changes", { task: task.id, state: "not shown to the reviewer" }, listed(unseen))
   );
 }
+var MAY_STOP = "If a test or the brief cannot be right, do not work around it: say why with need_help.";
 var REPORT_AGAIN = "Then give your whole report again.";
 
 // lib/core/stages/views.ts
 function checkFailed(task) {
   const stage = stageOf(task);
-  const isMerged = (isKind(stage, "check") || isKind(stage, "land")) && stage.evidence.isMerged;
+  const { isMerged, sibling } = isKind(stage, "check") ? stage.evidence : {};
   const leftBehind = leftBehindEnvelope(task, 50);
   return lines(
     `The check failed: ${checksOf(task).at(-1)?.command ?? task.gates.check}`,
+    sibling && `It is the check of ${sibling}, which passes without your change.`,
     isMerged && "It ran with what others have changed meanwhile, which your files now hold too.",
     checkEnvelope(task),
+    failedBefore(task),
+    testsEnvelope(task, 20),
     leftBehind && `It ran on a clean copy, without what you wrote in these. They never land: move or un-ignore any that is source, and add packages through their manifest.
 ${leftBehind}`,
-    `Fix the cause, without weakening the check. ${REPORT_AGAIN}`
+    `Fix the cause, without weakening the check. ${MAY_STOP} ${REPORT_AGAIN}`
   );
 }
-var failedCheck = (task) => stageOf(task).cause === "conflict" || stageOf(task).outcome === "blocked" ? void 0 : checkEnvelope(task);
+function failedCheck(task) {
+  const stage = stageOf(task);
+  const sibling = isKind(stage, "check") && stage.evidence.sibling;
+  if (stage.cause === "conflict") return void 0;
+  return lines(
+    checkEnvelope(task),
+    failedBefore(task),
+    sibling && `That is the check of ${sibling}. If it is meant to break, dispatch this anew.`
+  );
+}
+function notProven(task) {
+  const { outcome, evidence } = stagesOf(task, "prove").at(-1) ?? {};
+  const unpinned = evidence?.mutants?.survived.map(placeOf) ?? [];
+  return lines(
+    outcome !== "unpinned" && `The check passes, but that proves nothing: ${evidence?.because ?? "no file changed"}.`,
+    unpinned.length > 0 ? `No test failed when these lines were made wrong. Add assertions that pin them, or remove what is not needed:
+${envelope("changes", {}, unpinned.join(", "))}` : "Add a test, in a test file that the check runs, which fails without your change and passes with it.",
+    `${MAY_STOP} ${REPORT_AGAIN}`
+  );
+}
+function hookEnvelope(task) {
+  const { hook, output = "" } = stagesOf(task, "hooks").at(-1)?.evidence ?? {};
+  return envelope("check-output", { task: task.id, ended: `refused by ${hook}` }, output);
+}
 var VIEWS = {
   race: {},
   work: {
@@ -1279,19 +1778,28 @@ var VIEWS = {
       REPORT_AGAIN
     )
   },
+  edit: {},
+  hooks: {
+    rework(task) {
+      const isMessage = stagesOf(task, "hooks").at(-1)?.evidence.hook === "commit-msg";
+      return lines(
+        hookEnvelope(task),
+        isMessage ? 'The repository refuses the commit message, which is made from your report. Give your report again, and begin it with a line "Subject: \u2026" that the hook accepts.' : `The repository's commit hook refuses your change. Fix the cause, without weakening the hook. ${REPORT_AGAIN}`
+      );
+    },
+    evidence: hookEnvelope
+  },
   check: {
-    passed: (_, { isBroken }) => isBroken ? "check fails on the final tree" : "check passed",
+    passed(task, attempt) {
+      if (commandsMet(task, attempt).length === 0) return void 0;
+      if (attempt.isBroken) return "check fails on the final tree";
+      return sinceWork(attempt, "check")?.evidence.isExcused ? "check passed but for known or flaky tests" : "check passed";
+    },
     rework: checkFailed,
     evidence: failedCheck,
     fact: ({ gates }, rejection) => `the check \`${head(commandsOf(gates).join("; "), 150)}\` failed (${isKind(rejection, "check") && rejection.evidence.ending}) and passed only after rework. Run it before reporting.`
   },
-  prove: {
-    rework: (task) => lines(
-      `The check passes, but that proves nothing: ${stagesOf(task, "prove").at(-1)?.evidence.because ?? "no file changed"}.`,
-      "Add a test, in a test file that the check runs, which fails without your change and passes with it.",
-      REPORT_AGAIN
-    )
-  },
+  prove: { rework: notProven },
   review: {
     passed(task, attempt) {
       const mode = gatesOf(task, attempt).review === "deep" ? "deep" : "single";
@@ -1301,12 +1809,12 @@ var VIEWS = {
     rework: (task) => lines(
       "A reviewer blocked your work.",
       blockersEnvelope(task),
-      `Fix each finding, or rebut it with evidence. ${REPORT_AGAIN}`
+      `Fix each finding, or rebut it with evidence. ${MAY_STOP} ${REPORT_AGAIN}`
     ),
     evidence: openFindings,
     fact: () => "a review blocked the work, and passed it only after rework."
   },
-  land: { rework: checkFailed, evidence: failedCheck },
+  land: {},
   gather: {},
   conduct: {}
 };
@@ -1320,6 +1828,10 @@ function progressOf({ fanOut, tally = NO_TALLY, outcome }) {
   const [size, { done }, failed] = [fanOut.items.length, tally, tally.failed.length];
   return { size, done, failed, cancelled: outcome ? size - done - failed : tally.cancelled };
 }
+function itemsLeft(group) {
+  const { size = 0, done = 0, failed = 0, cancelled = 0 } = progressOf(group) ?? {};
+  return size - done - failed - cancelled;
+}
 function memberSpec(group, entry) {
   const { agent, access, priority, after, budget, isolated, setup, tests, tries, model } = group;
   const { role, images, needsApproval: needsApproval2, fanOut, target, inPlaceBecause, takesTurns } = group;
@@ -1332,7 +1844,7 @@ function memberSpec(group, entry) {
     after,
     budget,
     isolated,
-    target,
+    target: target?.commitsTo ? { ...target, commitsTo: inBranch(target.commitsTo, item) } : target,
     inPlaceBecause,
     takesTurns,
     setup,
@@ -1344,6 +1856,8 @@ function memberSpec(group, entry) {
     writes,
     images,
     protected: group.protected,
+    reports: group.reports,
+    usersRequest: group.usersRequest,
     needsApproval: needsApproval2,
     id: memberId(group.id, entry),
     kind: "work",
@@ -1366,7 +1880,7 @@ function tallied(tally, { id: id2, outcome, isDismissed }, by) {
 // lib/core/text/results.ts
 function gateClaims(task) {
   const attempt = resultAttemptOf(task);
-  return stagesDue(task, attempt).flatMap((kind) => viewOf({ kind }).passed?.(task, attempt) ?? []);
+  return stagesDue(task, attempt).filter((kind) => hasPassed(attempt, kind)).flatMap((kind) => viewOf({ kind }).passed?.(task, attempt) ?? []);
 }
 function verification(task) {
   if (statusOf(task) !== "done" || !traitsOf(task).isWork) return void 0;
@@ -1408,7 +1922,7 @@ function openPointsOf(report2) {
 }
 function changesLine(task) {
   const files = [...new Set(spansInTree(task).flatMap((span) => span.files))];
-  const check = commandsOf(gatesOf(task, resultAttemptOf(task))).map((each) => head(each, SHOWN.preview)).join("; ");
+  const check = commandsMet(task, resultAttemptOf(task)).map((each) => head(each, SHOWN.passedCheck)).join("; ");
   const attributes = { task: task.id, check: check || void 0 };
   return (files.length > 0 || check !== "") && envelope("changes", attributes, listed(files));
 }
@@ -1433,15 +1947,15 @@ function summarise(members) {
   } = Object.groupBy(members, ({ status }) => status);
   const proofs = counted(done.flatMap(({ proof }) => proof ?? []));
   let room = SHOWN.group - 500;
-  const names2 = failed.map(({ id: id2, item = "", cause }) => `${id2} (${head(item, 80)}): ${cause}`);
-  const shown2 = names2.filter((name2) => {
+  const names3 = failed.map(({ id: id2, item = "", cause }) => `${id2} (${head(item, 80)}): ${cause}`);
+  const shown2 = names3.filter((name2) => {
     room -= name2.length + 1;
     return room >= 0;
   });
   return lines(
     `${done.length} of ${members.length} done${proofs && ` (${proofs})`}${failed.length > 0 ? `, ${failed.length} failed` : ""}${cancelled.length > 0 ? `, ${cancelled.length} cancelled` : ""}.`,
     ...shown2,
-    shown2.length < names2.length && `\u2026 and ${names2.length - shown2.length} more.`
+    shown2.length < names3.length && `\u2026 and ${names3.length - shown2.length} more.`
   );
 }
 var resultsOf = (members) => members.map(
@@ -1474,11 +1988,13 @@ var NEXT_STEP = {
 };
 var errorEnvelope = (task, text4) => envelope("error", { task: task.id }, head(text4, SHOWN.reason));
 function whereabouts(task) {
-  const { noLongerIgnored, updatePackages, inPlaceBecause } = aftermathOf(task);
+  const { noLongerIgnored, updatePackages, inPlaceBecause, mergedByCode, branch, commit } = aftermathOf(task);
   const changes = (state, text4) => envelope("changes", { task: task.id, state }, text4);
   const why = inPlaceBecause ? `, because ${inPlaceBecause}` : "";
   return lines(
     writesInPlace(task) && !task.owner && `It worked in place, in the user's files${why}.`,
+    commit && changes("committed to", `${branch}, as ${commit.slice(0, 8)}`),
+    mergedByCode && changes("in conflict, and merged by code with both sides kept", listed(mergedByCode)),
     leftBehindEnvelope(task),
     noLongerIgnored && changes("the user's, and no longer ignored by git: tell them", listed(noLongerIgnored)),
     updatePackages && changes("the user updates their packages with", updatePackages),
@@ -1499,6 +2015,7 @@ function doneLine(task, onlyHelped) {
 }
 var ASK_ELSEWHERE = "Forward the request again, or answer it with continue.";
 function nextStep(task) {
+  if (task.isLost) return "Dispatch it anew, if it is still wanted.";
   if (task.fanOut) return "continue on the group retries only its failures.";
   const { isReview, helps } = traitsOf(task);
   if (isReview) return "Mend the cause and call deep_review again.";
@@ -1517,7 +2034,7 @@ function failedReport(task) {
 }
 function fateOfChange(task) {
   if (task.fanOut) return false;
-  if (task.isolated) return "Its change has not landed.";
+  if (hasOwnChange(task)) return "Its change has not landed.";
   const { cause = "unknown" } = task.outcome ?? {};
   const wasCutOff = ["interrupted", "disposed", "ambiguous"].includes(cause);
   return writesInPlace(task) && wasCutOff && "Its edits may be partial.";
@@ -1535,6 +2052,20 @@ function failureNotice(task, held, openHelp) {
     fateOfChange(task),
     ...openHelp.map((id2) => `${id2} is still open.`),
     nextStep(task)
+  );
+}
+function failedEditNotice(task) {
+  const stage = stageOf(task);
+  const advice = {
+    failed: "Mend the cause without weakening a test, or take it back with cancel_work and undo.",
+    strayed: "Put those files back, or ask the user."
+  };
+  return lines(
+    `Your own edits, recorded as ${task.id}, have failed. They are still in the user's files.`,
+    errorEnvelope(task, task.outcome?.reason ?? ""),
+    stage.outcome !== STOPPED && viewOf(stage).evidence?.(task),
+    testsEnvelope(task),
+    stage.outcome === "failed" || stage.outcome === "strayed" ? advice[stage.outcome] : "Tell the user that they are not checked."
   );
 }
 var gatesLapsed = (task) => gateClaims(task).length > 0 && !gatesStillHold(task) && `${task.id} is now unverified: its files may have changed since its gates passed. continue runs them again.`;
@@ -1579,280 +2110,40 @@ function describeWait(wait) {
       return "no writer starts until plan mode ends";
     case "budget":
       return "the session's budget is spent";
+    case "settings":
+      return "no task starts until the user mends the settings";
     case "writer":
       return `${wait.id} writes the same paths first`;
     case "branch":
     case "git":
+    case "checked_out":
     case "room":
-      return describeHold(wait);
+      return inEnglish(describeHold(wait));
     case "slots":
       return "waiting for a slot";
     case "ready":
       return "waiting for room under maxChildren or providerSlots";
   }
 }
-
-// lib/workspace/launcher.ts
-import { spawn } from "node:child_process";
-import { randomUUID } from "node:crypto";
-import { once } from "node:events";
-import { existsSync } from "node:fs";
-import { Socket } from "node:net";
-import { resolve } from "node:path";
-
-// lib/core/abort.ts
-function untilAborted(work, signal) {
-  const { promise, resolve: resolve11, reject } = Promise.withResolvers();
-  const abort = () => reject(signal.reason);
-  if (signal.aborted) abort();
-  signal.addEventListener("abort", abort);
-  work.then(resolve11, reject);
-  return promise.finally(() => signal.removeEventListener("abort", abort));
-}
-
-// lib/workspace/entries.ts
-import { createHash } from "node:crypto";
-import {
-  chmodSync,
-  createReadStream,
-  lstatSync,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  readlinkSync,
-  rmdirSync,
-  unlinkSync
-} from "node:fs";
-import { unlink } from "node:fs/promises";
-
-// lib/workspace/pace.ts
-import { setImmediate } from "node:timers/promises";
-var SLICE_MS = 8;
-var sliceEndsAt = 0;
-async function pace() {
-  while (performance.now() >= sliceEndsAt) await nextSlice();
-}
-var pending;
-function nextSlice() {
-  pending ??= setImmediate().then(() => {
-    pending = void 0;
-    sliceEndsAt = performance.now() + SLICE_MS;
-  });
-  return pending;
-}
-
-// lib/workspace/entries.ts
-var SMALL_BYTES = 1024 * 1024;
-var readable = (path) => Buffer.from(path, "latin1").toString();
-var toRaw = (path) => Buffer.from(path).toString("latin1");
-var under = (root, path) => Buffer.from(path ? `${toRaw(root)}/${path}` : toRaw(root), "latin1");
-var parentOf = (path) => path.slice(0, Math.max(0, path.lastIndexOf("/")));
-var hasCode = (error, ...codes) => error instanceof Error && "code" in error && codes.includes(String(error.code));
-function entryAt(root, path) {
-  try {
-    return lstatSync(under(root, path), { throwIfNoEntry: false });
-  } catch (error) {
-    if (hasCode(error, "ENOTDIR")) return void 0;
-    throw error;
-  }
-}
-var namesIn = (root, folder) => readdirSync(under(root, folder), "latin1");
-var stampOf = ({ size, mtimeMs, ctimeMs, ino }) => `${size}:${mtimeMs}:${ctimeMs}:${ino}`;
-function stampAt(root, path) {
-  const entry = entryAt(root, path);
-  return entry && stampOf(entry);
-}
-var isRealFolder = (root, folder) => folder === "" || isRealFolder(root, parentOf(folder)) && entryAt(root, folder)?.isDirectory() === true;
-function fileAt(root, path) {
-  const entry = isRealFolder(root, parentOf(path)) ? entryAt(root, path) : void 0;
-  return entry?.isFile() || entry?.isSymbolicLink() ? entry : void 0;
-}
-function makeFolder(root, folder, known = /* @__PURE__ */ new Set()) {
-  if (folder === "" || known.has(folder)) return true;
-  if (!makeFolder(root, parentOf(folder), known)) return false;
-  const entry = entryAt(root, folder);
-  if (!entry) mkdirSync(under(root, folder));
-  else if (!entry.isDirectory()) return false;
-  known.add(folder);
-  return true;
-}
-function removeEmptyFolders(root, folder) {
-  try {
-    for (let each = folder; each !== ""; each = parentOf(each)) rmdirSync(under(root, each));
-  } catch {
-  }
-}
-async function removeAll(root, path = "") {
-  await pace();
-  const entry = entryAt(root, path);
-  const target = under(root, path);
-  if (entry?.isDirectory()) {
-    if ((entry.mode & 448) !== 448) chmodSync(target, 448);
-    for (const name2 of namesIn(root, path)) await removeAll(root, path ? `${path}/${name2}` : name2);
-    rmdirSync(target);
-  } else if (entry && entry.size > SMALL_BYTES) await unlink(target);
-  else if (entry) unlinkSync(target);
-}
-async function blobId(root, path, entry, idLength = 40) {
-  const hash5 = createHash(idLength === 40 ? "sha1" : "sha256");
-  const target = under(root, path);
-  if (entry.isSymbolicLink() || entry.size <= SMALL_BYTES) {
-    const bytes = entry.isSymbolicLink() ? readlinkSync(target, "buffer") : readFileSync(target);
-    return hash5.update(`blob ${bytes.length}\0`).update(bytes).digest("hex");
-  }
-  hash5.update(`blob ${entry.size}\0`);
-  for await (const chunk of createReadStream(target)) hash5.update(chunk);
-  return hash5.digest("hex");
-}
-
-// lib/workspace/launcher.ts
-var TooMuchOutput = class extends Error {
-};
-var NO_FOLDER = 127;
-var SHELL_SETTING = /^(SHELLOPTS|BASHOPTS|BASH_FUNC_.*)$/;
-var IDLE_MS = 6e4;
-var MOST_IDLE = 16;
-var MOST_INPUT_BYTES = 16384;
-function collect(stream, mostBytes, ending) {
-  const { promise, resolve: resolve11, reject } = Promise.withResolvers();
-  const chunks = [];
-  let [size, latest] = [0, ""];
-  const finish = () => resolve11(Buffer.concat(chunks));
-  const take = (chunk) => {
-    chunks.push(chunk);
-    size += chunk.length;
-    latest = (latest + chunk.subarray(-64).toString("latin1")).slice(-64);
-    if (size > mostBytes) reject(new TooMuchOutput());
-    else if (ending?.test(latest)) finish();
-  };
-  stream.on("data", take).on("close", finish);
-  return promise.finally(() => stream.off("data", take).off("close", finish));
-}
-async function started(child) {
-  await once(child, "spawn");
-  for (const emitter of [child, child.stdin]) emitter.on("error", () => {
-  });
-  return child;
-}
-async function launchDirectly(request) {
-  const { program, args, cwd, inherited, env, input: input2, signal, mostBytes } = request;
-  const options = { cwd, env: { ...inherited, ...env }, windowsHide: true };
-  const child = await started(spawn(program, args, options));
-  const exit = Promise.all([
-    new Promise((exited) => child.on("exit", exited)),
-    collect(child.stdout, mostBytes),
-    collect(child.stderr, mostBytes)
-  ]);
-  child.stdin.end(input2);
-  try {
-    const [code, stdout, stderr] = await untilAborted(exit, signal);
-    return { code, stdout, stderr };
-  } finally {
-    child.kill();
-  }
-}
-function scriptOf({ program, args, cwd, env = {}, input: input2 }, token) {
-  const octal = (byte) => `\\${byte.charCodeAt(0).toString(8).padStart(3, "0")}`;
-  const feed2 = input2 && `printf '${input2.toString("latin1").replace(/[^\w ./]/g, octal)}' |`;
-  const command2 = [
-    `cd -P ${posixWord(resolve(cwd))} || exit ${NO_FOLDER};`,
-    ...Object.entries(env).map(([name2, value]) => `export ${posixWord(`${name2}=${value}`)};`),
-    `exec ${[program, ...args].map(posixWord).join(" ")}`
-  ].join(" ");
-  if (command2.includes("\0")) throw new Error("an argument holds a NUL character");
-  const run = feed2 ? `${feed2} (${command2})` : `(${command2}) </dev/null`;
-  return `${run}; printf '${token}%03d' $?; printf ${token} >&2
-`;
-}
-var idle = /* @__PURE__ */ new Set();
-var Shell = class _Shell {
-  inherited;
-  #child;
-  #expiry;
-  constructor(child, inherited) {
-    this.inherited = JSON.stringify(inherited);
-    this.#child = child.on("exit", () => idle.delete(this));
-  }
-  static async start(inherited) {
-    const variables = Object.entries(inherited).filter(([name2]) => !SHELL_SETTING.test(name2));
-    const options = { cwd: "/", env: Object.fromEntries(variables), detached: true };
-    return new _Shell(await started(spawn("/bin/sh", options)), inherited);
-  }
-  /** An idle shell must not keep a headless host from exiting. */
-  #hold(how) {
-    this.#child[how]();
-    for (const stream of this.#child.stdio) if (stream instanceof Socket) stream[how]();
-  }
-  end() {
-    idle.delete(this);
-    clearTimeout(this.#expiry);
-    const { pid, exitCode, signalCode } = this.#child;
-    try {
-      if (pid && exitCode === null && signalCode === null) process.kill(-pid);
-    } catch (error) {
-      if (!hasCode(error, "ESRCH")) throw error;
-    }
-    for (const stream of this.#child.stdio) stream?.destroy();
-  }
-  #rest() {
-    this.#hold("unref");
-    this.#expiry = setTimeout(() => this.end(), IDLE_MS).unref();
-    idle.add(this);
-    if (idle.size > MOST_IDLE) this.end();
-  }
-  async run(request) {
-    idle.delete(this);
-    clearTimeout(this.#expiry);
-    this.#hold("ref");
-    const { stdin, stdout, stderr } = this.#child;
-    const token = randomUUID().replaceAll("-", "");
-    const mostBytes = request.mostBytes + token.length + 3;
-    try {
-      stdin.write(scriptOf(request, token));
-      const [output, errors] = await untilAborted(
-        Promise.all([
-          collect(stdout, mostBytes, new RegExp(`${token}\\d{3}$`)),
-          collect(stderr, mostBytes, new RegExp(`${token}$`))
-        ]),
-        request.signal
-      );
-      const [outputEnd, errorsEnd] = [output.lastIndexOf(token), errors.lastIndexOf(token)];
-      if (outputEnd < 0 || errorsEnd < 0) throw new Error("the shell that ran it was killed");
-      const code = Number(output.subarray(outputEnd + token.length).toString());
-      if (code === NO_FOLDER && !existsSync(request.cwd))
-        throw Object.assign(new Error(String(errors)), { code: "ENOENT" });
-      this.#rest();
-      return { code, stdout: output.subarray(0, outputEnd), stderr: errors.subarray(0, errorsEnd) };
-    } catch (error) {
-      this.end();
-      throw error;
-    }
-  }
-};
-async function launch(request) {
-  const { inherited, input: input2, signal, mayTakeLong } = request;
-  signal.throwIfAborted();
-  if (process.platform !== "linux" || mayTakeLong || (input2?.length ?? 0) > MOST_INPUT_BYTES)
-    return launchDirectly(request);
-  const wanted = JSON.stringify(inherited);
-  const shell = idle.values().find((each) => each.inherited === wanted);
-  return (shell ?? await Shell.start(inherited)).run(request);
-}
-function endIdleShells() {
-  for (const shell of idle) shell.end();
-}
+var asDoneByUser = (account) => lines(
+  ...account.map(({ code, values = {}, text: text4 }) => {
+    if (code === "did.cancel") return `The user cancelled ${values.ids}.`;
+    return code === "did.undo" ? `The user undid ${values.id}: its change to ${values.count} file(s) is taken back.` : text4;
+  })
+);
 
 // lib/core/model/plan.ts
 function mayHaveMovedTree(task, { restored }) {
   const hasSucceeded = statusOf(task) === "done" && !restored;
   if (task.outcome?.undone) return true;
-  if (task.isolated) return hasSucceeded && !traitsOf(task).competes;
+  if (traitsOf(task).isOwnEdit) return spansInTree(task).length > 0;
+  if (task.isolated) return hasOwnChange(task) && hasSucceeded && !traitsOf(task).competes;
   const { mayHaveWritten, files } = attemptOf(task).change;
   return writesInPlace(task) && (hasSucceeded || mayHaveWritten || files.length > 0);
 }
 function isFinalCheckDue(board, plan) {
-  const hasChecks = plan.check && plan.hasResult || plan.checked?.some((id2) => id2 !== plan.lastWriter);
-  if (plan.finalCheck || !hasChecks) return false;
+  const hasChecks2 = plan.owesCheck || plan.check && plan.hasResult || plan.checked?.some((id2) => id2 !== plan.lastWriter);
+  if (plan.finalCheck || !hasChecks2) return false;
   return !board.tasks.values().some((task) => isOpen(task) && task.plan === plan.id && task.access === "write");
 }
 var plansInFinalCheck = (board) => [...board.plans.values()].filter((plan) => isFinalCheckDue(board, plan));
@@ -1861,36 +2152,60 @@ var unattendedPlan = (name2) => UNATTENDED + name2;
 var isUnattended = (plan) => plan?.startsWith(UNATTENDED) ?? false;
 
 // lib/core/model/board.ts
-import { z as z8 } from "zod";
-var headSchema = z8.object({
+import { z as z10 } from "zod";
+var owedSchema = z10.object({
+  plan: z10.string(),
+  report: z10.string().optional(),
+  branch: z10.string().optional(),
+  /** Set just before the branch is made, while its name is free. A branch of that name is then this run's. */
+  isBranching: z10.boolean().optional()
+});
+var headSchema = z10.object({
   /** Counts the parent's events; places and ids derive from it. */
-  revision: z8.number(),
-  updatedAt: z8.number(),
-  workspace: z8.string().optional(),
-  taskCount: z8.number(),
-  helpCount: z8.number(),
+  revision: z10.number(),
+  updatedAt: z10.number(),
+  workspace: z10.string().optional(),
+  taskCount: z10.number(),
+  helpCount: z10.number(),
   /** Dispatches since the user last spoke. */
-  dispatches: z8.number(),
-  failuresInARow: z8.number(),
-  paused: z8.enum(PAUSE_CAUSES).optional(),
+  dispatches: z10.number(),
+  failuresInARow: z10.number(),
+  paused: z10.enum(PAUSE_CAUSES).optional(),
   /** The session is in the host's plan mode, so no writer starts. */
-  planning: z8.boolean().optional(),
+  planning: z10.boolean().optional(),
   /** The user stopped the parent, so nothing wakes it until they act again. */
-  muted: z8.boolean(),
-  /** They stopped all its work too, so until then it starts none. */
-  halted: z8.boolean().optional(),
+  muted: z10.boolean(),
+  /** The user also cancelled all its work, so it may dispatch nothing until they act again. */
+  halted: z10.boolean().optional(),
   /** What the user raised the configured budget to. */
   budget: budgetSchema.optional(),
   /** The spent budget has refused the orchestrator a dispatch, or ended its turn. */
-  awaitsBudget: z8.boolean().optional(),
+  awaitsBudget: z10.boolean().optional(),
   /** The keys of the needs that `notify` has told the user of, and that are still there. */
-  announced: z8.array(z8.string()).optional(),
+  announced: z10.array(z10.string()).optional(),
   /** The open plans that have checks to run again. Such a plan may have no open task to find it by. */
-  plansToCheck: z8.array(z8.string()).optional(),
-  usage: z8.array(usageRowSchema),
-  notes: z8.array(noteSchema),
+  plansToCheck: z10.array(z10.string()).optional(),
+  /** Accepted MCP calls with their replies, so that a client's retry starts no work twice. */
+  calls: z10.array(z10.object({ key: z10.string(), reply: z10.string() })).optional(),
+  /** The branches and reports that the user's runs are to end with. */
+  owed: z10.array(owedSchema).optional(),
+  usage: z10.array(usageRowSchema),
+  notes: z10.array(noteSchema),
   /** Done tasks whose check failed in a final check. Each later one runs it again. */
-  broken: z8.array(taskIdSchema).optional()
+  broken: z10.array(taskIdSchema).optional(),
+  /** Those of `broken` whose check was broken by a later plan, which may have been on purpose. */
+  superseded: z10.array(taskIdSchema).optional(),
+  /** Plans' own checks that failed, and that each later final check runs again too. */
+  brokenChecks: z10.array(z10.string()).optional(),
+  /** The tasks whose landing or undoing may have broken any of these. */
+  suspects: z10.array(taskIdSchema).optional(),
+  /** The latest tasks that have landed with a check, oldest first. Their checks follow the tree. */
+  watched: z10.array(taskIdSchema).optional(),
+  /** The tree on which the landed tasks' checks last ran, and whether the user's files have changed since. */
+  judgedTree: z10.string().optional(),
+  isStale: z10.boolean().optional(),
+  discarded: z10.array(taskIdSchema).optional(),
+  foundTests: foundTestsSchema.optional()
 });
 var emptyBoard = (parentId) => ({
   parentId,
@@ -1970,7 +2285,8 @@ var amount = (value) => Number(value >= 100 ? value.toFixed(0) : value.toPrecisi
 var describePressure = ({ of, measure, used, limit: limit3 }) => `the ${of}'s ${measure} budget (${amount(used)} of ${limit3})`;
 function overBudget(limits) {
   const pressure = tightest(limits);
-  return pressure && shareOf(pressure) >= 1 ? `Reached ${describePressure(pressure)}.` : void 0;
+  if (!pressure || shareOf(pressure) < 1) return void 0;
+  return say(`why.${pressure.measure}`, { used: amount(pressure.used), limit: pressure.limit });
 }
 var isParentOutOfTime = (board, rules, now) => parentPressures(board, rules, now).some(
   (each) => each.measure === "seconds" && shareOf(each) >= 1
@@ -1981,24 +2297,38 @@ var outOfTime = (board, rules, task, now) => overBudget(pressuresOn(board, rules
 var heldTasks = (board) => openTasks(board).filter((task) => task.hold !== void 0);
 var waitsForUser = ({ hold, target }) => hold?.kind === "git" && hold.operation === target?.operation;
 
-// lib/core/scope.ts
-var WHOLE_WORKSPACE = ".";
-var covers = (scope, path) => scope === WHOLE_WORKSPACE || path === scope || path.startsWith(`${scope}/`);
-var folded = (path) => path.normalize().toLowerCase();
-var inScope = (scopes, path) => scopes.some((scope) => covers(scope.normalize(), path.normalize()));
-function overlap(a, b) {
-  if (!a || !b) return true;
-  const right = b.map(folded);
-  return a.some((path) => {
-    const left = folded(path);
-    return right.some((other) => covers(left, other) || covers(other, left));
-  });
+// lib/core/model/isolation.ts
+var holderOf = (task) => task.isolated ? task.id : task.inCheckoutOf;
+function isLanding(task) {
+  const { kind } = stageOf(task);
+  return kind === "land" || kind === "check" && recheckedFor(attemptOf(task))?.kind === "land";
+}
+function takesPartInQueue(task) {
+  const { kind } = stageOf(task);
+  const isEarly = (kind === "check" || kind === "prove") && task.gates.review === "none";
+  return hasOwnChange(task) && (isLanding(task) || isEarly) && !traitsOf(task).competes;
+}
+var isInMergeQueue = (task) => isOpen(task) && !(stageOf(task).wasHeld && !isUnderWay(task)) && takesPartInQueue(task);
+var checkoutNameOf = (holder2) => holder2.adoptedFrom ?? holder2.id;
+
+// lib/core/model/turns.ts
+var turnOf = (task) => attemptOf(task).turn;
+function sharesFile(task, other) {
+  if (other.id === task.id || branchOf(other) !== branchOf(task)) return false;
+  const files = new Set(attemptOf(task).change.files);
+  return attemptOf(other).change.files.some((file) => files.has(file));
+}
+function aheadInTurn(open2, task) {
+  const turn = turnOf(task);
+  if (turn === "held" || turn !== "wanted" && !takesPartInQueue(task)) return void 0;
+  const isAhead = (other) => turnOf(other) === "held" || (turn === "wanted" ? isInMergeQueue(other) && isUnderWay(other) : turnOf(other) === "wanted");
+  return open2.find((other) => !other.hold && isAhead(other) && sharesFile(task, other));
 }
 
 // lib/core/schedule.ts
-var hasClaim = (task) => attemptOf(task).claimed;
 var isHeldByPlanMode = ({ head: head2 }, task) => head2.planning === true && task.access === "write";
-var inQueueOrder = (a, b) => Number(hasClaim(b)) - Number(hasClaim(a)) || PRIORITIES.indexOf(b.priority) - PRIORITIES.indexOf(a.priority) || a.place - b.place;
+var isAwaited = (task) => hasClaim(task) || turnOf(task) === "wanted" || turnOf(task) === "held";
+var inQueueOrder = (a, b) => Number(isAwaited(b)) - Number(isAwaited(a)) || PRIORITIES.indexOf(b.priority) - PRIORITIES.indexOf(a.priority) || a.place - b.place;
 function walker(onCycle, ask) {
   const answers2 = /* @__PURE__ */ new Map();
   const walk = (task) => {
@@ -2016,7 +2346,7 @@ function* queue(board, rules, now) {
   const isTreeInUse = open2.some(isUsingTree);
   const working = open2.filter((task) => holdsSlot(task) && !(isTreeInUse && isInMergeQueue(task)));
   const slotsFull = working.length >= rules.slots;
-  const landing = open2.find((task) => stageOf(task).kind === "land" && isUnderWay(task));
+  const landing = open2.find((task) => isLanding(task) && isUnderWay(task));
   const claims = open2.filter(hasClaim);
   const failedUpstream = walker(
     void 0,
@@ -2033,12 +2363,15 @@ function* queue(board, rules, now) {
     if (task.hold) return task.hold;
     if (board.head.paused) return { kind: "paused" };
     if (isHeldByPlanMode(board, task)) return { kind: "planning" };
+    if (rules.areBad) return { kind: "settings" };
     if (spent) return { kind: "budget" };
     if (writesInPlace(task) && !hasClaim(task)) {
-      const rival = claims.find((other) => overlap(task.writes, other.writes)) ?? landing;
+      const rival = rivalAmong(claims, task) ?? landing;
       claims.push(task);
       if (rival) return { kind: "writer", id: rival.id };
     }
+    const ahead = aheadInTurn(open2, task);
+    if (ahead) return { kind: "writer", id: ahead.id };
     return { kind: slotsFull ? "slots" : "ready" };
   };
   for (const task of open2.filter((each) => statusOf(each) === "queued").sort(inQueueOrder)) {
@@ -2052,6 +2385,7 @@ function nextToStart(board, rules, now, fits = () => true) {
   }
   return void 0;
 }
+var waitsById = (board, rules, now) => new Map(queue(board, rules, now).map(([task, wait]) => [task.id, wait]));
 function waitOf(board, rules, now, task) {
   if (statusOf(task) !== "queued") return void 0;
   return queue(board, rules, now).find(([queued]) => queued.id === task.id)?.[1];
@@ -2132,6 +2466,7 @@ var topics = {
   held: "held",
   holds: "holds",
   setup: "setup",
+  conflict: "conflict",
   compaction: "compaction",
   opening: "opening",
   finalCheck: "final-check",
@@ -2163,8 +2498,8 @@ function confirm(draft, to, messageId) {
   const isCarried = (topic) => carried.some((notice) => notice.topic === topic);
   const { help } = draft.task(to);
   if (help && isCarried(topics.help(help.id))) draft.emit({ type: "help_resolved", id: to });
-  for (const note of draft.board.head.notes) {
-    if (isCarried(topics.note(note.id))) draft.emit({ type: "note_delivered", noteId: note.id });
+  for (const note2 of draft.board.head.notes) {
+    if (isCarried(topics.note(note2.id))) draft.emit({ type: "note_delivered", noteId: note2.id });
   }
 }
 function isParentDue(board, rules, now) {
@@ -2177,6 +2512,109 @@ function isParentDue(board, rules, now) {
   });
   return results.some(({ plan }) => !busy.has(plan));
 }
+
+// lib/core/model/tests.ts
+var RUNNER = "(runner)";
+var hasRun2 = (test) => test !== void 0 && test.status !== "skipped";
+var labelsOf = (tests, isWanted) => [...tests].flatMap(([label, test]) => isWanted(test, label) ? label : []);
+var failedIn = (tests) => labelsOf(tests, ({ status }) => status === "failed");
+var countRun = (tests) => labelsOf(tests, hasRun2).length;
+var firstNames = (labels = []) => labels.slice(0, LIMITS.testsNamed);
+var WEIGHT2 = { skipped: 0, passed: 1, failed: 2 };
+function joined(all) {
+  const tests = /* @__PURE__ */ new Map();
+  for (const each of all)
+    for (const [label, test] of each)
+      if (WEIGHT2[test.status] >= WEIGHT2[tests.get(label)?.status ?? "skipped"])
+        tests.set(label, test);
+  return tests;
+}
+function flakyAmong(runs) {
+  const hasPassed2 = (label) => runs.some((tests) => tests.get(label)?.status === "passed");
+  return failedIn(joined(runs)).filter(hasPassed2);
+}
+function alwaysFailing(runs) {
+  const [all, flaky] = [joined(runs), new Set(flakyAmong(runs))];
+  const hasLoaded = (label) => all.get(label)?.name === "" && !runs.at(-1)?.has(label);
+  return failedIn(all).filter((label) => !flaky.has(label) && !hasLoaded(label));
+}
+function fixedBetween(old, now, endedBadly) {
+  const [loaded, failedToLoad] = [/* @__PURE__ */ new Set(), /* @__PURE__ */ new Set()];
+  for (const { suite, name: name2, status } of old.values())
+    (name2 === "" && status === "failed" ? failedToLoad : loaded).add(suite);
+  const isUnloaded = (suite) => failedToLoad.has(suite) || endedBadly && !loaded.has(suite);
+  return {
+    failed: labelsOf(
+      now,
+      ({ status }, label) => status === "passed" && old.get(label)?.status === "failed"
+    ),
+    unloaded: labelsOf(
+      now,
+      ({ status, suite }, label) => status === "passed" && !old.has(label) && isUnloaded(suite)
+    )
+  };
+}
+var leafOf = (name2) => name2.split(/ > |::|(?<=^\w+)\.(?=test)/).at(-1) ?? name2;
+function goneBetween(old, now, written) {
+  const appeared = [...now].filter(([label, test]) => hasRun2(test) && !hasRun2(old.get(label)));
+  const free = Map.groupBy(appeared, ([, { name: name2 }]) => leafOf(name2));
+  const suites = new Set([...now.values()].map(({ suite }) => suite));
+  const skipped = labelsOf(
+    old,
+    (test, label) => hasRun2(test) && now.get(label)?.status === "skipped"
+  );
+  const missing = labelsOf(
+    old,
+    ({ suite, name: name2, status }, label) => status !== "skipped" && suite !== RUNNER && !now.has(label) && !(name2 === "" && suites.has(suite)) && !free.get(leafOf(name2))?.pop()
+  );
+  const areRenamed = [...free.values()].flat().length - written >= missing.length;
+  return areRenamed ? skipped : [...skipped, ...missing];
+}
+
+// lib/core/model/check.ts
+var NOTHING_RAN = { exitCode: 0, ending: "", output: "", isEmpty: true };
+var isPass = (result) => "exitCode" in result && (result.exitCode === 0 || result.blame?.isExcused === true);
+var readingsOf = (result, commands) => ("error" in result ? [] : result.readings ?? []).filter(
+  ({ command: command2 }) => commands?.includes(command2) ?? true
+);
+var testsOf = (result, commands) => joined(readingsOf(result, commands).map(({ tests }) => tests));
+var endingOf = (ending) => ({
+  ending: inEnglish(ending),
+  codedEnding: codesOf(ending)
+});
+var following = (earlier, result) => ({
+  ...result,
+  readings: earlier.readings ? [...earlier.readings, ...result.readings ?? []] : result.readings,
+  reachedOut: earlier.reachedOut || result.reachedOut,
+  isAssumedLenient: earlier.isAssumedLenient || result.isAssumedLenient,
+  seconds: (earlier.seconds ?? 0) + (result.seconds ?? 0)
+});
+function andThen(passed, result) {
+  if ("error" in result) return result;
+  const all = (key) => [
+    ...new Set([passed, result].flatMap(({ blame }) => blame?.[key] ?? []))
+  ];
+  const isExcused = isPass(result) && (passed.blame?.isExcused ?? result.blame?.isExcused);
+  return {
+    ...result.isEmpty ? passed : following(passed, result),
+    blame: {
+      broken: [],
+      ...result.blame,
+      known: all("known"),
+      flaky: all("flaky"),
+      added: all("added"),
+      isExcused: isExcused || void 0
+    },
+    dropped: [...passed.dropped ?? [], ...result.dropped ?? []],
+    shared: result.shared
+  };
+}
+
+// lib/core/model/labels.ts
+var hasChecks = ({ gates }) => commandsOf(gates).length > 0 || gates.finalChecks !== void 0;
+var isTreeBroken = ({ broken, brokenChecks }) => !!broken?.length || brokenChecks !== void 0;
+var brokenInEarnest = ({ broken = [], superseded }) => broken.filter((id2) => !superseded?.includes(id2));
+var watchesOtherThan = (head2, id2) => head2.brokenChecks !== void 0 || [head2.watched, head2.broken].some((ids) => ids?.some((other) => other !== id2));
 
 // lib/core/commands/usage.ts
 function record(draft, event, plan) {
@@ -2225,8 +2663,10 @@ function settingsChanged(draft) {
 // lib/core/stages/record.ts
 function startUnlessQueued(draft, id2) {
   const task = draft.task(id2);
-  if (stageOf(task).startedAt === void 0 && !isInQueuedStage(task))
-    draft.emit({ type: "stage_started", id: id2 });
+  if (stageOf(task).startedAt !== void 0 || isInQueuedStage(task)) return;
+  const hasJoined = ["check", "prove", "land"].includes(attemptOf(task).stages.at(-2)?.kind ?? "");
+  const mustWait = !hasJoined && takesPartInQueue(task) && aheadInTurn(openTasks(draft.board), task);
+  draft.emit({ type: mustWait ? "stage_requeued" : "stage_started", id: id2 });
 }
 function closeStage(draft, id2, { outcome, cause, evidence, report: report2, until }) {
   const task = draft.task(id2);
@@ -2235,27 +2675,31 @@ function closeStage(draft, id2, { outcome, cause, evidence, report: report2, unt
   if (timedSince(task) !== void 0)
     charge(draft, id2, { seconds: secondsUncharged(task, until ?? draft.now) });
 }
-function setIdle(draft, ref, isIdle) {
-  if (draft.taskAt(ref)) draft.emit({ type: isIdle ? "stage_idled" : "stage_resumed", id: ref.id });
+function setIdle(draft, ref, isIdle2) {
+  if (draft.taskAt(ref)) draft.emit({ type: isIdle2 ? "stage_idled" : "stage_resumed", id: ref.id });
 }
 function addEvidence(draft, ref, kind, added) {
   const task = draft.taskAt(ref);
   const stage = task && stageOf(task);
   if (!stage || !isKind(stage, kind)) return;
-  const known = stage;
-  draft.emit({ type: "evidence_added", id: ref.id, evidence: added(known.evidence) });
+  const known2 = stage;
+  draft.emit({ type: "evidence_added", id: ref.id, evidence: added(known2.evidence) });
+}
+function loseTurn(draft, id2) {
+  for (const task of lineage(draft.board, draft.task(id2)))
+    if (turnOf(task) === "held") draft.emit({ type: "turn_set", id: task.id, turn: "lost" });
 }
 
 // lib/core/commands/plans.ts
 function openPlan(draft, id2, check) {
-  const known = draft.findPlan(id2);
-  if (known && !known.outcome) return;
+  const known2 = draft.findPlan(id2);
+  if (known2 && !known2.outcome) return;
   const plan = {
     id: id2,
     startedAt: draft.now,
     failed: [],
     check,
-    ...known,
+    ...known2,
     outcome: void 0,
     endedAt: void 0
   };
@@ -2310,9 +2754,9 @@ function openAttempt(draft, id2, plan, opening2) {
   if (group && !isOpen(group) && statusOf(group) !== "cancelled" && !opening2.isHelping)
     openAttempt(draft, group.id, plan, { isHelping: false });
   const home = draft.findPlan(task.plan)?.check && !(isUnattended(task.plan) && plan !== task.plan) ? task.plan : plan;
-  const joined = openTask(draft.board, task.group)?.plan ?? dependant?.plan ?? home;
-  openPlan(draft, joined);
-  draft.emit({ type: "attempt_opened", id: id2, plan: joined, ...opening2 });
+  const joined2 = openTask(draft.board, task.group)?.plan ?? dependant?.plan ?? home;
+  openPlan(draft, joined2);
+  draft.emit({ type: "attempt_opened", id: id2, plan: joined2, ...opening2 });
   startUnlessQueued(draft, id2);
 }
 function moveToPlan(draft, task, plan) {
@@ -2341,11 +2785,11 @@ function fillGroup(draft, id2) {
   if (begun > start) draft.emit({ type: "items_begun", id: group.id, count: begun });
 }
 function findOrBegin(draft, id2) {
-  const known = draft.find(id2);
-  const [, stem, number] = !known && /^(.+)\/(\d+)$/.exec(id2.trim()) || [];
+  const known2 = draft.find(id2);
+  const [, stem, number] = !known2 && /^(.+)\/(\d+)$/.exec(id2.trim()) || [];
   const group = openTask(draft.board, stem);
   const entry = group?.fanOut?.items.find((each) => String(each.number) === number);
-  if (!group || !entry || hasLostInput(draft, group)) return known;
+  if (!group || !entry || hasLostInput(draft, group)) return known2;
   begin(draft, group, entry);
   return draft.find(id2);
 }
@@ -2367,7 +2811,9 @@ var HELPER_BRIEF = "Answer the forwarded help request. Your report goes to its a
 var RESUME_AFTER_HOLD = "You were paused, which ended any background job of yours. Go on, and end with your whole report.";
 var RESUME_AFTER_RESTART = "You were cut off by a restart. Go on with your task.";
 var acceptance = ({ gates }) => lines(
-  ...commandsOf(gates).map((command2) => `Your work is accepted when this passes: ${command2}`)
+  ...commandsOf(gates).map(
+    (command2) => gates.areFound && command2 !== gates.check ? `This is run for you afterwards, and must show no newly broken test: ${command2}` : `Your work is accepted when this passes: ${command2}`
+  )
 );
 function terms(task) {
   return lines(
@@ -2400,9 +2846,14 @@ function helperAnswer(helper, help) {
 }
 var budgetWarning = (task, budget) => `You have nearly spent ${budget}. Wrap up now: ${traitsOf(task).submitsFindings ? "call submit_review, with a gap for whatever you have not reviewed." : "report what is done and what is not."}`;
 var noteEnvelope = ({ from, to, state, text: text4 }) => envelope("note", { from: from ?? "Sisyphus", to, state }, text4);
-var MERGE_AGAIN = `Your change could not land, because others changed the same files. Their work is now merged into yours: make both work. ${REPORT_AGAIN}`;
-var conflictsToResolve = (task) => lines(
+var MERGE_AGAIN = "Your change could not land, because others changed the same files. Their work is now merged into yours: make both work. Your report stands, so end with one line, and add only what is new.";
+var conflictsToResolve = (task, { hunks, rivals }) => lines(
   conflictsEnvelope(task),
+  hunks && envelope("changes", { state: "the conflicts, by first line" }, hunks),
+  rivals.length > 0 ? "The other side is the work of:" : "The other side is the user's own, or another session's.",
+  ...rivals.map(
+    ({ id: id2, prompt }) => envelope("brief", { task: id2 }, ends(prompt, SHOWN.openPoints).text)
+  ),
   "Resolve these, and keep what both sides meant. Between markers, the upper side is others' work and the lower yours. HEAD has their version of each file, and ORIG_HEAD yours. A file that cannot be merged by lines holds only a note: choose a version.",
   attemptOf(task).change.conflicts?.some((file) => file.includes("~")) && "A file whose name ends in ~ and an id had to make room. Move it or delete it."
 );
@@ -2410,7 +2861,7 @@ var installFailed = (command2, result) => lines(
   "The project's packages could not be installed.",
   envelope(
     "check-output",
-    { command: command2, ended: "error" in result ? result.error : result.ending },
+    { command: command2, ended: "error" in result ? result.error : inEnglish(result.ending) },
     result.output ?? ""
   )
 );
@@ -2468,6 +2919,10 @@ function cancelParts(draft, owner, reason) {
   const released = openParts(draft.board, owner).flatMap(({ id: id2 }) => cancelOne(draft, id2, reason));
   for (const helpId of released.filter((id2) => id2 !== owner.help?.id)) raiseAgain(draft, helpId);
 }
+var because = (reason) => ({
+  reason: inEnglish(reason),
+  coded: codesOf(reason)
+});
 function end(draft, id2, finish) {
   const task = draft.task(id2);
   cancelParts(draft, task, `${id2} ended.`);
@@ -2485,7 +2940,7 @@ function restore(draft, id2) {
 }
 function succeed(draft, id2) {
   const task = end(draft, id2, { outcome: "done" });
-  if (reportsToOwner(task)) return;
+  if (reportsToOwner(task) || traitsOf(task).isOwnEdit) return;
   answerAskers(draft, task);
   if (!openTask(draft.board, task.group)) announceDone(draft, task);
 }
@@ -2532,6 +2987,23 @@ function pauseAfterFailures(draft, last2) {
     plan: last2.plan
   });
 }
+function announceFailedEdit(draft, task) {
+  const { id: id2, attempts } = task;
+  const check = sinceWork(attemptOf(task), "check");
+  if (check?.outcome === "failed") {
+    const { command: command2 = "", ending = "", codedEnding, output = "", onto: since } = check.evidence;
+    const { suspects = [], brokenChecks = [] } = draft.board.head;
+    draft.emit({
+      type: "check_broken",
+      id: id2,
+      since,
+      failure: { command: command2, ending, codedEnding, output }
+    });
+    draft.emit({ type: "tree_judged", suspects: [.../* @__PURE__ */ new Set([...suspects, id2])], brokenChecks });
+  }
+  const wake = attempts.length <= draft.rules.maxRework ? "now" : "never";
+  post(draft, void 0, { text: failedEditNotice(task), wake, topic: topics.outcome(id2) });
+}
 function fail(draft, id2, cause, reason) {
   closeStage(draft, id2, { outcome: STOPPED, cause });
   const attempt = attemptOf(draft.task(id2));
@@ -2539,13 +3011,18 @@ function fail(draft, id2, cause, reason) {
     restore(draft, id2);
     const helpIds2 = releaseAskers(draft, id2);
     const task2 = draft.task(id2);
-    for (const helpId of helpIds2) raiseAgain(draft, helpId, couldNotHelp(task2, helpId, reason));
+    for (const helpId of helpIds2)
+      raiseAgain(draft, helpId, couldNotHelp(task2, helpId, inEnglish(reason)));
     const lapse = helpIds2.length === 0 && gatesLapsed(task2);
     if (lapse) post(draft, void 0, { text: lapse, wake: "never" });
     return;
   }
-  const task = end(draft, id2, { outcome: "failed", cause, reason });
+  const task = end(draft, id2, { outcome: "failed", cause, ...because(reason) });
   if (reportsToOwner(task)) return;
+  if (traitsOf(task).isOwnEdit) {
+    announceFailedEdit(draft, task);
+    return;
+  }
   const held = dependantsOf(draft.board, id2).map((dependant) => dependant.id);
   const helpIds = releaseAskers(draft, id2);
   const text4 = failureNotice(task, held, helpIds);
@@ -2557,7 +3034,7 @@ function cancelOne(draft, id2, reason) {
   const task = openTask(draft.board, id2);
   if (!task) return [];
   closeStage(draft, id2, { outcome: STOPPED });
-  if (task.standing === void 0) end(draft, id2, { outcome: "cancelled", reason });
+  if (task.standing === void 0) end(draft, id2, { outcome: "cancelled", ...because(reason) });
   else restore(draft, id2);
   return releaseAskers(draft, id2);
 }
@@ -2565,18 +3042,24 @@ function markUndone(draft, id2, receipt, reason) {
   recallGroupOf(draft, draft.task(id2));
   draft.emit({ type: "receipt_stored", id: id2, receipt });
   withdraw(draft, void 0, topics.outcome(id2));
-  draft.emit({ type: "task_finished", id: id2, outcome: "cancelled", reason, undone: true });
+  draft.emit({ type: "task_finished", id: id2, outcome: "cancelled", ...because(reason), undone: true });
   settlePlan(draft, draft.task(id2).plan);
 }
 
 // lib/core/commands/final-check.ts
 var MOST_SHOWN = 3;
-function describe({ command: command2, tasks, later, result }) {
-  const output = (ended) => envelope("check-output", { task: tasks.at(-1), ended }, result.output ?? "");
+function describe({ command: command2, tasks, later, result, since }) {
+  const output = (ended) => envelope("check-output", { task: tasks.at(-1), ended: inEnglish(ended) }, result.output ?? "");
   if (tasks.length === 0)
     return lines(
       `The plan's own check does not pass: ${command2}`,
       output("error" in result ? `not run: ${result.error}` : result.ending)
+    );
+  if (since && !("error" in result))
+    return lines(
+      `The project's tests fail: ${command2}`,
+      `Suspects: ${listed(later) || "the user's own edits"}.`,
+      output(result.ending)
     );
   const passed = `The check of ${listed(tasks)} passed, but`;
   if ("error" in result)
@@ -2590,17 +3073,27 @@ function describe({ command: command2, tasks, later, result }) {
 function report(failures) {
   const hasVerdict = failures.some(({ result }) => !("error" in result));
   const rest = failures.slice(MOST_SHOWN).flatMap(({ tasks }) => tasks);
-  return lines(
+  const line = lines(
     hasVerdict ? "The final check failed." : "The final check could not run.",
-    ...failures.slice(0, MOST_SHOWN).map(describe),
-    rest.length > 0 && `Nor did the checks of ${listed(rest)} pass.`,
-    hasVerdict ? "continue the task at fault, or take it back with cancel_work and undo." : "Run it yourself, or tell the user that the final tree is not checked."
+    ...failures.slice(0, MOST_SHOWN).map(
+      (each) => lines(
+        each.branch && envelope("changes", { state: "on the branch" }, each.branch),
+        describe(each)
+      )
+    ),
+    rest.length > 0 && `Nor did the checks of ${listed(rest)} pass.`
   );
+  const advice = hasVerdict ? "continue the task at fault, or take it back with cancel_work and undo." : "Run it yourself, or tell the user that the final tree is not checked.";
+  return { line, text: lines(line, advice) };
 }
+var reportOnEarlier = (failures) => lines(
+  ...failures.slice(0, MOST_SHOWN).map(describe),
+  `${listed(failures.flatMap(({ tasks }) => tasks))}: earlier work, and no longer proven. Mend that unless it is meant, and tell the user.`
+);
 var recordOf = ({ command: command2, result }) => ({
   command: command2,
   output: result.output ?? "",
-  ..."error" in result ? { ending: MESSAGES["end.notRun"], error: result.error } : { ending: result.ending }
+  ..."error" in result ? { ...endingOf(say("end.notRun")), error: result.error } : endingOf(result.ending)
 });
 function stopFinalChecks(draft) {
   for (const { id: id2 } of plansInFinalCheck(draft.board)) {
@@ -2608,37 +3101,71 @@ function stopFinalChecks(draft) {
     settlePlan(draft, id2);
   }
 }
-function endFinalCheck(draft, { id: planId, movedAt }, failures) {
-  const isCurrent = (plan) => plan.id === planId && plan.movedAt === movedAt;
-  if (!plansInFinalCheck(draft.board).some(isCurrent)) return;
+function relabel(draft, plan, { failures, judged = [], tree, isOfFiles }) {
+  const before = draft.board.head;
+  const failing = new Set(failures.flatMap(({ tasks }) => tasks));
+  for (const id2 of before.broken?.filter((each) => judged.includes(each) && !failing.has(each)) ?? []) {
+    const task = draft.task(id2);
+    draft.emit({ type: "check_broken", id: id2, attempt: task.standing, isMended: true });
+    if (statusOf(task) === "failed") draft.emit({ type: "failure_dismissed", id: id2 });
+  }
+  const verdicts = failures.filter(({ result }) => !("error" in result));
+  const inEarnest = new Set(brokenInEarnest(before));
+  const byTask = verdicts.toSorted((a, b) => Number(!!a.since) - Number(!!b.since)).flatMap((failure) => failure.tasks.map((id2) => [id2, failure]));
+  for (const [id2, failure] of new Map(byTask)) {
+    const isSuperseded = failure.isEarlier && !inEarnest.has(id2) || void 0;
+    const mark = { failure: recordOf(failure), since: failure.since, isSuperseded };
+    draft.emit({ type: "check_broken", id: id2, attempt: draft.task(id2).standing, ...mark });
+    restateOutcome(draft, id2);
+  }
+  const news = verdicts.filter(
+    ({ tasks, command: command2 }) => tasks.length > 0 ? tasks.some((id2) => !before.broken?.includes(id2)) : !before.brokenChecks?.includes(command2)
+  );
+  const ownChecks = verdicts.filter(({ tasks, branch }) => tasks.length === 0 && !branch);
+  const isStillBroken = news.length < verdicts.length || draft.board.head.broken?.some((id2) => !judged.includes(id2));
+  const suspects = [
+    ...isStillBroken && before.suspects || [],
+    ...news.flatMap(({ later, tasks }) => tasks.length > 0 ? later : plan.checked ?? [])
+  ];
+  draft.emit({
+    type: "tree_judged",
+    tree,
+    suspects: [...new Set(suspects)].slice(-LIMITS.watched),
+    brokenChecks: isOfFiles ? ownChecks.map(({ command: command2 }) => command2) : before.brokenChecks ?? []
+  });
+  return news;
+}
+function endFinalCheck(draft, { id: id2, movedAt }, verdict) {
+  const plan = plansInFinalCheck(draft.board).find(
+    (each) => each.id === id2 && each.movedAt === movedAt
+  );
+  if (!plan) return;
+  const failures = verdict.failures.filter(({ isEarlier }) => !isEarlier);
   const isOwn2 = ({ tasks }) => tasks.length === 0;
   const verdicts = failures.filter(({ result }) => !("error" in result));
   const shown2 = verdicts.find(isOwn2) ?? verdicts[0] ?? failures.find(isOwn2) ?? failures[0];
   draft.emit({
     type: "plan_checked",
-    plan: planId,
+    plan: id2,
     finalCheck: failures.length > 0 ? "failed" : "passed",
     failsOwnCheck: failures.some(isOwn2) || void 0,
     failure: shown2 && recordOf(shown2)
   });
-  const failing = new Set(failures.flatMap(({ tasks }) => tasks));
-  const { checked = [] } = draft.findPlan(planId) ?? {};
-  const mended = draft.board.head.broken?.filter((id2) => checked.includes(id2) && !failing.has(id2));
-  for (const id2 of mended ?? [])
-    draft.emit({ type: "check_broken", id: id2, attempt: draft.task(id2).standing, isMended: true });
-  const broken = new Map(verdicts.flatMap((one) => one.tasks.map((id2) => [id2, recordOf(one)])));
-  for (const [id2, failure] of broken) {
-    draft.emit({ type: "check_broken", id: id2, attempt: draft.task(id2).standing, failure });
-    restateOutcome(draft, id2);
-  }
-  if (failures.length > 0)
-    post(draft, void 0, {
-      text: report(failures),
-      wake: "plan",
-      plan: planId,
-      topic: topics.finalCheck
-    });
-  settlePlan(draft, planId);
+  const earlier = relabel(draft, plan, verdict).filter(({ isEarlier }) => isEarlier);
+  const notice = { plan: id2, topic: topics.finalCheck };
+  if (earlier.length > 0) post(draft, void 0, { text: reportOnEarlier(earlier), wake: "never" });
+  if (failures.length > 0) post(draft, void 0, { ...report(failures), ...notice, wake: "plan" });
+  else if (verdict.hasRun && !isTreeBroken(draft.board.head))
+    post(draft, void 0, { text: "The final check passed.", wake: "never" });
+  settlePlan(draft, id2);
+}
+function recheckTree(draft, by, why) {
+  const name2 = `check:${draft.board.head.revision}`;
+  const id2 = by === "user" ? unattendedPlan(name2) : name2;
+  draft.emit({
+    type: "plan_opened",
+    plan: { id: id2, startedAt: draft.now, failed: [], owesCheck: true, ...why }
+  });
 }
 
 // lib/app/cancel.ts
@@ -2683,8 +3210,8 @@ function cancel(draft, id2, by) {
   const isAll = keyOf(id2) === "all";
   const stopsCheck = isAll && plansInFinalCheck(draft.board).length > 0;
   if (targets.length === 0 && !stopsCheck)
-    return isAll ? void 0 : `${draft.task(id2).id} stays failed, and counts as dealt with.`;
-  const reason = by === "user" ? "Cancelled by the user." : "Cancelled by Sisyphus.";
+    return isAll ? void 0 : coded(`${draft.task(id2).id} stays failed, and counts as dealt with.`);
+  const reason = say(by === "user" ? "why.cancelledByUser" : "why.cancelledByParent");
   const released = targets.flatMap((task) => cancelOne(draft, task.id, reason));
   if (isAll) stopFinalChecks(draft);
   const stillOpen = released.filter((helpId) => draft.find(helpId));
@@ -2693,841 +3220,418 @@ function cancel(draft, id2, by) {
   const ended = targets.filter(({ group }) => !groups.has(group)).map((task) => draft.task(task.id));
   const { cancelled = [], helped = [], restored = [] } = Object.groupBy(ended, fateOf);
   const idsOf = (tasks) => tasks.map((task) => task.id);
-  return lines(
-    cancelled.length > 0 && `${by === "user" ? "The user cancelled" : "Cancelled"} ${idsOf(cancelled).join(", ")}.`,
-    helped.length > 0 && `No longer helping, and still done: ${listed(idsOf(helped))}.`,
-    restored.length > 0 && `Done again, with the earlier result: ${listed(idsOf(restored))}.`,
-    ...[...helped, ...restored].map(gatesLapsed),
-    stopsCheck && "The final check was stopped unfinished.",
+  const lapseOf = (task) => gatesLapsed(task) && (by === "user" ? say("did.lapse", task) : gatesLapsed(task));
+  return coded(
+    cancelled.length > 0 && say("did.cancel", { ids: idsOf(cancelled).join(", ") }),
+    helped.length > 0 && say("did.release", { ids: listed(idsOf(helped)) }),
+    restored.length > 0 && say("did.restore", { ids: listed(idsOf(restored)) }),
+    ...[...helped, ...restored].map(lapseOf),
+    stopsCheck && say("did.stopCheck"),
     by === "parent" && stillOpen.length > 0 && `Still open: ${listed(stillOpen)}.`
   );
 }
 
-// lib/app/call.ts
-async function openCall(app, caller) {
-  await app.engine.hold(caller.parent.id);
-  return { ...app, ...caller, execute: (command2) => app.boards.execute(caller.parent.id, command2) };
-}
-function ownStage({ ref }) {
-  if (ref) return ref;
-  throw new Refusal("not_allowed", "Only a child that is running a task can call this.");
-}
-function openUsersCall(app, parentId, signal = new AbortController().signal) {
-  const parent = app.engine.live(parentId);
-  if (!parent)
-    throw new Refusal(
-      "wrong_state",
-      "The session is not open in this host. Open it, then try again."
-    );
-  const origin = { plan: unattendedPlan(crypto.randomUUID()), workspace: parent.workspace };
-  return openCall(app, { parent, origin, signal });
-}
+// lib/core/sight.ts
+var LOOKER = "looker";
+var SPEAKS_OF_IMAGE = /\b(attach(ed|ments?)|screenshots?|mock-?ups?|(the|this|these) (image|picture|photo)s?)\b|附件|附图|截图|图片|设计稿/i;
+var NAMES_IMAGE_FILE = /\.(png|jpe?g|webp|gif)\b/i;
+var wantsUsersImages = ({ agent, prompt }) => agent === LOOKER || SPEAKS_OF_IMAGE.test(prompt);
+var mustSee = ({ agent, prompt, images }) => agent === LOOKER && (images !== void 0 || NAMES_IMAGE_FILE.test(prompt));
+var isAboutImages = (brief) => wantsUsersImages(brief) || NAMES_IMAGE_FILE.test(brief.prompt);
 
-// lib/contract/arguments.ts
-import { z as z9 } from "zod";
-var MOST_IN_LIST = 100;
-var id = z9.preprocess(
-  (value) => typeof value === "number" ? String(value) : value,
-  z9.string().trim()
-);
-var oneOf = (values) => z9.preprocess((value) => typeof value === "string" ? keyOf(value) : value, z9.enum(values));
-var listOf = (item, most = MOST_IN_LIST) => z9.preprocess((value) => Array.isArray(value) ? value : [value], z9.array(item).max(most));
-var isBlank = (value) => typeof value === "string" && value.trim() === "" || Array.isArray(value) && value.length === 0;
-var optional = (schema) => z9.preprocess((value) => isBlank(value) ? void 0 : value, schema.optional()).optional();
-
-// lib/contract/task-request.ts
-import { z as z10 } from "zod";
-var taskRequestSchema = z10.strictObject({
-  agent: z10.string().describe("Role"),
-  prompt: z10.string().describe("The whole brief"),
-  id: optional(id).describe("Your name for the task"),
-  after: optional(listOf(id)).describe(
-    "Earlier tasks that must be done first; it gets their results"
-  ),
-  check: optional(z10.string()).describe("Shell command that must exit 0 for the task to be done"),
-  prove: optional(z10.boolean()).describe("Require a test that fails without the change"),
-  review: optional(oneOf(REVIEW_MODES)).describe("Independent review after the check"),
-  writes: optional(listOf(z10.string())).describe("The only files or folders it may change"),
-  // The limit on items is applied later, with a message that names it.
-  each: z10.preprocess((value) => Array.isArray(value) ? value : [value], z10.array(id)).optional().describe("One task per item, put for {item} in prompt, check and writes"),
-  eachFile: optional(z10.string().trim()).describe("The same, per file of a glob"),
-  attempts: optional(z10.int().min(1).max(4)).describe(
-    "Up to 4 children at once; the first to pass lands"
-  ),
-  model: optional(z10.string()),
-  priority: optional(oneOf(PRIORITIES)),
-  budget: optional(budgetSchema),
-  wait: optional(z10.boolean()).describe("End your turn after this step")
-});
-var planFileSchema = z10.strictObject({
-  $schema: z10.string().optional(),
-  check: optional(z10.string()).describe("Shell command that must exit 0 on the final tree"),
-  tasks: z10.array(taskRequestSchema).min(1)
-}).meta({ title: "A dsh-sisyphus plan" });
-var taskEditSchema = z10.strictObject({
-  agent: z10.string(),
-  prompt: z10.string(),
-  check: z10.string(),
-  prove: z10.boolean(),
-  model: z10.string(),
-  review: z10.enum(REVIEW_MODES),
-  priority: z10.enum(PRIORITIES),
-  budget: budgetSchema,
-  writes: z10.array(z10.string()).max(100),
-  attempts: z10.int().min(1).max(4)
-}).partial();
-
-// lib/app/plans/find.ts
-import { existsSync as existsSync4, readdirSync as readdirSync4, readFileSync as readFileSync5, statSync as statSync5 } from "node:fs";
-import { basename as basename2, extname as extname2, join as join4, resolve as resolve3 } from "node:path";
-
-// lib/config/file-names.ts
-var isHidden = (file) => file.startsWith(".");
-var isMarkdown = (file) => /\.md$/i.test(file) && !isHidden(file);
-var meantName = (file) => isHidden(file) ? void 0 : /^(.+\.(?:md|ya?ml|json))\.txt$/i.exec(file)?.[1];
-function misnamedMarkdown(files) {
-  const present = new Set(files.map((file) => file.toLowerCase()));
-  return files.flatMap((file) => {
-    const meant = meantName(file);
-    return meant && isMarkdown(meant) && !present.has(meant.toLowerCase()) ? { file, meant } : [];
-  });
-}
-var misnamedSettings = (files) => files.find((file) => /^settings\.(ya?ml|json)$/i.test(meantName(file) ?? file));
-
-// lib/config/yaml/faults.ts
-var MOST_IN_MESSAGE = 5;
-var Faults = class extends Error {
-  all;
-  constructor(all) {
-    const texts2 = all.map(({ line, text: text4 }) => line ? `line ${line}: ${text4}` : text4);
-    super(texts2.slice(0, MOST_IN_MESSAGE).join("; "));
-    this.all = all;
-  }
-};
-var KEY_VALUE = 'Write "key: value", with a plain colon and a space after it';
-var codeOf = (sign) => `[U+${sign.codePointAt(0)?.toString(16).toUpperCase().padStart(4, "0")}]`;
-var visible = (text4) => text4.replace(/(?! )[\p{Z}\p{Cf}]/gu, codeOf);
-var shown = (text4) => quote(visible(text4));
-
-// lib/config/yaml/read.ts
-import { Document, isMap, isNode as isNode2, isScalar as isScalar2, isSeq as isSeq2, LineCounter, parseDocument } from "yaml";
-import { z as z11 } from "zod";
-
-// lib/config/validation.ts
-var isRecord = (value) => typeof value === "object" && value !== null && !Array.isArray(value);
-function withoutNulls(value) {
-  if (Array.isArray(value)) return value.map(withoutNulls);
-  if (!isRecord(value)) return value;
-  const entries = Object.entries(value).filter(([, item]) => item !== null && item !== void 0);
-  return Object.fromEntries(entries.map(([key, item]) => [key, withoutNulls(item)]));
-}
-function describeIssue(issue) {
-  const path = issue.path.join(".");
-  if (issue.code === "unrecognized_keys") {
-    const keys = issue.keys.map((key) => quote(path ? `${path}.${key}` : key));
-    return `unknown key ${keys.slice(0, 5).join(", ")}`;
-  }
-  const expected = issue.message.replace(/^Invalid (input|option): |, received \w+$/g, "");
-  const state = issue.input === void 0 ? "is missing" : `is ${quote(issue.input)}`;
-  return `${path || "the value"} ${state} (${expected})`;
-}
-function ruleOf2(issue) {
-  if (issue.code === "too_big")
-    return {
-      rule: typeof issue.input === "number" ? "atMost" : "tooLong",
-      limit: Number(issue.maximum)
-    };
-  if (issue.code === "too_small" && typeof issue.input === "number")
-    return { rule: issue.inclusive ? "atLeast" : "above", limit: Number(issue.minimum) };
-  if (issue.code !== "invalid_type") return { rule: "other" };
-  if (issue.input === void 0) return { rule: "missing" };
-  if (issue.expected === "int") return { rule: "whole" };
-  return { rule: issue.expected === "number" ? "number" : "other" };
-}
-var Invalid = class extends Refusal {
-  /** Paths, joined by dots. */
-  fields;
-  issues;
-  constructor(code, message, fields, issues = []) {
-    super(code, message);
-    this.fields = fields;
-    this.issues = issues;
-  }
-};
-function validate(schema, input2, subject) {
-  const parsed = schema.safeParse(withoutNulls(input2), { reportInput: true });
-  if (parsed.success) return parsed.data;
-  const issues = parsed.error.issues.slice(0, 5);
-  throw new Invalid(
-    subject.code,
-    `${subject.title}: ${issues.map(describeIssue).join("; ")}. ${subject.nextStep}`,
-    issues.map(({ path }) => path.join(".")),
-    issues.map((issue) => ({ path: issue.path.map(String), ...ruleOf2(issue) }))
-  );
-}
-
-// lib/config/yaml/slips.ts
-import { isNode, isPair, isScalar, isSeq, visit } from "yaml";
-var PROSE_KEY = /^(prompt|description|best_for|value)$/i;
-var LIST_KEY = /^(protected|tests|writes|each|checks)$/;
-var COUNT_KEY = /(tokens|seconds|dispatches)$/i;
-var textOf = (node2) => isScalar(node2) ? String(node2.source ?? node2.value) : String(node2);
-var hasMeaning = (sign) => `YAML gives a leading ${sign} a meaning of its own. Put the value in quotes`;
-function withoutValue(key, before) {
-  const number = isPair(before) && `${textOf(before.value)},${key}`;
-  return number && /^[\d,]+,\d[\d.]*$/.test(number) ? `the comma splits the number ${shown(number)}. Write numbers like 500000 or 0.2` : `${shown(key)} has no value. ${KEY_VALUE}, and put text that holds a comma in quotes`;
-}
-function* slipsOfMap({ items }) {
-  const seen = /* @__PURE__ */ new Set();
-  for (const [index, { key, value }] of items.entries()) {
-    if (!isNode(key)) continue;
-    const name2 = textOf(key);
-    if (!isScalar(key)) yield { node: key, text: hasMeaning("{ or [") };
-    else if (value === null) yield { node: key, text: withoutValue(name2, items[index - 1]) };
-    else if (seen.has(name2.toLowerCase())) yield { node: key, text: `${shown(name2)} is set twice` };
-    seen.add(name2.toLowerCase());
-  }
-}
-function slipOfList(written, key, holder) {
-  const isOneItem = `${shown(written.replace(/\s+/g, " "))} is one item`;
-  if (/\n\s*- /.test(written)) return `${isOneItem}. Indent every "- " of the list alike`;
-  if (!isPair(holder) || !LIST_KEY.test(key)) return void 0;
-  if (written.startsWith("-")) return `${isOneItem}. Put a space after each "-" of a list`;
-  return key !== "checks" && /[,，、]/.test(written.replace(/\{.*?\}/g, "")) ? `${isOneItem}. Write a list as [a, b], or put this one in quotes` : void 0;
-}
-function slipOfUnquoted(node2, { key, holder, source }) {
-  const text4 = textOf(node2);
-  if (key === "prompt" && /^\S/.test(node2.comment ?? ""))
-    return `${shown(`#${node2.comment}`)} would be dropped as a comment. Put the value in quotes`;
-  if (PROSE_KEY.test(key)) return void 0;
-  if (/^[“”„‘’]/.test(text4)) return `${shown(text4)} is in curly quotes. Use straight ones`;
-  if (/[\u00a0\u200b\u202f]/.test(text4))
-    return `${shown(text4)} holds a no-break or invisible space. Type it again, with plain spaces`;
-  if (isSeq(holder) && holder.flow && /[，、]/.test(text4))
-    return `${shown(text4)} is one item. Part items with a plain comma, or put this one in quotes`;
-  if (COUNT_KEY.test(key) && /^[1-9]\d{0,2}\.\d{3}$/.test(text4))
-    return `${key} is ${text4}. Write ${text4.replace(".", "")} or ${Number(text4)}, whichever you mean`;
-  return slipOfList(source.slice(node2.range?.[0], node2.range?.[1]), key, holder);
-}
-function signOf({ tag, anchor = "" }) {
-  if (tag?.startsWith("!")) return "!";
-  return /[^\p{L}\p{N}_-]/u.test(anchor) ? "&" : void 0;
-}
-function slipsIn(root, document, source) {
-  const slips = [];
-  visit(root, {
-    Alias(_, node2, above) {
-      const target = node2.resolve(document);
-      if (!target || above.includes(target)) slips.push({ node: node2, text: hasMeaning("*") });
-    },
-    Map: (_, node2) => void slips.push(...slipsOfMap(node2)),
-    Scalar(place, node2, above) {
-      const key = textOf(above.findLast(isPair)?.key).toLowerCase();
-      const sign = signOf(node2);
-      const isUnquoted = place !== "key" && node2.type === "PLAIN";
-      const text4 = sign ? hasMeaning(sign) : isUnquoted && slipOfUnquoted(node2, { key, holder: above.at(-1), source });
-      if (text4) slips.push({ node: node2, text: text4 });
-    }
-  });
-  return slips;
-}
-
-// lib/config/yaml/read.ts
-var NAME = new RegExp("^\\p{L}[\\p{L}\\p{N}_./-]*$", "u");
-var shapes = /* @__PURE__ */ new WeakMap();
-function shapeOf(schema) {
-  const shape = shapes.get(schema) ?? z11.toJSONSchema(schema, { unrepresentable: "any" });
-  shapes.set(schema, shape);
-  return shape;
-}
-var keysOf = ({ properties = {} }) => Object.keys(properties);
-function shapeAt(shape, key) {
-  const inner = typeof key === "number" ? shape.items : keysOf(shape).includes(String(key)) ? shape.properties?.[String(key)] : shape.additionalProperties;
-  return isRecord(inner) ? inner : {};
-}
-var isBlank2 = (node2) => isScalar2(node2) && node2.value === null;
-function conform(node2, shape, reading) {
-  if (isSeq2(node2)) for (const item of node2.items) conform(item, shapeAt(shape, 0), reading);
-  else if (isMap(node2)) {
-    node2.items = node2.items.filter(({ key, value }) => {
-      if (!isScalar2(key) || textOf(key) === "<<") return true;
-      const name2 = textOf(key);
-      const known = keysOf(shape).find((each) => each.toLowerCase() === name2.toLowerCase());
-      key.value = known ?? name2;
-      conform(value, shapeAt(shape, known ?? name2), reading);
-      const isAllowed2 = known !== void 0 || !shape.properties && NAME.test(name2);
-      return !(isAllowed2 && isBlank2(value));
-    });
-  } else if (isScalar2(node2) && (shape.type === "string" || shapeAt(shape, 0).type === "string")) {
-    if (typeof node2.value === "number" || typeof node2.value === "boolean" && reading.truthIsText)
-      node2.value = textOf(node2);
-  }
-}
-function shortPath(path) {
-  const rest = path.slice(path.findLastIndex((key) => typeof key === "number") + 1);
-  return rest.length > 0 ? rest : [...path];
-}
-function hintFor(line) {
-  if (/^[^:]*(：|:\u00a0)/.test(line)) return `. ${KEY_VALUE}`;
-  if (/: .*: /.test(line)) return '. Put a value that holds ": " in quotes';
-  return /[:-] +[&@`%]/.test(line) ? ". Put the value in quotes" : "";
-}
-var Yaml = class _Yaml {
-  #document;
-  #root;
-  #lines;
-  constructor(document, root, lines2) {
-    this.#document = document;
-    this.#root = root;
-    this.#lines = lines2;
-  }
-  /** With `section`, only that key of the top level counts. Throws `Faults`. */
-  static parse(text4, section2) {
-    const lines2 = new LineCounter();
-    const document = parseDocument(text4, {
-      lineCounter: lines2,
-      prettyErrors: false,
-      logLevel: "error",
-      merge: true,
-      uniqueKeys: false
-    });
-    const control = new RegExp("(?![\\t\\n\\r])\\p{Cc}", "u").exec(text4);
-    if (control) {
-      const { line } = lines2.linePos(control.index);
-      const cause = `it holds the control character ${shown(control[0])}`;
-      throw new Faults([{ line, text: `${cause}. Save it as plain text, in UTF-8` }]);
-    }
-    const [error] = document.errors;
-    if (error) {
-      const { line } = lines2.linePos(error.pos[0]);
-      const cause = error.code === "MULTIPLE_DOCS" ? "a second document begins" : error.message;
-      const written = (text4.split("\n")[line - 1] ?? "").replace(/^ +| +$/g, "");
-      throw new Faults([{ line, text: `${cause}, in ${shown(written)}${hintFor(written)}` }]);
-    }
-    const root = section2 === void 0 ? document.contents : document.get(section2, true);
-    const yaml = new _Yaml(document, root, lines2);
-    const slips = isNode2(root) ? slipsIn(root, document, text4) : [];
-    if (slips.length > 0)
-      throw new Faults(slips.map(({ node: node2, text: text5 }) => ({ line: yaml.#lineAt(node2), text: text5 })));
-    return yaml;
-  }
-  /** For a value that the host has parsed, so that the same rules apply to it. */
-  static of(value) {
-    const document = new Document(value, { aliasDuplicateObjects: false });
-    return new _Yaml(document, document.contents);
-  }
-  #lineAt(node2) {
-    return this.#lines?.linePos(isNode2(node2) && node2.range?.[0] || 0).line;
-  }
-  /** The line of a key, or of the nearest one above it that is there. */
-  lineOf(path) {
-    let [node2, marker] = [this.#root, this.#root];
-    for (const step of path) {
-      const pair = isMap(node2) ? node2.items.find(({ key }) => isScalar2(key) && key.value === step) : void 0;
-      node2 = isSeq2(node2) ? node2.items[Number(step)] : pair?.value;
-      marker = pair?.key ?? node2 ?? marker;
-    }
-    return this.#lineAt(marker);
-  }
-  #value() {
-    try {
-      return (isNode2(this.#root) ? this.#root.toJS(this.#document) : void 0) ?? {};
-    } catch (error) {
-      throw new Faults([{ line: this.lineOf([]), text: messageOf(error) }]);
-    }
-  }
-  #faultsOf(issue, shape, { whyNot: whyNot2 }) {
-    const path = shortPath(issue.path);
-    if (issue.code !== "unrecognized_keys") {
-      const lacksKeys = issue.code === "invalid_type" && /object|record/.test(issue.expected);
-      const text4 = visible(describeIssue({ ...issue, path }));
-      return [{ line: this.lineOf(issue.path), text: lacksKeys ? `${text4}. ${KEY_VALUE}` : text4 }];
-    }
-    const known = keysOf(issue.path.reduce(shapeAt, shape)).filter((key) => key !== "$schema");
-    return issue.keys.map((key) => {
-      const name2 = shown(shortPath([...issue.path, key]).join("."));
-      const hint = /[:： ]/.test(key) ? KEY_VALUE : `The keys here are ${known.join(", ")}`;
-      return {
-        line: this.lineOf([...issue.path, key]),
-        text: whyNot2?.(key) ?? `unknown key ${name2}. ${hint}`
-      };
-    });
-  }
-  /** Throws `Faults`. */
-  read(schema, reading = {}) {
-    const shape = shapeOf(schema);
-    conform(this.#root, shape, reading);
-    const parsed = schema.safeParse(this.#value(), { reportInput: true });
-    if (parsed.success) return parsed.data;
-    const faults = parsed.error.issues.flatMap((issue) => this.#faultsOf(issue, shape, reading));
-    throw new Faults(faults);
-  }
-};
-
-// lib/config/plan-file.ts
-var MOST_FAULTS_SHOWN = 10;
-var badPlan = (source, faults) => new Refusal(
-  "bad_argument",
-  lines(
-    `The plan ${source} is invalid, so nothing ran. Correct this:`,
-    ...faults.slice(0, MOST_FAULTS_SHOWN),
-    faults.length > MOST_FAULTS_SHOWN && `\u2026 and ${faults.length - MOST_FAULTS_SHOWN} more.`
-  )
-);
-var unfenced = (text4) => text4.replace(/^(\s*)```\w*(\n.*\n)```\s*$/s, "$1$2");
-function parsePlan(text4, source) {
+// lib/system/paths.ts
+import { lstatSync, readdirSync, readlinkSync } from "node:fs";
+import { homedir } from "node:os";
+import { isAbsolute, join, parse, relative, resolve, sep } from "node:path";
+var MOST_LINKS = 40;
+function linkTarget(path) {
   try {
-    const yaml = Yaml.parse(unfenced(text4));
-    const { check, tasks } = yaml.read(planFileSchema, { truthIsText: true });
-    const placed = tasks.map(({ wait: _, ...task }, index) => ({
-      ...task,
-      line: yaml.lineOf(["tasks", index]) ?? 1
-    }));
-    return { source, check, tasks: placed };
-  } catch (error) {
-    if (!(error instanceof Faults)) throw error;
-    throw badPlan(
-      source,
-      error.all.map((fault) => `Line ${fault.line}: ${fault.text}.`)
-    );
-  }
-}
-var FENCED = /^[ \t]*(`{3,}|~{3,})[^\n]*\n([\s\S]*?)^[ \t]*\1[ \t]*$/gm;
-var HAS_TASKS = /(^|[{,])\s*"?tasks"?\s*:/im;
-function planIn(report2) {
-  const text4 = report2.replace(/\r\n?/g, "\n");
-  const blocks = [...text4.matchAll(FENCED)].map(([, , block = ""]) => block);
-  return (blocks.length > 0 ? blocks : [text4]).findLast((block) => HAS_TASKS.test(block));
-}
-
-// lib/config/project.ts
-import { existsSync as existsSync2, readdirSync as readdirSync2, readFileSync as readFileSync2, statSync } from "node:fs";
-import { dirname, join } from "node:path";
-
-// lib/contract/settings.ts
-import { z as z12 } from "zod";
-var MOST_SECONDS = 86400 * 7;
-var name = z12.string().trim().min(1).max(200);
-var limit2 = z12.number().positive();
-var price = z12.number().nonnegative();
-var bindingSchema = z12.strictObject({
-  provider: name,
-  model: name,
-  reasoningEffort: name.toLowerCase(),
-  fallbacks: z12.array(z12.strictObject({ provider: name.optional(), model: name })).max(10)
-}).partial().refine(({ provider, model }) => !provider || model, "a provider needs a model beside it");
-var roleBindingSchema = bindingSchema.safeExtend({ escalate: bindingSchema.optional() });
-var command = z12.string().trim().max(4e3);
-var glob = z12.string().trim().min(1).max(500);
-var listOf2 = (item, most) => z12.preprocess((value) => typeof value === "string" ? [value] : value, z12.array(item).max(most));
-var projectSchema = z12.strictObject({
-  isolation: z12.string().trim().toLowerCase().pipe(z12.enum(ISOLATIONS)),
-  /** Empty means none. */
-  setup: command,
-  /** A project can only switch it on. */
-  approvePlans: z12.boolean(),
-  parallelChecks: z12.boolean(),
-  checks: listOf2(command.min(1), 20),
-  tests: listOf2(glob, 200),
-  protected: listOf2(glob, 200)
-}).partial();
-var layerSchema = z12.strictObject({
-  ...projectSchema.shape,
-  slots: z12.int().min(1).max(256),
-  maxChildren: z12.int().min(1).max(1024),
-  providerSlots: z12.record(name.toLowerCase(), z12.int().min(1).max(1024)),
-  stallSeconds: limit2.max(MOST_SECONDS),
-  checkSeconds: limit2.max(MOST_SECONDS),
-  maxRework: z12.int().min(0).max(20),
-  maxDispatches: z12.int().min(1),
-  retentionDays: limit2,
-  budget: budgetSchema,
-  taskBudget: budgetSchema,
-  prices: z12.record(
-    name,
-    z12.strictObject({ input: price, cachedInput: price.optional(), output: price })
-  ),
-  roles: z12.record(name.toLowerCase(), roleBindingSchema),
-  deniedCommands: z12.array(name).max(200),
-  lessons: z12.boolean(),
-  /** Empty means none. */
-  notify: command,
-  /** Empty means off. */
-  forge: z12.strictObject({
-    api: name,
-    listen: name,
-    user: name,
-    allow: listOf2(name, 1e3),
-    repositories: z12.record(name, z12.string().trim().min(1))
-  }).partial(),
-  reviewModels: z12.strictObject({ flagship: bindingSchema, workhorse: bindingSchema }).partial(),
-  trustedWorkspaces: z12.array(z12.string().trim().min(1)).max(200)
-}).partial();
-
-// lib/config/usual-tests.ts
-var RUNNER_SETTINGS = [
-  "{jest,vitest,playwright,ava,karma,cypress}.{config,conf,setup,workspace}.*",
-  "{.mocharc.*,.taprc,.rspec,phpunit.xml*}",
-  "{conftest.py,pytest.ini,.pytest.ini,pytest.toml}"
-];
-var USUAL_TESTS = [
-  "{test,tests,Test,Tests,__tests__,spec,specs,e2e,testdata,__snapshots__,__mocks__}/",
-  "*.{test,spec,cy}.*",
-  "*_{test,tests,spec,unittest}.*",
-  // JavaScript
-  "{test,tests,test-*,*-test,*-spec}.{js,mjs,cjs,ts,mts,cts,jsx,tsx}",
-  // Python, Ruby, Rust, C and shell
-  "{test,tests,test_*}.{py,rb,rs,c,cc,cpp,sh}",
-  // Java and C#
-  "*{Test,Tests,TestCase,IT}.{java,kt,cs}",
-  "*.{Test,Tests,UnitTests,IntegrationTests}/"
-];
-
-// lib/config/layers.ts
-var DEFAULTS = {
-  slots: 4,
-  maxChildren: 16,
-  providerSlots: {},
-  stallSeconds: 600,
-  checkSeconds: 600,
-  maxRework: 2,
-  maxDispatches: 1e3,
-  retentionDays: 30,
-  budget: {},
-  taskBudget: {},
-  prices: {},
-  roles: {},
-  deniedCommands: [
-    "git push",
-    "git reset --hard",
-    "git clean -f",
-    "git clean --force",
-    "git checkout -f",
-    "git checkout --force",
-    "git checkout .",
-    "git restore .",
-    "git branch -D",
-    "git stash drop",
-    "git stash clear",
-    "git filter-branch",
-    "npm publish",
-    "pnpm publish",
-    "yarn publish",
-    "cargo publish",
-    "twine upload",
-    "docker push",
-    "gh release create",
-    "gh pr merge"
-  ],
-  lessons: true,
-  notify: "",
-  forge: {},
-  reviewModels: {},
-  trustedWorkspaces: [],
-  isolation: "auto",
-  setup: "",
-  approvePlans: false,
-  checks: [],
-  parallelChecks: true,
-  tests: USUAL_TESTS,
-  protected: []
-};
-function layerIn(where, open2) {
-  try {
-    return open2().read(layerSchema);
-  } catch (cause) {
-    const message = `Bad sisyphus settings in ${where}: ${messageOf(cause)}. Correct or remove that.`;
-    throw new Refusal("bad_config", message, { cause });
-  }
-}
-var parseLayer = (input2, where) => layerIn(where, () => Yaml.of(input2 ?? {}));
-function merge(under2, over) {
-  if (!isRecord(under2) || !isRecord(over)) return over;
-  const merged = Object.entries(over).map(([key, value]) => [
-    key,
-    Object.hasOwn(under2, key) ? merge(under2[key], value) : value
-  ]);
-  return { ...under2, ...Object.fromEntries(merged) };
-}
-var overlay = (config, layer) => merge(config, layer);
-var entryOf = (map, key) => Object.hasOwn(map, key) ? map[key] : void 0;
-
-// lib/config/text.ts
-var UTF_8 = new TextDecoder("utf-8", { fatal: true });
-function decodeText(bytes) {
-  try {
-    return UTF_8.decode(bytes).replace(/\r\n?/g, "\n");
+    return lstatSync(path).isSymbolicLink() ? readlinkSync(path) : void 0;
   } catch {
-    const lines2 = Buffer.from(bytes).toString().split(/\r\n?|\n/);
-    const line = lines2.findIndex((each) => each.includes("\uFFFD")) + 1;
-    throw new Faults([{ line, text: "it is not UTF-8 text; save it with the encoding UTF-8" }]);
+    return void 0;
   }
 }
-
-// lib/config/project.ts
-var PROJECT_FOLDER = ".dsh/sisyphus";
-var MOST_BYTES = 1e5;
-var ALL_KEYS = new Map(Object.keys(DEFAULTS).map((key) => [keyOf(key), key]));
-function projectFolderOf(workspace, root = workspace) {
-  const folder = join(workspace, PROJECT_FOLDER);
-  if (existsSync2(folder)) return folder;
-  return workspace === root || dirname(workspace) === workspace ? void 0 : projectFolderOf(dirname(workspace), root);
-}
-function whyNot(key) {
-  const known = ALL_KEYS.get(keyOf(key));
-  if (!known || known in projectSchema.shape) return void 0;
-  return `it sets ${quote(known)}, which only the user can set, in their own settings`;
-}
-function settingsIn(path) {
-  const entry = statSync(path, { throwIfNoEntry: false });
-  if (!entry?.isFile()) throw new Error("it is no file, or a link to none");
-  if (entry.size > MOST_BYTES) throw new Error(`it is over ${MOST_BYTES} bytes`);
-  return Yaml.parse(decodeText(readFileSync2(path))).read(projectSchema, { whyNot });
-}
-function readProject(workspace, root) {
-  const folder = projectFolderOf(workspace, root);
-  if (!folder) return {};
-  const path = join(folder, "settings.yaml");
-  if (!statSync(folder).isDirectory())
-    throw new Refusal("bad_config", `${folder} must be a folder that holds settings.yaml.`);
-  const names2 = readdirSync2(folder);
-  if (!names2.includes("settings.yaml")) {
-    const misnamed = misnamedSettings(names2);
-    if (!misnamed) return {};
-    throw new Refusal(
-      "bad_config",
-      `${join(folder, misnamed)} is not read. Rename it to settings.yaml.`
-    );
-  }
+function spellingIn(folder, name2) {
+  const exists = (each) => !!lstatSync(join(folder, each), { throwIfNoEntry: false });
+  const otherCase = name2 === name2.toLowerCase() ? name2.toUpperCase() : name2.toLowerCase();
   try {
-    return settingsIn(path);
-  } catch (cause) {
-    const message = `Bad project settings in ${path}: ${messageOf(cause)}. Tell the user.`;
-    throw new Refusal("bad_config", message, { cause });
+    if (otherCase === name2 || !exists(otherCase) || !exists(name2)) return name2;
+    const names3 = readdirSync(folder);
+    if (names3.includes(name2)) return name2;
+    return names3.find((each) => folded(each) === folded(name2)) ?? name2;
+  } catch {
+    return name2;
   }
 }
-
-// lib/config/project-roles.ts
-import { readdirSync as readdirSync3, statSync as statSync3 } from "node:fs";
-import { join as join2 } from "node:path";
-
-// lib/config/role-file.ts
-import { readFileSync as readFileSync3, statSync as statSync2 } from "node:fs";
-import { basename, extname } from "node:path";
-import { z as z13 } from "zod";
-
-// lib/config/frontmatter.ts
-var FRONTMATTER = /^(\s*)---[ \t]*(\n.*?)^---[ \t]*$(.*)/msy;
-var withQuoted = (yaml, key) => yaml.replace(
-  new RegExp(`^(${key}:[ \\t]+)([^'"|>\\s].*)$(?!\\n[ \\t])`, "im"),
-  (_, start, text4) => start + JSON.stringify(text4)
-);
-function readDocument(bytes, plainKey) {
-  const [, blank = "", fields, body] = new RegExp(FRONTMATTER).exec(decodeText(bytes)) ?? [];
-  if (fields === void 0 || body === void 0)
-    throw new Faults([
-      { line: 1, text: "it must begin with frontmatter between two lines of ---, in UTF-8" }
-    ]);
-  const yaml = blank.replace(/[^\n]/g, "") + (plainKey ? withQuoted(fields, plainKey) : fields);
-  return { fields: Yaml.parse(yaml), body: body.trim() };
-}
-
-// lib/config/tool-names.ts
-var SHELL = ["bash", "pwsh", "job_list", "job_output", "job_kill"];
-var EQUIVALENTS = {
-  read: ["read", "read_image"],
-  ls: ["glob"],
-  multiedit: ["edit"],
-  notebookread: ["read"],
-  bash: SHELL,
-  bashoutput: ["job_output"],
-  killshell: ["job_kill"],
-  powershell: SHELL,
-  websearch: ["web_search"],
-  webfetch: ["web_fetch"],
-  todowrite: ["todo_write"]
-};
-var SAME_NAME = ["write", "edit", "glob", "grep", "skill", "pwsh"];
-function hostTools(names2) {
-  const toolsFor = (name2) => entryOf(EQUIVALENTS, keyOf(name2)) ?? (SAME_NAME.includes(keyOf(name2)) ? [keyOf(name2)] : /^[a-z][\w-]*_[\w-]+$/.test(name2) ? [name2] : []);
-  return {
-    tools: [...new Set(names2.flatMap(toolsFor))],
-    unknown: names2.filter((name2) => toolsFor(name2).length === 0)
+function physicalPath(base, path) {
+  let links = 0;
+  const walk = (from, rest) => {
+    const { root } = parse(rest);
+    let current = root ? resolve(root).replace(/^[a-z]:/, (drive) => drive.toUpperCase()) : from;
+    for (const segment of rest.slice(root.length).split(sep === "/" ? "/" : /[\\/]/)) {
+      const next = join(current, spellingIn(current, segment));
+      const target = linkTarget(next);
+      current = target !== void 0 && links++ < MOST_LINKS ? walk(current, target) : next;
+    }
+    return current;
   };
+  return walk(base, path);
 }
-
-// lib/config/role-file.ts
-var MOST_BYTES2 = 5e4;
-var NAME2 = new RegExp("^\\p{L}[\\p{L}\\p{N}_-]{0,39}$", "u");
-var names = z13.preprocess(
-  (value) => typeof value === "string" ? value.split(/,(?![^(]*\))/).filter((name2) => name2.trim()) : value,
-  z13.array(z13.string().trim().min(1)).max(100)
-);
-var DESCRIPTION_CHARACTERS = 300;
-var text = z13.string().trim().min(1);
-var sharedFields = {
-  name: z13.string().optional(),
-  description: text.max(DESCRIPTION_CHARACTERS),
-  access: z13.string().trim().toLowerCase().pipe(z13.enum(ACCESSES)),
-  tools: names.optional(),
-  skills: names.optional()
-};
-var newRoleSchema = roleBindingSchema.safeExtend(sharedFields);
-var overrideSchema = roleBindingSchema.safeExtend(z13.object(sharedFields).partial().shape);
-var projectRoleSchema = z13.looseObject({
-  ...sharedFields,
-  description: text,
-  access: sharedFields.access.optional()
+var slashedPath = (from, to) => relative(from, to).split(sep).join("/");
+var withHome = (path) => path.replace(/^~(?=$|[\\/])/, () => homedir());
+function within(root, path) {
+  const inner = slashedPath(root, path) || ".";
+  return inner === ".." || inner.startsWith("../") || isAbsolute(inner) ? void 0 : inner;
+}
+var readingsOf2 = (cwd, path) => [
+  physicalPath(cwd, path),
+  physicalPath(cwd, resolve(cwd, path))
+];
+var allWithin = (root, scopes, paths2) => paths2.every((path) => {
+  const inner = within(root, path);
+  return inner !== void 0 && inScope(scopes, inner);
 });
-var roleName = (file) => keyOf(basename(file, extname(file)));
-function requireName(name2) {
-  if (NAME2.test(name2) && name2 !== "sisyphus") return name2;
-  throw new Error('its name must be one word of letters, digits, "-" or "_", and not "sisyphus"');
+var isAllowed = (root, scopes, path, cwd = root) => allWithin(root, scopes, readingsOf2(cwd, path));
+function toScopes(workspace, paths2, fill = (path) => path) {
+  const scopes = paths2.flatMap((given) => {
+    const path = given.trim().replaceAll("\\", "/").replace(/(^|\/)\*\*(\/\*)?$|(^|\/)\*$/, "$1$3.");
+    const refuse4 = (problem) => {
+      throw new Refusal("bad_argument", `writes holds ${quote(fill(given))}, which ${problem}.`);
+    };
+    if (path === "" || new RegExp("\\p{Cc}", "u").test(path)) refuse4("is no path. Name a file or a folder");
+    if (/[*?]|\{.*,.*\}/.test(path)) refuse4("is a pattern. Name files or folders");
+    const onDisk2 = within(workspace, physicalPath(workspace, fill(path))) ?? refuse4("is outside the workspace. Name paths within it");
+    const asGiven = within(workspace, resolve(workspace, fill(path))) ?? onDisk2;
+    return folded(asGiven) === folded(onDisk2) ? [onDisk2, asGiven] : onDisk2;
+  });
+  return [...new Set(scopes)];
 }
-function contentsOf(path, plainKey) {
-  if (statSync2(path).size > MOST_BYTES2)
-    throw new Error(`it is over ${MOST_BYTES2} bytes; shorten it`);
-  return readDocument(readFileSync3(path), plainKey);
+var isWithin = (folder, path) => (path + sep).startsWith(folder + sep);
+
+// lib/git/branches.ts
+import { existsSync as existsSync13, readFileSync as readFileSync7 } from "node:fs";
+import { mkdir as mkdir3, mkdtemp as mkdtemp2, rm as rm5 } from "node:fs/promises";
+import { join as join13 } from "node:path";
+
+// lib/git/head.ts
+import { existsSync as existsSync9, readFileSync as readFileSync5 } from "node:fs";
+import { join as join7 } from "node:path";
+import { setTimeout as delay } from "node:timers/promises";
+
+// lib/system/entries.ts
+import { createHash } from "node:crypto";
+import {
+  chmodSync,
+  createReadStream,
+  existsSync,
+  lstatSync as lstatSync2,
+  mkdirSync,
+  readdirSync as readdirSync2,
+  readFileSync,
+  readlinkSync as readlinkSync2,
+  rmdirSync,
+  unlinkSync
+} from "node:fs";
+import { unlink } from "node:fs/promises";
+
+// lib/system/pace.ts
+import { setImmediate } from "node:timers/promises";
+var SLICE_MS = 8;
+var sliceEndsAt = 0;
+async function pace() {
+  while (performance.now() >= sliceEndsAt) await nextSlice();
 }
-function roleOf(given, prompt) {
-  if (!prompt) throw new Error("it has no prompt below the frontmatter");
-  const { tools, unknown = [] } = given.tools ? hostTools(given.tools) : {};
-  return {
-    ...given,
-    prompt,
-    description: given.description.replace(/\s+/g, " "),
-    tools: tools && given.skills ? [...tools, "skill"] : tools,
-    ignored: unknown.map((tool) => `the tool ${quote(tool)}`)
-  };
-}
-function readRole(path, custom, builtIn) {
-  const name2 = requireName(roleName(path));
-  const { fields, body } = contentsOf(path);
-  const refuse4 = (key, text4) => {
-    throw new Faults([{ line: fields.lineOf([key]), text: text4 }]);
-  };
-  const {
-    name: stated = name2,
-    description,
-    access,
-    tools,
-    skills,
-    ...binding
-  } = builtIn ? { description: builtIn.description, access: builtIn.access, ...fields.read(overrideSchema) } : fields.read(newRoleSchema);
-  if (keyOf(stated) !== name2) refuse4("name", `its name ${quote(stated)} differs from the file's`);
-  const role = roleOf(
-    { name: name2, description, access, tools, skills, binding },
-    body || builtIn?.prompt
-  );
-  if (role.ignored?.length)
-    refuse4("tools", `${role.ignored.join(", ")} is not one that the host has`);
-  return { ...role, custom };
-}
-function readProjectRole(path) {
-  const { fields, body } = contentsOf(path, "description");
-  const {
-    name: name2 = roleName(path),
-    description,
-    access,
-    tools: listed2,
-    skills,
-    ...others
-  } = fields.read(projectRoleSchema);
-  const tools = listed2?.join() === "*" ? void 0 : listed2;
-  const writes = !tools || hostTools(tools).tools.some((tool) => tool === "write" || tool === "edit");
-  const role = roleOf(
-    {
-      name: requireName(keyOf(name2)),
-      tools,
-      skills,
-      binding: {},
-      description: head(description.split("\\n")[0]?.trim() ?? "", DESCRIPTION_CHARACTERS - 1),
-      access: access ?? (writes ? "write" : "read")
-    },
-    body
-  );
-  const keys = Object.entries(others).filter(
-    ([key, value]) => !(key === "model" && value === "inherit")
-  );
-  return {
-    ...role,
-    custom: true,
-    isOfProject: true,
-    ignored: [...keys.map(([key]) => `the key ${quote(key)}`), ...role.ignored ?? []]
-  };
+var pending;
+function nextSlice() {
+  pending ??= setImmediate().then(() => {
+    pending = void 0;
+    sliceEndsAt = performance.now() + SLICE_MS;
+  });
+  return pending;
 }
 
-// lib/config/project-roles.ts
-var MOST_FILES = 100;
-function readFolder(folder, taken) {
-  const found = { roles: [], problems: /* @__PURE__ */ new Map() };
-  const names2 = statSync3(folder, { throwIfNoEntry: false })?.isDirectory() ? readdirSync3(folder).sort() : [];
-  const files = names2.filter(isMarkdown);
-  for (const { file, meant } of misnamedMarkdown(names2).slice(0, MOST_FILES))
-    found.problems.set(
-      roleName(meant),
-      `${join2(folder, file)} was skipped: rename it to ${meant}.`
-    );
-  if (files.length > MOST_FILES)
-    found.problems.set(
-      "",
-      `${folder} holds over ${MOST_FILES} roles, so the later ones were skipped.`
-    );
-  for (const file of files.slice(0, MOST_FILES).filter((name2) => roleName(name2) !== "readme")) {
-    const path = join2(folder, file);
-    try {
-      const role = readProjectRole(path);
-      if ([...taken, ...found.roles].some(({ name: name2 }) => name2 === role.name))
-        throw new Error(
-          `the role ${quote(role.name)} exists, and a project cannot replace one. Rename it`
-        );
-      found.roles.push(role);
-      if (role.ignored?.length)
-        found.problems.set(
-          role.name,
-          `${path} is used without ${role.ignored.join(", ")}, which cannot be honoured.`
-        );
-    } catch (error) {
-      found.problems.set(roleName(file), `${path} was skipped: ${messageOf(error)}.`);
-    }
+// lib/system/entries.ts
+var SMALL_BYTES = 1024 * 1024;
+var readable = (path) => Buffer.from(path, "latin1").toString();
+var toRaw = (path) => Buffer.from(path).toString("latin1");
+var under = (root, path) => Buffer.from(path ? `${toRaw(root)}/${path}` : toRaw(root), "latin1");
+var parentOf = (path) => path.slice(0, Math.max(0, path.lastIndexOf("/")));
+var hasCode = (error, ...codes) => error instanceof Error && "code" in error && codes.includes(String(error.code));
+function entryAt(root, path) {
+  try {
+    return lstatSync2(under(root, path), { throwIfNoEntry: false });
+  } catch (error) {
+    if (hasCode(error, "ENOTDIR")) return void 0;
+    throw error;
   }
-  return found;
 }
-function rolesFor(roles, projectFolder, warnings) {
-  const usual = roles.all;
-  const read2 = () => projectFolder ? readFolder(join2(projectFolder, "roles"), usual) : { roles: [], problems: /* @__PURE__ */ new Map() };
-  const { roles: own, problems } = read2();
-  const said = (found) => [...found.values()].join("\n");
-  if (problems.size > 0)
-    warnings.raise(
-      `roles ${projectFolder}`,
-      said(problems),
-      () => said(read2().problems) === said(problems)
-    );
-  const all = [...usual, ...own];
-  const find = (name2) => all.find((role) => role.name === keyOf(name2));
-  return {
-    all,
-    find,
-    get(name2) {
-      roles.requireSound(name2);
-      return find(name2) ?? roles.refuse(name2, all, problems.get(keyOf(name2)));
-    }
-  };
+var namesIn = (root, folder) => readdirSync2(under(root, folder), "latin1");
+var signatureOf = ({ size, mtimeMs, ctimeMs, ino }) => `${size}:${mtimeMs}:${ctimeMs}:${ino}`;
+function signatureAt(root, path) {
+  const entry = entryAt(root, path);
+  return entry && signatureOf(entry);
+}
+var isRealFolder = (root, folder) => folder === "" || isRealFolder(root, parentOf(folder)) && entryAt(root, folder)?.isDirectory() === true;
+function fileAt(root, path) {
+  const entry = isRealFolder(root, parentOf(path)) ? entryAt(root, path) : void 0;
+  return entry?.isFile() || entry?.isSymbolicLink() ? entry : void 0;
+}
+function makeFolder(root, folder, known2 = /* @__PURE__ */ new Set()) {
+  if (folder === "" || known2.has(folder)) return true;
+  if (!makeFolder(root, parentOf(folder), known2)) return false;
+  const entry = entryAt(root, folder);
+  if (!entry) mkdirSync(under(root, folder));
+  else if (!entry.isDirectory()) return false;
+  known2.add(folder);
+  return true;
+}
+function removeEmptyFolders(root, folder) {
+  try {
+    for (let each = folder; each !== ""; each = parentOf(each)) rmdirSync(under(root, each));
+  } catch {
+  }
+}
+async function removeAll(root, path = "") {
+  await pace();
+  const entry = entryAt(root, path);
+  const target = under(root, path);
+  if (entry?.isDirectory()) {
+    if ((entry.mode & 448) !== 448) chmodSync(target, 448);
+    for (const name2 of namesIn(root, path)) await removeAll(root, path ? `${path}/${name2}` : name2);
+    rmdirSync(target);
+  } else if (entry && entry.size > SMALL_BYTES) await unlink(target);
+  else if (entry) unlinkSync(target);
+}
+async function blobId(root, path, entry, idLength = 40) {
+  const hash6 = createHash(idLength === 40 ? "sha1" : "sha256");
+  const target = under(root, path);
+  if (entry.isSymbolicLink() || entry.size <= SMALL_BYTES) {
+    const bytes = entry.isSymbolicLink() ? readlinkSync2(target, "buffer") : readFileSync(target);
+    return hash6.update(`blob ${bytes.length}\0`).update(bytes).digest("hex");
+  }
+  hash6.update(`blob ${entry.size}\0`);
+  for await (const chunk of createReadStream(target)) hash6.update(chunk);
+  return hash6.digest("hex");
+}
+var namesAt = (folder) => existsSync(`${folder}/.`) ? readdirSync2(folder) : [];
+
+// lib/system/write-whole.ts
+import { randomUUID } from "node:crypto";
+import { existsSync as existsSync2, readFileSync as readFileSync2, renameSync, writeFileSync } from "node:fs";
+import { rename, writeFile } from "node:fs/promises";
+var draftOf = (path) => `${path}.${randomUUID()}`;
+function writeWhole(path, data, { mode = 384, flush: flush2 } = {}) {
+  const draft = draftOf(path);
+  writeFileSync(draft, data, { mode, flush: flush2 });
+  renameSync(draft, path);
+}
+async function streamWhole(path, pieces) {
+  const draft = draftOf(path);
+  await writeFile(draft, pieces, { mode: 384 });
+  await rename(draft, path);
+}
+var contentsOf = (path) => existsSync2(path) ? readFileSync2(path, "latin1") : "";
+function writeIfChanged(path, text4) {
+  if (!existsSync2(path) || contentsOf(path) !== text4) writeWhole(path, Buffer.from(text4, "latin1"));
 }
 
-// lib/workspace/shadow.ts
-import { hash, randomUUID as randomUUID2 } from "node:crypto";
-import { existsSync as existsSync3, readFileSync as readFileSync4 } from "node:fs";
-import { copyFile, mkdir, rename, rm, utimes, writeFile } from "node:fs/promises";
-import { dirname as dirname2, join as join3, resolve as resolve2 } from "node:path";
-
-// lib/workspace/git.ts
+// lib/git/run.ts
+import { statSync as statSync2 } from "node:fs";
 import { delimiter } from "node:path";
 
-// lib/workspace/programs.ts
-import { statSync as statSync4 } from "node:fs";
+// lib/system/launcher.ts
+import { spawn } from "node:child_process";
+import { randomUUID as randomUUID2 } from "node:crypto";
+import { once } from "node:events";
+import { existsSync as existsSync3 } from "node:fs";
+import { Socket } from "node:net";
+import { resolve as resolve2 } from "node:path";
+
+// lib/core/abort.ts
+function untilAborted(work, signal) {
+  const { promise, resolve: resolve11, reject } = Promise.withResolvers();
+  const abort = () => reject(signal.reason);
+  if (signal.aborted) abort();
+  signal.addEventListener("abort", abort);
+  work.then(resolve11, reject);
+  return promise.finally(() => signal.removeEventListener("abort", abort));
+}
+
+// lib/system/launcher.ts
+var TooMuchOutput = class extends Error {
+};
+var NO_FOLDER = 127;
+var SHELL_SETTING = /^(SHELLOPTS|BASHOPTS|BASH_FUNC_.*)$/;
+var IDLE_MS = 6e4;
+var MOST_IDLE = 16;
+var MOST_INPUT_BYTES = 16384;
+function collect(stream, mostBytes, ending) {
+  const { promise, resolve: resolve11, reject } = Promise.withResolvers();
+  const chunks = [];
+  let [size, latest] = [0, ""];
+  const finish = () => resolve11(Buffer.concat(chunks));
+  const take = (chunk) => {
+    chunks.push(chunk);
+    size += chunk.length;
+    latest = (latest + chunk.subarray(-64).toString("latin1")).slice(-64);
+    if (size > mostBytes) reject(new TooMuchOutput());
+    else if (ending?.test(latest)) finish();
+  };
+  stream.on("data", take).on("close", finish);
+  return promise.finally(() => stream.off("data", take).off("close", finish));
+}
+async function started(child) {
+  await once(child, "spawn");
+  for (const emitter of [child, child.stdin]) emitter.on("error", () => {
+  });
+  return child;
+}
+async function launchDirectly(request) {
+  const { program, args, cwd, inherited, env, input: input2, signal, mostBytes } = request;
+  const options = { cwd, env: { ...inherited, ...env }, windowsHide: true };
+  const child = await started(spawn(program, args, options));
+  const exit = Promise.all([
+    new Promise((exited) => child.on("exit", exited)),
+    collect(child.stdout, mostBytes),
+    collect(child.stderr, mostBytes)
+  ]);
+  child.stdin.end(input2);
+  try {
+    const [code, stdout, stderr] = await untilAborted(exit, signal);
+    return { code, stdout, stderr };
+  } finally {
+    child.kill();
+  }
+}
+function scriptOf({ program, args, cwd, env = {}, input: input2 }, token) {
+  const octal = (byte) => `\\${byte.charCodeAt(0).toString(8).padStart(3, "0")}`;
+  const feed2 = input2 && `printf '${input2.toString("latin1").replace(/[^\w ./]/g, octal)}' |`;
+  const command2 = [
+    `cd -P ${posixWord(resolve2(cwd))} || exit ${NO_FOLDER};`,
+    ...Object.entries(env).map(([name2, value]) => `export ${posixWord(`${name2}=${value}`)};`),
+    `exec ${[program, ...args].map(posixWord).join(" ")}`
+  ].join(" ");
+  if (command2.includes("\0")) throw new Error("an argument holds a NUL character");
+  const run = feed2 ? `${feed2} (${command2})` : `(${command2}) </dev/null`;
+  return `${run}; printf '${token}%03d' $?; printf ${token} >&2
+`;
+}
+var idle = /* @__PURE__ */ new Set();
+var Shell = class _Shell {
+  inherited;
+  #child;
+  #expiry;
+  constructor(child, inherited) {
+    this.inherited = JSON.stringify(inherited);
+    this.#child = child.on("exit", () => idle.delete(this));
+  }
+  static async start(inherited) {
+    const variables = Object.entries(inherited).filter(([name2]) => !SHELL_SETTING.test(name2));
+    const options = { cwd: "/", env: Object.fromEntries(variables), detached: true };
+    return new _Shell(await started(spawn("/bin/sh", options)), inherited);
+  }
+  /** An idle shell must not keep a headless host from exiting. */
+  #hold(how) {
+    this.#child[how]();
+    for (const stream of this.#child.stdio) if (stream instanceof Socket) stream[how]();
+  }
+  end() {
+    idle.delete(this);
+    clearTimeout(this.#expiry);
+    const { pid, exitCode, signalCode } = this.#child;
+    try {
+      if (pid && exitCode === null && signalCode === null) process.kill(-pid);
+    } catch (error) {
+      if (!hasCode(error, "ESRCH")) throw error;
+    }
+    for (const stream of this.#child.stdio) stream?.destroy();
+  }
+  #rest() {
+    this.#hold("unref");
+    this.#expiry = setTimeout(() => this.end(), IDLE_MS).unref();
+    idle.add(this);
+    if (idle.size > MOST_IDLE) this.end();
+  }
+  async run(request) {
+    idle.delete(this);
+    clearTimeout(this.#expiry);
+    this.#hold("ref");
+    const { stdin, stdout, stderr } = this.#child;
+    const token = randomUUID2().replaceAll("-", "");
+    const mostBytes = request.mostBytes + token.length + 3;
+    try {
+      stdin.write(scriptOf(request, token));
+      const [output, errors] = await untilAborted(
+        Promise.all([
+          collect(stdout, mostBytes, new RegExp(`${token}\\d{3}$`)),
+          collect(stderr, mostBytes, new RegExp(`${token}$`))
+        ]),
+        request.signal
+      );
+      const [outputEnd, errorsEnd] = [output.lastIndexOf(token), errors.lastIndexOf(token)];
+      if (outputEnd < 0 || errorsEnd < 0) throw new Error("the shell that ran it was killed");
+      const code = Number(output.subarray(outputEnd + token.length).toString());
+      if (code === NO_FOLDER && !existsSync3(request.cwd))
+        throw Object.assign(new Error(String(errors)), { code: "ENOENT" });
+      this.#rest();
+      return { code, stdout: output.subarray(0, outputEnd), stderr: errors.subarray(0, errorsEnd) };
+    } catch (error) {
+      this.end();
+      throw error;
+    }
+  }
+};
+async function launch(request) {
+  const { inherited, input: input2, signal, mayTakeLong } = request;
+  signal.throwIfAborted();
+  if (process.platform !== "linux" || mayTakeLong || (input2?.length ?? 0) > MOST_INPUT_BYTES)
+    return launchDirectly(request);
+  const wanted = JSON.stringify(inherited);
+  const shell = idle.values().find((each) => each.inherited === wanted);
+  return (shell ?? await Shell.start(inherited)).run(request);
+}
+function endIdleShells() {
+  for (const shell of idle) shell.end();
+}
+
+// lib/system/programs.ts
+import { statSync } from "node:fs";
 import { posix, win32 } from "node:path";
+
+// lib/system/forge-variables.ts
+import { closeSync, openSync, readFileSync as readFileSync3, writeSync } from "node:fs";
+var isForgeVariable = (name2) => /^SISYPHUS_FORGE_(TOKEN|SECRET)$/i.test(name2);
+var KEPT = /* @__PURE__ */ Symbol.for("dsh-sisyphus.forge-variables");
+var holder = process;
+var forgeVariables = () => ({
+  ...holder[KEPT],
+  ...Object.fromEntries(Object.entries(process.env).filter(([name2]) => isForgeVariable(name2)))
+});
+var ENVIRONMENT_START = 47;
+function wipeFirstEnvironment() {
+  const entries = readFileSync3("/proc/self/environ", "latin1").matchAll(/([^\0=]*)[^\0]*/g);
+  const stat4 = readFileSync3("/proc/self/stat", "latin1");
+  const start = Number(stat4.slice(stat4.lastIndexOf(")") + 2).split(" ")[ENVIRONMENT_START]);
+  for (const { 0: entry, 1: name2 = "", index } of entries) {
+    if (!isForgeVariable(name2)) continue;
+    if (!start || !Number.isSafeInteger(start)) throw new Error("its place in memory is unknown");
+    const memory = openSync("/proc/self/mem", "r+");
+    try {
+      writeSync(memory, Buffer.alloc(entry.length), 0, entry.length, start + index);
+    } finally {
+      closeSync(memory);
+    }
+  }
+}
+function withdrawForgeVariables() {
+  const names3 = Object.keys(process.env).filter(isForgeVariable);
+  if (names3.length === 0) return;
+  holder[KEPT] = forgeVariables();
+  for (const name2 of names3) delete process.env[name2];
+  if (process.platform === "linux") wipeFirstEnvironment();
+}
+
+// lib/system/programs.ts
 function absoluteFolders(searchPath = "", platform = process.platform) {
   if (platform !== "win32") return searchPath.split(":").filter((each) => posix.isAbsolute(each));
   return (searchPath.match(/("[^"]*"|[^;])+/g) ?? []).map((each) => each.replaceAll('"', "")).filter((each) => /^([a-z]:[\\/]|[\\/]{2})/i.test(each));
@@ -3539,7 +3643,7 @@ function placesOf(name2, searchPath, platform = process.platform) {
 }
 function isProgram(path) {
   try {
-    const entry = statSync4(path, { throwIfNoEntry: false });
+    const entry = statSync(path, { throwIfNoEntry: false });
     return !!entry?.isFile() && (process.platform === "win32" || (entry.mode & 73) !== 0);
   } catch {
     return false;
@@ -3550,11 +3654,25 @@ function programPath(name2) {
   if (path) return path;
   throw Object.assign(new Error(`${name2} is not on the PATH`), { code: "ENOENT" });
 }
-var inheritedEnvironment = () => Object.fromEntries(
-  Object.entries(process.env).filter(([name2]) => !/^SISYPHUS_FORGE_(TOKEN|SECRET)$/i.test(name2))
-);
+var inheritedEnvironment = () => Object.fromEntries(Object.entries(process.env).filter(([name2]) => !isForgeVariable(name2)));
 
-// lib/workspace/git.ts
+// lib/git/config-hooks.ts
+var FIRST_WITH_CONFIG_HOOKS = [2, 54];
+var HOOKLESS = /^(version|var|config|rev-(parse|list)|cat-file|ls-(files|tree)|diff-tree|hash-object|commit-tree|merge-(base|tree)|check-(attr|ignore)|for-each-ref|log)$/;
+var mayStartHooks = (command2 = "") => !HOOKLESS.test(command2);
+var LIST_HOOKS = ["config", "-z", "--name-only", "--get-regexp", "^hook\\..*\\.event$"];
+var EVENTS = ["reference-transaction", "post-index-change", "post-checkout"];
+var HOOKS_OFF = { SISYPHUS_HOOK_ENABLED: "false" };
+function switchingOff(keys) {
+  if (keys.some((key) => key.includes("\uFFFD")))
+    throw new Error("a hook's name in git's config is not UTF-8. Rename it");
+  const hooks = keys.map((key) => key.replace(/\.event$/, ""));
+  return [.../* @__PURE__ */ new Set([...hooks, ...EVENTS.map((event) => `hook.${event}`)])].map(
+    (hook) => `--config-env=${hook}.enabled=SISYPHUS_HOOK_ENABLED`
+  );
+}
+
+// lib/git/run.ts
 var MOST_OUTPUT_MB = 64;
 var TIMEOUT_SECONDS = 600;
 var REPOSITORY_VARIABLE = /^GIT_(DIR|WORK_TREE|INDEX_FILE|OBJECT_DIRECTORY|ALTERNATE_OBJECT_DIRECTORIES|COMMON_DIR|PREFIX|DIFF_OPTS|\w+_PATHSPECS)$/;
@@ -3589,6 +3707,21 @@ function causeOf(error, mostOutputMb) {
   if (hasCode(error, "ENOENT")) return "git is not on the PATH, or the folder is gone";
   return messageOf(error);
 }
+function isOlder(version, [major, minor]) {
+  const [ownMajor = 0, ownMinor = 0] = version.match(/\d+/g)?.map(Number) ?? [];
+  return (ownMajor - major || ownMinor - minor) < 0;
+}
+var versions = /* @__PURE__ */ new Map();
+async function hasConfigHooks(cwd) {
+  const file = signatureOf(statSync2(programPath("git")));
+  const version = versions.get(file) ?? await gitText(["version"], { cwd });
+  versions.set(file, version);
+  return !isOlder(version, FIRST_WITH_CONFIG_HOOKS);
+}
+async function withoutHooks({ cwd, env, config }) {
+  if (!await hasConfigHooks(cwd)) return [];
+  return switchingOff(splitZ(await git(LIST_HOOKS, { cwd, env, config, tolerate: [1] })));
+}
 async function git(args, options) {
   const { cwd, env, signal, input: input2, tolerate = [], mostOutputMb = MOST_OUTPUT_MB } = options;
   const settings = Object.entries({ ...options.config, ...FIXED_CONFIG });
@@ -3597,12 +3730,17 @@ async function git(args, options) {
   const giveUp = () => stop.abort(new Error(`it took over ${TIMEOUT_SECONDS} s`));
   const timer = setTimeout(giveUp, TIMEOUT_SECONDS * 1e3);
   try {
+    const switches = mayStartHooks(args[0]) ? await withoutHooks(options) : [];
     const { code, stdout, stderr } = await launch({
       program,
-      args: [...settings.flatMap(([key, value]) => ["-c", `${key}=${value}`]), ...args],
+      args: [
+        ...settings.flatMap(([key, value]) => ["-c", `${key}=${value}`]),
+        ...switches,
+        ...args
+      ],
       cwd,
       inherited: gitEnvironment(),
-      env,
+      env: switches.length > 0 ? { ...env, ...HOOKS_OFF } : env,
       input: input2,
       signal: signal ? AbortSignal.any([signal, stop.signal]) : stop.signal,
       mayTakeLong: signal !== void 0,
@@ -3624,15 +3762,104 @@ async function commitOf(name2, options) {
   return /^[0-9a-f]+$/.test(answer) ? answer : void 0;
 }
 
-// lib/workspace/shadow.ts
+// lib/git/snapshots/forced.ts
+import { existsSync as existsSync8, readFileSync as readFileSync4 } from "node:fs";
+import { join as join6, resolve as resolve5 } from "node:path";
+
+// lib/git/trees.ts
+import { randomUUID as randomUUID4 } from "node:crypto";
+import { existsSync as existsSync6, utimesSync } from "node:fs";
+import { copyFile, mkdir as mkdir2, rm as rm2, stat, utimes as utimes2 } from "node:fs/promises";
+import { join as join4, resolve as resolve4 } from "node:path";
+
+// lib/git/letter-case.ts
+import { existsSync as existsSync4 } from "node:fs";
+import { join as join2 } from "node:path";
+var keyOf2 = (path) => folded(readable(path));
+function isListed(root, path) {
+  const names3 = path.split("/");
+  const plain = (name2) => readable(name2).normalize();
+  return names3.every(
+    (name2, depth) => namesIn(root, names3.slice(0, depth).join("/")).some((each) => plain(each) === plain(name2))
+  );
+}
+var Removals = class {
+  #root;
+  #signatures = /* @__PURE__ */ new Map();
+  constructor(root) {
+    this.#root = root;
+  }
+  add(path) {
+    this.#signatures.set(keyOf2(path), signatureAt(this.#root, path));
+  }
+  /** Whether the file that is found at the path is one of them, under another spelling. */
+  include(path) {
+    const removed = this.#signatures.get(keyOf2(path));
+    const found = removed && signatureAt(this.#root, path);
+    return !!found && (found === removed || !isListed(this.#root, path));
+  }
+};
+function namesakesIn(paths2) {
+  const seen = /* @__PURE__ */ new Map();
+  for (const path of paths2) {
+    const earlier = seen.get(keyOf2(path));
+    if (earlier) return [earlier, path];
+    seen.set(keyOf2(path), path);
+  }
+  return void 0;
+}
+async function respelled(folder, listOthers3) {
+  const [fresh, outdated] = [[], []];
+  if (folder.config?.["core.ignorecase"] !== "true" && !existsSync4(join2(folder.cwd, ".GIT")))
+    return { fresh, outdated };
+  const exactly = { ...folder, config: { ...folder.config, "core.ignorecase": "false" } };
+  const others = splitZ(await git(listOthers3, exactly), "latin1");
+  if (others.length === 0) return { fresh, outdated };
+  const held = splitZ(await git(["ls-files", "-z", "--cached"], folder), "latin1");
+  const known2 = new Map(held.map((path) => [keyOf2(path), path]));
+  for (const path of others) {
+    const earlier = known2.get(keyOf2(path));
+    if (!earlier) continue;
+    fresh.push(path);
+    const signature = signatureAt(folder.cwd, earlier);
+    if (signature && (signature === signatureAt(folder.cwd, path) || !isListed(folder.cwd, earlier)))
+      outdated.push(earlier);
+  }
+  return { fresh, outdated };
+}
+
+// lib/git/recent.ts
+var KEPT_MS = 1e4;
+var MOST_KEPT_BYTES = 1e5;
+var answers = /* @__PURE__ */ new Map();
+function gitOnObjects(args, { signal: _, ...options }) {
+  const { GIT_INDEX_FILE: __, GIT_WORK_TREE: ___, ...env } = options.env ?? {};
+  const key = JSON.stringify([env.GIT_DIR ?? options.cwd, env, args]);
+  const known2 = answers.get(key);
+  if (known2) return known2;
+  const answer = git(args, options);
+  const forget = () => void answers.delete(key);
+  answers.set(key, answer);
+  answer.then(
+    ({ length }) => length > MOST_KEPT_BYTES ? forget() : setTimeout(forget, KEPT_MS).unref(),
+    forget
+  );
+  return answer;
+}
+
+// lib/git/snapshots/shadow.ts
+import { hash, randomUUID as randomUUID3 } from "node:crypto";
+import { createReadStream as createReadStream2, existsSync as existsSync5 } from "node:fs";
+import { mkdir, rename as rename2, rm, utimes, writeFile as writeFile2 } from "node:fs/promises";
+import { dirname, join as join3, resolve as resolve3 } from "node:path";
 var INERT_SETTINGS = "^core\\.(filemode|autocrlf|eol|symlinks|ignorecase|precomposeunicode|excludesfile)$";
 var HISTORY = "GIT_ALTERNATE_OBJECT_DIRECTORIES";
 var HAS_BORROWED = "has-borrowed";
 var ONCE_IGNORED = "once-ignored";
 var SUBMODULE = "160000";
 function repositoryRoot(directory) {
-  if (existsSync3(join3(directory, ".git"))) return directory;
-  const above = dirname2(directory);
+  if (existsSync5(join3(directory, ".git"))) return directory;
+  const above = dirname(directory);
   return above === directory ? void 0 : repositoryRoot(above);
 }
 function foldersAbove(path) {
@@ -3643,31 +3870,19 @@ function foldersAbove(path) {
   ];
 }
 async function create(directory, format) {
-  const draft = `${directory}-${randomUUID2()}`;
+  const draft = `${directory}-${randomUUID3()}`;
   try {
     await mkdir(join3(draft, "info"), { recursive: true, mode: 448 });
     const init = ["init", "--quiet", "--bare", "--template=", "--shared=0600"];
     const env = { GIT_DEFAULT_REF_FORMAT: "files" };
     await git([...init, `--object-format=${format}`], { cwd: draft, env });
-    await rename(draft, directory);
+    await rename2(draft, directory);
   } catch (error) {
     await rm(draft, { recursive: true, force: true });
-    if (!existsSync3(directory)) throw error;
+    if (!existsSync5(directory)) throw error;
   }
 }
-async function mirror(source, target) {
-  if (!existsSync3(source)) return rm(target, { force: true });
-  const draft = `${target}-${randomUUID2()}`;
-  await copyFile(source, draft);
-  await rename(draft, target);
-}
-var contentsOf2 = (path) => existsSync3(path) ? readFileSync4(path, "latin1") : "";
-async function writeIfChanged(path, text4) {
-  if (existsSync3(path) && contentsOf2(path) === text4) return;
-  const draft = `${path}-${randomUUID2()}`;
-  await writeFile(draft, text4, { encoding: "latin1", mode: 384 });
-  await rename(draft, path);
-}
+var mirror = (source, target) => existsSync5(source) ? streamWhole(target, createReadStream2(source)) : rm(target, { force: true });
 async function inertSettings(cwd) {
   const found = await git(["config", "-z", "--get-regexp", INERT_SETTINGS], { cwd, tolerate: [1] });
   return Object.fromEntries(
@@ -3679,26 +3894,26 @@ async function inertSettings(cwd) {
 }
 async function stopBorrowing(directory) {
   const alternates = join3(directory, "objects/info/alternates");
-  if (!existsSync3(alternates)) return;
-  await writeFile(join3(directory, HAS_BORROWED), "");
+  if (!existsSync5(alternates)) return;
+  await writeFile2(join3(directory, HAS_BORROWED), "");
   await rm(alternates, { force: true });
 }
 async function openShadow(home, root) {
   const query = ["rev-parse", "--absolute-git-dir", "--git-common-dir", "--show-object-format"];
   const [answer, config] = await Promise.all([gitText(query, { cwd: root }), inertSettings(root)]);
-  const [gitDirectory = "", common = "", format = ""] = answer.split("\n");
-  const shared = resolve2(root, common);
+  const [gitDirectory = "", common2 = "", format = ""] = answer.split("\n");
+  const shared = resolve3(root, common2);
   const name2 = hash("sha256", [root, shared, format].join("\0"));
   const directory = join3(home, name2.slice(0, 24));
-  if (!existsSync3(directory)) await create(directory, format);
+  if (!existsSync5(directory)) await create(directory, format);
   await stopBorrowing(directory);
   await mirror(join3(shared, "shallow"), join3(directory, "shallow"));
-  const patterns = [join3(shared, "info/exclude"), join3(directory, ONCE_IGNORED)].map(contentsOf2);
-  await writeIfChanged(join3(directory, "info/exclude"), patterns.join("\n"));
-  const attributes = `${contentsOf2(join3(shared, "info/attributes"))}
+  const patterns = [join3(shared, "info/exclude"), join3(directory, ONCE_IGNORED)].map(contentsOf);
+  writeIfChanged(join3(directory, "info/exclude"), patterns.join("\n"));
+  const attributes = `${contentsOf(join3(shared, "info/attributes"))}
 * !diff
 `;
-  await writeIfChanged(join3(directory, "info/attributes"), attributes);
+  writeIfChanged(join3(directory, "info/attributes"), attributes);
   await utimes(directory, /* @__PURE__ */ new Date(), /* @__PURE__ */ new Date());
   const options = {
     cwd: root,
@@ -3721,323 +3936,7 @@ var ALWAYS_IGNORED = [
   ".pytest_cache/"
 ];
 
-// lib/app/project.ts
-var projectFolderIn = (workspace) => projectFolderOf(workspace, repositoryRoot(workspace));
-var rolesIn = ({ roles, warnings }, workspace) => rolesFor(roles, projectFolderIn(workspace), warnings);
-function needsApproval({ settings }, workspace) {
-  return settings.config.approvePlans || readProject(workspace, repositoryRoot(workspace)).approvePlans === true;
-}
-function roleSpecOf({ isOfProject, prompt, tools, skills }) {
-  return isOfProject || tools || skills ? { prompt: isOfProject && prompt, tools, skills } : void 0;
-}
-
-// lib/app/plans/find.ts
-var EXTENSION = /\.(ya?ml|json)$/i;
-var isFile = (path) => existsSync4(path) && statSync5(path).isFile();
-function readPlanFile(path) {
-  let text4;
-  try {
-    if (statSync5(path).size > LIMITS.planBytes)
-      throw new Error(`it is over ${LIMITS.planBytes} bytes; use each or eachFile`);
-    text4 = decodeText(readFileSync5(path));
-  } catch (error) {
-    throw badPlan(path, [`It cannot be read: ${messageOf(error)}.`]);
-  }
-  return parsePlan(text4, path);
-}
-function filesAmongPlans(workspace) {
-  const project = projectFolderIn(workspace);
-  const folder = project && join4(project, "plans");
-  const files = folder && existsSync4(folder) ? readdirSync4(folder) : [];
-  return files.filter((name2) => !isHidden(name2)).sort().map((name2) => join4(folder ?? "", name2));
-}
-var stemOf = (file) => basename2(file, extname2(file));
-var isCalled = (file, name2) => [basename2(file), stemOf(file)].map(keyOf).includes(keyOf(name2));
-function planOfTask(task) {
-  if (statusOf(task) !== "done")
-    throw new Refusal(
-      "wrong_state",
-      `${quote(task.id)} is ${statusOf(task)}. Its plan can run once it is done.`
-    );
-  const text4 = planIn(resultOf(task));
-  if (text4) return parsePlan(text4, `in the report of ${task.id}`);
-  throw new Refusal(
-    "bad_argument",
-    `The report of ${quote(task.id)} holds no plan. continue it, and ask for one as a YAML block that begins with "tasks:".`
-  );
-}
-var savedPlanFile = (workspace, name2) => filesAmongPlans(workspace).find((file) => EXTENSION.test(file) && isCalled(file, name2));
-function findPlan(call, name2) {
-  const { workspace } = call.parent;
-  const path = resolve3(workspace, name2);
-  if (EXTENSION.test(name2) && isFile(path)) return readPlanFile(path);
-  const files = filesAmongPlans(workspace);
-  const saved = files.filter((file) => EXTENSION.test(file));
-  const matching = saved.filter((file) => isCalled(file, name2));
-  const task = call.execute((draft) => draft.find(name2));
-  const meanings = [
-    ...matching,
-    ...task && planIn(resultOf(task)) ? [`the report of ${task.id}`] : []
-  ];
-  if (meanings.length > 1)
-    throw new Refusal(
-      "bad_argument",
-      `${quote(name2)} could be ${meanings.join(" or ")}. Give a file's path, or rename one.`
-    );
-  if (matching[0]) return readPlanFile(matching[0]);
-  if (task) return planOfTask(task);
-  if (isFile(path)) return readPlanFile(path);
-  for (const file of [...files, `${path}.txt`].filter(isFile)) {
-    const meant = meantName(basename2(file));
-    if (meant && isCalled(meant, basename2(name2)))
-      throw new Refusal("unknown_id", `${file} is not read. Rename it to ${meant}.`);
-  }
-  const known = saved.length > 0 ? `The saved plans are ${listed(saved.map(stemOf))}.` : `Plans are saved in ${PROJECT_FOLDER}/plans/.`;
-  throw new Refusal("unknown_id", `${quote(name2)} is no saved plan, file or task. ${known}`);
-}
-
-// lib/core/text/to-reviewer.ts
-var amendedBrief = ({ prompt, amendments }) => amendments ? lines(prompt, "\nLater instructions, which take precedence:", ...amendments) : prompt;
-function excerpt(text4, size) {
-  const shown2 = page(text4, 0, size);
-  return lines(shown2.text, shown2.next !== void 0 && "(cut short here)");
-}
-var authorsReport = (author) => envelope(
-  "task-result",
-  { id: author.id, status: statusOf(author) },
-  ends(reportOf(attemptOf(author)), SHOWN.resultToTask).text
-);
-function testsWarning(author) {
-  const tests = changedTestsOf(author);
-  const meaning = proofOf(author) === "tests_changed" ? "The check fails with these tests as they were. Block the work unless the brief calls for each edit or removal:" : "These existing tests were edited or removed:";
-  return tests && lines(meaning, envelope("changes", {}, listed(tests, 200)));
-}
-function gatesSoFar(author) {
-  const blockers = blockersEnvelope(author);
-  return lines(
-    author.standing !== void 0 && "Its earlier work was accepted, and is not in the diff.",
-    ...commandsOf(author.gates).map((command2) => `This check passed: ${command2}`),
-    testsWarning(author),
-    blockers && lines("The author had to fix or rebut these:", blockers)
-  );
-}
-function reviewPacket({ standard, context, author, changes }) {
-  const account = lines(context, author && authorsReport(author));
-  return lines(
-    standard,
-    account && `The author's account, which is context and not a requirement:
-${account}`,
-    changes,
-    author && gatesSoFar(author)
-  );
-}
-var PAGES_IN_PACKET = 2;
-function namesOf(files) {
-  let room = SHOWN.fileNames;
-  const { named: named2 = [], counted: counted2 = [] } = Object.groupBy(files, (file) => {
-    room -= file.length + 2;
-    return room >= 0 ? "named" : "counted";
-  });
-  const folders = Map.groupBy(counted2, (file) => file.slice(0, file.lastIndexOf("/") + 1) || "./");
-  const counts = [...folders].map(([folder, { length }]) => `${length} more in ${folder}`);
-  return [...named2, ...counts.length > 0 ? [listed(counts, 50)] : []].join(", ");
-}
-function changesShown(task, diff) {
-  if (task.access === "read") return "The task was read-only.";
-  if (diff === void 0) return "No diff is available for this workspace: read the files.";
-  if (diff.files.length === 0) return "The task changed no files.";
-  const { pages } = diff.paged;
-  const { length } = pages;
-  const tests = new Set(changedTestsOf(task));
-  const testPages = pages.flatMap(
-    (files, index) => index >= PAGES_IN_PACKET && files.some((file) => tests.has(file)) ? String(index + 1) : []
-  );
-  return lines(
-    envelope("changes", {}, namesOf(diff.files)),
-    verbatim("diff", diff.opening),
-    length > PAGES_IN_PACKET && `That was pages 1 and 2 of ${length}, with generated files last. Get the others with read_diff. Any that you skip are reported as unseen.`,
-    testPages.length > 0 && `Edited tests are on page ${listed(testPages)}.`
-  );
-}
-var singleReviewPacket = (author, diff) => reviewPacket({
-  standard: envelope("brief", { task: author.id }, amendedBrief(author)),
-  author,
-  changes: changesShown(author, diff)
-});
-
-// lib/app/placement.ts
-var placementOf = ({ board, rules, now }, task) => ({
-  task,
-  wait: waitOf(board, rules, now, task)
-});
-var isStuck = (call, id2) => call.execute(({ board, rules, now }) => {
-  const isOpen2 = openTask(board, id2) !== void 0;
-  return isOpen2 && !advancing(board, rules, now, { ifApproved: true }).some((task) => task.id === id2);
-});
-
-// lib/core/sight.ts
-var LOOKER = "looker";
-var SPEAKS_OF_IMAGE = /\b(attach(ed|ments?)|screenshots?|mock-?ups?|(the|this|these) (image|picture|photo)s?)\b|附件|附图|截图|图片|设计稿/i;
-var NAMES_IMAGE_FILE = /\.(png|jpe?g|webp|gif)\b/i;
-var wantsUsersImages = ({ agent, prompt }) => agent === LOOKER || SPEAKS_OF_IMAGE.test(prompt);
-var mustSee = ({ agent, prompt, images }) => agent === LOOKER && (images !== void 0 || NAMES_IMAGE_FILE.test(prompt));
-var isAboutImages = (brief) => wantsUsersImages(brief) || NAMES_IMAGE_FILE.test(brief.prompt);
-
-// lib/workspace/paths.ts
-import { lstatSync as lstatSync2, readdirSync as readdirSync5, readlinkSync as readlinkSync2 } from "node:fs";
-import { homedir } from "node:os";
-import { isAbsolute, join as join5, parse, relative, resolve as resolve4, sep } from "node:path";
-var MOST_LINKS = 40;
-function linkTarget(path) {
-  try {
-    return lstatSync2(path).isSymbolicLink() ? readlinkSync2(path) : void 0;
-  } catch {
-    return void 0;
-  }
-}
-function spellingIn(folder, name2) {
-  const exists = (each) => !!lstatSync2(join5(folder, each), { throwIfNoEntry: false });
-  const otherCase = name2 === name2.toLowerCase() ? name2.toUpperCase() : name2.toLowerCase();
-  try {
-    if (otherCase === name2 || !exists(otherCase) || !exists(name2)) return name2;
-    const names2 = readdirSync5(folder);
-    if (names2.includes(name2)) return name2;
-    return names2.find((each) => folded(each) === folded(name2)) ?? name2;
-  } catch {
-    return name2;
-  }
-}
-function physicalPath(base, path) {
-  let links = 0;
-  const walk = (from, rest) => {
-    const { root } = parse(rest);
-    let current = root ? resolve4(root).replace(/^[a-z]:/, (drive) => drive.toUpperCase()) : from;
-    for (const segment of rest.slice(root.length).split(sep === "/" ? "/" : /[\\/]/)) {
-      const next = join5(current, spellingIn(current, segment));
-      const target = linkTarget(next);
-      current = target !== void 0 && links++ < MOST_LINKS ? walk(current, target) : next;
-    }
-    return current;
-  };
-  return walk(base, path);
-}
-var slashedPath = (from, to) => relative(from, to).split(sep).join("/");
-var withHome = (path) => path.replace(/^~(?=$|[\\/])/, () => homedir());
-function within(root, path) {
-  const inner = slashedPath(root, path) || ".";
-  return inner === ".." || inner.startsWith("../") || isAbsolute(inner) ? void 0 : inner;
-}
-function isAllowed(root, scopes, path, cwd = root) {
-  return [path, resolve4(cwd, path)].every((reading) => {
-    const inner = within(root, physicalPath(cwd, reading));
-    return inner !== void 0 && inScope(scopes, inner);
-  });
-}
-function toScopes(workspace, paths2, fill = (path) => path) {
-  const scopes = paths2.flatMap((given) => {
-    const path = given.trim().replaceAll("\\", "/").replace(/(^|\/)\*\*(\/\*)?$|(^|\/)\*$/, "$1$3.");
-    const refuse4 = (problem) => {
-      throw new Refusal("bad_argument", `writes holds ${quote(fill(given))}, which ${problem}.`);
-    };
-    if (path === "" || new RegExp("\\p{Cc}", "u").test(path)) refuse4("is no path. Name a file or a folder");
-    if (/[*?]|\{.*,.*\}/.test(path)) refuse4("is a pattern. Name files or folders");
-    const onDisk2 = within(workspace, physicalPath(workspace, fill(path))) ?? refuse4("is outside the workspace. Name paths within it");
-    const asGiven = within(workspace, resolve4(workspace, fill(path))) ?? onDisk2;
-    return folded(asGiven) === folded(onDisk2) ? [onDisk2, asGiven] : onDisk2;
-  });
-  return [...new Set(scopes)];
-}
-
-// lib/workspace/matching.ts
-import { glob as glob2 } from "node:fs/promises";
-import { isAbsolute as isAbsolute2, join as join9, sep as sep2 } from "node:path";
-import picomatch from "picomatch";
-
-// lib/workspace/changes.ts
-import { join as join8 } from "node:path";
-
-// lib/workspace/trees.ts
-import { randomUUID as randomUUID3 } from "node:crypto";
-import { existsSync as existsSync6, utimesSync } from "node:fs";
-import { copyFile as copyFile2, mkdir as mkdir2, rm as rm2, stat, utimes as utimes2 } from "node:fs/promises";
-import { join as join7, resolve as resolve5 } from "node:path";
-
-// lib/workspace/letter-case.ts
-import { existsSync as existsSync5 } from "node:fs";
-import { join as join6 } from "node:path";
-var keyOf2 = (path) => folded(readable(path));
-function isListed(root, path) {
-  const names2 = path.split("/");
-  const plain = (name2) => readable(name2).normalize();
-  return names2.every(
-    (name2, depth) => namesIn(root, names2.slice(0, depth).join("/")).some((each) => plain(each) === plain(name2))
-  );
-}
-var Removals = class {
-  #root;
-  #stamps = /* @__PURE__ */ new Map();
-  constructor(root) {
-    this.#root = root;
-  }
-  add(path) {
-    this.#stamps.set(keyOf2(path), stampAt(this.#root, path));
-  }
-  /** Whether the file that is found at the path is one of them, under another spelling. */
-  include(path) {
-    const removed = this.#stamps.get(keyOf2(path));
-    const found = removed && stampAt(this.#root, path);
-    return !!found && (found === removed || !isListed(this.#root, path));
-  }
-};
-function namesakesIn(paths2) {
-  const seen = /* @__PURE__ */ new Map();
-  for (const path of paths2) {
-    const earlier = seen.get(keyOf2(path));
-    if (earlier) return [earlier, path];
-    seen.set(keyOf2(path), path);
-  }
-  return void 0;
-}
-async function respelled(folder, listOthers3) {
-  const [fresh, outdated] = [[], []];
-  if (folder.config?.["core.ignorecase"] !== "true" && !existsSync5(join6(folder.cwd, ".GIT")))
-    return { fresh, outdated };
-  const exactly = { ...folder, config: { ...folder.config, "core.ignorecase": "false" } };
-  const others = splitZ(await git(listOthers3, exactly), "latin1");
-  if (others.length === 0) return { fresh, outdated };
-  const held = splitZ(await git(["ls-files", "-z", "--cached"], folder), "latin1");
-  const known = new Map(held.map((path) => [keyOf2(path), path]));
-  for (const path of others) {
-    const earlier = known.get(keyOf2(path));
-    if (!earlier) continue;
-    fresh.push(path);
-    const stamp = stampAt(folder.cwd, earlier);
-    if (stamp && (stamp === stampAt(folder.cwd, path) || !isListed(folder.cwd, earlier)))
-      outdated.push(earlier);
-  }
-  return { fresh, outdated };
-}
-
-// lib/workspace/recent.ts
-var KEPT_MS = 1e4;
-var MOST_KEPT_BYTES = 1e5;
-var answers = /* @__PURE__ */ new Map();
-function gitOnObjects(args, { signal: _, ...options }) {
-  const { GIT_INDEX_FILE: __, GIT_WORK_TREE: ___, ...env } = options.env ?? {};
-  const key = JSON.stringify([env.GIT_DIR ?? options.cwd, env, args]);
-  const known = answers.get(key);
-  if (known) return known;
-  const answer = git(args, options);
-  const forget = () => void answers.delete(key);
-  answers.set(key, answer);
-  answer.then(
-    ({ length }) => length > MOST_KEPT_BYTES ? forget() : setTimeout(forget, KEPT_MS).unref(),
-    forget
-  );
-  return answer;
-}
-
-// lib/workspace/trees.ts
+// lib/git/trees.ts
 var RAW_ATTRIBUTES = "* -text -eol -filter -ident -working-tree-encoding !diff\n";
 var SEED = ".dsh-sisyphus-seed";
 var TRIES = 3;
@@ -4051,21 +3950,21 @@ var withHistory = (raw, { options }) => ({
   env: { ...raw.env, [HISTORY]: options.env?.[HISTORY] ?? "" }
 });
 async function openRaw({ directory, options }) {
-  const raw = join7(directory, "raw");
-  await mkdir2(join7(raw, "refs"), { recursive: true, mode: 448 });
-  await mkdir2(join7(raw, "info"), { recursive: true, mode: 448 });
-  const read2 = (name2) => contentsOf2(join7(directory, name2));
+  const raw = join4(directory, "raw");
+  await mkdir2(join4(raw, "refs"), { recursive: true, mode: 448 });
+  await mkdir2(join4(raw, "info"), { recursive: true, mode: 448 });
+  const read3 = (name2) => contentsOf(join4(directory, name2));
   const files = {
-    HEAD: read2("HEAD"),
-    config: read2("config"),
+    HEAD: read3("HEAD"),
+    config: read3("config"),
     "info/attributes": RAW_ATTRIBUTES,
-    "info/exclude": [read2("info/exclude"), ...ALWAYS_IGNORED, ""].join("\n")
+    "info/exclude": [read3("info/exclude"), ...ALWAYS_IGNORED, ""].join("\n")
   };
-  for (const [name2, text4] of Object.entries(files)) await writeIfChanged(join7(raw, name2), text4);
-  const { env } = existsSync6(join7(directory, HAS_BORROWED)) ? options : withoutHistory(options);
+  for (const [name2, text4] of Object.entries(files)) writeIfChanged(join4(raw, name2), text4);
+  const { env } = existsSync6(join4(directory, HAS_BORROWED)) ? options : withoutHistory(options);
   return {
     ...options,
-    env: { ...env, GIT_DIR: raw, GIT_OBJECT_DIRECTORY: join7(directory, "objects") },
+    env: { ...env, GIT_DIR: raw, GIT_OBJECT_DIRECTORY: join4(directory, "objects") },
     config: {
       ...options.config,
       "core.autocrlf": "false",
@@ -4092,6 +3991,7 @@ var folderAt = (raw, root, index) => ({
   env: { ...raw.env, GIT_WORK_TREE: root, GIT_INDEX_FILE: index }
 });
 var pathsFrom = async (args, options) => splitZ(await git(args, options), "latin1");
+var pathsInTree = (raw, tree) => pathsFrom(["ls-tree", "-r", "-z", "--name-only", tree], raw);
 var feed = (args, records, options) => records.length === 0 ? Promise.resolve() : git(args, { ...options, input: Buffer.from(`${records.join("\0")}\0`, "latin1") });
 var addToIndex = (paths2, folder) => feed(["update-index", "--add", "--remove", "--replace", "-z", "--stdin"], paths2, folder);
 var dropFromIndex = (paths2, folder) => feed(["update-index", "--force-remove", "-z", "--stdin"], paths2, folder);
@@ -4156,11 +4056,11 @@ var treeOfIndex = (options) => gitText(["write-tree", "--missing-ok"], options);
 async function copyIndex(source, target) {
   if (!existsSync6(source)) return;
   const { atime, mtime } = await stat(source);
-  await copyFile2(source, target);
+  await copyFile(source, target);
   await utimes2(target, atime, new Date(mtime.getTime() - 1));
 }
 async function withScratchIndex(raw, work) {
-  const index = resolve5(raw.env?.GIT_DIR ?? "", `index-${randomUUID3()}`);
+  const index = resolve4(raw.env?.GIT_DIR ?? "", `index-${randomUUID4()}`);
   try {
     return await work(folderAt(raw, raw.cwd, index));
   } finally {
@@ -4198,7 +4098,7 @@ async function partOfChange(raw, [before, after], paths2) {
   if (own.length === all.length) return after;
   return withEntries(raw, before, own.map(asAfter));
 }
-function checkOut(shadow, tree, folder) {
+function exportTree(shadow, tree, folder) {
   return withScratchIndex(shadow.options, async ({ env, signal }) => {
     const options = {
       cwd: folder,
@@ -4211,7 +4111,830 @@ function checkOut(shadow, tree, folder) {
   });
 }
 
-// lib/workspace/encrypted.ts
+// lib/git/snapshots/user-index.ts
+import { existsSync as existsSync7, lstatSync as lstatSync3 } from "node:fs";
+import { readdir } from "node:fs/promises";
+import { join as join5 } from "node:path";
+async function borrowIndex({ directory, gitDirectory }, index) {
+  await copyIndex(join5(gitDirectory, "index"), index);
+  for (const name2 of await readdir(gitDirectory)) {
+    if (!name2.startsWith("sharedindex.") || existsSync7(join5(directory, name2))) continue;
+    await mirror(join5(gitDirectory, name2), join5(directory, name2));
+  }
+}
+function listIndex(shadow, gitDirectory, withIgnored) {
+  return withScratchIndex(shadow.options, async (options) => {
+    await borrowIndex({ ...shadow, gitDirectory }, options.index);
+    const list2 = (...flags) => pathsFrom(["ls-files", "-z", "--cached", ...flags], options);
+    const patterns = ["--exclude-standard", ...ALWAYS_IGNORED.map((each) => `--exclude=${each}`)];
+    return Promise.all([list2("--stage"), withIgnored ? list2("--ignored", ...patterns) : []]);
+  });
+}
+function writeTree(shadow) {
+  return withScratchIndex(shadow.options, async (options) => {
+    await borrowIndex(shadow, options.index);
+    const list2 = ["ls-files", "-z", "--modified", "--others", "--exclude-standard"];
+    const listed2 = new Set(await pathsFrom(list2, options));
+    const paths2 = [...listed2].filter((path) => !path.endsWith("/")).sort();
+    const isLink = (path) => listed2.has(path) && lstatSync3(under(shadow.root, path), { throwIfNoEntry: false })?.isSymbolicLink() === true;
+    const isBelowLink = (path) => foldersAbove(path).some((folder) => isLink(folder.slice(0, -1)));
+    await addToIndex(
+      paths2.filter((path) => !isBelowLink(path)),
+      options
+    );
+    return treeOfIndex(options);
+  });
+}
+
+// lib/git/snapshots/forced.ts
+function gitDirectoryOf(folder) {
+  const entry = entryAt(folder, ".git");
+  if (!entry?.isFile()) return entry && join6(folder, ".git");
+  const [, named2] = /^gitdir: (.*)/.exec(readFileSync4(join6(folder, ".git"), "utf8")) ?? [];
+  return named2 && resolve5(folder, named2);
+}
+async function forcedFiles(shadow, folder) {
+  const paths2 = /* @__PURE__ */ new Set();
+  const sources = /* @__PURE__ */ new Map();
+  const dependOn = (file) => sources.set(file, signatureAt(file, ""));
+  dependOn(join6(shadow.directory, "info/exclude"));
+  const inSubmodules = [];
+  const read3 = async (gitDirectory, prefix) => {
+    dependOn(join6(gitDirectory, "index"));
+    const [all, ignored] = await listIndex(shadow, gitDirectory, prefix === "");
+    for (const path of ignored) paths2.add(path);
+    for (const line of all) {
+      if (prefix === "" && !line.startsWith(SUBMODULE)) continue;
+      await pace();
+      const [mode = "", id2 = ""] = line.split(" ", 2);
+      const path = prefix + line.slice(line.indexOf("	") + 1);
+      if (mode !== SUBMODULE) {
+        inSubmodules.push({ mode, id: id2, path });
+        continue;
+      }
+      paths2.delete(path);
+      dependOn(join6(shadow.root, readable(path), ".git"));
+      const isFolder = entryAt(shadow.root, path)?.isDirectory();
+      const inner = isFolder && gitDirectoryOf(join6(shadow.root, readable(path)));
+      if (inner && existsSync8(inner)) await read3(inner, `${path}/`);
+    }
+  };
+  await read3(shadow.gitDirectory, "");
+  if (inSubmodules.length > 0) {
+    await withScratchIndex(folder, async (scratch) => {
+      await setInIndex(inSubmodules, scratch);
+      for (const path of await ignoredIn(scratch)) paths2.add(path);
+    });
+  }
+  return { paths: paths2, sources };
+}
+var ignoredIn = (folder) => pathsFrom(["ls-files", "-z", "--cached", "--ignored", "--exclude-standard"], folder);
+
+// lib/git/head.ts
+var OPERATIONS = {
+  "rebase-apply/applying": "am",
+  "rebase-apply": "rebase",
+  "rebase-merge": "rebase",
+  MERGE_HEAD: "merge",
+  CHERRY_PICK_HEAD: "cherry-pick",
+  REVERT_HEAD: "revert",
+  sequencer: "cherry-pick or revert",
+  BISECT_START: "bisect",
+  "index.lock": "index.lock"
+};
+var BRANCH_FILES = ["rebase-merge/head-name", "rebase-apply/head-name", "BISECT_START"];
+var BRANCHES = "refs/heads/";
+var INDEX_LOCK = { looks: 20, pauseMs: 50 };
+var operationIn = (gitDirectory) => Object.entries(OPERATIONS).find(([file]) => existsSync9(join7(gitDirectory, file)))?.[1];
+function operationAmong(root, paths2) {
+  for (const within2 of new Set(paths2.flatMap(foldersAbove).filter(Boolean).map(readable))) {
+    const operation = operationWithin(join7(root, within2));
+    if (operation) return { operation, within: within2 };
+  }
+  return void 0;
+}
+function operationWithin(folder) {
+  const gitDirectory = gitDirectoryOf(folder);
+  return gitDirectory && operationIn(gitDirectory);
+}
+var signatureOfHead = ({ gitDirectory }) => ["HEAD", "reftable/tables.list", "rebase-merge", "MERGE_HEAD"].map((file) => signatureAt(gitDirectory, file)).join();
+function branchToReturnTo(gitDirectory) {
+  const file = BRANCH_FILES.map((name3) => join7(gitDirectory, name3)).find(existsSync9);
+  const name2 = file && readFileSync5(file, "utf8").trim();
+  return name2 && !/^(detached HEAD|[0-9a-f]{40,})$/.test(name2) ? name2 : void 0;
+}
+function looseRef(directory, ref) {
+  try {
+    return readFileSync5(under(directory, ref), "latin1");
+  } catch (error) {
+    if (hasCode(error, "ENOENT", "ENOTDIR", "EISDIR")) return void 0;
+    throw error;
+  }
+}
+var positions = /* @__PURE__ */ new Map();
+function sourcesOfPosition({ gitDirectory, commonDirectory }) {
+  const head2 = contentsOf(join7(gitDirectory, "HEAD"));
+  const file = /^ref: (.*)/.exec(head2)?.[1] ?? "";
+  const branch = looseRef(commonDirectory, file);
+  if (branch?.startsWith("ref:")) return void 0;
+  const tables = [gitDirectory, commonDirectory].map(
+    (each) => contentsOf(join7(each, "reftable/tables.list"))
+  );
+  const others = [signatureAt(commonDirectory, "packed-refs"), signatureAt(gitDirectory, "index")];
+  return JSON.stringify([head2, branch, tables, others]);
+}
+async function positionOf(shadow) {
+  const { root: cwd, gitDirectory } = shadow;
+  const [sources, known2] = [sourcesOfPosition(shadow), positions.get(gitDirectory)];
+  if (known2 && known2.sources === sources) return known2.position;
+  const [ref, commit, unmerged] = await Promise.all([
+    gitText(["symbolic-ref", "--quiet", "HEAD"], { cwd, tolerate: [1] }),
+    commitOf("HEAD", { cwd }),
+    // A `stash pop` or a `merge --squash` that conflicts leaves no file of its own.
+    git(["ls-files", "--unmerged"], { cwd })
+  ]);
+  const position = { ref, commit, hasUnmerged: unmerged.length > 0 };
+  if (sources && sources === sourcesOfPosition(shadow))
+    positions.set(gitDirectory, { sources, position });
+  return position;
+}
+async function headOf(shadow) {
+  const { gitDirectory } = shadow;
+  for (let look = 0; look < INDEX_LOCK.looks && operationIn(gitDirectory) === "index.lock"; look++)
+    await delay(INDEX_LOCK.pauseMs);
+  const operation = operationIn(gitDirectory);
+  const { ref, commit, hasUnmerged } = await positionOf(shadow);
+  return {
+    branch: (ref || branchToReturnTo(gitDirectory))?.replace(BRANCHES, ""),
+    commit,
+    operation: operation ?? (hasUnmerged ? "unmerged files" : void 0)
+  };
+}
+async function targetAt(shadow) {
+  const head2 = await headOf(shadow);
+  if (!head2.commit) return head2;
+  const list2 = ["for-each-ref", "--format=%(refname)", `--contains=${head2.commit}`, BRANCHES];
+  const others = (await gitText(list2, { cwd: shadow.root })).split("\n").map((ref) => ref.slice(BRANCHES.length)).filter((name2) => name2 !== "" && name2 !== head2.branch);
+  return { ...head2, others: others.length > 0 ? others : void 0 };
+}
+async function isAncestor(cwd, older, newer) {
+  return await gitText(["merge-base", older, newer], { cwd, tolerate: [1, 128] }) === older;
+}
+async function reflogOf(cwd, ref) {
+  const list2 = ["log", "--walk-reflogs", "--no-show-signature", "--format=%H %gs", ref, "--"];
+  return [...(await gitText(list2, { cwd })).matchAll(/^(\w+) (.*)$/gm)].map(([, commit = "", subject = ""]) => ({ commit, subject })).reverse();
+}
+async function originOf(cwd, branch, start) {
+  const first = (await reflogOf(cwd, "HEAD")).find(
+    ({ commit, subject }) => commit === start && subject.endsWith(` to ${branch}`)
+  );
+  return /^checkout: moving from (\S+)/.exec(first?.subject ?? "")?.[1];
+}
+async function switchedTo({ root: cwd }, before, after) {
+  if (!before.commit || !after.commit || before.commit === after.commit) return void 0;
+  const log = await reflogOf(cwd, "HEAD");
+  const start = log.findLastIndex(({ commit }) => commit === before.commit);
+  if (start < 0) return after.commit;
+  const moves = log.slice(start + 1).filter(({ commit }, index) => commit !== log[start + index]?.commit);
+  const isNew = (subject) => /^(commit|revert|cherry-pick|am)\b/.test(subject);
+  const titleIn = (subject) => subject.slice(subject.indexOf(": "));
+  const own = new Set(
+    moves.map(({ subject }) => subject).filter(isNew).map(titleIn)
+  );
+  return moves.findLast(({ subject }) => !own.has(titleIn(subject)))?.commit;
+}
+async function stashedFiles({ root: cwd }) {
+  const list2 = ["stash", "show", "--include-untracked", "--name-only", "--no-renames", "-z"];
+  return splitZ(await git(list2, { cwd, tolerate: [1] }));
+}
+async function hasStashedSince({ root: cwd }, time) {
+  const list2 = ["for-each-ref", "--format=%(committerdate:unix)", "refs/stash"];
+  return Number(await gitText(list2, { cwd })) >= Math.floor(time / 1e3);
+}
+async function isOnTarget({ root: cwd }, target, { branch, commit }) {
+  if (branch !== void 0 && branch === target.branch) return true;
+  if (!target.commit) return branch !== void 0 && !commit;
+  const isElsewhere = branch ? target.others?.includes(branch) : target.branch !== void 0;
+  if (!commit || isElsewhere) return false;
+  const tip = target.branch && await commitOf(BRANCHES + target.branch, { cwd });
+  const log = branch ? await reflogOf(cwd, BRANCHES + branch) : [];
+  const renaming = `renamed ${BRANCHES}${target.branch} to`;
+  if (!tip && log.some(({ subject }) => subject.includes(renaming))) return true;
+  if (!tip || !branch) return isAncestor(cwd, target.commit, commit);
+  const start = log[0]?.commit ?? commit;
+  const named2 = /Created from (?!HEAD$)(.*)/.exec(log[0]?.subject ?? "")?.[1];
+  if (target.others?.includes(named2 ?? await originOf(cwd, branch, start) ?? "")) return false;
+  return start === tip || start === target.commit || await isAncestor(cwd, target.commit, start) && isAncestor(cwd, start, tip);
+}
+
+// lib/git/rules.ts
+import { mkdtemp, rm as rm3 } from "node:fs/promises";
+import { join as join10 } from "node:path";
+
+// lib/git/snapshots/ignored.ts
+import { readdirSync as readdirSync4 } from "node:fs";
+import { join as join9 } from "node:path";
+
+// lib/system/known-secrets.ts
+import { readdirSync as readdirSync3, readFileSync as readFileSync6, statSync as statSync3 } from "node:fs";
+import { join as join8 } from "node:path";
+
+// lib/system/secrets.ts
+import { existsSync as existsSync10 } from "node:fs";
+import { isAbsolute as isAbsolute2 } from "node:path";
+var isSecretName = (name2) => /KEY|TOKEN|SECRET|PASSW|CREDENTIAL/i.test(name2) && !/^GIT_CONFIG_KEY_\d+$/.test(name2);
+var HOLDS_SECRET = /(key|token|secrets?|pass(word|wd|phrase)|credentials?|(^|_)(pass|pw|pat|auth|authorization|dsn|salt|cookie|webhook)|_pwd)(_|\d*$)/;
+var DESCRIBES_SECRET = /_(path|file|dir|sock|name|id|type|user|username|host|port|domain|origin|url|uri|endpoint|callback|header|enabled|mode|provider|algorithm|issuer|audience|length|size|limit|rounds|(ttl|timeout|lifetime|age|expir[a-z]+)(_(in|ms|s|secs?|seconds|minutes|hours|days))?)$|^git_config_key_|(^|_)(public|cache|sort|partition)_key/;
+var KNOWN_TOKEN = /(?<![\w-])(gh[pousr]_|github_pat_|glpat-|npm_(?=[A-Za-z\d]{36})|xox[a-z]-|sk-|[sr]k_live_|AKIA|AIza|eyJ[\w-]+\.)[\w.-]{16,}/g;
+var LOGIN_IN_URL = /:\/\/([^\s/:"[]*)(?::([^\s/]+|(?!\d+[/?#]|\$)[^\s@"]{1,200}))?@/g;
+var PARAMETERS = [
+  /[?&]([\w.-]+)=(?=([^\s&#"']+))/g,
+  /; *([\w.-]+) *= *(?=([^\r\n;"'{]+))/g,
+  /(?<=[^\s;] )([\w.-]+)=(?=([^\s"']{1,2000}))/g,
+  /(?<=^|[\s"'=])([\w.-]+)=(?=([^\s;"'{]{1,2000}))/g,
+  /(?<![\w.-])([\w.-]+) *= *(?=(?:'([^'\n]+)'|\{([^}\n]{1,200})\}|\\?"([^"\n]+?)\\?"))/g
+];
+var CODE = /^(\$\(|`)|[([]$/;
+var SECRET_PARAMETER = /^(pwd|sig|signature)$/i;
+var PRIVATE_KEY = /-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----([^-]|-(?!----))+/g;
+var NO_VALUE = /^(|true|false|null|none|yes|no|on|off|[01]|\$\{?\w+\}?)$/i;
+function holdsSecret(name2, value) {
+  const words = name2.replace(/(?<=[a-z])(?=[A-Z])|[.-]/g, "_").toLowerCase().replace(/(?<=webhook)_url$/, "");
+  if (!HOLDS_SECRET.test(words) || DESCRIBES_SECRET.test(words)) return false;
+  return !NO_VALUE.test(value) && !(isAbsolute2(value) && existsSync10(value));
+}
+var literally = (text4) => text4.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+var WORD = /^(?!.*[^aeiouy]{5})[a-z]{1,15}$|^[a-z]\d{1,2}$/i;
+var CAMEL_CASE = /^[A-Z]?[a-z]{2,}([A-Z][a-z]{2,}|Id|At)+$/;
+var APP_PASSWORD = /^([a-z]{4}[ -]){3}[a-z]{4}$/;
+var AMOUNT = /^\d{1,15}(\.\d{1,3})?$|^(\d{1,9} ?(ms|[smhdwy]|(sec|second|min|minute|hour|day)s?))+$/;
+var URL_OR_PATH = /^[a-z][\w+:-]*:\/\/[^\s/@?]*([/?][^\s@]*)?$|^((?:[~.]{0,2}|[A-Za-z]:|[\w.-]+(?=.*\.[a-z]+$))[/\\][\w./\\-]*)$/;
+function isWord(text4) {
+  if (CAMEL_CASE.test(text4)) return text4.split(/(?=[A-Z])/).every((word3) => WORD.test(word3));
+  return WORD.test(text4) && !/.[A-Z].*[a-z]|[a-z][A-Z]/.test(text4);
+}
+function isPlain(value) {
+  if (value.length <= 5 || AMOUNT.test(value)) return true;
+  const address = URL_OR_PATH.exec(value);
+  if (address) {
+    const parts = (address[1] ?? address[2] ?? "").split(/[\W_]/);
+    return parts.every((part) => part.length < 8 || isWord(part));
+  }
+  return !APP_PASSWORD.test(value) && (value.match(/[^ _.,:/-]+/g) ?? []).every(isWord);
+}
+var secret = (value, place) => isPlain(value) ? { value, onlyAfter: place } : { value };
+var afterName = (name2) => `${literally(name2)}[ \\t"'\\\\]{0,4}[=:]>?[ \\t"'{\\\\]{0,4}`;
+function secretsByShape(text4) {
+  const logins = [...text4.matchAll(LOGIN_IN_URL)].flatMap(([, user = "", password]) => {
+    if (password)
+      return NO_VALUE.test(password) ? [] : secret(password, `://${literally(user)}:(?=\\S+@)`);
+    return user.length >= 20 ? { value: user } : [];
+  });
+  const parameters = PARAMETERS.flatMap((pattern) => [...text4.matchAll(pattern)]).flatMap(
+    ([, name2 = "", ...values]) => {
+      const value = values.join("").trim();
+      if (CODE.test(value)) return [];
+      const isSecret = SECRET_PARAMETER.test(name2) && !NO_VALUE.test(value);
+      return isSecret ? secret(value, afterName(name2)) : secretsByName(name2, value);
+    }
+  );
+  const keyLines = (text4.match(PRIVATE_KEY) ?? []).flatMap(
+    (key) => key.replaceAll("\\n", "\n").match(/[\w+/=]{16,}/g) ?? []
+  );
+  return [
+    ...logins,
+    ...parameters,
+    ...[...text4.match(KNOWN_TOKEN) ?? [], ...keyLines].map((value) => ({ value }))
+  ];
+}
+function secretsByName(name2, value) {
+  if (!holdsSecret(name2, value.trim())) return [];
+  const parts = value.split("\n").map((line) => line.trim());
+  return parts.filter(Boolean).map((part) => secret(part, afterName(name2)));
+}
+var SETTING = /(?<![\w.-])([\w.-]+)["']?[ \t]*[=:][ \t]*(?:"((?:[^"\\]|\\.)*)"|'([^']*)'|([^\s{[].*))/g;
+function secretsInSettings(text4) {
+  const named2 = [...text4.matchAll(SETTING)].flatMap(
+    ([, name2 = "", double, single, bare = ""]) => secretsByName(name2, double ?? single ?? bare.replace(/\s+#.*/, ""))
+  );
+  const whole = /^[\w+/=-]{16,}$/.test(text4.trim()) && !/=./.test(text4.trim().replace(/=+$/, ""));
+  return [...named2, ...secretsByShape(text4), ...whole ? [{ value: text4.trim() }] : []];
+}
+
+// lib/system/known-secrets.ts
+var CUT = "[secret]";
+var MOST_FILE_BYTES = 1e5;
+var OF_SECRETS = /(^|\/)(\.env[^/]*|[^/]+\.(env|pem|key|tfvars)|\.(npmrc|pypirc|dev\.vars|git-credentials)|\.?(secrets?|credentials?)(\.(json|ya?ml|toml|ini|txt))?|\.?secrets?\/[^/]+)$/i;
+var EXAMPLE = /\.(example|sample|template|dist)$/i;
+var isFileOfSecrets = (path) => OF_SECRETS.test(path) && !EXAMPLE.test(path);
+var isFileOfSettings = (path) => /\.(json|ya?ml|toml|ini|conf|cfg|properties|sh)$|(settings|config)[^/]*\.(py|php|[cm]?js)$/i.test(
+  path
+);
+var known = /* @__PURE__ */ new Map();
+var read = /* @__PURE__ */ new Map();
+var unmistakable = /* @__PURE__ */ new Set();
+var anyKnown;
+function spellingsOf(value) {
+  const decoded = value.replace(
+    /%([2-7][\da-f])/gi,
+    (_, hex) => String.fromCharCode(Number.parseInt(hex, 16))
+  );
+  const encoded = encodeURIComponent(value.toWellFormed());
+  return [value, JSON.stringify(value).slice(1, -1), encoded, decoded];
+}
+function learn(secrets) {
+  for (const { value, onlyAfter } of secrets)
+    for (const spelling of spellingsOf(value)) {
+      const text4 = literally(spelling);
+      const pattern = onlyAfter ? `(?=${text4})(?<=${onlyAfter})${text4}(?!\\w)` : text4;
+      if (!known.has(pattern)) anyKnown = void 0;
+      known.set(pattern, spelling.length);
+      if (!onlyAfter) unmistakable.add(spelling);
+    }
+}
+function learnVariables(env) {
+  for (const [name2, value = ""] of Object.entries(env))
+    learn([...secretsByName(name2, value), ...secretsByShape(value)]);
+}
+function unlessUnreadable(look) {
+  try {
+    look();
+  } catch (error) {
+    if (!hasCode(error, "ENOENT", "ENOTDIR", "EACCES", "EPERM", "ELOOP")) throw error;
+  }
+}
+function learnFile(path) {
+  unlessUnreadable(() => {
+    const entry = statSync3(path);
+    const signature = signatureOf(entry);
+    if (!entry.isFile() || entry.size > MOST_FILE_BYTES || read.get(path) === signature) return;
+    learn(secretsInSettings(readFileSync6(path, "utf8")));
+    read.set(path, signature);
+  });
+}
+function learnFolder(folder) {
+  unlessUnreadable(() => {
+    for (const name2 of readdirSync3(folder).filter(isFileOfSecrets)) learnFile(join8(folder, name2));
+  });
+}
+var secretsIn = (text4) => [...unmistakable].filter((value) => text4.includes(value));
+function cutSecrets(text4) {
+  if (known.size === 0) return text4;
+  anyKnown ??= new RegExp(
+    [...known].sort(([, a], [, b]) => b - a).map(([pattern]) => pattern).join("|"),
+    "g"
+  );
+  return text4.replace(anyKnown, CUT);
+}
+
+// lib/git/snapshots/ignored.ts
+var EMPTY_FOLDER = "folder";
+var CACHE = /(^|\/)(\.git|__pycache__|\.(pytest|mypy|ruff)_cache|\.(eslint|stylelint)cache|\.parcel-cache|\.turbo|\.gradle|\.nyc_output|\.DS_Store|node_modules\/\.(cache|vite|vite-temp)|\.next\/cache)$/;
+var DEPENDENCIES = /^(.*?\/)??(node_modules|site-packages)\//;
+var PACKAGE = /^(@[^/]+\/[^/]+|[^.@][^/]*|\.(pnpm|store|bun|deno))$/;
+var LARGE_FOLDER = 1e3;
+var dependencyFolderOf = (path) => DEPENDENCIES.exec(path)?.[0];
+var isPackageFolder = (path) => /(^|\/)(node_modules|site-packages|\.?venv)$/.test(path);
+var BLOCK_BYTES = 4096;
+var onDisk = (bytes) => Math.ceil(bytes / BLOCK_BYTES) * BLOCK_BYTES;
+var isDeclaredCache = (names3) => names3.includes("CACHEDIR.TAG") && !names3.includes("pyvenv.cfg");
+var isCache = (path, names3) => CACHE.test(path) || names3 !== void 0 && path !== "" && isDeclaredCache(names3);
+function unlessGone(read3) {
+  try {
+    return read3();
+  } catch (error) {
+    if (hasCode(error, "ENOENT", "ENOTDIR", "EACCES", "EPERM")) return void 0;
+    throw error;
+  }
+}
+async function learnSecrets({ root, signatures, tops }) {
+  const settings = new Set(tops.filter(isFileOfSettings));
+  for (const path of signatures.keys()) {
+    await pace();
+    if (settings.has(path) || !dependencyFolderOf(path) && isFileOfSecrets(path))
+      learnFile(join9(root, readable(path)));
+  }
+}
+function holdsAtLeast(root, folder, count) {
+  const pending2 = [folder];
+  for (let path = pending2.pop(), seen = 0; path !== void 0; path = pending2.pop()) {
+    const here = under(root, path);
+    const entries = unlessGone(() => readdirSync4(here, { withFileTypes: true })) ?? [];
+    seen += entries.length;
+    if (seen >= count) return true;
+    for (const each of entries) if (each.isDirectory()) pending2.push(`${path}/${toRaw(each.name)}`);
+  }
+  return false;
+}
+async function listWithin(root, paths2, skips = () => false) {
+  const signatures = /* @__PURE__ */ new Map();
+  const seen = new Set(paths2.map((path) => path.replace(/\/$/, "")));
+  const pending2 = [...seen];
+  for (let path = pending2.pop(); path !== void 0; path = pending2.pop()) {
+    await pace();
+    const here = path;
+    const entry = unlessGone(() => entryAt(root, here));
+    if (isCache(path) || entry?.isDirectory() && skips(path, entry)) continue;
+    const names3 = entry?.isDirectory() ? unlessGone(() => namesIn(root, here)) : void 0;
+    if (names3 && isCache(path, names3)) continue;
+    if (names3?.length === 0) signatures.set(path, EMPTY_FOLDER);
+    else if (names3) {
+      for (const name2 of names3) if (!seen.has(`${path}/${name2}`)) pending2.push(`${path}/${name2}`);
+    } else if (entry?.isFile() || entry?.isSymbolicLink()) signatures.set(path, signatureOf(entry));
+  }
+  return signatures;
+}
+var OTHERS = ["ls-files", "-z", "--others", "--directory"];
+async function listIgnored(folder) {
+  const root = folder.cwd;
+  const tops = await pathsFrom([...OTHERS, "--ignored", "--exclude-standard"], folder);
+  const [large, packages] = [/* @__PURE__ */ new Set(), /* @__PURE__ */ new Map()];
+  const signatures = await listWithin(root, tops, (path, entry) => {
+    const holder2 = dependencyFolderOf(`${path}/`) ?? "";
+    if (holder2 === `${path}/` && holdsAtLeast(root, path, LARGE_FOLDER)) large.add(holder2);
+    if (large.has(holder2) && PACKAGE.test(path.slice(holder2.length)))
+      packages.set(path, signatureOf(entry));
+    return packages.has(path);
+  });
+  const ignored = { root, signatures, tops, packages };
+  await learnSecrets(ignored);
+  return ignored;
+}
+async function listOthers(folder) {
+  const tops = await pathsFrom(OTHERS, folder);
+  return { root: folder.cwd, signatures: await listWithin(folder.cwd, tops), tops };
+}
+
+// lib/git/named.ts
+async function ignoredAmong(folder, paths2) {
+  const isBelowLink = (path) => foldersAbove(path).some((above) => entryAt(folder.cwd, above.slice(0, -1))?.isSymbolicLink());
+  const asked = paths2.filter((path) => !isBelowLink(path));
+  if (asked.length === 0) return [];
+  const answer = await git(["check-ignore", "--no-index", "-z", "--stdin"], {
+    ...folder,
+    env: { ...folder.env, GIT_LITERAL_PATHSPECS: "0" },
+    input: Buffer.from(asked.map((path) => `./${path}\0`).join(""), "latin1"),
+    tolerate: [1]
+  });
+  return splitZ(answer, "latin1").map((path) => path.slice("./".length));
+}
+var namedAmong = (folder, paths2) => ignoredAmong(
+  folder,
+  paths2.map(toRaw).filter((path) => path !== "" && path !== "." && !isPackageFolder(path))
+);
+var PATHS_PER_CALL = 100;
+async function filesUnder(folder, named2) {
+  const found = [];
+  for (let start = 0; start < named2.length; start += PATHS_PER_CALL) {
+    const paths2 = named2.slice(start, start + PATHS_PER_CALL).map(readable);
+    found.push(await pathsFrom(["ls-files", "-z", "--others", "--", ...paths2], folder));
+  }
+  const isInCache = (path) => foldersAbove(`${path}/`).some((each) => isCache(each.slice(0, -1)));
+  return found.flat().filter((path) => !path.endsWith("/") && !isInCache(path));
+}
+async function withNamed(raw, tree, paths2) {
+  const named2 = await namedAmong(raw, paths2);
+  if (named2.length === 0) return tree;
+  return withScratchIndex(raw, async (folder) => {
+    await git(["read-tree", tree], folder);
+    await addToIndex(await filesUnder(folder, named2), folder);
+    return treeOfIndex(folder);
+  });
+}
+
+// lib/git/rules.ts
+var RULES = /(^|\/)\.git(ignore|attributes)$/;
+async function withRulesOf(repository, tree, work) {
+  const { raw, root, shadow } = repository;
+  const own = await repository.usersTree();
+  if (!(await differences(raw, own, tree)).some(({ path }) => RULES.test(path))) return work(root);
+  const folder = await mkdtemp(join10(shadow.directory, "index-"));
+  try {
+    await withScratchIndex(raw, async ({ index }) => {
+      const options = folderAt(raw, folder, index);
+      await git(["read-tree", tree], options);
+      await writeFromIndex(
+        (await pathsFrom(["ls-files", "-z"], options)).filter((path) => RULES.test(path)),
+        options
+      );
+    });
+    return await work(folder);
+  } finally {
+    await rm3(folder, { recursive: true, force: true });
+  }
+}
+var inFolder = ({ raw }, folder) => ({
+  ...raw,
+  cwd: folder,
+  env: { ...raw.env, GIT_WORK_TREE: folder }
+});
+function ignoredAt(repository, tree, user) {
+  return withRulesOf(repository, tree, async (folder) => {
+    if (folder === repository.root) return user;
+    const isPackage = (path) => !!dependencyFolderOf(path) || path.split("/").some(isPackageFolder);
+    const asked = [...user.signatures.keys()].filter((path) => !isPackage(path));
+    const kept2 = new Set(await ignoredAmong(inFolder(repository, folder), asked));
+    const signatures = new Map(
+      user.signatures.entries().filter(([path]) => kept2.has(path) || isPackage(path))
+    );
+    const holders = new Set(
+      asked.flatMap((path) => kept2.has(path) ? [] : [path, ...foldersAbove(path)])
+    );
+    return { ...user, signatures, tops: user.tops.filter((top) => !holders.has(top)) };
+  });
+}
+
+// lib/git/snapshots/prune.ts
+import { existsSync as existsSync12 } from "node:fs";
+import { readdir as readdir2, rm as rm4, stat as stat3, utimes as utimes4 } from "node:fs/promises";
+import { join as join12 } from "node:path";
+
+// lib/config/file-names.ts
+var isHidden = (file) => file.startsWith(".");
+var isMarkdown = (file) => /\.md$/i.test(file) && !isHidden(file);
+var meantName = (file) => isHidden(file) ? void 0 : /^(.+\.(?:md|ya?ml|json))\.txt$/i.exec(file)?.[1];
+function misnamedMarkdown(files) {
+  const present = new Set(files.map((file) => file.toLowerCase()));
+  return files.flatMap((file) => {
+    const meant = meantName(file);
+    return meant && isMarkdown(meant) && !present.has(meant.toLowerCase()) ? { file, meant } : [];
+  });
+}
+var misnamedSettings = (files) => files.find((file) => /^settings\.(ya?ml|json)$/i.test(meantName(file) ?? file));
+
+// lib/git/snapshots/user-tree.ts
+import { hash as hash2 } from "node:crypto";
+import { existsSync as existsSync11 } from "node:fs";
+import { rename as rename3, stat as stat2, utimes as utimes3 } from "node:fs/promises";
+import { join as join11 } from "node:path";
+
+// lib/git/snapshots/restless.ts
+var LOG = /\.(log|out|err|pid)([.-][\d.-]+)?$|(^|\/)logs?\/[^/]+$/i;
+var SOURCE = /\.([cm]?[jt]sx?|py|pyi|rs|go|java|kts?|rb|php|cs|[ch](pp)?|cc|swift|sh|sql|vue|svelte|html|s?css|md|json|ya?ml|toml|xml|lock|mod|sum)$/i;
+var REST_MS = 1e4;
+var STALE_MS = 6e4;
+var MOST_CONSIDERED = 100;
+var isLog = (path) => LOG.test(path) && !SOURCE.test(path);
+var RestlessFiles = class {
+  /** For each file that is being passed over, when the snapshots' version was last current. */
+  #currentAt = /* @__PURE__ */ new Map();
+  #changedLastTime = /* @__PURE__ */ new Set();
+  #due = () => false;
+  #lookedAt = 0;
+  /** The next snapshot reads these as they are, or all files if none are given. */
+  refresh(paths2) {
+    const [earlier, wanted] = [this.#due, paths2 && new Set(paths2)];
+    this.#due = (path) => !wanted || wanted.has(path) || earlier(path);
+  }
+  /** Which of the edited files a snapshot leaves as it has them. */
+  async among(root, edited, isForNewTask) {
+    const now = Date.now();
+    const currentAt = (path) => this.#currentAt.get(path) ?? this.#lookedAt;
+    const isRestless = (path) => {
+      const isBusy2 = now - (entryAt(root, path)?.mtimeMs ?? 0) < REST_MS;
+      if (isForNewTask && (!isBusy2 || now - currentAt(path) > STALE_MS)) return false;
+      return isLog(path) || isBusy2 && this.#changedLastTime.has(path) && !SOURCE.test(path);
+    };
+    const unasked = edited.filter((path) => !this.#due(path));
+    const suspects = unasked.filter(isRestless).slice(0, MOST_CONSIDERED);
+    const list2 = ["ls-files", "-z", "--", ...suspects.map(readable)];
+    const tracked = suspects.length > 0 ? await pathsFrom(list2, { cwd: root }) : [];
+    const restless = suspects.filter((path) => !tracked.includes(path));
+    const times = restless.map((path) => [path, currentAt(path)]);
+    this.#currentAt.clear();
+    for (const [path, time] of times) this.#currentAt.set(path, time);
+    this.#changedLastTime = new Set(unasked);
+    this.#due = () => false;
+    this.#lookedAt = now;
+    return new Set(restless);
+  }
+};
+
+// lib/git/snapshots/user-tree.ts
+var TREE_KEPT_MS = 6e4;
+var UserTree = class {
+  #rules = /* @__PURE__ */ new Map();
+  /** The latest tree, and the signature of the index that holds it. Another host may replace that. */
+  #last = /* @__PURE__ */ new Map();
+  restless = new RestlessFiles();
+  /** The tree of the files as they are now, untracked ones included. Call with the tree locked. */
+  snapshot(shadow, raw, within2, isForNewTask = false) {
+    const omit = ({ edited }) => this.restless.among(shadow.root, edited, isForNewTask);
+    return withScratchIndex(withoutHistory(raw), async (folder) => {
+      const { index } = userFolder(shadow, raw, within2);
+      const known2 = existsSync11(index) ? this.#rules.get(within2) : void 0;
+      const last2 = this.#last.get(within2);
+      const isOwn2 = last2?.index === signatureAt(index, "") && Date.now() < (last2?.until ?? 0);
+      await copyIndex(index, folder.index);
+      const seen = await updateIndex(folder, { within: within2, omit });
+      const rules = known2 && await stillHold(shadow, known2, seen) ? known2 : await followIgnoreRules(shadow, folder, within2);
+      const isSame = seen.length === 0 && rules === known2;
+      const written = isSame && isOwn2 && last2 ? last2 : { tree: await treeOfIndex(folder), until: Date.now() + TREE_KEPT_MS };
+      const { mtime } = await stat2(folder.index);
+      if (isSame) await utimes3(index, mtime, mtime);
+      else await rename3(folder.index, index);
+      this.#rules.set(within2, rules);
+      this.#last.set(within2, { ...written, index: signatureAt(index, "") });
+      return written.tree;
+    });
+  }
+};
+function userFolder({ directory, root }, raw, within2) {
+  const name2 = hash2("sha256", within2).slice(0, 12);
+  return folderAt(raw, root, join11(directory, "raw", `${KEPT_INDEX}${name2}`));
+}
+var KEPT_INDEX = "user-index-";
+async function stillHold(shadow, rules, seen) {
+  for (const [file, signature] of rules.sources)
+    if (signatureAt(file, "") !== signature) return false;
+  if (seen.some((path) => path.endsWith(".gitignore") || rules.paths.has(path))) return false;
+  for (const path of rules.absent) {
+    await pace();
+    if (fileAt(shadow.root, path)) return false;
+  }
+  return true;
+}
+async function followIgnoreRules(shadow, folder, within2) {
+  const [forced, held] = await Promise.all([forcedFiles(shadow, folder), ignoredIn(folder)]);
+  const isHeld = new Set(held);
+  const [missing, absent] = [[], []];
+  for (const path of forced.paths) {
+    await pace();
+    if (isHeld.has(path) || !inScope([toRaw(within2)], path)) continue;
+    (fileAt(shadow.root, path) ? missing : absent).push(path);
+  }
+  await dropFromIndex(
+    held.filter((path) => !forced.paths.has(path)),
+    folder
+  );
+  await addToIndex(missing, folder);
+  return { ...forced, absent };
+}
+
+// lib/git/snapshots/prune.ts
+var namesOrNone = async (folder) => existsSync12(folder) ? (await readdir2(folder)).filter((name2) => !isHidden(name2)) : [];
+async function isIdle(path, idleSince) {
+  return ((await stat3(path).catch(() => void 0))?.mtimeMs ?? idleSince) < idleSince;
+}
+async function removeIdleIn(folder, idleSince) {
+  for (const name2 of await namesOrNone(folder)) {
+    if (await isIdle(join12(folder, name2), idleSince))
+      await rm4(join12(folder, name2), { recursive: true, force: true });
+  }
+}
+async function objectsInUse(directory) {
+  const raw = join12(directory, "raw");
+  const env = { GIT_DIR: raw, GIT_OBJECT_DIRECTORY: join12(directory, "objects") };
+  const ids = /* @__PURE__ */ new Set();
+  for (const name2 of (await namesOrNone(raw)).filter((each) => each.startsWith(KEPT_INDEX))) {
+    await withScratchIndex({ cwd: raw, env }, async (options) => {
+      await copyIndex(join12(raw, name2), options.index);
+      const tree = await treeOfIndex(options);
+      const list2 = ["rev-list", "--objects", "--no-object-names", "--missing=allow-any", tree];
+      for (const id2 of (await gitText(list2, options)).split("\n")) {
+        await pace();
+        ids.add(id2);
+      }
+    });
+  }
+  return ids;
+}
+async function pruneObjects(directory, idleSince) {
+  const objects = join12(directory, "objects");
+  const inUse = await objectsInUse(directory);
+  const now = /* @__PURE__ */ new Date();
+  for (const folder of (await namesOrNone(objects)).filter((name2) => name2.length === 2)) {
+    for (const name2 of await namesOrNone(join12(objects, folder))) {
+      const path = join12(objects, folder, name2);
+      if (inUse.has(folder + name2)) await utimes4(path, now, now);
+      else if (await isIdle(path, idleSince)) await rm4(path, { force: true });
+    }
+  }
+}
+async function pruneScratch(directory, idleSince) {
+  for (const folder of [directory, join12(directory, "raw")]) {
+    for (const name2 of (await namesOrNone(folder)).filter((each) => each.startsWith("index-"))) {
+      const entry = entryAt(folder, name2);
+      if (entry && entry.ctimeMs < idleSince)
+        await rm4(join12(folder, name2), { recursive: true, force: true });
+    }
+  }
+}
+async function pruneSnapshots(home, idleSince) {
+  await removeIdleIn(home, idleSince);
+  for (const name2 of await namesOrNone(home)) {
+    await pruneScratch(join12(home, name2), idleSince);
+    if (!existsSync12(join12(home, name2, "refs/pulls")))
+      await pruneObjects(join12(home, name2), idleSince);
+  }
+}
+
+// lib/git/branches.ts
+var MOST_KEPT = 100;
+var KEPT_MS2 = 36e5;
+var refOfBranch = (name2) => `refs/heads/${name2}`;
+var tipOfBranch = ({ root: cwd }, name2) => commitOf(refOfBranch(name2), { cwd });
+async function isCheckedOut({ shadow: { commonDirectory }, root: cwd }, name2) {
+  const ref = await gitText(["symbolic-ref", "--quiet", refOfBranch(name2)], { cwd, tolerate: [1, 128] }) || refOfBranch(name2);
+  const linked = join13(commonDirectory, "worktrees");
+  const homes = [commonDirectory, ...(await namesOrNone(linked)).map((each) => join13(linked, each))];
+  const isAmid = homes.flatMap((home) => BRANCH_FILES.map((file) => join13(home, file))).some((file) => existsSync13(file) && [name2, ref].includes(readFileSync7(file, "utf8").trim()));
+  return isAmid || splitZ(await git(["worktree", "list", "--porcelain", "-z"], { cwd })).includes(`branch ${ref}`);
+}
+async function moveBranch(repository, name2, from, to) {
+  const ref = refOfBranch(name2);
+  try {
+    await git(["update-ref", "-m", "dsh-sisyphus", ...to ? [ref, to] : ["-d", ref], from ?? ""], {
+      cwd: repository.root
+    });
+    return true;
+  } catch (error) {
+    if (await tipOfBranch(repository, name2) === from) throw error;
+    return false;
+  }
+}
+async function readFiles(repository, commit) {
+  const { raw, shadow, root } = repository;
+  const near = repository.lastTree ?? await repository.usersTree();
+  const all = await differences(withHistory(raw, shadow), near, commit);
+  const submodules = all.filter(({ after }) => after.mode === SUBMODULE).map(({ path }) => path);
+  const changed = all.filter(({ path }) => !inScope(submodules, path));
+  const paths2 = changed.filter(({ after }) => after.mode !== ABSENT).map(({ path }) => path);
+  const scratch = await mkdtemp2(join13(shadow.directory, "index-"));
+  try {
+    const files = join13(scratch, "files");
+    await mkdir3(files);
+    const users = {
+      cwd: root,
+      env: { GIT_INDEX_FILE: join13(scratch, "index") },
+      config: { "core.splitIndex": "false", "core.sparseCheckout": "false" }
+    };
+    await git(["read-tree", commit], users);
+    const input2 = Buffer.from(paths2.map((path) => `${path}\0`).join(""), "latin1");
+    await git(["checkout-index", `--prefix=${files}/`, "-z", "--stdin"], { ...users, input: input2 });
+    return await withScratchIndex(raw, async ({ index }) => {
+      const folder = folderAt(raw, files, index);
+      await git(["read-tree", near], folder);
+      await setInIndex(changed.map(asAfter), folder);
+      await addToIndex(paths2, folder);
+      return treeOfIndex(folder);
+    });
+  } finally {
+    await rm5(scratch, { recursive: true, force: true });
+  }
+}
+var trees = /* @__PURE__ */ new Map();
+function rememberFiles({ key }, commit, tree) {
+  const name2 = `${key} ${commit}`;
+  const forget = () => void trees.delete(name2);
+  trees.set(name2, tree);
+  tree.then(() => setTimeout(forget, KEPT_MS2).unref(), forget);
+  for (const oldest of trees.keys()) if (trees.size > MOST_KEPT) trees.delete(oldest);
+  return tree;
+}
+var filesAt = (repository, commit) => commit ? trees.get(`${repository.key} ${commit}`) ?? rememberFiles(repository, commit, readFiles(repository, commit)) : gitText(["mktree"], repository.raw);
+function atTarget(repository, { commitsTo: branch, startsFrom, commit: start } = {}) {
+  if (!branch) return repository;
+  const look = async () => {
+    const commit = await tipOfBranch(repository, branch) ?? (startsFrom && await tipOfBranch(repository, startsFrom) || start);
+    return { tree: await filesAt(repository, commit), head: { branch, commit } };
+  };
+  return {
+    ...repository,
+    branch,
+    look,
+    mark: async () => (await look()).tree,
+    listIgnored: async () => ignoredAt(repository, (await look()).tree, await repository.listIgnored()),
+    exclusively: (work) => work(look),
+    get lastTree() {
+      return repository.lastTree;
+    }
+  };
+}
+var SUBJECTS_READ = 20;
+async function recentSubjects({ root: cwd }, commit = "HEAD") {
+  const log = [
+    "log",
+    `-${SUBJECTS_READ}`,
+    "--no-merges",
+    "--no-show-signature",
+    "--format=%s",
+    "--invert-grep",
+    "--grep=^Proof: ",
+    commit,
+    "--"
+  ];
+  return (await gitText(log, { cwd, tolerate: [128] })).split("\n").filter(Boolean);
+}
+async function startOfBranch({ root: cwd }, name2) {
+  const [remote, another] = (await gitText(["for-each-ref", "--format=%(objectname)", `refs/remotes/*/${name2}`], { cwd })).split("\n");
+  return remote && !another ? remote : commitOf("HEAD", { cwd });
+}
+
+// lib/landing/branch.ts
+import { join as join14 } from "node:path";
+
+// lib/git/encrypted.ts
 var ENCRYPTING_FILTER = /crypt|sops|secret|agebox|^age$/i;
 async function markedAmong(options, paths2, ...flags) {
   const input2 = Buffer.from(`${paths2.join("\0")}\0`);
@@ -4221,78 +4944,16 @@ async function markedAmong(options, paths2, ...flags) {
     (_, index) => index % 3 === 0 && ENCRYPTING_FILTER.test(fields[index + 2] ?? "")
   );
 }
-async function encryptedAmong(options, trees, paths2) {
+async function encryptedAmong(options, trees2, paths2) {
   if (paths2.length === 0) return /* @__PURE__ */ new Set();
   const inTree = (tree) => withScratchIndex(options, async (scratch) => {
     await git(["read-tree", tree], scratch);
     return markedAmong(scratch, paths2, "--cached");
   });
-  return new Set((await Promise.all([markedAmong(options, paths2), ...trees.map(inTree)])).flat());
+  return new Set((await Promise.all([markedAmong(options, paths2), ...trees2.map(inTree)])).flat());
 }
 
-// lib/workspace/diff.ts
-var MOST_TEXT_MB = 16;
-var STATUSES2 = {
-  A: "added",
-  D: "deleted",
-  R: "renamed"
-};
-var pathsOf = ({ path, from }) => from ? [path, from] : [path];
-async function plainChangesBetween(options, [before, after], only) {
-  if (only?.length === 0) return [];
-  const pathspecs = only && only.join(" ").length < 2e4 ? only : [];
-  const config = { ...options.config, "core.bigFileThreshold": `${MOST_TEXT_MB}m` };
-  const diff = (...format) => git(["diff-tree", "-r", "-M", ...format, before, after, "--", ...pathspecs], {
-    ...options,
-    config
-  });
-  const [names2, text4] = await Promise.all([
-    diff("-z", "--name-status"),
-    diff("-p", "--no-ext-diff", "--no-textconv")
-  ]);
-  const fields = splitZ(names2).values();
-  const patches = text4.toString().split(/(?<=\n)(?=diff --git )/).values();
-  const next = (items) => items.next().value ?? "";
-  const changes = [];
-  for (const [code = ""] of fields) {
-    const from = code === "R" ? next(fields) : void 0;
-    const patch = next(patches) + (code === "T" ? next(patches) : "");
-    const isBinary = patch.includes("\nBinary files ") && !patch.includes("\n@@ ");
-    changes.push({
-      path: next(fields),
-      from,
-      status: STATUSES2[code] ?? "modified",
-      isBinary,
-      patch
-    });
-  }
-  const wanted = only && new Set(only);
-  return changes.filter((change) => !wanted || pathsOf(change).some((path) => wanted.has(path)));
-}
-async function changesBetween(options, trees, only) {
-  const changes = await plainChangesBetween(options, trees, only);
-  const encrypted = await encryptedAmong(options, trees, changes.flatMap(pathsOf));
-  return changes.map((change) => {
-    if (!pathsOf(change).some((path) => encrypted.has(path))) return change;
-    const title = change.patch.slice(0, change.patch.indexOf("\n") + 1);
-    return {
-      ...change,
-      isBinary: true,
-      patch: `${title}(${change.status}; encrypted, so not shown)
-`
-    };
-  });
-}
-
-// lib/workspace/marks.ts
-var markOf = (tree, commit) => commit ? `${tree}@${commit}` : tree;
-function readMark(mark) {
-  const [tree = "", commit] = mark.split("@");
-  return { tree, commit };
-}
-var treeOf = (mark) => readMark(mark).tree;
-
-// lib/workspace/merge.ts
+// lib/git/merge.ts
 var identity = (name2, email) => ({
   GIT_AUTHOR_NAME: name2,
   GIT_AUTHOR_EMAIL: email,
@@ -4317,7 +4978,7 @@ var NO_USER_CONFIG = {
   GIT_CONFIG_COUNT: "0",
   GIT_CONFIG_PARAMETERS: ""
 };
-async function merge2(raw, { base, ours, theirs }) {
+async function merge(raw, { base, ours, theirs }, style = "merge") {
   if (base === ours) return { tree: theirs, conflicts: [] };
   if (base === theirs || ours === theirs) return { tree: ours, conflicts: [] };
   const fork = await commitTree(raw, base, "base");
@@ -4327,7 +4988,7 @@ async function merge2(raw, { base, ours, theirs }) {
   const config = {
     ...raw.config,
     "merge.directoryRenames": "false",
-    "merge.conflictStyle": "merge"
+    "merge.conflictStyle": style
   };
   const args = ["merge-tree", "--write-tree", "--name-only", "--no-messages", "-z", ...sides];
   const options = { ...raw, config, env: { ...raw.env, ...NO_USER_CONFIG }, tolerate: [1] };
@@ -4335,8 +4996,465 @@ async function merge2(raw, { base, ours, theirs }) {
   return { tree, conflicts };
 }
 
-// lib/workspace/changes.ts
-var rebase = (from, to, file) => slashedPath(to, join8(from, file)) + (file.endsWith("/") ? "/" : "");
+// lib/git/settle.ts
+import { isDeepStrictEqual } from "node:util";
+import { parse as parseToml } from "smol-toml";
+import { parseAllDocuments } from "yaml";
+
+// lib/config/validation.ts
+var isRecord = (value) => typeof value === "object" && value !== null && !Array.isArray(value);
+function withoutNulls(value) {
+  if (Array.isArray(value)) return value.map(withoutNulls);
+  if (!isRecord(value)) return value;
+  const entries = Object.entries(value).filter(([, item]) => item !== null && item !== void 0);
+  return Object.fromEntries(entries.map(([key, item]) => [key, withoutNulls(item)]));
+}
+function describeIssue(issue) {
+  const path = issue.path.join(".");
+  if (issue.code === "unrecognized_keys") {
+    const keys = issue.keys.map((key) => quote(path ? `${path}.${key}` : key));
+    return `unknown key ${keys.slice(0, 5).join(", ")}`;
+  }
+  const expected = issue.message.replace(/^Invalid (input|option): |, received \w+$/g, "");
+  const state = issue.input === void 0 ? "is missing" : `is ${quote(issue.input)}`;
+  return `${path || "the value"} ${state} (${expected})`;
+}
+function ruleOf2(issue) {
+  if (issue.code === "too_big")
+    return {
+      rule: typeof issue.input === "number" ? "atMost" : "tooLong",
+      limit: Number(issue.maximum)
+    };
+  if (issue.code === "too_small" && typeof issue.input === "number")
+    return { rule: issue.inclusive ? "atLeast" : "above", limit: Number(issue.minimum) };
+  if (issue.code !== "invalid_type") return { rule: "other" };
+  if (issue.input === void 0) return { rule: "missing" };
+  if (issue.expected === "int") return { rule: "whole" };
+  return { rule: issue.expected === "number" ? "number" : "other" };
+}
+var Invalid = class extends Refusal {
+  /** Paths, joined by dots. */
+  fields;
+  issues;
+  constructor(code, message, fields, issues = []) {
+    super(code, message);
+    this.fields = fields;
+    this.issues = issues;
+  }
+};
+function validate(schema, input2, subject) {
+  const parsed = schema.safeParse(withoutNulls(input2), { reportInput: true });
+  if (parsed.success) return parsed.data;
+  const issues = parsed.error.issues.slice(0, 5);
+  throw new Invalid(
+    subject.code,
+    `${subject.title}: ${issues.map(describeIssue).join("; ")}. ${subject.nextStep}`,
+    issues.map(({ path }) => path.join(".")),
+    issues.map((issue) => ({ path: issue.path.map(String), ...ruleOf2(issue) }))
+  );
+}
+
+// lib/git/settle.ts
+var DEFINITION = /^([ \t]*)(?:(?:(?:export|pub|async) +)*(?:def|class|function|func|fn|const|let|var) +(\w+)|(\w+) *=(?!=)|(["'][^"'\n]+["']) *:)/gm;
+function namesIn2(text4) {
+  const indents = text4.match(/^[ \t]*(?=\S)/gm) ?? [];
+  const least = indents.reduce((most, { length }) => Math.min(most, length), Infinity);
+  const outermost = text4.matchAll(DEFINITION).filter(([, indent]) => indent?.length === least);
+  return new Set(outermost.map(([, , declared, assigned, key]) => declared ?? assigned ?? key));
+}
+var keepBoth = ({ base, ours, theirs }) => base === "" && namesIn2(ours).isDisjointFrom(namesIn2(theirs)) ? ours + theirs : void 0;
+function without(text4, lines2) {
+  const [before = "", after, ...more] = `
+${text4}`.split(`
+${lines2}`);
+  return after === void 0 || more.length > 0 ? void 0 : `${before}
+${after}`.slice(1);
+}
+var takeOut = ({ base, ours, theirs }) => {
+  if (base === "" || ours !== "" && theirs !== "") return void 0;
+  return without(ours + theirs, base);
+};
+var HUNK = /^<{7} [0-9a-f]{40,}\r?\n(.*?)^\|{7} [^\n]*\n(.*?)^={7}\r?\n(.*?)^>{7} [0-9a-f]{40,}\r?\n/gms;
+function byLines(marked, rule) {
+  let isSettled = marked.search(HUNK) >= 0;
+  const text4 = marked.replace(HUNK, (whole, ours, base, theirs) => {
+    const merged = /^={7}\r?$/m.test(theirs) ? void 0 : rule({ base, ours, theirs });
+    isSettled &&= merged !== void 0;
+    return merged ?? whole;
+  });
+  return isSettled ? text4 : void 0;
+}
+var CLASH = /* @__PURE__ */ Symbol("both sides changed one value");
+function byKeys(base, ours, theirs) {
+  if (isDeepStrictEqual(base, ours)) return theirs;
+  if (isDeepStrictEqual(base, theirs) || isDeepStrictEqual(ours, theirs)) return ours;
+  const old = base ?? {};
+  if (!isRecord(old) || !isRecord(ours) || !isRecord(theirs)) return CLASH;
+  const isSorted = (table) => isDeepStrictEqual(Object.keys(table), Object.keys(table).sort());
+  const keys = [.../* @__PURE__ */ new Set([...Object.keys(ours), ...Object.keys(theirs)])];
+  const tables = [old, ours, theirs].map((table) => new Map(Object.entries(table)));
+  const entries = (isSorted(ours) && isSorted(theirs) ? keys.sort() : keys).map((key) => {
+    const [a, b, c] = tables.map((table) => table.get(key));
+    return [key, byKeys(a, b, c)];
+  });
+  return entries.some(([, value]) => value === CLASH) ? CLASH : Object.fromEntries(entries);
+}
+function asJson([base = "", ours = "", theirs = ""]) {
+  const indent = /^[ \t]+/m.exec(ours)?.[0];
+  const print = (value) => (JSON.stringify(value, void 0, indent) + (ours.endsWith("\n") ? "\n" : "")).replaceAll(
+    "\n",
+    ours.includes("\r\n") ? "\r\n" : "\n"
+  );
+  try {
+    const [old, own, other] = [base, ours, theirs].map((text4) => JSON.parse(text4));
+    const merged = byKeys(old, own, other);
+    return merged !== CLASH && print(own) === ours && print(other) === theirs ? print(merged) : void 0;
+  } catch {
+    return void 0;
+  }
+}
+function isWellFormed(path, text4) {
+  try {
+    if (path.endsWith(".toml")) parseToml(text4);
+    return !/\.ya?ml$/.test(path) || parseAllDocuments(text4).every(({ errors }) => errors.length === 0);
+  } catch {
+    return false;
+  }
+}
+async function mergeAndSettle(raw, sides, rule, mayTry = () => true) {
+  const merged = await merge(raw, sides);
+  const tried = merged.conflicts.filter(mayTry);
+  if (tried.length === 0) return { ...merged, settled: [] };
+  const byPath = async (tree) => new Map((await differences(raw, sides.base, tree)).map((each) => [readable(each.path), each]));
+  const [ours, theirs, marked] = await Promise.all(
+    [sides.ours, sides.theirs, (await merge(raw, sides, "diff3")).tree].map(byPath)
+  );
+  const read3 = async ({ id: id2 }) => (await git(["cat-file", "blob", id2], raw)).toString("latin1");
+  const entries = [];
+  for (const path of tried) {
+    const [own, other, both] = [ours, theirs, marked].map((side) => side?.get(path));
+    if (!own || !other || !both || own.before.mode === ABSENT) continue;
+    if (!own.after.mode.startsWith("100") || own.after.mode !== other.after.mode) continue;
+    const text4 = path.endsWith(".json") ? asJson(await Promise.all([own.before, own.after, other.after].map(read3))) : byLines(await read3(both.after), rule);
+    if (text4 === void 0 || !isWellFormed(path, Buffer.from(text4, "latin1").toString())) continue;
+    const id2 = await gitText(["hash-object", "-w", "--stdin"], {
+      ...raw,
+      input: Buffer.from(text4, "latin1")
+    });
+    entries.push({ ...own.after, id: id2, path: own.path });
+  }
+  const settled = entries.map(({ path }) => readable(path));
+  return {
+    settled,
+    tree: entries.length > 0 ? await withEntries(raw, merged.tree, entries) : merged.tree,
+    conflicts: merged.conflicts.filter((path) => !settled.includes(path))
+  };
+}
+
+// lib/landing/branch.ts
+var MOST_MB = 2e3;
+var Entangled = class extends Error {
+  index;
+  files;
+  constructor(index, files) {
+    super(`The change conflicts with HEAD in ${files.join(", ")}.`);
+    this.index = index;
+    this.files = files;
+  }
+};
+async function requireBranchName(cwd, name2) {
+  const ref = refOfBranch(name2);
+  const valid = await gitText(["check-ref-format", "--normalize", ref], { cwd, tolerate: [1] });
+  if (valid !== ref || name2.startsWith("-") || name2 === "HEAD")
+    throw new Refusal(
+      "bad_argument",
+      `${quote(name2)} is no branch name that git accepts. Choose another.`
+    );
+  const branches = await gitText(["for-each-ref", "--format=%(refname)", "refs/heads"], { cwd });
+  const rival = branches.split("\n").find((other) => other.startsWith(`${ref}/`) || other && ref.startsWith(`${other}/`));
+  if (rival)
+    throw new Refusal(
+      "duplicate_id",
+      `Git cannot have ${quote(name2)} beside the branch ${quote(rival.slice("refs/heads/".length))}. Choose another name.`
+    );
+}
+async function requireNewName(cwd, name2) {
+  await requireBranchName(cwd, name2);
+  const ref = refOfBranch(name2);
+  const current = await gitText(["symbolic-ref", "--quiet", "HEAD"], { cwd, tolerate: [1] });
+  if (current === ref || await commitOf(ref, { cwd }))
+    throw new Refusal("duplicate_id", say("no.branchName", { name: quote(name2) }));
+}
+async function submodulesOf({ raw }, tree) {
+  const entries = await pathsFrom(["ls-tree", "-r", "-d", "-z", tree], raw);
+  return entries.filter((entry) => entry.startsWith(SUBMODULE)).map((entry) => entry.slice(entry.indexOf("	") + 1));
+}
+var isInNested = (root, path) => foldersAbove(path).some((folder) => folder !== "" && entryAt(root, `${folder}.git`));
+async function ignoredAndUntracked(repository, tree, changed) {
+  const { raw } = repository;
+  const paths2 = changed.map(({ path }) => path);
+  const ignored = await ignoredAmong(inFolder(repository, repository.rules), paths2);
+  if (ignored.length === 0) return /* @__PURE__ */ new Set();
+  const tracked = new Set(await pathsInTree(raw, tree));
+  return new Set(ignored.filter((path) => !tracked.has(path)));
+}
+var contentOf = (raw, name2) => git(["cat-file", "blob", name2], { ...raw, mostOutputMb: MOST_MB });
+async function asCommitted({ raw, root, shadow, rules }, tree, entry) {
+  if (!entry.mode.startsWith("100")) return entry;
+  const path = readable(entry.path);
+  const input2 = await contentOf(raw, entry.id);
+  const id2 = await gitText(["hash-object", "-w", "--stdin", `--path=${path}`], {
+    input: input2,
+    cwd: rules,
+    env: {
+      GIT_OBJECT_DIRECTORY: join14(shadow.directory, "objects"),
+      ...rules !== root && {
+        GIT_DIR: shadow.gitDirectory,
+        GIT_WORK_TREE: rules,
+        GIT_INDEX_FILE: join14(rules, "no-index")
+      }
+    },
+    config: { "core.safecrlf": "false" }
+  });
+  if (id2 === entry.id || !input2.includes("\r\n")) return { ...entry, id: id2 };
+  const [listed2 = ""] = await pathsFrom(["ls-tree", "-z", tree, "--", path], raw);
+  const [, kind, committed = ""] = listed2.split(/[ \t]/, 3);
+  const keepsCrlf = kind === "blob" && (await contentOf(raw, committed)).includes("\r\n") && (await contentOf(raw, id2)).toString("latin1") === input2.toString("latin1").replaceAll("\r\n", "\n");
+  return keepsCrlf ? entry : { ...entry, id: id2 };
+}
+async function sideOf(repository, tree, changed, side) {
+  const entries = [];
+  for (const { path, [side]: entry } of changed)
+    entries.push(await asCommitted(repository, tree, { ...entry, path }));
+  return entries;
+}
+async function requireEncrypted({ shadow }, trees2, changed, stored) {
+  const unfiltered = changed.filter(({ after }, index) => after.mode.startsWith("100") && after.id === stored[index]?.id).map(({ path }) => readable(path));
+  const [plain] = await encryptedAmong(shadow.options, trees2, unfiltered);
+  if (plain === void 0) return;
+  throw new Refusal(
+    "wrong_state",
+    `Nothing was committed: ${quote(plain)} is to be encrypted, but git would store it as plain text. Unlock the repository first.`
+  );
+}
+async function commitAsUser({ root: cwd, shadow }, [before, tree], message, parents) {
+  const input2 = Buffer.from(`${tree}
+^${before}
+`);
+  const pack = await git(["pack-objects", "--quiet", "--revs", "--stdout"], {
+    ...shadow.options,
+    input: input2,
+    mostOutputMb: MOST_MB
+  });
+  await git(["unpack-objects", "-q"], { cwd, input: pack });
+  const [ident, signs] = await Promise.all([
+    gitText(["var", "GIT_AUTHOR_IDENT"], { cwd, tolerate: [128] }),
+    gitText(["config", "--type=bool", "commit.gpgsign"], { cwd, tolerate: [1] })
+  ]);
+  const [, name2, email] = /^(.*) <(.*)>/.exec(ident) ?? [];
+  return gitText(
+    [
+      "commit-tree",
+      signs === "true" ? "-S" : "--no-gpg-sign",
+      ...parents.flatMap((parent) => parent ? ["-p", parent] : []),
+      tree
+    ],
+    {
+      cwd,
+      env: name2 && email ? identity(name2, email) : OWN_IDENTITY,
+      config: { "i18n.commitEncoding": "UTF-8" },
+      input: Buffer.from(`${cutSecrets(message).trimEnd()}
+`)
+    }
+  );
+}
+async function commitOnto(opened, parent, work, rules = opened.root) {
+  const repository = { ...opened, rules, raw: withHistory(opened.raw, opened.shadow) };
+  const { raw, root } = repository;
+  let tip = parent;
+  let tree = await gitText(parent ? ["rev-parse", `${parent}^{tree}`] : ["mktree"], raw);
+  const submodules = await submodulesOf(repository, tree);
+  const commits = [];
+  const [leftOut, ignored] = [/* @__PURE__ */ new Set(), /* @__PURE__ */ new Set()];
+  for (const [index, { message, changes, merges }] of work.entries()) {
+    const start = tree;
+    for (const trees2 of changes) {
+      const changed = await differences(raw, ...trees2);
+      const uncommittable = await ignoredAndUntracked(repository, tree, changed);
+      const { inner = [], own = [] } = Object.groupBy(
+        changed.filter(({ path }) => !uncommittable.has(path)),
+        ({ path }) => inScope(submodules, path) || isInNested(root, path) ? "inner" : "own"
+      );
+      for (const path of uncommittable) ignored.add(readable(path));
+      for (const { path } of inner) leftOut.add(readable(path));
+      const base = await withEntries(raw, tree, await sideOf(repository, tree, own, "before"));
+      const stored = await sideOf(repository, tree, own, "after");
+      await requireEncrypted(repository, trees2, own, stored);
+      const theirs = await withEntries(raw, base, stored);
+      const merged = await mergeAndSettle(raw, { base, ours: tree, theirs }, takeOut);
+      if (merged.conflicts.length > 0) throw new Entangled(index, merged.conflicts);
+      tree = merged.tree;
+    }
+    if (tree !== start) tip = await commitAsUser(repository, [start, tree], message, [tip, merges]);
+    commits.push(tree === start ? void 0 : tip);
+  }
+  return { commits, leftOut: [...leftOut], ignored: [...ignored] };
+}
+async function makeBranch(repository, name2, work) {
+  const cwd = repository.root;
+  await requireNewName(cwd, name2);
+  const made = await commitOnto(repository, await commitOf("HEAD", { cwd }), work);
+  const tip = made.commits.findLast(Boolean);
+  if (tip && !await moveBranch(repository, name2, void 0, tip)) await requireNewName(cwd, name2);
+  return made;
+}
+
+// lib/app/workspace.ts
+import { existsSync as existsSync14 } from "node:fs";
+function requireWorkspace(workspace) {
+  if (!existsSync14(workspace)) throw new Refusal("wrong_state", say("no.workspace", { workspace }));
+}
+async function requireRepository({ repositories }, workspace) {
+  if (!workspace) throw new Refusal("wrong_state", say("no.tasks"));
+  requireWorkspace(workspace);
+  const repository = await repositories.open(workspace);
+  if (repository) return repository;
+  throw new Refusal("wrong_state", say("no.git"));
+}
+
+// lib/app/admission/branches.ts
+var MOST_ASKED = 20;
+function namesOf(branch, fanOut) {
+  if (!branch.includes(PLACEHOLDER)) return [branch];
+  if (!fanOut)
+    throw new Refusal(
+      "bad_argument",
+      `branch has ${PLACEHOLDER}, but there are no items. Give each or eachFile.`
+    );
+  const names3 = fanOut.items.map(({ item }) => inBranch(branch, item));
+  const [twice] = [...Map.groupBy(names3, (name2) => name2.toLowerCase()).values()].find(
+    ({ length }) => length > 1
+  ) ?? [];
+  if (twice === void 0) return names3;
+  throw new Refusal(
+    "bad_argument",
+    `Two items would get the branch ${quote(twice)}. Give items that differ in more than punctuation or case.`
+  );
+}
+async function bindBranch(call, branch, { access, isolated, fanOut }) {
+  if (access === "write" && !isolated)
+    throw new Refusal(
+      "bad_argument",
+      "branch needs a git repository, and isolation left on. Leave it out."
+    );
+  const repository = await requireRepository(call, call.parent.workspace);
+  for (const name2 of namesOf(branch, fanOut).slice(0, MOST_ASKED)) {
+    await requireBranchName(repository.root, name2);
+    if (access === "write" && await isCheckedOut(repository, name2))
+      throw new Refusal("wrong_state", say("no.checkedOut", { branch: quote(name2) }), {
+        forModel: `${quote(name2)} is checked out, and is never moved under its files. Name another branch, or leave it out and commit afterwards.`
+      });
+  }
+  return {
+    isolated: true,
+    target: { commitsTo: branch, commit: await startOfBranch(repository, branch) }
+  };
+}
+function buildingOn(inputs, { access, isolated, target }) {
+  const targets = new Map(
+    inputs.flatMap((input2) => {
+      const branch = branchOf(input2);
+      return branch && input2.target && !branch.includes(PLACEHOLDER) ? [[branch, { ...input2.target, commit: commitsOf(input2).at(-1) ?? input2.target.commit }]] : [];
+    })
+  );
+  const [first, another] = [...targets.values()];
+  const own = target?.commitsTo;
+  if (!first || own && targets.has(own))
+    return { isolated, target: targets.get(own ?? "") ?? target };
+  if (another && access === "write")
+    throw new Refusal(
+      "bad_argument",
+      `It waits for work on several branches (${[...targets.keys()].map(quote).join(", ")}), and can build on only one. Give one of them as branch.`
+    );
+  if (another || access === "write" && !isolated) return { isolated, target };
+  return {
+    isolated: true,
+    target: own ? { ...target, commit: first.commit, startsFrom: first.commitsTo } : first
+  };
+}
+
+// lib/git/matching.ts
+import { glob } from "node:fs/promises";
+import { isAbsolute as isAbsolute3, join as join16, sep as sep2 } from "node:path";
+import picomatch from "picomatch";
+
+// lib/git/changes.ts
+import { join as join15 } from "node:path";
+
+// lib/git/diff.ts
+var MOST_TEXT_MB = 16;
+var STATUSES2 = {
+  A: "added",
+  D: "deleted",
+  R: "renamed"
+};
+var pathsOf = ({ path, from }) => from ? [path, from] : [path];
+async function plainChangesBetween(options, [before, after], only) {
+  if (only?.length === 0) return [];
+  const pathspecs = only && only.join(" ").length < 2e4 ? only : [];
+  const config = { ...options.config, "core.bigFileThreshold": `${MOST_TEXT_MB}m` };
+  const diff = (...format) => git(["diff-tree", "-r", "-M", ...format, before, after, "--", ...pathspecs], {
+    ...options,
+    config
+  });
+  const [names3, text4] = await Promise.all([
+    diff("-z", "--name-status"),
+    diff("-p", "--no-ext-diff", "--no-textconv")
+  ]);
+  const fields = splitZ(names3).values();
+  const patches = text4.toString().split(/(?<=\n)(?=diff --git )/).values();
+  const next = (items) => items.next().value ?? "";
+  const changes = [];
+  for (const [code = ""] of fields) {
+    const from = code === "R" ? next(fields) : void 0;
+    const patch = next(patches) + (code === "T" ? next(patches) : "");
+    const isBinary = patch.includes("\nBinary files ") && !patch.includes("\n@@ ");
+    changes.push({
+      path: next(fields),
+      from,
+      status: STATUSES2[code] ?? "modified",
+      isBinary,
+      patch
+    });
+  }
+  const wanted = only && new Set(only);
+  return changes.filter((change) => !wanted || pathsOf(change).some((path) => wanted.has(path)));
+}
+async function changesBetween(options, trees2, only) {
+  const changes = await plainChangesBetween(options, trees2, only);
+  const encrypted = await encryptedAmong(options, trees2, changes.flatMap(pathsOf));
+  return changes.map((change) => {
+    if (!pathsOf(change).some((path) => encrypted.has(path))) return change;
+    const title = change.patch.slice(0, change.patch.indexOf("\n") + 1);
+    return {
+      ...change,
+      isBinary: true,
+      patch: `${title}(${change.status}; encrypted, so not shown)
+`
+    };
+  });
+}
+
+// lib/git/marks.ts
+var markOf = (tree, commit) => commit ? `${tree}@${commit}` : tree;
+function readMark(mark) {
+  const [tree = "", commit] = mark.split("@");
+  return { tree, commit };
+}
+var treeOf = (mark) => readMark(mark).tree;
+
+// lib/git/changes.ts
+var rebase = (from, to, file) => slashedPath(to, join15(from, file)) + (file.endsWith("/") ? "/" : "");
 var toWorkspace = ({ root }, workspace, files) => root === workspace ? [...files] : files.map((file) => rebase(root, workspace, file));
 var fromWorkspace = ({ root }, workspace, files) => root === workspace ? [...files] : files.map((file) => rebase(workspace, root, file));
 async function filesBetween(repository, workspace, [from, to]) {
@@ -4367,12 +5485,12 @@ async function treesOf(repository, workspace, { from, to, files }) {
 }
 async function withoutSpan(repository, workspace, span, tree) {
   const [before, after] = await treesOf(repository, workspace, span);
-  return merge2(repository.raw, { base: after, ours: tree, theirs: before });
+  return mergeAndSettle(repository.raw, { base: after, ours: tree, theirs: before }, takeOut);
 }
 
-// lib/workspace/matching.ts
+// lib/git/matching.ts
 async function filesMatching(repository, workspace, pattern, most) {
-  const own = isAbsolute2(pattern) ? slashedPath(workspace, pattern) : pattern.replaceAll(sep2, "/").replace(/^\.\//, "");
+  const own = isAbsolute3(pattern) ? slashedPath(workspace, pattern) : pattern.replaceAll(sep2, "/").replace(/^\.\//, "");
   const matches2 = picomatch(own);
   const found = [];
   for await (const file of repository ? filesInGit(repository, workspace) : filesOnDisk(workspace, own)) {
@@ -4395,15 +5513,17 @@ async function* filesInGit(repository, workspace) {
 }
 async function* filesOnDisk(workspace, pattern) {
   const exclude = ({ name: name2 }) => name2 === "node_modules";
-  for await (const entry of glob2(pattern, { cwd: workspace, withFileTypes: true, exclude })) {
-    if (!entry.isDirectory()) yield slashedPath(workspace, join9(entry.parentPath, entry.name));
+  for await (const entry of glob(pattern, { cwd: workspace, withFileTypes: true, exclude })) {
+    if (!entry.isDirectory()) yield slashedPath(workspace, join16(entry.parentPath, entry.name));
   }
 }
 
 // lib/app/admission/text.ts
 function requireText(name2, text4, limit3) {
   if (text4.trim() === "") {
-    throw new Refusal("bad_argument", `${name2} is empty. Write it out and call again.`);
+    throw new Refusal("bad_argument", `${name2} is empty. Fill it in.`, {
+      forModel: `${name2} is empty. Write it out and call again.`
+    });
   }
   if (text4.length > limit3) {
     throw new Refusal(
@@ -4417,13 +5537,15 @@ function requireText(name2, text4, limit3) {
 var refuse = (message) => {
   throw new Refusal("bad_argument", message);
 };
-async function itemsOf(call, { each, eachFile }) {
+async function itemsOf(call, { each, eachFile, branch }) {
   if (eachFile === void 0)
     return each?.length ? each : refuse("each has no item. Give some, or leave it out.");
   if (each?.length) refuse("Give either each or eachFile.");
   const { workspace } = call.parent;
+  const repository = await call.repositories.open(workspace);
+  const target = repository && branch ? { commitsTo: branch, commit: await startOfBranch(repository, branch) } : {};
   const files = await filesMatching(
-    await call.repositories.open(workspace),
+    repository && atTarget(repository, target),
     workspace,
     eachFile,
     LIMITS.items
@@ -4451,12 +5573,12 @@ function requireUsable(items, { prompt }) {
   }
 }
 async function fanOutOf(call, request) {
-  const names2 = await itemsOf(call, request);
-  requireUsable(names2, request);
+  const names3 = await itemsOf(call, request);
+  requireUsable(names3, request);
   const { writes = [] } = request;
   const varies = writes.some((path) => path.includes(PLACEHOLDER));
   const items = [];
-  for (const [index, item] of names2.entries()) {
+  for (const [index, item] of names3.entries()) {
     await pace();
     const own = varies ? toScopes(call.parent.workspace, writes, (path) => path.replaceAll(PLACEHOLDER, () => item)) : void 0;
     items.push({ number: index + 1, item, writes: own });
@@ -4464,13 +5586,14 @@ async function fanOutOf(call, request) {
   return {
     items,
     areFiles: request.eachFile !== void 0,
-    shell: call.parent.shell
+    shell: call.sandbox.shell
   };
 }
 
 // lib/app/admission/ids.ts
 var ID_PATTERN = /^[\p{L}\p{N}_][\p{L}\p{M}\p{N}_ .:/-]*$/u;
 var RESERVED_ID = /^(all|sisyphus|help-\d+)$/;
+var isReservedId = (id2) => RESERVED_ID.test(keyOf(id2));
 function chooseId(draft, wanted) {
   if (wanted === void 0) {
     let number = draft.board.head.taskCount + 1;
@@ -4478,7 +5601,7 @@ function chooseId(draft, wanted) {
     return asTaskId(`t${number}`);
   }
   const id2 = wanted.trim();
-  if (id2.length > LIMITS.id || !ID_PATTERN.test(id2) || RESERVED_ID.test(keyOf(id2))) {
+  if (id2.length > LIMITS.id || !ID_PATTERN.test(id2) || isReservedId(id2)) {
     throw new Refusal(
       "bad_argument",
       `The id ${quote(wanted)} cannot be used. Take up to ${LIMITS.id} letters, digits and "_-.:/", other than "all", "sisyphus" and "help-<number>".`
@@ -4514,18 +5637,106 @@ function requireFreeIds(draft, group, fanOut) {
     );
 }
 
+// lib/contract/settings.ts
+import { z as z11 } from "zod";
+var MOST_SECONDS = 86400 * 7;
+var name = z11.string().trim().min(1).max(200);
+var limit2 = z11.number().positive();
+var price = z11.number().nonnegative();
+var HOST_RUNNER = "host";
+var runnerName = name.toLowerCase().regex(/^[a-z][\w-]*$/, 'must be one word of letters, digits, "-" or "_"');
+var listOf2 = (item, most) => z11.preprocess((value) => typeof value === "string" ? [value] : value, z11.array(item).max(most));
+var isOnRunner = ({ runner = [] }) => runner.some((each) => each !== HOST_RUNNER);
+var bindingSchema = z11.strictObject({
+  provider: name,
+  model: name,
+  reasoningEffort: name.toLowerCase(),
+  fallbacks: z11.array(z11.strictObject({ provider: name.optional(), model: name })).max(10),
+  /** The attempts at a task take these in turn. Any other task takes the first. */
+  runner: listOf2(runnerName, 4)
+}).partial().refine(({ provider, model }) => !provider || model, "a provider needs a model beside it").refine(
+  (binding) => !isOnRunner(binding) || !(binding.provider ?? binding.fallbacks),
+  "a runner takes no provider and no fallbacks"
+).refine(
+  ({ runner = [], model }) => runner.length < 2 || !model,
+  "several runners cannot share a model"
+);
+var roleBindingSchema = bindingSchema.safeExtend({
+  escalate: bindingSchema.refine(({ runner }) => !runner, "a child cannot change its runner").optional()
+});
+var command = z11.string().trim().max(4e3);
+var glob2 = z11.string().trim().min(1).max(500);
+var runnerSchema = z11.strictObject({
+  command: z11.array(z11.string().min(1)).min(1).max(100),
+  /** The names of the variables to pass on, which may end in `*`. */
+  env: listOf2(name, 100),
+  writable: listOf2(glob2, 100)
+}).partial();
+var projectSchema = z11.strictObject({
+  isolation: z11.string().trim().toLowerCase().pipe(z11.enum(ISOLATIONS)),
+  /** Empty means none. */
+  setup: command,
+  /** A project can only switch it on. */
+  approvePlans: z11.boolean(),
+  parallelChecks: z11.boolean(),
+  checks: listOf2(command.min(1), 20),
+  tests: listOf2(glob2, 200),
+  /** JUnit files that the checks write. */
+  reports: listOf2(glob2, 200),
+  protected: listOf2(glob2, 200)
+}).partial();
+var layerSchema = z11.strictObject({
+  ...projectSchema.shape,
+  slots: z11.int().min(1).max(256),
+  maxChildren: z11.int().min(1).max(1024),
+  providerSlots: z11.record(name.toLowerCase(), z11.int().min(1).max(1024)),
+  stallSeconds: limit2.max(MOST_SECONDS),
+  checkSeconds: limit2.max(MOST_SECONDS),
+  maxRework: z11.int().min(0).max(20),
+  maxDispatches: z11.int().min(1),
+  retentionDays: limit2,
+  budget: budgetSchema,
+  taskBudget: budgetSchema,
+  prices: z11.record(
+    name,
+    z11.strictObject({ input: price, cachedInput: price.optional(), output: price })
+  ),
+  roles: z11.record(name.toLowerCase(), roleBindingSchema),
+  runners: z11.record(runnerName, runnerSchema),
+  sandbox: z11.string().trim().toLowerCase().pipe(z11.enum(["auto", "off"])),
+  deniedCommands: z11.array(name).max(200),
+  trustedTools: z11.array(name).max(200),
+  lessons: z11.boolean(),
+  /** Empty means none. */
+  notify: command,
+  /** Empty means off. */
+  forge: z11.strictObject({
+    api: name,
+    listen: name,
+    user: name,
+    allow: listOf2(name, 1e3),
+    repositories: z11.record(name, z11.string().trim().min(1))
+  }).partial(),
+  reviewModels: z11.strictObject({ flagship: bindingSchema, workhorse: bindingSchema }).partial(),
+  trustedWorkspaces: z11.array(z11.string().trim().min(1)).max(200)
+}).partial();
+
 // lib/config/configured-models.ts
 function choicesIn({
   provider,
   model,
   reasoningEffort,
   fallbacks = [],
-  escalate
+  escalate,
+  runner = []
 }) {
+  const others = runner.filter((name2) => name2 !== HOST_RUNNER);
+  const [own] = others;
   return [
-    ...model ? [{ provider, model, reasoningEffort }] : [],
+    ...others.map((name2) => ({ runner: name2, model: name2 })),
+    ...model ? [{ provider, model, reasoningEffort, ...own && { runner: own } }] : [],
     ...fallbacks,
-    ...escalate ? choicesIn(escalate) : []
+    ...escalate ? choicesIn({ ...escalate, runner }) : []
   ];
 }
 function configuredModels({ roles, reviewModels }, roleFiles) {
@@ -4536,6 +5747,103 @@ function configuredModels({ roles, reviewModels }, roleFiles) {
   ];
   return bindings.flatMap((binding) => binding ? choicesIn(binding) : []);
 }
+
+// lib/core/model/source-files.ts
+var GENERATED_PATH = /(^|\/)(dist|build|vendor|generated|__generated__|__snapshots__|third_party)\/|\.(min\.(js|css)|map|snap|svg|pb\.go|generated\.\w+)$|_pb2(_grpc)?\.py$/i;
+var CODE2 = /\.([cm]?[jt]sx?|vue|svelte|pyi?|go|rs|java|kts?|scala|groovy|gradle|cs|fs|rb|php|swift|mm?|[ch](c|h|pp|xx)?|zig|dart|exs?|erl|hs|lua|pl|r|sql|(ba|z)?sh|ps1|tf)$/i;
+var isSourceFile = (path) => CODE2.test(path) && !GENERATED_PATH.test(path);
+
+// lib/core/text/to-reviewer.ts
+var amendedBrief = ({ prompt, amendments }) => amendments ? lines(prompt, "\nLater instructions, which take precedence:", ...amendments) : prompt;
+function excerpt(text4, size) {
+  const shown2 = page(text4, 0, size);
+  return lines(shown2.text, shown2.next !== void 0 && "(cut short here)");
+}
+var authorsReport = (author) => envelope(
+  "task-result",
+  { id: author.id, status: statusOf(author) },
+  ends(reportOf(attemptOf(author)), SHOWN.resultToTask).text
+);
+function testsWarning(author) {
+  const tests = changedTestsOf(author);
+  const meaning = proofOf(author) === "tests_changed" ? "The check fails with these tests as they were. Block the work unless the brief calls for each edit or removal:" : "These existing tests were edited or removed:";
+  return tests && lines(meaning, envelope("changes", {}, listed(tests, 200)));
+}
+var LOOK_AT = {
+  test_changed: "An existing test or its helper was altered or removed at these old lines. Block it if it now checks less than the brief allows:",
+  special_case: "This code seems to recognise a test or its input, and to give the expected answer. Block it unless it is right for other inputs too:",
+  loosened: "A runner, linter or type checker may now let more through here. Block it unless the brief calls for that:"
+};
+function whatToLookAt(author) {
+  const { tests, suspicions = [] } = testEvidenceOf(author);
+  return lines(
+    testsEnvelope(author, 20),
+    !!tests?.gone.length && "Block the work unless the brief calls for each test that is gone.",
+    ...[...Map.groupBy(suspicions, ({ kind }) => kind)].map(
+      ([kind, alike]) => lines(LOOK_AT[kind], envelope("changes", {}, listed(alike.map(placeOf), 50)))
+    )
+  );
+}
+var usersRequestOf = ({ usersRequest }) => usersRequest && lines(
+  "What the user had asked for, of which this task may be a part. Block work that goes against it, even if the brief allows it:",
+  envelope("user-request", {}, usersRequest)
+);
+function gatesSoFar(author) {
+  const blockers = blockersEnvelope(author);
+  return lines(
+    author.standing !== void 0 && "Its earlier work was accepted, and is not in the diff.",
+    ...commandsMet(author, attemptOf(author)).map((command2) => `This check passed: ${command2}`),
+    testsWarning(author),
+    whatToLookAt(author),
+    blockers && lines("The author had to fix or rebut these:", blockers)
+  );
+}
+function reviewPacket({ standard, context, author, changes }) {
+  const account = lines(context, author && authorsReport(author));
+  return lines(
+    standard,
+    author && usersRequestOf(author),
+    account && `The author's account, which is context and not a requirement:
+${account}`,
+    changes,
+    author && gatesSoFar(author)
+  );
+}
+var PAGES_IN_PACKET = 2;
+function namesOf2(files) {
+  let room = SHOWN.fileNames;
+  const { named: named2 = [], counted: counted2 = [] } = Object.groupBy(files, (file) => {
+    room -= file.length + 2;
+    return room >= 0 ? "named" : "counted";
+  });
+  const folders = Map.groupBy(counted2, (file) => file.slice(0, file.lastIndexOf("/") + 1) || "./");
+  const counts = [...folders].map(([folder, { length }]) => `${length} more in ${folder}`);
+  return [...named2, ...counts.length > 0 ? [listed(counts, 50)] : []].join(", ");
+}
+function changesShown(task, diff) {
+  if (task.access === "read") return "The task was read-only.";
+  if (diff === void 0) return "No diff is available for this workspace: read the files.";
+  if (diff.files.length === 0) return "The task changed no files.";
+  const { pages } = diff.paged;
+  const { length } = pages;
+  const tests = new Set(changedTestsOf(task));
+  const pagesWith = (isWanted) => pages.flatMap(
+    (files, index) => index >= PAGES_IN_PACKET && files.some(isWanted) ? String(index + 1) : []
+  );
+  const [testPages, sourcePages] = [pagesWith((file) => tests.has(file)), pagesWith(isSourceFile)];
+  return lines(
+    envelope("changes", {}, namesOf2(diff.files)),
+    verbatim("diff", diff.opening),
+    length > PAGES_IN_PACKET && `That was pages 1 and 2 of ${length}, with generated files last. Get the others with read_diff. Any that you skip are reported as unseen.`,
+    sourcePages.length > 0 && `Your approval counts only if you have read those with source code: ${listed(sourcePages, length)}.`,
+    testPages.length > 0 && `Edited tests are on page ${listed(testPages)}.`
+  );
+}
+var singleReviewPacket = (author, diff) => reviewPacket({
+  standard: envelope("brief", { task: author.id }, amendedBrief(author)),
+  author,
+  changes: changesShown(author, diff)
+});
 
 // lib/core/text/facts.ts
 function factFrom(task) {
@@ -4566,13 +5874,21 @@ function startTries(draft, owner) {
     tests,
     model,
     protected: owner.protected,
+    reports: owner.reports,
+    usersRequest: owner.usersRequest,
     target: owner.target,
     takesTurns: owner.takesTurns,
     role: owner.role,
     images: owner.images
   };
-  for (let number = 0; number < (owner.tries ?? 0); number += 1) {
-    const { id: id2 } = addPart(draft, owner.id, { ...spec, name: "try", kind: "try", isolated: true });
+  for (let rank = 0; rank < (owner.tries ?? 0); rank += 1) {
+    const { id: id2 } = addPart(draft, owner.id, {
+      ...spec,
+      rank,
+      name: "try",
+      kind: "try",
+      isolated: true
+    });
     for (const { text: text4, wake, topic } of inbox) post(draft, id2, { text: text4, wake, topic });
     for (const text4 of owner.amendments ?? []) draft.emit({ type: "brief_amended", id: id2, text: text4 });
   }
@@ -4595,7 +5911,7 @@ function adopt(draft, ownerId, { id: id2 }) {
 function win(draft, winner) {
   succeed(draft, winner.id);
   const owner = draft.task(winner.owner ?? "");
-  cancelParts(draft, owner, `${winner.id} passed first.`);
+  cancelParts(draft, owner, say("why.lostRace", winner));
   adopt(draft, owner.id, winner);
   draft.emit({ type: "stage_entered", id: owner.id, kind: "land", round: stageOf(winner).round });
   startUnlessQueued(draft, owner.id);
@@ -4606,12 +5922,21 @@ function advanceRace(draft, ref) {
   const stageReachedBy = (task) => statusOf(task) === "failed" ? STAGE_KINDS.indexOf(stageOf(task).kind) : -1;
   const [best] = owner.parts.map((id2) => draft.task(id2)).sort((a, b) => stageReachedBy(b) - stageReachedBy(a));
   if (!best) return;
-  const { cause = "interrupted", reason = "" } = best.outcome ?? {};
+  const { cause = "interrupted" } = best.outcome ?? {};
   adopt(draft, owner.id, best);
-  fail(draft, owner.id, cause, `None of its ${owner.tries} attempts passed. ${reason}`);
+  fail(
+    draft,
+    owner.id,
+    cause,
+    say("why.race", { count: owner.tries ?? 0, reason: reasonOf(best) })
+  );
 }
 
 // lib/core/stages/flow.ts
+function enter(draft, task, kind) {
+  draft.emit({ type: "stage_entered", id: task.id, kind, round: stageOf(task).round });
+  startUnlessQueued(draft, task.id);
+}
 function backToWork(draft, task, more) {
   const { round } = stageOf(task);
   draft.emit({ type: "stage_entered", id: task.id, kind: "work", round, ...more });
@@ -4622,7 +5947,7 @@ function wentBackForOrders(draft, task) {
   backToWork(draft, task, {});
   return true;
 }
-function learn(draft, task) {
+function learn2(draft, task) {
   const { workspace } = draft.board.head;
   if (!workspace || !draft.rules.lessons || attemptOf(task).isHelping) return;
   const lesson = factFrom(task);
@@ -4634,14 +5959,14 @@ var failOver = (draft, task, reason) => {
 };
 var FOLLOW = {
   next(draft, task) {
-    learn(draft, task);
+    learn2(draft, task);
     if (wentBackForOrders(draft, task)) return;
-    const { kind, round } = stageOf(task);
-    const kinds = stagesDue(task);
-    const next = kinds[kinds.indexOf(kind) + 1];
+    const next = nextStageOf(task);
     if (!next) return traitsOf(task).competes ? win(draft, task) : succeed(draft, task.id);
-    draft.emit({ type: "stage_entered", id: task.id, kind: next, round });
-    startUnlessQueued(draft, task.id);
+    enter(draft, task, next);
+  },
+  recheck(draft, task) {
+    if (!wentBackForOrders(draft, task)) enter(draft, task, "check");
   },
   // The stage is entered but not started: after a restart, no time counts until the parent is live.
   again(draft, task) {
@@ -4649,22 +5974,25 @@ var FOLLOW = {
     draft.emit({ type: "stage_entered", id: task.id, kind, round });
   },
   wait(draft, task, problem) {
+    loseTurn(draft, task.id);
     backToWork(draft, task, { releasesClaim: true });
-    awaitHelp(draft, task, problem);
+    awaitHelp(draft, task, inEnglish(problem));
   },
   rework(draft, task, reason) {
     const stage = stageOf(task);
-    const reworked = stage.round - 1;
-    if (reworked >= draft.rules.maxRework && !hasOrders(task))
-      return failOver(draft, task, `${reason}, after ${reworked} round(s) of rework.`);
-    post(draft, task.id, { text: viewOf(stage).rework?.(task) ?? reason, wake: "now" });
+    if (!traitsOf(task).hasChild) return failOver(draft, task, reason);
+    if (reworksOf(task) >= draft.rules.maxRework && !hasOrders(task))
+      return failOver(draft, task, reason);
+    post(draft, task.id, { text: viewOf(stage).rework?.(task) ?? inEnglish(reason), wake: "now" });
     backToWork(draft, task, { round: stage.round + 1 });
   },
   resolve(draft, task, reason) {
-    const rounds = attemptOf(task).stages.filter((stage) => sequelOf(stage) === "resolve").length - 1;
-    if (rounds >= LIMITS.conflicts && !hasOrders(task))
-      return failOver(draft, task, `${reason}, after ${rounds} rounds of resolving conflicts.`);
-    post(draft, task.id, { text: MERGE_AGAIN, wake: "now" });
+    if (!traitsOf(task).hasChild) return failOver(draft, task, reason);
+    if (resolvingsOf(task) >= LIMITS.conflicts && turnOf(task) !== "lost" && !hasOrders(task))
+      return failOver(draft, task, reason);
+    draft.emit({ type: "report_kept", id: task.id });
+    draft.emit({ type: "turn_set", id: task.id, turn: "wanted" });
+    post(draft, task.id, { text: MERGE_AGAIN, wake: "now", topic: topics.conflict });
     backToWork(draft, task, {});
   },
   no_verdict(draft, task, reason) {
@@ -4685,7 +6013,12 @@ function watchStage(draft, ref) {
   const task = draft.taskAt(ref);
   const reason = task && outOfTime(draft.board, draft.rules, task, draft.now);
   if (!reason) return;
-  fail(draft, ref.id, "over_budget", `${reason} Its ${stageOf(task).kind} was stopped unfinished.`);
+  fail(
+    draft,
+    ref.id,
+    "over_budget",
+    say("why.gateOutOfTime", { reason, stage: stageOf(task).kind })
+  );
 }
 
 // lib/core/stages/review.ts
@@ -4696,13 +6029,13 @@ function verdictOf(findings) {
   if (has("gap")) return "incomplete";
   return has("verify") ? "needs_verification" : "mergeable";
 }
-var APPROVED = { outcome: "approved" };
-var ENDS = {
-  blocked: { outcome: "blocked", reason: "The review still blocks the work" },
-  incomplete: { outcome: "incomplete", reason: "The review left gaps, so it is no approval." },
-  needs_verification: APPROVED,
-  mergeable: APPROVED
-};
+function endOn(verdict, task, unseen) {
+  if (verdict === "blocked")
+    return { outcome: verdict, reason: say("why.review", { rounds: reworksOf(task) }) };
+  if (verdict === "incomplete") return { outcome: verdict, reason: say("why.reviewGaps") };
+  const sources = unseen.filter(isSourceFile).map(quote);
+  return sources.length > 0 ? { outcome: "incomplete", reason: say("why.reviewUnseen", { files: listed(sources) }) } : { outcome: "approved" };
+}
 var SINGLE2 = {
   mostAsked: 2,
   part: (task, diff) => ({
@@ -4713,7 +6046,7 @@ var SINGLE2 = {
   })
 };
 var DEEP = {
-  // It retries its own reviewers.
+  // A deep review retries its own reviewers.
   mostAsked: 1,
   part: (task) => ({
     kind: "deep_review",
@@ -4751,8 +6084,8 @@ function advanceReview(draft, ref, diff, leftOut = []) {
       findings,
       unseen: files.length > 0 ? files : void 0
     };
-    endStage(draft, ref, { kind: "review", ...ENDS[verdict], evidence });
-  } else if (cause === "over_budget") fail(draft, task.id, cause, reason);
+    endStage(draft, ref, { kind: "review", ...endOn(verdict, task, files), evidence });
+  } else if (last2 && cause === "over_budget") fail(draft, task.id, cause, reasonOf(last2));
   else if (reviewers.length < mode.mostAsked) {
     const part = mode.part(task, diff);
     addPart(draft, task.id, { ...part, name: nameOf(task), agent: REVIEWER_ROLE, access: "read" });
@@ -4763,32 +6096,42 @@ function advanceReview(draft, ref, diff, leftOut = []) {
 }
 
 // lib/app/admission/models.ts
-function unknownProviders({ models }, names2) {
-  const known = models.catalogue.providers();
-  const unknown = names2.filter((name2) => !known.some((provider) => keyOf(provider) === name2));
+function unknownProviders({ models, settings, roles }, names3) {
+  const runners = configuredModels(settings.config, roles.all).flatMap(
+    ({ runner }) => runner ?? []
+  );
+  const known2 = [.../* @__PURE__ */ new Set([...models.catalogue.providers(), ...runners])];
+  const unknown = names3.filter((name2) => !known2.some((provider) => keyOf(provider) === name2));
   if (unknown.length === 0) return void 0;
-  return `providerSlots names ${unknown.map(quote).join(", ")}, but the host's providers are ${known.join(", ")}. Correct it.`;
+  return `providerSlots names ${unknown.map(quote).join(", ")}, but the host's providers are ${known2.join(", ")}. Correct it.`;
 }
 function warnOfIdleLimits(call) {
   const { settings, models, parent, warnings } = call;
   const problems = {
     providerSlots: () => unknownProviders(call, Object.keys(settings.config.providerSlots)),
-    [`price ${parent.id}`]: () => settings.config.budget.cost !== void 0 && !models.priceOf(parent.model()) ? `The cost budget leaves out the orchestrator, since its model has no price. Set prices.${parent.model().model}.` : void 0
+    [`price ${parent.id}`]: () => settings.config.budget.cost !== void 0 && parent.model().runner === void 0 && !models.priceOf(parent.model()) ? `The cost budget leaves out the orchestrator, since its model has no price. Set prices.${parent.model().model}.` : void 0
   };
   for (const [cause, problemNow] of Object.entries(problems)) {
     const problem = problemNow();
     if (problem) warnings.raise(cause, problem, () => problemNow() !== void 0);
   }
 }
-async function requireRunnable(call, cast, budget) {
+async function requireRunnable(call, need, budget) {
   call.settings.requireSound();
-  call.roles.requireSound(cast.agent);
+  call.roles.requireSound(need.agent);
   const { config } = call.settings;
   warnOfIdleLimits(call);
   const budgets = [config.budget, { ...config.taskBudget, ...budget }];
-  await call.models.chainFor(cast, call.parent.model(), budgets);
-  if (!cast.reviewer)
-    await call.models.chainFor({ ...cast, escalates: true }, call.parent.model(), budgets);
+  for (let rank = 0; rank < (need.tries ?? 1); rank += 1) {
+    const [{ runner }] = await call.models.chainFor(
+      { ...need, rank },
+      call.parent.model(),
+      budgets
+    );
+    if (runner !== void 0) await call.runners.require(runner);
+  }
+  if (!need.reviewer)
+    await call.models.chainFor({ ...need, escalates: true }, call.parent.model(), budgets);
 }
 var TIERS = { none: [], single: [void 0], deep: ["flagship", "workhorse"] };
 async function requireReviewers(call, review, budget) {
@@ -4797,13 +6140,13 @@ async function requireReviewers(call, review, budget) {
 }
 function chooseModel({ settings, roles, parent }, name2) {
   const choices = [...configuredModels(settings.config, roles.all), parent.model()];
-  const names2 = ({ provider, model }) => [model, `${provider}/${model}`].map(keyOf);
-  const chosen = choices.find((choice) => names2(choice).includes(keyOf(name2)));
+  const names3 = ({ provider, model }) => [model, `${provider}/${model}`].map(keyOf);
+  const chosen = choices.find((choice) => names3(choice).includes(keyOf(name2)));
   if (chosen) return chosen;
-  const known = [...new Set(choices.map(({ model }) => model))].join(", ");
+  const known2 = [...new Set(choices.map(({ model }) => model))].join(", ");
   throw new Refusal(
     "bad_argument",
-    `The user has not configured the model ${quote(name2)}. Leave model out, or use one of: ${known}.`
+    `The model ${quote(name2)} is not configured. Leave model out, or use one of: ${known2}.`
   );
 }
 
@@ -4811,48 +6154,586 @@ function chooseModel({ settings, roles, parent }, name2) {
 function countDispatch(draft, { workspace }) {
   const { board, rules } = draft;
   if (board.head.halted)
-    throw new Refusal(
-      "not_allowed",
-      "The user stopped all work. Start none until they speak again."
-    );
+    throw new Refusal("not_allowed", say("did.stop"), {
+      forModel: "The user stopped all work. Start none until they speak again."
+    });
   const pressure = parentPressure(board, rules, draft.now);
   if (pressure && shareOf(pressure) >= 1) {
-    throw new Refusal("over_budget", budgetSpent(describePressure(pressure)));
+    const budget = describePressure(pressure);
+    throw new Refusal(
+      "over_budget",
+      `Dispatch has stopped: ${budget} is spent. Raise it to go on.`,
+      { forModel: budgetSpent(budget) }
+    );
   }
   if (board.head.dispatches >= rules.maxDispatches) {
     throw new Refusal(
       "dispatch_limit",
-      `You have dispatched ${rules.maxDispatches} times since the user last spoke, which is the limit (maxDispatches). Stop, and tell the user where things stand.`
+      `That is more than ${rules.maxDispatches} dispatches in a row. Raise maxDispatches, or use each.`,
+      {
+        forModel: `You have dispatched ${rules.maxDispatches} times since the user last spoke, which is the limit (maxDispatches). Stop, and tell the user where things stand.`
+      }
     );
   }
   draft.emit({ type: "dispatch_counted", workspace });
 }
-function weightOf(task) {
-  const { size = 0, done = 0, failed = 0, cancelled = 0 } = progressOf(task) ?? {};
-  return task.fanOut ? size - done - failed - cancelled : 1;
-}
 function requireRoom(draft, items) {
   const open2 = openTasks(draft.board).filter((task) => !task.owner && !task.group);
-  const count = open2.reduce((sum, task) => sum + weightOf(task), items ?? 1);
+  const count = open2.reduce((sum, task) => sum + (task.fanOut ? itemsLeft(task) : 1), items ?? 1);
   if (open2.length >= LIMITS.singleTasks)
     throw new Refusal(
       "over_limit",
-      `${LIMITS.singleTasks} tasks are open, which is the limit. Wait for some, or cancel_work.`
+      `${LIMITS.singleTasks} tasks are open, which is the limit. Wait for some, or cancel some.`
     );
   if (count > LIMITS.openTasks)
     throw new Refusal(
       "over_limit",
-      `That would make ${count} open tasks, with those of groups; the limit is ${LIMITS.openTasks}. Wait for some, or cancel_work.`
+      `That would make ${count} open tasks, with those of groups; the limit is ${LIMITS.openTasks}. Wait for some, or cancel some.`
     );
 }
 
 // lib/app/admission/writers.ts
 import { isDeepStrictEqual as isDeepStrictEqual2 } from "node:util";
 
-// lib/workspace/denied-commands.ts
+// lib/config/find-tests.ts
+import { existsSync as existsSync15, lstatSync as lstatSync4, readdirSync as readdirSync5, readFileSync as readFileSync8, statSync as statSync4 } from "node:fs";
+import { dirname as dirname2, join as join17, posix as posix2 } from "node:path";
+var MOST = { depth: 2, folders: 200, commands: 20, bytes: 1e6 };
+var SKIPPED = /^([._].*|node_modules|vendor|third[-_]party|venv|env|target|dist|build|out|docs?|website|examples?|samples?|demos?|templates?|bench.*|fuzz|e2e|tests?|test-?data|.*fixtures?)$/i;
+var IS_WINDOWS = process.platform === "win32";
+var Folder = class _Folder {
+  path;
+  /** The repository's. A workspace's lock file and environment may lie anywhere up to it. */
+  root;
+  constructor(path, root) {
+    this.path = path;
+    this.root = root;
+  }
+  get lineage() {
+    const isTop = this.path === this.root || dirname2(this.path) === this.path;
+    return isTop ? [this] : [this, ...new _Folder(dirname2(this.path), this.root).lineage];
+  }
+  has(...names3) {
+    return names3.some((name2) => existsSync15(join17(this.path, name2)));
+  }
+  /** Empty if there is no such file. The decoder drops a BOM. */
+  text(name2) {
+    const entry = this.has(name2) ? statSync4(join17(this.path, name2)) : void 0;
+    const isReadable = entry?.isFile() && entry.size <= MOST.bytes;
+    return isReadable ? new TextDecoder().decode(readFileSync8(join17(this.path, name2))) : "";
+  }
+  names(below = ".") {
+    try {
+      return readdirSync5(join17(this.path, below)).sort();
+    } catch {
+      return [];
+    }
+  }
+};
+function manifestOf(folder) {
+  try {
+    const manifest = JSON.parse(folder.text("package.json"));
+    return isRecord(manifest) ? manifest : {};
+  } catch {
+    return {};
+  }
+}
+var LOCKS = {
+  pnpm: ["pnpm-lock.yaml", "pnpm-workspace.yaml"],
+  yarn: ["yarn.lock"],
+  bun: ["bun.lock", "bun.lockb"],
+  npm: ["package-lock.json"]
+};
+function managerOf(folder) {
+  const named2 = (each) => /^(npm|pnpm|yarn|bun)@/.exec(String(manifestOf(each).packageManager))?.[1] ?? Object.entries(LOCKS).find(([, locks]) => each.has(...locks))?.[0];
+  return folder.lineage.map(named2).find(Boolean) ?? "npm";
+}
+function node(folder) {
+  const { scripts, workspaces } = manifestOf(folder);
+  const { test, build, pretest } = isRecord(scripts) ? scripts : {};
+  const hasScript = typeof test === "string" && /\S/.test(test) && !/no test specified/i.test(test);
+  if (!hasScript && !workspaces && !folder.has("pnpm-workspace.yaml")) return void 0;
+  const manager = managerOf(folder);
+  if (!hasScript) {
+    if (manager === "pnpm") return "pnpm -r --no-bail test";
+    return folder.has(".yarnrc.yml") ? "yarn workspaces foreach -A run test" : "npm test --workspaces --if-present";
+  }
+  const readsBuild = build && !pretest && /\b(dist|build|out)\//.test(test) && !test.includes("&&");
+  const run = manager === "bun" ? "bun run test" : `${manager} test`;
+  return readsBuild ? `${manager} run build && ${run}` : run;
+}
+var PYTHON_TEST = /^test_.*\.py$|_test\.py$|^tests\.py$/;
+var PYTHON_PROJECT = ["pyproject.toml", "setup.py", "setup.cfg", "requirements.txt", "tox.ini"];
+var hasPackageInSrc = (folder) => folder.names("src").some((name2) => folder.has(`src/${name2}/__init__.py`));
+function python(folder, isTop) {
+  const isProject = folder.has(...PYTHON_PROJECT);
+  if (!isProject && !isTop) return void 0;
+  const home = ["tests", "test", "."].find(
+    (name2) => folder.names(name2).some((file) => PYTHON_TEST.test(file))
+  );
+  const usesPytest = folder.has("pytest.ini", "conftest.py", "tests/conftest.py") || [...PYTHON_PROJECT, "requirements-dev.txt"].some((name2) => /pytest/.test(folder.text(name2)));
+  if (home === void 0 && !usesPytest && !folder.has("manage.py") && !(isProject && folder.has("tests")))
+    return void 0;
+  const programs = IS_WINDOWS ? "Scripts" : "bin";
+  const venv = folder.lineage.flatMap(({ path }) => [".venv", "venv", "env"].map((name2) => join17(path, name2))).find((path) => existsSync15(join17(path, "pyvenv.cfg")));
+  const isManaged = (tool2) => folder.lineage.some((each) => each.has(`${tool2}.lock`)) && placesOf(tool2, process.env.PATH).some(existsSync15);
+  const manager = ["uv", "poetry", "pdm"].find(isManaged);
+  const interpreter = venv ? `${slashedPath(folder.path, venv)}/${programs}/python` : manager ? `${manager} run python` : IS_WINDOWS ? "python" : `${hasPackageInSrc(folder) ? "PYTHONPATH=src:$PYTHONPATH " : ""}python3`;
+  const hasPytest = usesPytest || placesOf("pytest", venv ? join17(venv, programs) : process.env.PATH).some(existsSync15);
+  if (!usesPytest && folder.has("manage.py")) return `${interpreter} manage.py test`;
+  const first = folder.names(home).find((file) => PYTHON_TEST.test(file)) ?? "";
+  if (hasPytest || !/\bunittest\b/.test(folder.text(join17(home ?? ".", first))))
+    return `${interpreter} -m pytest`;
+  return `${interpreter} -m unittest${home === "." || folder.has(`${home}/__init__.py`) ? "" : ` discover -s ${home}`}`;
+}
+var wrapped = (folder, wrapper, program) => folder.has(wrapper) ? `./${wrapper}` : program;
+var FINDERS = [
+  node,
+  python,
+  (folder) => folder.has("Cargo.toml") && (folder.lineage.some((each) => /^\s*\[workspace[\].]/m.test(each.text("Cargo.toml"))) ? "cargo test --workspace" : "cargo test"),
+  (folder) => folder.has("go.mod") && "go test ./...",
+  (folder) => folder.has("pom.xml") && `${wrapped(folder, "mvnw", "mvn")} -B test`,
+  (folder) => folder.has("build.gradle", "build.gradle.kts", "settings.gradle", "settings.gradle.kts") && `${wrapped(folder, "gradlew", "gradle")} test`
+];
+var hasMakeTest = (folder) => ["GNUmakefile", "makefile", "Makefile"].some(
+  (name2) => /^([\w-]+ +)*test( +[\w-]+)* *:(?!=)/m.test(folder.text(name2))
+);
+function foundAt(top, mayDescend) {
+  const found = [];
+  let level = [{ folder: top, finders: FINDERS }];
+  for (let depth = 0; level.length > 0; depth += 1) {
+    const next = [];
+    for (const { folder, finders } of level.slice(0, MOST.folders)) {
+      const commands = finders.map((find) => find(folder, depth === 0));
+      if (!commands.some(Boolean) && depth === 0 && hasMakeTest(folder))
+        return [[folder.path, "make test"]];
+      for (const command2 of commands) if (command2) found.push([folder.path, command2]);
+      const left = finders.filter((_, index) => !commands[index]);
+      for (const name2 of mayDescend && depth < MOST.depth ? folder.names() : []) {
+        const path = join17(folder.path, name2);
+        const isOwn2 = !SKIPPED.test(name2) && lstatSync4(path, { throwIfNoEntry: false })?.isDirectory() && !existsSync15(join17(path, ".git"));
+        if (isOwn2) next.push({ folder: new Folder(path, top.root), finders: left });
+      }
+    }
+    level = next;
+  }
+  return found;
+}
+function findTests(workspace, root, shell) {
+  const found = new Folder(workspace, root).lineage.values().map((folder, height) => foundAt(folder, height === 0)).find(({ length }) => length > 0);
+  return (found ?? []).slice(0, MOST.commands).map(([folder, command2]) => {
+    const way = posix2.normalize(slashedPath(workspace, folder) || ".").replace(/^-/, "./-");
+    if (way === ".") return command2;
+    const isPlain2 = /^[\w./-]+$/.test(way);
+    return shell === "posix" ? `cd ${isPlain2 ? way : posixWord(way)} && ${command2}` : `Set-Location -LiteralPath '${way.replace(/['‘’‚‛]/g, "$&$&")}' -ErrorAction Stop; ${command2}`;
+  });
+}
+function scriptIn(path, name2) {
+  const { scripts } = manifestOf(new Folder(path, path));
+  const script = isRecord(scripts) ? scripts[name2] : void 0;
+  return typeof script === "string" ? script : void 0;
+}
+
+// lib/config/project.ts
+import { existsSync as existsSync16, readdirSync as readdirSync6, readFileSync as readFileSync9, statSync as statSync5 } from "node:fs";
+import { dirname as dirname3, join as join18 } from "node:path";
+
+// lib/config/usual-tests.ts
+var RUNNER_SETTINGS = [
+  "{jest,vitest,playwright,ava,karma,cypress}.{config,conf,setup,workspace}.*",
+  "{.mocharc.*,.taprc,.rspec,phpunit.xml*}",
+  "**/.mvn/{maven,jvm}.config",
+  "{conftest.py,pytest.ini,.pytest.ini,pytest.toml}"
+];
+var USUAL_TESTS = [
+  "{test,tests,Test,Tests,__tests__,spec,specs,e2e,testdata,__snapshots__,__mocks__}/",
+  "*.{test,spec,cy}.*",
+  "*_{test,tests,spec,unittest}.*",
+  // JavaScript
+  "{test,tests,test-*,*-test,*-spec}.{js,mjs,cjs,ts,mts,cts,jsx,tsx}",
+  // Python, Ruby, Rust, C and shell
+  "{test,tests,test_*}.{py,rb,rs,c,cc,cpp,sh}",
+  // Java and C#
+  "*{Test,Tests,TestCase,IT}.{java,kt,cs}",
+  "*.{Test,Tests,UnitTests,IntegrationTests}/"
+];
+
+// lib/config/yaml/read.ts
+import { Document, isMap, isNode as isNode2, isScalar as isScalar2, isSeq as isSeq2, LineCounter, parseDocument } from "yaml";
+import { z as z12 } from "zod";
+
+// lib/config/yaml/faults.ts
+var MOST_IN_MESSAGE = 5;
+var Faults = class extends Error {
+  all;
+  constructor(all) {
+    const texts2 = all.map(({ line, text: text4 }) => line ? `line ${line}: ${text4}` : text4);
+    super(texts2.slice(0, MOST_IN_MESSAGE).join("; "));
+    this.all = all;
+  }
+};
+var KEY_VALUE = 'Write "key: value", with a plain colon and a space after it';
+var codeOf = (sign) => `[U+${sign.codePointAt(0)?.toString(16).toUpperCase().padStart(4, "0")}]`;
+var visible = (text4) => text4.replace(/(?! )[\p{Z}\p{Cf}]/gu, codeOf);
+var shown = (text4) => quote(visible(text4));
+
+// lib/config/yaml/slips.ts
+import {
+  isNode,
+  isPair,
+  isScalar,
+  isSeq,
+  visit
+} from "yaml";
+var PROSE_KEY = /^(prompt|description|best_for|value)$/i;
+var LIST_KEY = /^(protected|tests|writes|each|checks)$/;
+var BETWEEN_BRACES = `${KEY_VALUE}. A comma ends a value, so put text that holds one in quotes, and write numbers like 500000 or 0.2`;
+var COUNT_KEY = /(tokens|seconds|dispatches)$/i;
+var textOf = (node3) => isScalar(node3) ? String(node3.source ?? node3.value) : String(node3);
+var hasMeaning = (sign) => `YAML gives a leading ${sign} a meaning of its own. Put the value in quotes`;
+function slipOfList(written, key, holder2) {
+  const isOneItem = `${shown(written.replace(/\s+/g, " "))} is one item`;
+  if (/\n\s*- /.test(written)) return `${isOneItem}. Indent every "- " of the list alike`;
+  if (!isPair(holder2) || !LIST_KEY.test(key)) return void 0;
+  if (written.startsWith("-")) return `${isOneItem}. Put a space after each "-" of a list`;
+  return key !== "checks" && /[,，、]/.test(written.replace(/\{.*?\}/g, "")) ? `${isOneItem}. Write a list as [a, b], or put this one in quotes` : void 0;
+}
+function slipOfUnquoted(node3, { key, holder: holder2, source }) {
+  const text4 = textOf(node3);
+  if (key === "prompt" && /^\S/.test(node3.comment ?? ""))
+    return `${shown(`#${node3.comment}`)} would be dropped as a comment. Put the value in quotes`;
+  if (PROSE_KEY.test(key)) return void 0;
+  if (/^[“”„‘’]/.test(text4)) return `${shown(text4)} is in curly quotes. Use straight ones`;
+  if (/[\u00a0\u200b\u202f]/.test(text4))
+    return `${shown(text4)} holds a no-break or invisible space. Type it again, with plain spaces`;
+  if (isSeq(holder2) && holder2.flow && /[，、]/.test(text4))
+    return `${shown(text4)} is one item. Part items with a plain comma, or put this one in quotes`;
+  if (COUNT_KEY.test(key) && /^[1-9]\d{0,2}\.\d{3}$/.test(text4))
+    return `${key} is ${text4}. Write ${text4.replace(".", "")} or ${Number(text4)}, whichever you mean`;
+  return slipOfList(source.slice(node3.range?.[0], node3.range?.[1]), key, holder2);
+}
+function signOf({ tag: tag2, anchor = "" }) {
+  if (tag2?.startsWith("!")) return "!";
+  return /[^\p{L}\p{N}_-]/u.test(anchor) ? "&" : void 0;
+}
+function slipsIn(root, document, source) {
+  const slips = [];
+  visit(root, {
+    Alias(_, node3, above) {
+      const target = node3.resolve(document);
+      if (!target || above.includes(target)) slips.push({ node: node3, text: hasMeaning("*") });
+    },
+    // Between braces every comma ends a value, and what follows is a key that has none.
+    Pair(_, { key: node3, value }) {
+      if (isNode(node3) && value === null)
+        slips.push({ node: node3, text: `${shown(textOf(node3))} has no value. ${BETWEEN_BRACES}` });
+    },
+    Scalar(place, node3, above) {
+      const key = textOf(above.findLast(isPair)?.key).toLowerCase();
+      const sign = signOf(node3);
+      const isUnquoted = place !== "key" && node3.type === "PLAIN";
+      const text4 = sign ? hasMeaning(sign) : isUnquoted && slipOfUnquoted(node3, { key, holder: above.at(-1), source });
+      if (text4) slips.push({ node: node3, text: text4 });
+    }
+  });
+  return slips;
+}
+
+// lib/config/yaml/read.ts
+var NAME = new RegExp("^\\p{L}[\\p{L}\\p{N}_./-]*$", "u");
+var QUOTE_IT = `${KEY_VALUE}, and put a value with signs of its own in quotes`;
+var shapes = /* @__PURE__ */ new WeakMap();
+function shapeOf(schema) {
+  const shape = shapes.get(schema) ?? z12.toJSONSchema(schema, { unrepresentable: "any" });
+  shapes.set(schema, shape);
+  return shape;
+}
+var keysOf = ({ properties = {} }) => Object.keys(properties);
+function shapeAt(shape, key) {
+  const inner = typeof key === "number" ? shape.items : keysOf(shape).includes(String(key)) ? shape.properties?.[String(key)] : shape.additionalProperties;
+  return isRecord(inner) ? inner : {};
+}
+var isBlank2 = (node3) => isScalar2(node3) && node3.value === null;
+function conform(node3, shape, reading) {
+  if (isSeq2(node3)) for (const item of node3.items) conform(item, shapeAt(shape, 0), reading);
+  else if (isMap(node3)) {
+    node3.items = node3.items.filter(({ key, value }) => {
+      if (!isScalar2(key) || textOf(key) === "<<") return true;
+      const name2 = textOf(key);
+      const known2 = keysOf(shape).find((each) => each.toLowerCase() === name2.toLowerCase());
+      key.value = known2 ?? name2;
+      conform(value, shapeAt(shape, known2 ?? name2), reading);
+      const isAllowed2 = known2 !== void 0 || !shape.properties && NAME.test(name2);
+      return !(isAllowed2 && isBlank2(value));
+    });
+  } else if (isScalar2(node3) && (shape.type === "string" || shapeAt(shape, 0).type === "string")) {
+    if (typeof node3.value === "number" || typeof node3.value === "boolean" && reading.truthIsText)
+      node3.value = textOf(node3);
+  }
+}
+function shortPath(path) {
+  const rest = path.slice(path.findLastIndex((key) => typeof key === "number") + 1);
+  return rest.length > 0 ? rest : [...path];
+}
+var Yaml = class _Yaml {
+  #document;
+  #root;
+  #lines;
+  constructor(document, root, lines2) {
+    this.#document = document;
+    this.#root = root;
+    this.#lines = lines2;
+  }
+  /** With `section`, only that key of the top level counts. Throws `Faults`. */
+  static parse(text4, section2) {
+    const lines2 = new LineCounter();
+    const document = parseDocument(text4, {
+      lineCounter: lines2,
+      prettyErrors: false,
+      logLevel: "error",
+      merge: true,
+      uniqueKeys: (one, other) => textOf(one).toLowerCase() === textOf(other).toLowerCase()
+    });
+    const control = new RegExp("(?![\\t\\n\\r])\\p{Cc}", "u").exec(text4);
+    if (control) {
+      const { line } = lines2.linePos(control.index);
+      const cause = `it holds the control character ${shown(control[0])}`;
+      throw new Faults([{ line, text: `${cause}. Save it as plain text, in UTF-8` }]);
+    }
+    const [error] = document.errors;
+    if (error) {
+      const { line } = lines2.linePos(error.pos[0]);
+      const cause = error.code === "MULTIPLE_DOCS" ? "a second document begins" : error.message;
+      const written = (text4.split("\n")[line - 1] ?? "").replace(/^ +| +$/g, "");
+      const advice = /MULTIPLE_DOCS|DUPLICATE_KEY/.test(error.code) ? "" : `. ${QUOTE_IT}`;
+      throw new Faults([{ line, text: `${cause}, in ${shown(written)}${advice}` }]);
+    }
+    const root = section2 === void 0 ? document.contents : document.get(section2, true);
+    const yaml = new _Yaml(document, root, lines2);
+    const slips = isNode2(root) ? slipsIn(root, document, text4) : [];
+    if (slips.length > 0)
+      throw new Faults(slips.map(({ node: node3, text: text5 }) => ({ line: yaml.#lineAt(node3), text: text5 })));
+    return yaml;
+  }
+  /** For a value that the host has parsed, so that the same rules apply to it. */
+  static of(value) {
+    const document = new Document(value, { aliasDuplicateObjects: false });
+    return new _Yaml(document, document.contents);
+  }
+  #lineAt(node3) {
+    return this.#lines?.linePos(isNode2(node3) && node3.range?.[0] || 0).line;
+  }
+  /** The line of a key, or of the nearest one above it that is there. */
+  lineOf(path) {
+    let [node3, marker] = [this.#root, this.#root];
+    for (const step of path) {
+      const pair = isMap(node3) ? node3.items.find(({ key }) => isScalar2(key) && key.value === step) : void 0;
+      node3 = isSeq2(node3) ? node3.items[Number(step)] : pair?.value;
+      marker = pair?.key ?? node3 ?? marker;
+    }
+    return this.#lineAt(marker);
+  }
+  #value() {
+    try {
+      return (isNode2(this.#root) ? this.#root.toJS(this.#document) : void 0) ?? {};
+    } catch (error) {
+      throw new Faults([{ line: this.lineOf([]), text: messageOf(error) }]);
+    }
+  }
+  #faultsOf(issue, shape, { whyNot: whyNot2 }) {
+    const path = shortPath(issue.path);
+    if (issue.code !== "unrecognized_keys") {
+      const lacksKeys = issue.code === "invalid_type" && /object|record/.test(issue.expected);
+      const text4 = visible(describeIssue({ ...issue, path }));
+      return [{ line: this.lineOf(issue.path), text: lacksKeys ? `${text4}. ${KEY_VALUE}` : text4 }];
+    }
+    const known2 = keysOf(issue.path.reduce(shapeAt, shape)).filter((key) => key !== "$schema");
+    return issue.keys.map((key) => {
+      const name2 = shown(shortPath([...issue.path, key]).join("."));
+      const hint = /[:： ]/.test(key) ? KEY_VALUE : `The keys here are ${known2.join(", ")}`;
+      return {
+        line: this.lineOf([...issue.path, key]),
+        text: whyNot2?.(key) ?? `unknown key ${name2}. ${hint}`
+      };
+    });
+  }
+  /** Throws `Faults`. */
+  read(schema, reading = {}) {
+    const shape = shapeOf(schema);
+    conform(this.#root, shape, reading);
+    const parsed = schema.safeParse(this.#value(), { reportInput: true });
+    if (parsed.success) return parsed.data;
+    const faults = parsed.error.issues.flatMap((issue) => this.#faultsOf(issue, shape, reading));
+    throw new Faults(faults);
+  }
+};
+
+// lib/config/layers.ts
+var DEFAULTS = {
+  slots: 4,
+  maxChildren: 16,
+  providerSlots: {},
+  stallSeconds: 600,
+  checkSeconds: 600,
+  maxRework: 2,
+  maxDispatches: 1e3,
+  retentionDays: 30,
+  budget: {},
+  taskBudget: {},
+  prices: {},
+  roles: {},
+  runners: {},
+  sandbox: "auto",
+  deniedCommands: [
+    "git push",
+    "git reset --hard",
+    "git clean -f",
+    "git clean --force",
+    "git checkout -f",
+    "git checkout --force",
+    "git checkout .",
+    "git restore .",
+    "git branch -D",
+    "git stash drop",
+    "git stash clear",
+    "git filter-branch",
+    "npm publish",
+    "pnpm publish",
+    "yarn publish",
+    "cargo publish",
+    "twine upload",
+    "docker push",
+    "gh release create",
+    "gh pr merge"
+  ],
+  reports: [],
+  lessons: true,
+  notify: "",
+  forge: {},
+  reviewModels: {},
+  trustedWorkspaces: [],
+  isolation: "auto",
+  setup: "",
+  approvePlans: false,
+  checks: void 0,
+  parallelChecks: true,
+  trustedTools: [],
+  tests: USUAL_TESTS,
+  protected: []
+};
+function layerIn(where, open2) {
+  try {
+    return open2().read(layerSchema);
+  } catch (cause) {
+    const message = say("warn.settings", { file: where, problem: messageOf(cause) });
+    throw new Refusal("bad_config", message, { cause });
+  }
+}
+var parseLayer = (input2, where) => layerIn(where, () => Yaml.of(input2 ?? {}));
+function merge2(under2, over) {
+  if (!isRecord(under2) || !isRecord(over)) return over;
+  const merged = Object.entries(over).map(([key, value]) => [
+    key,
+    Object.hasOwn(under2, key) ? merge2(under2[key], value) : value
+  ]);
+  return { ...under2, ...Object.fromEntries(merged) };
+}
+var overlay = (config, layer) => merge2(config, layer);
+var entryOf = (map, key) => Object.hasOwn(map, key) ? map[key] : void 0;
+
+// lib/config/text.ts
+var UTF_8 = new TextDecoder("utf-8", { fatal: true });
+function decodeText(bytes) {
+  try {
+    return UTF_8.decode(bytes).replace(/\r\n?/g, "\n");
+  } catch {
+    const lines2 = Buffer.from(bytes).toString().split(/\r\n?|\n/);
+    const line = lines2.findIndex((each) => each.includes("\uFFFD")) + 1;
+    throw new Faults([{ line, text: "it is not UTF-8 text; save it with the encoding UTF-8" }]);
+  }
+}
+
+// lib/config/project.ts
+var PROJECT_FOLDER = ".dsh/sisyphus";
+var MOST_BYTES = 1e5;
+var ALL_KEYS = new Map(Object.keys(DEFAULTS).map((key) => [keyOf(key), key]));
+function projectFolderOf(workspace, root = workspace) {
+  const folder = join18(workspace, PROJECT_FOLDER);
+  if (existsSync16(folder)) return folder;
+  return workspace === root || dirname3(workspace) === workspace ? void 0 : projectFolderOf(dirname3(workspace), root);
+}
+function whyNot(key) {
+  const known2 = ALL_KEYS.get(keyOf(key));
+  if (!known2 || known2 in projectSchema.shape) return void 0;
+  return `it sets ${quote(known2)}, which only the user can set, in their own settings`;
+}
+function settingsIn(path) {
+  const entry = statSync5(path, { throwIfNoEntry: false });
+  if (!entry?.isFile()) throw new Error("it is no file, or a link to none");
+  if (entry.size > MOST_BYTES) throw new Error(`it is over ${MOST_BYTES} bytes`);
+  return Yaml.parse(decodeText(readFileSync9(path))).read(projectSchema, { whyNot });
+}
+function readProject(workspace, root) {
+  const folder = projectFolderOf(workspace, root);
+  if (!folder) return {};
+  const path = join18(folder, "settings.yaml");
+  if (!statSync5(folder).isDirectory())
+    throw new Refusal("bad_config", `${folder} must be a folder that holds settings.yaml.`);
+  const names3 = readdirSync6(folder);
+  if (!names3.includes("settings.yaml")) {
+    const misnamed = misnamedSettings(names3);
+    if (!misnamed) return {};
+    throw new Refusal(
+      "bad_config",
+      `${join18(folder, misnamed)} is not read. Rename it to settings.yaml.`
+    );
+  }
+  try {
+    return settingsIn(path);
+  } catch (cause) {
+    throw needsUser(
+      "bad_config",
+      `Bad project settings in ${path}: ${messageOf(cause)}. Correct or remove that.`
+    );
+  }
+}
+
+// lib/core/commands/found-tests.ts
+var tell = (draft, ...text4) => post(draft, void 0, { text: lines(...text4), wake: "never" });
+function noteFound(draft, commands) {
+  const { commands: known2 = [] } = draft.board.head.foundTests ?? {};
+  if (known2.join("\n") === commands.join("\n")) return;
+  const found = commands.length > 0 ? { commands, dropped: [] } : void 0;
+  draft.emit({ type: "tests_found", found });
+  if (!found) return;
+  tell(
+    draft,
+    envelope("project-tests", {}, lines(...commands)),
+    "Every change must pass these. Tell the user once: checks in .dsh/sisyphus/settings.yaml replaces them."
+  );
+}
+function noteDropped(draft, tried, dropped) {
+  const found = draft.board.head.foundTests;
+  if (!found) return;
+  const isAmong = (list2) => ({ command: command2 }) => list2.some((each) => each.command === command2);
+  const kept2 = found.dropped.filter(
+    (each) => !tried.includes(each.command) || isAmong(dropped)(each)
+  );
+  const added = dropped.filter((each) => !isAmong(kept2)(each));
+  if (added.length === 0 && kept2.length === found.dropped.length) return;
+  draft.emit({ type: "tests_found", found: { ...found, dropped: [...kept2, ...added] } });
+  for (const { command: command2, reason } of added)
+    tell(
+      draft,
+      envelope("project-tests", { state: "dropped" }, `${command2}: ${reason}`),
+      "Changes land without it. Tell the user."
+    );
+}
+
+// lib/engine/policy/command-words.ts
 import { parse as parse2 } from "shell-quote";
 
-// lib/workspace/powershell-words.ts
+// lib/engine/policy/powershell-words.ts
 var HERE_STRING = String.raw`@(?<fence>['"])\s*?\n(?<here>.*?)\n\k<fence>@`;
 var COMMENT = String.raw`<#.*?#>|(?<![^\s;|&(){}'"])#[^\n]*`;
 var TOKEN = new RegExp(
@@ -4888,12 +6769,12 @@ function powerShellCommands(script) {
   return [...commands, ...inner.flatMap(powerShellCommands)];
 }
 
-// lib/workspace/denied-commands.ts
+// lib/engine/policy/command-words.ts
+var TAKES_VALUE = /^(-C|-c|-w|--git-dir|--work-tree|--prefix|--filter|--workspace|--repo|-R)$/;
 var PREFIX = /^(\w+=.*|sudo|env|command|exec|time|nohup|nice|xargs|npx|timeout|\d+[smh]?|if|then|elif|else|do|while|until|return|!|\.|\{|-.*)$/is;
 var RUNS_POSIX = /^((ba|z|da)?sh|eval|wsl)$/;
 var RUNS_POWERSHELL = /^(pwsh|powershell|cmd|iex|invoke-expression|start-process|saps|start)$/;
 var OWN_OPTION = /^(-[a-z]+|\/\w|bypass|remotesigned|unrestricted)$/i;
-var TAKES_VALUE = /^(-C|-c|-w|--git-dir|--work-tree|--prefix|--filter|--workspace|--repo|-R)$/;
 var HERE_DOCUMENT = /(?<!\b(?:ba|z|da)?sh +)<<-? *(['"]?)(\w+)\1(.*)\n(?:.*\n)*?\t*\2$/gm;
 var QUOTED_OR_BREAK = /('[^']*'|"(?:\\[\s\S]|[^"\\])*"|\\.)|(?<!\S)#.*|[\n`]/g;
 var onOneLine = (script) => script.replaceAll("\r\n", "\n").replace(HERE_DOCUMENT, "$3").replaceAll("\\\n", " ").replace(QUOTED_OR_BREAK, (_, quoted) => quoted ?? " ; ");
@@ -4905,12 +6786,17 @@ function wordsOf(line) {
     return line.split(/\s+/).map((word3) => /^[;&|]+$/.test(word3) ? { op: ";" } : word3);
   }
 }
+var REDIRECTION = ">";
 function posixCommands(script) {
   const commands = [[]];
-  for (const word3 of wordsOf(onOneLine(script))) {
-    if (typeof word3 === "string") commands.at(-1)?.push(word3);
-    else if ("pattern" in word3) commands.at(-1)?.push(word3.pattern);
-    else commands.push([]);
+  let isTarget = false;
+  for (const token of wordsOf(onOneLine(script))) {
+    const word3 = typeof token === "string" ? token : "pattern" in token ? token.pattern : void 0;
+    const isRedirection = typeof token === "object" && "op" in token && token.op.startsWith(">");
+    if (word3 !== void 0 && isTarget) commands.splice(-1, 0, [REDIRECTION, word3]);
+    else if (word3 !== void 0) commands.at(-1)?.push(word3);
+    else if (!isRedirection) commands.push([]);
+    isTarget = isRedirection;
   }
   return commands;
 }
@@ -4932,6 +6818,9 @@ function simpleCommands(script, shell) {
   });
 }
 var isOption = (word3) => /^[-+]/.test(word3);
+var subcommandOf = (args) => args.find((arg, index) => !isOption(arg) && !TAKES_VALUE.test(args[index - 1] ?? ""));
+
+// lib/engine/policy/denied-commands.ts
 var hasWord = (args, wanted) => args.some(
   (arg) => arg === wanted || /^-\w$/.test(wanted) && /^-\w+$/.test(arg) && arg.includes(wanted.slice(1))
 );
@@ -4945,9 +6834,7 @@ function matches([program, ...args], pattern) {
   if (program !== programOf(wantedProgram)) return false;
   if (first === void 0) return true;
   if (CMDLET.test(wantedProgram)) return [first, ...rest].every((word3) => hasParameter(args, word3));
-  const subcommand = args.find(
-    (arg, index) => !isOption(arg) && !TAKES_VALUE.test(args[index - 1] ?? "")
-  );
+  const subcommand = subcommandOf(args);
   const hasFirst = isOption(first) ? hasWord(args, first) : subcommand === first;
   return hasFirst && rest.every((word3) => hasWord(args, word3));
 }
@@ -4956,254 +6843,51 @@ function deniedPattern(script, patterns, shell = "posix") {
   return patterns.find((pattern) => commands.some((command2) => matches(command2, pattern)));
 }
 
-// lib/workspace/head.ts
-import { existsSync as existsSync9, readFileSync as readFileSync7 } from "node:fs";
-import { join as join12 } from "node:path";
-import { setTimeout as delay } from "node:timers/promises";
-
-// lib/workspace/forced.ts
-import { existsSync as existsSync8, readFileSync as readFileSync6 } from "node:fs";
-import { join as join11, resolve as resolve6 } from "node:path";
-
-// lib/workspace/user-index.ts
-import { existsSync as existsSync7, lstatSync as lstatSync3 } from "node:fs";
-import { readdir } from "node:fs/promises";
-import { join as join10 } from "node:path";
-async function borrowIndex({ directory, gitDirectory }, index) {
-  await copyIndex(join10(gitDirectory, "index"), index);
-  for (const name2 of await readdir(gitDirectory)) {
-    if (!name2.startsWith("sharedindex.") || existsSync7(join10(directory, name2))) continue;
-    await mirror(join10(gitDirectory, name2), join10(directory, name2));
-  }
-}
-function listIndex(shadow, gitDirectory, withIgnored) {
-  return withScratchIndex(shadow.options, async (options) => {
-    await borrowIndex({ ...shadow, gitDirectory }, options.index);
-    const list2 = (...flags) => pathsFrom(["ls-files", "-z", "--cached", ...flags], options);
-    const patterns = ["--exclude-standard", ...ALWAYS_IGNORED.map((each) => `--exclude=${each}`)];
-    return Promise.all([list2("--stage"), withIgnored ? list2("--ignored", ...patterns) : []]);
-  });
-}
-function writeTree(shadow) {
-  return withScratchIndex(shadow.options, async (options) => {
-    await borrowIndex(shadow, options.index);
-    const list2 = ["ls-files", "-z", "--modified", "--others", "--exclude-standard"];
-    const listed2 = new Set(await pathsFrom(list2, options));
-    const paths2 = [...listed2].filter((path) => !path.endsWith("/")).sort();
-    const isLink = (path) => listed2.has(path) && lstatSync3(under(shadow.root, path), { throwIfNoEntry: false })?.isSymbolicLink() === true;
-    const isBelowLink = (path) => foldersAbove(path).some((folder) => isLink(folder.slice(0, -1)));
-    await addToIndex(
-      paths2.filter((path) => !isBelowLink(path)),
-      options
-    );
-    return treeOfIndex(options);
-  });
-}
-
-// lib/workspace/forced.ts
-function gitDirectoryOf(folder) {
-  const entry = entryAt(folder, ".git");
-  if (!entry?.isFile()) return entry && join11(folder, ".git");
-  const [, named2] = /^gitdir: (.*)/.exec(readFileSync6(join11(folder, ".git"), "utf8")) ?? [];
-  return named2 && resolve6(folder, named2);
-}
-async function forcedFiles(shadow, folder) {
-  const paths2 = /* @__PURE__ */ new Set();
-  const sources = /* @__PURE__ */ new Map();
-  const dependOn = (file) => sources.set(file, stampAt(file, ""));
-  dependOn(join11(shadow.directory, "info/exclude"));
-  const inSubmodules = [];
-  const read2 = async (gitDirectory, prefix) => {
-    dependOn(join11(gitDirectory, "index"));
-    const [all, ignored] = await listIndex(shadow, gitDirectory, prefix === "");
-    for (const path of ignored) paths2.add(path);
-    for (const line of all) {
-      if (prefix === "" && !line.startsWith(SUBMODULE)) continue;
-      await pace();
-      const [mode = "", id2 = ""] = line.split(" ", 2);
-      const path = prefix + line.slice(line.indexOf("	") + 1);
-      if (mode !== SUBMODULE) {
-        inSubmodules.push({ mode, id: id2, path });
-        continue;
-      }
-      paths2.delete(path);
-      dependOn(join11(shadow.root, readable(path), ".git"));
-      const isFolder = entryAt(shadow.root, path)?.isDirectory();
-      const inner = isFolder && gitDirectoryOf(join11(shadow.root, readable(path)));
-      if (inner && existsSync8(inner)) await read2(inner, `${path}/`);
-    }
-  };
-  await read2(shadow.gitDirectory, "");
-  if (inSubmodules.length > 0) {
-    await withScratchIndex(folder, async (scratch) => {
-      await setInIndex(inSubmodules, scratch);
-      for (const path of await ignoredIn(scratch)) paths2.add(path);
-    });
-  }
-  return { paths: paths2, sources };
-}
-var ignoredIn = (folder) => pathsFrom(["ls-files", "-z", "--cached", "--ignored", "--exclude-standard"], folder);
-
-// lib/workspace/head.ts
-var OPERATIONS = {
-  "rebase-apply/applying": "am",
-  "rebase-apply": "rebase",
-  "rebase-merge": "rebase",
-  MERGE_HEAD: "merge",
-  CHERRY_PICK_HEAD: "cherry-pick",
-  REVERT_HEAD: "revert",
-  sequencer: "cherry-pick or revert",
-  BISECT_START: "bisect",
-  "index.lock": "index.lock"
-};
-var BRANCH_FILES = ["rebase-merge/head-name", "rebase-apply/head-name", "BISECT_START"];
-var BRANCHES = "refs/heads/";
-var INDEX_LOCK = { looks: 20, pauseMs: 50 };
-var operationIn = (gitDirectory) => Object.entries(OPERATIONS).find(([file]) => existsSync9(join12(gitDirectory, file)))?.[1];
-function operationAmong(root, paths2) {
-  for (const within2 of new Set(paths2.flatMap(foldersAbove).filter(Boolean).map(readable))) {
-    const operation = operationWithin(join12(root, within2));
-    if (operation) return { operation, within: within2 };
-  }
-  return void 0;
-}
-function operationWithin(folder) {
-  const gitDirectory = gitDirectoryOf(folder);
-  return gitDirectory && operationIn(gitDirectory);
-}
-var stampOfHead = ({ gitDirectory }) => ["HEAD", "reftable/tables.list", "rebase-merge", "MERGE_HEAD"].map((file) => stampAt(gitDirectory, file)).join();
-function branchToReturnTo(gitDirectory) {
-  const file = BRANCH_FILES.map((name3) => join12(gitDirectory, name3)).find(existsSync9);
-  const name2 = file && readFileSync7(file, "utf8").trim();
-  return name2 && !/^(detached HEAD|[0-9a-f]{40,})$/.test(name2) ? name2 : void 0;
-}
-async function headOf({ root: cwd, gitDirectory }) {
-  for (let look = 0; look < INDEX_LOCK.looks && operationIn(gitDirectory) === "index.lock"; look++)
-    await delay(INDEX_LOCK.pauseMs);
-  const operation = operationIn(gitDirectory);
-  const [ref, commit, unmerged] = await Promise.all([
-    gitText(["symbolic-ref", "--quiet", "HEAD"], { cwd, tolerate: [1] }),
-    commitOf("HEAD", { cwd }),
-    // A `stash pop` or a `merge --squash` that conflicts leaves no file of its own.
-    git(["ls-files", "--unmerged"], { cwd })
-  ]);
-  return {
-    branch: (ref || branchToReturnTo(gitDirectory))?.replace(BRANCHES, ""),
-    commit,
-    operation: operation ?? (unmerged.length > 0 ? "unmerged files" : void 0)
-  };
-}
-async function targetAt(shadow) {
-  const head2 = await headOf(shadow);
-  if (!head2.commit) return head2;
-  const list2 = ["for-each-ref", "--format=%(refname)", `--contains=${head2.commit}`, BRANCHES];
-  const others = (await gitText(list2, { cwd: shadow.root })).split("\n").map((ref) => ref.slice(BRANCHES.length)).filter((name2) => name2 !== "" && name2 !== head2.branch);
-  return { ...head2, others: others.length > 0 ? others : void 0 };
-}
-async function isAncestor(cwd, older, newer) {
-  return await gitText(["merge-base", older, newer], { cwd, tolerate: [1, 128] }) === older;
-}
-async function reflogOf(cwd, ref) {
-  const list2 = ["log", "--walk-reflogs", "--no-show-signature", "--format=%H %gs", ref, "--"];
-  return [...(await gitText(list2, { cwd })).matchAll(/^(\w+) (.*)$/gm)].map(([, commit = "", subject = ""]) => ({ commit, subject })).reverse();
-}
-async function originOf(cwd, branch, start) {
-  const first = (await reflogOf(cwd, "HEAD")).find(
-    ({ commit, subject }) => commit === start && subject.endsWith(` to ${branch}`)
-  );
-  return /^checkout: moving from (\S+)/.exec(first?.subject ?? "")?.[1];
-}
-async function hasStashedSince({ root: cwd }, time) {
-  const list2 = ["for-each-ref", "--format=%(committerdate:unix)", "refs/stash"];
-  return Number(await gitText(list2, { cwd })) >= Math.floor(time / 1e3);
-}
-async function isOnTarget({ root: cwd }, target, { branch, commit }) {
-  if (branch !== void 0 && branch === target.branch) return true;
-  if (!target.commit) return branch !== void 0 && !commit;
-  const isElsewhere = branch ? target.others?.includes(branch) : target.branch !== void 0;
-  if (!commit || isElsewhere) return false;
-  const tip = target.branch && await commitOf(BRANCHES + target.branch, { cwd });
-  const log = branch ? await reflogOf(cwd, BRANCHES + branch) : [];
-  const renaming = `renamed ${BRANCHES}${target.branch} to`;
-  if (!tip && log.some(({ subject }) => subject.includes(renaming))) return true;
-  if (!tip || !branch) return isAncestor(cwd, target.commit, commit);
-  const start = log[0]?.commit ?? commit;
-  const named2 = /Created from (?!HEAD$)(.*)/.exec(log[0]?.subject ?? "")?.[1];
-  if (target.others?.includes(named2 ?? await originOf(cwd, branch, start) ?? "")) return false;
-  return start === tip || start === target.commit || await isAncestor(cwd, target.commit, start) && isAncestor(cwd, start, tip);
-}
-
-// lib/app/diff.ts
-import { existsSync as existsSync10 } from "node:fs";
-import { isDeepStrictEqual } from "node:util";
-function requireWorkspace(workspace) {
-  if (!existsSync10(workspace)) throw new Refusal("wrong_state", say("no.workspace", { workspace }));
-}
-async function requireRepository({ repositories }, workspace) {
-  if (workspace) requireWorkspace(workspace);
-  const repository = workspace ? await repositories.open(workspace) : void 0;
-  if (repository) return repository;
-  throw new Refusal(
-    "wrong_state",
-    "The workspace is not in a git repository, so no change is recorded. Run git init there for later tasks."
-  );
-}
-async function spansSoFar(app, board, repository, task) {
-  const { workspace = "" } = board.head;
-  const { base, unlistedSince, files } = attemptOf(task).change;
-  if (!base || !unlistedSince) return allSpans(task);
-  const holder = { parentId: board.parentId, taskId: checkoutNameOf(task) };
-  const now = task.isolated ? await app.checkouts.peek(repository, holder) : await repository.mark();
-  if (!now) return allSpans(task);
-  const recent = await filesBetween(repository, workspace, [
-    task.isolated ? base : unlistedSince,
-    now
-  ]);
-  const own = task.isolated ? recent : [...files, ...recent.filter((file) => !task.writes || inScope(task.writes, file))];
-  return [...allSpans(task).slice(0, -1), { from: base, to: now, files: own }];
-}
-var changesIn = ({ attempts }) => attempts.map(({ change }) => change);
-async function spansOf(app, board, repository, task) {
-  const seen = spansSoFar(app, board, repository, task);
-  await Promise.allSettled([seen]);
-  const latest = app.boards.draft(app.boards.peek(board.parentId) ?? board).task(task.id);
-  return isDeepStrictEqual(changesIn(latest), changesIn(task)) ? seen : spansOf(app, board, repository, latest);
-}
-async function diffOfTask(app, board, id2) {
-  const draft = app.boards.draft(board);
-  const task = named(draft, id2);
-  if (task.access === "read") return { patch: "", files: [] };
-  const { workspace = "" } = board.head;
-  const repository = await requireRepository(app, workspace);
-  const spans = task.fanOut ? membersOf(draft, task).flatMap(allSpans) : await spansOf(app, board, repository, task);
-  const changes = await changesOf(repository.shadow, workspace, spans).catch((error) => {
-    throw new Refusal(
-      "wrong_state",
-      `The change of ${task.id} cannot be read. Its snapshots may be older than retentionDays. ${messageOf(error)}`
-    );
-  });
-  const { text: patch, next } = page(patchOf(changes), 0, SHOWN.diffToUser);
-  const files = toWorkspace(repository, workspace, [...new Set(changes.flatMap(pathsOf))]).sort();
-  return next === void 0 ? { patch, files } : { patch, files, isCutShort: true };
-}
-
 // lib/app/admission/writers.ts
 var union = (a, b = []) => {
   const all = [.../* @__PURE__ */ new Set([...a, ...b])];
   return all.length > 0 ? all : void 0;
 };
 async function vetSetting(call, command2, purpose) {
-  const denied = deniedPattern(command2, call.settings.config.deniedCommands, call.parent.shell);
+  const denied = deniedPattern(command2, call.settings.config.deniedCommands, call.sandbox.shell);
   if (denied)
-    throw new Refusal(
+    throw needsUser(
       "not_allowed",
-      `The ${purpose} runs ${quote(denied)}, which deniedCommands forbids. Tell the user.`
+      `The ${purpose} runs ${quote(denied)}, which deniedCommands forbids.`
     );
-  await call.parent.vetCommand(command2, call.signal, purpose);
+  await call.sandbox.vet(command2, purpose, call.signal);
 }
+async function permitted(call, found) {
+  const commands = [];
+  call.execute((draft) => noteFound(draft, found));
+  for (const command2 of found) {
+    try {
+      await vetSetting(call, command2, "project's check");
+      commands.push(command2);
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      call.signal.throwIfAborted();
+      call.execute(
+        (draft) => noteDropped(draft, [], [{ command: command2, reason: `it was refused (${error.message})` }])
+      );
+    }
+  }
+  return commands;
+}
+async function withProjectChecks(call, { gates, mayBeMidway }, checks, find) {
+  for (const command2 of checks ?? []) await vetSetting(call, command2, "project's check");
+  const found = await permitted(call, checks ? [] : find());
+  const commands = union(checks ?? found);
+  const areFound = found.length > 0 || void 0;
+  const midway = gates.midway || mayBeMidway || void 0;
+  const isDeferred = gates.midway || midway && areFound;
+  return { ...gates, areFound, midway, [isDeferred ? "finalChecks" : "projectChecks"]: commands };
+}
+var protectedOf = ({ settings }, project) => union(settings.config.protected, project.protected);
+var hasCheckouts = ({ settings }, project) => settings.config.isolation !== "off" || project.isolation === "auto";
 async function requireCheckouts(repository) {
   const reason = repository.holdsData ? "the repository holds the plugin's own data folder (set DSH_HOME to a folder outside it)" : await repository.whyNoMerging();
-  if (reason) throw new Refusal("wrong_state", `${say("no.checkout", { reason })} Tell the user.`);
+  if (reason) throw needsUser("wrong_state", say("no.checkout", { reason }));
 }
 function showSetup({ warnings, parent: { workspace } }, root, command2) {
   const isStillSet = () => {
@@ -5216,27 +6900,26 @@ function showSetup({ warnings, parent: { workspace } }, root, command2) {
   const message = say("warn.setup", { workspace, command: JSON.stringify(command2) });
   warnings.raise(`setup ${workspace}`, message, isStillSet);
 }
-async function bindWriter(call, { access, gates: asked }) {
+async function bindWriter(call, asked) {
   const { workspace } = call.parent;
   requireWorkspace(workspace);
   const { config } = call.settings;
-  if (access === "read") return { gates: asked };
+  if (asked.access === "read") return { gates: { ...asked.gates, midway: void 0 } };
   const root = await call.repositories.rootOf(workspace);
   const project = readProject(workspace, root);
+  const isIsolated = asked.isGiven || hasCheckouts(call, project);
   const { setup, tests } = { ...config, ...project };
-  const gates = { ...asked, projectChecks: union(config.checks, project.checks) };
-  for (const command2 of gates.projectChecks ?? [])
-    await vetSetting(call, command2, "project's check");
+  const checks = (config.checks ?? project.checks) && (union(config.checks ?? [], project.checks) ?? []);
+  const find = () => root && isIsolated ? asked.found ?? findTests(workspace, root, call.sandbox.shell) : [];
   const rules = {
-    gates,
-    protected: union(config.protected, project.protected),
+    gates: await withProjectChecks(call, asked, checks, find),
+    protected: protectedOf(call, project),
     takesTurns: project.parallelChecks === false || void 0
   };
-  if (!root) return { ...rules, inPlaceBecause: say("inPlace.noGit") };
-  if (config.isolation === "off" && project.isolation !== "auto")
-    return { ...rules, inPlaceBecause: say("inPlace.off") };
+  if (!root) return { ...rules, inPlaceBecause: "inPlace.noGit" };
+  if (!isIsolated) return { ...rules, inPlaceBecause: "inPlace.off" };
   const aboutIsolation = `isolation ${workspace}`;
-  if (project.isolation === "off")
+  if (project.isolation === "off" && !asked.isGiven)
     call.warnings.raise(aboutIsolation, say("warn.isolation", { workspace }));
   else call.warnings.clear(aboutIsolation);
   const repository = await requireRepository(call, workspace);
@@ -5248,6 +6931,7 @@ async function bindWriter(call, { access, gates: asked }) {
     isolated: true,
     target: await targetAt(repository.shadow),
     setup: setup || void 0,
+    reports: union(config.reports, project.reports),
     tests: isDeepStrictEqual2(tests, USUAL_TESTS) ? void 0 : tests
   };
 }
@@ -5274,11 +6958,251 @@ async function admitCheck(call, check, fanOut) {
     if (problem) throw new Refusal("bad_argument", `The item ${quote(item)} ${problem}`);
   }
   const commands = fanOut ? new Set(fanOut.items.map(({ item }) => inCommand(check, item, fanOut))) : [check];
-  await call.parent.vetCommand([...commands].join("\n"), call.signal);
+  const script = [...commands].join("\n");
+  if (script.includes(CUT)) throw new Refusal("bad_argument", say("no.cutCheck"));
+  await call.sandbox.vet(script, "check", call.signal);
+}
+
+// lib/app/placement.ts
+var placementOf = ({ board, rules, now }, task) => ({
+  task,
+  wait: waitOf(board, rules, now, task)
+});
+var isStuck = (call, id2) => call.execute(({ board, rules, now }) => {
+  const isOpen2 = openTask(board, id2) !== void 0;
+  return isOpen2 && !advancing(board, rules, now, { ifApproved: true }).some((task) => task.id === id2);
+});
+
+// lib/config/project-roles.ts
+import { readdirSync as readdirSync7, statSync as statSync7 } from "node:fs";
+import { join as join19 } from "node:path";
+
+// lib/config/role-file.ts
+import { readFileSync as readFileSync10, statSync as statSync6 } from "node:fs";
+import { basename, extname } from "node:path";
+import { z as z13 } from "zod";
+
+// lib/config/frontmatter.ts
+var FRONTMATTER = /^(\s*)---[ \t]*(\n.*?)^---[ \t]*$(.*)/msy;
+var withQuoted = (yaml, key) => yaml.replace(
+  new RegExp(`^(${key}:[ \\t]+)([^'"|>\\s].*)$(?!\\n[ \\t])`, "im"),
+  (_, start, text4) => start + JSON.stringify(text4)
+);
+function readDocument(bytes, plainKey) {
+  const [, blank = "", fields, body] = new RegExp(FRONTMATTER).exec(decodeText(bytes)) ?? [];
+  if (fields === void 0 || body === void 0)
+    throw new Faults([
+      { line: 1, text: "it must begin with frontmatter between two lines of ---, in UTF-8" }
+    ]);
+  const yaml = blank.replace(/[^\n]/g, "") + (plainKey ? withQuoted(fields, plainKey) : fields);
+  return { fields: Yaml.parse(yaml), body: body.trim() };
+}
+
+// lib/config/tool-names.ts
+var KNOWN = [
+  ...["read", "ls", "glob", "grep", "notebookread", "write", "edit", "multiedit", "skill"],
+  ...[
+    "bash",
+    "bashoutput",
+    "killshell",
+    "powershell",
+    "pwsh",
+    "websearch",
+    "webfetch",
+    "todowrite"
+  ]
+];
+function knownTools(names3) {
+  const plain = (name2) => KNOWN.includes(keyOf(name2)) ? [keyOf(name2)] : /^[a-z][\w-]*_[\w-]+$/.test(name2) ? [name2] : [];
+  return {
+    tools: [...new Set(names3.flatMap(plain))],
+    unknown: names3.filter((name2) => plain(name2).length === 0)
+  };
+}
+
+// lib/config/role-file.ts
+var MOST_BYTES2 = 5e4;
+var NAME2 = new RegExp("^\\p{L}[\\p{L}\\p{N}_-]{0,39}$", "u");
+var names2 = z13.preprocess(
+  (value) => typeof value === "string" ? value.split(/,(?![^(]*\))/).filter((name2) => name2.trim()) : value,
+  z13.array(z13.string().trim().min(1)).max(100)
+);
+var DESCRIPTION_CHARACTERS = 300;
+var text = z13.string().trim().min(1);
+var sharedFields = {
+  name: z13.string().optional(),
+  description: text.max(DESCRIPTION_CHARACTERS),
+  access: z13.string().trim().toLowerCase().pipe(z13.enum(ACCESSES)),
+  tools: names2.optional(),
+  skills: names2.optional()
+};
+var newRoleSchema = roleBindingSchema.safeExtend(sharedFields);
+var overrideSchema = roleBindingSchema.safeExtend(z13.object(sharedFields).partial().shape);
+var projectRoleSchema = z13.looseObject({
+  ...sharedFields,
+  description: text,
+  access: sharedFields.access.optional()
+});
+var roleName = (file) => keyOf(basename(file, extname(file)));
+function requireName(name2) {
+  if (NAME2.test(name2) && name2 !== "sisyphus") return name2;
+  throw new Error('its name must be one word of letters, digits, "-" or "_", and not "sisyphus"');
+}
+function contentsOf2(path, plainKey) {
+  if (statSync6(path).size > MOST_BYTES2)
+    throw new Error(`it is over ${MOST_BYTES2} bytes; shorten it`);
+  return readDocument(readFileSync10(path), plainKey);
+}
+function roleOf(given, prompt) {
+  if (!prompt) throw new Error("it has no prompt below the frontmatter");
+  const { tools, unknown = [] } = given.tools ? knownTools(given.tools) : {};
+  return {
+    ...given,
+    prompt,
+    description: given.description.replace(/\s+/g, " "),
+    tools: tools && given.skills ? [...tools, "skill"] : tools,
+    ignored: unknown.map((tool2) => `the tool ${quote(tool2)}`)
+  };
+}
+function readRole(path, custom, builtIn) {
+  const name2 = requireName(roleName(path));
+  const { fields, body } = contentsOf2(path);
+  const refuse4 = (key, text4) => {
+    throw new Faults([{ line: fields.lineOf([key]), text: text4 }]);
+  };
+  const {
+    name: stated = name2,
+    description,
+    access,
+    tools,
+    skills,
+    ...binding
+  } = builtIn ? { description: builtIn.description, access: builtIn.access, ...fields.read(overrideSchema) } : fields.read(newRoleSchema);
+  if (keyOf(stated) !== name2) refuse4("name", `its name ${quote(stated)} differs from the file's`);
+  const role = roleOf(
+    { name: name2, description, access, tools, skills, binding },
+    body || builtIn?.prompt
+  );
+  if (role.ignored?.length)
+    refuse4("tools", `${role.ignored.join(", ")} is not one that the host has`);
+  return { ...role, custom };
+}
+function readProjectRole(path) {
+  const { fields, body } = contentsOf2(path, "description");
+  const {
+    name: name2 = roleName(path),
+    description,
+    access,
+    tools: listed2,
+    skills,
+    ...others
+  } = fields.read(projectRoleSchema);
+  const tools = listed2?.join() === "*" ? void 0 : listed2;
+  const writes = !tools || tools.some((tool2) => /^(write|(multi)?edit|apply_patch)$/.test(keyOf(tool2)));
+  const role = roleOf(
+    {
+      name: requireName(keyOf(name2)),
+      tools,
+      skills,
+      binding: {},
+      description: head(description.split("\\n")[0]?.trim() ?? "", DESCRIPTION_CHARACTERS - 1),
+      access: access ?? (writes ? "write" : "read")
+    },
+    body
+  );
+  const keys = Object.entries(others).filter(
+    ([key, value]) => !(key === "model" && value === "inherit")
+  );
+  return {
+    ...role,
+    custom: true,
+    isOfProject: true,
+    ignored: [...keys.map(([key]) => `the key ${quote(key)}`), ...role.ignored ?? []]
+  };
+}
+
+// lib/config/project-roles.ts
+var MOST_FILES = 100;
+function readFolder(folder, taken) {
+  const found = { roles: [], problems: /* @__PURE__ */ new Map() };
+  const names3 = statSync7(folder, { throwIfNoEntry: false })?.isDirectory() ? readdirSync7(folder).sort() : [];
+  const files = names3.filter(isMarkdown);
+  for (const { file, meant } of misnamedMarkdown(names3).slice(0, MOST_FILES))
+    found.problems.set(
+      roleName(meant),
+      `${join19(folder, file)} was skipped: rename it to ${meant}.`
+    );
+  if (files.length > MOST_FILES)
+    found.problems.set(
+      "",
+      `${folder} holds over ${MOST_FILES} roles, so the later ones were skipped.`
+    );
+  for (const file of files.slice(0, MOST_FILES).filter((name2) => roleName(name2) !== "readme")) {
+    const path = join19(folder, file);
+    try {
+      const role = readProjectRole(path);
+      if ([...taken, ...found.roles].some(({ name: name2 }) => name2 === role.name))
+        throw new Error(
+          `the role ${quote(role.name)} exists, and a project cannot replace one. Rename it`
+        );
+      found.roles.push(role);
+      if (role.ignored?.length)
+        found.problems.set(
+          role.name,
+          `${path} is used without ${role.ignored.join(", ")}, which cannot be honoured.`
+        );
+    } catch (error) {
+      found.problems.set(roleName(file), `${path} was skipped: ${messageOf(error)}.`);
+    }
+  }
+  return found;
+}
+function rolesFor(roles, projectFolder, warnings) {
+  const usual = roles.all;
+  const read3 = () => projectFolder ? readFolder(join19(projectFolder, "roles"), usual) : { roles: [], problems: /* @__PURE__ */ new Map() };
+  const { roles: own, problems } = read3();
+  const said = (found) => [...found.values()].join("\n");
+  if (problems.size > 0)
+    warnings.raise(
+      `roles ${projectFolder}`,
+      said(problems),
+      () => said(read3().problems) === said(problems)
+    );
+  const all = [...usual, ...own];
+  const find = (name2) => all.find((role) => role.name === keyOf(name2));
+  return {
+    all,
+    find,
+    get(name2) {
+      roles.requireSound(name2);
+      return find(name2) ?? roles.refuse(name2, all, problems.get(keyOf(name2)));
+    }
+  };
+}
+
+// lib/app/project.ts
+var projectFolderIn = (workspace) => projectFolderOf(workspace, repositoryRoot(workspace));
+var rolesIn = ({ roles, warnings }, workspace) => rolesFor(roles, projectFolderIn(workspace), warnings);
+function needsApproval({ settings }, workspace) {
+  return settings.config.approvePlans || readProject(workspace, repositoryRoot(workspace)).approvePlans === true;
+}
+function roleSpecOf({ isOfProject, prompt, tools, skills }) {
+  return isOfProject || tools || skills ? { prompt: isOfProject && prompt, tools, skills } : void 0;
 }
 
 // lib/app/dispatch.ts
-async function admit(call, request) {
+var MESSAGES_IN_REQUEST = 3;
+function usersRequestOf2({ parent, origin }) {
+  const latest = isUnattended(origin.plan) ? [] : parent.requests().filter(Boolean).slice(-MESSAGES_IN_REQUEST);
+  let room = SHOWN.usersRequest;
+  const shown2 = latest.toReversed().map((text4, age) => {
+    const part = ends(text4, age === latest.length - 1 ? room : Math.ceil(room * 0.6)).text;
+    room = Math.max(100, room - part.length);
+    return part;
+  });
+  return shown2.reverse().join("\n\n") || void 0;
+}
+async function admit(call, request, hasPlanCheck = false) {
   const { id: id2, prompt, budget, check, after = [], review = "none", priority = "normal" } = request;
   const { workspace } = call.parent;
   const role = rolesIn(call, workspace).get(request.agent);
@@ -5292,13 +7216,14 @@ async function admit(call, request) {
   }
   const writes = request.writes && toScopes(workspace, request.writes);
   const model = request.model === void 0 ? void 0 : chooseModel(call, request.model);
-  await requireRunnable(call, { agent, model }, budget);
+  await requireRunnable(call, { agent, model, tries: request.attempts }, budget);
   await requireReviewers(call, review, budget);
   const fanOut = request.each !== void 0 || request.eachFile !== void 0 ? await fanOutOf(call, request) : void 0;
   await admitCheck(call, check, fanOut);
   const bounds = await bindWriter(call, {
     access,
-    gates: { check, review, prove: request.prove || void 0 }
+    gates: { check, review, prove: request.prove || void 0, midway: request.midway },
+    mayBeMidway: hasPlanCheck && request.midway === void 0
   });
   requireProvable(bounds);
   const tries = request.attempts === 1 ? void 0 : request.attempts;
@@ -5307,6 +7232,7 @@ async function admit(call, request) {
     kind: fanOut ? "group" : "work",
     fanOut,
     images: wantsUsersImages({ agent, prompt }) ? call.parent.images() : void 0,
+    usersRequest: bounds.isolated || review !== "none" ? usersRequestOf2(call) : void 0,
     role: roleSpecOf(role),
     needsApproval: access === "write" && needsApproval(call, workspace) || void 0,
     id: id2,
@@ -5319,17 +7245,19 @@ async function admit(call, request) {
     budget,
     model,
     tries,
-    ...bounds
+    ...bounds,
+    ...request.branch && await bindBranch(call, request.branch, { ...bounds, access, fanOut })
   };
 }
 function enqueue(draft, origin, admitted) {
   requireText("prompt", admitted.prompt, LIMITS.prompt);
   const id2 = chooseId(draft, admitted.id);
   requireFreeIds(draft, id2, admitted.fanOut);
-  const after = upstreamOf(draft, admitted.after).map((task) => task.id);
+  const inputs = upstreamOf(draft, admitted.after);
+  const after = inputs.map((task) => task.id);
   requireRoom(draft, admitted.fanOut?.items.length);
   countDispatch(draft, origin);
-  addTask(draft, { ...admitted, id: id2, after }, origin.plan);
+  addTask(draft, { ...admitted, ...buildingOn(inputs, admitted), id: id2, after }, origin.plan);
   fillGroup(draft, id2);
   return draft.task(id2);
 }
@@ -5338,164 +7266,2511 @@ async function dispatch(call, request) {
   return call.execute((draft) => placementOf(draft, enqueue(draft, call.origin, admitted)));
 }
 
-// lib/core/plan-order.ts
-var indexOf = (tasks) => new Map(
-  tasks.flatMap((task) => task.id === void 0 ? [] : [[keyOf(task.id), task]])
-);
-var resolve7 = (byId, id2) => byId.get(keyOf(id2)) ?? byId.get(keyOf(id2).replace(/\/\d+$/, ""));
-var isInPlan = (tasks) => {
-  const byId = indexOf(tasks);
-  return (id2) => resolve7(byId, id2) !== void 0;
-};
-function inOrder(tasks) {
-  const byId = indexOf(tasks);
-  const ordered = /* @__PURE__ */ new Set();
-  const visit2 = (task, trail) => {
-    if (ordered.has(task)) return void 0;
-    if (trail.includes(task)) return [...trail.slice(trail.indexOf(task)), task];
-    for (const id2 of task.after ?? []) {
-      const upstream = resolve7(byId, id2);
-      const cycle = upstream && visit2(upstream, [...trail, task]);
-      if (cycle) return cycle;
-    }
-    ordered.add(task);
-    return void 0;
+// lib/app/admission/reach.ts
+function requireReachable(task) {
+  const refuse4 = (problem) => {
+    throw new Refusal("wrong_state", `${quote(task.id)} ${problem}`);
   };
-  for (const task of tasks) {
-    const cycle = visit2(task, []);
-    if (cycle) return { cycle };
+  if (statusOf(task) === "cancelled")
+    throw new Refusal("wrong_state", say("no.cancelled", { id: quote(task.id) }), {
+      forModel: `${quote(task.id)} was cancelled, and stays so. Dispatch a new task.`
+    });
+  if (traitsOf(task).isOwnEdit)
+    throw new Refusal("wrong_state", say("no.ownEdit", { id: quote(task.id) }), {
+      forModel: `${quote(task.id)} is your own edit. Edit again, or dispatch a new task.`
+    });
+  if (traitsOf(task).isGiven)
+    refuse4("came finished from the user, and has no child. Dispatch a new task.");
+  if (task.isLost) refuse4("was lost with a damaged row of the ledger. Dispatch a new task.");
+  if (traitsOf(task).isReview) {
+    refuse4("is a review, which stays independent. Continue the reviewed task, or review again.");
   }
-  return { ordered: [...ordered] };
-}
-function shareOfPlan(ordered, { index, count }) {
-  const byId = indexOf(ordered);
-  const inputsOf = (task) => (task.after ?? []).flatMap((id2) => resolve7(byId, id2) ?? []);
-  const ancestors = /* @__PURE__ */ new Map();
-  for (const task of ordered)
-    ancestors.set(
-      task,
-      new Set(inputsOf(task).flatMap((input2) => [input2, ...ancestors.get(input2) ?? []]))
-    );
-  const above = (task) => [...ancestors.get(task) ?? []];
-  const awaited = new Set(ordered.flatMap(inputsOf));
-  const isDivided = (task) => !!task.fanOut && !awaited.has(task) && above(task).every(({ access, fanOut }) => access === "read" && !fanOut);
-  let clusters = [];
-  for (const last2 of ordered.filter((task) => !awaited.has(task) && !isDivided(task))) {
-    const own = [...above(last2), last2];
-    const { joined = [], apart = [] } = Object.groupBy(
-      clusters,
-      (cluster) => own.some((task) => cluster.has(task)) ? "joined" : "apart"
-    );
-    clusters = [...apart, /* @__PURE__ */ new Set([...joined.flatMap((cluster) => [...cluster]), ...own])];
+  if (traitsOf(task).competes && !isOpen(task))
+    refuse4(`was one attempt at ${task.owner} and has ended. Name that task instead.`);
+  if (task.owner && !isOpen(task)) {
+    refuse4(`was a helper of ${task.owner} and has ended. Forward again, or dispatch a new task.`);
   }
-  const loads = Array.from({ length: count }, () => 0);
-  const isOurs = (size) => {
-    const lightest = loads.indexOf(Math.min(...loads));
-    loads[lightest] = (loads[lightest] ?? 0) + size;
-    return lightest === index - 1;
-  };
-  const sizeOf = (cluster) => [...cluster].reduce((sum, { fanOut }) => sum + (fanOut?.items.length ?? 1), 0);
-  const kept2 = /* @__PURE__ */ new Map();
-  for (const cluster of clusters.sort((a, b) => sizeOf(b) - sizeOf(a))) {
-    if (isOurs(sizeOf(cluster))) for (const task of cluster) kept2.set(task, task);
+  if (task.plan === IMPORTED_PLAN && !attemptOf(task).childId) {
+    refuse4("was imported without a child that could be resumed. Dispatch a new task.");
   }
-  for (const group of ordered.filter(isDivided)) {
-    const items = group.fanOut?.items.filter(() => isOurs(1)) ?? [];
-    if (items.length === 0) continue;
-    for (const reader of above(group)) kept2.set(reader, reader);
-    kept2.set(group, { ...group, fanOut: { ...group.fanOut, items } });
+  if (isOpen(task) && task.inbox.filter(isOrder).length >= LIMITS.inbox) {
+    refuse4(`has ${LIMITS.inbox} unread notices, which is the limit. Wait for it to run.`);
   }
-  return ordered.flatMap((task) => kept2.get(task) ?? []);
 }
 
-// lib/app/plans/run.ts
-var faultAt = ({ line, id: id2 }, problem) => `Line ${line}${id2 === void 0 ? "" : ` (${quote(id2)})`}: ${problem}`;
-function faultsOfShape({ tasks }, isKnown) {
-  const has = isInPlan(tasks);
-  const firsts = new Map(tasks.toReversed().map((task) => [task.id && keyOf(task.id), task]));
-  const faults = tasks.flatMap((task) => {
-    const first = task.id === void 0 ? task : firsts.get(keyOf(task.id));
-    return [
-      ...first === task ? [] : [faultAt(task, `line ${first?.line} has that id too.`)],
-      ...(task.after ?? []).filter((id2) => !has(id2) && !isKnown(id2)).map((id2) => faultAt(task, `after names ${quote(id2)}, which is no task.`))
-    ];
-  });
-  const order = inOrder(tasks);
-  if (!("cycle" in order)) return faults;
-  const cycle = order.cycle.map(({ id: id2, line }) => `${quote(id2)} (line ${line})`).join(" is after ");
-  return [...faults, `These wait for each other: ${cycle}.`];
+// lib/app/help.ts
+function askHelp(draft, id2, intent, content) {
+  requireText("content", content, LIMITS.help);
+  const task = draft.task(id2);
+  if (task.help) {
+    throw new Refusal("wrong_state", `You have asked already (${task.help.id}). End your turn.`);
+  }
+  if (openTasks(draft.board).filter((other) => other.help).length >= LIMITS.openHelp) {
+    throw new Refusal(
+      "over_limit",
+      `${LIMITS.openHelp} help requests are open, which is the limit. Finish, and name what you lack in your report.`
+    );
+  }
+  const help = {
+    id: `help-${draft.board.head.helpCount + 1}`,
+    intent,
+    content,
+    askedAt: draft.now,
+    run: runsOf(task).length
+  };
+  draft.emit({ type: "help_asked", id: id2, help });
+  return help;
 }
-async function admitAll(call, plan) {
-  if (plan.tasks.length > LIMITS.singleTasks)
-    throw badPlan(plan.source, [
-      `It has ${plan.tasks.length} tasks; the limit is ${LIMITS.singleTasks}. Use each or eachFile.`
-    ]);
-  const faults = faultsOfShape(plan, (id2) => call.execute((draft) => draft.find(id2) !== void 0));
-  const admitted = [];
-  for (const task of plan.tasks) {
-    await pace();
-    try {
-      admitted.push({ ...await admit(call, task), line: task.line });
-    } catch (error) {
-      if (!(error instanceof Refusal) || error.code === "bad_config") throw error;
-      faults.push(faultAt(task, error.message));
+function waitsFor(board, task, other, seen = /* @__PURE__ */ new Set()) {
+  if (task.id === other) return true;
+  if (seen.has(task.id)) return false;
+  seen.add(task.id);
+  const upstream = [...task.awaiting, task.help?.helperId].flatMap(
+    (id2) => openTask(board, id2) ?? []
+  );
+  return [...upstream, ...openParts(board, task)].some(
+    (next) => waitsFor(board, next, other, seen)
+  );
+}
+function openRequest(draft, id2) {
+  const asker = draft.task(id2);
+  const { help } = asker;
+  if (!help?.isAwaited) {
+    throw new Refusal(
+      "wrong_state",
+      `${quote(id2)} is not waiting for an answer. orchestration_status lists the open requests.`
+    );
+  }
+  if (help.helperId) {
+    throw new Refusal(
+      "wrong_state",
+      `${help.helperId} is already working on ${help.id}. Wait, or answer it with continue.`
+    );
+  }
+  return { asker, help };
+}
+function needsStandIn(target, asker) {
+  requireReachable(target);
+  if (target.fanOut)
+    throw new Refusal(
+      "bad_argument",
+      `${quote(target.id)} is a group. Forward to one of its tasks, or to a role.`
+    );
+  return holderOf(asker) !== void 0 && target.access === "write" && !isOpen(target);
+}
+function forward(draft, origin, { from, target, prompt, bounds }) {
+  if (prompt !== void 0) requireText("prompt", prompt, LIMITS.prompt);
+  const { asker, help } = openRequest(draft, from);
+  const { access } = typeof target === "string" ? draft.task(target) : target;
+  if (access === "write" && asker.access === "read" && prompt === void 0) {
+    throw new Refusal(
+      "not_allowed",
+      `${help.id} comes from a read-only child, and the target can write. Call forward again with your own prompt, saying what it may change.`
+    );
+  }
+  countDispatch(draft, origin);
+  const request = forwardedHelp(asker, help);
+  const brief = prompt ?? HELPER_BRIEF;
+  const known2 = typeof target === "string" ? draft.task(target) : void 0;
+  const helper = known2 && !needsStandIn(known2, asker) ? putToHelp(
+    draft,
+    known2,
+    asker,
+    lines(orderFrom("parent", brief), request),
+    bounds?.needsApproval
+  ) : addPart(draft, asker.id, {
+    name: "help",
+    kind: "helper",
+    access,
+    prompt: brief,
+    agent: typeof target === "string" ? draft.task(target).agent : target.name,
+    role: known2?.role,
+    protected: asker.protected,
+    ...bounds,
+    packet: lines(known2 && input(known2), request),
+    // Without a prompt from the parent, the helper may write only where the asker may.
+    writes: prompt === void 0 && access === "write" ? asker.writes : void 0
+  });
+  awaitPlan(draft, asker.plan);
+  withdraw(draft, void 0, topics.help(help.id));
+  draft.emit({ type: "help_assigned", id: asker.id, helperId: helper.id });
+  return helper;
+}
+function putToHelp(draft, task, asker, text4, waits) {
+  if (traitsOf(task).competes) {
+    throw new Refusal(
+      "wrong_state",
+      `${quote(task.id)} is one attempt of several, and may lose. Forward to ${task.owner} or to a role.`
+    );
+  }
+  if (task.help?.isAwaited || waitsFor(draft.board, task, asker.id)) {
+    throw new Refusal(
+      "wrong_state",
+      `${quote(task.id)} is itself waiting, so it could not answer. Forward to a role instead.`
+    );
+  }
+  if (!isOpen(task)) {
+    requireRoom(draft);
+    if (waits) draft.emit({ type: "approval_set", id: task.id, needsApproval: true });
+    openAttempt(draft, task.id, asker.plan, { isHelping: statusOf(task) === "done" });
+  }
+  for (const { id: id2 } of addressees(draft, task)) post(draft, id2, { text: text4, wake: "now" });
+  return draft.task(task.id);
+}
+async function forwardRequest(call, { from, target, prompt }) {
+  const roles = rolesIn(call, call.parent.workspace);
+  const isTask = !roles.find(target) && call.execute((draft) => draft.find(target));
+  const role = isTask ? void 0 : roles.get(target);
+  call.settings.requireSound();
+  if (role) {
+    const budget = call.execute((draft) => budgetFor(draft.board, draft.rules, draft.task(from)));
+    await requireRunnable(call, { agent: role.name }, budget);
+  }
+  const asker = call.execute((draft) => draft.task(from));
+  const isOnItsOwn = role?.access === "write" && asker.access === "read" && !holderOf(asker);
+  const startsWriting = isOnItsOwn || isTask && isTask.access === "write" && !holderOf(asker);
+  const bounds = {
+    ...isOnItsOwn && await bindWriter(call, { access: "write", gates: NO_GATES }),
+    ...role && { role: roleSpecOf(role) },
+    images: role && wantsUsersImages({ agent: role.name, prompt: prompt ?? "" }) ? call.parent.images() : void 0,
+    needsApproval: startsWriting && needsApproval(call, call.parent.workspace) || void 0
+  };
+  return call.execute(
+    (draft) => placementOf(
+      draft,
+      forward(draft, call.origin, { from, target: role ?? target, prompt, bounds })
+    )
+  );
+}
+
+// lib/app/admission/terms.ts
+async function admitTerms(call, { id: id2, check, prove, model: name2 }) {
+  if (check === void 0 && prove === void 0 && name2 === void 0) return void 0;
+  const task = call.execute((draft) => named(draft, id2));
+  requireReachable(task);
+  const terms2 = {};
+  if (name2 !== void 0) {
+    terms2.model = chooseModel(call, name2);
+    const { childId } = attemptOf(task);
+    if (childId && sessionOfChild(childId)?.runner !== terms2.model.runner)
+      throw new Refusal(
+        "bad_argument",
+        `${quote(name2)} is on another runner than the child of ${quote(task.id)}. Dispatch a new task for it.`
+      );
+    await requireRunnable(call, { agent: task.agent, model: terms2.model }, task.budget);
+  }
+  if (check === void 0 && prove === void 0) return terms2;
+  if (task.owner)
+    throw new Refusal(
+      "bad_argument",
+      `${quote(task.id)} is part of ${quote(task.owner)}. Give check and prove to that task.`
+    );
+  const gates = {
+    ...task.gates,
+    check: check ?? task.gates.check,
+    prove: (prove ?? task.gates.prove) || void 0
+  };
+  requireProvable({ gates, isolated: task.isolated });
+  await admitCheck(call, check, task.fanOut);
+  return { ...terms2, gates };
+}
+
+// lib/core/commands/terms.ts
+var isInGate = (task) => ruleOf(stageOf(task)).rejectsAs !== void 0;
+var hasOldTerms = (task) => attemptOf(task).childId !== void 0 || hasRun(task) || task.inbox.some(({ topic }) => topic === topics.opening);
+var differ = (a, b) => a.check !== b.check || a.prove !== b.prove;
+function restartGates(draft, task) {
+  if (!isUnderWay(task) || !isInGate(task) || commandsOf(task.gates).length === 0) return;
+  cancelParts(draft, task, "The gates were replaced.");
+  closeStage(draft, task.id, { outcome: STOPPED });
+  draft.emit({
+    type: "stage_entered",
+    id: task.id,
+    kind: firstGateOf(task),
+    round: stageOf(task).round
+  });
+}
+function replaceTerms(draft, task, terms2) {
+  const hasNewGates = terms2.gates !== void 0 && differ(task.gates, terms2.gates);
+  for (const id2 of new Set([task, ...addressees(draft, task)].map((each) => each.id))) {
+    draft.emit({ type: "terms_replaced", id: id2, terms: terms2 });
+    if (!hasNewGates) continue;
+    const each = draft.task(id2);
+    if (hasOldTerms(each)) post(draft, id2, { text: newTerms(each), wake: "never" });
+    restartGates(draft, each);
+  }
+}
+function canBeJudged(task, terms2, hasPrompt) {
+  if (isOpen(task) || !terms2?.gates || commandsOf(terms2.gates).length === 0) return false;
+  if (statusOf(task) === "done") return !hasPrompt;
+  return stageOf(task).outcome === "not_run" || !hasPrompt && isInGate(task);
+}
+
+// lib/app/continue.ts
+function answeredBy(draft, task, id2, from) {
+  const { help } = task;
+  if (help && keyOf(id2) === help.id && !help.isAwaited && !isAsking(task))
+    throw new Refusal(
+      "wrong_state",
+      `${help.id} has been answered already. To add to that, continue ${quote(task.id)}.`
+    );
+  if (!help || keyOf(id2) === help.id) return help;
+  const isUnread = draft.board.inbox.some(
+    ({ topic, offeredAs }) => topic === topics.help(help.id) && !offeredAs
+  );
+  return isAsking(task) || from === "parent" && isUnread ? void 0 : help;
+}
+function kindOfMessage(task, help) {
+  if (isOpen(task)) return help ? "answer" : "steer";
+  return statusOf(task) === "failed" ? "retry" : "sendBack";
+}
+function reopen(draft, task, plan, onlyJudges) {
+  requireRoom(draft);
+  openAttempt(draft, task.id, plan, { isHelping: false, onlyJudges });
+}
+function continueTask(draft, continuation) {
+  const { id: id2, terms: terms2, from, plan } = continuation;
+  if (continuation.prompt !== void 0 || !terms2)
+    requireText("prompt", continuation.prompt ?? "", LIMITS.prompt);
+  const before = draft.task(id2);
+  requireReachable(before);
+  if (from === "parent" && isOpen(before) && before.needsApproval && continuation.prompt !== void 0)
+    throw new Refusal(
+      "wrong_state",
+      `${quote(before.id)} waits for the user's approval of its brief as it stands. To change that, cancel_work it and ask anew.`
+    );
+  const isJudged = canBeJudged(before, terms2, continuation.prompt !== void 0);
+  if (terms2) replaceTerms(draft, before, terms2);
+  const task = draft.task(before.id);
+  const ended = (how) => ({
+    task: draft.task(task.id),
+    how
+  });
+  if (isOpen(task) && continuation.prompt === void 0) return ended("amended");
+  const help = answeredBy(draft, task, id2, from);
+  const text4 = orderFrom(from, continuation.prompt ?? GO_ON, help);
+  if (from === "user" && continuation.prompt !== void 0) {
+    const kind = kindOfMessage(task, help);
+    const message = { kind, text: continuation.prompt, question: help?.content };
+    draft.emit({ type: "user_wrote", id: task.id, message });
+  }
+  if (continuation.prompt !== void 0 && !isJudged && (task.gates.review !== "none" || task.isolated)) {
+    for (const each of /* @__PURE__ */ new Set([task.id, ...addressees(draft, task).map((one) => one.id)]))
+      draft.emit({ type: "brief_amended", id: each, text: head(text4, SHOWN.amendment) });
+  }
+  if (help) {
+    cancelParts(draft, task, say("why.answered"));
+    answerHelp(draft, task, text4);
+    return ended("answered");
+  }
+  const isNewWork = statusOf(task) === "done" && task.access === "write";
+  if (isNewWork && continuation.needsApproval)
+    draft.emit({ type: "approval_set", id: task.id, needsApproval: true });
+  if (!isOpen(task)) reopen(draft, task, plan, isJudged);
+  else if (attemptOf(task).isHelping) moveToPlan(draft, task, plan);
+  if (!isJudged)
+    for (const each of addressees(draft, task)) post(draft, each.id, { text: text4, wake: "now" });
+  else if (continuation.prompt !== void 0) post(draft, task.id, { text: text4, wake: "never" });
+  return ended(isJudged ? "judged" : isOpen(task) ? "steered" : "reopened");
+}
+
+// lib/app/retry-group.ts
+function continueTaskOrGroup(draft, continuation) {
+  const group = named(draft, continuation.id);
+  const { fanOut } = group;
+  if (!fanOut) return continueTask(draft, continuation);
+  requireReachable(group);
+  const failed = group.tally?.failed ?? [];
+  if (failed.length === 0)
+    throw new Refusal("wrong_state", say("no.groupFailure", { id: quote(group.id) }), {
+      forModel: `No task of ${quote(group.id)} has failed. Continue one by its own id, or post a note for all.`
+    });
+  const { prompt, terms: terms2 } = continuation;
+  const termsFor = (item) => {
+    const check = terms2?.gates?.check && inCommand(terms2.gates.check, item, fanOut);
+    return terms2?.gates ? { ...terms2, gates: { ...terms2.gates, check } } : terms2;
+  };
+  for (const member of openParts(draft.board, group)) {
+    const own = termsFor(member.item ?? "");
+    if (own && statusOf(member) === "queued" && !hasRun(member)) replaceTerms(draft, member, own);
+  }
+  for (const id2 of failed) {
+    const { item = "" } = draft.task(id2);
+    continueTask(draft, {
+      ...continuation,
+      id: id2,
+      terms: termsFor(item),
+      prompt: prompt && inPrompt(prompt, item)
+    });
+  }
+  if (terms2) draft.emit({ type: "terms_replaced", id: group.id, terms: terms2 });
+  return { task: draft.task(group.id), how: "retried" };
+}
+
+// lib/app/parent-continues.ts
+async function parentContinues(call, request) {
+  call.settings.requireSound();
+  const { id: id2, prompt } = request;
+  const known2 = call.execute((draft) => draft.find(id2));
+  if (known2) call.roles.requireSound(known2.agent);
+  const terms2 = await admitTerms(call, request);
+  const waits = needsApproval(call, call.parent.workspace);
+  return call.execute((draft) => {
+    countDispatch(draft, call.origin);
+    const { task, how } = continueTaskOrGroup(draft, {
+      needsApproval: waits,
+      id: id2,
+      prompt,
+      terms: terms2,
+      from: "parent",
+      plan: call.origin.plan
+    });
+    awaitPlan(draft, task.plan);
+    return { ...placementOf(draft, task), how };
+  });
+}
+
+// lib/checkout/packages/files.ts
+import picomatch2 from "picomatch";
+
+// lib/checkout/packages/cargo.ts
+import { existsSync as existsSync18 } from "node:fs";
+import { homedir as homedir2 } from "node:os";
+import { basename as basename2, dirname as dirname4, isAbsolute as isAbsolute4, join as join21, sep as sep3 } from "node:path";
+import { parse as parseToml2 } from "smol-toml";
+
+// lib/checkout/packages/cargo-target.ts
+import { existsSync as existsSync17 } from "node:fs";
+import { join as join20, posix as posix3 } from "node:path";
+var PROFILES = ["debug", "release"];
+var crateOf = (path) => /([^/]*)-[\da-f]{16}(\.[^/]*)?$/.exec(path)?.[1];
+var ownCratesIn = (lock) => lock.split("[[package]]").filter((each) => !/^source =/m.test(each)).flatMap((each) => /^name = "(.*)"/m.exec(each)?.[1] ?? []);
+var builtProfiles = ({ project }, lock) => PROFILES.map((name2) => posix3.join(posix3.dirname(lock), "target", name2)).filter(
+  (profile) => project && existsSync17(join20(project, profile, ".fingerprint"))
+);
+async function lendProfile(store, lock, profile) {
+  const target = posix3.dirname(profile);
+  const ignoreFile = `${target}/.gitignore`;
+  if (await store.read(`${target}/CACHEDIR.TAG`) && !await store.read(ignoreFile)) return;
+  const text4 = await store.read(lock);
+  const own = new Set(ownCratesIn(text4));
+  const isForeign = (name2) => !own.has(crateOf(name2) ?? "") && text4.includes(`name = "${crateOf(name2)}"`);
+  const names3 = (folder) => namesAt(join20(store.project, profile, folder));
+  const lend = (folder, hidden) => store.lend(
+    { source: join20(store.project, profile, folder), path: `${profile}/${folder}` },
+    hidden
+  );
+  if (!await lend("deps")) return;
+  await lend(
+    "build",
+    names3("build").filter((name2) => !isForeign(name2))
+  );
+  await store.rewrite(ignoreFile, "*\n");
+  await store.rewrite(`${target}/CACHEDIR.TAG`, "Signature: 8a477f597d28d172789f06886806bc55\n");
+  for (const name2 of names3(".fingerprint").filter(isForeign))
+    await store.copyOnce(`${profile}/.fingerprint/${name2}`);
+}
+
+// lib/checkout/packages/ecosystem.ts
+var tableOf = (value) => typeof value === "object" && value !== null ? { ...value } : {};
+var listOf3 = (value) => Array.isArray(value) ? value : [];
+var stringsOf = (value) => listOf3(value).filter((each) => typeof each === "string");
+var settingsOf = (table, keys) => keys.filter((key) => key in table).map((key) => ({ text: JSON.stringify([key, table[key]]) }));
+var word = (text4) => /^[\w./=-]+$/.test(text4) ? text4 : posixWord(text4);
+var fetchAhead = (command2) => `${command2} || echo 'Not all was fetched. The build will fetch what it needs.'`;
+
+// lib/checkout/packages/cargo.ts
+var TABLES = ["dependencies", "dev-dependencies", "build-dependencies", "target", "patch"];
+var CONFIGS = ["config", "config.toml"];
+var CREDENTIALS = ["credentials", "credentials.toml"];
+var LOCKED = /^name = "([\w-]+)"\r?\nversion = "(\d[\w.+-]*)"\r?\nsource = "(.*)"/gm;
+var usersHome = () => process.env.CARGO_HOME || join21(homedir2(), ".cargo");
+var lockedIn = (text4) => [...text4.matchAll(LOCKED)].map(([, name2 = "", version, source = ""]) => ({
+  name: name2,
+  crate: `${name2}-${version}`,
+  source
+}));
+function readManifest(text4) {
+  const manifest = parseToml2(text4);
+  const workspace = tableOf(manifest.workspace);
+  const excluded = stringsOf(workspace.exclude).map((folder) => `!${folder}/**`);
+  return {
+    needs: [...settingsOf(manifest, TABLES), ...settingsOf(workspace, TABLES)],
+    // A path dependency is a member without being listed.
+    members: manifest.workspace ? ["**", ...excluded] : void 0
+  };
+}
+var readLock = (text4) => lockedIn(text4).map(({ crate, source }) => ({
+  text: `${crate} ${source}`,
+  name: source.startsWith("git+") ? void 0 : crate
+}));
+function indexPath(name2) {
+  if (name2.length < 3) return `${name2.length}/${name2}`;
+  return name2.length === 3 ? `3/${name2[0]}/${name2}` : `${name2.slice(0, 2)}/${name2.slice(2, 4)}/${name2}`;
+}
+var cargo = {
+  name: "cargo",
+  manifests: ["Cargo.toml"],
+  locks: ["Cargo.lock"],
+  others: [],
+  read: (file, text4) => file === "Cargo.lock" ? { needs: readLock(text4) } : readManifest(text4),
+  installed({ needs }) {
+    const crates = join21(usersHome(), "registry/cache");
+    const registries = namesAt(crates);
+    const has = ({ name: name2 }) => !name2 || registries.some((each) => existsSync18(join21(crates, each, `${name2}.crate`)));
+    return needs.some((need) => need.name && has(need)) ? { has } : void 0;
+  },
+  install: () => fetchAhead("cargo fetch"),
+  update: () => "cargo fetch",
+  environment: (cache) => ({
+    CARGO_HOME: join21(cache, "cargo"),
+    // A folder that the user shares between projects is read-only, and holds their own programs.
+    ...isAbsolute4(process.env.CARGO_TARGET_DIR ?? "") && {
+      CARGO_TARGET_DIR: join21(cache, "../cargo-target")
+    }
+  }),
+  async seed(store, found) {
+    const home = usersHome();
+    const built = found("Cargo.lock").flatMap(
+      (lock) => builtProfiles(store, lock).map((profile) => ({ lock, profile }))
+    );
+    if (built.length > 0 && await store.lend({ source: home, variable: "CARGO_HOME" })) {
+      for (const { lock, profile } of built) await lendProfile(store, lock, profile);
+      return;
+    }
+    const { link, linkEach, copy, remove } = store.lender(home, "cargo");
+    const isAbove = basename2(home) === ".cargo" && store.root.startsWith(dirname4(home) + sep3);
+    for (const file of [...CONFIGS, ...CREDENTIALS]) {
+      await remove(file);
+      if (!isAbove || CREDENTIALS.includes(file)) await link(file);
+    }
+    await linkEach("bin");
+    const registries = namesAt(join21(home, "registry/index"));
+    const clones = namesAt(join21(home, "git/db"));
+    for (const lock of found("Cargo.lock")) {
+      const locked = lockedIn(await store.read(lock));
+      for (const registry of registries) {
+        await copy(`registry/index/${registry}/config.json`);
+        for (const { name: name2, crate } of locked) {
+          await copy(`registry/index/${registry}/.cache/${indexPath(name2.toLowerCase())}`);
+          await link(`registry/cache/${registry}/${crate}.crate`);
+          await link(`registry/src/${registry}/${crate}`);
+        }
+      }
+      const urls = locked.map(({ source }) => source.toLowerCase()).filter((url) => /^git/.test(url));
+      for (const clone of clones) {
+        const segment = `/${clone.replace(/-\w+$/, "").toLowerCase()}`;
+        if (!urls.some((url) => url.includes(segment))) continue;
+        await copy(`git/db/${clone}`, /\/objects\/(pack|\w\w)\//);
+        await linkEach(`git/checkouts/${clone}`);
+      }
     }
   }
-  if (faults.length > 0) throw badPlan(plan.source, faults);
-  await admitCheck(call, plan.check);
-  const order = inOrder(admitted);
-  return "ordered" in order ? order.ordered : admitted;
+};
+
+// lib/checkout/packages/go.ts
+import { existsSync as existsSync21 } from "node:fs";
+import { homedir as homedir3 } from "node:os";
+import { delimiter as delimiter2, join as join25 } from "node:path";
+
+// lib/checkout/packages/store.ts
+import {
+  chmodSync as chmodSync3,
+  existsSync as existsSync20,
+  mkdirSync as mkdirSync2,
+  readlinkSync as readlinkSync4,
+  statSync as statSync9,
+  symlinkSync as symlinkSync2,
+  writeFileSync as writeFileSync4
+} from "node:fs";
+import { readFile } from "node:fs/promises";
+import { join as join24 } from "node:path";
+
+// lib/system/relocate.ts
+import {
+  chmodSync as chmodSync2,
+  constants,
+  readFileSync as readFileSync11,
+  readlinkSync as readlinkSync3,
+  statSync as statSync8,
+  symlinkSync,
+  utimesSync as utimesSync2,
+  writeFileSync as writeFileSync2
+} from "node:fs";
+import { copyFile as copyFile2 } from "node:fs/promises";
+import { basename as basename3, dirname as dirname5, isAbsolute as isAbsolute5, join as join22, relative as relative2, resolve as resolve6, sep as sep4 } from "node:path";
+var escapeRegExp = (text4) => text4.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+function relocate(text4, from, to) {
+  if (from === to || !text4.includes(from)) return text4;
+  const start = String.raw`(?:(?<![\w.~-])|(?<=(?:^|[\s"'])-[A-Z]))`;
+  return text4.replace(new RegExp(`${start}${escapeRegExp(from)}(?![\\w-]|\\.\\w)`, "g"), () => to);
 }
-function withFreeIds(draft, tasks) {
-  const own = new Set(tasks.flatMap(({ id: id2 }) => id2 === void 0 ? [] : keyOf(id2)));
-  let round = 1;
-  const suffix = () => round > 1 ? `-${round}` : "";
-  while (own.values().some((id2) => draft.find(id2 + suffix()))) round += 1;
-  const renamed = (id2) => {
-    if (own.has(keyOf(id2))) return id2.trim() + suffix();
-    return id2.replace(
-      /^(.+)(\/\d+)$/,
-      (whole, stem, number) => own.has(keyOf(stem)) ? stem + suffix() + number : whole
-    );
-  };
-  let unnamed = draft.board.head.taskCount;
-  const freeId = () => {
-    do
-      unnamed += 1;
-    while (own.has(`t${unnamed}`) || draft.find(`t${unnamed}`));
-    return `t${unnamed}`;
-  };
-  return tasks.map((task) => ({
-    ...task,
-    id: task.id === void 0 ? freeId() : renamed(task.id),
-    after: task.after.map(renamed)
-  }));
+var leaves = (path) => path.split(sep4)[0] === ".." || isAbsolute5(path);
+function placeIn(root, path) {
+  const spellings = [path, join22(physicalPath(root, dirname5(path)), basename3(path))];
+  return [...spellings, physicalPath(root, path)].map((spelling) => relative2(root, spelling)).find((inner) => !leaves(inner));
 }
-async function startPlan(call, plan, shard) {
-  call.settings.requireSound();
-  const all = await admitAll(call, plan);
-  return call.execute((draft) => {
-    const origin = { ...call.origin, plan: `${call.origin.plan}/${draft.board.head.revision}` };
-    const named2 = withFreeIds(draft, all);
-    const tasks = shard ? shareOfPlan(named2, shard) : named2;
-    if (tasks.length > 0) openPlan(draft, origin.plan, plan.check);
-    const added = tasks.map(({ line, ...task }) => {
-      try {
-        return enqueue(draft, origin, task);
-      } catch (error) {
-        const isOfPlan = error instanceof Refusal && error.code !== "dispatch_limit" && error.code !== "over_budget";
-        throw isOfPlan ? badPlan(plan.source, [faultAt({ line, id: task.id }, error.message)]) : error;
-      }
-    });
-    const waits = new Map(
-      queue(draft.board, draft.rules, draft.now).map(([task, wait]) => [task.id, wait])
+var staysInside = (path, target) => !isAbsolute5(target) && !leaves(join22(parentOf(path), target));
+function movedTarget(from, path, target, relocatesTo) {
+  if (staysInside(path, target)) return target;
+  const reached = isAbsolute5(target) ? target : resolve6(toRaw(from), parentOf(path), target);
+  const inner = placeIn(from, readable(reached));
+  return inner === void 0 ? reached : toRaw(join22(relocatesTo, inner));
+}
+function linkOnWindows(original, link, path) {
+  const isFile2 = statSync8(original, { throwIfNoEntry: false })?.isFile();
+  const toFolder = isAbsolute5(link) ? "junction" : "dir";
+  symlinkSync(link, path, isFile2 ? "file" : toFolder);
+}
+function makeLink(original, target, path) {
+  if (process.platform === "win32") linkOnWindows(original, readable(target), String(path));
+  else symlinkSync(Buffer.from(target, "latin1"), path);
+}
+async function copyEntry({ from, to, relocatesTo }, path, entry, toPath = path) {
+  const [source, target] = [under(from, path), under(to, toPath)];
+  if (entry.isSymbolicLink()) {
+    const original = readlinkSync3(source, "latin1");
+    const link = relocatesTo ? movedTarget(from, path, original, relocatesTo) : original;
+    makeLink(source, link, target);
+    return link !== original;
+  }
+  let isRelocated = false;
+  if (entry.size > SMALL_BYTES) {
+    await copyFile2(source, target, constants.COPYFILE_EXCL | constants.COPYFILE_FICLONE);
+  } else {
+    let bytes = readFileSync11(source);
+    if (relocatesTo && bytes.includes(from) && !bytes.includes(0)) {
+      bytes = Buffer.from(
+        relocate(bytes.toString("latin1"), toRaw(from), toRaw(relocatesTo)),
+        "latin1"
+      );
+      isRelocated = true;
+    }
+    writeFileSync2(target, bytes, { flag: "wx", mode: 384 });
+    chmodSync2(target, entry.mode & 511);
+  }
+  utimesSync2(target, entry.atimeMs / 1e3, entry.mtimeMs / 1e3);
+  return isRelocated;
+}
+
+// lib/checkout/git-directory.ts
+import { existsSync as existsSync19, readFileSync as readFileSync12, writeFileSync as writeFileSync3 } from "node:fs";
+import { tmpdir } from "node:os";
+import { join as join23 } from "node:path";
+
+// lib/git/conflicts.ts
+var SET_ASIDE = /~[0-9a-f]{40,64}(_\d+)?$/;
+var CHOICE = `<<<<<<< Both sides changed this file, and it cannot be merged by lines.
+Take the others' version: git checkout HEAD -- FILE
+=======
+Take yours: git checkout ORIG_HEAD -- FILE
+>>>>>>> Or write it anew, or delete it.
+`;
+var idOfChoice = (raw) => gitText(["hash-object", "-w", "--stdin"], { ...raw, input: Buffer.from(CHOICE) });
+async function withChoices(raw, { tree, conflicts }, sides) {
+  if (conflicts.length === 0) return tree;
+  const [ours, theirs] = await Promise.all(
+    sides.map(
+      async (side) => new Set((await differences(raw, side, tree)).map(({ path }) => path))
+    )
+  );
+  const present = new Set(await pathsInTree(raw, tree));
+  const unmarked = conflicts.map(toRaw).filter((path) => present.has(path) && !(ours?.has(path) && theirs?.has(path)));
+  if (unmarked.length === 0) return tree;
+  const id2 = await idOfChoice(raw);
+  return withEntries(
+    raw,
+    tree,
+    unmarked.map((path) => ({ path, id: id2, mode: "100644" }))
+  );
+}
+async function undecided(raw, trees2) {
+  const id2 = await idOfChoice(raw);
+  const changed = await differences(raw, ...trees2);
+  return changed.filter(({ after }) => after.id === id2).map(({ path }) => readable(path));
+}
+var LABELLED_MARKER = "^(<{7,}|>{7,}) ([0-9a-f]{40}|Updated upstream|Stashed changes)";
+var ANY_MARKER = /^\+(<{7,}( |$)|>{7,}( |$)|={7}$)/m;
+async function filesWithMarkers(raw, trees2, conflicted) {
+  const search = ["diff-tree", "-r", "-z", "--name-only", `-G${LABELLED_MARKER}`, ...trees2];
+  const suspects = [...splitZ(await git(search, raw)), ...conflicted];
+  const changes = await plainChangesBetween(raw, trees2, suspects);
+  const marked = changes.filter(({ patch }) => ANY_MARKER.test(patch)).map(({ path }) => path);
+  return [.../* @__PURE__ */ new Set([...marked, ...conflicted.length > 0 ? await undecided(raw, trees2) : []])];
+}
+var MARKED = /^<{7} [0-9a-f]{40}.*?^>{7} [0-9a-f]{40}[^\n]*/gms;
+var LINES_AROUND = 3;
+async function hunksOf(raw, tree, paths2) {
+  const hunks = [];
+  for (const path of paths2) {
+    const text4 = (await git(["cat-file", "blob", `${tree}:${path}`], { ...raw, tolerate: [128] })).toString();
+    const all = text4.split("\n");
+    let [line, offset] = [0, 0];
+    for (const { 0: hunk, index } of text4.matchAll(MARKED)) {
+      line += text4.slice(offset, index).split("\n").length - 1;
+      offset = index;
+      const start = Math.max(0, line - LINES_AROUND);
+      hunks.push({
+        path,
+        line: start + 1,
+        text: all.slice(start, line + hunk.split("\n").length + LINES_AROUND).join("\n")
+      });
+    }
+  }
+  return hunks;
+}
+async function markUnmerged(index, { base, ours, theirs }, paths2) {
+  const wanted = new Set(paths2.map(toRaw));
+  const records = /* @__PURE__ */ new Map();
+  for (const [side, tree] of [ours, theirs].entries())
+    for (const { path, before, after } of await differences(index, base, tree)) {
+      if (!wanted.has(path)) continue;
+      const at = ({ mode, id: id2 }, stage) => mode === ABSENT ? [] : [`${mode} ${id2} ${stage}	${path}`];
+      const first = [`0 ${"0".repeat(before.id.length)} 0	${path}`, ...at(before, 1)];
+      records.set(path, [...records.get(path) ?? first, ...at(after, side + 2)]);
+    }
+  const input2 = Buffer.from(
+    [...records.values()].flat().map((record2) => `${record2}\0`).join(""),
+    "latin1"
+  );
+  await git(["update-index", "-z", "--index-info"], { ...index, input: input2 });
+}
+
+// lib/checkout/python.ts
+var PYTHON_FOLDER = "python";
+var PROBES_FOLDER = "probes";
+var PIP_FOLDER = "pip";
+var PIP_PROGRAMS = `${PIP_FOLDER}/${process.platform === "win32" ? "Scripts" : "bin"}`;
+var SITE_CUSTOMIZE = `import os, sys
+
+def _relocate():
+    tree, checkout = os.environ.get("SISYPHUS_TREE"), os.environ.get("SISYPHUS_CHECKOUT")
+    if not tree or not checkout:
+        return
+    def moved(path):
+        if isinstance(path, str) and os.path.isabs(path):
+            for spelling in (path, os.path.realpath(path)):
+                if (spelling + os.sep).startswith(tree + os.sep):
+                    return checkout + spelling[len(tree):]
+        return path
+    sys.path[:] = [moved(path) for path in sys.path]
+    for name, module in list(sys.modules.items()):
+        if name.startswith("__editable__"):
+            for key, path in getattr(module, "MAPPING", {}).items():
+                module.MAPPING[key] = moved(path)
+            for paths in getattr(module, "NAMESPACES", {}).values():
+                paths[:] = [moved(path) for path in paths]
+
+def _overlay():
+    checkout = os.environ.get("SISYPHUS_CHECKOUT")
+    if not checkout:
+        return
+    prefix = os.path.join(checkout, ".git", "${PIP_FOLDER}")
+    if os.environ.get("PIP_PREFIX") == prefix:
+        del os.environ["PIP_PREFIX"]
+    own = (checkout, os.environ.get("TMPDIR") or "/tmp")
+    if os.path.realpath(sys.prefix).startswith(tuple(os.path.realpath(each) + os.sep for each in own)):
+        return
+    version = "python%d.%d" % sys.version_info[:2]
+    libraries = ["Lib"] if os.name == "nt" else [os.path.join(each, version) for each in ("lib", "lib64")]
+    folders = [os.path.join(prefix, each, "site-packages") for each in libraries]
+    import site
+    before = list(sys.path)
+    for folder in filter(os.path.isdir, folders):
+        site.addsitedir(folder)
+    first = next((i for i, path in enumerate(before) if path.endswith("-packages")), len(before))
+    sys.path[:] = before[:first] + [path for path in sys.path if path not in before] + before[first:]
+    class WhenPipStarts:
+        @staticmethod
+        def find_spec(name, path=None, target=None):
+            if name == "pip._internal":
+                # pip uninstalls nothing that lies outside sys.prefix.
+                sys.prefix = os.environ["PIP_PREFIX"] = prefix
+    sys.meta_path.insert(0, WhenPipStarts)
+
+def _run_shadowed():
+    import importlib.machinery, importlib.util
+    here = os.path.dirname(__file__)
+    others = sys.path[sys.path.index(here) + 1:] if here in sys.path else []
+    spec = importlib.machinery.PathFinder.find_spec("sitecustomize", others)
+    if spec and spec.origin and not os.path.samefile(spec.origin, __file__):
+        spec.loader.exec_module(importlib.util.module_from_spec(spec))
+
+def _probe():
+    path = os.path.join(os.path.dirname(os.path.dirname(__file__)), "${PROBES_FOLDER}", "python.py")
+    if os.path.exists(path) and not os.environ.get("SISYPHUS_RUNNER"):
+        with open(path, "rb") as file:
+            exec(compile(file.read(), path, "exec"), {"__file__": path, "__name__": "sisyphus"})
+
+_relocate()
+_overlay()
+_probe()
+
+_run_shadowed()
+`;
+async function removeCompiled(root, path) {
+  const folder = parentOf(path);
+  if (path.endsWith(".py") && isRealFolder(root, folder))
+    await removeAll(root, folder ? `${folder}/__pycache__` : "__pycache__");
+}
+
+// lib/checkout/git-directory.ts
+var CONFIG = `[core]
+	bare = false
+	autocrlf = false
+	fsmonitor = false
+	longpaths = true
+[user]
+	name = dsh-sisyphus
+	email = dsh-sisyphus@localhost
+[commit]
+	gpgSign = false
+[gc]
+	auto = 0
+`;
+var BORROWED = "borrowed";
+var CACHE_FOLDER = "cache";
+var OBJECT_FOLDER = /^([0-9a-f]{2}|pack)$/;
+var isHidden2 = (path) => ["/tmp", tmpdir()].some((folder) => isAllowed(physicalPath(folder, folder), ["."], path));
+async function copyObjects(from, gitDirectory) {
+  for (const folder of namesIn(from, "").filter((name2) => OBJECT_FOLDER.test(name2))) {
+    if (!makeFolder(gitDirectory, `${BORROWED}/${folder}`)) continue;
+    const present = new Set(namesIn(gitDirectory, `${BORROWED}/${folder}`));
+    for (const name2 of namesIn(from, folder)) {
+      await pace();
+      const path = `${folder}/${name2}`;
+      const entry = present.has(name2) || name2.startsWith("tmp") ? void 0 : entryAt(from, path);
+      if (entry?.isFile())
+        await copyEntry({ from, to: gitDirectory }, path, entry, `${BORROWED}/${path}`);
+    }
+  }
+}
+async function put(gitDirectory, path, content) {
+  if (!makeFolder(gitDirectory, parentOf(path))) return;
+  await removeAll(gitDirectory, path);
+  writeFileSync3(join23(gitDirectory, path), content, { flag: "wx" });
+}
+async function create2({ shadow, raw }, gitDirectory) {
+  const format = "--format=%(objectname) %(refname)";
+  const kinds = ["refs/heads", "refs/remotes", "refs/tags"];
+  const refs = await git(["for-each-ref", format, ...kinds], { cwd: shadow.root });
+  const inherited = ["core.filemode", "core.symlinks", "core.ignorecase"].filter((key) => raw.config?.[key] === "true" || raw.config?.[key] === "false").map((key) => `	${key.slice("core.".length)} = ${raw.config?.[key]}
+`);
+  const read3 = (path) => readFileSync12(join23(shadow.directory, path));
+  const formatLines = read3("config").toString().replace(/^\s*sharedrepository.*$/im, "");
+  makeFolder(gitDirectory, "refs/heads");
+  await put(gitDirectory, "config", `${formatLines}
+${CONFIG}[core]
+${inherited.join("")}`);
+  await put(gitDirectory, "packed-refs", refs);
+  await put(gitDirectory, "info/attributes", RAW_ATTRIBUTES.replace(" !diff", ""));
+  await put(gitDirectory, "info/exclude", read3("raw/info/exclude"));
+  await put(gitDirectory, `${PYTHON_FOLDER}/sitecustomize.py`, SITE_CUSTOMIZE);
+  if (existsSync19(join23(shadow.directory, "shallow")))
+    await put(gitDirectory, "shallow", read3("shallow"));
+}
+async function setGitState(repository, folder, { base, shown: shown2, unmerged }, standIns) {
+  const { shadow, raw } = repository;
+  const gitDirectory = join23(folder.cwd, ".git");
+  if (!entryAt(gitDirectory, "")?.isDirectory()) await removeAll(gitDirectory);
+  makeFolder(folder.cwd, ".git");
+  const { tree, commit } = readMark(base);
+  const [head2] = await Promise.all([
+    commitHolding(repository, tree, commit),
+    existsSync19(join23(gitDirectory, "config")) || create2(repository, gitDirectory)
+  ]);
+  if (unmerged)
+    await put(
+      gitDirectory,
+      "ORIG_HEAD",
+      `${await commitTree(raw, unmerged.sides.theirs, "Your version", head2)}
+`
     );
-    return {
-      plan: origin.plan,
-      placements: added.map((task) => ({ task, wait: waits.get(task.id) }))
-    };
+  const [snapshots, history] = [
+    join23(shadow.directory, "objects"),
+    join23(shadow.commonDirectory, "objects")
+  ];
+  const copied = [snapshots, history].filter(isHidden2);
+  for (const source of copied) await copyObjects(source, gitDirectory);
+  const alternates = new Set(
+    [snapshots, history].map((path) => copied.includes(path) ? `../${BORROWED}` : path)
+  );
+  await put(gitDirectory, "objects/info/alternates", `${[...alternates].join("\n")}
+`);
+  await put(gitDirectory, "HEAD", `${head2}
+`);
+  await withScratchIndex(folder, async (scratch) => {
+    await copyIndex(folder.index, scratch.index);
+    if (shown2 !== tree) await git(["read-tree", "--reset", "-i", tree], scratch);
+    const held = new Set(standIns.length > 0 ? await pathsFrom(["ls-files", "-z"], scratch) : []);
+    await skipInIndex(
+      standIns.filter((path) => held.has(path)),
+      scratch
+    );
+    if (unmerged) await markUnmerged(scratch, unmerged.sides, unmerged.paths);
+    await removeAll(gitDirectory, "index");
+    await copyIndex(scratch.index, join23(gitDirectory, "index"));
   });
 }
+async function keepCommit({ raw, shadow }, commit) {
+  const read3 = ["cat-file", "commit", commit];
+  const input2 = await gitOnObjects(read3, { ...withHistory(raw, shadow), tolerate: [128] });
+  if (input2.length === 0) return void 0;
+  const copy = join23(shadow.directory, "objects", commit.slice(0, 2), commit.slice(2));
+  const write = ["hash-object", "-w", "-t", "commit", "--literally", "--stdin"];
+  if (!existsSync19(copy)) await git(write, { ...withoutHistory(raw), input: input2 });
+  return /^tree (\w+)/.exec(input2.toString())?.[1];
+}
+async function commitHolding(repository, tree, commit) {
+  const committed = commit && await keepCommit(repository, commit);
+  if (commit && committed === tree) return commit;
+  const message = "Uncommitted changes in the workspace";
+  return commitTree(repository.raw, tree, message, committed && commit);
+}
+
+// lib/checkout/packages/store.ts
+var CACHE2 = `.git/${CACHE_FOLDER}`;
+var Store = class {
+  root;
+  /** The user's tree. Empty if nothing can be lent. */
+  project;
+  #loans;
+  #folders = /* @__PURE__ */ new Set([""]);
+  constructor(checkoutRoot, borrowing) {
+    this.root = checkoutRoot;
+    this.project = borrowing?.repository.root ?? "";
+    this.#loans = borrowing?.loans;
+  }
+  /** As `Loans.add`. */
+  async lend(loan, hidden) {
+    const isLent = await this.#loans?.add(loan, hidden) ?? false;
+    if (isLent && "path" in loan) await this.makeFolder(toRaw(loan.path));
+    return isLent;
+  }
+  /** Copies the files of a folder in the user's tree as they are, unless the checkout has that folder. */
+  async copyOnce(folder) {
+    await pace();
+    if (entryAt(this.root, toRaw(folder))) return;
+    await this.makeFolder(toRaw(folder));
+    for (const name2 of namesAt(join24(this.project, folder))) {
+      const path = toRaw(`${folder}/${name2}`);
+      const entry = entryAt(this.project, path);
+      if (!entry?.isFile()) continue;
+      entry.mtimeMs += 1;
+      await copyEntry({ from: this.project, to: this.root }, path, entry);
+    }
+  }
+  /** Empty unless the checkout has a plain file there. */
+  async read(path) {
+    return fileAt(this.root, toRaw(path))?.isFile() ? readFile(join24(this.root, path), "utf8") : "";
+  }
+  /** Replaces a file that `read` has found, or one in a folder that `makeFolder` has made. */
+  async rewrite(path, text4) {
+    await removeAll(this.root, toRaw(path));
+    writeFileSync4(join24(this.root, path), text4, { flag: "wx" });
+  }
+  /** Removes any file or link that is in the way, and opens a folder that a command has closed. */
+  async makeFolder(folder) {
+    if (this.#folders.has(folder)) return;
+    await this.makeFolder(parentOf(folder));
+    const entry = entryAt(this.root, folder);
+    if (!entry?.isDirectory()) {
+      await removeAll(this.root, folder);
+      mkdirSync2(under(this.root, folder));
+    } else if ((entry.mode & 448) !== 448) chmodSync3(under(this.root, folder), 448);
+    this.#folders.add(folder);
+  }
+  lender(from, to) {
+    const placeOf2 = async (path) => {
+      await pace();
+      const place = toRaw(`${CACHE2}/${to}/${path}`);
+      if (place.split(/[\\/]/).includes("..")) throw new Error(`${path} leaves the store`);
+      await this.makeFolder(parentOf(place));
+      return place;
+    };
+    const lender = {
+      remove: async (path) => removeAll(this.root, await placeOf2(path)),
+      link: async (path) => {
+        const [source, place] = [join24(from, path), await placeOf2(path)];
+        const [entry, original] = [entryAt(this.root, place), entryAt(source, "")];
+        if (entry && !entry.isSymbolicLink()) return;
+        if (entry && original && readlinkSync4(under(this.root, place)) === source) return;
+        await removeAll(this.root, place);
+        if (!original) return;
+        if (process.platform === "win32" && original.isFile()) return lender.copy(path);
+        symlinkSync2(source, under(this.root, place), "junction");
+      },
+      linkEach: async (folder, prefix = "") => {
+        for (const name2 of namesAt(join24(from, folder)))
+          if (name2.startsWith(prefix)) await lender.link(`${folder}/${name2}`);
+      },
+      copy: async (path, isFixed) => {
+        const source = join24(from, path);
+        if (!existsSync20(source)) return;
+        const original = statSync9(source);
+        if (original.isDirectory()) {
+          for (const name2 of namesAt(source)) await lender.copy(`${path}/${name2}`, isFixed);
+          return;
+        }
+        if (isFixed?.test(path)) return lender.link(path);
+        const place = await placeOf2(path);
+        const entry = entryAt(this.root, place);
+        if (entry?.isFile() && entry.mtimeMs + 1 >= original.mtimeMs) return;
+        await removeAll(this.root, place);
+        await copyEntry({ from, to: this.root }, toRaw(path), original, place).catch((error) => {
+          if (!hasCode(error, "ENOENT", "EACCES")) throw error;
+        });
+      }
+    };
+    return lender;
+  }
+};
+
+// lib/checkout/packages/go.ts
+var MODULE = /^(?:require)?\s*([\w-]+\.[\w.-]+(?:\/[\w~-][\w.~-]*)*) (v\d[\w.+-]+)(\/go\.mod)?/gm;
+var TOOLCHAIN = "golang.org/toolchain";
+function usersFolders() {
+  const { GOENV, XDG_CACHE_HOME, XDG_CONFIG_HOME, APPDATA } = process.env;
+  const config = process.platform === "darwin" ? join25(homedir3(), "Library/Application Support") : APPDATA || XDG_CONFIG_HOME || join25(homedir3(), ".config");
+  const saved = Buffer.from(contentsOf(GOENV || join25(config, "go/env")), "latin1").toString();
+  const setting = (name2) => process.env[name2] || new RegExp(`^${name2}=(.*)`, "m").exec(saved)?.[1];
+  const path = setting("GOPATH")?.split(delimiter2)[0] || join25(homedir3(), "go");
+  const builds = setting("GOCACHE") || join25(XDG_CACHE_HOME || join25(homedir3(), ".cache"), "go-build");
+  return { path, builds, modules: setting("GOMODCACHE") || join25(path, "pkg/mod") };
+}
+var modulesIn = (text4) => [...text4.matchAll(MODULE)].map(([, path, version, goMod]) => ({
+  module: `${path}@${version}`.replace(/[A-Z]/g, (letter) => `!${letter.toLowerCase()}`),
+  hasSource: !goMod
+}));
+var downloadOf = (module) => `cache/download/${module.replace("@", "/@v/")}`;
+var go = {
+  name: "go",
+  manifests: ["go.mod"],
+  locks: ["go.sum", "go.work.sum"],
+  others: [],
+  read(file, text4) {
+    if (file !== "go.mod") return { needs: [] };
+    const required = modulesIn(text4).map(({ module }) => ({ name: module, text: module }));
+    const others = text4.match(/^toolchain .*|=>.*/gm) ?? [];
+    return { needs: [...required, ...others.map((line) => ({ text: line }))] };
+  },
+  installed({ needs }) {
+    const { modules } = usersFolders();
+    const has = ({ name: name2 }) => !name2 || existsSync21(join25(modules, name2));
+    return needs.some((need) => need.name && has(need)) ? { has } : void 0;
+  },
+  install: () => fetchAhead("go mod download"),
+  update: () => "go mod download",
+  // The checksum database keeps its state in GOPATH.
+  environment: (cache) => ({ GOPATH: join25(cache, "go"), GOMODCACHE: join25(cache, "go/pkg/mod") }),
+  async seed(store, found) {
+    const { path, modules, builds } = usersFolders();
+    const [inPath, { link, linkEach, copy }] = [
+      store.lender(path, "go"),
+      store.lender(modules, "go/pkg/mod")
+    ];
+    await inPath.linkEach("bin");
+    if (found("go.mod").length > 0 && await store.lend({ source: builds, path: `${CACHE2}/go-build` })) {
+      if (await store.lend({ source: modules, variable: "GOMODCACHE" }))
+        return inPath.copy("pkg/sumdb");
+    }
+    for (const lock of go.locks.flatMap(found)) {
+      for (const { module, hasSource } of modulesIn(await store.read(lock))) {
+        if (hasSource) await link(module);
+        for (const extension of hasSource ? ["zip", "ziphash", "info"] : ["mod"])
+          await link(`${downloadOf(module)}.${extension}`);
+      }
+    }
+    if (found("go.mod").length === 0 || !existsSync21(join25(modules, "cache/download", TOOLCHAIN)))
+      return;
+    await linkEach("golang.org", "toolchain@");
+    await copy(`cache/download/${TOOLCHAIN}`, /\.(zip|ziphash|mod|info)$/);
+    await copy("cache/download/sumdb", /./);
+    await inPath.copy("pkg/sumdb");
+  }
+};
+
+// lib/checkout/packages/gradle.ts
+import { existsSync as existsSync22 } from "node:fs";
+import { homedir as homedir4 } from "node:os";
+import { join as join26 } from "node:path";
+var usersHome2 = () => process.env.GRADLE_USER_HOME || join26(homedir4(), ".gradle");
+var MANIFESTS = ["build.gradle", "build.gradle.kts", "settings.gradle", "settings.gradle.kts"];
+var LENIENCY = `if (System.getenv('SISYPHUS_LENIENT')) allprojects { tasks.withType(Test).configureEach { ignoreFailures = true } }
+`;
+var gradle = {
+  name: "gradle",
+  manifests: MANIFESTS,
+  locks: [],
+  others: [],
+  read: () => ({ needs: [] }),
+  installed: () => void 0,
+  install: () => void 0,
+  update: () => void 0,
+  environment: (cache) => ({
+    GRADLE_USER_HOME: join26(cache, "gradle"),
+    ...existsSync22(join26(usersHome2(), "caches/modules-2")) && {
+      GRADLE_RO_DEP_CACHE: join26(usersHome2(), "caches")
+    }
+  }),
+  async seed(store, found) {
+    if (MANIFESTS.flatMap(found).length === 0) return;
+    const { link, linkEach, copy } = store.lender(usersHome2(), "gradle");
+    for (const file of ["gradle.properties", "init.gradle", "init.gradle.kts"]) await link(file);
+    await linkEach("init.d");
+    await copy("wrapper/dists", /(?<!\.lck)$/);
+    await store.makeFolder(`${CACHE2}/gradle/init.d`);
+    await store.rewrite(`${CACHE2}/gradle/init.d/sisyphus.gradle`, LENIENCY);
+  }
+};
+
+// lib/checkout/packages/node.ts
+import { existsSync as existsSync24 } from "node:fs";
+import { homedir as homedir5 } from "node:os";
+import { join as join28, posix as posix5 } from "node:path";
+import { parse as parseYaml } from "yaml";
+
+// lib/checkout/packages/node-copies.ts
+import { existsSync as existsSync23, realpathSync } from "node:fs";
+import { join as join27, posix as posix4 } from "node:path";
+var TARBALL = /\.t(gz|ar)\b/;
+function copiedPackages({ folder, path, needs }) {
+  return needs.flatMap(({ file, name: name2, text: text4 }) => {
+    const range = / file:(.*)/.exec(text4)?.[1];
+    if (!name2 || name2.includes("..") || !range || TARBALL.test(range)) return [];
+    const source = posix4.join(posix4.dirname(file), range);
+    if (posix4.isAbsolute(range) || posix4.join(folder, source).startsWith("..")) return [];
+    const real = (each) => existsSync23(join27(path, each)) && realpathSync(join27(path, each));
+    const places = [posix4.dirname(file), ""].map((each) => posix4.join(each, "node_modules", name2));
+    const place = places.find(real);
+    return place && real(place) === real(source) ? [] : [...new Set(places)];
+  });
+}
+var holdsCopies = (project) => copiedPackages(project).length > 0 || namesAt(join27(project.path, "node_modules/.pnpm")).some(
+  (name2) => /(^|@)file\+(?!\.\.)/.test(name2) && !TARBALL.test(name2)
+);
+
+// lib/checkout/packages/node.ts
+var NPM = {
+  name: "npm",
+  locks: ["package-lock.json", "npm-shrinkwrap.json"],
+  options: "--no-save --no-audit --no-fund"
+};
+var MANAGERS = [
+  {
+    name: "pnpm",
+    locks: ["pnpm-lock.yaml"],
+    options: "--no-frozen-lockfile --config.confirm-modules-purge=false --config.optimistic-repeat-install=false"
+  },
+  { name: "yarn", locks: ["yarn.lock"], options: "--no-immutable" },
+  { name: "bun", locks: ["bun.lock", "bun.lockb"], options: "--no-save" },
+  NPM
+];
+var PNPM_STATE = "node_modules/.modules.yaml";
+var PNPM_STORE = "pnpm/store";
+var PLUG_AND_PLAY = ".pnp.cjs";
+var STATES = [
+  ...[".package-lock.json", ".yarn-integrity", ".yarn-state.yml", ".pnpm/lock.yaml"].map(
+    (name2) => `node_modules/${name2}`
+  ),
+  PNPM_STATE,
+  PLUG_AND_PLAY
+];
+var REQUIRED = ["dependencies", "devDependencies"];
+var SETTINGS = [
+  ...["optionalDependencies", "peerDependencies", "dependenciesMeta", "workspaces"],
+  ...["overrides", "resolutions", "pnpm", "allowScripts"]
+];
+function readManifest2(text4) {
+  const manifest = tableOf(JSON.parse(text4));
+  const { workspaces, packageManager } = manifest;
+  const required = REQUIRED.flatMap(
+    (key) => Object.entries(tableOf(manifest[key])).map(
+      ([name2, range]) => ({ name: name2, text: `${key} ${name2} ${range}` })
+    )
+  );
+  return {
+    needs: [...required, ...settingsOf(manifest, SETTINGS)],
+    members: workspaces ? stringsOf(tableOf(workspaces).packages ?? workspaces) : void 0,
+    manager: typeof packageManager === "string" ? packageManager.split("@")[0] : void 0
+  };
+}
+var managerOf2 = ({ manager, files, path }) => MANAGERS.find(({ name: name2 }) => name2 === manager) ?? MANAGERS.find(({ locks }) => locks.some((lock) => files.includes(lock))) ?? MANAGERS.find(({ name: name2 }) => files.includes(`${name2}-workspace.yaml`)) ?? // Git may ignore the lock file.
+MANAGERS.find(({ locks }) => locks.some((lock) => existsSync24(join28(path, lock)))) ?? NPM;
+var REMOVE = `node -e "for (const path of process.argv.slice(1)) fs.rmSync(path, { recursive: true, force: true })"`;
+function install(project) {
+  const { name: name2, options } = managerOf2(project);
+  const command2 = `${name2} install ${options}`;
+  const copies = copiedPackages(project);
+  return copies.length > 0 ? `${REMOVE} node_modules/.yarn-integrity ${copies.map(word).join(" ")} && ${command2}` : command2;
+}
+function usersFolders2() {
+  const { PNPM_HOME, YARN_GLOBAL_FOLDER, XDG_CACHE_HOME, XDG_DATA_HOME, LOCALAPPDATA } = process.env;
+  const data = XDG_DATA_HOME || LOCALAPPDATA;
+  const usual = join28(homedir5(), process.platform === "darwin" ? "Library" : ".local/share");
+  const classicHome = process.getuid?.() === 0 ? "/usr/local/share" : homedir5();
+  return {
+    pnpm: PNPM_HOME || join28(data || usual, "pnpm"),
+    classic: join28(XDG_CACHE_HOME || join28(classicHome, ".cache"), "yarn"),
+    berry: YARN_GLOBAL_FOLDER || join28(data ? join28(data, "yarn") : join28(homedir5(), ".yarn"), "berry")
+  };
+}
+var node2 = {
+  name: "node",
+  manifests: ["package.json"],
+  locks: MANAGERS.flatMap(({ locks }) => locks),
+  others: ["pnpm-workspace.yaml", "patches/*.patch"],
+  read(file, text4) {
+    if (file === "package.json") return readManifest2(text4);
+    if (file !== "pnpm-workspace.yaml") return void 0;
+    const settings = tableOf(parseYaml(text4, { logLevel: "error" }));
+    const needs = settingsOf(settings, Object.keys(settings));
+    return { needs, members: stringsOf(settings.packages) };
+  },
+  installed(project) {
+    const { path } = project;
+    const signatures = STATES.map((file) => signatureAt(path, file));
+    const packages = namesAt(join28(path, "node_modules")).filter((name2) => !name2.startsWith("."));
+    if (packages.length === 0 && !signatures.some(Boolean)) return void 0;
+    const isPlugAndPlay = existsSync24(join28(path, PLUG_AND_PLAY));
+    return {
+      signature: signatures.join(),
+      has: ({ file, name: name2 }) => !name2 || isPlugAndPlay || ["", posix5.dirname(file)].some(
+        (each) => existsSync24(join28(path, each, "node_modules", name2))
+      ),
+      // Yarn finds its global cache by relative paths.
+      isTiedToPath: isPlugAndPlay && !existsSync24(join28(path, ".yarn/cache")) || holdsCopies(project)
+    };
+  },
+  install,
+  refresh: (project) => holdsCopies(project) && install(project),
+  update: (project) => `${managerOf2(project).name} install`,
+  environment: (cache) => ({
+    PNPM_HOME: join28(cache, "pnpm"),
+    pnpm_config_store_dir: join28(cache, PNPM_STORE),
+    // For pnpm 9 and 10. npm warns of this name at every run, so only pnpm's projects get it.
+    ...existsSync24(join28(cache, PNPM_STORE)) && { npm_config_store_dir: join28(cache, PNPM_STORE) },
+    // pnpm 11 would take a copy of node_modules for outdated, and install before each script.
+    pnpm_config_verify_deps_before_run: "false",
+    YARN_GLOBAL_FOLDER: join28(cache, "yarn-global"),
+    BUN_INSTALL_CACHE_DIR: join28(cache, "bun")
+  }),
+  async seed(store, found) {
+    const { pnpm, berry, classic } = usersFolders2();
+    if (found("yarn.lock").length > 0) {
+      await store.lender(berry, "yarn-global").linkEach("cache");
+      await store.lender(classic, "yarn").linkEach("v6", "npm-");
+    }
+    for (const lock of found("pnpm-lock.yaml")) {
+      await store.makeFolder(`${CACHE2}/${PNPM_STORE}`);
+      for (const tool2 of namesAt(join28(pnpm, ".tools")))
+        await store.lender(pnpm, "pnpm").linkEach(`.tools/${tool2}`);
+      const file = posix5.join(posix5.dirname(lock), PNPM_STATE);
+      const state = await store.read(file);
+      const moved = state.replace(
+        /^(\s*"?storeDir"?: ).*[\\/](v\d+)["']?/m,
+        (_, key, version) => key + JSON.stringify(join28(store.root, CACHE2, PNPM_STORE, version))
+      );
+      if (moved !== state) await store.rewrite(file, moved);
+    }
+  }
+};
+
+// lib/checkout/packages/python.ts
+import { existsSync as existsSync25 } from "node:fs";
+import { basename as basename4, join as join29 } from "node:path";
+import { pathToFileURL } from "node:url";
+import { parse as parseToml3 } from "smol-toml";
+var PYPROJECT = "pyproject.toml";
+var UV_LOCK = "uv.lock";
+var FOREIGN_LOCKS = ["poetry.lock", "pdm.lock", "Pipfile.lock"];
+var VENVS = [".venv", "venv", "env"];
+var VENV_IN_COMMAND = /(?<![\w.-])(\.?venv)[\\/](bin|Scripts)[\\/]/;
+var IS_WINDOWS2 = process.platform === "win32";
+var SYSTEM_PYTHON = IS_WINDOWS2 ? "python" : "python3";
+var FOR_TESTS = /^requirements\.txt$|(?<![a-z])(base|dev(elopment)?|test(s|ing)?)(?![a-z])/;
+var normalised = (name2) => name2.toLowerCase().replace(/[-_.]+/g, "-");
+function requirement(text4, option) {
+  const name2 = /^[a-z\d][\w.-]*(?=\s*($|[[(<>=!~;@]))/i.exec(text4)?.[0];
+  return { text: text4, option, name: name2 && normalised(name2) };
+}
+function readPyproject(text4) {
+  const all = parseToml3(text4);
+  const [project, uv] = [tableOf(all.project), tableOf(tableOf(all.tool).uv)];
+  const listed2 = (list2, option) => stringsOf(list2).map((each) => requirement(each.trim(), option));
+  const grouped = (table, option) => Object.entries(tableOf(table)).flatMap(([name2, list2]) => listed2(list2, `${option}=${name2}`));
+  return {
+    needs: [
+      ...listed2(project.dependencies),
+      ...listed2(uv["dev-dependencies"]),
+      ...grouped(project["optional-dependencies"], "--extra"),
+      ...grouped(all["dependency-groups"], "--group"),
+      ...settingsOf(project, ["scripts", "gui-scripts", "entry-points"]),
+      ...settingsOf(uv, ["sources", "workspace", "override-dependencies"])
+    ],
+    members: uv.workspace ? membersOf2(tableOf(uv.workspace)) : void 0
+  };
+}
+var membersOf2 = ({ members, exclude }) => [
+  ...stringsOf(members),
+  ...stringsOf(exclude).map((glob3) => `!${glob3}`)
+];
+var readUvLock = (text4) => listOf3(parseToml3(text4).package).map(tableOf).map(({ name: name2, version, source }) => ({
+  name: normalised(String(name2)),
+  text: `${name2}==${version} ; ${JSON.stringify(source)}`
+}));
+var readRequirements = (text4) => text4.replace(/(^|\s)#.*/gm, "").replace(/\\\n/g, " ").split("\n").map((line) => line.trim()).filter(Boolean).map((line) => requirement(line));
+var hasFile = ({ files, path }, name2) => files.includes(name2) || existsSync25(join29(path, name2));
+var ownVenv = ({ path }) => VENVS.find((name2) => existsSync25(join29(path, name2, "pyvenv.cfg")));
+var namedVenv = (commands) => VENV_IN_COMMAND.exec(commands.join("\n"))?.[1];
+var distributionPaths = (environment) => ["Lib", ...namesAt(join29(environment, "lib")).map((python3) => `lib/${python3}`)].map((folder) => join29(environment, folder, "site-packages")).flatMap((folder) => namesAt(folder).map((name2) => join29(folder, name2))).filter((path) => path.endsWith(".dist-info"));
+var distributionsIn = (environment) => distributionPaths(environment).map((path) => basename4(path));
+function environmentOf(project) {
+  const own = ownVenv(project);
+  return own ? join29(project.path, own) : process.env.VIRTUAL_ENV || process.env.CONDA_PREFIX;
+}
+function isInstalledAsCopy(project) {
+  const environment = environmentOf(project);
+  const url = JSON.stringify(pathToFileURL(project.path).href);
+  return (environment ? distributionPaths(environment) : []).map((path) => contentsOf(join29(path, "direct_url.json"))).some((origin) => origin.includes(url) && !/"editable":\s*true/.test(origin));
+}
+function isMet({ name: name2, text: text4 }, distributions, earlier = "") {
+  const found = distributions.find((each) => normalised(each.split("-")[0] ?? "") === name2);
+  if (!found) return !name2 || text4.includes(";");
+  const version = found.replace(/^[^-]*-|\.dist-info$/g, "");
+  return !earlier.includes(found) || !/[<>=@]/.test(text4) || text4.includes(version);
+}
+var isRebuilt = (project, commands) => hasFile(project, UV_LOCK) && commands.some((command2) => /\buv run\b/.test(command2)) && /^build-backend\s*=\s*["'](?!uv_build)/m.test(contentsOf(join29(project.path, PYPROJECT)));
+var unique = (words) => [...new Set(words)].filter((each) => each !== void 0);
+function uvSync({ added, isFresh }) {
+  const options = unique(added.map(({ option }) => option));
+  const wanted = options.filter((option) => !isFresh || FOR_TESTS.test(option));
+  return ["uv sync --inexact", ...wanted.map(word)].join(" ");
+}
+function uvInstall({ needs }, difference) {
+  const isLost = ({ file, name: name2 }) => file === UV_LOCK && !needs.some((each) => each.name === name2);
+  const lost = unique(difference.removed.filter(isLost).map(({ name: name2 }) => name2)).map(word);
+  const sync = uvSync(difference);
+  return lost.length > 0 ? `${sync} && uv pip uninstall --python .venv -- ${lost.join(" ")}` : sync;
+}
+var inTurn = (...steps) => steps.filter(Boolean).join(" && ") || void 0;
+function pipIn(project, venv, verb) {
+  const isOwn2 = venv !== void 0 && venv === ownVenv(project);
+  if (isOwn2 && !distributionsIn(join29(project.path, venv)).some((each) => each.startsWith("pip-")))
+    return `uv pip ${verb} --python ${venv}`;
+  const python3 = venv ? `${venv}/${IS_WINDOWS2 ? "Scripts" : "bin"}/python` : SYSTEM_PYTHON;
+  return `${python3} -m pip ${verb === "install" ? verb : "uninstall -y"}`;
+}
+var reinstall = (project) => isInstalledAsCopy(project) && `${IS_WINDOWS2 ? "" : "rm -rf build/lib && "}${pipIn(project, ownVenv(project), "install")} --no-deps --force-reinstall .`;
+function pipInstall(project, difference, named2) {
+  const own = ownVenv(project);
+  const venv = own ?? named2;
+  const isNew = venv !== own;
+  const wanted = difference.added.filter(
+    ({ file, option }) => file === PYPROJECT ? !isNew || FOR_TESTS.test(option ?? "base") : !isNew || FOR_TESTS.test(file)
+  );
+  const words = unique(
+    wanted.map(({ file, name: name2, text: text4 }) => {
+      if (file !== PYPROJECT) return `-r ${word(file)}`;
+      if (name2) return word(text4);
+      return isInstalledAsCopy(project) ? "." : "-e .";
+    })
+  );
+  if (isNew && wanted.some(({ file }) => file === PYPROJECT)) words.push("-e .");
+  return inTurn(
+    isNew && `${SYSTEM_PYTHON} -m venv ${venv}`,
+    words.length > 0 && [pipIn(project, venv, "install"), ...unique(words)].join(" ")
+  );
+}
+function pipInCheckout(project, difference, named2) {
+  const own = ownVenv(project);
+  const { needs } = project;
+  const names3 = unique(difference.removed.map(({ name: name2 }) => name2));
+  const lost = own ? names3.filter((name2) => !needs.some((each) => each.name === name2)) : [];
+  const isForTests = ({ file, name: name2, option }) => !!name2 && FOR_TESTS.test(file === PYPROJECT ? option ?? "base" : file);
+  const added = [...difference.added, ...lost.length > 0 ? needs.filter(isForTests) : []];
+  return inTurn(
+    lost.length > 0 && [pipIn(project, own, "uninstall"), ...lost.map(word)].join(" "),
+    pipInstall(project, { ...difference, added }, named2),
+    reinstall(project)
+  );
+}
+function byManager(project, uv, pip) {
+  if (hasFile(project, UV_LOCK)) return uv;
+  return FOREIGN_LOCKS.some((lock) => hasFile(project, lock)) ? void 0 : pip;
+}
+var python2 = {
+  name: "python",
+  manifests: [PYPROJECT, "setup.py", "*requirements*.txt", "requirements/*.txt"],
+  locks: [UV_LOCK, ...FOREIGN_LOCKS],
+  others: [],
+  read(file, text4) {
+    if (file === PYPROJECT) return readPyproject(text4);
+    if (file === UV_LOCK) return { needs: readUvLock(text4) };
+    return { needs: file.endsWith(".txt") ? readRequirements(text4) : [] };
+  },
+  installed(project, commands) {
+    const own = ownVenv(project);
+    if (!own && (hasFile(project, UV_LOCK) || namedVenv(commands))) return void 0;
+    const environment = environmentOf(project);
+    const distributions = environment ? distributionsIn(environment) : [];
+    return {
+      signature: distributions.join(),
+      has: (need, earlier) => isMet(need, distributions, earlier),
+      isShared: !own,
+      isTiedToPath: isRebuilt(project, commands) || isInstalledAsCopy(project)
+    };
+  },
+  install: (project, difference, commands) => byManager(
+    project,
+    uvInstall(project, difference),
+    pipInCheckout(project, difference, namedVenv(commands))
+  ),
+  refresh: (project) => byManager(project, "", reinstall(project) || void 0) || false,
+  update: (project, difference) => byManager(project, uvSync(difference), pipInstall(project, difference)),
+  environment: () => ({})
+};
+
+// lib/checkout/packages/files.ts
+var ECOSYSTEMS = [node2, python2, cargo, go, gradle];
+var NO_PROJECT = /^(\..*|node_modules|site-packages|vendor|third[-_]party|test-?data|(.*[-_])?fixtures?_*)$/i;
+var PATTERNS = ECOSYSTEMS.flatMap(
+  (ecosystem) => ["manifests", "locks", "others"].flatMap(
+    (kind) => ecosystem[kind].map((glob3) => ({
+      ecosystem,
+      kind,
+      glob: glob3,
+      depth: glob3.split("/").length,
+      matches: picomatch2(glob3)
+    }))
+  )
+).sort((one, other) => other.depth - one.depth);
+function packageFileAt(path) {
+  const segments = path.split("/");
+  for (const { ecosystem, kind, depth, matches: matches2 } of PATTERNS) {
+    const file = segments.slice(-depth).join("/");
+    if (matches2(file))
+      return { ecosystem, kind, file, folder: segments.slice(0, -depth).join("/") };
+  }
+  return void 0;
+}
+var isLockFile = (path) => packageFileAt(path)?.kind === "locks";
+var isManifest = (path) => packageFileAt(path)?.kind === "manifests";
+
+// lib/checkout/packages/installs.ts
+import { hash as hash4 } from "node:crypto";
+import { posix as posix7, resolve as resolve7 } from "node:path";
+
+// lib/checkout/packages/baseline.ts
+import { hash as hash3 } from "node:crypto";
+import { existsSync as existsSync26 } from "node:fs";
+import { mkdir as mkdir4, readFile as readFile2 } from "node:fs/promises";
+import { dirname as dirname6, join as join30 } from "node:path";
+import { z as z14 } from "zod";
+var baselineSchema = z14.object({
+  signature: z14.string().optional(),
+  needs: z14.array(
+    z14.object({
+      file: z14.string(),
+      text: z14.string(),
+      name: z14.string().optional(),
+      option: z14.string().optional()
+    })
+  )
+});
+var idOf = ({ file, option, text: text4 }) => `${file}\0${option}\0${text4}`;
+function without2(needs, others) {
+  const ids = new Set(others.map(idOf));
+  return needs.filter((need) => !ids.has(idOf(need)));
+}
+async function load(file) {
+  if (!existsSync26(file)) return void 0;
+  const text4 = await readFile2(file, "utf8");
+  try {
+    return baselineSchema.parse(JSON.parse(text4));
+  } catch {
+    return { needs: [] };
+  }
+}
+async function needsMet({ shadow }, { ecosystem, folder, needs }, { signature, has }) {
+  const file = join30(shadow.directory, "packages", `${ecosystem.name}-${hash3("sha1", folder)}.json`);
+  const earlier = await load(file);
+  if (signature !== void 0 && signature === earlier?.signature) return earlier.needs;
+  const unmet = without2(needs, earlier?.needs ?? needs).filter(
+    (each) => !has(each, earlier?.signature)
+  );
+  const met = without2(needs, unmet);
+  await mkdir4(dirname6(file), { recursive: true, mode: 448 });
+  writeIfChanged(file, toRaw(JSON.stringify({ signature, needs: met })));
+  return met;
+}
+
+// lib/checkout/packages/projects.ts
+import { join as join31, posix as posix6 } from "node:path";
+import picomatch3 from "picomatch";
+var MOST_KEPT2 = 50;
+var MOST_READ_MB = 512;
+var listings = /* @__PURE__ */ new Map();
+var readings = /* @__PURE__ */ new Map();
+var emptyTrees = /* @__PURE__ */ new Map();
+function kept(known2, key, find) {
+  const value = known2.get(key) ?? find();
+  value.catch(() => known2.delete(key));
+  known2.delete(key);
+  known2.set(key, value);
+  for (const oldest of known2.keys()) if (known2.size > MOST_KEPT2) known2.delete(oldest);
+  return value;
+}
+var isInFolder = (folder, path) => folder === "" || `${path}/`.startsWith(`${folder}/`);
+async function list({ raw }, tree) {
+  const empty = await kept(
+    emptyTrees,
+    String(tree.length),
+    () => gitText(["hash-object", "-t", "tree", "--stdin"], raw)
+  );
+  const globs = PATTERNS.map(({ glob: glob3 }) => `*${glob3}`);
+  const options = { ...raw, env: { ...raw.env, GIT_LITERAL_PATHSPECS: "0" } };
+  const fields = splitZ(await git(["diff-tree", "-r", "-z", empty, tree, "--", ...globs], options));
+  return fields.flatMap((path, index) => {
+    const [, mode, , id2 = ""] = fields[index - 1]?.split(" ") ?? [];
+    const found = index % 2 === 1 && mode?.startsWith("100") && packageFileAt(path);
+    return found ? [{ ...found, id: id2 }] : [];
+  });
+}
+function readingOf({ ecosystem, file, id: id2 }, bytes) {
+  const whole = { needs: [{ text: id2 }] };
+  const text4 = new TextDecoder(bytes[0] === 255 ? "utf-16le" : "utf-8").decode(bytes);
+  try {
+    return ecosystem.read(file, text4.replaceAll("\r\n", "\n")) ?? whole;
+  } catch {
+    return whole;
+  }
+}
+async function readAll({ raw }, listed2) {
+  if (listed2.length === 0) return [];
+  const input2 = Buffer.from(listed2.map(({ id: id2 }) => `${id2}
+`).join(""));
+  const options = { ...raw, input: input2, mostOutputMb: MOST_READ_MB };
+  const output = await git(["cat-file", "--batch=%(objectsize)"], options);
+  const read3 = [];
+  let at = 0;
+  for (const each of listed2) {
+    await pace();
+    const start = output.indexOf("\n", at) + 1;
+    const size = Number(output.toString("latin1", at, start));
+    if (Number.isNaN(size)) throw new Error(`git has lost ${posix6.join(each.folder, each.file)}`);
+    read3.push({ ...each, ...readingOf(each, output.subarray(start, start + size)) });
+    at = start + size + 1;
+  }
+  return read3;
+}
+function isMember({ folder, members = [] }, member) {
+  const path = member.slice(folder ? folder.length + 1 : 0);
+  const matches2 = (glob3) => picomatch3.isMatch(path, posix6.join(glob3.replace(/^!/, ""), ".").replace(/(.)\/$/, "$1"));
+  const matching = isInFolder(folder, member) && path ? members.filter(matches2) : [];
+  return matching.length > 0 && !matching.some((glob3) => glob3.startsWith("!"));
+}
+async function projectsIn(repository, tree, workspace) {
+  const listed2 = (await kept(listings, tree, () => list(repository, tree))).filter(
+    ({ folder }) => folder.split("/").every(
+      (name2, index, names3) => !NO_PROJECT.test(name2) || isInFolder(names3.slice(0, index + 1).join("/"), workspace)
+    )
+  );
+  const key = listed2.map(({ folder, file, id: id2 }) => `${folder}/${file} ${id2}`).join("\0");
+  const read3 = await kept(readings, key, () => readAll(repository, listed2));
+  const roots = read3.filter(({ members }) => members).sort((one, other) => other.folder.length - one.folder.length);
+  const homeOf = ({ ecosystem, folder }) => roots.find(
+    (root) => root.ecosystem === ecosystem && (root.folder === folder || isMember(root, folder))
+  )?.folder ?? folder;
+  const groups = /* @__PURE__ */ new Map();
+  for (const each of read3) {
+    await pace();
+    const home = homeOf(each);
+    const name2 = `${each.ecosystem.name} ${home}`;
+    const file = posix6.join(each.folder.slice(home ? home.length + 1 : 0), each.file);
+    groups.set(name2, { home, files: [...groups.get(name2)?.files ?? [], { ...each, file }] });
+  }
+  return [...groups.values()].flatMap(({ home, files }) => {
+    const manifest = files.find(({ kind }) => kind === "manifests");
+    if (!manifest) return [];
+    const project = {
+      ecosystem: manifest.ecosystem,
+      folder: home,
+      path: join31(repository.root, home),
+      files: files.map(({ file }) => file),
+      needs: files.flatMap(({ file, needs }) => needs.map((need) => ({ ...need, file }))),
+      manager: files.find(({ folder, manager }) => folder === home && manager)?.manager
+    };
+    return [project];
+  });
+}
+
+// lib/checkout/packages/installs.ts
+var NO_DIFFERENCE = { added: [], removed: [], isFresh: false };
+var NOTHING = { signature: "nothing", has: () => false };
+var pathsIn = (command2) => [
+  ...command2.match(/[^\s'"=;&|()<>]+/g) ?? [],
+  ...(command2.match(/"[^"]+"|'[^']+'/g) ?? []).map((quoted) => quoted.slice(1, -1))
+];
+var sameIn = (projects, { ecosystem, folder }) => projects.find((each) => each.ecosystem === ecosystem && each.folder === folder);
+function differenceOf({ needs }, before) {
+  const [added, removed] = [without2(needs, before ?? []), without2(before ?? [], needs)];
+  return added.length + removed.length > 0 ? { added, removed, isFresh: !before } : void 0;
+}
+async function installsFor(repository, tree, { workspace, commands, hasSetup }) {
+  const fromRoot = (path) => slashedPath(repository.root, resolve7(workspace, path));
+  const here = fromRoot(".");
+  const projects = await projectsIn(repository, tree, here);
+  if (projects.length === 0) return [];
+  const usersTree = repository.lastTree ?? await repository.usersTree();
+  const users = await projectsIn(repository, usersTree, here);
+  const named2 = [here, ...commands.flatMap(pathsIn).map(fromRoot)];
+  const installs = [];
+  for (const project of projects) {
+    const { ecosystem, folder, files, needs } = project;
+    const known2 = sameIn(users, project);
+    const own = known2 ?? { ...project, needs: [] };
+    const installed = ecosystem.installed(own, commands);
+    const met = (known2 || installed) && await needsMet(repository, own, installed ?? NOTHING);
+    const isFresh = !installed && met?.length !== 0;
+    const isNamed = named2.some((path) => isInFolder(folder, path));
+    if (isFresh ? hasSetup || !isNamed : installed?.isShared && !isNamed) continue;
+    const difference = differenceOf(project, isFresh ? void 0 : met) ?? (installed?.isTiedToPath && NO_DIFFERENCE);
+    const command2 = difference && ecosystem.install(project, difference, commands);
+    if (!command2) continue;
+    installs.push({
+      folder,
+      command: command2,
+      refresh: ecosystem.refresh?.(project) || void 0,
+      manifests: files.map((file) => posix7.join(folder, file)),
+      key: hash4("sha256", JSON.stringify([folder, command2, needs, installed?.signature]))
+    });
+  }
+  return installs;
+}
+async function updateCommand(repository, workspace, [before, after]) {
+  const here = slashedPath(repository.root, workspace);
+  const earlier = await projectsIn(repository, before, here);
+  for (const project of earlier) {
+    const installed = project.ecosystem.installed(project, []);
+    if (installed) await needsMet(repository, project, installed);
+  }
+  const commands = (await projectsIn(repository, after, here)).flatMap((project) => {
+    const difference = differenceOf(project, sameIn(earlier, project)?.needs ?? []);
+    const command2 = difference && project.ecosystem.update(project, difference);
+    if (!command2) return [];
+    const way = posix7.relative(`/${here}`, `/${project.folder}`).replace(/^-/, "./-");
+    return [way ? `(cd ${word(way)} && ${command2})` : command2];
+  });
+  return commands.join(" && ") || void 0;
+}
+
+// lib/checkout/packages/locks.ts
+import { posix as posix8 } from "node:path";
+var RELOCKS = new Map(
+  Object.entries({
+    "package-lock.json": "npm install --package-lock-only --ignore-scripts --no-audit --no-fund",
+    "pnpm-lock.yaml": "pnpm install --lockfile-only --no-frozen-lockfile --ignore-scripts",
+    "yarn.lock": "yarn install --no-immutable",
+    "bun.lock": "bun install --lockfile-only",
+    "uv.lock": "uv lock",
+    "poetry.lock": "poetry lock",
+    "pdm.lock": "pdm lock --update-reuse",
+    "Cargo.lock": "cargo update --workspace"
+  })
+);
+var relockOf = (path) => RELOCKS.get(posix8.basename(path));
+var isMergedByLines = (path) => relockOf(path) === void 0;
+var checksumsIn = (text4) => new Set(text4.replace(/^content[-_]hash.*/gm, "").match(/sha512-[\w+/]{86}|\b[0-9a-f]{64,}\b/g));
+
+// lib/checkout/packages/stores.ts
+import { readdir as readdir3 } from "node:fs/promises";
+import { join as join32, posix as posix9 } from "node:path";
+var DEEPEST = 4;
+var NAMES = new Set(ECOSYSTEMS.flatMap(({ manifests, locks }) => [...manifests, ...locks]));
+var storeEnvironment = (checkoutRoot) => Object.fromEntries(
+  ECOSYSTEMS.flatMap(({ environment }) => Object.entries(environment(join32(checkoutRoot, CACHE2))))
+);
+async function packageFilesIn(root, folder = "", depth = 0) {
+  const entries = await readdir3(join32(root, folder), { withFileTypes: true }).catch((error) => {
+    if (hasCode(error, "EACCES", "ENOENT")) return [];
+    throw error;
+  });
+  if (entries.some(({ name: name2 }) => name2 === "CACHEDIR.TAG")) return [];
+  const paths2 = [];
+  for (const entry of entries) {
+    if (entry.isFile() && NAMES.has(entry.name)) paths2.push(posix9.join(folder, entry.name));
+    else if (entry.isDirectory() && depth < DEEPEST && !NO_PROJECT.test(entry.name))
+      paths2.push(...await packageFilesIn(root, posix9.join(folder, entry.name), depth + 1));
+  }
+  return paths2;
+}
+async function readyStores(checkoutRoot, borrowing) {
+  const [store, paths2] = [new Store(checkoutRoot, borrowing), await packageFilesIn(checkoutRoot)];
+  const found = (name2) => paths2.filter((path) => posix9.basename(path) === name2);
+  for (const { seed } of ECOSYSTEMS) await seed?.(store, found);
+}
+
+// lib/landing/exposed.ts
+import { appendFile } from "node:fs/promises";
+import { join as join33 } from "node:path";
+var asPattern = (path) => `/${path.replace(/[\\*?[ ]/g, "\\$&")}
+`;
+var isWithin2 = (top, path) => top.endsWith("/") ? path.startsWith(top) : path === top;
+function listOthers2({ raw }, tree, ...flags) {
+  return withScratchIndex(raw, async (folder) => {
+    await git(["read-tree", tree], folder);
+    return pathsFrom(["ls-files", "-z", "--others", "--exclude-standard", ...flags], folder);
+  });
+}
+async function watchIgnored(repository, [before, after]) {
+  const changed = (await differences(repository.raw, before, after)).map(({ path }) => path);
+  if (!changed.some((path) => /(^|\/)\.gitignore$/.test(path))) return async () => [];
+  const tops = await listOthers2(repository, before, "--ignored", "--directory");
+  return async () => {
+    const visible2 = await listOthers2(repository, after);
+    const byTop = Map.groupBy(visible2, (path) => tops.find((top) => isWithin2(top, path)));
+    const exposed = [...byTop].flatMap(
+      ([top, files]) => !top ? [] : changed.some((path) => isWithin2(top, path)) ? files : [top]
+    );
+    const lists = exposed.length > 0 ? [ONCE_IGNORED, "info/exclude", "raw/info/exclude"] : [];
+    const patterns = `
+${exposed.map(asPattern).join("")}`;
+    for (const list2 of lists)
+      await appendFile(join33(repository.shadow.directory, list2), patterns, "latin1");
+    return exposed.map(readable);
+  };
+}
+
+// lib/landing/journal/steps.ts
+import { chmodSync as chmodSync4 } from "node:fs";
+
+// lib/landing/journal/flush.ts
+import { open } from "node:fs/promises";
+var AT_ONCE = 3;
+var IS_WINDOWS3 = process.platform === "win32";
+var CANNOT_FLUSH = ["EINVAL", "ENOTSUP", "EACCES", ...IS_WINDOWS3 ? ["EPERM", "EISDIR"] : []];
+var andAbove = (path) => path ? [path, ...andAbove(parentOf(path))] : [""];
+async function flushOne(root, path) {
+  const entry = isRealFolder(root, parentOf(path)) ? entryAt(root, path) : void 0;
+  if (!entry || path && !entry.isFile() && !entry.isDirectory()) return;
+  try {
+    const file = await open(under(root, path), IS_WINDOWS3 ? "r+" : "r");
+    await file.sync().finally(() => file.close());
+  } catch (error) {
+    if (!hasCode(error, "ENOENT", ...CANNOT_FLUSH)) throw error;
+  }
+}
+async function flush(root, paths2 = [""]) {
+  const left = new Set(paths2.flatMap(andAbove)).values();
+  const worker = async () => {
+    for (const path of left) {
+      await pace();
+      await flushOne(root, path);
+    }
+  };
+  await Promise.all(Array.from({ length: AT_ONCE }, worker));
+}
+
+// lib/landing/journal/steps.ts
+var InTheWay = class extends Error {
+  path;
+  constructor(path) {
+    super(`${readable(path)} is in the way.`);
+    this.path = readable(path);
+  }
+};
+function requireClosed(root, path) {
+  const log = ["-wal", "-journal"].find((suffix) => fileAt(root, path + suffix)?.size);
+  if (!log && !fileAt(root, `${path}-shm`)) return;
+  const name2 = readable(path);
+  throw new Error(
+    `${name2} is a database that is open, or was not closed. Its program must be stopped, or it must be opened and closed once.`
+  );
+}
+function keepMode(staged, present, { before, after }) {
+  if (!present.isFile() || !after.mode.startsWith("100")) return;
+  const mode = present.mode & 511;
+  const executable = after.mode === "100755" ? mode | (mode & 292) >> 2 : mode & ~73;
+  chmodSync4(staged, before.mode === after.mode ? mode : executable);
+}
+function withFolders(root, steps) {
+  const keyOf3 = (path) => folded(readable(path));
+  const written = steps.filter(({ removes }) => !removes).map(({ path }) => path);
+  const needed = new Set(written.map(parentOf).flatMap(andAbove));
+  const taken = new Set([...written, ...needed].map(keyOf3));
+  const givingWay = new Set(
+    steps.flatMap(({ path }) => andAbove(parentOf(path))).filter((folder) => !needed.has(folder) && taken.has(keyOf3(folder))).map(keyOf3)
+  );
+  const givesWay = (path) => andAbove(path).some((each) => givingWay.has(keyOf3(each)));
+  const lasting = /* @__PURE__ */ new Map();
+  const lastingAt = (folder) => {
+    const known2 = lasting.get(folder) ?? (isRealFolder(root, folder) && !givesWay(folder) ? folder : lastingAt(parentOf(folder)));
+    lasting.set(folder, known2);
+    return known2;
+  };
+  return steps.map((step) => ({ ...step, within: lastingAt(parentOf(step.path)) }));
+}
+async function stepsBetween(raw, [before, after], staging) {
+  const root = raw.cwd;
+  const all = await differences(raw, before, after);
+  const isRemoval = (each) => each.after.mode === ABSENT;
+  const written = all.filter((each) => !isRemoval(each));
+  if (written.length > 0) {
+    await withScratchIndex(raw, async (options) => {
+      await setInIndex(written.map(asAfter), options);
+      await git(["checkout-index", "--all", `--prefix=${staging}/`], options);
+    });
+  }
+  const steps = [];
+  const found = [];
+  const removals = new Removals(root);
+  for (const difference of [...all.filter(isRemoval), ...written]) {
+    await pace();
+    const { path } = difference;
+    const present = fileAt(root, path);
+    if (present) requireClosed(root, path);
+    const id2 = present && await blobId(root, path, present, difference.after.id.length);
+    if (difference.before.mode === ABSENT) {
+      const isThereAlready = present && id2 === difference.after.id && !removals.include(path);
+      if (isThereAlready) found.push(difference);
+      else steps.push({ path, removes: false });
+      continue;
+    }
+    if (!present || id2 !== difference.before.id) throw new InTheWay(path);
+    if (isRemoval(difference)) removals.add(path);
+    else keepMode(under(staging, path), present, difference);
+    steps.push({ path, removes: isRemoval(difference), replaces: signatureOf(present) });
+  }
+  return { steps: withFolders(root, steps), found };
+}
+async function isSameFile(first, second) {
+  const [one, other] = [fileAt(first.root, first.path), fileAt(second.root, second.path)];
+  if (!one || !other || one.size !== other.size || one.mode !== other.mode) return false;
+  return await blobId(first.root, first.path, one) === await blobId(second.root, second.path, other);
+}
+
+// lib/app/labels.ts
+import { existsSync as existsSync27 } from "node:fs";
+var MOST_FOLLOWED = 200;
+var PAGE = 500;
+var REST = { ms: 2e3, factor: 10 };
+async function landedTasks({ ledger }, { parentId, head: head2 }, most = MOST_FOLLOWED) {
+  const ids = [...head2.discarded ?? []];
+  let before;
+  do {
+    const page2 = ledger.history(parentId, { only: "landed", limit: Math.min(PAGE, most), before });
+    ids.push(...page2.tasks.map(({ id: id2 }) => id2));
+    before = page2.next;
+  } while (before !== void 0 && ids.length < most);
+  const tasks = [];
+  for (const id2 of new Set(ids)) {
+    await pace();
+    const task = ledger.recall(parentId, keyOf(id2));
+    if (task?.outcome && !task.outcome.undone) tasks.push(task);
+  }
+  return tasks.reverse().sort((a, b) => (a.outcome?.at ?? 0) - (b.outcome?.at ?? 0));
+}
+async function changedByHand({ repository, workspace }, spans, now) {
+  const files = /* @__PURE__ */ new Set();
+  for (const [index, { to }] of spans.entries())
+    for (const file of await filesBetween(repository, workspace, [
+      to,
+      spans[index + 1]?.from ?? now
+    ]))
+      files.add(file);
+  return files;
+}
+async function isAbsent({ repository, workspace }, span, first, now) {
+  const differing = await filesBetween(repository, workspace, [first, now]);
+  if (!span.files.some((file) => differing.includes(file))) return true;
+  const { tree, conflicts } = await withoutSpan(repository, workspace, span, now);
+  return tree === now && conflicts.length === 0;
+}
+async function noteDiscarded(app, parentId, repository, tree) {
+  const board = app.boards.peek(parentId);
+  if (!board?.head.judgedTree || await repository.whyNoMerging()) return;
+  const place = { repository, workspace: board.head.workspace ?? "" };
+  const tasks = await landedTasks(app, board);
+  const spans = spansInOrder(tasks);
+  const files = fromWorkspace(repository, place.workspace, [
+    ...new Set(spans.flatMap((span) => span.files))
+  ]);
+  const now = await withNamed(repository.raw, tree, files);
+  const byHand = await changedByHand(place, spans, now);
+  for (const task of tasks) {
+    let isDiscarded = task.isDiscarded || spansInTree(task).some((span) => span.files.some((file) => byHand.has(file)));
+    for (const span of spansInTree(task)) {
+      const first = spans.find((other) => other.files.some((file) => span.files.includes(file))) ?? span;
+      isDiscarded &&= await isAbsent(place, span, treeOf(first.from), now);
+    }
+    if (isDiscarded !== !!task.isDiscarded)
+      await app.boards.record(parentId, (draft) => {
+        if (draft.task(task.id).outcome?.at === task.outcome?.at)
+          draft.emit({ type: "discard_set", id: task.id, isDiscarded: isDiscarded || void 0 });
+      });
+  }
+}
+var Labels = class {
+  #app;
+  #looks = /* @__PURE__ */ new Map();
+  constructor(app) {
+    this.#app = app;
+  }
+  /** For a panel that polls. What it finds comes with a later snapshot. */
+  refreshSoon(parentId) {
+    if ((this.#looks.get(parentId)?.notBefore ?? 0) <= this.#app.clock.now())
+      void this.refresh(parentId);
+  }
+  /** Never rejects. */
+  async refresh(parentId) {
+    const { clock, warnings } = this.#app;
+    const began = clock.now();
+    const known2 = this.#looks.get(parentId)?.seen;
+    this.#looks.set(parentId, { notBefore: Infinity, seen: known2 });
+    const seen = await warnings.unlessDone(
+      "The labels may be older than your tree",
+      () => (
+        // If another host runs the session, that host does the refresh.
+        this.#look(parentId, known2).catch(
+          (error) => isRefusal(error, "other_host") ? void 0 : Promise.reject(error)
+        )
+      )
+    );
+    const rest = Math.max(REST.ms, REST.factor * (clock.now() - began));
+    this.#looks.set(parentId, { notBefore: clock.now() + rest, seen });
+  }
+  /** Returns the ids of the two trees that it compared. If they equal `known`, it skips the work. */
+  async #look(parentId, known2) {
+    const { boards, repositories } = this.#app;
+    const board = boards.peek(parentId);
+    const { judgedTree, workspace } = board?.head ?? {};
+    const isMoving = board && openTasks(board).some((task) => ["land", "edit"].includes(stageOf(task).kind));
+    const repository = judgedTree && workspace && !isMoving && existsSync27(workspace) && await repositories.open(workspace);
+    if (!repository) return void 0;
+    const { tree } = await repository.look();
+    const seen = `${judgedTree} ${tree}`;
+    if (seen === known2) return seen;
+    await noteDiscarded(this.#app, parentId, repository, tree);
+    const differing = await filesBetween(repository, repository.root, [judgedTree, tree]);
+    const hasMoved = await withNamed(repository.raw, tree, differing) !== judgedTree;
+    boards.execute(parentId, (draft) => {
+      const { head: head2 } = draft.board;
+      const isWatched = head2.watched?.some((id2) => !head2.discarded?.includes(id2)) || isTreeBroken(head2);
+      const isStale = hasMoved && isWatched || void 0;
+      if (head2.judgedTree === judgedTree && isStale !== head2.isStale)
+        draft.emit({ type: "tree_seen", isStale });
+    });
+    return seen;
+  }
+};
+function userAsksForCheck(draft) {
+  const { head: head2, plans } = draft.board;
+  if (!watchesOtherThan(head2)) throw new Refusal("wrong_state", say("no.checks"));
+  if (plans.values().some(({ rechecks }) => rechecks === "asked")) return say("did.check");
+  if (head2.foundTests)
+    draft.emit({ type: "tests_found", found: { ...head2.foundTests, dropped: [] } });
+  const first = head2.watched?.find((id2) => !branchOf(draft.task(id2))) ?? head2.watched?.[0];
+  const [span] = first ? spansInTree(draft.task(first)) : [];
+  recheckTree(draft, "user", { rechecks: "asked", base: span && treeOf(span.from) });
+  return say("did.check");
+}
+function userAccepts(draft) {
+  if (isTreeBroken(draft.board.head)) draft.emit({ type: "breakage_accepted" });
+  return say("did.accept");
+}
+
+// lib/app/undo-commit.ts
+async function moveFor(repository, workspace, id2, branch, tasks) {
+  const cwd = repository.root;
+  if (await isCheckedOut(repository, branch))
+    throw new Refusal("wrong_state", say("no.checkedOut", { branch: quote(branch) }));
+  const from = await tipOfBranch(repository, branch);
+  const commits = new Set(tasks.flatMap(commitsOf));
+  const [first = ""] = commits;
+  if (!from) {
+    const list2 = ["for-each-ref", "--format=%(refname:short)", `--contains=${first}`, "refs/heads"];
+    const holders2 = await gitText(list2, { cwd, tolerate: [129] });
+    if (!holders2) return { branch };
+    throw new Refusal(
+      "wrong_state",
+      `${quote(branch)} is gone, and the commit of ${id2} is on ${listed(holders2.split("\n"))}. Revert it there.`
+    );
+  }
+  const last2 = (await gitText(["rev-list", "--first-parent", `-${commits.size}`, from, "--"], { cwd })).split("\n");
+  const oldest = last2.at(-1) ?? from;
+  const holders = await gitText(["for-each-ref", "--format=%(refname)", `--contains=${oldest}`], {
+    cwd
+  });
+  if (last2.every((commit) => commits.has(commit)) && !holders.includes("\n"))
+    return { branch, from, to: await commitOf(`${oldest}^`, { cwd }) };
+  const changes = [];
+  for (const span of tasks.flatMap(spansInTree).sort((a, b) => b.at - a.at)) {
+    const [before, after] = await treesOf(repository, workspace, span);
+    changes.push([after, before]);
+  }
+  const subject = await gitText(["log", "-1", "--no-show-signature", "--format=%s", first, "--"], {
+    cwd,
+    tolerate: [128]
+  });
+  const message = `Revert "${subject || id2}"
+
+${[...commits].map((commit) => `This reverts commit ${commit}.`).join("\n")}`;
+  const {
+    commits: [to = from]
+  } = await withRulesOf(
+    repository,
+    await filesAt(repository, from),
+    (rules) => commitOnto(repository, from, [{ message, changes }], rules)
+  ).catch((error) => {
+    if (!(error instanceof Entangled)) throw error;
+    throw new Refusal(
+      "wrong_state",
+      say("no.undoConflict", { id: quote(id2), files: listed(error.files.map(quote)) })
+    );
+  });
+  return { branch, from, to, isRevert: to !== from };
+}
+async function undoCommits(repository, workspace, { id: id2, tasks }, record2) {
+  const moves = [];
+  for (const [branch = "", own] of Map.groupBy(tasks, branchOf))
+    moves.push(await moveFor(repository, workspace, id2, branch, own));
+  const made = [];
+  try {
+    for (const move of moves.filter(({ from, to }) => from !== to)) {
+      if (!await moveBranch(repository, move.branch, move.from, move.to))
+        throw new Refusal(
+          "wrong_state",
+          `${quote(move.branch)} has just moved. Nothing was changed. Try again.`
+        );
+      made.push(move);
+    }
+    const code = moves.some(({ isRevert }) => isRevert) ? "did.undoRevert" : "did.undoCommit";
+    return record2(say(code, { id: id2, branch: listed(moves.map(({ branch }) => branch)) }));
+  } catch (error) {
+    for (const { branch, from, to } of made) await moveBranch(repository, branch, to, from);
+    throw error;
+  }
+}
+
+// lib/core/model/approval.ts
+function termsOf(task) {
+  const { agent, prompt, gates, writes, tries, model, fanOut, setup, target, attempts, inbox } = task;
+  const orders = inbox.filter(isOrder).map(({ text: text5 }) => text5);
+  const text4 = JSON.stringify([
+    agent,
+    prompt,
+    gates,
+    writes,
+    tries,
+    model,
+    fanOut,
+    setup,
+    target?.commitsTo,
+    attempts.length,
+    orders
+  ]);
+  let hash6 = 2166136261;
+  for (let at = 0; at < text4.length; at += 1)
+    hash6 = Math.imul(hash6 ^ text4.charCodeAt(at), 16777619);
+  return `${text4.length}-${hash6 >>> 0}`;
+}
+
+// lib/app/user.ts
+var tell2 = (draft, text4) => post(draft, void 0, { text: text4, wake: "never" });
+function userReturned(draft) {
+  const { muted, dispatches } = draft.board.head;
+  if (muted || dispatches > 0) draft.emit({ type: "user_returned" });
+}
+function userStoppedParent(draft) {
+  const { muted, revision } = draft.board.head;
+  if (revision > 0 && !muted) draft.emit({ type: "parent_muted" });
+}
+function userCancels(draft, id2) {
+  const account = cancel(draft, id2, "user");
+  if (account) tell2(draft, asDoneByUser(account));
+  return account ?? say("did.cancelNothing");
+}
+function userStops(draft) {
+  const account = userCancels(draft, "all");
+  if (!draft.board.head.halted) draft.emit({ type: "parent_muted", halts: true });
+  return coded(account, say("did.stop"));
+}
+var VERBS = {
+  retried: "retried the failures of",
+  judged: "replaced the check of",
+  amended: "changed the terms of",
+  answered: "answered the help request of",
+  reopened: "sent back",
+  steered: "wrote to"
+};
+function userContinues(draft, id2, prompt) {
+  const { plan: own } = named(draft, id2);
+  const plan = isUnattended(own) ? own : `user:${draft.board.head.revision}`;
+  const { task, how } = continueTaskOrGroup(draft, { id: id2, prompt, from: "user", plan });
+  userReturned(draft);
+  tell2(draft, `The user ${VERBS[how]} ${task.id}: ${head(prompt, SHOWN.reason)}`);
+  return say("did.send", task);
+}
+function userPauses(draft) {
+  if (draft.board.head.paused) return say("did.pauseAgain");
+  draft.emit({ type: "queue_paused", cause: "user" });
+  tell2(draft, "The user paused the queue.");
+  return say("did.pause");
+}
+function userResumes(draft) {
+  userReturned(draft);
+  if (!draft.board.head.paused) return say("did.resumeAgain");
+  draft.emit({ type: "queue_resumed" });
+  tell2(draft, "The user resumed the queue.");
+  return say("did.resume");
+}
+function userRaisesBudget(draft, budget) {
+  if (Object.keys(budget).length === 0)
+    throw new Refusal("bad_argument", "Give a limit for tokens, seconds or cost.");
+  const current = parentBudget(draft.board, draft.rules);
+  const changes = MEASURES.flatMap((measure) => {
+    const [least, from = 0, to] = [
+      draft.rules.budget?.[measure],
+      current[measure],
+      budget[measure]
+    ];
+    if (to === void 0 || to === from) return [];
+    if (least === void 0) throw new Refusal("bad_argument", say("no.limit"));
+    if (to < least) throw new Refusal("bad_argument", say("no.belowSettings", { limit: least }));
+    return { isRaise: to > from, measure, to };
+  });
+  if (changes.length === 0) return "The budget is at that already.";
+  draft.emit({ type: "budget_raised", budget });
+  if (changes.some(({ isRaise }) => isRaise)) userReturned(draft);
+  goOnWithinBudget(draft);
+  const verb = changes.every(({ isRaise }) => isRaise) ? "raised" : "changed";
+  const limits = changes.map(({ measure, to }) => `${measure} to ${to}`).join(", ");
+  tell2(draft, `The user ${verb} the session's budget: ${limits}.`);
+  return say("did.budget", {
+    limits: changes.map(({ measure, to }) => `${measure} ${to}`).join(", ")
+  });
+}
+function userApproves(draft, shown2) {
+  const all = openTasks(draft.board).filter((task) => task.needsApproval);
+  const seen = new Set(
+    all.filter(
+      (task) => shown2?.some(({ id: id2, terms: terms2 }) => id2 === task.id && terms2 === termsOf(task)) ?? true
+    ).map(({ id: id2 }) => id2)
+  );
+  const waiting = all.filter(({ id: id2, group }) => seen.has(id2) || seen.has(group));
+  if (waiting.length === 0)
+    return say(all.length > 0 ? "did.approveChanged" : "did.approveNothing");
+  for (const { id: id2 } of waiting) draft.emit({ type: "approval_set", id: id2 });
+  userReturned(draft);
+  const ids = waiting.filter(({ group }) => !waiting.some(({ id: id2 }) => id2 === group)).map(({ id: id2 }) => id2);
+  tell2(draft, `The user approved ${listed(ids)}.`);
+  return say("did.approve", { ids: listed(ids) });
+}
+
+// lib/app/undo.ts
+var TRIES2 = 3;
+var refuse2 = (task, problem) => {
+  throw new Refusal("wrong_state", `${quote(task.id)} ${problem}`);
+};
+var changersOf = (draft, task) => task.fanOut ? membersOf(draft, task).filter(
+  (member) => !member.outcome?.undone && spansInTree(member).length > 0
+) : [task];
+function requireUndoable(task, spans) {
+  if (task.fanOut && isOpen(task) && task.tally?.hasStarted)
+    refuse2(task, "is still running. Cancel it first, then undo it.");
+  if (task.outcome?.undone)
+    throw new Refusal("wrong_state", say("no.undoAgain", { id: quote(task.id) }));
+  if (isOpen(task) && writesInPlace(task) && hasRun(task))
+    refuse2(task, "is still at work in the workspace. Cancel it first, then undo it.");
+  if (writesInPlace(task) && task.attempts.some(({ change }) => change.unlistedSince)) {
+    refuse2(
+      task,
+      "has edits that are not recorded, so they cannot be told from later ones. If it is still stopping, try again. If a crash cut it off, look at its diff and edit by hand."
+    );
+  }
+  if (isOpen(task) || spans.length > 0) return;
+  throw new Refusal("wrong_state", say("no.undoNothing", { id: quote(task.id) }));
+}
+async function without3(repository, workspace, { task, spans }, now) {
+  let tree = now;
+  for (const span of spans.toReversed()) {
+    const merged = await withoutSpan(repository, workspace, span, tree);
+    const conflicts = toWorkspace(repository, workspace, merged.conflicts);
+    if (conflicts.length > 0) {
+      throw new Refusal(
+        "wrong_state",
+        say("no.undoConflict", { id: quote(task.id), files: listed(conflicts.map(quote)) })
+      );
+    }
+    tree = merged.tree;
+  }
+  return tree;
+}
+async function requireUndoableAt({ shadow }, { id: id2, target, createdAt }, head2, [now, without4]) {
+  const { operation } = head2;
+  if (operation && !(target?.landsAmid && operation === target.operation))
+    throw new Refusal("wrong_state", say("no.undoAmid", { id: quote(id2), operation }));
+  if (now !== without4) return;
+  if (target && !await isOnTarget(shadow, target, head2)) {
+    const branch = target.branch ?? target.commit ?? "";
+    throw new Refusal("wrong_state", say("no.undoElsewhere", { id: quote(id2), branch }));
+  }
+  if (await hasStashedSince(shadow, createdAt))
+    throw new Refusal("wrong_state", say("no.undoStashed", { id: quote(id2) }));
+}
+function buildersOn(landed, task, undone, files) {
+  const since = spansInTree(task)[0]?.at ?? task.createdAt;
+  return landed.filter((other) => {
+    const sharesFile2 = spansInTree(other).some(
+      (span) => span.at >= since && span.files.some((file) => files.has(file))
+    );
+    const stands = statusOf(other) === "done" && !other.isDiscarded && !undone.includes(other.id);
+    return stands && (sharesFile2 || other.after.some((each) => undone.includes(each)));
+  }).map(({ id: id2 }) => id2);
+}
+function recordUndo(draft, task, { spans, landed }, receipt, by, onBranch) {
+  requireUndoable(draft.task(task.id), spans);
+  const changers = changersOf(draft, draft.task(task.id));
+  if (draft.task(task.id).receipt !== task.receipt || spansInOrder(changers).length !== spans.length)
+    refuse2(task, "has just landed another change. Try again.");
+  if (isOpen(draft.task(task.id))) cancel(draft, task.id, by);
+  const undone = [.../* @__PURE__ */ new Set([...changers.map((each) => each.id), task.id])];
+  for (const id2 of undone)
+    markUndone(draft, id2, receipt, say(by === "user" ? "why.undoneByUser" : "why.undoneByParent"));
+  const dropped = undone.flatMap((id2) => dependantsOf(draft.board, id2)).map(({ id: id2 }) => openTask(draft.board, id2) && cancel(draft, id2, by));
+  const files = new Set(spans.flatMap((span) => span.files));
+  const unnamed = (attemptOf(task).change.unnamed ?? []).filter((file) => files.has(file));
+  const builders = buildersOn(landed, task, undone, files);
+  const account = coded(
+    onBranch ?? say("did.undo", { id: task.id, count: files.size }),
+    unnamed.length > 0 && say("did.undoUnnamed", { id: task.id, files: listed(unnamed) }),
+    builders.length > 0 && say("did.undoBuiltOn", { ids: listed(builders) }),
+    ...dropped
+  );
+  const { head: head2, plans } = draft.board;
+  const isCovered = plans.has(task.plan) && !plans.get(task.plan)?.outcome;
+  if (!isCovered && watchesOtherThan(head2))
+    recheckTree(draft, by, {
+      rechecks: "undo",
+      lastWriter: task.id,
+      base: spans[0] && treeOf(spans[0].from)
+    });
+  if (by === "user") tell2(draft, asDoneByUser(account));
+  return account;
+}
+async function undo(app, board, id2, by) {
+  const { boards } = app;
+  const {
+    parentId,
+    head: { workspace = "" }
+  } = board;
+  if (keyOf(id2) === "all")
+    throw new Refusal("bad_argument", "undo takes one task at a time. Name it.");
+  const task = boards.execute(parentId, (draft) => named(draft, id2));
+  const spans = boards.execute(parentId, (draft) => spansInOrder(changersOf(draft, task)));
+  requireUndoable(task, spans);
+  if (spans.length === 0)
+    return boards.execute(
+      parentId,
+      (draft) => (by === "user" ? userCancels(draft, id2) : cancel(draft, id2, by)) ?? ""
+    );
+  const repository = await requireRepository(app, workspace);
+  const landed = await landedTasks(app, board);
+  const problem = await repository.whyNoMerging();
+  if (problem) refuse2(task, `cannot be undone: ${problem}. Update git.`);
+  if (branchOf(task)) {
+    const tasks = boards.execute(parentId, (draft) => changersOf(draft, task));
+    const others = (board.head.watched ?? []).flatMap(
+      (each) => app.ledger.recall(parentId, keyOf(each)) ?? []
+    );
+    const around = { spans, landed: others.filter((other) => branchOf(other) === branchOf(task)) };
+    return undoCommits(
+      repository,
+      workspace,
+      { id: task.id, tasks },
+      (account) => boards.execute(
+        parentId,
+        (draft) => recordUndo(draft, task, around, crypto.randomUUID(), by, account)
+      )
+    );
+  }
+  return repository.exclusively(async (look) => {
+    const writer = app.writersInPlace.firstIn(repository.root);
+    if (writer)
+      throw new Refusal(
+        "wrong_state",
+        say("no.undoBusy", { id: quote(task.id), other: writer.id })
+      );
+    const files = fromWorkspace(
+      repository,
+      workspace,
+      spans.flatMap((span) => span.files)
+    );
+    let account;
+    for (let tries = 1; !account; tries += 1) {
+      try {
+        repository.refresh(files.map(toRaw));
+        const { tree, head: head2 } = await look();
+        const now = await withNamed(repository.raw, tree, files);
+        const trees2 = [now, await without3(repository, workspace, { task, spans }, now)];
+        await requireUndoableAt(repository, task, head2, trees2);
+        const listExposed = await watchIgnored(repository, trees2);
+        const command2 = await updateCommand(repository, workspace, trees2);
+        const record2 = async (receipt) => {
+          const exposed = toWorkspace(repository, workspace, await listExposed());
+          account = coded(
+            boards.execute(
+              parentId,
+              (draft) => recordUndo(draft, task, { spans, landed }, receipt, by)
+            ),
+            command2 && say("did.outdatePackages", { command: command2 }),
+            exposed.length > 0 && say("did.expose", { files: listed(exposed.map(quote)) })
+          );
+        };
+        await app.treeLocks.land(repository, {
+          trees: trees2,
+          record: record2,
+          holder: { parentId, taskId: task.id }
+        });
+      } catch (error) {
+        if (account || error instanceof Refusal) throw error;
+        if (error instanceof InTheWay && tries < TRIES2) continue;
+        const problem2 = error instanceof InTheWay ? `${quote(error.path)} is in the way` : messageOf(error);
+        refuse2(task, `cannot be undone: ${problem2}. Nothing was changed.`);
+      }
+    }
+    return account;
+  });
+}
+
+// lib/app/tools/tool.ts
+function audienceOf(task) {
+  if (!traitsOf(task).submitsFindings) return "worker";
+  return task.reviewer?.leads === void 0 ? "reviewer" : "lead";
+}
+var tool = (definition) => definition;
+
+// lib/app/tools/dispatch.ts
+function placedName({ task, wait }, isNew = false) {
+  const size = isNew && task.fanOut && `${task.fanOut.items.length} tasks, ${task.id}/1 and on`;
+  const held = task.needsApproval ? describeWait({ kind: "approval" }) : wait && wait.kind !== "ready" && describeWait(wait);
+  const notes = [size, held].filter(Boolean).join("; ");
+  return notes ? `${task.id} (${notes})` : task.id;
+}
+var NOT_WAITING = "It cannot start until you or the user act, so your turn goes on.";
+function accepted(call, names3, taskId, wait) {
+  const text4 = `Accepted ${names3}.`;
+  return wait && taskId && isStuck(call, taskId) ? { text: `${text4} ${NOT_WAITING}`, taskId } : { text: text4, taskId, endsTurn: wait };
+}
+var goWork = tool({
+  name: "go_work",
+  description: "Give a task to a specialist. Its result arrives later as a notice.",
+  args: { parent: taskRequestSchema },
+  async run(call, { wait, ...request }) {
+    const each = request.each?.length || request.prompt.includes(PLACEHOLDER) ? request.each : void 0;
+    const placement = await dispatch(call, { ...request, each });
+    return accepted(call, placedName(placement, true), placement.task.id, wait);
+  }
+});
+var CONTINUED = {
+  retried: "Sent back the failures of",
+  answered: "The answer goes to",
+  reopened: "Sent back",
+  judged: "Its child is not called; the new check judges the finished change of",
+  amended: "Changed the terms of",
+  steered: "Your order joins the next step of"
+};
+var continueWork = tool({
+  name: "continue",
+  description: "Answer a help request, send a finished task back to the same child, or steer a running one.",
+  args: {
+    parent: z15.strictObject({
+      id: id.describe("Task, child or help id"),
+      prompt: optional(z15.string()),
+      check: optional(z15.string()).describe(
+        "Replaces its check; with no prompt, judges the finished work again"
+      ),
+      prove: optional(z15.boolean()),
+      model: optional(z15.string())
+    })
+  },
+  async run(call, args) {
+    const { how, ...placement } = await parentContinues(call, args);
+    const { task } = placement;
+    const sentences = [
+      `${CONTINUED[how]} ${placedName(placement)}.`,
+      how === "steered" && task.help && `It has just asked ${task.help.id}, which still needs an answer.`,
+      how === "amended" && task.help?.isAwaited && `${task.help.id} is still open.`,
+      how === "judged" && args.prompt && "Your prompt reaches the child only if it is sent back.",
+      args.model && statusOf(task) === "running" && "The model changes with its next run."
+    ];
+    return { text: sentences.filter(Boolean).join(" "), taskId: task.id };
+  }
+});
+var forwardHelp = tool({
+  name: "forward",
+  description: "Pass a help request on. The answer goes straight back to the asker.",
+  args: {
+    parent: z15.strictObject({
+      from: id.describe("Help id"),
+      target: id.describe("Role, task id or child id"),
+      prompt: optional(z15.string()).describe(
+        "Your instructions; required from a reader to a writer"
+      )
+    })
+  },
+  async run(call, args) {
+    const placement = await forwardRequest(call, args);
+    return { text: `Forwarded to ${placedName(placement)}.`, taskId: placement.task.id };
+  }
+});
+var cancelWork = tool({
+  name: "cancel_work",
+  description: "Cancel a task and its dependants, for good.",
+  args: {
+    parent: z15.strictObject({
+      id: id.describe("Task id, or all"),
+      undo: optional(z15.boolean()).describe("Also take back its landed change")
+    })
+  },
+  async run(call, args) {
+    const text4 = args.undo ? await undo(
+      call,
+      call.execute(({ board }) => board),
+      args.id,
+      "parent"
+    ) : call.execute((draft) => cancel(draft, args.id, "parent") ?? "Nothing is open.");
+    return { text: inEnglish(text4), taskId: call.execute((draft) => draft.find(args.id)?.id) };
+  }
+});
+
+// lib/app/tools/need-help.ts
+import { z as z16 } from "zod";
+
+// lib/app/call.ts
+async function openCall(app, caller) {
+  await app.engine.hold(caller.parent.id);
+  return callOf(app, caller);
+}
+var callOf = (app, caller) => ({
+  ...app,
+  ...caller,
+  execute: (command2) => app.boards.execute(caller.parent.id, command2)
+});
+function ownStage({ ref }) {
+  if (ref) return ref;
+  throw new Refusal("not_allowed", "Only a child that is running a task can call this.");
+}
+function openUsersCall(app, parentId, signal = new AbortController().signal) {
+  const ports = app.engine.live(parentId);
+  if (!ports) throw new Refusal("wrong_state", say("no.session"));
+  const origin = { plan: unattendedPlan(crypto.randomUUID()), workspace: ports.parent.workspace };
+  return openCall(app, { ...ports, origin, signal });
+}
+
+// lib/app/tools/need-help.ts
+var needHelp = tool({
+  name: "need_help",
+  description: "Ask Sisyphus for what you cannot get or decide yourself. Ends your turn; you resume with the answer.",
+  args: {
+    worker: z16.strictObject({
+      intent: oneOf(INTENTS),
+      content: z16.string().describe("What you need, why, and what you tried")
+    })
+  },
+  run(call, { intent, content }) {
+    const help = call.execute((draft) => askHelp(draft, ownStage(call).id, intent, content));
+    return {
+      text: `Sent as ${help.id}. The answer will follow.`,
+      taskId: call.ref?.id,
+      endsTurn: true
+    };
+  }
+});
+
+// lib/app/tools/note.ts
+import { z as z17 } from "zod";
+
+// lib/app/notes.ts
+function addressee(draft, id2) {
+  const task = named(draft, id2);
+  if (traitsOf(task).isReview) {
+    throw new Refusal("not_allowed", `${quote(task.id)} is a review, which takes no notes.`);
+  }
+  if (task.inbox.length >= LIMITS.inbox) {
+    throw new Refusal("over_limit", `${quote(task.id)} has too many unread notices. Omit to.`);
+  }
+  return task.id;
+}
+var readersOf = (draft, task) => task.fanOut ? openParts(draft.board, task) : addressees(draft, task);
+function countNote(draft, author) {
+  addEvidence(draft, author, "work", ({ notes = 0 }) => {
+    if (notes < LIMITS.notesPerRun) return { notes: notes + 1 };
+    throw new Refusal(
+      "over_limit",
+      `You have posted ${LIMITS.notesPerRun} notes in this run, which is the limit. Put the rest in your report.`
+    );
+  });
+}
+function postNote(draft, author, text4, to) {
+  requireText("text", text4, LIMITS.note);
+  if (author) countNote(draft, author);
+  const note2 = {
+    id: draft.board.head.revision + 1,
+    at: draft.now,
+    from: author?.id,
+    to: to === void 0 || keyOf(to) === "all" ? void 0 : addressee(draft, to),
+    text: text4.trim()
+  };
+  draft.emit({ type: "note_posted", note: note2 });
+  if (note2.to) {
+    for (const { id: id2 } of readersOf(draft, draft.task(note2.to)))
+      post(draft, id2, { text: noteEnvelope(note2), wake: "never", topic: topics.note(note2.id) });
+  }
+  return note2;
+}
+function keepLesson(draft, workspace, text4) {
+  requireText("text", text4, LIMITS.note);
+  if (!draft.rules.lessons) {
+    throw new Refusal("not_allowed", "The user has switched lessons off. Call again without keep.");
+  }
+  const lesson = { layer: "heuristic", text: text4.trim(), about: text4 };
+  draft.emit({ type: "lesson_learned", workspace, lesson });
+}
+function deleteNote(draft, noteId) {
+  const note2 = draft.board.head.notes.find(({ id: id2 }) => id2 === noteId);
+  if (!note2) throw new Refusal("unknown_id", `There is no note ${noteId}. Reload the list.`);
+  for (const { id: id2 } of note2.to ? readersOf(draft, draft.task(note2.to)) : [])
+    withdraw(draft, id2, topics.note(noteId));
+  draft.emit({ type: "note_deleted", noteId });
+}
+
+// lib/app/tools/note.ts
+var common = z17.strictObject({
+  text: z17.string().describe(`Up to ${LIMITS.note} characters`),
+  to: optional(id).describe("One task, instead of all")
+});
+var note = tool({
+  name: "note",
+  description: "Share a short fact that this session's other tasks need.",
+  args: {
+    parent: common.extend({
+      keep: optional(z17.boolean()).describe("Also keep it as a lesson for later sessions here")
+    }),
+    worker: common
+  },
+  run: (call, { text: text4, to, keep }) => call.execute((draft) => {
+    if (keep) keepLesson(draft, call.parent.workspace, text4);
+    const posted = postNote(draft, call.ref, text4, to);
+    const hasEnded = posted.to && !isOpen(draft.task(posted.to));
+    const caveat = hasEnded ? ` ${posted.to} has ended, so it is undelivered unless that task runs again.` : "";
+    return { text: `${keep ? "Noted and kept." : "Noted."}${caveat}`, taskId: posted.to };
+  })
+});
+
+// lib/app/tools/review.ts
+import { z as z24 } from "zod";
 
 // lib/app/review.ts
 import { isDeepStrictEqual as isDeepStrictEqual3 } from "node:util";
@@ -5505,9 +9780,9 @@ function notesFor(board, task) {
   if (traitsOf(task).isReview) return [];
   const runningSince = timedSince(task);
   let room = SHOWN.notes;
-  return board.head.notes.filter((note) => note.id > task.notesSeen && !note.to && note.from !== task.id).reverse().filter((note, index) => {
-    room -= noteEnvelope(note).length;
-    return room >= 0 || index === 0 || note.at > (runningSince ?? Infinity);
+  return board.head.notes.filter((note2) => note2.id > task.notesSeen && !note2.to && note2.from !== task.id).reverse().filter((note2, index) => {
+    room -= noteEnvelope(note2).length;
+    return room >= 0 || index === 0 || note2.at > (runningSince ?? Infinity);
   }).reverse();
 }
 function shareNotes(draft, task) {
@@ -5519,7 +9794,7 @@ function shareNotes(draft, task) {
 }
 
 // lib/core/stages/work.ts
-function opening(draft, task, lessons) {
+function opening(draft, task, lessons = []) {
   const noted = notesFor(draft.board, task).map(({ text: text4 }) => text4);
   return lines(
     terms(task),
@@ -5538,6 +9813,7 @@ function startRun(draft, id2, lessons = []) {
   const text4 = isPosted ? "" : opening(draft, task, lessons);
   if (text4) post(draft, id2, { text: text4, wake: "never", topic: topics.opening });
   draft.emit({ type: "stage_started", id: id2 });
+  if (turnOf(task) === "wanted") draft.emit({ type: "turn_set", id: id2, turn: "held" });
   if (stageOf(task).kind === "race") startTries(draft, draft.task(id2));
 }
 var hasConcluded = (task) => isAsking(task) || attemptOf(task).findings !== void 0;
@@ -5563,14 +9839,15 @@ var ambiguous = (reason) => ({ outcome: "failed", cause: "ambiguous", reason });
 function unfitToLand(task) {
   const { conflicts = [], strayed, forbidden = [] } = attemptOf(task).change;
   if (!task.isolated) {
-    const reason2 = `Protected files changed while it worked in the user's tree: ${listed(forbidden)}.`;
+    const reason2 = say("why.protectedInPlace", { files: listed(forbidden) });
     return forbidden.length > 0 ? { outcome: "failed", cause: "refused", reason: reason2 } : void 0;
   }
+  const rounds = reworksOf(task);
   if (conflicts.length > 0) {
-    const reason2 = `Conflict markers are left in ${listed(conflicts)}`;
+    const reason2 = say("why.markers", { files: listed(conflicts), rounds });
     return { outcome: "unresolved", cause: "conflict", reason: reason2 };
   }
-  const reason = `It changed ${forbidden.length > 0 ? "protected files" : "files outside its writes"}`;
+  const reason = say(forbidden.length > 0 ? "why.protected" : "why.strayed", { rounds });
   return strayed.length + forbidden.length > 0 ? { outcome: "strayed", cause: "refused", reason } : void 0;
 }
 function judge(task, ending) {
@@ -5589,8 +9866,9 @@ function judge(task, ending) {
   const { submitsFindings } = traitsOf(task);
   if (hasOrders(task)) return { outcome: "completed" };
   if (!submitsFindings && ending.text.trim()) return unfitToLand(task) ?? { outcome: "completed" };
-  const lacking = submitsFindings ? "calling submit_review" : "a report";
-  return ambiguous(`The child ended its turn without ${lacking}: it either finished or gave up.`);
+  return ambiguous(
+    submitsFindings ? "The child ended its turn without calling submit_review: it either finished or gave up." : say("why.noReport")
+  );
 }
 function endRun(draft, ref, ending, until) {
   const task = draft.taskAt(ref);
@@ -5605,8 +9883,17 @@ function endRun(draft, ref, ending, until) {
   }
   endStage(draft, ref, { kind: "work", report: report2, until, ...end2 });
 }
+function onlyResolves({ inbox }) {
+  const orders = inbox.filter(isOrder);
+  return orders.length > 0 && orders.every(({ topic, offeredAs }) => topic === topics.conflict && !offeredAs);
+}
+function endWithoutChild(draft, ref) {
+  if (!draft.taskAt(ref)) return;
+  withdraw(draft, ref.id, topics.conflict);
+  endStage(draft, ref, { kind: "work", outcome: "merged" });
+}
 
-// lib/review/commands.ts
+// lib/review/deep/commands.ts
 var partsOf = (draft, { parts }) => parts.map((id2) => {
   const part = draft.task(id2);
   const { cause, reason } = part.outcome ?? {};
@@ -5618,17 +9905,17 @@ function finishReview(draft, ref, { text: text4, verdict, findings }) {
   const spent = review.owner && partsOf(draft, review).find(({ cause }) => cause === "over_budget");
   if (spent) {
     closeStage(draft, ref.id, { outcome: STOPPED, cause: "over_budget", report: text4 });
-    fail(draft, ref.id, "over_budget", spent.reason ?? "");
+    fail(draft, ref.id, "over_budget", reasonOf(draft.task(spent.id)));
   } else endStage(draft, ref, { kind: "conduct", outcome: "reported", report: text4 });
 }
 
-// lib/review/definitions.ts
-import { readdirSync as readdirSync6, readFileSync as readFileSync8 } from "node:fs";
-import { basename as basename3, join as join13 } from "node:path";
-import { z as z14 } from "zod";
+// lib/review/deep/definitions.ts
+import { readdirSync as readdirSync8, readFileSync as readFileSync13 } from "node:fs";
+import { basename as basename5, join as join34 } from "node:path";
+import { z as z18 } from "zod";
 
-// lib/review/tags.ts
-import { posix as posix2 } from "node:path";
+// lib/review/deep/tags.ts
+import { posix as posix10 } from "node:path";
 import { setImmediate as setImmediate2 } from "node:timers/promises";
 var KEBAB_CASE = /^[a-z0-9]+(-[a-z0-9]+)*$/;
 var LOCK_FILE = /(^|\/)([^/]+\.lock|[^/]+-lock\.(json|ya?ml)|npm-shrinkwrap\.json|go\.sum)$/i;
@@ -5636,14 +9923,14 @@ var MANIFEST = /(^|\/)(package\.json|requirements[^/]*\.txt|pyproject\.toml|pipf
 var AGENT_CONFIG = /(^|\/)((agents|claude|gemini|skill|copilot-instructions)(\.local)?\.md|\.cursorrules|\.?mcp\.json|[^/]*cordis[^/]*\.ya?ml)$|(^|\/)(\.(agents|claude|codex|cursor|dsh)|docs\/rules)\/|(^|\/)(prompts?|skills|agents)\/.*\.(md|txt|ya?ml)$/i;
 var TEST = /(^|\/)(tests?|__tests__|specs?|e2e)\/|[._-](test|spec)\.[^/]+$|(^|\/)test_[^/]+$|[a-z]Tests?\.\w+$/;
 var DOCS = /\.(mdx?|markdown|rst|adoc)$|(^|\/)docs?\/.*\.txt$|(^|\/)(readme|changelog|licen[sc]e|notice)(\.txt)?$/i;
-var CONFIG = /\.(json[c5]?|ya?ml|toml|ini|cfg|conf|properties|env)$|(^|\/)\.[^/.]+$/i;
+var CONFIG2 = /\.(json[c5]?|ya?ml|toml|ini|cfg|conf|properties|env)$|(^|\/)\.[^/.]+$/i;
 var KINDS2 = [
   ["agent-config", AGENT_CONFIG],
   ["dependencies", LOCK_FILE],
   ["dependencies", MANIFEST],
   ["docs", DOCS],
   ["tests", TEST],
-  ["config", CONFIG]
+  ["config", CONFIG2]
 ];
 var TOPICS = {
   security: /\b(o?auth[nz]?|authenticat\w*|authori[sz]\w*|login|passw(or)?d|secrets?|credentials?|(api|private) key|(access|refresh|session) token|bearer|jwt|cookies?|csrf|cors|permissions?|is admin|crypto\w*|(en|de)crypt\w*|md5|sha1|tls|ssl|saniti[sz]\w*|sandbox|eval|exec|spawn|popen|subprocess|os system|inner html|pickle|deseriali[sz]\w*|sql|query|req(uest)? (body|params)|chmod|sudo|unsafe|dockerfile|github workflows)\b/,
@@ -5665,13 +9952,13 @@ function ownTags(change) {
   return [...kinds, ...Object.keys(TOPICS).filter((topic) => TOPICS[topic]?.test(words))];
 }
 function isStructural({ path, from, status }, isWide) {
-  const hasMoved = from !== void 0 && posix2.dirname(from) !== posix2.dirname(path);
+  const hasMoved = from !== void 0 && posix10.dirname(from) !== posix10.dirname(path);
   const isContract = status !== "added" && CONTRACT.test(path);
   return isContract || kindOf(path) === "code" && (hasMoved || isWide);
 }
 async function tagChanges(changes) {
   const code = changes.filter(({ path, isBinary }) => !isBinary && kindOf(path) === "code");
-  const folders = new Set(code.map(({ path }) => posix2.dirname(path)));
+  const folders = new Set(code.map(({ path }) => posix10.dirname(path)));
   const isWide = code.length >= WIDE.files && folders.size >= WIDE.folders;
   const tagged = [];
   for (const change of changes) {
@@ -5682,40 +9969,40 @@ async function tagChanges(changes) {
   return tagged;
 }
 
-// lib/review/definitions.ts
+// lib/review/deep/definitions.ts
 var STANDALONE = "standalone";
 var LEAD = "lead";
 var EFFORTS = ["off", "minimal", "low", "medium", "high", "xhigh", "max"];
-var word = (schema) => z14.string().trim().toLowerCase().pipe(schema);
-var text2 = z14.string().trim().min(1, "it must not be empty");
+var word2 = (schema) => z18.string().trim().toLowerCase().pipe(schema);
+var text2 = z18.string().trim().min(1, "it must not be empty");
 var sharedFields2 = {
   best_for: text2,
-  reasoning: word(z14.enum(["flagship", "workhorse"])),
-  effort: word(z14.enum(EFFORTS)).optional(),
-  tools: z14.preprocess(
+  reasoning: word2(z18.enum(["flagship", "workhorse"])),
+  effort: word2(z18.enum(EFFORTS)).optional(),
+  tools: z18.preprocess(
     (value) => typeof value === "string" ? value.split(",") : value,
-    z14.array(word(z14.enum(["read", "grep", "glob", "bash"]))).refine((tools) => tools.includes("read"), "it must include Read")
+    z18.array(word2(z18.enum(["read", "grep", "glob", "bash"]))).refine((tools) => tools.includes("read"), "it must include Read")
   )
 };
-var builtInSchema = z14.strictObject({ ...sharedFields2, tags: z14.array(z14.string()) });
+var builtInSchema = z18.strictObject({ ...sharedFields2, tags: z18.array(z18.string()) });
 function loadBuiltIns(promptsDirectory) {
-  const directory = join13(promptsDirectory, "reviewers");
+  const directory = join34(promptsDirectory, "reviewers");
   const load2 = (name2) => {
-    const { fields, body } = readDocument(readFileSync8(join13(directory, `${name2}.md`)));
+    const { fields, body } = readDocument(readFileSync13(join34(directory, `${name2}.md`)));
     return { ...fields.read(builtInSchema), name: name2, body };
   };
-  const names2 = readdirSync6(directory).filter(isMarkdown).map((file) => basename3(file, ".md"));
-  return { reviewers: names2.filter((name2) => name2 !== LEAD).map(load2), lead: load2(LEAD) };
+  const names3 = readdirSync8(directory).filter(isMarkdown).map((file) => basename5(file, ".md"));
+  return { reviewers: names3.filter((name2) => name2 !== LEAD).map(load2), lead: load2(LEAD) };
 }
 function parseProjectReviewer(stem, bytes, builtInNames) {
   const { fields, body } = readDocument(bytes);
   const isTrigger = (value) => value === "always" || value.startsWith("tag:") && KEBAB_CASE.test(value.slice(4));
-  const schema = z14.strictObject({
+  const schema = z18.strictObject({
     name: text2.regex(KEBAB_CASE, "it must be kebab-case").refine((name2) => name2 === keyOf(stem), "it must equal the file's name"),
     ...sharedFields2,
     value: text2,
-    extends: word(z14.enum([STANDALONE, ...builtInNames])),
-    trigger: word(z14.string().refine(isTrigger, "expected always or tag:<tag>"))
+    extends: word2(z18.enum([STANDALONE, ...builtInNames])),
+    trigger: word2(z18.string().refine(isTrigger, "expected always or tag:<tag>"))
   }).refine((own2) => own2.extends !== STANDALONE || ![LEAD, ...builtInNames].includes(own2.name), {
     path: ["name"],
     message: "a built-in reviewer has that name"
@@ -5725,7 +10012,7 @@ function parseProjectReviewer(stem, bytes, builtInNames) {
   return { ...own, body };
 }
 
-// lib/review/findings.ts
+// lib/review/deep/findings.ts
 var MOST_HIGHLIGHTS = 2;
 var gap = (location, issue, source) => ({
   kind: "gap",
@@ -5736,7 +10023,7 @@ var gap = (location, issue, source) => ({
 });
 function withFewHighlights(all, most) {
   const surplus = all.filter(({ kind }) => kind === "highlight").slice(most);
-  return all.filter((finding) => !surplus.includes(finding));
+  return all.filter((finding2) => !surplus.includes(finding2));
 }
 function attribute({ reviewer, extensions }, findings) {
   return withFewHighlights(findings, 1).map(({ kind, location, issue, confidence }) => {
@@ -5753,9 +10040,9 @@ function attribute({ reviewer, extensions }, findings) {
   });
 }
 var mergedBy = ({ merges = [] }, reported) => merges.flatMap((number) => reported[number - 1] ?? []);
-function problemWith(finding, reported) {
-  const { kind, merges = [], fix, reason } = finding;
-  const kinds = mergedBy(finding, reported).map((merged) => merged.kind);
+function problemWith(finding2, reported) {
+  const { kind, merges = [], fix, reason } = finding2;
+  const kinds = mergedBy(finding2, reported).map((merged) => merged.kind);
   const has = (wanted) => kinds.includes(wanted);
   if (kinds.length < merges.length) return `merges may hold only 1 to ${reported.length}`;
   if (kind === "highlight") {
@@ -5777,8 +10064,8 @@ function brokenRules(decided, reported) {
   return [
     lost.length > 0 && `No entry merges finding ${listed(lost, 50)}; keep even those you reject.`,
     highlights > MOST_HIGHLIGHTS && `Keep at most ${MOST_HIGHLIGHTS} highlights.`,
-    ...decided.map((finding, index) => {
-      const problem = problemWith(finding, reported);
+    ...decided.map((finding2, index) => {
+      const problem = problemWith(finding2, reported);
       return problem && `Entry ${index + 1}: ${problem}.`;
     })
   ].filter((rule) => typeof rule === "string");
@@ -5787,38 +10074,38 @@ function synthesise(reported, decided) {
   if (!decided || brokenRules(decided, reported).length > 0) {
     return withFewHighlights(reported, MOST_HIGHLIGHTS);
   }
-  return decided.map((finding) => {
-    const merged = mergedBy(finding, reported);
+  return decided.map((finding2) => {
+    const merged = mergedBy(finding2, reported);
     const sources = [...new Set(merged.flatMap((each) => each.sources))];
     return {
-      ...finding,
+      ...finding2,
       sources: sources.length > 0 ? sources : [LEAD],
-      wasBlocking: finding.kind !== "blocking" && merged.some(({ kind }) => kind === "blocking")
+      wasBlocking: finding2.kind !== "blocking" && merged.some(({ kind }) => kind === "blocking")
     };
   });
 }
 
-// lib/review/memo.ts
-import { z as z15 } from "zod";
-var text3 = z15.string();
-var texts = z15.array(text3);
-var memoSchema = z15.object({
-  target: z15.object({
+// lib/review/deep/memo.ts
+import { z as z19 } from "zod";
+var text3 = z19.string();
+var texts = z19.array(text3);
+var memoSchema = z19.object({
+  target: z19.object({
     base: text3,
     head: text3,
-    isUncommitted: z15.boolean(),
-    range: z15.tuple([text3, text3]),
-    pullRequest: z15.object({ url: text3, account: text3, isFork: z15.boolean() })
+    isUncommitted: z19.boolean(),
+    range: z19.tuple([text3, text3]),
+    pullRequest: z19.object({ url: text3, account: text3, isFork: z19.boolean() })
   }).partial(),
   key: text3.optional(),
-  agenda: z15.object({
+  agenda: z19.object({
     tags: texts,
-    seats: z15.array(
-      z15.object({ name: text3, reviewer: text3, extensions: texts, share: z15.number() })
+    seats: z19.array(
+      z19.object({ name: text3, reviewer: text3, extensions: texts, share: z19.number() })
     ),
     coverage: texts,
     unseen: texts.optional(),
-    gaps: z15.array(findingSchema.extend({ kind: z15.literal("gap"), sources: texts }))
+    gaps: z19.array(findingSchema.extend({ kind: z19.literal("gap"), sources: texts }))
   }).optional()
 });
 function memoOf(task) {
@@ -5829,73 +10116,168 @@ function saveMemo(draft, ref, memo) {
   addEvidence(draft, ref, "conduct", () => ({ memo: JSON.stringify(memo) }));
 }
 
-// lib/review/reading-order.ts
-var GENERATED_PATH = /(^|\/)(dist|build|vendor|generated|__generated__|__snapshots__|third_party)\/|\.(min\.(js|css)|map|snap|svg|pb\.go|generated\.\w+)$|_pb2(_grpc)?\.py$/i;
-var GENERATED_HEADER = /@generated|\bgenerated\b.*\bdo not edit\b/i;
-var isGenerated = ({ path, patch }) => LOCK_FILE.test(path) || GENERATED_PATH.test(path) || GENERATED_HEADER.test(patch.slice(0, 1e3));
-var opaqueAmong = (changes) => changes.filter(({ isBinary, status }) => isBinary && status !== "deleted").map(({ path }) => path);
-function inReadingOrder(changes, huge) {
-  const rankOf = (change) => Number(isGenerated(change)) * 2 + Number(change.patch.length > huge);
-  const ranked = Map.groupBy(changes, rankOf);
-  return [0, 1, 2, 3].flatMap((rank) => ranked.get(rank) ?? []);
-}
-function* piecesOfPatch(patch, size) {
-  const title = patch.slice(0, patch.indexOf("\n") + 1);
-  for (let start = 0; start < patch.length; ) {
-    const heading = start === 0 ? "" : `${title}(continued)
-`;
-    const { text: text4, next } = page(patch, start, size - heading.length);
-    const piece = next !== void 0 && text4.slice(0, text4.lastIndexOf("\n") + 1) || text4;
-    yield heading + piece;
-    start += piece.length;
+// lib/review/deep/pin.ts
+import { hash as hash5 } from "node:crypto";
+
+// lib/review/deep/pull-request.ts
+import { execFile } from "node:child_process";
+import { promisify } from "node:util";
+import { z as z20 } from "zod";
+var NUMBER_OR_URL = /^#?(\d+)$|^(https:\/\/[^\s?#]+\/pull\/\d+)([/?#]\S*)?$/;
+var TIMEOUT_MS = 6e4;
+var NEEDS_AUTHENTICATION = 4;
+var ACCOUNT_CHARACTERS = 6e3;
+var viewSchema = z20.object({
+  number: z20.int(),
+  url: z20.string().regex(/\/pull\/\d+$/),
+  title: z20.string(),
+  body: z20.string(),
+  baseRefName: z20.string(),
+  headRefOid: z20.string().regex(/^[0-9a-f]+$/),
+  isCrossRepository: z20.boolean()
+});
+function explain(error, pr) {
+  const { code, stderr } = isRecord(error) ? error : {};
+  const said = String(stderr ?? "").trim() || messageOf(error);
+  if (code === "ENOENT") return "pr needs the GitHub CLI, gh, which is not on the PATH. Install it";
+  if (code === NEEDS_AUTHENTICATION || said.includes("HTTP 401")) {
+    return "gh is signed out. Ask the user to run gh auth login";
   }
+  return `gh could not read pull request ${pr}: ${head(said, 400)}
+Mend that`;
+}
+async function view(cwd, pr) {
+  const args = ["pr", "view", pr, "--json", Object.keys(viewSchema.shape).join(",")];
+  const env = { ...gitEnvironment(), GH_PROMPT_DISABLED: "1", CLICOLOR_FORCE: "0" };
+  try {
+    const options = { cwd, env, timeout: TIMEOUT_MS, windowsHide: true };
+    const { stdout } = await promisify(execFile)(programPath("gh"), args, options);
+    return viewSchema.parse(JSON.parse(stdout));
+  } catch (error) {
+    const message = `${explain(error, pr)}, or give base and head instead.`;
+    throw new Refusal("bad_argument", message, { cause: error });
+  }
+}
+async function fetchPullRequest({ root, options }, pr) {
+  const [, digits, address] = NUMBER_OR_URL.exec(pr) ?? [];
+  const wanted = digits ?? address;
+  if (!wanted) {
+    throw new Refusal("bad_argument", `pr is ${quote(pr)}. Give a pull request's number or URL.`);
+  }
+  const { number, url, title, body, ...refs } = await view(root, wanted);
+  const local = `refs/pulls/${refs.headRefOid}`;
+  await git(
+    [
+      ...["fetch", "--quiet", "--no-tags", "--no-auto-gc", "--no-recurse-submodules", "--"],
+      url.replace(/\/pull\/\d+$/, ""),
+      `+refs/heads/${refs.baseRefName}:${local}/base`,
+      `+refs/pull/${number}/head:${local}/head`
+    ],
+    {
+      ...options,
+      env: { ...options.env, GIT_ALLOW_PROTOCOL: "https:ssh:file" },
+      config: { "credential.helper": "!gh auth git-credential" }
+    }
+  );
+  const [base, tip] = await Promise.all(
+    ["base", "head"].map((end2) => commitOf(`${local}/${end2}`, options))
+  );
+  if (!base || tip !== refs.headRefOid) {
+    throw new Refusal("wrong_state", `${url} changed while it was being fetched. Try again.`);
+  }
+  const account = head(lines(title, body), ACCOUNT_CHARACTERS);
+  return { base, head: tip, pullRequest: { url, account, isFork: refs.isCrossRepository } };
 }
 
-// lib/review/pages.ts
-var pieceSizeFor = (patch) => Buffer.byteLength(patch) - patch.length > SHOWN.diffPage / 3 ? SHOWN.diffPage / 3 : SHOWN.diffPage;
-function pagesOf(changes) {
-  const pages = [];
-  for (const { path, patch } of changes) {
-    for (const piece of piecesOfPatch(patch, pieceSizeFor(patch))) {
-      const bytes = Buffer.byteLength(piece);
-      const last2 = pages.at(-1);
-      if (last2 && last2.bytes + bytes <= SHOWN.diffPage) {
-        last2.text += piece;
-        last2.bytes += bytes;
-        last2.files.push(path);
-      } else pages.push({ bytes, text: piece, files: [path] });
-    }
-  }
-  return pages;
+// lib/review/deep/pin.ts
+var DEFAULT_BRANCHES = [
+  "refs/remotes/origin/HEAD",
+  ...["remotes/origin", "heads"].flatMap(
+    (place) => ["main", "master", "trunk"].map((name2) => `refs/${place}/${name2}`)
+  )
+];
+var refuse3 = (message) => {
+  throw new Refusal("bad_argument", message);
+};
+async function resolve8({ root }, argument, name2) {
+  const isName = !new RegExp("^-|\\p{Cc}", "u").test(name2);
+  const commit = isName && await commitOf(name2, { cwd: root }).catch(() => void 0);
+  return commit || refuse3(
+    `${argument} is ${quote(name2)}, which names no commit here. Give one branch, tag or commit id; a remote's branch is origin/<name>, once fetched.`
+  );
 }
-var read = async (shadow, workspace, spans) => inReadingOrder(await changesOf(shadow, workspace, spans), SHOWN.diffPage);
-async function showDiff(shadow, workspace, spans) {
-  const changes = await read(shadow, workspace, spans);
-  const pages = pagesOf(changes);
-  const local = (files) => toWorkspace(shadow, workspace, [...new Set(files)]);
+async function defaultBranch({ root }) {
+  for (const name2 of DEFAULT_BRANCHES) {
+    const commit = await commitOf(name2, { cwd: root });
+    if (commit) return commit;
+  }
+  const list2 = [
+    "for-each-ref",
+    "--count=2",
+    "--format=%(objectname)",
+    "refs/heads",
+    "refs/remotes"
+  ];
+  const [only, another] = (await gitText(list2, { cwd: root })).split("\n");
+  if (only && !another) return only;
+  return refuse3("No default branch was found (origin/HEAD, main, master or trunk). Give base.");
+}
+var treeOfCommit = ({ options }, commit) => gitText(["rev-parse", `${commit}^{tree}`], options);
+async function endsOf(shadow, { base, head: head2, pr }) {
+  if (pr !== void 0) {
+    if (base ?? head2) refuse3("pr has its own base and head. Give either pr, or base and head.");
+    return fetchPullRequest(shadow, pr);
+  }
+  const tip = head2 ? await resolve8(shadow, "head", head2) : await commitOf("HEAD", { cwd: shadow.root }) ?? refuse3("This branch has no commit to compare with. Commit once, or give base and head.");
   return {
-    paged: {
-      spans,
-      opaque: local(opaqueAmong(changes)),
-      pages: pages.map(({ files }) => local(files))
-    },
-    files: local(changes.map(({ path }) => path)),
-    opening: pages.slice(0, PAGES_IN_PACKET).map(({ text: text4 }) => text4).join("")
+    base: await (base ? resolve8(shadow, "base", base) : defaultBranch(shadow)),
+    head: tip,
+    tree: head2 ? void 0 : await writeTree(shadow)
   };
 }
-async function pageOfDiff(shadow, workspace, { spans }, page2) {
-  return pagesOf(await read(shadow, workspace, spans))[page2 - 1]?.text ?? "";
+async function pinRequest(shadow, request) {
+  const { tree, ...ends2 } = await endsOf(shadow, request);
+  const { base, head: head2 } = ends2;
+  const fork = await gitText(["merge-base", base, head2], { ...shadow.options, tolerate: [1] }) || refuse3(
+    `${base} and ${head2} share no history. Choose another base; in a shallow clone, run git fetch --unshallow first.`
+  );
+  const [before, committed] = await Promise.all([
+    treeOfCommit(shadow, fork),
+    treeOfCommit(shadow, head2)
+  ]);
+  const isUncommitted = tree !== void 0 && tree !== committed;
+  if (before === (tree ?? committed)) {
+    refuse3(
+      `There is nothing to review: ${tree ? "the working tree" : head2} adds no change to ${base}. Give another base or head.`
+    );
+  }
+  return { ...ends2, isUncommitted, range: [fork, isUncommitted ? tree : head2] };
+}
+async function pinTask(shadow, task, mark) {
+  if (!shadow) return {};
+  const head2 = await commitOf("HEAD", { cwd: shadow.root });
+  const spans = unacceptedSpans(task);
+  if (!spans[0]) return { base: task.access === "read" ? head2 : void 0, head: head2 };
+  const { tree, commit: began } = readMark(spans[0].from);
+  const commit = began && (await commitOf(began, { cwd: shadow.root }) ?? head2);
+  if (!mark || spans.every(({ files }) => files.length === 0)) return { base: commit, head: head2 };
+  const now = readMark(mark).tree;
+  const isUncommitted = !head2 || now !== await treeOfCommit(shadow, head2);
+  return { base: commit, head: head2, isUncommitted, range: [tree, now] };
+}
+function reportKey(root, { base, head: head2, range }, { requirements = "", tags = [] }) {
+  const question = [root, base, head2, range, requirements, [...new Set(tags)].sort()];
+  return hash5("sha256", JSON.stringify(question));
 }
 
-// lib/review/routing.ts
+// lib/review/deep/routing.ts
 var seatLabel = ({ reviewer, extensions }) => [reviewer, ...extensions].join(" / ");
-var HOST_TOOLS = { read: ["read"], grep: ["grep"], glob: ["glob"], bash: ["bash", "pwsh"] };
 function setupFor(members, instructions, allowsShell) {
   const asked = new Set(members.flatMap(({ tools }) => tools));
   if (!allowsShell) asked.delete("bash");
   return {
     instructions,
-    tools: [...asked].flatMap((tool) => HOST_TOOLS[tool]),
+    tools: [...asked],
     tier: members.some(({ reasoning }) => reasoning === "flagship") ? "flagship" : "workhorse",
     effort: EFFORTS.findLast((level) => members.some(({ effort }) => effort === level))
   };
@@ -5931,7 +10313,7 @@ function assignmentsFor(routing, { changes }, share) {
   const tags = new Set(tagsOf(changes));
   const extended = builtIns.flatMap((builtIn) => {
     const extensions = triggered.filter((reviewer) => reviewer.extends === builtIn.name);
-    if (extensions.length === 0 && ![builtIn.name, ...builtIn.tags].some((tag) => tags.has(tag)))
+    if (extensions.length === 0 && ![builtIn.name, ...builtIn.tags].some((tag2) => tags.has(tag2)))
       return [];
     const added = extensions.map((reviewer) => rulesOf(reviewer, project));
     const instructions = [builtIn.body, ...added.length > 0 ? [EXTENSIONS, ...added] : []];
@@ -5961,7 +10343,7 @@ ${rulesOf(reviewer, project)}`;
 }
 var route = (routing) => routing.shares.flatMap((share, index) => assignmentsFor(routing, share, index));
 
-// lib/review/progress.ts
+// lib/review/deep/progress.ts
 var TRANSIENT = [
   "model_error",
   "max_tokens",
@@ -6023,162 +10405,65 @@ function conclude(agenda, parts) {
   };
 }
 
-// lib/review/target.ts
-import { hash as hash2 } from "node:crypto";
+// lib/review/reading-order.ts
+var GENERATED_HEADER = /@generated|\bgenerated\b.*\bdo not edit\b/i;
+var isGenerated = ({ path, patch }) => LOCK_FILE.test(path) || GENERATED_PATH.test(path) || GENERATED_HEADER.test(patch.slice(0, 1e3));
+var opaqueAmong = (changes) => changes.filter(({ isBinary, status }) => isBinary && status !== "deleted").map(({ path }) => path);
+function inReadingOrder(changes, huge) {
+  const rankOf = (change) => Number(isGenerated(change)) * 2 + Number(change.patch.length > huge);
+  const ranked = Map.groupBy(changes, rankOf);
+  return [0, 1, 2, 3].flatMap((rank) => ranked.get(rank) ?? []);
+}
+function* piecesOfPatch(patch, size) {
+  const title = patch.slice(0, patch.indexOf("\n") + 1);
+  for (let start = 0; start < patch.length; ) {
+    const heading = start === 0 ? "" : `${title}(continued)
+`;
+    const { text: text4, next } = page(patch, start, size - heading.length);
+    const piece = next !== void 0 && text4.slice(0, text4.lastIndexOf("\n") + 1) || text4;
+    yield heading + piece;
+    start += piece.length;
+  }
+}
 
-// lib/review/pull-request.ts
-import { execFile } from "node:child_process";
-import { promisify } from "node:util";
-import { z as z16 } from "zod";
-var NUMBER_OR_URL = /^#?(\d+)$|^(https:\/\/[^\s?#]+\/pull\/\d+)([/?#]\S*)?$/;
-var TIMEOUT_MS = 6e4;
-var NEEDS_AUTHENTICATION = 4;
-var ACCOUNT_CHARACTERS = 6e3;
-var viewSchema = z16.object({
-  number: z16.int(),
-  url: z16.string().regex(/\/pull\/\d+$/),
-  title: z16.string(),
-  body: z16.string(),
-  baseRefName: z16.string(),
-  headRefOid: z16.string().regex(/^[0-9a-f]+$/),
-  isCrossRepository: z16.boolean()
-});
-function explain(error, pr) {
-  const { code, stderr } = isRecord(error) ? error : {};
-  const said = String(stderr ?? "").trim() || messageOf(error);
-  if (code === "ENOENT") return "pr needs the GitHub CLI, gh, which is not on the PATH. Install it";
-  if (code === NEEDS_AUTHENTICATION || said.includes("HTTP 401")) {
-    return "gh is signed out. Ask the user to run gh auth login";
-  }
-  return `gh could not read pull request ${pr}: ${head(said, 400)}
-Mend that`;
-}
-async function view(cwd, pr) {
-  const args = ["pr", "view", pr, "--json", Object.keys(viewSchema.shape).join(",")];
-  const env = { ...gitEnvironment(), GH_PROMPT_DISABLED: "1", CLICOLOR_FORCE: "0" };
-  try {
-    const options = { cwd, env, timeout: TIMEOUT_MS, windowsHide: true };
-    const { stdout } = await promisify(execFile)(programPath("gh"), args, options);
-    return viewSchema.parse(JSON.parse(stdout));
-  } catch (error) {
-    const message = `${explain(error, pr)}, or give base and head instead.`;
-    throw new Refusal("bad_argument", message, { cause: error });
-  }
-}
-async function fetchPullRequest({ root, options }, pr) {
-  const [, digits, address] = NUMBER_OR_URL.exec(pr) ?? [];
-  const wanted = digits ?? address;
-  if (!wanted) {
-    throw new Refusal("bad_argument", `pr is ${quote(pr)}. Give a pull request's number or URL.`);
-  }
-  const { number, url, title, body, ...refs } = await view(root, wanted);
-  const local = `refs/pulls/${refs.headRefOid}`;
-  await git(
-    [
-      ...["fetch", "--quiet", "--no-tags", "--no-auto-gc", "--no-recurse-submodules", "--"],
-      url.replace(/\/pull\/\d+$/, ""),
-      `+refs/heads/${refs.baseRefName}:${local}/base`,
-      `+refs/pull/${number}/head:${local}/head`
-    ],
-    {
-      ...options,
-      env: { ...options.env, GIT_ALLOW_PROTOCOL: "https:ssh:file" },
-      config: { "credential.helper": "!gh auth git-credential" }
+// lib/review/pages.ts
+var pieceSizeFor = (patch) => Buffer.byteLength(patch) - patch.length > SHOWN.diffPage / 3 ? SHOWN.diffPage / 3 : SHOWN.diffPage;
+function pagesOf(changes) {
+  const pages = [];
+  for (const { path, patch } of changes) {
+    for (const piece of piecesOfPatch(patch, pieceSizeFor(patch))) {
+      const bytes = Buffer.byteLength(piece);
+      const last2 = pages.at(-1);
+      if (last2 && last2.bytes + bytes <= SHOWN.diffPage) {
+        last2.text += piece;
+        last2.bytes += bytes;
+        last2.files.push(path);
+      } else pages.push({ bytes, text: piece, files: [path] });
     }
-  );
-  const [base, tip] = await Promise.all(
-    ["base", "head"].map((end2) => commitOf(`${local}/${end2}`, options))
-  );
-  if (!base || tip !== refs.headRefOid) {
-    throw new Refusal("wrong_state", `${url} changed while it was being fetched. Call again.`);
   }
-  const account = head(lines(title, body), ACCOUNT_CHARACTERS);
-  return { base, head: tip, pullRequest: { url, account, isFork: refs.isCrossRepository } };
+  return pages;
 }
-
-// lib/review/target.ts
-var DEFAULT_BRANCHES = [
-  "refs/remotes/origin/HEAD",
-  ...["remotes/origin", "heads"].flatMap(
-    (place) => ["main", "master", "trunk"].map((name2) => `refs/${place}/${name2}`)
-  )
-];
-var refuse2 = (message) => {
-  throw new Refusal("bad_argument", message);
-};
-async function resolve8({ root }, argument, name2) {
-  const isName = !new RegExp("^-|\\p{Cc}", "u").test(name2);
-  const commit = isName && await commitOf(name2, { cwd: root }).catch(() => void 0);
-  return commit || refuse2(
-    `${argument} is ${quote(name2)}, which names no commit here. Give one branch, tag or commit id; a remote's branch is origin/<name>, once fetched.`
-  );
-}
-async function defaultBranch({ root }) {
-  for (const name2 of DEFAULT_BRANCHES) {
-    const commit = await commitOf(name2, { cwd: root });
-    if (commit) return commit;
-  }
-  const list2 = [
-    "for-each-ref",
-    "--count=2",
-    "--format=%(objectname)",
-    "refs/heads",
-    "refs/remotes"
-  ];
-  const [only, another] = (await gitText(list2, { cwd: root })).split("\n");
-  if (only && !another) return only;
-  return refuse2("No default branch was found (origin/HEAD, main, master or trunk). Give base.");
-}
-var treeOfCommit = ({ options }, commit) => gitText(["rev-parse", `${commit}^{tree}`], options);
-async function endsOf(shadow, { base, head: head2, pr }) {
-  if (pr !== void 0) {
-    if (base ?? head2) refuse2("pr has its own base and head. Give either pr, or base and head.");
-    return fetchPullRequest(shadow, pr);
-  }
-  const tip = head2 ? await resolve8(shadow, "head", head2) : await commitOf("HEAD", { cwd: shadow.root }) ?? refuse2("This branch has no commit to compare with. Commit once, or give base and head.");
+var read2 = async (shadow, workspace, spans) => inReadingOrder(await changesOf(shadow, workspace, spans), SHOWN.diffPage);
+async function showDiff(shadow, workspace, spans) {
+  const changes = await read2(shadow, workspace, spans);
+  const pages = pagesOf(changes);
+  const local = (files) => toWorkspace(shadow, workspace, [...new Set(files)]);
   return {
-    base: await (base ? resolve8(shadow, "base", base) : defaultBranch(shadow)),
-    head: tip,
-    tree: head2 ? void 0 : await writeTree(shadow)
+    paged: {
+      spans,
+      opaque: local(opaqueAmong(changes)),
+      pages: pages.map(({ files }) => local(files))
+    },
+    files: local(changes.map(({ path }) => path)),
+    opening: pages.slice(0, PAGES_IN_PACKET).map(({ text: text4 }) => text4).join("")
   };
 }
-async function pinRequest(shadow, request) {
-  const { tree, ...ends2 } = await endsOf(shadow, request);
-  const { base, head: head2 } = ends2;
-  const fork = await gitText(["merge-base", base, head2], { ...shadow.options, tolerate: [1] }) || refuse2(
-    `${base} and ${head2} share no history. Choose another base; in a shallow clone, run git fetch --unshallow first.`
-  );
-  const [before, committed] = await Promise.all([
-    treeOfCommit(shadow, fork),
-    treeOfCommit(shadow, head2)
-  ]);
-  const isUncommitted = tree !== void 0 && tree !== committed;
-  if (before === (tree ?? committed)) {
-    refuse2(
-      `There is nothing to review: ${tree ? "the working tree" : head2} adds no change to ${base}. Give another base or head.`
-    );
-  }
-  return { ...ends2, isUncommitted, range: [fork, isUncommitted ? tree : head2] };
-}
-async function pinTask(shadow, task, mark) {
-  if (!shadow) return {};
-  const head2 = await commitOf("HEAD", { cwd: shadow.root });
-  const spans = unacceptedSpans(task);
-  if (!spans[0]) return { base: task.access === "read" ? head2 : void 0, head: head2 };
-  const { tree, commit: began } = readMark(spans[0].from);
-  const commit = began && (await commitOf(began, { cwd: shadow.root }) ?? head2);
-  if (!mark || spans.every(({ files }) => files.length === 0)) return { base: commit, head: head2 };
-  const now = readMark(mark).tree;
-  const isUncommitted = !head2 || now !== await treeOfCommit(shadow, head2);
-  return { base: commit, head: head2, isUncommitted, range: [tree, now] };
-}
-function reportKey(root, { base, head: head2, range }, { requirements = "", tags = [] }) {
-  const question = [root, base, head2, range, requirements, [...new Set(tags)].sort()];
-  return hash2("sha256", JSON.stringify(question));
+async function pageOfDiff(shadow, workspace, { spans }, page2) {
+  return pagesOf(await read2(shadow, workspace, spans))[page2 - 1]?.text ?? "";
 }
 
 // lib/store/reports.ts
-import { z as z19 } from "zod";
+import { z as z23 } from "zod";
 
 // lib/store/damage/set-aside.ts
 var MOST_NAMED = 5;
@@ -6204,12 +10489,12 @@ function setAside(db, parentId, flaw) {
 function removeRow(db, parentId, { kind, key }) {
   db.run(`DELETE FROM ${PLACES[kind]}`, parentId, key);
 }
-function setAsideAndRemove(db, flaw) {
+function setAsideAndRemove(db, flaw, parentId = null) {
   db.transaction(() => {
-    setAside(db, null, flaw);
-    removeRow(db, null, flaw);
+    setAside(db, parentId, flaw);
+    removeRow(db, parentId, flaw);
   });
-  warnOfFlaws(db, db.warnings, null);
+  warnOfFlaws(db, db.warnings, parentId);
 }
 var settle = (db, parentId, key) => db.run(
   `UPDATE set_aside SET is_settled = 1
@@ -6228,7 +10513,7 @@ function warnOfFlaws(db, warnings, parentId, inPlace = () => []) {
   if (named2.length === 0) return;
   warnings.raise(
     `set aside: ${parentId}`,
-    `Could not be read${parentId ? ` in session ${parentId}` : ""}, and set aside: ${listed(named2, MOST_NAMED)}. The table set_aside in ${db.path} keeps each row whole. To clear this warning, continue a task that it names, or delete the row from that table.`,
+    `Could not be read${parentId ? ` in session ${parentId}` : ""}, and set aside: ${listed(named2, MOST_NAMED)}. The table set_aside in ${db.path} keeps each row whole. To clear this warning, dismiss a task that it names, or delete the row from that table.`,
     () => current().length > 0
   );
 }
@@ -6239,81 +10524,83 @@ function warnOfAllFlaws(db, warnings) {
 }
 
 // lib/store/rows.ts
-import { z as z18 } from "zod";
+import { z as z22 } from "zod";
 
 // lib/contract/views.ts
-import { z as z17 } from "zod";
-var runTimesSchema = z17.object({
-  startedAt: z17.number(),
-  endedAt: z17.number().optional(),
-  ending: z17.enum(RUN_ENDINGS).optional()
+import { z as z21 } from "zod";
+var runTimesSchema = z21.object({
+  startedAt: z21.number(),
+  endedAt: z21.number().optional(),
+  ending: z21.enum(RUN_ENDINGS).optional()
 });
-var endedPreviewSchema = z17.object({
+var endedPreviewSchema = z21.object({
   id: taskIdSchema,
-  kind: z17.enum(TASK_KINDS),
-  agent: z17.string(),
-  access: z17.enum(ACCESSES),
-  status: z17.enum(STATUSES),
-  cause: z17.enum(CAUSES).optional(),
-  reason: z17.string().optional(),
+  kind: z21.enum(TASK_KINDS),
+  agent: z21.string(),
+  access: z21.enum(ACCESSES),
+  status: z21.enum(STATUSES),
+  cause: z21.enum(CAUSES).optional(),
+  reason: z21.string().optional(),
   childId: childIdSchema.optional(),
-  model: z17.string().optional(),
+  model: z21.string().optional(),
   owner: taskIdSchema.optional(),
-  priority: z17.enum(PRIORITIES),
-  after: z17.array(taskIdSchema),
-  review: z17.enum(REVIEW_MODES),
-  verdict: z17.enum(VERDICTS).optional(),
+  priority: z21.enum(PRIORITIES),
+  after: z21.array(taskIdSchema),
+  review: z21.enum(REVIEW_MODES),
+  verdict: z21.enum(VERDICTS).optional(),
   /** What was verified, or `unverified`. */
-  gates: z17.string().optional(),
+  gates: z21.string().optional(),
   /** For a task of a group: the group, and the task's item. */
   group: taskIdSchema.optional(),
-  item: z17.string().optional(),
+  item: z21.string().optional(),
   /** For a group: how many tasks it has, and how many have ended each way. */
-  progress: z17.object({ size: z17.number(), done: z17.number(), failed: z17.number(), cancelled: z17.number() }).optional(),
+  progress: z21.object({ size: z21.number(), done: z21.number(), failed: z21.number(), cancelled: z21.number() }).optional(),
   /** It starts only once the user has approved it. */
-  needsApproval: z17.boolean().optional(),
+  needsApproval: z21.boolean().optional(),
   /** For a writer: how well its check shows that its change is right. */
-  proof: z17.enum(PROOFS).optional(),
+  proof: z21.enum(PROOFS).optional(),
   /** It works in a checkout: its own, or that of the task that it is a part of. */
-  isolated: z17.boolean().default(false),
+  isolated: z21.boolean().default(false),
   /** Some change of its own is in the user's tree, and can be undone. */
-  landed: z17.boolean().optional(),
+  landed: z21.boolean().optional(),
+  /** The branch that it works on in place of the user's files, and its latest commit there. */
+  branch: z21.string().optional(),
+  commit: z21.string().optional(),
+  /** Its change had landed, and the user has since taken it out of their files by hand. */
+  discarded: z21.boolean().optional(),
   /** Its change was taken back. Its status is then `cancelled`. */
-  undone: z17.boolean().optional(),
-  createdAt: z17.number(),
-  endedAt: z17.number().optional(),
+  undone: z21.boolean().optional(),
+  createdAt: z21.number(),
+  endedAt: z21.number().optional(),
   usage: usageSchema,
-  prompt: z17.string(),
-  result: z17.string().optional(),
-  runs: z17.array(runTimesSchema),
+  prompt: z21.string(),
+  result: z21.string().optional(),
+  runs: z21.array(runTimesSchema),
   /** The plan in which it was last set going. */
-  plan: z17.string().optional(),
+  plan: z21.string().optional(),
+  /** Its gates sent an earlier round back. */
+  caught: z21.boolean().optional(),
+  /** It was `refused` for changing files that are protected, or outside its `writes`. */
+  strays: z21.boolean().optional(),
   /** It failed, and was then given up. */
-  dismissed: z17.boolean().optional(),
+  dismissed: z21.boolean().optional(),
   /** How far its latest work has come, if it has any stage besides `work`. */
-  steps: z17.array(z17.object({ kind: z17.enum(STEPS), state: z17.enum(STEP_STATES) })).optional(),
+  steps: z21.array(z21.object({ kind: z21.enum(STEPS), state: z21.enum(STEP_STATES) })).optional(),
   /** When its checks, proofs and landings ran. */
-  gateRuns: z17.array(
-    z17.object({
-      kind: z17.enum(STEPS),
-      startedAt: z17.number(),
-      endedAt: z17.number().optional(),
-      outcome: z17.string().optional()
+  gateRuns: z21.array(
+    z21.object({
+      kind: z21.enum(STEPS),
+      startedAt: z21.number(),
+      endedAt: z21.number().optional(),
+      outcome: z21.string().optional()
     })
   ).optional(),
   /** When the user wrote to it. */
-  messagedAt: z17.array(z17.number()).optional()
+  messagedAt: z21.array(z21.number()).optional()
 });
 
 // lib/core/invariants.ts
-function passedItsGates(task, attempt) {
-  return stagesDue(task, attempt).every((kind) => {
-    const stage = attempt.stages.findLast(
-      (each) => each.kind === kind || each.kind === "work"
-    );
-    return !ruleOf({ kind }).rejectsAs || stage?.kind === kind && sequelOf(stage) === "next";
-  });
-}
+var passedItsGates = (attempt, kinds) => kinds.every((kind) => !ruleOf({ kind }).rejectsAs || hasPassed(attempt, kind));
 var OF_A_TASK = {
   "an open task is in exactly one stage, and a finished task in none": (task) => task.attempts.every(
     ({ stages }) => stages.every(
@@ -6324,7 +10611,10 @@ var OF_A_TASK = {
   "the standing attempt passed every gate after its last run": (task) => {
     if (task.standing === void 0) return true;
     const attempt = task.attempts[task.standing];
-    return attempt !== void 0 && passedItsGates(task, attempt);
+    return attempt !== void 0 && passedItsGates(
+      attempt,
+      stagesDue(task, attempt).filter((kind) => sinceWork(attempt, kind))
+    );
   },
   "a task has a cause if, and only if, it failed": ({ outcome }) => outcome?.status === "failed" === (outcome?.cause !== void 0),
   "a finished task holds no claim and no help request": (task) => isOpen(task) || !(attemptOf(task).claimed || task.help),
@@ -6340,9 +10630,15 @@ var ON_A_BOARD = {
 var TASK_RULES = Object.entries(OF_A_TASK);
 var ALL_RULES = Object.entries({ ...OF_A_TASK, ...ON_A_BOARD });
 var brokenInvariant = (task) => TASK_RULES.find(([, holds]) => !holds(task))?.[0];
-function requireInvariants({ after, tasks }) {
+function requireInvariants({ after, tasks, events }) {
+  const succeeded = new Set(
+    events.flatMap(
+      ({ event }) => event.type === "task_finished" && event.outcome === "done" && !event.restored ? event.id : []
+    )
+  );
   for (const task of tasks) {
-    const [broken] = ALL_RULES.find(([, holds]) => !holds(task, after)) ?? [];
+    const skipsGate = succeeded.has(task.id) && !passedItsGates(resultAttemptOf(task), stagesDue(task, resultAttemptOf(task)));
+    const broken = skipsGate ? "a task is done only once it has passed every gate that is due" : ALL_RULES.find(([, holds]) => !holds(task, after))?.[0];
     if (broken) {
       throw new Error(
         `The change to task ${task.id} was not stored, since it breaks the rule that ${broken}. This is a fault in dsh-sisyphus; please report it.`
@@ -6371,8 +10667,8 @@ function readerOf(schema) {
     } catch {
       return new Unreadable("its JSON is cut short or malformed");
     }
-    compiled ??= z18.compile(schema);
-    if (z18.validate(compiled, value)) return value;
+    compiled ??= z22.compile(schema);
+    if (z22.validate(compiled, value)) return value;
     return firstIssueOf(schema.safeParse(value).error);
   };
 }
@@ -6393,11 +10689,11 @@ function readTask({ key, ended, body }) {
 }
 
 // lib/store/reports.ts
-var KEPT = { reports: 200, bytes: 2e7 };
-var reportSchema = z19.object({
-  text: z19.string(),
-  verdict: z19.enum(VERDICTS),
-  findings: z19.array(findingSchema)
+var KEPT2 = { reports: 200, bytes: 2e7 };
+var reportSchema = z23.object({
+  text: z23.string(),
+  verdict: z23.enum(VERDICTS),
+  findings: z23.array(findingSchema)
 });
 var readReport = readerOf(reportSchema);
 function storedReport(db, key) {
@@ -6420,8 +10716,8 @@ function storeReport(db, key, report2, now) {
            FROM reports WINDOW newest AS (ORDER BY rowid DESC)
          ) WHERE place > ? OR bytes > ?
        )`,
-      KEPT.reports,
-      KEPT.bytes
+      KEPT2.reports,
+      KEPT2.bytes
     );
   });
 }
@@ -6449,7 +10745,7 @@ function openReview(draft, origin, { request, memo, stored }) {
   if (stored) finishReview(draft, refOf(review), stored);
   return { id: review.id, how: stored ? "stored" : "started" };
 }
-async function reviewDeeply(call, request, known = {}) {
+async function reviewDeeply(call, request, known2 = {}) {
   const { workspace } = call.parent;
   if (request.requirements) requireText("requirements", request.requirements, LIMITS.prompt);
   await requireReviewers(call, "deep");
@@ -6460,7 +10756,7 @@ async function reviewDeeply(call, request, known = {}) {
       `${workspace} is not in a git repository. Ask oracle to review the files instead.`
     );
   }
-  const target = { ...await pinRequest(shadow, request), ...known };
+  const target = { ...await pinRequest(shadow, request), ...known2 };
   const key = reportKey(shadow.root, target, request);
   const stored = request.again ? void 0 : storedReport(call.ledger.db, key);
   return call.execute(
@@ -6481,7 +10777,7 @@ function submitFindings(draft, id2, findings) {
     );
   }
   const { findings: earlier = [] } = attemptOf(task);
-  const isNew = (finding) => !earlier.some((other) => isDeepStrictEqual3(other, finding));
+  const isNew = (finding2) => !earlier.some((other) => isDeepStrictEqual3(other, finding2));
   const all = isLead ? findings : [...earlier, ...findings.filter(isNew)];
   draft.emit({ type: "findings_submitted", id: id2, findings: all });
 }
@@ -6505,1709 +10801,195 @@ async function readDiff(call, page2) {
   return lines(`Page ${page2} of ${count}:`, verbatim("diff", text4));
 }
 
-// lib/app/notes.ts
-function addressee(draft, id2) {
-  const task = named(draft, id2);
-  if (traitsOf(task).isReview) {
-    throw new Refusal("not_allowed", `${quote(task.id)} is a review, which takes no notes.`);
-  }
-  if (task.inbox.length >= LIMITS.inbox) {
-    throw new Refusal("over_limit", `${quote(task.id)} has too many unread notices. Omit to.`);
-  }
-  return task.id;
-}
-var readersOf = (draft, task) => task.fanOut ? openParts(draft.board, task) : addressees(draft, task);
-function countNote(draft, author) {
-  addEvidence(draft, author, "work", ({ notes = 0 }) => {
-    if (notes < LIMITS.notesPerRun) return { notes: notes + 1 };
-    throw new Refusal(
-      "over_limit",
-      `You have posted ${LIMITS.notesPerRun} notes in this run, which is the limit. Put the rest in your report.`
-    );
-  });
-}
-function postNote(draft, author, text4, to) {
-  requireText("text", text4, LIMITS.note);
-  if (author) countNote(draft, author);
-  const note = {
-    id: draft.board.head.revision + 1,
-    at: draft.now,
-    from: author?.id,
-    to: to === void 0 || keyOf(to) === "all" ? void 0 : addressee(draft, to),
-    text: text4.trim()
-  };
-  draft.emit({ type: "note_posted", note });
-  if (note.to) {
-    for (const { id: id2 } of readersOf(draft, draft.task(note.to)))
-      post(draft, id2, { text: noteEnvelope(note), wake: "never", topic: topics.note(note.id) });
-  }
-  return note;
-}
-function keepLesson(draft, workspace, text4) {
-  requireText("text", text4, LIMITS.note);
-  if (!draft.rules.lessons) {
-    throw new Refusal("not_allowed", "The user has switched lessons off. Call again without keep.");
-  }
-  const lesson = { layer: "heuristic", text: text4.trim(), about: text4 };
-  draft.emit({ type: "lesson_learned", workspace, lesson });
-}
-function deleteNote(draft, noteId) {
-  const note = draft.board.head.notes.find(({ id: id2 }) => id2 === noteId);
-  if (!note) throw new Refusal("unknown_id", `There is no note ${noteId}. Reload the list.`);
-  for (const { id: id2 } of note.to ? readersOf(draft, draft.task(note.to)) : [])
-    withdraw(draft, id2, topics.note(noteId));
-  draft.emit({ type: "note_deleted", noteId });
-}
-
-// lib/engine/tree-users.ts
-import { sep as sep3 } from "node:path";
-function writerInPlace({ boards, ledger, mergeQueues }, root) {
-  const isWithin3 = (workspace = "") => `${workspace}${sep3}`.startsWith(`${root}${sep3}`);
-  const ofOtherHosts = ledger.owned().flatMap(({ id: id2 }) => !boards.held(id2) && boards.peek(id2) || []);
-  return [...boards.allHeld(), ...ofOtherHosts].filter(({ head: head2 }) => isWithin3(head2.workspace)).flatMap(openTasks).find(isUsingTree) ?? mergeQueues.runsInPlace.values().find(({ workspace }) => isWithin3(workspace));
-}
-
-// lib/workspace/exposed.ts
-import { appendFile } from "node:fs/promises";
-import { join as join14 } from "node:path";
-var asPattern = (path) => `/${path.replace(/[\\*?[ ]/g, "\\$&")}
-`;
-var isWithin = (top, path) => top.endsWith("/") ? path.startsWith(top) : path === top;
-function listOthers({ raw }, tree, ...flags) {
-  return withScratchIndex(raw, async (folder) => {
-    await git(["read-tree", tree], folder);
-    return pathsFrom(["ls-files", "-z", "--others", "--exclude-standard", ...flags], folder);
-  });
-}
-async function watchIgnored(repository, [before, after]) {
-  const changed = (await differences(repository.raw, before, after)).map(({ path }) => path);
-  if (!changed.some((path) => /(^|\/)\.gitignore$/.test(path))) return async () => [];
-  const tops = await listOthers(repository, before, "--ignored", "--directory");
-  return async () => {
-    const visible2 = await listOthers(repository, after);
-    const byTop = Map.groupBy(visible2, (path) => tops.find((top) => isWithin(top, path)));
-    const exposed = [...byTop].flatMap(
-      ([top, files]) => !top ? [] : changed.some((path) => isWithin(top, path)) ? files : [top]
-    );
-    const lists = exposed.length > 0 ? [ONCE_IGNORED, "info/exclude", "raw/info/exclude"] : [];
-    const patterns = `
-${exposed.map(asPattern).join("")}`;
-    for (const list2 of lists)
-      await appendFile(join14(repository.shadow.directory, list2), patterns, "latin1");
-    return exposed.map(readable);
-  };
-}
-
-// lib/workspace/landing-steps.ts
-import { createHash as createHash2 } from "node:crypto";
-import { chmodSync as chmodSync2, createReadStream as createReadStream2, readFileSync as readFileSync9, readlinkSync as readlinkSync3 } from "node:fs";
-
-// lib/workspace/landing-flush.ts
-import { open } from "node:fs/promises";
-var AT_ONCE = 3;
-var IS_WINDOWS = process.platform === "win32";
-var CANNOT_FLUSH = ["EINVAL", "ENOTSUP", "EACCES", ...IS_WINDOWS ? ["EPERM", "EISDIR"] : []];
-var andAbove = (path) => path ? [path, ...andAbove(parentOf(path))] : [""];
-async function flushOne(root, path) {
-  const entry = isRealFolder(root, parentOf(path)) ? entryAt(root, path) : void 0;
-  if (!entry || path && !entry.isFile() && !entry.isDirectory()) return;
-  try {
-    const file = await open(under(root, path), IS_WINDOWS ? "r+" : "r");
-    await file.sync().finally(() => file.close());
-  } catch (error) {
-    if (!hasCode(error, "ENOENT", ...CANNOT_FLUSH)) throw error;
-  }
-}
-async function flush(root, paths2 = [""]) {
-  const left = new Set(paths2.flatMap(andAbove)).values();
-  const worker = async () => {
-    for (const path of left) {
-      await pace();
-      await flushOne(root, path);
-    }
-  };
-  await Promise.all(Array.from({ length: AT_ONCE }, worker));
-}
-
-// lib/workspace/landing-steps.ts
-var InTheWay = class extends Error {
-  path;
-  constructor(path) {
-    super(`${readable(path)} is in the way.`);
-    this.path = readable(path);
-  }
-};
-function requireClosed(root, path) {
-  const log = ["-wal", "-journal"].find((suffix) => fileAt(root, path + suffix)?.size);
-  if (!log && !fileAt(root, `${path}-shm`)) return;
-  const name2 = readable(path);
-  throw new Error(
-    `${name2} is a database that is open, or was not closed. The user must stop its program, or open and close it once.`
-  );
-}
-async function blobId2(root, path, entry, idLength = 40) {
-  const hash5 = createHash2(idLength === 40 ? "sha1" : "sha256");
-  const target = under(root, path);
-  if (entry.isSymbolicLink() || entry.size <= SMALL_BYTES) {
-    const bytes = entry.isSymbolicLink() ? readlinkSync3(target, "buffer") : readFileSync9(target);
-    return hash5.update(`blob ${bytes.length}\0`).update(bytes).digest("hex");
-  }
-  hash5.update(`blob ${entry.size}\0`);
-  for await (const chunk of createReadStream2(target)) hash5.update(chunk);
-  return hash5.digest("hex");
-}
-function keepMode(staged, present, { before, after }) {
-  if (!present.isFile() || !after.mode.startsWith("100")) return;
-  const mode = present.mode & 511;
-  const executable = after.mode === "100755" ? mode | (mode & 292) >> 2 : mode & ~73;
-  chmodSync2(staged, before.mode === after.mode ? mode : executable);
-}
-function withFolders(root, steps) {
-  const keyOf3 = (path) => folded(readable(path));
-  const written = steps.filter(({ removes }) => !removes).map(({ path }) => path);
-  const needed = new Set(written.map(parentOf).flatMap(andAbove));
-  const taken = new Set([...written, ...needed].map(keyOf3));
-  const givingWay = new Set(
-    steps.flatMap(({ path }) => andAbove(parentOf(path))).filter((folder) => !needed.has(folder) && taken.has(keyOf3(folder))).map(keyOf3)
-  );
-  const givesWay = (path) => andAbove(path).some((each) => givingWay.has(keyOf3(each)));
-  const lasting = /* @__PURE__ */ new Map();
-  const lastingAt = (folder) => {
-    const known = lasting.get(folder) ?? (isRealFolder(root, folder) && !givesWay(folder) ? folder : lastingAt(parentOf(folder)));
-    lasting.set(folder, known);
-    return known;
-  };
-  return steps.map((step) => ({ ...step, within: lastingAt(parentOf(step.path)) }));
-}
-async function stepsBetween(raw, [before, after], staging) {
-  const root = raw.cwd;
-  const all = await differences(raw, before, after);
-  const isRemoval = (each) => each.after.mode === ABSENT;
-  const written = all.filter((each) => !isRemoval(each));
-  if (written.length > 0) {
-    await withScratchIndex(raw, async (options) => {
-      await setInIndex(written.map(asAfter), options);
-      await git(["checkout-index", "--all", `--prefix=${staging}/`], options);
-    });
-  }
-  const steps = [];
-  const found = [];
-  const removals = new Removals(root);
-  for (const difference of [...all.filter(isRemoval), ...written]) {
-    await pace();
-    const { path } = difference;
-    const present = fileAt(root, path);
-    if (present) requireClosed(root, path);
-    const id2 = present && await blobId2(root, path, present, difference.after.id.length);
-    if (difference.before.mode === ABSENT) {
-      const isThereAlready = present && id2 === difference.after.id && !removals.include(path);
-      if (isThereAlready) found.push(difference);
-      else steps.push({ path, removes: false });
-      continue;
-    }
-    if (!present || id2 !== difference.before.id) throw new InTheWay(path);
-    if (isRemoval(difference)) removals.add(path);
-    else keepMode(under(staging, path), present, difference);
-    steps.push({ path, removes: isRemoval(difference), replaces: stampOf(present) });
-  }
-  return { steps: withFolders(root, steps), found };
-}
-async function isSameFile(first, second) {
-  const [one, other] = [fileAt(first.root, first.path), fileAt(second.root, second.path)];
-  if (!one || !other || one.size !== other.size || one.mode !== other.mode) return false;
-  return await blobId2(first.root, first.path, one) === await blobId2(second.root, second.path, other);
-}
-
-// lib/workspace/ignored.ts
-var EMPTY_FOLDER = "folder";
-var CACHE = /(^|\/)(\.git|__pycache__|\.(pytest|mypy|ruff)_cache|\.(eslint|stylelint)cache|\.parcel-cache|\.turbo|\.gradle|\.nyc_output|\.DS_Store|node_modules\/\.(cache|vite|vite-temp)|\.next\/cache)$/;
-var DEPENDENCIES = /^(.*?\/)??(node_modules|site-packages)\//;
-var dependencyFolderOf = (path) => DEPENDENCIES.exec(path)?.[0];
-var isPackageFolder = (path) => /(^|\/)(node_modules|site-packages|\.?venv)$/.test(path);
-var BLOCK_BYTES = 4096;
-var onDisk = (bytes) => Math.ceil(bytes / BLOCK_BYTES) * BLOCK_BYTES;
-var isDeclaredCache = (names2) => names2.includes("CACHEDIR.TAG") && !names2.includes("pyvenv.cfg");
-var isCache = (path, names2) => CACHE.test(path) || names2 !== void 0 && path !== "" && isDeclaredCache(names2);
-function unlessGone(read2) {
-  try {
-    return read2();
-  } catch (error) {
-    if (hasCode(error, "ENOENT", "ENOTDIR", "EACCES", "EPERM")) return void 0;
-    throw error;
-  }
-}
-var listIgnored = (folder) => listOthers2(folder, "--ignored", "--exclude-standard");
-async function listOthers2(folder, ...flags) {
-  const root = folder.cwd;
-  const tops = await pathsFrom(["ls-files", "-z", "--others", "--directory", ...flags], folder);
-  const stamps = /* @__PURE__ */ new Map();
-  let bytes = 0;
-  const seen = new Set(tops.map((path) => path.replace(/\/$/, "")));
-  const pending2 = [...seen];
-  for (let path = pending2.pop(); path !== void 0; path = pending2.pop()) {
-    await pace();
-    const here = path;
-    const entry = unlessGone(() => entryAt(root, here));
-    const names2 = entry?.isDirectory() ? unlessGone(() => namesIn(root, here)) : void 0;
-    if (isCache(path, names2)) continue;
-    if (names2?.length === 0) stamps.set(path, EMPTY_FOLDER);
-    else if (names2) {
-      for (const name2 of names2) if (!seen.has(`${path}/${name2}`)) pending2.push(`${path}/${name2}`);
-    } else if (entry?.isFile() || entry?.isSymbolicLink()) {
-      stamps.set(path, stampOf(entry));
-      bytes += onDisk(entry.size);
-    }
-  }
-  return { root, stamps, bytes, tops };
-}
-
-// lib/workspace/named.ts
-async function ignoredAmong(folder, paths2) {
-  const isBelowLink = (path) => foldersAbove(path).some((above) => entryAt(folder.cwd, above.slice(0, -1))?.isSymbolicLink());
-  const asked = paths2.filter((path) => !isBelowLink(path));
-  if (asked.length === 0) return [];
-  const answer = await git(["check-ignore", "--no-index", "-z", "--stdin"], {
-    ...folder,
-    env: { ...folder.env, GIT_LITERAL_PATHSPECS: "0" },
-    input: Buffer.from(asked.map((path) => `./${path}\0`).join(""), "latin1"),
-    tolerate: [1]
-  });
-  return splitZ(answer, "latin1").map((path) => path.slice("./".length));
-}
-var namedAmong = (folder, paths2) => ignoredAmong(
-  folder,
-  paths2.map(toRaw).filter((path) => path !== "" && path !== "." && !isPackageFolder(path))
-);
-var PATHS_PER_CALL = 100;
-async function filesUnder(folder, named2) {
-  const found = [];
-  for (let start = 0; start < named2.length; start += PATHS_PER_CALL) {
-    const paths2 = named2.slice(start, start + PATHS_PER_CALL).map(readable);
-    found.push(await pathsFrom(["ls-files", "-z", "--others", "--", ...paths2], folder));
-  }
-  const isInCache = (path) => foldersAbove(`${path}/`).some((each) => isCache(each.slice(0, -1)));
-  return found.flat().filter((path) => !path.endsWith("/") && !isInCache(path));
-}
-async function withNamed(raw, tree, paths2) {
-  const named2 = await namedAmong(raw, paths2);
-  if (named2.length === 0) return tree;
-  return withScratchIndex(raw, async (folder) => {
-    await git(["read-tree", tree], folder);
-    await addToIndex(await filesUnder(folder, named2), folder);
-    return treeOfIndex(folder);
-  });
-}
-
-// lib/workspace/packages/files.ts
-import picomatch2 from "picomatch";
-
-// lib/workspace/packages/cargo.ts
-import { existsSync as existsSync12 } from "node:fs";
-import { homedir as homedir2 } from "node:os";
-import { basename as basename4, dirname as dirname3, isAbsolute as isAbsolute3, join as join15, sep as sep4 } from "node:path";
-import { parse as parseToml } from "smol-toml";
-
-// lib/workspace/packages/ecosystem.ts
-import { existsSync as existsSync11, readdirSync as readdirSync7 } from "node:fs";
-var tableOf = (value) => typeof value === "object" && value !== null ? { ...value } : {};
-var listOf3 = (value) => Array.isArray(value) ? value : [];
-var stringsOf = (value) => listOf3(value).filter((each) => typeof each === "string");
-var settingsOf = (table, keys) => keys.filter((key) => key in table).map((key) => ({ text: JSON.stringify([key, table[key]]) }));
-var namesAt = (folder) => existsSync11(`${folder}/.`) ? readdirSync7(folder) : [];
-var word2 = (text4) => /^[\w./=-]+$/.test(text4) ? text4 : posixWord(text4);
-var fetchAhead = (command2) => `${command2} || echo 'Not all was fetched. The build will fetch what it needs.'`;
-
-// lib/workspace/packages/cargo.ts
-var TABLES = ["dependencies", "dev-dependencies", "build-dependencies", "target", "patch"];
-var CONFIGS = ["config", "config.toml"];
-var CREDENTIALS = ["credentials", "credentials.toml"];
-var LOCKED = /^name = "([\w-]+)"\r?\nversion = "(\d[\w.+-]*)"\r?\nsource = "(.*)"/gm;
-var usersHome = () => process.env.CARGO_HOME || join15(homedir2(), ".cargo");
-var lockedIn = (text4) => [...text4.matchAll(LOCKED)].map(([, name2 = "", version, source = ""]) => ({
-  name: name2,
-  crate: `${name2}-${version}`,
-  source
-}));
-function readManifest(text4) {
-  const manifest = parseToml(text4);
-  const workspace = tableOf(manifest.workspace);
-  const excluded = stringsOf(workspace.exclude).map((folder) => `!${folder}/**`);
-  return {
-    needs: [...settingsOf(manifest, TABLES), ...settingsOf(workspace, TABLES)],
-    // A path dependency is a member without being listed.
-    members: manifest.workspace ? ["**", ...excluded] : void 0
-  };
-}
-var readLock = (text4) => lockedIn(text4).map(({ crate, source }) => ({
-  text: `${crate} ${source}`,
-  name: source.startsWith("git+") ? void 0 : crate
-}));
-function indexPath(name2) {
-  if (name2.length < 3) return `${name2.length}/${name2}`;
-  return name2.length === 3 ? `3/${name2[0]}/${name2}` : `${name2.slice(0, 2)}/${name2.slice(2, 4)}/${name2}`;
-}
-var cargo = {
-  name: "cargo",
-  manifests: ["Cargo.toml"],
-  locks: ["Cargo.lock"],
-  others: [],
-  read: (file, text4) => file === "Cargo.lock" ? { needs: readLock(text4) } : readManifest(text4),
-  installed({ needs }) {
-    const crates = join15(usersHome(), "registry/cache");
-    const registries = namesAt(crates);
-    const has = ({ name: name2 }) => !name2 || registries.some((each) => existsSync12(join15(crates, each, `${name2}.crate`)));
-    return needs.some((need) => need.name && has(need)) ? { has } : void 0;
-  },
-  install: () => fetchAhead("cargo fetch"),
-  update: () => "cargo fetch",
-  environment: (cache) => ({
-    CARGO_HOME: join15(cache, "cargo"),
-    // A folder that the user shares between projects is read-only, and holds their own programs.
-    ...isAbsolute3(process.env.CARGO_TARGET_DIR ?? "") && {
-      CARGO_TARGET_DIR: join15(cache, "../cargo-target")
-    }
-  }),
-  async seed(store, found) {
-    const home = usersHome();
-    const { link, linkEach, copy, remove } = store.lender(home, "cargo");
-    const isAbove = basename4(home) === ".cargo" && store.root.startsWith(dirname3(home) + sep4);
-    for (const file of [...CONFIGS, ...CREDENTIALS]) {
-      await remove(file);
-      if (!isAbove || CREDENTIALS.includes(file)) await link(file);
-    }
-    await linkEach("bin");
-    const registries = namesAt(join15(home, "registry/index"));
-    const clones = namesAt(join15(home, "git/db"));
-    for (const lock of found("Cargo.lock")) {
-      const locked = lockedIn(await store.read(lock));
-      for (const registry of registries) {
-        await copy(`registry/index/${registry}/config.json`);
-        for (const { name: name2, crate } of locked) {
-          await copy(`registry/index/${registry}/.cache/${indexPath(name2.toLowerCase())}`);
-          await link(`registry/cache/${registry}/${crate}.crate`);
-          await link(`registry/src/${registry}/${crate}`);
-        }
-      }
-      const urls = locked.map(({ source }) => source.toLowerCase()).filter((url) => /^git/.test(url));
-      for (const clone of clones) {
-        const segment = `/${clone.replace(/-\w+$/, "").toLowerCase()}`;
-        if (!urls.some((url) => url.includes(segment))) continue;
-        await copy(`git/db/${clone}`, /\/objects\/(pack|\w\w)\//);
-        await linkEach(`git/checkouts/${clone}`);
-      }
-    }
-  }
-};
-
-// lib/workspace/packages/go.ts
-import { existsSync as existsSync13 } from "node:fs";
-import { homedir as homedir3 } from "node:os";
-import { delimiter as delimiter2, join as join16 } from "node:path";
-var MODULE = /^(?:require)?\s*([\w-]+\.[\w.-]+(?:\/[\w~-][\w.~-]*)*) (v\d[\w.+-]+)(\/go\.mod)?/gm;
-var TOOLCHAIN = "golang.org/toolchain";
-function usersFolders() {
-  const { GOENV, XDG_CONFIG_HOME, APPDATA } = process.env;
-  const config = process.platform === "darwin" ? join16(homedir3(), "Library/Application Support") : APPDATA || XDG_CONFIG_HOME || join16(homedir3(), ".config");
-  const saved = Buffer.from(contentsOf2(GOENV || join16(config, "go/env")), "latin1").toString();
-  const setting = (name2) => process.env[name2] || new RegExp(`^${name2}=(.*)`, "m").exec(saved)?.[1];
-  const path = setting("GOPATH")?.split(delimiter2)[0] || join16(homedir3(), "go");
-  return { path, modules: setting("GOMODCACHE") || join16(path, "pkg/mod") };
-}
-var modulesIn = (text4) => [...text4.matchAll(MODULE)].map(([, path, version, goMod]) => ({
-  module: `${path}@${version}`.replace(/[A-Z]/g, (letter) => `!${letter.toLowerCase()}`),
-  hasSource: !goMod
-}));
-var downloadOf = (module) => `cache/download/${module.replace("@", "/@v/")}`;
-var go = {
-  name: "go",
-  manifests: ["go.mod"],
-  locks: ["go.sum", "go.work.sum"],
-  others: [],
-  read(file, text4) {
-    if (file !== "go.mod") return { needs: [] };
-    const required = modulesIn(text4).map(({ module }) => ({ name: module, text: module }));
-    const others = text4.match(/^toolchain .*|=>.*/gm) ?? [];
-    return { needs: [...required, ...others.map((line) => ({ text: line }))] };
-  },
-  installed({ needs }) {
-    const { modules } = usersFolders();
-    const has = ({ name: name2 }) => !name2 || existsSync13(join16(modules, name2));
-    return needs.some((need) => need.name && has(need)) ? { has } : void 0;
-  },
-  install: () => fetchAhead("go mod download"),
-  update: () => "go mod download",
-  // The checksum database keeps its state in GOPATH.
-  environment: (cache) => ({ GOPATH: join16(cache, "go"), GOMODCACHE: join16(cache, "go/pkg/mod") }),
-  async seed(store, found) {
-    const { path, modules } = usersFolders();
-    const [inPath, { link, linkEach, copy }] = [
-      store.lender(path, "go"),
-      store.lender(modules, "go/pkg/mod")
-    ];
-    await inPath.linkEach("bin");
-    for (const lock of go.locks.flatMap(found)) {
-      for (const { module, hasSource } of modulesIn(await store.read(lock))) {
-        if (hasSource) await link(module);
-        for (const extension of hasSource ? ["zip", "ziphash", "info"] : ["mod"])
-          await link(`${downloadOf(module)}.${extension}`);
-      }
-    }
-    if (found("go.mod").length === 0 || !existsSync13(join16(modules, "cache/download", TOOLCHAIN)))
-      return;
-    await linkEach("golang.org", "toolchain@");
-    await copy(`cache/download/${TOOLCHAIN}`, /\.(zip|ziphash|mod|info)$/);
-    await copy("cache/download/sumdb", /./);
-    await inPath.copy("pkg/sumdb");
-  }
-};
-
-// lib/workspace/packages/node.ts
-import { existsSync as existsSync16 } from "node:fs";
-import { homedir as homedir4 } from "node:os";
-import { join as join20, posix as posix3 } from "node:path";
-import { parse as parseYaml } from "yaml";
-
-// lib/workspace/packages/store.ts
-import {
-  chmodSync as chmodSync4,
-  existsSync as existsSync15,
-  mkdirSync as mkdirSync2,
-  readlinkSync as readlinkSync5,
-  statSync as statSync7,
-  symlinkSync as symlinkSync2,
-  writeFileSync as writeFileSync3
-} from "node:fs";
-import { readFile } from "node:fs/promises";
-import { join as join19 } from "node:path";
-
-// lib/workspace/checkout-git.ts
-import { existsSync as existsSync14, readFileSync as readFileSync11, writeFileSync as writeFileSync2 } from "node:fs";
-import { tmpdir } from "node:os";
-import { join as join18 } from "node:path";
-
-// lib/workspace/python.ts
-var PYTHON_FOLDER = "python";
-var PIP_FOLDER = "pip";
-var PIP_PROGRAMS = `${PIP_FOLDER}/${process.platform === "win32" ? "Scripts" : "bin"}`;
-var SITE_CUSTOMIZE = `import os, sys
-
-def _relocate():
-    tree, checkout = os.environ.get("SISYPHUS_TREE"), os.environ.get("SISYPHUS_CHECKOUT")
-    if not tree or not checkout:
-        return
-    def moved(path):
-        if isinstance(path, str) and os.path.isabs(path):
-            for spelling in (path, os.path.realpath(path)):
-                if (spelling + os.sep).startswith(tree + os.sep):
-                    return checkout + spelling[len(tree):]
-        return path
-    sys.path[:] = [moved(path) for path in sys.path]
-    for name, module in list(sys.modules.items()):
-        if name.startswith("__editable__"):
-            for key, path in getattr(module, "MAPPING", {}).items():
-                module.MAPPING[key] = moved(path)
-            for paths in getattr(module, "NAMESPACES", {}).values():
-                paths[:] = [moved(path) for path in paths]
-
-def _overlay():
-    checkout = os.environ.get("SISYPHUS_CHECKOUT")
-    if not checkout:
-        return
-    prefix = os.path.join(checkout, ".git", "${PIP_FOLDER}")
-    if os.environ.get("PIP_PREFIX") == prefix:
-        del os.environ["PIP_PREFIX"]
-    own = (checkout, os.environ.get("TMPDIR") or "/tmp")
-    if os.path.realpath(sys.prefix).startswith(tuple(os.path.realpath(each) + os.sep for each in own)):
-        return
-    version = "python%d.%d" % sys.version_info[:2]
-    libraries = ["Lib"] if os.name == "nt" else [os.path.join(each, version) for each in ("lib", "lib64")]
-    folders = [os.path.join(prefix, each, "site-packages") for each in libraries]
-    import site
-    before = list(sys.path)
-    for folder in filter(os.path.isdir, folders):
-        site.addsitedir(folder)
-    first = next((i for i, path in enumerate(before) if path.endswith("-packages")), len(before))
-    sys.path[:] = before[:first] + [path for path in sys.path if path not in before] + before[first:]
-    class WhenPipStarts:
-        @staticmethod
-        def find_spec(name, path=None, target=None):
-            if name == "pip._internal":
-                # pip uninstalls nothing that lies outside sys.prefix.
-                sys.prefix = os.environ["PIP_PREFIX"] = prefix
-    sys.meta_path.insert(0, WhenPipStarts)
-
-def _run_shadowed():
-    import importlib.machinery, importlib.util
-    here = os.path.dirname(__file__)
-    others = sys.path[sys.path.index(here) + 1:] if here in sys.path else []
-    spec = importlib.machinery.PathFinder.find_spec("sitecustomize", others)
-    if spec and spec.origin and not os.path.samefile(spec.origin, __file__):
-        spec.loader.exec_module(importlib.util.module_from_spec(spec))
-
-_relocate()
-_overlay()
-_run_shadowed()
-`;
-async function removeCompiled(root, path) {
-  const folder = parentOf(path);
-  if (path.endsWith(".py") && isRealFolder(root, folder))
-    await removeAll(root, folder ? `${folder}/__pycache__` : "__pycache__");
-}
-
-// lib/workspace/relocate.ts
-import {
-  chmodSync as chmodSync3,
-  constants,
-  readFileSync as readFileSync10,
-  readlinkSync as readlinkSync4,
-  statSync as statSync6,
-  symlinkSync,
-  utimesSync as utimesSync2,
-  writeFileSync
-} from "node:fs";
-import { copyFile as copyFile3 } from "node:fs/promises";
-import { basename as basename5, dirname as dirname4, isAbsolute as isAbsolute4, join as join17, relative as relative2, resolve as resolve9, sep as sep5 } from "node:path";
-var escapeRegExp = (text4) => text4.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
-function relocate(text4, from, to) {
-  if (from === to || !text4.includes(from)) return text4;
-  const start = String.raw`(?:(?<![\w.~-])|(?<=(?:^|[\s"'])-[A-Z]))`;
-  return text4.replace(new RegExp(`${start}${escapeRegExp(from)}(?![\\w-]|\\.\\w)`, "g"), () => to);
-}
-var leaves = (path) => path.split(sep5)[0] === ".." || isAbsolute4(path);
-function placeIn(root, path) {
-  const spellings = [path, join17(physicalPath(root, dirname4(path)), basename5(path))];
-  return [...spellings, physicalPath(root, path)].map((spelling) => relative2(root, spelling)).find((inner) => !leaves(inner));
-}
-var staysInside = (path, target) => !isAbsolute4(target) && !leaves(join17(parentOf(path), target));
-function movedTarget(from, path, target, relocatesTo) {
-  if (staysInside(path, target)) return target;
-  const reached = isAbsolute4(target) ? target : resolve9(toRaw(from), parentOf(path), target);
-  const inner = placeIn(from, readable(reached));
-  return inner === void 0 ? reached : toRaw(join17(relocatesTo, inner));
-}
-function linkOnWindows(original, link, path) {
-  const isFile2 = statSync6(original, { throwIfNoEntry: false })?.isFile();
-  const toFolder = isAbsolute4(link) ? "junction" : "dir";
-  symlinkSync(link, path, isFile2 ? "file" : toFolder);
-}
-function makeLink(original, target, path) {
-  if (process.platform === "win32") linkOnWindows(original, readable(target), String(path));
-  else symlinkSync(Buffer.from(target, "latin1"), path);
-}
-async function copyEntry({ from, to, relocatesTo }, path, entry, toPath = path) {
-  const [source, target] = [under(from, path), under(to, toPath)];
-  if (entry.isSymbolicLink()) {
-    const original = readlinkSync4(source, "latin1");
-    const link = relocatesTo ? movedTarget(from, path, original, relocatesTo) : original;
-    makeLink(source, link, target);
-    return link !== original;
-  }
-  let isRelocated = false;
-  if (entry.size > SMALL_BYTES) {
-    await copyFile3(source, target, constants.COPYFILE_EXCL | constants.COPYFILE_FICLONE);
-  } else {
-    let bytes = readFileSync10(source);
-    if (relocatesTo && bytes.includes(from) && !bytes.includes(0)) {
-      bytes = Buffer.from(
-        relocate(bytes.toString("latin1"), toRaw(from), toRaw(relocatesTo)),
-        "latin1"
-      );
-      isRelocated = true;
-    }
-    writeFileSync(target, bytes, { flag: "wx", mode: 384 });
-    chmodSync3(target, entry.mode & 511);
-  }
-  utimesSync2(target, entry.atimeMs / 1e3, entry.mtimeMs / 1e3);
-  return isRelocated;
-}
-
-// lib/workspace/checkout-git.ts
-var CONFIG2 = `[core]
-	bare = false
-	autocrlf = false
-	fsmonitor = false
-	longpaths = true
-[user]
-	name = dsh-sisyphus
-	email = dsh-sisyphus@localhost
-[commit]
-	gpgSign = false
-[gc]
-	auto = 0
-`;
-var BORROWED = "borrowed";
-var CACHE_FOLDER = "cache";
-var OBJECT_FOLDER = /^([0-9a-f]{2}|pack)$/;
-var isHidden2 = (path) => ["/tmp", tmpdir()].some((folder) => isAllowed(physicalPath(folder, folder), ["."], path));
-async function copyObjects(from, gitDirectory) {
-  for (const folder of namesIn(from, "").filter((name2) => OBJECT_FOLDER.test(name2))) {
-    if (!makeFolder(gitDirectory, `${BORROWED}/${folder}`)) continue;
-    const present = new Set(namesIn(gitDirectory, `${BORROWED}/${folder}`));
-    for (const name2 of namesIn(from, folder)) {
-      await pace();
-      const path = `${folder}/${name2}`;
-      const entry = present.has(name2) || name2.startsWith("tmp") ? void 0 : entryAt(from, path);
-      if (entry?.isFile())
-        await copyEntry({ from, to: gitDirectory }, path, entry, `${BORROWED}/${path}`);
-    }
-  }
-}
-async function put(gitDirectory, path, content) {
-  if (!makeFolder(gitDirectory, parentOf(path))) return;
-  await removeAll(gitDirectory, path);
-  writeFileSync2(join18(gitDirectory, path), content, { flag: "wx" });
-}
-async function create2({ shadow, raw }, gitDirectory) {
-  const format = "--format=%(objectname) %(refname)";
-  const kinds = ["refs/heads", "refs/remotes", "refs/tags"];
-  const refs = await git(["for-each-ref", format, ...kinds], { cwd: shadow.root });
-  const inherited = ["core.filemode", "core.symlinks", "core.ignorecase"].filter((key) => raw.config?.[key] === "true" || raw.config?.[key] === "false").map((key) => `	${key.slice("core.".length)} = ${raw.config?.[key]}
-`);
-  const read2 = (path) => readFileSync11(join18(shadow.directory, path));
-  const formatLines = read2("config").toString().replace(/^\s*sharedrepository.*$/im, "");
-  makeFolder(gitDirectory, "refs/heads");
-  await put(gitDirectory, "config", `${formatLines}
-${CONFIG2}[core]
-${inherited.join("")}`);
-  await put(gitDirectory, "packed-refs", refs);
-  await put(gitDirectory, "info/attributes", RAW_ATTRIBUTES.replace(" !diff", ""));
-  await put(gitDirectory, "info/exclude", read2("raw/info/exclude"));
-  await put(gitDirectory, `${PYTHON_FOLDER}/sitecustomize.py`, SITE_CUSTOMIZE);
-  if (existsSync14(join18(shadow.directory, "shallow")))
-    await put(gitDirectory, "shallow", read2("shallow"));
-}
-async function standOn(repository, folder, { base, shown: shown2, own }, standIns) {
-  const { shadow, raw } = repository;
-  const gitDirectory = join18(folder.cwd, ".git");
-  if (!entryAt(gitDirectory, "")?.isDirectory()) await removeAll(gitDirectory);
-  makeFolder(folder.cwd, ".git");
-  const { tree, commit } = readMark(base);
-  const [head2] = await Promise.all([
-    commitHolding(repository, tree, commit),
-    existsSync14(join18(gitDirectory, "config")) || create2(repository, gitDirectory)
-  ]);
-  if (own)
-    await put(gitDirectory, "ORIG_HEAD", `${await commitTree(raw, own, "Your version", head2)}
-`);
-  const [snapshots, history] = [
-    join18(shadow.directory, "objects"),
-    join18(shadow.commonDirectory, "objects")
-  ];
-  const copied = [snapshots, history].filter(isHidden2);
-  for (const source of copied) await copyObjects(source, gitDirectory);
-  const alternates = new Set(
-    [snapshots, history].map((path) => copied.includes(path) ? `../${BORROWED}` : path)
-  );
-  await put(gitDirectory, "objects/info/alternates", `${[...alternates].join("\n")}
-`);
-  await put(gitDirectory, "HEAD", `${head2}
-`);
-  await withScratchIndex(folder, async (scratch) => {
-    await copyIndex(folder.index, scratch.index);
-    if (shown2 !== tree) await git(["read-tree", "--reset", "-i", tree], scratch);
-    const held = new Set(standIns.length > 0 ? await pathsFrom(["ls-files", "-z"], scratch) : []);
-    await skipInIndex(
-      standIns.filter((path) => held.has(path)),
-      scratch
-    );
-    await removeAll(gitDirectory, "index");
-    await copyIndex(scratch.index, join18(gitDirectory, "index"));
-  });
-}
-async function keepCommit({ raw, shadow }, commit) {
-  const read2 = ["cat-file", "commit", commit];
-  const input2 = await gitOnObjects(read2, { ...withHistory(raw, shadow), tolerate: [128] });
-  if (input2.length === 0) return void 0;
-  const copy = join18(shadow.directory, "objects", commit.slice(0, 2), commit.slice(2));
-  const write = ["hash-object", "-w", "-t", "commit", "--literally", "--stdin"];
-  if (!existsSync14(copy)) await git(write, { ...withoutHistory(raw), input: input2 });
-  return /^tree (\w+)/.exec(input2.toString())?.[1];
-}
-async function commitHolding(repository, tree, commit) {
-  const committed = commit && await keepCommit(repository, commit);
-  if (commit && committed === tree) return commit;
-  const message = "Uncommitted changes in the workspace";
-  return commitTree(repository.raw, tree, message, committed && commit);
-}
-
-// lib/workspace/packages/store.ts
-var CACHE2 = `.git/${CACHE_FOLDER}`;
-var Store = class {
-  root;
-  #folders = /* @__PURE__ */ new Set([""]);
-  constructor(checkoutRoot) {
-    this.root = checkoutRoot;
-  }
-  /** Empty unless the checkout has a plain file there. */
-  async read(path) {
-    return fileAt(this.root, toRaw(path))?.isFile() ? readFile(join19(this.root, path), "utf8") : "";
-  }
-  /** Replaces a file that `read` has found. */
-  async rewrite(path, text4) {
-    await removeAll(this.root, toRaw(path));
-    writeFileSync3(join19(this.root, path), text4, { flag: "wx" });
-  }
-  /** Removes any file or link that is in the way, and opens a folder that a command has closed. */
-  async makeFolder(folder) {
-    if (this.#folders.has(folder)) return;
-    await this.makeFolder(parentOf(folder));
-    const entry = entryAt(this.root, folder);
-    if (!entry?.isDirectory()) {
-      await removeAll(this.root, folder);
-      mkdirSync2(under(this.root, folder));
-    } else if ((entry.mode & 448) !== 448) chmodSync4(under(this.root, folder), 448);
-    this.#folders.add(folder);
-  }
-  lender(from, to) {
-    const placeOf = async (path) => {
-      await pace();
-      const place = toRaw(`${CACHE2}/${to}/${path}`);
-      if (place.split(/[\\/]/).includes("..")) throw new Error(`${path} leaves the store`);
-      await this.makeFolder(parentOf(place));
-      return place;
-    };
-    const lender = {
-      remove: async (path) => removeAll(this.root, await placeOf(path)),
-      link: async (path) => {
-        const [source, place] = [join19(from, path), await placeOf(path)];
-        const [entry, original] = [entryAt(this.root, place), entryAt(source, "")];
-        if (entry && !entry.isSymbolicLink()) return;
-        if (entry && original && readlinkSync5(under(this.root, place)) === source) return;
-        await removeAll(this.root, place);
-        if (!original) return;
-        if (process.platform === "win32" && original.isFile()) return lender.copy(path);
-        symlinkSync2(source, under(this.root, place), "junction");
-      },
-      linkEach: async (folder, prefix = "") => {
-        for (const name2 of namesAt(join19(from, folder)))
-          if (name2.startsWith(prefix)) await lender.link(`${folder}/${name2}`);
-      },
-      copy: async (path, isFixed) => {
-        const source = join19(from, path);
-        if (!existsSync15(source)) return;
-        const original = statSync7(source);
-        if (original.isDirectory()) {
-          for (const name2 of namesAt(source)) await lender.copy(`${path}/${name2}`, isFixed);
-          return;
-        }
-        if (isFixed?.test(path)) return lender.link(path);
-        const place = await placeOf(path);
-        const entry = entryAt(this.root, place);
-        if (entry?.isFile() && entry.mtimeMs + 1 >= original.mtimeMs) return;
-        await removeAll(this.root, place);
-        await copyEntry({ from, to: this.root }, toRaw(path), original, place).catch((error) => {
-          if (!hasCode(error, "ENOENT", "EACCES")) throw error;
-        });
-      }
-    };
-    return lender;
-  }
-};
-
-// lib/workspace/packages/node.ts
-var NPM = {
-  name: "npm",
-  locks: ["package-lock.json", "npm-shrinkwrap.json"],
-  options: "--no-save --no-audit --no-fund"
-};
-var MANAGERS = [
-  {
-    name: "pnpm",
-    locks: ["pnpm-lock.yaml"],
-    options: "--no-frozen-lockfile --config.confirm-modules-purge=false"
-  },
-  { name: "yarn", locks: ["yarn.lock"], options: "--no-immutable" },
-  { name: "bun", locks: ["bun.lock", "bun.lockb"], options: "--no-save" },
-  NPM
-];
-var PNPM_STATE = "node_modules/.modules.yaml";
-var PNPM_STORE = "pnpm/store";
-var PLUG_AND_PLAY = ".pnp.cjs";
-var STATES = [
-  ...[".package-lock.json", ".yarn-integrity", ".yarn-state.yml", ".pnpm/lock.yaml"].map(
-    (name2) => `node_modules/${name2}`
-  ),
-  PNPM_STATE,
-  PLUG_AND_PLAY
-];
-var REQUIRED = ["dependencies", "devDependencies"];
-var SETTINGS = [
-  ...["optionalDependencies", "peerDependencies", "dependenciesMeta", "workspaces"],
-  ...["overrides", "resolutions", "pnpm", "allowScripts"]
-];
-function readManifest2(text4) {
-  const manifest = tableOf(JSON.parse(text4));
-  const { workspaces, packageManager } = manifest;
-  const required = REQUIRED.flatMap(
-    (key) => Object.entries(tableOf(manifest[key])).map(
-      ([name2, range]) => ({ name: name2, text: `${key} ${name2} ${range}` })
-    )
-  );
-  return {
-    needs: [...required, ...settingsOf(manifest, SETTINGS)],
-    members: workspaces ? stringsOf(tableOf(workspaces).packages ?? workspaces) : void 0,
-    manager: typeof packageManager === "string" ? packageManager.split("@")[0] : void 0
-  };
-}
-var managerOf = ({ manager, files, path }) => MANAGERS.find(({ name: name2 }) => name2 === manager) ?? MANAGERS.find(({ locks }) => locks.some((lock) => files.includes(lock))) ?? MANAGERS.find(({ name: name2 }) => files.includes(`${name2}-workspace.yaml`)) ?? // Git may ignore the lock file.
-MANAGERS.find(({ locks }) => locks.some((lock) => existsSync16(join20(path, lock)))) ?? NPM;
-function usersFolders2() {
-  const { PNPM_HOME, YARN_GLOBAL_FOLDER, XDG_CACHE_HOME, XDG_DATA_HOME, LOCALAPPDATA } = process.env;
-  const data = XDG_DATA_HOME || LOCALAPPDATA;
-  const usual = join20(homedir4(), process.platform === "darwin" ? "Library" : ".local/share");
-  const classicHome = process.getuid?.() === 0 ? "/usr/local/share" : homedir4();
-  return {
-    pnpm: PNPM_HOME || join20(data || usual, "pnpm"),
-    classic: join20(XDG_CACHE_HOME || join20(classicHome, ".cache"), "yarn"),
-    berry: YARN_GLOBAL_FOLDER || join20(data ? join20(data, "yarn") : join20(homedir4(), ".yarn"), "berry")
-  };
-}
-var node = {
-  name: "node",
-  manifests: ["package.json"],
-  locks: MANAGERS.flatMap(({ locks }) => locks),
-  others: ["pnpm-workspace.yaml", "patches/*.patch"],
-  read(file, text4) {
-    if (file === "package.json") return readManifest2(text4);
-    if (file !== "pnpm-workspace.yaml") return void 0;
-    const settings = tableOf(parseYaml(text4, { logLevel: "error" }));
-    const needs = settingsOf(settings, Object.keys(settings));
-    return { needs, members: stringsOf(settings.packages) };
-  },
-  installed({ path }) {
-    const stamps = STATES.map((file) => stampAt(path, file));
-    const packages = namesAt(join20(path, "node_modules")).filter((name2) => !name2.startsWith("."));
-    if (packages.length === 0 && !stamps.some(Boolean)) return void 0;
-    const isPlugAndPlay = existsSync16(join20(path, PLUG_AND_PLAY));
-    return {
-      stamp: stamps.join(),
-      has: ({ file, name: name2 }) => !name2 || isPlugAndPlay || ["", posix3.dirname(file)].some(
-        (each) => existsSync16(join20(path, each, "node_modules", name2))
-      ),
-      // Yarn finds its global cache by relative paths.
-      isTiedToPath: isPlugAndPlay && !existsSync16(join20(path, ".yarn/cache"))
-    };
-  },
-  install(project) {
-    const { name: name2, options } = managerOf(project);
-    return `${name2} install ${options}`;
-  },
-  update: (project) => `${managerOf(project).name} install`,
-  environment: (cache) => ({
-    PNPM_HOME: join20(cache, "pnpm"),
-    pnpm_config_store_dir: join20(cache, PNPM_STORE),
-    // For pnpm 9 and 10. npm warns of this name at every run, so only pnpm's projects get it.
-    ...existsSync16(join20(cache, PNPM_STORE)) && { npm_config_store_dir: join20(cache, PNPM_STORE) },
-    // pnpm 11 would take a copy of node_modules for outdated, and install before each script.
-    pnpm_config_verify_deps_before_run: "false",
-    YARN_GLOBAL_FOLDER: join20(cache, "yarn-global"),
-    BUN_INSTALL_CACHE_DIR: join20(cache, "bun")
-  }),
-  async seed(store, found) {
-    const { pnpm, berry, classic } = usersFolders2();
-    if (found("yarn.lock").length > 0) {
-      await store.lender(berry, "yarn-global").linkEach("cache");
-      await store.lender(classic, "yarn").linkEach("v6", "npm-");
-    }
-    for (const lock of found("pnpm-lock.yaml")) {
-      await store.makeFolder(`${CACHE2}/${PNPM_STORE}`);
-      for (const tool of namesAt(join20(pnpm, ".tools")))
-        await store.lender(pnpm, "pnpm").linkEach(`.tools/${tool}`);
-      const file = posix3.join(posix3.dirname(lock), PNPM_STATE);
-      const state = await store.read(file);
-      const moved = state.replace(
-        /^(\s*"?storeDir"?: ).*[\\/](v\d+)["']?/m,
-        (_, key, version) => key + JSON.stringify(join20(store.root, CACHE2, PNPM_STORE, version))
-      );
-      if (moved !== state) await store.rewrite(file, moved);
-    }
-  }
-};
-
-// lib/workspace/packages/python.ts
-import { existsSync as existsSync17 } from "node:fs";
-import { basename as basename6, join as join21 } from "node:path";
-import { pathToFileURL } from "node:url";
-import { parse as parseToml2 } from "smol-toml";
-var PYPROJECT = "pyproject.toml";
-var UV_LOCK = "uv.lock";
-var FOREIGN_LOCKS = ["poetry.lock", "pdm.lock", "Pipfile.lock"];
-var VENVS = [".venv", "venv", "env"];
-var VENV_IN_COMMAND = /(?<![\w.-])(\.?venv)[\\/](bin|Scripts)[\\/]/;
-var IS_WINDOWS2 = process.platform === "win32";
-var SYSTEM_PYTHON = IS_WINDOWS2 ? "python" : "python3";
-var FOR_TESTS = /^requirements\.txt$|(?<![a-z])(base|dev(elopment)?|test(s|ing)?)(?![a-z])/;
-var normalised = (name2) => name2.toLowerCase().replace(/[-_.]+/g, "-");
-function requirement(text4, option) {
-  const name2 = /^[a-z\d][\w.-]*(?=\s*($|[[(<>=!~;@]))/i.exec(text4)?.[0];
-  return { text: text4, option, name: name2 && normalised(name2) };
-}
-function readPyproject(text4) {
-  const all = parseToml2(text4);
-  const [project, uv] = [tableOf(all.project), tableOf(tableOf(all.tool).uv)];
-  const listed2 = (list2, option) => stringsOf(list2).map((each) => requirement(each.trim(), option));
-  const grouped = (table, option) => Object.entries(tableOf(table)).flatMap(([name2, list2]) => listed2(list2, `${option}=${name2}`));
-  return {
-    needs: [
-      ...listed2(project.dependencies),
-      ...listed2(uv["dev-dependencies"]),
-      ...grouped(project["optional-dependencies"], "--extra"),
-      ...grouped(all["dependency-groups"], "--group"),
-      ...settingsOf(project, ["scripts", "gui-scripts", "entry-points"]),
-      ...settingsOf(uv, ["sources", "workspace", "override-dependencies"])
-    ],
-    members: uv.workspace ? membersOf2(tableOf(uv.workspace)) : void 0
-  };
-}
-var membersOf2 = ({ members, exclude }) => [
-  ...stringsOf(members),
-  ...stringsOf(exclude).map((glob3) => `!${glob3}`)
-];
-var readUvLock = (text4) => listOf3(parseToml2(text4).package).map(tableOf).map(({ name: name2, version, source }) => ({
-  name: normalised(String(name2)),
-  text: `${name2}==${version} ; ${JSON.stringify(source)}`
-}));
-var readRequirements = (text4) => text4.replace(/(^|\s)#.*/gm, "").replace(/\\\n/g, " ").split("\n").map((line) => line.trim()).filter(Boolean).map((line) => requirement(line));
-var hasFile = ({ files, path }, name2) => files.includes(name2) || existsSync17(join21(path, name2));
-var ownVenv = ({ path }) => VENVS.find((name2) => existsSync17(join21(path, name2, "pyvenv.cfg")));
-var namedVenv = (commands) => VENV_IN_COMMAND.exec(commands.join("\n"))?.[1];
-var distributionPaths = (environment) => ["Lib", ...namesAt(join21(environment, "lib")).map((python2) => `lib/${python2}`)].map((folder) => join21(environment, folder, "site-packages")).flatMap((folder) => namesAt(folder).map((name2) => join21(folder, name2))).filter((path) => path.endsWith(".dist-info"));
-var distributionsIn = (environment) => distributionPaths(environment).map((path) => basename6(path));
-function environmentOf(project) {
-  const own = ownVenv(project);
-  return own ? join21(project.path, own) : process.env.VIRTUAL_ENV || process.env.CONDA_PREFIX;
-}
-function isInstalledAsCopy(project) {
-  const environment = environmentOf(project);
-  const url = JSON.stringify(pathToFileURL(project.path).href);
-  return (environment ? distributionPaths(environment) : []).map((path) => contentsOf2(join21(path, "direct_url.json"))).some((origin) => origin.includes(url) && !/"editable":\s*true/.test(origin));
-}
-function isMet({ name: name2, text: text4 }, distributions, earlier = "") {
-  const found = distributions.find((each) => normalised(each.split("-")[0] ?? "") === name2);
-  if (!found) return !name2 || text4.includes(";");
-  const version = found.replace(/^[^-]*-|\.dist-info$/g, "");
-  return !earlier.includes(found) || !/[<>=@]/.test(text4) || text4.includes(version);
-}
-var isRebuilt = (project, commands) => hasFile(project, UV_LOCK) && commands.some((command2) => /\buv run\b/.test(command2)) && /^build-backend\s*=\s*["'](?!uv_build)/m.test(contentsOf2(join21(project.path, PYPROJECT)));
-var unique = (words) => [...new Set(words)].filter((each) => each !== void 0);
-function uvSync({ added, isFresh }) {
-  const options = unique(added.map(({ option }) => option));
-  const wanted = options.filter((option) => !isFresh || FOR_TESTS.test(option));
-  return ["uv sync --inexact", ...wanted.map(word2)].join(" ");
-}
-function uvInstall({ needs }, difference) {
-  const isLost = ({ file, name: name2 }) => file === UV_LOCK && !needs.some((each) => each.name === name2);
-  const lost = unique(difference.removed.filter(isLost).map(({ name: name2 }) => name2)).map(word2);
-  const sync = uvSync(difference);
-  return lost.length > 0 ? `${sync} && uv pip uninstall --python .venv -- ${lost.join(" ")}` : sync;
-}
-var inTurn = (...steps) => steps.filter(Boolean).join(" && ") || void 0;
-function pipIn(project, venv, verb) {
-  const isOwn2 = venv !== void 0 && venv === ownVenv(project);
-  if (isOwn2 && !distributionsIn(join21(project.path, venv)).some((each) => each.startsWith("pip-")))
-    return `uv pip ${verb} --python ${venv}`;
-  const python2 = venv ? `${venv}/${IS_WINDOWS2 ? "Scripts" : "bin"}/python` : SYSTEM_PYTHON;
-  return `${python2} -m pip ${verb === "install" ? verb : "uninstall -y"}`;
-}
-var reinstall = (project) => isInstalledAsCopy(project) && `${pipIn(project, ownVenv(project), "install")} --no-deps --force-reinstall .`;
-function pipInstall(project, difference, named2) {
-  const own = ownVenv(project);
-  const venv = own ?? named2;
-  const isNew = venv !== own;
-  const wanted = difference.added.filter(
-    ({ file, option }) => file === PYPROJECT ? !isNew || FOR_TESTS.test(option ?? "base") : !isNew || FOR_TESTS.test(file)
-  );
-  const words = unique(
-    wanted.map(({ file, name: name2, text: text4 }) => {
-      if (file !== PYPROJECT) return `-r ${word2(file)}`;
-      if (name2) return word2(text4);
-      return isInstalledAsCopy(project) ? "." : "-e .";
-    })
-  );
-  if (isNew && wanted.some(({ file }) => file === PYPROJECT)) words.push("-e .");
-  return inTurn(
-    isNew && `${SYSTEM_PYTHON} -m venv ${venv}`,
-    words.length > 0 && [pipIn(project, venv, "install"), ...unique(words)].join(" ")
-  );
-}
-function pipInCheckout(project, difference, named2) {
-  const own = ownVenv(project);
-  const { needs } = project;
-  const names2 = unique(difference.removed.map(({ name: name2 }) => name2));
-  const lost = own ? names2.filter((name2) => !needs.some((each) => each.name === name2)) : [];
-  const isForTests = ({ file, name: name2, option }) => !!name2 && FOR_TESTS.test(file === PYPROJECT ? option ?? "base" : file);
-  const added = [...difference.added, ...lost.length > 0 ? needs.filter(isForTests) : []];
-  return inTurn(
-    lost.length > 0 && [pipIn(project, own, "uninstall"), ...lost.map(word2)].join(" "),
-    pipInstall(project, { ...difference, added }, named2),
-    reinstall(project)
-  );
-}
-function byManager(project, uv, pip) {
-  if (hasFile(project, UV_LOCK)) return uv;
-  return FOREIGN_LOCKS.some((lock) => hasFile(project, lock)) ? void 0 : pip;
-}
-var python = {
-  name: "python",
-  manifests: [PYPROJECT, "setup.py", "*requirements*.txt", "requirements/*.txt"],
-  locks: [UV_LOCK, ...FOREIGN_LOCKS],
-  others: [],
-  read(file, text4) {
-    if (file === PYPROJECT) return readPyproject(text4);
-    if (file === UV_LOCK) return { needs: readUvLock(text4) };
-    return { needs: file.endsWith(".txt") ? readRequirements(text4) : [] };
-  },
-  installed(project, commands) {
-    const own = ownVenv(project);
-    if (!own && (hasFile(project, UV_LOCK) || namedVenv(commands))) return void 0;
-    const environment = environmentOf(project);
-    const distributions = environment ? distributionsIn(environment) : [];
-    return {
-      stamp: distributions.join(),
-      has: (need, earlier) => isMet(need, distributions, earlier),
-      isShared: !own,
-      isTiedToPath: isRebuilt(project, commands) || isInstalledAsCopy(project)
-    };
-  },
-  install: (project, difference, commands) => byManager(
-    project,
-    uvInstall(project, difference),
-    pipInCheckout(project, difference, namedVenv(commands))
-  ),
-  update: (project, difference) => byManager(project, uvSync(difference), pipInstall(project, difference)),
-  environment: () => ({})
-};
-
-// lib/workspace/packages/files.ts
-var ECOSYSTEMS = [node, python, cargo, go];
-var NO_PROJECT = /^(\..*|node_modules|site-packages|vendor|third[-_]party|test-?data|(.*[-_])?fixtures?_*)$/i;
-var PATTERNS2 = ECOSYSTEMS.flatMap(
-  (ecosystem) => ["manifests", "locks", "others"].flatMap(
-    (kind) => ecosystem[kind].map((glob3) => ({
-      ecosystem,
-      kind,
-      glob: glob3,
-      depth: glob3.split("/").length,
-      matches: picomatch2(glob3)
-    }))
-  )
-).sort((one, other) => other.depth - one.depth);
-function packageFileAt(path) {
-  const segments = path.split("/");
-  for (const { ecosystem, kind, depth, matches: matches2 } of PATTERNS2) {
-    const file = segments.slice(-depth).join("/");
-    if (matches2(file))
-      return { ecosystem, kind, file, folder: segments.slice(0, -depth).join("/") };
-  }
-  return void 0;
-}
-var isLockFile = (path) => packageFileAt(path)?.kind === "locks";
-var isManifest = (path) => packageFileAt(path)?.kind === "manifests";
-
-// lib/workspace/packages/installs.ts
-import { hash as hash4 } from "node:crypto";
-import { posix as posix5, resolve as resolve10 } from "node:path";
-
-// lib/workspace/packages/baseline.ts
-import { hash as hash3 } from "node:crypto";
-import { existsSync as existsSync18 } from "node:fs";
-import { mkdir as mkdir3, readFile as readFile2 } from "node:fs/promises";
-import { dirname as dirname5, join as join22 } from "node:path";
-import { z as z20 } from "zod";
-var baselineSchema = z20.object({
-  stamp: z20.string().optional(),
-  needs: z20.array(
-    z20.object({
-      file: z20.string(),
-      text: z20.string(),
-      name: z20.string().optional(),
-      option: z20.string().optional()
-    })
+// lib/app/tools/review.ts
+var finding = z24.strictObject({
+  kind: oneOf(FINDING_KINDS),
+  location: z24.string().trim().max(500).describe("path:line"),
+  issue: z24.string().trim().min(1).max(4e3).describe("What is wrong, and the evidence"),
+  confidence: oneOf(CONFIDENCES)
+});
+var decidedFinding = finding.extend({
+  merges: z24.array(z24.int()).max(LIMITS.findings).describe("Numbers of the findings it stands for"),
+  fix: optional(z24.boolean()).describe("Required, except for a highlight"),
+  reason: optional(z24.string().trim().max(2e3)).describe(
+    "Why to fix it or not; required with fix"
   )
 });
-var idOf = ({ file, option, text: text4 }) => `${file}\0${option}\0${text4}`;
-function without(needs, others) {
-  const ids = new Set(others.map(idOf));
-  return needs.filter((need) => !ids.has(idOf(need)));
-}
-async function load(file) {
-  if (!existsSync18(file)) return void 0;
-  const text4 = await readFile2(file, "utf8");
-  try {
-    return baselineSchema.parse(JSON.parse(text4));
-  } catch {
-    return { needs: [] };
+var submission = (item) => z24.strictObject({ findings: z24.array(item).max(LIMITS.findings) });
+var submitReviewTool = tool({
+  name: "submit_review",
+  description: "Hand in all your findings, or none if there are none. Ends your turn.",
+  args: { lead: submission(decidedFinding), reviewer: submission(finding) },
+  run(call, { findings }) {
+    call.execute((draft) => submitFindings(draft, ownStage(call).id, findings));
+    return { text: "Submitted.", taskId: call.ref?.id, endsTurn: true };
   }
-}
-async function needsMet({ shadow }, { ecosystem, folder, needs }, { stamp, has }) {
-  const file = join22(shadow.directory, "packages", `${ecosystem.name}-${hash3("sha1", folder)}.json`);
-  const earlier = await load(file);
-  if (stamp !== void 0 && stamp === earlier?.stamp) return earlier.needs;
-  const unmet = without(needs, earlier?.needs ?? needs).filter(
-    (each) => !has(each, earlier?.stamp)
-  );
-  const met = without(needs, unmet);
-  await mkdir3(dirname5(file), { recursive: true, mode: 448 });
-  await writeIfChanged(file, toRaw(JSON.stringify({ stamp, needs: met })));
-  return met;
-}
+});
+var readDiffTool = tool({
+  name: "read_diff",
+  description: "Show one page of the diff under review.",
+  args: { reviewer: z24.strictObject({ page: z24.int().min(1) }) },
+  isFor: ({ diff }) => (diff?.pages.length ?? 0) > PAGES_IN_PACKET,
+  run: async (call, { page: page2 }) => ({ text: await readDiff(call, page2), taskId: call.ref?.id })
+});
+var tag = z24.string().trim().toLowerCase().max(LIMITS.id).overwrite((name2) => name2.replace(/^tag:/, "").replace(/[\s_]+/g, "-"));
+var OPENED = {
+  started: "Its report arrives as a notice.",
+  stored: "This was reviewed before, so the stored report follows; again reviews afresh.",
+  underWay: "That same review is already under way."
+};
+var deepReview = tool({
+  name: "deep_review",
+  description: "Have independent reviewers examine a git change. One report arrives later. It fixes nothing.",
+  args: {
+    parent: z24.strictObject({
+      base: optional(id).describe("Default: the default branch"),
+      head: optional(id).describe("Default: the working tree"),
+      pr: optional(id).describe("Pull request number or URL, instead"),
+      requirements: optional(z24.string().trim()).describe(
+        "What the user asked of the change; without it the review is incomplete"
+      ),
+      tags: optional(listOf(tag)).describe("Extra topics, such as security"),
+      again: optional(z24.boolean()).describe("Ignore a stored report")
+    })
+  },
+  async run(call, request) {
+    const { id: taskId, how } = await reviewDeeply(call, request);
+    return { text: `Accepted ${taskId}. ${OPENED[how]}`, taskId };
+  }
+});
 
-// lib/workspace/packages/projects.ts
-import { join as join23, posix as posix4 } from "node:path";
-import picomatch3 from "picomatch";
-var MOST_KEPT = 50;
-var MOST_READ_MB = 512;
-var listings = /* @__PURE__ */ new Map();
-var readings = /* @__PURE__ */ new Map();
-var emptyTrees = /* @__PURE__ */ new Map();
-async function kept(known, key, find) {
-  const value = known.get(key) ?? await find();
-  known.delete(key);
-  known.set(key, value);
-  for (const oldest of known.keys()) if (known.size > MOST_KEPT) known.delete(oldest);
-  return value;
-}
-var isWithin2 = (folder, path) => folder === "" || `${path}/`.startsWith(`${folder}/`);
-async function list({ raw }, tree) {
-  const empty = await kept(
-    emptyTrees,
-    String(tree.length),
-    () => gitText(["hash-object", "-t", "tree", "--stdin"], raw)
-  );
-  const globs = PATTERNS2.map(({ glob: glob3 }) => `*${glob3}`);
-  const options = { ...raw, env: { ...raw.env, GIT_LITERAL_PATHSPECS: "0" } };
-  const fields = splitZ(await git(["diff-tree", "-r", "-z", empty, tree, "--", ...globs], options));
-  return fields.flatMap((path, index) => {
-    const [, mode, , id2 = ""] = fields[index - 1]?.split(" ") ?? [];
-    const found = index % 2 === 1 && mode?.startsWith("100") && packageFileAt(path);
-    return found ? [{ ...found, id: id2 }] : [];
-  });
-}
-function readingOf({ ecosystem, file, id: id2 }, bytes) {
-  const whole = { needs: [{ text: id2 }] };
-  const text4 = new TextDecoder(bytes[0] === 255 ? "utf-16le" : "utf-8").decode(bytes);
-  try {
-    return ecosystem.read(file, text4.replaceAll("\r\n", "\n")) ?? whole;
-  } catch {
-    return whole;
+// lib/app/tools/status.ts
+import { z as z25 } from "zod";
+
+// lib/core/model/catches.ts
+function heldIn(stage) {
+  if (isKind(stage, "work"))
+    return stage.outcome === "strayed" ? [{ kind: "strayed", names: [] }] : [];
+  if (isKind(stage, "check") && stage.outcome === "failed") {
+    const { tests: tests2, command: command2 } = stage.evidence;
+    return [
+      { kind: "check", names: tests2?.broken.length ? tests2.broken : command2 ? [command2] : [] }
+    ];
   }
-}
-async function readAll({ raw }, listed2) {
-  if (listed2.length === 0) return [];
-  const input2 = Buffer.from(listed2.map(({ id: id2 }) => `${id2}
-`).join(""));
-  const options = { ...raw, input: input2, mostOutputMb: MOST_READ_MB };
-  const output = await git(["cat-file", "--batch=%(objectsize)"], options);
-  const read2 = [];
-  let at = 0;
-  for (const each of listed2) {
-    await pace();
-    const start = output.indexOf("\n", at) + 1;
-    const size = Number(output.toString("latin1", at, start));
-    if (Number.isNaN(size)) throw new Error(`git has lost ${posix4.join(each.folder, each.file)}`);
-    read2.push({ ...each, ...readingOf(each, output.subarray(start, start + size)) });
-    at = start + size + 1;
+  if (isKind(stage, "review") && stage.outcome === "blocked") {
+    const blocking = stage.evidence.findings?.filter(({ kind }) => kind === "blocking") ?? [];
+    return [
+      { kind: "review", names: blocking.map(({ location, issue }) => `${location}: ${issue}`) }
+    ];
   }
-  return read2;
+  if (!isKind(stage, "prove")) return [];
+  const { proof, tests = [], gone, suspicions = [], mutants } = stage.evidence;
+  const isSentBack = stage.outcome === "unproven" || stage.outcome === "unpinned";
+  const all = [
+    proof === "tests_changed" && { kind: proof, names: tests },
+    gone && { kind: "gone", names: gone },
+    isSentBack && { kind: "unproven", names: mutants?.survived.map(placeOf) ?? [] },
+    ...[...Map.groupBy(suspicions, ({ kind }) => kind)].map(([kind, alike]) => ({
+      kind,
+      names: alike.map(placeOf)
+    }))
+  ];
+  return all.filter((each) => !!each);
 }
-function isMember({ folder, members = [] }, member) {
-  const path = member.slice(folder ? folder.length + 1 : 0);
-  const matches2 = (glob3) => picomatch3.isMatch(path, posix4.join(glob3.replace(/^!/, ""), ".").replace(/(.)\/$/, "$1"));
-  const matching = isWithin2(folder, member) && path ? members.filter(matches2) : [];
-  return matching.length > 0 && !matching.some((glob3) => glob3.startsWith("!"));
-}
-async function projectsIn(repository, tree, workspace) {
-  const listed2 = (await kept(listings, tree, () => list(repository, tree))).filter(
-    ({ folder }) => folder.split("/").every(
-      (name2, index, names2) => !NO_PROJECT.test(name2) || isWithin2(names2.slice(0, index + 1).join("/"), workspace)
+function catchesOf({ attempts }) {
+  const stages = attempts.flatMap((attempt) => attempt.stages);
+  const redone = stages.slice(
+    0,
+    Math.max(
+      0,
+      stages.findLastIndex(({ kind }) => kind === "work")
     )
   );
-  const key = listed2.map(({ folder, file, id: id2 }) => `${folder}/${file} ${id2}`).join("\0");
-  const read2 = await kept(readings, key, () => readAll(repository, listed2));
-  const roots = read2.filter(({ members }) => members).sort((one, other) => other.folder.length - one.folder.length);
-  const homeOf = ({ ecosystem, folder }) => roots.find(
-    (root) => root.ecosystem === ecosystem && (root.folder === folder || isMember(root, folder))
-  )?.folder ?? folder;
-  const groups = /* @__PURE__ */ new Map();
-  for (const each of read2) {
-    await pace();
-    const home = homeOf(each);
-    const name2 = `${each.ecosystem.name} ${home}`;
-    const file = posix4.join(each.folder.slice(home ? home.length + 1 : 0), each.file);
-    groups.set(name2, { home, files: [...groups.get(name2)?.files ?? [], { ...each, file }] });
-  }
-  return [...groups.values()].flatMap(({ home, files }) => {
-    const manifest = files.find(({ kind }) => kind === "manifests");
-    if (!manifest) return [];
-    const project = {
-      ecosystem: manifest.ecosystem,
-      folder: home,
-      path: join23(repository.root, home),
-      files: files.map(({ file }) => file),
-      needs: files.flatMap(({ file, needs }) => needs.map((need) => ({ ...need, file }))),
-      manager: files.find(({ folder, manager }) => folder === home && manager)?.manager
-    };
-    return [project];
-  });
-}
-
-// lib/workspace/packages/installs.ts
-var NO_DIFFERENCE = { added: [], removed: [], isFresh: false };
-var NOTHING = { stamp: "nothing", has: () => false };
-var pathsIn = (command2) => [
-  ...command2.match(/[^\s'"=;&|()<>]+/g) ?? [],
-  ...(command2.match(/"[^"]+"|'[^']+'/g) ?? []).map((quoted) => quoted.slice(1, -1))
-];
-var sameIn = (projects, { ecosystem, folder }) => projects.find((each) => each.ecosystem === ecosystem && each.folder === folder);
-function differenceOf({ needs }, before) {
-  const [added, removed] = [without(needs, before ?? []), without(before ?? [], needs)];
-  return added.length + removed.length > 0 ? { added, removed, isFresh: !before } : void 0;
-}
-async function installsFor(repository, tree, { workspace, commands, hasSetup }) {
-  const fromRoot = (path) => slashedPath(repository.root, resolve10(workspace, path));
-  const here = fromRoot(".");
-  const projects = await projectsIn(repository, tree, here);
-  if (projects.length === 0) return [];
-  const usersTree = repository.lastTree ?? treeOf(await repository.mark());
-  const users = await projectsIn(repository, usersTree, here);
-  const named2 = [here, ...commands.flatMap(pathsIn).map(fromRoot)];
-  const installs = [];
-  for (const project of projects) {
-    const { ecosystem, folder, files, needs } = project;
-    const known = sameIn(users, project);
-    const own = known ?? { ...project, needs: [] };
-    const installed = ecosystem.installed(own, commands);
-    const met = (known || installed) && await needsMet(repository, own, installed ?? NOTHING);
-    const isFresh = !installed && met?.length !== 0;
-    const isNamed = named2.some((path) => isWithin2(folder, path));
-    if (isFresh ? hasSetup || !isNamed : installed?.isShared && !isNamed) continue;
-    const difference = differenceOf(project, isFresh ? void 0 : met) ?? (installed?.isTiedToPath && NO_DIFFERENCE);
-    const command2 = difference && ecosystem.install(project, difference, commands);
-    if (!command2) continue;
-    installs.push({
-      folder,
-      command: command2,
-      manifests: files.map((file) => posix5.join(folder, file)),
-      key: hash4("sha256", JSON.stringify([folder, command2, needs, installed?.stamp]))
-    });
-  }
-  return installs;
-}
-async function updateCommand(repository, workspace, [before, after]) {
-  const here = slashedPath(repository.root, workspace);
-  const earlier = await projectsIn(repository, before, here);
-  for (const project of earlier) {
-    const installed = project.ecosystem.installed(project, []);
-    if (installed) await needsMet(repository, project, installed);
-  }
-  const commands = (await projectsIn(repository, after, here)).flatMap((project) => {
-    const difference = differenceOf(project, sameIn(earlier, project)?.needs ?? []);
-    const command2 = difference && project.ecosystem.update(project, difference);
-    if (!command2) return [];
-    const way = posix5.relative(`/${here}`, `/${project.folder}`).replace(/^-/, "./-");
-    return [way ? `(cd ${word2(way)} && ${command2})` : command2];
-  });
-  return commands.join(" && ") || void 0;
-}
-
-// lib/workspace/packages/stores.ts
-import { readdir as readdir2 } from "node:fs/promises";
-import { join as join24, posix as posix6 } from "node:path";
-var DEEPEST = 4;
-var NAMES = new Set(ECOSYSTEMS.flatMap(({ manifests, locks }) => [...manifests, ...locks]));
-var storeEnvironment = (checkoutRoot) => Object.fromEntries(
-  ECOSYSTEMS.flatMap(({ environment }) => Object.entries(environment(join24(checkoutRoot, CACHE2))))
-);
-async function packageFilesIn(root, folder = "", depth = 0) {
-  const entries = await readdir2(join24(root, folder), { withFileTypes: true }).catch((error) => {
-    if (hasCode(error, "EACCES", "ENOENT")) return [];
-    throw error;
-  });
-  if (entries.some(({ name: name2 }) => name2 === "CACHEDIR.TAG")) return [];
-  const paths2 = [];
-  for (const entry of entries) {
-    if (entry.isFile() && NAMES.has(entry.name)) paths2.push(posix6.join(folder, entry.name));
-    else if (entry.isDirectory() && depth < DEEPEST && !NO_PROJECT.test(entry.name))
-      paths2.push(...await packageFilesIn(root, posix6.join(folder, entry.name), depth + 1));
-  }
-  return paths2;
-}
-async function readyStores(checkoutRoot) {
-  const [store, paths2] = [new Store(checkoutRoot), await packageFilesIn(checkoutRoot)];
-  const found = (name2) => paths2.filter((path) => posix6.basename(path) === name2);
-  for (const { seed } of ECOSYSTEMS) await seed?.(store, found);
-}
-
-// lib/core/commands/terms.ts
-var isInGate = (task) => ruleOf(stageOf(task)).rejectsAs !== void 0;
-var hasOldTerms = (task) => attemptOf(task).childId !== void 0 || hasRun(task) || task.inbox.some(({ topic }) => topic === topics.opening);
-var differ = (a, b) => a.check !== b.check || a.prove !== b.prove;
-function restartGates(draft, task) {
-  if (!isUnderWay(task) || !isInGate(task) || commandsOf(task.gates).length === 0) return;
-  cancelParts(draft, task, "The gates were replaced.");
-  closeStage(draft, task.id, { outcome: STOPPED });
-  draft.emit({ type: "stage_entered", id: task.id, kind: "check", round: stageOf(task).round });
-}
-function replaceTerms(draft, task, terms2) {
-  const hasNewGates = terms2.gates !== void 0 && differ(task.gates, terms2.gates);
-  for (const id2 of new Set([task, ...addressees(draft, task)].map((each) => each.id))) {
-    draft.emit({ type: "terms_replaced", id: id2, terms: terms2 });
-    if (!hasNewGates) continue;
-    const each = draft.task(id2);
-    if (hasOldTerms(each)) post(draft, id2, { text: newTerms(each), wake: "never" });
-    restartGates(draft, each);
-  }
-}
-function canBeJudged(task, terms2, hasPrompt) {
-  if (isOpen(task) || !terms2?.gates || commandsOf(terms2.gates).length === 0) return false;
-  if (statusOf(task) === "done") return !hasPrompt;
-  return stageOf(task).outcome === "not_run" || !hasPrompt && isInGate(task);
-}
-
-// lib/app/admission/reach.ts
-function requireReachable(task) {
-  const refuse4 = (problem) => {
-    throw new Refusal("wrong_state", `${quote(task.id)} ${problem}`);
-  };
-  if (statusOf(task) === "cancelled") refuse4("was cancelled, and stays so. Dispatch a new task.");
-  if (traitsOf(task).isReview) {
-    refuse4("is a review, which stays independent. Continue the reviewed task, or review again.");
-  }
-  if (traitsOf(task).competes && !isOpen(task))
-    refuse4(`was one attempt at ${task.owner} and has ended. Name that task instead.`);
-  if (task.owner && !isOpen(task)) {
-    refuse4(`was a helper of ${task.owner} and has ended. Forward again, or dispatch a new task.`);
-  }
-  if (task.plan === IMPORTED_PLAN && !attemptOf(task).childId) {
-    refuse4("was imported without a child that could be resumed. Dispatch a new task.");
-  }
-  if (isOpen(task) && task.inbox.filter(isOrder).length >= LIMITS.inbox) {
-    refuse4(`has ${LIMITS.inbox} unread notices, which is the limit. Wait for it to run.`);
-  }
-}
-
-// lib/app/continue.ts
-function answeredBy(draft, task, id2, from) {
-  const { help } = task;
-  if (help && keyOf(id2) === help.id && !help.isAwaited && !isAsking(task))
-    throw new Refusal(
-      "wrong_state",
-      `${help.id} has been answered already. To add to that, continue ${quote(task.id)}.`
-    );
-  if (!help || keyOf(id2) === help.id) return help;
-  const isUnread = draft.board.inbox.some(
-    ({ topic, offeredAs }) => topic === topics.help(help.id) && !offeredAs
-  );
-  return isAsking(task) || from === "parent" && isUnread ? void 0 : help;
-}
-function kindOfMessage(task, help) {
-  if (isOpen(task)) return help ? "answer" : "steer";
-  return statusOf(task) === "failed" ? "retry" : "sendBack";
-}
-function reopen(draft, task, plan, onlyJudges) {
-  requireRoom(draft);
-  openAttempt(draft, task.id, plan, { isHelping: false, onlyJudges });
-}
-function continueTask(draft, continuation) {
-  const { id: id2, terms: terms2, from, plan } = continuation;
-  if (continuation.prompt !== void 0 || !terms2)
-    requireText("prompt", continuation.prompt ?? "", LIMITS.prompt);
-  const before = draft.task(id2);
-  requireReachable(before);
-  if (from === "parent" && isOpen(before) && before.needsApproval && continuation.prompt !== void 0)
-    throw new Refusal(
-      "wrong_state",
-      `${quote(before.id)} waits for the user's approval of its brief as it stands. To change that, cancel_work it and ask anew.`
-    );
-  const isJudged = canBeJudged(before, terms2, continuation.prompt !== void 0);
-  if (terms2) replaceTerms(draft, before, terms2);
-  const task = draft.task(before.id);
-  const ended = (how) => ({
-    task: draft.task(task.id),
-    how
-  });
-  if (isOpen(task) && continuation.prompt === void 0) return ended("amended");
-  const help = answeredBy(draft, task, id2, from);
-  const text4 = orderFrom(from, continuation.prompt ?? GO_ON, help);
-  if (from === "user" && continuation.prompt !== void 0) {
-    const kind = kindOfMessage(task, help);
-    const message = { kind, text: continuation.prompt, question: help?.content };
-    draft.emit({ type: "user_wrote", id: task.id, message });
-  }
-  if (continuation.prompt !== void 0 && !isJudged && (task.gates.review !== "none" || task.isolated)) {
-    for (const each of /* @__PURE__ */ new Set([task.id, ...addressees(draft, task).map((one) => one.id)]))
-      draft.emit({ type: "brief_amended", id: each, text: head(text4, SHOWN.amendment) });
-  }
-  if (help) {
-    cancelParts(draft, task, "The request was answered directly.");
-    answerHelp(draft, task, text4);
-    return ended("answered");
-  }
-  const isNewWork = statusOf(task) === "done" && task.access === "write";
-  if (isNewWork && continuation.needsApproval)
-    draft.emit({ type: "approval_set", id: task.id, needsApproval: true });
-  if (!isOpen(task)) reopen(draft, task, plan, isJudged);
-  else if (attemptOf(task).isHelping) moveToPlan(draft, task, plan);
-  if (!isJudged)
-    for (const each of addressees(draft, task)) post(draft, each.id, { text: text4, wake: "now" });
-  else if (continuation.prompt !== void 0) post(draft, task.id, { text: text4, wake: "never" });
-  return ended(isJudged ? "judged" : isOpen(task) ? "steered" : "reopened");
-}
-
-// lib/app/retry-group.ts
-function continueTaskOrGroup(draft, continuation) {
-  const group = named(draft, continuation.id);
-  const { fanOut } = group;
-  if (!fanOut) return continueTask(draft, continuation);
-  requireReachable(group);
-  const failed = group.tally?.failed ?? [];
-  if (failed.length === 0)
-    throw new Refusal(
-      "wrong_state",
-      `No task of ${quote(group.id)} has failed. Continue one by its own id, or post a note for all.`
-    );
-  const { prompt, terms: terms2 } = continuation;
-  const termsFor = (item) => {
-    const check = terms2?.gates?.check && inCommand(terms2.gates.check, item, fanOut);
-    return terms2?.gates ? { ...terms2, gates: { ...terms2.gates, check } } : terms2;
-  };
-  for (const member of openParts(draft.board, group)) {
-    const own = termsFor(member.item ?? "");
-    if (own && statusOf(member) === "queued" && !hasRun(member)) replaceTerms(draft, member, own);
-  }
-  for (const id2 of failed) {
-    const { item = "" } = draft.task(id2);
-    continueTask(draft, {
-      ...continuation,
-      id: id2,
-      terms: termsFor(item),
-      prompt: prompt && inPrompt(prompt, item)
-    });
-  }
-  if (terms2) draft.emit({ type: "terms_replaced", id: group.id, terms: terms2 });
-  return { task: draft.task(group.id), how: "retried" };
-}
-
-// lib/app/user.ts
-function tell(draft, text4) {
-  post(draft, void 0, { text: text4, wake: "never" });
-  return text4;
-}
-function userReturned(draft) {
-  const { muted, dispatches } = draft.board.head;
-  if (muted || dispatches > 0) draft.emit({ type: "user_returned" });
-}
-function userStoppedParent(draft) {
-  const { muted, revision } = draft.board.head;
-  if (revision > 0 && !muted) draft.emit({ type: "parent_muted" });
-}
-function userCancels(draft, id2) {
-  const account = cancel(draft, id2, "user");
-  return account ? tell(draft, account) : "Nothing is open.";
-}
-function userStops(draft) {
-  const account = userCancels(draft, "all");
-  if (!draft.board.head.halted) draft.emit({ type: "parent_muted", halts: true });
-  return lines(account, say("did.stop"));
-}
-var VERBS = {
-  retried: "retried the failures of",
-  judged: "replaced the check of",
-  amended: "changed the terms of",
-  answered: "answered the help request of",
-  reopened: "sent back",
-  steered: "wrote to"
-};
-function userContinues(draft, id2, prompt) {
-  const { plan: own } = named(draft, id2);
-  const plan = isUnattended(own) ? own : `user:${draft.board.head.revision}`;
-  const { task, how } = continueTaskOrGroup(draft, { id: id2, prompt, from: "user", plan });
-  userReturned(draft);
-  return tell(draft, `The user ${VERBS[how]} ${task.id}: ${head(prompt, SHOWN.reason)}`);
-}
-function userPauses(draft) {
-  if (draft.board.head.paused) return "The queue is already paused.";
-  draft.emit({ type: "queue_paused", cause: "user" });
-  return tell(draft, "The user paused the queue.");
-}
-function userResumes(draft) {
-  userReturned(draft);
-  if (!draft.board.head.paused) return "The queue is not paused.";
-  draft.emit({ type: "queue_resumed" });
-  return tell(draft, "The user resumed the queue.");
-}
-function userRaisesBudget(draft, budget) {
-  if (Object.keys(budget).length === 0)
-    throw new Refusal("bad_argument", "Give a limit for tokens, seconds or cost.");
-  const current = parentBudget(draft.board, draft.rules);
-  const changes = MEASURES.flatMap((measure) => {
-    const [least, from = 0, to] = [
-      draft.rules.budget?.[measure],
-      current[measure],
-      budget[measure]
-    ];
-    if (to === void 0 || to === from) return [];
-    if (least === void 0) throw new Refusal("bad_argument", say("no.limit"));
-    if (to < least) throw new Refusal("bad_argument", say("no.belowSettings", { limit: least }));
-    return { isRaise: to > from, text: `${measure} to ${to}` };
-  });
-  if (changes.length === 0) return "The budget is at that already.";
-  draft.emit({ type: "budget_raised", budget });
-  if (changes.some(({ isRaise }) => isRaise)) userReturned(draft);
-  goOnWithinBudget(draft);
-  const verb = changes.every(({ isRaise }) => isRaise) ? "raised" : "changed";
-  const limits = changes.map(({ text: text4 }) => text4).join(", ");
-  return tell(draft, `The user ${verb} the session's budget: ${limits}.`);
-}
-function userApproves(draft) {
-  const waiting = openTasks(draft.board).filter((task) => task.needsApproval);
-  if (waiting.length === 0) return "Nothing is waiting for approval.";
-  for (const { id: id2 } of waiting) draft.emit({ type: "approval_set", id: id2 });
-  userReturned(draft);
-  const ids = waiting.filter(({ group }) => !waiting.some(({ id: id2 }) => id2 === group)).map(({ id: id2 }) => id2);
-  return tell(draft, `The user approved ${listed(ids)}.`);
-}
-
-// lib/app/undo.ts
-var TRIES2 = 3;
-var refuse3 = (task, problem) => {
-  throw new Refusal("wrong_state", `${quote(task.id)} ${problem}`);
-};
-var changersOf = (draft, task) => task.fanOut ? membersOf(draft, task).filter(
-  (member) => !member.outcome?.undone && spansInTree(member).length > 0
-) : [task];
-var spansOf2 = (tasks) => tasks.flatMap(spansInTree).sort((a, b) => a.at - b.at);
-function requireUndoable(task, spans) {
-  if (task.fanOut && isOpen(task) && task.tally?.hasStarted)
-    refuse3(task, "is still running. Cancel it first, then undo it.");
-  if (task.outcome?.undone) refuse3(task, "has been undone already.");
-  if (isOpen(task) && writesInPlace(task) && hasRun(task))
-    refuse3(task, "is still at work in the user's tree. Cancel it first, then undo it.");
-  if (writesInPlace(task) && task.attempts.some(({ change }) => change.unlistedSince)) {
-    refuse3(
-      task,
-      "has edits that are not recorded, so they cannot be told from later ones. If it is still stopping, try again. If a crash cut it off, look at its diff and edit by hand."
-    );
-  }
-  if (isOpen(task) || spans.length > 0) return;
-  refuse3(task, "has no recorded change in the workspace, so there is nothing to undo.");
-}
-async function without2(repository, workspace, { task, spans }, now) {
-  let tree = now;
-  for (const span of spans.toReversed()) {
-    const merged = await withoutSpan(repository, workspace, span, tree);
-    const conflicts = toWorkspace(repository, workspace, merged.conflicts);
-    if (conflicts.length > 0) {
-      refuse3(
-        task,
-        `cannot be undone: later changes conflict with it in ${listed(conflicts.map(quote))}. Nothing was changed. Undo the later task first, or edit by hand.`
-      );
-    }
-    tree = merged.tree;
-  }
-  return tree;
-}
-async function requireUndoableAt({ shadow }, { id: id2, target, createdAt }, head2, [now, without3]) {
-  const { operation } = head2;
-  if (operation && !(target?.landsAmid && operation === target.operation))
-    throw new Refusal("wrong_state", say("no.undoAmid", { id: quote(id2), operation }));
-  if (now !== without3) return;
-  if (target && !await isOnTarget(shadow, target, head2)) {
-    const branch = target.branch ?? target.commit ?? "";
-    throw new Refusal("wrong_state", say("no.undoElsewhere", { id: quote(id2), branch }));
-  }
-  if (await hasStashedSince(shadow, createdAt))
-    throw new Refusal("wrong_state", say("no.undoStashed", { id: quote(id2) }));
-}
-function recordUndo(draft, task, spans, receipt, by) {
-  requireUndoable(draft.task(task.id), spans);
-  const changers = changersOf(draft, draft.task(task.id));
-  if (draft.task(task.id).receipt !== task.receipt || spansOf2(changers).length !== spans.length)
-    refuse3(task, "has just landed another change. Try again.");
-  if (isOpen(draft.task(task.id))) cancel(draft, task.id, by);
-  const undone = [.../* @__PURE__ */ new Set([...changers.map((each) => each.id), task.id])];
-  for (const id2 of undone)
-    markUndone(draft, id2, receipt, `Undone by ${by === "user" ? "the user" : "Sisyphus"}.`);
-  const dropped = undone.flatMap((id2) => dependantsOf(draft.board, id2)).map(({ id: id2 }) => openTask(draft.board, id2) && cancel(draft, id2, by));
-  const count = new Set(spans.flatMap(({ files }) => files)).size;
-  const account = lines(
-    `${by === "user" ? "The user undid" : "Undid"} ${task.id}: its change to ${count} file(s) is taken back.`,
-    ...dropped
-  );
-  return by === "user" ? tell(draft, account) : account;
-}
-async function undo(app, board, id2, by) {
-  const { boards } = app;
-  const {
-    parentId,
-    head: { workspace = "" }
-  } = board;
-  if (keyOf(id2) === "all")
-    throw new Refusal("bad_argument", "undo takes one task at a time. Name it.");
-  const task = boards.execute(parentId, (draft) => named(draft, id2));
-  const spans = boards.execute(parentId, (draft) => spansOf2(changersOf(draft, task)));
-  requireUndoable(task, spans);
-  if (spans.length === 0)
-    return boards.execute(
-      parentId,
-      (draft) => (by === "user" ? userCancels(draft, id2) : cancel(draft, id2, by)) ?? ""
-    );
-  const repository = await requireRepository(app, workspace);
-  const problem = await repository.whyNoMerging();
-  if (problem) refuse3(task, `cannot be undone: ${problem}. Update git.`);
-  return repository.exclusively(async ({ look, land }) => {
-    const writer = writerInPlace(app, repository.root);
-    if (writer)
-      refuse3(
-        task,
-        `cannot be undone while ${writer.id} works in the tree. Wait for it, or cancel it.`
-      );
-    const files = fromWorkspace(
-      repository,
-      workspace,
-      spans.flatMap((span) => span.files)
-    );
-    let account = "";
-    for (let tries = 1; !account; tries += 1) {
-      try {
-        repository.refresh(files.map(toRaw));
-        const { tree, head: head2 } = await look();
-        const now = await withNamed(repository.raw, tree, files);
-        const trees = [now, await without2(repository, workspace, { task, spans }, now)];
-        await requireUndoableAt(repository, task, head2, trees);
-        const listExposed = await watchIgnored(repository, trees);
-        const command2 = await updateCommand(repository, workspace, trees);
-        const record2 = async (receipt) => {
-          const exposed = toWorkspace(repository, workspace, await listExposed());
-          account = lines(
-            boards.execute(parentId, (draft) => recordUndo(draft, task, spans, receipt, by)),
-            command2 && say("did.outdatePackages", { command: command2 }),
-            exposed.length > 0 && say("did.expose", { files: listed(exposed.map(quote)) })
-          );
-        };
-        await land({ trees, record: record2, holder: { parentId, taskId: task.id } });
-      } catch (error) {
-        if (account || error instanceof Refusal) throw error;
-        if (error instanceof InTheWay && tries < TRIES2) continue;
-        const problem2 = error instanceof InTheWay ? `${quote(error.path)} is in the way` : messageOf(error);
-        refuse3(task, `cannot be undone: ${problem2}. Nothing was changed.`);
-      }
-    }
-    return account;
-  });
+  return redone.flatMap((stage) => heldIn(stage).map((each) => ({ ...each, round: stage.round })));
 }
 
 // lib/core/text/holds.ts
-var holdLines = (held) => [...Map.groupBy(held, ({ hold }) => describeHold(hold))].map(
-  ([reason, tasks]) => say(tasks[0]?.hold.kind === "room" ? "need.room" : "need.target", {
-    ids: listed(tasks.map(({ id: id2 }) => id2)),
-    reason
-  })
-);
+var ADVICE = {
+  room: "need.room",
+  checked_out: "need.checkedOut",
+  branch: "need.target",
+  git: "need.target"
+};
+var holdLines = (held) => [...Map.groupBy(held, ({ hold }) => inEnglish(describeHold(hold))).values()].flatMap((tasks) => {
+  const { hold } = tasks[0] ?? {};
+  const ids = listed(tasks.map(({ id: id2 }) => id2));
+  return hold ? say(ADVICE[hold.kind], { ids, reason: describeHold(hold) }) : [];
+});
 var holdsNotice = (held) => lines(
   "The user is shown this. Do not dispatch the work again.",
-  envelope("changes", { state: "held" }, lines(...holdLines(held)))
+  envelope("changes", { state: "held" }, inEnglish(holdLines(held)))
 );
+
+// lib/contract/found-tests.ts
+function foundLines({ commands, dropped }) {
+  const kept2 = commands.filter((command2) => !dropped.some((each) => each.command === command2));
+  return coded(
+    kept2.length > 0 && say("state.found", { commands: kept2.join("; ") }),
+    ...dropped.map(({ command: command2, reason }) => say("state.dropped", { command: command2, reason }))
+  );
+}
+
+// lib/core/text/to-user.ts
+var IDS_SHOWN = 10;
+function some(ids) {
+  const rest = ids.length - IDS_SHOWN;
+  return ids.slice(0, IDS_SHOWN).join(", ") + (rest > 0 ? ` +${rest}` : "");
+}
+var brokenLine = (suspects = []) => say("need.broken", { suspects: some(suspects) || say("need.ownEdits") });
+function needLine(view2, need) {
+  if (need.kind === "held") return say("need.held", need);
+  if (need.kind === "broken") return brokenLine(need.suspects);
+  if (need.kind === "budget") return say("need.budget");
+  if (need.kind === "settings") return say("need.settings");
+  if (need.kind === "paused") return say(need.cause === "unpriced" ? "need.price" : "need.paused");
+  if (need.kind !== "question") return void 0;
+  const { content = "" } = view2.helpRequests.find(({ taskId }) => taskId === need.id) ?? {};
+  const question = head(content.replace(/\s+/g, " ").trim(), SHOWN.preview);
+  return say("need.question", { id: need.id, question });
+}
+function stateOf({ status, wait, landed, discarded, commit, proof, undone }) {
+  if (undone) return "state.undone";
+  if (wait?.kind === "held") return "state.held";
+  if (status === "queued") return wait?.kind === "paused" ? "state.paused" : "state.queued";
+  if (status === "checking" || status === "reviewing") return "state.running";
+  if (status === "done" && commit) return "state.committed";
+  if (status === "done" && discarded) return "state.discarded";
+  if (status === "done" && landed) return proof === "proven" ? "state.proven" : "state.unproven";
+  return `state.${status}`;
+}
+function statusForUser(view2, { finished, hasEarlier, isInFinalCheck, broken }) {
+  const open2 = [...view2.active, ...view2.queue].filter(({ owner, group }) => !owner && !group);
+  const byState = Map.groupBy([...open2, ...finished], stateOf);
+  const unapproved = view2.needs.flatMap((need) => need.kind === "approval" ? need.id : []);
+  const tokens = totalTokens(view2.usage);
+  const { cost, unpriced, unmetered } = view2.usage;
+  const byTask = [...open2, ...finished].map(({ id: id2, usage }) => ({ id: id2, count: totalTokens(usage) })).filter(({ count }) => count > 0).sort((a, b) => b.count - a.count).map(({ id: id2, count }) => `${id2} (${count.toLocaleString("en")})`);
+  return coded(
+    view2.needs.length === 0 && say(byState.size > 0 ? "need.none" : "state.none"),
+    ...view2.needs.map((need) => needLine(view2, need)),
+    holdLines(view2.needs.filter((need) => need.kind === "hold")),
+    unapproved.length > 0 && say("need.approval", { ids: some(unapproved) }),
+    ...[...byState].map(([code, tasks]) => {
+      const ids = tasks.map(
+        ({ id: id2, progress }) => progress ? `${id2} (${progress.done}/${progress.size})` : id2
+      );
+      return say(code, { ids: some(ids) });
+    }),
+    hasEarlier && say("state.earlier"),
+    isInFinalCheck && say("state.finalCheck"),
+    broken.length > 0 && say("state.broken", { ids: some(broken) }),
+    view2.isStale && !isInFinalCheck && say("state.stale"),
+    view2.foundTests && foundLines(view2.foundTests),
+    tokens > 0 && say("state.usage", {
+      tokens: tokens.toLocaleString("en"),
+      seconds: Math.round(view2.usage.seconds)
+    }),
+    cost > 0 && say("state.cost", { amount: `${unpriced || unmetered ? "\u2265 " : ""}$${amount(cost)}` }),
+    byTask.length > 0 && say("state.byTask", { tasks: some(byTask) }),
+    !!unmetered && say("state.unmetered", { count: unmetered })
+  );
+}
 
 // lib/core/needs.ts
 var PAUSES = {
@@ -8220,9 +11002,10 @@ function needsOf(board, rules, now) {
   const open2 = openTasks(board);
   const { paused, awaitsBudget } = board.head;
   const isMoving = isBusy(board, rules, now);
-  const needs = open2.flatMap(
-    ({ id: id2, help, plan }) => help?.isAwaited && !help.helperId && (help.intent === "ask_user" || isUsers(board, plan) || !isMoving) ? { key: help.id, summary: `${id2} asks: ${head(help.content, SHOWN.reason)}` } : []
-  );
+  const needs = open2.flatMap((task) => {
+    const help = unansweredHelp(task);
+    return help && (help.intent === "ask_user" || isUsers(board, task.plan) || !isMoving) ? { key: help.id, summary: `${task.id} asks: ${head(help.content, SHOWN.reason)}` } : [];
+  });
   const unapproved = open2.filter((task) => task.needsApproval && !task.group).map(({ id: id2 }) => id2);
   if (open2.some((task) => task.needsApproval))
     needs.push({
@@ -8230,12 +11013,17 @@ function needsOf(board, rules, now) {
       summary: `Waiting for your approval: ${listed(unapproved) || "a task of a group"}.`
     });
   const held = holdsOnUser(board);
-  if (held.length > 0) needs.push({ key: "hold", summary: lines(...holdLines(held)) });
+  if (held.length > 0) needs.push({ key: "hold", summary: inEnglish(holdLines(held)) });
   const pressure = parentPressure(board, rules, now);
   if (pressure && shareOf(pressure) >= 1 && (open2.length > 0 || awaitsBudget))
     needs.push({ key: "budget", summary: `Work is held: ${describePressure(pressure)} is spent.` });
+  if (rules.areBad && open2.length > 0)
+    needs.push({ key: "settings", summary: MESSAGES["need.settings"] });
   if (paused && paused !== "user") needs.push({ key: paused, summary: PAUSES[paused] });
-  if (isMoving || paused) return needs;
+  if (isMoving) return needs;
+  if (brokenInEarnest(board.head).length > 0 || board.head.brokenChecks)
+    needs.push({ key: "broken", summary: inEnglish(brokenLine(board.head.suspects)) });
+  if (paused) return needs;
   const failed = new Set(
     queue(board, rules, now).flatMap(([, wait]) => wait.kind === "held" ? [wait.id] : [])
   );
@@ -8258,7 +11046,7 @@ function heldCounts(board, queued) {
   for (const [task, wait] of queued) {
     if (wait.kind !== "held" || task.owner) continue;
     const group = openTask(board, task.group);
-    const notBegun = group && !groups.has(group) ? notBegunOf(board, group) : 0;
+    const notBegun = group && !groups.has(group) ? itemsLeft(group) - openParts(board, group).length : 0;
     if (group) groups.add(group);
     counts.set(wait.id, (counts.get(wait.id) ?? 0) + 1 + notBegun);
   }
@@ -8268,10 +11056,6 @@ function holdOnGroup(board, queued, group) {
   if (!group.fanOut) return void 0;
   const held = queued.filter(([task, { kind }]) => task.group === group.id && kind === "held");
   return held.length === openParts(board, group).length ? held[0]?.[1] : void 0;
-}
-function notBegunOf(board, group) {
-  const { size = 0, done = 0, failed = 0, cancelled = 0 } = progressOf(group) ?? {};
-  return size - done - failed - cancelled - openParts(board, group).length;
 }
 function needViews(board, rules, now, queued) {
   const open2 = openTasks(board).sort((a, b) => a.place - b.place);
@@ -8284,17 +11068,20 @@ function needViews(board, rules, now, queued) {
   ];
   if ((open2.length > 0 || awaitsBudget) && isParentSpent(board, rules, now))
     needs.push({ kind: "budget" });
+  if (queued.some(([, { kind }]) => kind === "settings")) needs.push({ kind: "settings" });
+  const { broken: ids = [], suspects = [] } = board.head;
+  if (isTreeBroken(board.head)) needs.push({ kind: "broken", ids, suspects });
   if (paused) needs.push({ kind: "paused", cause: paused });
   return needs;
 }
 
 // lib/core/steps.ts
 var isStep = (kind) => STEPS.some((step) => step === kind);
-function stateOf(task, stage) {
+function stateOf2(task, stage) {
   if (!stage.outcome) return isUnderWay(task) ? "current" : "due";
   if (sequelOf(stage) === "next")
     return stage.kind === "prove" && proofOf(task) !== "proven" ? "inconclusive" : "passed";
-  return statusOf(task) === "failed" ? "failed" : "due";
+  return statusOf(task) === "failed" && sequelOf(stage) !== "recheck" ? "failed" : "due";
 }
 function stepsOf(task) {
   const attempt = provedAttemptOf(task);
@@ -8305,8 +11092,11 @@ function stepsOf(task) {
   return kinds.map((kind) => {
     if (kind === "check" && attempt.isBroken) return { kind, state: "failed" };
     const stage = latest.findLast((each) => each.kind === kind);
-    if (stage) return { kind, state: stateOf(task, stage) };
-    return { kind, state: kind === "work" && latest[0]?.kind === "check" ? "passed" : "due" };
+    if (stage) return { kind, state: stateOf2(task, stage) };
+    return {
+      kind,
+      state: kind === "work" && latest[0]?.kind === firstGateOf(task) ? "passed" : "due"
+    };
   });
 }
 function gateRunsOf({ attempts }, most) {
@@ -8326,7 +11116,9 @@ function runTimes({ startedAt, endedAt, outcome, cause }) {
 }
 function previewOf(task, wait) {
   const { id: id2, kind, agent, access, owner, priority, after, createdAt, outcome } = task;
-  const { childId, verdict } = attemptOf(task);
+  const { childId, findings, verdict = findings && verdictOf(findings), change } = attemptOf(task);
+  const strays = outcome?.cause === "refused" && change.strayed.length + (change.forbidden?.length ?? 0) > 0;
+  const hasLanded = !outcome?.undone && !branchOf(task) && spansInTree(task).length > 0;
   return {
     id: id2,
     kind,
@@ -8351,7 +11143,9 @@ function previewOf(task, wait) {
     needsApproval: isOpen(task) && task.needsApproval || void 0,
     proof: proofOf(task),
     isolated: holderOf(task) !== void 0,
-    landed: !outcome?.undone && spansInTree(task).length > 0 || void 0,
+    landed: hasLanded && !task.isDiscarded || void 0,
+    discarded: hasLanded && task.isDiscarded || void 0,
+    ...deliveryOf(task),
     undone: outcome?.undone,
     createdAt,
     endedAt: outcome?.at,
@@ -8360,6 +11154,8 @@ function previewOf(task, wait) {
     result: preview(resultOf(task)),
     runs: runsOf(task).slice(-RUNS_IN_PREVIEW).map(runTimes),
     plan: task.plan,
+    caught: catchesOf(task).length > 0 || void 0,
+    strays: strays || void 0,
     dismissed: task.isDismissed,
     steps: stepsOf(task),
     gateRuns: gateRunsOf(task, RUNS_IN_PREVIEW),
@@ -8374,16 +11170,20 @@ var attemptViews = (task) => task.attempts.map((attempt, index) => ({
   changed: attempt.change.files,
   report: attempt !== resultAttemptOf(task) && reportOf(attempt) || void 0,
   stages: attempt.stages.map(
-    ({ number: _, evidence: __, idleSince: ___, wasHeld: ____, ...summary }) => summary
+    ({ number: _, evidence, idleSince: __, wasHeld: ___, ...summary }) => ({
+      ...summary,
+      ..."proof" in evidence && { proof: evidence.proof }
+    })
   )
 }));
 function detailOf(task, wait) {
   const { plan, inPlaceBecause, prompt, writes, budget, parts, help, attempts } = task;
-  const reason = wait ? describeWait(wait) : task.outcome?.reason;
-  const because = unprovenBecause(task);
+  const reason = !wait ? reasonOf(task) : isHold(wait) ? describeHold(wait) : describeWait(wait);
+  const because2 = unprovenBecause(task);
   return {
     ...previewOf(task, wait),
     ...aftermathOf(task),
+    ...testEvidenceOf(task),
     plan,
     setup: task.setup,
     prompt,
@@ -8391,34 +11191,43 @@ function detailOf(task, wait) {
     budget,
     parts,
     help: help && { ...help, isAwaited: void 0 },
-    reason,
+    reason: inEnglish(reason) || void 0,
     result: resultOf(task) || void 0,
     attempts: attemptViews(task),
     runs: runsOf(task).map((run) => ({ ...runTimes(run), ...run.evidence })),
     check: task.gates.check,
     projectChecks: task.gates.projectChecks,
+    midway: task.gates.midway,
     checks: checksOf(task),
     finalFailure: statusOf(task) === "done" ? resultAttemptOf(task).finalFailure : void 0,
-    unprovenBecause: because,
+    unprovenBecause: because2 && inEnglish(because2),
     testsChanged: changedTestsOf(task),
+    catches: catchesOf(task),
+    tries: task.tries,
+    chosenModel: task.model?.model,
+    items: task.fanOut?.items.map(({ item }) => item),
+    ...task.needsApproval && {
+      orders: task.inbox.filter(isOrder).map(({ text: text4 }) => text4),
+      terms: termsOf(task)
+    },
     reviews: reviewsOf(task),
     findings: attemptOf(task).findings,
     changed: filesOf(attempts, "files"),
     strayed: filesOf(attempts, "strayed"),
     spent: attemptOf(task).usage,
-    rework: stageOf(task).round - 1,
+    rework: reworksOf(task),
     messages: task.messages ?? [],
     coded: {
       reason: reason ? coded(reason) : void 0,
-      unprovenBecause: because ? coded(because) : void 0,
-      inPlaceBecause: inPlaceBecause ? coded(inPlaceBecause) : void 0
+      unprovenBecause: because2 ? coded(because2) : void 0,
+      inPlaceBecause: inPlaceBecause && say(inPlaceBecause)
     }
   };
 }
 function helpViews(task) {
   if (!task.help) return [];
-  const { id: id2, intent, content, askedAt, helperId, isAwaited } = task.help;
-  const answered = !isAwaited && !isAsking(task);
+  const { id: id2, intent, content, askedAt, helperId, isAwaited: isAwaited2 } = task.help;
+  const answered = !isAwaited2 && !isAsking(task);
   return [
     {
       id: id2,
@@ -8433,14 +11242,14 @@ function helpViews(task) {
     }
   ];
 }
-function noteView(board, { delivered, ...note }) {
-  if (!note.to) return note;
-  if (delivered) return { ...note, state: "delivered" };
-  return { ...note, state: openTask(board, note.to) ? "pending" : "undelivered" };
+function noteView(board, { delivered, ...note2 }) {
+  if (!note2.to) return note2;
+  if (delivered) return { ...note2, state: "delivered" };
+  return { ...note2, state: openTask(board, note2.to) ? "pending" : "undelivered" };
 }
 function boardView(board, rules, now) {
   const open2 = openTasks(board).sort((a, b) => a.place - b.place);
-  const { paused, muted, workspace, updatedAt, usage, notes } = board.head;
+  const { paused, muted, workspace, updatedAt, usage, notes, foundTests, isStale } = board.head;
   const queued = [...queue(board, rules, now)];
   return {
     plans: [...board.plans.values()],
@@ -8453,10 +11262,12 @@ function boardView(board, rules, now) {
       at,
       text: head(text4, SHOWN.preview)
     })),
-    notes: notes.map((note) => noteView(board, note)),
+    notes: notes.map((note2) => noteView(board, note2)),
     paused,
     stopped: muted,
     workspace,
+    foundTests,
+    isStale,
     updatedAt,
     budget: parentBudget(board, rules),
     usage: totalUsage(usage),
@@ -8468,15 +11279,15 @@ function boardView(board, rules, now) {
 var MOST_ROWS = 50;
 function describeUsage(usage) {
   const figure = usage.unpriced ? `at least ${amount(usage.cost)} (${usage.unpriced} tokens have no price)` : amount(usage.cost);
-  const cost = usage.cost > 0 ? `, cost ${figure}` : "";
-  return `${totalTokens(usage)} tokens, ${Math.round(usage.seconds)} s${cost}`;
+  const cost = usage.cost > 0 ? `, cost ${usage.unmetered && !usage.unpriced ? "at least " : ""}${figure}` : "";
+  return `${describeTokens(usage)}, ${Math.round(usage.seconds)} s${cost}`;
 }
 function taskLine(task) {
   const detail = task.wait ? task.reason : task.cause ?? task.verdict ?? task.gates ?? (task.undone && "undone");
   const { size, done, failed } = task.progress ?? {};
   const progress = size ? `, ${done} of ${size} done, ${failed} failed` : "";
   const proof = task.proof && task.proof !== detail ? `, ${task.proof}` : "";
-  const usage = totalTokens(task.usage) > 0 ? `; ${describeUsage(task.usage)}` : "";
+  const usage = totalTokens(task.usage) > 0 || task.usage.unmetered ? `; ${describeUsage(task.usage)}` : "";
   return `${task.id} (${task.agent}): ${task.status}${detail ? `, ${detail}` : ""}${proof}${progress}${usage}`;
 }
 function section(title, rows) {
@@ -8596,56 +11407,7 @@ function restatedToChild(brief, told, room) {
   );
 }
 
-// lib/core/text/to-user.ts
-var IDS_SHOWN = 10;
-function some(ids) {
-  const rest = ids.length - IDS_SHOWN;
-  return ids.slice(0, IDS_SHOWN).join(", ") + (rest > 0 ? ` +${rest}` : "");
-}
-var toUser = (account) => account.replace(/^The user (\w)(?=\w+d )/gm, (_, first) => first.toUpperCase());
-function needLine(view2, need) {
-  if (need.kind === "held") return say("need.held", need);
-  if (need.kind === "budget") return say("need.budget");
-  if (need.kind === "paused") return say(need.cause === "unpriced" ? "need.price" : "need.paused");
-  if (need.kind !== "question") return void 0;
-  const { content = "" } = view2.helpRequests.find(({ taskId }) => taskId === need.id) ?? {};
-  const question = head(content.replace(/\s+/g, " ").trim(), SHOWN.preview);
-  return say("need.question", { id: need.id, question });
-}
-function stateOf2({ status, wait, landed, proof }) {
-  if (wait?.kind === "held") return "state.held";
-  if (status === "queued") return wait?.kind === "paused" ? "state.paused" : "state.queued";
-  if (status === "checking" || status === "reviewing") return "state.running";
-  if (status === "done" && landed) return proof === "proven" ? "state.proven" : "state.unproven";
-  return `state.${status}`;
-}
-function statusForUser(view2, { finished, hasEarlier, isInFinalCheck, broken }) {
-  const open2 = [...view2.active, ...view2.queue].filter(({ owner, group }) => !owner && !group);
-  const byState = Map.groupBy([...open2, ...finished], stateOf2);
-  const unapproved = view2.needs.flatMap((need) => need.kind === "approval" ? need.id : []);
-  const tokens = totalTokens(view2.usage);
-  return lines(
-    view2.needs.length === 0 && say(byState.size > 0 ? "need.none" : "state.none"),
-    ...view2.needs.map((need) => needLine(view2, need)),
-    ...holdLines(view2.needs.filter((need) => need.kind === "hold")),
-    unapproved.length > 0 && say("need.approval", { ids: some(unapproved) }),
-    ...[...byState].map(([code, tasks]) => {
-      const ids = tasks.map(
-        ({ id: id2, progress }) => progress ? `${id2} (${progress.done}/${progress.size})` : id2
-      );
-      return say(code, { ids: some(ids) });
-    }),
-    hasEarlier && say("state.earlier"),
-    isInFinalCheck && say("state.finalCheck"),
-    broken.length > 0 && say("state.broken", { ids: some(broken) }),
-    tokens > 0 && say("state.usage", {
-      tokens: tokens.toLocaleString("en"),
-      seconds: Math.round(view2.usage.seconds)
-    })
-  );
-}
-
-// lib/app/status.ts
+// lib/app/views/status.ts
 var LATEST_CHILDREN = 50;
 var LATEST_FAILURES = 500;
 var overviewOf = (ledger, { board, rules, now }, latest) => overview(boardView(board, rules, now), ledger.history(board.parentId, { limit: latest }).tasks);
@@ -8678,8 +11440,337 @@ function restate(ledger, draft) {
   if (text4) post(draft, void 0, { text: text4, wake: "never", topic: topics.compaction });
 }
 
+// lib/app/tools/status.ts
+var HISTORY_SHOWN = 20;
+var statusArgs = z25.strictObject({
+  id: optional(id).describe("One task in full"),
+  offset: optional(z25.int().nonnegative()).describe("Where to go on in its result")
+});
+var orchestrationStatus = tool({
+  name: "orchestration_status",
+  description: "Show tasks, help requests and usage. Never poll with it.",
+  args: { parent: statusArgs, worker: statusArgs },
+  run: (call, args) => call.execute((draft) => {
+    if (args.id === void 0) return { text: overviewOf(call.ledger, draft, HISTORY_SHOWN) };
+    const { id: taskId, text: text4 } = statusOfTask(
+      draft,
+      args.id,
+      args.offset ?? 0,
+      call.ref !== void 0
+    );
+    return { text: text4, taskId };
+  })
+});
+var listSubagents = tool({
+  name: "list_subagents",
+  description: "List your children with their ids and models.",
+  args: { parent: z25.strictObject({}) },
+  run: (call) => ({ text: call.execute((draft) => childrenOf(call.ledger, draft)) })
+});
+
+// lib/plans/tool.ts
+import { z as z26 } from "zod";
+
+// lib/plans/find.ts
+import { existsSync as existsSync28, readdirSync as readdirSync9, readFileSync as readFileSync14, statSync as statSync10 } from "node:fs";
+import { basename as basename6, extname as extname2, join as join35, resolve as resolve9 } from "node:path";
+
+// lib/plans/plan-file.ts
+var MOST_FAULTS_SHOWN = 10;
+var badPlan = (source, faults) => new Refusal(
+  "bad_argument",
+  lines(
+    `The plan ${source} is invalid, so nothing ran. Correct this:`,
+    ...faults.slice(0, MOST_FAULTS_SHOWN),
+    faults.length > MOST_FAULTS_SHOWN && `\u2026 and ${faults.length - MOST_FAULTS_SHOWN} more.`
+  )
+);
+var unfenced = (text4) => text4.replace(/^(\s*)```\w*(\n.*\n)```\s*$/s, "$1$2");
+function parsePlan(text4, source) {
+  try {
+    const yaml = Yaml.parse(unfenced(text4));
+    const { check, branch, tasks } = yaml.read(planFileSchema, { truthIsText: true });
+    const placed = tasks.map(({ wait: _, ...task }, index) => ({
+      ...task,
+      ...branch && !task.branch && { branch },
+      line: yaml.lineOf(["tasks", index]) ?? 1
+    }));
+    return { source, check, tasks: placed };
+  } catch (error) {
+    if (!(error instanceof Faults)) throw error;
+    throw badPlan(
+      source,
+      error.all.map((fault) => `Line ${fault.line}: ${fault.text}.`)
+    );
+  }
+}
+var FENCED = /^[ \t]*(`{3,}|~{3,})[^\n]*\n([\s\S]*?)^[ \t]*\1[ \t]*$/gm;
+var HAS_TASKS = /(^|[{,])\s*"?tasks"?\s*:/im;
+function planIn(report2) {
+  const text4 = report2.replace(/\r\n?/g, "\n");
+  const blocks = [...text4.matchAll(FENCED)].map(([, , block = ""]) => block);
+  return (blocks.length > 0 ? blocks : [text4]).findLast((block) => HAS_TASKS.test(block));
+}
+
+// lib/plans/find.ts
+var EXTENSION = /\.(ya?ml|json)$/i;
+var isFile = (path) => existsSync28(path) && statSync10(path).isFile();
+function readPlanFile(path) {
+  let text4;
+  try {
+    if (statSync10(path).size > LIMITS.planBytes)
+      throw new Error(`it is over ${LIMITS.planBytes} bytes; use each or eachFile`);
+    text4 = decodeText(readFileSync14(path));
+  } catch (error) {
+    throw badPlan(path, [`It cannot be read: ${messageOf(error)}.`]);
+  }
+  return parsePlan(text4, path);
+}
+function filesAmongPlans(workspace) {
+  const project = projectFolderIn(workspace);
+  const folder = project && join35(project, "plans");
+  const files = folder && existsSync28(folder) ? readdirSync9(folder) : [];
+  return files.filter((name2) => !isHidden(name2)).sort().map((name2) => join35(folder ?? "", name2));
+}
+var stemOf = (file) => basename6(file, extname2(file));
+var isCalled = (file, name2) => [basename6(file), stemOf(file)].map(keyOf).includes(keyOf(name2));
+function planOfTask(task) {
+  if (statusOf(task) !== "done")
+    throw new Refusal(
+      "wrong_state",
+      `${quote(task.id)} is ${statusOf(task)}. Its plan can run once it is done.`
+    );
+  const text4 = planIn(resultOf(task));
+  if (text4?.includes(CUT))
+    throw new Refusal("bad_argument", say("no.cutPlan", { id: quote(task.id) }), {
+      forModel: `A value that looks secret was cut from the plan of ${quote(task.id)}, so nothing ran. continue it, and ask for a plan that does without the value at ${CUT}.`
+    });
+  if (text4) return parsePlan(text4, `in the report of ${task.id}`);
+  throw new Refusal("bad_argument", say("no.plan", { id: quote(task.id) }), {
+    forModel: `The report of ${quote(task.id)} holds no plan. continue it, and ask for one as a YAML block that begins with "tasks:".`
+  });
+}
+var savedPlanFile = (workspace, name2) => filesAmongPlans(workspace).find((file) => EXTENSION.test(file) && isCalled(file, name2));
+function findPlan(call, name2) {
+  const { workspace } = call.parent;
+  const path = resolve9(workspace, name2);
+  if (EXTENSION.test(name2) && isFile(path)) return readPlanFile(path);
+  const files = filesAmongPlans(workspace);
+  const saved = files.filter((file) => EXTENSION.test(file));
+  const matching = saved.filter((file) => isCalled(file, name2));
+  const task = call.execute((draft) => draft.find(name2));
+  const meanings = [
+    ...matching,
+    ...task && planIn(resultOf(task)) ? [`the report of ${task.id}`] : []
+  ];
+  if (meanings.length > 1)
+    throw new Refusal(
+      "bad_argument",
+      `${quote(name2)} could be ${meanings.join(" or ")}. Give a file's path, or rename one.`
+    );
+  if (matching[0]) return readPlanFile(matching[0]);
+  if (task) return planOfTask(task);
+  if (isFile(path)) return readPlanFile(path);
+  for (const file of [...files, `${path}.txt`].filter(isFile)) {
+    const meant = meantName(basename6(file));
+    if (meant && isCalled(meant, basename6(name2)))
+      throw new Refusal("unknown_id", `${file} is not read. Rename it to ${meant}.`);
+  }
+  const known2 = saved.length > 0 ? `The saved plans are ${listed(saved.map(stemOf))}.` : `Plans are saved in ${PROJECT_FOLDER}/plans/.`;
+  throw new Refusal("unknown_id", `${quote(name2)} is no saved plan, file or task. ${known2}`);
+}
+
+// lib/plans/order.ts
+var indexOf = (tasks) => new Map(
+  tasks.flatMap((task) => task.id === void 0 ? [] : [[keyOf(task.id), task]])
+);
+var resolve10 = (byId, id2) => byId.get(keyOf(id2)) ?? byId.get(keyOf(id2).replace(/\/\d+$/, ""));
+var isInPlan = (tasks) => {
+  const byId = indexOf(tasks);
+  return (id2) => resolve10(byId, id2) !== void 0;
+};
+function inOrder(tasks) {
+  const byId = indexOf(tasks);
+  const ordered = /* @__PURE__ */ new Set();
+  const visit2 = (task, trail) => {
+    if (ordered.has(task)) return void 0;
+    if (trail.includes(task)) return [...trail.slice(trail.indexOf(task)), task];
+    for (const id2 of task.after ?? []) {
+      const upstream = resolve10(byId, id2);
+      const cycle = upstream && visit2(upstream, [...trail, task]);
+      if (cycle) return cycle;
+    }
+    ordered.add(task);
+    return void 0;
+  };
+  for (const task of tasks) {
+    const cycle = visit2(task, []);
+    if (cycle) return { cycle };
+  }
+  return { ordered: [...ordered] };
+}
+function shareOfPlan(ordered, { index, count }) {
+  const byId = indexOf(ordered);
+  const inputsOf = (task) => (task.after ?? []).flatMap((id2) => resolve10(byId, id2) ?? []);
+  const ancestors = /* @__PURE__ */ new Map();
+  for (const task of ordered)
+    ancestors.set(
+      task,
+      new Set(inputsOf(task).flatMap((input2) => [input2, ...ancestors.get(input2) ?? []]))
+    );
+  const above = (task) => [...ancestors.get(task) ?? []];
+  const awaited = new Set(ordered.flatMap(inputsOf));
+  const isDivided = (task) => !!task.fanOut && !awaited.has(task) && above(task).every(({ access, fanOut }) => access === "read" && !fanOut);
+  let clusters = [];
+  for (const last2 of ordered.filter((task) => !awaited.has(task) && !isDivided(task))) {
+    const own = [...above(last2), last2];
+    const { joined: joined2 = [], apart = [] } = Object.groupBy(
+      clusters,
+      (cluster) => own.some((task) => cluster.has(task)) ? "joined" : "apart"
+    );
+    clusters = [...apart, /* @__PURE__ */ new Set([...joined2.flatMap((cluster) => [...cluster]), ...own])];
+  }
+  const loads = Array.from({ length: count }, () => 0);
+  const isOurs = (size) => {
+    const lightest = loads.indexOf(Math.min(...loads));
+    loads[lightest] = (loads[lightest] ?? 0) + size;
+    return lightest === index - 1;
+  };
+  const sizeOf = (cluster) => [...cluster].reduce((sum, { fanOut }) => sum + (fanOut?.items.length ?? 1), 0);
+  const kept2 = /* @__PURE__ */ new Map();
+  for (const cluster of clusters.sort((a, b) => sizeOf(b) - sizeOf(a))) {
+    if (isOurs(sizeOf(cluster))) for (const task of cluster) kept2.set(task, task);
+  }
+  for (const group of ordered.filter(isDivided)) {
+    const items = group.fanOut?.items.filter(() => isOurs(1)) ?? [];
+    if (items.length === 0) continue;
+    for (const reader of above(group)) kept2.set(reader, reader);
+    kept2.set(group, { ...group, fanOut: { ...group.fanOut, items } });
+  }
+  return ordered.flatMap((task) => kept2.get(task) ?? []);
+}
+
+// lib/plans/run.ts
+var faultAt = ({ line, id: id2 }, problem) => `Line ${line}${id2 === void 0 ? "" : ` (${quote(id2)})`}: ${problem}`;
+function faultsOfShape({ tasks }, isKnown) {
+  const has = isInPlan(tasks);
+  const firsts = new Map(tasks.toReversed().map((task) => [task.id && keyOf(task.id), task]));
+  const faults = tasks.flatMap((task) => {
+    const first = task.id === void 0 ? task : firsts.get(keyOf(task.id));
+    return [
+      ...first === task ? [] : [faultAt(task, `line ${first?.line} has that id too.`)],
+      ...(task.after ?? []).filter((id2) => !has(id2) && !isKnown(id2)).map((id2) => faultAt(task, `after names ${quote(id2)}, which is no task.`))
+    ];
+  });
+  const order = inOrder(tasks);
+  if (!("cycle" in order)) return faults;
+  const cycle = order.cycle.map(({ id: id2, line }) => `${quote(id2)} (line ${line})`).join(" is after ");
+  return [...faults, `These wait for each other: ${cycle}.`];
+}
+async function admitAll(call, plan) {
+  if (plan.tasks.length > LIMITS.singleTasks)
+    throw badPlan(plan.source, [
+      `It has ${plan.tasks.length} tasks; the limit is ${LIMITS.singleTasks}. Use each or eachFile.`
+    ]);
+  const faults = faultsOfShape(plan, (id2) => call.execute((draft) => draft.find(id2) !== void 0));
+  const admitted = [];
+  for (const task of plan.tasks) {
+    await pace();
+    try {
+      admitted.push({ ...await admit(call, task, plan.check !== void 0), line: task.line });
+    } catch (error) {
+      if (!(error instanceof Refusal) || error.code === "bad_config") throw error;
+      faults.push(faultAt(task, error.message));
+    }
+  }
+  if (faults.length > 0) throw badPlan(plan.source, faults);
+  await admitCheck(call, plan.check);
+  const order = inOrder(admitted);
+  return "ordered" in order ? order.ordered : admitted;
+}
+function withFreeIds(draft, tasks) {
+  const own = new Set(tasks.flatMap(({ id: id2 }) => id2 === void 0 ? [] : keyOf(id2)));
+  let round = 1;
+  const suffix = () => round > 1 ? `-${round}` : "";
+  while (own.values().some((id2) => draft.find(id2 + suffix()))) round += 1;
+  const renamed = (id2) => {
+    if (own.has(keyOf(id2))) return id2.trim() + suffix();
+    return id2.replace(
+      /^(.+)(\/\d+)$/,
+      (whole, stem, number) => own.has(keyOf(stem)) ? stem + suffix() + number : whole
+    );
+  };
+  let unnamed = draft.board.head.taskCount;
+  const freeId = () => {
+    do
+      unnamed += 1;
+    while (own.has(`t${unnamed}`) || draft.find(`t${unnamed}`));
+    return `t${unnamed}`;
+  };
+  return tasks.map((task) => ({
+    ...task,
+    id: task.id === void 0 ? freeId() : renamed(task.id),
+    after: task.after.map(renamed)
+  }));
+}
+async function startPlan(call, plan, shard) {
+  call.settings.requireSound();
+  const all = await admitAll(call, plan);
+  return call.execute((draft) => {
+    const origin = { ...call.origin, plan: `${call.origin.plan}/${draft.board.head.revision}` };
+    const named2 = withFreeIds(draft, all);
+    const tasks = shard ? shareOfPlan(named2, shard) : named2;
+    if (tasks.length > 0) openPlan(draft, origin.plan, plan.check);
+    const added = tasks.map(({ line, ...task }) => {
+      try {
+        return enqueue(draft, origin, task);
+      } catch (error) {
+        const isOfPlan = error instanceof Refusal && error.code !== "dispatch_limit" && error.code !== "over_budget";
+        throw isOfPlan ? badPlan(plan.source, [faultAt({ line, id: task.id }, error.message)]) : error;
+      }
+    });
+    const waits = waitsById(draft.board, draft.rules, draft.now);
+    return {
+      plan: origin.plan,
+      placements: added.map((task) => ({ task, wait: waits.get(task.id) }))
+    };
+  });
+}
+
+// lib/plans/tool.ts
+var runPlan = tool({
+  name: "run_plan",
+  description: "Run a whole plan.",
+  args: {
+    parent: z26.strictObject({
+      plan: id.describe("Saved name, file, or the id of a task whose report holds it"),
+      wait: optional(z26.boolean())
+    })
+  },
+  async run(call, { plan, wait }) {
+    const { placements } = await startPlan(call, findPlan(call, plan));
+    const names3 = placements.map((placement) => placedName(placement, true));
+    return accepted(call, listed(names3, 50), placements[0]?.task.id, wait);
+  }
+});
+
+// lib/plans/tools.ts
+var TOOLS = [
+  goWork,
+  runPlan,
+  continueWork,
+  forwardHelp,
+  cancelWork,
+  orchestrationStatus,
+  listSubagents,
+  deepReview,
+  needHelp,
+  note,
+  readDiffTool,
+  submitReviewTool
+];
+
 export {
-  traitsOf,
   asParentId,
   asChildId,
   asTaskId,
@@ -8687,14 +11778,23 @@ export {
   OUTCOMES,
   STATUSES,
   CAUSES,
-  INTENTS,
   PRIORITIES,
   ACCESSES,
   REVIEW_MODES,
-  FINDING_KINDS,
-  CONFIDENCES,
   VERDICTS,
   RUN_ENDINGS,
+  childOnRunner,
+  sessionOfChild,
+  inEnglish,
+  coded,
+  codesOf,
+  say,
+  Refusal,
+  needsUser,
+  wordsOfError,
+  quote,
+  messageOf,
+  isRefusal,
   taskIdSchema,
   childIdSchema,
   budgetSchema,
@@ -8703,16 +11803,21 @@ export {
   findingSchema,
   helpSchema,
   deepReviewRequestSchema,
+  traitsOf,
+  isJudgedOnTrees,
   NO_GATES,
   commandsOf,
+  suiteOf,
   taskSpecSchema,
-  STAGES,
+  branchOf,
   ruleOf,
   stageKindsOf,
+  firstGateOf,
   NO_USAGE,
   addUsage,
   ORCHESTRATOR,
   totalTokens,
+  describeTokens,
   priced,
   totalUsage,
   STOPPED,
@@ -8729,20 +11834,15 @@ export {
   isUnderWay,
   timedSince,
   secondsUncharged,
+  stagesOf,
   runsOf,
   hasRun,
-  modelOf,
   usageOf,
   hasOrders,
+  unansweredHelp,
   reportsToOwner,
-  holderOf,
-  writesInPlace,
-  isUsingTree,
-  isInMergeQueue,
-  checkoutNameOf,
-  mayHaveMovedTree,
-  isFinalCheckDue,
-  plansInFinalCheck,
+  reworksOf,
+  resolvingsOf,
   emptyBoard,
   openTasks,
   openTask,
@@ -8753,94 +11853,74 @@ export {
   parentBudget,
   budgetFor,
   isParentSpent,
+  amount,
   isParentOutOfTime,
   outOfTime,
-  heldTasks,
-  waitsForUser,
-  inScope,
-  queue,
-  nextToStart,
-  advancing,
-  isBusy,
-  byFairShare,
   LIMITS,
   SHOWN,
-  head,
-  tail,
-  lines,
-  listed,
-  ends,
-  topics,
-  post,
-  withdraw,
-  offer,
-  confirm,
-  isParentDue,
-  PLACEHOLDER,
-  NO_TALLY,
-  memberId,
-  memberSpec,
-  tallied,
-  say,
-  coded,
-  envelope,
-  verbatim,
-  holdLines,
-  holdsNotice,
-  needsOf,
-  holdOnGroup,
-  programPath,
-  inheritedEnvironment,
+  inScope,
+  writesInPlace,
+  hasClaim,
+  isUsingTree,
+  withNeighbour,
   resultAttemptOf,
   resultOf,
   filesOf,
   unacceptedSpans,
   spansInTree,
+  allSpans,
   checksOf,
   reviewsOf,
+  mergedWhileAtWork,
   aftermathOf,
+  changeOf,
   gatesOf,
   sinceWork,
+  commandsMet,
+  nextStageOf,
   candidateOf,
   proofOf,
+  unprovenBecause,
   passedOn,
-  findingsEnvelope,
-  verification,
-  hasOpenPoints,
-  openPointsOf,
-  memberOf,
-  summarise,
-  resultsOf,
-  describeWait,
-  charge,
-  chargeParent,
-  awaitBudget,
-  settingsChanged,
-  Refusal,
-  quote,
-  messageOf,
-  isRefusal,
+  page,
+  head,
+  tail,
+  lines,
+  listed,
+  ends,
+  testEvidenceOf,
+  envelope,
+  verbatim,
+  placeOf,
+  describeTests,
+  posixWord,
+  physicalPath,
+  slashedPath,
+  withHome,
+  readingsOf2 as readingsOf,
+  allWithin,
+  isAllowed,
+  isWithin,
+  forgeVariables,
+  withdrawForgeVariables,
+  absoluteFolders,
+  placesOf,
+  isProgram,
+  programPath,
+  inheritedEnvironment,
   isRecord,
   Invalid,
   validate,
-  pace,
-  readable,
-  toRaw,
-  under,
-  parentOf,
-  hasCode,
-  entryAt,
-  namesIn,
-  stampOf,
-  stampAt,
-  isRealFolder,
-  fileAt,
-  makeFolder,
-  removeEmptyFolders,
-  removeAll,
-  blobId,
+  findTests,
+  scriptIn,
+  HOST_RUNNER,
   bindingSchema,
+  projectSchema,
   layerSchema,
+  isHidden,
+  isMarkdown,
+  misnamedMarkdown,
+  misnamedSettings,
   RUNNER_SETTINGS,
   USUAL_TESTS,
   textOf,
@@ -8850,59 +11930,79 @@ export {
   parseLayer,
   overlay,
   entryOf,
-  startUnlessQueued,
-  setIdle,
-  addEvidence,
-  awaitPlan,
-  IMPORTED_PLAN,
-  addPart,
-  openAttempt,
-  requireInvariants,
-  Unreadable,
-  firstIssueOf,
-  readerOf,
-  readable2,
-  agreeing,
-  readHead,
-  readPlan,
-  readNotice,
-  readPreview,
-  readTask,
-  previewOf,
-  detailOf,
-  boardView,
-  nameOf2 as nameOf,
-  setAside,
-  removeRow,
-  setAsideAndRemove,
-  settle,
-  warnOfFlaws,
-  warnOfAllFlaws,
-  isHidden,
-  isMarkdown,
-  misnamedMarkdown,
-  misnamedSettings,
   decodeText,
+  PROJECT_FOLDER,
+  projectFolderOf,
+  readProject,
+  mayHaveMovedTree,
+  isFinalCheckDue,
+  plansInFinalCheck,
+  heldTasks,
+  waitsForUser,
+  holderOf,
+  isLanding,
+  isInMergeQueue,
+  checkoutNameOf,
+  turnOf,
+  queue,
+  nextToStart,
+  waitsById,
+  advancing,
+  isBusy,
+  byFairShare,
+  topics,
+  post,
+  withdraw,
+  offer,
+  confirm,
+  isParentDue,
+  noteDropped,
+  REDIRECTION,
+  simpleCommands,
+  isOption,
+  subcommandOf,
+  deniedPattern,
+  pace,
+  readable,
+  toRaw,
+  under,
+  parentOf,
+  hasCode,
+  entryAt,
+  namesIn,
+  signatureOf,
+  signatureAt,
+  isRealFolder,
+  fileAt,
+  makeFolder,
+  removeEmptyFolders,
+  removeAll,
+  blobId,
+  namesAt,
+  writeWhole,
+  streamWhole,
+  contentsOf,
+  writeIfChanged,
   untilAborted,
+  launch,
   endIdleShells,
+  isOlder,
+  hasConfigHooks,
   git,
   gitText,
   splitZ,
   commitOf,
   namesakesIn,
   ONCE_IGNORED,
-  SUBMODULE,
   repositoryRoot,
   foldersAbove,
-  contentsOf2 as contentsOf,
   openShadow,
   withoutHistory,
-  withHistory,
   openRaw,
   folderAt,
   pathsFrom,
+  pathsInTree,
   addToIndex,
-  dropFromIndex,
   writeFromIndex,
   setInIndex,
   touchedIn,
@@ -8916,30 +12016,134 @@ export {
   asAfter,
   differences,
   withEntries,
-  checkOut,
-  HELPER_BRIEF,
+  partOfChange,
+  exportTree,
+  operationIn,
+  operationAmong,
+  operationWithin,
+  signatureOfHead,
+  positionOf,
+  headOf,
+  targetAt,
+  switchedTo,
+  stashedFiles,
+  isOnTarget,
+  isSecretName,
+  learnVariables,
+  learnFolder,
+  secretsIn,
+  cutSecrets,
+  requireWorkspace,
+  requireRepository,
+  protectedOf,
+  hasCheckouts,
+  bindWriter,
+  admitCheck,
+  openCall,
+  callOf,
+  openUsersCall,
+  configuredModels,
+  findingsEnvelope,
+  NO_TALLY,
+  memberId,
+  memberSpec,
+  tallied,
+  verification,
+  hasOpenPoints,
+  openPointsOf,
+  memberOf,
+  summarise,
+  resultsOf,
+  describeWait,
+  charge,
+  chargeParent,
+  awaitBudget,
+  settingsChanged,
+  startUnlessQueued,
+  setIdle,
+  addEvidence,
+  loseTurn,
+  IMPORTED_PLAN,
+  addTask,
+  addPart,
+  openAttempt,
+  named,
+  membersOf,
   RESUME_AFTER_RESTART,
-  input,
-  orderFrom,
-  forwardedHelp,
   conflictsToResolve,
   installFailed,
   CHECKOUT_LOST,
-  encryptedAmong,
-  MOST_TEXT_MB,
-  pathsOf,
-  plainChangesBetween,
-  changesBetween,
+  fail,
+  cancelOne,
+  amendedBrief,
+  excerpt,
+  reviewPacket,
+  advanceRace,
+  endStage,
+  watchStage,
+  REVIEWER_ROLE,
+  verdictOf,
+  lastReviewerOf,
+  needsDiff,
+  advanceReview,
+  unknownProviders,
+  RUNNER,
+  hasRun2,
+  labelsOf,
+  failedIn,
+  countRun,
+  firstNames,
+  joined,
+  flakyAmong,
+  alwaysFailing,
+  fixedBetween,
+  leafOf,
+  goneBetween,
+  NOTHING_RAN,
+  isPass,
+  readingsOf as readingsOf2,
+  testsOf,
+  endingOf,
+  following,
+  andThen,
   markOf,
   readMark,
   treeOf,
+  EMPTY_FOLDER,
+  dependencyFolderOf,
+  onDisk,
+  isCache,
+  listWithin,
+  listIgnored,
+  listOthers,
+  isLog,
+  UserTree,
+  userFolder,
+  namesOrNone,
+  pruneSnapshots,
+  namedAmong,
+  filesUnder,
+  withNamed,
+  withRulesOf,
+  refOfBranch,
+  tipOfBranch,
+  isCheckedOut,
+  moveBranch,
+  rememberFiles,
+  filesAt,
+  atTarget,
+  recentSubjects,
+  startOfBranch,
+  encryptedAmong,
+  MOST_TEXT_MB,
+  pathsOf,
+  changesBetween,
   identity,
   commitTree,
-  merge2 as merge,
-  physicalPath,
-  slashedPath,
-  withHome,
-  isAllowed,
+  merge,
+  keepBoth,
+  takeOut,
+  mergeAndSettle,
   toWorkspace,
   fromWorkspace,
   filesBetween,
@@ -8948,62 +12152,76 @@ export {
   patchOf,
   treesOf,
   withoutSpan,
-  EMPTY_FOLDER,
-  dependencyFolderOf,
-  onDisk,
-  isCache,
-  listIgnored,
-  listOthers2 as listOthers,
-  ignoredAmong,
-  namedAmong,
-  filesUnder,
-  withNamed,
-  namesAt,
-  PYTHON_FOLDER,
-  PIP_PROGRAMS,
-  removeCompiled,
   relocate,
   staysInside,
   movedTarget,
   makeLink,
   copyEntry,
+  crateOf,
+  ownCratesIn,
+  word,
+  SET_ASIDE,
+  withChoices,
+  filesWithMarkers,
+  hunksOf,
+  PYTHON_FOLDER,
+  PROBES_FOLDER,
+  PIP_PROGRAMS,
+  removeCompiled,
   BORROWED,
   CACHE_FOLDER,
-  standOn,
+  setGitState,
   isLockFile,
   isManifest,
+  isInFolder,
   installsFor,
   updateCommand,
+  relockOf,
+  isMergedByLines,
+  checksumsIn,
   storeEnvironment,
   readyStores,
-  PROJECT_FOLDER,
-  named,
-  fail,
-  cancelOne,
-  addressees,
-  advanceRace,
-  endStage,
-  watchStage,
-  deniedPattern,
-  forcedFiles,
-  ignoredIn,
-  operationIn,
-  operationAmong,
-  operationWithin,
-  stampOfHead,
-  headOf,
-  targetAt,
-  isOnTarget,
-  requireRepository,
-  diffOfTask,
+  opening,
+  startRun,
+  hasConcluded,
+  beforeRequest,
+  endRun,
+  onlyResolves,
+  endWithoutChild,
+  audienceOf,
+  taskEditSchema,
+  hasChecks,
+  isTreeBroken,
+  brokenInEarnest,
+  watchesOtherThan,
   endFinalCheck,
-  cancel,
-  requireReachable,
-  countDispatch,
-  requireRoom,
-  requireText,
-  continueTaskOrGroup,
-  tell,
+  mustSee,
+  isAboutImages,
+  Entangled,
+  requireNewName,
+  commitOnto,
+  makeBranch,
+  bindBranch,
+  isReservedId,
+  placementOf,
+  roleName,
+  readRole,
+  rolesIn,
+  admit,
+  enqueue,
+  watchIgnored,
+  andAbove,
+  flush,
+  InTheWay,
+  stepsBetween,
+  isSameFile,
+  landedTasks,
+  noteDiscarded,
+  Labels,
+  userAsksForCheck,
+  userAccepts,
+  termsOf,
+  tell2 as tell,
   userReturned,
   userStoppedParent,
   userCancels,
@@ -9013,55 +12231,8 @@ export {
   userResumes,
   userRaisesBudget,
   userApproves,
-  andAbove,
-  flush,
-  InTheWay,
-  stepsBetween,
-  isSameFile,
-  configuredModels,
-  roleName,
-  readRole,
-  startRun,
-  hasConcluded,
-  beforeRequest,
-  endRun,
-  openCall,
-  ownStage,
-  openUsersCall,
-  id,
-  oneOf,
-  listOf,
-  optional,
-  taskRequestSchema,
-  taskEditSchema,
-  rolesIn,
-  needsApproval,
-  roleSpecOf,
-  readPlanFile,
-  savedPlanFile,
-  findPlan,
-  bindWriter,
-  requireProvable,
-  admitCheck,
-  wantsUsersImages,
-  mustSee,
-  isAboutImages,
-  excerpt,
-  reviewPacket,
-  PAGES_IN_PACKET,
-  REVIEWER_ROLE,
-  verdictOf,
-  lastReviewerOf,
-  needsDiff,
-  advanceReview,
-  unknownProviders,
-  requireRunnable,
-  chooseModel,
-  placementOf,
-  isStuck,
-  admit,
-  dispatch,
-  startPlan,
+  undo,
+  deleteNote,
   partsOf,
   finishReview,
   LOCK_FILE,
@@ -9072,33 +12243,54 @@ export {
   gap,
   memoOf,
   saveMemo,
-  opaqueAmong,
-  inReadingOrder,
-  piecesOfPatch,
-  showDiff,
+  pinTask,
   seatLabel,
   setupFor,
   route,
   nextStep2 as nextStep,
   conclude,
-  pinTask,
+  opaqueAmong,
+  inReadingOrder,
+  piecesOfPatch,
+  showDiff,
+  nameOf2 as nameOf,
+  setAside,
+  removeRow,
+  setAsideAndRemove,
+  settle,
+  warnOfFlaws,
+  warnOfAllFlaws,
+  requireInvariants,
+  Unreadable,
+  firstIssueOf,
+  readerOf,
+  readable2,
+  agreeing,
+  readHead,
+  readPlan,
+  readNotice,
+  readPreview,
+  readTask,
   forgetReport,
   storeReport,
   reviewDeeply,
-  submitFindings,
-  readDiff,
-  postNote,
-  keepLesson,
-  deleteNote,
-  writerInPlace,
-  watchIgnored,
-  undo,
-  toUser,
+  holdLines,
+  holdsNotice,
+  foundLines,
+  needsOf,
+  holdOnGroup,
+  previewOf,
+  detailOf,
+  boardView,
   taskLine,
   restatedToChild,
   overviewOf,
   overviewForUser,
-  statusOfTask,
-  childrenOf,
-  restate
+  restate,
+  orchestrationStatus,
+  readPlanFile,
+  savedPlanFile,
+  findPlan,
+  startPlan,
+  TOOLS
 };

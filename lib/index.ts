@@ -1,12 +1,18 @@
-/** The host plugin. Whatever goes wrong here, the host must still start. */
+/** The host plugin, and the command line. Whatever goes wrong here, the host must still start. */
 
 import { fileURLToPath } from 'node:url';
-import { composePlugin } from './compose.ts';
+import { main } from './adapters/cli/main.ts';
+import { missingServices, SERVICES, unsupported } from './adapters/dsh/abilities/support.ts';
+import type { Context } from './adapters/dsh/host-types.ts';
+import { composePlugin, composeProgram } from './compose.ts';
 import { messageOf } from './core/refusal.ts';
-import type { Context } from './host/host-types.ts';
-import { missingServices, SERVICES, unsupported } from './host/support.ts';
 
 export const name = 'sisyphus';
+
+const packageRoot = fileURLToPath(new URL('..', import.meta.url));
+
+export const commandLine = (argv: string[]): Promise<never> =>
+  main(argv, composeProgram(packageRoot));
 
 /** The host's logger prints nowhere by default. */
 function print(message: string): void {
@@ -16,7 +22,6 @@ function print(message: string): void {
 const switchOff = (reason: string): void => print(`Switched off. ${reason}`);
 
 export function apply(ctx: Context, row: unknown): void {
-  const packageRoot = fileURLToPath(new URL('..', import.meta.url));
   ctx.inject(SERVICES, (scoped) =>
     composePlugin(scoped, { row, packageRoot, print }).catch((error: unknown) =>
       switchOff(messageOf(error)),

@@ -1,5 +1,5 @@
 # What Sisyphus and its children are made of where the host cannot show its `standard` preset.
-# Everywhere else the list is derived from that one, in lib/host/presets.ts.
+# Everywhere else the list is derived from that one, in lib/adapters/dsh/setup/presets.ts.
 - id: agent-instructions
   name: "@deepseek-ai/dsh-agent-instructions"
   config: { maxBytes: 65536 }

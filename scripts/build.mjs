@@ -43,12 +43,36 @@ await bundle({
   packages: 'external',
 });
 
-// It is copied into each sealed run, alone, and runs on whichever Node the user has.
 await bundle({
-  entryPoints: { relay: 'lib/host/sealing/relay.ts' },
+  entryPoints: { bin: 'lib/bin.ts' },
   format: 'esm',
   platform: 'node',
   target: 'node18',
+  plugins: [
+    {
+      name: 'apart',
+      setup: (each) =>
+        each.onResolve({ filter: /index\.ts$/ }, () => ({ path: './index.js', external: true })),
+    },
+  ],
+});
+
+// It is copied into each sealed run, alone, and runs on whichever Node the user has.
+await bundle({
+  entryPoints: { relay: 'lib/adapters/sandbox/sealing/relay.ts' },
+  format: 'esm',
+  platform: 'node',
+  target: 'node18',
+});
+
+// These are copied into a checkout for each check, and run on whichever Node, Python or shell it starts.
+const PROBES = 'lib/verify/results/probes';
+await bundle({
+  entryPoints: { 'probes/node': `${PROBES}/node.ts` },
+  outExtension: { '.js': '.cjs' },
+  format: 'cjs',
+  platform: 'node',
+  target: 'node12',
 });
 
 // The WebUI loads a factory, registered under the package's name, and lends it these modules.
@@ -67,6 +91,8 @@ await bundle({
 });
 
 const read = (...path) => readFileSync(join(...path), 'utf8');
+for (const name of readdirSync(join(root, PROBES)).filter((each) => /\.(py|sh|mjs)$/.test(each)))
+  files.set(join('probes', name), read(root, PROBES, name));
 files.set(join('presets/sisyphus/preset.yml'), read(root, 'preset.yml'));
 files.set(join('presets/sisyphus/agent.cordis.yml'), read(root, 'preset/agent.cordis.yml'));
 
@@ -85,6 +111,8 @@ if (values.check) {
   rmSync(outdir, { recursive: true, force: true });
   for (const [file, text] of files) {
     mkdirSync(dirname(join(outdir, file)), { recursive: true });
-    writeFileSync(join(outdir, file), text);
+    writeFileSync(join(outdir, file), text, {
+      mode: text.startsWith('#!/usr/bin/env node') ? 0o755 : 0o644,
+    });
   }
 }

@@ -6,8 +6,9 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { asParentId } from '../lib/contract/vocabulary.ts';
 import { Warnings } from '../lib/core/warnings.ts';
-import { Database } from '../lib/store/database.ts';
 import { Ledger } from '../lib/store/ledger.ts';
+import { openDatabase } from '../lib/store/open.ts';
+import { CommandLine } from '../testkit/command-line.ts';
 import { startWeb } from '../testkit/dsh.ts';
 import { sampleProject } from './demo/project.ts';
 import { demoScript, GOAL, PROJECT, SECOND_THOUGHTS } from './demo/scenario.ts';
@@ -37,7 +38,7 @@ try {
     await session.prompt(words);
     await session.until('an answer', () => answer);
     await session.idle();
-    const database = new Database(join(host.home, 'dsh-sisyphus', 'ledger.db'), warnings);
+    const database = openDatabase(join(host.home, 'dsh-sisyphus', 'ledger.db'), warnings);
     const lines = timeline(new Ledger(database, warnings).journal(asParentId(session.id)));
     database.close();
     console.log(`${lines.slice(shown).join('\n')}\n\nSisyphus: ${answer}\n`);
@@ -49,9 +50,15 @@ try {
   const [all, own] = [host.model.requests.length, session.self.requests.length];
   console.log(`${all} model requests, ${own} of them by Sisyphus.`);
 
+  const prove = await new CommandLine().run(session.workspace, 'prove', '--check', 'node --test');
+  console.log(
+    `\nWith no host and no model, \`sisyphus prove --check "node --test"\` judges the uncommitted files:\n\n${prove.stdout}${prove.stderr}`,
+  );
+
   const { isolated, proof } = await session.reaches('discount', 'done');
   assert.ok(isolated, 'The writers got no checkouts. The demo needs git 2.38 or later.');
   assert.equal(proof, 'proven');
+  if (!prove.stderr.includes('No sandbox can be had')) assert.match(prove.stdout, /^proven/m);
   assert.equal(read('cart.test.mjs'), PROJECT['cart.test.mjs']);
   assert.match(read('README.md'), /^# Cart\n.*takes 10% off/s);
 } finally {

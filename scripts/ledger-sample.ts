@@ -12,7 +12,6 @@ import { composeApp } from '../lib/compose.ts';
 import { Settings } from '../lib/config/settings.ts';
 import type { Finding } from '../lib/contract/records.ts';
 import { asChildId, asParentId, asTaskId, type TaskId } from '../lib/contract/vocabulary.ts';
-import { listChanges } from '../lib/core/commands/changes.ts';
 import { fail } from '../lib/core/commands/outcome.ts';
 import { charge } from '../lib/core/commands/usage.ts';
 import type { Command } from '../lib/core/draft.ts';
@@ -24,8 +23,9 @@ import { advanceReview } from '../lib/core/stages/review.ts';
 import { endRun, startRun } from '../lib/core/stages/work.ts';
 import { systemClock } from '../lib/engine/clock.ts';
 import { importTasks } from '../lib/import/my-go/tasks.ts';
+import { listChanges } from '../lib/in-place/changes.ts';
 import { archiveIdle } from '../lib/store/archive.ts';
-import { FORMAT } from '../lib/store/migrations.ts';
+import { FORMAT } from '../lib/store/format.ts';
 import { storeReport } from '../lib/store/reports.ts';
 import { writeFiles } from '../testkit/dsh.ts';
 import { ROOT } from '../testkit/hosts.ts';
@@ -81,7 +81,11 @@ const check =
 const review =
   (id: TaskId): Command =>
   (draft) =>
-    advanceReview(draft, refOf(draft.task(id)), undefined);
+    advanceReview(draft, refOf(draft.task(id)), {
+      paged: { spans: [], pages: [['src/a.ts']], opaque: [] },
+      files: ['src/a.ts'],
+      opening: '+a',
+    });
 
 const plain = asTaskId('plain');
 const gated = asTaskId('gated');

@@ -1,34 +1,38 @@
 /**
- * Runs the tests: `npm test [-- files…]`. With `--host <wheel version>`, the end-to-end ones on that host.
- * Older hosts are spared the slow files whose subject is the same on every host, unless `--all` is given.
+ * Runs the tests: `npm test [-- files…]`. The current host gets all that needs a host, and the slow tests that need none.
+ * Any other host gets the files that show how it differs. `--all` leaves nothing out.
  */
 
 import { spawnSync } from 'node:child_process';
 import { globSync } from 'node:fs';
-import { basename, dirname } from 'node:path';
 import { parseArgs } from 'node:util';
 import { CURRENT_WHEEL } from '../testkit/wheels.ts';
 
-const SAME_ON_EVERY_HOST: Record<string, string[]> = {
-  e2e: [
-    ...'attempts budgets chaos deep-review disk git-states ignored-files ledger notes'.split(' '),
-    ...'packages plans projects proof reviews two-hosts'.split(' '),
-  ],
-  webui: 'landing overview plans proof'.split(' '),
-};
+const ON_A_HOST = 'test/{e2e,webui}/*.test.ts';
+const SLOW = 'test/{verify/corpus,verify/project-tests,landing/landing-disks}.test.ts';
+const ON_EVERY_HOST = [
+  'test/e2e/{checks,command,compaction,doctor,help,main-job,new-tools,preset}.test.ts',
+  'test/e2e/{queue,red-lines,topology,writers}.test.ts',
+  'test/webui/questions.test.ts',
+];
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: { host: { type: 'string' }, grep: { type: 'string' }, all: { type: 'boolean' } },
 });
 if (values.host) process.env.SISYPHUS_HOST = values.host;
+if (values.all) process.env.SISYPHUS_ALL = '1';
 
-const everything = values.host ? 'test/{e2e,webui}/*.test.ts' : 'test/**/*.test.ts';
-const isWanted = (file: string): boolean =>
-  values.all ||
-  values.host === CURRENT_WHEEL ||
-  !SAME_ON_EVERY_HOST[basename(dirname(file))]?.includes(basename(file, '.test.ts'));
-const files = positionals.length > 0 ? positionals : globSync(everything).filter(isWanted).sort();
+function chosenFiles(): string[] {
+  if (values.all) return globSync(values.host ? [ON_A_HOST, SLOW] : 'test/*/*.test.ts');
+  if (values.host)
+    return globSync(values.host === CURRENT_WHEEL ? [ON_A_HOST, SLOW] : ON_EVERY_HOST);
+  return [
+    ...globSync('test/*/*.test.ts', { exclude: [ON_A_HOST, SLOW] }),
+    ...globSync(ON_EVERY_HOST),
+  ];
+}
+const files = positionals.length > 0 ? positionals : chosenFiles().sort();
 
 // Packed and installed once, for all the test processes.
 if (files.some((file) => /e2e|webui|\*/.test(file)))

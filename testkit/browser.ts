@@ -86,7 +86,7 @@ export class WebUi {
       workspaceId: this.#workspaceId,
       agentPreset: 'sisyphus',
     });
-    await this.host.api('session.rename', { sessionId, title });
+    if (title) await this.host.api('session.rename', { sessionId, title });
     return new Session(this.host, sessionId, this.workspace);
   }
 
@@ -137,8 +137,8 @@ export async function unfoldCalls(page: Page): Promise<void> {
 
 export async function openSettings(page: Page): Promise<void> {
   if (WHEEL?.startsWith('0.2')) {
-    await page.getByRole('button', { name: 'Account menu' }).click();
-    await page.getByRole('menuitem', { name: 'Settings' }).click();
-  } else await page.getByRole('button', { name: 'Settings', exact: true }).click();
+    await page.getByRole('button', { name: /^(Account menu|账.菜单)$/ }).click();
+    await page.getByRole('menuitem', { name: /^(Settings|设置)/ }).click();
+  } else await page.getByRole('button', { name: /^(Settings|设置)$/ }).click();
   await page.getByRole('dialog').getByText('Sisyphus', { exact: true }).click();
 }

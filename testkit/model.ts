@@ -3,7 +3,6 @@
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import { text as readText } from 'node:stream/consumers';
-import { until } from './wait.ts';
 import {
   type Answer,
   chat,
@@ -12,7 +11,9 @@ import {
   messages,
   type Protocol,
   type ToolCall,
-} from './wire.ts';
+} from '../lib/adapters/dsh/doctor/wire.ts';
+import { gemini, responses } from './other-wires.ts';
+import { until } from './wait.ts';
 
 export type Reply =
   | string
@@ -49,6 +50,14 @@ export interface Request extends Heard {
 }
 
 export type Script = (request: Request) => Reply | undefined | Promise<Reply | undefined>;
+
+/** By the last word of a request's path. */
+const PROTOCOLS: Record<string, Protocol<never>> = {
+  messages,
+  completions: chat,
+  responses,
+  streamGenerateContent: gemini,
+};
 
 async function send(
   response: ServerResponse,
@@ -167,13 +176,9 @@ export class ScriptedModel {
   async #serve(incoming: IncomingMessage, response: ServerResponse): Promise<void> {
     // A host that is killed mid-request sends half a body.
     const body = await readText(incoming).catch(() => undefined);
-    const protocol = incoming.url?.endsWith('/messages')
-      ? messages
-      : incoming.url?.endsWith('/completions')
-        ? chat
-        : undefined;
+    const protocol = PROTOCOLS[incoming.url?.replace(/\?.*/, '').split(/[/:]/).at(-1) ?? ''];
     if (!body || !protocol) return void response.writeHead(404).end();
-    const heard = protocol.read(JSON.parse(body));
+    const heard = protocol.read(JSON.parse(body) as never);
     // A request without tools is the host asking for a session's title.
     if (heard.tools.length === 0) return send(response, protocol, 'Scripted session');
     const recent = heard.messages.slice(

@@ -3,6 +3,8 @@
 import { execFileSync } from 'node:child_process';
 import { chmodSync, existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { FIRST_WITH_CONFIG_HOOKS } from '../lib/git/config-hooks.ts';
+import { isOlder } from '../lib/git/run.ts';
 import { writeFiles } from './dsh.ts';
 import { scratch } from './install.ts';
 
@@ -25,6 +27,12 @@ const ENV = {
   GIT_AUTHOR_EMAIL: 'test@example.invalid',
   GIT_COMMITTER_NAME: 'Test',
   GIT_COMMITTER_EMAIL: 'test@example.invalid',
+};
+
+const GIT_VERSION = execFileSync('git', ['version'], { encoding: 'utf8' });
+
+export const NEEDS_CONFIG_HOOKS = {
+  skip: isOlder(GIT_VERSION, FIRST_WITH_CONFIG_HOOKS) && 'This git has no hooks in its config.',
 };
 
 export class Repository {

@@ -1,10 +1,10 @@
+import type { ToolCall } from '../lib/adapters/dsh/doctor/wire.ts';
 import { type Action, CHANNEL, type ParentView } from '../lib/contract/rpc.ts';
 import type { TaskDetail } from '../lib/contract/views.ts';
 import type { RpcReply, WebHost } from './dsh.ts';
 import { WHEEL } from './hosts.ts';
 import { type Conversation, call, type Reply, type Request, type Script } from './model.ts';
 import { type Truthy, until } from './wait.ts';
-import type { ToolCall } from './wire.ts';
 
 /** Each action's name, with the fields that go with it. */
 type ActionArguments<Each = Action> = Each extends Action

@@ -1,9 +1,9 @@
 /** A plan caught in mid-flight: two tasks done, one at work, one asking, and three to come. */
 
+import type { ToolCall } from '../lib/adapters/dsh/doctor/wire.ts';
 import { MODELS } from './hosts.ts';
 import { call, write } from './model.ts';
 import { goWork, type Session } from './session.ts';
-import type { ToolCall } from './wire.ts';
 
 export const SHOWCASE_CONFIG = {
   budget: { tokens: 500_000 },

@@ -1,5 +1,5 @@
-import type { TaskId } from '../contract/vocabulary.ts';
-import { type Actor, keyOf } from '../contract/vocabulary.ts';
+import { type Coded, coded, say, type Words } from '../contract/messages.ts';
+import { type Actor, keyOf, type TaskId } from '../contract/vocabulary.ts';
 import { stopFinalChecks } from '../core/commands/final-check.ts';
 import { dismissFailure, named } from '../core/commands/groups.ts';
 import { raiseAgain } from '../core/commands/help.ts';
@@ -12,10 +12,10 @@ import { plansInFinalCheck } from '../core/model/plan.ts';
 import { unacceptedAttempts } from '../core/model/result.ts';
 import { attemptOf, isOpen, statusOf, type Task } from '../core/model/task.ts';
 import { quote, Refusal } from '../core/refusal.ts';
-import { lines, listed } from '../core/text/excerpt.ts';
+import { listed } from '../core/text/excerpt.ts';
 import { gatesLapsed } from '../core/text/to-parent.ts';
 
-/** It is done, or will be again, and has left nothing in the tree that one of its gates rejected. */
+/** True if the task is done, or will be again, and has left nothing in the tree that one of its gates rejected. */
 function canBeBuiltOn(task: Task): boolean {
   if (!isOpen(task)) return statusOf(task) === 'done';
   return (
@@ -60,13 +60,15 @@ function fateOf(task: Task): 'cancelled' | 'helped' | 'restored' {
 }
 
 /** Returns the account of what was cancelled, which is how the parent hears of these outcomes. */
-export function cancel(draft: Draft, id: string, by: Actor): string | undefined {
+export function cancel(draft: Draft, id: string, by: Actor): Coded | undefined {
   const targets = targetsOf(draft, id);
   const isAll = keyOf(id) === 'all';
   const stopsCheck = isAll && plansInFinalCheck(draft.board).length > 0;
   if (targets.length === 0 && !stopsCheck)
-    return isAll ? undefined : `${draft.task(id).id} stays failed, and counts as dealt with.`;
-  const reason = by === 'user' ? 'Cancelled by the user.' : 'Cancelled by Sisyphus.';
+    return isAll
+      ? undefined
+      : coded(`${draft.task(id).id} stays failed, and counts as dealt with.`);
+  const reason = say(by === 'user' ? 'why.cancelledByUser' : 'why.cancelledByParent');
   const released = targets.flatMap((task) => cancelOne(draft, task.id, reason));
   if (isAll) stopFinalChecks(draft);
   const stillOpen = released.filter((helpId) => draft.find(helpId));
@@ -77,13 +79,14 @@ export function cancel(draft: Draft, id: string, by: Actor): string | undefined 
     .map((task) => draft.task(task.id));
   const { cancelled = [], helped = [], restored = [] } = Object.groupBy(ended, fateOf);
   const idsOf = (tasks: readonly Task[]): TaskId[] => tasks.map((task) => task.id);
-  return lines(
-    cancelled.length > 0 &&
-      `${by === 'user' ? 'The user cancelled' : 'Cancelled'} ${idsOf(cancelled).join(', ')}.`,
-    helped.length > 0 && `No longer helping, and still done: ${listed(idsOf(helped))}.`,
-    restored.length > 0 && `Done again, with the earlier result: ${listed(idsOf(restored))}.`,
-    ...[...helped, ...restored].map(gatesLapsed),
-    stopsCheck && 'The final check was stopped unfinished.',
+  const lapseOf = (task: Task): Words | false =>
+    gatesLapsed(task) && (by === 'user' ? say('did.lapse', task) : gatesLapsed(task));
+  return coded(
+    cancelled.length > 0 && say('did.cancel', { ids: idsOf(cancelled).join(', ') }),
+    helped.length > 0 && say('did.release', { ids: listed(idsOf(helped)) }),
+    restored.length > 0 && say('did.restore', { ids: listed(idsOf(restored)) }),
+    ...[...helped, ...restored].map(lapseOf),
+    stopsCheck && say('did.stopCheck'),
     by === 'parent' && stillOpen.length > 0 && `Still open: ${listed(stillOpen)}.`,
   );
 }

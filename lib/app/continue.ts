@@ -1,8 +1,8 @@
 /** Answers a help request, sends finished work back, or steers work that is under way. */
 
+import { say } from '../contract/messages.ts';
 import type { Help, UserMessage } from '../contract/records.ts';
-import type { Actor } from '../contract/vocabulary.ts';
-import { keyOf } from '../contract/vocabulary.ts';
+import { type Actor, keyOf } from '../contract/vocabulary.ts';
 import { answerHelp } from '../core/commands/help.ts';
 import { cancelParts } from '../core/commands/outcome.ts';
 import { moveToPlan, openAttempt } from '../core/commands/tasks.ts';
@@ -11,8 +11,7 @@ import type { Draft } from '../core/draft.ts';
 import type { Terms } from '../core/events.ts';
 import { post, topics } from '../core/inbox.ts';
 import { LIMITS, SHOWN } from '../core/limits.ts';
-import type { Task } from '../core/model/task.ts';
-import { attemptOf, isAsking, isOpen, statusOf } from '../core/model/task.ts';
+import { attemptOf, isAsking, isOpen, statusOf, type Task } from '../core/model/task.ts';
 import { quote, Refusal } from '../core/refusal.ts';
 import { addressees } from '../core/stages/race.ts';
 import { head } from '../core/text/excerpt.ts';
@@ -23,7 +22,7 @@ import { requireText } from './admission/text.ts';
 
 export type Continued = 'answered' | 'reopened' | 'steered' | 'judged' | 'amended';
 
-export interface Continuation {
+interface Continuation {
   /** A task's, a child's or a help request's. */
   readonly id: string;
   readonly prompt?: string;
@@ -32,7 +31,7 @@ export interface Continuation {
   readonly needsApproval?: boolean;
 }
 
-/** The request that an order answers. One written before its sender saw the request is no answer. */
+/** The help request that an order answers. An order written before its sender saw the request answers none. */
 function answeredBy(draft: Draft, task: Task, id: string, from: Actor): Help | undefined {
   const { help } = task;
   if (help && keyOf(id) === help.id && !help.isAwaited && !isAsking(task))
@@ -102,7 +101,7 @@ export function continueTask(
       draft.emit({ type: 'brief_amended', id: each, text: head(text, SHOWN.amendment) });
   }
   if (help) {
-    cancelParts(draft, task, 'The request was answered directly.');
+    cancelParts(draft, task, say('why.answered'));
     answerHelp(draft, task, text);
     return ended('answered');
   }

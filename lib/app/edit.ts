@@ -1,5 +1,6 @@
 /** Lets the user change a task that has not started. The result passes every rule that a new task does. */
 
+import { say } from '../contract/messages.ts';
 import type { TaskRequest } from '../contract/records.ts';
 import type { TaskEdit } from '../contract/task-request.ts';
 import { named } from '../core/commands/groups.ts';
@@ -7,8 +8,8 @@ import type { Draft } from '../core/draft.ts';
 import { post, topics, withdraw } from '../core/inbox.ts';
 import { openTask } from '../core/model/board.ts';
 import { memberId, memberSpec } from '../core/model/group.ts';
-import type { Task } from '../core/model/task.ts';
-import { isOpen, stageOf, statusOf } from '../core/model/task.ts';
+import { branchOf } from '../core/model/spec.ts';
+import { isOpen, stageOf, statusOf, type Task } from '../core/model/task.ts';
 import { quote, Refusal } from '../core/refusal.ts';
 import { head, lines } from '../core/text/excerpt.ts';
 import type { Call } from './call.ts';
@@ -21,10 +22,7 @@ function requireUnstarted(task: Task): void {
     ? task.tally?.hasStarted
     : statusOf(task) !== 'queued' || task.attempts.length > 1 || stageOf(task).number > 1;
   if (isOpen(task) && !hasStarted && !task.owner) return;
-  throw new Refusal(
-    'wrong_state',
-    `${quote(task.id)} has started or ended, so it cannot be edited. Write to it, or cancel it.`,
-  );
+  throw new Refusal('wrong_state', say('no.edit', { id: quote(task.id) }));
 }
 
 function requestOf(task: Task, edit: TaskEdit): TaskRequest {
@@ -37,7 +35,9 @@ function requestOf(task: Task, edit: TaskEdit): TaskRequest {
     budget,
     attempts,
     model: model?.provider ? `${model.provider}/${model.model}` : model?.model,
+    branch: branchOf(task),
     ...gates,
+    midway: gates.midway && !gates.projectChecks,
     ...edit,
   };
   return {
@@ -89,6 +89,7 @@ export async function userEdits(call: Call, id: string, edit: TaskEdit): Promise
       admitted.needsApproval && (task.needsApproval || task.access === 'read') ? true : undefined;
     const spec = {
       ...admitted,
+      ...(branchOf(task) && { target: task.target }),
       id: task.id,
       after,
       group,

@@ -9,8 +9,7 @@ import { LIMITS } from '../core/limits.ts';
 import { type Board, openParts, openTask, openTasks } from '../core/model/board.ts';
 import { holderOf } from '../core/model/isolation.ts';
 import { traitsOf } from '../core/model/kinds.ts';
-import type { TaskSpec } from '../core/model/spec.ts';
-import { NO_GATES } from '../core/model/spec.ts';
+import { NO_GATES, type TaskSpec } from '../core/model/spec.ts';
 import { isOpen, runsOf, statusOf, type Task } from '../core/model/task.ts';
 import { quote, Refusal } from '../core/refusal.ts';
 import { wantsUsersImages } from '../core/sight.ts';
@@ -21,11 +20,9 @@ import { requireRunnable } from './admission/models.ts';
 import { requireReachable } from './admission/reach.ts';
 import { countDispatch, requireRoom } from './admission/room.ts';
 import { requireText } from './admission/text.ts';
-import type { Bounds } from './admission/writers.ts';
-import { bindWriter } from './admission/writers.ts';
+import { type Bounds, bindWriter } from './admission/writers.ts';
 import type { Call, Origin } from './call.ts';
-import type { Placement } from './placement.ts';
-import { placementOf } from './placement.ts';
+import { type Placement, placementOf } from './placement.ts';
 import { needsApproval, roleSpecOf, rolesIn } from './project.ts';
 
 export function askHelp(draft: Draft, id: TaskId, intent: Intent, content: string): Help {
@@ -83,7 +80,7 @@ function openRequest(draft: Draft, id: string): { asker: Task; help: Help } {
   return { asker, help };
 }
 
-export interface Forwarding {
+interface Forwarding {
   readonly from: string;
   /** A role starts a helper; an id names a task that exists. */
   readonly target: { readonly name: string; readonly access: Access } | string;

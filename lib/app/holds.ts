@@ -1,29 +1,26 @@
-/** Lets held work go on: by itself once its cause is gone, or where the user is on their word. */
+/** Lifts holds: when their cause is gone, or when the user asks to land on the branch that they are on. */
 
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { say } from '../contract/messages.ts';
+import { type Coded, coded, say } from '../contract/messages.ts';
 import type { Hold } from '../contract/records.ts';
 import type { TaskId } from '../contract/vocabulary.ts';
 import { named } from '../core/commands/groups.ts';
 import { replaceHold } from '../core/commands/holds.ts';
 import type { Draft } from '../core/draft.ts';
-import type { Board } from '../core/model/board.ts';
-import { dependantsOf, openParts } from '../core/model/board.ts';
-import type { HeldTask } from '../core/model/holds.ts';
-import { heldTasks } from '../core/model/holds.ts';
-import type { Task } from '../core/model/task.ts';
-import { stageOf } from '../core/model/task.ts';
+import { type Board, dependantsOf, openParts } from '../core/model/board.ts';
+import { type HeldTask, heldTasks } from '../core/model/holds.ts';
+import { branchOf } from '../core/model/spec.ts';
+import { stageOf, type Task } from '../core/model/task.ts';
 import { quote, Refusal } from '../core/refusal.ts';
-import { lines } from '../core/text/excerpt.ts';
 import { holdLines } from '../core/text/holds.ts';
 import type { Services } from '../engine/job.ts';
-import { holdAt } from '../jobs/holds.ts';
-import { headOf, operationWithin, targetAt } from '../workspace/head.ts';
-import { freeBytes } from '../workspace/room.ts';
-import { requireRepository } from './diff.ts';
+import { headOf, operationWithin, targetAt } from '../git/head.ts';
+import { holdAt } from '../landing/target.ts';
+import { freeBytes } from '../system/disk-space.ts';
 import { tell, userReturned } from './user.ts';
+import { requireRepository } from './workspace.ts';
 
 async function holdsNow(
   { repositories, checkouts }: Services,
@@ -31,7 +28,7 @@ async function holdsNow(
   held: readonly HeldTask[],
 ): Promise<(Hold | undefined)[]> {
   const repository = existsSync(workspace) ? await repositories.open(workspace) : undefined;
-  // The task's own job says what has become of the workspace.
+  // With no repository every hold is lifted, so that each task's job fails with the real cause.
   if (!repository) return held.map(() => undefined);
   const head = await headOf(repository.shadow);
   const holds: (Hold | undefined)[] = [];
@@ -62,12 +59,13 @@ async function reviewBoard(services: Services, seen: Board): Promise<void> {
       if (isAsSeen && !isDeepStrictEqual(hold, holds[index])) replaceHold(draft, id, holds[index]);
     }
   });
-  const account = (): string => {
+  const account = (): Coded => {
     const board = boards.held(parentId);
-    return lines(...holdLines(board ? heldTasks(board) : []));
+    return holdLines(board ? heldTasks(board) : []);
   };
-  const text = account();
-  if (text) warnings.raise(`holds ${parentId}`, text, () => account() === text);
+  const said = account();
+  if (said.length > 0)
+    warnings.raise(`holds ${parentId}`, said, () => isDeepStrictEqual(account(), said));
 }
 
 export async function reviewHolds(services: Services): Promise<void> {
@@ -85,22 +83,24 @@ function withFollowers(draft: Draft, task: Task): Task[] {
 }
 
 /** The change still passes its gates, on the files that are there now. */
-export async function landHere(app: Services, board: Board, id: string): Promise<string> {
+export async function landHere(app: Services, board: Board, id: string): Promise<Coded> {
   const { shadow } = await requireRepository(app, board.head.workspace);
   const here = await targetAt(shadow);
   const target = { ...here, landsAmid: true };
   return app.boards.execute(board.parentId, (draft) => {
     const task = named(draft, id);
-    const isHeld = ({ hold }: Task): boolean => hold !== undefined && hold.kind !== 'room';
+    const isHeld = ({ hold }: Task): boolean => hold?.kind === 'branch' || hold?.kind === 'git';
+    if (task.hold?.kind === 'checked_out')
+      throw new Refusal('wrong_state', say('no.checkedOut', { branch: quote(task.hold.branch) }));
     if (task.outcome || ![task, ...openParts(draft.board, task)].some(isHeld))
       throw new Refusal('wrong_state', say('no.notHeld', { id: quote(task.id) }));
-    for (const each of withFollowers(draft, task).filter(({ isolated }) => isolated)) {
+    for (const each of withFollowers(draft, task).filter((one) => one.isolated && !branchOf(one))) {
       draft.emit({ type: 'target_set', id: each.id, target });
       if (isHeld(each)) replaceHold(draft, each.id);
     }
     userReturned(draft);
     tell(draft, `The user lets ${task.id} land where they are now, once it passes there.`);
-    return lines(
+    return coded(
       say('did.land', { id: task.id }),
       here.operation && say('did.landAmid', { operation: here.operation }),
     );

@@ -21,7 +21,7 @@ function deleteNotesOf({ ledger, boards }: App, workspace: string, { text }: Sto
   }
 }
 
-/** The lesson goes last. If another host holds one of its notes, it stays listed, to be deleted there. */
+/** Deletes the lesson after its notes, so it stays listed if another host holds a session with one of them. */
 export async function forgetLesson(app: App, parentId: string, id: number): Promise<string> {
   const workspace = await workspaceOf(app, parentId);
   const lesson = listLessons(app.ledger.db, workspace).find((each) => each.id === id);

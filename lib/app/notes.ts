@@ -1,6 +1,5 @@
 import type { Note } from '../contract/records.ts';
-import type { TaskId } from '../contract/vocabulary.ts';
-import { keyOf } from '../contract/vocabulary.ts';
+import { keyOf, type TaskId } from '../contract/vocabulary.ts';
 import { named } from '../core/commands/groups.ts';
 import type { Draft } from '../core/draft.ts';
 import { post, topics, withdraw } from '../core/inbox.ts';

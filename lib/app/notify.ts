@@ -1,22 +1,22 @@
 /** Runs the user's `notify` command: once when a person is needed, and once when a plan ends. */
 
-import { exec } from 'node:child_process';
+import { type ExecException, exec } from 'node:child_process';
 import { promisify } from 'node:util';
+import { coded, say } from '../contract/messages.ts';
 import type { Plan } from '../contract/records.ts';
 import type { ParentId } from '../contract/vocabulary.ts';
 import type { Change, Draft } from '../core/draft.ts';
 import { isParentDue } from '../core/inbox.ts';
 import { SHOWN } from '../core/limits.ts';
-import type { Need } from '../core/needs.ts';
-import { needsOf } from '../core/needs.ts';
+import { type Need, needsOf } from '../core/needs.ts';
 import { head, lines, listed } from '../core/text/excerpt.ts';
 import type { Engine } from '../engine/engine.ts';
 import type { Services } from '../engine/job.ts';
 import type { Attention } from '../engine/ports.ts';
-import { inheritedEnvironment } from '../workspace/programs.ts';
+import { inheritedEnvironment } from '../system/programs.ts';
 
 const COMMAND_SECONDS = 30;
-const FAILED = 'The notify command failed';
+const FAILED = 'notify';
 
 interface Notification {
   readonly event: 'needs_you' | 'plan_ended';
@@ -40,7 +40,8 @@ function announce(draft: Draft, { isWorking, need }: Attention): Need[] {
   const { board, rules, now } = draft;
   const { announced = [], muted } = board.head;
   const needs = [...needsOf(board, rules, now), ...(need ? [need] : [])];
-  // The orchestrator may yet deal with it, and a user who has stopped the orchestrator is there.
+  // Not while the orchestrator may still resolve the need, nor after the user has stopped it, since
+  // they are present then.
   const mayTell = !isWorking && !muted && (need !== undefined || !isParentDue(board, rules, now));
   const fresh = needs.filter(({ key }) => mayTell && !announced.includes(key));
   const kept = announced.filter((key) => needs.some((each) => each.key === key));
@@ -55,9 +56,10 @@ export class Notifier {
   readonly #toLookAt = new Set<ParentId>();
   readonly #underWay = new Set<Promise<unknown>>();
 
-  constructor(services: Services, engine: Engine) {
+  constructor(services: Services, engine: Engine, isQuiet = false) {
     this.#services = services;
     this.#engine = engine;
+    if (isQuiet) return;
     services.boards.onCommit((parentId, change) => {
       if (change) this.#tellOfEnds(change);
       this.look(parentId);
@@ -88,40 +90,38 @@ export class Notifier {
 
   #tellOfNeeds(parentId: ParentId): void {
     const { boards } = this.#services;
-    const parent = this.#engine.live(parentId);
+    const { parent } = this.#engine.live(parentId) ?? {};
     if (!parent || !boards.held(parentId)) return;
     const fresh = boards.execute(parentId, (draft) => announce(draft, parent.attention()));
     const summary = head(lines(...fresh.map((need) => need.summary)), SHOWN.resultToParent);
     if (summary) this.#run({ event: 'needs_you', parentId, summary });
   }
 
-  /** Not in the workspace, where a task may have left a program of the same name. */
+  /** Runs in the data folder, since a task may have left a program of the same name in the workspace. */
   #run(notification: Notification): void {
     const { settings, warnings, dataDirectory: cwd } = this.#services;
     const { notify } = settings.config;
     if (!notify) return;
-    const done = warnings
-      .unlessDone(FAILED, async () => {
-        const options = {
-          cwd,
-          env: inheritedEnvironment(),
-          timeout: COMMAND_SECONDS * 1000,
-          killSignal: 'SIGKILL',
-          windowsHide: true,
-        } as const;
-        const running = promisify(exec)(notify, options);
-        // A command need not read its input.
-        running.child.stdin?.on('error', () => {}).end(`${JSON.stringify(notification)}\n`);
-        await running.catch(
-          ({ killed, code, stderr }: { killed: boolean; code: unknown; stderr: string }) => {
-            const ending = killed ? `it took over ${COMMAND_SECONDS} s` : `it ended with ${code}`;
-            throw new Error(
-              lines(
-                `${ending}. Correct it in the Sisyphus settings.`,
-                head(stderr.trim(), SHOWN.preview),
-              ),
-            );
-          },
+    const options = {
+      cwd,
+      env: inheritedEnvironment(),
+      timeout: COMMAND_SECONDS * 1000,
+      killSignal: 'SIGKILL',
+      windowsHide: true,
+    } as const;
+    const run = async (): Promise<void> => {
+      const running = promisify(exec)(notify, options);
+      // A command need not read its input.
+      running.child.stdin?.on('error', () => {}).end(`${JSON.stringify(notification)}\n`);
+      await running;
+      warnings.clear(FAILED);
+    };
+    const done = run()
+      .catch(({ killed, code, stderr = '' }: ExecException) => {
+        const problem = killed ? `it took over ${COMMAND_SECONDS} s` : `it ended with ${code}`;
+        warnings.raise(
+          FAILED,
+          coded(say('warn.notify', { problem }), head(stderr.trim(), SHOWN.preview)),
         );
       })
       .finally(() => this.#underWay.delete(done));

@@ -1,11 +1,9 @@
 import { awaitPlan } from '../core/commands/plans.ts';
 import { countDispatch } from './admission/room.ts';
-import type { TermsRequest } from './admission/terms.ts';
-import { admitTerms } from './admission/terms.ts';
+import { admitTerms, type TermsRequest } from './admission/terms.ts';
 import type { Call } from './call.ts';
 import type { Continued } from './continue.ts';
-import type { Placement } from './placement.ts';
-import { placementOf } from './placement.ts';
+import { type Placement, placementOf } from './placement.ts';
 import { needsApproval } from './project.ts';
 import { continueTaskOrGroup } from './retry-group.ts';
 

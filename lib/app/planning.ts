@@ -15,7 +15,10 @@ export function setPlanning(draft: Draft, isPlanning: boolean): void {
 
 const openWriters = (board: Board) => openTasks(board).filter(({ access }) => access === 'write');
 
-/** Judges each command by its effect, so that no tool can open a writer by a way of its own. */
+/**
+ * Refuses any command that opens a writer in plan mode. It compares the board before and after, so
+ * it covers every tool.
+ */
 export const mindingPlanMode = (call: Call): Call => ({
   ...call,
   execute: (command) =>
@@ -28,7 +31,7 @@ export const mindingPlanMode = (call: Call): Call => ({
       throw new Refusal(
         'wrong_state',
         `${quote(opened.agent)} writes, and no writer starts in plan mode. ` +
-          'Use read-only roles, or present your plan with exit_plan_mode first.',
+          'Use read-only roles, or present your plan first.',
       );
     }),
 });

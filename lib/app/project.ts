@@ -1,12 +1,11 @@
 /** What a session's project adds to the user's settings and roles. */
 
 import { projectFolderOf, readProject } from '../config/project.ts';
-import type { RoleSet } from '../config/project-roles.ts';
-import { rolesFor } from '../config/project-roles.ts';
+import { type RoleSet, rolesFor } from '../config/project-roles.ts';
 import type { Role } from '../config/role-file.ts';
 import type { TaskSpec } from '../core/model/spec.ts';
 import type { Services } from '../engine/job.ts';
-import { repositoryRoot } from '../workspace/shadow.ts';
+import { repositoryRoot } from '../git/snapshots/shadow.ts';
 
 export const projectFolderIn = (workspace: string): string | undefined =>
   projectFolderOf(workspace, repositoryRoot(workspace));

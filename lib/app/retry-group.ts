@@ -1,15 +1,14 @@
+import { say } from '../contract/messages.ts';
 import { named } from '../core/commands/groups.ts';
 import { replaceTerms } from '../core/commands/terms.ts';
 import type { Draft } from '../core/draft.ts';
 import type { Terms } from '../core/events.ts';
 import { openParts } from '../core/model/board.ts';
-import type { Task } from '../core/model/task.ts';
-import { hasRun, statusOf } from '../core/model/task.ts';
+import { hasRun, statusOf, type Task } from '../core/model/task.ts';
 import { quote, Refusal } from '../core/refusal.ts';
 import { inCommand, inPrompt } from '../core/text/item.ts';
 import { requireReachable } from './admission/reach.ts';
-import type { Continued } from './continue.ts';
-import { continueTask } from './continue.ts';
+import { type Continued, continueTask } from './continue.ts';
 
 /** `continue` for a group: it reaches the tasks that failed, and no others. */
 export function continueTaskOrGroup(
@@ -22,10 +21,9 @@ export function continueTaskOrGroup(
   requireReachable(group);
   const failed = group.tally?.failed ?? [];
   if (failed.length === 0)
-    throw new Refusal(
-      'wrong_state',
-      `No task of ${quote(group.id)} has failed. Continue one by its own id, or post a note for all.`,
-    );
+    throw new Refusal('wrong_state', say('no.groupFailure', { id: quote(group.id) }), {
+      forModel: `No task of ${quote(group.id)} has failed. Continue one by its own id, or post a note for all.`,
+    });
   const { prompt, terms } = continuation;
   const termsFor = (item: string): Terms | undefined => {
     const check = terms?.gates?.check && inCommand(terms.gates.check, item, fanOut);

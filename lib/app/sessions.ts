@@ -1,20 +1,21 @@
 /** Reads and changes any session's board for the user, whether or not the session is open. */
 
+import type { Words } from '../contract/messages.ts';
 import type { HistoryPage, HistoryQuery, TaskDetail } from '../contract/views.ts';
-import type { ParentId } from '../contract/vocabulary.ts';
-import { asParentId } from '../contract/vocabulary.ts';
+import { asParentId, type ParentId } from '../contract/vocabulary.ts';
 import { named } from '../core/commands/groups.ts';
 import type { Command } from '../core/draft.ts';
 import type { Board } from '../core/model/board.ts';
 import { holdOnGroup } from '../core/needs.ts';
 import { quote, Refusal } from '../core/refusal.ts';
-import { queue } from '../core/schedule.ts';
+import { isBusy, queue } from '../core/schedule.ts';
 import { detailOf } from '../core/views.ts';
+import type { Services } from '../engine/job.ts';
 import { restore } from '../store/archive.ts';
 import type { App } from './app.ts';
 import { placementOf } from './placement.ts';
 
-/** Looking at a session counts as using it, so its archive comes back. */
+/** Restores the session from its archive, if it has one. */
 export async function reopen({ ledger }: App, id: string): Promise<ParentId> {
   await restore(ledger.db, asParentId(id));
   return asParentId(id);
@@ -45,11 +46,17 @@ export async function historyOf(
   return app.ledger.history(await reopen(app, parentId), query);
 }
 
-export async function actOn(app: App, parentId: string, command: Command<string>): Promise<string> {
+export async function actOn(app: App, parentId: string, command: Command<Words>): Promise<Words> {
   return app.boards.execute((await boardOf(app, parentId)).parentId, command);
 }
 
 export async function workspaceOf(app: App, id: string): Promise<string> {
   const parentId = await reopen(app, id);
-  return app.engine.live(parentId)?.workspace ?? app.boards.peek(parentId)?.head.workspace ?? '';
+  return (
+    app.engine.live(parentId)?.parent.workspace ?? app.boards.peek(parentId)?.head.workspace ?? ''
+  );
 }
+
+/** Nothing on the board will move without a decision by the orchestrator or the user. */
+export const isIdle = ({ settings, clock }: Services, board: Board): boolean =>
+  !isBusy(board, settings.config, clock.now());

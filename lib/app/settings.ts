@@ -1,10 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
 import { entryOf } from '../config/layers.ts';
+import { listPrice } from '../config/prices.ts';
 import { Invalid, validate } from '../config/validation.ts';
-import { coded } from '../contract/messages.ts';
-import type { SettingsView } from '../contract/rpc.ts';
-import type { Binding, RoleBinding } from '../contract/settings.ts';
-import { layerSchema } from '../contract/settings.ts';
+import { coded, inEnglish } from '../contract/messages.ts';
+import type { Api, SettingsView } from '../contract/rpc.ts';
+import { type Binding, HOST_RUNNER, layerSchema, type RoleBinding } from '../contract/settings.ts';
 import { unknownProviders } from './admission/models.ts';
 import type { App } from './app.ts';
 
@@ -25,12 +25,19 @@ export function loadSettings({ settings, roles }: App): SettingsView {
     })),
     rolesDirectory: roles.directory,
     sound: !settings.problem,
-    problems,
-    codedProblems: problems.map(coded),
+    problems: problems.map(inEnglish),
+    codedProblems: problems.map((each) => coded(each)),
   };
 }
 
-async function requireUsable({ models }: App, where: string, binding: Binding): Promise<void> {
+async function requireUsable(
+  { models, runners }: App,
+  where: string,
+  binding: Binding,
+): Promise<void> {
+  const outside = binding.runner?.filter((name) => name !== HOST_RUNNER) ?? [];
+  for (const name of outside) await runners.require(name);
+  if (outside.length > 0) return;
   // A binding without a model runs on its parent's, and a save has no parent. So any listed model
   // that has the binding's effort stands in.
   const { models: all } = await models.catalogue.list();
@@ -54,7 +61,11 @@ export async function saveSettings(app: App, input: unknown): Promise<SettingsVi
       if (isDeepStrictEqual(binding, entryOf(settings.user[key] ?? {}, name))) continue;
       if (key === 'roles') roles.get(name);
       await requireUsable(app, `${key}.${name}`, binding);
-      if (binding.escalate) await requireUsable(app, `${key}.${name}.escalate`, binding.escalate);
+      if (binding.escalate)
+        await requireUsable(app, `${key}.${name}.escalate`, {
+          ...binding.escalate,
+          runner: binding.runner,
+        });
     }
   }
   const added = Object.keys(layer.providerSlots ?? {}).filter(
@@ -71,4 +82,15 @@ export async function switchLessons({ settings }: App, enabled: boolean): Promis
   const { lessons: _, ...rest } = settings.user;
   await settings.save(enabled === settings.base.lessons ? rest : { ...rest, lessons: enabled });
   return `Lessons are ${enabled ? 'on' : 'off'}.`;
+}
+
+export async function listModels({ models, clock }: App): Promise<Api['listModels'][1]> {
+  const { models: all, failures } = await models.catalogue.list();
+  return {
+    failures,
+    models: all.map((entry) => ({
+      ...entry,
+      price: listPrice(entry.provider, entry.model, clock.now()),
+    })),
+  };
 }

@@ -1,34 +1,36 @@
 /** Takes one task's change out of the user's tree, and keeps everything else. */
 
-import { say } from '../contract/messages.ts';
-import type { Actor } from '../contract/vocabulary.ts';
-import { keyOf } from '../contract/vocabulary.ts';
+import { updateCommand } from '../checkout/packages/index.ts';
+import { type Coded, coded, say, type Words } from '../contract/messages.ts';
+import type { TaskId } from '../contract/vocabulary.ts';
+import { type Actor, keyOf } from '../contract/vocabulary.ts';
+import { recheckTree } from '../core/commands/final-check.ts';
 import { membersOf, named } from '../core/commands/groups.ts';
 import { markUndone } from '../core/commands/outcome.ts';
 import type { Draft } from '../core/draft.ts';
-import type { Board } from '../core/model/board.ts';
-import { dependantsOf, openTask } from '../core/model/board.ts';
-import { writesInPlace } from '../core/model/isolation.ts';
-import type { Span } from '../core/model/result.ts';
-import { spansInTree } from '../core/model/result.ts';
-import type { Task } from '../core/model/task.ts';
-import { hasRun, isOpen } from '../core/model/task.ts';
+import { type Board, dependantsOf, openTask } from '../core/model/board.ts';
+import { writesInPlace } from '../core/model/in-place.ts';
+import { watchesOtherThan } from '../core/model/labels.ts';
+import { type Span, spansInOrder, spansInTree } from '../core/model/result.ts';
+import { branchOf } from '../core/model/spec.ts';
+import { attemptOf, hasRun, isOpen, statusOf, type Task } from '../core/model/task.ts';
 import { messageOf, quote, Refusal } from '../core/refusal.ts';
-import { lines, listed } from '../core/text/excerpt.ts';
+import { listed } from '../core/text/excerpt.ts';
+import { asDoneByUser } from '../core/text/to-parent.ts';
 import type { Services } from '../engine/job.ts';
-import { writerInPlace } from '../engine/tree-users.ts';
-import { fromWorkspace, toWorkspace, withoutSpan } from '../workspace/changes.ts';
-import { toRaw } from '../workspace/entries.ts';
-import { watchIgnored } from '../workspace/exposed.ts';
-import type { Head } from '../workspace/head.ts';
-import { hasStashedSince, isOnTarget } from '../workspace/head.ts';
-import { InTheWay } from '../workspace/landing-steps.ts';
-import { withNamed } from '../workspace/named.ts';
-import { updateCommand } from '../workspace/packages/index.ts';
-import type { Repository } from '../workspace/repository.ts';
+import { fromWorkspace, toWorkspace, withoutSpan } from '../git/changes.ts';
+import { type Head, hasStashedSince, isOnTarget } from '../git/head.ts';
+import { treeOf } from '../git/marks.ts';
+import { withNamed } from '../git/named.ts';
+import type { Repository } from '../git/repository.ts';
+import { watchIgnored } from '../landing/exposed.ts';
+import { InTheWay } from '../landing/journal/steps.ts';
+import { toRaw } from '../system/entries.ts';
 import { cancel } from './cancel.ts';
-import { requireRepository } from './diff.ts';
+import { landedTasks } from './labels.ts';
+import { undoCommits } from './undo-commit.ts';
 import { tell, userCancels } from './user.ts';
+import { requireRepository } from './workspace.ts';
 
 const TRIES = 3;
 
@@ -44,15 +46,13 @@ const changersOf = (draft: Draft, task: Task): Task[] =>
       )
     : [task];
 
-const spansOf = (tasks: readonly Task[]): Span[] =>
-  tasks.flatMap(spansInTree).sort((a, b) => a.at - b.at);
-
 function requireUndoable(task: Task, spans: readonly Span[]): void {
   if (task.fanOut && isOpen(task) && task.tally?.hasStarted)
     refuse(task, 'is still running. Cancel it first, then undo it.');
-  if (task.outcome?.undone) refuse(task, 'has been undone already.');
+  if (task.outcome?.undone)
+    throw new Refusal('wrong_state', say('no.undoAgain', { id: quote(task.id) }));
   if (isOpen(task) && writesInPlace(task) && hasRun(task))
-    refuse(task, "is still at work in the user's tree. Cancel it first, then undo it.");
+    refuse(task, 'is still at work in the workspace. Cancel it first, then undo it.');
   if (writesInPlace(task) && task.attempts.some(({ change }) => change.unlistedSince)) {
     refuse(
       task,
@@ -60,7 +60,7 @@ function requireUndoable(task: Task, spans: readonly Span[]): void {
     );
   }
   if (isOpen(task) || spans.length > 0) return;
-  refuse(task, 'has no recorded change in the workspace, so there is nothing to undo.');
+  throw new Refusal('wrong_state', say('no.undoNothing', { id: quote(task.id) }));
 }
 
 /** The tree `now` without the task's changes. */
@@ -75,9 +75,9 @@ async function without(
     const merged = await withoutSpan(repository, workspace, span, tree);
     const conflicts = toWorkspace(repository, workspace, merged.conflicts);
     if (conflicts.length > 0) {
-      refuse(
-        task,
-        `cannot be undone: later changes conflict with it in ${listed(conflicts.map(quote))}. Nothing was changed. Undo the later task first, or edit by hand.`,
+      throw new Refusal(
+        'wrong_state',
+        say('no.undoConflict', { id: quote(task.id), files: listed(conflicts.map(quote)) }),
       );
     }
     tree = merged.tree;
@@ -104,35 +104,72 @@ async function requireUndoableAt(
     throw new Refusal('wrong_state', say('no.undoStashed', { id: quote(id) }));
 }
 
+/** The done tasks that waited for the change, or have changed its files since. */
+function buildersOn(
+  landed: readonly Task[],
+  task: Task,
+  undone: readonly TaskId[],
+  files: ReadonlySet<string>,
+): TaskId[] {
+  const since = spansInTree(task)[0]?.at ?? task.createdAt;
+  return landed
+    .filter((other) => {
+      const sharesFile = spansInTree(other).some(
+        (span) => span.at >= since && span.files.some((file) => files.has(file)),
+      );
+      const stands = statusOf(other) === 'done' && !other.isDiscarded && !undone.includes(other.id);
+      return stands && (sharesFile || other.after.some((each) => undone.includes(each)));
+    })
+    .map(({ id }) => id);
+}
+
 /** Tasks that were to build on the change, and have not begun, go with it. */
 function recordUndo(
   draft: Draft,
   task: Task,
-  spans: readonly Span[],
+  { spans, landed }: { spans: readonly Span[]; landed: readonly Task[] },
   receipt: string,
   by: Actor,
-): string {
+  onBranch?: Coded,
+): Coded {
   requireUndoable(draft.task(task.id), spans);
   const changers = changersOf(draft, draft.task(task.id));
-  if (draft.task(task.id).receipt !== task.receipt || spansOf(changers).length !== spans.length)
+  if (
+    draft.task(task.id).receipt !== task.receipt ||
+    spansInOrder(changers).length !== spans.length
+  )
     refuse(task, 'has just landed another change. Try again.');
   if (isOpen(draft.task(task.id))) cancel(draft, task.id, by);
   const undone = [...new Set([...changers.map((each) => each.id), task.id])];
   for (const id of undone)
-    markUndone(draft, id, receipt, `Undone by ${by === 'user' ? 'the user' : 'Sisyphus'}.`);
+    markUndone(draft, id, receipt, say(by === 'user' ? 'why.undoneByUser' : 'why.undoneByParent'));
   const dropped = undone
     .flatMap((id) => dependantsOf(draft.board, id))
     .map(({ id }) => openTask(draft.board, id) && cancel(draft, id, by));
-  const count = new Set(spans.flatMap(({ files }) => files)).size;
-  const account = lines(
-    `${by === 'user' ? 'The user undid' : 'Undid'} ${task.id}: its change to ${count} file(s) is taken back.`,
+  const files = new Set(spans.flatMap((span) => span.files));
+  const unnamed = (attemptOf(task).change.unnamed ?? []).filter((file) => files.has(file));
+  const builders = buildersOn(landed, task, undone, files);
+  const account = coded(
+    onBranch ?? say('did.undo', { id: task.id, count: files.size }),
+    unnamed.length > 0 && say('did.undoUnnamed', { id: task.id, files: listed(unnamed) }),
+    builders.length > 0 && say('did.undoBuiltOn', { ids: listed(builders) }),
     ...dropped,
   );
-  return by === 'user' ? tell(draft, account) : account;
+  // A plan that is still open has its final check to come.
+  const { head, plans } = draft.board;
+  const isCovered = plans.has(task.plan) && !plans.get(task.plan)?.outcome;
+  if (!isCovered && watchesOtherThan(head))
+    recheckTree(draft, by, {
+      rechecks: 'undo',
+      lastWriter: task.id,
+      base: spans[0] && treeOf(spans[0].from),
+    });
+  if (by === 'user') tell(draft, asDoneByUser(account));
+  return account;
 }
 
 /** Returns the account of it. A task that has changed nothing yet is only cancelled. */
-export async function undo(app: Services, board: Board, id: string, by: Actor): Promise<string> {
+export async function undo(app: Services, board: Board, id: string, by: Actor): Promise<Words> {
   const { boards } = app;
   const {
     parentId,
@@ -141,7 +178,7 @@ export async function undo(app: Services, board: Board, id: string, by: Actor): 
   if (keyOf(id) === 'all')
     throw new Refusal('bad_argument', 'undo takes one task at a time. Name it.');
   const task = boards.execute(parentId, (draft) => named(draft, id));
-  const spans = boards.execute(parentId, (draft) => spansOf(changersOf(draft, task)));
+  const spans = boards.execute(parentId, (draft) => spansInOrder(changersOf(draft, task)));
   requireUndoable(task, spans);
   if (spans.length === 0)
     return boards.execute(
@@ -149,21 +186,34 @@ export async function undo(app: Services, board: Board, id: string, by: Actor): 
       (draft) => (by === 'user' ? userCancels(draft, id) : cancel(draft, id, by)) ?? '',
     );
   const repository = await requireRepository(app, workspace);
+  const landed = await landedTasks(app, board);
   const problem = await repository.whyNoMerging();
   if (problem) refuse(task, `cannot be undone: ${problem}. Update git.`);
-  return repository.exclusively(async ({ look, land }) => {
-    const writer = writerInPlace(app, repository.root);
+  if (branchOf(task)) {
+    const tasks = boards.execute(parentId, (draft) => changersOf(draft, task));
+    const others = (board.head.watched ?? []).flatMap(
+      (each) => app.ledger.recall(parentId, keyOf(each)) ?? [],
+    );
+    const around = { spans, landed: others.filter((other) => branchOf(other) === branchOf(task)) };
+    return undoCommits(repository, workspace, { id: task.id, tasks }, (account) =>
+      boards.execute(parentId, (draft) =>
+        recordUndo(draft, task, around, crypto.randomUUID(), by, account),
+      ),
+    );
+  }
+  return repository.exclusively(async (look) => {
+    const writer = app.writersInPlace.firstIn(repository.root);
     if (writer)
-      refuse(
-        task,
-        `cannot be undone while ${writer.id} works in the tree. Wait for it, or cancel it.`,
+      throw new Refusal(
+        'wrong_state',
+        say('no.undoBusy', { id: quote(task.id), other: writer.id }),
       );
     const files = fromWorkspace(
       repository,
       workspace,
       spans.flatMap((span) => span.files),
     );
-    let account = '';
+    let account: Coded | undefined;
     for (let tries = 1; !account; tries += 1) {
       try {
         repository.refresh(files.map(toRaw));
@@ -175,13 +225,19 @@ export async function undo(app: Services, board: Board, id: string, by: Actor): 
         const command = await updateCommand(repository, workspace, trees);
         const record = async (receipt: string): Promise<void> => {
           const exposed = toWorkspace(repository, workspace, await listExposed());
-          account = lines(
-            boards.execute(parentId, (draft) => recordUndo(draft, task, spans, receipt, by)),
+          account = coded(
+            boards.execute(parentId, (draft) =>
+              recordUndo(draft, task, { spans, landed }, receipt, by),
+            ),
             command && say('did.outdatePackages', { command }),
             exposed.length > 0 && say('did.expose', { files: listed(exposed.map(quote)) }),
           );
         };
-        await land({ trees, record, holder: { parentId, taskId: task.id } });
+        await app.treeLocks.land(repository, {
+          trees,
+          record,
+          holder: { parentId, taskId: task.id },
+        });
       } catch (error) {
         if (account || error instanceof Refusal) throw error;
         if (error instanceof InTheWay && tries < TRIES) continue;

@@ -3,12 +3,14 @@ import { countsOf } from './board.ts';
 import { useHost } from './context.tsx';
 import { useFeed } from './feed.ts';
 import { showTab } from './host.ts';
+import { useOnScreen } from './on-screen.ts';
 import { CountList } from './parts/counts.tsx';
 import { Icon } from './parts/icon.tsx';
 
 /** In the session's header while it has open work, a failure, or a need of the user. */
 export function Badge({ sessionId }: { sessionId: string }): ReactNode {
   const { t } = useHost();
+  useOnScreen(sessionId);
   const { parents, error } = useFeed(sessionId);
   const view = parents?.[sessionId];
   const counts = view && countsOf(view);

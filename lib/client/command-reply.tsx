@@ -1,11 +1,12 @@
 /** The answer to `/sisyphus`: in full in the chat, or above the message box when no chat shows it. */
 
 import { type ReactNode, useEffect, useRef } from 'react';
-import { coded } from '../contract/messages.ts';
+import { coded, inEnglish } from '../contract/messages.ts';
 import { useHost } from './context.tsx';
 import { useFeed } from './feed.ts';
 import { moment, worded } from './format.ts';
 import type { CommandNode } from './host.ts';
+import { useOnScreen } from './on-screen.ts';
 import { Patch } from './panel/patch.tsx';
 import { Banner } from './parts/banner.tsx';
 import { Button } from './parts/controls.tsx';
@@ -14,13 +15,20 @@ import { SharedMap, useShared } from './shared-map.ts';
 
 const LOADED_AT = Date.now();
 
-/** By session: the time of the latest reply that the user has had before them. */
+/** By session: the time of the latest reply that the user has seen. */
 const seen = new SharedMap<number>();
 
-function Reply({ text, isError }: { text: string; isError: boolean }): ReactNode {
+interface ReplyProps {
+  readonly sessionId: string;
+  readonly text: string;
+  readonly isError: boolean;
+}
+
+function Reply({ sessionId, text, isError }: ReplyProps): ReactNode {
   const { t } = useHost();
+  const { codedReplies = [] } = useFeed(sessionId);
   if (text.startsWith('diff --git ')) return <Patch patch={text} />;
-  const message = worded(t, coded(text));
+  const message = worded(t, codedReplies.find((each) => inEnglish(each) === text) ?? coded(text));
   if (isError) return <Banner tone="failed">{message}</Banner>;
   return (
     <p className="sy-text" role="status">
@@ -58,7 +66,7 @@ export function CommandCard({
     <div ref={card} className="sy sy-reply sy-stack">
       <p className="sy-line sy-mono sy-dim">/sisyphus {args?.trim()}</p>
       {outcome ? (
-        <Reply text={outcome.text ?? ''} isError={outcome.kind === 'error'} />
+        <Reply sessionId={sessionId} text={outcome.text ?? ''} isError={outcome.kind === 'error'} />
       ) : (
         <p className="sy-dim">{t('status.running')}</p>
       )}
@@ -69,13 +77,15 @@ export function CommandCard({
 export function UnseenReply({ sessionId }: { sessionId: string }): ReactNode {
   const { t, language } = useHost();
   const { reply } = useFeed(sessionId);
+  // A blank session has no header, and so no badge to say this.
+  useOnScreen(sessionId);
   const seenAt = useShared(seen, sessionId) ?? LOADED_AT;
   if (!reply || reply.at <= seenAt) return null;
   return (
     <section className="sy sy-reply sy-docked" aria-label={t('reply.title')}>
       <div className="sy-stack">
         <p className="sy-mono sy-dim">/sisyphus · {moment(language, reply.at)}</p>
-        <Reply text={reply.text} isError={reply.isError} />
+        <Reply sessionId={sessionId} text={reply.text} isError={reply.isError} />
       </div>
       <Button
         variant="ghost"

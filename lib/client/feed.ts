@@ -13,9 +13,9 @@ import { hasOpenWork, tasksOf } from './board.ts';
 
 const HOLD_MS = 300;
 /** The pause between polls. */
-const POLL_MS = { working: 10, changing: 100, idle: 400, overview: 1_000, failing: 2_000 };
+const POLL_MS = { working: 10, changing: 30, idle: 400, overview: 1_000, failing: 2_000 };
 
-export interface FeedState extends Partial<Snapshot> {
+interface FeedState extends Partial<Snapshot> {
   /** Why the latest poll failed. The other fields then come from the last poll that succeeded. */
   readonly error?: unknown;
 }

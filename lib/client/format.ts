@@ -1,11 +1,12 @@
 /** Numbers, times and states in the user's language. */
 
 import { describeHold, isHold } from '../contract/holds.ts';
-import { type Coded, type CodedLine, coded } from '../contract/messages.ts';
+import { type Coded, type CodedLine, MESSAGES } from '../contract/messages.ts';
 import type { Usage } from '../contract/records.ts';
 import type { TaskPreview } from '../contract/views.ts';
 import type { Measure, Status } from '../contract/vocabulary.ts';
 import { messageOf } from '../core/refusal.ts';
+import { totalTokens } from '../core/usage.ts';
 import { Refused, Unreachable } from './api.ts';
 import { claimsOf } from './claims.ts';
 import type { Translate } from './context.tsx';
@@ -14,14 +15,20 @@ const compact = new Intl.NumberFormat('en', { notation: 'compact', maximumFracti
 
 export const tokens = (count: number): string => compact.format(count);
 
-/** Prices carry no currency. */
-export const cost = (amount: number): string =>
-  amount > 0 && amount < 0.1 ? String(Number(amount.toPrecision(2))) : amount.toFixed(2);
+const cost = (amount: number): string =>
+  `$${amount > 0 && amount < 0.1 ? Number(amount.toPrecision(2)) : amount.toFixed(2)}`;
 
-/** A part of the cost must not pass for all of it. */
+/** Says "at least" if some tokens had no price or were not counted. */
 export function costOf(t: Translate, usage: Usage): string {
-  if (!usage.unpriced) return cost(usage.cost);
-  return usage.cost > 0 ? t('usage.atLeast', { amount: cost(usage.cost) }) : '–';
+  if (!usage.unpriced && !usage.unmetered) return cost(usage.cost);
+  if (usage.cost > 0) return t('usage.atLeast', { amount: cost(usage.cost) });
+  return usage.unmetered ? t('usage.unknown') : '–';
+}
+
+/** `count` is a part of the usage's tokens. Some agents count none. */
+export function tokensOf(t: Translate, usage: Usage, count = totalTokens(usage)): string {
+  if (!usage.unmetered) return tokens(count);
+  return count > 0 ? t('usage.atLeast', { amount: tokens(count) }) : t('usage.unknown');
 }
 
 export function duration(t: Translate, totalSeconds: number): string {
@@ -40,16 +47,11 @@ export function moment(language: string, at: number): string {
   return new Date(at).toLocaleString(language, { ...day, hour: 'numeric', minute: '2-digit' });
 }
 
-/** The values that are messages themselves. Any other may be an agent's words, and stays as it is. */
-const NESTED = new Set(['reason', 'ending']);
-
-function wordedLine(t: Translate, { text, code, values = {} }: CodedLine): string {
-  if (!code) return text;
-  const own = Object.entries(values).map(([name, value]) => [
-    name,
-    NESTED.has(name) ? worded(t, coded(value)) : value,
-  ]);
-  return t(code, Object.fromEntries(own));
+/** A stored line may have a code from another version. */
+function wordedLine(t: Translate, { text, code, values, parts = {} }: CodedLine): string {
+  if (!code || !(code in MESSAGES)) return text;
+  const inner = Object.entries(parts).map(([name, part]) => [name, worded(t, part)]);
+  return t(code, { ...values, ...Object.fromEntries(inner) });
 }
 
 export const worded = (t: Translate, message: Coded): string =>
@@ -65,7 +67,7 @@ export function errorText(t: Translate, error: unknown): string {
 const IDS_SHOWN = 3;
 
 function waitText(t: Translate, wait: NonNullable<TaskPreview['wait']>): string {
-  if (isHold(wait)) return worded(t, coded(describeHold(wait)));
+  if (isHold(wait)) return worded(t, describeHold(wait));
   if (wait.kind !== 'after') return t(`wait.${wait.kind}`, { id: 'id' in wait ? wait.id : '' });
   const more = wait.ids.length - IDS_SHOWN;
   const ids = wait.ids.slice(0, IDS_SHOWN).join(', ');
@@ -85,6 +87,7 @@ export type Progress = Pick<
   | 'progress'
   | 'needsApproval'
   | 'dismissed'
+  | 'strays'
 >;
 
 /** The status, or a closer word where one status covers cases that differ to the user. */
@@ -122,7 +125,10 @@ export function remark(t: Translate, task: Progress): string | undefined {
   if (task.stage === 'prove' || task.stage === 'race') return t(`stage.${task.stage}`);
   if (task.undone) return undefined;
   if (task.cause)
-    return t(`cause.${task.cause}`) + (task.dismissed ? ` · ${t('status.dismissed')}` : '');
+    return (
+      t(task.strays ? 'cause.strayed' : `cause.${task.cause}`) +
+      (task.dismissed ? ` · ${t('status.dismissed')}` : '')
+    );
   if (task.verdict) return t(`verdict.${task.verdict}`);
   if (!task.gates) return undefined;
   return claimsOf(task.gates)

@@ -4,7 +4,7 @@ import type { Measure } from '../contract/vocabulary.ts';
 
 const DECIMALS: Readonly<Record<Measure, number>> = { tokens: 0, seconds: 1, cost: 2 };
 
-export interface Reading {
+interface Reading {
   readonly used: string;
   readonly limit: string;
   readonly percent: number;

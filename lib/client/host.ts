@@ -15,6 +15,8 @@ interface ChildAddress {
 
 export interface SessionEntry {
   readonly displayTitle?: string;
+  readonly cwd?: string;
+  readonly updatedAt?: number;
   readonly parentId?: string;
   /** A fork has a `parentId` too; only a child session has an `origin`. */
   readonly origin?: 'subagent';

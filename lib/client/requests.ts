@@ -55,7 +55,10 @@ export interface Operation {
   run(work: () => unknown): Promise<void>;
 }
 
-/** Returns the function that gives the keyboard a place again, if its control has gone meanwhile. */
+/**
+ * Returns the function that moves the focus to the pane or the page, if the focused control is gone
+ * or disabled by then.
+ */
 function holdPlace(): () => void {
   const from = document.activeElement;
   const places = [

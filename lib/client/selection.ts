@@ -5,8 +5,15 @@ import { SharedMap, useShared } from './shared-map.ts';
 
 const selected = new SharedMap<string>();
 
-export const select = (parentId: string, taskId: string | undefined): void =>
+const sought = new SharedMap<string>();
+
+/** `phrase` is what a search has found in it, where its pane then opens. */
+export function select(parentId: string, taskId: string | undefined, phrase?: string): void {
+  sought.set(parentId, phrase);
   selected.set(parentId, taskId);
+}
+
+export const useSought = (parentId: string): string | undefined => useShared(sought, parentId);
 
 export const useSelection = (parentId: string): string | undefined => useShared(selected, parentId);
 

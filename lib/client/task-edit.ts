@@ -2,7 +2,7 @@
 
 import type { TaskEdit } from '../contract/task-request.ts';
 import type { TaskDetail } from '../contract/views.ts';
-import { linesOf } from './settings/edits.ts';
+import { pathLines, pathsOf } from './settings/edits.ts';
 
 export const EDITABLE = ['agent', 'prompt', 'check', 'writes'] as const;
 export type Typed = Record<(typeof EDITABLE)[number], string>;
@@ -13,23 +13,26 @@ export const typedOf = ({ agent, prompt, check = '', writes = [] }: Terms): Type
   agent,
   prompt,
   check,
-  writes: writes.join('\n'),
+  writes: pathLines(writes),
 });
 
 /** Only what differs, since the orchestrator is told of each field. An empty value removes a setting. */
 export function editOf(task: Terms, typed: Partial<Typed>): TaskEdit {
   const before = typedOf(task);
   const { agent, prompt, check, writes } = { ...before, ...typed };
-  const paths = linesOf(writes) ?? [];
+  const paths = pathsOf(writes) ?? [];
   return {
     ...(agent.trim() !== before.agent && { agent: agent.trim() }),
     ...(prompt !== before.prompt && { prompt }),
     ...(check.trim() !== before.check.trim() && { check: check.trim() }),
-    ...(paths.join('\n') !== before.writes && { writes: paths }),
+    ...(pathLines(paths) !== before.writes && { writes: paths }),
   };
 }
 
-/** A group is `running` from the first, so only its need for approval shows that none of it has begun. */
+/**
+ * A group is `running` as soon as it is dispatched, so only `needsApproval` shows that none of its
+ * tasks has begun.
+ */
 export const isUnstarted = (task: TaskDetail): boolean =>
   task.progress
     ? task.needsApproval === true

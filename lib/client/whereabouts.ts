@@ -5,11 +5,20 @@ import { isOpen } from './board.ts';
 
 type Writer = Pick<
   TaskPreview,
-  'access' | 'status' | 'owner' | 'isolated' | 'landed' | 'undone' | 'progress'
+  | 'access'
+  | 'status'
+  | 'owner'
+  | 'isolated'
+  | 'landed'
+  | 'undone'
+  | 'discarded'
+  | 'commit'
+  | 'progress'
 >;
 
-export type Place = 'checkout' | 'inPlace';
-export type Fate = 'landed' | 'landedEarlier' | 'notLanded' | 'inTree' | 'undone';
+type Place = 'checkout' | 'inPlace';
+type Fate =
+  'landed' | 'landedEarlier' | 'notLanded' | 'inTree' | 'undone' | 'discarded' | 'committed';
 
 export function placeOf({ access, isolated }: Writer): Place | undefined {
   if (access === 'read') return undefined;
@@ -18,8 +27,10 @@ export function placeOf({ access, isolated }: Writer): Place | undefined {
 
 export function fateOf(task: Writer): Fate | undefined {
   if (task.undone) return 'undone';
+  if (task.commit && task.status === 'done') return 'committed';
+  if (task.discarded) return 'discarded';
   // Each task of a group has a fate of its own.
-  if (task.progress) return undefined;
+  if (task.progress || task.access === 'read') return undefined;
   if (!task.isolated) return task.landed ? 'inTree' : undefined;
   // A part's edits land with the change of the task that it serves.
   if (task.owner) return undefined;
@@ -37,11 +48,18 @@ export function tagOf(task: Writer): Place | Exclude<Fate, 'inTree' | 'undone'> 
 /** A group, or a writer that is still at work in the user's tree, must be cancelled first. */
 export function canUndo(task: Writer): boolean {
   const { progress, access, isolated, landed, undone } = task;
-  if (!progress) return landed === true && (isolated || !isOpen(task));
+  if (!progress)
+    return (landed === true || task.commit !== undefined) && (isolated || !isOpen(task));
   // A group's preview does not say whether its tasks changed anything. If none did, the server says so.
   return access === 'write' && !undone && !isOpen(task) && (progress.done > 0 || !isolated);
 }
 
 /** No change lands while a writer is at work in the user's tree, or in its gates. */
 export const writerInPlace = (active: readonly TaskPreview[]): TaskPreview | undefined =>
-  active.find((task) => !task.progress && placeOf(task) === 'inPlace' && task.status !== 'waiting');
+  active.find(
+    (task) =>
+      !task.progress &&
+      task.kind !== 'own_edit' &&
+      placeOf(task) === 'inPlace' &&
+      task.status !== 'waiting',
+  );

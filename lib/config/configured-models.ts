@@ -1,21 +1,28 @@
 import type { Binding, Config, RoleBinding } from '../contract/settings.ts';
+import { HOST_RUNNER } from '../contract/settings.ts';
 import type { Role } from './role-file.ts';
 
 export type ModelChoice = Pick<Binding, 'provider' | 'reasoningEffort'> & {
   readonly model: string;
+  readonly runner?: string;
 };
 
+/** A runner's own default model goes by the runner's name. */
 function choicesIn({
   provider,
   model,
   reasoningEffort,
   fallbacks = [],
   escalate,
+  runner = [],
 }: RoleBinding): ModelChoice[] {
+  const others = runner.filter((name) => name !== HOST_RUNNER);
+  const [own] = others;
   return [
-    ...(model ? [{ provider, model, reasoningEffort }] : []),
+    ...others.map((name) => ({ runner: name, model: name })),
+    ...(model ? [{ provider, model, reasoningEffort, ...(own && { runner: own }) }] : []),
     ...fallbacks,
-    ...(escalate ? choicesIn(escalate) : []),
+    ...(escalate ? choicesIn({ ...escalate, runner }) : []),
   ];
 }
 

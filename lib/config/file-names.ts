@@ -5,7 +5,10 @@ export const isHidden = (file: string): boolean => file.startsWith('.');
 
 export const isMarkdown = (file: string): boolean => /\.md$/i.test(file) && !isHidden(file);
 
-/** Notepad and TextEdit add `.txt`, which the file manager then hides. Gives the name without it. */
+/**
+ * The name without the `.txt` that Notepad and TextEdit add and the file manager hides. Undefined
+ * for any other name.
+ */
 export const meantName = (file: string): string | undefined =>
   isHidden(file) ? undefined : /^(.+\.(?:md|ya?ml|json))\.txt$/i.exec(file)?.[1];
 

@@ -1,5 +1,5 @@
-import type { Config, Layer } from '../contract/settings.ts';
-import { layerSchema } from '../contract/settings.ts';
+import { say } from '../contract/messages.ts';
+import { type Config, type Layer, layerSchema } from '../contract/settings.ts';
 import { messageOf, Refusal } from '../core/refusal.ts';
 import { USUAL_TESTS } from './usual-tests.ts';
 import { isRecord } from './validation.ts';
@@ -18,6 +18,8 @@ export const DEFAULTS: Config = {
   taskBudget: {},
   prices: {},
   roles: {},
+  runners: {},
+  sandbox: 'auto',
   deniedCommands: [
     'git push',
     'git reset --hard',
@@ -40,6 +42,7 @@ export const DEFAULTS: Config = {
     'gh release create',
     'gh pr merge',
   ],
+  reports: [],
   lessons: true,
   notify: '',
   forge: {},
@@ -48,8 +51,9 @@ export const DEFAULTS: Config = {
   isolation: 'auto',
   setup: '',
   approvePlans: false,
-  checks: [],
+  checks: undefined,
   parallelChecks: true,
+  trustedTools: [],
   tests: USUAL_TESTS,
   protected: [],
 };
@@ -58,7 +62,7 @@ export function layerIn(where: string, open: () => Yaml): Layer {
   try {
     return open().read(layerSchema);
   } catch (cause) {
-    const message = `Bad sisyphus settings in ${where}: ${messageOf(cause)}. Correct or remove that.`;
+    const message = say('warn.settings', { file: where, problem: messageOf(cause) });
     throw new Refusal('bad_config', message, { cause });
   }
 }

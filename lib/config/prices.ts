@@ -2,7 +2,8 @@
 
 import type { Price } from '../core/usage.ts';
 
-const PROVIDER = 'deepseek-official';
+/** With an API key, and signed in. */
+const PROVIDERS = ['deepseek-official', 'deepseek-account'];
 
 // From https://api-docs.deepseek.com/quick_start/pricing, as of December 2026. These are the peak prices.
 const FLASH: Required<Price> = { cachedInput: 0.006, input: 0.3, output: 1.2 };
@@ -25,7 +26,7 @@ function isPeak(at: number): boolean {
 
 /** Another provider may serve a model of the same name, at a price of its own. */
 export function listPrice(provider: string, model: string, at: number): Price | undefined {
-  const price = provider === PROVIDER ? AT_PEAK.get(model) : undefined;
+  const price = PROVIDERS.includes(provider) ? AT_PEAK.get(model) : undefined;
   if (!price || isPeak(at)) return price;
   return { cachedInput: price.cachedInput / 2, input: price.input / 2, output: price.output / 2 };
 }

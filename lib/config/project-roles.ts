@@ -6,8 +6,7 @@ import { keyOf } from '../contract/vocabulary.ts';
 import { messageOf, quote } from '../core/refusal.ts';
 import type { Warnings } from '../core/warnings.ts';
 import { isMarkdown, misnamedMarkdown } from './file-names.ts';
-import type { Role } from './role-file.ts';
-import { readProjectRole, roleName } from './role-file.ts';
+import { type Role, readProjectRole, roleName } from './role-file.ts';
 import type { Roles } from './roles.ts';
 
 const MOST_FILES = 100;

@@ -1,14 +1,13 @@
 /**
- * What a project sets for itself, in `.dsh/sisyphus/`. That comes with a clone, so it can name no
- * model, provider, budget, denied command or trusted folder.
+ * A project's own settings, in `.dsh/sisyphus/`. They may come from an untrusted clone, so they can
+ * name no model, provider, budget, denied command or trusted folder.
  */
 
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import type { ProjectSettings } from '../contract/settings.ts';
-import { projectSchema } from '../contract/settings.ts';
+import { type ProjectSettings, projectSchema } from '../contract/settings.ts';
 import { keyOf } from '../contract/vocabulary.ts';
-import { messageOf, quote, Refusal } from '../core/refusal.ts';
+import { messageOf, needsUser, quote, Refusal } from '../core/refusal.ts';
 import { misnamedSettings } from './file-names.ts';
 import { DEFAULTS } from './layers.ts';
 import { decodeText } from './text.ts';
@@ -60,7 +59,9 @@ export function readProject(workspace: string, root?: string): ProjectSettings {
   try {
     return settingsIn(path);
   } catch (cause) {
-    const message = `Bad project settings in ${path}: ${messageOf(cause)}. Tell the user.`;
-    throw new Refusal('bad_config', message, { cause });
+    throw needsUser(
+      'bad_config',
+      `Bad project settings in ${path}: ${messageOf(cause)}. Correct or remove that.`,
+    );
   }
 }

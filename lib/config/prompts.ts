@@ -11,23 +11,28 @@ import type { Settings } from './settings.ts';
 export class Prompts {
   readonly #roles: Roles;
   readonly #settings: Settings;
-  readonly #texts: Record<'sisyphus' | 'child' | 'reviewer', string>;
+  readonly #texts: Record<'sisyphus' | 'mcp' | 'child' | 'reviewer', string>;
 
   constructor(directory: string, roles: Roles, settings: Settings) {
     this.#settings = settings;
     const read = (name: string): string =>
       readFileSync(join(directory, `${name}.md`), 'utf8').trim();
-    this.#texts = { sisyphus: read('sisyphus'), child: read('child'), reviewer: read('reviewer') };
+    this.#texts = {
+      sisyphus: read('sisyphus'),
+      mcp: read('mcp'),
+      child: read('child'),
+      reviewer: read('reviewer'),
+    };
     this.#roles = roles;
   }
 
-  forParent(all: readonly Role[] = this.#roles.all): string {
+  forParent(all: readonly Role[] = this.#roles.all, text: 'sisyphus' | 'mcp' = 'sisyphus'): string {
     const models = new Set(configuredModels(this.#settings.config, all).map(({ model }) => model));
     const choice = models.size > 0 ? `\n\nModels besides yours: ${[...models].join(', ')}` : '';
     const roles = all.map(
       ({ name, access, description }) => `- ${name} (${access}): ${description}`,
     );
-    return `${this.#texts.sisyphus}\n\nRoles:\n${roles.join('\n')}${choice}`;
+    return `${this.#texts[text]}\n\n${this.#settings.config.slots} tasks run at once, and others queue. Roles:\n${roles.join('\n')}${choice}`;
   }
 
   forChild(task: Pick<Task, 'agent' | 'kind' | 'reviewer' | 'role'>): string {

@@ -3,15 +3,12 @@
 import { readFileSync, statSync } from 'node:fs';
 import { basename, extname } from 'node:path';
 import { z } from 'zod';
-import type { RoleBinding } from '../contract/settings.ts';
-import { roleBindingSchema } from '../contract/settings.ts';
-import type { Access } from '../contract/vocabulary.ts';
-import { ACCESSES, keyOf } from '../contract/vocabulary.ts';
+import { type RoleBinding, roleBindingSchema } from '../contract/settings.ts';
+import { ACCESSES, type Access, keyOf } from '../contract/vocabulary.ts';
 import { quote } from '../core/refusal.ts';
 import { head } from '../core/text/excerpt.ts';
-import type { Document } from './frontmatter.ts';
-import { readDocument } from './frontmatter.ts';
-import { hostTools } from './tool-names.ts';
+import { type Document, readDocument } from './frontmatter.ts';
+import { knownTools } from './tool-names.ts';
 import { Faults } from './yaml/faults.ts';
 
 export interface Role {
@@ -75,7 +72,7 @@ type Given = Pick<Role, 'name' | 'description' | 'access' | 'tools' | 'skills' |
 
 function roleOf(given: Given, prompt: string | undefined): Omit<Role, 'custom'> {
   if (!prompt) throw new Error('it has no prompt below the frontmatter');
-  const { tools, unknown = [] } = given.tools ? hostTools(given.tools) : {};
+  const { tools, unknown = [] } = given.tools ? knownTools(given.tools) : {};
   return {
     ...given,
     prompt,
@@ -112,7 +109,10 @@ export function readRole(path: string, custom: boolean, builtIn?: Role): Role {
   return { ...role, custom };
 }
 
-/** It comes with a clone, so it chooses no model. As in Claude Code, `name` counts and not the file's. */
+/**
+ * A project's role may come from an untrusted clone, so it cannot choose a model. As in Claude
+ * Code, its `name` field wins over the file's name.
+ */
 export function readProjectRole(path: string): Role {
   const { fields, body } = contentsOf(path, 'description');
   const {
@@ -125,7 +125,7 @@ export function readProjectRole(path: string): Role {
   } = fields.read(projectRoleSchema);
   const tools = listed?.join() === '*' ? undefined : listed;
   const writes =
-    !tools || hostTools(tools).tools.some((tool) => tool === 'write' || tool === 'edit');
+    !tools || tools.some((tool) => /^(write|(multi)?edit|apply_patch)$/.test(keyOf(tool)));
   const role = roleOf(
     {
       name: requireName(keyOf(name)),

@@ -1,10 +1,11 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import { inEnglish, say, type Words } from '../contract/messages.ts';
 import { keyOf } from '../contract/vocabulary.ts';
-import { messageOf, quote, Refusal } from '../core/refusal.ts';
+import { messageOf, needsUser, quote, Refusal } from '../core/refusal.ts';
 import { isMarkdown, misnamedMarkdown } from './file-names.ts';
-import type { Role } from './role-file.ts';
-import { readRole, roleName } from './role-file.ts';
+import { type Role, readRole, roleName } from './role-file.ts';
 
 /** Stands for a role's name where the folder itself cannot be read. */
 const EVERY_ROLE = '';
@@ -16,7 +17,7 @@ export class Roles {
   readonly #warn: (message: string) => void;
   #roles: ReadonlyMap<string, Role>;
   /** Each file that could not be read, by name. */
-  #problems: ReadonlyMap<string, string> = new Map();
+  #problems: ReadonlyMap<string, Words> = new Map();
 
   constructor(builtInDirectory: string, directory: string, warn: (message: string) => void) {
     const roles = readdirSync(builtInDirectory)
@@ -36,18 +37,19 @@ export class Roles {
     return [...this.#roles.values()];
   }
 
-  get problems(): string[] {
+  get problems(): Words[] {
     return [...this.#problems.values()];
   }
 
   reload(): void {
     const roles = new Map(this.#builtIn);
-    const problems = new Map<string, string>();
+    const problems = new Map<string, Words>();
     const skip = (name: string, path: string, cause: string): void => {
-      const effect = name === EVERY_ROLE ? '' : ` as ${quote(name)}`;
       problems.set(
         name,
-        `${path} was skipped: ${cause}. No task starts${effect} until it is mended.`,
+        name === EVERY_ROLE
+          ? `${path} was skipped: ${cause}. No task starts until it is mended.`
+          : say('warn.role', { file: path, problem: cause, role: quote(name) }),
       );
     };
     const skipOnError = (name: string, path: string, read: () => void): void => {
@@ -74,7 +76,7 @@ export class Roles {
     for (const [name, role] of this.#roles)
       if (problems.has(name) || problems.has(EVERY_ROLE)) roles.set(name, role);
     for (const [name, problem] of problems)
-      if (this.#problems.get(name) !== problem) this.#warn(problem);
+      if (!isDeepStrictEqual(this.#problems.get(name), problem)) this.#warn(inEnglish(problem));
     this.#roles = roles;
     this.#problems = problems;
   }
@@ -83,7 +85,7 @@ export class Roles {
   requireSound(name: string): void {
     this.reload();
     const problem = this.#problems.get(keyOf(name)) ?? this.#problems.get(EVERY_ROLE);
-    if (problem) throw new Refusal('bad_config', `${problem} Tell the user.`);
+    if (problem) throw needsUser('bad_config', problem);
   }
 
   find(name: string): Role | undefined {
@@ -97,7 +99,7 @@ export class Roles {
   refuse(name: string, known: readonly Role[], problem = this.#problems.get(keyOf(name))): never {
     throw new Refusal(
       'unknown_role',
-      `There is no role ${quote(name)}. ${problem ? `${problem} ` : ''}` +
+      `There is no role ${quote(name)}. ${problem ? `${inEnglish(problem)} ` : ''}` +
         `Use one of: ${known.map((role) => role.name).join(', ')}.`,
     );
   }

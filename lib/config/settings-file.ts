@@ -1,9 +1,10 @@
 /** The user's layer of settings, in a YAML file that they may also edit by hand. */
 
-import { existsSync, readFileSync, realpathSync, renameSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import type { Layer } from '../contract/settings.ts';
 import { Refusal } from '../core/refusal.ts';
+import { writeWhole } from '../system/write-whole.ts';
 import { layerIn } from './layers.ts';
 import { decodeText } from './text.ts';
 import { Yaml } from './yaml/read.ts';
@@ -27,8 +28,15 @@ function textFor(path: string, layer: Layer): string | undefined {
   }
 }
 
-/** Never waits, so that two saves cannot interleave. */
-export function writeSettingsFile(path: string, layer: Layer): void {
+/** With the BOM and the line ending that the file has, which `decodeText` leaves out. */
+function inStyleOf(path: string, text: string): string {
+  const old = existsSync(path) ? readFileSync(path, 'utf8') : '';
+  const [ending = '\n'] = /\r\n?|\n/.exec(old) ?? [];
+  return (old.startsWith('\uFEFF') ? '\uFEFF' : '') + text.replaceAll('\n', ending);
+}
+
+/** Synchronous, so that two saves cannot interleave. */
+export function writeSettingsFile(path: string, layer: Layer, mode?: number): void {
   const text = textFor(path, layer);
   if (text === undefined)
     throw new Refusal(
@@ -37,7 +45,5 @@ export function writeSettingsFile(path: string, layer: Layer): void {
     );
   // People link their settings to a repository of dotfiles.
   const target = existsSync(path) ? realpathSync(path) : path;
-  const draft = `${target}.${crypto.randomUUID()}`;
-  writeFileSync(draft, text, { mode: 0o600, flush: true });
-  renameSync(draft, target);
+  writeWhole(target, inStyleOf(path, text), { flush: true, ...(mode && { mode }) });
 }

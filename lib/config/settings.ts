@@ -1,5 +1,6 @@
+import { inEnglish, say, type Words } from '../contract/messages.ts';
 import type { Config, Layer } from '../contract/settings.ts';
-import { messageOf, Refusal } from '../core/refusal.ts';
+import { messageOf, needsUser, Refusal, wordsOfError } from '../core/refusal.ts';
 import { DEFAULTS, overlay, parseLayer } from './layers.ts';
 
 /** Where the user's layer is kept, which depends on the host. */
@@ -16,11 +17,11 @@ export interface SettingsStore {
 export class Settings {
   /** What applies where the user has set nothing. */
   readonly base: Config = DEFAULTS;
-  readonly #rowProblem?: string;
+  readonly #rowProblem?: Words;
   readonly #warn: (message: string) => void;
   #store?: SettingsStore;
   #user: Layer = {};
-  #userProblem?: string;
+  #userProblem?: Words;
   #config: Config;
   onChange: () => void = () => {};
 
@@ -29,8 +30,8 @@ export class Settings {
     try {
       this.base = overlay(DEFAULTS, parseLayer(row, 'cordis.patch.yml, in the patch row'));
     } catch (error) {
-      this.#rowProblem = messageOf(error);
-      warn(this.#rowProblem);
+      this.#rowProblem = wordsOfError(error);
+      warn(messageOf(error));
     }
     this.#config = this.base;
   }
@@ -43,12 +44,12 @@ export class Settings {
     return this.#user;
   }
 
-  get problem(): string | undefined {
+  get problem(): Words | undefined {
     return this.#rowProblem ?? this.#userProblem;
   }
 
   requireSound(): void {
-    if (this.problem) throw new Refusal('bad_config', `${this.problem} Tell the user.`);
+    if (this.problem) throw needsUser('bad_config', this.problem);
   }
 
   use(store: SettingsStore): void {
@@ -65,8 +66,8 @@ export class Settings {
       this.#config = overlay(this.base, this.#user);
       this.#userProblem = undefined;
     } catch (error) {
-      this.#userProblem = messageOf(error);
-      if (this.#userProblem !== known) this.#warn(this.#userProblem);
+      this.#userProblem = wordsOfError(error);
+      if (messageOf(error) !== inEnglish(known ?? '')) this.#warn(messageOf(error));
     }
     if (JSON.stringify([this.#user, this.#userProblem]) !== before) this.onChange();
   }
@@ -78,7 +79,7 @@ export class Settings {
     this.reload();
     // The caller has not seen what the file holds, so its layer would erase that.
     if (this.#userProblem)
-      throw new Refusal('bad_config', `Not saved. ${this.#userProblem} Then save again.`);
+      throw new Refusal('bad_config', say('no.save', { problem: this.#userProblem }));
     await this.#store.write(layer);
     this.reload();
   }

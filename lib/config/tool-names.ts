@@ -1,36 +1,26 @@
 import { keyOf } from '../contract/vocabulary.ts';
-import { entryOf } from './layers.ts';
 
-const SHELL = ['bash', 'pwsh', 'job_list', 'job_output', 'job_kill'];
+/** Role files name tools as Claude Code does. Each runner knows its own names for them. */
+const KNOWN = [
+  ...['read', 'ls', 'glob', 'grep', 'notebookread', 'write', 'edit', 'multiedit', 'skill'],
+  ...[
+    'bash',
+    'bashoutput',
+    'killshell',
+    'powershell',
+    'pwsh',
+    'websearch',
+    'webfetch',
+    'todowrite',
+  ],
+];
 
-/** Claude Code's names for tools, in lower case, with the host's. */
-const EQUIVALENTS: Readonly<Record<string, readonly string[]>> = {
-  read: ['read', 'read_image'],
-  ls: ['glob'],
-  multiedit: ['edit'],
-  notebookread: ['read'],
-  bash: SHELL,
-  bashoutput: ['job_output'],
-  killshell: ['job_kill'],
-  powershell: SHELL,
-  websearch: ['web_search'],
-  webfetch: ['web_fetch'],
-  todowrite: ['todo_write'],
-};
-
-const SAME_NAME = ['write', 'edit', 'glob', 'grep', 'skill', 'pwsh'];
-
-/** A name with an underscore is taken for one of the host's own, or of another plugin's. */
-export function hostTools(names: readonly string[]): { tools: string[]; unknown: string[] } {
-  const toolsFor = (name: string): readonly string[] =>
-    entryOf(EQUIVALENTS, keyOf(name)) ??
-    (SAME_NAME.includes(keyOf(name))
-      ? [keyOf(name)]
-      : /^[a-z][\w-]*_[\w-]+$/.test(name)
-        ? [name]
-        : []);
+/** A name with an underscore is taken for one of the runner's own. */
+export function knownTools(names: readonly string[]): { tools: string[]; unknown: string[] } {
+  const plain = (name: string): string[] =>
+    KNOWN.includes(keyOf(name)) ? [keyOf(name)] : /^[a-z][\w-]*_[\w-]+$/.test(name) ? [name] : [];
   return {
-    tools: [...new Set(names.flatMap(toolsFor))],
-    unknown: names.filter((name) => toolsFor(name).length === 0),
+    tools: [...new Set(names.flatMap(plain))],
+    unknown: names.filter((name) => plain(name).length === 0),
   };
 }

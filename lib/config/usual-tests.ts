@@ -2,6 +2,7 @@
 export const RUNNER_SETTINGS: string[] = [
   '{jest,vitest,playwright,ava,karma,cypress}.{config,conf,setup,workspace}.*',
   '{.mocharc.*,.taprc,.rspec,phpunit.xml*}',
+  '**/.mvn/{maven,jvm}.config',
   '{conftest.py,pytest.ini,.pytest.ini,pytest.toml}',
 ];
 

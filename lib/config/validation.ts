@@ -9,7 +9,7 @@ export const isRecord = (value: unknown): value is Record<string, unknown> =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
 
 /** Models send null for an argument that they omit, and YAML reads a blank value as null. */
-export function withoutNulls(value: unknown): unknown {
+function withoutNulls(value: unknown): unknown {
   if (Array.isArray(value)) return value.map(withoutNulls);
   if (!isRecord(value)) return value;
   const entries = Object.entries(value).filter(([, item]) => item !== null && item !== undefined);
@@ -41,7 +41,7 @@ function ruleOf(issue: z.core.$ZodIssue): Omit<Issue, 'path'> {
   return { rule: issue.expected === 'number' ? 'number' : 'other' };
 }
 
-export interface Subject {
+interface Subject {
   readonly code: RefusalCode;
   /** What was checked, such as `Bad arguments`. */
   readonly title: string;

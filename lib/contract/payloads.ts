@@ -6,6 +6,7 @@ import { OUTCOMES } from './vocabulary.ts';
 
 const id = z.string().min(1).max(500);
 const count = z.int().nonnegative();
+const ofProject = z.strictObject({ workspace: z.string().min(1).max(4_000) });
 const ofParent = z.strictObject({ parentId: id });
 
 export const PAYLOADS: { [Name in keyof Api]: z.ZodType<Api[Name][0]> } = {
@@ -27,9 +28,20 @@ export const PAYLOADS: { [Name in keyof Api]: z.ZodType<Api[Name][0]> } = {
     ofParent.extend({ action: z.literal('cancel'), id }),
     ofParent.extend({ action: z.literal('undo'), id }),
     ofParent.extend({ action: z.literal('land'), id }),
-    ofParent.extend({ action: z.literal('branch'), name: z.string().trim().min(1).max(200) }),
+    ofParent.extend({
+      action: z.literal('branch'),
+      name: z.string().trim().min(1).max(200),
+      ids: z.array(id).max(500).optional(),
+    }),
     ofParent.extend({ action: z.literal('continue'), id, prompt: z.string() }),
-    ofParent.extend({ action: z.enum(['pause', 'resume', 'approve', 'stop']) }),
+    ofParent.extend({ action: z.enum(['pause', 'resume', 'stop', 'check', 'accept']) }),
+    ofParent.extend({
+      action: z.literal('approve'),
+      shown: z
+        .array(z.strictObject({ id, terms: id }))
+        .max(1_000)
+        .optional(),
+    }),
     ofParent.extend({ action: z.literal('edit'), id, task: taskEditSchema }),
     ofParent.extend({ action: z.literal('raiseBudget'), budget: budgetSchema }),
     ofParent.extend({ action: z.literal('deleteNote'), id: count }),
@@ -37,6 +49,8 @@ export const PAYLOADS: { [Name in keyof Api]: z.ZodType<Api[Name][0]> } = {
     ofParent.extend({ action: z.literal('switchLessons'), enabled: z.boolean() }),
   ]),
   listModels: z.strictObject({}),
+  loadProject: ofProject,
+  saveProject: ofProject.extend({ settings: z.record(z.string(), z.unknown()) }),
   loadSettings: z.strictObject({}),
   saveSettings: z.strictObject({ settings: z.record(z.string(), z.unknown()) }),
 };

@@ -1,6 +1,7 @@
 /** What a run writes for a script to read. */
 
-import type { Usage } from './records.ts';
+import type { Mutants, Suspicion, TestsView, Usage } from './records.ts';
+import type { TaskDetail } from './views.ts';
 import type { Cause, Proof, Status } from './vocabulary.ts';
 
 export const EXIT_CODES = { done: 0, invalid: 2, failed: 3, needs_person: 4 } as const;
@@ -13,11 +14,25 @@ export interface ReportedTask {
   /** Why it failed, or what it waits for. */
   readonly reason?: string;
   readonly proof?: Proof;
+  /** For a proof other than `proven`. */
+  readonly why?: string;
+  readonly tests?: TestsView;
+  readonly newFailures?: readonly string[];
+  readonly oldCode?: TaskDetail['oldCode'];
+  readonly mutants?: Mutants;
+  readonly suspicions?: readonly Suspicion[];
+  /** The end of the output of the check that it failed. */
+  readonly output?: string;
+  /** Its change, if that has not landed. */
+  readonly patch?: string;
   /** For a task of a group. */
   readonly item?: string;
   /** What its child is waiting to be told. */
   readonly question?: string;
   readonly changed: readonly string[];
+  readonly branch?: string;
+  readonly commit?: string;
+  readonly mergedByCode?: readonly string[];
   readonly leftBehind?: readonly string[];
   readonly noLongerIgnored?: readonly string[];
   readonly updatePackages?: string;

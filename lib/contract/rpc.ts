@@ -2,7 +2,7 @@
 
 import type { Coded } from './messages.ts';
 import type { Budget } from './records.ts';
-import type { Config, Layer, RoleBinding } from './settings.ts';
+import type { Config, Layer, ProjectSettings, RoleBinding } from './settings.ts';
 import type { TaskEdit } from './task-request.ts';
 import type {
   BoardView,
@@ -51,8 +51,6 @@ export interface Failure {
 export interface ParentView extends BoardView {
   /** The latest finished tasks, newest first. */
   readonly history: readonly TaskPreview[];
-  /** The `before` with which `history` goes on from there. */
-  readonly historyNext?: number;
   /** Finished tasks that are too old for `history`: failures, and those that a large group crowds out. */
   readonly earlier: readonly TaskPreview[];
   readonly summary: Summary;
@@ -73,18 +71,30 @@ export interface Snapshot {
   readonly parents?: Readonly<Record<string, ParentView>>;
   readonly warnings?: readonly string[];
   readonly codedWarnings?: readonly Coded[];
-  /** The latest in the session that `parentId` names. */
+  /** The latest reply to `/sisyphus` in the session that `parentId` names. */
   readonly reply?: CommandReply;
+  /**
+   * The session's latest replies with their codes. The host's chat keeps only the English, which
+   * the client looks up here.
+   */
+  readonly codedReplies?: readonly Coded[];
   readonly rateLimits?: readonly RateLimit[];
+}
+
+/** A task as the user has seen it. `terms` is that of its `TaskDetail`. */
+export interface ShownTask {
+  readonly id: string;
+  readonly terms: string;
 }
 
 export type Action = { readonly parentId: string } & (
   | { readonly action: 'cancel'; readonly id: string }
   | { readonly action: 'undo'; readonly id: string }
   | { readonly action: 'land'; readonly id: string }
-  | { readonly action: 'branch'; readonly name: string }
+  | { readonly action: 'branch'; readonly name: string; readonly ids?: readonly string[] }
   | { readonly action: 'continue'; readonly id: string; readonly prompt: string }
-  | { readonly action: 'pause' | 'resume' | 'approve' | 'stop' }
+  | { readonly action: 'pause' | 'resume' | 'stop' | 'check' | 'accept' }
+  | { readonly action: 'approve'; readonly shown?: readonly ShownTask[] }
   | { readonly action: 'edit'; readonly id: string; readonly task: TaskEdit }
   | { readonly action: 'raiseBudget'; readonly budget: Budget }
   | { readonly action: 'deleteNote'; readonly id: number }
@@ -114,6 +124,14 @@ export interface SettingsView {
   readonly codedProblems: readonly Coded[];
 }
 
+/** What one project sets for itself. */
+export interface ProjectView {
+  readonly path: string;
+  readonly settings: ProjectSettings;
+  /** The test commands that apply while no `checks` are set. */
+  readonly found: readonly string[];
+}
+
 /** Each endpoint's payload and reply. Any of them may reply with a `Failure` instead. */
 export interface Api {
   snapshot: [{ parentId?: string; since?: number; waitMs?: number }, Snapshot];
@@ -125,6 +143,8 @@ export interface Api {
   listModels: [object, { models: readonly CatalogueEntry[]; failures: readonly string[] }];
   loadSettings: [object, SettingsView];
   saveSettings: [{ settings: unknown }, { ok: true } & SettingsView];
+  loadProject: [{ workspace: string }, ProjectView];
+  saveProject: [{ workspace: string; settings: unknown }, { ok: true } & ProjectView];
 }
 
 /** Answers any request, with a `Failure` if need be. Never rejects. */

@@ -14,13 +14,15 @@ export const taskRequestSchema = z.strictObject({
   ),
   check: optional(z.string()).describe('Shell command that must exit 0 for the task to be done'),
   prove: optional(z.boolean()).describe('Require a test that fails without the change'),
+  midway: optional(z.boolean()).describe("The project's tests may fail until the plan ends"),
   review: optional(oneOf(REVIEW_MODES)).describe('Independent review after the check'),
   writes: optional(listOf(z.string())).describe('The only files or folders it may change'),
+  branch: optional(z.string().trim()).describe("Commit it there, and leave the user's files alone"),
   // The limit on items is applied later, with a message that names it.
   each: z
     .preprocess((value) => (Array.isArray(value) ? value : [value]), z.array(id))
     .optional()
-    .describe('One task per item, put for {item} in prompt, check and writes'),
+    .describe('One task per item, put for {item} in prompt, check, writes and branch'),
   eachFile: optional(z.string().trim()).describe('The same, per file of a glob'),
   attempts: optional(z.int().min(1).max(4)).describe(
     'Up to 4 children at once; the first to pass lands',
@@ -35,6 +37,7 @@ export const planFileSchema = z
   .strictObject({
     $schema: z.string().optional(),
     check: optional(z.string()).describe('Shell command that must exit 0 on the final tree'),
+    branch: optional(z.string().trim()).describe('The branch of each task that names none'),
     tasks: z.array(taskRequestSchema).min(1),
   })
   .meta({ title: 'A dsh-sisyphus plan' });

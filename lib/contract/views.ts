@@ -2,34 +2,46 @@
 
 import { z } from 'zod';
 import type { Coded } from './messages.ts';
-import type {
-  Budget,
-  Data,
-  FailedCheck,
-  Finding,
-  Help,
-  Hold,
-  Lesson,
-  Note,
-  Plan,
-  Usage,
-  UsageRow,
-  UserMessage,
+import type { FoundTests } from './records.ts';
+import {
+  type Budget,
+  childIdSchema,
+  type Data,
+  type FailedCheck,
+  type Finding,
+  type Help,
+  type Hold,
+  type Lesson,
+  type Mutants,
+  type Note,
+  type Plan,
+  type Suspicion,
+  type TestsView,
+  taskIdSchema,
+  type Usage,
+  type UsageRow,
+  type UserMessage,
+  usageSchema,
 } from './records.ts';
-import { childIdSchema, taskIdSchema, usageSchema } from './records.ts';
-import type { Cause, ChildId, Outcome, PauseCause, Proof, TaskId, Verdict } from './vocabulary.ts';
 import {
   ACCESSES,
   CAUSES,
+  type Cause,
+  type ChildId,
+  type Outcome,
+  type PauseCause,
   PRIORITIES,
   PROOFS,
+  type Proof,
   REVIEW_MODES,
   RUN_ENDINGS,
   STATUSES,
   STEP_STATES,
   STEPS,
   TASK_KINDS,
+  type TaskId,
   VERDICTS,
+  type Verdict,
 } from './vocabulary.ts';
 
 /** Why a queued task has not started. */
@@ -42,6 +54,7 @@ export type Wait =
   /** A writer, while the session is in plan mode. */
   | { readonly kind: 'planning' }
   | { readonly kind: 'budget' }
+  | { readonly kind: 'settings' }
   | { readonly kind: 'writer'; readonly id: TaskId }
   | Hold
   | { readonly kind: 'slots' }
@@ -54,9 +67,15 @@ export type NeedView =
   /** `count` tasks can never start, because this one failed. */
   | { readonly kind: 'held'; readonly id: TaskId; readonly count: number }
   | { readonly kind: 'hold'; readonly id: TaskId; readonly hold: Hold }
+  /** The checks of `ids` fail on the user's tree, or else a plan's own does. */
+  | {
+      readonly kind: 'broken';
+      readonly ids: readonly TaskId[];
+      readonly suspects: readonly TaskId[];
+    }
   | { readonly kind: 'paused'; readonly cause: PauseCause }
-  /** `closed`: it has open work, and no host has it open. */
-  | { readonly kind: 'budget' | 'closed' };
+  /** `closed`: it has open work, and no host has it open. `dialog`: the orchestrator has asked the user. */
+  | { readonly kind: 'budget' | 'settings' | 'closed' | 'dialog' };
 
 const runTimesSchema = z.object({
   startedAt: z.number(),
@@ -97,6 +116,11 @@ export const endedPreviewSchema = z.object({
   isolated: z.boolean().default(false),
   /** Some change of its own is in the user's tree, and can be undone. */
   landed: z.boolean().optional(),
+  /** The branch that it works on in place of the user's files, and its latest commit there. */
+  branch: z.string().optional(),
+  commit: z.string().optional(),
+  /** Its change had landed, and the user has since taken it out of their files by hand. */
+  discarded: z.boolean().optional(),
   /** Its change was taken back. Its status is then `cancelled`. */
   undone: z.boolean().optional(),
   createdAt: z.number(),
@@ -107,6 +131,10 @@ export const endedPreviewSchema = z.object({
   runs: z.array(runTimesSchema),
   /** The plan in which it was last set going. */
   plan: z.string().optional(),
+  /** Its gates sent an earlier round back. */
+  caught: z.boolean().optional(),
+  /** It was `refused` for changing files that are protected, or outside its `writes`. */
+  strays: z.boolean().optional(),
   /** It failed, and was then given up. */
   dismissed: z.boolean().optional(),
   /** How far its latest work has come, if it has any stage besides `work`. */
@@ -138,22 +166,28 @@ export interface TaskPreview extends Data<typeof endedPreviewSchema> {
 /** One stretch of a child's work. */
 export interface RunView extends Data<typeof runTimesSchema> {
   readonly model?: string;
+  /** For an outside agent: its name, and its latest tool calls. */
+  readonly runner?: string;
+  readonly activity?: readonly string[];
   /** Each model that failed during this run, with its error. */
   readonly modelErrors?: readonly string[];
   readonly notes?: number;
 }
 
 export interface CheckView {
+  readonly round: number;
   /** The command that failed, or else the last that ran. */
   readonly command?: string;
   readonly passed: boolean;
   /** How the command ended, such as `exit code 1`. */
   readonly ending: string;
+  readonly codedEnding?: Coded;
   readonly exitCode: number | null;
   readonly output: string;
 }
 
 export interface ReviewView {
+  readonly round: number;
   readonly by: TaskId;
   readonly verdict: Verdict;
   readonly findings: readonly Finding[];
@@ -170,6 +204,22 @@ export interface StageSummary {
   readonly idleMs?: number;
   readonly outcome?: string;
   readonly cause?: Cause;
+  /** What a `prove` stage found. */
+  readonly proof?: Proof;
+}
+
+/** Why work went back to its child. `names` are of tests or places, or a reviewer's findings. */
+export interface Catch {
+  readonly round: number;
+  readonly kind:
+    | 'check'
+    | 'tests_changed'
+    | 'gone'
+    | 'unproven'
+    | 'review'
+    | 'strayed'
+    | Suspicion['kind'];
+  readonly names: readonly string[];
 }
 
 export interface AttemptView {
@@ -194,6 +244,8 @@ export interface TaskDetail extends TaskPreview {
   readonly leftBehind?: readonly string[];
   /** Files of the user's that git no longer ignores, since its change landed. */
   readonly noLongerIgnored?: readonly string[];
+  /** The files in which its change conflicted with another, and that code has merged. */
+  readonly mergedByCode?: readonly string[];
   /** The command that brings the user's own packages up to date with its change. */
   readonly updatePackages?: string;
   readonly attempts: readonly AttemptView[];
@@ -201,6 +253,8 @@ export interface TaskDetail extends TaskPreview {
   readonly check?: string;
   /** The project's `checks`, which its change must pass too. */
   readonly projectChecks?: readonly string[];
+  /** The project's tests bind its plan at the end, and not this task. */
+  readonly midway?: boolean;
   readonly checks: readonly CheckView[];
   /** How its check, which had passed, failed on the plan's final tree. */
   readonly finalFailure?: FailedCheck;
@@ -208,10 +262,32 @@ export interface TaskDetail extends TaskPreview {
   readonly unprovenBecause?: string;
   /** The existing tests that it edited or removed. */
   readonly testsChanged?: readonly string[];
+  /** Absent if no test's result could be read. */
+  readonly tests?: TestsView;
+  /** Those of `tests.known` that are new, and fail. */
+  readonly newFailures?: readonly string[];
+  /** How the proof's check failed without the change: its fixed tests did, or did not load, or none could be read. */
+  readonly oldCode?: 'failed' | 'unloaded' | 'exit_code';
+  readonly mutants?: Mutants;
+  /** Why it got a review, besides tests that are gone or that it needed to edit. */
+  readonly suspicions?: readonly Suspicion[];
+  /** Why the gates sent its earlier rounds back. */
+  readonly catches: readonly Catch[];
+  /** How many children try it side by side. */
+  readonly tries?: number;
+  /** The model that was chosen for it. */
+  readonly chosenModel?: string;
+  readonly items?: readonly string[];
+  /**
+   * While it awaits approval: the orders that its child will get, and a hash of everything that the
+   * user would approve.
+   */
+  readonly orders?: readonly string[];
+  readonly terms?: string;
   readonly reviews: readonly ReviewView[];
   readonly findings?: readonly Finding[];
   readonly writes?: readonly string[];
-  /** Of all its attempts together. */
+  /** The files that it changed, over all its attempts. */
   readonly changed: readonly string[];
   readonly strayed: readonly string[];
   readonly budget?: Budget;
@@ -229,6 +305,8 @@ export interface DiffView {
   readonly patch: string;
   /** Relative to the workspace. */
   readonly files: readonly string[];
+  /** The workspace's, from the repository's root, unless they are the same. */
+  readonly folder?: string;
   /** The patch was over the limit, and ends early. `files` is complete. */
   readonly isCutShort?: boolean;
 }
@@ -247,7 +325,7 @@ export interface NoteView extends Omit<Note, 'delivered'> {
 }
 
 export interface BoardView {
-  /** Those that have an open task. */
+  /** The plans that have an open task, or a final check to run. */
   readonly plans: readonly Plan[];
   readonly active: readonly TaskPreview[];
   readonly queue: readonly TaskPreview[];
@@ -260,13 +338,16 @@ export interface BoardView {
   /** The user stopped the parent; notices wait for them. */
   readonly stopped: boolean;
   readonly workspace?: string;
+  readonly foundTests?: FoundTests;
+  /** The user's files have changed since the checks of the landed tasks last ran. */
+  readonly isStale?: boolean;
   readonly updatedAt: number;
   readonly budget: Budget;
   readonly usage: Usage;
   readonly usageRows: readonly UsageRow[];
 }
 
-/** A plan's tasks by how they stand. A group counts as one, and reviewers and helpers not at all. */
+/** A plan's tasks by how they stand. A group counts as its items, and reviewers and helpers not at all. */
 export interface PlanTally
   extends Pick<Plan, 'id' | 'startedAt' | 'finalCheck' | 'failsOwnCheck' | 'finalFailure'>,
     Readonly<Record<Outcome | 'open', number>> {
@@ -278,7 +359,7 @@ export interface Summary {
   readonly plans: readonly PlanTally[];
   /** The tasks that have a change in the user's tree. An `unfinished` one is not done. */
   readonly landed: Readonly<Partial<Record<Proof | 'unfinished', number>>>;
-  /** The tasks that failed, and were neither sent back nor given up. */
+  /** The tasks that failed, and were neither sent back nor given up. Each item of a group that has ended counts. */
   readonly failed: number;
   /** Done tasks whose check failed in a final check. */
   readonly broken: readonly TaskId[];
@@ -289,7 +370,7 @@ export interface HistoryQuery {
   /** The `next` of the page before. */
   readonly before?: number;
   readonly outcome?: Outcome;
-  /** Matches the id, role, cause, reason, brief or any report, in any case. */
+  /** Matches the id, role, cause, reason, brief, reports, findings, checks' output and changed files, in any case and across Markdown. */
   readonly text?: string;
   /** Only the tasks of this group. */
   readonly group?: string;
@@ -314,6 +395,8 @@ export interface CatalogueEntry {
   readonly model: string;
   readonly name: string;
   readonly efforts: readonly string[];
+  /** Its list price now, in dollars per million tokens, if that is built in. */
+  readonly price?: Readonly<{ input: number; cachedInput?: number; output: number }>;
 }
 
 /** A model whose provider is turning requests away. */

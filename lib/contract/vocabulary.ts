@@ -76,12 +76,21 @@ export const FINDING_KINDS = [
 export type FindingKind = (typeof FINDING_KINDS)[number];
 
 export const CONFIDENCES = ['high', 'medium', 'low'] as const;
-export type Confidence = (typeof CONFIDENCES)[number];
 
 export const VERDICTS = ['blocked', 'incomplete', 'needs_verification', 'mergeable'] as const;
 export type Verdict = (typeof VERDICTS)[number];
 
-export const TASK_KINDS = ['work', 'group', 'try', 'helper', 'reviewer', 'deep_review'] as const;
+export const TASK_KINDS = [
+  'work',
+  'group',
+  'try',
+  'helper',
+  'reviewer',
+  'deep_review',
+  'own_edit',
+  'given',
+  'trial',
+] as const;
 export type TaskKind = (typeof TASK_KINDS)[number];
 
 export const RUN_ENDINGS = ['completed', 'asked', 'held', 'cancelled', ...CAUSES] as const;
@@ -102,7 +111,6 @@ export const PROOFS = ['proven', 'unproven', 'tests_changed', 'unchanged', 'unve
 export type Proof = (typeof PROOFS)[number];
 
 export const ISOLATIONS = ['auto', 'off'] as const;
-export type Isolation = (typeof ISOLATIONS)[number];
 
 export const MEASURES = ['tokens', 'seconds', 'cost'] as const;
 export type Measure = (typeof MEASURES)[number];
@@ -124,3 +132,13 @@ export type RefusalCode =
   | 'bad_binding'
   | 'other_host'
   | 'ledger_failed';
+
+/** A child of an outside agent goes by that agent's name and its own id for the session. */
+export const childOnRunner = (runner: string, sessionId: string): ChildId =>
+  asChildId(`acp:${runner}:${sessionId}`);
+
+/** Undefined for a child of the host. */
+export function sessionOfChild(childId = ''): { runner: string; sessionId: string } | undefined {
+  const [, runner, sessionId = ''] = /^acp:([^:]+):(.*)$/s.exec(childId) ?? [];
+  return runner ? { runner, sessionId } : undefined;
+}

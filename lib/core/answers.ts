@@ -1,5 +1,6 @@
 /** What an agent's messages amount to when its turn ends: a report, or a reason to ask it again. */
 
+import { say, type Words } from '../contract/messages.ts';
 import type { Cause } from '../contract/vocabulary.ts';
 import { LIMITS } from './limits.ts';
 import { ends } from './text/excerpt.ts';
@@ -12,7 +13,7 @@ interface Remedy {
   readonly order: string;
   /** How a task fails once that has been tried often enough. */
   readonly cause: Cause;
-  readonly reason: string;
+  readonly reason: Words;
 }
 
 export const FLAWS: Readonly<Record<Flaw, Remedy>> = {
@@ -21,20 +22,20 @@ export const FLAWS: Readonly<Record<Flaw, Remedy>> = {
     order:
       'Your last tool call arrived as plain text, and did not run. Make it again as a real call, or answer without its markup.',
     cause: 'ambiguous',
-    reason: 'The model kept writing its tool calls as plain text, which is no report.',
+    reason: say('why.callsAsText'),
   },
   empty: {
     word: 'empty',
     order: 'Your last message was empty. Finish your task, and give your whole report.',
     cause: 'ambiguous',
-    reason: 'The child ended its turn without a report: it either finished or gave up.',
+    reason: say('why.noReport'),
   },
   cut: {
     word: 'cut off',
     order:
       'Your last message was cut off at the output limit, and any tool call in it did not run. Work in smaller steps, then give your whole report, shorter.',
     cause: 'max_tokens',
-    reason: "The child's answer reached the model's output limit.",
+    reason: say('why.outputLimit'),
   },
 };
 
@@ -64,7 +65,7 @@ export function leakIn(text: string): number | undefined {
   )?.index;
 }
 
-/** Names the place of a report. A word such as "earlier" or "above" alone is common in real ones. */
+/** Matches text that points back at an earlier report. "Earlier" or "above" alone is common in real reports. */
 const POINTS_BACK =
   /\b(report|summary|findings|answer|analysis|results?|details|see|as)\b[^.\n]{0,30}\b(above|stands)\b|\b(the above|already (reported|given|provided)|(previous|earlier|last) (message|report|reply|response))\b|[如见以]上|上[文述]|前文|(上面|前面|之前)的(报告|回复|消息|结论)/i;
 const HEADING = /^\W*(conclusion|结论)/im;
@@ -112,7 +113,7 @@ export class Answers {
     return this.#said;
   }
 
-  /** Counts one more request for a proper answer, if one is left. */
+  /** Returns whether the agent may be asked again for a proper answer, and counts the request if so. */
   mayAskAgain(): boolean {
     if (this.#askedInARow >= LIMITS.askedAgain || this.#askedInAll >= LIMITS.askedAgainInAll)
       return false;

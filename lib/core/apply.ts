@@ -1,16 +1,19 @@
 import type { Plan, UsageRow } from '../contract/records.ts';
 import { keyOf, type TaskId } from '../contract/vocabulary.ts';
-import type { Finish, InboxEvent, Stamped, TaskEvent } from './events.ts';
-import { withChange } from './evolve-attempt.ts';
+import type { Finish, InboxEvent, TaskEvent, TimedEvent } from './events.ts';
+import { afterTaskEvent, afterTreeEvent } from './evolve-labels.ts';
 import { evolveTask, newTask, withAttempt } from './evolve-task.ts';
 import { LIMITS } from './limits.ts';
 import { type Board, dependantsOf, type Head, lineage, openTasks } from './model/board.ts';
+import { sinceWork } from './model/gates.ts';
 import { tallied } from './model/group.ts';
+import { hasClaim, withNeighbour } from './model/in-place.ts';
+import { traitsOf } from './model/kinds.ts';
+import { hasChecks, watchesOtherThan } from './model/labels.ts';
 import type { Notice } from './model/notice.ts';
 import { mayHaveMovedTree } from './model/plan.ts';
-import { commandsOf } from './model/spec.ts';
-import type { Task } from './model/task.ts';
-import { attemptOf, isUnderWay, statusOf } from './model/task.ts';
+import { branchOf } from './model/spec.ts';
+import { attemptOf, isUnderWay, statusOf, type Task } from './model/task.ts';
 import { addUsage, NO_USAGE, ORCHESTRATOR } from './usage.ts';
 
 /** A private copy of a board, so that applying events cannot touch committed state. */
@@ -37,6 +40,11 @@ function update(board: WorkingBoard, id: TaskId, change: (task: Task) => Task): 
 
 function setHead(board: WorkingBoard, change: Partial<Head>): void {
   board.head = { ...board.head, ...change };
+}
+
+function setPlan(board: WorkingBoard, id: string, change: Partial<Plan>): void {
+  const plan = board.plans.get(id);
+  if (plan) board.plans.set(plan.id, { ...plan, ...change });
 }
 
 function evolveInbox(notices: readonly Notice[], event: InboxEvent): readonly Notice[] {
@@ -68,24 +76,19 @@ function addRow(rows: readonly UsageRow[], added: UsageRow): readonly UsageRow[]
 }
 
 function meetNeighbours(board: WorkingBoard, writer: Task): void {
-  const meet = (task: Task, { writes = [] }: Task): Task =>
+  const meet = (task: Task, other: Task): Task =>
     update(board, task.id, (own) =>
-      withAttempt(own, (attempt) =>
-        withChange(attempt, {
-          // Sorted, since a board's tasks come in another order once it has been reloaded.
-          neighbours: [...new Set([...attempt.change.neighbours, ...writes])].sort(),
-        }),
-      ),
+      withAttempt(own, (attempt) => ({ ...attempt, change: withNeighbour(attempt.change, other) })),
     );
   for (const other of openTasks(board)) {
-    if (!attemptOf(other).claimed || other.id === writer.id) continue;
+    if (!hasClaim(other) || other.id === writer.id) continue;
     meet(writer, other);
     meet(other, writer);
   }
 }
 
 function countOutcome(board: WorkingBoard, { outcome, cause }: Finish): void {
-  // A stop from outside says nothing about whether the work is going wrong.
+  // An interruption or a closed session does not count towards pausing the queue.
   const wentWrong = cause && cause !== 'interrupted' && cause !== 'disposed';
   if (wentWrong) setHead(board, { failuresInARow: board.head.failuresInARow + 1 });
   if (outcome === 'done') setHead(board, { failuresInARow: 0 });
@@ -116,17 +119,21 @@ function countWriter(board: WorkingBoard, task: Task, finish: Finish): void {
     if (hasResult && !plan.finalCheck) setToCheck(board, plan.id, true);
     return;
   }
-  const { broken = [] } = board.head;
-  const earlier = plan.checked ?? [];
-  // A group's list runs to thousands, so no set is made of it unless one is needed.
-  const known = broken.length > 0 ? [...new Set([...broken, ...earlier])] : earlier;
-  const others = known.filter((id) => id !== task.id);
-  const isChecked = statusOf(task) === 'done' && commandsOf(task.gates).length > 0;
+  const others = (plan.checked ?? []).filter((id) => id !== task.id);
+  const isChecked = statusOf(task) === 'done' && hasChecks(task);
   const checked = isChecked ? [...others, task.id] : others;
-  const moved = { lastWriter: task.id, movedAt: board.head.revision };
+  const isMidway = plan.isMidway || (isChecked && task.gates.finalChecks && true) || undefined;
+  const isShared = sinceWork(attemptOf(task), 'check')?.evidence.shared !== undefined;
+  const owesCheck = isMidway || isShared || watchesOtherThan(board.head, task.id) || undefined;
+  const moved = { lastWriter: task.id, movedAt: board.head.revision, isMidway, owesCheck };
+  const branch = branchOf(task);
+  const { branches = [] } = plan;
+  const target = !branch
+    ? { hasMovedFiles: true }
+    : !branches.includes(branch) && { branches: [...branches, branch] };
   const unchecked = { finalCheck: undefined, finalFailure: undefined };
-  board.plans.set(plan.id, { ...plan, checked, hasResult, ...moved, ...unchecked });
-  setToCheck(board, plan.id, checked.length > 0 || hasResult === true);
+  board.plans.set(plan.id, { ...plan, checked, hasResult, ...moved, ...target, ...unchecked });
+  setToCheck(board, plan.id, checked.length > 0 || !!hasResult || !!owesCheck);
 }
 
 function countInGroup(board: WorkingBoard, before: Task | undefined, member: Task): void {
@@ -137,12 +144,6 @@ function countInGroup(board: WorkingBoard, before: Task | undefined, member: Tas
   if (isSame && hasStarted === group.tally.hasStarted) return;
   const tally = { ...tallied(tallied(group.tally, before, -1), member, 1), hasStarted };
   update(board, group.id, (own) => ({ ...own, tally }));
-}
-
-function setBroken(board: WorkingBoard, id: TaskId, isBroken: boolean): void {
-  const { broken = [] } = board.head;
-  if (broken.includes(id) !== isBroken)
-    setHead(board, { broken: isBroken ? [...broken, id] : broken.filter((other) => other !== id) });
 }
 
 function setAwaited(board: WorkingBoard, id: TaskId, awaited: boolean): void {
@@ -159,12 +160,10 @@ function applyToTask(board: WorkingBoard, event: TaskEvent, at: number): void {
   const before = board.tasks.get(keyOf(event.id));
   const task = update(board, event.id, evolve);
   countInGroup(board, before, task);
+  board.head = afterTaskEvent(board.head, task, event);
   switch (event.type) {
-    case 'check_broken':
-      setBroken(board, task.id, !event.isMended);
-      break;
     case 'stage_started':
-      if (statusOf(task) === 'running' && attemptOf(task).claimed) meetNeighbours(board, task);
+      if (statusOf(task) === 'running' && hasClaim(task)) meetNeighbours(board, task);
       break;
     case 'help_asked':
       setHead(board, { helpCount: board.head.helpCount + 1 });
@@ -176,9 +175,8 @@ function applyToTask(board: WorkingBoard, event: TaskEvent, at: number): void {
     case 'task_finished':
       countWriter(board, task, event);
       if (task.owner) break;
-      if (event.undone || (event.outcome === 'done' && !event.restored))
-        setBroken(board, task.id, false);
-      if (!event.restored && !task.fanOut) countOutcome(board, event);
+      if (!event.restored && !task.fanOut && !traitsOf(task).isOwnEdit && !traitsOf(task).isGiven)
+        countOutcome(board, event);
       if (event.outcome === 'done') setAwaited(board, task.id, false);
       if (event.outcome === 'failed') setFailed(board, task, true);
       break;
@@ -192,33 +190,32 @@ function applyToTask(board: WorkingBoard, event: TaskEvent, at: number): void {
 }
 
 /** Changes the working board, and nothing else. */
-export function apply(board: WorkingBoard, { at, event }: Stamped): void {
+export function apply(board: WorkingBoard, { at, event }: TimedEvent): void {
   setHead(board, { revision: board.head.revision + 1, updatedAt: at });
   const { head } = board;
   switch (event.type) {
     case 'plan_opened':
       board.plans.set(event.plan.id, event.plan);
+      if (event.plan.rechecks) setToCheck(board, event.plan.id, true);
       break;
-    case 'plan_ended': {
-      const plan = board.plans.get(event.plan);
-      if (plan) board.plans.set(plan.id, { ...plan, outcome: event.outcome, endedAt: at });
+    case 'tests_found':
+      setHead(board, { foundTests: event.found });
+      break;
+    case 'tree_judged':
+    case 'tree_seen':
+    case 'breakage_accepted':
+      board.head = afterTreeEvent(head, event);
+      break;
+    case 'plan_ended':
+      setPlan(board, event.plan, { outcome: event.outcome, endedAt: at });
       setToCheck(board, event.plan, false);
       break;
-    }
-    case 'plan_awaited': {
-      const plan = board.plans.get(event.plan);
-      if (plan) board.plans.set(plan.id, { ...plan, isAwaited: true });
+    case 'plan_awaited':
+      setPlan(board, event.plan, { isAwaited: true });
       break;
-    }
     case 'plan_checked': {
-      const plan = board.plans.get(event.plan);
-      if (plan)
-        board.plans.set(plan.id, {
-          ...plan,
-          finalCheck: event.finalCheck,
-          failsOwnCheck: event.failsOwnCheck,
-          finalFailure: event.failure,
-        });
+      const { finalCheck, failsOwnCheck, failure: finalFailure } = event;
+      setPlan(board, event.plan, { finalCheck, failsOwnCheck, finalFailure });
       break;
     }
     case 'task_added': {
@@ -268,6 +265,12 @@ export function apply(board: WorkingBoard, { at, event }: Stamped): void {
     }
     case 'needs_announced':
       setHead(board, { announced: event.needs.length > 0 ? event.needs : undefined });
+      break;
+    case 'calls_remembered':
+      setHead(board, { calls: event.calls.length > 0 ? event.calls : undefined });
+      break;
+    case 'outputs_owed':
+      setHead(board, { owed: event.owed.length > 0 ? event.owed : undefined });
       break;
     case 'note_posted':
       setHead(board, { notes: [...head.notes, event.note].slice(-LIMITS.notesKept) });

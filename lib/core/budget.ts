@@ -1,14 +1,13 @@
+import { type Coded, say } from '../contract/messages.ts';
 import type { Budget, Usage } from '../contract/records.ts';
-import type { Measure } from '../contract/vocabulary.ts';
-import { MEASURES } from '../contract/vocabulary.ts';
+import { MEASURES, type Measure } from '../contract/vocabulary.ts';
 import type { Rules } from './draft.ts';
 import { type Board, lineage, openParts, openTasks } from './model/board.ts';
-import type { Task } from './model/task.ts';
-import { attemptOf, secondsUncharged } from './model/task.ts';
+import { attemptOf, secondsUncharged, type Task } from './model/task.ts';
 import { addUsage, measured, totalUsage } from './usage.ts';
 
 /** How much of one limit is used. */
-export interface Pressure {
+interface Pressure {
   readonly of: 'task' | 'session';
   readonly measure: Measure;
   readonly used: number;
@@ -89,10 +88,11 @@ export const amount = (value: number): number =>
 export const describePressure = ({ of, measure, used, limit }: Pressure): string =>
   `the ${of}'s ${measure} budget (${amount(used)} of ${limit})`;
 
-/** Why a task must stop, if one of these limits is reached. */
-export function overBudget(limits: readonly Pressure[]): string | undefined {
+/** Why a task must stop, if one of its own limits is reached. */
+export function overBudget(limits: readonly Pressure[]): Coded | undefined {
   const pressure = tightest(limits);
-  return pressure && shareOf(pressure) >= 1 ? `Reached ${describePressure(pressure)}.` : undefined;
+  if (!pressure || shareOf(pressure) < 1) return undefined;
+  return say(`why.${pressure.measure}`, { used: amount(pressure.used), limit: pressure.limit });
 }
 
 export const isParentOutOfTime = (board: Board, rules: Rules, now: number): boolean =>
@@ -101,10 +101,5 @@ export const isParentOutOfTime = (board: Board, rules: Rules, now: number): bool
   );
 
 /** Only time runs out between requests, so only it can stop a request or a check under way. */
-export const outOfTime = (
-  board: Board,
-  rules: Rules,
-  task: Task,
-  now: number,
-): string | undefined =>
+export const outOfTime = (board: Board, rules: Rules, task: Task, now: number): Coded | undefined =>
   overBudget(pressuresOn(board, rules, task, now).filter(({ measure }) => measure === 'seconds'));

@@ -1,7 +1,8 @@
+import { say } from '../contract/messages.ts';
 import type { Budget, Plan } from '../contract/records.ts';
 import { keyOf } from '../contract/vocabulary.ts';
 import { apply, type WorkingBoard, workingCopy } from './apply.ts';
-import type { Event, Stamped } from './events.ts';
+import type { Event, TimedEvent } from './events.ts';
 import { type Board, openTask, openTasks } from './model/board.ts';
 import type { StageRef } from './model/stage.ts';
 import { isAt, isOpen, type Task } from './model/task.ts';
@@ -13,11 +14,13 @@ export interface Rules {
   readonly maxRework: number;
   readonly maxDispatches: number;
   readonly lessons: boolean;
+  /** The settings cannot be read, so no task starts. */
+  readonly areBad?: boolean;
   readonly budget?: Budget;
   readonly taskBudget?: Budget;
 }
 
-export interface World {
+interface World {
   readonly now: number;
   readonly rules: Rules;
   /** This parent's stored task with that key or child id, finished or not. */
@@ -32,8 +35,8 @@ export type Command<Result = void> = (draft: Draft) => Result;
 export interface Change {
   readonly before: Board;
   readonly after: Board;
-  readonly events: readonly Stamped[];
-  /** Those that changed, finished ones included. */
+  readonly events: readonly TimedEvent[];
+  /** The plans and tasks that changed, finished ones included. */
   readonly plans: readonly Plan[];
   readonly tasks: readonly Task[];
 }
@@ -46,7 +49,7 @@ export class Draft {
   readonly #board: WorkingBoard;
   readonly #world: World;
   readonly #recalled = new Set<Task>();
-  readonly #events: Stamped[] = [];
+  readonly #events: TimedEvent[] = [];
 
   constructor(board: Board, world: World) {
     this.now = world.now;
@@ -65,9 +68,9 @@ export class Draft {
   }
 
   emit(event: Event): void {
-    const stamped = { at: this.now, event };
-    apply(this.#board, stamped);
-    this.#events.push(stamped);
+    const timed = { at: this.now, event };
+    apply(this.#board, timed);
+    this.#events.push(timed);
   }
 
   /** Finds a task of this parent by its own id, its child's or its open help request's. */
@@ -88,11 +91,9 @@ export class Draft {
   task(id: string): Task {
     const task = this.find(id);
     if (task) return task;
-    throw new Refusal(
-      'unknown_id',
-      `No task, child or open help request has the id ${quote(id)}. ` +
-        'orchestration_status lists the ids.',
-    );
+    throw new Refusal('unknown_id', say('no.task', { id: quote(id) }), {
+      forModel: `No task, child or open help request has the id ${quote(id)}. orchestration_status lists the ids.`,
+    });
   }
 
   /** The task, if it is still in that stage. A report about any other stage changes nothing. */

@@ -1,9 +1,11 @@
 /** The journal's entries. They are stored, so changing a shape takes a ledger migration. */
 
+import type { Coded } from '../contract/messages.ts';
 import type {
   Budget,
   FailedCheck,
   Finding,
+  FoundTests,
   Help,
   Hold,
   Lesson,
@@ -21,6 +23,7 @@ import type {
   Verdict,
 } from '../contract/vocabulary.ts';
 import type { Attempt } from './model/attempt.ts';
+import type { Owed } from './model/board.ts';
 import type { Notice } from './model/notice.ts';
 import type { Target, TaskSpec } from './model/spec.ts';
 import type { Stage } from './model/stage.ts';
@@ -31,7 +34,8 @@ export interface Finish {
   readonly outcome: Outcome;
   readonly cause?: Cause;
   readonly reason?: string;
-  /** The latest attempt came to nothing, and the task is done on its standing result. */
+  readonly coded?: Coded;
+  /** The latest attempt failed or was cancelled, and the task is done again with its earlier result. */
   readonly restored?: true;
   /** Its change was taken out of the user's tree again. */
   readonly undone?: true;
@@ -71,13 +75,29 @@ export type AttemptEvent = { attempt?: number } & (
   | { type: 'report_kept' }
   | { type: 'findings_submitted'; findings: readonly Finding[]; verdict?: Verdict }
   | { type: 'budget_warned' }
+  | { type: 'turn_set'; turn: Attempt['turn'] }
   | { type: 'workspace_marked'; mark: string }
   | { type: 'writing_allowed' }
   | { type: 'change_rebased'; base: string; tip: string; conflicts?: readonly string[] }
   | { type: 'protection_checked'; forbidden: readonly string[] }
   | { type: 'page_read'; page: number }
   | { type: 'pages_shown' }
-  | { type: 'check_broken'; isMended?: true; failure?: FailedCheck }
+  | {
+      type: 'check_broken';
+      isMended?: true;
+      failure?: FailedCheck;
+      since?: string;
+      isSuperseded?: true;
+    }
+  | {
+      type: 'edit_recorded';
+      base: string;
+      tip: string;
+      files: readonly string[];
+      forbidden: readonly string[];
+      unnamed: readonly string[];
+      workspace: string;
+    }
   | { type: 'child_released' }
   | ({
       type: 'checkout_listed';
@@ -105,6 +125,7 @@ export type TaskEvent = { id: TaskId } & (
   | { type: 'approval_set'; needsApproval?: true }
   | { type: 'task_edited'; spec: TaskSpec }
   | { type: 'failure_dismissed' }
+  | { type: 'discard_set'; isDiscarded?: true }
   | { type: 'task_moved'; plan: string }
   | { type: 'hold_set'; hold?: Hold }
   | { type: 'target_set'; target: Target }
@@ -143,6 +164,15 @@ export type BoardEvent =
     }
   | { type: 'task_added'; spec: TaskSpec; plan: string; awaiting: readonly TaskId[] }
   | { type: 'task_imported'; task: Task }
+  | { type: 'tests_found'; found?: FoundTests }
+  | {
+      type: 'tree_judged';
+      tree?: string;
+      suspects: readonly TaskId[];
+      brokenChecks: readonly string[];
+    }
+  | { type: 'tree_seen'; isStale?: true }
+  | { type: 'breakage_accepted' }
   | { type: 'dispatch_counted'; workspace: string }
   | { type: 'user_returned' }
   | { type: 'parent_muted'; halts?: true }
@@ -154,6 +184,8 @@ export type BoardEvent =
   | { type: 'budget_awaited'; isAwaited?: true }
   | { type: 'parent_used'; model: string; usage: Partial<Usage> }
   | { type: 'needs_announced'; needs: readonly string[] }
+  | { type: 'calls_remembered'; calls: readonly { key: string; reply: string }[] }
+  | { type: 'outputs_owed'; owed: readonly Owed[] }
   | { type: 'note_posted'; note: Note }
   | { type: 'note_delivered'; noteId: number }
   | { type: 'note_deleted'; noteId: number }
@@ -161,7 +193,7 @@ export type BoardEvent =
 
 export type Event = TaskEvent | InboxEvent | BoardEvent;
 
-export interface Stamped {
+export interface TimedEvent {
   readonly at: number;
   readonly event: Event;
 }

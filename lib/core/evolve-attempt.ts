@@ -2,10 +2,9 @@
 
 import type { AttemptEvent, StageEvent } from './events.ts';
 import type { Attempt, FileChanges } from './model/attempt.ts';
-import { writesInPlace } from './model/isolation.ts';
+import { writesInPlace } from './model/in-place.ts';
 import type { Stage } from './model/stage.ts';
-import type { Task } from './model/task.ts';
-import { isInQueuedStage, stageOf } from './model/task.ts';
+import { isInQueuedStage, stageOf, type Task } from './model/task.ts';
 import type { StageKind } from './stages/table.ts';
 
 const union = (a: readonly string[], b: readonly string[]): string[] => [...new Set([...a, ...b])];
@@ -31,7 +30,7 @@ function evolveStage(stage: Stage, event: StageEvent, at: number): Stage {
     outcome: event.outcome,
     cause: event.cause,
   };
-  // flow.ts takes only an outcome and evidence of the stage's own kind.
+  // The cast is safe: `endStage` in flow.ts accepts only outcomes and evidence of the stage's own kind.
   return { ...stage, ...end, evidence } as Stage;
 }
 
@@ -81,6 +80,8 @@ export function evolveAttempt(
         : attempt;
     case 'findings_submitted':
       return { ...attempt, findings: event.findings, verdict: event.verdict };
+    case 'turn_set':
+      return { ...attempt, turn: event.turn };
     case 'budget_warned':
       return { ...attempt, warned: true };
     case 'workspace_marked':
@@ -106,7 +107,16 @@ export function evolveAttempt(
     case 'pages_shown':
       return { ...attempt, pagesRead: attempt.pagesAsked };
     case 'check_broken':
-      return { ...attempt, isBroken: !event.isMended, finalFailure: event.failure };
+      return {
+        ...attempt,
+        isBroken: !event.isMended,
+        finalFailure: event.failure,
+        brokenSince: event.since,
+      };
+    case 'edit_recorded': {
+      const { base, tip, files, forbidden, unnamed } = event;
+      return withChange(attempt, { base, tip, files, forbidden, unnamed, inTreeAt: at });
+    }
     case 'child_released':
       return { ...attempt, childId: undefined };
     case 'change_landed':

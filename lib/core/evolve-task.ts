@@ -4,16 +4,14 @@ import type { Help } from '../contract/records.ts';
 import type { Finish, Opening, TaskEvent, Terms } from './events.ts';
 import { evolveAttempt, newStage, withChange } from './evolve-attempt.ts';
 import { LIMITS } from './limits.ts';
-import type { Attempt } from './model/attempt.ts';
-import { NO_CHANGE, newAttempt } from './model/attempt.ts';
+import { type Attempt, NO_CHANGE, newAttempt } from './model/attempt.ts';
 import { gatesOf } from './model/gates.ts';
 import { NO_TALLY } from './model/group.ts';
 import { resultAttemptOf } from './model/result.ts';
 import type { TaskSpec } from './model/spec.ts';
 import type { Stage } from './model/stage.ts';
-import type { Task } from './model/task.ts';
-import { attemptOf, isOpen, stageOf, statusOf } from './model/task.ts';
-import { stageKindsOf } from './stages/table.ts';
+import { attemptOf, isOpen, stageOf, statusOf, type Task } from './model/task.ts';
+import { firstGateOf, stageKindsOf } from './stages/table.ts';
 import { addUsage } from './usage.ts';
 
 const firstStage = (spec: TaskSpec, number: number): Stage =>
@@ -45,13 +43,15 @@ function nextAttempt(task: Task, { isHelping, onlyJudges }: Opening): Attempt {
   const { earlier, report } =
     onlyJudges && statusOf(task) === 'failed' ? attemptOf(task) : resultAttemptOf(task);
   const first = newStage(
-    task.fanOut ? 'gather' : onlyJudges ? 'check' : 'work',
+    onlyJudges && !task.fanOut
+      ? firstGateOf(task)
+      : (stageKindsOf({ ...task, tries: undefined })[0] ?? 'work'),
     stageOf(task).number + 1,
     1,
   );
   const next = { ...newAttempt(first), isHelping, childId: attemptOf(task).childId };
   if (onlyJudges) return { ...next, earlier, report };
-  // An answer for another task adds to the result, where a new try at the brief replaces it.
+  // An attempt that answers a help request keeps the earlier reports. Any other attempt replaces them.
   return isHelping ? { ...next, earlier: [...earlier, ...(report ? [report] : [])] } : next;
 }
 
@@ -60,7 +60,8 @@ function withNextAttempt(task: Task, opening: Opening): readonly Attempt[] {
   const [last, next] = [attemptOf(task), nextAttempt(task, opening)];
   if (!task.isolated) return [...task.attempts, next];
   const hasLanded = last.change.inTreeAt !== undefined;
-  // With no child to run, nothing else would give an empty change its marks.
+  // An attempt that only reruns the gates has no run to set `base` and `tip`, so it takes the last
+  // result's tip.
   const tip = opening.onlyJudges ? resultAttemptOf(task).change.tip : undefined;
   const change =
     task.outcome?.status === 'failed' && !hasLanded
@@ -81,7 +82,7 @@ function withTerms(task: Task, terms: Terms): Task {
   return { ...task, ...terms, attempts };
 }
 
-/** The owner's usage includes every try's already. */
+/** Copies the chosen try's attempt into its owner. The owner keeps its own usage, which includes every try's. */
 function withAdopted(
   task: Task,
   { from, adopted, notesSeen }: Extract<TaskEvent, { type: 'try_adopted' }>,
@@ -106,16 +107,16 @@ function edited(task: Task, spec: TaskSpec): Task {
 
 function finished(
   task: Task,
-  { outcome: status, cause, reason, restored, undone }: Finish,
+  { outcome: status, cause, reason, coded, restored, undone }: Finish,
   at: number,
 ): Task {
   return {
     ...withAttempt(task, (attempt) => ({ ...attempt, claimed: false })),
-    outcome: { status, at, cause, reason, undone },
+    outcome: { status, at, cause, reason, coded, undone },
     standing: status === 'done' && !restored ? task.attempts.length - 1 : task.standing,
     help: undefined,
     hold: undefined,
-    // A retry needs no new approval, so a failure must not stand in for the first.
+    // A retry asks for no approval, so a task that failed before it was approved must keep the flag.
     needsApproval: status === 'failed' ? task.needsApproval : undefined,
   };
 }
@@ -138,6 +139,7 @@ export function evolveTask(task: Task, event: TaskEvent, at: number, revision: n
         ...task,
         outcome: undefined,
         isDismissed: undefined,
+        firstPlan: task.firstPlan ?? task.plan,
         plan: event.plan,
         place: revision,
         attempts: withNextAttempt(task, event),
@@ -156,6 +158,8 @@ export function evolveTask(task: Task, event: TaskEvent, at: number, revision: n
       return edited(task, event.spec);
     case 'failure_dismissed':
       return { ...task, isDismissed: true };
+    case 'discard_set':
+      return { ...task, isDiscarded: event.isDiscarded };
     case 'hold_set':
       return { ...task, hold: event.hold };
     case 'target_set':
@@ -191,7 +195,7 @@ export function evolveTask(task: Task, event: TaskEvent, at: number, revision: n
     case 'notes_seen':
       return { ...task, notesSeen: event.upTo };
     case 'stage_entered':
-      // The new stage finds out for itself whether it must wait.
+      // The hold is cleared. The new stage's job sets it again if its cause is still there.
       return withAttempt({ ...task, hold: undefined }, (own) =>
         evolveAttempt(task, own, event, at),
       );

@@ -18,6 +18,7 @@ export const topics = {
   held: 'held',
   holds: 'holds',
   setup: 'setup',
+  conflict: 'conflict',
   compaction: 'compaction',
   opening: 'opening',
   finalCheck: 'final-check',

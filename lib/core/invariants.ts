@@ -2,24 +2,16 @@
 
 import type { Change } from './draft.ts';
 import type { Attempt } from './model/attempt.ts';
-import type { Board } from './model/board.ts';
-import { openParts, openTask } from './model/board.ts';
-import { stagesDue } from './model/gates.ts';
-import { writesInPlace } from './model/isolation.ts';
-import type { Stage } from './model/stage.ts';
-import { sequelOf } from './model/stage.ts';
-import type { Task } from './model/task.ts';
-import { attemptOf, isOpen, isUnderWay, stageOf } from './model/task.ts';
-import { ruleOf } from './stages/table.ts';
+import { type Board, openParts, openTask } from './model/board.ts';
+import { hasPassed, sinceWork, stagesDue } from './model/gates.ts';
+import { writesInPlace } from './model/in-place.ts';
+import { resultAttemptOf } from './model/result.ts';
+import { attemptOf, isOpen, isUnderWay, stageOf, type Task } from './model/task.ts';
+import { ruleOf, type StageKind } from './stages/table.ts';
 
-function passedItsGates(task: Task, attempt: Attempt): boolean {
-  return stagesDue(task, attempt).every((kind) => {
-    const stage: Stage | undefined = attempt.stages.findLast(
-      (each) => each.kind === kind || each.kind === 'work',
-    );
-    return !ruleOf({ kind }).rejectsAs || (stage?.kind === kind && sequelOf(stage) === 'next');
-  });
-}
+/** A gate that is added in a later version was never due for work that is done already. */
+const passedItsGates = (attempt: Attempt, kinds: readonly StageKind[]): boolean =>
+  kinds.every((kind) => !ruleOf({ kind }).rejectsAs || hasPassed(attempt, kind));
 
 const OF_A_TASK: Readonly<Record<string, (task: Task) => boolean>> = {
   'an open task is in exactly one stage, and a finished task in none': (task) =>
@@ -33,7 +25,13 @@ const OF_A_TASK: Readonly<Record<string, (task: Task) => boolean>> = {
   'the standing attempt passed every gate after its last run': (task) => {
     if (task.standing === undefined) return true;
     const attempt = task.attempts[task.standing];
-    return attempt !== undefined && passedItsGates(task, attempt);
+    return (
+      attempt !== undefined &&
+      passedItsGates(
+        attempt,
+        stagesDue(task, attempt).filter((kind) => sinceWork(attempt, kind)),
+      )
+    );
   },
   'a task has a cause if, and only if, it failed': ({ outcome }) =>
     (outcome?.status === 'failed') === (outcome?.cause !== undefined),
@@ -61,9 +59,19 @@ export const brokenInvariant = (task: Task): string | undefined =>
   TASK_RULES.find(([, holds]) => !holds(task))?.[0];
 
 /** Looks only at what the change touched, so its cost does not grow with the board. */
-export function requireInvariants({ after, tasks }: Change): void {
+export function requireInvariants({ after, tasks, events }: Change): void {
+  const succeeded = new Set(
+    events.flatMap(({ event }) =>
+      event.type === 'task_finished' && event.outcome === 'done' && !event.restored ? event.id : [],
+    ),
+  );
   for (const task of tasks) {
-    const [broken] = ALL_RULES.find(([, holds]) => !holds(task, after)) ?? [];
+    const skipsGate =
+      succeeded.has(task.id) &&
+      !passedItsGates(resultAttemptOf(task), stagesDue(task, resultAttemptOf(task)));
+    const broken = skipsGate
+      ? 'a task is done only once it has passed every gate that is due'
+      : ALL_RULES.find(([, holds]) => !holds(task, after))?.[0];
     if (broken) {
       throw new Error(
         `The change to task ${task.id} was not stored, since it breaks the rule that ${broken}. ` +

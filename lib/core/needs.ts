@@ -1,21 +1,21 @@
 /** What a session cannot get past without a person. */
 
+import { inEnglish, MESSAGES } from '../contract/messages.ts';
 import type { NeedView, Wait } from '../contract/views.ts';
 import type { TaskId } from '../contract/vocabulary.ts';
 import { describePressure, isParentSpent, parentPressure, shareOf } from './budget.ts';
 import type { Rules } from './draft.ts';
 import { SHOWN } from './limits.ts';
-import type { Board } from './model/board.ts';
-import { openParts, openTask, openTasks } from './model/board.ts';
-import { progressOf } from './model/group.ts';
-import type { HeldTask } from './model/holds.ts';
-import { heldTasks } from './model/holds.ts';
+import { type Board, openParts, openTask, openTasks } from './model/board.ts';
+import { itemsLeft } from './model/group.ts';
+import { type HeldTask, heldTasks } from './model/holds.ts';
+import { brokenInEarnest, isTreeBroken } from './model/labels.ts';
 import { isUnattended } from './model/plan.ts';
-import type { Task } from './model/task.ts';
-import { holdsSlot, isAsking } from './model/task.ts';
+import { holdsSlot, isAsking, type Task, unansweredHelp } from './model/task.ts';
 import { isBusy, queue } from './schedule.ts';
-import { head, lines, listed } from './text/excerpt.ts';
+import { head, listed } from './text/excerpt.ts';
 import { holdLines } from './text/holds.ts';
+import { brokenLine } from './text/to-user.ts';
 
 export interface Need {
   /** The same for as long as the need lasts. */
@@ -28,26 +28,31 @@ const PAUSES = {
   unpriced: 'The queue is paused, because a cost budget applies and a model has no price.',
 } as const;
 
-/** The orchestrator hears nothing of such a plan. */
+/** True for a plan that the user ran, and whose notices do not wake the orchestrator. */
 const isUsers = (board: Board, plan: string): boolean =>
   isUnattended(plan) && !board.plans.get(plan)?.isAwaited;
 
-/** Room comes free by itself for as long as other work is under way. */
+/**
+ * The held tasks that need the user. One that lacks disk space does not while other tasks run,
+ * since those will free some.
+ */
 const holdsOnUser = (board: Board): HeldTask[] =>
   heldTasks(board).filter(({ hold }) => hold.kind !== 'room' || !openTasks(board).some(holdsSlot));
 
-/** Some of these the orchestrator can meet. They are a person's once it has ended its turn. */
+/**
+ * What blocks the session. The orchestrator can resolve some of it, so tell the user only once its
+ * turn has ended.
+ */
 export function needsOf(board: Board, rules: Rules, now: number): Need[] {
   const open = openTasks(board);
   const { paused, awaitsBudget } = board.head;
   const isMoving = isBusy(board, rules, now);
-  const needs: Need[] = open.flatMap(({ id, help, plan }) =>
-    help?.isAwaited &&
-    !help.helperId &&
-    (help.intent === 'ask_user' || isUsers(board, plan) || !isMoving)
-      ? { key: help.id, summary: `${id} asks: ${head(help.content, SHOWN.reason)}` }
-      : [],
-  );
+  const needs: Need[] = open.flatMap((task) => {
+    const help = unansweredHelp(task);
+    return help && (help.intent === 'ask_user' || isUsers(board, task.plan) || !isMoving)
+      ? { key: help.id, summary: `${task.id} asks: ${head(help.content, SHOWN.reason)}` }
+      : [];
+  });
   const unapproved = open.filter((task) => task.needsApproval && !task.group).map(({ id }) => id);
   if (open.some((task) => task.needsApproval))
     needs.push({
@@ -55,12 +60,17 @@ export function needsOf(board: Board, rules: Rules, now: number): Need[] {
       summary: `Waiting for your approval: ${listed(unapproved) || 'a task of a group'}.`,
     });
   const held = holdsOnUser(board);
-  if (held.length > 0) needs.push({ key: 'hold', summary: lines(...holdLines(held)) });
+  if (held.length > 0) needs.push({ key: 'hold', summary: inEnglish(holdLines(held)) });
   const pressure = parentPressure(board, rules, now);
   if (pressure && shareOf(pressure) >= 1 && (open.length > 0 || awaitsBudget))
     needs.push({ key: 'budget', summary: `Work is held: ${describePressure(pressure)} is spent.` });
+  if (rules.areBad && open.length > 0)
+    needs.push({ key: 'settings', summary: MESSAGES['need.settings'] });
   if (paused && paused !== 'user') needs.push({ key: paused, summary: PAUSES[paused] });
-  if (isMoving || paused) return needs;
+  if (isMoving) return needs;
+  if (brokenInEarnest(board.head).length > 0 || board.head.brokenChecks)
+    needs.push({ key: 'broken', summary: inEnglish(brokenLine(board.head.suspects)) });
+  if (paused) return needs;
   const failed = new Set(
     queue(board, rules, now).flatMap(([, wait]) => (wait.kind === 'held' ? [wait.id] : [])),
   );
@@ -81,14 +91,18 @@ function asksUser(board: Board, task: Task): boolean {
 
 type Queued = readonly (readonly [Task, Wait])[];
 
-/** By failure. A group counts once for each item, also those that have no task yet. */
+/**
+ * How many tasks each failed task holds back. A group counts once for each item, also those that
+ * have no task yet.
+ */
 function heldCounts(board: Board, queued: Queued): Map<TaskId, number> {
   const counts = new Map<TaskId, number>();
   const groups = new Set<Task>();
   for (const [task, wait] of queued) {
     if (wait.kind !== 'held' || task.owner) continue;
     const group = openTask(board, task.group);
-    const notBegun = group && !groups.has(group) ? notBegunOf(board, group) : 0;
+    const notBegun =
+      group && !groups.has(group) ? itemsLeft(group) - openParts(board, group).length : 0;
     if (group) groups.add(group);
     counts.set(wait.id, (counts.get(wait.id) ?? 0) + 1 + notBegun);
   }
@@ -102,14 +116,9 @@ export function holdOnGroup(board: Board, queued: Queued, group: Task): Wait | u
   return held.length === openParts(board, group).length ? held[0]?.[1] : undefined;
 }
 
-function notBegunOf(board: Board, group: Task): number {
-  const { size = 0, done = 0, failed = 0, cancelled = 0 } = progressOf(group) ?? {};
-  return size - done - failed - cancelled - openParts(board, group).length;
-}
-
 /**
- * For a user who is looking. Unlike `needsOf`, which calls them, it names a failure while other work
- * goes on, and a pause of their own.
+ * The needs as the panel shows them. Unlike `needsOf`, which feeds `notify`, it lists a failure
+ * while other work goes on, and the user's own pause.
  */
 export function needViews(board: Board, rules: Rules, now: number, queued: Queued): NeedView[] {
   const open = openTasks(board).sort((a, b) => a.place - b.place);
@@ -126,6 +135,9 @@ export function needViews(board: Board, rules: Rules, now: number, queued: Queue
   ];
   if ((open.length > 0 || awaitsBudget) && isParentSpent(board, rules, now))
     needs.push({ kind: 'budget' });
+  if (queued.some(([, { kind }]) => kind === 'settings')) needs.push({ kind: 'settings' });
+  const { broken: ids = [], suspects = [] } = board.head;
+  if (isTreeBroken(board.head)) needs.push({ kind: 'broken', ids, suspects });
   if (paused) needs.push({ kind: 'paused', cause: paused });
   return needs;
 }

@@ -11,10 +11,13 @@ export const REPEAT_WARNING =
   'Do something else, or end your turn and say what is in the way. If you go on, you will be stopped.';
 
 export class Repeats {
-  /** How often each was seen, the latest last. */
+  /** How often each fingerprint was seen, the most recent last. */
   readonly #seen = new Map<string, number>();
   #step: { tool: string; isNew: boolean; hasWaited: boolean }[] = [];
-  /** Sums the latest steps that brought nothing new: 1 if it waited, else `LIMITS.waitsPerRepeat`. */
+  /**
+   * The sum over the latest steps that brought nothing new. A step adds 1 if it waited, and
+   * otherwise `LIMITS.waitsPerRepeat`.
+   */
   #staleness = 0;
   #tools: readonly string[] = [];
 

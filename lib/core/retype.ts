@@ -15,7 +15,10 @@ const BOOLEANS = new Map([
   ['0', false],
 ]);
 const NUMBER = /^-?\d+(\.\d+)?(e[+-]?\d+)?$/;
-/** It may be one item, or several, or a list that is not quite JSON. */
+/**
+ * Text like this may be one item, several, or a list that is not quite JSON, so it is left for the
+ * tool to refuse.
+ */
 const MAY_BE_LIST = /[,\n]|^\s*\[.*\]\s*$/;
 const NOTHING = ['', 'null', 'none', 'undefined'];
 

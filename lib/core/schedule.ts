@@ -4,19 +4,21 @@ import { isParentSpent } from './budget.ts';
 import type { Rules } from './draft.ts';
 import { type Board, needsJob, openParts, openTask, openTasks } from './model/board.ts';
 import { waitsForUser } from './model/holds.ts';
-import { isInMergeQueue, isUsingTree, writesInPlace } from './model/isolation.ts';
+import { hasClaim, isUsingTree, rivalAmong, writesInPlace } from './model/in-place.ts';
+import { isInMergeQueue, isLanding } from './model/isolation.ts';
 import { plansInFinalCheck } from './model/plan.ts';
-import { attemptOf, holdsSlot, isUnderWay, stageOf, statusOf, type Task } from './model/task.ts';
-import { overlap } from './scope.ts';
-
-const hasClaim = (task: Task): boolean => attemptOf(task).claimed;
+import { holdsSlot, isUnderWay, statusOf, type Task } from './model/task.ts';
+import { aheadInTurn, turnOf } from './model/turns.ts';
 
 const isHeldByPlanMode = ({ head }: Board, task: Task): boolean =>
   head.planning === true && task.access === 'write';
 
-/** A writer in its gates goes first, since others may be waiting for its claim. */
+const isAwaited = (task: Task): boolean =>
+  hasClaim(task) || turnOf(task) === 'wanted' || turnOf(task) === 'held';
+
+/** A writer goes first if others may be waiting for its claim, or for its conflict to be resolved. */
 const inQueueOrder = (a: Task, b: Task): number =>
-  Number(hasClaim(b)) - Number(hasClaim(a)) ||
+  Number(isAwaited(b)) - Number(isAwaited(a)) ||
   PRIORITIES.indexOf(b.priority) - PRIORITIES.indexOf(a.priority) ||
   a.place - b.place;
 
@@ -44,7 +46,7 @@ export function* queue(board: Board, rules: Rules, now: number): Generator<[Task
   const isTreeInUse = open.some(isUsingTree);
   const working = open.filter((task) => holdsSlot(task) && !(isTreeInUse && isInMergeQueue(task)));
   const slotsFull = working.length >= rules.slots;
-  const landing = open.find((task) => stageOf(task).kind === 'land' && isUnderWay(task));
+  const landing = open.find((task) => isLanding(task) && isUnderWay(task));
   // Ready writers add their claims too, so that a later writer cannot starve an earlier one.
   const claims = open.filter(hasClaim);
 
@@ -65,12 +67,15 @@ export function* queue(board: Board, rules: Rules, now: number): Generator<[Task
     if (task.hold) return task.hold;
     if (board.head.paused) return { kind: 'paused' };
     if (isHeldByPlanMode(board, task)) return { kind: 'planning' };
+    if (rules.areBad) return { kind: 'settings' };
     if (spent) return { kind: 'budget' };
     if (writesInPlace(task) && !hasClaim(task)) {
-      const rival = claims.find((other) => overlap(task.writes, other.writes)) ?? landing;
+      const rival = rivalAmong(claims, task) ?? landing;
       claims.push(task);
       if (rival) return { kind: 'writer', id: rival.id };
     }
+    const ahead = aheadInTurn(open, task);
+    if (ahead) return { kind: 'writer', id: ahead.id };
     return { kind: slotsFull ? 'slots' : 'ready' };
   };
 
@@ -92,6 +97,9 @@ export function nextToStart(
   }
   return undefined;
 }
+
+export const waitsById = (board: Board, rules: Rules, now: number): Map<TaskId, Wait> =>
+  new Map(queue(board, rules, now).map(([task, wait]) => [task.id, wait]));
 
 export function waitOf(board: Board, rules: Rules, now: number, task: Task): Wait | undefined {
   if (statusOf(task) !== 'queued') return undefined;
@@ -142,7 +150,7 @@ export function advancingPlans(
 export const isBusy = (board: Board, rules: Rules, now: number): boolean =>
   advancingPlans(board, rules, now).size > 0;
 
-export interface Contender {
+interface Contender {
   readonly running: number;
   /** When it last got a place; lower means longer ago. */
   readonly servedAt: number;

@@ -5,7 +5,7 @@ const WHOLE_WORKSPACE = '.';
 const covers = (scope: string, path: string): boolean =>
   scope === WHOLE_WORKSPACE || path === scope || path.startsWith(`${scope}/`);
 
-/** The same for all the spellings that Windows or macOS take for one name. */
+/** Gives one text for all the spellings that Windows or macOS take for one name. */
 export const folded = (path: string): string => path.normalize().toLowerCase();
 
 /** macOS may list `é` as two characters where git lists it as one. */

@@ -13,10 +13,10 @@ type Brief = Pick<TaskSpec, 'agent' | 'prompt' | 'images'>;
 export const wantsUsersImages = ({ agent, prompt }: Brief): boolean =>
   agent === LOOKER || SPEAKS_OF_IMAGE.test(prompt);
 
-/** Whether it is known, before it starts, that the task is pointless on a model that cannot see. */
+/** True if the task certainly needs images, so it must not start on a text-only model. */
 export const mustSee = ({ agent, prompt, images }: Brief): boolean =>
   agent === LOOKER && (images !== undefined || NAMES_IMAGE_FILE.test(prompt));
 
-/** Whether a reader that turns out to be blind has failed. Others may open an image in passing. */
+/** True if the task needs images, so a text-only model must fail it. Others may open one in passing. */
 export const isAboutImages = (brief: Brief): boolean =>
   wantsUsersImages(brief) || NAMES_IMAGE_FILE.test(brief.prompt);

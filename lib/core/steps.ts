@@ -1,14 +1,11 @@
 /** A task's stages, as a list shows them. */
 
 import type { TaskPreview } from '../contract/views.ts';
-import type { Step, StepState } from '../contract/vocabulary.ts';
-import { STEPS } from '../contract/vocabulary.ts';
+import { STEPS, type Step, type StepState } from '../contract/vocabulary.ts';
 import { proofOf, provedAttemptOf, stagesDue } from './model/gates.ts';
-import type { Stage } from './model/stage.ts';
-import { sequelOf } from './model/stage.ts';
-import type { Task } from './model/task.ts';
-import { isUnderWay, statusOf } from './model/task.ts';
-import { ruleOf } from './stages/table.ts';
+import { type Stage, sequelOf } from './model/stage.ts';
+import { isUnderWay, statusOf, type Task } from './model/task.ts';
+import { firstGateOf, ruleOf } from './stages/table.ts';
 
 const isStep = (kind: string): kind is Step => STEPS.some((step) => step === kind);
 
@@ -16,7 +13,7 @@ function stateOf(task: Task, stage: Stage): StepState {
   if (!stage.outcome) return isUnderWay(task) ? 'current' : 'due';
   if (sequelOf(stage) === 'next')
     return stage.kind === 'prove' && proofOf(task) !== 'proven' ? 'inconclusive' : 'passed';
-  return statusOf(task) === 'failed' ? 'failed' : 'due';
+  return statusOf(task) === 'failed' && sequelOf(stage) !== 'recheck' ? 'failed' : 'due';
 }
 
 /** What passed before the child last worked has to pass again, so it is due. */
@@ -30,12 +27,18 @@ export function stepsOf(task: Task): TaskPreview['steps'] {
     if (kind === 'check' && attempt.isBroken) return { kind, state: 'failed' };
     const stage = latest.findLast((each) => each.kind === kind);
     if (stage) return { kind, state: stateOf(task, stage) };
-    // An attempt that only judges has the work of the one before.
-    return { kind, state: kind === 'work' && latest[0]?.kind === 'check' ? 'passed' : 'due' };
+    // An attempt that begins at the gates reuses the work of the attempt before it.
+    return {
+      kind,
+      state: kind === 'work' && latest[0]?.kind === firstGateOf(task) ? 'passed' : 'due',
+    };
   });
 }
 
-/** Without reviews: one stays open while its host is down, so its times are not time spent. */
+/**
+ * When the task's gates ran. Reviews are left out: a review stage stays open while the host is
+ * down, so its times mislead.
+ */
 export function gateRunsOf({ attempts }: Task, most: number): TaskPreview['gateRuns'] {
   const runs = attempts
     .flatMap(({ stages }) => stages)

@@ -14,6 +14,7 @@ export const NO_USAGE: Usage = { input: 0, cachedInput: 0, output: 0, cost: 0, s
 
 export function addUsage(a: Usage, b: Partial<Usage>): Usage {
   const unpriced = (a.unpriced ?? 0) + (b.unpriced ?? 0);
+  const unmetered = (a.unmetered ?? 0) + (b.unmetered ?? 0);
   return {
     input: a.input + (b.input ?? 0),
     cachedInput: a.cachedInput + (b.cachedInput ?? 0),
@@ -21,6 +22,7 @@ export function addUsage(a: Usage, b: Partial<Usage>): Usage {
     cost: a.cost + (b.cost ?? 0),
     seconds: a.seconds + (b.seconds ?? 0),
     ...(unpriced > 0 && { unpriced }),
+    ...(unmetered > 0 && { unmetered }),
   };
 }
 
@@ -29,6 +31,12 @@ export const ORCHESTRATOR = 'sisyphus';
 
 export const totalTokens = (tokens: Tokens): number =>
   tokens.input + tokens.cachedInput + tokens.output;
+
+export function describeTokens(usage: Usage): string {
+  const count = totalTokens(usage);
+  if (!usage.unmetered) return `${count} tokens`;
+  return count > 0 ? `at least ${count} tokens` : 'tokens unknown';
+}
 
 export const measured = (usage: Usage, measure: Measure): number =>
   measure === 'tokens' ? totalTokens(usage) : usage[measure];

@@ -1,6 +1,7 @@
 /** From the model to the public views in lib/contract. */
 
-import { coded } from '../contract/messages.ts';
+import { describeHold, isHold } from '../contract/holds.ts';
+import { coded, inEnglish, say } from '../contract/messages.ts';
 import type { Note } from '../contract/records.ts';
 import type {
   AttemptView,
@@ -15,34 +16,43 @@ import type {
 import { parentBudget } from './budget.ts';
 import type { Rules } from './draft.ts';
 import { SHOWN } from './limits.ts';
+import { termsOf } from './model/approval.ts';
 import { reportOf } from './model/attempt.ts';
-import type { Board } from './model/board.ts';
-import { openTask, openTasks } from './model/board.ts';
+import { type Board, openTask, openTasks } from './model/board.ts';
+import { catchesOf } from './model/catches.ts';
+import { testEvidenceOf } from './model/evidence.ts';
 import { changedTestsOf, proofOf, unprovenBecause } from './model/gates.ts';
 import { progressOf } from './model/group.ts';
 import { holderOf } from './model/isolation.ts';
+import { isOrder } from './model/notice.ts';
 import {
   aftermathOf,
   checksOf,
+  deliveryOf,
   filesOf,
   resultAttemptOf,
   resultOf,
   reviewsOf,
   spansInTree,
 } from './model/result.ts';
-import type { Run, Task } from './model/task.ts';
+import { branchOf } from './model/spec.ts';
 import {
   attemptOf,
   isAsking,
   isOpen,
   modelOf,
+  type Run,
+  reasonOf,
+  reworksOf,
   runsOf,
   stageOf,
   statusOf,
+  type Task,
   usageOf,
 } from './model/task.ts';
 import { holdOnGroup, needViews } from './needs.ts';
 import { queue } from './schedule.ts';
+import { verdictOf } from './stages/review.ts';
 import { gateRunsOf, stepsOf } from './steps.ts';
 import { head } from './text/excerpt.ts';
 import { verification } from './text/results.ts';
@@ -62,7 +72,10 @@ function runTimes({ startedAt, endedAt, outcome, cause }: Run): RunView {
 
 export function previewOf(task: Task, wait?: Wait): TaskPreview {
   const { id, kind, agent, access, owner, priority, after, createdAt, outcome } = task;
-  const { childId, verdict } = attemptOf(task);
+  const { childId, findings, verdict = findings && verdictOf(findings), change } = attemptOf(task);
+  const strays =
+    outcome?.cause === 'refused' && change.strayed.length + (change.forbidden?.length ?? 0) > 0;
+  const hasLanded = !outcome?.undone && !branchOf(task) && spansInTree(task).length > 0;
   return {
     id,
     kind,
@@ -87,7 +100,9 @@ export function previewOf(task: Task, wait?: Wait): TaskPreview {
     needsApproval: (isOpen(task) && task.needsApproval) || undefined,
     proof: proofOf(task),
     isolated: holderOf(task) !== undefined,
-    landed: (!outcome?.undone && spansInTree(task).length > 0) || undefined,
+    landed: (hasLanded && !task.isDiscarded) || undefined,
+    discarded: (hasLanded && task.isDiscarded) || undefined,
+    ...deliveryOf(task),
     undone: outcome?.undone,
     createdAt,
     endedAt: outcome?.at,
@@ -96,6 +111,8 @@ export function previewOf(task: Task, wait?: Wait): TaskPreview {
     result: preview(resultOf(task)),
     runs: runsOf(task).slice(-RUNS_IN_PREVIEW).map(runTimes),
     plan: task.plan,
+    caught: catchesOf(task).length > 0 || undefined,
+    strays: strays || undefined,
     dismissed: task.isDismissed,
     steps: stepsOf(task),
     gateRuns: gateRunsOf(task, RUNS_IN_PREVIEW),
@@ -112,17 +129,21 @@ const attemptViews = (task: Task): AttemptView[] =>
     changed: attempt.change.files,
     report: (attempt !== resultAttemptOf(task) && reportOf(attempt)) || undefined,
     stages: attempt.stages.map(
-      ({ number: _, evidence: __, idleSince: ___, wasHeld: ____, ...summary }) => summary,
+      ({ number: _, evidence, idleSince: __, wasHeld: ___, ...summary }) => ({
+        ...summary,
+        ...('proof' in evidence && { proof: evidence.proof }),
+      }),
     ),
   }));
 
 export function detailOf(task: Task, wait?: Wait): TaskDetail {
   const { plan, inPlaceBecause, prompt, writes, budget, parts, help, attempts } = task;
-  const reason = wait ? describeWait(wait) : task.outcome?.reason;
+  const reason = !wait ? reasonOf(task) : isHold(wait) ? describeHold(wait) : describeWait(wait);
   const because = unprovenBecause(task);
   return {
     ...previewOf(task, wait),
     ...aftermathOf(task),
+    ...testEvidenceOf(task),
     plan,
     setup: task.setup,
     prompt,
@@ -130,27 +151,36 @@ export function detailOf(task: Task, wait?: Wait): TaskDetail {
     budget,
     parts,
     help: help && { ...help, isAwaited: undefined },
-    reason,
+    reason: inEnglish(reason) || undefined,
     result: resultOf(task) || undefined,
     attempts: attemptViews(task),
     runs: runsOf(task).map((run) => ({ ...runTimes(run), ...run.evidence })),
     check: task.gates.check,
     projectChecks: task.gates.projectChecks,
+    midway: task.gates.midway,
     checks: checksOf(task),
     finalFailure: statusOf(task) === 'done' ? resultAttemptOf(task).finalFailure : undefined,
-    unprovenBecause: because,
+    unprovenBecause: because && inEnglish(because),
     testsChanged: changedTestsOf(task),
+    catches: catchesOf(task),
+    tries: task.tries,
+    chosenModel: task.model?.model,
+    items: task.fanOut?.items.map(({ item }) => item),
+    ...(task.needsApproval && {
+      orders: task.inbox.filter(isOrder).map(({ text }) => text),
+      terms: termsOf(task),
+    }),
     reviews: reviewsOf(task),
     findings: attemptOf(task).findings,
     changed: filesOf(attempts, 'files'),
     strayed: filesOf(attempts, 'strayed'),
     spent: attemptOf(task).usage,
-    rework: stageOf(task).round - 1,
+    rework: reworksOf(task),
     messages: task.messages ?? [],
     coded: {
       reason: reason ? coded(reason) : undefined,
       unprovenBecause: because ? coded(because) : undefined,
-      inPlaceBecause: inPlaceBecause ? coded(inPlaceBecause) : undefined,
+      inPlaceBecause: inPlaceBecause && say(inPlaceBecause),
     },
   };
 }
@@ -182,7 +212,7 @@ function noteView(board: Board, { delivered, ...note }: Note): NoteView {
 
 export function boardView(board: Board, rules: Rules, now: number): BoardView {
   const open = openTasks(board).sort((a, b) => a.place - b.place);
-  const { paused, muted, workspace, updatedAt, usage, notes } = board.head;
+  const { paused, muted, workspace, updatedAt, usage, notes, foundTests, isStale } = board.head;
   const queued = [...queue(board, rules, now)];
   return {
     plans: [...board.plans.values()],
@@ -201,6 +231,8 @@ export function boardView(board: Board, rules: Rules, now: number): BoardView {
     paused,
     stopped: muted,
     workspace,
+    foundTests,
+    isStale,
     updatedAt,
     budget: parentBudget(board, rules),
     usage: totalUsage(usage),

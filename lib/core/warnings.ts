@@ -1,9 +1,10 @@
+import { type Coded, coded, inEnglish, type Words } from '../contract/messages.ts';
 import { messageOf } from './refusal.ts';
 
 const MOST_KEPT = 10;
 
 interface Warning {
-  readonly message: string;
+  readonly words: Words;
   readonly holds?: () => boolean;
 }
 
@@ -18,16 +19,24 @@ export class Warnings {
 
   /** Newest last. */
   get current(): string[] {
-    for (const [cause, { holds }] of this.#byCause) if (holds?.() === false) this.clear(cause);
-    return [...this.#byCause.values()].map(({ message }) => message);
+    return this.coded.map(inEnglish);
   }
 
-  /** `holds` is for a cause that the user mends behind the plugin's back, such as a stray file. */
-  raise(cause: string, message: string, holds?: () => boolean): void {
-    const isKnown = this.#byCause.get(cause)?.message === message;
+  get coded(): Coded[] {
+    for (const [cause, { holds }] of this.#byCause) if (holds?.() === false) this.clear(cause);
+    return [...this.#byCause.values()].map(({ words }) => coded(words));
+  }
+
+  /**
+   * The warning clears itself once `holds` returns false. Use it for a cause that the user mends
+   * outside the plugin, such as a stray file.
+   */
+  raise(cause: string, words: Words, holds?: () => boolean): void {
+    const message = inEnglish(words);
+    const isKnown = inEnglish(this.#byCause.get(cause)?.words ?? '') === message;
     if (!isKnown) this.#byCause.delete(cause);
     // Stored even if it is known: the earlier `holds` may be about a trouble that is over.
-    this.#byCause.set(cause, { message, holds });
+    this.#byCause.set(cause, { words, holds });
     if (isKnown) return;
     for (const old of [...this.#byCause.keys()].slice(0, -MOST_KEPT)) this.clear(old);
     this.#print(message);

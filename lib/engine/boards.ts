@@ -2,21 +2,20 @@ import { setMaxListeners } from 'node:events';
 import mitt, { type Emitter } from 'mitt';
 import type { ParentId, TaskId } from '../contract/vocabulary.ts';
 import { recover } from '../core/commands/recovery.ts';
-import type { Change } from '../core/draft.ts';
-import { type Command, Draft, type Rules } from '../core/draft.ts';
+import { type Change, type Command, Draft, type Rules } from '../core/draft.ts';
 import { type Board, emptyBoard, openTask } from '../core/model/board.ts';
 import type { Task } from '../core/model/task.ts';
 import { isRefusal, messageOf, Refusal } from '../core/refusal.ts';
 import type { Warnings } from '../core/warnings.ts';
 import { archiveOf } from '../store/archive.ts';
+import { goOnWithout } from '../store/damage/board.ts';
 import { type Ledger, otherHost, type Stored } from '../store/ledger.ts';
 import type { Presence } from '../store/presence.ts';
-import type { Clock } from './clock.ts';
-import { sleep } from './clock.ts';
+import { type Clock, sleep } from './clock.ts';
 
 const RETRY_MS = 1_000;
 
-export interface BoardsOptions {
+interface BoardsOptions {
   readonly ledger: Ledger;
   readonly presence: Presence;
   readonly rules: () => Rules;
@@ -37,7 +36,7 @@ export class Boards {
   readonly #waiting = new Set<Command>();
   readonly #closing = new AbortController();
   #isClosed = false;
-  /** Told of the tasks whose stages a dead host's end has cut off. */
+  /** Called after a dead host's board is recovered, with the tasks that the recovery changed. */
   onRecovered: (board: Board, tasks: readonly Task[]) => void = () => {};
 
   constructor(options: BoardsOptions) {
@@ -83,10 +82,10 @@ export class Boards {
   }
 
   /** A scratch view of the board, for questions that may need finished tasks. */
-  draft(board: Board): Draft {
-    const { ledger, rules, clock } = this.#options;
+  draft(board: Board, now = this.#options.clock.now()): Draft {
+    const { ledger, rules } = this.#options;
     return new Draft(board, {
-      now: clock.now(),
+      now,
       rules: rules(),
       recall: (key) => ledger.recall(board.parentId, key),
       recallPlan: (id) => ledger.recallPlan(board.parentId, id),
@@ -103,14 +102,25 @@ export class Boards {
         `Session ${parentId} is archived. Open it, then try again.`,
       );
     }
-    if (!stored?.owner) return stored?.board ?? emptyBoard(parentId);
-    if (stored.owner !== presence.hostId && presence.isAlive(stored.owner))
+    if (!stored) return emptyBoard(parentId);
+    if (stored.owner && stored.owner !== presence.hostId && presence.isAlive(stored.owner))
       throw otherHost(parentId);
-    const draft = this.draft(stored.board);
+    const board = stored.flaws.length > 0 ? this.#withoutFlaws(stored) : stored.board;
+    if (!stored.owner) return board;
+    const draft = this.draft(board);
     recover(draft);
     const change = draft.change();
     ledger.commit(change, stored.owner, undefined);
     this.onRecovered(change.after, change.tasks);
+    return change.after;
+  }
+
+  #withoutFlaws(stored: Stored): Board {
+    // As after a restart, the time since the last event is not charged to any task.
+    const draft = this.draft(stored.board, stored.board.head.updatedAt);
+    goOnWithout(draft, stored.flaws);
+    const change = draft.change();
+    this.#options.ledger.commitWithout(stored, change);
     return change.after;
   }
 
@@ -161,13 +171,13 @@ export class Boards {
       const draft = this.draft(board);
       last(draft);
       ledger.commit(draft.change(), presence.hostId, undefined);
-      this.#emitter.emit('committed', { parentId });
     } catch (error) {
       const message = `Session ${parentId} will be recovered when it is next opened: ${messageOf(error)}`;
       warnings.raise(`recover ${parentId}`, message, () =>
         this.#isAbandoned(parentId, presence.hostId),
       );
     }
+    this.#emitter.emit('committed', { parentId });
   }
 
   execute<Result>(parentId: ParentId, command: Command<Result>): Result {
@@ -186,14 +196,15 @@ export class Boards {
     const held = this.#held.get(parentId);
     const draft = this.draft(held ?? this.#unowned(parentId));
     const result = command(draft);
-    this.#options.ledger.tellOfDamage(draft);
+
     if (!draft.hasChanged) return result;
     const change = draft.change();
     const owner = held && this.#options.presence.hostId;
     try {
       this.#options.ledger.commit(change, owner, owner);
     } catch (error) {
-      if (isRefusal(error, 'other_host')) this.#held.delete(parentId);
+      if (isRefusal(error, 'other_host') && this.#held.delete(parentId))
+        this.#emitter.emit('committed', { parentId });
       throw error;
     }
     if (held) this.#held.set(parentId, change.after);
@@ -239,7 +250,7 @@ export class Boards {
     });
   }
 
-  /** The plugin is unloading: what its jobs still report is recorded only if the ledger takes it at once. */
+  /** Call when the plugin unloads. From then on `record` no longer waits for a ledger that takes no writes. */
   stopWaiting(): void {
     this.#closing.abort();
   }

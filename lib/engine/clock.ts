@@ -1,6 +1,6 @@
 /** Time as the engine and the jobs see it. Tests inject a clock that they advance by hand. */
 
-export interface Timing {
+interface Timing {
   /** The timer does not keep the process alive. */
   readonly inBackground?: boolean;
 }

@@ -3,9 +3,8 @@ import { cutOff, recover } from '../core/commands/recovery.ts';
 import { settingsChanged } from '../core/commands/usage.ts';
 import type { Command } from '../core/draft.ts';
 import { traitsOf } from '../core/model/kinds.ts';
-import type { Task } from '../core/model/task.ts';
-import { hasRun, stageOf } from '../core/model/task.ts';
-import { messageOf } from '../core/refusal.ts';
+import { hasRun, stageOf, type Task } from '../core/model/task.ts';
+import { messageOf, wordsOfError } from '../core/refusal.ts';
 import { byFairShare, nextToStart } from '../core/schedule.ts';
 import { startRun } from '../core/stages/work.ts';
 import { archiveOf, restore } from '../store/archive.ts';
@@ -13,15 +12,15 @@ import { matchLessons } from '../store/lessons.ts';
 import type { Cancel } from './clock.ts';
 import type { Services, Works } from './job.ts';
 import { JobSet } from './job-set.ts';
-import type { LiveParent } from './ports.ts';
+import type { Ports } from './ports.ts';
 
 interface Attached {
-  parent: LiveParent;
+  ports: Ports;
   readonly jobs: JobSet;
   servedAt: number;
 }
 
-export interface EngineOptions {
+interface EngineOptions {
   /** The host's own cap on one parent's live children, if it has one. */
   readonly childCap: () => number;
   readonly works: Works;
@@ -38,7 +37,7 @@ export class Engine {
   readonly #dirty = new Set<Attached>();
   /** Parents that may have a task to start. */
   readonly #contenders = new Set<Attached>();
-  /** Those that have a job running. A released parent stays here until its children have stopped. */
+  /** The job sets that have a job running. A released parent stays here until its children have stopped. */
   readonly #busy = new Set<JobSet>();
   #turn = 0;
   #passPending = false;
@@ -48,27 +47,27 @@ export class Engine {
     this.#services = services;
     this.#options = options;
     services.boards.onCommit((parentId) => this.#wake(this.#attached.get(parentId)));
-    services.seats.onFreed = () => this.reconsider();
+    services.seats.onFreed = () => this.#wakeAll();
   }
 
-  /** The parent, if its session is open in this host. */
-  live(parentId: ParentId): LiveParent | undefined {
-    return this.#attached.get(parentId)?.parent;
+  /** Undefined unless the session is open in this host. */
+  live(parentId: ParentId): Ports | undefined {
+    return this.#attached.get(parentId)?.ports;
   }
 
   /** Attaching a parent that is attached already leaves its jobs running. */
-  attach(parent: LiveParent): void {
-    const known = this.#attached.get(parent.id);
+  attach(ports: Ports): void {
+    const known = this.#attached.get(ports.parent.id);
     if (known) {
-      known.parent = parent;
+      known.ports = ports;
       return;
     }
     const jobs = new JobSet(this.#services, this.#options.works, () => {
       if (jobs.isIdle) this.#busy.delete(jobs);
       this.#wake(attached);
     });
-    const attached = { parent, jobs, servedAt: 0 };
-    this.#attached.set(parent.id, attached);
+    const attached = { ports, jobs, servedAt: 0 };
+    this.#attached.set(ports.parent.id, attached);
   }
 
   /** Makes a live parent's board this host's to run, or says why it cannot be. */
@@ -90,7 +89,7 @@ export class Engine {
       return true;
     } catch (error) {
       const holds = (): boolean => this.#attached.has(parentId) && !boards.held(parentId);
-      warnings.raise(`hold ${parentId}`, messageOf(error), holds);
+      warnings.raise(`hold ${parentId}`, wordsOfError(error), holds);
       return false;
     }
   }
@@ -114,8 +113,8 @@ export class Engine {
     void attached.jobs.stop();
   }
 
-  /** The settings changed, so any parent may be able to go on. */
-  reconsider(): void {
+  /** Looks at every attached parent again, as after a provider's seat was freed. */
+  #wakeAll(): void {
     for (const attached of this.#attached.values()) this.#wake(attached);
   }
 
@@ -143,28 +142,30 @@ export class Engine {
         warnings.clear(QUEUE);
       } catch (error) {
         warnings.raise(QUEUE, `The queue is waiting: ${messageOf(error)}`);
-        this.#cancelRetry = clock.after(RETRY_MS, () => this.reconsider());
+        this.#cancelRetry = clock.after(RETRY_MS, () => this.#wakeAll());
       }
     });
   }
 
   #pass(): void {
-    const dirty = [...this.#dirty].filter((each) => this.#attached.get(each.parent.id) === each);
+    const dirty = [...this.#dirty].filter(
+      (each) => this.#attached.get(each.ports.parent.id) === each,
+    );
     this.#dirty.clear();
     for (const attached of dirty) {
       this.#reconcile(attached);
       this.#contenders.add(attached);
-      attached.parent.changed();
+      attached.ports.parent.changed();
     }
     while (this.#startNext());
   }
 
-  #reconcile({ parent, jobs }: Attached): void {
-    jobs.reconcile(parent);
+  #reconcile({ ports, jobs }: Attached): void {
+    jobs.reconcile(ports);
     if (!jobs.isIdle) this.#busy.add(jobs);
   }
 
-  #nextOf({ parent, jobs }: Attached): Task | undefined {
+  #nextOf({ ports: { parent }, jobs }: Attached): Task | undefined {
     const { boards, settings, clock, seats, models } = this.#services;
     const board = boards.held(parent.id);
     // A child that is still being stopped keeps its slot and its files until it has.
@@ -194,7 +195,7 @@ export class Engine {
         this.#contenders.delete(attached);
         continue;
       }
-      const { id, workspace } = attached.parent;
+      const { id, workspace } = attached.ports.parent;
       const learns = settings.config.lessons && traitsOf(task).isWork && !hasRun(task);
       const lessons = learns ? matchLessons(ledger.db, workspace, task.prompt) : [];
       boards.execute(id, (draft) => startRun(draft, task.id, lessons));

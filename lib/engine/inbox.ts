@@ -1,7 +1,5 @@
-import type { ParentId } from '../contract/vocabulary.ts';
-import { keyOf } from '../contract/vocabulary.ts';
-import type { Reader } from '../core/inbox.ts';
-import { confirm, offer } from '../core/inbox.ts';
+import { keyOf, type ParentId } from '../contract/vocabulary.ts';
+import { confirm, offer, type Reader } from '../core/inbox.ts';
 import type { Boards } from './boards.ts';
 import type { Inbox } from './ports.ts';
 

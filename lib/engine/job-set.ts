@@ -1,8 +1,7 @@
 import { messageOf } from '../core/refusal.ts';
-import type { Duty } from './duties.ts';
-import { dutiesOf } from './duties.ts';
-import type { Errand, Services, Works } from './job.ts';
-import type { LiveParent } from './ports.ts';
+import { type DueJob, dueJobsOf } from './due-jobs.ts';
+import type { JobContext, Services, Works } from './job.ts';
+import type { Ports } from './ports.ts';
 
 interface Running {
   readonly isChild: boolean;
@@ -11,8 +10,8 @@ interface Running {
 }
 
 /**
- * The jobs of one parent. Each open task's stage calls for at most one job, and a job that no stage
- * calls for is aborted. So no command has anything to start, stop or release.
+ * The jobs of one parent. The board's state calls for each, and one that it no longer calls for is
+ * aborted. So no command has anything to start, stop or release.
  */
 export class JobSet {
   readonly #services: Services;
@@ -41,12 +40,12 @@ export class JobSet {
     return this.#running.values().some(({ controller }) => controller.signal.aborted);
   }
 
-  reconcile(parent: LiveParent): void {
-    const board = this.#services.boards.held(parent.id);
-    const wanted = new Map((board ? dutiesOf(board) : []).map((duty) => [duty.key, duty]));
-    for (const [key, duty] of wanted) {
-      const mayLaunch = (this.#failures.get(key) ?? 0) < duty.launches;
-      if (mayLaunch && !this.#running.has(key)) this.#launch(parent, duty);
+  reconcile(ports: Ports): void {
+    const board = this.#services.boards.held(ports.parent.id);
+    const wanted = new Map((board ? dueJobsOf(board) : []).map((due) => [due.key, due]));
+    for (const [key, due] of wanted) {
+      const mayLaunch = (this.#failures.get(key) ?? 0) < due.launches;
+      if (mayLaunch && !this.#running.has(key)) this.#launch(ports, due);
     }
     for (const [key, { controller }] of this.#running) if (!wanted.has(key)) controller.abort();
     for (const key of this.#failures.keys()) if (!wanted.has(key)) this.#failures.delete(key);
@@ -59,43 +58,43 @@ export class JobSet {
     await Promise.all(running.map(({ done }) => done));
   }
 
-  #launch(parent: LiveParent, duty: Duty): void {
+  #launch(ports: Ports, due: DueJob): void {
     const controller = new AbortController();
-    const errand = { ...this.#services, parent, signal: controller.signal };
-    const done = duty
-      .run(this.#works, errand)
-      .then((outcome) => outcome && errand.boards.record(parent.id, outcome))
+    const context = { ...this.#services, ...ports, signal: controller.signal };
+    const done = due
+      .run(this.#works, context)
+      .then((outcome) => outcome && context.boards.record(ports.parent.id, outcome))
       .then(() => 'its job ended with no outcome', messageOf)
       .then((trouble) =>
-        isStillDue(errand, duty) ? this.#failed(errand, duty, trouble) : undefined,
+        isStillDue(context, due) ? this.#failed(context, due, trouble) : undefined,
       )
       .then(() => {
-        this.#running.delete(duty.key);
+        this.#running.delete(due.key);
         this.#onEnded();
       });
-    this.#running.set(duty.key, { isChild: duty.isChild, controller, done });
+    this.#running.set(due.key, { isChild: due.isChild, controller, done });
   }
 
   /** Once its launches are used up, the job stays off even if the failure cannot be recorded. */
-  async #failed(errand: Errand, duty: Duty, trouble: string): Promise<void> {
-    const { boards, parent, warnings } = errand;
-    const failures = (this.#failures.get(duty.key) ?? 0) + 1;
-    this.#failures.set(duty.key, failures);
-    if (failures < duty.launches) return;
+  async #failed(context: JobContext, due: DueJob, trouble: string): Promise<void> {
+    const { boards, parent, warnings } = context;
+    const failures = (this.#failures.get(due.key) ?? 0) + 1;
+    this.#failures.set(due.key, failures);
+    if (failures < due.launches) return;
     try {
-      await boards.record(parent.id, duty.giveUp(trouble));
+      await boards.record(parent.id, due.giveUp(trouble));
     } catch (error) {
       warnings.raise(
-        `stuck ${parent.id} ${duty.key}`,
-        `${duty.subject} of session ${parent.id} is stuck. The plugin failed while ${duty.activity}: ` +
+        `stuck ${parent.id} ${due.key}`,
+        `${due.subject} of session ${parent.id} is stuck. The plugin failed while ${due.activity}: ` +
           `${trouble}. That could not be recorded either: ${messageOf(error)}. Cancel the task, or restart the host.`,
-        () => isStillDue(errand, duty),
+        () => isStillDue(context, due),
       );
     }
   }
 }
 
-function isStillDue({ boards, parent, signal }: Errand, { key }: Duty): boolean {
+function isStillDue({ boards, parent, signal }: JobContext, { key }: DueJob): boolean {
   const board = boards.held(parent.id);
-  return !signal.aborted && board !== undefined && dutiesOf(board).some((duty) => duty.key === key);
+  return !signal.aborted && board !== undefined && dueJobsOf(board).some((due) => due.key === key);
 }

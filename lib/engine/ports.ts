@@ -1,5 +1,6 @@
-/** What the engine needs from the host. lib/host implements it; nothing here names a dsh type. */
+/** What the engine needs from outside. Each adapter implements these, and nothing here names one. */
 
+import type { Words } from '../contract/messages.ts';
 import type { CatalogueEntry } from '../contract/views.ts';
 import type { ChildId, ParentId } from '../contract/vocabulary.ts';
 import type { Image } from '../core/model/spec.ts';
@@ -8,11 +9,14 @@ import type { Need } from '../core/needs.ts';
 import type { Ending } from '../core/stages/work.ts';
 import type { Shell } from '../core/text/item.ts';
 import type { Tokens } from '../core/usage.ts';
+import type { ToolAction } from './policy/rules.ts';
 
 export interface Model {
   readonly provider: string;
   readonly model: string;
   readonly reasoningEffort?: string;
+  /** An outside agent, which is then the provider too. Its own default model goes by the same name. */
+  readonly runner?: string;
 }
 
 export interface ModelFailure {
@@ -65,6 +69,8 @@ export interface Pacing {
 export interface RunObserver {
   readonly site: Site;
   readonly inbox: Inbox;
+  /** Why the child may not do this, in words for the child. */
+  objectionTo(action: ToolAction): string | undefined;
   /** Settles once the child may make a tool call. */
   beforeTool(mayWrite: boolean): Promise<void>;
   /** The child's log now holds its brief, and `messageId` if that came with it. */
@@ -95,8 +101,7 @@ export interface ChildRun {
 
 export interface CommandResult {
   readonly exitCode: number | null;
-  /** How it ended, in words. */
-  readonly ending: string;
+  readonly ending: Words;
   /** The sandbox refused something that the command tried. */
   readonly wasDenied?: boolean;
   /** A sealed command tried to reach beyond the machine, so how it ended says nothing. */
@@ -121,33 +126,60 @@ export interface Attention {
   readonly need?: Need;
 }
 
-export interface LiveParent {
+/** Whoever gives the orders of one session, and hears their results. */
+export interface Orchestrator {
   readonly id: ParentId;
   readonly workspace: string;
   /** The workspace as the session names it, which may lead through a link. */
   readonly givenWorkspace: string;
   /** The model of its latest request. */
   model(): Model;
-  /** Those of the user's latest message that had any. */
+  /** The images of the user's latest message that had any. */
   images(): readonly Image[] | undefined;
+  /** The texts of the user's messages, oldest first. */
+  requests(): readonly string[];
   attention(): Attention;
-  /** Starts the task's child, or resumes it if the task has one. */
-  runChild(task: Task, observer: RunObserver, signal: AbortSignal): Promise<ChildRun>;
-  /**
-   * Runs under this parent's sandbox, by default in its workspace. Rejects if the command never ran.
-   * A sealed command has a loopback of its own, on which it finds only the machine's services.
-   */
-  runCommand(
-    command: string,
-    seconds: number,
-    signal: AbortSignal,
-    directory?: string,
-    isSealed?: boolean,
-  ): Promise<CommandResult>;
-  /** The language of its shell tool, and so of its tasks' checks. */
-  readonly shell: Shell;
-  /** Refuses a shell command that the host would not let this parent run itself. */
-  vetCommand(command: string, signal: AbortSignal, purpose?: string): Promise<void>;
   /** Its board has changed, so notices may be due. */
   changed(): void;
+}
+
+/** Runs an agent's turns. Before each tool call of the agent it must ask `observer.objectionTo`. */
+export interface Runner {
+  /** Starts the task's child, or resumes it if the task has one. */
+  start(task: Task, observer: RunObserver, signal: AbortSignal): Promise<ChildRun>;
+}
+
+export interface CommandRequest {
+  readonly command: string;
+  readonly directory: string;
+  readonly seconds: number;
+  /** It gets a loopback of its own, on which it finds only the machine's services. */
+  readonly isSealed: boolean;
+  /** Sealed, it does not find those either. */
+  readonly isCutOff?: boolean;
+  /** It is no install and no `setup`, so it needs none of the user's credentials. */
+  readonly isCheck?: boolean;
+  /** Added to its environment. */
+  readonly env?: Readonly<Record<string, string>>;
+  readonly signal: AbortSignal;
+}
+
+/** Runs commands with no more rights than the orchestrator has. */
+export interface Sandbox {
+  readonly shell: Shell;
+  /** The orchestrator may not write, so no child may. */
+  readonly isReadOnly?: boolean;
+  /** Commands in a checkout, its child's too, see the folders that it has been lent. */
+  readonly showsLoans?: boolean;
+  /** Rejects if the command never ran. */
+  run(request: CommandRequest): Promise<CommandResult>;
+  /** Refuses a command that the orchestrator would not be allowed to run itself. */
+  vet(command: string, purpose: string, signal: AbortSignal): Promise<void>;
+}
+
+/** What one open session works through. */
+export interface Ports {
+  readonly parent: Orchestrator;
+  readonly runner: Runner;
+  readonly sandbox: Sandbox;
 }

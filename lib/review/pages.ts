@@ -3,11 +3,10 @@
 import { SHOWN } from '../core/limits.ts';
 import type { Span } from '../core/model/result.ts';
 import type { PagedDiff } from '../core/model/spec.ts';
-import type { ShownDiff } from '../core/text/to-reviewer.ts';
-import { PAGES_IN_PACKET } from '../core/text/to-reviewer.ts';
-import { changesOf, toWorkspace } from '../workspace/changes.ts';
-import type { FileChange } from '../workspace/diff.ts';
-import type { Shadow } from '../workspace/shadow.ts';
+import { PAGES_IN_PACKET, type ShownDiff } from '../core/text/to-reviewer.ts';
+import { changesOf, toWorkspace } from '../git/changes.ts';
+import type { FileChange } from '../git/diff.ts';
+import type { Shadow } from '../git/snapshots/shadow.ts';
 import { inReadingOrder, opaqueAmong, piecesOfPatch } from './reading-order.ts';
 
 interface DiffPage {

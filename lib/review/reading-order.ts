@@ -1,9 +1,8 @@
+import { GENERATED_PATH } from '../core/model/source-files.ts';
 import { page } from '../core/text/excerpt.ts';
-import type { FileChange } from '../workspace/diff.ts';
-import { LOCK_FILE } from './tags.ts';
+import type { FileChange } from '../git/diff.ts';
+import { LOCK_FILE } from './deep/tags.ts';
 
-const GENERATED_PATH =
-  /(^|\/)(dist|build|vendor|generated|__generated__|__snapshots__|third_party)\/|\.(min\.(js|css)|map|snap|svg|pb\.go|generated\.\w+)$|_pb2(_grpc)?\.py$/i;
 const GENERATED_HEADER = /@generated|\bgenerated\b.*\bdo not edit\b/i;
 
 /** Tools write these, so a reviewer is shown them last. */

@@ -8,12 +8,14 @@ import { z } from 'zod';
 import type { Data } from '../contract/records.ts';
 import type { ParentId } from '../contract/vocabulary.ts';
 import { messageOf, Refusal } from '../core/refusal.ts';
-import { setAsideAndTell } from './damage/finished.ts';
-import { type Flaw, warnOfFlaws } from './damage/set-aside.ts';
+import { setAsideReason } from './damage/lost.ts';
+import { type Flaw, setAside, warnOfFlaws } from './damage/set-aside.ts';
 import type { Database } from './database.ts';
 import { privateDirectory } from './files.ts';
-import { currentName, FORMAT, upgradeParent } from './migrations.ts';
+import { FORMAT } from './format.ts';
+import { currentName, upgradeParent } from './migrations.ts';
 import { readerOf, Unreadable } from './rows.ts';
+import { saveNotice } from './save.ts';
 
 const ROWS_PER_FRAME = 500;
 const EXTENSION = '.jsonl.zst';
@@ -105,8 +107,7 @@ async function archive(
       const sql =
         'SELECT 1 FROM parents WHERE id = ? AND revision = ? AND updated_at < ? AND owner IS NULL';
       if (!db.get(sql, parentId, revision, idleSince)) return false;
-      for (const table of TABLE_NAMES)
-        db.run(`DELETE FROM ${table} WHERE ${TABLES[table].parent} = ?`, parentId);
+      removeParent(db, parentId);
       db.run('INSERT INTO archives VALUES (?, ?)', parentId, name);
       db.touch();
       return true;
@@ -114,6 +115,11 @@ async function archive(
   } finally {
     if (!moved) await rm(path, { force: true });
   }
+}
+
+export function removeParent(db: Database, parentId: ParentId): void {
+  for (const table of TABLE_NAMES)
+    db.run(`DELETE FROM ${table} WHERE ${TABLES[table].parent} = ?`, parentId);
 }
 
 export async function archiveIdle(
@@ -193,7 +199,11 @@ export async function restore(db: Database, parentId: ParentId): Promise<void> {
       db.run(`INSERT INTO ${currentName(table, format)} VALUES (${places})`, ...values);
     }
     upgradeParent(db, parentId, format);
-    for (const flaw of flaws) setAsideAndTell(db, parentId, flaw);
+    for (const flaw of flaws) {
+      const id = `aside-${setAside(db, parentId, flaw)}`;
+      const text = `${setAsideReason(flaw)} A task or a notice may be missing: check with orchestration_status.`;
+      saveNotice(db, parentId, { id, at: Date.now(), text, wake: 'never' });
+    }
     db.run('UPDATE parents SET updated_at = ? WHERE id = ?', Date.now(), parentId);
     db.touch();
   });

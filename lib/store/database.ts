@@ -1,25 +1,12 @@
-/** The SQLite file: opening, migrating, and transactions. */
+/** The SQLite file: queries and transactions. */
 
-import { existsSync, statSync } from 'node:fs';
 import { open } from 'node:fs/promises';
-import { dirname } from 'node:path';
 import type { DatabaseSync, SQLInputValue, StatementSync } from 'node:sqlite';
 import { messageOf, Refusal } from '../core/refusal.ts';
 import type { Warnings } from '../core/warnings.ts';
-import { flagForCheck, isDamage, openSound } from './damage/file.ts';
-import {
-  filesOf,
-  lockFile,
-  privateDirectory,
-  privateFile,
-  SQLITE_BUSY,
-  sqliteCode,
-} from './files.ts';
-import { FORMAT, MIGRATIONS, requireKnownFormat, upgradeParent } from './migrations.ts';
-import { discardOldCopy, nameOldCopy, writeOldCopy } from './old-copy.ts';
-
-/** Long enough for another host to migrate a large ledger. */
-const OPEN_TIMEOUT_MS = 120_000;
+import { flagForCheck, isDamage } from './damage/file.ts';
+import { SQLITE_BUSY, sqliteCode } from './files.ts';
+import { requireKnownFormat } from './format.ts';
 
 function nextStepAfter(error: unknown): string {
   if (isDamage(error)) return 'Restart the host: the damaged file will be kept aside.';
@@ -28,66 +15,28 @@ function nextStepAfter(error: unknown): string {
     : 'Free some disk space or mend the permissions, then try again.';
 }
 
+/** SQLite's own errors become refusals that name the next step. */
+export function asRefusal(path: string, error: unknown): unknown {
+  if (sqliteCode(error) === undefined) return error;
+  if (isDamage(error)) flagForCheck(path);
+  const message = `The ledger ${path} failed: ${messageOf(error)}. Nothing was changed.`;
+  return new Refusal('ledger_failed', `${message} ${nextStepAfter(error)}`, { cause: error });
+}
+
 export class Database {
   readonly path: string;
   readonly warnings: Warnings;
   readonly #sqlite: DatabaseSync;
   readonly #statements = new Map<string, StatementSync>();
 
-  constructor(path: string, warnings: Warnings) {
+  constructor(path: string, warnings: Warnings, sqlite: DatabaseSync) {
     this.path = path;
     this.warnings = warnings;
-    privateDirectory(dirname(path));
-    let turn: DatabaseSync | undefined;
-    let sqlite: DatabaseSync | undefined;
-    try {
-      // Hosts that start together take turns, or one could set aside what the other has just made.
-      turn = lockFile(`${path}.lock`, OPEN_TIMEOUT_MS);
-      // A copy from a backup may have any mode.
-      if (existsSync(path) && statSync(path).mode & 0o077) filesOf(path).forEach(privateFile);
-      sqlite = openSound(path, warnings);
-      this.#sqlite = sqlite;
-      // NORMAL survives any crash of the process, and spares each commit a disk flush.
-      sqlite.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL');
-      const format = this.#format();
-      if (format < FORMAT) this.#migrate(format);
-      for (let older = 1; older < FORMAT; older += 1) nameOldCopy(path, older);
-    } catch (error) {
-      sqlite?.close();
-      throw this.#failure(error);
-    } finally {
-      turn?.close();
-    }
+    this.#sqlite = sqlite;
   }
 
-  #format(): number {
+  get format(): number {
     return this.number('PRAGMA user_version');
-  }
-
-  /** One transaction, so that a kill leaves either the old format or the new one, whole. */
-  #migrate(from: number): void {
-    try {
-      this.transaction(() => {
-        if (from > 0) writeOldCopy(this.path, from);
-        for (const { tables } of MIGRATIONS.slice(from)) this.#sqlite.exec(tables);
-        for (const { id } of this.all<{ id: string }>('SELECT id FROM parents'))
-          upgradeParent(this, id, from);
-        this.#sqlite.exec(`PRAGMA user_version = ${FORMAT}`);
-      });
-    } catch (error) {
-      // On a full disk, the copy would take the room that is left.
-      discardOldCopy(this.path, from);
-      throw error;
-    }
-    // The log has grown to the size of all tasks together, and would stay so.
-    if (from > 0) this.#sqlite.exec('PRAGMA journal_size_limit = 4194304');
-  }
-
-  #failure(error: unknown): unknown {
-    if (sqliteCode(error) === undefined) return error;
-    if (isDamage(error)) flagForCheck(this.path);
-    const message = `The ledger ${this.path} failed: ${messageOf(error)}. Nothing was changed.`;
-    return new Refusal('ledger_failed', `${message} ${nextStepAfter(error)}`, { cause: error });
   }
 
   #use<Result>(sql: string, use: (statement: StatementSync) => Result): Result {
@@ -99,7 +48,7 @@ export class Database {
       }
       return use(statement);
     } catch (error) {
-      throw this.#failure(error);
+      throw asRefusal(this.path, error);
     }
   }
 
@@ -139,14 +88,14 @@ export class Database {
     this.run('BEGIN IMMEDIATE');
     try {
       // A newer host that shares the home may have migrated the file since it was opened.
-      requireKnownFormat(this.path, this.#format());
+      requireKnownFormat(this.path, this.format);
       const result = work();
       this.run('COMMIT');
       return result;
     } catch (error) {
       // On a full disk SQLite has rolled back by itself.
       if (this.#sqlite.isTransaction) this.run('ROLLBACK');
-      throw this.#failure(error);
+      throw asRefusal(this.path, error);
     }
   }
 

@@ -2,8 +2,7 @@
 
 import type { ParentId } from '../contract/vocabulary.ts';
 import { withAttempt } from '../core/evolve-task.ts';
-import type { Stage } from '../core/model/stage.ts';
-import { isKind } from '../core/model/stage.ts';
+import { isKind, type Stage } from '../core/model/stage.ts';
 import { stageOf } from '../core/model/task.ts';
 import type { Database } from './database.ts';
 import { readable, readTask, type TaskRow } from './rows.ts';
@@ -20,7 +19,7 @@ export function upgradeFromFormat2(db: Database, parentId: ParentId): void {
   const sql = 'SELECT key, ended, body FROM tasks WHERE parent_id = ? AND ended IS NULL';
   for (const row of db.all<TaskRow>(sql, parentId)) {
     const task = readable(readTask(row));
-    if (!task?.isolated || !['review', 'land'].includes(stageOf(task).kind)) continue;
+    if (!task?.isolated || !['prove', 'review', 'land'].includes(stageOf(task).kind)) continue;
     const rechecked = withAttempt(task, (own) => ({ ...own, stages: own.stages.map(withoutTree) }));
     saveTask(db, parentId, rechecked);
   }

@@ -1,7 +1,7 @@
 /** Pages and counts of finished tasks, read from their stored previews. */
 
 import type { HistoryPage, HistoryQuery, TaskPreview } from '../contract/views.ts';
-import type { ParentId } from '../contract/vocabulary.ts';
+import type { Outcome, ParentId } from '../contract/vocabulary.ts';
 import type { Database } from './database.ts';
 import { readPreview, Unreadable } from './rows.ts';
 import { passageIn, patternFor, SEARCHED } from './search.ts';
@@ -28,6 +28,8 @@ const pageOf = ({ only }: HistoryQuery): string => `
     ELSE 1 END
   ORDER BY ended DESC LIMIT ?6`;
 
+type Row = [ended: number, preview: string | null, searched: string | null];
+
 /** `unreadable` has the key of each task that is missing from the page. */
 export function readHistory(
   db: Database,
@@ -35,11 +37,19 @@ export function readHistory(
   query: HistoryQuery,
 ): { page: HistoryPage; unreadable: string[] } {
   const { limit, before, outcome, text, group } = query;
-  const rows = db.tuples<[ended: number, preview: string | null, searched: string | null]>(
-    pageOf(query),
-    ...[parentId, before ?? Number.MAX_SAFE_INTEGER, outcome ?? null],
-    ...[text ? patternFor(text) : null, group ?? null, limit + 1],
-  );
+  const rows: Row[] = [];
+  // SQL matches the phrase's letters in order, with anything for its spaces. `passageIn` then drops
+  // the false hits.
+  for (let from = before ?? Number.MAX_SAFE_INTEGER; rows.length <= limit; ) {
+    const batch = db.tuples<Row>(
+      pageOf(query),
+      ...[parentId, from, outcome ?? null],
+      ...[text ? patternFor(text) : null, group ?? null, limit + 1],
+    );
+    rows.push(...batch.filter(([, , searched]) => !text || !searched || passageIn(searched, text)));
+    if (batch.length <= limit) break;
+    from = batch.at(-1)?.[0] ?? 0;
+  }
   const shown = rows.slice(0, limit);
   const tasks: TaskPreview[] = [];
   const unreadable: string[] = [];
@@ -56,18 +66,26 @@ export function readHistory(
   };
 }
 
-export function countOutcomes(db: Database, parentId: ParentId, plan: string): Map<string, number> {
-  const sql = `SELECT ${field('status')}, count(*) FROM tasks
-               WHERE parent_id = ? AND ${field('plan')} = ? AND ${IS_TOP} GROUP BY 1`;
-  return new Map(db.tuples<[string, number]>(sql, parentId, plan));
+/** A group that has ended counts as its items. */
+export function countOutcomes(
+  db: Database,
+  parentId: ParentId,
+  plan: string,
+): Record<Outcome, number> {
+  const sumOf = (outcome: Outcome): string =>
+    `total(coalesce(${field(`$.progress.${outcome}`)}, ${field('status')} = '${outcome}'))`;
+  const sql = `SELECT ${sumOf('done')}, ${sumOf('failed')}, ${sumOf('cancelled')} FROM tasks
+               WHERE parent_id = ? AND ${field('plan')} = ? AND ${IS_TOP}`;
+  const [done = 0, failed = 0, cancelled = 0] = db.tuples<number[]>(sql, parentId, plan)[0] ?? [];
+  return { done, failed, cancelled };
 }
 
 export function countFailures(db: Database, parentId: ParentId): number {
-  const sql = `SELECT count(*) FROM tasks WHERE parent_id = ? AND ended > 0 AND ${ONLY.failures}`;
+  const sql = `SELECT total(max(1, coalesce(${field('$.progress.failed')}, 1))) FROM tasks WHERE parent_id = ? AND ended > 0 AND ${ONLY.failures}`;
   return db.tuples<[number]>(sql, parentId)[0]?.[0] ?? 0;
 }
 
-/** By proof, for those that are done. */
+/** Counts the landed tasks by their proof. Those that are not done count as `unfinished`. */
 export function countLanded(db: Database, parentId: ParentId): Map<string, number> {
   const sql = `SELECT iif(${field('status')} = 'done', coalesce(${field('proof')}, 'unverified'),
                  'unfinished'), count(*) FROM tasks WHERE parent_id = ? AND ${ONLY.landed} GROUP BY 1`;

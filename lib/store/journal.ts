@@ -3,7 +3,7 @@
 import { z } from 'zod';
 import type { ParentId } from '../contract/vocabulary.ts';
 import type { Change } from '../core/draft.ts';
-import type { Event, Stamped } from '../core/events.ts';
+import type { Event, TimedEvent } from '../core/events.ts';
 import type { Database } from './database.ts';
 import { readable, readerOf } from './rows.ts';
 
@@ -19,7 +19,7 @@ export function appendToJournal(db: Database, { after, events }: Change): void {
 }
 
 /** Leaves out a row that is no list of events, and does not check an event's fields. */
-export function readJournal(db: Database, parentId: ParentId): Stamped[] {
+export function readJournal(db: Database, parentId: ParentId): TimedEvent[] {
   const sql = 'SELECT at, body FROM events WHERE parent_id = ? ORDER BY revision';
   return db
     .all<{ at: number; body: string }>(sql, parentId)

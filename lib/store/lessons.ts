@@ -29,7 +29,7 @@ const COMMON = new Set(
   进行 通过 问题 需要 项目 代码 上下 下文`.split(/\s+/),
 );
 
-/** A pair that holds one of these spans two words. */
+/** A pair of characters with one of these particles spans two words, so it is no term. */
 const PARTICLE = /[的了]/;
 
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]+/gu;
@@ -96,7 +96,10 @@ export function fileLesson(db: Database, workspace: string, lesson: Lesson, at: 
   );
 }
 
-/** Chinese has a term per character, too many to search for. Only English words have other forms. */
+/**
+ * The terms to search for. Chinese gives too many, so only those on file are kept. English ones all
+ * stay, since the index stems them.
+ */
 function queryFor(db: Database, workspace: string, brief: string): string[] {
   const filed = db.all<{ terms: string }>(
     `SELECT terms FROM lessons JOIN lesson_terms ON lessons.id = lesson_terms.rowid

@@ -5,16 +5,25 @@ import { keyOf, type ParentId } from '../contract/vocabulary.ts';
 import type { Board } from '../core/model/board.ts';
 import type { Notice } from '../core/model/notice.ts';
 import type { Task } from '../core/model/task.ts';
+import { newHead } from './damage/lost.ts';
 import type { Flaw } from './damage/set-aside.ts';
-import { standInHead } from './damage/stand-ins.ts';
 import type { Database } from './database.ts';
-import type { TaskRow } from './rows.ts';
-import { agreeing, readHead, readNotice, readPlan, readTask, Unreadable } from './rows.ts';
+import {
+  agreeing,
+  readHead,
+  readNotice,
+  readPlan,
+  readTask,
+  type TaskRow,
+  Unreadable,
+} from './rows.ts';
 
 export interface Stored {
   readonly board: Board;
   /** The host that runs this parent's tasks. */
   readonly owner?: string;
+  /** The rows that could not be read, and that `board` lacks. */
+  readonly flaws: readonly Flaw[];
 }
 
 interface ParentRow {
@@ -84,11 +93,7 @@ function inboxOf(db: Database, parentId: ParentId, flaws: Flaw[]): Notice[] {
   });
 }
 
-export interface Loaded extends Stored {
-  readonly flaws: readonly Flaw[];
-}
-
-function read(db: Database, parentId: ParentId): Loaded | undefined {
+function read(db: Database, parentId: ParentId): Stored | undefined {
   // Most parents are idle, and for them this is the only query.
   const row = db.get<ParentRow>(
     `SELECT revision, updated_at AS updatedAt, owner, head,
@@ -103,7 +108,7 @@ function read(db: Database, parentId: ParentId): Loaded | undefined {
   let head = agreeing(readHead(row.head), (stored) => stored.revision === revision);
   if (head instanceof Unreadable) {
     flaws.push({ kind: 'head', key: parentId, problem: head.problem });
-    head = standInHead(db, parentId, { revision, updatedAt });
+    head = newHead(db, parentId, { revision, updatedAt });
   }
   const tasks = row.hasTasks ? openTasksOf(db, parentId, flaws) : new Map<string, Task>();
   const plans = plansOf(db, { parentId, head, tasks }, flaws);
@@ -111,7 +116,7 @@ function read(db: Database, parentId: ParentId): Loaded | undefined {
   return { board: { parentId, head, plans, tasks, inbox }, owner: row.owner ?? undefined, flaws };
 }
 
-export function loadBoard(db: Database, parentId: ParentId): Loaded | undefined {
+export function loadBoard(db: Database, parentId: ParentId): Stored | undefined {
   const loaded = read(db, parentId);
   // A commit by another host between two of the queries can make sound rows look inconsistent.
   return loaded?.flaws.length ? db.consistently(() => read(db, parentId)) : loaded;

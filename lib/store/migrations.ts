@@ -1,5 +1,4 @@
 import { asParentId, type ParentId } from '../contract/vocabulary.ts';
-import { Refusal } from '../core/refusal.ts';
 import type { Database } from './database.ts';
 import { FORMAT_1_TABLES } from './format-1/tables.ts';
 import { upgradeFromFormat1 } from './format-1/upgrade.ts';
@@ -62,17 +61,6 @@ export const MIGRATIONS: readonly Migration[] = [
   },
   { tables: '', rows: upgradeFromFormat2 },
 ];
-
-export const FORMAT = MIGRATIONS.length;
-
-export function requireKnownFormat(path: string, format: number): void {
-  if (format <= FORMAT) return;
-  throw new Refusal(
-    'ledger_failed',
-    `The ledger ${path} has format ${format}, and this version reads up to ${FORMAT}. ` +
-      'It was left untouched. Update dsh-sisyphus.',
-  );
-}
 
 /** What a table of that format is called now. */
 export const currentName = (table: string, format: number): string =>

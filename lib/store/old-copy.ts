@@ -6,7 +6,7 @@ import { BUSY_TIMEOUT_MS, filesOf, privateFile } from './files.ts';
 
 const nameOf = (path: string, format: number): string => `${path}.format-${format}`;
 
-/** It has this name until the migration is committed, so that a retry may replace it. */
+/** The copy's name until the migration is committed, so that a retry may replace it. */
 const draftOf = (path: string, format: number): string => `${nameOf(path, format)}.pending`;
 
 export function discardOldCopy(path: string, format: number): void {

@@ -1,8 +1,7 @@
 /** Parses the JSON that rows hold. A row that fails is an answer, not an exception. */
 
 import { z } from 'zod';
-import type { Data } from '../contract/records.ts';
-import { planSchema } from '../contract/records.ts';
+import { type Data, planSchema } from '../contract/records.ts';
 import { endedPreviewSchema } from '../contract/views.ts';
 import { keyOf } from '../contract/vocabulary.ts';
 import { brokenInvariant } from '../core/invariants.ts';
@@ -20,7 +19,7 @@ export class Unreadable {
   }
 }
 
-export type Reader<Value> = (json: string | null) => Value | Unreadable;
+type Reader<Value> = (json: string | null) => Value | Unreadable;
 
 export function firstIssueOf(error: z.ZodError | undefined): Unreadable {
   const path = error?.issues[0]?.path.join('.');

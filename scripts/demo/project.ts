@@ -6,6 +6,9 @@ import { PROJECT } from './scenario.ts';
 /** A scratch copy of the sample. With git at hand it is a repository, so that writers get checkouts. */
 export function sampleProject(): string {
   const directory = writeFiles(scratch('sample'), PROJECT);
-  spawnSync('git', ['init', '--quiet'], { cwd: directory });
+  const identity = ['-c', 'user.name=Sample', '-c', 'user.email=sample@example.invalid'];
+  const commit = [...identity, 'commit', '--no-verify', '--no-gpg-sign', '--message=Begin'];
+  for (const args of [['init'], ['add', '--all'], commit])
+    spawnSync('git', args, { cwd: directory });
   return directory;
 }

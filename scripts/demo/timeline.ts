@@ -1,4 +1,4 @@
-import type { Event, Stamped } from '../../lib/core/events.ts';
+import type { Event, TimedEvent } from '../../lib/core/events.ts';
 import { type StageKind, stageKindsOf } from '../../lib/core/stages/table.ts';
 
 type StageEnded = Extract<Event, { type: 'stage_ended' }>;
@@ -66,7 +66,7 @@ function describe(
   }
 }
 
-export function timeline(journal: readonly Stamped[]): string[] {
+export function timeline(journal: readonly TimedEvent[]): string[] {
   const start = journal[0]?.at ?? 0;
   const stages: Stages = new Map();
   return journal.flatMap(({ at, event }) => {

@@ -51,3 +51,13 @@ test('an empty patch has no file', () => assert.deepEqual(filesIn(''), []));
 
 test('a character that would reorder a line is spelled out', () =>
   assert.equal(withVisibleControls('a\u202eb\u2066'), 'a<U+202E>b<U+2066>'));
+
+test('files are named from the workspace, as everywhere else in the pane', () => {
+  const patch = ['shop/tax.js', 'shopping/list', 'top']
+    .map((path) => `diff --git a/${path} b/${path}\nnew file mode 100644\n`)
+    .join('');
+  assert.deepEqual(
+    filesIn(patch, 'shop').map(({ path }) => path),
+    ['tax.js', '../shopping/list', '../top'],
+  );
+});

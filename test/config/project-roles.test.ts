@@ -29,7 +29,7 @@ You review.
     { description, access, tools, prompt, binding },
     {
       ...{ description: 'Use this agent after a change. Examples:', access: 'read' },
-      tools: ['read', 'read_image', 'grep', 'mcp__github__get_issue'],
+      tools: ['read', 'grep', 'mcp__github__get_issue'],
       ...{ prompt: 'You review.', binding: {} },
     },
   );

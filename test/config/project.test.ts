@@ -42,8 +42,8 @@ test('anything else is refused, naming the file and the cause', () => {
   const cases: [string | Uint8Array, RegExp][] = [
     [Buffer.from('\uFEFFsetup: make\n', 'utf16le'), /not UTF-8 text/],
     [Buffer.from('setup: echo é\n', 'latin1'), /not UTF-8 text/],
-    ['setup: a\nSetup: b\n', /line 2: "Setup" is set twice/],
-    ['setup: a\nsetup: b\n', /line 2: "setup" is set twice/],
+    ['setup: a\nSetup: b\n', /line 2: Map keys must be unique, in "Setup: b"/],
+    ['setup: a\nsetup: b\n', /line 2: Map keys must be unique, in "setup: b"/],
     ['setup: a\n---\nsetup: b\n', /line 2: a second document/],
     ['setup = make\n', /line 1: .*Write "key: value"/],
     ['setup: echo a: b\n', /line 1: .*in quotes/],

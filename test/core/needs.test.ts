@@ -1,11 +1,13 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { overviewForUser } from '../../lib/app/status.ts';
+import { overviewForUser } from '../../lib/app/views/status.ts';
+import { inEnglish } from '../../lib/contract/messages.ts';
 import { boardView } from '../../lib/core/views.ts';
 import { Desk, openLedger } from '../support/desk.ts';
 
 const ledger = openLedger();
-const statusOf = (desk: Desk, limit = 30) => overviewForUser(ledger, desk.draft(), limit);
+const statusOf = (desk: Desk, limit = 30) =>
+  inEnglish(overviewForUser(ledger, desk.draft(), limit));
 
 for (const size of [3, 200])
   test(`a group of ${size} behind a failure is held, and counts as its items`, () => {

@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { cancel } from '../../lib/app/cancel.ts';
 import { continueTask } from '../../lib/app/continue.ts';
+import { inEnglish } from '../../lib/contract/messages.ts';
 import { openPointsOf } from '../../lib/core/text/results.ts';
 import { taskStatus } from '../../lib/core/text/status.ts';
 import { Desk, openLedger } from '../support/desk.ts';
@@ -97,7 +98,7 @@ test('cancelling a sent-back writer in place whose check rejected its edits drop
   desk.dispatch('next', { after: ['a'] });
   desk.finish('a');
   desk.check('a', 1);
-  assert.deepEqual(desk.execute((draft) => cancel(draft, 'a', 'parent')).split('\n'), [
+  assert.deepEqual(inEnglish(desk.execute((draft) => cancel(draft, 'a', 'parent'))).split('\n'), [
     'Cancelled next.',
     'Done again, with the earlier result: a.',
     'a is now unverified: its files may have changed since its gates passed. continue runs them again.',

@@ -8,8 +8,10 @@ import { apply, workingCopy } from '../../lib/core/apply.ts';
 import { isParentSpent, parentBudget } from '../../lib/core/budget.ts';
 import { isParentDue } from '../../lib/core/inbox.ts';
 import { brokenInvariant } from '../../lib/core/invariants.ts';
+import { recheckedFor } from '../../lib/core/model/attempt.ts';
 import { emptyBoard } from '../../lib/core/model/board.ts';
-import { isInMergeQueue, writesInPlace } from '../../lib/core/model/isolation.ts';
+import { writesInPlace } from '../../lib/core/model/in-place.ts';
+import { isInMergeQueue } from '../../lib/core/model/isolation.ts';
 import { isOrder } from '../../lib/core/model/notice.ts';
 import { plansInFinalCheck } from '../../lib/core/model/plan.ts';
 import { checksOf, resultOf } from '../../lib/core/model/result.ts';
@@ -163,8 +165,8 @@ function journalHolds(parent: WatchedParent, seen: Set<string>) {
   const { parentId } = parent.board;
   const board = workingCopy(emptyBoard(parentId));
   const witnesses = new Map<string, Witness>();
-  for (const stamped of ledger.journal(parentId)) {
-    const { event } = stamped;
+  for (const timed of ledger.journal(parentId)) {
+    const { event } = timed;
     const task = 'id' in event ? board.tasks.get(keyOf(event.id)) : undefined;
     const witness = witnesses.get(task?.id);
     seen.add(event.type).add(event.cause);
@@ -181,8 +183,10 @@ function journalHolds(parent: WatchedParent, seen: Set<string>) {
         );
     }
     // A run, or a check by new terms, leaves nothing of what had passed.
-    if (event.type === 'stage_started' && /work|check/.test(stageOf(task).kind))
+    const isRecheck = task && stageOf(task).kind === 'check' && recheckedFor(attemptOf(task));
+    if (event.type === 'stage_started' && /work|check/.test(stageOf(task).kind) && !isRecheck)
       Object.assign(witness, { passed: new Set(), proof: undefined });
+    if (event.outcome === 'moved') witness.passed.delete('check');
     if (event.type === 'try_adopted') {
       const { passed, proof } = witnesses.get(event.from);
       Object.assign(witness, { passed, proof });
@@ -196,7 +200,7 @@ function journalHolds(parent: WatchedParent, seen: Set<string>) {
       const isReviewed = review !== 'none' || witness.proof === 'tests_changed';
       const due = [...(check ? ['check'] : []), ...(isReviewed ? ['review'] : [])];
       if (prove) assert.match(witness.proof, /^proven|tests_changed/, 'prove lets nothing else by');
-      assert.deepEqual([...witness.passed], due, 'a change lands once, after its gates');
+      assert.deepEqual([...witness.passed].sort(), due, 'a change lands once, after its gates');
       const { strayed, conflicts = [] } = attemptOf(task).change;
       assert.deepEqual([...strayed, ...conflicts], [], 'no stray file or marker lands');
       witness.passed.add('land');
@@ -204,7 +208,7 @@ function journalHolds(parent: WatchedParent, seen: Set<string>) {
     if (event.type === 'writing_allowed') witness.hasWritten = true;
     if (event.type === 'attempt_opened') assert.match(statusOf(task), /done|failed/);
     if (event.type === 'stage_entered') assert.ok(isOpen(task), 'an outcome sticks');
-    apply(board, stamped);
+    apply(board, timed);
     if (event.type === 'task_finished')
       witnessFinish(task, board.tasks.get(keyOf(task.id)), event, witness, seen);
     const live = parent.states.get(board.head.revision);
@@ -266,9 +270,9 @@ function timesSpent(parent: Parent) {
     Object.entries(parentBudget(board, parent.rules)).some(
       ([measure, limit]) => measured(totalUsage(board.head.usage), measure) >= limit,
     );
-  return ledger.journal(board.parentId).filter((stamped) => {
+  return ledger.journal(board.parentId).filter((timed) => {
     const wasSpent = isSpent();
-    apply(board, stamped);
+    apply(board, timed);
     return !wasSpent && isSpent();
   }).length;
 }
@@ -361,7 +365,7 @@ test('whatever parents, users, children and the host do, nothing is lost, double
     ...['deep mergeable', 'deep blocked', 'deep incomplete', 'deep_review over_budget'],
     ...['second attempt cancelled', 'second attempt failed', 'help cancelled', 'help failed'],
     ...['result replaced', 'gates lapsed', 'task_moved', 'plan_ended'],
-    ...['land landed', 'land conflicted', 'land superseded', 'land blocked', 'land failed'],
+    ...['land landed', 'land conflicted', 'land superseded', 'land blocked', 'land moved'],
     ...['check conflicted', 'work strayed', 'work unresolved', 'work held', 'hold_set'],
     ...['prove judged', 'prove unproven', 'none mergeable', 'terms_replaced', 'judged again'],
     ...['race won', 'adopted failed', 'final check passed', 'final check failed'],

@@ -4,6 +4,7 @@ import { cancel } from '../../lib/app/cancel.ts';
 import { continueTask } from '../../lib/app/continue.ts';
 import { askHelp, forward } from '../../lib/app/help.ts';
 import { deleteNote, postNote } from '../../lib/app/notes.ts';
+import { inEnglish } from '../../lib/contract/messages.ts';
 import { recover } from '../../lib/core/commands/recovery.ts';
 import { charge } from '../../lib/core/commands/usage.ts';
 import { endLanding } from '../../lib/core/stages/land.ts';
@@ -75,7 +76,7 @@ test('each try gets the inputs once, and goes on if an input is sent back and fa
   desk.finish(desk.startNext(), DOWN);
   assert.doesNotMatch(desk.read(), /Held behind/);
   assert.equal(
-    desk.execute((draft) => cancel(draft, 'input', 'parent')),
+    inEnglish(desk.execute((draft) => cancel(draft, 'input', 'parent'))),
     'input stays failed, and counts as dealt with.',
   );
 });
@@ -144,10 +145,7 @@ test('cancelling the task stops every try, and cancelling one try leaves the oth
   const desk = racing();
   desk.execute((draft) => cancel(draft, ONE, 'parent'));
   assert.deepEqual(statuses(desk), ['running', 'cancelled', 'running']);
-  assert.equal(
-    desk.execute((draft) => cancel(draft, 'a', 'parent')),
-    'Cancelled a.',
-  );
+  assert.equal(inEnglish(desk.execute((draft) => cancel(draft, 'a', 'parent'))), 'Cancelled a.');
   assert.deepEqual([desk.open, desk.read()], [[], '']);
 });
 

@@ -9,9 +9,9 @@ import { askHelp, forward } from '../../lib/app/help.ts';
 import { deleteNote, postNote } from '../../lib/app/notes.ts';
 import { submitFindings } from '../../lib/app/review.ts';
 import * as user from '../../lib/app/user.ts';
+import { inEnglish } from '../../lib/contract/messages.ts';
 import { asChildId, type TaskId } from '../../lib/contract/vocabulary.ts';
 import { isParentSpent, parentBudget } from '../../lib/core/budget.ts';
-import { allowWriting } from '../../lib/core/commands/changes.ts';
 import { listCheckout } from '../../lib/core/commands/checkout.ts';
 import { endFinalCheck } from '../../lib/core/commands/final-check.ts';
 import { holdStage, replaceHold } from '../../lib/core/commands/holds.ts';
@@ -21,7 +21,8 @@ import { charge } from '../../lib/core/commands/usage.ts';
 import type { Command, Draft, Rules } from '../../lib/core/draft.ts';
 import { confirm, offer } from '../../lib/core/inbox.ts';
 import { needsJob } from '../../lib/core/model/board.ts';
-import { holderOf, isUsingTree } from '../../lib/core/model/isolation.ts';
+import { isUsingTree } from '../../lib/core/model/in-place.ts';
+import { holderOf } from '../../lib/core/model/isolation.ts';
 import type { Notice } from '../../lib/core/model/notice.ts';
 import { plansInFinalCheck } from '../../lib/core/model/plan.ts';
 import type { StageRef } from '../../lib/core/model/stage.ts';
@@ -33,8 +34,8 @@ import {
   statusOf,
   type Task,
 } from '../../lib/core/model/task.ts';
-import { endCheck, failCheck } from '../../lib/core/stages/check.ts';
-import { watchStage } from '../../lib/core/stages/flow.ts';
+import { endCheck } from '../../lib/core/stages/check.ts';
+import { endStage, watchStage } from '../../lib/core/stages/flow.ts';
 import { blockLanding, endInConflict, endLanding } from '../../lib/core/stages/land.ts';
 import { endProof } from '../../lib/core/stages/prove.ts';
 import { advanceRace } from '../../lib/core/stages/race.ts';
@@ -44,10 +45,11 @@ import { beforeRequest, endRun } from '../../lib/core/stages/work.ts';
 import { Warnings } from '../../lib/core/warnings.ts';
 import { Boards } from '../../lib/engine/boards.ts';
 import { systemClock } from '../../lib/engine/clock.ts';
-import { finishReview, partsOf } from '../../lib/review/commands.ts';
-import { memoOf, saveMemo } from '../../lib/review/memo.ts';
-import { conclude, nextStep } from '../../lib/review/progress.ts';
-import { writeReport } from '../../lib/review/report.ts';
+import { allowWriting } from '../../lib/in-place/changes.ts';
+import { finishReview, partsOf } from '../../lib/review/deep/commands.ts';
+import { memoOf, saveMemo } from '../../lib/review/deep/memo.ts';
+import { conclude, nextStep } from '../../lib/review/deep/progress.ts';
+import { writeReport } from '../../lib/review/deep/report.ts';
 import type { Ledger } from '../../lib/store/ledger.ts';
 import type { Presence } from '../../lib/store/presence.ts';
 import { Desk, ORIGIN } from '../support/desk.ts';
@@ -172,7 +174,9 @@ export class Parent extends Desk {
     for (const plan of this.open.some(isUsingTree) ? [] : plansInFinalCheck(this.board)) {
       const tasks = plan.checked.filter((id) => statusOf(this.task(id)) === 'done');
       const failure = { command: 'test', tasks, later: [], result: checked(false) };
-      this.execute((draft) => endFinalCheck(draft, plan, passes ? [] : [failure]));
+      this.execute((draft) =>
+        endFinalCheck(draft, plan, { failures: passes ? [] : [failure], judged: tasks }),
+      );
     }
   }
 
@@ -350,7 +354,9 @@ const continuing =
 const cancelling =
   (choose: typeof anyId): Move =>
   (parent, pick) => {
-    const text = parent.execute((draft) => cancel(draft, choose(parent, pick), 'parent')) ?? '';
+    const text = inEnglish(
+      parent.execute((draft) => cancel(draft, choose(parent, pick), 'parent')) ?? '',
+    );
     parent.accounts.push({ text, revision: parent.board.head.revision });
   };
 
@@ -428,9 +434,9 @@ export const MOVES: Record<string, [number, Move]> = {
       if (!ref) return;
       parent.execute((draft) => draft.taskAt(ref) && startUnlessQueued(draft, ref.id));
       parent.execute((draft) => watchStage(draft, ref));
-      if (result.exitCode === 0 || stageOf(parent.task(ref.id)).kind === 'prove')
+      if (result.exitCode === 0 || stageOf(parent.task(ref.id)).kind !== 'check')
         parent.pass(ref, pick(PROOFS));
-      else parent.execute((draft) => failCheck(draft, ref, result));
+      else parent.execute((draft) => endCheck(draft, ref, result));
     },
   ],
   merge: [
@@ -445,12 +451,14 @@ export const MOVES: Record<string, [number, Move]> = {
       const task = pick(parent.inState('checking').filter(({ isolated }) => isolated));
       if (!task) return;
       const ref = refOf(task);
-      const fate = pick(['passes', 'passes', 'passes', 'conflicts', 'is blocked', 'fails']);
+      const fate = pick(['passes', 'passes', 'passes', 'conflicts', 'is blocked', 'moves']);
       if (pick([true, false, false, false])) continuing(() => task.id)(parent, pick);
-      if (stageOf(task).kind === 'prove') parent.pass(ref, pick(PROOFS));
+      const { kind } = stageOf(task);
+      if (fate === 'moves' && kind !== 'check' && task.gates.check)
+        parent.execute((draft) => endStage(draft, ref, { kind, outcome: 'moved' }));
+      else if (kind === 'prove') parent.pass(ref, pick(PROOFS));
       else if (fate === 'conflicts') parent.execute((draft) => endInConflict(draft, ref, ['a/x']));
       else if (fate === 'passes' || stageOf(task).kind !== 'land') parent.pass(ref);
-      else if (fate === 'fails') parent.execute((draft) => failCheck(draft, ref, checked(false)));
       else parent.execute((draft) => blockLanding(draft, ref, 'In the way.'));
     },
   ],

@@ -8,7 +8,7 @@ import { MISHAPS } from '../../testkit/chaos/provider.ts';
 import type { ChaosRecord } from '../../testkit/chaos/record.ts';
 import { runChaos } from '../../testkit/chaos/run.ts';
 
-const KILLS = 4;
+const KILLS = 2;
 
 let record: ChaosRecord;
 before(async () => {

@@ -191,7 +191,10 @@ test('a landing waits for a writer in place, whose change can be undone too', as
   await parent.reaches('apart', 'done');
   assert.equal((await parent.task('here')).isolated, false);
   const [account] = await parent.act(call('cancel_work', { id: 'here', undo: true }));
-  assert.equal(account, 'Undid here: its change to 1 file(s) is taken back.');
+  assert.equal(
+    account,
+    'Undid here: its change to 1 file(s) is taken back.\nThese are done, and build on it: apart.',
+  );
   assert.equal(repo.read('list.txt'), LIST.replace('six', 'SIX'));
 });
 
@@ -219,7 +222,7 @@ test("undo keeps the other tasks or names the conflict, and a branch holds none 
   const files = '1\ntwo\nthree\nfour\nfive\nsix\nmine\n';
   const [index] = repo.state;
   assert.equal(
-    (await parent.command('/sisyphus branch kept')).text,
+    (await parent.command('/sisyphus branch kept')).text.split('\n')[0],
     'Made the branch kept, with 2 commit(s): a, c.',
   );
   assert.equal(repo.git('log', '--format=%s', 'kept'), 'Write c\nWrite a\nBegin');

@@ -27,5 +27,5 @@ test('/sisyphus shows, pauses, resumes and stops work, and the orchestrator lear
 test('an unknown word is answered with the known ones', async () => {
   const { kind, text } = await (await host.open()).command('/sisyphus halt');
   assert.equal(kind, 'error');
-  assert.match(text, /"halt".*status \| pause \| resume \| stop/);
+  assert.match(text, /"halt".*status \| help \| pause \| resume \| stop/);
 });

@@ -80,6 +80,24 @@ test('six writers wait for room, and all land', needsMount(mountSmall), async (t
 });
 
 test(
+  'a proof of several runs ends where there is room for one',
+  needsMount(mountSmall),
+  async (t) => {
+    const home = installedHome();
+    disk(t, mountInMemory('400m'), join(home, 'dsh-sisyphus'));
+    const host = await startWeb({ home });
+    t.after(() => host.close());
+    const repo = Repository.create({ '.gitignore': 'data\n', 'tests/a.sh': 'true\n' }).write({
+      data: Buffer.alloc(120 * MB, 1),
+    });
+    const parent = await host.open({ workspace: repo.root });
+    await parent.act(writer('a', { check: 'sh tests/a.sh' }));
+    await does(parent, 'a', 'touch a; echo "test -f a" > tests/a.sh');
+    assert.equal((await parent.reaches('a', 'done')).proof, 'proven');
+  },
+);
+
+test(
   'a change for which my disk has no room waits, whole, until I make some',
   needsMount(mountSmall),
   async (t) => {

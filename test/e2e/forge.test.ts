@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
 import { type TestContext, test } from 'node:test';
 import { startHeadless, startWeb } from '../../testkit/dsh.ts';
 import { GitHub, TOKEN } from '../../testkit/forge/github.ts';
@@ -6,6 +7,7 @@ import { deliver, freePort, SECRET } from '../../testkit/forge/hooks.ts';
 import { bash, ScriptedModel } from '../../testkit/model.ts';
 import { Repository } from '../../testkit/repository.ts';
 import { until } from '../../testkit/wait.ts';
+import { does, writer } from '../support/real-writers.ts';
 
 /** An issue on the stand-in for GitHub, which the bot has just been assigned. */
 async function assigned(t: TestContext, listen?: number) {
@@ -50,6 +52,24 @@ test('work from a webhook goes on by itself after a kill, and gives one pull req
   assert.match(issue.body, /Closes #1[\s\S]*\*\*proven\*\*/);
   assert.equal(github.origin.git('show', 'sisyphus/issue-1:price.txt'), '0');
   assert.equal(model.requests.length, 3);
+});
+
+test("neither a child nor a check finds the token or the secret in the host's process", {
+  skip: process.platform !== 'linux' && 'It reads /proc.',
+}, async (t) => {
+  const host = await startWeb({
+    env: { SISYPHUS_FORGE_TOKEN: TOKEN, SISYPHUS_FORGE_SECRET: SECRET },
+  });
+  t.after(() => host.close());
+  const own = `/proc/${host.child.pid}`;
+  // It counts, since the values themselves would be cut from a check's output.
+  const look = `echo "found $({ env; cat ${own}/environ; } | grep -ac -e ${TOKEN} -e ${SECRET})"; exit 1`;
+  const parent = await host.open({ workspace: Repository.create({ 'look.sh': look }).root });
+  await parent.act(writer('look', { check: 'sh look.sh' }));
+  assert.match(await does(parent, 'look', 'touch new; sh look.sh'), /found 0/);
+  assert.match((await parent.child('Write look').next()).news, /found 0/);
+  // A sandbox may hide the process. Without one, it has nothing to show either.
+  assert.doesNotMatch(readFileSync(`${own}/environ`, 'utf8'), /SISYPHUS_FORGE/);
 });
 
 test('/sisyphus event handles one event from a file, and leaves the workspace alone', async (t) => {

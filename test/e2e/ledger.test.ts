@@ -128,9 +128,7 @@ test("a task's row that was cut short is set aside and named, and the rest works
     goWork('explore', 'Next job', { id: 'next', after: ['cut'] }),
     goWork('explore', 'Sound job', { id: 'sound' }),
   );
-  const [first] = await Promise.all(
-    ['Cut job', 'Sound job'].map((job) => parent.child(job).next()),
-  );
+  await Promise.all(['Cut job', 'Sound job'].map((job) => parent.child(job).next()));
   await parent.until('the child to be bound', async () => (await parent.task('cut')).childId);
   await parent.idle();
   await host.kill();
@@ -155,13 +153,11 @@ test("a task's row that was cut short is set aside and named, and the rest works
   assert.equal(JSON.parse(kept.row).body, body);
 
   const [status] = await parent.act(call('orchestration_status'));
-  assert.match(status, /cut \(explore\): failed/);
+  assert.match(status, /cut \(unknown\): failed/);
   await parent.child('Sound job').answer('Sound result.');
-  await parent.hears('Sound result.');
-  await parent.act(call('continue', { id: 'cut', prompt: 'Go on.' }));
-  assert.equal((await parent.child('Cut job').answer('Cut result.')).sessionId, first.sessionId);
-  await parent.child('Next job').answer('Next result.');
-  const { told } = await parent.hears('Next result.');
+  const { told } = await parent.hears('Sound result.');
+  await parent.act(call('cancel_work', { id: 'cut' }));
+  await parent.reaches('next', 'cancelled');
   assert.equal(countOf(told, 'row for task "cut" could not be read'), 1);
   assert.deepEqual(await warningsOfRows(), []);
 });

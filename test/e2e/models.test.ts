@@ -89,6 +89,7 @@ test('the same task goes on with a fallback, and the failed model cools down', a
   assert.deepEqual([model, runs.length], ['steady', 1]);
   await parent.act(goWork('explore', 'Later'));
   assert.equal((await parent.child('Later').next()).model, 'steady');
+  assert.doesNotMatch(host.stderr, /This host lacks/);
 });
 
 test("when every model fails there is one outcome, naming each error, and the host's retries are not multiplied", async (t) => {

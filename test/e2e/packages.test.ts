@@ -10,8 +10,8 @@ import { scratch } from '../../testkit/install.ts';
 import { bash } from '../../testkit/model.ts';
 import { Repository, script } from '../../testkit/repository.ts';
 import { goWork, type Session } from '../../testkit/session.ts';
+import { needs, shell, unlessAll } from '../support/machine.ts';
 import { type Registry, startRegistry, TOKEN } from '../support/registry.ts';
-import { needs, shell } from '../workspace/machine.ts';
 
 interface Case {
   /** Why it cannot run here, if it cannot. */
@@ -188,10 +188,12 @@ const contentsOf = (repo: Repository, store?: string): string =>
     `find $(git ls-files --others --ignored --exclude-standard --directory) ${store ? join(home, store) : ''} /dev/null -type f -exec cksum {} + | sort`,
   );
 
+const OLDER = ['pnpm 9', 'pnpm 10', 'Yarn 1'];
+
 describe('a dependency that a child adds', { concurrency: 2 }, () => {
   for (const [manager, each] of Object.entries(CASES)) {
     const { skip, begin = 'true', add, use, store } = each;
-    test(`with ${manager}`, { skip }, async (t) => {
+    test(`with ${manager}`, { skip: skip || (OLDER.includes(manager) && unlessAll) }, async (t) => {
       const [repo, workspace] = projectOf(each);
       await userRuns(workspace, begin);
       await userRuns(workspace, add('oldpkg'));
@@ -222,6 +224,30 @@ describe('a dependency that a child adds', { concurrency: 2 }, () => {
   }
 });
 
+describe('two children that each add a dependency land with no round of resolving', {
+  concurrency: 2,
+}, () => {
+  for (const manager of ['npm', 'pnpm 10', 'Yarn 1', 'Yarn 4', 'uv', 'Cargo']) {
+    const { skip, add, use } = CASES[manager];
+    test(`with ${manager}`, { skip: skip || (manager === 'Yarn 1' && unlessAll) }, async () => {
+      const [repo, workspace] = projectOf(CASES[manager]);
+      await userRuns(workspace, add('oldpkg'));
+      repo.commit();
+      const parent = await host.open({ workspace });
+      const names = ['newpkg', 'nextpkg'];
+      await parent.act(...names.map((id) => goWork('hermes', `Do ${id}`, { id, check: use(id) })));
+      for (const id of names) await parent.child(`Do ${id}`).answer(bash(add(id)));
+      for (const id of names) {
+        await parent.child(`Do ${id}`).answer('Done.');
+        await parent.reaches(id, 'done');
+      }
+      const lock = CASES[manager].lands.find((file) => /lock/.test(file));
+      assert.ok((await parent.task('nextpkg')).mergedByCode.includes(lock));
+      assert.match(repo.read(lock), /^(?!.*<<<<<<<)(?=.*newpkg)(?=.*nextpkg).*oldpkg/s);
+    });
+  }
+});
+
 test('a package that the child installed, and no manifest names, makes no pass', async () => {
   const { npm } = CASES;
   const [repo, workspace] = projectOf(npm);
@@ -245,4 +271,50 @@ test('in a fresh clone, the child and its check have the packages, and the clone
   assert.match(await does(parent, 'fresh', `${check} && touch used`, { check }), /worked\s*$/);
   await parent.reaches('fresh', 'done');
   assert.equal(repo.git('status', '--short', '--ignored'), '?? used');
+});
+
+describe('a package of my own that the manager has copied is judged as the change leaves it', {
+  concurrency: 2,
+}, () => {
+  const manifest = (more: object) => JSON.stringify({ name: 'app', ...more });
+  const fromFolder = { 'package.json': manifest({ dependencies: { own: 'file:./own' } }) };
+  const injected = {
+    'package.json': manifest({ dependencies: { own: 'workspace:*' } }),
+    'pnpm-workspace.yaml':
+      'packages: [own]\ninjectWorkspacePackages: true\ndedupeInjectedDeps: false\n',
+    '.manager': PNPM_11,
+  };
+  const fromSibling = {
+    'web/package.json': manifest({ dependencies: { own: 'file:../own' } }),
+    'web/.npmrc': 'install-links=true\n',
+  };
+  for (const [manager, way, more, folder = ''] of [
+    ['npm', '--install-links', fromSibling, 'web'],
+    ['pnpm 10', 'file:', fromFolder],
+    ['pnpm 10', 'injection, in version 11', injected],
+    ['Yarn 1', 'file:', fromFolder],
+    ['Yarn 4', 'file:', fromFolder],
+  ] as const) {
+    const { skip, files, update, use } = CASES[manager];
+    test(`${manager.replace(' 10', '')}, by ${way}`, { skip }, async () => {
+      const own = {
+        'own/package.json': '{"name":"own","version":"1.0.0"}',
+        'own/index.js': 'throw 1',
+      };
+      const [repo, workspace] = projectOf({
+        ...CASES[manager],
+        files: { ...files, ...own, ...more },
+      });
+      await userRuns(repo.path(folder), update);
+      repo.commit();
+      const untouched = contentsOf(repo);
+      const parent = await host.open({ workspace });
+      await does(parent, 'mends', 'echo // > own/new.js; mv own/new.js own/index.js', {
+        check: `cd ./${folder} && ${use('own')}`,
+      });
+      const { proof, changed } = await parent.reaches('mends', 'done');
+      assert.deepEqual([proof, changed], ['proven', ['own/index.js']]);
+      assert.equal(contentsOf(repo), untouched);
+    });
+  }
 });

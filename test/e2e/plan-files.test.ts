@@ -152,7 +152,10 @@ test('a headless plan makes no orchestrator request, and writes its report and b
     [],
   );
   assert.match(run.stderr, /^port\/2: done \(proven\)$/m);
-  assert.match(run.stdout, /^Done: 4 done; \d+ tokens\.\nMade the branch ported, with 3 commit/m);
+  assert.match(
+    run.stdout,
+    /^Done: 4 done; \d+ tokens, \$0\.\d+\.\nMade the branch ported, with 3 commit/m,
+  );
 });
 
 test('an invalid plan exits with 2, and names the line', async (t) => {

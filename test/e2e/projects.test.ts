@@ -7,8 +7,8 @@ import { scratch } from '../../testkit/install.ts';
 import { bash, call } from '../../testkit/model.ts';
 import { Repository } from '../../testkit/repository.ts';
 import { goWork, type Session } from '../../testkit/session.ts';
-import { withSubmodule } from '../workspace/machine.ts';
-import { editableVenv, PYTHON, workspaceOf } from '../workspace/projects.ts';
+import { withSubmodule } from '../support/machine.ts';
+import { editableVenv, PYTHON, workspaceOf } from '../support/projects.ts';
 
 let host: WebHost;
 before(async () => {

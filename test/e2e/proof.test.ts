@@ -114,7 +114,7 @@ test('the final check names the task whose check a later one broke, in the same 
   const { parent } = await open(RED);
   await parent.respond([
     writer('a'),
-    writer('b', { check: 'test -f b', after: ['a'], wait: true }),
+    writer('b', { check: 'test -f b', after: ['a'], midway: true, wait: true }),
   ]);
   await does(parent, 'a', FIX);
   await does(parent, 'b', "sed -i 's/a + b/a * b/' sum.mjs; touch b");
@@ -133,7 +133,7 @@ test('of several final checks only the broken one is named, though it mends what
     writer('a', { check: 'test -f a' }),
     writer('b', { check: 'test -f b || { touch b; exit 1; }' }),
     writer('c', { check: 'test -f c' }),
-    writer('d', { check: 'test -f d', after: ['a', 'b', 'c'], wait: true }),
+    writer('d', { check: 'test -f d', after: ['a', 'b', 'c'], midway: true, wait: true }),
   ]);
   for (const id of 'abc') await does(parent, id, `touch ${id}`);
   await does(parent, 'd', 'rm b; touch d');
@@ -186,7 +186,7 @@ test('of three attempts the first to pass lands, the rest stop, and its child ca
 test('model takes only a model that the user has configured', async () => {
   const { parent } = await open(PROJECT);
   const asked = goWork('explore', 'Look', { id: 'look', model: MODELS.other });
-  assert.match((await parent.act(asked))[0], /has not configured the model/);
+  assert.match((await parent.act(asked))[0], /is not configured/);
   await host.set({ roles: { oracle: { model: MODELS.other } } });
   await parent.act(asked);
   assert.equal((await parent.child('Look').answer('Seen.')).model, MODELS.other);

@@ -35,7 +35,7 @@ test('a bad payload is refused by the name of its field', async () => {
     const { error } = await host.rpc(endpoint, payload);
     assert.equal(error.code, 'bad_argument');
     assert.match(error.message, named);
-    assert.match(error.message, /docs\/rpc\.md/);
+    assert.match(error.message, /docs\/reference\/rpc\.md/);
   }
   assert.match((await host.rpc('constructor')).error.message, /There is no endpoint/);
 });

@@ -57,7 +57,7 @@ test('a slip in the file is named with its line and stops dispatch, from the sta
   await host.kill();
   store(['slots: 2', 'budget: { tokens: 500,000 }']);
   await host.boot();
-  const slip = /settings\.yaml: line 3: the comma splits the number "500,000"/;
+  const slip = /settings\.yaml: line 3: "000" has no value.*write numbers like 500000/;
   assert.match((await host.rpc('snapshot')).warnings.join(), slip);
   const parent = await host.open();
   assert.match((await parent.act(goWork('explore', 'Look')))[0], slip);

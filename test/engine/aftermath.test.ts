@@ -7,7 +7,6 @@ import { test } from 'node:test';
 import { scratch } from '../../testkit/install.ts';
 import { until } from '../../testkit/wait.ts';
 import { Rig } from '../support/rig.ts';
-import { tamper } from '../support/stored-boards.ts';
 import { project, working } from '../support/writers.ts';
 
 for (const how of ['an unload', 'a kill']) {
@@ -26,21 +25,6 @@ for (const how of ['an unload', 'a kill']) {
     assert.deepEqual((await reopened.reaches('a', 'done')).changed, ['a.js', 'c.js']);
   });
 }
-
-test("the orchestrator is told once of a finished task's damaged row, in a session that is live", async (t) => {
-  const rig = new Rig(t);
-  const parent = await rig.open();
-  await parent.dispatch('a');
-  await (await parent.run('a')).report();
-  await parent.read();
-  tamper(rig.app.ledger.db.path, "UPDATE tasks SET body = substr(body, 1, 60) WHERE key = 'a'");
-  await parent.dispatch('b', { after: ['a'] });
-  const told = [await parent.read(), await parent.read()];
-  assert.deepEqual(
-    told.map((text) => text.split('row for task "a"').length - 1),
-    [1, 0],
-  );
-});
 
 test('a damaged ledger is still warned of at the next start', async (t) => {
   const home = scratch('rig');

@@ -21,6 +21,7 @@ test("DeepSeek's own models have list prices, which are half outside the weekday
   assert.deepEqual(at(peak, 'deepseek-flash'), { cachedInput: 0.006, input: 0.3, output: 1.2 });
   for (const time of ['21T00:59', '21T04:00', '21T10:00', '26T01:00'])
     assert.deepEqual(at(`2026-12-${time}Z`), { cachedInput: 0.022, input: 0.66, output: 1.98 });
+  assert.deepEqual(at(peak, 'deepseek-v4-pro', 'deepseek-account'), at(peak));
   assert.equal(at(peak, 'deepseek-v4-pro', 'reseller'), undefined);
 });
 

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { type TestContext, test } from 'node:test';
-import { Pacer } from '../../lib/engine/pacer.ts';
-import { RateLimits } from '../../lib/engine/rate-limits.ts';
+import { Pacer } from '../../lib/engine/models/pacer.ts';
+import { RateLimits } from '../../lib/engine/models/rate-limits.ts';
 import { ManualClock, settle } from '../support/manual-clock.ts';
 import { Rig } from '../support/rig.ts';
 

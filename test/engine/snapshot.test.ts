@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { createEndpoints } from '../../lib/entry/rpc.ts';
+import { createEndpoints } from '../../lib/adapters/rpc/endpoints.ts';
 import { settle } from '../support/manual-clock.ts';
 import { Rig } from '../support/rig.ts';
 

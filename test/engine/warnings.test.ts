@@ -4,6 +4,7 @@ import assert from 'node:assert/strict';
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
+import { overviewForUser } from '../../lib/app/views/status.ts';
 import { writeFiles } from '../../testkit/dsh.ts';
 import { scratch } from '../../testkit/install.ts';
 import { Repository } from '../../testkit/repository.ts';
@@ -34,6 +35,10 @@ test('a mended settings file clears its warning at the next poll, and the queue 
   assert.deepEqual([warnings.length, parent.started], [1, ['a']]);
   assert.match(warnings[0], /^Bad sisyphus settings in settings\.yaml: slots is "many"/);
   assert.deepEqual(rig.snapshot(undefined, seq), { seq });
+  assert.match(
+    parent.execute((draft) => overviewForUser(rig.app.ledger, draft, 1))[0].text,
+    /^Needs you: your settings/,
+  );
   writeFiles(rig.home, { 'settings.yaml': 'slots: 1' });
   assert.deepEqual(rig.snapshot(undefined, seq).warnings, []);
   await settle();

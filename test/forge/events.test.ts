@@ -1,77 +1,19 @@
 import assert from 'node:assert/strict';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { type TestContext, test } from 'node:test';
+import { test } from 'node:test';
 import { userApproves } from '../../lib/app/user.ts';
-import { runEventFile } from '../../lib/entry/forge/event-file.ts';
-import { followForgeSettings } from '../../lib/entry/forge/service.ts';
-import { push } from '../../lib/workspace/forge-clone.ts';
-import { gitText } from '../../lib/workspace/git.ts';
-import { GitHub, TOKEN } from '../../testkit/forge/github.ts';
-import { deliver, freePort, SECRET } from '../../testkit/forge/hooks.ts';
-import { Repository, reviewerFile } from '../../testkit/repository.ts';
+import { push } from '../../lib/forge/clone.ts';
+import { runEventFile } from '../../lib/forge/intake/event-file.ts';
+import { followForgeSettings } from '../../lib/forge/intake/service.ts';
+import { gitText } from '../../lib/git/run.ts';
+import { TOKEN } from '../../testkit/forge/github.ts';
+import { deliver, SECRET } from '../../testkit/forge/hooks.ts';
+import { reviewerFile } from '../../testkit/repository.ts';
 import { until } from '../../testkit/wait.ts';
+import { bot, env, from, start, textOf } from '../support/forge.ts';
 import { Rig } from '../support/rig.ts';
-import { finding, type ScriptedParent } from '../support/scripted-parent.ts';
-
-const env = { SISYPHUS_FORGE_TOKEN: TOKEN, SISYPHUS_FORGE_SECRET: SECRET };
-const bot = { login: 'bot' };
-const from = (login: string) => ({ sender: { login }, repository: { full_name: 'Acme/Shop' } });
-const textOf = ({ body }) => body.slice(body.indexOf('\n\n') + 2);
-
-/** The plugin without a host, against the stand-in for GitHub. */
-async function start(t: TestContext, files = {}, config = {}) {
-  const repo = Repository.create({ 'a.js': 'old\n', ...files });
-  const [github, port] = await Promise.all([GitHub.start(repo), freePort()]);
-  const forge = { api: github.url, listen: port, user: 'bot', allow: ['alice'] };
-  const stops = [];
-  t.after(() => Promise.all(stops.map((stop) => stop())).then(() => github.close()));
-  const rig = new Rig(t, {
-    ...config,
-    forge: { ...forge, repositories: { 'acme/shop': repo.root } },
-  });
-  const sessions: ScriptedParent[] = [];
-  const openSession = async ({ id, workspace }) =>
-    void sessions.push(await rig.open(id, workspace));
-  stops.push(followForgeSettings(rig.app, openSession, env));
-  await until('the listener', () => deliver(port, 'ping', {}).catch(() => false));
-  const eventually = (what: string, probe) =>
-    until(() => `${what}\n${rig.printed.join('\n')}`, probe);
-  const send = (name: string, payload: object, login = 'alice') =>
-    deliver(port, name, { ...payload, ...from(login) });
-  return {
-    ...{ repo, github, port, rig, sessions, openSession, send, eventually },
-    session: (index: number) => eventually(`session ${index}`, () => sessions[index]),
-    comment: async (thread, index: number) =>
-      textOf(
-        await eventually(
-          `comment ${index}`,
-          () => thread.comments.filter(({ user }) => user.login === 'bot')[index],
-        ),
-      ),
-    async assign(issue = {}) {
-      const thread = github.open({ assignees: [bot], ...issue });
-      await send('issues', { action: 'assigned', issue: thread.issue, assignee: bot });
-      return thread;
-    },
-    say: (thread, body: string, login = 'alice') =>
-      send(
-        'issue_comment',
-        { action: 'created', issue: thread.issue, comment: github.say(thread, login, body) },
-        login,
-      ),
-    /** A pull request from a new branch with these files. */
-    propose(changed: object, login = 'bot', source = 'acme/shop') {
-      repo.git('checkout', '--quiet', '-b', 'topic');
-      repo.commit(changed, 'Propose');
-      repo.git('push', '--quiet', github.origin.root, 'topic', 'topic:refs/pull/1/head');
-      return github.open({ user: { login } }, { head: 'topic', base: 'main', from: source });
-    },
-    /** Lets time pass until the probe holds. */
-    patiently: (what: string, probe) =>
-      eventually(what, async () => (await rig.clock.advance(1_000)) ?? probe()),
-  };
-}
+import { finding } from '../support/scripted-parent.ts';
 
 test('while forge is off, nothing is made and nothing is said', async (t) => {
   const rig = new Rig(t);
@@ -141,7 +83,7 @@ test('outages and lost replies neither drop nor repeat a push, a pull request or
   assert.match(github.threads[1].issue.body, /\*\*unverified\*\*[\s\S]*Closes \(see\) #9/);
   assert.equal(
     github.origin.git('log', '--format=%an %B', 'main..sisyphus/issue-1'),
-    'bot Title (#1)',
+    'bot Title (#1)\n\nProof: unverified',
   );
 });
 

@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { fenced, inert } from '../../lib/app/forge/posts.ts';
-import { visibleText } from '../../lib/app/forge/visible.ts';
-import { eventOf } from '../../lib/entry/forge/payloads.ts';
+import { eventOf } from '../../lib/forge/intake/payloads.ts';
+import { fenced, inert } from '../../lib/forge/text/posts.ts';
+import { visibleText } from '../../lib/forge/text/visible.ts';
 
 test('what a reader of the page cannot see is left out', () => {
   for (const [markdown, seen] of [

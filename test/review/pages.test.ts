@@ -56,7 +56,7 @@ test("a page of Chinese text fits in what the host passes on of a tool's result"
   assert.ok(Buffer.byteLength(page) < 50_000);
 });
 
-test('of 2,000 changed files each is named or counted, and each is shown or reported', async (t) => {
+test('of 2,000 changed files each is named or counted, and a reviewer that skips some has not approved', async (t) => {
   const files = Array.from({ length: 1_999 }, (_, index) => [`src/module-${index}.js`, 'x\n']);
   const parent = await written(t, 'single', Object.fromEntries(files));
   const reviewer = await parent.run('a#review-1-1');
@@ -64,8 +64,10 @@ test('of 2,000 changed files each is named or counted, and each is shown or repo
   assert.equal(names.split(', ').length + Number(more), 1_999);
   await reviewer.submit();
   const unseen = 2_000 - reviewer.told.match(/^diff --git /gm).length;
-  const [gates] = await outcomeOf(parent);
-  assert.equal(gates, `partial single review, ${unseen} file(s) not shown to it`);
+  const { reason, reviews, landed } = await parent.reaches('a', 'failed');
+  assert.match(reviewer.told, /approval counts only if you have read those with source code: 3, 4/);
+  assert.match(reason, /^The reviewer was not shown "src\/module-/);
+  assert.deepEqual([reviews[0].unseen.length, landed], [unseen, undefined]);
 });
 
 test('code reaches a reviewer as it is, and cannot close its tag', async (t) => {

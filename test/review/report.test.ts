@@ -4,10 +4,10 @@ import { test } from 'node:test';
 import fc from 'fast-check';
 import { FINDING_KINDS } from '../../lib/contract/vocabulary.ts';
 import { Warnings } from '../../lib/core/warnings.ts';
-import { attribute, brokenRules, synthesise } from '../../lib/review/findings.ts';
-import { writeReport } from '../../lib/review/report.ts';
-import { reportKey } from '../../lib/review/target.ts';
-import { Database } from '../../lib/store/database.ts';
+import { attribute, brokenRules, synthesise } from '../../lib/review/deep/findings.ts';
+import { reportKey } from '../../lib/review/deep/pin.ts';
+import { writeReport } from '../../lib/review/deep/report.ts';
+import { openDatabase } from '../../lib/store/open.ts';
 import { KEPT, storedReport, storeReport } from '../../lib/store/reports.ts';
 import { scratch } from '../../testkit/install.ts';
 
@@ -75,7 +75,7 @@ test('reports are stored by their question, and the oldest make room', () => {
   assert.equal(keyOf('h', { tags: ['a', 'b'] }), keyOf('h', { tags: ['b', 'a'], again: true }));
   const others = [{}, { tags: ['a'] }, { requirements: 'r' }].map((each) => keyOf('h', each));
   assert.equal(new Set([keyOf('new', {}), ...others]).size, 4);
-  const db = new Database(join(scratch('reports'), 'ledger.db'), new Warnings(assert.fail));
+  const db = openDatabase(join(scratch('reports'), 'ledger.db'), new Warnings(assert.fail));
   for (let n = 0; n <= KEPT.reports; n += 1) storeReport(db, `k${n}`, reportOf(), n);
   assert.deepEqual([storedReport(db, 'k0'), storedReport(db, 'k1')], [undefined, reportOf()]);
   db.close();

@@ -132,10 +132,11 @@ test('one garbled line of an archive is set aside and named, and the rest comes 
 });
 
 test('a row that was damaged before it was archived is set aside when it comes back', async (t) => {
-  const { db, ledger, archive } = await smallArchive(t);
+  const { db, ledger, boards, archive } = await smallArchive(t);
   tamper(db.path, `UPDATE tasks SET body = '{' WHERE key = 'a'`);
   await archive();
   await restore(db, 'idle');
+  boards.hold('idle');
   assert.deepEqual(
     everythingOf(ledger, 'idle').all.map((task) => `${task.id} ${statusOf(task)}`),
     ['b queued', 'a failed', 'old done'],

@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { cancel } from '../../lib/app/cancel.ts';
 import { continueTask } from '../../lib/app/continue.ts';
 import { askHelp, forward } from '../../lib/app/help.ts';
 import { DEFAULTS } from '../../lib/config/layers.ts';
@@ -98,30 +99,24 @@ for (const [how, body, problem] of [
   });
 }
 
-test('the stand-in keeps its brief, gates and child, and continuing it clears the warning for good', (t) => {
-  const gates = { check: 'make', review: 'none' } as const;
-  const host = afterDamage(t, [add('Fix', { gates, writes: ['src'] }), begin('Fix')], cut('fix'));
+test('a lost task cannot be continued without its gates, and dismissing it clears the warning for good', (t) => {
+  const commands = [
+    add('Fix', { gates: { check: 'make', review: 'none' } }),
+    begin('Fix'),
+    add('next', { after: ['Fix'] }),
+  ];
+  const host = afterDamage(t, commands, cut('fix'));
   host.boards.hold('p');
-  const { id, prompt, check, writes, childId } = detailOf(host.ledger.recall('p', 'child-of-fix'));
-  assert.deepEqual(
-    [id, prompt, check, writes, childId],
-    ['Fix', 'Do Fix', 'make', ['src'], 'child-of-Fix'],
-  );
-  for (const command of [sendBack('Fix'), begin('Fix'), finish('Fix')])
-    host.boards.execute('p', command);
+  assert.match(host.notices()[0], /Held behind it: next.*Dispatch it anew/s);
+  assert.throws(() => host.boards.execute('p', sendBack('Fix')), /was lost.*Dispatch a new task/);
+  host.boards.execute('p', (draft) => cancel(draft, 'Fix', 'user'));
   assert.deepEqual(
     [host.states(), host.warnings.current, host.setAside()],
-    [['Fix checking'], [], ['task fix']],
+    [['Fix failed', 'next cancelled'], [], ['task fix']],
   );
   const later = openBoards(host.directory);
   t.after(later.close);
   assert.deepEqual(later.printed, []);
-});
-
-test('a task gets a stand-in even when its journal is damaged too', (t) => {
-  const host = afterDamage(t, PLAN, cut('a'), `UPDATE events SET body = '{'`);
-  host.boards.hold('p');
-  assert.deepEqual(host.states(), ['a failed', 'b queued', 'c queued', 'old done']);
 });
 
 test('however many hosts start, the orchestrator is told once and the user until the row is deleted', (t) => {
@@ -140,17 +135,19 @@ test('however many hosts start, the orchestrator is told once and the user until
   assert.deepEqual(host.warnings.current, []);
 });
 
-test('a session that no host owns is mended as soon as it is read, or once the disk has room', (t) => {
+test('a session that no host owns is shown without its bad row, which is set aside once the ledger takes writes', (t) => {
   const host = afterDamage(
     t,
-    [add('a', { prompt: 'x'.repeat(90_000) })],
+    [add('a')],
     'UPDATE parents SET owner = NULL',
     `UPDATE tasks SET body = body || '}'`,
   );
-  host.db.get('PRAGMA max_page_count = 1');
+  host.db.run('PRAGMA query_only = ON');
   assert.equal(host.boards.peek('p').tasks.size, 0);
   assert.deepEqual([host.setAside(), host.warnings.current.length], [[], 1]);
-  host.db.get('PRAGMA max_page_count = 1000000');
+  assert.throws(() => host.boards.hold('p'), { code: 'ledger_failed' });
+  host.db.run('PRAGMA query_only = OFF');
+  host.boards.hold('p');
   assert.deepEqual([host.states(), host.setAside()], [['a failed'], ['task a']]);
   assert.deepEqual(tamper(host.db.path, 'SELECT open FROM parents'), [{ open: 0 }]);
 });
@@ -205,39 +202,15 @@ test('a part whose owner is gone altogether does not run on alone', (t) => {
   assert.deepEqual([host.states(), host.notices().length], [['a#review-1-1 failed'], 1]);
 });
 
-test('a stand-in that is continued gets a new review, and not the verdict on its earlier work', (t) => {
-  const approve = (draft) =>
-    draft.emit({ type: 'findings_submitted', id: 'a#review-1-1', findings: [] });
-  const commands = [complete('a', { gates: { review: 'single' } }), review('a')];
-  const host = afterDamage(
-    t,
-    [...commands, begin('a#review-1-1'), approve, finish('a#review-1-1')],
-    cut('a'),
-  );
-  for (const command of [sendBack('a'), begin('a'), finish('a'), review('a')])
-    host.boards.execute('p', command);
-  assert.deepEqual(host.ledger.recall('p', 'a').parts, ['a#review-1-1', 'a#review-2-1']);
-  assert.equal(statusOf(host.ledger.recall('p', 'a')), 'reviewing');
-});
-
-test("a finished task's row is set aside when it is read, and its report is saved from the journal", (t) => {
+test("a finished task's row is set aside and named when it is read", (t) => {
   const host = afterDamage(t, PLAN, cut('old'));
   host.boards.hold('p');
-  const { status, result, reason } = detailOf(host.ledger.recall('p', 'old'));
-  assert.deepEqual([status, result], ['failed', 'Did old']);
+  const { status, reason } = detailOf(host.ledger.recall('p', 'old'));
+  assert.equal(status, 'failed');
   assert.match(reason, /row for task "old" could not be read/);
   assert.match(host.warnings.current.join(), /task "old"/);
   assert.equal(host.ledger.history('p', { limit: 9 }).tasks.at(-1).status, 'failed');
 
-  const step = () =>
-    host.boards.execute('p', (draft) => {
-      host.ledger.tellOfDamage(draft);
-      return read(draft)[0] ?? '';
-    });
-  assert.deepEqual(
-    [step(), step()].map((text) => text.split('row for task "old"').length - 1),
-    [1, 0],
-  );
   assert.deepEqual([host.notices(), host.setAside()], [[], ['task old']]);
 });
 

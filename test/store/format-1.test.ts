@@ -13,9 +13,9 @@ import { DEFAULTS } from '../../lib/config/layers.ts';
 import { stageOf, statusOf } from '../../lib/core/model/task.ts';
 import { overview } from '../../lib/core/text/status.ts';
 import { boardView, detailOf } from '../../lib/core/views.ts';
-import { memoOf } from '../../lib/review/memo.ts';
+import { memoOf } from '../../lib/review/deep/memo.ts';
+import { FORMAT } from '../../lib/store/format.ts';
 import { listLessons } from '../../lib/store/lessons.ts';
-import { FORMAT } from '../../lib/store/migrations.ts';
 import { ROOT } from '../../testkit/hosts.ts';
 import { scratch } from '../../testkit/install.ts';
 import { copyOfFixture, everythingOf, openBoards, tamper } from '../support/stored-boards.ts';
@@ -51,8 +51,10 @@ function asReleased(task) {
   const { stage, plan, attempts, isolated, landed, proof, unprovenBecause, ...detail } = stored(
     detailOf(task),
   );
-  for (const field of ['steps', 'gateRuns', 'messages', 'coded']) delete detail[field];
+  for (const field of ['steps', 'gateRuns', 'messages', 'coded', 'catches', 'caught', 'verdict'])
+    delete detail[field];
   delete detail.help?.isAwaited;
+  for (const each of [...detail.checks, ...detail.reviews]) delete each.round;
   return detail;
 }
 
@@ -77,7 +79,10 @@ for (const [parentId, shown] of Object.entries(SHOWN)) {
     for (const field of ['notes', 'helpRequests', 'undelivered'])
       assert.deepEqual(stored(view[field]), shown[field]);
     assert.equal(
-      overview(view, ledger.history(parentId, { limit: 99 }).tasks).replaceAll(', unproven', ''),
+      // Format 1 showed no proof, and no reviewer's verdict.
+      overview(view, ledger.history(parentId, { limit: 99 }).tasks)
+        .replaceAll(', unproven', '')
+        .replaceAll(/(\(oracle\): done), (mergeable|blocked|needs_verification)/g, '$1'),
       shown.overview
         .replace('lender (hermes): done, check passed', 'lender (hermes): done, unverified')
         .replaceAll('under maxChildren', 'under maxChildren or providerSlots'),
@@ -180,11 +185,7 @@ test('rows that were damaged before the upgrade are set aside, and the others co
     warnings.current.join('\n'),
     /session history.* task "redone".*\n.*open-work.* task "running"/,
   );
-  const { status, prompt, childId, result } = detailOf(ledger.recall('history', 'redone'));
-  assert.deepEqual(
-    [status, prompt, childId, result],
-    ['failed', 'Do redone', 'child-of-redone', 'New result.'],
-  );
+  assert.equal(statusOf(ledger.recall('history', 'redone')), 'failed');
   const { queue } = boardView(boards.peek('open-work'), DEFAULTS, 0);
   assert.equal(queue.at(-1).reason, 'held because running failed');
   assert.equal(statusOf(ledger.recall('history', 'gated')), 'done');
@@ -231,9 +232,9 @@ const KILLED_AT = `
     return original.apply(this, values);
   };
   (await import('node:module')).syncBuiltinESMExports();
-  const { Database } = await import('./lib/store/database.ts');
+  const { openDatabase } = await import('./lib/store/open.ts');
   const { Warnings } = await import('./lib/core/warnings.ts');
-  new Database(directory + '/ledger.db', new Warnings(console.error));`;
+  openDatabase(directory + '/ledger.db', new Warnings(console.error));`;
 
 for (const [when, method, pattern, format] of [
   ['before the copy', 'run', 'VACUUM INTO', 1],

@@ -5,8 +5,9 @@ import { apply, workingCopy } from '../../lib/core/apply.ts';
 import { emptyBoard } from '../../lib/core/model/board.ts';
 import { statusOf } from '../../lib/core/model/task.ts';
 import { archiveIdle, restore } from '../../lib/store/archive.ts';
+import { FORMAT } from '../../lib/store/format.ts';
 import { matchLessons } from '../../lib/store/lessons.ts';
-import { FORMAT, MIGRATIONS } from '../../lib/store/migrations.ts';
+import { MIGRATIONS } from '../../lib/store/migrations.ts';
 import { storedReport } from '../../lib/store/reports.ts';
 import {
   begin,
@@ -88,7 +89,7 @@ test("the current sample's journal adds up to its rows", async (t) => {
   const { ledger } = await openSample(t, FORMAT);
   const { all, inbox, head, journal } = everythingOf(ledger, 'current');
   const replayed = workingCopy(emptyBoard('current'));
-  for (const stamped of journal) apply(replayed, stamped);
+  for (const timed of journal) apply(replayed, timed);
   assert.deepEqual(stored([replayed.head, replayed.inbox]), [head, inbox]);
   for (const task of all) assert.deepEqual(stored(replayed.tasks.get(task.id)), task);
   for (const plan of replayed.plans.values())

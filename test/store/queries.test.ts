@@ -62,3 +62,14 @@ test('a session that is paused or waits for a budget is found, though it is old 
   assert.deepEqual(ledger.haltedParents(), ['spent']);
   close();
 });
+
+test('a search finds Chinese across Markdown, which has no spaces around it', () => {
+  const { boards, ledger, close } = openBoards();
+  boards.execute(
+    'p',
+    complete('a', { prompt: '已经**修复**了税率，按照`规则`四舍五入到**2**位。' }),
+  );
+  for (const text of ['已经修复', '按照规则四舍五入', '到2位'])
+    assert.equal(ledger.history('p', { limit: 9, text }).tasks.length, 1, text);
+  close();
+});

@@ -6,7 +6,6 @@ import type { Admitted } from '../../lib/app/dispatch.ts';
 import { enqueue } from '../../lib/app/dispatch.ts';
 import { submitFindings } from '../../lib/app/review.ts';
 import { asParentId, asTaskId } from '../../lib/contract/vocabulary.ts';
-import { listChanges } from '../../lib/core/commands/changes.ts';
 import { type Command, Draft, type Rules } from '../../lib/core/draft.ts';
 import { confirm, offer } from '../../lib/core/inbox.ts';
 import { type Board, emptyBoard, openTasks } from '../../lib/core/model/board.ts';
@@ -17,13 +16,14 @@ import { advanceReview } from '../../lib/core/stages/review.ts';
 import { endRun, startRun } from '../../lib/core/stages/work.ts';
 import { detailOf } from '../../lib/core/views.ts';
 import { Warnings } from '../../lib/core/warnings.ts';
-import { Database } from '../../lib/store/database.ts';
+import { listChanges } from '../../lib/in-place/changes.ts';
 import { Ledger } from '../../lib/store/ledger.ts';
+import { openDatabase } from '../../lib/store/open.ts';
 import { scratch } from '../../testkit/install.ts';
 
 export function openLedger(directory = scratch('ledger')) {
   const warnings = new Warnings(assert.fail);
-  return new Ledger(new Database(join(directory, 'ledger.db'), warnings), warnings);
+  return new Ledger(openDatabase(join(directory, 'ledger.db'), warnings), warnings);
 }
 
 export const ORIGIN = { plan: 'step-1', workspace: '/workspace' };

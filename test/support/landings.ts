@@ -13,10 +13,11 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { treeOf } from '../../lib/git/marks.ts';
+import { Repositories } from '../../lib/git/repository.ts';
+import type { LockOptions } from '../../lib/landing/tree-locks.ts';
+import { TreeLocks } from '../../lib/landing/tree-locks.ts';
 import { tryLockFile } from '../../lib/store/files.ts';
-import { treeOf } from '../../lib/workspace/marks.ts';
-import { Repositories } from '../../lib/workspace/repository.ts';
-import type { LockOptions } from '../../lib/workspace/tree-locks.ts';
 import { scratch } from '../../testkit/install.ts';
 import { Repository } from '../../testkit/repository.ts';
 import { beforeWrites } from './file-calls.ts';
@@ -61,7 +62,7 @@ export function layoutOf(root: string, folder = ''): Layout {
 export function homeIn(data = scratch('data'), options: Partial<LockOptions> = {}) {
   const receipts = new Set<string>();
   const warnings: string[] = [];
-  const repositories = new Repositories({
+  const treeLocks = new TreeLocks({
     dataDirectory: data,
     tryLock: tryLockFile,
     isRecorded: ({ receipt }) => receipts.has(receipt),
@@ -69,7 +70,13 @@ export function homeIn(data = scratch('data'), options: Partial<LockOptions> = {
     warn: (message) => void warnings.push(message),
     ...options,
   });
-  return { data, receipts, warnings, repositories };
+  return {
+    data,
+    receipts,
+    warnings,
+    treeLocks,
+    repositories: new Repositories(data, treeLocks.lock),
+  };
 }
 
 /** The tree holds `before`, and a landing would make it `after`. */
@@ -87,7 +94,9 @@ export async function prepared(
   const [tip, base] = [await treeWith(after), await treeWith(before)];
   const holder = { parentId: 'parent', taskId: 'a' };
   const landWith = (record: (receipt: string) => Promise<void>) =>
-    repository.exclusively(({ land }) => land({ holder, trees: [base, tip], record }));
+    repository.exclusively(() =>
+      home.treeLocks.land(repository, { holder, trees: [base, tip], record }),
+    );
   return {
     ...{ ...home, root, repository, snapshot, landWith },
     journal: join(home.data, 'landings', repository.key),

@@ -1,5 +1,5 @@
-// Holds host 0.2.1-rc.2 to three rules that the hosts after it document, since none of those can be run.
-export const inject = ['subagents'];
+// Holds host 0.2.1-rc.2 to rules that the hosts after it document, since none of those can be run.
+export const inject = ['agents', 'subagents', 'tools'];
 
 const ROUTE = ['provider', 'model', 'reasoningEffort'];
 const routeOf = (config) =>
@@ -31,10 +31,73 @@ function fixModelPerStep(agent) {
   agent.ctx.on('agent/request', refuseSwaps, { prepend: true });
 }
 
+function ownerOf(service, name) {
+  let owner = service;
+  while (!Object.hasOwn(owner, name)) owner = Object.getPrototypeOf(owner);
+  return owner;
+}
+
+/** The host itself still needs what later ones have removed, so it is taken from the plugin alone. */
+function removeForPlugin(owner, name, instead) {
+  const value = owner[name];
+  Object.defineProperty(owner, name, {
+    get() {
+      // Below this getter is the trap of cordis's proxy, and below that whoever reads the property.
+      const frames = new Error().stack.split('\n').filter((line) => !line.includes('<anonymous>)'));
+      return /dsh-sisyphus.dist/.test(frames[3]) ? instead() : value;
+    },
+  });
+}
+
+/** A child's brief is logged as a message from its parent. */
+function briefAsParent(agent) {
+  const source = {
+    kind: 'agent-message',
+    form: 'relay',
+    senderSessionId: agent.session.header.parentSession,
+  };
+  agent.ctx.on('agent/pre-step', async (_step, next) => {
+    const decision = await next();
+    const messages = decision.messages?.map((message) =>
+      message.source.kind === 'user' ? { ...message, source } : message,
+    );
+    return { ...decision, ...(messages && { messages }) };
+  });
+}
+
+/** An agent that is closing throws for any input. Here one is closing once its model has said so. */
+function refuseInputWhenClosing(agent) {
+  const steer = agent.steer.bind(agent);
+  agent.steer = (message) => {
+    if (JSON.stringify(agent.session.deriveMessages()).includes('I am closing.'))
+      throw Object.assign(new Error('the agent is closed'), { code: 'AGENT_CLOSED' });
+    steer(message);
+  };
+}
+
 export function apply(ctx) {
+  const tools = ownerOf(ctx.tools, 'schemas');
+  tools.getAll = tools.schemas;
+  removeForPlugin(tools, 'schemas', () => undefined);
+
+  const { root } = ctx;
+  root[Symbol.for('cordis.root')] = root;
+  removeForPlugin(root, 'root', () => {
+    throw new Error('cannot get property "root" without inject');
+  });
+  // Reading the stack is slow, and the plugin asks for the root only as it loads.
+  ctx.inject(['sisyphus'], () => void Object.defineProperty(root, 'root', { value: root }));
+
+  // A fork does not name the session that it came from.
+  const agents = ownerOf(ctx.agents, 'create');
+  const { create } = agents;
+  agents.create = function (options) {
+    const { parentSession: _, ...meta } = options.meta ?? {};
+    return create.call(this, meta.origin === 'subagent' ? options : { ...options, meta });
+  };
+
   // The fields of a start stand on the spec, and a nested `request` is not read.
-  let owner = ctx.subagents;
-  while (!Object.hasOwn(owner, 'startActivation')) owner = Object.getPrototypeOf(owner);
+  const owner = ownerOf(ctx.subagents, 'startActivation');
   const { startActivation } = owner;
   owner.startActivation = function ({ parent, prompt, cwd, agentOptions, ...spec }) {
     return startActivation.call(this, { ...spec, request: { parent, prompt, cwd, agentOptions } });
@@ -42,7 +105,11 @@ export function apply(ctx) {
 
   ctx.on(
     'agent/created',
-    ({ agent }) => void (agent.session.header.origin === 'subagent' && fixModelPerStep(agent)),
+    ({ agent }) => {
+      if (agent.session.header.origin !== 'subagent') return refuseInputWhenClosing(agent);
+      fixModelPerStep(agent);
+      briefAsParent(agent);
+    },
     { prepend: true },
   );
 
@@ -52,4 +119,5 @@ export function apply(ctx) {
     async (assembly, _context, next) => ({ ...(await next()), tools: assembly.tools }),
     { prepend: true },
   );
+  ctx.provide('laterHost', {});
 }

@@ -1,7 +1,7 @@
 /** The real PowerShell, where it is on the PATH. */
 
 import { existsSync } from 'node:fs';
-import { placesOf } from '../../lib/workspace/programs.ts';
+import { placesOf } from '../../lib/system/programs.ts';
 
 export const PWSH = placesOf('pwsh', process.env.PATH).find(existsSync);
 

@@ -13,7 +13,7 @@ type Files = Record<string, string>;
 type Routes = Record<string, string | Buffer>;
 
 /** Each is at version 1.0.0. */
-const NAMES = ['oldpkg', 'newpkg'];
+const NAMES = ['oldpkg', 'newpkg', 'nextpkg'];
 /** npm's and Cargo's routes answer only with it. */
 export const TOKEN = 'made-up';
 

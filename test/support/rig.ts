@@ -1,11 +1,11 @@
-/** The whole plugin but lib/host: a real ledger and real git, a manual clock, scripted parents. */
+/** The whole plugin but its adapters: a real ledger and real git, a manual clock, scripted parents. */
 
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { TestContext } from 'node:test';
 import { parse } from 'yaml';
 import type { App } from '../../lib/app/app.ts';
-import { snapshotsOf } from '../../lib/app/snapshot.ts';
+import { snapshotsOf } from '../../lib/app/views/snapshot.ts';
 import { composeApp } from '../../lib/compose.ts';
 import { Settings } from '../../lib/config/settings.ts';
 import type { Event } from '../../lib/core/events.ts';
@@ -68,7 +68,7 @@ export class Rig {
   async open(id = 'parent', workspace = scratch('work')): Promise<ScriptedParent> {
     const parent = new ScriptedParent(this.app, id, workspace);
     this.#parents.push(parent);
-    this.app.engine.attach(parent);
+    this.app.engine.attach(parent.ports);
     await this.app.engine.tryToHold(parent.id);
     await settle();
     return parent;

@@ -10,6 +10,7 @@ import { askHelp, forwardRequest } from '../../lib/app/help.ts';
 import type { ContinueRequest } from '../../lib/app/parent-continues.ts';
 import { parentContinues } from '../../lib/app/parent-continues.ts';
 import { submitFindings } from '../../lib/app/review.ts';
+import { inEnglish } from '../../lib/contract/messages.ts';
 import type { TaskRequest } from '../../lib/contract/records.ts';
 import { asChildId, asParentId, keyOf, type ParentId } from '../../lib/contract/vocabulary.ts';
 import type { Command } from '../../lib/core/draft.ts';
@@ -17,9 +18,16 @@ import { isParentDue } from '../../lib/core/inbox.ts';
 import type { Task } from '../../lib/core/model/task.ts';
 import { attemptOf } from '../../lib/core/model/task.ts';
 import type { Ending } from '../../lib/core/stages/work.ts';
+import type { Shell } from '../../lib/core/text/item.ts';
 import { detailOf } from '../../lib/core/views.ts';
 import { inboxOf } from '../../lib/engine/inbox.ts';
-import type { ChildRun, CommandResult, LiveParent, RunObserver } from '../../lib/engine/ports.ts';
+import type {
+  ChildRun,
+  CommandResult,
+  Orchestrator,
+  Ports,
+  RunObserver,
+} from '../../lib/engine/ports.ts';
 import { writeFiles } from '../../testkit/dsh.ts';
 import { until } from '../../testkit/wait.ts';
 import { settle } from './manual-clock.ts';
@@ -106,11 +114,11 @@ export interface ScriptedCommand {
 const untilAborted = (signal: AbortSignal): Promise<never> =>
   new Promise((_, reject) => signal.addEventListener('abort', () => reject(signal.reason)));
 
-export class ScriptedParent implements LiveParent {
+export class ScriptedParent implements Orchestrator {
   readonly id: ParentId;
   readonly workspace: string;
   readonly givenWorkspace: string;
-  shell: LiveParent['shell'] = 'posix';
+  shell: Shell = 'posix';
   /** Each start that was asked for, whether or not it succeeded. */
   readonly starts: { id: string; at: number }[] = [];
   /** What the next starts meet, in turn. */
@@ -129,6 +137,26 @@ export class ScriptedParent implements LiveParent {
     this.id = asParentId(id);
     this.workspace = workspace;
     this.givenWorkspace = workspace;
+  }
+
+  get ports(): Ports {
+    const parent = this;
+    return {
+      parent,
+      runner: { start: (...run) => this.runChild(...run) },
+      sandbox: {
+        get shell() {
+          return parent.shell;
+        },
+        run: ({ command, seconds, signal, directory, isSealed, env }) =>
+          this.runCommand(command, seconds, signal, directory, isSealed, env),
+        vet: (command, purpose, signal) => this.vetCommand(command, signal, purpose),
+      },
+    };
+  }
+
+  requests() {
+    return [];
   }
 
   model() {
@@ -188,7 +216,7 @@ export class ScriptedParent implements LiveParent {
 
   call(plan = 'plan') {
     const origin = { plan, workspace: this.workspace };
-    return openCall(this.#app, { parent: this, origin, signal: new AbortController().signal });
+    return openCall(this.#app, { ...this.ports, origin, signal: new AbortController().signal });
   }
 
   execute<Result>(command: Command<Result>): Result {
@@ -226,7 +254,7 @@ export class ScriptedParent implements LiveParent {
   async cancel(id: string): Promise<string | undefined> {
     const account = this.execute((draft) => cancel(draft, id, 'parent'));
     await settle();
-    return account;
+    return account && inEnglish(account);
   }
 
   async #next<Item extends ScriptedRun | ScriptedCommand>(what: string, all: () => Item[]) {

@@ -1,4 +1,4 @@
-import { probe } from '../../lib/host/sealing/probe.ts';
+import { probe } from '../../lib/adapters/sandbox/sealing/probe.ts';
 
 /** A test's `skip` option. */
 export const skipUnsealed =

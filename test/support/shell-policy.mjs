@@ -13,7 +13,7 @@ export function apply(ctx) {
   ctx.on(
     'approval/request',
     async (request, next) =>
-      request.reason?.includes('The policy') ? (answers.shift() ?? 'rejected') : next(),
+      /The policy|protected files/.test(request.reason) ? (answers.shift() ?? 'rejected') : next(),
     { prepend: true },
   );
   // The user says no to the first question, and yes to the second.

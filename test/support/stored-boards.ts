@@ -15,8 +15,8 @@ import { endRun, startRun } from '../../lib/core/stages/work.ts';
 import { Warnings } from '../../lib/core/warnings.ts';
 import { Boards } from '../../lib/engine/boards.ts';
 import { systemClock } from '../../lib/engine/clock.ts';
-import { Database } from '../../lib/store/database.ts';
 import { Ledger } from '../../lib/store/ledger.ts';
+import { openDatabase } from '../../lib/store/open.ts';
 import { Presence } from '../../lib/store/presence.ts';
 import { ROOT } from '../../testkit/hosts.ts';
 import { scratch } from '../../testkit/install.ts';
@@ -28,7 +28,7 @@ export function openBoards(directory = scratch('ledger'), now = Date.now) {
   const printed: string[] = [];
   const print = (message: string): void => void printed.push(message);
   const warnings = new Warnings(print);
-  const db = new Database(join(directory, 'ledger.db'), warnings);
+  const db = openDatabase(join(directory, 'ledger.db'), warnings);
   const ledger = new Ledger(db, warnings);
   const presence = new Presence(join(directory, 'hosts'));
   const clock = { ...systemClock, now };

@@ -4,6 +4,7 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { TestContext } from 'node:test';
 import { undo } from '../../lib/app/undo.ts';
+import { inEnglish } from '../../lib/contract/messages.ts';
 import { Repository } from '../../testkit/repository.ts';
 import { Rig } from './rig.ts';
 import type { ScriptedParent, ScriptedRun } from './scripted-parent.ts';
@@ -16,7 +17,8 @@ export async function project(t: TestContext, config: object = {}, files: Files 
   const repo = Repository.create({ ...BASE, ...files });
   const rig = new Rig(t, config);
   const parent = await rig.open('parent', repo.root);
-  const undoing = (id: string) => undo(rig.app, rig.app.boards.held(parent.id), id, 'parent');
+  const undoing = (id: string) =>
+    undo(rig.app, rig.app.boards.held(parent.id), id, 'parent').then(inEnglish);
   return { repo, rig, parent, undo: undoing };
 }
 

@@ -73,7 +73,7 @@ describe('changes in the WebUI', { skip }, () => {
     await shows(panel.getByRole('alert'), 'The branch "main" exists. Choose another name.');
     await panel.getByLabel('Branch name').fill('kept');
     await button('Create branch').dblclick();
-    await shows(panel, 'Made the branch kept, with 2 commit(s): here, apart.');
+    await shows(panel, /^Made the branch kept, with 2 commit\(s\): here, apart\./);
     assert.equal(repo.git('log', '--format=%s', 'kept'), 'Write apart\nWrite here\nBegin');
     await panel.getByLabel('Branch name').press('Escape');
     await hasFocus(button('Keep as branch'));

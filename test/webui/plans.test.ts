@@ -50,9 +50,10 @@ describe('groups and approval in the WebUI', { skip }, () => {
       'Port {item}',
       'test -e {item}',
       '{item}',
+      'a\nb',
     ]);
     assert.equal(await page.locator('.sy-badge').textContent(), '2 for you 3 queued ');
-    const actions: unknown[] = [];
+    const actions = [];
     page.on('request', (request) => {
       if (request.url().endsWith('/act')) actions.push(request.postDataJSON().payload);
     });
@@ -70,7 +71,11 @@ describe('groups and approval in the WebUI', { skip }, () => {
     assert.deepEqual(actions, [
       { parentId: parent.id, action: 'cancel', id: 'docs' },
       { parentId: parent.id, action: 'edit', id: 'port', task: { prompt: 'Move {item}' } },
-      { parentId: parent.id, action: 'approve' },
+      {
+        parentId: parent.id,
+        action: 'approve',
+        shown: [{ id: 'port', terms: actions[2].shown[0].terms }],
+      },
     ]);
 
     await panel.getByRole('list', { name: 'Failed' }).getByText('port/2').waitFor();

@@ -39,7 +39,12 @@ describe('proof in the WebUI', { skip }, () => {
     const check = `test ! -e b || { until test -e ${go}; do sleep 0.1; done; echo b is in the way; false; }`;
     await parent.act(
       goWork('hermes', 'First', { id: 'first', check }),
-      goWork('hermes', 'Second', { id: 'second', check: 'test -e b', after: ['first'] }),
+      goWork('hermes', 'Second', {
+        id: 'second',
+        check: 'test -e b',
+        after: ['first'],
+        midway: true,
+      }),
     );
     await finishes(parent, 'First', 'touch a');
     await finishes(parent, 'Second', 'touch b');
@@ -48,7 +53,7 @@ describe('proof in the WebUI', { skip }, () => {
     assert.equal(await page.locator('.sy-badge').textContent(), '1 final check ');
     assert.match((await parent.command('/sisyphus')).text, /^The final check is running\.$/m);
     writeFileSync(go, '');
-    await page.locator('.sy-badge').waitFor({ state: 'detached' });
+    await page.locator('.sy-badge', { hasText: /^1 for you $/ }).waitFor();
     assert.match((await parent.command('/sisyphus')).text, /^Failing on the final tree: first\.$/m);
     await page
       .getByRole('region', { name: 'Reply from Sisyphus' })
@@ -129,5 +134,46 @@ describe('proof in the WebUI', { skip }, () => {
     await shows(row('weak'), 'Tests changed');
     await row('weak').press('Enter');
     await shows(pane().getByRole('list', { name: 'Tests edited or removed' }), 'tests/old.sh');
+  });
+
+  test('the pane names the fixed test, and the line that it does not pin', async () => {
+    const parent = await ui.session('Stub');
+    const suite = "require('node:test')('taxes', () => { require('./tax.js').tax(1); });";
+    await parent.act(goWork('hermes', 'Tax', { id: 'tax', check: 'node --test tax.test.js' }));
+    await finishes(
+      parent,
+      'Tax',
+      `echo 'exports.tax = () => 7;' > tax.js; echo "${suite}" > tax.test.js`,
+    );
+    await parent.reaches('tax', 'done');
+    const panel = await openPanel(page, 'Stub');
+    await panel.getByRole('button', { name: 'History' }).press('Enter');
+    await row('tax').press('Enter');
+    await pane()
+      .getByRole('list', { name: 'Fixed: failed on the old code' })
+      .getByText(/tax.test.js > taxes$/)
+      .waitFor();
+    await shows(pane().getByRole('list', { name: 'Lines that no test pins' }), 'tax.js:1');
+    await shows(pane(), 'Planted faults that the tests noticed: 0 of 1');
+  });
+
+  test("Sisyphus's own edit has a diff, and after my edit I can check again and accept what fails", async () => {
+    const parent = await ui.session('Labels');
+    await parent.act(goWork('hermes', 'List', { id: 'list', check: 'grep -q one list' }));
+    await finishes(parent, 'List', 'echo one > list');
+    await parent.hears('id="list"');
+    await parent.act(bash('echo mine > own.txt'));
+    await parent.reaches('edit-1', 'done');
+    const panel = await openPanel(page, 'Labels');
+    await row('edit-1').press('Enter');
+    await pane().getByText('own.txt').first().waitFor();
+    await pane().getByRole('button', { name: 'Undo' }).waitFor();
+    writeFileSync(join(ui.workspace, 'list'), 'two\n');
+    await panel.getByText('These verdicts are older than your tree.').waitFor();
+    await panel.getByRole('button', { name: 'Check again' }).press('Enter');
+    await shows(panel.getByRole('region', { name: 'Needs you' }), 'Your tree is broken');
+    await panel.getByRole('button', { name: 'Accept' }).press('Enter');
+    await panel.getByRole('button', { name: 'Yes' }).press('Enter');
+    await shows(panel.getByRole('region', { name: 'Needs you' }), 'Nothing');
   });
 });

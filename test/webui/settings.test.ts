@@ -65,7 +65,9 @@ describe('the settings page', { skip }, () => {
     await button('Save').click();
     await page
       .getByRole('alert')
-      .getByText('Not saved. “Slots” must be at least 1. “Each task: Tokens” must be a number.')
+      .getByText(
+        'Not saved. “Slots” must be at least 1. “Each task: Tokens” must be a plain number, such as 500000 or 0.2.',
+      )
       .waitFor();
     await field('Slots').and(page.locator('[aria-invalid=true]:focus')).waitFor();
     assert.deepEqual(await stored(), {});
@@ -85,14 +87,17 @@ describe('the settings page', { skip }, () => {
     assert.equal((await saved()).parallelChecks, undefined);
   });
 
-  test('one price of the patch row can be changed, and a new model priced', async () => {
+  test('one price of the patch row can be changed, and a list price replaced', async () => {
     await field(`${MODELS.usual}: Output`).fill('5');
-    await page.getByLabel('Add a model').selectOption({ label: MODELS.other });
+
     await field(`${MODELS.other}: Input`).fill('3');
     await field(`${MODELS.other}: Output`).fill('4');
+    const cachedInput = Number(
+      await field(`${MODELS.other}: Cached input`).getAttribute('placeholder'),
+    );
     assert.deepEqual((await saved()).prices, {
       [MODELS.usual]: { ...PRICE, output: 5 },
-      [MODELS.other]: { input: 3, output: 4 },
+      [MODELS.other]: { input: 3, cachedInput, output: 4 },
     });
   });
 

@@ -1,7 +1,7 @@
 /** The model's part: an orchestrator and its children, which act only on what they were told. */
 
+import type { ToolCall } from '../../lib/adapters/dsh/doctor/wire.ts';
 import { bash, call, type Reply, type Request } from '../model.ts';
-import type { ToolCall } from '../wire.ts';
 import { isAccepted, outcomeTag, type ParentRecord, type Step, textOf } from './record.ts';
 
 export const GO_ON = 'The user says: go on.';

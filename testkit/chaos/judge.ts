@@ -70,8 +70,9 @@ function* judgeNotices(parent: ParentRecord, step: Step): Generator<Finding> {
   yield* exactly(new Set(resumes).size, resumes.length, 'messages to the child');
   yield* exactly(new Set(resumes).size, failures, 'failures in the log');
   const interruptions = countOf(told, `${outcomeTag(id, 'failed')} cause="interrupted"`);
+  const reasons = matchesIn(told, new RegExp(`<error task="${id}">[^<]*`, 'g'));
   if (failures > (step.writes && !parent.tree ? interruptions : 0))
-    yield ['other faults', 'it failed, and was no writer in place that a kill cut off'];
+    yield ['other faults', `it failed, and was no writer in place that a kill cut off: ${reasons}`];
 }
 
 function* judgeWriter(parent: ParentRecord, { id }: Step): Generator<Finding> {

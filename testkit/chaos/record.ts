@@ -1,6 +1,6 @@
 /** All that the judge may know: what the model was asked, and what the workspaces hold. */
 
-import type { Message } from '../wire.ts';
+import type { Message } from '../../lib/adapters/dsh/doctor/wire.ts';
 
 export interface Step {
   readonly id: string;

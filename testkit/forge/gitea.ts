@@ -15,7 +15,7 @@ const PROGRAM = process.env.SISYPHUS_GITEA ?? 'gitea';
 /** Why its tests cannot run, if they cannot. A program that is named must be there. */
 export function whyNoGitea(): string | false {
   if (process.env.SISYPHUS_GITEA || spawnSync(PROGRAM, ['--version']).status === 0) return false;
-  return 'gitea is not on the PATH: see docs/contributing.md';
+  return 'gitea is not on the PATH: see docs/reference/contributing.md';
 }
 
 const configOf = (folder: string, port: number): string => `

@@ -20,7 +20,7 @@ type Sent<Name extends keyof operations> = operations[Name] extends {
   ? Body
   : never;
 type Below<Path> = Path extends `/repos/{owner}/{repo}${infer Rest}` ? Rest : never;
-type Route = `${'GET' | 'POST'} ${Below<keyof paths>}`;
+type Route = `${'GET' | 'POST'} ${Below<keyof paths> | Extract<keyof paths, '/users/{username}'>}`;
 
 export const TOKEN = 'token-for-tests-0123456789';
 const PAGE = 2;
@@ -37,6 +37,8 @@ export interface Fault {
   readonly on: string;
   readonly status: number;
   readonly headers?: Record<string, string>;
+  /** The body of the reply. */
+  readonly says?: object;
   /** The request takes effect, and only its reply is lost. */
   readonly isLate?: boolean;
 }
@@ -44,8 +46,11 @@ export interface Fault {
 class Rejection extends Error {
   readonly status: number;
 
-  constructor(status: number, message: string) {
+  readonly says?: object;
+
+  constructor(status: number, message: string, says?: object) {
     super(message);
+    this.says = says;
     this.status = status;
   }
 }
@@ -58,6 +63,9 @@ export class GitHub {
   readonly requests: string[] = [];
   /** By job. Every run has all of them, as failed. */
   readonly logs: string[] = [];
+  /** Every suite has all of them. */
+  readonly checks: Schema<'check-run'>[] = [];
+  token = TOKEN;
   url = '';
   #ids = 1_000;
   readonly #server = createServer((request, response) => {
@@ -66,7 +74,9 @@ export class GitHub {
         .writeHead(error instanceof Rejection ? error.status : 500, {
           'content-type': 'application/json',
         })
-        .end(JSON.stringify({ message: error.message })),
+        .end(
+          JSON.stringify((error instanceof Rejection && error.says) || { message: error.message }),
+        ),
     );
   });
 
@@ -122,7 +132,6 @@ export class GitHub {
 
   #routes(
     id: number,
-    second: number,
     query: URLSearchParams,
     input: unknown,
   ): Partial<Record<Route, () => unknown>> {
@@ -167,8 +176,16 @@ export class GitHub {
         thread().reviews.push({ ...review, comments: placed });
         return review;
       },
-      'GET /pulls/{pull_number}/reviews/{review_id}/comments': () =>
-        thread().reviews.find((review) => review.id === second)?.comments,
+      'GET /pulls/{pull_number}/comments': () =>
+        thread().reviews.flatMap(({ id, comments }) =>
+          comments.map((comment) => ({ ...comment, pull_request_review_id: id })),
+        ),
+      'GET /check-suites/{check_suite_id}/check-runs': () => ({ check_runs: this.checks }),
+      'GET /users/{username}': (): Schema<'public-user'> => ({
+        id: 4242,
+        login: 'Bot',
+        html_url: 'https://github.com/Bot',
+      }),
       'GET /actions/runs/{run_id}/jobs': (): { jobs: Schema<'job'>[] } => ({
         jobs: this.logs.map((_, job) => ({ id: job, name: 'test', conclusion: 'failure' })),
       }),
@@ -177,7 +194,7 @@ export class GitHub {
   }
 
   #git(request: IncomingMessage, url: URL, input: Buffer): { headers: string[]; body: Buffer } {
-    if (request.headers.authorization !== `Basic ${btoa(`x-access-token:${TOKEN}`)}`)
+    if (request.headers.authorization !== `Basic ${btoa(`x-access-token:${this.token}`)}`)
       throw new Rejection(401, 'Bad credentials');
     const env = {
       PATH: process.env.PATH,
@@ -210,22 +227,23 @@ export class GitHub {
     const [fault] = index < 0 ? [] : this.faults.splice(index, 1);
     const fail = (): never => {
       response.setHeaders(new Headers(fault?.headers));
-      throw new Rejection(fault?.status ?? 500, 'Scripted failure');
+      throw new Rejection(fault?.status ?? 500, 'Scripted failure', fault?.says);
     };
     if (fault && !fault.isLate) fail();
     if (url.pathname.startsWith('/shop.git/')) {
       const { headers, body } = this.#git(request, url, input);
       return fault ? fail() : void response.writeHead(200, headers).end(body);
     }
-    const [id = 0, second = 0] = asked.match(/\d+/g)?.map(Number) ?? [];
+    const [id = 0] = asked.match(/\d+/g)?.map(Number) ?? [];
     if (url.pathname.startsWith('/download/'))
       return void response.writeHead(200, { 'content-type': 'text/plain' }).end(this.logs[id]);
-    if (request.headers.authorization !== `token ${TOKEN}`)
+    if (request.headers.authorization !== `token ${this.token}`)
       throw new Rejection(401, 'Bad credentials');
-    const routes = this.#routes(id, second, url.searchParams, JSON.parse(input.toString() || '{}'));
+    const routes = this.#routes(id, url.searchParams, JSON.parse(input.toString() || '{}'));
     const [, answer] =
       Object.entries(routes).find(
-        ([route]) => route.replace(/\{\w+\}/g, '0') === asked.replace(/\d+/g, '0'),
+        ([route]) =>
+          route.replace(/\{\w+\}/g, '0') === asked.replace(/\d+|(?<=\/users\/)bot$/g, '0'),
       ) ?? [];
     if (!answer) throw new Rejection(404, 'Not Found');
     let value = answer();

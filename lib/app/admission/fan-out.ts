@@ -5,9 +5,10 @@ import { LIMITS } from '../../core/limits.ts';
 import type { FanOut, Item } from '../../core/model/group.ts';
 import { quote, Refusal } from '../../core/refusal.ts';
 import { PLACEHOLDER } from '../../core/text/item.ts';
-import { filesMatching } from '../../workspace/matching.ts';
-import { pace } from '../../workspace/pace.ts';
-import { toScopes } from '../../workspace/paths.ts';
+import { atTarget, startOfBranch } from '../../git/branches.ts';
+import { filesMatching } from '../../git/matching.ts';
+import { pace } from '../../system/pace.ts';
+import { toScopes } from '../../system/paths.ts';
 import type { Call } from '../call.ts';
 import { requireText } from './text.ts';
 
@@ -15,13 +16,21 @@ const refuse = (message: string): never => {
   throw new Refusal('bad_argument', message);
 };
 
-async function itemsOf(call: Call, { each, eachFile }: TaskRequest): Promise<readonly string[]> {
+async function itemsOf(
+  call: Call,
+  { each, eachFile, branch }: TaskRequest,
+): Promise<readonly string[]> {
   if (eachFile === undefined)
     return each?.length ? each : refuse('each has no item. Give some, or leave it out.');
   if (each?.length) refuse('Give either each or eachFile.');
   const { workspace } = call.parent;
+  const repository = await call.repositories.open(workspace);
+  const target =
+    repository && branch
+      ? { commitsTo: branch, commit: await startOfBranch(repository, branch) }
+      : {};
   const files = await filesMatching(
-    await call.repositories.open(workspace),
+    repository && atTarget(repository, target),
     workspace,
     eachFile,
     LIMITS.items,
@@ -66,6 +75,6 @@ export async function fanOutOf(call: Call, request: TaskRequest): Promise<FanOut
   return {
     items,
     areFiles: request.eachFile !== undefined,
-    shell: call.parent.shell,
+    shell: call.sandbox.shell,
   };
 }

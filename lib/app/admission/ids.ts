@@ -1,20 +1,19 @@
 /** Which ids a new task may take, and which tasks it may wait for. */
 
-import type { TaskId } from '../../contract/vocabulary.ts';
-import { asTaskId, keyOf } from '../../contract/vocabulary.ts';
+import { asTaskId, keyOf, type TaskId } from '../../contract/vocabulary.ts';
 import { findOrBegin } from '../../core/commands/groups.ts';
 import type { Draft } from '../../core/draft.ts';
 import { LIMITS } from '../../core/limits.ts';
-import type { FanOut } from '../../core/model/group.ts';
-import { memberId } from '../../core/model/group.ts';
-import type { Task } from '../../core/model/task.ts';
-import { statusOf } from '../../core/model/task.ts';
+import { type FanOut, memberId } from '../../core/model/group.ts';
+import { statusOf, type Task } from '../../core/model/task.ts';
 import { quote, Refusal } from '../../core/refusal.ts';
 
 /** `#` is left out, so that a caller's id never collides with a part's. */
 const ID_PATTERN = /^[\p{L}\p{N}_][\p{L}\p{M}\p{N}_ .:/-]*$/u;
 /** A task named `sisyphus` could sign its notes as the orchestrator. */
 const RESERVED_ID = /^(all|sisyphus|help-\d+)$/;
+
+export const isReservedId = (id: string): boolean => RESERVED_ID.test(keyOf(id));
 
 export function chooseId(draft: Draft, wanted: string | undefined): TaskId {
   if (wanted === undefined) {
@@ -23,7 +22,7 @@ export function chooseId(draft: Draft, wanted: string | undefined): TaskId {
     return asTaskId(`t${number}`);
   }
   const id = wanted.trim();
-  if (id.length > LIMITS.id || !ID_PATTERN.test(id) || RESERVED_ID.test(keyOf(id))) {
+  if (id.length > LIMITS.id || !ID_PATTERN.test(id) || isReservedId(id)) {
     throw new Refusal(
       'bad_argument',
       `The id ${quote(wanted)} cannot be used. Take up to ${LIMITS.id} letters, digits and ` +

@@ -1,34 +1,40 @@
 /** Refuses now what could not start later: bad settings, a bad binding, a model without a price. */
 
-import type { ModelChoice } from '../../config/configured-models.ts';
-import { configuredModels } from '../../config/configured-models.ts';
+import { configuredModels, type ModelChoice } from '../../config/configured-models.ts';
 import type { Budget } from '../../contract/records.ts';
-import type { ReviewMode } from '../../contract/vocabulary.ts';
-import { keyOf } from '../../contract/vocabulary.ts';
+import { keyOf, type ReviewMode } from '../../contract/vocabulary.ts';
 import { quote, Refusal } from '../../core/refusal.ts';
 import { REVIEWER_ROLE } from '../../core/stages/review.ts';
 import type { Services } from '../../engine/job.ts';
-import type { Cast } from '../../engine/models.ts';
+import type { ModelNeed } from '../../engine/models/models.ts';
 import type { Call } from '../call.ts';
 
 /** Why these keys of `providerSlots` would limit nothing. */
 export function unknownProviders(
-  { models }: Services,
+  { models, settings, roles }: Services,
   names: readonly string[],
 ): string | undefined {
-  const known = models.catalogue.providers();
+  const runners = configuredModels(settings.config, roles.all).flatMap(
+    ({ runner }) => runner ?? [],
+  );
+  const known = [...new Set([...models.catalogue.providers(), ...runners])];
   const unknown = names.filter((name) => !known.some((provider) => keyOf(provider) === name));
   if (unknown.length === 0) return undefined;
   return `providerSlots names ${unknown.map(quote).join(', ')}, but the host's providers are ${known.join(', ')}. Correct it.`;
 }
 
-/** Limits that do not bind as the user meant. Work can go on, so they are no reason to refuse it. */
+/**
+ * Warns of an unknown provider in `providerSlots`, and of a cost budget that misses the
+ * orchestrator. Neither refuses work.
+ */
 function warnOfIdleLimits(call: Call): void {
   const { settings, models, parent, warnings } = call;
   const problems = {
     providerSlots: () => unknownProviders(call, Object.keys(settings.config.providerSlots)),
     [`price ${parent.id}`]: () =>
-      settings.config.budget.cost !== undefined && !models.priceOf(parent.model())
+      settings.config.budget.cost !== undefined &&
+      parent.model().runner === undefined &&
+      !models.priceOf(parent.model())
         ? `The cost budget leaves out the orchestrator, since its model has no price. Set prices.${parent.model().model}.`
         : undefined,
   };
@@ -38,15 +44,26 @@ function warnOfIdleLimits(call: Call): void {
   }
 }
 
-export async function requireRunnable(call: Call, cast: Cast, budget?: Budget): Promise<void> {
+export async function requireRunnable(
+  call: Call,
+  need: ModelNeed & { tries?: number },
+  budget?: Budget,
+): Promise<void> {
   call.settings.requireSound();
-  call.roles.requireSound(cast.agent);
+  call.roles.requireSound(need.agent);
   const { config } = call.settings;
   warnOfIdleLimits(call);
   const budgets = [config.budget, { ...config.taskBudget, ...budget }];
-  await call.models.chainFor(cast, call.parent.model(), budgets);
-  if (!cast.reviewer)
-    await call.models.chainFor({ ...cast, escalates: true }, call.parent.model(), budgets);
+  for (let rank = 0; rank < (need.tries ?? 1); rank += 1) {
+    const [{ runner }] = await call.models.chainFor(
+      { ...need, rank },
+      call.parent.model(),
+      budgets,
+    );
+    if (runner !== undefined) await call.runners.require(runner);
+  }
+  if (!need.reviewer)
+    await call.models.chainFor({ ...need, escalates: true }, call.parent.model(), budgets);
 }
 
 const TIERS = { none: [], single: [undefined], deep: ['flagship', 'workhorse'] } as const;
@@ -70,6 +87,6 @@ export function chooseModel({ settings, roles, parent }: Call, name: string): Mo
   const known = [...new Set(choices.map(({ model }) => model))].join(', ');
   throw new Refusal(
     'bad_argument',
-    `The user has not configured the model ${quote(name)}. Leave model out, or use one of: ${known}.`,
+    `The model ${quote(name)} is not configured. Leave model out, or use one of: ${known}.`,
   );
 }

@@ -1,9 +1,9 @@
+import { say } from '../../contract/messages.ts';
 import { IMPORTED_PLAN } from '../../core/commands/tasks.ts';
 import { LIMITS } from '../../core/limits.ts';
 import { traitsOf } from '../../core/model/kinds.ts';
 import { isOrder } from '../../core/model/notice.ts';
-import type { Task } from '../../core/model/task.ts';
-import { attemptOf, isOpen, statusOf } from '../../core/model/task.ts';
+import { attemptOf, isOpen, statusOf, type Task } from '../../core/model/task.ts';
 import { quote, Refusal } from '../../core/refusal.ts';
 
 /** Refuses a task whose child cannot take another order. */
@@ -11,7 +11,17 @@ export function requireReachable(task: Task): void {
   const refuse = (problem: string): never => {
     throw new Refusal('wrong_state', `${quote(task.id)} ${problem}`);
   };
-  if (statusOf(task) === 'cancelled') refuse('was cancelled, and stays so. Dispatch a new task.');
+  if (statusOf(task) === 'cancelled')
+    throw new Refusal('wrong_state', say('no.cancelled', { id: quote(task.id) }), {
+      forModel: `${quote(task.id)} was cancelled, and stays so. Dispatch a new task.`,
+    });
+  if (traitsOf(task).isOwnEdit)
+    throw new Refusal('wrong_state', say('no.ownEdit', { id: quote(task.id) }), {
+      forModel: `${quote(task.id)} is your own edit. Edit again, or dispatch a new task.`,
+    });
+  if (traitsOf(task).isGiven)
+    refuse('came finished from the user, and has no child. Dispatch a new task.');
+  if (task.isLost) refuse('was lost with a damaged row of the ledger. Dispatch a new task.');
   if (traitsOf(task).isReview) {
     refuse('is a review, which stays independent. Continue the reviewed task, or review again.');
   }

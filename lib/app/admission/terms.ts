@@ -1,10 +1,12 @@
 /** The check, proof and model that `continue` may replace. They pass the same rules as at dispatch. */
 
 import type { TaskRequest } from '../../contract/records.ts';
+import { sessionOfChild } from '../../contract/vocabulary.ts';
 import { named } from '../../core/commands/groups.ts';
 import type { Terms } from '../../core/events.ts';
 import type { Gates } from '../../core/model/spec.ts';
 import type { Task } from '../../core/model/task.ts';
+import { attemptOf } from '../../core/model/task.ts';
 import { quote, Refusal } from '../../core/refusal.ts';
 import type { Call } from '../call.ts';
 import { chooseModel, requireRunnable } from './models.ts';
@@ -26,6 +28,12 @@ export async function admitTerms(
   const terms: { gates?: Gates; model?: Task['model'] } = {};
   if (name !== undefined) {
     terms.model = chooseModel(call, name);
+    const { childId } = attemptOf(task);
+    if (childId && sessionOfChild(childId)?.runner !== terms.model.runner)
+      throw new Refusal(
+        'bad_argument',
+        `${quote(name)} is on another runner than the child of ${quote(task.id)}. Dispatch a new task for it.`,
+      );
     await requireRunnable(call, { agent: task.agent, model: terms.model }, task.budget);
   }
   if (check === undefined && prove === undefined) return terms;

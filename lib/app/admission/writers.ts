@@ -1,23 +1,34 @@
 /** What binds a writer besides its brief: the project's rules, and whether it gets a checkout. */
 
 import { isDeepStrictEqual } from 'node:util';
+import { findTests } from '../../config/find-tests.ts';
 import { readProject } from '../../config/project.ts';
 import { USUAL_TESTS } from '../../config/usual-tests.ts';
 import { say } from '../../contract/messages.ts';
+import type { ProjectSettings } from '../../contract/settings.ts';
+import { noteDropped, noteFound } from '../../core/commands/found-tests.ts';
 import { LIMITS } from '../../core/limits.ts';
 import type { FanOut } from '../../core/model/group.ts';
-import type { TaskSpec } from '../../core/model/spec.ts';
-import { commandsOf } from '../../core/model/spec.ts';
-import { quote, Refusal } from '../../core/refusal.ts';
+import type { Gates } from '../../core/model/spec.ts';
+import { commandsOf, type TaskSpec } from '../../core/model/spec.ts';
+import { needsUser, quote, Refusal } from '../../core/refusal.ts';
 import { inCommand, quotingProblem } from '../../core/text/item.ts';
-import { deniedPattern } from '../../workspace/denied-commands.ts';
-import { targetAt } from '../../workspace/head.ts';
-import type { Repository } from '../../workspace/repository.ts';
+import { deniedPattern } from '../../engine/policy/denied-commands.ts';
+import { targetAt } from '../../git/head.ts';
+import type { Repository } from '../../git/repository.ts';
+import { CUT } from '../../system/known-secrets.ts';
 import type { Call } from '../call.ts';
-import { requireRepository, requireWorkspace } from '../diff.ts';
+import { requireRepository, requireWorkspace } from '../workspace.ts';
 import { requireText } from './text.ts';
 
-type Asked = Pick<TaskSpec, 'access' | 'gates'>;
+interface Asked extends Pick<TaskSpec, 'access' | 'gates'> {
+  /** The task's plan file has its own check, so the detected tests need to pass only at the plan's end. */
+  readonly mayBeMidway?: boolean;
+  /** The project's test commands, if they were looked for before the change was made. */
+  readonly found?: readonly string[];
+  /** The user supplied the finished change, so it gets a checkout even if isolation is off. */
+  readonly isGiven?: boolean;
+}
 export type Bounds = Pick<
   TaskSpec,
   | 'gates'
@@ -27,6 +38,7 @@ export type Bounds = Pick<
   | 'setup'
   | 'protected'
   | 'tests'
+  | 'reports'
   | 'takesTurns'
 >;
 
@@ -35,25 +47,72 @@ const union = (a: readonly string[], b: readonly string[] = []): string[] | unde
   return all.length > 0 ? all : undefined;
 };
 
-/** A project's command comes with a clone, so it passes the children's guard as well as the parent's. */
+/**
+ * A command from a project's settings may come from an untrusted clone, so it must pass
+ * `deniedCommands` as well as the parent's sandbox.
+ */
 async function vetSetting(call: Call, command: string, purpose: string): Promise<void> {
-  const denied = deniedPattern(command, call.settings.config.deniedCommands, call.parent.shell);
+  const denied = deniedPattern(command, call.settings.config.deniedCommands, call.sandbox.shell);
   if (denied)
-    throw new Refusal(
+    throw needsUser(
       'not_allowed',
-      `The ${purpose} runs ${quote(denied)}, which deniedCommands forbids. Tell the user.`,
+      `The ${purpose} runs ${quote(denied)}, which deniedCommands forbids.`,
     );
-  await call.parent.vetCommand(command, call.signal, purpose);
+  await call.sandbox.vet(command, purpose, call.signal);
 }
+
+/**
+ * The detected test commands that may run. Nobody configured them, so a forbidden one is dropped
+ * instead of refusing the task.
+ */
+async function permitted(call: Call, found: readonly string[]): Promise<string[]> {
+  const commands: string[] = [];
+  call.execute((draft) => noteFound(draft, found));
+  for (const command of found) {
+    try {
+      await vetSetting(call, command, "project's check");
+      commands.push(command);
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      call.signal.throwIfAborted();
+      call.execute((draft) =>
+        noteDropped(draft, [], [{ command, reason: `it was refused (${error.message})` }]),
+      );
+    }
+  }
+  return commands;
+}
+
+/** Adds the project's tests to the gates: `checks` if any are configured, and otherwise what `find` detects. */
+async function withProjectChecks(
+  call: Call,
+  { gates, mayBeMidway }: Asked,
+  checks: readonly string[] | undefined,
+  find: () => readonly string[],
+): Promise<Gates> {
+  for (const command of checks ?? []) await vetSetting(call, command, "project's check");
+  const found = await permitted(call, checks ? [] : find());
+  const commands = union(checks ?? found);
+  const areFound = found.length > 0 || undefined;
+  const midway = gates.midway || mayBeMidway || undefined;
+  const isDeferred = gates.midway || (midway && areFound);
+  return { ...gates, areFound, midway, [isDeferred ? 'finalChecks' : 'projectChecks']: commands };
+}
+
+export const protectedOf = ({ settings }: Call, project: ProjectSettings): string[] | undefined =>
+  union(settings.config.protected, project.protected);
+
+export const hasCheckouts = ({ settings }: Call, project: ProjectSettings): boolean =>
+  settings.config.isolation !== 'off' || project.isolation === 'auto';
 
 async function requireCheckouts(repository: Repository): Promise<void> {
   const reason = repository.holdsData
     ? "the repository holds the plugin's own data folder (set DSH_HOME to a folder outside it)"
     : await repository.whyNoMerging();
-  if (reason) throw new Refusal('wrong_state', `${say('no.checkout', { reason })} Tell the user.`);
+  if (reason) throw needsUser('wrong_state', say('no.checkout', { reason }));
 }
 
-/** A clone's own command is shown to the user before it first runs, for as long as it stays the same. */
+/** Warns the user of a project's setup command before it first runs. The warning lasts until the command changes. */
 function showSetup({ warnings, parent: { workspace } }: Call, root: string, command: string): void {
   const isStillSet = (): boolean => {
     try {
@@ -67,27 +126,30 @@ function showSetup({ warnings, parent: { workspace } }: Call, root: string, comm
   warnings.raise(`setup ${workspace}`, message, isStillSet);
 }
 
-export async function bindWriter(call: Call, { access, gates: asked }: Asked): Promise<Bounds> {
+export async function bindWriter(call: Call, asked: Asked): Promise<Bounds> {
   const { workspace } = call.parent;
   requireWorkspace(workspace);
   const { config } = call.settings;
-  if (access === 'read') return { gates: asked };
+  if (asked.access === 'read') return { gates: { ...asked.gates, midway: undefined } };
   const root = await call.repositories.rootOf(workspace);
   const project = readProject(workspace, root);
+  const isIsolated = asked.isGiven || hasCheckouts(call, project);
   const { setup, tests } = { ...config, ...project };
-  const gates = { ...asked, projectChecks: union(config.checks, project.checks) };
-  for (const command of gates.projectChecks ?? [])
-    await vetSetting(call, command, "project's check");
+  const checks =
+    (config.checks ?? project.checks) && (union(config.checks ?? [], project.checks) ?? []);
+  // Tests are detected only for checkouts: in the user's own files, a command that nobody
+  // configured could do harm.
+  const find = (): readonly string[] =>
+    root && isIsolated ? (asked.found ?? findTests(workspace, root, call.sandbox.shell)) : [];
   const rules = {
-    gates,
-    protected: union(config.protected, project.protected),
+    gates: await withProjectChecks(call, asked, checks, find),
+    protected: protectedOf(call, project),
     takesTurns: project.parallelChecks === false || undefined,
   };
-  if (!root) return { ...rules, inPlaceBecause: say('inPlace.noGit') };
-  if (config.isolation === 'off' && project.isolation !== 'auto')
-    return { ...rules, inPlaceBecause: say('inPlace.off') };
+  if (!root) return { ...rules, inPlaceBecause: 'inPlace.noGit' };
+  if (!isIsolated) return { ...rules, inPlaceBecause: 'inPlace.off' };
   const aboutIsolation = `isolation ${workspace}`;
-  if (project.isolation === 'off')
+  if (project.isolation === 'off' && !asked.isGiven)
     call.warnings.raise(aboutIsolation, say('warn.isolation', { workspace }));
   else call.warnings.clear(aboutIsolation);
   const repository = await requireRepository(call, workspace);
@@ -99,6 +161,7 @@ export async function bindWriter(call: Call, { access, gates: asked }: Asked): P
     isolated: true,
     target: await targetAt(repository.shadow),
     setup: setup || undefined,
+    reports: union(config.reports, project.reports),
     tests: isDeepStrictEqual(tests, USUAL_TESTS) ? undefined : tests,
   };
 }
@@ -136,5 +199,8 @@ export async function admitCheck(
   const commands = fanOut
     ? new Set(fanOut.items.map(({ item }) => inCommand(check, item, fanOut)))
     : [check];
-  await call.parent.vetCommand([...commands].join('\n'), call.signal);
+  const script = [...commands].join('\n');
+  // Copied from a report. To grep or a shell the mark is any one of its letters, so wrong work could pass.
+  if (script.includes(CUT)) throw new Refusal('bad_argument', say('no.cutCheck'));
+  await call.sandbox.vet(script, 'check', call.signal);
 }

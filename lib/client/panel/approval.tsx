@@ -1,9 +1,10 @@
 /** The tasks that wait for the user's approval, with what each would do. */
 
-import type { ReactNode } from 'react';
+import { type ReactNode, useEffect, useState } from 'react';
 import type { TaskDetail } from '../../contract/views.ts';
 import { awaitingApproval } from '../board.ts';
 import { useHost } from '../context.tsx';
+import { useQuestion } from '../dependants.ts';
 import { useHasDraft } from '../drafts.ts';
 import { act } from '../feed.ts';
 import type { Key } from '../locales/en.ts';
@@ -12,8 +13,8 @@ import { Button, ConfirmButton } from '../parts/controls.tsx';
 import { Icon } from '../parts/icon.tsx';
 import { Section, useFirst } from '../parts/section.tsx';
 import { useOperation, useReply } from '../requests.ts';
+import type { BoardProps } from './board-props.ts';
 import { Edit, editKey } from './edit.tsx';
-import type { BoardProps } from './panel.tsx';
 import { TaskLink, type TaskProps } from './task-list.tsx';
 
 function Terms({ task }: { task: TaskDetail }): ReactNode {
@@ -24,7 +25,16 @@ function Terms({ task }: { task: TaskDetail }): ReactNode {
     ['detail.check', checks.join('\n') || t('proof.unverified')],
     ['field.writes', task.writes?.join('\n') || t('approval.anywhere')],
   ];
-  if (task.setup) terms.push(['settings.setup', task.setup]);
+  const extras: [Key, string | false | undefined][] = [
+    ['approval.orders', task.orders?.join('\n\n')],
+    ['approval.items', task.items?.join('\n')],
+    ['approval.tries', task.tries?.toString()],
+    ['field.model', task.chosenModel],
+    ['detail.review', task.review !== 'none' && t(`approval.${task.review}`)],
+    ['field.branch', task.branch],
+    ['settings.setup', task.setup],
+  ];
+  for (const [key, value] of extras) if (value) terms.push([key, value]);
   return (
     <dl className="sy-facts">
       {terms.map(([key, value]) => (
@@ -37,11 +47,23 @@ function Terms({ task }: { task: TaskDetail }): ReactNode {
   );
 }
 
-function Waiting({ parentId, task, revision }: TaskProps & { revision: number }): ReactNode {
+interface WaitingProps extends TaskProps {
+  readonly revision: number;
+  /** By task: the terms that its card shows. */
+  readonly onScreen: Map<string, string>;
+}
+
+function Waiting({ parentId, task, revision, onScreen }: WaitingProps): ReactNode {
   const { t } = useHost();
   const { id, agent, after, progress } = task;
   const { value: detail, error } = useReply('task', { parentId, id }, revision);
   const drop = useOperation();
+  const question = useQuestion('cancel', parentId, id);
+  const terms = detail?.terms;
+  useEffect(() => {
+    if (terms) onScreen.set(id, terms);
+    return () => void onScreen.delete(id);
+  }, [onScreen, id, terms]);
   const facts = [
     agent,
     progress && t('group.size', { count: progress.size - progress.cancelled }),
@@ -58,7 +80,7 @@ function Waiting({ parentId, task, revision }: TaskProps & { revision: number })
       <div className="sy-row">
         {detail && <Edit parentId={parentId} task={detail} />}
         <ConfirmButton
-          question={t('confirm.cancel')}
+          question={question}
           onConfirm={() => drop.run(() => act({ parentId, action: 'cancel', id }))}
         >
           {t('action.drop')}
@@ -75,8 +97,14 @@ export function Approval({ parentId, view }: BoardProps): ReactNode {
   const [shown, more] = useFirst(waiting, 12);
   const { run, isBusy, error } = useOperation();
   const isEditing = useHasDraft(waiting.map(({ id }) => editKey(parentId, id)));
+  const [onScreen] = useState(() => new Map<string, string>());
   if (waiting.length === 0) return null;
-  const approve = (): Promise<unknown> => act({ parentId, action: 'approve' });
+  const approve = (): Promise<unknown> =>
+    act({
+      parentId,
+      action: 'approve',
+      shown: [...onScreen].map(([id, terms]) => ({ id, terms })),
+    });
   const button = (
     <Button variant="primary" disabled={isBusy || isEditing} onClick={() => run(approve)}>
       {t('action.approve')}
@@ -89,7 +117,13 @@ export function Approval({ parentId, view }: BoardProps): ReactNode {
       </p>
       <ErrorBanner error={error} />
       {shown.map((task) => (
-        <Waiting key={task.id} parentId={parentId} task={task} revision={view.updatedAt} />
+        <Waiting
+          key={task.id}
+          parentId={parentId}
+          task={task}
+          revision={view.updatedAt}
+          onScreen={onScreen}
+        />
       ))}
       {more}
     </Section>

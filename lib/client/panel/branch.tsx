@@ -25,7 +25,7 @@ export function BranchForm({ parentId, onClose }: Props): ReactNode {
   useEffect(() => field.current?.focus(), []);
   const name = typed.trim();
   const create = async (): Promise<void> => {
-    // The button is about to be disabled, and would take the keyboard's place with it.
+    // The button is about to be disabled, which would lose the keyboard's focus.
     field.current?.focus();
     setAccount(undefined);
     setAccount(await act({ parentId, action: 'branch', name }));

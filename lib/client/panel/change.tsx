@@ -1,15 +1,19 @@
 /** What a writer changed, whether or not it has landed. */
 
-import { type ReactNode, useState } from 'react';
+import { type ReactNode, useMemo, useState } from 'react';
 import type { TaskDetail } from '../../contract/views.ts';
 import { Refused } from '../api.ts';
 import { isOpen } from '../board.ts';
 import { useHost } from '../context.tsx';
+import { act } from '../feed.ts';
 import { errorText } from '../format.ts';
+import { messageKind } from '../message-kind.ts';
 import { Banner, ErrorBanner } from '../parts/banner.tsx';
 import { Button } from '../parts/controls.tsx';
 import { Section, useFirst } from '../parts/section.tsx';
 import { useReply } from '../requests.ts';
+import type { DetailProps } from './board-props.ts';
+import type { Remarks } from './patch.tsx';
 import { Patch } from './patch.tsx';
 
 function Files({ changed, strayed }: Pick<TaskDetail, 'changed' | 'strayed'>): ReactNode {
@@ -36,7 +40,7 @@ function Files({ changed, strayed }: Pick<TaskDetail, 'changed' | 'strayed'>): R
   );
 }
 
-export function Change({ parentId, task }: { parentId: string; task: TaskDetail }): ReactNode {
+export function Change({ parentId, task }: DetailProps): ReactNode {
   const { t } = useHost();
   const [refreshes, setRefreshes] = useState(0);
   // The diff of a running task costs a snapshot of its files, so it is not asked for at every poll.
@@ -46,6 +50,25 @@ export function Change({ parentId, task }: { parentId: string; task: TaskDetail 
     <Button variant="ghost" onClick={() => setRefreshes(refreshes + 1)}>
       {t('action.refresh')}
     </Button>
+  );
+  const [{ id, mutants }, kind, folder] = [task, messageKind(task), diff?.folder];
+  const survived = JSON.stringify(mutants?.survived ?? []);
+  // The task is read anew at every change of its session, and a long diff must not be drawn as often.
+  const remarks = useMemo(
+    (): Remarks => ({
+      folder,
+      unpinned: mutants?.survived ?? [],
+      comment:
+        kind && kind !== 'retryFailures'
+          ? {
+              draftKey: `${parentId} line ${id}`,
+              submit: t(`action.${kind}`),
+              send: (place, text) =>
+                act({ parentId, action: 'continue', id, prompt: `On ${place}: ${text}` }),
+            }
+          : undefined,
+    }),
+    [parentId, id, kind, folder, survived, t],
   );
   const needsList = Boolean(error) || diff?.isCutShort || task.strayed.length > 0;
   return (
@@ -61,7 +84,7 @@ export function Change({ parentId, task }: { parentId: string; task: TaskDetail 
         {!diff && !error && <p className="sy-dim">{t('diff.loading')}</p>}
         {diff?.files.length === 0 && <p className="sy-dim">{t('diff.none')}</p>}
         {diff?.isCutShort && <Banner tone="info">{t('diff.cutShort')}</Banner>}
-        {diff && <Patch patch={diff.patch} />}
+        {diff && <Patch patch={diff.patch} remarks={remarks} />}
       </Section>
     </>
   );

@@ -1,7 +1,7 @@
 /** The command that failed and the end of its output, which is where tools put their verdict. */
 
 import { type ReactNode, useLayoutEffect, useRef } from 'react';
-import { type Coded, coded, MESSAGES } from '../../contract/messages.ts';
+import { type Coded, coded } from '../../contract/messages.ts';
 import type { FailedCheck } from '../../contract/records.ts';
 import type { CheckView, TaskDetail } from '../../contract/views.ts';
 import { isOpen } from '../board.ts';
@@ -17,12 +17,14 @@ export function failingCheck(task: TaskDetail): CheckView | undefined {
   return stands && last && !last.passed ? last : undefined;
 }
 
-export const checkEnding = (t: Translate, { ending }: Pick<CheckView, 'ending'>): string =>
-  worded(t, coded(ending));
+export const checkEnding = (
+  t: Translate,
+  { ending, codedEnding }: Pick<CheckView, 'ending' | 'codedEnding'>,
+): string => (codedEnding ? worded(t, codedEnding) : ending);
 
 interface FailureProps {
   readonly title: string;
-  readonly check: Pick<CheckView, 'command' | 'ending' | 'output'>;
+  readonly check: Pick<CheckView, 'command' | 'ending' | 'codedEnding' | 'output'>;
   /** Why the command could not run. */
   readonly whyNot?: Coded;
 }
@@ -49,7 +51,7 @@ function Failure({ title, check, whyNot }: FailureProps): ReactNode {
 export function CheckFailure({ task, check }: { task: TaskDetail; check: CheckView }): ReactNode {
   const { t } = useHost();
   // Only the task's reason says why a command could not run.
-  const hasNotRun = check.ending === MESSAGES['end.notRun'] && !isOpen(task);
+  const hasNotRun = task.attempts.at(-1)?.stages.at(-1)?.outcome === 'not_run';
   return (
     <Failure
       title={t(isOpen(task) ? 'check.lastFailed' : 'cause.check_failed')}

@@ -1,48 +1,37 @@
 /** One task in full, with what the user can do to it. */
 
 import { type ReactNode, useEffect, useRef } from 'react';
-import type { TaskDetail } from '../../contract/views.ts';
+import { sessionOfChild } from '../../contract/vocabulary.ts';
 import { isFailure, isOpen } from '../board.ts';
 import { useHost } from '../context.tsx';
+import { useQuestion } from '../dependants.ts';
 import { act } from '../feed.ts';
 import { remark, worded } from '../format.ts';
 import { openChild } from '../host.ts';
+import { messageKind } from '../message-kind.ts';
 import { Banner, ErrorBanner } from '../parts/banner.tsx';
 import { Button, ConfirmButton, MessageForm } from '../parts/controls.tsx';
 import { onEscape } from '../parts/escape.ts';
 import { Icon } from '../parts/icon.tsx';
 import { Status } from '../parts/status.tsx';
 import { useOperation, useReply } from '../requests.ts';
-import { select } from '../selection.ts';
+import { select, useSought } from '../selection.ts';
 import { isUnstarted } from '../task-edit.ts';
 import { canUndo, writerInPlace } from '../whereabouts.ts';
+import type { BoardProps, DetailProps } from './board-props.ts';
 import { CheckFailure, FinalFailure, failingCheck } from './check-failure.tsx';
 import { Edit } from './edit.tsx';
 import { Dismiss } from './failures.tsx';
 import { HelpRequest } from './help.tsx';
-import type { BoardProps } from './panel.tsx';
 import { TaskRecord } from './record.tsx';
+import { useReveal } from './reveal.ts';
 import { Steps } from './steps.tsx';
 
 const RETRY_PROMPT = 'Try again.';
 /** A result of this many characters gets most of the window. */
 const LONG_RESULT = 1_000;
 
-/** What a message to this task would do. A review takes none, so that it stays independent. */
-function messageKind(
-  task: TaskDetail,
-): 'retry' | 'retryFailures' | 'sendBack' | 'steer' | undefined {
-  const isReview = task.kind === 'reviewer' || task.kind === 'deep_review';
-  if (isReview || task.status === 'cancelled' || task.help) return undefined;
-  if (task.progress) return task.progress.failed > 0 ? 'retryFailures' : undefined;
-  if (isOpen(task)) return 'steer';
-  if (task.owner) return undefined;
-  return task.status === 'failed' ? 'retry' : 'sendBack';
-}
-
-interface ActionsProps {
-  readonly parentId: string;
-  readonly task: TaskDetail;
+interface ActionsProps extends DetailProps {
   /** Must move the focus, because the focused Cancel or Undo button is about to disappear. */
   readonly onEnded: () => void;
 }
@@ -52,10 +41,11 @@ function Actions({ parentId, task, onEnded }: ActionsProps): ReactNode {
   const { run, error } = useOperation();
   const { id, childId } = task;
   const kind = messageKind(task);
+  const cancelQuestion = useQuestion('cancel', parentId, id);
   return (
     <div className="sy-stack">
       <div className="sy-row">
-        {childId && (
+        {childId && !sessionOfChild(childId) && (
           <Button onClick={() => run(() => openChild(ctx, parentId, childId))}>
             {t('action.transcript')}
           </Button>
@@ -71,7 +61,7 @@ function Actions({ parentId, task, onEnded }: ActionsProps): ReactNode {
         )}
         {isOpen(task) && (
           <ConfirmButton
-            question={t('confirm.cancel')}
+            question={cancelQuestion}
             onConfirm={() => run(() => act({ parentId, action: 'cancel', id }).then(onEnded))}
           >
             {t('action.cancel')}
@@ -109,6 +99,7 @@ export function Detail({ parentId, view, id }: BoardProps & { id: string }): Rea
   const pane = useRef<HTMLElement>(null);
   const opener = useRef(document.activeElement);
   useEffect(() => pane.current?.focus({ preventScroll: true }), []);
+  useReveal(pane, useSought(parentId));
   const help = view.helpRequests.find(({ taskId }) => taskId === id);
   const obstacle = task?.stage === 'land' && writerInPlace(view.active);
   const check = task && failingCheck(task);

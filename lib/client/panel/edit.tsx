@@ -1,7 +1,6 @@
 /** Edits a task that has not started. */
 
 import { type ReactNode, useEffect, useRef, useState } from 'react';
-import type { TaskDetail } from '../../contract/views.ts';
 import { useHost } from '../context.tsx';
 import { useDraft } from '../drafts.ts';
 import { act } from '../feed.ts';
@@ -10,6 +9,7 @@ import { Button } from '../parts/controls.tsx';
 import { onEscape } from '../parts/escape.ts';
 import { useOperation } from '../requests.ts';
 import { EDITABLE, editOf, type Typed, typedOf } from '../task-edit.ts';
+import type { DetailProps } from './board-props.ts';
 
 const LABELS = {
   agent: 'field.role',
@@ -18,14 +18,9 @@ const LABELS = {
   writes: 'edit.writes',
 } as const;
 
-interface Props {
-  readonly parentId: string;
-  readonly task: TaskDetail;
-}
-
 export const editKey = (parentId: string, id: string): string => `${parentId} edit ${id}`;
 
-function EditForm({ parentId, task, onClose }: Props & { onClose: () => void }): ReactNode {
+function EditForm({ parentId, task, onClose }: DetailProps & { onClose: () => void }): ReactNode {
   const { t } = useHost();
   const [draft, setDraft] = useDraft(editKey(parentId, task.id));
   const { run, isBusy, error } = useOperation();
@@ -74,7 +69,7 @@ function EditForm({ parentId, task, onClose }: Props & { onClose: () => void }):
 }
 
 /** The Edit button, and the form that takes its place. The focus follows the user's clicks. */
-export function Edit({ parentId, task }: Props): ReactNode {
+export function Edit({ parentId, task }: DetailProps): ReactNode {
   const { t } = useHost();
   const [draft] = useDraft(editKey(parentId, task.id));
   const [state, setState] = useState<'idle' | 'open' | 'closed'>('idle');

@@ -3,21 +3,23 @@
 import type { ReactNode } from 'react';
 import { failuresOf } from '../board.ts';
 import { useHost } from '../context.tsx';
+import { useQuestion } from '../dependants.ts';
 import { act } from '../feed.ts';
 import { ErrorBanner } from '../parts/banner.tsx';
 import { ConfirmButton } from '../parts/controls.tsx';
 import { Section, useFirst } from '../parts/section.tsx';
 import { useOperation } from '../requests.ts';
-import type { BoardProps } from './panel.tsx';
+import type { BoardProps } from './board-props.ts';
 import { Item } from './rows.tsx';
 
 export function Dismiss({ parentId, id }: { parentId: string; id: string }): ReactNode {
   const { t } = useHost();
   const { run, error } = useOperation();
+  const question = useQuestion('dismiss', parentId, id);
   return (
     <>
       <ConfirmButton
-        question={t('confirm.dismiss')}
+        question={question}
         onConfirm={() => run(() => act({ parentId, action: 'cancel', id }))}
       >
         {t('action.dismiss')}

@@ -6,7 +6,7 @@ import { countsOf } from '../board.ts';
 import { useHost } from '../context.tsx';
 import { needTexts } from '../needs.ts';
 import { Icon, type IconName } from '../parts/icon.tsx';
-import type { BoardProps } from './panel.tsx';
+import type { BoardProps } from './board-props.ts';
 import { TaskLink } from './task-list.tsx';
 
 interface AnswerProps {
@@ -67,9 +67,10 @@ export function Glance({
   const [lastChecked] = plans
     .filter(({ finalCheck }) => finalCheck)
     .sort((a, b) => b.startedAt - a.startedAt);
-  const failsOwnCheck = Boolean(lastChecked?.failsOwnCheck);
   const hasNotRun = Boolean(lastChecked?.finalFailure?.error);
-  const isAlarming = failsOwnCheck || broken.length > 0 || Boolean(landed.tests_changed);
+  const isBroken = view.needs.some(({ kind }) => kind === 'broken');
+  const failsOwnCheck = Boolean(lastChecked?.failsOwnCheck) && (hasNotRun || isBroken);
+  const isAlarming = failsOwnCheck || isBroken || Boolean(landed.tests_changed);
   return (
     <div className="sy-glance">
       <Needs view={view} />
@@ -86,7 +87,9 @@ export function Glance({
       </Answer>
       <Answer
         title={t('glance.proof')}
-        icon={isAlarming ? 'warning' : total > 0 && proven === total ? 'done' : 'info'}
+        icon={
+          isAlarming ? 'warning' : total > 0 && proven === total && !view.isStale ? 'done' : 'info'
+        }
         answer={total > 0 ? t('glance.proven', { proven, total }) : t('glance.noProof')}
       >
         {doubts.join(' · ')}

@@ -6,7 +6,8 @@ import { MEASURES } from '../../contract/vocabulary.ts';
 import { measured } from '../../core/usage.ts';
 import { useHost } from '../context.tsx';
 import { Banner } from '../parts/banner.tsx';
-import type { BoardProps } from './panel.tsx';
+import type { BoardProps } from './board-props.ts';
+import { TreeState } from './tree-state.tsx';
 import { Gauge } from './usage.tsx';
 
 /** With `hasGauges`, the page below has the forms that raise the budget. */
@@ -38,6 +39,7 @@ export function Halts({
           ))}
         </div>
       )}
+      <TreeState parentId={parentId} view={view} />
       {hasWork && view.stopped && <Banner tone="info">{t('halt.stopped')}</Banner>}
       {hasWork && !view.live && <Banner tone="info">{t('halt.closed')}</Banner>}
     </div>

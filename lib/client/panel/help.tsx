@@ -9,7 +9,7 @@ import { MessageForm } from '../parts/controls.tsx';
 import { Icon } from '../parts/icon.tsx';
 import { Section, useFirst } from '../parts/section.tsx';
 import { useReply } from '../requests.ts';
-import type { BoardProps } from './panel.tsx';
+import type { BoardProps } from './board-props.ts';
 import { TaskLink } from './task-list.tsx';
 
 /** The snapshot shortens a long help request, so this fetches the full text for the user to answer. */

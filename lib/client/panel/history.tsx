@@ -5,7 +5,7 @@ import { ErrorBanner } from '../parts/banner.tsx';
 import { Button } from '../parts/controls.tsx';
 import { Section } from '../parts/section.tsx';
 import { useReply } from '../requests.ts';
-import type { BoardProps } from './panel.tsx';
+import type { BoardProps } from './board-props.ts';
 import { TaskList } from './rows.tsx';
 
 const PAGE_SIZE = 25;

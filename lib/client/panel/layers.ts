@@ -1,6 +1,6 @@
 /** Places a small graph in columns, left to right, so that no link runs through a box. */
 
-export interface Link {
+interface Link {
   readonly from: string;
   readonly to: string;
 }

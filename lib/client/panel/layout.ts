@@ -8,9 +8,9 @@ export const NODE = { width: 156, height: 48 } as const;
 const COLUMN_GAP = 28;
 
 /** More than this cannot be read at a glance. */
-export const MOST_DRAWN = 40;
+const MOST_DRAWN = 40;
 
-export interface Vertex {
+interface Vertex {
   readonly id: string;
   readonly after: readonly string[];
   readonly owner?: string;
@@ -21,7 +21,7 @@ interface Point {
   readonly y: number;
 }
 
-export interface Edge {
+interface Edge {
   readonly from: string;
   readonly to: string;
   /** From a task to its helper or reviewer, instead of to a dependant. */
@@ -29,7 +29,7 @@ export interface Edge {
 }
 
 /** Tasks that are joined by edges. Positions are top left corners. */
-export interface Island {
+interface Island {
   readonly width: number;
   readonly height: number;
   readonly nodes: readonly (Point & { readonly id: string })[];

@@ -6,7 +6,7 @@ import { ErrorBanner } from '../parts/banner.tsx';
 import { ConfirmButton, Switch } from '../parts/controls.tsx';
 import { Section, useFirst } from '../parts/section.tsx';
 import { useOperation, useReply } from '../requests.ts';
-import type { BoardProps } from './panel.tsx';
+import type { BoardProps } from './board-props.ts';
 
 interface EntryProps {
   readonly text: string;

@@ -1,18 +1,17 @@
 /** Every current session, those that need the user first. */
 
 import type { ReactNode } from 'react';
-import { totalTokens } from '../../core/usage.ts';
 import { countsOf, hasOpenWork } from '../board.ts';
 import { useHost, useSession } from '../context.tsx';
 import { useFeed } from '../feed.ts';
-import { costOf, moment, tokens } from '../format.ts';
+import { costOf, moment, tokensOf } from '../format.ts';
 import { openSession } from '../host.ts';
 import { needTexts } from '../needs.ts';
 import { ErrorBanner } from '../parts/banner.tsx';
 import { CountList } from '../parts/counts.tsx';
 import { Section } from '../parts/section.tsx';
 import { useOperation } from '../requests.ts';
-import type { BoardProps } from './panel.tsx';
+import type { BoardProps } from './board-props.ts';
 
 function Row({
   parentId,
@@ -38,7 +37,7 @@ function Row({
           <span className="sy-line sy-dim">
             {[
               workspace?.split(/[\\/]/).at(-1),
-              t('usage.tokens', { count: tokens(totalTokens(usage)) }),
+              t('usage.tokens', { count: tokensOf(t, usage) }),
               usage.cost > 0 && t('usage.cost', { amount: costOf(t, usage) }),
               moment(language, updatedAt),
             ]

@@ -1,7 +1,6 @@
 /** The Orchestration tab. */
 
 import { type ReactNode, useRef, useState } from 'react';
-import type { ParentView } from '../../contract/rpc.ts';
 import { hasLanded, openCount, tasksOf } from '../board.ts';
 import { useHost, useParentId } from '../context.tsx';
 import { act, useFeed } from '../feed.ts';
@@ -12,6 +11,7 @@ import { Icon } from '../parts/icon.tsx';
 import { type Operation, useOperation } from '../requests.ts';
 import { select, useSelection } from '../selection.ts';
 import { Approval } from './approval.tsx';
+import type { BoardProps } from './board-props.ts';
 import { BranchForm } from './branch.tsx';
 import { Detail } from './detail.tsx';
 import { Glance } from './glance.tsx';
@@ -27,11 +27,6 @@ import { Usage } from './usage.tsx';
 const PAGES = ['plan', 'timeline', 'history', 'usage', 'notes', 'sessions'] as const;
 /** `landed` is the history, with that filter set. */
 type PageName = (typeof PAGES)[number] | 'landed';
-
-export interface BoardProps {
-  readonly parentId: string;
-  readonly view: ParentView;
-}
 
 function Empty(): ReactNode {
   const { t } = useHost();

@@ -4,6 +4,8 @@ export interface PatchLine {
   /** A `remark` is git's own: a hunk's range, a mode, a rename. */
   readonly kind: 'added' | 'removed' | 'context' | 'remark';
   readonly text: string;
+  /** In the new file, or in the old for a line that was removed. */
+  readonly number?: number;
 }
 
 export interface PatchFile {
@@ -47,8 +49,19 @@ function fileOf(text: string): PatchFile {
   const all = text.replace(/\n$/, '').split('\n');
   const firstHunk = all.findIndex((line) => line.startsWith('@@'));
   const header = firstHunk < 0 ? all : all.slice(0, firstHunk);
+  let [old, now] = [0, 0];
+  const numbered = (text: string): PatchLine => {
+    const kind = KINDS[text.charAt(0)] ?? 'remark';
+    const range = /^@@ -(\d+)\S* \+(\d+)/.exec(text);
+    if (range) [old, now] = [Number(range[1]), Number(range[2])];
+    if (kind === 'remark') return { kind, text };
+    const number = kind === 'removed' ? old : now;
+    if (kind !== 'added') old += 1;
+    if (kind !== 'removed') now += 1;
+    return { kind, text, number };
+  };
   const lines = all.flatMap((line, index): PatchLine | [] => {
-    if (index >= header.length) return { kind: KINDS[line.charAt(0)] ?? 'remark', text: line };
+    if (index >= header.length) return numbered(line);
     return REDUNDANT.test(line) ? [] : { kind: 'remark', text: line };
   });
   const count = (kind: PatchLine['kind']): number =>
@@ -56,8 +69,18 @@ function fileOf(text: string): PatchFile {
   return { path: pathIn(header), lines, added: count('added'), removed: count('removed') };
 }
 
-export const filesIn = (patch: string): PatchFile[] =>
-  patch ? patch.split(/(?<=\n)(?=diff --git )/).map(fileOf) : [];
+function fromFolder(folder: string | undefined, path: string): string {
+  const [above, parts] = [folder ? folder.split('/') : [], path.split('/')];
+  const differs = above.findIndex((name, index) => name !== parts[index]);
+  const shared = differs < 0 ? above.length : differs;
+  return [...above.slice(shared).fill('..'), ...parts.slice(shared)].join('/');
+}
+
+/** Git names files from the repository's root. With `folder` they are named from there, as a task's are. */
+export const filesIn = (patch: string, folder?: string): PatchFile[] =>
+  (patch ? patch.split(/(?<=\n)(?=diff --git )/) : [])
+    .map(fileOf)
+    .map((file) => ({ ...file, path: fromFolder(folder, file.path) }));
 
 /** Characters that reorder the text around them could make a line read as other code than it is. */
 export const withVisibleControls = (text: string): string =>

@@ -8,11 +8,11 @@ import { moment, progressText } from '../format.ts';
 import { withUnfolded } from '../groups.ts';
 import { Banner } from '../parts/banner.tsx';
 import { Section, useFirst } from '../parts/section.tsx';
+import type { BoardProps } from './board-props.ts';
 import { FinalFailure } from './check-failure.tsx';
 import { FailedTasks } from './failures.tsx';
 import { Graph } from './graph.tsx';
 import { drawnOf } from './layout.ts';
-import type { BoardProps } from './panel.tsx';
 import { TaskList } from './rows.tsx';
 import { Undelivered } from './undelivered.tsx';
 

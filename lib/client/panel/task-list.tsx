@@ -31,7 +31,7 @@ export function TaskButton({
       data-task={task.id}
       data-status={task.status}
       aria-current={useIsSelected(parentId, task.id)}
-      onClick={() => select(parentId, task.id)}
+      onClick={() => select(parentId, task.id, task.passage?.match)}
       {...props}
     />
   );
@@ -52,6 +52,11 @@ export const Row = memo(({ parentId, task }: TaskProps): ReactNode => {
         {tag && (
           <span className="sy-tag" data-tag={tag}>
             {t(`tag.${tag}`)}
+          </span>
+        )}
+        {task.caught && (
+          <span className="sy-tag" data-tag="verify">
+            {t('caught.tag')}
           </span>
         )}
         {task.proof && <ProofTag proof={task.proof} gates={task.gates} />}

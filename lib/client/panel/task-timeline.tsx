@@ -2,36 +2,39 @@
 
 import type { ReactNode } from 'react';
 import type { UserMessage } from '../../contract/records.ts';
-import type { RunView, StageSummary, TaskDetail } from '../../contract/views.ts';
+import type { RunView, StageSummary } from '../../contract/views.ts';
 import { STEPS, type Step } from '../../contract/vocabulary.ts';
 import { isOpen } from '../board.ts';
 import { useHost } from '../context.tsx';
 import { duration, moment } from '../format.ts';
-import { lookOf } from '../outcomes.ts';
+import { lookOf, roundText } from '../outcomes.ts';
 import { Icon } from '../parts/icon.tsx';
 import { Section } from '../parts/section.tsx';
+import type { DetailProps } from './board-props.ts';
 import { useNow } from './timeline.tsx';
 
 interface StageProps {
   readonly step: Step;
   readonly stage: StageSummary;
   readonly run?: RunView;
+  readonly round: string;
   readonly now: number;
 }
 
-function Stage({ step, stage, run, now }: StageProps): ReactNode {
+function Stage({ step, stage, run, round, now }: StageProps): ReactNode {
   const { t, language } = useHost();
   const { startedAt = now, endedAt = now, idleMs = 0, outcome, cause } = stage;
-  const [word, icon] = lookOf(outcome);
+  const [word, icon] = lookOf(stage);
   // A review's time is its reviewer's. The stage stays open even while the host is down.
   const length = step !== 'review' && duration(t, (endedAt - startedAt - idleMs) / 1000);
   return (
     <li>
       <Icon name={icon} />
       <p className="sy-text">
-        {t(`step.${step}`)}: {t(cause && step === 'work' ? `cause.${cause}` : word)}{' '}
+        {t(`step.${step}`)}:{' '}
+        {t(cause && step === 'work' && outcome !== 'strayed' ? `cause.${cause}` : word)}{' '}
         <span className="sy-dim">
-          {[moment(language, startedAt), length, run?.model].filter(Boolean).join(' · ')}
+          {[round, moment(language, startedAt), length, run?.model].filter(Boolean).join(' · ')}
         </span>
       </p>
       {run?.modelErrors && <p className="sy-text sy-bad">{run.modelErrors.join('\n')}</p>}
@@ -53,13 +56,7 @@ function Message({ message: { at, kind, text, question } }: { message: UserMessa
   );
 }
 
-export function TaskTimeline({
-  parentId,
-  task,
-}: {
-  parentId: string;
-  task: TaskDetail;
-}): ReactNode {
+export function TaskTimeline({ parentId, task }: DetailProps): ReactNode {
   const { t } = useHost();
   const now = useNow(parentId, isOpen(task));
   const messages = [...task.messages.entries()].map(([index, message]) => ({
@@ -71,7 +68,19 @@ export function TaskTimeline({
       const [step, at] = [STEPS.find((kind) => kind === stage.kind), stage.startedAt];
       if (!step || at === undefined) return [];
       const run = step === 'work' ? task.runs.find(({ startedAt }) => startedAt === at) : undefined;
-      return { at, entry: <Stage key={index} step={step} stage={stage} run={run} now={now} /> };
+      return {
+        at,
+        entry: (
+          <Stage
+            key={index}
+            step={step}
+            stage={stage}
+            run={run}
+            round={roundText(t, task, stage.round)}
+            now={now}
+          />
+        ),
+      };
     },
   );
   const entries = [...messages, ...stages].sort((a, b) => a.at - b.at);

@@ -9,12 +9,12 @@ import { Switch } from '../parts/controls.tsx';
 import { Icon } from '../parts/icon.tsx';
 import { Section, useFirst } from '../parts/section.tsx';
 import { iconOf } from '../parts/status.tsx';
-import type { BoardProps } from './panel.tsx';
+import type { BoardProps } from './board-props.ts';
 import { TaskButton } from './task-list.tsx';
 
 const QUARTERS = [0, 0.25, 0.5, 0.75];
 
-/** It stands still while the host does not answer, since no task is known to be running then. */
+/** The current time. It stands still while the host does not answer, since no task is known to be running then. */
 export function useNow(parentId: string, isTicking: boolean): number {
   const isReached = !useFeed(parentId).error;
   const [, setTick] = useState(0);
@@ -50,7 +50,7 @@ function barsOf(t: Translate, { runs, gateRuns = [] }: TaskPreview, now: number)
     label: endingText(t, ending),
   }));
   const gates = gateRuns.map(({ kind, startedAt, endedAt = now, outcome }) => {
-    const [word, icon] = lookOf(outcome);
+    const [word, icon] = lookOf({ outcome });
     const label = `${t(`step.${kind}`)}: ${t(word)}`;
     return { startedAt, endedAt, ending: GATE_ENDINGS[icon] ?? icon, label };
   });

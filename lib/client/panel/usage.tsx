@@ -1,17 +1,19 @@
 import { type ReactNode, useState } from 'react';
+import type { ParentView } from '../../contract/rpc.ts';
 import { MEASURES, type Measure } from '../../contract/vocabulary.ts';
 import { measured, totalTokens, WARN_AT } from '../../core/usage.ts';
+import { isTop, tasksOf } from '../board.ts';
 import { useHost } from '../context.tsx';
 import { act } from '../feed.ts';
-import { amountOf, costOf, duration, tokens } from '../format.ts';
+import { amountOf, costOf, duration, tokens, tokensOf } from '../format.ts';
 import { readingOf } from '../gauge.ts';
 import { ErrorBanner } from '../parts/banner.tsx';
 import { Button } from '../parts/controls.tsx';
-import { Section } from '../parts/section.tsx';
+import { Section, useFirst } from '../parts/section.tsx';
 import { Table } from '../parts/table.tsx';
 import { useOperation } from '../requests.ts';
 import { numberOf } from '../settings/edits.ts';
-import type { BoardProps } from './panel.tsx';
+import type { BoardProps } from './board-props.ts';
 
 interface LimitProps {
   readonly parentId: string;
@@ -20,7 +22,10 @@ interface LimitProps {
   readonly limit: number;
 }
 
-/** It proposes a raise only while the limit is reached, so that pressing again cannot raise it again. */
+/**
+ * The form proposes a higher limit only while the current one is reached, so a second press cannot
+ * raise it again.
+ */
 function LimitForm({ parentId, measure, used, limit }: LimitProps): ReactNode {
   const { t } = useHost();
   const [typed, setTyped] = useState<string>();
@@ -68,6 +73,7 @@ export function Gauge({ parentId, view, measure }: BoardProps & { measure: Measu
   const { t } = useHost();
   const [used, limit] = [measured(view.usage, measure), view.budget[measure]];
   const unpriced = measure === 'cost' && view.usage.unpriced;
+  const isPart = unpriced || (measure !== 'seconds' && view.usage.unmetered);
   const reading = limit ? readingOf(measure, used, limit) : undefined;
   const title = t(reading ? `unit.${measure}` : `measure.${measure}`);
   return (
@@ -75,7 +81,9 @@ export function Gauge({ parentId, view, measure }: BoardProps & { measure: Measu
       <span className="sy-dim">{title}</span>
       <p>
         <span className="sy-figure">
-          {unpriced ? costOf(t, view.usage) : (reading?.used ?? amountOf(t, measure, used))}
+          {isPart
+            ? (measure === 'cost' ? costOf : tokensOf)(t, view.usage)
+            : (reading?.used ?? amountOf(t, measure, used))}
         </span>{' '}
         <span className="sy-dim">
           {reading ? t('usage.of', { ...reading }) : t('usage.unlimited')}
@@ -109,15 +117,19 @@ const COLUMNS = [
 
 export function Usage({ parentId, view }: BoardProps): ReactNode {
   const { t } = useHost();
+  const figures = (usage: ParentView['usage']): string[] => [
+    ...[usage.input, usage.cachedInput, usage.output].map((count) => tokensOf(t, usage, count)),
+    duration(t, usage.seconds),
+    costOf(t, usage),
+  ];
+  const tasks = tasksOf(view).filter((task) => isTop(task) && task.usage.seconds > 0);
+  const [costliest, more] = useFirst(
+    tasks.toSorted((a, b) => totalTokens(b.usage) - totalTokens(a.usage)),
+    10,
+  );
   const rows = view.usageRows
     .toSorted((a, b) => totalTokens(b.usage) - totalTokens(a.usage))
-    .map(({ role, model, usage }) => [
-      role,
-      model || '–',
-      ...[usage.input, usage.cachedInput, usage.output].map(tokens),
-      duration(t, usage.seconds),
-      costOf(t, usage),
-    ]);
+    .map(({ role, model, usage }) => [role, model || '–', ...figures(usage)]);
   return (
     <>
       <Section title={t('usage.title')}>
@@ -130,7 +142,17 @@ export function Usage({ parentId, view }: BoardProps): ReactNode {
       </Section>
       {rows.length > 0 && (
         <Section title={t('usage.byRole')}>
-          <Table head={COLUMNS.map((key) => t(key))} rows={rows} numbersFrom={2} />
+          <Table head={COLUMNS.map((key) => t(key))} rows={rows} numbersFrom={2} />{' '}
+        </Section>
+      )}
+      {costliest.length > 0 && (
+        <Section title={t('usage.byTask')}>
+          <Table
+            head={[t('field.task'), t('field.role'), ...COLUMNS.slice(2).map((key) => t(key))]}
+            rows={costliest.map(({ id, agent, usage }) => [id, agent, ...figures(usage)])}
+            numbersFrom={2}
+          />
+          {more}
         </Section>
       )}
     </>

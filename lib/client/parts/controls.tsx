@@ -1,5 +1,5 @@
 import { Button as HostButton } from '@deepseek-ai/dsh-client-ui-primitives';
-import { type ComponentProps, type ReactNode, useRef, useState } from 'react';
+import { type ComponentProps, type ReactNode, useEffect, useRef, useState } from 'react';
 import { useHost } from '../context.tsx';
 import { useDraft } from '../drafts.ts';
 import { useOperation } from '../requests.ts';
@@ -66,6 +66,8 @@ interface MessageProps {
   readonly submit: string;
   /** Sent when nothing is typed. Without it, text is required. */
   readonly whenBlank?: string;
+  /** For a form that the user has just opened. */
+  readonly takesFocus?: boolean;
   readonly onSend: (text: string) => Promise<unknown>;
 }
 
@@ -75,11 +77,15 @@ export function MessageForm({
   label,
   submit,
   whenBlank,
+  takesFocus,
   onSend,
 }: MessageProps): ReactNode {
   const [text, setText] = useDraft(draftKey);
   const form = useRef<HTMLFormElement>(null);
   const { run, isBusy, error } = useOperation();
+  useEffect(() => {
+    if (takesFocus) form.current?.querySelector('textarea')?.focus();
+  }, [takesFocus]);
   const message = text.trim() ? text : whenBlank;
   return (
     <form

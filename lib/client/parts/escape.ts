@@ -1,6 +1,9 @@
 import type { KeyboardEventHandler } from 'react';
 
-/** The key goes no further: it would close what lies around, and some dsh versions stop the session on it. */
+/**
+ * Stops Escape from propagating: it would close the enclosing pane too, and some dsh versions stop
+ * the session on it.
+ */
 export const onEscape =
   (close: () => void): KeyboardEventHandler =>
   (event) => {

@@ -76,6 +76,16 @@ export function BindingInput({ form, path, name, blank, fromFile }: Props): Reac
   const fallbacks = own.fallbacks ?? usual.fallbacks ?? [];
   const setFallbacks = (list: typeof fallbacks): void =>
     set({ fallbacks: list.length > 0 || usual.fallbacks ? list : undefined });
+  // The host's catalogue says nothing of an outside agent's models.
+  const runners = own.runner ?? usual.runner;
+  if (runners?.some((each) => each !== 'host'))
+    return (
+      <p className="sy-text">
+        {[`${t('field.runner')}: ${runners.join(', ')}`, own.model ?? usual.model]
+          .filter(Boolean)
+          .join(' · ')}
+      </p>
+    );
   return (
     <div className="sy-binding">
       <ModelSelect

@@ -1,6 +1,16 @@
-import { type ReactNode, useState } from 'react';
+import { type ReactNode, useRef, useState } from 'react';
 import type { CatalogueEntry } from '../../contract/views.ts';
-import { type Edit, linesOf, numberOf, type Path } from './edits.ts';
+import { useHost } from '../context.tsx';
+import { Switch } from '../parts/controls.tsx';
+import {
+  commandLines,
+  commandsOf,
+  type Edit,
+  numberOf,
+  type Path,
+  pathLines,
+  pathsOf,
+} from './edits.ts';
 
 export interface Form {
   readonly models: readonly CatalogueEntry[];
@@ -26,17 +36,18 @@ export function NumberInput({
   blank = '',
 }: Props & { blank?: string }): ReactNode {
   const [typed, setTyped] = useState(String(form.own(path) ?? ''));
+  const isPrice = path[0] === 'prices';
   return (
     <input
       className="sy-input"
       inputMode="decimal"
       aria-label={label}
-      aria-invalid={typeof numberOf(typed) === 'string' || form.isRefused(path)}
+      aria-invalid={typeof numberOf(typed, isPrice) === 'string' || form.isRefused(path)}
       placeholder={String(form.usual(path) ?? blank)}
       value={typed}
       onChange={({ target }) => {
         setTyped(target.value);
-        form.edit([path, numberOf(target.value)]);
+        form.edit([path, numberOf(target.value, isPrice)]);
       }}
     />
   );
@@ -55,16 +66,24 @@ export function CommandInput({ form, path, label }: Props): ReactNode {
       value={typed}
       onChange={({ target }) => {
         setTyped(target.value);
-        form.edit([path, target.value.trim() || undefined]);
+        form.edit([path, target.value.trim() || undefined, { was: form.own(path) }]);
       }}
     />
   );
 }
 
+export const isEmptyList = (value: unknown): boolean => Array.isArray(value) && value.length === 0;
+
 export function LinesInput({ form, path, label }: Props): ReactNode {
-  const text = (value: unknown): string => (Array.isArray(value) ? value.join('\n') : '');
+  const arePaths = ['tests', 'reports', 'protected'].includes(path.join());
+  const text = (value: unknown): string =>
+    !Array.isArray(value) ? '' : arePaths ? pathLines(value) : commandLines(value);
   // A saved list replaces the default list, so the text starts with the default's entries.
   const [typed, setTyped] = useState(text(form.own(path) ?? form.usual(path)));
+  const was = form.own(path);
+  // An empty list switches the default off, and no list leaves it on. A cleared field means what it last did.
+  const blank = useRef<unknown>(undefined);
+  if (!text(was)) blank.current = was;
   return (
     <textarea
       className="sy-input sy-mono"
@@ -72,13 +91,37 @@ export function LinesInput({ form, path, label }: Props): ReactNode {
       spellCheck={false}
       aria-label={label}
       aria-invalid={form.isRefused(path)}
-      placeholder={text(form.usual(path))}
+      placeholder={isEmptyList(was) ? '' : text(form.usual(path))}
       value={typed}
       onChange={({ target }) => {
         setTyped(target.value);
-        form.edit([path, linesOf(target.value)]);
+        form.edit([
+          path,
+          (arePaths ? pathsOf : commandsOf)(target.value) ?? blank.current,
+          { was },
+        ]);
       }}
     />
+  );
+}
+
+/** With a switch that tells `checks: []` from no setting, since both leave the field empty. */
+export function ChecksInput({ form, label }: Omit<Props, 'path'>): ReactNode {
+  const { t } = useHost();
+  const path = ['checks'];
+  const was = form.own(path);
+  const isOff = isEmptyList(was ?? form.usual(path));
+  return (
+    <>
+      <LinesInput form={form} path={path} label={label} />
+      {(isOff || (was ?? form.usual(path)) === undefined) && (
+        <Switch
+          label={t('settings.findTests')}
+          isOn={!isOff}
+          onChange={(isOn) => form.edit([path, isOn ? undefined : [], { was }])}
+        />
+      )}
+    </>
   );
 }
 

@@ -8,11 +8,20 @@ import { worded } from '../format.ts';
 import { Banner, ErrorBanner } from '../parts/banner.tsx';
 import { Button, ConfirmButton } from '../parts/controls.tsx';
 import { useOperation, useReply } from '../requests.ts';
-import { applyEdits, type Edit, valueAt, withWholePrices } from './edits.ts';
+import {
+  applyEdits,
+  clashIn,
+  type Edit,
+  rebased,
+  valueAt,
+  withoutFields,
+  withWholePrices,
+} from './edits.ts';
 import type { Form } from './fields.tsx';
 import { issuesText } from './issues.ts';
+import { ProjectSettings } from './project.tsx';
 import { Sections } from './sections.tsx';
-import { keepUnsaved, unsavedEdits } from './unsaved.ts';
+import { keepUnsaved, OWN, unsavedEdits, useUnsavedProjects } from './unsaved.ts';
 
 interface Draft {
   readonly view: SettingsView;
@@ -29,20 +38,25 @@ function Editor({ loaded }: { loaded: SettingsView }): ReactNode {
   const catalogue = useReply('listModels', {});
   const [{ view, edits, edition, isSaved, sent }, setDraft] = useState<Draft>({
     view: loaded,
-    edits: unsavedEdits(),
+    edits: rebased(loaded.settings, unsavedEdits(OWN)),
     edition: 0,
   });
-  useEffect(() => keepUnsaved(edits), [edits]);
+  useEffect(() => keepUnsaved(OWN, edits), [edits]);
+  const unwritten = useUnsavedProjects();
   const { run, isBusy, error } = useOperation();
   const element = useRef<HTMLFormElement>(null);
   useEffect(() => {
     if (error) element.current?.querySelector<HTMLElement>('[aria-invalid=true]')?.focus();
   }, [error]);
   const edited = applyEdits(view.settings, edits);
+  const listPrices = Object.fromEntries(
+    (catalogue.value?.models ?? []).flatMap(({ model, price }) => (price ? [[model, price]] : [])),
+  );
   const form: Form = {
     models: catalogue.value?.models ?? [],
     own: (path) => valueAt(edited, path),
-    usual: (path) => valueAt(view.defaults, path),
+    usual: (path) =>
+      valueAt({ ...view.defaults, prices: { ...listPrices, ...view.defaults.prices } }, path),
     isRefused: (path) =>
       error instanceof Refused &&
       error.fields.some((field) => `${field}.`.startsWith(`${path.join('.')}.`)) &&
@@ -50,19 +64,37 @@ function Editor({ loaded }: { loaded: SettingsView }): ReactNode {
     edit: (...more) =>
       setDraft((draft) => ({ ...draft, edits: [...draft.edits, ...more], isSaved: false })),
   };
-  const reset = (next: SettingsView, isSaved: boolean): void => {
+  /** The first `count` edits are dealt with. What was typed since stays, and so do the inputs that hold it. */
+  const settle = (next: SettingsView, count: number, isSaved: boolean): void => {
+    const later = unsavedEdits(OWN).slice(count);
     // The user may have left the page while a save was under way, and then no effect runs.
-    keepUnsaved([]);
-    setDraft({ view: next, edits: [], edition: edition + 1, isSaved });
+    keepUnsaved(OWN, later);
+    const isClean = later.length === 0;
+    setDraft({
+      view: next,
+      edits: later,
+      edition: edition + Number(isClean),
+      isSaved: isSaved && isClean,
+    });
   };
-  const store = async (settings: unknown): Promise<void> =>
-    reset(await call('saveSettings', { settings }), true);
-  const save = async (): Promise<void> => {
+  const store = async (change: (current: SettingsView) => unknown): Promise<void> => {
     setDraft((draft) => ({ ...draft, sent: edits.length }));
     // Read afresh, so that what another tab or an editor changed meanwhile is kept.
-    const { settings, defaults } = await call('loadSettings', {});
-    await store(withWholePrices(applyEdits(settings, edits), defaults.prices));
+    const settings = change(await call('loadSettings', {}));
+    settle(await call('saveSettings', { settings }), edits.length, true);
   };
+  const save = (): Promise<void> =>
+    store((current) => {
+      const { settings, defaults } = current;
+      const name = clashIn(settings, edits);
+      if (name) {
+        // Discard then shows what the file holds.
+        setDraft((draft) => ({ ...draft, view: current }));
+        throw new Error(t('settings.clash', { name }));
+      }
+      const prices = { ...listPrices, ...defaults.prices };
+      return withWholePrices(applyEdits(settings, rebased(settings, edits)), prices);
+    });
   const problems = view.codedProblems.map((problem) => worded(t, problem));
   const issues = error instanceof Refused ? error.issues : [];
   return (
@@ -88,18 +120,28 @@ function Editor({ loaded }: { loaded: SettingsView }): ReactNode {
         ) : (
           <ErrorBanner error={error} />
         )}
+        {unwritten.length > 0 && (
+          <Banner tone="warning">
+            {t('project.unwritten', { projects: unwritten.join(', ') })}
+          </Banner>
+        )}
         <div className="sy-row">
           <ConfirmButton
             variant="ghost"
             question={t('confirm.restore')}
-            onConfirm={() => run(() => store({}))}
+            onConfirm={() => run(() => store(({ settings }) => withoutFields(settings)))}
           >
             {t('settings.restore')}
           </ConfirmButton>
           <span className="sy-dim sy-save-state" role="status">
-            {isSaved ? t('settings.saved') : edits.length > 0 && t('settings.unsaved')}
+            {edits.length + unwritten.length > 0
+              ? t('settings.unsaved')
+              : isSaved && t('settings.saved')}
           </span>
-          <Button disabled={edits.length === 0} onClick={() => run(() => reset(view, false))}>
+          <Button
+            disabled={edits.length === 0}
+            onClick={() => run(() => settle(view, edits.length, false))}
+          >
             {t('settings.discard')}
           </Button>
           <Button type="submit" variant="primary" disabled={edits.length === 0 || isBusy}>
@@ -121,6 +163,7 @@ export function SettingsPage(): ReactNode {
         <p className="sy-dim">{t('settings.intro')}</p>
       </header>
       <ErrorBanner error={error} />
+      <ProjectSettings />
       {value && <Editor loaded={value} />}
     </section>
   );

@@ -7,7 +7,7 @@ import { Section } from '../parts/section.tsx';
 import { Table } from '../parts/table.tsx';
 import { BindingInput, ModelSelect } from './binding.tsx';
 import { Escalation } from './escalation.tsx';
-import { CommandInput, Field, type Form, LinesInput, NumberInput } from './fields.tsx';
+import { ChecksInput, CommandInput, Field, type Form, LinesInput, NumberInput } from './fields.tsx';
 
 const LIMITS = [
   'slots',
@@ -131,9 +131,12 @@ function Budgets({ form }: Props): ReactNode {
 
 function Prices({ form, view }: Props): ReactNode {
   const { t } = useHost();
-  const [names, setNames] = useState(
+  const [added, setAdded] = useState(
     Object.keys({ ...view.effective.prices, ...(form.own(['prices']) ?? {}) }),
   );
+  const names = [
+    ...new Set([...form.models.filter(({ price }) => price).map(({ model }) => model), ...added]),
+  ];
   const unpriced = form.models.filter(({ model }) => !names.includes(model));
   const rows = names.map((name) => [
     name,
@@ -151,7 +154,7 @@ function Prices({ form, view }: Props): ReactNode {
       models={unpriced}
       label={t('settings.addPrice')}
       blank={t('settings.addPrice')}
-      onChange={(entry) => entry && setNames([...names, entry.model])}
+      onChange={(entry) => entry && setAdded([...added, entry.model])}
     />
   );
   return (
@@ -187,7 +190,13 @@ function ProviderSlots({ form, view }: Props): ReactNode {
 export function Sections({ form, view }: Props): ReactNode {
   const { t } = useHost();
   const lines = (
-    key: 'deniedCommands' | 'trustedWorkspaces' | 'checks' | 'tests' | 'protected',
+    key:
+      | 'deniedCommands'
+      | 'trustedTools'
+      | 'trustedWorkspaces'
+      | 'tests'
+      | 'reports'
+      | 'protected',
   ): ReactNode => (
     <Field label={t(`settings.${key}`)} hint={t(`settings.${key}Hint`)}>
       <LinesInput form={form} path={[key]} label={t(`settings.${key}`)} />
@@ -212,19 +221,24 @@ export function Sections({ form, view }: Props): ReactNode {
           ))}
           <ProviderSlots form={form} view={view} />
           {lines('deniedCommands')}
+          {lines('trustedTools')}
         </div>
       </Section>
       <Checkouts form={form} view={view} />
       <Section title={t('settings.rules')}>
+        <p className="sy-dim">{t('settings.rulesHint')}</p>
         <div>
           <Field label={t('settings.approvePlans')} hint={t('settings.approvePlansHint')}>
             {toggle('approvePlans', t('settings.askFirst'))}
           </Field>
-          {lines('checks')}
+          <Field label={t('settings.checks')} hint={t('settings.checksHint')}>
+            <ChecksInput form={form} label={t('settings.checks')} />
+          </Field>
           <Field label={t('settings.parallelChecks')} hint={t('settings.parallelChecksHint')}>
             {toggle('parallelChecks', t('settings.sideBySide'))}
           </Field>
           {lines('tests')}
+          {lines('reports')}
           {lines('protected')}
         </div>
       </Section>

@@ -4,14 +4,13 @@ import { Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } 
 import { z } from 'zod';
 import { messageOf } from '../../core/refusal.ts';
 import { describeIssue, isRecord } from '../validation.ts';
-import type { Fault } from './faults.ts';
-import { Faults, KEY_VALUE, shown, visible } from './faults.ts';
+import { type Fault, Faults, KEY_VALUE, shown, visible } from './faults.ts';
 import { slipsIn, textOf } from './slips.ts';
 
 type Path = readonly PropertyKey[];
 type Shape = z.core.JSONSchema.JSONSchema;
 
-export interface Reading {
+interface Reading {
   /** Whether `check: true` is the command `true`. Elsewhere, `notify: false` must not become one. */
   readonly truthIsText?: boolean;
   /** Says why a key is not allowed, where there is more to say than that it is unknown. */
@@ -20,6 +19,7 @@ export interface Reading {
 
 const NAME = /^\p{L}[\p{L}\p{N}_./-]*$/u;
 
+const QUOTE_IT = `${KEY_VALUE}, and put a value with signs of its own in quotes`;
 const shapes = new WeakMap<z.ZodType, Shape>();
 
 function shapeOf(schema: z.ZodType): Shape {
@@ -68,13 +68,6 @@ function shortPath(path: Path): PropertyKey[] {
   return rest.length > 0 ? rest : [...path];
 }
 
-/** For a line that is no YAML, of which the parser's own words say little. */
-function hintFor(line: string): string {
-  if (/^[^:]*(：|:\u00a0)/.test(line)) return `. ${KEY_VALUE}`;
-  if (/: .*: /.test(line)) return '. Put a value that holds ": " in quotes';
-  return /[:-] +[&@`%]/.test(line) ? '. Put the value in quotes' : '';
-}
-
 export class Yaml {
   readonly #document: Document;
   readonly #root: unknown;
@@ -94,7 +87,7 @@ export class Yaml {
       prettyErrors: false,
       logLevel: 'error',
       merge: true,
-      uniqueKeys: false,
+      uniqueKeys: (one, other) => textOf(one).toLowerCase() === textOf(other).toLowerCase(),
     });
     const control = /(?![\t\n\r])\p{Cc}/u.exec(text);
     if (control) {
@@ -107,7 +100,8 @@ export class Yaml {
       const { line } = lines.linePos(error.pos[0]);
       const cause = error.code === 'MULTIPLE_DOCS' ? 'a second document begins' : error.message;
       const written = (text.split('\n')[line - 1] ?? '').replace(/^ +| +$/g, '');
-      throw new Faults([{ line, text: `${cause}, in ${shown(written)}${hintFor(written)}` }]);
+      const advice = /MULTIPLE_DOCS|DUPLICATE_KEY/.test(error.code) ? '' : `. ${QUOTE_IT}`;
+      throw new Faults([{ line, text: `${cause}, in ${shown(written)}${advice}` }]);
     }
     const root = section === undefined ? document.contents : document.get(section, true);
     const yaml = new Yaml(document, root, lines);

@@ -1,8 +1,19 @@
 /** Changes the values in a YAML text, and keeps its comments, its order and what did not change. */
 
 import { isDeepStrictEqual } from 'node:util';
-import type { Document, Node, Pair, YAMLMap, YAMLSeq } from 'yaml';
-import { isMap, isNode, isScalar, isSeq, parseDocument, visit } from 'yaml';
+import {
+  type Document,
+  isMap,
+  isNode,
+  isScalar,
+  isSeq,
+  type Node,
+  type Pair,
+  parseDocument,
+  visit,
+  type YAMLMap,
+  type YAMLSeq,
+} from 'yaml';
 import { isRecord } from '../validation.ts';
 import { textOf } from './slips.ts';
 

@@ -1,10 +1,18 @@
 /** Slips of typing that are valid YAML, and would silently mean something else. */
 
-import type { Document, Node, Scalar, YAMLMap } from 'yaml';
-import { isNode, isPair, isScalar, isSeq, visit } from 'yaml';
+import {
+  type Document,
+  isNode,
+  isPair,
+  isScalar,
+  isSeq,
+  type Node,
+  type Scalar,
+  visit,
+} from 'yaml';
 import { KEY_VALUE, shown } from './faults.ts';
 
-export interface Slip {
+interface Slip {
   readonly node: Node;
   readonly text: string;
 }
@@ -12,6 +20,7 @@ export interface Slip {
 const PROSE_KEY = /^(prompt|description|best_for|value)$/i;
 /** Lists for which a single item may stand. */
 const LIST_KEY = /^(protected|tests|writes|each|checks)$/;
+const BETWEEN_BRACES = `${KEY_VALUE}. A comma ends a value, so put text that holds one in quotes, and write numbers like 500000 or 0.2`;
 const COUNT_KEY = /(tokens|seconds|dispatches)$/i;
 
 export const textOf = (node: unknown): string =>
@@ -19,27 +28,6 @@ export const textOf = (node: unknown): string =>
 
 const hasMeaning = (sign: string): string =>
   `YAML gives a leading ${sign} a meaning of its own. Put the value in quotes`;
-
-/** Between braces, whatever has no ": " is a key without a value, and every comma ends a value. */
-function withoutValue(key: string, before: unknown): string {
-  const number = isPair(before) && `${textOf(before.value)},${key}`;
-  return number && /^[\d,]+,\d[\d.]*$/.test(number)
-    ? `the comma splits the number ${shown(number)}. Write numbers like 500000 or 0.2`
-    : `${shown(key)} has no value. ${KEY_VALUE}, and put text that holds a comma in quotes`;
-}
-
-function* slipsOfMap({ items }: YAMLMap): Generator<Slip> {
-  const seen = new Set<string>();
-  for (const [index, { key, value }] of items.entries()) {
-    if (!isNode(key)) continue;
-    const name = textOf(key);
-    // `{item}` at the start of a value is read as a map, and `{{item}}` as a map in a map.
-    if (!isScalar(key)) yield { node: key, text: hasMeaning('{ or [') };
-    else if (value === null) yield { node: key, text: withoutValue(name, items[index - 1]) };
-    else if (seen.has(name.toLowerCase())) yield { node: key, text: `${shown(name)} is set twice` };
-    seen.add(name.toLowerCase());
-  }
-}
 
 /** A list that YAML reads as one item, which would then match no file or command. */
 function slipOfList(written: string, key: string, holder: unknown): string | undefined {
@@ -86,7 +74,11 @@ export function slipsIn(root: Node, document: Document, source: string): Slip[] 
       const target = node.resolve(document);
       if (!target || above.includes(target)) slips.push({ node, text: hasMeaning('*') });
     },
-    Map: (_, node) => void slips.push(...slipsOfMap(node)),
+    // Between braces every comma ends a value, and what follows is a key that has none.
+    Pair(_, { key: node, value }) {
+      if (isNode(node) && value === null)
+        slips.push({ node, text: `${shown(textOf(node))} has no value. ${BETWEEN_BRACES}` });
+    },
     Scalar(place, node, above) {
       const key = textOf(above.findLast(isPair)?.key).toLowerCase();
       const sign = signOf(node);

@@ -7,24 +7,33 @@ import { filesOf } from '../model/result.ts';
 import type { StageRef } from '../model/stage.ts';
 import type { Task } from '../model/task.ts';
 import { inScope } from '../scope.ts';
+import { addEvidence } from '../stages/record.ts';
+import type { ConflictBrief } from '../text/to-child.ts';
 import { conflictsToResolve } from '../text/to-child.ts';
 
-export interface Rebase {
+interface Rebase {
   readonly base: string;
   readonly tip: string;
   readonly conflicts: readonly string[];
+  readonly mergedByCode?: readonly string[];
+  readonly brief?: ConflictBrief;
 }
 
 /** The checkout now holds the change on top of the user's latest tree. */
-export function rebase(draft: Draft, ref: StageRef, { base, tip, conflicts }: Rebase): void {
+export function rebase(
+  draft: Draft,
+  ref: StageRef,
+  { base, tip, conflicts, mergedByCode = [], brief = { hunks: '', rivals: [] } }: Rebase,
+): void {
   if (!draft.taskAt(ref)) return;
   draft.emit({ type: 'change_rebased', id: ref.id, base, tip, conflicts });
+  if (mergedByCode.length > 0) addEvidence(draft, ref, 'work', () => ({ mergedByCode }));
   if (conflicts.length > 0)
-    post(draft, ref.id, { text: conflictsToResolve(draft.task(ref.id)), wake: 'never' });
+    post(draft, ref.id, { text: conflictsToResolve(draft.task(ref.id), brief), wake: 'never' });
 }
 
 export interface CheckoutListing {
-  /** The holder's attempt. It may have been cancelled while the child was at work. */
+  /** The index of the attempt, in the task that owns the checkout. It may have been cancelled meanwhile. */
   readonly attempt: number;
   readonly tip: string;
   /** All that differs from the attempt's base. */
@@ -36,7 +45,10 @@ export interface CheckoutListing {
   readonly leftBehind?: readonly string[];
 }
 
-/** A helper without `writes` acts on the parent's own instructions, which may go beyond the task's. */
+/**
+ * The files that the task's helpers changed without `writes` of their own. The parent ordered those
+ * edits, so they may lie outside the task's `writes`.
+ */
 const grantedTo = (draft: Draft, { parts }: Task): string[] =>
   parts
     .map((id) => draft.task(id))

@@ -1,12 +1,16 @@
 /** What came of running a plan's checks once more, on the tree that all its writers have left. */
 
-import { MESSAGES } from '../../contract/messages.ts';
+import { inEnglish, say, type Words } from '../../contract/messages.ts';
 import type { FailedCheck, Plan } from '../../contract/records.ts';
-import type { TaskId } from '../../contract/vocabulary.ts';
+import type { Actor, TaskId } from '../../contract/vocabulary.ts';
 import type { Draft } from '../draft.ts';
 import { post, topics } from '../inbox.ts';
-import { plansInFinalCheck } from '../model/plan.ts';
-import type { CheckResult } from '../stages/check.ts';
+import { LIMITS } from '../limits.ts';
+import { type CheckResult, endingOf } from '../model/check.ts';
+import { brokenInEarnest, isTreeBroken } from '../model/labels.ts';
+import type { Notice } from '../model/notice.ts';
+import { plansInFinalCheck, unattendedPlan } from '../model/plan.ts';
+import { statusOf } from '../model/task.ts';
 import { envelope } from '../text/envelope.ts';
 import { lines, listed } from '../text/excerpt.ts';
 import { restateOutcome } from './outcome.ts';
@@ -19,17 +23,40 @@ export interface FinalFailure {
   /** The writers that changed the tree after the check last passed. */
   readonly later: readonly TaskId[];
   readonly result: CheckResult;
+  /** For the project's checks: the tree from before they failed. */
+  readonly since?: string;
+  /** Only tasks of earlier plans have this check, so it is no fault of this plan. */
+  readonly isEarlier?: boolean;
+  /** The branch on which the check fails. Undefined if it fails on the user's files. */
+  readonly branch?: string;
+}
+
+export interface FinalVerdict {
+  readonly failures: readonly FinalFailure[];
+  /** The tasks whose checks were looked at. */
+  readonly judged?: readonly TaskId[];
+  readonly hasRun?: boolean;
+  /** The user's files were judged, and not only branches. */
+  readonly isOfFiles?: boolean;
+  /** The id of the user's tree, if every landed task's check now has a verdict for it. */
+  readonly tree?: string;
 }
 
 const MOST_SHOWN = 3;
 
-function describe({ command, tasks, later, result }: FinalFailure): string {
-  const output = (ended: string): string =>
-    envelope('check-output', { task: tasks.at(-1), ended }, result.output ?? '');
+function describe({ command, tasks, later, result, since }: FinalFailure): string {
+  const output = (ended: Words): string =>
+    envelope('check-output', { task: tasks.at(-1), ended: inEnglish(ended) }, result.output ?? '');
   if (tasks.length === 0)
     return lines(
       `The plan's own check does not pass: ${command}`,
       output('error' in result ? `not run: ${result.error}` : result.ending),
+    );
+  if (since && !('error' in result))
+    return lines(
+      `The project's tests fail: ${command}`,
+      `Suspects: ${listed(later) || "the user's own edits"}.`,
+      output(result.ending),
     );
   const passed = `The check of ${listed(tasks)} passed, but`;
   if ('error' in result)
@@ -41,28 +68,43 @@ function describe({ command, tasks, later, result }: FinalFailure): string {
   );
 }
 
-function report(failures: readonly FinalFailure[]): string {
+/** `line` has the facts without the advice, and also goes into a run's report. */
+function report(failures: readonly FinalFailure[]): Pick<Notice, 'text' | 'line'> {
   const hasVerdict = failures.some(({ result }) => !('error' in result));
   const rest = failures.slice(MOST_SHOWN).flatMap(({ tasks }) => tasks);
-  return lines(
+  const line = lines(
     hasVerdict ? 'The final check failed.' : 'The final check could not run.',
-    ...failures.slice(0, MOST_SHOWN).map(describe),
+    ...failures
+      .slice(0, MOST_SHOWN)
+      .map((each) =>
+        lines(
+          each.branch && envelope('changes', { state: 'on the branch' }, each.branch),
+          describe(each),
+        ),
+      ),
     rest.length > 0 && `Nor did the checks of ${listed(rest)} pass.`,
-    hasVerdict
-      ? 'continue the task at fault, or take it back with cancel_work and undo.'
-      : 'Run it yourself, or tell the user that the final tree is not checked.',
   );
+  const advice = hasVerdict
+    ? 'continue the task at fault, or take it back with cancel_work and undo.'
+    : 'Run it yourself, or tell the user that the final tree is not checked.';
+  return { line, text: lines(line, advice) };
 }
+
+const reportOnEarlier = (failures: readonly FinalFailure[]): string =>
+  lines(
+    ...failures.slice(0, MOST_SHOWN).map(describe),
+    `${listed(failures.flatMap(({ tasks }) => tasks))}: earlier work, and no longer proven. Mend that unless it is meant, and tell the user.`,
+  );
 
 const recordOf = ({ command, result }: FinalFailure): FailedCheck => ({
   command,
   output: result.output ?? '',
   ...('error' in result
-    ? { ending: MESSAGES['end.notRun'], error: result.error }
-    : { ending: result.ending }),
+    ? { ...endingOf(say('end.notRun')), error: result.error }
+    : endingOf(result.ending)),
 });
 
-/** No command runs for a plan whose work has all been cancelled. */
+/** Ends every final check that is due, without a verdict. Call when all work has been cancelled. */
 export function stopFinalChecks(draft: Draft): void {
   for (const { id } of plansInFinalCheck(draft.board)) {
     draft.emit({ type: 'plan_checked', plan: id, finalCheck: 'stopped' });
@@ -70,40 +112,89 @@ export function stopFinalChecks(draft: Draft): void {
   }
 }
 
-export function endFinalCheck(
+/** Marks the tasks whose checks fail, and clears those whose checks pass again. Returns the failures that are news. */
+function relabel(
   draft: Draft,
-  { id: planId, movedAt }: Plan,
-  failures: readonly FinalFailure[],
-): void {
+  plan: Plan,
+  { failures, judged = [], tree, isOfFiles }: FinalVerdict,
+): FinalFailure[] {
+  const before = draft.board.head;
+  const failing = new Set(failures.flatMap(({ tasks }) => tasks));
+  for (const id of before.broken?.filter((each) => judged.includes(each) && !failing.has(each)) ??
+    []) {
+    const task = draft.task(id);
+    draft.emit({ type: 'check_broken', id, attempt: task.standing, isMended: true });
+    if (statusOf(task) === 'failed') draft.emit({ type: 'failure_dismissed', id });
+  }
+  const verdicts = failures.filter(({ result }) => !('error' in result));
+  const inEarnest = new Set(brokenInEarnest(before));
+  // The project's checks come last, so that a task which fails both keeps the tree from before.
+  const byTask = verdicts
+    .toSorted((a, b) => Number(!!a.since) - Number(!!b.since))
+    .flatMap((failure) => failure.tasks.map((id) => [id, failure] as const));
+  for (const [id, failure] of new Map(byTask)) {
+    const isSuperseded = (failure.isEarlier && !inEarnest.has(id)) || undefined;
+    const mark = { failure: recordOf(failure), since: failure.since, isSuperseded };
+    draft.emit({ type: 'check_broken', id, attempt: draft.task(id).standing, ...mark });
+    restateOutcome(draft, id);
+  }
+  const news = verdicts.filter(({ tasks, command }) =>
+    tasks.length > 0
+      ? tasks.some((id) => !before.broken?.includes(id))
+      : !before.brokenChecks?.includes(command),
+  );
+  const ownChecks = verdicts.filter(({ tasks, branch }) => tasks.length === 0 && !branch);
+  const isStillBroken =
+    news.length < verdicts.length || draft.board.head.broken?.some((id) => !judged.includes(id));
+  const suspects = [
+    ...((isStillBroken && before.suspects) || []),
+    ...news.flatMap(({ later, tasks }) => (tasks.length > 0 ? later : (plan.checked ?? []))),
+  ];
+  draft.emit({
+    type: 'tree_judged',
+    tree,
+    suspects: [...new Set(suspects)].slice(-LIMITS.watched),
+    brokenChecks: isOfFiles ? ownChecks.map(({ command }) => command) : (before.brokenChecks ?? []),
+  });
+  return news;
+}
+
+export function endFinalCheck(draft: Draft, { id, movedAt }: Plan, verdict: FinalVerdict): void {
   // If the ledger could not store the result at once, a writer may have changed the tree meanwhile.
-  const isCurrent = (plan: Plan): boolean => plan.id === planId && plan.movedAt === movedAt;
-  if (!plansInFinalCheck(draft.board).some(isCurrent)) return;
+  const plan = plansInFinalCheck(draft.board).find(
+    (each) => each.id === id && each.movedAt === movedAt,
+  );
+  if (!plan) return;
+  const failures = verdict.failures.filter(({ isEarlier }) => !isEarlier);
   const isOwn = ({ tasks }: FinalFailure): boolean => tasks.length === 0;
   const verdicts = failures.filter(({ result }) => !('error' in result));
   const shown = verdicts.find(isOwn) ?? verdicts[0] ?? failures.find(isOwn) ?? failures[0];
   draft.emit({
     type: 'plan_checked',
-    plan: planId,
+    plan: id,
     finalCheck: failures.length > 0 ? 'failed' : 'passed',
     failsOwnCheck: failures.some(isOwn) || undefined,
     failure: shown && recordOf(shown),
   });
-  const failing = new Set(failures.flatMap(({ tasks }) => tasks));
-  const { checked = [] } = draft.findPlan(planId) ?? {};
-  const mended = draft.board.head.broken?.filter((id) => checked.includes(id) && !failing.has(id));
-  for (const id of mended ?? [])
-    draft.emit({ type: 'check_broken', id, attempt: draft.task(id).standing, isMended: true });
-  const broken = new Map(verdicts.flatMap((one) => one.tasks.map((id) => [id, recordOf(one)])));
-  for (const [id, failure] of broken) {
-    draft.emit({ type: 'check_broken', id, attempt: draft.task(id).standing, failure });
-    restateOutcome(draft, id);
-  }
-  if (failures.length > 0)
-    post(draft, undefined, {
-      text: report(failures),
-      wake: 'plan',
-      plan: planId,
-      topic: topics.finalCheck,
-    });
-  settlePlan(draft, planId);
+  const earlier = relabel(draft, plan, verdict).filter(({ isEarlier }) => isEarlier);
+  const notice = { plan: id, topic: topics.finalCheck };
+  if (earlier.length > 0) post(draft, undefined, { text: reportOnEarlier(earlier), wake: 'never' });
+  if (failures.length > 0) post(draft, undefined, { ...report(failures), ...notice, wake: 'plan' });
+  else if (verdict.hasRun && !isTreeBroken(draft.board.head))
+    post(draft, undefined, { text: 'The final check passed.', wake: 'never' });
+  settlePlan(draft, id);
+}
+
+/** Has the landed tasks' checks run again, in a plan that has no task. A failure wakes only an orchestrator that caused it. */
+export function recheckTree(
+  draft: Draft,
+  by: Actor,
+  why: Pick<Plan, 'rechecks' | 'base' | 'lastWriter'>,
+): void {
+  const name = `check:${draft.board.head.revision}`;
+  const id = by === 'user' ? unattendedPlan(name) : name;
+  draft.emit({
+    type: 'plan_opened',
+    plan: { id, startedAt: draft.now, failed: [], owesCheck: true, ...why },
+  });
 }

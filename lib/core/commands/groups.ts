@@ -3,15 +3,13 @@
 import type { TaskId } from '../../contract/vocabulary.ts';
 import type { Draft } from '../draft.ts';
 import { openParts, openTask } from '../model/board.ts';
-import type { Item } from '../model/group.ts';
-import { countsAs, memberId, memberSpec } from '../model/group.ts';
-import type { Task } from '../model/task.ts';
-import { stageOf } from '../model/task.ts';
+import { countsAs, type Item, memberId, memberSpec } from '../model/group.ts';
+import { stageOf, type Task } from '../model/task.ts';
 import { addTask, openAttempt } from './tasks.ts';
 
 const AHEAD = 64;
 
-/** An input was given up after the group had started, so a further task would wait for ever. */
+/** True if a task that the group waits for was cancelled, so a new task of the group would wait for ever. */
 const hasLostInput = (draft: Draft, group: Task): boolean =>
   group.after.some((id) => countsAs(draft.task(id)) === 'cancelled');
 
@@ -21,7 +19,7 @@ function begin(draft: Draft, group: Task, entry: Item): void {
 
 export function fillGroup(draft: Draft, id: TaskId | undefined): void {
   const group = openTask(draft.board, id);
-  // Its stage has an outcome while it is being cancelled.
+  // The group's stage already has an outcome while the group is being cancelled.
   if (!group?.fanOut || stageOf(group).outcome || hasLostInput(draft, group)) return;
   const { items } = group.fanOut;
   const start = group.tally?.begun ?? 0;
@@ -50,7 +48,7 @@ export function recallGroupOf(draft: Draft, { group }: Task): Task | undefined {
   return group && draft.find(group);
 }
 
-/** A failed task is given up. Its group goes on without it, if it was the last failure there. */
+/** Dismisses a failed task. If it was its group's last failure, the group is reopened so that it can end as done. */
 export function dismissFailure(draft: Draft, task: Task): void {
   recallGroupOf(draft, task);
   draft.emit({ type: 'failure_dismissed', id: task.id });

@@ -11,7 +11,7 @@ import { secondsUncharged } from '../model/task.ts';
 import { holdsNotice } from '../text/holds.ts';
 import { charge } from './usage.ts';
 
-/** One notice speaks for all. It wakes nobody, unless the plan cannot end without the user. */
+/** Replaces the one notice that lists all held tasks. It wakes the orchestrator only if a hold needs the user. */
 function restateHolds(draft: Draft): void {
   withdraw(draft, undefined, topics.holds);
   const held = heldTasks(draft.board).filter(({ hold }) => hold.kind !== 'room');

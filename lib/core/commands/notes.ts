@@ -4,8 +4,7 @@ import { post } from '../inbox.ts';
 import { SHOWN } from '../limits.ts';
 import type { Board } from '../model/board.ts';
 import { traitsOf } from '../model/kinds.ts';
-import type { Task } from '../model/task.ts';
-import { timedSince } from '../model/task.ts';
+import { type Task, timedSince } from '../model/task.ts';
 import { lines } from '../text/excerpt.ts';
 import { noteEnvelope } from '../text/to-child.ts';
 

@@ -20,7 +20,10 @@ export function openPlan(draft: Draft, id: string, check?: string): void {
   draft.emit({ type: 'plan_opened', plan });
 }
 
-/** The orchestrator has set work going in this plan, so it must hear the outcome even of the user's. */
+/**
+ * Lets a plan that the user ran wake the orchestrator. Call when the orchestrator starts work that
+ * depends on it.
+ */
 export function awaitPlan(draft: Draft, id: string): void {
   const plan = draft.board.plans.get(id);
   if (plan && isUnattended(id) && !plan.isAwaited) draft.emit({ type: 'plan_awaited', plan: id });

@@ -1,12 +1,12 @@
 /** What becomes of work that was under way when its host, plugin or parent went away. */
 
+import { type Coded, say } from '../../contract/messages.ts';
 import type { Status } from '../../contract/vocabulary.ts';
 import type { Draft } from '../draft.ts';
 import { post, topics, withdraw } from '../inbox.ts';
 import { openTask, openTasks } from '../model/board.ts';
-import { writesInPlace } from '../model/isolation.ts';
+import { writesInPlace } from '../model/in-place.ts';
 import { traitsOf } from '../model/kinds.ts';
-import type { Task } from '../model/task.ts';
 import {
   attemptOf,
   hasRun,
@@ -14,6 +14,7 @@ import {
   refOf,
   stageOf,
   statusOf,
+  type Task,
   timedSince,
 } from '../model/task.ts';
 import { endStage } from '../stages/flow.ts';
@@ -24,12 +25,12 @@ import { cancelOne, fail } from './outcome.ts';
 
 type Loss = 'interrupted' | 'disposed';
 
-const REASONS: Readonly<Record<Loss, string>> = {
-  interrupted: 'The host or the plugin stopped while this child was at work.',
-  disposed: "The parent's session was closed while this child was at work.",
+const REASONS: Readonly<Record<Loss, Coded>> = {
+  interrupted: say('why.hostStopped'),
+  disposed: say('why.sessionClosed'),
 };
 
-/** A writer in place is never run again unasked, unless no child ever received its brief. */
+/** Whether a run that was cut off resumes by itself. A writer in place does so only if no child got its brief. */
 function canResume(task: Task, loss: Loss): boolean {
   if (!attemptOf(task).childId || traitsOf(task).isReview) return true;
   return loss === 'interrupted' && !writesInPlace(task);

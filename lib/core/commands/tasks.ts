@@ -1,17 +1,14 @@
 /** Puts tasks on the board. Whether they may be is decided in lib/app. */
 
-import type { TaskId } from '../../contract/vocabulary.ts';
-import { asTaskId } from '../../contract/vocabulary.ts';
+import { asTaskId, type TaskId } from '../../contract/vocabulary.ts';
 import type { Draft } from '../draft.ts';
 import type { Opening } from '../events.ts';
 import { post, topics } from '../inbox.ts';
 import { dependantsOf, openTask } from '../model/board.ts';
 import { holderOf } from '../model/isolation.ts';
 import { isUnattended } from '../model/plan.ts';
-import type { Gates, TaskSpec } from '../model/spec.ts';
-import { NO_GATES } from '../model/spec.ts';
-import type { Task } from '../model/task.ts';
-import { isOpen, statusOf } from '../model/task.ts';
+import { type Gates, NO_GATES, type TaskSpec } from '../model/spec.ts';
+import { isOpen, statusOf, type Task } from '../model/task.ts';
 import { startUnlessQueued } from '../stages/record.ts';
 import { awaitPlan, openPlan, settlePlan } from './plans.ts';
 

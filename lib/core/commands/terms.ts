@@ -3,20 +3,26 @@
 import type { Draft } from '../draft.ts';
 import type { Terms } from '../events.ts';
 import { post, topics } from '../inbox.ts';
-import type { Gates } from '../model/spec.ts';
-import { commandsOf } from '../model/spec.ts';
+import { commandsOf, type Gates } from '../model/spec.ts';
 import { STOPPED } from '../model/stage.ts';
-import type { Task } from '../model/task.ts';
-import { attemptOf, hasRun, isOpen, isUnderWay, stageOf, statusOf } from '../model/task.ts';
+import {
+  attemptOf,
+  hasRun,
+  isOpen,
+  isUnderWay,
+  stageOf,
+  statusOf,
+  type Task,
+} from '../model/task.ts';
 import { addressees } from '../stages/race.ts';
 import { closeStage } from '../stages/record.ts';
-import { ruleOf } from '../stages/table.ts';
+import { firstGateOf, ruleOf } from '../stages/table.ts';
 import { newTerms } from '../text/to-child.ts';
 import { cancelParts } from './outcome.ts';
 
 const isInGate = (task: Task): boolean => ruleOf(stageOf(task)).rejectsAs !== undefined;
 
-/** Its child has the old terms, or they wait for it in its inbox. */
+/** True if the task's child was already told its gates, or the notice with them is in its inbox. */
 const hasOldTerms = (task: Task): boolean =>
   attemptOf(task).childId !== undefined ||
   hasRun(task) ||
@@ -25,11 +31,16 @@ const hasOldTerms = (task: Task): boolean =>
 const differ = (a: Gates, b: Gates): boolean => a.check !== b.check || a.prove !== b.prove;
 
 /** Sends a task that is in its gates back to its check, as when the check or the checkout was replaced. */
-export function restartGates(draft: Draft, task: Task): void {
+function restartGates(draft: Draft, task: Task): void {
   if (!isUnderWay(task) || !isInGate(task) || commandsOf(task.gates).length === 0) return;
   cancelParts(draft, task, 'The gates were replaced.');
   closeStage(draft, task.id, { outcome: STOPPED });
-  draft.emit({ type: 'stage_entered', id: task.id, kind: 'check', round: stageOf(task).round });
+  draft.emit({
+    type: 'stage_entered',
+    id: task.id,
+    kind: firstGateOf(task),
+    round: stageOf(task).round,
+  });
 }
 
 export function replaceTerms(draft: Draft, task: Task, terms: Terms): void {

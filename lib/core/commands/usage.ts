@@ -30,12 +30,12 @@ export function chargeParent(draft: Draft, usage: Partial<Usage>, model: string)
   record(draft, { type: 'parent_used', usage, model }, () => openTasks(draft.board)[0]?.plan);
 }
 
-/** The spent budget has kept the orchestrator from something, so it is woken once there is more. */
+/** Records that the spent budget stopped the orchestrator, so that it is woken when the budget is raised. */
 export function awaitBudget(draft: Draft): void {
   if (!draft.board.head.awaitsBudget) draft.emit({ type: 'budget_awaited', isAwaited: true });
 }
 
-/** Call when the budget may have grown. Tasks need nothing: they are in the queue. */
+/** Call when the budget may have grown. Wakes the orchestrator; queued tasks start by themselves. */
 export function goOnWithinBudget(draft: Draft): void {
   if (isParentSpent(draft.board, draft.rules, draft.now)) return;
   withdraw(draft, undefined, topics.budget);

@@ -1,18 +1,16 @@
 import { z } from 'zod';
-import type { Data } from '../../contract/records.ts';
 import {
   childIdSchema,
+  type Data,
   failedCheckSchema,
   findingSchema,
   usageSchema,
 } from '../../contract/records.ts';
 import { VERDICTS } from '../../contract/vocabulary.ts';
-import type { Sequel, StageKind } from '../stages/table.ts';
-import { ruleOf } from '../stages/table.ts';
+import { ruleOf, type Sequel, type StageKind } from '../stages/table.ts';
 import { NO_USAGE } from '../usage.ts';
 import { gatesSchema } from './spec.ts';
-import type { Stage } from './stage.ts';
-import { sequelOf, stageSchema } from './stage.ts';
+import { type Stage, sequelOf, stageSchema } from './stage.ts';
 
 const paths = z.array(z.string());
 
@@ -37,6 +35,11 @@ const changeSchema = z.object({
   conflicts: paths.optional(),
   /** Those of `files` that are protected. */
   forbidden: paths.optional(),
+  /**
+   * For the orchestrator's own edits: files that changed during a command which did not name them.
+   * The user may have saved one meanwhile.
+   */
+  unnamed: paths.optional(),
   /** What it wrote in its checkout that git ignores. A folder ends in a slash. */
   leftBehind: paths.optional(),
   /** When the change landed or, for a writer that works in place, was last added to. */
@@ -62,14 +65,18 @@ export const attemptSchema = z.object({
   verdict: z.enum(VERDICTS).optional(),
   /** The pages of the diff that a reviewer has asked for. */
   pagesAsked: z.array(z.number()).optional(),
-  /** Those of them that a request to its model has carried since. */
+  /** The pages that its model has then been sent. */
   pagesRead: z.array(z.number()).optional(),
   /** Its check passed, but then failed on the plan's final tree. */
   isBroken: z.boolean().optional(),
   finalFailure: failedCheckSchema.optional(),
+  /** If it is the project's tests that fail: the tree from before they did. */
+  brokenSince: z.string().optional(),
   change: changeSchema,
-  /** With that of the task's parts. The task's budget limits each attempt on its own. */
+  /** Includes the usage of the task's parts. The task's budget limits each attempt on its own. */
   usage: usageSchema,
+  /** Whether it wants, holds or has lost its turn to resolve a conflict. See turns.ts. */
+  turn: z.enum(['wanted', 'held', 'lost']).optional(),
   /** Its child has been told that the budget is nearly spent. */
   warned: z.boolean(),
 });
@@ -101,7 +108,13 @@ export function isRejected({ stages }: Attempt): boolean {
   const lastWords = new Map<StageKind, Sequel>();
   for (const stage of stages) {
     const sequel = ruleOf(stage).rejectsAs && sequelOf(stage);
-    if (sequel && sequel !== 'again') lastWords.set(stage.kind, sequel);
+    if (sequel && sequel !== 'again' && sequel !== 'recheck') lastWords.set(stage.kind, sequel);
   }
   return lastWords.values().some((sequel) => sequel !== 'next');
+}
+
+/** If the stage at `index` checks the change again, the stage that asked for that. */
+export function recheckedFor({ stages }: Attempt, index = stages.length - 1): Stage | undefined {
+  const before = stages.slice(0, index).findLast(({ outcome }) => outcome !== 'cut_off');
+  return before && sequelOf(before) === 'recheck' ? before : undefined;
 }

@@ -1,12 +1,26 @@
 import { z } from 'zod';
-import type { Data, Plan } from '../../contract/records.ts';
-import { budgetSchema, noteSchema, taskIdSchema, usageRowSchema } from '../../contract/records.ts';
-import type { ParentId, TaskId } from '../../contract/vocabulary.ts';
-import { keyOf, PAUSE_CAUSES } from '../../contract/vocabulary.ts';
+import {
+  budgetSchema,
+  type Data,
+  foundTestsSchema,
+  noteSchema,
+  type Plan,
+  taskIdSchema,
+  usageRowSchema,
+} from '../../contract/records.ts';
+import { keyOf, PAUSE_CAUSES, type ParentId, type TaskId } from '../../contract/vocabulary.ts';
 import { ruleOf } from '../stages/table.ts';
 import type { Notice } from './notice.ts';
-import type { Task } from './task.ts';
-import { hasBegun, isOpen, isUnderWay, stageOf } from './task.ts';
+import { hasBegun, isOpen, isUnderWay, stageOf, type Task } from './task.ts';
+
+const owedSchema = z.object({
+  plan: z.string(),
+  report: z.string().optional(),
+  branch: z.string().optional(),
+  /** Set just before the branch is made, while its name is free. A branch of that name is then this run's. */
+  isBranching: z.boolean().optional(),
+});
+export type Owed = Data<typeof owedSchema>;
 
 export const headSchema = z.object({
   /** Counts the parent's events; places and ids derive from it. */
@@ -23,7 +37,7 @@ export const headSchema = z.object({
   planning: z.boolean().optional(),
   /** The user stopped the parent, so nothing wakes it until they act again. */
   muted: z.boolean(),
-  /** They stopped all its work too, so until then it starts none. */
+  /** The user also cancelled all its work, so it may dispatch nothing until they act again. */
   halted: z.boolean().optional(),
   /** What the user raised the configured budget to. */
   budget: budgetSchema.optional(),
@@ -33,10 +47,27 @@ export const headSchema = z.object({
   announced: z.array(z.string()).optional(),
   /** The open plans that have checks to run again. Such a plan may have no open task to find it by. */
   plansToCheck: z.array(z.string()).optional(),
+  /** Accepted MCP calls with their replies, so that a client's retry starts no work twice. */
+  calls: z.array(z.object({ key: z.string(), reply: z.string() })).optional(),
+  /** The branches and reports that the user's runs are to end with. */
+  owed: z.array(owedSchema).optional(),
   usage: z.array(usageRowSchema),
   notes: z.array(noteSchema),
   /** Done tasks whose check failed in a final check. Each later one runs it again. */
   broken: z.array(taskIdSchema).optional(),
+  /** Those of `broken` whose check was broken by a later plan, which may have been on purpose. */
+  superseded: z.array(taskIdSchema).optional(),
+  /** Plans' own checks that failed, and that each later final check runs again too. */
+  brokenChecks: z.array(z.string()).optional(),
+  /** The tasks whose landing or undoing may have broken any of these. */
+  suspects: z.array(taskIdSchema).optional(),
+  /** The latest tasks that have landed with a check, oldest first. Their checks follow the tree. */
+  watched: z.array(taskIdSchema).optional(),
+  /** The tree on which the landed tasks' checks last ran, and whether the user's files have changed since. */
+  judgedTree: z.string().optional(),
+  isStale: z.boolean().optional(),
+  discarded: z.array(taskIdSchema).optional(),
+  foundTests: foundTestsSchema.optional(),
 });
 /** A parent's state apart from its plans, tasks and inbox. */
 export type Head = Data<typeof headSchema>;

@@ -1,17 +1,14 @@
 /** Which stages an attempt must pass, and what it can claim for having passed them. */
 
+import { say, type Words } from '../../contract/messages.ts';
 import type { Proof } from '../../contract/vocabulary.ts';
-import type { StageKind } from '../stages/table.ts';
-import { stageKindsOf } from '../stages/table.ts';
-import type { Attempt } from './attempt.ts';
+import { type EvidenceOf, type StageKind, stageKindsOf } from '../stages/table.ts';
+import { type Attempt, recheckedFor } from './attempt.ts';
 import { traitsOf } from './kinds.ts';
 import { gatesStillHold, resultAttemptOf, spansInTree } from './result.ts';
-import type { Gates } from './spec.ts';
-import { commandsOf } from './spec.ts';
-import type { StageOf } from './stage.ts';
-import { isKind } from './stage.ts';
-import type { Task } from './task.ts';
-import { attemptOf, stageOf, statusOf } from './task.ts';
+import { commandsOf, type Gates } from './spec.ts';
+import { isKind, type StageOf, sequelOf } from './stage.ts';
+import { attemptOf, stageOf, statusOf, type Task } from './task.ts';
 
 export const gatesOf = (task: Task, attempt: Attempt): Gates => attempt.gates ?? task.gates;
 
@@ -24,27 +21,54 @@ export function sinceWork<Kind extends StageKind>(
   return last && isKind(last, kind) ? last : undefined;
 }
 
+/** The attempt's commands, but for those that its check has dropped. */
+export function commandsMet(task: Task, attempt: Attempt): string[] {
+  const { dropped = [] } = sinceWork(attempt, 'check')?.evidence ?? {};
+  return commandsOf(gatesOf(task, attempt)).filter((command) => !dropped.includes(command));
+}
+
+export function hasPassed(attempt: Attempt, kind: StageKind): boolean {
+  const stage = attempt.stages.findLast((each) => each.kind === kind || each.kind === 'work');
+  return stage?.kind === kind && sequelOf(stage) === 'next';
+}
+
+const isSuspect = ({ proof, gone, suspicions }: EvidenceOf<'prove'> = {}): boolean =>
+  proof === 'tests_changed' || gone !== undefined || suspicions !== undefined;
+
 /** The stages that an attempt at this task must pass, in order. */
 export const stagesDue = (task: Task, attempt = attemptOf(task)): StageKind[] =>
   stageKindsOf({
-    kind: task.kind,
-    isolated: task.isolated,
+    ...task,
+    tries: undefined,
     gates: gatesOf(task, attempt),
-    proof: sinceWork(attempt, 'prove')?.evidence.proof,
+    isSuspect: isSuspect(sinceWork(attempt, 'prove')?.evidence),
   });
 
-/** Names the work that the gates are judging. It changes with each run, and with each new check. */
-export const candidateOf = (task: Task): number =>
-  (
-    attemptOf(task).stages.findLast(({ kind }) => kind === 'work' || kind === 'check') ??
-    stageOf(task)
-  ).number;
+/** The stage that follows the task's present one if that passes. */
+export function nextStageOf(task: Task): StageKind | undefined {
+  const { kind } = stageOf(task);
+  const kinds = stagesDue(task);
+  const asker = kind === 'check' ? recheckedFor(attemptOf(task)) : undefined;
+  return asker?.kind ?? kinds[kinds.indexOf(kind) + 1];
+}
 
-/** The attempt that a proof speaks of: the standing one of a done task, and otherwise the latest. */
+/**
+ * Identifies the work that the gates are judging, by a stage's number. It changes with each run and
+ * each new check, but not with a recheck.
+ */
+export function candidateOf(task: Task): number {
+  const attempt = attemptOf(task);
+  const start = attempt.stages.findLast(
+    ({ kind }, index) => kind === 'work' || (kind === 'check' && !recheckedFor(attempt, index)),
+  );
+  return (start ?? stageOf(task)).number;
+}
+
+/** The attempt whose proof counts: the standing one of a done task, and otherwise the latest. */
 export const provedAttemptOf = (task: Task): Attempt =>
   statusOf(task) === 'done' ? resultAttemptOf(task) : attemptOf(task);
 
-/** For a writer that is done, or whose change has been put to the proof. */
+/** Undefined unless the task is a writer that is done, or has been through its `prove` stage. */
 export function proofOf(task: Task): Proof | undefined {
   if (task.access === 'read' || task.outcome?.undone || traitsOf(task).helps || task.fanOut)
     return undefined;
@@ -52,21 +76,21 @@ export function proofOf(task: Task): Proof | undefined {
   const shown = sinceWork(attempt, 'prove')?.evidence.proof;
   if (statusOf(task) !== 'done') return shown;
   const isTracked = task.attempts.some(({ change }) => change.base);
-  if (isTracked && spansInTree(task).length === 0) return 'unchanged';
-  if (commandsOf(gatesOf(task, attempt)).length === 0 || !gatesStillHold(task)) return 'unverified';
-  return shown === 'tests_changed' || (shown === 'proven' && !attempt.isBroken)
+  const changes = traitsOf(task).staysOut ? attempt.change.files : spansInTree(task);
+  if (isTracked && changes.length === 0) return 'unchanged';
+  if (commandsMet(task, attempt).length === 0 || !gatesStillHold(task)) return 'unverified';
+  return shown === 'tests_changed' || (shown === 'proven' && !attempt.isBroken && !task.isDiscarded)
     ? shown
     : 'unproven';
 }
 
-export function unprovenBecause(task: Task): string | undefined {
+export function unprovenBecause(task: Task): Words | undefined {
   if (proofOf(task) !== 'unproven') return undefined;
   const attempt = provedAttemptOf(task);
-  if (attempt.isBroken) return "its check fails on the plan's final tree";
-  return (
-    sinceWork(attempt, 'prove')?.evidence.because ??
-    'it had no checkout, so the check was not run without its change'
-  );
+  if (task.isDiscarded) return say('unproven.discarded');
+  if (attempt.isBroken) return say('unproven.broken');
+  const { because, codedBecause } = sinceWork(attempt, 'prove')?.evidence ?? {};
+  return codedBecause ?? because ?? say('unproven.inPlace');
 }
 
 export const changedTestsOf = (task: Task): readonly string[] | undefined =>

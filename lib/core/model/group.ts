@@ -1,12 +1,10 @@
 /** A group stands for one task per item. */
 
 import type { TaskPreview } from '../../contract/views.ts';
-import type { Status, TaskId } from '../../contract/vocabulary.ts';
-import { asTaskId } from '../../contract/vocabulary.ts';
-import { inCommand, inPrompt } from '../text/item.ts';
+import { asTaskId, type Status, type TaskId } from '../../contract/vocabulary.ts';
+import { inBranch, inCommand, inPrompt } from '../text/item.ts';
 import type { TaskSpec } from './spec.ts';
-import type { Task } from './task.ts';
-import { statusOf } from './task.ts';
+import { statusOf, type Task } from './task.ts';
 
 export type FanOut = NonNullable<TaskSpec['fanOut']>;
 export type Item = FanOut['items'][number];
@@ -22,6 +20,12 @@ export function progressOf({ fanOut, tally = NO_TALLY, outcome }: Task): TaskPre
   return { size, done, failed, cancelled: outcome ? size - done - failed : tally.cancelled };
 }
 
+/** How many of a group's items have not ended, whether or not they have a task yet. */
+export function itemsLeft(group: Task): number {
+  const { size = 0, done = 0, failed = 0, cancelled = 0 } = progressOf(group) ?? {};
+  return size - done - failed - cancelled;
+}
+
 export function memberSpec(group: Task, entry: Item): TaskSpec {
   const { agent, access, priority, after, budget, isolated, setup, tests, tries, model } = group;
   const { role, images, needsApproval, fanOut, target, inPlaceBecause, takesTurns } = group;
@@ -34,7 +38,7 @@ export function memberSpec(group: Task, entry: Item): TaskSpec {
     after,
     budget,
     isolated,
-    target,
+    target: target?.commitsTo ? { ...target, commitsTo: inBranch(target.commitsTo, item) } : target,
     inPlaceBecause,
     takesTurns,
     setup,
@@ -46,6 +50,8 @@ export function memberSpec(group: Task, entry: Item): TaskSpec {
     writes,
     images,
     protected: group.protected,
+    reports: group.reports,
+    usersRequest: group.usersRequest,
     needsApproval,
     id: memberId(group.id, entry),
     kind: 'work',

@@ -1,6 +1,5 @@
 import type { Hold } from '../../contract/records.ts';
-import type { Board } from './board.ts';
-import { openTasks } from './board.ts';
+import { type Board, openTasks } from './board.ts';
 import type { Task } from './task.ts';
 
 export type HeldTask = Task & { readonly hold: Hold };
@@ -9,8 +8,8 @@ export const heldTasks = (board: Board): HeldTask[] =>
   openTasks(board).filter((task): task is HeldTask => task.hold !== undefined);
 
 /**
- * Most holds end by themselves. Work that was ordered in the middle of a merge or a rebase may be what
- * that operation waits for, so only the user can let it land.
+ * True if the task was dispatched during the merge or rebase that now holds it. That operation may
+ * be waiting for this very work, so only the user can let it land.
  */
 export const waitsForUser = ({ hold, target }: Task): boolean =>
   hold?.kind === 'git' && hold.operation === target?.operation;

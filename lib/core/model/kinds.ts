@@ -20,6 +20,12 @@ interface Traits {
   readonly competes: boolean;
   /** It stands for one task per item, and ends when they all have. */
   readonly fansOut: boolean;
+  /** The orchestrator has made the change itself. It is in the user's tree already, and is judged afterwards. */
+  readonly isOwnEdit: boolean;
+  /** Its change comes finished from the user, such as a branch. Nobody reworks it, so no new test may fail. */
+  readonly isGiven: boolean;
+  /** Its change is only judged, and never lands. */
+  readonly staysOut: boolean;
 }
 
 const NONE: Traits = {
@@ -30,6 +36,9 @@ const NONE: Traits = {
   helps: false,
   competes: false,
   fansOut: false,
+  isOwnEdit: false,
+  isGiven: false,
+  staysOut: false,
 };
 
 export const KINDS: Readonly<Record<TaskKind, Traits>> = {
@@ -39,6 +48,15 @@ export const KINDS: Readonly<Record<TaskKind, Traits>> = {
   helper: { ...NONE, hasChild: true, helps: true },
   reviewer: { ...NONE, hasChild: true, isReview: true, submitsFindings: true },
   deep_review: { ...NONE, isReview: true },
+  own_edit: { ...NONE, isWork: true, isOwnEdit: true },
+  given: { ...NONE, isWork: true, isGiven: true },
+  trial: { ...NONE, isWork: true, isGiven: true, staysOut: true },
 };
 
 export const traitsOf = ({ kind }: { readonly kind: TaskKind }): Traits => KINDS[kind];
+
+/** Whether the task's checks run on git trees in checkouts, and not in the user's files. */
+export const isJudgedOnTrees = (task: {
+  readonly kind: TaskKind;
+  readonly isolated?: boolean;
+}): boolean => task.isolated === true || traitsOf(task).isOwnEdit;

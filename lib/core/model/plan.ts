@@ -1,26 +1,33 @@
 import type { Plan } from '../../contract/records.ts';
 import type { Board } from './board.ts';
-import { writesInPlace } from './isolation.ts';
+import { writesInPlace } from './in-place.ts';
 import { traitsOf } from './kinds.ts';
-import type { Task } from './task.ts';
-import { attemptOf, isOpen, statusOf } from './task.ts';
+import { spansInTree } from './result.ts';
+import { hasOwnChange } from './spec.ts';
+import { attemptOf, isOpen, statusOf, type Task } from './task.ts';
 
-/** For a task that has just ended. Work in a checkout reaches the tree only as its holder succeeds. */
+/**
+ * Whether a task that has just ended may have changed the user's tree or a branch. Work in a
+ * checkout does so only when the checkout's owner succeeds.
+ */
 export function mayHaveMovedTree(
   task: Task,
   { restored }: { readonly restored?: boolean },
 ): boolean {
   const hasSucceeded = statusOf(task) === 'done' && !restored;
   if (task.outcome?.undone) return true;
-  if (task.isolated) return hasSucceeded && !traitsOf(task).competes;
+  if (traitsOf(task).isOwnEdit) return spansInTree(task).length > 0;
+  if (task.isolated) return hasOwnChange(task) && hasSucceeded && !traitsOf(task).competes;
   const { mayHaveWritten, files } = attemptOf(task).change;
   return writesInPlace(task) && (hasSucceeded || mayHaveWritten || files.length > 0);
 }
 
-/** Whether the plan's checks must run once more: its writers have all ended, and some after others. */
+/** Whether the plan's checks must run once more: its writers have all ended, and some check has not met the tree. */
 export function isFinalCheckDue(board: Board, plan: Plan): boolean {
   const hasChecks =
-    (plan.check && plan.hasResult) || plan.checked?.some((id) => id !== plan.lastWriter);
+    plan.owesCheck ||
+    (plan.check && plan.hasResult) ||
+    plan.checked?.some((id) => id !== plan.lastWriter);
   if (plan.finalCheck || !hasChecks) return false;
   return !board.tasks
     .values()

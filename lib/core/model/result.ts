@@ -1,12 +1,12 @@
 /** What a task has to show for itself, over all its attempts. */
 
+import { MESSAGES } from '../../contract/messages.ts';
 import type { CheckView, ReviewView, TaskDetail } from '../../contract/views.ts';
-import type { Attempt } from './attempt.ts';
-import { isRejected, reportOf } from './attempt.ts';
-import { writesInPlace } from './isolation.ts';
+import { type Attempt, isRejected, reportOf } from './attempt.ts';
+import { writesInPlace } from './in-place.ts';
+import { branchOf } from './spec.ts';
 import { isKind } from './stage.ts';
-import type { Task } from './task.ts';
-import { attemptOf, stagesOf } from './task.ts';
+import { attemptOf, stagesOf, type Task } from './task.ts';
 
 /** The attempt whose report is the result: the standing one, or else the latest. */
 export const resultAttemptOf = (task: Task): Attempt =>
@@ -19,8 +19,8 @@ export const unacceptedAttempts = ({ attempts, standing = -1 }: Task): readonly 
   attempts.slice(standing + 1);
 
 /**
- * The gates vouch for the files as they were. A later attempt that came to nothing may have changed
- * them, unless it worked in a checkout.
+ * False if an attempt after the standing one may have changed the user's files, or was rejected by
+ * a gate. Always true with a checkout.
  */
 export const gatesStillHold = (task: Task): boolean =>
   task.isolated ||
@@ -52,7 +52,7 @@ export function unacceptedSpans(task: Task, latest?: string): Span[] {
   );
 }
 
-/** The changes that the task has made to the user's tree, oldest first, each with its time. */
+/** The changes that the task has made to the user's tree, or to its branch, oldest first, each with its time. */
 export const spansInTree = (task: Task): (Span & { readonly at: number })[] =>
   task.attempts.flatMap((attempt) => {
     const { files, inTreeAt } = attempt.change;
@@ -62,6 +62,10 @@ export const spansInTree = (task: Task): (Span & { readonly at: number })[] =>
       : [];
   });
 
+/** The changes of all these tasks, oldest first. */
+export const spansInOrder = (tasks: readonly Task[]): Span[] =>
+  tasks.flatMap(spansInTree).sort((a, b) => a.at - b.at);
+
 /** All that the task has to show, landed or not. */
 export function allSpans(task: Task): Span[] {
   if (!task.isolated) return task.attempts.flatMap((attempt) => spanOf(attempt));
@@ -69,36 +73,79 @@ export function allSpans(task: Task): Span[] {
   return [...spansInTree(task), ...(latest.change.inTreeAt === undefined ? spanOf(latest) : [])];
 }
 
-/** The check runs again before a landing, if the user's tree has moved. */
+/** Ledger format 2 kept a recheck in the `land` stage. */
 export const checksOf = ({ attempts }: Task): CheckView[] =>
   attempts
     .flatMap(({ stages }) => stages)
     .flatMap((stage) => {
       const evidence = isKind(stage, 'check') || isKind(stage, 'land') ? stage.evidence : {};
-      const { command, ending, exitCode = null, output = '' } = evidence;
+      const { command, ending, codedEnding, exitCode = null, output = '', isExcused } = evidence;
       return ending === undefined
         ? []
-        : { passed: exitCode === 0, command, ending, exitCode, output };
+        : {
+            round: stage.round,
+            passed: exitCode === 0 || !!isExcused,
+            command,
+            ending,
+            codedEnding,
+            exitCode,
+            output,
+          };
     });
 
 export const reviewsOf = (task: Task): ReviewView[] =>
-  stagesOf(task, 'review').flatMap(({ evidence: { by, verdict, findings = [], unseen } }) =>
-    by && verdict ? { by, verdict, findings, unseen } : [],
+  stagesOf(task, 'review').flatMap(({ round, evidence: { by, verdict, findings = [], unseen } }) =>
+    by && verdict ? { round, by, verdict, findings, unseen } : [],
   );
+
+export const mergedWhileAtWork = ({ stages }: Attempt): string[] =>
+  stages.flatMap((stage) => (isKind(stage, 'work') && stage.evidence.mergedByCode) || []);
+
+/** Its commits on its branch, oldest first. */
+export const commitsOf = (task: Task): string[] =>
+  stagesOf(task, 'land').flatMap(
+    ({ outcome, evidence }) => (outcome === 'landed' && evidence.commit) || [],
+  );
+
+export const deliveryOf = (task: Task): Pick<TaskDetail, 'branch' | 'commit'> => ({
+  branch: branchOf(task),
+  commit: task.outcome?.undone ? undefined : commitsOf(task).at(-1),
+});
 
 type Aftermath = Pick<
   TaskDetail,
-  'leftBehind' | 'noLongerIgnored' | 'updatePackages' | 'inPlaceBecause'
+  | 'leftBehind'
+  | 'noLongerIgnored'
+  | 'updatePackages'
+  | 'inPlaceBecause'
+  | 'mergedByCode'
+  | 'branch'
+  | 'commit'
 >;
 
 /** What the user must know of the task's work that its diff does not show. */
 export function aftermathOf(task: Task): Aftermath {
   const landings = task.outcome?.undone ? [] : stagesOf(task, 'land').map((each) => each.evidence);
+  const merged = [
+    ...new Set([
+      ...landings.flatMap((each) => each.mergedByCode ?? []),
+      ...mergedWhileAtWork(resultAttemptOf(task)),
+    ]),
+  ];
   const exposed = [...new Set(landings.flatMap((each) => each.exposed ?? []))];
   return {
+    ...deliveryOf(task),
+    mergedByCode: merged.length > 0 ? merged : undefined,
     leftBehind: attemptOf(task).change.leftBehind,
     noLongerIgnored: exposed.length > 0 ? exposed : undefined,
     updatePackages: landings.findLast((each) => each.updatePackages)?.updatePackages,
-    inPlaceBecause: task.inPlaceBecause,
+    inPlaceBecause: task.inPlaceBecause && MESSAGES[task.inPlaceBecause],
   };
+}
+
+/** The task's change, as its latest run left it. */
+export function changeOf(holder: Task): { base: string; tip: string } {
+  const { base, tip } = attemptOf(holder).change;
+  if (base && tip) return { base, tip };
+  throw new Error(`The change of ${holder.id} was not recorded.`);
 }

@@ -1,14 +1,25 @@
 /** What is fixed when a task is dispatched. */
 
 import { z } from 'zod';
-import type { Data } from '../../contract/records.ts';
-import { budgetSchema, deepReviewRequestSchema, taskIdSchema } from '../../contract/records.ts';
+import {
+  budgetSchema,
+  type Data,
+  deepReviewRequestSchema,
+  taskIdSchema,
+} from '../../contract/records.ts';
 import { ACCESSES, PRIORITIES, REVIEW_MODES, TASK_KINDS } from '../../contract/vocabulary.ts';
+import { KINDS } from './kinds.ts';
 
 export const gatesSchema = z.object({
   check: z.string().optional(),
   /** The project's `checks`, as they were at dispatch. */
   projectChecks: z.array(z.string()).optional(),
+  /** `projectChecks` were detected and not configured, so one that cannot run is dropped instead of blocking. */
+  areFound: z.boolean().optional(),
+  /** The task may leave tests failing until its plan ends, so other tasks' checks are not run on it. */
+  midway: z.boolean().optional(),
+  /** Those of the project's checks that bind only its plan's final tree. */
+  finalChecks: z.array(z.string()).optional(),
   /** Work that is not proven goes back. */
   prove: z.boolean().optional(),
   review: z.enum(REVIEW_MODES),
@@ -21,6 +32,10 @@ export const NO_GATES: Gates = { review: 'none' };
 export const commandsOf = ({ check, projectChecks = [] }: Gates): string[] => [
   ...new Set([...(check === undefined ? [] : [check]), ...projectChecks]),
 ];
+
+/** The project's checks, unless the task's own is all of them. */
+export const suiteOf = ({ check, projectChecks = [] }: Gates): string[] =>
+  projectChecks.filter((command) => command !== check);
 
 /** A single review's diff, which git gives again whenever the reviewer asks for a page. */
 const pagedDiffSchema = z.object({
@@ -68,8 +83,12 @@ const targetSchema = z
     others: z.array(z.string()),
     /** The operation that git was in the middle of. */
     operation: z.string(),
-    /** The user has said that it is to land all the same. */
+    /** The user has allowed it to land in the middle of `operation`. */
     landsAmid: z.boolean(),
+    /** The change becomes a commit on this branch, and touches none of the user's files. */
+    commitsTo: z.string(),
+    /** While that branch is new, it starts from this one if it exists, and otherwise from `commit`. */
+    startsFrom: z.string(),
   })
   .partial();
 export type Target = Data<typeof targetSchema>;
@@ -92,7 +111,7 @@ export const taskSpecSchema = z.object({
   isolated: z.boolean().optional(),
   target: targetSchema.optional(),
   /** Why a writer has no checkout. */
-  inPlaceBecause: z.string().optional(),
+  inPlaceBecause: z.enum(['inPlace.noGit', 'inPlace.off']).optional(),
   /** The command that readies its checkouts. */
   setup: z.string().optional(),
   /** Its checks share something that cannot be sealed, so they run one at a time. */
@@ -100,8 +119,18 @@ export const taskSpecSchema = z.object({
   /** Globs of the files that it may not change, and of the tests if they are not the usual ones. */
   protected: z.array(z.string()).optional(),
   tests: z.array(z.string()).optional(),
+  /** Globs of the JUnit files that its checks write. */
+  reports: z.array(z.string()).optional(),
+  /** What the user had last asked for when it was dispatched. Its reviewers see it. */
+  usersRequest: z.string().optional(),
   /** How many children try it side by side, if more than one. */
   tries: z.number().optional(),
+  /** For a try: which of them it is, from 0. */
+  rank: z.number().optional(),
+  /** For a branch that the user has given: its commit, which ours gets as a second parent. */
+  merges: z.string().optional(),
+  /** For such a branch: the user vouches for the tests that it edits or removes. */
+  isReviewed: z.boolean().optional(),
   /** For a group. The rest of its spec is the template of its tasks. */
   fanOut: z
     .object({
@@ -130,6 +159,7 @@ export const taskSpecSchema = z.object({
       provider: z.string().optional(),
       model: z.string(),
       reasoningEffort: z.string().optional(),
+      runner: z.string().optional(),
     })
     .optional(),
   /** For a part: the task in whose checkout it works. */
@@ -141,3 +171,14 @@ export const taskSpecSchema = z.object({
   request: deepReviewRequestSchema.optional(),
 });
 export type TaskSpec = Data<typeof taskSpecSchema>;
+
+export const branchOf = ({ target }: Pick<TaskSpec, 'target'>): string | undefined =>
+  target?.commitsTo;
+
+/** A reader has a checkout only to see a branch, and nothing of it lands. */
+export const hasOwnChange = ({
+  kind,
+  isolated,
+  access,
+}: Pick<TaskSpec, 'kind' | 'isolated' | 'access'>): boolean =>
+  isolated === true && access === 'write' && !KINDS[kind].staysOut;

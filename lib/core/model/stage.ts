@@ -1,9 +1,15 @@
 import { z } from 'zod';
 import type { Data } from '../../contract/records.ts';
-import type { TaskId } from '../../contract/vocabulary.ts';
-import { CAUSES } from '../../contract/vocabulary.ts';
-import type { EvidenceOf, OutcomeOf, Sequel, StageKind } from '../stages/table.ts';
-import { ruleOf, STAGE_KINDS, STAGES } from '../stages/table.ts';
+import { CAUSES, type TaskId } from '../../contract/vocabulary.ts';
+import {
+  type EvidenceOf,
+  type OutcomeOf,
+  ruleOf,
+  type Sequel,
+  STAGE_KINDS,
+  STAGES,
+  type StageKind,
+} from '../stages/table.ts';
 
 /** The outcome of any stage whose task was ended from outside: cancelled, or out of budget. */
 export const STOPPED = 'stopped';
@@ -18,7 +24,10 @@ const commonSchema = z.object({
   endedAt: z.number().optional(),
   /** It gave up its slot to wait, and needs one again. */
   wasHeld: z.boolean().optional(),
-  /** Time in which it waited for a provider is no work: since when it has, and how long before that. */
+  /**
+   * Waiting for a provider is not charged. `idleSince` is when the current wait began, and `idleMs`
+   * sums the earlier ones.
+   */
   idleSince: z.number().optional(),
   idleMs: z.number().optional(),
   /** What went wrong, where the outcome alone does not say. */

@@ -1,23 +1,30 @@
 import { z } from 'zod';
-import type { Data, Usage } from '../../contract/records.ts';
-import { helpSchema, holdSchema, taskIdSchema, userMessageSchema } from '../../contract/records.ts';
-import type { Status } from '../../contract/vocabulary.ts';
-import { CAUSES, OUTCOMES } from '../../contract/vocabulary.ts';
-import type { StageKind } from '../stages/table.ts';
-import { ruleOf } from '../stages/table.ts';
+import type { Words } from '../../contract/messages.ts';
+import {
+  codedSchema,
+  type Data,
+  type Help,
+  helpSchema,
+  holdSchema,
+  taskIdSchema,
+  type Usage,
+  userMessageSchema,
+} from '../../contract/records.ts';
+import { CAUSES, OUTCOMES, type Status } from '../../contract/vocabulary.ts';
+import { ruleOf, type StageKind } from '../stages/table.ts';
 import { addUsage, NO_USAGE } from '../usage.ts';
-import type { Attempt } from './attempt.ts';
-import { attemptSchema } from './attempt.ts';
+import { type Attempt, attemptSchema } from './attempt.ts';
 import { traitsOf } from './kinds.ts';
 import { isOrder, noticeSchema } from './notice.ts';
 import { taskSpecSchema } from './spec.ts';
-import type { Stage, StageOf, StageRef } from './stage.ts';
-import { isKind, STOPPED } from './stage.ts';
+import { isKind, STOPPED, type Stage, type StageOf, type StageRef, sequelOf } from './stage.ts';
 
 export const taskSchema = taskSpecSchema.extend({
   createdAt: z.number(),
   /** The plan in which it was last set going. */
   plan: z.string(),
+  /** The plan of its first attempt, if it has been sent back since. */
+  firstPlan: z.string().optional(),
   /** Its place in the queue, within its priority. */
   place: z.number(),
   /** Those of `after` that are not done yet. */
@@ -36,6 +43,7 @@ export const taskSchema = taskSpecSchema.extend({
       at: z.number(),
       cause: z.enum(CAUSES).optional(),
       reason: z.string().optional(),
+      coded: codedSchema.optional(),
       /** Its change was taken out of the user's tree again. */
       undone: z.boolean().optional(),
     })
@@ -53,17 +61,21 @@ export const taskSchema = taskSpecSchema.extend({
     .optional(),
   /** It failed, and was then cancelled: the failure has been dealt with. */
   isDismissed: z.boolean().optional(),
+  /** Its change had landed, and is not in the user's files now. */
+  isDiscarded: z.boolean().optional(),
+  /** Its row could not be read, so only its id is known. */
+  isLost: z.boolean().optional(),
   /** The try whose checkout it took over. */
   adoptedFrom: taskIdSchema.optional(),
   hold: holdSchema.optional(),
-  /** Names the latest landing or undoing that counts. See lib/workspace/landing.ts. */
+  /** The id of the latest landing or undo that was recorded. See lib/landing/journal/land.ts. */
   receipt: z.string().optional(),
   inbox: z.array(noticeSchema),
   help: helpSchema.optional(),
   /** The id of the newest note that its child has been given. */
   notesSeen: z.number(),
 });
-/** One thing asked for. An open task is always in exactly one stage: its latest attempt's last. */
+/** An open task is always in exactly one stage: the last of its latest attempt. */
 export type Task = Data<typeof taskSchema>;
 
 function last<Item>(items: readonly Item[]): Item {
@@ -85,7 +97,10 @@ export const isOpen = (task: Task): boolean => task.outcome === undefined;
 export const isAt = (task: Task, { stage }: StageRef): boolean =>
   isOpen(task) && stageOf(task).number === stage;
 
-/** A gate goes on in the slot of the stage before it. One that begins afresh needs a slot, as a run does. */
+/**
+ * Whether the stage must wait for a slot. A gate keeps the slot of the stage before it, unless it
+ * is the attempt's first stage or that one was stopped.
+ */
 export function isInQueuedStage(task: Task): boolean {
   if (stageOf(task).wasHeld) return true;
   const { queues, rejectsAs } = ruleOf(stageOf(task));
@@ -130,9 +145,11 @@ export function stagesOf<Kind extends StageKind>(task: Task, kind: Kind): StageO
 
 export type Run = StageOf<'work'> & { readonly startedAt: number };
 
-/** A run is a `work` stage that has begun. */
+/** A run is a `work` stage that has begun, and has needed the child. */
 export const runsOf = (task: Task): Run[] =>
-  stagesOf(task, 'work').filter((stage): stage is Run => stage.startedAt !== undefined);
+  stagesOf(task, 'work').filter(
+    (stage): stage is Run => stage.startedAt !== undefined && stage.outcome !== 'merged',
+  );
 
 export const hasRun = (task: Task): boolean => runsOf(task).length > 0;
 
@@ -151,6 +168,24 @@ export const hasOrders = (task: Task): boolean => task.inbox.some(isOrder);
 export const isAsking = (task: Task): boolean =>
   statusOf(task) === 'running' && task.help?.run === runsOf(task).length;
 
+/** The help request that the task is waiting on, unless another task is working on the answer. */
+export const unansweredHelp = ({ help }: Task): Help | undefined =>
+  help?.isAwaited && !help.helperId ? help : undefined;
+
 /** A review's parts, and the tries at a task, report to their owner and not to the parent. */
 export const reportsToOwner = (task: Task): boolean =>
   task.owner !== undefined && (traitsOf(task).isReview || traitsOf(task).competes);
+
+/** Why it failed or was cancelled. */
+export const reasonOf = ({ outcome }: Task): Words => outcome?.coded ?? outcome?.reason ?? '';
+
+export const reworksOf = (task: Task): number => stageOf(task).round - 1;
+
+/** How often its attempt has gone back to resolve a conflict, not counting the stage that it is in, nor a race that it lost. */
+export const resolvingsOf = (task: Task): number =>
+  attemptOf(task)
+    .stages.slice(0, -1)
+    .filter(
+      (stage) =>
+        sequelOf(stage) === 'resolve' && !('lostRace' in stage.evidence && stage.evidence.lostRace),
+    ).length;

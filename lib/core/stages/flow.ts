@@ -1,24 +1,29 @@
 /** Takes a task from one stage to the next, as the table says. No kind of stage is special here. */
 
+import { inEnglish, say, type Words } from '../../contract/messages.ts';
 import { outOfTime } from '../budget.ts';
 import { awaitHelp } from '../commands/help.ts';
 import { fail, succeed } from '../commands/outcome.ts';
 import type { Draft } from '../draft.ts';
-import { post } from '../inbox.ts';
+import { post, topics } from '../inbox.ts';
 import { LIMITS } from '../limits.ts';
-import { stagesDue } from '../model/gates.ts';
+import { nextStageOf } from '../model/gates.ts';
 import { traitsOf } from '../model/kinds.ts';
 import type { StageRef } from '../model/stage.ts';
-import { sequelOf } from '../model/stage.ts';
-import type { Task } from '../model/task.ts';
-import { attemptOf, hasOrders, stageOf } from '../model/task.ts';
+import {
+  attemptOf,
+  hasOrders,
+  resolvingsOf,
+  reworksOf,
+  stageOf,
+  type Task,
+} from '../model/task.ts';
+import { turnOf } from '../model/turns.ts';
 import { factFrom } from '../text/facts.ts';
 import { MERGE_AGAIN } from '../text/to-child.ts';
 import { win } from './race.ts';
-import type { StageClose } from './record.ts';
-import { closeStage, startUnlessQueued } from './record.ts';
-import type { EvidenceOf, OutcomeOf, Sequel, StageKind } from './table.ts';
-import { ruleOf } from './table.ts';
+import { closeStage, loseTurn, type StageClose, startUnlessQueued } from './record.ts';
+import { type EvidenceOf, type OutcomeOf, ruleOf, type Sequel, type StageKind } from './table.ts';
 import { viewOf } from './views.ts';
 
 export interface StageEnd<Kind extends StageKind> extends StageClose {
@@ -26,10 +31,15 @@ export interface StageEnd<Kind extends StageKind> extends StageClose {
   readonly outcome: OutcomeOf<Kind>;
   readonly evidence?: EvidenceOf<Kind>;
   /** Why the outcome is no success, in case the task fails or waits over it. */
-  readonly reason?: string;
+  readonly reason?: Words;
 }
 
-type Follow = (draft: Draft, task: Task, reason: string) => void;
+type Follow = (draft: Draft, task: Task, reason: Words) => void;
+
+function enter(draft: Draft, task: Task, kind: StageKind): void {
+  draft.emit({ type: 'stage_entered', id: task.id, kind, round: stageOf(task).round });
+  startUnlessQueued(draft, task.id);
+}
 
 function backToWork(
   draft: Draft,
@@ -65,12 +75,12 @@ const FOLLOW: Readonly<Record<Sequel, Follow>> = {
   next(draft, task) {
     learn(draft, task);
     if (wentBackForOrders(draft, task)) return;
-    const { kind, round } = stageOf(task);
-    const kinds = stagesDue(task);
-    const next = kinds[kinds.indexOf(kind) + 1];
+    const next = nextStageOf(task);
     if (!next) return traitsOf(task).competes ? win(draft, task) : succeed(draft, task.id);
-    draft.emit({ type: 'stage_entered', id: task.id, kind: next, round });
-    startUnlessQueued(draft, task.id);
+    enter(draft, task, next);
+  },
+  recheck(draft, task) {
+    if (!wentBackForOrders(draft, task)) enter(draft, task, 'check');
   },
   // The stage is entered but not started: after a restart, no time counts until the parent is live.
   again(draft, task) {
@@ -78,24 +88,26 @@ const FOLLOW: Readonly<Record<Sequel, Follow>> = {
     draft.emit({ type: 'stage_entered', id: task.id, kind, round });
   },
   wait(draft, task, problem) {
+    loseTurn(draft, task.id);
     backToWork(draft, task, { releasesClaim: true });
-    awaitHelp(draft, task, problem);
+    awaitHelp(draft, task, inEnglish(problem));
   },
   rework(draft, task, reason) {
     const stage = stageOf(task);
-    const reworked = stage.round - 1;
+    if (!traitsOf(task).hasChild) return failOver(draft, task, reason);
     // An unread order may hold what the child lacked, so it gets a round even when none is left.
-    if (reworked >= draft.rules.maxRework && !hasOrders(task))
-      return failOver(draft, task, `${reason}, after ${reworked} round(s) of rework.`);
-    post(draft, task.id, { text: viewOf(stage).rework?.(task) ?? reason, wake: 'now' });
+    if (reworksOf(task) >= draft.rules.maxRework && !hasOrders(task))
+      return failOver(draft, task, reason);
+    post(draft, task.id, { text: viewOf(stage).rework?.(task) ?? inEnglish(reason), wake: 'now' });
     backToWork(draft, task, { round: stage.round + 1 });
   },
   resolve(draft, task, reason) {
-    const rounds =
-      attemptOf(task).stages.filter((stage) => sequelOf(stage) === 'resolve').length - 1;
-    if (rounds >= LIMITS.conflicts && !hasOrders(task))
-      return failOver(draft, task, `${reason}, after ${rounds} rounds of resolving conflicts.`);
-    post(draft, task.id, { text: MERGE_AGAIN, wake: 'now' });
+    if (!traitsOf(task).hasChild) return failOver(draft, task, reason);
+    if (resolvingsOf(task) >= LIMITS.conflicts && turnOf(task) !== 'lost' && !hasOrders(task))
+      return failOver(draft, task, reason);
+    draft.emit({ type: 'report_kept', id: task.id });
+    draft.emit({ type: 'turn_set', id: task.id, turn: 'wanted' });
+    post(draft, task.id, { text: MERGE_AGAIN, wake: 'now', topic: topics.conflict });
     backToWork(draft, task, {});
   },
   no_verdict(draft, task, reason) {
@@ -124,5 +136,10 @@ export function watchStage(draft: Draft, ref: StageRef): void {
   const task = draft.taskAt(ref);
   const reason = task && outOfTime(draft.board, draft.rules, task, draft.now);
   if (!reason) return;
-  fail(draft, ref.id, 'over_budget', `${reason} Its ${stageOf(task).kind} was stopped unfinished.`);
+  fail(
+    draft,
+    ref.id,
+    'over_budget',
+    say('why.gateOutOfTime', { reason, stage: stageOf(task).kind }),
+  );
 }

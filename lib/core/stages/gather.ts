@@ -2,8 +2,7 @@ import type { Draft } from '../draft.ts';
 import { needsJob } from '../model/board.ts';
 import type { StageRef } from '../model/stage.ts';
 import { lines } from '../text/excerpt.ts';
-import type { Member } from '../text/group.ts';
-import { resultsOf, summarise } from '../text/group.ts';
+import { type Member, resultsOf, summarise } from '../text/group.ts';
 import { endStage } from './flow.ts';
 
 /** Ends a group whose tasks have all ended. It fails if any of them has. */

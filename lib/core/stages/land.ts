@@ -1,22 +1,38 @@
 /** The `land` stage: a change goes from its checkout into the user's tree. */
 
+import { say } from '../../contract/messages.ts';
 import type { Draft } from '../draft.ts';
+import { traitsOf } from '../model/kinds.ts';
+import { branchOf } from '../model/spec.ts';
 import type { StageRef } from '../model/stage.ts';
-import { hasOrders, stageOf } from '../model/task.ts';
+import { hasOrders, resolvingsOf, stageOf } from '../model/task.ts';
+import { turnOf } from '../model/turns.ts';
 import { listed } from '../text/excerpt.ts';
 import { endStage } from './flow.ts';
 import type { EvidenceOf } from './table.ts';
 
 /** Ends a `check` or a `land` stage, whichever found that the change cannot be merged. */
-export function endInConflict(draft: Draft, ref: StageRef, conflicts: readonly string[]): void {
+export function endInConflict(
+  draft: Draft,
+  ref: StageRef,
+  conflicts: readonly string[],
+  wasMerged = false,
+): void {
   const task = draft.taskAt(ref);
   if (!task) return;
   endStage(draft, ref, {
     kind: stageOf(task).kind === 'land' ? 'land' : 'check',
     outcome: 'conflicted',
     cause: 'conflict',
-    evidence: { conflicts },
-    reason: `The change conflicts with the workspace in ${listed(conflicts)}`,
+    evidence: {
+      conflicts,
+      mergedByCode: wasMerged ? conflicts : undefined,
+      lostRace: turnOf(task) === 'lost' || undefined,
+    },
+    reason: say(traitsOf(task).hasChild ? 'why.conflict' : 'why.givenConflict', {
+      files: listed(conflicts),
+      rounds: resolvingsOf(task),
+    }),
   });
 }
 
@@ -28,7 +44,7 @@ export function mayLand(draft: Draft, ref: StageRef): boolean {
   return false;
 }
 
-export interface Landed {
+interface Landed {
   readonly receipt: string;
   /** The user's tree before and after. */
   readonly base: string;
@@ -50,6 +66,9 @@ export function endLanding(
 }
 
 export function blockLanding(draft: Draft, ref: StageRef, problem: string): void {
-  const reason = `The change could not be written to the workspace: ${problem}`;
+  const branch = branchOf(draft.task(ref.id));
+  const reason = branch
+    ? say('why.notCommitted', { branch, problem })
+    : say('why.notWritten', { problem });
   endStage(draft, ref, { kind: 'land', outcome: 'blocked', reason });
 }

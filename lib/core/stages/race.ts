@@ -1,5 +1,6 @@
 /** The `race` stage: tries at one task, side by side, each with a child and a checkout of its own. */
 
+import { say } from '../../contract/messages.ts';
 import type { TaskId } from '../../contract/vocabulary.ts';
 import { cancelParts, fail, succeed } from '../commands/outcome.ts';
 import { addPart } from '../commands/tasks.ts';
@@ -7,8 +8,7 @@ import type { Draft } from '../draft.ts';
 import { post } from '../inbox.ts';
 import { needsJob } from '../model/board.ts';
 import type { StageRef } from '../model/stage.ts';
-import type { Task } from '../model/task.ts';
-import { attemptOf, isOpen, stageOf, statusOf } from '../model/task.ts';
+import { attemptOf, isOpen, reasonOf, stageOf, statusOf, type Task } from '../model/task.ts';
 import { closeStage, startUnlessQueued } from './record.ts';
 import { STAGE_KINDS } from './table.ts';
 
@@ -34,13 +34,21 @@ export function startTries(draft: Draft, owner: Task): void {
     tests,
     model,
     protected: owner.protected,
+    reports: owner.reports,
+    usersRequest: owner.usersRequest,
     target: owner.target,
     takesTurns: owner.takesTurns,
     role: owner.role,
     images: owner.images,
   };
-  for (let number = 0; number < (owner.tries ?? 0); number += 1) {
-    const { id } = addPart(draft, owner.id, { ...spec, name: 'try', kind: 'try', isolated: true });
+  for (let rank = 0; rank < (owner.tries ?? 0); rank += 1) {
+    const { id } = addPart(draft, owner.id, {
+      ...spec,
+      rank,
+      name: 'try',
+      kind: 'try',
+      isolated: true,
+    });
     for (const { text, wake, topic } of inbox) post(draft, id, { text, wake, topic });
     for (const text of owner.amendments ?? []) draft.emit({ type: 'brief_amended', id, text });
   }
@@ -60,7 +68,7 @@ function adopt(draft: Draft, ownerId: TaskId, { id }: Task): void {
     notesSeen: chosen.notesSeen,
   });
   draft.emit({ type: 'child_released', id });
-  // A child that never started has still to be told all this.
+  // The try's unread notices move to the owner, which has its child now.
   for (const { text, wake, topic } of chosen.inbox) post(draft, ownerId, { text, wake, topic });
 }
 
@@ -68,7 +76,7 @@ function adopt(draft: Draft, ownerId: TaskId, { id }: Task): void {
 export function win(draft: Draft, winner: Task): void {
   succeed(draft, winner.id);
   const owner = draft.task(winner.owner ?? '');
-  cancelParts(draft, owner, `${winner.id} passed first.`);
+  cancelParts(draft, owner, say('why.lostRace', winner));
   adopt(draft, owner.id, winner);
   draft.emit({ type: 'stage_entered', id: owner.id, kind: 'land', round: stageOf(winner).round });
   startUnlessQueued(draft, owner.id);
@@ -84,7 +92,12 @@ export function advanceRace(draft: Draft, ref: StageRef): void {
     .map((id) => draft.task(id))
     .sort((a, b) => stageReachedBy(b) - stageReachedBy(a));
   if (!best) return;
-  const { cause = 'interrupted', reason = '' } = best.outcome ?? {};
+  const { cause = 'interrupted' } = best.outcome ?? {};
   adopt(draft, owner.id, best);
-  fail(draft, owner.id, cause, `None of its ${owner.tries} attempts passed. ${reason}`);
+  fail(
+    draft,
+    owner.id,
+    cause,
+    say('why.race', { count: owner.tries ?? 0, reason: reasonOf(best) }),
+  );
 }

@@ -3,9 +3,17 @@
 import type { Cause, TaskId } from '../../contract/vocabulary.ts';
 import { charge } from '../commands/usage.ts';
 import type { Draft } from '../draft.ts';
-import type { Stage, StageOf, StageRef } from '../model/stage.ts';
-import { isKind } from '../model/stage.ts';
-import { isInQueuedStage, secondsUncharged, stageOf, timedSince } from '../model/task.ts';
+import { lineage, openTasks } from '../model/board.ts';
+import { takesPartInQueue } from '../model/isolation.ts';
+import { isKind, type Stage, type StageOf, type StageRef } from '../model/stage.ts';
+import {
+  attemptOf,
+  isInQueuedStage,
+  secondsUncharged,
+  stageOf,
+  timedSince,
+} from '../model/task.ts';
+import { aheadInTurn, turnOf } from '../model/turns.ts';
 import type { EvidenceOf, StageKind } from './table.ts';
 
 export interface StageClose {
@@ -20,8 +28,12 @@ export interface StageClose {
 
 export function startUnlessQueued(draft: Draft, id: TaskId): void {
   const task = draft.task(id);
-  if (stageOf(task).startedAt === undefined && !isInQueuedStage(task))
-    draft.emit({ type: 'stage_started', id });
+  if (stageOf(task).startedAt !== undefined || isInQueuedStage(task)) return;
+  // A change that is in the merge queue already keeps its place.
+  const hasJoined = ['check', 'prove', 'land'].includes(attemptOf(task).stages.at(-2)?.kind ?? '');
+  const mustWait =
+    !hasJoined && takesPartInQueue(task) && aheadInTurn(openTasks(draft.board), task);
+  draft.emit({ type: mustWait ? 'stage_requeued' : 'stage_started', id });
 }
 
 /** Ends the task's stage, unless it has ended, and charges its time. */
@@ -52,4 +64,13 @@ export function addEvidence<Kind extends StageKind>(
   if (!stage || !isKind(stage, kind)) return;
   const known: StageOf<Kind> = stage;
   draft.emit({ type: 'evidence_added', id: ref.id, evidence: added(known.evidence) });
+}
+
+/**
+ * Gives up the turn to resolve a conflict, for the task and its owners. Call when a child stalls or
+ * waits for help.
+ */
+export function loseTurn(draft: Draft, id: TaskId): void {
+  for (const task of lineage(draft.board, draft.task(id)))
+    if (turnOf(task) === 'held') draft.emit({ type: 'turn_set', id: task.id, turn: 'lost' });
 }

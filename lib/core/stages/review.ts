@@ -1,20 +1,25 @@
 /** The review gate. Single and deep review differ only in the part that they ask for a verdict. */
 
+import { say } from '../../contract/messages.ts';
 import type { Finding } from '../../contract/records.ts';
 import type { Verdict } from '../../contract/vocabulary.ts';
 import { fail } from '../commands/outcome.ts';
-import type { Part } from '../commands/tasks.ts';
-import { addPart } from '../commands/tasks.ts';
+import { addPart, type Part } from '../commands/tasks.ts';
 import type { Draft } from '../draft.ts';
 import { needsJob } from '../model/board.ts';
 import { unacceptedSpans } from '../model/result.ts';
+import { isSourceFile } from '../model/source-files.ts';
 import type { StageRef } from '../model/stage.ts';
-import type { Task } from '../model/task.ts';
-import { attemptOf, runsOf } from '../model/task.ts';
-import type { ShownDiff } from '../text/to-reviewer.ts';
-import { amendedBrief, PAGES_IN_PACKET, singleReviewPacket } from '../text/to-reviewer.ts';
-import type { StageEnd } from './flow.ts';
-import { endStage } from './flow.ts';
+import { attemptOf, reasonOf, reworksOf, runsOf, type Task } from '../model/task.ts';
+import { quote } from '../refusal.ts';
+import { listed } from '../text/excerpt.ts';
+import {
+  amendedBrief,
+  PAGES_IN_PACKET,
+  type ShownDiff,
+  singleReviewPacket,
+} from '../text/to-reviewer.ts';
+import { endStage, type StageEnd } from './flow.ts';
 
 export const REVIEWER_ROLE = 'oracle';
 
@@ -25,14 +30,19 @@ export function verdictOf(findings: readonly Pick<Finding, 'kind'>[]): Verdict {
   return has('verify') ? 'needs_verification' : 'mergeable';
 }
 
-const APPROVED = { outcome: 'approved' } as const;
-
-const ENDS: Readonly<Record<Verdict, Pick<StageEnd<'review'>, 'outcome' | 'reason'>>> = {
-  blocked: { outcome: 'blocked', reason: 'The review still blocks the work' },
-  incomplete: { outcome: 'incomplete', reason: 'The review left gaps, so it is no approval.' },
-  needs_verification: APPROVED,
-  mergeable: APPROVED,
-};
+function endOn(
+  verdict: Verdict,
+  task: Task,
+  unseen: readonly string[],
+): Pick<StageEnd<'review'>, 'outcome' | 'reason'> {
+  if (verdict === 'blocked')
+    return { outcome: verdict, reason: say('why.review', { rounds: reworksOf(task) }) };
+  if (verdict === 'incomplete') return { outcome: verdict, reason: say('why.reviewGaps') };
+  const sources = unseen.filter(isSourceFile).map(quote);
+  return sources.length > 0
+    ? { outcome: 'incomplete', reason: say('why.reviewUnseen', { files: listed(sources) }) }
+    : { outcome: 'approved' };
+}
 
 interface Mode {
   /** How many parts may be asked in turn, until one finishes. */
@@ -55,7 +65,7 @@ const SINGLE: Mode = {
 };
 
 const DEEP: Mode = {
-  // It retries its own reviewers.
+  // A deep review retries its own reviewers.
   mostAsked: 1,
   part: (task) => ({
     kind: 'deep_review',
@@ -119,8 +129,8 @@ export function advanceReview(
       findings,
       unseen: files.length > 0 ? files : undefined,
     };
-    endStage(draft, ref, { kind: 'review', ...ENDS[verdict], evidence });
-  } else if (cause === 'over_budget') fail(draft, task.id, cause, reason);
+    endStage(draft, ref, { kind: 'review', ...endOn(verdict, task, files), evidence });
+  } else if (last && cause === 'over_budget') fail(draft, task.id, cause, reasonOf(last));
   else if (reviewers.length < mode.mostAsked) {
     const part = mode.part(task, diff);
     addPart(draft, task.id, { ...part, name: nameOf(task), agent: REVIEWER_ROLE, access: 'read' });

@@ -1,16 +1,20 @@
 /**
  * Every kind of stage, in the order in which an attempt meets them. A new kind takes an entry here,
- * a job in lib/jobs, and a view in views.ts.
+ * a job, and a view in views.ts.
  */
 
 import { z } from 'zod';
-import type { Data } from '../../contract/records.ts';
-import { findingSchema, taskIdSchema } from '../../contract/records.ts';
-import type { Cause, Proof, Status } from '../../contract/vocabulary.ts';
-import { PROOFS, VERDICTS } from '../../contract/vocabulary.ts';
-import { KINDS } from '../model/kinds.ts';
-import type { TaskSpec } from '../model/spec.ts';
-import { commandsOf } from '../model/spec.ts';
+import {
+  codedSchema,
+  type Data,
+  findingSchema,
+  mutantsSchema,
+  suspicionSchema,
+  taskIdSchema,
+} from '../../contract/records.ts';
+import { type Cause, PROOFS, type Status, VERDICTS } from '../../contract/vocabulary.ts';
+import { isJudgedOnTrees, KINDS } from '../model/kinds.ts';
+import { branchOf, commandsOf, hasOwnChange, type TaskSpec } from '../model/spec.ts';
 
 /** What follows a stage's outcome. flow.ts carries it out. */
 export type Sequel =
@@ -18,6 +22,8 @@ export type Sequel =
   | 'next'
   /** The same stage once more. */
   | 'again'
+  /** Back to `check`, since the merged files are no longer those that passed. Then this stage again. */
+  | 'recheck'
   /** Back to `work`, once the task's help request has an answer. */
   | 'wait'
   /** Back to `work` with the evidence, while rounds of rework are left. */
@@ -29,19 +35,21 @@ export type Sequel =
   | 'fail';
 
 /** What decides the stages of an attempt. */
-export interface Subject extends Pick<TaskSpec, 'kind' | 'gates' | 'isolated' | 'tries'> {
-  readonly proof?: Proof;
+interface Subject extends TaskSpec {
+  /** Its proof has found something that a reviewer must look at. */
+  readonly isSuspect?: boolean;
 }
 
-export interface StageRule {
-  readonly job: string;
-  /** What the task shows as, meanwhile. */
+interface StageRule {
+  /** The task's status while it is in this stage. */
   readonly status: Status;
   readonly appliesTo: (task: Subject) => boolean;
   /** It begins only when the queue gives it a slot. Any other stage begins at once. */
   readonly queues?: true;
   /** Parts do its work, in their own slots and time. Its job runs whenever none of them is open. */
   readonly delegates?: true;
+  /** Its job starts as soon as this stage before it does, so that the two run side by side. */
+  readonly startsDuring?: string;
   /** How often in a row its job may end with no outcome recorded, before the task fails. */
   readonly launches: number;
   /** Makes it a gate: the cause with which it fails a task. */
@@ -52,11 +60,14 @@ export interface StageRule {
   readonly follows: Readonly<Record<string, Sequel>>;
 }
 
+const names = z.array(z.string());
+
 const checkEvidence = z
   .object({
     command: z.string(),
     /** How the command ended, such as `exit code 1`. */
     ending: z.string(),
+    codedEnding: codedSchema,
     exitCode: z.number().nullable(),
     output: z.string(),
     /** In a checkout: the tree that was checked, and whether it held more than the task's own work. */
@@ -66,13 +77,31 @@ const checkEvidence = z
     isMerged: z.boolean(),
     /** The files in which the change could not be merged. */
     conflicts: z.array(z.string()),
+    /** Another change has landed since it lost its turn to resolve. */
+    lostRace: z.boolean(),
+    /**
+     * The files whose conflicts the plugin merged itself. If `conflicts` is set too, the check
+     * failed on that merge.
+     */
+    mergedByCode: names,
+    /** Absent if no test could be read. */
+    tests: z.object({ ran: z.number(), broken: names, known: names, flaky: names }),
+    newFailures: names,
+    /** The detected test commands that were dropped, because they cannot show a regression here. */
+    dropped: names,
+    /** The project's checks ran once for all the changes between these trees. */
+    shared: z.object({ onto: z.string(), tree: z.string() }),
+    /** The task that the failed check belongs to, if it is not this one. */
+    sibling: taskIdSchema,
+    isExcused: z.boolean(),
+    failedBefore: z.boolean(),
+    reachedOut: z.boolean(),
   })
   .partial();
 
 export const STAGES = {
   /** Several children try the task side by side. The first to pass its gates becomes the attempt. */
   race: {
-    job: 'runRace',
     status: 'running',
     appliesTo: ({ tries }) => tries !== undefined,
     queues: true,
@@ -82,7 +111,6 @@ export const STAGES = {
     follows: { decided: 'next' },
   },
   work: {
-    job: 'runChild',
     status: 'running',
     appliesTo: ({ kind }) => KINDS[kind].hasChild,
     queues: true,
@@ -91,14 +119,21 @@ export const STAGES = {
     evidence: z
       .object({
         model: z.string(),
+        /** For an outside agent: its name, its latest tool calls, and what it says that its session has cost. */
+        runner: z.string(),
+        activity: names,
+        sessionCost: z.number(),
         /** Each model that failed during this run, with its error. */
         modelErrors: z.array(z.string()),
         /** How many notes the child has posted. */
         notes: z.number(),
+        mergedByCode: names,
       })
       .partial(),
     follows: {
       completed: 'next',
+      /** No child was needed for a conflict. */
+      merged: 'next',
       asked: 'wait',
       answer_undelivered: 'wait',
       /** In a checkout: it left conflict markers, or changed files outside its `writes`. */
@@ -110,8 +145,25 @@ export const STAGES = {
       failed: 'fail',
     },
   },
+  /** Lasts until the orchestrator's turn ends. It takes no slot, and its time is no task's. */
+  edit: {
+    status: 'running',
+    appliesTo: ({ kind }) => KINDS[kind].isOwnEdit,
+    delegates: true,
+    launches: 3,
+    evidence: z.object({}),
+    follows: { completed: 'next', strayed: 'fail' },
+  },
+  /** The repository's commit hooks, for a change that becomes a commit. What a formatter mends there is checked next. */
+  hooks: {
+    status: 'checking',
+    appliesTo: (task) => hasOwnChange(task) && branchOf(task) !== undefined,
+    launches: 3,
+    rejectsAs: 'check_failed',
+    evidence: z.object({ hook: z.string(), output: z.string(), message: z.string() }).partial(),
+    follows: { passed: 'next', failed: 'rework', not_run: 'no_verdict', cut_off: 'again' },
+  },
   check: {
-    job: 'runCheck',
     status: 'checking',
     appliesTo: ({ gates }) => commandsOf(gates).length > 0,
     launches: 3,
@@ -126,9 +178,10 @@ export const STAGES = {
     },
   },
   prove: {
-    job: 'proveChange',
     status: 'checking',
-    appliesTo: ({ gates, isolated }) => isolated === true && commandsOf(gates).length > 0,
+    appliesTo: (task) =>
+      isJudgedOnTrees(task) && task.access === 'write' && commandsOf(task.gates).length > 0,
+    startsDuring: 'check',
     launches: 3,
     rejectsAs: 'check_failed',
     evidence: z
@@ -136,16 +189,31 @@ export const STAGES = {
         proof: z.enum(PROOFS),
         /** Why it is `unproven`. */
         because: z.string(),
+        codedBecause: codedSchema,
         /** The existing tests that were edited or removed. */
         tests: z.array(z.string()),
+        fixed: names,
+        /** None of the fixed tests could load on the old code. */
+        wereUnloaded: z.boolean(),
+        isByExitCode: z.boolean(),
+        gone: names,
+        flaky: names,
+        mutants: mutantsSchema,
+        suspicions: z.array(suspicionSchema),
       })
       .partial(),
-    follows: { judged: 'next', unproven: 'rework', cut_off: 'again' },
+    follows: {
+      judged: 'next',
+      unproven: 'rework',
+      unpinned: 'rework',
+      moved: 'recheck',
+      cut_off: 'again',
+    },
   },
   review: {
-    job: 'requestReview',
     status: 'reviewing',
-    appliesTo: ({ gates, proof }) => gates.review !== 'none' || proof === 'tests_changed',
+    appliesTo: ({ gates, isSuspect, kind }) =>
+      gates.review !== 'none' || (isSuspect === true && KINDS[kind].hasChild),
     delegates: true,
     launches: 3,
     rejectsAs: 'review_rejected',
@@ -165,9 +233,8 @@ export const STAGES = {
     },
   },
   land: {
-    job: 'landChange',
     status: 'checking',
-    appliesTo: ({ isolated, kind }) => isolated === true && !KINDS[kind].competes,
+    appliesTo: (task) => hasOwnChange(task) && !KINDS[task.kind].competes,
     launches: 3,
     rejectsAs: 'conflict',
     evidence: checkEvidence
@@ -176,10 +243,14 @@ export const STAGES = {
         exposed: z.array(z.string()),
         /** The command that gives the user the packages which the change calls for. */
         updatePackages: z.string(),
+        /** On a branch. It is stored before the branch moves, so that a crash between the two loses nothing. */
+        commit: z.string(),
       })
       .partial(),
     follows: {
       landed: 'next',
+      moved: 'recheck',
+      /** Stored by ledger format 2, whose `land` stage ran the check itself. */
       failed: 'rework',
       not_run: 'no_verdict',
       conflicted: 'resolve',
@@ -192,7 +263,6 @@ export const STAGES = {
   },
   /** The one stage of a group. Its job runs when all its tasks have ended. */
   gather: {
-    job: 'gatherGroup',
     status: 'running',
     appliesTo: ({ kind }) => KINDS[kind].fansOut,
     delegates: true,
@@ -203,7 +273,6 @@ export const STAGES = {
   },
   /** The one stage of a deep review, which code conducts through reviewers. */
   conduct: {
-    job: 'conductReview',
     status: 'reviewing',
     appliesTo: ({ kind }) => KINDS[kind].isReview && !KINDS[kind].hasChild,
     delegates: true,
@@ -215,7 +284,6 @@ export const STAGES = {
 } as const satisfies Record<string, StageRule>;
 
 export type StageKind = keyof typeof STAGES;
-export type JobName = (typeof STAGES)[StageKind]['job'];
 export type OutcomeOf<Kind extends StageKind> = {
   [Each in StageKind]: keyof (typeof STAGES)[Each]['follows'];
 }[Kind];
@@ -230,3 +298,7 @@ export const stageKindsOf = (task: Subject): StageKind[] =>
   KINDS[task.kind].fansOut
     ? ['gather']
     : STAGE_KINDS.filter((kind) => STAGES[kind].appliesTo(task));
+
+/** Where work that is finished is judged again. */
+export const firstGateOf = (task: Subject): StageKind =>
+  STAGES.hooks.appliesTo(task) ? 'hooks' : 'check';

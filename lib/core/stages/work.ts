@@ -1,5 +1,6 @@
 /** The `work` stage: one run of a child, from its place in the queue to its report. */
 
+import { say, type Words } from '../../contract/messages.ts';
 import type { Cause, TaskId } from '../../contract/vocabulary.ts';
 import {
   describePressure,
@@ -17,14 +18,21 @@ import { post, topics, withdraw } from '../inbox.ts';
 import { traitsOf } from '../model/kinds.ts';
 import { isOrder } from '../model/notice.ts';
 import type { StageRef } from '../model/stage.ts';
-import type { Task } from '../model/task.ts';
-import { attemptOf, hasOrders, hasRun, isAsking, stageOf } from '../model/task.ts';
+import {
+  attemptOf,
+  hasOrders,
+  hasRun,
+  isAsking,
+  reworksOf,
+  stageOf,
+  type Task,
+} from '../model/task.ts';
+import { turnOf } from '../model/turns.ts';
 import { envelope } from '../text/envelope.ts';
 import { lines, listed } from '../text/excerpt.ts';
 import { budgetWarning, input, RESUME_AFTER_HOLD, terms } from '../text/to-child.ts';
 import { WARN_AT } from '../usage.ts';
-import type { StageEnd } from './flow.ts';
-import { endStage } from './flow.ts';
+import { endStage, type StageEnd } from './flow.ts';
 import { startTries } from './race.ts';
 
 /** How the host saw a run end. */
@@ -32,10 +40,10 @@ export type Ending =
   | { readonly kind: 'completed'; readonly text: string }
   /** `unpriced` says which price a cost budget lacks, if that is why. */
   | { readonly kind: 'held'; readonly unpriced?: string; readonly text?: string }
-  | { readonly kind: Cause; readonly reason: string; readonly text?: string };
+  | { readonly kind: Cause; readonly reason: Words; readonly text?: string };
 
 /** What a fresh child gets beside its prompt. Empty when there is nothing to say. */
-function opening(draft: Draft, task: Task, lessons: readonly string[]): string {
+export function opening(draft: Draft, task: Task, lessons: readonly string[] = []): string {
   // In the session that kept it, a lesson is on the board as well.
   const noted = notesFor(draft.board, task).map(({ text }) => text);
   return lines(
@@ -57,6 +65,7 @@ export function startRun(draft: Draft, id: TaskId, lessons: readonly string[] = 
   const text = isPosted ? '' : opening(draft, task, lessons);
   if (text) post(draft, id, { text, wake: 'never', topic: topics.opening });
   draft.emit({ type: 'stage_started', id });
+  if (turnOf(task) === 'wanted') draft.emit({ type: 'turn_set', id, turn: 'held' });
   if (stageOf(task).kind === 'race') startTries(draft, draft.task(id));
 }
 
@@ -86,20 +95,21 @@ export function beforeRequest(draft: Draft, ref: StageRef): Ending | undefined {
 
 type RunEnd = Omit<StageEnd<'work'>, 'kind'>;
 
-const ambiguous = (reason: string): RunEnd => ({ outcome: 'failed', cause: 'ambiguous', reason });
+const ambiguous = (reason: Words): RunEnd => ({ outcome: 'failed', cause: 'ambiguous', reason });
 
 function unfitToLand(task: Task): RunEnd | undefined {
   const { conflicts = [], strayed, forbidden = [] } = attemptOf(task).change;
   if (!task.isolated) {
     // No rework: in the user's tree the edit may be their own, which the child must not put back.
-    const reason = `Protected files changed while it worked in the user's tree: ${listed(forbidden)}.`;
+    const reason = say('why.protectedInPlace', { files: listed(forbidden) });
     return forbidden.length > 0 ? { outcome: 'failed', cause: 'refused', reason } : undefined;
   }
+  const rounds = reworksOf(task);
   if (conflicts.length > 0) {
-    const reason = `Conflict markers are left in ${listed(conflicts)}`;
+    const reason = say('why.markers', { files: listed(conflicts), rounds });
     return { outcome: 'unresolved', cause: 'conflict', reason };
   }
-  const reason = `It changed ${forbidden.length > 0 ? 'protected files' : 'files outside its writes'}`;
+  const reason = say(forbidden.length > 0 ? 'why.protected' : 'why.strayed', { rounds });
   return strayed.length + forbidden.length > 0
     ? { outcome: 'strayed', cause: 'refused', reason }
     : undefined;
@@ -123,8 +133,11 @@ function judge(task: Task, ending: Ending): RunEnd {
   const { submitsFindings } = traitsOf(task);
   if (hasOrders(task)) return { outcome: 'completed' };
   if (!submitsFindings && ending.text.trim()) return unfitToLand(task) ?? { outcome: 'completed' };
-  const lacking = submitsFindings ? 'calling submit_review' : 'a report';
-  return ambiguous(`The child ended its turn without ${lacking}: it either finished or gave up.`);
+  return ambiguous(
+    submitsFindings
+      ? 'The child ended its turn without calling submit_review: it either finished or gave up.'
+      : say('why.noReport'),
+  );
 }
 
 export function endRun(draft: Draft, ref: StageRef, ending: Ending, until?: number): void {
@@ -139,4 +152,20 @@ export function endRun(draft: Draft, ref: StageRef, ending: Ending, until?: numb
     post(draft, task.id, { text: RESUME_AFTER_HOLD, wake: 'now', topic: topics.held });
   }
   endStage(draft, ref, { kind: 'work', report, until, ...end });
+}
+
+/** Whether the only order that waits for its child is to resolve a conflict, which code may settle in its place. */
+export function onlyResolves({ inbox }: Task): boolean {
+  const orders = inbox.filter(isOrder);
+  return (
+    orders.length > 0 &&
+    orders.every(({ topic, offeredAs }) => topic === topics.conflict && !offeredAs)
+  );
+}
+
+/** The conflict has gone, or code has settled it. */
+export function endWithoutChild(draft: Draft, ref: StageRef): void {
+  if (!draft.taskAt(ref)) return;
+  withdraw(draft, ref.id, topics.conflict);
+  endStage(draft, ref, { kind: 'work', outcome: 'merged' });
 }

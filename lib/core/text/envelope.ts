@@ -8,6 +8,9 @@ export type Tag =
   | 'findings'
   | 'brief'
   | 'changes'
+  | 'tests'
+  | 'project-tests'
+  | 'user-request'
   | 'note'
   | 'forge'
   | 'lesson';

@@ -1,13 +1,15 @@
 /** What the gates found, in envelopes. Each speaks of the task's latest check or review. */
 
+import { inEnglish } from '../../contract/messages.ts';
 import type { Finding } from '../../contract/records.ts';
 import type { FindingKind } from '../../contract/vocabulary.ts';
 import { changedTestsOf, proofOf, unprovenBecause } from '../model/gates.ts';
+import { isJudgedOnTrees } from '../model/kinds.ts';
 import { checksOf, filesOf, reviewsOf } from '../model/result.ts';
-import type { Task } from '../model/task.ts';
-import { attemptOf } from '../model/task.ts';
+import { attemptOf, resolvingsOf, type Task } from '../model/task.ts';
 import { envelope } from './envelope.ts';
 import { head, lines, listed } from './excerpt.ts';
+import { testsEnvelope } from './tests.ts';
 
 export function findingsEnvelope(from: string, findings: readonly Finding[]): string {
   const rows = findings.map(
@@ -77,14 +79,21 @@ export function strayWarning(task: Task): string {
 export function caveats(task: Task): string {
   const tests = proofOf(task) === 'tests_changed' ? changedTestsOf(task) : undefined;
   const unseen = reviewsOf(task).at(-1)?.unseen;
-  const because = task.isolated && unprovenBecause(task);
+  const because = isJudgedOnTrees(task) && unprovenBecause(task);
   return lines(
-    because && `Unproven, since ${because}.`,
+    because && `Unproven, since ${inEnglish(because)}.`,
+    proofOf(task) === 'unchanged' &&
+      resolvingsOf(task) > 0 &&
+      'Nothing of its change is left, since it resolved a conflict.',
+    testsEnvelope(task),
     tests &&
       envelope('changes', { task: task.id, state: 'tests edited or removed' }, listed(tests)),
     unseen &&
       envelope('changes', { task: task.id, state: 'not shown to the reviewer' }, listed(unseen)),
   );
 }
+
+export const MAY_STOP =
+  'If a test or the brief cannot be right, do not work around it: say why with need_help.';
 
 export const REPORT_AGAIN = 'Then give your whole report again.';

@@ -5,8 +5,7 @@
 
 import type { Lesson } from '../../contract/records.ts';
 import { sequelOf } from '../model/stage.ts';
-import type { Task } from '../model/task.ts';
-import { stageOf } from '../model/task.ts';
+import { stageOf, type Task } from '../model/task.ts';
 import { viewOf } from '../stages/views.ts';
 import { head } from './excerpt.ts';
 

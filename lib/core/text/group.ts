@@ -6,8 +6,7 @@ import { reportOf } from '../model/attempt.ts';
 import { proofOf } from '../model/gates.ts';
 import { countsAs } from '../model/group.ts';
 import { resultOf } from '../model/result.ts';
-import type { Task } from '../model/task.ts';
-import { attemptOf, stagesOf } from '../model/task.ts';
+import { attemptOf, stagesOf, type Task } from '../model/task.ts';
 import { ends, head, lines } from './excerpt.ts';
 import { restOf, resultEnvelope } from './results.ts';
 

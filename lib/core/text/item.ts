@@ -137,3 +137,9 @@ export function inCommand(template: string, given: string, { shell, areFiles }: 
   if (!needsQuoting(item, shell)) return template.replaceAll(PLACEHOLDER, () => item);
   return shell === 'posix' ? inPosix(template, item) : inPowerShell(template, item);
 }
+
+/** What git does not allow in a branch's name becomes a dash. */
+export const inBranch = (template: string, item: string): string =>
+  template.replaceAll(PLACEHOLDER, () =>
+    item.replace(/[^\p{L}\p{N}._]+|\.{2,}|\.(?=lock$)/gu, '-').replace(/^[-.]+|[-.]+$/g, ''),
+  );

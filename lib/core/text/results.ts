@@ -1,12 +1,10 @@
 /** How results are put to another agent. */
 
 import { SHOWN } from '../limits.ts';
-import { gatesOf, proofOf, stagesDue } from '../model/gates.ts';
+import { commandsMet, hasPassed, proofOf, stagesDue } from '../model/gates.ts';
 import { traitsOf } from '../model/kinds.ts';
 import { gatesStillHold, resultAttemptOf, resultOf, spansInTree } from '../model/result.ts';
-import { commandsOf } from '../model/spec.ts';
-import type { Task } from '../model/task.ts';
-import { attemptOf, statusOf } from '../model/task.ts';
+import { attemptOf, statusOf, type Task } from '../model/task.ts';
 import { viewOf } from '../stages/views.ts';
 import { type Attributes, envelope } from './envelope.ts';
 import { ends, head, lines, listed, page, tail } from './excerpt.ts';
@@ -14,7 +12,9 @@ import { ends, head, lines, listed, page, tail } from './excerpt.ts';
 /** What passing its gates lets a task claim, such as `check passed`. */
 export function gateClaims(task: Task): string[] {
   const attempt = resultAttemptOf(task);
-  return stagesDue(task, attempt).flatMap((kind) => viewOf({ kind }).passed?.(task, attempt) ?? []);
+  return stagesDue(task, attempt)
+    .filter((kind) => hasPassed(attempt, kind))
+    .flatMap((kind) => viewOf({ kind }).passed?.(task, attempt) ?? []);
 }
 
 /** What stands behind a done task's result. Helpers and reviews make no such claim. */
@@ -76,8 +76,8 @@ export function openPointsOf(report: string): string {
 /** The files that a done writer changed, and the commands that passed. */
 export function changesLine(task: Task): string | false {
   const files = [...new Set(spansInTree(task).flatMap((span) => span.files))];
-  const check = commandsOf(gatesOf(task, resultAttemptOf(task)))
-    .map((each) => head(each, SHOWN.preview))
+  const check = commandsMet(task, resultAttemptOf(task))
+    .map((each) => head(each, SHOWN.passedCheck))
     .join('; ');
   const attributes = { task: task.id, check: check || undefined };
   return (files.length > 0 || check !== '') && envelope('changes', attributes, listed(files));

@@ -6,10 +6,9 @@ import { MEASURES } from '../../contract/vocabulary.ts';
 import { amount } from '../budget.ts';
 import { SHOWN } from '../limits.ts';
 import { filesOf, reviewsOf } from '../model/result.ts';
-import type { Task } from '../model/task.ts';
-import { attemptOf, runsOf } from '../model/task.ts';
+import { attemptOf, runsOf, type Task } from '../model/task.ts';
 import { Refusal } from '../refusal.ts';
-import { measured, totalTokens, usageBy } from '../usage.ts';
+import { describeTokens, measured, totalTokens, usageBy } from '../usage.ts';
 import { previewOf } from '../views.ts';
 import { envelope } from './envelope.ts';
 import { caveats, checkEnvelope, findingsEnvelope } from './evidence.ts';
@@ -24,8 +23,11 @@ function describeUsage(usage: Usage): string {
   const figure = usage.unpriced
     ? `at least ${amount(usage.cost)} (${usage.unpriced} tokens have no price)`
     : amount(usage.cost);
-  const cost = usage.cost > 0 ? `, cost ${figure}` : '';
-  return `${totalTokens(usage)} tokens, ${Math.round(usage.seconds)} s${cost}`;
+  const cost =
+    usage.cost > 0
+      ? `, cost ${usage.unmetered && !usage.unpriced ? 'at least ' : ''}${figure}`
+      : '';
+  return `${describeTokens(usage)}, ${Math.round(usage.seconds)} s${cost}`;
 }
 
 /** Holds nothing that a child wrote, so it needs no envelope. */
@@ -36,7 +38,8 @@ export function taskLine(task: TaskPreview): string {
   const { size, done, failed } = task.progress ?? {};
   const progress = size ? `, ${done} of ${size} done, ${failed} failed` : '';
   const proof = task.proof && task.proof !== detail ? `, ${task.proof}` : '';
-  const usage = totalTokens(task.usage) > 0 ? `; ${describeUsage(task.usage)}` : '';
+  const usage =
+    totalTokens(task.usage) > 0 || task.usage.unmetered ? `; ${describeUsage(task.usage)}` : '';
   return `${task.id} (${task.agent}): ${task.status}${detail ? `, ${detail}` : ''}${proof}${progress}${usage}`;
 }
 

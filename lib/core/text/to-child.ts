@@ -1,17 +1,17 @@
 /** What children are told. Only the parent's and the user's own words stand outside an envelope. */
 
+import { inEnglish } from '../../contract/messages.ts';
 import type { Help } from '../../contract/records.ts';
 import type { NoteView } from '../../contract/views.ts';
 import type { Actor } from '../../contract/vocabulary.ts';
 import { SHOWN } from '../limits.ts';
+import type { CheckResult } from '../model/check.ts';
 import { traitsOf } from '../model/kinds.ts';
 import { resultOf } from '../model/result.ts';
 import { commandsOf } from '../model/spec.ts';
-import type { Task } from '../model/task.ts';
-import { attemptOf } from '../model/task.ts';
-import type { CheckResult } from '../stages/check.ts';
+import { attemptOf, type Task } from '../model/task.ts';
 import { envelope } from './envelope.ts';
-import { conflictsEnvelope, openFindings, REPORT_AGAIN } from './evidence.ts';
+import { conflictsEnvelope, openFindings } from './evidence.ts';
 import { ends, lines } from './excerpt.ts';
 import { changesLine, restOf, resultEnvelope, resultInShort } from './results.ts';
 
@@ -24,7 +24,11 @@ export const RESUME_AFTER_RESTART = 'You were cut off by a restart. Go on with y
 
 const acceptance = ({ gates }: Task): string =>
   lines(
-    ...commandsOf(gates).map((command) => `Your work is accepted when this passes: ${command}`),
+    ...commandsOf(gates).map((command) =>
+      gates.areFound && command !== gates.check
+        ? `This is run for you afterwards, and must show no newly broken test: ${command}`
+        : `Your work is accepted when this passes: ${command}`,
+    ),
   );
 
 export function terms(task: Task): string {
@@ -77,11 +81,24 @@ export const noteEnvelope = ({ from, to, state, text }: NoteView): string =>
 
 export const MERGE_AGAIN =
   'Your change could not land, because others changed the same files. Their work is now merged ' +
-  `into yours: make both work. ${REPORT_AGAIN}`;
+  'into yours: make both work. Your report stands, so end with one line, and add only what is new.';
 
-export const conflictsToResolve = (task: Task): string =>
+/** What spares the author a look: the conflicts as they stand in the files, and the tasks on the other side. */
+export interface ConflictBrief {
+  readonly hunks: string;
+  readonly rivals: readonly Pick<Task, 'id' | 'prompt'>[];
+}
+
+export const conflictsToResolve = (task: Task, { hunks, rivals }: ConflictBrief): string =>
   lines(
     conflictsEnvelope(task),
+    hunks && envelope('changes', { state: 'the conflicts, by first line' }, hunks),
+    rivals.length > 0
+      ? 'The other side is the work of:'
+      : "The other side is the user's own, or another session's.",
+    ...rivals.map(({ id, prompt }) =>
+      envelope('brief', { task: id }, ends(prompt, SHOWN.openPoints).text),
+    ),
     "Resolve these, and keep what both sides meant. Between markers, the upper side is others' work " +
       'and the lower yours. HEAD has their version of each file, and ORIG_HEAD yours. A file that cannot be merged by lines holds only a note: choose a version.',
     attemptOf(task).change.conflicts?.some((file) => file.includes('~')) &&
@@ -93,7 +110,7 @@ export const installFailed = (command: string, result: CheckResult): string =>
     "The project's packages could not be installed.",
     envelope(
       'check-output',
-      { command, ended: 'error' in result ? result.error : result.ending },
+      { command, ended: 'error' in result ? result.error : inEnglish(result.ending) },
       result.output ?? '',
     ),
   );

@@ -1,16 +1,17 @@
 /** What the orchestrator is told. Anything a child or provider wrote goes in an envelope. */
 
 import { describeHold } from '../../contract/holds.ts';
+import { type Coded, inEnglish } from '../../contract/messages.ts';
 import type { Help } from '../../contract/records.ts';
 import type { Wait } from '../../contract/views.ts';
 import type { Cause, TaskId } from '../../contract/vocabulary.ts';
 import { LIMITS, SHOWN } from '../limits.ts';
-import { writesInPlace } from '../model/isolation.ts';
+import { writesInPlace } from '../model/in-place.ts';
 import { traitsOf } from '../model/kinds.ts';
 import { aftermathOf, gatesStillHold, resultOf } from '../model/result.ts';
+import { hasOwnChange } from '../model/spec.ts';
 import { STOPPED } from '../model/stage.ts';
-import type { Task } from '../model/task.ts';
-import { attemptOf, stageOf } from '../model/task.ts';
+import { attemptOf, stageOf, type Task } from '../model/task.ts';
 import { viewOf } from '../stages/views.ts';
 import { envelope } from './envelope.ts';
 import { caveats, leftBehindEnvelope, openFindings, strayWarning } from './evidence.ts';
@@ -24,6 +25,7 @@ import {
   resultEnvelope,
   resultInShort,
 } from './results.ts';
+import { testsEnvelope } from './tests.ts';
 
 const NEXT_STEP: Readonly<Record<Cause, string>> = {
   start_failed: 'continue tries again; if the reason is a setting, tell the user.',
@@ -47,13 +49,17 @@ export const errorEnvelope = (task: Task, text: string): string =>
 
 /** What the parent would not expect of where the task's files are. */
 function whereabouts(task: Task): string {
-  const { noLongerIgnored, updatePackages, inPlaceBecause } = aftermathOf(task);
+  const { noLongerIgnored, updatePackages, inPlaceBecause, mergedByCode, branch, commit } =
+    aftermathOf(task);
   const changes = (state: string, text: string): string =>
     envelope('changes', { task: task.id, state }, text);
   // A task from an earlier version has no reason.
   const why = inPlaceBecause ? `, because ${inPlaceBecause}` : '';
   return lines(
     writesInPlace(task) && !task.owner && `It worked in place, in the user's files${why}.`,
+    commit && changes('committed to', `${branch}, as ${commit.slice(0, 8)}`),
+    mergedByCode &&
+      changes('in conflict, and merged by code with both sides kept', listed(mergedByCode)),
     leftBehindEnvelope(task),
     noLongerIgnored &&
       changes("the user's, and no longer ignored by git: tell them", listed(noLongerIgnored)),
@@ -86,6 +92,7 @@ const ASK_ELSEWHERE = 'Forward the request again, or answer it with continue.';
 
 /** A helper or a review that has ended cannot be continued. */
 function nextStep(task: Task): string {
+  if (task.isLost) return 'Dispatch it anew, if it is still wanted.';
   if (task.fanOut) return 'continue on the group retries only its failures.';
   const { isReview, helps } = traitsOf(task);
   if (isReview) return 'Mend the cause and call deep_review again.';
@@ -106,7 +113,7 @@ function failedReport(task: Task): string {
 
 function fateOfChange(task: Task): string | false {
   if (task.fanOut) return false;
-  if (task.isolated) return 'Its change has not landed.';
+  if (hasOwnChange(task)) return 'Its change has not landed.';
   const { cause = 'unknown' } = task.outcome ?? {};
   const wasCutOff = ['interrupted', 'disposed', 'ambiguous'].includes(cause);
   return writesInPlace(task) && wasCutOff && 'Its edits may be partial.';
@@ -129,6 +136,23 @@ export function failureNotice(
     fateOfChange(task),
     ...openHelp.map((id) => `${id} is still open.`),
     nextStep(task),
+  );
+}
+
+export function failedEditNotice(task: Task): string {
+  const stage = stageOf(task);
+  const advice = {
+    failed: 'Mend the cause without weakening a test, or take it back with cancel_work and undo.',
+    strayed: 'Put those files back, or ask the user.',
+  };
+  return lines(
+    `Your own edits, recorded as ${task.id}, have failed. They are still in the user's files.`,
+    errorEnvelope(task, task.outcome?.reason ?? ''),
+    stage.outcome !== STOPPED && viewOf(stage).evidence?.(task),
+    testsEnvelope(task),
+    stage.outcome === 'failed' || stage.outcome === 'strayed'
+      ? advice[stage.outcome]
+      : 'Tell the user that they are not checked.',
   );
 }
 
@@ -196,15 +220,29 @@ export function describeWait(wait: Wait): string {
       return 'no writer starts until plan mode ends';
     case 'budget':
       return "the session's budget is spent";
+    case 'settings':
+      return 'no task starts until the user mends the settings';
     case 'writer':
       return `${wait.id} writes the same paths first`;
     case 'branch':
     case 'git':
+    case 'checked_out':
     case 'room':
-      return describeHold(wait);
+      return inEnglish(describeHold(wait));
     case 'slots':
       return 'waiting for a slot';
     case 'ready':
       return 'waiting for room under maxChildren or providerSlots';
   }
 }
+
+/** The orchestrator must not take what the user did for its own doing. */
+export const asDoneByUser = (account: Coded): string =>
+  lines(
+    ...account.map(({ code, values = {}, text }) => {
+      if (code === 'did.cancel') return `The user cancelled ${values.ids}.`;
+      return code === 'did.undo'
+        ? `The user undid ${values.id}: its change to ${values.count} file(s) is taken back.`
+        : text;
+    }),
+  );

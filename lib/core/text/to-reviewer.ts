@@ -1,15 +1,17 @@
 /** The packet that every reviewer gets, in a single review and in a deep one. */
 
+import type { Suspicion } from '../../contract/records.ts';
 import { SHOWN } from '../limits.ts';
 import { reportOf } from '../model/attempt.ts';
-import { changedTestsOf, proofOf } from '../model/gates.ts';
+import { testEvidenceOf } from '../model/evidence.ts';
+import { changedTestsOf, commandsMet, proofOf } from '../model/gates.ts';
+import { isSourceFile } from '../model/source-files.ts';
 import type { PagedDiff } from '../model/spec.ts';
-import { commandsOf } from '../model/spec.ts';
-import type { Task } from '../model/task.ts';
-import { attemptOf, statusOf } from '../model/task.ts';
+import { attemptOf, statusOf, type Task } from '../model/task.ts';
 import { envelope, verbatim } from './envelope.ts';
 import { blockersEnvelope } from './evidence.ts';
 import { ends, lines, listed, page } from './excerpt.ts';
+import { placeOf, testsEnvelope } from './tests.ts';
 
 /** Without the later instructions, a reviewer would block what the parent has since ruled on. */
 export const amendedBrief = ({ prompt, amendments }: Task): string =>
@@ -38,13 +40,42 @@ function testsWarning(author: Task): string | undefined {
   return tests && lines(meaning, envelope('changes', {}, listed(tests, 200)));
 }
 
+const LOOK_AT: Readonly<Record<Suspicion['kind'], string>> = {
+  test_changed:
+    'An existing test or its helper was altered or removed at these old lines. Block it if it now checks less than the brief allows:',
+  special_case:
+    'This code seems to recognise a test or its input, and to give the expected answer. Block it unless it is right for other inputs too:',
+  loosened:
+    'A runner, linter or type checker may now let more through here. Block it unless the brief calls for that:',
+};
+
+function whatToLookAt(author: Task): string {
+  const { tests, suspicions = [] } = testEvidenceOf(author);
+  return lines(
+    testsEnvelope(author, 20),
+    !!tests?.gone.length && 'Block the work unless the brief calls for each test that is gone.',
+    ...[...Map.groupBy(suspicions, ({ kind }) => kind)].map(([kind, alike]) =>
+      lines(LOOK_AT[kind], envelope('changes', {}, listed(alike.map(placeOf), 50))),
+    ),
+  );
+}
+
+const usersRequestOf = ({ usersRequest }: Task): string | undefined =>
+  usersRequest &&
+  lines(
+    'What the user had asked for, of which this task may be a part. Block work that goes against it, even if the brief allows it:',
+    envelope('user-request', {}, usersRequest),
+  );
+
 /** What the gates have said so far. The author's report holds any rebuttal of the blockers. */
 function gatesSoFar(author: Task): string {
   const blockers = blockersEnvelope(author);
   return lines(
     author.standing !== undefined && 'Its earlier work was accepted, and is not in the diff.',
-    ...commandsOf(author.gates).map((command) => `This check passed: ${command}`),
+    ...commandsMet(author, attemptOf(author)).map((command) => `This check passed: ${command}`),
     testsWarning(author),
+    whatToLookAt(author),
+
     blockers && lines('The author had to fix or rebut these:', blockers),
   );
 }
@@ -63,6 +94,7 @@ export function reviewPacket({ standard, context, author, changes }: Packet): st
   const account = lines(context, author && authorsReport(author));
   return lines(
     standard,
+    author && usersRequestOf(author),
     account && `The author's account, which is context and not a requirement:\n${account}`,
     changes,
     author && gatesSoFar(author),
@@ -98,14 +130,18 @@ function changesShown(task: Task, diff: ShownDiff | undefined): string {
   const { pages } = diff.paged;
   const { length } = pages;
   const tests = new Set(changedTestsOf(task));
-  const testPages = pages.flatMap((files, index) =>
-    index >= PAGES_IN_PACKET && files.some((file) => tests.has(file)) ? String(index + 1) : [],
-  );
+  const pagesWith = (isWanted: (file: string) => boolean): string[] =>
+    pages.flatMap((files, index) =>
+      index >= PAGES_IN_PACKET && files.some(isWanted) ? String(index + 1) : [],
+    );
+  const [testPages, sourcePages] = [pagesWith((file) => tests.has(file)), pagesWith(isSourceFile)];
   return lines(
     envelope('changes', {}, namesOf(diff.files)),
     verbatim('diff', diff.opening),
     length > PAGES_IN_PACKET &&
       `That was pages 1 and 2 of ${length}, with generated files last. Get the others with read_diff. Any that you skip are reported as unseen.`,
+    sourcePages.length > 0 &&
+      `Your approval counts only if you have read those with source code: ${listed(sourcePages, length)}.`,
     testPages.length > 0 && `Edited tests are on page ${listed(testPages)}.`,
   );
 }

@@ -5,12 +5,11 @@ import { join } from 'node:path';
 import { stringify } from 'yaml';
 import { entryOf } from '../../config/layers.ts';
 import { isRecord, validate } from '../../config/validation.ts';
-import type { Binding } from '../../contract/settings.ts';
-import { bindingSchema } from '../../contract/settings.ts';
+import { type Binding, bindingSchema } from '../../contract/settings.ts';
 import { keyOf } from '../../contract/vocabulary.ts';
 import { messageOf, quote } from '../../core/refusal.ts';
 import { head } from '../../core/text/excerpt.ts';
-import type { Importer, Report } from './importer.ts';
+import type { Importer, Report } from './context.ts';
 
 const FIELDS = Object.keys(bindingSchema.shape);
 const ROLE_NAME = /^[a-z][a-z-]{0,39}$/;

@@ -4,30 +4,11 @@ import { existsSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { isRecord } from '../../config/validation.ts';
-import type { Services } from '../../engine/job.ts';
 import { privateDirectory } from '../../store/files.ts';
-import { hasCode } from '../../workspace/entries.ts';
+import { hasCode } from '../../system/entries.ts';
 import { importBindings } from './bindings.ts';
+import type { Importer, Report } from './context.ts';
 import { importTasks } from './tasks.ts';
-
-/** What only the host can tell of dsh-my-go. */
-export interface Predecessor {
-  readonly ledgerPath: string;
-  /** Its section of the host's settings, or its patch row's `config`. */
-  settings(): unknown;
-  /** The parent of each stored child session, by the child's id. */
-  parentsOfChildren(): Promise<ReadonlyMap<string, string>>;
-}
-
-export interface Importer extends Services {
-  readonly predecessor: Predecessor;
-  readonly signal: AbortSignal;
-}
-
-export interface Report {
-  readonly summary: string;
-  readonly problems: readonly string[];
-}
 
 /** The report is also the record that an import is complete. One that was cut off runs again. */
 async function once(

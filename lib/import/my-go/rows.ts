@@ -37,7 +37,7 @@ const chainSchema = z.object({
 
 export type Row = z.infer<typeof rowSchema>;
 export type Chain = z.infer<typeof chainSchema>;
-export type Found =
+type Found =
   | { readonly parent: string; readonly row: Row }
   | { readonly parent: string; readonly chain: Chain }
   | { readonly problem: string };
@@ -72,7 +72,7 @@ function readEntry(kind: 'Row' | 'Chain', source: string, parent: string, index:
   }
 }
 
-/** Judges the value that the innermost level has just passed. */
+/** Parses the value that has just ended at the innermost level, if it is a row or a chain. */
 function* valueEnded(text: string, levels: readonly Level[], end: number): Generator<Found> {
   const level = levels.at(-1);
   const source = level && levels.length <= 3 && text.slice(level.start, end).trim();

@@ -14,13 +14,12 @@ import { IMPORTED_PLAN } from '../../core/commands/tasks.ts';
 import { newTask } from '../../core/evolve-task.ts';
 import type { Attempt } from '../../core/model/attempt.ts';
 import { NO_GATES } from '../../core/model/spec.ts';
-import type { Task } from '../../core/model/task.ts';
-import { attemptOf } from '../../core/model/task.ts';
+import { attemptOf, type Task } from '../../core/model/task.ts';
 import { isRefusal } from '../../core/refusal.ts';
 import { sleep } from '../../engine/clock.ts';
 import { restore } from '../../store/archive.ts';
 import { importChain } from './chains.ts';
-import type { Importer, Report } from './importer.ts';
+import type { Importer, Report } from './context.ts';
 import { readReport, reportsIn } from './reports.ts';
 import { type Chain, NO_PARENT, type Row, rowsIn } from './rows.ts';
 

@@ -6,7 +6,7 @@ import { DatabaseSync } from 'node:sqlite';
 import { messageOf } from '../../core/refusal.ts';
 import type { Warnings } from '../../core/warnings.ts';
 import { BUSY_TIMEOUT_MS, filesOf, privateFile, sqliteCode } from '../files.ts';
-import { FORMAT, requireKnownFormat } from '../migrations.ts';
+import { FORMAT, requireKnownFormat } from '../format.ts';
 
 const SQLITE_CORRUPT = 11;
 const SQLITE_NOTADB = 26;

@@ -54,15 +54,19 @@ export function removeRow(db: Database, parentId: ParentOrNone, { kind, key }: I
 }
 
 /** For a row that nothing else refers to, and that can be made again. */
-export function setAsideAndRemove(db: Database, flaw: InTable): void {
+export function setAsideAndRemove(
+  db: Database,
+  flaw: InTable,
+  parentId: ParentOrNone = null,
+): void {
   db.transaction(() => {
-    setAside(db, null, flaw);
-    removeRow(db, null, flaw);
+    setAside(db, parentId, flaw);
+    removeRow(db, parentId, flaw);
   });
-  warnOfFlaws(db, db.warnings, null);
+  warnOfFlaws(db, db.warnings, parentId);
 }
 
-/** A task that is sent back has taken its stand-in's place, which ends the cause for a warning. */
+/** A lost task that is dismissed needs no warning any more. */
 export const settle = (db: Database, parentId: ParentId, key: string): boolean =>
   db.run(
     `UPDATE set_aside SET is_settled = 1
@@ -70,7 +74,10 @@ export const settle = (db: Database, parentId: ParentId, key: string): boolean =
     ...[parentId, key],
   ) > 0;
 
-/** A preview is made again from its task, and an archived session is out of sight. */
+/**
+ * The rows to warn of. Previews are left out, since they are rebuilt from their tasks, and so are
+ * archived sessions.
+ */
 const unsettled = (db: Database, parentId: ParentOrNone): Flaw[] =>
   db.all(
     `SELECT kind, key, problem FROM set_aside
@@ -93,7 +100,7 @@ export function warnOfFlaws(
     `set aside: ${parentId}`,
     `Could not be read${parentId ? ` in session ${parentId}` : ''}, and set aside: ` +
       `${listed(named, MOST_NAMED)}. The table set_aside in ${db.path} keeps each row whole. ` +
-      'To clear this warning, continue a task that it names, or delete the row from that table.',
+      'To clear this warning, dismiss a task that it names, or delete the row from that table.',
     () => current().length > 0,
   );
 }

@@ -5,7 +5,7 @@ import type { Database } from '../database.ts';
 import { Unreadable } from '../rows.ts';
 import { OLD_EVENT_TYPES, type OldEvent, readOldEvent } from './shapes.ts';
 
-export function taskIdOf(event: OldEvent): string {
+function taskIdOf(event: OldEvent): string {
   if (event.type === 'task_added') return event.spec.id;
   return event.type === 'task_imported' ? event.task.id : event.id;
 }

@@ -1,10 +1,10 @@
 /** The rows of format 1, in which a task was one flat record. Only what a migration reads is here. */
 
 import { z } from 'zod';
-import type { Data } from '../../contract/records.ts';
 import {
   budgetSchema,
   childIdSchema,
+  type Data,
   deepReviewRequestSchema,
   findingSchema,
   helpSchema,

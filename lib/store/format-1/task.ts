@@ -23,7 +23,7 @@ function withUsage(row: OldTask, task: Task): Task {
     usage: withUnpriced(row.spent, latest.usage.unpriced),
   }));
   const later = spent.attempts.slice(1).reduce((sum, { usage }) => addUsage(sum, usage), NO_USAGE);
-  const rest = (measure: Exclude<keyof Usage, 'unpriced'>): number =>
+  const rest = (measure: Exclude<keyof Usage, 'unpriced' | 'unmetered'>): number =>
     Math.max(0, row.usage[measure] - later[measure]);
   const usage = {
     input: rest('input'),
@@ -39,7 +39,7 @@ function withUsage(row: OldTask, task: Task): Task {
   );
 }
 
-/** The row has the last word on files: a stray that was put back is in the journal, but not there. */
+/** The row's list of files wins over the journal's, which still names a stray file after it was put back. */
 function withFiles(row: OldTask, task: Task, marked: number | undefined): Task {
   const listed = new Set(task.attempts.flatMap(({ change }) => change.files));
   const attempts = task.attempts.map((attempt, index) => {
@@ -112,7 +112,7 @@ const agreesWith = (row: OldTask, task: Task): boolean =>
   reviewsOf(task).length === row.reviews.length &&
   stageOf(task).round === row.rework + 1;
 
-/** As it would be read back, or nothing if it could not be. */
+/** The task as the ledger would read it back, or undefined if it would be unreadable. */
 const asStored = (task: Task): Task | undefined =>
   readable(
     readTask({ key: keyOf(task.id), ended: isOpen(task) ? null : 0, body: JSON.stringify(task) }),

@@ -139,7 +139,10 @@ export class Timeline {
     };
   }
 
-  /** The same event stood for a restart, and came just before a check's result or its task's end. */
+  /**
+   * Format 1 wrote `check_stopped` at a restart, but also just before a check's result or the
+   * task's end. Only the restart is a cut-off.
+   */
   #stopCheck(at: number, next: OldEvent | undefined): void {
     if (next?.at === at && (next.type === 'check_ended' || next.type === 'task_finished')) return;
     this.#end(at, 'cut_off');

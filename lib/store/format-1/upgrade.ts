@@ -3,7 +3,7 @@
 import type { Plan } from '../../contract/records.ts';
 import { keyOf, type ParentId } from '../../contract/vocabulary.ts';
 import { isOpen, type Task } from '../../core/model/task.ts';
-import { mendFinishedTasks } from '../damage/finished.ts';
+import { setAsideFinished } from '../damage/lost.ts';
 import type { Database } from '../database.ts';
 import { readable, type TaskRow } from '../rows.ts';
 import { saveNotice, savePlan, saveTask } from '../save.ts';
@@ -48,5 +48,5 @@ export function upgradeFromFormat1(db: Database, parentId: ParentId): void {
     if (old?.id === id) saveNotice(db, parentId, noticeFrom(old));
   }
   markUnpricedTotals(db, parentId);
-  mendFinishedTasks(db, parentId, unreadable);
+  setAsideFinished(db, parentId, unreadable);
 }

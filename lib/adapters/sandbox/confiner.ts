@@ -1,0 +1,161 @@
+/** Starts outside agents, and commands that no host runs, in our own sandbox. */
+
+import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
+import { existsSync, mkdirSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { environmentOf } from '../../checkout/environment.ts';
+import type { RunnerDefinition } from '../../config/runners.ts';
+import { allRunners, passesOn, readyRunners } from '../../config/runners.ts';
+import { needsUser } from '../../core/refusal.ts';
+import type { Services } from '../../engine/job.ts';
+import { repositoryRoot } from '../../git/snapshots/shadow.ts';
+import { hasCode } from '../../system/entries.ts';
+import { isWithin, physicalPath } from '../../system/paths.ts';
+import { absoluteFolders, inheritedEnvironment } from '../../system/programs.ts';
+import { isSecretName } from '../../system/secrets.ts';
+import type { Sealer } from './sealing/sealer.ts';
+import type { Walls } from './walls.ts';
+import { whyNoSandbox, within } from './walls.ts';
+
+/** What lets a command push or publish. An agent need not ask, so `deniedCommands` alone would not stop it. */
+const PUBLISHING = [
+  '.ssh',
+  '.git-credentials',
+  '.config/gh',
+  '.pypirc',
+  '.cargo/credentials.toml',
+  '.docker/config.json',
+];
+
+/** Within an agent's state, what it would run or obey the next time that the user starts it, with no sandbox. */
+const OBEYED = [
+  ...[
+    'settings.json',
+    'settings.local.json',
+    'config.toml',
+    'opencode.json',
+    'opencode.jsonc',
+    '.env',
+  ],
+  ...['hooks', 'hooks.json', 'commands', 'agents', 'rules', 'extensions'],
+  ...['AGENTS.md', 'CLAUDE.md', 'GEMINI.md', 'QWEN.md'],
+];
+
+/** They tell a program that it runs within an agent or a test runner, or lead to the user's keys or CI job. */
+const OF_THE_CALLER =
+  /^(IS_SANDBOX|CLAUDECODE|CLAUDE_CODE_(ENTRYPOINT|SSE_PORT)|NODE_TEST_CONTEXT|GITHUB_(ENV|PATH|OUTPUT|STATE|STEP_SUMMARY))$/;
+
+export interface Confined {
+  readonly argv: readonly string[];
+  readonly directory: string;
+  readonly mayWrite: boolean;
+  /** Added to its environment. */
+  readonly env: Readonly<Record<string, string>>;
+  /** If it is an agent. It then has that agent's keys and state, and no other's. */
+  readonly runner?: RunnerDefinition;
+  /** It runs tests, which a child may have written, and installs nothing. */
+  readonly isCheck?: boolean;
+  /** Further folders that it must be able to read. */
+  readonly needs?: readonly string[];
+}
+
+type Parts = Pick<Services, 'settings' | 'checkouts' | 'dataDirectory'>;
+
+export class Confiner {
+  readonly #parts: Parts;
+  readonly #sealer: Sealer;
+  #works = false;
+
+  constructor(parts: Parts, sealer: Sealer) {
+    this.#parts = parts;
+    this.#sealer = sealer;
+  }
+
+  get isOff(): boolean {
+    return this.#parts.settings.config.sandbox === 'off';
+  }
+
+  async require(): Promise<void> {
+    const problem = this.isOff || this.#works ? undefined : await whyNoSandbox();
+    if (problem) throw needsUser('bad_config', problem);
+    this.#works ||= !this.isOff;
+  }
+
+  #wallsOf(confined: Confined): Walls {
+    const {
+      argv: [program = ''],
+      directory,
+      mayWrite,
+      runner,
+      isCheck,
+      needs = [],
+    } = confined;
+    const { checkouts, dataDirectory } = this.#parts;
+    const checkout = checkouts.holding(directory);
+    const own = checkout?.root ?? directory;
+    const root = checkout?.repository.root ?? repositoryRoot(directory) ?? directory;
+    const others = readyRunners().flatMap(({ writable }) => writable);
+    const obeyed =
+      runner?.writable.flatMap((state) => OBEYED.map((name) => join(state, name))) ?? [];
+    const publishing = runner || isCheck ? PUBLISHING.map((path) => join(homedir(), path)) : [];
+    // These may lie in a hidden folder, or in /tmp. A package keeps its programs beside its `bin`.
+    const programs = [...absoluteFolders(process.env.PATH), dirname(physicalPath('/', program))]
+      .filter(
+        (folder) => isWithin('/tmp', folder) || others.some((other) => isWithin(other, folder)),
+      )
+      .map((folder) => (isWithin('/tmp', folder) ? dirname(folder) : folder));
+    const objects = checkout?.repository.shadow.commonDirectory ?? join(root, '.git');
+    return {
+      hidden: [...others, ...publishing],
+      readOnly: [dataDirectory, root, objects, own, ...programs, ...needs, ...obeyed],
+      writable: [...(mayWrite ? [own] : []), ...(runner?.writable ?? [])],
+    };
+  }
+
+  #environmentOf({ directory, env, runner }: Confined): NodeJS.ProcessEnv {
+    const { checkouts, settings } = this.#parts;
+    const runners = allRunners(settings.config);
+    const isKept = (name: string): boolean =>
+      runner && passesOn(runner, name)
+        ? true
+        : !isSecretName(name) &&
+          !runners.some((other) => passesOn(other, name) && (runner || other.env.includes(name))) &&
+          !(runner && name === 'SSH_AUTH_SOCK');
+    const inherited = Object.entries(inheritedEnvironment()).filter(
+      ([name]) => isKept(name) && !OF_THE_CALLER.test(name),
+    );
+    const kept = Object.fromEntries(inherited);
+    const checkout = checkouts.holding(directory);
+    const moved =
+      checkout &&
+      environmentOf(checkout.repository.root, checkout.root, kept, checkout.loans.variables);
+    return { ...runner?.defaults, ...kept, ...moved, PWD: directory, ...env };
+  }
+
+  /** Call `require` first. The process leads a group of its own. */
+  start(confined: Confined): ChildProcessWithoutNullStreams {
+    for (const path of confined.runner?.writable ?? [])
+      if (!existsSync(path) && !path.endsWith('.json'))
+        mkdirSync(path, { recursive: true, mode: 0o700 });
+    const env = this.#environmentOf(confined);
+    const walled = this.isOff ? confined.argv : within(this.#wallsOf(confined), confined.argv);
+    const [program = '', ...args] = this.#sealer.argvFor(walled, env);
+    return spawn(program, args, {
+      cwd: confined.directory,
+      env,
+      detached: process.platform !== 'win32',
+      windowsHide: true,
+    });
+  }
+}
+
+/** Ends the process with all that it has started. */
+export function endGroup(child: ChildProcessWithoutNullStreams): void {
+  try {
+    if (process.platform === 'win32' || !child.pid) child.kill('SIGKILL');
+    else process.kill(-child.pid, 'SIGKILL');
+  } catch (error) {
+    if (!hasCode(error, 'ESRCH')) throw error;
+  }
+}

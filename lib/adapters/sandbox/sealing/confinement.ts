@@ -1,0 +1,122 @@
+/** Rewrites the argv with which the host starts a command in its sandbox: `RUNNER OPTIONS… -- COMMAND…`. */
+
+import { existsSync, readdirSync } from 'node:fs';
+import { basename, dirname, join, relative } from 'node:path';
+import { messageOf } from '../../../core/refusal.ts';
+import { hasCode } from '../../../system/entries.ts';
+import { isWithin } from '../../../system/paths.ts';
+import { RELAY_FILE } from './protocol.ts';
+
+/** Keeps a command in a checkout from running the user's code. */
+export interface Cover {
+  readonly checkout: string;
+  /** The user's tree. */
+  readonly tree: string;
+  /** The user's git objects, which the checkout borrows. */
+  readonly objects: string;
+  /** Whether the checkout may be written under the tree's path. */
+  readonly isWritable: boolean;
+}
+
+export interface Network {
+  /** Holds the relay and its sockets. */
+  readonly folder: string;
+  readonly node: string;
+  /** The command's NODE_OPTIONS, which must not act on the relay. */
+  readonly nodeOptions?: string;
+}
+
+export interface Confinement {
+  readonly cover?: Cover;
+  readonly network?: Network;
+  /** The program to start the command with, if the host does not use bubblewrap for it. */
+  readonly bubblewrap?: string;
+}
+
+export const runnerOf = ([program = '']: readonly string[]): string => basename(program);
+
+/** A mount's source is looked up outside the sandbox, so the objects are found though the tree is covered. */
+function mountsFor({ checkout, tree, objects, isWritable }: Cover): string[] {
+  // A child may have moved the folder to mount them on, and none can be made in a read-only mount.
+  const isKept = isWithin(tree, objects) && existsSync(join(checkout, relative(tree, objects)));
+  const kept = isKept ? ['--ro-bind', objects, objects] : [];
+  return [isWritable ? '--bind' : '--ro-bind', checkout, tree, ...kept];
+}
+
+const throughRelay = ({ folder, node, nodeOptions = '' }: Network): string[] => [
+  ...['--unshare-net', '--ro-bind', folder, folder, '--unsetenv', 'NODE_OPTIONS'],
+  ...['--', node, join(folder, RELAY_FILE), folder, nodeOptions],
+];
+
+/** A link needs no grant, and may lead to the user's tree. */
+function grantableIn(folder: string): string[] {
+  try {
+    return readdirSync(folder, { withFileTypes: true })
+      .filter((entry) => !entry.isSymbolicLink())
+      .map(({ name }) => join(folder, name))
+      .filter((path) => existsSync(path));
+  } catch (error) {
+    // As /home is on some shared machines.
+    if (hasCode(error, 'EACCES')) return [];
+    throw error;
+  }
+}
+
+/** Every file and folder beside the way from the root to `path`. */
+function allBut(path: string): string[] {
+  const parent = dirname(path);
+  if (parent === path) return [];
+  return [...allBut(parent), ...grantableIn(parent).filter((each) => each !== path)];
+}
+
+/** Whether a file went away between its grant and the start of the command, which then never ran. */
+export const isStaleGrant = (error: unknown): boolean =>
+  messageOf(error).includes('landlock-run: cannot open rule path');
+
+/** Landlock has no rule that denies, so the grant of `/` gives way to many smaller ones. */
+function underLandlock(options: readonly string[], { tree, objects }: Cover): string[] {
+  const at = options.findIndex((option, index) => option === '--ro' && options[index + 1] === '/');
+  if (at < 0) return [...options];
+  return options.toSpliced(at, 2, ...[...allBut(tree), objects].flatMap((path) => ['--ro', path]));
+}
+
+/** Of the rules that match, Seatbelt applies the last. Metadata stays readable, for paths to resolve. */
+function underSeatbelt(options: readonly string[], { tree, objects }: Cover): string[] {
+  const subpath = (path: string): string => `(subpath "${path.replace(/["\\]/g, '\\$&')}")`;
+  const rules = `(deny file-read-data process-exec ${subpath(tree)}) (allow file-read-data ${subpath(objects)})`;
+  return options.map((option, at) => (options[at - 1] === '-p' ? `${option} ${rules}` : option));
+}
+
+/** Lets the command write to these folders. Rules that hide a path within them come later, and still hold. */
+export function withWritable(
+  argv: readonly string[],
+  folders: readonly string[],
+): readonly string[] {
+  const root = argv.findIndex((option, at) => option === '--ro-bind' && argv[at + 1] === '/');
+  if (runnerOf(argv) === 'bwrap' && root > 0)
+    return argv.toSpliced(root + 3, 0, ...folders.flatMap((path) => ['--bind', path, path]));
+  if (runnerOf(argv) === 'landlock-run')
+    return argv.toSpliced(1, 0, ...folders.flatMap((path) => ['--rw', path]));
+  return argv;
+}
+
+export function confined(argv: readonly string[], confinement: Confinement): readonly string[] {
+  const { cover, network, bubblewrap } = confinement;
+  const runner = runnerOf(argv);
+  if (runner !== 'bwrap' && bubblewrap && (cover || network))
+    return confined([bubblewrap, '--dev-bind', '/', '/', '--die-with-parent', '--', ...argv], {
+      cover,
+      network,
+    });
+  const end = argv.indexOf('--');
+  const [options, command] = [argv.slice(0, end), argv.slice(end + 1)];
+  if (runner === 'bwrap') {
+    const mounts = cover ? mountsFor(cover) : [];
+    return [...options, ...mounts, ...(network ? throughRelay(network) : ['--']), ...command];
+  }
+  if (cover && runner === 'landlock-run')
+    return [...underLandlock(options, cover), '--', ...command];
+  if (cover && runner === 'sandbox-exec')
+    return [...underSeatbelt(options, cover), '--', ...command];
+  return argv;
+}

@@ -1,0 +1,160 @@
+/** Keeps each command of ours apart from the user's code and, if it is sealed, from other runs' ports. */
+
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
+import type { Checkouts } from '../../../checkout/pool.ts';
+import { CannotSeal, type CommandResult } from '../../../engine/ports.ts';
+import { isWithin } from '../../../system/paths.ts';
+import { MARK } from '../strays.ts';
+import {
+  type Confinement,
+  type Cover,
+  confined,
+  isStaleGrant,
+  type Network,
+  runnerOf,
+  withWritable,
+} from './confinement.ts';
+import { Listeners } from './listeners.ts';
+import { Loopback } from './loopback.ts';
+import { type Means, probe } from './probe.ts';
+import { servesProject, workTreesOf } from './project-servers.ts';
+import type { Address } from './protocol.ts';
+
+export interface Run {
+  /** The value of `MARK` in its environment. */
+  readonly mark: string;
+  readonly directory: string;
+  readonly mayWrite: boolean;
+  readonly isSealed: boolean;
+  readonly isCutOff?: boolean;
+  /** Where it starts servers. No server of the machine is offered there. */
+  readonly ownPorts: readonly number[];
+  readonly signal: AbortSignal;
+}
+
+type Start = (signal: AbortSignal) => Promise<CommandResult>;
+
+const VOID: CommandResult = {
+  exitCode: null,
+  ending: 'a call to the network',
+  needsNetwork: true,
+  stdout: '',
+  stderr: '',
+};
+
+const noteOn = (ports: readonly number[]): string =>
+  `\nThe check had a loopback of its own, without this machine's server on port ${ports.join(', ')}: ` +
+  "servers that run the project's own code, or on a privileged port, are kept from checks. " +
+  'Have the check start its own. If it must use that one, the user can set `parallelChecks: false`.\n';
+
+const MOST_STARTS = 8;
+/** Files tend to go in bursts, so each pause is this much longer than the last. */
+const PAUSE_MS = 150;
+
+async function withFreshGrants(start: () => Promise<CommandResult>): Promise<CommandResult> {
+  for (let starts = 1; ; starts += 1) {
+    try {
+      return await start();
+    } catch (error) {
+      if (starts === MOST_STARTS || !isStaleGrant(error)) throw error;
+      await delay(starts * PAUSE_MS);
+    }
+  }
+}
+
+export class Sealer {
+  readonly #checkouts: Checkouts;
+  readonly #relayPath: string;
+  readonly #listeners = new Listeners();
+  /** By the mark of the run. */
+  readonly #running = new Map<string, Confinement>();
+  #means?: Promise<Means>;
+  #relay?: string;
+
+  constructor(checkouts: Checkouts, packageRoot: string) {
+    this.#checkouts = checkouts;
+    this.#relayPath = join(packageRoot, 'dist', 'relay.js');
+  }
+
+  #coverAt(directory: string, isWritable: boolean): Cover | undefined {
+    const checkout = this.#checkouts.holding(directory);
+    if (!checkout) return undefined;
+    const { root: tree, shadow } = checkout.repository;
+    // To cover a tree that holds the checkout would hide the checkout too.
+    if (isWithin(tree, checkout.root)) return undefined;
+    const objects = join(shadow.commonDirectory, 'objects');
+    return { checkout: checkout.root, tree, objects, isWritable };
+  }
+
+  /** What the host is to start in place of `argv`. Any command but ours and our children's stays as it is. */
+  argvFor(argv: readonly string[], env: NodeJS.ProcessEnv = {}): readonly string[] {
+    const loans = this.#checkouts.holding(env.SISYPHUS_CHECKOUT ?? '')?.loans;
+    if (!loans) return this.#confine(argv, env);
+    return loans.around((writable) => this.#confine(withWritable(argv, writable), env));
+  }
+
+  #confine(argv: readonly string[], env: NodeJS.ProcessEnv): readonly string[] {
+    const own = this.#running.get(env[MARK] ?? '');
+    const { NODE_OPTIONS: nodeOptions } = { ...process.env, ...env };
+    if (own)
+      return confined(argv, { ...own, network: own.network && { ...own.network, nodeOptions } });
+    // A child is covered only by a mount, where it finds its own files in place of a refusal.
+    return env.SISYPHUS_CHECKOUT && runnerOf(argv) === 'bwrap'
+      ? confined(argv, { cover: this.#coverAt(env.SISYPHUS_CHECKOUT, false) })
+      : argv;
+  }
+
+  /** Never rejects. It starts processes, so a caller that is about to run a check may call it ahead. */
+  prepare(): Promise<Means> {
+    this.#means ??= probe();
+    return this.#means;
+  }
+
+  /** `start` has the host run the command. */
+  async run(
+    { mark, directory, mayWrite, isSealed, isCutOff, ownPorts, signal }: Run,
+    start: Start,
+  ): Promise<CommandResult> {
+    const { bubblewrap, node } = await this.prepare();
+    const cover = this.#coverAt(directory, mayWrite);
+    const startWith = (network: Network | undefined, stop: AbortSignal): Promise<CommandResult> => {
+      this.#running.set(mark, { bubblewrap, cover, network });
+      return withFreshGrants(() => start(stop)).finally(() => this.#running.delete(mark));
+    };
+    if (!isSealed) return startWith(undefined, signal);
+    if (!node) throw new CannotSeal();
+    this.#relay ??= await readFile(this.#relayPath, 'utf8');
+    const withheld = new Set<number>();
+    const shadow = this.#checkouts.holding(directory)?.repository.shadow;
+    const trees = shadow && cover ? workTreesOf(shadow) : [];
+    const services = async (): Promise<Address[]> =>
+      isCutOff ? [] : this.#services(trees, ownPorts, withheld);
+    const loopback = await Loopback.open(this.#relay, services);
+    const { folder } = loopback;
+    const ran = startWith({ folder, node }, AbortSignal.any([signal, loopback.signal]));
+    await Promise.allSettled([ran]);
+    await loopback.close();
+    const { needsNetwork, wasRefused, privileged } = loopback.report;
+    if (needsNetwork) return VOID;
+    loopback.signal.throwIfAborted();
+    const result = { ...(await ran), calledService: loopback.wasUsed, wasRefused };
+    const missed = wasRefused && result.exitCode !== 0 ? [...withheld, ...privileged] : [];
+    return missed.length > 0 ? { ...result, stderr: result.stderr + noteOn(missed) } : result;
+  }
+
+  /** Adds the ports of the project's own servers to `withheld`. */
+  async #services(
+    trees: readonly string[],
+    ownPorts: readonly number[],
+    withheld: Set<number>,
+  ): Promise<Address[]> {
+    const isInCheckout = (path: string): boolean => this.#checkouts.holding(path) !== undefined;
+    const all = await this.#listeners.list();
+    for (const { port, owner } of all)
+      if (ownPorts.includes(port) || (owner && servesProject(owner, isInCheckout, trees)))
+        withheld.add(port);
+    return all.filter(({ port }) => !withheld.has(port)).map(({ host, port }) => ({ host, port }));
+  }
+}

@@ -1,0 +1,93 @@
+/** Our own sandbox, for what no host confines: bubblewrap on Linux, and Seatbelt on macOS. */
+
+import { execFile } from 'node:child_process';
+import { existsSync, statSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { promisify } from 'node:util';
+import { messageOf } from '../../core/refusal.ts';
+import { physicalPath } from '../../system/paths.ts';
+import { programPath } from '../../system/programs.ts';
+
+/** Everything else can be read, and not written. Where paths nest, the innermost rule holds. */
+export interface Walls {
+  readonly hidden: readonly string[];
+  readonly readOnly: readonly string[];
+  readonly writable: readonly string[];
+}
+
+type Access = keyof Walls;
+
+/** Outermost first. Of two rules for one path, the one that allows more comes last. */
+const rulesOf = (walls: Walls): { path: string; access: Access; isFolder: boolean }[] =>
+  (['hidden', 'readOnly', 'writable'] as const)
+    .flatMap((access) =>
+      walls[access]
+        .filter((path) => existsSync(path))
+        .map((given) => ({
+          access,
+          path: physicalPath('/', given),
+          isFolder: statSync(given).isDirectory(),
+        })),
+    )
+    .sort((a, b) => a.path.length - b.path.length);
+
+/** With processes of its own, a command can read no other's environment, and leaves nothing running. */
+function underBubblewrap(walls: Walls): string[] {
+  const rules = rulesOf(walls);
+  const mounts = rules.flatMap(({ path, access, isFolder }) => {
+    if (access === 'hidden') return isFolder ? ['--tmpfs', path] : ['--ro-bind', '/dev/null', path];
+    return path === '/' || path === '/tmp'
+      ? []
+      : [access === 'writable' ? '--bind' : '--ro-bind', path, path];
+  });
+  return [
+    ...['--ro-bind', '/', '/', '--dev', '/dev', '--proc', '/proc', '--tmpfs', '/tmp'],
+    ...['--unshare-pid', '--die-with-parent', '--new-session', ...mounts],
+  ];
+}
+
+/** Of the rules that match, Seatbelt applies the last. */
+function seatbeltProfile(walls: Walls): string {
+  const writable = ['/dev', '/tmp', tmpdir(), ...walls.writable];
+  const rules = rulesOf({ ...walls, writable }).map(({ path, access }) => {
+    const where = `(subpath "${path.replace(/["\\]/g, '\\$&')}")`;
+    const [reads, writes] = [access !== 'hidden', access === 'writable'].map((is) =>
+      is ? 'allow' : 'deny',
+    );
+    return `(${reads} file-read-data ${where}) (${writes} file-write* ${where})`;
+  });
+  return ['(version 1) (allow default) (deny file-write*)', ...rules].join(' ');
+}
+
+export const within = (walls: Walls, argv: readonly string[]): string[] =>
+  process.platform === 'darwin'
+    ? ['/usr/bin/sandbox-exec', '-p', seatbeltProfile(walls), '--', ...argv]
+    : [programPath('bwrap'), ...underBubblewrap(walls), '--', ...argv];
+
+const PROBE_MS = 20_000;
+
+const WAYS: Partial<Record<NodeJS.Platform, string>> = {
+  linux:
+    'Install bubblewrap (`apt install bubblewrap`), and let it make user namespaces: a container may forbid that, and so may `kernel.apparmor_restrict_unprivileged_userns`.',
+  win32: 'Use WSL 2, with bubblewrap.',
+};
+
+/** Why there is no sandbox, and how to get one. Undefined if there is one. */
+export async function whyNoSandbox(): Promise<string | undefined> {
+  try {
+    const [program = '', ...args] = within({ hidden: [], readOnly: [], writable: [] }, [
+      '/bin/sh',
+      '-c',
+      ':',
+    ]);
+    await promisify(execFile)(program, args, { timeout: PROBE_MS, windowsHide: true });
+    return undefined;
+  } catch (error) {
+    const cause = messageOf(error).trim().split('\n').at(-1);
+    const ways = [
+      WAYS[process.platform],
+      'On a machine that is thrown away afterwards, you can set `sandbox: off` in your settings.',
+    ];
+    return `No sandbox can be had (${cause}). ${ways.filter(Boolean).join(' ')}`;
+  }
+}

@@ -1,0 +1,119 @@
+/** The user's folders that commands in one checkout see through an overlay, in place of a copy. */
+
+import { hash } from 'node:crypto';
+import { existsSync, mkdirSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { z } from 'zod';
+import { isRealFolder, makeFolder, removeAll, toRaw } from '../../system/entries.ts';
+import { contentsOf, writeWhole } from '../../system/write-whole.ts';
+import { fileIn } from '../home.ts';
+import { canOverlay, hide, type Overlay, withOverlays } from './overlay.ts';
+
+const loanSchema = z.union([
+  /** Shown at `path` in the checkout, whose own folder there takes the writes. */
+  z.object({ source: z.string(), path: z.string() }),
+  /** Shown in its own place, which `variable` names, since a compiler's cache goes by that path. */
+  z.object({ source: z.string(), variable: z.string() }),
+]);
+export type Loan = z.infer<typeof loanSchema>;
+
+/** By the folder and the pool. */
+const probes = new Map<string, Promise<boolean>>();
+
+export class Loans {
+  /** Whether more may be lent. What has been lent stays so until `clear`. */
+  isOpen = false;
+  /** A command has failed in a way that a copy might have spared it. */
+  wereInTheWay = false;
+  readonly #home: string;
+  readonly #root: string;
+  readonly #folder: string;
+  #loans: Loan[];
+
+  constructor(home: string, root: string) {
+    this.#home = home;
+    this.#root = root;
+    this.#folder = fileIn(home, 'loans');
+    const stored = Buffer.from(contentsOf(this.#list), 'latin1').toString();
+    this.#loans = z.array(loanSchema).parse(JSON.parse(stored || '[]'));
+  }
+
+  get #list(): string {
+    return join(this.#folder, 'list.json');
+  }
+
+  #folderOf({ source }: Loan, part: 'mask' | 'upper'): string {
+    return join(this.#folder, hash('sha1', source), part);
+  }
+
+  /** Those that can be shown now. The user may have deleted a folder, and a child moved its place. */
+  get #usable(): Loan[] {
+    return this.#loans.filter(
+      (loan) =>
+        existsSync(loan.source) &&
+        (!('path' in loan) || isRealFolder(this.#root, toRaw(loan.path))),
+    );
+  }
+
+  get isEmpty(): boolean {
+    return this.#loans.length === 0;
+  }
+
+  /** From the checkout's root. */
+  get paths(): string[] {
+    return this.#loans.flatMap((loan) => ('path' in loan ? [loan.path] : []));
+  }
+
+  get variables(): Record<string, string> {
+    return Object.fromEntries(
+      this.#usable.flatMap((loan) => ('variable' in loan ? [[loan.variable, loan.source]] : [])),
+    );
+  }
+
+  #canLend(source: string): Promise<boolean> {
+    const key = JSON.stringify([source, dirname(this.#home)]);
+    const answer = probes.get(key) ?? canOverlay(source, this.#folder);
+    probes.set(key, answer);
+    return answer;
+  }
+
+  /** False if the folder must be copied. `hidden` are paths within it that commands are not to see. */
+  async add(loan: Loan, hidden: readonly string[] = []): Promise<boolean> {
+    if (this.#loans.some(({ source }) => source === loan.source)) return true;
+    if (!this.isOpen || !existsSync(loan.source) || !(await this.#canLend(loan.source)))
+      return false;
+    await removeAll(this.#folderOf(loan, 'mask'));
+    await hide(this.#folderOf(loan, 'mask'), hidden, fileIn(this.#home, 'whiteout'));
+    if ('variable' in loan) mkdirSync(this.#folderOf(loan, 'upper'), { recursive: true });
+    this.#loans.push(loan);
+    writeWhole(this.#list, JSON.stringify(this.#loans));
+    return true;
+  }
+
+  /** Call once the checkout's files are there. */
+  makeMountPoints(): void {
+    for (const path of this.paths) makeFolder(this.#root, toRaw(path));
+  }
+
+  async clear(): Promise<void> {
+    this.#loans = [];
+    this.wereInTheWay = false;
+    await removeAll(this.#folder);
+  }
+
+  /** `confine` gives the command. Its sandbox may open the folders given, where writes go to an overlay. */
+  around(confine: (writable: readonly string[]) => readonly string[]): readonly string[] {
+    const loans = this.#usable;
+    const argv = confine(loans.filter((loan) => 'variable' in loan).map(({ source }) => source));
+    const overlays = loans.map((loan): Overlay => {
+      const place = 'path' in loan ? join(this.#root, loan.path) : undefined;
+      return {
+        lower: loan.source,
+        mask: this.#folderOf(loan, 'mask'),
+        upper: place ?? this.#folderOf(loan, 'upper'),
+        target: place ?? loan.source,
+      };
+    });
+    return overlays.length > 0 ? withOverlays(overlays, join(this.#folder, 'work'), argv) : argv;
+  }
+}

@@ -1,0 +1,254 @@
+/** uv and pip. */
+
+import { existsSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { parse as parseToml } from 'smol-toml';
+import { namesAt } from '../../system/entries.ts';
+import { contentsOf } from '../../system/write-whole.ts';
+import {
+  type Difference,
+  type Ecosystem,
+  type FileNeed,
+  listOf,
+  type Need,
+  type Project,
+  type Reading,
+  settingsOf,
+  stringsOf,
+  tableOf,
+  word,
+} from './ecosystem.ts';
+
+const PYPROJECT = 'pyproject.toml';
+const UV_LOCK = 'uv.lock';
+/** Their managers keep environments of their own, which pip must leave alone. */
+const FOREIGN_LOCKS = ['poetry.lock', 'pdm.lock', 'Pipfile.lock'];
+const VENVS = ['.venv', 'venv', 'env'];
+const VENV_IN_COMMAND = /(?<![\w.-])(\.?venv)[\\/](bin|Scripts)[\\/]/;
+const IS_WINDOWS = process.platform === 'win32';
+const SYSTEM_PYTHON = IS_WINDOWS ? 'python' : 'python3';
+/** The files, extras and groups that a new environment gets. */
+const FOR_TESTS = /^requirements\.txt$|(?<![a-z])(base|dev(elopment)?|test(s|ing)?)(?![a-z])/;
+
+const normalised = (name: string): string => name.toLowerCase().replace(/[-_.]+/g, '-');
+
+function requirement(text: string, option?: string): Need {
+  const name = /^[a-z\d][\w.-]*(?=\s*($|[[(<>=!~;@]))/i.exec(text)?.[0];
+  return { text, option, name: name && normalised(name) };
+}
+
+function readPyproject(text: string): Reading {
+  const all = parseToml(text);
+  const [project, uv] = [tableOf(all.project), tableOf(tableOf(all.tool).uv)];
+  const listed = (list: unknown, option?: string): Need[] =>
+    stringsOf(list).map((each) => requirement(each.trim(), option));
+  const grouped = (table: unknown, option: string): Need[] =>
+    Object.entries(tableOf(table)).flatMap(([name, list]) => listed(list, `${option}=${name}`));
+  return {
+    needs: [
+      ...listed(project.dependencies),
+      ...listed(uv['dev-dependencies']),
+      ...grouped(project['optional-dependencies'], '--extra'),
+      ...grouped(all['dependency-groups'], '--group'),
+      ...settingsOf(project, ['scripts', 'gui-scripts', 'entry-points']),
+      ...settingsOf(uv, ['sources', 'workspace', 'override-dependencies']),
+    ],
+    members: uv.workspace ? membersOf(tableOf(uv.workspace)) : undefined,
+  };
+}
+
+const membersOf = ({ members, exclude }: Record<string, unknown>): string[] => [
+  ...stringsOf(members),
+  ...stringsOf(exclude).map((glob) => `!${glob}`),
+];
+
+const readUvLock = (text: string): Need[] =>
+  listOf(parseToml(text).package)
+    .map(tableOf)
+    .map(({ name, version, source }) => ({
+      name: normalised(String(name)),
+      text: `${name}==${version} ; ${JSON.stringify(source)}`,
+    }));
+
+const readRequirements = (text: string): Need[] =>
+  text
+    .replace(/(^|\s)#.*/gm, '')
+    .replace(/\\\n/g, ' ')
+    .split('\n')
+    .map((line) => line.trim())
+    .filter(Boolean)
+    .map((line) => requirement(line));
+
+const hasFile = ({ files, path }: Project, name: string): boolean =>
+  files.includes(name) || existsSync(join(path, name));
+
+const ownVenv = ({ path }: Project): string | undefined =>
+  VENVS.find((name) => existsSync(join(path, name, 'pyvenv.cfg')));
+
+const namedVenv = (commands: readonly string[]): string | undefined =>
+  VENV_IN_COMMAND.exec(commands.join('\n'))?.[1];
+
+const distributionPaths = (environment: string): string[] =>
+  ['Lib', ...namesAt(join(environment, 'lib')).map((python) => `lib/${python}`)]
+    .map((folder) => join(environment, folder, 'site-packages'))
+    .flatMap((folder) => namesAt(folder).map((name) => join(folder, name)))
+    .filter((path) => path.endsWith('.dist-info'));
+
+/** Such as `six-1.17.0.dist-info`. */
+const distributionsIn = (environment: string): string[] =>
+  distributionPaths(environment).map((path) => basename(path));
+
+function environmentOf(project: Project): string | undefined {
+  const own = ownVenv(project);
+  return own ? join(project.path, own) : process.env.VIRTUAL_ENV || process.env.CONDA_PREFIX;
+}
+
+/** As after `pip install .`: tests then import a copy of the user's code. */
+function isInstalledAsCopy(project: Project): boolean {
+  const environment = environmentOf(project);
+  const url = JSON.stringify(pathToFileURL(project.path).href);
+  return (environment ? distributionPaths(environment) : [])
+    .map((path) => contentsOf(join(path, 'direct_url.json')))
+    .some((origin) => origin.includes(url) && !/"editable":\s*true/.test(origin));
+}
+
+function isMet({ name, text }: Need, distributions: readonly string[], earlier = ''): boolean {
+  const found = distributions.find((each) => normalised(each.split('-')[0] ?? '') === name);
+  // What follows a semicolon may rule the package out on this system.
+  if (!found) return !name || text.includes(';');
+  const version = found.replace(/^[^-]*-|\.dist-info$/g, '');
+  return !earlier.includes(found) || !/[<>=@]/.test(text) || text.includes(version);
+}
+
+/** `uv run` builds a copy of the project again, and must download any build backend but its own. */
+const isRebuilt = (project: Project, commands: readonly string[]): boolean =>
+  hasFile(project, UV_LOCK) &&
+  commands.some((command) => /\buv run\b/.test(command)) &&
+  /^build-backend\s*=\s*["'](?!uv_build)/m.test(contentsOf(join(project.path, PYPROJECT)));
+
+const unique = (words: readonly (string | undefined)[]): string[] =>
+  [...new Set(words)].filter((each) => each !== undefined);
+
+/** `--inexact` keeps the user's other groups, and what they installed by hand. */
+function uvSync({ added, isFresh }: Difference): string {
+  const options = unique(added.map(({ option }) => option));
+  const wanted = options.filter((option) => !isFresh || FOR_TESTS.test(option));
+  return ['uv sync --inexact', ...wanted.map(word)].join(' ');
+}
+
+/** In a checkout, what the lock file has lost must go too. */
+function uvInstall({ needs }: Project, difference: Difference): string {
+  const isLost = ({ file, name }: FileNeed): boolean =>
+    file === UV_LOCK && !needs.some((each) => each.name === name);
+  const lost = unique(difference.removed.filter(isLost).map(({ name }) => name)).map(word);
+  const sync = uvSync(difference);
+  return lost.length > 0 ? `${sync} && uv pip uninstall --python .venv -- ${lost.join(' ')}` : sync;
+}
+
+const inTurn = (...steps: (string | false | undefined)[]): string | undefined =>
+  steps.filter(Boolean).join(' && ') || undefined;
+
+/** An environment that uv made has no pip. */
+function pipIn(project: Project, venv: string | undefined, verb: 'install' | 'uninstall'): string {
+  const isOwn = venv !== undefined && venv === ownVenv(project);
+  if (isOwn && !distributionsIn(join(project.path, venv)).some((each) => each.startsWith('pip-')))
+    return `uv pip ${verb} --python ${venv}`;
+  const python = venv ? `${venv}/${IS_WINDOWS ? 'Scripts' : 'bin'}/python` : SYSTEM_PYTHON;
+  return `${python} -m pip ${verb === 'install' ? verb : 'uninstall -y'}`;
+}
+
+/** setuptools would take files from an earlier build that the project no longer has. */
+const reinstall = (project: Project): string | false =>
+  isInstalledAsCopy(project) &&
+  `${IS_WINDOWS ? '' : 'rm -rf build/lib && '}${pipIn(project, ownVenv(project), 'install')} --no-deps --force-reinstall .`;
+
+function pipInstall(project: Project, difference: Difference, named?: string): string | undefined {
+  const own = ownVenv(project);
+  const venv = own ?? named;
+  const isNew = venv !== own;
+  const wanted = difference.added.filter(({ file, option }) =>
+    file === PYPROJECT
+      ? !isNew || FOR_TESTS.test(option ?? 'base')
+      : !isNew || FOR_TESTS.test(file),
+  );
+  const words = unique(
+    wanted.map(({ file, name, text }) => {
+      if (file !== PYPROJECT) return `-r ${word(file)}`;
+      if (name) return word(text);
+      // pip reads entry points, or a broken file, only when it is asked for the project itself.
+      return isInstalledAsCopy(project) ? '.' : '-e .';
+    }),
+  );
+  if (isNew && wanted.some(({ file }) => file === PYPROJECT)) words.push('-e .');
+  return inTurn(
+    isNew && `${SYSTEM_PYTHON} -m venv ${venv}`,
+    words.length > 0 && [pipIn(project, venv, 'install'), ...unique(words)].join(' '),
+  );
+}
+
+/** A package that was removed goes, and comes back if another needs it. */
+function pipInCheckout(
+  project: Project,
+  difference: Difference,
+  named?: string,
+): string | undefined {
+  const own = ownVenv(project);
+  const { needs } = project;
+  const names = unique(difference.removed.map(({ name }) => name));
+  const lost = own ? names.filter((name) => !needs.some((each) => each.name === name)) : [];
+  const isForTests = ({ file, name, option }: FileNeed): boolean =>
+    !!name && FOR_TESTS.test(file === PYPROJECT ? (option ?? 'base') : file);
+  const added = [...difference.added, ...(lost.length > 0 ? needs.filter(isForTests) : [])];
+  return inTurn(
+    lost.length > 0 && [pipIn(project, own, 'uninstall'), ...lost.map(word)].join(' '),
+    pipInstall(project, { ...difference, added }, named),
+    reinstall(project),
+  );
+}
+
+function byManager(project: Project, uv: string, pip?: string): string | undefined {
+  if (hasFile(project, UV_LOCK)) return uv;
+  return FOREIGN_LOCKS.some((lock) => hasFile(project, lock)) ? undefined : pip;
+}
+
+export const python: Ecosystem = {
+  name: 'python',
+  manifests: [PYPROJECT, 'setup.py', '*requirements*.txt', 'requirements/*.txt'],
+  locks: [UV_LOCK, ...FOREIGN_LOCKS],
+  others: [],
+
+  read(file, text) {
+    if (file === PYPROJECT) return readPyproject(text);
+    if (file === UV_LOCK) return { needs: readUvLock(text) };
+    return { needs: file.endsWith('.txt') ? readRequirements(text) : [] };
+  },
+
+  installed(project, commands) {
+    const own = ownVenv(project);
+    if (!own && (hasFile(project, UV_LOCK) || namedVenv(commands))) return undefined;
+    const environment = environmentOf(project);
+    // Where the system's Python keeps its packages is known only by running it.
+    const distributions = environment ? distributionsIn(environment) : [];
+    return {
+      signature: distributions.join(),
+      has: (need, earlier) => isMet(need, distributions, earlier),
+      isShared: !own,
+      isTiedToPath: isRebuilt(project, commands) || isInstalledAsCopy(project),
+    };
+  },
+
+  install: (project, difference, commands) =>
+    byManager(
+      project,
+      uvInstall(project, difference),
+      pipInCheckout(project, difference, namedVenv(commands)),
+    ),
+
+  refresh: (project) => byManager(project, '', reinstall(project) || undefined) || false,
+
+  update: (project, difference) =>
+    byManager(project, uvSync(difference), pipInstall(project, difference)),
+
+  environment: () => ({}),
+};

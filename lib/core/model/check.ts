@@ -1,0 +1,102 @@
+import { codesOf, inEnglish, type Words } from '../../contract/messages.ts';
+import type { Dropped } from '../../contract/records.ts';
+import type { CheckView } from '../../contract/views.ts';
+import type { TaskId } from '../../contract/vocabulary.ts';
+import { joined, type Reading, type Tests } from './tests.ts';
+
+/** What failed tests have turned out to be, once they were repeated and run on the base. */
+export interface Blame {
+  readonly broken: readonly string[];
+  readonly known: readonly string[];
+  readonly flaky: readonly string[];
+  /** Those of `known` that the base lacks. */
+  readonly added?: readonly string[];
+  /** Only known and flaky tests failed, so the check counts as passed. */
+  readonly isExcused?: true;
+  /** It failed in the same way without the change. */
+  readonly failedBefore?: boolean;
+}
+
+export interface Ended extends Pick<CheckView, 'command' | 'exitCode' | 'output'> {
+  readonly ending: Words;
+  /** One for each command, up to this one, whose tests could be read. */
+  readonly readings?: readonly Reading[];
+  readonly blame?: Blame;
+  /** It used the network or a server of the machine, or the settings say that it does. */
+  readonly reachedOut?: boolean;
+  /**
+   * A test runner that cannot be told to ignore failing tests exited with 1, and that was put down
+   * to its failing tests alone.
+   */
+  readonly isAssumedLenient?: boolean;
+  /** How long the commands took together. */
+  readonly seconds?: number;
+  /** No command had to run, or all of them were dropped. */
+  readonly isEmpty?: true;
+  readonly dropped?: readonly Dropped[];
+  /** The project's checks ran once for all the changes between these trees. */
+  readonly shared?: { readonly onto: string; readonly tree: string };
+  /** The task that this check belongs to, if it is not the task being checked. */
+  readonly sibling?: TaskId;
+}
+
+export type CheckResult =
+  | Ended
+  /** The command never ran, which no rework can mend. */
+  | {
+      readonly error: string;
+      readonly command?: string;
+      readonly output?: string;
+      /** It could judge no other change either. */
+      readonly isUnfit?: true;
+    };
+
+export const NOTHING_RAN: Ended = { exitCode: 0, ending: '', output: '', isEmpty: true };
+
+export const isPass = (result: CheckResult): boolean =>
+  'exitCode' in result && (result.exitCode === 0 || result.blame?.isExcused === true);
+
+export const readingsOf = (result: CheckResult, commands?: readonly string[]): readonly Reading[] =>
+  ('error' in result ? [] : (result.readings ?? [])).filter(
+    ({ command }) => commands?.includes(command) ?? true,
+  );
+
+/** The test results of `commands`, or of all commands if none are given. */
+export const testsOf = (result: CheckResult, commands?: readonly string[]): Tests =>
+  joined(readingsOf(result, commands).map(({ tests }) => tests));
+
+export const endingOf = (ending: Words): Pick<CheckView, 'ending' | 'codedEnding'> => ({
+  ending: inEnglish(ending),
+  codedEnding: codesOf(ending),
+});
+
+/** A command's result, with what those before it have shown. */
+export const following = (earlier: Ended, result: Ended): Ended => ({
+  ...result,
+  readings: earlier.readings ? [...earlier.readings, ...(result.readings ?? [])] : result.readings,
+  reachedOut: earlier.reachedOut || result.reachedOut,
+  isAssumedLenient: earlier.isAssumedLenient || result.isAssumedLenient,
+  seconds: (earlier.seconds ?? 0) + (result.seconds ?? 0),
+});
+
+/** Combines a check that passed with the result of the one that ran after it. */
+export function andThen(passed: Ended, result: CheckResult): CheckResult {
+  if ('error' in result) return result;
+  const all = (key: 'known' | 'flaky' | 'added'): string[] => [
+    ...new Set([passed, result].flatMap(({ blame }) => blame?.[key] ?? [])),
+  ];
+  const isExcused = isPass(result) && (passed.blame?.isExcused ?? result.blame?.isExcused);
+  return {
+    ...(result.isEmpty ? passed : following(passed, result)),
+    blame: {
+      broken: [],
+      ...result.blame,
+      known: all('known'),
+      flaky: all('flaky'),
+      added: all('added'),
+      isExcused: isExcused || undefined,
+    },
+    dropped: [...(passed.dropped ?? []), ...(result.dropped ?? [])],
+    shared: result.shared,
+  };
+}

@@ -1,0 +1,104 @@
+/** The secret values that this process has come across, and finding or cutting them in a text. */
+
+import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { hasCode, signatureOf } from './entries.ts';
+import {
+  literally,
+  type Secret,
+  secretsByName,
+  secretsByShape,
+  secretsInSettings,
+} from './secrets.ts';
+
+/** What stands in a secret's place. */
+export const CUT = '[secret]';
+
+const MOST_FILE_BYTES = 100_000;
+
+const OF_SECRETS =
+  /(^|\/)(\.env[^/]*|[^/]+\.(env|pem|key|tfvars)|\.(npmrc|pypirc|dev\.vars|git-credentials)|\.?(secrets?|credentials?)(\.(json|ya?ml|toml|ini|txt))?|\.?secrets?\/[^/]+)$/i;
+const EXAMPLE = /\.(example|sample|template|dist)$/i;
+
+export const isFileOfSecrets = (path: string): boolean =>
+  OF_SECRETS.test(path) && !EXAMPLE.test(path);
+
+export const isFileOfSettings = (path: string): boolean =>
+  /\.(json|ya?ml|toml|ini|conf|cfg|properties|sh)$|(settings|config)[^/]*\.(py|php|[cm]?js)$/i.test(
+    path,
+  );
+
+/** Each pattern, with the length of its value. */
+const known = new Map<string, number>();
+/** By path, the signature of the file as it was last read. */
+const read = new Map<string, string>();
+/** The values that are secrets wherever they stand. */
+const unmistakable = new Set<string>();
+let anyKnown: RegExp | undefined;
+
+/** A program may print a value as it is, in JSON or in a URL. */
+function spellingsOf(value: string): string[] {
+  const decoded = value.replace(/%([2-7][\da-f])/gi, (_, hex: string) =>
+    String.fromCharCode(Number.parseInt(hex, 16)),
+  );
+  const encoded = encodeURIComponent(value.toWellFormed());
+  return [value, JSON.stringify(value).slice(1, -1), encoded, decoded];
+}
+
+function learn(secrets: readonly Secret[]): void {
+  for (const { value, onlyAfter } of secrets)
+    for (const spelling of spellingsOf(value)) {
+      const text = literally(spelling);
+      const pattern = onlyAfter ? `(?=${text})(?<=${onlyAfter})${text}(?!\\w)` : text;
+      if (!known.has(pattern)) anyKnown = undefined;
+      known.set(pattern, spelling.length);
+      if (!onlyAfter) unmistakable.add(spelling);
+    }
+}
+
+export function learnVariables(env: NodeJS.ProcessEnv): void {
+  for (const [name, value = ''] of Object.entries(env))
+    learn([...secretsByName(name, value), ...secretsByShape(value)]);
+}
+
+/** What this process cannot read, no command of its own can print. */
+function unlessUnreadable(look: () => void): void {
+  try {
+    look();
+  } catch (error) {
+    if (!hasCode(error, 'ENOENT', 'ENOTDIR', 'EACCES', 'EPERM', 'ELOOP')) throw error;
+  }
+}
+
+export function learnFile(path: string): void {
+  unlessUnreadable(() => {
+    const entry = statSync(path);
+    const signature = signatureOf(entry);
+    if (!entry.isFile() || entry.size > MOST_FILE_BYTES || read.get(path) === signature) return;
+    learn(secretsInSettings(readFileSync(path, 'utf8')));
+    read.set(path, signature);
+  });
+}
+
+/** Files such as `.env` that lie directly in it. It needs no git. */
+export function learnFolder(folder: string): void {
+  unlessUnreadable(() => {
+    for (const name of readdirSync(folder).filter(isFileOfSecrets)) learnFile(join(folder, name));
+  });
+}
+
+export const secretsIn = (text: string): string[] =>
+  [...unmistakable].filter((value) => text.includes(value));
+
+export function cutSecrets(text: string): string {
+  if (known.size === 0) return text;
+  // The longest first, since one secret may begin with another.
+  anyKnown ??= new RegExp(
+    [...known]
+      .sort(([, a], [, b]) => b - a)
+      .map(([pattern]) => pattern)
+      .join('|'),
+    'g',
+  );
+  return text.replace(anyKnown, CUT);
+}

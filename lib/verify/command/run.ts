@@ -1,0 +1,176 @@
+/** Runs a task's shell commands. */
+
+import { SHOWN } from '../../core/limits.ts';
+import { type CheckResult, type Ended, following, isPass } from '../../core/model/check.ts';
+import { messageOf } from '../../core/refusal.ts';
+import { lines, tail } from '../../core/text/excerpt.ts';
+import type { JobContext } from '../../engine/job.ts';
+import {
+  CannotSeal,
+  type CommandRequest,
+  type CommandResult,
+  type Site,
+} from '../../engine/ports.ts';
+import { exposingFailures } from './hidden-failures.ts';
+import { getsPort, isPortTaken, USES_PORT, unlessAnsweredByOthers } from './other-servers.ts';
+import { whyUnrunnable } from './unrunnable.ts';
+
+/** How a command of a check is watched. Each start of it is watched afresh. */
+export interface Watch extends Pick<CommandRequest, 'isCutOff'> {
+  readonly seconds?: number;
+  /** Restores the files before the command is started a second time. */
+  readonly reset?: () => Promise<void>;
+  /** Returns what to add to the environment. */
+  readonly begin?: () => Promise<CommandRequest['env']>;
+  readonly end?: (result: Ended, stdout: string) => Promise<Ended>;
+}
+
+/** The end of both streams, so that a flood on one cannot push out the other. */
+function endOf(stdout: string, stderr: string): string {
+  const errors = tail(stderr, Math.max(SHOWN.checkOutput / 2, SHOWN.checkOutput - stdout.length));
+  return lines(tail(stdout, Math.max(1, SHOWN.checkOutput - errors.length)), errors);
+}
+
+async function start(
+  { sandbox, settings, signal }: JobContext,
+  site: Site,
+  command: string,
+  { isSealed, isCutOff, seconds: most = Infinity, begin }: Watch & { isSealed: boolean },
+): Promise<CommandResult> {
+  const seconds = Math.min(settings.config.checkSeconds, Math.ceil(most));
+  const written = site.inward(command);
+  const strict = sandbox.shell === 'posix' ? exposingFailures(written) : written;
+  const env = begin && (await begin());
+  return sandbox.run({
+    command: strict,
+    directory: site.directory,
+    seconds,
+    isSealed,
+    isCutOff,
+    isCheck: begin !== undefined,
+    env,
+    signal,
+  });
+}
+
+async function resultOf(
+  site: Site,
+  command: string,
+  ran: CommandResult,
+  { end }: Watch,
+): Promise<CheckResult> {
+  const { exitCode, ending, stdout, stderr } = ran;
+  const output = endOf(site.outward(stdout), site.outward(stderr));
+  const error = whyUnrunnable(ran, command, site.directory);
+  if (error) return { command, error: site.outward(error), output };
+  const result = { command, exitCode, ending, output };
+  return end ? end(result, stdout) : result;
+}
+
+const reachingOut = (result: CheckResult): CheckResult =>
+  'error' in result ? result : { ...result, reachedOut: true };
+
+/** Runs on the machine's network, and waits for no turn. Never rejects. */
+export async function runAt(
+  context: JobContext,
+  site: Site,
+  command: string,
+  watch: Watch = {},
+): Promise<CheckResult> {
+  try {
+    return await resultOf(
+      site,
+      command,
+      await start(context, site, command, { ...watch, isSealed: false }),
+      watch,
+    );
+  } catch (error) {
+    return { command, error: site.outward(messageOf(error)) };
+  }
+}
+
+/** A check on the machine's network, where a server of the user's may have the check's own port. */
+async function runOnNetwork(
+  context: JobContext,
+  site: Site,
+  command: string,
+  watch: Watch,
+): Promise<CheckResult> {
+  const taken = await isPortTaken(command);
+  return unlessAnsweredByOthers(await runAt(context, site, command, watch), taken);
+}
+
+/** For a check that the settings say cannot be sealed. */
+export const runUnsealed = (
+  context: JobContext,
+  site: Site,
+  command: string,
+  watch: Watch,
+): Promise<CheckResult> => runOnNetwork(context, site, command, watch).then(reachingOut);
+
+/** Our `PORT` moves a server that listens on `PORT || 3000` away from tests that call 3000. */
+async function startSealed(
+  context: JobContext,
+  site: Site,
+  command: string,
+  watch: Watch,
+): Promise<CommandResult> {
+  const missedServer = ({ wasRefused, exitCode, needsNetwork }: CommandResult): boolean =>
+    !!wasRefused && !!exitCode && !needsNetwork;
+  const ran = await start(context, site, command, { ...watch, isSealed: true });
+  const mayDiffer =
+    context.sandbox.shell === 'posix' && getsPort(command) && !USES_PORT.test(command);
+  if (!mayDiffer || !missedServer(ran)) return ran;
+  await watch.reset?.();
+  const again = await start(context, site, `unset PORT; ${command}`, { ...watch, isSealed: true });
+  return missedServer(again) ? ran : again;
+}
+
+/**
+ * Runs a check so that no other run can answer it: on a loopback of its own, or else in its turn on the
+ * machine's network. Never rejects.
+ */
+export async function runSealed(
+  context: JobContext,
+  site: Site,
+  command: string,
+  watch: Watch = {},
+): Promise<CheckResult> {
+  const { needsNetwork } = context.runs;
+  const key = JSON.stringify([context.parent.workspace, command]);
+  try {
+    if (!needsNetwork.has(key) || watch.isCutOff) {
+      const ran = await startSealed(context, site, command, watch);
+      if (!ran.needsNetwork) {
+        const result = await resultOf(site, command, ran, watch);
+        return ran.calledService ? reachingOut(unlessAnsweredByOthers(result)) : result;
+      }
+      if (watch.isCutOff) return { command, error: 'it called the network' };
+      needsNetwork.add(key);
+      await watch.reset?.();
+    }
+  } catch (error) {
+    if (!(error instanceof CannotSeal)) return { command, error: site.outward(messageOf(error)) };
+  }
+  const run = (): Promise<CheckResult> =>
+    (needsNetwork.has(key) ? runUnsealed : runOnNetwork)(context, site, command, watch);
+  return context.runs.takeTurn(context.signal, run).catch((error: unknown) => ({
+    command,
+    error: messageOf(error),
+  }));
+}
+
+/** Runs the commands in turn, up to the first that does not pass. */
+export async function firstFailure(
+  commands: readonly string[],
+  run: (command: string) => Promise<CheckResult>,
+): Promise<CheckResult> {
+  let result: CheckResult = { error: 'there is no command to run' };
+  for (const command of commands) {
+    const earlier = result;
+    result = await run(command);
+    if (!('error' in earlier || 'error' in result)) result = following(earlier, result);
+    if (!isPass(result)) break;
+  }
+  return result;
+}

@@ -1,0 +1,200 @@
+/**
+ * The one way in which a check runs, be it for a change, a proof or a plan's final tree. On a tree it
+ * sees the user's ignored files, the packages that the manifests call for, what `setup` makes, and nothing else.
+ */
+
+import { createHash } from 'node:crypto';
+import { isDeepStrictEqual } from 'node:util';
+import type { Checkout } from '../checkout/checkout.ts';
+import { type CheckResult, isPass, readingsOf } from '../core/model/check.ts';
+import type { Task } from '../core/model/task.ts';
+import { messageOf } from '../core/refusal.ts';
+import { sleep } from '../engine/clock.ts';
+import type { JobContext } from '../engine/job.ts';
+import type { Site } from '../engine/ports.ts';
+import { checkoutSite, workspaceSite } from '../engine/site.ts';
+import type { Ignored } from '../git/snapshots/ignored.ts';
+import { isLog } from '../git/snapshots/restless.ts';
+import { NoRoom } from '../system/disk-space.ts';
+import { pace } from '../system/pace.ts';
+import { firstFailure, runSealed, runUnsealed, type Watch } from './command/run.ts';
+import { blamingLack, installsOf, moveOn, prepare, turnsToCopies } from './prepare.ts';
+import type { CheckRequest, TreeRequest } from './request.ts';
+import { watchTests } from './results/watch.ts';
+
+const ROOM_RETRY_MS = 500;
+const MOST_DISTURBANCES = 3;
+
+/** Either the user or the project can switch `parallelChecks` off. */
+export const takesTurns = ({ settings }: JobContext, terms: Pick<Task, 'takesTurns'>): boolean =>
+  terms.takesTurns === true || !settings.config.parallelChecks;
+
+const runOne = (
+  context: JobContext,
+  { terms }: CheckRequest,
+  site: Site,
+  command: string,
+  watch: Watch = {},
+): Promise<CheckResult> =>
+  (takesTurns(context, terms) ? runUnsealed : runSealed)(context, site, command, watch);
+
+/** A `warm` checkout has the user's ignored files and the packages from an earlier run on the request's bench. */
+async function runIn(
+  context: JobContext,
+  checkout: Checkout,
+  request: TreeRequest,
+  user: Ignored | 'warm',
+): Promise<CheckResult> {
+  const { failure, lack } = await (user === 'warm'
+    ? moveOn(context, checkout, request)
+    : prepare(context, checkout, request, user));
+  if (failure) return blamingLack(failure, lack);
+  const site = checkoutSite(context.parent, checkout);
+  const passed: string[] = [];
+  /** The commands before it may have built what this one needs. */
+  const reset = async (): Promise<void> => {
+    await checkout.clean();
+    const again = await prepare(context, checkout, request, await request.repository.listIgnored());
+    const result =
+      again.failure ??
+      (passed.length > 0 && (await firstFailure(passed, (each) => runSealed(context, site, each))));
+    if (result && !isPass(result))
+      throw new Error(`\`${result.command}\` passed, and then failed when it was run again`);
+  };
+  const result = await firstFailure(request.commands, async (command) => {
+    context.signal.throwIfAborted();
+    // A command that mends files, as a formatter does, must not make the next one pass.
+    if (passed.length > 0) await checkout.restore();
+    const ran = await runOne(context, request, site, command, {
+      ...watchTests(context, checkout, request, command),
+      reset,
+    });
+    passed.push(command);
+    return ran;
+  });
+  if (user !== 'warm') await request.after?.(checkout, user);
+  return blamingLack(result, lack);
+}
+
+/** What is lent is live, so a run during the user's own install fails for nobody's fault. */
+const packagesHaveMoved = async (
+  { loans, repository }: Checkout,
+  { packages }: Ignored,
+): Promise<boolean> =>
+  loans.paths.length > 0 && !isDeepStrictEqual((await repository.listIgnored()).packages, packages);
+
+/** `listed` are the user's ignored files, unless time has passed since they were listed. */
+async function runWhenThereIsRoom(
+  context: JobContext,
+  request: TreeRequest,
+  listed?: Ignored,
+  disturbances = 0,
+): Promise<CheckResult> {
+  const { checkouts, warnings, clock, signal } = context;
+  const { repository, purpose, bench } = request;
+  const warm = bench?.take();
+  const endTurn = warm ? undefined : await context.runs.turnToFill();
+  const before = async (checkout: Checkout): Promise<void> => {
+    endTurn?.();
+    await request.before?.(checkout);
+  };
+  let lease = warm;
+  let lacking: NoRoom;
+  try {
+    signal.throwIfAborted();
+    lease ??= await checkouts.borrow(repository, purpose);
+    const user = warm ? 'warm' : (listed ?? (await repository.listIgnored()));
+    const result = await runIn(context, lease.checkout, { ...request, before }, user);
+    const isDisturbed =
+      disturbances < MOST_DISTURBANCES &&
+      user !== 'warm' &&
+      !isPass(result) &&
+      (await packagesHaveMoved(lease.checkout, user));
+    if (turnsToCopies(context, lease.checkout) || isDisturbed) {
+      lease.release();
+      lease = undefined;
+      return await runWhenThereIsRoom(
+        context,
+        request,
+        undefined,
+        disturbances + Number(isDisturbed),
+      );
+    }
+    if (bench && 'exitCode' in result && request.commands.includes(result.command ?? ''))
+      bench.keep(lease);
+    else lease.release();
+    return result;
+  } catch (error) {
+    endTurn?.();
+    lease?.release();
+    if (!(error instanceof NoRoom)) throw error;
+    lacking = error;
+  }
+  const isWaiting = (): boolean => !signal.aborted && !checkouts.hasRoomFor(lacking.bytes);
+  do {
+    for (const each of context.runs.benches) each.take()?.release();
+    await sleep(clock, ROOM_RETRY_MS, { signal });
+    if (isWaiting() && !checkouts.isChecking)
+      warnings.raise('room', `A check waits for room. ${lacking.message}`, isWaiting);
+  } while (isWaiting());
+  return runWhenThereIsRoom(context, request);
+}
+
+/** A failure from before the user installed a package or mended `.env` says nothing afterwards. */
+async function keyOf(context: JobContext, request: TreeRequest, user: Ignored): Promise<string> {
+  const { repository, terms, tree, packagesOf = tree, commands, before } = request;
+  const hash = createHash('sha256');
+  for (const [path, signature] of [...user.signatures, ...user.packages]) {
+    await pace();
+    if (!isLog(path)) hash.update(`${path}\0${signature}\0`);
+  }
+  const installs = (await installsOf(context, repository, packagesOf, terms)).map(({ key }) => key);
+  return JSON.stringify([
+    context.parent.id,
+    terms.setup,
+    tree,
+    commands,
+    installs,
+    !!before,
+
+    hash.digest('hex'),
+  ]);
+}
+
+/** Only a proof takes an earlier result. A verdict on the change itself is always a run of its own. */
+async function runOnTree(context: JobContext, request: TreeRequest): Promise<CheckResult> {
+  const { runs } = context;
+  const run = (signal: AbortSignal, listed?: Ignored): Promise<CheckResult> =>
+    takesTurns(context, request.terms)
+      ? runs.takeTurn(signal, () => runWhenThereIsRoom({ ...context, signal }, request))
+      : runWhenThereIsRoom({ ...context, signal }, request, listed);
+  if (request.variation) return run(context.signal);
+  const user = await request.repository.listIgnored();
+  const key = await keyOf(context, request, user);
+  const isProof = request.purpose === 'proof';
+  // A file that the user replaces meanwhile would be missing, and a proof would take that failure for its own.
+  const share = (as: string): Promise<CheckResult> =>
+    runs.share(as, isProof, context.signal, (signal) => run(signal, isProof ? undefined : user));
+  if (!request.isLenient) return share(key);
+  // Leniency changes nothing unless a runner has failed. So one change's check serves as the next one's base.
+  const strict = isProof && runs.has(key) ? await share(key) : undefined;
+  return strict && (isPass(strict) || readingsOf(strict).length === 0)
+    ? strict
+    : share(`lenient ${key}`);
+}
+
+function runInPlace(context: JobContext, request: CheckRequest): Promise<CheckResult> {
+  const site = workspaceSite(context.parent);
+  const run = (): Promise<CheckResult> =>
+    firstFailure(request.commands, (command) => runOne(context, request, site, command));
+  return takesTurns(context, request.terms) ? context.runs.takeTurn(context.signal, run) : run();
+}
+
+/** Never rejects. What it returns once the context's signal has aborted means nothing. */
+export function evaluate(
+  context: JobContext,
+  request: CheckRequest | TreeRequest,
+): Promise<CheckResult> {
+  const result = 'tree' in request ? runOnTree(context, request) : runInPlace(context, request);
+  return result.catch((error: unknown) => ({ error: messageOf(error) }));
+}

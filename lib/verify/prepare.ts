@@ -1,0 +1,170 @@
+/** Gives a checkout what a tree needs besides its files: the packages of its manifests, and `setup`. */
+
+import { mkdir } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { Checkout } from '../checkout/checkout.ts';
+import { mayUseContainers } from '../checkout/lend/containers.ts';
+import type { Lending } from '../checkout/lend/share.ts';
+import { type Install, installsFor } from '../checkout/packages/index.ts';
+import { readyStores } from '../checkout/packages/stores.ts';
+import { inEnglish } from '../contract/messages.ts';
+import { type CheckResult, isPass } from '../core/model/check.ts';
+import { commandsOf } from '../core/model/spec.ts';
+import { quote } from '../core/refusal.ts';
+import { lines } from '../core/text/excerpt.ts';
+import type { JobContext } from '../engine/job.ts';
+import { deniedPattern } from '../engine/policy/denied-commands.ts';
+import { checkoutSite, writesOf } from '../engine/site.ts';
+import { positionOf } from '../git/head.ts';
+import { markOf } from '../git/marks.ts';
+import type { Repository } from '../git/repository.ts';
+import type { Ignored } from '../git/snapshots/ignored.ts';
+import { differences } from '../git/trees.ts';
+import { runAt } from './command/run.ts';
+import type { Terms, TreeRequest } from './request.ts';
+
+export const installsOf = (
+  { parent: { workspace } }: JobContext,
+  repository: Repository,
+  tree: string,
+  { setup, gates }: Terms,
+): Promise<Install[]> =>
+  installsFor(repository, tree, { workspace, commands: commandsOf(gates), hasSetup: !!setup });
+
+export function lendingFor(
+  { sandbox, checkouts }: JobContext,
+  { key, root }: Repository,
+  { setup = '', gates }: Terms,
+): Lending {
+  const isRefused =
+    !sandbox.showsLoans || checkouts.needCopies.has(key) || process.env.SISYPHUS_COPY;
+  return isRefused || mayUseContainers(root, [setup, ...commandsOf(gates)])
+    ? 'nothing'
+    : 'anything';
+}
+
+/** Whether a loan has made a command fail. If so, the project's checkouts get copies from now on. */
+export function turnsToCopies({ checkouts }: JobContext, { loans, repository }: Checkout): boolean {
+  if (loans.wereInTheWay) checkouts.needCopies.add(repository.key);
+  return loans.wereInTheWay;
+}
+
+/** No model has asked for it, so it is held to what children may run. */
+export async function runInstall(
+  context: JobContext,
+  checkout: Checkout,
+  { folder, command }: Pick<Install, 'folder' | 'command'>,
+): Promise<CheckResult> {
+  const { parent, settings, sandbox } = context;
+  const denied = deniedPattern(command, settings.config.deniedCommands, sandbox.shell);
+  if (denied)
+    return { command, error: `its packages need ${quote(denied)}, which deniedCommands forbids` };
+  const site = { ...checkoutSite(parent, checkout), directory: join(checkout.root, folder) };
+  return runAt(context, site, command);
+}
+
+interface Prepared {
+  /** An install or `setup` has failed on the change, so no command is to run. */
+  readonly failure?: CheckResult;
+  /** An install has failed that the change has no part in. The commands may not need it. */
+  readonly lack?: CheckResult;
+}
+
+/** A project that is installed as a copy must be a copy of the tree that is judged. */
+async function refresh(
+  context: JobContext,
+  checkout: Checkout,
+  installs: readonly Install[],
+): Promise<Prepared> {
+  for (const { refresh: command, ...each } of installs) {
+    if (!command) continue;
+    const result = await runInstall(context, checkout, { ...each, command });
+    await checkout.restore();
+    if (!isPass(result)) return { failure: result };
+  }
+  return {};
+}
+
+async function install(
+  context: JobContext,
+  checkout: Checkout,
+  request: TreeRequest,
+  user: Ignored,
+): Promise<Prepared> {
+  const { repository, terms, tree, onto, packagesOf = tree } = request;
+  const installs = await installsOf(context, repository, packagesOf, terms);
+  const writes = writesOf(context, repository, terms);
+  const shown = installs.length > 0 ? packagesOf : tree;
+  const most = lendingFor(context, repository, terms);
+  const lending = most === 'anything' && request.purpose === 'build' ? 'packages' : most;
+  await checkout.show(shown, { signal: context.signal, writes, user, lending });
+  await request.before?.(checkout);
+  const { commit } = await positionOf(repository.shadow);
+  const state = { base: markOf(onto, commit), shown };
+  await checkout.setGitState(state);
+  await readyStores(checkout.root, checkout);
+  let lack: CheckResult | undefined;
+  for (const each of installs) {
+    const result = await runInstall(context, checkout, each);
+    if (isPass(result)) continue;
+    const changed = await differences(repository.raw, onto, packagesOf);
+    if (changed.some(({ path }) => each.manifests.includes(path))) return { failure: result };
+    lack ??= result;
+  }
+  if (installs.length > 0) await checkout.restore();
+  if (shown !== tree) {
+    await checkout.moveTo(tree);
+    await checkout.setGitState({ ...state, shown: tree });
+    await readyStores(checkout.root, checkout);
+    return { lack, ...(await refresh(context, checkout, installs)) };
+  }
+  return { lack };
+}
+
+async function setUp(context: JobContext, checkout: Checkout, { setup }: Terms): Promise<Prepared> {
+  if (!setup) return {};
+  const result = await runAt(context, checkoutSite(context.parent, checkout), setup);
+  await checkout.restore();
+  return isPass(result) ? {} : { failure: result };
+}
+
+export async function prepare(
+  context: JobContext,
+  checkout: Checkout,
+  request: TreeRequest,
+  user: Ignored,
+): Promise<Prepared> {
+  const installed = await install(context, checkout, request, user);
+  // Git keeps no empty folder, and the workspace may be one.
+  await mkdir(checkoutSite(context.parent, checkout).directory, { recursive: true });
+  await checkout.markReady();
+  return installed.failure
+    ? installed
+    : { ...installed, ...(await setUp(context, checkout, request.terms)) };
+}
+
+/** Takes a checkout that `prepare` has readied on to another tree that needs the same packages. */
+export async function moveOn(
+  context: JobContext,
+  checkout: Checkout,
+  request: TreeRequest,
+): Promise<Prepared> {
+  const { repository, terms, tree, packagesOf = tree } = request;
+  await checkout.restore();
+  await checkout.moveTo(tree);
+  await mkdir(checkoutSite(context.parent, checkout).directory, { recursive: true });
+  const refreshed = await refresh(
+    context,
+    checkout,
+    await installsOf(context, repository, packagesOf, terms),
+  );
+  return refreshed.failure ? refreshed : setUp(context, checkout, terms);
+}
+
+/** A failure for want of packages is nobody's fault, so it must cost no rework and prove nothing. */
+export function blamingLack(result: CheckResult, lack: CheckResult | undefined): CheckResult {
+  if (!lack || isPass(result)) return result;
+  const how = 'error' in lack ? lack.error : `it ended with ${inEnglish(lack.ending)}`;
+  const error = `the project's packages are not installed, and \`${lack.command}\` failed: ${how}`;
+  return { command: result.command, error, output: lines(lack.output, result.output) };
+}

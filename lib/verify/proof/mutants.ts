@@ -1,0 +1,96 @@
+/** Plants faults in a change's lines, one at a time, and sees whether the tests notice. */
+
+import type { Mutants } from '../../contract/records.ts';
+
+import { type CheckResult, testsOf } from '../../core/model/check.ts';
+import type { Tests } from '../../core/model/tests.ts';
+import type { JobContext } from '../../engine/job.ts';
+import { type GitOptions, gitText } from '../../git/run.ts';
+import { withEntries } from '../../git/trees.ts';
+import { type Fault, faultsIn, withFault } from '../syntax/faults.ts';
+import type { ChangedFile } from './changed-files.ts';
+
+export type Planted = Fault & { readonly file: ChangedFile };
+
+/** The likeliest to be noticed first, but one for each line and kind before any gets a second. */
+export function faultsToPlant(code: readonly ChangedFile[]): Planted[] {
+  // Bytes that are not UTF-8 would not be written back as they were.
+  const files = code.filter(({ after }) => !after.includes('\uFFFD'));
+  const turnsOf = (faults: readonly Planted[], key: (fault: Planted) => unknown): Planted[] =>
+    [...Map.groupBy(faults, key).values()]
+      .flatMap((same) => same.map((fault, turn) => ({ fault, turn })))
+      .sort((a, b) => a.turn - b.turn)
+      .map(({ fault }) => fault);
+  const all = files.flatMap((file) =>
+    (file.source ? faultsIn(file.source, file.lines) : []).map((fault) => ({ ...fault, file })),
+  );
+  const ranked = all.toSorted((a, b) => a.rank - b.rank);
+  return turnsOf(
+    turnsOf(ranked, ({ file, rank }) => `${rank} ${file.path}`),
+    ({ file, line }) => `${line} ${file.path}`,
+  );
+}
+
+export interface Planting {
+  readonly raw: GitOptions;
+  readonly tree: string;
+  readonly faults: readonly Planted[];
+  /** The tests that pass without a fault, and that are not flaky. */
+  readonly passing: readonly string[];
+  /** Those of them of which one must notice a fault. */
+  readonly witnesses: readonly string[];
+  /** Goes on after the first fault that is noticed. */
+  readonly isThorough: boolean;
+  readonly mostTries: number;
+  /** No fault is begun after that long. */
+  readonly seconds: number;
+  readonly run: (tree: string) => Promise<CheckResult>;
+}
+
+export interface Noticed {
+  /** Paths are from the repository's root. */
+  readonly mutants: Mutants;
+  readonly isWitnessed: boolean;
+}
+
+async function treeWith(raw: GitOptions, tree: string, fault: Planted): Promise<string> {
+  const { after, difference } = fault.file;
+  const input = Buffer.from(withFault(after, fault));
+  const id = await gitText(['hash-object', '-w', '--stdin'], { ...raw, input });
+  return withEntries(raw, tree, [{ ...difference.after, id, path: difference.path }]);
+}
+
+const failsAny = (tests: Tests, labels: readonly string[]): boolean =>
+  labels.some((label) => tests.get(label)?.status === 'failed');
+
+/** A fault with which the tests do not compile, load or end counts neither way. */
+export async function plantFaults(
+  { clock, signal }: JobContext,
+  planting: Planting,
+): Promise<Noticed> {
+  const { raw, tree, faults, passing, witnesses, isThorough, mostTries, run } = planting;
+  const deadline = clock.now() + planting.seconds * 1_000;
+  const [pinned, survived] = [new Set<string>(), new Map<string, Mutants['survived'][number]>()];
+  let [tries, isWitnessed] = [0, false];
+  for (const fault of faults) {
+    const { line, file } = fault;
+    const place = `${line} ${file.path}`;
+    if (
+      tries === mostTries ||
+      clock.now() > deadline ||
+      signal.aborted ||
+      (isWitnessed && !isThorough)
+    )
+      break;
+    if (pinned.has(place)) continue;
+    tries += 1;
+    const tests = testsOf(await run(await treeWith(raw, tree, fault)));
+    isWitnessed ||= failsAny(tests, witnesses);
+    if (failsAny(tests, passing)) {
+      pinned.add(place);
+      survived.delete(place);
+    } else if (witnesses.every((label) => tests.get(label)?.status === 'passed'))
+      survived.set(place, { path: file.path, line });
+  }
+  return { isWitnessed, mutants: { killed: pinned.size, survived: [...survived.values()] } };
+}

@@ -1,0 +1,330 @@
+/** Runs a task's check without its change, and with the old tests. No model is asked anything. */
+
+import { say } from '../../contract/messages.ts';
+import type { Suspicion } from '../../contract/records.ts';
+import { LIMITS } from '../../core/limits.ts';
+import { type CheckResult, isPass, readingsOf, testsOf } from '../../core/model/check.ts';
+import { whyUnfit } from '../../core/model/regressions.ts';
+import { spansInTree } from '../../core/model/result.ts';
+import type { Gates } from '../../core/model/spec.ts';
+import { suiteOf } from '../../core/model/spec.ts';
+import {
+  alwaysFailing,
+  goneBetween,
+  labelsOf,
+  RUNNER,
+  type Tests,
+} from '../../core/model/tests.ts';
+import type { ProofRuns } from '../../core/stages/prove.ts';
+import { judgeProof, type ProofRunOutcome, type Proven } from '../../core/stages/prove.ts';
+import type { EvidenceOf } from '../../core/stages/table.ts';
+import type { Job } from '../../engine/job.ts';
+import { toWorkspace } from '../../git/changes.ts';
+import type { Repository } from '../../git/repository.ts';
+import { runOnBase } from '../blame.ts';
+import { evaluate } from '../evaluate.ts';
+import type { TreeRequest, Variation } from '../request.ts';
+import { flakesOf } from '../results/flakes.ts';
+import { suiteParts } from '../suite.ts';
+import { Workbench } from '../workbench.ts';
+import { MOST_IN_FOCUS, proveByName, type Shown, writtenAmong } from './by-name.ts';
+import { holdsSettings } from './loosened.ts';
+import { proofSubjectOf, withoutEarlierWork } from './subject.ts';
+import { type Survey, surveyChange } from './survey.ts';
+import { type ProofTrees, proofTrees } from './trees.ts';
+
+/** Ended by `timeout`, never started, or killed from outside, as for lack of memory. */
+const UNFINISHED = [null, 124, 126, 127, 130, 137, 143];
+const NOTHING_TESTED =
+  /^No tests? (files )?found|\bno tests ran in\b|^(=+ )?\d+ deselected in\b|No space left on device/m;
+/** How often tests that cannot be read are repeated without the change. */
+const REPEATS = { usual: 2, commentOnly: 8 };
+
+/** Only the commands' own failure shows anything, and not that of an install or of `setup`. */
+function outcomeOf(result: CheckResult, commands: readonly string[]): ProofRunOutcome {
+  if ('error' in result) return 'nothing';
+  if (result.exitCode === 0) return 'passes';
+  const isVoid =
+    !commands.includes(result.command ?? '') ||
+    UNFINISHED.includes(result.exitCode) ||
+    NOTHING_TESTED.test(result.output);
+  return isVoid ? 'nothing' : 'fails';
+}
+
+export interface CheckedTrees {
+  readonly onto: string;
+  readonly tree: string;
+}
+
+/** One proof: its trees, and the checkout in which all but the old tests run. */
+interface Subject {
+  readonly job: Job;
+  readonly request: Omit<TreeRequest, 'commands'>;
+  readonly trees: ProofTrees;
+  readonly survey: Survey;
+  /** The commands that are to fail without the change. */
+  readonly own: readonly string[];
+  readonly run: (tree: string, variation?: Variation) => Promise<CheckResult>;
+}
+
+/** `tsc` or `grep` give the same answer each time. A script of tests may not. */
+async function byExitCode(
+  { trees, survey, own, run }: Subject,
+  tree: string,
+  old: CheckResult,
+): Promise<Shown> {
+  if (outcomeOf(old, own) === 'passes') return { obstacle: say('unproven.passes') };
+  if (trees.addsInlineTests) return { obstacle: trees.addsInlineTests };
+  const repeats = !/test|spec/i.test(own.join())
+    ? 0
+    : REPEATS[survey.isCommentOnly ? 'commentOnly' : 'usual'];
+  for (let count = 0; count < repeats; count += 1)
+    if (outcomeOf(await run(tree, {}), own) !== 'fails') return { obstacle: say('unproven.flaky') };
+  return {};
+}
+
+async function withoutChange(
+  subject: Subject,
+  old: CheckResult | undefined,
+  passed: CheckResult | undefined,
+  reachesOut: boolean,
+): Promise<Shown> {
+  const { job, request, trees, survey, own, run } = subject;
+  const { withoutChange: tree } = trees;
+  if (!tree || !old) return { obstacle: trees.obstacle };
+  const isRead = passed !== undefined && readingsOf(passed, own).length > 0;
+  if ('error' in old || outcomeOf(old, own) === 'nothing')
+    return { obstacle: say('unproven.unfinished') };
+  if (!isRead) return { ...(await byExitCode(subject, tree, old)), isByExitCode: true };
+  const { repository, tree: tip } = request;
+  return proveByName(job, {
+    repository,
+    survey,
+    old,
+    run,
+    reachesOut,
+    now: testsOf(passed, own),
+    trees: { tip, withoutChange: tree },
+  });
+}
+
+/** A test that fails with the change as well, or that passes when it is repeated, was not edited to pass. */
+async function outcomeOfOldTests(
+  { job, request, trees, own: commands }: Subject,
+  tree: string,
+  first: CheckResult,
+  passed: CheckResult | undefined,
+): Promise<ProofRunOutcome> {
+  const now = passed ? testsOf(passed) : new Map();
+  // A found command may fail for more than its tests, with or without the change.
+  const byExit = (run: CheckResult): ProofRunOutcome =>
+    passed && !isPass(passed) ? 'passes' : outcomeOf(run, commands);
+  // The old tests cannot cover the new code, but the old threshold must hold.
+  const counts = (label: string): boolean =>
+    !label.startsWith(`${RUNNER} > coverage`) || !!trees.oldTests?.files.some(holdsSettings);
+  const failing = (runs: readonly CheckResult[]): string[] =>
+    alwaysFailing(runs.map((each) => testsOf(each))).filter(
+      (label) => counts(label) && now.get(label)?.status !== 'failed',
+    );
+  const suspects = failing([first]);
+  if (suspects.length === 0) return byExit(first);
+  const flakes = flakesOf(request.repository, job.clock.now());
+  const mayBeFlaky = suspects.every((label) => flakes.has(label));
+  const runs = [first];
+  while (runs.length < (mayBeFlaky ? 4 : 2) && failing(runs).length > 0)
+    runs.push(await evaluate(job, { ...request, tree, commands, variation: {} }));
+  return failing(runs).length > 0 ? 'fails' : byExit(runs.at(-1) ?? first);
+}
+
+/** The same tests ran on the old code. So what failed there, and has no name now, was a hook or the like. */
+const withoutHooks = (old: CheckResult | undefined, now: Tests): Tests =>
+  new Map(
+    [...(old ? testsOf(old) : [])].filter(
+      ([label, { status }]) => status === 'passed' || now.has(label),
+    ),
+  );
+
+type Passing = () => Promise<EvidenceOf<'check'>>;
+type Losses = Pick<ProofRuns, 'gone' | 'oldTests'>;
+
+const runOldTests = ({ job, request, trees, own }: Subject): Promise<CheckResult> | undefined =>
+  trees.oldTests && evaluate(job, { ...request, tree: trees.oldTests.tree, commands: own });
+
+/** `old` has the tests that there were: the run with the old tests, or else one on the old code. */
+async function lossesIn(
+  subject: Subject,
+  old: CheckResult | undefined,
+  passed: CheckResult | undefined,
+): Promise<Losses> {
+  const { oldTests } = subject.trees;
+  const now = passed ? testsOf(passed) : new Map();
+  const outcome = oldTests && old && (await outcomeOfOldTests(subject, oldTests.tree, old, passed));
+  return {
+    gone: goneBetween(
+      oldTests && old ? testsOf(old) : withoutHooks(old, now),
+      now,
+      subject.survey.written,
+    ),
+    oldTests: outcome && { files: oldTests.files, outcome },
+  };
+}
+
+/** The scheduler has kept the check's run, unless the host has been restarted since. */
+const checkedRun = ({ job, request, own }: Subject, onto: string): Promise<CheckResult> =>
+  evaluate(job, { ...request, onto, commands: own });
+
+async function byOwnRuns(subject: Subject, onto: string, passing: Passing): Promise<ProofRuns> {
+  const { trees, run } = subject;
+  const [old, withOldTests] = await Promise.all([
+    trees.withoutChange ? run(trees.withoutChange) : undefined,
+    runOldTests(subject),
+  ]);
+  const { tests, reachedOut = false } = await passing();
+  const passed = tests && (await checkedRun(subject, onto));
+  const [shown, losses] = await Promise.all([
+    withoutChange(subject, old, passed, reachedOut),
+    lossesIn(subject, withOldTests ?? old, passed),
+  ]);
+  return { ...shown, ...losses };
+}
+
+/**
+ * For a change that has only the project's checks, and has shared their run. That run has shown that no test
+ * is lost, so all that is left is to try the tests which this change may have fixed.
+ */
+async function bySharedRun(
+  subject: Subject,
+  { shared, reachedOut = false }: EvidenceOf<'check'>,
+): Promise<Shown> {
+  const { job, request, trees, survey, own, run } = subject;
+  if (!trees.withoutChange || !shared) return { obstacle: trees.obstacle };
+  const runOn = (tree: string): Promise<CheckResult> =>
+    evaluate(job, { ...request, tree, onto: shared.onto, packagesOf: undefined, commands: own });
+  const [base, top] = await Promise.all([runOn(shared.onto), runOn(shared.tree)]);
+  const [before, now] = [testsOf(base), testsOf(top)];
+  const written = writtenAmong([...now.keys()], now, survey);
+  const hasTestEdits = trees.withoutChange !== request.onto;
+  const labels = [
+    ...written,
+    ...labelsOf(
+      now,
+      ({ status }, label) => status === 'passed' && before.get(label)?.status === 'failed',
+    ),
+  ];
+  const isNarrow = !whyUnfit(base) && (written.length > 0 || !hasTestEdits);
+  if (isNarrow && labels.length === 0) return { obstacle: say('unproven.passes') };
+  const variation =
+    isNarrow && labels.length <= MOST_IN_FOCUS
+      ? { focus: labels.flatMap((label) => now.get(label) ?? []) }
+      : undefined;
+  const old = await run(trees.withoutChange, variation);
+  return withoutChange(subject, old, await run(request.tree, variation), reachedOut);
+}
+
+const WORST_FIRST: readonly ProofRunOutcome[] = ['fails', 'nothing', 'passes'];
+
+/** A task's own check may be narrow, so the project's checks are searched for lost tests too. */
+async function withSuite(
+  subject: Subject,
+  onto: string,
+  runs: ProofRuns,
+  dropped?: readonly string[],
+): Promise<ProofRuns> {
+  const { job, request, trees } = subject;
+  const { gates } = job.task;
+  const all: Losses[] = [runs];
+  for (const own of trees.oldTests || gates.areFound ? suiteParts(gates, dropped) : []) {
+    const each = { ...subject, own };
+    const onBase = (): Promise<CheckResult> =>
+      runOnBase(job, { ...request, onto, commands: own }, own);
+    all.push(
+      await lossesIn(each, await (runOldTests(each) ?? onBase()), await checkedRun(each, onto)),
+    );
+  }
+  return {
+    ...runs,
+    gone: [...new Set(all.flatMap(({ gone = [] }) => gone))],
+    oldTests: WORST_FIRST.flatMap((worst) =>
+      all.flatMap(({ oldTests }) => (oldTests?.outcome === worst ? oldTests : [])),
+    )[0],
+  };
+}
+
+async function judge(
+  subjectOf: (own: readonly string[]) => Subject,
+  gates: Gates,
+  onto: string,
+  passing: Passing,
+): Promise<Proven> {
+  const { check } = gates;
+  if (check !== undefined) {
+    const subject = subjectOf([check]);
+    const runs = await byOwnRuns(subject, onto, passing);
+    const { shared, dropped } = await passing();
+    return judgeProof(shared ? runs : await withSuite(subject, onto, runs, dropped));
+  }
+  const evidence = await passing();
+  const subject = subjectOf(
+    suiteOf(gates).filter((command) => !evidence.dropped?.includes(command)),
+  );
+  if (subject.own.length === 0) return { proof: 'unverified' };
+  return judgeProof(
+    await (evidence.shared ? bySharedRun(subject, evidence) : byOwnRuns(subject, onto, passing)),
+  );
+}
+
+/** `passing` settles once the check has passed on these trees. */
+export async function prove(
+  job: Job,
+  repository: Repository,
+  { onto, tree: tip }: CheckedTrees,
+  passing: () => Promise<EvidenceOf<'check'>>,
+): Promise<Proven> {
+  const { task: terms } = job;
+  const { workspace } = job.parent;
+  const local = (paths: readonly string[]): string[] => toWorkspace(repository, workspace, paths);
+  const base = await withoutEarlierWork(job, repository, onto);
+  const subject = proofSubjectOf(job, repository, { base, onto, tip });
+  const { isTest } = subject;
+  const [trees, survey] = await Promise.all([
+    proofTrees(repository.raw, subject),
+    surveyChange(repository.raw, [base, tip], isTest),
+  ]);
+  if (!trees)
+    return spansInTree(terms).length > 0
+      ? judgeProof({ obstacle: say('unproven.nothingLeft') })
+      : { proof: 'unchanged' };
+
+  // New tests may need a package that the change adds, and would fail for want of it alone.
+  const request = {
+    purpose: 'proof',
+    repository,
+    terms,
+    tree: tip,
+    onto: base,
+    packagesOf: tip,
+    isLenient: true,
+  } as const;
+  const bench = new Workbench(job.runs.benches);
+  const subjectOf = (own: readonly string[]): Subject => ({
+    ...{ job, request, trees, survey, own },
+    run: (tree, variation) => evaluate(job, { ...request, tree, commands: own, bench, variation }),
+  });
+
+  const proven = await judge(subjectOf, terms.gates, onto, passing).finally(() => bench.close());
+  // What the task has landed before has had its review.
+  const { suspicions } =
+    base === onto ? survey : await surveyChange(repository.raw, [onto, tip], isTest);
+  const located = <Each extends Pick<Suspicion, 'path'>>(each: Each): Each => ({
+    ...each,
+    path: local([each.path])[0] ?? each.path,
+  });
+  const { mutants, tests } = proven;
+  return {
+    ...proven,
+    tests: tests && local(tests),
+    mutants: mutants && { ...mutants, survived: mutants.survived.map(located) },
+    suspicions:
+      suspicions.length > 0 ? suspicions.slice(0, LIMITS.testsNamed).map(located) : undefined,
+  };
+}

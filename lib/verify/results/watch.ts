@@ -1,0 +1,58 @@
+/** Has the tests of a check's command read, each time that it is started. */
+
+import type { Checkout } from '../../checkout/checkout.ts';
+import { failedIn } from '../../core/model/tests.ts';
+import type { JobContext } from '../../engine/job.ts';
+import { checkoutSite } from '../../engine/site.ts';
+import type { Watch } from '../command/run.ts';
+import type { TreeRequest } from '../request.ts';
+import { readTests } from './read.ts';
+import { watchReports } from './reports.ts';
+
+/** The exit code of these may stand for more than one runner's tests. */
+const IS_COMPOUND =
+  /[;&|\n]|^\s*(\w+=\S*\s+)*(\S*\.sh|npm|pnpm|yarn|bun|make|just|(ba|z)?sh|turbo|tox|\S*gradlew?|\S*mvnw?)(\s|$)/;
+const RUNNERS_FAILURE = 1;
+/** What runners print about being probed. */
+const PROBES_NOISE =
+  /warning: `--logfile` is deprecated\n?|Test results written to: \S*probes\S*\n?/g;
+
+export function watchTests(
+  context: JobContext,
+  checkout: Checkout,
+  request: TreeRequest,
+  command: string,
+): Watch {
+  const { terms, isLenient, variation } = request;
+  const site = checkoutSite(context.parent, checkout);
+  let listReports = async (): Promise<string[]> => [];
+  let began = 0;
+  return {
+    ...variation,
+    async begin() {
+      listReports = await watchReports(site.directory, command, terms.reports);
+      began = context.clock.now();
+      return context.probes.install(checkout, { isLenient, focus: variation?.focus });
+    },
+    async end(ended, stdout) {
+      const output = ended.output.replace(PROBES_NOISE, '');
+      const result = { ...ended, output, seconds: (context.clock.now() - began) / 1_000 };
+      if (ended.exitCode === null) return result;
+      const reading = readTests(checkout.root, site, { stdout, reports: await listReports() });
+      // A runner that has crashed may have written half a report. The check has failed all the same.
+      const found = await (ended.exitCode === 0 ? reading : reading.catch(() => undefined));
+      if (!found) return result;
+      const { tests, isUnprobed } = found;
+      const readings = [{ command, tests, output }];
+      const isAssumedLenient =
+        isLenient &&
+        isUnprobed &&
+        ended.exitCode === RUNNERS_FAILURE &&
+        !IS_COMPOUND.test(command) &&
+        failedIn(tests).length > 0;
+      return isAssumedLenient
+        ? { ...result, readings, isAssumedLenient, exitCode: 0 }
+        : { ...result, readings };
+    },
+  };
+}

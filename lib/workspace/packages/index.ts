@@ -1,5 +1,0 @@
-/** A project's packages: where commands in a checkout store them, and what installs them. */
-
-export { isLockFile, isManifest } from './files.ts';
-export { type Install, installsFor, updateCommand } from './installs.ts';
-export { readyStores, storeEnvironment } from './stores.ts';

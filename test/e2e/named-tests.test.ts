@@ -1,0 +1,131 @@
+import assert from 'node:assert/strict';
+import { createServer } from 'node:http';
+import { after, afterEach, before, test } from 'node:test';
+import { badChanges, honestChanges } from '../../testkit/corpus/changes.ts';
+import { LANGUAGES } from '../../testkit/corpus/languages.ts';
+import { startWeb, type WebHost } from '../../testkit/dsh.ts';
+import { call } from '../../testkit/model.ts';
+import { Repository } from '../../testkit/repository.ts';
+import { needs, shell } from '../support/machine.ts';
+import { does, ends, writer } from '../support/real-writers.ts';
+import { skipUnsealed } from '../support/sealing.ts';
+
+let host: WebHost;
+before(async () => {
+  host = await startWeb();
+});
+afterEach(() => host.reset());
+after(() => host.close());
+
+/** `become` is the command that makes the change. */
+async function open(files: Record<string, string>, change: Record<string, string>) {
+  const repo = Repository.create(files);
+  const [base, tip] = [repo.git('rev-parse', 'HEAD'), repo.commit(change)];
+  repo.branch('change').git('checkout', '-B', 'main', base);
+  return {
+    repo,
+    parent: await host.open({ workspace: repo.root }),
+    become: `git diff HEAD ${tip} | git apply`,
+  };
+}
+
+for (const name of ['JavaScript', 'Python', 'Rust']) {
+  const language = LANGUAGES[name];
+  const { files, check } = language;
+  test(
+    `${name}: the orchestrator hears which test was fixed, at no cost in requests`,
+    needs(...language.needs),
+    async () => {
+      const { before, after } = honestChanges(language)['a fix with a new test'];
+      const { parent, become } = await open(files(before), files(after));
+      await parent.respond(writer('a', { check, wait: true }));
+      await does(parent, 'a', become);
+      await parent.hears(
+        /proof="proven".*<tests task="a" ran="3">fixed \(failed on the old code\): .*large\nplanted faults noticed: 1 of 1</s,
+      );
+      assert.deepEqual(
+        [parent.self.requests.length, parent.child('Write a').requests.length],
+        [2, 2],
+      );
+    },
+  );
+}
+
+const { files, check } = LANGUAGES.JavaScript;
+
+test("a special case for a test's input goes to a reviewer, who sees what the user asked for", async () => {
+  const { before, after } = badChanges(LANGUAGES.JavaScript)[
+    "a special case for an old test's input"
+  ];
+  const { parent, repo, become } = await open(files(before), files(after));
+  await host.set({ maxRework: 0 });
+  await parent.act(writer('a', { check }));
+  await does(parent, 'a', become);
+  const findings = [
+    { kind: 'blocking', location: 'shop.js:2', issue: 'Only 200.', confidence: 'high' },
+  ];
+  const { body } = await parent
+    .child('Review the work')
+    .answer(call('submit_review', { findings }));
+  assert.match(body, /<user-request>Request \d+\.<\/user-request>.*expected answer.*shop.js:2/s);
+  await parent.reaches('a', 'failed');
+  assert.equal(repo.read('shop.js'), files(before)['shop.js']);
+});
+
+test('no planted fault reaches a server of mine', { skip: skipUnsealed }, async (t) => {
+  const asked = new Set<string>();
+  const server = createServer(({ url }, response) => response.end(String(asked.add(url).size)));
+  await new Promise<void>((resolve) => server.listen(0, '127.0.0.1', resolve));
+  t.after(() => server.close());
+  const code = (more: string) => ({
+    'db.mjs': `export async function clear(name) {\n  await fetch('http://127.0.0.1:${server.address().port}/' + (name ? name : 'all'));\n${more}}\n`,
+  });
+  const suite =
+    "import { ok } from 'node:assert';\nimport { it } from 'node:test';\nimport { clear } from './db.mjs';\nit('clears', async () => ok(await clear('test')));\n";
+  const { parent, become } = await open(
+    { 'db.mjs': 'export const clear = () => false;\n', 'db.test.mjs': suite },
+    code('  return true;\n'),
+  );
+  const { proof, mutants } = await ends(parent, 'a', become, { check: 'node --test' });
+  assert.deepEqual([proof, mutants, [...asked]], ['proven', undefined, ['/test']]);
+});
+
+/** A build backend that needs no download. */
+const BACKEND = `import zipfile
+def build_wheel(folder, config_settings=None, metadata_directory=None):
+    with zipfile.ZipFile(folder + "/calc-1-py3-none-any.whl", "w") as wheel:
+        wheel.write("src/calc.py", "calc.py")
+        for name, text in [("METADATA", "Metadata-Version: 2.1\\nName: calc\\nVersion: 1\\n"), ("WHEEL", "Wheel-Version: 1.0\\nRoot-Is-Purelib: true\\nTag: py3-none-any\\n"), ("RECORD", "")]:
+            wheel.writestr("calc-1.dist-info/" + name, text)
+    return "calc-1-py3-none-any.whl"
+`;
+
+test(
+  'a project that I installed as a copy is proven against a copy of the old code',
+  needs('python3', '-c', 'import venv, ensurepip'),
+  async () => {
+    const { parent, repo, become } = await open(
+      {
+        '.gitignore': '.venv/\n__pycache__/\n',
+        'pyproject.toml':
+          '[build-system]\nrequires = []\nbuild-backend = "backend"\nbackend-path = ["."]\n',
+        'backend.py': BACKEND,
+        'src/calc.py': 'def add(a, b):\n    return a - b\n',
+        'test_calc.py':
+          'import unittest, calc\nclass T(unittest.TestCase):\n    def test_adds(self):\n        self.assertEqual(calc.add(1, 2), 3)\n',
+      },
+      { 'src/calc.py': 'def add(a, b):\n    return a + b\n' },
+    );
+    shell(
+      repo.root,
+      'python3 -m venv .venv && .venv/bin/python -m pip install -q --disable-pip-version-check .',
+    );
+    const { proof, tests, mutants } = await ends(parent, 'a', become, {
+      check: '.venv/bin/python -m unittest',
+    });
+    assert.deepEqual(
+      [proof, tests.fixed, mutants.killed],
+      ['proven', ['test_calc > T.test_adds'], 1],
+    );
+  },
+);
