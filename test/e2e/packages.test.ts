@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { execFile } from 'node:child_process';
-import { homedir } from 'node:os';
+import { homedir, tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { after, before, describe, test } from 'node:test';
 import { promisify } from 'node:util';
@@ -164,9 +164,12 @@ after(async () => {
   registry.close();
 });
 
-/** Not `shell`, which would keep the registry in this process from answering. */
+/**
+ * Not `shell`, which would keep the registry in this process from answering. A user's terminal has none of
+ * a CI service's variables, under which Yarn and pnpm refuse to write a lock file.
+ */
 const userRuns = (cwd: string, command: string): Promise<unknown> =>
-  promisify(execFile)('sh', ['-ec', command], { cwd, env: { ...process.env, ...env } });
+  promisify(execFile)('sh', ['-ec', command], { cwd, env: { TMPDIR: tmpdir(), ...env } });
 
 function projectOf({ files, workspace = '' }: Case): [Repository, string] {
   const ignored = 'node_modules\n.venv\n.yarn\n.pnp.*\ntarget\n__pycache__\n';
