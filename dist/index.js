@@ -213,6 +213,7 @@ import {
   isHidden,
   isInFolder,
   isInMergeQueue,
+  isInPackage,
   isInQueuedStage,
   isJudgedOnTrees,
   isKind,
@@ -1004,7 +1005,6 @@ var Repositories = class {
 
 // lib/verify/evaluate.ts
 import { createHash } from "node:crypto";
-import { isDeepStrictEqual as isDeepStrictEqual2 } from "node:util";
 
 // lib/engine/clock.ts
 var systemClock = {
@@ -1555,6 +1555,42 @@ async function firstFailure(commands, run5) {
   return result;
 }
 
+// lib/verify/disturbance.ts
+var REST_MS = 1e3;
+var MOST_RESTS = 120;
+async function firstChanged(from, to, counts2) {
+  for (const [path, signature] of from) {
+    await pace();
+    if (to.get(path) !== signature && counts2(path)) return path;
+  }
+  return void 0;
+}
+async function changedPackage(before, now) {
+  for (const part of ["packages", "signatures"]) {
+    const path = await firstChanged(before[part], now[part], isInPackage) ?? await firstChanged(now[part], before[part], isInPackage);
+    if (path) return path;
+  }
+  return void 0;
+}
+async function disturbanceOf({ loans, repository: repository2 }, before) {
+  const { replaced } = loans;
+  const hasPackages = before.packages.size > 0 || before.signatures.keys().some(isInPackage);
+  if (replaced || loans.isEmpty && !hasPackages) return replaced;
+  const [now, lent] = [await repository2.listIgnored(), loans.paths.map(toRaw)];
+  const isLentData = (path2) => inScope(lent, path2) && !dependencyFolderOf(path2) && !isLog(path2);
+  const path = await changedPackage(before, now) ?? await firstChanged(before.signatures, now.signatures, isLentData);
+  return path && readable(path);
+}
+async function untilPackagesRest({ clock, signal }, repository2) {
+  let now = await repository2.listIgnored();
+  for (let count2 = 0; count2 < MOST_RESTS; count2 += 1) {
+    const before = now;
+    await sleep(clock, REST_MS, { signal });
+    now = await repository2.listIgnored();
+    if (!await changedPackage(before, now)) return;
+  }
+}
+
 // lib/verify/prepare.ts
 import { mkdir } from "node:fs/promises";
 import { join as join7 } from "node:path";
@@ -1603,7 +1639,7 @@ async function install(context, checkout, request2, user) {
   const installs = await installsOf(context, repository2, packagesOf, terms);
   const writes = writesOf(context, repository2, terms);
   const shown2 = installs.length > 0 ? packagesOf : tree;
-  const most = lendingFor(context, repository2, terms);
+  const most = request2.needsCopies ? "nothing" : lendingFor(context, repository2, terms);
   const lending = most === "anything" && request2.purpose === "build" ? "packages" : most;
   await checkout.show(shown2, { signal: context.signal, writes, user, lending });
   await request2.before?.(checkout);
@@ -1976,7 +2012,7 @@ function watchTests(context, checkout, request2, command) {
 
 // lib/verify/evaluate.ts
 var ROOM_RETRY_MS = 500;
-var MOST_DISTURBANCES = 3;
+var MOST_TRIES = 3;
 var takesTurns = ({ settings }, terms) => terms.takesTurns === true || !settings.config.parallelChecks;
 var runOne = (context, { terms }, site, command, watch2 = {}) => (takesTurns(context, terms) ? runUnsealed : runSealed)(context, site, command, watch2);
 async function runIn(context, checkout, request2, user) {
@@ -2004,9 +2040,18 @@ async function runIn(context, checkout, request2, user) {
   if (user !== "warm") await request2.after?.(checkout, user);
   return blamingLack(result, lack);
 }
-var packagesHaveMoved = async ({ loans, repository: repository2 }, { packages }) => loans.paths.length > 0 && !isDeepStrictEqual2((await repository2.listIgnored()).packages, packages);
-async function runWhenThereIsRoom(context, request2, listed2, disturbances = 0) {
+async function untilThereIsRoom(context, lacking) {
   const { checkouts, warnings, clock, signal } = context;
+  const isWaiting = () => !signal.aborted && !checkouts.hasRoomFor(lacking.bytes);
+  do {
+    for (const each of context.runs.benches) each.vacate();
+    await sleep(clock, ROOM_RETRY_MS, { signal });
+    if (isWaiting() && !checkouts.isChecking)
+      warnings.raise("room", `A check waits for room. ${lacking.message}`, isWaiting);
+  } while (isWaiting());
+}
+var hasFailure = (result) => !isPass(result) || failedIn(testsOf(result)).length > 0;
+async function runOnce(context, request2, listed2) {
   const { repository: repository2, purpose, bench } = request2;
   const warm = bench?.take();
   const endTurn = warm ? void 0 : await context.runs.turnToFill();
@@ -2014,42 +2059,46 @@ async function runWhenThereIsRoom(context, request2, listed2, disturbances = 0) 
     endTurn?.();
     await request2.before?.(checkout);
   };
-  let lease = warm;
-  let lacking;
+  let lease = warm?.lease;
   try {
-    signal.throwIfAborted();
-    lease ??= await checkouts.borrow(repository2, purpose);
-    const user = warm ? "warm" : listed2 ?? await repository2.listIgnored();
-    const result = await runIn(context, lease.checkout, { ...request2, before }, user);
-    const isDisturbed = disturbances < MOST_DISTURBANCES && user !== "warm" && !isPass(result) && await packagesHaveMoved(lease.checkout, user);
-    if (turnsToCopies(context, lease.checkout) || isDisturbed) {
-      lease.release();
+    context.signal.throwIfAborted();
+    lease ??= await context.checkouts.borrow(repository2, purpose);
+    const user = warm?.user ?? listed2 ?? await repository2.listIgnored();
+    const result = await runIn(
+      context,
+      lease.checkout,
+      { ...request2, before },
+      warm ? "warm" : user
+    );
+    if (turnsToCopies(context, lease.checkout)) return { needsCopies: true };
+    const disturbedAt = hasFailure(result) && await disturbanceOf(lease.checkout, user);
+    if (disturbedAt) return { disturbedAt };
+    if (bench && "exitCode" in result && request2.commands.includes(result.command ?? "")) {
+      bench.keep({ lease, user });
       lease = void 0;
-      return await runWhenThereIsRoom(
-        context,
-        request2,
-        void 0,
-        disturbances + Number(isDisturbed)
-      );
     }
-    if (bench && "exitCode" in result && request2.commands.includes(result.command ?? ""))
-      bench.keep(lease);
-    else lease.release();
     return result;
   } catch (error) {
+    if (error instanceof NoRoom) return error;
+    throw error;
+  } finally {
     endTurn?.();
     lease?.release();
-    if (!(error instanceof NoRoom)) throw error;
-    lacking = error;
   }
-  const isWaiting = () => !signal.aborted && !checkouts.hasRoomFor(lacking.bytes);
-  do {
-    for (const each of context.runs.benches) each.take()?.release();
-    await sleep(clock, ROOM_RETRY_MS, { signal });
-    if (isWaiting() && !checkouts.isChecking)
-      warnings.raise("room", `A check waits for room. ${lacking.message}`, isWaiting);
-  } while (isWaiting());
-  return runWhenThereIsRoom(context, request2);
+}
+async function runUntilItCounts(context, request2, listed2) {
+  let outcome = await runOnce(context, request2, listed2);
+  for (let tries = 1; ; ) {
+    if (outcome instanceof NoRoom) await untilThereIsRoom(context, outcome);
+    else if ("disturbedAt" in outcome) {
+      if (++tries > MOST_TRIES)
+        return {
+          error: `your ${outcome.disturbedAt} kept changing while it ran. Retry once your install has ended`
+        };
+      await untilPackagesRest(context, request2.repository);
+    } else if (!("needsCopies" in outcome)) return outcome;
+    outcome = await runOnce(context, { ...request2, needsCopies: tries === MOST_TRIES });
+  }
 }
 async function keyOf2(context, request2, user) {
   const { repository: repository2, terms, tree, packagesOf = tree, commands, before } = request2;
@@ -2071,7 +2120,7 @@ async function keyOf2(context, request2, user) {
 }
 async function runOnTree(context, request2) {
   const { runs } = context;
-  const run5 = (signal, listed2) => takesTurns(context, request2.terms) ? runs.takeTurn(signal, () => runWhenThereIsRoom({ ...context, signal }, request2)) : runWhenThereIsRoom({ ...context, signal }, request2, listed2);
+  const run5 = (signal, listed2) => takesTurns(context, request2.terms) ? runs.takeTurn(signal, () => runUntilItCounts({ ...context, signal }, request2)) : runUntilItCounts({ ...context, signal }, request2, listed2);
   if (request2.variation) return run5(context.signal);
   const user = await request2.repository.listIgnored();
   const key = await keyOf2(context, request2, user);
@@ -5914,7 +5963,7 @@ async function workspaceOf(app2, id2) {
 var isIdle = ({ settings, clock }, board) => !isBusy(board, settings.config, clock.now());
 
 // lib/app/views/diff.ts
-import { isDeepStrictEqual as isDeepStrictEqual3 } from "node:util";
+import { isDeepStrictEqual as isDeepStrictEqual2 } from "node:util";
 async function spansSoFar(app2, board, repository2, task) {
   const { workspace = "" } = board.head;
   const { base, unlistedSince, files } = attemptOf(task).change;
@@ -5934,7 +5983,7 @@ async function spansOf(app2, board, repository2, task) {
   const seen = spansSoFar(app2, board, repository2, task);
   await Promise.allSettled([seen]);
   const latest = app2.boards.draft(app2.boards.peek(board.parentId) ?? board).task(task.id);
-  return isDeepStrictEqual3(changesIn(latest), changesIn(task)) ? seen : spansOf(app2, board, repository2, latest);
+  return isDeepStrictEqual2(changesIn(latest), changesIn(task)) ? seen : spansOf(app2, board, repository2, latest);
 }
 async function diffOfTask(app2, board, id2) {
   const draft = app2.boards.draft(board);
@@ -8293,10 +8342,10 @@ import { join as join20 } from "node:path";
 
 // lib/config/settings-file.ts
 import { existsSync as existsSync10, readFileSync as readFileSync4, realpathSync as realpathSync2 } from "node:fs";
-import { isDeepStrictEqual as isDeepStrictEqual5 } from "node:util";
+import { isDeepStrictEqual as isDeepStrictEqual4 } from "node:util";
 
 // lib/config/yaml/rewrite.ts
-import { isDeepStrictEqual as isDeepStrictEqual4 } from "node:util";
+import { isDeepStrictEqual as isDeepStrictEqual3 } from "node:util";
 import {
   isMap,
   isNode,
@@ -8322,7 +8371,7 @@ function removePair(map, pair) {
 function updateMap(document, map, before, after) {
   if (map.items.length === 0) map.flow = false;
   for (const name2 of /* @__PURE__ */ new Set([...Object.keys(before), ...Object.keys(after)])) {
-    if (isDeepStrictEqual4(before[name2], after[name2])) continue;
+    if (isDeepStrictEqual3(before[name2], after[name2])) continue;
     const pair = map.items.find(({ key }) => textOf(key).toLowerCase() === name2.toLowerCase());
     if (after[name2] === void 0) {
       if (pair) removePair(map, pair);
@@ -8333,7 +8382,7 @@ function updateMap(document, map, before, after) {
 function updateList(document, list, before, after) {
   const left = list.items.map((node, index) => ({ node, value: before[index] }));
   list.items = after.map((item) => {
-    const index = left.findIndex(({ value }) => isDeepStrictEqual4(value, item));
+    const index = left.findIndex(({ value }) => isDeepStrictEqual3(value, item));
     return index < 0 ? document.createNode(item) : left.splice(index, 1)[0]?.node;
   });
   list.commentBefore = joined2(list.commentBefore, commentsIn(...left.map(({ node }) => node)));
@@ -8366,7 +8415,7 @@ function textFor(path, layer) {
   try {
     const next = rewritten(text3, before, layer);
     const meaning = layerIn(path, () => Yaml.parse(next));
-    return isDeepStrictEqual5(meaning, JSON.parse(JSON.stringify(layer))) ? next : void 0;
+    return isDeepStrictEqual4(meaning, JSON.parse(JSON.stringify(layer))) ? next : void 0;
   } catch {
     return void 0;
   }
@@ -8600,7 +8649,7 @@ import { pathToFileURL } from "node:url";
 // lib/app/holds.ts
 import { existsSync as existsSync13 } from "node:fs";
 import { join as join22 } from "node:path";
-import { isDeepStrictEqual as isDeepStrictEqual6 } from "node:util";
+import { isDeepStrictEqual as isDeepStrictEqual5 } from "node:util";
 
 // lib/core/commands/holds.ts
 function restateHolds(draft) {
@@ -8687,7 +8736,7 @@ async function reviewBoard(services, seen) {
   boards.execute(parentId, (draft) => {
     for (const [index, { id: id2, hold, target }] of held.entries()) {
       const isAsSeen = draft.find(id2)?.hold === hold && draft.task(id2).target === target;
-      if (isAsSeen && !isDeepStrictEqual6(hold, holds[index])) replaceHold(draft, id2, holds[index]);
+      if (isAsSeen && !isDeepStrictEqual5(hold, holds[index])) replaceHold(draft, id2, holds[index]);
     }
   });
   const account = () => {
@@ -8696,7 +8745,7 @@ async function reviewBoard(services, seen) {
   };
   const said2 = account();
   if (said2.length > 0)
-    warnings.raise(`holds ${parentId}`, said2, () => isDeepStrictEqual6(account(), said2));
+    warnings.raise(`holds ${parentId}`, said2, () => isDeepStrictEqual5(account(), said2));
 }
 async function reviewHolds(services) {
   for (const board of [...services.boards.allHeld()])
@@ -8912,13 +8961,13 @@ function isBudgetSpent({ app: app2 }, parentId) {
 }
 
 // lib/adapters/dsh/models/requests.ts
-import { isDeepStrictEqual as isDeepStrictEqual9 } from "node:util";
-
-// lib/adapters/dsh/models/model-choice.ts
 import { isDeepStrictEqual as isDeepStrictEqual8 } from "node:util";
 
-// lib/adapters/dsh/conversation/delivery.ts
+// lib/adapters/dsh/models/model-choice.ts
 import { isDeepStrictEqual as isDeepStrictEqual7 } from "node:util";
+
+// lib/adapters/dsh/conversation/delivery.ts
+import { isDeepStrictEqual as isDeepStrictEqual6 } from "node:util";
 
 // lib/adapters/dsh/conversation/log.ts
 async function logOf(ctx, { id: id2, session }) {
@@ -8952,7 +9001,7 @@ var userMessage = (bridge, text3, source, id2 = newMessageId()) => ({
   source: bridge.abilities.source(source)
 });
 var remark = (bridge, text3) => userMessage(bridge, text3, noticeSource("Sisyphus"));
-var isRelayed = (bridge, message) => isDeepStrictEqual7(message.source, bridge.abilities.source(RELAY)) && !isNudge(message);
+var isRelayed = (bridge, message) => isDeepStrictEqual6(message.source, bridge.abilities.source(RELAY)) && !isNudge(message);
 var NUDGE = textBlocks(NUDGE_TEXT);
 var nudge = (bridge) => userMessage(bridge, NUDGE_TEXT, RELAY);
 function wake(bridge, agent) {
@@ -9051,7 +9100,7 @@ function routed(agent, proposed, wanted) {
   if (!selectorOf(agent)) return wanted;
   const route2 = routeOf(wanted);
   const isSettled = [routeOf(proposed), selected.get(agent)].some(
-    (each) => isDeepStrictEqual8(each, route2)
+    (each) => isDeepStrictEqual7(each, route2)
   );
   if (!isSettled) {
     selectModel(agent, route2);
@@ -9080,7 +9129,7 @@ function withTypedArguments(chunk, tools) {
   const { block } = chunk;
   const given = parsedOrKept(block.arguments);
   const typed = retyped(given, tools?.find(({ name: name2 }) => name2 === block.name)?.parameters) ?? given;
-  return isDeepStrictEqual9(typed, given) ? chunk : { ...chunk, block: { ...block, arguments: JSON.stringify(typed) } };
+  return isDeepStrictEqual8(typed, given) ? chunk : { ...chunk, block: { ...block, arguments: JSON.stringify(typed) } };
 }
 async function* followed(requester, { tools }, stream) {
   let hadCalls = false;
@@ -15810,7 +15859,7 @@ var NOTHING3 = { bytes: 0, isWanted: false };
 
 // lib/checkout/lend/loans.ts
 import { hash as hash12 } from "node:crypto";
-import { existsSync as existsSync32, mkdirSync as mkdirSync12 } from "node:fs";
+import { existsSync as existsSync32, mkdirSync as mkdirSync12, statSync as statSync6 } from "node:fs";
 import { dirname as dirname15, join as join47 } from "node:path";
 import { z as z22 } from "zod";
 var loanSchema = z22.union([
@@ -15820,6 +15869,10 @@ var loanSchema = z22.union([
   z22.object({ source: z22.string(), variable: z22.string() })
 ]);
 var probes = /* @__PURE__ */ new Map();
+function identityOf(folder) {
+  const entry = statSync6(folder, { throwIfNoEntry: false });
+  return entry && `${entry.ino}:${entry.birthtimeMs}`;
+}
 var Loans = class {
   /** Whether more may be lent. What has been lent stays so until `clear`. */
   isOpen = false;
@@ -15828,6 +15881,7 @@ var Loans = class {
   #home;
   #root;
   #folder;
+  #identities = /* @__PURE__ */ new Map();
   #loans;
   constructor(home, root) {
     this.#home = home;
@@ -15850,6 +15904,10 @@ var Loans = class {
   }
   get isEmpty() {
     return this.#loans.length === 0;
+  }
+  /** A folder that the user has removed since this process lent it, as `cargo clean` does. */
+  get replaced() {
+    return [...this.#identities].find(([source, was]) => identityOf(source) !== was)?.[0];
   }
   /** From the checkout's root. */
   get paths() {
@@ -15875,6 +15933,7 @@ var Loans = class {
     await hide(this.#folderOf(loan, "mask"), hidden, fileIn(this.#home, "whiteout"));
     if ("variable" in loan) mkdirSync12(this.#folderOf(loan, "upper"), { recursive: true });
     this.#loans.push(loan);
+    this.#identities.set(loan.source, identityOf(loan.source));
     writeWhole(this.#list, JSON.stringify(this.#loans));
     return true;
   }
@@ -15884,6 +15943,7 @@ var Loans = class {
   }
   async clear() {
     this.#loans = [];
+    this.#identities.clear();
     this.wereInTheWay = false;
     await removeAll(this.#folder);
   }
@@ -16109,7 +16169,6 @@ var Checkout = class _Checkout {
   }
   async #write(paths, links) {
     for (const path of paths) await removeCompiled(this.root, path);
-    await outdateVendored(this.root, paths);
     await writeFromIndex(paths, this.#folder);
     await this.#copyModes(paths);
     await this.#links.redirect(this.repository.root, links);
@@ -16124,7 +16183,7 @@ var Checkout = class _Checkout {
     );
     await outdateVendored(
       this.root,
-      gone.map(({ path }) => path)
+      moved.map(({ path }) => path)
     );
     for (const { path } of gone) {
       await pace();
@@ -16165,6 +16224,7 @@ var Checkout = class _Checkout {
   async restore() {
     const { edited: edited2, gone } = await touchedIn(this.#folder);
     const touched = [...edited2, ...gone].filter((path) => !this.#links.isStandIn(path));
+    await outdateVendored(this.root, touched);
     await this.#write(touched, touched);
   }
   /** Output that the user built later must not look newer than the sources that differ from theirs. */
@@ -16565,7 +16625,7 @@ ${roles.join("\n")}${choice}`;
 // lib/config/roles.ts
 import { existsSync as existsSync35, readdirSync as readdirSync7 } from "node:fs";
 import { join as join54 } from "node:path";
-import { isDeepStrictEqual as isDeepStrictEqual10 } from "node:util";
+import { isDeepStrictEqual as isDeepStrictEqual9 } from "node:util";
 var EVERY_ROLE = "";
 var Roles = class {
   #builtIn;
@@ -16622,7 +16682,7 @@ var Roles = class {
     for (const [name2, role] of this.#roles)
       if (problems.has(name2) || problems.has(EVERY_ROLE)) roles.set(name2, role);
     for (const [name2, problem] of problems)
-      if (!isDeepStrictEqual10(this.#problems.get(name2), problem)) this.#warn(inEnglish(problem));
+      if (!isDeepStrictEqual9(this.#problems.get(name2), problem)) this.#warn(inEnglish(problem));
     this.#roles = roles;
     this.#problems = problems;
   }
@@ -18518,7 +18578,7 @@ async function siblingChecks({ task: own, ledger, boards, parent }, { ahead, mer
 
 // lib/landing/job.ts
 var MOST_RECHECKS = 3;
-var MOST_TRIES = { still: 5, changing: 50 };
+var MOST_TRIES2 = { still: 5, changing: 50 };
 var MOST_NAMED3 = 50;
 var CLEAR_THE_WAY = "If git ignores that file, it must be moved, or the task must leave it out.";
 async function treeToLand(repository2, entry, { onto, tree }, now) {
@@ -18615,8 +18675,8 @@ var landChange = async (job) => {
       if (error instanceof InTheWay) {
         const obstacle = signatureAt(repository2.root, toRaw(error.path));
         obstacles.push(obstacle);
-        const isStill = obstacles.filter((each) => each === obstacle).length >= MOST_TRIES.still;
-        if (!isStill && obstacles.length < MOST_TRIES.changing) continue;
+        const isStill = obstacles.filter((each) => each === obstacle).length >= MOST_TRIES2.still;
+        if (!isStill && obstacles.length < MOST_TRIES2.changing) continue;
       }
       const advice = error instanceof InTheWay ? ` ${CLEAR_THE_WAY}` : "";
       return (draft) => blockLanding(draft, ref, messageOf(error) + advice);
@@ -20026,11 +20086,11 @@ var conductReview = async (job) => {
 };
 
 // lib/store/open.ts
-import { existsSync as existsSync39, statSync as statSync7 } from "node:fs";
+import { existsSync as existsSync39, statSync as statSync8 } from "node:fs";
 import { dirname as dirname19 } from "node:path";
 
 // lib/store/damage/file.ts
-import { existsSync as existsSync37, readdirSync as readdirSync8, renameSync as renameSync6, rmSync as rmSync2, statSync as statSync6 } from "node:fs";
+import { existsSync as existsSync37, readdirSync as readdirSync8, renameSync as renameSync6, rmSync as rmSync2, statSync as statSync7 } from "node:fs";
 import { basename as basename13, dirname as dirname18, join as join58 } from "node:path";
 import { DatabaseSync as DatabaseSync3 } from "node:sqlite";
 var SQLITE_CORRUPT = 11;
@@ -20039,7 +20099,7 @@ var HEADER_BYTES = 100;
 var isDamage = (error) => sqliteCode(error) === SQLITE_CORRUPT || sqliteCode(error) === SQLITE_NOTADB;
 var flagOf = (path) => `${path}.needs-check`;
 var flagForCheck = (path) => void privateFile(flagOf(path));
-var sizeOf = (path) => statSync6(path, { throwIfNoEntry: false })?.size ?? 0;
+var sizeOf = (path) => statSync7(path, { throwIfNoEntry: false })?.size ?? 0;
 function damageIn(sqlite, path) {
   try {
     const format = Number(sqlite.prepare("PRAGMA user_version").get()?.user_version);
@@ -20262,7 +20322,7 @@ function openDatabase(path, warnings) {
   let sqlite;
   try {
     turn = lockFile(`${path}.lock`, OPEN_TIMEOUT_MS);
-    if (existsSync39(path) && statSync7(path).mode & 63) filesOf2(path).forEach(privateFile);
+    if (existsSync39(path) && statSync8(path).mode & 63) filesOf2(path).forEach(privateFile);
     sqlite = openSound(path, warnings);
     sqlite.exec("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL");
     const db = new Database(path, warnings, sqlite);
@@ -20279,7 +20339,7 @@ function openDatabase(path, warnings) {
 
 // lib/store/presence.ts
 import { randomUUID as randomUUID6 } from "node:crypto";
-import { existsSync as existsSync40, readdirSync as readdirSync9, rmSync as rmSync4, statSync as statSync8 } from "node:fs";
+import { existsSync as existsSync40, readdirSync as readdirSync9, rmSync as rmSync4, statSync as statSync9 } from "node:fs";
 import { join as join59 } from "node:path";
 import { DatabaseSync as DatabaseSync5 } from "node:sqlite";
 var SETTLED_MS = 6e4;
@@ -20293,7 +20353,7 @@ var Presence = class {
     this.#lock = lockFile(join59(directory, this.hostId), 0);
     for (const hostId of readdirSync9(directory).filter((name2) => HOST_ID.test(name2))) {
       const path = join59(directory, hostId);
-      const age = Date.now() - (statSync8(path, { throwIfNoEntry: false })?.mtimeMs ?? 0);
+      const age = Date.now() - (statSync9(path, { throwIfNoEntry: false })?.mtimeMs ?? 0);
       if (age > SETTLED_MS && !this.isAlive(hostId)) rmSync4(path, { force: true });
     }
   }
@@ -20377,7 +20437,7 @@ import { posix as posix7 } from "node:path";
 
 // lib/verify/proof/check-definition.ts
 import { posix as posix6 } from "node:path";
-import { isDeepStrictEqual as isDeepStrictEqual11 } from "node:util";
+import { isDeepStrictEqual as isDeepStrictEqual10 } from "node:util";
 var RUNNER_KEYS = ["jest", "mocha", "ava", "tap", "c8", "nyc"];
 var PACKAGE_MANAGER = /\b(npm|pnpm|yarn|bun|turbo|nx|lerna)\b|\bnode --run\b/;
 var CHECK_SCRIPT = /(^|[-_.]|run)(tests?|checks?|verify|validate|lint|ci)([-_.]|$)/i;
@@ -20415,7 +20475,7 @@ var scriptsOf = ({ scripts }) => isRecord(scripts) ? scripts : {};
 function graftOfBlocks(start3, isOwn2) {
   const ownIn = (text3) => text3.split(start3).filter(isOwn2).map((block) => block.trim());
   return (from, into) => {
-    if (isDeepStrictEqual11(ownIn(from), ownIn(into))) return into;
+    if (isDeepStrictEqual10(ownIn(from), ownIn(into))) return into;
     const rest = into.split(start3).filter((block) => !isOwn2(block));
     return `${[rest.join(""), ...ownIn(from)].join("\n")}
 `;
@@ -20486,7 +20546,7 @@ var CheckDefinition = class {
       ),
       ...Object.entries(scriptsOf(source)).filter(([name2]) => isRun(name2))
     ]);
-    const isSame = isDeepStrictEqual11(scripts, scriptsOf(target)) && RUNNER_KEYS.every((key) => isDeepStrictEqual11(source[key], target[key]));
+    const isSame = isDeepStrictEqual10(scripts, scriptsOf(target)) && RUNNER_KEYS.every((key) => isDeepStrictEqual10(source[key], target[key]));
     if (isSame) return into;
     const settings = Object.fromEntries(RUNNER_KEYS.map((key) => [key, source[key]]));
     return `${JSON.stringify({ ...target, ...settings, scripts }, null, 2)}
@@ -21038,7 +21098,7 @@ var runCheck = async (job) => {
 };
 
 // lib/verify/proof/job.ts
-import { isDeepStrictEqual as isDeepStrictEqual12 } from "node:util";
+import { isDeepStrictEqual as isDeepStrictEqual11 } from "node:util";
 
 // lib/core/stages/prove.ts
 var kept = (labels = []) => labels.length > 0 ? firstNames(labels) : void 0;
@@ -21096,7 +21156,7 @@ function endProof(draft, ref, evidence) {
 
 // lib/verify/workbench.ts
 var Workbench = class {
-  #lease;
+  #warm;
   #open;
   /** It stays among the `open` ones until it is closed. */
   constructor(open3) {
@@ -21104,18 +21164,22 @@ var Workbench = class {
   }
   /** The checkout of the latest run, if it was kept. It is the caller's until `keep`. */
   take() {
-    const lease = this.#lease;
-    this.#lease = void 0;
-    return lease;
+    const warm = this.#warm;
+    this.#warm = void 0;
+    return warm;
   }
   /** A run that others share may end after the bench has been closed. */
-  keep(lease) {
-    if (this.#open.has(this)) this.#lease = lease;
-    else lease.release();
+  keep(warm) {
+    if (this.#open.has(this)) this.#warm = warm;
+    else warm.lease.release();
+  }
+  /** Gives its checkout back, so that the next run starts cold. */
+  vacate() {
+    this.take()?.lease.release();
   }
   close() {
     this.#open.delete(this);
-    this.take()?.release();
+    this.vacate();
   }
 };
 
@@ -21860,7 +21924,7 @@ function checkedTreesOf(task) {
 async function proofOfPass(job, repository2) {
   for (; ; ) {
     const trees = await untilTask(job, checkedTreesOf);
-    const isCurrent = (task) => isDeepStrictEqual12(checkedTreesOf(task), trees);
+    const isCurrent = (task) => isDeepStrictEqual11(checkedTreesOf(task), trees);
     const signal = AbortSignal.any([
       job.signal,
       whileTask(job, (task) => isCurrent(task) && !job.signal.aborted)

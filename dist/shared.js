@@ -4494,6 +4494,11 @@ var DEPENDENCIES = /^(.*?\/)??(node_modules|site-packages)\//;
 var PACKAGE = /^(@[^/]+\/[^/]+|[^.@][^/]*|\.(pnpm|store|bun|deno))$/;
 var LARGE_FOLDER = 1e3;
 var dependencyFolderOf = (path) => DEPENDENCIES.exec(path)?.[0];
+function isInPackage(path) {
+  const holder2 = dependencyFolderOf(path);
+  const [first = "", second] = holder2 ? path.slice(holder2.length).split("/") : [];
+  return PACKAGE.test(first.startsWith("@") ? `${first}/${second}` : first);
+}
 var isPackageFolder = (path) => /(^|\/)(node_modules|site-packages|\.?venv)$/.test(path);
 var BLOCK_BYTES = 4096;
 var onDisk = (bytes) => Math.ceil(bytes / BLOCK_BYTES) * BLOCK_BYTES;
@@ -12111,6 +12116,7 @@ export {
   treeOf,
   EMPTY_FOLDER,
   dependencyFolderOf,
+  isInPackage,
   onDisk,
   isCache,
   listWithin,

@@ -214,7 +214,7 @@ export class Checkout {
 
   async #write(paths: readonly Raw[], links: readonly Raw[]): Promise<void> {
     for (const path of paths) await removeCompiled(this.root, path);
-    await outdateVendored(this.root, paths);
+
     await writeFromIndex(paths, this.#folder);
     await this.#copyModes(paths);
     await this.#links.redirect(this.repository.root, links);
@@ -229,7 +229,7 @@ export class Checkout {
     );
     await outdateVendored(
       this.root,
-      gone.map(({ path }) => path),
+      moved.map(({ path }) => path),
     );
     for (const { path } of gone) {
       await pace();
@@ -273,6 +273,7 @@ export class Checkout {
   async restore(): Promise<void> {
     const { edited, gone } = await touchedIn(this.#folder);
     const touched = [...edited, ...gone].filter((path) => !this.#links.isStandIn(path));
+    await outdateVendored(this.root, touched);
     await this.#write(touched, touched);
   }
 

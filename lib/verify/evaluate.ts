@@ -4,10 +4,10 @@
  */
 
 import { createHash } from 'node:crypto';
-import { isDeepStrictEqual } from 'node:util';
 import type { Checkout } from '../checkout/checkout.ts';
-import { type CheckResult, isPass, readingsOf } from '../core/model/check.ts';
+import { type CheckResult, isPass, readingsOf, testsOf } from '../core/model/check.ts';
 import type { Task } from '../core/model/task.ts';
+import { failedIn } from '../core/model/tests.ts';
 import { messageOf } from '../core/refusal.ts';
 import { sleep } from '../engine/clock.ts';
 import type { JobContext } from '../engine/job.ts';
@@ -18,12 +18,14 @@ import { isLog } from '../git/snapshots/restless.ts';
 import { NoRoom } from '../system/disk-space.ts';
 import { pace } from '../system/pace.ts';
 import { firstFailure, runSealed, runUnsealed, type Watch } from './command/run.ts';
+import { disturbanceOf, untilPackagesRest } from './disturbance.ts';
 import { blamingLack, installsOf, moveOn, prepare, turnsToCopies } from './prepare.ts';
 import type { CheckRequest, TreeRequest } from './request.ts';
 import { watchTests } from './results/watch.ts';
 
 const ROOM_RETRY_MS = 500;
-const MOST_DISTURBANCES = 3;
+/** The last is on copies, which only an install can disturb. */
+const MOST_TRIES = 3;
 
 /** Either the user or the project can switch `parallelChecks` off. */
 export const takesTurns = ({ settings }: JobContext, terms: Pick<Task, 'takesTurns'>): boolean =>
@@ -76,21 +78,30 @@ async function runIn(
   return blamingLack(result, lack);
 }
 
-/** What is lent is live, so a run during the user's own install fails for nobody's fault. */
-const packagesHaveMoved = async (
-  { loans, repository }: Checkout,
-  { packages }: Ignored,
-): Promise<boolean> =>
-  loans.paths.length > 0 && !isDeepStrictEqual((await repository.listIgnored()).packages, packages);
+async function untilThereIsRoom(context: JobContext, lacking: NoRoom): Promise<void> {
+  const { checkouts, warnings, clock, signal } = context;
+  const isWaiting = (): boolean => !signal.aborted && !checkouts.hasRoomFor(lacking.bytes);
+  do {
+    for (const each of context.runs.benches) each.vacate();
+    await sleep(clock, ROOM_RETRY_MS, { signal });
+    if (isWaiting() && !checkouts.isChecking)
+      warnings.raise('room', `A check waits for room. ${lacking.message}`, isWaiting);
+  } while (isWaiting());
+}
+
+/** A script may keep a failed test out of the exit code. */
+const hasFailure = (result: CheckResult): boolean =>
+  !isPass(result) || failedIn(testsOf(result)).length > 0;
+
+/** Why a run says nothing about its tree. */
+type Void = { readonly needsCopies: true } | { readonly disturbedAt: string } | NoRoom;
 
 /** `listed` are the user's ignored files, unless time has passed since they were listed. */
-async function runWhenThereIsRoom(
+async function runOnce(
   context: JobContext,
   request: TreeRequest,
   listed?: Ignored,
-  disturbances = 0,
-): Promise<CheckResult> {
-  const { checkouts, warnings, clock, signal } = context;
+): Promise<CheckResult | Void> {
   const { repository, purpose, bench } = request;
   const warm = bench?.take();
   const endTurn = warm ? undefined : await context.runs.turnToFill();
@@ -98,46 +109,51 @@ async function runWhenThereIsRoom(
     endTurn?.();
     await request.before?.(checkout);
   };
-  let lease = warm;
-  let lacking: NoRoom;
+  let lease = warm?.lease;
   try {
-    signal.throwIfAborted();
-    lease ??= await checkouts.borrow(repository, purpose);
-    const user = warm ? 'warm' : (listed ?? (await repository.listIgnored()));
-    const result = await runIn(context, lease.checkout, { ...request, before }, user);
-    const isDisturbed =
-      disturbances < MOST_DISTURBANCES &&
-      user !== 'warm' &&
-      !isPass(result) &&
-      (await packagesHaveMoved(lease.checkout, user));
-    if (turnsToCopies(context, lease.checkout) || isDisturbed) {
-      lease.release();
+    context.signal.throwIfAborted();
+    lease ??= await context.checkouts.borrow(repository, purpose);
+    const user = warm?.user ?? listed ?? (await repository.listIgnored());
+    const result = await runIn(
+      context,
+      lease.checkout,
+      { ...request, before },
+      warm ? 'warm' : user,
+    );
+    if (turnsToCopies(context, lease.checkout)) return { needsCopies: true };
+    const disturbedAt = hasFailure(result) && (await disturbanceOf(lease.checkout, user));
+    if (disturbedAt) return { disturbedAt };
+    if (bench && 'exitCode' in result && request.commands.includes(result.command ?? '')) {
+      bench.keep({ lease, user });
       lease = undefined;
-      return await runWhenThereIsRoom(
-        context,
-        request,
-        undefined,
-        disturbances + Number(isDisturbed),
-      );
     }
-    if (bench && 'exitCode' in result && request.commands.includes(result.command ?? ''))
-      bench.keep(lease);
-    else lease.release();
     return result;
   } catch (error) {
+    if (error instanceof NoRoom) return error;
+    throw error;
+  } finally {
     endTurn?.();
     lease?.release();
-    if (!(error instanceof NoRoom)) throw error;
-    lacking = error;
   }
-  const isWaiting = (): boolean => !signal.aborted && !checkouts.hasRoomFor(lacking.bytes);
-  do {
-    for (const each of context.runs.benches) each.take()?.release();
-    await sleep(clock, ROOM_RETRY_MS, { signal });
-    if (isWaiting() && !checkouts.isChecking)
-      warnings.raise('room', `A check waits for room. ${lacking.message}`, isWaiting);
-  } while (isWaiting());
-  return runWhenThereIsRoom(context, request);
+}
+
+async function runUntilItCounts(
+  context: JobContext,
+  request: TreeRequest,
+  listed?: Ignored,
+): Promise<CheckResult> {
+  let outcome = await runOnce(context, request, listed);
+  for (let tries = 1; ; ) {
+    if (outcome instanceof NoRoom) await untilThereIsRoom(context, outcome);
+    else if ('disturbedAt' in outcome) {
+      if (++tries > MOST_TRIES)
+        return {
+          error: `your ${outcome.disturbedAt} kept changing while it ran. Retry once your install has ended`,
+        };
+      await untilPackagesRest(context, request.repository);
+    } else if (!('needsCopies' in outcome)) return outcome;
+    outcome = await runOnce(context, { ...request, needsCopies: tries === MOST_TRIES });
+  }
 }
 
 /** A failure from before the user installed a package or mended `.env` says nothing afterwards. */
@@ -156,7 +172,6 @@ async function keyOf(context: JobContext, request: TreeRequest, user: Ignored): 
     commands,
     installs,
     !!before,
-
     hash.digest('hex'),
   ]);
 }
@@ -166,8 +181,8 @@ async function runOnTree(context: JobContext, request: TreeRequest): Promise<Che
   const { runs } = context;
   const run = (signal: AbortSignal, listed?: Ignored): Promise<CheckResult> =>
     takesTurns(context, request.terms)
-      ? runs.takeTurn(signal, () => runWhenThereIsRoom({ ...context, signal }, request))
-      : runWhenThereIsRoom({ ...context, signal }, request, listed);
+      ? runs.takeTurn(signal, () => runUntilItCounts({ ...context, signal }, request))
+      : runUntilItCounts({ ...context, signal }, request, listed);
   if (request.variation) return run(context.signal);
   const user = await request.repository.listIgnored();
   const key = await keyOf(context, request, user);

@@ -95,7 +95,7 @@ async function install(
   const installs = await installsOf(context, repository, packagesOf, terms);
   const writes = writesOf(context, repository, terms);
   const shown = installs.length > 0 ? packagesOf : tree;
-  const most = lendingFor(context, repository, terms);
+  const most = request.needsCopies ? 'nothing' : lendingFor(context, repository, terms);
   const lending = most === 'anything' && request.purpose === 'build' ? 'packages' : most;
   await checkout.show(shown, { signal: context.signal, writes, user, lending });
   await request.before?.(checkout);

@@ -33,6 +33,8 @@ export interface TreeRequest extends CheckRequest {
   readonly packagesOf?: string;
   readonly isLenient?: Probing['isLenient'];
   readonly variation?: Variation;
+  /** Nothing is lent to its checkout. */
+  readonly needsCopies?: boolean;
   /** Keeps the checkout for the next run that names this bench. That must need the same packages. */
   readonly bench?: Workbench;
   /** Called once the files are there, and once the commands have ended. */

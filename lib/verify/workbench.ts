@@ -1,8 +1,15 @@
 import type { Lease } from '../checkout/pool.ts';
+import type { Ignored } from '../git/snapshots/ignored.ts';
+
+interface Warm {
+  readonly lease: Lease;
+  /** The user's ignored files when the checkout was filled. */
+  readonly user: Ignored;
+}
 
 /** Keeps one checkout from run to run, so that a repeat or a planted fault needs no new copy and no cold build. */
 export class Workbench {
-  #lease?: Lease;
+  #warm?: Warm;
   readonly #open: Set<Workbench>;
 
   /** It stays among the `open` ones until it is closed. */
@@ -11,20 +18,25 @@ export class Workbench {
   }
 
   /** The checkout of the latest run, if it was kept. It is the caller's until `keep`. */
-  take(): Lease | undefined {
-    const lease = this.#lease;
-    this.#lease = undefined;
-    return lease;
+  take(): Warm | undefined {
+    const warm = this.#warm;
+    this.#warm = undefined;
+    return warm;
   }
 
   /** A run that others share may end after the bench has been closed. */
-  keep(lease: Lease): void {
-    if (this.#open.has(this)) this.#lease = lease;
-    else lease.release();
+  keep(warm: Warm): void {
+    if (this.#open.has(this)) this.#warm = warm;
+    else warm.lease.release();
+  }
+
+  /** Gives its checkout back, so that the next run starts cold. */
+  vacate(): void {
+    this.take()?.lease.release();
   }
 
   close(): void {
     this.#open.delete(this);
-    this.take()?.release();
+    this.vacate();
   }
 }

@@ -46,6 +46,20 @@ const filesNamed = (name: string): number =>
 
 const sums = (folder: string): string => shell(folder, 'find . -type f -exec cksum {} + | sort');
 
+/** A command that waits within a check, until the user has done something. */
+function pause() {
+  const signals = scratch('signals');
+  return {
+    waits: (name = 'go') => `sh -c 'until [ -e $0 ]; do sleep 0.1; done' ${signals}/${name}`,
+    async meanwhile(repo: Repository, command: string, name = 'go') {
+      await until('the check', () =>
+        shell('/proc', 'cat [0-9]*/cmdline || true').includes(`done\0${signals}/${name}`),
+      );
+      shell(repo.root, `${command}; touch ${signals}/${name}`);
+    },
+  };
+}
+
 describe('folders that are lent', { skip }, () => {
   before(async () => {
     host = await startWeb({ env });
@@ -256,18 +270,51 @@ describe('folders that are lent', { skip }, () => {
   test('a check that fails while I reinstall my packages blames nobody', async () => {
     await host.set({ maxRework: 0 });
     const { repo, parent } = await project();
-    const signals = scratch('signals');
-    const waits = `until test -e ${signals}/go; do sleep 0.1; done`;
-    const marker = `reinstalls-${process.pid}`;
+    const { waits, meanwhile } = pause();
     repo.write({ 'node_modules/p1/half-written': '' });
-    const check = `test -f a && if test -e node_modules/p1/half-written; then sh -c '${waits}' ${marker}; false; fi`;
+    const check = `test -f a && if test -e node_modules/p1/half-written; then ${waits()}; false; fi`;
     await parent.act(writer('a', { check }));
     await does(parent, 'a', 'touch a');
-    await until('the check', () =>
-      shell('/proc', 'cat [0-9]*/cmdline || true').includes(`done\0${marker}`),
-    );
-    shell(repo.root, `rm node_modules/p1/half-written; touch ${signals}/go`);
+    await meanwhile(repo, 'rm node_modules/p1/half-written');
     assert.equal((await parent.reaches('a', 'done')).proof, 'proven');
+  });
+
+  test('a check that my install disturbs each time has not run, and costs no rework', async () => {
+    const { repo, parent } = await project();
+    const { waits, meanwhile } = pause();
+    repo.write({ 'node_modules/p1/try': '1' });
+    const check = `test -f a && ${waits('$(cat node_modules/p1/try)')} && false`;
+    await parent.act(writer('a', { check }));
+    await does(parent, 'a', 'touch a');
+    for (const count of [1, 2, 3])
+      await meanwhile(repo, `sed -i s/${count}/${count + 1}/ node_modules/p1/try`, `${count}`);
+    const task = await parent.reaches('a', 'failed');
+
+    assert.match(JSON.stringify(task), /node_modules\/p1 kept changing/);
+    assert.equal(parent.child('Write a').requests.length, 2);
+  });
+
+  test('a failure without the change proves nothing if I replace my data meanwhile', async () => {
+    const { repo, parent } = await project({}, '');
+    const { waits, meanwhile } = pause();
+    shell(repo.root, 'mkdir data; truncate -s 70M data/half-written');
+    // Like `tsc`, it is taken at its first answer.
+    const check = `[ -f a ] || [ -e data/whole ] || { ${waits()} && false; }`;
+    await parent.act(writer('a', { check }));
+    await does(parent, 'a', 'touch a');
+    await meanwhile(repo, 'mv data/half-written data/whole');
+    assert.equal((await parent.reaches('a', 'done')).proof, 'unproven');
+  });
+
+  test('nor does the last repeat of that failure, during my install', async () => {
+    const { repo, parent } = await project();
+    const { waits, meanwhile } = pause();
+    const failsThrice = `echo >> runs && test $(wc -l < runs) = 3 && ${waits()} && false`;
+    const check = `test -f a || test -e node_modules/new || { ${failsThrice}; }`;
+    await parent.act(writer('a', { check }));
+    await does(parent, 'a', 'touch a');
+    await meanwhile(repo, 'mkdir node_modules/new');
+    assert.equal((await parent.reaches('a', 'done')).proof, 'unproven');
   });
 
   test(

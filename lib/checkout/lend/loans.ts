@@ -1,7 +1,7 @@
 /** The user's folders that commands in one checkout see through an overlay, in place of a copy. */
 
 import { hash } from 'node:crypto';
-import { existsSync, mkdirSync } from 'node:fs';
+import { existsSync, mkdirSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { z } from 'zod';
 import { isRealFolder, makeFolder, removeAll, toRaw } from '../../system/entries.ts';
@@ -20,6 +20,11 @@ export type Loan = z.infer<typeof loanSchema>;
 /** By the folder and the pool. */
 const probes = new Map<string, Promise<boolean>>();
 
+function identityOf(folder: string): string | undefined {
+  const entry = statSync(folder, { throwIfNoEntry: false });
+  return entry && `${entry.ino}:${entry.birthtimeMs}`;
+}
+
 export class Loans {
   /** Whether more may be lent. What has been lent stays so until `clear`. */
   isOpen = false;
@@ -28,6 +33,7 @@ export class Loans {
   readonly #home: string;
   readonly #root: string;
   readonly #folder: string;
+  readonly #identities = new Map<string, string | undefined>();
   #loans: Loan[];
 
   constructor(home: string, root: string) {
@@ -59,6 +65,11 @@ export class Loans {
     return this.#loans.length === 0;
   }
 
+  /** A folder that the user has removed since this process lent it, as `cargo clean` does. */
+  get replaced(): string | undefined {
+    return [...this.#identities].find(([source, was]) => identityOf(source) !== was)?.[0];
+  }
+
   /** From the checkout's root. */
   get paths(): string[] {
     return this.#loans.flatMap((loan) => ('path' in loan ? [loan.path] : []));
@@ -86,6 +97,7 @@ export class Loans {
     await hide(this.#folderOf(loan, 'mask'), hidden, fileIn(this.#home, 'whiteout'));
     if ('variable' in loan) mkdirSync(this.#folderOf(loan, 'upper'), { recursive: true });
     this.#loans.push(loan);
+    this.#identities.set(loan.source, identityOf(loan.source));
     writeWhole(this.#list, JSON.stringify(this.#loans));
     return true;
   }
@@ -97,6 +109,7 @@ export class Loans {
 
   async clear(): Promise<void> {
     this.#loans = [];
+    this.#identities.clear();
     this.wereInTheWay = false;
     await removeAll(this.#folder);
   }

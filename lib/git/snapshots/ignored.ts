@@ -46,6 +46,13 @@ const LARGE_FOLDER = 1_000;
 /** The folder of installed packages that holds this path, if one does. */
 export const dependencyFolderOf = (path: Raw): Raw | undefined => DEPENDENCIES.exec(path)?.[0];
 
+/** Not what tools keep beside the packages, such as `node_modules/.tmp`. */
+export function isInPackage(path: Raw): boolean {
+  const holder = dependencyFolderOf(path);
+  const [first = '', second] = holder ? path.slice(holder.length).split('/') : [];
+  return PACKAGE.test(first.startsWith('@') ? `${first}/${second}` : first);
+}
+
 export const isPackageFolder = (path: Raw): boolean =>
   /(^|\/)(node_modules|site-packages|\.?venv)$/.test(path);
 
