@@ -68,31 +68,6 @@ async function checkSiblings(
   return results.find((result) => !isPass(result)) ?? NOTHING_RAN;
 }
 
-/** The task's own check, with its siblings' beside it. Those count only once it has passed. */
-async function checkWithSiblings(
-  job: Job,
-  request: ChangeRequest,
-  neighbourhood: Neighbourhood,
-): Promise<CheckResult> {
-  const { check: own } = job.task.gates;
-  const stop = new AbortController();
-  const signal = AbortSignal.any([job.signal, stop.signal]);
-  const checking =
-    own === undefined ? NOTHING_RAN : evaluateChange(job, { ...request, commands: [own], own });
-  const siblings =
-    job.task.isolated && request.onto !== request.tree
-      ? checkSiblings({ ...job, signal }, request, neighbourhood)
-      : NOTHING_RAN;
-  const settled = Promise.allSettled([siblings]);
-  try {
-    const verdict = await checking;
-    return 'error' in verdict || !isPass(verdict) ? verdict : andThen(verdict, await siblings);
-  } finally {
-    stop.abort();
-    await settled;
-  }
-}
-
 const checkSuite = (job: Job, request: ChangeRequest): Promise<CheckResult> =>
   evaluateSuite(job, { ...request, mayFail: () => !traitsOf(job.task).isGiven }, (each, judge) =>
     evaluateChange(job, each, judge),
@@ -136,38 +111,66 @@ function enterBatch(job: Job, request: ChangeRequest): Place {
   });
 }
 
+type Step = () => Promise<CheckResult> | false;
+
+/** Up to the first step that does not pass. A step with nothing to run gives false. */
+async function inTurn(...steps: readonly Step[]): Promise<CheckResult> {
+  let verdict: CheckResult = NOTHING_RAN;
+  for (const step of steps) {
+    if ('error' in verdict || !isPass(verdict)) break;
+    verdict = andThen(verdict, (await step()) || NOTHING_RAN);
+  }
+  return verdict;
+}
+
+/** The siblings' checks count after the own and before the project's, but run beside both. */
+async function withSiblings(
+  [own, siblings, suite]: readonly [Step, Step, Step],
+  stop: AbortController,
+): Promise<CheckResult> {
+  const [first, second] = [inTurn(own), inTurn(siblings)];
+  const third = first.then((verdict) => (isPass(verdict) ? inTurn(suite) : NOTHING_RAN));
+  const settled = Promise.allSettled([first, second, third]);
+  try {
+    return await inTurn(
+      () => first,
+      () => second,
+      () => third,
+    );
+  } finally {
+    stop.abort();
+    await settled;
+  }
+}
+
 /**
- * The task's own check and its siblings', then the project's. `inQueue` is given in the merge queue. The trees
- * are recorded first, since the `prove` stage's job starts its own runs from them.
+ * `inQueue` is given in the merge queue. The trees are recorded first, since the `prove` stage's job starts
+ * its own runs from them.
  */
 async function checkOn(
-  job: Job,
+  stage: Job,
   repository: Repository,
   trees: { onto: string; tree: string },
   inQueue?: Neighbourhood,
 ): Promise<CheckResult> {
+  const stop = new AbortController();
+  const job = { ...stage, signal: AbortSignal.any([stage.signal, stop.signal]) };
   const { task: terms, ref } = job;
-  const { areFound } = terms.gates;
+  const { areFound, check: own } = terms.gates;
   await job.record((draft) => addEvidence(draft, ref, 'check', () => trees));
   const request = { ...trees, purpose: 'check', repository, terms } as const;
   const isChange = trees.onto !== trees.tree;
   const place =
     inQueue && isChange && suiteOf(terms.gates).length > 0 ? enterBatch(job, request) : undefined;
-  const steps = [
-    () => !!repository.branch && !!inQueue?.merged.length && hookMerge(job, repository, trees),
-    () => checkWithSiblings(job, request, inQueue ?? ALONE),
+  const checks: [Step, Step, Step] = [
+    () => own !== undefined && evaluateChange(job, { ...request, commands: [own], own }),
+    () => !!terms.isolated && isChange && checkSiblings(job, request, inQueue ?? ALONE),
     () => (isChange || !areFound) && (place?.ready() ?? checkSuite(job, request)),
   ];
-  let verdict: CheckResult = NOTHING_RAN;
-  try {
-    for (const step of steps) {
-      if ('error' in verdict || !isPass(verdict)) break;
-      verdict = andThen(verdict, (await step()) || NOTHING_RAN);
-    }
-  } finally {
-    place?.leave();
-  }
-  return verdict;
+  return inTurn(
+    () => !!repository.branch && !!inQueue?.merged.length && hookMerge(job, repository, trees),
+    () => withSiblings(checks, stop),
+  ).finally(() => place?.leave());
 }
 
 async function checkInQueue(job: Job, repository: Repository): Promise<Command> {
