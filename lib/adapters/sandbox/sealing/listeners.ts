@@ -72,7 +72,19 @@ export class Listeners {
   /** Finding an owner means reading every process's open files, so it is done once for a socket. */
   #searches = new Map<string, Promise<Map<string, Owner>>>();
 
-  async list(): Promise<Listener[]> {
+  #latest?: { readonly begunAt: number; readonly listeners: Promise<Listener[]> };
+
+  /**
+   * As they were at `since`, on the clock of `performance`, or later. Runs share a reading, for which the
+   * kernel walks a table that grows with the machine's memory: 13 ms at 24 GB.
+   */
+  list(since: number): Promise<Listener[]> {
+    if (!this.#latest || this.#latest.begunAt < since)
+      this.#latest = { begunAt: performance.now(), listeners: this.#read() };
+    return this.#latest.listeners;
+  }
+
+  async #read(): Promise<Listener[]> {
     const open = await sockets();
     const unknown = new Set(
       open.map(({ link }) => link).filter((each) => !this.#searches.has(each)),

@@ -19,13 +19,17 @@ import { splice } from './splice.ts';
 /** A check may start a container, and then wait for its port. */
 const OFFER_MS = 100;
 
+/** The machine's services that the run may reach, as they were at `since` or later. */
+export type Services = (since: number) => Promise<Address[]>;
+
 export class Loopback {
   /** Holds the relay and its sockets. */
   readonly folder: string;
   report: Report = { needsNetwork: false, wasRefused: false, privileged: [] };
   /** Whether any connection was passed on to a service. */
   wasUsed = false;
-  readonly #services: () => Promise<Address[]>;
+  readonly #services: Services;
+  readonly #openedAt = performance.now();
   readonly #stop = new AbortController();
   readonly #tunnels = new Set<Socket>();
   readonly #servers = {
@@ -40,13 +44,13 @@ export class Loopback {
   #offered: readonly Address[] = [];
   #heard?: Promise<unknown>;
 
-  private constructor(folder: string, services: () => Promise<Address[]>) {
+  private constructor(folder: string, services: Services) {
     this.folder = folder;
     this.#services = services;
   }
 
   /** `relay` is the relay's source. */
-  static async open(relay: string, services: () => Promise<Address[]>): Promise<Loopback> {
+  static async open(relay: string, services: Services): Promise<Loopback> {
     // Not in the data folder or TMPDIR: a socket's path may have only 107 bytes.
     const loopback = new Loopback(await mkdtemp('/tmp/dsh-sisyphus-run-'), services);
     try {
@@ -77,9 +81,10 @@ export class Loopback {
   }
 
   async #offer(control: Socket): Promise<void> {
-    while (control.writable) {
-      this.#offered = await this.#services();
+    for (let since = this.#openedAt; control.writable; ) {
+      this.#offered = await this.#services(since);
       if (control.writable) control.write(`${JSON.stringify(this.#offered)}\n`);
+      since = performance.now();
       await delay(OFFER_MS, undefined, { ref: false });
     }
   }

@@ -16,8 +16,8 @@ import {
   runnerOf,
   withWritable,
 } from './confinement.ts';
-import { Listeners } from './listeners.ts';
-import { Loopback } from './loopback.ts';
+import { type Listener, Listeners } from './listeners.ts';
+import { Loopback, type Services } from './loopback.ts';
 import { type Means, probe } from './probe.ts';
 import { servesProject, workTreesOf } from './project-servers.ts';
 import type { Address } from './protocol.ts';
@@ -129,8 +129,8 @@ export class Sealer {
     const withheld = new Set<number>();
     const shadow = this.#checkouts.holding(directory)?.repository.shadow;
     const trees = shadow && cover ? workTreesOf(shadow) : [];
-    const services = async (): Promise<Address[]> =>
-      isCutOff ? [] : this.#services(trees, ownPorts, withheld);
+    const services: Services = async (since) =>
+      isCutOff ? [] : this.#services(await this.#listeners.list(since), trees, ownPorts, withheld);
     const loopback = await Loopback.open(this.#relay, services);
     const { folder } = loopback;
     const ran = startWith({ folder, node }, AbortSignal.any([signal, loopback.signal]));
@@ -145,13 +145,14 @@ export class Sealer {
   }
 
   /** Adds the ports of the project's own servers to `withheld`. */
-  async #services(
+  #services(
+    all: readonly Listener[],
     trees: readonly string[],
     ownPorts: readonly number[],
     withheld: Set<number>,
-  ): Promise<Address[]> {
+  ): Address[] {
     const isInCheckout = (path: string): boolean => this.#checkouts.holding(path) !== undefined;
-    const all = await this.#listeners.list();
+
     for (const { port, owner } of all)
       if (ownPorts.includes(port) || (owner && servesProject(owner, isInCheckout, trees)))
         withheld.add(port);
