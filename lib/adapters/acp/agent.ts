@@ -64,7 +64,7 @@ export class Agent {
       throw new Error(
         `The runner ${runner.name} is not installed: there is no program ${quote(runner.command[0])}. ${runner.install ? `Run \`${runner.install}\`` : `Correct runners.${runner.name}.command`}, then retry.`,
       );
-    const mark = means.strays.newMark();
+    const { mark, end: endStrays } = means.strays.watch();
     const caches = means.confiner.isOff
       ? {}
       : scratchFolders(
@@ -78,7 +78,7 @@ export class Agent {
     });
     this.runner = runner;
     this.#child = child;
-    this.#sweep = () => means.strays.end(mark);
+    this.#sweep = endStrays;
     child.stdin.on('error', () => {});
     child.stderr.setEncoding('utf8').on('data', (text: string) => {
       this.#errors = (this.#errors + text).slice(-SHOWN_CHARACTERS * 4);

@@ -28,7 +28,7 @@ export async function runCommand(
   mode: SandboxMode,
   start: (env: Record<string, string>, signal: AbortSignal) => Promise<CommandResult>,
 ): Promise<CommandResult> {
-  const mark = strays.newMark();
+  const { mark, end: endStrays } = strays.watch();
   const checkout = app.checkouts.holding(directory);
   const folders = scratchFolders({ mode }, checkout?.root);
   const port = getsPort(command) && { PORT: await freePort() };
@@ -44,7 +44,7 @@ export async function runCommand(
   };
   const result = await sealer.run(run, (stop) =>
     start(env, stop).finally(() =>
-      app.warnings.unlessDone('A check may have left a process running', () => strays.end(mark)),
+      app.warnings.unlessDone('A check may have left a process running', endStrays),
     ),
   );
   const { exitCode, stdout, stderr } = result;

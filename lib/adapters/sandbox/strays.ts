@@ -1,7 +1,8 @@
 /** Ends the processes that a check leaves behind, such as a server that it started in the background. */
 
 import { hash, randomUUID } from 'node:crypto';
-import { readdir, readFile } from 'node:fs/promises';
+import { readdirSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
 import type { Presence } from '../../store/presence.ts';
 import { hasCode } from '../../system/entries.ts';
 
@@ -11,23 +12,27 @@ export const MARK = 'SISYPHUS_CHECK';
 /** A process may start another just before it is ended. */
 const MOST_SWEEPS = 5;
 
+type IsWanted = (mark: string) => boolean;
+
 /** Only Linux shows the environment of other processes. */
-async function marked(isWanted: (mark: string) => boolean): Promise<number[]> {
-  if (process.platform !== 'linux') return [];
+const processes = (): Set<number> =>
+  new Set(process.platform === 'linux' ? readdirSync('/proc').map(Number).filter(Boolean) : []);
+
+async function marked(isWanted: IsWanted, older: ReadonlySet<number>): Promise<number[]> {
   const found: number[] = [];
-  for (const pid of (await readdir('/proc')).map(Number)) {
+  for (const pid of processes().difference(older)) {
     // It may have ended, or be another user's.
-    const environment =
-      pid > 0 ? await readFile(`/proc/${pid}/environ`, 'latin1').catch(() => '') : '';
+    const environment = await readFile(`/proc/${pid}/environ`, 'latin1').catch(() => '');
     const mark = environment.split('\0').find((entry) => entry.startsWith(`${MARK}=`));
     if (mark && pid !== process.pid && isWanted(mark.slice(MARK.length + 1))) found.push(pid);
   }
   return found;
 }
 
-async function sweep(isWanted: (mark: string) => boolean): Promise<void> {
+/** The `older` processes are not read, since a desktop has hundreds. */
+async function sweep(isWanted: IsWanted, older: ReadonlySet<number> = new Set()): Promise<void> {
   for (let round = 0; round < MOST_SWEEPS; round += 1) {
-    const pids = await marked(isWanted);
+    const pids = await marked(isWanted, older);
     if (pids.length === 0) return;
     for (const pid of pids) {
       try {
@@ -48,12 +53,11 @@ export class Strays {
     this.#presence = presence;
   }
 
-  newMark(): string {
-    return [this.#home, this.#presence.hostId, randomUUID()].join('/');
-  }
-
-  end(mark: string): Promise<void> {
-    return sweep((each) => each === mark);
+  /** Call before the command starts. `end` ends all that has `mark` in its environment. */
+  watch(): { mark: string; end: () => Promise<void> } {
+    const mark = [this.#home, this.#presence.hostId, randomUUID()].join('/');
+    const older = processes();
+    return { mark, end: () => sweep((each) => each === mark, older) };
   }
 
   /** A host that is killed leaves its checks running. Those of another home are not ours to judge. */
