@@ -436,6 +436,7 @@ import {
   statusOf,
   staysInside,
   stepsBetween,
+  storeBlob,
   storeEnvironment,
   storeReport,
   streamWhole,
@@ -457,6 +458,7 @@ import {
   testEvidenceOf,
   testsOf,
   textOf,
+  textsOf,
   timedSince,
   tipOfBranch,
   toRaw,
@@ -2348,22 +2350,23 @@ function scratchFolders({ mode }, checkoutRoot) {
 
 // lib/adapters/sandbox/strays.ts
 import { hash as hash2, randomUUID } from "node:crypto";
-import { readdir as readdir2, readFile as readFile2 } from "node:fs/promises";
+import { readdirSync as readdirSync2 } from "node:fs";
+import { readFile as readFile2 } from "node:fs/promises";
 var MARK = "SISYPHUS_CHECK";
 var MOST_SWEEPS = 5;
-async function marked(isWanted) {
-  if (process.platform !== "linux") return [];
+var processes = () => new Set(process.platform === "linux" ? readdirSync2("/proc").map(Number).filter(Boolean) : []);
+async function marked(isWanted, older) {
   const found = [];
-  for (const pid of (await readdir2("/proc")).map(Number)) {
-    const environment = pid > 0 ? await readFile2(`/proc/${pid}/environ`, "latin1").catch(() => "") : "";
+  for (const pid of processes().difference(older)) {
+    const environment = await readFile2(`/proc/${pid}/environ`, "latin1").catch(() => "");
     const mark = environment.split("\0").find((entry) => entry.startsWith(`${MARK}=`));
     if (mark && pid !== process.pid && isWanted(mark.slice(MARK.length + 1))) found.push(pid);
   }
   return found;
 }
-async function sweep(isWanted) {
+async function sweep(isWanted, older = /* @__PURE__ */ new Set()) {
   for (let round = 0; round < MOST_SWEEPS; round += 1) {
-    const pids = await marked(isWanted);
+    const pids = await marked(isWanted, older);
     if (pids.length === 0) return;
     for (const pid of pids) {
       try {
@@ -2381,11 +2384,11 @@ var Strays = class {
     this.#home = hash2("sha1", dataDirectory);
     this.#presence = presence;
   }
-  newMark() {
-    return [this.#home, this.#presence.hostId, randomUUID()].join("/");
-  }
-  end(mark) {
-    return sweep((each) => each === mark);
+  /** Call before the command starts. `end` ends all that has `mark` in its environment. */
+  watch() {
+    const mark = [this.#home, this.#presence.hostId, randomUUID()].join("/");
+    const older = processes();
+    return { mark, end: () => sweep((each) => each === mark, older) };
   }
   /** A host that is killed leaves its checks running. Those of another home are not ours to judge. */
   endOrphans() {
@@ -2416,7 +2419,7 @@ var Agent = class _Agent {
       throw new Error(
         `The runner ${runner.name} is not installed: there is no program ${quote(runner.command[0])}. ${runner.install ? `Run \`${runner.install}\`` : `Correct runners.${runner.name}.command`}, then retry.`
       );
-    const mark = means.strays.newMark();
+    const { mark, end: endStrays } = means.strays.watch();
     const caches = means.confiner.isOff ? {} : scratchFolders(
       { mode: "workspace-write" },
       mayWrite2 ? means.app.checkouts.holding(directory)?.root : void 0
@@ -2428,7 +2431,7 @@ var Agent = class _Agent {
     });
     this.runner = runner;
     this.#child = child;
-    this.#sweep = () => means.strays.end(mark);
+    this.#sweep = endStrays;
     child.stdin.on("error", () => {
     });
     child.stderr.setEncoding("utf8").on("data", (text3) => {
@@ -3916,7 +3919,7 @@ async function finishRun(app2, parentId, plan, request2) {
 // lib/store/archive.ts
 import { hash as hash4 } from "node:crypto";
 import { existsSync as existsSync9 } from "node:fs";
-import { open, readdir as readdir3, readFile as readFile3, rm as rm3 } from "node:fs/promises";
+import { open, readdir as readdir2, readFile as readFile3, rm as rm3 } from "node:fs/promises";
 import { dirname as dirname4, join as join16 } from "node:path";
 import { z as z8 } from "zod";
 
@@ -5366,7 +5369,7 @@ async function adoptArchives(db) {
   const listed2 = new Set(
     db.all("SELECT file FROM archives").map(({ file }) => file)
   );
-  for (const name2 of await readdir3(directory)) {
+  for (const name2 of await readdir2(directory)) {
     if (listed2.has(name2) || !name2.endsWith(EXTENSION)) continue;
     const contents = await read(join16(directory, name2)).catch(() => void 0);
     if (!contents) continue;
@@ -6385,7 +6388,7 @@ import { readFileSync as readFileSync3, statSync as statSync3 } from "node:fs";
 import { resolve as resolve6 } from "node:path";
 
 // lib/forge/desk.ts
-import { readdirSync as readdirSync2 } from "node:fs";
+import { readdirSync as readdirSync3 } from "node:fs";
 import { rm as rm5 } from "node:fs/promises";
 import { join as join19 } from "node:path";
 
@@ -7569,7 +7572,7 @@ var ForgeDesk = class {
       this.store.forgetBefore(clock.now() - settings.config.retentionDays * 24 * HOUR_MS);
       const recent = this.store.since(clock.now() - FORGE_LIMITS.cloneHours * HOUR_MS);
       const kept2 = new Set(recent.map(({ work }) => work?.session));
-      for (const name2 of readdirSync2(this.#clones).filter((each) => !kept2.has(each)))
+      for (const name2 of readdirSync3(this.#clones).filter((each) => !kept2.has(each)))
         await rm5(join19(this.#clones, name2), { recursive: true, force: true });
     });
   }
@@ -8337,7 +8340,7 @@ async function main(argv, program) {
 }
 
 // lib/app/settings-store.ts
-import { existsSync as existsSync11, readdirSync as readdirSync3 } from "node:fs";
+import { existsSync as existsSync11, readdirSync as readdirSync4 } from "node:fs";
 import { join as join20 } from "node:path";
 
 // lib/config/settings-file.ts
@@ -8444,7 +8447,7 @@ async function fileStore(home) {
   const path = join20(directory, "settings.yaml");
   function read4() {
     if (existsSync11(path)) return readSettingsFile(path);
-    const misnamed = existsSync11(directory) && misnamedSettings(readdirSync3(directory));
+    const misnamed = existsSync11(directory) && misnamedSettings(readdirSync4(directory));
     if (misnamed)
       throw new Error(`${join20(directory, misnamed)} is not read. Rename it to settings.yaml.`);
     const legacy = legacySettingsIn(home);
@@ -9630,7 +9633,7 @@ async function freePort() {
 // lib/adapters/sandbox/check-run.ts
 var MOST_PRINTED_BYTES = 4e6;
 async function runCommand({ app: app2, sealer, strays }, { command, directory, isSealed, isCutOff, env: added, signal }, mode, start3) {
-  const mark = strays.newMark();
+  const { mark, end: endStrays } = strays.watch();
   const checkout = app2.checkouts.holding(directory);
   const folders = scratchFolders({ mode }, checkout?.root);
   const port = getsPort(command) && { PORT: await freePort() };
@@ -9647,7 +9650,7 @@ async function runCommand({ app: app2, sealer, strays }, { command, directory, i
   const result = await sealer.run(
     run5,
     (stop) => start3(env, stop).finally(
-      () => app2.warnings.unlessDone("A check may have left a process running", () => strays.end(mark))
+      () => app2.warnings.unlessDone("A check may have left a process running", endStrays)
     )
   );
   const { exitCode, stdout, stderr } = result;
@@ -10359,7 +10362,7 @@ import { join as join25 } from "node:path";
 import { stringify } from "yaml";
 
 // lib/import/my-go/sources.ts
-import { existsSync as existsSync15, readdirSync as readdirSync4, readFileSync as readFileSync6 } from "node:fs";
+import { existsSync as existsSync15, readdirSync as readdirSync5, readFileSync as readFileSync6 } from "node:fs";
 import { join as join24 } from "node:path";
 import { parse as parse3 } from "yaml";
 var MY_GO = "dsh-my-go";
@@ -10382,7 +10385,7 @@ var recordsIn = (list) => Array.isArray(list) ? list.filter(isRecord) : [];
 var rowIn = (path) => recordsIn(contentsOf2(path)).flatMap((row) => [row, ...recordsIn(row.insert)]).findLast(({ id: id2, config }) => id2 === MY_GO && isRecord(config))?.config;
 function patchesIn(home) {
   const folder = join24(home, "profiles");
-  const profiles = /* @__PURE__ */ new Set(["web", ...existsSync15(folder) ? readdirSync4(folder).sort() : []]);
+  const profiles = /* @__PURE__ */ new Set(["web", ...existsSync15(folder) ? readdirSync5(folder).sort() : []]);
   return [join24(home, PATCH), ...[...profiles].map((profile) => join24(folder, profile, PATCH))];
 }
 function myGoSettingsIn(home) {
@@ -13405,7 +13408,7 @@ import { join as join32 } from "node:path";
 import { setTimeout as delay6 } from "node:timers/promises";
 
 // lib/adapters/sandbox/sealing/confinement.ts
-import { existsSync as existsSync19, readdirSync as readdirSync5 } from "node:fs";
+import { existsSync as existsSync19, readdirSync as readdirSync6 } from "node:fs";
 import { basename as basename5, dirname as dirname9, join as join29, relative as relative4 } from "node:path";
 
 // lib/adapters/sandbox/sealing/protocol.ts
@@ -13427,7 +13430,7 @@ var throughRelay = ({ folder, node, nodeOptions = "" }) => [
 ];
 function grantableIn(folder) {
   try {
-    return readdirSync5(folder, { withFileTypes: true }).filter((entry) => !entry.isSymbolicLink()).map(({ name: name2 }) => join29(folder, name2)).filter((path) => existsSync19(path));
+    return readdirSync6(folder, { withFileTypes: true }).filter((entry) => !entry.isSymbolicLink()).map(({ name: name2 }) => join29(folder, name2)).filter((path) => existsSync19(path));
   } catch (error) {
     if (hasCode(error, "EACCES")) return [];
     throw error;
@@ -13479,7 +13482,7 @@ function confined(argv, confinement) {
 }
 
 // lib/adapters/sandbox/sealing/listeners.ts
-import { readdir as readdir4, readFile as readFile5, readlink } from "node:fs/promises";
+import { readdir as readdir3, readFile as readFile5, readlink } from "node:fs/promises";
 var LISTENING = "0A";
 function loopbackHosts(address) {
   if (address === "0".repeat(8)) return ["127.0.0.1"];
@@ -13509,10 +13512,10 @@ async function describe(pid) {
 }
 async function ownersOf(links) {
   const owners = /* @__PURE__ */ new Map();
-  const pids = (await readdir4("/proc")).map(Number).filter(Boolean);
+  const pids = (await readdir3("/proc")).map(Number).filter(Boolean);
   for (const pid of pids.sort((one, other) => other - one)) {
     if (owners.size === links.size) break;
-    const files = await readdir4(`/proc/${pid}/fd`).catch(() => []);
+    const files = await readdir3(`/proc/${pid}/fd`).catch(() => []);
     for (const link of await Promise.all(files.map((file) => targetOf(`/proc/${pid}/fd/${file}`))))
       if (links.has(link) && !owners.has(link)) owners.set(link, await describe(pid));
   }
@@ -13521,7 +13524,17 @@ async function ownersOf(links) {
 var Listeners = class {
   /** Finding an owner means reading every process's open files, so it is done once for a socket. */
   #searches = /* @__PURE__ */ new Map();
-  async list() {
+  #latest;
+  /**
+   * As they were at `since`, on the clock of `performance`, or later. Runs share a reading, for which the
+   * kernel walks a table that grows with the machine's memory: 13 ms at 24 GB.
+   */
+  list(since) {
+    if (!this.#latest || this.#latest.begunAt < since)
+      this.#latest = { begunAt: performance.now(), listeners: this.#read() };
+    return this.#latest.listeners;
+  }
+  async #read() {
     const open3 = await sockets();
     const unknown = new Set(
       open3.map(({ link }) => link).filter((each) => !this.#searches.has(each))
@@ -13562,6 +13575,7 @@ var Loopback = class _Loopback {
   /** Whether any connection was passed on to a service. */
   wasUsed = false;
   #services;
+  #openedAt = performance.now();
   #stop = new AbortController();
   #tunnels = /* @__PURE__ */ new Set();
   #servers = {
@@ -13605,10 +13619,11 @@ var Loopback = class _Loopback {
     }).on("close", resolve10));
   }
   async #offer(control) {
-    while (control.writable) {
-      this.#offered = await this.#services();
+    for (let since = this.#openedAt; control.writable; ) {
+      this.#offered = await this.#services(since);
       if (control.writable) control.write(`${JSON.stringify(this.#offered)}
 `);
+      since = performance.now();
       await delay5(OFFER_MS, void 0, { ref: false });
     }
   }
@@ -13731,7 +13746,7 @@ var Sealer = class {
     const withheld = /* @__PURE__ */ new Set();
     const shadow = this.#checkouts.holding(directory)?.repository.shadow;
     const trees = shadow && cover ? workTreesOf(shadow) : [];
-    const services = async () => isCutOff ? [] : this.#services(trees, ownPorts2, withheld);
+    const services = async (since) => isCutOff ? [] : this.#services(await this.#listeners.list(since), trees, ownPorts2, withheld);
     const loopback = await Loopback.open(this.#relay, services);
     const { folder } = loopback;
     const ran = startWith({ folder, node }, AbortSignal.any([signal, loopback.signal]));
@@ -13745,9 +13760,8 @@ var Sealer = class {
     return missed.length > 0 ? { ...result, stderr: result.stderr + noteOn(missed) } : result;
   }
   /** Adds the ports of the project's own servers to `withheld`. */
-  async #services(trees, ownPorts2, withheld) {
+  #services(all2, trees, ownPorts2, withheld) {
     const isInCheckout = (path) => this.#checkouts.holding(path) !== void 0;
-    const all2 = await this.#listeners.list();
     for (const { port, owner } of all2)
       if (ownPorts2.includes(port) || owner && servesProject(owner, isInCheckout, trees))
         withheld.add(port);
@@ -13979,11 +13993,11 @@ function importChain(folder, parent, chain, isDone) {
 
 // lib/import/my-go/reports.ts
 import { existsSync as existsSync21 } from "node:fs";
-import { readdir as readdir5, readFile as readFile7, stat } from "node:fs/promises";
+import { readdir as readdir4, readFile as readFile7, stat } from "node:fs/promises";
 import { basename as basename7, join as join35 } from "node:path";
 var MOST_BYTES = 1e6;
 async function reportsIn(board) {
-  const files = existsSync21(board) ? await readdir5(board, { recursive: true }) : [];
+  const files = existsSync21(board) ? await readdir4(board, { recursive: true }) : [];
   return new Map(
     files.filter((file) => isMarkdown(basename7(file))).map((file) => [keyOf(basename7(file).slice(0, -".md".length)), join35(board, file)])
   );
@@ -14315,7 +14329,7 @@ async function listCutOffFiles({ boards, repositories }, { parentId, head: head2
 // lib/review/deep/copies.ts
 import { hash as hash11 } from "node:crypto";
 import { existsSync as existsSync24 } from "node:fs";
-import { mkdir as mkdir3, readdir as readdir6, readFile as readFile9, realpath as realpath2, rename, rm as rm8, writeFile as writeFile6 } from "node:fs/promises";
+import { mkdir as mkdir3, readdir as readdir5, readFile as readFile9, realpath as realpath2, rename, rm as rm8, writeFile as writeFile6 } from "node:fs/promises";
 import { join as join38 } from "node:path";
 var COPIES_REMAIN = "Could not remove the reviewed files";
 var OWNER_FILE = "owner";
@@ -14346,7 +14360,7 @@ async function sweepCopies({
   ledger
 }) {
   const home = homeOf(dataDirectory);
-  for (const name2 of existsSync24(home) ? await readdir6(home) : []) {
+  for (const name2 of existsSync24(home) ? await readdir5(home) : []) {
     const owner = await readFile9(join38(home, name2, OWNER_FILE), "utf8").catch(() => "");
     const [parentId, id2] = owner.split("\n");
     if (!parentId || !id2) continue;
@@ -14405,7 +14419,7 @@ async function withUsersPath({ root, repository: { raw, root: usersRoot } }, [ba
     if (bytes.includes(0)) continue;
     const text3 = relocate(bytes.toString("latin1"), toRaw(root), toRaw(usersRoot));
     const input = Buffer.from(text3, "latin1");
-    const id2 = await gitText(["hash-object", "-w", "--stdin"], { ...withoutHistory(raw), input });
+    const id2 = await storeBlob(withoutHistory(raw), input);
     entries.push({ path, id: id2, mode: after.mode });
   }
   return withEntries(raw, tip, entries);
@@ -15353,7 +15367,7 @@ import { hash as hash13, randomUUID as randomUUID4 } from "node:crypto";
 import {
   existsSync as existsSync34,
   mkdirSync as mkdirSync13,
-  readdirSync as readdirSync6,
+  readdirSync as readdirSync7,
   readFileSync as readFileSync16,
   renameSync as renameSync3,
   writeFileSync as writeFileSync10
@@ -16344,7 +16358,7 @@ var Checkouts = class {
   }
   #names() {
     const { directory } = this.#options;
-    return existsSync34(directory) ? readdirSync6(directory).filter((name2) => !isHidden(name2)) : [];
+    return existsSync34(directory) ? readdirSync7(directory).filter((name2) => !isHidden(name2)) : [];
   }
   /** False if another host was quicker. */
   #rename(from, to) {
@@ -16546,22 +16560,17 @@ var Checkouts = class {
 
 // lib/checkout/pool-folder.ts
 import { hash as hash14 } from "node:crypto";
-import { chmodSync as chmodSync5, mkdirSync as mkdirSync14, renameSync as renameSync4, symlinkSync, writeFileSync as writeFileSync11 } from "node:fs";
+import { renameSync as renameSync4, symlinkSync, writeFileSync as writeFileSync11 } from "node:fs";
 import { dirname as dirname17, join as join52, sep as sep4 } from "node:path";
 var VISIBLE_FOLDER = "dsh-sisyphus-checkouts";
-function privateFolder(path) {
-  mkdirSync14(path, { recursive: true, mode: 448 });
-  chmodSync5(path, 448);
-  return path;
-}
 function moveIntoSight(own, above) {
-  const shared = privateFolder(join52(above, VISIBLE_FOLDER));
+  const shared = privateDirectory(join52(above, VISIBLE_FOLDER));
   writeFileSync11(join52(shared, ".gitignore"), "*\n");
   const visible = join52(shared, hash14("sha256", own).slice(0, 8));
-  privateFolder(dirname17(own));
+  privateDirectory(dirname17(own));
   if (entryAt(own, "")?.isDirectory()) renameSync4(own, visible);
   try {
-    symlinkSync(privateFolder(visible), own, "junction");
+    symlinkSync(privateDirectory(visible), own, "junction");
   } catch (error) {
     if (!hasCode(error, "EEXIST")) throw error;
   }
@@ -16570,14 +16579,14 @@ function moveIntoSight(own, above) {
 function makeCheckoutsFolder(folder, warn) {
   const own = physicalPath(process.cwd(), folder);
   const hiddenFrom = own.indexOf(`${sep4}.`);
-  if (hiddenFrom < 0 || entryAt(folder, "")?.isSymbolicLink()) return privateFolder(own);
+  if (hiddenFrom < 0 || entryAt(folder, "")?.isSymbolicLink()) return privateDirectory(own);
   try {
     return moveIntoSight(own, own.slice(0, hiddenFrom + 1));
   } catch (error) {
     warn(
       `Checkouts stay in ${own} (${messageOf(error)}). If your checks refuse a path with a hidden folder, close every host and replace it with a link to another place.`
     );
-    return privateFolder(own);
+    return privateDirectory(own);
   }
 }
 
@@ -16623,7 +16632,7 @@ ${roles.join("\n")}${choice}`;
 };
 
 // lib/config/roles.ts
-import { existsSync as existsSync35, readdirSync as readdirSync7 } from "node:fs";
+import { existsSync as existsSync35, readdirSync as readdirSync8 } from "node:fs";
 import { join as join54 } from "node:path";
 import { isDeepStrictEqual as isDeepStrictEqual9 } from "node:util";
 var EVERY_ROLE = "";
@@ -16635,7 +16644,7 @@ var Roles = class {
   /** Each file that could not be read, by name. */
   #problems = /* @__PURE__ */ new Map();
   constructor(builtInDirectory, directory, warn) {
-    const roles = readdirSync7(builtInDirectory).filter(isMarkdown).sort().map((file) => readRole(join54(builtInDirectory, file), false));
+    const roles = readdirSync8(builtInDirectory).filter(isMarkdown).sort().map((file) => readRole(join54(builtInDirectory, file), false));
     this.#builtIn = new Map(roles.map((role) => [role.name, role]));
     this.#roles = this.#builtIn;
     this.directory = directory;
@@ -16667,7 +16676,7 @@ var Roles = class {
       }
     };
     skipOnError(EVERY_ROLE, this.directory, () => {
-      const files = existsSync35(this.directory) ? readdirSync7(this.directory).sort() : [];
+      const files = existsSync35(this.directory) ? readdirSync8(this.directory).sort() : [];
       for (const file of files.filter(isMarkdown)) {
         const [name2, path] = [roleName(file), join54(this.directory, file)];
         skipOnError(name2, path, () => {
@@ -18246,34 +18255,6 @@ function blockLanding(draft, ref, problem) {
   const branch2 = branchOf(draft.task(ref.id));
   const reason = branch2 ? say("why.notCommitted", { branch: branch2, problem }) : say("why.notWritten", { problem });
   endStage(draft, ref, { kind: "land", outcome: "blocked", reason });
-}
-
-// lib/git/texts.ts
-var MOST_BYTES_IN_ALL = 8e6;
-async function textsOf(raw, names) {
-  const texts2 = /* @__PURE__ */ new Map();
-  if (names.length === 0) return texts2;
-  const ask = (option, asked) => git(["cat-file", `${option}=%(objectsize)`], {
-    ...raw,
-    input: Buffer.from(`${asked.join("\n")}
-`)
-  });
-  const sizes = (await ask("--batch-check", names)).toString().split("\n").map(Number);
-  let room = MOST_BYTES_IN_ALL;
-  const fitting = names.filter((_, index) => {
-    const size = sizes[index] ?? Number.NaN;
-    if (size <= LIMITS.parsedBytes) room -= size;
-    return size <= LIMITS.parsedBytes && room >= 0;
-  });
-  const output = await ask("--batch", fitting);
-  let at = 0;
-  for (const name2 of fitting) {
-    const start3 = output.indexOf("\n", at) + 1;
-    const end = start3 + Number(output.toString("latin1", at, start3));
-    texts2.set(name2, output.toString("utf8", start3, end));
-    at = end + 1;
-  }
-  return texts2;
 }
 
 // lib/landing/leaks.ts
@@ -20090,7 +20071,7 @@ import { existsSync as existsSync39, statSync as statSync8 } from "node:fs";
 import { dirname as dirname19 } from "node:path";
 
 // lib/store/damage/file.ts
-import { existsSync as existsSync37, readdirSync as readdirSync8, renameSync as renameSync6, rmSync as rmSync2, statSync as statSync7 } from "node:fs";
+import { existsSync as existsSync37, readdirSync as readdirSync9, renameSync as renameSync6, rmSync as rmSync2, statSync as statSync7 } from "node:fs";
 import { basename as basename13, dirname as dirname18, join as join58 } from "node:path";
 import { DatabaseSync as DatabaseSync3 } from "node:sqlite";
 var SQLITE_CORRUPT = 11;
@@ -20147,7 +20128,7 @@ function keepAside(path, damage, warnings) {
   warnOfKept(aside, `The ledger was damaged (${damage})`, warnings);
 }
 function recallDamage(path, warnings) {
-  const kept2 = readdirSync8(dirname18(path)).filter((name2) => name2.startsWith(basename13(path) + ASIDE));
+  const kept2 = readdirSync9(dirname18(path)).filter((name2) => name2.startsWith(basename13(path) + ASIDE));
   for (const name2 of new Set(kept2.map((each) => each.replace(/-(wal|shm|journal)$/, ""))))
     warnOfKept(join58(dirname18(path), name2), "An earlier ledger was damaged", warnings);
 }
@@ -20339,7 +20320,7 @@ function openDatabase(path, warnings) {
 
 // lib/store/presence.ts
 import { randomUUID as randomUUID6 } from "node:crypto";
-import { existsSync as existsSync40, readdirSync as readdirSync9, rmSync as rmSync4, statSync as statSync9 } from "node:fs";
+import { existsSync as existsSync40, readdirSync as readdirSync10, rmSync as rmSync4, statSync as statSync9 } from "node:fs";
 import { join as join59 } from "node:path";
 import { DatabaseSync as DatabaseSync5 } from "node:sqlite";
 var SETTLED_MS = 6e4;
@@ -20351,7 +20332,7 @@ var Presence = class {
   constructor(directory) {
     this.#directory = privateDirectory(directory);
     this.#lock = lockFile(join59(directory, this.hostId), 0);
-    for (const hostId of readdirSync9(directory).filter((name2) => HOST_ID.test(name2))) {
+    for (const hostId of readdirSync10(directory).filter((name2) => HOST_ID.test(name2))) {
       const path = join59(directory, hostId);
       const age = Date.now() - (statSync9(path, { throwIfNoEntry: false })?.mtimeMs ?? 0);
       if (age > SETTLED_MS && !this.isAlive(hostId)) rmSync4(path, { force: true });
@@ -20908,7 +20889,7 @@ async function graftsOf(raw, definition, changed) {
       entries.push({
         path,
         mode,
-        id: await gitText(["hash-object", "-w", "--stdin"], { ...raw, input })
+        id: await storeBlob(raw, input)
       });
     };
     if (oldCheck !== current) await store3(grafts.oldCheck, after.mode, oldCheck);
@@ -20984,21 +20965,6 @@ async function checkSiblings(job, request2, neighbourhood) {
   const results = await Promise.all(lanes.map((lane) => checkLane(job, request2, new Map(lane))));
   return results.find((result) => !isPass(result)) ?? NOTHING_RAN;
 }
-async function checkWithSiblings(job, request2, neighbourhood) {
-  const { check: own } = job.task.gates;
-  const stop = new AbortController();
-  const signal = AbortSignal.any([job.signal, stop.signal]);
-  const checking = own === void 0 ? NOTHING_RAN : evaluateChange(job, { ...request2, commands: [own], own });
-  const siblings = job.task.isolated && request2.onto !== request2.tree ? checkSiblings({ ...job, signal }, request2, neighbourhood) : NOTHING_RAN;
-  const settled = Promise.allSettled([siblings]);
-  try {
-    const verdict = await checking;
-    return "error" in verdict || !isPass(verdict) ? verdict : andThen(verdict, await siblings);
-  } finally {
-    stop.abort();
-    await settled;
-  }
-}
 var checkSuite = (job, request2) => evaluateSuite(
   job,
   { ...request2, mayFail: () => !traitsOf(job.task).isGiven },
@@ -21037,28 +21003,47 @@ function enterBatch(job, request2) {
     }
   });
 }
-async function checkOn(job, repository2, trees, inQueue) {
+async function inTurn(...steps) {
+  let verdict = NOTHING_RAN;
+  for (const step of steps) {
+    if ("error" in verdict || !isPass(verdict)) break;
+    verdict = andThen(verdict, await step() || NOTHING_RAN);
+  }
+  return verdict;
+}
+async function withSiblings([own, siblings, suite], stop) {
+  const [first, second] = [inTurn(own), inTurn(siblings)];
+  const third = first.then((verdict) => isPass(verdict) ? inTurn(suite) : NOTHING_RAN);
+  const settled = Promise.allSettled([first, second, third]);
+  try {
+    return await inTurn(
+      () => first,
+      () => second,
+      () => third
+    );
+  } finally {
+    stop.abort();
+    await settled;
+  }
+}
+async function checkOn(stage2, repository2, trees, inQueue) {
+  const stop = new AbortController();
+  const job = { ...stage2, signal: AbortSignal.any([stage2.signal, stop.signal]) };
   const { task: terms, ref } = job;
-  const { areFound } = terms.gates;
+  const { areFound, check: own } = terms.gates;
   await job.record((draft) => addEvidence(draft, ref, "check", () => trees));
   const request2 = { ...trees, purpose: "check", repository: repository2, terms };
   const isChange = trees.onto !== trees.tree;
   const place2 = inQueue && isChange && suiteOf(terms.gates).length > 0 ? enterBatch(job, request2) : void 0;
-  const steps = [
-    () => !!repository2.branch && !!inQueue?.merged.length && hookMerge(job, repository2, trees),
-    () => checkWithSiblings(job, request2, inQueue ?? ALONE),
+  const checks = [
+    () => own !== void 0 && evaluateChange(job, { ...request2, commands: [own], own }),
+    () => !!terms.isolated && isChange && checkSiblings(job, request2, inQueue ?? ALONE),
     () => (isChange || !areFound) && (place2?.ready() ?? checkSuite(job, request2))
   ];
-  let verdict = NOTHING_RAN;
-  try {
-    for (const step of steps) {
-      if ("error" in verdict || !isPass(verdict)) break;
-      verdict = andThen(verdict, await step() || NOTHING_RAN);
-    }
-  } finally {
-    place2?.leave();
-  }
-  return verdict;
+  return inTurn(
+    () => !!repository2.branch && !!inQueue?.merged.length && hookMerge(job, repository2, trees),
+    () => withSiblings(checks, stop)
+  ).finally(() => place2?.leave());
 }
 async function checkInQueue(job, repository2) {
   const { entry, verify: verify2 } = joinQueue(job, repository2);
@@ -21330,7 +21315,7 @@ function faultsToPlant(code) {
 async function treeWith(raw, tree, fault) {
   const { after, difference } = fault.file;
   const input = Buffer.from(withFault(after, fault));
-  const id2 = await gitText(["hash-object", "-w", "--stdin"], { ...raw, input });
+  const id2 = await storeBlob(raw, input);
   return withEntries(raw, tree, [{ ...difference.after, id: id2, path: difference.path }]);
 }
 var failsAny = (tests, labels) => labels.some((label) => tests.get(label)?.status === "failed");

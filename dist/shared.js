@@ -5059,6 +5059,35 @@ function validate(schema, input2, subject) {
   );
 }
 
+// lib/git/texts.ts
+var MOST_BYTES_IN_ALL = 8e6;
+async function textsOf(raw, names3) {
+  const texts2 = /* @__PURE__ */ new Map();
+  if (names3.length === 0) return texts2;
+  const ask = (option, asked) => git(["cat-file", `${option}=%(objectsize)`], {
+    ...raw,
+    input: Buffer.from(`${asked.join("\n")}
+`)
+  });
+  const sizes = (await ask("--batch-check", names3)).toString().split("\n").map(Number);
+  let room = MOST_BYTES_IN_ALL;
+  const fitting = names3.filter((_, index) => {
+    const size = sizes[index] ?? Number.NaN;
+    if (size <= LIMITS.parsedBytes) room -= size;
+    return size <= LIMITS.parsedBytes && room >= 0;
+  });
+  const output = await ask("--batch", fitting);
+  let at = 0;
+  for (const name2 of fitting) {
+    const start = output.indexOf("\n", at) + 1;
+    const end2 = start + Number(output.toString("latin1", at, start));
+    texts2.set(name2, output.toString("utf8", start, end2));
+    at = end2 + 1;
+  }
+  return texts2;
+}
+var storeBlob = (raw, input2) => gitText(["hash-object", "-w", "--stdin"], { ...raw, input: input2 });
+
 // lib/git/settle.ts
 var DEFINITION = /^([ \t]*)(?:(?:(?:export|pub|async) +)*(?:def|class|function|func|fn|const|let|var) +(\w+)|(\w+) *=(?!=)|(["'][^"'\n]+["']) *:)/gm;
 function namesIn2(text4) {
@@ -5142,10 +5171,7 @@ async function mergeAndSettle(raw, sides, rule, mayTry = () => true) {
     if (!own.after.mode.startsWith("100") || own.after.mode !== other.after.mode) continue;
     const text4 = path.endsWith(".json") ? asJson(await Promise.all([own.before, own.after, other.after].map(read3))) : byLines(await read3(both.after), rule);
     if (text4 === void 0 || !isWellFormed(path, Buffer.from(text4, "latin1").toString())) continue;
-    const id2 = await gitText(["hash-object", "-w", "--stdin"], {
-      ...raw,
-      input: Buffer.from(text4, "latin1")
-    });
+    const id2 = await storeBlob(raw, Buffer.from(text4, "latin1"));
     entries.push({ ...own.after, id: id2, path: own.path });
   }
   const settled = entries.map(({ path }) => readable(path));
@@ -7804,11 +7830,10 @@ import {
 } from "node:fs";
 import { copyFile as copyFile2 } from "node:fs/promises";
 import { basename as basename3, dirname as dirname5, isAbsolute as isAbsolute5, join as join22, relative as relative2, resolve as resolve6, sep as sep4 } from "node:path";
-var escapeRegExp = (text4) => text4.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 function relocate(text4, from, to) {
   if (from === to || !text4.includes(from)) return text4;
   const start = String.raw`(?:(?<![\w.~-])|(?<=(?:^|[\s"'])-[A-Z]))`;
-  return text4.replace(new RegExp(`${start}${escapeRegExp(from)}(?![\\w-]|\\.\\w)`, "g"), () => to);
+  return text4.replace(new RegExp(`${start}${literally(from)}(?![\\w-]|\\.\\w)`, "g"), () => to);
 }
 var leaves = (path) => path.split(sep4)[0] === ".." || isAbsolute5(path);
 function placeIn(root, path) {
@@ -7871,7 +7896,7 @@ Take the others' version: git checkout HEAD -- FILE
 Take yours: git checkout ORIG_HEAD -- FILE
 >>>>>>> Or write it anew, or delete it.
 `;
-var idOfChoice = (raw) => gitText(["hash-object", "-w", "--stdin"], { ...raw, input: Buffer.from(CHOICE) });
+var idOfChoice = (raw) => storeBlob(raw, Buffer.from(CHOICE));
 async function withChoices(raw, { tree, conflicts }, sides) {
   if (conflicts.length === 0) return tree;
   const [ours, theirs] = await Promise.all(
@@ -12147,6 +12172,8 @@ export {
   identity,
   commitTree,
   merge,
+  textsOf,
+  storeBlob,
   keepBoth,
   takeOut,
   mergeAndSettle,

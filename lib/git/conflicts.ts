@@ -4,7 +4,8 @@ import type { Raw } from '../system/entries.ts';
 import { readable, toRaw } from '../system/entries.ts';
 import { plainChangesBetween } from './diff.ts';
 import type { Merged, Sides } from './merge.ts';
-import { type GitOptions, git, gitText, splitZ } from './run.ts';
+import { type GitOptions, git, splitZ } from './run.ts';
+import { storeBlob } from './texts.ts';
 import { ABSENT, differences, pathsInTree, withEntries } from './trees.ts';
 
 /** Where a file meets a folder or a link of the same name, git renames one side like this. */
@@ -17,8 +18,7 @@ Take yours: git checkout ORIG_HEAD -- FILE
 >>>>>>> Or write it anew, or delete it.
 `;
 
-const idOfChoice = (raw: GitOptions): Promise<string> =>
-  gitText(['hash-object', '-w', '--stdin'], { ...raw, input: Buffer.from(CHOICE) });
+const idOfChoice = (raw: GitOptions): Promise<string> => storeBlob(raw, Buffer.from(CHOICE));
 
 /**
  * For a binary or a deleted file git leaves one side and no markers, so doing nothing would pass for

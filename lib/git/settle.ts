@@ -6,7 +6,8 @@ import { parseAllDocuments } from 'yaml';
 import { isRecord } from '../config/validation.ts';
 import { readable } from '../system/entries.ts';
 import { type Merged, merge, type Sides } from './merge.ts';
-import { type GitOptions, git, gitText } from './run.ts';
+import { type GitOptions, git } from './run.ts';
+import { storeBlob } from './texts.ts';
 import { ABSENT, type Difference, differences, type IndexEntry, withEntries } from './trees.ts';
 
 export interface Settled extends Merged {
@@ -135,10 +136,7 @@ export async function mergeAndSettle(
       ? asJson(await Promise.all([own.before, own.after, other.after].map(read)))
       : byLines(await read(both.after), rule);
     if (text === undefined || !isWellFormed(path, Buffer.from(text, 'latin1').toString())) continue;
-    const id = await gitText(['hash-object', '-w', '--stdin'], {
-      ...raw,
-      input: Buffer.from(text, 'latin1'),
-    });
+    const id = await storeBlob(raw, Buffer.from(text, 'latin1'));
     entries.push({ ...own.after, id, path: own.path });
   }
   const settled = entries.map(({ path }) => readable(path));

@@ -1,5 +1,5 @@
 import { LIMITS } from '../core/limits.ts';
-import { type GitOptions, git } from './run.ts';
+import { type GitOptions, git, gitText } from './run.ts';
 
 const MOST_BYTES_IN_ALL = 8_000_000;
 
@@ -32,3 +32,7 @@ export async function textsOf(
   }
   return texts;
 }
+
+/** Returns its id. */
+export const storeBlob = (raw: GitOptions, input: Buffer): Promise<string> =>
+  gitText(['hash-object', '-w', '--stdin'], { ...raw, input });

@@ -15,15 +15,14 @@ import { copyFile } from 'node:fs/promises';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { parentOf, type Raw, readable, SMALL_BYTES, toRaw, under } from './entries.ts';
 import { physicalPath } from './paths.ts';
-
-const escapeRegExp = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+import { literally } from './secrets.ts';
 
 /** Replaces `from` where it is a whole path or the start of one: not in `/srv/app2` or `/x/srv/app`. */
 export function relocate(text: string, from: string, to: string): string {
   if (from === to || !text.includes(from)) return text;
   // A compiler's option may stand right before a path, as in `-I/srv/app/include`.
   const start = String.raw`(?:(?<![\w.~-])|(?<=(?:^|[\s"'])-[A-Z]))`;
-  return text.replace(new RegExp(`${start}${escapeRegExp(from)}(?![\\w-]|\\.\\w)`, 'g'), () => to);
+  return text.replace(new RegExp(`${start}${literally(from)}(?![\\w-]|\\.\\w)`, 'g'), () => to);
 }
 
 export interface Copying {

@@ -65,6 +65,8 @@ describe('groups and approval in the WebUI', { skip }, () => {
     await press('Save');
     await card('port').getByRole('button', { name: 'Edit' }).and(page.locator(':focus')).waitFor();
     await shows(card('port'), 'Move {item}');
+    const { terms } = await parent.task('port');
+    assert.ok(terms);
     await press('Approve');
     await parent.child('Move a').answer(bash('echo one > a'));
     await parent.child('Move b').answer('Nothing to do.');
@@ -74,7 +76,7 @@ describe('groups and approval in the WebUI', { skip }, () => {
       {
         parentId: parent.id,
         action: 'approve',
-        shown: [{ id: 'port', terms: actions[2].shown[0].terms }],
+        shown: [{ id: 'port', terms }],
       },
     ]);
 

@@ -1,6 +1,7 @@
 /** A child that writes `$PWD` into a file means the project, and its checkout will soon be gone. */
 
-import { git, gitText } from '../../git/run.ts';
+import { git } from '../../git/run.ts';
+import { storeBlob } from '../../git/texts.ts';
 import {
   ABSENT,
   differences,
@@ -30,7 +31,7 @@ export async function withUsersPath(
     if (bytes.includes(0)) continue;
     const text = relocate(bytes.toString('latin1'), toRaw(root), toRaw(usersRoot));
     const input = Buffer.from(text, 'latin1');
-    const id = await gitText(['hash-object', '-w', '--stdin'], { ...withoutHistory(raw), input });
+    const id = await storeBlob(withoutHistory(raw), input);
     entries.push({ path, id, mode: after.mode });
   }
   return withEntries(raw, tip, entries);

@@ -1,11 +1,11 @@
 /** Plants faults in a change's lines, one at a time, and sees whether the tests notice. */
 
 import type { Mutants } from '../../contract/records.ts';
-
 import { type CheckResult, testsOf } from '../../core/model/check.ts';
 import type { Tests } from '../../core/model/tests.ts';
 import type { JobContext } from '../../engine/job.ts';
-import { type GitOptions, gitText } from '../../git/run.ts';
+import type { GitOptions } from '../../git/run.ts';
+import { storeBlob } from '../../git/texts.ts';
 import { withEntries } from '../../git/trees.ts';
 import { type Fault, faultsIn, withFault } from '../syntax/faults.ts';
 import type { ChangedFile } from './changed-files.ts';
@@ -56,7 +56,7 @@ export interface Noticed {
 async function treeWith(raw: GitOptions, tree: string, fault: Planted): Promise<string> {
   const { after, difference } = fault.file;
   const input = Buffer.from(withFault(after, fault));
-  const id = await gitText(['hash-object', '-w', '--stdin'], { ...raw, input });
+  const id = await storeBlob(raw, input);
   return withEntries(raw, tree, [{ ...difference.after, id, path: difference.path }]);
 }
 

@@ -2,7 +2,8 @@
 
 import { posix } from 'node:path';
 import { quote } from '../../core/refusal.ts';
-import { type GitOptions, git, gitText } from '../../git/run.ts';
+import { type GitOptions, git } from '../../git/run.ts';
+import { storeBlob } from '../../git/texts.ts';
 import {
   ABSENT,
   asAfter,
@@ -95,7 +96,7 @@ async function graftsOf(
       entries.push({
         path,
         mode,
-        id: await gitText(['hash-object', '-w', '--stdin'], { ...raw, input }),
+        id: await storeBlob(raw, input),
       });
     };
     if (oldCheck !== current) await store(grafts.oldCheck, after.mode, oldCheck);
