@@ -47,6 +47,19 @@ for (const [kind, more, change] of [
     assert.match(await parent.read(), /That is the check of a\./);
   });
 
+for (const [how, suite] of [
+  ['pass', 'true'],
+  ['are still running', 'test ! -e b || exec sleep 600'],
+])
+  test(`so it does while the project's checks ${how}, and the next change lands`, async (t) => {
+    const { lands, repo, parent } = await session(t, undefined, { checks: [suite] });
+    await lands('a', { list: 'one\n' }, has('one'), 'plan');
+    assert.equal((await lands('b', { b: '', list: 'two\n' }, has('two'), 'plan')).status, 'failed');
+    assert.match(await parent.read(), /That is the check of a\./);
+    assert.equal((await lands('c', { c: '' }, {}, 'plan')).status, 'done');
+    assert.equal(repo.read('list'), 'one\n');
+  });
+
 test('so does a task that I send back, if it breaks one that was built on it', async (t) => {
   const { lands, works, repo, parent } = await session(t);
   await lands('a', { list: 'one two\n' }, has('one'), 'plan');
