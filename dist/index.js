@@ -93,6 +93,7 @@ import {
   cancelOne,
   candidateOf,
   changeOf,
+  changedAtIn,
   changesBetween,
   changesOf,
   charge,
@@ -183,6 +184,7 @@ import {
   hasCode,
   hasConcluded,
   hasConfigHooks,
+  hasFailure,
   hasOpenPoints,
   hasOrders,
   hasRun,
@@ -1489,11 +1491,11 @@ async function start({ sandbox, settings, signal }, site, command, { isSealed, i
   });
 }
 async function resultOf2(site, command, ran, { end }) {
-  const { exitCode, ending, stdout, stderr } = ran;
+  const { exitCode, ending, stdout, stderr, keptFrom } = ran;
   const output = endOf(site.outward(stdout), site.outward(stderr));
   const error = whyUnrunnable(ran, command, site.directory);
   if (error) return { command, error: site.outward(error), output };
-  const result = { command, exitCode, ending, output };
+  const result = { command, exitCode, ending, output, ...keptFrom && { keptFrom } };
   return end ? end(result, stdout) : result;
 }
 var reachingOut = (result) => "error" in result ? result : { ...result, reachedOut: true };
@@ -1558,8 +1560,9 @@ async function firstFailure(commands, run5) {
 }
 
 // lib/verify/disturbance.ts
-var REST_MS = 1e3;
-var MOST_RESTS = 120;
+import { setTimeout as delay } from "node:timers/promises";
+var REST_MS = 1e4;
+var MOST_WAIT_MS = 12e4;
 async function firstChanged(from, to, counts2) {
   for (const [path, signature] of from) {
     await pace();
@@ -1575,21 +1578,30 @@ async function changedPackage(before, now) {
   return void 0;
 }
 async function disturbanceOf({ loans, repository: repository2 }, before) {
-  const { replaced } = loans;
-  const hasPackages = before.packages.size > 0 || before.signatures.keys().some(isInPackage);
-  if (replaced || loans.isEmpty && !hasPackages) return replaced;
+  if (loans.replaced) return loans.replaced;
   const [now, lent] = [await repository2.listIgnored(), loans.paths.map(toRaw)];
   const isLentData = (path2) => inScope(lent, path2) && !dependencyFolderOf(path2) && !isLog(path2);
   const path = await changedPackage(before, now) ?? await firstChanged(before.signatures, now.signatures, isLentData);
   return path && readable(path);
 }
-async function untilPackagesRest({ clock, signal }, repository2) {
-  let now = await repository2.listIgnored();
-  for (let count2 = 0; count2 < MOST_RESTS; count2 += 1) {
-    const before = now;
-    await sleep(clock, REST_MS, { signal });
-    now = await repository2.listIgnored();
-    if (!await changedPackage(before, now)) return;
+async function lastInstallAt({ root, packages, signatures }) {
+  const holders = /* @__PURE__ */ new Set();
+  let latest = 0;
+  for (const part of [packages, signatures])
+    for (const [path, signature] of part) {
+      await pace();
+      const holder = dependencyFolderOf(`${path}/`);
+      if (holder) holders.add(holder);
+      if (isInPackage(path)) latest = Math.max(latest, changedAtIn(signature));
+    }
+  return Math.max(latest, ...holders.values().map((each) => entryAt(root, each)?.ctimeMs ?? 0));
+}
+async function untilPackagesRest(repository2, signal) {
+  const giveUpAt = Date.now() + MOST_WAIT_MS;
+  for (let hasWaited = false; ; hasWaited = true) {
+    const age = Math.abs(await lastInstallAt(await repository2.listIgnored()) - Date.now());
+    if (age >= REST_MS || Date.now() > giveUpAt) return hasWaited;
+    await delay(REST_MS - age, void 0, { signal });
   }
 }
 
@@ -2052,7 +2064,6 @@ async function untilThereIsRoom(context, lacking) {
       warnings.raise("room", `A check waits for room. ${lacking.message}`, isWaiting);
   } while (isWaiting());
 }
-var hasFailure = (result) => !isPass(result) || failedIn(testsOf(result)).length > 0;
 async function runOnce(context, request2, listed2) {
   const { repository: repository2, purpose, bench } = request2;
   const warm = bench?.take();
@@ -2097,7 +2108,7 @@ async function runUntilItCounts(context, request2, listed2) {
         return {
           error: `your ${outcome.disturbedAt} kept changing while it ran. Retry once your install has ended`
         };
-      await untilPackagesRest(context, request2.repository);
+      await untilPackagesRest(request2.repository, context.signal);
     } else if (!("needsCopies" in outcome)) return outcome;
     outcome = await runOnce(context, { ...request2, needsCopies: tries === MOST_TRIES });
   }
@@ -2144,7 +2155,7 @@ function evaluate(context, request2) {
 
 // lib/adapters/acp/agent.ts
 import { Readable, Writable } from "node:stream";
-import { setTimeout as delay } from "node:timers/promises";
+import { setTimeout as delay2 } from "node:timers/promises";
 import { stripVTControlCharacters as stripVTControlCharacters3 } from "node:util";
 
 // lib/adapters/sandbox/confiner.ts
@@ -2441,14 +2452,14 @@ var Agent = class _Agent {
     child.on("error", (error) => this.#lose(`could not be started (${error.message})`));
     void this.#exited.then(async () => {
       endGroup(child);
-      await delay(100);
+      await delay2(100);
       this.#lose(`ended with ${child.signalCode ?? `exit code ${child.exitCode}`}`);
     });
     const input = Readable.toWeb(child.stdout);
     child.stdout.on("data", (chunk) => this.#watch(chunk));
     const connection = sdk.client({ name: "dsh-sisyphus" }).onNotification("session/update", ({ params }) => listener.update(params)).onRequest("session/request_permission", ({ params }) => listener.permit(params)).connect(sdk.ndJsonStream(Writable.toWeb(child.stdin), input));
     this.peer = connection.agent;
-    void connection.closed.then(() => delay(500)).then(() => this.#lose(`broke off (${messageOf(connection.signal.reason)})`));
+    void connection.closed.then(() => delay2(500)).then(() => this.#lose(`broke off (${messageOf(connection.signal.reason)})`));
     this.#isClosed = () => connection.signal.aborted;
   }
   #isClosed;
@@ -2492,7 +2503,7 @@ var Agent = class _Agent {
   async end() {
     this.#child.stdin.end();
     if (!this.#lost.signal.aborted)
-      await Promise.race([this.#exited, delay(EXIT_MS, void 0, { ref: false })]);
+      await Promise.race([this.#exited, delay2(EXIT_MS, void 0, { ref: false })]);
     endGroup(this.#child);
     await this.#exited;
     await this.#sweep();
@@ -11057,7 +11068,7 @@ var Models = class {
 
 // lib/engine/models/pacer.ts
 var MOST_WAIT_MINUTES = 30;
-var MOST_WAIT_MS = MOST_WAIT_MINUTES * 6e4;
+var MOST_WAIT_MS2 = MOST_WAIT_MINUTES * 6e4;
 var OVERLOADED = [503, 529];
 var BROKEN_STREAM = ["STREAM_CLOSED", "MALFORMED_RESPONSE"];
 var MOST_BREAKS = 5;
@@ -11087,7 +11098,7 @@ var Pacer = class {
     this.#isTrial = false;
     for (let backOff = this.#limits.backOffOn(model); backOff && !signal.aborted; backOff = this.#limits.backOffOn(model)) {
       this.#waitingSince ??= this.#clock.now();
-      const isTooLong = backOff.until - this.#waitingSince > MOST_WAIT_MS;
+      const isTooLong = backOff.until - this.#waitingSince > MOST_WAIT_MS2;
       if (isTooLong || givesWay(backOff)) return this.#giveUp(isTooLong);
       if (backOff.opensAt <= this.#clock.now()) {
         this.#limits.beginTrial(backOff);
@@ -11117,7 +11128,7 @@ var Pacer = class {
   }
   async failed(failure3, signal) {
     const { providerRetryAfterMs: retryAfterMs } = failure3;
-    if (this.#model && isBusy2(failure3) && (retryAfterMs ?? 0) <= MOST_WAIT_MS) {
+    if (this.#model && isBusy2(failure3) && (retryAfterMs ?? 0) <= MOST_WAIT_MS2) {
       this.#refusal = failure3;
       this.#limits.turnedAway(this.#model, retryAfterMs);
       return true;
@@ -11456,7 +11467,7 @@ var Questions = class {
 };
 
 // lib/adapters/dsh/orchestrator/waker.ts
-import { setTimeout as delay2 } from "node:timers/promises";
+import { setTimeout as delay3 } from "node:timers/promises";
 var FIRST_RETRY_MS = 250;
 var LAST_RETRY_MS = 3e4;
 var ONE_SHOT_RETRIES = 5;
@@ -11588,7 +11599,7 @@ var Waker = class {
   }
   /** Before a step that only a nudge has asked for. */
   async beforeNudgedStep(signal) {
-    if (this.#isOneShot && this.#failures > 0) await delay2(this.#retryMs());
+    if (this.#isOneShot && this.#failures > 0) await delay3(this.#retryMs());
     await this.#hold(signal);
   }
   async beforeIdle(signal) {
@@ -12041,7 +12052,7 @@ function catalogueOf(ctx) {
 }
 
 // lib/adapters/dsh/runner/child-run.ts
-import { setTimeout as delay3 } from "node:timers/promises";
+import { setTimeout as delay4 } from "node:timers/promises";
 
 // lib/adapters/dsh/runner/endings.ts
 var DISPOSED = {
@@ -12297,7 +12308,7 @@ var AgentRun = class {
     this.#ending ??= ending;
     const agent = this.#child?.agent;
     agent?.cancel(STOP_CAUSE);
-    const patience = delay3(STOP_MS, void 0, { ref: false });
+    const patience = delay4(STOP_MS, void 0, { ref: false });
     void Promise.race([agent?.whenIdle(), patience]).then(() => this.#settle(() => ending));
   }
   #settle(otherwise) {
@@ -13330,7 +13341,7 @@ function createEndpoints(app2) {
 
 // lib/adapters/sandbox/own.ts
 import { once as once6 } from "node:events";
-import { setTimeout as delay4 } from "node:timers/promises";
+import { setTimeout as delay5 } from "node:timers/promises";
 var shell = process.platform === "win32" ? "powershell" : "posix";
 var argvOf = (command) => shell === "posix" ? [programPath("bash"), "-c", command] : [programPath("pwsh"), "-NoProfile", "-NonInteractive", "-Command", command];
 function endOf2(stream) {
@@ -13362,7 +13373,7 @@ async function run4(confiner, { command, directory, seconds, isCheck }, env, sig
     signal.removeEventListener("abort", end);
   });
   end();
-  await Promise.race([closed, delay4(DRAIN_MS2, void 0, { ref: false })]);
+  await Promise.race([closed, delay5(DRAIN_MS2, void 0, { ref: false })]);
   const [stdout, stderr, { exitCode }] = [out(), err(), child];
   if (exitCode === 1 && stdout === "" && stderr.startsWith("bwrap: "))
     throw new Error(`the sandbox did not start: ${stderr}`);
@@ -13405,7 +13416,7 @@ var ownSandbox = (surroundings, confiner, settings) => ({
 // lib/adapters/sandbox/sealing/sealer.ts
 import { readFile as readFile6 } from "node:fs/promises";
 import { join as join32 } from "node:path";
-import { setTimeout as delay6 } from "node:timers/promises";
+import { setTimeout as delay7 } from "node:timers/promises";
 
 // lib/adapters/sandbox/sealing/confinement.ts
 import { existsSync as existsSync19, readdirSync as readdirSync6 } from "node:fs";
@@ -13558,7 +13569,7 @@ import { mkdtemp as mkdtemp3, rm as rm7, writeFile as writeFile4 } from "node:fs
 import { connect as connect2, createServer as createServer5 } from "node:net";
 import { join as join30 } from "node:path";
 import { createInterface } from "node:readline";
-import { setTimeout as delay5 } from "node:timers/promises";
+import { setTimeout as delay6 } from "node:timers/promises";
 
 // lib/adapters/sandbox/sealing/splice.ts
 function splice(one, other) {
@@ -13624,7 +13635,7 @@ var Loopback = class _Loopback {
       if (control.writable) control.write(`${JSON.stringify(this.#offered)}
 `);
       since = performance.now();
-      await delay5(OFFER_MS, void 0, { ref: false });
+      await delay6(OFFER_MS, void 0, { ref: false });
     }
   }
   #forward(tunnel) {
@@ -13690,7 +13701,7 @@ async function withFreshGrants(start3) {
       return await start3();
     } catch (error) {
       if (starts === MOST_STARTS || !isStaleGrant(error)) throw error;
-      await delay6(starts * PAUSE_MS);
+      await delay7(starts * PAUSE_MS);
     }
   }
 }
@@ -13756,8 +13767,10 @@ var Sealer = class {
     if (needsNetwork) return VOID;
     loopback.signal.throwIfAborted();
     const result = { ...await ran, calledService: loopback.wasUsed, wasRefused };
-    const missed = wasRefused && result.exitCode !== 0 ? [...withheld, ...privileged] : [];
-    return missed.length > 0 ? { ...result, stderr: result.stderr + noteOn(missed) } : result;
+    const keptFrom = wasRefused ? [...withheld, ...privileged] : [];
+    if (keptFrom.length === 0) return result;
+    const note = result.exitCode === 0 ? "" : noteOn(keptFrom);
+    return { ...result, keptFrom, stderr: result.stderr + note };
   }
   /** Adds the ports of the project's own servers to `withheld`. */
   #services(all2, trees, ownPorts2, withheld) {
@@ -18129,7 +18142,7 @@ var WritersInPlace = class {
 };
 
 // lib/landing/batches.ts
-import { setTimeout as delay7 } from "node:timers/promises";
+import { setTimeout as delay8 } from "node:timers/promises";
 var GATHER = { quietMs: 1e3, mostMs: 1e4, lookMs: 20 };
 var Batch = class {
   seats = /* @__PURE__ */ new Set();
@@ -18176,7 +18189,7 @@ var Batch = class {
     for (let since = performance.now(); this.#live.some(({ verdict }) => verdict); ) {
       const stack = this.#isGathering(since) ? [] : this.#lowest();
       if (stack.length === 0) {
-        await delay7(GATHER.lookMs);
+        await delay8(GATHER.lookMs);
         continue;
       }
       const began = performance.now();
@@ -18848,7 +18861,7 @@ var MergeQueues = class {
 import { existsSync as existsSync36 } from "node:fs";
 import { mkdir as mkdir9 } from "node:fs/promises";
 import { basename as basename12, join as join56 } from "node:path";
-import { setTimeout as delay8 } from "node:timers/promises";
+import { setTimeout as delay9 } from "node:timers/promises";
 var LOCK_RETRY_MS = 25;
 async function gitDirectoryOf(root) {
   const usual = join56(root, ".git");
@@ -18882,7 +18895,7 @@ var TreeLocks = class {
     for (let path = await prepare6(); path; path = await prepare6()) {
       const lock = this.#options.tryLock(path);
       if (lock) return work().finally(() => lock.close());
-      await delay8(LOCK_RETRY_MS);
+      await delay9(LOCK_RETRY_MS);
     }
     return work();
   }
@@ -18950,7 +18963,7 @@ function rememberFlakes(repository2, now, labels) {
 // lib/verify/blame.ts
 var RUNS_TO_BLAME = { usual: 3, flaky: 6 };
 var PATIENCE_MS = 5e3;
-var runOnBase = (context, request2, commands, isLenient = true) => {
+var evaluateBase = (context, request2, commands, isLenient) => {
   const { repository: repository2, terms, base: onto = request2.onto } = request2;
   return evaluate(context, {
     repository: repository2,
@@ -18962,6 +18975,21 @@ var runOnBase = (context, request2, commands, isLenient = true) => {
     tree: onto
   });
 };
+async function runOnBase(context, request2, commands, isLenient = true) {
+  const run5 = () => evaluateBase(context, request2, commands, isLenient);
+  const first = await run5();
+  if (!hasFailure(first) || commands[0] === request2.terms.gates.check) return first;
+  const result = await untilPackagesRest(request2.repository, context.signal).then(
+    (hasWaited) => hasWaited ? run5() : first,
+    (error) => ({ error: messageOf(error) })
+  );
+  if ("exitCode" in result && result.keptFrom && hasFailure(result))
+    context.warnings.raise(
+      "kept from a server",
+      `\`${result.command}\` fails without any change, and was kept from this machine's server on port ${result.keptFrom.join(", ")}, which may run the project's old code. Tests that need it judge nothing. Have them start their own, or start it from outside the project if it runs none of its code.`
+    );
+  return result;
+}
 var wayTo = ({ commands, own }, command) => command === own ? [own] : commands.filter((each) => each !== own);
 var isSameFailure = ({ command, exitCode, output }, before) => "exitCode" in before && before.command === command && before.exitCode === exitCode && before.output === output;
 async function withoutNames(context, request2, failure3, ms) {
@@ -18971,7 +18999,7 @@ async function withoutNames(context, request2, failure3, ms) {
     context.signal,
     AbortSignal.timeout(Math.ceil(ms) + PATIENCE_MS)
   ]);
-  const before = await runOnBase({ ...context, signal }, request2, wayTo(request2, command));
+  const before = await evaluateBase({ ...context, signal }, request2, wayTo(request2, command), true);
   return {
     ...failure3,
     blame: { broken: [], known: [], flaky: [], failedBefore: isSameFailure(failure3, before) }
@@ -21941,7 +21969,7 @@ var proveChange = async (job) => {
 
 // lib/verify/scheduler.ts
 import { join as join60 } from "node:path";
-import { setTimeout as delay9 } from "node:timers/promises";
+import { setTimeout as delay10 } from "node:timers/promises";
 var MOST_KEPT3 = 200;
 var MOST_TESTS_KEPT = 3e5;
 var FRESH_MS2 = 6e5;
@@ -22019,7 +22047,7 @@ var RunScheduler = class {
       begun.resolve();
       let lock = tryLockFile(this.#lockPath);
       for (; !lock; lock = tryLockFile(this.#lockPath))
-        await delay9(LOCK_RETRY_MS2, void 0, { signal });
+        await delay10(LOCK_RETRY_MS2, void 0, { signal });
       return work().finally(() => lock.close());
     });
     await untilAborted(begun.promise, signal);

@@ -2578,6 +2578,7 @@ var readingsOf = (result, commands) => ("error" in result ? [] : result.readings
   ({ command: command2 }) => commands?.includes(command2) ?? true
 );
 var testsOf = (result, commands) => joined(readingsOf(result, commands).map(({ tests }) => tests));
+var hasFailure = (result) => !isPass(result) || failedIn(testsOf(result)).length > 0;
 var endingOf = (ending) => ({
   ending: inEnglish(ending),
   codedEnding: codesOf(ending)
@@ -2586,6 +2587,7 @@ var following = (earlier, result) => ({
   ...result,
   readings: earlier.readings ? [...earlier.readings, ...result.readings ?? []] : result.readings,
   reachedOut: earlier.reachedOut || result.reachedOut,
+  keptFrom: result.keptFrom ?? earlier.keptFrom,
   isAssumedLenient: earlier.isAssumedLenient || result.isAssumedLenient,
   seconds: (earlier.seconds ?? 0) + (result.seconds ?? 0)
 });
@@ -3367,6 +3369,7 @@ function entryAt(root, path) {
 }
 var namesIn = (root, folder) => readdirSync2(under(root, folder), "latin1");
 var signatureOf = ({ size, mtimeMs, ctimeMs, ino }) => `${size}:${mtimeMs}:${ctimeMs}:${ino}`;
+var changedAtIn = (signature) => Number(signature.split(":")[2] ?? 0);
 function signatureAt(root, path) {
   const entry = entryAt(root, path);
   return entry && signatureOf(entry);
@@ -12001,6 +12004,7 @@ export {
   entryAt,
   namesIn,
   signatureOf,
+  changedAtIn,
   signatureAt,
   isRealFolder,
   fileAt,
@@ -12133,6 +12137,7 @@ export {
   isPass,
   readingsOf as readingsOf2,
   testsOf,
+  hasFailure,
   endingOf,
   following,
   andThen,

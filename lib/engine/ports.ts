@@ -110,6 +110,8 @@ export interface CommandResult {
   readonly calledService?: boolean;
   /** A sealed command called a port on which nothing listened. */
   readonly wasRefused?: boolean;
+  /** If so, the ports of the machine's servers that were kept from it, unless there are none. */
+  readonly keptFrom?: readonly number[];
   readonly stdout: string;
   readonly stderr: string;
 }

@@ -53,6 +53,8 @@ export const namesIn = (root: string, folder: Raw): Raw[] =>
 export const signatureOf = ({ size, mtimeMs, ctimeMs, ino }: Stats): string =>
   `${size}:${mtimeMs}:${ctimeMs}:${ino}`;
 
+export const changedAtIn = (signature: string): number => Number(signature.split(':')[2] ?? 0);
+
 export function signatureAt(root: string, path: Raw): string | undefined {
   const entry = entryAt(root, path);
   return entry && signatureOf(entry);

@@ -5,6 +5,7 @@ import {
   type Blame,
   type CheckResult,
   type Ended,
+  hasFailure,
   isPass,
   readingsOf,
   testsOf,
@@ -17,7 +18,9 @@ import {
   labelsOf,
   type Tests,
 } from '../core/model/tests.ts';
+import { messageOf } from '../core/refusal.ts';
 import type { JobContext } from '../engine/job.ts';
+import { untilPackagesRest } from './disturbance.ts';
 import { evaluate } from './evaluate.ts';
 import type { TreeRequest } from './request.ts';
 import { flakesOf, rememberFlakes } from './results/flakes.ts';
@@ -34,11 +37,11 @@ export interface BlameRequest extends TreeRequest {
   readonly base?: string;
 }
 
-export const runOnBase = (
+const evaluateBase = (
   context: JobContext,
   request: BlameRequest,
   commands: readonly string[],
-  isLenient = true,
+  isLenient: boolean,
 ): Promise<CheckResult> => {
   const { repository, terms, base: onto = request.onto } = request;
   // With its own packages: a test that an upgrade breaks must not pass for one that failed before.
@@ -52,6 +55,28 @@ export const runOnBase = (
     tree: onto,
   });
 };
+
+/** What fails here is not held against the change. So it must not fail for an install that is under way. */
+export async function runOnBase(
+  context: JobContext,
+  request: BlameRequest,
+  commands: readonly string[],
+  isLenient = true,
+): Promise<CheckResult> {
+  const run = (): Promise<CheckResult> => evaluateBase(context, request, commands, isLenient);
+  const first = await run();
+  if (!hasFailure(first) || commands[0] === request.terms.gates.check) return first;
+  const result = await untilPackagesRest(request.repository, context.signal).then(
+    (hasWaited) => (hasWaited ? run() : first),
+    (error: unknown): CheckResult => ({ error: messageOf(error) }),
+  );
+  if ('exitCode' in result && result.keptFrom && hasFailure(result))
+    context.warnings.raise(
+      'kept from a server',
+      `\`${result.command}\` fails without any change, and was kept from this machine's server on port ${result.keptFrom.join(', ')}, which may run the project's old code. Tests that need it judge nothing. Have them start their own, or start it from outside the project if it runs none of its code.`,
+    );
+  return result;
+}
 
 /** The commands that lead up to this one, which may need what they build. */
 const wayTo = ({ commands, own }: BlameRequest, command: string): readonly string[] =>
@@ -75,7 +100,7 @@ async function withoutNames(
     context.signal,
     AbortSignal.timeout(Math.ceil(ms) + PATIENCE_MS),
   ]);
-  const before = await runOnBase({ ...context, signal }, request, wayTo(request, command));
+  const before = await evaluateBase({ ...context, signal }, request, wayTo(request, command), true);
   return {
     ...failure,
     blame: { broken: [], known: [], flaky: [], failedBefore: isSameFailure(failure, before) },

@@ -1,17 +1,18 @@
 /** A run that fails while the user reinstalls, or replaces what it was lent, has failed for nobody's fault. */
 
+import { setTimeout as delay } from 'node:timers/promises';
 import type { Checkout } from '../checkout/checkout.ts';
 import { inScope } from '../core/scope.ts';
-import { sleep } from '../engine/clock.ts';
-import type { JobContext } from '../engine/job.ts';
+
 import type { Repository } from '../git/repository.ts';
 import { dependencyFolderOf, type Ignored, isInPackage } from '../git/snapshots/ignored.ts';
 import { isLog } from '../git/snapshots/restless.ts';
-import { type Raw, readable, toRaw } from '../system/entries.ts';
+import { changedAtIn, entryAt, type Raw, readable, toRaw } from '../system/entries.ts';
 import { pace } from '../system/pace.ts';
 
-const REST_MS = 1_000;
-const MOST_RESTS = 120;
+/** An install pauses, as for a download, with only a part of the packages there. */
+const REST_MS = 10_000;
+const MOST_WAIT_MS = 120_000;
 
 async function firstChanged(
   from: ReadonlyMap<Raw, string>,
@@ -41,9 +42,7 @@ export async function disturbanceOf(
   { loans, repository }: Checkout,
   before: Ignored,
 ): Promise<string | undefined> {
-  const { replaced } = loans;
-  const hasPackages = before.packages.size > 0 || before.signatures.keys().some(isInPackage);
-  if (replaced || (loans.isEmpty && !hasPackages)) return replaced;
+  if (loans.replaced) return loans.replaced;
   const [now, lent] = [await repository.listIgnored(), loans.paths.map(toRaw)];
   const isLentData = (path: Raw): boolean =>
     inScope(lent, path) && !dependencyFolderOf(path) && !isLog(path);
@@ -53,16 +52,30 @@ export async function disturbanceOf(
   return path && readable(path);
 }
 
-/** An install outlasts many runs of a check that fails at its first import. */
+/** A package that has gone shows only in the time of the folder that held it. */
+async function lastInstallAt({ root, packages, signatures }: Ignored): Promise<number> {
+  const holders = new Set<Raw>();
+  let latest = 0;
+  for (const part of [packages, signatures])
+    for (const [path, signature] of part) {
+      await pace();
+      const holder = dependencyFolderOf(`${path}/`);
+      if (holder) holders.add(holder);
+      if (isInPackage(path)) latest = Math.max(latest, changedAtIn(signature));
+    }
+  return Math.max(latest, ...holders.values().map((each) => entryAt(root, each)?.ctimeMs ?? 0));
+}
+
+/** Resolves to whether it had to wait. Files go by the machine's clock, so this does too. */
 export async function untilPackagesRest(
-  { clock, signal }: JobContext,
   repository: Repository,
-): Promise<void> {
-  let now = await repository.listIgnored();
-  for (let count = 0; count < MOST_RESTS; count += 1) {
-    const before = now;
-    await sleep(clock, REST_MS, { signal });
-    now = await repository.listIgnored();
-    if (!(await changedPackage(before, now))) return;
+  signal: AbortSignal,
+): Promise<boolean> {
+  const giveUpAt = Date.now() + MOST_WAIT_MS;
+  for (let hasWaited = false; ; hasWaited = true) {
+    // A network disk's clock may be ahead.
+    const age = Math.abs((await lastInstallAt(await repository.listIgnored())) - Date.now());
+    if (age >= REST_MS || Date.now() > giveUpAt) return hasWaited;
+    await delay(REST_MS - age, undefined, { signal });
   }
 }

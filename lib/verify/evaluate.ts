@@ -5,9 +5,9 @@
 
 import { createHash } from 'node:crypto';
 import type { Checkout } from '../checkout/checkout.ts';
-import { type CheckResult, isPass, readingsOf, testsOf } from '../core/model/check.ts';
+import { type CheckResult, hasFailure, isPass, readingsOf } from '../core/model/check.ts';
 import type { Task } from '../core/model/task.ts';
-import { failedIn } from '../core/model/tests.ts';
+
 import { messageOf } from '../core/refusal.ts';
 import { sleep } from '../engine/clock.ts';
 import type { JobContext } from '../engine/job.ts';
@@ -89,10 +89,6 @@ async function untilThereIsRoom(context: JobContext, lacking: NoRoom): Promise<v
   } while (isWaiting());
 }
 
-/** A script may keep a failed test out of the exit code. */
-const hasFailure = (result: CheckResult): boolean =>
-  !isPass(result) || failedIn(testsOf(result)).length > 0;
-
 /** Why a run says nothing about its tree. */
 type Void = { readonly needsCopies: true } | { readonly disturbedAt: string } | NoRoom;
 
@@ -150,7 +146,7 @@ async function runUntilItCounts(
         return {
           error: `your ${outcome.disturbedAt} kept changing while it ran. Retry once your install has ended`,
         };
-      await untilPackagesRest(context, request.repository);
+      await untilPackagesRest(request.repository, context.signal);
     } else if (!('needsCopies' in outcome)) return outcome;
     outcome = await runOnce(context, { ...request, needsCopies: tries === MOST_TRIES });
   }

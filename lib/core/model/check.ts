@@ -2,7 +2,7 @@ import { codesOf, inEnglish, type Words } from '../../contract/messages.ts';
 import type { Dropped } from '../../contract/records.ts';
 import type { CheckView } from '../../contract/views.ts';
 import type { TaskId } from '../../contract/vocabulary.ts';
-import { joined, type Reading, type Tests } from './tests.ts';
+import { failedIn, joined, type Reading, type Tests } from './tests.ts';
 
 /** What failed tests have turned out to be, once they were repeated and run on the base. */
 export interface Blame {
@@ -33,6 +33,8 @@ export interface Ended extends Pick<CheckView, 'command' | 'exitCode' | 'output'
   readonly seconds?: number;
   /** No command had to run, or all of them were dropped. */
   readonly isEmpty?: true;
+  /** It has called a closed port, and the machine's servers on these were kept from it. */
+  readonly keptFrom?: readonly number[];
   readonly dropped?: readonly Dropped[];
   /** The project's checks ran once for all the changes between these trees. */
   readonly shared?: { readonly onto: string; readonly tree: string };
@@ -65,6 +67,10 @@ export const readingsOf = (result: CheckResult, commands?: readonly string[]): r
 export const testsOf = (result: CheckResult, commands?: readonly string[]): Tests =>
   joined(readingsOf(result, commands).map(({ tests }) => tests));
 
+/** A script, or a lenient run, may keep a failed test out of the exit code. */
+export const hasFailure = (result: CheckResult): boolean =>
+  !isPass(result) || failedIn(testsOf(result)).length > 0;
+
 export const endingOf = (ending: Words): Pick<CheckView, 'ending' | 'codedEnding'> => ({
   ending: inEnglish(ending),
   codedEnding: codesOf(ending),
@@ -75,6 +81,7 @@ export const following = (earlier: Ended, result: Ended): Ended => ({
   ...result,
   readings: earlier.readings ? [...earlier.readings, ...(result.readings ?? [])] : result.readings,
   reachedOut: earlier.reachedOut || result.reachedOut,
+  keptFrom: result.keptFrom ?? earlier.keptFrom,
   isAssumedLenient: earlier.isAssumedLenient || result.isAssumedLenient,
   seconds: (earlier.seconds ?? 0) + (result.seconds ?? 0),
 });

@@ -59,11 +59,11 @@ async function resultOf(
   ran: CommandResult,
   { end }: Watch,
 ): Promise<CheckResult> {
-  const { exitCode, ending, stdout, stderr } = ran;
+  const { exitCode, ending, stdout, stderr, keptFrom } = ran;
   const output = endOf(site.outward(stdout), site.outward(stderr));
   const error = whyUnrunnable(ran, command, site.directory);
   if (error) return { command, error: site.outward(error), output };
-  const result = { command, exitCode, ending, output };
+  const result = { command, exitCode, ending, output, ...(keptFrom && { keptFrom }) };
   return end ? end(result, stdout) : result;
 }
 

@@ -140,8 +140,10 @@ export class Sealer {
     if (needsNetwork) return VOID;
     loopback.signal.throwIfAborted();
     const result = { ...(await ran), calledService: loopback.wasUsed, wasRefused };
-    const missed = wasRefused && result.exitCode !== 0 ? [...withheld, ...privileged] : [];
-    return missed.length > 0 ? { ...result, stderr: result.stderr + noteOn(missed) } : result;
+    const keptFrom = wasRefused ? [...withheld, ...privileged] : [];
+    if (keptFrom.length === 0) return result;
+    const note = result.exitCode === 0 ? '' : noteOn(keptFrom);
+    return { ...result, keptFrom, stderr: result.stderr + note };
   }
 
   /** Adds the ports of the project's own servers to `withheld`. */
