@@ -18683,13 +18683,15 @@ var hasFailed2 = ({ result }) => result !== void 0 && !isPass(result);
 var speaksFor = (run5, position) => run5?.tree === position.tree;
 var MergeQueue = class {
   #repository;
+  #writers;
   #entries = [];
   /** The user's tree. It is looked at again only before a landing, so that their typing restarts no check. */
   #look;
   #stacking = Promise.resolve();
   #change = Promise.withResolvers();
-  constructor(repository2) {
+  constructor(repository2, writers) {
     this.#repository = repository2;
+    this.#writers = writers;
   }
   get isEmpty() {
     return this.#entries.length === 0;
@@ -18741,13 +18743,18 @@ var MergeQueue = class {
     this.#stacking = stacking;
     this.#announce();
   }
+  async #see(look) {
+    const { branch: branch2, root } = this.#repository;
+    const isUnfinished = !branch2 && !!this.#writers.firstIn(root);
+    return { ...await look(), isUnfinished };
+  }
   #lookAgain() {
-    return this.#repository.exclusively(async (look) => this.treeIs(await look()));
+    return this.#repository.exclusively(async (look) => this.treeIs(await this.#see(look)));
   }
   async #userTree(entries) {
     if (this.#look) return this.#look;
     return this.#repository.exclusively(async (look) => {
-      this.#look = await look();
+      this.#look = await this.#see(look);
       for (const entry of entries) entry.isUpToDate = true;
       return this.#look;
     });
@@ -18758,7 +18765,7 @@ var MergeQueue = class {
     const ahead = [];
     for (const entry of entries) {
       try {
-        const { tree, head: head2 } = top ?? await this.#userTree(entries);
+        const { tree, head: head2, isUnfinished } = top ?? await this.#userTree(entries);
         const onto = await withNamed(this.#repository.raw, tree, entry.writes);
         const known = entry.position instanceof Error ? void 0 : entry.position;
         const merged2 = known?.onto === onto ? known : await mergeAndSettle(
@@ -18767,11 +18774,11 @@ var MergeQueue = class {
           keepBoth,
           isMergedByLines
         );
-        const position = { ...merged2, onto, head: head2, ahead: [...ahead] };
+        const position = { ...merged2, onto, head: head2, isUnfinished, ahead: [...ahead] };
         entry.position = position;
         if (entry.running?.tree !== position.tree) entry.running?.controller.abort();
         const isOut = position.conflicts.length > 0 || speaksFor(entry.run, position) && hasFailed2(entry.run);
-        top = { tree: isOut ? tree : position.tree, head: head2 };
+        top = { tree: isOut ? tree : position.tree, head: head2, isUnfinished };
         if (!isOut) ahead.push(entry);
       } catch (error) {
         entry.position = new Error(`The change could not be merged: ${messageOf(error)}`);
@@ -18835,8 +18842,8 @@ var MergeQueue = class {
           await changed;
           continue;
         }
-        const mending = !passes && position.onto !== entry.base && untilTreeIsWhole();
-        if (mending) await mending;
+        if (!passes && position.onto !== entry.base && position.isUnfinished)
+          await untilTreeIsWhole();
         else if (passes || entry.isUpToDate) return { position, result: run5?.result };
         await this.#lookAgain();
       }
@@ -18847,10 +18854,14 @@ var MergeQueue = class {
 };
 var MergeQueues = class {
   #queues = /* @__PURE__ */ new Map();
+  #writers;
+  constructor(writers) {
+    this.#writers = writers;
+  }
   of(repository2) {
     const key = `${repository2.key} ${repository2.branch ?? ""}`;
     const known = this.#queues.get(key);
-    const queue2 = known && !known.isEmpty ? known : new MergeQueue(repository2);
+    const queue2 = known && !known.isEmpty ? known : new MergeQueue(repository2, this.#writers);
     for (const [other, { isEmpty: isEmpty2 }] of this.#queues) if (isEmpty2) this.#queues.delete(other);
     this.#queues.set(key, queue2);
     return queue2;
@@ -22394,6 +22405,7 @@ function composeApp(options) {
     strays: new Strays(dataDirectory, presence),
     confiner: new Confiner({ settings, checkouts, dataDirectory }, sealer)
   };
+  const writersInPlace = new WritersInPlace({ boards, ledger, clock });
   const services = {
     ledger,
     settings,
@@ -22410,10 +22422,10 @@ function composeApp(options) {
     repositories: new Repositories(dataDirectory, treeLocks.lock),
     checkouts,
     runners: acpRunners({ ...means, app: { checkouts, warnings } }, settings, prompts),
-    mergeQueues: new MergeQueues(),
+    mergeQueues: new MergeQueues(writersInPlace),
     batches: new Batches(),
     ownEdits: new OwnEdits(),
-    writersInPlace: new WritersInPlace({ boards, ledger, clock }),
+    writersInPlace,
     runs: new RunScheduler(clock, dataDirectory),
     probes: new Probes(options.packageRoot)
   };

@@ -151,6 +151,7 @@ export function composeApp(options: AppOptions): App & Omit<AgentMeans, 'app'> {
     strays: new Strays(dataDirectory, presence),
     confiner: new Confiner({ settings, checkouts, dataDirectory }, sealer),
   };
+  const writersInPlace = new WritersInPlace({ boards, ledger, clock });
   const services: Services = {
     ledger,
     settings,
@@ -167,10 +168,10 @@ export function composeApp(options: AppOptions): App & Omit<AgentMeans, 'app'> {
     repositories: new Repositories(dataDirectory, treeLocks.lock),
     checkouts,
     runners: acpRunners({ ...means, app: { checkouts, warnings } }, settings, prompts),
-    mergeQueues: new MergeQueues(),
+    mergeQueues: new MergeQueues(writersInPlace),
     batches: new Batches(),
     ownEdits: new OwnEdits(),
-    writersInPlace: new WritersInPlace({ boards, ledger, clock }),
+    writersInPlace,
     runs: new RunScheduler(clock, dataDirectory),
     probes: new Probes(options.packageRoot),
   };

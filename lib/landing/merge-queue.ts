@@ -13,6 +13,7 @@ import { withNamed } from '../git/named.ts';
 import type { Look, Repository } from '../git/repository.ts';
 import type { Settled } from '../git/settle.ts';
 import { keepBoth, mergeAndSettle } from '../git/settle.ts';
+import type { WritersInPlace } from '../in-place/writers.ts';
 
 declare module '../engine/job.ts' {
   interface Services {
@@ -40,8 +41,13 @@ export interface Position extends Settled {
   readonly onto: string;
   /** Where the user's git stood when their tree was looked at. */
   readonly head: Head;
+  /** A writer was at work in place then. */
+  readonly isUnfinished?: boolean;
   readonly ahead: readonly Entry[];
 }
+
+type Seen = Look & Pick<Position, 'isUnfinished'>;
+type Writers = Pick<WritersInPlace, 'firstIn'>;
 
 interface CheckRun {
   readonly tree: string;
@@ -86,14 +92,16 @@ const speaksFor = (run: CheckRun | undefined, position: Position): run is CheckR
 
 export class MergeQueue {
   readonly #repository: Repository;
+  readonly #writers: Writers;
   #entries: Entry[] = [];
   /** The user's tree. It is looked at again only before a landing, so that their typing restarts no check. */
-  #look?: Look;
+  #look?: Seen;
   #stacking: Promise<void> = Promise.resolve();
   #change = Promise.withResolvers<void>();
 
-  constructor(repository: Repository) {
+  constructor(repository: Repository, writers: Writers) {
     this.#repository = repository;
+    this.#writers = writers;
   }
 
   get isEmpty(): boolean {
@@ -135,7 +143,7 @@ export class MergeQueue {
   }
 
   /** The user's tree is now this one, be it by a landing or by their own hand. */
-  treeIs(look: Look, landed?: Entry): void {
+  treeIs(look: Seen, landed?: Entry): void {
     this.#entries = this.#entries.filter((entry) => entry !== landed);
     for (const entry of this.#entries) entry.isUpToDate = true;
     this.#look = look;
@@ -156,14 +164,20 @@ export class MergeQueue {
     this.#announce();
   }
 
-  #lookAgain(): Promise<void> {
-    return this.#repository.exclusively(async (look) => this.treeIs(await look()));
+  async #see(look: () => Promise<Look>): Promise<Seen> {
+    const { branch, root } = this.#repository;
+    const isUnfinished = !branch && !!this.#writers.firstIn(root);
+    return { ...(await look()), isUnfinished };
   }
 
-  async #userTree(entries: readonly Entry[]): Promise<Look> {
+  #lookAgain(): Promise<void> {
+    return this.#repository.exclusively(async (look) => this.treeIs(await this.#see(look)));
+  }
+
+  async #userTree(entries: readonly Entry[]): Promise<Seen> {
     if (this.#look) return this.#look;
     return this.#repository.exclusively(async (look) => {
-      this.#look = await look();
+      this.#look = await this.#see(look);
       for (const entry of entries) entry.isUpToDate = true;
       return this.#look;
     });
@@ -171,11 +185,11 @@ export class MergeQueue {
 
   /** Never rejects: an error belongs to the change that met it. */
   async #stack(entries: readonly Entry[]): Promise<void> {
-    let top: Look | undefined;
+    let top: Seen | undefined;
     const ahead: Entry[] = [];
     for (const entry of entries) {
       try {
-        const { tree, head }: Look = top ?? (await this.#userTree(entries));
+        const { tree, head, isUnfinished }: Seen = top ?? (await this.#userTree(entries));
         const onto = await withNamed(this.#repository.raw, tree, entry.writes);
         const known = entry.position instanceof Error ? undefined : entry.position;
         const merged =
@@ -187,12 +201,12 @@ export class MergeQueue {
                 keepBoth,
                 isMergedByLines,
               );
-        const position: Position = { ...merged, onto, head, ahead: [...ahead] };
+        const position: Position = { ...merged, onto, head, isUnfinished, ahead: [...ahead] };
         entry.position = position;
         if (entry.running?.tree !== position.tree) entry.running?.controller.abort();
         const isOut =
           position.conflicts.length > 0 || (speaksFor(entry.run, position) && hasFailed(entry.run));
-        top = { tree: isOut ? tree : position.tree, head };
+        top = { tree: isOut ? tree : position.tree, head, isUnfinished };
         if (!isOut) ahead.push(entry);
       } catch (error) {
         entry.position = new Error(`The change could not be merged: ${messageOf(error)}`);
@@ -261,8 +275,8 @@ export class MergeQueue {
           continue;
         }
         // The fault may lie in a writer's unfinished work, so the change is judged on what comes of that.
-        const mending = !passes && position.onto !== entry.base && untilTreeIsWhole();
-        if (mending) await mending;
+        if (!passes && position.onto !== entry.base && position.isUnfinished)
+          await untilTreeIsWhole();
         else if (passes || entry.isUpToDate) return { position, result: run?.result };
         await this.#lookAgain();
       }
@@ -275,11 +289,17 @@ export class MergeQueue {
 /** One queue for each repository's files and for each of its branches, whichever sessions its changes come from. */
 export class MergeQueues {
   readonly #queues = new Map<string, MergeQueue>();
+  readonly #writers: Writers;
+
+  constructor(writers: Writers) {
+    this.#writers = writers;
+  }
+
   of(repository: Repository): MergeQueue {
     const key = `${repository.key} ${repository.branch ?? ''}`;
     const known = this.#queues.get(key);
     // An empty one is replaced, so that it does not hold on to settings that the user has changed.
-    const queue = known && !known.isEmpty ? known : new MergeQueue(repository);
+    const queue = known && !known.isEmpty ? known : new MergeQueue(repository, this.#writers);
     for (const [other, { isEmpty }] of this.#queues) if (isEmpty) this.#queues.delete(other);
     this.#queues.set(key, queue);
     return queue;

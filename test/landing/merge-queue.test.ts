@@ -150,18 +150,22 @@ test("a landing waits until a cancelled writer in place has stopped, and is no p
   assert.deepEqual(both(repo.root), ['a\n', 'base\n']);
 });
 
-test('a check that fails on half the work of a writer in place runs again when that is whole', async (t) => {
-  const { rig, parent } = await project(t, { maxRework: 0 });
-  const own = await working(parent, 'a', A);
-  const run = await workingInPlace(rig, parent, 'here', { 'b.js': 'half\n' });
-  await own.report();
-  await (await parent.check()).exit(1);
-  await (await run.write(B)).report();
-  const again = await parent.check();
-  assert.deepEqual(both(again.directory), ['a\n', 'b\n']);
-  await again.exit(0);
-  await parent.reaches('a', 'done');
-});
+for (const when of ['before', 'after'])
+  test(`a check that fails on half the work of a writer in place, ${when} that ends, runs again`, async (t) => {
+    const { rig, parent } = await project(t, { maxRework: 0 });
+    const own = await working(parent, 'a', A);
+    const run = await workingInPlace(rig, parent, 'here', { 'b.js': 'half\n' });
+    await own.report();
+    const check = await parent.check();
+    if (when === 'before') await check.exit(1);
+    await (await run.write(B)).report();
+    await parent.reaches('here', 'done');
+    if (when === 'after') await check.exit(1);
+    const again = await parent.check();
+    assert.deepEqual(both(again.directory), ['a\n', 'b\n']);
+    await again.exit(0);
+    await parent.reaches('a', 'done');
+  });
 
 test('a writer in place starts only when the landings of its session are over', async (t) => {
   const { repo, rig, parent } = await project(t, { slots: 1 });
