@@ -324,6 +324,7 @@ import {
   overviewOf,
   ownCratesIn,
   pace,
+  pacedFlatMap,
   page,
   parentBudget,
   parentOf,
@@ -21671,9 +21672,11 @@ var MOST_SOUGHT = 50;
 var MOST_TEST_FILES = 30;
 var testScopes = (path, source, isTest) => isTest(path) ? [source.top] : testItemsOf(source);
 async function fittedToTests(raw, tree, code, isTest) {
-  const found = code.flatMap(
+  const all2 = await pacedFlatMap(
+    code,
     ({ path, source, lines: lines2 }) => (source ? specialCasesIn(source, lines2) : []).map((cases) => ({ path, cases }))
-  ).slice(0, MOST_SOUGHT);
+  );
+  const found = all2.slice(0, MOST_SOUGHT);
   if (found.length === 0) return [];
   const longest = ([first]) => [...first?.inputs ?? [], ...first?.answers ?? []].flatMap((value) => value.split("\n")).toSorted((a, b) => b.length - a.length)[0] ?? "";
   const search = [
@@ -21710,16 +21713,19 @@ async function surveyChange(raw, trees, isTest) {
     trees,
     (path) => isParsed(path) || holdsSettings(path)
   );
-  const unitsIn = (side2) => files.flatMap(
+  const unitsIn = (side2) => pacedFlatMap(
+    files,
     ({ path, [side2]: source }) => source ? unitsOf(source, testScopes(path, source, isTest)).map((unit) => ({ ...unit, path })) : []
   );
-  const units = unitsIn("source");
-  const { lost, written, grown } = compareUnits(unitsIn("old"), units);
+  const units = await unitsIn("source");
+  const { lost, written, grown } = compareUnits(await unitsIn("old"), units);
   const others = files.filter(({ path }) => !isTest(path));
   const code = others.filter(({ path, source }) => source && !holdsSettings(path));
-  const namesIn2 = (side2) => new Set(code.flatMap(({ [side2]: source }) => source ? functionNamesIn(source) : []));
+  const namesIn2 = async (side2) => new Set(
+    await pacedFlatMap(code, ({ [side2]: source }) => source ? functionNamesIn(source) : [])
+  );
   const [fresh, helpers] = [
-    namesIn2("source").difference(namesIn2("old")),
+    (await namesIn2("source")).difference(await namesIn2("old")),
     new Set(units.map(({ name: name2 }) => name2))
   ];
   const own = [...written, ...grown].filter((unit) => unit.isTest);

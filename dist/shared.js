@@ -3343,6 +3343,14 @@ var sliceEndsAt = 0;
 async function pace() {
   while (performance.now() >= sliceEndsAt) await nextSlice();
 }
+async function pacedFlatMap(items, work) {
+  const results = [];
+  for (const item of items) {
+    await pace();
+    results.push(work(item));
+  }
+  return results.flat();
+}
 var pending;
 function nextSlice() {
   pending ??= setImmediate().then(() => {
@@ -11996,6 +12004,7 @@ export {
   subcommandOf,
   deniedPattern,
   pace,
+  pacedFlatMap,
   readable,
   toRaw,
   under,

@@ -12,6 +12,19 @@ export async function pace(): Promise<void> {
   while (performance.now() >= sliceEndsAt) await nextSlice();
 }
 
+/** As `flatMap`, for work that adds up over many items. */
+export async function pacedFlatMap<Item, Result>(
+  items: readonly Item[],
+  work: (item: Item) => readonly Result[],
+): Promise<Result[]> {
+  const results: (readonly Result[])[] = [];
+  for (const item of items) {
+    await pace();
+    results.push(work(item));
+  }
+  return results.flat();
+}
+
 let pending: Promise<void> | undefined;
 
 /** All loops share one slice, so that many checkouts at once hold the thread no longer than one. */

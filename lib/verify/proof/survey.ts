@@ -6,6 +6,7 @@ import type { GitOptions } from '../../git/run.ts';
 import { textsOf } from '../../git/texts.ts';
 import { pathsFrom } from '../../git/trees.ts';
 import { readable } from '../../system/entries.ts';
+import { pacedFlatMap } from '../../system/pace.ts';
 import { functionNamesIn } from '../syntax/faults.ts';
 import { isParsed, type Node, Source } from '../syntax/source.ts';
 import { type Cases, type SpecialCase, specialCasesIn, usesIn } from '../syntax/special-cases.ts';
@@ -52,11 +53,10 @@ async function fittedToTests(
   code: readonly ChangedFile[],
   isTest: IsTest,
 ): Promise<Suspicion[]> {
-  const found = code
-    .flatMap(({ path, source, lines }) =>
-      (source ? specialCasesIn(source, lines) : []).map((cases) => ({ path, cases })),
-    )
-    .slice(0, MOST_SOUGHT);
+  const all = await pacedFlatMap(code, ({ path, source, lines }) =>
+    (source ? specialCasesIn(source, lines) : []).map((cases) => ({ path, cases })),
+  );
+  const found = all.slice(0, MOST_SOUGHT);
   if (found.length === 0) return [];
   const longest = ([first]: Cases): string =>
     [...(first?.inputs ?? []), ...(first?.answers ?? [])]
@@ -108,20 +108,22 @@ export async function surveyChange(
     trees,
     (path) => isParsed(path) || holdsSettings(path),
   );
-  const unitsIn = (side: 'old' | 'source'): (Unit & { path: string })[] =>
-    files.flatMap(({ path, [side]: source }) =>
+  const unitsIn = (side: 'old' | 'source'): Promise<(Unit & { path: string })[]> =>
+    pacedFlatMap(files, ({ path, [side]: source }) =>
       source
         ? unitsOf(source, testScopes(path, source, isTest)).map((unit) => ({ ...unit, path }))
         : [],
     );
-  const units = unitsIn('source');
-  const { lost, written, grown } = compareUnits(unitsIn('old'), units);
+  const units = await unitsIn('source');
+  const { lost, written, grown } = compareUnits(await unitsIn('old'), units);
   const others = files.filter(({ path }) => !isTest(path));
   const code = others.filter(({ path, source }) => source && !holdsSettings(path));
-  const namesIn = (side: 'old' | 'source'): Set<string> =>
-    new Set(code.flatMap(({ [side]: source }) => (source ? functionNamesIn(source) : [])));
+  const namesIn = async (side: 'old' | 'source'): Promise<Set<string>> =>
+    new Set(
+      await pacedFlatMap(code, ({ [side]: source }) => (source ? functionNamesIn(source) : [])),
+    );
   const [fresh, helpers] = [
-    namesIn('source').difference(namesIn('old')),
+    (await namesIn('source')).difference(await namesIn('old')),
     new Set(units.map(({ name }) => name)),
   ];
   const own = [...written, ...grown].filter((unit) => unit.isTest);
