@@ -2107,7 +2107,8 @@ async function runUntilItCounts(context, request2, listed2) {
     else if ("disturbedAt" in outcome) {
       if (++tries > MOST_TRIES)
         return {
-          error: `your ${outcome.disturbedAt} kept changing while it ran. Retry once your install has ended`
+          error: `your ${outcome.disturbedAt} kept changing while it ran. Retry once your install has ended`,
+          isDisturbed: true
         };
       await untilPackagesRest(request2.repository, context.signal);
     } else if (!("needsCopies" in outcome)) return outcome;
@@ -18990,7 +18991,9 @@ var evaluateBase = (context, request2, commands, isLenient) => {
 async function runOnBase(context, request2, commands, isLenient = true) {
   const run5 = () => evaluateBase(context, request2, commands, isLenient);
   const first = await run5();
-  if (!hasFailure(first) || commands[0] === request2.terms.gates.check) return first;
+  const hasWaitedInVain = "error" in first && first.isDisturbed;
+  if (!hasFailure(first) || hasWaitedInVain || commands[0] === request2.terms.gates.check)
+    return first;
   const result = await untilPackagesRest(request2.repository, context.signal).then(
     (hasWaited) => hasWaited ? run5() : first,
     (error) => ({ error: messageOf(error) })
@@ -19207,6 +19210,7 @@ var beforeAndAfter = (context, request2) => Promise.all([
   evaluate(context, { ...request2, isLenient: true })
 ]);
 function unlessFit(base, now, [command = ""]) {
+  if ("error" in base && base.isDisturbed) return base;
   const reason = whyUnfit(base);
   if (!reason) return void 0;
   const tests = testsOf(now);

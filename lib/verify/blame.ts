@@ -65,7 +65,9 @@ export async function runOnBase(
 ): Promise<CheckResult> {
   const run = (): Promise<CheckResult> => evaluateBase(context, request, commands, isLenient);
   const first = await run();
-  if (!hasFailure(first) || commands[0] === request.terms.gates.check) return first;
+  const hasWaitedInVain = 'error' in first && first.isDisturbed;
+  if (!hasFailure(first) || hasWaitedInVain || commands[0] === request.terms.gates.check)
+    return first;
   const result = await untilPackagesRest(request.repository, context.signal).then(
     (hasWaited) => (hasWaited ? run() : first),
     (error: unknown): CheckResult => ({ error: messageOf(error) }),

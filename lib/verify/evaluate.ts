@@ -145,6 +145,7 @@ async function runUntilItCounts(
       if (++tries > MOST_TRIES)
         return {
           error: `your ${outcome.disturbedAt} kept changing while it ran. Retry once your install has ended`,
+          isDisturbed: true,
         };
       await untilPackagesRest(request.repository, context.signal);
     } else if (!('needsCopies' in outcome)) return outcome;

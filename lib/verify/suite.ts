@@ -48,6 +48,7 @@ function unlessFit(
   now: CheckResult,
   [command = '']: readonly string[],
 ): CheckResult | undefined {
+  if ('error' in base && base.isDisturbed) return base;
   const reason = whyUnfit(base);
   if (!reason) return undefined;
   const tests = testsOf(now);

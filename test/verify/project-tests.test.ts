@@ -35,6 +35,16 @@ for (const [name, config, files] of [
     assert.deepEqual([status, proof, commands], ['done', 'unverified', []]);
   });
 
+test('the found tests are not dropped for an install of mine that never rests', async (t) => {
+  const { does, repo } = await realProject(t, { ...shop(), '.gitignore': 'node_modules' });
+  const installs = `echo >> ${repo.path('node_modules/p/index.js')}; false`;
+  repo.write({ 'node_modules/p/index.js': '' });
+  repo.commit({ 'package.json': JSON.stringify({ scripts: { test: installs } }) });
+  const task = await does('w', BREAKS_A, {});
+  assert.deepEqual([task.status, repo.read('a.js')], ['failed', exporting(1)]);
+  assert.match(JSON.stringify(task), /kept changing/);
+});
+
 test('a new test that fails is named and lands, unless an old one went with it', async (t) => {
   const { does, parent } = await realProject(t, shop());
   const added = await does('new', { 'c.js': exporting(1), 'c.test.js': expecting('c', 2) }, {});

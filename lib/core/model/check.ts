@@ -51,6 +51,8 @@ export type CheckResult =
       readonly output?: string;
       /** It could judge no other change either. */
       readonly isUnfit?: true;
+      /** The user's install kept it from running, which says nothing about the command. */
+      readonly isDisturbed?: true;
     };
 
 export const NOTHING_RAN: Ended = { exitCode: 0, ending: '', output: '', isEmpty: true };
