@@ -50,6 +50,7 @@ import {
   VERDICTS,
   Yaml,
   absoluteFolders,
+  activeEnvironment,
   addEvidence,
   addPart,
   addTask,
@@ -68,7 +69,6 @@ import {
   amendedBrief,
   amount,
   andAbove,
-  andThen,
   asAfter,
   asBefore,
   asChildId,
@@ -202,6 +202,7 @@ import {
   inEnglish,
   inReadingOrder,
   inScope,
+  inTurn,
   inheritedEnvironment,
   installFailed,
   installsFor,
@@ -222,6 +223,7 @@ import {
   isLanding,
   isLockFile,
   isLog,
+  isMachinesFault,
   isManifest,
   isMarkdown,
   isMergedByLines,
@@ -243,6 +245,7 @@ import {
   isTreeBroken,
   isUnderWay,
   isUsingTree,
+  isWhole,
   isWithin,
   joined,
   keepBoth,
@@ -425,6 +428,7 @@ import {
   signatureOfHead,
   simpleCommands,
   sinceWork,
+  sitePackagesOf,
   slashedPath,
   spansInTree,
   splitZ,
@@ -1441,6 +1445,7 @@ function unlessAnsweredByOthers(result, wasTaken = false) {
   const error = `its port was taken, so another server may have answered it. ${ADVICE}`;
   return { command, error, output };
 }
+var callsServer = (port) => `its tests call this machine's server on port ${port}, which is kept from checks since it may run the project's old code. Have them start their own. If it runs none of the project's code, start it from another folder; or set \`checks\` to tests that do without it`;
 
 // lib/verify/command/unrunnable.ts
 var NOT_FOUND = 127;
@@ -1475,7 +1480,7 @@ function endOf(stdout, stderr) {
   const errors = tail(stderr, Math.max(SHOWN.checkOutput / 2, SHOWN.checkOutput - stdout.length));
   return lines(tail(stdout, Math.max(1, SHOWN.checkOutput - errors.length)), errors);
 }
-async function start({ sandbox, settings, signal }, site, command, { isSealed, isCutOff, seconds: most = Infinity, begin: begin2 }) {
+async function start({ sandbox, settings, signal }, site, command, { isSealed, isCutOff, decoys, seconds: most = Infinity, begin: begin2 }) {
   const seconds = Math.min(settings.config.checkSeconds, Math.ceil(most));
   const written = site.inward(command);
   const strict = sandbox.shell === "posix" ? exposingFailures(written) : written;
@@ -1486,17 +1491,19 @@ async function start({ sandbox, settings, signal }, site, command, { isSealed, i
     seconds,
     isSealed,
     isCutOff,
+    decoys,
     isCheck: begin2 !== void 0,
     env,
     signal
   });
 }
 async function resultOf2(site, command, ran, { end }) {
-  const { exitCode, ending, stdout, stderr, keptFrom } = ran;
+  const { exitCode, ending, stdout, stderr, keptFrom, calledDecoy } = ran;
+  if (calledDecoy) return { command, error: callsServer(calledDecoy) };
   const output = endOf(site.outward(stdout), site.outward(stderr));
   const error = whyUnrunnable(ran, command, site.directory);
   if (error) return { command, error: site.outward(error), output };
-  const result = { command, exitCode, ending, output, ...keptFrom && { keptFrom } };
+  const result = { command, exitCode, ending, output, ...!!keptFrom?.length && { keptFrom } };
   return end ? end(result, stdout) : result;
 }
 var reachingOut = (result) => "error" in result ? result : { ...result, reachedOut: true };
@@ -1517,25 +1524,29 @@ async function runOnNetwork(context, site, command, watch2) {
   return unlessAnsweredByOthers(await runAt(context, site, command, watch2), taken);
 }
 var runUnsealed = (context, site, command, watch2) => runOnNetwork(context, site, command, watch2).then(reachingOut);
-async function startSealed(context, site, command, watch2) {
-  const missedServer = ({ wasRefused, exitCode, needsNetwork }) => !!wasRefused && !!exitCode && !needsNetwork;
-  const ran = await start(context, site, command, { ...watch2, isSealed: true });
+var missedServer = ({ ran, result }) => !!ran.wasRefused && ran.exitCode !== null && hasFailure(result);
+async function trySealed(context, site, command, watch2) {
+  const tryAs = async (written) => {
+    const ran = await start(context, site, written, { ...watch2, isSealed: true });
+    return { ran, result: await resultOf2(site, command, ran, watch2) };
+  };
+  const first = await tryAs(command);
   const mayDiffer = context.sandbox.shell === "posix" && getsPort(command) && !USES_PORT.test(command);
-  if (!mayDiffer || !missedServer(ran)) return ran;
+  if (!mayDiffer || !missedServer(first)) return first;
   await watch2.reset?.();
-  const again = await start(context, site, `unset PORT; ${command}`, { ...watch2, isSealed: true });
-  return missedServer(again) ? ran : again;
+  const again = await tryAs(`unset PORT; ${command}`);
+  const tests = testsOf(again.result);
+  const hasHelped = !missedServer(again) || failedIn(testsOf(first.result)).some((label) => tests.get(label)?.status === "passed");
+  return hasHelped ? again : first;
 }
 async function runSealed(context, site, command, watch2 = {}) {
   const { needsNetwork } = context.runs;
   const key = JSON.stringify([context.parent.workspace, command]);
   try {
     if (!needsNetwork.has(key) || watch2.isCutOff) {
-      const ran = await startSealed(context, site, command, watch2);
-      if (!ran.needsNetwork) {
-        const result = await resultOf2(site, command, ran, watch2);
+      const { ran, result } = await trySealed(context, site, command, watch2);
+      if (!ran.needsNetwork)
         return ran.calledService ? reachingOut(unlessAnsweredByOthers(result)) : result;
-      }
       if (watch2.isCutOff) return { command, error: "it called the network" };
       needsNetwork.add(key);
       await watch2.reset?.();
@@ -1578,8 +1589,15 @@ async function changedPackage(before, now) {
   }
   return void 0;
 }
-async function disturbanceOf({ loans, repository: repository2 }, before) {
+function outsideInstallAt() {
+  const environment = activeEnvironment();
+  const folders = environment ? sitePackagesOf(environment) : [];
+  return Math.max(0, ...folders.map((folder) => entryAt(folder, "")?.ctimeMs ?? 0));
+}
+async function disturbanceOf({ loans, repository: repository2 }, before, began) {
   if (loans.replaced) return loans.replaced;
+  const installedAt = outsideInstallAt();
+  if (began <= installedAt && installedAt <= Date.now() + 1) return activeEnvironment();
   const [now, lent] = [await repository2.listIgnored(), loans.paths.map(toRaw)];
   const isLentData = (path2) => inScope(lent, path2) && !dependencyFolderOf(path2) && !isLog(path2);
   const path = await changedPackage(before, now) ?? await firstChanged(before.signatures, now.signatures, isLentData);
@@ -1587,7 +1605,7 @@ async function disturbanceOf({ loans, repository: repository2 }, before) {
 }
 async function lastInstallAt({ root, packages, signatures }) {
   const holders = /* @__PURE__ */ new Set();
-  let latest = 0;
+  let latest = outsideInstallAt();
   for (const part of [packages, signatures])
     for (const [path, signature] of part) {
       await pace();
@@ -2067,6 +2085,7 @@ async function untilThereIsRoom(context, lacking) {
 }
 async function runOnce(context, request2, listed2) {
   const { repository: repository2, purpose, bench } = request2;
+  const began = Date.now();
   const warm = bench?.take();
   const endTurn = warm ? void 0 : await context.runs.turnToFill();
   const before = async (checkout) => {
@@ -2085,7 +2104,7 @@ async function runOnce(context, request2, listed2) {
       warm ? "warm" : user
     );
     if (turnsToCopies(context, lease.checkout)) return { needsCopies: true };
-    const disturbedAt = hasFailure(result) && await disturbanceOf(lease.checkout, user);
+    const disturbedAt = hasFailure(result) && await disturbanceOf(lease.checkout, user, began);
     if (disturbedAt) return { disturbedAt };
     if (bench && "exitCode" in result && request2.commands.includes(result.command ?? "")) {
       bench.keep({ lease, user });
@@ -2107,8 +2126,7 @@ async function runUntilItCounts(context, request2, listed2) {
     else if ("disturbedAt" in outcome) {
       if (++tries > MOST_TRIES)
         return {
-          error: `your ${outcome.disturbedAt} kept changing while it ran. Retry once your install has ended`,
-          isDisturbed: true
+          error: `your ${outcome.disturbedAt} kept changing while it ran. Retry once that has ended`
         };
       await untilPackagesRest(request2.repository, context.signal);
     } else if (!("needsCopies" in outcome)) return outcome;
@@ -2117,10 +2135,10 @@ async function runUntilItCounts(context, request2, listed2) {
 }
 async function keyOf2(context, request2, user) {
   const { repository: repository2, terms, tree, packagesOf = tree, commands, before } = request2;
-  const hash15 = createHash("sha256");
+  const hash16 = createHash("sha256");
   for (const [path, signature] of [...user.signatures, ...user.packages]) {
     await pace();
-    if (!isLog(path)) hash15.update(`${path}\0${signature}\0`);
+    if (!isLog(path)) hash16.update(`${path}\0${signature}\0`);
   }
   const installs = (await installsOf(context, repository2, packagesOf, terms)).map(({ key }) => key);
   return JSON.stringify([
@@ -2129,8 +2147,9 @@ async function keyOf2(context, request2, user) {
     tree,
     commands,
     installs,
+    outsideInstallAt(),
     !!before,
-    hash15.digest("hex")
+    hash16.digest("hex")
   ]);
 }
 async function runOnTree(context, request2) {
@@ -8659,7 +8678,7 @@ async function requireAbilities(ctx) {
 
 // lib/compose.ts
 import { readFileSync as readFileSync18 } from "node:fs";
-import { join as join61 } from "node:path";
+import { join as join62 } from "node:path";
 import { pathToFileURL } from "node:url";
 
 // lib/app/holds.ts
@@ -9645,7 +9664,7 @@ async function freePort() {
 
 // lib/adapters/sandbox/check-run.ts
 var MOST_PRINTED_BYTES = 4e6;
-async function runCommand({ app: app2, sealer, strays }, { command, directory, isSealed, isCutOff, env: added, signal }, mode, start3) {
+async function runCommand({ app: app2, sealer, strays }, { command, directory, isSealed, isCutOff, decoys, env: added, signal }, mode, start3) {
   const { mark, end: endStrays } = strays.watch();
   const checkout = app2.checkouts.holding(directory);
   const folders = scratchFolders({ mode }, checkout?.root);
@@ -9657,6 +9676,7 @@ async function runCommand({ app: app2, sealer, strays }, { command, directory, i
     mayWrite: mode !== "read-only",
     isSealed,
     isCutOff,
+    decoys,
     ownPorts: ownPorts(command),
     signal
   };
@@ -13584,9 +13604,12 @@ var OFFER_MS = 100;
 var Loopback = class _Loopback {
   /** Holds the relay and its sockets. */
   folder;
-  report = { needsNetwork: false, wasRefused: false, privileged: [] };
+  report = { needsNetwork: false, wasRefused: false, used: [], privileged: [] };
   /** Whether any connection was passed on to a service. */
   wasUsed = false;
+  /** The port of the decoy that the command has called. */
+  calledDecoy;
+  #decoys;
   #services;
   #openedAt = performance.now();
   #stop = new AbortController();
@@ -13601,13 +13624,14 @@ var Loopback = class _Loopback {
   };
   #offered = [];
   #heard;
-  constructor(folder, services) {
+  constructor(folder, services, decoys) {
     this.folder = folder;
+    this.#decoys = decoys;
     this.#services = services;
   }
-  /** `relay` is the relay's source. */
-  static async open(relay, services) {
-    const loopback = new _Loopback(await mkdtemp3("/tmp/dsh-sisyphus-run-"), services);
+  /** `relay` is the relay's source. A call to one of the ports in `decoys` is not passed on, and ends the run. */
+  static async open(relay, services, decoys) {
+    const loopback = new _Loopback(await mkdtemp3("/tmp/dsh-sisyphus-run-"), services, decoys);
     try {
       await writeFile4(join30(loopback.folder, RELAY_FILE), relay);
       for (const [name2, server] of Object.entries(loopback.#servers))
@@ -13618,7 +13642,7 @@ var Loopback = class _Loopback {
       throw error;
     }
   }
-  /** Aborts once there is no point in running on: the command needs the network, or relaying failed. */
+  /** Aborts once there is no point in running on: the command needs the network or has called a decoy, or relaying failed. */
   get signal() {
     return this.#stop.signal;
   }
@@ -13650,7 +13674,11 @@ var Loopback = class _Loopback {
       if (asked === void 0) return;
       tunnel.off("readable", begin2);
       const address = this.#offered.find((each) => JSON.stringify(each) === asked);
-      if (address) splice(tunnel, connect2({ ...address, allowHalfOpen: true, noDelay: true }));
+      if (address && this.#decoys.includes(address.port)) {
+        this.calledDecoy = address.port;
+        this.#stop.abort();
+      } else if (address)
+        splice(tunnel, connect2({ ...address, allowHalfOpen: true, noDelay: true }));
       else tunnel.destroy();
     };
     tunnel.on("readable", begin2);
@@ -13665,8 +13693,9 @@ var Loopback = class _Loopback {
 };
 
 // lib/adapters/sandbox/sealing/project-servers.ts
-import { basename as basename6, dirname as dirname10, join as join31, resolve as resolve9 } from "node:path";
+import { basename as basename6, dirname as dirname10, isAbsolute as isAbsolute3, join as join31, resolve as resolve9 } from "node:path";
 var SERVICE = /^(redis|valkey|keydb|dragonfly|memcached|postgres|pgbouncer|mysqld|mariadbd|mongo[ds]|cockroach|clickhouse|influxd|etcd|consul|vault|nats-server|minio|meilisearch|typesense|qdrant|mailpit|mailhog|ollama|docker|podman|conmon|rootless|pasta|slirp4netns|ssh|kubectl|socat|cloud.sql.proxy)/i;
+var MOST_COMMITS = 1e4;
 var MARKS = [MARK, "SISYPHUS_CHECKOUT"];
 var isMark = (entry) => MARKS.some((name2) => entry.startsWith(`${name2}=`) && entry !== `${name2}=${process.env[name2]}`);
 function workTreesOf({ root, commonDirectory }) {
@@ -13677,18 +13706,40 @@ function workTreesOf({ root, commonDirectory }) {
   const others = [commonDirectory, ...gitFiles].filter((path) => basename6(path) === ".git");
   return [root, ...others.map((path) => dirname10(path))];
 }
-function servesProject({ pid, program, directory, args, environment }, isInCheckout, trees) {
-  if (pid === process.pid) return false;
-  if (environment.some(isMark) || isInCheckout(directory)) return true;
-  if (SERVICE.test(basename6(program))) return false;
-  return [program, directory, ...args].some((path) => trees.some((tree) => isWithin(tree, path)));
+async function shareHistory(ours, theirs) {
+  const input = await git(["rev-list", "--all", `--max-count=${MOST_COMMITS}`], { cwd: theirs });
+  return (await git(["cat-file", "--batch-check"], { cwd: ours, input })).includes(" commit ");
 }
+var ProjectServers = class {
+  #isInCheckout;
+  #clones = /* @__PURE__ */ new Map();
+  constructor(isInCheckout) {
+    this.#isInCheckout = isInCheckout;
+  }
+  #isClone(ours, theirs) {
+    const key = JSON.stringify([ours, theirs]);
+    const answer = this.#clones.get(key) ?? shareHistory(ours, theirs).catch(() => false);
+    this.#clones.set(key, answer);
+    return answer;
+  }
+  /** `project` is left out for a check that runs in the user's tree. */
+  async has({ pid, program, directory, args, environment }, project) {
+    if (pid === process.pid) return false;
+    if (environment.some(isMark) || this.#isInCheckout(directory)) return true;
+    if (!project || SERVICE.test(basename6(program))) return false;
+    const [paths, trees] = [[program, directory, ...args], workTreesOf(project)];
+    if (paths.some((path) => trees.some((tree) => isWithin(tree, path)))) return true;
+    const roots = paths.filter(isAbsolute3).flatMap((path) => repositoryRoot(path) ?? []);
+    return (await Promise.all(roots.map((root) => this.#isClone(project.root, root)))).includes(
+      true
+    );
+  }
+};
 
 // lib/adapters/sandbox/sealing/sealer.ts
 var VOID = {
   exitCode: null,
-  ending: "a call to the network",
-  needsNetwork: true,
+  ending: "a call that it may not make",
   stdout: "",
   stderr: ""
 };
@@ -13711,12 +13762,14 @@ var Sealer = class {
   #checkouts;
   #relayPath;
   #listeners = new Listeners();
+  #projectServers;
   /** By the mark of the run. */
   #running = /* @__PURE__ */ new Map();
   #means;
   #relay;
   constructor(checkouts, packageRoot2) {
     this.#checkouts = checkouts;
+    this.#projectServers = new ProjectServers((path) => checkouts.holding(path) !== void 0);
     this.#relayPath = join32(packageRoot2, "dist", "relay.js");
   }
   #coverAt(directory, isWritable) {
@@ -13746,7 +13799,7 @@ var Sealer = class {
     return this.#means;
   }
   /** `start` has the host run the command. */
-  async run({ mark, directory, mayWrite: mayWrite2, isSealed, isCutOff, ownPorts: ownPorts2, signal }, start3) {
+  async run({ mark, directory, mayWrite: mayWrite2, isSealed, isCutOff, decoys = [], ownPorts: ownPorts2, signal }, start3) {
     const { bubblewrap, node } = await this.prepare();
     const cover = this.#coverAt(directory, mayWrite2);
     const startWith = (network, stop) => {
@@ -13757,30 +13810,32 @@ var Sealer = class {
     if (!node) throw new CannotSeal();
     this.#relay ??= await readFile6(this.#relayPath, "utf8");
     const withheld = /* @__PURE__ */ new Set();
-    const shadow = this.#checkouts.holding(directory)?.repository.shadow;
-    const trees = shadow && cover ? workTreesOf(shadow) : [];
-    const services = async (since) => isCutOff ? [] : this.#services(await this.#listeners.list(since), trees, ownPorts2, withheld);
-    const loopback = await Loopback.open(this.#relay, services);
+    const project = cover && this.#checkouts.holding(directory)?.repository.shadow;
+    const services = async (since) => {
+      const all2 = isCutOff ? [] : await this.#listeners.list(since);
+      for (const { port, owner } of all2)
+        if (ownPorts2.includes(port) || owner && await this.#projectServers.has(owner, project))
+          withheld.add(port);
+      return all2.filter(({ port }) => !withheld.has(port) || decoys.includes(port)).map(({ host, port }) => ({ host, port }));
+    };
+    const loopback = await Loopback.open(this.#relay, services, decoys);
     const { folder } = loopback;
     const ran = startWith({ folder, node }, AbortSignal.any([signal, loopback.signal]));
     await Promise.allSettled([ran]);
     await loopback.close();
-    const { needsNetwork, wasRefused, privileged } = loopback.report;
-    if (needsNetwork) return VOID;
+    const { calledDecoy, report } = loopback;
+    const { needsNetwork, wasRefused, used, privileged } = report;
+    if (needsNetwork || calledDecoy) return { ...VOID, needsNetwork, calledDecoy };
     loopback.signal.throwIfAborted();
     const result = { ...await ran, calledService: loopback.wasUsed, wasRefused };
-    const keptFrom = wasRefused ? [...withheld, ...privileged] : [];
-    if (keptFrom.length === 0) return result;
-    const note = result.exitCode === 0 ? "" : noteOn(keptFrom);
-    return { ...result, keptFrom, stderr: result.stderr + note };
-  }
-  /** Adds the ports of the project's own servers to `withheld`. */
-  #services(all2, trees, ownPorts2, withheld) {
-    const isInCheckout = (path) => this.#checkouts.holding(path) !== void 0;
-    for (const { port, owner } of all2)
-      if (ownPorts2.includes(port) || owner && servesProject(owner, isInCheckout, trees))
-        withheld.add(port);
-    return all2.filter(({ port }) => !withheld.has(port)).map(({ host, port }) => ({ host, port }));
+    if (!wasRefused) return result;
+    const keptFrom = [...withheld.difference(new Set(used))];
+    const lacking = result.exitCode === 0 ? [] : [...keptFrom, ...privileged];
+    return {
+      ...result,
+      keptFrom,
+      stderr: result.stderr + (lacking.length > 0 ? noteOn(lacking) : "")
+    };
   }
 };
 
@@ -16016,13 +16071,13 @@ async function largeFiles({ signatures, tops }) {
   const found = /* @__PURE__ */ new Map();
   for (const [path, signature] of signatures) {
     await pace();
-    const isWhole = MARKS_A_WHOLE.test(path);
-    if (!isWhole && sizeIn(signature) <= LEAST_FILE_BYTES) continue;
+    const isWhole2 = MARKS_A_WHOLE.test(path);
+    if (!isWhole2 && sizeIn(signature) <= LEAST_FILE_BYTES) continue;
     const top = foldersAbove(path).findLast((folder) => folders.has(folder));
     if (!top) continue;
     const own = found.get(top) ?? { files: [], bytes: 0 };
     own.files.push(path);
-    own.bytes += isWhole ? -Infinity : sizeIn(signature);
+    own.bytes += isWhole2 ? -Infinity : sizeIn(signature);
     found.set(top, own);
   }
   const worthy = found.entries().filter(([, { bytes }]) => bytes >= LEAST_FOLDER_BYTES);
@@ -18991,19 +19046,12 @@ var evaluateBase = (context, request2, commands, isLenient) => {
 async function runOnBase(context, request2, commands, isLenient = true) {
   const run5 = () => evaluateBase(context, request2, commands, isLenient);
   const first = await run5();
-  const hasWaitedInVain = "error" in first && first.isDisturbed;
-  if (!hasFailure(first) || hasWaitedInVain || commands[0] === request2.terms.gates.check)
+  if (!hasFailure(first) || isMachinesFault(first) || commands[0] === request2.terms.gates.check)
     return first;
-  const result = await untilPackagesRest(request2.repository, context.signal).then(
+  return untilPackagesRest(request2.repository, context.signal).then(
     (hasWaited) => hasWaited ? run5() : first,
     (error) => ({ error: messageOf(error) })
   );
-  if ("exitCode" in result && result.keptFrom && hasFailure(result))
-    context.warnings.raise(
-      "kept from a server",
-      `\`${result.command}\` fails without any change, and was kept from this machine's server on port ${result.keptFrom.join(", ")}, which may run the project's old code. Tests that need it judge nothing. Have them start their own, or start it from outside the project if it runs none of its code.`
-    );
-  return result;
 }
 var wayTo = ({ commands, own }, command) => command === own ? [own] : commands.filter((each) => each !== own);
 var isSameFailure = ({ command, exitCode, output }, before) => "exitCode" in before && before.command === command && before.exitCode === exitCode && before.output === output;
@@ -19088,6 +19136,7 @@ async function withNames(context, request2, first) {
         ...first,
         readings,
         reachedOut: last.reachedOut,
+        keptFrom: last.keptFrom,
         ending: say("end.excused"),
         blame: { ...blame, isExcused: true }
       };
@@ -19195,6 +19244,53 @@ async function evaluateChange(job, request2, judge3 = evaluateFairly) {
   return evaluateBeside(job, request2, judge3, checkout).finally(release);
 }
 
+// lib/verify/excuses.ts
+import { hash as hash15 } from "node:crypto";
+import { join as join58 } from "node:path";
+var lastFitPath = ({ parent }, { repository: repository2, commands }) => join58(
+  repository2.shadow.directory,
+  `last-fit-${hash15("sha1", JSON.stringify([parent.workspace, commands]))}`
+);
+async function runFoundOnBase(context, request2) {
+  const { repository: repository2, terms, commands, base: onto = request2.onto } = request2;
+  const path = lastFitPath(context, request2);
+  const base = await runOnBase(context, request2, commands);
+  if (!whyUnfit(base)) {
+    writeIfChanged(path, onto);
+    return base;
+  }
+  const lastFit = readable(contentsOf(path));
+  if (!lastFit || !await isWhole(repository2.raw, lastFit)) return base;
+  const runAfresh = (tree) => evaluate(context, {
+    repository: repository2,
+    terms,
+    commands,
+    tree,
+    onto: tree,
+    isLenient: true,
+    purpose: "check"
+  });
+  const earlier = await runAfresh(lastFit);
+  if (!whyUnfit(earlier)) return lastFit === onto ? earlier : runAfresh(onto);
+  return {
+    output: earlier.output,
+    error: `\`${commands.join("; ")}\` no longer works on code on which it has: ${whyUnfit(earlier)}. So the packages or something else on this machine have changed. Mend that and retry, or set \`checks\``
+  };
+}
+async function unlessKeptFromServer(context, request2, verdict) {
+  if ("error" in verdict || !isPass(verdict)) return verdict;
+  const { keptFrom: decoys, blame, dropped: dropped2 } = verdict;
+  if (!decoys || !(blame || dropped2)) return verdict;
+  const key = JSON.stringify([context.parent.workspace, request2.commands, decoys, blame?.known]);
+  const run5 = await context.runs.share(
+    key,
+    true,
+    context.signal,
+    (signal) => evaluate({ ...context, signal }, { ...request2, isLenient: true, variation: { decoys } })
+  );
+  return "error" in run5 ? run5 : verdict;
+}
+
 // lib/verify/suite.ts
 function suiteParts(gates, dropped2 = []) {
   const commands = suiteOf(gates).filter((command) => !dropped2.includes(command));
@@ -19206,16 +19302,17 @@ var dropping = (command, reason, isSlow) => ({
   dropped: [{ command, reason, isSlow: isSlow || void 0 }]
 });
 var beforeAndAfter = (context, request2) => Promise.all([
-  runOnBase(context, request2, request2.commands),
+  request2.terms.gates.areFound ? runFoundOnBase(context, request2) : runOnBase(context, request2, request2.commands),
   evaluate(context, { ...request2, isLenient: true })
 ]);
 function unlessFit(base, now, [command = ""]) {
-  if ("error" in base && base.isDisturbed) return base;
   const reason = whyUnfit(base);
   if (!reason) return void 0;
   const tests = testsOf(now);
   if (isPass(now) && countRun(tests) > 0 && failedIn(tests).length === 0) return now;
-  return dropping(command, reason, "exitCode" in base && base.exitCode === null);
+  if (isMachinesFault(base)) return base;
+  const { keptFrom, exitCode } = "error" in base ? NOTHING_RAN : base;
+  return { ...dropping(command, reason, exitCode === null), keptFrom };
 }
 var judgeFound = (mayFail) => async (context, request2) => {
   const [base, now] = await beforeAndAfter(context, request2);
@@ -19226,23 +19323,24 @@ var judgeFound = (mayFail) => async (context, request2) => {
   const isOnlyFlaky = !isPass(base) && blame?.broken.length === 0 && blame.flaky.length > 0;
   return isOnlyFlaky ? { ...result, blame: { ...blame, isExcused: true } } : result;
 };
-async function inUnits({ boards, parent }, gates, judge3) {
-  const slow = boards.held(parent.id)?.head.foundTests?.dropped.filter(({ isSlow }) => isSlow) ?? [];
-  let verdict = NOTHING_RAN;
-  for (const commands of suiteParts(gates)) {
-    if ("error" in verdict || !isPass(verdict)) break;
-    const [command = ""] = commands;
-    const known = gates.areFound && slow.find((each) => each.command === command);
-    const result = known ? dropping(command, known.reason, true) : await judge3(commands);
+function inUnits(context, request2, judge3) {
+  const { boards, parent } = context;
+  const { gates } = request2.terms;
+  const dropped2 = gates.areFound && boards.held(parent.id)?.head.foundTests?.dropped || [];
+  const judgeUnit = async (unit) => {
+    const [command = ""] = unit.commands;
+    const slow = dropped2.find((each) => each.isSlow && each.command === command);
+    if (slow) return dropping(command, slow.reason, true);
+    const result = await unlessKeptFromServer(context, unit, await judge3(unit));
     const isUnfit = gates.areFound && "error" in result && result.isUnfit;
-    verdict = andThen(verdict, isUnfit ? dropping(command, result.error) : result);
-  }
-  return verdict;
+    return isUnfit ? dropping(command, result.error) : result;
+  };
+  return inTurn(...suiteParts(gates).map((commands) => () => judgeUnit({ ...request2, commands })));
 }
 function evaluateSuite(context, request2, run5 = (each, judge3) => judge3(context, each)) {
   const { gates } = request2.terms;
   const judge3 = gates.areFound ? judgeFound(request2.mayFail) : evaluateFairly;
-  return inUnits(context, gates, (commands) => run5({ ...request2, commands }, judge3));
+  return inUnits(context, request2, (unit) => run5(unit, judge3));
 }
 async function evaluateTogether(context, request2, withOldTests) {
   const { onto, tree, terms } = request2;
@@ -19264,11 +19362,7 @@ async function evaluateTogether(context, request2, withOldTests) {
     });
     return unlessRegressed(base, old, tolerance) ? verdict : inDoubt;
   };
-  const result = await inUnits(
-    context,
-    terms.gates,
-    (commands) => evaluateBeside(context, { ...request2, commands }, judge3)
-  );
+  const result = await inUnits(context, request2, (unit) => evaluateBeside(context, unit, judge3));
   return "error" in result || !isPass(result) ? void 0 : { ...result, shared: { onto, tree } };
 }
 
@@ -19438,13 +19532,13 @@ async function judgeTarget(context, { plan, board, repository: repository2, done
   const checks = await withoutCovered(judging, subjects, due);
   const atOnce = judging.on ? RUNS_PER_SLOT * settings.config.slots : 1;
   const failed = await runAll(signal, checks, atOnce, (check) => runOne2(judging, check));
-  const isWhole = !elsewhere && (plan.rechecks === "asked" || (board.head.watched?.length ?? 0) < LIMITS.watched || own.length >= LIMITS.watched);
+  const isWhole2 = !elsewhere && (plan.rechecks === "asked" || (board.head.watched?.length ?? 0) < LIMITS.watched || own.length >= LIMITS.watched);
   const hasMet2 = checks.length > 0 || plan.rechecks;
   return {
     failures: asFailures(context, subjects, failed).map((failure3) => ({ ...failure3, branch: branch2 })),
     judged: tasks.filter((task) => !(isOthers && resultAttemptOf(task).brokenSince)).map(({ id: id2 }) => id2),
     hasRun: checks.length > 0 && own.some((task) => !traitsOf(task).isOwnEdit),
-    tree: isWhole && hasMet2 && !branch2 ? look?.tree : void 0,
+    tree: isWhole2 && hasMet2 && !branch2 ? look?.tree : void 0,
     isOfFiles: !branch2
   };
 }
@@ -19861,10 +19955,10 @@ async function readProjectRules(options, base, changes, builtInNames) {
 }
 
 // lib/review/deep/material.ts
-var MOST_COMMITS = 50;
+var MOST_COMMITS2 = 50;
 async function logOf2(shadow, { base, head: head2 }) {
   if (!base || !head2) return "";
-  const format = ["--no-show-signature", "--format=%h %B", `--max-count=${MOST_COMMITS}`];
+  const format = ["--no-show-signature", "--format=%h %B", `--max-count=${MOST_COMMITS2}`];
   return gitText(["log", ...format, `${base}..${head2}`, "--"], shadow.options);
 }
 async function changesUnderReview(shadow, { target: { range }, author, workspace }) {
@@ -19902,7 +19996,7 @@ function packetOf(material, place2, changes) {
   const { log, target, author } = material;
   const context = lines(
     target.pullRequest && envelope("note", { from: "pull request" }, target.pullRequest.account),
-    log && envelope("note", { from: `commits, up to ${MOST_COMMITS}` }, excerpt(log, LOG_CHARACTERS))
+    log && envelope("note", { from: `commits, up to ${MOST_COMMITS2}` }, excerpt(log, LOG_CHARACTERS))
   );
   return lines(
     whereabouts(material, place2),
@@ -20001,10 +20095,10 @@ function writeReport(target, agenda, conclusion) {
 }
 
 // lib/review/deep/trust.ts
-import { isAbsolute as isAbsolute3 } from "node:path";
+import { isAbsolute as isAbsolute4 } from "node:path";
 function allowsShell(trusted, workspace, { pullRequest }) {
   if (pullRequest?.isFork) return false;
-  return trusted.map(withHome).some((path) => isAbsolute3(path) && isAllowed(physicalPath(path, path), ["."], workspace));
+  return trusted.map(withHome).some((path) => isAbsolute4(path) && isAllowed(physicalPath(path, path), ["."], workspace));
 }
 
 // lib/review/deep/job.ts
@@ -20116,7 +20210,7 @@ import { dirname as dirname19 } from "node:path";
 
 // lib/store/damage/file.ts
 import { existsSync as existsSync37, readdirSync as readdirSync9, renameSync as renameSync6, rmSync as rmSync2, statSync as statSync7 } from "node:fs";
-import { basename as basename13, dirname as dirname18, join as join58 } from "node:path";
+import { basename as basename13, dirname as dirname18, join as join59 } from "node:path";
 import { DatabaseSync as DatabaseSync3 } from "node:sqlite";
 var SQLITE_CORRUPT = 11;
 var SQLITE_NOTADB = 26;
@@ -20139,7 +20233,7 @@ function damageIn(sqlite, path) {
   }
 }
 var connect3 = (path, readOnly = false) => new DatabaseSync3(privateFile(path), { readOnly, timeout: BUSY_TIMEOUT_MS });
-var wasInUse = (path) => existsSync37(join58(dirname18(path), "hosts"));
+var wasInUse = (path) => existsSync37(join59(dirname18(path), "hosts"));
 function tryToOpen(path) {
   const hasLog = sizeOf(`${path}-wal`) > 0;
   if (hasLog && sizeOf(path) < HEADER_BYTES)
@@ -20174,7 +20268,7 @@ function keepAside(path, damage, warnings) {
 function recallDamage(path, warnings) {
   const kept2 = readdirSync9(dirname18(path)).filter((name2) => name2.startsWith(basename13(path) + ASIDE));
   for (const name2 of new Set(kept2.map((each) => each.replace(/-(wal|shm|journal)$/, ""))))
-    warnOfKept(join58(dirname18(path), name2), "An earlier ledger was damaged", warnings);
+    warnOfKept(join59(dirname18(path), name2), "An earlier ledger was damaged", warnings);
 }
 function openSound(path, warnings) {
   recallDamage(path, warnings);
@@ -20365,7 +20459,7 @@ function openDatabase(path, warnings) {
 // lib/store/presence.ts
 import { randomUUID as randomUUID6 } from "node:crypto";
 import { existsSync as existsSync40, readdirSync as readdirSync10, rmSync as rmSync4, statSync as statSync9 } from "node:fs";
-import { join as join59 } from "node:path";
+import { join as join60 } from "node:path";
 import { DatabaseSync as DatabaseSync5 } from "node:sqlite";
 var SETTLED_MS = 6e4;
 var HOST_ID = /^[0-9a-f-]{36}$/;
@@ -20375,15 +20469,15 @@ var Presence = class {
   #lock;
   constructor(directory) {
     this.#directory = privateDirectory(directory);
-    this.#lock = lockFile(join59(directory, this.hostId), 0);
+    this.#lock = lockFile(join60(directory, this.hostId), 0);
     for (const hostId of readdirSync10(directory).filter((name2) => HOST_ID.test(name2))) {
-      const path = join59(directory, hostId);
+      const path = join60(directory, hostId);
       const age = Date.now() - (statSync9(path, { throwIfNoEntry: false })?.mtimeMs ?? 0);
       if (age > SETTLED_MS && !this.isAlive(hostId)) rmSync4(path, { force: true });
     }
   }
   isAlive(hostId) {
-    const path = join59(this.#directory, hostId);
+    const path = join60(this.#directory, hostId);
     let probe2;
     try {
       probe2 = new DatabaseSync5(path, { readOnly: true });
@@ -20399,7 +20493,7 @@ var Presence = class {
   }
   close() {
     this.#lock.close();
-    rmSync4(join59(this.#directory, this.hostId), { force: true });
+    rmSync4(join60(this.#directory, this.hostId), { force: true });
   }
 };
 
@@ -21046,14 +21140,6 @@ function enterBatch(job, request2) {
       );
     }
   });
-}
-async function inTurn(...steps) {
-  let verdict = NOTHING_RAN;
-  for (const step of steps) {
-    if ("error" in verdict || !isPass(verdict)) break;
-    verdict = andThen(verdict, await step() || NOTHING_RAN);
-  }
-  return verdict;
 }
 async function withSiblings([own, siblings, suite], stop) {
   const [first, second] = [inTurn(own), inTurn(siblings)];
@@ -21989,7 +22075,7 @@ var proveChange = async (job) => {
 };
 
 // lib/verify/scheduler.ts
-import { join as join60 } from "node:path";
+import { join as join61 } from "node:path";
 import { setTimeout as delay10 } from "node:timers/promises";
 var MOST_KEPT3 = 200;
 var MOST_TESTS_KEPT = 3e5;
@@ -22009,7 +22095,7 @@ var RunScheduler = class {
   #filled = 0;
   constructor(clock, dataDirectory) {
     this.#clock = clock;
-    this.#lockPath = join60(dataDirectory, "network.lock");
+    this.#lockPath = join61(dataDirectory, "network.lock");
   }
   #usable(key) {
     const run5 = this.#runs.get(key);
@@ -22382,13 +22468,13 @@ function composeApp(options) {
   const dataDirectory = dataDirectoryIn(options.home);
   learnVariables(process.env);
   learnFolder(options.home);
-  const promptsDirectory = join61(options.packageRoot, "prompts");
+  const promptsDirectory = join62(options.packageRoot, "prompts");
   const warnings = new Warnings(print2);
   const warn = (message) => warnings.raise(message, message);
   void warnings.unlessDone("The forge's token may be readable in /proc", withdrawForgeVariables);
-  const ledger = new Ledger(openDatabase(join61(dataDirectory, "ledger.db"), warnings), warnings);
-  const presence = new Presence(join61(dataDirectory, "hosts"));
-  const roles = new Roles(join61(promptsDirectory, "roles"), join61(dataDirectory, "roles"), print2);
+  const ledger = new Ledger(openDatabase(join62(dataDirectory, "ledger.db"), warnings), warnings);
+  const presence = new Presence(join62(dataDirectory, "hosts"));
+  const roles = new Roles(join62(promptsDirectory, "roles"), join62(dataDirectory, "roles"), print2);
   const boards = new Boards({
     ledger,
     presence,
@@ -22404,7 +22490,7 @@ function composeApp(options) {
     isRecorded: ({ parentId, taskId, receipt }) => ledger.recall(asParentId(parentId), keyOf(taskId))?.receipt === receipt
   });
   const checkouts = new Checkouts({
-    directory: makeCheckoutsFolder(join61(dataDirectory, "checkouts"), warn),
+    directory: makeCheckoutsFolder(join62(dataDirectory, "checkouts"), warn),
     hostId: presence.hostId,
     isAlive: (hostId) => presence.isAlive(hostId)
   });
@@ -22463,7 +22549,7 @@ function composeApp(options) {
 }
 async function composePlugin(ctx, { row, packageRoot: packageRoot2, print: print2 }) {
   requireFirstInstance(ctx);
-  const broker = await import(pathToFileURL(join61(packageRoot2, "dist", "broker.js")).href);
+  const broker = await import(pathToFileURL(join62(packageRoot2, "dist", "broker.js")).href);
   const abilities = await requireAbilities(ctx);
   const home = hostHome();
   const settings = new Settings(row, print2);
@@ -22505,7 +22591,7 @@ async function composePlugin(ctx, { row, packageRoot: packageRoot2, print: print
   serveForge(bridge, members);
 }
 var composeProgram = (packageRoot2) => ({
-  version: () => JSON.parse(readFileSync18(join61(packageRoot2, "package.json"), "utf8")).version,
+  version: () => JSON.parse(readFileSync18(join62(packageRoot2, "package.json"), "utf8")).version,
   tryHost: (program, signal) => tryHost(program, packageRoot2, signal),
   async open({ runner, print: print2, isQuiet }) {
     const home = hostHome();

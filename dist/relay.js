@@ -20,11 +20,12 @@ function splice(one, other) {
 
 // lib/adapters/sandbox/sealing/relay.ts
 var REPORT_MS = 200;
+var LOOK_AT_PORTS_MS = 3e4;
 var [folder = "", nodeOptions, program = "", ...args] = process.argv.slice(2);
 process.title = "sisyphus-relay";
 var control = connect(join(folder, CONTROL_SOCKET));
 var servers = /* @__PURE__ */ new Map();
-var privileged = /* @__PURE__ */ new Set();
+var [used, privileged] = [/* @__PURE__ */ new Set(), /* @__PURE__ */ new Set()];
 async function listen(key, address) {
   const server = createServer({ allowHalfOpen: true, noDelay: true }, (client) => {
     const tunnel = connect({ path: join(folder, TUNNEL_SOCKET), allowHalfOpen: true });
@@ -58,13 +59,21 @@ function counters() {
     for (const [name = "", value] of rowsOf("snmp6")) all.set(name, Number(value));
   return all;
 }
-function report() {
+function lookAtPorts() {
+  for (const table of ["/proc/net/tcp", "/proc/net/tcp6"].filter((path) => existsSync(path)))
+    for (const [port] of readFileSync(table, "latin1").matchAll(/(?<= \w{8,32}:)\w{4}(?= )/g))
+      used.add(Number(`0x${port}`));
+}
+function report(hasEnded = false) {
   const counted = counters();
   const isAny = (...names) => names.some((name) => counted.get(name));
+  const wasRefused = isAny("TcpAttemptFails");
+  if (hasEnded && wasRefused) lookAtPorts();
   const now = {
     // A resolver on loopback is asked over UDP, which is not relayed.
     needsNetwork: isAny("IpOutNoRoutes", "Ip6OutNoRoutes", "UdpNoPorts", "Udp6NoPorts"),
-    wasRefused: isAny("TcpAttemptFails"),
+    wasRefused,
+    used: hasEnded ? [...used] : [],
     privileged: [...privileged]
   };
   return `${JSON.stringify(now)}
@@ -74,8 +83,9 @@ function run() {
   const env = { ...process.env, NODE_OPTIONS: nodeOptions || void 0 };
   spawn(program, args, { env, stdio: "inherit", windowsHide: true }).on(
     "exit",
-    (code, signal) => control.end(report(), () => process.exit(signal ? 128 + constants.signals[signal] : code))
+    (code, signal) => control.end(report(true), () => process.exit(signal ? 128 + constants.signals[signal] : code))
   );
   setInterval(() => control.writable && control.write(report()), REPORT_MS);
+  setInterval(lookAtPorts, LOOK_AT_PORTS_MS);
 }
 createInterface(control).once("line", (line) => listenOnly(JSON.parse(line)).then(run)).on("line", (line) => listenOnly(JSON.parse(line)));

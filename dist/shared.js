@@ -2574,6 +2574,7 @@ function goneBetween(old, now, written) {
 // lib/core/model/check.ts
 var NOTHING_RAN = { exitCode: 0, ending: "", output: "", isEmpty: true };
 var isPass = (result) => "exitCode" in result && (result.exitCode === 0 || result.blame?.isExcused === true);
+var isMachinesFault = (result) => "error" in result && result.command === void 0;
 var readingsOf = (result, commands) => ("error" in result ? [] : result.readings ?? []).filter(
   ({ command: command2 }) => commands?.includes(command2) ?? true
 );
@@ -2587,7 +2588,7 @@ var following = (earlier, result) => ({
   ...result,
   readings: earlier.readings ? [...earlier.readings, ...result.readings ?? []] : result.readings,
   reachedOut: earlier.reachedOut || result.reachedOut,
-  keptFrom: result.keptFrom ?? earlier.keptFrom,
+  keptFrom: earlier.keptFrom ? [...earlier.keptFrom, ...result.keptFrom ?? []] : result.keptFrom,
   isAssumedLenient: earlier.isAssumedLenient || result.isAssumedLenient,
   seconds: (earlier.seconds ?? 0) + (result.seconds ?? 0)
 });
@@ -2610,6 +2611,14 @@ function andThen(passed, result) {
     dropped: [...passed.dropped ?? [], ...result.dropped ?? []],
     shared: result.shared
   };
+}
+async function inTurn(...steps) {
+  let verdict = NOTHING_RAN;
+  for (const step of steps) {
+    if ("error" in verdict || !isPass(verdict)) break;
+    verdict = andThen(verdict, await step() || NOTHING_RAN);
+  }
+  return verdict;
 }
 
 // lib/core/model/labels.ts
@@ -4002,6 +4011,10 @@ var folderAt = (raw, root, index) => ({
   env: { ...raw.env, GIT_WORK_TREE: root, GIT_INDEX_FILE: index }
 });
 var pathsFrom = async (args, options) => splitZ(await git(args, options), "latin1");
+var isWhole = async (raw, tree) => git(["rev-list", "--quiet", "--objects", tree], raw).then(
+  () => true,
+  () => false
+);
 var pathsInTree = (raw, tree) => pathsFrom(["ls-tree", "-r", "-z", "--name-only", tree], raw);
 var feed = (args, records, options) => records.length === 0 ? Promise.resolve() : git(args, { ...options, input: Buffer.from(`${records.join("\0")}\0`, "latin1") });
 var addToIndex = (paths2, folder) => feed(["update-index", "--add", "--remove", "--replace", "-z", "--stdin"], paths2, folder);
@@ -4829,7 +4842,7 @@ async function pruneObjects(directory, idleSince) {
 }
 async function pruneScratch(directory, idleSince) {
   for (const folder of [directory, join12(directory, "raw")]) {
-    for (const name2 of (await namesOrNone(folder)).filter((each) => each.startsWith("index-"))) {
+    for (const name2 of (await namesOrNone(folder)).filter((each) => /^(tree-)?index-/.test(each))) {
       const entry = entryAt(folder, name2);
       if (entry && entry.ctimeMs < idleSince)
         await rm4(join12(folder, name2), { recursive: true, force: true });
@@ -8564,11 +8577,15 @@ var readRequirements = (text4) => text4.replace(/(^|\s)#.*/gm, "").replace(/\\\n
 var hasFile = ({ files, path }, name2) => files.includes(name2) || existsSync25(join29(path, name2));
 var ownVenv = ({ path }) => VENVS.find((name2) => existsSync25(join29(path, name2, "pyvenv.cfg")));
 var namedVenv = (commands) => VENV_IN_COMMAND.exec(commands.join("\n"))?.[1];
-var distributionPaths = (environment) => ["Lib", ...namesAt(join29(environment, "lib")).map((python3) => `lib/${python3}`)].map((folder) => join29(environment, folder, "site-packages")).flatMap((folder) => namesAt(folder).map((name2) => join29(folder, name2))).filter((path) => path.endsWith(".dist-info"));
+var activeEnvironment = () => process.env.VIRTUAL_ENV || process.env.CONDA_PREFIX;
+var sitePackagesOf = (environment) => ["Lib", ...namesAt(join29(environment, "lib")).map((python3) => `lib/${python3}`)].map(
+  (folder) => join29(environment, folder, "site-packages")
+);
+var distributionPaths = (environment) => sitePackagesOf(environment).flatMap((folder) => namesAt(folder).map((name2) => join29(folder, name2))).filter((path) => path.endsWith(".dist-info"));
 var distributionsIn = (environment) => distributionPaths(environment).map((path) => basename4(path));
 function environmentOf(project) {
   const own = ownVenv(project);
-  return own ? join29(project.path, own) : process.env.VIRTUAL_ENV || process.env.CONDA_PREFIX;
+  return own ? join29(project.path, own) : activeEnvironment();
 }
 function isInstalledAsCopy(project) {
   const environment = environmentOf(project);
@@ -8594,7 +8611,7 @@ function uvInstall({ needs }, difference) {
   const sync = uvSync(difference);
   return lost.length > 0 ? `${sync} && uv pip uninstall --python .venv -- ${lost.join(" ")}` : sync;
 }
-var inTurn = (...steps) => steps.filter(Boolean).join(" && ") || void 0;
+var inTurn2 = (...steps) => steps.filter(Boolean).join(" && ") || void 0;
 function pipIn(project, venv, verb) {
   const isOwn2 = venv !== void 0 && venv === ownVenv(project);
   if (isOwn2 && !distributionsIn(join29(project.path, venv)).some((each) => each.startsWith("pip-")))
@@ -8618,7 +8635,7 @@ function pipInstall(project, difference, named2) {
     })
   );
   if (isNew && wanted.some(({ file }) => file === PYPROJECT)) words.push("-e .");
-  return inTurn(
+  return inTurn2(
     isNew && `${SYSTEM_PYTHON} -m venv ${venv}`,
     words.length > 0 && [pipIn(project, venv, "install"), ...unique(words)].join(" ")
   );
@@ -8630,7 +8647,7 @@ function pipInCheckout(project, difference, named2) {
   const lost = own ? names3.filter((name2) => !needs.some((each) => each.name === name2)) : [];
   const isForTests = ({ file, name: name2, option }) => !!name2 && FOR_TESTS.test(file === PYPROJECT ? option ?? "base" : file);
   const added = [...difference.added, ...lost.length > 0 ? needs.filter(isForTests) : []];
-  return inTurn(
+  return inTurn2(
     lost.length > 0 && [pipIn(project, own, "uninstall"), ...lost.map(word)].join(" "),
     pipInstall(project, { ...difference, added }, named2),
     reinstall(project)
@@ -12044,6 +12061,7 @@ export {
   openRaw,
   folderAt,
   pathsFrom,
+  isWhole,
   pathsInTree,
   addToIndex,
   writeFromIndex,
@@ -12144,12 +12162,13 @@ export {
   goneBetween,
   NOTHING_RAN,
   isPass,
+  isMachinesFault,
   readingsOf as readingsOf2,
   testsOf,
   hasFailure,
   endingOf,
   following,
-  andThen,
+  inTurn,
   markOf,
   readMark,
   treeOf,
@@ -12204,9 +12223,11 @@ export {
   movedTarget,
   makeLink,
   copyEntry,
+  word,
+  activeEnvironment,
+  sitePackagesOf,
   crateOf,
   ownCratesIn,
-  word,
   SET_ASIDE,
   withChoices,
   filesWithMarkers,

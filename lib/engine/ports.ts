@@ -110,8 +110,10 @@ export interface CommandResult {
   readonly calledService?: boolean;
   /** A sealed command called a port on which nothing listened. */
   readonly wasRefused?: boolean;
-  /** If so, the ports of the machine's servers that were kept from it, unless there are none. */
+  /** If so, the ports of the project's servers that were kept from it, and on which it had none of its own. */
   readonly keptFrom?: readonly number[];
+  /** It was stopped at its first call to this one of `decoys`. */
+  readonly calledDecoy?: number;
   readonly stdout: string;
   readonly stderr: string;
 }
@@ -159,6 +161,8 @@ export interface CommandRequest {
   readonly isSealed: boolean;
   /** Sealed, it does not find those either. */
   readonly isCutOff?: boolean;
+  /** Ports from `keptFrom` that seem open to it. The kernel does not tell which closed port was called. */
+  readonly decoys?: readonly number[];
   /** It is no install and no `setup`, so it needs none of the user's credentials. */
   readonly isCheck?: boolean;
   /** Added to its environment. */

@@ -85,6 +85,13 @@ export const folderAt = (raw: GitOptions, root: string, index: string): Folder =
 export const pathsFrom = async (args: readonly string[], options: GitOptions): Promise<Raw[]> =>
   splitZ(await git(args, options), 'latin1');
 
+/** False once a part of the tree has been pruned. */
+export const isWhole = async (raw: GitOptions, tree: string): Promise<boolean> =>
+  git(['rev-list', '--quiet', '--objects', tree], raw).then(
+    () => true,
+    () => false,
+  );
+
 export const pathsInTree = (raw: GitOptions, tree: string): Promise<Raw[]> =>
   pathsFrom(['ls-tree', '-r', '-z', '--name-only', tree], raw);
 

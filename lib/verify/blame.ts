@@ -6,6 +6,7 @@ import {
   type CheckResult,
   type Ended,
   hasFailure,
+  isMachinesFault,
   isPass,
   readingsOf,
   testsOf,
@@ -65,19 +66,12 @@ export async function runOnBase(
 ): Promise<CheckResult> {
   const run = (): Promise<CheckResult> => evaluateBase(context, request, commands, isLenient);
   const first = await run();
-  const hasWaitedInVain = 'error' in first && first.isDisturbed;
-  if (!hasFailure(first) || hasWaitedInVain || commands[0] === request.terms.gates.check)
+  if (!hasFailure(first) || isMachinesFault(first) || commands[0] === request.terms.gates.check)
     return first;
-  const result = await untilPackagesRest(request.repository, context.signal).then(
+  return untilPackagesRest(request.repository, context.signal).then(
     (hasWaited) => (hasWaited ? run() : first),
     (error: unknown): CheckResult => ({ error: messageOf(error) }),
   );
-  if ('exitCode' in result && result.keptFrom && hasFailure(result))
-    context.warnings.raise(
-      'kept from a server',
-      `\`${result.command}\` fails without any change, and was kept from this machine's server on port ${result.keptFrom.join(', ')}, which may run the project's old code. Tests that need it judge nothing. Have them start their own, or start it from outside the project if it runs none of its code.`,
-    );
-  return result;
 }
 
 /** The commands that lead up to this one, which may need what they build. */
@@ -216,6 +210,7 @@ async function withNames(
         ...first,
         readings,
         reachedOut: last.reachedOut,
+        keptFrom: last.keptFrom,
         ending: say('end.excused'),
         blame: { ...blame, isExcused: true },
       };

@@ -2,8 +2,7 @@
 
 import type { TaskId } from '../contract/vocabulary.ts';
 import type { Command } from '../core/draft.ts';
-import type { CheckResult } from '../core/model/check.ts';
-import { andThen, isPass, NOTHING_RAN } from '../core/model/check.ts';
+import { type CheckResult, inTurn, isPass, NOTHING_RAN, type Step } from '../core/model/check.ts';
 import { isInMergeQueue } from '../core/model/isolation.ts';
 import { isJudgedOnTrees, traitsOf } from '../core/model/kinds.ts';
 import { changeOf } from '../core/model/result.ts';
@@ -109,18 +108,6 @@ function enterBatch(job: Job, request: ChangeRequest): Place {
       );
     },
   });
-}
-
-type Step = () => Promise<CheckResult> | false;
-
-/** Up to the first step that does not pass. A step with nothing to run gives false. */
-async function inTurn(...steps: readonly Step[]): Promise<CheckResult> {
-  let verdict: CheckResult = NOTHING_RAN;
-  for (const step of steps) {
-    if ('error' in verdict || !isPass(verdict)) break;
-    verdict = andThen(verdict, (await step()) || NOTHING_RAN);
-  }
-  return verdict;
 }
 
 /** The siblings' checks count after the own and before the project's, but run beside both. */

@@ -2,8 +2,8 @@
 
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Checkout } from '../checkout/checkout.ts';
+import { activeEnvironment, sitePackagesOf } from '../checkout/packages/python.ts';
 import { inScope } from '../core/scope.ts';
-
 import type { Repository } from '../git/repository.ts';
 import { dependencyFolderOf, type Ignored, isInPackage } from '../git/snapshots/ignored.ts';
 import { isLog } from '../git/snapshots/restless.ts';
@@ -37,12 +37,22 @@ async function changedPackage(before: Ignored, now: Ignored): Promise<Raw | unde
   return undefined;
 }
 
-/** A path of the user's that has changed under the checkout, since it was filled from `before`. */
+/** When a package last came or went in the active Python environment, which may be outside the project. */
+export function outsideInstallAt(): number {
+  const environment = activeEnvironment();
+  const folders = environment ? sitePackagesOf(environment) : [];
+  return Math.max(0, ...folders.map((folder) => entryAt(folder, '')?.ctimeMs ?? 0));
+}
+
+/** A path of the user's that has changed under a run, which `began` on a checkout that was filled from `before`. */
 export async function disturbanceOf(
   { loans, repository }: Checkout,
   before: Ignored,
+  began: number,
 ): Promise<string | undefined> {
   if (loans.replaced) return loans.replaced;
+  const installedAt = outsideInstallAt();
+  if (began <= installedAt && installedAt <= Date.now() + 1) return activeEnvironment();
   const [now, lent] = [await repository.listIgnored(), loans.paths.map(toRaw)];
   const isLentData = (path: Raw): boolean =>
     inScope(lent, path) && !dependencyFolderOf(path) && !isLog(path);
@@ -55,7 +65,7 @@ export async function disturbanceOf(
 /** A package that has gone shows only in the time of the folder that held it. */
 async function lastInstallAt({ root, packages, signatures }: Ignored): Promise<number> {
   const holders = new Set<Raw>();
-  let latest = 0;
+  let latest = outsideInstallAt();
   for (const part of [packages, signatures])
     for (const [path, signature] of part) {
       await pace();

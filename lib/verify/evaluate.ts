@@ -7,7 +7,6 @@ import { createHash } from 'node:crypto';
 import type { Checkout } from '../checkout/checkout.ts';
 import { type CheckResult, hasFailure, isPass, readingsOf } from '../core/model/check.ts';
 import type { Task } from '../core/model/task.ts';
-
 import { messageOf } from '../core/refusal.ts';
 import { sleep } from '../engine/clock.ts';
 import type { JobContext } from '../engine/job.ts';
@@ -18,7 +17,7 @@ import { isLog } from '../git/snapshots/restless.ts';
 import { NoRoom } from '../system/disk-space.ts';
 import { pace } from '../system/pace.ts';
 import { firstFailure, runSealed, runUnsealed, type Watch } from './command/run.ts';
-import { disturbanceOf, untilPackagesRest } from './disturbance.ts';
+import { disturbanceOf, outsideInstallAt, untilPackagesRest } from './disturbance.ts';
 import { blamingLack, installsOf, moveOn, prepare, turnsToCopies } from './prepare.ts';
 import type { CheckRequest, TreeRequest } from './request.ts';
 import { watchTests } from './results/watch.ts';
@@ -99,6 +98,7 @@ async function runOnce(
   listed?: Ignored,
 ): Promise<CheckResult | Void> {
   const { repository, purpose, bench } = request;
+  const began = Date.now();
   const warm = bench?.take();
   const endTurn = warm ? undefined : await context.runs.turnToFill();
   const before = async (checkout: Checkout): Promise<void> => {
@@ -117,7 +117,7 @@ async function runOnce(
       warm ? 'warm' : user,
     );
     if (turnsToCopies(context, lease.checkout)) return { needsCopies: true };
-    const disturbedAt = hasFailure(result) && (await disturbanceOf(lease.checkout, user));
+    const disturbedAt = hasFailure(result) && (await disturbanceOf(lease.checkout, user, began));
     if (disturbedAt) return { disturbedAt };
     if (bench && 'exitCode' in result && request.commands.includes(result.command ?? '')) {
       bench.keep({ lease, user });
@@ -144,8 +144,7 @@ async function runUntilItCounts(
     else if ('disturbedAt' in outcome) {
       if (++tries > MOST_TRIES)
         return {
-          error: `your ${outcome.disturbedAt} kept changing while it ran. Retry once your install has ended`,
-          isDisturbed: true,
+          error: `your ${outcome.disturbedAt} kept changing while it ran. Retry once that has ended`,
         };
       await untilPackagesRest(request.repository, context.signal);
     } else if (!('needsCopies' in outcome)) return outcome;
@@ -168,6 +167,7 @@ async function keyOf(context: JobContext, request: TreeRequest, user: Ignored): 
     tree,
     commands,
     installs,
+    outsideInstallAt(),
     !!before,
     hash.digest('hex'),
   ]);

@@ -9,7 +9,9 @@ import type { Workbench } from './workbench.ts';
 export type Terms = Pick<Task, 'setup' | 'writes' | 'gates' | 'takesTurns' | 'reports'>;
 
 /** Makes a run one of its own, which is neither shared nor kept. */
-export interface Variation extends Pick<Probing, 'focus'>, Pick<CommandRequest, 'isCutOff'> {
+export interface Variation
+  extends Pick<Probing, 'focus'>,
+    Pick<CommandRequest, 'isCutOff' | 'decoys'> {
   /** In place of `checkSeconds`, if it is less. */
   readonly seconds?: number;
 }

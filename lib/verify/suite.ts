@@ -1,9 +1,10 @@
 /** The project's checks: on one change, or once on several that are stacked. */
 
 import {
-  andThen,
   type CheckResult,
   type Ended,
+  inTurn,
+  isMachinesFault,
   isPass,
   NOTHING_RAN,
   testsOf,
@@ -15,6 +16,7 @@ import type { JobContext } from '../engine/job.ts';
 import { type BlameRequest, evaluateFairly, runOnBase } from './blame.ts';
 import { evaluateBeside, type Judge } from './build-need.ts';
 import { evaluate } from './evaluate.ts';
+import { runFoundOnBase, unlessKeptFromServer } from './excuses.ts';
 
 /** What runs in one checkout. A setting's first command may build for its second, while found ones are apart. */
 export function suiteParts(gates: Gates, dropped: readonly string[] = []): string[][] {
@@ -38,7 +40,9 @@ const beforeAndAfter = (
   request: BlameRequest,
 ): Promise<[CheckResult, CheckResult]> =>
   Promise.all([
-    runOnBase(context, request, request.commands),
+    request.terms.gates.areFound
+      ? runFoundOnBase(context, request)
+      : runOnBase(context, request, request.commands),
     evaluate(context, { ...request, isLenient: true }),
   ]);
 
@@ -48,12 +52,13 @@ function unlessFit(
   now: CheckResult,
   [command = '']: readonly string[],
 ): CheckResult | undefined {
-  if ('error' in base && base.isDisturbed) return base;
   const reason = whyUnfit(base);
   if (!reason) return undefined;
   const tests = testsOf(now);
   if (isPass(now) && countRun(tests) > 0 && failedIn(tests).length === 0) return now;
-  return dropping(command, reason, 'exitCode' in base && base.exitCode === null);
+  if (isMachinesFault(base)) return base;
+  const { keptFrom, exitCode } = 'error' in base ? NOTHING_RAN : base;
+  return { ...dropping(command, reason, exitCode === null), keptFrom };
 }
 
 /** Nobody has asked for a found command, so all that it holds against a change is a regression. */
@@ -75,23 +80,23 @@ const judgeFound =
 type Evaluate = (request: BlameRequest, judge: Judge) => Promise<CheckResult>;
 
 /** Gives each unit to `judge`, up to the first that does not pass. */
-async function inUnits(
-  { boards, parent }: JobContext,
-  gates: Gates,
-  judge: (commands: readonly string[]) => Promise<CheckResult>,
+function inUnits(
+  context: JobContext,
+  request: Omit<BlameRequest, 'commands'>,
+  judge: (unit: BlameRequest) => Promise<CheckResult>,
 ): Promise<CheckResult> {
-  const slow =
-    boards.held(parent.id)?.head.foundTests?.dropped.filter(({ isSlow }) => isSlow) ?? [];
-  let verdict: CheckResult = NOTHING_RAN;
-  for (const commands of suiteParts(gates)) {
-    if ('error' in verdict || !isPass(verdict)) break;
-    const [command = ''] = commands;
-    const known = gates.areFound && slow.find((each) => each.command === command);
-    const result = known ? dropping(command, known.reason, true) : await judge(commands);
+  const { boards, parent } = context;
+  const { gates } = request.terms;
+  const dropped = (gates.areFound && boards.held(parent.id)?.head.foundTests?.dropped) || [];
+  const judgeUnit = async (unit: BlameRequest): Promise<CheckResult> => {
+    const [command = ''] = unit.commands;
+    const slow = dropped.find((each) => each.isSlow && each.command === command);
+    if (slow) return dropping(command, slow.reason, true);
+    const result = await unlessKeptFromServer(context, unit, await judge(unit));
     const isUnfit = gates.areFound && 'error' in result && result.isUnfit;
-    verdict = andThen(verdict, isUnfit ? dropping(command, result.error) : result);
-  }
-  return verdict;
+    return isUnfit ? dropping(command, result.error) : result;
+  };
+  return inTurn(...suiteParts(gates).map((commands) => () => judgeUnit({ ...request, commands })));
 }
 
 export function evaluateSuite(
@@ -101,7 +106,7 @@ export function evaluateSuite(
 ): Promise<CheckResult> {
   const { gates } = request.terms;
   const judge = gates.areFound ? judgeFound(request.mayFail) : evaluateFairly;
-  return inUnits(context, gates, (commands) => run({ ...request, commands }, judge));
+  return inUnits(context, request, (unit) => run(unit, judge));
 }
 
 /**
@@ -132,8 +137,6 @@ export async function evaluateTogether(
     });
     return unlessRegressed(base, old, tolerance) ? verdict : inDoubt;
   };
-  const result = await inUnits(context, terms.gates, (commands) =>
-    evaluateBeside(context, { ...request, commands }, judge),
-  );
+  const result = await inUnits(context, request, (unit) => evaluateBeside(context, unit, judge));
   return 'error' in result || !isPass(result) ? undefined : { ...result, shared: { onto, tree } };
 }

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
-import { execFileSync, spawn } from 'node:child_process';
-import { once } from 'node:events';
+import { execFileSync } from 'node:child_process';
+
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
@@ -12,7 +12,7 @@ import { pack, scratch } from '../../testkit/install.ts';
 import { Repository, script } from '../../testkit/repository.ts';
 import { until } from '../../testkit/wait.ts';
 import { processesOf } from '../support/outside.ts';
-import { skipUnsealed } from '../support/sealing.ts';
+
 import { expecting, exporting, modules, shop } from '../support/shop.ts';
 
 const cli = new CommandLine();
@@ -264,24 +264,6 @@ test('land does not go without my tests while my install pauses halfway', async 
   const { code, stdout } = await ended;
   assert.deepEqual([code, repo.read('a.js')], [3, exporting(1)], stdout);
   assert.match(stdout, /a is right/);
-});
-
-test('land says so if a test fails on the old code for want of my server', {
-  skip: skipUnsealed,
-}, async (t) => {
-  const serves =
-    "require('http').createServer((_, to) => to.end()).listen(0, '127.0.0.1', function () { console.log(String(this.address().port)) })";
-  const repo = Repository.create(shop());
-  const server = spawn(process.execPath, ['-e', serves], { cwd: repo.root });
-  t.after(() => server.kill());
-  const port = Number(String(await once(server.stdout, 'data')));
-  repo.commit({
-    'get.test.js': `require('node:test')('get', () => fetch('http://127.0.0.1:${port}'));`,
-  });
-  repo.branch('adds').commit({ 'c.js': '' });
-  repo.git('switch', '--quiet', 'main');
-  const { stderr } = await cli.run(repo.root, 'land', 'adds');
-  assert.match(stderr, new RegExp(`server on port ${port}.*judge nothing`));
 });
 
 test('land leaves out a branch that hides the test which it breaks, until the user vouches for it', async () => {

@@ -24,7 +24,7 @@ export type SandboxMode = 'read-only' | 'workspace-write' | 'danger-full-access'
 /** `start` runs the command with these variables added. */
 export async function runCommand(
   { app, sealer, strays }: Surroundings,
-  { command, directory, isSealed, isCutOff, env: added, signal }: CommandRequest,
+  { command, directory, isSealed, isCutOff, decoys, env: added, signal }: CommandRequest,
   mode: SandboxMode,
   start: (env: Record<string, string>, signal: AbortSignal) => Promise<CommandResult>,
 ): Promise<CommandResult> {
@@ -39,6 +39,7 @@ export async function runCommand(
     mayWrite: mode !== 'read-only',
     isSealed,
     isCutOff,
+    decoys,
     ownPorts: ownPorts(command),
     signal,
   };

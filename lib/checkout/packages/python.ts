@@ -89,9 +89,16 @@ const ownVenv = ({ path }: Project): string | undefined =>
 const namedVenv = (commands: readonly string[]): string | undefined =>
   VENV_IN_COMMAND.exec(commands.join('\n'))?.[1];
 
+export const activeEnvironment = (): string | undefined =>
+  process.env.VIRTUAL_ENV || process.env.CONDA_PREFIX;
+
+export const sitePackagesOf = (environment: string): string[] =>
+  ['Lib', ...namesAt(join(environment, 'lib')).map((python) => `lib/${python}`)].map((folder) =>
+    join(environment, folder, 'site-packages'),
+  );
+
 const distributionPaths = (environment: string): string[] =>
-  ['Lib', ...namesAt(join(environment, 'lib')).map((python) => `lib/${python}`)]
-    .map((folder) => join(environment, folder, 'site-packages'))
+  sitePackagesOf(environment)
     .flatMap((folder) => namesAt(folder).map((name) => join(folder, name)))
     .filter((path) => path.endsWith('.dist-info'));
 
@@ -101,7 +108,7 @@ const distributionsIn = (environment: string): string[] =>
 
 function environmentOf(project: Project): string | undefined {
   const own = ownVenv(project);
-  return own ? join(project.path, own) : process.env.VIRTUAL_ENV || process.env.CONDA_PREFIX;
+  return own ? join(project.path, own) : activeEnvironment();
 }
 
 /** As after `pip install .`: tests then import a copy of the user's code. */

@@ -33,7 +33,7 @@ export interface Ended extends Pick<CheckView, 'command' | 'exitCode' | 'output'
   readonly seconds?: number;
   /** No command had to run, or all of them were dropped. */
   readonly isEmpty?: true;
-  /** It has called a closed port, and the machine's servers on these were kept from it. */
+  /** It has called a closed port, and the project's servers on these were kept from it. */
   readonly keptFrom?: readonly number[];
   readonly dropped?: readonly Dropped[];
   /** The project's checks ran once for all the changes between these trees. */
@@ -47,18 +47,20 @@ export type CheckResult =
   /** The command never ran, which no rework can mend. */
   | {
       readonly error: string;
+      /** Undefined if the cause is the machine's, and so says nothing about any command. */
       readonly command?: string;
       readonly output?: string;
       /** It could judge no other change either. */
       readonly isUnfit?: true;
-      /** The user's install kept it from running, which says nothing about the command. */
-      readonly isDisturbed?: true;
     };
 
 export const NOTHING_RAN: Ended = { exitCode: 0, ending: '', output: '', isEmpty: true };
 
 export const isPass = (result: CheckResult): boolean =>
   'exitCode' in result && (result.exitCode === 0 || result.blame?.isExcused === true);
+
+export const isMachinesFault = (result: CheckResult): boolean =>
+  'error' in result && result.command === undefined;
 
 export const readingsOf = (result: CheckResult, commands?: readonly string[]): readonly Reading[] =>
   ('error' in result ? [] : (result.readings ?? [])).filter(
@@ -83,13 +85,13 @@ export const following = (earlier: Ended, result: Ended): Ended => ({
   ...result,
   readings: earlier.readings ? [...earlier.readings, ...(result.readings ?? [])] : result.readings,
   reachedOut: earlier.reachedOut || result.reachedOut,
-  keptFrom: result.keptFrom ?? earlier.keptFrom,
+  keptFrom: earlier.keptFrom ? [...earlier.keptFrom, ...(result.keptFrom ?? [])] : result.keptFrom,
   isAssumedLenient: earlier.isAssumedLenient || result.isAssumedLenient,
   seconds: (earlier.seconds ?? 0) + (result.seconds ?? 0),
 });
 
 /** Combines a check that passed with the result of the one that ran after it. */
-export function andThen(passed: Ended, result: CheckResult): CheckResult {
+function andThen(passed: Ended, result: CheckResult): CheckResult {
   if ('error' in result) return result;
   const all = (key: 'known' | 'flaky' | 'added'): string[] => [
     ...new Set([passed, result].flatMap(({ blame }) => blame?.[key] ?? [])),
@@ -108,4 +110,17 @@ export function andThen(passed: Ended, result: CheckResult): CheckResult {
     dropped: [...(passed.dropped ?? []), ...(result.dropped ?? [])],
     shared: result.shared,
   };
+}
+
+/** A step with nothing to run gives false. */
+export type Step = () => Promise<CheckResult> | false;
+
+/** Up to the first step that does not pass. */
+export async function inTurn(...steps: readonly Step[]): Promise<CheckResult> {
+  let verdict: CheckResult = NOTHING_RAN;
+  for (const step of steps) {
+    if ('error' in verdict || !isPass(verdict)) break;
+    verdict = andThen(verdict, (await step()) || NOTHING_RAN);
+  }
+  return verdict;
 }

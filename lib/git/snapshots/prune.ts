@@ -61,10 +61,10 @@ async function pruneObjects(directory: string, idleSince: number): Promise<void>
   }
 }
 
-/** Copies of an index that a crash left behind. */
+/** Indexes that nothing reads any more, such as the copies that a crash left behind. */
 async function pruneScratch(directory: string, idleSince: number): Promise<void> {
   for (const folder of [directory, join(directory, 'raw')]) {
-    for (const name of (await namesOrNone(folder)).filter((each) => each.startsWith('index-'))) {
+    for (const name of (await namesOrNone(folder)).filter((each) => /^(tree-)?index-/.test(each))) {
       // A copy keeps the modification time of its original, so that says nothing about its age.
       const entry = entryAt(folder, name);
       if (entry && entry.ctimeMs < idleSince)

@@ -45,3 +45,7 @@ export function unlessAnsweredByOthers(result: CheckResult, wasTaken = false): C
   const error = `its port was taken, so another server may have answered it. ${ADVICE}`;
   return { command, error, output };
 }
+
+export const callsServer = (port: number): string =>
+  `its tests call this machine's server on port ${port}, which is kept from checks since it may run the project's old code. ` +
+  "Have them start their own. If it runs none of the project's code, start it from another folder; or set `checks` to tests that do without it";

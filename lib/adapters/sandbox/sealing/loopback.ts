@@ -25,9 +25,12 @@ export type Services = (since: number) => Promise<Address[]>;
 export class Loopback {
   /** Holds the relay and its sockets. */
   readonly folder: string;
-  report: Report = { needsNetwork: false, wasRefused: false, privileged: [] };
+  report: Report = { needsNetwork: false, wasRefused: false, used: [], privileged: [] };
   /** Whether any connection was passed on to a service. */
   wasUsed = false;
+  /** The port of the decoy that the command has called. */
+  calledDecoy?: number;
+  readonly #decoys: readonly number[];
   readonly #services: Services;
   readonly #openedAt = performance.now();
   readonly #stop = new AbortController();
@@ -44,15 +47,20 @@ export class Loopback {
   #offered: readonly Address[] = [];
   #heard?: Promise<unknown>;
 
-  private constructor(folder: string, services: Services) {
+  private constructor(folder: string, services: Services, decoys: readonly number[]) {
     this.folder = folder;
+    this.#decoys = decoys;
     this.#services = services;
   }
 
-  /** `relay` is the relay's source. */
-  static async open(relay: string, services: Services): Promise<Loopback> {
+  /** `relay` is the relay's source. A call to one of the ports in `decoys` is not passed on, and ends the run. */
+  static async open(
+    relay: string,
+    services: Services,
+    decoys: readonly number[],
+  ): Promise<Loopback> {
     // Not in the data folder or TMPDIR: a socket's path may have only 107 bytes.
-    const loopback = new Loopback(await mkdtemp('/tmp/dsh-sisyphus-run-'), services);
+    const loopback = new Loopback(await mkdtemp('/tmp/dsh-sisyphus-run-'), services, decoys);
     try {
       await writeFile(join(loopback.folder, RELAY_FILE), relay);
       for (const [name, server] of Object.entries(loopback.#servers))
@@ -64,7 +72,7 @@ export class Loopback {
     }
   }
 
-  /** Aborts once there is no point in running on: the command needs the network, or relaying failed. */
+  /** Aborts once there is no point in running on: the command needs the network or has called a decoy, or relaying failed. */
   get signal(): AbortSignal {
     return this.#stop.signal;
   }
@@ -98,7 +106,11 @@ export class Loopback {
       if (asked === undefined) return;
       tunnel.off('readable', begin);
       const address = this.#offered.find((each) => JSON.stringify(each) === asked);
-      if (address) splice(tunnel, connect({ ...address, allowHalfOpen: true, noDelay: true }));
+      if (address && this.#decoys.includes(address.port)) {
+        this.calledDecoy = address.port;
+        this.#stop.abort();
+      } else if (address)
+        splice(tunnel, connect({ ...address, allowHalfOpen: true, noDelay: true }));
       else tunnel.destroy();
     };
     tunnel.on('readable', begin);

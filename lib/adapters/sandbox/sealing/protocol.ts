@@ -17,6 +17,8 @@ export interface Report {
   readonly needsNetwork: boolean;
   /** Something called a port on which nothing listened. */
   readonly wasRefused: boolean;
+  /** If so, the ports that were in use, as by a server of the command's own. */
+  readonly used: readonly number[];
   /** The ports that only root may listen on, and that the relay therefore lacks. */
   readonly privileged: readonly number[];
 }

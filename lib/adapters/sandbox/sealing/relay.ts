@@ -20,6 +20,8 @@ import {
 import { splice } from './splice.ts';
 
 const REPORT_MS = 200;
+/** The kernel lists a connection for a minute after it has closed. */
+const LOOK_AT_PORTS_MS = 30_000;
 
 const [folder = '', nodeOptions, program = '', ...args] = process.argv.slice(2);
 // A check's `pkill node` must not end it.
@@ -27,7 +29,7 @@ process.title = 'sisyphus-relay';
 
 const control = connect(join(folder, CONTROL_SOCKET));
 const servers = new Map<string, Server>();
-const privileged = new Set<number>();
+const [used, privileged] = [new Set<number>(), new Set<number>()];
 
 async function listen(key: string, address: Address): Promise<void> {
   const server = createServer({ allowHalfOpen: true, noDelay: true }, (client) => {
@@ -71,13 +73,22 @@ function counters(): Map<string, number> {
   return all;
 }
 
-function report(): string {
+function lookAtPorts(): void {
+  for (const table of ['/proc/net/tcp', '/proc/net/tcp6'].filter((path) => existsSync(path)))
+    for (const [port] of readFileSync(table, 'latin1').matchAll(/(?<= \w{8,32}:)\w{4}(?= )/g))
+      used.add(Number(`0x${port}`));
+}
+
+function report(hasEnded = false): string {
   const counted = counters();
   const isAny = (...names: string[]): boolean => names.some((name) => counted.get(name));
+  const wasRefused = isAny('TcpAttemptFails');
+  if (hasEnded && wasRefused) lookAtPorts();
   const now: Report = {
     // A resolver on loopback is asked over UDP, which is not relayed.
     needsNetwork: isAny('IpOutNoRoutes', 'Ip6OutNoRoutes', 'UdpNoPorts', 'Udp6NoPorts'),
-    wasRefused: isAny('TcpAttemptFails'),
+    wasRefused,
+    used: hasEnded ? [...used] : [],
     privileged: [...privileged],
   };
   return `${JSON.stringify(now)}\n`;
@@ -86,9 +97,10 @@ function report(): string {
 function run(): void {
   const env = { ...process.env, NODE_OPTIONS: nodeOptions || undefined };
   spawn(program, args, { env, stdio: 'inherit', windowsHide: true }).on('exit', (code, signal) =>
-    control.end(report(), () => process.exit(signal ? 128 + constants.signals[signal] : code)),
+    control.end(report(true), () => process.exit(signal ? 128 + constants.signals[signal] : code)),
   );
   setInterval(() => control.writable && control.write(report()), REPORT_MS);
+  setInterval(lookAtPorts, LOOK_AT_PORTS_MS);
 }
 
 createInterface(control)

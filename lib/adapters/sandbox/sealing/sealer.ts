@@ -16,11 +16,10 @@ import {
   runnerOf,
   withWritable,
 } from './confinement.ts';
-import { type Listener, Listeners } from './listeners.ts';
+import { Listeners } from './listeners.ts';
 import { Loopback, type Services } from './loopback.ts';
 import { type Means, probe } from './probe.ts';
-import { servesProject, workTreesOf } from './project-servers.ts';
-import type { Address } from './protocol.ts';
+import { ProjectServers } from './project-servers.ts';
 
 export interface Run {
   /** The value of `MARK` in its environment. */
@@ -29,6 +28,7 @@ export interface Run {
   readonly mayWrite: boolean;
   readonly isSealed: boolean;
   readonly isCutOff?: boolean;
+  readonly decoys?: readonly number[];
   /** Where it starts servers. No server of the machine is offered there. */
   readonly ownPorts: readonly number[];
   readonly signal: AbortSignal;
@@ -38,8 +38,7 @@ type Start = (signal: AbortSignal) => Promise<CommandResult>;
 
 const VOID: CommandResult = {
   exitCode: null,
-  ending: 'a call to the network',
-  needsNetwork: true,
+  ending: 'a call that it may not make',
   stdout: '',
   stderr: '',
 };
@@ -68,6 +67,7 @@ export class Sealer {
   readonly #checkouts: Checkouts;
   readonly #relayPath: string;
   readonly #listeners = new Listeners();
+  readonly #projectServers: ProjectServers;
   /** By the mark of the run. */
   readonly #running = new Map<string, Confinement>();
   #means?: Promise<Means>;
@@ -75,6 +75,7 @@ export class Sealer {
 
   constructor(checkouts: Checkouts, packageRoot: string) {
     this.#checkouts = checkouts;
+    this.#projectServers = new ProjectServers((path) => checkouts.holding(path) !== undefined);
     this.#relayPath = join(packageRoot, 'dist', 'relay.js');
   }
 
@@ -114,7 +115,7 @@ export class Sealer {
 
   /** `start` has the host run the command. */
   async run(
-    { mark, directory, mayWrite, isSealed, isCutOff, ownPorts, signal }: Run,
+    { mark, directory, mayWrite, isSealed, isCutOff, decoys = [], ownPorts, signal }: Run,
     start: Start,
   ): Promise<CommandResult> {
     const { bubblewrap, node } = await this.prepare();
@@ -127,37 +128,33 @@ export class Sealer {
     if (!node) throw new CannotSeal();
     this.#relay ??= await readFile(this.#relayPath, 'utf8');
     const withheld = new Set<number>();
-    const shadow = this.#checkouts.holding(directory)?.repository.shadow;
-    const trees = shadow && cover ? workTreesOf(shadow) : [];
-    const services: Services = async (since) =>
-      isCutOff ? [] : this.#services(await this.#listeners.list(since), trees, ownPorts, withheld);
-    const loopback = await Loopback.open(this.#relay, services);
+    const project = cover && this.#checkouts.holding(directory)?.repository.shadow;
+    const services: Services = async (since) => {
+      const all = isCutOff ? [] : await this.#listeners.list(since);
+      for (const { port, owner } of all)
+        if (ownPorts.includes(port) || (owner && (await this.#projectServers.has(owner, project))))
+          withheld.add(port);
+      return all
+        .filter(({ port }) => !withheld.has(port) || decoys.includes(port))
+        .map(({ host, port }) => ({ host, port }));
+    };
+    const loopback = await Loopback.open(this.#relay, services, decoys);
     const { folder } = loopback;
     const ran = startWith({ folder, node }, AbortSignal.any([signal, loopback.signal]));
     await Promise.allSettled([ran]);
     await loopback.close();
-    const { needsNetwork, wasRefused, privileged } = loopback.report;
-    if (needsNetwork) return VOID;
+    const { calledDecoy, report } = loopback;
+    const { needsNetwork, wasRefused, used, privileged } = report;
+    if (needsNetwork || calledDecoy) return { ...VOID, needsNetwork, calledDecoy };
     loopback.signal.throwIfAborted();
     const result = { ...(await ran), calledService: loopback.wasUsed, wasRefused };
-    const keptFrom = wasRefused ? [...withheld, ...privileged] : [];
-    if (keptFrom.length === 0) return result;
-    const note = result.exitCode === 0 ? '' : noteOn(keptFrom);
-    return { ...result, keptFrom, stderr: result.stderr + note };
-  }
-
-  /** Adds the ports of the project's own servers to `withheld`. */
-  #services(
-    all: readonly Listener[],
-    trees: readonly string[],
-    ownPorts: readonly number[],
-    withheld: Set<number>,
-  ): Address[] {
-    const isInCheckout = (path: string): boolean => this.#checkouts.holding(path) !== undefined;
-
-    for (const { port, owner } of all)
-      if (ownPorts.includes(port) || (owner && servesProject(owner, isInCheckout, trees)))
-        withheld.add(port);
-    return all.filter(({ port }) => !withheld.has(port)).map(({ host, port }) => ({ host, port }));
+    if (!wasRefused) return result;
+    const keptFrom = [...withheld.difference(new Set(used))];
+    const lacking = result.exitCode === 0 ? [] : [...keptFrom, ...privileged];
+    return {
+      ...result,
+      keptFrom,
+      stderr: result.stderr + (lacking.length > 0 ? noteOn(lacking) : ''),
+    };
   }
 }

@@ -1,0 +1,159 @@
+import assert from 'node:assert/strict';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdirSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, type TestContext, test } from 'node:test';
+import { setTimeout as delay } from 'node:timers/promises';
+import { freePort } from '../../lib/adapters/sandbox/sealing/free-port.ts';
+import { CommandLine } from '../../testkit/command-line.ts';
+import { scratch } from '../../testkit/install.ts';
+import { Repository, script } from '../../testkit/repository.ts';
+import { skipUnsealed } from '../support/sealing.ts';
+import { expecting, exporting, shop } from '../support/shop.ts';
+
+const cli = new CommandLine();
+const BREAKS_A = { 'a.js': exporting(2) };
+const KNOWN_FAILURE = { 'b.test.js': expecting('b', 7) };
+
+async function land(repo: Repository, name: string, files: Record<string, string>) {
+  repo.branch(name).commit(files);
+  repo.git('switch', '--quiet', 'main');
+  const { code, stdout } = await cli.run(repo.root, 'land', name);
+  const isIn = repo.git('status', '--porcelain', '--', ...Object.keys(files)) !== '';
+  return { outcome: [code, isIn], stdout };
+}
+const [LANDED, LEFT_OUT] = [
+  [0, true],
+  [3, false],
+];
+
+const serving = (port: string): string =>
+  `module.exports = require('http').createServer((_, to) => to.end(String(require('./a.js')()))).listen(${port}, '127.0.0.1', () => console.log('up'));\n`;
+
+/** Its first call finds a closed port, as that of a test which waits for its server does. */
+const calling = (port: string, hasOwnServer: boolean): string => `
+require('node:test')('get', async (t) => {
+  await fetch('http://127.0.0.1:2').catch(() => {});
+  if (${hasOwnServer}) {
+    const server = require('./server.js');
+    t.after(() => server.close().closeAllConnections());
+  }
+  require('node:assert').equal(await (await fetch('http://127.0.0.1:${port}')).text(), '1');
+});\n`;
+
+async function userStarts(t: TestContext, cwd: string): Promise<void> {
+  const server = spawn(process.execPath, ['server.js'], { cwd });
+  t.after(() => server.kill());
+  await once(server.stdout, 'data');
+}
+
+async function webShop(hasOwnServer: boolean, more = {}) {
+  const port = String(await freePort());
+  const files = { 'server.js': serving(port), 'a.test.js': calling(port, hasOwnServer) };
+  return { port, repo: Repository.create({ ...shop(), ...files, ...more }) };
+}
+
+describe('while my development server runs', { skip: skipUnsealed }, () => {
+  for (const [kind, more] of [
+    ['the found tests', {}],
+    ['found tests with no other to pass', { 'b.test.js': '!' }],
+    ['my checks', { '.dsh/sisyphus/settings.yaml': 'checks: npm test' }],
+  ] as const)
+    test(`${kind} excuse no change if they call it`, async (t) => {
+      const { repo, port } = await webShop(false, more);
+      await userStarts(t, repo.root);
+      const { outcome, stdout } = await land(repo, 'breaks', BREAKS_A);
+      assert.deepEqual(outcome, LEFT_OUT, stdout);
+      assert.match(stdout, new RegExp(`server on port ${port}.*start their own`, 's'));
+    });
+
+  test('a change that gives the tests their own server is judged by them', async (t) => {
+    const { repo, port } = await webShop(false, KNOWN_FAILURE);
+    await userStarts(t, repo.root);
+    repo.write({ 'a.test.js': calling(port, true) });
+    const { stdout } = await cli.run(repo.root, 'prove', '--json');
+    assert.deepEqual(JSON.parse(stdout).tests.known, ['b.test.js > b is right']);
+  });
+
+  test('a known failure blocks nothing where the tests start their own on its port', async (t) => {
+    const { repo } = await webShop(true, KNOWN_FAILURE);
+    await userStarts(t, repo.root);
+    assert.deepEqual((await land(repo, 'adds', { 'c.js': '' })).outcome, LANDED);
+  });
+
+  test('nor where they call another closed port', async (t) => {
+    const { repo } = await webShop(false, { 'a.test.js': calling('2', false) });
+    await userStarts(t, repo.root);
+    assert.deepEqual((await land(repo, 'adds', { 'c.js': '' })).outcome, LANDED);
+  });
+
+  test('in another clone, it passes no change that breaks the server', async (t) => {
+    const { repo } = await webShop(false);
+    const clone = join(scratch('clone'), 'other');
+    repo.git('clone', '--quiet', '.', clone);
+    await userStarts(t, clone);
+    assert.deepEqual((await land(repo, 'breaks', BREAKS_A)).outcome, LEFT_OUT);
+  });
+
+  test("another project's server is there for the tests", async (t) => {
+    const { repo, port } = await webShop(false);
+    await userStarts(
+      t,
+      Repository.create({ 'a.js': exporting(1), 'server.js': serving(port) }).root,
+    );
+    const { outcome, stdout } = await land(repo, 'adds', { 'c.js': '' });
+    assert.deepEqual(outcome, LANDED, stdout);
+    assert.doesNotMatch(stdout, /known/);
+  });
+});
+
+test('a test that calls the default port of a server which heeds PORT still catches a break', {
+  skip: skipUnsealed,
+}, async () => {
+  const { repo, port } = await webShop(true, KNOWN_FAILURE);
+  repo.commit({ 'server.js': serving(`process.env.PORT || ${port}`) });
+  assert.deepEqual((await land(repo, 'adds', { 'c.js': '' })).outcome, LANDED);
+  const { outcome, stdout } = await land(repo, 'breaks', BREAKS_A);
+  assert.deepEqual(outcome, LEFT_OUT, stdout);
+  assert.match(stdout, /a\.test\.js > get/);
+});
+
+test('tests that have worked hold a change back while their runner is gone from the machine', async () => {
+  const repo = Repository.create(shop('runner'));
+  const install = () => script(cli.bin, 'runner', 'node --test');
+  install();
+  assert.deepEqual((await land(repo, 'adds', { 'c.js': '' })).outcome, LANDED);
+  rmSync(join(cli.bin, 'runner'));
+  const { outcome, stdout } = await land(repo, 'breaks', BREAKS_A);
+  assert.deepEqual(outcome, LEFT_OUT, stdout);
+  assert.match(stdout, /no longer works on code on which it has/);
+  install();
+  assert.deepEqual((await land(repo, 'more', { 'd.js': '' })).outcome, LANDED);
+});
+
+test('tests that my own edit keeps from running block nothing', async () => {
+  const repo = Repository.create(shop());
+  await land(repo, 'adds', { 'c.js': '' });
+  repo.commit(shop('no-such-runner'));
+  const { outcome, stdout } = await land(repo, 'more', { 'd.js': '' });
+  assert.deepEqual(outcome, LANDED, stdout);
+  assert.match(stdout, /unverified/);
+});
+
+test('a test that lacks a package of my Conda environment, halfway through my install, excuses no change', async () => {
+  const conda = join(cli.home, 'conda');
+  const packages = join(conda, 'lib/python3.13/site-packages');
+  const needs = `require('fs').statSync(${JSON.stringify(join(packages, 'second'))});`;
+  const repo = Repository.create({ ...shop(), 'a.test.js': needs + expecting('a', 1) });
+  repo.branch('breaks').commit(BREAKS_A);
+  repo.git('switch', '--quiet', 'main');
+  const { ended } = cli.start(repo.root, ['land', 'breaks'], { CONDA_PREFIX: conda });
+  mkdirSync(join(packages, 'first'), { recursive: true });
+  // The pause itself is what is tested.
+  await delay(6_000);
+  mkdirSync(join(packages, 'second'));
+  const { code, stdout } = await ended;
+  assert.deepEqual([code, repo.read('a.js')], [3, exporting(1)], stdout);
+  assert.match(stdout, /a is right/);
+});
