@@ -12,7 +12,7 @@ import { branchOf } from '../core/model/spec.ts';
 import { stageOf, type Task } from '../core/model/task.ts';
 import { isRefusal, Refusal } from '../core/refusal.ts';
 import type { Services } from '../engine/job.ts';
-import { filesBetween, fromWorkspace, withoutSpan } from '../git/changes.ts';
+import { editsIn, filesBetween, fromWorkspace, withoutSpan } from '../git/changes.ts';
 import { treeOf } from '../git/marks.ts';
 import { withNamed } from '../git/named.ts';
 import type { Repository } from '../git/repository.ts';
@@ -79,7 +79,12 @@ async function isAbsent(
   const differing = await filesBetween(repository, workspace, [first, now]);
   if (!span.files.some((file) => differing.includes(file))) return true;
   const { tree, conflicts } = await withoutSpan(repository, workspace, span, now);
-  return tree === now && conflicts.length === 0;
+  if (conflicts.length === 0) return tree === now;
+  // An edit beside its lines conflicts with taking them out, whether they are there or not.
+  const editsUpTo = (to: string): Promise<Set<string>> =>
+    editsIn(repository, workspace, { ...span, to });
+  const own = await editsUpTo(span.to);
+  return own.size > 0 && own.isDisjointFrom(await editsUpTo(now));
 }
 
 /** Marks the tasks whose changes `tree` lacks, and those whose changes are back, as after a `git stash pop`. */

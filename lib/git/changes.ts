@@ -91,3 +91,17 @@ export async function withoutSpan(
   const [before, after] = await treesOf(repository, workspace, span);
   return mergeAndSettle(repository.raw, { base: after, ours: tree, theirs: before }, takeOut);
 }
+
+/** The files that a span adds or removes, and its added and removed lines that hold a word, without their spaces. */
+export async function editsIn(
+  { shadow }: Repository,
+  workspace: string,
+  span: Span,
+): Promise<Set<string>> {
+  const edits = (await changesOf(shadow, workspace, [span])).flatMap(({ path, patch }) =>
+    (patch.match(/^((new|deleted) file|Binary|[+-](?!\+\+ |-- ).*\w).*/gm) ?? []).map(
+      (line) => `${path}\0${line.replace(/\s/g, '')}`,
+    ),
+  );
+  return new Set(edits);
+}

@@ -172,3 +172,12 @@ test('changes that I stash are no longer in my tree, blame nobody, and come back
   await status();
   assert.deepEqual(view().summary.landed, { proven: 3 });
 });
+
+test('an edit of mine beside a change neither hides that it is gone, nor makes it so', async (t) => {
+  const { lands, repo, status } = await session(t, { list: 'zero\n', README: '' });
+  await lands('a', { list: 'one\n' }, has('one'));
+  repo.write({ list: 'one, and more\nmine\n' });
+  assert.doesNotMatch(await status(), /no longer in your tree/);
+  repo.write({ list: 'zero\nmine\n' });
+  assert.match(await status(), /a: done, but no longer in your tree/);
+});

@@ -1,15 +1,7 @@
 /** Runs a task's shell commands. */
 
 import { SHOWN } from '../../core/limits.ts';
-import {
-  type CheckResult,
-  type Ended,
-  following,
-  hasFailure,
-  isPass,
-  testsOf,
-} from '../../core/model/check.ts';
-import { failedIn } from '../../core/model/tests.ts';
+import { type CheckResult, type Ended, following, isPass } from '../../core/model/check.ts';
 import { messageOf } from '../../core/refusal.ts';
 import { lines, tail } from '../../core/text/excerpt.ts';
 import type { JobContext } from '../../engine/job.ts';
@@ -20,17 +12,11 @@ import {
   type Site,
 } from '../../engine/ports.ts';
 import { exposingFailures } from './hidden-failures.ts';
-import {
-  callsServer,
-  getsPort,
-  isPortTaken,
-  USES_PORT,
-  unlessAnsweredByOthers,
-} from './other-servers.ts';
+import { getsPort, isPortTaken, USES_PORT, unlessAnsweredByOthers } from './other-servers.ts';
 import { whyUnrunnable } from './unrunnable.ts';
 
 /** How a command of a check is watched. Each start of it is watched afresh. */
-export interface Watch extends Pick<CommandRequest, 'isCutOff' | 'decoys'> {
+export interface Watch extends Pick<CommandRequest, 'isCutOff'> {
   readonly seconds?: number;
   /** Restores the files before the command is started a second time. */
   readonly reset?: () => Promise<void>;
@@ -49,7 +35,7 @@ async function start(
   { sandbox, settings, signal }: JobContext,
   site: Site,
   command: string,
-  { isSealed, isCutOff, decoys, seconds: most = Infinity, begin }: Watch & { isSealed: boolean },
+  { isSealed, isCutOff, seconds: most = Infinity, begin }: Watch & { isSealed: boolean },
 ): Promise<CommandResult> {
   const seconds = Math.min(settings.config.checkSeconds, Math.ceil(most));
   const written = site.inward(command);
@@ -61,7 +47,6 @@ async function start(
     seconds,
     isSealed,
     isCutOff,
-    decoys,
     isCheck: begin !== undefined,
     env,
     signal,
@@ -74,12 +59,11 @@ async function resultOf(
   ran: CommandResult,
   { end }: Watch,
 ): Promise<CheckResult> {
-  const { exitCode, ending, stdout, stderr, keptFrom, calledDecoy } = ran;
-  if (calledDecoy) return { command, error: callsServer(calledDecoy) };
+  const { exitCode, ending, stdout, stderr, keptFrom } = ran;
   const output = endOf(site.outward(stdout), site.outward(stderr));
   const error = whyUnrunnable(ran, command, site.directory);
   if (error) return { command, error: site.outward(error), output };
-  const result = { command, exitCode, ending, output, ...(!!keptFrom?.length && { keptFrom }) };
+  const result = { command, exitCode, ending, output, ...(keptFrom && { keptFrom }) };
   return end ? end(result, stdout) : result;
 }
 
@@ -124,37 +108,22 @@ export const runUnsealed = (
   watch: Watch,
 ): Promise<CheckResult> => runOnNetwork(context, site, command, watch).then(reachingOut);
 
-interface Try {
-  readonly ran: CommandResult;
-  readonly result: CheckResult;
-}
-
-/** A lenient run keeps its failed tests out of the exit code. */
-const missedServer = ({ ran, result }: Try): boolean =>
-  !!ran.wasRefused && ran.exitCode !== null && hasFailure(result);
-
 /** Our `PORT` moves a server that listens on `PORT || 3000` away from tests that call 3000. */
-async function trySealed(
+async function startSealed(
   context: JobContext,
   site: Site,
   command: string,
   watch: Watch,
-): Promise<Try> {
-  const tryAs = async (written: string): Promise<Try> => {
-    const ran = await start(context, site, written, { ...watch, isSealed: true });
-    return { ran, result: await resultOf(site, command, ran, watch) };
-  };
-  const first = await tryAs(command);
+): Promise<CommandResult> {
+  const missedServer = ({ wasRefused, exitCode, needsNetwork }: CommandResult): boolean =>
+    !!wasRefused && !!exitCode && !needsNetwork;
+  const ran = await start(context, site, command, { ...watch, isSealed: true });
   const mayDiffer =
     context.sandbox.shell === 'posix' && getsPort(command) && !USES_PORT.test(command);
-  if (!mayDiffer || !missedServer(first)) return first;
+  if (!mayDiffer || !missedServer(ran)) return ran;
   await watch.reset?.();
-  const again = await tryAs(`unset PORT; ${command}`);
-  const tests = testsOf(again.result);
-  const hasHelped =
-    !missedServer(again) ||
-    failedIn(testsOf(first.result)).some((label) => tests.get(label)?.status === 'passed');
-  return hasHelped ? again : first;
+  const again = await start(context, site, `unset PORT; ${command}`, { ...watch, isSealed: true });
+  return missedServer(again) ? ran : again;
 }
 
 /**
@@ -171,9 +140,11 @@ export async function runSealed(
   const key = JSON.stringify([context.parent.workspace, command]);
   try {
     if (!needsNetwork.has(key) || watch.isCutOff) {
-      const { ran, result } = await trySealed(context, site, command, watch);
-      if (!ran.needsNetwork)
+      const ran = await startSealed(context, site, command, watch);
+      if (!ran.needsNetwork) {
+        const result = await resultOf(site, command, ran, watch);
         return ran.calledService ? reachingOut(unlessAnsweredByOthers(result)) : result;
+      }
       if (watch.isCutOff) return { command, error: 'it called the network' };
       needsNetwork.add(key);
       await watch.reset?.();
