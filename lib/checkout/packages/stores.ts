@@ -7,11 +7,19 @@ import { readdir } from 'node:fs/promises';
 import { join, posix } from 'node:path';
 import { hasCode } from '../../system/entries.ts';
 import { ECOSYSTEMS, NO_PROJECT } from './files.ts';
+import { linkNeighbours } from './neighbours.ts';
 import { type Borrowing, CACHE, Store } from './store.ts';
 
 /** A project further down downloads its packages again. */
 const DEEPEST = 4;
-const NAMES = new Set(ECOSYSTEMS.flatMap(({ manifests, locks }) => [...manifests, ...locks]));
+const MANIFESTS = new Set([
+  ...ECOSYSTEMS.flatMap(({ manifests }) => manifests),
+  'go.work',
+  'requirements.txt',
+]);
+const NAMES = MANIFESTS.union(new Set(ECOSYSTEMS.flatMap(({ locks }) => locks)));
+
+const isManifest = (path: string): boolean => MANIFESTS.has(posix.basename(path));
 
 export const storeEnvironment = (checkoutRoot: string): Record<string, string> =>
   Object.fromEntries(
@@ -40,4 +48,11 @@ export async function readyStores(checkoutRoot: string, borrowing?: Borrowing): 
   const [store, paths] = [new Store(checkoutRoot, borrowing), await packageFilesIn(checkoutRoot)];
   const found = (name: string): string[] => paths.filter((path) => posix.basename(path) === name);
   for (const { seed } of ECOSYSTEMS) await seed?.(store, found);
+  if (borrowing)
+    await linkNeighbours(
+      checkoutRoot,
+      borrowing.repository.root,
+      paths.filter(isManifest),
+      async (folder) => (await packageFilesIn(folder)).filter(isManifest),
+    );
 }
