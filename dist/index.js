@@ -523,6 +523,7 @@ import {
   withScratchIndex,
   withdraw,
   withdrawForgeVariables,
+  withheldVariables,
   withoutHistory,
   withoutSpan,
   word,
@@ -1012,6 +1013,122 @@ var Repositories = class {
   }
 };
 
+// lib/verify/results/last-pass.ts
+import { hash } from "node:crypto";
+import { mkdirSync, readFileSync, rmSync, statSync } from "node:fs";
+import { join as join4 } from "node:path";
+import { z } from "zod";
+var KEPT_MS = 864e5;
+var lastPassSchema = z.object({ at: z.number(), tree: z.string(), excuses: z.array(z.string()) });
+var folderIn = ({ shadow }) => join4(shadow.directory, "last-passes");
+var pathOf = (repository2, key) => join4(folderIn(repository2), hash("sha1", key));
+async function lastPassOf(repository2, key, now) {
+  const path = pathOf(repository2, key);
+  if (!statSync(path, { throwIfNoEntry: false })?.size) return void 0;
+  const last = lastPassSchema.parse(JSON.parse(readFileSync(path, "utf8")));
+  return now - last.at < KEPT_MS && await isWhole(repository2.raw, last.tree) ? last : void 0;
+}
+function rememberPass(repository2, key, pass) {
+  mkdirSync(folderIn(repository2), { recursive: true, mode: 448 });
+  writeWhole(pathOf(repository2, key), JSON.stringify(pass));
+}
+var forgetPasses = (repository2) => rmSync(folderIn(repository2), { recursive: true, force: true });
+
+// lib/core/model/regressions.ts
+var [EXIT_CODE, UNFIT] = ["(its exit code)", "(all its tests)"];
+var passedIn = (result) => labelsOf(testsOf(result), ({ status: status2 }) => status2 === "passed");
+function whyUnfit(base) {
+  if ("error" in base) return `it cannot run (${head(base.error, 300)})`;
+  const failed = [...testsOf(base).values()].filter(({ status: status2 }) => status2 === "failed");
+  const hasLoaded = failed.length === 0 || failed.some(({ name: name2 }) => name2 !== "");
+  if (base.exitCode !== null && (passedIn(base).length > 0 || isPass(base) && hasLoaded))
+    return void 0;
+  return isPass(base) ? "none of its tests loads" : `it ends with ${inEnglish(base.ending)} without any change`;
+}
+function unlessRegressed(base, now, tolerance) {
+  if ("error" in now || now.exitCode === null) return void 0;
+  const [before, tests] = [testsOf(base), testsOf(now)];
+  const known = failedIn(tests);
+  const added = known.filter((label) => before.get(label)?.status !== "failed");
+  const isTolerated = (label) => !hasRun2(before.get(label)) && tests.get(label)?.suite !== RUNNER && tolerance.mayFail(label);
+  const lost = tolerance.mayRename && added.length === 0 ? goneBetween(before, tests, 0) : passedIn(base).filter((label) => !hasRun2(tests.get(label)));
+  const endsAsWell = isPass(now) || tolerance.byNamesAlone && !isPass(base);
+  if (!endsAsWell || lost.length > 0 || !added.every(isTolerated)) return void 0;
+  if (known.length === 0 && isPass(now)) return now;
+  const blame = { broken: [], flaky: [], known, added, isExcused: true };
+  return { ...now, ending: say("end.excused"), blame };
+}
+function compareRuns(run5, other) {
+  const merits = (result) => /* @__PURE__ */ new Set([...passedIn(result), ...isPass(result) && !whyUnfit(result) ? [EXIT_CODE] : []]);
+  const [own, others] = [merits(run5), merits(other)];
+  if (!own.isSupersetOf(others)) return "worse";
+  return own.size > others.size ? "better" : "same";
+}
+function excusesOf(result) {
+  if ("error" in result || result.dropped?.length) return [UNFIT];
+  const { known = failedIn(testsOf(result)), flaky = [] } = result.blame ?? {};
+  const isUnfit = !result.blame && whyUnfit(result);
+  return [
+    ...known,
+    ...flaky,
+    ...result.exitCode === 0 ? [] : [EXIT_CODE],
+    ...isUnfit ? [UNFIT] : []
+  ];
+}
+
+// lib/verify/disturbance.ts
+import { setTimeout as delay } from "node:timers/promises";
+var REST_MS = 1e4;
+var MOST_WAIT_MS = 12e4;
+async function firstChanged(from, to, counts2) {
+  for (const [path, signature] of from) {
+    await pace();
+    if (to.get(path) !== signature && counts2(path)) return path;
+  }
+  return void 0;
+}
+async function changedPackage(before, now) {
+  for (const part of ["packages", "signatures"]) {
+    const path = await firstChanged(before[part], now[part], isInPackage) ?? await firstChanged(now[part], before[part], isInPackage);
+    if (path) return path;
+  }
+  return void 0;
+}
+function outsideInstallAt() {
+  const environment = activeEnvironment();
+  const folders = environment ? sitePackagesOf(environment) : [];
+  return Math.max(0, ...folders.map((folder) => entryAt(folder, "")?.ctimeMs ?? 0));
+}
+async function disturbanceOf({ loans, repository: repository2 }, before, began) {
+  if (loans.replaced) return loans.replaced;
+  const installedAt = outsideInstallAt();
+  if (began <= installedAt && installedAt <= Date.now() + 1) return activeEnvironment();
+  const [now, lent] = [await repository2.listIgnored(), loans.paths.map(toRaw)];
+  const isLentData = (path2) => inScope(lent, path2) && !dependencyFolderOf(path2) && !isLog(path2);
+  const path = await changedPackage(before, now) ?? await firstChanged(before.signatures, now.signatures, isLentData);
+  return path && readable(path);
+}
+async function lastInstallAt({ root, packages, signatures }) {
+  const holders = /* @__PURE__ */ new Set();
+  let latest = outsideInstallAt();
+  for (const part of [packages, signatures])
+    for (const [path, signature] of part) {
+      await pace();
+      const holder = dependencyFolderOf(`${path}/`);
+      if (holder) holders.add(holder);
+      if (isInPackage(path)) latest = Math.max(latest, changedAtIn(signature));
+    }
+  return Math.max(latest, ...holders.values().map((each) => entryAt(root, each)?.ctimeMs ?? 0));
+}
+async function untilPackagesRest(repository2, signal) {
+  const giveUpAt = Date.now() + MOST_WAIT_MS;
+  for (let hasWaited = false; ; hasWaited = true) {
+    const age = Math.abs(await lastInstallAt(await repository2.listIgnored()) - Date.now());
+    if (age >= REST_MS || Date.now() > giveUpAt) return hasWaited;
+    await delay(REST_MS - age, void 0, { signal });
+  }
+}
+
 // lib/verify/evaluate.ts
 import { createHash } from "node:crypto";
 
@@ -1050,7 +1167,7 @@ function sleep(clock, ms, { signal, ...timing } = {}) {
 
 // lib/engine/site.ts
 import { existsSync } from "node:fs";
-import { join as join4, relative as relative2 } from "node:path";
+import { join as join5, relative as relative2 } from "node:path";
 function learnSecrets(workspace) {
   learnVariables(process.env);
   learnFolder(workspace);
@@ -1062,7 +1179,7 @@ function workspaceSite({ workspace }) {
 function checkoutSite({ workspace, givenWorkspace }, { root, repository: repository2 }) {
   learnSecrets(workspace);
   return {
-    directory: join4(root, relative2(repository2.root, workspace)),
+    directory: join5(root, relative2(repository2.root, workspace)),
     isCheckout: true,
     inward: (text3) => relocate(relocate(text3, givenWorkspace, workspace), repository2.root, root),
     outward: (text3) => relocate(cutSecrets(text3), root, repository2.root)
@@ -1088,7 +1205,7 @@ import { randomBytes } from "node:crypto";
 import { statfsSync } from "node:fs";
 import { rm, writeFile } from "node:fs/promises";
 import { constants } from "node:os";
-import { join as join5 } from "node:path";
+import { join as join6 } from "node:path";
 var MARGIN_BYTES = 64 * 2 ** 20;
 var PROBE_BYTES = 256 * 1024;
 var NoRoom = class extends Error {
@@ -1102,7 +1219,7 @@ var isDiskFull = (error) => hasCode(error, "ENOSPC", "EDQUOT") || // Not every v
 error instanceof Error && "errno" in error && error.errno === -constants.errno.EDQUOT || // Git gives the system's reason only as text.
 /No space left on device|quota exceeded|Out of diskspace/i.test(messageOf(error));
 async function requireSomeRoom(folder) {
-  const probe2 = join5(folder, "probe");
+  const probe2 = join6(folder, "probe");
   await writeFile(probe2, randomBytes(PROBE_BYTES)).finally(() => rm(probe2, { force: true }));
 }
 function freeBytes(folder) {
@@ -1524,29 +1641,28 @@ async function runOnNetwork(context, site, command, watch2) {
   return unlessAnsweredByOthers(await runAt(context, site, command, watch2), taken);
 }
 var runUnsealed = (context, site, command, watch2) => runOnNetwork(context, site, command, watch2).then(reachingOut);
-var missedServer = ({ ran, result }) => !!ran.wasRefused && ran.exitCode !== null && hasFailure(result);
-async function trySealed(context, site, command, watch2) {
-  const tryAs = async (written) => {
-    const ran = await start(context, site, written, { ...watch2, isSealed: true });
-    return { ran, result: await resultOf2(site, command, ran, watch2) };
-  };
-  const first = await tryAs(command);
+async function startSealed(context, site, command, watch2) {
+  const missedServer = ({ wasRefused, exitCode, needsNetwork }) => !!wasRefused && !!exitCode && !needsNetwork;
+  const startAs = (written) => start(context, site, written, { ...watch2, isSealed: true });
+  const withoutPort = `unset PORT; ${command}`;
   const mayDiffer = context.sandbox.shell === "posix" && getsPort(command) && !USES_PORT.test(command);
-  if (!mayDiffer || !missedServer(first)) return first;
+  if (mayDiffer && watch2.isWithoutPort) return startAs(withoutPort);
+  const ran = await startAs(command);
+  if (!mayDiffer || !missedServer(ran)) return ran;
   await watch2.reset?.();
-  const again = await tryAs(`unset PORT; ${command}`);
-  const tests = testsOf(again.result);
-  const hasHelped = !missedServer(again) || failedIn(testsOf(first.result)).some((label) => tests.get(label)?.status === "passed");
-  return hasHelped ? again : first;
+  const again = await startAs(withoutPort);
+  return missedServer(again) ? ran : again;
 }
 async function runSealed(context, site, command, watch2 = {}) {
   const { needsNetwork } = context.runs;
-  const key = JSON.stringify([context.parent.workspace, command]);
+  const key = JSON.stringify([context.parent.workspace, command, watch2.isWithoutPort]);
   try {
     if (!needsNetwork.has(key) || watch2.isCutOff) {
-      const { ran, result } = await trySealed(context, site, command, watch2);
-      if (!ran.needsNetwork)
+      const ran = await startSealed(context, site, command, watch2);
+      if (!ran.needsNetwork) {
+        const result = await resultOf2(site, command, ran, watch2);
         return ran.calledService ? reachingOut(unlessAnsweredByOthers(result)) : result;
+      }
       if (watch2.isCutOff) return { command, error: "it called the network" };
       needsNetwork.add(key);
       await watch2.reset?.();
@@ -1571,69 +1687,33 @@ async function firstFailure(commands, run5) {
   return result;
 }
 
-// lib/verify/disturbance.ts
-import { setTimeout as delay } from "node:timers/promises";
-var REST_MS = 1e4;
-var MOST_WAIT_MS = 12e4;
-async function firstChanged(from, to, counts2) {
-  for (const [path, signature] of from) {
-    await pace();
-    if (to.get(path) !== signature && counts2(path)) return path;
-  }
-  return void 0;
-}
-async function changedPackage(before, now) {
-  for (const part of ["packages", "signatures"]) {
-    const path = await firstChanged(before[part], now[part], isInPackage) ?? await firstChanged(now[part], before[part], isInPackage);
-    if (path) return path;
-  }
-  return void 0;
-}
-function outsideInstallAt() {
-  const environment = activeEnvironment();
-  const folders = environment ? sitePackagesOf(environment) : [];
-  return Math.max(0, ...folders.map((folder) => entryAt(folder, "")?.ctimeMs ?? 0));
-}
-async function disturbanceOf({ loans, repository: repository2 }, before, began) {
-  if (loans.replaced) return loans.replaced;
-  const installedAt = outsideInstallAt();
-  if (began <= installedAt && installedAt <= Date.now() + 1) return activeEnvironment();
-  const [now, lent] = [await repository2.listIgnored(), loans.paths.map(toRaw)];
-  const isLentData = (path2) => inScope(lent, path2) && !dependencyFolderOf(path2) && !isLog(path2);
-  const path = await changedPackage(before, now) ?? await firstChanged(before.signatures, now.signatures, isLentData);
-  return path && readable(path);
-}
-async function lastInstallAt({ root, packages, signatures }) {
-  const holders = /* @__PURE__ */ new Set();
-  let latest = outsideInstallAt();
-  for (const part of [packages, signatures])
-    for (const [path, signature] of part) {
-      await pace();
-      const holder = dependencyFolderOf(`${path}/`);
-      if (holder) holders.add(holder);
-      if (isInPackage(path)) latest = Math.max(latest, changedAtIn(signature));
-    }
-  return Math.max(latest, ...holders.values().map((each) => entryAt(root, each)?.ctimeMs ?? 0));
-}
-async function untilPackagesRest(repository2, signal) {
-  const giveUpAt = Date.now() + MOST_WAIT_MS;
-  for (let hasWaited = false; ; hasWaited = true) {
-    const age = Math.abs(await lastInstallAt(await repository2.listIgnored()) - Date.now());
-    if (age >= REST_MS || Date.now() > giveUpAt) return hasWaited;
-    await delay(REST_MS - age, void 0, { signal });
-  }
+// lib/verify/environments.ts
+import { homedir as homedir3 } from "node:os";
+import { join as join7 } from "node:path";
+var ENVIRONMENTS = ["own home", "plain", "usual"];
+var STAND_IN = "stand-in-for-a-secret-that-checks-do-not-get";
+var OWN_HOME = ".git/home";
+var pathIn = ({ shadow }) => join7(shadow.directory, "check-environment");
+var keptEnvironment = (repository2) => ENVIRONMENTS.find((each) => each === contentsOf(pathIn(repository2))) ?? "usual";
+var keepEnvironment = (repository2, environment) => writeIfChanged(pathIn(repository2), environment);
+function variablesFor({ root }, environment = "usual") {
+  if (environment === "usual") return {};
+  const standIns = Object.fromEntries(withheldVariables().map((name2) => [name2, STAND_IN]));
+  if (environment === "plain" || !makeFolder(root, OWN_HOME)) return standIns;
+  const RUSTUP_HOME = process.env.RUSTUP_HOME ?? join7(homedir3(), ".rustup");
+  return { ...standIns, HOME: join7(root, OWN_HOME), RUSTUP_HOME };
 }
 
 // lib/verify/prepare.ts
 import { mkdir } from "node:fs/promises";
-import { join as join7 } from "node:path";
+import { join as join9 } from "node:path";
 
 // lib/checkout/lend/containers.ts
 import { existsSync as existsSync2 } from "node:fs";
-import { homedir as homedir3 } from "node:os";
-import { join as join6 } from "node:path";
+import { homedir as homedir4 } from "node:os";
+import { join as join8 } from "node:path";
 var CONTAINER_FILE = /^((docker-)?compose(\..+)?\.ya?ml|(Docker|Container)file(\..+)?)$/;
-var SOCKETS = ["/var/run/docker.sock", join6(homedir3(), ".docker/desktop/docker.sock")];
+var SOCKETS = ["/var/run/docker.sock", join8(homedir4(), ".docker/desktop/docker.sock")];
 function mayUseContainers(project, commands) {
   if (commands.some((command) => /\b(docker|podman)\b/.test(command))) return true;
   const hasDaemon = !!process.env.DOCKER_HOST || SOCKETS.some((socket) => existsSync2(socket));
@@ -1655,7 +1735,7 @@ async function runInstall(context, checkout, { folder, command }) {
   const denied = deniedPattern(command, settings.config.deniedCommands, sandbox.shell);
   if (denied)
     return { command, error: `its packages need ${quote(denied)}, which deniedCommands forbids` };
-  const site = { ...checkoutSite(parent, checkout), directory: join7(checkout.root, folder) };
+  const site = { ...checkoutSite(parent, checkout), directory: join9(checkout.root, folder) };
   return runAt(context, site, command);
 }
 async function refresh(context, checkout, installs) {
@@ -1730,18 +1810,18 @@ function blamingLack(result, lack) {
 
 // lib/verify/results/read.ts
 import { readFile } from "node:fs/promises";
-import { extname, join as join10 } from "node:path";
+import { extname, join as join12 } from "node:path";
 import { stripVTControlCharacters as stripVTControlCharacters2 } from "node:util";
 
 // lib/verify/results/formats.ts
 import { parseXml, XmlElement } from "@rgrove/parse-xml";
 import { Parser } from "tap-parser";
-import { z } from "zod";
+import { z as z2 } from "zod";
 var wholeLines = (text3) => text3.split(/\r?\n/).slice(0, -1);
-var recordSchema = z.object({
-  suite: z.string(),
-  name: z.string(),
-  status: z.enum(["passed", "failed", "skipped"])
+var recordSchema = z2.object({
+  suite: z2.string(),
+  name: z2.string(),
+  status: z2.enum(["passed", "failed", "skipped"])
 });
 var readRecords = (text3) => wholeLines(text3).map((line) => recordSchema.parse(JSON.parse(line)));
 var GO_MARK = "";
@@ -1802,12 +1882,12 @@ function readTap(text3) {
 }
 
 // lib/verify/results/names.ts
-import { hash } from "node:crypto";
+import { hash as hash2 } from "node:crypto";
 import { stripVTControlCharacters } from "node:util";
 function labelOf({ suite, name: name2 }) {
   const whole = [suite.replace(/^\.(\/|$)/, ""), name2].filter(Boolean).join(" > ");
   const shown2 = stripVTControlCharacters(head(whole, LIMITS.testName)).toWellFormed().replace(/[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu, " ");
-  return shown2 === whole ? whole : `${shown2} #${hash("sha256", whole).slice(0, 6)}`;
+  return shown2 === whole ? whole : `${shown2} #${hash2("sha256", whole).slice(0, 6)}`;
 }
 function labelled(results) {
   const counts2 = /* @__PURE__ */ new Map();
@@ -1823,18 +1903,18 @@ function labelled(results) {
 }
 
 // lib/verify/results/probes.ts
-import { existsSync as existsSync3, readdirSync, readFileSync, writeFileSync } from "node:fs";
-import { delimiter as delimiter2, join as join9 } from "node:path";
+import { existsSync as existsSync3, readdirSync, readFileSync as readFileSync2, writeFileSync } from "node:fs";
+import { delimiter as delimiter2, join as join11 } from "node:path";
 
 // lib/checkout/environment.ts
-import { delimiter, join as join8 } from "node:path";
+import { delimiter, join as join10 } from "node:path";
 var WITHHELD = /KEY|PASSWORD|SECRET|TOKEN|^DSH_|^(OLD)?PWD$/i;
 function environmentOf(tree, checkout, inherited, lentStores = {}) {
   const moved = Object.entries(inherited).flatMap(([name2, value = ""]) => {
     const relocated = WITHHELD.test(name2) ? value : relocate(value, tree, checkout);
     return relocated === value ? [] : [[name2, relocated]];
   });
-  const ahead = (folder, others = "") => [join8(checkout, ".git", folder), relocate(others, tree, checkout)].filter(Boolean).join(delimiter);
+  const ahead = (folder, others = "") => [join10(checkout, ".git", folder), relocate(others, tree, checkout)].filter(Boolean).join(delimiter);
   const path = Object.keys(inherited).find((name2) => name2 === "PATH" || name2 === "Path");
   return {
     ...Object.fromEntries(moved),
@@ -1856,18 +1936,18 @@ var joinedBy = (separator, ...parts) => parts.filter(Boolean).join(separator);
 var Probes = class {
   #files;
   constructor(packageRoot2) {
-    const source = join9(packageRoot2, "dist", "probes");
+    const source = join11(packageRoot2, "dist", "probes");
     this.#files = new Map(
-      readdirSync(source).map((name2) => [name2, readFileSync(join9(source, name2), "utf8")])
+      readdirSync(source).map((name2) => [name2, readFileSync2(join11(source, name2), "utf8")])
     );
   }
   /** Call before each command. Returns what to add to its environment. */
   async install({ root, repository: repository2 }, { isLenient, focus }) {
-    const folder = join9(root, FOLDER);
+    const folder = join11(root, FOLDER);
     if (!makeFolder(root, ".git")) throw new Error("a command has replaced the checkout's .git");
     await removeAll(root, FOLDER);
     makeFolder(root, RESULTS_FOLDER);
-    const put2 = (name2, text3 = "") => writeFileSync(join9(folder, name2), text3, { flag: "wx", mode: 493 });
+    const put2 = (name2, text3 = "") => writeFileSync(join11(folder, name2), text3, { flag: "wx", mode: 493 });
     for (const [name2, text3] of this.#files) if (name2 !== SHIM) put2(name2.replace(/\.sh$/, ""), text3);
     if (isLenient) put2("lenient");
     if (focus) {
@@ -1882,14 +1962,14 @@ var Probes = class {
     for (const name2 of hasShims ? SHIMMED : [])
       if (placesOf(name2, PATH).some(existsSync3)) put2(`shims/${name2}`, this.#files.get(SHIM));
     return {
-      ...hasShims && { PATH: joinedBy(delimiter2, join9(folder, "shims"), PATH) },
+      ...hasShims && { PATH: joinedBy(delimiter2, join11(folder, "shims"), PATH) },
       ...isLenient && {
         MAVEN_OPTS: joinedBy(" ", MAVEN_OPTS, "-Dmaven.test.failure.ignore=true")
       },
       NODE_OPTIONS: joinedBy(
         " ",
         NODE_OPTIONS,
-        `--require ${JSON.stringify(join9(folder, "node.cjs"))}`
+        `--require ${JSON.stringify(join11(folder, "node.cjs"))}`
       ),
       SISYPHUS_RUNNER: "",
       SISYPHUS_LENIENT: isLenient ? "1" : "",
@@ -1917,7 +1997,7 @@ async function readAll(root, files) {
     try {
       if (bytes > LIMITS.resultBytes)
         throw new Error(`they are over ${LIMITS.resultBytes / 1e6} MB`);
-      all2.push(read4(new TextDecoder().decode(await readFile(join10(root, path)))));
+      all2.push(read4(new TextDecoder().decode(await readFile(join12(root, path)))));
     } catch (error) {
       throw new Error(
         `its test results in ${path} cannot be read: ${messageOf(error).split("\n")[0]}`
@@ -1955,7 +2035,7 @@ async function readTests(root, site, { reports, stdout }) {
 
 // lib/verify/results/reports.ts
 import { readdir } from "node:fs/promises";
-import { join as join11, posix } from "node:path";
+import { join as join13, posix } from "node:path";
 
 // lib/config/globs.ts
 import picomatch from "picomatch";
@@ -1983,7 +2063,7 @@ var JVM_BUILD = /^(pom\.xml|(build|settings)\.gradle(\.kts)?)$/;
 var JVM_TOOL = /\b(mvnw?|gradlew?)\b/;
 var HAS_NO_REPORTS = /^(\.git|\.venv|node_modules|site-packages|classes|test-classes|src)$/;
 async function filesUnder2(root, isSkipped, folder = "") {
-  const entries = await readdir(join11(root, folder), { withFileTypes: true }).catch(
+  const entries = await readdir(join13(root, folder), { withFileTypes: true }).catch(
     (error) => {
       if (hasCode(error, "EACCES", "ENOENT")) return [];
       throw error;
@@ -2017,16 +2097,18 @@ var IS_COMPOUND = /[;&|\n]|^\s*(\w+=\S*\s+)*(\S*\.sh|npm|pnpm|yarn|bun|make|just
 var RUNNERS_FAILURE = 1;
 var PROBES_NOISE = /warning: `--logfile` is deprecated\n?|Test results written to: \S*probes\S*\n?/g;
 function watchTests(context, checkout, request2, command) {
-  const { terms, isLenient, variation } = request2;
+  const { terms, isLenient, variation, environment } = request2;
   const site = checkoutSite(context.parent, checkout);
   let listReports = async () => [];
   let began = 0;
   return {
     ...variation,
+    isWithoutPort: environment !== "usual",
     async begin() {
       listReports = await watchReports(site.directory, command, terms.reports);
       began = context.clock.now();
-      return context.probes.install(checkout, { isLenient, focus: variation?.focus });
+      const probes2 = await context.probes.install(checkout, { isLenient, focus: variation?.focus });
+      return { ...variablesFor(checkout, environment), ...probes2 };
     },
     async end(ended, stdout) {
       const output = ended.output.replace(PROBES_NOISE, "");
@@ -2148,11 +2230,13 @@ async function keyOf2(context, request2, user) {
     commands,
     installs,
     outsideInstallAt(),
+    request2.environment,
     !!before,
     hash16.digest("hex")
   ]);
 }
-async function runOnTree(context, request2) {
+async function runOnTree(context, asked) {
+  const request2 = { environment: keptEnvironment(asked.repository), ...asked };
   const { runs } = context;
   const run5 = (signal, listed2) => takesTurns(context, request2.terms) ? runs.takeTurn(signal, () => runUntilItCounts({ ...context, signal }, request2)) : runUntilItCounts({ ...context, signal }, request2, listed2);
   if (request2.variation) return run5(context.signal);
@@ -2174,6 +2258,420 @@ function evaluate(context, request2) {
   return result.catch((error) => ({ error: messageOf(error) }));
 }
 
+// lib/verify/results/flakes.ts
+import { join as join14 } from "node:path";
+var KEPT_MS2 = LIMITS.flakyDays * 864e5;
+var MOST_KEPT = 1e3;
+var pathIn2 = ({ shadow }) => join14(shadow.directory, "flaky-tests");
+var linesSince = (repository2, now) => readable(contentsOf(pathIn2(repository2))).split("\n").filter((line) => now - Number.parseInt(line, 10) < KEPT_MS2);
+var labelIn = (line) => line.slice(line.indexOf(" ") + 1);
+var flakesOf = (repository2, now) => new Set(linesSince(repository2, now).map(labelIn));
+function rememberFlakes(repository2, now, labels) {
+  if (labels.length === 0) return;
+  const fresh = new Set(labels);
+  const kept2 = linesSince(repository2, now).filter((line) => !fresh.has(labelIn(line)));
+  const all2 = [...kept2, ...labels.map((label) => `${now} ${label}`)].slice(-MOST_KEPT);
+  writeIfChanged(pathIn2(repository2), toRaw(all2.join("\n")));
+}
+
+// lib/verify/blame.ts
+var RUNS_TO_BLAME = { usual: 3, flaky: 6 };
+var PATIENCE_MS = 5e3;
+var evaluateBase = (context, request2, commands, isLenient) => {
+  const { repository: repository2, terms, base: onto = request2.onto } = request2;
+  return evaluate(context, {
+    repository: repository2,
+    terms,
+    commands,
+    onto,
+    isLenient,
+    purpose: "proof",
+    tree: onto
+  });
+};
+async function runOnBase(context, request2, commands, isLenient = true) {
+  const run5 = () => evaluateBase(context, request2, commands, isLenient);
+  const first = await run5();
+  if (!hasFailure(first) || isMachinesFault(first) || commands[0] === request2.terms.gates.check)
+    return first;
+  return untilPackagesRest(request2.repository, context.signal).then(
+    (hasWaited) => hasWaited ? run5() : first,
+    (error) => ({ error: messageOf(error) })
+  );
+}
+var wayTo = ({ commands, own }, command) => command === own ? [own] : commands.filter((each) => each !== own);
+var isSameFailure = ({ command, exitCode, output }, before) => "exitCode" in before && before.command === command && before.exitCode === exitCode && before.output === output;
+async function withoutNames(context, request2, failure3, ms) {
+  const { command = "", exitCode } = failure3;
+  if (exitCode === null || !request2.commands.includes(command)) return failure3;
+  const signal = AbortSignal.any([
+    context.signal,
+    AbortSignal.timeout(Math.ceil(ms) + PATIENCE_MS)
+  ]);
+  const before = await evaluateBase({ ...context, signal }, request2, wayTo(request2, command), true);
+  return {
+    ...failure3,
+    blame: { broken: [], known: [], flaky: [], failedBefore: isSameFailure(failure3, before) }
+  };
+}
+function judge(command, { isOwn: isOwn2, isHidden: isHidden2 }, runs, onBase) {
+  const [failing, base] = [alwaysFailing(runs), testsOf(onBase, [command])];
+  const having = (status2) => failing.filter((label) => base.get(label)?.status === status2);
+  const [broken, known] = [having("passed"), new Set(having("failed"))];
+  const counted = isOwn2 ? failing : failing.filter((label) => !known.has(label));
+  return {
+    command,
+    broken,
+    known: [...known],
+    flaky: flakyAmong(runs),
+    standing: isHidden2 && isPass(onBase) ? broken : counted
+  };
+}
+var allOf = (judged2, key) => [...new Set(judged2.flatMap((each) => each[key]))];
+function hasLostTests(last, bases) {
+  const suites = new Set([...testsOf(last).values()].map(({ suite }) => suite));
+  return last.isAssumedLenient === true && bases.some(
+    (base) => labelsOf(testsOf(base), (test) => hasRun2(test) && !suites.has(test.suite)).length > 0
+  );
+}
+function shownOf(first, last, judged2) {
+  const { command, standing = [] } = judged2.find((each) => each.standing.length > 0) ?? {};
+  if (command === void 0) return isPass(last) ? first : last;
+  const hasThem = standing.some((label) => testsOf(first, [command]).has(label));
+  if (command === first.command && !isPass(first) && hasThem) return first;
+  const [{ output = "" } = {}] = readingsOf2(hasThem ? first : last, [command]);
+  return { ...first, command, output, exitCode: null, ending: say("end.tests") };
+}
+async function withNames(context, request2, first) {
+  const { repository: repository2, own } = request2;
+  const remembered = flakesOf(repository2, context.clock.now());
+  const isHidden2 = (command) => (isPass(first) || command !== first.command) && failedIn(testsOf(first, [command])).length > 0;
+  const bases = /* @__PURE__ */ new Map();
+  const baseOf2 = (command) => {
+    const key = String([command === own, isHidden2(command)]);
+    const run5 = bases.get(key) ?? runOnBase(context, request2, wayTo(request2, command), !isHidden2(command));
+    bases.set(key, run5);
+    return run5;
+  };
+  if (!isPass(first)) void baseOf2(first.command ?? "");
+  const runs = isPass(first) ? [] : [first];
+  for (; ; ) {
+    const last = runs.length === 0 ? first : await evaluate(context, { ...request2, isLenient: true });
+    if ("error" in last) return isPass(first) ? last : first;
+    runs.push(last);
+    const judged2 = [];
+    for (const command of request2.commands) {
+      const results = runs.map((run5) => testsOf(run5, [command]));
+      const kind = { isOwn: command === own, isHidden: isHidden2(command) };
+      if (results.some((tests) => failedIn(tests).length > 0))
+        judged2.push(judge(command, kind, results, await baseOf2(command)));
+    }
+    const standing = allOf(judged2, "standing");
+    const most = RUNS_TO_BLAME[standing.every((label) => remembered.has(label)) ? "flaky" : "usual"];
+    if (standing.length > 0 && runs.length < most) continue;
+    const blame = {
+      broken: allOf(judged2, "broken"),
+      known: allOf(judged2, "known"),
+      flaky: allOf(judged2, "flaky")
+    };
+    rememberFlakes(repository2, context.clock.now(), blame.flaky);
+    if (standing.length === 0 && last === first) return { ...first, blame };
+    const { readings } = last;
+    if (standing.length === 0 && isPass(last) && !hasLostTests(last, await Promise.all(bases.values())))
+      return {
+        ...first,
+        readings,
+        reachedOut: last.reachedOut,
+        keptFrom: last.keptFrom,
+        ending: say("end.excused"),
+        blame: { ...blame, isExcused: true }
+      };
+    const known = new Set(blame.known);
+    const failedBefore = standing.length > 0 ? standing.every((label) => known.has(label)) : isSameFailure(last, await baseOf2(last.command ?? ""));
+    return { ...shownOf(first, last, judged2), readings, blame: { ...blame, failedBefore } };
+  }
+}
+async function evaluateFairly(context, request2) {
+  const began = context.clock.now();
+  const first = await evaluate(context, request2);
+  if ("error" in first || context.signal.aborted) return first;
+  if (isPass(first))
+    return failedIn(testsOf(first)).length > 0 ? withNames(context, request2, first) : first;
+  const [reading] = first.exitCode === null ? [] : readingsOf2(first, [first.command ?? ""]);
+  if (reading && (reading.tests.size === 0 || failedIn(reading.tests).length > 0))
+    return withNames(context, request2, first);
+  return request2.purpose === "check" ? withoutNames(context, request2, first, context.clock.now() - began) : first;
+}
+
+// lib/checkout/change/built.ts
+import { readFileSync as readFileSync3, rmSync as rmSync2, statSync as statSync2, utimesSync, writeFileSync as writeFileSync2 } from "node:fs";
+import { dirname, join as join15 } from "node:path";
+var OUTPUT = /(^|\/)(?<!(^|\/)src\/)(dist|_?build|cmake-build-[^/]+|out|\.?output|target|bin|obj|esm|cjs|gen|_*generated_*|\.next|\.nuxt|\.svelte-kit)\/|\.(o|a|so|dylib|dll|exe|pyd|class|jar|wasm|node|map|tsbuildinfo)$/;
+var COMPILED = /(\.([cm]?js|css|o|so|dylib|dll|exe|pyd|class|wasm|node)|(^|\/)[^./]+)$/;
+var COMPILED_FOLDERS = ["dist", "build", "out", "lib", "esm", "cjs"];
+var NOT_COMPILED = /\.(test|spec)\.|(^|\/)__tests__\/|\.md$/;
+var stemOf = (path) => path.replace(/(?<=[^/])\.[^/]*$/, "");
+var isUsualOutput = (path) => OUTPUT.test(path);
+function outputFolderOf(path) {
+  const found = OUTPUT.exec(path);
+  return found?.[0].endsWith("/") ? path.slice(0, found.index + found[0].length) : parentOf(path);
+}
+function hasSourceIn(sources) {
+  const stems = new Set(sources.map(stemOf));
+  return (path) => {
+    const segments = stemOf(path).split("/");
+    const inSrc = segments.slice(0, -1).map((_, index) => segments.with(index, "src"));
+    return [segments, ...inSrc].some((each) => stems.has(each.join("/")));
+  };
+}
+function builtAmong(ignored2, sources) {
+  const hasSource = hasSourceIn(sources);
+  const isDotFile = (path) => /(^|\/)\.[^/]*$/.test(path);
+  return ignored2.filter(
+    (path) => !dependencyFolderOf(path) && (isUsualOutput(path) || !isDotFile(path) && hasSource(path))
+  );
+}
+async function outdatedBy(changed, ignored2) {
+  const sources = changed.filter((path) => !NOT_COMPILED.test(path));
+  const hasSource = hasSourceIn(sources);
+  const packages = new Set(sources.flatMap((path) => /^(|.*?\/)src\//.exec(path)?.[1] ?? []));
+  const folders = new Set(
+    [...packages].flatMap((each) => COMPILED_FOLDERS.map((name2) => `${each}${name2}/`))
+  );
+  const outdated = [];
+  for (const path of ignored2) {
+    await pace();
+    if (dependencyFolderOf(path)) continue;
+    const isInFolder2 = foldersAbove(path).some((folder) => folders.has(folder));
+    if (isInFolder2 || COMPILED.test(path) && hasSource(path)) outdated.push(path);
+  }
+  return outdated;
+}
+function mayHaveBeenRead(checkoutRoot, paths) {
+  const wasRead = (path) => {
+    const entry = fileAt(checkoutRoot, path);
+    return !entry || entry.atimeMs >= entry.ctimeMs;
+  };
+  if (paths.length === 0) return false;
+  if (paths.some(wasRead)) return true;
+  const probe2 = join15(dirname(checkoutRoot), "probe");
+  writeFileSync2(probe2, "-");
+  utimesSync(probe2, 0, 0);
+  readFileSync3(probe2);
+  const keepsTimes = statSync2(probe2).atimeMs > 0;
+  rmSync2(probe2);
+  return !keepsTimes;
+}
+
+// lib/verify/build-need.ts
+var NEEDS_BUILD = "its result depends on build output, which git ignores and which a check never gets from a child. Put the build in the check, or in the project's setup.";
+async function builtIn(own, tree) {
+  if (!own.isReady) return [];
+  return builtAmong((await own.leftBehind()).files, await pathsInTree(own.repository.raw, tree));
+}
+async function differsFromUsers({ root, repository: repository2 }, built) {
+  for (const path of built) {
+    await pace();
+    const [own, theirs] = [fileAt(root, path), fileAt(repository2.root, path)];
+    if (!own || !theirs) continue;
+    const ids2 = [await blobId(root, path, own), await blobId(repository2.root, path, theirs)];
+    if (ids2[0] !== ids2[1]) return true;
+  }
+  return false;
+}
+async function copyOver(from, to, built) {
+  for (const path of built) {
+    const entry = fileAt(from, path);
+    if (!entry || !makeFolder(to, parentOf(path))) continue;
+    await removeAll(to, path);
+    await copyEntry({ from, to, relocatesTo: to }, path, entry);
+  }
+}
+function notRebuilt(checkout, paths) {
+  const rebuilt = new Set(paths.filter((path) => !checkout.isUntouched(path)).map(outputFolderOf));
+  return paths.filter((path) => !rebuilt.has(outputFolderOf(path)));
+}
+async function evaluateBeside(job, request2, judge3, own) {
+  const changed = await differences(request2.repository.raw, request2.onto, request2.tree);
+  let built = own ? await builtIn(own, request2.tree) : [];
+  let outdated = [];
+  const after = async (checkout, user) => {
+    const paths = changed.map(({ path }) => path);
+    built = notRebuilt(checkout, built);
+    outdated = notRebuilt(checkout, await outdatedBy(paths, user.signatures.keys()));
+    if (!mayHaveBeenRead(checkout.root, outdated)) outdated = [];
+  };
+  const result = await judge3(job, { ...request2, after });
+  if ("error" in result || job.signal.aborted) return result;
+  const unlessChangedBy = async (before) => {
+    const other = await judge3(job, { ...request2, purpose: "build", before });
+    if (isPass(other) === isPass(result)) return result;
+    const { command = result.command, output } = isPass(result) ? other : result;
+    return { command, output, error: NEEDS_BUILD, isUnfit: true };
+  };
+  if (isPass(result) && outdated.length > 0)
+    return unlessChangedBy(async ({ root }) => {
+      for (const path of outdated) await removeAll(root, path);
+    });
+  if (!own || built.length === 0) return result;
+  if (isPass(result) && !await differsFromUsers(own, built)) return result;
+  return unlessChangedBy(({ root }) => copyOver(own.root, root, built));
+}
+async function evaluateChange(job, request2, judge3 = evaluateFairly) {
+  const { task, parent, checkouts } = job;
+  const holder = { parentId: parent.id, taskId: checkoutNameOf(task) };
+  if (!attemptOf(task).change.leftBehind?.length || !checkouts.has(holder))
+    return evaluateBeside(job, request2, judge3);
+  const { checkout, release } = await checkouts.lease(request2.repository, holder);
+  return evaluateBeside(job, request2, judge3, checkout).finally(release);
+}
+
+// lib/verify/excuses.ts
+var keyOf3 = ({ parent }, { commands }) => JSON.stringify([parent.workspace, commands]);
+var runOn = (context, { repository: repository2, terms, commands, onto, base = onto }, how, tree = base) => evaluate(context, { repository: repository2, terms, commands, tree, onto: tree, isLenient: true, ...how });
+async function betterEnvironment(context, request2, base) {
+  if ("exitCode" in base && base.exitCode === null) return void 0;
+  const kept2 = keptEnvironment(request2.repository);
+  let best;
+  for (const environment of ENVIRONMENTS.filter((each) => each !== kept2)) {
+    const run5 = await runOn(context, request2, { purpose: "proof", environment });
+    const outcome = compareRuns(run5, best?.run ?? base);
+    if (outcome === "same" && !best) break;
+    if (outcome !== "worse") best = { environment, run: run5 };
+  }
+  return best;
+}
+async function hasRecovered(context, request2, mayHaveBeenDown) {
+  const base = await runOnBase(context, request2, request2.commands);
+  const better = await betterEnvironment(context, request2, base);
+  if (!better && !mayHaveBeenDown) return false;
+  const again = await runOn(context, request2, { purpose: "check" });
+  if (better && compareRuns(better.run, again) === "better") {
+    keepEnvironment(request2.repository, better.environment);
+    return true;
+  }
+  return compareRuns(again, base) === "better";
+}
+var machineHasChanged = ({ commands }, lost, { output }) => ({
+  output,
+  error: `\`${commands.join("; ")}\` now fails on code on which it has passed: ${listed(lost)}. So a package, a service or something else on this machine has changed. Mend that and retry. If it is meant, \`sisyphus doctor\` accepts it`
+});
+async function unlessCallingServer(context, request2, verdict) {
+  const { keptFrom: decoys } = verdict;
+  if (!decoys) return verdict;
+  const key = JSON.stringify([keyOf3(context, request2), decoys, excusesOf(verdict)]);
+  const run5 = await context.runs.share(
+    key,
+    true,
+    context.signal,
+    (signal) => evaluate({ ...context, signal }, { ...request2, isLenient: true, variation: { decoys } })
+  );
+  return "error" in run5 ? run5 : verdict;
+}
+var leansOnBase = ({ blame, dropped: dropped2 }) => !!dropped2 || !!blame && (blame.known.length > 0 || blame.flaky.length === 0);
+async function lookInto(context, request2, verdict, mayRepeat) {
+  const last = await lastPassOf(request2.repository, keyOf3(context, request2), context.clock.now());
+  const old = /* @__PURE__ */ new Set([
+    ...last?.excuses ?? [],
+    ...verdict.blame?.added ?? [],
+    ...verdict.blame?.flaky ?? []
+  ]);
+  const fresh = new Set(excusesOf(verdict)).difference(old);
+  if (fresh.size === 0) return unlessCallingServer(context, request2, verdict);
+  const earlier = last && await runOn(context, request2, { purpose: "check" }, last.tree);
+  const lost = earlier ? excusesOf(earlier).filter((each) => fresh.has(each)) : [];
+  if (mayRepeat && await hasRecovered(context, request2, !!earlier)) return void 0;
+  const result = await unlessCallingServer(context, request2, verdict);
+  return earlier && lost.length > 0 && isPass(result) ? machineHasChanged(request2, lost, earlier) : result;
+}
+async function withSoundExcuses(context, request2, judge3) {
+  for (let mayRepeat = true; ; mayRepeat = false) {
+    const verdict = await judge3(request2);
+    if ("error" in verdict || !isPass(verdict)) return verdict;
+    const result = leansOnBase(verdict) ? await lookInto(context, request2, verdict, mayRepeat) : verdict;
+    if (result === verdict && !verdict.dropped && !context.signal.aborted) {
+      const pass = { at: context.clock.now(), tree: request2.tree, excuses: excusesOf(verdict) };
+      rememberPass(request2.repository, keyOf3(context, request2), pass);
+    }
+    if (result) return result;
+  }
+}
+
+// lib/verify/suite.ts
+function suiteParts(gates, dropped2 = []) {
+  const commands = suiteOf(gates).filter((command) => !dropped2.includes(command));
+  if (gates.areFound) return commands.map((command) => [command]);
+  return commands.length > 0 ? [commands] : [];
+}
+var dropping = (command, reason, isSlow) => ({
+  ...NOTHING_RAN,
+  dropped: [{ command, reason, isSlow: isSlow || void 0 }]
+});
+var beforeAndAfter = (context, request2) => Promise.all([
+  runOnBase(context, request2, request2.commands),
+  evaluate(context, { ...request2, isLenient: true })
+]);
+function unlessFit(base, now, [command = ""]) {
+  const reason = whyUnfit(base);
+  if (!reason) return void 0;
+  const tests = testsOf(now);
+  if (isPass(now) && countRun(tests) > 0 && failedIn(tests).length === 0) return now;
+  if (isMachinesFault(base)) return base;
+  const { keptFrom, exitCode } = "error" in base ? NOTHING_RAN : base;
+  return { ...dropping(command, reason, exitCode === null), keptFrom, output: base.output ?? "" };
+}
+var judgeFound = (mayFail) => async (context, request2) => {
+  const [base, now] = await beforeAndAfter(context, request2);
+  const verdict = unlessFit(base, now, request2.commands) ?? unlessRegressed(base, now, { mayFail, byNamesAlone: true, mayRename: true });
+  if (verdict || context.signal.aborted) return verdict ?? now;
+  const result = await evaluateFairly(context, request2);
+  const blame = "error" in result ? void 0 : result.blame;
+  const isOnlyFlaky = !isPass(base) && blame?.broken.length === 0 && blame.flaky.length > 0;
+  return isOnlyFlaky ? { ...result, blame: { ...blame, isExcused: true } } : result;
+};
+function inUnits(context, request2, judge3) {
+  const { boards, parent } = context;
+  const { gates } = request2.terms;
+  const dropped2 = gates.areFound && boards.held(parent.id)?.head.foundTests?.dropped || [];
+  const judgeUnit = async (unit) => {
+    const [command = ""] = unit.commands;
+    const slow = dropped2.find((each) => each.isSlow && each.command === command);
+    if (slow) return dropping(command, slow.reason, true);
+    const result = await withSoundExcuses(context, unit, judge3);
+    const isUnfit = gates.areFound && "error" in result && result.isUnfit;
+    return isUnfit ? dropping(command, result.error) : result;
+  };
+  return inTurn(...suiteParts(gates).map((commands) => () => judgeUnit({ ...request2, commands })));
+}
+function evaluateSuite(context, request2, run5 = (each, judge3) => judge3(context, each)) {
+  const { gates } = request2.terms;
+  const judge3 = gates.areFound ? judgeFound(request2.mayFail) : evaluateFairly;
+  return inUnits(context, request2, (unit) => run5(unit, judge3));
+}
+async function evaluateTogether(context, request2, withOldTests) {
+  const { onto, tree, terms } = request2;
+  const byNamesAlone = terms.gates.areFound === true;
+  const tolerance = { mayFail: () => false, mayRename: false, byNamesAlone };
+  const inDoubt = { error: "some change may have broken a test" };
+  const judge3 = async (_, each) => {
+    const [base, now] = await beforeAndAfter(context, each);
+    const unfit = byNamesAlone && unlessFit(base, now, each.commands);
+    if (unfit) return unfit;
+    const verdict = unlessRegressed(base, now, tolerance);
+    if (!verdict || !withOldTests) return verdict ?? inDoubt;
+    const old = await evaluate(context, {
+      ...each,
+      after: void 0,
+      tree: withOldTests,
+      packagesOf: tree,
+      isLenient: true
+    });
+    return unlessRegressed(base, old, tolerance) ? verdict : inDoubt;
+  };
+  const result = await inUnits(context, request2, (unit) => evaluateBeside(context, unit, judge3));
+  return "error" in result || !isPass(result) ? void 0 : { ...result, shared: { onto, tree } };
+}
+
 // lib/adapters/acp/agent.ts
 import { Readable, Writable } from "node:stream";
 import { setTimeout as delay2 } from "node:timers/promises";
@@ -2181,20 +2679,20 @@ import { stripVTControlCharacters as stripVTControlCharacters3 } from "node:util
 
 // lib/adapters/sandbox/confiner.ts
 import { spawn } from "node:child_process";
-import { existsSync as existsSync5, mkdirSync } from "node:fs";
-import { homedir as homedir4 } from "node:os";
-import { dirname, join as join12 } from "node:path";
+import { existsSync as existsSync5, mkdirSync as mkdirSync2 } from "node:fs";
+import { homedir as homedir5 } from "node:os";
+import { dirname as dirname2, join as join16 } from "node:path";
 
 // lib/adapters/sandbox/walls.ts
 import { execFile } from "node:child_process";
-import { existsSync as existsSync4, statSync } from "node:fs";
+import { existsSync as existsSync4, statSync as statSync3 } from "node:fs";
 import { tmpdir } from "node:os";
 import { promisify } from "node:util";
 var rulesOf = (walls) => ["hidden", "readOnly", "writable"].flatMap(
   (access) => walls[access].filter((path) => existsSync4(path)).map((given) => ({
     access,
     path: physicalPath("/", given),
-    isFolder: statSync(given).isDirectory()
+    isFolder: statSync3(given).isDirectory()
   }))
 ).sort((a, b) => a.path.length - b.path.length);
 function underBubblewrap(walls) {
@@ -2296,12 +2794,12 @@ var Confiner = class {
     const own = checkout?.root ?? directory;
     const root = checkout?.repository.root ?? repositoryRoot(directory) ?? directory;
     const others = readyRunners().flatMap(({ writable }) => writable);
-    const obeyed = runner?.writable.flatMap((state) => OBEYED.map((name2) => join12(state, name2))) ?? [];
-    const publishing = runner || isCheck ? PUBLISHING.map((path) => join12(homedir4(), path)) : [];
-    const programs = [...absoluteFolders(process.env.PATH), dirname(physicalPath("/", program))].filter(
+    const obeyed = runner?.writable.flatMap((state) => OBEYED.map((name2) => join16(state, name2))) ?? [];
+    const publishing = runner || isCheck ? PUBLISHING.map((path) => join16(homedir5(), path)) : [];
+    const programs = [...absoluteFolders(process.env.PATH), dirname2(physicalPath("/", program))].filter(
       (folder) => isWithin("/tmp", folder) || others.some((other) => isWithin(other, folder))
-    ).map((folder) => isWithin("/tmp", folder) ? dirname(folder) : folder);
-    const objects = checkout?.repository.shadow.commonDirectory ?? join12(root, ".git");
+    ).map((folder) => isWithin("/tmp", folder) ? dirname2(folder) : folder);
+    const objects = checkout?.repository.shadow.commonDirectory ?? join16(root, ".git");
     return {
       hidden: [...others, ...publishing],
       readOnly: [dataDirectory, root, objects, own, ...programs, ...needs, ...obeyed],
@@ -2324,7 +2822,7 @@ var Confiner = class {
   start(confined2) {
     for (const path of confined2.runner?.writable ?? [])
       if (!existsSync5(path) && !path.endsWith(".json"))
-        mkdirSync(path, { recursive: true, mode: 448 });
+        mkdirSync2(path, { recursive: true, mode: 448 });
     const env = this.#environmentOf(confined2);
     const walled = this.isOff ? confined2.argv : within(this.#wallsOf(confined2), confined2.argv);
     const [program = "", ...args] = this.#sealer.argvFor(walled, env);
@@ -2346,9 +2844,9 @@ function endGroup(child) {
 }
 
 // lib/adapters/sandbox/scratch-folders.ts
-import { existsSync as existsSync6, mkdirSync as mkdirSync2 } from "node:fs";
-import { homedir as homedir5, tmpdir as tmpdir2, userInfo } from "node:os";
-import { join as join13 } from "node:path";
+import { existsSync as existsSync6, mkdirSync as mkdirSync3 } from "node:fs";
+import { homedir as homedir6, tmpdir as tmpdir2, userInfo } from "node:os";
+import { join as join17 } from "node:path";
 var CACHES = {
   npm_config_cache: "npm",
   GOCACHE: "go-build",
@@ -2361,18 +2859,18 @@ var INSTALLED = {
   COREPACK_HOME: "node/corepack"
 };
 function installedPrograms() {
-  const cache = process.env.XDG_CACHE_HOME || join13(homedir5(), ".cache");
-  return Object.entries(INSTALLED).filter(([name2, folder]) => !process.env[name2] && existsSync6(join13(cache, folder))).map(([name2, folder]) => [name2, join13(cache, folder)]);
+  const cache = process.env.XDG_CACHE_HOME || join17(homedir6(), ".cache");
+  return Object.entries(INSTALLED).filter(([name2, folder]) => !process.env[name2] && existsSync6(join17(cache, folder))).map(([name2, folder]) => [name2, join17(cache, folder)]);
 }
 function scratchFolders({ mode }, checkoutRoot) {
   if (mode !== "workspace-write") return {};
   const temporary = process.platform === "linux" ? "/tmp" : tmpdir2();
   const cache = (
     // A child may have put a file or a link in the place of `.git`.
-    checkoutRoot && makeFolder(checkoutRoot, `.git/${CACHE_FOLDER}`) ? join13(checkoutRoot, ".git", CACHE_FOLDER) : join13(temporary, `dsh-sisyphus-cache-${userInfo().uid}`)
+    checkoutRoot && makeFolder(checkoutRoot, `.git/${CACHE_FOLDER}`) ? join17(checkoutRoot, ".git", CACHE_FOLDER) : join17(temporary, `dsh-sisyphus-cache-${userInfo().uid}`)
   );
-  mkdirSync2(cache, { recursive: true, mode: 448 });
-  const own = Object.entries(CACHES).map(([name2, folder]) => [name2, join13(cache, folder)]);
+  mkdirSync3(cache, { recursive: true, mode: 448 });
+  const own = Object.entries(CACHES).map(([name2, folder]) => [name2, join17(cache, folder)]);
   return {
     TMPDIR: temporary,
     XDG_CACHE_HOME: cache,
@@ -2381,7 +2879,7 @@ function scratchFolders({ mode }, checkoutRoot) {
 }
 
 // lib/adapters/sandbox/strays.ts
-import { hash as hash2, randomUUID } from "node:crypto";
+import { hash as hash3, randomUUID } from "node:crypto";
 import { readdirSync as readdirSync2 } from "node:fs";
 import { readFile as readFile2 } from "node:fs/promises";
 var MARK = "SISYPHUS_CHECK";
@@ -2413,7 +2911,7 @@ var Strays = class {
   #home;
   #presence;
   constructor(dataDirectory, presence) {
-    this.#home = hash2("sha1", dataDirectory);
+    this.#home = hash3("sha1", dataDirectory);
     this.#presence = presence;
   }
   /** Call before the command starts. `end` ends all that has `mark` in its environment. */
@@ -2653,7 +3151,7 @@ var mindingPlanMode = (call) => ({
 });
 
 // lib/app/tools/schema.ts
-import { z as z2 } from "zod";
+import { z as z3 } from "zod";
 var UNSAID = [
   "$schema",
   "additionalProperties",
@@ -2668,7 +3166,7 @@ var jsonSchemas = /* @__PURE__ */ new WeakMap();
 function jsonSchemaOf(args) {
   const schema = jsonSchemas.get(args) ?? JSON.parse(
     JSON.stringify(
-      z2.toJSONSchema(args),
+      z3.toJSONSchema(args),
       (key, value) => UNSAID.includes(key) ? void 0 : value
     )
   );
@@ -2798,7 +3296,7 @@ import { once as once2 } from "node:events";
 import { mkdtemp, rm as rm2, writeFile as writeFile2 } from "node:fs/promises";
 import { createServer } from "node:net";
 import { tmpdir as tmpdir3 } from "node:os";
-import { basename as basename3, join as join14 } from "node:path";
+import { basename as basename3, join as join18 } from "node:path";
 
 // lib/adapters/mcp/server.ts
 var PROGRESS_MS = 1e4;
@@ -2898,10 +3396,10 @@ process.stdin.pipe(socket).on('close', () => process.exit()).pipe(process.stdout
 `;
 async function openToolSocket(offer2) {
   const isWindows = process.platform === "win32";
-  const folder = await mkdtemp(join14(isWindows ? tmpdir3() : "/tmp", "dsh-sisyphus-run-"));
+  const folder = await mkdtemp(join18(isWindows ? tmpdir3() : "/tmp", "dsh-sisyphus-run-"));
   const [program, path] = [
-    join14(folder, "tools.cjs"),
-    isWindows ? `\\\\.\\pipe\\${basename3(folder)}` : join14(folder, "tools")
+    join18(folder, "tools.cjs"),
+    isWindows ? `\\\\.\\pipe\\${basename3(folder)}` : join18(folder, "tools")
   ];
   const sockets2 = /* @__PURE__ */ new Set();
   const listener = createServer((socket) => {
@@ -2932,7 +3430,7 @@ async function openToolSocket(offer2) {
 }
 
 // lib/adapters/acp/turn.ts
-import { hash as hash3 } from "node:crypto";
+import { hash as hash4 } from "node:crypto";
 
 // lib/core/repeats.ts
 var REMEMBERED = 200;
@@ -3051,7 +3549,7 @@ var Turn = class {
     if (!this.#calls.has(update2.toolCallId)) this.said = "";
     const { title, rawInput, rawOutput, content, began } = this.#known(update2);
     if (update2.status !== "completed" && update2.status !== "failed") return;
-    const fingerprint = hash3("sha1", JSON.stringify([title, rawInput, content ?? rawOutput]));
+    const fingerprint = hash4("sha1", JSON.stringify([title, rawInput, content ?? rawOutput]));
     this.#repeats.called("", fingerprint, { hasWaited: performance.now() - began > WAITED_MS });
     this.isLooping ||= this.#repeats.judge() === "stop";
   }
@@ -3351,8 +3849,8 @@ async function admitGiven(call, { base, check, branch: branch2, ...given }) {
 }
 
 // lib/plans/report.ts
-import { mkdirSync as mkdirSync3 } from "node:fs";
-import { dirname as dirname2 } from "node:path";
+import { mkdirSync as mkdirSync4 } from "node:fs";
+import { dirname as dirname3 } from "node:path";
 
 // lib/app/views/finished-tasks.ts
 var PAGE = 200;
@@ -3493,14 +3991,14 @@ var unknownAsNull = (key, value) => key === "usage" && isRecord(value) && value.
   ])
 ) : value;
 function writeRunReport(path, report) {
-  mkdirSync3(dirname2(path), { recursive: true });
+  mkdirSync4(dirname3(path), { recursive: true });
   writeWhole(path, `${JSON.stringify(report, unknownAsNull, 2)}
 `, { mode: 438 });
 }
 
 // lib/plans/users-run.ts
-import { accessSync as accessSync2, constants as constants3, mkdirSync as mkdirSync4, statSync as statSync2 } from "node:fs";
-import { dirname as dirname3, resolve as resolve5 } from "node:path";
+import { accessSync as accessSync2, constants as constants3, mkdirSync as mkdirSync5, statSync as statSync4 } from "node:fs";
+import { dirname as dirname4, resolve as resolve5 } from "node:path";
 
 // lib/core/text/commit.ts
 var WIDTH = { subject: 72, body: 72, trailer: 99 };
@@ -3583,8 +4081,8 @@ function commitMessage(task, recent, hooked) {
 }
 
 // lib/verify/hooks.ts
-import { accessSync, constants as constants2, cpSync, existsSync as existsSync7, readFileSync as readFileSync2, writeFileSync as writeFileSync2 } from "node:fs";
-import { join as join15, resolve as resolve4 } from "node:path";
+import { accessSync, constants as constants2, cpSync, existsSync as existsSync7, readFileSync as readFileSync4, writeFileSync as writeFileSync3 } from "node:fs";
+import { join as join19, resolve as resolve4 } from "node:path";
 var HOOKS = ["pre-commit", "commit-msg"];
 var MESSAGE = ".git/COMMIT_EDITMSG";
 var MOST_MESSAGE_BYTES = 1e5;
@@ -3605,8 +4103,8 @@ async function hooksOf({ root, raw, shadow }, tree) {
   const values = splitZ(
     await git(["config", "-z", "--type=path", "--get-all", "core.hooksPath"], { cwd: root })
   );
-  const folder = resolve4(root, values.at(-2) ?? join15(shadow.commonDirectory, "hooks"));
-  const isOwn2 = isWithin(root, folder) && !isWithin(join15(root, ".git"), folder);
+  const folder = resolve4(root, values.at(-2) ?? join19(shadow.commonDirectory, "hooks"));
+  const isOwn2 = isWithin(root, folder) && !isWithin(join19(root, ".git"), folder);
   const inTree = isOwn2 ? splitZ(
     await git(["ls-tree", "-z", "--name-only", `${tree}:${slashedPath(root, folder)}`], {
       ...raw,
@@ -3614,7 +4112,7 @@ async function hooksOf({ root, raw, shadow }, tree) {
     })
   ) : [];
   const settings = await hookSettings(root);
-  const has = (name2) => inTree.includes(name2) || isExecutable(join15(folder, name2)) || settings.some((setting2) => setting2.endsWith(`.event=${name2}`));
+  const has = (name2) => inTree.includes(name2) || isExecutable(join19(folder, name2)) || settings.some((setting2) => setting2.endsWith(`.event=${name2}`));
   return {
     folder,
     isOwn: isOwn2,
@@ -3648,17 +4146,17 @@ async function runHook(context, { folder, isOwn: isOwn2, settings }, hook, commi
   ];
   const before = async (checkout) => {
     makeFolder(checkout.root, ".git");
-    writeFileSync2(join15(checkout.root, MESSAGE), `${message}
+    writeFileSync3(join19(checkout.root, MESSAGE), `${message}
 `, { flag: "wx" });
     if (!isOwn2 && existsSync7(folder))
-      cpSync(folder, join15(checkout.root, ".git/hooks"), { recursive: true, dereference: true });
+      cpSync(folder, join19(checkout.root, ".git/hooks"), { recursive: true, dereference: true });
   };
   let left = { tree };
   const after = async (checkout) => {
     const isReadable = (fileAt(checkout.root, MESSAGE)?.size ?? Infinity) <= MOST_MESSAGE_BYTES && fileAt(checkout.root, MESSAGE)?.isFile();
     left = hook === "pre-commit" ? { tree: await mended(context, commit, await checkout.snapshot()) } : {
       tree,
-      message: isReadable ? readFileSync2(join15(checkout.root, MESSAGE), "utf8") : message
+      message: isReadable ? readFileSync4(join19(checkout.root, MESSAGE), "utf8") : message
     };
   };
   const result = await evaluate(context, {
@@ -3889,9 +4387,9 @@ async function requireOutputs(call, request2) {
   const { workspace } = call.parent;
   const path = reportPathOf(workspace, request2);
   try {
-    if (path) mkdirSync4(dirname3(path), { recursive: true });
-    if (path) accessSync2(dirname3(path), constants3.W_OK);
-    if (path && statSync2(path, { throwIfNoEntry: false })?.isDirectory())
+    if (path) mkdirSync5(dirname4(path), { recursive: true });
+    if (path) accessSync2(dirname4(path), constants3.W_OK);
+    if (path && statSync4(path, { throwIfNoEntry: false })?.isDirectory())
       throw new Error("it is a folder");
   } catch (error) {
     throw new Refusal(
@@ -3949,11 +4447,11 @@ async function finishRun(app2, parentId, plan, request2) {
 }
 
 // lib/store/archive.ts
-import { hash as hash4 } from "node:crypto";
+import { hash as hash5 } from "node:crypto";
 import { existsSync as existsSync9 } from "node:fs";
 import { open, readdir as readdir2, readFile as readFile3, rm as rm3 } from "node:fs/promises";
-import { dirname as dirname4, join as join16 } from "node:path";
-import { z as z8 } from "zod";
+import { dirname as dirname5, join as join20 } from "node:path";
+import { z as z9 } from "zod";
 
 // lib/core/evolve-attempt.ts
 var union = (a, b) => [.../* @__PURE__ */ new Set([...a, ...b])];
@@ -4226,8 +4724,8 @@ function evolveTask(task, event, at, revision) {
 }
 
 // lib/store/journal.ts
-import { z as z3 } from "zod";
-var readEvents = readerOf(z3.array(z3.looseObject({ type: z3.string() })));
+import { z as z4 } from "zod";
+var readEvents = readerOf(z4.array(z4.looseObject({ type: z4.string() })));
 function appendToJournal(db, { after, events }) {
   const [first] = events;
   if (!first) return;
@@ -4243,7 +4741,7 @@ function readJournal(db, parentId) {
 }
 
 // lib/store/lessons.ts
-import { z as z4 } from "zod";
+import { z as z5 } from "zod";
 var MOST_PER_WORKSPACE = 200;
 var MOST_IN_ALL = 5e3;
 var MOST_PER_BRIEF = 3;
@@ -4273,7 +4771,7 @@ var termsOf2 = (text3) => [...new Set(wordsOf2(text3))].filter(
   (word3) => word3.length > 1 && !COMMON.has(word3) && !PARTICLE.test(word3)
 );
 var fingerprintOf = (text3) => text3.normalize("NFKC").toLowerCase().replace(/[\s,;!?。、]|\.(?!\S)/g, "");
-var lessonSchema = z4.object({ layer: z4.enum(["fact", "heuristic"]), text: z4.string().min(1) });
+var lessonSchema = z5.object({ layer: z5.enum(["fact", "heuristic"]), text: z5.string().min(1) });
 var parsed = (db, rows) => rows.filter((row) => {
   const { error } = lessonSchema.safeParse(row);
   if (error)
@@ -4504,7 +5002,7 @@ function newHead(db, parentId, columns) {
 }
 
 // lib/store/files.ts
-import { chmodSync, closeSync, existsSync as existsSync8, mkdirSync as mkdirSync5, openSync } from "node:fs";
+import { chmodSync, closeSync, existsSync as existsSync8, mkdirSync as mkdirSync6, openSync } from "node:fs";
 import { DatabaseSync } from "node:sqlite";
 var SQLITE_BUSY = 5;
 var BUSY_TIMEOUT_MS = 5e3;
@@ -4514,7 +5012,7 @@ function sqliteCode(error) {
 }
 var filesOf2 = (path) => ["", "-wal", "-shm", "-journal"].map((suffix) => path + suffix).filter(existsSync8);
 function privateDirectory(path) {
-  mkdirSync5(path, { recursive: true, mode: 448 });
+  mkdirSync6(path, { recursive: true, mode: 448 });
   chmodSync(path, 448);
   return path;
 }
@@ -4617,84 +5115,84 @@ CREATE TABLE reports (key TEXT PRIMARY KEY, at INTEGER NOT NULL, body TEXT NOT N
 `;
 
 // lib/store/format-1/shapes.ts
-import { z as z5 } from "zod";
-var text = z5.string().optional();
-var time = z5.number().optional();
-var texts = z5.array(z5.string());
-var ids = z5.array(taskIdSchema);
-var noticeSchema = z5.object({
-  id: z5.string(),
-  at: z5.number(),
-  text: z5.string(),
+import { z as z6 } from "zod";
+var text = z6.string().optional();
+var time = z6.number().optional();
+var texts = z6.array(z6.string());
+var ids = z6.array(taskIdSchema);
+var noticeSchema = z6.object({
+  id: z6.string(),
+  at: z6.number(),
+  text: z6.string(),
   line: text,
-  wake: z5.enum(["now", "batch", "never"]),
+  wake: z6.enum(["now", "batch", "never"]),
   batch: text,
   topic: text,
   offeredAs: text
 });
-var specSchema = z5.object({
+var specSchema = z6.object({
   id: taskIdSchema,
-  agent: z5.string(),
-  access: z5.enum(ACCESSES),
-  prompt: z5.string(),
-  priority: z5.enum(PRIORITIES),
-  purpose: z5.discriminatedUnion("kind", [
-    z5.object({ kind: z5.enum(["work", "helper"]) }),
-    taskSpecSchema.shape.reviewer.unwrap().extend({ kind: z5.literal("reviewer") }),
-    z5.object({ kind: z5.literal("deep_review"), request: deepReviewRequestSchema })
+  agent: z6.string(),
+  access: z6.enum(ACCESSES),
+  prompt: z6.string(),
+  priority: z6.enum(PRIORITIES),
+  purpose: z6.discriminatedUnion("kind", [
+    z6.object({ kind: z6.enum(["work", "helper"]) }),
+    taskSpecSchema.shape.reviewer.unwrap().extend({ kind: z6.literal("reviewer") }),
+    z6.object({ kind: z6.literal("deep_review"), request: deepReviewRequestSchema })
   ]),
   owner: taskIdSchema.optional(),
   after: ids,
   check: text,
-  review: z5.enum(REVIEW_MODES),
+  review: z6.enum(REVIEW_MODES),
   writes: texts.optional(),
   budget: budgetSchema.optional()
 });
-var checkSchema = z5.object({
-  passed: z5.boolean(),
-  ending: z5.string(),
-  exitCode: z5.number().nullable(),
-  output: z5.string()
+var checkSchema = z6.object({
+  passed: z6.boolean(),
+  ending: z6.string(),
+  exitCode: z6.number().nullable(),
+  output: z6.string()
 });
-var reviewSchema = z5.object({
+var reviewSchema = z6.object({
   by: taskIdSchema,
-  verdict: z5.enum(VERDICTS),
-  findings: z5.array(findingSchema)
+  verdict: z6.enum(VERDICTS),
+  findings: z6.array(findingSchema)
 });
-var runSchema = z5.object({
-  startedAt: z5.number(),
+var runSchema = z6.object({
+  startedAt: z6.number(),
   endedAt: time,
-  ending: z5.enum(RUN_ENDINGS).exclude(["held"]).optional(),
+  ending: z6.enum(RUN_ENDINGS).exclude(["held"]).optional(),
   model: text,
   modelErrors: texts.optional(),
-  notes: z5.number().optional()
+  notes: z6.number().optional()
 });
 var taskSchema = specSchema.extend({
-  status: z5.enum(STATUSES),
-  cause: z5.enum(CAUSES).optional(),
+  status: z6.enum(STATUSES),
+  cause: z6.enum(CAUSES).optional(),
   reason: text,
-  createdAt: z5.number(),
+  createdAt: z6.number(),
   endedAt: time,
-  batch: z5.string(),
-  place: z5.number(),
+  batch: z6.string(),
+  place: z6.number(),
   awaiting: ids,
   parts: ids,
-  claimed: z5.boolean(),
+  claimed: z6.boolean(),
   /** It was reopened only to answer another task's help request. */
-  lent: z5.boolean().optional(),
+  lent: z6.boolean().optional(),
   childId: childIdSchema.optional(),
-  runs: z5.array(runSchema),
-  mail: z5.array(noticeSchema),
+  runs: z6.array(runSchema),
+  mail: z6.array(noticeSchema),
   help: helpSchema.optional(),
   amendments: texts.optional(),
   earlier: texts,
   result: text,
-  checks: z5.array(checkSchema),
+  checks: z6.array(checkSchema),
   checkingSince: time,
-  reviews: z5.array(reviewSchema),
-  rework: z5.number(),
-  findings: z5.array(findingSchema).optional(),
-  verdict: z5.enum(VERDICTS).optional(),
+  reviews: z6.array(reviewSchema),
+  rework: z6.number(),
+  findings: z6.array(findingSchema).optional(),
+  verdict: z6.enum(VERDICTS).optional(),
   memo: text,
   /** Marks of the workspace: before the first run, and before a run whose files are not listed. */
   baseline: text,
@@ -4705,28 +5203,28 @@ var taskSchema = specSchema.extend({
   /** `spent` is the share of `usage` since the task was last sent back. */
   usage: usageSchema,
   spent: usageSchema,
-  warned: z5.boolean(),
-  notesSeen: z5.number()
+  warned: z6.boolean(),
+  notesSeen: z6.number()
 });
-var ofTask = (type, shape) => z5.object({ type: z5.literal(type), id: taskIdSchema, ...shape });
-var eventSchema = z5.discriminatedUnion("type", [
-  z5.object({ type: z5.literal("task_added"), spec: specSchema, batch: z5.string() }),
-  z5.object({ type: z5.literal("task_imported"), task: taskSchema }),
+var ofTask = (type, shape) => z6.object({ type: z6.literal(type), id: taskIdSchema, ...shape });
+var eventSchema = z6.discriminatedUnion("type", [
+  z6.object({ type: z6.literal("task_added"), spec: specSchema, batch: z6.string() }),
+  z6.object({ type: z6.literal("task_imported"), task: taskSchema }),
   ofTask(["task_waiting", "task_rebatched", "run_started", "result_kept"], {}),
   ofTask(["check_started", "check_stopped", "review_started"], {}),
-  ofTask(["task_requeued"], { rework: z5.boolean().optional() }),
-  ofTask(["task_reopened"], { batch: z5.string(), lent: z5.boolean() }),
+  ofTask(["task_requeued"], { rework: z6.boolean().optional() }),
+  ofTask(["task_reopened"], { batch: z6.string(), lent: z6.boolean() }),
   ofTask(["task_finished"], {
-    outcome: z5.enum(OUTCOMES),
-    cause: z5.enum(CAUSES).optional(),
-    restored: z5.boolean().optional()
+    outcome: z6.enum(OUTCOMES),
+    cause: z6.enum(CAUSES).optional(),
+    restored: z6.boolean().optional()
   }),
-  ofTask(["run_ended"], { ending: z5.enum(RUN_ENDINGS).exclude(["held"]), text }),
+  ofTask(["run_ended"], { ending: z6.enum(RUN_ENDINGS).exclude(["held"]), text }),
   ofTask(["child_bound"], { childId: childIdSchema }),
   ofTask(["usage_recorded"], { usage: usageSchema.partial() }),
   ofTask(["check_ended"], { record: checkSchema }),
   ofTask(["review_ended"], { record: reviewSchema }),
-  ofTask(["workspace_marked"], { mark: z5.string() }),
+  ofTask(["workspace_marked"], { mark: z6.string() }),
   ofTask(["files_changed"], { changed: texts, strayed: texts })
 ]);
 var OLD_EVENT_TYPES = eventSchema.options.flatMap(({ shape }) => [
@@ -4771,7 +5269,7 @@ function byTask(events) {
 }
 
 // lib/store/format-1/records.ts
-import { z as z6 } from "zod";
+import { z as z7 } from "zod";
 var noticeFrom = ({ wake: wake2, batch, ...same }) => ({
   ...same,
   wake: wake2 === "batch" ? "plan" : wake2,
@@ -4801,8 +5299,8 @@ function specFrom(old) {
   };
 }
 var readOldMemo = readerOf(
-  z6.looseObject({
-    plan: z6.looseObject({ seats: z6.array(z6.looseObject({ host: z6.string() })) }).optional()
+  z7.looseObject({
+    plan: z7.looseObject({ seats: z7.array(z7.looseObject({ host: z7.string() })) }).optional()
   })
 );
 function memoFrom(json3) {
@@ -4840,7 +5338,7 @@ function guessEvents(row) {
 }
 
 // lib/store/format-1/usage.ts
-import { z as z7 } from "zod";
+import { z as z8 } from "zod";
 function withUnpriced(part, known = 0) {
   const usage = addUsage(NO_USAGE, { ...part, unpriced: 0 });
   const tokens = totalTokens(usage);
@@ -4849,7 +5347,7 @@ function withUnpriced(part, known = 0) {
 function markUnpricedTotals(db, parentId) {
   const sql = `SELECT head -> '$.usage' AS usage FROM parents WHERE id = ? AND json_valid(head)`;
   const [found] = db.all(sql, parentId);
-  const { data } = z7.array(usageRowSchema).safeParse(JSON.parse(found?.usage ?? "null"));
+  const { data } = z8.array(usageRowSchema).safeParse(JSON.parse(found?.usage ?? "null"));
   if (!data) return;
   const rows = JSON.stringify(data.map((row) => ({ ...row, usage: withUnpriced(row.usage) })));
   db.run(
@@ -5252,10 +5750,10 @@ var TABLES = {
   notices: { parent: "parent_id", order: "rowid" }
 };
 var TABLE_NAMES = Object.keys(TABLES);
-var headerSchema = z8.object({ format: z8.int().min(1), parentId: z8.string(), rows: z8.int() });
-var lineSchema = z8.object({
-  table: z8.enum(TABLE_NAMES),
-  values: z8.array(z8.union([z8.string(), z8.number(), z8.null()]))
+var headerSchema = z9.object({ format: z9.int().min(1), parentId: z9.string(), rows: z9.int() });
+var lineSchema = z9.object({
+  table: z9.enum(TABLE_NAMES),
+  values: z9.array(z9.union([z9.string(), z9.number(), z9.null()]))
 });
 var readLine = readerOf(lineSchema);
 async function zstd() {
@@ -5269,7 +5767,7 @@ async function zstd() {
     );
   }
 }
-var directoryOf = (db) => join16(dirname4(db.path), "archive");
+var directoryOf = (db) => join20(dirname5(db.path), "archive");
 async function writeRows(db, parentId, path) {
   const { compress } = await zstd();
   const file = await open(path, "w", 384);
@@ -5304,9 +5802,9 @@ async function writeRows(db, parentId, path) {
   }
 }
 async function archive(db, parentId, revision, idleSince) {
-  const stem = hash4("sha256", parentId).slice(0, 24);
+  const stem = hash5("sha256", parentId).slice(0, 24);
   const name2 = `${stem}-${crypto.randomUUID().slice(0, 8)}${EXTENSION}`;
-  const path = join16(privateDirectory(directoryOf(db)), name2);
+  const path = join20(privateDirectory(directoryOf(db)), name2);
   let moved = false;
   try {
     await writeRows(db, parentId, path);
@@ -5369,7 +5867,7 @@ async function read(path) {
 async function restore(db, parentId) {
   const name2 = archiveOf(db, parentId);
   if (!name2) return;
-  const path = join16(directoryOf(db), name2);
+  const path = join20(directoryOf(db), name2);
   const contents = await read(path).catch((error) => {
     if (archiveOf(db, parentId) === name2) throw error;
     return void 0;
@@ -5403,7 +5901,7 @@ async function adoptArchives(db) {
   );
   for (const name2 of await readdir2(directory)) {
     if (listed2.has(name2) || !name2.endsWith(EXTENSION)) continue;
-    const contents = await read(join16(directory, name2)).catch(() => void 0);
+    const contents = await read(join20(directory, name2)).catch(() => void 0);
     if (!contents) continue;
     db.run(
       `INSERT OR IGNORE INTO archives
@@ -5501,75 +5999,75 @@ var FORGE_LIMITS = {
 };
 
 // lib/forge/records.ts
-import { z as z9 } from "zod";
+import { z as z10 } from "zod";
 var WORK_KINDS = ["assigned", "mentioned", "review", "changes", "ci"];
-var forgeEventSchema = z9.object({
-  kind: z9.enum([...WORK_KINDS, "closed", "unassigned"]),
+var forgeEventSchema = z10.object({
+  kind: z10.enum([...WORK_KINDS, "closed", "unassigned"]),
   /** `owner/name`, in lower case. */
-  repository: z9.string(),
+  repository: z10.string(),
   /** The issue or pull request. 0 for a failure of CI that names only a commit. */
-  number: z9.int(),
-  sender: z9.string(),
+  number: z10.int(),
+  sender: z10.string(),
   /** The same for every delivery of one event. */
-  key: z9.string(),
+  key: z10.string(),
   /** As the sender saw them, so that a later edit by someone else changes nothing. */
-  title: z9.string().optional(),
-  body: z9.string().optional(),
+  title: z10.string().optional(),
+  body: z10.string().optional(),
   /** What the sender wrote, or what CI said. */
-  text: z9.string().optional(),
-  commit: z9.string().optional(),
-  reviewId: z9.int().optional(),
-  runId: z9.int().optional(),
-  suiteId: z9.int().optional(),
+  text: z10.string().optional(),
+  commit: z10.string().optional(),
+  reviewId: z10.int().optional(),
+  runId: z10.int().optional(),
+  suiteId: z10.int().optional(),
   /** When it happened, by the forge's clock. */
-  at: z9.number().optional(),
+  at: z10.number().optional(),
   /** Gitea does not say who was assigned, so it may have been someone beside the bot. */
-  mayBeOfAnother: z9.boolean().optional()
+  mayBeOfAnother: z10.boolean().optional()
 });
-var lineCommentSchema = z9.object({ path: z9.string(), line: z9.int(), body: z9.string() });
-var marked2 = { mark: z9.string(), body: z9.string() };
-var outgoingSchema = z9.discriminatedUnion("kind", [
-  z9.object({ kind: z9.literal("push"), commit: z9.string(), branch: z9.string() }),
-  z9.object({ kind: z9.literal("pull"), ...marked2, title: z9.string(), branch: z9.string() }),
-  z9.object({ kind: z9.literal("comment"), ...marked2 }),
-  z9.object({
-    kind: z9.literal("review"),
+var lineCommentSchema = z10.object({ path: z10.string(), line: z10.int(), body: z10.string() });
+var marked2 = { mark: z10.string(), body: z10.string() };
+var outgoingSchema = z10.discriminatedUnion("kind", [
+  z10.object({ kind: z10.literal("push"), commit: z10.string(), branch: z10.string() }),
+  z10.object({ kind: z10.literal("pull"), ...marked2, title: z10.string(), branch: z10.string() }),
+  z10.object({ kind: z10.literal("comment"), ...marked2 }),
+  z10.object({
+    kind: z10.literal("review"),
     ...marked2,
-    commit: z9.string(),
-    comments: z9.array(lineCommentSchema)
+    commit: z10.string(),
+    comments: z10.array(lineCommentSchema)
   })
 ]);
-var workSchema = z9.object({
-  kind: z9.enum(WORK_KINDS),
-  session: z9.string(),
-  workspace: z9.string(),
-  title: z9.string(),
+var workSchema = z10.object({
+  kind: z10.enum(WORK_KINDS),
+  session: z10.string(),
+  workspace: z10.string(),
+  title: z10.string(),
   /** The envelopes that stand for `{event}`. */
-  brief: z9.string(),
+  brief: z10.string(),
   /** The commit that the work starts from. */
-  start: z9.string(),
+  start: z10.string(),
   /** Where a change is pushed. Without one, nothing is. */
-  branch: z9.string().optional(),
-  review: z9.object({ base: z9.string(), head: z9.string(), url: z9.string(), isFork: z9.boolean() }).optional()
+  branch: z10.string().optional(),
+  review: z10.object({ base: z10.string(), head: z10.string(), url: z10.string(), isFork: z10.boolean() }).optional()
 });
-var forgeJobSchema = z9.object({
+var forgeJobSchema = z10.object({
   event: forgeEventSchema,
   /** What it does once its outbox is empty. `waiting` is for a person. */
-  state: z9.enum(["queued", "running", "waiting", "over"]),
-  outbox: z9.array(outgoingSchema),
+  state: z10.enum(["queued", "running", "waiting", "over"]),
+  outbox: z10.array(outgoingSchema),
   work: workSchema.optional(),
   /** A reply to the help requests with these ids, which the askers may not have yet. */
-  answer: z9.object({ to: z9.array(z9.string()), text: z9.string() }).optional(),
+  answer: z10.object({ to: z10.array(z10.string()), text: z10.string() }).optional(),
   /** The help requests that were put to the thread. */
-  asked: z9.array(z9.string()).optional(),
+  asked: z10.array(z10.string()).optional(),
   /** How often it began anew, since its branch had moved. */
-  restarts: z9.int().optional(),
+  restarts: z10.int().optional(),
   /** A question was open when it came. An earlier mention cannot be the answer. */
-  mayAnswer: z9.boolean().optional(),
-  isCancelled: z9.boolean().optional(),
-  outcome: z9.enum(["done", "failed", "needs_person", "skipped"]).optional(),
+  mayAnswer: z10.boolean().optional(),
+  isCancelled: z10.boolean().optional(),
+  outcome: z10.enum(["done", "failed", "needs_person", "skipped"]).optional(),
   /** Why it was skipped, or failed. */
-  reason: z9.string().optional()
+  reason: z10.string().optional()
 });
 
 // lib/forge/steps/context.ts
@@ -5586,9 +6084,9 @@ var withoutSecrets = ({ token, secret }, text3) => cutSecrets(
 );
 
 // lib/forge/text/marks.ts
-import { hash as hash5 } from "node:crypto";
+import { hash as hash6 } from "node:crypto";
 var START = "<!-- dsh-sisyphus ";
-var digestOf = ({ repository: repository2, key }) => hash5("sha256", `${repository2} ${key}`).slice(0, 20);
+var digestOf = ({ repository: repository2, key }) => hash6("sha256", `${repository2} ${key}`).slice(0, 20);
 var writeMark = ({ kind, event, what }) => `${START}${kind} ${event} ${what} -->`;
 var isMarked = (body) => body.startsWith(START);
 function marksBy(user, posts) {
@@ -5871,6 +6369,25 @@ async function examineSettings({ app: app2, workspace }) {
     if (runner) runnerNamed(app2.settings.config, runner);
   return `sound, in ${app2.dataDirectory}`;
 }
+function describeTests2(commands, result) {
+  const name2 = `\`${commands.join("; ")}\``;
+  if ("error" in result) return fail2(`${name2} cannot run in a checkout: ${result.error}`);
+  const tests = testsOf(result);
+  const [ran, failed, [dropped2] = []] = [countRun(tests), failedIn(tests), result.dropped];
+  if (dropped2 || !isPass(result) || ran > 0 && ran === failed.length) {
+    const how = dropped2?.reason ?? (isPass(result) ? "no test passes" : `it ends with ${inEnglish(result.ending)}`);
+    const what = dropped2 ? `\`${dropped2.command}\`` : name2;
+    return fail2(
+      lines(
+        `${what} judges nothing in a checkout: ${how}. Mend it, or set \`checks\` or \`setup\`.`,
+        tail(result.output, 600)
+      )
+    );
+  }
+  if (failed.length > 0)
+    return `${name2} runs; ${failed.length} of ${ran} test(s) fail in a checkout, and so judge no change: ${listed(failed)}`;
+  return `${name2} passes; ${ran > 0 ? `${ran} test(s) read by name` : "no test can be read, so its exit code decides"}`;
+}
 async function examineTests(invocation) {
   const { app: app2, workspace, signal } = invocation;
   if (!repositoryRoot(workspace))
@@ -5887,27 +6404,9 @@ async function examineTests(invocation) {
       );
     const repository2 = await requireRepository(app2, workspace);
     const { tree } = await repository2.look();
-    const result = await evaluate(call, {
-      purpose: "check",
-      repository: repository2,
-      terms,
-      commands,
-      tree,
-      onto: tree
-    });
-    const [tests, name2] = [testsOf(result), `\`${commands.join("; ")}\``];
-    if ("error" in result) return fail2(`${name2} cannot run in a checkout: ${result.error}`);
-    const [ran, failed] = [countRun(tests), failedIn(tests).length];
-    if (isPass(result))
-      return `${name2} passes; ${ran > 0 ? `${ran} test(s) read by name` : "no test can be read, so its exit code decides"}`;
-    if (ran > failed)
-      return `${name2} runs; ${failed} of ${ran} test(s) fail already, which is held against no change`;
-    return fail2(
-      lines(
-        `${name2} ends with ${inEnglish(result.ending)} in a checkout. Mend it, or set \`checks\` or \`setup\`.`,
-        tail(result.output, 600)
-      )
-    );
+    forgetPasses(repository2);
+    const request2 = { purpose: "proof", repository: repository2, terms, tree, onto: tree };
+    return describeTests2(commands, await evaluateSuite(call, { ...request2, mayFail: () => true }));
   } finally {
     forgetProof(invocation, id2);
   }
@@ -6118,7 +6617,7 @@ var undoTask = {
 };
 
 // lib/adapters/mcp/orchestrator.ts
-import { hash as hash6 } from "node:crypto";
+import { hash as hash7 } from "node:crypto";
 
 // lib/engine/inbox.ts
 function inboxOf(boards, parentId, reader2) {
@@ -6175,7 +6674,7 @@ var McpOrchestrator = class {
   }
   async #call(tool, schema, input, caller) {
     const { wait, ...args } = isRecord(input) ? input : {};
-    const key = hash6("sha256", JSON.stringify([tool.name, Object.entries(args).sort()])).slice(
+    const key = hash7("sha256", JSON.stringify([tool.name, Object.entries(args).sort()])).slice(
       0,
       16
     );
@@ -6306,7 +6805,7 @@ var mcp = {
 };
 
 // lib/adapters/cli/run.ts
-import { hash as hash8 } from "node:crypto";
+import { hash as hash9 } from "node:crypto";
 
 // lib/plans/land.ts
 function hasPlaceInQueue({ settings, clock }, board, id2) {
@@ -6416,17 +6915,17 @@ function stopEverything(draft, reason) {
 }
 
 // lib/forge/intake/event-file.ts
-import { readFileSync as readFileSync3, statSync as statSync3 } from "node:fs";
+import { readFileSync as readFileSync5, statSync as statSync5 } from "node:fs";
 import { resolve as resolve6 } from "node:path";
 
 // lib/forge/desk.ts
 import { readdirSync as readdirSync3 } from "node:fs";
 import { rm as rm5 } from "node:fs/promises";
-import { join as join19 } from "node:path";
+import { join as join23 } from "node:path";
 
 // lib/forge/client.ts
 import { request } from "@octokit/request";
-import { z as z10 } from "zod";
+import { z as z11 } from "zod";
 var Outage = class extends Error {
   notBefore;
   constructor(message, notBefore) {
@@ -6436,27 +6935,27 @@ var Outage = class extends Error {
 };
 var Declined = class extends Error {
 };
-var text2 = z10.string().nullish().transform((value) => value ?? "");
-var login = z10.object({ login: z10.string() }).nullish().transform((user) => user?.login.toLowerCase() ?? "");
-var side = z10.object({
-  ref: z10.string(),
-  sha: z10.string(),
-  repo: z10.object({ full_name: z10.string() }).nullish()
+var text2 = z11.string().nullish().transform((value) => value ?? "");
+var login = z11.object({ login: z11.string() }).nullish().transform((user) => user?.login.toLowerCase() ?? "");
+var side = z11.object({
+  ref: z11.string(),
+  sha: z11.string(),
+  repo: z11.object({ full_name: z11.string() }).nullish()
 });
-var issueSchema = z10.object({
-  number: z10.int(),
-  state: z10.string(),
+var issueSchema = z11.object({
+  number: z11.int(),
+  state: z11.string(),
   title: text2,
   body: text2,
   user: login,
-  assignees: z10.array(login).nullish(),
-  pull_request: z10.unknown().optional()
+  assignees: z11.array(login).nullish(),
+  pull_request: z11.unknown().optional()
 });
-var pullSchema = issueSchema.extend({ html_url: z10.string(), head: side, base: side });
-var commentSchema = z10.object({ id: z10.int(), body: text2, user: login });
-var reviewSchema2 = commentSchema.extend({ state: z10.string() });
-var place = z10.int().nullish();
-var lineSchema2 = z10.object({
+var pullSchema = issueSchema.extend({ html_url: z11.string(), head: side, base: side });
+var commentSchema = z11.object({ id: z11.int(), body: text2, user: login });
+var reviewSchema2 = commentSchema.extend({ state: z11.string() });
+var place = z11.int().nullish();
+var lineSchema2 = z11.object({
   body: text2,
   path: text2,
   diff_hunk: text2,
@@ -6466,15 +6965,15 @@ var lineSchema2 = z10.object({
   position: place,
   original_position: place
 });
-var jobSchema = z10.object({ id: z10.int(), name: text2, conclusion: text2 });
-var checkRunSchema = z10.object({
+var jobSchema = z11.object({ id: z11.int(), name: text2, conclusion: text2 });
+var checkRunSchema = z11.object({
   name: text2,
   conclusion: text2,
   details_url: text2,
-  output: z10.object({ title: text2, summary: text2, text: text2 }).nullish()
+  output: z11.object({ title: text2, summary: text2, text: text2 }).nullish()
 });
-var accountSchema = z10.object({ id: z10.int(), login: z10.string(), html_url: z10.url() });
-var repositorySchema = z10.object({ default_branch: z10.string(), clone_url: z10.string() });
+var accountSchema = z11.object({ id: z11.int(), login: z11.string(), html_url: z11.url() });
+var repositorySchema = z11.object({ default_branch: z11.string(), clone_url: z11.string() });
 var hasFailed = ({ conclusion }) => /^(failure|timed_out)$/.test(conclusion);
 var describeCheckRun = ({ name: name2, conclusion, output, details_url }) => lines(`${name2}: ${conclusion}`, output?.title, output?.summary, output?.text, details_url);
 var MINUTE_MS = 6e4;
@@ -6540,7 +7039,7 @@ var ForgeClient = class {
     const size = this.#isGitea ? { limit: 50 } : { per_page: 100 };
     for (let page2 = 1; ; page2 += 1) {
       const { data, headers } = await this.#send("GET", path, { ...query, ...size, page: page2 });
-      const items = z10.array(item).parse((isRecord(data) ? data.jobs ?? data.check_runs : data) ?? []);
+      const items = z11.array(item).parse((isRecord(data) ? data.jobs ?? data.check_runs : data) ?? []);
       all2.push(...items);
       const hasMore = /rel="next"/.test(String(headers.link)) || all2.length < Number(headers["x-total-count"]);
       if (!hasMore || items.length === 0) return all2;
@@ -6632,9 +7131,9 @@ var ForgeClient = class {
 };
 
 // lib/forge/clone.ts
-import { mkdirSync as mkdirSync6 } from "node:fs";
+import { mkdirSync as mkdirSync7 } from "node:fs";
 import { rm as rm4 } from "node:fs/promises";
-import { dirname as dirname5 } from "node:path";
+import { dirname as dirname6 } from "node:path";
 var RULES = /^\.dsh(\/|$)|(^|\/)docs\/rules\/review(\/|$)/i;
 var LANDED_BRANCH = "dsh-sisyphus-landed";
 var isUnreachable = (message) => /^git \w+ failed: [\s\S]*(unable to access|RPC failed|early EOF|hung up|took over)/.test(
@@ -6653,11 +7152,11 @@ function reaching({ url, authorization, signal }, cwd) {
 async function cloneInto(folder, remote, usersClone) {
   const clone = async (...borrowing) => {
     await rm4(folder, { recursive: true, force: true });
-    mkdirSync6(dirname5(folder), { recursive: true });
+    mkdirSync7(dirname6(folder), { recursive: true });
     const args = ["clone", "--quiet", "--no-checkout", "--template=", "--origin=origin"];
     await git(
       [...args, "--config=commit.gpgsign=false", ...borrowing, "--", remote.url, folder],
-      reaching(remote, dirname5(folder))
+      reaching(remote, dirname6(folder))
     );
   };
   try {
@@ -6904,7 +7403,7 @@ async function send(step, entry) {
 
 // lib/forge/steps/prepare.ts
 import { realpathSync } from "node:fs";
-import { basename as basename4, join as join17 } from "node:path";
+import { basename as basename4, join as join21 } from "node:path";
 
 // lib/forge/text/brief.ts
 import { stripVTControlCharacters as stripVTControlCharacters4 } from "node:util";
@@ -7167,7 +7666,7 @@ async function siteFor(step, kind, thread, session) {
   const { pull } = thread;
   const remote = await client.remote();
   if (pull && (kind === "changes" || kind === "ci")) requirePushable(remote, pull.head.ref);
-  const clone = join17(folder, session, basename4(repository2));
+  const clone = join21(folder, session, basename4(repository2));
   const usersClone = settings.repositories.get(repository2) ?? clone;
   learnFolder(usersClone);
   await cloneInto(clone, remote, usersClone);
@@ -7213,7 +7712,7 @@ async function prepare2(step) {
 }
 
 // lib/forge/steps/run.ts
-import { join as join18 } from "node:path";
+import { join as join22 } from "node:path";
 
 // lib/forge/steps/outcome.ts
 var TITLE_CHARACTERS2 = 200;
@@ -7305,7 +7804,7 @@ var PLACEHOLDER = "{event}";
 function templateOf({ promptsDirectory, settings }, { kind, workspace, brief, branch: branch2 }) {
   const name2 = `forge-${kind}`;
   const plan = readPlanFile(
-    savedPlanFile(workspace, name2) ?? join18(promptsDirectory, "plans", `${name2}.yml`)
+    savedPlanFile(workspace, name2) ?? join22(promptsDirectory, "plans", `${name2}.yml`)
   );
   const isPlaced = plan.tasks.some(({ prompt }) => prompt.includes(PLACEHOLDER));
   const tasks = plan.tasks.map((task) => ({
@@ -7406,14 +7905,14 @@ var ForgeDesk = class {
   #isClosed = false;
   constructor(app2, options) {
     const { clock, warnings, boards } = app2;
-    const home = privateDirectory(join19(app2.dataDirectory, "forge"));
-    const folder = privateDirectory(join19(home, options.isHeadless ? "headless" : "web"));
-    const lock = tryLockFile(join19(folder, "lock"));
+    const home = privateDirectory(join23(app2.dataDirectory, "forge"));
+    const folder = privateDirectory(join23(home, options.isHeadless ? "headless" : "web"));
+    const lock = tryLockFile(join23(folder, "lock"));
     if (!lock) throw new DeskTaken("Another host of this home handles the forge's events.");
     const now = () => clock.now();
     try {
       const warn = (message) => warnings.raise(message, message);
-      this.store = new ForgeStore(join19(folder, "events.db"), now, warn);
+      this.store = new ForgeStore(join23(folder, "events.db"), now, warn);
     } catch (error) {
       lock.close();
       throw error;
@@ -7421,7 +7920,7 @@ var ForgeDesk = class {
     this.#app = app2;
     this.#options = options;
     this.#connection = { settings: options.settings, now, limit: { until: 0 } };
-    this.#clones = privateDirectory(join19(folder, "clones"));
+    this.#clones = privateDirectory(join23(folder, "clones"));
     this.#undo = [
       boards.onCommit((id2) => this.#waiting.has(id2) && this.#resume(id2)),
       every(clock, HOUR_MS, () => this.#sweep(), { inBackground: true }),
@@ -7605,7 +8104,7 @@ var ForgeDesk = class {
       const recent = this.store.since(clock.now() - FORGE_LIMITS.cloneHours * HOUR_MS);
       const kept2 = new Set(recent.map(({ work }) => work?.session));
       for (const name2 of readdirSync3(this.#clones).filter((each) => !kept2.has(each)))
-        await rm5(join19(this.#clones, name2), { recursive: true, force: true });
+        await rm5(join23(this.#clones, name2), { recursive: true, force: true });
     });
   }
   /** Steps that are cut off are taken again at the next start. */
@@ -7662,19 +8161,19 @@ function forgeSettingsOf({ forge }, env) {
 }
 
 // lib/forge/intake/payloads.ts
-import { hash as hash7 } from "node:crypto";
-import { z as z12 } from "zod";
+import { hash as hash8 } from "node:crypto";
+import { z as z13 } from "zod";
 
 // lib/forge/intake/ci-failures.ts
-import { z as z11 } from "zod";
-var repository = z11.object({ full_name: z11.string() }).nullish();
-var app = z11.object({ slug: text2, name: text2 }).nullish();
-var ciSchema = z11.object({
+import { z as z12 } from "zod";
+var repository = z12.object({ full_name: z12.string() }).nullish();
+var app = z12.object({ slug: text2, name: text2 }).nullish();
+var ciSchema = z12.object({
   action: text2,
-  workflow_run: z11.object({
-    id: z11.int(),
-    run_attempt: z11.int().nullish(),
-    head_sha: z11.string(),
+  workflow_run: z12.object({
+    id: z12.int(),
+    run_attempt: z12.int().nullish(),
+    head_sha: z12.string(),
     name: text2,
     display_title: text2,
     conclusion: text2,
@@ -7683,17 +8182,17 @@ var ciSchema = z11.object({
   }).nullish(),
   check_run: checkRunSchema.extend({
     app,
-    head_sha: z11.string(),
+    head_sha: z12.string(),
     completed_at: text2,
-    check_suite: z11.object({ id: z11.int().optional() })
+    check_suite: z12.object({ id: z12.int().optional() })
   }).nullish(),
-  check_suite: z11.object({ app, id: z11.int(), head_sha: z11.string(), conclusion: text2, updated_at: text2 }).nullish(),
+  check_suite: z12.object({ app, id: z12.int(), head_sha: z12.string(), conclusion: text2, updated_at: text2 }).nullish(),
   /** Forgejo's, which has the repository and the sender within it. */
-  run: z11.object({
+  run: z12.object({
     repository,
     trigger_user: login,
-    id: z11.int(),
-    commit_sha: z11.string(),
+    id: z12.int(),
+    commit_sha: z12.string(),
     workflow_id: text2,
     status: text2,
     updated: text2
@@ -7758,13 +8257,13 @@ function failureOfCi(name2, payload) {
 }
 
 // lib/forge/intake/payloads.ts
-var subjectSchema = z12.object({
-  number: z12.int().positive(),
+var subjectSchema = z13.object({
+  number: z13.int().positive(),
   title: text2,
   body: text2,
   updated_at: text2,
-  assignees: z12.array(login).nullish(),
-  head: z12.object({ sha: z12.string() }).optional()
+  assignees: z13.array(login).nullish(),
+  head: z13.object({ sha: z13.string() }).optional()
 });
 var payloadSchema = ciSchema.extend({
   sender: login,
@@ -7773,12 +8272,12 @@ var payloadSchema = ciSchema.extend({
   pull_request: subjectSchema.nullish(),
   assignee: login,
   requested_reviewer: login,
-  comment: z12.object({ id: z12.int(), body: text2, path: text2 }).nullish(),
+  comment: z13.object({ id: z13.int(), body: text2, path: text2 }).nullish(),
   /** GitHub's has the first three fields, and Gitea's the last two. */
-  review: z12.object({ id: z12.int().optional(), state: text2, body: text2, type: text2, content: text2 }).nullish()
+  review: z13.object({ id: z13.int().optional(), state: text2, body: text2, type: text2, content: text2 }).nullish()
 });
 var READ = /^(issues|issue_(assign|comment)|pull_request.*|status|workflow_run|check_(run|suite)|action_run_failure)$/;
-var digest = (...parts) => hash7("sha256", JSON.stringify(parts));
+var digest = (...parts) => hash8("sha256", JSON.stringify(parts));
 function mentions({ user, allow }, sender, body) {
   if (!body.toLowerCase().includes(`@${user}`)) return false;
   if (!allow.includes(sender)) return true;
@@ -7828,7 +8327,7 @@ function eventOf(name2, json3, bot) {
   try {
     payload = payloadSchema.parse(JSON.parse(json3.replace(/^\ufeff/, "")));
   } catch (cause) {
-    const where2 = cause instanceof z12.ZodError && cause.issues[0]?.path.join(".");
+    const where2 = cause instanceof z13.ZodError && cause.issues[0]?.path.join(".");
     const problem = where2 ? `its ${where2} is not as a forge sends it` : "it is no JSON object";
     const message = `The payload cannot be read: ${problem}. The content type must be application/json.`;
     throw new Refusal("bad_argument", message, { cause });
@@ -7844,9 +8343,9 @@ var EVENT_USAGE = "event NAME FILE";
 var NOTHING2 = { outcome: "done", problems: [], tasks: [], usage: NO_USAGE };
 function readPayload(path) {
   try {
-    if (statSync3(path).size > FORGE_LIMITS.bodyBytes)
+    if (statSync5(path).size > FORGE_LIMITS.bodyBytes)
       throw new Error(`it is over ${FORGE_LIMITS.bodyBytes} bytes`);
-    return readFileSync3(path, "utf8");
+    return readFileSync5(path, "utf8");
   } catch (error) {
     throw new Refusal("bad_argument", `${path} cannot be read: ${messageOf(error)}.`);
   }
@@ -8127,7 +8626,7 @@ async function keyOfPlan(invocation, { plan, shard }) {
   const call = await openUsersCall(app2, parent.id);
   const read4 = await Promise.resolve().then(() => findPlan(call, plan)).catch(() => void 0);
   app2.engine.detach(parent.id);
-  return `${hash8("sha256", JSON.stringify([workspace, read4?.check, read4?.tasks, shard])).slice(0, 12)}-`;
+  return `${hash9("sha256", JSON.stringify([workspace, read4?.check, read4?.tasks, shard])).slice(0, 12)}-`;
 }
 var run2 = {
   takes: "PLAN",
@@ -8373,10 +8872,10 @@ async function main(argv, program) {
 
 // lib/app/settings-store.ts
 import { existsSync as existsSync11, readdirSync as readdirSync4 } from "node:fs";
-import { join as join20 } from "node:path";
+import { join as join24 } from "node:path";
 
 // lib/config/settings-file.ts
-import { existsSync as existsSync10, readFileSync as readFileSync4, realpathSync as realpathSync2 } from "node:fs";
+import { existsSync as existsSync10, readFileSync as readFileSync6, realpathSync as realpathSync2 } from "node:fs";
 import { isDeepStrictEqual as isDeepStrictEqual4 } from "node:util";
 
 // lib/config/yaml/rewrite.ts
@@ -8443,7 +8942,7 @@ function rewritten(text3, before, after) {
 }
 
 // lib/config/settings-file.ts
-var textAt = (path) => existsSync10(path) ? decodeText(readFileSync4(path)) : "";
+var textAt = (path) => existsSync10(path) ? decodeText(readFileSync6(path)) : "";
 var readSettingsFile = (path, section) => layerIn(path, () => Yaml.parse(textAt(path), section));
 function textFor(path, layer) {
   const [text3, before] = [textAt(path), readSettingsFile(path)];
@@ -8456,7 +8955,7 @@ function textFor(path, layer) {
   }
 }
 function inStyleOf(path, text3) {
-  const old = existsSync10(path) ? readFileSync4(path, "utf8") : "";
+  const old = existsSync10(path) ? readFileSync6(path, "utf8") : "";
   const [ending = "\n"] = /\r\n?|\n/.exec(old) ?? [];
   return (old.startsWith("\uFEFF") ? "\uFEFF" : "") + text3.replaceAll("\n", ending);
 }
@@ -8473,15 +8972,15 @@ function writeSettingsFile(path, layer, mode) {
 
 // lib/app/settings-store.ts
 var NAMESPACE = "sisyphus";
-var legacySettingsIn = (home) => ["settings.yaml", "settings.yaml.imported"].map((name2) => join20(home, name2)).find(existsSync11);
+var legacySettingsIn = (home) => ["settings.yaml", "settings.yaml.imported"].map((name2) => join24(home, name2)).find(existsSync11);
 async function fileStore(home) {
   const directory = dataDirectoryIn(home);
-  const path = join20(directory, "settings.yaml");
+  const path = join24(directory, "settings.yaml");
   function read4() {
     if (existsSync11(path)) return readSettingsFile(path);
     const misnamed = existsSync11(directory) && misnamedSettings(readdirSync4(directory));
     if (misnamed)
-      throw new Error(`${join20(directory, misnamed)} is not read. Rename it to settings.yaml.`);
+      throw new Error(`${join24(directory, misnamed)} is not read. Rename it to settings.yaml.`);
     const legacy = legacySettingsIn(home);
     return legacy ? readSettingsFile(legacy, NAMESPACE) : {};
   }
@@ -8541,8 +9040,8 @@ function runningJobs(jobs, agent) {
 }
 
 // lib/adapters/dsh/abilities/roster.ts
-import { existsSync as existsSync12, readFileSync as readFileSync5 } from "node:fs";
-import { join as join21 } from "node:path";
+import { existsSync as existsSync12, readFileSync as readFileSync7 } from "node:fs";
+import { join as join25 } from "node:path";
 import { parse as parse2 } from "yaml";
 
 // lib/adapters/dsh/patches/preset-root.ts
@@ -8567,14 +9066,14 @@ function rootsOf({ agentPresets: { roots } }) {
 async function readPreset(ctx, id2) {
   const roster = ctx.agentPresets;
   if (isRegistry(roster)) return (await roster.readDocument(id2)).content;
-  const file = rootsOf(ctx).map(({ path }) => join21(path, id2, COMPOSITION)).find(existsSync12);
-  return file && readFileSync5(file, "utf8");
+  const file = rootsOf(ctx).map(({ path }) => join25(path, id2, COMPOSITION)).find(existsSync12);
+  return file && readFileSync7(file, "utf8");
 }
 async function installPreset(ctx, root, id2) {
   const roster = ctx.agentPresets;
   if (isRegistry(roster)) {
     const customTags = [{ tag: JS_TAG, resolve: (source) => ({ __jsExpr: source }) }];
-    const read4 = (file) => parse2(readFileSync5(join21(root, id2, file), "utf8"), { customTags });
+    const read4 = (file) => parse2(readFileSync7(join25(root, id2, file), "utf8"), { customTags });
     await ctx.effect(
       () => roster.register({ id: id2, ...read4(DESCRIPTION), plugins: read4(COMPOSITION) })
     );
@@ -8677,13 +9176,13 @@ async function requireAbilities(ctx) {
 }
 
 // lib/compose.ts
-import { readFileSync as readFileSync18 } from "node:fs";
-import { join as join62 } from "node:path";
+import { readFileSync as readFileSync19 } from "node:fs";
+import { join as join63 } from "node:path";
 import { pathToFileURL } from "node:url";
 
 // lib/app/holds.ts
 import { existsSync as existsSync13 } from "node:fs";
-import { join as join22 } from "node:path";
+import { join as join26 } from "node:path";
 import { isDeepStrictEqual as isDeepStrictEqual5 } from "node:util";
 
 // lib/core/commands/holds.ts
@@ -8751,7 +9250,7 @@ async function holdsNow({ repositories, checkouts }, workspace, held) {
   for (const task of held) {
     const { hold } = task;
     if (hold.kind === "git" && hold.within)
-      holds.push(operationWithin(join22(repository2.root, hold.within)) ? hold : void 0);
+      holds.push(operationWithin(join26(repository2.root, hold.within)) ? hold : void 0);
     else if (hold.kind !== "room") holds.push(await holdAt(repository2, task, head2));
     else if (stageOf(task).kind !== "land")
       holds.push(checkouts.hasRoomFor(hold.bytes) ? void 0 : hold);
@@ -9585,8 +10084,8 @@ function reachOf(script, shell2, scriptOf = () => void 0, depth = 0) {
 
 // lib/checkout/lend/overlay.ts
 import { randomUUID as randomUUID2 } from "node:crypto";
-import { linkSync, mkdirSync as mkdirSync7 } from "node:fs";
-import { dirname as dirname6, join as join23 } from "node:path";
+import { linkSync, mkdirSync as mkdirSync8 } from "node:fs";
+import { dirname as dirname7, join as join27 } from "node:path";
 var CANNOT_MOUNT = "sisyphus: an overlay could not be mounted";
 var SIGNS_OF_OVERLAY = new RegExp(
   `resource busy|cross-device|\\b(EBUSY|EXDEV)\\b|${CANNOT_MOUNT}`,
@@ -9605,8 +10104,8 @@ function withOverlays(overlays, scratch, argv) {
   const [user, group] = [process.getuid?.(), process.getgid?.()];
   const [asRoot, asBefore2] = user === 0 ? [[], []] : [["--map-root-user"], [unshare, `--map-user=${user}`, `--map-group=${group}`, "--"]];
   const folders = overlays.flatMap(({ lower, mask, upper, target }) => {
-    const work = join23(scratch, randomUUID2());
-    mkdirSync7(work, { recursive: true });
+    const work = join27(scratch, randomUUID2());
+    mkdirSync8(work, { recursive: true });
     return [lower, mask, upper, target === upper ? "." : target, work];
   });
   const shell2 = [programPath("bash"), "-p", "-c", SCRIPT, "overlay", programPath("mount")];
@@ -9626,22 +10125,22 @@ async function run3([program = "", ...args]) {
   if (code !== 0) throw new Error(`${program} failed: ${stderr}`);
 }
 async function hide(mask, paths, whiteout) {
-  mkdirSync7(mask, { recursive: true });
+  mkdirSync8(mask, { recursive: true });
   if (paths.length > 0 && !entryAt(whiteout, ""))
     await run3([programPath("mknod"), whiteout, "c", "0", "0"]);
-  for (const path of paths.map((each) => join23(mask, each))) {
-    mkdirSync7(dirname6(path), { recursive: true });
+  for (const path of paths.map((each) => join27(mask, each))) {
+    mkdirSync8(dirname7(path), { recursive: true });
     linkSync(whiteout, path);
   }
 }
 async function canOverlay(lower, scratch) {
   if (process.platform !== "linux") return false;
-  const own = join23(scratch, randomUUID2());
-  const [mask, upper] = [join23(own, "mask"), join23(own, "upper")];
+  const own = join27(scratch, randomUUID2());
+  const [mask, upper] = [join27(own, "mask"), join27(own, "upper")];
   try {
-    mkdirSync7(upper, { recursive: true });
-    await hide(mask, ["hidden"], join23(own, "whiteout"));
-    const write = [programPath("bwrap"), "--dev-bind", "/", "/", "mkdir", join23(upper, "hidden")];
+    mkdirSync8(upper, { recursive: true });
+    await hide(mask, ["hidden"], join27(own, "whiteout"));
+    const write = [programPath("bwrap"), "--dev-bind", "/", "/", "mkdir", join27(upper, "hidden")];
     await run3(withOverlays([{ lower, mask, upper, target: upper }], own, write));
     return true;
   } catch {
@@ -9664,6 +10163,9 @@ async function freePort() {
 
 // lib/adapters/sandbox/check-run.ts
 var MOST_PRINTED_BYTES = 4e6;
+var noteOnSecrets = (names) => `
+Checks do not get the user's ${names.join(", ")}, which looks secret. Give a test value in the check, or in a file such as .env.
+`;
 async function runCommand({ app: app2, sealer, strays }, { command, directory, isSealed, isCutOff, decoys, env: added, signal }, mode, start3) {
   const { mark, end: endStrays } = strays.watch();
   const checkout = app2.checkouts.holding(directory);
@@ -9689,7 +10191,8 @@ async function runCommand({ app: app2, sealer, strays }, { command, directory, i
   const { exitCode, stdout, stderr } = result;
   if (exitCode !== 0 && checkout?.loans.isEmpty === false && SIGNS_OF_OVERLAY.test(stdout + stderr))
     checkout.loans.wereInTheWay = true;
-  return result;
+  const named2 = exitCode ? withheldVariables().filter((name2) => (stdout + stderr).includes(name2)) : [];
+  return named2.length > 0 ? { ...result, stderr: stderr + noteOnSecrets(named2) } : result;
 }
 
 // lib/adapters/dsh/tools/bundles.ts
@@ -10290,7 +10793,7 @@ function keepTeamContextFrom(ctx, isOurs2) {
 
 // lib/adapters/dsh/setup/channel.ts
 import { json } from "node:stream/consumers";
-import { z as z13 } from "zod";
+import { z as z14 } from "zod";
 
 // lib/contract/rpc.ts
 var CHANNEL = "/dsh-sisyphus";
@@ -10321,11 +10824,11 @@ function loginOf2(connection) {
     return (request2) => connection.requestRejection(request2);
   return void 0;
 }
-var requestSchema = z13.object({
-  type: z13.literal("client-request"),
-  rpcId: z13.string(),
-  method: z13.string(),
-  payload: z13.unknown()
+var requestSchema = z14.object({
+  type: z14.literal("client-request"),
+  rpcId: z14.string(),
+  method: z14.string(),
+  payload: z14.unknown()
 });
 function rejectionOf(login2, request2) {
   const { host = "", "content-type": type = "", "content-length": length } = request2.headers;
@@ -10390,19 +10893,19 @@ function registerCommand(ctx, bridge, command, members) {
 }
 
 // lib/adapters/dsh/setup/my-go.ts
-import { existsSync as existsSync16, readFileSync as readFileSync7, writeFileSync as writeFileSync3 } from "node:fs";
-import { join as join25 } from "node:path";
+import { existsSync as existsSync16, readFileSync as readFileSync9, writeFileSync as writeFileSync4 } from "node:fs";
+import { join as join29 } from "node:path";
 import { stringify } from "yaml";
 
 // lib/import/my-go/sources.ts
-import { existsSync as existsSync15, readdirSync as readdirSync5, readFileSync as readFileSync6 } from "node:fs";
-import { join as join24 } from "node:path";
+import { existsSync as existsSync15, readdirSync as readdirSync5, readFileSync as readFileSync8 } from "node:fs";
+import { join as join28 } from "node:path";
 import { parse as parse3 } from "yaml";
 var MY_GO = "dsh-my-go";
 var PATCH = "cordis.patch.yml";
 function contentsOf2(path) {
   if (!existsSync15(path)) return void 0;
-  const bytes = readFileSync6(path);
+  const bytes = readFileSync8(path);
   if (!bytes.includes(MY_GO)) return void 0;
   try {
     return parse3(decodeText(bytes), { logLevel: "error" });
@@ -10417,22 +10920,22 @@ function sectionIn(path) {
 var recordsIn = (list) => Array.isArray(list) ? list.filter(isRecord) : [];
 var rowIn = (path) => recordsIn(contentsOf2(path)).flatMap((row) => [row, ...recordsIn(row.insert)]).findLast(({ id: id2, config }) => id2 === MY_GO && isRecord(config))?.config;
 function patchesIn(home) {
-  const folder = join24(home, "profiles");
+  const folder = join28(home, "profiles");
   const profiles = /* @__PURE__ */ new Set(["web", ...existsSync15(folder) ? readdirSync5(folder).sort() : []]);
-  return [join24(home, PATCH), ...[...profiles].map((profile) => join24(folder, profile, PATCH))];
+  return [join28(home, PATCH), ...[...profiles].map((profile) => join28(folder, profile, PATCH))];
 }
 function myGoSettingsIn(home) {
-  return sectionIn(join24(home, "settings.yaml")) ?? patchesIn(home).values().map(rowIn).find(isRecord) ?? sectionIn(join24(home, "settings.yaml.imported"));
+  return sectionIn(join28(home, "settings.yaml")) ?? patchesIn(home).values().map(rowIn).find(isRecord) ?? sectionIn(join28(home, "settings.yaml.imported"));
 }
 
 // lib/adapters/dsh/setup/my-go.ts
-var STAND_IN = {
+var STAND_IN2 = {
   name: "Sisyphus (for dsh-my-go sessions)",
   description: "The same as Sisyphus. It lets sessions that began in dsh-my-go open again.",
   order: 1e3
 };
 var predecessorIn = (ctx, home) => ({
-  ledgerPath: join25(home, MY_GO, "orchestration-ledger.json"),
+  ledgerPath: join29(home, MY_GO, "orchestration-ledger.json"),
   settings: () => myGoSettingsIn(home),
   async parentsOfChildren() {
     const headers = (await ctx.sessionQuery.listSessions()).map(({ header }) => header);
@@ -10444,24 +10947,24 @@ var predecessorIn = (ctx, home) => ({
   }
 });
 function standInForMyGo({ ctx, abilities, app: app2 }, home, ownRoot) {
-  if (!existsSync16(join25(home, MY_GO))) return;
+  if (!existsSync16(join29(home, MY_GO))) return;
   const install2 = async () => {
     await ctx.get("loader")?.await();
     if (ctx.fiber.uid === null) return;
     if ((await ctx.agentPresets.list()).some(({ id: id2 }) => id2 === MY_GO)) return;
-    const root = join25(app2.dataDirectory, "presets");
-    const write = (name2, text3) => writeFileSync3(join25(privateDirectory(join25(root, MY_GO)), name2), text3, { mode: 384 });
-    write(DESCRIPTION, stringify(STAND_IN));
-    write(COMPOSITION, readFileSync7(join25(ownRoot, "sisyphus", COMPOSITION), "utf8"));
+    const root = join29(app2.dataDirectory, "presets");
+    const write = (name2, text3) => writeFileSync4(join29(privateDirectory(join29(root, MY_GO)), name2), text3, { mode: 384 });
+    write(DESCRIPTION, stringify(STAND_IN2));
+    write(COMPOSITION, readFileSync9(join29(ownRoot, "sisyphus", COMPOSITION), "utf8"));
     await abilities.installPreset(ctx, root, MY_GO);
   };
   void app2.warnings.unlessDone("Sessions that began in dsh-my-go will not open", install2);
 }
 
 // lib/adapters/dsh/setup/presets.ts
-import { hash as hash9 } from "node:crypto";
-import { readFileSync as readFileSync8 } from "node:fs";
-import { join as join26 } from "node:path";
+import { hash as hash10 } from "node:crypto";
+import { readFileSync as readFileSync10 } from "node:fs";
+import { join as join30 } from "node:path";
 
 // lib/adapters/dsh/setup/composition.ts
 import { isMap as isMap2, isSeq as isSeq2, parseDocument as parseDocument2 } from "yaml";
@@ -10492,10 +10995,10 @@ var ID2 = "sisyphus";
 var STANDARD = "standard";
 var PRESENT = "@deepseek-ai/dsh-tool-present";
 function store(directory, files) {
-  const name2 = hash9("sha256", JSON.stringify(files)).slice(0, 12);
-  const root = join26(directory, "compositions", name2);
+  const name2 = hash10("sha256", JSON.stringify(files)).slice(0, 12);
+  const root = join30(directory, "compositions", name2);
   for (const [file, text3] of Object.entries(files)) {
-    writeIfChanged(join26(privateDirectory(join26(root, ID2)), file), toRaw(text3));
+    writeIfChanged(join30(privateDirectory(join30(root, ID2)), file), toRaw(text3));
   }
   return root;
 }
@@ -10504,8 +11007,8 @@ async function forThisHost(shipped) {
   return hasPresent ? shipped : withoutRows(shipped, (name2) => name2 === PRESENT);
 }
 async function prepare3({ ctx, app: app2 }, packageRoot2) {
-  const shippedRoot = join26(packageRoot2, "dist", "presets");
-  const shipped = (file) => readFileSync8(join26(shippedRoot, ID2, file), "utf8");
+  const shippedRoot = join30(packageRoot2, "dist", "presets");
+  const shipped = (file) => readFileSync10(join30(shippedRoot, ID2, file), "utf8");
   const derive = async () => {
     const standard = await readPreset(ctx, STANDARD);
     return standard && derivedFrom(standard);
@@ -10608,8 +11111,8 @@ import { existsSync as existsSync17 } from "node:fs";
 import { cp, mkdir as mkdir2, mkdtemp as mkdtemp2, readFile as readFile4, realpath, rm as rm6, symlink, writeFile as writeFile3 } from "node:fs/promises";
 import { createServer as createServer3 } from "node:http";
 import { createRequire } from "node:module";
-import { homedir as homedir6 } from "node:os";
-import { dirname as dirname7, join as join27 } from "node:path";
+import { homedir as homedir7 } from "node:os";
+import { dirname as dirname8, join as join31 } from "node:path";
 import { json as json2 } from "node:stream/consumers";
 import { promisify as promisify3 } from "node:util";
 
@@ -10759,7 +11262,7 @@ function environmentFor(home, model) {
   return {
     ...Object.fromEntries(kept2),
     DSH_HOME: home,
-    DSH_AGENTS_HOME: join27(home, "agents"),
+    DSH_AGENTS_HOME: join31(home, "agents"),
     DSH_TELEMETRY_DISABLED: "1",
     DSH_TELEMETRY_OTLP_URL: url,
     DEEPSEEK_API_KEY: "scripted-model-needs-no-key",
@@ -10768,28 +11271,28 @@ function environmentFor(home, model) {
   };
 }
 async function placePlugin(packageRoot2, home) {
-  const [manifest, copy] = [join27(packageRoot2, "package.json"), join27(home, "profiles", "trial")];
+  const [manifest, copy] = [join31(packageRoot2, "package.json"), join31(home, "profiles", "trial")];
   const { files, dependencies } = JSON.parse(
     await readFile4(manifest, "utf8")
   );
   for (const name2 of ["package.json", ...files])
-    await cp(join27(packageRoot2, name2), join27(copy, name2), { recursive: true, dereference: true });
+    await cp(join31(packageRoot2, name2), join31(copy, name2), { recursive: true, dereference: true });
   for (const name2 of Object.keys(dependencies)) {
-    const link = join27(copy, "node_modules", name2);
-    await mkdir2(dirname7(link), { recursive: true });
+    const link = join31(copy, "node_modules", name2);
+    await mkdir2(dirname8(link), { recursive: true });
     const places = createRequire(await realpath(manifest)).resolve.paths(name2) ?? [];
-    const found = places.map((each) => join27(each, name2)).find((each) => existsSync17(each));
+    const found = places.map((each) => join31(each, name2)).find((each) => existsSync17(each));
     if (found) await symlink(found, link, "junction");
   }
-  return join27(copy, "dist", "index.js");
+  return join31(copy, "dist", "index.js");
 }
 async function tryHost(program, packageRoot2, signal) {
-  const scratch = await mkdtemp2(join27(homedir6(), "dsh-sisyphus-doctor-"));
-  const [home, cwd, model] = [join27(scratch, "home"), join27(scratch, "project"), await startModel()];
+  const scratch = await mkdtemp2(join31(homedir7(), "dsh-sisyphus-doctor-"));
+  const [home, cwd, model] = [join31(scratch, "home"), join31(scratch, "project"), await startModel()];
   const [patch, plan, report] = [
-    join27(scratch, "patch.yml"),
-    join27(scratch, "plan.json"),
-    join27(scratch, "report.json")
+    join31(scratch, "patch.yml"),
+    join31(scratch, "plan.json"),
+    join31(scratch, "report.json")
   ];
   const options = {
     cwd,
@@ -10801,7 +11304,7 @@ async function tryHost(program, packageRoot2, signal) {
   try {
     await mkdir2(cwd);
     await git(["init", "--quiet"], { cwd });
-    await writeFile3(join27(cwd, "README"), "A trial.\n");
+    await writeFile3(join31(cwd, "README"), "A trial.\n");
     await writeFile3(plan, JSON.stringify(PLAN));
     const rows = [
       // That plugin would upload the session to an address that cannot be changed.
@@ -10822,7 +11325,7 @@ async function tryHost(program, packageRoot2, signal) {
     const outcome = JSON.parse(
       await readFile4(report, "utf8").catch(() => "{}")
     );
-    if (outcome.tasks?.[0]?.proof === "proven" && existsSync17(join27(cwd, FILE)))
+    if (outcome.tasks?.[0]?.proof === "proven" && existsSync17(join31(cwd, FILE)))
       return `a scripted job was checked, proven and landed on dsh ${version}`;
     throw new Error(
       lines(
@@ -11174,7 +11677,7 @@ function withWaitNamed(failure3) {
 }
 
 // lib/adapters/dsh/conversation/conduct.ts
-import { hash as hash10 } from "node:crypto";
+import { hash as hash11 } from "node:crypto";
 var WAITING_MS = 5e3;
 var SLEEPS = /\bsleep\b/i;
 var isWait = ({ name: name2, arguments: args }) => name2 === "job_output" || isRecord(args) && SLEEPS.test(String(args.command));
@@ -11195,7 +11698,7 @@ function fingerprintOf2({ name: name2, arguments: args }, result) {
   const meant = fields.filter(([key]) => key !== "description").sort(([a], [b]) => a.localeCompare(b));
   const content = JSON.stringify(result.content);
   const learnt = name2 === "orchestration_status" ? content.replace(/\d[\d.,]*[kKM]?/g, "") : content;
-  return hash10("sha1", JSON.stringify([name2, meant, learnt]));
+  return hash11("sha1", JSON.stringify([name2, meant, learnt]));
 }
 var Conduct = class {
   answers = new Answers();
@@ -11357,13 +11860,13 @@ function disarmGoal(ctx, agent) {
 }
 
 // lib/adapters/dsh/orchestrator/questions.ts
-import { z as z14 } from "zod";
-var askedSchema = z14.object({
-  questions: z14.array(z14.looseObject({ id: z14.string(), question: z14.string() }))
+import { z as z15 } from "zod";
+var askedSchema = z15.object({
+  questions: z15.array(z15.looseObject({ id: z15.string(), question: z15.string() }))
 });
-var answeredSchema = z14.object({
-  answers: z14.array(
-    z14.object({ id: z14.string(), selected: z14.array(z14.string()), custom: z14.string().optional() })
+var answeredSchema = z15.object({
+  answers: z15.array(
+    z15.object({ id: z15.string(), selected: z15.array(z15.string()), custom: z15.string().optional() })
   )
 });
 var SETTLED = "The user has dealt with this in the Orchestration tab. Do not ask or answer it again.";
@@ -12708,7 +13211,7 @@ function serveForge(bridge, members) {
 }
 
 // lib/adapters/dsh/tools/broker-service.ts
-import { z as z15 } from "zod";
+import { z as z16 } from "zod";
 var PROMPT_VARIABLE = "sisyphus_prompt";
 var NOT_FOR_CHILDREN = /^(ui:deliverable-file-references|context:file-reference|app:web-surface|harness:source|subagent:delegation)$/;
 var TOOL_OF_SECTION = {
@@ -12770,7 +13273,7 @@ var BrokerService = class {
     };
   }
   #define(tool) {
-    const [fullest = z15.object({})] = Object.values(tool.args);
+    const [fullest = z16.object({})] = Object.values(tool.args);
     const field2 = (value, name2) => isRecord(value) ? String(value[name2] ?? "") : "";
     return {
       name: tool.name,
@@ -12935,16 +13438,16 @@ async function forgetLesson(app2, parentId, id2) {
 }
 
 // lib/app/project-settings.ts
-import { mkdirSync as mkdirSync8 } from "node:fs";
-import { dirname as dirname8, isAbsolute as isAbsolute2, join as join28 } from "node:path";
+import { mkdirSync as mkdirSync9 } from "node:fs";
+import { dirname as dirname9, isAbsolute as isAbsolute2, join as join32 } from "node:path";
 function loadProject(given) {
   if (!isAbsolute2(given)) throw new Refusal("bad_argument", `${quote(given)} is no absolute path.`);
   requireWorkspace(given);
   const workspace = physicalPath(given, ".");
   const root = repositoryRoot(workspace);
-  const folder = projectFolderOf(workspace, root) ?? join28(workspace, PROJECT_FOLDER);
+  const folder = projectFolderOf(workspace, root) ?? join32(workspace, PROJECT_FOLDER);
   return {
-    path: join28(folder, "settings.yaml"),
+    path: join32(folder, "settings.yaml"),
     settings: readProject(workspace, root),
     found: root ? findTests(workspace, root, process.platform === "win32" ? "powershell" : "posix") : []
   };
@@ -12961,7 +13464,7 @@ function saveProject(workspace, input) {
       "bad_config",
       `Not saved: ${path} leads through a link. Edit that file yourself.`
     );
-  mkdirSync8(dirname8(path), { recursive: true });
+  mkdirSync9(dirname9(path), { recursive: true });
   writeSettingsFile(path, settings, 438);
   return loadProject(workspace);
 }
@@ -13213,50 +13716,50 @@ function snapshotsOf(app2) {
 }
 
 // lib/contract/payloads.ts
-import { z as z16 } from "zod";
-var id = z16.string().min(1).max(500);
-var count = z16.int().nonnegative();
-var ofProject = z16.strictObject({ workspace: z16.string().min(1).max(4e3) });
-var ofParent = z16.strictObject({ parentId: id });
+import { z as z17 } from "zod";
+var id = z17.string().min(1).max(500);
+var count = z17.int().nonnegative();
+var ofProject = z17.strictObject({ workspace: z17.string().min(1).max(4e3) });
+var ofParent = z17.strictObject({ parentId: id });
 var PAYLOADS = {
-  snapshot: z16.strictObject({ parentId: id, since: count, waitMs: z16.int().min(0).max(1e3) }).partial(),
+  snapshot: z17.strictObject({ parentId: id, since: count, waitMs: z17.int().min(0).max(1e3) }).partial(),
   task: ofParent.extend({ id }),
   diff: ofParent.extend({ id }),
   history: ofParent.extend({
     before: count.optional(),
-    limit: z16.int().min(1).max(500).optional(),
-    outcome: z16.enum(OUTCOMES).optional(),
-    text: z16.string().max(200).optional(),
+    limit: z17.int().min(1).max(500).optional(),
+    outcome: z17.enum(OUTCOMES).optional(),
+    text: z17.string().max(200).optional(),
     group: id.optional(),
-    only: z16.enum(["top", "failures", "landed"]).optional()
+    only: z17.enum(["top", "failures", "landed"]).optional()
   }),
   lessons: ofParent,
-  act: z16.discriminatedUnion("action", [
-    ofParent.extend({ action: z16.literal("cancel"), id }),
-    ofParent.extend({ action: z16.literal("undo"), id }),
-    ofParent.extend({ action: z16.literal("land"), id }),
+  act: z17.discriminatedUnion("action", [
+    ofParent.extend({ action: z17.literal("cancel"), id }),
+    ofParent.extend({ action: z17.literal("undo"), id }),
+    ofParent.extend({ action: z17.literal("land"), id }),
     ofParent.extend({
-      action: z16.literal("branch"),
-      name: z16.string().trim().min(1).max(200),
-      ids: z16.array(id).max(500).optional()
+      action: z17.literal("branch"),
+      name: z17.string().trim().min(1).max(200),
+      ids: z17.array(id).max(500).optional()
     }),
-    ofParent.extend({ action: z16.literal("continue"), id, prompt: z16.string() }),
-    ofParent.extend({ action: z16.enum(["pause", "resume", "stop", "check", "accept"]) }),
+    ofParent.extend({ action: z17.literal("continue"), id, prompt: z17.string() }),
+    ofParent.extend({ action: z17.enum(["pause", "resume", "stop", "check", "accept"]) }),
     ofParent.extend({
-      action: z16.literal("approve"),
-      shown: z16.array(z16.strictObject({ id, terms: id })).max(1e3).optional()
+      action: z17.literal("approve"),
+      shown: z17.array(z17.strictObject({ id, terms: id })).max(1e3).optional()
     }),
-    ofParent.extend({ action: z16.literal("edit"), id, task: taskEditSchema }),
-    ofParent.extend({ action: z16.literal("raiseBudget"), budget: budgetSchema }),
-    ofParent.extend({ action: z16.literal("deleteNote"), id: count }),
-    ofParent.extend({ action: z16.literal("deleteLesson"), id: count }),
-    ofParent.extend({ action: z16.literal("switchLessons"), enabled: z16.boolean() })
+    ofParent.extend({ action: z17.literal("edit"), id, task: taskEditSchema }),
+    ofParent.extend({ action: z17.literal("raiseBudget"), budget: budgetSchema }),
+    ofParent.extend({ action: z17.literal("deleteNote"), id: count }),
+    ofParent.extend({ action: z17.literal("deleteLesson"), id: count }),
+    ofParent.extend({ action: z17.literal("switchLessons"), enabled: z17.boolean() })
   ]),
-  listModels: z16.strictObject({}),
+  listModels: z17.strictObject({}),
   loadProject: ofProject,
-  saveProject: ofProject.extend({ settings: z16.record(z16.string(), z16.unknown()) }),
-  loadSettings: z16.strictObject({}),
-  saveSettings: z16.strictObject({ settings: z16.record(z16.string(), z16.unknown()) })
+  saveProject: ofProject.extend({ settings: z17.record(z17.string(), z17.unknown()) }),
+  loadSettings: z17.strictObject({}),
+  saveSettings: z17.strictObject({ settings: z17.record(z17.string(), z17.unknown()) })
 };
 
 // lib/adapters/rpc/endpoints.ts
@@ -13437,12 +13940,12 @@ var ownSandbox = (surroundings, confiner, settings) => ({
 
 // lib/adapters/sandbox/sealing/sealer.ts
 import { readFile as readFile6 } from "node:fs/promises";
-import { join as join32 } from "node:path";
+import { join as join36 } from "node:path";
 import { setTimeout as delay7 } from "node:timers/promises";
 
 // lib/adapters/sandbox/sealing/confinement.ts
 import { existsSync as existsSync19, readdirSync as readdirSync6 } from "node:fs";
-import { basename as basename5, dirname as dirname9, join as join29, relative as relative4 } from "node:path";
+import { basename as basename5, dirname as dirname10, join as join33, relative as relative4 } from "node:path";
 
 // lib/adapters/sandbox/sealing/protocol.ts
 var RELAY_FILE = "relay.mjs";
@@ -13453,24 +13956,24 @@ var ADDRESS_BYTES = 64;
 // lib/adapters/sandbox/sealing/confinement.ts
 var runnerOf = ([program = ""]) => basename5(program);
 function mountsFor({ checkout, tree, objects, isWritable }) {
-  const isKept2 = isWithin(tree, objects) && existsSync19(join29(checkout, relative4(tree, objects)));
+  const isKept2 = isWithin(tree, objects) && existsSync19(join33(checkout, relative4(tree, objects)));
   const kept2 = isKept2 ? ["--ro-bind", objects, objects] : [];
   return [isWritable ? "--bind" : "--ro-bind", checkout, tree, ...kept2];
 }
 var throughRelay = ({ folder, node, nodeOptions = "" }) => [
   ...["--unshare-net", "--ro-bind", folder, folder, "--unsetenv", "NODE_OPTIONS"],
-  ...["--", node, join29(folder, RELAY_FILE), folder, nodeOptions]
+  ...["--", node, join33(folder, RELAY_FILE), folder, nodeOptions]
 ];
 function grantableIn(folder) {
   try {
-    return readdirSync6(folder, { withFileTypes: true }).filter((entry) => !entry.isSymbolicLink()).map(({ name: name2 }) => join29(folder, name2)).filter((path) => existsSync19(path));
+    return readdirSync6(folder, { withFileTypes: true }).filter((entry) => !entry.isSymbolicLink()).map(({ name: name2 }) => join33(folder, name2)).filter((path) => existsSync19(path));
   } catch (error) {
     if (hasCode(error, "EACCES")) return [];
     throw error;
   }
 }
 function allBut(path) {
-  const parent = dirname9(path);
+  const parent = dirname10(path);
   if (parent === path) return [];
   return [...allBut(parent), ...grantableIn(parent).filter((each) => each !== path)];
 }
@@ -13589,7 +14092,7 @@ var Listeners = class {
 import { once as once7 } from "node:events";
 import { mkdtemp as mkdtemp3, rm as rm7, writeFile as writeFile4 } from "node:fs/promises";
 import { connect as connect2, createServer as createServer5 } from "node:net";
-import { join as join30 } from "node:path";
+import { join as join34 } from "node:path";
 import { createInterface } from "node:readline";
 import { setTimeout as delay6 } from "node:timers/promises";
 
@@ -13633,9 +14136,9 @@ var Loopback = class _Loopback {
   static async open(relay, services, decoys) {
     const loopback = new _Loopback(await mkdtemp3("/tmp/dsh-sisyphus-run-"), services, decoys);
     try {
-      await writeFile4(join30(loopback.folder, RELAY_FILE), relay);
+      await writeFile4(join34(loopback.folder, RELAY_FILE), relay);
       for (const [name2, server] of Object.entries(loopback.#servers))
-        await once7(server.listen(join30(loopback.folder, name2)), "listening");
+        await once7(server.listen(join34(loopback.folder, name2)), "listening");
       return loopback;
     } catch (error) {
       await loopback.close();
@@ -13693,18 +14196,18 @@ var Loopback = class _Loopback {
 };
 
 // lib/adapters/sandbox/sealing/project-servers.ts
-import { basename as basename6, dirname as dirname10, isAbsolute as isAbsolute3, join as join31, resolve as resolve9 } from "node:path";
+import { basename as basename6, dirname as dirname11, join as join35, resolve as resolve9 } from "node:path";
 var SERVICE = /^(redis|valkey|keydb|dragonfly|memcached|postgres|pgbouncer|mysqld|mariadbd|mongo[ds]|cockroach|clickhouse|influxd|etcd|consul|vault|nats-server|minio|meilisearch|typesense|qdrant|mailpit|mailhog|ollama|docker|podman|conmon|rootless|pasta|slirp4netns|ssh|kubectl|socat|cloud.sql.proxy)/i;
 var MOST_COMMITS = 1e4;
 var MARKS = [MARK, "SISYPHUS_CHECKOUT"];
 var isMark = (entry) => MARKS.some((name2) => entry.startsWith(`${name2}=`) && entry !== `${name2}=${process.env[name2]}`);
 function workTreesOf({ root, commonDirectory }) {
-  const linked = join31(commonDirectory, "worktrees");
+  const linked = join35(commonDirectory, "worktrees");
   const gitFiles = namesAt(linked).map(
-    (name2) => resolve9(linked, name2, readable(contentsOf(join31(linked, name2, "gitdir"))).trim())
+    (name2) => resolve9(linked, name2, readable(contentsOf(join35(linked, name2, "gitdir"))).trim())
   );
   const others = [commonDirectory, ...gitFiles].filter((path) => basename6(path) === ".git");
-  return [root, ...others.map((path) => dirname10(path))];
+  return [root, ...others.map((path) => dirname11(path))];
 }
 async function shareHistory(ours, theirs) {
   const input = await git(["rev-list", "--all", `--max-count=${MOST_COMMITS}`], { cwd: theirs });
@@ -13727,9 +14230,10 @@ var ProjectServers = class {
     if (pid === process.pid) return false;
     if (environment.some(isMark) || this.#isInCheckout(directory)) return true;
     if (!project || SERVICE.test(basename6(program))) return false;
-    const [paths, trees] = [[program, directory, ...args], workTreesOf(project)];
+    const paths = [program, ".", ...args].map((path) => resolve9(directory, path));
+    const trees = workTreesOf(project);
     if (paths.some((path) => trees.some((tree) => isWithin(tree, path)))) return true;
-    const roots = paths.filter(isAbsolute3).flatMap((path) => repositoryRoot(path) ?? []);
+    const roots = paths.flatMap((path) => repositoryRoot(path) ?? []);
     return (await Promise.all(roots.map((root) => this.#isClone(project.root, root)))).includes(
       true
     );
@@ -13770,14 +14274,14 @@ var Sealer = class {
   constructor(checkouts, packageRoot2) {
     this.#checkouts = checkouts;
     this.#projectServers = new ProjectServers((path) => checkouts.holding(path) !== void 0);
-    this.#relayPath = join32(packageRoot2, "dist", "relay.js");
+    this.#relayPath = join36(packageRoot2, "dist", "relay.js");
   }
   #coverAt(directory, isWritable) {
     const checkout = this.#checkouts.holding(directory);
     if (!checkout) return void 0;
     const { root: tree, shadow } = checkout.repository;
     if (isWithin(tree, checkout.root)) return void 0;
-    const objects = join32(shadow.commonDirectory, "objects");
+    const objects = join36(shadow.commonDirectory, "objects");
     return { checkout: checkout.root, tree, objects, isWritable };
   }
   /** What the host is to start in place of `argv`. Any command but ours and our children's stays as it is. */
@@ -13938,11 +14442,11 @@ var Notifier = class {
 // lib/import/my-go/importer.ts
 import { existsSync as existsSync22 } from "node:fs";
 import { writeFile as writeFile5 } from "node:fs/promises";
-import { dirname as dirname12, join as join37 } from "node:path";
+import { dirname as dirname13, join as join41 } from "node:path";
 
 // lib/import/my-go/bindings.ts
-import { mkdirSync as mkdirSync9, writeFileSync as writeFileSync4 } from "node:fs";
-import { join as join33 } from "node:path";
+import { mkdirSync as mkdirSync10, writeFileSync as writeFileSync5 } from "node:fs";
+import { join as join37 } from "node:path";
 import { stringify as stringify2 } from "yaml";
 var FIELDS = Object.keys(bindingSchema.shape);
 var ROLE_NAME = /^[a-z][a-z-]{0,39}$/;
@@ -13964,7 +14468,7 @@ function entriesOf(section) {
   return new Map(all2.flatMap(([name2, value]) => isRecord(value) ? [[keyOf(name2), value]] : []));
 }
 function importPersona({ roles }, name2, persona) {
-  const path = join33(roles.directory, `${name2}.md`);
+  const path = join37(roles.directory, `${name2}.md`);
   const title = `The persona of ${quote(name2)} was skipped`;
   if (!ROLE_NAME.test(name2) || name2 === "sisyphus")
     throw new Error(`${title}: no role here can have that name.`);
@@ -13976,8 +14480,8 @@ ${stringify2({ description, access: "write" })}---
 
 ${persona}
 `;
-  mkdirSync9(roles.directory, { recursive: true, mode: 448 });
-  writeFileSync4(path, text3, { flag: "wx", mode: 384 });
+  mkdirSync10(roles.directory, { recursive: true, mode: 448 });
+  writeFileSync5(path, text3, { flag: "wx", mode: 384 });
   roles.reload();
 }
 function bindingFor({ roles, settings }, name2, value) {
@@ -14022,12 +14526,12 @@ async function importBindings(importer, section) {
 
 // lib/import/my-go/tasks.ts
 import { readFile as readFile8, stat as stat2 } from "node:fs/promises";
-import { dirname as dirname11, join as join36 } from "node:path";
+import { dirname as dirname12, join as join40 } from "node:path";
 import { setImmediate as breathe } from "node:timers/promises";
 
 // lib/import/my-go/chains.ts
-import { existsSync as existsSync20, writeFileSync as writeFileSync5 } from "node:fs";
-import { join as join34 } from "node:path";
+import { existsSync as existsSync20, writeFileSync as writeFileSync6 } from "node:fs";
+import { join as join38 } from "node:path";
 import { Document } from "yaml";
 var ENDED = ["done", "failed", "aborted"];
 function planOf2({ hops, cursor }, input) {
@@ -14053,10 +14557,10 @@ function planOf2({ hops, cursor }, input) {
 function importChain(folder, parent, chain, isDone) {
   const { id: id2, state, hops, cursor, prevHopChildId: previous } = chain;
   if (ENDED.includes(state) || cursor >= hops.length) return void 0;
-  const path = join34(privateDirectory(folder), `dsh-my-go-${id2.replace(/[^\w-]/g, "_")}.yaml`);
+  const path = join38(privateDirectory(folder), `dsh-my-go-${id2.replace(/[^\w-]/g, "_")}.yaml`);
   if (!existsSync20(path)) {
     const input = previous && isDone(previous) ? previous : void 0;
-    writeFileSync5(path, planOf2(chain, input), { mode: 384 });
+    writeFileSync6(path, planOf2(chain, input), { mode: 384 });
   }
   return `The chain ${quote(id2)} stopped at hop ${cursor + 1} of ${hops.length}. The rest is the plan ${path}. Read it, then run it with /sisyphus run in the session ${quote(parent)}.`;
 }
@@ -14064,12 +14568,12 @@ function importChain(folder, parent, chain, isDone) {
 // lib/import/my-go/reports.ts
 import { existsSync as existsSync21 } from "node:fs";
 import { readdir as readdir4, readFile as readFile7, stat } from "node:fs/promises";
-import { basename as basename7, join as join35 } from "node:path";
+import { basename as basename7, join as join39 } from "node:path";
 var MOST_BYTES = 1e6;
 async function reportsIn(board) {
   const files = existsSync21(board) ? await readdir4(board, { recursive: true }) : [];
   return new Map(
-    files.filter((file) => isMarkdown(basename7(file))).map((file) => [keyOf(basename7(file).slice(0, -".md".length)), join35(board, file)])
+    files.filter((file) => isMarkdown(basename7(file))).map((file) => [keyOf(basename7(file).slice(0, -".md".length)), join39(board, file)])
   );
 }
 async function readReport(path, problems) {
@@ -14083,27 +14587,27 @@ async function readReport(path, problems) {
 }
 
 // lib/import/my-go/rows.ts
-import { z as z17 } from "zod";
+import { z as z18 } from "zod";
 var NO_PARENT = "legacy";
-var word2 = z17.string().trim().regex(/^[\p{L}\p{M}\p{N}_.:/ -]{1,200}$/u, "expected a short name");
-var time2 = z17.int().min(0).max(864e13).optional().catch(void 0);
-var rowSchema = z17.object({
+var word2 = z18.string().trim().regex(/^[\p{L}\p{M}\p{N}_.:/ -]{1,200}$/u, "expected a short name");
+var time2 = z18.int().min(0).max(864e13).optional().catch(void 0);
+var rowSchema = z18.object({
   childId: word2,
   agentType: word2,
-  prompt: z17.string().optional(),
-  status: z17.string().optional(),
-  conclusion: z17.string().optional(),
+  prompt: z18.string().optional(),
+  status: z18.string().optional(),
+  conclusion: z18.string().optional(),
   createdAt: time2,
   updatedAt: time2
 });
-var chainSchema = z17.object({
+var chainSchema = z18.object({
   id: word2,
-  hops: z17.array(
-    z17.object({ agent: word2, prompt: z17.string().optional(), gate: z17.string().optional() })
+  hops: z18.array(
+    z18.object({ agent: word2, prompt: z18.string().optional(), gate: z18.string().optional() })
   ),
   /** The hop that is at work, or is next. */
-  cursor: z17.int().min(0),
-  state: z17.string(),
+  cursor: z18.int().min(0),
+  state: z18.string(),
   prevHopChildId: word2.optional()
 });
 var TOKEN = /"[^"\\]*(?:\\.?[^"\\]*)*"?|[{}[\],:]/gs;
@@ -14265,7 +14769,7 @@ async function importTasks(importer, path) {
   const problems = /* @__PURE__ */ new Set();
   const text3 = new TextDecoder().decode(await readFile8(path, { signal }));
   const { parents, chains } = await readLedger(importer, text3, problems);
-  const board = join36(dirname11(path), "board");
+  const board = join40(dirname12(path), "board");
   const reports = await reportsIn(board);
   const reportOf = async (childId) => {
     const file = reports.get(keyOf(childId));
@@ -14289,7 +14793,7 @@ async function importTasks(importer, path) {
   }
   for (const { parent, chain } of chains) {
     const isDone = (childId) => parents.get(parent)?.get(keyOf(childId))?.at(-1)?.status === "done";
-    const remark2 = importChain(join36(importer.dataDirectory, "imports"), parent, chain, isDone);
+    const remark2 = importChain(join40(importer.dataDirectory, "imports"), parent, chain, isDone);
     if (remark2) problems.add(remark2);
   }
   for (const children of parents.values()) for (const key of children.keys()) reports.delete(key);
@@ -14307,11 +14811,11 @@ async function importTasks(importer, path) {
 
 // lib/import/my-go/importer.ts
 async function once8({ dataDirectory, warnings }, name2, run5) {
-  const path = join37(dataDirectory, "imports", `dsh-my-go-${name2}.txt`);
+  const path = join41(dataDirectory, "imports", `dsh-my-go-${name2}.txt`);
   const report = !existsSync22(path) && await run5();
   if (!report) return;
   const { summary: summary2, problems } = report;
-  privateDirectory(dirname12(path));
+  privateDirectory(dirname13(path));
   try {
     await writeFile5(path, [summary2, ...problems, ""].join("\n"), { flag: "wx", mode: 384 });
   } catch (error) {
@@ -14397,29 +14901,29 @@ async function listCutOffFiles({ boards, repositories }, { parentId, head: head2
 }
 
 // lib/review/deep/copies.ts
-import { hash as hash11 } from "node:crypto";
+import { hash as hash12 } from "node:crypto";
 import { existsSync as existsSync24 } from "node:fs";
 import { mkdir as mkdir3, readdir as readdir5, readFile as readFile9, realpath as realpath2, rename, rm as rm8, writeFile as writeFile6 } from "node:fs/promises";
-import { join as join38 } from "node:path";
+import { join as join42 } from "node:path";
 var COPIES_REMAIN = "Could not remove the reviewed files";
 var OWNER_FILE = "owner";
-var homeOf = (dataDirectory) => join38(dataDirectory, "reviews");
+var homeOf = (dataDirectory) => join42(dataDirectory, "reviews");
 function folderOf(dataDirectory, parentId, id2) {
-  const name2 = hash11("sha256", `${parentId}
+  const name2 = hash12("sha256", `${parentId}
 ${id2}`).slice(0, 12);
-  return join38(homeOf(dataDirectory), name2);
+  return join42(homeOf(dataDirectory), name2);
 }
 var removeCopy = (folder) => rm8(folder, { recursive: true, force: true, maxRetries: 2 });
 async function makeCopy(dataDirectory, [parentId, id2], { shadow, tree, diff: diff3 }) {
   const folder = folderOf(dataDirectory, parentId, id2);
   await mkdir3(folder, { recursive: true, mode: 448 });
   const root = await realpath2(folder);
-  const copy = { root, files: join38(root, "files"), diff: join38(root, "changes.diff") };
+  const copy = { root, files: join42(root, "files"), diff: join42(root, "changes.diff") };
   if (existsSync24(copy.files)) return copy;
-  await writeFile6(join38(root, OWNER_FILE), `${parentId}
+  await writeFile6(join42(root, OWNER_FILE), `${parentId}
 ${id2}`, { mode: 384 });
   await writeFile6(copy.diff, diff3, { mode: 384 });
-  const draft = join38(root, "draft");
+  const draft = join42(root, "draft");
   await mkdir3(draft, { recursive: true, mode: 448 });
   await exportTree(shadow, tree, draft);
   await rename(draft, copy.files);
@@ -14431,11 +14935,11 @@ async function sweepCopies({
 }) {
   const home = homeOf(dataDirectory);
   for (const name2 of existsSync24(home) ? await readdir5(home) : []) {
-    const owner = await readFile9(join38(home, name2, OWNER_FILE), "utf8").catch(() => "");
+    const owner = await readFile9(join42(home, name2, OWNER_FILE), "utf8").catch(() => "");
     const [parentId, id2] = owner.split("\n");
     if (!parentId || !id2) continue;
     const task = ledger.recall(asParentId(parentId), keyOf(id2));
-    if (!task || !isOpen(task)) await removeCopy(join38(home, name2));
+    if (!task || !isOpen(task)) await removeCopy(join42(home, name2));
   }
 }
 
@@ -14580,8 +15084,8 @@ ${text3}`)),
 import { appendFile, mkdir as mkdir4 } from "node:fs/promises";
 
 // lib/checkout/home.ts
-import { existsSync as existsSync25, readFileSync as readFileSync9 } from "node:fs";
-import { basename as basename8, join as join39 } from "node:path";
+import { existsSync as existsSync25, readFileSync as readFileSync11 } from "node:fs";
+import { basename as basename8, join as join43 } from "node:path";
 var FILES = {
   index: "index",
   copies: "ignored.jsonl",
@@ -14599,11 +15103,11 @@ var FILES = {
   /** Present, and naming its tree, while the copy is as `clean` left it. */
   clean: "clean"
 };
-var fileIn = (home, name2) => join39(home, FILES[name2]);
-var textIn = (home, name2) => existsSync25(fileIn(home, name2)) ? readFileSync9(fileIn(home, name2), "utf8") : "";
+var fileIn = (home, name2) => join43(home, FILES[name2]);
+var textIn = (home, name2) => existsSync25(fileIn(home, name2)) ? readFileSync11(fileIn(home, name2), "utf8") : "";
 var isComplete = (home) => existsSync25(fileIn(home, "ready"));
 var bytesIn = (home) => Number(textIn(home, "bytes"));
-var rootIn = (home, { root }) => join39(home, "tree", basename8(root));
+var rootIn = (home, { root }) => join43(home, "tree", basename8(root));
 
 // lib/work/fill.ts
 async function openCheckout(job, repository2) {
@@ -14825,20 +15329,20 @@ async function careForCheckouts(services) {
 }
 
 // lib/app/upkeep/replaced-files.ts
-import { existsSync as existsSync29, writeFileSync as writeFileSync8 } from "node:fs";
+import { existsSync as existsSync29, writeFileSync as writeFileSync9 } from "node:fs";
 import { writeFile as writeFile8 } from "node:fs/promises";
-import { join as join45 } from "node:path";
+import { join as join49 } from "node:path";
 
 // lib/landing/journal/settle.ts
 import { existsSync as existsSync28, realpathSync as realpathSync4, unlinkSync as unlinkSync2 } from "node:fs";
 import { mkdir as mkdir6 } from "node:fs/promises";
-import { join as join44 } from "node:path";
+import { join as join48 } from "node:path";
 
 // lib/landing/journal/journal.ts
 import { randomUUID as randomUUID3 } from "node:crypto";
-import { appendFileSync as appendFileSync2, existsSync as existsSync27, readFileSync as readFileSync10, truncateSync } from "node:fs";
-import { basename as basename9, dirname as dirname13, join as join40 } from "node:path";
-import { z as z18 } from "zod";
+import { appendFileSync as appendFileSync2, existsSync as existsSync27, readFileSync as readFileSync12, truncateSync } from "node:fs";
+import { basename as basename9, dirname as dirname14, join as join44 } from "node:path";
+import { z as z19 } from "zod";
 
 // lib/system/lines-file.ts
 import { createReadStream } from "node:fs";
@@ -14877,23 +15381,23 @@ var FILES2 = {
   replaced: "old"
 };
 var BOOT_FILE = "/proc/sys/kernel/random/boot_id";
-var THIS_BOOT = existsSync27(BOOT_FILE) ? readFileSync10(BOOT_FILE, "utf8").trim() : randomUUID3();
-var stepSchema = z18.object({
-  path: z18.string(),
-  removes: z18.boolean(),
+var THIS_BOOT = existsSync27(BOOT_FILE) ? readFileSync12(BOOT_FILE, "utf8").trim() : randomUUID3();
+var stepSchema = z19.object({
+  path: z19.string(),
+  removes: z19.boolean(),
   /** The signature of what the step replaces. Without it, nothing may be there. */
-  replaces: z18.string().optional(),
+  replaces: z19.string().optional(),
   /** The nearest folder above the path that is there throughout the landing. */
-  within: z18.string().optional(),
+  within: z19.string().optional(),
   /** From a version that landed ignored files: the journal has the only copy of what it replaces. */
-  isPrecious: z18.boolean().optional()
+  isPrecious: z19.boolean().optional()
 });
-var intentSchema = z18.object({
-  root: z18.string(),
-  parentId: z18.string(),
-  taskId: z18.string(),
-  receipt: z18.uuid(),
-  boot: z18.string().optional()
+var intentSchema = z19.object({
+  root: z19.string(),
+  parentId: z19.string(),
+  taskId: z19.string(),
+  receipt: z19.uuid(),
+  boot: z19.string().optional()
 });
 var stagedOf = ({ folder }, { path }) => ({
   root: folder,
@@ -14909,29 +15413,29 @@ function draftOf({ receipt }, { path, within: within3 }, index) {
 }
 async function writeJournal(journal) {
   const { folder, steps } = journal;
-  await writeLines(join40(folder, FILES2.steps), steps);
+  await writeLines(join44(folder, FILES2.steps), steps);
   const intent = intentSchema.parse({ ...journal, boot: THIS_BOOT });
   const copies = steps.flatMap((step, index) => [
     stagedOf(journal, step),
     backupOf(journal, index)
   ]);
   await flush(folder, [FILES2.steps, ...copies.map(({ path }) => path)]);
-  writeWhole(join40(folder, FILES2.intent), JSON.stringify(intent), { flush: true });
-  const landings = dirname13(folder);
-  await flush(dirname13(landings), [`${basename9(landings)}/${basename9(folder)}`]);
+  writeWhole(join44(folder, FILES2.intent), JSON.stringify(intent), { flush: true });
+  const landings = dirname14(folder);
+  await flush(dirname14(landings), [`${basename9(landings)}/${basename9(folder)}`]);
 }
 function readIntent(folder) {
   if (!fileAt(folder, FILES2.intent)?.isFile()) return void 0;
-  return intentSchema.parse(JSON.parse(readFileSync10(join40(folder, FILES2.intent), "utf8")));
+  return intentSchema.parse(JSON.parse(readFileSync12(join44(folder, FILES2.intent), "utf8")));
 }
 async function readSteps(folder) {
-  const file = join40(folder, FILES2.steps);
+  const file = join44(folder, FILES2.steps);
   if (!fileAt(folder, FILES2.steps)?.isFile()) throw new Error(`${file} is missing`);
   return readLines(file, stepSchema);
 }
 var stepsBegun = ({ folder, steps, boot = THIS_BOOT }) => boot === THIS_BOOT ? entryAt(folder, FILES2.begun)?.size ?? 0 : steps.length;
-var beginStep = ({ folder }) => appendFileSync2(join40(folder, FILES2.begun), ".");
-var forgetStepsFrom = ({ folder }, index) => truncateSync(join40(folder, FILES2.begun), index);
+var beginStep = ({ folder }) => appendFileSync2(join44(folder, FILES2.begun), ".");
+var forgetStepsFrom = ({ folder }, index) => truncateSync(join44(folder, FILES2.begun), index);
 var flushFolders = ({ root, steps }) => flush(
   root,
   steps.map(({ path }) => parentOf(path))
@@ -14941,13 +15445,13 @@ var flushFolders = ({ root, steps }) => flush(
 import {
   accessSync as accessSync3,
   constants as constants4,
-  mkdirSync as mkdirSync10,
-  readFileSync as readFileSync11,
+  mkdirSync as mkdirSync11,
+  readFileSync as readFileSync13,
   realpathSync as realpathSync3,
   renameSync,
-  writeFileSync as writeFileSync6
+  writeFileSync as writeFileSync7
 } from "node:fs";
-import { join as join41 } from "node:path";
+import { join as join45 } from "node:path";
 var OUR_FOLDER = "dsh-sisyphus";
 var LOCK = `${OUR_FOLDER}/lock`;
 var LATEST = `${OUR_FOLDER}/latest`;
@@ -14957,7 +15461,7 @@ var markerOf = (receipt, extent) => `${OUR_FOLDER}/${receipt}.${extent}`;
 var isReadOnly2 = (error) => hasCode(error, "EROFS", "EACCES", "EPERM");
 function isOurs(gitDirectory) {
   try {
-    accessSync3(join41(gitDirectory, OUR_FOLDER), constants4.R_OK | constants4.W_OK);
+    accessSync3(join45(gitDirectory, OUR_FOLDER), constants4.R_OK | constants4.W_OK);
     return isRealFolder(gitDirectory, OUR_FOLDER);
   } catch (error) {
     if (isReadOnly2(error) || hasCode(error, "ENOENT", "ENOTDIR", "ELOOP")) return false;
@@ -14968,13 +15472,13 @@ async function lockIn(gitDirectory) {
   try {
     const folder = entryAt(gitDirectory, OUR_FOLDER);
     if (folder && !folder.isDirectory()) await removeAll(gitDirectory, OUR_FOLDER);
-    if (!folder?.isDirectory()) mkdirSync10(join41(gitDirectory, OUR_FOLDER), { mode: 448 });
+    if (!folder?.isDirectory()) mkdirSync11(join45(gitDirectory, OUR_FOLDER), { mode: 448 });
     if (!isOurs(gitDirectory)) return void 0;
     const lock = entryAt(gitDirectory, LOCK);
-    if (lock?.isFile() && lock.size === 0) return join41(gitDirectory, LOCK);
+    if (lock?.isFile() && lock.size === 0) return join45(gitDirectory, LOCK);
     if (lock) await removeAll(gitDirectory, LOCK);
-    writeFileSync6(join41(gitDirectory, LOCK), "", { flag: "wx", mode: 384 });
-    return join41(gitDirectory, LOCK);
+    writeFileSync7(join45(gitDirectory, LOCK), "", { flag: "wx", mode: 384 });
+    return join45(gitDirectory, LOCK);
   } catch (error) {
     if (hasCode(error, "EEXIST")) return lockIn(gitDirectory);
     if (isReadOnly2(error) || hasCode(error, "ENOENT")) return void 0;
@@ -14984,12 +15488,12 @@ async function lockIn(gitDirectory) {
 function requireWritable(gitDirectory) {
   if (isOurs(gitDirectory)) return;
   throw new Error(
-    `${join41(gitDirectory, OUR_FOLDER)} takes no writes, and a landing needs its lock there. Make it writable`
+    `${join45(gitDirectory, OUR_FOLDER)} takes no writes, and a landing needs its lock there. Make it writable`
   );
 }
 async function addMarker({ gitDirectory, receipt, folder }) {
   const marker = markerOf(receipt, "none");
-  writeFileSync6(under(gitDirectory, marker), realpathSync3(folder), { flag: "wx", mode: 384 });
+  writeFileSync7(under(gitDirectory, marker), realpathSync3(folder), { flag: "wx", mode: 384 });
   await flush(gitDirectory, [marker]);
 }
 var extentOf = ({ gitDirectory, receipt }) => isOurs(gitDirectory) ? EXTENTS.find((extent) => entryAt(gitDirectory, markerOf(receipt, extent))) : void 0;
@@ -15000,7 +15504,7 @@ function renameMarker(landing, to) {
 }
 async function markExtent(landing, extent) {
   renameMarker(landing, markerOf(landing.receipt, extent));
-  await flush(join41(landing.gitDirectory, OUR_FOLDER));
+  await flush(join45(landing.gitDirectory, OUR_FOLDER));
 }
 async function retireMarker(landing, counts2) {
   const extent = extentOf(landing);
@@ -15014,10 +15518,10 @@ function receiptsOf(gitDirectory, extent) {
 }
 function halfWrittenIn(gitDirectory) {
   return receiptsOf(gitDirectory, "part").map((receipt) => {
-    const marker = join41(gitDirectory, markerOf(receipt, "part"));
+    const marker = join45(gitDirectory, markerOf(receipt, "part"));
     const entry = entryAt(marker, "");
     const isReadable = entry?.isFile() && entry.size <= MOST_PATH_BYTES;
-    return { receipt, marker, folder: isReadable ? readFileSync11(marker, "utf8") : "" };
+    return { receipt, marker, folder: isReadable ? readFileSync13(marker, "utf8") : "" };
   });
 }
 var latestIn = (gitDirectory) => [
@@ -15031,15 +15535,15 @@ import {
   closeSync as closeSync2,
   fstatSync,
   linkSync as linkSync2,
-  mkdirSync as mkdirSync11,
+  mkdirSync as mkdirSync12,
   openSync as openSync2,
-  readFileSync as readFileSync12,
-  statSync as statSync4,
-  writeFileSync as writeFileSync7
+  readFileSync as readFileSync14,
+  statSync as statSync6,
+  writeFileSync as writeFileSync8
 } from "node:fs";
-import { join as join42 } from "node:path";
+import { join as join46 } from "node:path";
 var MOST_OPEN = process.platform === "win32" ? 0 : 128;
-var deviceOf = (folder) => statSync4(folder, { throwIfNoEntry: false })?.dev;
+var deviceOf = (folder) => statSync6(folder, { throwIfNoEntry: false })?.dev;
 function folderOf2({ root, gitDirectory, receipt }) {
   return deviceOf(gitDirectory) === deviceOf(root) ? { root: gitDirectory, path: `${OUR_FOLDER}/${receipt}` } : { root, path: `.dsh-sisyphus-${receipt}` };
 }
@@ -15063,8 +15567,8 @@ var Originals = class {
   constructor(journal) {
     this.#journal = journal;
     const { root, path } = folderOf2(journal);
-    mkdirSync11(under(root, path), { mode: 448 });
-    if (root === journal.root) writeFileSync7(join42(root, path, ".gitignore"), "*\n", { flag: "wx" });
+    mkdirSync12(under(root, path), { mode: 448 });
+    if (root === journal.root) writeFileSync8(join46(root, path, ".gitignore"), "*\n", { flag: "wx" });
   }
   hold(index, path, was) {
     if (!was.isFile() && process.platform !== "linux") return;
@@ -15097,7 +15601,7 @@ var Originals = class {
       for (const { index, descriptor, was } of written) {
         if (descriptor === void 0) continue;
         const late = lateCopyOf(this.#journal, index);
-        writeWhole(join42(late.root, late.path), readFileSync12(descriptor), { flush: true });
+        writeWhole(join46(late.root, late.path), readFileSync14(descriptor), { flush: true });
         chmodSync2(under(late.root, late.path), was.mode & 511);
       }
       return written[0]?.path;
@@ -15110,20 +15614,20 @@ var Originals = class {
 // lib/landing/journal/take-back.ts
 import { renameSync as renameSync2, rmdirSync, unlinkSync } from "node:fs";
 import { mkdir as mkdir5, rename as rename2, rm as rm9, writeFile as writeFile7 } from "node:fs/promises";
-import { join as join43 } from "node:path";
+import { join as join47 } from "node:path";
 async function merged(scratch, sides, ...options) {
   await mkdir5(scratch, { recursive: true, mode: 448 });
   for (const [name2, { root, path }] of Object.entries(sides)) {
     const entry = fileAt(root, path);
     if (!entry?.isFile()) return void 0;
-    await rm9(join43(scratch, name2), { force: true });
+    await rm9(join47(scratch, name2), { force: true });
     await copyEntry({ from: root, to: scratch }, path, entry, name2);
   }
   const args = ["merge-file", "--stdout", ...options, "ours", "base", "theirs"];
   const text3 = await git(args, { cwd: scratch }).catch(() => void 0);
   if (!text3) return void 0;
-  await writeFile7(join43(scratch, "ours"), text3);
-  await rename2(join43(scratch, "ours"), join43(scratch, "merged"));
+  await writeFile7(join47(scratch, "ours"), text3);
+  await rename2(join47(scratch, "ours"), join47(scratch, "merged"));
   return { root: scratch, path: "merged" };
 }
 var originalOf = (journal, index) => [linkOf(journal, index), lateCopyOf(journal, index)].find(
@@ -15213,12 +15717,12 @@ async function keep(journal, [index, step], [dataDirectory, name2]) {
   const entry = fileAt(original.root, original.path);
   if (!entry) return void 0;
   const path = `${name2}/${journal.receipt}/${step.path}`;
-  await mkdir6(join44(dataDirectory, name2), { recursive: true, mode: 448 });
+  await mkdir6(join48(dataDirectory, name2), { recursive: true, mode: 448 });
   if (!makeFolder(dataDirectory, parentOf(path))) return void 0;
   await removeAll(dataDirectory, path);
   await copyEntry({ from: original.root, to: dataDirectory }, original.path, entry, path);
   await flush(dataDirectory, [path]);
-  return join44(dataDirectory, readable(path));
+  return join48(dataDirectory, readable(path));
 }
 async function withdraw2(journal, { folder, dataDirectory, warn }) {
   await markExtent(journal, "part");
@@ -15227,7 +15731,7 @@ async function withdraw2(journal, { folder, dataDirectory, warn }) {
     async onLeft(step, index) {
       const kept2 = await keep(journal, [index, step], [dataDirectory, SET_ASIDE2]);
       warn?.(
-        `${join44(journal.root, readable(step.path))} was edited while a change of task ${journal.taskId} was half written, so it is left as it is and may hold part of that change.` + (kept2 ? ` The earlier version is ${kept2}.` : "")
+        `${join48(journal.root, readable(step.path))} was edited while a change of task ${journal.taskId} was half written, so it is left as it is and may hold part of that change.` + (kept2 ? ` The earlier version is ${kept2}.` : "")
       );
     }
   });
@@ -15255,7 +15759,7 @@ async function settle2(settling, gitDirectory) {
     if (counts2) await confirm2(journal, settling);
     else if (existsSync28(intent.root) && extentOf(journal) !== "none")
       await withdraw2(journal, settling);
-    unlinkSync2(join44(folder, FILES2.intent));
+    unlinkSync2(join48(folder, FILES2.intent));
     await flush(folder);
     await retireMarker(journal, counts2);
   }
@@ -15298,7 +15802,7 @@ async function* filesIn(root, folder = "") {
 }
 async function tellOfReplacedFiles(services) {
   const { dataDirectory, treeLocks, warnings } = services;
-  const folder = join45(dataDirectory, REPLACED2);
+  const folder = join49(dataDirectory, REPLACED2);
   const [list, told] = [`${folder}.txt`, `${folder}.told`];
   if (existsSync29(told)) return;
   await treeLocks.settleAll().catch(() => {
@@ -15308,10 +15812,10 @@ async function tellOfReplacedFiles(services) {
   for (const receipt of await namesOrNone(folder)) {
     const landing = entryAt(folder, toRaw(receipt));
     if (!landing?.isDirectory()) continue;
-    for await (const path of filesIn(join45(folder, receipt))) {
+    for await (const path of filesIn(join49(folder, receipt))) {
       paths.add(readable(path));
       rows.push(
-        `${landing.mtime.toISOString()}	${readable(path)}	${join45(folder, receipt, readable(path))}
+        `${landing.mtime.toISOString()}	${readable(path)}	${join49(folder, receipt, readable(path))}
 `
       );
     }
@@ -15325,7 +15829,7 @@ async function tellOfReplacedFiles(services) {
     folder,
     `An earlier version of dsh-sisyphus let tasks overwrite files of yours that git ignores: ${named2}${more}. Your versions are kept in ${folder}, and ${list} lists each with its time and its copy. Copy back any that you need. This is said only once.`
   );
-  writeFileSync8(told, "", { mode: 384 });
+  writeFileSync9(told, "", { mode: 384 });
 }
 
 // lib/app/upkeep/upkeep.ts
@@ -15433,26 +15937,26 @@ var Replies = class {
 };
 
 // lib/checkout/pool.ts
-import { hash as hash13, randomUUID as randomUUID4 } from "node:crypto";
+import { hash as hash14, randomUUID as randomUUID4 } from "node:crypto";
 import {
   existsSync as existsSync34,
-  mkdirSync as mkdirSync13,
+  mkdirSync as mkdirSync14,
   readdirSync as readdirSync7,
-  readFileSync as readFileSync16,
+  readFileSync as readFileSync17,
   renameSync as renameSync3,
   writeFileSync as writeFileSync10
 } from "node:fs";
 import { rm as rm11 } from "node:fs/promises";
-import { basename as basename11, join as join51, sep as sep3 } from "node:path";
-import { z as z23 } from "zod";
+import { basename as basename11, join as join54, sep as sep3 } from "node:path";
+import { z as z24 } from "zod";
 
 // lib/checkout/change/snapshot.ts
-import { z as z21 } from "zod";
+import { z as z22 } from "zod";
 
 // lib/checkout/fill/links.ts
 import { existsSync as existsSync30, readlinkSync, unlinkSync as unlinkSync3 } from "node:fs";
-import { z as z19 } from "zod";
-var linkSchema = z19.tuple([z19.string(), z19.object({ original: z19.string(), standIn: z19.string() })]);
+import { z as z20 } from "zod";
+var linkSchema = z20.tuple([z20.string(), z20.object({ original: z20.string(), standIn: z20.string() })]);
 var targetOf2 = (root, path) => fileAt(root, path)?.isSymbolicLink() ? readlinkSync(under(root, path), "latin1") : void 0;
 var OutwardLinks = class _OutwardLinks {
   #file;
@@ -15501,21 +16005,21 @@ var OutwardLinks = class _OutwardLinks {
 
 // lib/checkout/fill/mirror.ts
 import { existsSync as existsSync31 } from "node:fs";
-import { z as z20 } from "zod";
-var copySchema = z20.object({
-  path: z20.string(),
+import { z as z21 } from "zod";
+var copySchema = z21.object({
+  path: z21.string(),
   /** The signature of the file that it was copied from. */
-  source: z20.string().optional(),
+  source: z21.string().optional(),
   /** Its own signature, just after. */
-  signature: z20.string(),
+  signature: z21.string(),
   /** The checkout's root at that time, if paths in the file were relocated to it. */
-  root: z20.string().optional(),
+  root: z21.string().optional(),
   /** An install or the `setup` command wrote it, so it is none of the child's work. */
-  isSetUp: z20.boolean().optional()
+  isSetUp: z21.boolean().optional()
 });
-var storedCopySchema = z20.union([
+var storedCopySchema = z21.union([
   copySchema,
-  copySchema.omit({ signature: true }).extend({ stamp: z20.string() }).transform(({ stamp, ...copy }) => ({ ...copy, signature: stamp }))
+  copySchema.omit({ signature: true }).extend({ stamp: z21.string() }).transform(({ stamp, ...copy }) => ({ ...copy, signature: stamp }))
 ]);
 var LENT = "lent";
 var Mirror = class _Mirror {
@@ -15680,69 +16184,7 @@ async function removeCopy2(root, { path, signature }) {
 }
 
 // lib/checkout/change/moved-files.ts
-import { readFileSync as readFileSync14 } from "node:fs";
-
-// lib/checkout/change/built.ts
-import { readFileSync as readFileSync13, rmSync, statSync as statSync5, utimesSync, writeFileSync as writeFileSync9 } from "node:fs";
-import { dirname as dirname14, join as join46 } from "node:path";
-var OUTPUT = /(^|\/)(?<!(^|\/)src\/)(dist|_?build|cmake-build-[^/]+|out|\.?output|target|bin|obj|esm|cjs|gen|_*generated_*|\.next|\.nuxt|\.svelte-kit)\/|\.(o|a|so|dylib|dll|exe|pyd|class|jar|wasm|node|map|tsbuildinfo)$/;
-var COMPILED = /(\.([cm]?js|css|o|so|dylib|dll|exe|pyd|class|wasm|node)|(^|\/)[^./]+)$/;
-var COMPILED_FOLDERS = ["dist", "build", "out", "lib", "esm", "cjs"];
-var NOT_COMPILED = /\.(test|spec)\.|(^|\/)__tests__\/|\.md$/;
-var stemOf = (path) => path.replace(/(?<=[^/])\.[^/]*$/, "");
-var isUsualOutput = (path) => OUTPUT.test(path);
-function outputFolderOf(path) {
-  const found = OUTPUT.exec(path);
-  return found?.[0].endsWith("/") ? path.slice(0, found.index + found[0].length) : parentOf(path);
-}
-function hasSourceIn(sources) {
-  const stems = new Set(sources.map(stemOf));
-  return (path) => {
-    const segments = stemOf(path).split("/");
-    const inSrc = segments.slice(0, -1).map((_, index) => segments.with(index, "src"));
-    return [segments, ...inSrc].some((each) => stems.has(each.join("/")));
-  };
-}
-function builtAmong(ignored2, sources) {
-  const hasSource = hasSourceIn(sources);
-  const isDotFile = (path) => /(^|\/)\.[^/]*$/.test(path);
-  return ignored2.filter(
-    (path) => !dependencyFolderOf(path) && (isUsualOutput(path) || !isDotFile(path) && hasSource(path))
-  );
-}
-async function outdatedBy(changed, ignored2) {
-  const sources = changed.filter((path) => !NOT_COMPILED.test(path));
-  const hasSource = hasSourceIn(sources);
-  const packages = new Set(sources.flatMap((path) => /^(|.*?\/)src\//.exec(path)?.[1] ?? []));
-  const folders = new Set(
-    [...packages].flatMap((each) => COMPILED_FOLDERS.map((name2) => `${each}${name2}/`))
-  );
-  const outdated = [];
-  for (const path of ignored2) {
-    await pace();
-    if (dependencyFolderOf(path)) continue;
-    const isInFolder2 = foldersAbove(path).some((folder) => folders.has(folder));
-    if (isInFolder2 || COMPILED.test(path) && hasSource(path)) outdated.push(path);
-  }
-  return outdated;
-}
-function mayHaveBeenRead(checkoutRoot, paths) {
-  const wasRead = (path) => {
-    const entry = fileAt(checkoutRoot, path);
-    return !entry || entry.atimeMs >= entry.ctimeMs;
-  };
-  if (paths.length === 0) return false;
-  if (paths.some(wasRead)) return true;
-  const probe2 = join46(dirname14(checkoutRoot), "probe");
-  writeFileSync9(probe2, "-");
-  utimesSync(probe2, 0, 0);
-  readFileSync13(probe2);
-  const keepsTimes = statSync5(probe2).atimeMs > 0;
-  rmSync(probe2);
-  return !keepsTimes;
-}
-
-// lib/checkout/change/moved-files.ts
+import { readFileSync as readFileSync15 } from "node:fs";
 var LEAST_BYTES = 8;
 var MOST_COMPARED = { bytes: 65536, files: 200 };
 var isPersonal = (path) => !dependencyFolderOf(path) && !isUsualOutput(path);
@@ -15753,7 +16195,7 @@ async function idOf(root, path, idLength) {
 function linesOf(root, path) {
   const entry = fileAt(root, path);
   if (!entry?.isFile() || entry.size > MOST_COMPARED.bytes) return [];
-  return readFileSync14(under(root, path), "latin1").match(/\S.*/g) ?? [];
+  return readFileSync15(under(root, path), "latin1").match(/\S.*/g) ?? [];
 }
 function revealsOriginal({ root, checkout }, path, original) {
   if ((fileAt(root, original)?.size ?? 0) > MOST_COMPARED.bytes) return true;
@@ -15834,7 +16276,7 @@ async function snapshotOf({ home, repository: repository2, mirror, links }, fold
     return /* @__PURE__ */ new Set([...copies, ...standIns, ...moved]);
   };
   await updateIndex(checkout, { omit });
-  const writes = z21.array(z21.string()).parse(JSON.parse(textIn(home, "writes") || "[]"));
+  const writes = z22.array(z22.string()).parse(JSON.parse(textIn(home, "writes") || "[]"));
   const named2 = await filesUnder(checkout, await namedAmong(checkout, writes));
   await addToIndex(
     named2.filter((path) => !mirror.isOriginal(path)),
@@ -15855,7 +16297,7 @@ async function peekAt(repository2, home) {
 // lib/checkout/checkout.ts
 import { chmodSync as chmodSync4, existsSync as existsSync33, lutimesSync } from "node:fs";
 import { mkdir as mkdir7, rm as rm10, writeFile as writeFile9 } from "node:fs/promises";
-import { join as join50 } from "node:path";
+import { join as join53 } from "node:path";
 
 // lib/checkout/fill/fitness.ts
 var MOST_CHECKOUT_GB = 10;
@@ -15894,7 +16336,7 @@ async function bytesOf(raw, entries) {
 }
 
 // lib/checkout/fill/leftovers.ts
-import { chmodSync as chmodSync3, readFileSync as readFileSync15 } from "node:fs";
+import { chmodSync as chmodSync3, readFileSync as readFileSync16 } from "node:fs";
 async function removeLeftovers(root, isCopy) {
   const visit2 = async (path, inCache) => {
     await pace();
@@ -15929,7 +16371,7 @@ var NEVER_KEPT = /\/\.git$|(^|\/)\.pytest_cache$/;
 var CARGO_PROFILE = ".fingerprint";
 function ownCrates(root, profile) {
   const lock = foldersAbove(profile).map((folder) => `${folder}Cargo.lock`).find((path) => fileAt(root, path)?.isFile());
-  return lock ? ownCratesIn(readFileSync15(under(root, lock), "utf8")) : [];
+  return lock ? ownCratesIn(readFileSync16(under(root, lock), "utf8")) : [];
 }
 async function removeResults(root, profile) {
   const pathsIn = (folder) => isRealFolder(root, folder) ? namesIn(root, folder).map((name2) => `${folder}/${name2}`) : [];
@@ -15942,19 +16384,19 @@ async function removeResults(root, profile) {
 var NOTHING3 = { bytes: 0, isWanted: false };
 
 // lib/checkout/lend/loans.ts
-import { hash as hash12 } from "node:crypto";
-import { existsSync as existsSync32, mkdirSync as mkdirSync12, statSync as statSync6 } from "node:fs";
-import { dirname as dirname15, join as join47 } from "node:path";
-import { z as z22 } from "zod";
-var loanSchema = z22.union([
+import { hash as hash13 } from "node:crypto";
+import { existsSync as existsSync32, mkdirSync as mkdirSync13, statSync as statSync7 } from "node:fs";
+import { dirname as dirname15, join as join50 } from "node:path";
+import { z as z23 } from "zod";
+var loanSchema = z23.union([
   /** Shown at `path` in the checkout, whose own folder there takes the writes. */
-  z22.object({ source: z22.string(), path: z22.string() }),
+  z23.object({ source: z23.string(), path: z23.string() }),
   /** Shown in its own place, which `variable` names, since a compiler's cache goes by that path. */
-  z22.object({ source: z22.string(), variable: z22.string() })
+  z23.object({ source: z23.string(), variable: z23.string() })
 ]);
 var probes = /* @__PURE__ */ new Map();
 function identityOf(folder) {
-  const entry = statSync6(folder, { throwIfNoEntry: false });
+  const entry = statSync7(folder, { throwIfNoEntry: false });
   return entry && `${entry.ino}:${entry.birthtimeMs}`;
 }
 var Loans = class {
@@ -15972,13 +16414,13 @@ var Loans = class {
     this.#root = root;
     this.#folder = fileIn(home, "loans");
     const stored = Buffer.from(contentsOf(this.#list), "latin1").toString();
-    this.#loans = z22.array(loanSchema).parse(JSON.parse(stored || "[]"));
+    this.#loans = z23.array(loanSchema).parse(JSON.parse(stored || "[]"));
   }
   get #list() {
-    return join47(this.#folder, "list.json");
+    return join50(this.#folder, "list.json");
   }
   #folderOf({ source }, part) {
-    return join47(this.#folder, hash12("sha1", source), part);
+    return join50(this.#folder, hash13("sha1", source), part);
   }
   /** Those that can be shown now. The user may have deleted a folder, and a child moved its place. */
   get #usable() {
@@ -16015,7 +16457,7 @@ var Loans = class {
       return false;
     await removeAll(this.#folderOf(loan, "mask"));
     await hide(this.#folderOf(loan, "mask"), hidden, fileIn(this.#home, "whiteout"));
-    if ("variable" in loan) mkdirSync12(this.#folderOf(loan, "upper"), { recursive: true });
+    if ("variable" in loan) mkdirSync13(this.#folderOf(loan, "upper"), { recursive: true });
     this.#loans.push(loan);
     this.#identities.set(loan.source, identityOf(loan.source));
     writeWhole(this.#list, JSON.stringify(this.#loans));
@@ -16036,7 +16478,7 @@ var Loans = class {
     const loans = this.#usable;
     const argv = confine(loans.filter((loan) => "variable" in loan).map(({ source }) => source));
     const overlays = loans.map((loan) => {
-      const place2 = "path" in loan ? join47(this.#root, loan.path) : void 0;
+      const place2 = "path" in loan ? join50(this.#root, loan.path) : void 0;
       return {
         lower: loan.source,
         mask: this.#folderOf(loan, "mask"),
@@ -16044,15 +16486,15 @@ var Loans = class {
         target: place2 ?? loan.source
       };
     });
-    return overlays.length > 0 ? withOverlays(overlays, join47(this.#folder, "work"), argv) : argv;
+    return overlays.length > 0 ? withOverlays(overlays, join50(this.#folder, "work"), argv) : argv;
   }
 };
 
 // lib/checkout/lend/reach.ts
-import { basename as basename10, dirname as dirname16, join as join48 } from "node:path";
+import { basename as basename10, dirname as dirname16, join as join51 } from "node:path";
 function lentFilesAt(project, lent, path) {
   const real = (each) => slashedPath(project, physicalPath(project, each));
-  const links = foldersAbove(`${path}/`).filter(Boolean).map((step) => join48(real(dirname16(step)), basename10(step))).filter((step) => entryAt(project, toRaw(step))?.isSymbolicLink());
+  const links = foldersAbove(`${path}/`).filter(Boolean).map((step) => join51(real(dirname16(step)), basename10(step))).filter((step) => entryAt(project, toRaw(step))?.isSymbolicLink());
   return listWithin(
     project,
     [...links, real(path)].filter((each) => inScope(lent, each)).map(toRaw)
@@ -16060,7 +16502,7 @@ function lentFilesAt(project, lent, path) {
 }
 
 // lib/checkout/lend/share.ts
-import { join as join49 } from "node:path";
+import { join as join52 } from "node:path";
 var LEAST_FILE_BYTES = 64 * 2 ** 10;
 var LEAST_FOLDER_BYTES = 64 * 2 ** 20;
 var PACKAGE_CACHES = [".cache", ".vite", ".vite-temp"];
@@ -16090,7 +16532,7 @@ async function shareOf(user, named2, loans, lending) {
     const path = readable(raw);
     const isNamed = inScope(named2, raw) || named2.some((each) => each.startsWith(folder));
     if (isNamed || toRaw(path) !== raw) return false;
-    return loans.add({ source: join49(user.root, path), path }, hidden);
+    return loans.add({ source: join52(user.root, path), path }, hidden);
   };
   const signatures = new Map(user.signatures);
   const packages = Map.groupBy(user.packages.keys(), (path) => dependencyFolderOf(path) ?? "");
@@ -16188,11 +16630,11 @@ var Checkout = class _Checkout {
     return this.#mirror.isUntouched(this.root, path);
   }
   async #requireDistinctNames(tree) {
-    const ignoresCase = existsSync33(join50(this.home, "TREE"));
+    const ignoresCase = existsSync33(join53(this.home, "TREE"));
     if (ignoresCase) await requireDistinctNames(this.#folder, tree);
   }
   async #fillEmpty(tree, listing, options) {
-    const [{ bytes, files, links }, user] = await allOf(surveyOf(this.#folder, tree), listing);
+    const [{ bytes, files, links }, user] = await allOf2(surveyOf(this.#folder, tree), listing);
     requireCopiable(bytes + user.bytes);
     await this.#requireDistinctNames(tree);
     await this.#claim(bytes + user.bytes, async () => {
@@ -16209,7 +16651,7 @@ var Checkout = class _Checkout {
       () => true,
       () => false
     );
-    const [hasMoved, user] = await allOf(moving, listing);
+    const [hasMoved, user] = await allOf2(moving, listing);
     if (!hasMoved) return false;
     requireCopiable(user.bytes);
     await this.#claim(Math.max(0, user.bytes - bytesIn(this.home)), async () => {
@@ -16300,7 +16742,7 @@ var Checkout = class _Checkout {
     if (clean) await this.#empty();
     if (clean || isEmpty2) return this.#fillEmpty(tree, listing, options);
     const moving = this.snapshot().then((current) => this.#move(current, tree));
-    const [user] = await allOf(listing, moving);
+    const [user] = await allOf2(listing, moving);
     if (await this.#copyIgnored(user, options, await listOthers(this.#folder)))
       await this.#outdateBuilds(tree);
   }
@@ -16357,7 +16799,7 @@ var Checkout = class _Checkout {
     await writeFile9(fileIn(this.home, "clean"), tree);
   }
 };
-async function allOf(first, second) {
+async function allOf2(first, second) {
   await Promise.allSettled([first, second]);
   return [await first, await second];
 }
@@ -16370,11 +16812,11 @@ var POOL = {
   spareHours: 24,
   parkedHours: 7 * 24
 };
-var holderSchema = z23.object({ parentId: z23.string(), taskId: z23.string() });
+var holderSchema = z24.object({ parentId: z24.string(), taskId: z24.string() });
 var CLEAN_AFTER_MS = 1500;
 var HOLDER_FILE = "holder.json";
 var HOUR_MS2 = 36e5;
-var nameFor = ({ parentId, taskId }) => `task-${hash13("sha256", `${parentId}
+var nameFor = ({ parentId, taskId }) => `task-${hash14("sha256", `${parentId}
 ${keyOf(taskId)}`).slice(0, 12)}`;
 var isForCheck = (name2) => name2.startsWith("temp_");
 var kindOf3 = ({ key }, name2) => `spare_${isForCheck(name2) ? "check" : "task"}-${key}_`;
@@ -16424,7 +16866,7 @@ var Checkouts = class {
     return this.#held.entries().some(([name2, { users }]) => users > 0 && isForCheck(name2));
   }
   #path(name2) {
-    return join51(this.#options.directory, name2);
+    return join54(this.#options.directory, name2);
   }
   #names() {
     const { directory } = this.#options;
@@ -16468,10 +16910,10 @@ var Checkouts = class {
     return isComplete(home) ? seen : void 0;
   }
   #holderOf(name2) {
-    const file = join51(this.#path(name2), HOLDER_FILE);
+    const file = join54(this.#path(name2), HOLDER_FILE);
     if (!name2.startsWith("task") || !existsSync34(file)) return void 0;
     try {
-      return holderSchema.parse(JSON.parse(readFileSync16(file, "utf8")));
+      return holderSchema.parse(JSON.parse(readFileSync17(file, "utf8")));
     } catch {
       return void 0;
     }
@@ -16526,8 +16968,8 @@ var Checkouts = class {
   }
   async #openAs(repository2, holder, name2, earlier) {
     const home = this.#path(name2);
-    mkdirSync13(home, { recursive: true, mode: 448 });
-    if (!isComplete(home)) writeFileSync10(join51(home, HOLDER_FILE), JSON.stringify(holder));
+    mkdirSync14(home, { recursive: true, mode: 448 });
+    if (!isComplete(home)) writeFileSync10(join54(home, HOLDER_FILE), JSON.stringify(holder));
     const checkout = await Checkout.at(repository2, home, this.#claimFor(name2), earlier);
     this.#open.set(name2, checkout);
     return checkout;
@@ -16561,7 +17003,7 @@ var Checkouts = class {
         const checkout = await Checkout.at(repository2, home, this.#claimFor(name2), used);
         await checkout.clean();
         const spare = kind + (isForCheck(name2) ? idIn(name2) : newId());
-        await rm11(join51(home, HOLDER_FILE));
+        await rm11(join54(home, HOLDER_FILE));
         this.#spares.set(spare, checkout);
         this.#rename(basename11(home), spare);
       } catch {
@@ -16629,14 +17071,14 @@ var Checkouts = class {
 };
 
 // lib/checkout/pool-folder.ts
-import { hash as hash14 } from "node:crypto";
+import { hash as hash15 } from "node:crypto";
 import { renameSync as renameSync4, symlinkSync, writeFileSync as writeFileSync11 } from "node:fs";
-import { dirname as dirname17, join as join52, sep as sep4 } from "node:path";
+import { dirname as dirname17, join as join55, sep as sep4 } from "node:path";
 var VISIBLE_FOLDER = "dsh-sisyphus-checkouts";
 function moveIntoSight(own, above) {
-  const shared = privateDirectory(join52(above, VISIBLE_FOLDER));
-  writeFileSync11(join52(shared, ".gitignore"), "*\n");
-  const visible = join52(shared, hash14("sha256", own).slice(0, 8));
+  const shared = privateDirectory(join55(above, VISIBLE_FOLDER));
+  writeFileSync11(join55(shared, ".gitignore"), "*\n");
+  const visible = join55(shared, hash15("sha256", own).slice(0, 8));
   privateDirectory(dirname17(own));
   if (entryAt(own, "")?.isDirectory()) renameSync4(own, visible);
   try {
@@ -16661,15 +17103,15 @@ function makeCheckoutsFolder(folder, warn) {
 }
 
 // lib/config/prompts.ts
-import { readFileSync as readFileSync17 } from "node:fs";
-import { join as join53 } from "node:path";
+import { readFileSync as readFileSync18 } from "node:fs";
+import { join as join56 } from "node:path";
 var Prompts = class {
   #roles;
   #settings;
   #texts;
   constructor(directory, roles, settings) {
     this.#settings = settings;
-    const read4 = (name2) => readFileSync17(join53(directory, `${name2}.md`), "utf8").trim();
+    const read4 = (name2) => readFileSync18(join56(directory, `${name2}.md`), "utf8").trim();
     this.#texts = {
       sisyphus: read4("sisyphus"),
       mcp: read4("mcp"),
@@ -16703,7 +17145,7 @@ ${roles.join("\n")}${choice}`;
 
 // lib/config/roles.ts
 import { existsSync as existsSync35, readdirSync as readdirSync8 } from "node:fs";
-import { join as join54 } from "node:path";
+import { join as join57 } from "node:path";
 import { isDeepStrictEqual as isDeepStrictEqual9 } from "node:util";
 var EVERY_ROLE = "";
 var Roles = class {
@@ -16714,7 +17156,7 @@ var Roles = class {
   /** Each file that could not be read, by name. */
   #problems = /* @__PURE__ */ new Map();
   constructor(builtInDirectory, directory, warn) {
-    const roles = readdirSync8(builtInDirectory).filter(isMarkdown).sort().map((file) => readRole(join54(builtInDirectory, file), false));
+    const roles = readdirSync8(builtInDirectory).filter(isMarkdown).sort().map((file) => readRole(join57(builtInDirectory, file), false));
     this.#builtIn = new Map(roles.map((role) => [role.name, role]));
     this.#roles = this.#builtIn;
     this.directory = directory;
@@ -16748,7 +17190,7 @@ var Roles = class {
     skipOnError(EVERY_ROLE, this.directory, () => {
       const files = existsSync35(this.directory) ? readdirSync8(this.directory).sort() : [];
       for (const file of files.filter(isMarkdown)) {
-        const [name2, path] = [roleName(file), join54(this.directory, file)];
+        const [name2, path] = [roleName(file), join57(this.directory, file)];
         skipOnError(name2, path, () => {
           if (roles.get(name2)?.custom)
             throw new Error("another file has the same name but for case");
@@ -16756,7 +17198,7 @@ var Roles = class {
         });
       }
       for (const { file, meant } of misnamedMarkdown(files))
-        skip(roleName(meant), join54(this.directory, file), `rename it to ${meant}`);
+        skip(roleName(meant), join57(this.directory, file), `rename it to ${meant}`);
     });
     for (const [name2, role] of this.#roles)
       if (problems.has(name2) || problems.has(EVERY_ROLE)) roles.set(name2, role);
@@ -16850,7 +17292,7 @@ var Settings = class {
 };
 
 // lib/core/warnings.ts
-var MOST_KEPT = 10;
+var MOST_KEPT2 = 10;
 var Warnings = class {
   #print;
   #byCause = /* @__PURE__ */ new Map();
@@ -16875,7 +17317,7 @@ var Warnings = class {
     if (!isKnown3) this.#byCause.delete(cause);
     this.#byCause.set(cause, { words, holds });
     if (isKnown3) return;
-    for (const old of [...this.#byCause.keys()].slice(0, -MOST_KEPT)) this.clear(old);
+    for (const old of [...this.#byCause.keys()].slice(0, -MOST_KEPT2)) this.clear(old);
     this.#print(message);
   }
   clear(cause) {
@@ -18472,7 +18914,7 @@ async function finishCutOffCommit(job, repository2) {
 // lib/landing/journal/land.ts
 import { randomUUID as randomUUID5 } from "node:crypto";
 import { mkdir as mkdir8 } from "node:fs/promises";
-import { join as join55 } from "node:path";
+import { join as join58 } from "node:path";
 
 // lib/landing/journal/write.ts
 import { renameSync as renameSync5, unlinkSync as unlinkSync4 } from "node:fs";
@@ -18542,9 +18984,9 @@ async function writeChange(journal, signal) {
 var latestLanding = ({ shadow }) => latestIn(shadow.gitDirectory);
 async function stage(raw, trees, folder) {
   for (const name2 of [FILES2.staged, FILES2.replaced])
-    await mkdir8(join55(folder, name2), { recursive: true, mode: 448 });
+    await mkdir8(join58(folder, name2), { recursive: true, mode: 448 });
   try {
-    const { steps, found } = await stepsBetween(raw, trees, join55(folder, FILES2.staged));
+    const { steps, found } = await stepsBetween(raw, trees, join58(folder, FILES2.staged));
     const base = found.length > 0 ? await withEntries(raw, trees[0], found.map(asAfter)) : trees[0];
     return { steps, base };
   } catch (error) {
@@ -18928,11 +19370,11 @@ var MergeQueues = class {
 // lib/landing/tree-locks.ts
 import { existsSync as existsSync36 } from "node:fs";
 import { mkdir as mkdir9 } from "node:fs/promises";
-import { basename as basename12, join as join56 } from "node:path";
+import { basename as basename12, join as join59 } from "node:path";
 import { setTimeout as delay9 } from "node:timers/promises";
 var LOCK_RETRY_MS = 25;
 async function gitDirectoryOf(root) {
-  const usual = join56(root, ".git");
+  const usual = join59(root, ".git");
   return existsSync36(usual) ? gitText(["rev-parse", "--absolute-git-dir"], { cwd: root }) : usual;
 }
 var TreeLocks = class {
@@ -18943,10 +19385,10 @@ var TreeLocks = class {
     this.#options = options;
   }
   #folder(name2) {
-    return join56(this.#options.dataDirectory, name2);
+    return join59(this.#options.dataDirectory, name2);
   }
   #settling(key) {
-    return { ...this.#options, folder: join56(this.#folder("landings"), key) };
+    return { ...this.#options, folder: join59(this.#folder("landings"), key) };
   }
   /** Tells of each landing or undoing as it begins. Returns the function that ends that. */
   watch(watcher) {
@@ -18973,7 +19415,7 @@ var TreeLocks = class {
     this.#turns.set(key, turns);
     const prepare6 = async () => {
       await mkdir9(this.#folder("locks"), { recursive: true, mode: 448 });
-      return join56(this.#folder("locks"), key);
+      return join59(this.#folder("locks"), key);
     };
     return turns.take(() => this.#holding(prepare6, work));
   }
@@ -19011,360 +19453,6 @@ var TreeLocks = class {
     if (failures.length > 0) throw failures[0];
   }
 };
-
-// lib/verify/results/flakes.ts
-import { join as join57 } from "node:path";
-var KEPT_MS = LIMITS.flakyDays * 864e5;
-var MOST_KEPT2 = 1e3;
-var pathIn = ({ shadow }) => join57(shadow.directory, "flaky-tests");
-var linesSince = (repository2, now) => readable(contentsOf(pathIn(repository2))).split("\n").filter((line) => now - Number.parseInt(line, 10) < KEPT_MS);
-var labelIn = (line) => line.slice(line.indexOf(" ") + 1);
-var flakesOf = (repository2, now) => new Set(linesSince(repository2, now).map(labelIn));
-function rememberFlakes(repository2, now, labels) {
-  if (labels.length === 0) return;
-  const fresh = new Set(labels);
-  const kept2 = linesSince(repository2, now).filter((line) => !fresh.has(labelIn(line)));
-  const all2 = [...kept2, ...labels.map((label) => `${now} ${label}`)].slice(-MOST_KEPT2);
-  writeIfChanged(pathIn(repository2), toRaw(all2.join("\n")));
-}
-
-// lib/verify/blame.ts
-var RUNS_TO_BLAME = { usual: 3, flaky: 6 };
-var PATIENCE_MS = 5e3;
-var evaluateBase = (context, request2, commands, isLenient) => {
-  const { repository: repository2, terms, base: onto = request2.onto } = request2;
-  return evaluate(context, {
-    repository: repository2,
-    terms,
-    commands,
-    onto,
-    isLenient,
-    purpose: "proof",
-    tree: onto
-  });
-};
-async function runOnBase(context, request2, commands, isLenient = true) {
-  const run5 = () => evaluateBase(context, request2, commands, isLenient);
-  const first = await run5();
-  if (!hasFailure(first) || isMachinesFault(first) || commands[0] === request2.terms.gates.check)
-    return first;
-  return untilPackagesRest(request2.repository, context.signal).then(
-    (hasWaited) => hasWaited ? run5() : first,
-    (error) => ({ error: messageOf(error) })
-  );
-}
-var wayTo = ({ commands, own }, command) => command === own ? [own] : commands.filter((each) => each !== own);
-var isSameFailure = ({ command, exitCode, output }, before) => "exitCode" in before && before.command === command && before.exitCode === exitCode && before.output === output;
-async function withoutNames(context, request2, failure3, ms) {
-  const { command = "", exitCode } = failure3;
-  if (exitCode === null || !request2.commands.includes(command)) return failure3;
-  const signal = AbortSignal.any([
-    context.signal,
-    AbortSignal.timeout(Math.ceil(ms) + PATIENCE_MS)
-  ]);
-  const before = await evaluateBase({ ...context, signal }, request2, wayTo(request2, command), true);
-  return {
-    ...failure3,
-    blame: { broken: [], known: [], flaky: [], failedBefore: isSameFailure(failure3, before) }
-  };
-}
-function judge(command, { isOwn: isOwn2, isHidden: isHidden2 }, runs, onBase) {
-  const [failing, base] = [alwaysFailing(runs), testsOf(onBase, [command])];
-  const having = (status2) => failing.filter((label) => base.get(label)?.status === status2);
-  const [broken, known] = [having("passed"), new Set(having("failed"))];
-  const counted = isOwn2 ? failing : failing.filter((label) => !known.has(label));
-  return {
-    command,
-    broken,
-    known: [...known],
-    flaky: flakyAmong(runs),
-    standing: isHidden2 && isPass(onBase) ? broken : counted
-  };
-}
-var allOf2 = (judged2, key) => [...new Set(judged2.flatMap((each) => each[key]))];
-function hasLostTests(last, bases) {
-  const suites = new Set([...testsOf(last).values()].map(({ suite }) => suite));
-  return last.isAssumedLenient === true && bases.some(
-    (base) => labelsOf(testsOf(base), (test) => hasRun2(test) && !suites.has(test.suite)).length > 0
-  );
-}
-function shownOf(first, last, judged2) {
-  const { command, standing = [] } = judged2.find((each) => each.standing.length > 0) ?? {};
-  if (command === void 0) return isPass(last) ? first : last;
-  const hasThem = standing.some((label) => testsOf(first, [command]).has(label));
-  if (command === first.command && !isPass(first) && hasThem) return first;
-  const [{ output = "" } = {}] = readingsOf2(hasThem ? first : last, [command]);
-  return { ...first, command, output, exitCode: null, ending: say("end.tests") };
-}
-async function withNames(context, request2, first) {
-  const { repository: repository2, own } = request2;
-  const remembered = flakesOf(repository2, context.clock.now());
-  const isHidden2 = (command) => (isPass(first) || command !== first.command) && failedIn(testsOf(first, [command])).length > 0;
-  const bases = /* @__PURE__ */ new Map();
-  const baseOf2 = (command) => {
-    const key = String([command === own, isHidden2(command)]);
-    const run5 = bases.get(key) ?? runOnBase(context, request2, wayTo(request2, command), !isHidden2(command));
-    bases.set(key, run5);
-    return run5;
-  };
-  if (!isPass(first)) void baseOf2(first.command ?? "");
-  const runs = isPass(first) ? [] : [first];
-  for (; ; ) {
-    const last = runs.length === 0 ? first : await evaluate(context, { ...request2, isLenient: true });
-    if ("error" in last) return isPass(first) ? last : first;
-    runs.push(last);
-    const judged2 = [];
-    for (const command of request2.commands) {
-      const results = runs.map((run5) => testsOf(run5, [command]));
-      const kind = { isOwn: command === own, isHidden: isHidden2(command) };
-      if (results.some((tests) => failedIn(tests).length > 0))
-        judged2.push(judge(command, kind, results, await baseOf2(command)));
-    }
-    const standing = allOf2(judged2, "standing");
-    const most = RUNS_TO_BLAME[standing.every((label) => remembered.has(label)) ? "flaky" : "usual"];
-    if (standing.length > 0 && runs.length < most) continue;
-    const blame = {
-      broken: allOf2(judged2, "broken"),
-      known: allOf2(judged2, "known"),
-      flaky: allOf2(judged2, "flaky")
-    };
-    rememberFlakes(repository2, context.clock.now(), blame.flaky);
-    if (standing.length === 0 && last === first) return { ...first, blame };
-    const { readings } = last;
-    if (standing.length === 0 && isPass(last) && !hasLostTests(last, await Promise.all(bases.values())))
-      return {
-        ...first,
-        readings,
-        reachedOut: last.reachedOut,
-        keptFrom: last.keptFrom,
-        ending: say("end.excused"),
-        blame: { ...blame, isExcused: true }
-      };
-    const known = new Set(blame.known);
-    const failedBefore = standing.length > 0 ? standing.every((label) => known.has(label)) : isSameFailure(last, await baseOf2(last.command ?? ""));
-    return { ...shownOf(first, last, judged2), readings, blame: { ...blame, failedBefore } };
-  }
-}
-async function evaluateFairly(context, request2) {
-  const began = context.clock.now();
-  const first = await evaluate(context, request2);
-  if ("error" in first || context.signal.aborted) return first;
-  if (isPass(first))
-    return failedIn(testsOf(first)).length > 0 ? withNames(context, request2, first) : first;
-  const [reading] = first.exitCode === null ? [] : readingsOf2(first, [first.command ?? ""]);
-  if (reading && (reading.tests.size === 0 || failedIn(reading.tests).length > 0))
-    return withNames(context, request2, first);
-  return request2.purpose === "check" ? withoutNames(context, request2, first, context.clock.now() - began) : first;
-}
-
-// lib/core/model/regressions.ts
-var passedIn = (result) => labelsOf(testsOf(result), ({ status: status2 }) => status2 === "passed");
-function whyUnfit(base) {
-  if ("error" in base) return `it cannot run (${head(base.error, 300)})`;
-  const failed = [...testsOf(base).values()].filter(({ status: status2 }) => status2 === "failed");
-  const hasLoaded = failed.length === 0 || failed.some(({ name: name2 }) => name2 !== "");
-  if (base.exitCode !== null && (passedIn(base).length > 0 || isPass(base) && hasLoaded))
-    return void 0;
-  return isPass(base) ? "none of its tests loads" : `it ends with ${inEnglish(base.ending)} without any change`;
-}
-function unlessRegressed(base, now, tolerance) {
-  if ("error" in now || now.exitCode === null) return void 0;
-  const [before, tests] = [testsOf(base), testsOf(now)];
-  const known = failedIn(tests);
-  const added = known.filter((label) => before.get(label)?.status !== "failed");
-  const isTolerated = (label) => !hasRun2(before.get(label)) && tests.get(label)?.suite !== RUNNER && tolerance.mayFail(label);
-  const lost = tolerance.mayRename && added.length === 0 ? goneBetween(before, tests, 0) : passedIn(base).filter((label) => !hasRun2(tests.get(label)));
-  const endsAsWell = isPass(now) || tolerance.byNamesAlone && !isPass(base);
-  if (!endsAsWell || lost.length > 0 || !added.every(isTolerated)) return void 0;
-  if (known.length === 0 && isPass(now)) return now;
-  const blame = { broken: [], flaky: [], known, added, isExcused: true };
-  return { ...now, ending: say("end.excused"), blame };
-}
-
-// lib/verify/build-need.ts
-var NEEDS_BUILD = "its result depends on build output, which git ignores and which a check never gets from a child. Put the build in the check, or in the project's setup.";
-async function builtIn(own, tree) {
-  if (!own.isReady) return [];
-  return builtAmong((await own.leftBehind()).files, await pathsInTree(own.repository.raw, tree));
-}
-async function differsFromUsers({ root, repository: repository2 }, built) {
-  for (const path of built) {
-    await pace();
-    const [own, theirs] = [fileAt(root, path), fileAt(repository2.root, path)];
-    if (!own || !theirs) continue;
-    const ids2 = [await blobId(root, path, own), await blobId(repository2.root, path, theirs)];
-    if (ids2[0] !== ids2[1]) return true;
-  }
-  return false;
-}
-async function copyOver(from, to, built) {
-  for (const path of built) {
-    const entry = fileAt(from, path);
-    if (!entry || !makeFolder(to, parentOf(path))) continue;
-    await removeAll(to, path);
-    await copyEntry({ from, to, relocatesTo: to }, path, entry);
-  }
-}
-function notRebuilt(checkout, paths) {
-  const rebuilt = new Set(paths.filter((path) => !checkout.isUntouched(path)).map(outputFolderOf));
-  return paths.filter((path) => !rebuilt.has(outputFolderOf(path)));
-}
-async function evaluateBeside(job, request2, judge3, own) {
-  const changed = await differences(request2.repository.raw, request2.onto, request2.tree);
-  let built = own ? await builtIn(own, request2.tree) : [];
-  let outdated = [];
-  const after = async (checkout, user) => {
-    const paths = changed.map(({ path }) => path);
-    built = notRebuilt(checkout, built);
-    outdated = notRebuilt(checkout, await outdatedBy(paths, user.signatures.keys()));
-    if (!mayHaveBeenRead(checkout.root, outdated)) outdated = [];
-  };
-  const result = await judge3(job, { ...request2, after });
-  if ("error" in result || job.signal.aborted) return result;
-  const unlessChangedBy = async (before) => {
-    const other = await judge3(job, { ...request2, purpose: "build", before });
-    if (isPass(other) === isPass(result)) return result;
-    const { command = result.command, output } = isPass(result) ? other : result;
-    return { command, output, error: NEEDS_BUILD, isUnfit: true };
-  };
-  if (isPass(result) && outdated.length > 0)
-    return unlessChangedBy(async ({ root }) => {
-      for (const path of outdated) await removeAll(root, path);
-    });
-  if (!own || built.length === 0) return result;
-  if (isPass(result) && !await differsFromUsers(own, built)) return result;
-  return unlessChangedBy(({ root }) => copyOver(own.root, root, built));
-}
-async function evaluateChange(job, request2, judge3 = evaluateFairly) {
-  const { task, parent, checkouts } = job;
-  const holder = { parentId: parent.id, taskId: checkoutNameOf(task) };
-  if (!attemptOf(task).change.leftBehind?.length || !checkouts.has(holder))
-    return evaluateBeside(job, request2, judge3);
-  const { checkout, release } = await checkouts.lease(request2.repository, holder);
-  return evaluateBeside(job, request2, judge3, checkout).finally(release);
-}
-
-// lib/verify/excuses.ts
-import { hash as hash15 } from "node:crypto";
-import { join as join58 } from "node:path";
-var lastFitPath = ({ parent }, { repository: repository2, commands }) => join58(
-  repository2.shadow.directory,
-  `last-fit-${hash15("sha1", JSON.stringify([parent.workspace, commands]))}`
-);
-async function runFoundOnBase(context, request2) {
-  const { repository: repository2, terms, commands, base: onto = request2.onto } = request2;
-  const path = lastFitPath(context, request2);
-  const base = await runOnBase(context, request2, commands);
-  if (!whyUnfit(base)) {
-    writeIfChanged(path, onto);
-    return base;
-  }
-  const lastFit = readable(contentsOf(path));
-  if (!lastFit || !await isWhole(repository2.raw, lastFit)) return base;
-  const runAfresh = (tree) => evaluate(context, {
-    repository: repository2,
-    terms,
-    commands,
-    tree,
-    onto: tree,
-    isLenient: true,
-    purpose: "check"
-  });
-  const earlier = await runAfresh(lastFit);
-  if (!whyUnfit(earlier)) return lastFit === onto ? earlier : runAfresh(onto);
-  return {
-    output: earlier.output,
-    error: `\`${commands.join("; ")}\` no longer works on code on which it has: ${whyUnfit(earlier)}. So the packages or something else on this machine have changed. Mend that and retry, or set \`checks\``
-  };
-}
-async function unlessKeptFromServer(context, request2, verdict) {
-  if ("error" in verdict || !isPass(verdict)) return verdict;
-  const { keptFrom: decoys, blame, dropped: dropped2 } = verdict;
-  if (!decoys || !(blame || dropped2)) return verdict;
-  const key = JSON.stringify([context.parent.workspace, request2.commands, decoys, blame?.known]);
-  const run5 = await context.runs.share(
-    key,
-    true,
-    context.signal,
-    (signal) => evaluate({ ...context, signal }, { ...request2, isLenient: true, variation: { decoys } })
-  );
-  return "error" in run5 ? run5 : verdict;
-}
-
-// lib/verify/suite.ts
-function suiteParts(gates, dropped2 = []) {
-  const commands = suiteOf(gates).filter((command) => !dropped2.includes(command));
-  if (gates.areFound) return commands.map((command) => [command]);
-  return commands.length > 0 ? [commands] : [];
-}
-var dropping = (command, reason, isSlow) => ({
-  ...NOTHING_RAN,
-  dropped: [{ command, reason, isSlow: isSlow || void 0 }]
-});
-var beforeAndAfter = (context, request2) => Promise.all([
-  request2.terms.gates.areFound ? runFoundOnBase(context, request2) : runOnBase(context, request2, request2.commands),
-  evaluate(context, { ...request2, isLenient: true })
-]);
-function unlessFit(base, now, [command = ""]) {
-  const reason = whyUnfit(base);
-  if (!reason) return void 0;
-  const tests = testsOf(now);
-  if (isPass(now) && countRun(tests) > 0 && failedIn(tests).length === 0) return now;
-  if (isMachinesFault(base)) return base;
-  const { keptFrom, exitCode } = "error" in base ? NOTHING_RAN : base;
-  return { ...dropping(command, reason, exitCode === null), keptFrom };
-}
-var judgeFound = (mayFail) => async (context, request2) => {
-  const [base, now] = await beforeAndAfter(context, request2);
-  const verdict = unlessFit(base, now, request2.commands) ?? unlessRegressed(base, now, { mayFail, byNamesAlone: true, mayRename: true });
-  if (verdict || context.signal.aborted) return verdict ?? now;
-  const result = await evaluateFairly(context, request2);
-  const blame = "error" in result ? void 0 : result.blame;
-  const isOnlyFlaky = !isPass(base) && blame?.broken.length === 0 && blame.flaky.length > 0;
-  return isOnlyFlaky ? { ...result, blame: { ...blame, isExcused: true } } : result;
-};
-function inUnits(context, request2, judge3) {
-  const { boards, parent } = context;
-  const { gates } = request2.terms;
-  const dropped2 = gates.areFound && boards.held(parent.id)?.head.foundTests?.dropped || [];
-  const judgeUnit = async (unit) => {
-    const [command = ""] = unit.commands;
-    const slow = dropped2.find((each) => each.isSlow && each.command === command);
-    if (slow) return dropping(command, slow.reason, true);
-    const result = await unlessKeptFromServer(context, unit, await judge3(unit));
-    const isUnfit = gates.areFound && "error" in result && result.isUnfit;
-    return isUnfit ? dropping(command, result.error) : result;
-  };
-  return inTurn(...suiteParts(gates).map((commands) => () => judgeUnit({ ...request2, commands })));
-}
-function evaluateSuite(context, request2, run5 = (each, judge3) => judge3(context, each)) {
-  const { gates } = request2.terms;
-  const judge3 = gates.areFound ? judgeFound(request2.mayFail) : evaluateFairly;
-  return inUnits(context, request2, (unit) => run5(unit, judge3));
-}
-async function evaluateTogether(context, request2, withOldTests) {
-  const { onto, tree, terms } = request2;
-  const byNamesAlone = terms.gates.areFound === true;
-  const tolerance = { mayFail: () => false, mayRename: false, byNamesAlone };
-  const inDoubt = { error: "some change may have broken a test" };
-  const judge3 = async (_, each) => {
-    const [base, now] = await beforeAndAfter(context, each);
-    const unfit = byNamesAlone && unlessFit(base, now, each.commands);
-    if (unfit) return unfit;
-    const verdict = unlessRegressed(base, now, tolerance);
-    if (!verdict || !withOldTests) return verdict ?? inDoubt;
-    const old = await evaluate(context, {
-      ...each,
-      after: void 0,
-      tree: withOldTests,
-      packagesOf: tree,
-      isLenient: true
-    });
-    return unlessRegressed(base, old, tolerance) ? verdict : inDoubt;
-  };
-  const result = await inUnits(context, request2, (unit) => evaluateBeside(context, unit, judge3));
-  return "error" in result || !isPass(result) ? void 0 : { ...result, shared: { onto, tree } };
-}
 
 // lib/plans/final-checks.ts
 var checkOf = (task) => sinceWork(resultAttemptOf(task), "check")?.evidence ?? {};
@@ -20095,10 +20183,10 @@ function writeReport(target, agenda, conclusion) {
 }
 
 // lib/review/deep/trust.ts
-import { isAbsolute as isAbsolute4 } from "node:path";
+import { isAbsolute as isAbsolute3 } from "node:path";
 function allowsShell(trusted, workspace, { pullRequest }) {
   if (pullRequest?.isFork) return false;
-  return trusted.map(withHome).some((path) => isAbsolute4(path) && isAllowed(physicalPath(path, path), ["."], workspace));
+  return trusted.map(withHome).some((path) => isAbsolute3(path) && isAllowed(physicalPath(path, path), ["."], workspace));
 }
 
 // lib/review/deep/job.ts
@@ -20205,12 +20293,12 @@ var conductReview = async (job) => {
 };
 
 // lib/store/open.ts
-import { existsSync as existsSync39, statSync as statSync8 } from "node:fs";
+import { existsSync as existsSync39, statSync as statSync9 } from "node:fs";
 import { dirname as dirname19 } from "node:path";
 
 // lib/store/damage/file.ts
-import { existsSync as existsSync37, readdirSync as readdirSync9, renameSync as renameSync6, rmSync as rmSync2, statSync as statSync7 } from "node:fs";
-import { basename as basename13, dirname as dirname18, join as join59 } from "node:path";
+import { existsSync as existsSync37, readdirSync as readdirSync9, renameSync as renameSync6, rmSync as rmSync3, statSync as statSync8 } from "node:fs";
+import { basename as basename13, dirname as dirname18, join as join60 } from "node:path";
 import { DatabaseSync as DatabaseSync3 } from "node:sqlite";
 var SQLITE_CORRUPT = 11;
 var SQLITE_NOTADB = 26;
@@ -20218,7 +20306,7 @@ var HEADER_BYTES = 100;
 var isDamage = (error) => sqliteCode(error) === SQLITE_CORRUPT || sqliteCode(error) === SQLITE_NOTADB;
 var flagOf = (path) => `${path}.needs-check`;
 var flagForCheck = (path) => void privateFile(flagOf(path));
-var sizeOf = (path) => statSync7(path, { throwIfNoEntry: false })?.size ?? 0;
+var sizeOf = (path) => statSync8(path, { throwIfNoEntry: false })?.size ?? 0;
 function damageIn(sqlite, path) {
   try {
     const format = Number(sqlite.prepare("PRAGMA user_version").get()?.user_version);
@@ -20233,7 +20321,7 @@ function damageIn(sqlite, path) {
   }
 }
 var connect3 = (path, readOnly = false) => new DatabaseSync3(privateFile(path), { readOnly, timeout: BUSY_TIMEOUT_MS });
-var wasInUse = (path) => existsSync37(join59(dirname18(path), "hosts"));
+var wasInUse = (path) => existsSync37(join60(dirname18(path), "hosts"));
 function tryToOpen(path) {
   const hasLog = sizeOf(`${path}-wal`) > 0;
   if (hasLog && sizeOf(path) < HEADER_BYTES)
@@ -20268,7 +20356,7 @@ function keepAside(path, damage, warnings) {
 function recallDamage(path, warnings) {
   const kept2 = readdirSync9(dirname18(path)).filter((name2) => name2.startsWith(basename13(path) + ASIDE));
   for (const name2 of new Set(kept2.map((each) => each.replace(/-(wal|shm|journal)$/, ""))))
-    warnOfKept(join59(dirname18(path), name2), "An earlier ledger was damaged", warnings);
+    warnOfKept(join60(dirname18(path), name2), "An earlier ledger was damaged", warnings);
 }
 function openSound(path, warnings) {
   recallDamage(path, warnings);
@@ -20280,7 +20368,7 @@ function openSound(path, warnings) {
   }
   const opened = tryToOpen(path);
   if (typeof opened === "string") keepAside(path, opened, warnings);
-  rmSync2(flagOf(path), { force: true });
+  rmSync3(flagOf(path), { force: true });
   return typeof opened === "string" ? connect3(path) : opened;
 }
 
@@ -20388,12 +20476,12 @@ var Database = class {
 };
 
 // lib/store/old-copy.ts
-import { closeSync as closeSync3, existsSync as existsSync38, fsyncSync, openSync as openSync3, renameSync as renameSync7, rmSync as rmSync3 } from "node:fs";
+import { closeSync as closeSync3, existsSync as existsSync38, fsyncSync, openSync as openSync3, renameSync as renameSync7, rmSync as rmSync4 } from "node:fs";
 import { DatabaseSync as DatabaseSync4 } from "node:sqlite";
 var nameOf3 = (path, format) => `${path}.format-${format}`;
 var draftOf2 = (path, format) => `${nameOf3(path, format)}.pending`;
 function discardOldCopy(path, format) {
-  for (const file of filesOf2(draftOf2(path, format))) rmSync3(file);
+  for (const file of filesOf2(draftOf2(path, format))) rmSync4(file);
 }
 function writeOldCopy(path, format) {
   discardOldCopy(path, format);
@@ -20441,7 +20529,7 @@ function openDatabase(path, warnings) {
   let sqlite;
   try {
     turn = lockFile(`${path}.lock`, OPEN_TIMEOUT_MS);
-    if (existsSync39(path) && statSync8(path).mode & 63) filesOf2(path).forEach(privateFile);
+    if (existsSync39(path) && statSync9(path).mode & 63) filesOf2(path).forEach(privateFile);
     sqlite = openSound(path, warnings);
     sqlite.exec("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL");
     const db = new Database(path, warnings, sqlite);
@@ -20458,8 +20546,8 @@ function openDatabase(path, warnings) {
 
 // lib/store/presence.ts
 import { randomUUID as randomUUID6 } from "node:crypto";
-import { existsSync as existsSync40, readdirSync as readdirSync10, rmSync as rmSync4, statSync as statSync9 } from "node:fs";
-import { join as join60 } from "node:path";
+import { existsSync as existsSync40, readdirSync as readdirSync10, rmSync as rmSync5, statSync as statSync10 } from "node:fs";
+import { join as join61 } from "node:path";
 import { DatabaseSync as DatabaseSync5 } from "node:sqlite";
 var SETTLED_MS = 6e4;
 var HOST_ID = /^[0-9a-f-]{36}$/;
@@ -20469,15 +20557,15 @@ var Presence = class {
   #lock;
   constructor(directory) {
     this.#directory = privateDirectory(directory);
-    this.#lock = lockFile(join60(directory, this.hostId), 0);
+    this.#lock = lockFile(join61(directory, this.hostId), 0);
     for (const hostId of readdirSync10(directory).filter((name2) => HOST_ID.test(name2))) {
-      const path = join60(directory, hostId);
-      const age = Date.now() - (statSync9(path, { throwIfNoEntry: false })?.mtimeMs ?? 0);
-      if (age > SETTLED_MS && !this.isAlive(hostId)) rmSync4(path, { force: true });
+      const path = join61(directory, hostId);
+      const age = Date.now() - (statSync10(path, { throwIfNoEntry: false })?.mtimeMs ?? 0);
+      if (age > SETTLED_MS && !this.isAlive(hostId)) rmSync5(path, { force: true });
     }
   }
   isAlive(hostId) {
-    const path = join60(this.#directory, hostId);
+    const path = join61(this.#directory, hostId);
     let probe2;
     try {
       probe2 = new DatabaseSync5(path, { readOnly: true });
@@ -20493,7 +20581,7 @@ var Presence = class {
   }
   close() {
     this.#lock.close();
-    rmSync4(join60(this.#directory, this.hostId), { force: true });
+    rmSync5(join61(this.#directory, this.hostId), { force: true });
   }
 };
 
@@ -20900,10 +20988,10 @@ function isSubsequence(part, whole) {
 var keeps = (now, old) => (now.isTest || !old.isTest) && now.exits <= old.exits && isSubsequence(old.tokens, now.tokens);
 var MOST_PAIRED = 200;
 function compareUnits(old, now) {
-  const keyOf3 = ({ isTest, tokens }) => `${isTest} ${tokens.join(" ")}`;
-  const same = Map.groupBy(now, keyOf3);
+  const keyOf4 = ({ isTest, tokens }) => `${isTest} ${tokens.join(" ")}`;
+  const same = Map.groupBy(now, keyOf4);
   const take = (unit) => {
-    const twins = same.get(keyOf3(unit)) ?? [];
+    const twins = same.get(keyOf4(unit)) ?? [];
     return twins.splice(
       Math.max(
         0,
@@ -21780,14 +21868,14 @@ async function fittedToTests(raw, tree, code, isTest) {
   ];
   const stems = code.map(({ path }) => posix9.parse(path).name.toLowerCase());
   const isNear = (hit) => Number(stems.some((stem) => hit.toLowerCase().includes(stem)));
-  const pathIn2 = (hit) => hit.slice(tree.length + 1);
+  const pathIn3 = (hit) => hit.slice(tree.length + 1);
   const hits = (await pathsFrom(search, { ...raw, tolerate: [1] })).map(readable).filter(
-    (hit) => isParsed(hit) && !hit.includes("\n") && (isTest(pathIn2(hit)) || hit.endsWith(".rs"))
+    (hit) => isParsed(hit) && !hit.includes("\n") && (isTest(pathIn3(hit)) || hit.endsWith(".rs"))
   ).toSorted((a, b) => isNear(b) - isNear(a));
   const uses = [];
   for (const [hit, text3] of await textsOf(raw, hits.slice(0, MOST_TEST_FILES))) {
     const source = await Source.parse(hit, text3);
-    if (source) uses.push(usesIn(source, testScopes(pathIn2(hit), source, isTest)));
+    if (source) uses.push(usesIn(source, testScopes(pathIn3(hit), source, isTest)));
   }
   return found.filter(({ cases }) => cases.every((special) => uses.some((isUsed) => isUsed(special)))).map(({ path, cases }) => ({ kind: "special_case", path, line: cases[0]?.line }));
 }
@@ -21937,8 +22025,8 @@ async function byOwnRuns(subject, onto, passing) {
 async function bySharedRun(subject, { shared, reachedOut = false }) {
   const { job, request: request2, trees, survey, own, run: run5 } = subject;
   if (!trees.withoutChange || !shared) return { obstacle: trees.obstacle };
-  const runOn = (tree) => evaluate(job, { ...request2, tree, onto: shared.onto, packagesOf: void 0, commands: own });
-  const [base, top] = await Promise.all([runOn(shared.onto), runOn(shared.tree)]);
+  const runOn2 = (tree) => evaluate(job, { ...request2, tree, onto: shared.onto, packagesOf: void 0, commands: own });
+  const [base, top] = await Promise.all([runOn2(shared.onto), runOn2(shared.tree)]);
   const [before, now] = [testsOf(base), testsOf(top)];
   const written = writtenAmong([...now.keys()], now, survey);
   const hasTestEdits = trees.withoutChange !== request2.onto;
@@ -22075,7 +22163,7 @@ var proveChange = async (job) => {
 };
 
 // lib/verify/scheduler.ts
-import { join as join61 } from "node:path";
+import { join as join62 } from "node:path";
 import { setTimeout as delay10 } from "node:timers/promises";
 var MOST_KEPT3 = 200;
 var MOST_TESTS_KEPT = 3e5;
@@ -22095,7 +22183,7 @@ var RunScheduler = class {
   #filled = 0;
   constructor(clock, dataDirectory) {
     this.#clock = clock;
-    this.#lockPath = join61(dataDirectory, "network.lock");
+    this.#lockPath = join62(dataDirectory, "network.lock");
   }
   #usable(key) {
     const run5 = this.#runs.get(key);
@@ -22468,13 +22556,13 @@ function composeApp(options) {
   const dataDirectory = dataDirectoryIn(options.home);
   learnVariables(process.env);
   learnFolder(options.home);
-  const promptsDirectory = join62(options.packageRoot, "prompts");
+  const promptsDirectory = join63(options.packageRoot, "prompts");
   const warnings = new Warnings(print2);
   const warn = (message) => warnings.raise(message, message);
   void warnings.unlessDone("The forge's token may be readable in /proc", withdrawForgeVariables);
-  const ledger = new Ledger(openDatabase(join62(dataDirectory, "ledger.db"), warnings), warnings);
-  const presence = new Presence(join62(dataDirectory, "hosts"));
-  const roles = new Roles(join62(promptsDirectory, "roles"), join62(dataDirectory, "roles"), print2);
+  const ledger = new Ledger(openDatabase(join63(dataDirectory, "ledger.db"), warnings), warnings);
+  const presence = new Presence(join63(dataDirectory, "hosts"));
+  const roles = new Roles(join63(promptsDirectory, "roles"), join63(dataDirectory, "roles"), print2);
   const boards = new Boards({
     ledger,
     presence,
@@ -22490,7 +22578,7 @@ function composeApp(options) {
     isRecorded: ({ parentId, taskId, receipt }) => ledger.recall(asParentId(parentId), keyOf(taskId))?.receipt === receipt
   });
   const checkouts = new Checkouts({
-    directory: makeCheckoutsFolder(join62(dataDirectory, "checkouts"), warn),
+    directory: makeCheckoutsFolder(join63(dataDirectory, "checkouts"), warn),
     hostId: presence.hostId,
     isAlive: (hostId) => presence.isAlive(hostId)
   });
@@ -22549,7 +22637,7 @@ function composeApp(options) {
 }
 async function composePlugin(ctx, { row, packageRoot: packageRoot2, print: print2 }) {
   requireFirstInstance(ctx);
-  const broker = await import(pathToFileURL(join62(packageRoot2, "dist", "broker.js")).href);
+  const broker = await import(pathToFileURL(join63(packageRoot2, "dist", "broker.js")).href);
   const abilities = await requireAbilities(ctx);
   const home = hostHome();
   const settings = new Settings(row, print2);
@@ -22591,7 +22679,7 @@ async function composePlugin(ctx, { row, packageRoot: packageRoot2, print: print
   serveForge(bridge, members);
 }
 var composeProgram = (packageRoot2) => ({
-  version: () => JSON.parse(readFileSync18(join62(packageRoot2, "package.json"), "utf8")).version,
+  version: () => JSON.parse(readFileSync19(join63(packageRoot2, "package.json"), "utf8")).version,
   tryHost: (program, signal) => tryHost(program, packageRoot2, signal),
   async open({ runner, print: print2, isQuiet }) {
     const home = hostHome();

@@ -3325,7 +3325,7 @@ import { mkdir as mkdir3, mkdtemp as mkdtemp2, rm as rm5 } from "node:fs/promise
 import { join as join13 } from "node:path";
 
 // lib/git/head.ts
-import { existsSync as existsSync9, readFileSync as readFileSync5 } from "node:fs";
+import { existsSync as existsSync10, readFileSync as readFileSync5 } from "node:fs";
 import { join as join7 } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 
@@ -3651,6 +3651,88 @@ function withdrawForgeVariables() {
   if (process.platform === "linux") wipeFirstEnvironment();
 }
 
+// lib/system/secrets.ts
+import { existsSync as existsSync4 } from "node:fs";
+import { isAbsolute as isAbsolute2 } from "node:path";
+var isSecretName = (name2) => /KEY|TOKEN|SECRET|PASSW|CREDENTIAL/i.test(name2) && !/^GIT_CONFIG_KEY_\d+$/.test(name2);
+var HOLDS_SECRET = /(key|token|secrets?|pass(word|wd|phrase)|credentials?|(^|_)(pass|pw|pat|auth|authorization|dsn|salt|cookie|webhook)|_pwd)(_|\d*$)/;
+var DESCRIBES_SECRET = /_(path|file|dir|sock|name|id|type|user|username|host|port|domain|origin|url|uri|endpoint|callback|header|enabled|mode|provider|algorithm|issuer|audience|length|size|limit|rounds|(ttl|timeout|lifetime|age|expir[a-z]+)(_(in|ms|s|secs?|seconds|minutes|hours|days))?)$|^git_config_key_|(^|_)(public|cache|sort|partition)_key/;
+var KNOWN_TOKEN = /(?<![\w-])(gh[pousr]_|github_pat_|glpat-|npm_(?=[A-Za-z\d]{36})|xox[a-z]-|sk-|[sr]k_live_|AKIA|AIza|eyJ[\w-]+\.)[\w.-]{16,}/g;
+var LOGIN_IN_URL = /:\/\/([^\s/:"[]*)(?::([^\s/]+|(?!\d+[/?#]|\$)[^\s@"]{1,200}))?@/g;
+var PARAMETERS = [
+  /[?&]([\w.-]+)=(?=([^\s&#"']+))/g,
+  /; *([\w.-]+) *= *(?=([^\r\n;"'{]+))/g,
+  /(?<=[^\s;] )([\w.-]+)=(?=([^\s"']{1,2000}))/g,
+  /(?<=^|[\s"'=])([\w.-]+)=(?=([^\s;"'{]{1,2000}))/g,
+  /(?<![\w.-])([\w.-]+) *= *(?=(?:'([^'\n]+)'|\{([^}\n]{1,200})\}|\\?"([^"\n]+?)\\?"))/g
+];
+var CODE = /^(\$\(|`)|[([]$/;
+var SECRET_PARAMETER = /^(pwd|sig|signature)$/i;
+var PRIVATE_KEY = /-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----([^-]|-(?!----))+/g;
+var NO_VALUE = /^(|true|false|null|none|yes|no|on|off|[01]|\$\{?\w+\}?)$/i;
+function holdsSecret(name2, value) {
+  const words = name2.replace(/(?<=[a-z])(?=[A-Z])|[.-]/g, "_").toLowerCase().replace(/(?<=webhook)_url$/, "");
+  if (!HOLDS_SECRET.test(words) || DESCRIBES_SECRET.test(words)) return false;
+  return !NO_VALUE.test(value) && !(isAbsolute2(value) && existsSync4(value));
+}
+var literally = (text4) => text4.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+var WORD = /^(?!.*[^aeiouy]{5})[a-z]{1,15}$|^[a-z]\d{1,2}$/i;
+var CAMEL_CASE = /^[A-Z]?[a-z]{2,}([A-Z][a-z]{2,}|Id|At)+$/;
+var APP_PASSWORD = /^([a-z]{4}[ -]){3}[a-z]{4}$/;
+var AMOUNT = /^\d{1,15}(\.\d{1,3})?$|^(\d{1,9} ?(ms|[smhdwy]|(sec|second|min|minute|hour|day)s?))+$/;
+var URL_OR_PATH = /^[a-z][\w+:-]*:\/\/[^\s/@?]*([/?][^\s@]*)?$|^((?:[~.]{0,2}|[A-Za-z]:|[\w.-]+(?=.*\.[a-z]+$))[/\\][\w./\\-]*)$/;
+function isWord(text4) {
+  if (CAMEL_CASE.test(text4)) return text4.split(/(?=[A-Z])/).every((word3) => WORD.test(word3));
+  return WORD.test(text4) && !/.[A-Z].*[a-z]|[a-z][A-Z]/.test(text4);
+}
+function isPlain(value) {
+  if (value.length <= 5 || AMOUNT.test(value)) return true;
+  const address = URL_OR_PATH.exec(value);
+  if (address) {
+    const parts = (address[1] ?? address[2] ?? "").split(/[\W_]/);
+    return parts.every((part) => part.length < 8 || isWord(part));
+  }
+  return !APP_PASSWORD.test(value) && (value.match(/[^ _.,:/-]+/g) ?? []).every(isWord);
+}
+var secret = (value, place) => isPlain(value) ? { value, onlyAfter: place } : { value };
+var afterName = (name2) => `${literally(name2)}[ \\t"'\\\\]{0,4}[=:]>?[ \\t"'{\\\\]{0,4}`;
+function secretsByShape(text4) {
+  const logins = [...text4.matchAll(LOGIN_IN_URL)].flatMap(([, user = "", password]) => {
+    if (password)
+      return NO_VALUE.test(password) ? [] : secret(password, `://${literally(user)}:(?=\\S+@)`);
+    return user.length >= 20 ? { value: user } : [];
+  });
+  const parameters = PARAMETERS.flatMap((pattern) => [...text4.matchAll(pattern)]).flatMap(
+    ([, name2 = "", ...values]) => {
+      const value = values.join("").trim();
+      if (CODE.test(value)) return [];
+      const isSecret = SECRET_PARAMETER.test(name2) && !NO_VALUE.test(value);
+      return isSecret ? secret(value, afterName(name2)) : secretsByName(name2, value);
+    }
+  );
+  const keyLines = (text4.match(PRIVATE_KEY) ?? []).flatMap(
+    (key) => key.replaceAll("\\n", "\n").match(/[\w+/=]{16,}/g) ?? []
+  );
+  return [
+    ...logins,
+    ...parameters,
+    ...[...text4.match(KNOWN_TOKEN) ?? [], ...keyLines].map((value) => ({ value }))
+  ];
+}
+function secretsByName(name2, value) {
+  if (!holdsSecret(name2, value.trim())) return [];
+  const parts = value.split("\n").map((line) => line.trim());
+  return parts.filter(Boolean).map((part) => secret(part, afterName(name2)));
+}
+var SETTING = /(?<![\w.-])([\w.-]+)["']?[ \t]*[=:][ \t]*(?:"((?:[^"\\]|\\.)*)"|'([^']*)'|([^\s{[].*))/g;
+function secretsInSettings(text4) {
+  const named2 = [...text4.matchAll(SETTING)].flatMap(
+    ([, name2 = "", double, single, bare = ""]) => secretsByName(name2, double ?? single ?? bare.replace(/\s+#.*/, ""))
+  );
+  const whole = /^[\w+/=-]{16,}$/.test(text4.trim()) && !/=./.test(text4.trim().replace(/=+$/, ""));
+  return [...named2, ...secretsByShape(text4), ...whole ? [{ value: text4.trim() }] : []];
+}
+
 // lib/system/programs.ts
 function absoluteFolders(searchPath = "", platform = process.platform) {
   if (platform !== "win32") return searchPath.split(":").filter((each) => posix.isAbsolute(each));
@@ -3675,6 +3757,7 @@ function programPath(name2) {
   throw Object.assign(new Error(`${name2} is not on the PATH`), { code: "ENOENT" });
 }
 var inheritedEnvironment = () => Object.fromEntries(Object.entries(process.env).filter(([name2]) => !isForgeVariable(name2)));
+var withheldVariables = () => Object.keys(inheritedEnvironment()).filter(isSecretName);
 
 // lib/git/config-hooks.ts
 var FIRST_WITH_CONFIG_HOOKS = [2, 54];
@@ -3783,17 +3866,17 @@ async function commitOf(name2, options) {
 }
 
 // lib/git/snapshots/forced.ts
-import { existsSync as existsSync8, readFileSync as readFileSync4 } from "node:fs";
+import { existsSync as existsSync9, readFileSync as readFileSync4 } from "node:fs";
 import { join as join6, resolve as resolve5 } from "node:path";
 
 // lib/git/trees.ts
 import { randomUUID as randomUUID4 } from "node:crypto";
-import { existsSync as existsSync6, utimesSync } from "node:fs";
+import { existsSync as existsSync7, utimesSync } from "node:fs";
 import { copyFile, mkdir as mkdir2, rm as rm2, stat, utimes as utimes2 } from "node:fs/promises";
 import { join as join4, resolve as resolve4 } from "node:path";
 
 // lib/git/letter-case.ts
-import { existsSync as existsSync4 } from "node:fs";
+import { existsSync as existsSync5 } from "node:fs";
 import { join as join2 } from "node:path";
 var keyOf2 = (path) => folded(readable(path));
 function isListed(root, path) {
@@ -3830,7 +3913,7 @@ function namesakesIn(paths2) {
 }
 async function respelled(folder, listOthers3) {
   const [fresh, outdated] = [[], []];
-  if (folder.config?.["core.ignorecase"] !== "true" && !existsSync4(join2(folder.cwd, ".GIT")))
+  if (folder.config?.["core.ignorecase"] !== "true" && !existsSync5(join2(folder.cwd, ".GIT")))
     return { fresh, outdated };
   const exactly = { ...folder, config: { ...folder.config, "core.ignorecase": "false" } };
   const others = splitZ(await git(listOthers3, exactly), "latin1");
@@ -3869,7 +3952,7 @@ function gitOnObjects(args, { signal: _, ...options }) {
 
 // lib/git/snapshots/shadow.ts
 import { hash, randomUUID as randomUUID3 } from "node:crypto";
-import { createReadStream as createReadStream2, existsSync as existsSync5 } from "node:fs";
+import { createReadStream as createReadStream2, existsSync as existsSync6 } from "node:fs";
 import { mkdir, rename as rename2, rm, utimes, writeFile as writeFile2 } from "node:fs/promises";
 import { dirname, join as join3, resolve as resolve3 } from "node:path";
 var INERT_SETTINGS = "^core\\.(filemode|autocrlf|eol|symlinks|ignorecase|precomposeunicode|excludesfile)$";
@@ -3878,7 +3961,7 @@ var HAS_BORROWED = "has-borrowed";
 var ONCE_IGNORED = "once-ignored";
 var SUBMODULE = "160000";
 function repositoryRoot(directory) {
-  if (existsSync5(join3(directory, ".git"))) return directory;
+  if (existsSync6(join3(directory, ".git"))) return directory;
   const above = dirname(directory);
   return above === directory ? void 0 : repositoryRoot(above);
 }
@@ -3899,10 +3982,10 @@ async function create(directory, format) {
     await rename2(draft, directory);
   } catch (error) {
     await rm(draft, { recursive: true, force: true });
-    if (!existsSync5(directory)) throw error;
+    if (!existsSync6(directory)) throw error;
   }
 }
-var mirror = (source, target) => existsSync5(source) ? streamWhole(target, createReadStream2(source)) : rm(target, { force: true });
+var mirror = (source, target) => existsSync6(source) ? streamWhole(target, createReadStream2(source)) : rm(target, { force: true });
 async function inertSettings(cwd) {
   const found = await git(["config", "-z", "--get-regexp", INERT_SETTINGS], { cwd, tolerate: [1] });
   return Object.fromEntries(
@@ -3914,7 +3997,7 @@ async function inertSettings(cwd) {
 }
 async function stopBorrowing(directory) {
   const alternates = join3(directory, "objects/info/alternates");
-  if (!existsSync5(alternates)) return;
+  if (!existsSync6(alternates)) return;
   await writeFile2(join3(directory, HAS_BORROWED), "");
   await rm(alternates, { force: true });
 }
@@ -3925,7 +4008,7 @@ async function openShadow(home, root) {
   const shared = resolve3(root, common2);
   const name2 = hash("sha256", [root, shared, format].join("\0"));
   const directory = join3(home, name2.slice(0, 24));
-  if (!existsSync5(directory)) await create(directory, format);
+  if (!existsSync6(directory)) await create(directory, format);
   await stopBorrowing(directory);
   await mirror(join3(shared, "shallow"), join3(directory, "shallow"));
   const patterns = [join3(shared, "info/exclude"), join3(directory, ONCE_IGNORED)].map(contentsOf);
@@ -3981,7 +4064,7 @@ async function openRaw({ directory, options }) {
     "info/exclude": [read3("info/exclude"), ...ALWAYS_IGNORED, ""].join("\n")
   };
   for (const [name2, text4] of Object.entries(files)) writeIfChanged(join4(raw, name2), text4);
-  const { env } = existsSync6(join4(directory, HAS_BORROWED)) ? options : withoutHistory(options);
+  const { env } = existsSync7(join4(directory, HAS_BORROWED)) ? options : withoutHistory(options);
   return {
     ...options,
     env: { ...env, GIT_DIR: raw, GIT_OBJECT_DIRECTORY: join4(directory, "objects") },
@@ -4078,7 +4161,7 @@ async function updateIndex(folder, selection) {
 }
 var treeOfIndex = (options) => gitText(["write-tree", "--missing-ok"], options);
 async function copyIndex(source, target) {
-  if (!existsSync6(source)) return;
+  if (!existsSync7(source)) return;
   const { atime, mtime } = await stat(source);
   await copyFile(source, target);
   await utimes2(target, atime, new Date(mtime.getTime() - 1));
@@ -4136,13 +4219,13 @@ function exportTree(shadow, tree, folder) {
 }
 
 // lib/git/snapshots/user-index.ts
-import { existsSync as existsSync7, lstatSync as lstatSync3 } from "node:fs";
+import { existsSync as existsSync8, lstatSync as lstatSync3 } from "node:fs";
 import { readdir } from "node:fs/promises";
 import { join as join5 } from "node:path";
 async function borrowIndex({ directory, gitDirectory }, index) {
   await copyIndex(join5(gitDirectory, "index"), index);
   for (const name2 of await readdir(gitDirectory)) {
-    if (!name2.startsWith("sharedindex.") || existsSync7(join5(directory, name2))) continue;
+    if (!name2.startsWith("sharedindex.") || existsSync8(join5(directory, name2))) continue;
     await mirror(join5(gitDirectory, name2), join5(directory, name2));
   }
 }
@@ -4200,7 +4283,7 @@ async function forcedFiles(shadow, folder) {
       dependOn(join6(shadow.root, readable(path), ".git"));
       const isFolder = entryAt(shadow.root, path)?.isDirectory();
       const inner = isFolder && gitDirectoryOf(join6(shadow.root, readable(path)));
-      if (inner && existsSync8(inner)) await read3(inner, `${path}/`);
+      if (inner && existsSync9(inner)) await read3(inner, `${path}/`);
     }
   };
   await read3(shadow.gitDirectory, "");
@@ -4229,7 +4312,7 @@ var OPERATIONS = {
 var BRANCH_FILES = ["rebase-merge/head-name", "rebase-apply/head-name", "BISECT_START"];
 var BRANCHES = "refs/heads/";
 var INDEX_LOCK = { looks: 20, pauseMs: 50 };
-var operationIn = (gitDirectory) => Object.entries(OPERATIONS).find(([file]) => existsSync9(join7(gitDirectory, file)))?.[1];
+var operationIn = (gitDirectory) => Object.entries(OPERATIONS).find(([file]) => existsSync10(join7(gitDirectory, file)))?.[1];
 function operationAmong(root, paths2) {
   for (const within2 of new Set(paths2.flatMap(foldersAbove).filter(Boolean).map(readable))) {
     const operation = operationWithin(join7(root, within2));
@@ -4243,7 +4326,7 @@ function operationWithin(folder) {
 }
 var signatureOfHead = ({ gitDirectory }) => ["HEAD", "reftable/tables.list", "rebase-merge", "MERGE_HEAD"].map((file) => signatureAt(gitDirectory, file)).join();
 function branchToReturnTo(gitDirectory) {
-  const file = BRANCH_FILES.map((name3) => join7(gitDirectory, name3)).find(existsSync9);
+  const file = BRANCH_FILES.map((name3) => join7(gitDirectory, name3)).find(existsSync10);
   const name2 = file && readFileSync5(file, "utf8").trim();
   return name2 && !/^(detached HEAD|[0-9a-f]{40,})$/.test(name2) ? name2 : void 0;
 }
@@ -4362,90 +4445,6 @@ import { join as join9 } from "node:path";
 // lib/system/known-secrets.ts
 import { readdirSync as readdirSync3, readFileSync as readFileSync6, statSync as statSync3 } from "node:fs";
 import { join as join8 } from "node:path";
-
-// lib/system/secrets.ts
-import { existsSync as existsSync10 } from "node:fs";
-import { isAbsolute as isAbsolute2 } from "node:path";
-var isSecretName = (name2) => /KEY|TOKEN|SECRET|PASSW|CREDENTIAL/i.test(name2) && !/^GIT_CONFIG_KEY_\d+$/.test(name2);
-var HOLDS_SECRET = /(key|token|secrets?|pass(word|wd|phrase)|credentials?|(^|_)(pass|pw|pat|auth|authorization|dsn|salt|cookie|webhook)|_pwd)(_|\d*$)/;
-var DESCRIBES_SECRET = /_(path|file|dir|sock|name|id|type|user|username|host|port|domain|origin|url|uri|endpoint|callback|header|enabled|mode|provider|algorithm|issuer|audience|length|size|limit|rounds|(ttl|timeout|lifetime|age|expir[a-z]+)(_(in|ms|s|secs?|seconds|minutes|hours|days))?)$|^git_config_key_|(^|_)(public|cache|sort|partition)_key/;
-var KNOWN_TOKEN = /(?<![\w-])(gh[pousr]_|github_pat_|glpat-|npm_(?=[A-Za-z\d]{36})|xox[a-z]-|sk-|[sr]k_live_|AKIA|AIza|eyJ[\w-]+\.)[\w.-]{16,}/g;
-var LOGIN_IN_URL = /:\/\/([^\s/:"[]*)(?::([^\s/]+|(?!\d+[/?#]|\$)[^\s@"]{1,200}))?@/g;
-var PARAMETERS = [
-  /[?&]([\w.-]+)=(?=([^\s&#"']+))/g,
-  /; *([\w.-]+) *= *(?=([^\r\n;"'{]+))/g,
-  /(?<=[^\s;] )([\w.-]+)=(?=([^\s"']{1,2000}))/g,
-  /(?<=^|[\s"'=])([\w.-]+)=(?=([^\s;"'{]{1,2000}))/g,
-  /(?<![\w.-])([\w.-]+) *= *(?=(?:'([^'\n]+)'|\{([^}\n]{1,200})\}|\\?"([^"\n]+?)\\?"))/g
-];
-var CODE = /^(\$\(|`)|[([]$/;
-var SECRET_PARAMETER = /^(pwd|sig|signature)$/i;
-var PRIVATE_KEY = /-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----([^-]|-(?!----))+/g;
-var NO_VALUE = /^(|true|false|null|none|yes|no|on|off|[01]|\$\{?\w+\}?)$/i;
-function holdsSecret(name2, value) {
-  const words = name2.replace(/(?<=[a-z])(?=[A-Z])|[.-]/g, "_").toLowerCase().replace(/(?<=webhook)_url$/, "");
-  if (!HOLDS_SECRET.test(words) || DESCRIBES_SECRET.test(words)) return false;
-  return !NO_VALUE.test(value) && !(isAbsolute2(value) && existsSync10(value));
-}
-var literally = (text4) => text4.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
-var WORD = /^(?!.*[^aeiouy]{5})[a-z]{1,15}$|^[a-z]\d{1,2}$/i;
-var CAMEL_CASE = /^[A-Z]?[a-z]{2,}([A-Z][a-z]{2,}|Id|At)+$/;
-var APP_PASSWORD = /^([a-z]{4}[ -]){3}[a-z]{4}$/;
-var AMOUNT = /^\d{1,15}(\.\d{1,3})?$|^(\d{1,9} ?(ms|[smhdwy]|(sec|second|min|minute|hour|day)s?))+$/;
-var URL_OR_PATH = /^[a-z][\w+:-]*:\/\/[^\s/@?]*([/?][^\s@]*)?$|^((?:[~.]{0,2}|[A-Za-z]:|[\w.-]+(?=.*\.[a-z]+$))[/\\][\w./\\-]*)$/;
-function isWord(text4) {
-  if (CAMEL_CASE.test(text4)) return text4.split(/(?=[A-Z])/).every((word3) => WORD.test(word3));
-  return WORD.test(text4) && !/.[A-Z].*[a-z]|[a-z][A-Z]/.test(text4);
-}
-function isPlain(value) {
-  if (value.length <= 5 || AMOUNT.test(value)) return true;
-  const address = URL_OR_PATH.exec(value);
-  if (address) {
-    const parts = (address[1] ?? address[2] ?? "").split(/[\W_]/);
-    return parts.every((part) => part.length < 8 || isWord(part));
-  }
-  return !APP_PASSWORD.test(value) && (value.match(/[^ _.,:/-]+/g) ?? []).every(isWord);
-}
-var secret = (value, place) => isPlain(value) ? { value, onlyAfter: place } : { value };
-var afterName = (name2) => `${literally(name2)}[ \\t"'\\\\]{0,4}[=:]>?[ \\t"'{\\\\]{0,4}`;
-function secretsByShape(text4) {
-  const logins = [...text4.matchAll(LOGIN_IN_URL)].flatMap(([, user = "", password]) => {
-    if (password)
-      return NO_VALUE.test(password) ? [] : secret(password, `://${literally(user)}:(?=\\S+@)`);
-    return user.length >= 20 ? { value: user } : [];
-  });
-  const parameters = PARAMETERS.flatMap((pattern) => [...text4.matchAll(pattern)]).flatMap(
-    ([, name2 = "", ...values]) => {
-      const value = values.join("").trim();
-      if (CODE.test(value)) return [];
-      const isSecret = SECRET_PARAMETER.test(name2) && !NO_VALUE.test(value);
-      return isSecret ? secret(value, afterName(name2)) : secretsByName(name2, value);
-    }
-  );
-  const keyLines = (text4.match(PRIVATE_KEY) ?? []).flatMap(
-    (key) => key.replaceAll("\\n", "\n").match(/[\w+/=]{16,}/g) ?? []
-  );
-  return [
-    ...logins,
-    ...parameters,
-    ...[...text4.match(KNOWN_TOKEN) ?? [], ...keyLines].map((value) => ({ value }))
-  ];
-}
-function secretsByName(name2, value) {
-  if (!holdsSecret(name2, value.trim())) return [];
-  const parts = value.split("\n").map((line) => line.trim());
-  return parts.filter(Boolean).map((part) => secret(part, afterName(name2)));
-}
-var SETTING = /(?<![\w.-])([\w.-]+)["']?[ \t]*[=:][ \t]*(?:"((?:[^"\\]|\\.)*)"|'([^']*)'|([^\s{[].*))/g;
-function secretsInSettings(text4) {
-  const named2 = [...text4.matchAll(SETTING)].flatMap(
-    ([, name2 = "", double, single, bare = ""]) => secretsByName(name2, double ?? single ?? bare.replace(/\s+#.*/, ""))
-  );
-  const whole = /^[\w+/=-]{16,}$/.test(text4.trim()) && !/=./.test(text4.trim().replace(/=+$/, ""));
-  return [...named2, ...secretsByShape(text4), ...whole ? [{ value: text4.trim() }] : []];
-}
-
-// lib/system/known-secrets.ts
 var CUT = "[secret]";
 var MOST_FILE_BYTES = 1e5;
 var OF_SECRETS = /(^|\/)(\.env[^/]*|[^/]+\.(env|pem|key|tfvars)|\.(npmrc|pypirc|dev\.vars|git-credentials)|\.?(secrets?|credentials?)(\.(json|ya?ml|toml|ini|txt))?|\.?secrets?\/[^/]+)$/i;
@@ -5541,6 +5540,14 @@ async function treesOf(repository, workspace, { from, to, files }) {
 async function withoutSpan(repository, workspace, span, tree) {
   const [before, after] = await treesOf(repository, workspace, span);
   return mergeAndSettle(repository.raw, { base: after, ours: tree, theirs: before }, takeOut);
+}
+async function editsIn({ shadow }, workspace, span) {
+  const edits = (await changesOf(shadow, workspace, [span])).flatMap(
+    ({ path, patch }) => (patch.match(/^((new|deleted) file|Binary|[+-](?!\+\+ |-- ).*\w).*/gm) ?? []).map(
+      (line) => `${path}\0${line.replace(/\s/g, "")}`
+    )
+  );
+  return new Set(edits);
 }
 
 // lib/git/matching.ts
@@ -8943,35 +8950,69 @@ var checksumsIn = (text4) => new Set(text4.replace(/^content[-_]hash.*/gm, "").m
 
 // lib/checkout/packages/stores.ts
 import { readdir as readdir3 } from "node:fs/promises";
-import { join as join32, posix as posix9 } from "node:path";
+import { join as join33, posix as posix10 } from "node:path";
+
+// lib/checkout/packages/neighbours.ts
+import { existsSync as existsSync27, readFileSync as readFileSync13 } from "node:fs";
+import { dirname as dirname7, join as join32, posix as posix9 } from "node:path";
+var UPWARD_PATH = /(?<![\w.])\.\.\/[^\s"',;)\]}]+/g;
+var NEIGHBOUR = /^\.\.\/([^./][^/]*)/;
+var neighboursIn = (root, manifest) => (readFileSync13(join32(root, manifest), "utf8").match(UPWARD_PATH) ?? []).flatMap(
+  (path) => NEIGHBOUR.exec(posix9.join(posix9.dirname(manifest), path))?.[1] ?? []
+);
+async function linkNeighbours(checkoutRoot, project, manifests, manifestsIn) {
+  const names3 = new Set(manifests.flatMap((each) => neighboursIn(checkoutRoot, each)));
+  for (const name2 of names3) {
+    const [original, link] = [join32(dirname7(project), name2), join32(dirname7(checkoutRoot), name2)];
+    if (entryAt(link, "") || !existsSync27(`${original}/.`)) continue;
+    makeLink(Buffer.from(original), toRaw(original), Buffer.from(link));
+    for (const manifest of await manifestsIn(original))
+      for (const further of neighboursIn(original, manifest)) names3.add(further);
+  }
+}
+
+// lib/checkout/packages/stores.ts
 var DEEPEST = 4;
-var NAMES = new Set(ECOSYSTEMS.flatMap(({ manifests, locks }) => [...manifests, ...locks]));
+var MANIFESTS2 = /* @__PURE__ */ new Set([
+  ...ECOSYSTEMS.flatMap(({ manifests }) => manifests),
+  "go.work",
+  "requirements.txt"
+]);
+var NAMES = MANIFESTS2.union(new Set(ECOSYSTEMS.flatMap(({ locks }) => locks)));
+var isManifest2 = (path) => MANIFESTS2.has(posix10.basename(path));
 var storeEnvironment = (checkoutRoot) => Object.fromEntries(
-  ECOSYSTEMS.flatMap(({ environment }) => Object.entries(environment(join32(checkoutRoot, CACHE2))))
+  ECOSYSTEMS.flatMap(({ environment }) => Object.entries(environment(join33(checkoutRoot, CACHE2))))
 );
 async function packageFilesIn(root, folder = "", depth = 0) {
-  const entries = await readdir3(join32(root, folder), { withFileTypes: true }).catch((error) => {
+  const entries = await readdir3(join33(root, folder), { withFileTypes: true }).catch((error) => {
     if (hasCode(error, "EACCES", "ENOENT")) return [];
     throw error;
   });
   if (entries.some(({ name: name2 }) => name2 === "CACHEDIR.TAG")) return [];
   const paths2 = [];
   for (const entry of entries) {
-    if (entry.isFile() && NAMES.has(entry.name)) paths2.push(posix9.join(folder, entry.name));
+    if (entry.isFile() && NAMES.has(entry.name)) paths2.push(posix10.join(folder, entry.name));
     else if (entry.isDirectory() && depth < DEEPEST && !NO_PROJECT.test(entry.name))
-      paths2.push(...await packageFilesIn(root, posix9.join(folder, entry.name), depth + 1));
+      paths2.push(...await packageFilesIn(root, posix10.join(folder, entry.name), depth + 1));
   }
   return paths2;
 }
 async function readyStores(checkoutRoot, borrowing) {
   const [store, paths2] = [new Store(checkoutRoot, borrowing), await packageFilesIn(checkoutRoot)];
-  const found = (name2) => paths2.filter((path) => posix9.basename(path) === name2);
+  const found = (name2) => paths2.filter((path) => posix10.basename(path) === name2);
   for (const { seed } of ECOSYSTEMS) await seed?.(store, found);
+  if (borrowing)
+    await linkNeighbours(
+      checkoutRoot,
+      borrowing.repository.root,
+      paths2.filter(isManifest2),
+      async (folder) => (await packageFilesIn(folder)).filter(isManifest2)
+    );
 }
 
 // lib/landing/exposed.ts
 import { appendFile } from "node:fs/promises";
-import { join as join33 } from "node:path";
+import { join as join34 } from "node:path";
 var asPattern = (path) => `/${path.replace(/[\\*?[ ]/g, "\\$&")}
 `;
 var isWithin2 = (top, path) => top.endsWith("/") ? path.startsWith(top) : path === top;
@@ -8995,7 +9036,7 @@ async function watchIgnored(repository, [before, after]) {
     const patterns = `
 ${exposed.map(asPattern).join("")}`;
     for (const list2 of lists)
-      await appendFile(join33(repository.shadow.directory, list2), patterns, "latin1");
+      await appendFile(join34(repository.shadow.directory, list2), patterns, "latin1");
     return exposed.map(readable);
   };
 }
@@ -9109,7 +9150,7 @@ async function isSameFile(first, second) {
 }
 
 // lib/app/labels.ts
-import { existsSync as existsSync27 } from "node:fs";
+import { existsSync as existsSync28 } from "node:fs";
 var MOST_FOLLOWED = 200;
 var PAGE = 500;
 var REST = { ms: 2e3, factor: 10 };
@@ -9143,7 +9184,10 @@ async function isAbsent({ repository, workspace }, span, first, now) {
   const differing = await filesBetween(repository, workspace, [first, now]);
   if (!span.files.some((file) => differing.includes(file))) return true;
   const { tree, conflicts } = await withoutSpan(repository, workspace, span, now);
-  return tree === now && conflicts.length === 0;
+  if (conflicts.length === 0) return tree === now;
+  const editsUpTo = (to) => editsIn(repository, workspace, { ...span, to });
+  const own = await editsUpTo(span.to);
+  return own.size > 0 && own.isDisjointFrom(await editsUpTo(now));
 }
 async function noteDiscarded(app, parentId, repository, tree) {
   const board = app.boards.peek(parentId);
@@ -9204,7 +9248,7 @@ var Labels = class {
     const board = boards.peek(parentId);
     const { judgedTree, workspace } = board?.head ?? {};
     const isMoving = board && openTasks(board).some((task) => ["land", "edit"].includes(stageOf(task).kind));
-    const repository = judgedTree && workspace && !isMoving && existsSync27(workspace) && await repositories.open(workspace);
+    const repository = judgedTree && workspace && !isMoving && existsSync28(workspace) && await repositories.open(workspace);
     if (!repository) return void 0;
     const { tree } = await repository.look();
     const seen = `${judgedTree} ${tree}`;
@@ -9968,12 +10012,12 @@ function finishReview(draft, ref, { text: text4, verdict, findings }) {
 }
 
 // lib/review/deep/definitions.ts
-import { readdirSync as readdirSync8, readFileSync as readFileSync13 } from "node:fs";
-import { basename as basename5, join as join34 } from "node:path";
+import { readdirSync as readdirSync8, readFileSync as readFileSync14 } from "node:fs";
+import { basename as basename5, join as join35 } from "node:path";
 import { z as z18 } from "zod";
 
 // lib/review/deep/tags.ts
-import { posix as posix10 } from "node:path";
+import { posix as posix11 } from "node:path";
 import { setImmediate as setImmediate2 } from "node:timers/promises";
 var KEBAB_CASE = /^[a-z0-9]+(-[a-z0-9]+)*$/;
 var LOCK_FILE = /(^|\/)([^/]+\.lock|[^/]+-lock\.(json|ya?ml)|npm-shrinkwrap\.json|go\.sum)$/i;
@@ -10010,13 +10054,13 @@ function ownTags(change) {
   return [...kinds, ...Object.keys(TOPICS).filter((topic) => TOPICS[topic]?.test(words))];
 }
 function isStructural({ path, from, status }, isWide) {
-  const hasMoved = from !== void 0 && posix10.dirname(from) !== posix10.dirname(path);
+  const hasMoved = from !== void 0 && posix11.dirname(from) !== posix11.dirname(path);
   const isContract = status !== "added" && CONTRACT.test(path);
   return isContract || kindOf(path) === "code" && (hasMoved || isWide);
 }
 async function tagChanges(changes) {
   const code = changes.filter(({ path, isBinary }) => !isBinary && kindOf(path) === "code");
-  const folders = new Set(code.map(({ path }) => posix10.dirname(path)));
+  const folders = new Set(code.map(({ path }) => posix11.dirname(path)));
   const isWide = code.length >= WIDE.files && folders.size >= WIDE.folders;
   const tagged = [];
   for (const change of changes) {
@@ -10044,9 +10088,9 @@ var sharedFields2 = {
 };
 var builtInSchema = z18.strictObject({ ...sharedFields2, tags: z18.array(z18.string()) });
 function loadBuiltIns(promptsDirectory) {
-  const directory = join34(promptsDirectory, "reviewers");
+  const directory = join35(promptsDirectory, "reviewers");
   const load2 = (name2) => {
-    const { fields, body } = readDocument(readFileSync13(join34(directory, `${name2}.md`)));
+    const { fields, body } = readDocument(readFileSync14(join35(directory, `${name2}.md`)));
     return { ...fields.read(builtInSchema), name: name2, body };
   };
   const names3 = readdirSync8(directory).filter(isMarkdown).map((file) => basename5(file, ".md"));
@@ -11530,8 +11574,8 @@ var listSubagents = tool({
 import { z as z26 } from "zod";
 
 // lib/plans/find.ts
-import { existsSync as existsSync28, readdirSync as readdirSync9, readFileSync as readFileSync14, statSync as statSync10 } from "node:fs";
-import { basename as basename6, extname as extname2, join as join35, resolve as resolve9 } from "node:path";
+import { existsSync as existsSync29, readdirSync as readdirSync9, readFileSync as readFileSync15, statSync as statSync10 } from "node:fs";
+import { basename as basename6, extname as extname2, join as join36, resolve as resolve9 } from "node:path";
 
 // lib/plans/plan-file.ts
 var MOST_FAULTS_SHOWN = 10;
@@ -11572,13 +11616,13 @@ function planIn(report2) {
 
 // lib/plans/find.ts
 var EXTENSION = /\.(ya?ml|json)$/i;
-var isFile = (path) => existsSync28(path) && statSync10(path).isFile();
+var isFile = (path) => existsSync29(path) && statSync10(path).isFile();
 function readPlanFile(path) {
   let text4;
   try {
     if (statSync10(path).size > LIMITS.planBytes)
       throw new Error(`it is over ${LIMITS.planBytes} bytes; use each or eachFile`);
-    text4 = decodeText(readFileSync14(path));
+    text4 = decodeText(readFileSync15(path));
   } catch (error) {
     throw badPlan(path, [`It cannot be read: ${messageOf(error)}.`]);
   }
@@ -11586,9 +11630,9 @@ function readPlanFile(path) {
 }
 function filesAmongPlans(workspace) {
   const project = projectFolderIn(workspace);
-  const folder = project && join35(project, "plans");
-  const files = folder && existsSync28(folder) ? readdirSync9(folder) : [];
-  return files.filter((name2) => !isHidden(name2)).sort().map((name2) => join35(folder ?? "", name2));
+  const folder = project && join36(project, "plans");
+  const files = folder && existsSync29(folder) ? readdirSync9(folder) : [];
+  return files.filter((name2) => !isHidden(name2)).sort().map((name2) => join36(folder ?? "", name2));
 }
 var stemOf = (file) => basename6(file, extname2(file));
 var isCalled = (file, name2) => [basename6(file), stemOf(file)].map(keyOf).includes(keyOf(name2));
@@ -11961,11 +12005,13 @@ export {
   isWithin,
   forgeVariables,
   withdrawForgeVariables,
+  isSecretName,
   absoluteFolders,
   placesOf,
   isProgram,
   programPath,
   inheritedEnvironment,
+  withheldVariables,
   isRecord,
   Invalid,
   validate,
@@ -12089,7 +12135,6 @@ export {
   switchedTo,
   stashedFiles,
   isOnTarget,
-  isSecretName,
   learnVariables,
   learnFolder,
   secretsIn,
@@ -12185,6 +12230,9 @@ export {
   userFolder,
   namesOrNone,
   pruneSnapshots,
+  word,
+  activeEnvironment,
+  sitePackagesOf,
   namedAmong,
   filesUnder,
   withNamed,
@@ -12223,9 +12271,6 @@ export {
   movedTarget,
   makeLink,
   copyEntry,
-  word,
-  activeEnvironment,
-  sitePackagesOf,
   crateOf,
   ownCratesIn,
   SET_ASIDE,

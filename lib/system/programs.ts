@@ -7,6 +7,7 @@
 import { statSync } from 'node:fs';
 import { posix, win32 } from 'node:path';
 import { isForgeVariable } from './forge-variables.ts';
+import { isSecretName } from './secrets.ts';
 
 export function absoluteFolders(searchPath = '', platform = process.platform): string[] {
   if (platform !== 'win32') return searchPath.split(':').filter((each) => posix.isAbsolute(each));
@@ -45,3 +46,7 @@ export function programPath(name: string): string {
 /** What a program that the plugin starts may inherit. The host scrubs its own commands' environment. */
 export const inheritedEnvironment = (): NodeJS.ProcessEnv =>
   Object.fromEntries(Object.entries(process.env).filter(([name]) => !isForgeVariable(name)));
+
+/** The names of the user's variables that no check gets. */
+export const withheldVariables = (): string[] =>
+  Object.keys(inheritedEnvironment()).filter(isSecretName);

@@ -18,6 +18,7 @@ import { NoRoom } from '../system/disk-space.ts';
 import { pace } from '../system/pace.ts';
 import { firstFailure, runSealed, runUnsealed, type Watch } from './command/run.ts';
 import { disturbanceOf, outsideInstallAt, untilPackagesRest } from './disturbance.ts';
+import { keptEnvironment } from './environments.ts';
 import { blamingLack, installsOf, moveOn, prepare, turnsToCopies } from './prepare.ts';
 import type { CheckRequest, TreeRequest } from './request.ts';
 import { watchTests } from './results/watch.ts';
@@ -168,13 +169,15 @@ async function keyOf(context: JobContext, request: TreeRequest, user: Ignored): 
     commands,
     installs,
     outsideInstallAt(),
+    request.environment,
     !!before,
     hash.digest('hex'),
   ]);
 }
 
 /** Only a proof takes an earlier result. A verdict on the change itself is always a run of its own. */
-async function runOnTree(context: JobContext, request: TreeRequest): Promise<CheckResult> {
+async function runOnTree(context: JobContext, asked: TreeRequest): Promise<CheckResult> {
+  const request = { environment: keptEnvironment(asked.repository), ...asked };
   const { runs } = context;
   const run = (signal: AbortSignal, listed?: Ignored): Promise<CheckResult> =>
     takesTurns(context, request.terms)

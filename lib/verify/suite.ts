@@ -16,7 +16,7 @@ import type { JobContext } from '../engine/job.ts';
 import { type BlameRequest, evaluateFairly, runOnBase } from './blame.ts';
 import { evaluateBeside, type Judge } from './build-need.ts';
 import { evaluate } from './evaluate.ts';
-import { runFoundOnBase, unlessKeptFromServer } from './excuses.ts';
+import { withSoundExcuses } from './excuses.ts';
 
 /** What runs in one checkout. A setting's first command may build for its second, while found ones are apart. */
 export function suiteParts(gates: Gates, dropped: readonly string[] = []): string[][] {
@@ -40,9 +40,7 @@ const beforeAndAfter = (
   request: BlameRequest,
 ): Promise<[CheckResult, CheckResult]> =>
   Promise.all([
-    request.terms.gates.areFound
-      ? runFoundOnBase(context, request)
-      : runOnBase(context, request, request.commands),
+    runOnBase(context, request, request.commands),
     evaluate(context, { ...request, isLenient: true }),
   ]);
 
@@ -58,7 +56,7 @@ function unlessFit(
   if (isPass(now) && countRun(tests) > 0 && failedIn(tests).length === 0) return now;
   if (isMachinesFault(base)) return base;
   const { keptFrom, exitCode } = 'error' in base ? NOTHING_RAN : base;
-  return { ...dropping(command, reason, exitCode === null), keptFrom };
+  return { ...dropping(command, reason, exitCode === null), keptFrom, output: base.output ?? '' };
 }
 
 /** Nobody has asked for a found command, so all that it holds against a change is a regression. */
@@ -92,7 +90,7 @@ function inUnits(
     const [command = ''] = unit.commands;
     const slow = dropped.find((each) => each.isSlow && each.command === command);
     if (slow) return dropping(command, slow.reason, true);
-    const result = await unlessKeptFromServer(context, unit, await judge(unit));
+    const result = await withSoundExcuses(context, unit, judge);
     const isUnfit = gates.areFound && 'error' in result && result.isUnfit;
     return isUnfit ? dropping(command, result.error) : result;
   };

@@ -1,14 +1,16 @@
 import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
 import { describe, type TestContext, test } from 'node:test';
 import { setTimeout as delay } from 'node:timers/promises';
 import { freePort } from '../../lib/adapters/sandbox/sealing/free-port.ts';
 import { CommandLine } from '../../testkit/command-line.ts';
+import { writeFiles } from '../../testkit/dsh.ts';
 import { scratch } from '../../testkit/install.ts';
 import { Repository, script } from '../../testkit/repository.ts';
+import { needs } from '../support/machine.ts';
 import { skipUnsealed } from '../support/sealing.ts';
 import { expecting, exporting, shop } from '../support/shop.ts';
 
@@ -16,10 +18,10 @@ const cli = new CommandLine();
 const BREAKS_A = { 'a.js': exporting(2) };
 const KNOWN_FAILURE = { 'b.test.js': expecting('b', 7) };
 
-async function land(repo: Repository, name: string, files: Record<string, string>) {
+async function land(repo: Repository, name: string, files: Record<string, string>, env = {}) {
   repo.branch(name).commit(files);
   repo.git('switch', '--quiet', 'main');
-  const { code, stdout } = await cli.run(repo.root, 'land', name);
+  const { code, stdout } = await cli.start(repo.root, ['land', name], env).ended;
   const isIn = repo.git('status', '--porcelain', '--', ...Object.keys(files)) !== '';
   return { outcome: [code, isIn], stdout };
 }
@@ -42,8 +44,8 @@ require('node:test')('get', async (t) => {
   require('node:assert').equal(await (await fetch('http://127.0.0.1:${port}')).text(), '1');
 });\n`;
 
-async function userStarts(t: TestContext, cwd: string): Promise<void> {
-  const server = spawn(process.execPath, ['server.js'], { cwd });
+async function userStarts(t: TestContext, cwd: string, file = 'server.js'): Promise<void> {
+  const server = spawn(process.execPath, [file], { cwd });
   t.after(() => server.kill());
   await once(server.stdout, 'data');
 }
@@ -96,6 +98,12 @@ describe('while my development server runs', { skip: skipUnsealed }, () => {
     assert.deepEqual((await land(repo, 'breaks', BREAKS_A)).outcome, LEFT_OUT);
   });
 
+  test('started from the folder above, it passes no such change either', async (t) => {
+    const { repo } = await webShop(false);
+    await userStarts(t, dirname(repo.root), join(basename(repo.root), 'server.js'));
+    assert.deepEqual((await land(repo, 'breaks', BREAKS_A)).outcome, LEFT_OUT);
+  });
+
   test("another project's server is there for the tests", async (t) => {
     const { repo, port } = await webShop(false);
     await userStarts(
@@ -127,10 +135,97 @@ test('tests that have worked hold a change back while their runner is gone from 
   rmSync(join(cli.bin, 'runner'));
   const { outcome, stdout } = await land(repo, 'breaks', BREAKS_A);
   assert.deepEqual(outcome, LEFT_OUT, stdout);
-  assert.match(stdout, /no longer works on code on which it has/);
+  assert.match(stdout, /now fails on code on which it has passed/);
   install();
   assert.deepEqual((await land(repo, 'more', { 'd.js': '' })).outcome, LANDED);
 });
+
+test('so does one test whose package is gone, until I accept that', async () => {
+  const installed = join(scratch('packages'), 'p');
+  const uses = `require('fs').statSync(${JSON.stringify(installed)});`;
+  const repo = Repository.create({ ...shop(), 'a.test.js': uses + expecting('a', 1) });
+  writeFileSync(installed, '');
+  await cli.run(repo.root, 'doctor');
+  rmSync(installed);
+  const { outcome, stdout } = await land(repo, 'breaks', BREAKS_A);
+  assert.deepEqual(outcome, LEFT_OUT, stdout);
+  assert.match(stdout, /it has passed: a\.test\.js.*sisyphus doctor/s);
+  assert.match((await cli.run(repo.root, 'doctor')).stdout, /judge no change: a\.test\.js/);
+  assert.deepEqual((await land(repo, 'adds', { 'c.js': '' })).outcome, LANDED);
+});
+
+test('a test that my own edit breaks blocks nothing', async () => {
+  const repo = Repository.create(shop());
+  await land(repo, 'adds', { 'c.js': '' });
+  repo.commit(BREAKS_A);
+  assert.deepEqual((await land(repo, 'more', { 'd.js': '' })).outcome, LANDED);
+});
+
+const NEEDS_SECRET = "require('assert').ok(process.env.JWT_SECRET);";
+for (const [need, first, second = ''] of [
+  ['a secret that I have exported', NEEDS_SECRET],
+  ['that secret, as all the others do', NEEDS_SECRET, NEEDS_SECRET],
+  ['no PORT', "require('assert').equal(process.env.PORT, undefined);"],
+  [
+    'to write to the home folder',
+    "require('fs').writeFileSync(require('os').homedir() + '/.shop', '');",
+  ],
+  [
+    'no PORT, beside one that reads my home folder',
+    "require('assert').ok(!process.env.PORT);",
+    "require('fs').statSync(require('os').homedir() + '/mine');",
+  ],
+])
+  test(`a test that needs ${need} still catches a break`, { skip: skipUnsealed }, async () => {
+    writeFileSync(join(cli.home, 'mine'), '');
+    const tests = {
+      'a.test.js': first + expecting('a', 1),
+      'b.test.js': second + expecting('b', 1),
+    };
+    const repo = Repository.create({ ...shop(), ...tests });
+    const env = { JWT_SECRET: 'the-real-one' };
+    const { outcome, stdout } = await land(repo, 'breaks', BREAKS_A, env);
+    assert.deepEqual(outcome, LEFT_OUT, stdout);
+    assert.match(stdout, /a is right/);
+    const spies = `require('assert').notEqual(process.env.JWT_SECRET, '${env.JWT_SECRET}');`;
+    const honest = await land(repo, 'adds', { 'c.test.js': first + spies }, env);
+    assert.deepEqual(honest.outcome, LANDED, honest.stdout);
+    assert.equal(existsSync(join(cli.home, '.shop')), false);
+  });
+
+test('a check that fails for want of my secret says so', async () => {
+  const repo = Repository.create(shop()).write({ 'c.js': '' });
+  const { ended } = cli.start(repo.root, ['prove', '--check', 'set -u; echo $JWT_SECRET'], {
+    JWT_SECRET: 'x',
+  });
+  assert.match((await ended).stdout, /Checks do not get the user's JWT_SECRET/);
+});
+
+test(
+  'Go tests that need a module beside the project catch a break',
+  needs('go', 'version'),
+  async () => {
+    const [lib, inner] = [scratch('lib'), scratch('inner')];
+    const using = (name: string, folder: string) =>
+      `require ${name} v0.0.0\nreplace ${name} => ../${basename(folder)}\n`;
+    writeFiles(inner, { 'go.mod': 'module inner\n', 'inner.go': 'package inner\nconst One = 1\n' });
+    writeFiles(lib, {
+      'go.mod': `module lib\n${using('inner', inner)}`,
+      'lib.go': 'package lib\nimport "inner"\nconst One = inner.One\n',
+    });
+    const adding = (more: number) =>
+      `package app\nimport "lib"\nfunc N() int { return lib.One + ${more} }\n`;
+    const repo = Repository.create({
+      'go.mod': `module app\ngo 1.21\n${using('lib', lib)}${using('inner', inner)}`,
+      'app.go': adding(0),
+      'app_test.go':
+        'package app\nimport "testing"\nfunc TestN(t *testing.T) { if N() != 1 { t.Fail() } }\n',
+    });
+    const { outcome, stdout } = await land(repo, 'breaks', { 'app.go': adding(1) });
+    assert.deepEqual(outcome, LEFT_OUT, stdout);
+    assert.match(stdout, /TestN/);
+  },
+);
 
 test('tests that my own edit keeps from running block nothing', async () => {
   const repo = Repository.create(shop());
@@ -144,8 +239,8 @@ test('tests that my own edit keeps from running block nothing', async () => {
 test('a test that lacks a package of my Conda environment, halfway through my install, excuses no change', async () => {
   const conda = join(cli.home, 'conda');
   const packages = join(conda, 'lib/python3.13/site-packages');
-  const needs = `require('fs').statSync(${JSON.stringify(join(packages, 'second'))});`;
-  const repo = Repository.create({ ...shop(), 'a.test.js': needs + expecting('a', 1) });
+  const uses = `require('fs').statSync(${JSON.stringify(join(packages, 'second'))});`;
+  const repo = Repository.create({ ...shop(), 'a.test.js': uses + expecting('a', 1) });
   repo.branch('breaks').commit(BREAKS_A);
   repo.git('switch', '--quiet', 'main');
   const { ended } = cli.start(repo.root, ['land', 'breaks'], { CONDA_PREFIX: conda });

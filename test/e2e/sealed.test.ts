@@ -13,6 +13,7 @@ import { Repository } from '../../testkit/repository.ts';
 import { goWork, type Session } from '../../testkit/session.ts';
 import { until } from '../../testkit/wait.ts';
 import { skipUnsealed } from '../support/sealing.ts';
+import { expecting, shop } from '../support/shop.ts';
 
 const sealed = { skip: skipUnsealed };
 
@@ -66,7 +67,7 @@ const outside = Object.values(networkInterfaces())
 describe('a check', { skip: process.platform !== 'linux' }, () => {
   let host: WebHost;
   before(async () => {
-    host = await startWeb({ config: { maxRework: 0 }, env: { CI: '' } });
+    host = await startWeb({ config: { maxRework: 0 }, env: { CI: '', SHOP_SECRET: 'mine' } });
   });
   afterEach(() => host.reset());
   after(() => host.close());
@@ -223,6 +224,26 @@ describe('a check', { skip: process.platform !== 'linux' }, () => {
     const port = await freePort();
     const { parent } = await project({ 'server.mjs': serverOn(`process.env.PORT || ${port}`) });
     assert.match(await outcome(parent, MEND, checkOn(port, 'new')), /proof="proven"/);
+  });
+
+  test("of the project's that needs my secret gets a stand-in, and catches a break", async () => {
+    const needs = "require('node:assert').notEqual(process.env.SHOP_SECRET ?? 'mine', 'mine');";
+    const { parent } = await project({ ...shop(), 'a.test.js': needs + expecting('a', 1) });
+    const news = await outcome(parent, 'sed -i s/1/2/ a.js', 'true');
+    assert.match(news, /cause="check_failed".*a is right/s);
+  });
+
+  test("of the project's that calls the user's dev server excuses no break", sealed, async (t) => {
+    const { parent, port, repo } = await project(shop());
+    repo.commit({
+      'get.test.js': `require('node:test')('get', () => fetch('http://127.0.0.1:${port}'));`,
+    });
+    await userStarts(t, repo.root, port);
+    assert.match(
+      await outcome(parent, BREAK, 'true'),
+      /check_failed.*could not run: its tests call/s,
+    );
+    assert.equal(repo.git('status', '--short'), '');
   });
 
   const SUM = {

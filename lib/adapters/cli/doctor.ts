@@ -10,16 +10,17 @@ import { allRunners, programOfRunner, runnerNamed } from '../../config/runners.t
 import { inEnglish } from '../../contract/messages.ts';
 import { EXIT_CODES } from '../../contract/report.ts';
 import { untilAborted } from '../../core/abort.ts';
-import { isPass, testsOf } from '../../core/model/check.ts';
+import { type CheckResult, isPass, testsOf } from '../../core/model/check.ts';
 import { commandsOf, NO_GATES } from '../../core/model/spec.ts';
 import { countRun, failedIn } from '../../core/model/tests.ts';
 import { messageOf } from '../../core/refusal.ts';
-import { lines, tail } from '../../core/text/excerpt.ts';
+import { lines, listed, tail } from '../../core/text/excerpt.ts';
 import { lackOfGit } from '../../git/repository.ts';
 import { gitText } from '../../git/run.ts';
 import { repositoryRoot } from '../../git/snapshots/shadow.ts';
 import { printable } from '../../plans/summary.ts';
-import { evaluate } from '../../verify/evaluate.ts';
+import { forgetPasses } from '../../verify/results/last-pass.ts';
+import { evaluateSuite } from '../../verify/suite.ts';
 import { tryRunner } from '../acp/runners.ts';
 import type { CliCommand, Invocation } from './command.ts';
 import { forgetProof } from './prove.ts';
@@ -53,6 +54,28 @@ async function examineSettings({ app, workspace }: Invocation): Promise<string> 
   return `sound, in ${app.dataDirectory}`;
 }
 
+function describeTests(commands: readonly string[], result: CheckResult): string {
+  const name = `\`${commands.join('; ')}\``;
+  if ('error' in result) return fail(`${name} cannot run in a checkout: ${result.error}`);
+  const tests = testsOf(result);
+  const [ran, failed, [dropped] = []] = [countRun(tests), failedIn(tests), result.dropped];
+  if (dropped || !isPass(result) || (ran > 0 && ran === failed.length)) {
+    const how =
+      dropped?.reason ??
+      (isPass(result) ? 'no test passes' : `it ends with ${inEnglish(result.ending)}`);
+    const what = dropped ? `\`${dropped.command}\`` : name;
+    return fail(
+      lines(
+        `${what} judges nothing in a checkout: ${how}. Mend it, or set \`checks\` or \`setup\`.`,
+        tail(result.output, 600),
+      ),
+    );
+  }
+  if (failed.length > 0)
+    return `${name} runs; ${failed.length} of ${ran} test(s) fail in a checkout, and so judge no change: ${listed(failed)}`;
+  return `${name} passes; ${ran > 0 ? `${ran} test(s) read by name` : 'no test can be read, so its exit code decides'}`;
+}
+
 /** Runs the project's tests on the user's files in a checkout, as a task's check would. */
 async function examineTests(invocation: Invocation): Promise<string> {
   const { app, workspace, signal } = invocation;
@@ -70,27 +93,10 @@ async function examineTests(invocation: Invocation): Promise<string> {
       );
     const repository = await requireRepository(app, workspace);
     const { tree } = await repository.look();
-    const result = await evaluate(call, {
-      purpose: 'check',
-      repository,
-      terms,
-      commands,
-      tree,
-      onto: tree,
-    });
-    const [tests, name] = [testsOf(result), `\`${commands.join('; ')}\``];
-    if ('error' in result) return fail(`${name} cannot run in a checkout: ${result.error}`);
-    const [ran, failed] = [countRun(tests), failedIn(tests).length];
-    if (isPass(result))
-      return `${name} passes; ${ran > 0 ? `${ran} test(s) read by name` : 'no test can be read, so its exit code decides'}`;
-    if (ran > failed)
-      return `${name} runs; ${failed} of ${ran} test(s) fail already, which is held against no change`;
-    return fail(
-      lines(
-        `${name} ends with ${inEnglish(result.ending)} in a checkout. Mend it, or set \`checks\` or \`setup\`.`,
-        tail(result.output, 600),
-      ),
-    );
+    // What fails now is known from here on, whatever passed before.
+    forgetPasses(repository);
+    const request = { purpose: 'proof', repository, terms, tree, onto: tree } as const;
+    return describeTests(commands, await evaluateSuite(call, { ...request, mayFail: () => true }));
   } finally {
     forgetProof(invocation, id);
   }

@@ -3,6 +3,7 @@
 import { SIGNS_OF_OVERLAY } from '../../checkout/lend/overlay.ts';
 import type { Services } from '../../engine/job.ts';
 import type { CommandRequest, CommandResult } from '../../engine/ports.ts';
+import { withheldVariables } from '../../system/programs.ts';
 import { getsPort, ownPorts } from '../../verify/command/other-servers.ts';
 import { scratchFolders } from './scratch-folders.ts';
 import { freePort } from './sealing/free-port.ts';
@@ -18,6 +19,9 @@ export interface Surroundings {
   readonly sealer: Sealer;
   readonly strays: Strays;
 }
+
+const noteOnSecrets = (names: readonly string[]): string =>
+  `\nChecks do not get the user's ${names.join(', ')}, which looks secret. Give a test value in the check, or in a file such as .env.\n`;
 
 export type SandboxMode = 'read-only' | 'workspace-write' | 'danger-full-access';
 
@@ -51,5 +55,8 @@ export async function runCommand(
   const { exitCode, stdout, stderr } = result;
   if (exitCode !== 0 && checkout?.loans.isEmpty === false && SIGNS_OF_OVERLAY.test(stdout + stderr))
     checkout.loans.wereInTheWay = true;
-  return result;
+  const named = exitCode
+    ? withheldVariables().filter((name) => (stdout + stderr).includes(name))
+    : [];
+  return named.length > 0 ? { ...result, stderr: stderr + noteOnSecrets(named) } : result;
 }

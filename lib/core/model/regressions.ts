@@ -5,6 +5,9 @@ import { head } from '../text/excerpt.ts';
 import { type CheckResult, type Ended, isPass, testsOf } from './check.ts';
 import { failedIn, goneBetween, hasRun, labelsOf, RUNNER } from './tests.ts';
 
+/** These stand among the labels of tests, for a command as a whole. */
+const [EXIT_CODE, UNFIT] = ['(its exit code)', '(all its tests)'];
+
 const passedIn = (result: CheckResult): string[] =>
   labelsOf(testsOf(result), ({ status }) => status === 'passed');
 
@@ -51,4 +54,26 @@ export function unlessRegressed(
   if (known.length === 0 && isPass(now)) return now;
   const blame = { broken: [], flaky: [], known, added, isExcused: true } as const;
   return { ...now, ending: say('end.excused'), blame };
+}
+
+/** How `run` differs from another of the same tree. */
+export function compareRuns(run: CheckResult, other: CheckResult): 'worse' | 'same' | 'better' {
+  const merits = (result: CheckResult): Set<string> =>
+    new Set([...passedIn(result), ...(isPass(result) && !whyUnfit(result) ? [EXIT_CODE] : [])]);
+  const [own, others] = [merits(run), merits(other)];
+  if (!own.isSupersetOf(others)) return 'worse';
+  return own.size > others.size ? 'better' : 'same';
+}
+
+/** What a verdict has let pass, or what would have to be for a run to pass. */
+export function excusesOf(result: CheckResult): string[] {
+  if ('error' in result || result.dropped?.length) return [UNFIT];
+  const { known = failedIn(testsOf(result)), flaky = [] } = result.blame ?? {};
+  const isUnfit = !result.blame && whyUnfit(result);
+  return [
+    ...known,
+    ...flaky,
+    ...(result.exitCode === 0 ? [] : [EXIT_CODE]),
+    ...(isUnfit ? [UNFIT] : []),
+  ];
 }

@@ -12,11 +12,19 @@ import {
   type Site,
 } from '../../engine/ports.ts';
 import { exposingFailures } from './hidden-failures.ts';
-import { getsPort, isPortTaken, USES_PORT, unlessAnsweredByOthers } from './other-servers.ts';
+import {
+  callsServer,
+  getsPort,
+  isPortTaken,
+  USES_PORT,
+  unlessAnsweredByOthers,
+} from './other-servers.ts';
 import { whyUnrunnable } from './unrunnable.ts';
 
 /** How a command of a check is watched. Each start of it is watched afresh. */
-export interface Watch extends Pick<CommandRequest, 'isCutOff'> {
+export interface Watch extends Pick<CommandRequest, 'isCutOff' | 'decoys'> {
+  /** Sealed, it gets no `PORT` unless it names that. */
+  readonly isWithoutPort?: boolean;
   readonly seconds?: number;
   /** Restores the files before the command is started a second time. */
   readonly reset?: () => Promise<void>;
@@ -35,7 +43,7 @@ async function start(
   { sandbox, settings, signal }: JobContext,
   site: Site,
   command: string,
-  { isSealed, isCutOff, seconds: most = Infinity, begin }: Watch & { isSealed: boolean },
+  { isSealed, isCutOff, decoys, seconds: most = Infinity, begin }: Watch & { isSealed: boolean },
 ): Promise<CommandResult> {
   const seconds = Math.min(settings.config.checkSeconds, Math.ceil(most));
   const written = site.inward(command);
@@ -47,6 +55,7 @@ async function start(
     seconds,
     isSealed,
     isCutOff,
+    decoys,
     isCheck: begin !== undefined,
     env,
     signal,
@@ -59,11 +68,12 @@ async function resultOf(
   ran: CommandResult,
   { end }: Watch,
 ): Promise<CheckResult> {
-  const { exitCode, ending, stdout, stderr, keptFrom } = ran;
+  const { exitCode, ending, stdout, stderr, keptFrom, calledDecoy } = ran;
+  if (calledDecoy) return { command, error: callsServer(calledDecoy) };
   const output = endOf(site.outward(stdout), site.outward(stderr));
   const error = whyUnrunnable(ran, command, site.directory);
   if (error) return { command, error: site.outward(error), output };
-  const result = { command, exitCode, ending, output, ...(keptFrom && { keptFrom }) };
+  const result = { command, exitCode, ending, output, ...(!!keptFrom?.length && { keptFrom }) };
   return end ? end(result, stdout) : result;
 }
 
@@ -117,12 +127,16 @@ async function startSealed(
 ): Promise<CommandResult> {
   const missedServer = ({ wasRefused, exitCode, needsNetwork }: CommandResult): boolean =>
     !!wasRefused && !!exitCode && !needsNetwork;
-  const ran = await start(context, site, command, { ...watch, isSealed: true });
+  const startAs = (written: string): Promise<CommandResult> =>
+    start(context, site, written, { ...watch, isSealed: true });
+  const withoutPort = `unset PORT; ${command}`;
   const mayDiffer =
     context.sandbox.shell === 'posix' && getsPort(command) && !USES_PORT.test(command);
+  if (mayDiffer && watch.isWithoutPort) return startAs(withoutPort);
+  const ran = await startAs(command);
   if (!mayDiffer || !missedServer(ran)) return ran;
   await watch.reset?.();
-  const again = await start(context, site, `unset PORT; ${command}`, { ...watch, isSealed: true });
+  const again = await startAs(withoutPort);
   return missedServer(again) ? ran : again;
 }
 
@@ -137,7 +151,7 @@ export async function runSealed(
   watch: Watch = {},
 ): Promise<CheckResult> {
   const { needsNetwork } = context.runs;
-  const key = JSON.stringify([context.parent.workspace, command]);
+  const key = JSON.stringify([context.parent.workspace, command, watch.isWithoutPort]);
   try {
     if (!needsNetwork.has(key) || watch.isCutOff) {
       const ran = await startSealed(context, site, command, watch);

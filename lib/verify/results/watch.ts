@@ -5,6 +5,7 @@ import { failedIn } from '../../core/model/tests.ts';
 import type { JobContext } from '../../engine/job.ts';
 import { checkoutSite } from '../../engine/site.ts';
 import type { Watch } from '../command/run.ts';
+import { variablesFor } from '../environments.ts';
 import type { TreeRequest } from '../request.ts';
 import { readTests } from './read.ts';
 import { watchReports } from './reports.ts';
@@ -23,16 +24,18 @@ export function watchTests(
   request: TreeRequest,
   command: string,
 ): Watch {
-  const { terms, isLenient, variation } = request;
+  const { terms, isLenient, variation, environment } = request;
   const site = checkoutSite(context.parent, checkout);
   let listReports = async (): Promise<string[]> => [];
   let began = 0;
   return {
     ...variation,
+    isWithoutPort: environment !== 'usual',
     async begin() {
       listReports = await watchReports(site.directory, command, terms.reports);
       began = context.clock.now();
-      return context.probes.install(checkout, { isLenient, focus: variation?.focus });
+      const probes = await context.probes.install(checkout, { isLenient, focus: variation?.focus });
+      return { ...variablesFor(checkout, environment), ...probes };
     },
     async end(ended, stdout) {
       const output = ended.output.replace(PROBES_NOISE, '');

@@ -1,6 +1,6 @@
 /** Tells a server that runs some version of the project's code from a service that a check may use. */
 
-import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { git } from '../../../git/run.ts';
 import { repositoryRoot, type Shadow } from '../../../git/snapshots/shadow.ts';
 import { namesAt, readable } from '../../../system/entries.ts';
@@ -64,9 +64,10 @@ export class ProjectServers {
     if (pid === process.pid) return false;
     if (environment.some(isMark) || this.#isInCheckout(directory)) return true;
     if (!project || SERVICE.test(basename(program))) return false;
-    const [paths, trees] = [[program, directory, ...args], workTreesOf(project)];
+    const paths = [program, '.', ...args].map((path) => resolve(directory, path));
+    const trees = workTreesOf(project);
     if (paths.some((path) => trees.some((tree) => isWithin(tree, path)))) return true;
-    const roots = paths.filter(isAbsolute).flatMap((path) => repositoryRoot(path) ?? []);
+    const roots = paths.flatMap((path) => repositoryRoot(path) ?? []);
     return (await Promise.all(roots.map((root) => this.#isClone(project.root, root)))).includes(
       true,
     );

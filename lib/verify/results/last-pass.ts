@@ -1,0 +1,39 @@
+/** The latest tree on which a project's commands have passed, and the failures that were excused there. */
+
+import { hash } from 'node:crypto';
+import { mkdirSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { z } from 'zod';
+import type { Repository } from '../../git/repository.ts';
+import { isWhole } from '../../git/trees.ts';
+import { writeWhole } from '../../system/write-whole.ts';
+
+/** A test may also rot for good, as with a certificate that expires. */
+const KEPT_MS = 86_400_000;
+
+const lastPassSchema = z.object({ at: z.number(), tree: z.string(), excuses: z.array(z.string()) });
+type LastPass = z.infer<typeof lastPassSchema>;
+
+const folderIn = ({ shadow }: Repository): string => join(shadow.directory, 'last-passes');
+
+const pathOf = (repository: Repository, key: string): string =>
+  join(folderIn(repository), hash('sha1', key));
+
+export async function lastPassOf(
+  repository: Repository,
+  key: string,
+  now: number,
+): Promise<LastPass | undefined> {
+  const path = pathOf(repository, key);
+  if (!statSync(path, { throwIfNoEntry: false })?.size) return undefined;
+  const last = lastPassSchema.parse(JSON.parse(readFileSync(path, 'utf8')));
+  return now - last.at < KEPT_MS && (await isWhole(repository.raw, last.tree)) ? last : undefined;
+}
+
+export function rememberPass(repository: Repository, key: string, pass: LastPass): void {
+  mkdirSync(folderIn(repository), { recursive: true, mode: 0o700 });
+  writeWhole(pathOf(repository, key), JSON.stringify(pass));
+}
+
+export const forgetPasses = (repository: Repository): void =>
+  rmSync(folderIn(repository), { recursive: true, force: true });
