@@ -1019,7 +1019,13 @@ import { mkdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { join as join4 } from "node:path";
 import { z } from "zod";
 var KEPT_MS = 864e5;
-var lastPassSchema = z.object({ at: z.number(), tree: z.string(), excuses: z.array(z.string()) });
+var lastPassSchema = z.object({
+  at: z.number(),
+  tree: z.string(),
+  excuses: z.array(z.string()),
+  /** Stands for the failures and the adjustments that have been tried on them. */
+  tried: z.string()
+});
 var folderIn = ({ shadow }) => join4(shadow.directory, "last-passes");
 var pathOf = (repository2, key) => join4(folderIn(repository2), hash("sha1", key));
 async function lastPassOf(repository2, key, now) {
@@ -1253,6 +1259,35 @@ var Room = class {
     }
   }
 };
+
+// lib/verify/adjustments.ts
+import { homedir as homedir3 } from "node:os";
+import { join as join7 } from "node:path";
+var STAND_IN = "stand-in-for-a-secret-that-checks-do-not-get";
+var MOST_LEFT_OUT = 8;
+var pathIn = ({ shadow }) => join7(shadow.directory, "check-adjustments");
+var keptAdjustments = (repository2) => contentsOf(pathIn(repository2)).split("\n").filter(Boolean);
+var keepAdjustments = (repository2, adjustments) => writeIfChanged(pathIn(repository2), adjustments.join("\n"));
+var allAdjustments = () => ["HOME", ...withheldVariables().sort(), "PORT"];
+async function adjust({ loans }, adjustments) {
+  if (adjustments.includes("HOME"))
+    await loans.add({ source: physicalPath("/", homedir3()), isAside: true });
+  const secrets = withheldVariables().filter((name2) => adjustments.includes(name2));
+  return Object.fromEntries(secrets.map((name2) => [name2, STAND_IN]));
+}
+async function betterThan(usual, runWith) {
+  const tryOut = async (adjustments) => ({
+    adjustments,
+    run: await runWith(adjustments)
+  });
+  let best = await tryOut(allAdjustments());
+  for (const suspect of best.adjustments.slice(0, MOST_LEFT_OUT)) {
+    if (compareRuns(best.run, usual) !== "worse") break;
+    const next = await tryOut(best.adjustments.filter((each) => each !== suspect));
+    if (compareRuns(next.run, best.run) === "better") best = next;
+  }
+  return compareRuns(best.run, usual) === "better" ? best : void 0;
+}
 
 // lib/engine/ports.ts
 var CannotSeal = class extends Error {
@@ -1687,23 +1722,6 @@ async function firstFailure(commands, run5) {
   return result;
 }
 
-// lib/verify/environments.ts
-import { homedir as homedir3 } from "node:os";
-import { join as join7 } from "node:path";
-var ENVIRONMENTS = ["own home", "plain", "usual"];
-var STAND_IN = "stand-in-for-a-secret-that-checks-do-not-get";
-var OWN_HOME = ".git/home";
-var pathIn = ({ shadow }) => join7(shadow.directory, "check-environment");
-var keptEnvironment = (repository2) => ENVIRONMENTS.find((each) => each === contentsOf(pathIn(repository2))) ?? "usual";
-var keepEnvironment = (repository2, environment) => writeIfChanged(pathIn(repository2), environment);
-function variablesFor({ root }, environment = "usual") {
-  if (environment === "usual") return {};
-  const standIns = Object.fromEntries(withheldVariables().map((name2) => [name2, STAND_IN]));
-  if (environment === "plain" || !makeFolder(root, OWN_HOME)) return standIns;
-  const RUSTUP_HOME = process.env.RUSTUP_HOME ?? join7(homedir3(), ".rustup");
-  return { ...standIns, HOME: join7(root, OWN_HOME), RUSTUP_HOME };
-}
-
 // lib/verify/prepare.ts
 import { mkdir } from "node:fs/promises";
 import { join as join9 } from "node:path";
@@ -2097,18 +2115,18 @@ var IS_COMPOUND = /[;&|\n]|^\s*(\w+=\S*\s+)*(\S*\.sh|npm|pnpm|yarn|bun|make|just
 var RUNNERS_FAILURE = 1;
 var PROBES_NOISE = /warning: `--logfile` is deprecated\n?|Test results written to: \S*probes\S*\n?/g;
 function watchTests(context, checkout, request2, command) {
-  const { terms, isLenient, variation, environment } = request2;
+  const { terms, isLenient, variation, adjustments = [] } = request2;
   const site = checkoutSite(context.parent, checkout);
   let listReports = async () => [];
   let began = 0;
   return {
     ...variation,
-    isWithoutPort: environment !== "usual",
+    isWithoutPort: adjustments.includes("PORT"),
     async begin() {
       listReports = await watchReports(site.directory, command, terms.reports);
       began = context.clock.now();
       const probes2 = await context.probes.install(checkout, { isLenient, focus: variation?.focus });
-      return { ...variablesFor(checkout, environment), ...probes2 };
+      return { ...await adjust(checkout, adjustments), ...probes2 };
     },
     async end(ended, stdout) {
       const output = ended.output.replace(PROBES_NOISE, "");
@@ -2217,10 +2235,10 @@ async function runUntilItCounts(context, request2, listed2) {
 }
 async function keyOf2(context, request2, user) {
   const { repository: repository2, terms, tree, packagesOf = tree, commands, before } = request2;
-  const hash16 = createHash("sha256");
+  const hash17 = createHash("sha256");
   for (const [path, signature] of [...user.signatures, ...user.packages]) {
     await pace();
-    if (!isLog(path)) hash16.update(`${path}\0${signature}\0`);
+    if (!isLog(path)) hash17.update(`${path}\0${signature}\0`);
   }
   const installs = (await installsOf(context, repository2, packagesOf, terms)).map(({ key }) => key);
   return JSON.stringify([
@@ -2230,13 +2248,13 @@ async function keyOf2(context, request2, user) {
     commands,
     installs,
     outsideInstallAt(),
-    request2.environment,
+    request2.adjustments,
     !!before,
-    hash16.digest("hex")
+    hash17.digest("hex")
   ]);
 }
 async function runOnTree(context, asked) {
-  const request2 = { environment: keptEnvironment(asked.repository), ...asked };
+  const request2 = { adjustments: keptAdjustments(asked.repository), ...asked };
   const { runs } = context;
   const run5 = (signal, listed2) => takesTurns(context, request2.terms) ? runs.takeTurn(signal, () => runUntilItCounts({ ...context, signal }, request2)) : runUntilItCounts({ ...context, signal }, request2, listed2);
   if (request2.variation) return run5(context.signal);
@@ -2527,30 +2545,22 @@ async function evaluateChange(job, request2, judge3 = evaluateFairly) {
 }
 
 // lib/verify/excuses.ts
+import { hash as hash3 } from "node:crypto";
 var keyOf3 = ({ parent }, { commands }) => JSON.stringify([parent.workspace, commands]);
-var runOn = (context, { repository: repository2, terms, commands, onto, base = onto }, how, tree = base) => evaluate(context, { repository: repository2, terms, commands, tree, onto: tree, isLenient: true, ...how });
-async function betterEnvironment(context, request2, base) {
-  if ("exitCode" in base && base.exitCode === null) return void 0;
-  const kept2 = keptEnvironment(request2.repository);
-  let best;
-  for (const environment of ENVIRONMENTS.filter((each) => each !== kept2)) {
-    const run5 = await runOn(context, request2, { purpose: "proof", environment });
-    const outcome = compareRuns(run5, best?.run ?? base);
-    if (outcome === "same" && !best) break;
-    if (outcome !== "worse") best = { environment, run: run5 };
-  }
-  return best;
-}
-async function hasRecovered(context, request2, mayHaveBeenDown) {
-  const base = await runOnBase(context, request2, request2.commands);
-  const better = await betterEnvironment(context, request2, base);
+var runOn = (context, { repository: repository2, terms, commands }, tree, how) => evaluate(context, { repository: repository2, terms, commands, tree, onto: tree, isLenient: true, ...how });
+async function hasRecovered(context, request2, tree, mayHaveBeenDown = false) {
+  const usual = await runOn(context, request2, tree, { purpose: "proof" });
+  const isSlow = "exitCode" in usual && usual.exitCode === null;
+  const better = !isSlow && await betterThan(
+    usual,
+    (adjustments) => runOn(context, request2, tree, { purpose: "proof", adjustments })
+  );
   if (!better && !mayHaveBeenDown) return false;
-  const again = await runOn(context, request2, { purpose: "check" });
-  if (better && compareRuns(better.run, again) === "better") {
-    keepEnvironment(request2.repository, better.environment);
-    return true;
-  }
-  return compareRuns(again, base) === "better";
+  const again = await runOn(context, request2, tree, { purpose: "check" });
+  if (!better || compareRuns(better.run, again) !== "better")
+    return compareRuns(again, usual) === "better";
+  keepAdjustments(request2.repository, better.adjustments);
+  return true;
 }
 var machineHasChanged = ({ commands }, lost, { output }) => ({
   output,
@@ -2568,30 +2578,45 @@ async function unlessCallingServer(context, request2, verdict) {
   );
   return "error" in run5 ? run5 : verdict;
 }
-var leansOnBase = ({ blame, dropped: dropped2 }) => !!dropped2 || !!blame && (blame.known.length > 0 || blame.flaky.length === 0);
-async function lookInto(context, request2, verdict, mayRepeat) {
-  const last = await lastPassOf(request2.repository, keyOf3(context, request2), context.clock.now());
-  const old = /* @__PURE__ */ new Set([
-    ...last?.excuses ?? [],
-    ...verdict.blame?.added ?? [],
-    ...verdict.blame?.flaky ?? []
-  ]);
-  const fresh = new Set(excusesOf(verdict)).difference(old);
-  if (fresh.size === 0) return unlessCallingServer(context, request2, verdict);
-  const earlier = last && await runOn(context, request2, { purpose: "check" }, last.tree);
-  const lost = earlier ? excusesOf(earlier).filter((each) => fresh.has(each)) : [];
-  if (mayRepeat && await hasRecovered(context, request2, !!earlier)) return void 0;
+function excusedByBase(verdict) {
+  const { known = [], flaky = [], added = [] } = verdict.blame ?? {};
+  const leans = verdict.dropped || verdict.blame && (known.length > 0 || flaky.length === 0);
+  return new Set(leans ? excusesOf(verdict) : []).difference(/* @__PURE__ */ new Set([...flaky, ...added]));
+}
+var trialOf = (excuses2) => hash3("sha1", JSON.stringify([[...excuses2].sort(), allAdjustments()]));
+async function lookIntoPass(context, request2, verdict, mayRepeat) {
+  const { repository: repository2, onto, base = onto } = request2;
+  const excuses2 = excusedByBase(verdict);
+  if (excuses2.size === 0) return verdict;
+  const last = await lastPassOf(repository2, keyOf3(context, request2), context.clock.now());
+  const fresh = excuses2.difference(new Set(last?.excuses));
+  const earlier = last && fresh.size > 0 ? await runOn(context, request2, last.tree, { purpose: "check" }) : void 0;
+  const isUntried = mayRepeat && last?.tried !== trialOf(excuses2);
+  if (isUntried && await hasRecovered(context, request2, base, !!earlier)) return void 0;
   const result = await unlessCallingServer(context, request2, verdict);
-  return earlier && lost.length > 0 && isPass(result) ? machineHasChanged(request2, lost, earlier) : result;
+  if (!earlier || !isPass(result)) return result;
+  const lost = excusesOf(earlier).filter((each) => fresh.has(each));
+  return lost.length > 0 ? machineHasChanged(request2, lost, earlier) : result;
 }
 async function withSoundExcuses(context, request2, judge3) {
+  const { repository: repository2, tree } = request2;
   for (let mayRepeat = true; ; mayRepeat = false) {
     const verdict = await judge3(request2);
-    if ("error" in verdict || !isPass(verdict)) return verdict;
-    const result = leansOnBase(verdict) ? await lookInto(context, request2, verdict, mayRepeat) : verdict;
+    if ("error" in verdict || context.signal.aborted) return verdict;
+    if (!isPass(verdict)) {
+      const isNew = verdict.blame?.broken.length === 0 && failedIn(testsOf(verdict)).length > 0;
+      if (mayRepeat && isNew && await hasRecovered(context, request2, tree)) continue;
+      return verdict;
+    }
+    const result = await lookIntoPass(context, request2, verdict, mayRepeat);
     if (result === verdict && !verdict.dropped && !context.signal.aborted) {
-      const pass = { at: context.clock.now(), tree: request2.tree, excuses: excusesOf(verdict) };
-      rememberPass(request2.repository, keyOf3(context, request2), pass);
+      const [excuses2, tried] = [excusesOf(verdict), trialOf(excusedByBase(verdict))];
+      rememberPass(repository2, keyOf3(context, request2), {
+        at: context.clock.now(),
+        tree,
+        excuses: excuses2,
+        tried
+      });
     }
     if (result) return result;
   }
@@ -2879,7 +2904,7 @@ function scratchFolders({ mode }, checkoutRoot) {
 }
 
 // lib/adapters/sandbox/strays.ts
-import { hash as hash3, randomUUID } from "node:crypto";
+import { hash as hash4, randomUUID } from "node:crypto";
 import { readdirSync as readdirSync2 } from "node:fs";
 import { readFile as readFile2 } from "node:fs/promises";
 var MARK = "SISYPHUS_CHECK";
@@ -2911,7 +2936,7 @@ var Strays = class {
   #home;
   #presence;
   constructor(dataDirectory, presence) {
-    this.#home = hash3("sha1", dataDirectory);
+    this.#home = hash4("sha1", dataDirectory);
     this.#presence = presence;
   }
   /** Call before the command starts. `end` ends all that has `mark` in its environment. */
@@ -3430,7 +3455,7 @@ async function openToolSocket(offer2) {
 }
 
 // lib/adapters/acp/turn.ts
-import { hash as hash4 } from "node:crypto";
+import { hash as hash5 } from "node:crypto";
 
 // lib/core/repeats.ts
 var REMEMBERED = 200;
@@ -3549,7 +3574,7 @@ var Turn = class {
     if (!this.#calls.has(update2.toolCallId)) this.said = "";
     const { title, rawInput, rawOutput, content, began } = this.#known(update2);
     if (update2.status !== "completed" && update2.status !== "failed") return;
-    const fingerprint = hash4("sha1", JSON.stringify([title, rawInput, content ?? rawOutput]));
+    const fingerprint = hash5("sha1", JSON.stringify([title, rawInput, content ?? rawOutput]));
     this.#repeats.called("", fingerprint, { hasWaited: performance.now() - began > WAITED_MS });
     this.isLooping ||= this.#repeats.judge() === "stop";
   }
@@ -4447,7 +4472,7 @@ async function finishRun(app2, parentId, plan, request2) {
 }
 
 // lib/store/archive.ts
-import { hash as hash5 } from "node:crypto";
+import { hash as hash6 } from "node:crypto";
 import { existsSync as existsSync9 } from "node:fs";
 import { open, readdir as readdir2, readFile as readFile3, rm as rm3 } from "node:fs/promises";
 import { dirname as dirname5, join as join20 } from "node:path";
@@ -5802,7 +5827,7 @@ async function writeRows(db, parentId, path) {
   }
 }
 async function archive(db, parentId, revision, idleSince) {
-  const stem = hash5("sha256", parentId).slice(0, 24);
+  const stem = hash6("sha256", parentId).slice(0, 24);
   const name2 = `${stem}-${crypto.randomUUID().slice(0, 8)}${EXTENSION}`;
   const path = join20(privateDirectory(directoryOf(db)), name2);
   let moved = false;
@@ -6084,9 +6109,9 @@ var withoutSecrets = ({ token, secret }, text3) => cutSecrets(
 );
 
 // lib/forge/text/marks.ts
-import { hash as hash6 } from "node:crypto";
+import { hash as hash7 } from "node:crypto";
 var START = "<!-- dsh-sisyphus ";
-var digestOf = ({ repository: repository2, key }) => hash6("sha256", `${repository2} ${key}`).slice(0, 20);
+var digestOf = ({ repository: repository2, key }) => hash7("sha256", `${repository2} ${key}`).slice(0, 20);
 var writeMark = ({ kind, event, what }) => `${START}${kind} ${event} ${what} -->`;
 var isMarked = (body) => body.startsWith(START);
 function marksBy(user, posts) {
@@ -6617,7 +6642,7 @@ var undoTask = {
 };
 
 // lib/adapters/mcp/orchestrator.ts
-import { hash as hash7 } from "node:crypto";
+import { hash as hash8 } from "node:crypto";
 
 // lib/engine/inbox.ts
 function inboxOf(boards, parentId, reader2) {
@@ -6674,7 +6699,7 @@ var McpOrchestrator = class {
   }
   async #call(tool, schema, input, caller) {
     const { wait, ...args } = isRecord(input) ? input : {};
-    const key = hash7("sha256", JSON.stringify([tool.name, Object.entries(args).sort()])).slice(
+    const key = hash8("sha256", JSON.stringify([tool.name, Object.entries(args).sort()])).slice(
       0,
       16
     );
@@ -6805,7 +6830,7 @@ var mcp = {
 };
 
 // lib/adapters/cli/run.ts
-import { hash as hash9 } from "node:crypto";
+import { hash as hash10 } from "node:crypto";
 
 // lib/plans/land.ts
 function hasPlaceInQueue({ settings, clock }, board, id2) {
@@ -8161,7 +8186,7 @@ function forgeSettingsOf({ forge }, env) {
 }
 
 // lib/forge/intake/payloads.ts
-import { hash as hash8 } from "node:crypto";
+import { hash as hash9 } from "node:crypto";
 import { z as z13 } from "zod";
 
 // lib/forge/intake/ci-failures.ts
@@ -8277,7 +8302,7 @@ var payloadSchema = ciSchema.extend({
   review: z13.object({ id: z13.int().optional(), state: text2, body: text2, type: text2, content: text2 }).nullish()
 });
 var READ = /^(issues|issue_(assign|comment)|pull_request.*|status|workflow_run|check_(run|suite)|action_run_failure)$/;
-var digest = (...parts) => hash8("sha256", JSON.stringify(parts));
+var digest = (...parts) => hash9("sha256", JSON.stringify(parts));
 function mentions({ user, allow }, sender, body) {
   if (!body.toLowerCase().includes(`@${user}`)) return false;
   if (!allow.includes(sender)) return true;
@@ -8626,7 +8651,7 @@ async function keyOfPlan(invocation, { plan, shard }) {
   const call = await openUsersCall(app2, parent.id);
   const read4 = await Promise.resolve().then(() => findPlan(call, plan)).catch(() => void 0);
   app2.engine.detach(parent.id);
-  return `${hash9("sha256", JSON.stringify([workspace, read4?.check, read4?.tasks, shard])).slice(0, 12)}-`;
+  return `${hash10("sha256", JSON.stringify([workspace, read4?.check, read4?.tasks, shard])).slice(0, 12)}-`;
 }
 var run2 = {
   takes: "PLAN",
@@ -10094,8 +10119,8 @@ var SIGNS_OF_OVERLAY = new RegExp(
 var SCRIPT = `mount=$1; shift
 while [ "$1" != -- ]; do
   (cd -P -- "$3" && [ "$PWD" = "$3" ] && exec "$mount" --no-canonicalize -t overlay -o \\
-    userxattr,index=off,volatile,lowerdir=/proc/self/fd/6:/proc/self/fd/7,upperdir=.,workdir=/proc/self/fd/8 \\
-    overlay "$4" 7<"$1" 6<"$2" 8<"$5") || { echo "${CANNOT_MOUNT} at $4" >&2; exit 125; }
+    userxattr,index=off,volatile,lowerdir=\${2:+/proc/self/fd/6:}/proc/self/fd/7,upperdir=.,workdir=/proc/self/fd/8 \\
+    overlay "$4" 7<"$1" 6<"\${2:-/}" 8<"$5") || { echo "${CANNOT_MOUNT} at $4" >&2; exit 125; }
   shift 5
 done
 shift; exec "$@"`;
@@ -10103,7 +10128,7 @@ function withOverlays(overlays, scratch, argv) {
   const unshare = programPath("unshare");
   const [user, group] = [process.getuid?.(), process.getgid?.()];
   const [asRoot, asBefore2] = user === 0 ? [[], []] : [["--map-root-user"], [unshare, `--map-user=${user}`, `--map-group=${group}`, "--"]];
-  const folders = overlays.flatMap(({ lower, mask, upper, target }) => {
+  const folders = overlays.flatMap(({ lower, mask = "", upper, target }) => {
     const work = join27(scratch, randomUUID2());
     mkdirSync8(work, { recursive: true });
     return [lower, mask, upper, target === upper ? "." : target, work];
@@ -10133,7 +10158,7 @@ async function hide(mask, paths, whiteout) {
     linkSync(whiteout, path);
   }
 }
-async function canOverlay(lower, scratch) {
+async function canOverlay(lower, scratch, hasMask = true) {
   if (process.platform !== "linux") return false;
   const own = join27(scratch, randomUUID2());
   const [mask, upper] = [join27(own, "mask"), join27(own, "upper")];
@@ -10141,7 +10166,9 @@ async function canOverlay(lower, scratch) {
     mkdirSync8(upper, { recursive: true });
     await hide(mask, ["hidden"], join27(own, "whiteout"));
     const write = [programPath("bwrap"), "--dev-bind", "/", "/", "mkdir", join27(upper, "hidden")];
-    await run3(withOverlays([{ lower, mask, upper, target: upper }], own, write));
+    await run3(
+      withOverlays([{ lower, mask: hasMask ? mask : void 0, upper, target: upper }], own, write)
+    );
     return true;
   } catch {
     return false;
@@ -10164,7 +10191,7 @@ async function freePort() {
 // lib/adapters/sandbox/check-run.ts
 var MOST_PRINTED_BYTES = 4e6;
 var noteOnSecrets = (names) => `
-Checks do not get the user's ${names.join(", ")}, which looks secret. Give a test value in the check, or in a file such as .env.
+Checks do not get the user's ${names.join(", ")}, which looks secret. Give a test value in the command, as \`check\` or in \`checks\`.
 `;
 async function runCommand({ app: app2, sealer, strays }, { command, directory, isSealed, isCutOff, decoys, env: added, signal }, mode, start3) {
   const { mark, end: endStrays } = strays.watch();
@@ -10962,7 +10989,7 @@ function standInForMyGo({ ctx, abilities, app: app2 }, home, ownRoot) {
 }
 
 // lib/adapters/dsh/setup/presets.ts
-import { hash as hash10 } from "node:crypto";
+import { hash as hash11 } from "node:crypto";
 import { readFileSync as readFileSync10 } from "node:fs";
 import { join as join30 } from "node:path";
 
@@ -10995,7 +11022,7 @@ var ID2 = "sisyphus";
 var STANDARD = "standard";
 var PRESENT = "@deepseek-ai/dsh-tool-present";
 function store(directory, files) {
-  const name2 = hash10("sha256", JSON.stringify(files)).slice(0, 12);
+  const name2 = hash11("sha256", JSON.stringify(files)).slice(0, 12);
   const root = join30(directory, "compositions", name2);
   for (const [file, text3] of Object.entries(files)) {
     writeIfChanged(join30(privateDirectory(join30(root, ID2)), file), toRaw(text3));
@@ -11677,7 +11704,7 @@ function withWaitNamed(failure3) {
 }
 
 // lib/adapters/dsh/conversation/conduct.ts
-import { hash as hash11 } from "node:crypto";
+import { hash as hash12 } from "node:crypto";
 var WAITING_MS = 5e3;
 var SLEEPS = /\bsleep\b/i;
 var isWait = ({ name: name2, arguments: args }) => name2 === "job_output" || isRecord(args) && SLEEPS.test(String(args.command));
@@ -11698,7 +11725,7 @@ function fingerprintOf2({ name: name2, arguments: args }, result) {
   const meant = fields.filter(([key]) => key !== "description").sort(([a], [b]) => a.localeCompare(b));
   const content = JSON.stringify(result.content);
   const learnt = name2 === "orchestration_status" ? content.replace(/\d[\d.,]*[kKM]?/g, "") : content;
-  return hash11("sha1", JSON.stringify([name2, meant, learnt]));
+  return hash12("sha1", JSON.stringify([name2, meant, learnt]));
 }
 var Conduct = class {
   answers = new Answers();
@@ -13990,10 +14017,12 @@ function underSeatbelt(options, { tree, objects }) {
 }
 function withWritable(argv, folders) {
   const root = argv.findIndex((option, at) => option === "--ro-bind" && argv[at + 1] === "/");
-  if (runnerOf(argv) === "bwrap" && root > 0)
-    return argv.toSpliced(root + 3, 0, ...folders.flatMap((path) => ["--bind", path, path]));
+  if (runnerOf(argv) === "bwrap" && root > 0) {
+    const covers = folders.flatMap(({ from, to }) => from === to ? [] : ["--tmpfs", from]);
+    return argv.toSpliced(argv.indexOf("--"), 0, ...covers).toSpliced(root + 3, 0, ...folders.flatMap(({ from, to }) => ["--bind", from, to]));
+  }
   if (runnerOf(argv) === "landlock-run")
-    return argv.toSpliced(1, 0, ...folders.flatMap((path) => ["--rw", path]));
+    return argv.toSpliced(1, 0, ...folders.flatMap(({ from }) => ["--rw", from]));
   return argv;
 }
 function confined(argv, confinement) {
@@ -14901,7 +14930,7 @@ async function listCutOffFiles({ boards, repositories }, { parentId, head: head2
 }
 
 // lib/review/deep/copies.ts
-import { hash as hash12 } from "node:crypto";
+import { hash as hash13 } from "node:crypto";
 import { existsSync as existsSync24 } from "node:fs";
 import { mkdir as mkdir3, readdir as readdir5, readFile as readFile9, realpath as realpath2, rename, rm as rm8, writeFile as writeFile6 } from "node:fs/promises";
 import { join as join42 } from "node:path";
@@ -14909,7 +14938,7 @@ var COPIES_REMAIN = "Could not remove the reviewed files";
 var OWNER_FILE = "owner";
 var homeOf = (dataDirectory) => join42(dataDirectory, "reviews");
 function folderOf(dataDirectory, parentId, id2) {
-  const name2 = hash12("sha256", `${parentId}
+  const name2 = hash13("sha256", `${parentId}
 ${id2}`).slice(0, 12);
   return join42(homeOf(dataDirectory), name2);
 }
@@ -15937,7 +15966,7 @@ var Replies = class {
 };
 
 // lib/checkout/pool.ts
-import { hash as hash14, randomUUID as randomUUID4 } from "node:crypto";
+import { hash as hash15, randomUUID as randomUUID4 } from "node:crypto";
 import {
   existsSync as existsSync34,
   mkdirSync as mkdirSync14,
@@ -16384,7 +16413,7 @@ async function removeResults(root, profile) {
 var NOTHING3 = { bytes: 0, isWanted: false };
 
 // lib/checkout/lend/loans.ts
-import { hash as hash13 } from "node:crypto";
+import { hash as hash14 } from "node:crypto";
 import { existsSync as existsSync32, mkdirSync as mkdirSync13, statSync as statSync7 } from "node:fs";
 import { dirname as dirname15, join as join50 } from "node:path";
 import { z as z23 } from "zod";
@@ -16392,7 +16421,9 @@ var loanSchema = z23.union([
   /** Shown at `path` in the checkout, whose own folder there takes the writes. */
   z23.object({ source: z23.string(), path: z23.string() }),
   /** Shown in its own place, which `variable` names, since a compiler's cache goes by that path. */
-  z23.object({ source: z23.string(), variable: z23.string() })
+  z23.object({ source: z23.string(), variable: z23.string() }),
+  /** Mounted aside, since the checkout may lie in it. The sandbox then shows it in its own place. */
+  z23.object({ source: z23.string(), isAside: z23.literal(true) })
 ]);
 var probes = /* @__PURE__ */ new Map();
 function identityOf(folder) {
@@ -16420,7 +16451,7 @@ var Loans = class {
     return join50(this.#folder, "list.json");
   }
   #folderOf({ source }, part) {
-    return join50(this.#folder, hash13("sha1", source), part);
+    return join50(this.#folder, hash14("sha1", source), part);
   }
   /** Those that can be shown now. The user may have deleted a folder, and a child moved its place. */
   get #usable() {
@@ -16444,20 +16475,20 @@ var Loans = class {
       this.#usable.flatMap((loan) => "variable" in loan ? [[loan.variable, loan.source]] : [])
     );
   }
-  #canLend(source) {
-    const key = JSON.stringify([source, dirname15(this.#home)]);
-    const answer = probes.get(key) ?? canOverlay(source, this.#folder);
+  #canLend(loan) {
+    const key = JSON.stringify([loan.source, dirname15(this.#home)]);
+    const answer = probes.get(key) ?? canOverlay(loan.source, this.#folder, !("isAside" in loan));
     probes.set(key, answer);
     return answer;
   }
   /** False if the folder must be copied. `hidden` are paths within it that commands are not to see. */
   async add(loan, hidden = []) {
     if (this.#loans.some(({ source }) => source === loan.source)) return true;
-    if (!this.isOpen || !existsSync32(loan.source) || !await this.#canLend(loan.source))
-      return false;
+    if (!this.isOpen || !existsSync32(loan.source) || !await this.#canLend(loan)) return false;
     await removeAll(this.#folderOf(loan, "mask"));
     await hide(this.#folderOf(loan, "mask"), hidden, fileIn(this.#home, "whiteout"));
-    if ("variable" in loan) mkdirSync13(this.#folderOf(loan, "upper"), { recursive: true });
+    if (!("path" in loan)) mkdirSync13(this.#folderOf(loan, "upper"), { recursive: true });
+    if ("isAside" in loan) mkdirSync13(this.#folderOf(loan, "view"), { recursive: true });
     this.#loans.push(loan);
     this.#identities.set(loan.source, identityOf(loan.source));
     writeWhole(this.#list, JSON.stringify(this.#loans));
@@ -16476,16 +16507,20 @@ var Loans = class {
   /** `confine` gives the command. Its sandbox may open the folders given, where writes go to an overlay. */
   around(confine) {
     const loans = this.#usable;
-    const argv = confine(loans.filter((loan) => "variable" in loan).map(({ source }) => source));
-    const overlays = loans.map((loan) => {
-      const place2 = "path" in loan ? join50(this.#root, loan.path) : void 0;
-      return {
+    const targetOf3 = (loan) => {
+      if ("path" in loan) return join50(this.#root, loan.path);
+      return "isAside" in loan ? this.#folderOf(loan, "view") : loan.source;
+    };
+    const openings = loans.filter((loan) => !("path" in loan)).map((loan) => ({ from: targetOf3(loan), to: loan.source }));
+    const argv = confine(openings.sort((one, other) => one.to.length - other.to.length));
+    const overlays = loans.map(
+      (loan) => ({
         lower: loan.source,
-        mask: this.#folderOf(loan, "mask"),
-        upper: place2 ?? this.#folderOf(loan, "upper"),
-        target: place2 ?? loan.source
-      };
-    });
+        mask: "isAside" in loan ? void 0 : this.#folderOf(loan, "mask"),
+        upper: "path" in loan ? targetOf3(loan) : this.#folderOf(loan, "upper"),
+        target: targetOf3(loan)
+      })
+    );
     return overlays.length > 0 ? withOverlays(overlays, join50(this.#folder, "work"), argv) : argv;
   }
 };
@@ -16816,7 +16851,7 @@ var holderSchema = z24.object({ parentId: z24.string(), taskId: z24.string() });
 var CLEAN_AFTER_MS = 1500;
 var HOLDER_FILE = "holder.json";
 var HOUR_MS2 = 36e5;
-var nameFor = ({ parentId, taskId }) => `task-${hash14("sha256", `${parentId}
+var nameFor = ({ parentId, taskId }) => `task-${hash15("sha256", `${parentId}
 ${keyOf(taskId)}`).slice(0, 12)}`;
 var isForCheck = (name2) => name2.startsWith("temp_");
 var kindOf3 = ({ key }, name2) => `spare_${isForCheck(name2) ? "check" : "task"}-${key}_`;
@@ -17071,14 +17106,14 @@ var Checkouts = class {
 };
 
 // lib/checkout/pool-folder.ts
-import { hash as hash15 } from "node:crypto";
+import { hash as hash16 } from "node:crypto";
 import { renameSync as renameSync4, symlinkSync, writeFileSync as writeFileSync11 } from "node:fs";
 import { dirname as dirname17, join as join55, sep as sep4 } from "node:path";
 var VISIBLE_FOLDER = "dsh-sisyphus-checkouts";
 function moveIntoSight(own, above) {
   const shared = privateDirectory(join55(above, VISIBLE_FOLDER));
   writeFileSync11(join55(shared, ".gitignore"), "*\n");
-  const visible = join55(shared, hash15("sha256", own).slice(0, 8));
+  const visible = join55(shared, hash16("sha256", own).slice(0, 8));
   privateDirectory(dirname17(own));
   if (entryAt(own, "")?.isDirectory()) renameSync4(own, visible);
   try {

@@ -5549,6 +5549,14 @@ async function editsIn({ shadow }, workspace, span) {
   );
   return new Set(edits);
 }
+async function withoutNewFiles(repository, workspace, span) {
+  const changed = await differences(repository.raw, treeOf(span.from), treeOf(span.to));
+  const old = changed.flatMap(({ path, before }) => before.mode === ABSENT ? [] : readable(path));
+  const files = [
+    ...new Set(toWorkspace(repository, workspace, old)).intersection(new Set(span.files))
+  ];
+  return files.length > 0 ? { ...span, files } : span;
+}
 
 // lib/git/matching.ts
 async function filesMatching(repository, workspace, pattern, most) {
@@ -8953,20 +8961,28 @@ import { readdir as readdir3 } from "node:fs/promises";
 import { join as join33, posix as posix10 } from "node:path";
 
 // lib/checkout/packages/neighbours.ts
-import { existsSync as existsSync27, readFileSync as readFileSync13 } from "node:fs";
+import { existsSync as existsSync27, readFileSync as readFileSync13, statSync as statSync10 } from "node:fs";
 import { dirname as dirname7, join as join32, posix as posix9 } from "node:path";
 var UPWARD_PATH = /(?<![\w.])\.\.\/[^\s"',;)\]}]+/g;
 var NEIGHBOUR = /^\.\.\/([^./][^/]*)/;
 var neighboursIn = (root, manifest) => (readFileSync13(join32(root, manifest), "utf8").match(UPWARD_PATH) ?? []).flatMap(
   (path) => NEIGHBOUR.exec(posix9.join(posix9.dirname(manifest), path))?.[1] ?? []
 );
+function goWorkspaceIn(folder) {
+  const modules = readable(contentsOf(join32(folder, "go.work"))).match(
+    /(?<=(^|\s)\.\/)[^./\s][^/\s]*/g
+  );
+  return modules ? ["go.work", "go.work.sum", ...modules] : [];
+}
 async function linkNeighbours(checkoutRoot, project, manifests, manifestsIn) {
   const names3 = new Set(manifests.flatMap((each) => neighboursIn(checkoutRoot, each)));
+  if (manifests.includes("go.mod"))
+    for (const name2 of goWorkspaceIn(dirname7(project))) names3.add(name2);
   for (const name2 of names3) {
     const [original, link] = [join32(dirname7(project), name2), join32(dirname7(checkoutRoot), name2)];
-    if (entryAt(link, "") || !existsSync27(`${original}/.`)) continue;
+    if (entryAt(link, "") || !existsSync27(original)) continue;
     makeLink(Buffer.from(original), toRaw(original), Buffer.from(link));
-    for (const manifest of await manifestsIn(original))
+    for (const manifest of statSync10(original).isDirectory() ? await manifestsIn(original) : [])
       for (const further of neighboursIn(original, manifest)) names3.add(further);
   }
 }
@@ -9180,7 +9196,8 @@ async function changedByHand({ repository, workspace }, spans, now) {
       files.add(file);
   return files;
 }
-async function isAbsent({ repository, workspace }, span, first, now) {
+async function isAbsent({ repository, workspace }, whole, first, now) {
+  const span = await withoutNewFiles(repository, workspace, whole);
   const differing = await filesBetween(repository, workspace, [first, now]);
   if (!span.files.some((file) => differing.includes(file))) return true;
   const { tree, conflicts } = await withoutSpan(repository, workspace, span, now);
@@ -11574,7 +11591,7 @@ var listSubagents = tool({
 import { z as z26 } from "zod";
 
 // lib/plans/find.ts
-import { existsSync as existsSync29, readdirSync as readdirSync9, readFileSync as readFileSync15, statSync as statSync10 } from "node:fs";
+import { existsSync as existsSync29, readdirSync as readdirSync9, readFileSync as readFileSync15, statSync as statSync11 } from "node:fs";
 import { basename as basename6, extname as extname2, join as join36, resolve as resolve9 } from "node:path";
 
 // lib/plans/plan-file.ts
@@ -11616,11 +11633,11 @@ function planIn(report2) {
 
 // lib/plans/find.ts
 var EXTENSION = /\.(ya?ml|json)$/i;
-var isFile = (path) => existsSync29(path) && statSync10(path).isFile();
+var isFile = (path) => existsSync29(path) && statSync11(path).isFile();
 function readPlanFile(path) {
   let text4;
   try {
-    if (statSync10(path).size > LIMITS.planBytes)
+    if (statSync11(path).size > LIMITS.planBytes)
       throw new Error(`it is over ${LIMITS.planBytes} bytes; use each or eachFile`);
     text4 = decodeText(readFileSync15(path));
   } catch (error) {

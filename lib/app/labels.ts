@@ -12,7 +12,13 @@ import { branchOf } from '../core/model/spec.ts';
 import { stageOf, type Task } from '../core/model/task.ts';
 import { isRefusal, Refusal } from '../core/refusal.ts';
 import type { Services } from '../engine/job.ts';
-import { editsIn, filesBetween, fromWorkspace, withoutSpan } from '../git/changes.ts';
+import {
+  editsIn,
+  filesBetween,
+  fromWorkspace,
+  withoutNewFiles,
+  withoutSpan,
+} from '../git/changes.ts';
 import { treeOf } from '../git/marks.ts';
 import { withNamed } from '../git/named.ts';
 import type { Repository } from '../git/repository.ts';
@@ -72,10 +78,12 @@ async function changedByHand(
 /** `first` is the tree from before all the changes to these files, which `git restore` would bring back at once. */
 async function isAbsent(
   { repository, workspace }: Place,
-  span: Span,
+  whole: Span,
   first: string,
   now: string,
 ): Promise<boolean> {
+  // `git restore` and `git stash` leave new files where they are.
+  const span = await withoutNewFiles(repository, workspace, whole);
   const differing = await filesBetween(repository, workspace, [first, now]);
   if (!span.files.some((file) => differing.includes(file))) return true;
   const { tree, conflicts } = await withoutSpan(repository, workspace, span, now);

@@ -10,7 +10,7 @@ import type { Merged } from './merge.ts';
 import type { Repository } from './repository.ts';
 import { mergeAndSettle, takeOut } from './settle.ts';
 import type { Shadow } from './snapshots/shadow.ts';
-import { differences, partOfChange } from './trees.ts';
+import { ABSENT, differences, partOfChange } from './trees.ts';
 
 const rebase = (from: string, to: string, file: string): string =>
   slashedPath(to, join(from, file)) + (file.endsWith('/') ? '/' : '');
@@ -104,4 +104,18 @@ export async function editsIn(
     ),
   );
   return new Set(edits);
+}
+
+/** The whole span if it has no other files. */
+export async function withoutNewFiles(
+  repository: Repository,
+  workspace: string,
+  span: Span,
+): Promise<Span> {
+  const changed = await differences(repository.raw, treeOf(span.from), treeOf(span.to));
+  const old = changed.flatMap(({ path, before }) => (before.mode === ABSENT ? [] : readable(path)));
+  const files = [
+    ...new Set(toWorkspace(repository, workspace, old)).intersection(new Set(span.files)),
+  ];
+  return files.length > 0 ? { ...span, files } : span;
 }

@@ -3,17 +3,14 @@
  * fails for the machine's sake, or for the way that we run it, would excuse any change. So each new excuse is looked into.
  */
 
-import { type CheckResult, type Ended, isPass } from '../core/model/check.ts';
+import { hash } from 'node:crypto';
+import { type CheckResult, type Ended, isPass, testsOf } from '../core/model/check.ts';
 import { compareRuns, excusesOf } from '../core/model/regressions.ts';
+import { failedIn } from '../core/model/tests.ts';
 import { listed } from '../core/text/excerpt.ts';
 import type { JobContext } from '../engine/job.ts';
-import { type BlameRequest, runOnBase } from './blame.ts';
-import {
-  ENVIRONMENTS,
-  type Environment,
-  keepEnvironment,
-  keptEnvironment,
-} from './environments.ts';
+import { allAdjustments, betterThan, keepAdjustments } from './adjustments.ts';
+import type { BlameRequest } from './blame.ts';
 import { evaluate } from './evaluate.ts';
 import type { TreeRequest } from './request.ts';
 import { lastPassOf, rememberPass } from './results/last-pass.ts';
@@ -24,51 +21,33 @@ const keyOf = ({ parent }: JobContext, { commands }: BlameRequest): string =>
 /** With the purpose `check`, it takes no earlier result and replaces that. */
 const runOn = (
   context: JobContext,
-  { repository, terms, commands, onto, base = onto }: BlameRequest,
-  how: Pick<TreeRequest, 'purpose' | 'environment'>,
-  tree = base,
+  { repository, terms, commands }: BlameRequest,
+  tree: string,
+  how: Pick<TreeRequest, 'purpose' | 'adjustments'>,
 ): Promise<CheckResult> =>
   evaluate(context, { repository, terms, commands, tree, onto: tree, isLenient: true, ...how });
 
-interface Trial {
-  readonly environment: Environment;
-  readonly run: CheckResult;
-}
-
-/** The most usual of those in which the most tests pass, if that is more than in `base`. */
-async function betterEnvironment(
-  context: JobContext,
-  request: BlameRequest,
-  base: CheckResult,
-): Promise<Trial | undefined> {
-  // Each try would take as long as the base did to time out.
-  if ('exitCode' in base && base.exitCode === null) return undefined;
-  const kept = keptEnvironment(request.repository);
-  let best: Trial | undefined;
-  for (const environment of ENVIRONMENTS.filter((each) => each !== kept)) {
-    const run = await runOn(context, request, { purpose: 'proof', environment });
-    const outcome = compareRuns(run, best?.run ?? base);
-    if (outcome === 'same' && !best) break;
-    if (outcome !== 'worse') best = { environment, run };
-  }
-  return best;
-}
-
-/** Whether more passes on the base by now, in another environment or since the machine has recovered. */
+/** Whether more tests pass on the tree by now, with adjustments or since the machine has recovered. */
 async function hasRecovered(
   context: JobContext,
   request: BlameRequest,
-  mayHaveBeenDown: boolean,
+  tree: string,
+  mayHaveBeenDown = false,
 ): Promise<boolean> {
-  const base = await runOnBase(context, request, request.commands);
-  const better = await betterEnvironment(context, request, base);
+  const usual = await runOn(context, request, tree, { purpose: 'proof' });
+  // Each trial would take as long to time out.
+  const isSlow = 'exitCode' in usual && usual.exitCode === null;
+  const better =
+    !isSlow &&
+    (await betterThan(usual, (adjustments) =>
+      runOn(context, request, tree, { purpose: 'proof', adjustments }),
+    ));
   if (!better && !mayHaveBeenDown) return false;
-  const again = await runOn(context, request, { purpose: 'check' });
-  if (better && compareRuns(better.run, again) === 'better') {
-    keepEnvironment(request.repository, better.environment);
-    return true;
-  }
-  return compareRuns(again, base) === 'better';
+  const again = await runOn(context, request, tree, { purpose: 'check' });
+  if (!better || compareRuns(better.run, again) !== 'better')
+    return compareRuns(again, usual) === 'better';
+  keepAdjustments(request.repository, better.adjustments);
+  return true;
 }
 
 const machineHasChanged = (
@@ -97,49 +76,65 @@ async function unlessCallingServer(
   return 'error' in run ? run : verdict;
 }
 
-/** A flaky test is excused for passing, and not for failing on the base. */
-const leansOnBase = ({ blame, dropped }: Ended): boolean =>
-  !!dropped || (!!blame && (blame.known.length > 0 || blame.flaky.length === 0));
+/** The excuses that rest on the base. A flaky test is excused for passing, and one that is new for being so. */
+function excusedByBase(verdict: Ended): Set<string> {
+  const { known = [], flaky = [], added = [] } = verdict.blame ?? {};
+  const leans = verdict.dropped || (verdict.blame && (known.length > 0 || flaky.length === 0));
+  return new Set(leans ? excusesOf(verdict) : []).difference(new Set([...flaky, ...added]));
+}
+
+const trialOf = (excuses: ReadonlySet<string>): string =>
+  hash('sha1', JSON.stringify([[...excuses].sort(), allAdjustments()]));
 
 /** Undefined if the change is to be judged again. */
-async function lookInto(
+async function lookIntoPass(
   context: JobContext,
   request: BlameRequest,
   verdict: Ended,
   mayRepeat: boolean,
 ): Promise<CheckResult | undefined> {
-  const last = await lastPassOf(request.repository, keyOf(context, request), context.clock.now());
-  const old = new Set([
-    ...(last?.excuses ?? []),
-    ...(verdict.blame?.added ?? []),
-    ...(verdict.blame?.flaky ?? []),
-  ]);
-  const fresh = new Set(excusesOf(verdict)).difference(old);
-  if (fresh.size === 0) return unlessCallingServer(context, request, verdict);
-  const earlier = last && (await runOn(context, request, { purpose: 'check' }, last.tree));
-  const lost = earlier ? excusesOf(earlier).filter((each) => fresh.has(each)) : [];
-  if (mayRepeat && (await hasRecovered(context, request, !!earlier))) return undefined;
+  const { repository, onto, base = onto } = request;
+  const excuses = excusedByBase(verdict);
+  if (excuses.size === 0) return verdict;
+  const last = await lastPassOf(repository, keyOf(context, request), context.clock.now());
+  const fresh = excuses.difference(new Set(last?.excuses));
+  const earlier =
+    last && fresh.size > 0
+      ? await runOn(context, request, last.tree, { purpose: 'check' })
+      : undefined;
+  const isUntried = mayRepeat && last?.tried !== trialOf(excuses);
+  if (isUntried && (await hasRecovered(context, request, base, !!earlier))) return undefined;
   const result = await unlessCallingServer(context, request, verdict);
-  return earlier && lost.length > 0 && isPass(result)
-    ? machineHasChanged(request, lost, earlier)
-    : result;
+  if (!earlier || !isPass(result)) return result;
+  const lost = excusesOf(earlier).filter((each) => fresh.has(each));
+  return lost.length > 0 ? machineHasChanged(request, lost, earlier) : result;
 }
 
-/** The verdict of `judge`, unless it rests on a failure that the base's code has not caused. */
+/** The verdict of `judge`, unless it rests on a failure that the project's code has not caused. */
 export async function withSoundExcuses(
   context: JobContext,
   request: BlameRequest,
   judge: (request: BlameRequest) => Promise<CheckResult>,
 ): Promise<CheckResult> {
+  const { repository, tree } = request;
   for (let mayRepeat = true; ; mayRepeat = false) {
     const verdict = await judge(request);
-    if ('error' in verdict || !isPass(verdict)) return verdict;
-    const result = leansOnBase(verdict)
-      ? await lookInto(context, request, verdict, mayRepeat)
-      : verdict;
+    if ('error' in verdict || context.signal.aborted) return verdict;
+    if (!isPass(verdict)) {
+      // The change may bring the first test that needs an adjustment.
+      const isNew = verdict.blame?.broken.length === 0 && failedIn(testsOf(verdict)).length > 0;
+      if (mayRepeat && isNew && (await hasRecovered(context, request, tree))) continue;
+      return verdict;
+    }
+    const result = await lookIntoPass(context, request, verdict, mayRepeat);
     if (result === verdict && !verdict.dropped && !context.signal.aborted) {
-      const pass = { at: context.clock.now(), tree: request.tree, excuses: excusesOf(verdict) };
-      rememberPass(request.repository, keyOf(context, request), pass);
+      const [excuses, tried] = [excusesOf(verdict), trialOf(excusedByBase(verdict))];
+      rememberPass(repository, keyOf(context, request), {
+        at: context.clock.now(),
+        tree,
+        excuses,
+        tried,
+      });
     }
     if (result) return result;
   }

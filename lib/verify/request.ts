@@ -3,7 +3,7 @@ import type { Task } from '../core/model/task.ts';
 import type { CommandRequest } from '../engine/ports.ts';
 import type { Repository } from '../git/repository.ts';
 import type { Ignored } from '../git/snapshots/ignored.ts';
-import type { Environment } from './environments.ts';
+import type { Adjustments } from './adjustments.ts';
 import type { Probing } from './results/probes.ts';
 import type { Workbench } from './workbench.ts';
 
@@ -36,8 +36,8 @@ export interface TreeRequest extends CheckRequest {
   readonly packagesOf?: string;
   readonly isLenient?: Probing['isLenient'];
   readonly variation?: Variation;
-  /** In place of the one that the project has kept. */
-  readonly environment?: Environment;
+  /** In place of those that the project has kept. */
+  readonly adjustments?: Adjustments;
   /** Nothing is lent to its checkout. */
   readonly needsCopies?: boolean;
   /** Keeps the checkout for the next run that names this bench. That must need the same packages. */

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { describe, type TestContext, test } from 'node:test';
 import { setTimeout as delay } from 'node:timers/promises';
@@ -162,36 +162,61 @@ test('a test that my own edit breaks blocks nothing', async () => {
 });
 
 const NEEDS_SECRET = "require('assert').ok(process.env.JWT_SECRET);";
+const LOG = "require('os').homedir() + '/.shop/log'";
 for (const [need, first, second = ''] of [
   ['a secret that I have exported', NEEDS_SECRET],
   ['that secret, as all the others do', NEEDS_SECRET, NEEDS_SECRET],
+  [
+    'that secret, beside one that a stand-in upsets',
+    NEEDS_SECRET,
+    "require('assert').ok(!process.env.API_KEY);",
+  ],
   ['no PORT', "require('assert').equal(process.env.PORT, undefined);"],
   [
-    'to write to the home folder',
-    "require('fs').writeFileSync(require('os').homedir() + '/.shop', '');",
-  ],
-  [
-    'no PORT, beside one that reads my home folder',
-    "require('assert').ok(!process.env.PORT);",
-    "require('fs').statSync(require('os').homedir() + '/mine');",
+    'to read and write a file in my home',
+    `require('fs').appendFileSync(${LOG}, require('fs').readFileSync(${LOG}));`,
   ],
 ])
   test(`a test that needs ${need} still catches a break`, { skip: skipUnsealed }, async () => {
-    writeFileSync(join(cli.home, 'mine'), '');
+    writeFiles(cli.home, { '.shop/log': 'Mine.' });
     const tests = {
       'a.test.js': first + expecting('a', 1),
       'b.test.js': second + expecting('b', 1),
     };
     const repo = Repository.create({ ...shop(), ...tests });
-    const env = { JWT_SECRET: 'the-real-one' };
+    const env = { JWT_SECRET: 'the-real-one', API_KEY: 'another' };
     const { outcome, stdout } = await land(repo, 'breaks', BREAKS_A, env);
     assert.deepEqual(outcome, LEFT_OUT, stdout);
     assert.match(stdout, /a is right/);
     const spies = `require('assert').notEqual(process.env.JWT_SECRET, '${env.JWT_SECRET}');`;
     const honest = await land(repo, 'adds', { 'c.test.js': first + spies }, env);
     assert.deepEqual(honest.outcome, LANDED, honest.stdout);
-    assert.equal(existsSync(join(cli.home, '.shop')), false);
+    assert.equal(readFileSync(join(cli.home, '.shop/log'), 'utf8'), 'Mine.');
   });
+
+test('so does one that was known before I exported the secret', async () => {
+  const repo = Repository.create({ ...shop(), 'a.test.js': NEEDS_SECRET + expecting('a', 1) });
+  assert.deepEqual((await land(repo, 'adds', { 'c.js': '' })).outcome, LANDED);
+  assert.deepEqual((await land(repo, 'breaks', BREAKS_A, { JWT_SECRET: 'x' })).outcome, LEFT_OUT);
+});
+
+test('a branch lands that brings the first such test, and my logins stay hidden', {
+  skip: skipUnsealed,
+}, async () => {
+  writeFiles(cli.home, { '.ssh/id': 'Mine.' });
+  const first = `${NEEDS_SECRET}
+const fs = require('fs');
+fs.mkdirSync(require('os').homedir() + '/.new');
+for (const mount of fs.readFileSync('/proc/mounts', 'utf8').split('\\n'))
+  require('assert').ok(!fs.existsSync(mount.split(' ')[1] + '/.ssh/id'), mount);`;
+  const { outcome, stdout } = await land(
+    Repository.create(shop()),
+    'adds',
+    { 'c.test.js': first },
+    { JWT_SECRET: 'x' },
+  );
+  assert.deepEqual(outcome, LANDED, stdout);
+});
 
 test('a check that fails for want of my secret says so', async () => {
   const repo = Repository.create(shop()).write({ 'c.js': '' });
@@ -202,26 +227,31 @@ test('a check that fails for want of my secret says so', async () => {
 });
 
 test(
-  'Go tests that need a module beside the project catch a break',
+  'Go tests that need modules beside the project catch a break',
   needs('go', 'version'),
   async () => {
-    const [lib, inner] = [scratch('lib'), scratch('inner')];
-    const using = (name: string, folder: string) =>
-      `require ${name} v0.0.0\nreplace ${name} => ../${basename(folder)}\n`;
-    writeFiles(inner, { 'go.mod': 'module inner\n', 'inner.go': 'package inner\nconst One = 1\n' });
-    writeFiles(lib, {
-      'go.mod': `module lib\n${using('inner', inner)}`,
-      'lib.go': 'package lib\nimport "inner"\nconst One = inner.One\n',
-    });
+    const folder = scratch('modules');
     const adding = (more: number) =>
       `package app\nimport "lib"\nfunc N() int { return lib.One + ${more} }\n`;
-    const repo = Repository.create({
-      'go.mod': `module app\ngo 1.21\n${using('lib', lib)}${using('inner', inner)}`,
-      'app.go': adding(0),
-      'app_test.go':
-        'package app\nimport "testing"\nfunc TestN(t *testing.T) { if N() != 1 { t.Fail() } }\n',
+    writeFiles(folder, {
+      'go.work': 'go 1.21\nuse (\n\t./app\n\t./lib\n)\n',
+      'inner/go.mod': 'module inner\n',
+      'inner/inner.go': 'package inner\nconst One = 1\n',
+      'lib/go.mod': 'module lib\nrequire inner v0.0.0\nreplace inner => ../inner\n',
+      'lib/lib.go': 'package lib\nimport "inner"\nconst One = inner.One\n',
     });
-    const { outcome, stdout } = await land(repo, 'breaks', { 'app.go': adding(1) });
+    renameSync(
+      Repository.create({
+        'go.mod': 'module app\ngo 1.21\n',
+        'app.go': adding(0),
+        'app_test.go':
+          'package app\nimport "testing"\nfunc TestN(t *testing.T) { if N() != 1 { t.Fail() } }\n',
+      }).root,
+      join(folder, 'app'),
+    );
+    const { outcome, stdout } = await land(new Repository(join(folder, 'app')), 'breaks', {
+      'app.go': adding(1),
+    });
     assert.deepEqual(outcome, LEFT_OUT, stdout);
     assert.match(stdout, /TestN/);
   },

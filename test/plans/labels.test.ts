@@ -181,3 +181,10 @@ test('an edit of mine beside a change neither hides that it is gone, nor makes i
   repo.write({ list: 'zero\nmine\n' });
   assert.match(await status(), /a: done, but no longer in your tree/);
 });
+
+test('a change that I discard is no longer in my tree, though git leaves its new file', async (t) => {
+  const { lands, repo, status } = await session(t, { list: 'zero\n', README: '' });
+  await lands('a', { list: 'one\n', added: '' }, has('one'));
+  repo.git('restore', '.');
+  assert.match(await status(), /a: done, but no longer in your tree/);
+});

@@ -21,7 +21,7 @@ export interface Surroundings {
 }
 
 const noteOnSecrets = (names: readonly string[]): string =>
-  `\nChecks do not get the user's ${names.join(', ')}, which looks secret. Give a test value in the check, or in a file such as .env.\n`;
+  `\nChecks do not get the user's ${names.join(', ')}, which looks secret. Give a test value in the command, as \`check\` or in \`checks\`.\n`;
 
 export type SandboxMode = 'read-only' | 'workspace-write' | 'danger-full-access';
 

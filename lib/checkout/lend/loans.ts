@@ -14,8 +14,16 @@ const loanSchema = z.union([
   z.object({ source: z.string(), path: z.string() }),
   /** Shown in its own place, which `variable` names, since a compiler's cache goes by that path. */
   z.object({ source: z.string(), variable: z.string() }),
+  /** Mounted aside, since the checkout may lie in it. The sandbox then shows it in its own place. */
+  z.object({ source: z.string(), isAside: z.literal(true) }),
 ]);
 export type Loan = z.infer<typeof loanSchema>;
+
+/** A folder that a sandbox is to open for writing at `to`. */
+export interface Opening {
+  readonly from: string;
+  readonly to: string;
+}
 
 /** By the folder and the pool. */
 const probes = new Map<string, Promise<boolean>>();
@@ -48,7 +56,7 @@ export class Loans {
     return join(this.#folder, 'list.json');
   }
 
-  #folderOf({ source }: Loan, part: 'mask' | 'upper'): string {
+  #folderOf({ source }: Loan, part: 'mask' | 'upper' | 'view'): string {
     return join(this.#folder, hash('sha1', source), part);
   }
 
@@ -81,9 +89,9 @@ export class Loans {
     );
   }
 
-  #canLend(source: string): Promise<boolean> {
-    const key = JSON.stringify([source, dirname(this.#home)]);
-    const answer = probes.get(key) ?? canOverlay(source, this.#folder);
+  #canLend(loan: Loan): Promise<boolean> {
+    const key = JSON.stringify([loan.source, dirname(this.#home)]);
+    const answer = probes.get(key) ?? canOverlay(loan.source, this.#folder, !('isAside' in loan));
     probes.set(key, answer);
     return answer;
   }
@@ -91,11 +99,11 @@ export class Loans {
   /** False if the folder must be copied. `hidden` are paths within it that commands are not to see. */
   async add(loan: Loan, hidden: readonly string[] = []): Promise<boolean> {
     if (this.#loans.some(({ source }) => source === loan.source)) return true;
-    if (!this.isOpen || !existsSync(loan.source) || !(await this.#canLend(loan.source)))
-      return false;
+    if (!this.isOpen || !existsSync(loan.source) || !(await this.#canLend(loan))) return false;
     await removeAll(this.#folderOf(loan, 'mask'));
     await hide(this.#folderOf(loan, 'mask'), hidden, fileIn(this.#home, 'whiteout'));
-    if ('variable' in loan) mkdirSync(this.#folderOf(loan, 'upper'), { recursive: true });
+    if (!('path' in loan)) mkdirSync(this.#folderOf(loan, 'upper'), { recursive: true });
+    if ('isAside' in loan) mkdirSync(this.#folderOf(loan, 'view'), { recursive: true });
     this.#loans.push(loan);
     this.#identities.set(loan.source, identityOf(loan.source));
     writeWhole(this.#list, JSON.stringify(this.#loans));
@@ -115,18 +123,24 @@ export class Loans {
   }
 
   /** `confine` gives the command. Its sandbox may open the folders given, where writes go to an overlay. */
-  around(confine: (writable: readonly string[]) => readonly string[]): readonly string[] {
+  around(confine: (writable: readonly Opening[]) => readonly string[]): readonly string[] {
     const loans = this.#usable;
-    const argv = confine(loans.filter((loan) => 'variable' in loan).map(({ source }) => source));
-    const overlays = loans.map((loan): Overlay => {
-      const place = 'path' in loan ? join(this.#root, loan.path) : undefined;
-      return {
+    const targetOf = (loan: Loan): string => {
+      if ('path' in loan) return join(this.#root, loan.path);
+      return 'isAside' in loan ? this.#folderOf(loan, 'view') : loan.source;
+    };
+    const openings = loans
+      .filter((loan) => !('path' in loan))
+      .map((loan) => ({ from: targetOf(loan), to: loan.source }));
+    const argv = confine(openings.sort((one, other) => one.to.length - other.to.length));
+    const overlays = loans.map(
+      (loan): Overlay => ({
         lower: loan.source,
-        mask: this.#folderOf(loan, 'mask'),
-        upper: place ?? this.#folderOf(loan, 'upper'),
-        target: place ?? loan.source,
-      };
-    });
+        mask: 'isAside' in loan ? undefined : this.#folderOf(loan, 'mask'),
+        upper: 'path' in loan ? targetOf(loan) : this.#folderOf(loan, 'upper'),
+        target: targetOf(loan),
+      }),
+    );
     return overlays.length > 0 ? withOverlays(overlays, join(this.#folder, 'work'), argv) : argv;
   }
 }

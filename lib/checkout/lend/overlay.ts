@@ -10,8 +10,8 @@ import { inheritedEnvironment, programPath } from '../../system/programs.ts';
 export interface Overlay {
   /** The user's folder. It is only read. */
   readonly lower: string;
-  /** Holds a whiteout for each path of `lower` that is not to be seen. */
-  readonly mask: string;
+  /** Holds a whiteout for each path of `lower` that is not to be seen. Unlike `upper`, it cannot lie within `lower`. */
+  readonly mask?: string;
   /** Takes all writes. What it holds comes before `lower`. */
   readonly upper: string;
   /** Where the command finds both together. */
@@ -34,8 +34,8 @@ export const SIGNS_OF_OVERLAY = new RegExp(
 const SCRIPT = `mount=$1; shift
 while [ "$1" != -- ]; do
   (cd -P -- "$3" && [ "$PWD" = "$3" ] && exec "$mount" --no-canonicalize -t overlay -o \\
-    userxattr,index=off,volatile,lowerdir=/proc/self/fd/6:/proc/self/fd/7,upperdir=.,workdir=/proc/self/fd/8 \\
-    overlay "$4" 7<"$1" 6<"$2" 8<"$5") || { echo "${CANNOT_MOUNT} at $4" >&2; exit 125; }
+    userxattr,index=off,volatile,lowerdir=\${2:+/proc/self/fd/6:}/proc/self/fd/7,upperdir=.,workdir=/proc/self/fd/8 \\
+    overlay "$4" 7<"$1" 6<"\${2:-/}" 8<"$5") || { echo "${CANNOT_MOUNT} at $4" >&2; exit 125; }
   shift 5
 done
 shift; exec "$@"`;
@@ -53,7 +53,7 @@ export function withOverlays(
     user === 0
       ? [[], []]
       : [['--map-root-user'], [unshare, `--map-user=${user}`, `--map-group=${group}`, '--']];
-  const folders = overlays.flatMap(({ lower, mask, upper, target }) => {
+  const folders = overlays.flatMap(({ lower, mask = '', upper, target }) => {
     const work = join(scratch, randomUUID());
     mkdirSync(work, { recursive: true });
     return [lower, mask, upper, target === upper ? '.' : target, work];
@@ -94,7 +94,7 @@ export async function hide(
 }
 
 /** Tries it, with bubblewrap inside. The kernel, both disks and the security policy all have a say. */
-export async function canOverlay(lower: string, scratch: string): Promise<boolean> {
+export async function canOverlay(lower: string, scratch: string, hasMask = true): Promise<boolean> {
   if (process.platform !== 'linux') return false;
   const own = join(scratch, randomUUID());
   const [mask, upper] = [join(own, 'mask'), join(own, 'upper')];
@@ -102,7 +102,9 @@ export async function canOverlay(lower: string, scratch: string): Promise<boolea
     mkdirSync(upper, { recursive: true });
     await hide(mask, ['hidden'], join(own, 'whiteout'));
     const write = [programPath('bwrap'), '--dev-bind', '/', '/', 'mkdir', join(upper, 'hidden')];
-    await run(withOverlays([{ lower, mask, upper, target: upper }], own, write));
+    await run(
+      withOverlays([{ lower, mask: hasMask ? mask : undefined, upper, target: upper }], own, write),
+    );
     return true;
   } catch {
     // Whatever the cause, a copy serves as well.

@@ -1,9 +1,10 @@
 /** A manifest may name a package beside the project, as `../shared` does. A link puts that beside the checkout too. */
 
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join, posix } from 'node:path';
-import { entryAt, toRaw } from '../../system/entries.ts';
+import { entryAt, readable, toRaw } from '../../system/entries.ts';
 import { makeLink } from '../../system/relocate.ts';
+import { contentsOf } from '../../system/write-whole.ts';
 
 const UPWARD_PATH = /(?<![\w.])\.\.\/[^\s"',;)\]}]+/g;
 const NEIGHBOUR = /^\.\.\/([^./][^/]*)/;
@@ -13,6 +14,14 @@ const neighboursIn = (root: string, manifest: string): string[] =>
     (path) => NEIGHBOUR.exec(posix.join(posix.dirname(manifest), path))?.[1] ?? [],
   );
 
+/** Go looks for its workspace in the folders above. That names its modules as `./shared`. */
+function goWorkspaceIn(folder: string): string[] {
+  const modules = readable(contentsOf(join(folder, 'go.work'))).match(
+    /(?<=(^|\s)\.\/)[^./\s][^/\s]*/g,
+  );
+  return modules ? ['go.work', 'go.work.sum', ...modules] : [];
+}
+
 /** `manifestsIn` lists a folder's manifests, since a neighbour may name further ones. */
 export async function linkNeighbours(
   checkoutRoot: string,
@@ -21,11 +30,13 @@ export async function linkNeighbours(
   manifestsIn: (folder: string) => Promise<string[]>,
 ): Promise<void> {
   const names = new Set(manifests.flatMap((each) => neighboursIn(checkoutRoot, each)));
+  if (manifests.includes('go.mod'))
+    for (const name of goWorkspaceIn(dirname(project))) names.add(name);
   for (const name of names) {
     const [original, link] = [join(dirname(project), name), join(dirname(checkoutRoot), name)];
-    if (entryAt(link, '') || !existsSync(`${original}/.`)) continue;
+    if (entryAt(link, '') || !existsSync(original)) continue;
     makeLink(Buffer.from(original), toRaw(original), Buffer.from(link));
-    for (const manifest of await manifestsIn(original))
+    for (const manifest of statSync(original).isDirectory() ? await manifestsIn(original) : [])
       for (const further of neighboursIn(original, manifest)) names.add(further);
   }
 }

@@ -11,7 +11,13 @@ import { writeWhole } from '../../system/write-whole.ts';
 /** A test may also rot for good, as with a certificate that expires. */
 const KEPT_MS = 86_400_000;
 
-const lastPassSchema = z.object({ at: z.number(), tree: z.string(), excuses: z.array(z.string()) });
+const lastPassSchema = z.object({
+  at: z.number(),
+  tree: z.string(),
+  excuses: z.array(z.string()),
+  /** Stands for the failures and the adjustments that have been tried on them. */
+  tried: z.string(),
+});
 type LastPass = z.infer<typeof lastPassSchema>;
 
 const folderIn = ({ shadow }: Repository): string => join(shadow.directory, 'last-passes');

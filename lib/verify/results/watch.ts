@@ -4,8 +4,8 @@ import type { Checkout } from '../../checkout/checkout.ts';
 import { failedIn } from '../../core/model/tests.ts';
 import type { JobContext } from '../../engine/job.ts';
 import { checkoutSite } from '../../engine/site.ts';
+import { adjust } from '../adjustments.ts';
 import type { Watch } from '../command/run.ts';
-import { variablesFor } from '../environments.ts';
 import type { TreeRequest } from '../request.ts';
 import { readTests } from './read.ts';
 import { watchReports } from './reports.ts';
@@ -24,18 +24,18 @@ export function watchTests(
   request: TreeRequest,
   command: string,
 ): Watch {
-  const { terms, isLenient, variation, environment } = request;
+  const { terms, isLenient, variation, adjustments = [] } = request;
   const site = checkoutSite(context.parent, checkout);
   let listReports = async (): Promise<string[]> => [];
   let began = 0;
   return {
     ...variation,
-    isWithoutPort: environment !== 'usual',
+    isWithoutPort: adjustments.includes('PORT'),
     async begin() {
       listReports = await watchReports(site.directory, command, terms.reports);
       began = context.clock.now();
       const probes = await context.probes.install(checkout, { isLenient, focus: variation?.focus });
-      return { ...variablesFor(checkout, environment), ...probes };
+      return { ...(await adjust(checkout, adjustments)), ...probes };
     },
     async end(ended, stdout) {
       const output = ended.output.replace(PROBES_NOISE, '');

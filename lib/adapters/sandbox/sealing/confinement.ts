@@ -2,6 +2,7 @@
 
 import { existsSync, readdirSync } from 'node:fs';
 import { basename, dirname, join, relative } from 'node:path';
+import type { Opening } from '../../../checkout/lend/loans.ts';
 import { messageOf } from '../../../core/refusal.ts';
 import { hasCode } from '../../../system/entries.ts';
 import { isWithin } from '../../../system/paths.ts';
@@ -90,13 +91,18 @@ function underSeatbelt(options: readonly string[], { tree, objects }: Cover): st
 /** Lets the command write to these folders. Rules that hide a path within them come later, and still hold. */
 export function withWritable(
   argv: readonly string[],
-  folders: readonly string[],
+  folders: readonly Opening[],
 ): readonly string[] {
   const root = argv.findIndex((option, at) => option === '--ro-bind' && argv[at + 1] === '/');
-  if (runnerOf(argv) === 'bwrap' && root > 0)
-    return argv.toSpliced(root + 3, 0, ...folders.flatMap((path) => ['--bind', path, path]));
+  if (runnerOf(argv) === 'bwrap' && root > 0) {
+    // Those rules would not hold under the folder's other name.
+    const covers = folders.flatMap(({ from, to }) => (from === to ? [] : ['--tmpfs', from]));
+    return argv
+      .toSpliced(argv.indexOf('--'), 0, ...covers)
+      .toSpliced(root + 3, 0, ...folders.flatMap(({ from, to }) => ['--bind', from, to]));
+  }
   if (runnerOf(argv) === 'landlock-run')
-    return argv.toSpliced(1, 0, ...folders.flatMap((path) => ['--rw', path]));
+    return argv.toSpliced(1, 0, ...folders.flatMap(({ from }) => ['--rw', from]));
   return argv;
 }
 
