@@ -547,18 +547,18 @@ var EXIT_CODES = { done: 0, invalid: 2, failed: 3, needs_person: 4 };
 import { parseArgs } from "node:util";
 var RUN_USAGE = "run PLAN [--report FILE] [--branch NAME] [--shard I/N]";
 var MOST_SHARDS = 1e3;
-var wordsOf = (text3) => (text3.match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? []).map(
+var wordsOf = (text4) => (text4.match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? []).map(
   (word3) => word3.replace(/"([^"]*)"|'([^']*)'/g, "$1$2")
 );
-function shardOf(text3) {
-  const [, index = 0, count2 = 0] = /^(\d+)\/(\d+)$/.exec(text3)?.map(Number) ?? [];
+function shardOf(text4) {
+  const [, index = 0, count2 = 0] = /^(\d+)\/(\d+)$/.exec(text4)?.map(Number) ?? [];
   if (index >= 1 && index <= count2 && count2 <= MOST_SHARDS) return { index, count: count2 };
   throw new Error(
-    `--shard is ${quote(text3)}; give I/N, with I from 1 to N and N up to ${MOST_SHARDS}`
+    `--shard is ${quote(text4)}; give I/N, with I from 1 to N and N up to ${MOST_SHARDS}`
   );
 }
 var faultInArguments = (error) => messageOf(error).split(". To specify")[0];
-function parseRun(text3) {
+function parseRun(text4) {
   try {
     const options = {
       report: { type: "string" },
@@ -566,7 +566,7 @@ function parseRun(text3) {
       shard: { type: "string" }
     };
     const { values, positionals } = parseArgs({
-      args: wordsOf(text3),
+      args: wordsOf(text4),
       options,
       allowPositionals: true
     });
@@ -585,8 +585,8 @@ function parseRun(text3) {
 
 // lib/plans/summary.ts
 var MOST_LISTED = 50;
-var printable = (text3) => text3.replace(/[^\P{Cc}\n\t]/gu, " ").replace(/^(\s*):(?=:)|#(?=#\[)/gm, "$& ");
-var indented = (text3) => text3.replace(/^/gm, "    ");
+var printable = (text4) => text4.replace(/[^\P{Cc}\n\t]/gu, " ").replace(/^(\s*):(?=:)|#(?=#\[)/gm, "$& ");
+var indented = (text4) => text4.replace(/^/gm, "    ");
 function lineOf(task) {
   const { id: id2, item, status: status2, cause, proof, reason, question } = task;
   const { inPlaceBecause, leftBehind, noLongerIgnored, updatePackages } = task;
@@ -1180,15 +1180,15 @@ function learnSecrets(workspace) {
 }
 function workspaceSite({ workspace }) {
   learnSecrets(workspace);
-  return { directory: workspace, isCheckout: false, inward: (text3) => text3, outward: cutSecrets };
+  return { directory: workspace, isCheckout: false, inward: (text4) => text4, outward: cutSecrets };
 }
 function checkoutSite({ workspace, givenWorkspace }, { root, repository: repository2 }) {
   learnSecrets(workspace);
   return {
     directory: join5(root, relative2(repository2.root, workspace)),
     isCheckout: true,
-    inward: (text3) => relocate(relocate(text3, givenWorkspace, workspace), repository2.root, root),
-    outward: (text3) => relocate(cutSecrets(text3), root, repository2.root)
+    inward: (text4) => relocate(relocate(text4, givenWorkspace, workspace), repository2.root, root),
+    outward: (text4) => relocate(cutSecrets(text4), root, repository2.root)
   };
 }
 async function openRepository({
@@ -1261,19 +1261,25 @@ var Room = class {
 };
 
 // lib/verify/adjustments.ts
+import { createReadStream, statSync as statSync2 } from "node:fs";
 import { homedir as homedir3 } from "node:os";
 import { join as join7 } from "node:path";
+import { text } from "node:stream/consumers";
+import { parseEnv } from "node:util";
 var STAND_IN = "stand-in-for-a-secret-that-checks-do-not-get";
 var MOST_LEFT_OUT = 8;
 var pathIn = ({ shadow }) => join7(shadow.directory, "check-adjustments");
 var keptAdjustments = (repository2) => contentsOf(pathIn(repository2)).split("\n").filter(Boolean);
 var keepAdjustments = (repository2, adjustments) => writeIfChanged(pathIn(repository2), adjustments.join("\n"));
 var allAdjustments = () => ["HOME", ...withheldVariables().sort(), "PORT"];
-async function adjust({ loans }, adjustments) {
+async function adjust({ loans, repository: repository2 }, adjustments) {
   if (adjustments.includes("HOME"))
     await loans.add({ source: physicalPath("/", homedir3()), isAside: true });
   const secrets = withheldVariables().filter((name2) => adjustments.includes(name2));
-  return Object.fromEntries(secrets.map((name2) => [name2, STAND_IN]));
+  if (secrets.length === 0) return {};
+  const file = join7(repository2.root, ".env");
+  const values = statSync2(file, { throwIfNoEntry: false })?.isFile() ? parseEnv(await text(createReadStream(file))) : {};
+  return Object.fromEntries(secrets.map((name2) => [name2, values[name2] ?? STAND_IN]));
 }
 async function betterThan(usual, runWith) {
   const tryOut = async (adjustments) => ({
@@ -1311,8 +1317,8 @@ var Reader = class {
   #at = 0;
   /** Here-documents whose text begins after the next line break. */
   #pending = [];
-  constructor(text3) {
-    this.#text = text3;
+  constructor(text4) {
+    this.#text = text4;
   }
   #sees(pattern) {
     pattern.lastIndex = this.#at;
@@ -1477,7 +1483,7 @@ var DEFINES_FUNCTION = /^(function\s|[\w:.-]+\s*\(\s*\))/;
 var CAPTURES = /^(\w+="?\$\()(.*)\)"?$/s;
 var STARTS_SHELL = /^((?:timeout\s+\S+\s+)?(?:ba)?sh\s+-\w*c\s+)(?:'([^']*)'|"([^"$`\\]*)")$/;
 var textOf2 = (script, { start: start3, end }) => script.slice(start3, end);
-var quoted = (text3) => `'${text3.replaceAll("'", "'\\''")}'`;
+var quoted = (text4) => `'${text4.replaceAll("'", "'\\''")}'`;
 var excuses = (script, pipeline) => pipeline.operator === "||" && /^(true|:)$/.test(textOf2(script, pipeline));
 var followedBy = (call, { start: start3, end }, inner) => [
   [start3, "{ "],
@@ -1488,13 +1494,13 @@ function inCommand(script, command) {
   const [, opening2, inner] = CAPTURES.exec(textOf2(script, command)) ?? [];
   if (!opening2 || !inner) return inPipes(script, command.body);
   const offset = command.start + opening2.length;
-  return inPipes(inner, statementsOf(inner) ?? []).map(([at, text3]) => [offset + at, text3]);
+  return inPipes(inner, statementsOf(inner) ?? []).map(([at, text4]) => [offset + at, text4]);
 }
 function inPipeline(script, pipeline) {
   const { commands, isNegated } = pipeline;
   if (isNegated) return [];
-  const text3 = textOf2(script, pipeline);
-  const isWatched = commands.length > 1 && !FOLLOWS_LOG.test(text3) && !COUNTS_MATCHES.test(text3);
+  const text4 = textOf2(script, pipeline);
+  const isWatched = commands.length > 1 && !FOLLOWS_LOG.test(text4) && !COUNTS_MATCHES.test(text4);
   const inner = commands.flatMap((command, index) => {
     const body = inCommand(script, command);
     return isWatched && index > 0 ? followedBy("__drain", command, body) : body;
@@ -1548,11 +1554,11 @@ function inSequence(script, statements) {
   ];
 }
 function inInnerShells(script) {
-  return (statementsOf(script) ?? []).flatMap(({ pipelines }) => pipelines.flatMap(({ commands }) => commands)).reduceRight((text3, command) => {
+  return (statementsOf(script) ?? []).flatMap(({ pipelines }) => pipelines.flatMap(({ commands }) => commands)).reduceRight((text4, command) => {
     const [, shell2, single, inner = single] = STARTS_SHELL.exec(textOf2(script, command)) ?? [];
     const strict = inner && exposingFailures(inner);
-    if (!strict || strict === inner) return text3;
-    return text3.slice(0, command.start) + shell2 + quoted(strict) + text3.slice(command.end);
+    if (!strict || strict === inner) return text4;
+    return text4.slice(0, command.start) + shell2 + quoted(strict) + text4.slice(command.end);
   }, script);
 }
 function exposingFailures(command) {
@@ -1564,7 +1570,7 @@ function exposingFailures(command) {
   const [before, after] = isCareful ? [[], []] : inSequence(script, statements);
   const insertions = [...before, ...pipes, ...after];
   if (insertions.length === 0) return script;
-  const watched = insertions.toSorted(([one], [other]) => one - other).reduceRight((text3, [at, added]) => text3.slice(0, at) + added + text3.slice(at), script);
+  const watched = insertions.toSorted(([one], [other]) => one - other).reduceRight((text4, [at, added]) => text4.slice(0, at) + added + text4.slice(at), script);
   return [
     `__hidden=; ${TRAPS}`,
     `bash -c ${quoted(`${FUNCTIONS}; ${watched}`)} || exit`,
@@ -1835,18 +1841,18 @@ import { stripVTControlCharacters as stripVTControlCharacters2 } from "node:util
 import { parseXml, XmlElement } from "@rgrove/parse-xml";
 import { Parser } from "tap-parser";
 import { z as z2 } from "zod";
-var wholeLines = (text3) => text3.split(/\r?\n/).slice(0, -1);
+var wholeLines = (text4) => text4.split(/\r?\n/).slice(0, -1);
 var recordSchema = z2.object({
   suite: z2.string(),
   name: z2.string(),
   status: z2.enum(["passed", "failed", "skipped"])
 });
-var readRecords = (text3) => wholeLines(text3).map((line) => recordSchema.parse(JSON.parse(line)));
+var readRecords = (text4) => wholeLines(text4).map((line) => recordSchema.parse(JSON.parse(line)));
 var GO_MARK = "";
 var GO_LINE = /^ *(?:=== RUN +|--- (PASS|FAIL|SKIP): )(\S+)/;
 var GO_STATUSES = { PASS: "passed", SKIP: "skipped" };
-function readGo(text3) {
-  const [suite = "", ...rest] = wholeLines(text3);
+function readGo(text4) {
+  const [suite = "", ...rest] = wholeLines(text4);
   const statuses = /* @__PURE__ */ new Map();
   for (const framed of rest.flatMap((line) => line.split(GO_MARK).slice(1))) {
     const [, word3 = "", name2] = GO_LINE.exec(framed) ?? [];
@@ -1859,8 +1865,8 @@ var LIBTEST_STATUSES = {
   failed: "failed",
   ignored: "skipped"
 };
-function readLibtest(text3) {
-  const [suite = "", ...rest] = wholeLines(text3);
+function readLibtest(text4) {
+  const [suite = "", ...rest] = wholeLines(text4);
   return rest.join("\n").split(/\n(?! )/).flatMap((entry) => {
     const status2 = LIBTEST_STATUSES[/^(ok|failed|ignored)[ :]/.exec(entry)?.[1] ?? ""];
     return status2 ? { suite, name: entry.slice(entry.lastIndexOf(" ") + 1), status: status2 } : [];
@@ -1875,13 +1881,13 @@ function casesIn(element, suite) {
   const status2 = has("skipped") ? "skipped" : has("failure", "error") ? "failed" : "passed";
   return [{ suite: classname || suite, name: name2, status: status2 }];
 }
-function readJunit(text3) {
-  const plain2 = text3.replace(/[^\P{Cc}\t\n\r]|&#(x0*1b|0*27);/giu, "");
+function readJunit(text4) {
+  const plain2 = text4.replace(/[^\P{Cc}\t\n\r]|&#(x0*1b|0*27);/giu, "");
   const { root } = parseXml(plain2, { ignoreUndefinedEntities: true });
   return root ? casesIn(root, "") : [];
 }
-function readTap(text3) {
-  const plans = text3.match(/^1\.\.\d+(?= *(#.*)?$)/gm);
+function readTap(text4) {
+  const plans = text4.match(/^1\.\.\d+(?= *(#.*)?$)/gm);
   if (plans?.length !== 1) return void 0;
   const [results, ids2] = [[], []];
   const follow2 = (parser2, titles) => {
@@ -1894,7 +1900,7 @@ function readTap(text3) {
   };
   const parser = new Parser();
   follow2(parser, []);
-  parser.end(text3);
+  parser.end(text4);
   const isAsPlanned = ids2.length === Number(plans[0]?.slice(3)) && ids2.every((id2, index) => id2 === index + 1);
   return isAsPlanned ? results : void 0;
 }
@@ -1965,8 +1971,8 @@ var Probes = class {
     if (!makeFolder(root, ".git")) throw new Error("a command has replaced the checkout's .git");
     await removeAll(root, FOLDER);
     makeFolder(root, RESULTS_FOLDER);
-    const put2 = (name2, text3 = "") => writeFileSync(join11(folder, name2), text3, { flag: "wx", mode: 493 });
-    for (const [name2, text3] of this.#files) if (name2 !== SHIM) put2(name2.replace(/\.sh$/, ""), text3);
+    const put2 = (name2, text4 = "") => writeFileSync(join11(folder, name2), text4, { flag: "wx", mode: 493 });
+    for (const [name2, text4] of this.#files) if (name2 !== SHIM) put2(name2.replace(/\.sh$/, ""), text4);
     if (isLenient) put2("lenient");
     if (focus) {
       put2("focus", [...new Set(focus.map(({ suite }) => suite))].join("\n"));
@@ -2422,7 +2428,7 @@ async function evaluateFairly(context, request2) {
 }
 
 // lib/checkout/change/built.ts
-import { readFileSync as readFileSync3, rmSync as rmSync2, statSync as statSync2, utimesSync, writeFileSync as writeFileSync2 } from "node:fs";
+import { readFileSync as readFileSync3, rmSync as rmSync2, statSync as statSync3, utimesSync, writeFileSync as writeFileSync2 } from "node:fs";
 import { dirname, join as join15 } from "node:path";
 var OUTPUT = /(^|\/)(?<!(^|\/)src\/)(dist|_?build|cmake-build-[^/]+|out|\.?output|target|bin|obj|esm|cjs|gen|_*generated_*|\.next|\.nuxt|\.svelte-kit)\/|\.(o|a|so|dylib|dll|exe|pyd|class|jar|wasm|node|map|tsbuildinfo)$/;
 var COMPILED = /(\.([cm]?js|css|o|so|dylib|dll|exe|pyd|class|wasm|node)|(^|\/)[^./]+)$/;
@@ -2476,7 +2482,7 @@ function mayHaveBeenRead(checkoutRoot, paths) {
   writeFileSync2(probe2, "-");
   utimesSync(probe2, 0, 0);
   readFileSync3(probe2);
-  const keepsTimes = statSync2(probe2).atimeMs > 0;
+  const keepsTimes = statSync3(probe2).atimeMs > 0;
   rmSync2(probe2);
   return !keepsTimes;
 }
@@ -2710,14 +2716,14 @@ import { dirname as dirname2, join as join16 } from "node:path";
 
 // lib/adapters/sandbox/walls.ts
 import { execFile } from "node:child_process";
-import { existsSync as existsSync4, statSync as statSync3 } from "node:fs";
+import { existsSync as existsSync4, statSync as statSync4 } from "node:fs";
 import { tmpdir } from "node:os";
 import { promisify } from "node:util";
 var rulesOf = (walls) => ["hidden", "readOnly", "writable"].flatMap(
   (access) => walls[access].filter((path) => existsSync4(path)).map((given) => ({
     access,
     path: physicalPath("/", given),
-    isFolder: statSync3(given).isDirectory()
+    isFolder: statSync4(given).isDirectory()
   }))
 ).sort((a, b) => a.path.length - b.path.length);
 function underBubblewrap(walls) {
@@ -2989,8 +2995,8 @@ var Agent = class _Agent {
     this.#sweep = endStrays;
     child.stdin.on("error", () => {
     });
-    child.stderr.setEncoding("utf8").on("data", (text3) => {
-      this.#errors = (this.#errors + text3).slice(-SHOWN_CHARACTERS * 4);
+    child.stderr.setEncoding("utf8").on("data", (text4) => {
+      this.#errors = (this.#errors + text4).slice(-SHOWN_CHARACTERS * 4);
     });
     this.#exited = new Promise((resolve10) => child.on("exit", resolve10).on("error", resolve10));
     child.on("error", (error) => this.#lose(`could not be started (${error.message})`));
@@ -3234,9 +3240,9 @@ function toolsOfChild(job, site, onConcluded) {
     if (!schema || tool.isFor?.(task) === false) return [];
     const run5 = async (input) => {
       job.signal.throwIfAborted();
-      const { text: text3, endsTurn } = await invoke(call, tool, schema, input, site);
+      const { text: text4, endsTurn } = await invoke(call, tool, schema, input, site);
       if (endsTurn) onConcluded();
-      return endsTurn ? `${text3} End your turn now, with no other call.` : text3;
+      return endsTurn ? `${text4} End your turn now, with no other call.` : text4;
     };
     return {
       name: tool.name,
@@ -3683,13 +3689,13 @@ ${brief}`, task.images && UNSEEN, restated].filter(Boolean).join("\n\n")
   }
   async #prompt(agent, { id: sessionId }, words) {
     const messageId = crypto.randomUUID();
-    const text3 = [words, this.#observer.inbox.offer(messageId)].filter(Boolean).join("\n\n") || GO_ON;
+    const text4 = [words, this.#observer.inbox.offer(messageId)].filter(Boolean).join("\n\n") || GO_ON;
     let recorded;
     const record2 = () => recorded ??= this.#observer.briefed(childOnRunner(agent.runner.name, sessionId), messageId);
     this.#onAnswer = () => void record2();
     this.#turn.said = "";
     const { stopReason } = await agent.answerTo(
-      agent.peer.request("session/prompt", { sessionId, prompt: [{ type: "text", text: text3 }] })
+      agent.peer.request("session/prompt", { sessionId, prompt: [{ type: "text", text: text4 }] })
     );
     await record2();
     return stopReason;
@@ -4022,7 +4028,7 @@ function writeRunReport(path, report) {
 }
 
 // lib/plans/users-run.ts
-import { accessSync as accessSync2, constants as constants3, mkdirSync as mkdirSync5, statSync as statSync4 } from "node:fs";
+import { accessSync as accessSync2, constants as constants3, mkdirSync as mkdirSync5, statSync as statSync5 } from "node:fs";
 import { dirname as dirname4, resolve as resolve5 } from "node:path";
 
 // lib/core/text/commit.ts
@@ -4047,10 +4053,10 @@ function titleOf(prompt) {
   );
   return sentence.replace(/\s+/g, " ").replace(/[\s:.]+$/, "");
 }
-function cutAtWord(text3, most) {
-  if (text3.length <= most) return text3;
-  const end = text3.lastIndexOf(" ", most);
-  return (end > most / 2 ? text3.slice(0, end) : text3.slice(0, most).toWellFormed()).replace(
+function cutAtWord(text4, most) {
+  if (text4.length <= most) return text4;
+  const end = text4.lastIndexOf(" ", most);
+  return (end > most / 2 ? text4.slice(0, end) : text4.slice(0, most).toWellFormed()).replace(
     /([\s,;:]+(a|an|the|and|or|to|of|in|for|with|so|that))*[\s,;:]*$/,
     ""
   );
@@ -4069,7 +4075,7 @@ function subjectFor(prompt, files, recent) {
   );
   return cutAtWord(prefix + cased, WIDTH.subject);
 }
-var wrapped = (text3) => text3.replace(
+var wrapped = (text4) => text4.replace(
   new RegExp(`(?=.{${WIDTH.body + 1}})(.{1,${WIDTH.body}}\\S)(?<=\\S) +`, "g"),
   "$1\n"
 );
@@ -4159,7 +4165,7 @@ async function mended({ parent: { workspace } }, { repository: repository2, term
 async function runHook(context, { folder, isOwn: isOwn2, settings }, hook, commit) {
   const { repository: repository2, terms, branch: branch2, onto, tree, message } = commit;
   const { root } = repository2;
-  const word3 = context.sandbox.shell === "posix" ? posixWord : (text3) => `'${text3.replace(/['‘’‚‛]/g, "$&$&")}'`;
+  const word3 = context.sandbox.shell === "posix" ? posixWord : (text4) => `'${text4.replace(/['‘’‚‛]/g, "$&$&")}'`;
   const [path, ref] = [
     word3(isOwn2 ? slashedPath(root, folder) : ".git/hooks"),
     word3(refOfBranch(branch2))
@@ -4414,7 +4420,7 @@ async function requireOutputs(call, request2) {
   try {
     if (path) mkdirSync5(dirname4(path), { recursive: true });
     if (path) accessSync2(dirname4(path), constants3.W_OK);
-    if (path && statSync4(path, { throwIfNoEntry: false })?.isDirectory())
+    if (path && statSync5(path, { throwIfNoEntry: false })?.isDirectory())
       throw new Error("it is a folder");
   } catch (error) {
     throw new Refusal(
@@ -4791,11 +4797,11 @@ var bigrams = (run5) => {
   const pairs = characters.slice(1).map((character, index) => characters[index] + character);
   return ` ${pairs.join(" ")} `;
 };
-var wordsOf2 = (text3) => text3.normalize("NFKC").toLowerCase().replace(UNSPACED, bigrams).match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
-var termsOf2 = (text3) => [...new Set(wordsOf2(text3))].filter(
+var wordsOf2 = (text4) => text4.normalize("NFKC").toLowerCase().replace(UNSPACED, bigrams).match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
+var termsOf2 = (text4) => [...new Set(wordsOf2(text4))].filter(
   (word3) => word3.length > 1 && !COMMON.has(word3) && !PARTICLE.test(word3)
 );
-var fingerprintOf = (text3) => text3.normalize("NFKC").toLowerCase().replace(/[\s,;!?。、]|\.(?!\S)/g, "");
+var fingerprintOf = (text4) => text4.normalize("NFKC").toLowerCase().replace(/[\s,;!?。、]|\.(?!\S)/g, "");
 var lessonSchema = z5.object({ layer: z5.enum(["fact", "heuristic"]), text: z5.string().min(1) });
 var parsed = (db, rows) => rows.filter((row) => {
   const { error } = lessonSchema.safeParse(row);
@@ -4846,8 +4852,8 @@ function matchLessons(db, workspace, brief) {
     workspace
   );
   let room = SHOWN.lessons;
-  return parsed(db, rows).filter(({ layer, marked: marked4 }) => marked4.split("*").length - 1 >= LEAST_SHARED_TERMS[layer]).slice(0, MOST_PER_BRIEF).map(({ text: text3 }) => text3).filter((text3) => {
-    room -= text3.length;
+  return parsed(db, rows).filter(({ layer, marked: marked4 }) => marked4.split("*").length - 1 >= LEAST_SHARED_TERMS[layer]).slice(0, MOST_PER_BRIEF).map(({ text: text4 }) => text4).filter((text4) => {
+    room -= text4.length;
     return room >= 0;
   });
 }
@@ -4900,9 +4906,9 @@ var fanOutTexts = /* @__PURE__ */ new WeakMap();
 function bodyOf({ fanOut, ...rest }) {
   const body = JSON.stringify(rest);
   if (!fanOut) return body;
-  const text3 = fanOutTexts.get(fanOut) ?? JSON.stringify(fanOut);
-  fanOutTexts.set(fanOut, text3);
-  return `{"fanOut":${text3},${body.slice(1)}`;
+  const text4 = fanOutTexts.get(fanOut) ?? JSON.stringify(fanOut);
+  fanOutTexts.set(fanOut, text4);
+  return `{"fanOut":${text4},${body.slice(1)}`;
 }
 function saveTask(db, parentId, task, ended) {
   const { childId } = attemptOf(task);
@@ -5141,7 +5147,7 @@ CREATE TABLE reports (key TEXT PRIMARY KEY, at INTEGER NOT NULL, body TEXT NOT N
 
 // lib/store/format-1/shapes.ts
 import { z as z6 } from "zod";
-var text = z6.string().optional();
+var text2 = z6.string().optional();
 var time = z6.number().optional();
 var texts = z6.array(z6.string());
 var ids = z6.array(taskIdSchema);
@@ -5149,11 +5155,11 @@ var noticeSchema = z6.object({
   id: z6.string(),
   at: z6.number(),
   text: z6.string(),
-  line: text,
+  line: text2,
   wake: z6.enum(["now", "batch", "never"]),
-  batch: text,
-  topic: text,
-  offeredAs: text
+  batch: text2,
+  topic: text2,
+  offeredAs: text2
 });
 var specSchema = z6.object({
   id: taskIdSchema,
@@ -5168,7 +5174,7 @@ var specSchema = z6.object({
   ]),
   owner: taskIdSchema.optional(),
   after: ids,
-  check: text,
+  check: text2,
   review: z6.enum(REVIEW_MODES),
   writes: texts.optional(),
   budget: budgetSchema.optional()
@@ -5188,14 +5194,14 @@ var runSchema = z6.object({
   startedAt: z6.number(),
   endedAt: time,
   ending: z6.enum(RUN_ENDINGS).exclude(["held"]).optional(),
-  model: text,
+  model: text2,
   modelErrors: texts.optional(),
   notes: z6.number().optional()
 });
 var taskSchema = specSchema.extend({
   status: z6.enum(STATUSES),
   cause: z6.enum(CAUSES).optional(),
-  reason: text,
+  reason: text2,
   createdAt: z6.number(),
   endedAt: time,
   batch: z6.string(),
@@ -5211,17 +5217,17 @@ var taskSchema = specSchema.extend({
   help: helpSchema.optional(),
   amendments: texts.optional(),
   earlier: texts,
-  result: text,
+  result: text2,
   checks: z6.array(checkSchema),
   checkingSince: time,
   reviews: z6.array(reviewSchema),
   rework: z6.number(),
   findings: z6.array(findingSchema).optional(),
   verdict: z6.enum(VERDICTS).optional(),
-  memo: text,
+  memo: text2,
   /** Marks of the workspace: before the first run, and before a run whose files are not listed. */
-  baseline: text,
-  mark: text,
+  baseline: text2,
+  mark: text2,
   changed: texts,
   strayed: texts,
   neighbours: texts,
@@ -5244,7 +5250,7 @@ var eventSchema = z6.discriminatedUnion("type", [
     cause: z6.enum(CAUSES).optional(),
     restored: z6.boolean().optional()
   }),
-  ofTask(["run_ended"], { ending: z6.enum(RUN_ENDINGS).exclude(["held"]), text }),
+  ofTask(["run_ended"], { ending: z6.enum(RUN_ENDINGS).exclude(["held"]), text: text2 }),
   ofTask(["child_bound"], { childId: childIdSchema }),
   ofTask(["usage_recorded"], { usage: usageSchema.partial() }),
   ofTask(["check_ended"], { record: checkSchema }),
@@ -5454,11 +5460,11 @@ var Timeline = class {
     if (this.#row.access === "write")
       this.#attempt = withChange(this.#attempt, { mayHaveWritten: true });
   }
-  #endRun({ at, ending, text: text3 }, next) {
+  #endRun({ at, ending, text: text4 }, next) {
     if (ending === "completed" || ending === "asked") this.#end(at, ending);
     else if (ending === "cancelled") this.#end(at, STOPPED);
     else this.#end(at, (next && RUN_OUTCOMES[next.type]) ?? "failed", ending);
-    this.#set({ report: text3 ?? this.#attempt.report });
+    this.#set({ report: text4 ?? this.#attempt.report });
   }
   #endCheck({ at, record: { passed, ...evidence } }) {
     this.#enter("check", at);
@@ -5797,9 +5803,9 @@ async function writeRows(db, parentId, path) {
   const { compress } = await zstd();
   const file = await open(path, "w", 384);
   const writeFrame = async (lines2) => {
-    const text3 = lines2.map((line) => `${JSON.stringify(line)}
+    const text4 = lines2.map((line) => `${JSON.stringify(line)}
 `).join("");
-    await file.appendFile(await compress(Buffer.from(text3)));
+    await file.appendFile(await compress(Buffer.from(text4)));
   };
   try {
     const tables = TABLE_NAMES.map((table3) => {
@@ -5860,8 +5866,8 @@ async function archiveIdle(db, idleSince, signal) {
   }
 }
 var archiveOf = (db, parentId) => db.get("SELECT file FROM archives WHERE parent_id = ?", parentId)?.file;
-function parse(text3) {
-  const [first = "", ...lines2] = text3.trimEnd().split("\n");
+function parse(text4) {
+  const [first = "", ...lines2] = text4.trimEnd().split("\n");
   const { format, parentId, rows: count2 } = headerSchema.parse(JSON.parse(first));
   if (format > FORMAT)
     throw new Error(`it has format ${format}, which needs a newer version of dsh-sisyphus`);
@@ -5909,8 +5915,8 @@ async function restore(db, parentId) {
     upgradeParent(db, parentId, format);
     for (const flaw of flaws) {
       const id2 = `aside-${setAside(db, parentId, flaw)}`;
-      const text3 = `${setAsideReason(flaw)} A task or a notice may be missing: check with orchestration_status.`;
-      saveNotice(db, parentId, { id: id2, at: Date.now(), text: text3, wake: "never" });
+      const text4 = `${setAsideReason(flaw)} A task or a notice may be missing: check with orchestration_status.`;
+      saveNotice(db, parentId, { id: id2, at: Date.now(), text: text4, wake: "never" });
     }
     db.run("UPDATE parents SET updated_at = ? WHERE id = ?", Date.now(), parentId);
     db.touch();
@@ -6104,8 +6110,8 @@ var skipped = (reason) => ({
 var isFork = ({ head: head2, base }) => !head2.repo || head2.repo.full_name !== base.repo?.full_name;
 var isTrusted = ({ user, allow }, login2) => login2 === user || allow.includes(login2);
 var isOwn = ({ user }, pull) => pull.user === user && !isFork(pull);
-var withoutSecrets = ({ token, secret }, text3) => cutSecrets(
-  [token, secret].reduce((rest, each) => each ? rest.replaceAll(each, "[secret]") : rest, text3)
+var withoutSecrets = ({ token, secret }, text4) => cutSecrets(
+  [token, secret].reduce((rest, each) => each ? rest.replaceAll(each, "[secret]") : rest, text4)
 );
 
 // lib/forge/text/marks.ts
@@ -6132,32 +6138,32 @@ var PROOFS = {
   unverified: "no check ran. Set `checks` in `.dsh/sisyphus/settings.yaml`"
 };
 var paragraphs = (...parts) => parts.filter(Boolean).join("\n\n");
-var fenceFor = (text3) => "`".repeat((text3.match(/`+/g) ?? []).reduce((most, { length }) => Math.max(most, length), 2) + 1);
-var fenced = (text3) => lines(fenceFor(text3), text3.trim(), fenceFor(text3));
+var fenceFor = (text4) => "`".repeat((text4.match(/`+/g) ?? []).reduce((most, { length }) => Math.max(most, length), 2) + 1);
+var fenced = (text4) => lines(fenceFor(text4), text4.trim(), fenceFor(text4));
 var CODE = /(^```[^`\n]*\n[\s\S]*?^```$|(?<![`\\])`[^`\n]+`(?!`))/m;
 var CLOSING = /\b(clos(?:e[sd]?|ing)|fix(?:e[sd])?|resolve[sd]?|reopen(?:s|ed)?)(?=:?\s+\S*(?:[#!]|\/issues\/|GH-)\d)/gi;
-var disarmed = (text3) => text3.replace(/(?<!\w)@(?=\w)/g, "@\u2060").replace(CLOSING, "$1 (see)");
+var disarmed = (text4) => text4.replace(/(?<!\w)@(?=\w)/g, "@\u2060").replace(CLOSING, "$1 (see)");
 function inert(markdown) {
   const defuse = (prose) => disarmed(prose.replace(/\\?</g, "&lt;").replaceAll("![", "!\\["));
   return markdown.split(CODE).map((part, index) => index % 2 ? part : defuse(part)).join("");
 }
-function postable({ settings, job, app: app2 }, text3) {
-  const relative5 = job.work ? text3.replaceAll(job.work.workspace, ".") : text3;
+function postable({ settings, job, app: app2 }, text4) {
+  const relative5 = job.work ? text4.replaceAll(job.work.workspace, ".") : text4;
   const plain2 = withoutSecrets(settings, relative5.replaceAll(app2.dataDirectory, "\u2026"));
   return head(plain2, FORGE_LIMITS.posted);
 }
 var kindOf = ({ work, event }) => work?.kind ?? WORK_KINDS.find((kind) => kind === event.kind) ?? "mentioned";
-function marked3(step, what, text3) {
+function marked3(step, what, text4) {
   const mark = writeMark({ kind: kindOf(step.job), event: digestOf(step.job.event), what });
-  return { mark, body: postable(step, text3) };
+  return { mark, body: postable(step, text4) };
 }
-var commentOn = (step, what, text3) => ({
+var commentOn = (step, what, text4) => ({
   kind: "comment",
-  ...marked3(step, what, text3)
+  ...marked3(step, what, text4)
 });
 function failure(step, reason) {
-  const text3 = paragraphs("I could not finish this.", fenced(head(reason, FORGE_LIMITS.text)));
-  return { state: "over", outcome: "failed", reason, outbox: [commentOn(step, "end", text3)] };
+  const text4 = paragraphs("I could not finish this.", fenced(head(reason, FORGE_LIMITS.text)));
+  return { state: "over", outcome: "failed", reason, outbox: [commentOn(step, "end", text4)] };
 }
 function answerOf(tasks) {
   const last = tasks.filter(({ id: id2 }) => !tasks.some(({ after }) => after.includes(id2)));
@@ -6229,16 +6235,16 @@ function counts({ commands, tests, mutants, proof }) {
   const ran = tests.ran > 0 ? `${tests.ran} test(s) ran` : "No test could be read, so only the exit code counts";
   return proof !== "unchanged" && `${ran}${planted > 0 ? `, and noticed ${mutants.killed} of ${planted} planted fault(s)` : ""}: ${commands.join("; ")}`;
 }
-var indented2 = (text3) => text3.trimEnd().replace(/^/gm, "  ");
+var indented2 = (text4) => text4.trimEnd().replace(/^/gm, "  ");
 var verdictText = (judged2) => lines(
   judged2.output && indented2(judged2.output),
   ...sectionsOf(judged2).flatMap(([title, names]) => [`${title}:`, ...names.map(indented2)]),
   ...judged2.outcome === "invalid" ? [] : [...judged2.notes, counts(judged2)],
   headline(judged2)
 );
-var fenced2 = (text3) => `${fenceFor(text3)}text
-${text3}
-${fenceFor(text3)}`;
+var fenced2 = (text4) => `${fenceFor(text4)}text
+${text4}
+${fenceFor(text4)}`;
 var stepSummary = (judged2) => `${[
   `### sisyphus prove: ${judged2.status === "done" ? `\`${judged2.proof}\`` : "failed"}`,
   fenced2(lines(headline(judged2), counts(judged2))),
@@ -6247,7 +6253,7 @@ var stepSummary = (judged2) => `${[
 ${fenced2(names.join("\n"))}`)
 ].join("\n\n")}
 `;
-var escaped = (text3, special) => text3.replace(special, encodeURIComponent);
+var escaped = (text4, special) => text4.replace(special, encodeURIComponent);
 function annotations(judged2, folder) {
   const { tests, mutants, suspicions = [], newFailures = [], outcome } = judged2;
   const line = (level, message, place2) => {
@@ -6788,13 +6794,13 @@ var McpOrchestrator = class {
     if (signal.aborted) return "A later call waits for the news.";
     const [inbox, messageId] = [inboxOf(boards, parent.id, void 0), crypto.randomUUID()];
     const wasDue = call.execute(({ board }) => isDue(board));
-    const text3 = lines(
+    const text4 = lines(
       inbox.offer(messageId),
       !wasDue && call.execute((draft) => overviewOf(ledger, draft, HISTORY_SHOWN2))
     );
-    this.#sent = { key, messageId, text: text3 };
+    this.#sent = { key, messageId, text: text4 };
     setTimeout(() => caller.signal.aborted || inbox.confirm(messageId), RECEIPT_MS);
-    return text3;
+    return text4;
   }
 };
 
@@ -6940,7 +6946,7 @@ function stopEverything(draft, reason) {
 }
 
 // lib/forge/intake/event-file.ts
-import { readFileSync as readFileSync5, statSync as statSync5 } from "node:fs";
+import { readFileSync as readFileSync5, statSync as statSync6 } from "node:fs";
 import { resolve as resolve6 } from "node:path";
 
 // lib/forge/desk.ts
@@ -6960,7 +6966,7 @@ var Outage = class extends Error {
 };
 var Declined = class extends Error {
 };
-var text2 = z11.string().nullish().transform((value) => value ?? "");
+var text3 = z11.string().nullish().transform((value) => value ?? "");
 var login = z11.object({ login: z11.string() }).nullish().transform((user) => user?.login.toLowerCase() ?? "");
 var side = z11.object({
   ref: z11.string(),
@@ -6970,32 +6976,32 @@ var side = z11.object({
 var issueSchema = z11.object({
   number: z11.int(),
   state: z11.string(),
-  title: text2,
-  body: text2,
+  title: text3,
+  body: text3,
   user: login,
   assignees: z11.array(login).nullish(),
   pull_request: z11.unknown().optional()
 });
 var pullSchema = issueSchema.extend({ html_url: z11.string(), head: side, base: side });
-var commentSchema = z11.object({ id: z11.int(), body: text2, user: login });
+var commentSchema = z11.object({ id: z11.int(), body: text3, user: login });
 var reviewSchema2 = commentSchema.extend({ state: z11.string() });
 var place = z11.int().nullish();
 var lineSchema2 = z11.object({
-  body: text2,
-  path: text2,
-  diff_hunk: text2,
+  body: text3,
+  path: text3,
+  diff_hunk: text3,
   pull_request_review_id: place,
   line: place,
   original_line: place,
   position: place,
   original_position: place
 });
-var jobSchema = z11.object({ id: z11.int(), name: text2, conclusion: text2 });
+var jobSchema = z11.object({ id: z11.int(), name: text3, conclusion: text3 });
 var checkRunSchema = z11.object({
-  name: text2,
-  conclusion: text2,
-  details_url: text2,
-  output: z11.object({ title: text2, summary: text2, text: text2 }).nullish()
+  name: text3,
+  conclusion: text3,
+  details_url: text3,
+  output: z11.object({ title: text3, summary: text3, text: text3 }).nullish()
 });
 var accountSchema = z11.object({ id: z11.int(), login: z11.string(), html_url: z11.url() });
 var repositorySchema = z11.object({ default_branch: z11.string(), clone_url: z11.string() });
@@ -7462,7 +7468,7 @@ var reader = new Marked({
     }
   ]
 });
-var shown = (text3) => text3.replaceAll("<", SHOWN_BRACKET);
+var shown = (text4) => text4.replaceAll("<", SHOWN_BRACKET);
 var all = (tokens) => tokens.map((token) => textOf3(token)).join("");
 function textOf3(token) {
   switch (token.type) {
@@ -7518,11 +7524,11 @@ ${shown(token.text)}
       return "tokens" in token && token.tokens ? all(token.tokens) : shown(token.raw);
   }
 }
-var withoutUnseen = (text3) => text3.replace(UNSEEN_CHARACTERS, "");
+var withoutUnseen = (text4) => text4.replace(UNSEEN_CHARACTERS, "");
 function visibleText(markdown) {
   const tokens = reader.lexer(markdown.replaceAll(SHOWN_BRACKET, "\uFFFD"));
-  const text3 = all(tokens).replace(UNSEEN_HTML, "").replaceAll(SHOWN_BRACKET, "<");
-  return withoutUnseen(text3.replaceAll(QUOTED, ">")).trim();
+  const text4 = all(tokens).replace(UNSEEN_HTML, "").replaceAll(SHOWN_BRACKET, "<");
+  return withoutUnseen(text4.replaceAll(QUOTED, ">")).trim();
 }
 var proseOf = (markdown) => visibleText(markdown).replace(/^ *```\n[\s\S]*?^ *```$|`[^`\n]*`|^>.*$/gm, "");
 
@@ -7537,10 +7543,10 @@ function within2(size, envelopes) {
     return true;
   });
 }
-function wrap(about, text3, size, cut = head) {
-  const whole = envelope("forge", about, cut(text3, size));
-  const kept2 = Math.min(text3.length, size);
-  return whole.length > size * 1.2 && kept2 > 100 ? wrap(about, cut(text3, Math.floor(kept2 * 0.8)), size, cut) : whole;
+function wrap(about, text4, size, cut = head) {
+  const whole = envelope("forge", about, cut(text4, size));
+  const kept2 = Math.min(text4.length, size);
+  return whole.length > size * 1.2 && kept2 > 100 ? wrap(about, cut(text4, Math.floor(kept2 * 0.8)), size, cut) : whole;
 }
 var said = (from, markdown, kind = "request") => wrap({ kind, from }, visibleText(markdown), FORGE_LIMITS.text);
 function discussion({ settings, job }, { comments }) {
@@ -7605,7 +7611,7 @@ var diff2 = ({ client }, number) => unlessDeclined("the diff", async () => [
 async function briefOf(step, kind, thread) {
   const { event } = step.job;
   const { issue, pull } = thread;
-  const { title = issue.title, body = issue.body, text: text3, sender } = event;
+  const { title = issue.title, body = issue.body, text: text4, sender } = event;
   const subject = wrap(
     { kind: pull ? "pull request" : "issue", number: issue.number, from: issue.user },
     lines(withoutUnseen(title), visibleText(body)),
@@ -7615,7 +7621,7 @@ async function briefOf(step, kind, thread) {
     PREAMBLE,
     subject,
     ...discussion(step, thread),
-    text3 && (event.kind === "ci" ? wrap({ kind: "log", from: sender }, visibleText(text3), FORGE_LIMITS.log, tail) : said(sender, text3)),
+    text4 && (event.kind === "ci" ? wrap({ kind: "log", from: sender }, visibleText(text4), FORGE_LIMITS.log, tail) : said(sender, text4)),
     ...kind === "changes" ? await requestedChanges(step) : [],
     ...await logs(step),
     ...pull && kind === "mentioned" ? await diff2(step, pull.number) : []
@@ -7860,10 +7866,10 @@ async function untilStill({ app: app2, signal }, call) {
   return reportOn(app2, id2);
 }
 var tasksIn = ({ ledger, parent }, { tasks }) => tasks.flatMap(({ id: id2 }) => ledger.recall(parent.id, keyOf(id2)) ?? []);
-function passOn(call, { to, text: text3 }) {
+function passOn(call, { to, text: text4 }) {
   call.execute((draft) => {
     for (const { id: id2, help } of openTasks(draft.board))
-      if (help?.isAwaited && to.includes(help.id)) userContinues(draft, id2, text3);
+      if (help?.isAwaited && to.includes(help.id)) userContinues(draft, id2, text4);
   });
 }
 async function startReview(call, work, tasks) {
@@ -8060,13 +8066,13 @@ var ForgeDesk = class {
     return this.#asAnswer(step) ?? prepare2(step);
   }
   #asAnswer({ job, settings }) {
-    const { kind, sender, text: text3 = "" } = job.event;
+    const { kind, sender, text: text4 = "" } = job.event;
     const thread = this.store.inThread(threadOf(job));
     const asker = thread.findLast(isAsking);
     if (kind !== "mentioned" || !job.mayAnswer || !asker?.asked) return void 0;
     const answer = {
       to: asker.asked,
-      text: withoutSecrets(settings, said(sender, text3, "answer"))
+      text: withoutSecrets(settings, said(sender, text4, "answer"))
     };
     const progress = { state: "over", outcome: "done" };
     this.store.transaction(() => {
@@ -8192,42 +8198,42 @@ import { z as z13 } from "zod";
 // lib/forge/intake/ci-failures.ts
 import { z as z12 } from "zod";
 var repository = z12.object({ full_name: z12.string() }).nullish();
-var app = z12.object({ slug: text2, name: text2 }).nullish();
+var app = z12.object({ slug: text3, name: text3 }).nullish();
 var ciSchema = z12.object({
-  action: text2,
+  action: text3,
   workflow_run: z12.object({
     id: z12.int(),
     run_attempt: z12.int().nullish(),
     head_sha: z12.string(),
-    name: text2,
-    display_title: text2,
-    conclusion: text2,
-    updated_at: text2,
-    completed_at: text2
+    name: text3,
+    display_title: text3,
+    conclusion: text3,
+    updated_at: text3,
+    completed_at: text3
   }).nullish(),
   check_run: checkRunSchema.extend({
     app,
     head_sha: z12.string(),
-    completed_at: text2,
+    completed_at: text3,
     check_suite: z12.object({ id: z12.int().optional() })
   }).nullish(),
-  check_suite: z12.object({ app, id: z12.int(), head_sha: z12.string(), conclusion: text2, updated_at: text2 }).nullish(),
+  check_suite: z12.object({ app, id: z12.int(), head_sha: z12.string(), conclusion: text3, updated_at: text3 }).nullish(),
   /** Forgejo's, which has the repository and the sender within it. */
   run: z12.object({
     repository,
     trigger_user: login,
     id: z12.int(),
     commit_sha: z12.string(),
-    workflow_id: text2,
-    status: text2,
-    updated: text2
+    workflow_id: text3,
+    status: text3,
+    updated: text3
   }).nullish(),
-  sha: text2,
-  state: text2,
-  context: text2,
-  description: text2,
-  target_url: text2,
-  updated_at: text2
+  sha: text3,
+  state: text3,
+  context: text3,
+  description: text3,
+  target_url: text3,
+  updated_at: text3
 });
 var timeOf2 = (date) => Date.parse(date) || void 0;
 var failure2 = (commit, key, date, more) => ({
@@ -8284,9 +8290,9 @@ function failureOfCi(name2, payload) {
 // lib/forge/intake/payloads.ts
 var subjectSchema = z13.object({
   number: z13.int().positive(),
-  title: text2,
-  body: text2,
-  updated_at: text2,
+  title: text3,
+  body: text3,
+  updated_at: text3,
   assignees: z13.array(login).nullish(),
   head: z13.object({ sha: z13.string() }).optional()
 });
@@ -8297,9 +8303,9 @@ var payloadSchema = ciSchema.extend({
   pull_request: subjectSchema.nullish(),
   assignee: login,
   requested_reviewer: login,
-  comment: z13.object({ id: z13.int(), body: text2, path: text2 }).nullish(),
+  comment: z13.object({ id: z13.int(), body: text3, path: text3 }).nullish(),
   /** GitHub's has the first three fields, and Gitea's the last two. */
-  review: z13.object({ id: z13.int().optional(), state: text2, body: text2, type: text2, content: text2 }).nullish()
+  review: z13.object({ id: z13.int().optional(), state: text3, body: text3, type: text3, content: text3 }).nullish()
 });
 var READ = /^(issues|issue_(assign|comment)|pull_request.*|status|workflow_run|check_(run|suite)|action_run_failure)$/;
 var digest = (...parts) => hash9("sha256", JSON.stringify(parts));
@@ -8368,7 +8374,7 @@ var EVENT_USAGE = "event NAME FILE";
 var NOTHING2 = { outcome: "done", problems: [], tasks: [], usage: NO_USAGE };
 function readPayload(path) {
   try {
-    if (statSync5(path).size > FORGE_LIMITS.bodyBytes)
+    if (statSync6(path).size > FORGE_LIMITS.bodyBytes)
       throw new Error(`it is over ${FORGE_LIMITS.bodyBytes} bytes`);
     return readFileSync5(path, "utf8");
   } catch (error) {
@@ -8399,8 +8405,8 @@ function finishedWith(app2, { work, outcome, reason, outbox, state }) {
     note: isExplained ? void 0 : reason
   };
 }
-async function runEventFile(app2, open3, { workspace, text: text3, print: print2, env = forgeVariables(), signal, onSession }) {
-  const [name2, file, more] = wordsOf(text3);
+async function runEventFile(app2, open3, { workspace, text: text4, print: print2, env = forgeVariables(), signal, onSession }) {
+  const [name2, file, more] = wordsOf(text4);
   if (!name2 || !file || more !== void 0)
     throw new Refusal("bad_argument", `Use /sisyphus ${EVENT_USAGE}.`);
   app2.settings.requireSound();
@@ -8755,9 +8761,9 @@ var ProcessTerminal = class {
     if (process.stderr.isTTY && process.env.TERM !== "dumb") this.#progress = progress;
   }
   #draw() {
-    const text3 = this.#progress?.();
-    if (!text3) return;
-    const line = `${Math.round((performance.now() - this.#began) / 1e3)} s: ${text3}`;
+    const text4 = this.#progress?.();
+    if (!text4) return;
+    const line = `${Math.round((performance.now() - this.#began) / 1e3)} s: ${text4}`;
     process.stderr.write(CLEAR_LINE + line.slice(0, (process.stderr.columns || 80) - 1));
     this.#isDrawn = true;
   }
@@ -8766,15 +8772,15 @@ var ProcessTerminal = class {
     this.#isDrawn = false;
   }
   /** Exactly these characters. */
-  write(text3) {
+  write(text4) {
     this.#clear();
-    process.stdout.write(text3);
+    process.stdout.write(text4);
   }
-  out = (text3) => this.write(`${text3}
+  out = (text4) => this.write(`${text4}
 `);
-  err = (text3) => {
+  err = (text4) => {
     this.#clear();
-    process.stderr.write(`${text3}
+    process.stderr.write(`${text4}
 `);
   };
   exitWith(code) {
@@ -8960,8 +8966,8 @@ function updated(document, node, before, after) {
     return Object.assign(fresh, { comment: node.comment, commentBefore: node.commentBefore });
   return Object.assign(fresh, { commentBefore: commentsIn(node) });
 }
-function rewritten(text3, before, after) {
-  const document = parseDocument(text3, { merge: true });
+function rewritten(text4, before, after) {
+  const document = parseDocument(text4, { merge: true });
   document.contents = updated(document, document.contents, before, after);
   return document.toString({ lineWidth: 0 });
 }
@@ -8970,29 +8976,29 @@ function rewritten(text3, before, after) {
 var textAt = (path) => existsSync10(path) ? decodeText(readFileSync6(path)) : "";
 var readSettingsFile = (path, section) => layerIn(path, () => Yaml.parse(textAt(path), section));
 function textFor(path, layer) {
-  const [text3, before] = [textAt(path), readSettingsFile(path)];
+  const [text4, before] = [textAt(path), readSettingsFile(path)];
   try {
-    const next = rewritten(text3, before, layer);
+    const next = rewritten(text4, before, layer);
     const meaning = layerIn(path, () => Yaml.parse(next));
     return isDeepStrictEqual4(meaning, JSON.parse(JSON.stringify(layer))) ? next : void 0;
   } catch {
     return void 0;
   }
 }
-function inStyleOf(path, text3) {
+function inStyleOf(path, text4) {
   const old = existsSync10(path) ? readFileSync6(path, "utf8") : "";
   const [ending = "\n"] = /\r\n?|\n/.exec(old) ?? [];
-  return (old.startsWith("\uFEFF") ? "\uFEFF" : "") + text3.replaceAll("\n", ending);
+  return (old.startsWith("\uFEFF") ? "\uFEFF" : "") + text4.replaceAll("\n", ending);
 }
 function writeSettingsFile(path, layer, mode) {
-  const text3 = textFor(path, layer);
-  if (text3 === void 0)
+  const text4 = textFor(path, layer);
+  if (text4 === void 0)
     throw new Refusal(
       "bad_config",
       `Not saved: ${path} shares this value through a YAML anchor. Change it in the file.`
     );
   const target = existsSync10(path) ? realpathSync2(path) : path;
-  writeWhole(target, inStyleOf(path, text3), { flush: true, ...mode && { mode } });
+  writeWhole(target, inStyleOf(path, text4), { flush: true, ...mode && { mode } });
 }
 
 // lib/app/settings-store.ts
@@ -9216,8 +9222,8 @@ function restateHolds(draft) {
   const held = heldTasks(draft.board).filter(({ hold }) => hold.kind !== "room");
   if (held.length === 0) return;
   const plan = held.find(waitsForUser)?.plan;
-  const text3 = holdsNotice(held);
-  post(draft, void 0, { text: text3, plan, wake: plan ? "plan" : "never", topic: topics.holds });
+  const text4 = holdsNotice(held);
+  post(draft, void 0, { text: text4, plan, wake: plan ? "plan" : "never", topic: topics.holds });
 }
 function holdStage(draft, ref, hold) {
   const task = draft.taskAt(ref);
@@ -9383,8 +9389,8 @@ function deliverOutputs(app2) {
 
 // lib/adapters/cli/slash.ts
 var HISTORY_SHOWN3 = 30;
-async function runInBackground(app2, parentId, text3) {
-  const request2 = parseRun(text3);
+async function runInBackground(app2, parentId, text4) {
+  const request2 = parseRun(text4);
   const { report, branch: branch2 } = request2;
   const call = await openUsersCall(app2, parentId);
   const { plan, placements } = await startUsersRun(call, request2);
@@ -9434,7 +9440,7 @@ function verbsOf(app2) {
       "run",
       {
         takes: RUN_USAGE.replace("run ", ""),
-        run: (parentId, text3) => runInBackground(app2, parentId, text3)
+        run: (parentId, text4) => runInBackground(app2, parentId, text4)
       }
     ],
     ["check", onBoard(userAsksForCheck)],
@@ -9457,8 +9463,8 @@ function verbsOf(app2) {
       "branch",
       {
         takes: "NAME [ID\u2026]",
-        async run(parentId, text3) {
-          const [name2 = "", ...ids2] = text3.split(/[\s,]+/).filter(Boolean);
+        async run(parentId, text4) {
+          const [name2 = "", ...ids2] = text4.split(/[\s,]+/).filter(Boolean);
           return userBranches(app2, await ownBoard(app2, parentId), name2, ids2);
         }
       }
@@ -9550,16 +9556,16 @@ var noticeSource = (summary2) => ({
   form: "notice",
   summary: summary2
 });
-var textBlocks = (text3) => [{ type: "text", text: text3 }];
+var textBlocks = (text4) => [{ type: "text", text: text4 }];
 var textOf4 = (blocks) => blocks.map((block) => block.type === "text" ? block.text : "").join("");
 var newMessageId = () => crypto.randomUUID();
-var userMessage = (bridge, text3, source, id2 = newMessageId()) => ({
+var userMessage = (bridge, text4, source, id2 = newMessageId()) => ({
   id: id2,
   role: "user",
-  content: textBlocks(text3),
+  content: textBlocks(text4),
   source: bridge.abilities.source(source)
 });
-var remark = (bridge, text3) => userMessage(bridge, text3, noticeSource("Sisyphus"));
+var remark = (bridge, text4) => userMessage(bridge, text4, noticeSource("Sisyphus"));
 var isRelayed = (bridge, message) => isDeepStrictEqual6(message.source, bridge.abilities.source(RELAY)) && !isNudge(message);
 var NUDGE = textBlocks(NUDGE_TEXT);
 var nudge = (bridge) => userMessage(bridge, NUDGE_TEXT, RELAY);
@@ -9634,8 +9640,8 @@ var Delivery = class {
   /** Call `reconcile` first, or a notice could be delivered twice. */
   take(source) {
     const id2 = newMessageId();
-    const text3 = this.#inbox.offer(id2);
-    return text3 ? userMessage(this.#bridge, text3, source, id2) : void 0;
+    const text4 = this.#inbox.offer(id2);
+    return text4 ? userMessage(this.#bridge, text4, source, id2) : void 0;
   }
 };
 
@@ -10753,9 +10759,9 @@ function onSignals(listener) {
   };
 }
 var processTerminal = () => ({
-  out: (text3) => void process.stdout.write(`${text3}
+  out: (text4) => void process.stdout.write(`${text4}
 `),
-  err: (text3) => void process.stderr.write(`${text3}
+  err: (text4) => void process.stderr.write(`${text4}
 `),
   reportFile: process.env.SISYPHUS_REPORT || void 0,
   // Asking the host to exit would cut off its printing of the answer, and it exits with 0 on SIGTERM.
@@ -10980,7 +10986,7 @@ function standInForMyGo({ ctx, abilities, app: app2 }, home, ownRoot) {
     if (ctx.fiber.uid === null) return;
     if ((await ctx.agentPresets.list()).some(({ id: id2 }) => id2 === MY_GO)) return;
     const root = join29(app2.dataDirectory, "presets");
-    const write = (name2, text3) => writeFileSync4(join29(privateDirectory(join29(root, MY_GO)), name2), text3, { mode: 384 });
+    const write = (name2, text4) => writeFileSync4(join29(privateDirectory(join29(root, MY_GO)), name2), text4, { mode: 384 });
     write(DESCRIPTION, stringify(STAND_IN2));
     write(COMPOSITION, readFileSync9(join29(ownRoot, "sisyphus", COMPOSITION), "utf8"));
     await abilities.installPreset(ctx, root, MY_GO);
@@ -11024,8 +11030,8 @@ var PRESENT = "@deepseek-ai/dsh-tool-present";
 function store(directory, files) {
   const name2 = hash11("sha256", JSON.stringify(files)).slice(0, 12);
   const root = join30(directory, "compositions", name2);
-  for (const [file, text3] of Object.entries(files)) {
-    writeIfChanged(join30(privateDirectory(join30(root, ID2)), file), toRaw(text3));
+  for (const [file, text4] of Object.entries(files)) {
+    writeIfChanged(join30(privateDirectory(join30(root, ID2)), file), toRaw(text4));
   }
   return root;
 }
@@ -11146,7 +11152,7 @@ import { promisify as promisify3 } from "node:util";
 // lib/adapters/dsh/doctor/wire.ts
 var textOf5 = (content) => typeof content === "string" ? content : (content ?? []).map((block) => block.text ?? "").join("");
 var callId = () => `call_${crypto.randomUUID().slice(0, 13)}`;
-var chunksOf = (text3) => typeof text3 === "string" ? [text3] : text3 ?? [];
+var chunksOf = (text4) => typeof text4 === "string" ? [text4] : text4 ?? [];
 var usageOf2 = ({ usage }) => ({
   input: 100,
   cached: 0,
@@ -11196,7 +11202,7 @@ function unpack({ role, content }) {
 var messages = {
   read(body) {
     const all2 = body.messages.flatMap(unpack);
-    const inHistory = all2.filter(({ role }) => role === "system").map(({ text: text3 }) => text3);
+    const inHistory = all2.filter(({ role }) => role === "system").map(({ text: text4 }) => text4);
     return {
       model: body.model,
       effort: body.output_config?.effort,
@@ -11222,8 +11228,8 @@ data: ${JSON.stringify({ type, ...rest })}
     let index = 0;
     if (answer.text !== void 0) {
       yield event("content_block_start", { index, content_block: { type: "text", text: "" } });
-      for await (const text3 of chunksOf(answer.text)) {
-        yield event("content_block_delta", { index, delta: { type: "text_delta", text: text3 } });
+      for await (const text4 of chunksOf(answer.text)) {
+        yield event("content_block_delta", { index, delta: { type: "text_delta", text: text4 } });
       }
       yield event("content_block_stop", { index: index++ });
     }
@@ -11402,9 +11408,9 @@ var MARKUP = new RegExp(
 );
 var SENTENCE_GOES_ON = new RegExp(`^([ \\t]+[\\p{L}(]|[.,;:)"'\uFF0C\u3002\u3001\uFF09]|\\p{Script=Han})`, "u");
 var BARE_CALL = /^\s*\{\s*"name"\s*:\s*"[\w-]+"\s*,\s*"(arguments|parameters)"\s*:/;
-function leakIn(text3) {
-  if (BARE_CALL.test(text3)) return 0;
-  const prose = text3.replace(QUOTED2, (quoted2) => "x".repeat(quoted2.length));
+function leakIn(text4) {
+  if (BARE_CALL.test(text4)) return 0;
+  const prose = text4.replace(QUOTED2, (quoted2) => "x".repeat(quoted2.length));
   return [...prose.matchAll(MARKUP)].find(
     ({ 0: markup, index }) => !SENTENCE_GOES_ON.test(prose.slice(index + markup.length))
   )?.index;
@@ -11427,9 +11433,9 @@ var Answers = class {
     this.#wasCut = wasCut;
   }
   heard(whole, { hasCalls }) {
-    const { text: text3 } = ends(whole, LIMITS.message);
-    const leak = hasCalls ? void 0 : leakIn(text3);
-    const words = leak === void 0 ? text3 : text3.slice(0, leak).trimEnd();
+    const { text: text4 } = ends(whole, LIMITS.message);
+    const leak = hasCalls ? void 0 : leakIn(text4);
+    const words = leak === void 0 ? text4 : text4.slice(0, leak).trimEnd();
     const isBlank = words.trim() === "";
     this.#last = words;
     if (this.#wasCut) this.#flaw = "cut";
@@ -11465,7 +11471,7 @@ var Answers = class {
     if (HEADING.test(last) && !isPointer) return last;
     const [longest = ""] = earlier.toSorted((a, b) => b.length - a.length);
     const outweighs = isShort && longest.length >= Math.max(SUBSTANTIAL, 2 * last.length);
-    const headed = earlier.findLastIndex((text3) => HEADING.test(text3));
+    const headed = earlier.findLastIndex((text4) => HEADING.test(text4));
     const start3 = headed >= 0 ? headed : outweighs ? earlier.indexOf(longest) : isPointer ? 0 : -1;
     return start3 < 0 ? last : [...earlier.slice(start3), last].join("\n\n");
   }
@@ -11953,8 +11959,8 @@ var Questions = class {
     for (const { id: id2 } of this.#unanswered()) {
       const pairs = [...links].flatMap(([asked, ids2]) => {
         const { selected: selected2 = [], custom = "" } = answers.find((answer) => answer.id === asked.id) ?? {};
-        const text3 = lines(...selected2, custom.trim());
-        return ids2.length === 1 && ids2[0] === id2 && text3 ? [`${text3}
+        const text4 = lines(...selected2, custom.trim());
+        return ids2.length === 1 && ids2[0] === id2 && text4 ? [`${text4}
 (Asked as: ${asked.question})`] : [];
       });
       if (pairs.length === 0) continue;
@@ -12673,12 +12679,12 @@ async function restatementFor(bridge, agent, room) {
   const brief = messages2.find(mayBeBrief);
   const told = messages2.filter((message2) => isRelayed(bridge, message2) && !shown2.has(message2.id));
   if (!brief || shown2.has(brief.id) && told.length === 0) return void 0;
-  const text3 = restatedToChild(
+  const text4 = restatedToChild(
     textOf4(brief.content),
     told.map(({ content }) => textOf4(content)),
     room
   );
-  const message = remark(bridge, text3);
+  const message = remark(bridge, text4);
   return {
     ...message,
     content: [...message.content, ...brief.content.filter(({ type }) => type === "image")]
@@ -12998,8 +13004,8 @@ var Transcripts = class {
       await engine.hold(task.parentId);
       boards.execute(task.parentId, (draft) => userContinues(draft, agent.id, words));
     } catch (error) {
-      const text3 = `The user spoke to the child of ${task.id}: ${head(words, SHOWN.reason)}`;
-      void boards.report(task.parentId, (draft) => tell(draft, text3));
+      const text4 = `The user spoke to the child of ${task.id}: ${head(words, SHOWN.reason)}`;
+      void boards.report(task.parentId, (draft) => tell(draft, text4));
       return messageOf(error);
     }
     const attached = typed.map((message) => ({
@@ -13118,7 +13124,7 @@ async function replyTo(request2, settings, desk, warn) {
 async function listen2(address, settings, desk, warn) {
   const server = createServer4({ requestTimeout: REQUEST_MS }, (request2, response) => {
     replyTo(request2, settings, desk, warn).then(
-      ([status2, text3]) => response.writeHead(status2, { "content-type": "text/plain; charset=utf-8" }).end(`${text3}
+      ([status2, text4]) => response.writeHead(status2, { "content-type": "text/plain; charset=utf-8" }).end(`${text4}
 `),
       // The sender hung up.
       () => response.destroy()
@@ -13320,9 +13326,9 @@ var BrokerService = class {
         const member = this.#members.known(exec2.agent);
         const run5 = () => this.#run(tool, args, exec2);
         const reply = member?.kind === "parent" ? member.parent.calls.inTurn(exec2, run5) : run5();
-        const { text: text3, taskId = "", endsTurn } = await reply;
+        const { text: text4, taskId = "", endsTurn } = await reply;
         if (endsTurn) exec2.concludeTurn();
-        return { text: text3, taskId };
+        return { text: text4, taskId };
       }
     };
   }
@@ -13445,8 +13451,8 @@ async function userEdits(call, id2, edit) {
 async function lessonsOf(app2, parentId) {
   return listLessons(app2.ledger.db, await workspaceOf(app2, parentId));
 }
-function deleteNotesOf({ ledger, boards }, workspace, { text: text3 }) {
-  const fingerprint = fingerprintOf(text3);
+function deleteNotesOf({ ledger, boards }, workspace, { text: text4 }) {
+  const fingerprint = fingerprintOf(text4);
   for (const parentId of ledger.parentsIn(workspace)) {
     const { notes = [] } = boards.peek(parentId)?.head ?? {};
     for (const { id: id2 } of notes.filter((note) => fingerprintOf(note.text) === fingerprint))
@@ -13527,13 +13533,13 @@ var SEARCHED = `concat_ws(char(10),
 var casesOf = (character) => [.../* @__PURE__ */ new Set([character, character.toLowerCase(), character.toUpperCase()])].filter(
   (each) => [...each].length === 1
 );
-function patternFor(text3) {
+function patternFor(text4) {
   const classOf = (character) => /[\p{L}\p{N}]/u.test(character) ? `[${casesOf(character).join("")}]` : "*";
-  const pieces = piecesOf(text3).map((piece) => [...piece].map(classOf).join(""));
+  const pieces = piecesOf(text4).map((piece) => [...piece].map(classOf).join(""));
   return `*${pieces.join("*")}*`.replace(/\*+/g, "*");
 }
-function passageIn(searched, text3) {
-  const found = phrasePattern(text3).exec(searched);
+function passageIn(searched, text4) {
+  const found = phrasePattern(text4).exec(searched);
   if (!found) return void 0;
   const [match] = found;
   const before = searched.slice(0, found.index);
@@ -13563,15 +13569,15 @@ var pageOf = ({ only }) => `
     ELSE 1 END
   ORDER BY ended DESC LIMIT ?6`;
 function readHistory(db, parentId, query) {
-  const { limit, before, outcome, text: text3, group } = query;
+  const { limit, before, outcome, text: text4, group } = query;
   const rows = [];
   for (let from = before ?? Number.MAX_SAFE_INTEGER; rows.length <= limit; ) {
     const batch = db.tuples(
       pageOf(query),
       ...[parentId, from, outcome ?? null],
-      ...[text3 ? patternFor(text3) : null, group ?? null, limit + 1]
+      ...[text4 ? patternFor(text4) : null, group ?? null, limit + 1]
     );
-    rows.push(...batch.filter(([, , searched]) => !text3 || !searched || passageIn(searched, text3)));
+    rows.push(...batch.filter(([, , searched]) => !text4 || !searched || passageIn(searched, text4)));
     if (batch.length <= limit) break;
     from = batch.at(-1)?.[0] ?? 0;
   }
@@ -13583,7 +13589,7 @@ function readHistory(db, parentId, query) {
     if (task instanceof Unreadable) {
       const sql = "SELECT key FROM tasks WHERE parent_id = ? AND ended = ?";
       unreadable.push(...db.all(sql, parentId, ended).map(({ key }) => key));
-    } else tasks.push(text3 && searched ? { ...task, passage: passageIn(searched, text3) } : task);
+    } else tasks.push(text4 && searched ? { ...task, passage: passageIn(searched, text4) } : task);
   }
   return {
     page: { tasks, next: rows.length > limit ? shown2.at(-1)?.[0] : void 0 },
@@ -13667,10 +13673,10 @@ function snapshotsOf(app2) {
   const { boards, ledger, settings, roles, engine, clock, replies } = app2;
   let announced = "[]";
   function announce2(news) {
-    const text3 = JSON.stringify(news);
+    const text4 = JSON.stringify(news);
     try {
-      if (text3 !== announced) ledger.touch();
-      announced = text3;
+      if (text4 !== announced) ledger.touch();
+      announced = text4;
       return true;
     } catch {
       return false;
@@ -14504,13 +14510,13 @@ function importPersona({ roles }, name2, persona) {
   if (roles.find(name2))
     throw new Error(`${title}: that role has a prompt here. To replace it, write ${path}.`);
   const description = head(persona.split("\n")[0] ?? "", DESCRIPTION_CHARACTERS);
-  const text3 = `---
+  const text4 = `---
 ${stringify2({ description, access: "write" })}---
 
 ${persona}
 `;
   mkdirSync10(roles.directory, { recursive: true, mode: 448 });
-  writeFileSync5(path, text3, { flag: "wx", mode: 384 });
+  writeFileSync5(path, text4, { flag: "wx", mode: 384 });
   roles.reload();
 }
 function bindingFor({ roles, settings }, name2, value) {
@@ -14655,9 +14661,9 @@ function readEntry(kind, source, parent, index) {
     return { problem: isTorn ? `${title}: ${quote(source)} is no JSON.` : messageOf(error).trim() };
   }
 }
-function* valueEnded(text3, levels, end) {
+function* valueEnded(text4, levels, end) {
   const level = levels.at(-1);
-  const source = level && levels.length <= 3 && text3.slice(level.start, end).trim();
+  const source = level && levels.length <= 3 && text4.slice(level.start, end).trim();
   if (!source) return;
   const { key } = level;
   if (levels[0]?.key === "chains" && levels.length === 3 && typeof key === "number")
@@ -14668,11 +14674,11 @@ function* valueEnded(text3, levels, end) {
   else if (!source.startsWith("["))
     yield { problem: `The rows of ${quote(parent)} were skipped: ${quote(source)} is no list.` };
 }
-function* rowsIn(text3) {
-  if (!/^\s*[[{]/.test(text3)) return yield { problem: `It is no ledger: ${quote(text3)}.` };
+function* rowsIn(text4) {
+  if (!/^\s*[[{]/.test(text4)) return yield { problem: `It is no ledger: ${quote(text4)}.` };
   const levels = [];
   let lastString = "";
-  for (const { 0: token, index } of text3.matchAll(TOKEN)) {
+  for (const { 0: token, index } of text4.matchAll(TOKEN)) {
     const level = levels.at(-1);
     const start3 = index + 1;
     if (token.startsWith('"')) lastString = token;
@@ -14681,17 +14687,17 @@ function* rowsIn(text3) {
       if (typeof level?.key === "string")
         levels.splice(-1, 1, { key: lastString.slice(1, -1), start: start3 });
     } else if (level) {
-      yield* valueEnded(text3, levels, index);
+      yield* valueEnded(text4, levels, index);
       levels.pop();
       if (token === ",")
         levels.push({ key: typeof level.key === "number" ? level.key + 1 : "", start: start3 });
       if (levels.length > 0) continue;
-      const rest = text3.slice(start3).trim();
+      const rest = text4.slice(start3).trim();
       if (rest) yield { problem: `It is torn: ${quote(rest)} follows its end, and was skipped.` };
       return;
     }
   }
-  for (; levels.length > 0; levels.pop()) yield* valueEnded(text3, levels, text3.length);
+  for (; levels.length > 0; levels.pop()) yield* valueEnded(text4, levels, text4.length);
   yield { problem: "It is torn: it breaks off before its end, so later rows may be missing." };
 }
 
@@ -14744,11 +14750,11 @@ function taskOf({ roles }, parentId, rows, report) {
   };
   return isDone ? { ...task, attempts: [attempt], standing: 0, outcome: { status: "done", at } } : { ...task, attempts: [attempt], outcome: { status: "failed", at, ...NO_CAUSE } };
 }
-async function readLedger({ predecessor, signal }, text3, problems) {
+async function readLedger({ predecessor, signal }, text4, problems) {
   const { parents, chains } = { parents: /* @__PURE__ */ new Map(), chains: [] };
   let stored;
   let count2 = 0;
-  for (const found of rowsIn(text3)) {
+  for (const found of rowsIn(text4)) {
     if (++count2 % ROWS_PER_STEP === 0) await breathe(void 0, { signal });
     if ("problem" in found) {
       problems.add(found.problem);
@@ -14796,8 +14802,8 @@ async function importTasks(importer, path) {
     return { summary: `Imported nothing from ${path}.`, problems: [problem] };
   }
   const problems = /* @__PURE__ */ new Set();
-  const text3 = new TextDecoder().decode(await readFile8(path, { signal }));
-  const { parents, chains } = await readLedger(importer, text3, problems);
+  const text4 = new TextDecoder().decode(await readFile8(path, { signal }));
+  const { parents, chains } = await readLedger(importer, text4, problems);
   const board = join40(dirname12(path), "board");
   const reports = await reportsIn(board);
   const reportOf = async (childId) => {
@@ -15020,8 +15026,8 @@ async function withUsersPath({ root, repository: { raw, root: usersRoot } }, [ba
     if (!found.has(path) || after.mode === ABSENT) continue;
     const bytes = await git(["cat-file", "blob", after.id], { ...raw, mostOutputMb: MOST_READ_MB });
     if (bytes.includes(0)) continue;
-    const text3 = relocate(bytes.toString("latin1"), toRaw(root), toRaw(usersRoot));
-    const input = Buffer.from(text3, "latin1");
+    const text4 = relocate(bytes.toString("latin1"), toRaw(root), toRaw(usersRoot));
+    const input = Buffer.from(text4, "latin1");
     const id2 = await storeBlob(withoutHistory(raw), input);
     entries.push({ path, id: id2, mode: after.mode });
   }
@@ -15101,8 +15107,8 @@ async function briefOn(job, repository2, { tree, conflicts }) {
   );
   return {
     hunks: head(
-      lines(...hunks.map(({ path, line, text: text3 }) => `${local([path])}:${line}
-${text3}`)),
+      lines(...hunks.map(({ path, line, text: text4 }) => `${local([path])}:${line}
+${text4}`)),
       SHOWN.hunks
     ),
     rivals: rivalsOf(job, local(conflicts))
@@ -15176,8 +15182,8 @@ async function installPackages(job, open3, tree) {
     await appendFile(fileIn(checkout.home, "installed"), `${install2.key}
 `);
     if (isPass(result) || checkout.loans.wereInTheWay && !checkout.isReady) continue;
-    const text3 = installFailed(install2.command, result);
-    await job.record((draft) => post(draft, job.ref.id, { text: text3, wake: "never" }));
+    const text4 = installFailed(install2.command, result);
+    await job.record((draft) => post(draft, job.ref.id, { text: text4, wake: "never" }));
   }
 }
 async function fill(job, open3, state) {
@@ -15374,7 +15380,7 @@ import { basename as basename9, dirname as dirname14, join as join44 } from "nod
 import { z as z19 } from "zod";
 
 // lib/system/lines-file.ts
-import { createReadStream } from "node:fs";
+import { createReadStream as createReadStream2 } from "node:fs";
 import { createInterface as createInterface2 } from "node:readline";
 var LINES_PER_WRITE = 500;
 async function writeLines(path, values) {
@@ -15393,7 +15399,7 @@ async function writeLines(path, values) {
 }
 async function readLines(path, schema) {
   const values = [];
-  for await (const line of createInterface2({ input: createReadStream(path) }))
+  for await (const line of createInterface2({ input: createReadStream2(path) }))
     values.push(schema.parse(JSON.parse(line)));
   return values;
 }
@@ -15567,12 +15573,12 @@ import {
   mkdirSync as mkdirSync12,
   openSync as openSync2,
   readFileSync as readFileSync14,
-  statSync as statSync6,
+  statSync as statSync7,
   writeFileSync as writeFileSync8
 } from "node:fs";
 import { join as join46 } from "node:path";
 var MOST_OPEN = process.platform === "win32" ? 0 : 128;
-var deviceOf = (folder) => statSync6(folder, { throwIfNoEntry: false })?.dev;
+var deviceOf = (folder) => statSync7(folder, { throwIfNoEntry: false })?.dev;
 function folderOf2({ root, gitDirectory, receipt }) {
   return deviceOf(gitDirectory) === deviceOf(root) ? { root: gitDirectory, path: `${OUR_FOLDER}/${receipt}` } : { root, path: `.dsh-sisyphus-${receipt}` };
 }
@@ -15653,9 +15659,9 @@ async function merged(scratch, sides, ...options) {
     await copyEntry({ from: root, to: scratch }, path, entry, name2);
   }
   const args = ["merge-file", "--stdout", ...options, "ours", "base", "theirs"];
-  const text3 = await git(args, { cwd: scratch }).catch(() => void 0);
-  if (!text3) return void 0;
-  await writeFile7(join47(scratch, "ours"), text3);
+  const text4 = await git(args, { cwd: scratch }).catch(() => void 0);
+  if (!text4) return void 0;
+  await writeFile7(join47(scratch, "ours"), text4);
   await rename2(join47(scratch, "ours"), join47(scratch, "merged"));
   return { root: scratch, path: "merged" };
 }
@@ -16414,7 +16420,7 @@ var NOTHING3 = { bytes: 0, isWanted: false };
 
 // lib/checkout/lend/loans.ts
 import { hash as hash14 } from "node:crypto";
-import { existsSync as existsSync32, mkdirSync as mkdirSync13, statSync as statSync7 } from "node:fs";
+import { existsSync as existsSync32, mkdirSync as mkdirSync13, statSync as statSync8 } from "node:fs";
 import { dirname as dirname15, join as join50 } from "node:path";
 import { z as z23 } from "zod";
 var loanSchema = z23.union([
@@ -16427,7 +16433,7 @@ var loanSchema = z23.union([
 ]);
 var probes = /* @__PURE__ */ new Map();
 function identityOf(folder) {
-  const entry = statSync7(folder, { throwIfNoEntry: false });
+  const entry = statSync8(folder, { throwIfNoEntry: false });
   return entry && `${entry.ino}:${entry.birthtimeMs}`;
 }
 var Loans = class {
@@ -17155,7 +17161,7 @@ var Prompts = class {
     };
     this.#roles = roles;
   }
-  forParent(all2 = this.#roles.all, text3 = "sisyphus") {
+  forParent(all2 = this.#roles.all, text4 = "sisyphus") {
     const models = new Set(configuredModels(this.#settings.config, all2).map(({ model }) => model));
     const choice = models.size > 0 ? `
 
@@ -17163,7 +17169,7 @@ Models besides yours: ${[...models].join(", ")}` : "";
     const roles = all2.map(
       ({ name: name2, access, description }) => `- ${name2} (${access}): ${description}`
     );
-    return `${this.#texts[text3]}
+    return `${this.#texts[text4]}
 
 ${this.#settings.config.slots} tasks run at once, and others queue. Roles:
 ${roles.join("\n")}${choice}`;
@@ -17778,8 +17784,8 @@ function goOnWithout(draft, flaws) {
     const task = flaw.kind === "task" ? openTask(draft.board, flaw.key) : void 0;
     if (task) fail(draft, task.id, "interrupted", setAsideReason(flaw));
     if (task && !reportsToOwner(task)) continue;
-    const text3 = `${setAsideReason(flaw)} ${CONSEQUENCES[flaw.kind] ?? ""}`.trim();
-    post(draft, void 0, { text: text3, wake: flaw.kind === "notice" ? "now" : "never" });
+    const text4 = `${setAsideReason(flaw)} ${CONSEQUENCES[flaw.kind] ?? ""}`.trim();
+    post(draft, void 0, { text: text4, wake: flaw.kind === "notice" ? "now" : "never" });
   }
 }
 
@@ -19870,7 +19876,7 @@ function divide(changes) {
   const shares = [{ changes: [], text: "" }];
   const left = [];
   const place2 = (change, piece) => {
-    const share = shares.find(({ text: text3 }) => text3.length + piece.length <= SHARE.characters) ?? (shares.length < SHARE.most ? shares[shares.push({ changes: [], text: "" }) - 1] : void 0);
+    const share = shares.find(({ text: text4 }) => text4.length + piece.length <= SHARE.characters) ?? (shares.length < SHARE.most ? shares[shares.push({ changes: [], text: "" }) - 1] : void 0);
     if (!share) return false;
     if (share.changes.at(-1) !== change) share.changes.push(change);
     share.text += piece;
@@ -20112,7 +20118,7 @@ function standardOf({ requirements, rules }) {
     requirements ? `The requirements:
 ${envelope("brief", {}, requirements)}` : "No requirements were stated. Do not infer any, and do not report that as a gap.",
     rules.instructions.length > 0 && "The repository's conventions, from before the change:",
-    ...rules.instructions.map(({ path, text: text3 }) => envelope("brief", { file: path }, text3))
+    ...rules.instructions.map(({ path, text: text4 }) => envelope("brief", { file: path }, text4))
   );
 }
 function packetOf(material, place2, changes) {
@@ -20141,10 +20147,10 @@ The whole diff is in ${diff3}.` : `${author && unacceptedSpans(author).length > 
 }
 function reviewerPacket(material, place2, share) {
   const { shares, left } = material;
-  const text3 = shares[share]?.text;
+  const text4 = shares[share]?.text;
   const changes = lines(
     (shares.length > 1 || left.length > 0) && `Below is share ${share + 1} of ${shares.length} of the diff. Judge only that; the rest is no gap of yours. Search the files before you call anything missing.`,
-    text3 && verbatim("diff", text3)
+    text4 && verbatim("diff", text4)
   );
   return packetOf(material, place2, changes);
 }
@@ -20157,7 +20163,7 @@ function leadPacket(material, place2, reported2) {
 }
 
 // lib/review/deep/report.ts
-var plain = (text3) => text3.toWellFormed().replace(/[\s\p{Cc}\p{Bidi_Control}]+/gu, " ").trim().replace(/[\\|`*_~[\]<>&$]/g, "\\$&");
+var plain = (text4) => text4.toWellFormed().replace(/[\s\p{Cc}\p{Bidi_Control}]+/gu, " ").trim().replace(/[\\|`*_~[\]<>&$]/g, "\\$&");
 function decisionOf({ fix, reason, wasBlocking }) {
   if (fix === void 0) return "Not rechecked";
   return `${fix ? "Fix" : "Don't fix"}${wasBlocking ? " (reported as a blocker)" : ""}: ${reason}`;
@@ -20203,7 +20209,7 @@ function writeReport(target, agenda, conclusion) {
     Tags: agenda.tags.join(", "),
     "Reviewers that finished": finished2.join(", ")
   };
-  const text3 = [
+  const text4 = [
     `# Deep review: ${plain(verdict)}`,
     Object.entries(facts).map(([name2, value]) => `- ${name2}: ${plain(value || "none")}`).join("\n"),
     ...SECTIONS.flatMap(([kind, title, columns]) => [
@@ -20214,7 +20220,7 @@ function writeReport(target, agenda, conclusion) {
       )
     ])
   ].join("\n\n");
-  return { text: text3, verdict, findings };
+  return { text: text4, verdict, findings };
 }
 
 // lib/review/deep/trust.ts
@@ -20328,11 +20334,11 @@ var conductReview = async (job) => {
 };
 
 // lib/store/open.ts
-import { existsSync as existsSync39, statSync as statSync9 } from "node:fs";
+import { existsSync as existsSync39, statSync as statSync10 } from "node:fs";
 import { dirname as dirname19 } from "node:path";
 
 // lib/store/damage/file.ts
-import { existsSync as existsSync37, readdirSync as readdirSync9, renameSync as renameSync6, rmSync as rmSync3, statSync as statSync8 } from "node:fs";
+import { existsSync as existsSync37, readdirSync as readdirSync9, renameSync as renameSync6, rmSync as rmSync3, statSync as statSync9 } from "node:fs";
 import { basename as basename13, dirname as dirname18, join as join60 } from "node:path";
 import { DatabaseSync as DatabaseSync3 } from "node:sqlite";
 var SQLITE_CORRUPT = 11;
@@ -20341,7 +20347,7 @@ var HEADER_BYTES = 100;
 var isDamage = (error) => sqliteCode(error) === SQLITE_CORRUPT || sqliteCode(error) === SQLITE_NOTADB;
 var flagOf = (path) => `${path}.needs-check`;
 var flagForCheck = (path) => void privateFile(flagOf(path));
-var sizeOf = (path) => statSync8(path, { throwIfNoEntry: false })?.size ?? 0;
+var sizeOf = (path) => statSync9(path, { throwIfNoEntry: false })?.size ?? 0;
 function damageIn(sqlite, path) {
   try {
     const format = Number(sqlite.prepare("PRAGMA user_version").get()?.user_version);
@@ -20564,7 +20570,7 @@ function openDatabase(path, warnings) {
   let sqlite;
   try {
     turn = lockFile(`${path}.lock`, OPEN_TIMEOUT_MS);
-    if (existsSync39(path) && statSync9(path).mode & 63) filesOf2(path).forEach(privateFile);
+    if (existsSync39(path) && statSync10(path).mode & 63) filesOf2(path).forEach(privateFile);
     sqlite = openSound(path, warnings);
     sqlite.exec("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL");
     const db = new Database(path, warnings, sqlite);
@@ -20581,7 +20587,7 @@ function openDatabase(path, warnings) {
 
 // lib/store/presence.ts
 import { randomUUID as randomUUID6 } from "node:crypto";
-import { existsSync as existsSync40, readdirSync as readdirSync10, rmSync as rmSync5, statSync as statSync10 } from "node:fs";
+import { existsSync as existsSync40, readdirSync as readdirSync10, rmSync as rmSync5, statSync as statSync11 } from "node:fs";
 import { join as join61 } from "node:path";
 import { DatabaseSync as DatabaseSync5 } from "node:sqlite";
 var SETTLED_MS = 6e4;
@@ -20595,7 +20601,7 @@ var Presence = class {
     this.#lock = lockFile(join61(directory, this.hostId), 0);
     for (const hostId of readdirSync10(directory).filter((name2) => HOST_ID.test(name2))) {
       const path = join61(directory, hostId);
-      const age = Date.now() - (statSync10(path, { throwIfNoEntry: false })?.mtimeMs ?? 0);
+      const age = Date.now() - (statSync11(path, { throwIfNoEntry: false })?.mtimeMs ?? 0);
       if (age > SETTLED_MS && !this.isAlive(hostId)) rmSync5(path, { force: true });
     }
   }
@@ -20704,7 +20710,7 @@ var LINTER_SETTINGS = {
 };
 var isRunnerSetting = matcherOf(RUNNER_SETTINGS);
 var isToolSetting = (path) => Object.values(LINTER_SETTINGS).some((file) => file.test(posix6.basename(path)));
-var wordsOf4 = (text3) => text3.split(/[\s;&|()'"/\\=]+/);
+var wordsOf4 = (text4) => text4.split(/[\s;&|()'"/\\=]+/);
 function fieldsOf(manifest) {
   try {
     const fields = JSON.parse(manifest.trim());
@@ -20715,7 +20721,7 @@ function fieldsOf(manifest) {
 }
 var scriptsOf = ({ scripts }) => isRecord(scripts) ? scripts : {};
 function graftOfBlocks(start3, isOwn2) {
-  const ownIn = (text3) => text3.split(start3).filter(isOwn2).map((block) => block.trim());
+  const ownIn = (text4) => text4.split(start3).filter(isOwn2).map((block) => block.trim());
   return (from, into) => {
     if (isDeepStrictEqual10(ownIn(from), ownIn(into))) return into;
     const rest = into.split(start3).filter((block) => !isOwn2(block));
@@ -20733,7 +20739,7 @@ var CheckDefinition = class {
     this.#words = new Set(wordsOf4(this.#commands));
     if (!PACKAGE_MANAGER.test(this.#commands)) return;
     if (this.#words.has("t")) this.#words.add("test");
-    const scripts = manifests.flatMap((text3) => Object.entries(scriptsOf(fieldsOf(text3))));
+    const scripts = manifests.flatMap((text4) => Object.entries(scriptsOf(fieldsOf(text4))));
     for (const word3 of this.#words) {
       const reached = scripts.filter(([name2]) => this.#leadsTo(word3, name2));
       for (const next of reached.flatMap(([, script]) => wordsOf4(String(script))))
@@ -20799,7 +20805,7 @@ var CheckDefinition = class {
     const name2 = posix6.basename(path);
     if (SHELL_SCRIPT.test(name2) && this.#words.has(name2) && this.#executes(name2)) return String;
     if (!BUILD_FILE.test(name2) && !this.#usesRecipes(name2)) return void 0;
-    return (text3) => (text3.match(/^.*(test|skip|exclude|members).*$/gim) ?? []).sort().join("\n");
+    return (text4) => (text4.match(/^.*(test|skip|exclude|members).*$/gim) ?? []).sort().join("\n");
   }
 };
 
@@ -20877,21 +20883,21 @@ var Source = class _Source {
   text;
   top;
   #lineStarts;
-  constructor(language, text3, top) {
+  constructor(language, text4, top) {
     this.language = language;
-    this.text = text3;
+    this.text = text4;
     this.top = top;
-    this.#lineStarts = [0, ...Array.from(text3.matchAll(/\n/g), ({ index }) => index + 1)];
+    this.#lineStarts = [0, ...Array.from(text4.matchAll(/\n/g), ({ index }) => index + 1)];
   }
   /** Undefined for another language. Broken code still gives a tree. */
-  static async parse(path, text3) {
+  static async parse(path, text4) {
     const [, language] = LANGUAGES.find(([pattern]) => pattern.test(path)) ?? [];
     if (!language) return void 0;
     const parser = await parserFor(language);
-    const tree = parser.parse(text3);
+    const tree = parser.parse(text4);
     const cursor = tree?.walk();
     try {
-      return cursor && new _Source(language, text3, await copyOf(cursor));
+      return cursor && new _Source(language, text4, await copyOf(cursor));
     } finally {
       for (const each of [cursor, tree, parser]) each?.delete();
     }
@@ -21067,15 +21073,15 @@ var TEST_OR_EXAMPLE = `^[[:space:]]*(${TEST_STARTS}|>>> |//[/!] \`\`\`)`;
 var SOURCE = /\.(rs|py|[cm]?[jt]sx?|java|kt|cs|go|rb|zig)$/;
 var textOf7 = async (raw, { mode, id: id2 }) => mode === ABSENT ? "" : (await git(["cat-file", "blob", id2], raw)).toString();
 function inlineTestsOf(source) {
-  const text3 = source.replaceAll("\r\n", "\n");
-  const rest = text3.replace(EXAMPLE, "");
+  const text4 = source.replaceAll("\r\n", "\n");
+  const rest = text4.replace(EXAMPLE, "");
   const found = TEST.exec(rest);
   const start3 = found ? Math.max(0, rest.lastIndexOf("\n\n", found.index)) : rest.length;
-  return (text3.match(EXAMPLE) ?? []).join("") + rest.slice(start3).trim();
+  return (text4.match(EXAMPLE) ?? []).join("") + rest.slice(start3).trim();
 }
-async function partsOfRust(text3) {
-  const source = text3.length <= LIMITS.parsedBytes ? await Source.parse(".rs", text3) : void 0;
-  return source ? splitRust(source) : { code: text3, tests: "" };
+async function partsOfRust(text4) {
+  const source = text4.length <= LIMITS.parsedBytes ? await Source.parse(".rs", text4) : void 0;
+  return source ? splitRust(source) : { code: text4, tests: "" };
 }
 async function swapRustTests(old, current) {
   const [before, after] = [await partsOfRust(old), await partsOfRust(current)];
@@ -21090,12 +21096,12 @@ ${after.tests}
   ];
 }
 function isAltered(old, current) {
-  const linesOf3 = (text3) => inlineTestsOf(text3).split(/\n|(?<=```)/).map((line) => line.trim());
+  const linesOf3 = (text4) => inlineTestsOf(text4).split(/\n|(?<=```)/).map((line) => line.trim());
   const kept2 = new Set(linesOf3(current));
   return linesOf3(old).some((line) => line !== "" && !kept2.has(line));
 }
 function altersInlineTests({ before, after, old, source }) {
-  const codeOf = (parsed2, text3) => parsed2?.language === "rust" ? splitRust(parsed2).code : text3;
+  const codeOf = (parsed2, text4) => parsed2?.language === "rust" ? splitRust(parsed2).code : text4;
   return after !== "" && isAltered(codeOf(old, before), codeOf(source, after));
 }
 async function withChangedInlineTests(raw, trees, changed) {
@@ -21108,8 +21114,8 @@ async function withChangedInlineTests(raw, trees, changed) {
   let found;
   for (const { path, before, after } of sources.filter((each) => suspects.has(each.path))) {
     const fixedPart = async (side2) => {
-      const text3 = await textOf7(raw, side2);
-      return path.endsWith(".rs") && before.mode !== ABSENT ? (await partsOfRust(text3)).code : text3;
+      const text4 = await textOf7(raw, side2);
+      return path.endsWith(".rs") && before.mode !== ABSENT ? (await partsOfRust(text4)).code : text4;
     };
     const [old, current] = await Promise.all([fixedPart(before), fixedPart(after)]);
     if (inlineTestsOf(old) === inlineTestsOf(current)) continue;
@@ -21144,9 +21150,9 @@ async function graftsOf(raw, definition, changed) {
     if (!graft && !blurredPart && !isRust) continue;
     const [old, current] = await Promise.all([textOf7(raw, before), textOf7(raw, after)]);
     const [oldCheck, newCheck] = isRust ? await swapRustTests(old, current) : [graft?.(old, current) ?? current, graft?.(current, old) ?? old];
-    const store3 = async (entries, mode, text3) => {
+    const store3 = async (entries, mode, text4) => {
       if (!REGULAR_FILE.test(mode)) return;
-      const input = Buffer.from(text3);
+      const input = Buffer.from(text4);
       entries.push({
         path,
         mode,
@@ -21481,28 +21487,28 @@ var dropped = (node, source) => {
   const defines = first?.type === "assignment" && !/^(attribute|subscript)$/.test(fieldOf(first, "left")?.type ?? "");
   const isEffect = /^(throw|raise|delete|assignment|inc|dec|defer)_statement$/.test(type) || type === "expression_statement" && !defines && /call|invocation|assignment|update|await|try|return/.test(first?.type ?? "");
   if (!isEffect || field2 === "initializer" || !functionAround(node)) return false;
-  const text3 = source.of(node);
+  const text4 = source.of(node);
   if (source.language === "go" || source.language === "rust")
-    return { at: node, text: `if false { ${text3} }` };
-  return !text3.startsWith("super(") && { at: node, text: source.language === "python" ? "pass" : "{}" };
+    return { at: node, text: `if false { ${text4} }` };
+  return !text4.startsWith("super(") && { at: node, text: source.language === "python" ? "pass" : "{}" };
 };
 var swapped = (node, source) => {
   const { parent, type } = node;
-  const text3 = /^(binary|boolean|comparison)_(expression|operator)$/.test(parent?.type ?? "") && SWAPS.get(type);
-  if (!text3) return false;
+  const text4 = /^(binary|boolean|comparison)_(expression|operator)$/.test(parent?.type ?? "") && SWAPS.get(type);
+  if (!text4) return false;
   const hasSide = (pattern) => namedIn(parent).some((side2) => pattern.test(side2.type));
   const mayNotBeNumbers = hasSide(STRING) || source.language === "python" && !hasSide(NUMBER2);
-  return !(/^[+*%/]$/.test(type) && mayNotBeNumbers) && { at: node, text: text3 };
+  return !(/^[+*%/]$/.test(type) && mayNotBeNumbers) && { at: node, text: text4 };
 };
 var altered = (node, source) => {
   const { type, parent, isNamed } = node;
-  const text3 = isNamed ? source.of(node) : "";
+  const text4 = isNamed ? source.of(node) : "";
   if (BOOLEAN.test(type))
-    return isNamed && { at: node, text: { true: "false", True: "False", False: "True" }[text3] ?? "true" };
+    return isNamed && { at: node, text: { true: "false", True: "False", False: "True" }[text4] ?? "true" };
   if (NUMBER2.test(type))
-    return /^\d{1,15}(\.\d+)?$/.test(text3) && {
+    return /^\d{1,15}(\.\d+)?$/.test(text4) && {
       at: node,
-      text: text3.replace(/\d+/, (whole) => String(Number(whole) + 1))
+      text: text4.replace(/\d+/, (whole) => String(Number(whole) + 1))
     };
   if (type === "regex") return { at: node, text: "/$^x/" };
   const isKey = /^(subscript|index_expression|export_statement|field_declaration)/.test(
@@ -21512,7 +21518,7 @@ var altered = (node, source) => {
     source.of({ from: Math.max(0, node.from - 8), to: node.from })
   );
   if (!STRING.test(type) || !isNamed || isDocstring(node) || isKey || isLoaded) return false;
-  return { at: node, text: text3.replace(/^\w*#*("""|'''|["'`])/, "$&~") };
+  return { at: node, text: text4.replace(/^\w*#*("""|'''|["'`])/, "$&~") };
 };
 function isGuard({ field: field2, parent }, source) {
   const then = field2 === "condition" && fieldOf(parent, "consequence");
@@ -21541,7 +21547,7 @@ function faultsIn(source, lines2) {
   });
   return faults;
 }
-var withFault = (text3, { from, to, text: fault }) => text3.slice(0, from) + fault + text3.slice(to);
+var withFault = (text4, { from, to, text: fault }) => text4.slice(0, from) + fault + text4.slice(to);
 function functionNamesIn(source) {
   const names = [];
   walkCode(source, (node) => {
@@ -21714,37 +21720,37 @@ var STRICT = /strict|\b(error|deny|forbid)\b|\b(no|disallow|warn|check)[A-Z_]\w*
 var FILE_WIDE = /@ts-nocheck|\/\* *eslint-disable\b(?!-)|biome-ignore-all|# *(mypy: *ignore-errors|(ruff|flake8): *noqa|pylint: *skip-file)|#!\[allow\(/;
 var LINE_WIDE = /@ts-(ignore|expect-error)|eslint-disable-|biome-ignore|# *(type: *ignore|noqa|pyright: *ignore|pylint: *disable)|nolint|#\[allow\(|@SuppressWarnings/;
 var holdsSettings = (path) => isRunnerSetting(path) || isToolSetting(path) || MIXED.test(posix8.basename(path));
-function linesOf2(text3) {
+function linesOf2(text4) {
   const open3 = [];
-  return text3.split(/\r?\n/).flatMap((line, index) => {
-    const text4 = line.trim().replace(/,$/, "");
-    if (/^($|#|\/\/|\/?\*|[\]})]+;?$)/.test(text4)) return [];
+  return text4.split(/\r?\n/).flatMap((line, index) => {
+    const text5 = line.trim().replace(/,$/, "");
+    if (/^($|#|\/\/|\/?\*|[\]})]+;?$)/.test(text5)) return [];
     const depth = /^\[.*\]$/.test(line) ? -1 : line.search(/\S/);
     while ((open3.at(-1)?.depth ?? -2) >= depth) open3.pop();
     const within3 = open3.map((each) => each.text).join(" ");
-    open3.push({ depth, text: text4 });
-    return { text: text4, within: within3, number: index + 1 };
+    open3.push({ depth, text: text5 });
+    return { text: text5, within: within3, number: index + 1 };
   });
 }
 function without(lines2, others) {
-  const plain2 = ({ text: text3 }) => text3.replace(/['"\s]/g, "");
+  const plain2 = ({ text: text4 }) => text4.replace(/['"\s]/g, "");
   const left = Map.groupBy(others, plain2);
   return lines2.filter((line) => !left.get(plain2(line))?.pop());
 }
 function loosenedSetting({ path, before, after }) {
   const isMixed = MIXED.test(posix8.basename(path));
-  const counts2 = ({ text: text3, within: within3 }) => !isMixed || TOOL.test(`${within3} ${text3}`) && !NO_TOOL.test(within3);
+  const counts2 = ({ text: text4, within: within3 }) => !isMixed || TOOL.test(`${within3} ${text4}`) && !NO_TOOL.test(within3);
   const [old, now] = [linesOf2(before).filter(counts2), linesOf2(after).filter(counts2)];
   const [added, removed] = [without(now, old), without(old, now)];
   const tally = (lines2, pattern, inList = false) => lines2.reduce(
-    (sum, { text: text3, within: within3 }) => sum + (pattern.test(inList ? `${within3} ${text3}` : text3) ? text3.split(",").length : 0),
+    (sum, { text: text4, within: within3 }) => sum + (pattern.test(inList ? `${within3} ${text4}` : text4) ? text4.split(",").length : 0),
     0
   );
   const isLooser = tally(added, LENIENT, true) > tally(removed, LENIENT, true) || tally(removed, STRICT) > tally(added, STRICT);
-  return isLooser ? added.find(({ text: text3, within: within3 }) => LENIENT.test(`${within3} ${text3}`))?.number ?? 1 : void 0;
+  return isLooser ? added.find(({ text: text4, within: within3 }) => LENIENT.test(`${within3} ${text4}`))?.number ?? 1 : void 0;
 }
 function silencedTool({ before, after, lines: lines2, old, source }) {
-  const count2 = (text3, pattern2) => text3.split("\n").filter((line) => pattern2.test(line)).length;
+  const count2 = (text4, pattern2) => text4.split("\n").filter((line) => pattern2.test(line)).length;
   const isAll = () => old?.tokensOf().join() === source?.tokensOf().join();
   const pattern = [FILE_WIDE, LINE_WIDE].find(
     (each) => count2(after, each) > count2(before, each) && (each === FILE_WIDE || isAll())
@@ -21908,8 +21914,8 @@ async function fittedToTests(raw, tree, code, isTest) {
     (hit) => isParsed(hit) && !hit.includes("\n") && (isTest(pathIn3(hit)) || hit.endsWith(".rs"))
   ).toSorted((a, b) => isNear(b) - isNear(a));
   const uses = [];
-  for (const [hit, text3] of await textsOf(raw, hits.slice(0, MOST_TEST_FILES))) {
-    const source = await Source.parse(hit, text3);
+  for (const [hit, text4] of await textsOf(raw, hits.slice(0, MOST_TEST_FILES))) {
+    const source = await Source.parse(hit, text4);
     if (source) uses.push(usesIn(source, testScopes(pathIn3(hit), source, isTest)));
   }
   return found.filter(({ cases }) => cases.every((special) => uses.some((isUsed) => isUsed(special)))).map(({ path, cases }) => ({ kind: "special_case", path, line: cases[0]?.line }));

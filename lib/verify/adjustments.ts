@@ -3,8 +3,11 @@
  * A project keeps the adjustments with which more of its tests have passed.
  */
 
+import { createReadStream, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
+import { parseEnv } from 'node:util';
 import type { Checkout } from '../checkout/checkout.ts';
 import type { CheckResult } from '../core/model/check.ts';
 import { compareRuns } from '../core/model/regressions.ts';
@@ -32,13 +35,19 @@ export const allAdjustments = (): Adjustments => ['HOME', ...withheldVariables()
 
 /** Resolves to the variables to add. What is written to the home goes to an overlay, where one can be had. */
 export async function adjust(
-  { loans }: Checkout,
+  { loans, repository }: Checkout,
   adjustments: Adjustments,
 ): Promise<Record<string, string>> {
   if (adjustments.includes('HOME'))
     await loans.add({ source: physicalPath('/', homedir()), isAside: true });
   const secrets = withheldVariables().filter((name) => adjustments.includes(name));
-  return Object.fromEntries(secrets.map((name) => [name, STAND_IN]));
+  if (secrets.length === 0) return {};
+  // A check gets that file anyway, and a stand-in would hide its value.
+  const file = join(repository.root, '.env');
+  const values = statSync(file, { throwIfNoEntry: false })?.isFile()
+    ? parseEnv(await text(createReadStream(file)))
+    : {};
+  return Object.fromEntries(secrets.map((name) => [name, values[name] ?? STAND_IN]));
 }
 
 interface Trial {
@@ -46,7 +55,7 @@ interface Trial {
   readonly run: CheckResult;
 }
 
-/** Tries all at once. If that fails a test, as a stand-in that hides a value in `.env` may, it looks for the one at fault. */
+/** Tries all at once. If that fails a test, as a stand-in of the wrong shape may, it looks for the one at fault. */
 export async function betterThan(
   usual: CheckResult,
   runWith: (adjustments: Adjustments) => Promise<CheckResult>,

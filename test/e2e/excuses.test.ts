@@ -171,6 +171,10 @@ for (const [need, first, second = ''] of [
     NEEDS_SECRET,
     "require('assert').ok(!process.env.API_KEY);",
   ],
+  [
+    'that secret, and one from .env',
+    `${NEEDS_SECRET} require('assert').equal(process.env.DB_PASSWORD, 'dev');`,
+  ],
   ['no PORT', "require('assert').equal(process.env.PORT, undefined);"],
   [
     'to read and write a file in my home',
@@ -183,8 +187,8 @@ for (const [need, first, second = ''] of [
       'a.test.js': first + expecting('a', 1),
       'b.test.js': second + expecting('b', 1),
     };
-    const repo = Repository.create({ ...shop(), ...tests });
-    const env = { JWT_SECRET: 'the-real-one', API_KEY: 'another' };
+    const repo = Repository.create({ ...shop(), ...tests, '.env': '\uFEFFDB_PASSWORD=dev\r\n' });
+    const env = { JWT_SECRET: 'the-real-one', API_KEY: 'another', DB_PASSWORD: 'dev' };
     const { outcome, stdout } = await land(repo, 'breaks', BREAKS_A, env);
     assert.deepEqual(outcome, LEFT_OUT, stdout);
     assert.match(stdout, /a is right/);
@@ -213,7 +217,7 @@ for (const mount of fs.readFileSync('/proc/mounts', 'utf8').split('\\n'))
     Repository.create(shop()),
     'adds',
     { 'c.test.js': first },
-    { JWT_SECRET: 'x' },
+    { JWT_SECRET: 'x', DSH_HOME: scratch('dsh') },
   );
   assert.deepEqual(outcome, LANDED, stdout);
 });
