@@ -2604,18 +2604,20 @@ async function lookIntoPass(context, request2, verdict, mayRepeat) {
   const lost = excusesOf(earlier).filter((each) => fresh.has(each));
   return lost.length > 0 ? machineHasChanged(request2, lost, earlier) : result;
 }
+async function lookIntoFailure(context, request2, verdict, mayRepeat) {
+  const isNew = verdict.blame?.broken.length === 0 && failedIn(testsOf(verdict)).length > 0;
+  return mayRepeat && isNew && await hasRecovered(context, request2, request2.tree) ? void 0 : verdict;
+}
 async function withSoundExcuses(context, request2, judge3) {
   const { repository: repository2, tree } = request2;
   for (let mayRepeat = true; ; mayRepeat = false) {
+    const adjustments = keptAdjustments(repository2).join();
     const verdict = await judge3(request2);
     if ("error" in verdict || context.signal.aborted) return verdict;
-    if (!isPass(verdict)) {
-      const isNew = verdict.blame?.broken.length === 0 && failedIn(testsOf(verdict)).length > 0;
-      if (mayRepeat && isNew && await hasRecovered(context, request2, tree)) continue;
-      return verdict;
-    }
-    const result = await lookIntoPass(context, request2, verdict, mayRepeat);
-    if (result === verdict && !verdict.dropped && !context.signal.aborted) {
+    const lookInto = isPass(verdict) ? lookIntoPass : lookIntoFailure;
+    const result = await lookInto(context, request2, verdict, mayRepeat);
+    if (!result || keptAdjustments(repository2).join() !== adjustments) continue;
+    if (isPass(result) && !verdict.dropped && !context.signal.aborted) {
       const [excuses2, tried] = [excusesOf(verdict), trialOf(excusedByBase(verdict))];
       rememberPass(repository2, keyOf3(context, request2), {
         at: context.clock.now(),
@@ -2624,7 +2626,7 @@ async function withSoundExcuses(context, request2, judge3) {
         tried
       });
     }
-    if (result) return result;
+    return result;
   }
 }
 

@@ -9,7 +9,7 @@ import { compareRuns, excusesOf } from '../core/model/regressions.ts';
 import { failedIn } from '../core/model/tests.ts';
 import { listed } from '../core/text/excerpt.ts';
 import type { JobContext } from '../engine/job.ts';
-import { allAdjustments, betterThan, keepAdjustments } from './adjustments.ts';
+import { allAdjustments, betterThan, keepAdjustments, keptAdjustments } from './adjustments.ts';
 import type { BlameRequest } from './blame.ts';
 import { evaluate } from './evaluate.ts';
 import type { TreeRequest } from './request.ts';
@@ -110,6 +110,19 @@ async function lookIntoPass(
   return lost.length > 0 ? machineHasChanged(request, lost, earlier) : result;
 }
 
+/** The change may bring the first test that needs an adjustment. Undefined if it is to be judged again. */
+async function lookIntoFailure(
+  context: JobContext,
+  request: BlameRequest,
+  verdict: Ended,
+  mayRepeat: boolean,
+): Promise<CheckResult | undefined> {
+  const isNew = verdict.blame?.broken.length === 0 && failedIn(testsOf(verdict)).length > 0;
+  return mayRepeat && isNew && (await hasRecovered(context, request, request.tree))
+    ? undefined
+    : verdict;
+}
+
 /** The verdict of `judge`, unless it rests on a failure that the project's code has not caused. */
 export async function withSoundExcuses(
   context: JobContext,
@@ -118,16 +131,14 @@ export async function withSoundExcuses(
 ): Promise<CheckResult> {
   const { repository, tree } = request;
   for (let mayRepeat = true; ; mayRepeat = false) {
+    const adjustments = keptAdjustments(repository).join();
     const verdict = await judge(request);
     if ('error' in verdict || context.signal.aborted) return verdict;
-    if (!isPass(verdict)) {
-      // The change may bring the first test that needs an adjustment.
-      const isNew = verdict.blame?.broken.length === 0 && failedIn(testsOf(verdict)).length > 0;
-      if (mayRepeat && isNew && (await hasRecovered(context, request, tree))) continue;
-      return verdict;
-    }
-    const result = await lookIntoPass(context, request, verdict, mayRepeat);
-    if (result === verdict && !verdict.dropped && !context.signal.aborted) {
+    const lookInto = isPass(verdict) ? lookIntoPass : lookIntoFailure;
+    const result = await lookInto(context, request, verdict, mayRepeat);
+    // Another task's check may have found new adjustments meanwhile.
+    if (!result || keptAdjustments(repository).join() !== adjustments) continue;
+    if (isPass(result) && !verdict.dropped && !context.signal.aborted) {
       const [excuses, tried] = [excusesOf(verdict), trialOf(excusedByBase(verdict))];
       rememberPass(repository, keyOf(context, request), {
         at: context.clock.now(),
@@ -136,6 +147,6 @@ export async function withSoundExcuses(
         tried,
       });
     }
-    if (result) return result;
+    return result;
   }
 }

@@ -3,6 +3,7 @@ import { test } from 'node:test';
 import { findPlan } from '../../lib/plans/find.ts';
 import { reportOn } from '../../lib/plans/report.ts';
 import { startPlan } from '../../lib/plans/run.ts';
+import { keepAdjustments } from '../../lib/verify/adjustments.ts';
 import { countOf } from '../../testkit/session.ts';
 import { realProject } from '../support/real-checks.ts';
 import { expecting, exporting, modules, shop } from '../support/shop.ts';
@@ -199,4 +200,17 @@ test('a plan file with a check of its own is midway throughout', async (t) => {
   await settled();
   assert.equal(reportOn(rig.app, parent.id).outcome, 'done');
   assert.match(await parent.read(), /The final check passed\./);
+});
+
+test("a test that was known while another task's check found what it needs still catches a break", async (t) => {
+  const needs = `require('assert').ok(process.env.SHOP_SECRET);${expecting('a', 1)}`;
+  const { does, parent, repo, rig } = await realProject(t, { ...shop(), 'a.test.js': needs });
+  const { runCommand } = parent;
+  const repository = await rig.app.repositories.open(repo.root);
+  // No sandbox withholds it here, so it is empty.
+  process.env.SHOP_SECRET = '';
+  t.after(() => delete process.env.SHOP_SECRET);
+  parent.runCommand = (...args) =>
+    runCommand(...args).finally(() => keepAdjustments(repository, ['SHOP_SECRET']));
+  assert.deepEqual((await does('w', BREAKS_A, {})).tests.broken, ['a.test.js > a is right']);
 });
