@@ -52,6 +52,8 @@ const { status } = spawnSync(
   process.execPath,
   [
     ...['--import', 'tsx', '--test', '--test-concurrency=2', '--test-timeout=900000'],
+    // A forced exit would drop the results that a file has not yet sent.
+    ...['--import', 'data:text/javascript,process.stdout._handle?.setBlocking(true)'],
     ...['--test-reporter=spec', '--test-force-exit'],
     ...(values.grep ? [`--test-name-pattern=${values.grep}`] : []),
     ...files,
