@@ -1028,11 +1028,11 @@ var lastPassSchema = z.object({
 });
 var folderIn = ({ shadow }) => join4(shadow.directory, "last-passes");
 var pathOf = (repository2, key) => join4(folderIn(repository2), hash("sha1", key));
-async function lastPassOf(repository2, key, now) {
+function lastPassOf(repository2, key, now) {
   const path = pathOf(repository2, key);
   if (!statSync(path, { throwIfNoEntry: false })?.size) return void 0;
   const last = lastPassSchema.parse(JSON.parse(readFileSync(path, "utf8")));
-  return now - last.at < KEPT_MS && await isWhole(repository2.raw, last.tree) ? last : void 0;
+  return now - last.at < KEPT_MS ? last : void 0;
 }
 function rememberPass(repository2, key, pass) {
   mkdirSync(folderIn(repository2), { recursive: true, mode: 448 });
@@ -2301,18 +2301,17 @@ function rememberFlakes(repository2, now, labels) {
 // lib/verify/blame.ts
 var RUNS_TO_BLAME = { usual: 3, flaky: 6 };
 var PATIENCE_MS = 5e3;
-var evaluateBase = (context, request2, commands, isLenient) => {
-  const { repository: repository2, terms, base: onto = request2.onto } = request2;
-  return evaluate(context, {
-    repository: repository2,
-    terms,
-    commands,
-    onto,
-    isLenient,
-    purpose: "proof",
-    tree: onto
-  });
-};
+var evaluateAsBase = (context, { repository: repository2, terms, commands }, tree, how = {}) => evaluate(context, {
+  repository: repository2,
+  terms,
+  commands,
+  tree,
+  onto: tree,
+  isLenient: true,
+  purpose: "proof",
+  ...how
+});
+var evaluateBase = (context, request2, commands, isLenient) => evaluateAsBase(context, request2, request2.base ?? request2.onto, { commands, isLenient });
 async function runOnBase(context, request2, commands, isLenient = true) {
   const run5 = () => evaluateBase(context, request2, commands, isLenient);
   const first = await run5();
@@ -2553,16 +2552,15 @@ async function evaluateChange(job, request2, judge3 = evaluateFairly) {
 // lib/verify/excuses.ts
 import { hash as hash3 } from "node:crypto";
 var keyOf3 = ({ parent }, { commands }) => JSON.stringify([parent.workspace, commands]);
-var runOn = (context, { repository: repository2, terms, commands }, tree, how) => evaluate(context, { repository: repository2, terms, commands, tree, onto: tree, isLenient: true, ...how });
 async function hasRecovered(context, request2, tree, mayHaveBeenDown = false) {
-  const usual = await runOn(context, request2, tree, { purpose: "proof" });
+  const usual = await evaluateAsBase(context, request2, tree);
   const isSlow = "exitCode" in usual && usual.exitCode === null;
   const better = !isSlow && await betterThan(
     usual,
-    (adjustments) => runOn(context, request2, tree, { purpose: "proof", adjustments })
+    (adjustments) => evaluateAsBase(context, request2, tree, { adjustments })
   );
   if (!better && !mayHaveBeenDown) return false;
-  const again = await runOn(context, request2, tree, { purpose: "check" });
+  const again = await evaluateAsBase(context, request2, tree, { purpose: "check" });
   if (!better || compareRuns(better.run, again) !== "better")
     return compareRuns(again, usual) === "better";
   keepAdjustments(request2.repository, better.adjustments);
@@ -2594,9 +2592,9 @@ async function lookIntoPass(context, request2, verdict, mayRepeat) {
   const { repository: repository2, onto, base = onto } = request2;
   const excuses2 = excusedByBase(verdict);
   if (excuses2.size === 0) return verdict;
-  const last = await lastPassOf(repository2, keyOf3(context, request2), context.clock.now());
+  const last = lastPassOf(repository2, keyOf3(context, request2), context.clock.now());
   const fresh = excuses2.difference(new Set(last?.excuses));
-  const earlier = last && fresh.size > 0 ? await runOn(context, request2, last.tree, { purpose: "check" }) : void 0;
+  const earlier = last && fresh.size > 0 && await isWhole(repository2.raw, last.tree) ? await evaluateAsBase(context, request2, last.tree, { purpose: "check" }) : void 0;
   const isUntried = mayRepeat && last?.tried !== trialOf(excuses2);
   if (isUntried && await hasRecovered(context, request2, base, !!earlier)) return void 0;
   const result = await unlessCallingServer(context, request2, verdict);
@@ -10224,9 +10222,10 @@ async function runCommand({ app: app2, sealer, strays }, { command, directory, i
     )
   );
   const { exitCode, stdout, stderr } = result;
-  if (exitCode !== 0 && checkout?.loans.isEmpty === false && SIGNS_OF_OVERLAY.test(stdout + stderr))
+  const printed = stdout + stderr;
+  if (exitCode !== 0 && checkout?.loans.isEmpty === false && SIGNS_OF_OVERLAY.test(printed))
     checkout.loans.wereInTheWay = true;
-  const named2 = exitCode ? withheldVariables().filter((name2) => (stdout + stderr).includes(name2)) : [];
+  const named2 = exitCode ? withheldVariables().filter((name2) => printed.includes(name2)) : [];
   return named2.length > 0 ? { ...result, stderr: stderr + noteOnSecrets(named2) } : result;
 }
 
@@ -14352,11 +14351,15 @@ var Sealer = class {
     this.#relay ??= await readFile6(this.#relayPath, "utf8");
     const withheld = /* @__PURE__ */ new Set();
     const project = cover && this.#checkouts.holding(directory)?.repository.shadow;
+    const judged2 = /* @__PURE__ */ new Set();
     const services = async (since) => {
       const all2 = isCutOff ? [] : await this.#listeners.list(since);
-      for (const { port, owner } of all2)
-        if (ownPorts2.includes(port) || owner && await this.#projectServers.has(owner, project))
-          withheld.add(port);
+      for (const { port, owner } of all2) {
+        if (ownPorts2.includes(port)) withheld.add(port);
+        if (!owner || judged2.has(owner)) continue;
+        judged2.add(owner);
+        if (await this.#projectServers.has(owner, project)) withheld.add(port);
+      }
       return all2.filter(({ port }) => !withheld.has(port) || decoys.includes(port)).map(({ host, port }) => ({ host, port }));
     };
     const loopback = await Loopback.open(this.#relay, services, decoys);
@@ -22068,8 +22071,8 @@ async function byOwnRuns(subject, onto, passing) {
 async function bySharedRun(subject, { shared, reachedOut = false }) {
   const { job, request: request2, trees, survey, own, run: run5 } = subject;
   if (!trees.withoutChange || !shared) return { obstacle: trees.obstacle };
-  const runOn2 = (tree) => evaluate(job, { ...request2, tree, onto: shared.onto, packagesOf: void 0, commands: own });
-  const [base, top] = await Promise.all([runOn2(shared.onto), runOn2(shared.tree)]);
+  const runOn = (tree) => evaluate(job, { ...request2, tree, onto: shared.onto, packagesOf: void 0, commands: own });
+  const [base, top] = await Promise.all([runOn(shared.onto), runOn(shared.tree)]);
   const [before, now] = [testsOf(base), testsOf(top)];
   const written = writtenAmong([...now.keys()], now, survey);
   const hasTestEdits = trees.withoutChange !== request2.onto;

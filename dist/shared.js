@@ -8989,13 +8989,12 @@ async function linkNeighbours(checkoutRoot, project, manifests, manifestsIn) {
 
 // lib/checkout/packages/stores.ts
 var DEEPEST = 4;
-var MANIFESTS2 = /* @__PURE__ */ new Set([
-  ...ECOSYSTEMS.flatMap(({ manifests }) => manifests),
+var NAMES = /* @__PURE__ */ new Set([
+  ...ECOSYSTEMS.flatMap(({ manifests, locks }) => [...manifests, ...locks]),
   "go.work",
   "requirements.txt"
 ]);
-var NAMES = MANIFESTS2.union(new Set(ECOSYSTEMS.flatMap(({ locks }) => locks)));
-var isManifest2 = (path) => MANIFESTS2.has(posix10.basename(path));
+var withoutLocks = (paths2) => paths2.filter((path) => !isLockFile(path));
 var storeEnvironment = (checkoutRoot) => Object.fromEntries(
   ECOSYSTEMS.flatMap(({ environment }) => Object.entries(environment(join33(checkoutRoot, CACHE2))))
 );
@@ -9021,8 +9020,8 @@ async function readyStores(checkoutRoot, borrowing) {
     await linkNeighbours(
       checkoutRoot,
       borrowing.repository.root,
-      paths2.filter(isManifest2),
-      async (folder) => (await packageFilesIn(folder)).filter(isManifest2)
+      withoutLocks(paths2),
+      async (folder) => withoutLocks(await packageFilesIn(folder))
     );
 }
 

@@ -38,24 +38,34 @@ export interface BlameRequest extends TreeRequest {
   readonly base?: string;
 }
 
+/**
+ * Runs a tree with its own packages: a test that an upgrade breaks must not pass for one that failed before.
+ * With the purpose `check`, it takes no earlier result and replaces that.
+ */
+export const evaluateAsBase = (
+  context: JobContext,
+  { repository, terms, commands }: BlameRequest,
+  tree: string,
+  how: Partial<Pick<TreeRequest, 'commands' | 'isLenient' | 'purpose' | 'adjustments'>> = {},
+): Promise<CheckResult> =>
+  evaluate(context, {
+    repository,
+    terms,
+    commands,
+    tree,
+    onto: tree,
+    isLenient: true,
+    purpose: 'proof',
+    ...how,
+  });
+
 const evaluateBase = (
   context: JobContext,
   request: BlameRequest,
   commands: readonly string[],
   isLenient: boolean,
-): Promise<CheckResult> => {
-  const { repository, terms, base: onto = request.onto } = request;
-  // With its own packages: a test that an upgrade breaks must not pass for one that failed before.
-  return evaluate(context, {
-    repository,
-    terms,
-    commands,
-    onto,
-    isLenient,
-    purpose: 'proof',
-    tree: onto,
-  });
-};
+): Promise<CheckResult> =>
+  evaluateAsBase(context, request, request.base ?? request.onto, { commands, isLenient });
 
 /** What fails here is not held against the change. So it must not fail for an install that is under way. */
 export async function runOnBase(

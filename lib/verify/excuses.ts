@@ -9,23 +9,15 @@ import { compareRuns, excusesOf } from '../core/model/regressions.ts';
 import { failedIn } from '../core/model/tests.ts';
 import { listed } from '../core/text/excerpt.ts';
 import type { JobContext } from '../engine/job.ts';
+import { isWhole } from '../git/trees.ts';
 import { allAdjustments, betterThan, keepAdjustments, keptAdjustments } from './adjustments.ts';
-import type { BlameRequest } from './blame.ts';
+import { type BlameRequest, evaluateAsBase } from './blame.ts';
 import { evaluate } from './evaluate.ts';
-import type { TreeRequest } from './request.ts';
+
 import { lastPassOf, rememberPass } from './results/last-pass.ts';
 
 const keyOf = ({ parent }: JobContext, { commands }: BlameRequest): string =>
   JSON.stringify([parent.workspace, commands]);
-
-/** With the purpose `check`, it takes no earlier result and replaces that. */
-const runOn = (
-  context: JobContext,
-  { repository, terms, commands }: BlameRequest,
-  tree: string,
-  how: Pick<TreeRequest, 'purpose' | 'adjustments'>,
-): Promise<CheckResult> =>
-  evaluate(context, { repository, terms, commands, tree, onto: tree, isLenient: true, ...how });
 
 /** Whether more tests pass on the tree by now, with adjustments or since the machine has recovered. */
 async function hasRecovered(
@@ -34,16 +26,16 @@ async function hasRecovered(
   tree: string,
   mayHaveBeenDown = false,
 ): Promise<boolean> {
-  const usual = await runOn(context, request, tree, { purpose: 'proof' });
+  const usual = await evaluateAsBase(context, request, tree);
   // Each trial would take as long to time out.
   const isSlow = 'exitCode' in usual && usual.exitCode === null;
   const better =
     !isSlow &&
     (await betterThan(usual, (adjustments) =>
-      runOn(context, request, tree, { purpose: 'proof', adjustments }),
+      evaluateAsBase(context, request, tree, { adjustments }),
     ));
   if (!better && !mayHaveBeenDown) return false;
-  const again = await runOn(context, request, tree, { purpose: 'check' });
+  const again = await evaluateAsBase(context, request, tree, { purpose: 'check' });
   if (!better || compareRuns(better.run, again) !== 'better')
     return compareRuns(again, usual) === 'better';
   keepAdjustments(request.repository, better.adjustments);
@@ -96,11 +88,11 @@ async function lookIntoPass(
   const { repository, onto, base = onto } = request;
   const excuses = excusedByBase(verdict);
   if (excuses.size === 0) return verdict;
-  const last = await lastPassOf(repository, keyOf(context, request), context.clock.now());
+  const last = lastPassOf(repository, keyOf(context, request), context.clock.now());
   const fresh = excuses.difference(new Set(last?.excuses));
   const earlier =
-    last && fresh.size > 0
-      ? await runOn(context, request, last.tree, { purpose: 'check' })
+    last && fresh.size > 0 && (await isWhole(repository.raw, last.tree))
+      ? await evaluateAsBase(context, request, last.tree, { purpose: 'check' })
       : undefined;
   const isUntried = mayRepeat && last?.tried !== trialOf(excuses);
   if (isUntried && (await hasRecovered(context, request, base, !!earlier))) return undefined;

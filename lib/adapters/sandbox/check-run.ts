@@ -53,10 +53,9 @@ export async function runCommand(
     ),
   );
   const { exitCode, stdout, stderr } = result;
-  if (exitCode !== 0 && checkout?.loans.isEmpty === false && SIGNS_OF_OVERLAY.test(stdout + stderr))
+  const printed = stdout + stderr;
+  if (exitCode !== 0 && checkout?.loans.isEmpty === false && SIGNS_OF_OVERLAY.test(printed))
     checkout.loans.wereInTheWay = true;
-  const named = exitCode
-    ? withheldVariables().filter((name) => (stdout + stderr).includes(name))
-    : [];
+  const named = exitCode ? withheldVariables().filter((name) => printed.includes(name)) : [];
   return named.length > 0 ? { ...result, stderr: stderr + noteOnSecrets(named) } : result;
 }

@@ -6,20 +6,20 @@
 import { readdir } from 'node:fs/promises';
 import { join, posix } from 'node:path';
 import { hasCode } from '../../system/entries.ts';
-import { ECOSYSTEMS, NO_PROJECT } from './files.ts';
+import { ECOSYSTEMS, isLockFile, NO_PROJECT } from './files.ts';
 import { linkNeighbours } from './neighbours.ts';
 import { type Borrowing, CACHE, Store } from './store.ts';
 
 /** A project further down downloads its packages again. */
 const DEEPEST = 4;
-const MANIFESTS = new Set([
-  ...ECOSYSTEMS.flatMap(({ manifests }) => manifests),
+const NAMES = new Set([
+  ...ECOSYSTEMS.flatMap(({ manifests, locks }) => [...manifests, ...locks]),
   'go.work',
   'requirements.txt',
 ]);
-const NAMES = MANIFESTS.union(new Set(ECOSYSTEMS.flatMap(({ locks }) => locks)));
 
-const isManifest = (path: string): boolean => MANIFESTS.has(posix.basename(path));
+const withoutLocks = (paths: readonly string[]): string[] =>
+  paths.filter((path) => !isLockFile(path));
 
 export const storeEnvironment = (checkoutRoot: string): Record<string, string> =>
   Object.fromEntries(
@@ -52,7 +52,7 @@ export async function readyStores(checkoutRoot: string, borrowing?: Borrowing): 
     await linkNeighbours(
       checkoutRoot,
       borrowing.repository.root,
-      paths.filter(isManifest),
-      async (folder) => (await packageFilesIn(folder)).filter(isManifest),
+      withoutLocks(paths),
+      async (folder) => withoutLocks(await packageFilesIn(folder)),
     );
 }

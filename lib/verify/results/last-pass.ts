@@ -5,7 +5,7 @@ import { mkdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import type { Repository } from '../../git/repository.ts';
-import { isWhole } from '../../git/trees.ts';
+
 import { writeWhole } from '../../system/write-whole.ts';
 
 /** A test may also rot for good, as with a certificate that expires. */
@@ -25,15 +25,11 @@ const folderIn = ({ shadow }: Repository): string => join(shadow.directory, 'las
 const pathOf = (repository: Repository, key: string): string =>
   join(folderIn(repository), hash('sha1', key));
 
-export async function lastPassOf(
-  repository: Repository,
-  key: string,
-  now: number,
-): Promise<LastPass | undefined> {
+export function lastPassOf(repository: Repository, key: string, now: number): LastPass | undefined {
   const path = pathOf(repository, key);
   if (!statSync(path, { throwIfNoEntry: false })?.size) return undefined;
   const last = lastPassSchema.parse(JSON.parse(readFileSync(path, 'utf8')));
-  return now - last.at < KEPT_MS && (await isWhole(repository.raw, last.tree)) ? last : undefined;
+  return now - last.at < KEPT_MS ? last : undefined;
 }
 
 export function rememberPass(repository: Repository, key: string, pass: LastPass): void {

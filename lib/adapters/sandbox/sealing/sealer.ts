@@ -16,7 +16,7 @@ import {
   runnerOf,
   withWritable,
 } from './confinement.ts';
-import { Listeners } from './listeners.ts';
+import { Listeners, type Owner } from './listeners.ts';
 import { Loopback, type Services } from './loopback.ts';
 import { type Means, probe } from './probe.ts';
 import { ProjectServers } from './project-servers.ts';
@@ -129,11 +129,16 @@ export class Sealer {
     this.#relay ??= await readFile(this.#relayPath, 'utf8');
     const withheld = new Set<number>();
     const project = cover && this.#checkouts.holding(directory)?.repository.shadow;
+    // The list is read ten times a second, and each socket has an owner of its own.
+    const judged = new Set<Owner>();
     const services: Services = async (since) => {
       const all = isCutOff ? [] : await this.#listeners.list(since);
-      for (const { port, owner } of all)
-        if (ownPorts.includes(port) || (owner && (await this.#projectServers.has(owner, project))))
-          withheld.add(port);
+      for (const { port, owner } of all) {
+        if (ownPorts.includes(port)) withheld.add(port);
+        if (!owner || judged.has(owner)) continue;
+        judged.add(owner);
+        if (await this.#projectServers.has(owner, project)) withheld.add(port);
+      }
       return all
         .filter(({ port }) => !withheld.has(port) || decoys.includes(port))
         .map(({ host, port }) => ({ host, port }));
