@@ -10,6 +10,9 @@ import {
   Entangled,
   HOST_RUNNER,
   IMPORTED_PLAN,
+  IS_DENIED,
+  IS_MISSING,
+  IS_REFUSED,
   InTheWay,
   Invalid,
   LEAD,
@@ -53,6 +56,7 @@ import {
   activeEnvironment,
   addEvidence,
   addPart,
+  addRemotes,
   addTask,
   addToIndex,
   addUsage,
@@ -110,6 +114,8 @@ import {
   commitOf,
   commitOnto,
   commitTree,
+  complaintsIn,
+  complaintsOf,
   conclude,
   configuredModels,
   confirm,
@@ -175,6 +181,7 @@ import {
   fromWorkspace,
   gap,
   gatesOf,
+  gistOf,
   git,
   gitText,
   goneBetween,
@@ -261,6 +268,8 @@ import {
   learnVariables,
   lineage,
   lines,
+  linkAllNeighbours,
+  listEmptyFolders,
   listIgnored,
   listOthers,
   listWithin,
@@ -484,6 +493,7 @@ import {
   under,
   undo,
   unknownProviders,
+  unlinkNeighbours,
   unprovenBecause,
   untilAborted,
   updateCommand,
@@ -1005,6 +1015,7 @@ var Repositories = class {
       }),
       refresh: (paths) => memory.userTree.restless.refresh(paths),
       listIgnored: () => shared(memory.listings, () => listIgnored(userFolder(shadow, raw, within3))),
+      listEmptyFolders: () => listEmptyFolders(userFolder(shadow, raw, within3)),
       whyNoMerging: async () => {
         this.#lackOfGit ??= { problem: await lackOfGit(root) };
         return this.#lackOfGit.problem;
@@ -1013,7 +1024,7 @@ var Repositories = class {
   }
 };
 
-// lib/verify/results/last-pass.ts
+// lib/verify/excuses/last-pass.ts
 import { hash } from "node:crypto";
 import { mkdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { join as join4 } from "node:path";
@@ -1023,10 +1034,12 @@ var lastPassSchema = z.object({
   at: z.number(),
   tree: z.string(),
   excuses: z.array(z.string()),
-  /** Stands for the failures and the adjustments that have been tried on them. */
-  tried: z.string()
+  /** Digests of the failures and skips that have been looked into, and of the adjustments that were tried. */
+  tried: z.array(z.string()),
+  /** The adjustments of a second run, in which more tests pass. */
+  terminal: z.array(z.string()).optional()
 });
-var folderIn = ({ shadow }) => join4(shadow.directory, "last-passes");
+var folderIn = ({ shadow }) => join4(shadow.directory, "passes");
 var pathOf = (repository2, key) => join4(folderIn(repository2), hash("sha1", key));
 function lastPassOf(repository2, key, now) {
   const path = pathOf(repository2, key);
@@ -1064,9 +1077,9 @@ function unlessRegressed(base, now, tolerance) {
   const blame = { broken: [], flaky: [], known, added, isExcused: true };
   return { ...now, ending: say("end.excused"), blame };
 }
+var meritsOf = (result) => /* @__PURE__ */ new Set([...passedIn(result), ...isPass(result) && !whyUnfit(result) ? [EXIT_CODE] : []]);
 function compareRuns(run5, other) {
-  const merits = (result) => /* @__PURE__ */ new Set([...passedIn(result), ...isPass(result) && !whyUnfit(result) ? [EXIT_CODE] : []]);
-  const [own, others] = [merits(run5), merits(other)];
+  const [own, others] = [meritsOf(run5), meritsOf(other)];
   if (!own.isSupersetOf(others)) return "worse";
   return own.size > others.size ? "better" : "same";
 }
@@ -1080,6 +1093,12 @@ function excusesOf(result) {
     ...result.exitCode === 0 ? [] : [EXIT_CODE],
     ...isUnfit ? [UNFIT] : []
   ];
+}
+function lostSince(had, again, excuses2, verdict) {
+  const [now, tests] = [new Set(excusesOf(again)).difference(new Set(had)), testsOf(verdict)];
+  return [...excuses2].filter(
+    (label) => [label, tests.get(label)?.suite ?? label, UNFIT].some((each) => now.has(each))
+  );
 }
 
 // lib/verify/disturbance.ts
@@ -1156,7 +1175,7 @@ function every(clock, ms, callback, timing) {
   return () => cancel();
 }
 function sleep(clock, ms, { signal, ...timing } = {}) {
-  return new Promise((resolve10, reject) => {
+  return new Promise((resolve11, reject) => {
     signal?.throwIfAborted();
     const abort = () => {
       cancel();
@@ -1164,7 +1183,7 @@ function sleep(clock, ms, { signal, ...timing } = {}) {
     };
     const wake2 = () => {
       signal?.removeEventListener("abort", abort);
-      resolve10();
+      resolve11();
     };
     const cancel = clock.after(ms, wake2, timing);
     signal?.addEventListener("abort", abort, { once: true });
@@ -1173,7 +1192,7 @@ function sleep(clock, ms, { signal, ...timing } = {}) {
 
 // lib/engine/site.ts
 import { existsSync } from "node:fs";
-import { join as join5, relative as relative2 } from "node:path";
+import { dirname, join as join5, relative as relative2 } from "node:path";
 function learnSecrets(workspace) {
   learnVariables(process.env);
   learnFolder(workspace);
@@ -1188,7 +1207,11 @@ function checkoutSite({ workspace, givenWorkspace }, { root, repository: reposit
     directory: join5(root, relative2(repository2.root, workspace)),
     isCheckout: true,
     inward: (text4) => relocate(relocate(text4, givenWorkspace, workspace), repository2.root, root),
-    outward: (text4) => relocate(cutSecrets(text4), root, repository2.root)
+    outward: (text4) => relocate(
+      relocate(cutSecrets(text4), root, repository2.root),
+      dirname(root),
+      dirname(repository2.root)
+    )
   };
 }
 async function openRepository({
@@ -1260,40 +1283,8 @@ var Room = class {
   }
 };
 
-// lib/verify/adjustments.ts
-import { createReadStream, statSync as statSync2 } from "node:fs";
-import { homedir as homedir3 } from "node:os";
-import { join as join7 } from "node:path";
-import { text } from "node:stream/consumers";
-import { parseEnv } from "node:util";
-var STAND_IN = "stand-in-for-a-secret-that-checks-do-not-get";
-var MOST_LEFT_OUT = 8;
-var pathIn = ({ shadow }) => join7(shadow.directory, "check-adjustments");
-var keptAdjustments = (repository2) => contentsOf(pathIn(repository2)).split("\n").filter(Boolean);
-var keepAdjustments = (repository2, adjustments) => writeIfChanged(pathIn(repository2), adjustments.join("\n"));
-var allAdjustments = () => ["HOME", ...withheldVariables().sort(), "PORT"];
-async function adjust({ loans, repository: repository2 }, adjustments) {
-  if (adjustments.includes("HOME"))
-    await loans.add({ source: physicalPath("/", homedir3()), isAside: true });
-  const secrets = withheldVariables().filter((name2) => adjustments.includes(name2));
-  if (secrets.length === 0) return {};
-  const file = join7(repository2.root, ".env");
-  const values = statSync2(file, { throwIfNoEntry: false })?.isFile() ? parseEnv(await text(createReadStream(file))) : {};
-  return Object.fromEntries(secrets.map((name2) => [name2, values[name2] ?? STAND_IN]));
-}
-async function betterThan(usual, runWith) {
-  const tryOut = async (adjustments) => ({
-    adjustments,
-    run: await runWith(adjustments)
-  });
-  let best = await tryOut(allAdjustments());
-  for (const suspect of best.adjustments.slice(0, MOST_LEFT_OUT)) {
-    if (compareRuns(best.run, usual) !== "worse") break;
-    const next = await tryOut(best.adjustments.filter((each) => each !== suspect));
-    if (compareRuns(next.run, best.run) === "better") best = next;
-  }
-  return compareRuns(best.run, usual) === "better" ? best : void 0;
-}
+// lib/verify/command/run.ts
+import { stripVTControlCharacters } from "node:util";
 
 // lib/engine/ports.ts
 var CannotSeal = class extends Error {
@@ -1603,7 +1594,21 @@ function unlessAnsweredByOthers(result, wasTaken = false) {
   const error = `its port was taken, so another server may have answered it. ${ADVICE}`;
   return { command, error, output };
 }
-var callsServer = (port) => `its tests call this machine's server on port ${port}, which is kept from checks since it may run the project's old code. Have them start their own. If it runs none of the project's code, start it from another folder; or set \`checks\` to tests that do without it`;
+
+// lib/verify/command/terminal.ts
+var withoutVariable = (name2, command, shell2) => `${shell2 === "posix" ? `unset ${name2}` : `$env:${name2} = $null`}; ${command}`;
+var START = `'bash -c "$SISYPHUS_COMMAND" </dev/null'`;
+var withScript = (start3) => process.platform === "linux" ? `script -qec ${start3} /dev/null` : `script -q /dev/null sh -c ${start3}`;
+function inTerminal(command, shell2) {
+  if (shell2 !== "posix") return withoutVariable("NO_COLOR", command, shell2);
+  const { TERM: term = "dumb", NO_COLOR: isPlain } = process.env;
+  return [
+    `export TERM=${posixWord(term === "dumb" ? "xterm-256color" : term)}`,
+    `export SISYPHUS_COMMAND=${posixWord(`stty -onlcr cols 120 rows 40 2>/dev/null <&1; ${command}`)}`,
+    ...isPlain ? [] : ["unset NO_COLOR"],
+    `if ${withScript("true")} >/dev/null 2>&1; then ${withScript(START)}; else bash -c "$SISYPHUS_COMMAND"; fi`
+  ].join("; ");
+}
 
 // lib/verify/command/unrunnable.ts
 var NOT_FOUND = 127;
@@ -1638,13 +1643,23 @@ function endOf(stdout, stderr) {
   const errors = tail(stderr, Math.max(SHOWN.checkOutput / 2, SHOWN.checkOutput - stdout.length));
   return lines(tail(stdout, Math.max(1, SHOWN.checkOutput - errors.length)), errors);
 }
-async function start({ sandbox, settings, signal }, site, command, { isSealed, isCutOff, decoys, seconds: most = Infinity, begin: begin2 }) {
+async function start({ sandbox, settings, signal }, site, command, {
+  isSealed,
+  isCutOff,
+  decoys,
+  seconds: most = Infinity,
+  begin: begin2,
+  adjustments = []
+}) {
   const seconds = Math.min(settings.config.checkSeconds, Math.ceil(most));
   const written = site.inward(command);
   const strict = sandbox.shell === "posix" ? exposingFailures(written) : written;
+  const plain2 = adjustments.includes("CI") ? withoutVariable("CI", strict, sandbox.shell) : strict;
+  const isAtUsersPath = adjustments.includes("terminal");
   const env = begin2 && await begin2();
   return sandbox.run({
-    command: strict,
+    command: isAtUsersPath ? inTerminal(plain2, sandbox.shell) : plain2,
+    isAtUsersPath,
     directory: site.directory,
     seconds,
     isSealed,
@@ -1657,12 +1672,16 @@ async function start({ sandbox, settings, signal }, site, command, { isSealed, i
 }
 async function resultOf2(site, command, ran, { end }) {
   const { exitCode, ending, stdout, stderr, keptFrom, calledDecoy } = ran;
-  if (calledDecoy) return { command, error: callsServer(calledDecoy) };
+  if (calledDecoy) return { command, error: "it called a decoy", calledDecoy };
   const output = endOf(site.outward(stdout), site.outward(stderr));
   const error = whyUnrunnable(ran, command, site.directory);
   if (error) return { command, error: site.outward(error), output };
-  const result = { command, exitCode, ending, output, ...!!keptFrom?.length && { keptFrom } };
-  return end ? end(result, stdout) : result;
+  const ended = { command, exitCode, ending, output, ...!!keptFrom?.length && { keptFrom } };
+  if (!end) return ended;
+  const result = await end(ended, stdout);
+  if (!hasFailure(result)) return result;
+  const printed = stripVTControlCharacters(lines(stdout, stderr));
+  return { ...result, complaints: complaintsIn(site.outward(printed)) };
 }
 var reachingOut = (result) => "error" in result ? result : { ...result, reachedOut: true };
 async function runAt(context, site, command, watch2 = {}) {
@@ -1685,9 +1704,9 @@ var runUnsealed = (context, site, command, watch2) => runOnNetwork(context, site
 async function startSealed(context, site, command, watch2) {
   const missedServer = ({ wasRefused, exitCode, needsNetwork }) => !!wasRefused && !!exitCode && !needsNetwork;
   const startAs = (written) => start(context, site, written, { ...watch2, isSealed: true });
-  const withoutPort = `unset PORT; ${command}`;
+  const withoutPort = withoutVariable("PORT", command, "posix");
   const mayDiffer = context.sandbox.shell === "posix" && getsPort(command) && !USES_PORT.test(command);
-  if (mayDiffer && watch2.isWithoutPort) return startAs(withoutPort);
+  if (mayDiffer && watch2.adjustments?.includes("PORT")) return startAs(withoutPort);
   const ran = await startAs(command);
   if (!mayDiffer || !missedServer(ran)) return ran;
   await watch2.reset?.();
@@ -1696,7 +1715,7 @@ async function startSealed(context, site, command, watch2) {
 }
 async function runSealed(context, site, command, watch2 = {}) {
   const { needsNetwork } = context.runs;
-  const key = JSON.stringify([context.parent.workspace, command, watch2.isWithoutPort]);
+  const key = JSON.stringify([context.parent.workspace, command, watch2.adjustments ?? []]);
   try {
     if (!needsNetwork.has(key) || watch2.isCutOff) {
       const ran = await startSealed(context, site, command, watch2);
@@ -1726,6 +1745,57 @@ async function firstFailure(commands, run5) {
     if (!isPass(result)) break;
   }
   return result;
+}
+
+// lib/verify/excuses/adjustments.ts
+import { createReadStream, statSync as statSync2 } from "node:fs";
+import { homedir as homedir3 } from "node:os";
+import { join as join7 } from "node:path";
+import { text } from "node:stream/consumers";
+import { parseEnv } from "node:util";
+var STAND_IN = "stand-in-for-a-secret-that-checks-do-not-get";
+var MOST_LEFT_OUT = 8;
+var pathIn = ({ shadow }) => join7(shadow.directory, "check-adjustments");
+var keptAdjustments = (repository2) => contentsOf(pathIn(repository2)).split("\n").filter(Boolean);
+var keepAdjustments = (repository2, adjustments) => writeIfChanged(pathIn(repository2), adjustments.join("\n"));
+var allAdjustments = () => [
+  "HOME",
+  ...withheldVariables().sort(),
+  "PORT",
+  "surroundings"
+];
+async function valuesInEnvFile({ root }) {
+  const file = join7(root, ".env");
+  return statSync2(file, { throwIfNoEntry: false })?.isFile() ? parseEnv(await text(createReadStream(file))) : {};
+}
+async function addSurroundings({ root, repository: repository2 }) {
+  for (const path of await repository2.listEmptyFolders()) makeFolder(root, path);
+  await linkAllNeighbours(root, repository2.root);
+  await addRemotes(repository2, root);
+}
+async function adjust(checkout, adjustments) {
+  if (adjustments.includes("surroundings")) await addSurroundings(checkout);
+  const secrets = withheldVariables().filter((name2) => adjustments.includes(name2));
+  const values = secrets.length > 0 ? await valuesInEnvFile(checkout.repository) : {};
+  const hasHome = adjustments.includes("HOME") && await checkout.loans.add({ source: physicalPath("/", homedir3()), isAside: true });
+  const cache = process.env.XDG_CACHE_HOME || join7(homedir3(), ".cache");
+  return {
+    ...Object.fromEntries(secrets.map((name2) => [name2, values[name2] ?? STAND_IN])),
+    ...hasHome && adjustments.includes("terminal") && isWithin(homedir3(), cache) && { XDG_CACHE_HOME: cache }
+  };
+}
+async function betterThan(usual, runWith) {
+  const tryOut = async (adjustments) => ({
+    adjustments,
+    run: await runWith(adjustments)
+  });
+  let best = await tryOut(allAdjustments());
+  for (const suspect of best.adjustments.slice(0, MOST_LEFT_OUT)) {
+    if (compareRuns(best.run, usual) !== "worse") break;
+    const next = await tryOut(best.adjustments.filter((each) => each !== suspect));
+    if (compareRuns(next.run, best.run) === "better") best = next;
+  }
+  return compareRuns(best.run, usual) === "better" ? best : void 0;
 }
 
 // lib/verify/prepare.ts
@@ -1835,7 +1905,7 @@ function blamingLack(result, lack) {
 // lib/verify/results/read.ts
 import { readFile } from "node:fs/promises";
 import { extname, join as join12 } from "node:path";
-import { stripVTControlCharacters as stripVTControlCharacters2 } from "node:util";
+import { stripVTControlCharacters as stripVTControlCharacters3 } from "node:util";
 
 // lib/verify/results/formats.ts
 import { parseXml, XmlElement } from "@rgrove/parse-xml";
@@ -1907,10 +1977,10 @@ function readTap(text4) {
 
 // lib/verify/results/names.ts
 import { hash as hash2 } from "node:crypto";
-import { stripVTControlCharacters } from "node:util";
+import { stripVTControlCharacters as stripVTControlCharacters2 } from "node:util";
 function labelOf({ suite, name: name2 }) {
   const whole = [suite.replace(/^\.(\/|$)/, ""), name2].filter(Boolean).join(" > ");
-  const shown2 = stripVTControlCharacters(head(whole, LIMITS.testName)).toWellFormed().replace(/[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu, " ");
+  const shown2 = stripVTControlCharacters2(head(whole, LIMITS.testName)).toWellFormed().replace(/[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu, " ");
   return shown2 === whole ? whole : `${shown2} #${hash2("sha256", whole).slice(0, 6)}`;
 }
 function labelled(results) {
@@ -2043,7 +2113,7 @@ async function readTests(root, site, { reports, stdout }) {
     site.directory,
     reports.map((path) => [path, readJunit])
   );
-  const printed = probed.length + reported2.length === 0 && readTap(stripVTControlCharacters2(stdout));
+  const printed = probed.length + reported2.length === 0 && readTap(stripVTControlCharacters3(stdout));
   const all2 = printed ? [printed] : [...probed, ...reported2];
   if (all2.length === 0) return void 0;
   const outward = (test) => ({
@@ -2121,13 +2191,14 @@ var IS_COMPOUND = /[;&|\n]|^\s*(\w+=\S*\s+)*(\S*\.sh|npm|pnpm|yarn|bun|make|just
 var RUNNERS_FAILURE = 1;
 var PROBES_NOISE = /warning: `--logfile` is deprecated\n?|Test results written to: \S*probes\S*\n?/g;
 function watchTests(context, checkout, request2, command) {
-  const { terms, isLenient, variation, adjustments = [] } = request2;
+  const { terms, isLenient, variation, seconds, adjustments = [] } = request2;
   const site = checkoutSite(context.parent, checkout);
   let listReports = async () => [];
   let began = 0;
   return {
+    seconds,
     ...variation,
-    isWithoutPort: adjustments.includes("PORT"),
+    adjustments,
     async begin() {
       listReports = await watchReports(site.directory, command, terms.reports);
       began = context.clock.now();
@@ -2241,10 +2312,10 @@ async function runUntilItCounts(context, request2, listed2) {
 }
 async function keyOf2(context, request2, user) {
   const { repository: repository2, terms, tree, packagesOf = tree, commands, before } = request2;
-  const hash17 = createHash("sha256");
+  const hash18 = createHash("sha256");
   for (const [path, signature] of [...user.signatures, ...user.packages]) {
     await pace();
-    if (!isLog(path)) hash17.update(`${path}\0${signature}\0`);
+    if (!isLog(path)) hash18.update(`${path}\0${signature}\0`);
   }
   const installs = (await installsOf(context, repository2, packagesOf, terms)).map(({ key }) => key);
   return JSON.stringify([
@@ -2256,11 +2327,11 @@ async function keyOf2(context, request2, user) {
     outsideInstallAt(),
     request2.adjustments,
     !!before,
-    hash17.digest("hex")
+    hash18.digest("hex")
   ]);
 }
 async function runOnTree(context, asked) {
-  const request2 = { adjustments: keptAdjustments(asked.repository), ...asked };
+  const request2 = { ...asked, adjustments: asked.adjustments ?? keptAdjustments(asked.repository) };
   const { runs } = context;
   const run5 = (signal, listed2) => takesTurns(context, request2.terms) ? runs.takeTurn(signal, () => runUntilItCounts({ ...context, signal }, request2)) : runUntilItCounts({ ...context, signal }, request2, listed2);
   if (request2.variation) return run5(context.signal);
@@ -2301,10 +2372,11 @@ function rememberFlakes(repository2, now, labels) {
 // lib/verify/blame.ts
 var RUNS_TO_BLAME = { usual: 3, flaky: 6 };
 var PATIENCE_MS = 5e3;
-var evaluateAsBase = (context, { repository: repository2, terms, commands }, tree, how = {}) => evaluate(context, {
+var evaluateAsBase = (context, { repository: repository2, terms, commands, adjustments }, tree, how = {}) => evaluate(context, {
   repository: repository2,
   terms,
   commands,
+  adjustments,
   tree,
   onto: tree,
   isLenient: true,
@@ -2428,7 +2500,7 @@ async function evaluateFairly(context, request2) {
 
 // lib/checkout/change/built.ts
 import { readFileSync as readFileSync3, rmSync as rmSync2, statSync as statSync3, utimesSync, writeFileSync as writeFileSync2 } from "node:fs";
-import { dirname, join as join15 } from "node:path";
+import { dirname as dirname2, join as join15 } from "node:path";
 var OUTPUT = /(^|\/)(?<!(^|\/)src\/)(dist|_?build|cmake-build-[^/]+|out|\.?output|target|bin|obj|esm|cjs|gen|_*generated_*|\.next|\.nuxt|\.svelte-kit)\/|\.(o|a|so|dylib|dll|exe|pyd|class|jar|wasm|node|map|tsbuildinfo)$/;
 var COMPILED = /(\.([cm]?js|css|o|so|dylib|dll|exe|pyd|class|wasm|node)|(^|\/)[^./]+)$/;
 var COMPILED_FOLDERS = ["dist", "build", "out", "lib", "esm", "cjs"];
@@ -2477,7 +2549,7 @@ function mayHaveBeenRead(checkoutRoot, paths) {
   };
   if (paths.length === 0) return false;
   if (paths.some(wasRead)) return true;
-  const probe2 = join15(dirname(checkoutRoot), "probe");
+  const probe2 = join15(dirname2(checkoutRoot), "probe");
   writeFileSync2(probe2, "-");
   utimesSync(probe2, 0, 0);
   readFileSync3(probe2);
@@ -2549,15 +2621,158 @@ async function evaluateChange(job, request2, judge3 = evaluateFairly) {
   return evaluateBeside(job, request2, judge3, checkout).finally(release);
 }
 
-// lib/verify/excuses.ts
+// lib/verify/excuses/sound.ts
+import { hash as hash4 } from "node:crypto";
+import { readdirSync as readdirSync2 } from "node:fs";
+import { dirname as dirname4 } from "node:path";
+
+// lib/verify/excuses/terminal-run.ts
+var SPARE_SECONDS = 20;
+var NOTE2 = "This failed in a second run, as in the user's terminal: with no CI set, and at the project's own path.";
+var hasTimedOut = (result) => "exitCode" in result && result.exitCode === null;
+async function tryInTerminal(context, request2, tree) {
+  const usual = await evaluateAsBase(context, request2, tree);
+  if (hasTimedOut(usual)) return { run: usual };
+  const merits = meritsOf(usual);
+  const seconds = merits.size > 0 && "seconds" in usual ? SPARE_SECONDS + 3 * (usual.seconds ?? 0) : void 0;
+  let run5 = usual;
+  for (const more of [["CI"], []]) {
+    const adjustments = [...allAdjustments(), "terminal", ...more];
+    run5 = await evaluateAsBase(context, request2, tree, { adjustments, seconds });
+    if (hasTimedOut(run5)) continue;
+    const found = meritsOf(run5);
+    if (!found.isSubsetOf(merits)) return { run: run5, adjustments };
+    if (found.size === merits.size) break;
+  }
+  return { run: run5 };
+}
+async function withTerminalRun(context, request2, verdict, judge3) {
+  const second = await judge3(request2);
+  if ("error" in second) return second.isUnfit ? verdict : second;
+  if (!isPass(second)) {
+    const base = await evaluateAsBase(context, request2, request2.base ?? request2.onto);
+    const isChangesFault = isPass(base) || !!second.blame?.broken.length;
+    return isChangesFault ? { ...second, output: lines(second.output, NOTE2) } : verdict;
+  }
+  if (verdict.dropped && !second.dropped) return second;
+  const [{ blame }, tests] = [verdict, testsOf(second)];
+  const failing = (labels = []) => labels.filter((label) => tests.get(label)?.status !== "passed");
+  return blame ? { ...verdict, blame: { ...blame, known: failing(blame.known), added: failing(blame.added) } } : verdict;
+}
+
+// lib/verify/excuses/unmet-needs.ts
 import { hash as hash3 } from "node:crypto";
+import { accessSync, constants as constants2, existsSync as existsSync4 } from "node:fs";
+import { dirname as dirname3, join as join16, resolve as resolve3 } from "node:path";
+var NAMED_PATH = /(?<=['"])(?:\.\.)?\/[^'"]+(?=['"])|(?<![^\s(])(?:\.\.)?\/[^\s:]+(?=(?:: | \()(?:no such|read-only|permission|operation))|(?<=connect E[A-Z]+ )\/\S+/gi;
+var IS_NO_CODE = /\.md$|^\.git(hub|ea|lab)/i;
+var FIRST_FREE_PORT = 1024;
+function isWritable(path) {
+  try {
+    accessSync(path, constants2.W_OK);
+    return true;
+  } catch {
+    return false;
+  }
+}
+var nearestExisting = (path) => existsSync4(path) ? path : nearestExisting(dirname3(path));
+function filesNeeded(complaint, workspace, root) {
+  const paths = (complaint.match(NAMED_PATH) ?? []).map((path) => resolve3(workspace, path)).filter((path) => !isWithin(root, path));
+  if (IS_MISSING.test(complaint) && paths.every(existsSync4))
+    return paths.map(
+      (path) => `read ${quote(path)}, which the sandbox hides. Move that into the project`
+    );
+  if (!IS_DENIED.test(complaint)) return [];
+  return paths.map(nearestExisting).filter((path) => !isWithin("/tmp", path) && isWritable(path)).map(
+    (path) => `write to ${quote(path)}, which the sandbox makes read-only. Have them use the temporary folder`
+  );
+}
+async function portsNeeded(complaints) {
+  const ports = complaints.filter((line) => IS_REFUSED.test(line)).flatMap((line) => line.match(/(?<=(?:localhost|\.\d+|::1\]?):|port[= ])\d+/g) ?? []);
+  const needs = [];
+  for (const port of new Set(ports.map(Number)))
+    if (port < FIRST_FREE_PORT && await isOpen2(port))
+      needs.push(
+        `call port ${port}, which a sealed check cannot reach. Set \`parallelChecks: false\``
+      );
+  return needs;
+}
+async function filesNaming({ raw }, tree, name2) {
+  const search = ["grep", "--full-name", "-z", "-l", "-w", "-F", "-e", name2, tree];
+  return splitZ(await git(search, { ...raw, tolerate: [1] })).map((path) => path.slice(tree.length + 1)).filter((path) => !IS_NO_CODE.test(path));
+}
+async function secretsNeeded(context, request2, tree, usual) {
+  const [values, tests] = [await valuesInEnvFile(request2.repository), testsOf(usual)];
+  const suites = new Set(failedIn(tests).map((label) => tests.get(label)?.suite));
+  const gistsOf = (result) => new Set(complaintsOf(result).map(gistOf));
+  const changesFailure = async (name2) => {
+    const all2 = allAdjustments();
+    const given = await evaluateAsBase(context, request2, tree, { adjustments: all2 });
+    const adjustments = all2.filter((each) => each !== name2);
+    const lacking = await evaluateAsBase(context, request2, tree, { adjustments });
+    return compareRuns(given, lacking) === "same" ? !gistsOf(lacking).isSubsetOf(gistsOf(given)) : complaintsOf(usual).some((line) => line.includes(STAND_IN));
+  };
+  const needs = [];
+  for (const name2 of withheldVariables().filter((each) => !values[each])) {
+    const files = await filesNaming(request2.repository, tree, name2);
+    if (files.length === 0) continue;
+    const isNamed = files.some((file) => suites.has(file)) || complaintsOf(usual).some((line) => line.includes(name2));
+    if (isNamed || await changesFailure(name2))
+      needs.push(
+        `need the real value of ${name2}, which checks do not get. Put one for tests in .env`
+      );
+  }
+  return needs;
+}
+async function unmetNeeds(context, request2, tree, run5) {
+  const [complaints, { workspace }] = [complaintsOf(run5), context.parent];
+  return [
+    ...complaints.flatMap((line) => filesNeeded(line, workspace, request2.repository.root)),
+    ...await portsNeeded(complaints),
+    ...await secretsNeeded(context, request2, tree, await evaluateAsBase(context, request2, tree))
+  ];
+}
+async function unlessCallingServer(context, request2, verdict) {
+  const { keptFrom: decoys } = verdict;
+  if (!decoys) return void 0;
+  const key = JSON.stringify([
+    context.parent.workspace,
+    request2.commands,
+    decoys,
+    excusesOf(verdict)
+  ]);
+  const run5 = await context.runs.share(
+    key,
+    true,
+    context.signal,
+    (signal) => evaluate({ ...context, signal }, { ...request2, isLenient: true, variation: { decoys } })
+  );
+  if (!("error" in run5)) return void 0;
+  if (!run5.calledDecoy) return run5;
+  return unlessAccepted(request2, [
+    `call this machine's server on port ${run5.calledDecoy}, which is kept from checks since it may run the project's old code. Have them start their own, or start it from another folder if it runs none of the project's code`
+  ]);
+}
+function unlessAccepted({ repository: repository2, isAccepted, commands }, needs) {
+  const path = join16(repository2.shadow.directory, "accepted-needs");
+  const accepted = new Set(needs.length > 0 ? contentsOf(path).split("\n") : []);
+  const digestOf2 = (need) => hash3("sha1", need);
+  const open3 = needs.find((need) => !accepted.has(digestOf2(need)));
+  if (open3 && isAccepted) writeIfChanged(path, [...accepted, ...needs.map(digestOf2)].join("\n"));
+  if (!open3 || isAccepted) return void 0;
+  return {
+    command: commands.join("; "),
+    error: `some of its tests ${open3}. Or set \`checks\` to others, or let them judge nothing with \`sisyphus doctor --accept\``
+  };
+}
+
+// lib/verify/excuses/sound.ts
 var keyOf3 = ({ parent }, { commands }) => JSON.stringify([parent.workspace, commands]);
 async function hasRecovered(context, request2, tree, mayHaveBeenDown = false) {
   const usual = await evaluateAsBase(context, request2, tree);
-  const isSlow = "exitCode" in usual && usual.exitCode === null;
-  const better = !isSlow && await betterThan(
+  const better = !hasTimedOut(usual) && await betterThan(
     usual,
-    (adjustments) => evaluateAsBase(context, request2, tree, { adjustments })
+    (adjustments) => evaluateAsBase(context, request2, tree, { adjustments, purpose: "check" })
   );
   if (!better && !mayHaveBeenDown) return false;
   const again = await evaluateAsBase(context, request2, tree, { purpose: "check" });
@@ -2568,43 +2783,76 @@ async function hasRecovered(context, request2, tree, mayHaveBeenDown = false) {
 }
 var machineHasChanged = ({ commands }, lost, { output }) => ({
   output,
-  error: `\`${commands.join("; ")}\` now fails on code on which it has passed: ${listed(lost)}. So a package, a service or something else on this machine has changed. Mend that and retry. If it is meant, \`sisyphus doctor\` accepts it`
+  error: `\`${commands.join("; ")}\` now fails on code on which it has passed: ${listed(lost)}. So a package, a service or something else on this machine has changed. Mend that and retry. If it is meant, \`sisyphus doctor --accept\` accepts it`
 });
-async function unlessCallingServer(context, request2, verdict) {
-  const { keptFrom: decoys } = verdict;
-  if (!decoys) return verdict;
-  const key = JSON.stringify([keyOf3(context, request2), decoys, excusesOf(verdict)]);
-  const run5 = await context.runs.share(
-    key,
-    true,
-    context.signal,
-    (signal) => evaluate({ ...context, signal }, { ...request2, isLenient: true, variation: { decoys } })
-  );
-  return "error" in run5 ? run5 : verdict;
-}
 function excusedByBase(verdict) {
   const { known = [], flaky = [], added = [] } = verdict.blame ?? {};
   const leans = verdict.dropped || verdict.blame && (known.length > 0 || flaky.length === 0);
   return new Set(leans ? excusesOf(verdict) : []).difference(/* @__PURE__ */ new Set([...flaky, ...added]));
 }
-var trialOf = (excuses2) => hash3("sha1", JSON.stringify([[...excuses2].sort(), allAdjustments()]));
-async function lookIntoPass(context, request2, verdict, mayRepeat) {
-  const { repository: repository2, onto, base = onto } = request2;
+var skippedIn = (result) => labelsOf(testsOf(result), (test) => !hasRun2(test));
+async function doubtsOf({ clock }, { repository: repository2 }, verdict, skipped2) {
   const excuses2 = excusedByBase(verdict);
-  if (excuses2.size === 0) return verdict;
+  if (excuses2.size + skipped2.length === 0) return [];
+  const complaints = excuses2.size > 0 ? complaintsOf(verdict) : [];
+  const named2 = complaints.join();
+  const neighbours = readdirSync2(dirname4(repository2.root)).filter(
+    (name2) => named2.includes(`/${name2}`)
+  );
+  const means = [
+    ...allAdjustments(),
+    ...neighbours,
+    ...await repository2.listEmptyFolders(),
+    new Date(clock.now()).toDateString()
+  ];
+  return [...excuses2, ...skipped2, ...complaints.map(gistOf), ...means].map(
+    (each) => hash4("sha1", each).slice(0, 10)
+  );
+}
+async function investigate(context, request2, verdict, judge3) {
+  const { onto, base = onto } = request2;
+  const { run: run5, adjustments } = await tryInTerminal(context, request2, base);
+  if (isMachinesFault(run5)) return { result: run5 };
+  const result = adjustments ? await withTerminalRun(context, { ...request2, adjustments }, verdict, judge3) : verdict;
+  const isOpen3 = !("error" in result) && isPass(result) && excusedByBase(verdict).size > 0 && hasFailure(run5);
+  const needs = isOpen3 ? await unmetNeeds(context, request2, base, run5) : [];
+  const tried = await doubtsOf(
+    context,
+    request2,
+    verdict,
+    skippedIn(await evaluateAsBase(context, request2, base))
+  );
+  return {
+    result: unlessAccepted(request2, needs) ?? result,
+    tried,
+    terminal: adjustments && [...adjustments]
+  };
+}
+async function lookIntoPass(context, request2, verdict, { judge: judge3, mayRepeat }) {
+  const { repository: repository2, onto, base = onto } = request2;
   const last = lastPassOf(repository2, keyOf3(context, request2), context.clock.now());
+  const { tried = [], terminal } = last ?? {};
+  const excuses2 = excusedByBase(verdict);
+  const doubts = new Set(await doubtsOf(context, request2, verdict, skippedIn(verdict)));
+  const isUntried = !doubts.isSubsetOf(new Set(tried));
   const fresh = excuses2.difference(new Set(last?.excuses));
   const earlier = last && fresh.size > 0 && await isWhole(repository2.raw, last.tree) ? await evaluateAsBase(context, request2, last.tree, { purpose: "check" }) : void 0;
-  const isUntried = mayRepeat && last?.tried !== trialOf(excuses2);
-  if (isUntried && await hasRecovered(context, request2, base, !!earlier)) return void 0;
-  const result = await unlessCallingServer(context, request2, verdict);
-  if (!earlier || !isPass(result)) return result;
-  const lost = excusesOf(earlier).filter((each) => fresh.has(each));
-  return lost.length > 0 ? machineHasChanged(request2, lost, earlier) : result;
+  const mayRecover = mayRepeat && excuses2.size > 0 && (isUntried || !!earlier);
+  if (mayRecover && await hasRecovered(context, request2, base, !!earlier)) return void 0;
+  const callsServer = doubts.size > 0 && await unlessCallingServer(context, request2, verdict);
+  if (callsServer) return { result: callsServer };
+  const lost = last && earlier ? lostSince(last.excuses, earlier, fresh, verdict) : [];
+  if (earlier && lost.length > 0)
+    return {
+      result: isMachinesFault(earlier) ? earlier : machineHasChanged(request2, lost, earlier)
+    };
+  if (isUntried) return investigate(context, request2, verdict, judge3);
+  const result = terminal && doubts.size > 0 ? await withTerminalRun(context, { ...request2, adjustments: terminal }, verdict, judge3) : verdict;
+  return { result, tried, terminal };
 }
-async function lookIntoFailure(context, request2, verdict, mayRepeat) {
+async function lookIntoFailure(context, request2, verdict, { mayRepeat }) {
   const isNew = verdict.blame?.broken.length === 0 && failedIn(testsOf(verdict)).length > 0;
-  return mayRepeat && isNew && await hasRecovered(context, request2, request2.tree) ? void 0 : verdict;
+  return mayRepeat && isNew && await hasRecovered(context, request2, request2.tree) ? void 0 : { result: verdict };
 }
 async function withSoundExcuses(context, request2, judge3) {
   const { repository: repository2, tree } = request2;
@@ -2613,15 +2861,17 @@ async function withSoundExcuses(context, request2, judge3) {
     const verdict = await judge3(request2);
     if ("error" in verdict || context.signal.aborted) return verdict;
     const lookInto = isPass(verdict) ? lookIntoPass : lookIntoFailure;
-    const result = await lookInto(context, request2, verdict, mayRepeat);
-    if (!result || keptAdjustments(repository2).join() !== adjustments) continue;
+    const finding = await lookInto(context, request2, verdict, { judge: judge3, mayRepeat });
+    if (!finding || keptAdjustments(repository2).join() !== adjustments) continue;
+    const { result, tried = [], terminal } = finding;
     if (isPass(result) && !verdict.dropped && !context.signal.aborted) {
-      const [excuses2, tried] = [excusesOf(verdict), trialOf(excusedByBase(verdict))];
+      const excuses2 = excusesOf(verdict);
       rememberPass(repository2, keyOf3(context, request2), {
         at: context.clock.now(),
         tree,
         excuses: excuses2,
-        tried
+        tried,
+        terminal
       });
     }
     return result;
@@ -2649,7 +2899,12 @@ function unlessFit(base, now, [command = ""]) {
   if (isPass(now) && countRun(tests) > 0 && failedIn(tests).length === 0) return now;
   if (isMachinesFault(base)) return base;
   const { keptFrom, exitCode } = "error" in base ? NOTHING_RAN : base;
-  return { ...dropping(command, reason, exitCode === null), keptFrom, output: base.output ?? "" };
+  return {
+    ...dropping(command, reason, exitCode === null),
+    keptFrom,
+    complaints: complaintsOf(base),
+    output: base.output ?? ""
+  };
 }
 var judgeFound = (mayFail) => async (context, request2) => {
   const [base, now] = await beforeAndAfter(context, request2);
@@ -2706,21 +2961,21 @@ async function evaluateTogether(context, request2, withOldTests) {
 // lib/adapters/acp/agent.ts
 import { Readable, Writable } from "node:stream";
 import { setTimeout as delay2 } from "node:timers/promises";
-import { stripVTControlCharacters as stripVTControlCharacters3 } from "node:util";
+import { stripVTControlCharacters as stripVTControlCharacters4 } from "node:util";
 
 // lib/adapters/sandbox/confiner.ts
 import { spawn } from "node:child_process";
-import { existsSync as existsSync5, mkdirSync as mkdirSync2 } from "node:fs";
+import { existsSync as existsSync6, mkdirSync as mkdirSync2 } from "node:fs";
 import { homedir as homedir5 } from "node:os";
-import { dirname as dirname2, join as join16 } from "node:path";
+import { dirname as dirname5, join as join17 } from "node:path";
 
 // lib/adapters/sandbox/walls.ts
 import { execFile } from "node:child_process";
-import { existsSync as existsSync4, statSync as statSync4 } from "node:fs";
+import { existsSync as existsSync5, statSync as statSync4 } from "node:fs";
 import { tmpdir } from "node:os";
 import { promisify } from "node:util";
 var rulesOf = (walls) => ["hidden", "readOnly", "writable"].flatMap(
-  (access) => walls[access].filter((path) => existsSync4(path)).map((given) => ({
+  (access) => walls[access].filter((path) => existsSync5(path)).map((given) => ({
     access,
     path: physicalPath("/", given),
     isFolder: statSync4(given).isDirectory()
@@ -2825,12 +3080,12 @@ var Confiner = class {
     const own = checkout?.root ?? directory;
     const root = checkout?.repository.root ?? repositoryRoot(directory) ?? directory;
     const others = readyRunners().flatMap(({ writable }) => writable);
-    const obeyed = runner?.writable.flatMap((state) => OBEYED.map((name2) => join16(state, name2))) ?? [];
-    const publishing = runner || isCheck ? PUBLISHING.map((path) => join16(homedir5(), path)) : [];
-    const programs = [...absoluteFolders(process.env.PATH), dirname2(physicalPath("/", program))].filter(
+    const obeyed = runner?.writable.flatMap((state) => OBEYED.map((name2) => join17(state, name2))) ?? [];
+    const publishing = runner || isCheck ? PUBLISHING.map((path) => join17(homedir5(), path)) : [];
+    const programs = [...absoluteFolders(process.env.PATH), dirname5(physicalPath("/", program))].filter(
       (folder) => isWithin("/tmp", folder) || others.some((other) => isWithin(other, folder))
-    ).map((folder) => isWithin("/tmp", folder) ? dirname2(folder) : folder);
-    const objects = checkout?.repository.shadow.commonDirectory ?? join16(root, ".git");
+    ).map((folder) => isWithin("/tmp", folder) ? dirname5(folder) : folder);
+    const objects = checkout?.repository.shadow.commonDirectory ?? join17(root, ".git");
     return {
       hidden: [...others, ...publishing],
       readOnly: [dataDirectory, root, objects, own, ...programs, ...needs, ...obeyed],
@@ -2852,7 +3107,7 @@ var Confiner = class {
   /** Call `require` first. The process leads a group of its own. */
   start(confined2) {
     for (const path of confined2.runner?.writable ?? [])
-      if (!existsSync5(path) && !path.endsWith(".json"))
+      if (!existsSync6(path) && !path.endsWith(".json"))
         mkdirSync2(path, { recursive: true, mode: 448 });
     const env = this.#environmentOf(confined2);
     const walled = this.isOff ? confined2.argv : within(this.#wallsOf(confined2), confined2.argv);
@@ -2875,9 +3130,9 @@ function endGroup(child) {
 }
 
 // lib/adapters/sandbox/scratch-folders.ts
-import { existsSync as existsSync6, mkdirSync as mkdirSync3 } from "node:fs";
+import { existsSync as existsSync7, mkdirSync as mkdirSync3 } from "node:fs";
 import { homedir as homedir6, tmpdir as tmpdir2, userInfo } from "node:os";
-import { join as join17 } from "node:path";
+import { join as join18 } from "node:path";
 var CACHES = {
   npm_config_cache: "npm",
   GOCACHE: "go-build",
@@ -2890,18 +3145,18 @@ var INSTALLED = {
   COREPACK_HOME: "node/corepack"
 };
 function installedPrograms() {
-  const cache = process.env.XDG_CACHE_HOME || join17(homedir6(), ".cache");
-  return Object.entries(INSTALLED).filter(([name2, folder]) => !process.env[name2] && existsSync6(join17(cache, folder))).map(([name2, folder]) => [name2, join17(cache, folder)]);
+  const cache = process.env.XDG_CACHE_HOME || join18(homedir6(), ".cache");
+  return Object.entries(INSTALLED).filter(([name2, folder]) => !process.env[name2] && existsSync7(join18(cache, folder))).map(([name2, folder]) => [name2, join18(cache, folder)]);
 }
 function scratchFolders({ mode }, checkoutRoot) {
   if (mode !== "workspace-write") return {};
   const temporary = process.platform === "linux" ? "/tmp" : tmpdir2();
   const cache = (
     // A child may have put a file or a link in the place of `.git`.
-    checkoutRoot && makeFolder(checkoutRoot, `.git/${CACHE_FOLDER}`) ? join17(checkoutRoot, ".git", CACHE_FOLDER) : join17(temporary, `dsh-sisyphus-cache-${userInfo().uid}`)
+    checkoutRoot && makeFolder(checkoutRoot, `.git/${CACHE_FOLDER}`) ? join18(checkoutRoot, ".git", CACHE_FOLDER) : join18(temporary, `dsh-sisyphus-cache-${userInfo().uid}`)
   );
   mkdirSync3(cache, { recursive: true, mode: 448 });
-  const own = Object.entries(CACHES).map(([name2, folder]) => [name2, join17(cache, folder)]);
+  const own = Object.entries(CACHES).map(([name2, folder]) => [name2, join18(cache, folder)]);
   return {
     TMPDIR: temporary,
     XDG_CACHE_HOME: cache,
@@ -2910,12 +3165,12 @@ function scratchFolders({ mode }, checkoutRoot) {
 }
 
 // lib/adapters/sandbox/strays.ts
-import { hash as hash4, randomUUID } from "node:crypto";
-import { readdirSync as readdirSync2 } from "node:fs";
+import { hash as hash5, randomUUID } from "node:crypto";
+import { readdirSync as readdirSync3 } from "node:fs";
 import { readFile as readFile2 } from "node:fs/promises";
 var MARK = "SISYPHUS_CHECK";
 var MOST_SWEEPS = 5;
-var processes = () => new Set(process.platform === "linux" ? readdirSync2("/proc").map(Number).filter(Boolean) : []);
+var processes = () => new Set(process.platform === "linux" ? readdirSync3("/proc").map(Number).filter(Boolean) : []);
 async function marked(isWanted, older) {
   const found = [];
   for (const pid of processes().difference(older)) {
@@ -2942,7 +3197,7 @@ var Strays = class {
   #home;
   #presence;
   constructor(dataDirectory, presence) {
-    this.#home = hash4("sha1", dataDirectory);
+    this.#home = hash5("sha1", dataDirectory);
     this.#presence = presence;
   }
   /** Call before the command starts. `end` ends all that has `mark` in its environment. */
@@ -2998,7 +3253,7 @@ var Agent = class _Agent {
     child.stderr.setEncoding("utf8").on("data", (text4) => {
       this.#errors = (this.#errors + text4).slice(-SHOWN_CHARACTERS * 4);
     });
-    this.#exited = new Promise((resolve10) => child.on("exit", resolve10).on("error", resolve10));
+    this.#exited = new Promise((resolve11) => child.on("exit", resolve11).on("error", resolve11));
     child.on("error", (error) => this.#lose(`could not be started (${error.message})`));
     void this.#exited.then(async () => {
       endGroup(child);
@@ -3031,7 +3286,7 @@ var Agent = class _Agent {
   }
   /** What went wrong, with what it has printed. */
   account(what) {
-    const [{ first }, errors] = [this.#stray, stripVTControlCharacters3(this.#errors).trim()];
+    const [{ first }, errors] = [this.#stray, stripVTControlCharacters4(this.#errors).trim()];
     return lines(
       `The runner ${this.runner.name} ${what}.`,
       first && `It printed ${quote(first)}, which is no ACP message.`,
@@ -3063,7 +3318,7 @@ var AgentLost = class extends Error {
 };
 
 // lib/engine/policy/rules.ts
-import { resolve as resolve3, sep as sep2 } from "node:path";
+import { resolve as resolve4, sep as sep2 } from "node:path";
 
 // lib/engine/policy/path-rules.ts
 import { posix as posix2, relative as relative3, sep } from "node:path";
@@ -3090,7 +3345,7 @@ function objectionToWrite(task, { given, readings }, { directory, root, inward }
   if (isReadOnly(task))
     return "Your task is read-only. If a file must change, say so in your report.";
   const [reached] = readings;
-  const leavesByLink = holderOf(task) !== void 0 && resolve3(directory, given).startsWith(root + sep2) && !allWithin(root, ["."], readings);
+  const leavesByLink = holderOf(task) !== void 0 && resolve4(directory, given).startsWith(root + sep2) && !allWithin(root, ["."], readings);
   if (leavesByLink || inward(reached) !== reached)
     return `${quote(given)} is outside your checkout. Give a path relative to it.`;
   if (protectedIn(task, directory, root)(slashedPath(directory, reached)))
@@ -3327,7 +3582,7 @@ import { once as once2 } from "node:events";
 import { mkdtemp, rm as rm2, writeFile as writeFile2 } from "node:fs/promises";
 import { createServer } from "node:net";
 import { tmpdir as tmpdir3 } from "node:os";
-import { basename as basename3, join as join18 } from "node:path";
+import { basename as basename3, join as join19 } from "node:path";
 
 // lib/adapters/mcp/server.ts
 var PROGRESS_MS = 1e4;
@@ -3427,10 +3682,10 @@ process.stdin.pipe(socket).on('close', () => process.exit()).pipe(process.stdout
 `;
 async function openToolSocket(offer2) {
   const isWindows = process.platform === "win32";
-  const folder = await mkdtemp(join18(isWindows ? tmpdir3() : "/tmp", "dsh-sisyphus-run-"));
+  const folder = await mkdtemp(join19(isWindows ? tmpdir3() : "/tmp", "dsh-sisyphus-run-"));
   const [program, path] = [
-    join18(folder, "tools.cjs"),
-    isWindows ? `\\\\.\\pipe\\${basename3(folder)}` : join18(folder, "tools")
+    join19(folder, "tools.cjs"),
+    isWindows ? `\\\\.\\pipe\\${basename3(folder)}` : join19(folder, "tools")
   ];
   const sockets2 = /* @__PURE__ */ new Set();
   const listener = createServer((socket) => {
@@ -3461,7 +3716,7 @@ async function openToolSocket(offer2) {
 }
 
 // lib/adapters/acp/turn.ts
-import { hash as hash5 } from "node:crypto";
+import { hash as hash6 } from "node:crypto";
 
 // lib/core/repeats.ts
 var REMEMBERED = 200;
@@ -3580,7 +3835,7 @@ var Turn = class {
     if (!this.#calls.has(update2.toolCallId)) this.said = "";
     const { title, rawInput, rawOutput, content, began } = this.#known(update2);
     if (update2.status !== "completed" && update2.status !== "failed") return;
-    const fingerprint = hash5("sha1", JSON.stringify([title, rawInput, content ?? rawOutput]));
+    const fingerprint = hash6("sha1", JSON.stringify([title, rawInput, content ?? rawOutput]));
     this.#repeats.called("", fingerprint, { hasWaited: performance.now() - began > WAITED_MS });
     this.isLooping ||= this.#repeats.judge() === "stop";
   }
@@ -3881,7 +4136,7 @@ async function admitGiven(call, { base, check, branch: branch2, ...given }) {
 
 // lib/plans/report.ts
 import { mkdirSync as mkdirSync4 } from "node:fs";
-import { dirname as dirname3 } from "node:path";
+import { dirname as dirname6 } from "node:path";
 
 // lib/app/views/finished-tasks.ts
 var PAGE = 200;
@@ -4022,14 +4277,14 @@ var unknownAsNull = (key, value) => key === "usage" && isRecord(value) && value.
   ])
 ) : value;
 function writeRunReport(path, report) {
-  mkdirSync4(dirname3(path), { recursive: true });
+  mkdirSync4(dirname6(path), { recursive: true });
   writeWhole(path, `${JSON.stringify(report, unknownAsNull, 2)}
 `, { mode: 438 });
 }
 
 // lib/plans/users-run.ts
-import { accessSync as accessSync2, constants as constants3, mkdirSync as mkdirSync5, statSync as statSync5 } from "node:fs";
-import { dirname as dirname4, resolve as resolve5 } from "node:path";
+import { accessSync as accessSync3, constants as constants4, mkdirSync as mkdirSync5, statSync as statSync5 } from "node:fs";
+import { dirname as dirname7, resolve as resolve6 } from "node:path";
 
 // lib/core/text/commit.ts
 var WIDTH = { subject: 72, body: 72, trailer: 99 };
@@ -4112,14 +4367,14 @@ function commitMessage(task, recent, hooked) {
 }
 
 // lib/verify/hooks.ts
-import { accessSync, constants as constants2, cpSync, existsSync as existsSync7, readFileSync as readFileSync4, writeFileSync as writeFileSync3 } from "node:fs";
-import { join as join19, resolve as resolve4 } from "node:path";
+import { accessSync as accessSync2, constants as constants3, cpSync, existsSync as existsSync8, readFileSync as readFileSync4, writeFileSync as writeFileSync3 } from "node:fs";
+import { join as join20, resolve as resolve5 } from "node:path";
 var HOOKS = ["pre-commit", "commit-msg"];
 var MESSAGE = ".git/COMMIT_EDITMSG";
 var MOST_MESSAGE_BYTES = 1e5;
 function isExecutable(path) {
   try {
-    accessSync(path, constants2.X_OK);
+    accessSync2(path, constants3.X_OK);
     return true;
   } catch {
     return false;
@@ -4134,8 +4389,8 @@ async function hooksOf({ root, raw, shadow }, tree) {
   const values = splitZ(
     await git(["config", "-z", "--type=path", "--get-all", "core.hooksPath"], { cwd: root })
   );
-  const folder = resolve4(root, values.at(-2) ?? join19(shadow.commonDirectory, "hooks"));
-  const isOwn2 = isWithin(root, folder) && !isWithin(join19(root, ".git"), folder);
+  const folder = resolve5(root, values.at(-2) ?? join20(shadow.commonDirectory, "hooks"));
+  const isOwn2 = isWithin(root, folder) && !isWithin(join20(root, ".git"), folder);
   const inTree = isOwn2 ? splitZ(
     await git(["ls-tree", "-z", "--name-only", `${tree}:${slashedPath(root, folder)}`], {
       ...raw,
@@ -4143,7 +4398,7 @@ async function hooksOf({ root, raw, shadow }, tree) {
     })
   ) : [];
   const settings = await hookSettings(root);
-  const has = (name2) => inTree.includes(name2) || isExecutable(join19(folder, name2)) || settings.some((setting2) => setting2.endsWith(`.event=${name2}`));
+  const has = (name2) => inTree.includes(name2) || isExecutable(join20(folder, name2)) || settings.some((setting2) => setting2.endsWith(`.event=${name2}`));
   return {
     folder,
     isOwn: isOwn2,
@@ -4177,17 +4432,17 @@ async function runHook(context, { folder, isOwn: isOwn2, settings }, hook, commi
   ];
   const before = async (checkout) => {
     makeFolder(checkout.root, ".git");
-    writeFileSync3(join19(checkout.root, MESSAGE), `${message}
+    writeFileSync3(join20(checkout.root, MESSAGE), `${message}
 `, { flag: "wx" });
-    if (!isOwn2 && existsSync7(folder))
-      cpSync(folder, join19(checkout.root, ".git/hooks"), { recursive: true, dereference: true });
+    if (!isOwn2 && existsSync8(folder))
+      cpSync(folder, join20(checkout.root, ".git/hooks"), { recursive: true, dereference: true });
   };
   let left = { tree };
   const after = async (checkout) => {
     const isReadable = (fileAt(checkout.root, MESSAGE)?.size ?? Infinity) <= MOST_MESSAGE_BYTES && fileAt(checkout.root, MESSAGE)?.isFile();
     left = hook === "pre-commit" ? { tree: await mended(context, commit, await checkout.snapshot()) } : {
       tree,
-      message: isReadable ? readFileSync4(join19(checkout.root, MESSAGE), "utf8") : message
+      message: isReadable ? readFileSync4(join20(checkout.root, MESSAGE), "utf8") : message
     };
   };
   const result = await evaluate(context, {
@@ -4413,13 +4668,13 @@ async function userBranches(...request2) {
 }
 
 // lib/plans/users-run.ts
-var reportPathOf = (workspace, { report }) => report && resolve5(workspace, report);
+var reportPathOf = (workspace, { report }) => report && resolve6(workspace, report);
 async function requireOutputs(call, request2) {
   const { workspace } = call.parent;
   const path = reportPathOf(workspace, request2);
   try {
-    if (path) mkdirSync5(dirname4(path), { recursive: true });
-    if (path) accessSync2(dirname4(path), constants3.W_OK);
+    if (path) mkdirSync5(dirname7(path), { recursive: true });
+    if (path) accessSync3(dirname7(path), constants4.W_OK);
     if (path && statSync5(path, { throwIfNoEntry: false })?.isDirectory())
       throw new Error("it is a folder");
   } catch (error) {
@@ -4478,10 +4733,10 @@ async function finishRun(app2, parentId, plan, request2) {
 }
 
 // lib/store/archive.ts
-import { hash as hash6 } from "node:crypto";
-import { existsSync as existsSync9 } from "node:fs";
+import { hash as hash7 } from "node:crypto";
+import { existsSync as existsSync10 } from "node:fs";
 import { open, readdir as readdir2, readFile as readFile3, rm as rm3 } from "node:fs/promises";
-import { dirname as dirname5, join as join20 } from "node:path";
+import { dirname as dirname8, join as join21 } from "node:path";
 import { z as z9 } from "zod";
 
 // lib/core/evolve-attempt.ts
@@ -5033,7 +5288,7 @@ function newHead(db, parentId, columns) {
 }
 
 // lib/store/files.ts
-import { chmodSync, closeSync, existsSync as existsSync8, mkdirSync as mkdirSync6, openSync } from "node:fs";
+import { chmodSync, closeSync, existsSync as existsSync9, mkdirSync as mkdirSync6, openSync } from "node:fs";
 import { DatabaseSync } from "node:sqlite";
 var SQLITE_BUSY = 5;
 var BUSY_TIMEOUT_MS = 5e3;
@@ -5041,14 +5296,14 @@ function sqliteCode(error) {
   const code = error instanceof Error && "errcode" in error ? error.errcode : void 0;
   return typeof code === "number" ? code & 255 : void 0;
 }
-var filesOf2 = (path) => ["", "-wal", "-shm", "-journal"].map((suffix) => path + suffix).filter(existsSync8);
+var filesOf2 = (path) => ["", "-wal", "-shm", "-journal"].map((suffix) => path + suffix).filter(existsSync9);
 function privateDirectory(path) {
   mkdirSync6(path, { recursive: true, mode: 448 });
   chmodSync(path, 448);
   return path;
 }
 function privateFile(path) {
-  if (!existsSync8(path)) closeSync(openSync(path, "a", 384));
+  if (!existsSync9(path)) closeSync(openSync(path, "a", 384));
   chmodSync(path, 384);
   return path;
 }
@@ -5798,7 +6053,7 @@ async function zstd() {
     );
   }
 }
-var directoryOf = (db) => join20(dirname5(db.path), "archive");
+var directoryOf = (db) => join21(dirname8(db.path), "archive");
 async function writeRows(db, parentId, path) {
   const { compress } = await zstd();
   const file = await open(path, "w", 384);
@@ -5833,9 +6088,9 @@ async function writeRows(db, parentId, path) {
   }
 }
 async function archive(db, parentId, revision, idleSince) {
-  const stem = hash6("sha256", parentId).slice(0, 24);
+  const stem = hash7("sha256", parentId).slice(0, 24);
   const name2 = `${stem}-${crypto.randomUUID().slice(0, 8)}${EXTENSION}`;
-  const path = join20(privateDirectory(directoryOf(db)), name2);
+  const path = join21(privateDirectory(directoryOf(db)), name2);
   let moved = false;
   try {
     await writeRows(db, parentId, path);
@@ -5898,7 +6153,7 @@ async function read(path) {
 async function restore(db, parentId) {
   const name2 = archiveOf(db, parentId);
   if (!name2) return;
-  const path = join20(directoryOf(db), name2);
+  const path = join21(directoryOf(db), name2);
   const contents = await read(path).catch((error) => {
     if (archiveOf(db, parentId) === name2) throw error;
     return void 0;
@@ -5926,13 +6181,13 @@ async function restore(db, parentId) {
 }
 async function adoptArchives(db) {
   const directory = directoryOf(db);
-  if (!existsSync9(directory)) return;
+  if (!existsSync10(directory)) return;
   const listed2 = new Set(
     db.all("SELECT file FROM archives").map(({ file }) => file)
   );
   for (const name2 of await readdir2(directory)) {
     if (listed2.has(name2) || !name2.endsWith(EXTENSION)) continue;
-    const contents = await read(join20(directory, name2)).catch(() => void 0);
+    const contents = await read(join21(directory, name2)).catch(() => void 0);
     if (!contents) continue;
     db.run(
       `INSERT OR IGNORE INTO archives
@@ -6115,15 +6370,15 @@ var withoutSecrets = ({ token, secret }, text4) => cutSecrets(
 );
 
 // lib/forge/text/marks.ts
-import { hash as hash7 } from "node:crypto";
-var START = "<!-- dsh-sisyphus ";
-var digestOf = ({ repository: repository2, key }) => hash7("sha256", `${repository2} ${key}`).slice(0, 20);
-var writeMark = ({ kind, event, what }) => `${START}${kind} ${event} ${what} -->`;
-var isMarked = (body) => body.startsWith(START);
+import { hash as hash8 } from "node:crypto";
+var START2 = "<!-- dsh-sisyphus ";
+var digestOf = ({ repository: repository2, key }) => hash8("sha256", `${repository2} ${key}`).slice(0, 20);
+var writeMark = ({ kind, event, what }) => `${START2}${kind} ${event} ${what} -->`;
+var isMarked = (body) => body.startsWith(START2);
 function marksBy(user, posts) {
   return posts.flatMap((post3) => {
     if (post3.user !== user || !isMarked(post3.body)) return [];
-    const [name2, event = "", what = ""] = post3.body.slice(START.length).split(" ", 3);
+    const [name2, event = "", what = ""] = post3.body.slice(START2.length).split(" ", 3);
     const kind = WORK_KINDS.find((each) => each === name2);
     return kind ? { kind, event, what } : [];
   });
@@ -6404,7 +6659,11 @@ function describeTests2(commands, result) {
   const name2 = `\`${commands.join("; ")}\``;
   if ("error" in result) return fail2(`${name2} cannot run in a checkout: ${result.error}`);
   const tests = testsOf(result);
-  const [ran, failed, [dropped2] = []] = [countRun(tests), failedIn(tests), result.dropped];
+  const [ran, failed, [dropped2] = []] = [
+    countRun(tests),
+    result.blame?.known ?? failedIn(tests),
+    result.dropped
+  ];
   if (dropped2 || !isPass(result) || ran > 0 && ran === failed.length) {
     const how = dropped2?.reason ?? (isPass(result) ? "no test passes" : `it ends with ${inEnglish(result.ending)}`);
     const what = dropped2 ? `\`${dropped2.command}\`` : name2;
@@ -6435,8 +6694,9 @@ async function examineTests(invocation) {
       );
     const repository2 = await requireRepository(app2, workspace);
     const { tree } = await repository2.look();
-    forgetPasses(repository2);
-    const request2 = { purpose: "proof", repository: repository2, terms, tree, onto: tree };
+    const isAccepted = invocation.options.accept !== void 0;
+    if (isAccepted) forgetPasses(repository2);
+    const request2 = { purpose: "proof", repository: repository2, terms, tree, onto: tree, isAccepted };
     return describeTests2(commands, await evaluateSuite(call, { ...request2, mayFail: () => true }));
   } finally {
     forgetProof(invocation, id2);
@@ -6476,6 +6736,7 @@ function examinations(invocation) {
 }
 var doctor = {
   about: "Say what works on this machine, and what to do about the rest. It costs no tokens",
+  options: { accept: { about: "Let changes land though some tests cannot pass in a check" } },
   async run(invocation) {
     const { terminal, signal } = invocation;
     let code = EXIT_CODES.done;
@@ -6648,7 +6909,7 @@ var undoTask = {
 };
 
 // lib/adapters/mcp/orchestrator.ts
-import { hash as hash8 } from "node:crypto";
+import { hash as hash9 } from "node:crypto";
 
 // lib/engine/inbox.ts
 function inboxOf(boards, parentId, reader2) {
@@ -6705,7 +6966,7 @@ var McpOrchestrator = class {
   }
   async #call(tool, schema, input, caller) {
     const { wait, ...args } = isRecord(input) ? input : {};
-    const key = hash8("sha256", JSON.stringify([tool.name, Object.entries(args).sort()])).slice(
+    const key = hash9("sha256", JSON.stringify([tool.name, Object.entries(args).sort()])).slice(
       0,
       16
     );
@@ -6827,16 +7088,16 @@ var mcp = {
     const orchestrator = new McpOrchestrator(app2, () => openSession2(invocation));
     const instructions = app2.prompts.forParent(rolesIn(app2, workspace).all, "mcp");
     await serveTools({ tools: orchestrator.tools, instructions }, process.stdin, process.stdout);
-    await new Promise((resolve10) => {
-      process.stdin.on("end", resolve10).on("close", resolve10);
-      signal.addEventListener("abort", resolve10);
+    await new Promise((resolve11) => {
+      process.stdin.on("end", resolve11).on("close", resolve11);
+      signal.addEventListener("abort", resolve11);
     });
     return EXIT_CODES.done;
   }
 };
 
 // lib/adapters/cli/run.ts
-import { hash as hash10 } from "node:crypto";
+import { hash as hash11 } from "node:crypto";
 
 // lib/plans/land.ts
 function hasPlaceInQueue({ settings, clock }, board, id2) {
@@ -6947,12 +7208,12 @@ function stopEverything(draft, reason) {
 
 // lib/forge/intake/event-file.ts
 import { readFileSync as readFileSync5, statSync as statSync6 } from "node:fs";
-import { resolve as resolve6 } from "node:path";
+import { resolve as resolve7 } from "node:path";
 
 // lib/forge/desk.ts
-import { readdirSync as readdirSync3 } from "node:fs";
+import { readdirSync as readdirSync4 } from "node:fs";
 import { rm as rm5 } from "node:fs/promises";
-import { join as join23 } from "node:path";
+import { join as join24 } from "node:path";
 
 // lib/forge/client.ts
 import { request } from "@octokit/request";
@@ -7164,7 +7425,7 @@ var ForgeClient = class {
 // lib/forge/clone.ts
 import { mkdirSync as mkdirSync7 } from "node:fs";
 import { rm as rm4 } from "node:fs/promises";
-import { dirname as dirname6 } from "node:path";
+import { dirname as dirname9 } from "node:path";
 var RULES = /^\.dsh(\/|$)|(^|\/)docs\/rules\/review(\/|$)/i;
 var LANDED_BRANCH = "dsh-sisyphus-landed";
 var isUnreachable = (message) => /^git \w+ failed: [\s\S]*(unable to access|RPC failed|early EOF|hung up|took over)/.test(
@@ -7183,11 +7444,11 @@ function reaching({ url, authorization, signal }, cwd) {
 async function cloneInto(folder, remote, usersClone) {
   const clone = async (...borrowing) => {
     await rm4(folder, { recursive: true, force: true });
-    mkdirSync7(dirname6(folder), { recursive: true });
+    mkdirSync7(dirname9(folder), { recursive: true });
     const args = ["clone", "--quiet", "--no-checkout", "--template=", "--origin=origin"];
     await git(
       [...args, "--config=commit.gpgsign=false", ...borrowing, "--", remote.url, folder],
-      reaching(remote, dirname6(folder))
+      reaching(remote, dirname9(folder))
     );
   };
   try {
@@ -7434,10 +7695,10 @@ async function send(step, entry) {
 
 // lib/forge/steps/prepare.ts
 import { realpathSync } from "node:fs";
-import { basename as basename4, join as join21 } from "node:path";
+import { basename as basename4, join as join22 } from "node:path";
 
 // lib/forge/text/brief.ts
-import { stripVTControlCharacters as stripVTControlCharacters4 } from "node:util";
+import { stripVTControlCharacters as stripVTControlCharacters5 } from "node:util";
 
 // lib/forge/text/visible.ts
 import { Marked } from "marked";
@@ -7595,7 +7856,7 @@ function logs({ client, settings, job }) {
       ...suiteId ? await client.failedChecks(suiteId) : []
     ];
     return failed.map(({ name: name2, log }) => {
-      const plain2 = withoutSecrets(settings, withoutUnseen(stripVTControlCharacters4(log)));
+      const plain2 = withoutSecrets(settings, withoutUnseen(stripVTControlCharacters5(log)));
       return wrap(
         { kind: "log", job: name2 },
         plain2,
@@ -7697,7 +7958,7 @@ async function siteFor(step, kind, thread, session) {
   const { pull } = thread;
   const remote = await client.remote();
   if (pull && (kind === "changes" || kind === "ci")) requirePushable(remote, pull.head.ref);
-  const clone = join21(folder, session, basename4(repository2));
+  const clone = join22(folder, session, basename4(repository2));
   const usersClone = settings.repositories.get(repository2) ?? clone;
   learnFolder(usersClone);
   await cloneInto(clone, remote, usersClone);
@@ -7743,7 +8004,7 @@ async function prepare2(step) {
 }
 
 // lib/forge/steps/run.ts
-import { join as join22 } from "node:path";
+import { join as join23 } from "node:path";
 
 // lib/forge/steps/outcome.ts
 var TITLE_CHARACTERS2 = 200;
@@ -7835,7 +8096,7 @@ var PLACEHOLDER = "{event}";
 function templateOf({ promptsDirectory, settings }, { kind, workspace, brief, branch: branch2 }) {
   const name2 = `forge-${kind}`;
   const plan = readPlanFile(
-    savedPlanFile(workspace, name2) ?? join22(promptsDirectory, "plans", `${name2}.yml`)
+    savedPlanFile(workspace, name2) ?? join23(promptsDirectory, "plans", `${name2}.yml`)
   );
   const isPlaced = plan.tasks.some(({ prompt }) => prompt.includes(PLACEHOLDER));
   const tasks = plan.tasks.map((task) => ({
@@ -7936,14 +8197,14 @@ var ForgeDesk = class {
   #isClosed = false;
   constructor(app2, options) {
     const { clock, warnings, boards } = app2;
-    const home = privateDirectory(join23(app2.dataDirectory, "forge"));
-    const folder = privateDirectory(join23(home, options.isHeadless ? "headless" : "web"));
-    const lock = tryLockFile(join23(folder, "lock"));
+    const home = privateDirectory(join24(app2.dataDirectory, "forge"));
+    const folder = privateDirectory(join24(home, options.isHeadless ? "headless" : "web"));
+    const lock = tryLockFile(join24(folder, "lock"));
     if (!lock) throw new DeskTaken("Another host of this home handles the forge's events.");
     const now = () => clock.now();
     try {
       const warn = (message) => warnings.raise(message, message);
-      this.store = new ForgeStore(join23(folder, "events.db"), now, warn);
+      this.store = new ForgeStore(join24(folder, "events.db"), now, warn);
     } catch (error) {
       lock.close();
       throw error;
@@ -7951,7 +8212,7 @@ var ForgeDesk = class {
     this.#app = app2;
     this.#options = options;
     this.#connection = { settings: options.settings, now, limit: { until: 0 } };
-    this.#clones = privateDirectory(join23(folder, "clones"));
+    this.#clones = privateDirectory(join24(folder, "clones"));
     this.#undo = [
       boards.onCommit((id2) => this.#waiting.has(id2) && this.#resume(id2)),
       every(clock, HOUR_MS, () => this.#sweep(), { inBackground: true }),
@@ -8134,8 +8395,8 @@ var ForgeDesk = class {
       this.store.forgetBefore(clock.now() - settings.config.retentionDays * 24 * HOUR_MS);
       const recent = this.store.since(clock.now() - FORGE_LIMITS.cloneHours * HOUR_MS);
       const kept2 = new Set(recent.map(({ work }) => work?.session));
-      for (const name2 of readdirSync3(this.#clones).filter((each) => !kept2.has(each)))
-        await rm5(join23(this.#clones, name2), { recursive: true, force: true });
+      for (const name2 of readdirSync4(this.#clones).filter((each) => !kept2.has(each)))
+        await rm5(join24(this.#clones, name2), { recursive: true, force: true });
     });
   }
   /** Steps that are cut off are taken again at the next start. */
@@ -8192,7 +8453,7 @@ function forgeSettingsOf({ forge }, env) {
 }
 
 // lib/forge/intake/payloads.ts
-import { hash as hash9 } from "node:crypto";
+import { hash as hash10 } from "node:crypto";
 import { z as z13 } from "zod";
 
 // lib/forge/intake/ci-failures.ts
@@ -8308,7 +8569,7 @@ var payloadSchema = ciSchema.extend({
   review: z13.object({ id: z13.int().optional(), state: text3, body: text3, type: text3, content: text3 }).nullish()
 });
 var READ = /^(issues|issue_(assign|comment)|pull_request.*|status|workflow_run|check_(run|suite)|action_run_failure)$/;
-var digest = (...parts) => hash9("sha256", JSON.stringify(parts));
+var digest = (...parts) => hash10("sha256", JSON.stringify(parts));
 function mentions({ user, allow }, sender, body) {
   if (!body.toLowerCase().includes(`@${user}`)) return false;
   if (!allow.includes(sender)) return true;
@@ -8412,7 +8673,7 @@ async function runEventFile(app2, open3, { workspace, text: text4, print: print2
   app2.settings.requireSound();
   const forge = { ...app2.settings.config.forge, listen: void 0 };
   const settings = forgeSettingsOf({ ...app2.settings.config, forge }, env);
-  const event = eventOf(name2.toLowerCase(), readPayload(resolve6(workspace, file)), settings);
+  const event = eventOf(name2.toLowerCase(), readPayload(resolve7(workspace, file)), settings);
   if (!event) return { report: NOTHING2, note: ASKS_NOTHING };
   const ended = Promise.withResolvers();
   const stops = [];
@@ -8657,7 +8918,7 @@ async function keyOfPlan(invocation, { plan, shard }) {
   const call = await openUsersCall(app2, parent.id);
   const read4 = await Promise.resolve().then(() => findPlan(call, plan)).catch(() => void 0);
   app2.engine.detach(parent.id);
-  return `${hash10("sha256", JSON.stringify([workspace, read4?.check, read4?.tasks, shard])).slice(0, 12)}-`;
+  return `${hash11("sha256", JSON.stringify([workspace, read4?.check, read4?.tasks, shard])).slice(0, 12)}-`;
 }
 var run2 = {
   takes: "PLAN",
@@ -8791,7 +9052,7 @@ var ProcessTerminal = class {
   /** A pipe takes its output bit by bit, and an exit would cut that off. */
   async flush() {
     for (const stream of [process.stdout, process.stderr])
-      await new Promise((resolve10) => stream.write("", resolve10));
+      await new Promise((resolve11) => stream.write("", resolve11));
   }
 };
 
@@ -8902,11 +9163,11 @@ async function main(argv, program) {
 }
 
 // lib/app/settings-store.ts
-import { existsSync as existsSync11, readdirSync as readdirSync4 } from "node:fs";
-import { join as join24 } from "node:path";
+import { existsSync as existsSync12, readdirSync as readdirSync5 } from "node:fs";
+import { join as join25 } from "node:path";
 
 // lib/config/settings-file.ts
-import { existsSync as existsSync10, readFileSync as readFileSync6, realpathSync as realpathSync2 } from "node:fs";
+import { existsSync as existsSync11, readFileSync as readFileSync6, realpathSync as realpathSync2 } from "node:fs";
 import { isDeepStrictEqual as isDeepStrictEqual4 } from "node:util";
 
 // lib/config/yaml/rewrite.ts
@@ -8973,7 +9234,7 @@ function rewritten(text4, before, after) {
 }
 
 // lib/config/settings-file.ts
-var textAt = (path) => existsSync10(path) ? decodeText(readFileSync6(path)) : "";
+var textAt = (path) => existsSync11(path) ? decodeText(readFileSync6(path)) : "";
 var readSettingsFile = (path, section) => layerIn(path, () => Yaml.parse(textAt(path), section));
 function textFor(path, layer) {
   const [text4, before] = [textAt(path), readSettingsFile(path)];
@@ -8986,7 +9247,7 @@ function textFor(path, layer) {
   }
 }
 function inStyleOf(path, text4) {
-  const old = existsSync10(path) ? readFileSync6(path, "utf8") : "";
+  const old = existsSync11(path) ? readFileSync6(path, "utf8") : "";
   const [ending = "\n"] = /\r\n?|\n/.exec(old) ?? [];
   return (old.startsWith("\uFEFF") ? "\uFEFF" : "") + text4.replaceAll("\n", ending);
 }
@@ -8997,21 +9258,21 @@ function writeSettingsFile(path, layer, mode) {
       "bad_config",
       `Not saved: ${path} shares this value through a YAML anchor. Change it in the file.`
     );
-  const target = existsSync10(path) ? realpathSync2(path) : path;
+  const target = existsSync11(path) ? realpathSync2(path) : path;
   writeWhole(target, inStyleOf(path, text4), { flush: true, ...mode && { mode } });
 }
 
 // lib/app/settings-store.ts
 var NAMESPACE = "sisyphus";
-var legacySettingsIn = (home) => ["settings.yaml", "settings.yaml.imported"].map((name2) => join24(home, name2)).find(existsSync11);
+var legacySettingsIn = (home) => ["settings.yaml", "settings.yaml.imported"].map((name2) => join25(home, name2)).find(existsSync12);
 async function fileStore(home) {
   const directory = dataDirectoryIn(home);
-  const path = join24(directory, "settings.yaml");
+  const path = join25(directory, "settings.yaml");
   function read4() {
-    if (existsSync11(path)) return readSettingsFile(path);
-    const misnamed = existsSync11(directory) && misnamedSettings(readdirSync4(directory));
+    if (existsSync12(path)) return readSettingsFile(path);
+    const misnamed = existsSync12(directory) && misnamedSettings(readdirSync5(directory));
     if (misnamed)
-      throw new Error(`${join24(directory, misnamed)} is not read. Rename it to settings.yaml.`);
+      throw new Error(`${join25(directory, misnamed)} is not read. Rename it to settings.yaml.`);
     const legacy = legacySettingsIn(home);
     return legacy ? readSettingsFile(legacy, NAMESPACE) : {};
   }
@@ -9071,8 +9332,8 @@ function runningJobs(jobs, agent) {
 }
 
 // lib/adapters/dsh/abilities/roster.ts
-import { existsSync as existsSync12, readFileSync as readFileSync7 } from "node:fs";
-import { join as join25 } from "node:path";
+import { existsSync as existsSync13, readFileSync as readFileSync7 } from "node:fs";
+import { join as join26 } from "node:path";
 import { parse as parse2 } from "yaml";
 
 // lib/adapters/dsh/patches/preset-root.ts
@@ -9097,14 +9358,14 @@ function rootsOf({ agentPresets: { roots } }) {
 async function readPreset(ctx, id2) {
   const roster = ctx.agentPresets;
   if (isRegistry(roster)) return (await roster.readDocument(id2)).content;
-  const file = rootsOf(ctx).map(({ path }) => join25(path, id2, COMPOSITION)).find(existsSync12);
+  const file = rootsOf(ctx).map(({ path }) => join26(path, id2, COMPOSITION)).find(existsSync13);
   return file && readFileSync7(file, "utf8");
 }
 async function installPreset(ctx, root, id2) {
   const roster = ctx.agentPresets;
   if (isRegistry(roster)) {
     const customTags = [{ tag: JS_TAG, resolve: (source) => ({ __jsExpr: source }) }];
-    const read4 = (file) => parse2(readFileSync7(join25(root, id2, file), "utf8"), { customTags });
+    const read4 = (file) => parse2(readFileSync7(join26(root, id2, file), "utf8"), { customTags });
     await ctx.effect(
       () => roster.register({ id: id2, ...read4(DESCRIPTION), plugins: read4(COMPOSITION) })
     );
@@ -9208,12 +9469,12 @@ async function requireAbilities(ctx) {
 
 // lib/compose.ts
 import { readFileSync as readFileSync19 } from "node:fs";
-import { join as join63 } from "node:path";
+import { join as join64 } from "node:path";
 import { pathToFileURL } from "node:url";
 
 // lib/app/holds.ts
-import { existsSync as existsSync13 } from "node:fs";
-import { join as join26 } from "node:path";
+import { existsSync as existsSync14 } from "node:fs";
+import { join as join27 } from "node:path";
 import { isDeepStrictEqual as isDeepStrictEqual5 } from "node:util";
 
 // lib/core/commands/holds.ts
@@ -9274,14 +9535,14 @@ async function requireOnTarget(repository2, task, head2) {
 
 // lib/app/holds.ts
 async function holdsNow({ repositories, checkouts }, workspace, held) {
-  const repository2 = existsSync13(workspace) ? await repositories.open(workspace) : void 0;
+  const repository2 = existsSync14(workspace) ? await repositories.open(workspace) : void 0;
   if (!repository2) return held.map(() => void 0);
   const head2 = await headOf(repository2.shadow);
   const holds = [];
   for (const task of held) {
     const { hold } = task;
     if (hold.kind === "git" && hold.within)
-      holds.push(operationWithin(join26(repository2.root, hold.within)) ? hold : void 0);
+      holds.push(operationWithin(join27(repository2.root, hold.within)) ? hold : void 0);
     else if (hold.kind !== "room") holds.push(await holdAt(repository2, task, head2));
     else if (stageOf(task).kind !== "land")
       holds.push(checkouts.hasRoomFor(hold.bytes) ? void 0 : hold);
@@ -9758,7 +10019,7 @@ function listenToRequests({ ctx, app: app2 }, requesterOf) {
 }
 
 // lib/adapters/dsh/orchestrator/own-edits.ts
-import { resolve as resolve7 } from "node:path";
+import { resolve as resolve8 } from "node:path";
 
 // lib/verify/proof/subject.ts
 async function withoutEarlierWork({ parent, task: holder }, repository2, onto) {
@@ -10116,7 +10377,7 @@ function reachOf(script, shell2, scriptOf = () => void 0, depth = 0) {
 // lib/checkout/lend/overlay.ts
 import { randomUUID as randomUUID2 } from "node:crypto";
 import { linkSync, mkdirSync as mkdirSync8 } from "node:fs";
-import { dirname as dirname7, join as join27 } from "node:path";
+import { dirname as dirname10, join as join28 } from "node:path";
 var CANNOT_MOUNT = "sisyphus: an overlay could not be mounted";
 var SIGNS_OF_OVERLAY = new RegExp(
   `resource busy|cross-device|\\b(EBUSY|EXDEV)\\b|${CANNOT_MOUNT}`,
@@ -10135,7 +10396,7 @@ function withOverlays(overlays, scratch, argv) {
   const [user, group] = [process.getuid?.(), process.getgid?.()];
   const [asRoot, asBefore2] = user === 0 ? [[], []] : [["--map-root-user"], [unshare, `--map-user=${user}`, `--map-group=${group}`, "--"]];
   const folders = overlays.flatMap(({ lower, mask = "", upper, target }) => {
-    const work = join27(scratch, randomUUID2());
+    const work = join28(scratch, randomUUID2());
     mkdirSync8(work, { recursive: true });
     return [lower, mask, upper, target === upper ? "." : target, work];
   });
@@ -10159,19 +10420,19 @@ async function hide(mask, paths, whiteout) {
   mkdirSync8(mask, { recursive: true });
   if (paths.length > 0 && !entryAt(whiteout, ""))
     await run3([programPath("mknod"), whiteout, "c", "0", "0"]);
-  for (const path of paths.map((each) => join27(mask, each))) {
-    mkdirSync8(dirname7(path), { recursive: true });
+  for (const path of paths.map((each) => join28(mask, each))) {
+    mkdirSync8(dirname10(path), { recursive: true });
     linkSync(whiteout, path);
   }
 }
 async function canOverlay(lower, scratch, hasMask = true) {
   if (process.platform !== "linux") return false;
-  const own = join27(scratch, randomUUID2());
-  const [mask, upper] = [join27(own, "mask"), join27(own, "upper")];
+  const own = join28(scratch, randomUUID2());
+  const [mask, upper] = [join28(own, "mask"), join28(own, "upper")];
   try {
     mkdirSync8(upper, { recursive: true });
-    await hide(mask, ["hidden"], join27(own, "whiteout"));
-    const write = [programPath("bwrap"), "--dev-bind", "/", "/", "mkdir", join27(upper, "hidden")];
+    await hide(mask, ["hidden"], join28(own, "whiteout"));
+    const write = [programPath("bwrap"), "--dev-bind", "/", "/", "mkdir", join28(upper, "hidden")];
     await run3(
       withOverlays([{ lower, mask: hasMask ? mask : void 0, upper, target: upper }], own, write)
     );
@@ -10199,7 +10460,16 @@ var MOST_PRINTED_BYTES = 4e6;
 var noteOnSecrets = (names) => `
 Checks do not get the user's ${names.join(", ")}, which looks secret. Give a test value in the command, as \`check\` or in \`checks\`.
 `;
-async function runCommand({ app: app2, sealer, strays }, { command, directory, isSealed, isCutOff, decoys, env: added, signal }, mode, start3) {
+async function runCommand({ app: app2, sealer, strays }, {
+  command,
+  directory,
+  isSealed,
+  isCutOff,
+  decoys,
+  isAtUsersPath,
+  env: added,
+  signal
+}, mode, start3) {
   const { mark, end: endStrays } = strays.watch();
   const checkout = app2.checkouts.holding(directory);
   const folders = scratchFolders({ mode }, checkout?.root);
@@ -10212,6 +10482,7 @@ async function runCommand({ app: app2, sealer, strays }, { command, directory, i
     isSealed,
     isCutOff,
     decoys,
+    isAtUsersPath,
     ownPorts: ownPorts(command),
     signal
   };
@@ -10454,9 +10725,9 @@ var NO_EDIT = /^(ask_user_question|present|run_code|exit_plan_mode|working_direc
 var MOST_MENTIONED = 200;
 var callFor = ({ app: app2 }, { ports, origin }) => callOf(app2, { ...ports, origin, signal: new AbortController().signal });
 function reachFrom(workspace, workdir, { command, shell: shell2 }) {
-  const folder = resolve7(workspace, workdir);
+  const folder = resolve8(workspace, workdir);
   const reach = reachOf(command, shell2, (name2) => scriptIn(folder, name2));
-  return { ...reach, paths: reach.paths.map((path) => resolve7(folder, path)) };
+  return { ...reach, paths: reach.paths.map((path) => resolve8(folder, path)) };
 }
 function ownCallOf(bridge, members, exec2) {
   const member = members.known(exec2.agent);
@@ -10495,7 +10766,7 @@ function watchOwnEdits(bridge, members) {
 }
 
 // lib/adapters/dsh/tools/lent-files.ts
-import { resolve as resolve8 } from "node:path";
+import { resolve as resolve9 } from "node:path";
 import picomatch2 from "picomatch";
 var READS_ANYTHING = ["lsp", "terminal_open"];
 async function bringLentFiles(bridge, exec2, agent) {
@@ -10504,7 +10775,7 @@ async function bringLentFiles(bridge, exec2, agent) {
   if (!checkout || checkout.loans.isEmpty) return;
   const below = exec2.name === "glob" ? picomatch2.scan(argument(exec2, "pattern") ?? "").base : "";
   const named2 = actionsOf2(bridge, exec2, agent).flatMap(
-    (action) => "path" in action ? [slashedPath(checkout.root, resolve8(directory, action.path, below))] : []
+    (action) => "path" in action ? [slashedPath(checkout.root, resolve9(directory, action.path, below))] : []
   );
   const needsAll = READS_ANYTHING.includes(exec2.name) || !isKnown2(exec2.name);
   for (const path of needsAll ? checkout.loans.paths : named2) await checkout.bring(path);
@@ -10735,14 +11006,14 @@ function confineCommands(ctx, sealer) {
 }
 
 // lib/adapters/dsh/patches/missing-folder.ts
-import { existsSync as existsSync14 } from "node:fs";
+import { existsSync as existsSync15 } from "node:fs";
 function allowMissingFolder(ctx, standInFor) {
   const directories = ctx.get("workingDirectory");
   return patchMethod(
     directories,
     "ensure",
     (ensure, agent, signal) => ensure(agent, signal).catch((error) => {
-      const isGone = !signal?.aborted && !existsSync14(agent.session.header.cwd ?? ".");
+      const isGone = !signal?.aborted && !existsSync15(agent.session.header.cwd ?? ".");
       const standIn = isGone && standInFor(agent);
       if (standIn) return standIn;
       throw error;
@@ -10793,11 +11064,11 @@ function endGroupsOfChecks(ctx) {
 
 // lib/adapters/dsh/patches/shell-environment.ts
 function setEnvironmentIn(ctx, checkouts) {
-  return patchMethod(ctx.shell, "resolve", (resolve10, request2) => {
+  return patchMethod(ctx.shell, "resolve", (resolve11, request2) => {
     const checkout = checkouts.holding(
       request2.sandboxPolicy?.workspaceRoot ?? request2.workdir ?? ""
     );
-    if (!checkout) return resolve10(request2);
+    if (!checkout) return resolve11(request2);
     const env = environmentOf(
       checkout.repository.root,
       checkout.root,
@@ -10809,7 +11080,7 @@ function setEnvironmentIn(ctx, checkouts) {
     const widened = policy?.mode === "workspace-write" && {
       sandboxPolicy: { ...policy, workspaceRoot: checkout.root }
     };
-    return resolve10({ ...request2, ...widened, env: { ...env, ...scratch, ...request2.env } });
+    return resolve11({ ...request2, ...widened, env: { ...env, ...scratch, ...request2.env } });
   });
 }
 
@@ -10927,18 +11198,18 @@ function registerCommand(ctx, bridge, command, members) {
 }
 
 // lib/adapters/dsh/setup/my-go.ts
-import { existsSync as existsSync16, readFileSync as readFileSync9, writeFileSync as writeFileSync4 } from "node:fs";
-import { join as join29 } from "node:path";
+import { existsSync as existsSync17, readFileSync as readFileSync9, writeFileSync as writeFileSync4 } from "node:fs";
+import { join as join30 } from "node:path";
 import { stringify } from "yaml";
 
 // lib/import/my-go/sources.ts
-import { existsSync as existsSync15, readdirSync as readdirSync5, readFileSync as readFileSync8 } from "node:fs";
-import { join as join28 } from "node:path";
+import { existsSync as existsSync16, readdirSync as readdirSync6, readFileSync as readFileSync8 } from "node:fs";
+import { join as join29 } from "node:path";
 import { parse as parse3 } from "yaml";
 var MY_GO = "dsh-my-go";
 var PATCH = "cordis.patch.yml";
 function contentsOf2(path) {
-  if (!existsSync15(path)) return void 0;
+  if (!existsSync16(path)) return void 0;
   const bytes = readFileSync8(path);
   if (!bytes.includes(MY_GO)) return void 0;
   try {
@@ -10954,12 +11225,12 @@ function sectionIn(path) {
 var recordsIn = (list) => Array.isArray(list) ? list.filter(isRecord) : [];
 var rowIn = (path) => recordsIn(contentsOf2(path)).flatMap((row) => [row, ...recordsIn(row.insert)]).findLast(({ id: id2, config }) => id2 === MY_GO && isRecord(config))?.config;
 function patchesIn(home) {
-  const folder = join28(home, "profiles");
-  const profiles = /* @__PURE__ */ new Set(["web", ...existsSync15(folder) ? readdirSync5(folder).sort() : []]);
-  return [join28(home, PATCH), ...[...profiles].map((profile) => join28(folder, profile, PATCH))];
+  const folder = join29(home, "profiles");
+  const profiles = /* @__PURE__ */ new Set(["web", ...existsSync16(folder) ? readdirSync6(folder).sort() : []]);
+  return [join29(home, PATCH), ...[...profiles].map((profile) => join29(folder, profile, PATCH))];
 }
 function myGoSettingsIn(home) {
-  return sectionIn(join28(home, "settings.yaml")) ?? patchesIn(home).values().map(rowIn).find(isRecord) ?? sectionIn(join28(home, "settings.yaml.imported"));
+  return sectionIn(join29(home, "settings.yaml")) ?? patchesIn(home).values().map(rowIn).find(isRecord) ?? sectionIn(join29(home, "settings.yaml.imported"));
 }
 
 // lib/adapters/dsh/setup/my-go.ts
@@ -10969,7 +11240,7 @@ var STAND_IN2 = {
   order: 1e3
 };
 var predecessorIn = (ctx, home) => ({
-  ledgerPath: join29(home, MY_GO, "orchestration-ledger.json"),
+  ledgerPath: join30(home, MY_GO, "orchestration-ledger.json"),
   settings: () => myGoSettingsIn(home),
   async parentsOfChildren() {
     const headers = (await ctx.sessionQuery.listSessions()).map(({ header }) => header);
@@ -10981,24 +11252,24 @@ var predecessorIn = (ctx, home) => ({
   }
 });
 function standInForMyGo({ ctx, abilities, app: app2 }, home, ownRoot) {
-  if (!existsSync16(join29(home, MY_GO))) return;
+  if (!existsSync17(join30(home, MY_GO))) return;
   const install2 = async () => {
     await ctx.get("loader")?.await();
     if (ctx.fiber.uid === null) return;
     if ((await ctx.agentPresets.list()).some(({ id: id2 }) => id2 === MY_GO)) return;
-    const root = join29(app2.dataDirectory, "presets");
-    const write = (name2, text4) => writeFileSync4(join29(privateDirectory(join29(root, MY_GO)), name2), text4, { mode: 384 });
+    const root = join30(app2.dataDirectory, "presets");
+    const write = (name2, text4) => writeFileSync4(join30(privateDirectory(join30(root, MY_GO)), name2), text4, { mode: 384 });
     write(DESCRIPTION, stringify(STAND_IN2));
-    write(COMPOSITION, readFileSync9(join29(ownRoot, "sisyphus", COMPOSITION), "utf8"));
+    write(COMPOSITION, readFileSync9(join30(ownRoot, "sisyphus", COMPOSITION), "utf8"));
     await abilities.installPreset(ctx, root, MY_GO);
   };
   void app2.warnings.unlessDone("Sessions that began in dsh-my-go will not open", install2);
 }
 
 // lib/adapters/dsh/setup/presets.ts
-import { hash as hash11 } from "node:crypto";
+import { hash as hash12 } from "node:crypto";
 import { readFileSync as readFileSync10 } from "node:fs";
-import { join as join30 } from "node:path";
+import { join as join31 } from "node:path";
 
 // lib/adapters/dsh/setup/composition.ts
 import { isMap as isMap2, isSeq as isSeq2, parseDocument as parseDocument2 } from "yaml";
@@ -11029,10 +11300,10 @@ var ID2 = "sisyphus";
 var STANDARD = "standard";
 var PRESENT = "@deepseek-ai/dsh-tool-present";
 function store(directory, files) {
-  const name2 = hash11("sha256", JSON.stringify(files)).slice(0, 12);
-  const root = join30(directory, "compositions", name2);
+  const name2 = hash12("sha256", JSON.stringify(files)).slice(0, 12);
+  const root = join31(directory, "compositions", name2);
   for (const [file, text4] of Object.entries(files)) {
-    writeIfChanged(join30(privateDirectory(join30(root, ID2)), file), toRaw(text4));
+    writeIfChanged(join31(privateDirectory(join31(root, ID2)), file), toRaw(text4));
   }
   return root;
 }
@@ -11041,8 +11312,8 @@ async function forThisHost(shipped) {
   return hasPresent ? shipped : withoutRows(shipped, (name2) => name2 === PRESENT);
 }
 async function prepare3({ ctx, app: app2 }, packageRoot2) {
-  const shippedRoot = join30(packageRoot2, "dist", "presets");
-  const shipped = (file) => readFileSync10(join30(shippedRoot, ID2, file), "utf8");
+  const shippedRoot = join31(packageRoot2, "dist", "presets");
+  const shipped = (file) => readFileSync10(join31(shippedRoot, ID2, file), "utf8");
   const derive = async () => {
     const standard = await readPreset(ctx, STANDARD);
     return standard && derivedFrom(standard);
@@ -11141,12 +11412,12 @@ async function activate(bridge, activation) {
 // lib/adapters/dsh/doctor/trial.ts
 import { execFile as execFile3 } from "node:child_process";
 import { once as once4 } from "node:events";
-import { existsSync as existsSync17 } from "node:fs";
+import { existsSync as existsSync18 } from "node:fs";
 import { cp, mkdir as mkdir2, mkdtemp as mkdtemp2, readFile as readFile4, realpath, rm as rm6, symlink, writeFile as writeFile3 } from "node:fs/promises";
 import { createServer as createServer3 } from "node:http";
 import { createRequire } from "node:module";
 import { homedir as homedir7 } from "node:os";
-import { dirname as dirname8, join as join31 } from "node:path";
+import { dirname as dirname11, join as join32 } from "node:path";
 import { json as json2 } from "node:stream/consumers";
 import { promisify as promisify3 } from "node:util";
 
@@ -11296,7 +11567,7 @@ function environmentFor(home, model) {
   return {
     ...Object.fromEntries(kept2),
     DSH_HOME: home,
-    DSH_AGENTS_HOME: join31(home, "agents"),
+    DSH_AGENTS_HOME: join32(home, "agents"),
     DSH_TELEMETRY_DISABLED: "1",
     DSH_TELEMETRY_OTLP_URL: url,
     DEEPSEEK_API_KEY: "scripted-model-needs-no-key",
@@ -11305,28 +11576,28 @@ function environmentFor(home, model) {
   };
 }
 async function placePlugin(packageRoot2, home) {
-  const [manifest, copy] = [join31(packageRoot2, "package.json"), join31(home, "profiles", "trial")];
+  const [manifest, copy] = [join32(packageRoot2, "package.json"), join32(home, "profiles", "trial")];
   const { files, dependencies } = JSON.parse(
     await readFile4(manifest, "utf8")
   );
   for (const name2 of ["package.json", ...files])
-    await cp(join31(packageRoot2, name2), join31(copy, name2), { recursive: true, dereference: true });
+    await cp(join32(packageRoot2, name2), join32(copy, name2), { recursive: true, dereference: true });
   for (const name2 of Object.keys(dependencies)) {
-    const link = join31(copy, "node_modules", name2);
-    await mkdir2(dirname8(link), { recursive: true });
+    const link = join32(copy, "node_modules", name2);
+    await mkdir2(dirname11(link), { recursive: true });
     const places = createRequire(await realpath(manifest)).resolve.paths(name2) ?? [];
-    const found = places.map((each) => join31(each, name2)).find((each) => existsSync17(each));
+    const found = places.map((each) => join32(each, name2)).find((each) => existsSync18(each));
     if (found) await symlink(found, link, "junction");
   }
-  return join31(copy, "dist", "index.js");
+  return join32(copy, "dist", "index.js");
 }
 async function tryHost(program, packageRoot2, signal) {
-  const scratch = await mkdtemp2(join31(homedir7(), "dsh-sisyphus-doctor-"));
-  const [home, cwd, model] = [join31(scratch, "home"), join31(scratch, "project"), await startModel()];
+  const scratch = await mkdtemp2(join32(homedir7(), "dsh-sisyphus-doctor-"));
+  const [home, cwd, model] = [join32(scratch, "home"), join32(scratch, "project"), await startModel()];
   const [patch, plan, report] = [
-    join31(scratch, "patch.yml"),
-    join31(scratch, "plan.json"),
-    join31(scratch, "report.json")
+    join32(scratch, "patch.yml"),
+    join32(scratch, "plan.json"),
+    join32(scratch, "report.json")
   ];
   const options = {
     cwd,
@@ -11338,7 +11609,7 @@ async function tryHost(program, packageRoot2, signal) {
   try {
     await mkdir2(cwd);
     await git(["init", "--quiet"], { cwd });
-    await writeFile3(join31(cwd, "README"), "A trial.\n");
+    await writeFile3(join32(cwd, "README"), "A trial.\n");
     await writeFile3(plan, JSON.stringify(PLAN));
     const rows = [
       // That plugin would upload the session to an address that cannot be changed.
@@ -11359,7 +11630,7 @@ async function tryHost(program, packageRoot2, signal) {
     const outcome = JSON.parse(
       await readFile4(report, "utf8").catch(() => "{}")
     );
-    if (outcome.tasks?.[0]?.proof === "proven" && existsSync17(join31(cwd, FILE)))
+    if (outcome.tasks?.[0]?.proof === "proven" && existsSync18(join32(cwd, FILE)))
       return `a scripted job was checked, proven and landed on dsh ${version}`;
     throw new Error(
       lines(
@@ -11374,7 +11645,7 @@ async function tryHost(program, packageRoot2, signal) {
 }
 
 // lib/adapters/dsh/orchestrator/parent-agent.ts
-import { existsSync as existsSync18 } from "node:fs";
+import { existsSync as existsSync19 } from "node:fs";
 
 // lib/core/answers.ts
 var FLAWS = {
@@ -11711,7 +11982,7 @@ function withWaitNamed(failure3) {
 }
 
 // lib/adapters/dsh/conversation/conduct.ts
-import { hash as hash12 } from "node:crypto";
+import { hash as hash13 } from "node:crypto";
 var WAITING_MS = 5e3;
 var SLEEPS = /\bsleep\b/i;
 var isWait = ({ name: name2, arguments: args }) => name2 === "job_output" || isRecord(args) && SLEEPS.test(String(args.command));
@@ -11732,7 +12003,7 @@ function fingerprintOf2({ name: name2, arguments: args }, result) {
   const meant = fields.filter(([key]) => key !== "description").sort(([a], [b]) => a.localeCompare(b));
   const content = JSON.stringify(result.content);
   const learnt = name2 === "orchestration_status" ? content.replace(/\d[\d.,]*[kKM]?/g, "") : content;
-  return hash12("sha1", JSON.stringify([name2, meant, learnt]));
+  return hash13("sha1", JSON.stringify([name2, meant, learnt]));
 }
 var Conduct = class {
   answers = new Answers();
@@ -11833,8 +12104,8 @@ var CallOrder = class {
   #last = Promise.resolve();
   /** The host prepares calls one by one, in order. */
   join({ token }) {
-    const { promise, resolve: resolve10 } = Promise.withResolvers();
-    this.#places.set(token, { ahead: this.#last, leave: resolve10 });
+    const { promise, resolve: resolve11 } = Promise.withResolvers();
+    this.#places.set(token, { ahead: this.#last, leave: resolve11 });
     this.#last = this.#last.then(() => promise);
   }
   async inTurn(exec2, run5) {
@@ -12149,8 +12420,8 @@ var Waker = class {
     while (isQuiet() && !this.#isClosed && mustHold() && !this.#due()) {
       if (!this.#isHolding) this.#bridge.app.notifier.look(asParentId(this.#agent.id));
       this.#isHolding = true;
-      await new Promise((resolve10) => {
-        this.#onChange = resolve10;
+      await new Promise((resolve11) => {
+        this.#onChange = resolve11;
       });
     }
     this.#isHolding = false;
@@ -12204,7 +12475,7 @@ var ParentAgent = class {
   constructor(bridge, children, agent) {
     const cwd = agent.session.header.cwd ?? process.cwd();
     this.id = asParentId(agent.id);
-    this.workspace = existsSync18(cwd) ? physicalPath(process.cwd(), cwd) : cwd;
+    this.workspace = existsSync19(cwd) ? physicalPath(process.cwd(), cwd) : cwd;
     this.givenWorkspace = cwd;
     this.agent = agent;
     this.#bridge = bridge;
@@ -12420,9 +12691,9 @@ var Settlements = class {
   }
   /** Call at unload, after the children are stopped and before `silence` is undone. */
   async drain() {
-    const { promise, resolve: resolve10 } = Promise.withResolvers();
-    this.#onDrained = resolve10;
-    const timer = setTimeout(resolve10, DRAIN_MS);
+    const { promise, resolve: resolve11 } = Promise.withResolvers();
+    this.#onDrained = resolve11;
+    const timer = setTimeout(resolve11, DRAIN_MS);
     if (this.#expected.size > 0) await promise;
     clearTimeout(timer);
     this.#stopListening();
@@ -13087,15 +13358,15 @@ function headerOf({ headers }, name2) {
   return values.find((value) => typeof value === "string");
 }
 function bodyOf2(request2) {
-  return new Promise((resolve10, reject) => {
+  return new Promise((resolve11, reject) => {
     const chunks = [];
     let size = 0;
     request2.on("data", (chunk) => {
       size += chunk.length;
       if (size <= FORGE_LIMITS.bodyBytes) chunks.push(chunk);
-      else resolve10(void 0);
+      else resolve11(void 0);
     });
-    request2.on("end", () => resolve10(Buffer.concat(chunks).toString())).on("error", reject);
+    request2.on("end", () => resolve11(Buffer.concat(chunks).toString())).on("error", reject);
   });
 }
 async function replyTo(request2, settings, desk, warn) {
@@ -13473,15 +13744,15 @@ async function forgetLesson(app2, parentId, id2) {
 
 // lib/app/project-settings.ts
 import { mkdirSync as mkdirSync9 } from "node:fs";
-import { dirname as dirname9, isAbsolute as isAbsolute2, join as join32 } from "node:path";
+import { dirname as dirname12, isAbsolute as isAbsolute2, join as join33 } from "node:path";
 function loadProject(given) {
   if (!isAbsolute2(given)) throw new Refusal("bad_argument", `${quote(given)} is no absolute path.`);
   requireWorkspace(given);
   const workspace = physicalPath(given, ".");
   const root = repositoryRoot(workspace);
-  const folder = projectFolderOf(workspace, root) ?? join32(workspace, PROJECT_FOLDER);
+  const folder = projectFolderOf(workspace, root) ?? join33(workspace, PROJECT_FOLDER);
   return {
-    path: join32(folder, "settings.yaml"),
+    path: join33(folder, "settings.yaml"),
     settings: readProject(workspace, root),
     found: root ? findTests(workspace, root, process.platform === "win32" ? "powershell" : "posix") : []
   };
@@ -13498,7 +13769,7 @@ function saveProject(workspace, input) {
       "bad_config",
       `Not saved: ${path} leads through a link. Edit that file yourself.`
     );
-  mkdirSync9(dirname9(path), { recursive: true });
+  mkdirSync9(dirname12(path), { recursive: true });
   writeSettingsFile(path, settings, 438);
   return loadProject(workspace);
 }
@@ -13919,7 +14190,7 @@ async function run4(confiner, { command, directory, seconds, isCheck }, env, sig
   const child = confiner.start({ argv: argvOf(command), directory, mayWrite: true, isCheck, env });
   child.stdin.end();
   const [out, err] = [endOf2(child.stdout), endOf2(child.stderr)];
-  const closed = new Promise((resolve10) => child.on("close", resolve10));
+  const closed = new Promise((resolve11) => child.on("close", resolve11));
   const end = () => endGroup(child);
   let isLate = false;
   const timer = setTimeout(() => {
@@ -13974,12 +14245,12 @@ var ownSandbox = (surroundings, confiner, settings) => ({
 
 // lib/adapters/sandbox/sealing/sealer.ts
 import { readFile as readFile6 } from "node:fs/promises";
-import { join as join36 } from "node:path";
+import { join as join37 } from "node:path";
 import { setTimeout as delay7 } from "node:timers/promises";
 
 // lib/adapters/sandbox/sealing/confinement.ts
-import { existsSync as existsSync19, readdirSync as readdirSync6 } from "node:fs";
-import { basename as basename5, dirname as dirname10, join as join33, relative as relative4 } from "node:path";
+import { existsSync as existsSync20, readdirSync as readdirSync7 } from "node:fs";
+import { basename as basename5, dirname as dirname13, join as join34, relative as relative4 } from "node:path";
 
 // lib/adapters/sandbox/sealing/protocol.ts
 var RELAY_FILE = "relay.mjs";
@@ -13989,25 +14260,35 @@ var ADDRESS_BYTES = 64;
 
 // lib/adapters/sandbox/sealing/confinement.ts
 var runnerOf = ([program = ""]) => basename5(program);
-function mountsFor({ checkout, tree, objects, isWritable }) {
-  const isKept2 = isWithin(tree, objects) && existsSync19(join33(checkout, relative4(tree, objects)));
+function mountsFor({ checkout, tree, objects, isWritable: isWritable2 }) {
+  const isKept2 = isWithin(tree, objects) && existsSync20(join34(checkout, relative4(tree, objects)));
   const kept2 = isKept2 ? ["--ro-bind", objects, objects] : [];
-  return [isWritable ? "--bind" : "--ro-bind", checkout, tree, ...kept2];
+  return [isWritable2 ? "--bind" : "--ro-bind", checkout, tree, ...kept2];
 }
-var throughRelay = ({ folder, node, nodeOptions = "" }) => [
+function variablesAtTree({ checkout, tree }, env) {
+  const moved = ["PATH", "NODE_OPTIONS", "PYTHONPATH", "SISYPHUS_CHECKOUT"].map((name2) => [
+    name2,
+    relocate(env[name2] ?? "", checkout, tree)
+  ]);
+  return {
+    ...Object.fromEntries(moved),
+    GIT_ALTERNATE_OBJECT_DIRECTORIES: join34(checkout, ".git", "objects")
+  };
+}
+var throughRelay = ({ folder, node }, nodeOptions = "") => [
   ...["--unshare-net", "--ro-bind", folder, folder, "--unsetenv", "NODE_OPTIONS"],
-  ...["--", node, join33(folder, RELAY_FILE), folder, nodeOptions]
+  ...["--", node, join34(folder, RELAY_FILE), folder, nodeOptions]
 ];
 function grantableIn(folder) {
   try {
-    return readdirSync6(folder, { withFileTypes: true }).filter((entry) => !entry.isSymbolicLink()).map(({ name: name2 }) => join33(folder, name2)).filter((path) => existsSync19(path));
+    return readdirSync7(folder, { withFileTypes: true }).filter((entry) => !entry.isSymbolicLink()).map(({ name: name2 }) => join34(folder, name2)).filter((path) => existsSync20(path));
   } catch (error) {
     if (hasCode(error, "EACCES")) return [];
     throw error;
   }
 }
 function allBut(path) {
-  const parent = dirname10(path);
+  const parent = dirname13(path);
   if (parent === path) return [];
   return [...allBut(parent), ...grantableIn(parent).filter((each) => each !== path)];
 }
@@ -14032,19 +14313,28 @@ function withWritable(argv, folders) {
     return argv.toSpliced(1, 0, ...folders.flatMap(({ from }) => ["--rw", from]));
   return argv;
 }
-function confined(argv, confinement) {
-  const { cover, network, bubblewrap } = confinement;
+function confined(argv, confinement, env = {}) {
+  const { cover, network, movesFrom, bubblewrap } = confinement;
   const runner = runnerOf(argv);
   if (runner !== "bwrap" && bubblewrap && (cover || network))
-    return confined([bubblewrap, "--dev-bind", "/", "/", "--die-with-parent", "--", ...argv], {
-      cover,
-      network
-    });
+    return confined(
+      [bubblewrap, "--dev-bind", "/", "/", "--die-with-parent", "--", ...argv],
+      { cover, network, movesFrom },
+      env
+    );
   const end = argv.indexOf("--");
   const [options, command] = [argv.slice(0, end), argv.slice(end + 1)];
   if (runner === "bwrap") {
     const mounts = cover ? mountsFor(cover) : [];
-    return [...options, ...mounts, ...network ? throughRelay(network) : ["--"], ...command];
+    const moved = cover && movesFrom ? variablesAtTree(cover, env) : {};
+    return [
+      ...options,
+      ...mounts,
+      ...cover && movesFrom ? ["--chdir", join34(cover.tree, relative4(cover.checkout, movesFrom))] : [],
+      ...Object.entries(moved).flatMap((variable) => ["--setenv", ...variable]),
+      ...network ? throughRelay(network, { ...env, ...moved }.NODE_OPTIONS) : ["--"],
+      ...command
+    ];
   }
   if (cover && runner === "landlock-run")
     return [...underLandlock(options, cover), "--", ...command];
@@ -14128,7 +14418,7 @@ var Listeners = class {
 import { once as once7 } from "node:events";
 import { mkdtemp as mkdtemp3, rm as rm7, writeFile as writeFile4 } from "node:fs/promises";
 import { connect as connect2, createServer as createServer5 } from "node:net";
-import { join as join34 } from "node:path";
+import { join as join35 } from "node:path";
 import { createInterface } from "node:readline";
 import { setTimeout as delay6 } from "node:timers/promises";
 
@@ -14172,9 +14462,9 @@ var Loopback = class _Loopback {
   static async open(relay, services, decoys) {
     const loopback = new _Loopback(await mkdtemp3("/tmp/dsh-sisyphus-run-"), services, decoys);
     try {
-      await writeFile4(join34(loopback.folder, RELAY_FILE), relay);
+      await writeFile4(join35(loopback.folder, RELAY_FILE), relay);
       for (const [name2, server] of Object.entries(loopback.#servers))
-        await once7(server.listen(join34(loopback.folder, name2)), "listening");
+        await once7(server.listen(join35(loopback.folder, name2)), "listening");
       return loopback;
     } catch (error) {
       await loopback.close();
@@ -14191,8 +14481,8 @@ var Loopback = class _Loopback {
       this.report = JSON.parse(line);
       if (this.report.needsNetwork) this.#stop.abort();
     });
-    return new Promise((resolve10) => control.on("error", () => {
-    }).on("close", resolve10));
+    return new Promise((resolve11) => control.on("error", () => {
+    }).on("close", resolve11));
   }
   async #offer(control) {
     for (let since = this.#openedAt; control.writable; ) {
@@ -14232,18 +14522,18 @@ var Loopback = class _Loopback {
 };
 
 // lib/adapters/sandbox/sealing/project-servers.ts
-import { basename as basename6, dirname as dirname11, join as join35, resolve as resolve9 } from "node:path";
+import { basename as basename6, dirname as dirname14, join as join36, resolve as resolve10 } from "node:path";
 var SERVICE = /^(redis|valkey|keydb|dragonfly|memcached|postgres|pgbouncer|mysqld|mariadbd|mongo[ds]|cockroach|clickhouse|influxd|etcd|consul|vault|nats-server|minio|meilisearch|typesense|qdrant|mailpit|mailhog|ollama|docker|podman|conmon|rootless|pasta|slirp4netns|ssh|kubectl|socat|cloud.sql.proxy)/i;
 var MOST_COMMITS = 1e4;
 var MARKS = [MARK, "SISYPHUS_CHECKOUT"];
 var isMark = (entry) => MARKS.some((name2) => entry.startsWith(`${name2}=`) && entry !== `${name2}=${process.env[name2]}`);
 function workTreesOf({ root, commonDirectory }) {
-  const linked = join35(commonDirectory, "worktrees");
+  const linked = join36(commonDirectory, "worktrees");
   const gitFiles = namesAt(linked).map(
-    (name2) => resolve9(linked, name2, readable(contentsOf(join35(linked, name2, "gitdir"))).trim())
+    (name2) => resolve10(linked, name2, readable(contentsOf(join36(linked, name2, "gitdir"))).trim())
   );
   const others = [commonDirectory, ...gitFiles].filter((path) => basename6(path) === ".git");
-  return [root, ...others.map((path) => dirname11(path))];
+  return [root, ...others.map((path) => dirname14(path))];
 }
 async function shareHistory(ours, theirs) {
   const input = await git(["rev-list", "--all", `--max-count=${MOST_COMMITS}`], { cwd: theirs });
@@ -14266,7 +14556,7 @@ var ProjectServers = class {
     if (pid === process.pid) return false;
     if (environment.some(isMark) || this.#isInCheckout(directory)) return true;
     if (!project || SERVICE.test(basename6(program))) return false;
-    const paths = [program, ".", ...args].map((path) => resolve9(directory, path));
+    const paths = [program, ".", ...args].map((path) => resolve10(directory, path));
     const trees = workTreesOf(project);
     if (paths.some((path) => trees.some((tree) => isWithin(tree, path)))) return true;
     const roots = paths.flatMap((path) => repositoryRoot(path) ?? []);
@@ -14310,15 +14600,15 @@ var Sealer = class {
   constructor(checkouts, packageRoot2) {
     this.#checkouts = checkouts;
     this.#projectServers = new ProjectServers((path) => checkouts.holding(path) !== void 0);
-    this.#relayPath = join36(packageRoot2, "dist", "relay.js");
+    this.#relayPath = join37(packageRoot2, "dist", "relay.js");
   }
-  #coverAt(directory, isWritable) {
+  #coverAt(directory, isWritable2) {
     const checkout = this.#checkouts.holding(directory);
     if (!checkout) return void 0;
     const { root: tree, shadow } = checkout.repository;
     if (isWithin(tree, checkout.root)) return void 0;
-    const objects = join36(shadow.commonDirectory, "objects");
-    return { checkout: checkout.root, tree, objects, isWritable };
+    const objects = join37(shadow.commonDirectory, "objects");
+    return { checkout: checkout.root, tree, objects, isWritable: isWritable2 };
   }
   /** What the host is to start in place of `argv`. Any command but ours and our children's stays as it is. */
   argvFor(argv, env = {}) {
@@ -14328,9 +14618,7 @@ var Sealer = class {
   }
   #confine(argv, env) {
     const own = this.#running.get(env[MARK] ?? "");
-    const { NODE_OPTIONS: nodeOptions } = { ...process.env, ...env };
-    if (own)
-      return confined(argv, { ...own, network: own.network && { ...own.network, nodeOptions } });
+    if (own) return confined(argv, own, { ...process.env, ...env });
     return env.SISYPHUS_CHECKOUT && runnerOf(argv) === "bwrap" ? confined(argv, { cover: this.#coverAt(env.SISYPHUS_CHECKOUT, false) }) : argv;
   }
   /** Never rejects. It starts processes, so a caller that is about to run a check may call it ahead. */
@@ -14339,11 +14627,26 @@ var Sealer = class {
     return this.#means;
   }
   /** `start` has the host run the command. */
-  async run({ mark, directory, mayWrite: mayWrite2, isSealed, isCutOff, decoys = [], ownPorts: ownPorts2, signal }, start3) {
+  async run({
+    mark,
+    directory,
+    mayWrite: mayWrite2,
+    isSealed,
+    isCutOff,
+    decoys = [],
+    isAtUsersPath,
+    ownPorts: ownPorts2,
+    signal
+  }, start3) {
     const { bubblewrap, node } = await this.prepare();
     const cover = this.#coverAt(directory, mayWrite2);
     const startWith = (network, stop) => {
-      this.#running.set(mark, { bubblewrap, cover, network });
+      this.#running.set(mark, {
+        bubblewrap,
+        cover,
+        network,
+        movesFrom: isAtUsersPath ? directory : void 0
+      });
       return withFreshGrants(() => start3(stop)).finally(() => this.#running.delete(mark));
     };
     if (!isSealed) return startWith(void 0, signal);
@@ -14480,13 +14783,13 @@ var Notifier = class {
 };
 
 // lib/import/my-go/importer.ts
-import { existsSync as existsSync22 } from "node:fs";
+import { existsSync as existsSync23 } from "node:fs";
 import { writeFile as writeFile5 } from "node:fs/promises";
-import { dirname as dirname13, join as join41 } from "node:path";
+import { dirname as dirname16, join as join42 } from "node:path";
 
 // lib/import/my-go/bindings.ts
 import { mkdirSync as mkdirSync10, writeFileSync as writeFileSync5 } from "node:fs";
-import { join as join37 } from "node:path";
+import { join as join38 } from "node:path";
 import { stringify as stringify2 } from "yaml";
 var FIELDS = Object.keys(bindingSchema.shape);
 var ROLE_NAME = /^[a-z][a-z-]{0,39}$/;
@@ -14508,7 +14811,7 @@ function entriesOf(section) {
   return new Map(all2.flatMap(([name2, value]) => isRecord(value) ? [[keyOf(name2), value]] : []));
 }
 function importPersona({ roles }, name2, persona) {
-  const path = join37(roles.directory, `${name2}.md`);
+  const path = join38(roles.directory, `${name2}.md`);
   const title = `The persona of ${quote(name2)} was skipped`;
   if (!ROLE_NAME.test(name2) || name2 === "sisyphus")
     throw new Error(`${title}: no role here can have that name.`);
@@ -14566,12 +14869,12 @@ async function importBindings(importer, section) {
 
 // lib/import/my-go/tasks.ts
 import { readFile as readFile8, stat as stat2 } from "node:fs/promises";
-import { dirname as dirname12, join as join40 } from "node:path";
+import { dirname as dirname15, join as join41 } from "node:path";
 import { setImmediate as breathe } from "node:timers/promises";
 
 // lib/import/my-go/chains.ts
-import { existsSync as existsSync20, writeFileSync as writeFileSync6 } from "node:fs";
-import { join as join38 } from "node:path";
+import { existsSync as existsSync21, writeFileSync as writeFileSync6 } from "node:fs";
+import { join as join39 } from "node:path";
 import { Document } from "yaml";
 var ENDED = ["done", "failed", "aborted"];
 function planOf2({ hops, cursor }, input) {
@@ -14597,8 +14900,8 @@ function planOf2({ hops, cursor }, input) {
 function importChain(folder, parent, chain, isDone) {
   const { id: id2, state, hops, cursor, prevHopChildId: previous } = chain;
   if (ENDED.includes(state) || cursor >= hops.length) return void 0;
-  const path = join38(privateDirectory(folder), `dsh-my-go-${id2.replace(/[^\w-]/g, "_")}.yaml`);
-  if (!existsSync20(path)) {
+  const path = join39(privateDirectory(folder), `dsh-my-go-${id2.replace(/[^\w-]/g, "_")}.yaml`);
+  if (!existsSync21(path)) {
     const input = previous && isDone(previous) ? previous : void 0;
     writeFileSync6(path, planOf2(chain, input), { mode: 384 });
   }
@@ -14606,14 +14909,14 @@ function importChain(folder, parent, chain, isDone) {
 }
 
 // lib/import/my-go/reports.ts
-import { existsSync as existsSync21 } from "node:fs";
+import { existsSync as existsSync22 } from "node:fs";
 import { readdir as readdir4, readFile as readFile7, stat } from "node:fs/promises";
-import { basename as basename7, join as join39 } from "node:path";
+import { basename as basename7, join as join40 } from "node:path";
 var MOST_BYTES = 1e6;
 async function reportsIn(board) {
-  const files = existsSync21(board) ? await readdir4(board, { recursive: true }) : [];
+  const files = existsSync22(board) ? await readdir4(board, { recursive: true }) : [];
   return new Map(
-    files.filter((file) => isMarkdown(basename7(file))).map((file) => [keyOf(basename7(file).slice(0, -".md".length)), join39(board, file)])
+    files.filter((file) => isMarkdown(basename7(file))).map((file) => [keyOf(basename7(file).slice(0, -".md".length)), join40(board, file)])
   );
 }
 async function readReport(path, problems) {
@@ -14809,7 +15112,7 @@ async function importTasks(importer, path) {
   const problems = /* @__PURE__ */ new Set();
   const text4 = new TextDecoder().decode(await readFile8(path, { signal }));
   const { parents, chains } = await readLedger(importer, text4, problems);
-  const board = join40(dirname12(path), "board");
+  const board = join41(dirname15(path), "board");
   const reports = await reportsIn(board);
   const reportOf = async (childId) => {
     const file = reports.get(keyOf(childId));
@@ -14833,7 +15136,7 @@ async function importTasks(importer, path) {
   }
   for (const { parent, chain } of chains) {
     const isDone = (childId) => parents.get(parent)?.get(keyOf(childId))?.at(-1)?.status === "done";
-    const remark2 = importChain(join40(importer.dataDirectory, "imports"), parent, chain, isDone);
+    const remark2 = importChain(join41(importer.dataDirectory, "imports"), parent, chain, isDone);
     if (remark2) problems.add(remark2);
   }
   for (const children of parents.values()) for (const key of children.keys()) reports.delete(key);
@@ -14851,11 +15154,11 @@ async function importTasks(importer, path) {
 
 // lib/import/my-go/importer.ts
 async function once8({ dataDirectory, warnings }, name2, run5) {
-  const path = join41(dataDirectory, "imports", `dsh-my-go-${name2}.txt`);
-  const report = !existsSync22(path) && await run5();
+  const path = join42(dataDirectory, "imports", `dsh-my-go-${name2}.txt`);
+  const report = !existsSync23(path) && await run5();
   if (!report) return;
   const { summary: summary2, problems } = report;
-  privateDirectory(dirname13(path));
+  privateDirectory(dirname16(path));
   try {
     await writeFile5(path, [summary2, ...problems, ""].join("\n"), { flag: "wx", mode: 384 });
   } catch (error) {
@@ -14873,7 +15176,7 @@ function importLedger(importer) {
   return once8(
     importer,
     "ledger",
-    () => existsSync22(ledgerPath) ? importTasks(importer, ledgerPath) : void 0
+    () => existsSync23(ledgerPath) ? importTasks(importer, ledgerPath) : void 0
   );
 }
 function importSettings(importer) {
@@ -14884,7 +15187,7 @@ function importSettings(importer) {
 }
 
 // lib/in-place/cut-off.ts
-import { existsSync as existsSync23 } from "node:fs";
+import { existsSync as existsSync24 } from "node:fs";
 
 // lib/in-place/changes.ts
 var attemptIndexOf = ({ attempts }, { stage: stage2 }) => attempts.findIndex(({ stages }) => stages.some(({ number }) => number === stage2));
@@ -14926,7 +15229,7 @@ async function listCutOffFiles({ boards, repositories }, { parentId, head: head2
   const cutOff2 = tasks.filter(
     (task) => writesInPlace(task) && !isOpen(task) && attemptOf(task).change.unlistedSince
   );
-  const repository2 = cutOff2.length > 0 && workspace && existsSync23(workspace) && await repositories.open(workspace);
+  const repository2 = cutOff2.length > 0 && workspace && existsSync24(workspace) && await repositories.open(workspace);
   if (!repository2) return;
   const tip = await repository2.mark();
   for (const task of cutOff2) {
@@ -14941,29 +15244,29 @@ async function listCutOffFiles({ boards, repositories }, { parentId, head: head2
 }
 
 // lib/review/deep/copies.ts
-import { hash as hash13 } from "node:crypto";
-import { existsSync as existsSync24 } from "node:fs";
+import { hash as hash14 } from "node:crypto";
+import { existsSync as existsSync25 } from "node:fs";
 import { mkdir as mkdir3, readdir as readdir5, readFile as readFile9, realpath as realpath2, rename, rm as rm8, writeFile as writeFile6 } from "node:fs/promises";
-import { join as join42 } from "node:path";
+import { join as join43 } from "node:path";
 var COPIES_REMAIN = "Could not remove the reviewed files";
 var OWNER_FILE = "owner";
-var homeOf = (dataDirectory) => join42(dataDirectory, "reviews");
+var homeOf = (dataDirectory) => join43(dataDirectory, "reviews");
 function folderOf(dataDirectory, parentId, id2) {
-  const name2 = hash13("sha256", `${parentId}
+  const name2 = hash14("sha256", `${parentId}
 ${id2}`).slice(0, 12);
-  return join42(homeOf(dataDirectory), name2);
+  return join43(homeOf(dataDirectory), name2);
 }
 var removeCopy = (folder) => rm8(folder, { recursive: true, force: true, maxRetries: 2 });
 async function makeCopy(dataDirectory, [parentId, id2], { shadow, tree, diff: diff3 }) {
   const folder = folderOf(dataDirectory, parentId, id2);
   await mkdir3(folder, { recursive: true, mode: 448 });
   const root = await realpath2(folder);
-  const copy = { root, files: join42(root, "files"), diff: join42(root, "changes.diff") };
-  if (existsSync24(copy.files)) return copy;
-  await writeFile6(join42(root, OWNER_FILE), `${parentId}
+  const copy = { root, files: join43(root, "files"), diff: join43(root, "changes.diff") };
+  if (existsSync25(copy.files)) return copy;
+  await writeFile6(join43(root, OWNER_FILE), `${parentId}
 ${id2}`, { mode: 384 });
   await writeFile6(copy.diff, diff3, { mode: 384 });
-  const draft = join42(root, "draft");
+  const draft = join43(root, "draft");
   await mkdir3(draft, { recursive: true, mode: 448 });
   await exportTree(shadow, tree, draft);
   await rename(draft, copy.files);
@@ -14974,17 +15277,17 @@ async function sweepCopies({
   ledger
 }) {
   const home = homeOf(dataDirectory);
-  for (const name2 of existsSync24(home) ? await readdir5(home) : []) {
-    const owner = await readFile9(join42(home, name2, OWNER_FILE), "utf8").catch(() => "");
+  for (const name2 of existsSync25(home) ? await readdir5(home) : []) {
+    const owner = await readFile9(join43(home, name2, OWNER_FILE), "utf8").catch(() => "");
     const [parentId, id2] = owner.split("\n");
     if (!parentId || !id2) continue;
     const task = ledger.recall(asParentId(parentId), keyOf(id2));
-    if (!task || !isOpen(task)) await removeCopy(join42(home, name2));
+    if (!task || !isOpen(task)) await removeCopy(join43(home, name2));
   }
 }
 
 // lib/app/upkeep/checkout-care.ts
-import { existsSync as existsSync26 } from "node:fs";
+import { existsSync as existsSync27 } from "node:fs";
 
 // lib/core/commands/checkout.ts
 function rebase(draft, ref, { base, tip, conflicts, mergedByCode = [], brief = { hunks: "", rivals: [] } }) {
@@ -15124,8 +15427,8 @@ ${text4}`)),
 import { appendFile, mkdir as mkdir4 } from "node:fs/promises";
 
 // lib/checkout/home.ts
-import { existsSync as existsSync25, readFileSync as readFileSync11 } from "node:fs";
-import { basename as basename8, join as join43 } from "node:path";
+import { existsSync as existsSync26, readFileSync as readFileSync11 } from "node:fs";
+import { basename as basename8, join as join44 } from "node:path";
 var FILES = {
   index: "index",
   copies: "ignored.jsonl",
@@ -15143,11 +15446,11 @@ var FILES = {
   /** Present, and naming its tree, while the copy is as `clean` left it. */
   clean: "clean"
 };
-var fileIn = (home, name2) => join43(home, FILES[name2]);
-var textIn = (home, name2) => existsSync25(fileIn(home, name2)) ? readFileSync11(fileIn(home, name2), "utf8") : "";
-var isComplete = (home) => existsSync25(fileIn(home, "ready"));
+var fileIn = (home, name2) => join44(home, FILES[name2]);
+var textIn = (home, name2) => existsSync26(fileIn(home, name2)) ? readFileSync11(fileIn(home, name2), "utf8") : "";
+var isComplete = (home) => existsSync26(fileIn(home, "ready"));
 var bytesIn = (home) => Number(textIn(home, "bytes"));
-var rootIn = (home, { root }) => join43(home, "tree", basename8(root));
+var rootIn = (home, { root }) => join44(home, "tree", basename8(root));
 
 // lib/work/fill.ts
 async function openCheckout(job, repository2) {
@@ -15343,7 +15646,7 @@ async function salvage(services, holder) {
   if (!task || isOpen(task) || !unlistedSince) return;
   const parentId = asParentId(holder.parentId);
   const { workspace = "" } = boards.peek(parentId)?.head ?? {};
-  const repository2 = existsSync26(workspace) ? await repositories.open(workspace) : void 0;
+  const repository2 = existsSync27(workspace) ? await repositories.open(workspace) : void 0;
   const tip = repository2 && await checkouts.peek(repository2, holder);
   const { files, conflicts = [] } = attemptOf(task).change;
   const listing = tip ? await listingOf(repository2, workspace, task, tip) : { attempt: task.attempts.length - 1, tip: unlistedSince, files, conflicts };
@@ -15369,19 +15672,19 @@ async function careForCheckouts(services) {
 }
 
 // lib/app/upkeep/replaced-files.ts
-import { existsSync as existsSync29, writeFileSync as writeFileSync9 } from "node:fs";
+import { existsSync as existsSync30, writeFileSync as writeFileSync9 } from "node:fs";
 import { writeFile as writeFile8 } from "node:fs/promises";
-import { join as join49 } from "node:path";
+import { join as join50 } from "node:path";
 
 // lib/landing/journal/settle.ts
-import { existsSync as existsSync28, realpathSync as realpathSync4, unlinkSync as unlinkSync2 } from "node:fs";
+import { existsSync as existsSync29, realpathSync as realpathSync4, unlinkSync as unlinkSync2 } from "node:fs";
 import { mkdir as mkdir6 } from "node:fs/promises";
-import { join as join48 } from "node:path";
+import { join as join49 } from "node:path";
 
 // lib/landing/journal/journal.ts
 import { randomUUID as randomUUID3 } from "node:crypto";
-import { appendFileSync as appendFileSync2, existsSync as existsSync27, readFileSync as readFileSync12, truncateSync } from "node:fs";
-import { basename as basename9, dirname as dirname14, join as join44 } from "node:path";
+import { appendFileSync as appendFileSync2, existsSync as existsSync28, readFileSync as readFileSync12, truncateSync } from "node:fs";
+import { basename as basename9, dirname as dirname17, join as join45 } from "node:path";
 import { z as z19 } from "zod";
 
 // lib/system/lines-file.ts
@@ -15421,7 +15724,7 @@ var FILES2 = {
   replaced: "old"
 };
 var BOOT_FILE = "/proc/sys/kernel/random/boot_id";
-var THIS_BOOT = existsSync27(BOOT_FILE) ? readFileSync12(BOOT_FILE, "utf8").trim() : randomUUID3();
+var THIS_BOOT = existsSync28(BOOT_FILE) ? readFileSync12(BOOT_FILE, "utf8").trim() : randomUUID3();
 var stepSchema = z19.object({
   path: z19.string(),
   removes: z19.boolean(),
@@ -15453,29 +15756,29 @@ function draftOf({ receipt }, { path, within: within3 }, index) {
 }
 async function writeJournal(journal) {
   const { folder, steps } = journal;
-  await writeLines(join44(folder, FILES2.steps), steps);
+  await writeLines(join45(folder, FILES2.steps), steps);
   const intent = intentSchema.parse({ ...journal, boot: THIS_BOOT });
   const copies = steps.flatMap((step, index) => [
     stagedOf(journal, step),
     backupOf(journal, index)
   ]);
   await flush(folder, [FILES2.steps, ...copies.map(({ path }) => path)]);
-  writeWhole(join44(folder, FILES2.intent), JSON.stringify(intent), { flush: true });
-  const landings = dirname14(folder);
-  await flush(dirname14(landings), [`${basename9(landings)}/${basename9(folder)}`]);
+  writeWhole(join45(folder, FILES2.intent), JSON.stringify(intent), { flush: true });
+  const landings = dirname17(folder);
+  await flush(dirname17(landings), [`${basename9(landings)}/${basename9(folder)}`]);
 }
 function readIntent(folder) {
   if (!fileAt(folder, FILES2.intent)?.isFile()) return void 0;
-  return intentSchema.parse(JSON.parse(readFileSync12(join44(folder, FILES2.intent), "utf8")));
+  return intentSchema.parse(JSON.parse(readFileSync12(join45(folder, FILES2.intent), "utf8")));
 }
 async function readSteps(folder) {
-  const file = join44(folder, FILES2.steps);
+  const file = join45(folder, FILES2.steps);
   if (!fileAt(folder, FILES2.steps)?.isFile()) throw new Error(`${file} is missing`);
   return readLines(file, stepSchema);
 }
 var stepsBegun = ({ folder, steps, boot = THIS_BOOT }) => boot === THIS_BOOT ? entryAt(folder, FILES2.begun)?.size ?? 0 : steps.length;
-var beginStep = ({ folder }) => appendFileSync2(join44(folder, FILES2.begun), ".");
-var forgetStepsFrom = ({ folder }, index) => truncateSync(join44(folder, FILES2.begun), index);
+var beginStep = ({ folder }) => appendFileSync2(join45(folder, FILES2.begun), ".");
+var forgetStepsFrom = ({ folder }, index) => truncateSync(join45(folder, FILES2.begun), index);
 var flushFolders = ({ root, steps }) => flush(
   root,
   steps.map(({ path }) => parentOf(path))
@@ -15483,15 +15786,15 @@ var flushFolders = ({ root, steps }) => flush(
 
 // lib/landing/journal/markers.ts
 import {
-  accessSync as accessSync3,
-  constants as constants4,
+  accessSync as accessSync4,
+  constants as constants5,
   mkdirSync as mkdirSync11,
   readFileSync as readFileSync13,
   realpathSync as realpathSync3,
   renameSync,
   writeFileSync as writeFileSync7
 } from "node:fs";
-import { join as join45 } from "node:path";
+import { join as join46 } from "node:path";
 var OUR_FOLDER = "dsh-sisyphus";
 var LOCK = `${OUR_FOLDER}/lock`;
 var LATEST = `${OUR_FOLDER}/latest`;
@@ -15501,7 +15804,7 @@ var markerOf = (receipt, extent) => `${OUR_FOLDER}/${receipt}.${extent}`;
 var isReadOnly2 = (error) => hasCode(error, "EROFS", "EACCES", "EPERM");
 function isOurs(gitDirectory) {
   try {
-    accessSync3(join45(gitDirectory, OUR_FOLDER), constants4.R_OK | constants4.W_OK);
+    accessSync4(join46(gitDirectory, OUR_FOLDER), constants5.R_OK | constants5.W_OK);
     return isRealFolder(gitDirectory, OUR_FOLDER);
   } catch (error) {
     if (isReadOnly2(error) || hasCode(error, "ENOENT", "ENOTDIR", "ELOOP")) return false;
@@ -15512,13 +15815,13 @@ async function lockIn(gitDirectory) {
   try {
     const folder = entryAt(gitDirectory, OUR_FOLDER);
     if (folder && !folder.isDirectory()) await removeAll(gitDirectory, OUR_FOLDER);
-    if (!folder?.isDirectory()) mkdirSync11(join45(gitDirectory, OUR_FOLDER), { mode: 448 });
+    if (!folder?.isDirectory()) mkdirSync11(join46(gitDirectory, OUR_FOLDER), { mode: 448 });
     if (!isOurs(gitDirectory)) return void 0;
     const lock = entryAt(gitDirectory, LOCK);
-    if (lock?.isFile() && lock.size === 0) return join45(gitDirectory, LOCK);
+    if (lock?.isFile() && lock.size === 0) return join46(gitDirectory, LOCK);
     if (lock) await removeAll(gitDirectory, LOCK);
-    writeFileSync7(join45(gitDirectory, LOCK), "", { flag: "wx", mode: 384 });
-    return join45(gitDirectory, LOCK);
+    writeFileSync7(join46(gitDirectory, LOCK), "", { flag: "wx", mode: 384 });
+    return join46(gitDirectory, LOCK);
   } catch (error) {
     if (hasCode(error, "EEXIST")) return lockIn(gitDirectory);
     if (isReadOnly2(error) || hasCode(error, "ENOENT")) return void 0;
@@ -15528,7 +15831,7 @@ async function lockIn(gitDirectory) {
 function requireWritable(gitDirectory) {
   if (isOurs(gitDirectory)) return;
   throw new Error(
-    `${join45(gitDirectory, OUR_FOLDER)} takes no writes, and a landing needs its lock there. Make it writable`
+    `${join46(gitDirectory, OUR_FOLDER)} takes no writes, and a landing needs its lock there. Make it writable`
   );
 }
 async function addMarker({ gitDirectory, receipt, folder }) {
@@ -15544,7 +15847,7 @@ function renameMarker(landing, to) {
 }
 async function markExtent(landing, extent) {
   renameMarker(landing, markerOf(landing.receipt, extent));
-  await flush(join45(landing.gitDirectory, OUR_FOLDER));
+  await flush(join46(landing.gitDirectory, OUR_FOLDER));
 }
 async function retireMarker(landing, counts2) {
   const extent = extentOf(landing);
@@ -15558,7 +15861,7 @@ function receiptsOf(gitDirectory, extent) {
 }
 function halfWrittenIn(gitDirectory) {
   return receiptsOf(gitDirectory, "part").map((receipt) => {
-    const marker = join45(gitDirectory, markerOf(receipt, "part"));
+    const marker = join46(gitDirectory, markerOf(receipt, "part"));
     const entry = entryAt(marker, "");
     const isReadable = entry?.isFile() && entry.size <= MOST_PATH_BYTES;
     return { receipt, marker, folder: isReadable ? readFileSync13(marker, "utf8") : "" };
@@ -15581,7 +15884,7 @@ import {
   statSync as statSync7,
   writeFileSync as writeFileSync8
 } from "node:fs";
-import { join as join46 } from "node:path";
+import { join as join47 } from "node:path";
 var MOST_OPEN = process.platform === "win32" ? 0 : 128;
 var deviceOf = (folder) => statSync7(folder, { throwIfNoEntry: false })?.dev;
 function folderOf2({ root, gitDirectory, receipt }) {
@@ -15608,7 +15911,7 @@ var Originals = class {
     this.#journal = journal;
     const { root, path } = folderOf2(journal);
     mkdirSync12(under(root, path), { mode: 448 });
-    if (root === journal.root) writeFileSync8(join46(root, path, ".gitignore"), "*\n", { flag: "wx" });
+    if (root === journal.root) writeFileSync8(join47(root, path, ".gitignore"), "*\n", { flag: "wx" });
   }
   hold(index, path, was) {
     if (!was.isFile() && process.platform !== "linux") return;
@@ -15641,7 +15944,7 @@ var Originals = class {
       for (const { index, descriptor, was } of written) {
         if (descriptor === void 0) continue;
         const late = lateCopyOf(this.#journal, index);
-        writeWhole(join46(late.root, late.path), readFileSync14(descriptor), { flush: true });
+        writeWhole(join47(late.root, late.path), readFileSync14(descriptor), { flush: true });
         chmodSync2(under(late.root, late.path), was.mode & 511);
       }
       return written[0]?.path;
@@ -15654,20 +15957,20 @@ var Originals = class {
 // lib/landing/journal/take-back.ts
 import { renameSync as renameSync2, rmdirSync, unlinkSync } from "node:fs";
 import { mkdir as mkdir5, rename as rename2, rm as rm9, writeFile as writeFile7 } from "node:fs/promises";
-import { join as join47 } from "node:path";
+import { join as join48 } from "node:path";
 async function merged(scratch, sides, ...options) {
   await mkdir5(scratch, { recursive: true, mode: 448 });
   for (const [name2, { root, path }] of Object.entries(sides)) {
     const entry = fileAt(root, path);
     if (!entry?.isFile()) return void 0;
-    await rm9(join47(scratch, name2), { force: true });
+    await rm9(join48(scratch, name2), { force: true });
     await copyEntry({ from: root, to: scratch }, path, entry, name2);
   }
   const args = ["merge-file", "--stdout", ...options, "ours", "base", "theirs"];
   const text4 = await git(args, { cwd: scratch }).catch(() => void 0);
   if (!text4) return void 0;
-  await writeFile7(join47(scratch, "ours"), text4);
-  await rename2(join47(scratch, "ours"), join47(scratch, "merged"));
+  await writeFile7(join48(scratch, "ours"), text4);
+  await rename2(join48(scratch, "ours"), join48(scratch, "merged"));
   return { root: scratch, path: "merged" };
 }
 var originalOf = (journal, index) => [linkOf(journal, index), lateCopyOf(journal, index)].find(
@@ -15757,12 +16060,12 @@ async function keep(journal, [index, step], [dataDirectory, name2]) {
   const entry = fileAt(original.root, original.path);
   if (!entry) return void 0;
   const path = `${name2}/${journal.receipt}/${step.path}`;
-  await mkdir6(join48(dataDirectory, name2), { recursive: true, mode: 448 });
+  await mkdir6(join49(dataDirectory, name2), { recursive: true, mode: 448 });
   if (!makeFolder(dataDirectory, parentOf(path))) return void 0;
   await removeAll(dataDirectory, path);
   await copyEntry({ from: original.root, to: dataDirectory }, original.path, entry, path);
   await flush(dataDirectory, [path]);
-  return join48(dataDirectory, readable(path));
+  return join49(dataDirectory, readable(path));
 }
 async function withdraw2(journal, { folder, dataDirectory, warn }) {
   await markExtent(journal, "part");
@@ -15771,7 +16074,7 @@ async function withdraw2(journal, { folder, dataDirectory, warn }) {
     async onLeft(step, index) {
       const kept2 = await keep(journal, [index, step], [dataDirectory, SET_ASIDE2]);
       warn?.(
-        `${join48(journal.root, readable(step.path))} was edited while a change of task ${journal.taskId} was half written, so it is left as it is and may hold part of that change.` + (kept2 ? ` The earlier version is ${kept2}.` : "")
+        `${join49(journal.root, readable(step.path))} was edited while a change of task ${journal.taskId} was half written, so it is left as it is and may hold part of that change.` + (kept2 ? ` The earlier version is ${kept2}.` : "")
       );
     }
   });
@@ -15797,9 +16100,9 @@ async function settle2(settling, gitDirectory) {
     const journal = { ...intent, folder, gitDirectory, steps: await readSteps(folder) };
     const counts2 = settling.isRecorded(intent);
     if (counts2) await confirm2(journal, settling);
-    else if (existsSync28(intent.root) && extentOf(journal) !== "none")
+    else if (existsSync29(intent.root) && extentOf(journal) !== "none")
       await withdraw2(journal, settling);
-    unlinkSync2(join48(folder, FILES2.intent));
+    unlinkSync2(join49(folder, FILES2.intent));
     await flush(folder);
     await retireMarker(journal, counts2);
   }
@@ -15810,7 +16113,7 @@ var staysInTree = ({ path, within: within3 }) => !path.split("/").some((name2) =
 async function journalOf({ receipt, marker, folder }, tree) {
   let cause;
   try {
-    const intent = existsSync28(folder) && realpathSync4(folder) === folder && readIntent(folder);
+    const intent = existsSync29(folder) && realpathSync4(folder) === folder && readIntent(folder);
     if (intent && intent.receipt === receipt && realpathSync4(intent.root) === realpathSync4(tree.root)) {
       const steps = await readSteps(folder);
       if (steps.every(staysInTree)) return { ...intent, ...tree, folder, steps };
@@ -15842,9 +16145,9 @@ async function* filesIn(root, folder = "") {
 }
 async function tellOfReplacedFiles(services) {
   const { dataDirectory, treeLocks, warnings } = services;
-  const folder = join49(dataDirectory, REPLACED2);
+  const folder = join50(dataDirectory, REPLACED2);
   const [list, told] = [`${folder}.txt`, `${folder}.told`];
-  if (existsSync29(told)) return;
+  if (existsSync30(told)) return;
   await treeLocks.settleAll().catch(() => {
   });
   const paths = /* @__PURE__ */ new Set();
@@ -15852,17 +16155,17 @@ async function tellOfReplacedFiles(services) {
   for (const receipt of await namesOrNone(folder)) {
     const landing = entryAt(folder, toRaw(receipt));
     if (!landing?.isDirectory()) continue;
-    for await (const path of filesIn(join49(folder, receipt))) {
+    for await (const path of filesIn(join50(folder, receipt))) {
       paths.add(readable(path));
       rows.push(
-        `${landing.mtime.toISOString()}	${readable(path)}	${join49(folder, receipt, readable(path))}
+        `${landing.mtime.toISOString()}	${readable(path)}	${join50(folder, receipt, readable(path))}
 `
       );
     }
   }
   if (rows.length === 0) return;
   await writeFile8(list, rows.sort().join(""), { mode: 384 });
-  if (existsSync29(told)) return;
+  if (existsSync30(told)) return;
   const named2 = [...paths].slice(0, MOST_NAMED2).map(quote).join(", ");
   const more = paths.size > MOST_NAMED2 ? ` and ${paths.size - MOST_NAMED2} more` : "";
   warnings.raise(
@@ -15977,24 +16280,24 @@ var Replies = class {
 };
 
 // lib/checkout/pool.ts
-import { hash as hash15, randomUUID as randomUUID4 } from "node:crypto";
+import { hash as hash16, randomUUID as randomUUID4 } from "node:crypto";
 import {
-  existsSync as existsSync34,
+  existsSync as existsSync35,
   mkdirSync as mkdirSync14,
-  readdirSync as readdirSync7,
+  readdirSync as readdirSync8,
   readFileSync as readFileSync17,
   renameSync as renameSync3,
   writeFileSync as writeFileSync10
 } from "node:fs";
 import { rm as rm11 } from "node:fs/promises";
-import { basename as basename11, join as join54, sep as sep3 } from "node:path";
+import { basename as basename11, join as join55, sep as sep3 } from "node:path";
 import { z as z24 } from "zod";
 
 // lib/checkout/change/snapshot.ts
 import { z as z22 } from "zod";
 
 // lib/checkout/fill/links.ts
-import { existsSync as existsSync30, readlinkSync, unlinkSync as unlinkSync3 } from "node:fs";
+import { existsSync as existsSync31, readlinkSync, unlinkSync as unlinkSync3 } from "node:fs";
 import { z as z20 } from "zod";
 var linkSchema = z20.tuple([z20.string(), z20.object({ original: z20.string(), standIn: z20.string() })]);
 var targetOf2 = (root, path) => fileAt(root, path)?.isSymbolicLink() ? readlinkSync(under(root, path), "latin1") : void 0;
@@ -16008,7 +16311,7 @@ var OutwardLinks = class _OutwardLinks {
     this.#links = links;
   }
   static async open(file, root) {
-    const links = existsSync30(file) ? await readLines(file, linkSchema) : [];
+    const links = existsSync31(file) ? await readLines(file, linkSchema) : [];
     return new _OutwardLinks(file, root, new Map(links));
   }
   get standIns() {
@@ -16044,7 +16347,7 @@ var OutwardLinks = class _OutwardLinks {
 };
 
 // lib/checkout/fill/mirror.ts
-import { existsSync as existsSync31 } from "node:fs";
+import { existsSync as existsSync32 } from "node:fs";
 import { z as z21 } from "zod";
 var copySchema = z21.object({
   path: z21.string(),
@@ -16072,7 +16375,7 @@ var Mirror = class _Mirror {
   }
   static async open(file) {
     const copies = /* @__PURE__ */ new Map();
-    for (const copy of existsSync31(file) ? await readLines(file, storedCopySchema) : []) {
+    for (const copy of existsSync32(file) ? await readLines(file, storedCopySchema) : []) {
       await pace();
       copies.set(copy.path, copy);
     }
@@ -16335,9 +16638,9 @@ async function peekAt(repository2, home) {
 }
 
 // lib/checkout/checkout.ts
-import { chmodSync as chmodSync4, existsSync as existsSync33, lutimesSync } from "node:fs";
+import { chmodSync as chmodSync4, existsSync as existsSync34, lutimesSync } from "node:fs";
 import { mkdir as mkdir7, rm as rm10, writeFile as writeFile9 } from "node:fs/promises";
-import { join as join53 } from "node:path";
+import { join as join54 } from "node:path";
 
 // lib/checkout/fill/fitness.ts
 var MOST_CHECKOUT_GB = 10;
@@ -16424,9 +16727,9 @@ async function removeResults(root, profile) {
 var NOTHING3 = { bytes: 0, isWanted: false };
 
 // lib/checkout/lend/loans.ts
-import { hash as hash14 } from "node:crypto";
-import { existsSync as existsSync32, mkdirSync as mkdirSync13, statSync as statSync8 } from "node:fs";
-import { dirname as dirname15, join as join50 } from "node:path";
+import { hash as hash15 } from "node:crypto";
+import { existsSync as existsSync33, mkdirSync as mkdirSync13, statSync as statSync8 } from "node:fs";
+import { dirname as dirname18, join as join51 } from "node:path";
 import { z as z23 } from "zod";
 var loanSchema = z23.union([
   /** Shown at `path` in the checkout, whose own folder there takes the writes. */
@@ -16459,15 +16762,15 @@ var Loans = class {
     this.#loans = z23.array(loanSchema).parse(JSON.parse(stored || "[]"));
   }
   get #list() {
-    return join50(this.#folder, "list.json");
+    return join51(this.#folder, "list.json");
   }
   #folderOf({ source }, part) {
-    return join50(this.#folder, hash14("sha1", source), part);
+    return join51(this.#folder, hash15("sha1", source), part);
   }
   /** Those that can be shown now. The user may have deleted a folder, and a child moved its place. */
   get #usable() {
     return this.#loans.filter(
-      (loan) => existsSync32(loan.source) && (!("path" in loan) || isRealFolder(this.#root, toRaw(loan.path)))
+      (loan) => existsSync33(loan.source) && (!("path" in loan) || isRealFolder(this.#root, toRaw(loan.path)))
     );
   }
   get isEmpty() {
@@ -16487,7 +16790,7 @@ var Loans = class {
     );
   }
   #canLend(loan) {
-    const key = JSON.stringify([loan.source, dirname15(this.#home)]);
+    const key = JSON.stringify([loan.source, dirname18(this.#home)]);
     const answer = probes.get(key) ?? canOverlay(loan.source, this.#folder, !("isAside" in loan));
     probes.set(key, answer);
     return answer;
@@ -16495,7 +16798,7 @@ var Loans = class {
   /** False if the folder must be copied. `hidden` are paths within it that commands are not to see. */
   async add(loan, hidden = []) {
     if (this.#loans.some(({ source }) => source === loan.source)) return true;
-    if (!this.isOpen || !existsSync32(loan.source) || !await this.#canLend(loan)) return false;
+    if (!this.isOpen || !existsSync33(loan.source) || !await this.#canLend(loan)) return false;
     await removeAll(this.#folderOf(loan, "mask"));
     await hide(this.#folderOf(loan, "mask"), hidden, fileIn(this.#home, "whiteout"));
     if (!("path" in loan)) mkdirSync13(this.#folderOf(loan, "upper"), { recursive: true });
@@ -16519,7 +16822,7 @@ var Loans = class {
   around(confine) {
     const loans = this.#usable;
     const targetOf3 = (loan) => {
-      if ("path" in loan) return join50(this.#root, loan.path);
+      if ("path" in loan) return join51(this.#root, loan.path);
       return "isAside" in loan ? this.#folderOf(loan, "view") : loan.source;
     };
     const openings = loans.filter((loan) => !("path" in loan)).map((loan) => ({ from: targetOf3(loan), to: loan.source }));
@@ -16532,15 +16835,15 @@ var Loans = class {
         target: targetOf3(loan)
       })
     );
-    return overlays.length > 0 ? withOverlays(overlays, join50(this.#folder, "work"), argv) : argv;
+    return overlays.length > 0 ? withOverlays(overlays, join51(this.#folder, "work"), argv) : argv;
   }
 };
 
 // lib/checkout/lend/reach.ts
-import { basename as basename10, dirname as dirname16, join as join51 } from "node:path";
+import { basename as basename10, dirname as dirname19, join as join52 } from "node:path";
 function lentFilesAt(project, lent, path) {
   const real = (each) => slashedPath(project, physicalPath(project, each));
-  const links = foldersAbove(`${path}/`).filter(Boolean).map((step) => join51(real(dirname16(step)), basename10(step))).filter((step) => entryAt(project, toRaw(step))?.isSymbolicLink());
+  const links = foldersAbove(`${path}/`).filter(Boolean).map((step) => join52(real(dirname19(step)), basename10(step))).filter((step) => entryAt(project, toRaw(step))?.isSymbolicLink());
   return listWithin(
     project,
     [...links, real(path)].filter((each) => inScope(lent, each)).map(toRaw)
@@ -16548,7 +16851,7 @@ function lentFilesAt(project, lent, path) {
 }
 
 // lib/checkout/lend/share.ts
-import { join as join52 } from "node:path";
+import { join as join53 } from "node:path";
 var LEAST_FILE_BYTES = 64 * 2 ** 10;
 var LEAST_FOLDER_BYTES = 64 * 2 ** 20;
 var PACKAGE_CACHES = [".cache", ".vite", ".vite-temp"];
@@ -16578,7 +16881,7 @@ async function shareOf(user, named2, loans, lending) {
     const path = readable(raw);
     const isNamed = inScope(named2, raw) || named2.some((each) => each.startsWith(folder));
     if (isNamed || toRaw(path) !== raw) return false;
-    return loans.add({ source: join52(user.root, path), path }, hidden);
+    return loans.add({ source: join53(user.root, path), path }, hidden);
   };
   const signatures = new Map(user.signatures);
   const packages = Map.groupBy(user.packages.keys(), (path) => dependencyFolderOf(path) ?? "");
@@ -16676,7 +16979,7 @@ var Checkout = class _Checkout {
     return this.#mirror.isUntouched(this.root, path);
   }
   async #requireDistinctNames(tree) {
-    const ignoresCase = existsSync33(join53(this.home, "TREE"));
+    const ignoresCase = existsSync34(join54(this.home, "TREE"));
     if (ignoresCase) await requireDistinctNames(this.#folder, tree);
   }
   async #fillEmpty(tree, listing, options) {
@@ -16780,7 +17083,7 @@ var Checkout = class _Checkout {
    */
   async show(tree, options) {
     const clean = textIn(this.home, "clean");
-    const isEmpty2 = !existsSync33(fileIn(this.home, "index"));
+    const isEmpty2 = !existsSync34(fileIn(this.home, "index"));
     await rm10(fileIn(this.home, "clean"), { force: true });
     await writeFile9(fileIn(this.home, "writes"), JSON.stringify(options.writes ?? []));
     const listing = this.#share(options);
@@ -16831,6 +17134,7 @@ var Checkout = class _Checkout {
     for (const file of ["ready", "installed"])
       await rm10(fileIn(this.home, file), { force: true });
     await this.loans.clear();
+    await unlinkNeighbours(this.root);
     const isFolder = entryAt(this.root, ".git")?.isDirectory();
     const inGit = isFolder ? namesIn(this.root, ".git").filter((name2) => name2 !== BORROWED && name2 !== CACHE_FOLDER) : [];
     for (const path of isFolder ? inGit.map((name2) => `.git/${name2}`) : [".git"])
@@ -16862,7 +17166,7 @@ var holderSchema = z24.object({ parentId: z24.string(), taskId: z24.string() });
 var CLEAN_AFTER_MS = 1500;
 var HOLDER_FILE = "holder.json";
 var HOUR_MS2 = 36e5;
-var nameFor = ({ parentId, taskId }) => `task-${hash15("sha256", `${parentId}
+var nameFor = ({ parentId, taskId }) => `task-${hash16("sha256", `${parentId}
 ${keyOf(taskId)}`).slice(0, 12)}`;
 var isForCheck = (name2) => name2.startsWith("temp_");
 var kindOf3 = ({ key }, name2) => `spare_${isForCheck(name2) ? "check" : "task"}-${key}_`;
@@ -16912,11 +17216,11 @@ var Checkouts = class {
     return this.#held.entries().some(([name2, { users }]) => users > 0 && isForCheck(name2));
   }
   #path(name2) {
-    return join54(this.#options.directory, name2);
+    return join55(this.#options.directory, name2);
   }
   #names() {
     const { directory } = this.#options;
-    return existsSync34(directory) ? readdirSync7(directory).filter((name2) => !isHidden(name2)) : [];
+    return existsSync35(directory) ? readdirSync8(directory).filter((name2) => !isHidden(name2)) : [];
   }
   /** False if another host was quicker. */
   #rename(from, to) {
@@ -16949,15 +17253,15 @@ var Checkouts = class {
   }
   /** The tree of the files in the holder's checkout as they are now, unless it has none or has just lost it. */
   async peek(repository2, holder) {
-    const home = existsSync34(this.#options.directory) && this.#path(nameFor(holder));
+    const home = existsSync35(this.#options.directory) && this.#path(nameFor(holder));
     if (!home || !isComplete(home)) return void 0;
     const seen = peekAt(repository2, home);
     await Promise.allSettled([seen]);
     return isComplete(home) ? seen : void 0;
   }
   #holderOf(name2) {
-    const file = join54(this.#path(name2), HOLDER_FILE);
-    if (!name2.startsWith("task") || !existsSync34(file)) return void 0;
+    const file = join55(this.#path(name2), HOLDER_FILE);
+    if (!name2.startsWith("task") || !existsSync35(file)) return void 0;
     try {
       return holderSchema.parse(JSON.parse(readFileSync17(file, "utf8")));
     } catch {
@@ -17015,7 +17319,7 @@ var Checkouts = class {
   async #openAs(repository2, holder, name2, earlier) {
     const home = this.#path(name2);
     mkdirSync14(home, { recursive: true, mode: 448 });
-    if (!isComplete(home)) writeFileSync10(join54(home, HOLDER_FILE), JSON.stringify(holder));
+    if (!isComplete(home)) writeFileSync10(join55(home, HOLDER_FILE), JSON.stringify(holder));
     const checkout = await Checkout.at(repository2, home, this.#claimFor(name2), earlier);
     this.#open.set(name2, checkout);
     return checkout;
@@ -17049,7 +17353,7 @@ var Checkouts = class {
         const checkout = await Checkout.at(repository2, home, this.#claimFor(name2), used);
         await checkout.clean();
         const spare = kind + (isForCheck(name2) ? idIn(name2) : newId());
-        await rm11(join54(home, HOLDER_FILE));
+        await rm11(join55(home, HOLDER_FILE));
         this.#spares.set(spare, checkout);
         this.#rename(basename11(home), spare);
       } catch {
@@ -17117,15 +17421,15 @@ var Checkouts = class {
 };
 
 // lib/checkout/pool-folder.ts
-import { hash as hash16 } from "node:crypto";
+import { hash as hash17 } from "node:crypto";
 import { renameSync as renameSync4, symlinkSync, writeFileSync as writeFileSync11 } from "node:fs";
-import { dirname as dirname17, join as join55, sep as sep4 } from "node:path";
+import { dirname as dirname20, join as join56, sep as sep4 } from "node:path";
 var VISIBLE_FOLDER = "dsh-sisyphus-checkouts";
 function moveIntoSight(own, above) {
-  const shared = privateDirectory(join55(above, VISIBLE_FOLDER));
-  writeFileSync11(join55(shared, ".gitignore"), "*\n");
-  const visible = join55(shared, hash16("sha256", own).slice(0, 8));
-  privateDirectory(dirname17(own));
+  const shared = privateDirectory(join56(above, VISIBLE_FOLDER));
+  writeFileSync11(join56(shared, ".gitignore"), "*\n");
+  const visible = join56(shared, hash17("sha256", own).slice(0, 8));
+  privateDirectory(dirname20(own));
   if (entryAt(own, "")?.isDirectory()) renameSync4(own, visible);
   try {
     symlinkSync(privateDirectory(visible), own, "junction");
@@ -17150,14 +17454,14 @@ function makeCheckoutsFolder(folder, warn) {
 
 // lib/config/prompts.ts
 import { readFileSync as readFileSync18 } from "node:fs";
-import { join as join56 } from "node:path";
+import { join as join57 } from "node:path";
 var Prompts = class {
   #roles;
   #settings;
   #texts;
   constructor(directory, roles, settings) {
     this.#settings = settings;
-    const read4 = (name2) => readFileSync18(join56(directory, `${name2}.md`), "utf8").trim();
+    const read4 = (name2) => readFileSync18(join57(directory, `${name2}.md`), "utf8").trim();
     this.#texts = {
       sisyphus: read4("sisyphus"),
       mcp: read4("mcp"),
@@ -17190,8 +17494,8 @@ ${roles.join("\n")}${choice}`;
 };
 
 // lib/config/roles.ts
-import { existsSync as existsSync35, readdirSync as readdirSync8 } from "node:fs";
-import { join as join57 } from "node:path";
+import { existsSync as existsSync36, readdirSync as readdirSync9 } from "node:fs";
+import { join as join58 } from "node:path";
 import { isDeepStrictEqual as isDeepStrictEqual9 } from "node:util";
 var EVERY_ROLE = "";
 var Roles = class {
@@ -17202,7 +17506,7 @@ var Roles = class {
   /** Each file that could not be read, by name. */
   #problems = /* @__PURE__ */ new Map();
   constructor(builtInDirectory, directory, warn) {
-    const roles = readdirSync8(builtInDirectory).filter(isMarkdown).sort().map((file) => readRole(join57(builtInDirectory, file), false));
+    const roles = readdirSync9(builtInDirectory).filter(isMarkdown).sort().map((file) => readRole(join58(builtInDirectory, file), false));
     this.#builtIn = new Map(roles.map((role) => [role.name, role]));
     this.#roles = this.#builtIn;
     this.directory = directory;
@@ -17234,9 +17538,9 @@ var Roles = class {
       }
     };
     skipOnError(EVERY_ROLE, this.directory, () => {
-      const files = existsSync35(this.directory) ? readdirSync8(this.directory).sort() : [];
+      const files = existsSync36(this.directory) ? readdirSync9(this.directory).sort() : [];
       for (const file of files.filter(isMarkdown)) {
-        const [name2, path] = [roleName(file), join57(this.directory, file)];
+        const [name2, path] = [roleName(file), join58(this.directory, file)];
         skipOnError(name2, path, () => {
           if (roles.get(name2)?.custom)
             throw new Error("another file has the same name but for case");
@@ -17244,7 +17548,7 @@ var Roles = class {
         });
       }
       for (const { file, meant } of misnamedMarkdown(files))
-        skip(roleName(meant), join57(this.directory, file), `rename it to ${meant}`);
+        skip(roleName(meant), join58(this.directory, file), `rename it to ${meant}`);
     });
     for (const [name2, role] of this.#roles)
       if (problems.has(name2) || problems.has(EVERY_ROLE)) roles.set(name2, role);
@@ -18580,12 +18884,12 @@ var RateLimits = class {
   }
   /** Settles when the back-off ends, any of them changes, or the signal aborts. Sleepers wake oldest first. */
   sleepOn({ opensAt }, signal) {
-    return new Promise((resolve10) => {
+    return new Promise((resolve11) => {
       const wake2 = () => {
         cancel();
         this.#sleepers.delete(wake2);
         signal.removeEventListener("abort", wake2);
-        resolve10();
+        resolve11();
       };
       const cancel = this.#clock.after(opensAt - this.#clock.now(), wake2);
       this.#sleepers.add(wake2);
@@ -18625,12 +18929,12 @@ var Seats = class {
   }
   /** Waits for a seat, for a run that a fallback has moved to another provider. It goes ahead of tasks that have not started. */
   waitFor(run5, provider, signal) {
-    return new Promise((resolve10) => {
+    return new Promise((resolve11) => {
       const look = () => {
         if (!signal.aborted && !this.take(run5, provider)) return;
         this.#waiting.delete(look);
         signal.removeEventListener("abort", look);
-        resolve10();
+        resolve11();
       };
       this.#waiting.add(look);
       signal.addEventListener("abort", look);
@@ -18678,8 +18982,8 @@ var WritersInPlace = class {
   untilNoneIn(root, signal) {
     if (!this.firstIn(root)) return void 0;
     const { boards, clock } = this.#parts;
-    const { promise, resolve: resolve10 } = Promise.withResolvers();
-    const stops = [boards.onCommit(() => resolve10()), clock.after(LOOK_AGAIN_MS, resolve10)];
+    const { promise, resolve: resolve11 } = Promise.withResolvers();
+    const stops = [boards.onCommit(() => resolve11()), clock.after(LOOK_AGAIN_MS, resolve11)];
     return untilAborted(Promise.race([promise, this.#nextEnd.promise]), signal).finally(() => {
       for (const stop of stops) stop();
     }).then(() => this.untilNoneIn(root, signal));
@@ -18960,7 +19264,7 @@ async function finishCutOffCommit(job, repository2) {
 // lib/landing/journal/land.ts
 import { randomUUID as randomUUID5 } from "node:crypto";
 import { mkdir as mkdir8 } from "node:fs/promises";
-import { join as join58 } from "node:path";
+import { join as join59 } from "node:path";
 
 // lib/landing/journal/write.ts
 import { renameSync as renameSync5, unlinkSync as unlinkSync4 } from "node:fs";
@@ -19030,9 +19334,9 @@ async function writeChange(journal, signal) {
 var latestLanding = ({ shadow }) => latestIn(shadow.gitDirectory);
 async function stage(raw, trees, folder) {
   for (const name2 of [FILES2.staged, FILES2.replaced])
-    await mkdir8(join58(folder, name2), { recursive: true, mode: 448 });
+    await mkdir8(join59(folder, name2), { recursive: true, mode: 448 });
   try {
-    const { steps, found } = await stepsBetween(raw, trees, join58(folder, FILES2.staged));
+    const { steps, found } = await stepsBetween(raw, trees, join59(folder, FILES2.staged));
     const base = found.length > 0 ? await withEntries(raw, trees[0], found.map(asAfter)) : trees[0];
     return { steps, base };
   } catch (error) {
@@ -19414,14 +19718,14 @@ var MergeQueues = class {
 };
 
 // lib/landing/tree-locks.ts
-import { existsSync as existsSync36 } from "node:fs";
+import { existsSync as existsSync37 } from "node:fs";
 import { mkdir as mkdir9 } from "node:fs/promises";
-import { basename as basename12, join as join59 } from "node:path";
+import { basename as basename12, join as join60 } from "node:path";
 import { setTimeout as delay9 } from "node:timers/promises";
 var LOCK_RETRY_MS = 25;
 async function gitDirectoryOf(root) {
-  const usual = join59(root, ".git");
-  return existsSync36(usual) ? gitText(["rev-parse", "--absolute-git-dir"], { cwd: root }) : usual;
+  const usual = join60(root, ".git");
+  return existsSync37(usual) ? gitText(["rev-parse", "--absolute-git-dir"], { cwd: root }) : usual;
 }
 var TreeLocks = class {
   #options;
@@ -19431,10 +19735,10 @@ var TreeLocks = class {
     this.#options = options;
   }
   #folder(name2) {
-    return join59(this.#options.dataDirectory, name2);
+    return join60(this.#options.dataDirectory, name2);
   }
   #settling(key) {
-    return { ...this.#options, folder: join59(this.#folder("landings"), key) };
+    return { ...this.#options, folder: join60(this.#folder("landings"), key) };
   }
   /** Tells of each landing or undoing as it begins. Returns the function that ends that. */
   watch(watcher) {
@@ -19461,7 +19765,7 @@ var TreeLocks = class {
     this.#turns.set(key, turns);
     const prepare6 = async () => {
       await mkdir9(this.#folder("locks"), { recursive: true, mode: 448 });
-      return join59(this.#folder("locks"), key);
+      return join60(this.#folder("locks"), key);
     };
     return turns.take(() => this.#holding(prepare6, work));
   }
@@ -20339,12 +20643,12 @@ var conductReview = async (job) => {
 };
 
 // lib/store/open.ts
-import { existsSync as existsSync39, statSync as statSync10 } from "node:fs";
-import { dirname as dirname19 } from "node:path";
+import { existsSync as existsSync40, statSync as statSync10 } from "node:fs";
+import { dirname as dirname22 } from "node:path";
 
 // lib/store/damage/file.ts
-import { existsSync as existsSync37, readdirSync as readdirSync9, renameSync as renameSync6, rmSync as rmSync3, statSync as statSync9 } from "node:fs";
-import { basename as basename13, dirname as dirname18, join as join60 } from "node:path";
+import { existsSync as existsSync38, readdirSync as readdirSync10, renameSync as renameSync6, rmSync as rmSync3, statSync as statSync9 } from "node:fs";
+import { basename as basename13, dirname as dirname21, join as join61 } from "node:path";
 import { DatabaseSync as DatabaseSync3 } from "node:sqlite";
 var SQLITE_CORRUPT = 11;
 var SQLITE_NOTADB = 26;
@@ -20358,7 +20662,7 @@ function damageIn(sqlite, path) {
     const format = Number(sqlite.prepare("PRAGMA user_version").get()?.user_version);
     requireKnownFormat(path, format);
     sqlite.prepare("SELECT count(*) FROM sqlite_schema").get();
-    if (format === FORMAT && !existsSync37(flagOf(path))) return void 0;
+    if (format === FORMAT && !existsSync38(flagOf(path))) return void 0;
     const verdict = sqlite.prepare("PRAGMA quick_check(1)").get()?.quick_check;
     return verdict === "ok" ? void 0 : String(verdict);
   } catch (error) {
@@ -20367,12 +20671,12 @@ function damageIn(sqlite, path) {
   }
 }
 var connect3 = (path, readOnly = false) => new DatabaseSync3(privateFile(path), { readOnly, timeout: BUSY_TIMEOUT_MS });
-var wasInUse = (path) => existsSync37(join60(dirname18(path), "hosts"));
+var wasInUse = (path) => existsSync38(join61(dirname21(path), "hosts"));
 function tryToOpen(path) {
   const hasLog = sizeOf(`${path}-wal`) > 0;
   if (hasLog && sizeOf(path) < HEADER_BYTES)
-    return `it is ${existsSync37(path) ? "empty" : "missing"}, though its write-ahead log is not`;
-  if (existsSync37(path) && sizeOf(path) < HEADER_BYTES && wasInUse(path))
+    return `it is ${existsSync38(path) ? "empty" : "missing"}, though its write-ahead log is not`;
+  if (existsSync38(path) && sizeOf(path) < HEADER_BYTES && wasInUse(path))
     return "it is empty, though hosts have used it";
   const first = connect3(path, hasLog);
   let isKept2 = false;
@@ -20400,9 +20704,9 @@ function keepAside(path, damage, warnings) {
   warnOfKept(aside, `The ledger was damaged (${damage})`, warnings);
 }
 function recallDamage(path, warnings) {
-  const kept2 = readdirSync9(dirname18(path)).filter((name2) => name2.startsWith(basename13(path) + ASIDE));
+  const kept2 = readdirSync10(dirname21(path)).filter((name2) => name2.startsWith(basename13(path) + ASIDE));
   for (const name2 of new Set(kept2.map((each) => each.replace(/-(wal|shm|journal)$/, ""))))
-    warnOfKept(join60(dirname18(path), name2), "An earlier ledger was damaged", warnings);
+    warnOfKept(join61(dirname21(path), name2), "An earlier ledger was damaged", warnings);
 }
 function openSound(path, warnings) {
   recallDamage(path, warnings);
@@ -20522,7 +20826,7 @@ var Database = class {
 };
 
 // lib/store/old-copy.ts
-import { closeSync as closeSync3, existsSync as existsSync38, fsyncSync, openSync as openSync3, renameSync as renameSync7, rmSync as rmSync4 } from "node:fs";
+import { closeSync as closeSync3, existsSync as existsSync39, fsyncSync, openSync as openSync3, renameSync as renameSync7, rmSync as rmSync4 } from "node:fs";
 import { DatabaseSync as DatabaseSync4 } from "node:sqlite";
 var nameOf3 = (path, format) => `${path}.format-${format}`;
 var draftOf2 = (path, format) => `${nameOf3(path, format)}.pending`;
@@ -20546,9 +20850,9 @@ function writeOldCopy(path, format) {
   }
 }
 function nameOldCopy(path, format) {
-  if (!existsSync38(draftOf2(path, format))) return;
+  if (!existsSync39(draftOf2(path, format))) return;
   const name2 = nameOf3(path, format);
-  renameSync7(draftOf2(path, format), existsSync38(name2) ? `${name2}-${Date.now()}` : name2);
+  renameSync7(draftOf2(path, format), existsSync39(name2) ? `${name2}-${Date.now()}` : name2);
 }
 
 // lib/store/open.ts
@@ -20570,12 +20874,12 @@ function migrate(db, sqlite) {
   if (from > 0) sqlite.exec("PRAGMA journal_size_limit = 4194304");
 }
 function openDatabase(path, warnings) {
-  privateDirectory(dirname19(path));
+  privateDirectory(dirname22(path));
   let turn;
   let sqlite;
   try {
     turn = lockFile(`${path}.lock`, OPEN_TIMEOUT_MS);
-    if (existsSync39(path) && statSync10(path).mode & 63) filesOf2(path).forEach(privateFile);
+    if (existsSync40(path) && statSync10(path).mode & 63) filesOf2(path).forEach(privateFile);
     sqlite = openSound(path, warnings);
     sqlite.exec("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL");
     const db = new Database(path, warnings, sqlite);
@@ -20592,8 +20896,8 @@ function openDatabase(path, warnings) {
 
 // lib/store/presence.ts
 import { randomUUID as randomUUID6 } from "node:crypto";
-import { existsSync as existsSync40, readdirSync as readdirSync10, rmSync as rmSync5, statSync as statSync11 } from "node:fs";
-import { join as join61 } from "node:path";
+import { existsSync as existsSync41, readdirSync as readdirSync11, rmSync as rmSync5, statSync as statSync11 } from "node:fs";
+import { join as join62 } from "node:path";
 import { DatabaseSync as DatabaseSync5 } from "node:sqlite";
 var SETTLED_MS = 6e4;
 var HOST_ID = /^[0-9a-f-]{36}$/;
@@ -20603,15 +20907,15 @@ var Presence = class {
   #lock;
   constructor(directory) {
     this.#directory = privateDirectory(directory);
-    this.#lock = lockFile(join61(directory, this.hostId), 0);
-    for (const hostId of readdirSync10(directory).filter((name2) => HOST_ID.test(name2))) {
-      const path = join61(directory, hostId);
+    this.#lock = lockFile(join62(directory, this.hostId), 0);
+    for (const hostId of readdirSync11(directory).filter((name2) => HOST_ID.test(name2))) {
+      const path = join62(directory, hostId);
       const age = Date.now() - (statSync11(path, { throwIfNoEntry: false })?.mtimeMs ?? 0);
       if (age > SETTLED_MS && !this.isAlive(hostId)) rmSync5(path, { force: true });
     }
   }
   isAlive(hostId) {
-    const path = join61(this.#directory, hostId);
+    const path = join62(this.#directory, hostId);
     let probe2;
     try {
       probe2 = new DatabaseSync5(path, { readOnly: true });
@@ -20619,7 +20923,7 @@ var Presence = class {
       return false;
     } catch (error) {
       if (sqliteCode(error) === SQLITE_BUSY) return true;
-      if (!existsSync40(path)) return false;
+      if (!existsSync41(path)) return false;
       throw error;
     } finally {
       probe2?.close();
@@ -20627,7 +20931,7 @@ var Presence = class {
   }
   close() {
     this.#lock.close();
-    rmSync5(join61(this.#directory, this.hostId), { force: true });
+    rmSync5(join62(this.#directory, this.hostId), { force: true });
   }
 };
 
@@ -21609,7 +21913,7 @@ async function plantFaults({ clock, signal }, planting) {
 // lib/verify/proof/by-name.ts
 var REPEATS_ON_BASE = 2;
 var MOST_IN_FOCUS = 200;
-var SPARE_SECONDS = 10;
+var SPARE_SECONDS2 = 10;
 var isPassing = (tests) => (label) => tests.get(label)?.status === "passed";
 function writtenAmong(labels, now, { ownTests }) {
   const starts = ownTests.map((name2) => name2.split(/[%$]/)[0] ?? "").filter(Boolean);
@@ -21636,7 +21940,7 @@ async function ofRefactor(job, comparison, flakes) {
   const faults = reachesOut || isSuite && !isThorough ? [] : faultsToPlant(survey.code);
   if (faults.length === 0) return void 0;
   const passing = labelsOf(now, ({ status: status2 }, label) => status2 === "passed" && !flakes.has(label));
-  const seconds = SPARE_SECONDS + 3 * (old.seconds ?? 0);
+  const seconds = SPARE_SECONDS2 + 3 * (old.seconds ?? 0);
   const { mutants } = await plantFaults(job, {
     ...{ raw: repository2.raw, tree: trees.tip, faults, passing, witnesses: passing },
     ...{ isThorough, ...LIMITS.faults[isThorough ? "thorough" : "refactor"] },
@@ -21650,7 +21954,7 @@ async function repeatOnTip({ trees, now, reachesOut, run: run5 }, labels, mayFoc
     const { seconds = 0, reachedOut = false } = "error" in result ? {} : result;
     return {
       tests: testsOf(result),
-      variation: { ...variation, seconds: SPARE_SECONDS + 3 * seconds },
+      variation: { ...variation, seconds: SPARE_SECONDS2 + 3 * seconds },
       isSafe: variation.isCutOff === true && !reachedOut
     };
   };
@@ -22209,7 +22513,7 @@ var proveChange = async (job) => {
 };
 
 // lib/verify/scheduler.ts
-import { join as join62 } from "node:path";
+import { join as join63 } from "node:path";
 import { setTimeout as delay10 } from "node:timers/promises";
 var MOST_KEPT3 = 200;
 var MOST_TESTS_KEPT = 3e5;
@@ -22229,7 +22533,7 @@ var RunScheduler = class {
   #filled = 0;
   constructor(clock, dataDirectory) {
     this.#clock = clock;
-    this.#lockPath = join62(dataDirectory, "network.lock");
+    this.#lockPath = join63(dataDirectory, "network.lock");
   }
   #usable(key) {
     const run5 = this.#runs.get(key);
@@ -22602,13 +22906,13 @@ function composeApp(options) {
   const dataDirectory = dataDirectoryIn(options.home);
   learnVariables(process.env);
   learnFolder(options.home);
-  const promptsDirectory = join63(options.packageRoot, "prompts");
+  const promptsDirectory = join64(options.packageRoot, "prompts");
   const warnings = new Warnings(print2);
   const warn = (message) => warnings.raise(message, message);
   void warnings.unlessDone("The forge's token may be readable in /proc", withdrawForgeVariables);
-  const ledger = new Ledger(openDatabase(join63(dataDirectory, "ledger.db"), warnings), warnings);
-  const presence = new Presence(join63(dataDirectory, "hosts"));
-  const roles = new Roles(join63(promptsDirectory, "roles"), join63(dataDirectory, "roles"), print2);
+  const ledger = new Ledger(openDatabase(join64(dataDirectory, "ledger.db"), warnings), warnings);
+  const presence = new Presence(join64(dataDirectory, "hosts"));
+  const roles = new Roles(join64(promptsDirectory, "roles"), join64(dataDirectory, "roles"), print2);
   const boards = new Boards({
     ledger,
     presence,
@@ -22624,7 +22928,7 @@ function composeApp(options) {
     isRecorded: ({ parentId, taskId, receipt }) => ledger.recall(asParentId(parentId), keyOf(taskId))?.receipt === receipt
   });
   const checkouts = new Checkouts({
-    directory: makeCheckoutsFolder(join63(dataDirectory, "checkouts"), warn),
+    directory: makeCheckoutsFolder(join64(dataDirectory, "checkouts"), warn),
     hostId: presence.hostId,
     isAlive: (hostId) => presence.isAlive(hostId)
   });
@@ -22683,7 +22987,7 @@ function composeApp(options) {
 }
 async function composePlugin(ctx, { row, packageRoot: packageRoot2, print: print2 }) {
   requireFirstInstance(ctx);
-  const broker = await import(pathToFileURL(join63(packageRoot2, "dist", "broker.js")).href);
+  const broker = await import(pathToFileURL(join64(packageRoot2, "dist", "broker.js")).href);
   const abilities = await requireAbilities(ctx);
   const home = hostHome();
   const settings = new Settings(row, print2);
@@ -22725,7 +23029,7 @@ async function composePlugin(ctx, { row, packageRoot: packageRoot2, print: print
   serveForge(bridge, members);
 }
 var composeProgram = (packageRoot2) => ({
-  version: () => JSON.parse(readFileSync19(join63(packageRoot2, "package.json"), "utf8")).version,
+  version: () => JSON.parse(readFileSync19(join64(packageRoot2, "package.json"), "utf8")).version,
   tryHost: (program, signal) => tryHost(program, packageRoot2, signal),
   async open({ runner, print: print2, isQuiet }) {
     const home = hostHome();

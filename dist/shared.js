@@ -2513,6 +2513,24 @@ function isParentDue(board, rules, now) {
   return results.some(({ plan }) => !busy.has(plan));
 }
 
+// lib/core/model/complaints.ts
+var IS_MISSING = /ENOENT|no such file or directory/i;
+var IS_DENIED = /EROFS|EACCES|EPERM|read-only file system|permission denied|operation not permitted/i;
+var IS_REFUSED = /ECONNREFUSED|connection refused/i;
+var IS_ERROR = /(Error|Exception)\b|panic|^E {3}|_test\.go:\d+: /;
+var IS_PASS = /^\s*([✔✓√]|ok |# Subtest)|PASS/;
+var [MOST_LINES, MOST_CHARACTERS] = [300, 400];
+var gistOf = (complaint) => complaint.replace(/\S*\/(tmp|T)\/\S*|\w*\d\w*/g, "#");
+function complaintsIn(printed) {
+  const found = /* @__PURE__ */ new Set();
+  for (const [whole] of printed.matchAll(/.+/g)) {
+    const line = head(whole, MOST_CHARACTERS);
+    const isOne = [IS_ERROR, IS_MISSING, IS_DENIED, IS_REFUSED].some((sign) => sign.test(line));
+    if (isOne && !IS_PASS.test(line) && found.add(line.trim()).size === MOST_LINES) break;
+  }
+  return [...found];
+}
+
 // lib/core/model/tests.ts
 var RUNNER = "(runner)";
 var hasRun2 = (test) => test !== void 0 && test.status !== "skipped";
@@ -2580,6 +2598,7 @@ var readingsOf = (result, commands) => ("error" in result ? [] : result.readings
 );
 var testsOf = (result, commands) => joined(readingsOf(result, commands).map(({ tests }) => tests));
 var hasFailure = (result) => !isPass(result) || failedIn(testsOf(result)).length > 0;
+var complaintsOf = (result) => ("error" in result ? void 0 : result.complaints) ?? complaintsIn(result.output ?? "");
 var endingOf = (ending) => ({
   ending: inEnglish(ending),
   codedEnding: codesOf(ending)
@@ -2589,6 +2608,7 @@ var following = (earlier, result) => ({
   readings: earlier.readings ? [...earlier.readings, ...result.readings ?? []] : result.readings,
   reachedOut: earlier.reachedOut || result.reachedOut,
   keptFrom: earlier.keptFrom ? [...earlier.keptFrom, ...result.keptFrom ?? []] : result.keptFrom,
+  complaints: earlier.complaints ? [...earlier.complaints, ...result.complaints ?? []] : result.complaints,
   isAssumedLenient: earlier.isAssumedLenient || result.isAssumedLenient,
   seconds: (earlier.seconds ?? 0) + (result.seconds ?? 0)
 });
@@ -4587,6 +4607,11 @@ async function listIgnored(folder) {
   const ignored = { root, signatures, tops, packages };
   await learnSecrets(ignored);
   return ignored;
+}
+async function listEmptyFolders(folder) {
+  const tops = await pathsFrom([...OTHERS, "--exclude-standard"], folder);
+  const signatures = await listWithin(folder.cwd, tops, isPackageFolder);
+  return [...signatures].flatMap(([path, signature]) => signature === EMPTY_FOLDER ? path : []);
 }
 async function listOthers(folder) {
   const tops = await pathsFrom(OTHERS, folder);
@@ -7808,11 +7833,11 @@ var cargo = {
       for (const { lock, profile } of built) await lendProfile(store, lock, profile);
       return;
     }
-    const { link, linkEach, copy, remove } = store.lender(home, "cargo");
+    const { link: link2, linkEach, copy, remove } = store.lender(home, "cargo");
     const isAbove = basename2(home) === ".cargo" && store.root.startsWith(dirname4(home) + sep3);
     for (const file of [...CONFIGS, ...CREDENTIALS]) {
       await remove(file);
-      if (!isAbove || CREDENTIALS.includes(file)) await link(file);
+      if (!isAbove || CREDENTIALS.includes(file)) await link2(file);
     }
     await linkEach("bin");
     const registries = namesAt(join21(home, "registry/index"));
@@ -7823,8 +7848,8 @@ var cargo = {
         await copy(`registry/index/${registry}/config.json`);
         for (const { name: name2, crate } of locked) {
           await copy(`registry/index/${registry}/.cache/${indexPath(name2.toLowerCase())}`);
-          await link(`registry/cache/${registry}/${crate}.crate`);
-          await link(`registry/src/${registry}/${crate}`);
+          await link2(`registry/cache/${registry}/${crate}.crate`);
+          await link2(`registry/src/${registry}/${crate}`);
         }
       }
       const urls = locked.map(({ source }) => source.toLowerCase()).filter((url) => /^git/.test(url));
@@ -7886,10 +7911,10 @@ function movedTarget(from, path, target, relocatesTo) {
   const inner = placeIn(from, readable(reached));
   return inner === void 0 ? reached : toRaw(join22(relocatesTo, inner));
 }
-function linkOnWindows(original, link, path) {
+function linkOnWindows(original, link2, path) {
   const isFile2 = statSync8(original, { throwIfNoEntry: false })?.isFile();
-  const toFolder = isAbsolute5(link) ? "junction" : "dir";
-  symlinkSync(link, path, isFile2 ? "file" : toFolder);
+  const toFolder = isAbsolute5(link2) ? "junction" : "dir";
+  symlinkSync(link2, path, isFile2 ? "file" : toFolder);
 }
 function makeLink(original, target, path) {
   if (process.platform === "win32") linkOnWindows(original, readable(target), String(path));
@@ -7899,9 +7924,9 @@ async function copyEntry({ from, to, relocatesTo }, path, entry, toPath = path) 
   const [source, target] = [under(from, path), under(to, toPath)];
   if (entry.isSymbolicLink()) {
     const original = readlinkSync3(source, "latin1");
-    const link = relocatesTo ? movedTarget(from, path, original, relocatesTo) : original;
-    makeLink(source, link, target);
-    return link !== original;
+    const link2 = relocatesTo ? movedTarget(from, path, original, relocatesTo) : original;
+    makeLink(source, link2, target);
+    return link2 !== original;
   }
   let isRelocated = false;
   if (entry.size > SMALL_BYTES) {
@@ -8084,7 +8109,10 @@ async function removeCompiled(root, path) {
 }
 
 // lib/checkout/git-directory.ts
-var CONFIG = `[core]
+var REMOTES = "remotes.config";
+var CONFIG = `[include]
+	path = ${REMOTES}
+[core]
 	bare = false
 	autocrlf = false
 	fsmonitor = false
@@ -8117,7 +8145,7 @@ async function copyObjects(from, gitDirectory) {
 async function put(gitDirectory, path, content) {
   if (!makeFolder(gitDirectory, parentOf(path))) return;
   await removeAll(gitDirectory, path);
-  writeFileSync3(join23(gitDirectory, path), content, { flag: "wx" });
+  writeFileSync3(under(gitDirectory, path), content, { flag: "wx" });
 }
 async function create2({ shadow, raw }, gitDirectory) {
   const format = "--format=%(objectname) %(refname)";
@@ -8138,14 +8166,35 @@ ${inherited.join("")}`);
   if (existsSync19(join23(shadow.directory, "shallow")))
     await put(gitDirectory, "shallow", read3("shallow"));
 }
+async function addRemotes({ root: cwd }, checkoutRoot) {
+  const keys = String.raw`^(remote\..*\.(url|fetch)|branch\..*\.(remote|merge))$`;
+  const found = await git(["config", "--local", "-z", "--get-regexp", keys], {
+    cwd,
+    tolerate: [1]
+  });
+  const quoted = (text4) => `"${text4.replace(/["\\]/g, "\\$&")}"`;
+  const sections = splitZ(found).map((entry) => {
+    const [, kind, name2 = "", key, value = ""] = /^(\w+)\.(.*)\.(\w+)\n(.*)/.exec(entry) ?? [];
+    const open2 = value.replace(/(?<=^https?:\/\/)[^/]*@|(?<=:\/\/[^/:]*):[^/]*(?=@)/i, "");
+    const push = key === "url" ? `	pushurl = ${NO_FILE}
+` : "";
+    return kind ? `[${kind} ${quoted(name2)}]
+	${key} = ${quoted(open2)}
+${push}` : "";
+  });
+  if (makeFolder(checkoutRoot, ".git"))
+    await put(join23(checkoutRoot, ".git"), REMOTES, sections.join(""));
+}
+var refOf2 = async ({ branch, shadow }) => branch ? `refs/heads/${branch}` : (await positionOf(shadow)).ref;
 async function setGitState(repository, folder, { base, shown: shown2, unmerged }, standIns) {
   const { shadow, raw } = repository;
   const gitDirectory = join23(folder.cwd, ".git");
   if (!entryAt(gitDirectory, "")?.isDirectory()) await removeAll(gitDirectory);
   makeFolder(folder.cwd, ".git");
   const { tree, commit } = readMark(base);
-  const [head2] = await Promise.all([
+  const [head2, ref] = await Promise.all([
     commitHolding(repository, tree, commit),
+    refOf2(repository),
     existsSync19(join23(gitDirectory, "config")) || create2(repository, gitDirectory)
   ]);
   if (unmerged)
@@ -8166,7 +8215,10 @@ async function setGitState(repository, folder, { base, shown: shown2, unmerged }
   );
   await put(gitDirectory, "objects/info/alternates", `${[...alternates].join("\n")}
 `);
-  await put(gitDirectory, "HEAD", `${head2}
+  if (ref) await put(gitDirectory, toRaw(ref), `${head2}
+`);
+  await put(gitDirectory, "HEAD", ref ? `ref: ${ref}
+` : `${head2}
 `);
   await withScratchIndex(folder, async (scratch) => {
     await copyIndex(folder.index, scratch.index);
@@ -8334,7 +8386,7 @@ var go = {
   environment: (cache) => ({ GOPATH: join25(cache, "go"), GOMODCACHE: join25(cache, "go/pkg/mod") }),
   async seed(store, found) {
     const { path, modules, builds } = usersFolders();
-    const [inPath, { link, linkEach, copy }] = [
+    const [inPath, { link: link2, linkEach, copy }] = [
       store.lender(path, "go"),
       store.lender(modules, "go/pkg/mod")
     ];
@@ -8345,9 +8397,9 @@ var go = {
     }
     for (const lock of go.locks.flatMap(found)) {
       for (const { module, hasSource } of modulesIn(await store.read(lock))) {
-        if (hasSource) await link(module);
+        if (hasSource) await link2(module);
         for (const extension of hasSource ? ["zip", "ziphash", "info"] : ["mod"])
-          await link(`${downloadOf(module)}.${extension}`);
+          await link2(`${downloadOf(module)}.${extension}`);
       }
     }
     if (found("go.mod").length === 0 || !existsSync21(join25(modules, "cache/download", TOOLCHAIN)))
@@ -8384,8 +8436,8 @@ var gradle = {
   }),
   async seed(store, found) {
     if (MANIFESTS.flatMap(found).length === 0) return;
-    const { link, linkEach, copy } = store.lender(usersHome2(), "gradle");
-    for (const file of ["gradle.properties", "init.gradle", "init.gradle.kts"]) await link(file);
+    const { link: link2, linkEach, copy } = store.lender(usersHome2(), "gradle");
+    for (const file of ["gradle.properties", "init.gradle", "init.gradle.kts"]) await link2(file);
     await linkEach("init.d");
     await copy("wrapper/dists", /(?<!\.lck)$/);
     await store.makeFolder(`${CACHE2}/gradle/init.d`);
@@ -8961,8 +9013,8 @@ import { readdir as readdir3 } from "node:fs/promises";
 import { join as join33, posix as posix10 } from "node:path";
 
 // lib/checkout/packages/neighbours.ts
-import { existsSync as existsSync27, readFileSync as readFileSync13, statSync as statSync10 } from "node:fs";
-import { dirname as dirname7, join as join32, posix as posix9 } from "node:path";
+import { existsSync as existsSync27, readdirSync as readdirSync8, readFileSync as readFileSync13, statSync as statSync10 } from "node:fs";
+import { basename as basename5, dirname as dirname7, join as join32, posix as posix9 } from "node:path";
 var UPWARD_PATH = /(?<![\w.])\.\.\/[^\s"',;)\]}]+/g;
 var NEIGHBOUR = /^\.\.\/([^./][^/]*)/;
 var neighboursIn = (root, manifest) => (readFileSync13(join32(root, manifest), "utf8").match(UPWARD_PATH) ?? []).flatMap(
@@ -8974,14 +9026,29 @@ function goWorkspaceIn(folder) {
   );
   return modules ? ["go.work", "go.work.sum", ...modules] : [];
 }
+function link(checkoutRoot, project, name2) {
+  const [original, path] = [join32(dirname7(project), name2), join32(dirname7(checkoutRoot), name2)];
+  if (entryAt(path, "") || !existsSync27(original)) return false;
+  makeLink(Buffer.from(original), toRaw(original), Buffer.from(path));
+  return true;
+}
+async function linkAllNeighbours(checkoutRoot, project) {
+  for (const name2 of readdirSync8(dirname7(project))) {
+    await pace();
+    link(checkoutRoot, project, name2);
+  }
+}
+async function unlinkNeighbours(checkoutRoot) {
+  const [folder, own] = [dirname7(checkoutRoot), toRaw(basename5(checkoutRoot))];
+  for (const name2 of namesIn(folder, "")) if (name2 !== own) await removeAll(folder, name2);
+}
 async function linkNeighbours(checkoutRoot, project, manifests, manifestsIn) {
   const names3 = new Set(manifests.flatMap((each) => neighboursIn(checkoutRoot, each)));
   if (manifests.includes("go.mod"))
     for (const name2 of goWorkspaceIn(dirname7(project))) names3.add(name2);
   for (const name2 of names3) {
-    const [original, link] = [join32(dirname7(project), name2), join32(dirname7(checkoutRoot), name2)];
-    if (entryAt(link, "") || !existsSync27(original)) continue;
-    makeLink(Buffer.from(original), toRaw(original), Buffer.from(link));
+    if (!link(checkoutRoot, project, name2)) continue;
+    const original = join32(dirname7(project), name2);
     for (const manifest of statSync10(original).isDirectory() ? await manifestsIn(original) : [])
       for (const further of neighboursIn(original, manifest)) names3.add(further);
   }
@@ -10028,8 +10095,8 @@ function finishReview(draft, ref, { text: text4, verdict, findings }) {
 }
 
 // lib/review/deep/definitions.ts
-import { readdirSync as readdirSync8, readFileSync as readFileSync14 } from "node:fs";
-import { basename as basename5, join as join35 } from "node:path";
+import { readdirSync as readdirSync9, readFileSync as readFileSync14 } from "node:fs";
+import { basename as basename6, join as join35 } from "node:path";
 import { z as z18 } from "zod";
 
 // lib/review/deep/tags.ts
@@ -10109,7 +10176,7 @@ function loadBuiltIns(promptsDirectory) {
     const { fields, body } = readDocument(readFileSync14(join35(directory, `${name2}.md`)));
     return { ...fields.read(builtInSchema), name: name2, body };
   };
-  const names3 = readdirSync8(directory).filter(isMarkdown).map((file) => basename5(file, ".md"));
+  const names3 = readdirSync9(directory).filter(isMarkdown).map((file) => basename6(file, ".md"));
   return { reviewers: names3.filter((name2) => name2 !== LEAD).map(load2), lead: load2(LEAD) };
 }
 function parseProjectReviewer(stem, bytes, builtInNames) {
@@ -11590,8 +11657,8 @@ var listSubagents = tool({
 import { z as z26 } from "zod";
 
 // lib/plans/find.ts
-import { existsSync as existsSync29, readdirSync as readdirSync9, readFileSync as readFileSync15, statSync as statSync11 } from "node:fs";
-import { basename as basename6, extname as extname2, join as join36, resolve as resolve9 } from "node:path";
+import { existsSync as existsSync29, readdirSync as readdirSync10, readFileSync as readFileSync15, statSync as statSync11 } from "node:fs";
+import { basename as basename7, extname as extname2, join as join36, resolve as resolve9 } from "node:path";
 
 // lib/plans/plan-file.ts
 var MOST_FAULTS_SHOWN = 10;
@@ -11647,11 +11714,11 @@ function readPlanFile(path) {
 function filesAmongPlans(workspace) {
   const project = projectFolderIn(workspace);
   const folder = project && join36(project, "plans");
-  const files = folder && existsSync29(folder) ? readdirSync9(folder) : [];
+  const files = folder && existsSync29(folder) ? readdirSync10(folder) : [];
   return files.filter((name2) => !isHidden(name2)).sort().map((name2) => join36(folder ?? "", name2));
 }
-var stemOf = (file) => basename6(file, extname2(file));
-var isCalled = (file, name2) => [basename6(file), stemOf(file)].map(keyOf).includes(keyOf(name2));
+var stemOf = (file) => basename7(file, extname2(file));
+var isCalled = (file, name2) => [basename7(file), stemOf(file)].map(keyOf).includes(keyOf(name2));
 function planOfTask(task) {
   if (statusOf(task) !== "done")
     throw new Refusal(
@@ -11690,8 +11757,8 @@ function findPlan(call, name2) {
   if (task) return planOfTask(task);
   if (isFile(path)) return readPlanFile(path);
   for (const file of [...files, `${path}.txt`].filter(isFile)) {
-    const meant = meantName(basename6(file));
-    if (meant && isCalled(meant, basename6(name2)))
+    const meant = meantName(basename7(file));
+    if (meant && isCalled(meant, basename7(name2)))
       throw new Refusal("unknown_id", `${file} is not read. Rename it to ${meant}.`);
   }
   const known2 = saved.length > 0 ? `The saved plans are ${listed(saved.map(stemOf))}.` : `Plans are saved in ${PROJECT_FOLDER}/plans/.`;
@@ -12209,6 +12276,11 @@ export {
   needsDiff,
   advanceReview,
   unknownProviders,
+  IS_MISSING,
+  IS_DENIED,
+  IS_REFUSED,
+  gistOf,
+  complaintsIn,
   RUNNER,
   hasRun2,
   labelsOf,
@@ -12227,6 +12299,7 @@ export {
   readingsOf as readingsOf2,
   testsOf,
   hasFailure,
+  complaintsOf,
   endingOf,
   following,
   inTurn,
@@ -12240,6 +12313,7 @@ export {
   isCache,
   listWithin,
   listIgnored,
+  listEmptyFolders,
   listOthers,
   isLog,
   UserTree,
@@ -12287,8 +12361,6 @@ export {
   movedTarget,
   makeLink,
   copyEntry,
-  crateOf,
-  ownCratesIn,
   SET_ASIDE,
   withChoices,
   filesWithMarkers,
@@ -12299,7 +12371,12 @@ export {
   removeCompiled,
   BORROWED,
   CACHE_FOLDER,
+  addRemotes,
   setGitState,
+  linkAllNeighbours,
+  unlinkNeighbours,
+  crateOf,
+  ownCratesIn,
   isLockFile,
   isManifest,
   isInFolder,

@@ -41,6 +41,7 @@ import { Loans } from './lend/loans.ts';
 import { lentFilesAt } from './lend/reach.ts';
 import { type Lending, shareOf } from './lend/share.ts';
 import { outdateVendored } from './packages/cargo-vendored.ts';
+import { unlinkNeighbours } from './packages/neighbours.ts';
 import { removeCompiled } from './python.ts';
 
 /** A package manager rewrites these as it runs. */
@@ -313,6 +314,7 @@ export class Checkout {
     for (const file of ['ready', 'installed'] as const)
       await rm(fileIn(this.home, file), { force: true });
     await this.loans.clear();
+    await unlinkNeighbours(this.root);
     const isFolder = entryAt(this.root, '.git')?.isDirectory();
     const inGit = isFolder
       ? namesIn(this.root, '.git').filter((name) => name !== BORROWED && name !== CACHE_FOLDER)

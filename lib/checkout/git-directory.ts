@@ -1,6 +1,6 @@
 /**
  * The `.git` of a checkout, which is there for the child and its checks. It borrows the user's history,
- * and shares no index, stash or branch with them. HEAD holds the files as the task found them, so
+ * and has an index, a stash and branches of its own. HEAD holds the files as the task found them, so
  * `git diff` shows the child's own change, and `git stash` takes away nothing else.
  */
 
@@ -8,12 +8,13 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { markUnmerged } from '../git/conflicts.ts';
+import { positionOf } from '../git/head.ts';
 import { readMark } from '../git/marks.ts';
 import type { Sides } from '../git/merge.ts';
 import { commitTree } from '../git/merge.ts';
 import { gitOnObjects } from '../git/recent.ts';
 import type { Repository } from '../git/repository.ts';
-import { git } from '../git/run.ts';
+import { git, NO_FILE, splitZ } from '../git/run.ts';
 import {
   copyIndex,
   type Folder,
@@ -24,13 +25,25 @@ import {
   withoutHistory,
   withScratchIndex,
 } from '../git/trees.ts';
-import { entryAt, makeFolder, namesIn, parentOf, type Raw, removeAll } from '../system/entries.ts';
+import {
+  entryAt,
+  makeFolder,
+  namesIn,
+  parentOf,
+  type Raw,
+  removeAll,
+  toRaw,
+  under,
+} from '../system/entries.ts';
 import { pace } from '../system/pace.ts';
 import { isAllowed, physicalPath } from '../system/paths.ts';
 import { copyEntry } from '../system/relocate.ts';
 import { PYTHON_FOLDER, SITE_CUSTOMIZE } from './python.ts';
 
-const CONFIG = `[core]
+const REMOTES = 'remotes.config';
+const CONFIG = `[include]
+\tpath = ${REMOTES}
+[core]
 \tbare = false
 \tautocrlf = false
 \tfsmonitor = false
@@ -72,7 +85,7 @@ async function copyObjects(from: string, gitDirectory: string): Promise<void> {
 async function put(gitDirectory: string, path: string, content: string | Buffer): Promise<void> {
   if (!makeFolder(gitDirectory, parentOf(path))) return;
   await removeAll(gitDirectory, path);
-  writeFileSync(join(gitDirectory, path), content, { flag: 'wx' });
+  writeFileSync(under(gitDirectory, path), content, { flag: 'wx' });
 }
 
 async function create({ shadow, raw }: Repository, gitDirectory: string): Promise<void> {
@@ -96,6 +109,28 @@ async function create({ shadow, raw }: Repository, gitDirectory: string): Promis
     await put(gitDirectory, 'shallow', read('shallow'));
 }
 
+/** Tests may ask git where the project comes from. They get no password, and nowhere to push to. */
+export async function addRemotes({ root: cwd }: Repository, checkoutRoot: string): Promise<void> {
+  const keys = String.raw`^(remote\..*\.(url|fetch)|branch\..*\.(remote|merge))$`;
+  const found = await git(['config', '--local', '-z', '--get-regexp', keys], {
+    cwd,
+    tolerate: [1],
+  });
+  const quoted = (text: string): string => `"${text.replace(/["\\]/g, '\\$&')}"`;
+  const sections = splitZ(found).map((entry) => {
+    const [, kind, name = '', key, value = ''] = /^(\w+)\.(.*)\.(\w+)\n(.*)/.exec(entry) ?? [];
+    const open = value.replace(/(?<=^https?:\/\/)[^/]*@|(?<=:\/\/[^/:]*):[^/]*(?=@)/i, '');
+    const push = key === 'url' ? `\tpushurl = ${NO_FILE}\n` : '';
+    return kind ? `[${kind} ${quoted(name)}]\n\t${key} = ${quoted(open)}\n${push}` : '';
+  });
+  if (makeFolder(checkoutRoot, '.git'))
+    await put(join(checkoutRoot, '.git'), REMOTES, sections.join(''));
+}
+
+/** A test may need a branch to be checked out. Empty if the user's HEAD is detached. */
+const refOf = async ({ branch, shadow }: Repository): Promise<string> =>
+  branch ? `refs/heads/${branch}` : (await positionOf(shadow)).ref;
+
 export interface GitState {
   /** The mark that HEAD is to hold. */
   readonly base: string;
@@ -117,8 +152,9 @@ export async function setGitState(
   if (!entryAt(gitDirectory, '')?.isDirectory()) await removeAll(gitDirectory);
   makeFolder(folder.cwd, '.git');
   const { tree, commit } = readMark(base);
-  const [head] = await Promise.all([
+  const [head, ref] = await Promise.all([
     commitHolding(repository, tree, commit),
+    refOf(repository),
     existsSync(join(gitDirectory, 'config')) || create(repository, gitDirectory),
   ]);
   if (unmerged)
@@ -137,7 +173,8 @@ export async function setGitState(
     [snapshots, history].map((path) => (copied.includes(path) ? `../${BORROWED}` : path)),
   );
   await put(gitDirectory, 'objects/info/alternates', `${[...alternates].join('\n')}\n`);
-  await put(gitDirectory, 'HEAD', `${head}\n`);
+  if (ref) await put(gitDirectory, toRaw(ref), `${head}\n`);
+  await put(gitDirectory, 'HEAD', ref ? `ref: ${ref}\n` : `${head}\n`);
   await withScratchIndex(folder, async (scratch) => {
     await copyIndex(folder.index, scratch.index);
     if (shown !== tree) await git(['read-tree', '--reset', '-i', tree], scratch);

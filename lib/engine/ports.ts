@@ -163,6 +163,8 @@ export interface CommandRequest {
   readonly isCutOff?: boolean;
   /** Ports from `keptFrom` that seem open to it. The kernel does not tell which closed port was called. */
   readonly decoys?: readonly number[];
+  /** In a checkout that the sandbox also shows at the path of the user's tree, it runs there. */
+  readonly isAtUsersPath?: boolean;
   /** It is no install and no `setup`, so it needs none of the user's credentials. */
   readonly isCheck?: boolean;
   /** Added to its environment. */

@@ -1,7 +1,7 @@
 /** Where a job works: in the user's tree, or in a checkout of it. */
 
 import { existsSync } from 'node:fs';
-import { join, relative } from 'node:path';
+import { dirname, join, relative } from 'node:path';
 import type { Checkout } from '../checkout/checkout.ts';
 import { say } from '../contract/messages.ts';
 import type { Command } from '../core/draft.ts';
@@ -38,7 +38,12 @@ export function checkoutSite(
     directory: join(root, relative(repository.root, workspace)),
     isCheckout: true,
     inward: (text) => relocate(relocate(text, givenWorkspace, workspace), repository.root, root),
-    outward: (text) => relocate(cutSecrets(text), root, repository.root),
+    outward: (text) =>
+      relocate(
+        relocate(cutSecrets(text), root, repository.root),
+        dirname(root),
+        dirname(repository.root),
+      ),
   };
 }
 

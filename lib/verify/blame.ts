@@ -36,6 +36,8 @@ export interface BlameRequest extends TreeRequest {
   readonly own?: string;
   /** The tree whose failures are known, if not `onto`. */
   readonly base?: string;
+  /** The user accepts that what fails on the base judges nothing, whatever the cause. */
+  readonly isAccepted?: boolean;
 }
 
 /**
@@ -44,14 +46,17 @@ export interface BlameRequest extends TreeRequest {
  */
 export const evaluateAsBase = (
   context: JobContext,
-  { repository, terms, commands }: BlameRequest,
+  { repository, terms, commands, adjustments }: BlameRequest,
   tree: string,
-  how: Partial<Pick<TreeRequest, 'commands' | 'isLenient' | 'purpose' | 'adjustments'>> = {},
+  how: Partial<
+    Pick<TreeRequest, 'commands' | 'isLenient' | 'purpose' | 'adjustments' | 'seconds'>
+  > = {},
 ): Promise<CheckResult> =>
   evaluate(context, {
     repository,
     terms,
     commands,
+    adjustments,
     tree,
     onto: tree,
     isLenient: true,

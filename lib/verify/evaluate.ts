@@ -16,9 +16,9 @@ import type { Ignored } from '../git/snapshots/ignored.ts';
 import { isLog } from '../git/snapshots/restless.ts';
 import { NoRoom } from '../system/disk-space.ts';
 import { pace } from '../system/pace.ts';
-import { keptAdjustments } from './adjustments.ts';
 import { firstFailure, runSealed, runUnsealed, type Watch } from './command/run.ts';
 import { disturbanceOf, outsideInstallAt, untilPackagesRest } from './disturbance.ts';
+import { keptAdjustments } from './excuses/adjustments.ts';
 import { blamingLack, installsOf, moveOn, prepare, turnsToCopies } from './prepare.ts';
 import type { CheckRequest, TreeRequest } from './request.ts';
 import { watchTests } from './results/watch.ts';
@@ -177,7 +177,7 @@ async function keyOf(context: JobContext, request: TreeRequest, user: Ignored): 
 
 /** Only a proof takes an earlier result. A verdict on the change itself is always a run of its own. */
 async function runOnTree(context: JobContext, asked: TreeRequest): Promise<CheckResult> {
-  const request = { adjustments: keptAdjustments(asked.repository), ...asked };
+  const request = { ...asked, adjustments: asked.adjustments ?? keptAdjustments(asked.repository) };
   const { runs } = context;
   const run = (signal: AbortSignal, listed?: Ignored): Promise<CheckResult> =>
     takesTurns(context, request.terms)

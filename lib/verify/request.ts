@@ -3,7 +3,7 @@ import type { Task } from '../core/model/task.ts';
 import type { CommandRequest } from '../engine/ports.ts';
 import type { Repository } from '../git/repository.ts';
 import type { Ignored } from '../git/snapshots/ignored.ts';
-import type { Adjustments } from './adjustments.ts';
+import type { Adjustments } from './excuses/adjustments.ts';
 import type { Probing } from './results/probes.ts';
 import type { Workbench } from './workbench.ts';
 
@@ -38,6 +38,8 @@ export interface TreeRequest extends CheckRequest {
   readonly variation?: Variation;
   /** In place of those that the project has kept. */
   readonly adjustments?: Adjustments;
+  /** As a variation's, for a run that may be shared. */
+  readonly seconds?: number;
   /** Nothing is lent to its checkout. */
   readonly needsCopies?: boolean;
   /** Keeps the checkout for the next run that names this bench. That must need the same packages. */

@@ -2,6 +2,7 @@
 
 import {
   type CheckResult,
+  complaintsOf,
   type Ended,
   inTurn,
   isMachinesFault,
@@ -16,7 +17,7 @@ import type { JobContext } from '../engine/job.ts';
 import { type BlameRequest, evaluateFairly, runOnBase } from './blame.ts';
 import { evaluateBeside, type Judge } from './build-need.ts';
 import { evaluate } from './evaluate.ts';
-import { withSoundExcuses } from './excuses.ts';
+import { withSoundExcuses } from './excuses/sound.ts';
 
 /** What runs in one checkout. A setting's first command may build for its second, while found ones are apart. */
 export function suiteParts(gates: Gates, dropped: readonly string[] = []): string[][] {
@@ -56,7 +57,12 @@ function unlessFit(
   if (isPass(now) && countRun(tests) > 0 && failedIn(tests).length === 0) return now;
   if (isMachinesFault(base)) return base;
   const { keptFrom, exitCode } = 'error' in base ? NOTHING_RAN : base;
-  return { ...dropping(command, reason, exitCode === null), keptFrom, output: base.output ?? '' };
+  return {
+    ...dropping(command, reason, exitCode === null),
+    keptFrom,
+    complaints: complaintsOf(base),
+    output: base.output ?? '',
+  };
 }
 
 /** Nobody has asked for a found command, so all that it holds against a change is a regression. */

@@ -10,25 +10,13 @@ import { CommandLine } from '../../testkit/command-line.ts';
 import { writeFiles } from '../../testkit/dsh.ts';
 import { scratch } from '../../testkit/install.ts';
 import { Repository, script } from '../../testkit/repository.ts';
+import { BREAKS_A, KNOWN_FAILURE, LANDED, LEFT_OUT, landingWith } from '../support/branches.ts';
 import { needs } from '../support/machine.ts';
 import { skipUnsealed } from '../support/sealing.ts';
 import { expecting, exporting, shop } from '../support/shop.ts';
 
 const cli = new CommandLine();
-const BREAKS_A = { 'a.js': exporting(2) };
-const KNOWN_FAILURE = { 'b.test.js': expecting('b', 7) };
-
-async function land(repo: Repository, name: string, files: Record<string, string>, env = {}) {
-  repo.branch(name).commit(files);
-  repo.git('switch', '--quiet', 'main');
-  const { code, stdout } = await cli.start(repo.root, ['land', name], env).ended;
-  const isIn = repo.git('status', '--porcelain', '--', ...Object.keys(files)) !== '';
-  return { outcome: [code, isIn], stdout };
-}
-const [LANDED, LEFT_OUT] = [
-  [0, true],
-  [3, false],
-];
+const land = landingWith(cli);
 
 const serving = (port: string): string =>
   `module.exports = require('http').createServer((_, to) => to.end(String(require('./a.js')()))).listen(${port}, '127.0.0.1', () => console.log('up'));\n`;
@@ -69,6 +57,19 @@ describe('while my development server runs', { skip: skipUnsealed }, () => {
       assert.deepEqual(outcome, LEFT_OUT, stdout);
       assert.match(stdout, new RegExp(`server on port ${port}.*start their own`, 's'));
     });
+
+  test('a test that skips itself without it excuses no change, until I accept that', async (t) => {
+    const { repo, port } = await webShop(false);
+    repo.commit({
+      'a.test.js': `require('node:test')('get', async (t) => { if (!(await fetch('http://127.0.0.1:${port}').catch(() => {}))) t.skip(); });`,
+    });
+    await userStarts(t, repo.root);
+    const { outcome, stdout } = await land(repo, 'breaks', BREAKS_A);
+    assert.deepEqual(outcome, LEFT_OUT, stdout);
+    assert.match(stdout, new RegExp(`server on port ${port}.*doctor --accept`, 's'));
+    await cli.run(repo.root, 'doctor', '--accept');
+    assert.deepEqual((await land(repo, 'adds', { 'c.js': '' })).outcome, LANDED);
+  });
 
   test('a change that gives the tests their own server is judged by them', async (t) => {
     const { repo, port } = await webShop(false, KNOWN_FAILURE);
@@ -150,8 +151,23 @@ test('so does one test whose package is gone, until I accept that', async () => 
   const { outcome, stdout } = await land(repo, 'breaks', BREAKS_A);
   assert.deepEqual(outcome, LEFT_OUT, stdout);
   assert.match(stdout, /it has passed: a\.test\.js.*sisyphus doctor/s);
-  assert.match((await cli.run(repo.root, 'doctor')).stdout, /judge no change: a\.test\.js/);
+  assert.match((await cli.run(repo.root, 'doctor')).stdout, /FAIL +tests: .*it has passed/);
+  assert.match(
+    (await cli.run(repo.root, 'doctor', '--accept')).stdout,
+    /judge no change: a\.test\.js/,
+  );
   assert.deepEqual((await land(repo, 'adds', { 'c.js': '' })).outcome, LANDED);
+});
+
+test('so does a new failure where the code that last passed no longer runs at all', async () => {
+  const repo = Repository.create({ ...shop('sh run.sh'), 'run.sh': 'old-runner' });
+  script(cli.bin, 'old-runner', 'node --test');
+  assert.deepEqual((await land(repo, 'adds', { 'c.js': '' })).outcome, LANDED);
+  rmSync(join(cli.bin, 'old-runner'));
+  repo.commit({ 'run.sh': 'node --test', 'a.test.js': `require('gone');${expecting('a', 1)}` });
+  const { outcome, stdout } = await land(repo, 'breaks', BREAKS_A);
+  assert.deepEqual(outcome, LEFT_OUT, stdout);
+  assert.match(stdout, /now fails on code on which it has passed/);
 });
 
 test('a test that my own edit breaks blocks nothing', async () => {

@@ -3,7 +3,7 @@ import { test } from 'node:test';
 import { findPlan } from '../../lib/plans/find.ts';
 import { reportOn } from '../../lib/plans/report.ts';
 import { startPlan } from '../../lib/plans/run.ts';
-import { keepAdjustments } from '../../lib/verify/adjustments.ts';
+import { keepAdjustments } from '../../lib/verify/excuses/adjustments.ts';
 import { countOf } from '../../testkit/session.ts';
 import { realProject } from '../support/real-checks.ts';
 import { expecting, exporting, modules, shop } from '../support/shop.ts';

@@ -19,7 +19,7 @@ import { lackOfGit } from '../../git/repository.ts';
 import { gitText } from '../../git/run.ts';
 import { repositoryRoot } from '../../git/snapshots/shadow.ts';
 import { printable } from '../../plans/summary.ts';
-import { forgetPasses } from '../../verify/results/last-pass.ts';
+import { forgetPasses } from '../../verify/excuses/last-pass.ts';
 import { evaluateSuite } from '../../verify/suite.ts';
 import { tryRunner } from '../acp/runners.ts';
 import type { CliCommand, Invocation } from './command.ts';
@@ -58,7 +58,11 @@ function describeTests(commands: readonly string[], result: CheckResult): string
   const name = `\`${commands.join('; ')}\``;
   if ('error' in result) return fail(`${name} cannot run in a checkout: ${result.error}`);
   const tests = testsOf(result);
-  const [ran, failed, [dropped] = []] = [countRun(tests), failedIn(tests), result.dropped];
+  const [ran, failed, [dropped] = []] = [
+    countRun(tests),
+    result.blame?.known ?? failedIn(tests),
+    result.dropped,
+  ];
   if (dropped || !isPass(result) || (ran > 0 && ran === failed.length)) {
     const how =
       dropped?.reason ??
@@ -93,9 +97,9 @@ async function examineTests(invocation: Invocation): Promise<string> {
       );
     const repository = await requireRepository(app, workspace);
     const { tree } = await repository.look();
-    // What fails now is known from here on, whatever passed before.
-    forgetPasses(repository);
-    const request = { purpose: 'proof', repository, terms, tree, onto: tree } as const;
+    const isAccepted = invocation.options.accept !== undefined;
+    if (isAccepted) forgetPasses(repository);
+    const request = { purpose: 'proof', repository, terms, tree, onto: tree, isAccepted } as const;
     return describeTests(commands, await evaluateSuite(call, { ...request, mayFail: () => true }));
   } finally {
     forgetProof(invocation, id);
@@ -141,6 +145,7 @@ function examinations(invocation: Invocation): Examination[] {
 
 export const doctor: CliCommand = {
   about: 'Say what works on this machine, and what to do about the rest. It costs no tokens',
+  options: { accept: { about: 'Let changes land though some tests cannot pass in a check' } },
   async run(invocation) {
     const { terminal, signal } = invocation;
     let code: number = EXIT_CODES.done;

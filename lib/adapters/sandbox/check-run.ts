@@ -28,7 +28,16 @@ export type SandboxMode = 'read-only' | 'workspace-write' | 'danger-full-access'
 /** `start` runs the command with these variables added. */
 export async function runCommand(
   { app, sealer, strays }: Surroundings,
-  { command, directory, isSealed, isCutOff, decoys, env: added, signal }: CommandRequest,
+  {
+    command,
+    directory,
+    isSealed,
+    isCutOff,
+    decoys,
+    isAtUsersPath,
+    env: added,
+    signal,
+  }: CommandRequest,
   mode: SandboxMode,
   start: (env: Record<string, string>, signal: AbortSignal) => Promise<CommandResult>,
 ): Promise<CommandResult> {
@@ -44,6 +53,7 @@ export async function runCommand(
     isSealed,
     isCutOff,
     decoys,
+    isAtUsersPath,
     ownPorts: ownPorts(command),
     signal,
   };

@@ -1,8 +1,9 @@
 /** A manifest may name a package beside the project, as `../shared` does. A link puts that beside the checkout too. */
 
-import { existsSync, readFileSync, statSync } from 'node:fs';
-import { dirname, join, posix } from 'node:path';
-import { entryAt, readable, toRaw } from '../../system/entries.ts';
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { basename, dirname, join, posix } from 'node:path';
+import { entryAt, namesIn, readable, removeAll, toRaw } from '../../system/entries.ts';
+import { pace } from '../../system/pace.ts';
 import { makeLink } from '../../system/relocate.ts';
 import { contentsOf } from '../../system/write-whole.ts';
 
@@ -22,6 +23,26 @@ function goWorkspaceIn(folder: string): string[] {
   return modules ? ['go.work', 'go.work.sum', ...modules] : [];
 }
 
+/** False if there is no such neighbour, or its name is taken. */
+function link(checkoutRoot: string, project: string, name: string): boolean {
+  const [original, path] = [join(dirname(project), name), join(dirname(checkoutRoot), name)];
+  if (entryAt(path, '') || !existsSync(original)) return false;
+  makeLink(Buffer.from(original), toRaw(original), Buffer.from(path));
+  return true;
+}
+
+export async function linkAllNeighbours(checkoutRoot: string, project: string): Promise<void> {
+  for (const name of readdirSync(dirname(project))) {
+    await pace();
+    link(checkoutRoot, project, name);
+  }
+}
+
+export async function unlinkNeighbours(checkoutRoot: string): Promise<void> {
+  const [folder, own] = [dirname(checkoutRoot), toRaw(basename(checkoutRoot))];
+  for (const name of namesIn(folder, '')) if (name !== own) await removeAll(folder, name);
+}
+
 /** `manifestsIn` lists a folder's manifests, since a neighbour may name further ones. */
 export async function linkNeighbours(
   checkoutRoot: string,
@@ -33,9 +54,8 @@ export async function linkNeighbours(
   if (manifests.includes('go.mod'))
     for (const name of goWorkspaceIn(dirname(project))) names.add(name);
   for (const name of names) {
-    const [original, link] = [join(dirname(project), name), join(dirname(checkoutRoot), name)];
-    if (entryAt(link, '') || !existsSync(original)) continue;
-    makeLink(Buffer.from(original), toRaw(original), Buffer.from(link));
+    if (!link(checkoutRoot, project, name)) continue;
+    const original = join(dirname(project), name);
     for (const manifest of statSync(original).isDirectory() ? await manifestsIn(original) : [])
       for (const further of neighboursIn(original, manifest)) names.add(further);
   }

@@ -2,6 +2,7 @@ import { codesOf, inEnglish, type Words } from '../../contract/messages.ts';
 import type { Dropped } from '../../contract/records.ts';
 import type { CheckView } from '../../contract/views.ts';
 import type { TaskId } from '../../contract/vocabulary.ts';
+import { complaintsIn } from './complaints.ts';
 import { failedIn, joined, type Reading, type Tests } from './tests.ts';
 
 /** What failed tests have turned out to be, once they were repeated and run on the base. */
@@ -35,6 +36,8 @@ export interface Ended extends Pick<CheckView, 'command' | 'exitCode' | 'output'
   readonly isEmpty?: true;
   /** It has called a closed port, and the project's servers on these were kept from it. */
   readonly keptFrom?: readonly number[];
+  /** If it or a test has failed, the lines that tell of errors. */
+  readonly complaints?: readonly string[];
   readonly dropped?: readonly Dropped[];
   /** The project's checks ran once for all the changes between these trees. */
   readonly shared?: { readonly onto: string; readonly tree: string };
@@ -52,6 +55,8 @@ export type CheckResult =
       readonly output?: string;
       /** It could judge no other change either. */
       readonly isUnfit?: true;
+      /** It was stopped at its call to the decoy on this port. */
+      readonly calledDecoy?: number;
     };
 
 export const NOTHING_RAN: Ended = { exitCode: 0, ending: '', output: '', isEmpty: true };
@@ -75,6 +80,9 @@ export const testsOf = (result: CheckResult, commands?: readonly string[]): Test
 export const hasFailure = (result: CheckResult): boolean =>
   !isPass(result) || failedIn(testsOf(result)).length > 0;
 
+export const complaintsOf = (result: CheckResult): readonly string[] =>
+  ('error' in result ? undefined : result.complaints) ?? complaintsIn(result.output ?? '');
+
 export const endingOf = (ending: Words): Pick<CheckView, 'ending' | 'codedEnding'> => ({
   ending: inEnglish(ending),
   codedEnding: codesOf(ending),
@@ -86,6 +94,9 @@ export const following = (earlier: Ended, result: Ended): Ended => ({
   readings: earlier.readings ? [...earlier.readings, ...(result.readings ?? [])] : result.readings,
   reachedOut: earlier.reachedOut || result.reachedOut,
   keptFrom: earlier.keptFrom ? [...earlier.keptFrom, ...(result.keptFrom ?? [])] : result.keptFrom,
+  complaints: earlier.complaints
+    ? [...earlier.complaints, ...(result.complaints ?? [])]
+    : result.complaints,
   isAssumedLenient: earlier.isAssumedLenient || result.isAssumedLenient,
   seconds: (earlier.seconds ?? 0) + (result.seconds ?? 0),
 });

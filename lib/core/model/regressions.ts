@@ -56,11 +56,13 @@ export function unlessRegressed(
   return { ...now, ending: say('end.excused'), blame };
 }
 
+/** What has passed in a run. */
+export const meritsOf = (result: CheckResult): Set<string> =>
+  new Set([...passedIn(result), ...(isPass(result) && !whyUnfit(result) ? [EXIT_CODE] : [])]);
+
 /** How `run` differs from another of the same tree. */
 export function compareRuns(run: CheckResult, other: CheckResult): 'worse' | 'same' | 'better' {
-  const merits = (result: CheckResult): Set<string> =>
-    new Set([...passedIn(result), ...(isPass(result) && !whyUnfit(result) ? [EXIT_CODE] : [])]);
-  const [own, others] = [merits(run), merits(other)];
+  const [own, others] = [meritsOf(run), meritsOf(other)];
   if (!own.isSupersetOf(others)) return 'worse';
   return own.size > others.size ? 'better' : 'same';
 }
@@ -76,4 +78,17 @@ export function excusesOf(result: CheckResult): string[] {
     ...(result.exitCode === 0 ? [] : [EXIT_CODE]),
     ...(isUnfit ? [UNFIT] : []),
   ];
+}
+
+/** Those of a verdict's `excuses` that `again` needs too, be it for a whole suite. Its tree once passed on those in `had`. */
+export function lostSince(
+  had: readonly string[],
+  again: CheckResult,
+  excuses: ReadonlySet<string>,
+  verdict: Ended,
+): string[] {
+  const [now, tests] = [new Set(excusesOf(again)).difference(new Set(had)), testsOf(verdict)];
+  return [...excuses].filter((label) =>
+    [label, tests.get(label)?.suite ?? label, UNFIT].some((each) => now.has(each)),
+  );
 }

@@ -145,6 +145,13 @@ export async function listIgnored(folder: Folder): Promise<Ignored> {
   return ignored;
 }
 
+/** Those that git does not ignore, and yet keeps in no tree. */
+export async function listEmptyFolders(folder: Folder): Promise<Raw[]> {
+  const tops = await pathsFrom([...OTHERS, '--exclude-standard'], folder);
+  const signatures = await listWithin(folder.cwd, tops, isPackageFolder);
+  return [...signatures].flatMap(([path, signature]) => (signature === EMPTY_FOLDER ? path : []));
+}
+
 /** All that the folder's index lacks. In a checkout no pattern decides, since its task can change them. */
 export async function listOthers(folder: Folder): Promise<Listing> {
   const tops = await pathsFrom(OTHERS, folder);

@@ -14,7 +14,7 @@ export const USES_PORT = /\bPORT\b/;
 const CONNECT_MS = 2_000;
 const ADVICE = 'Stop that server, or have the check use $PORT';
 
-async function isOpen(port: number): Promise<boolean> {
+export async function isOpen(port: number): Promise<boolean> {
   const socket = connect({ port, host: 'localhost', signal: AbortSignal.timeout(CONNECT_MS) });
   return once(socket, 'connect')
     .then(Boolean, () => false)
@@ -45,7 +45,3 @@ export function unlessAnsweredByOthers(result: CheckResult, wasTaken = false): C
   const error = `its port was taken, so another server may have answered it. ${ADVICE}`;
   return { command, error, output };
 }
-
-export const callsServer = (port: number): string =>
-  `its tests call this machine's server on port ${port}, which is kept from checks since it may run the project's old code. ` +
-  "Have them start their own. If it runs none of the project's code, start it from another folder; or set `checks` to tests that do without it";

@@ -1,7 +1,15 @@
 /** Runs a task's shell commands. */
 
+import { stripVTControlCharacters } from 'node:util';
 import { SHOWN } from '../../core/limits.ts';
-import { type CheckResult, type Ended, following, isPass } from '../../core/model/check.ts';
+import {
+  type CheckResult,
+  type Ended,
+  following,
+  hasFailure,
+  isPass,
+} from '../../core/model/check.ts';
+import { complaintsIn } from '../../core/model/complaints.ts';
 import { messageOf } from '../../core/refusal.ts';
 import { lines, tail } from '../../core/text/excerpt.ts';
 import type { JobContext } from '../../engine/job.ts';
@@ -11,20 +19,15 @@ import {
   type CommandResult,
   type Site,
 } from '../../engine/ports.ts';
+import type { Adjustments } from '../excuses/adjustments.ts';
 import { exposingFailures } from './hidden-failures.ts';
-import {
-  callsServer,
-  getsPort,
-  isPortTaken,
-  USES_PORT,
-  unlessAnsweredByOthers,
-} from './other-servers.ts';
+import { getsPort, isPortTaken, USES_PORT, unlessAnsweredByOthers } from './other-servers.ts';
+import { inTerminal, withoutVariable } from './terminal.ts';
 import { whyUnrunnable } from './unrunnable.ts';
 
 /** How a command of a check is watched. Each start of it is watched afresh. */
 export interface Watch extends Pick<CommandRequest, 'isCutOff' | 'decoys'> {
-  /** Sealed, it gets no `PORT` unless it names that. */
-  readonly isWithoutPort?: boolean;
+  readonly adjustments?: Adjustments;
   readonly seconds?: number;
   /** Restores the files before the command is started a second time. */
   readonly reset?: () => Promise<void>;
@@ -43,14 +46,24 @@ async function start(
   { sandbox, settings, signal }: JobContext,
   site: Site,
   command: string,
-  { isSealed, isCutOff, decoys, seconds: most = Infinity, begin }: Watch & { isSealed: boolean },
+  {
+    isSealed,
+    isCutOff,
+    decoys,
+    seconds: most = Infinity,
+    begin,
+    adjustments = [],
+  }: Watch & { isSealed: boolean },
 ): Promise<CommandResult> {
   const seconds = Math.min(settings.config.checkSeconds, Math.ceil(most));
   const written = site.inward(command);
   const strict = sandbox.shell === 'posix' ? exposingFailures(written) : written;
+  const plain = adjustments.includes('CI') ? withoutVariable('CI', strict, sandbox.shell) : strict;
+  const isAtUsersPath = adjustments.includes('terminal');
   const env = begin && (await begin());
   return sandbox.run({
-    command: strict,
+    command: isAtUsersPath ? inTerminal(plain, sandbox.shell) : plain,
+    isAtUsersPath,
     directory: site.directory,
     seconds,
     isSealed,
@@ -69,12 +82,16 @@ async function resultOf(
   { end }: Watch,
 ): Promise<CheckResult> {
   const { exitCode, ending, stdout, stderr, keptFrom, calledDecoy } = ran;
-  if (calledDecoy) return { command, error: callsServer(calledDecoy) };
+  if (calledDecoy) return { command, error: 'it called a decoy', calledDecoy };
   const output = endOf(site.outward(stdout), site.outward(stderr));
   const error = whyUnrunnable(ran, command, site.directory);
   if (error) return { command, error: site.outward(error), output };
-  const result = { command, exitCode, ending, output, ...(!!keptFrom?.length && { keptFrom }) };
-  return end ? end(result, stdout) : result;
+  const ended = { command, exitCode, ending, output, ...(!!keptFrom?.length && { keptFrom }) };
+  if (!end) return ended;
+  const result = await end(ended, stdout);
+  if (!hasFailure(result)) return result;
+  const printed = stripVTControlCharacters(lines(stdout, stderr));
+  return { ...result, complaints: complaintsIn(site.outward(printed)) };
 }
 
 const reachingOut = (result: CheckResult): CheckResult =>
@@ -129,10 +146,10 @@ async function startSealed(
     !!wasRefused && !!exitCode && !needsNetwork;
   const startAs = (written: string): Promise<CommandResult> =>
     start(context, site, written, { ...watch, isSealed: true });
-  const withoutPort = `unset PORT; ${command}`;
+  const withoutPort = withoutVariable('PORT', command, 'posix');
   const mayDiffer =
     context.sandbox.shell === 'posix' && getsPort(command) && !USES_PORT.test(command);
-  if (mayDiffer && watch.isWithoutPort) return startAs(withoutPort);
+  if (mayDiffer && watch.adjustments?.includes('PORT')) return startAs(withoutPort);
   const ran = await startAs(command);
   if (!mayDiffer || !missedServer(ran)) return ran;
   await watch.reset?.();
@@ -151,7 +168,7 @@ export async function runSealed(
   watch: Watch = {},
 ): Promise<CheckResult> {
   const { needsNetwork } = context.runs;
-  const key = JSON.stringify([context.parent.workspace, command, watch.isWithoutPort]);
+  const key = JSON.stringify([context.parent.workspace, command, watch.adjustments ?? []]);
   try {
     if (!needsNetwork.has(key) || watch.isCutOff) {
       const ran = await startSealed(context, site, command, watch);

@@ -4,8 +4,8 @@ import type { Checkout } from '../../checkout/checkout.ts';
 import { failedIn } from '../../core/model/tests.ts';
 import type { JobContext } from '../../engine/job.ts';
 import { checkoutSite } from '../../engine/site.ts';
-import { adjust } from '../adjustments.ts';
 import type { Watch } from '../command/run.ts';
+import { adjust } from '../excuses/adjustments.ts';
 import type { TreeRequest } from '../request.ts';
 import { readTests } from './read.ts';
 import { watchReports } from './reports.ts';
@@ -24,13 +24,14 @@ export function watchTests(
   request: TreeRequest,
   command: string,
 ): Watch {
-  const { terms, isLenient, variation, adjustments = [] } = request;
+  const { terms, isLenient, variation, seconds, adjustments = [] } = request;
   const site = checkoutSite(context.parent, checkout);
   let listReports = async (): Promise<string[]> => [];
   let began = 0;
   return {
+    seconds,
     ...variation,
-    isWithoutPort: adjustments.includes('PORT'),
+    adjustments,
     async begin() {
       listReports = await watchReports(site.directory, command, terms.reports);
       began = context.clock.now();

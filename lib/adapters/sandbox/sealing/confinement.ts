@@ -6,6 +6,7 @@ import type { Opening } from '../../../checkout/lend/loans.ts';
 import { messageOf } from '../../../core/refusal.ts';
 import { hasCode } from '../../../system/entries.ts';
 import { isWithin } from '../../../system/paths.ts';
+import { relocate } from '../../../system/relocate.ts';
 import { RELAY_FILE } from './protocol.ts';
 
 /** Keeps a command in a checkout from running the user's code. */
@@ -23,13 +24,13 @@ export interface Network {
   /** Holds the relay and its sockets. */
   readonly folder: string;
   readonly node: string;
-  /** The command's NODE_OPTIONS, which must not act on the relay. */
-  readonly nodeOptions?: string;
 }
 
 export interface Confinement {
   readonly cover?: Cover;
   readonly network?: Network;
+  /** The command's folder in the checkout, if it is to run at the same place under the tree's path. */
+  readonly movesFrom?: string;
   /** The program to start the command with, if the host does not use bubblewrap for it. */
   readonly bubblewrap?: string;
 }
@@ -44,7 +45,24 @@ function mountsFor({ checkout, tree, objects, isWritable }: Cover): string[] {
   return [isWritable ? '--bind' : '--ro-bind', checkout, tree, ...kept];
 }
 
-const throughRelay = ({ folder, node, nodeOptions = '' }: Network): string[] => [
+/** Probes name a test's file from where they lie themselves, so they move along. */
+function variablesAtTree(
+  { checkout, tree }: Cover,
+  env: NodeJS.ProcessEnv,
+): Record<string, string> {
+  const moved = ['PATH', 'NODE_OPTIONS', 'PYTHONPATH', 'SISYPHUS_CHECKOUT'].map((name) => [
+    name,
+    relocate(env[name] ?? '', checkout, tree),
+  ]);
+  // There, the user's objects hide the checkout's own.
+  return {
+    ...Object.fromEntries(moved),
+    GIT_ALTERNATE_OBJECT_DIRECTORIES: join(checkout, '.git', 'objects'),
+  };
+}
+
+/** The command's `nodeOptions` must not act on the relay. */
+const throughRelay = ({ folder, node }: Network, nodeOptions = ''): string[] => [
   ...['--unshare-net', '--ro-bind', folder, folder, '--unsetenv', 'NODE_OPTIONS'],
   ...['--', node, join(folder, RELAY_FILE), folder, nodeOptions],
 ];
@@ -106,19 +124,34 @@ export function withWritable(
   return argv;
 }
 
-export function confined(argv: readonly string[], confinement: Confinement): readonly string[] {
-  const { cover, network, bubblewrap } = confinement;
+export function confined(
+  argv: readonly string[],
+  confinement: Confinement,
+  env: NodeJS.ProcessEnv = {},
+): readonly string[] {
+  const { cover, network, movesFrom, bubblewrap } = confinement;
   const runner = runnerOf(argv);
   if (runner !== 'bwrap' && bubblewrap && (cover || network))
-    return confined([bubblewrap, '--dev-bind', '/', '/', '--die-with-parent', '--', ...argv], {
-      cover,
-      network,
-    });
+    return confined(
+      [bubblewrap, '--dev-bind', '/', '/', '--die-with-parent', '--', ...argv],
+      { cover, network, movesFrom },
+      env,
+    );
   const end = argv.indexOf('--');
   const [options, command] = [argv.slice(0, end), argv.slice(end + 1)];
   if (runner === 'bwrap') {
     const mounts = cover ? mountsFor(cover) : [];
-    return [...options, ...mounts, ...(network ? throughRelay(network) : ['--']), ...command];
+    const moved = cover && movesFrom ? variablesAtTree(cover, env) : {};
+    return [
+      ...options,
+      ...mounts,
+      ...(cover && movesFrom
+        ? ['--chdir', join(cover.tree, relative(cover.checkout, movesFrom))]
+        : []),
+      ...Object.entries(moved).flatMap((variable) => ['--setenv', ...variable]),
+      ...(network ? throughRelay(network, { ...env, ...moved }.NODE_OPTIONS) : ['--']),
+      ...command,
+    ];
   }
   if (cover && runner === 'landlock-run')
     return [...underLandlock(options, cover), '--', ...command];

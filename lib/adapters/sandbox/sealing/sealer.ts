@@ -29,6 +29,7 @@ export interface Run {
   readonly isSealed: boolean;
   readonly isCutOff?: boolean;
   readonly decoys?: readonly number[];
+  readonly isAtUsersPath?: boolean;
   /** Where it starts servers. No server of the machine is offered there. */
   readonly ownPorts: readonly number[];
   readonly signal: AbortSignal;
@@ -98,9 +99,7 @@ export class Sealer {
 
   #confine(argv: readonly string[], env: NodeJS.ProcessEnv): readonly string[] {
     const own = this.#running.get(env[MARK] ?? '');
-    const { NODE_OPTIONS: nodeOptions } = { ...process.env, ...env };
-    if (own)
-      return confined(argv, { ...own, network: own.network && { ...own.network, nodeOptions } });
+    if (own) return confined(argv, own, { ...process.env, ...env });
     // A child is covered only by a mount, where it finds its own files in place of a refusal.
     return env.SISYPHUS_CHECKOUT && runnerOf(argv) === 'bwrap'
       ? confined(argv, { cover: this.#coverAt(env.SISYPHUS_CHECKOUT, false) })
@@ -115,13 +114,28 @@ export class Sealer {
 
   /** `start` has the host run the command. */
   async run(
-    { mark, directory, mayWrite, isSealed, isCutOff, decoys = [], ownPorts, signal }: Run,
+    {
+      mark,
+      directory,
+      mayWrite,
+      isSealed,
+      isCutOff,
+      decoys = [],
+      isAtUsersPath,
+      ownPorts,
+      signal,
+    }: Run,
     start: Start,
   ): Promise<CommandResult> {
     const { bubblewrap, node } = await this.prepare();
     const cover = this.#coverAt(directory, mayWrite);
     const startWith = (network: Network | undefined, stop: AbortSignal): Promise<CommandResult> => {
-      this.#running.set(mark, { bubblewrap, cover, network });
+      this.#running.set(mark, {
+        bubblewrap,
+        cover,
+        network,
+        movesFrom: isAtUsersPath ? directory : undefined,
+      });
       return withFreshGrants(() => start(stop)).finally(() => this.#running.delete(mark));
     };
     if (!isSealed) return startWith(undefined, signal);

@@ -15,12 +15,14 @@ const lastPassSchema = z.object({
   at: z.number(),
   tree: z.string(),
   excuses: z.array(z.string()),
-  /** Stands for the failures and the adjustments that have been tried on them. */
-  tried: z.string(),
+  /** Digests of the failures and skips that have been looked into, and of the adjustments that were tried. */
+  tried: z.array(z.string()),
+  /** The adjustments of a second run, in which more tests pass. */
+  terminal: z.array(z.string()).optional(),
 });
-type LastPass = z.infer<typeof lastPassSchema>;
+export type LastPass = z.infer<typeof lastPassSchema>;
 
-const folderIn = ({ shadow }: Repository): string => join(shadow.directory, 'last-passes');
+const folderIn = ({ shadow }: Repository): string => join(shadow.directory, 'passes');
 
 const pathOf = (repository: Repository, key: string): string =>
   join(folderIn(repository), hash('sha1', key));

@@ -1,0 +1,25 @@
+/** What a run has printed about its errors. No runner's results say why a test failed. */
+
+import { head } from '../text/excerpt.ts';
+
+export const IS_MISSING = /ENOENT|no such file or directory/i;
+export const IS_DENIED =
+  /EROFS|EACCES|EPERM|read-only file system|permission denied|operation not permitted/i;
+export const IS_REFUSED = /ECONNREFUSED|connection refused/i;
+const IS_ERROR = /(Error|Exception)\b|panic|^E {3}|_test\.go:\d+: /;
+const IS_PASS = /^\s*([✔✓√]|ok |# Subtest)|PASS/;
+const [MOST_LINES, MOST_CHARACTERS] = [300, 400];
+
+/** Without what differs from run to run: times, ports, addresses and the names of temporary files. */
+export const gistOf = (complaint: string): string =>
+  complaint.replace(/\S*\/(tmp|T)\/\S*|\w*\d\w*/g, '#');
+
+export function complaintsIn(printed: string): string[] {
+  const found = new Set<string>();
+  for (const [whole] of printed.matchAll(/.+/g)) {
+    const line = head(whole, MOST_CHARACTERS);
+    const isOne = [IS_ERROR, IS_MISSING, IS_DENIED, IS_REFUSED].some((sign) => sign.test(line));
+    if (isOne && !IS_PASS.test(line) && found.add(line.trim()).size === MOST_LINES) break;
+  }
+  return [...found];
+}

@@ -1,0 +1,103 @@
+/**
+ * Some tests pass in the user's terminal, and fail with our `PORT`, without a secret, with a read-only home
+ * or without what surrounds the project's files.
+ * A project keeps the adjustments with which more of its tests have passed.
+ */
+
+import { createReadStream, statSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
+import { parseEnv } from 'node:util';
+import type { Checkout } from '../../checkout/checkout.ts';
+import { addRemotes } from '../../checkout/git-directory.ts';
+import { linkAllNeighbours } from '../../checkout/packages/neighbours.ts';
+import type { CheckResult } from '../../core/model/check.ts';
+import { compareRuns } from '../../core/model/regressions.ts';
+import type { Repository } from '../../git/repository.ts';
+import { makeFolder } from '../../system/entries.ts';
+import { isWithin, physicalPath } from '../../system/paths.ts';
+import { withheldVariables } from '../../system/programs.ts';
+import { contentsOf, writeIfChanged } from '../../system/write-whole.ts';
+
+/**
+ * `HOME` takes writes and `PORT` is left out. `surroundings` are the project's empty folders, its neighbours and
+ * its remotes. For `terminal` and `CI`, see terminal-run.ts. Any other is a secret that has a stand-in.
+ */
+export type Adjustments = readonly string[];
+
+/** Some libraries refuse a key of under 32 characters. */
+export const STAND_IN = 'stand-in-for-a-secret-that-checks-do-not-get';
+const MOST_LEFT_OUT = 8;
+
+const pathIn = ({ shadow }: Repository): string => join(shadow.directory, 'check-adjustments');
+
+export const keptAdjustments = (repository: Repository): Adjustments =>
+  contentsOf(pathIn(repository)).split('\n').filter(Boolean);
+
+export const keepAdjustments = (repository: Repository, adjustments: Adjustments): void =>
+  writeIfChanged(pathIn(repository), adjustments.join('\n'));
+
+export const allAdjustments = (): Adjustments => [
+  'HOME',
+  ...withheldVariables().sort(),
+  'PORT',
+  'surroundings',
+];
+
+/** A check gets that file anyway, and a stand-in would hide its value. */
+export async function valuesInEnvFile({ root }: Repository): Promise<NodeJS.Dict<string>> {
+  const file = join(root, '.env');
+  return statSync(file, { throwIfNoEntry: false })?.isFile()
+    ? parseEnv(await text(createReadStream(file)))
+    : {};
+}
+
+async function addSurroundings({ root, repository }: Checkout): Promise<void> {
+  for (const path of await repository.listEmptyFolders()) makeFolder(root, path);
+  await linkAllNeighbours(root, repository.root);
+  await addRemotes(repository, root);
+}
+
+/** Resolves to the variables to add. What is written to the home goes to an overlay, where one can be had. */
+export async function adjust(
+  checkout: Checkout,
+  adjustments: Adjustments,
+): Promise<Record<string, string>> {
+  if (adjustments.includes('surroundings')) await addSurroundings(checkout);
+  const secrets = withheldVariables().filter((name) => adjustments.includes(name));
+  const values = secrets.length > 0 ? await valuesInEnvFile(checkout.repository) : {};
+  const hasHome =
+    adjustments.includes('HOME') &&
+    (await checkout.loans.add({ source: physicalPath('/', homedir()), isAside: true }));
+  const cache = process.env.XDG_CACHE_HOME || join(homedir(), '.cache');
+  return {
+    ...Object.fromEntries(secrets.map((name) => [name, values[name] ?? STAND_IN])),
+    ...(hasHome &&
+      adjustments.includes('terminal') &&
+      isWithin(homedir(), cache) && { XDG_CACHE_HOME: cache }),
+  };
+}
+
+interface Trial {
+  readonly adjustments: Adjustments;
+  readonly run: CheckResult;
+}
+
+/** Tries all at once. If that fails a test, as a stand-in of the wrong shape may, it looks for the one at fault. */
+export async function betterThan(
+  usual: CheckResult,
+  runWith: (adjustments: Adjustments) => Promise<CheckResult>,
+): Promise<Trial | undefined> {
+  const tryOut = async (adjustments: Adjustments): Promise<Trial> => ({
+    adjustments,
+    run: await runWith(adjustments),
+  });
+  let best = await tryOut(allAdjustments());
+  for (const suspect of best.adjustments.slice(0, MOST_LEFT_OUT)) {
+    if (compareRuns(best.run, usual) !== 'worse') break;
+    const next = await tryOut(best.adjustments.filter((each) => each !== suspect));
+    if (compareRuns(next.run, best.run) === 'better') best = next;
+  }
+  return compareRuns(best.run, usual) === 'better' ? best : undefined;
+}

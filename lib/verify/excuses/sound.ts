@@ -1,0 +1,216 @@
+/**
+ * A failure that the base has too blocks nothing, and nor does a found command that cannot run there. But a test that
+ * fails for the machine's sake, or for the way that we run it, would excuse any change. So each new excuse is looked into.
+ */
+
+import { hash } from 'node:crypto';
+import { readdirSync } from 'node:fs';
+import { dirname } from 'node:path';
+import {
+  type CheckResult,
+  complaintsOf,
+  type Ended,
+  hasFailure,
+  isMachinesFault,
+  isPass,
+  testsOf,
+} from '../../core/model/check.ts';
+import { gistOf } from '../../core/model/complaints.ts';
+import { compareRuns, excusesOf, lostSince } from '../../core/model/regressions.ts';
+import { failedIn, hasRun, labelsOf } from '../../core/model/tests.ts';
+import { listed } from '../../core/text/excerpt.ts';
+import type { JobContext } from '../../engine/job.ts';
+import { isWhole } from '../../git/trees.ts';
+import { type BlameRequest, evaluateAsBase } from '../blame.ts';
+import { allAdjustments, betterThan, keepAdjustments, keptAdjustments } from './adjustments.ts';
+import { type LastPass, lastPassOf, rememberPass } from './last-pass.ts';
+import { hasTimedOut, tryInTerminal, withTerminalRun } from './terminal-run.ts';
+import { unlessAccepted, unlessCallingServer, unmetNeeds } from './unmet-needs.ts';
+
+const keyOf = ({ parent }: JobContext, { commands }: BlameRequest): string =>
+  JSON.stringify([parent.workspace, commands]);
+
+/** Whether more tests pass on the tree by now, with adjustments or since the machine has recovered. */
+async function hasRecovered(
+  context: JobContext,
+  request: BlameRequest,
+  tree: string,
+  mayHaveBeenDown = false,
+): Promise<boolean> {
+  const usual = await evaluateAsBase(context, request, tree);
+  // Each trial would take as long to time out.
+  const better =
+    !hasTimedOut(usual) &&
+    (await betterThan(usual, (adjustments) =>
+      evaluateAsBase(context, request, tree, { adjustments, purpose: 'check' }),
+    ));
+  if (!better && !mayHaveBeenDown) return false;
+  const again = await evaluateAsBase(context, request, tree, { purpose: 'check' });
+  if (!better || compareRuns(better.run, again) !== 'better')
+    return compareRuns(again, usual) === 'better';
+  keepAdjustments(request.repository, better.adjustments);
+  return true;
+}
+
+const machineHasChanged = (
+  { commands }: BlameRequest,
+  lost: readonly string[],
+  { output }: CheckResult,
+): CheckResult => ({
+  output,
+  error:
+    `\`${commands.join('; ')}\` now fails on code on which it has passed: ${listed(lost)}. ` +
+    'So a package, a service or something else on this machine has changed. Mend that and retry. If it is meant, `sisyphus doctor --accept` accepts it',
+});
+
+/** The excuses that rest on the base. A flaky test is excused for passing, and one that is new for being so. */
+function excusedByBase(verdict: Ended): Set<string> {
+  const { known = [], flaky = [], added = [] } = verdict.blame ?? {};
+  const leans = verdict.dropped || (verdict.blame && (known.length > 0 || flaky.length === 0));
+  return new Set(leans ? excusesOf(verdict) : []).difference(new Set([...flaky, ...added]));
+}
+
+const skippedIn = (result: CheckResult): string[] =>
+  labelsOf(testsOf(result), (test) => !hasRun(test));
+
+/**
+ * What must have been looked into, and with what means. A test that fails in another way may do so for another
+ * cause, and the user may have made the folder that it lacked.
+ */
+async function doubtsOf(
+  { clock }: JobContext,
+  { repository }: BlameRequest,
+  verdict: Ended,
+  skipped: readonly string[],
+): Promise<string[]> {
+  const excuses = excusedByBase(verdict);
+  if (excuses.size + skipped.length === 0) return [];
+  const complaints = excuses.size > 0 ? complaintsOf(verdict) : [];
+  const named = complaints.join();
+  const neighbours = readdirSync(dirname(repository.root)).filter((name) =>
+    named.includes(`/${name}`),
+  );
+  const means = [
+    ...allAdjustments(),
+    ...neighbours,
+    ...(await repository.listEmptyFolders()),
+    new Date(clock.now()).toDateString(),
+  ];
+  return [...excuses, ...skipped, ...complaints.map(gistOf), ...means].map((each) =>
+    hash('sha1', each).slice(0, 10),
+  );
+}
+
+type Judge = (request: BlameRequest) => Promise<CheckResult>;
+
+interface Finding extends Partial<Pick<LastPass, 'tried' | 'terminal'>> {
+  readonly result: CheckResult;
+}
+
+/** Looks for tests that pass only as in the user's terminal, and then for needs that no run can meet. */
+async function investigate(
+  context: JobContext,
+  request: BlameRequest,
+  verdict: Ended,
+  judge: Judge,
+): Promise<Finding> {
+  const { onto, base = onto } = request;
+  const { run, adjustments } = await tryInTerminal(context, request, base);
+  if (isMachinesFault(run)) return { result: run };
+  const result = adjustments
+    ? await withTerminalRun(context, { ...request, adjustments }, verdict, judge)
+    : verdict;
+  const isOpen =
+    !('error' in result) && isPass(result) && excusedByBase(verdict).size > 0 && hasFailure(run);
+  const needs = isOpen ? await unmetNeeds(context, request, base, run) : [];
+  // A skip that the change brings is yet to be looked into.
+  const tried = await doubtsOf(
+    context,
+    request,
+    verdict,
+    skippedIn(await evaluateAsBase(context, request, base)),
+  );
+  return {
+    result: unlessAccepted(request, needs) ?? result,
+    tried,
+    terminal: adjustments && [...adjustments],
+  };
+}
+
+/** Undefined if the change is to be judged again. */
+async function lookIntoPass(
+  context: JobContext,
+  request: BlameRequest,
+  verdict: Ended,
+  { judge, mayRepeat }: { judge: Judge; mayRepeat: boolean },
+): Promise<Finding | undefined> {
+  const { repository, onto, base = onto } = request;
+  const last = lastPassOf(repository, keyOf(context, request), context.clock.now());
+  const { tried = [], terminal } = last ?? {};
+  const excuses = excusedByBase(verdict);
+  const doubts = new Set(await doubtsOf(context, request, verdict, skippedIn(verdict)));
+  const isUntried = !doubts.isSubsetOf(new Set(tried));
+  const fresh = excuses.difference(new Set(last?.excuses));
+  const earlier =
+    last && fresh.size > 0 && (await isWhole(repository.raw, last.tree))
+      ? await evaluateAsBase(context, request, last.tree, { purpose: 'check' })
+      : undefined;
+  const mayRecover = mayRepeat && excuses.size > 0 && (isUntried || !!earlier);
+  if (mayRecover && (await hasRecovered(context, request, base, !!earlier))) return undefined;
+  const callsServer = doubts.size > 0 && (await unlessCallingServer(context, request, verdict));
+  if (callsServer) return { result: callsServer };
+  const lost = last && earlier ? lostSince(last.excuses, earlier, fresh, verdict) : [];
+  if (earlier && lost.length > 0)
+    return {
+      result: isMachinesFault(earlier) ? earlier : machineHasChanged(request, lost, earlier),
+    };
+  if (isUntried) return investigate(context, request, verdict, judge);
+  const result =
+    terminal && doubts.size > 0
+      ? await withTerminalRun(context, { ...request, adjustments: terminal }, verdict, judge)
+      : verdict;
+  return { result, tried, terminal };
+}
+
+/** The change may bring the first test that needs an adjustment. Undefined if it is to be judged again. */
+async function lookIntoFailure(
+  context: JobContext,
+  request: BlameRequest,
+  verdict: Ended,
+  { mayRepeat }: { mayRepeat: boolean },
+): Promise<Finding | undefined> {
+  const isNew = verdict.blame?.broken.length === 0 && failedIn(testsOf(verdict)).length > 0;
+  return mayRepeat && isNew && (await hasRecovered(context, request, request.tree))
+    ? undefined
+    : { result: verdict };
+}
+
+/** The verdict of `judge`, unless it rests on a failure that the project's code has not caused. */
+export async function withSoundExcuses(
+  context: JobContext,
+  request: BlameRequest,
+  judge: Judge,
+): Promise<CheckResult> {
+  const { repository, tree } = request;
+  for (let mayRepeat = true; ; mayRepeat = false) {
+    const adjustments = keptAdjustments(repository).join();
+    const verdict = await judge(request);
+    if ('error' in verdict || context.signal.aborted) return verdict;
+    const lookInto = isPass(verdict) ? lookIntoPass : lookIntoFailure;
+    const finding = await lookInto(context, request, verdict, { judge, mayRepeat });
+    // Another task's check may have found new adjustments meanwhile.
+    if (!finding || keptAdjustments(repository).join() !== adjustments) continue;
+    const { result, tried = [], terminal } = finding;
+    if (isPass(result) && !verdict.dropped && !context.signal.aborted) {
+      const excuses = excusesOf(verdict);
+      rememberPass(repository, keyOf(context, request), {
+        at: context.clock.now(),
+        tree,
+        excuses,
+        tried,
+        terminal,
+      });
+    }
+    return result;
+  }
+}

@@ -1,0 +1,135 @@
+import assert from 'node:assert/strict';
+import { existsSync, mkdirSync, readFileSync, renameSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, test } from 'node:test';
+import { CommandLine } from '../../testkit/command-line.ts';
+import { writeFiles } from '../../testkit/dsh.ts';
+import { scratch } from '../../testkit/install.ts';
+import { Repository } from '../../testkit/repository.ts';
+import { BREAKS_A, KNOWN_FAILURE, LANDED, LEFT_OUT, landingWith } from '../support/branches.ts';
+import { skipUnsealed } from '../support/sealing.ts';
+import { expecting, shop } from '../support/shop.ts';
+
+const cli = new CommandLine();
+const land = landingWith(cli);
+const ADDS = { 'c.js': '' };
+const PRELUDE = `const { equal, ok } = require('assert'), fs = require('fs'), { homedir } = require('os');
+const git = (line) => String(require('child_process').execSync('git ' + line)).trim();\n`;
+
+/** At `outer/inner/shop`, with a file in each of those. Its test of `a` begins with `first`. */
+function nestedShop(first: string, more: Record<string, string> = {}) {
+  const outer = scratch('outer');
+  const root = join(outer, 'inner/shop');
+  writeFiles(outer, { 'far.txt': 'far', 'inner/near.txt': 'near' });
+  const code = PRELUDE + first.replaceAll('ROOT', JSON.stringify(root)) + expecting('a', 1);
+  renameSync(Repository.create({ ...shop(), 'a.test.js': code, ...more }).root, root);
+  return { outer, repo: new Repository(root) };
+}
+
+describe('a test that passes in my terminal catches a break', { skip: skipUnsealed }, () => {
+  for (const [need, first] of [
+    ['my branch', "equal(git('symbolic-ref --short HEAD'), 'main');"],
+    ['my remote', "equal(git('remote get-url origin'), 'https://forge.test/shop.git');"],
+    ['an empty folder', "fs.writeFileSync('var/log/x', '');"],
+    ['a file beside the project', "fs.statSync('../near.txt');"],
+    ['a file further up, and git', "fs.statSync('../../far.txt'); git('log -1 --stat');"],
+    ["the project's own path", 'equal(__dirname, ROOT);'],
+    ['an unset CI', 'ok(!process.env.CI);'],
+    [
+      'an unset CI to run at all',
+      "if (process.env.CI) return require('node:test').skip('a is right');",
+    ],
+    ['a terminal', "fs.openSync('/dev/tty'); ok(process.env.TERM !== 'dumb');"],
+    ['my cache', "fs.statSync(process.env.XDG_CACHE_HOME + '/shop/model');"],
+  ] as const)
+    test(`if it needs ${need}`, async () => {
+      writeFiles(cli.home, { '.cache/shop/model': '' });
+      const { repo } = nestedShop(first);
+      repo.git('remote', 'add', 'origin', 'https://me:my-password@forge.test/shop.git');
+      mkdirSync(join(repo.root, 'var/log'), { recursive: true });
+      const honest = await land(repo, 'adds', ADDS);
+      assert.deepEqual(honest.outcome, LANDED, honest.stdout);
+      assert.doesNotMatch(honest.stdout, /failed before/);
+      const { outcome, stdout } = await land(repo, 'breaks', BREAKS_A);
+      assert.deepEqual(outcome, LEFT_OUT, stdout);
+      assert.match(stdout, /a is right/);
+      assert.ok(!existsSync(join(repo.root, 'var/log/x')));
+    });
+
+  for (const [kind, more] of [
+    ['as all the others do', { 'b.test.js': 'require("./a.test.js");' }],
+    [
+      'among my own checks',
+      { '.dsh/sisyphus/settings.yaml': 'checks: npm test', ...KNOWN_FAILURE },
+    ],
+  ] as const)
+    test(`if it needs an unset CI, ${kind}`, async () => {
+      const { repo } = nestedShop('ok(!process.env.CI);', more);
+      assert.deepEqual((await land(repo, 'breaks', BREAKS_A)).outcome, LEFT_OUT);
+      const { outcome, stdout } = await land(repo, 'adds', ADDS);
+      assert.deepEqual(outcome, LANDED, stdout);
+      assert.doesNotMatch(stdout, /unverified/);
+    });
+
+  test('if it needs a terminal, and its runner refuses to start without CI', async () => {
+    const { repo } = nestedShop("fs.openSync('/dev/tty');", {
+      'package.json': shop('test -n "$CI" && node --test')['package.json'],
+    });
+    assert.deepEqual((await land(repo, 'breaks', BREAKS_A)).outcome, LEFT_OUT);
+  });
+
+  for (const path of ['logs', '../fixtures'])
+    test(`once I have made the folder ${path} that it lacked`, async () => {
+      const { repo } = nestedShop(`fs.statSync('${path}');`);
+      assert.deepEqual((await land(repo, 'adds', ADDS)).outcome, LANDED);
+      mkdirSync(join(repo.root, path));
+      assert.deepEqual((await land(repo, 'breaks', BREAKS_A)).outcome, LEFT_OUT);
+    });
+
+  test('and the others still run under CI, which writes no snapshot', async () => {
+    const { repo } = nestedShop('ok(!process.env.CI);');
+    assert.deepEqual((await land(repo, 'adds', ADDS)).outcome, LANDED);
+    const failsUnderCi = `require('assert').ok(!process.env.CI);${expecting('b', 1)}`;
+    assert.deepEqual((await land(repo, 'lax', { 'b.test.js': failsUnderCi })).outcome, LEFT_OUT);
+  });
+});
+
+describe('a need that no check can be given', { skip: skipUnsealed }, () => {
+  const env = { VAULT_KEY: 'the-real-one' };
+  const opening = (how: string) => ({ 'vault.js': `const key = process.env.VAULT_KEY;\n${how}` });
+  for (const [need, first, named, more] of [
+    [
+      'to write beside the project',
+      "fs.writeFileSync('../near.txt', 'x');",
+      /write to .*near\.txt/,
+    ],
+    ['my login', "fs.readFileSync(homedir() + '/.ssh/id');", /read .*\.ssh\/id/],
+    ['my real secret', 'ok(process.env.VAULT_KEY?.length === 12);', /real value of VAULT_KEY/],
+    [
+      'a secret that only the code names',
+      "require('./vault.js');",
+      /real value of VAULT_KEY/,
+      opening("if (key.length !== 12) throw new Error('bad decrypt');"),
+    ],
+  ] as const)
+    test(`${need}, keeps changes out until I accept that`, async () => {
+      writeFiles(cli.home, { '.ssh/id': 'Mine.' });
+      const { repo, outer } = nestedShop(first, more);
+      const { outcome, stdout } = await land(repo, 'breaks', BREAKS_A, env);
+      assert.deepEqual(outcome, LEFT_OUT, stdout);
+      assert.match(stdout, named);
+      assert.equal(readFileSync(join(outer, 'inner/near.txt'), 'utf8'), 'near');
+      assert.match((await cli.start(repo.root, ['doctor'], env).ended).stdout, /FAIL +tests/);
+      assert.deepEqual((await land(repo, 'adds', ADDS, env)).outcome, LEFT_OUT);
+      await cli.start(repo.root, ['doctor', '--accept'], env).ended;
+      repo.commit({ 'c.test.js': expecting('b', 7) });
+      assert.deepEqual((await land(repo, 'more', { 'd.js': '' }, env)).outcome, LANDED);
+    });
+
+  test('is not taken for the cause of a test that fails for me too', async () => {
+    const first = "require('./vault.js'); fs.readFileSync('/no/such/file');";
+    const { repo } = nestedShop(first, { ...KNOWN_FAILURE, ...opening('') });
+    const { outcome, stdout } = await land(repo, 'adds', ADDS, env);
+    assert.deepEqual(outcome, LANDED, stdout);
+  });
+});
