@@ -248,6 +248,20 @@ test("what has landed in the user's files shows in status and diff, and undo tak
   assert.equal(repo.git('status', '--porcelain'), 'M rate.js\n?? notes.txt\n?? rate.test.js');
 });
 
+test('check judges what has landed again, after my own edits', async () => {
+  const repo = shards();
+  await cli.run(repo.root, 'land', 'one');
+  repo.write({ 'notes.txt': 'Mine.\n' });
+  assert.match((await cli.run(repo.root, 'status')).stdout, /older than your tree/);
+  const sound = await cli.run(repo.root, 'check');
+  assert.equal(sound.code, 0, sound.stdout + sound.stderr);
+  assert.doesNotMatch(sound.stdout, /older than your tree/);
+  repo.write({ 'rate.js': `${repo.read('rate.js')}\n\nthrow new Error('Mine.');\n` });
+  const { code, stdout } = await cli.run(repo.root, 'check');
+  assert.equal(code, 3, stdout);
+  assert.match(stdout, /checks fail that had passed: one/);
+});
+
 test('land does not go without my tests while my install pauses halfway', async () => {
   const repo = Repository.create({
     ...shop(),

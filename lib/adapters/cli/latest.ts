@@ -1,11 +1,13 @@
-/** `sisyphus status`, `diff` and `undo`, for the repository's latest run. */
+/** `sisyphus status`, `diff`, `check` and `undo`, for the repository's latest run. */
 
+import { userAsksForCheck } from '../../app/labels.ts';
 import { boardOf, isIdle } from '../../app/sessions.ts';
 import { undo } from '../../app/undo.ts';
 import { diffOfTask } from '../../app/views/diff.ts';
 import { overviewForUser } from '../../app/views/status.ts';
 import { inEnglish, say } from '../../contract/messages.ts';
 import { EXIT_CODES } from '../../contract/report.ts';
+import type { ParentId } from '../../contract/vocabulary.ts';
 import type { Board } from '../../core/model/board.ts';
 import { openTasks } from '../../core/model/board.ts';
 import { isTreeBroken } from '../../core/model/labels.ts';
@@ -69,6 +71,34 @@ export const diff: CliCommand = {
   },
 };
 
+/** Waits for the checks that are running, and names any that no longer pass. */
+async function exitCodeOfChecks(
+  { app, terminal, signal }: Invocation,
+  parentId: ParentId,
+  lead: string,
+): Promise<number> {
+  await untilBoard(app, parentId, (now) => isIdle(app, now), signal);
+  const { head } = await boardOf(app, parentId);
+  if (!isTreeBroken(head)) return EXIT_CODES.done;
+  const broken = [...(head.broken ?? []), ...(head.brokenChecks ?? [])];
+  terminal.out(printable(`${lead}, checks fail that had passed: ${listed(broken)}.`));
+  return EXIT_CODES.failed;
+}
+
+export const check: CliCommand = {
+  about: 'Run the checks of the landed tasks again, on your files',
+  async run(invocation) {
+    const board = await latestBoard(invocation);
+    if (openTasks(board).length > 0)
+      throw new Refusal('wrong_state', 'The latest run here has not ended. Let it finish first.');
+    await attach(invocation, board.parentId);
+    invocation.app.boards.execute(board.parentId, userAsksForCheck);
+    const code = await exitCodeOfChecks(invocation, board.parentId, 'On your files');
+    await status.run(invocation);
+    return code;
+  },
+};
+
 export const undoTask: CliCommand = {
   takes: 'ID',
   about: "Take a task's change back, and keep everything else",
@@ -77,19 +107,12 @@ export const undoTask: CliCommand = {
       app,
       terminal,
       words: [id = ''],
-      signal,
     } = invocation;
     const board = await boardWith(invocation, id);
     const { parentId } = board;
     // The other tasks' checks then run again. With open tasks, that would set those going too.
     if (openTasks(board).length === 0) await attach(invocation, parentId);
     terminal.out(printable(inEnglish(await undo(app, board, id, 'user'))));
-    await untilBoard(app, parentId, (now) => isIdle(app, now), signal);
-    const { head } = await boardOf(app, parentId);
-    if (!isTreeBroken(head)) return EXIT_CODES.done;
-    terminal.out(
-      `Without it, checks fail that had passed: ${listed([...(head.broken ?? []), ...(head.brokenChecks ?? [])])}.`,
-    );
-    return EXIT_CODES.failed;
+    return exitCodeOfChecks(invocation, parentId, 'Without it');
   },
 };

@@ -8,7 +8,7 @@ import { faultInArguments } from '../../plans/run-arguments.ts';
 import { printable } from '../../plans/summary.ts';
 import type { CliCommand, Invocation } from './command.ts';
 import { doctor } from './doctor.ts';
-import { diff, status, undoTask } from './latest.ts';
+import { check, diff, status, undoTask } from './latest.ts';
 import { mcp } from './mcp.ts';
 import { prove } from './prove.ts';
 import { land, run } from './run.ts';
@@ -17,7 +17,7 @@ import { progressOfAll } from './standalone.ts';
 import { ProcessTerminal } from './terminal.ts';
 
 const COMMANDS = new Map<string, CliCommand>(
-  Object.entries({ prove, run, land, status, diff, undo: undoTask, mcp, doctor }),
+  Object.entries({ prove, run, land, status, diff, check, undo: undoTask, mcp, doctor }),
 );
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
