@@ -67,7 +67,10 @@ const outside = Object.values(networkInterfaces())
 describe('a check', { skip: process.platform !== 'linux' }, () => {
   let host: WebHost;
   before(async () => {
-    host = await startWeb({ config: { maxRework: 0 }, env: { CI: '', SHOP_SECRET: 'mine' } });
+    host = await startWeb({
+      config: { maxRework: 0 },
+      env: { CI: '', NO_COLOR: '', SHOP_SECRET: 'mine' },
+    });
   });
   afterEach(() => host.reset());
   after(() => host.close());
@@ -233,6 +236,22 @@ describe('a check', { skip: process.platform !== 'linux' }, () => {
     assert.match(news, /cause="check_failed".*a is right/s);
   });
 
+  test(
+    "of the project's that needs colours and the project's path catches a break",
+    sealed,
+    async () => {
+      const { parent, repo } = await project(shop());
+      const needs = `require('node:assert').deepEqual([process.env.NO_COLOR, __dirname], [undefined, ${JSON.stringify(repo.root)}]);`;
+      repo.commit({ 'a.test.js': needs + expecting('a', 1) });
+      assert.match(
+        await outcome(parent, 'sed -i s/1/2/ a.js', 'true'),
+        /cause="check_failed".*a is right.*second run/s,
+      );
+      assert.doesNotMatch(await outcome(parent, 'touch c.js', 'true', 'b'), /check_failed|known/i);
+      assert.equal(repo.git('status', '--short'), '?? c.js');
+    },
+  );
+
   test("of the project's that calls the user's dev server excuses no break", sealed, async (t) => {
     const { parent, port, repo } = await project(shop());
     repo.commit({
@@ -241,7 +260,7 @@ describe('a check', { skip: process.platform !== 'linux' }, () => {
     await userStarts(t, repo.root, port);
     assert.match(
       await outcome(parent, BREAK, 'true'),
-      /check_failed.*could not run: its tests call/s,
+      /check_failed.*could not run: some of its tests call/s,
     );
     assert.equal(repo.git('status', '--short'), '');
   });

@@ -7,6 +7,7 @@ import { writeFiles } from '../../testkit/dsh.ts';
 import { scratch } from '../../testkit/install.ts';
 import { Repository } from '../../testkit/repository.ts';
 import { BREAKS_A, KNOWN_FAILURE, LANDED, LEFT_OUT, landingWith } from '../support/branches.ts';
+import { needs } from '../support/machine.ts';
 import { skipUnsealed } from '../support/sealing.ts';
 import { expecting, shop } from '../support/shop.ts';
 
@@ -16,15 +17,22 @@ const ADDS = { 'c.js': '' };
 const PRELUDE = `const { equal, ok } = require('assert'), fs = require('fs'), { homedir } = require('os');
 const git = (line) => String(require('child_process').execSync('git ' + line)).trim();\n`;
 
-/** At `outer/inner/shop`, with a file in each of those. Its test of `a` begins with `first`. */
-function nestedShop(first: string, more: Record<string, string> = {}) {
+/** A project at `outer/inner/shop`, with a file in each of those. */
+function nested(filesAt: (root: string) => Record<string, string>) {
   const outer = scratch('outer');
   const root = join(outer, 'inner/shop');
   writeFiles(outer, { 'far.txt': 'far', 'inner/near.txt': 'near' });
-  const code = PRELUDE + first.replaceAll('ROOT', JSON.stringify(root)) + expecting('a', 1);
-  renameSync(Repository.create({ ...shop(), 'a.test.js': code, ...more }).root, root);
+  renameSync(Repository.create(filesAt(root)).root, root);
   return { outer, repo: new Repository(root) };
 }
+
+/** Its test of `a` begins with `first`. */
+const nestedShop = (first: string, more: Record<string, string> = {}) =>
+  nested((root) => ({
+    ...shop(),
+    'a.test.js': PRELUDE + first.replaceAll('ROOT', JSON.stringify(root)) + expecting('a', 1),
+    ...more,
+  }));
 
 describe('a test that passes in my terminal catches a break', { skip: skipUnsealed }, () => {
   for (const [need, first] of [
@@ -49,7 +57,7 @@ describe('a test that passes in my terminal catches a break', { skip: skipUnseal
       mkdirSync(join(repo.root, 'var/log'), { recursive: true });
       const honest = await land(repo, 'adds', ADDS);
       assert.deepEqual(honest.outcome, LANDED, honest.stdout);
-      assert.doesNotMatch(honest.stdout, /failed before/);
+      assert.doesNotMatch(honest.stdout, /known/);
       const { outcome, stdout } = await land(repo, 'breaks', BREAKS_A);
       assert.deepEqual(outcome, LEFT_OUT, stdout);
       assert.match(stdout, /a is right/);
@@ -77,6 +85,40 @@ describe('a test that passes in my terminal catches a break', { skip: skipUnseal
     });
     assert.deepEqual((await land(repo, 'breaks', BREAKS_A)).outcome, LEFT_OUT);
   });
+
+  for (const [runner, tool, code, files] of [
+    [
+      'pytest',
+      needs('python3', '-m', 'pytest', '--version'),
+      'app.py',
+      {
+        'pyproject.toml': '',
+        'app.py': 'N = 1\n',
+        'test_app.py':
+          'import app\ndef test_far():\n    open("../../far.txt")\n    assert app.N == 1\ndef test_other():\n    pass\n',
+      },
+    ],
+    [
+      'Go',
+      needs('go', 'version'),
+      'app.go',
+      {
+        'go.mod': 'module app\ngo 1.21\n',
+        'app.go': 'package app\nconst N = 1\n',
+        'app_test.go':
+          'package app\nimport ("os"; "testing")\nfunc Test_far(t *testing.T) { if _, e := os.Stat("../../far.txt"); e != nil || N != 1 { t.Fail() } }\nfunc TestOther(t *testing.T) {}\n',
+      },
+    ],
+  ] as const)
+    test(`under ${runner}, if it needs a file further up`, tool, async () => {
+      const { repo } = nested(() => files);
+      assert.doesNotMatch((await land(repo, 'adds', { 'notes.txt': '' })).stdout, /known/);
+      const { outcome, stdout } = await land(repo, 'breaks', {
+        [code]: files[code].replace('1', '2'),
+      });
+      assert.deepEqual(outcome, LEFT_OUT, stdout);
+      assert.match(stdout, /(test_app\.py > t|broke.*: T)est_far/);
+    });
 
   for (const path of ['logs', '../fixtures'])
     test(`once I have made the folder ${path} that it lacked`, async () => {

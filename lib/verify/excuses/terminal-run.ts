@@ -62,8 +62,12 @@ export async function withTerminalRun(
   }
   if (verdict.dropped && !second.dropped) return second;
   const [{ blame }, tests] = [verdict, testsOf(second)];
+  // A file that has failed as a whole has no result of its own once it loads.
+  const loaded = new Set(tests.values().flatMap(({ suite, name }) => (name ? [suite] : [])));
   const failing = (labels: readonly string[] = []): string[] =>
-    labels.filter((label) => tests.get(label)?.status !== 'passed');
+    labels.filter(
+      (label) => tests.get(label)?.status !== 'passed' && (tests.has(label) || !loaded.has(label)),
+    );
   return blame
     ? { ...verdict, blame: { ...blame, known: failing(blame.known), added: failing(blame.added) } }
     : verdict;
