@@ -3,7 +3,13 @@
  * are laxer there, and write the snapshots that they lack. So such a run never replaces the usual one, and is added to it.
  */
 
-import { type CheckResult, type Ended, isPass, testsOf } from '../../core/model/check.ts';
+import {
+  type CheckResult,
+  type Ended,
+  hasFailure,
+  isPass,
+  testsOf,
+} from '../../core/model/check.ts';
 import { meritsOf } from '../../core/model/regressions.ts';
 import { lines } from '../../core/text/excerpt.ts';
 import type { JobContext } from '../../engine/job.ts';
@@ -46,6 +52,20 @@ export async function tryInTerminal(
   return { run };
 }
 
+/** A new test that fails stays named, since it may lack its snapshot. */
+function withoutMended(verdict: Ended, second: Ended): Ended {
+  const [{ blame }, tests] = [verdict, testsOf(second)];
+  if (!blame) return verdict;
+  const suites = new Set(tests.values().map(({ suite }) => suite));
+  // A file that has failed as a whole has no result of its own once it loads.
+  const isMended = (label: string): boolean =>
+    tests.has(label) ? tests.get(label)?.status === 'passed' : suites.has(label);
+  const known = blame.known.filter((label) => blame.added?.includes(label) || !isMended(label));
+  return known.length + blame.flaky.length > 0 || hasFailure(second)
+    ? { ...verdict, blame: { ...blame, known } }
+    : second;
+}
+
 /** The usual `verdict`, with what `judge` finds in a run with these adjustments. */
 export async function withTerminalRun(
   context: JobContext,
@@ -60,15 +80,6 @@ export async function withTerminalRun(
     const isChangesFault = isPass(base) || !!second.blame?.broken.length;
     return isChangesFault ? { ...second, output: lines(second.output, NOTE) } : verdict;
   }
-  if (verdict.dropped && !second.dropped) return second;
-  const [{ blame }, tests] = [verdict, testsOf(second)];
-  // A file that has failed as a whole has no result of its own once it loads.
-  const loaded = new Set(tests.values().flatMap(({ suite, name }) => (name ? [suite] : [])));
-  const failing = (labels: readonly string[] = []): string[] =>
-    labels.filter(
-      (label) => tests.get(label)?.status !== 'passed' && (tests.has(label) || !loaded.has(label)),
-    );
-  return blame
-    ? { ...verdict, blame: { ...blame, known: failing(blame.known), added: failing(blame.added) } }
-    : verdict;
+  if (second.dropped) return verdict;
+  return verdict.dropped ? second : withoutMended(verdict, second);
 }
