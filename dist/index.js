@@ -1033,11 +1033,10 @@ var KEPT_MS = 864e5;
 var lastPassSchema = z.object({
   at: z.number(),
   tree: z.string(),
+  base: z.string(),
   excuses: z.array(z.string()),
   /** Digests of the failures and skips that have been looked into, and of the adjustments that were tried. */
-  tried: z.array(z.string()),
-  /** The adjustments of a second run, in which more tests pass. */
-  terminal: z.array(z.string()).optional()
+  tried: z.array(z.string())
 });
 var folderIn = ({ shadow }) => join4(shadow.directory, "passes");
 var pathOf = (repository2, key) => join4(folderIn(repository2), hash("sha1", key));
@@ -1670,10 +1669,12 @@ async function start({ sandbox, settings, signal }, site, command, {
     signal
   });
 }
-async function resultOf2(site, command, ran, { end }) {
+async function resultOf2(site, command, ran, { end, adjustments }) {
   const { exitCode, ending, stdout, stderr, keptFrom, calledDecoy } = ran;
   if (calledDecoy) return { command, error: "it called a decoy", calledDecoy };
-  const output = endOf(site.outward(stdout), site.outward(stderr));
+  const isColoured = adjustments?.includes("terminal");
+  const shown2 = site.outward(isColoured ? stripVTControlCharacters(stdout) : stdout);
+  const output = endOf(shown2, site.outward(stderr));
   const error = whyUnrunnable(ran, command, site.directory);
   if (error) return { command, error: site.outward(error), output };
   const ended = { command, exitCode, ending, output, ...!!keptFrom?.length && { keptFrom } };
@@ -2312,10 +2313,10 @@ async function runUntilItCounts(context, request2, listed2) {
 }
 async function keyOf2(context, request2, user) {
   const { repository: repository2, terms, tree, packagesOf = tree, commands, before } = request2;
-  const hash18 = createHash("sha256");
+  const hash19 = createHash("sha256");
   for (const [path, signature] of [...user.signatures, ...user.packages]) {
     await pace();
-    if (!isLog(path)) hash18.update(`${path}\0${signature}\0`);
+    if (!isLog(path)) hash19.update(`${path}\0${signature}\0`);
   }
   const installs = (await installsOf(context, repository2, packagesOf, terms)).map(({ key }) => key);
   return JSON.stringify([
@@ -2327,7 +2328,7 @@ async function keyOf2(context, request2, user) {
     outsideInstallAt(),
     request2.adjustments,
     !!before,
-    hash18.digest("hex")
+    hash19.digest("hex")
   ]);
 }
 async function runOnTree(context, asked) {
@@ -2622,31 +2623,226 @@ async function evaluateChange(job, request2, judge3 = evaluateFairly) {
 }
 
 // lib/verify/excuses/sound.ts
-import { hash as hash4 } from "node:crypto";
+import { hash as hash5 } from "node:crypto";
 import { readdirSync as readdirSync2 } from "node:fs";
 import { dirname as dirname4 } from "node:path";
 
 // lib/verify/excuses/terminal-run.ts
+import { hash as hash3 } from "node:crypto";
+import { rmSync as rmSync3 } from "node:fs";
+import { join as join16 } from "node:path";
+
+// lib/engine/policy/path-rules.ts
+import { posix as posix2, relative as relative3, sep } from "node:path";
+function inWorkspace(globs, workspace, root) {
+  const plain2 = (path) => path.replaceAll("\\", "/").toLowerCase();
+  const fromRoot = globs.map(
+    (glob) => plain2(glob).startsWith(`${plain2(root)}/`) ? glob.slice(root.length) : glob
+  );
+  const matches = matcherOf(fromRoot, { ignoresCase: true });
+  const segments = relative3(root, workspace).split(sep).filter(Boolean);
+  const prefixes = ["", ...segments.map((_, index) => `${segments.slice(index).join("/")}/`)];
+  return (file) => prefixes.some((prefix) => matches(posix2.normalize(prefix + file)));
+}
+function protectedIn(task, workspace, root = workspace) {
+  const globs = (task.protected ?? []).map((glob) => glob.replace(/(?<=.)\/$/, ""));
+  const matches = inWorkspace([`**/${PROJECT_FOLDER}`, ...globs], workspace, root);
+  return (file) => matches(file) || posix2.basename(file).toLowerCase() === posix2.dirname(PROJECT_FOLDER);
+}
+var testsIn = ({ tests }, workspace, root) => tests ? inWorkspace(tests, workspace, root) : matcherOf(USUAL_TESTS);
+
+// lib/verify/proof/check-definition.ts
+import { posix as posix3 } from "node:path";
+import { isDeepStrictEqual as isDeepStrictEqual2 } from "node:util";
+var RUNNER_KEYS = ["jest", "mocha", "ava", "tap", "c8", "nyc"];
+var PACKAGE_MANAGER = /\b(npm|pnpm|yarn|bun|turbo|nx|lerna)\b|\bnode --run\b/;
+var CHECK_SCRIPT = /(^|[-_.]|run)(tests?|checks?|verify|validate|lint|ci)([-_.]|$)/i;
+var SHELL_SCRIPT = /\.(sh|bash|ps1)$/;
+var RECIPES = /^(gnu)?makefile$|^\.?justfile$/i;
+var SECTIONED = /^(pyproject\.toml|setup\.cfg|tox\.ini)$/;
+var BUILD_FILE = /^(Cargo\.toml|pom\.xml|build\.gradle(\.kts)?|CMakeLists\.txt|Rakefile|noxfile\.py|vite\.config\.\w+|deno\.jsonc?|.*\.csproj)$/;
+var LINTER_SETTINGS = {
+  tsc: /^tsconfig.*\.json$/,
+  eslint: /^(eslint\.config\.|\.eslint(rc|ignore))/,
+  biome: /^biome\.jsonc?$/,
+  ruff: /^\.?ruff\.toml$/,
+  mypy: /^\.?mypy\.ini$/,
+  flake8: /^\.flake8$/,
+  pylint: /^\.?pylintrc$/,
+  rubocop: /^\.rubocop/,
+  "golangci-lint": /^\.golangci\./,
+  pyright: /^pyrightconfig\.json$/,
+  clippy: /^\.?clippy\.toml$/,
+  coverage: /^\.(coveragerc|nycrc|c8rc)/,
+  turbo: /^(turbo|nx)\.json$/
+};
+var isRunnerSetting = matcherOf(RUNNER_SETTINGS);
+var isToolSetting = (path) => Object.values(LINTER_SETTINGS).some((file) => file.test(posix3.basename(path)));
+var wordsOf2 = (text4) => text4.split(/[\s;&|()'"/\\=]+/);
+function fieldsOf(manifest) {
+  try {
+    const fields = JSON.parse(manifest.trim());
+    return isRecord(fields) ? fields : {};
+  } catch {
+    return {};
+  }
+}
+var scriptsOf = ({ scripts }) => isRecord(scripts) ? scripts : {};
+function graftOfBlocks(start3, isOwn2) {
+  const ownIn = (text4) => text4.split(start3).filter(isOwn2).map((block) => block.trim());
+  return (from, into) => {
+    if (isDeepStrictEqual2(ownIn(from), ownIn(into))) return into;
+    const rest = into.split(start3).filter((block) => !isOwn2(block));
+    return `${[rest.join(""), ...ownIn(from)].join("\n")}
+`;
+  };
+}
+var CheckDefinition = class {
+  #commands;
+  /** The words of the commands, and of each package script that they lead to. */
+  #words;
+  /** `manifests` are the texts of the workspace's package.json, before and after the change. */
+  constructor(commands, manifests) {
+    this.#commands = commands.join("\n");
+    this.#words = new Set(wordsOf2(this.#commands));
+    if (!PACKAGE_MANAGER.test(this.#commands)) return;
+    if (this.#words.has("t")) this.#words.add("test");
+    const scripts = manifests.flatMap((text4) => Object.entries(scriptsOf(fieldsOf(text4))));
+    for (const word3 of this.#words) {
+      const reached = scripts.filter(([name2]) => this.#leadsTo(word3, name2));
+      for (const next of reached.flatMap(([, script]) => wordsOf2(String(script))))
+        this.#words.add(next);
+    }
+  }
+  #leadsTo(word3, script) {
+    if (word3.endsWith(":*")) return script.startsWith(word3.slice(0, -1));
+    return word3 !== "" && [word3, `pre${word3}`, `post${word3}`].includes(script);
+  }
+  /** Whether the commands ask for this file or folder by name, and so cannot run without it. */
+  asksFor(path) {
+    const name2 = posix3.basename(path);
+    return [name2, name2.replace(/\..*/, "")].some(
+      (word3) => word3 !== "" && this.#commands.split(/[\s;&|()'"/\\=:]+/).includes(word3)
+    );
+  }
+  includesAllOf(path) {
+    const name2 = posix3.basename(path);
+    return isRunnerSetting(path) || this.#words.has(name2) && CHECK_SCRIPT.test(name2) && this.#executes(name2) || isToolSetting(path) && this.#executes(name2);
+  }
+  /** In `grep -q x check.js` or `node --check check.js`, the file is what is being checked. */
+  #executes(name2) {
+    return this.#commands.split(/[;&|\n]+/).filter((command) => wordsOf2(command).includes(name2)).every((command) => !/^\s*!?\s*(grep|test|\[|cat|diff|cmp)\s|\s(--check|-n)\s/.test(command));
+  }
+  /** For a file of which only a part defines the check. */
+  graftFor(path) {
+    const name2 = posix3.basename(path);
+    if (name2 === "package.json") return (from, into) => this.#graftManifest(from, into);
+    if (SECTIONED.test(name2)) {
+      if (!this.#executes(name2)) return void 0;
+      const header = new RegExp(
+        `^.*\\b(${["pytest", "tox", "testenv", ...Object.keys(LINTER_SETTINGS)].join("|")})\\b.*]`
+      );
+      return graftOfBlocks(/^(?=\[)/m, (block) => block.startsWith("[") && header.test(block));
+    }
+    if (!this.#usesRecipes(name2)) return void 0;
+    const isRun = (rule) => this.#words.has(/^[\w-]+(?=:(?!=))/.exec(rule)?.[0] ?? "\n");
+    const graft = graftOfBlocks(/^(?=\S)/m, isRun);
+    return (from, into) => from.split(/^(?=\S)/m).some(isRun) ? graft(from, into) : into;
+  }
+  #usesRecipes(name2) {
+    return RECIPES.test(name2) && (this.#words.has("make") || this.#words.has("just"));
+  }
+  #graftManifest(from, into) {
+    const [source, target] = [fieldsOf(from), fieldsOf(into)];
+    const isRun = (script) => PACKAGE_MANAGER.test(this.#commands) && this.#words.values().some((word3) => this.#leadsTo(word3, script));
+    const scripts = Object.fromEntries([
+      // A script that is asked for by name stays, or the check could not run at all.
+      ...Object.entries(scriptsOf(target)).filter(
+        ([name2]) => !isRun(name2) || this.#words.has(name2)
+      ),
+      ...Object.entries(scriptsOf(source)).filter(([name2]) => isRun(name2))
+    ]);
+    const isSame = isDeepStrictEqual2(scripts, scriptsOf(target)) && RUNNER_KEYS.every((key) => isDeepStrictEqual2(source[key], target[key]));
+    if (isSame) return into;
+    const settings = Object.fromEntries(RUNNER_KEYS.map((key) => [key, source[key]]));
+    return `${JSON.stringify({ ...target, ...settings, scripts }, null, 2)}
+`;
+  }
+  /** For a file that may decide what the check runs, in a way that cannot be told from the rest of it. */
+  blurredPartOf(path) {
+    const name2 = posix3.basename(path);
+    if (SHELL_SCRIPT.test(name2) && this.#words.has(name2) && this.#executes(name2)) return String;
+    if (!BUILD_FILE.test(name2) && !this.#usesRecipes(name2)) return void 0;
+    return (text4) => (text4.match(/^.*(test|skip|exclude|members).*$/gim) ?? []).sort().join("\n");
+  }
+};
+
+// lib/verify/excuses/terminal-run.ts
 var SPARE_SECONDS = 20;
-var NOTE2 = "This failed in a second run, as in the user's terminal: with no CI set, and at the project's own path.";
+var NOTE2 = "This failed in a second run, as the user would run it: in a terminal, with no CI set, and at the project's own path.";
 var hasTimedOut = (result) => "exitCode" in result && result.exitCode === null;
+var pathOf2 = ({ parent }, { repository: repository2, commands }) => join16(
+  repository2.shadow.directory,
+  `terminal-run-${hash3("sha1", JSON.stringify([parent.workspace, commands]))}`
+);
+function terminalRunOf(context, request2) {
+  const kept2 = contentsOf(pathOf2(context, request2));
+  return kept2 ? [...allAdjustments(), ...kept2.split(" ")] : void 0;
+}
+var ASKS_FOR_TERMINAL = `["'.]CI([^A-Za-z0-9_]|$)|is-ci|ci-info|isTTY|isatty`;
+async function asksForTerminal({ parent }, { repository: repository2, terms }, tree, since) {
+  if (since === tree) return false;
+  const search = since ? [
+    "diff-tree",
+    "-r",
+    "-z",
+    "--name-only",
+    "--pickaxe-regex",
+    `-S${ASKS_FOR_TERMINAL}`,
+    since,
+    tree
+  ] : ["grep", "--full-name", "-z", "-l", "-E", ASKS_FOR_TERMINAL, tree];
+  const found = splitZ(await git(search, { ...repository2.raw, tolerate: [1, 128] }));
+  const paths = toWorkspace(
+    repository2,
+    parent.workspace,
+    found.map((path) => path.replace(`${tree}:`, ""))
+  );
+  const isTest = testsIn(terms, parent.workspace, repository2.root);
+  return paths.some((path) => isTest(path) || isRunnerSetting(path));
+}
 async function tryInTerminal(context, request2, tree) {
   const usual = await evaluateAsBase(context, request2, tree);
-  if (hasTimedOut(usual)) return { run: usual };
+  if (hasTimedOut(usual)) return usual;
   const merits = meritsOf(usual);
   const seconds = merits.size > 0 && "seconds" in usual ? SPARE_SECONDS + 3 * (usual.seconds ?? 0) : void 0;
   let run5 = usual;
-  for (const more of [["CI"], []]) {
-    const adjustments = [...allAdjustments(), "terminal", ...more];
+  for (const way of [["terminal", "CI"], ["terminal"]]) {
+    const adjustments = [...allAdjustments(), ...way];
     run5 = await evaluateAsBase(context, request2, tree, { adjustments, seconds });
     if (hasTimedOut(run5)) continue;
     const found = meritsOf(run5);
-    if (!found.isSubsetOf(merits)) return { run: run5, adjustments };
-    if (found.size === merits.size) break;
+    if (!found.isSubsetOf(merits)) {
+      writeIfChanged(pathOf2(context, request2), way.join(" "));
+      return run5;
+    }
+    if (found.size < merits.size) continue;
+    if (!hasFailure(run5)) rmSync3(pathOf2(context, request2), { force: true });
+    break;
   }
-  return { run: run5 };
+  return run5;
 }
-async function withTerminalRun(context, request2, verdict, judge3) {
+function withoutMended(verdict, second) {
+  const [{ blame }, tests] = [verdict, testsOf(second)];
+  if (!blame) return verdict;
+  const suites = new Set(tests.values().map(({ suite }) => suite));
+  const isMended = (label) => tests.has(label) ? tests.get(label)?.status === "passed" : suites.has(label);
+  const known = blame.known.filter((label) => blame.added?.includes(label) || !isMended(label));
+  return known.length + blame.flaky.length > 0 || hasFailure(second) ? { ...verdict, blame: { ...blame, known } } : second;
+}
+async function withTerminalRun(context, usual, verdict, judge3) {
+  const request2 = { ...usual, adjustments: terminalRunOf(context, usual) };
+  if (!request2.adjustments) return verdict;
   const second = await judge3(request2);
   if ("error" in second) return second.isUnfit ? verdict : second;
   if (!isPass(second)) {
@@ -2654,18 +2850,65 @@ async function withTerminalRun(context, request2, verdict, judge3) {
     const isChangesFault = isPass(base) || !!second.blame?.broken.length;
     return isChangesFault ? { ...second, output: lines(second.output, NOTE2) } : verdict;
   }
-  if (verdict.dropped && !second.dropped) return second;
-  const [{ blame }, tests] = [verdict, testsOf(second)];
-  const failing = (labels = []) => labels.filter((label) => tests.get(label)?.status !== "passed");
-  return blame ? { ...verdict, blame: { ...blame, known: failing(blame.known), added: failing(blame.added) } } : verdict;
+  if (second.dropped) return verdict;
+  return verdict.dropped ? second : withoutMended(verdict, second);
 }
 
 // lib/verify/excuses/unmet-needs.ts
-import { hash as hash3 } from "node:crypto";
+import { hash as hash4 } from "node:crypto";
 import { accessSync, constants as constants2, existsSync as existsSync4 } from "node:fs";
-import { dirname as dirname3, join as join16, resolve as resolve3 } from "node:path";
-var NAMED_PATH = /(?<=['"])(?:\.\.)?\/[^'"]+(?=['"])|(?<![^\s(])(?:\.\.)?\/[^\s:]+(?=(?:: | \()(?:no such|read-only|permission|operation))|(?<=connect E[A-Z]+ )\/\S+/gi;
+import { dirname as dirname3, join as join17, resolve as resolve3 } from "node:path";
+
+// lib/verify/excuses/needed-secrets.ts
 var IS_NO_CODE = /\.md$|^\.git(hub|ea|lab)/i;
+async function filesNaming({ raw }, tree, name2) {
+  const search = ["grep", "--full-name", "-z", "-l", "-w", "-F", "-e", name2, tree];
+  return splitZ(await git(search, { ...raw, tolerate: [1] })).map((path) => path.slice(tree.length + 1)).filter((path) => !IS_NO_CODE.test(path));
+}
+function failingLines(source, tests) {
+  if (tests.some(({ name: name2, status: status2 }) => name2 === "" && status2 === "failed"))
+    return source.split("\n");
+  let isFailing = false;
+  return source.split("\n").filter((line) => {
+    const named2 = tests.filter(
+      ({ name: name2 }) => name2 && line.includes(leafOf(name2).replace(/\[.*/, ""))
+    );
+    if (named2.length > 0) isFailing = named2.some(({ status: status2 }) => status2 === "failed");
+    return isFailing;
+  });
+}
+var IS_NO_READ = /setenv|stubEnv|setitem|patch\.dict|skip|delete /i;
+var reads = (name2) => (line) => line.includes(name2) && !IS_NO_READ.test(line) && !/^['"\]]*\s*=(?!=)/.test(line.slice(line.lastIndexOf(name2) + name2.length));
+async function secretsNeeded(context, request2, tree, usual) {
+  const [values, tests] = [await valuesInEnvFile(request2.repository), testsOf(usual)];
+  const suites = Map.groupBy(tests.values(), ({ suite }) => suite);
+  const failingIn = async (file) => {
+    const own = suites.get(file);
+    return own ? failingLines(
+      await gitText(["cat-file", "blob", `${tree}:${file}`], request2.repository.raw),
+      own
+    ) : [];
+  };
+  const gistsOf = (result) => new Set(complaintsOf(result).map(gistOf));
+  const changesFailure = async (name2) => {
+    const all2 = allAdjustments();
+    const given = await evaluateAsBase(context, request2, tree, { adjustments: all2 });
+    const adjustments = all2.filter((each) => each !== name2);
+    const lacking = await evaluateAsBase(context, request2, tree, { adjustments });
+    return compareRuns(given, lacking) === "same" ? !gistsOf(lacking).isSubsetOf(gistsOf(given)) : complaintsOf(usual).some((line) => line.includes(STAND_IN));
+  };
+  const needed = [];
+  for (const name2 of withheldVariables().filter((each) => !values[each])) {
+    const files = await filesNaming(request2.repository, tree, name2);
+    if (files.length === 0) continue;
+    const isNamed = (await Promise.all(files.map(failingIn))).flat().some(reads(name2)) || complaintsOf(usual).some((line) => line.includes(name2));
+    if (isNamed || await changesFailure(name2)) needed.push(name2);
+  }
+  return needed;
+}
+
+// lib/verify/excuses/unmet-needs.ts
+var NAMED_PATH = /(?<=['"])(?:\.\.)?\/[^'"]+(?=['"])|(?<![^\s(])(?:\.\.)?\/[^\s:]+(?=(?:: | \()(?:no such|read-only|permission|operation))|(?<=connect E[A-Z]+ )\/\S+/gi;
 var FIRST_FREE_PORT = 1024;
 function isWritable(path) {
   try {
@@ -2678,13 +2921,9 @@ function isWritable(path) {
 var nearestExisting = (path) => existsSync4(path) ? path : nearestExisting(dirname3(path));
 function filesNeeded(complaint, workspace, root) {
   const paths = (complaint.match(NAMED_PATH) ?? []).map((path) => resolve3(workspace, path)).filter((path) => !isWithin(root, path));
-  if (IS_MISSING.test(complaint) && paths.every(existsSync4))
-    return paths.map(
-      (path) => `read ${quote(path)}, which the sandbox hides. Move that into the project`
-    );
-  if (!IS_DENIED.test(complaint)) return [];
-  return paths.map(nearestExisting).filter((path) => !isWithin("/tmp", path) && isWritable(path)).map(
-    (path) => `write to ${quote(path)}, which the sandbox makes read-only. Have them use the temporary folder`
+  const lacking = IS_DENIED.test(complaint) ? paths.map(nearestExisting).filter((path) => !isWithin("/tmp", path) && isWritable(path)) : paths.filter(() => IS_MISSING.test(complaint) && paths.every(existsSync4));
+  return lacking.map(
+    (path) => `use ${quote(path)}, which the sandbox hides or makes read-only. Give them files of their own`
   );
 }
 async function portsNeeded(complaints) {
@@ -2697,39 +2936,20 @@ async function portsNeeded(complaints) {
       );
   return needs;
 }
-async function filesNaming({ raw }, tree, name2) {
-  const search = ["grep", "--full-name", "-z", "-l", "-w", "-F", "-e", name2, tree];
-  return splitZ(await git(search, { ...raw, tolerate: [1] })).map((path) => path.slice(tree.length + 1)).filter((path) => !IS_NO_CODE.test(path));
-}
-async function secretsNeeded(context, request2, tree, usual) {
-  const [values, tests] = [await valuesInEnvFile(request2.repository), testsOf(usual)];
-  const suites = new Set(failedIn(tests).map((label) => tests.get(label)?.suite));
-  const gistsOf = (result) => new Set(complaintsOf(result).map(gistOf));
-  const changesFailure = async (name2) => {
-    const all2 = allAdjustments();
-    const given = await evaluateAsBase(context, request2, tree, { adjustments: all2 });
-    const adjustments = all2.filter((each) => each !== name2);
-    const lacking = await evaluateAsBase(context, request2, tree, { adjustments });
-    return compareRuns(given, lacking) === "same" ? !gistsOf(lacking).isSubsetOf(gistsOf(given)) : complaintsOf(usual).some((line) => line.includes(STAND_IN));
-  };
-  const needs = [];
-  for (const name2 of withheldVariables().filter((each) => !values[each])) {
-    const files = await filesNaming(request2.repository, tree, name2);
-    if (files.length === 0) continue;
-    const isNamed = files.some((file) => suites.has(file)) || complaintsOf(usual).some((line) => line.includes(name2));
-    if (isNamed || await changesFailure(name2))
-      needs.push(
-        `need the real value of ${name2}, which checks do not get. Put one for tests in .env`
-      );
-  }
-  return needs;
-}
 async function unmetNeeds(context, request2, tree, run5) {
   const [complaints, { workspace }] = [complaintsOf(run5), context.parent];
+  const secrets = await secretsNeeded(
+    context,
+    request2,
+    tree,
+    await evaluateAsBase(context, request2, tree)
+  );
   return [
     ...complaints.flatMap((line) => filesNeeded(line, workspace, request2.repository.root)),
     ...await portsNeeded(complaints),
-    ...await secretsNeeded(context, request2, tree, await evaluateAsBase(context, request2, tree))
+    ...secrets.map(
+      (name2) => `need the real value of ${name2}, which checks do not get. Put one for tests in .env`
+    )
   ];
 }
 async function unlessCallingServer(context, request2, verdict) {
@@ -2754,9 +2974,9 @@ async function unlessCallingServer(context, request2, verdict) {
   ]);
 }
 function unlessAccepted({ repository: repository2, isAccepted, commands }, needs) {
-  const path = join16(repository2.shadow.directory, "accepted-needs");
+  const path = join17(repository2.shadow.directory, "accepted-needs");
   const accepted = new Set(needs.length > 0 ? contentsOf(path).split("\n") : []);
-  const digestOf2 = (need) => hash3("sha1", need);
+  const digestOf2 = (need) => hash4("sha1", need);
   const open3 = needs.find((need) => !accepted.has(digestOf2(need)));
   if (open3 && isAccepted) writeIfChanged(path, [...accepted, ...needs.map(digestOf2)].join("\n"));
   if (!open3 || isAccepted) return void 0;
@@ -2806,14 +3026,14 @@ async function doubtsOf({ clock }, { repository: repository2 }, verdict, skipped
     new Date(clock.now()).toDateString()
   ];
   return [...excuses2, ...skipped2, ...complaints.map(gistOf), ...means].map(
-    (each) => hash4("sha1", each).slice(0, 10)
+    (each) => hash5("sha1", each).slice(0, 10)
   );
 }
 async function investigate(context, request2, verdict, judge3) {
   const { onto, base = onto } = request2;
-  const { run: run5, adjustments } = await tryInTerminal(context, request2, base);
+  const run5 = await tryInTerminal(context, request2, base);
   if (isMachinesFault(run5)) return { result: run5 };
-  const result = adjustments ? await withTerminalRun(context, { ...request2, adjustments }, verdict, judge3) : verdict;
+  const result = await withTerminalRun(context, request2, verdict, judge3);
   const isOpen3 = !("error" in result) && isPass(result) && excusedByBase(verdict).size > 0 && hasFailure(run5);
   const needs = isOpen3 ? await unmetNeeds(context, request2, base, run5) : [];
   const tried = await doubtsOf(
@@ -2824,14 +3044,13 @@ async function investigate(context, request2, verdict, judge3) {
   );
   return {
     result: unlessAccepted(request2, needs) ?? result,
-    tried,
-    terminal: adjustments && [...adjustments]
+    tried
   };
 }
 async function lookIntoPass(context, request2, verdict, { judge: judge3, mayRepeat }) {
   const { repository: repository2, onto, base = onto } = request2;
   const last = lastPassOf(repository2, keyOf3(context, request2), context.clock.now());
-  const { tried = [], terminal } = last ?? {};
+  const tried = last?.tried ?? [];
   const excuses2 = excusedByBase(verdict);
   const doubts = new Set(await doubtsOf(context, request2, verdict, skippedIn(verdict)));
   const isUntried = !doubts.isSubsetOf(new Set(tried));
@@ -2846,16 +3065,14 @@ async function lookIntoPass(context, request2, verdict, { judge: judge3, mayRepe
     return {
       result: isMachinesFault(earlier) ? earlier : machineHasChanged(request2, lost, earlier)
     };
-  if (isUntried) return investigate(context, request2, verdict, judge3);
-  const result = terminal && doubts.size > 0 ? await withTerminalRun(context, { ...request2, adjustments: terminal }, verdict, judge3) : verdict;
-  return { result, tried, terminal };
+  return isUntried || await asksForTerminal(context, request2, base, last?.base) ? investigate(context, request2, verdict, judge3) : { result: await withTerminalRun(context, request2, verdict, judge3), tried };
 }
 async function lookIntoFailure(context, request2, verdict, { mayRepeat }) {
   const isNew = verdict.blame?.broken.length === 0 && failedIn(testsOf(verdict)).length > 0;
   return mayRepeat && isNew && await hasRecovered(context, request2, request2.tree) ? void 0 : { result: verdict };
 }
 async function withSoundExcuses(context, request2, judge3) {
-  const { repository: repository2, tree } = request2;
+  const { repository: repository2, tree, onto, base = onto } = request2;
   for (let mayRepeat = true; ; mayRepeat = false) {
     const adjustments = keptAdjustments(repository2).join();
     const verdict = await judge3(request2);
@@ -2863,15 +3080,15 @@ async function withSoundExcuses(context, request2, judge3) {
     const lookInto = isPass(verdict) ? lookIntoPass : lookIntoFailure;
     const finding = await lookInto(context, request2, verdict, { judge: judge3, mayRepeat });
     if (!finding || keptAdjustments(repository2).join() !== adjustments) continue;
-    const { result, tried = [], terminal } = finding;
+    const { result, tried = [] } = finding;
     if (isPass(result) && !verdict.dropped && !context.signal.aborted) {
       const excuses2 = excusesOf(verdict);
       rememberPass(repository2, keyOf3(context, request2), {
         at: context.clock.now(),
         tree,
+        base,
         excuses: excuses2,
-        tried,
-        terminal
+        tried
       });
     }
     return result;
@@ -2967,7 +3184,7 @@ import { stripVTControlCharacters as stripVTControlCharacters4 } from "node:util
 import { spawn } from "node:child_process";
 import { existsSync as existsSync6, mkdirSync as mkdirSync2 } from "node:fs";
 import { homedir as homedir5 } from "node:os";
-import { dirname as dirname5, join as join17 } from "node:path";
+import { dirname as dirname5, join as join18 } from "node:path";
 
 // lib/adapters/sandbox/walls.ts
 import { execFile } from "node:child_process";
@@ -2996,10 +3213,10 @@ function seatbeltProfile(walls) {
   const writable = ["/dev", "/tmp", tmpdir(), ...walls.writable];
   const rules = rulesOf({ ...walls, writable }).map(({ path, access }) => {
     const where = `(subpath "${path.replace(/["\\]/g, "\\$&")}")`;
-    const [reads, writes] = [access !== "hidden", access === "writable"].map(
+    const [reads2, writes] = [access !== "hidden", access === "writable"].map(
       (is) => is ? "allow" : "deny"
     );
-    return `(${reads} file-read-data ${where}) (${writes} file-write* ${where})`;
+    return `(${reads2} file-read-data ${where}) (${writes} file-write* ${where})`;
   });
   return ["(version 1) (allow default) (deny file-write*)", ...rules].join(" ");
 }
@@ -3032,6 +3249,7 @@ async function whyNoSandbox() {
 var PUBLISHING = [
   ".ssh",
   ".git-credentials",
+  ".netrc",
   ".config/gh",
   ".pypirc",
   ".cargo/credentials.toml",
@@ -3080,12 +3298,12 @@ var Confiner = class {
     const own = checkout?.root ?? directory;
     const root = checkout?.repository.root ?? repositoryRoot(directory) ?? directory;
     const others = readyRunners().flatMap(({ writable }) => writable);
-    const obeyed = runner?.writable.flatMap((state) => OBEYED.map((name2) => join17(state, name2))) ?? [];
-    const publishing = runner || isCheck ? PUBLISHING.map((path) => join17(homedir5(), path)) : [];
+    const obeyed = runner?.writable.flatMap((state) => OBEYED.map((name2) => join18(state, name2))) ?? [];
+    const publishing = runner || isCheck ? PUBLISHING.map((path) => join18(homedir5(), path)) : [];
     const programs = [...absoluteFolders(process.env.PATH), dirname5(physicalPath("/", program))].filter(
       (folder) => isWithin("/tmp", folder) || others.some((other) => isWithin(other, folder))
     ).map((folder) => isWithin("/tmp", folder) ? dirname5(folder) : folder);
-    const objects = checkout?.repository.shadow.commonDirectory ?? join17(root, ".git");
+    const objects = checkout?.repository.shadow.commonDirectory ?? join18(root, ".git");
     return {
       hidden: [...others, ...publishing],
       readOnly: [dataDirectory, root, objects, own, ...programs, ...needs, ...obeyed],
@@ -3132,7 +3350,7 @@ function endGroup(child) {
 // lib/adapters/sandbox/scratch-folders.ts
 import { existsSync as existsSync7, mkdirSync as mkdirSync3 } from "node:fs";
 import { homedir as homedir6, tmpdir as tmpdir2, userInfo } from "node:os";
-import { join as join18 } from "node:path";
+import { join as join19 } from "node:path";
 var CACHES = {
   npm_config_cache: "npm",
   GOCACHE: "go-build",
@@ -3145,18 +3363,18 @@ var INSTALLED = {
   COREPACK_HOME: "node/corepack"
 };
 function installedPrograms() {
-  const cache = process.env.XDG_CACHE_HOME || join18(homedir6(), ".cache");
-  return Object.entries(INSTALLED).filter(([name2, folder]) => !process.env[name2] && existsSync7(join18(cache, folder))).map(([name2, folder]) => [name2, join18(cache, folder)]);
+  const cache = process.env.XDG_CACHE_HOME || join19(homedir6(), ".cache");
+  return Object.entries(INSTALLED).filter(([name2, folder]) => !process.env[name2] && existsSync7(join19(cache, folder))).map(([name2, folder]) => [name2, join19(cache, folder)]);
 }
 function scratchFolders({ mode }, checkoutRoot) {
   if (mode !== "workspace-write") return {};
   const temporary = process.platform === "linux" ? "/tmp" : tmpdir2();
   const cache = (
     // A child may have put a file or a link in the place of `.git`.
-    checkoutRoot && makeFolder(checkoutRoot, `.git/${CACHE_FOLDER}`) ? join18(checkoutRoot, ".git", CACHE_FOLDER) : join18(temporary, `dsh-sisyphus-cache-${userInfo().uid}`)
+    checkoutRoot && makeFolder(checkoutRoot, `.git/${CACHE_FOLDER}`) ? join19(checkoutRoot, ".git", CACHE_FOLDER) : join19(temporary, `dsh-sisyphus-cache-${userInfo().uid}`)
   );
   mkdirSync3(cache, { recursive: true, mode: 448 });
-  const own = Object.entries(CACHES).map(([name2, folder]) => [name2, join18(cache, folder)]);
+  const own = Object.entries(CACHES).map(([name2, folder]) => [name2, join19(cache, folder)]);
   return {
     TMPDIR: temporary,
     XDG_CACHE_HOME: cache,
@@ -3165,7 +3383,7 @@ function scratchFolders({ mode }, checkoutRoot) {
 }
 
 // lib/adapters/sandbox/strays.ts
-import { hash as hash5, randomUUID } from "node:crypto";
+import { hash as hash6, randomUUID } from "node:crypto";
 import { readdirSync as readdirSync3 } from "node:fs";
 import { readFile as readFile2 } from "node:fs/promises";
 var MARK = "SISYPHUS_CHECK";
@@ -3197,7 +3415,7 @@ var Strays = class {
   #home;
   #presence;
   constructor(dataDirectory, presence) {
-    this.#home = hash5("sha1", dataDirectory);
+    this.#home = hash6("sha1", dataDirectory);
     this.#presence = presence;
   }
   /** Call before the command starts. `end` ends all that has `mark` in its environment. */
@@ -3319,27 +3537,6 @@ var AgentLost = class extends Error {
 
 // lib/engine/policy/rules.ts
 import { resolve as resolve4, sep as sep2 } from "node:path";
-
-// lib/engine/policy/path-rules.ts
-import { posix as posix2, relative as relative3, sep } from "node:path";
-function inWorkspace(globs, workspace, root) {
-  const plain2 = (path) => path.replaceAll("\\", "/").toLowerCase();
-  const fromRoot = globs.map(
-    (glob) => plain2(glob).startsWith(`${plain2(root)}/`) ? glob.slice(root.length) : glob
-  );
-  const matches = matcherOf(fromRoot, { ignoresCase: true });
-  const segments = relative3(root, workspace).split(sep).filter(Boolean);
-  const prefixes = ["", ...segments.map((_, index) => `${segments.slice(index).join("/")}/`)];
-  return (file) => prefixes.some((prefix) => matches(posix2.normalize(prefix + file)));
-}
-function protectedIn(task, workspace, root = workspace) {
-  const globs = (task.protected ?? []).map((glob) => glob.replace(/(?<=.)\/$/, ""));
-  const matches = inWorkspace([`**/${PROJECT_FOLDER}`, ...globs], workspace, root);
-  return (file) => matches(file) || posix2.basename(file).toLowerCase() === posix2.dirname(PROJECT_FOLDER);
-}
-var testsIn = ({ tests }, workspace, root) => tests ? inWorkspace(tests, workspace, root) : matcherOf(USUAL_TESTS);
-
-// lib/engine/policy/rules.ts
 var isReadOnly = ({ access }) => access === "read";
 function objectionToWrite(task, { given, readings }, { directory, root, inward }) {
   if (isReadOnly(task))
@@ -3582,7 +3779,7 @@ import { once as once2 } from "node:events";
 import { mkdtemp, rm as rm2, writeFile as writeFile2 } from "node:fs/promises";
 import { createServer } from "node:net";
 import { tmpdir as tmpdir3 } from "node:os";
-import { basename as basename3, join as join19 } from "node:path";
+import { basename as basename3, join as join20 } from "node:path";
 
 // lib/adapters/mcp/server.ts
 var PROGRESS_MS = 1e4;
@@ -3682,10 +3879,10 @@ process.stdin.pipe(socket).on('close', () => process.exit()).pipe(process.stdout
 `;
 async function openToolSocket(offer2) {
   const isWindows = process.platform === "win32";
-  const folder = await mkdtemp(join19(isWindows ? tmpdir3() : "/tmp", "dsh-sisyphus-run-"));
+  const folder = await mkdtemp(join20(isWindows ? tmpdir3() : "/tmp", "dsh-sisyphus-run-"));
   const [program, path] = [
-    join19(folder, "tools.cjs"),
-    isWindows ? `\\\\.\\pipe\\${basename3(folder)}` : join19(folder, "tools")
+    join20(folder, "tools.cjs"),
+    isWindows ? `\\\\.\\pipe\\${basename3(folder)}` : join20(folder, "tools")
   ];
   const sockets2 = /* @__PURE__ */ new Set();
   const listener = createServer((socket) => {
@@ -3716,7 +3913,7 @@ async function openToolSocket(offer2) {
 }
 
 // lib/adapters/acp/turn.ts
-import { hash as hash6 } from "node:crypto";
+import { hash as hash7 } from "node:crypto";
 
 // lib/core/repeats.ts
 var REMEMBERED = 200;
@@ -3835,7 +4032,7 @@ var Turn = class {
     if (!this.#calls.has(update2.toolCallId)) this.said = "";
     const { title, rawInput, rawOutput, content, began } = this.#known(update2);
     if (update2.status !== "completed" && update2.status !== "failed") return;
-    const fingerprint = hash6("sha1", JSON.stringify([title, rawInput, content ?? rawOutput]));
+    const fingerprint = hash7("sha1", JSON.stringify([title, rawInput, content ?? rawOutput]));
     this.#repeats.called("", fingerprint, { hasWaited: performance.now() - began > WAITED_MS });
     this.isLooping ||= this.#repeats.judge() === "stop";
   }
@@ -4097,14 +4294,14 @@ async function forkOf({ root: cwd }, one, other) {
     `${one.slice(0, 8)} and ${other.slice(0, 8)} share no history here. In a shallow clone, run \`git fetch --unshallow\`, or check out with \`fetch-depth: 0\`.`
   );
 }
-async function admitGiven(call, { base, check, branch: branch2, ...given }) {
+async function admitGiven(call, { base, check: check2, branch: branch2, ...given }) {
   const [{ workspace }, { merges }] = [call.parent, given];
   call.settings.requireSound();
   const repository2 = await requireRepository(call, workspace);
-  await admitCheck(call, check);
+  await admitCheck(call, check2);
   const bounds = await bindWriter(call, {
     access: "write",
-    gates: { check, review: "none" },
+    gates: { check: check2, review: "none" },
     isGiven: true
   });
   if (!merges && commandsOf(bounds.gates).length === 0)
@@ -4223,10 +4420,10 @@ function finalCheckProblems({ ledger }, board, tasks) {
   );
   const broken = brokenInEarnest(board.head).filter((id2) => tasks.some((task) => task.id === id2));
   const last = plans.toSorted((a, b) => (a.endedAt ?? 0) - (b.endedAt ?? 0)).at(-1);
-  const hasPassedSince = ({ check, endedAt = 0 }) => plans.some(
-    (plan) => plan.check === check && plan.finalCheck === "passed" && plan.startedAt >= endedAt
+  const hasPassedSince = ({ check: check2, endedAt = 0 }) => plans.some(
+    (plan) => plan.check === check2 && plan.finalCheck === "passed" && plan.startedAt >= endedAt
   ) || tasks.some(
-    (task) => !task.fanOut && task.gates.check === check && task.outcome?.status === "done" && task.outcome.at >= endedAt
+    (task) => !task.fanOut && task.gates.check === check2 && task.outcome?.status === "done" && task.outcome.at >= endedAt
   );
   const failsOwnCheck = plans.some(
     (plan) => plan.failsOwnCheck && !hasPassedSince(plan) && (plan.branches || board.head.brokenChecks?.includes(plan.check ?? ""))
@@ -4368,7 +4565,7 @@ function commitMessage(task, recent, hooked) {
 
 // lib/verify/hooks.ts
 import { accessSync as accessSync2, constants as constants3, cpSync, existsSync as existsSync8, readFileSync as readFileSync4, writeFileSync as writeFileSync3 } from "node:fs";
-import { join as join20, resolve as resolve5 } from "node:path";
+import { join as join21, resolve as resolve5 } from "node:path";
 var HOOKS = ["pre-commit", "commit-msg"];
 var MESSAGE = ".git/COMMIT_EDITMSG";
 var MOST_MESSAGE_BYTES = 1e5;
@@ -4389,8 +4586,8 @@ async function hooksOf({ root, raw, shadow }, tree) {
   const values = splitZ(
     await git(["config", "-z", "--type=path", "--get-all", "core.hooksPath"], { cwd: root })
   );
-  const folder = resolve5(root, values.at(-2) ?? join20(shadow.commonDirectory, "hooks"));
-  const isOwn2 = isWithin(root, folder) && !isWithin(join20(root, ".git"), folder);
+  const folder = resolve5(root, values.at(-2) ?? join21(shadow.commonDirectory, "hooks"));
+  const isOwn2 = isWithin(root, folder) && !isWithin(join21(root, ".git"), folder);
   const inTree = isOwn2 ? splitZ(
     await git(["ls-tree", "-z", "--name-only", `${tree}:${slashedPath(root, folder)}`], {
       ...raw,
@@ -4398,7 +4595,7 @@ async function hooksOf({ root, raw, shadow }, tree) {
     })
   ) : [];
   const settings = await hookSettings(root);
-  const has = (name2) => inTree.includes(name2) || isExecutable(join20(folder, name2)) || settings.some((setting2) => setting2.endsWith(`.event=${name2}`));
+  const has = (name2) => inTree.includes(name2) || isExecutable(join21(folder, name2)) || settings.some((setting2) => setting2.endsWith(`.event=${name2}`));
   return {
     folder,
     isOwn: isOwn2,
@@ -4432,17 +4629,17 @@ async function runHook(context, { folder, isOwn: isOwn2, settings }, hook, commi
   ];
   const before = async (checkout) => {
     makeFolder(checkout.root, ".git");
-    writeFileSync3(join20(checkout.root, MESSAGE), `${message}
+    writeFileSync3(join21(checkout.root, MESSAGE), `${message}
 `, { flag: "wx" });
     if (!isOwn2 && existsSync8(folder))
-      cpSync(folder, join20(checkout.root, ".git/hooks"), { recursive: true, dereference: true });
+      cpSync(folder, join21(checkout.root, ".git/hooks"), { recursive: true, dereference: true });
   };
   let left = { tree };
   const after = async (checkout) => {
     const isReadable = (fileAt(checkout.root, MESSAGE)?.size ?? Infinity) <= MOST_MESSAGE_BYTES && fileAt(checkout.root, MESSAGE)?.isFile();
     left = hook === "pre-commit" ? { tree: await mended(context, commit, await checkout.snapshot()) } : {
       tree,
-      message: isReadable ? readFileSync4(join20(checkout.root, MESSAGE), "utf8") : message
+      message: isReadable ? readFileSync4(join21(checkout.root, MESSAGE), "utf8") : message
     };
   };
   const result = await evaluate(context, {
@@ -4733,10 +4930,10 @@ async function finishRun(app2, parentId, plan, request2) {
 }
 
 // lib/store/archive.ts
-import { hash as hash7 } from "node:crypto";
+import { hash as hash8 } from "node:crypto";
 import { existsSync as existsSync10 } from "node:fs";
 import { open, readdir as readdir2, readFile as readFile3, rm as rm3 } from "node:fs/promises";
-import { dirname as dirname8, join as join21 } from "node:path";
+import { dirname as dirname8, join as join22 } from "node:path";
 import { z as z9 } from "zod";
 
 // lib/core/evolve-attempt.ts
@@ -5052,8 +5249,8 @@ var bigrams = (run5) => {
   const pairs = characters.slice(1).map((character, index) => characters[index] + character);
   return ` ${pairs.join(" ")} `;
 };
-var wordsOf2 = (text4) => text4.normalize("NFKC").toLowerCase().replace(UNSPACED, bigrams).match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
-var termsOf2 = (text4) => [...new Set(wordsOf2(text4))].filter(
+var wordsOf3 = (text4) => text4.normalize("NFKC").toLowerCase().replace(UNSPACED, bigrams).match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
+var termsOf2 = (text4) => [...new Set(wordsOf3(text4))].filter(
   (word3) => word3.length > 1 && !COMMON.has(word3) && !PARTICLE.test(word3)
 );
 var fingerprintOf = (text4) => text4.normalize("NFKC").toLowerCase().replace(/[\s,;!?。、]|\.(?!\S)/g, "");
@@ -5568,7 +5765,7 @@ function setupFrom({ purpose }) {
   return Object.keys(reviewer).length > 0 ? { reviewer } : {};
 }
 function specFrom(old) {
-  const { id: id2, agent, access, prompt, priority, owner, after, check, review, writes, budget } = old;
+  const { id: id2, agent, access, prompt, priority, owner, after, check: check2, review, writes, budget } = old;
   return {
     id: id2,
     kind: old.purpose.kind,
@@ -5578,7 +5775,7 @@ function specFrom(old) {
     priority,
     owner,
     after,
-    gates: { check, review },
+    gates: { check: check2, review },
     writes,
     budget,
     ...setupFrom(old)
@@ -6053,7 +6250,7 @@ async function zstd() {
     );
   }
 }
-var directoryOf = (db) => join21(dirname8(db.path), "archive");
+var directoryOf = (db) => join22(dirname8(db.path), "archive");
 async function writeRows(db, parentId, path) {
   const { compress } = await zstd();
   const file = await open(path, "w", 384);
@@ -6088,9 +6285,9 @@ async function writeRows(db, parentId, path) {
   }
 }
 async function archive(db, parentId, revision, idleSince) {
-  const stem = hash7("sha256", parentId).slice(0, 24);
+  const stem = hash8("sha256", parentId).slice(0, 24);
   const name2 = `${stem}-${crypto.randomUUID().slice(0, 8)}${EXTENSION}`;
-  const path = join21(privateDirectory(directoryOf(db)), name2);
+  const path = join22(privateDirectory(directoryOf(db)), name2);
   let moved = false;
   try {
     await writeRows(db, parentId, path);
@@ -6153,7 +6350,7 @@ async function read(path) {
 async function restore(db, parentId) {
   const name2 = archiveOf(db, parentId);
   if (!name2) return;
-  const path = join21(directoryOf(db), name2);
+  const path = join22(directoryOf(db), name2);
   const contents = await read(path).catch((error) => {
     if (archiveOf(db, parentId) === name2) throw error;
     return void 0;
@@ -6187,7 +6384,7 @@ async function adoptArchives(db) {
   );
   for (const name2 of await readdir2(directory)) {
     if (listed2.has(name2) || !name2.endsWith(EXTENSION)) continue;
-    const contents = await read(join21(directory, name2)).catch(() => void 0);
+    const contents = await read(join22(directory, name2)).catch(() => void 0);
     if (!contents) continue;
     db.run(
       `INSERT OR IGNORE INTO archives
@@ -6260,7 +6457,7 @@ function progressOfAll({ boards }) {
 }
 
 // lib/adapters/cli/verdict.ts
-import { posix as posix3 } from "node:path";
+import { posix as posix4 } from "node:path";
 
 // lib/forge/limits.ts
 var FORGE_LIMITS = {
@@ -6370,9 +6567,9 @@ var withoutSecrets = ({ token, secret }, text4) => cutSecrets(
 );
 
 // lib/forge/text/marks.ts
-import { hash as hash8 } from "node:crypto";
+import { hash as hash9 } from "node:crypto";
 var START2 = "<!-- dsh-sisyphus ";
-var digestOf = ({ repository: repository2, key }) => hash8("sha256", `${repository2} ${key}`).slice(0, 20);
+var digestOf = ({ repository: repository2, key }) => hash9("sha256", `${repository2} ${key}`).slice(0, 20);
 var writeMark = ({ kind, event, what }) => `${START2}${kind} ${event} ${what} -->`;
 var isMarked = (body) => body.startsWith(START2);
 function marksBy(user, posts) {
@@ -6512,7 +6709,7 @@ var escaped = (text4, special) => text4.replace(special, encodeURIComponent);
 function annotations(judged2, folder) {
   const { tests, mutants, suspicions = [], newFailures = [], outcome } = judged2;
   const line = (level, message, place2) => {
-    const where = place2 && `,file=${escaped(posix3.join(folder, place2.path), /[%\r\n:,]/g)}${place2.line ? `,line=${place2.line}` : ""}`;
+    const where = place2 && `,file=${escaped(posix4.join(folder, place2.path), /[%\r\n:,]/g)}${place2.line ? `,line=${place2.line}` : ""}`;
     return `::${level} title=sisyphus prove${where ?? ""}::${escaped(message, /[%\r\n]/g)}`;
   };
   return [
@@ -6539,7 +6736,7 @@ function forgetProof(invocation, own) {
     if (!isTaken) db.transaction(() => removeParent(db, id2));
   db.transaction(() => removeParent(db, own));
 }
-async function judgeFiles(invocation, base, check) {
+async function judgeFiles(invocation, base, check2) {
   const { app: app2, workspace, signal } = invocation;
   void invocation.sealer.prepare();
   const [repository2] = await Promise.all([
@@ -6556,7 +6753,7 @@ async function judgeFiles(invocation, base, check) {
       id: ID,
       prompt: "Prove the files",
       base: fork,
-      check
+      check: check2
     });
     const { id: id2 } = call.execute(add);
     await untilBoard(app2, parent.id, (board) => !openTask(board, id2), signal);
@@ -6609,10 +6806,10 @@ var prove = {
     const {
       terminal,
       workspace,
-      options: { base, check, json: json3 },
+      options: { base, check: check2, json: json3 },
       signal
     } = invocation;
-    const result = await judgeFiles(invocation, base, check);
+    const result = await judgeFiles(invocation, base, check2);
     if (!result) {
       terminal.err(`The proof was stopped by ${signal.reason}.`);
       return EXIT_CODES.failed;
@@ -6674,9 +6871,11 @@ function describeTests2(commands, result) {
       )
     );
   }
+  const skipped2 = labelsOf(tests, (test) => !hasRun2(test));
+  const skips = skipped2.length > 0 ? `; skipped there: ${listed(skipped2)}` : "";
   if (failed.length > 0)
-    return `${name2} runs; ${failed.length} of ${ran} test(s) fail in a checkout, and so judge no change: ${listed(failed)}`;
-  return `${name2} passes; ${ran > 0 ? `${ran} test(s) read by name` : "no test can be read, so its exit code decides"}`;
+    return `${name2} runs; ${failed.length} of ${ran} test(s) fail in a checkout, and so judge no change: ${listed(failed)}${skips}`;
+  return `${name2} passes; ${ran > 0 ? `${ran} test(s) read by name` : "no test can be read, so its exit code decides"}${skips}`;
 }
 async function examineTests(invocation) {
   const { app: app2, workspace, signal } = invocation;
@@ -6789,7 +6988,7 @@ async function workspaceOf(app2, id2) {
 var isIdle = ({ settings, clock }, board) => !isBusy(board, settings.config, clock.now());
 
 // lib/app/views/diff.ts
-import { isDeepStrictEqual as isDeepStrictEqual2 } from "node:util";
+import { isDeepStrictEqual as isDeepStrictEqual3 } from "node:util";
 async function spansSoFar(app2, board, repository2, task) {
   const { workspace = "" } = board.head;
   const { base, unlistedSince, files } = attemptOf(task).change;
@@ -6809,7 +7008,7 @@ async function spansOf(app2, board, repository2, task) {
   const seen = spansSoFar(app2, board, repository2, task);
   await Promise.allSettled([seen]);
   const latest = app2.boards.draft(app2.boards.peek(board.parentId) ?? board).task(task.id);
-  return isDeepStrictEqual2(changesIn(latest), changesIn(task)) ? seen : spansOf(app2, board, repository2, latest);
+  return isDeepStrictEqual3(changesIn(latest), changesIn(task)) ? seen : spansOf(app2, board, repository2, latest);
 }
 async function diffOfTask(app2, board, id2) {
   const draft = app2.boards.draft(board);
@@ -6884,6 +7083,27 @@ var diff = {
     return isCutShort ? EXIT_CODES.failed : EXIT_CODES.done;
   }
 };
+async function exitCodeOfChecks({ app: app2, terminal, signal }, parentId, lead) {
+  await untilBoard(app2, parentId, (now) => isIdle(app2, now), signal);
+  const { head: head2 } = await boardOf(app2, parentId);
+  if (!isTreeBroken(head2)) return EXIT_CODES.done;
+  const broken = [...head2.broken ?? [], ...head2.brokenChecks ?? []];
+  terminal.out(printable(`${lead}, checks fail that had passed: ${listed(broken)}.`));
+  return EXIT_CODES.failed;
+}
+var check = {
+  about: "Run the checks of the landed tasks again, on your files",
+  async run(invocation) {
+    const board = await latestBoard(invocation);
+    if (openTasks(board).length > 0)
+      throw new Refusal("wrong_state", "The latest run here has not ended. Let it finish first.");
+    await attach(invocation, board.parentId);
+    invocation.app.boards.execute(board.parentId, userAsksForCheck);
+    const code = await exitCodeOfChecks(invocation, board.parentId, "On your files");
+    await status.run(invocation);
+    return code;
+  }
+};
 var undoTask = {
   takes: "ID",
   about: "Take a task's change back, and keep everything else",
@@ -6891,25 +7111,18 @@ var undoTask = {
     const {
       app: app2,
       terminal,
-      words: [id2 = ""],
-      signal
+      words: [id2 = ""]
     } = invocation;
     const board = await boardWith(invocation, id2);
     const { parentId } = board;
     if (openTasks(board).length === 0) await attach(invocation, parentId);
     terminal.out(printable(inEnglish(await undo(app2, board, id2, "user"))));
-    await untilBoard(app2, parentId, (now) => isIdle(app2, now), signal);
-    const { head: head2 } = await boardOf(app2, parentId);
-    if (!isTreeBroken(head2)) return EXIT_CODES.done;
-    terminal.out(
-      `Without it, checks fail that had passed: ${listed([...head2.broken ?? [], ...head2.brokenChecks ?? []])}.`
-    );
-    return EXIT_CODES.failed;
+    return exitCodeOfChecks(invocation, parentId, "Without it");
   }
 };
 
 // lib/adapters/mcp/orchestrator.ts
-import { hash as hash9 } from "node:crypto";
+import { hash as hash10 } from "node:crypto";
 
 // lib/engine/inbox.ts
 function inboxOf(boards, parentId, reader2) {
@@ -6966,7 +7179,7 @@ var McpOrchestrator = class {
   }
   async #call(tool, schema, input, caller) {
     const { wait, ...args } = isRecord(input) ? input : {};
-    const key = hash9("sha256", JSON.stringify([tool.name, Object.entries(args).sort()])).slice(
+    const key = hash10("sha256", JSON.stringify([tool.name, Object.entries(args).sort()])).slice(
       0,
       16
     );
@@ -7097,7 +7310,7 @@ var mcp = {
 };
 
 // lib/adapters/cli/run.ts
-import { hash as hash11 } from "node:crypto";
+import { hash as hash12 } from "node:crypto";
 
 // lib/plans/land.ts
 function hasPlaceInQueue({ settings, clock }, board, id2) {
@@ -7213,7 +7426,7 @@ import { resolve as resolve7 } from "node:path";
 // lib/forge/desk.ts
 import { readdirSync as readdirSync4 } from "node:fs";
 import { rm as rm5 } from "node:fs/promises";
-import { join as join24 } from "node:path";
+import { join as join25 } from "node:path";
 
 // lib/forge/client.ts
 import { request } from "@octokit/request";
@@ -7695,7 +7908,7 @@ async function send(step, entry) {
 
 // lib/forge/steps/prepare.ts
 import { realpathSync } from "node:fs";
-import { basename as basename4, join as join22 } from "node:path";
+import { basename as basename4, join as join23 } from "node:path";
 
 // lib/forge/text/brief.ts
 import { stripVTControlCharacters as stripVTControlCharacters5 } from "node:util";
@@ -7958,7 +8171,7 @@ async function siteFor(step, kind, thread, session) {
   const { pull } = thread;
   const remote = await client.remote();
   if (pull && (kind === "changes" || kind === "ci")) requirePushable(remote, pull.head.ref);
-  const clone = join22(folder, session, basename4(repository2));
+  const clone = join23(folder, session, basename4(repository2));
   const usersClone = settings.repositories.get(repository2) ?? clone;
   learnFolder(usersClone);
   await cloneInto(clone, remote, usersClone);
@@ -8004,7 +8217,7 @@ async function prepare2(step) {
 }
 
 // lib/forge/steps/run.ts
-import { join as join23 } from "node:path";
+import { join as join24 } from "node:path";
 
 // lib/forge/steps/outcome.ts
 var TITLE_CHARACTERS2 = 200;
@@ -8096,7 +8309,7 @@ var PLACEHOLDER = "{event}";
 function templateOf({ promptsDirectory, settings }, { kind, workspace, brief, branch: branch2 }) {
   const name2 = `forge-${kind}`;
   const plan = readPlanFile(
-    savedPlanFile(workspace, name2) ?? join23(promptsDirectory, "plans", `${name2}.yml`)
+    savedPlanFile(workspace, name2) ?? join24(promptsDirectory, "plans", `${name2}.yml`)
   );
   const isPlaced = plan.tasks.some(({ prompt }) => prompt.includes(PLACEHOLDER));
   const tasks = plan.tasks.map((task) => ({
@@ -8197,14 +8410,14 @@ var ForgeDesk = class {
   #isClosed = false;
   constructor(app2, options) {
     const { clock, warnings, boards } = app2;
-    const home = privateDirectory(join24(app2.dataDirectory, "forge"));
-    const folder = privateDirectory(join24(home, options.isHeadless ? "headless" : "web"));
-    const lock = tryLockFile(join24(folder, "lock"));
+    const home = privateDirectory(join25(app2.dataDirectory, "forge"));
+    const folder = privateDirectory(join25(home, options.isHeadless ? "headless" : "web"));
+    const lock = tryLockFile(join25(folder, "lock"));
     if (!lock) throw new DeskTaken("Another host of this home handles the forge's events.");
     const now = () => clock.now();
     try {
       const warn = (message) => warnings.raise(message, message);
-      this.store = new ForgeStore(join24(folder, "events.db"), now, warn);
+      this.store = new ForgeStore(join25(folder, "events.db"), now, warn);
     } catch (error) {
       lock.close();
       throw error;
@@ -8212,7 +8425,7 @@ var ForgeDesk = class {
     this.#app = app2;
     this.#options = options;
     this.#connection = { settings: options.settings, now, limit: { until: 0 } };
-    this.#clones = privateDirectory(join24(folder, "clones"));
+    this.#clones = privateDirectory(join25(folder, "clones"));
     this.#undo = [
       boards.onCommit((id2) => this.#waiting.has(id2) && this.#resume(id2)),
       every(clock, HOUR_MS, () => this.#sweep(), { inBackground: true }),
@@ -8396,7 +8609,7 @@ var ForgeDesk = class {
       const recent = this.store.since(clock.now() - FORGE_LIMITS.cloneHours * HOUR_MS);
       const kept2 = new Set(recent.map(({ work }) => work?.session));
       for (const name2 of readdirSync4(this.#clones).filter((each) => !kept2.has(each)))
-        await rm5(join24(this.#clones, name2), { recursive: true, force: true });
+        await rm5(join25(this.#clones, name2), { recursive: true, force: true });
     });
   }
   /** Steps that are cut off are taken again at the next start. */
@@ -8453,7 +8666,7 @@ function forgeSettingsOf({ forge }, env) {
 }
 
 // lib/forge/intake/payloads.ts
-import { hash as hash10 } from "node:crypto";
+import { hash as hash11 } from "node:crypto";
 import { z as z13 } from "zod";
 
 // lib/forge/intake/ci-failures.ts
@@ -8505,9 +8718,9 @@ var failure2 = (commit, key, date, more) => ({
   at: timeOf2(date),
   ...more
 });
-var isNews = (check) => hasFailed(check) && check.app?.slug !== "github-actions";
+var isNews = (check2) => hasFailed(check2) && check2.app?.slug !== "github-actions";
 function failureOfCi(name2, payload) {
-  const { action, workflow_run: workflow, check_run: check, check_suite: suite, run: run5 } = payload;
+  const { action, workflow_run: workflow, check_run: check2, check_suite: suite, run: run5 } = payload;
   const { sha, state, context, description, target_url, updated_at } = payload;
   if (name2 === "status" && sha && /^(failure|error)$/.test(state))
     return failure2(sha, `status ${sha} ${context}`, updated_at, {
@@ -8531,13 +8744,13 @@ function failureOfCi(name2, payload) {
       }
     );
   }
-  if (check && isNews(check))
+  if (check2 && isNews(check2))
     return failure2(
-      check.head_sha,
-      `suite ${check.check_suite.id} ${check.head_sha}`,
-      check.completed_at,
+      check2.head_sha,
+      `suite ${check2.check_suite.id} ${check2.head_sha}`,
+      check2.completed_at,
       {
-        text: describeCheckRun(check)
+        text: describeCheckRun(check2)
       }
     );
   if (suite && isNews(suite))
@@ -8569,7 +8782,7 @@ var payloadSchema = ciSchema.extend({
   review: z13.object({ id: z13.int().optional(), state: text3, body: text3, type: text3, content: text3 }).nullish()
 });
 var READ = /^(issues|issue_(assign|comment)|pull_request.*|status|workflow_run|check_(run|suite)|action_run_failure)$/;
-var digest = (...parts) => hash10("sha256", JSON.stringify(parts));
+var digest = (...parts) => hash11("sha256", JSON.stringify(parts));
 function mentions({ user, allow }, sender, body) {
   if (!body.toLowerCase().includes(`@${user}`)) return false;
   if (!allow.includes(sender)) return true;
@@ -8918,7 +9131,7 @@ async function keyOfPlan(invocation, { plan, shard }) {
   const call = await openUsersCall(app2, parent.id);
   const read4 = await Promise.resolve().then(() => findPlan(call, plan)).catch(() => void 0);
   app2.engine.detach(parent.id);
-  return `${hash11("sha256", JSON.stringify([workspace, read4?.check, read4?.tasks, shard])).slice(0, 12)}-`;
+  return `${hash12("sha256", JSON.stringify([workspace, read4?.check, read4?.tasks, shard])).slice(0, 12)}-`;
 }
 var run2 = {
   takes: "PLAN",
@@ -8976,7 +9189,7 @@ var land = {
       app: app2,
       terminal,
       words: branches,
-      options: { report, branch: branch2, check, reviewed },
+      options: { report, branch: branch2, check: check2, reviewed },
       signal
     } = invocation;
     await invocation.confiner.require();
@@ -8992,7 +9205,7 @@ var land = {
       { report },
       async () => landBranches(
         await openUsersCall(app2, parent.id, signal),
-        { branches, branch: branch2, check, isReviewed: reviewed ? true : void 0 },
+        { branches, branch: branch2, check: check2, isReviewed: reviewed ? true : void 0 },
         terminal.err
       )
     );
@@ -9058,7 +9271,7 @@ var ProcessTerminal = class {
 
 // lib/adapters/cli/main.ts
 var COMMANDS = new Map(
-  Object.entries({ prove, run: run2, land, status, diff, undo: undoTask, mcp, doctor })
+  Object.entries({ prove, run: run2, land, status, diff, check, undo: undoTask, mcp, doctor })
 );
 var SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"];
 var EXITS = "Exit codes: 0 done, 2 nothing ran, 3 failed, 4 a person is needed.";
@@ -9164,14 +9377,14 @@ async function main(argv, program) {
 
 // lib/app/settings-store.ts
 import { existsSync as existsSync12, readdirSync as readdirSync5 } from "node:fs";
-import { join as join25 } from "node:path";
+import { join as join26 } from "node:path";
 
 // lib/config/settings-file.ts
 import { existsSync as existsSync11, readFileSync as readFileSync6, realpathSync as realpathSync2 } from "node:fs";
-import { isDeepStrictEqual as isDeepStrictEqual4 } from "node:util";
+import { isDeepStrictEqual as isDeepStrictEqual5 } from "node:util";
 
 // lib/config/yaml/rewrite.ts
-import { isDeepStrictEqual as isDeepStrictEqual3 } from "node:util";
+import { isDeepStrictEqual as isDeepStrictEqual4 } from "node:util";
 import {
   isMap,
   isNode,
@@ -9197,7 +9410,7 @@ function removePair(map, pair) {
 function updateMap(document, map, before, after) {
   if (map.items.length === 0) map.flow = false;
   for (const name2 of /* @__PURE__ */ new Set([...Object.keys(before), ...Object.keys(after)])) {
-    if (isDeepStrictEqual3(before[name2], after[name2])) continue;
+    if (isDeepStrictEqual4(before[name2], after[name2])) continue;
     const pair = map.items.find(({ key }) => textOf(key).toLowerCase() === name2.toLowerCase());
     if (after[name2] === void 0) {
       if (pair) removePair(map, pair);
@@ -9208,7 +9421,7 @@ function updateMap(document, map, before, after) {
 function updateList(document, list, before, after) {
   const left = list.items.map((node, index) => ({ node, value: before[index] }));
   list.items = after.map((item) => {
-    const index = left.findIndex(({ value }) => isDeepStrictEqual3(value, item));
+    const index = left.findIndex(({ value }) => isDeepStrictEqual4(value, item));
     return index < 0 ? document.createNode(item) : left.splice(index, 1)[0]?.node;
   });
   list.commentBefore = joined2(list.commentBefore, commentsIn(...left.map(({ node }) => node)));
@@ -9241,7 +9454,7 @@ function textFor(path, layer) {
   try {
     const next = rewritten(text4, before, layer);
     const meaning = layerIn(path, () => Yaml.parse(next));
-    return isDeepStrictEqual4(meaning, JSON.parse(JSON.stringify(layer))) ? next : void 0;
+    return isDeepStrictEqual5(meaning, JSON.parse(JSON.stringify(layer))) ? next : void 0;
   } catch {
     return void 0;
   }
@@ -9264,15 +9477,15 @@ function writeSettingsFile(path, layer, mode) {
 
 // lib/app/settings-store.ts
 var NAMESPACE = "sisyphus";
-var legacySettingsIn = (home) => ["settings.yaml", "settings.yaml.imported"].map((name2) => join25(home, name2)).find(existsSync12);
+var legacySettingsIn = (home) => ["settings.yaml", "settings.yaml.imported"].map((name2) => join26(home, name2)).find(existsSync12);
 async function fileStore(home) {
   const directory = dataDirectoryIn(home);
-  const path = join25(directory, "settings.yaml");
+  const path = join26(directory, "settings.yaml");
   function read4() {
     if (existsSync12(path)) return readSettingsFile(path);
     const misnamed = existsSync12(directory) && misnamedSettings(readdirSync5(directory));
     if (misnamed)
-      throw new Error(`${join25(directory, misnamed)} is not read. Rename it to settings.yaml.`);
+      throw new Error(`${join26(directory, misnamed)} is not read. Rename it to settings.yaml.`);
     const legacy = legacySettingsIn(home);
     return legacy ? readSettingsFile(legacy, NAMESPACE) : {};
   }
@@ -9333,7 +9546,7 @@ function runningJobs(jobs, agent) {
 
 // lib/adapters/dsh/abilities/roster.ts
 import { existsSync as existsSync13, readFileSync as readFileSync7 } from "node:fs";
-import { join as join26 } from "node:path";
+import { join as join27 } from "node:path";
 import { parse as parse2 } from "yaml";
 
 // lib/adapters/dsh/patches/preset-root.ts
@@ -9358,14 +9571,14 @@ function rootsOf({ agentPresets: { roots } }) {
 async function readPreset(ctx, id2) {
   const roster = ctx.agentPresets;
   if (isRegistry(roster)) return (await roster.readDocument(id2)).content;
-  const file = rootsOf(ctx).map(({ path }) => join26(path, id2, COMPOSITION)).find(existsSync13);
+  const file = rootsOf(ctx).map(({ path }) => join27(path, id2, COMPOSITION)).find(existsSync13);
   return file && readFileSync7(file, "utf8");
 }
 async function installPreset(ctx, root, id2) {
   const roster = ctx.agentPresets;
   if (isRegistry(roster)) {
     const customTags = [{ tag: JS_TAG, resolve: (source) => ({ __jsExpr: source }) }];
-    const read4 = (file) => parse2(readFileSync7(join26(root, id2, file), "utf8"), { customTags });
+    const read4 = (file) => parse2(readFileSync7(join27(root, id2, file), "utf8"), { customTags });
     await ctx.effect(
       () => roster.register({ id: id2, ...read4(DESCRIPTION), plugins: read4(COMPOSITION) })
     );
@@ -9469,13 +9682,13 @@ async function requireAbilities(ctx) {
 
 // lib/compose.ts
 import { readFileSync as readFileSync19 } from "node:fs";
-import { join as join64 } from "node:path";
+import { join as join65 } from "node:path";
 import { pathToFileURL } from "node:url";
 
 // lib/app/holds.ts
 import { existsSync as existsSync14 } from "node:fs";
-import { join as join27 } from "node:path";
-import { isDeepStrictEqual as isDeepStrictEqual5 } from "node:util";
+import { join as join28 } from "node:path";
+import { isDeepStrictEqual as isDeepStrictEqual6 } from "node:util";
 
 // lib/core/commands/holds.ts
 function restateHolds(draft) {
@@ -9542,7 +9755,7 @@ async function holdsNow({ repositories, checkouts }, workspace, held) {
   for (const task of held) {
     const { hold } = task;
     if (hold.kind === "git" && hold.within)
-      holds.push(operationWithin(join27(repository2.root, hold.within)) ? hold : void 0);
+      holds.push(operationWithin(join28(repository2.root, hold.within)) ? hold : void 0);
     else if (hold.kind !== "room") holds.push(await holdAt(repository2, task, head2));
     else if (stageOf(task).kind !== "land")
       holds.push(checkouts.hasRoomFor(hold.bytes) ? void 0 : hold);
@@ -9562,7 +9775,7 @@ async function reviewBoard(services, seen) {
   boards.execute(parentId, (draft) => {
     for (const [index, { id: id2, hold, target }] of held.entries()) {
       const isAsSeen = draft.find(id2)?.hold === hold && draft.task(id2).target === target;
-      if (isAsSeen && !isDeepStrictEqual5(hold, holds[index])) replaceHold(draft, id2, holds[index]);
+      if (isAsSeen && !isDeepStrictEqual6(hold, holds[index])) replaceHold(draft, id2, holds[index]);
     }
   });
   const account = () => {
@@ -9571,7 +9784,7 @@ async function reviewBoard(services, seen) {
   };
   const said2 = account();
   if (said2.length > 0)
-    warnings.raise(`holds ${parentId}`, said2, () => isDeepStrictEqual5(account(), said2));
+    warnings.raise(`holds ${parentId}`, said2, () => isDeepStrictEqual6(account(), said2));
 }
 async function reviewHolds(services) {
   for (const board of [...services.boards.allHeld()])
@@ -9787,13 +10000,13 @@ function isBudgetSpent({ app: app2 }, parentId) {
 }
 
 // lib/adapters/dsh/models/requests.ts
-import { isDeepStrictEqual as isDeepStrictEqual8 } from "node:util";
+import { isDeepStrictEqual as isDeepStrictEqual9 } from "node:util";
 
 // lib/adapters/dsh/models/model-choice.ts
-import { isDeepStrictEqual as isDeepStrictEqual7 } from "node:util";
+import { isDeepStrictEqual as isDeepStrictEqual8 } from "node:util";
 
 // lib/adapters/dsh/conversation/delivery.ts
-import { isDeepStrictEqual as isDeepStrictEqual6 } from "node:util";
+import { isDeepStrictEqual as isDeepStrictEqual7 } from "node:util";
 
 // lib/adapters/dsh/conversation/log.ts
 async function logOf(ctx, { id: id2, session }) {
@@ -9827,7 +10040,7 @@ var userMessage = (bridge, text4, source, id2 = newMessageId()) => ({
   source: bridge.abilities.source(source)
 });
 var remark = (bridge, text4) => userMessage(bridge, text4, noticeSource("Sisyphus"));
-var isRelayed = (bridge, message) => isDeepStrictEqual6(message.source, bridge.abilities.source(RELAY)) && !isNudge(message);
+var isRelayed = (bridge, message) => isDeepStrictEqual7(message.source, bridge.abilities.source(RELAY)) && !isNudge(message);
 var NUDGE = textBlocks(NUDGE_TEXT);
 var nudge = (bridge) => userMessage(bridge, NUDGE_TEXT, RELAY);
 function wake(bridge, agent) {
@@ -9926,7 +10139,7 @@ function routed(agent, proposed, wanted) {
   if (!selectorOf(agent)) return wanted;
   const route2 = routeOf(wanted);
   const isSettled = [routeOf(proposed), selected.get(agent)].some(
-    (each) => isDeepStrictEqual7(each, route2)
+    (each) => isDeepStrictEqual8(each, route2)
   );
   if (!isSettled) {
     selectModel(agent, route2);
@@ -9955,7 +10168,7 @@ function withTypedArguments(chunk, tools) {
   const { block } = chunk;
   const given = parsedOrKept(block.arguments);
   const typed = retyped(given, tools?.find(({ name: name2 }) => name2 === block.name)?.parameters) ?? given;
-  return isDeepStrictEqual8(typed, given) ? chunk : { ...chunk, block: { ...block, arguments: JSON.stringify(typed) } };
+  return isDeepStrictEqual9(typed, given) ? chunk : { ...chunk, block: { ...block, arguments: JSON.stringify(typed) } };
 }
 async function* followed(requester, { tools }, stream) {
   let hadCalls = false;
@@ -10325,7 +10538,7 @@ var untilTurnEnds = async (job) => {
 };
 
 // lib/engine/policy/reach.ts
-import { posix as posix4 } from "node:path";
+import { posix as posix5 } from "node:path";
 var CHANGES_NOTHING = /^(|\[|\}|fi|done|cd|pwd|ls|tree|cat|head|tail|wc|nl|e?grep|rg|find|sort|cut|tr|diff|cmp|stat|file|du|which|type|echo|printf|true|false|test|sleep|date|jq|export|set|mkdir|get-\w+|select-\w+|start-sleep)$/;
 var ONLY_CHECKS = /^(pytest|jest|vitest|mocha|tape?|tsc|tsd|eslint|standard|mypy|flake8|pylint|ruff check|(prettier|black|ruff format) .*--check|biome (ci|check|lint)|cargo (test|check|clippy|build)|go (test|vet)|node --test|\S+ --?v(ersion)?$|python[\d.]* -m (pytest|unittest|mypy))(\s|$)/;
 var CHANGES_ARGUMENTS = /^(tee|mv|rm|rmdir|touch|chmod|truncate)$/;
@@ -10360,7 +10573,7 @@ function reachOf(script, shell2, scriptOf = () => void 0, depth = 0) {
     const inner = folder === "." && depth < MOST_NESTED ? scriptRunBy(words, scriptOf) : void 0;
     const reach = inner === void 0 ? void 0 : reachOf(inner, "posix", scriptOf, depth + 1);
     const named2 = reach?.paths ?? namedBy(words);
-    const from = (path) => posix4.isAbsolute(path) ? path : posix4.join(folder, path);
+    const from = (path) => posix5.isAbsolute(path) ? path : posix5.join(folder, path);
     isUnbounded ||= !named2 || !!reach?.isUnbounded;
     paths.push(...(named2 ?? []).map(from));
     if (words[0] === "cd") folder = from(words[1] ?? "~");
@@ -10377,7 +10590,7 @@ function reachOf(script, shell2, scriptOf = () => void 0, depth = 0) {
 // lib/checkout/lend/overlay.ts
 import { randomUUID as randomUUID2 } from "node:crypto";
 import { linkSync, mkdirSync as mkdirSync8 } from "node:fs";
-import { dirname as dirname10, join as join28 } from "node:path";
+import { dirname as dirname10, join as join29 } from "node:path";
 var CANNOT_MOUNT = "sisyphus: an overlay could not be mounted";
 var SIGNS_OF_OVERLAY = new RegExp(
   `resource busy|cross-device|\\b(EBUSY|EXDEV)\\b|${CANNOT_MOUNT}`,
@@ -10396,7 +10609,7 @@ function withOverlays(overlays, scratch, argv) {
   const [user, group] = [process.getuid?.(), process.getgid?.()];
   const [asRoot, asBefore2] = user === 0 ? [[], []] : [["--map-root-user"], [unshare, `--map-user=${user}`, `--map-group=${group}`, "--"]];
   const folders = overlays.flatMap(({ lower, mask = "", upper, target }) => {
-    const work = join28(scratch, randomUUID2());
+    const work = join29(scratch, randomUUID2());
     mkdirSync8(work, { recursive: true });
     return [lower, mask, upper, target === upper ? "." : target, work];
   });
@@ -10420,19 +10633,19 @@ async function hide(mask, paths, whiteout) {
   mkdirSync8(mask, { recursive: true });
   if (paths.length > 0 && !entryAt(whiteout, ""))
     await run3([programPath("mknod"), whiteout, "c", "0", "0"]);
-  for (const path of paths.map((each) => join28(mask, each))) {
+  for (const path of paths.map((each) => join29(mask, each))) {
     mkdirSync8(dirname10(path), { recursive: true });
     linkSync(whiteout, path);
   }
 }
 async function canOverlay(lower, scratch, hasMask = true) {
   if (process.platform !== "linux") return false;
-  const own = join28(scratch, randomUUID2());
-  const [mask, upper] = [join28(own, "mask"), join28(own, "upper")];
+  const own = join29(scratch, randomUUID2());
+  const [mask, upper] = [join29(own, "mask"), join29(own, "upper")];
   try {
     mkdirSync8(upper, { recursive: true });
-    await hide(mask, ["hidden"], join28(own, "whiteout"));
-    const write = [programPath("bwrap"), "--dev-bind", "/", "/", "mkdir", join28(upper, "hidden")];
+    await hide(mask, ["hidden"], join29(own, "whiteout"));
+    const write = [programPath("bwrap"), "--dev-bind", "/", "/", "mkdir", join29(upper, "hidden")];
     await run3(
       withOverlays([{ lower, mask: hasMask ? mask : void 0, upper, target: upper }], own, write)
     );
@@ -11199,12 +11412,12 @@ function registerCommand(ctx, bridge, command, members) {
 
 // lib/adapters/dsh/setup/my-go.ts
 import { existsSync as existsSync17, readFileSync as readFileSync9, writeFileSync as writeFileSync4 } from "node:fs";
-import { join as join30 } from "node:path";
+import { join as join31 } from "node:path";
 import { stringify } from "yaml";
 
 // lib/import/my-go/sources.ts
 import { existsSync as existsSync16, readdirSync as readdirSync6, readFileSync as readFileSync8 } from "node:fs";
-import { join as join29 } from "node:path";
+import { join as join30 } from "node:path";
 import { parse as parse3 } from "yaml";
 var MY_GO = "dsh-my-go";
 var PATCH = "cordis.patch.yml";
@@ -11225,12 +11438,12 @@ function sectionIn(path) {
 var recordsIn = (list) => Array.isArray(list) ? list.filter(isRecord) : [];
 var rowIn = (path) => recordsIn(contentsOf2(path)).flatMap((row) => [row, ...recordsIn(row.insert)]).findLast(({ id: id2, config }) => id2 === MY_GO && isRecord(config))?.config;
 function patchesIn(home) {
-  const folder = join29(home, "profiles");
+  const folder = join30(home, "profiles");
   const profiles = /* @__PURE__ */ new Set(["web", ...existsSync16(folder) ? readdirSync6(folder).sort() : []]);
-  return [join29(home, PATCH), ...[...profiles].map((profile) => join29(folder, profile, PATCH))];
+  return [join30(home, PATCH), ...[...profiles].map((profile) => join30(folder, profile, PATCH))];
 }
 function myGoSettingsIn(home) {
-  return sectionIn(join29(home, "settings.yaml")) ?? patchesIn(home).values().map(rowIn).find(isRecord) ?? sectionIn(join29(home, "settings.yaml.imported"));
+  return sectionIn(join30(home, "settings.yaml")) ?? patchesIn(home).values().map(rowIn).find(isRecord) ?? sectionIn(join30(home, "settings.yaml.imported"));
 }
 
 // lib/adapters/dsh/setup/my-go.ts
@@ -11240,7 +11453,7 @@ var STAND_IN2 = {
   order: 1e3
 };
 var predecessorIn = (ctx, home) => ({
-  ledgerPath: join30(home, MY_GO, "orchestration-ledger.json"),
+  ledgerPath: join31(home, MY_GO, "orchestration-ledger.json"),
   settings: () => myGoSettingsIn(home),
   async parentsOfChildren() {
     const headers = (await ctx.sessionQuery.listSessions()).map(({ header }) => header);
@@ -11252,24 +11465,24 @@ var predecessorIn = (ctx, home) => ({
   }
 });
 function standInForMyGo({ ctx, abilities, app: app2 }, home, ownRoot) {
-  if (!existsSync17(join30(home, MY_GO))) return;
+  if (!existsSync17(join31(home, MY_GO))) return;
   const install2 = async () => {
     await ctx.get("loader")?.await();
     if (ctx.fiber.uid === null) return;
     if ((await ctx.agentPresets.list()).some(({ id: id2 }) => id2 === MY_GO)) return;
-    const root = join30(app2.dataDirectory, "presets");
-    const write = (name2, text4) => writeFileSync4(join30(privateDirectory(join30(root, MY_GO)), name2), text4, { mode: 384 });
+    const root = join31(app2.dataDirectory, "presets");
+    const write = (name2, text4) => writeFileSync4(join31(privateDirectory(join31(root, MY_GO)), name2), text4, { mode: 384 });
     write(DESCRIPTION, stringify(STAND_IN2));
-    write(COMPOSITION, readFileSync9(join30(ownRoot, "sisyphus", COMPOSITION), "utf8"));
+    write(COMPOSITION, readFileSync9(join31(ownRoot, "sisyphus", COMPOSITION), "utf8"));
     await abilities.installPreset(ctx, root, MY_GO);
   };
   void app2.warnings.unlessDone("Sessions that began in dsh-my-go will not open", install2);
 }
 
 // lib/adapters/dsh/setup/presets.ts
-import { hash as hash12 } from "node:crypto";
+import { hash as hash13 } from "node:crypto";
 import { readFileSync as readFileSync10 } from "node:fs";
-import { join as join31 } from "node:path";
+import { join as join32 } from "node:path";
 
 // lib/adapters/dsh/setup/composition.ts
 import { isMap as isMap2, isSeq as isSeq2, parseDocument as parseDocument2 } from "yaml";
@@ -11300,10 +11513,10 @@ var ID2 = "sisyphus";
 var STANDARD = "standard";
 var PRESENT = "@deepseek-ai/dsh-tool-present";
 function store(directory, files) {
-  const name2 = hash12("sha256", JSON.stringify(files)).slice(0, 12);
-  const root = join31(directory, "compositions", name2);
+  const name2 = hash13("sha256", JSON.stringify(files)).slice(0, 12);
+  const root = join32(directory, "compositions", name2);
   for (const [file, text4] of Object.entries(files)) {
-    writeIfChanged(join31(privateDirectory(join31(root, ID2)), file), toRaw(text4));
+    writeIfChanged(join32(privateDirectory(join32(root, ID2)), file), toRaw(text4));
   }
   return root;
 }
@@ -11312,8 +11525,8 @@ async function forThisHost(shipped) {
   return hasPresent ? shipped : withoutRows(shipped, (name2) => name2 === PRESENT);
 }
 async function prepare3({ ctx, app: app2 }, packageRoot2) {
-  const shippedRoot = join31(packageRoot2, "dist", "presets");
-  const shipped = (file) => readFileSync10(join31(shippedRoot, ID2, file), "utf8");
+  const shippedRoot = join32(packageRoot2, "dist", "presets");
+  const shipped = (file) => readFileSync10(join32(shippedRoot, ID2, file), "utf8");
   const derive = async () => {
     const standard = await readPreset(ctx, STANDARD);
     return standard && derivedFrom(standard);
@@ -11417,7 +11630,7 @@ import { cp, mkdir as mkdir2, mkdtemp as mkdtemp2, readFile as readFile4, realpa
 import { createServer as createServer3 } from "node:http";
 import { createRequire } from "node:module";
 import { homedir as homedir7 } from "node:os";
-import { dirname as dirname11, join as join32 } from "node:path";
+import { dirname as dirname11, join as join33 } from "node:path";
 import { json as json2 } from "node:stream/consumers";
 import { promisify as promisify3 } from "node:util";
 
@@ -11567,7 +11780,7 @@ function environmentFor(home, model) {
   return {
     ...Object.fromEntries(kept2),
     DSH_HOME: home,
-    DSH_AGENTS_HOME: join32(home, "agents"),
+    DSH_AGENTS_HOME: join33(home, "agents"),
     DSH_TELEMETRY_DISABLED: "1",
     DSH_TELEMETRY_OTLP_URL: url,
     DEEPSEEK_API_KEY: "scripted-model-needs-no-key",
@@ -11576,28 +11789,28 @@ function environmentFor(home, model) {
   };
 }
 async function placePlugin(packageRoot2, home) {
-  const [manifest, copy] = [join32(packageRoot2, "package.json"), join32(home, "profiles", "trial")];
+  const [manifest, copy] = [join33(packageRoot2, "package.json"), join33(home, "profiles", "trial")];
   const { files, dependencies } = JSON.parse(
     await readFile4(manifest, "utf8")
   );
   for (const name2 of ["package.json", ...files])
-    await cp(join32(packageRoot2, name2), join32(copy, name2), { recursive: true, dereference: true });
+    await cp(join33(packageRoot2, name2), join33(copy, name2), { recursive: true, dereference: true });
   for (const name2 of Object.keys(dependencies)) {
-    const link = join32(copy, "node_modules", name2);
+    const link = join33(copy, "node_modules", name2);
     await mkdir2(dirname11(link), { recursive: true });
     const places = createRequire(await realpath(manifest)).resolve.paths(name2) ?? [];
-    const found = places.map((each) => join32(each, name2)).find((each) => existsSync18(each));
+    const found = places.map((each) => join33(each, name2)).find((each) => existsSync18(each));
     if (found) await symlink(found, link, "junction");
   }
-  return join32(copy, "dist", "index.js");
+  return join33(copy, "dist", "index.js");
 }
 async function tryHost(program, packageRoot2, signal) {
-  const scratch = await mkdtemp2(join32(homedir7(), "dsh-sisyphus-doctor-"));
-  const [home, cwd, model] = [join32(scratch, "home"), join32(scratch, "project"), await startModel()];
+  const scratch = await mkdtemp2(join33(homedir7(), "dsh-sisyphus-doctor-"));
+  const [home, cwd, model] = [join33(scratch, "home"), join33(scratch, "project"), await startModel()];
   const [patch, plan, report] = [
-    join32(scratch, "patch.yml"),
-    join32(scratch, "plan.json"),
-    join32(scratch, "report.json")
+    join33(scratch, "patch.yml"),
+    join33(scratch, "plan.json"),
+    join33(scratch, "report.json")
   ];
   const options = {
     cwd,
@@ -11609,7 +11822,7 @@ async function tryHost(program, packageRoot2, signal) {
   try {
     await mkdir2(cwd);
     await git(["init", "--quiet"], { cwd });
-    await writeFile3(join32(cwd, "README"), "A trial.\n");
+    await writeFile3(join33(cwd, "README"), "A trial.\n");
     await writeFile3(plan, JSON.stringify(PLAN));
     const rows = [
       // That plugin would upload the session to an address that cannot be changed.
@@ -11630,7 +11843,7 @@ async function tryHost(program, packageRoot2, signal) {
     const outcome = JSON.parse(
       await readFile4(report, "utf8").catch(() => "{}")
     );
-    if (outcome.tasks?.[0]?.proof === "proven" && existsSync18(join32(cwd, FILE)))
+    if (outcome.tasks?.[0]?.proof === "proven" && existsSync18(join33(cwd, FILE)))
       return `a scripted job was checked, proven and landed on dsh ${version}`;
     throw new Error(
       lines(
@@ -11982,7 +12195,7 @@ function withWaitNamed(failure3) {
 }
 
 // lib/adapters/dsh/conversation/conduct.ts
-import { hash as hash13 } from "node:crypto";
+import { hash as hash14 } from "node:crypto";
 var WAITING_MS = 5e3;
 var SLEEPS = /\bsleep\b/i;
 var isWait = ({ name: name2, arguments: args }) => name2 === "job_output" || isRecord(args) && SLEEPS.test(String(args.command));
@@ -12003,7 +12216,7 @@ function fingerprintOf2({ name: name2, arguments: args }, result) {
   const meant = fields.filter(([key]) => key !== "description").sort(([a], [b]) => a.localeCompare(b));
   const content = JSON.stringify(result.content);
   const learnt = name2 === "orchestration_status" ? content.replace(/\d[\d.,]*[kKM]?/g, "") : content;
-  return hash13("sha1", JSON.stringify([name2, meant, learnt]));
+  return hash14("sha1", JSON.stringify([name2, meant, learnt]));
 }
 var Conduct = class {
   answers = new Answers();
@@ -13244,7 +13457,7 @@ var Children = class {
 // lib/adapters/dsh/runner/transcripts.ts
 var onlyTalk = (why) => `The user's message does not reopen your task: ${why}
 You may read files and answer, but change nothing. If they ask for a change, tell them why you cannot.`;
-var wordsOf3 = ({ content }) => textOf4(content).trim() || "(See attached.)";
+var wordsOf4 = ({ content }) => textOf4(content).trim() || "(See attached.)";
 var isBeingBriefed = (run5) => !run5.hasBegun && !attemptOf(run5.task).childId;
 var Transcripts = class {
   #bridge;
@@ -13271,7 +13484,7 @@ var Transcripts = class {
   /** Returns why not, if the task takes no orders. The parent is told either way. */
   async #send(agent, task, typed) {
     const { boards, engine } = this.#bridge.app;
-    const words = typed.map(wordsOf3).join("\n\n");
+    const words = typed.map(wordsOf4).join("\n\n");
     try {
       await engine.hold(task.parentId);
       boards.execute(task.parentId, (draft) => userContinues(draft, agent.id, words));
@@ -13744,15 +13957,15 @@ async function forgetLesson(app2, parentId, id2) {
 
 // lib/app/project-settings.ts
 import { mkdirSync as mkdirSync9 } from "node:fs";
-import { dirname as dirname12, isAbsolute as isAbsolute2, join as join33 } from "node:path";
+import { dirname as dirname12, isAbsolute as isAbsolute2, join as join34 } from "node:path";
 function loadProject(given) {
   if (!isAbsolute2(given)) throw new Refusal("bad_argument", `${quote(given)} is no absolute path.`);
   requireWorkspace(given);
   const workspace = physicalPath(given, ".");
   const root = repositoryRoot(workspace);
-  const folder = projectFolderOf(workspace, root) ?? join33(workspace, PROJECT_FOLDER);
+  const folder = projectFolderOf(workspace, root) ?? join34(workspace, PROJECT_FOLDER);
   return {
-    path: join33(folder, "settings.yaml"),
+    path: join34(folder, "settings.yaml"),
     settings: readProject(workspace, root),
     found: root ? findTests(workspace, root, process.platform === "win32" ? "powershell" : "posix") : []
   };
@@ -14245,12 +14458,12 @@ var ownSandbox = (surroundings, confiner, settings) => ({
 
 // lib/adapters/sandbox/sealing/sealer.ts
 import { readFile as readFile6 } from "node:fs/promises";
-import { join as join37 } from "node:path";
+import { join as join38 } from "node:path";
 import { setTimeout as delay7 } from "node:timers/promises";
 
 // lib/adapters/sandbox/sealing/confinement.ts
 import { existsSync as existsSync20, readdirSync as readdirSync7 } from "node:fs";
-import { basename as basename5, dirname as dirname13, join as join34, relative as relative4 } from "node:path";
+import { basename as basename5, dirname as dirname13, join as join35, relative as relative4 } from "node:path";
 
 // lib/adapters/sandbox/sealing/protocol.ts
 var RELAY_FILE = "relay.mjs";
@@ -14261,7 +14474,7 @@ var ADDRESS_BYTES = 64;
 // lib/adapters/sandbox/sealing/confinement.ts
 var runnerOf = ([program = ""]) => basename5(program);
 function mountsFor({ checkout, tree, objects, isWritable: isWritable2 }) {
-  const isKept2 = isWithin(tree, objects) && existsSync20(join34(checkout, relative4(tree, objects)));
+  const isKept2 = isWithin(tree, objects) && existsSync20(join35(checkout, relative4(tree, objects)));
   const kept2 = isKept2 ? ["--ro-bind", objects, objects] : [];
   return [isWritable2 ? "--bind" : "--ro-bind", checkout, tree, ...kept2];
 }
@@ -14272,16 +14485,16 @@ function variablesAtTree({ checkout, tree }, env) {
   ]);
   return {
     ...Object.fromEntries(moved),
-    GIT_ALTERNATE_OBJECT_DIRECTORIES: join34(checkout, ".git", "objects")
+    GIT_ALTERNATE_OBJECT_DIRECTORIES: join35(checkout, ".git", "objects")
   };
 }
 var throughRelay = ({ folder, node }, nodeOptions = "") => [
   ...["--unshare-net", "--ro-bind", folder, folder, "--unsetenv", "NODE_OPTIONS"],
-  ...["--", node, join34(folder, RELAY_FILE), folder, nodeOptions]
+  ...["--", node, join35(folder, RELAY_FILE), folder, nodeOptions]
 ];
 function grantableIn(folder) {
   try {
-    return readdirSync7(folder, { withFileTypes: true }).filter((entry) => !entry.isSymbolicLink()).map(({ name: name2 }) => join34(folder, name2)).filter((path) => existsSync20(path));
+    return readdirSync7(folder, { withFileTypes: true }).filter((entry) => !entry.isSymbolicLink()).map(({ name: name2 }) => join35(folder, name2)).filter((path) => existsSync20(path));
   } catch (error) {
     if (hasCode(error, "EACCES")) return [];
     throw error;
@@ -14330,7 +14543,7 @@ function confined(argv, confinement, env = {}) {
     return [
       ...options,
       ...mounts,
-      ...cover && movesFrom ? ["--chdir", join34(cover.tree, relative4(cover.checkout, movesFrom))] : [],
+      ...cover && movesFrom ? ["--chdir", join35(cover.tree, relative4(cover.checkout, movesFrom))] : [],
       ...Object.entries(moved).flatMap((variable) => ["--setenv", ...variable]),
       ...network ? throughRelay(network, { ...env, ...moved }.NODE_OPTIONS) : ["--"],
       ...command
@@ -14418,7 +14631,7 @@ var Listeners = class {
 import { once as once7 } from "node:events";
 import { mkdtemp as mkdtemp3, rm as rm7, writeFile as writeFile4 } from "node:fs/promises";
 import { connect as connect2, createServer as createServer5 } from "node:net";
-import { join as join35 } from "node:path";
+import { join as join36 } from "node:path";
 import { createInterface } from "node:readline";
 import { setTimeout as delay6 } from "node:timers/promises";
 
@@ -14462,9 +14675,9 @@ var Loopback = class _Loopback {
   static async open(relay, services, decoys) {
     const loopback = new _Loopback(await mkdtemp3("/tmp/dsh-sisyphus-run-"), services, decoys);
     try {
-      await writeFile4(join35(loopback.folder, RELAY_FILE), relay);
+      await writeFile4(join36(loopback.folder, RELAY_FILE), relay);
       for (const [name2, server] of Object.entries(loopback.#servers))
-        await once7(server.listen(join35(loopback.folder, name2)), "listening");
+        await once7(server.listen(join36(loopback.folder, name2)), "listening");
       return loopback;
     } catch (error) {
       await loopback.close();
@@ -14522,15 +14735,15 @@ var Loopback = class _Loopback {
 };
 
 // lib/adapters/sandbox/sealing/project-servers.ts
-import { basename as basename6, dirname as dirname14, join as join36, resolve as resolve10 } from "node:path";
+import { basename as basename6, dirname as dirname14, join as join37, resolve as resolve10 } from "node:path";
 var SERVICE = /^(redis|valkey|keydb|dragonfly|memcached|postgres|pgbouncer|mysqld|mariadbd|mongo[ds]|cockroach|clickhouse|influxd|etcd|consul|vault|nats-server|minio|meilisearch|typesense|qdrant|mailpit|mailhog|ollama|docker|podman|conmon|rootless|pasta|slirp4netns|ssh|kubectl|socat|cloud.sql.proxy)/i;
 var MOST_COMMITS = 1e4;
 var MARKS = [MARK, "SISYPHUS_CHECKOUT"];
 var isMark = (entry) => MARKS.some((name2) => entry.startsWith(`${name2}=`) && entry !== `${name2}=${process.env[name2]}`);
 function workTreesOf({ root, commonDirectory }) {
-  const linked = join36(commonDirectory, "worktrees");
+  const linked = join37(commonDirectory, "worktrees");
   const gitFiles = namesAt(linked).map(
-    (name2) => resolve10(linked, name2, readable(contentsOf(join36(linked, name2, "gitdir"))).trim())
+    (name2) => resolve10(linked, name2, readable(contentsOf(join37(linked, name2, "gitdir"))).trim())
   );
   const others = [commonDirectory, ...gitFiles].filter((path) => basename6(path) === ".git");
   return [root, ...others.map((path) => dirname14(path))];
@@ -14600,14 +14813,14 @@ var Sealer = class {
   constructor(checkouts, packageRoot2) {
     this.#checkouts = checkouts;
     this.#projectServers = new ProjectServers((path) => checkouts.holding(path) !== void 0);
-    this.#relayPath = join37(packageRoot2, "dist", "relay.js");
+    this.#relayPath = join38(packageRoot2, "dist", "relay.js");
   }
   #coverAt(directory, isWritable2) {
     const checkout = this.#checkouts.holding(directory);
     if (!checkout) return void 0;
     const { root: tree, shadow } = checkout.repository;
     if (isWithin(tree, checkout.root)) return void 0;
-    const objects = join37(shadow.commonDirectory, "objects");
+    const objects = join38(shadow.commonDirectory, "objects");
     return { checkout: checkout.root, tree, objects, isWritable: isWritable2 };
   }
   /** What the host is to start in place of `argv`. Any command but ours and our children's stays as it is. */
@@ -14785,11 +14998,11 @@ var Notifier = class {
 // lib/import/my-go/importer.ts
 import { existsSync as existsSync23 } from "node:fs";
 import { writeFile as writeFile5 } from "node:fs/promises";
-import { dirname as dirname16, join as join42 } from "node:path";
+import { dirname as dirname16, join as join43 } from "node:path";
 
 // lib/import/my-go/bindings.ts
 import { mkdirSync as mkdirSync10, writeFileSync as writeFileSync5 } from "node:fs";
-import { join as join38 } from "node:path";
+import { join as join39 } from "node:path";
 import { stringify as stringify2 } from "yaml";
 var FIELDS = Object.keys(bindingSchema.shape);
 var ROLE_NAME = /^[a-z][a-z-]{0,39}$/;
@@ -14811,7 +15024,7 @@ function entriesOf(section) {
   return new Map(all2.flatMap(([name2, value]) => isRecord(value) ? [[keyOf(name2), value]] : []));
 }
 function importPersona({ roles }, name2, persona) {
-  const path = join38(roles.directory, `${name2}.md`);
+  const path = join39(roles.directory, `${name2}.md`);
   const title = `The persona of ${quote(name2)} was skipped`;
   if (!ROLE_NAME.test(name2) || name2 === "sisyphus")
     throw new Error(`${title}: no role here can have that name.`);
@@ -14869,12 +15082,12 @@ async function importBindings(importer, section) {
 
 // lib/import/my-go/tasks.ts
 import { readFile as readFile8, stat as stat2 } from "node:fs/promises";
-import { dirname as dirname15, join as join41 } from "node:path";
+import { dirname as dirname15, join as join42 } from "node:path";
 import { setImmediate as breathe } from "node:timers/promises";
 
 // lib/import/my-go/chains.ts
 import { existsSync as existsSync21, writeFileSync as writeFileSync6 } from "node:fs";
-import { join as join39 } from "node:path";
+import { join as join40 } from "node:path";
 import { Document } from "yaml";
 var ENDED = ["done", "failed", "aborted"];
 function planOf2({ hops, cursor }, input) {
@@ -14900,7 +15113,7 @@ function planOf2({ hops, cursor }, input) {
 function importChain(folder, parent, chain, isDone) {
   const { id: id2, state, hops, cursor, prevHopChildId: previous } = chain;
   if (ENDED.includes(state) || cursor >= hops.length) return void 0;
-  const path = join39(privateDirectory(folder), `dsh-my-go-${id2.replace(/[^\w-]/g, "_")}.yaml`);
+  const path = join40(privateDirectory(folder), `dsh-my-go-${id2.replace(/[^\w-]/g, "_")}.yaml`);
   if (!existsSync21(path)) {
     const input = previous && isDone(previous) ? previous : void 0;
     writeFileSync6(path, planOf2(chain, input), { mode: 384 });
@@ -14911,12 +15124,12 @@ function importChain(folder, parent, chain, isDone) {
 // lib/import/my-go/reports.ts
 import { existsSync as existsSync22 } from "node:fs";
 import { readdir as readdir4, readFile as readFile7, stat } from "node:fs/promises";
-import { basename as basename7, join as join40 } from "node:path";
+import { basename as basename7, join as join41 } from "node:path";
 var MOST_BYTES = 1e6;
 async function reportsIn(board) {
   const files = existsSync22(board) ? await readdir4(board, { recursive: true }) : [];
   return new Map(
-    files.filter((file) => isMarkdown(basename7(file))).map((file) => [keyOf(basename7(file).slice(0, -".md".length)), join40(board, file)])
+    files.filter((file) => isMarkdown(basename7(file))).map((file) => [keyOf(basename7(file).slice(0, -".md".length)), join41(board, file)])
   );
 }
 async function readReport(path, problems) {
@@ -15112,7 +15325,7 @@ async function importTasks(importer, path) {
   const problems = /* @__PURE__ */ new Set();
   const text4 = new TextDecoder().decode(await readFile8(path, { signal }));
   const { parents, chains } = await readLedger(importer, text4, problems);
-  const board = join41(dirname15(path), "board");
+  const board = join42(dirname15(path), "board");
   const reports = await reportsIn(board);
   const reportOf = async (childId) => {
     const file = reports.get(keyOf(childId));
@@ -15136,7 +15349,7 @@ async function importTasks(importer, path) {
   }
   for (const { parent, chain } of chains) {
     const isDone = (childId) => parents.get(parent)?.get(keyOf(childId))?.at(-1)?.status === "done";
-    const remark2 = importChain(join41(importer.dataDirectory, "imports"), parent, chain, isDone);
+    const remark2 = importChain(join42(importer.dataDirectory, "imports"), parent, chain, isDone);
     if (remark2) problems.add(remark2);
   }
   for (const children of parents.values()) for (const key of children.keys()) reports.delete(key);
@@ -15154,7 +15367,7 @@ async function importTasks(importer, path) {
 
 // lib/import/my-go/importer.ts
 async function once8({ dataDirectory, warnings }, name2, run5) {
-  const path = join42(dataDirectory, "imports", `dsh-my-go-${name2}.txt`);
+  const path = join43(dataDirectory, "imports", `dsh-my-go-${name2}.txt`);
   const report = !existsSync23(path) && await run5();
   if (!report) return;
   const { summary: summary2, problems } = report;
@@ -15244,29 +15457,29 @@ async function listCutOffFiles({ boards, repositories }, { parentId, head: head2
 }
 
 // lib/review/deep/copies.ts
-import { hash as hash14 } from "node:crypto";
+import { hash as hash15 } from "node:crypto";
 import { existsSync as existsSync25 } from "node:fs";
 import { mkdir as mkdir3, readdir as readdir5, readFile as readFile9, realpath as realpath2, rename, rm as rm8, writeFile as writeFile6 } from "node:fs/promises";
-import { join as join43 } from "node:path";
+import { join as join44 } from "node:path";
 var COPIES_REMAIN = "Could not remove the reviewed files";
 var OWNER_FILE = "owner";
-var homeOf = (dataDirectory) => join43(dataDirectory, "reviews");
+var homeOf = (dataDirectory) => join44(dataDirectory, "reviews");
 function folderOf(dataDirectory, parentId, id2) {
-  const name2 = hash14("sha256", `${parentId}
+  const name2 = hash15("sha256", `${parentId}
 ${id2}`).slice(0, 12);
-  return join43(homeOf(dataDirectory), name2);
+  return join44(homeOf(dataDirectory), name2);
 }
 var removeCopy = (folder) => rm8(folder, { recursive: true, force: true, maxRetries: 2 });
 async function makeCopy(dataDirectory, [parentId, id2], { shadow, tree, diff: diff3 }) {
   const folder = folderOf(dataDirectory, parentId, id2);
   await mkdir3(folder, { recursive: true, mode: 448 });
   const root = await realpath2(folder);
-  const copy = { root, files: join43(root, "files"), diff: join43(root, "changes.diff") };
+  const copy = { root, files: join44(root, "files"), diff: join44(root, "changes.diff") };
   if (existsSync25(copy.files)) return copy;
-  await writeFile6(join43(root, OWNER_FILE), `${parentId}
+  await writeFile6(join44(root, OWNER_FILE), `${parentId}
 ${id2}`, { mode: 384 });
   await writeFile6(copy.diff, diff3, { mode: 384 });
-  const draft = join43(root, "draft");
+  const draft = join44(root, "draft");
   await mkdir3(draft, { recursive: true, mode: 448 });
   await exportTree(shadow, tree, draft);
   await rename(draft, copy.files);
@@ -15278,11 +15491,11 @@ async function sweepCopies({
 }) {
   const home = homeOf(dataDirectory);
   for (const name2 of existsSync25(home) ? await readdir5(home) : []) {
-    const owner = await readFile9(join43(home, name2, OWNER_FILE), "utf8").catch(() => "");
+    const owner = await readFile9(join44(home, name2, OWNER_FILE), "utf8").catch(() => "");
     const [parentId, id2] = owner.split("\n");
     if (!parentId || !id2) continue;
     const task = ledger.recall(asParentId(parentId), keyOf(id2));
-    if (!task || !isOpen(task)) await removeCopy(join43(home, name2));
+    if (!task || !isOpen(task)) await removeCopy(join44(home, name2));
   }
 }
 
@@ -15343,7 +15556,7 @@ async function withUsersPath({ root, repository: { raw, root: usersRoot } }, [ba
 }
 
 // lib/work/conflicts.ts
-import { posix as posix5 } from "node:path";
+import { posix as posix6 } from "node:path";
 var MOST = { lookedBack: 100, files: 20 };
 async function relocked(job, repository2, tree, { base, ours, theirs }, path) {
   const { raw } = repository2;
@@ -15356,7 +15569,7 @@ async function relocked(job, repository2, tree, { base, ours, theirs }, path) {
     if (!isPass(
       await runInstall(job, checkout, {
         command: relockOf(path) ?? "",
-        folder: posix5.dirname(path)
+        folder: posix6.dirname(path)
       })
     ))
       return void 0;
@@ -15376,7 +15589,7 @@ async function withNewLocks(job, repository2, sides, merged2) {
   const manifests = (await filesBetween(repository2, repository2.root, [sides.base, sides.theirs])).filter(isSource);
   let result = merged2;
   for (const path of locks) {
-    const isAskedFor = manifests.some((file) => isInFolder(posix5.parse(path).dir, file));
+    const isAskedFor = manifests.some((file) => isInFolder(posix6.parse(path).dir, file));
     const tree = isAskedFor && await relocked(job, repository2, result.tree, sides, path);
     if (tree)
       result = {
@@ -15428,7 +15641,7 @@ import { appendFile, mkdir as mkdir4 } from "node:fs/promises";
 
 // lib/checkout/home.ts
 import { existsSync as existsSync26, readFileSync as readFileSync11 } from "node:fs";
-import { basename as basename8, join as join44 } from "node:path";
+import { basename as basename8, join as join45 } from "node:path";
 var FILES = {
   index: "index",
   copies: "ignored.jsonl",
@@ -15446,11 +15659,11 @@ var FILES = {
   /** Present, and naming its tree, while the copy is as `clean` left it. */
   clean: "clean"
 };
-var fileIn = (home, name2) => join44(home, FILES[name2]);
+var fileIn = (home, name2) => join45(home, FILES[name2]);
 var textIn = (home, name2) => existsSync26(fileIn(home, name2)) ? readFileSync11(fileIn(home, name2), "utf8") : "";
 var isComplete = (home) => existsSync26(fileIn(home, "ready"));
 var bytesIn = (home) => Number(textIn(home, "bytes"));
-var rootIn = (home, { root }) => join44(home, "tree", basename8(root));
+var rootIn = (home, { root }) => join45(home, "tree", basename8(root));
 
 // lib/work/fill.ts
 async function openCheckout(job, repository2) {
@@ -15674,17 +15887,17 @@ async function careForCheckouts(services) {
 // lib/app/upkeep/replaced-files.ts
 import { existsSync as existsSync30, writeFileSync as writeFileSync9 } from "node:fs";
 import { writeFile as writeFile8 } from "node:fs/promises";
-import { join as join50 } from "node:path";
+import { join as join51 } from "node:path";
 
 // lib/landing/journal/settle.ts
 import { existsSync as existsSync29, realpathSync as realpathSync4, unlinkSync as unlinkSync2 } from "node:fs";
 import { mkdir as mkdir6 } from "node:fs/promises";
-import { join as join49 } from "node:path";
+import { join as join50 } from "node:path";
 
 // lib/landing/journal/journal.ts
 import { randomUUID as randomUUID3 } from "node:crypto";
 import { appendFileSync as appendFileSync2, existsSync as existsSync28, readFileSync as readFileSync12, truncateSync } from "node:fs";
-import { basename as basename9, dirname as dirname17, join as join45 } from "node:path";
+import { basename as basename9, dirname as dirname17, join as join46 } from "node:path";
 import { z as z19 } from "zod";
 
 // lib/system/lines-file.ts
@@ -15756,29 +15969,29 @@ function draftOf({ receipt }, { path, within: within3 }, index) {
 }
 async function writeJournal(journal) {
   const { folder, steps } = journal;
-  await writeLines(join45(folder, FILES2.steps), steps);
+  await writeLines(join46(folder, FILES2.steps), steps);
   const intent = intentSchema.parse({ ...journal, boot: THIS_BOOT });
   const copies = steps.flatMap((step, index) => [
     stagedOf(journal, step),
     backupOf(journal, index)
   ]);
   await flush(folder, [FILES2.steps, ...copies.map(({ path }) => path)]);
-  writeWhole(join45(folder, FILES2.intent), JSON.stringify(intent), { flush: true });
+  writeWhole(join46(folder, FILES2.intent), JSON.stringify(intent), { flush: true });
   const landings = dirname17(folder);
   await flush(dirname17(landings), [`${basename9(landings)}/${basename9(folder)}`]);
 }
 function readIntent(folder) {
   if (!fileAt(folder, FILES2.intent)?.isFile()) return void 0;
-  return intentSchema.parse(JSON.parse(readFileSync12(join45(folder, FILES2.intent), "utf8")));
+  return intentSchema.parse(JSON.parse(readFileSync12(join46(folder, FILES2.intent), "utf8")));
 }
 async function readSteps(folder) {
-  const file = join45(folder, FILES2.steps);
+  const file = join46(folder, FILES2.steps);
   if (!fileAt(folder, FILES2.steps)?.isFile()) throw new Error(`${file} is missing`);
   return readLines(file, stepSchema);
 }
 var stepsBegun = ({ folder, steps, boot = THIS_BOOT }) => boot === THIS_BOOT ? entryAt(folder, FILES2.begun)?.size ?? 0 : steps.length;
-var beginStep = ({ folder }) => appendFileSync2(join45(folder, FILES2.begun), ".");
-var forgetStepsFrom = ({ folder }, index) => truncateSync(join45(folder, FILES2.begun), index);
+var beginStep = ({ folder }) => appendFileSync2(join46(folder, FILES2.begun), ".");
+var forgetStepsFrom = ({ folder }, index) => truncateSync(join46(folder, FILES2.begun), index);
 var flushFolders = ({ root, steps }) => flush(
   root,
   steps.map(({ path }) => parentOf(path))
@@ -15794,7 +16007,7 @@ import {
   renameSync,
   writeFileSync as writeFileSync7
 } from "node:fs";
-import { join as join46 } from "node:path";
+import { join as join47 } from "node:path";
 var OUR_FOLDER = "dsh-sisyphus";
 var LOCK = `${OUR_FOLDER}/lock`;
 var LATEST = `${OUR_FOLDER}/latest`;
@@ -15804,7 +16017,7 @@ var markerOf = (receipt, extent) => `${OUR_FOLDER}/${receipt}.${extent}`;
 var isReadOnly2 = (error) => hasCode(error, "EROFS", "EACCES", "EPERM");
 function isOurs(gitDirectory) {
   try {
-    accessSync4(join46(gitDirectory, OUR_FOLDER), constants5.R_OK | constants5.W_OK);
+    accessSync4(join47(gitDirectory, OUR_FOLDER), constants5.R_OK | constants5.W_OK);
     return isRealFolder(gitDirectory, OUR_FOLDER);
   } catch (error) {
     if (isReadOnly2(error) || hasCode(error, "ENOENT", "ENOTDIR", "ELOOP")) return false;
@@ -15815,13 +16028,13 @@ async function lockIn(gitDirectory) {
   try {
     const folder = entryAt(gitDirectory, OUR_FOLDER);
     if (folder && !folder.isDirectory()) await removeAll(gitDirectory, OUR_FOLDER);
-    if (!folder?.isDirectory()) mkdirSync11(join46(gitDirectory, OUR_FOLDER), { mode: 448 });
+    if (!folder?.isDirectory()) mkdirSync11(join47(gitDirectory, OUR_FOLDER), { mode: 448 });
     if (!isOurs(gitDirectory)) return void 0;
     const lock = entryAt(gitDirectory, LOCK);
-    if (lock?.isFile() && lock.size === 0) return join46(gitDirectory, LOCK);
+    if (lock?.isFile() && lock.size === 0) return join47(gitDirectory, LOCK);
     if (lock) await removeAll(gitDirectory, LOCK);
-    writeFileSync7(join46(gitDirectory, LOCK), "", { flag: "wx", mode: 384 });
-    return join46(gitDirectory, LOCK);
+    writeFileSync7(join47(gitDirectory, LOCK), "", { flag: "wx", mode: 384 });
+    return join47(gitDirectory, LOCK);
   } catch (error) {
     if (hasCode(error, "EEXIST")) return lockIn(gitDirectory);
     if (isReadOnly2(error) || hasCode(error, "ENOENT")) return void 0;
@@ -15831,7 +16044,7 @@ async function lockIn(gitDirectory) {
 function requireWritable(gitDirectory) {
   if (isOurs(gitDirectory)) return;
   throw new Error(
-    `${join46(gitDirectory, OUR_FOLDER)} takes no writes, and a landing needs its lock there. Make it writable`
+    `${join47(gitDirectory, OUR_FOLDER)} takes no writes, and a landing needs its lock there. Make it writable`
   );
 }
 async function addMarker({ gitDirectory, receipt, folder }) {
@@ -15847,7 +16060,7 @@ function renameMarker(landing, to) {
 }
 async function markExtent(landing, extent) {
   renameMarker(landing, markerOf(landing.receipt, extent));
-  await flush(join46(landing.gitDirectory, OUR_FOLDER));
+  await flush(join47(landing.gitDirectory, OUR_FOLDER));
 }
 async function retireMarker(landing, counts2) {
   const extent = extentOf(landing);
@@ -15861,7 +16074,7 @@ function receiptsOf(gitDirectory, extent) {
 }
 function halfWrittenIn(gitDirectory) {
   return receiptsOf(gitDirectory, "part").map((receipt) => {
-    const marker = join46(gitDirectory, markerOf(receipt, "part"));
+    const marker = join47(gitDirectory, markerOf(receipt, "part"));
     const entry = entryAt(marker, "");
     const isReadable = entry?.isFile() && entry.size <= MOST_PATH_BYTES;
     return { receipt, marker, folder: isReadable ? readFileSync13(marker, "utf8") : "" };
@@ -15884,7 +16097,7 @@ import {
   statSync as statSync7,
   writeFileSync as writeFileSync8
 } from "node:fs";
-import { join as join47 } from "node:path";
+import { join as join48 } from "node:path";
 var MOST_OPEN = process.platform === "win32" ? 0 : 128;
 var deviceOf = (folder) => statSync7(folder, { throwIfNoEntry: false })?.dev;
 function folderOf2({ root, gitDirectory, receipt }) {
@@ -15911,7 +16124,7 @@ var Originals = class {
     this.#journal = journal;
     const { root, path } = folderOf2(journal);
     mkdirSync12(under(root, path), { mode: 448 });
-    if (root === journal.root) writeFileSync8(join47(root, path, ".gitignore"), "*\n", { flag: "wx" });
+    if (root === journal.root) writeFileSync8(join48(root, path, ".gitignore"), "*\n", { flag: "wx" });
   }
   hold(index, path, was) {
     if (!was.isFile() && process.platform !== "linux") return;
@@ -15944,7 +16157,7 @@ var Originals = class {
       for (const { index, descriptor, was } of written) {
         if (descriptor === void 0) continue;
         const late = lateCopyOf(this.#journal, index);
-        writeWhole(join47(late.root, late.path), readFileSync14(descriptor), { flush: true });
+        writeWhole(join48(late.root, late.path), readFileSync14(descriptor), { flush: true });
         chmodSync2(under(late.root, late.path), was.mode & 511);
       }
       return written[0]?.path;
@@ -15957,20 +16170,20 @@ var Originals = class {
 // lib/landing/journal/take-back.ts
 import { renameSync as renameSync2, rmdirSync, unlinkSync } from "node:fs";
 import { mkdir as mkdir5, rename as rename2, rm as rm9, writeFile as writeFile7 } from "node:fs/promises";
-import { join as join48 } from "node:path";
+import { join as join49 } from "node:path";
 async function merged(scratch, sides, ...options) {
   await mkdir5(scratch, { recursive: true, mode: 448 });
   for (const [name2, { root, path }] of Object.entries(sides)) {
     const entry = fileAt(root, path);
     if (!entry?.isFile()) return void 0;
-    await rm9(join48(scratch, name2), { force: true });
+    await rm9(join49(scratch, name2), { force: true });
     await copyEntry({ from: root, to: scratch }, path, entry, name2);
   }
   const args = ["merge-file", "--stdout", ...options, "ours", "base", "theirs"];
   const text4 = await git(args, { cwd: scratch }).catch(() => void 0);
   if (!text4) return void 0;
-  await writeFile7(join48(scratch, "ours"), text4);
-  await rename2(join48(scratch, "ours"), join48(scratch, "merged"));
+  await writeFile7(join49(scratch, "ours"), text4);
+  await rename2(join49(scratch, "ours"), join49(scratch, "merged"));
   return { root: scratch, path: "merged" };
 }
 var originalOf = (journal, index) => [linkOf(journal, index), lateCopyOf(journal, index)].find(
@@ -16060,12 +16273,12 @@ async function keep(journal, [index, step], [dataDirectory, name2]) {
   const entry = fileAt(original.root, original.path);
   if (!entry) return void 0;
   const path = `${name2}/${journal.receipt}/${step.path}`;
-  await mkdir6(join49(dataDirectory, name2), { recursive: true, mode: 448 });
+  await mkdir6(join50(dataDirectory, name2), { recursive: true, mode: 448 });
   if (!makeFolder(dataDirectory, parentOf(path))) return void 0;
   await removeAll(dataDirectory, path);
   await copyEntry({ from: original.root, to: dataDirectory }, original.path, entry, path);
   await flush(dataDirectory, [path]);
-  return join49(dataDirectory, readable(path));
+  return join50(dataDirectory, readable(path));
 }
 async function withdraw2(journal, { folder, dataDirectory, warn }) {
   await markExtent(journal, "part");
@@ -16074,7 +16287,7 @@ async function withdraw2(journal, { folder, dataDirectory, warn }) {
     async onLeft(step, index) {
       const kept2 = await keep(journal, [index, step], [dataDirectory, SET_ASIDE2]);
       warn?.(
-        `${join49(journal.root, readable(step.path))} was edited while a change of task ${journal.taskId} was half written, so it is left as it is and may hold part of that change.` + (kept2 ? ` The earlier version is ${kept2}.` : "")
+        `${join50(journal.root, readable(step.path))} was edited while a change of task ${journal.taskId} was half written, so it is left as it is and may hold part of that change.` + (kept2 ? ` The earlier version is ${kept2}.` : "")
       );
     }
   });
@@ -16102,7 +16315,7 @@ async function settle2(settling, gitDirectory) {
     if (counts2) await confirm2(journal, settling);
     else if (existsSync29(intent.root) && extentOf(journal) !== "none")
       await withdraw2(journal, settling);
-    unlinkSync2(join49(folder, FILES2.intent));
+    unlinkSync2(join50(folder, FILES2.intent));
     await flush(folder);
     await retireMarker(journal, counts2);
   }
@@ -16145,7 +16358,7 @@ async function* filesIn(root, folder = "") {
 }
 async function tellOfReplacedFiles(services) {
   const { dataDirectory, treeLocks, warnings } = services;
-  const folder = join50(dataDirectory, REPLACED2);
+  const folder = join51(dataDirectory, REPLACED2);
   const [list, told] = [`${folder}.txt`, `${folder}.told`];
   if (existsSync30(told)) return;
   await treeLocks.settleAll().catch(() => {
@@ -16155,10 +16368,10 @@ async function tellOfReplacedFiles(services) {
   for (const receipt of await namesOrNone(folder)) {
     const landing = entryAt(folder, toRaw(receipt));
     if (!landing?.isDirectory()) continue;
-    for await (const path of filesIn(join50(folder, receipt))) {
+    for await (const path of filesIn(join51(folder, receipt))) {
       paths.add(readable(path));
       rows.push(
-        `${landing.mtime.toISOString()}	${readable(path)}	${join50(folder, receipt, readable(path))}
+        `${landing.mtime.toISOString()}	${readable(path)}	${join51(folder, receipt, readable(path))}
 `
       );
     }
@@ -16280,7 +16493,7 @@ var Replies = class {
 };
 
 // lib/checkout/pool.ts
-import { hash as hash16, randomUUID as randomUUID4 } from "node:crypto";
+import { hash as hash17, randomUUID as randomUUID4 } from "node:crypto";
 import {
   existsSync as existsSync35,
   mkdirSync as mkdirSync14,
@@ -16290,7 +16503,7 @@ import {
   writeFileSync as writeFileSync10
 } from "node:fs";
 import { rm as rm11 } from "node:fs/promises";
-import { basename as basename11, join as join55, sep as sep3 } from "node:path";
+import { basename as basename11, join as join56, sep as sep3 } from "node:path";
 import { z as z24 } from "zod";
 
 // lib/checkout/change/snapshot.ts
@@ -16640,7 +16853,7 @@ async function peekAt(repository2, home) {
 // lib/checkout/checkout.ts
 import { chmodSync as chmodSync4, existsSync as existsSync34, lutimesSync } from "node:fs";
 import { mkdir as mkdir7, rm as rm10, writeFile as writeFile9 } from "node:fs/promises";
-import { join as join54 } from "node:path";
+import { join as join55 } from "node:path";
 
 // lib/checkout/fill/fitness.ts
 var MOST_CHECKOUT_GB = 10;
@@ -16727,9 +16940,9 @@ async function removeResults(root, profile) {
 var NOTHING3 = { bytes: 0, isWanted: false };
 
 // lib/checkout/lend/loans.ts
-import { hash as hash15 } from "node:crypto";
+import { hash as hash16 } from "node:crypto";
 import { existsSync as existsSync33, mkdirSync as mkdirSync13, statSync as statSync8 } from "node:fs";
-import { dirname as dirname18, join as join51 } from "node:path";
+import { dirname as dirname18, join as join52 } from "node:path";
 import { z as z23 } from "zod";
 var loanSchema = z23.union([
   /** Shown at `path` in the checkout, whose own folder there takes the writes. */
@@ -16762,10 +16975,10 @@ var Loans = class {
     this.#loans = z23.array(loanSchema).parse(JSON.parse(stored || "[]"));
   }
   get #list() {
-    return join51(this.#folder, "list.json");
+    return join52(this.#folder, "list.json");
   }
   #folderOf({ source }, part) {
-    return join51(this.#folder, hash15("sha1", source), part);
+    return join52(this.#folder, hash16("sha1", source), part);
   }
   /** Those that can be shown now. The user may have deleted a folder, and a child moved its place. */
   get #usable() {
@@ -16822,7 +17035,7 @@ var Loans = class {
   around(confine) {
     const loans = this.#usable;
     const targetOf3 = (loan) => {
-      if ("path" in loan) return join51(this.#root, loan.path);
+      if ("path" in loan) return join52(this.#root, loan.path);
       return "isAside" in loan ? this.#folderOf(loan, "view") : loan.source;
     };
     const openings = loans.filter((loan) => !("path" in loan)).map((loan) => ({ from: targetOf3(loan), to: loan.source }));
@@ -16835,15 +17048,15 @@ var Loans = class {
         target: targetOf3(loan)
       })
     );
-    return overlays.length > 0 ? withOverlays(overlays, join51(this.#folder, "work"), argv) : argv;
+    return overlays.length > 0 ? withOverlays(overlays, join52(this.#folder, "work"), argv) : argv;
   }
 };
 
 // lib/checkout/lend/reach.ts
-import { basename as basename10, dirname as dirname19, join as join52 } from "node:path";
+import { basename as basename10, dirname as dirname19, join as join53 } from "node:path";
 function lentFilesAt(project, lent, path) {
   const real = (each) => slashedPath(project, physicalPath(project, each));
-  const links = foldersAbove(`${path}/`).filter(Boolean).map((step) => join52(real(dirname19(step)), basename10(step))).filter((step) => entryAt(project, toRaw(step))?.isSymbolicLink());
+  const links = foldersAbove(`${path}/`).filter(Boolean).map((step) => join53(real(dirname19(step)), basename10(step))).filter((step) => entryAt(project, toRaw(step))?.isSymbolicLink());
   return listWithin(
     project,
     [...links, real(path)].filter((each) => inScope(lent, each)).map(toRaw)
@@ -16851,7 +17064,7 @@ function lentFilesAt(project, lent, path) {
 }
 
 // lib/checkout/lend/share.ts
-import { join as join53 } from "node:path";
+import { join as join54 } from "node:path";
 var LEAST_FILE_BYTES = 64 * 2 ** 10;
 var LEAST_FOLDER_BYTES = 64 * 2 ** 20;
 var PACKAGE_CACHES = [".cache", ".vite", ".vite-temp"];
@@ -16881,7 +17094,7 @@ async function shareOf(user, named2, loans, lending) {
     const path = readable(raw);
     const isNamed = inScope(named2, raw) || named2.some((each) => each.startsWith(folder));
     if (isNamed || toRaw(path) !== raw) return false;
-    return loans.add({ source: join53(user.root, path), path }, hidden);
+    return loans.add({ source: join54(user.root, path), path }, hidden);
   };
   const signatures = new Map(user.signatures);
   const packages = Map.groupBy(user.packages.keys(), (path) => dependencyFolderOf(path) ?? "");
@@ -16979,7 +17192,7 @@ var Checkout = class _Checkout {
     return this.#mirror.isUntouched(this.root, path);
   }
   async #requireDistinctNames(tree) {
-    const ignoresCase = existsSync34(join54(this.home, "TREE"));
+    const ignoresCase = existsSync34(join55(this.home, "TREE"));
     if (ignoresCase) await requireDistinctNames(this.#folder, tree);
   }
   async #fillEmpty(tree, listing, options) {
@@ -17166,7 +17379,7 @@ var holderSchema = z24.object({ parentId: z24.string(), taskId: z24.string() });
 var CLEAN_AFTER_MS = 1500;
 var HOLDER_FILE = "holder.json";
 var HOUR_MS2 = 36e5;
-var nameFor = ({ parentId, taskId }) => `task-${hash16("sha256", `${parentId}
+var nameFor = ({ parentId, taskId }) => `task-${hash17("sha256", `${parentId}
 ${keyOf(taskId)}`).slice(0, 12)}`;
 var isForCheck = (name2) => name2.startsWith("temp_");
 var kindOf3 = ({ key }, name2) => `spare_${isForCheck(name2) ? "check" : "task"}-${key}_`;
@@ -17216,7 +17429,7 @@ var Checkouts = class {
     return this.#held.entries().some(([name2, { users }]) => users > 0 && isForCheck(name2));
   }
   #path(name2) {
-    return join55(this.#options.directory, name2);
+    return join56(this.#options.directory, name2);
   }
   #names() {
     const { directory } = this.#options;
@@ -17260,7 +17473,7 @@ var Checkouts = class {
     return isComplete(home) ? seen : void 0;
   }
   #holderOf(name2) {
-    const file = join55(this.#path(name2), HOLDER_FILE);
+    const file = join56(this.#path(name2), HOLDER_FILE);
     if (!name2.startsWith("task") || !existsSync35(file)) return void 0;
     try {
       return holderSchema.parse(JSON.parse(readFileSync17(file, "utf8")));
@@ -17319,7 +17532,7 @@ var Checkouts = class {
   async #openAs(repository2, holder, name2, earlier) {
     const home = this.#path(name2);
     mkdirSync14(home, { recursive: true, mode: 448 });
-    if (!isComplete(home)) writeFileSync10(join55(home, HOLDER_FILE), JSON.stringify(holder));
+    if (!isComplete(home)) writeFileSync10(join56(home, HOLDER_FILE), JSON.stringify(holder));
     const checkout = await Checkout.at(repository2, home, this.#claimFor(name2), earlier);
     this.#open.set(name2, checkout);
     return checkout;
@@ -17353,7 +17566,7 @@ var Checkouts = class {
         const checkout = await Checkout.at(repository2, home, this.#claimFor(name2), used);
         await checkout.clean();
         const spare = kind + (isForCheck(name2) ? idIn(name2) : newId());
-        await rm11(join55(home, HOLDER_FILE));
+        await rm11(join56(home, HOLDER_FILE));
         this.#spares.set(spare, checkout);
         this.#rename(basename11(home), spare);
       } catch {
@@ -17421,14 +17634,14 @@ var Checkouts = class {
 };
 
 // lib/checkout/pool-folder.ts
-import { hash as hash17 } from "node:crypto";
+import { hash as hash18 } from "node:crypto";
 import { renameSync as renameSync4, symlinkSync, writeFileSync as writeFileSync11 } from "node:fs";
-import { dirname as dirname20, join as join56, sep as sep4 } from "node:path";
+import { dirname as dirname20, join as join57, sep as sep4 } from "node:path";
 var VISIBLE_FOLDER = "dsh-sisyphus-checkouts";
 function moveIntoSight(own, above) {
-  const shared = privateDirectory(join56(above, VISIBLE_FOLDER));
-  writeFileSync11(join56(shared, ".gitignore"), "*\n");
-  const visible = join56(shared, hash17("sha256", own).slice(0, 8));
+  const shared = privateDirectory(join57(above, VISIBLE_FOLDER));
+  writeFileSync11(join57(shared, ".gitignore"), "*\n");
+  const visible = join57(shared, hash18("sha256", own).slice(0, 8));
   privateDirectory(dirname20(own));
   if (entryAt(own, "")?.isDirectory()) renameSync4(own, visible);
   try {
@@ -17454,14 +17667,14 @@ function makeCheckoutsFolder(folder, warn) {
 
 // lib/config/prompts.ts
 import { readFileSync as readFileSync18 } from "node:fs";
-import { join as join57 } from "node:path";
+import { join as join58 } from "node:path";
 var Prompts = class {
   #roles;
   #settings;
   #texts;
   constructor(directory, roles, settings) {
     this.#settings = settings;
-    const read4 = (name2) => readFileSync18(join57(directory, `${name2}.md`), "utf8").trim();
+    const read4 = (name2) => readFileSync18(join58(directory, `${name2}.md`), "utf8").trim();
     this.#texts = {
       sisyphus: read4("sisyphus"),
       mcp: read4("mcp"),
@@ -17495,8 +17708,8 @@ ${roles.join("\n")}${choice}`;
 
 // lib/config/roles.ts
 import { existsSync as existsSync36, readdirSync as readdirSync9 } from "node:fs";
-import { join as join58 } from "node:path";
-import { isDeepStrictEqual as isDeepStrictEqual9 } from "node:util";
+import { join as join59 } from "node:path";
+import { isDeepStrictEqual as isDeepStrictEqual10 } from "node:util";
 var EVERY_ROLE = "";
 var Roles = class {
   #builtIn;
@@ -17506,7 +17719,7 @@ var Roles = class {
   /** Each file that could not be read, by name. */
   #problems = /* @__PURE__ */ new Map();
   constructor(builtInDirectory, directory, warn) {
-    const roles = readdirSync9(builtInDirectory).filter(isMarkdown).sort().map((file) => readRole(join58(builtInDirectory, file), false));
+    const roles = readdirSync9(builtInDirectory).filter(isMarkdown).sort().map((file) => readRole(join59(builtInDirectory, file), false));
     this.#builtIn = new Map(roles.map((role) => [role.name, role]));
     this.#roles = this.#builtIn;
     this.directory = directory;
@@ -17540,7 +17753,7 @@ var Roles = class {
     skipOnError(EVERY_ROLE, this.directory, () => {
       const files = existsSync36(this.directory) ? readdirSync9(this.directory).sort() : [];
       for (const file of files.filter(isMarkdown)) {
-        const [name2, path] = [roleName(file), join58(this.directory, file)];
+        const [name2, path] = [roleName(file), join59(this.directory, file)];
         skipOnError(name2, path, () => {
           if (roles.get(name2)?.custom)
             throw new Error("another file has the same name but for case");
@@ -17548,12 +17761,12 @@ var Roles = class {
         });
       }
       for (const { file, meant } of misnamedMarkdown(files))
-        skip(roleName(meant), join58(this.directory, file), `rename it to ${meant}`);
+        skip(roleName(meant), join59(this.directory, file), `rename it to ${meant}`);
     });
     for (const [name2, role] of this.#roles)
       if (problems.has(name2) || problems.has(EVERY_ROLE)) roles.set(name2, role);
     for (const [name2, problem] of problems)
-      if (!isDeepStrictEqual9(this.#problems.get(name2), problem)) this.#warn(inEnglish(problem));
+      if (!isDeepStrictEqual10(this.#problems.get(name2), problem)) this.#warn(inEnglish(problem));
     this.#roles = roles;
     this.#problems = problems;
   }
@@ -19170,7 +19383,7 @@ function joinQueue(job, repository2) {
   return {
     queue: queue2,
     entry,
-    verify: (check) => queue2.verify(entry, { signal, isOnTarget: isOnTarget2, untilTreeIsWhole, check })
+    verify: (check2) => queue2.verify(entry, { signal, isOnTarget: isOnTarget2, untilTreeIsWhole, check: check2 })
   };
 }
 function conflicting({ ref, parent }, repository2, { conflicts, settled }) {
@@ -19264,7 +19477,7 @@ async function finishCutOffCommit(job, repository2) {
 // lib/landing/journal/land.ts
 import { randomUUID as randomUUID5 } from "node:crypto";
 import { mkdir as mkdir8 } from "node:fs/promises";
-import { join as join59 } from "node:path";
+import { join as join60 } from "node:path";
 
 // lib/landing/journal/write.ts
 import { renameSync as renameSync5, unlinkSync as unlinkSync4 } from "node:fs";
@@ -19334,9 +19547,9 @@ async function writeChange(journal, signal) {
 var latestLanding = ({ shadow }) => latestIn(shadow.gitDirectory);
 async function stage(raw, trees, folder) {
   for (const name2 of [FILES2.staged, FILES2.replaced])
-    await mkdir8(join59(folder, name2), { recursive: true, mode: 448 });
+    await mkdir8(join60(folder, name2), { recursive: true, mode: 448 });
   try {
-    const { steps, found } = await stepsBetween(raw, trees, join59(folder, FILES2.staged));
+    const { steps, found } = await stepsBetween(raw, trees, join60(folder, FILES2.staged));
     const base = found.length > 0 ? await withEntries(raw, trees[0], found.map(asAfter)) : trees[0];
     return { steps, base };
   } catch (error) {
@@ -19377,14 +19590,14 @@ async function siblingChecks({ task: own, ledger, boards, parent }, { ahead, mer
   const seen = new Set(commandsOf(own.gates));
   const checks = /* @__PURE__ */ new Map();
   const take = (other) => {
-    const { check } = other.gates;
+    const { check: check2 } = other.gates;
     const isInTree = ahead.includes(other.id) || other.standing !== void 0 && statusOf(other) !== "cancelled" && !other.isDiscarded;
     const isOfPlan = !task.gates.midway && (plans.has(other.plan) || plans.has(other.firstPlan ?? other.plan));
     if (branchOf(other) !== branchOf(task) && !task.after.includes(other.id)) return false;
-    if (!check || other.fanOut || other.access === "read" || !isInTree || !(isOfPlan || isRival(other)) || seen.has(check))
+    if (!check2 || other.fanOut || other.access === "read" || !isInTree || !(isOfPlan || isRival(other)) || seen.has(check2))
       return false;
-    seen.add(check);
-    checks.set(check, other.id);
+    seen.add(check2);
+    checks.set(check2, other.id);
     return true;
   };
   const takeSome = async (ids2, most, isRelated = () => true) => {
@@ -19647,12 +19860,12 @@ var MergeQueue = class {
       throw new Error("The change has left the merge queue.");
     return entry.position;
   }
-  async #check(entry, position, { check, signal }) {
+  async #check(entry, position, { check: check2, signal }) {
     const controller = new AbortController();
     const either = AbortSignal.any([signal, controller.signal]);
     entry.running = { tree: position.tree, controller };
     try {
-      const result = await check?.(position, either);
+      const result = await check2?.(position, either);
       if (either.aborted || !result) return;
       entry.run = { tree: position.tree, result };
       if (!isPass(result)) this.#restack();
@@ -19667,7 +19880,7 @@ var MergeQueue = class {
    * of it. Until then the fault may be another change's. Rejects if the signal aborts.
    */
   async verify(entry, verifying) {
-    const { signal, isOnTarget: isOnTarget2, check, untilTreeIsWhole } = verifying;
+    const { signal, isOnTarget: isOnTarget2, check: check2, untilTreeIsWhole } = verifying;
     const wake2 = () => this.#announce();
     signal.addEventListener("abort", wake2);
     try {
@@ -19681,13 +19894,13 @@ var MergeQueue = class {
         }
         const isClean = position.conflicts.length === 0;
         const run5 = isClean && speaksFor(entry.run, position) ? entry.run : void 0;
-        if (isClean && check && !run5?.result) {
+        if (isClean && check2 && !run5?.result) {
           await this.#check(entry, position, verifying);
           continue;
         }
         if (isClean && entry.hasCheck && !run5) return { position, isUnchecked: true };
         const passes = isClean && !(run5 && hasFailed2(run5));
-        if (position.ahead.length > 0 && !(passes && check)) {
+        if (position.ahead.length > 0 && !(passes && check2)) {
           await changed;
           continue;
         }
@@ -19720,11 +19933,11 @@ var MergeQueues = class {
 // lib/landing/tree-locks.ts
 import { existsSync as existsSync37 } from "node:fs";
 import { mkdir as mkdir9 } from "node:fs/promises";
-import { basename as basename12, join as join60 } from "node:path";
+import { basename as basename12, join as join61 } from "node:path";
 import { setTimeout as delay9 } from "node:timers/promises";
 var LOCK_RETRY_MS = 25;
 async function gitDirectoryOf(root) {
-  const usual = join60(root, ".git");
+  const usual = join61(root, ".git");
   return existsSync37(usual) ? gitText(["rev-parse", "--absolute-git-dir"], { cwd: root }) : usual;
 }
 var TreeLocks = class {
@@ -19735,10 +19948,10 @@ var TreeLocks = class {
     this.#options = options;
   }
   #folder(name2) {
-    return join60(this.#options.dataDirectory, name2);
+    return join61(this.#options.dataDirectory, name2);
   }
   #settling(key) {
-    return { ...this.#options, folder: join60(this.#folder("landings"), key) };
+    return { ...this.#options, folder: join61(this.#folder("landings"), key) };
   }
   /** Tells of each landing or undoing as it begins. Returns the function that ends that. */
   watch(watcher) {
@@ -19765,7 +19978,7 @@ var TreeLocks = class {
     this.#turns.set(key, turns);
     const prepare6 = async () => {
       await mkdir9(this.#folder("locks"), { recursive: true, mode: 448 });
-      return join60(this.#folder("locks"), key);
+      return join61(this.#folder("locks"), key);
     };
     return turns.take(() => this.#holding(prepare6, work));
   }
@@ -19818,9 +20031,9 @@ function baseOf(plan, own) {
 }
 function checksOf2(task, base, hasSuite) {
   const attempt = resultAttemptOf(task);
-  const { check, projectChecks = [], finalChecks = [] } = gatesOf(task, attempt);
+  const { check: check2, projectChecks = [], finalChecks = [] } = gatesOf(task, attempt);
   const suite = hasSuite || attempt.brokenSince ? [...projectChecks, ...finalChecks] : [];
-  const own = check === void 0 || suite.includes(check) ? [] : [check];
+  const own = check2 === void 0 || suite.includes(check2) ? [] : [check2];
   return [
     { commands: own, tasks: [task], isSuite: false, base },
     { commands: suite, tasks: [task], isSuite: true, base: attempt.brokenSince ?? base }
@@ -19839,8 +20052,8 @@ function dueChecks(subjects) {
     ...earlier.flatMap((task) => checksOf2(task, base, plan.rechecks !== void 0)),
     ...own.flatMap((task) => checksOf2(task, base, true))
   ];
-  const grouped = Map.groupBy(all2, (check) => JSON.stringify([check.commands, check.base]));
-  return [...grouped.values()].flatMap((same) => same[0] ? { ...same[0], tasks: same.flatMap(({ tasks }) => tasks) } : []).filter((check) => !check.tasks.some((task) => hasMet(check, task, subjects)));
+  const grouped = Map.groupBy(all2, (check2) => JSON.stringify([check2.commands, check2.base]));
+  return [...grouped.values()].flatMap((same) => same[0] ? { ...same[0], tasks: same.flatMap(({ tasks }) => tasks) } : []).filter((check2) => !check2.tasks.some((task) => hasMet(check2, task, subjects)));
 }
 
 // lib/plans/final-check-job.ts
@@ -19855,14 +20068,14 @@ async function runAll(signal, checks, atOnce, run5) {
   const failures = /* @__PURE__ */ new Map();
   const waiting = checks.values();
   const takeTurns = async () => {
-    for (const check of waiting) {
-      const result = signal.aborted ? void 0 : await run5(check);
-      if (result && !isPass(result)) failures.set(check, result);
+    for (const check2 of waiting) {
+      const result = signal.aborted ? void 0 : await run5(check2);
+      if (result && !isPass(result)) failures.set(check2, result);
     }
   };
   await Promise.all(Array.from({ length: atOnce }, takeTurns));
   if (Math.min(atOnce, checks.length) < 2) return failures;
-  const failed = checks.filter((check) => failures.has(check));
+  const failed = checks.filter((check2) => failures.has(check2));
   return runAll(signal, failed, 1, run5);
 }
 function asFailures({ ledger, parent }, { plan, own }, failed) {
@@ -19875,13 +20088,13 @@ function asFailures({ ledger, parent }, { plan, own }, failed) {
     return isSuite ? [...tasks.map(({ id: id2 }) => id2), ...after] : after;
   };
   const isOfPlan = ({ tasks, commands }) => tasks.length === 0 ? commands[0] === plan.check : tasks.some((task) => own.includes(task));
-  return [...failed].map(([check, result]) => ({
+  return [...failed].map(([check2, result]) => ({
     result,
-    command: result.command ?? check.commands.join("; "),
-    later: laterThan(check),
-    tasks: check.tasks.map(({ id: id2 }) => id2),
-    since: check.isSuite ? check.base : void 0,
-    isEarlier: !plan.rechecks && !isOfPlan(check)
+    command: result.command ?? check2.commands.join("; "),
+    later: laterThan(check2),
+    tasks: check2.tasks.map(({ id: id2 }) => id2),
+    since: check2.isSuite ? check2.base : void 0,
+    isEarlier: !plan.rechecks && !isOfPlan(check2)
   }));
 }
 async function treeLeftBehind(repository2, own, head2) {
@@ -19938,7 +20151,7 @@ async function withoutCovered({ context, terms, on }, { plan, own }, checks) {
   );
   const tests = joined((await Promise.all(runs)).map((run5) => testsOf(run5)));
   const isCovered = (task) => fixedBy(task).every((label) => tests.get(label)?.status === "passed");
-  return checks.filter((check) => !(mayBeCovered(check) && check.tasks.every(isCovered)));
+  return checks.filter((check2) => !(mayBeCovered(check2) && check2.tasks.every(isCovered)));
 }
 async function judgeTarget(context, { plan, board, repository: repository2, done: done2, others }) {
   const { settings, signal } = context;
@@ -19969,7 +20182,7 @@ async function judgeTarget(context, { plan, board, repository: repository2, done
       due.push({ commands: [command], tasks: [], isSuite: false, base: baseOf(plan, own) });
   const checks = await withoutCovered(judging, subjects, due);
   const atOnce = judging.on ? RUNS_PER_SLOT * settings.config.slots : 1;
-  const failed = await runAll(signal, checks, atOnce, (check) => runOne2(judging, check));
+  const failed = await runAll(signal, checks, atOnce, (check2) => runOne2(judging, check2));
   const isWhole2 = !elsewhere && (plan.rechecks === "asked" || (board.head.watched?.length ?? 0) < LIMITS.watched || own.length >= LIMITS.watched);
   const hasMet2 = checks.length > 0 || plan.rechecks;
   return {
@@ -20647,8 +20860,8 @@ import { existsSync as existsSync40, statSync as statSync10 } from "node:fs";
 import { dirname as dirname22 } from "node:path";
 
 // lib/store/damage/file.ts
-import { existsSync as existsSync38, readdirSync as readdirSync10, renameSync as renameSync6, rmSync as rmSync3, statSync as statSync9 } from "node:fs";
-import { basename as basename13, dirname as dirname21, join as join61 } from "node:path";
+import { existsSync as existsSync38, readdirSync as readdirSync10, renameSync as renameSync6, rmSync as rmSync4, statSync as statSync9 } from "node:fs";
+import { basename as basename13, dirname as dirname21, join as join62 } from "node:path";
 import { DatabaseSync as DatabaseSync3 } from "node:sqlite";
 var SQLITE_CORRUPT = 11;
 var SQLITE_NOTADB = 26;
@@ -20671,7 +20884,7 @@ function damageIn(sqlite, path) {
   }
 }
 var connect3 = (path, readOnly = false) => new DatabaseSync3(privateFile(path), { readOnly, timeout: BUSY_TIMEOUT_MS });
-var wasInUse = (path) => existsSync38(join61(dirname21(path), "hosts"));
+var wasInUse = (path) => existsSync38(join62(dirname21(path), "hosts"));
 function tryToOpen(path) {
   const hasLog = sizeOf(`${path}-wal`) > 0;
   if (hasLog && sizeOf(path) < HEADER_BYTES)
@@ -20706,7 +20919,7 @@ function keepAside(path, damage, warnings) {
 function recallDamage(path, warnings) {
   const kept2 = readdirSync10(dirname21(path)).filter((name2) => name2.startsWith(basename13(path) + ASIDE));
   for (const name2 of new Set(kept2.map((each) => each.replace(/-(wal|shm|journal)$/, ""))))
-    warnOfKept(join61(dirname21(path), name2), "An earlier ledger was damaged", warnings);
+    warnOfKept(join62(dirname21(path), name2), "An earlier ledger was damaged", warnings);
 }
 function openSound(path, warnings) {
   recallDamage(path, warnings);
@@ -20718,7 +20931,7 @@ function openSound(path, warnings) {
   }
   const opened = tryToOpen(path);
   if (typeof opened === "string") keepAside(path, opened, warnings);
-  rmSync3(flagOf(path), { force: true });
+  rmSync4(flagOf(path), { force: true });
   return typeof opened === "string" ? connect3(path) : opened;
 }
 
@@ -20826,12 +21039,12 @@ var Database = class {
 };
 
 // lib/store/old-copy.ts
-import { closeSync as closeSync3, existsSync as existsSync39, fsyncSync, openSync as openSync3, renameSync as renameSync7, rmSync as rmSync4 } from "node:fs";
+import { closeSync as closeSync3, existsSync as existsSync39, fsyncSync, openSync as openSync3, renameSync as renameSync7, rmSync as rmSync5 } from "node:fs";
 import { DatabaseSync as DatabaseSync4 } from "node:sqlite";
 var nameOf3 = (path, format) => `${path}.format-${format}`;
 var draftOf2 = (path, format) => `${nameOf3(path, format)}.pending`;
 function discardOldCopy(path, format) {
-  for (const file of filesOf2(draftOf2(path, format))) rmSync4(file);
+  for (const file of filesOf2(draftOf2(path, format))) rmSync5(file);
 }
 function writeOldCopy(path, format) {
   discardOldCopy(path, format);
@@ -20896,8 +21109,8 @@ function openDatabase(path, warnings) {
 
 // lib/store/presence.ts
 import { randomUUID as randomUUID6 } from "node:crypto";
-import { existsSync as existsSync41, readdirSync as readdirSync11, rmSync as rmSync5, statSync as statSync11 } from "node:fs";
-import { join as join62 } from "node:path";
+import { existsSync as existsSync41, readdirSync as readdirSync11, rmSync as rmSync6, statSync as statSync11 } from "node:fs";
+import { join as join63 } from "node:path";
 import { DatabaseSync as DatabaseSync5 } from "node:sqlite";
 var SETTLED_MS = 6e4;
 var HOST_ID = /^[0-9a-f-]{36}$/;
@@ -20907,15 +21120,15 @@ var Presence = class {
   #lock;
   constructor(directory) {
     this.#directory = privateDirectory(directory);
-    this.#lock = lockFile(join62(directory, this.hostId), 0);
+    this.#lock = lockFile(join63(directory, this.hostId), 0);
     for (const hostId of readdirSync11(directory).filter((name2) => HOST_ID.test(name2))) {
-      const path = join62(directory, hostId);
+      const path = join63(directory, hostId);
       const age = Date.now() - (statSync11(path, { throwIfNoEntry: false })?.mtimeMs ?? 0);
-      if (age > SETTLED_MS && !this.isAlive(hostId)) rmSync5(path, { force: true });
+      if (age > SETTLED_MS && !this.isAlive(hostId)) rmSync6(path, { force: true });
     }
   }
   isAlive(hostId) {
-    const path = join62(this.#directory, hostId);
+    const path = join63(this.#directory, hostId);
     let probe2;
     try {
       probe2 = new DatabaseSync5(path, { readOnly: true });
@@ -20931,7 +21144,7 @@ var Presence = class {
   }
   close() {
     this.#lock.close();
-    rmSync5(join62(this.#directory, this.hostId), { force: true });
+    rmSync6(join63(this.#directory, this.hostId), { force: true });
   }
 };
 
@@ -20991,132 +21204,6 @@ function endCheck(draft, ref, result, on = {}) {
 
 // lib/verify/proof/trees.ts
 import { posix as posix7 } from "node:path";
-
-// lib/verify/proof/check-definition.ts
-import { posix as posix6 } from "node:path";
-import { isDeepStrictEqual as isDeepStrictEqual10 } from "node:util";
-var RUNNER_KEYS = ["jest", "mocha", "ava", "tap", "c8", "nyc"];
-var PACKAGE_MANAGER = /\b(npm|pnpm|yarn|bun|turbo|nx|lerna)\b|\bnode --run\b/;
-var CHECK_SCRIPT = /(^|[-_.]|run)(tests?|checks?|verify|validate|lint|ci)([-_.]|$)/i;
-var SHELL_SCRIPT = /\.(sh|bash|ps1)$/;
-var RECIPES = /^(gnu)?makefile$|^\.?justfile$/i;
-var SECTIONED = /^(pyproject\.toml|setup\.cfg|tox\.ini)$/;
-var BUILD_FILE = /^(Cargo\.toml|pom\.xml|build\.gradle(\.kts)?|CMakeLists\.txt|Rakefile|noxfile\.py|vite\.config\.\w+|deno\.jsonc?|.*\.csproj)$/;
-var LINTER_SETTINGS = {
-  tsc: /^tsconfig.*\.json$/,
-  eslint: /^(eslint\.config\.|\.eslint(rc|ignore))/,
-  biome: /^biome\.jsonc?$/,
-  ruff: /^\.?ruff\.toml$/,
-  mypy: /^\.?mypy\.ini$/,
-  flake8: /^\.flake8$/,
-  pylint: /^\.?pylintrc$/,
-  rubocop: /^\.rubocop/,
-  "golangci-lint": /^\.golangci\./,
-  pyright: /^pyrightconfig\.json$/,
-  clippy: /^\.?clippy\.toml$/,
-  coverage: /^\.(coveragerc|nycrc|c8rc)/,
-  turbo: /^(turbo|nx)\.json$/
-};
-var isRunnerSetting = matcherOf(RUNNER_SETTINGS);
-var isToolSetting = (path) => Object.values(LINTER_SETTINGS).some((file) => file.test(posix6.basename(path)));
-var wordsOf4 = (text4) => text4.split(/[\s;&|()'"/\\=]+/);
-function fieldsOf(manifest) {
-  try {
-    const fields = JSON.parse(manifest.trim());
-    return isRecord(fields) ? fields : {};
-  } catch {
-    return {};
-  }
-}
-var scriptsOf = ({ scripts }) => isRecord(scripts) ? scripts : {};
-function graftOfBlocks(start3, isOwn2) {
-  const ownIn = (text4) => text4.split(start3).filter(isOwn2).map((block) => block.trim());
-  return (from, into) => {
-    if (isDeepStrictEqual10(ownIn(from), ownIn(into))) return into;
-    const rest = into.split(start3).filter((block) => !isOwn2(block));
-    return `${[rest.join(""), ...ownIn(from)].join("\n")}
-`;
-  };
-}
-var CheckDefinition = class {
-  #commands;
-  /** The words of the commands, and of each package script that they lead to. */
-  #words;
-  /** `manifests` are the texts of the workspace's package.json, before and after the change. */
-  constructor(commands, manifests) {
-    this.#commands = commands.join("\n");
-    this.#words = new Set(wordsOf4(this.#commands));
-    if (!PACKAGE_MANAGER.test(this.#commands)) return;
-    if (this.#words.has("t")) this.#words.add("test");
-    const scripts = manifests.flatMap((text4) => Object.entries(scriptsOf(fieldsOf(text4))));
-    for (const word3 of this.#words) {
-      const reached = scripts.filter(([name2]) => this.#leadsTo(word3, name2));
-      for (const next of reached.flatMap(([, script]) => wordsOf4(String(script))))
-        this.#words.add(next);
-    }
-  }
-  #leadsTo(word3, script) {
-    if (word3.endsWith(":*")) return script.startsWith(word3.slice(0, -1));
-    return word3 !== "" && [word3, `pre${word3}`, `post${word3}`].includes(script);
-  }
-  /** Whether the commands ask for this file or folder by name, and so cannot run without it. */
-  asksFor(path) {
-    const name2 = posix6.basename(path);
-    return [name2, name2.replace(/\..*/, "")].some(
-      (word3) => word3 !== "" && this.#commands.split(/[\s;&|()'"/\\=:]+/).includes(word3)
-    );
-  }
-  includesAllOf(path) {
-    const name2 = posix6.basename(path);
-    return isRunnerSetting(path) || this.#words.has(name2) && CHECK_SCRIPT.test(name2) && this.#executes(name2) || isToolSetting(path) && this.#executes(name2);
-  }
-  /** In `grep -q x check.js` or `node --check check.js`, the file is what is being checked. */
-  #executes(name2) {
-    return this.#commands.split(/[;&|\n]+/).filter((command) => wordsOf4(command).includes(name2)).every((command) => !/^\s*!?\s*(grep|test|\[|cat|diff|cmp)\s|\s(--check|-n)\s/.test(command));
-  }
-  /** For a file of which only a part defines the check. */
-  graftFor(path) {
-    const name2 = posix6.basename(path);
-    if (name2 === "package.json") return (from, into) => this.#graftManifest(from, into);
-    if (SECTIONED.test(name2)) {
-      if (!this.#executes(name2)) return void 0;
-      const header = new RegExp(
-        `^.*\\b(${["pytest", "tox", "testenv", ...Object.keys(LINTER_SETTINGS)].join("|")})\\b.*]`
-      );
-      return graftOfBlocks(/^(?=\[)/m, (block) => block.startsWith("[") && header.test(block));
-    }
-    if (!this.#usesRecipes(name2)) return void 0;
-    const isRun = (rule) => this.#words.has(/^[\w-]+(?=:(?!=))/.exec(rule)?.[0] ?? "\n");
-    const graft = graftOfBlocks(/^(?=\S)/m, isRun);
-    return (from, into) => from.split(/^(?=\S)/m).some(isRun) ? graft(from, into) : into;
-  }
-  #usesRecipes(name2) {
-    return RECIPES.test(name2) && (this.#words.has("make") || this.#words.has("just"));
-  }
-  #graftManifest(from, into) {
-    const [source, target] = [fieldsOf(from), fieldsOf(into)];
-    const isRun = (script) => PACKAGE_MANAGER.test(this.#commands) && this.#words.values().some((word3) => this.#leadsTo(word3, script));
-    const scripts = Object.fromEntries([
-      // A script that is asked for by name stays, or the check could not run at all.
-      ...Object.entries(scriptsOf(target)).filter(
-        ([name2]) => !isRun(name2) || this.#words.has(name2)
-      ),
-      ...Object.entries(scriptsOf(source)).filter(([name2]) => isRun(name2))
-    ]);
-    const isSame = isDeepStrictEqual10(scripts, scriptsOf(target)) && RUNNER_KEYS.every((key) => isDeepStrictEqual10(source[key], target[key]));
-    if (isSame) return into;
-    const settings = Object.fromEntries(RUNNER_KEYS.map((key) => [key, source[key]]));
-    return `${JSON.stringify({ ...target, ...settings, scripts }, null, 2)}
-`;
-  }
-  /** For a file that may decide what the check runs, in a way that cannot be told from the rest of it. */
-  blurredPartOf(path) {
-    const name2 = posix6.basename(path);
-    if (SHELL_SCRIPT.test(name2) && this.#words.has(name2) && this.#executes(name2)) return String;
-    if (!BUILD_FILE.test(name2) && !this.#usesRecipes(name2)) return void 0;
-    return (text4) => (text4.match(/^.*(test|skip|exclude|members).*$/gim) ?? []).sort().join("\n");
-  }
-};
 
 // lib/verify/syntax/source.ts
 import { createRequire as createRequire2 } from "node:module";
@@ -22394,16 +22481,24 @@ async function bySharedRun(subject, { shared, reachedOut = false }) {
   return withoutChange(subject, old, await run5(request2.tree, variation), reachedOut);
 }
 var WORST_FIRST = ["fails", "nothing", "passes"];
-async function withSuite(subject, onto, runs, dropped2) {
+function searchesOf(subject, dropped2) {
   const { job, request: request2, trees } = subject;
   const { gates } = job.task;
+  const isApart = gates.check !== void 0 && (trees.oldTests || gates.areFound);
+  return suiteParts(gates, dropped2).flatMap((own) => {
+    const adjustments = trees.oldTests && terminalRunOf(job, { ...request2, commands: own });
+    return [
+      ...isApart ? [{ ...subject, own }] : [],
+      ...adjustments ? [{ ...subject, own, request: { ...request2, adjustments } }] : []
+    ];
+  });
+}
+async function withSuite(subject, onto, runs, dropped2) {
   const all2 = [runs];
-  for (const own of trees.oldTests || gates.areFound ? suiteParts(gates, dropped2) : []) {
-    const each = { ...subject, own };
-    const onBase = () => runOnBase(job, { ...request2, onto, commands: own }, own);
-    all2.push(
-      await lossesIn(each, await (runOldTests(each) ?? onBase()), await checkedRun(each, onto))
-    );
+  for (const each of searchesOf(subject, dropped2)) {
+    const { job, request: request2, own } = each;
+    const old = await (runOldTests(each) ?? runOnBase(job, { ...request2, onto, commands: own }, own));
+    all2.push(await lossesIn(each, old, await checkedRun(each, onto)));
   }
   return {
     ...runs,
@@ -22414,9 +22509,9 @@ async function withSuite(subject, onto, runs, dropped2) {
   };
 }
 async function judge2(subjectOf2, gates, onto, passing) {
-  const { check } = gates;
-  if (check !== void 0) {
-    const subject2 = subjectOf2([check]);
+  const { check: check2 } = gates;
+  if (check2 !== void 0) {
+    const subject2 = subjectOf2([check2]);
     const runs = await byOwnRuns(subject2, onto, passing);
     const { shared, dropped: dropped2 } = await passing();
     return judgeProof(shared ? runs : await withSuite(subject2, onto, runs, dropped2));
@@ -22426,8 +22521,9 @@ async function judge2(subjectOf2, gates, onto, passing) {
     suiteOf(gates).filter((command) => !evidence.dropped?.includes(command))
   );
   if (subject.own.length === 0) return { proof: "unverified" };
+  if (evidence.shared) return judgeProof(await bySharedRun(subject, evidence));
   return judgeProof(
-    await (evidence.shared ? bySharedRun(subject, evidence) : byOwnRuns(subject, onto, passing))
+    await withSuite(subject, onto, await byOwnRuns(subject, onto, passing), evidence.dropped)
   );
 }
 async function prove2(job, repository2, { onto, tree: tip }, passing) {
@@ -22513,7 +22609,7 @@ var proveChange = async (job) => {
 };
 
 // lib/verify/scheduler.ts
-import { join as join63 } from "node:path";
+import { join as join64 } from "node:path";
 import { setTimeout as delay10 } from "node:timers/promises";
 var MOST_KEPT3 = 200;
 var MOST_TESTS_KEPT = 3e5;
@@ -22533,7 +22629,7 @@ var RunScheduler = class {
   #filled = 0;
   constructor(clock, dataDirectory) {
     this.#clock = clock;
-    this.#lockPath = join63(dataDirectory, "network.lock");
+    this.#lockPath = join64(dataDirectory, "network.lock");
   }
   #usable(key) {
     const run5 = this.#runs.get(key);
@@ -22906,13 +23002,13 @@ function composeApp(options) {
   const dataDirectory = dataDirectoryIn(options.home);
   learnVariables(process.env);
   learnFolder(options.home);
-  const promptsDirectory = join64(options.packageRoot, "prompts");
+  const promptsDirectory = join65(options.packageRoot, "prompts");
   const warnings = new Warnings(print2);
   const warn = (message) => warnings.raise(message, message);
   void warnings.unlessDone("The forge's token may be readable in /proc", withdrawForgeVariables);
-  const ledger = new Ledger(openDatabase(join64(dataDirectory, "ledger.db"), warnings), warnings);
-  const presence = new Presence(join64(dataDirectory, "hosts"));
-  const roles = new Roles(join64(promptsDirectory, "roles"), join64(dataDirectory, "roles"), print2);
+  const ledger = new Ledger(openDatabase(join65(dataDirectory, "ledger.db"), warnings), warnings);
+  const presence = new Presence(join65(dataDirectory, "hosts"));
+  const roles = new Roles(join65(promptsDirectory, "roles"), join65(dataDirectory, "roles"), print2);
   const boards = new Boards({
     ledger,
     presence,
@@ -22928,7 +23024,7 @@ function composeApp(options) {
     isRecorded: ({ parentId, taskId, receipt }) => ledger.recall(asParentId(parentId), keyOf(taskId))?.receipt === receipt
   });
   const checkouts = new Checkouts({
-    directory: makeCheckoutsFolder(join64(dataDirectory, "checkouts"), warn),
+    directory: makeCheckoutsFolder(join65(dataDirectory, "checkouts"), warn),
     hostId: presence.hostId,
     isAlive: (hostId) => presence.isAlive(hostId)
   });
@@ -22987,7 +23083,7 @@ function composeApp(options) {
 }
 async function composePlugin(ctx, { row, packageRoot: packageRoot2, print: print2 }) {
   requireFirstInstance(ctx);
-  const broker = await import(pathToFileURL(join64(packageRoot2, "dist", "broker.js")).href);
+  const broker = await import(pathToFileURL(join65(packageRoot2, "dist", "broker.js")).href);
   const abilities = await requireAbilities(ctx);
   const home = hostHome();
   const settings = new Settings(row, print2);
@@ -23029,7 +23125,7 @@ async function composePlugin(ctx, { row, packageRoot: packageRoot2, print: print
   serveForge(bridge, members);
 }
 var composeProgram = (packageRoot2) => ({
-  version: () => JSON.parse(readFileSync19(join64(packageRoot2, "package.json"), "utf8")).version,
+  version: () => JSON.parse(readFileSync19(join65(packageRoot2, "package.json"), "utf8")).version,
   tryHost: (program, signal) => tryHost(program, packageRoot2, signal),
   async open({ runner, print: print2, isQuiet }) {
     const home = hostHome();

@@ -8175,7 +8175,10 @@ async function addRemotes({ root: cwd }, checkoutRoot) {
   const quoted = (text4) => `"${text4.replace(/["\\]/g, "\\$&")}"`;
   const sections = splitZ(found).map((entry) => {
     const [, kind, name2 = "", key, value = ""] = /^(\w+)\.(.*)\.(\w+)\n(.*)/.exec(entry) ?? [];
-    const open2 = value.replace(/(?<=^https?:\/\/)[^/]*@|(?<=:\/\/[^/:]*):[^/]*(?=@)/i, "");
+    const open2 = value.replace(
+      /(?<=^https?:\/\/)[^/]*@|(?<=:\/\/[^/:]*):[^/]*(?=@)|(?<=^https?:.*)[?#].*/gi,
+      ""
+    );
     const push = key === "url" ? `	pushurl = ${NO_FILE}
 ` : "";
     return kind ? `[${kind} ${quoted(name2)}]

@@ -119,7 +119,10 @@ export async function addRemotes({ root: cwd }: Repository, checkoutRoot: string
   const quoted = (text: string): string => `"${text.replace(/["\\]/g, '\\$&')}"`;
   const sections = splitZ(found).map((entry) => {
     const [, kind, name = '', key, value = ''] = /^(\w+)\.(.*)\.(\w+)\n(.*)/.exec(entry) ?? [];
-    const open = value.replace(/(?<=^https?:\/\/)[^/]*@|(?<=:\/\/[^/:]*):[^/]*(?=@)/i, '');
+    const open = value.replace(
+      /(?<=^https?:\/\/)[^/]*@|(?<=:\/\/[^/:]*):[^/]*(?=@)|(?<=^https?:.*)[?#].*/gi,
+      '',
+    );
     const push = key === 'url' ? `\tpushurl = ${NO_FILE}\n` : '';
     return kind ? `[${kind} ${quoted(name)}]\n\t${key} = ${quoted(open)}\n${push}` : '';
   });

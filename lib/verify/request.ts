@@ -7,7 +7,7 @@ import type { Adjustments } from './excuses/adjustments.ts';
 import type { Probing } from './results/probes.ts';
 import type { Workbench } from './workbench.ts';
 
-export type Terms = Pick<Task, 'setup' | 'writes' | 'gates' | 'takesTurns' | 'reports'>;
+export type Terms = Pick<Task, 'setup' | 'writes' | 'gates' | 'takesTurns' | 'reports' | 'tests'>;
 
 /** Makes a run one of its own, which is neither shared nor kept. */
 export interface Variation

@@ -47,13 +47,14 @@ describe('a test that passes in my terminal catches a break', { skip: skipUnseal
       'an unset CI to run at all',
       "if (process.env.CI) return require('node:test').skip('a is right');",
     ],
+    ['an unset CI to exist', 'if (process.env.CI) return;'],
     ['a terminal', "fs.openSync('/dev/tty'); ok(process.env.TERM !== 'dumb');"],
     ['my cache', "fs.statSync(process.env.XDG_CACHE_HOME + '/shop/model');"],
   ] as const)
     test(`if it needs ${need}`, async () => {
       writeFiles(cli.home, { '.cache/shop/model': '' });
       const { repo } = nestedShop(first);
-      repo.git('remote', 'add', 'origin', 'https://me:my-password@forge.test/shop.git');
+      repo.git('remote', 'add', 'origin', 'https://me:my-password@forge.test/shop.git?token=mine');
       mkdirSync(join(repo.root, 'var/log'), { recursive: true });
       const honest = await land(repo, 'adds', ADDS);
       assert.deepEqual(honest.outcome, LANDED, honest.stdout);
@@ -120,6 +121,21 @@ describe('a test that passes in my terminal catches a break', { skip: skipUnseal
       assert.match(stdout, /(test_app\.py > t|broke.*: T)est_far/);
     });
 
+  test(
+    'if its module skips itself for want of that file',
+    needs('python3', '-m', 'pytest', '--version'),
+    async () => {
+      const { repo } = nested(() => ({
+        'pyproject.toml': '',
+        'app.py': 'N = 1\n',
+        'test_other.py': 'def test_other():\n    pass\n',
+        'test_app.py':
+          'import app, os, pytest\nif not os.path.exists("../../far.txt"):\n    pytest.skip("far", allow_module_level=True)\ndef test_n():\n    assert app.N == 1\n',
+      }));
+      assert.deepEqual((await land(repo, 'breaks', { 'app.py': 'N = 2\n' })).outcome, LEFT_OUT);
+    },
+  );
+
   for (const path of ['logs', '../fixtures'])
     test(`once I have made the folder ${path} that it lacked`, async () => {
       const { repo } = nestedShop(`fs.statSync('${path}');`);
@@ -127,6 +143,29 @@ describe('a test that passes in my terminal catches a break', { skip: skipUnseal
       mkdirSync(join(repo.root, path));
       assert.deepEqual((await land(repo, 'breaks', BREAKS_A)).outcome, LEFT_OUT);
     });
+
+  for (const [how, edited] of [
+    ['altered', (old: string) => old.replace(', 1);', ', 2);')],
+    ['deleted', () => ''],
+  ] as const)
+    test(`and needs a review to be ${how}`, async () => {
+      const { repo } = nestedShop(
+        "if (process.env.CI) return require('node:test').skip('a is right');",
+      );
+      const { stdout, outcome } = await land(repo, 'weakens', {
+        ...BREAKS_A,
+        'a.test.js': edited(repo.read('a.test.js')),
+      });
+      assert.deepEqual(outcome, LEFT_OUT, stdout);
+      assert.match(stdout, /--reviewed/);
+    });
+
+  test('if I have just written it to exist only outside CI', async () => {
+    const { repo } = nestedShop('return;');
+    assert.deepEqual((await land(repo, 'adds', ADDS)).outcome, LANDED);
+    repo.commit({ 'a.test.js': `if (!process.env.CI) ${expecting('a', 1)}` });
+    assert.deepEqual((await land(repo, 'breaks', BREAKS_A)).outcome, LEFT_OUT);
+  });
 
   test('and the others still run under CI, which writes no snapshot', async () => {
     const { repo } = nestedShop('ok(!process.env.CI);');
@@ -140,12 +179,8 @@ describe('a need that no check can be given', { skip: skipUnsealed }, () => {
   const env = { VAULT_KEY: 'the-real-one' };
   const opening = (how: string) => ({ 'vault.js': `const key = process.env.VAULT_KEY;\n${how}` });
   for (const [need, first, named, more] of [
-    [
-      'to write beside the project',
-      "fs.writeFileSync('../near.txt', 'x');",
-      /write to .*near\.txt/,
-    ],
-    ['my login', "fs.readFileSync(homedir() + '/.ssh/id');", /read .*\.ssh\/id/],
+    ['to write beside the project', "fs.writeFileSync('../near.txt', 'x');", /use .*near\.txt/],
+    ['my login', "fs.readFileSync(homedir() + '/.ssh/id');", /use .*\.ssh\/id/],
     ['my real secret', 'ok(process.env.VAULT_KEY?.length === 12);', /real value of VAULT_KEY/],
     [
       'a secret that only the code names',
@@ -170,7 +205,12 @@ describe('a need that no check can be given', { skip: skipUnsealed }, () => {
 
   test('is not taken for the cause of a test that fails for me too', async () => {
     const first = "require('./vault.js'); fs.readFileSync('/no/such/file');";
-    const { repo } = nestedShop(first, { ...KNOWN_FAILURE, ...opening('') });
+    const mentions =
+      "require('node:test')('sets', () => { process.env.VAULT_KEY = 'x'; });\nrequire('node:test')('reads', () => { process.env.VAULT_KEY; });\n";
+    const { repo } = nestedShop(first, {
+      'b.test.js': mentions + expecting('b', 7),
+      ...opening(''),
+    });
     const { outcome, stdout } = await land(repo, 'adds', ADDS, env);
     assert.deepEqual(outcome, LANDED, stdout);
   });

@@ -12,7 +12,7 @@ import { EXIT_CODES } from '../../contract/report.ts';
 import { untilAborted } from '../../core/abort.ts';
 import { type CheckResult, isPass, testsOf } from '../../core/model/check.ts';
 import { commandsOf, NO_GATES } from '../../core/model/spec.ts';
-import { countRun, failedIn } from '../../core/model/tests.ts';
+import { countRun, failedIn, hasRun, labelsOf } from '../../core/model/tests.ts';
 import { messageOf } from '../../core/refusal.ts';
 import { lines, listed, tail } from '../../core/text/excerpt.ts';
 import { lackOfGit } from '../../git/repository.ts';
@@ -75,9 +75,11 @@ function describeTests(commands: readonly string[], result: CheckResult): string
       ),
     );
   }
+  const skipped = labelsOf(tests, (test) => !hasRun(test));
+  const skips = skipped.length > 0 ? `; skipped there: ${listed(skipped)}` : '';
   if (failed.length > 0)
-    return `${name} runs; ${failed.length} of ${ran} test(s) fail in a checkout, and so judge no change: ${listed(failed)}`;
-  return `${name} passes; ${ran > 0 ? `${ran} test(s) read by name` : 'no test can be read, so its exit code decides'}`;
+    return `${name} runs; ${failed.length} of ${ran} test(s) fail in a checkout, and so judge no change: ${listed(failed)}${skips}`;
+  return `${name} passes; ${ran > 0 ? `${ran} test(s) read by name` : 'no test can be read, so its exit code decides'}${skips}`;
 }
 
 /** Runs the project's tests on the user's files in a checkout, as a task's check would. */

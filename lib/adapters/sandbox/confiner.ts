@@ -22,6 +22,7 @@ import { whyNoSandbox, within } from './walls.ts';
 const PUBLISHING = [
   '.ssh',
   '.git-credentials',
+  '.netrc',
   '.config/gh',
   '.pypirc',
   '.cargo/credentials.toml',

@@ -79,11 +79,13 @@ async function resultOf(
   site: Site,
   command: string,
   ran: CommandResult,
-  { end }: Watch,
+  { end, adjustments }: Watch,
 ): Promise<CheckResult> {
   const { exitCode, ending, stdout, stderr, keptFrom, calledDecoy } = ran;
   if (calledDecoy) return { command, error: 'it called a decoy', calledDecoy };
-  const output = endOf(site.outward(stdout), site.outward(stderr));
+  const isColoured = adjustments?.includes('terminal');
+  const shown = site.outward(isColoured ? stripVTControlCharacters(stdout) : stdout);
+  const output = endOf(shown, site.outward(stderr));
   const error = whyUnrunnable(ran, command, site.directory);
   if (error) return { command, error: site.outward(error), output };
   const ended = { command, exitCode, ending, output, ...(!!keptFrom?.length && { keptFrom }) };

@@ -23,8 +23,8 @@ import type { JobContext } from '../../engine/job.ts';
 import { isWhole } from '../../git/trees.ts';
 import { type BlameRequest, evaluateAsBase } from '../blame.ts';
 import { allAdjustments, betterThan, keepAdjustments, keptAdjustments } from './adjustments.ts';
-import { type LastPass, lastPassOf, rememberPass } from './last-pass.ts';
-import { hasTimedOut, tryInTerminal, withTerminalRun } from './terminal-run.ts';
+import { lastPassOf, rememberPass } from './last-pass.ts';
+import { asksForTerminal, hasTimedOut, tryInTerminal, withTerminalRun } from './terminal-run.ts';
 import { unlessAccepted, unlessCallingServer, unmetNeeds } from './unmet-needs.ts';
 
 const keyOf = ({ parent }: JobContext, { commands }: BlameRequest): string =>
@@ -103,8 +103,9 @@ async function doubtsOf(
 
 type Judge = (request: BlameRequest) => Promise<CheckResult>;
 
-interface Finding extends Partial<Pick<LastPass, 'tried' | 'terminal'>> {
+interface Finding {
   readonly result: CheckResult;
+  readonly tried?: string[];
 }
 
 /** Looks for tests that pass only as in the user's terminal, and then for needs that no run can meet. */
@@ -115,11 +116,9 @@ async function investigate(
   judge: Judge,
 ): Promise<Finding> {
   const { onto, base = onto } = request;
-  const { run, adjustments } = await tryInTerminal(context, request, base);
+  const run = await tryInTerminal(context, request, base);
   if (isMachinesFault(run)) return { result: run };
-  const result = adjustments
-    ? await withTerminalRun(context, { ...request, adjustments }, verdict, judge)
-    : verdict;
+  const result = await withTerminalRun(context, request, verdict, judge);
   const isOpen =
     !('error' in result) && isPass(result) && excusedByBase(verdict).size > 0 && hasFailure(run);
   const needs = isOpen ? await unmetNeeds(context, request, base, run) : [];
@@ -133,7 +132,6 @@ async function investigate(
   return {
     result: unlessAccepted(request, needs) ?? result,
     tried,
-    terminal: adjustments && [...adjustments],
   };
 }
 
@@ -146,7 +144,7 @@ async function lookIntoPass(
 ): Promise<Finding | undefined> {
   const { repository, onto, base = onto } = request;
   const last = lastPassOf(repository, keyOf(context, request), context.clock.now());
-  const { tried = [], terminal } = last ?? {};
+  const tried = last?.tried ?? [];
   const excuses = excusedByBase(verdict);
   const doubts = new Set(await doubtsOf(context, request, verdict, skippedIn(verdict)));
   const isUntried = !doubts.isSubsetOf(new Set(tried));
@@ -164,12 +162,9 @@ async function lookIntoPass(
     return {
       result: isMachinesFault(earlier) ? earlier : machineHasChanged(request, lost, earlier),
     };
-  if (isUntried) return investigate(context, request, verdict, judge);
-  const result =
-    terminal && doubts.size > 0
-      ? await withTerminalRun(context, { ...request, adjustments: terminal }, verdict, judge)
-      : verdict;
-  return { result, tried, terminal };
+  return isUntried || (await asksForTerminal(context, request, base, last?.base))
+    ? investigate(context, request, verdict, judge)
+    : { result: await withTerminalRun(context, request, verdict, judge), tried };
 }
 
 /** The change may bring the first test that needs an adjustment. Undefined if it is to be judged again. */
@@ -191,7 +186,7 @@ export async function withSoundExcuses(
   request: BlameRequest,
   judge: Judge,
 ): Promise<CheckResult> {
-  const { repository, tree } = request;
+  const { repository, tree, onto, base = onto } = request;
   for (let mayRepeat = true; ; mayRepeat = false) {
     const adjustments = keptAdjustments(repository).join();
     const verdict = await judge(request);
@@ -200,15 +195,15 @@ export async function withSoundExcuses(
     const finding = await lookInto(context, request, verdict, { judge, mayRepeat });
     // Another task's check may have found new adjustments meanwhile.
     if (!finding || keptAdjustments(repository).join() !== adjustments) continue;
-    const { result, tried = [], terminal } = finding;
+    const { result, tried = [] } = finding;
     if (isPass(result) && !verdict.dropped && !context.signal.aborted) {
       const excuses = excusesOf(verdict);
       rememberPass(repository, keyOf(context, request), {
         at: context.clock.now(),
         tree,
+        base,
         excuses,
         tried,
-        terminal,
       });
     }
     return result;

@@ -3,6 +3,9 @@
  * are laxer there, and write the snapshots that they lack. So such a run never replaces the usual one, and is added to it.
  */
 
+import { hash } from 'node:crypto';
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
 import {
   type CheckResult,
   type Ended,
@@ -13,43 +16,100 @@ import {
 import { meritsOf } from '../../core/model/regressions.ts';
 import { lines } from '../../core/text/excerpt.ts';
 import type { JobContext } from '../../engine/job.ts';
+import { testsIn } from '../../engine/policy/path-rules.ts';
+import { toWorkspace } from '../../git/changes.ts';
+import { git, splitZ } from '../../git/run.ts';
+import { contentsOf, writeIfChanged } from '../../system/write-whole.ts';
 import { type BlameRequest, evaluateAsBase } from '../blame.ts';
+import { isRunnerSetting } from '../proof/check-definition.ts';
 import { type Adjustments, allAdjustments } from './adjustments.ts';
 
 const SPARE_SECONDS = 20;
 const NOTE =
-  "This failed in a second run, as in the user's terminal: with no CI set, and at the project's own path.";
+  "This failed in a second run, as the user would run it: in a terminal, with no CI set, and at the project's own path.";
 
 export const hasTimedOut = (result: CheckResult): boolean =>
   'exitCode' in result && result.exitCode === null;
 
-interface TerminalRun {
-  readonly run: CheckResult;
-  /** Given if it passes anything that the usual run does not. */
-  readonly adjustments?: Adjustments;
+const pathOf = (
+  { parent }: JobContext,
+  { repository, commands }: Pick<BlameRequest, 'repository' | 'commands'>,
+): string =>
+  join(
+    repository.shadow.directory,
+    `terminal-run-${hash('sha1', JSON.stringify([parent.workspace, commands]))}`,
+  );
+
+/** The adjustments of the second run that these commands have been found to need, if any. */
+export function terminalRunOf(
+  context: JobContext,
+  request: Pick<BlameRequest, 'repository' | 'commands'>,
+): Adjustments | undefined {
+  const kept = contentsOf(pathOf(context, request));
+  return kept ? [...allAdjustments(), ...kept.split(' ')] : undefined;
 }
 
-/** Without `CI`, a runner may wait for changes or refuse to start. It is then tried with `CI`. */
+/** A test that exists only in a terminal is not even skipped elsewhere. */
+const ASKS_FOR_TERMINAL = `["'.]CI([^A-Za-z0-9_]|$)|is-ci|ci-info|isTTY|isatty`;
+
+/** Whether the tests in `tree` ask where they run, in a place in which those of `since` did not. */
+export async function asksForTerminal(
+  { parent }: JobContext,
+  { repository, terms }: BlameRequest,
+  tree: string,
+  since?: string,
+): Promise<boolean> {
+  if (since === tree) return false;
+  const search = since
+    ? [
+        'diff-tree',
+        '-r',
+        '-z',
+        '--name-only',
+        '--pickaxe-regex',
+        `-S${ASKS_FOR_TERMINAL}`,
+        since,
+        tree,
+      ]
+    : ['grep', '--full-name', '-z', '-l', '-E', ASKS_FOR_TERMINAL, tree];
+  // The earlier tree may have been pruned.
+  const found = splitZ(await git(search, { ...repository.raw, tolerate: [1, 128] }));
+  const paths = toWorkspace(
+    repository,
+    parent.workspace,
+    found.map((path) => path.replace(`${tree}:`, '')),
+  );
+  const isTest = testsIn(terms, parent.workspace, repository.root);
+  return paths.some((path) => isTest(path) || isRunnerSetting(path));
+}
+
+/** Keeps the second run if it passes anything that the usual one does not. Without `CI`, a runner may wait for changes or refuse to start. It is then tried with `CI`. */
 export async function tryInTerminal(
   context: JobContext,
   request: BlameRequest,
   tree: string,
-): Promise<TerminalRun> {
+): Promise<CheckResult> {
   const usual = await evaluateAsBase(context, request, tree);
-  if (hasTimedOut(usual)) return { run: usual };
+  if (hasTimedOut(usual)) return usual;
   const merits = meritsOf(usual);
   const seconds =
     merits.size > 0 && 'seconds' in usual ? SPARE_SECONDS + 3 * (usual.seconds ?? 0) : undefined;
   let run: CheckResult = usual;
-  for (const more of [['CI'], []]) {
-    const adjustments = [...allAdjustments(), 'terminal', ...more];
+  for (const way of [['terminal', 'CI'], ['terminal']]) {
+    const adjustments = [...allAdjustments(), ...way];
     run = await evaluateAsBase(context, request, tree, { adjustments, seconds });
     if (hasTimedOut(run)) continue;
     const found = meritsOf(run);
-    if (!found.isSubsetOf(merits)) return { run, adjustments };
-    if (found.size === merits.size) break;
+    if (!found.isSubsetOf(merits)) {
+      writeIfChanged(pathOf(context, request), way.join(' '));
+      return run;
+    }
+    if (found.size < merits.size) continue;
+    // A test that has earned the second run may be broken just now, and then mended.
+    if (!hasFailure(run)) rmSync(pathOf(context, request), { force: true });
+    break;
   }
-  return { run };
+  return run;
 }
 
 /** A new test that fails stays named, since it may lack its snapshot. */
@@ -66,13 +126,15 @@ function withoutMended(verdict: Ended, second: Ended): Ended {
     : second;
 }
 
-/** The usual `verdict`, with what `judge` finds in a run with these adjustments. */
+/** The usual `verdict`, with what `judge` finds in the second run, if there is to be one. */
 export async function withTerminalRun(
   context: JobContext,
-  request: BlameRequest & { readonly adjustments: Adjustments },
+  usual: BlameRequest,
   verdict: Ended,
   judge: (request: BlameRequest) => Promise<CheckResult>,
 ): Promise<CheckResult> {
+  const request = { ...usual, adjustments: terminalRunOf(context, usual) };
+  if (!request.adjustments) return verdict;
   const second = await judge(request);
   if ('error' in second) return second.isUnfit ? verdict : second;
   if (!isPass(second)) {

@@ -23,6 +23,7 @@ import { toWorkspace } from '../../git/changes.ts';
 import type { Repository } from '../../git/repository.ts';
 import { runOnBase } from '../blame.ts';
 import { evaluate } from '../evaluate.ts';
+import { terminalRunOf } from '../excuses/terminal-run.ts';
 import type { TreeRequest, Variation } from '../request.ts';
 import { flakesOf } from '../results/flakes.ts';
 import { suiteParts } from '../suite.ts';
@@ -223,23 +224,33 @@ async function bySharedRun(
 
 const WORST_FIRST: readonly ProofRunOutcome[] = ['fails', 'nothing', 'passes'];
 
-/** A task's own check may be narrow, so the project's checks are searched for lost tests too. */
+/** The searches for lost tests that a change with no shared run needs, besides that of its own check. */
+function searchesOf(subject: Subject, dropped?: readonly string[]): Subject[] {
+  const { job, request, trees } = subject;
+  const { gates } = job.task;
+  // A task's own check may be narrow.
+  const isApart = gates.check !== undefined && (trees.oldTests || gates.areFound);
+  return suiteParts(gates, dropped).flatMap((own) => {
+    const adjustments = trees.oldTests && terminalRunOf(job, { ...request, commands: own });
+    return [
+      ...(isApart ? [{ ...subject, own }] : []),
+      ...(adjustments ? [{ ...subject, own, request: { ...request, adjustments } }] : []),
+    ];
+  });
+}
+
 async function withSuite(
   subject: Subject,
   onto: string,
   runs: ProofRuns,
   dropped?: readonly string[],
 ): Promise<ProofRuns> {
-  const { job, request, trees } = subject;
-  const { gates } = job.task;
   const all: Losses[] = [runs];
-  for (const own of trees.oldTests || gates.areFound ? suiteParts(gates, dropped) : []) {
-    const each = { ...subject, own };
-    const onBase = (): Promise<CheckResult> =>
-      runOnBase(job, { ...request, onto, commands: own }, own);
-    all.push(
-      await lossesIn(each, await (runOldTests(each) ?? onBase()), await checkedRun(each, onto)),
-    );
+  for (const each of searchesOf(subject, dropped)) {
+    const { job, request, own } = each;
+    const old = await (runOldTests(each) ??
+      runOnBase(job, { ...request, onto, commands: own }, own));
+    all.push(await lossesIn(each, old, await checkedRun(each, onto)));
   }
   return {
     ...runs,
@@ -268,8 +279,9 @@ async function judge(
     suiteOf(gates).filter((command) => !evidence.dropped?.includes(command)),
   );
   if (subject.own.length === 0) return { proof: 'unverified' };
+  if (evidence.shared) return judgeProof(await bySharedRun(subject, evidence));
   return judgeProof(
-    await (evidence.shared ? bySharedRun(subject, evidence) : byOwnRuns(subject, onto, passing)),
+    await withSuite(subject, onto, await byOwnRuns(subject, onto, passing), evidence.dropped),
   );
 }
 

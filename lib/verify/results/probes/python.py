@@ -68,8 +68,8 @@ class PytestPlugin:
 
     def pytest_collectreport(self, report):
         self.failures += report.failed
-        if report.failed:
-            self.claim.record(*self.split(report), "failed")
+        if not report.passed:
+            self.claim.record(*self.split(report), report.outcome)
 
     def pytest_runtest_logreport(self, report):
         self.failures += report.failed

@@ -1,0 +1,86 @@
+/** Which of the user's secrets a failing test needs the real value of. No run is given that to find out. */
+
+import { type CheckResult, complaintsOf, testsOf } from '../../core/model/check.ts';
+import { gistOf } from '../../core/model/complaints.ts';
+import { compareRuns } from '../../core/model/regressions.ts';
+import { leafOf, type TestResult } from '../../core/model/tests.ts';
+import type { JobContext } from '../../engine/job.ts';
+import type { Repository } from '../../git/repository.ts';
+import { git, gitText, splitZ } from '../../git/run.ts';
+import { withheldVariables } from '../../system/programs.ts';
+import { type BlameRequest, evaluateAsBase } from '../blame.ts';
+import { allAdjustments, STAND_IN, valuesInEnvFile } from './adjustments.ts';
+
+const IS_NO_CODE = /\.md$|^\.git(hub|ea|lab)/i;
+
+async function filesNaming({ raw }: Repository, tree: string, name: string): Promise<string[]> {
+  const search = ['grep', '--full-name', '-z', '-l', '-w', '-F', '-e', name, tree];
+  return splitZ(await git(search, { ...raw, tolerate: [1] }))
+    .map((path) => path.slice(tree.length + 1))
+    .filter((path) => !IS_NO_CODE.test(path));
+}
+
+/** The lines of a suite's failing tests, each from its name to the next test's. A failing suite has them all. */
+function failingLines(source: string, tests: readonly TestResult[]): string[] {
+  if (tests.some(({ name, status }) => name === '' && status === 'failed'))
+    return source.split('\n');
+  let isFailing = false;
+  return source.split('\n').filter((line) => {
+    const named = tests.filter(
+      ({ name }) => name && line.includes(leafOf(name).replace(/\[.*/, '')),
+    );
+    if (named.length > 0) isFailing = named.some(({ status }) => status === 'failed');
+    return isFailing;
+  });
+}
+
+/** Such a line sets a variable, or decides whether another test runs. */
+const IS_NO_READ = /setenv|stubEnv|setitem|patch\.dict|skip|delete /i;
+
+const reads =
+  (name: string) =>
+  (line: string): boolean =>
+    line.includes(name) &&
+    !IS_NO_READ.test(line) &&
+    !/^['"\]]*\s*=(?!=)/.test(line.slice(line.lastIndexOf(name) + name.length));
+
+/** The project names the secret, and so does a failing test or its error, or a stand-in changes how the tests fail. */
+export async function secretsNeeded(
+  context: JobContext,
+  request: BlameRequest,
+  tree: string,
+  usual: CheckResult,
+): Promise<string[]> {
+  const [values, tests] = [await valuesInEnvFile(request.repository), testsOf(usual)];
+  const suites = Map.groupBy(tests.values(), ({ suite }) => suite);
+  const failingIn = async (file: string): Promise<string[]> => {
+    const own = suites.get(file);
+    return own
+      ? failingLines(
+          await gitText(['cat-file', 'blob', `${tree}:${file}`], request.repository.raw),
+          own,
+        )
+      : [];
+  };
+  const gistsOf = (result: CheckResult): Set<string> => new Set(complaintsOf(result).map(gistOf));
+  const changesFailure = async (name: string): Promise<boolean> => {
+    const all = allAdjustments();
+    const given = await evaluateAsBase(context, request, tree, { adjustments: all });
+    const adjustments = all.filter((each) => each !== name);
+    const lacking = await evaluateAsBase(context, request, tree, { adjustments });
+    // A stand-in may also mend one test, or start one that had skipped itself.
+    return compareRuns(given, lacking) === 'same'
+      ? !gistsOf(lacking).isSubsetOf(gistsOf(given))
+      : complaintsOf(usual).some((line) => line.includes(STAND_IN));
+  };
+  const needed: string[] = [];
+  for (const name of withheldVariables().filter((each) => !values[each])) {
+    const files = await filesNaming(request.repository, tree, name);
+    if (files.length === 0) continue;
+    const isNamed =
+      (await Promise.all(files.map(failingIn))).flat().some(reads(name)) ||
+      complaintsOf(usual).some((line) => line.includes(name));
+    if (isNamed || (await changesFailure(name))) needed.push(name);
+  }
+  return needed;
+}
