@@ -306,6 +306,7 @@ import {
   needsJob,
   needsOf,
   needsUser,
+  neighboursOf,
   newAttempt,
   nextStageOf,
   nextStep,
@@ -2624,8 +2625,6 @@ async function evaluateChange(job, request2, judge3 = evaluateFairly) {
 
 // lib/verify/excuses/sound.ts
 import { hash as hash5 } from "node:crypto";
-import { readdirSync as readdirSync2 } from "node:fs";
-import { dirname as dirname4 } from "node:path";
 
 // lib/verify/excuses/terminal-run.ts
 import { hash as hash3 } from "node:crypto";
@@ -2844,11 +2843,11 @@ async function withTerminalRun(context, usual, verdict, judge3) {
   const request2 = { ...usual, adjustments: terminalRunOf(context, usual) };
   if (!request2.adjustments) return verdict;
   const second = await judge3(request2);
-  if ("error" in second) return second.isUnfit ? verdict : second;
-  if (!isPass(second)) {
+  if ("error" in second && second.isUnfit) return verdict;
+  if ("error" in second || !isPass(second)) {
     const base = await evaluateAsBase(context, request2, request2.base ?? request2.onto);
-    const isChangesFault = isPass(base) || !!second.blame?.broken.length;
-    return isChangesFault ? { ...second, output: lines(second.output, NOTE2) } : verdict;
+    const counts2 = isPass(base) || ("error" in second ? isMachinesFault(second) : second.blame?.broken.length);
+    return counts2 ? { ...second, output: lines(second.output, NOTE2) } : verdict;
   }
   if (second.dropped) return verdict;
   return verdict.dropped ? second : withoutMended(verdict, second);
@@ -2976,9 +2975,9 @@ async function unlessCallingServer(context, request2, verdict) {
 function unlessAccepted({ repository: repository2, isAccepted, commands }, needs) {
   const path = join17(repository2.shadow.directory, "accepted-needs");
   const accepted = new Set(needs.length > 0 ? contentsOf(path).split("\n") : []);
-  const digestOf2 = (need) => hash4("sha1", need);
-  const open3 = needs.find((need) => !accepted.has(digestOf2(need)));
-  if (open3 && isAccepted) writeIfChanged(path, [...accepted, ...needs.map(digestOf2)].join("\n"));
+  const digestOf3 = (need) => hash4("sha1", need);
+  const open3 = needs.find((need) => !accepted.has(digestOf3(need)));
+  if (open3 && isAccepted) writeIfChanged(path, [...accepted, ...needs.map(digestOf3)].join("\n"));
   if (!open3 || isAccepted) return void 0;
   return {
     command: commands.join("; "),
@@ -3010,24 +3009,24 @@ function excusedByBase(verdict) {
   const leans = verdict.dropped || verdict.blame && (known.length > 0 || flaky.length === 0);
   return new Set(leans ? excusesOf(verdict) : []).difference(/* @__PURE__ */ new Set([...flaky, ...added]));
 }
+var digestOf = (text4) => hash5("sha1", text4).slice(0, 10);
 var skippedIn = (result) => labelsOf(testsOf(result), (test) => !hasRun2(test));
-async function doubtsOf({ clock }, { repository: repository2 }, verdict, skipped2) {
+async function doubtsOf(context, request2, verdict, skipped2) {
   const excuses2 = excusedByBase(verdict);
-  if (excuses2.size + skipped2.length === 0) return [];
+  const today = new Date(context.clock.now()).toDateString();
+  if (excuses2.size + skipped2.length === 0)
+    return terminalRunOf(context, request2) ? [digestOf(today)] : [];
+  const { repository: repository2 } = request2;
   const complaints = excuses2.size > 0 ? complaintsOf(verdict) : [];
   const named2 = complaints.join();
-  const neighbours = readdirSync2(dirname4(repository2.root)).filter(
-    (name2) => named2.includes(`/${name2}`)
-  );
+  const neighbours = neighboursOf(repository2.root).filter((name2) => named2.includes(`/${name2}`));
   const means = [
     ...allAdjustments(),
     ...neighbours,
     ...await repository2.listEmptyFolders(),
-    new Date(clock.now()).toDateString()
+    today
   ];
-  return [...excuses2, ...skipped2, ...complaints.map(gistOf), ...means].map(
-    (each) => hash5("sha1", each).slice(0, 10)
-  );
+  return [...excuses2, ...skipped2, ...complaints.map(gistOf), ...means].map(digestOf);
 }
 async function investigate(context, request2, verdict, judge3) {
   const { onto, base = onto } = request2;
@@ -3052,13 +3051,14 @@ async function lookIntoPass(context, request2, verdict, { judge: judge3, mayRepe
   const last = lastPassOf(repository2, keyOf3(context, request2), context.clock.now());
   const tried = last?.tried ?? [];
   const excuses2 = excusedByBase(verdict);
-  const doubts = new Set(await doubtsOf(context, request2, verdict, skippedIn(verdict)));
+  const skipped2 = skippedIn(verdict);
+  const doubts = new Set(await doubtsOf(context, request2, verdict, skipped2));
   const isUntried = !doubts.isSubsetOf(new Set(tried));
   const fresh = excuses2.difference(new Set(last?.excuses));
   const earlier = last && fresh.size > 0 && await isWhole(repository2.raw, last.tree) ? await evaluateAsBase(context, request2, last.tree, { purpose: "check" }) : void 0;
   const mayRecover = mayRepeat && excuses2.size > 0 && (isUntried || !!earlier);
   if (mayRecover && await hasRecovered(context, request2, base, !!earlier)) return void 0;
-  const callsServer = doubts.size > 0 && await unlessCallingServer(context, request2, verdict);
+  const callsServer = excuses2.size + skipped2.length > 0 && await unlessCallingServer(context, request2, verdict);
   if (callsServer) return { result: callsServer };
   const lost = last && earlier ? lostSince(last.excuses, earlier, fresh, verdict) : [];
   if (earlier && lost.length > 0)
@@ -3184,7 +3184,7 @@ import { stripVTControlCharacters as stripVTControlCharacters4 } from "node:util
 import { spawn } from "node:child_process";
 import { existsSync as existsSync6, mkdirSync as mkdirSync2 } from "node:fs";
 import { homedir as homedir5 } from "node:os";
-import { dirname as dirname5, join as join18 } from "node:path";
+import { dirname as dirname4, join as join18 } from "node:path";
 
 // lib/adapters/sandbox/walls.ts
 import { execFile } from "node:child_process";
@@ -3300,9 +3300,9 @@ var Confiner = class {
     const others = readyRunners().flatMap(({ writable }) => writable);
     const obeyed = runner?.writable.flatMap((state) => OBEYED.map((name2) => join18(state, name2))) ?? [];
     const publishing = runner || isCheck ? PUBLISHING.map((path) => join18(homedir5(), path)) : [];
-    const programs = [...absoluteFolders(process.env.PATH), dirname5(physicalPath("/", program))].filter(
+    const programs = [...absoluteFolders(process.env.PATH), dirname4(physicalPath("/", program))].filter(
       (folder) => isWithin("/tmp", folder) || others.some((other) => isWithin(other, folder))
-    ).map((folder) => isWithin("/tmp", folder) ? dirname5(folder) : folder);
+    ).map((folder) => isWithin("/tmp", folder) ? dirname4(folder) : folder);
     const objects = checkout?.repository.shadow.commonDirectory ?? join18(root, ".git");
     return {
       hidden: [...others, ...publishing],
@@ -3384,11 +3384,11 @@ function scratchFolders({ mode }, checkoutRoot) {
 
 // lib/adapters/sandbox/strays.ts
 import { hash as hash6, randomUUID } from "node:crypto";
-import { readdirSync as readdirSync3 } from "node:fs";
+import { readdirSync as readdirSync2 } from "node:fs";
 import { readFile as readFile2 } from "node:fs/promises";
 var MARK = "SISYPHUS_CHECK";
 var MOST_SWEEPS = 5;
-var processes = () => new Set(process.platform === "linux" ? readdirSync3("/proc").map(Number).filter(Boolean) : []);
+var processes = () => new Set(process.platform === "linux" ? readdirSync2("/proc").map(Number).filter(Boolean) : []);
 async function marked(isWanted, older) {
   const found = [];
   for (const pid of processes().difference(older)) {
@@ -4333,7 +4333,7 @@ async function admitGiven(call, { base, check: check2, branch: branch2, ...given
 
 // lib/plans/report.ts
 import { mkdirSync as mkdirSync4 } from "node:fs";
-import { dirname as dirname6 } from "node:path";
+import { dirname as dirname5 } from "node:path";
 
 // lib/app/views/finished-tasks.ts
 var PAGE = 200;
@@ -4474,14 +4474,14 @@ var unknownAsNull = (key, value) => key === "usage" && isRecord(value) && value.
   ])
 ) : value;
 function writeRunReport(path, report) {
-  mkdirSync4(dirname6(path), { recursive: true });
+  mkdirSync4(dirname5(path), { recursive: true });
   writeWhole(path, `${JSON.stringify(report, unknownAsNull, 2)}
 `, { mode: 438 });
 }
 
 // lib/plans/users-run.ts
 import { accessSync as accessSync3, constants as constants4, mkdirSync as mkdirSync5, statSync as statSync5 } from "node:fs";
-import { dirname as dirname7, resolve as resolve6 } from "node:path";
+import { dirname as dirname6, resolve as resolve6 } from "node:path";
 
 // lib/core/text/commit.ts
 var WIDTH = { subject: 72, body: 72, trailer: 99 };
@@ -4870,8 +4870,8 @@ async function requireOutputs(call, request2) {
   const { workspace } = call.parent;
   const path = reportPathOf(workspace, request2);
   try {
-    if (path) mkdirSync5(dirname7(path), { recursive: true });
-    if (path) accessSync3(dirname7(path), constants4.W_OK);
+    if (path) mkdirSync5(dirname6(path), { recursive: true });
+    if (path) accessSync3(dirname6(path), constants4.W_OK);
     if (path && statSync5(path, { throwIfNoEntry: false })?.isDirectory())
       throw new Error("it is a folder");
   } catch (error) {
@@ -4933,7 +4933,7 @@ async function finishRun(app2, parentId, plan, request2) {
 import { hash as hash8 } from "node:crypto";
 import { existsSync as existsSync10 } from "node:fs";
 import { open, readdir as readdir2, readFile as readFile3, rm as rm3 } from "node:fs/promises";
-import { dirname as dirname8, join as join22 } from "node:path";
+import { dirname as dirname7, join as join22 } from "node:path";
 import { z as z9 } from "zod";
 
 // lib/core/evolve-attempt.ts
@@ -6250,7 +6250,7 @@ async function zstd() {
     );
   }
 }
-var directoryOf = (db) => join22(dirname8(db.path), "archive");
+var directoryOf = (db) => join22(dirname7(db.path), "archive");
 async function writeRows(db, parentId, path) {
   const { compress } = await zstd();
   const file = await open(path, "w", 384);
@@ -6569,7 +6569,7 @@ var withoutSecrets = ({ token, secret }, text4) => cutSecrets(
 // lib/forge/text/marks.ts
 import { hash as hash9 } from "node:crypto";
 var START2 = "<!-- dsh-sisyphus ";
-var digestOf = ({ repository: repository2, key }) => hash9("sha256", `${repository2} ${key}`).slice(0, 20);
+var digestOf2 = ({ repository: repository2, key }) => hash9("sha256", `${repository2} ${key}`).slice(0, 20);
 var writeMark = ({ kind, event, what }) => `${START2}${kind} ${event} ${what} -->`;
 var isMarked = (body) => body.startsWith(START2);
 function marksBy(user, posts) {
@@ -6606,7 +6606,7 @@ function postable({ settings, job, app: app2 }, text4) {
 }
 var kindOf = ({ work, event }) => work?.kind ?? WORK_KINDS.find((kind) => kind === event.kind) ?? "mentioned";
 function marked3(step, what, text4) {
-  const mark = writeMark({ kind: kindOf(step.job), event: digestOf(step.job.event), what });
+  const mark = writeMark({ kind: kindOf(step.job), event: digestOf2(step.job.event), what });
   return { mark, body: postable(step, text4) };
 }
 var commentOn = (step, what, text4) => ({
@@ -7424,7 +7424,7 @@ import { readFileSync as readFileSync5, statSync as statSync6 } from "node:fs";
 import { resolve as resolve7 } from "node:path";
 
 // lib/forge/desk.ts
-import { readdirSync as readdirSync4 } from "node:fs";
+import { readdirSync as readdirSync3 } from "node:fs";
 import { rm as rm5 } from "node:fs/promises";
 import { join as join25 } from "node:path";
 
@@ -7638,7 +7638,7 @@ var ForgeClient = class {
 // lib/forge/clone.ts
 import { mkdirSync as mkdirSync7 } from "node:fs";
 import { rm as rm4 } from "node:fs/promises";
-import { dirname as dirname9 } from "node:path";
+import { dirname as dirname8 } from "node:path";
 var RULES = /^\.dsh(\/|$)|(^|\/)docs\/rules\/review(\/|$)/i;
 var LANDED_BRANCH = "dsh-sisyphus-landed";
 var isUnreachable = (message) => /^git \w+ failed: [\s\S]*(unable to access|RPC failed|early EOF|hung up|took over)/.test(
@@ -7657,11 +7657,11 @@ function reaching({ url, authorization, signal }, cwd) {
 async function cloneInto(folder, remote, usersClone) {
   const clone = async (...borrowing) => {
     await rm4(folder, { recursive: true, force: true });
-    mkdirSync7(dirname9(folder), { recursive: true });
+    mkdirSync7(dirname8(folder), { recursive: true });
     const args = ["clone", "--quiet", "--no-checkout", "--template=", "--origin=origin"];
     await git(
       [...args, "--config=commit.gpgsign=false", ...borrowing, "--", remote.url, folder],
-      reaching(remote, dirname9(folder))
+      reaching(remote, dirname8(folder))
     );
   };
   try {
@@ -8123,7 +8123,7 @@ async function objectionToIssue(step, { issue }) {
   const { client, settings, job } = step;
   if (!issue.assignees?.includes(settings.user)) return skipped("The bot is not assigned.");
   const earlier = step.isHeadless ? await client.pulls("all", branchOf2(issue.number)) : [];
-  if (marksBy(settings.user, earlier).some(({ event }) => event === digestOf(job.event)))
+  if (marksBy(settings.user, earlier).some(({ event }) => event === digestOf2(job.event)))
     return skipped(HANDLED);
   const ours = new RegExp(`^${branchOf2(issue.number)}(-\\d+)?$`);
   const open3 = (await client.pulls("open")).find(
@@ -8131,7 +8131,7 @@ async function objectionToIssue(step, { issue }) {
   );
   if (!open3) return void 0;
   const reason = `#${open3.number} is open for this issue. Request changes there, or close it and assign me again.`;
-  const isRepeat = marksBy(settings.user, [open3])[0]?.event === digestOf(job.event);
+  const isRepeat = marksBy(settings.user, [open3])[0]?.event === digestOf2(job.event);
   if (isRepeat || job.event.mayBeOfAnother) return skipped(reason);
   return { ...skipped(reason), outbox: [commentOn(step, "end", reason)] };
 }
@@ -8149,7 +8149,7 @@ async function objectionTo2(step, kind, thread, marks) {
   const { issue, pull } = thread;
   const reviews = kind === "review" ? await client.reviews(issue.number) : [];
   const posted = [...marks, ...marksBy(settings.user, reviews)];
-  if (!job.restarts && posted.some(({ event }) => event === digestOf(job.event)))
+  if (!job.restarts && posted.some(({ event }) => event === digestOf2(job.event)))
     return skipped(HANDLED);
   if (kind === "mentioned") return void 0;
   if (issue.state !== "open") return skipped("It is closed.");
@@ -8608,7 +8608,7 @@ var ForgeDesk = class {
       this.store.forgetBefore(clock.now() - settings.config.retentionDays * 24 * HOUR_MS);
       const recent = this.store.since(clock.now() - FORGE_LIMITS.cloneHours * HOUR_MS);
       const kept2 = new Set(recent.map(({ work }) => work?.session));
-      for (const name2 of readdirSync4(this.#clones).filter((each) => !kept2.has(each)))
+      for (const name2 of readdirSync3(this.#clones).filter((each) => !kept2.has(each)))
         await rm5(join25(this.#clones, name2), { recursive: true, force: true });
     });
   }
@@ -9376,7 +9376,7 @@ async function main(argv, program) {
 }
 
 // lib/app/settings-store.ts
-import { existsSync as existsSync12, readdirSync as readdirSync5 } from "node:fs";
+import { existsSync as existsSync12, readdirSync as readdirSync4 } from "node:fs";
 import { join as join26 } from "node:path";
 
 // lib/config/settings-file.ts
@@ -9483,7 +9483,7 @@ async function fileStore(home) {
   const path = join26(directory, "settings.yaml");
   function read4() {
     if (existsSync12(path)) return readSettingsFile(path);
-    const misnamed = existsSync12(directory) && misnamedSettings(readdirSync5(directory));
+    const misnamed = existsSync12(directory) && misnamedSettings(readdirSync4(directory));
     if (misnamed)
       throw new Error(`${join26(directory, misnamed)} is not read. Rename it to settings.yaml.`);
     const legacy = legacySettingsIn(home);
@@ -10590,7 +10590,7 @@ function reachOf(script, shell2, scriptOf = () => void 0, depth = 0) {
 // lib/checkout/lend/overlay.ts
 import { randomUUID as randomUUID2 } from "node:crypto";
 import { linkSync, mkdirSync as mkdirSync8 } from "node:fs";
-import { dirname as dirname10, join as join29 } from "node:path";
+import { dirname as dirname9, join as join29 } from "node:path";
 var CANNOT_MOUNT = "sisyphus: an overlay could not be mounted";
 var SIGNS_OF_OVERLAY = new RegExp(
   `resource busy|cross-device|\\b(EBUSY|EXDEV)\\b|${CANNOT_MOUNT}`,
@@ -10634,7 +10634,7 @@ async function hide(mask, paths, whiteout) {
   if (paths.length > 0 && !entryAt(whiteout, ""))
     await run3([programPath("mknod"), whiteout, "c", "0", "0"]);
   for (const path of paths.map((each) => join29(mask, each))) {
-    mkdirSync8(dirname10(path), { recursive: true });
+    mkdirSync8(dirname9(path), { recursive: true });
     linkSync(whiteout, path);
   }
 }
@@ -11416,7 +11416,7 @@ import { join as join31 } from "node:path";
 import { stringify } from "yaml";
 
 // lib/import/my-go/sources.ts
-import { existsSync as existsSync16, readdirSync as readdirSync6, readFileSync as readFileSync8 } from "node:fs";
+import { existsSync as existsSync16, readdirSync as readdirSync5, readFileSync as readFileSync8 } from "node:fs";
 import { join as join30 } from "node:path";
 import { parse as parse3 } from "yaml";
 var MY_GO = "dsh-my-go";
@@ -11439,7 +11439,7 @@ var recordsIn = (list) => Array.isArray(list) ? list.filter(isRecord) : [];
 var rowIn = (path) => recordsIn(contentsOf2(path)).flatMap((row) => [row, ...recordsIn(row.insert)]).findLast(({ id: id2, config }) => id2 === MY_GO && isRecord(config))?.config;
 function patchesIn(home) {
   const folder = join30(home, "profiles");
-  const profiles = /* @__PURE__ */ new Set(["web", ...existsSync16(folder) ? readdirSync6(folder).sort() : []]);
+  const profiles = /* @__PURE__ */ new Set(["web", ...existsSync16(folder) ? readdirSync5(folder).sort() : []]);
   return [join30(home, PATCH), ...[...profiles].map((profile) => join30(folder, profile, PATCH))];
 }
 function myGoSettingsIn(home) {
@@ -11630,7 +11630,7 @@ import { cp, mkdir as mkdir2, mkdtemp as mkdtemp2, readFile as readFile4, realpa
 import { createServer as createServer3 } from "node:http";
 import { createRequire } from "node:module";
 import { homedir as homedir7 } from "node:os";
-import { dirname as dirname11, join as join33 } from "node:path";
+import { dirname as dirname10, join as join33 } from "node:path";
 import { json as json2 } from "node:stream/consumers";
 import { promisify as promisify3 } from "node:util";
 
@@ -11797,7 +11797,7 @@ async function placePlugin(packageRoot2, home) {
     await cp(join33(packageRoot2, name2), join33(copy, name2), { recursive: true, dereference: true });
   for (const name2 of Object.keys(dependencies)) {
     const link = join33(copy, "node_modules", name2);
-    await mkdir2(dirname11(link), { recursive: true });
+    await mkdir2(dirname10(link), { recursive: true });
     const places = createRequire(await realpath(manifest)).resolve.paths(name2) ?? [];
     const found = places.map((each) => join33(each, name2)).find((each) => existsSync18(each));
     if (found) await symlink(found, link, "junction");
@@ -13957,7 +13957,7 @@ async function forgetLesson(app2, parentId, id2) {
 
 // lib/app/project-settings.ts
 import { mkdirSync as mkdirSync9 } from "node:fs";
-import { dirname as dirname12, isAbsolute as isAbsolute2, join as join34 } from "node:path";
+import { dirname as dirname11, isAbsolute as isAbsolute2, join as join34 } from "node:path";
 function loadProject(given) {
   if (!isAbsolute2(given)) throw new Refusal("bad_argument", `${quote(given)} is no absolute path.`);
   requireWorkspace(given);
@@ -13982,7 +13982,7 @@ function saveProject(workspace, input) {
       "bad_config",
       `Not saved: ${path} leads through a link. Edit that file yourself.`
     );
-  mkdirSync9(dirname12(path), { recursive: true });
+  mkdirSync9(dirname11(path), { recursive: true });
   writeSettingsFile(path, settings, 438);
   return loadProject(workspace);
 }
@@ -14462,8 +14462,8 @@ import { join as join38 } from "node:path";
 import { setTimeout as delay7 } from "node:timers/promises";
 
 // lib/adapters/sandbox/sealing/confinement.ts
-import { existsSync as existsSync20, readdirSync as readdirSync7 } from "node:fs";
-import { basename as basename5, dirname as dirname13, join as join35, relative as relative4 } from "node:path";
+import { existsSync as existsSync20, readdirSync as readdirSync6 } from "node:fs";
+import { basename as basename5, dirname as dirname12, join as join35, relative as relative4 } from "node:path";
 
 // lib/adapters/sandbox/sealing/protocol.ts
 var RELAY_FILE = "relay.mjs";
@@ -14494,14 +14494,14 @@ var throughRelay = ({ folder, node }, nodeOptions = "") => [
 ];
 function grantableIn(folder) {
   try {
-    return readdirSync7(folder, { withFileTypes: true }).filter((entry) => !entry.isSymbolicLink()).map(({ name: name2 }) => join35(folder, name2)).filter((path) => existsSync20(path));
+    return readdirSync6(folder, { withFileTypes: true }).filter((entry) => !entry.isSymbolicLink()).map(({ name: name2 }) => join35(folder, name2)).filter((path) => existsSync20(path));
   } catch (error) {
     if (hasCode(error, "EACCES")) return [];
     throw error;
   }
 }
 function allBut(path) {
-  const parent = dirname13(path);
+  const parent = dirname12(path);
   if (parent === path) return [];
   return [...allBut(parent), ...grantableIn(parent).filter((each) => each !== path)];
 }
@@ -14735,7 +14735,7 @@ var Loopback = class _Loopback {
 };
 
 // lib/adapters/sandbox/sealing/project-servers.ts
-import { basename as basename6, dirname as dirname14, join as join37, resolve as resolve10 } from "node:path";
+import { basename as basename6, dirname as dirname13, join as join37, resolve as resolve10 } from "node:path";
 var SERVICE = /^(redis|valkey|keydb|dragonfly|memcached|postgres|pgbouncer|mysqld|mariadbd|mongo[ds]|cockroach|clickhouse|influxd|etcd|consul|vault|nats-server|minio|meilisearch|typesense|qdrant|mailpit|mailhog|ollama|docker|podman|conmon|rootless|pasta|slirp4netns|ssh|kubectl|socat|cloud.sql.proxy)/i;
 var MOST_COMMITS = 1e4;
 var MARKS = [MARK, "SISYPHUS_CHECKOUT"];
@@ -14746,7 +14746,7 @@ function workTreesOf({ root, commonDirectory }) {
     (name2) => resolve10(linked, name2, readable(contentsOf(join37(linked, name2, "gitdir"))).trim())
   );
   const others = [commonDirectory, ...gitFiles].filter((path) => basename6(path) === ".git");
-  return [root, ...others.map((path) => dirname14(path))];
+  return [root, ...others.map((path) => dirname13(path))];
 }
 async function shareHistory(ours, theirs) {
   const input = await git(["rev-list", "--all", `--max-count=${MOST_COMMITS}`], { cwd: theirs });
@@ -14998,7 +14998,7 @@ var Notifier = class {
 // lib/import/my-go/importer.ts
 import { existsSync as existsSync23 } from "node:fs";
 import { writeFile as writeFile5 } from "node:fs/promises";
-import { dirname as dirname16, join as join43 } from "node:path";
+import { dirname as dirname15, join as join43 } from "node:path";
 
 // lib/import/my-go/bindings.ts
 import { mkdirSync as mkdirSync10, writeFileSync as writeFileSync5 } from "node:fs";
@@ -15082,7 +15082,7 @@ async function importBindings(importer, section) {
 
 // lib/import/my-go/tasks.ts
 import { readFile as readFile8, stat as stat2 } from "node:fs/promises";
-import { dirname as dirname15, join as join42 } from "node:path";
+import { dirname as dirname14, join as join42 } from "node:path";
 import { setImmediate as breathe } from "node:timers/promises";
 
 // lib/import/my-go/chains.ts
@@ -15325,7 +15325,7 @@ async function importTasks(importer, path) {
   const problems = /* @__PURE__ */ new Set();
   const text4 = new TextDecoder().decode(await readFile8(path, { signal }));
   const { parents, chains } = await readLedger(importer, text4, problems);
-  const board = join42(dirname15(path), "board");
+  const board = join42(dirname14(path), "board");
   const reports = await reportsIn(board);
   const reportOf = async (childId) => {
     const file = reports.get(keyOf(childId));
@@ -15371,7 +15371,7 @@ async function once8({ dataDirectory, warnings }, name2, run5) {
   const report = !existsSync23(path) && await run5();
   if (!report) return;
   const { summary: summary2, problems } = report;
-  privateDirectory(dirname16(path));
+  privateDirectory(dirname15(path));
   try {
     await writeFile5(path, [summary2, ...problems, ""].join("\n"), { flag: "wx", mode: 384 });
   } catch (error) {
@@ -15897,7 +15897,7 @@ import { join as join50 } from "node:path";
 // lib/landing/journal/journal.ts
 import { randomUUID as randomUUID3 } from "node:crypto";
 import { appendFileSync as appendFileSync2, existsSync as existsSync28, readFileSync as readFileSync12, truncateSync } from "node:fs";
-import { basename as basename9, dirname as dirname17, join as join46 } from "node:path";
+import { basename as basename9, dirname as dirname16, join as join46 } from "node:path";
 import { z as z19 } from "zod";
 
 // lib/system/lines-file.ts
@@ -15977,8 +15977,8 @@ async function writeJournal(journal) {
   ]);
   await flush(folder, [FILES2.steps, ...copies.map(({ path }) => path)]);
   writeWhole(join46(folder, FILES2.intent), JSON.stringify(intent), { flush: true });
-  const landings = dirname17(folder);
-  await flush(dirname17(landings), [`${basename9(landings)}/${basename9(folder)}`]);
+  const landings = dirname16(folder);
+  await flush(dirname16(landings), [`${basename9(landings)}/${basename9(folder)}`]);
 }
 function readIntent(folder) {
   if (!fileAt(folder, FILES2.intent)?.isFile()) return void 0;
@@ -16497,7 +16497,7 @@ import { hash as hash17, randomUUID as randomUUID4 } from "node:crypto";
 import {
   existsSync as existsSync35,
   mkdirSync as mkdirSync14,
-  readdirSync as readdirSync8,
+  readdirSync as readdirSync7,
   readFileSync as readFileSync17,
   renameSync as renameSync3,
   writeFileSync as writeFileSync10
@@ -16942,7 +16942,7 @@ var NOTHING3 = { bytes: 0, isWanted: false };
 // lib/checkout/lend/loans.ts
 import { hash as hash16 } from "node:crypto";
 import { existsSync as existsSync33, mkdirSync as mkdirSync13, statSync as statSync8 } from "node:fs";
-import { dirname as dirname18, join as join52 } from "node:path";
+import { dirname as dirname17, join as join52 } from "node:path";
 import { z as z23 } from "zod";
 var loanSchema = z23.union([
   /** Shown at `path` in the checkout, whose own folder there takes the writes. */
@@ -17003,7 +17003,7 @@ var Loans = class {
     );
   }
   #canLend(loan) {
-    const key = JSON.stringify([loan.source, dirname18(this.#home)]);
+    const key = JSON.stringify([loan.source, dirname17(this.#home)]);
     const answer = probes.get(key) ?? canOverlay(loan.source, this.#folder, !("isAside" in loan));
     probes.set(key, answer);
     return answer;
@@ -17053,10 +17053,10 @@ var Loans = class {
 };
 
 // lib/checkout/lend/reach.ts
-import { basename as basename10, dirname as dirname19, join as join53 } from "node:path";
+import { basename as basename10, dirname as dirname18, join as join53 } from "node:path";
 function lentFilesAt(project, lent, path) {
   const real = (each) => slashedPath(project, physicalPath(project, each));
-  const links = foldersAbove(`${path}/`).filter(Boolean).map((step) => join53(real(dirname19(step)), basename10(step))).filter((step) => entryAt(project, toRaw(step))?.isSymbolicLink());
+  const links = foldersAbove(`${path}/`).filter(Boolean).map((step) => join53(real(dirname18(step)), basename10(step))).filter((step) => entryAt(project, toRaw(step))?.isSymbolicLink());
   return listWithin(
     project,
     [...links, real(path)].filter((each) => inScope(lent, each)).map(toRaw)
@@ -17433,7 +17433,7 @@ var Checkouts = class {
   }
   #names() {
     const { directory } = this.#options;
-    return existsSync35(directory) ? readdirSync8(directory).filter((name2) => !isHidden(name2)) : [];
+    return existsSync35(directory) ? readdirSync7(directory).filter((name2) => !isHidden(name2)) : [];
   }
   /** False if another host was quicker. */
   #rename(from, to) {
@@ -17636,13 +17636,13 @@ var Checkouts = class {
 // lib/checkout/pool-folder.ts
 import { hash as hash18 } from "node:crypto";
 import { renameSync as renameSync4, symlinkSync, writeFileSync as writeFileSync11 } from "node:fs";
-import { dirname as dirname20, join as join57, sep as sep4 } from "node:path";
+import { dirname as dirname19, join as join57, sep as sep4 } from "node:path";
 var VISIBLE_FOLDER = "dsh-sisyphus-checkouts";
 function moveIntoSight(own, above) {
   const shared = privateDirectory(join57(above, VISIBLE_FOLDER));
   writeFileSync11(join57(shared, ".gitignore"), "*\n");
   const visible = join57(shared, hash18("sha256", own).slice(0, 8));
-  privateDirectory(dirname20(own));
+  privateDirectory(dirname19(own));
   if (entryAt(own, "")?.isDirectory()) renameSync4(own, visible);
   try {
     symlinkSync(privateDirectory(visible), own, "junction");
@@ -17707,7 +17707,7 @@ ${roles.join("\n")}${choice}`;
 };
 
 // lib/config/roles.ts
-import { existsSync as existsSync36, readdirSync as readdirSync9 } from "node:fs";
+import { existsSync as existsSync36, readdirSync as readdirSync8 } from "node:fs";
 import { join as join59 } from "node:path";
 import { isDeepStrictEqual as isDeepStrictEqual10 } from "node:util";
 var EVERY_ROLE = "";
@@ -17719,7 +17719,7 @@ var Roles = class {
   /** Each file that could not be read, by name. */
   #problems = /* @__PURE__ */ new Map();
   constructor(builtInDirectory, directory, warn) {
-    const roles = readdirSync9(builtInDirectory).filter(isMarkdown).sort().map((file) => readRole(join59(builtInDirectory, file), false));
+    const roles = readdirSync8(builtInDirectory).filter(isMarkdown).sort().map((file) => readRole(join59(builtInDirectory, file), false));
     this.#builtIn = new Map(roles.map((role) => [role.name, role]));
     this.#roles = this.#builtIn;
     this.directory = directory;
@@ -17751,7 +17751,7 @@ var Roles = class {
       }
     };
     skipOnError(EVERY_ROLE, this.directory, () => {
-      const files = existsSync36(this.directory) ? readdirSync9(this.directory).sort() : [];
+      const files = existsSync36(this.directory) ? readdirSync8(this.directory).sort() : [];
       for (const file of files.filter(isMarkdown)) {
         const [name2, path] = [roleName(file), join59(this.directory, file)];
         skipOnError(name2, path, () => {
@@ -20857,11 +20857,11 @@ var conductReview = async (job) => {
 
 // lib/store/open.ts
 import { existsSync as existsSync40, statSync as statSync10 } from "node:fs";
-import { dirname as dirname22 } from "node:path";
+import { dirname as dirname21 } from "node:path";
 
 // lib/store/damage/file.ts
-import { existsSync as existsSync38, readdirSync as readdirSync10, renameSync as renameSync6, rmSync as rmSync4, statSync as statSync9 } from "node:fs";
-import { basename as basename13, dirname as dirname21, join as join62 } from "node:path";
+import { existsSync as existsSync38, readdirSync as readdirSync9, renameSync as renameSync6, rmSync as rmSync4, statSync as statSync9 } from "node:fs";
+import { basename as basename13, dirname as dirname20, join as join62 } from "node:path";
 import { DatabaseSync as DatabaseSync3 } from "node:sqlite";
 var SQLITE_CORRUPT = 11;
 var SQLITE_NOTADB = 26;
@@ -20884,7 +20884,7 @@ function damageIn(sqlite, path) {
   }
 }
 var connect3 = (path, readOnly = false) => new DatabaseSync3(privateFile(path), { readOnly, timeout: BUSY_TIMEOUT_MS });
-var wasInUse = (path) => existsSync38(join62(dirname21(path), "hosts"));
+var wasInUse = (path) => existsSync38(join62(dirname20(path), "hosts"));
 function tryToOpen(path) {
   const hasLog = sizeOf(`${path}-wal`) > 0;
   if (hasLog && sizeOf(path) < HEADER_BYTES)
@@ -20917,9 +20917,9 @@ function keepAside(path, damage, warnings) {
   warnOfKept(aside, `The ledger was damaged (${damage})`, warnings);
 }
 function recallDamage(path, warnings) {
-  const kept2 = readdirSync10(dirname21(path)).filter((name2) => name2.startsWith(basename13(path) + ASIDE));
+  const kept2 = readdirSync9(dirname20(path)).filter((name2) => name2.startsWith(basename13(path) + ASIDE));
   for (const name2 of new Set(kept2.map((each) => each.replace(/-(wal|shm|journal)$/, ""))))
-    warnOfKept(join62(dirname21(path), name2), "An earlier ledger was damaged", warnings);
+    warnOfKept(join62(dirname20(path), name2), "An earlier ledger was damaged", warnings);
 }
 function openSound(path, warnings) {
   recallDamage(path, warnings);
@@ -21087,7 +21087,7 @@ function migrate(db, sqlite) {
   if (from > 0) sqlite.exec("PRAGMA journal_size_limit = 4194304");
 }
 function openDatabase(path, warnings) {
-  privateDirectory(dirname22(path));
+  privateDirectory(dirname21(path));
   let turn;
   let sqlite;
   try {
@@ -21109,7 +21109,7 @@ function openDatabase(path, warnings) {
 
 // lib/store/presence.ts
 import { randomUUID as randomUUID6 } from "node:crypto";
-import { existsSync as existsSync41, readdirSync as readdirSync11, rmSync as rmSync6, statSync as statSync11 } from "node:fs";
+import { existsSync as existsSync41, readdirSync as readdirSync10, rmSync as rmSync6, statSync as statSync11 } from "node:fs";
 import { join as join63 } from "node:path";
 import { DatabaseSync as DatabaseSync5 } from "node:sqlite";
 var SETTLED_MS = 6e4;
@@ -21121,7 +21121,7 @@ var Presence = class {
   constructor(directory) {
     this.#directory = privateDirectory(directory);
     this.#lock = lockFile(join63(directory, this.hostId), 0);
-    for (const hostId of readdirSync11(directory).filter((name2) => HOST_ID.test(name2))) {
+    for (const hostId of readdirSync10(directory).filter((name2) => HOST_ID.test(name2))) {
       const path = join63(directory, hostId);
       const age = Date.now() - (statSync11(path, { throwIfNoEntry: false })?.mtimeMs ?? 0);
       if (age > SETTLED_MS && !this.isAlive(hostId)) rmSync6(path, { force: true });

@@ -9035,8 +9035,16 @@ function link(checkoutRoot, project, name2) {
   makeLink(Buffer.from(original), toRaw(original), Buffer.from(path));
   return true;
 }
+function neighboursOf(project) {
+  try {
+    return readdirSync8(dirname7(project));
+  } catch (error) {
+    if (hasCode(error, "EACCES", "EPERM")) return [];
+    throw error;
+  }
+}
 async function linkAllNeighbours(checkoutRoot, project) {
-  for (const name2 of readdirSync8(dirname7(project))) {
+  for (const name2 of neighboursOf(project)) {
     await pace();
     link(checkoutRoot, project, name2);
   }
@@ -12376,6 +12384,7 @@ export {
   CACHE_FOLDER,
   addRemotes,
   setGitState,
+  neighboursOf,
   linkAllNeighbours,
   unlinkNeighbours,
   crateOf,

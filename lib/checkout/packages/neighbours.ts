@@ -2,7 +2,7 @@
 
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { basename, dirname, join, posix } from 'node:path';
-import { entryAt, namesIn, readable, removeAll, toRaw } from '../../system/entries.ts';
+import { entryAt, hasCode, namesIn, readable, removeAll, toRaw } from '../../system/entries.ts';
 import { pace } from '../../system/pace.ts';
 import { makeLink } from '../../system/relocate.ts';
 import { contentsOf } from '../../system/write-whole.ts';
@@ -31,8 +31,19 @@ function link(checkoutRoot: string, project: string, name: string): boolean {
   return true;
 }
 
+/** The names beside the project, and its own. */
+export function neighboursOf(project: string): string[] {
+  try {
+    return readdirSync(dirname(project));
+  } catch (error) {
+    // As /home is on some shared machines.
+    if (hasCode(error, 'EACCES', 'EPERM')) return [];
+    throw error;
+  }
+}
+
 export async function linkAllNeighbours(checkoutRoot: string, project: string): Promise<void> {
-  for (const name of readdirSync(dirname(project))) {
+  for (const name of neighboursOf(project)) {
     await pace();
     link(checkoutRoot, project, name);
   }

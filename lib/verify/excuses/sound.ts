@@ -4,8 +4,7 @@
  */
 
 import { hash } from 'node:crypto';
-import { readdirSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { neighboursOf } from '../../checkout/packages/neighbours.ts';
 import {
   type CheckResult,
   complaintsOf,
@@ -24,7 +23,13 @@ import { isWhole } from '../../git/trees.ts';
 import { type BlameRequest, evaluateAsBase } from '../blame.ts';
 import { allAdjustments, betterThan, keepAdjustments, keptAdjustments } from './adjustments.ts';
 import { lastPassOf, rememberPass } from './last-pass.ts';
-import { asksForTerminal, hasTimedOut, tryInTerminal, withTerminalRun } from './terminal-run.ts';
+import {
+  asksForTerminal,
+  hasTimedOut,
+  terminalRunOf,
+  tryInTerminal,
+  withTerminalRun,
+} from './terminal-run.ts';
 import { unlessAccepted, unlessCallingServer, unmetNeeds } from './unmet-needs.ts';
 
 const keyOf = ({ parent }: JobContext, { commands }: BlameRequest): string =>
@@ -70,6 +75,8 @@ function excusedByBase(verdict: Ended): Set<string> {
   return new Set(leans ? excusesOf(verdict) : []).difference(new Set([...flaky, ...added]));
 }
 
+const digestOf = (text: string): string => hash('sha1', text).slice(0, 10);
+
 const skippedIn = (result: CheckResult): string[] =>
   labelsOf(testsOf(result), (test) => !hasRun(test));
 
@@ -78,27 +85,27 @@ const skippedIn = (result: CheckResult): string[] =>
  * cause, and the user may have made the folder that it lacked.
  */
 async function doubtsOf(
-  { clock }: JobContext,
-  { repository }: BlameRequest,
+  context: JobContext,
+  request: BlameRequest,
   verdict: Ended,
   skipped: readonly string[],
 ): Promise<string[]> {
   const excuses = excusedByBase(verdict);
-  if (excuses.size + skipped.length === 0) return [];
+  const today = new Date(context.clock.now()).toDateString();
+  // A second run must earn its cost anew each day.
+  if (excuses.size + skipped.length === 0)
+    return terminalRunOf(context, request) ? [digestOf(today)] : [];
+  const { repository } = request;
   const complaints = excuses.size > 0 ? complaintsOf(verdict) : [];
   const named = complaints.join();
-  const neighbours = readdirSync(dirname(repository.root)).filter((name) =>
-    named.includes(`/${name}`),
-  );
+  const neighbours = neighboursOf(repository.root).filter((name) => named.includes(`/${name}`));
   const means = [
     ...allAdjustments(),
     ...neighbours,
     ...(await repository.listEmptyFolders()),
-    new Date(clock.now()).toDateString(),
+    today,
   ];
-  return [...excuses, ...skipped, ...complaints.map(gistOf), ...means].map((each) =>
-    hash('sha1', each).slice(0, 10),
-  );
+  return [...excuses, ...skipped, ...complaints.map(gistOf), ...means].map(digestOf);
 }
 
 type Judge = (request: BlameRequest) => Promise<CheckResult>;
@@ -146,7 +153,8 @@ async function lookIntoPass(
   const last = lastPassOf(repository, keyOf(context, request), context.clock.now());
   const tried = last?.tried ?? [];
   const excuses = excusedByBase(verdict);
-  const doubts = new Set(await doubtsOf(context, request, verdict, skippedIn(verdict)));
+  const skipped = skippedIn(verdict);
+  const doubts = new Set(await doubtsOf(context, request, verdict, skipped));
   const isUntried = !doubts.isSubsetOf(new Set(tried));
   const fresh = excuses.difference(new Set(last?.excuses));
   const earlier =
@@ -155,7 +163,8 @@ async function lookIntoPass(
       : undefined;
   const mayRecover = mayRepeat && excuses.size > 0 && (isUntried || !!earlier);
   if (mayRecover && (await hasRecovered(context, request, base, !!earlier))) return undefined;
-  const callsServer = doubts.size > 0 && (await unlessCallingServer(context, request, verdict));
+  const callsServer =
+    excuses.size + skipped.length > 0 && (await unlessCallingServer(context, request, verdict));
   if (callsServer) return { result: callsServer };
   const lost = last && earlier ? lostSince(last.excuses, earlier, fresh, verdict) : [];
   if (earlier && lost.length > 0)

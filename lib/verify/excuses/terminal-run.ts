@@ -10,6 +10,7 @@ import {
   type CheckResult,
   type Ended,
   hasFailure,
+  isMachinesFault,
   isPass,
   testsOf,
 } from '../../core/model/check.ts';
@@ -83,7 +84,10 @@ export async function asksForTerminal(
   return paths.some((path) => isTest(path) || isRunnerSetting(path));
 }
 
-/** Keeps the second run if it passes anything that the usual one does not. Without `CI`, a runner may wait for changes or refuse to start. It is then tried with `CI`. */
+/**
+ * Keeps the second run if it passes anything that the usual one does not. Without `CI`, a runner may wait for
+ * changes or refuse to start. It is then tried with `CI`.
+ */
 export async function tryInTerminal(
   context: JobContext,
   request: BlameRequest,
@@ -136,11 +140,12 @@ export async function withTerminalRun(
   const request = { ...usual, adjustments: terminalRunOf(context, usual) };
   if (!request.adjustments) return verdict;
   const second = await judge(request);
-  if ('error' in second) return second.isUnfit ? verdict : second;
-  if (!isPass(second)) {
+  if ('error' in second && second.isUnfit) return verdict;
+  if ('error' in second || !isPass(second)) {
     const base = await evaluateAsBase(context, request, request.base ?? request.onto);
-    const isChangesFault = isPass(base) || !!second.blame?.broken.length;
-    return isChangesFault ? { ...second, output: lines(second.output, NOTE) } : verdict;
+    const counts =
+      isPass(base) || ('error' in second ? isMachinesFault(second) : second.blame?.broken.length);
+    return counts ? { ...second, output: lines(second.output, NOTE) } : verdict;
   }
   if (second.dropped) return verdict;
   return verdict.dropped ? second : withoutMended(verdict, second);
