@@ -62,7 +62,11 @@ test('a log that grows all the time costs neither checks nor snapshots', async (
     recursive: true,
     withFileTypes: true,
   });
-  const copies = snapshots.filter((each) => statSync(join(each.parentPath, each.name)).size >= MB);
+  // The host is still running, and its scratch indexes come and go.
+  const sizes = snapshots.map(
+    (each) => statSync(join(each.parentPath, each.name), { throwIfNoEntry: false })?.size ?? 0,
+  );
+  const copies = sizes.filter((size) => size >= MB);
   assert.ok(copies.length <= 2, `${copies.length} copies`);
 });
 
