@@ -12,7 +12,7 @@ import {
   IMPORTED_PLAN,
   IS_DENIED,
   IS_MISSING,
-  IS_REFUSED,
+  IS_SIGNED_OUT,
   InTheWay,
   Invalid,
   LEAD,
@@ -182,6 +182,7 @@ import {
   gap,
   gatesOf,
   gistOf,
+  gistsOf,
   git,
   gitText,
   goneBetween,
@@ -264,6 +265,7 @@ import {
   layerIn,
   layerSchema,
   leafOf,
+  learnFile,
   learnFolder,
   learnVariables,
   lineage,
@@ -274,6 +276,7 @@ import {
   listOthers,
   listWithin,
   listed,
+  literally,
   loadBuiltIns,
   loseTurn,
   makeBranch,
@@ -439,6 +442,7 @@ import {
   simpleCommands,
   sinceWork,
   sitePackagesOf,
+  skippedIn,
   slashedPath,
   spansInTree,
   splitZ,
@@ -494,6 +498,7 @@ import {
   under,
   undo,
   unknownProviders,
+  unlessUnreadable,
   unlinkNeighbours,
   unprovenBecause,
   untilAborted,
@@ -514,6 +519,7 @@ import {
   userReturned,
   userStoppedParent,
   userStops,
+  usersCache,
   validate,
   verbatim,
   verdictOf,
@@ -1044,8 +1050,8 @@ var pathOf = (repository2, key) => join4(folderIn(repository2), hash("sha1", key
 function lastPassOf(repository2, key, now) {
   const path = pathOf(repository2, key);
   if (!statSync(path, { throwIfNoEntry: false })?.size) return void 0;
-  const last = lastPassSchema.parse(JSON.parse(readFileSync(path, "utf8")));
-  return now - last.at < KEPT_MS ? last : void 0;
+  const { data: last } = lastPassSchema.safeParse(JSON.parse(readFileSync(path, "utf8")));
+  return last && now - last.at < KEPT_MS ? last : void 0;
 }
 function rememberPass(repository2, key, pass) {
   mkdirSync(folderIn(repository2), { recursive: true, mode: 448 });
@@ -1175,7 +1181,7 @@ function every(clock, ms, callback, timing) {
   return () => cancel();
 }
 function sleep(clock, ms, { signal, ...timing } = {}) {
-  return new Promise((resolve11, reject) => {
+  return new Promise((resolve12, reject) => {
     signal?.throwIfAborted();
     const abort = () => {
       cancel();
@@ -1183,7 +1189,7 @@ function sleep(clock, ms, { signal, ...timing } = {}) {
     };
     const wake2 = () => {
       signal?.removeEventListener("abort", abort);
-      resolve11();
+      resolve12();
     };
     const cancel = clock.after(ms, wake2, timing);
     signal?.addEventListener("abort", abort, { once: true });
@@ -1192,9 +1198,61 @@ function sleep(clock, ms, { signal, ...timing } = {}) {
 
 // lib/engine/site.ts
 import { existsSync } from "node:fs";
-import { dirname, join as join5, relative as relative2 } from "node:path";
+import { dirname, join as join6, relative as relative2 } from "node:path";
+
+// lib/system/logins.ts
+import { statSync as statSync2 } from "node:fs";
+import { homedir as homedir3 } from "node:os";
+import { delimiter, isAbsolute, join as join5, resolve as resolve3 } from "node:path";
+var LOGINS = {
+  "~": [
+    ...[".ssh", ".gnupg", ".password-store", ".netrc", ".git-credentials", ".vault-token"],
+    ...[".pypirc", ".gem/credentials", ".terraform.d/credentials.tfrc.json"],
+    ...[".aws/credentials", ".aws/sso", ".aws/cli", ".aws/login", ".s3cfg", ".boto"],
+    ...[".azure", ".kube", ".oci", ".gemini/oauth_creds.json", ".qwen/oauth_creds.json"]
+  ],
+  "XDG_CONFIG_HOME ~/.config": ["git/credentials", "gh", "glab-cli", "gcloud", "doctl", "rclone"],
+  "XDG_DATA_HOME ~/.local/share": ["keyrings", "opencode/auth.json"],
+  "HF_HOME ~/.cache/huggingface": ["token", "stored_tokens"],
+  "CARGO_HOME ~/.cargo": ["credentials", "credentials.toml"],
+  "CLAUDE_CONFIG_DIR ~/.claude": [".credentials.json"],
+  "CODEX_HOME ~/.codex": ["auth.json"],
+  "DSH_HOME ~/.dsh": [".credentials.yaml", ".env"],
+  "AWS_SHARED_CREDENTIALS_FILE KUBECONFIG NETRC": [""],
+  "AZURE_CONFIG_DIR CLOUDSDK_CONFIG GH_CONFIG_DIR": [""]
+};
+var SETTINGS = { "~": [".aws/config"], "DOCKER_CONFIG ~/.docker": ["config.json"] };
+var REGISTRIES = {
+  "~": [".npmrc", ".yarnrc.yml", ".m2/settings.xml", ".config/pip/pip.conf", ".config/uv/uv.toml"],
+  "GRADLE_USER_HOME ~/.gradle": ["gradle.properties"]
+};
+var pathsIn = (table3) => Object.entries(table3).flatMap(
+  ([places, names]) => places.split(" ").flatMap((place2) => (process.env[place2] ?? place2).split(delimiter).map(withHome)).filter(isAbsolute).flatMap((folder) => names.map((name2) => join5(folder, name2)))
+);
+function isStored(path) {
+  const entry = unlessUnreadable(() => statSync2(path, { throwIfNoEntry: false }));
+  return !!entry && (entry.isFile() || entry.isDirectory());
+}
+function learnLogins() {
+  for (const path of [LOGINS, SETTINGS, REGISTRIES].flatMap(pathsIn)) learnFile(path);
+}
+function loginsBut(given) {
+  const open3 = given.map((path) => resolve3(homedir3(), withHome(path)));
+  const all2 = [...pathsIn(LOGINS).filter(isStored), ...pathsIn(SETTINGS).filter(learnFile)];
+  return [...new Set(all2)].filter(
+    (path) => !all2.some((each) => each !== path && isWithin(each, path)) && !open3.some((each) => isWithin(each, path))
+  );
+}
+var variablesBut = (given) => withheldVariables().filter((name2) => !given.includes(name2));
+var secretsBut = (given) => [
+  ...variablesBut(given).sort(),
+  ...loginsBut(given)
+];
+
+// lib/engine/site.ts
 function learnSecrets(workspace) {
   learnVariables(process.env);
+  learnLogins();
   learnFolder(workspace);
 }
 function workspaceSite({ workspace }) {
@@ -1204,7 +1262,7 @@ function workspaceSite({ workspace }) {
 function checkoutSite({ workspace, givenWorkspace }, { root, repository: repository2 }) {
   learnSecrets(workspace);
   return {
-    directory: join5(root, relative2(repository2.root, workspace)),
+    directory: join6(root, relative2(repository2.root, workspace)),
     isCheckout: true,
     inward: (text4) => relocate(relocate(text4, givenWorkspace, workspace), repository2.root, root),
     outward: (text4) => relocate(
@@ -1234,7 +1292,7 @@ import { randomBytes } from "node:crypto";
 import { statfsSync } from "node:fs";
 import { rm, writeFile } from "node:fs/promises";
 import { constants } from "node:os";
-import { join as join6 } from "node:path";
+import { join as join7 } from "node:path";
 var MARGIN_BYTES = 64 * 2 ** 20;
 var PROBE_BYTES = 256 * 1024;
 var NoRoom = class extends Error {
@@ -1248,7 +1306,7 @@ var isDiskFull = (error) => hasCode(error, "ENOSPC", "EDQUOT") || // Not every v
 error instanceof Error && "errno" in error && error.errno === -constants.errno.EDQUOT || // Git gives the system's reason only as text.
 /No space left on device|quota exceeded|Out of diskspace/i.test(messageOf(error));
 async function requireSomeRoom(folder) {
-  const probe2 = join6(folder, "probe");
+  const probe2 = join7(folder, "probe");
   await writeFile(probe2, randomBytes(PROBE_BYTES)).finally(() => rm(probe2, { force: true }));
 }
 function freeBytes(folder) {
@@ -1330,9 +1388,9 @@ var Reader = class {
   }
   #skipLines() {
     for (this.#skipBlanks(); this.#takes(/\n/y); this.#skipBlanks()) {
-      for (const { delimiter: delimiter3, isIndented } of this.#pending.splice(0)) {
+      for (const { delimiter: delimiter4, isIndented } of this.#pending.splice(0)) {
         const line = isIndented ? /\t*([^\n]*)\n?/y : /([^\n]*)\n?/y;
-        while (!this.#sees(/$/y) && this.#takes(line)?.[1] !== delimiter3) ;
+        while (!this.#sees(/$/y) && this.#takes(line)?.[1] !== delimiter4) ;
       }
     }
   }
@@ -1645,7 +1703,9 @@ function endOf(stdout, stderr) {
 }
 async function start({ sandbox, settings, signal }, site, command, {
   isSealed,
+  isCheck,
   isCutOff,
+  trusted,
   decoys,
   seconds: most = Infinity,
   begin: begin2,
@@ -1664,26 +1724,34 @@ async function start({ sandbox, settings, signal }, site, command, {
     seconds,
     isSealed,
     isCutOff,
+    trusted,
     decoys,
-    isCheck: begin2 !== void 0,
+    isCheck,
     env,
     signal
   });
 }
 async function resultOf2(site, command, ran, { end, adjustments }) {
-  const { exitCode, ending, stdout, stderr, keptFrom, calledDecoy } = ran;
+  const { exitCode, ending, stdout, stderr, keptFrom, lackedLowPort, calledDecoy } = ran;
   if (calledDecoy) return { command, error: "it called a decoy", calledDecoy };
   const isColoured = adjustments?.includes("terminal");
   const shown2 = site.outward(isColoured ? stripVTControlCharacters(stdout) : stdout);
-  const output = endOf(shown2, site.outward(stderr));
+  const errors = site.outward(stderr);
+  const output = endOf(shown2, errors);
   const error = whyUnrunnable(ran, command, site.directory);
   if (error) return { command, error: site.outward(error), output };
-  const ended = { command, exitCode, ending, output, ...!!keptFrom?.length && { keptFrom } };
+  const ended = {
+    command,
+    exitCode,
+    ending,
+    output,
+    ...!!keptFrom?.length && { keptFrom },
+    ...lackedLowPort && { lackedLowPort }
+  };
   if (!end) return ended;
   const result = await end(ended, stdout);
   if (!hasFailure(result)) return result;
-  const printed = stripVTControlCharacters(lines(stdout, stderr));
-  return { ...result, complaints: complaintsIn(site.outward(printed)) };
+  return { ...result, complaints: complaintsIn(stripVTControlCharacters(lines(shown2, errors))) };
 }
 var reachingOut = (result) => "error" in result ? result : { ...result, reachedOut: true };
 async function runAt(context, site, command, watch2 = {}) {
@@ -1700,12 +1768,15 @@ async function runAt(context, site, command, watch2 = {}) {
 }
 async function runOnNetwork(context, site, command, watch2) {
   const taken = await isPortTaken(command);
-  return unlessAnsweredByOthers(await runAt(context, site, command, watch2), taken);
+  return unlessAnsweredByOthers(
+    await runAt(context, site, command, { ...watch2, isCheck: true }),
+    taken
+  );
 }
 var runUnsealed = (context, site, command, watch2) => runOnNetwork(context, site, command, watch2).then(reachingOut);
 async function startSealed(context, site, command, watch2) {
   const missedServer = ({ wasRefused, exitCode, needsNetwork }) => !!wasRefused && !!exitCode && !needsNetwork;
-  const startAs = (written) => start(context, site, written, { ...watch2, isSealed: true });
+  const startAs = (written) => start(context, site, written, { ...watch2, isCheck: true, isSealed: true });
   const withoutPort = withoutVariable("PORT", command, "posix");
   const mayDiffer = context.sandbox.shell === "posix" && getsPort(command) && !USES_PORT.test(command);
   if (mayDiffer && watch2.adjustments?.includes("PORT")) return startAs(withoutPort);
@@ -1730,7 +1801,8 @@ async function runSealed(context, site, command, watch2 = {}) {
       await watch2.reset?.();
     }
   } catch (error) {
-    if (!(error instanceof CannotSeal)) return { command, error: site.outward(messageOf(error)) };
+    if (watch2.trusted || !(error instanceof CannotSeal))
+      return { command, error: site.outward(messageOf(error)) };
   }
   const run5 = () => (needsNetwork.has(key) ? runUnsealed : runOnNetwork)(context, site, command, watch2);
   return context.runs.takeTurn(context.signal, run5).catch((error) => ({
@@ -1750,14 +1822,14 @@ async function firstFailure(commands, run5) {
 }
 
 // lib/verify/excuses/adjustments.ts
-import { createReadStream, statSync as statSync2 } from "node:fs";
-import { homedir as homedir3 } from "node:os";
-import { join as join7 } from "node:path";
+import { createReadStream, statSync as statSync3 } from "node:fs";
+import { homedir as homedir4 } from "node:os";
+import { join as join8 } from "node:path";
 import { text } from "node:stream/consumers";
 import { parseEnv } from "node:util";
 var STAND_IN = "stand-in-for-a-secret-that-checks-do-not-get";
 var MOST_LEFT_OUT = 8;
-var pathIn = ({ shadow }) => join7(shadow.directory, "check-adjustments");
+var pathIn = ({ shadow }) => join8(shadow.directory, "check-adjustments");
 var keptAdjustments = (repository2) => contentsOf(pathIn(repository2)).split("\n").filter(Boolean);
 var keepAdjustments = (repository2, adjustments) => writeIfChanged(pathIn(repository2), adjustments.join("\n"));
 var allAdjustments = () => [
@@ -1767,8 +1839,8 @@ var allAdjustments = () => [
   "surroundings"
 ];
 async function valuesInEnvFile({ root }) {
-  const file = join7(root, ".env");
-  return statSync2(file, { throwIfNoEntry: false })?.isFile() ? parseEnv(await text(createReadStream(file))) : {};
+  const file = join8(root, ".env");
+  return statSync3(file, { throwIfNoEntry: false })?.isFile() ? parseEnv(await text(createReadStream(file))) : {};
 }
 async function addSurroundings({ root, repository: repository2 }) {
   for (const path of await repository2.listEmptyFolders()) makeFolder(root, path);
@@ -1779,11 +1851,11 @@ async function adjust(checkout, adjustments) {
   if (adjustments.includes("surroundings")) await addSurroundings(checkout);
   const secrets = withheldVariables().filter((name2) => adjustments.includes(name2));
   const values = secrets.length > 0 ? await valuesInEnvFile(checkout.repository) : {};
-  const hasHome = adjustments.includes("HOME") && await checkout.loans.add({ source: physicalPath("/", homedir3()), isAside: true });
-  const cache = process.env.XDG_CACHE_HOME || join7(homedir3(), ".cache");
+  const hasHome = adjustments.includes("HOME") && await checkout.loans.add({ source: physicalPath("/", homedir4()), isAside: true });
+  const cache = usersCache();
   return {
     ...Object.fromEntries(secrets.map((name2) => [name2, values[name2] ?? STAND_IN])),
-    ...hasHome && adjustments.includes("terminal") && isWithin(homedir3(), cache) && { XDG_CACHE_HOME: cache }
+    ...hasHome && adjustments.includes("terminal") && isWithin(homedir4(), cache) && { XDG_CACHE_HOME: cache }
   };
 }
 async function betterThan(usual, runWith) {
@@ -1802,14 +1874,14 @@ async function betterThan(usual, runWith) {
 
 // lib/verify/prepare.ts
 import { mkdir } from "node:fs/promises";
-import { join as join9 } from "node:path";
+import { join as join10 } from "node:path";
 
 // lib/checkout/lend/containers.ts
 import { existsSync as existsSync2 } from "node:fs";
-import { homedir as homedir4 } from "node:os";
-import { join as join8 } from "node:path";
+import { homedir as homedir5 } from "node:os";
+import { join as join9 } from "node:path";
 var CONTAINER_FILE = /^((docker-)?compose(\..+)?\.ya?ml|(Docker|Container)file(\..+)?)$/;
-var SOCKETS = ["/var/run/docker.sock", join8(homedir4(), ".docker/desktop/docker.sock")];
+var SOCKETS = ["/var/run/docker.sock", join9(homedir5(), ".docker/desktop/docker.sock")];
 function mayUseContainers(project, commands) {
   if (commands.some((command) => /\b(docker|podman)\b/.test(command))) return true;
   const hasDaemon = !!process.env.DOCKER_HOST || SOCKETS.some((socket) => existsSync2(socket));
@@ -1831,7 +1903,7 @@ async function runInstall(context, checkout, { folder, command }) {
   const denied = deniedPattern(command, settings.config.deniedCommands, sandbox.shell);
   if (denied)
     return { command, error: `its packages need ${quote(denied)}, which deniedCommands forbids` };
-  const site = { ...checkoutSite(parent, checkout), directory: join9(checkout.root, folder) };
+  const site = { ...checkoutSite(parent, checkout), directory: join10(checkout.root, folder) };
   return runAt(context, site, command);
 }
 async function refresh(context, checkout, installs) {
@@ -1906,7 +1978,7 @@ function blamingLack(result, lack) {
 
 // lib/verify/results/read.ts
 import { readFile } from "node:fs/promises";
-import { extname, join as join12 } from "node:path";
+import { extname, join as join13 } from "node:path";
 import { stripVTControlCharacters as stripVTControlCharacters3 } from "node:util";
 
 // lib/verify/results/formats.ts
@@ -2000,17 +2072,17 @@ function labelled(results) {
 
 // lib/verify/results/probes.ts
 import { existsSync as existsSync3, readdirSync, readFileSync as readFileSync2, writeFileSync } from "node:fs";
-import { delimiter as delimiter2, join as join11 } from "node:path";
+import { delimiter as delimiter3, join as join12 } from "node:path";
 
 // lib/checkout/environment.ts
-import { delimiter, join as join10 } from "node:path";
+import { delimiter as delimiter2, join as join11 } from "node:path";
 var WITHHELD = /KEY|PASSWORD|SECRET|TOKEN|^DSH_|^(OLD)?PWD$/i;
 function environmentOf(tree, checkout, inherited, lentStores = {}) {
   const moved = Object.entries(inherited).flatMap(([name2, value = ""]) => {
     const relocated = WITHHELD.test(name2) ? value : relocate(value, tree, checkout);
     return relocated === value ? [] : [[name2, relocated]];
   });
-  const ahead = (folder, others = "") => [join10(checkout, ".git", folder), relocate(others, tree, checkout)].filter(Boolean).join(delimiter);
+  const ahead = (folder, others = "") => [join11(checkout, ".git", folder), relocate(others, tree, checkout)].filter(Boolean).join(delimiter2);
   const path = Object.keys(inherited).find((name2) => name2 === "PATH" || name2 === "Path");
   return {
     ...Object.fromEntries(moved),
@@ -2032,18 +2104,18 @@ var joinedBy = (separator, ...parts) => parts.filter(Boolean).join(separator);
 var Probes = class {
   #files;
   constructor(packageRoot2) {
-    const source = join11(packageRoot2, "dist", "probes");
+    const source = join12(packageRoot2, "dist", "probes");
     this.#files = new Map(
-      readdirSync(source).map((name2) => [name2, readFileSync2(join11(source, name2), "utf8")])
+      readdirSync(source).map((name2) => [name2, readFileSync2(join12(source, name2), "utf8")])
     );
   }
   /** Call before each command. Returns what to add to its environment. */
   async install({ root, repository: repository2 }, { isLenient, focus }) {
-    const folder = join11(root, FOLDER);
+    const folder = join12(root, FOLDER);
     if (!makeFolder(root, ".git")) throw new Error("a command has replaced the checkout's .git");
     await removeAll(root, FOLDER);
     makeFolder(root, RESULTS_FOLDER);
-    const put2 = (name2, text4 = "") => writeFileSync(join11(folder, name2), text4, { flag: "wx", mode: 493 });
+    const put2 = (name2, text4 = "") => writeFileSync(join12(folder, name2), text4, { flag: "wx", mode: 493 });
     for (const [name2, text4] of this.#files) if (name2 !== SHIM) put2(name2.replace(/\.sh$/, ""), text4);
     if (isLenient) put2("lenient");
     if (focus) {
@@ -2058,14 +2130,14 @@ var Probes = class {
     for (const name2 of hasShims ? SHIMMED : [])
       if (placesOf(name2, PATH).some(existsSync3)) put2(`shims/${name2}`, this.#files.get(SHIM));
     return {
-      ...hasShims && { PATH: joinedBy(delimiter2, join11(folder, "shims"), PATH) },
+      ...hasShims && { PATH: joinedBy(delimiter3, join12(folder, "shims"), PATH) },
       ...isLenient && {
         MAVEN_OPTS: joinedBy(" ", MAVEN_OPTS, "-Dmaven.test.failure.ignore=true")
       },
       NODE_OPTIONS: joinedBy(
         " ",
         NODE_OPTIONS,
-        `--require ${JSON.stringify(join11(folder, "node.cjs"))}`
+        `--require ${JSON.stringify(join12(folder, "node.cjs"))}`
       ),
       SISYPHUS_RUNNER: "",
       SISYPHUS_LENIENT: isLenient ? "1" : "",
@@ -2093,7 +2165,7 @@ async function readAll(root, files) {
     try {
       if (bytes > LIMITS.resultBytes)
         throw new Error(`they are over ${LIMITS.resultBytes / 1e6} MB`);
-      all2.push(read4(new TextDecoder().decode(await readFile(join12(root, path)))));
+      all2.push(read4(new TextDecoder().decode(await readFile(join13(root, path)))));
     } catch (error) {
       throw new Error(
         `its test results in ${path} cannot be read: ${messageOf(error).split("\n")[0]}`
@@ -2131,7 +2203,7 @@ async function readTests(root, site, { reports, stdout }) {
 
 // lib/verify/results/reports.ts
 import { readdir } from "node:fs/promises";
-import { join as join13, posix } from "node:path";
+import { join as join14, posix } from "node:path";
 
 // lib/config/globs.ts
 import picomatch from "picomatch";
@@ -2159,7 +2231,7 @@ var JVM_BUILD = /^(pom\.xml|(build|settings)\.gradle(\.kts)?)$/;
 var JVM_TOOL = /\b(mvnw?|gradlew?)\b/;
 var HAS_NO_REPORTS = /^(\.git|\.venv|node_modules|site-packages|classes|test-classes|src)$/;
 async function filesUnder2(root, isSkipped, folder = "") {
-  const entries = await readdir(join13(root, folder), { withFileTypes: true }).catch(
+  const entries = await readdir(join14(root, folder), { withFileTypes: true }).catch(
     (error) => {
       if (hasCode(error, "EACCES", "ENOENT")) return [];
       throw error;
@@ -2193,13 +2265,14 @@ var IS_COMPOUND = /[;&|\n]|^\s*(\w+=\S*\s+)*(\S*\.sh|npm|pnpm|yarn|bun|make|just
 var RUNNERS_FAILURE = 1;
 var PROBES_NOISE = /warning: `--logfile` is deprecated\n?|Test results written to: \S*probes\S*\n?/g;
 function watchTests(context, checkout, request2, command) {
-  const { terms, isLenient, variation, seconds, adjustments = [] } = request2;
+  const { terms, isLenient, variation, seconds, trusted, adjustments = [] } = request2;
   const site = checkoutSite(context.parent, checkout);
   let listReports = async () => [];
   let began = 0;
   return {
     seconds,
     ...variation,
+    ...trusted && { trusted, isCutOff: true },
     adjustments,
     async begin() {
       listReports = await watchReports(site.directory, command, terms.reports);
@@ -2226,7 +2299,12 @@ function watchTests(context, checkout, request2, command) {
 var ROOM_RETRY_MS = 500;
 var MOST_TRIES = 3;
 var takesTurns = ({ settings }, terms) => terms.takesTurns === true || !settings.config.parallelChecks;
-var runOne = (context, { terms }, site, command, watch2 = {}) => (takesTurns(context, terms) ? runUnsealed : runSealed)(context, site, command, watch2);
+var runOne = (context, { terms }, site, command, watch2 = {}) => (takesTurns(context, terms) && !watch2.trusted ? runUnsealed : runSealed)(
+  context,
+  site,
+  command,
+  watch2
+);
 async function runIn(context, checkout, request2, user) {
   const { failure: failure3, lack } = await (user === "warm" ? moveOn(context, checkout, request2) : prepare(context, checkout, request2, user));
   if (failure3) return blamingLack(failure3, lack);
@@ -2295,6 +2373,7 @@ async function runOnce(context, request2, listed2) {
     throw error;
   } finally {
     endTurn?.();
+    if (request2.trusted?.length) lease?.checkout.retire();
     lease?.release();
   }
 }
@@ -2328,6 +2407,8 @@ async function keyOf2(context, request2, user) {
     installs,
     outsideInstallAt(),
     request2.adjustments,
+    request2.trusted,
+    context.settings.config.checkSecrets,
     !!before,
     hash19.digest("hex")
   ]);
@@ -2356,10 +2437,10 @@ function evaluate(context, request2) {
 }
 
 // lib/verify/results/flakes.ts
-import { join as join14 } from "node:path";
+import { join as join15 } from "node:path";
 var KEPT_MS2 = LIMITS.flakyDays * 864e5;
 var MOST_KEPT = 1e3;
-var pathIn2 = ({ shadow }) => join14(shadow.directory, "flaky-tests");
+var pathIn2 = ({ shadow }) => join15(shadow.directory, "flaky-tests");
 var linesSince = (repository2, now) => readable(contentsOf(pathIn2(repository2))).split("\n").filter((line) => now - Number.parseInt(line, 10) < KEPT_MS2);
 var labelIn = (line) => line.slice(line.indexOf(" ") + 1);
 var flakesOf = (repository2, now) => new Set(linesSince(repository2, now).map(labelIn));
@@ -2501,8 +2582,8 @@ async function evaluateFairly(context, request2) {
 }
 
 // lib/checkout/change/built.ts
-import { readFileSync as readFileSync3, rmSync as rmSync2, statSync as statSync3, utimesSync, writeFileSync as writeFileSync2 } from "node:fs";
-import { dirname as dirname2, join as join15 } from "node:path";
+import { readFileSync as readFileSync3, rmSync as rmSync2, statSync as statSync4, utimesSync, writeFileSync as writeFileSync2 } from "node:fs";
+import { dirname as dirname2, join as join16 } from "node:path";
 var OUTPUT = /(^|\/)(?<!(^|\/)src\/)(dist|_?build|cmake-build-[^/]+|out|\.?output|target|bin|obj|esm|cjs|gen|_*generated_*|\.next|\.nuxt|\.svelte-kit)\/|\.(o|a|so|dylib|dll|exe|pyd|class|jar|wasm|node|map|tsbuildinfo)$/;
 var COMPILED = /(\.([cm]?js|css|o|so|dylib|dll|exe|pyd|class|wasm|node)|(^|\/)[^./]+)$/;
 var COMPILED_FOLDERS = ["dist", "build", "out", "lib", "esm", "cjs"];
@@ -2551,11 +2632,11 @@ function mayHaveBeenRead(checkoutRoot, paths) {
   };
   if (paths.length === 0) return false;
   if (paths.some(wasRead)) return true;
-  const probe2 = join15(dirname2(checkoutRoot), "probe");
+  const probe2 = join16(dirname2(checkoutRoot), "probe");
   writeFileSync2(probe2, "-");
   utimesSync(probe2, 0, 0);
   readFileSync3(probe2);
-  const keepsTimes = statSync3(probe2).atimeMs > 0;
+  const keepsTimes = statSync4(probe2).atimeMs > 0;
   rmSync2(probe2);
   return !keepsTimes;
 }
@@ -2629,7 +2710,7 @@ import { hash as hash5 } from "node:crypto";
 // lib/verify/excuses/terminal-run.ts
 import { hash as hash3 } from "node:crypto";
 import { rmSync as rmSync3 } from "node:fs";
-import { join as join16 } from "node:path";
+import { join as join17 } from "node:path";
 
 // lib/engine/policy/path-rules.ts
 import { posix as posix2, relative as relative3, sep } from "node:path";
@@ -2780,7 +2861,8 @@ var CheckDefinition = class {
 var SPARE_SECONDS = 20;
 var NOTE2 = "This failed in a second run, as the user would run it: in a terminal, with no CI set, and at the project's own path.";
 var hasTimedOut = (result) => "exitCode" in result && result.exitCode === null;
-var pathOf2 = ({ parent }, { repository: repository2, commands }) => join16(
+var patienceFor = (usual) => meritsOf(usual).size > 0 && "seconds" in usual ? SPARE_SECONDS + 3 * (usual.seconds ?? 0) : void 0;
+var pathOf2 = ({ parent }, { repository: repository2, commands }) => join17(
   repository2.shadow.directory,
   `terminal-run-${hash3("sha1", JSON.stringify([parent.workspace, commands]))}`
 );
@@ -2788,19 +2870,11 @@ function terminalRunOf(context, request2) {
   const kept2 = contentsOf(pathOf2(context, request2));
   return kept2 ? [...allAdjustments(), ...kept2.split(" ")] : void 0;
 }
-var ASKS_FOR_TERMINAL = `["'.]CI([^A-Za-z0-9_]|$)|is-ci|ci-info|isTTY|isatty`;
-async function asksForTerminal({ parent }, { repository: repository2, terms }, tree, since) {
+var ASKS_WHERE = `["'.]CI([^A-Za-z0-9_]|$)|is-ci|ci-info|isTTY|isatty|homedir\\(|expanduser|\\.home\\(`;
+async function asksWhereItRuns({ parent }, { repository: repository2, terms }, tree, since) {
   if (since === tree) return false;
-  const search = since ? [
-    "diff-tree",
-    "-r",
-    "-z",
-    "--name-only",
-    "--pickaxe-regex",
-    `-S${ASKS_FOR_TERMINAL}`,
-    since,
-    tree
-  ] : ["grep", "--full-name", "-z", "-l", "-E", ASKS_FOR_TERMINAL, tree];
+  const asks = [ASKS_WHERE, ...withheldVariables().map(literally)].join("|");
+  const search = since ? ["diff-tree", "-r", "-z", "--name-only", "--pickaxe-regex", `-S${asks}`, since, tree] : ["grep", "--full-name", "-z", "-l", "-E", asks, tree];
   const found = splitZ(await git(search, { ...repository2.raw, tolerate: [1, 128] }));
   const paths = toWorkspace(
     repository2,
@@ -2810,26 +2884,26 @@ async function asksForTerminal({ parent }, { repository: repository2, terms }, t
   const isTest = testsIn(terms, parent.workspace, repository2.root);
   return paths.some((path) => isTest(path) || isRunnerSetting(path));
 }
-async function tryInTerminal(context, request2, tree) {
-  const usual = await evaluateAsBase(context, request2, tree);
-  if (hasTimedOut(usual)) return usual;
+async function tryInTerminal(context, request2, tree, usual) {
+  let best = { run: usual, adjustments: allAdjustments() };
+  if (hasTimedOut(usual)) return best;
   const merits = meritsOf(usual);
-  const seconds = merits.size > 0 && "seconds" in usual ? SPARE_SECONDS + 3 * (usual.seconds ?? 0) : void 0;
-  let run5 = usual;
+  const seconds = patienceFor(usual);
   for (const way of [["terminal", "CI"], ["terminal"]]) {
     const adjustments = [...allAdjustments(), ...way];
-    run5 = await evaluateAsBase(context, request2, tree, { adjustments, seconds });
+    const run5 = await evaluateAsBase(context, request2, tree, { adjustments, seconds });
+    best = { run: run5, adjustments };
     if (hasTimedOut(run5)) continue;
     const found = meritsOf(run5);
     if (!found.isSubsetOf(merits)) {
       writeIfChanged(pathOf2(context, request2), way.join(" "));
-      return run5;
+      return best;
     }
     if (found.size < merits.size) continue;
     if (!hasFailure(run5)) rmSync3(pathOf2(context, request2), { force: true });
     break;
   }
-  return run5;
+  return best;
 }
 function withoutMended(verdict, second) {
   const [{ blame }, tests] = [verdict, testsOf(second)];
@@ -2856,7 +2930,7 @@ async function withTerminalRun(context, usual, verdict, judge3) {
 // lib/verify/excuses/unmet-needs.ts
 import { hash as hash4 } from "node:crypto";
 import { accessSync, constants as constants2, existsSync as existsSync4 } from "node:fs";
-import { dirname as dirname3, join as join17, resolve as resolve3 } from "node:path";
+import { dirname as dirname3, isAbsolute as isAbsolute2, join as join18, resolve as resolve4 } from "node:path";
 
 // lib/verify/excuses/needed-secrets.ts
 var IS_NO_CODE = /\.md$|^\.git(hub|ea|lab)/i;
@@ -2867,18 +2941,20 @@ async function filesNaming({ raw }, tree, name2) {
 function failingLines(source, tests) {
   if (tests.some(({ name: name2, status: status2 }) => name2 === "" && status2 === "failed"))
     return source.split("\n");
+  const named2 = tests.filter(({ name: name2 }) => name2).map(({ name: name2, status: status2 }) => ({
+    status: status2,
+    word: new RegExp(`(?<!\\w)${literally(leafOf(name2).replace(/\[.*/, ""))}(?!\\w)`)
+  }));
   let isFailing = false;
   return source.split("\n").filter((line) => {
-    const named2 = tests.filter(
-      ({ name: name2 }) => name2 && line.includes(leafOf(name2).replace(/\[.*/, ""))
-    );
-    if (named2.length > 0) isFailing = named2.some(({ status: status2 }) => status2 === "failed");
+    const here = named2.filter(({ word: word3 }) => word3.test(line));
+    if (here.length > 0) isFailing = here.some(({ status: status2 }) => status2 === "failed");
     return isFailing;
   });
 }
 var IS_NO_READ = /setenv|stubEnv|setitem|patch\.dict|skip|delete /i;
 var reads = (name2) => (line) => line.includes(name2) && !IS_NO_READ.test(line) && !/^['"\]]*\s*=(?!=)/.test(line.slice(line.lastIndexOf(name2) + name2.length));
-async function secretsNeeded(context, request2, tree, usual) {
+async function secretsNeeded(context, request2, { tree, usual, merits, excusesChange }) {
   const [values, tests] = [await valuesInEnvFile(request2.repository), testsOf(usual)];
   const suites = Map.groupBy(tests.values(), ({ suite }) => suite);
   const failingIn = async (file) => {
@@ -2888,27 +2964,80 @@ async function secretsNeeded(context, request2, tree, usual) {
       own
     ) : [];
   };
-  const gistsOf = (result) => new Set(complaintsOf(result).map(gistOf));
   const changesFailure = async (name2) => {
     const all2 = allAdjustments();
     const given = await evaluateAsBase(context, request2, tree, { adjustments: all2 });
     const adjustments = all2.filter((each) => each !== name2);
     const lacking = await evaluateAsBase(context, request2, tree, { adjustments });
-    return compareRuns(given, lacking) === "same" ? !gistsOf(lacking).isSubsetOf(gistsOf(given)) : complaintsOf(usual).some((line) => line.includes(STAND_IN));
+    const skipped2 = new Set(skippedIn(testsOf(lacking)));
+    if (failedIn(testsOf(given)).some((label) => skipped2.has(label) && !merits.has(label)))
+      return true;
+    if (!excusesChange) return false;
+    if (compareRuns(given, lacking) !== "same")
+      return complaintsOf(usual).some((line) => line.includes(STAND_IN));
+    const own = gistsOf(lacking).difference(gistsOf(given));
+    if (own.size === 0) return false;
+    const again = await evaluateAsBase(context, request2, tree, { adjustments, variation: {} });
+    return !own.isDisjointFrom(gistsOf(again));
   };
   const needed = [];
-  for (const name2 of withheldVariables().filter((each) => !values[each])) {
+  const lacked = variablesBut(context.settings.config.checkSecrets).filter((name2) => !values[name2]);
+  for (const name2 of lacked) {
     const files = await filesNaming(request2.repository, tree, name2);
     if (files.length === 0) continue;
     const isNamed = (await Promise.all(files.map(failingIn))).flat().some(reads(name2)) || complaintsOf(usual).some((line) => line.includes(name2));
-    if (isNamed || await changesFailure(name2)) needed.push(name2);
+    if (excusesChange && isNamed || await changesFailure(name2)) needed.push(name2);
   }
   return needed;
 }
 
+// lib/verify/excuses/trusted-run.ts
+function startedIn(run5, { usual, merits }) {
+  const before = testsOf(usual);
+  return failedIn(testsOf(run5)).filter((label) => !merits.has(label) && !hasRun2(before.get(label)));
+}
+async function causesAmong(suspects, showsNeed) {
+  if (!await showsNeed(suspects)) return [];
+  const middle = suspects.length >> 1;
+  const found = [];
+  for (const half of middle > 0 ? [suspects.slice(0, middle), suspects.slice(middle)] : [])
+    found.push(...await causesAmong(half, showsNeed));
+  return found.length > 0 ? found : suspects;
+}
+function newsIn(trial, runs, withErrors) {
+  const known = gistsOf(runs.usual).union(gistsOf(runs.best));
+  return /* @__PURE__ */ new Set([
+    ...meritsOf(trial).difference(runs.merits),
+    ...startedIn(trial, runs).map((label) => `starts ${label}`),
+    ...withErrors ? gistsOf(trial).difference(known) : [],
+    ...hasTimedOut(trial) ? ["waits"] : []
+  ]);
+}
+async function secretsThatMatter(context, request2, runs, suspects) {
+  if (suspects.length === 0 || hasTimedOut(runs.usual)) return [];
+  const how = {
+    adjustments: runs.adjustments.filter((each) => !suspects.includes(each)),
+    seconds: patienceFor(runs.usual)
+  };
+  const runWith = (trusted, variation) => evaluateAsBase(context, request2, runs.tree, { ...how, trusted, variation });
+  const first = await runWith(suspects, {});
+  if ("error" in first || newsIn(first, runs, runs.excusesChange).size === 0) return [];
+  const control = await runWith([]);
+  const failsAnyway = new Set(failedIn(testsOf(control)));
+  const withErrors = runs.excusesChange && failedIn(testsOf(first)).every((label) => failsAnyway.has(label));
+  const signs = newsIn(first, runs, withErrors).difference(newsIn(control, runs, withErrors));
+  if (signs.size === 0) return [];
+  return causesAmong(
+    suspects,
+    async (trusted) => !newsIn(await runWith(trusted), runs, withErrors).isDisjointFrom(signs)
+  );
+}
+
 // lib/verify/excuses/unmet-needs.ts
 var NAMED_PATH = /(?<=['"])(?:\.\.)?\/[^'"]+(?=['"])|(?<![^\s(])(?:\.\.)?\/[^\s:]+(?=(?:: | \()(?:no such|read-only|permission|operation))|(?<=connect E[A-Z]+ )\/\S+/gi;
-var FIRST_FREE_PORT = 1024;
+var digestOf = (need) => hash4("sha1", need);
+var pathIn3 = ({ shadow }) => join18(shadow.directory, "accepted-needs");
+var acceptedIn = (repository2) => new Set(contentsOf(pathIn3(repository2)).split("\n"));
 function isWritable(path) {
   try {
     accessSync(path, constants2.W_OK);
@@ -2918,37 +3047,48 @@ function isWritable(path) {
   }
 }
 var nearestExisting = (path) => existsSync4(path) ? path : nearestExisting(dirname3(path));
-function filesNeeded(complaint, workspace, root) {
-  const paths = (complaint.match(NAMED_PATH) ?? []).map((path) => resolve3(workspace, path)).filter((path) => !isWithin(root, path));
+function filesNeeded(complaint, workspace, root, logins) {
+  const paths = (complaint.match(NAMED_PATH) ?? []).map((path) => resolve4(workspace, path)).filter((path) => !isWithin(root, path));
   const lacking = IS_DENIED.test(complaint) ? paths.map(nearestExisting).filter((path) => !isWithin("/tmp", path) && isWritable(path)) : paths.filter(() => IS_MISSING.test(complaint) && paths.every(existsSync4));
-  return lacking.map(
-    (path) => `use ${quote(path)}, which the sandbox hides or makes read-only. Give them files of their own`
-  );
+  return lacking.map((path) => {
+    const login2 = logins.find((each) => isWithin(each, path));
+    return login2 ? needOf(login2) : `use ${quote(path)}, which the sandbox hides or makes read-only. Give them files of their own`;
+  });
 }
-async function portsNeeded(complaints) {
-  const ports = complaints.filter((line) => IS_REFUSED.test(line)).flatMap((line) => line.match(/(?<=(?:localhost|\.\d+|::1\]?):|port[= ])\d+/g) ?? []);
-  const needs = [];
-  for (const port of new Set(ports.map(Number)))
-    if (port < FIRST_FREE_PORT && await isOpen2(port))
-      needs.push(
-        `call port ${port}, which a sealed check cannot reach. Set \`parallelChecks: false\``
-      );
-  return needs;
+async function portsNeeded(context, request2, runs) {
+  const { tree, best, adjustments, merits } = runs;
+  if ("error" in best || !best.lackedLowPort) return [];
+  const unsealed = { ...request2, terms: { ...request2.terms, takesTurns: true } };
+  const run5 = await evaluateAsBase(context, unsealed, tree, { adjustments, variation: {} });
+  return meritsOf(run5).isSubsetOf(merits) ? [] : ["call a port below 1024, which a sealed check cannot reach. Set `parallelChecks: false`"];
 }
-async function unmetNeeds(context, request2, tree, run5) {
-  const [complaints, { workspace }] = [complaintsOf(run5), context.parent];
-  const secrets = await secretsNeeded(
-    context,
-    request2,
-    tree,
-    await evaluateAsBase(context, request2, tree)
+var needOf = (secret) => isAbsolute2(secret) ? `need your login in ${quote(secret)}, which checks cannot read. Name it in \`checkSecrets\`, in your own settings` : `need the real value of ${secret}, which checks do not get. Put one for tests in .env, or name it in \`checkSecrets\`, in your own settings`;
+function needsNamed({ parent, settings }, { root }, run5) {
+  const [complaints, logins] = [complaintsOf(run5), loginsBut(settings.config.checkSecrets)];
+  const isSignedOut = logins.length > 0 && "reachedOut" in run5 && run5.reachedOut && IS_SIGNED_OUT.test(complaints.join());
+  return [
+    ...complaints.flatMap((line) => filesNeeded(line, parent.workspace, root, logins)),
+    ...isSignedOut ? [
+      "log in to a server, and checks cannot read your logins. Name the one that they need in `checkSecrets`, such as ~/.ssh or ~/.netrc"
+    ] : []
+  ];
+}
+async function unmetNeeds(context, request2, runs) {
+  const isFailing = runs.excusesChange || startedIn(runs.best, runs).length > 0;
+  const shown2 = isFailing ? [
+    ...needsNamed(context, request2.repository, runs.best),
+    ...(await secretsNeeded(context, request2, runs)).map(needOf)
+  ] : [];
+  const accepted = acceptedIn(request2.repository);
+  const isOpen3 = (need) => !accepted.has(digestOf(need));
+  if (shown2.some(isOpen3) && !request2.isAccepted) return shown2;
+  const suspects = secretsBut(context.settings.config.checkSecrets).filter(
+    (each) => isOpen3(needOf(each))
   );
   return [
-    ...complaints.flatMap((line) => filesNeeded(line, workspace, request2.repository.root)),
-    ...await portsNeeded(complaints),
-    ...secrets.map(
-      (name2) => `need the real value of ${name2}, which checks do not get. Put one for tests in .env`
-    )
+    ...shown2,
+    ...await portsNeeded(context, request2, runs),
+    ...(await secretsThatMatter(context, request2, runs, suspects)).map(needOf)
   ];
 }
 async function unlessCallingServer(context, request2, verdict) {
@@ -2973,11 +3113,10 @@ async function unlessCallingServer(context, request2, verdict) {
   ]);
 }
 function unlessAccepted({ repository: repository2, isAccepted, commands }, needs) {
-  const path = join17(repository2.shadow.directory, "accepted-needs");
-  const accepted = new Set(needs.length > 0 ? contentsOf(path).split("\n") : []);
-  const digestOf3 = (need) => hash4("sha1", need);
-  const open3 = needs.find((need) => !accepted.has(digestOf3(need)));
-  if (open3 && isAccepted) writeIfChanged(path, [...accepted, ...needs.map(digestOf3)].join("\n"));
+  const accepted = acceptedIn(repository2);
+  const open3 = needs.find((need) => !accepted.has(digestOf(need)));
+  if (open3 && isAccepted)
+    writeIfChanged(pathIn3(repository2), [...accepted, ...needs.map(digestOf)].join("\n"));
   if (!open3 || isAccepted) return void 0;
   return {
     command: commands.join("; "),
@@ -3009,41 +3148,41 @@ function excusedByBase(verdict) {
   const leans = verdict.dropped || verdict.blame && (known.length > 0 || flaky.length === 0);
   return new Set(leans ? excusesOf(verdict) : []).difference(/* @__PURE__ */ new Set([...flaky, ...added]));
 }
-var digestOf = (text4) => hash5("sha1", text4).slice(0, 10);
-var skippedIn = (result) => labelsOf(testsOf(result), (test) => !hasRun2(test));
+var digestOf2 = (text4) => hash5("sha1", text4).slice(0, 10);
 async function doubtsOf(context, request2, verdict, skipped2) {
   const excuses2 = excusedByBase(verdict);
   const today = new Date(context.clock.now()).toDateString();
   if (excuses2.size + skipped2.length === 0)
-    return terminalRunOf(context, request2) ? [digestOf(today)] : [];
+    return terminalRunOf(context, request2) ? [digestOf2(today)] : [];
   const { repository: repository2 } = request2;
   const complaints = excuses2.size > 0 ? complaintsOf(verdict) : [];
   const named2 = complaints.join();
   const neighbours = neighboursOf(repository2.root).filter((name2) => named2.includes(`/${name2}`));
   const means = [
     ...allAdjustments(),
+    ...secretsBut(context.settings.config.checkSecrets).map((secret) => `without ${secret}`),
     ...neighbours,
     ...await repository2.listEmptyFolders(),
     today
   ];
-  return [...excuses2, ...skipped2, ...complaints.map(gistOf), ...means].map(digestOf);
+  return [...excuses2, ...skipped2, ...complaints.map(gistOf), ...means].map(digestOf2);
 }
 async function investigate(context, request2, verdict, judge3) {
   const { onto, base = onto } = request2;
-  const run5 = await tryInTerminal(context, request2, base);
-  if (isMachinesFault(run5)) return { result: run5 };
+  const usual = await evaluateAsBase(context, request2, base);
+  const { run: best, adjustments } = await tryInTerminal(context, request2, base, usual);
+  if (isMachinesFault(best)) return { result: best };
   const result = await withTerminalRun(context, request2, verdict, judge3);
-  const isOpen3 = !("error" in result) && isPass(result) && excusedByBase(verdict).size > 0 && hasFailure(run5);
-  const needs = isOpen3 ? await unmetNeeds(context, request2, base, run5) : [];
-  const tried = await doubtsOf(
-    context,
-    request2,
-    verdict,
-    skippedIn(await evaluateAsBase(context, request2, base))
-  );
+  if (!isPass(result)) return { result };
+  const merits = new Set([usual, best, verdict].flatMap((run5) => [...meritsOf(run5)]));
+  const excusesChange = excusedByBase(verdict).size > 0 && hasFailure(best);
+  const runs = { tree: base, usual, best, adjustments, merits, excusesChange };
+  const needs = await unmetNeeds(context, request2, runs);
+  const passing = meritsOf(verdict);
+  const skipped2 = skippedIn(testsOf(usual)).filter((label) => !passing.has(label));
   return {
     result: unlessAccepted(request2, needs) ?? result,
-    tried
+    tried: await doubtsOf(context, request2, verdict, skipped2)
   };
 }
 async function lookIntoPass(context, request2, verdict, { judge: judge3, mayRepeat }) {
@@ -3051,7 +3190,7 @@ async function lookIntoPass(context, request2, verdict, { judge: judge3, mayRepe
   const last = lastPassOf(repository2, keyOf3(context, request2), context.clock.now());
   const tried = last?.tried ?? [];
   const excuses2 = excusedByBase(verdict);
-  const skipped2 = skippedIn(verdict);
+  const skipped2 = skippedIn(testsOf(verdict));
   const doubts = new Set(await doubtsOf(context, request2, verdict, skipped2));
   const isUntried = !doubts.isSubsetOf(new Set(tried));
   const fresh = excuses2.difference(new Set(last?.excuses));
@@ -3065,7 +3204,7 @@ async function lookIntoPass(context, request2, verdict, { judge: judge3, mayRepe
     return {
       result: isMachinesFault(earlier) ? earlier : machineHasChanged(request2, lost, earlier)
     };
-  return isUntried || await asksForTerminal(context, request2, base, last?.base) ? investigate(context, request2, verdict, judge3) : { result: await withTerminalRun(context, request2, verdict, judge3), tried };
+  return isUntried || await asksWhereItRuns(context, request2, base, last?.base) ? investigate(context, request2, verdict, judge3) : { result: await withTerminalRun(context, request2, verdict, judge3), tried };
 }
 async function lookIntoFailure(context, request2, verdict, { mayRepeat }) {
   const isNew = verdict.blame?.broken.length === 0 && failedIn(testsOf(verdict)).length > 0;
@@ -3183,25 +3322,22 @@ import { stripVTControlCharacters as stripVTControlCharacters4 } from "node:util
 // lib/adapters/sandbox/confiner.ts
 import { spawn } from "node:child_process";
 import { existsSync as existsSync6, mkdirSync as mkdirSync2 } from "node:fs";
-import { homedir as homedir5 } from "node:os";
-import { dirname as dirname4, join as join18 } from "node:path";
+import { dirname as dirname4, join as join19 } from "node:path";
 
 // lib/adapters/sandbox/walls.ts
 import { execFile } from "node:child_process";
-import { existsSync as existsSync5, statSync as statSync4 } from "node:fs";
+import { existsSync as existsSync5, statSync as statSync5 } from "node:fs";
 import { tmpdir } from "node:os";
 import { promisify } from "node:util";
 var rulesOf = (walls) => ["hidden", "readOnly", "writable"].flatMap(
-  (access) => walls[access].filter((path) => existsSync5(path)).map((given) => ({
-    access,
-    path: physicalPath("/", given),
-    isFolder: statSync4(given).isDirectory()
-  }))
+  (access) => walls[access].filter((path) => existsSync5(path)).map((given) => ({ access, path: physicalPath("/", given) }))
 ).sort((a, b) => a.path.length - b.path.length);
+var mountToHide = (path) => statSync5(path).isDirectory() ? ["--tmpfs", path] : ["--ro-bind", "/dev/null", path];
+var subpath = (path) => `(subpath "${path.replace(/["\\]/g, "\\$&")}")`;
 function underBubblewrap(walls) {
   const rules = rulesOf(walls);
-  const mounts = rules.flatMap(({ path, access, isFolder }) => {
-    if (access === "hidden") return isFolder ? ["--tmpfs", path] : ["--ro-bind", "/dev/null", path];
+  const mounts = rules.flatMap(({ path, access }) => {
+    if (access === "hidden") return mountToHide(path);
     return path === "/" || path === "/tmp" ? [] : [access === "writable" ? "--bind" : "--ro-bind", path, path];
   });
   return [
@@ -3212,7 +3348,7 @@ function underBubblewrap(walls) {
 function seatbeltProfile(walls) {
   const writable = ["/dev", "/tmp", tmpdir(), ...walls.writable];
   const rules = rulesOf({ ...walls, writable }).map(({ path, access }) => {
-    const where = `(subpath "${path.replace(/["\\]/g, "\\$&")}")`;
+    const where = subpath(path);
     const [reads2, writes] = [access !== "hidden", access === "writable"].map(
       (is) => is ? "allow" : "deny"
     );
@@ -3246,15 +3382,6 @@ async function whyNoSandbox() {
 }
 
 // lib/adapters/sandbox/confiner.ts
-var PUBLISHING = [
-  ".ssh",
-  ".git-credentials",
-  ".netrc",
-  ".config/gh",
-  ".pypirc",
-  ".cargo/credentials.toml",
-  ".docker/config.json"
-];
 var OBEYED = [
   ...[
     "settings.json",
@@ -3290,7 +3417,6 @@ var Confiner = class {
       directory,
       mayWrite: mayWrite2,
       runner,
-      isCheck,
       needs = []
     } = confined2;
     const { checkouts, dataDirectory } = this.#parts;
@@ -3298,14 +3424,14 @@ var Confiner = class {
     const own = checkout?.root ?? directory;
     const root = checkout?.repository.root ?? repositoryRoot(directory) ?? directory;
     const others = readyRunners().flatMap(({ writable }) => writable);
-    const obeyed = runner?.writable.flatMap((state) => OBEYED.map((name2) => join18(state, name2))) ?? [];
-    const publishing = runner || isCheck ? PUBLISHING.map((path) => join18(homedir5(), path)) : [];
+    const obeyed = runner?.writable.flatMap((state) => OBEYED.map((name2) => join19(state, name2))) ?? [];
+    const logins = runner ? loginsBut(runner.writable) : [];
     const programs = [...absoluteFolders(process.env.PATH), dirname4(physicalPath("/", program))].filter(
       (folder) => isWithin("/tmp", folder) || others.some((other) => isWithin(other, folder))
     ).map((folder) => isWithin("/tmp", folder) ? dirname4(folder) : folder);
-    const objects = checkout?.repository.shadow.commonDirectory ?? join18(root, ".git");
+    const objects = checkout?.repository.shadow.commonDirectory ?? join19(root, ".git");
     return {
-      hidden: [...others, ...publishing],
+      hidden: [...others, ...logins],
       readOnly: [dataDirectory, root, objects, own, ...programs, ...needs, ...obeyed],
       writable: [...mayWrite2 ? [own] : [], ...runner?.writable ?? []]
     };
@@ -3349,8 +3475,8 @@ function endGroup(child) {
 
 // lib/adapters/sandbox/scratch-folders.ts
 import { existsSync as existsSync7, mkdirSync as mkdirSync3 } from "node:fs";
-import { homedir as homedir6, tmpdir as tmpdir2, userInfo } from "node:os";
-import { join as join19 } from "node:path";
+import { tmpdir as tmpdir2, userInfo } from "node:os";
+import { join as join20 } from "node:path";
 var CACHES = {
   npm_config_cache: "npm",
   GOCACHE: "go-build",
@@ -3363,18 +3489,18 @@ var INSTALLED = {
   COREPACK_HOME: "node/corepack"
 };
 function installedPrograms() {
-  const cache = process.env.XDG_CACHE_HOME || join19(homedir6(), ".cache");
-  return Object.entries(INSTALLED).filter(([name2, folder]) => !process.env[name2] && existsSync7(join19(cache, folder))).map(([name2, folder]) => [name2, join19(cache, folder)]);
+  const cache = usersCache();
+  return Object.entries(INSTALLED).filter(([name2, folder]) => !process.env[name2] && existsSync7(join20(cache, folder))).map(([name2, folder]) => [name2, join20(cache, folder)]);
 }
 function scratchFolders({ mode }, checkoutRoot) {
   if (mode !== "workspace-write") return {};
   const temporary = process.platform === "linux" ? "/tmp" : tmpdir2();
   const cache = (
     // A child may have put a file or a link in the place of `.git`.
-    checkoutRoot && makeFolder(checkoutRoot, `.git/${CACHE_FOLDER}`) ? join19(checkoutRoot, ".git", CACHE_FOLDER) : join19(temporary, `dsh-sisyphus-cache-${userInfo().uid}`)
+    checkoutRoot && makeFolder(checkoutRoot, `.git/${CACHE_FOLDER}`) ? join20(checkoutRoot, ".git", CACHE_FOLDER) : join20(temporary, `dsh-sisyphus-cache-${userInfo().uid}`)
   );
   mkdirSync3(cache, { recursive: true, mode: 448 });
-  const own = Object.entries(CACHES).map(([name2, folder]) => [name2, join19(cache, folder)]);
+  const own = Object.entries(CACHES).map(([name2, folder]) => [name2, join20(cache, folder)]);
   return {
     TMPDIR: temporary,
     XDG_CACHE_HOME: cache,
@@ -3471,7 +3597,7 @@ var Agent = class _Agent {
     child.stderr.setEncoding("utf8").on("data", (text4) => {
       this.#errors = (this.#errors + text4).slice(-SHOWN_CHARACTERS * 4);
     });
-    this.#exited = new Promise((resolve11) => child.on("exit", resolve11).on("error", resolve11));
+    this.#exited = new Promise((resolve12) => child.on("exit", resolve12).on("error", resolve12));
     child.on("error", (error) => this.#lose(`could not be started (${error.message})`));
     void this.#exited.then(async () => {
       endGroup(child);
@@ -3536,13 +3662,13 @@ var AgentLost = class extends Error {
 };
 
 // lib/engine/policy/rules.ts
-import { resolve as resolve4, sep as sep2 } from "node:path";
+import { resolve as resolve5, sep as sep2 } from "node:path";
 var isReadOnly = ({ access }) => access === "read";
 function objectionToWrite(task, { given, readings }, { directory, root, inward }) {
   if (isReadOnly(task))
     return "Your task is read-only. If a file must change, say so in your report.";
   const [reached] = readings;
-  const leavesByLink = holderOf(task) !== void 0 && resolve4(directory, given).startsWith(root + sep2) && !allWithin(root, ["."], readings);
+  const leavesByLink = holderOf(task) !== void 0 && resolve5(directory, given).startsWith(root + sep2) && !allWithin(root, ["."], readings);
   if (leavesByLink || inward(reached) !== reached)
     return `${quote(given)} is outside your checkout. Give a path relative to it.`;
   if (protectedIn(task, directory, root)(slashedPath(directory, reached)))
@@ -3721,7 +3847,7 @@ function explain(agent, error) {
   );
   const { name: name2, signIn } = agent.runner;
   const isSignedOut = error.code === AUTH_REQUIRED || SIGNED_OUT.test(said2);
-  const how = `${signIn ? `Sign in (\`${signIn}\`)` : "Sign in"}, or name the variable with its key in runners.${name2}.env, then retry.`;
+  const how = `${signIn ? `Sign in (\`${signIn}\`)` : "Sign in"}, or name the variable with its key in runners.${name2}.env, or a cloud's login such as ~/.aws in its \`writable\`, then retry.`;
   return {
     isSignedOut,
     reason: isSignedOut ? `The runner ${name2} is not signed in (${said2}). ${how}` : `The runner ${name2} failed: ${said2}`
@@ -3779,7 +3905,7 @@ import { once as once2 } from "node:events";
 import { mkdtemp, rm as rm2, writeFile as writeFile2 } from "node:fs/promises";
 import { createServer } from "node:net";
 import { tmpdir as tmpdir3 } from "node:os";
-import { basename as basename3, join as join20 } from "node:path";
+import { basename as basename3, join as join21 } from "node:path";
 
 // lib/adapters/mcp/server.ts
 var PROGRESS_MS = 1e4;
@@ -3879,10 +4005,10 @@ process.stdin.pipe(socket).on('close', () => process.exit()).pipe(process.stdout
 `;
 async function openToolSocket(offer2) {
   const isWindows = process.platform === "win32";
-  const folder = await mkdtemp(join20(isWindows ? tmpdir3() : "/tmp", "dsh-sisyphus-run-"));
+  const folder = await mkdtemp(join21(isWindows ? tmpdir3() : "/tmp", "dsh-sisyphus-run-"));
   const [program, path] = [
-    join20(folder, "tools.cjs"),
-    isWindows ? `\\\\.\\pipe\\${basename3(folder)}` : join20(folder, "tools")
+    join21(folder, "tools.cjs"),
+    isWindows ? `\\\\.\\pipe\\${basename3(folder)}` : join21(folder, "tools")
   ];
   const sockets2 = /* @__PURE__ */ new Set();
   const listener = createServer((socket) => {
@@ -4480,8 +4606,8 @@ function writeRunReport(path, report) {
 }
 
 // lib/plans/users-run.ts
-import { accessSync as accessSync3, constants as constants4, mkdirSync as mkdirSync5, statSync as statSync5 } from "node:fs";
-import { dirname as dirname6, resolve as resolve6 } from "node:path";
+import { accessSync as accessSync3, constants as constants4, mkdirSync as mkdirSync5, statSync as statSync6 } from "node:fs";
+import { dirname as dirname6, resolve as resolve7 } from "node:path";
 
 // lib/core/text/commit.ts
 var WIDTH = { subject: 72, body: 72, trailer: 99 };
@@ -4565,7 +4691,7 @@ function commitMessage(task, recent, hooked) {
 
 // lib/verify/hooks.ts
 import { accessSync as accessSync2, constants as constants3, cpSync, existsSync as existsSync8, readFileSync as readFileSync4, writeFileSync as writeFileSync3 } from "node:fs";
-import { join as join21, resolve as resolve5 } from "node:path";
+import { join as join22, resolve as resolve6 } from "node:path";
 var HOOKS = ["pre-commit", "commit-msg"];
 var MESSAGE = ".git/COMMIT_EDITMSG";
 var MOST_MESSAGE_BYTES = 1e5;
@@ -4586,8 +4712,8 @@ async function hooksOf({ root, raw, shadow }, tree) {
   const values = splitZ(
     await git(["config", "-z", "--type=path", "--get-all", "core.hooksPath"], { cwd: root })
   );
-  const folder = resolve5(root, values.at(-2) ?? join21(shadow.commonDirectory, "hooks"));
-  const isOwn2 = isWithin(root, folder) && !isWithin(join21(root, ".git"), folder);
+  const folder = resolve6(root, values.at(-2) ?? join22(shadow.commonDirectory, "hooks"));
+  const isOwn2 = isWithin(root, folder) && !isWithin(join22(root, ".git"), folder);
   const inTree = isOwn2 ? splitZ(
     await git(["ls-tree", "-z", "--name-only", `${tree}:${slashedPath(root, folder)}`], {
       ...raw,
@@ -4595,7 +4721,7 @@ async function hooksOf({ root, raw, shadow }, tree) {
     })
   ) : [];
   const settings = await hookSettings(root);
-  const has = (name2) => inTree.includes(name2) || isExecutable(join21(folder, name2)) || settings.some((setting2) => setting2.endsWith(`.event=${name2}`));
+  const has = (name2) => inTree.includes(name2) || isExecutable(join22(folder, name2)) || settings.some((setting2) => setting2.endsWith(`.event=${name2}`));
   return {
     folder,
     isOwn: isOwn2,
@@ -4629,17 +4755,17 @@ async function runHook(context, { folder, isOwn: isOwn2, settings }, hook, commi
   ];
   const before = async (checkout) => {
     makeFolder(checkout.root, ".git");
-    writeFileSync3(join21(checkout.root, MESSAGE), `${message}
+    writeFileSync3(join22(checkout.root, MESSAGE), `${message}
 `, { flag: "wx" });
     if (!isOwn2 && existsSync8(folder))
-      cpSync(folder, join21(checkout.root, ".git/hooks"), { recursive: true, dereference: true });
+      cpSync(folder, join22(checkout.root, ".git/hooks"), { recursive: true, dereference: true });
   };
   let left = { tree };
   const after = async (checkout) => {
     const isReadable = (fileAt(checkout.root, MESSAGE)?.size ?? Infinity) <= MOST_MESSAGE_BYTES && fileAt(checkout.root, MESSAGE)?.isFile();
     left = hook === "pre-commit" ? { tree: await mended(context, commit, await checkout.snapshot()) } : {
       tree,
-      message: isReadable ? readFileSync4(join21(checkout.root, MESSAGE), "utf8") : message
+      message: isReadable ? readFileSync4(join22(checkout.root, MESSAGE), "utf8") : message
     };
   };
   const result = await evaluate(context, {
@@ -4865,14 +4991,14 @@ async function userBranches(...request2) {
 }
 
 // lib/plans/users-run.ts
-var reportPathOf = (workspace, { report }) => report && resolve6(workspace, report);
+var reportPathOf = (workspace, { report }) => report && resolve7(workspace, report);
 async function requireOutputs(call, request2) {
   const { workspace } = call.parent;
   const path = reportPathOf(workspace, request2);
   try {
     if (path) mkdirSync5(dirname6(path), { recursive: true });
     if (path) accessSync3(dirname6(path), constants4.W_OK);
-    if (path && statSync5(path, { throwIfNoEntry: false })?.isDirectory())
+    if (path && statSync6(path, { throwIfNoEntry: false })?.isDirectory())
       throw new Error("it is a folder");
   } catch (error) {
     throw new Refusal(
@@ -4933,7 +5059,7 @@ async function finishRun(app2, parentId, plan, request2) {
 import { hash as hash8 } from "node:crypto";
 import { existsSync as existsSync10 } from "node:fs";
 import { open, readdir as readdir2, readFile as readFile3, rm as rm3 } from "node:fs/promises";
-import { dirname as dirname7, join as join22 } from "node:path";
+import { dirname as dirname7, join as join23 } from "node:path";
 import { z as z9 } from "zod";
 
 // lib/core/evolve-attempt.ts
@@ -6250,7 +6376,7 @@ async function zstd() {
     );
   }
 }
-var directoryOf = (db) => join22(dirname7(db.path), "archive");
+var directoryOf = (db) => join23(dirname7(db.path), "archive");
 async function writeRows(db, parentId, path) {
   const { compress } = await zstd();
   const file = await open(path, "w", 384);
@@ -6287,7 +6413,7 @@ async function writeRows(db, parentId, path) {
 async function archive(db, parentId, revision, idleSince) {
   const stem = hash8("sha256", parentId).slice(0, 24);
   const name2 = `${stem}-${crypto.randomUUID().slice(0, 8)}${EXTENSION}`;
-  const path = join22(privateDirectory(directoryOf(db)), name2);
+  const path = join23(privateDirectory(directoryOf(db)), name2);
   let moved = false;
   try {
     await writeRows(db, parentId, path);
@@ -6350,7 +6476,7 @@ async function read(path) {
 async function restore(db, parentId) {
   const name2 = archiveOf(db, parentId);
   if (!name2) return;
-  const path = join22(directoryOf(db), name2);
+  const path = join23(directoryOf(db), name2);
   const contents = await read(path).catch((error) => {
     if (archiveOf(db, parentId) === name2) throw error;
     return void 0;
@@ -6384,7 +6510,7 @@ async function adoptArchives(db) {
   );
   for (const name2 of await readdir2(directory)) {
     if (listed2.has(name2) || !name2.endsWith(EXTENSION)) continue;
-    const contents = await read(join22(directory, name2)).catch(() => void 0);
+    const contents = await read(join23(directory, name2)).catch(() => void 0);
     if (!contents) continue;
     db.run(
       `INSERT OR IGNORE INTO archives
@@ -6569,7 +6695,7 @@ var withoutSecrets = ({ token, secret }, text4) => cutSecrets(
 // lib/forge/text/marks.ts
 import { hash as hash9 } from "node:crypto";
 var START2 = "<!-- dsh-sisyphus ";
-var digestOf2 = ({ repository: repository2, key }) => hash9("sha256", `${repository2} ${key}`).slice(0, 20);
+var digestOf3 = ({ repository: repository2, key }) => hash9("sha256", `${repository2} ${key}`).slice(0, 20);
 var writeMark = ({ kind, event, what }) => `${START2}${kind} ${event} ${what} -->`;
 var isMarked = (body) => body.startsWith(START2);
 function marksBy(user, posts) {
@@ -6606,7 +6732,7 @@ function postable({ settings, job, app: app2 }, text4) {
 }
 var kindOf = ({ work, event }) => work?.kind ?? WORK_KINDS.find((kind) => kind === event.kind) ?? "mentioned";
 function marked3(step, what, text4) {
-  const mark = writeMark({ kind: kindOf(step.job), event: digestOf2(step.job.event), what });
+  const mark = writeMark({ kind: kindOf(step.job), event: digestOf3(step.job.event), what });
   return { mark, body: postable(step, text4) };
 }
 var commentOn = (step, what, text4) => ({
@@ -6871,7 +6997,7 @@ function describeTests2(commands, result) {
       )
     );
   }
-  const skipped2 = labelsOf(tests, (test) => !hasRun2(test));
+  const skipped2 = skippedIn(tests);
   const skips = skipped2.length > 0 ? `; skipped there: ${listed(skipped2)}` : "";
   if (failed.length > 0)
     return `${name2} runs; ${failed.length} of ${ran} test(s) fail in a checkout, and so judge no change: ${listed(failed)}${skips}`;
@@ -7301,9 +7427,9 @@ var mcp = {
     const orchestrator = new McpOrchestrator(app2, () => openSession2(invocation));
     const instructions = app2.prompts.forParent(rolesIn(app2, workspace).all, "mcp");
     await serveTools({ tools: orchestrator.tools, instructions }, process.stdin, process.stdout);
-    await new Promise((resolve11) => {
-      process.stdin.on("end", resolve11).on("close", resolve11);
-      signal.addEventListener("abort", resolve11);
+    await new Promise((resolve12) => {
+      process.stdin.on("end", resolve12).on("close", resolve12);
+      signal.addEventListener("abort", resolve12);
     });
     return EXIT_CODES.done;
   }
@@ -7420,13 +7546,13 @@ function stopEverything(draft, reason) {
 }
 
 // lib/forge/intake/event-file.ts
-import { readFileSync as readFileSync5, statSync as statSync6 } from "node:fs";
-import { resolve as resolve7 } from "node:path";
+import { readFileSync as readFileSync5, statSync as statSync7 } from "node:fs";
+import { resolve as resolve8 } from "node:path";
 
 // lib/forge/desk.ts
 import { readdirSync as readdirSync3 } from "node:fs";
 import { rm as rm5 } from "node:fs/promises";
-import { join as join25 } from "node:path";
+import { join as join26 } from "node:path";
 
 // lib/forge/client.ts
 import { request } from "@octokit/request";
@@ -7908,7 +8034,7 @@ async function send(step, entry) {
 
 // lib/forge/steps/prepare.ts
 import { realpathSync } from "node:fs";
-import { basename as basename4, join as join23 } from "node:path";
+import { basename as basename4, join as join24 } from "node:path";
 
 // lib/forge/text/brief.ts
 import { stripVTControlCharacters as stripVTControlCharacters5 } from "node:util";
@@ -8123,7 +8249,7 @@ async function objectionToIssue(step, { issue }) {
   const { client, settings, job } = step;
   if (!issue.assignees?.includes(settings.user)) return skipped("The bot is not assigned.");
   const earlier = step.isHeadless ? await client.pulls("all", branchOf2(issue.number)) : [];
-  if (marksBy(settings.user, earlier).some(({ event }) => event === digestOf2(job.event)))
+  if (marksBy(settings.user, earlier).some(({ event }) => event === digestOf3(job.event)))
     return skipped(HANDLED);
   const ours = new RegExp(`^${branchOf2(issue.number)}(-\\d+)?$`);
   const open3 = (await client.pulls("open")).find(
@@ -8131,7 +8257,7 @@ async function objectionToIssue(step, { issue }) {
   );
   if (!open3) return void 0;
   const reason = `#${open3.number} is open for this issue. Request changes there, or close it and assign me again.`;
-  const isRepeat = marksBy(settings.user, [open3])[0]?.event === digestOf2(job.event);
+  const isRepeat = marksBy(settings.user, [open3])[0]?.event === digestOf3(job.event);
   if (isRepeat || job.event.mayBeOfAnother) return skipped(reason);
   return { ...skipped(reason), outbox: [commentOn(step, "end", reason)] };
 }
@@ -8149,7 +8275,7 @@ async function objectionTo2(step, kind, thread, marks) {
   const { issue, pull } = thread;
   const reviews = kind === "review" ? await client.reviews(issue.number) : [];
   const posted = [...marks, ...marksBy(settings.user, reviews)];
-  if (!job.restarts && posted.some(({ event }) => event === digestOf2(job.event)))
+  if (!job.restarts && posted.some(({ event }) => event === digestOf3(job.event)))
     return skipped(HANDLED);
   if (kind === "mentioned") return void 0;
   if (issue.state !== "open") return skipped("It is closed.");
@@ -8171,7 +8297,7 @@ async function siteFor(step, kind, thread, session) {
   const { pull } = thread;
   const remote = await client.remote();
   if (pull && (kind === "changes" || kind === "ci")) requirePushable(remote, pull.head.ref);
-  const clone = join23(folder, session, basename4(repository2));
+  const clone = join24(folder, session, basename4(repository2));
   const usersClone = settings.repositories.get(repository2) ?? clone;
   learnFolder(usersClone);
   await cloneInto(clone, remote, usersClone);
@@ -8217,7 +8343,7 @@ async function prepare2(step) {
 }
 
 // lib/forge/steps/run.ts
-import { join as join24 } from "node:path";
+import { join as join25 } from "node:path";
 
 // lib/forge/steps/outcome.ts
 var TITLE_CHARACTERS2 = 200;
@@ -8309,7 +8435,7 @@ var PLACEHOLDER = "{event}";
 function templateOf({ promptsDirectory, settings }, { kind, workspace, brief, branch: branch2 }) {
   const name2 = `forge-${kind}`;
   const plan = readPlanFile(
-    savedPlanFile(workspace, name2) ?? join24(promptsDirectory, "plans", `${name2}.yml`)
+    savedPlanFile(workspace, name2) ?? join25(promptsDirectory, "plans", `${name2}.yml`)
   );
   const isPlaced = plan.tasks.some(({ prompt }) => prompt.includes(PLACEHOLDER));
   const tasks = plan.tasks.map((task) => ({
@@ -8410,14 +8536,14 @@ var ForgeDesk = class {
   #isClosed = false;
   constructor(app2, options) {
     const { clock, warnings, boards } = app2;
-    const home = privateDirectory(join25(app2.dataDirectory, "forge"));
-    const folder = privateDirectory(join25(home, options.isHeadless ? "headless" : "web"));
-    const lock = tryLockFile(join25(folder, "lock"));
+    const home = privateDirectory(join26(app2.dataDirectory, "forge"));
+    const folder = privateDirectory(join26(home, options.isHeadless ? "headless" : "web"));
+    const lock = tryLockFile(join26(folder, "lock"));
     if (!lock) throw new DeskTaken("Another host of this home handles the forge's events.");
     const now = () => clock.now();
     try {
       const warn = (message) => warnings.raise(message, message);
-      this.store = new ForgeStore(join25(folder, "events.db"), now, warn);
+      this.store = new ForgeStore(join26(folder, "events.db"), now, warn);
     } catch (error) {
       lock.close();
       throw error;
@@ -8425,7 +8551,7 @@ var ForgeDesk = class {
     this.#app = app2;
     this.#options = options;
     this.#connection = { settings: options.settings, now, limit: { until: 0 } };
-    this.#clones = privateDirectory(join25(folder, "clones"));
+    this.#clones = privateDirectory(join26(folder, "clones"));
     this.#undo = [
       boards.onCommit((id2) => this.#waiting.has(id2) && this.#resume(id2)),
       every(clock, HOUR_MS, () => this.#sweep(), { inBackground: true }),
@@ -8609,7 +8735,7 @@ var ForgeDesk = class {
       const recent = this.store.since(clock.now() - FORGE_LIMITS.cloneHours * HOUR_MS);
       const kept2 = new Set(recent.map(({ work }) => work?.session));
       for (const name2 of readdirSync3(this.#clones).filter((each) => !kept2.has(each)))
-        await rm5(join25(this.#clones, name2), { recursive: true, force: true });
+        await rm5(join26(this.#clones, name2), { recursive: true, force: true });
     });
   }
   /** Steps that are cut off are taken again at the next start. */
@@ -8627,7 +8753,7 @@ var ForgeDesk = class {
 };
 
 // lib/forge/settings.ts
-import { isAbsolute } from "node:path";
+import { isAbsolute as isAbsolute3 } from "node:path";
 var refuse = (problem) => {
   throw new Refusal("bad_config", `${problem}. See docs/reference/forge.md.`);
 };
@@ -8641,7 +8767,7 @@ function repositoryOf([name2, given]) {
   const workspace = withHome(given);
   if (!/^[\w.-]+\/(?!\.+$)[\w.-]+$/.test(name2))
     refuse(`forge.repositories holds ${quote(name2)}. Write owner/name`);
-  if (!isAbsolute(workspace)) refuse(`forge.repositories.${name2} must be an absolute path`);
+  if (!isAbsolute3(workspace)) refuse(`forge.repositories.${name2} must be an absolute path`);
   return [name2.toLowerCase(), workspace];
 }
 var loginOf = (name2) => name2.replace(/^@/, "").toLowerCase();
@@ -8848,7 +8974,7 @@ var EVENT_USAGE = "event NAME FILE";
 var NOTHING2 = { outcome: "done", problems: [], tasks: [], usage: NO_USAGE };
 function readPayload(path) {
   try {
-    if (statSync6(path).size > FORGE_LIMITS.bodyBytes)
+    if (statSync7(path).size > FORGE_LIMITS.bodyBytes)
       throw new Error(`it is over ${FORGE_LIMITS.bodyBytes} bytes`);
     return readFileSync5(path, "utf8");
   } catch (error) {
@@ -8886,7 +9012,7 @@ async function runEventFile(app2, open3, { workspace, text: text4, print: print2
   app2.settings.requireSound();
   const forge = { ...app2.settings.config.forge, listen: void 0 };
   const settings = forgeSettingsOf({ ...app2.settings.config, forge }, env);
-  const event = eventOf(name2.toLowerCase(), readPayload(resolve7(workspace, file)), settings);
+  const event = eventOf(name2.toLowerCase(), readPayload(resolve8(workspace, file)), settings);
   if (!event) return { report: NOTHING2, note: ASKS_NOTHING };
   const ended = Promise.withResolvers();
   const stops = [];
@@ -9265,7 +9391,7 @@ var ProcessTerminal = class {
   /** A pipe takes its output bit by bit, and an exit would cut that off. */
   async flush() {
     for (const stream of [process.stdout, process.stderr])
-      await new Promise((resolve11) => stream.write("", resolve11));
+      await new Promise((resolve12) => stream.write("", resolve12));
   }
 };
 
@@ -9377,7 +9503,7 @@ async function main(argv, program) {
 
 // lib/app/settings-store.ts
 import { existsSync as existsSync12, readdirSync as readdirSync4 } from "node:fs";
-import { join as join26 } from "node:path";
+import { join as join27 } from "node:path";
 
 // lib/config/settings-file.ts
 import { existsSync as existsSync11, readFileSync as readFileSync6, realpathSync as realpathSync2 } from "node:fs";
@@ -9477,15 +9603,15 @@ function writeSettingsFile(path, layer, mode) {
 
 // lib/app/settings-store.ts
 var NAMESPACE = "sisyphus";
-var legacySettingsIn = (home) => ["settings.yaml", "settings.yaml.imported"].map((name2) => join26(home, name2)).find(existsSync12);
+var legacySettingsIn = (home) => ["settings.yaml", "settings.yaml.imported"].map((name2) => join27(home, name2)).find(existsSync12);
 async function fileStore(home) {
   const directory = dataDirectoryIn(home);
-  const path = join26(directory, "settings.yaml");
+  const path = join27(directory, "settings.yaml");
   function read4() {
     if (existsSync12(path)) return readSettingsFile(path);
     const misnamed = existsSync12(directory) && misnamedSettings(readdirSync4(directory));
     if (misnamed)
-      throw new Error(`${join26(directory, misnamed)} is not read. Rename it to settings.yaml.`);
+      throw new Error(`${join27(directory, misnamed)} is not read. Rename it to settings.yaml.`);
     const legacy = legacySettingsIn(home);
     return legacy ? readSettingsFile(legacy, NAMESPACE) : {};
   }
@@ -9546,7 +9672,7 @@ function runningJobs(jobs, agent) {
 
 // lib/adapters/dsh/abilities/roster.ts
 import { existsSync as existsSync13, readFileSync as readFileSync7 } from "node:fs";
-import { join as join27 } from "node:path";
+import { join as join28 } from "node:path";
 import { parse as parse2 } from "yaml";
 
 // lib/adapters/dsh/patches/preset-root.ts
@@ -9571,14 +9697,14 @@ function rootsOf({ agentPresets: { roots } }) {
 async function readPreset(ctx, id2) {
   const roster = ctx.agentPresets;
   if (isRegistry(roster)) return (await roster.readDocument(id2)).content;
-  const file = rootsOf(ctx).map(({ path }) => join27(path, id2, COMPOSITION)).find(existsSync13);
+  const file = rootsOf(ctx).map(({ path }) => join28(path, id2, COMPOSITION)).find(existsSync13);
   return file && readFileSync7(file, "utf8");
 }
 async function installPreset(ctx, root, id2) {
   const roster = ctx.agentPresets;
   if (isRegistry(roster)) {
     const customTags = [{ tag: JS_TAG, resolve: (source) => ({ __jsExpr: source }) }];
-    const read4 = (file) => parse2(readFileSync7(join27(root, id2, file), "utf8"), { customTags });
+    const read4 = (file) => parse2(readFileSync7(join28(root, id2, file), "utf8"), { customTags });
     await ctx.effect(
       () => roster.register({ id: id2, ...read4(DESCRIPTION), plugins: read4(COMPOSITION) })
     );
@@ -9682,12 +9808,12 @@ async function requireAbilities(ctx) {
 
 // lib/compose.ts
 import { readFileSync as readFileSync19 } from "node:fs";
-import { join as join65 } from "node:path";
+import { join as join66 } from "node:path";
 import { pathToFileURL } from "node:url";
 
 // lib/app/holds.ts
 import { existsSync as existsSync14 } from "node:fs";
-import { join as join28 } from "node:path";
+import { join as join29 } from "node:path";
 import { isDeepStrictEqual as isDeepStrictEqual6 } from "node:util";
 
 // lib/core/commands/holds.ts
@@ -9755,7 +9881,7 @@ async function holdsNow({ repositories, checkouts }, workspace, held) {
   for (const task of held) {
     const { hold } = task;
     if (hold.kind === "git" && hold.within)
-      holds.push(operationWithin(join28(repository2.root, hold.within)) ? hold : void 0);
+      holds.push(operationWithin(join29(repository2.root, hold.within)) ? hold : void 0);
     else if (hold.kind !== "room") holds.push(await holdAt(repository2, task, head2));
     else if (stageOf(task).kind !== "land")
       holds.push(checkouts.hasRoomFor(hold.bytes) ? void 0 : hold);
@@ -10232,7 +10358,7 @@ function listenToRequests({ ctx, app: app2 }, requesterOf) {
 }
 
 // lib/adapters/dsh/orchestrator/own-edits.ts
-import { resolve as resolve8 } from "node:path";
+import { resolve as resolve9 } from "node:path";
 
 // lib/verify/proof/subject.ts
 async function withoutEarlierWork({ parent, task: holder }, repository2, onto) {
@@ -10590,7 +10716,7 @@ function reachOf(script, shell2, scriptOf = () => void 0, depth = 0) {
 // lib/checkout/lend/overlay.ts
 import { randomUUID as randomUUID2 } from "node:crypto";
 import { linkSync, mkdirSync as mkdirSync8 } from "node:fs";
-import { dirname as dirname9, join as join29 } from "node:path";
+import { dirname as dirname9, join as join30 } from "node:path";
 var CANNOT_MOUNT = "sisyphus: an overlay could not be mounted";
 var SIGNS_OF_OVERLAY = new RegExp(
   `resource busy|cross-device|\\b(EBUSY|EXDEV)\\b|${CANNOT_MOUNT}`,
@@ -10609,7 +10735,7 @@ function withOverlays(overlays, scratch, argv) {
   const [user, group] = [process.getuid?.(), process.getgid?.()];
   const [asRoot, asBefore2] = user === 0 ? [[], []] : [["--map-root-user"], [unshare, `--map-user=${user}`, `--map-group=${group}`, "--"]];
   const folders = overlays.flatMap(({ lower, mask = "", upper, target }) => {
-    const work = join29(scratch, randomUUID2());
+    const work = join30(scratch, randomUUID2());
     mkdirSync8(work, { recursive: true });
     return [lower, mask, upper, target === upper ? "." : target, work];
   });
@@ -10633,19 +10759,19 @@ async function hide(mask, paths, whiteout) {
   mkdirSync8(mask, { recursive: true });
   if (paths.length > 0 && !entryAt(whiteout, ""))
     await run3([programPath("mknod"), whiteout, "c", "0", "0"]);
-  for (const path of paths.map((each) => join29(mask, each))) {
+  for (const path of paths.map((each) => join30(mask, each))) {
     mkdirSync8(dirname9(path), { recursive: true });
     linkSync(whiteout, path);
   }
 }
 async function canOverlay(lower, scratch, hasMask = true) {
   if (process.platform !== "linux") return false;
-  const own = join29(scratch, randomUUID2());
-  const [mask, upper] = [join29(own, "mask"), join29(own, "upper")];
+  const own = join30(scratch, randomUUID2());
+  const [mask, upper] = [join30(own, "mask"), join30(own, "upper")];
   try {
     mkdirSync8(upper, { recursive: true });
-    await hide(mask, ["hidden"], join29(own, "whiteout"));
-    const write = [programPath("bwrap"), "--dev-bind", "/", "/", "mkdir", join29(upper, "hidden")];
+    await hide(mask, ["hidden"], join30(own, "whiteout"));
+    const write = [programPath("bwrap"), "--dev-bind", "/", "/", "mkdir", join30(upper, "hidden")];
     await run3(
       withOverlays([{ lower, mask: hasMask ? mask : void 0, upper, target: upper }], own, write)
     );
@@ -10670,34 +10796,40 @@ async function freePort() {
 
 // lib/adapters/sandbox/check-run.ts
 var MOST_PRINTED_BYTES = 4e6;
-var noteOnSecrets = (names) => `
-Checks do not get the user's ${names.join(", ")}, which looks secret. Give a test value in the command, as \`check\` or in \`checks\`.
-`;
-async function runCommand({ app: app2, sealer, strays }, {
-  command,
-  directory,
-  isSealed,
-  isCutOff,
-  decoys,
-  isAtUsersPath,
-  env: added,
-  signal
-}, mode, start3) {
+var ASKS_FOR_LOGIN = /(no|locate|load|default) ?credentials|kube-?config|auth login|az login/i;
+function noteOnSecrets(printed, given, logins) {
+  const lacksLogin = ASKS_FOR_LOGIN.test(printed) || IS_SIGNED_OUT.test(printed);
+  const missed = [
+    ...variablesBut(given).filter((name2) => printed.includes(name2)),
+    ...logins.filter((path) => lacksLogin || printed.includes(path))
+  ];
+  return missed.length > 0 ? `
+Checks do not get the user's ${missed.join(", ")}, which looks secret. Give a test value in the command, as \`check\` or in \`checks\`. The user can name it in \`checkSecrets\`.
+` : "";
+}
+async function runCommand({ app: app2, sealer, strays }, request2, mode, start3) {
+  const { command, directory, isCheck, isSealed, isCutOff, trusted = [] } = request2;
+  const given = [...app2.settings.config.checkSecrets, ...isSealed && isCutOff ? trusted : []];
+  const real = withheldVariables().filter((name2) => given.includes(name2));
+  const logins = isCheck && mode !== "danger-full-access" ? loginsBut(given) : [];
   const { mark, end: endStrays } = strays.watch();
   const checkout = app2.checkouts.holding(directory);
   const folders = scratchFolders({ mode }, checkout?.root);
   const port = getsPort(command) && { PORT: await freePort() };
-  const env = { ...folders, ...added, CI: "true", ...port, [MARK]: mark };
+  const env = {
+    ...folders,
+    ...request2.env,
+    ...Object.fromEntries(real.map((name2) => [name2, process.env[name2] ?? ""])),
+    CI: "true",
+    ...port,
+    [MARK]: mark
+  };
   const run5 = {
+    ...request2,
     mark,
-    directory,
     mayWrite: mode !== "read-only",
-    isSealed,
-    isCutOff,
-    decoys,
-    isAtUsersPath,
-    ownPorts: ownPorts(command),
-    signal
+    logins,
+    ownPorts: ownPorts(command)
   };
   const result = await sealer.run(
     run5,
@@ -10709,8 +10841,7 @@ async function runCommand({ app: app2, sealer, strays }, {
   const printed = stdout + stderr;
   if (exitCode !== 0 && checkout?.loans.isEmpty === false && SIGNS_OF_OVERLAY.test(printed))
     checkout.loans.wereInTheWay = true;
-  const named2 = exitCode ? withheldVariables().filter((name2) => printed.includes(name2)) : [];
-  return named2.length > 0 ? { ...result, stderr: stderr + noteOnSecrets(named2) } : result;
+  return exitCode ? { ...result, stderr: stderr + noteOnSecrets(printed, given, logins) } : result;
 }
 
 // lib/adapters/dsh/tools/bundles.ts
@@ -10938,9 +11069,9 @@ var NO_EDIT = /^(ask_user_question|present|run_code|exit_plan_mode|working_direc
 var MOST_MENTIONED = 200;
 var callFor = ({ app: app2 }, { ports, origin }) => callOf(app2, { ...ports, origin, signal: new AbortController().signal });
 function reachFrom(workspace, workdir, { command, shell: shell2 }) {
-  const folder = resolve8(workspace, workdir);
+  const folder = resolve9(workspace, workdir);
   const reach = reachOf(command, shell2, (name2) => scriptIn(folder, name2));
-  return { ...reach, paths: reach.paths.map((path) => resolve8(folder, path)) };
+  return { ...reach, paths: reach.paths.map((path) => resolve9(folder, path)) };
 }
 function ownCallOf(bridge, members, exec2) {
   const member = members.known(exec2.agent);
@@ -10979,7 +11110,7 @@ function watchOwnEdits(bridge, members) {
 }
 
 // lib/adapters/dsh/tools/lent-files.ts
-import { resolve as resolve9 } from "node:path";
+import { resolve as resolve10 } from "node:path";
 import picomatch2 from "picomatch";
 var READS_ANYTHING = ["lsp", "terminal_open"];
 async function bringLentFiles(bridge, exec2, agent) {
@@ -10988,7 +11119,7 @@ async function bringLentFiles(bridge, exec2, agent) {
   if (!checkout || checkout.loans.isEmpty) return;
   const below = exec2.name === "glob" ? picomatch2.scan(argument(exec2, "pattern") ?? "").base : "";
   const named2 = actionsOf2(bridge, exec2, agent).flatMap(
-    (action) => "path" in action ? [slashedPath(checkout.root, resolve9(directory, action.path, below))] : []
+    (action) => "path" in action ? [slashedPath(checkout.root, resolve10(directory, action.path, below))] : []
   );
   const needsAll = READS_ANYTHING.includes(exec2.name) || !isKnown2(exec2.name);
   for (const path of needsAll ? checkout.loans.paths : named2) await checkout.bring(path);
@@ -11277,11 +11408,11 @@ function endGroupsOfChecks(ctx) {
 
 // lib/adapters/dsh/patches/shell-environment.ts
 function setEnvironmentIn(ctx, checkouts) {
-  return patchMethod(ctx.shell, "resolve", (resolve11, request2) => {
+  return patchMethod(ctx.shell, "resolve", (resolve12, request2) => {
     const checkout = checkouts.holding(
       request2.sandboxPolicy?.workspaceRoot ?? request2.workdir ?? ""
     );
-    if (!checkout) return resolve11(request2);
+    if (!checkout) return resolve12(request2);
     const env = environmentOf(
       checkout.repository.root,
       checkout.root,
@@ -11293,7 +11424,7 @@ function setEnvironmentIn(ctx, checkouts) {
     const widened = policy?.mode === "workspace-write" && {
       sandboxPolicy: { ...policy, workspaceRoot: checkout.root }
     };
-    return resolve11({ ...request2, ...widened, env: { ...env, ...scratch, ...request2.env } });
+    return resolve12({ ...request2, ...widened, env: { ...env, ...scratch, ...request2.env } });
   });
 }
 
@@ -11412,12 +11543,12 @@ function registerCommand(ctx, bridge, command, members) {
 
 // lib/adapters/dsh/setup/my-go.ts
 import { existsSync as existsSync17, readFileSync as readFileSync9, writeFileSync as writeFileSync4 } from "node:fs";
-import { join as join31 } from "node:path";
+import { join as join32 } from "node:path";
 import { stringify } from "yaml";
 
 // lib/import/my-go/sources.ts
 import { existsSync as existsSync16, readdirSync as readdirSync5, readFileSync as readFileSync8 } from "node:fs";
-import { join as join30 } from "node:path";
+import { join as join31 } from "node:path";
 import { parse as parse3 } from "yaml";
 var MY_GO = "dsh-my-go";
 var PATCH = "cordis.patch.yml";
@@ -11438,12 +11569,12 @@ function sectionIn(path) {
 var recordsIn = (list) => Array.isArray(list) ? list.filter(isRecord) : [];
 var rowIn = (path) => recordsIn(contentsOf2(path)).flatMap((row) => [row, ...recordsIn(row.insert)]).findLast(({ id: id2, config }) => id2 === MY_GO && isRecord(config))?.config;
 function patchesIn(home) {
-  const folder = join30(home, "profiles");
+  const folder = join31(home, "profiles");
   const profiles = /* @__PURE__ */ new Set(["web", ...existsSync16(folder) ? readdirSync5(folder).sort() : []]);
-  return [join30(home, PATCH), ...[...profiles].map((profile) => join30(folder, profile, PATCH))];
+  return [join31(home, PATCH), ...[...profiles].map((profile) => join31(folder, profile, PATCH))];
 }
 function myGoSettingsIn(home) {
-  return sectionIn(join30(home, "settings.yaml")) ?? patchesIn(home).values().map(rowIn).find(isRecord) ?? sectionIn(join30(home, "settings.yaml.imported"));
+  return sectionIn(join31(home, "settings.yaml")) ?? patchesIn(home).values().map(rowIn).find(isRecord) ?? sectionIn(join31(home, "settings.yaml.imported"));
 }
 
 // lib/adapters/dsh/setup/my-go.ts
@@ -11453,7 +11584,7 @@ var STAND_IN2 = {
   order: 1e3
 };
 var predecessorIn = (ctx, home) => ({
-  ledgerPath: join31(home, MY_GO, "orchestration-ledger.json"),
+  ledgerPath: join32(home, MY_GO, "orchestration-ledger.json"),
   settings: () => myGoSettingsIn(home),
   async parentsOfChildren() {
     const headers = (await ctx.sessionQuery.listSessions()).map(({ header }) => header);
@@ -11465,15 +11596,15 @@ var predecessorIn = (ctx, home) => ({
   }
 });
 function standInForMyGo({ ctx, abilities, app: app2 }, home, ownRoot) {
-  if (!existsSync17(join31(home, MY_GO))) return;
+  if (!existsSync17(join32(home, MY_GO))) return;
   const install2 = async () => {
     await ctx.get("loader")?.await();
     if (ctx.fiber.uid === null) return;
     if ((await ctx.agentPresets.list()).some(({ id: id2 }) => id2 === MY_GO)) return;
-    const root = join31(app2.dataDirectory, "presets");
-    const write = (name2, text4) => writeFileSync4(join31(privateDirectory(join31(root, MY_GO)), name2), text4, { mode: 384 });
+    const root = join32(app2.dataDirectory, "presets");
+    const write = (name2, text4) => writeFileSync4(join32(privateDirectory(join32(root, MY_GO)), name2), text4, { mode: 384 });
     write(DESCRIPTION, stringify(STAND_IN2));
-    write(COMPOSITION, readFileSync9(join31(ownRoot, "sisyphus", COMPOSITION), "utf8"));
+    write(COMPOSITION, readFileSync9(join32(ownRoot, "sisyphus", COMPOSITION), "utf8"));
     await abilities.installPreset(ctx, root, MY_GO);
   };
   void app2.warnings.unlessDone("Sessions that began in dsh-my-go will not open", install2);
@@ -11482,7 +11613,7 @@ function standInForMyGo({ ctx, abilities, app: app2 }, home, ownRoot) {
 // lib/adapters/dsh/setup/presets.ts
 import { hash as hash13 } from "node:crypto";
 import { readFileSync as readFileSync10 } from "node:fs";
-import { join as join32 } from "node:path";
+import { join as join33 } from "node:path";
 
 // lib/adapters/dsh/setup/composition.ts
 import { isMap as isMap2, isSeq as isSeq2, parseDocument as parseDocument2 } from "yaml";
@@ -11514,9 +11645,9 @@ var STANDARD = "standard";
 var PRESENT = "@deepseek-ai/dsh-tool-present";
 function store(directory, files) {
   const name2 = hash13("sha256", JSON.stringify(files)).slice(0, 12);
-  const root = join32(directory, "compositions", name2);
+  const root = join33(directory, "compositions", name2);
   for (const [file, text4] of Object.entries(files)) {
-    writeIfChanged(join32(privateDirectory(join32(root, ID2)), file), toRaw(text4));
+    writeIfChanged(join33(privateDirectory(join33(root, ID2)), file), toRaw(text4));
   }
   return root;
 }
@@ -11525,8 +11656,8 @@ async function forThisHost(shipped) {
   return hasPresent ? shipped : withoutRows(shipped, (name2) => name2 === PRESENT);
 }
 async function prepare3({ ctx, app: app2 }, packageRoot2) {
-  const shippedRoot = join32(packageRoot2, "dist", "presets");
-  const shipped = (file) => readFileSync10(join32(shippedRoot, ID2, file), "utf8");
+  const shippedRoot = join33(packageRoot2, "dist", "presets");
+  const shipped = (file) => readFileSync10(join33(shippedRoot, ID2, file), "utf8");
   const derive = async () => {
     const standard = await readPreset(ctx, STANDARD);
     return standard && derivedFrom(standard);
@@ -11629,8 +11760,8 @@ import { existsSync as existsSync18 } from "node:fs";
 import { cp, mkdir as mkdir2, mkdtemp as mkdtemp2, readFile as readFile4, realpath, rm as rm6, symlink, writeFile as writeFile3 } from "node:fs/promises";
 import { createServer as createServer3 } from "node:http";
 import { createRequire } from "node:module";
-import { homedir as homedir7 } from "node:os";
-import { dirname as dirname10, join as join33 } from "node:path";
+import { homedir as homedir6 } from "node:os";
+import { dirname as dirname10, join as join34 } from "node:path";
 import { json as json2 } from "node:stream/consumers";
 import { promisify as promisify3 } from "node:util";
 
@@ -11780,7 +11911,7 @@ function environmentFor(home, model) {
   return {
     ...Object.fromEntries(kept2),
     DSH_HOME: home,
-    DSH_AGENTS_HOME: join33(home, "agents"),
+    DSH_AGENTS_HOME: join34(home, "agents"),
     DSH_TELEMETRY_DISABLED: "1",
     DSH_TELEMETRY_OTLP_URL: url,
     DEEPSEEK_API_KEY: "scripted-model-needs-no-key",
@@ -11789,28 +11920,28 @@ function environmentFor(home, model) {
   };
 }
 async function placePlugin(packageRoot2, home) {
-  const [manifest, copy] = [join33(packageRoot2, "package.json"), join33(home, "profiles", "trial")];
+  const [manifest, copy] = [join34(packageRoot2, "package.json"), join34(home, "profiles", "trial")];
   const { files, dependencies } = JSON.parse(
     await readFile4(manifest, "utf8")
   );
   for (const name2 of ["package.json", ...files])
-    await cp(join33(packageRoot2, name2), join33(copy, name2), { recursive: true, dereference: true });
+    await cp(join34(packageRoot2, name2), join34(copy, name2), { recursive: true, dereference: true });
   for (const name2 of Object.keys(dependencies)) {
-    const link = join33(copy, "node_modules", name2);
+    const link = join34(copy, "node_modules", name2);
     await mkdir2(dirname10(link), { recursive: true });
     const places = createRequire(await realpath(manifest)).resolve.paths(name2) ?? [];
-    const found = places.map((each) => join33(each, name2)).find((each) => existsSync18(each));
+    const found = places.map((each) => join34(each, name2)).find((each) => existsSync18(each));
     if (found) await symlink(found, link, "junction");
   }
-  return join33(copy, "dist", "index.js");
+  return join34(copy, "dist", "index.js");
 }
 async function tryHost(program, packageRoot2, signal) {
-  const scratch = await mkdtemp2(join33(homedir7(), "dsh-sisyphus-doctor-"));
-  const [home, cwd, model] = [join33(scratch, "home"), join33(scratch, "project"), await startModel()];
+  const scratch = await mkdtemp2(join34(homedir6(), "dsh-sisyphus-doctor-"));
+  const [home, cwd, model] = [join34(scratch, "home"), join34(scratch, "project"), await startModel()];
   const [patch, plan, report] = [
-    join33(scratch, "patch.yml"),
-    join33(scratch, "plan.json"),
-    join33(scratch, "report.json")
+    join34(scratch, "patch.yml"),
+    join34(scratch, "plan.json"),
+    join34(scratch, "report.json")
   ];
   const options = {
     cwd,
@@ -11822,7 +11953,7 @@ async function tryHost(program, packageRoot2, signal) {
   try {
     await mkdir2(cwd);
     await git(["init", "--quiet"], { cwd });
-    await writeFile3(join33(cwd, "README"), "A trial.\n");
+    await writeFile3(join34(cwd, "README"), "A trial.\n");
     await writeFile3(plan, JSON.stringify(PLAN));
     const rows = [
       // That plugin would upload the session to an address that cannot be changed.
@@ -11843,7 +11974,7 @@ async function tryHost(program, packageRoot2, signal) {
     const outcome = JSON.parse(
       await readFile4(report, "utf8").catch(() => "{}")
     );
-    if (outcome.tasks?.[0]?.proof === "proven" && existsSync18(join33(cwd, FILE)))
+    if (outcome.tasks?.[0]?.proof === "proven" && existsSync18(join34(cwd, FILE)))
       return `a scripted job was checked, proven and landed on dsh ${version}`;
     throw new Error(
       lines(
@@ -12317,8 +12448,8 @@ var CallOrder = class {
   #last = Promise.resolve();
   /** The host prepares calls one by one, in order. */
   join({ token }) {
-    const { promise, resolve: resolve11 } = Promise.withResolvers();
-    this.#places.set(token, { ahead: this.#last, leave: resolve11 });
+    const { promise, resolve: resolve12 } = Promise.withResolvers();
+    this.#places.set(token, { ahead: this.#last, leave: resolve12 });
     this.#last = this.#last.then(() => promise);
   }
   async inTurn(exec2, run5) {
@@ -12633,8 +12764,8 @@ var Waker = class {
     while (isQuiet() && !this.#isClosed && mustHold() && !this.#due()) {
       if (!this.#isHolding) this.#bridge.app.notifier.look(asParentId(this.#agent.id));
       this.#isHolding = true;
-      await new Promise((resolve11) => {
-        this.#onChange = resolve11;
+      await new Promise((resolve12) => {
+        this.#onChange = resolve12;
       });
     }
     this.#isHolding = false;
@@ -12904,9 +13035,9 @@ var Settlements = class {
   }
   /** Call at unload, after the children are stopped and before `silence` is undone. */
   async drain() {
-    const { promise, resolve: resolve11 } = Promise.withResolvers();
-    this.#onDrained = resolve11;
-    const timer = setTimeout(resolve11, DRAIN_MS);
+    const { promise, resolve: resolve12 } = Promise.withResolvers();
+    this.#onDrained = resolve12;
+    const timer = setTimeout(resolve12, DRAIN_MS);
     if (this.#expected.size > 0) await promise;
     clearTimeout(timer);
     this.#stopListening();
@@ -13571,15 +13702,15 @@ function headerOf({ headers }, name2) {
   return values.find((value) => typeof value === "string");
 }
 function bodyOf2(request2) {
-  return new Promise((resolve11, reject) => {
+  return new Promise((resolve12, reject) => {
     const chunks = [];
     let size = 0;
     request2.on("data", (chunk) => {
       size += chunk.length;
       if (size <= FORGE_LIMITS.bodyBytes) chunks.push(chunk);
-      else resolve11(void 0);
+      else resolve12(void 0);
     });
-    request2.on("end", () => resolve11(Buffer.concat(chunks).toString())).on("error", reject);
+    request2.on("end", () => resolve12(Buffer.concat(chunks).toString())).on("error", reject);
   });
 }
 async function replyTo(request2, settings, desk, warn) {
@@ -13957,15 +14088,15 @@ async function forgetLesson(app2, parentId, id2) {
 
 // lib/app/project-settings.ts
 import { mkdirSync as mkdirSync9 } from "node:fs";
-import { dirname as dirname11, isAbsolute as isAbsolute2, join as join34 } from "node:path";
+import { dirname as dirname11, isAbsolute as isAbsolute4, join as join35 } from "node:path";
 function loadProject(given) {
-  if (!isAbsolute2(given)) throw new Refusal("bad_argument", `${quote(given)} is no absolute path.`);
+  if (!isAbsolute4(given)) throw new Refusal("bad_argument", `${quote(given)} is no absolute path.`);
   requireWorkspace(given);
   const workspace = physicalPath(given, ".");
   const root = repositoryRoot(workspace);
-  const folder = projectFolderOf(workspace, root) ?? join34(workspace, PROJECT_FOLDER);
+  const folder = projectFolderOf(workspace, root) ?? join35(workspace, PROJECT_FOLDER);
   return {
-    path: join34(folder, "settings.yaml"),
+    path: join35(folder, "settings.yaml"),
     settings: readProject(workspace, root),
     found: root ? findTests(workspace, root, process.platform === "win32" ? "powershell" : "posix") : []
   };
@@ -14398,12 +14529,12 @@ function endOf2(stream) {
   return () => Buffer.concat(chunks).toString();
 }
 var DRAIN_MS2 = 1e3;
-async function run4(confiner, { command, directory, seconds, isCheck }, env, signal) {
+async function run4(confiner, { command, directory, seconds }, env, signal) {
   signal.throwIfAborted();
-  const child = confiner.start({ argv: argvOf(command), directory, mayWrite: true, isCheck, env });
+  const child = confiner.start({ argv: argvOf(command), directory, mayWrite: true, env });
   child.stdin.end();
   const [out, err] = [endOf2(child.stdout), endOf2(child.stderr)];
-  const closed = new Promise((resolve11) => child.on("close", resolve11));
+  const closed = new Promise((resolve12) => child.on("close", resolve12));
   const end = () => endGroup(child);
   let isLate = false;
   const timer = setTimeout(() => {
@@ -14458,12 +14589,12 @@ var ownSandbox = (surroundings, confiner, settings) => ({
 
 // lib/adapters/sandbox/sealing/sealer.ts
 import { readFile as readFile6 } from "node:fs/promises";
-import { join as join38 } from "node:path";
+import { join as join39 } from "node:path";
 import { setTimeout as delay7 } from "node:timers/promises";
 
 // lib/adapters/sandbox/sealing/confinement.ts
 import { existsSync as existsSync20, readdirSync as readdirSync6 } from "node:fs";
-import { basename as basename5, dirname as dirname12, join as join35, relative as relative4 } from "node:path";
+import { basename as basename5, dirname as dirname12, join as join36, relative as relative4 } from "node:path";
 
 // lib/adapters/sandbox/sealing/protocol.ts
 var RELAY_FILE = "relay.mjs";
@@ -14474,7 +14605,7 @@ var ADDRESS_BYTES = 64;
 // lib/adapters/sandbox/sealing/confinement.ts
 var runnerOf = ([program = ""]) => basename5(program);
 function mountsFor({ checkout, tree, objects, isWritable: isWritable2 }) {
-  const isKept2 = isWithin(tree, objects) && existsSync20(join35(checkout, relative4(tree, objects)));
+  const isKept2 = isWithin(tree, objects) && existsSync20(join36(checkout, relative4(tree, objects)));
   const kept2 = isKept2 ? ["--ro-bind", objects, objects] : [];
   return [isWritable2 ? "--bind" : "--ro-bind", checkout, tree, ...kept2];
 }
@@ -14485,35 +14616,40 @@ function variablesAtTree({ checkout, tree }, env) {
   ]);
   return {
     ...Object.fromEntries(moved),
-    GIT_ALTERNATE_OBJECT_DIRECTORIES: join35(checkout, ".git", "objects")
+    GIT_ALTERNATE_OBJECT_DIRECTORIES: join36(checkout, ".git", "objects")
   };
 }
 var throughRelay = ({ folder, node }, nodeOptions = "") => [
   ...["--unshare-net", "--ro-bind", folder, folder, "--unsetenv", "NODE_OPTIONS"],
-  ...["--", node, join35(folder, RELAY_FILE), folder, nodeOptions]
+  ...["--", node, join36(folder, RELAY_FILE), folder, nodeOptions]
 ];
 function grantableIn(folder) {
   try {
-    return readdirSync6(folder, { withFileTypes: true }).filter((entry) => !entry.isSymbolicLink()).map(({ name: name2 }) => join35(folder, name2)).filter((path) => existsSync20(path));
+    return readdirSync6(folder, { withFileTypes: true }).filter((entry) => !entry.isSymbolicLink()).map(({ name: name2 }) => join36(folder, name2)).filter((path) => existsSync20(path));
   } catch (error) {
     if (hasCode(error, "EACCES")) return [];
     throw error;
   }
 }
-function allBut(path) {
-  const parent = dirname12(path);
-  if (parent === path) return [];
-  return [...allBut(parent), ...grantableIn(parent).filter((each) => each !== path)];
+var wayTo2 = (path) => dirname12(path) === path ? [] : [...wayTo2(dirname12(path)), dirname12(path)];
+function allBut(paths) {
+  const ways = new Set(paths.flatMap(wayTo2));
+  return [...ways].flatMap(grantableIn).filter((each) => !ways.has(each) && !paths.some((path) => isWithin(path, each)));
 }
 var isStaleGrant = (error) => messageOf(error).includes("landlock-run: cannot open rule path");
-function underLandlock(options, { tree, objects }) {
+function underLandlock(options, { cover, hidden = [] }) {
   const at = options.findIndex((option, index) => option === "--ro" && options[index + 1] === "/");
   if (at < 0) return [...options];
-  return options.toSpliced(at, 2, ...[...allBut(tree), objects].flatMap((path) => ["--ro", path]));
+  const granted = cover ? [...allBut([cover.tree, ...hidden]), cover.objects] : allBut(hidden);
+  return options.toSpliced(at, 2, ...granted.flatMap((path) => ["--ro", path]));
 }
-function underSeatbelt(options, { tree, objects }) {
-  const subpath = (path) => `(subpath "${path.replace(/["\\]/g, "\\$&")}")`;
-  const rules = `(deny file-read-data process-exec ${subpath(tree)}) (allow file-read-data ${subpath(objects)})`;
+function underSeatbelt(options, { cover, hidden = [] }) {
+  const rules = [
+    ...[...hidden, ...cover ? [cover.tree] : []].map(
+      (path) => `(deny file-read-data process-exec ${subpath(path)})`
+    ),
+    ...cover ? [`(allow file-read-data ${subpath(cover.objects)})`] : []
+  ].join(" ");
   return options.map((option, at) => options[at - 1] === "-p" ? `${option} ${rules}` : option);
 }
 function withWritable(argv, folders) {
@@ -14527,12 +14663,13 @@ function withWritable(argv, folders) {
   return argv;
 }
 function confined(argv, confinement, env = {}) {
-  const { cover, network, movesFrom, bubblewrap } = confinement;
+  const { cover, network, hidden = [], movesFrom, bubblewrap } = confinement;
+  const deniesReading = !!cover || hidden.length > 0;
   const runner = runnerOf(argv);
-  if (runner !== "bwrap" && bubblewrap && (cover || network))
+  if (runner !== "bwrap" && bubblewrap && (deniesReading || network))
     return confined(
       [bubblewrap, "--dev-bind", "/", "/", "--die-with-parent", "--", ...argv],
-      { cover, network, movesFrom },
+      confinement,
       env
     );
   const end = argv.indexOf("--");
@@ -14542,17 +14679,18 @@ function confined(argv, confinement, env = {}) {
     const moved = cover && movesFrom ? variablesAtTree(cover, env) : {};
     return [
       ...options,
+      ...hidden.flatMap(mountToHide),
       ...mounts,
-      ...cover && movesFrom ? ["--chdir", join35(cover.tree, relative4(cover.checkout, movesFrom))] : [],
+      ...cover && movesFrom ? ["--chdir", join36(cover.tree, relative4(cover.checkout, movesFrom))] : [],
       ...Object.entries(moved).flatMap((variable) => ["--setenv", ...variable]),
       ...network ? throughRelay(network, { ...env, ...moved }.NODE_OPTIONS) : ["--"],
       ...command
     ];
   }
-  if (cover && runner === "landlock-run")
-    return [...underLandlock(options, cover), "--", ...command];
-  if (cover && runner === "sandbox-exec")
-    return [...underSeatbelt(options, cover), "--", ...command];
+  if (deniesReading && runner === "landlock-run")
+    return [...underLandlock(options, confinement), "--", ...command];
+  if (deniesReading && runner === "sandbox-exec")
+    return [...underSeatbelt(options, confinement), "--", ...command];
   return argv;
 }
 
@@ -14631,7 +14769,7 @@ var Listeners = class {
 import { once as once7 } from "node:events";
 import { mkdtemp as mkdtemp3, rm as rm7, writeFile as writeFile4 } from "node:fs/promises";
 import { connect as connect2, createServer as createServer5 } from "node:net";
-import { join as join36 } from "node:path";
+import { join as join37 } from "node:path";
 import { createInterface } from "node:readline";
 import { setTimeout as delay6 } from "node:timers/promises";
 
@@ -14651,7 +14789,7 @@ var Loopback = class _Loopback {
   wasUsed = false;
   /** The port of the decoy that the command has called. */
   calledDecoy;
-  #decoys;
+  #terms;
   #services;
   #openedAt = performance.now();
   #stop = new AbortController();
@@ -14666,18 +14804,18 @@ var Loopback = class _Loopback {
   };
   #offered = [];
   #heard;
-  constructor(folder, services, decoys) {
+  constructor(folder, services, terms) {
     this.folder = folder;
-    this.#decoys = decoys;
+    this.#terms = terms;
     this.#services = services;
   }
-  /** `relay` is the relay's source. A call to one of the ports in `decoys` is not passed on, and ends the run. */
-  static async open(relay, services, decoys) {
-    const loopback = new _Loopback(await mkdtemp3("/tmp/dsh-sisyphus-run-"), services, decoys);
+  /** `relay` is the relay's source. */
+  static async open(relay, services, terms) {
+    const loopback = new _Loopback(await mkdtemp3("/tmp/dsh-sisyphus-run-"), services, terms);
     try {
-      await writeFile4(join36(loopback.folder, RELAY_FILE), relay);
+      await writeFile4(join37(loopback.folder, RELAY_FILE), relay);
       for (const [name2, server] of Object.entries(loopback.#servers))
-        await once7(server.listen(join36(loopback.folder, name2)), "listening");
+        await once7(server.listen(join37(loopback.folder, name2)), "listening");
       return loopback;
     } catch (error) {
       await loopback.close();
@@ -14688,14 +14826,17 @@ var Loopback = class _Loopback {
   get signal() {
     return this.#stop.signal;
   }
+  get needsNetwork() {
+    return this.report.needsNetwork && !this.#terms.goesOnOffline;
+  }
   #hear(control) {
     createInterface(control).on("error", () => {
     }).on("line", (line) => {
       this.report = JSON.parse(line);
-      if (this.report.needsNetwork) this.#stop.abort();
+      if (this.needsNetwork) this.#stop.abort();
     });
-    return new Promise((resolve11) => control.on("error", () => {
-    }).on("close", resolve11));
+    return new Promise((resolve12) => control.on("error", () => {
+    }).on("close", resolve12));
   }
   async #offer(control) {
     for (let since = this.#openedAt; control.writable; ) {
@@ -14716,7 +14857,7 @@ var Loopback = class _Loopback {
       if (asked === void 0) return;
       tunnel.off("readable", begin2);
       const address = this.#offered.find((each) => JSON.stringify(each) === asked);
-      if (address && this.#decoys.includes(address.port)) {
+      if (address && this.#terms.decoys.includes(address.port)) {
         this.calledDecoy = address.port;
         this.#stop.abort();
       } else if (address)
@@ -14735,15 +14876,15 @@ var Loopback = class _Loopback {
 };
 
 // lib/adapters/sandbox/sealing/project-servers.ts
-import { basename as basename6, dirname as dirname13, join as join37, resolve as resolve10 } from "node:path";
+import { basename as basename6, dirname as dirname13, join as join38, resolve as resolve11 } from "node:path";
 var SERVICE = /^(redis|valkey|keydb|dragonfly|memcached|postgres|pgbouncer|mysqld|mariadbd|mongo[ds]|cockroach|clickhouse|influxd|etcd|consul|vault|nats-server|minio|meilisearch|typesense|qdrant|mailpit|mailhog|ollama|docker|podman|conmon|rootless|pasta|slirp4netns|ssh|kubectl|socat|cloud.sql.proxy)/i;
 var MOST_COMMITS = 1e4;
 var MARKS = [MARK, "SISYPHUS_CHECKOUT"];
 var isMark = (entry) => MARKS.some((name2) => entry.startsWith(`${name2}=`) && entry !== `${name2}=${process.env[name2]}`);
 function workTreesOf({ root, commonDirectory }) {
-  const linked = join37(commonDirectory, "worktrees");
+  const linked = join38(commonDirectory, "worktrees");
   const gitFiles = namesAt(linked).map(
-    (name2) => resolve10(linked, name2, readable(contentsOf(join37(linked, name2, "gitdir"))).trim())
+    (name2) => resolve11(linked, name2, readable(contentsOf(join38(linked, name2, "gitdir"))).trim())
   );
   const others = [commonDirectory, ...gitFiles].filter((path) => basename6(path) === ".git");
   return [root, ...others.map((path) => dirname13(path))];
@@ -14769,7 +14910,7 @@ var ProjectServers = class {
     if (pid === process.pid) return false;
     if (environment.some(isMark) || this.#isInCheckout(directory)) return true;
     if (!project || SERVICE.test(basename6(program))) return false;
-    const paths = [program, ".", ...args].map((path) => resolve10(directory, path));
+    const paths = [program, ".", ...args].map((path) => resolve11(directory, path));
     const trees = workTreesOf(project);
     if (paths.some((path) => trees.some((tree) => isWithin(tree, path)))) return true;
     const roots = paths.flatMap((path) => repositoryRoot(path) ?? []);
@@ -14813,14 +14954,14 @@ var Sealer = class {
   constructor(checkouts, packageRoot2) {
     this.#checkouts = checkouts;
     this.#projectServers = new ProjectServers((path) => checkouts.holding(path) !== void 0);
-    this.#relayPath = join38(packageRoot2, "dist", "relay.js");
+    this.#relayPath = join39(packageRoot2, "dist", "relay.js");
   }
   #coverAt(directory, isWritable2) {
     const checkout = this.#checkouts.holding(directory);
     if (!checkout) return void 0;
     const { root: tree, shadow } = checkout.repository;
     if (isWithin(tree, checkout.root)) return void 0;
-    const objects = join38(shadow.commonDirectory, "objects");
+    const objects = join39(shadow.commonDirectory, "objects");
     return { checkout: checkout.root, tree, objects, isWritable: isWritable2 };
   }
   /** What the host is to start in place of `argv`. Any command but ours and our children's stays as it is. */
@@ -14846,6 +14987,8 @@ var Sealer = class {
     mayWrite: mayWrite2,
     isSealed,
     isCutOff,
+    trusted,
+    logins,
     decoys = [],
     isAtUsersPath,
     ownPorts: ownPorts2,
@@ -14853,11 +14996,13 @@ var Sealer = class {
   }, start3) {
     const { bubblewrap, node } = await this.prepare();
     const cover = this.#coverAt(directory, mayWrite2);
+    const hidden = logins.map((path) => physicalPath("/", path)).filter((path) => !isWithin(path, directory) && !isWithin(cover?.tree ?? directory, path));
     const startWith = (network, stop) => {
       this.#running.set(mark, {
         bubblewrap,
         cover,
         network,
+        hidden,
         movesFrom: isAtUsersPath ? directory : void 0
       });
       return withFreshGrants(() => start3(stop)).finally(() => this.#running.delete(mark));
@@ -14878,13 +15023,16 @@ var Sealer = class {
       }
       return all2.filter(({ port }) => !withheld.has(port) || decoys.includes(port)).map(({ host, port }) => ({ host, port }));
     };
-    const loopback = await Loopback.open(this.#relay, services, decoys);
+    const loopback = await Loopback.open(this.#relay, services, {
+      decoys,
+      goesOnOffline: !!trusted
+    });
     const { folder } = loopback;
     const ran = startWith({ folder, node }, AbortSignal.any([signal, loopback.signal]));
     await Promise.allSettled([ran]);
     await loopback.close();
-    const { calledDecoy, report } = loopback;
-    const { needsNetwork, wasRefused, used, privileged } = report;
+    const { calledDecoy, needsNetwork, report } = loopback;
+    const { wasRefused, used, privileged } = report;
     if (needsNetwork || calledDecoy) return { ...VOID, needsNetwork, calledDecoy };
     loopback.signal.throwIfAborted();
     const result = { ...await ran, calledService: loopback.wasUsed, wasRefused };
@@ -14894,6 +15042,7 @@ var Sealer = class {
     return {
       ...result,
       keptFrom,
+      lackedLowPort: privileged.length > 0,
       stderr: result.stderr + (lacking.length > 0 ? noteOn(lacking) : "")
     };
   }
@@ -14998,11 +15147,11 @@ var Notifier = class {
 // lib/import/my-go/importer.ts
 import { existsSync as existsSync23 } from "node:fs";
 import { writeFile as writeFile5 } from "node:fs/promises";
-import { dirname as dirname15, join as join43 } from "node:path";
+import { dirname as dirname15, join as join44 } from "node:path";
 
 // lib/import/my-go/bindings.ts
 import { mkdirSync as mkdirSync10, writeFileSync as writeFileSync5 } from "node:fs";
-import { join as join39 } from "node:path";
+import { join as join40 } from "node:path";
 import { stringify as stringify2 } from "yaml";
 var FIELDS = Object.keys(bindingSchema.shape);
 var ROLE_NAME = /^[a-z][a-z-]{0,39}$/;
@@ -15024,7 +15173,7 @@ function entriesOf(section) {
   return new Map(all2.flatMap(([name2, value]) => isRecord(value) ? [[keyOf(name2), value]] : []));
 }
 function importPersona({ roles }, name2, persona) {
-  const path = join39(roles.directory, `${name2}.md`);
+  const path = join40(roles.directory, `${name2}.md`);
   const title = `The persona of ${quote(name2)} was skipped`;
   if (!ROLE_NAME.test(name2) || name2 === "sisyphus")
     throw new Error(`${title}: no role here can have that name.`);
@@ -15082,12 +15231,12 @@ async function importBindings(importer, section) {
 
 // lib/import/my-go/tasks.ts
 import { readFile as readFile8, stat as stat2 } from "node:fs/promises";
-import { dirname as dirname14, join as join42 } from "node:path";
+import { dirname as dirname14, join as join43 } from "node:path";
 import { setImmediate as breathe } from "node:timers/promises";
 
 // lib/import/my-go/chains.ts
 import { existsSync as existsSync21, writeFileSync as writeFileSync6 } from "node:fs";
-import { join as join40 } from "node:path";
+import { join as join41 } from "node:path";
 import { Document } from "yaml";
 var ENDED = ["done", "failed", "aborted"];
 function planOf2({ hops, cursor }, input) {
@@ -15113,7 +15262,7 @@ function planOf2({ hops, cursor }, input) {
 function importChain(folder, parent, chain, isDone) {
   const { id: id2, state, hops, cursor, prevHopChildId: previous } = chain;
   if (ENDED.includes(state) || cursor >= hops.length) return void 0;
-  const path = join40(privateDirectory(folder), `dsh-my-go-${id2.replace(/[^\w-]/g, "_")}.yaml`);
+  const path = join41(privateDirectory(folder), `dsh-my-go-${id2.replace(/[^\w-]/g, "_")}.yaml`);
   if (!existsSync21(path)) {
     const input = previous && isDone(previous) ? previous : void 0;
     writeFileSync6(path, planOf2(chain, input), { mode: 384 });
@@ -15124,12 +15273,12 @@ function importChain(folder, parent, chain, isDone) {
 // lib/import/my-go/reports.ts
 import { existsSync as existsSync22 } from "node:fs";
 import { readdir as readdir4, readFile as readFile7, stat } from "node:fs/promises";
-import { basename as basename7, join as join41 } from "node:path";
+import { basename as basename7, join as join42 } from "node:path";
 var MOST_BYTES = 1e6;
 async function reportsIn(board) {
   const files = existsSync22(board) ? await readdir4(board, { recursive: true }) : [];
   return new Map(
-    files.filter((file) => isMarkdown(basename7(file))).map((file) => [keyOf(basename7(file).slice(0, -".md".length)), join41(board, file)])
+    files.filter((file) => isMarkdown(basename7(file))).map((file) => [keyOf(basename7(file).slice(0, -".md".length)), join42(board, file)])
   );
 }
 async function readReport(path, problems) {
@@ -15325,7 +15474,7 @@ async function importTasks(importer, path) {
   const problems = /* @__PURE__ */ new Set();
   const text4 = new TextDecoder().decode(await readFile8(path, { signal }));
   const { parents, chains } = await readLedger(importer, text4, problems);
-  const board = join42(dirname14(path), "board");
+  const board = join43(dirname14(path), "board");
   const reports = await reportsIn(board);
   const reportOf = async (childId) => {
     const file = reports.get(keyOf(childId));
@@ -15349,7 +15498,7 @@ async function importTasks(importer, path) {
   }
   for (const { parent, chain } of chains) {
     const isDone = (childId) => parents.get(parent)?.get(keyOf(childId))?.at(-1)?.status === "done";
-    const remark2 = importChain(join42(importer.dataDirectory, "imports"), parent, chain, isDone);
+    const remark2 = importChain(join43(importer.dataDirectory, "imports"), parent, chain, isDone);
     if (remark2) problems.add(remark2);
   }
   for (const children of parents.values()) for (const key of children.keys()) reports.delete(key);
@@ -15367,7 +15516,7 @@ async function importTasks(importer, path) {
 
 // lib/import/my-go/importer.ts
 async function once8({ dataDirectory, warnings }, name2, run5) {
-  const path = join43(dataDirectory, "imports", `dsh-my-go-${name2}.txt`);
+  const path = join44(dataDirectory, "imports", `dsh-my-go-${name2}.txt`);
   const report = !existsSync23(path) && await run5();
   if (!report) return;
   const { summary: summary2, problems } = report;
@@ -15460,26 +15609,26 @@ async function listCutOffFiles({ boards, repositories }, { parentId, head: head2
 import { hash as hash15 } from "node:crypto";
 import { existsSync as existsSync25 } from "node:fs";
 import { mkdir as mkdir3, readdir as readdir5, readFile as readFile9, realpath as realpath2, rename, rm as rm8, writeFile as writeFile6 } from "node:fs/promises";
-import { join as join44 } from "node:path";
+import { join as join45 } from "node:path";
 var COPIES_REMAIN = "Could not remove the reviewed files";
 var OWNER_FILE = "owner";
-var homeOf = (dataDirectory) => join44(dataDirectory, "reviews");
+var homeOf = (dataDirectory) => join45(dataDirectory, "reviews");
 function folderOf(dataDirectory, parentId, id2) {
   const name2 = hash15("sha256", `${parentId}
 ${id2}`).slice(0, 12);
-  return join44(homeOf(dataDirectory), name2);
+  return join45(homeOf(dataDirectory), name2);
 }
 var removeCopy = (folder) => rm8(folder, { recursive: true, force: true, maxRetries: 2 });
 async function makeCopy(dataDirectory, [parentId, id2], { shadow, tree, diff: diff3 }) {
   const folder = folderOf(dataDirectory, parentId, id2);
   await mkdir3(folder, { recursive: true, mode: 448 });
   const root = await realpath2(folder);
-  const copy = { root, files: join44(root, "files"), diff: join44(root, "changes.diff") };
+  const copy = { root, files: join45(root, "files"), diff: join45(root, "changes.diff") };
   if (existsSync25(copy.files)) return copy;
-  await writeFile6(join44(root, OWNER_FILE), `${parentId}
+  await writeFile6(join45(root, OWNER_FILE), `${parentId}
 ${id2}`, { mode: 384 });
   await writeFile6(copy.diff, diff3, { mode: 384 });
-  const draft = join44(root, "draft");
+  const draft = join45(root, "draft");
   await mkdir3(draft, { recursive: true, mode: 448 });
   await exportTree(shadow, tree, draft);
   await rename(draft, copy.files);
@@ -15491,11 +15640,11 @@ async function sweepCopies({
 }) {
   const home = homeOf(dataDirectory);
   for (const name2 of existsSync25(home) ? await readdir5(home) : []) {
-    const owner = await readFile9(join44(home, name2, OWNER_FILE), "utf8").catch(() => "");
+    const owner = await readFile9(join45(home, name2, OWNER_FILE), "utf8").catch(() => "");
     const [parentId, id2] = owner.split("\n");
     if (!parentId || !id2) continue;
     const task = ledger.recall(asParentId(parentId), keyOf(id2));
-    if (!task || !isOpen(task)) await removeCopy(join44(home, name2));
+    if (!task || !isOpen(task)) await removeCopy(join45(home, name2));
   }
 }
 
@@ -15641,7 +15790,7 @@ import { appendFile, mkdir as mkdir4 } from "node:fs/promises";
 
 // lib/checkout/home.ts
 import { existsSync as existsSync26, readFileSync as readFileSync11 } from "node:fs";
-import { basename as basename8, join as join45 } from "node:path";
+import { basename as basename8, join as join46 } from "node:path";
 var FILES = {
   index: "index",
   copies: "ignored.jsonl",
@@ -15659,11 +15808,11 @@ var FILES = {
   /** Present, and naming its tree, while the copy is as `clean` left it. */
   clean: "clean"
 };
-var fileIn = (home, name2) => join45(home, FILES[name2]);
+var fileIn = (home, name2) => join46(home, FILES[name2]);
 var textIn = (home, name2) => existsSync26(fileIn(home, name2)) ? readFileSync11(fileIn(home, name2), "utf8") : "";
 var isComplete = (home) => existsSync26(fileIn(home, "ready"));
 var bytesIn = (home) => Number(textIn(home, "bytes"));
-var rootIn = (home, { root }) => join45(home, "tree", basename8(root));
+var rootIn = (home, { root }) => join46(home, "tree", basename8(root));
 
 // lib/work/fill.ts
 async function openCheckout(job, repository2) {
@@ -15846,7 +15995,7 @@ function taskOf2(services, holder) {
   const owner = task?.owner && traitsOf(task).competes ? find(services, { ...holder, taskId: task.owner }) : void 0;
   return task && owner?.adoptedFrom === task.id ? owner : task;
 }
-function needOf(services, holder) {
+function needOf2(services, holder) {
   const task = taskOf2(services, holder);
   if (!task?.isolated) return "over";
   if (isUnderWay(task) || attemptOf(task).change.unlistedSince) return "needed";
@@ -15874,7 +16023,7 @@ async function salvage(services, holder) {
 }
 async function careForCheckouts(services) {
   const { checkouts, clock, warnings } = services;
-  const need = (holder) => needOf(services, holder);
+  const need = (holder) => needOf2(services, holder);
   await checkouts.recycle(need);
   for (const holder of checkouts.idleHolders())
     await warnings.unlessDone(
@@ -15887,17 +16036,17 @@ async function careForCheckouts(services) {
 // lib/app/upkeep/replaced-files.ts
 import { existsSync as existsSync30, writeFileSync as writeFileSync9 } from "node:fs";
 import { writeFile as writeFile8 } from "node:fs/promises";
-import { join as join51 } from "node:path";
+import { join as join52 } from "node:path";
 
 // lib/landing/journal/settle.ts
 import { existsSync as existsSync29, realpathSync as realpathSync4, unlinkSync as unlinkSync2 } from "node:fs";
 import { mkdir as mkdir6 } from "node:fs/promises";
-import { join as join50 } from "node:path";
+import { join as join51 } from "node:path";
 
 // lib/landing/journal/journal.ts
 import { randomUUID as randomUUID3 } from "node:crypto";
 import { appendFileSync as appendFileSync2, existsSync as existsSync28, readFileSync as readFileSync12, truncateSync } from "node:fs";
-import { basename as basename9, dirname as dirname16, join as join46 } from "node:path";
+import { basename as basename9, dirname as dirname16, join as join47 } from "node:path";
 import { z as z19 } from "zod";
 
 // lib/system/lines-file.ts
@@ -15969,29 +16118,29 @@ function draftOf({ receipt }, { path, within: within3 }, index) {
 }
 async function writeJournal(journal) {
   const { folder, steps } = journal;
-  await writeLines(join46(folder, FILES2.steps), steps);
+  await writeLines(join47(folder, FILES2.steps), steps);
   const intent = intentSchema.parse({ ...journal, boot: THIS_BOOT });
   const copies = steps.flatMap((step, index) => [
     stagedOf(journal, step),
     backupOf(journal, index)
   ]);
   await flush(folder, [FILES2.steps, ...copies.map(({ path }) => path)]);
-  writeWhole(join46(folder, FILES2.intent), JSON.stringify(intent), { flush: true });
+  writeWhole(join47(folder, FILES2.intent), JSON.stringify(intent), { flush: true });
   const landings = dirname16(folder);
   await flush(dirname16(landings), [`${basename9(landings)}/${basename9(folder)}`]);
 }
 function readIntent(folder) {
   if (!fileAt(folder, FILES2.intent)?.isFile()) return void 0;
-  return intentSchema.parse(JSON.parse(readFileSync12(join46(folder, FILES2.intent), "utf8")));
+  return intentSchema.parse(JSON.parse(readFileSync12(join47(folder, FILES2.intent), "utf8")));
 }
 async function readSteps(folder) {
-  const file = join46(folder, FILES2.steps);
+  const file = join47(folder, FILES2.steps);
   if (!fileAt(folder, FILES2.steps)?.isFile()) throw new Error(`${file} is missing`);
   return readLines(file, stepSchema);
 }
 var stepsBegun = ({ folder, steps, boot = THIS_BOOT }) => boot === THIS_BOOT ? entryAt(folder, FILES2.begun)?.size ?? 0 : steps.length;
-var beginStep = ({ folder }) => appendFileSync2(join46(folder, FILES2.begun), ".");
-var forgetStepsFrom = ({ folder }, index) => truncateSync(join46(folder, FILES2.begun), index);
+var beginStep = ({ folder }) => appendFileSync2(join47(folder, FILES2.begun), ".");
+var forgetStepsFrom = ({ folder }, index) => truncateSync(join47(folder, FILES2.begun), index);
 var flushFolders = ({ root, steps }) => flush(
   root,
   steps.map(({ path }) => parentOf(path))
@@ -16007,7 +16156,7 @@ import {
   renameSync,
   writeFileSync as writeFileSync7
 } from "node:fs";
-import { join as join47 } from "node:path";
+import { join as join48 } from "node:path";
 var OUR_FOLDER = "dsh-sisyphus";
 var LOCK = `${OUR_FOLDER}/lock`;
 var LATEST = `${OUR_FOLDER}/latest`;
@@ -16017,7 +16166,7 @@ var markerOf = (receipt, extent) => `${OUR_FOLDER}/${receipt}.${extent}`;
 var isReadOnly2 = (error) => hasCode(error, "EROFS", "EACCES", "EPERM");
 function isOurs(gitDirectory) {
   try {
-    accessSync4(join47(gitDirectory, OUR_FOLDER), constants5.R_OK | constants5.W_OK);
+    accessSync4(join48(gitDirectory, OUR_FOLDER), constants5.R_OK | constants5.W_OK);
     return isRealFolder(gitDirectory, OUR_FOLDER);
   } catch (error) {
     if (isReadOnly2(error) || hasCode(error, "ENOENT", "ENOTDIR", "ELOOP")) return false;
@@ -16028,13 +16177,13 @@ async function lockIn(gitDirectory) {
   try {
     const folder = entryAt(gitDirectory, OUR_FOLDER);
     if (folder && !folder.isDirectory()) await removeAll(gitDirectory, OUR_FOLDER);
-    if (!folder?.isDirectory()) mkdirSync11(join47(gitDirectory, OUR_FOLDER), { mode: 448 });
+    if (!folder?.isDirectory()) mkdirSync11(join48(gitDirectory, OUR_FOLDER), { mode: 448 });
     if (!isOurs(gitDirectory)) return void 0;
     const lock = entryAt(gitDirectory, LOCK);
-    if (lock?.isFile() && lock.size === 0) return join47(gitDirectory, LOCK);
+    if (lock?.isFile() && lock.size === 0) return join48(gitDirectory, LOCK);
     if (lock) await removeAll(gitDirectory, LOCK);
-    writeFileSync7(join47(gitDirectory, LOCK), "", { flag: "wx", mode: 384 });
-    return join47(gitDirectory, LOCK);
+    writeFileSync7(join48(gitDirectory, LOCK), "", { flag: "wx", mode: 384 });
+    return join48(gitDirectory, LOCK);
   } catch (error) {
     if (hasCode(error, "EEXIST")) return lockIn(gitDirectory);
     if (isReadOnly2(error) || hasCode(error, "ENOENT")) return void 0;
@@ -16044,7 +16193,7 @@ async function lockIn(gitDirectory) {
 function requireWritable(gitDirectory) {
   if (isOurs(gitDirectory)) return;
   throw new Error(
-    `${join47(gitDirectory, OUR_FOLDER)} takes no writes, and a landing needs its lock there. Make it writable`
+    `${join48(gitDirectory, OUR_FOLDER)} takes no writes, and a landing needs its lock there. Make it writable`
   );
 }
 async function addMarker({ gitDirectory, receipt, folder }) {
@@ -16060,7 +16209,7 @@ function renameMarker(landing, to) {
 }
 async function markExtent(landing, extent) {
   renameMarker(landing, markerOf(landing.receipt, extent));
-  await flush(join47(landing.gitDirectory, OUR_FOLDER));
+  await flush(join48(landing.gitDirectory, OUR_FOLDER));
 }
 async function retireMarker(landing, counts2) {
   const extent = extentOf(landing);
@@ -16074,7 +16223,7 @@ function receiptsOf(gitDirectory, extent) {
 }
 function halfWrittenIn(gitDirectory) {
   return receiptsOf(gitDirectory, "part").map((receipt) => {
-    const marker = join47(gitDirectory, markerOf(receipt, "part"));
+    const marker = join48(gitDirectory, markerOf(receipt, "part"));
     const entry = entryAt(marker, "");
     const isReadable = entry?.isFile() && entry.size <= MOST_PATH_BYTES;
     return { receipt, marker, folder: isReadable ? readFileSync13(marker, "utf8") : "" };
@@ -16094,12 +16243,12 @@ import {
   mkdirSync as mkdirSync12,
   openSync as openSync2,
   readFileSync as readFileSync14,
-  statSync as statSync7,
+  statSync as statSync8,
   writeFileSync as writeFileSync8
 } from "node:fs";
-import { join as join48 } from "node:path";
+import { join as join49 } from "node:path";
 var MOST_OPEN = process.platform === "win32" ? 0 : 128;
-var deviceOf = (folder) => statSync7(folder, { throwIfNoEntry: false })?.dev;
+var deviceOf = (folder) => statSync8(folder, { throwIfNoEntry: false })?.dev;
 function folderOf2({ root, gitDirectory, receipt }) {
   return deviceOf(gitDirectory) === deviceOf(root) ? { root: gitDirectory, path: `${OUR_FOLDER}/${receipt}` } : { root, path: `.dsh-sisyphus-${receipt}` };
 }
@@ -16124,7 +16273,7 @@ var Originals = class {
     this.#journal = journal;
     const { root, path } = folderOf2(journal);
     mkdirSync12(under(root, path), { mode: 448 });
-    if (root === journal.root) writeFileSync8(join48(root, path, ".gitignore"), "*\n", { flag: "wx" });
+    if (root === journal.root) writeFileSync8(join49(root, path, ".gitignore"), "*\n", { flag: "wx" });
   }
   hold(index, path, was) {
     if (!was.isFile() && process.platform !== "linux") return;
@@ -16157,7 +16306,7 @@ var Originals = class {
       for (const { index, descriptor, was } of written) {
         if (descriptor === void 0) continue;
         const late = lateCopyOf(this.#journal, index);
-        writeWhole(join48(late.root, late.path), readFileSync14(descriptor), { flush: true });
+        writeWhole(join49(late.root, late.path), readFileSync14(descriptor), { flush: true });
         chmodSync2(under(late.root, late.path), was.mode & 511);
       }
       return written[0]?.path;
@@ -16170,20 +16319,20 @@ var Originals = class {
 // lib/landing/journal/take-back.ts
 import { renameSync as renameSync2, rmdirSync, unlinkSync } from "node:fs";
 import { mkdir as mkdir5, rename as rename2, rm as rm9, writeFile as writeFile7 } from "node:fs/promises";
-import { join as join49 } from "node:path";
+import { join as join50 } from "node:path";
 async function merged(scratch, sides, ...options) {
   await mkdir5(scratch, { recursive: true, mode: 448 });
   for (const [name2, { root, path }] of Object.entries(sides)) {
     const entry = fileAt(root, path);
     if (!entry?.isFile()) return void 0;
-    await rm9(join49(scratch, name2), { force: true });
+    await rm9(join50(scratch, name2), { force: true });
     await copyEntry({ from: root, to: scratch }, path, entry, name2);
   }
   const args = ["merge-file", "--stdout", ...options, "ours", "base", "theirs"];
   const text4 = await git(args, { cwd: scratch }).catch(() => void 0);
   if (!text4) return void 0;
-  await writeFile7(join49(scratch, "ours"), text4);
-  await rename2(join49(scratch, "ours"), join49(scratch, "merged"));
+  await writeFile7(join50(scratch, "ours"), text4);
+  await rename2(join50(scratch, "ours"), join50(scratch, "merged"));
   return { root: scratch, path: "merged" };
 }
 var originalOf = (journal, index) => [linkOf(journal, index), lateCopyOf(journal, index)].find(
@@ -16273,12 +16422,12 @@ async function keep(journal, [index, step], [dataDirectory, name2]) {
   const entry = fileAt(original.root, original.path);
   if (!entry) return void 0;
   const path = `${name2}/${journal.receipt}/${step.path}`;
-  await mkdir6(join50(dataDirectory, name2), { recursive: true, mode: 448 });
+  await mkdir6(join51(dataDirectory, name2), { recursive: true, mode: 448 });
   if (!makeFolder(dataDirectory, parentOf(path))) return void 0;
   await removeAll(dataDirectory, path);
   await copyEntry({ from: original.root, to: dataDirectory }, original.path, entry, path);
   await flush(dataDirectory, [path]);
-  return join50(dataDirectory, readable(path));
+  return join51(dataDirectory, readable(path));
 }
 async function withdraw2(journal, { folder, dataDirectory, warn }) {
   await markExtent(journal, "part");
@@ -16287,7 +16436,7 @@ async function withdraw2(journal, { folder, dataDirectory, warn }) {
     async onLeft(step, index) {
       const kept2 = await keep(journal, [index, step], [dataDirectory, SET_ASIDE2]);
       warn?.(
-        `${join50(journal.root, readable(step.path))} was edited while a change of task ${journal.taskId} was half written, so it is left as it is and may hold part of that change.` + (kept2 ? ` The earlier version is ${kept2}.` : "")
+        `${join51(journal.root, readable(step.path))} was edited while a change of task ${journal.taskId} was half written, so it is left as it is and may hold part of that change.` + (kept2 ? ` The earlier version is ${kept2}.` : "")
       );
     }
   });
@@ -16315,7 +16464,7 @@ async function settle2(settling, gitDirectory) {
     if (counts2) await confirm2(journal, settling);
     else if (existsSync29(intent.root) && extentOf(journal) !== "none")
       await withdraw2(journal, settling);
-    unlinkSync2(join50(folder, FILES2.intent));
+    unlinkSync2(join51(folder, FILES2.intent));
     await flush(folder);
     await retireMarker(journal, counts2);
   }
@@ -16358,7 +16507,7 @@ async function* filesIn(root, folder = "") {
 }
 async function tellOfReplacedFiles(services) {
   const { dataDirectory, treeLocks, warnings } = services;
-  const folder = join51(dataDirectory, REPLACED2);
+  const folder = join52(dataDirectory, REPLACED2);
   const [list, told] = [`${folder}.txt`, `${folder}.told`];
   if (existsSync30(told)) return;
   await treeLocks.settleAll().catch(() => {
@@ -16368,10 +16517,10 @@ async function tellOfReplacedFiles(services) {
   for (const receipt of await namesOrNone(folder)) {
     const landing = entryAt(folder, toRaw(receipt));
     if (!landing?.isDirectory()) continue;
-    for await (const path of filesIn(join51(folder, receipt))) {
+    for await (const path of filesIn(join52(folder, receipt))) {
       paths.add(readable(path));
       rows.push(
-        `${landing.mtime.toISOString()}	${readable(path)}	${join51(folder, receipt, readable(path))}
+        `${landing.mtime.toISOString()}	${readable(path)}	${join52(folder, receipt, readable(path))}
 `
       );
     }
@@ -16503,7 +16652,7 @@ import {
   writeFileSync as writeFileSync10
 } from "node:fs";
 import { rm as rm11 } from "node:fs/promises";
-import { basename as basename11, join as join56, sep as sep3 } from "node:path";
+import { basename as basename11, join as join57, sep as sep3 } from "node:path";
 import { z as z24 } from "zod";
 
 // lib/checkout/change/snapshot.ts
@@ -16851,9 +17000,9 @@ async function peekAt(repository2, home) {
 }
 
 // lib/checkout/checkout.ts
-import { chmodSync as chmodSync4, existsSync as existsSync34, lutimesSync } from "node:fs";
+import { chmodSync as chmodSync4, existsSync as existsSync34, lutimesSync, rmSync as rmSync4 } from "node:fs";
 import { mkdir as mkdir7, rm as rm10, writeFile as writeFile9 } from "node:fs/promises";
-import { join as join55 } from "node:path";
+import { join as join56 } from "node:path";
 
 // lib/checkout/fill/fitness.ts
 var MOST_CHECKOUT_GB = 10;
@@ -16930,19 +17079,19 @@ function ownCrates(root, profile) {
   return lock ? ownCratesIn(readFileSync16(under(root, lock), "utf8")) : [];
 }
 async function removeResults(root, profile) {
-  const pathsIn = (folder) => isRealFolder(root, folder) ? namesIn(root, folder).map((name2) => `${folder}/${name2}`) : [];
-  for (const path of [...pathsIn(profile), ...pathsIn(`${profile}/examples`)])
+  const pathsIn2 = (folder) => isRealFolder(root, folder) ? namesIn(root, folder).map((name2) => `${folder}/${name2}`) : [];
+  for (const path of [...pathsIn2(profile), ...pathsIn2(`${profile}/examples`)])
     if (!crateOf(path) && entryAt(root, path)?.isFile()) await removeAll(root, path);
   const own = ownCrates(root, profile);
-  for (const path of pathsIn(`${profile}/build`))
+  for (const path of pathsIn2(`${profile}/build`))
     if (own.includes(crateOf(path) ?? "")) await removeAll(root, path);
 }
 var NOTHING3 = { bytes: 0, isWanted: false };
 
 // lib/checkout/lend/loans.ts
 import { hash as hash16 } from "node:crypto";
-import { existsSync as existsSync33, mkdirSync as mkdirSync13, statSync as statSync8 } from "node:fs";
-import { dirname as dirname17, join as join52 } from "node:path";
+import { existsSync as existsSync33, mkdirSync as mkdirSync13, statSync as statSync9 } from "node:fs";
+import { dirname as dirname17, join as join53 } from "node:path";
 import { z as z23 } from "zod";
 var loanSchema = z23.union([
   /** Shown at `path` in the checkout, whose own folder there takes the writes. */
@@ -16954,7 +17103,7 @@ var loanSchema = z23.union([
 ]);
 var probes = /* @__PURE__ */ new Map();
 function identityOf(folder) {
-  const entry = statSync8(folder, { throwIfNoEntry: false });
+  const entry = statSync9(folder, { throwIfNoEntry: false });
   return entry && `${entry.ino}:${entry.birthtimeMs}`;
 }
 var Loans = class {
@@ -16975,10 +17124,10 @@ var Loans = class {
     this.#loans = z23.array(loanSchema).parse(JSON.parse(stored || "[]"));
   }
   get #list() {
-    return join52(this.#folder, "list.json");
+    return join53(this.#folder, "list.json");
   }
   #folderOf({ source }, part) {
-    return join52(this.#folder, hash16("sha1", source), part);
+    return join53(this.#folder, hash16("sha1", source), part);
   }
   /** Those that can be shown now. The user may have deleted a folder, and a child moved its place. */
   get #usable() {
@@ -17035,7 +17184,7 @@ var Loans = class {
   around(confine) {
     const loans = this.#usable;
     const targetOf3 = (loan) => {
-      if ("path" in loan) return join52(this.#root, loan.path);
+      if ("path" in loan) return join53(this.#root, loan.path);
       return "isAside" in loan ? this.#folderOf(loan, "view") : loan.source;
     };
     const openings = loans.filter((loan) => !("path" in loan)).map((loan) => ({ from: targetOf3(loan), to: loan.source }));
@@ -17048,15 +17197,15 @@ var Loans = class {
         target: targetOf3(loan)
       })
     );
-    return overlays.length > 0 ? withOverlays(overlays, join52(this.#folder, "work"), argv) : argv;
+    return overlays.length > 0 ? withOverlays(overlays, join53(this.#folder, "work"), argv) : argv;
   }
 };
 
 // lib/checkout/lend/reach.ts
-import { basename as basename10, dirname as dirname18, join as join53 } from "node:path";
+import { basename as basename10, dirname as dirname18, join as join54 } from "node:path";
 function lentFilesAt(project, lent, path) {
   const real = (each) => slashedPath(project, physicalPath(project, each));
-  const links = foldersAbove(`${path}/`).filter(Boolean).map((step) => join53(real(dirname18(step)), basename10(step))).filter((step) => entryAt(project, toRaw(step))?.isSymbolicLink());
+  const links = foldersAbove(`${path}/`).filter(Boolean).map((step) => join54(real(dirname18(step)), basename10(step))).filter((step) => entryAt(project, toRaw(step))?.isSymbolicLink());
   return listWithin(
     project,
     [...links, real(path)].filter((each) => inScope(lent, each)).map(toRaw)
@@ -17064,7 +17213,7 @@ function lentFilesAt(project, lent, path) {
 }
 
 // lib/checkout/lend/share.ts
-import { join as join54 } from "node:path";
+import { join as join55 } from "node:path";
 var LEAST_FILE_BYTES = 64 * 2 ** 10;
 var LEAST_FOLDER_BYTES = 64 * 2 ** 20;
 var PACKAGE_CACHES = [".cache", ".vite", ".vite-temp"];
@@ -17094,7 +17243,7 @@ async function shareOf(user, named2, loans, lending) {
     const path = readable(raw);
     const isNamed = inScope(named2, raw) || named2.some((each) => each.startsWith(folder));
     if (isNamed || toRaw(path) !== raw) return false;
-    return loans.add({ source: join54(user.root, path), path }, hidden);
+    return loans.add({ source: join55(user.root, path), path }, hidden);
   };
   const signatures = new Map(user.signatures);
   const packages = Map.groupBy(user.packages.keys(), (path) => dependencyFolderOf(path) ?? "");
@@ -17171,6 +17320,10 @@ var Checkout = class _Checkout {
   get isReady() {
     return isComplete(this.home);
   }
+  /** It is removed, caches and all, and becomes no spare. */
+  retire() {
+    rmSync4(fileIn(this.home, "ready"), { force: true });
+  }
   get #reading() {
     const { home, repository: repository2 } = this;
     return { home, repository: repository2, mirror: this.#mirror, links: this.#links };
@@ -17192,7 +17345,7 @@ var Checkout = class _Checkout {
     return this.#mirror.isUntouched(this.root, path);
   }
   async #requireDistinctNames(tree) {
-    const ignoresCase = existsSync34(join55(this.home, "TREE"));
+    const ignoresCase = existsSync34(join56(this.home, "TREE"));
     if (ignoresCase) await requireDistinctNames(this.#folder, tree);
   }
   async #fillEmpty(tree, listing, options) {
@@ -17429,7 +17582,7 @@ var Checkouts = class {
     return this.#held.entries().some(([name2, { users }]) => users > 0 && isForCheck(name2));
   }
   #path(name2) {
-    return join56(this.#options.directory, name2);
+    return join57(this.#options.directory, name2);
   }
   #names() {
     const { directory } = this.#options;
@@ -17473,7 +17626,7 @@ var Checkouts = class {
     return isComplete(home) ? seen : void 0;
   }
   #holderOf(name2) {
-    const file = join56(this.#path(name2), HOLDER_FILE);
+    const file = join57(this.#path(name2), HOLDER_FILE);
     if (!name2.startsWith("task") || !existsSync35(file)) return void 0;
     try {
       return holderSchema.parse(JSON.parse(readFileSync17(file, "utf8")));
@@ -17532,7 +17685,7 @@ var Checkouts = class {
   async #openAs(repository2, holder, name2, earlier) {
     const home = this.#path(name2);
     mkdirSync14(home, { recursive: true, mode: 448 });
-    if (!isComplete(home)) writeFileSync10(join56(home, HOLDER_FILE), JSON.stringify(holder));
+    if (!isComplete(home)) writeFileSync10(join57(home, HOLDER_FILE), JSON.stringify(holder));
     const checkout = await Checkout.at(repository2, home, this.#claimFor(name2), earlier);
     this.#open.set(name2, checkout);
     return checkout;
@@ -17566,7 +17719,7 @@ var Checkouts = class {
         const checkout = await Checkout.at(repository2, home, this.#claimFor(name2), used);
         await checkout.clean();
         const spare = kind + (isForCheck(name2) ? idIn(name2) : newId());
-        await rm11(join56(home, HOLDER_FILE));
+        await rm11(join57(home, HOLDER_FILE));
         this.#spares.set(spare, checkout);
         this.#rename(basename11(home), spare);
       } catch {
@@ -17584,9 +17737,9 @@ var Checkouts = class {
     for (const cleaning of this.#cleaning) cleaning.hurry();
   }
   /** Makes spares of this host's checkouts whose tasks are over. */
-  async recycle(needOf2) {
+  async recycle(needOf3) {
     const over2 = [...this.#held].filter(
-      ([, held]) => held.users === 0 && needOf2(held.holder) === "over"
+      ([, held]) => held.users === 0 && needOf3(held.holder) === "over"
     );
     await Promise.all(
       over2.map(([name2]) => {
@@ -17595,7 +17748,7 @@ var Checkouts = class {
       })
     );
   }
-  #needOfFolder(name2, needOf2, idleMs) {
+  #needOfFolder(name2, needOf3, idleMs) {
     const [kind, hostId = ""] = name2.split("_");
     if (kind === "spare") return idleMs > POOL.spareHours * HOUR_MS2 ? "over" : "spare";
     if (kind === "temp")
@@ -17603,18 +17756,18 @@ var Checkouts = class {
     if (this.#held.get(name2)?.users) return "needed";
     const holder = this.#holderOf(name2);
     if (!holder) return idleMs > HOUR_MS2 ? "over" : "needed";
-    const need = needOf2(holder);
+    const need = needOf3(holder);
     if (need === "parked" && idleMs > POOL.parkedHours * HOUR_MS2) return "over";
     return need === "over" && this.#held.has(name2) ? "needed" : need;
   }
   /** Removes what crashes left, and then the least recently used, down to the limits. */
-  async trim(needOf2, now) {
+  async trim(needOf3, now) {
     const all2 = this.#names().map((name2) => {
       const idleMs = now - (entryAt(this.#path(name2), "")?.mtimeMs ?? now);
       return {
         name: name2,
         idleMs,
-        need: this.#needOfFolder(name2, needOf2, idleMs),
+        need: this.#needOfFolder(name2, needOf3, idleMs),
         bytes: bytesIn(this.#path(name2))
       };
     }).sort((a, b) => a.idleMs - b.idleMs);
@@ -17636,12 +17789,12 @@ var Checkouts = class {
 // lib/checkout/pool-folder.ts
 import { hash as hash18 } from "node:crypto";
 import { renameSync as renameSync4, symlinkSync, writeFileSync as writeFileSync11 } from "node:fs";
-import { dirname as dirname19, join as join57, sep as sep4 } from "node:path";
+import { dirname as dirname19, join as join58, sep as sep4 } from "node:path";
 var VISIBLE_FOLDER = "dsh-sisyphus-checkouts";
 function moveIntoSight(own, above) {
-  const shared = privateDirectory(join57(above, VISIBLE_FOLDER));
-  writeFileSync11(join57(shared, ".gitignore"), "*\n");
-  const visible = join57(shared, hash18("sha256", own).slice(0, 8));
+  const shared = privateDirectory(join58(above, VISIBLE_FOLDER));
+  writeFileSync11(join58(shared, ".gitignore"), "*\n");
+  const visible = join58(shared, hash18("sha256", own).slice(0, 8));
   privateDirectory(dirname19(own));
   if (entryAt(own, "")?.isDirectory()) renameSync4(own, visible);
   try {
@@ -17667,14 +17820,14 @@ function makeCheckoutsFolder(folder, warn) {
 
 // lib/config/prompts.ts
 import { readFileSync as readFileSync18 } from "node:fs";
-import { join as join58 } from "node:path";
+import { join as join59 } from "node:path";
 var Prompts = class {
   #roles;
   #settings;
   #texts;
   constructor(directory, roles, settings) {
     this.#settings = settings;
-    const read4 = (name2) => readFileSync18(join58(directory, `${name2}.md`), "utf8").trim();
+    const read4 = (name2) => readFileSync18(join59(directory, `${name2}.md`), "utf8").trim();
     this.#texts = {
       sisyphus: read4("sisyphus"),
       mcp: read4("mcp"),
@@ -17708,7 +17861,7 @@ ${roles.join("\n")}${choice}`;
 
 // lib/config/roles.ts
 import { existsSync as existsSync36, readdirSync as readdirSync8 } from "node:fs";
-import { join as join59 } from "node:path";
+import { join as join60 } from "node:path";
 import { isDeepStrictEqual as isDeepStrictEqual10 } from "node:util";
 var EVERY_ROLE = "";
 var Roles = class {
@@ -17719,7 +17872,7 @@ var Roles = class {
   /** Each file that could not be read, by name. */
   #problems = /* @__PURE__ */ new Map();
   constructor(builtInDirectory, directory, warn) {
-    const roles = readdirSync8(builtInDirectory).filter(isMarkdown).sort().map((file) => readRole(join59(builtInDirectory, file), false));
+    const roles = readdirSync8(builtInDirectory).filter(isMarkdown).sort().map((file) => readRole(join60(builtInDirectory, file), false));
     this.#builtIn = new Map(roles.map((role) => [role.name, role]));
     this.#roles = this.#builtIn;
     this.directory = directory;
@@ -17753,7 +17906,7 @@ var Roles = class {
     skipOnError(EVERY_ROLE, this.directory, () => {
       const files = existsSync36(this.directory) ? readdirSync8(this.directory).sort() : [];
       for (const file of files.filter(isMarkdown)) {
-        const [name2, path] = [roleName(file), join59(this.directory, file)];
+        const [name2, path] = [roleName(file), join60(this.directory, file)];
         skipOnError(name2, path, () => {
           if (roles.get(name2)?.custom)
             throw new Error("another file has the same name but for case");
@@ -17761,7 +17914,7 @@ var Roles = class {
         });
       }
       for (const { file, meant } of misnamedMarkdown(files))
-        skip(roleName(meant), join59(this.directory, file), `rename it to ${meant}`);
+        skip(roleName(meant), join60(this.directory, file), `rename it to ${meant}`);
     });
     for (const [name2, role] of this.#roles)
       if (problems.has(name2) || problems.has(EVERY_ROLE)) roles.set(name2, role);
@@ -19097,12 +19250,12 @@ var RateLimits = class {
   }
   /** Settles when the back-off ends, any of them changes, or the signal aborts. Sleepers wake oldest first. */
   sleepOn({ opensAt }, signal) {
-    return new Promise((resolve11) => {
+    return new Promise((resolve12) => {
       const wake2 = () => {
         cancel();
         this.#sleepers.delete(wake2);
         signal.removeEventListener("abort", wake2);
-        resolve11();
+        resolve12();
       };
       const cancel = this.#clock.after(opensAt - this.#clock.now(), wake2);
       this.#sleepers.add(wake2);
@@ -19142,12 +19295,12 @@ var Seats = class {
   }
   /** Waits for a seat, for a run that a fallback has moved to another provider. It goes ahead of tasks that have not started. */
   waitFor(run5, provider, signal) {
-    return new Promise((resolve11) => {
+    return new Promise((resolve12) => {
       const look = () => {
         if (!signal.aborted && !this.take(run5, provider)) return;
         this.#waiting.delete(look);
         signal.removeEventListener("abort", look);
-        resolve11();
+        resolve12();
       };
       this.#waiting.add(look);
       signal.addEventListener("abort", look);
@@ -19195,8 +19348,8 @@ var WritersInPlace = class {
   untilNoneIn(root, signal) {
     if (!this.firstIn(root)) return void 0;
     const { boards, clock } = this.#parts;
-    const { promise, resolve: resolve11 } = Promise.withResolvers();
-    const stops = [boards.onCommit(() => resolve11()), clock.after(LOOK_AGAIN_MS, resolve11)];
+    const { promise, resolve: resolve12 } = Promise.withResolvers();
+    const stops = [boards.onCommit(() => resolve12()), clock.after(LOOK_AGAIN_MS, resolve12)];
     return untilAborted(Promise.race([promise, this.#nextEnd.promise]), signal).finally(() => {
       for (const stop of stops) stop();
     }).then(() => this.untilNoneIn(root, signal));
@@ -19477,7 +19630,7 @@ async function finishCutOffCommit(job, repository2) {
 // lib/landing/journal/land.ts
 import { randomUUID as randomUUID5 } from "node:crypto";
 import { mkdir as mkdir8 } from "node:fs/promises";
-import { join as join60 } from "node:path";
+import { join as join61 } from "node:path";
 
 // lib/landing/journal/write.ts
 import { renameSync as renameSync5, unlinkSync as unlinkSync4 } from "node:fs";
@@ -19547,9 +19700,9 @@ async function writeChange(journal, signal) {
 var latestLanding = ({ shadow }) => latestIn(shadow.gitDirectory);
 async function stage(raw, trees, folder) {
   for (const name2 of [FILES2.staged, FILES2.replaced])
-    await mkdir8(join60(folder, name2), { recursive: true, mode: 448 });
+    await mkdir8(join61(folder, name2), { recursive: true, mode: 448 });
   try {
-    const { steps, found } = await stepsBetween(raw, trees, join60(folder, FILES2.staged));
+    const { steps, found } = await stepsBetween(raw, trees, join61(folder, FILES2.staged));
     const base = found.length > 0 ? await withEntries(raw, trees[0], found.map(asAfter)) : trees[0];
     return { steps, base };
   } catch (error) {
@@ -19933,11 +20086,11 @@ var MergeQueues = class {
 // lib/landing/tree-locks.ts
 import { existsSync as existsSync37 } from "node:fs";
 import { mkdir as mkdir9 } from "node:fs/promises";
-import { basename as basename12, join as join61 } from "node:path";
+import { basename as basename12, join as join62 } from "node:path";
 import { setTimeout as delay9 } from "node:timers/promises";
 var LOCK_RETRY_MS = 25;
 async function gitDirectoryOf(root) {
-  const usual = join61(root, ".git");
+  const usual = join62(root, ".git");
   return existsSync37(usual) ? gitText(["rev-parse", "--absolute-git-dir"], { cwd: root }) : usual;
 }
 var TreeLocks = class {
@@ -19948,10 +20101,10 @@ var TreeLocks = class {
     this.#options = options;
   }
   #folder(name2) {
-    return join61(this.#options.dataDirectory, name2);
+    return join62(this.#options.dataDirectory, name2);
   }
   #settling(key) {
-    return { ...this.#options, folder: join61(this.#folder("landings"), key) };
+    return { ...this.#options, folder: join62(this.#folder("landings"), key) };
   }
   /** Tells of each landing or undoing as it begins. Returns the function that ends that. */
   watch(watcher) {
@@ -19978,7 +20131,7 @@ var TreeLocks = class {
     this.#turns.set(key, turns);
     const prepare6 = async () => {
       await mkdir9(this.#folder("locks"), { recursive: true, mode: 448 });
-      return join61(this.#folder("locks"), key);
+      return join62(this.#folder("locks"), key);
     };
     return turns.take(() => this.#holding(prepare6, work));
   }
@@ -20746,10 +20899,10 @@ function writeReport(target, agenda, conclusion) {
 }
 
 // lib/review/deep/trust.ts
-import { isAbsolute as isAbsolute3 } from "node:path";
+import { isAbsolute as isAbsolute5 } from "node:path";
 function allowsShell(trusted, workspace, { pullRequest }) {
   if (pullRequest?.isFork) return false;
-  return trusted.map(withHome).some((path) => isAbsolute3(path) && isAllowed(physicalPath(path, path), ["."], workspace));
+  return trusted.map(withHome).some((path) => isAbsolute5(path) && isAllowed(physicalPath(path, path), ["."], workspace));
 }
 
 // lib/review/deep/job.ts
@@ -20856,12 +21009,12 @@ var conductReview = async (job) => {
 };
 
 // lib/store/open.ts
-import { existsSync as existsSync40, statSync as statSync10 } from "node:fs";
+import { existsSync as existsSync40, statSync as statSync11 } from "node:fs";
 import { dirname as dirname21 } from "node:path";
 
 // lib/store/damage/file.ts
-import { existsSync as existsSync38, readdirSync as readdirSync9, renameSync as renameSync6, rmSync as rmSync4, statSync as statSync9 } from "node:fs";
-import { basename as basename13, dirname as dirname20, join as join62 } from "node:path";
+import { existsSync as existsSync38, readdirSync as readdirSync9, renameSync as renameSync6, rmSync as rmSync5, statSync as statSync10 } from "node:fs";
+import { basename as basename13, dirname as dirname20, join as join63 } from "node:path";
 import { DatabaseSync as DatabaseSync3 } from "node:sqlite";
 var SQLITE_CORRUPT = 11;
 var SQLITE_NOTADB = 26;
@@ -20869,7 +21022,7 @@ var HEADER_BYTES = 100;
 var isDamage = (error) => sqliteCode(error) === SQLITE_CORRUPT || sqliteCode(error) === SQLITE_NOTADB;
 var flagOf = (path) => `${path}.needs-check`;
 var flagForCheck = (path) => void privateFile(flagOf(path));
-var sizeOf = (path) => statSync9(path, { throwIfNoEntry: false })?.size ?? 0;
+var sizeOf = (path) => statSync10(path, { throwIfNoEntry: false })?.size ?? 0;
 function damageIn(sqlite, path) {
   try {
     const format = Number(sqlite.prepare("PRAGMA user_version").get()?.user_version);
@@ -20884,7 +21037,7 @@ function damageIn(sqlite, path) {
   }
 }
 var connect3 = (path, readOnly = false) => new DatabaseSync3(privateFile(path), { readOnly, timeout: BUSY_TIMEOUT_MS });
-var wasInUse = (path) => existsSync38(join62(dirname20(path), "hosts"));
+var wasInUse = (path) => existsSync38(join63(dirname20(path), "hosts"));
 function tryToOpen(path) {
   const hasLog = sizeOf(`${path}-wal`) > 0;
   if (hasLog && sizeOf(path) < HEADER_BYTES)
@@ -20919,7 +21072,7 @@ function keepAside(path, damage, warnings) {
 function recallDamage(path, warnings) {
   const kept2 = readdirSync9(dirname20(path)).filter((name2) => name2.startsWith(basename13(path) + ASIDE));
   for (const name2 of new Set(kept2.map((each) => each.replace(/-(wal|shm|journal)$/, ""))))
-    warnOfKept(join62(dirname20(path), name2), "An earlier ledger was damaged", warnings);
+    warnOfKept(join63(dirname20(path), name2), "An earlier ledger was damaged", warnings);
 }
 function openSound(path, warnings) {
   recallDamage(path, warnings);
@@ -20931,7 +21084,7 @@ function openSound(path, warnings) {
   }
   const opened = tryToOpen(path);
   if (typeof opened === "string") keepAside(path, opened, warnings);
-  rmSync4(flagOf(path), { force: true });
+  rmSync5(flagOf(path), { force: true });
   return typeof opened === "string" ? connect3(path) : opened;
 }
 
@@ -21039,12 +21192,12 @@ var Database = class {
 };
 
 // lib/store/old-copy.ts
-import { closeSync as closeSync3, existsSync as existsSync39, fsyncSync, openSync as openSync3, renameSync as renameSync7, rmSync as rmSync5 } from "node:fs";
+import { closeSync as closeSync3, existsSync as existsSync39, fsyncSync, openSync as openSync3, renameSync as renameSync7, rmSync as rmSync6 } from "node:fs";
 import { DatabaseSync as DatabaseSync4 } from "node:sqlite";
 var nameOf3 = (path, format) => `${path}.format-${format}`;
 var draftOf2 = (path, format) => `${nameOf3(path, format)}.pending`;
 function discardOldCopy(path, format) {
-  for (const file of filesOf2(draftOf2(path, format))) rmSync5(file);
+  for (const file of filesOf2(draftOf2(path, format))) rmSync6(file);
 }
 function writeOldCopy(path, format) {
   discardOldCopy(path, format);
@@ -21092,7 +21245,7 @@ function openDatabase(path, warnings) {
   let sqlite;
   try {
     turn = lockFile(`${path}.lock`, OPEN_TIMEOUT_MS);
-    if (existsSync40(path) && statSync10(path).mode & 63) filesOf2(path).forEach(privateFile);
+    if (existsSync40(path) && statSync11(path).mode & 63) filesOf2(path).forEach(privateFile);
     sqlite = openSound(path, warnings);
     sqlite.exec("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL");
     const db = new Database(path, warnings, sqlite);
@@ -21109,8 +21262,8 @@ function openDatabase(path, warnings) {
 
 // lib/store/presence.ts
 import { randomUUID as randomUUID6 } from "node:crypto";
-import { existsSync as existsSync41, readdirSync as readdirSync10, rmSync as rmSync6, statSync as statSync11 } from "node:fs";
-import { join as join63 } from "node:path";
+import { existsSync as existsSync41, readdirSync as readdirSync10, rmSync as rmSync7, statSync as statSync12 } from "node:fs";
+import { join as join64 } from "node:path";
 import { DatabaseSync as DatabaseSync5 } from "node:sqlite";
 var SETTLED_MS = 6e4;
 var HOST_ID = /^[0-9a-f-]{36}$/;
@@ -21120,15 +21273,15 @@ var Presence = class {
   #lock;
   constructor(directory) {
     this.#directory = privateDirectory(directory);
-    this.#lock = lockFile(join63(directory, this.hostId), 0);
+    this.#lock = lockFile(join64(directory, this.hostId), 0);
     for (const hostId of readdirSync10(directory).filter((name2) => HOST_ID.test(name2))) {
-      const path = join63(directory, hostId);
-      const age = Date.now() - (statSync11(path, { throwIfNoEntry: false })?.mtimeMs ?? 0);
-      if (age > SETTLED_MS && !this.isAlive(hostId)) rmSync6(path, { force: true });
+      const path = join64(directory, hostId);
+      const age = Date.now() - (statSync12(path, { throwIfNoEntry: false })?.mtimeMs ?? 0);
+      if (age > SETTLED_MS && !this.isAlive(hostId)) rmSync7(path, { force: true });
     }
   }
   isAlive(hostId) {
-    const path = join63(this.#directory, hostId);
+    const path = join64(this.#directory, hostId);
     let probe2;
     try {
       probe2 = new DatabaseSync5(path, { readOnly: true });
@@ -21144,7 +21297,7 @@ var Presence = class {
   }
   close() {
     this.#lock.close();
-    rmSync6(join63(this.#directory, this.hostId), { force: true });
+    rmSync7(join64(this.#directory, this.hostId), { force: true });
   }
 };
 
@@ -22305,14 +22458,14 @@ async function fittedToTests(raw, tree, code, isTest) {
   ];
   const stems = code.map(({ path }) => posix9.parse(path).name.toLowerCase());
   const isNear = (hit) => Number(stems.some((stem) => hit.toLowerCase().includes(stem)));
-  const pathIn3 = (hit) => hit.slice(tree.length + 1);
+  const pathIn4 = (hit) => hit.slice(tree.length + 1);
   const hits = (await pathsFrom(search, { ...raw, tolerate: [1] })).map(readable).filter(
-    (hit) => isParsed(hit) && !hit.includes("\n") && (isTest(pathIn3(hit)) || hit.endsWith(".rs"))
+    (hit) => isParsed(hit) && !hit.includes("\n") && (isTest(pathIn4(hit)) || hit.endsWith(".rs"))
   ).toSorted((a, b) => isNear(b) - isNear(a));
   const uses = [];
   for (const [hit, text4] of await textsOf(raw, hits.slice(0, MOST_TEST_FILES))) {
     const source = await Source.parse(hit, text4);
-    if (source) uses.push(usesIn(source, testScopes(pathIn3(hit), source, isTest)));
+    if (source) uses.push(usesIn(source, testScopes(pathIn4(hit), source, isTest)));
   }
   return found.filter(({ cases }) => cases.every((special) => uses.some((isUsed) => isUsed(special)))).map(({ path, cases }) => ({ kind: "special_case", path, line: cases[0]?.line }));
 }
@@ -22609,7 +22762,7 @@ var proveChange = async (job) => {
 };
 
 // lib/verify/scheduler.ts
-import { join as join64 } from "node:path";
+import { join as join65 } from "node:path";
 import { setTimeout as delay10 } from "node:timers/promises";
 var MOST_KEPT3 = 200;
 var MOST_TESTS_KEPT = 3e5;
@@ -22629,7 +22782,7 @@ var RunScheduler = class {
   #filled = 0;
   constructor(clock, dataDirectory) {
     this.#clock = clock;
-    this.#lockPath = join64(dataDirectory, "network.lock");
+    this.#lockPath = join65(dataDirectory, "network.lock");
   }
   #usable(key) {
     const run5 = this.#runs.get(key);
@@ -23002,13 +23155,13 @@ function composeApp(options) {
   const dataDirectory = dataDirectoryIn(options.home);
   learnVariables(process.env);
   learnFolder(options.home);
-  const promptsDirectory = join65(options.packageRoot, "prompts");
+  const promptsDirectory = join66(options.packageRoot, "prompts");
   const warnings = new Warnings(print2);
   const warn = (message) => warnings.raise(message, message);
   void warnings.unlessDone("The forge's token may be readable in /proc", withdrawForgeVariables);
-  const ledger = new Ledger(openDatabase(join65(dataDirectory, "ledger.db"), warnings), warnings);
-  const presence = new Presence(join65(dataDirectory, "hosts"));
-  const roles = new Roles(join65(promptsDirectory, "roles"), join65(dataDirectory, "roles"), print2);
+  const ledger = new Ledger(openDatabase(join66(dataDirectory, "ledger.db"), warnings), warnings);
+  const presence = new Presence(join66(dataDirectory, "hosts"));
+  const roles = new Roles(join66(promptsDirectory, "roles"), join66(dataDirectory, "roles"), print2);
   const boards = new Boards({
     ledger,
     presence,
@@ -23024,7 +23177,7 @@ function composeApp(options) {
     isRecorded: ({ parentId, taskId, receipt }) => ledger.recall(asParentId(parentId), keyOf(taskId))?.receipt === receipt
   });
   const checkouts = new Checkouts({
-    directory: makeCheckoutsFolder(join65(dataDirectory, "checkouts"), warn),
+    directory: makeCheckoutsFolder(join66(dataDirectory, "checkouts"), warn),
     hostId: presence.hostId,
     isAlive: (hostId) => presence.isAlive(hostId)
   });
@@ -23051,7 +23204,7 @@ function composeApp(options) {
     treeLocks,
     repositories: new Repositories(dataDirectory, treeLocks.lock),
     checkouts,
-    runners: acpRunners({ ...means, app: { checkouts, warnings } }, settings, prompts),
+    runners: acpRunners({ ...means, app: { checkouts, warnings, settings } }, settings, prompts),
     mergeQueues: new MergeQueues(writersInPlace),
     batches: new Batches(),
     ownEdits: new OwnEdits(),
@@ -23083,7 +23236,7 @@ function composeApp(options) {
 }
 async function composePlugin(ctx, { row, packageRoot: packageRoot2, print: print2 }) {
   requireFirstInstance(ctx);
-  const broker = await import(pathToFileURL(join65(packageRoot2, "dist", "broker.js")).href);
+  const broker = await import(pathToFileURL(join66(packageRoot2, "dist", "broker.js")).href);
   const abilities = await requireAbilities(ctx);
   const home = hostHome();
   const settings = new Settings(row, print2);
@@ -23125,7 +23278,7 @@ async function composePlugin(ctx, { row, packageRoot: packageRoot2, print: print
   serveForge(bridge, members);
 }
 var composeProgram = (packageRoot2) => ({
-  version: () => JSON.parse(readFileSync19(join65(packageRoot2, "package.json"), "utf8")).version,
+  version: () => JSON.parse(readFileSync19(join66(packageRoot2, "package.json"), "utf8")).version,
   tryHost: (program, signal) => tryHost(program, packageRoot2, signal),
   async open({ runner, print: print2, isQuiet }) {
     const home = hostHome();

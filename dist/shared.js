@@ -2516,6 +2516,7 @@ function isParentDue(board, rules, now) {
 // lib/core/model/complaints.ts
 var IS_MISSING = /ENOENT|no such file or directory/i;
 var IS_DENIED = /EROFS|EACCES|EPERM|read-only file system|permission denied|operation not permitted/i;
+var IS_SIGNED_OUT = /denied \(publickey|host key verification failed|could not read username|401 error, credentials|lack of valid authentication/i;
 var IS_REFUSED = /ECONNREFUSED|connection refused/i;
 var IS_ERROR = /(Error|Exception)\b|panic|^E {3}|_test\.go:\d+: /;
 var IS_PASS = /^\s*([✔✓√]|ok |# Subtest)|PASS/;
@@ -2525,7 +2526,9 @@ function complaintsIn(printed) {
   const found = /* @__PURE__ */ new Set();
   for (const [whole] of printed.matchAll(/.+/g)) {
     const line = head(whole, MOST_CHARACTERS);
-    const isOne = [IS_ERROR, IS_MISSING, IS_DENIED, IS_REFUSED].some((sign) => sign.test(line));
+    const isOne = [IS_ERROR, IS_MISSING, IS_DENIED, IS_REFUSED, IS_SIGNED_OUT].some(
+      (sign) => sign.test(line)
+    );
     if (isOne && !IS_PASS.test(line) && found.add(line.trim()).size === MOST_LINES) break;
   }
   return [...found];
@@ -2536,6 +2539,7 @@ var RUNNER = "(runner)";
 var hasRun2 = (test) => test !== void 0 && test.status !== "skipped";
 var labelsOf = (tests, isWanted) => [...tests].flatMap(([label, test]) => isWanted(test, label) ? label : []);
 var failedIn = (tests) => labelsOf(tests, ({ status }) => status === "failed");
+var skippedIn = (tests) => labelsOf(tests, (test) => !hasRun2(test));
 var countRun = (tests) => labelsOf(tests, hasRun2).length;
 var firstNames = (labels = []) => labels.slice(0, LIMITS.testsNamed);
 var WEIGHT2 = { skipped: 0, passed: 1, failed: 2 };
@@ -2599,6 +2603,7 @@ var readingsOf = (result, commands) => ("error" in result ? [] : result.readings
 var testsOf = (result, commands) => joined(readingsOf(result, commands).map(({ tests }) => tests));
 var hasFailure = (result) => !isPass(result) || failedIn(testsOf(result)).length > 0;
 var complaintsOf = (result) => ("error" in result ? void 0 : result.complaints) ?? complaintsIn(result.output ?? "");
+var gistsOf = (result) => new Set(complaintsOf(result).map(gistOf));
 var endingOf = (ending) => ({
   ending: inEnglish(ending),
   codedEnding: codesOf(ending)
@@ -2607,6 +2612,7 @@ var following = (earlier, result) => ({
   ...result,
   readings: earlier.readings ? [...earlier.readings, ...result.readings ?? []] : result.readings,
   reachedOut: earlier.reachedOut || result.reachedOut,
+  lackedLowPort: earlier.lackedLowPort || result.lackedLowPort,
   keptFrom: earlier.keptFrom ? [...earlier.keptFrom, ...result.keptFrom ?? []] : result.keptFrom,
   complaints: earlier.complaints ? [...earlier.complaints, ...result.complaints ?? []] : result.complaints,
   isAssumedLenient: earlier.isAssumedLenient || result.isAssumedLenient,
@@ -3310,6 +3316,7 @@ function physicalPath(base, path) {
 }
 var slashedPath = (from, to) => relative(from, to).split(sep).join("/");
 var withHome = (path) => path.replace(/^~(?=$|[\\/])/, () => homedir());
+var usersCache = () => process.env.XDG_CACHE_HOME || join(homedir(), ".cache");
 function within(root, path) {
   const inner = slashedPath(root, path) || ".";
   return inner === ".." || inner.startsWith("../") || isAbsolute(inner) ? void 0 : inner;
@@ -3745,12 +3752,21 @@ function secretsByName(name2, value) {
   return parts.filter(Boolean).map((part) => secret(part, afterName(name2)));
 }
 var SETTING = /(?<![\w.-])([\w.-]+)["']?[ \t]*[=:][ \t]*(?:"((?:[^"\\]|\\.)*)"|'([^']*)'|([^\s{[].*))/g;
+var PASSWORD = /(?<=<(?:password|passphrase)>)[^<]+|(?<=\blogin\s{1,20}\S{1,200}\s{1,20}password[ \t])\S+/g;
 function secretsInSettings(text4) {
   const named2 = [...text4.matchAll(SETTING)].flatMap(
     ([, name2 = "", double, single, bare = ""]) => secretsByName(name2, double ?? single ?? bare.replace(/\s+#.*/, ""))
   );
   const whole = /^[\w+/=-]{16,}$/.test(text4.trim()) && !/=./.test(text4.trim().replace(/=+$/, ""));
-  return [...named2, ...secretsByShape(text4), ...whole ? [{ value: text4.trim() }] : []];
+  const passwords = (text4.match(PASSWORD) ?? []).flatMap(
+    (value) => secretsByName("password", value)
+  );
+  return [
+    ...named2,
+    ...passwords,
+    ...secretsByShape(text4),
+    ...whole ? [{ value: text4.trim() }] : []
+  ];
 }
 
 // lib/system/programs.ts
@@ -4501,20 +4517,23 @@ function learnVariables(env) {
 }
 function unlessUnreadable(look) {
   try {
-    look();
+    return look();
   } catch (error) {
-    if (!hasCode(error, "ENOENT", "ENOTDIR", "EACCES", "EPERM", "ELOOP")) throw error;
+    if (hasCode(error, "ENOENT", "ENOTDIR", "EACCES", "EPERM", "ELOOP")) return void 0;
+    throw error;
   }
 }
-function learnFile(path) {
-  unlessUnreadable(() => {
-    const entry = statSync3(path);
-    const signature = signatureOf(entry);
-    if (!entry.isFile() || entry.size > MOST_FILE_BYTES || read.get(path) === signature) return;
-    learn(secretsInSettings(readFileSync6(path, "utf8")));
-    read.set(path, signature);
-  });
-}
+var learnFile = (path) => !!unlessUnreadable(() => {
+  const entry = statSync3(path, { throwIfNoEntry: false });
+  if (!entry?.isFile() || entry.size > MOST_FILE_BYTES) return false;
+  const signature = signatureOf(entry);
+  if (read.get(path)?.signature !== signature) {
+    const secrets = secretsInSettings(readFileSync6(path, "utf8"));
+    learn(secrets);
+    read.set(path, { signature, hasSecrets: secrets.length > 0 });
+  }
+  return read.get(path)?.hasSecrets;
+});
 function learnFolder(folder) {
   unlessUnreadable(() => {
     for (const name2 of readdirSync3(folder).filter(isFileOfSecrets)) learnFile(join8(folder, name2));
@@ -5801,6 +5820,8 @@ var layerSchema = z11.strictObject({
   sandbox: z11.string().trim().toLowerCase().pipe(z11.enum(["auto", "off"])),
   deniedCommands: z11.array(name).max(200),
   trustedTools: z11.array(name).max(200),
+  /** The variables and the files of logins that checks get. */
+  checkSecrets: listOf2(glob2, 200),
   lessons: z11.boolean(),
   /** Empty means none. */
   notify: command,
@@ -6713,6 +6734,7 @@ var DEFAULTS = {
   checks: void 0,
   parallelChecks: true,
   trustedTools: [],
+  checkSecrets: [],
   tests: USUAL_TESTS,
   protected: []
 };
@@ -12093,6 +12115,7 @@ export {
   physicalPath,
   slashedPath,
   withHome,
+  usersCache,
   readingsOf2 as readingsOf,
   allWithin,
   isAllowed,
@@ -12100,6 +12123,7 @@ export {
   forgeVariables,
   withdrawForgeVariables,
   isSecretName,
+  literally,
   absoluteFolders,
   placesOf,
   isProgram,
@@ -12230,6 +12254,8 @@ export {
   stashedFiles,
   isOnTarget,
   learnVariables,
+  unlessUnreadable,
+  learnFile,
   learnFolder,
   secretsIn,
   cutSecrets,
@@ -12289,13 +12315,14 @@ export {
   unknownProviders,
   IS_MISSING,
   IS_DENIED,
-  IS_REFUSED,
+  IS_SIGNED_OUT,
   gistOf,
   complaintsIn,
   RUNNER,
   hasRun2,
   labelsOf,
   failedIn,
+  skippedIn,
   countRun,
   firstNames,
   joined,
@@ -12311,6 +12338,7 @@ export {
   testsOf,
   hasFailure,
   complaintsOf,
+  gistsOf,
   endingOf,
   following,
   inTurn,

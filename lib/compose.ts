@@ -167,7 +167,7 @@ export function composeApp(options: AppOptions): App & Omit<AgentMeans, 'app'> {
     treeLocks,
     repositories: new Repositories(dataDirectory, treeLocks.lock),
     checkouts,
-    runners: acpRunners({ ...means, app: { checkouts, warnings } }, settings, prompts),
+    runners: acpRunners({ ...means, app: { checkouts, warnings, settings } }, settings, prompts),
     mergeQueues: new MergeQueues(writersInPlace),
     batches: new Batches(),
     ownEdits: new OwnEdits(),

@@ -54,6 +54,7 @@ export const DEFAULTS: Config = {
   checks: undefined,
   parallelChecks: true,
   trustedTools: [],
+  checkSecrets: [],
   tests: USUAL_TESTS,
   protected: [],
 };

@@ -115,6 +115,8 @@ export const layerSchema = z
       .pipe(z.enum(['auto', 'off'])),
     deniedCommands: z.array(name).max(200),
     trustedTools: z.array(name).max(200),
+    /** The variables and the files of logins that checks get. */
+    checkSecrets: listOf(glob, 200),
     lessons: z.boolean(),
     /** Empty means none. */
     notify: command,

@@ -112,6 +112,8 @@ export interface CommandResult {
   readonly wasRefused?: boolean;
   /** If so, the ports of the project's servers that were kept from it, and on which it had none of its own. */
   readonly keptFrom?: readonly number[];
+  /** If so, whether the machine has a service on a port that only root could have passed on. */
+  readonly lackedLowPort?: boolean;
   /** It was stopped at its first call to this one of `decoys`. */
   readonly calledDecoy?: number;
   readonly stdout: string;
@@ -161,6 +163,8 @@ export interface CommandRequest {
   readonly isSealed: boolean;
   /** Sealed, it does not find those either. */
   readonly isCutOff?: boolean;
+  /** The secrets that it gets while it is cut off. It then goes on though it calls the network. */
+  readonly trusted?: readonly string[];
   /** Ports from `keptFrom` that seem open to it. The kernel does not tell which closed port was called. */
   readonly decoys?: readonly number[];
   /** In a checkout that the sandbox also shows at the path of the user's tree, it runs there. */

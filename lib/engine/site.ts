@@ -11,6 +11,7 @@ import { atTarget } from '../git/branches.ts';
 import { fromWorkspace } from '../git/changes.ts';
 import type { Repository } from '../git/repository.ts';
 import { cutSecrets, learnFolder, learnVariables } from '../system/known-secrets.ts';
+import { learnLogins } from '../system/logins.ts';
 import { relocate } from '../system/relocate.ts';
 import type { Job, JobContext } from './job.ts';
 import type { Orchestrator, Site } from './ports.ts';
@@ -21,6 +22,7 @@ import type { Orchestrator, Site } from './ports.ts';
  */
 function learnSecrets(workspace: string): void {
   learnVariables(process.env);
+  learnLogins();
   learnFolder(workspace);
 }
 

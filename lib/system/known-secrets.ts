@@ -30,8 +30,8 @@ export const isFileOfSettings = (path: string): boolean =>
 
 /** Each pattern, with the length of its value. */
 const known = new Map<string, number>();
-/** By path, the signature of the file as it was last read. */
-const read = new Map<string, string>();
+/** By path, each file as it was last read. */
+const read = new Map<string, { signature: string; hasSecrets: boolean }>();
 /** The values that are secrets wherever they stand. */
 const unmistakable = new Set<string>();
 let anyKnown: RegExp | undefined;
@@ -62,23 +62,28 @@ export function learnVariables(env: NodeJS.ProcessEnv): void {
 }
 
 /** What this process cannot read, no command of its own can print. */
-function unlessUnreadable(look: () => void): void {
+export function unlessUnreadable<Found>(look: () => Found): Found | undefined {
   try {
-    look();
+    return look();
   } catch (error) {
-    if (!hasCode(error, 'ENOENT', 'ENOTDIR', 'EACCES', 'EPERM', 'ELOOP')) throw error;
+    if (hasCode(error, 'ENOENT', 'ENOTDIR', 'EACCES', 'EPERM', 'ELOOP')) return undefined;
+    throw error;
   }
 }
 
-export function learnFile(path: string): void {
-  unlessUnreadable(() => {
-    const entry = statSync(path);
+/** Returns whether it holds any. */
+export const learnFile = (path: string): boolean =>
+  !!unlessUnreadable(() => {
+    const entry = statSync(path, { throwIfNoEntry: false });
+    if (!entry?.isFile() || entry.size > MOST_FILE_BYTES) return false;
     const signature = signatureOf(entry);
-    if (!entry.isFile() || entry.size > MOST_FILE_BYTES || read.get(path) === signature) return;
-    learn(secretsInSettings(readFileSync(path, 'utf8')));
-    read.set(path, signature);
+    if (read.get(path)?.signature !== signature) {
+      const secrets = secretsInSettings(readFileSync(path, 'utf8'));
+      learn(secrets);
+      read.set(path, { signature, hasSecrets: secrets.length > 0 });
+    }
+    return read.get(path)?.hasSecrets;
   });
-}
 
 /** Files such as `.env` that lie directly in it. It needs no git. */
 export function learnFolder(folder: string): void {

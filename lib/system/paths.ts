@@ -58,6 +58,8 @@ export const slashedPath = (from: string, to: string): string =>
 /** Puts the user's home folder in the place of a leading `~`. */
 export const withHome = (path: string): string => path.replace(/^~(?=$|[\\/])/, () => homedir());
 
+export const usersCache = (): string => process.env.XDG_CACHE_HOME || join(homedir(), '.cache');
+
 /** The path from `root`, with `/`, or undefined if it lies outside. */
 function within(root: string, path: string): string | undefined {
   const inner = slashedPath(root, path) || '.';

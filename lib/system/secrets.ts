@@ -117,6 +117,10 @@ export function secretsByName(name: string, value: string): Secret[] {
 const SETTING =
   /(?<![\w.-])([\w.-]+)["']?[ \t]*[=:][ \t]*(?:"((?:[^"\\]|\\.)*)"|'([^']*)'|([^\s{[].*))/g;
 
+/** As Maven's settings and `.netrc` have them. */
+const PASSWORD =
+  /(?<=<(?:password|passphrase)>)[^<]+|(?<=\blogin\s{1,20}\S{1,200}\s{1,20}password[ \t])\S+/g;
+
 /** One reading serves dotenv, shell, INI, TOML, YAML and JSON. */
 export function secretsInSettings(text: string): Secret[] {
   const named = [...text.matchAll(SETTING)].flatMap(([, name = '', double, single, bare = '']) =>
@@ -124,5 +128,13 @@ export function secretsInSettings(text: string): Secret[] {
   );
   // A file such as Rails's `master.key` is one value.
   const whole = /^[\w+/=-]{16,}$/.test(text.trim()) && !/=./.test(text.trim().replace(/=+$/, ''));
-  return [...named, ...secretsByShape(text), ...(whole ? [{ value: text.trim() }] : [])];
+  const passwords = (text.match(PASSWORD) ?? []).flatMap((value) =>
+    secretsByName('password', value),
+  );
+  return [
+    ...named,
+    ...passwords,
+    ...secretsByShape(text),
+    ...(whole ? [{ value: text.trim() }] : []),
+  ];
 }

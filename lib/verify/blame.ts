@@ -49,7 +49,10 @@ export const evaluateAsBase = (
   { repository, terms, commands, adjustments }: BlameRequest,
   tree: string,
   how: Partial<
-    Pick<TreeRequest, 'commands' | 'isLenient' | 'purpose' | 'adjustments' | 'seconds'>
+    Pick<
+      TreeRequest,
+      'commands' | 'isLenient' | 'purpose' | 'adjustments' | 'seconds' | 'trusted' | 'variation'
+    >
   > = {},
 ): Promise<CheckResult> =>
   evaluate(context, {

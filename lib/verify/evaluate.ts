@@ -38,7 +38,12 @@ const runOne = (
   command: string,
   watch: Watch = {},
 ): Promise<CheckResult> =>
-  (takesTurns(context, terms) ? runUnsealed : runSealed)(context, site, command, watch);
+  (takesTurns(context, terms) && !watch.trusted ? runUnsealed : runSealed)(
+    context,
+    site,
+    command,
+    watch,
+  );
 
 /** A `warm` checkout has the user's ignored files and the packages from an earlier run on the request's bench. */
 async function runIn(
@@ -130,6 +135,7 @@ async function runOnce(
     throw error;
   } finally {
     endTurn?.();
+    if (request.trusted?.length) lease?.checkout.retire();
     lease?.release();
   }
 }
@@ -170,6 +176,8 @@ async function keyOf(context: JobContext, request: TreeRequest, user: Ignored): 
     installs,
     outsideInstallAt(),
     request.adjustments,
+    request.trusted,
+    context.settings.config.checkSecrets,
     !!before,
     hash.digest('hex'),
   ]);

@@ -40,6 +40,8 @@ export interface TreeRequest extends CheckRequest {
   readonly adjustments?: Adjustments;
   /** As a variation's, for a run that may be shared. */
   readonly seconds?: number;
+  /** The user's secrets that it gets. It is then cut off, or else does not run, and its checkout is thrown away. */
+  readonly trusted?: CommandRequest['trusted'];
   /** Nothing is lent to its checkout. */
   readonly needsCopies?: boolean;
   /** Keeps the checkout for the next run that names this bench. That must need the same packages. */

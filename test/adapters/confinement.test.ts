@@ -27,6 +27,18 @@ test("under Landlock a check reads all but the user's code, by whichever path", 
   assert.deepEqual(stdout.trim().split('\n'), files.slice(1));
 });
 
+test('under Landlock a check reads all but the logins', { skip }, () => {
+  const files = ['.ssh/id', '.aws/credentials', '.aws/config', '.npmrc'];
+  const home = writeFiles(scratch('home'), Object.fromEntries(files.map((file) => [file, ''])));
+  const grants = grantArgs({ readOnly: ['/'], readWrite: ['/dev/null'] });
+  const reading = `for f in ${files.join(' ')}; do cat $f && echo $f; done`;
+  const [program, ...args] = confined([launcherPath(), ...grants, '--', 'sh', '-c', reading], {
+    hidden: ['.ssh', '.aws/credentials'].map((path) => join(home, path)),
+  });
+  const { stdout } = spawnSync(program, args, { cwd: home, encoding: 'utf8' });
+  assert.deepEqual(stdout.trim().split('\n'), files.slice(2));
+});
+
 test("under Seatbelt the user's tree is denied last, but for its history, and its name stays text", () => {
   const tree = '/Users/me/a "b"';
   const cover = { tree, checkout: '/c', objects: `${tree}/.git/objects`, isWritable: true };

@@ -168,6 +168,21 @@ test('an agent keeps its state, and cannot plant a hook in the settings that I h
   ]);
 });
 
+test("an agent reads no cloud's login but the one that I name for it", async (t) => {
+  const { cli, repo } = await outside(t);
+  writeFiles(cli.home, { '.aws/credentials': 'aws\n', '.kube/config': 'kube\n' });
+  const command = [script(cli.bin, 'own', 'cat ~/.aws/credentials ~/.kube/config > ~/state/seen')];
+  cli.set({ runners: { own: { command, writable: ['~/state', '~/.aws'] } } });
+  await cli.run(
+    repo.root,
+    'run',
+    planIn(cli, { agent: 'hermes', prompt: 'Do' }),
+    '--runner',
+    'own',
+  );
+  assert.equal(readFileSync(join(cli.home, 'state/seen'), 'utf8'), 'aws\n');
+});
+
 test('an agent that is signed out says how to sign in', needsAgents('claude'), async (t) => {
   const { cli, repo } = await outside(t);
   const args = ['run', planIn(cli, { agent: 'hermes', prompt: 'Add.' }), '--runner', 'claude'];

@@ -1,11 +1,13 @@
 import assert from 'node:assert/strict';
+import { once } from 'node:events';
 import { existsSync, mkdirSync, readFileSync, renameSync } from 'node:fs';
+import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { describe, test } from 'node:test';
 import { CommandLine } from '../../testkit/command-line.ts';
 import { writeFiles } from '../../testkit/dsh.ts';
 import { scratch } from '../../testkit/install.ts';
-import { Repository } from '../../testkit/repository.ts';
+import { Repository, script } from '../../testkit/repository.ts';
 import { BREAKS_A, KNOWN_FAILURE, LANDED, LEFT_OUT, landingWith } from '../support/branches.ts';
 import { needs } from '../support/machine.ts';
 import { skipUnsealed } from '../support/sealing.ts';
@@ -180,7 +182,7 @@ describe('a need that no check can be given', { skip: skipUnsealed }, () => {
   const opening = (how: string) => ({ 'vault.js': `const key = process.env.VAULT_KEY;\n${how}` });
   for (const [need, first, named, more] of [
     ['to write beside the project', "fs.writeFileSync('../near.txt', 'x');", /use .*near\.txt/],
-    ['my login', "fs.readFileSync(homedir() + '/.ssh/id');", /use .*\.ssh\/id/],
+    ['my login', "fs.readFileSync(homedir() + '/.ssh/id');", /your login in .*\.ssh/],
     ['my real secret', 'ok(process.env.VAULT_KEY?.length === 12);', /real value of VAULT_KEY/],
     [
       'a secret that only the code names',
@@ -202,6 +204,31 @@ describe('a need that no check can be given', { skip: skipUnsealed }, () => {
       repo.commit({ 'c.test.js': expecting('b', 7) });
       assert.deepEqual((await land(repo, 'more', { 'd.js': '' }, env)).outcome, LANDED);
     });
+
+  // Root stands in for a user, who cannot listen on such a port. Nobody else can start the server.
+  const AS_USER = ['--bounding-set', '-net_bind_service', '--inh-caps', '-net_bind_service'];
+  test('a port below 1024, keeps changes out though the test hides its error', {
+    skip: process.getuid?.() !== 0 ? 'needs root' : needs('setpriv', ...AS_USER, 'true').skip,
+  }, async (t) => {
+    const server = createServer((_, response) => response.end()).listen(873, '127.0.0.1');
+    t.after(() => server.close());
+    await once(server, 'listening');
+    const program = script(
+      cli.bin,
+      'as-user',
+      `exec setpriv ${AS_USER.join(' ')} ${cli.program} "$@"`,
+    );
+    const { repo } = nestedShop(
+      "require('node:test')('is up', async () => ok(await fetch('http://127.0.0.1:873').catch(() => false)));",
+    );
+    const { outcome, stdout } = await landingWith(new CommandLine(undefined, program))(
+      repo,
+      'adds',
+      ADDS,
+    );
+    assert.deepEqual(outcome, LEFT_OUT, stdout);
+    assert.match(stdout, /a port below 1024/);
+  });
 
   test('is not taken for the cause of a test that fails for me too', async () => {
     const first = "require('./vault.js'); fs.readFileSync('/no/such/file');";

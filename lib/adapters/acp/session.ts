@@ -51,7 +51,7 @@ export function explain(agent: Agent, error: unknown): { reason: string; isSigne
   );
   const { name, signIn } = agent.runner;
   const isSignedOut = error.code === AUTH_REQUIRED || SIGNED_OUT.test(said);
-  const how = `${signIn ? `Sign in (\`${signIn}\`)` : 'Sign in'}, or name the variable with its key in runners.${name}.env, then retry.`;
+  const how = `${signIn ? `Sign in (\`${signIn}\`)` : 'Sign in'}, or name the variable with its key in runners.${name}.env, or a cloud's login such as ~/.aws in its \`writable\`, then retry.`;
   return {
     isSignedOut,
     reason: isSignedOut

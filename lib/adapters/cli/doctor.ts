@@ -12,7 +12,7 @@ import { EXIT_CODES } from '../../contract/report.ts';
 import { untilAborted } from '../../core/abort.ts';
 import { type CheckResult, isPass, testsOf } from '../../core/model/check.ts';
 import { commandsOf, NO_GATES } from '../../core/model/spec.ts';
-import { countRun, failedIn, hasRun, labelsOf } from '../../core/model/tests.ts';
+import { countRun, failedIn, skippedIn } from '../../core/model/tests.ts';
 import { messageOf } from '../../core/refusal.ts';
 import { lines, listed, tail } from '../../core/text/excerpt.ts';
 import { lackOfGit } from '../../git/repository.ts';
@@ -75,7 +75,7 @@ function describeTests(commands: readonly string[], result: CheckResult): string
       ),
     );
   }
-  const skipped = labelsOf(tests, (test) => !hasRun(test));
+  const skipped = skippedIn(tests);
   const skips = skipped.length > 0 ? `; skipped there: ${listed(skipped)}` : '';
   if (failed.length > 0)
     return `${name} runs; ${failed.length} of ${ran} test(s) fail in a checkout, and so judge no change: ${listed(failed)}${skips}`;

@@ -1,8 +1,10 @@
 /** What every sandbox does around one command: its environment, its seal, and the end of what it leaves running. */
 
 import { SIGNS_OF_OVERLAY } from '../../checkout/lend/overlay.ts';
+import { IS_SIGNED_OUT } from '../../core/model/complaints.ts';
 import type { Services } from '../../engine/job.ts';
 import type { CommandRequest, CommandResult } from '../../engine/ports.ts';
+import { loginsBut, variablesBut } from '../../system/logins.ts';
 import { withheldVariables } from '../../system/programs.ts';
 import { getsPort, ownPorts } from '../../verify/command/other-servers.ts';
 import { scratchFolders } from './scratch-folders.ts';
@@ -15,47 +17,60 @@ import { MARK } from './strays.ts';
 export const MOST_PRINTED_BYTES = 4_000_000;
 
 export interface Surroundings {
-  readonly app: Pick<Services, 'checkouts' | 'warnings'>;
+  readonly app: Pick<Services, 'checkouts' | 'warnings' | 'settings'>;
   readonly sealer: Sealer;
   readonly strays: Strays;
 }
 
-const noteOnSecrets = (names: readonly string[]): string =>
-  `\nChecks do not get the user's ${names.join(', ')}, which looks secret. Give a test value in the command, as \`check\` or in \`checks\`.\n`;
+const ASKS_FOR_LOGIN = /(no|locate|load|default) ?credentials|kube-?config|auth login|az login/i;
+
+/** On the secrets that a failed command seems to have missed. */
+function noteOnSecrets(
+  printed: string,
+  given: readonly string[],
+  logins: readonly string[],
+): string {
+  const lacksLogin = ASKS_FOR_LOGIN.test(printed) || IS_SIGNED_OUT.test(printed);
+  const missed = [
+    ...variablesBut(given).filter((name) => printed.includes(name)),
+    ...logins.filter((path) => lacksLogin || printed.includes(path)),
+  ];
+  return missed.length > 0
+    ? `\nChecks do not get the user's ${missed.join(', ')}, which looks secret. Give a test value in the command, as \`check\` or in \`checks\`. The user can name it in \`checkSecrets\`.\n`
+    : '';
+}
 
 export type SandboxMode = 'read-only' | 'workspace-write' | 'danger-full-access';
 
 /** `start` runs the command with these variables added. */
 export async function runCommand(
   { app, sealer, strays }: Surroundings,
-  {
-    command,
-    directory,
-    isSealed,
-    isCutOff,
-    decoys,
-    isAtUsersPath,
-    env: added,
-    signal,
-  }: CommandRequest,
+  request: CommandRequest,
   mode: SandboxMode,
   start: (env: Record<string, string>, signal: AbortSignal) => Promise<CommandResult>,
 ): Promise<CommandResult> {
+  const { command, directory, isCheck, isSealed, isCutOff, trusted = [] } = request;
+  const given = [...app.settings.config.checkSecrets, ...(isSealed && isCutOff ? trusted : [])];
+  const real = withheldVariables().filter((name) => given.includes(name));
+  const logins = isCheck && mode !== 'danger-full-access' ? loginsBut(given) : [];
   const { mark, end: endStrays } = strays.watch();
   const checkout = app.checkouts.holding(directory);
   const folders = scratchFolders({ mode }, checkout?.root);
   const port = getsPort(command) && { PORT: await freePort() };
-  const env = { ...folders, ...added, CI: 'true', ...port, [MARK]: mark };
+  const env = {
+    ...folders,
+    ...request.env,
+    ...Object.fromEntries(real.map((name) => [name, process.env[name] ?? ''])),
+    CI: 'true',
+    ...port,
+    [MARK]: mark,
+  };
   const run = {
+    ...request,
     mark,
-    directory,
     mayWrite: mode !== 'read-only',
-    isSealed,
-    isCutOff,
-    decoys,
-    isAtUsersPath,
+    logins,
     ownPorts: ownPorts(command),
-    signal,
   };
   const result = await sealer.run(run, (stop) =>
     start(env, stop).finally(() =>
@@ -66,6 +81,5 @@ export async function runCommand(
   const printed = stdout + stderr;
   if (exitCode !== 0 && checkout?.loans.isEmpty === false && SIGNS_OF_OVERLAY.test(printed))
     checkout.loans.wereInTheWay = true;
-  const named = exitCode ? withheldVariables().filter((name) => printed.includes(name)) : [];
-  return named.length > 0 ? { ...result, stderr: stderr + noteOnSecrets(named) } : result;
+  return exitCode ? { ...result, stderr: stderr + noteOnSecrets(printed, given, logins) } : result;
 }

@@ -2,7 +2,6 @@
 
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import { existsSync, mkdirSync } from 'node:fs';
-import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { environmentOf } from '../../checkout/environment.ts';
 import type { RunnerDefinition } from '../../config/runners.ts';
@@ -11,23 +10,13 @@ import { needsUser } from '../../core/refusal.ts';
 import type { Services } from '../../engine/job.ts';
 import { repositoryRoot } from '../../git/snapshots/shadow.ts';
 import { hasCode } from '../../system/entries.ts';
+import { loginsBut } from '../../system/logins.ts';
 import { isWithin, physicalPath } from '../../system/paths.ts';
 import { absoluteFolders, inheritedEnvironment } from '../../system/programs.ts';
 import { isSecretName } from '../../system/secrets.ts';
 import type { Sealer } from './sealing/sealer.ts';
 import type { Walls } from './walls.ts';
 import { whyNoSandbox, within } from './walls.ts';
-
-/** What lets a command push or publish. An agent need not ask, so `deniedCommands` alone would not stop it. */
-const PUBLISHING = [
-  '.ssh',
-  '.git-credentials',
-  '.netrc',
-  '.config/gh',
-  '.pypirc',
-  '.cargo/credentials.toml',
-  '.docker/config.json',
-];
 
 /** Within an agent's state, what it would run or obey the next time that the user starts it, with no sandbox. */
 const OBEYED = [
@@ -55,8 +44,6 @@ export interface Confined {
   readonly env: Readonly<Record<string, string>>;
   /** If it is an agent. It then has that agent's keys and state, and no other's. */
   readonly runner?: RunnerDefinition;
-  /** It runs tests, which a child may have written, and installs nothing. */
-  readonly isCheck?: boolean;
   /** Further folders that it must be able to read. */
   readonly needs?: readonly string[];
 }
@@ -89,7 +76,6 @@ export class Confiner {
       directory,
       mayWrite,
       runner,
-      isCheck,
       needs = [],
     } = confined;
     const { checkouts, dataDirectory } = this.#parts;
@@ -99,7 +85,8 @@ export class Confiner {
     const others = readyRunners().flatMap(({ writable }) => writable);
     const obeyed =
       runner?.writable.flatMap((state) => OBEYED.map((name) => join(state, name))) ?? [];
-    const publishing = runner || isCheck ? PUBLISHING.map((path) => join(homedir(), path)) : [];
+    // An agent need not ask, so `deniedCommands` alone would not stop it from pushing or publishing.
+    const logins = runner ? loginsBut(runner.writable) : [];
     // These may lie in a hidden folder, or in /tmp. A package keeps its programs beside its `bin`.
     const programs = [...absoluteFolders(process.env.PATH), dirname(physicalPath('/', program))]
       .filter(
@@ -108,7 +95,7 @@ export class Confiner {
       .map((folder) => (isWithin('/tmp', folder) ? dirname(folder) : folder));
     const objects = checkout?.repository.shadow.commonDirectory ?? join(root, '.git');
     return {
-      hidden: [...others, ...publishing],
+      hidden: [...others, ...logins],
       readOnly: [dataDirectory, root, objects, own, ...programs, ...needs, ...obeyed],
       writable: [...(mayWrite ? [own] : []), ...(runner?.writable ?? [])],
     };

@@ -38,12 +38,12 @@ const DRAIN_MS = 1_000;
 
 async function run(
   confiner: Confiner,
-  { command, directory, seconds, isCheck }: CommandRequest,
+  { command, directory, seconds }: CommandRequest,
   env: Record<string, string>,
   signal: AbortSignal,
 ): Promise<CommandResult> {
   signal.throwIfAborted();
-  const child = confiner.start({ argv: argvOf(command), directory, mayWrite: true, isCheck, env });
+  const child = confiner.start({ argv: argvOf(command), directory, mayWrite: true, env });
   child.stdin.end();
   const [out, err] = [endOf(child.stdout), endOf(child.stderr)];
   const closed = new Promise((resolve) => child.on('close', resolve));

@@ -1,8 +1,9 @@
 import { existsSync, mkdirSync } from 'node:fs';
-import { homedir, tmpdir, userInfo } from 'node:os';
+import { tmpdir, userInfo } from 'node:os';
 import { join } from 'node:path';
 import { CACHE_FOLDER } from '../../checkout/git-directory.ts';
 import { makeFolder } from '../../system/entries.ts';
+import { usersCache } from '../../system/paths.ts';
 
 /** Tools that do not follow XDG_CACHE_HOME, or not on every system, with their folders within it. */
 const CACHES = {
@@ -20,7 +21,7 @@ const INSTALLED = {
 };
 
 function installedPrograms(): string[][] {
-  const cache = process.env.XDG_CACHE_HOME || join(homedir(), '.cache');
+  const cache = usersCache();
   return Object.entries(INSTALLED)
     .filter(([name, folder]) => !process.env[name] && existsSync(join(cache, folder)))
     .map(([name, folder]) => [name, join(cache, folder)]);

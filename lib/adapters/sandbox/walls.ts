@@ -18,24 +18,25 @@ export interface Walls {
 type Access = keyof Walls;
 
 /** Outermost first. Of two rules for one path, the one that allows more comes last. */
-const rulesOf = (walls: Walls): { path: string; access: Access; isFolder: boolean }[] =>
+const rulesOf = (walls: Walls): { path: string; access: Access }[] =>
   (['hidden', 'readOnly', 'writable'] as const)
     .flatMap((access) =>
       walls[access]
         .filter((path) => existsSync(path))
-        .map((given) => ({
-          access,
-          path: physicalPath('/', given),
-          isFolder: statSync(given).isDirectory(),
-        })),
+        .map((given) => ({ access, path: physicalPath('/', given) })),
     )
     .sort((a, b) => a.path.length - b.path.length);
+
+export const mountToHide = (path: string): string[] =>
+  statSync(path).isDirectory() ? ['--tmpfs', path] : ['--ro-bind', '/dev/null', path];
+
+export const subpath = (path: string): string => `(subpath "${path.replace(/["\\]/g, '\\$&')}")`;
 
 /** With processes of its own, a command can read no other's environment, and leaves nothing running. */
 function underBubblewrap(walls: Walls): string[] {
   const rules = rulesOf(walls);
-  const mounts = rules.flatMap(({ path, access, isFolder }) => {
-    if (access === 'hidden') return isFolder ? ['--tmpfs', path] : ['--ro-bind', '/dev/null', path];
+  const mounts = rules.flatMap(({ path, access }) => {
+    if (access === 'hidden') return mountToHide(path);
     return path === '/' || path === '/tmp'
       ? []
       : [access === 'writable' ? '--bind' : '--ro-bind', path, path];
@@ -50,7 +51,7 @@ function underBubblewrap(walls: Walls): string[] {
 function seatbeltProfile(walls: Walls): string {
   const writable = ['/dev', '/tmp', tmpdir(), ...walls.writable];
   const rules = rulesOf({ ...walls, writable }).map(({ path, access }) => {
-    const where = `(subpath "${path.replace(/["\\]/g, '\\$&')}")`;
+    const where = subpath(path);
     const [reads, writes] = [access !== 'hidden', access === 'writable'].map((is) =>
       is ? 'allow' : 'deny',
     );

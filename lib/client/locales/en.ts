@@ -558,6 +558,9 @@ export const en = {
   'settings.unsaved': 'Unsaved changes',
   'settings.rulesHint':
     'These bind all your projects, whatever their language. A rule for one project belongs under “This project”.',
+  'settings.checkSecrets': 'Secrets for checks',
+  'settings.checkSecretsHint':
+    'Variables such as API_KEY and logins such as ~/.aws that checks get, one per line. Checks run code that children write',
   'settings.trustedTools': 'Trusted tools',
   'settings.trustedToolsHint':
     'Tools of other plugins and MCP servers that children may use, one per line. No rule can see what they do',

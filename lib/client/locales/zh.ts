@@ -535,6 +535,9 @@ export const zh: Readonly<Record<Key, string>> = {
   'settings.unsaved': '有未保存的修改',
   'settings.rulesHint':
     '这些规则约束你的所有项目，不论使用何种语言。只针对一个项目的规则请写在“此项目”中。',
+  'settings.checkSecrets': '检查可用的密钥',
+  'settings.checkSecretsHint':
+    '检查可以获得的变量（如 API_KEY）和登录凭据（如 ~/.aws），每行一个。检查会运行子代理编写的代码',
   'settings.trustedTools': '受信任的工具',
   'settings.trustedToolsHint':
     '子代理可以使用的其他插件或 MCP 服务器的工具，每行一个。任何规则都无法检查它们的行为',

@@ -193,6 +193,7 @@ export function Sections({ form, view }: Props): ReactNode {
     key:
       | 'deniedCommands'
       | 'trustedTools'
+      | 'checkSecrets'
       | 'trustedWorkspaces'
       | 'tests'
       | 'reports'
@@ -222,6 +223,7 @@ export function Sections({ form, view }: Props): ReactNode {
           <ProviderSlots form={form} view={view} />
           {lines('deniedCommands')}
           {lines('trustedTools')}
+          {lines('checkSecrets')}
         </div>
       </Section>
       <Checkouts form={form} view={view} />

@@ -2,7 +2,7 @@ import { codesOf, inEnglish, type Words } from '../../contract/messages.ts';
 import type { Dropped } from '../../contract/records.ts';
 import type { CheckView } from '../../contract/views.ts';
 import type { TaskId } from '../../contract/vocabulary.ts';
-import { complaintsIn } from './complaints.ts';
+import { complaintsIn, gistOf } from './complaints.ts';
 import { failedIn, joined, type Reading, type Tests } from './tests.ts';
 
 /** What failed tests have turned out to be, once they were repeated and run on the base. */
@@ -36,6 +36,8 @@ export interface Ended extends Pick<CheckView, 'command' | 'exitCode' | 'output'
   readonly isEmpty?: true;
   /** It has called a closed port, and the project's servers on these were kept from it. */
   readonly keptFrom?: readonly number[];
+  /** It has called a closed port, and could not have reached the machine's services below 1024. */
+  readonly lackedLowPort?: boolean;
   /** If it or a test has failed, the lines that tell of errors. */
   readonly complaints?: readonly string[];
   readonly dropped?: readonly Dropped[];
@@ -83,6 +85,9 @@ export const hasFailure = (result: CheckResult): boolean =>
 export const complaintsOf = (result: CheckResult): readonly string[] =>
   ('error' in result ? undefined : result.complaints) ?? complaintsIn(result.output ?? '');
 
+export const gistsOf = (result: CheckResult): Set<string> =>
+  new Set(complaintsOf(result).map(gistOf));
+
 export const endingOf = (ending: Words): Pick<CheckView, 'ending' | 'codedEnding'> => ({
   ending: inEnglish(ending),
   codedEnding: codesOf(ending),
@@ -93,6 +98,7 @@ export const following = (earlier: Ended, result: Ended): Ended => ({
   ...result,
   readings: earlier.readings ? [...earlier.readings, ...(result.readings ?? [])] : result.readings,
   reachedOut: earlier.reachedOut || result.reachedOut,
+  lackedLowPort: earlier.lackedLowPort || result.lackedLowPort,
   keptFrom: earlier.keptFrom ? [...earlier.keptFrom, ...(result.keptFrom ?? [])] : result.keptFrom,
   complaints: earlier.complaints
     ? [...earlier.complaints, ...(result.complaints ?? [])]

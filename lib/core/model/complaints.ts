@@ -5,7 +5,10 @@ import { head } from '../text/excerpt.ts';
 export const IS_MISSING = /ENOENT|no such file or directory/i;
 export const IS_DENIED =
   /EROFS|EACCES|EPERM|read-only file system|permission denied|operation not permitted/i;
-export const IS_REFUSED = /ECONNREFUSED|connection refused/i;
+/** What ssh, git and Python's installers say to a client that has no login. */
+export const IS_SIGNED_OUT =
+  /denied \(publickey|host key verification failed|could not read username|401 error, credentials|lack of valid authentication/i;
+const IS_REFUSED = /ECONNREFUSED|connection refused/i;
 const IS_ERROR = /(Error|Exception)\b|panic|^E {3}|_test\.go:\d+: /;
 const IS_PASS = /^\s*([✔✓√]|ok |# Subtest)|PASS/;
 const [MOST_LINES, MOST_CHARACTERS] = [300, 400];
@@ -18,7 +21,9 @@ export function complaintsIn(printed: string): string[] {
   const found = new Set<string>();
   for (const [whole] of printed.matchAll(/.+/g)) {
     const line = head(whole, MOST_CHARACTERS);
-    const isOne = [IS_ERROR, IS_MISSING, IS_DENIED, IS_REFUSED].some((sign) => sign.test(line));
+    const isOne = [IS_ERROR, IS_MISSING, IS_DENIED, IS_REFUSED, IS_SIGNED_OUT].some((sign) =>
+      sign.test(line),
+    );
     if (isOne && !IS_PASS.test(line) && found.add(line.trim()).size === MOST_LINES) break;
   }
   return [...found];

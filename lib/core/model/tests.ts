@@ -36,6 +36,8 @@ export const labelsOf = (
 export const failedIn = (tests: Tests): string[] =>
   labelsOf(tests, ({ status }) => status === 'failed');
 
+export const skippedIn = (tests: Tests): string[] => labelsOf(tests, (test) => !hasRun(test));
+
 export const countRun = (tests: Tests): number => labelsOf(tests, hasRun).length;
 
 /** Cuts a list of tests to the number that a task stores. */

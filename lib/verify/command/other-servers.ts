@@ -14,7 +14,7 @@ export const USES_PORT = /\bPORT\b/;
 const CONNECT_MS = 2_000;
 const ADVICE = 'Stop that server, or have the check use $PORT';
 
-export async function isOpen(port: number): Promise<boolean> {
+async function isOpen(port: number): Promise<boolean> {
   const socket = connect({ port, host: 'localhost', signal: AbortSignal.timeout(CONNECT_MS) });
   return once(socket, 'connect')
     .then(Boolean, () => false)

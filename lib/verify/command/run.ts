@@ -26,7 +26,7 @@ import { inTerminal, withoutVariable } from './terminal.ts';
 import { whyUnrunnable } from './unrunnable.ts';
 
 /** How a command of a check is watched. Each start of it is watched afresh. */
-export interface Watch extends Pick<CommandRequest, 'isCutOff' | 'decoys'> {
+export interface Watch extends Pick<CommandRequest, 'isCheck' | 'isCutOff' | 'trusted' | 'decoys'> {
   readonly adjustments?: Adjustments;
   readonly seconds?: number;
   /** Restores the files before the command is started a second time. */
@@ -48,7 +48,9 @@ async function start(
   command: string,
   {
     isSealed,
+    isCheck,
     isCutOff,
+    trusted,
     decoys,
     seconds: most = Infinity,
     begin,
@@ -68,8 +70,9 @@ async function start(
     seconds,
     isSealed,
     isCutOff,
+    trusted,
     decoys,
-    isCheck: begin !== undefined,
+    isCheck,
     env,
     signal,
   });
@@ -81,19 +84,26 @@ async function resultOf(
   ran: CommandResult,
   { end, adjustments }: Watch,
 ): Promise<CheckResult> {
-  const { exitCode, ending, stdout, stderr, keptFrom, calledDecoy } = ran;
+  const { exitCode, ending, stdout, stderr, keptFrom, lackedLowPort, calledDecoy } = ran;
   if (calledDecoy) return { command, error: 'it called a decoy', calledDecoy };
   const isColoured = adjustments?.includes('terminal');
   const shown = site.outward(isColoured ? stripVTControlCharacters(stdout) : stdout);
-  const output = endOf(shown, site.outward(stderr));
+  const errors = site.outward(stderr);
+  const output = endOf(shown, errors);
   const error = whyUnrunnable(ran, command, site.directory);
   if (error) return { command, error: site.outward(error), output };
-  const ended = { command, exitCode, ending, output, ...(!!keptFrom?.length && { keptFrom }) };
+  const ended = {
+    command,
+    exitCode,
+    ending,
+    output,
+    ...(!!keptFrom?.length && { keptFrom }),
+    ...(lackedLowPort && { lackedLowPort }),
+  };
   if (!end) return ended;
   const result = await end(ended, stdout);
   if (!hasFailure(result)) return result;
-  const printed = stripVTControlCharacters(lines(stdout, stderr));
-  return { ...result, complaints: complaintsIn(site.outward(printed)) };
+  return { ...result, complaints: complaintsIn(stripVTControlCharacters(lines(shown, errors))) };
 }
 
 const reachingOut = (result: CheckResult): CheckResult =>
@@ -126,7 +136,10 @@ async function runOnNetwork(
   watch: Watch,
 ): Promise<CheckResult> {
   const taken = await isPortTaken(command);
-  return unlessAnsweredByOthers(await runAt(context, site, command, watch), taken);
+  return unlessAnsweredByOthers(
+    await runAt(context, site, command, { ...watch, isCheck: true }),
+    taken,
+  );
 }
 
 /** For a check that the settings say cannot be sealed. */
@@ -147,7 +160,7 @@ async function startSealed(
   const missedServer = ({ wasRefused, exitCode, needsNetwork }: CommandResult): boolean =>
     !!wasRefused && !!exitCode && !needsNetwork;
   const startAs = (written: string): Promise<CommandResult> =>
-    start(context, site, written, { ...watch, isSealed: true });
+    start(context, site, written, { ...watch, isCheck: true, isSealed: true });
   const withoutPort = withoutVariable('PORT', command, 'posix');
   const mayDiffer =
     context.sandbox.shell === 'posix' && getsPort(command) && !USES_PORT.test(command);
@@ -183,7 +196,8 @@ export async function runSealed(
       await watch.reset?.();
     }
   } catch (error) {
-    if (!(error instanceof CannotSeal)) return { command, error: site.outward(messageOf(error)) };
+    if (watch.trusted || !(error instanceof CannotSeal))
+      return { command, error: site.outward(messageOf(error)) };
   }
   const run = (): Promise<CheckResult> =>
     (needsNetwork.has(key) ? runUnsealed : runOnNetwork)(context, site, command, watch);

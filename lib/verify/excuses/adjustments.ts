@@ -16,7 +16,7 @@ import type { CheckResult } from '../../core/model/check.ts';
 import { compareRuns } from '../../core/model/regressions.ts';
 import type { Repository } from '../../git/repository.ts';
 import { makeFolder } from '../../system/entries.ts';
-import { isWithin, physicalPath } from '../../system/paths.ts';
+import { isWithin, physicalPath, usersCache } from '../../system/paths.ts';
 import { withheldVariables } from '../../system/programs.ts';
 import { contentsOf, writeIfChanged } from '../../system/write-whole.ts';
 
@@ -70,7 +70,7 @@ export async function adjust(
   const hasHome =
     adjustments.includes('HOME') &&
     (await checkout.loans.add({ source: physicalPath('/', homedir()), isAside: true }));
-  const cache = process.env.XDG_CACHE_HOME || join(homedir(), '.cache');
+  const cache = usersCache();
   return {
     ...Object.fromEntries(secrets.map((name) => [name, values[name] ?? STAND_IN])),
     ...(hasHome &&
@@ -79,7 +79,7 @@ export async function adjust(
   };
 }
 
-interface Trial {
+export interface Trial {
   readonly adjustments: Adjustments;
   readonly run: CheckResult;
 }

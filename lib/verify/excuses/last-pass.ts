@@ -29,8 +29,9 @@ const pathOf = (repository: Repository, key: string): string =>
 export function lastPassOf(repository: Repository, key: string, now: number): LastPass | undefined {
   const path = pathOf(repository, key);
   if (!statSync(path, { throwIfNoEntry: false })?.size) return undefined;
-  const last = lastPassSchema.parse(JSON.parse(readFileSync(path, 'utf8')));
-  return now - last.at < KEPT_MS ? last : undefined;
+  // One that another version wrote must not keep changes out. Without it, every excuse is looked into anew.
+  const { data: last } = lastPassSchema.safeParse(JSON.parse(readFileSync(path, 'utf8')));
+  return last && now - last.at < KEPT_MS ? last : undefined;
 }
 
 export function rememberPass(repository: Repository, key: string, pass: LastPass): void {

@@ -1,15 +1,16 @@
-/** Which of the user's secrets a failing test needs the real value of. No run is given that to find out. */
+/** Which of the user's variables a test needs the real value of, by signs that take no trusted run. */
 
-import { type CheckResult, complaintsOf, testsOf } from '../../core/model/check.ts';
-import { gistOf } from '../../core/model/complaints.ts';
+import { complaintsOf, gistsOf, testsOf } from '../../core/model/check.ts';
 import { compareRuns } from '../../core/model/regressions.ts';
-import { leafOf, type TestResult } from '../../core/model/tests.ts';
+import { failedIn, leafOf, skippedIn, type TestResult } from '../../core/model/tests.ts';
 import type { JobContext } from '../../engine/job.ts';
 import type { Repository } from '../../git/repository.ts';
 import { git, gitText, splitZ } from '../../git/run.ts';
-import { withheldVariables } from '../../system/programs.ts';
+import { variablesBut } from '../../system/logins.ts';
+import { literally } from '../../system/secrets.ts';
 import { type BlameRequest, evaluateAsBase } from '../blame.ts';
 import { allAdjustments, STAND_IN, valuesInEnvFile } from './adjustments.ts';
+import type { Runs } from './trusted-run.ts';
 
 const IS_NO_CODE = /\.md$|^\.git(hub|ea|lab)/i;
 
@@ -24,12 +25,16 @@ async function filesNaming({ raw }: Repository, tree: string, name: string): Pro
 function failingLines(source: string, tests: readonly TestResult[]): string[] {
   if (tests.some(({ name, status }) => name === '' && status === 'failed'))
     return source.split('\n');
+  const named = tests
+    .filter(({ name }) => name)
+    .map(({ name, status }) => ({
+      status,
+      word: new RegExp(`(?<!\\w)${literally(leafOf(name).replace(/\[.*/, ''))}(?!\\w)`),
+    }));
   let isFailing = false;
   return source.split('\n').filter((line) => {
-    const named = tests.filter(
-      ({ name }) => name && line.includes(leafOf(name).replace(/\[.*/, '')),
-    );
-    if (named.length > 0) isFailing = named.some(({ status }) => status === 'failed');
+    const here = named.filter(({ word }) => word.test(line));
+    if (here.length > 0) isFailing = here.some(({ status }) => status === 'failed');
     return isFailing;
   });
 }
@@ -48,8 +53,7 @@ const reads =
 export async function secretsNeeded(
   context: JobContext,
   request: BlameRequest,
-  tree: string,
-  usual: CheckResult,
+  { tree, usual, merits, excusesChange }: Runs,
 ): Promise<string[]> {
   const [values, tests] = [await valuesInEnvFile(request.repository), testsOf(usual)];
   const suites = Map.groupBy(tests.values(), ({ suite }) => suite);
@@ -62,25 +66,33 @@ export async function secretsNeeded(
         )
       : [];
   };
-  const gistsOf = (result: CheckResult): Set<string> => new Set(complaintsOf(result).map(gistOf));
   const changesFailure = async (name: string): Promise<boolean> => {
     const all = allAdjustments();
     const given = await evaluateAsBase(context, request, tree, { adjustments: all });
     const adjustments = all.filter((each) => each !== name);
     const lacking = await evaluateAsBase(context, request, tree, { adjustments });
-    // A stand-in may also mend one test, or start one that had skipped itself.
-    return compareRuns(given, lacking) === 'same'
-      ? !gistsOf(lacking).isSubsetOf(gistsOf(given))
-      : complaintsOf(usual).some((line) => line.includes(STAND_IN));
+    const skipped = new Set(skippedIn(testsOf(lacking)));
+    if (failedIn(testsOf(given)).some((label) => skipped.has(label) && !merits.has(label)))
+      return true;
+    if (!excusesChange) return false;
+    // A stand-in may also mend one test.
+    if (compareRuns(given, lacking) !== 'same')
+      return complaintsOf(usual).some((line) => line.includes(STAND_IN));
+    const own = gistsOf(lacking).difference(gistsOf(given));
+    if (own.size === 0) return false;
+    // An error may differ by chance.
+    const again = await evaluateAsBase(context, request, tree, { adjustments, variation: {} });
+    return !own.isDisjointFrom(gistsOf(again));
   };
   const needed: string[] = [];
-  for (const name of withheldVariables().filter((each) => !values[each])) {
+  const lacked = variablesBut(context.settings.config.checkSecrets).filter((name) => !values[name]);
+  for (const name of lacked) {
     const files = await filesNaming(request.repository, tree, name);
     if (files.length === 0) continue;
     const isNamed =
       (await Promise.all(files.map(failingIn))).flat().some(reads(name)) ||
       complaintsOf(usual).some((line) => line.includes(name));
-    if (isNamed || (await changesFailure(name))) needed.push(name);
+    if ((excusesChange && isNamed) || (await changesFailure(name))) needed.push(name);
   }
   return needed;
 }

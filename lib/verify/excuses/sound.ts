@@ -15,16 +15,17 @@ import {
   testsOf,
 } from '../../core/model/check.ts';
 import { gistOf } from '../../core/model/complaints.ts';
-import { compareRuns, excusesOf, lostSince } from '../../core/model/regressions.ts';
-import { failedIn, hasRun, labelsOf } from '../../core/model/tests.ts';
+import { compareRuns, excusesOf, lostSince, meritsOf } from '../../core/model/regressions.ts';
+import { failedIn, skippedIn } from '../../core/model/tests.ts';
 import { listed } from '../../core/text/excerpt.ts';
 import type { JobContext } from '../../engine/job.ts';
 import { isWhole } from '../../git/trees.ts';
+import { secretsBut } from '../../system/logins.ts';
 import { type BlameRequest, evaluateAsBase } from '../blame.ts';
 import { allAdjustments, betterThan, keepAdjustments, keptAdjustments } from './adjustments.ts';
 import { lastPassOf, rememberPass } from './last-pass.ts';
 import {
-  asksForTerminal,
+  asksWhereItRuns,
   hasTimedOut,
   terminalRunOf,
   tryInTerminal,
@@ -77,9 +78,6 @@ function excusedByBase(verdict: Ended): Set<string> {
 
 const digestOf = (text: string): string => hash('sha1', text).slice(0, 10);
 
-const skippedIn = (result: CheckResult): string[] =>
-  labelsOf(testsOf(result), (test) => !hasRun(test));
-
 /**
  * What must have been looked into, and with what means. A test that fails in another way may do so for another
  * cause, and the user may have made the folder that it lacked.
@@ -101,6 +99,7 @@ async function doubtsOf(
   const neighbours = neighboursOf(repository.root).filter((name) => named.includes(`/${name}`));
   const means = [
     ...allAdjustments(),
+    ...secretsBut(context.settings.config.checkSecrets).map((secret) => `without ${secret}`),
     ...neighbours,
     ...(await repository.listEmptyFolders()),
     today,
@@ -123,22 +122,21 @@ async function investigate(
   judge: Judge,
 ): Promise<Finding> {
   const { onto, base = onto } = request;
-  const run = await tryInTerminal(context, request, base);
-  if (isMachinesFault(run)) return { result: run };
+  const usual = await evaluateAsBase(context, request, base);
+  const { run: best, adjustments } = await tryInTerminal(context, request, base, usual);
+  if (isMachinesFault(best)) return { result: best };
   const result = await withTerminalRun(context, request, verdict, judge);
-  const isOpen =
-    !('error' in result) && isPass(result) && excusedByBase(verdict).size > 0 && hasFailure(run);
-  const needs = isOpen ? await unmetNeeds(context, request, base, run) : [];
-  // A skip that the change brings is yet to be looked into.
-  const tried = await doubtsOf(
-    context,
-    request,
-    verdict,
-    skippedIn(await evaluateAsBase(context, request, base)),
-  );
+  if (!isPass(result)) return { result };
+  const merits = new Set([usual, best, verdict].flatMap((run) => [...meritsOf(run)]));
+  const excusesChange = excusedByBase(verdict).size > 0 && hasFailure(best);
+  const runs = { tree: base, usual, best, adjustments, merits, excusesChange };
+  const needs = await unmetNeeds(context, request, runs);
+  // A skip that the change brings is yet to be looked into, and so is one that it ends.
+  const passing = meritsOf(verdict);
+  const skipped = skippedIn(testsOf(usual)).filter((label) => !passing.has(label));
   return {
     result: unlessAccepted(request, needs) ?? result,
-    tried,
+    tried: await doubtsOf(context, request, verdict, skipped),
   };
 }
 
@@ -153,7 +151,7 @@ async function lookIntoPass(
   const last = lastPassOf(repository, keyOf(context, request), context.clock.now());
   const tried = last?.tried ?? [];
   const excuses = excusedByBase(verdict);
-  const skipped = skippedIn(verdict);
+  const skipped = skippedIn(testsOf(verdict));
   const doubts = new Set(await doubtsOf(context, request, verdict, skipped));
   const isUntried = !doubts.isSubsetOf(new Set(tried));
   const fresh = excuses.difference(new Set(last?.excuses));
@@ -171,7 +169,7 @@ async function lookIntoPass(
     return {
       result: isMachinesFault(earlier) ? earlier : machineHasChanged(request, lost, earlier),
     };
-  return isUntried || (await asksForTerminal(context, request, base, last?.base))
+  return isUntried || (await asksWhereItRuns(context, request, base, last?.base))
     ? investigate(context, request, verdict, judge)
     : { result: await withTerminalRun(context, request, verdict, judge), tried };
 }

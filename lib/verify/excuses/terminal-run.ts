@@ -20,10 +20,12 @@ import type { JobContext } from '../../engine/job.ts';
 import { testsIn } from '../../engine/policy/path-rules.ts';
 import { toWorkspace } from '../../git/changes.ts';
 import { git, splitZ } from '../../git/run.ts';
+import { withheldVariables } from '../../system/programs.ts';
+import { literally } from '../../system/secrets.ts';
 import { contentsOf, writeIfChanged } from '../../system/write-whole.ts';
 import { type BlameRequest, evaluateAsBase } from '../blame.ts';
 import { isRunnerSetting } from '../proof/check-definition.ts';
-import { type Adjustments, allAdjustments } from './adjustments.ts';
+import { type Adjustments, allAdjustments, type Trial } from './adjustments.ts';
 
 const SPARE_SECONDS = 20;
 const NOTE =
@@ -31,6 +33,12 @@ const NOTE =
 
 export const hasTimedOut = (result: CheckResult): boolean =>
   'exitCode' in result && result.exitCode === null;
+
+/** The seconds within which another run of the same tree should end. */
+export const patienceFor = (usual: CheckResult): number | undefined =>
+  meritsOf(usual).size > 0 && 'seconds' in usual
+    ? SPARE_SECONDS + 3 * (usual.seconds ?? 0)
+    : undefined;
 
 const pathOf = (
   { parent }: JobContext,
@@ -50,29 +58,21 @@ export function terminalRunOf(
   return kept ? [...allAdjustments(), ...kept.split(' ')] : undefined;
 }
 
-/** A test that exists only in a terminal is not even skipped elsewhere. */
-const ASKS_FOR_TERMINAL = `["'.]CI([^A-Za-z0-9_]|$)|is-ci|ci-info|isTTY|isatty`;
+/** A test that exists only in a terminal, or only with a secret, is not even skipped elsewhere. */
+const ASKS_WHERE = `["'.]CI([^A-Za-z0-9_]|$)|is-ci|ci-info|isTTY|isatty|homedir\\(|expanduser|\\.home\\(`;
 
 /** Whether the tests in `tree` ask where they run, in a place in which those of `since` did not. */
-export async function asksForTerminal(
+export async function asksWhereItRuns(
   { parent }: JobContext,
   { repository, terms }: BlameRequest,
   tree: string,
   since?: string,
 ): Promise<boolean> {
   if (since === tree) return false;
+  const asks = [ASKS_WHERE, ...withheldVariables().map(literally)].join('|');
   const search = since
-    ? [
-        'diff-tree',
-        '-r',
-        '-z',
-        '--name-only',
-        '--pickaxe-regex',
-        `-S${ASKS_FOR_TERMINAL}`,
-        since,
-        tree,
-      ]
-    : ['grep', '--full-name', '-z', '-l', '-E', ASKS_FOR_TERMINAL, tree];
+    ? ['diff-tree', '-r', '-z', '--name-only', '--pickaxe-regex', `-S${asks}`, since, tree]
+    : ['grep', '--full-name', '-z', '-l', '-E', asks, tree];
   // The earlier tree may have been pruned.
   const found = splitZ(await git(search, { ...repository.raw, tolerate: [1, 128] }));
   const paths = toWorkspace(
@@ -92,28 +92,29 @@ export async function tryInTerminal(
   context: JobContext,
   request: BlameRequest,
   tree: string,
-): Promise<CheckResult> {
-  const usual = await evaluateAsBase(context, request, tree);
-  if (hasTimedOut(usual)) return usual;
+  usual: CheckResult,
+): Promise<Trial> {
+  let best: Trial = { run: usual, adjustments: allAdjustments() };
+  if (hasTimedOut(usual)) return best;
   const merits = meritsOf(usual);
-  const seconds =
-    merits.size > 0 && 'seconds' in usual ? SPARE_SECONDS + 3 * (usual.seconds ?? 0) : undefined;
-  let run: CheckResult = usual;
+  const seconds = patienceFor(usual);
+
   for (const way of [['terminal', 'CI'], ['terminal']]) {
     const adjustments = [...allAdjustments(), ...way];
-    run = await evaluateAsBase(context, request, tree, { adjustments, seconds });
+    const run = await evaluateAsBase(context, request, tree, { adjustments, seconds });
+    best = { run, adjustments };
     if (hasTimedOut(run)) continue;
     const found = meritsOf(run);
     if (!found.isSubsetOf(merits)) {
       writeIfChanged(pathOf(context, request), way.join(' '));
-      return run;
+      return best;
     }
     if (found.size < merits.size) continue;
     // A test that has earned the second run may be broken just now, and then mended.
     if (!hasFailure(run)) rmSync(pathOf(context, request), { force: true });
     break;
   }
-  return run;
+  return best;
 }
 
 /** A new test that fails stays named, since it may lack its snapshot. */

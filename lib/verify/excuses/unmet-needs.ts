@@ -1,26 +1,35 @@
-/** What failing tests ask for that the user has, and that no check can be given. */
+/** What failing and skipped tests ask for that the user has, and that no check can be given. */
 
 import { hash } from 'node:crypto';
 import { accessSync, constants, existsSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { dirname, isAbsolute, join, resolve } from 'node:path';
 import { type CheckResult, complaintsOf, type Ended } from '../../core/model/check.ts';
-import { IS_DENIED, IS_MISSING, IS_REFUSED } from '../../core/model/complaints.ts';
-import { excusesOf } from '../../core/model/regressions.ts';
+import { IS_DENIED, IS_MISSING, IS_SIGNED_OUT } from '../../core/model/complaints.ts';
+import { excusesOf, meritsOf } from '../../core/model/regressions.ts';
+
 import { quote } from '../../core/refusal.ts';
 import type { JobContext } from '../../engine/job.ts';
+import type { Repository } from '../../git/repository.ts';
+import { loginsBut, secretsBut } from '../../system/logins.ts';
 import { isWithin } from '../../system/paths.ts';
 import { contentsOf, writeIfChanged } from '../../system/write-whole.ts';
 import { type BlameRequest, evaluateAsBase } from '../blame.ts';
-import { isOpen } from '../command/other-servers.ts';
 import { evaluate } from '../evaluate.ts';
 import { secretsNeeded } from './needed-secrets.ts';
+import { type Runs, secretsThatMatter, startedIn } from './trusted-run.ts';
 
 /** A sentence on what is lacking, and how to mend that. It is the same from run to run. */
 export type Need = string;
 
 const NAMED_PATH =
   /(?<=['"])(?:\.\.)?\/[^'"]+(?=['"])|(?<![^\s(])(?:\.\.)?\/[^\s:]+(?=(?:: | \()(?:no such|read-only|permission|operation))|(?<=connect E[A-Z]+ )\/\S+/gi;
-const FIRST_FREE_PORT = 1024;
+
+const digestOf = (need: Need): string => hash('sha1', need);
+
+const pathIn = ({ shadow }: Repository): string => join(shadow.directory, 'accepted-needs');
+
+const acceptedIn = (repository: Repository): Set<string> =>
+  new Set(contentsOf(pathIn(repository)).split('\n'));
 
 function isWritable(path: string): boolean {
   try {
@@ -34,7 +43,12 @@ function isWritable(path: string): boolean {
 const nearestExisting = (path: string): string =>
   existsSync(path) ? path : nearestExisting(dirname(path));
 
-function filesNeeded(complaint: string, workspace: string, root: string): Need[] {
+function filesNeeded(
+  complaint: string,
+  workspace: string,
+  root: string,
+  logins: readonly string[],
+): Need[] {
   const paths = (complaint.match(NAMED_PATH) ?? [])
     .map((path) => resolve(workspace, path))
     .filter((path) => !isWithin(root, path));
@@ -42,47 +56,79 @@ function filesNeeded(complaint: string, workspace: string, root: string): Need[]
   const lacking = IS_DENIED.test(complaint)
     ? paths.map(nearestExisting).filter((path) => !isWithin('/tmp', path) && isWritable(path))
     : paths.filter(() => IS_MISSING.test(complaint) && paths.every(existsSync));
-  return lacking.map(
-    (path) =>
-      `use ${quote(path)}, which the sandbox hides or makes read-only. Give them files of their own`,
-  );
+  return lacking.map((path) => {
+    const login = logins.find((each) => isWithin(each, path));
+    return login
+      ? needOf(login)
+      : `use ${quote(path)}, which the sandbox hides or makes read-only. Give them files of their own`;
+  });
 }
 
 /** Only root can listen on these in a sealed run, and so pass a call on. */
-async function portsNeeded(complaints: readonly string[]): Promise<Need[]> {
-  const ports = complaints
-    .filter((line) => IS_REFUSED.test(line))
-    .flatMap((line) => line.match(/(?<=(?:localhost|\.\d+|::1\]?):|port[= ])\d+/g) ?? []);
-  const needs: Need[] = [];
-  for (const port of new Set(ports.map(Number)))
-    if (port < FIRST_FREE_PORT && (await isOpen(port)))
-      needs.push(
-        `call port ${port}, which a sealed check cannot reach. Set \`parallelChecks: false\``,
-      );
-  return needs;
+async function portsNeeded(
+  context: JobContext,
+  request: BlameRequest,
+  runs: Runs,
+): Promise<Need[]> {
+  const { tree, best, adjustments, merits } = runs;
+  if ('error' in best || !best.lackedLowPort) return [];
+  const unsealed = { ...request, terms: { ...request.terms, takesTurns: true } };
+  const run = await evaluateAsBase(context, unsealed, tree, { adjustments, variation: {} });
+  return meritsOf(run).isSubsetOf(merits)
+    ? []
+    : ['call a port below 1024, which a sealed check cannot reach. Set `parallelChecks: false`'];
 }
 
-/** `run` is the one of `tree` in which the most needs were met. */
+const needOf = (secret: string): Need =>
+  isAbsolute(secret)
+    ? `need your login in ${quote(secret)}, which checks cannot read. Name it in \`checkSecrets\`, in your own settings`
+    : `need the real value of ${secret}, which checks do not get. Put one for tests in .env, or name it in \`checkSecrets\`, in your own settings`;
+
+/** What the errors of failing tests give away. */
+function needsNamed(
+  { parent, settings }: JobContext,
+  { root }: Repository,
+  run: CheckResult,
+): Need[] {
+  const [complaints, logins] = [complaintsOf(run), loginsBut(settings.config.checkSecrets)];
+  // No trusted run can show this, since it takes the network.
+  const isSignedOut =
+    logins.length > 0 &&
+    'reachedOut' in run &&
+    run.reachedOut &&
+    IS_SIGNED_OUT.test(complaints.join());
+  return [
+    ...complaints.flatMap((line) => filesNeeded(line, parent.workspace, root, logins)),
+    ...(isSignedOut
+      ? [
+          'log in to a server, and checks cannot read your logins. Name the one that they need in `checkSecrets`, such as ~/.ssh or ~/.netrc',
+        ]
+      : []),
+  ];
+}
+
 export async function unmetNeeds(
   context: JobContext,
   request: BlameRequest,
-  tree: string,
-  run: CheckResult,
+  runs: Runs,
 ): Promise<Need[]> {
-  const [complaints, { workspace }] = [complaintsOf(run), context.parent];
-  const secrets = await secretsNeeded(
-    context,
-    request,
-    tree,
-    await evaluateAsBase(context, request, tree),
+  const isFailing = runs.excusesChange || startedIn(runs.best, runs).length > 0;
+  const shown = isFailing
+    ? [
+        ...needsNamed(context, request.repository, runs.best),
+        ...(await secretsNeeded(context, request, runs)).map(needOf),
+      ]
+    : [];
+  const accepted = acceptedIn(request.repository);
+  const isOpen = (need: Need): boolean => !accepted.has(digestOf(need));
+  if (shown.some(isOpen) && !request.isAccepted) return shown;
+  const suspects = secretsBut(context.settings.config.checkSecrets).filter((each) =>
+    isOpen(needOf(each)),
   );
   return [
-    ...complaints.flatMap((line) => filesNeeded(line, workspace, request.repository.root)),
-    ...(await portsNeeded(complaints)),
-    ...secrets.map(
-      (name) =>
-        `need the real value of ${name}, which checks do not get. Put one for tests in .env`,
-    ),
+    ...shown,
+    ...(await portsNeeded(context, request, runs)),
+    ...(await secretsThatMatter(context, request, runs, suspects)).map(needOf),
   ];
 }
 
@@ -116,11 +162,10 @@ export function unlessAccepted(
   { repository, isAccepted, commands }: BlameRequest,
   needs: readonly Need[],
 ): CheckResult | undefined {
-  const path = join(repository.shadow.directory, 'accepted-needs');
-  const accepted = new Set(needs.length > 0 ? contentsOf(path).split('\n') : []);
-  const digestOf = (need: Need): string => hash('sha1', need);
+  const accepted = acceptedIn(repository);
   const open = needs.find((need) => !accepted.has(digestOf(need)));
-  if (open && isAccepted) writeIfChanged(path, [...accepted, ...needs.map(digestOf)].join('\n'));
+  if (open && isAccepted)
+    writeIfChanged(pathIn(repository), [...accepted, ...needs.map(digestOf)].join('\n'));
   if (!open || isAccepted) return undefined;
   return {
     command: commands.join('; '),

@@ -24,13 +24,14 @@ export function watchTests(
   request: TreeRequest,
   command: string,
 ): Watch {
-  const { terms, isLenient, variation, seconds, adjustments = [] } = request;
+  const { terms, isLenient, variation, seconds, trusted, adjustments = [] } = request;
   const site = checkoutSite(context.parent, checkout);
   let listReports = async (): Promise<string[]> => [];
   let began = 0;
   return {
     seconds,
     ...variation,
+    ...(trusted && { trusted, isCutOff: true }),
     adjustments,
     async begin() {
       listReports = await watchReports(site.directory, command, terms.reports);

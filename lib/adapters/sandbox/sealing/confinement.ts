@@ -7,6 +7,7 @@ import { messageOf } from '../../../core/refusal.ts';
 import { hasCode } from '../../../system/entries.ts';
 import { isWithin } from '../../../system/paths.ts';
 import { relocate } from '../../../system/relocate.ts';
+import { mountToHide, subpath } from '../walls.ts';
 import { RELAY_FILE } from './protocol.ts';
 
 /** Keeps a command in a checkout from running the user's code. */
@@ -29,6 +30,8 @@ export interface Network {
 export interface Confinement {
   readonly cover?: Cover;
   readonly network?: Network;
+  /** Physical paths that it cannot read. */
+  readonly hidden?: readonly string[];
   /** The command's folder in the checkout, if it is to run at the same place under the tree's path. */
   readonly movesFrom?: string;
   /** The program to start the command with, if the host does not use bubblewrap for it. */
@@ -81,11 +84,15 @@ function grantableIn(folder: string): string[] {
   }
 }
 
-/** Every file and folder beside the way from the root to `path`. */
-function allBut(path: string): string[] {
-  const parent = dirname(path);
-  if (parent === path) return [];
-  return [...allBut(parent), ...grantableIn(parent).filter((each) => each !== path)];
+const wayTo = (path: string): string[] =>
+  dirname(path) === path ? [] : [...wayTo(dirname(path)), dirname(path)];
+
+/** Every file and folder beside the ways from the root to `paths`. */
+function allBut(paths: readonly string[]): string[] {
+  const ways = new Set(paths.flatMap(wayTo));
+  return [...ways]
+    .flatMap(grantableIn)
+    .filter((each) => !ways.has(each) && !paths.some((path) => isWithin(path, each)));
 }
 
 /** Whether a file went away between its grant and the start of the command, which then never ran. */
@@ -93,16 +100,21 @@ export const isStaleGrant = (error: unknown): boolean =>
   messageOf(error).includes('landlock-run: cannot open rule path');
 
 /** Landlock has no rule that denies, so the grant of `/` gives way to many smaller ones. */
-function underLandlock(options: readonly string[], { tree, objects }: Cover): string[] {
+function underLandlock(options: readonly string[], { cover, hidden = [] }: Confinement): string[] {
   const at = options.findIndex((option, index) => option === '--ro' && options[index + 1] === '/');
   if (at < 0) return [...options];
-  return options.toSpliced(at, 2, ...[...allBut(tree), objects].flatMap((path) => ['--ro', path]));
+  const granted = cover ? [...allBut([cover.tree, ...hidden]), cover.objects] : allBut(hidden);
+  return options.toSpliced(at, 2, ...granted.flatMap((path) => ['--ro', path]));
 }
 
 /** Of the rules that match, Seatbelt applies the last. Metadata stays readable, for paths to resolve. */
-function underSeatbelt(options: readonly string[], { tree, objects }: Cover): string[] {
-  const subpath = (path: string): string => `(subpath "${path.replace(/["\\]/g, '\\$&')}")`;
-  const rules = `(deny file-read-data process-exec ${subpath(tree)}) (allow file-read-data ${subpath(objects)})`;
+function underSeatbelt(options: readonly string[], { cover, hidden = [] }: Confinement): string[] {
+  const rules = [
+    ...[...hidden, ...(cover ? [cover.tree] : [])].map(
+      (path) => `(deny file-read-data process-exec ${subpath(path)})`,
+    ),
+    ...(cover ? [`(allow file-read-data ${subpath(cover.objects)})`] : []),
+  ].join(' ');
   return options.map((option, at) => (options[at - 1] === '-p' ? `${option} ${rules}` : option));
 }
 
@@ -129,12 +141,13 @@ export function confined(
   confinement: Confinement,
   env: NodeJS.ProcessEnv = {},
 ): readonly string[] {
-  const { cover, network, movesFrom, bubblewrap } = confinement;
+  const { cover, network, hidden = [], movesFrom, bubblewrap } = confinement;
+  const deniesReading = !!cover || hidden.length > 0;
   const runner = runnerOf(argv);
-  if (runner !== 'bwrap' && bubblewrap && (cover || network))
+  if (runner !== 'bwrap' && bubblewrap && (deniesReading || network))
     return confined(
       [bubblewrap, '--dev-bind', '/', '/', '--die-with-parent', '--', ...argv],
-      { cover, network, movesFrom },
+      confinement,
       env,
     );
   const end = argv.indexOf('--');
@@ -144,6 +157,7 @@ export function confined(
     const moved = cover && movesFrom ? variablesAtTree(cover, env) : {};
     return [
       ...options,
+      ...hidden.flatMap(mountToHide),
       ...mounts,
       ...(cover && movesFrom
         ? ['--chdir', join(cover.tree, relative(cover.checkout, movesFrom))]
@@ -153,9 +167,9 @@ export function confined(
       ...command,
     ];
   }
-  if (cover && runner === 'landlock-run')
-    return [...underLandlock(options, cover), '--', ...command];
-  if (cover && runner === 'sandbox-exec')
-    return [...underSeatbelt(options, cover), '--', ...command];
+  if (deniesReading && runner === 'landlock-run')
+    return [...underLandlock(options, confinement), '--', ...command];
+  if (deniesReading && runner === 'sandbox-exec')
+    return [...underSeatbelt(options, confinement), '--', ...command];
   return argv;
 }

@@ -22,6 +22,13 @@ const OFFER_MS = 100;
 /** The machine's services that the run may reach, as they were at `since` or later. */
 export type Services = (since: number) => Promise<Address[]>;
 
+interface Terms {
+  /** A call to one of these ports is not passed on, and ends the run. */
+  readonly decoys: readonly number[];
+  /** A call beyond the machine fails, and does not end the run. */
+  readonly goesOnOffline: boolean;
+}
+
 export class Loopback {
   /** Holds the relay and its sockets. */
   readonly folder: string;
@@ -30,7 +37,7 @@ export class Loopback {
   wasUsed = false;
   /** The port of the decoy that the command has called. */
   calledDecoy?: number;
-  readonly #decoys: readonly number[];
+  readonly #terms: Terms;
   readonly #services: Services;
   readonly #openedAt = performance.now();
   readonly #stop = new AbortController();
@@ -47,20 +54,16 @@ export class Loopback {
   #offered: readonly Address[] = [];
   #heard?: Promise<unknown>;
 
-  private constructor(folder: string, services: Services, decoys: readonly number[]) {
+  private constructor(folder: string, services: Services, terms: Terms) {
     this.folder = folder;
-    this.#decoys = decoys;
+    this.#terms = terms;
     this.#services = services;
   }
 
-  /** `relay` is the relay's source. A call to one of the ports in `decoys` is not passed on, and ends the run. */
-  static async open(
-    relay: string,
-    services: Services,
-    decoys: readonly number[],
-  ): Promise<Loopback> {
+  /** `relay` is the relay's source. */
+  static async open(relay: string, services: Services, terms: Terms): Promise<Loopback> {
     // Not in the data folder or TMPDIR: a socket's path may have only 107 bytes.
-    const loopback = new Loopback(await mkdtemp('/tmp/dsh-sisyphus-run-'), services, decoys);
+    const loopback = new Loopback(await mkdtemp('/tmp/dsh-sisyphus-run-'), services, terms);
     try {
       await writeFile(join(loopback.folder, RELAY_FILE), relay);
       for (const [name, server] of Object.entries(loopback.#servers))
@@ -77,13 +80,17 @@ export class Loopback {
     return this.#stop.signal;
   }
 
+  get needsNetwork(): boolean {
+    return this.report.needsNetwork && !this.#terms.goesOnOffline;
+  }
+
   #hear(control: Socket): Promise<unknown> {
     createInterface(control)
       // A relay that is killed resets the connection.
       .on('error', () => {})
       .on('line', (line) => {
         this.report = JSON.parse(line);
-        if (this.report.needsNetwork) this.#stop.abort();
+        if (this.needsNetwork) this.#stop.abort();
       });
     return new Promise((resolve) => control.on('error', () => {}).on('close', resolve));
   }
@@ -106,7 +113,7 @@ export class Loopback {
       if (asked === undefined) return;
       tunnel.off('readable', begin);
       const address = this.#offered.find((each) => JSON.stringify(each) === asked);
-      if (address && this.#decoys.includes(address.port)) {
+      if (address && this.#terms.decoys.includes(address.port)) {
         this.calledDecoy = address.port;
         this.#stop.abort();
       } else if (address)

@@ -4,8 +4,8 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Checkouts } from '../../../checkout/pool.ts';
-import { CannotSeal, type CommandResult } from '../../../engine/ports.ts';
-import { isWithin } from '../../../system/paths.ts';
+import { CannotSeal, type CommandRequest, type CommandResult } from '../../../engine/ports.ts';
+import { isWithin, physicalPath } from '../../../system/paths.ts';
 import { MARK } from '../strays.ts';
 import {
   type Confinement,
@@ -21,18 +21,18 @@ import { Loopback, type Services } from './loopback.ts';
 import { type Means, probe } from './probe.ts';
 import { ProjectServers } from './project-servers.ts';
 
-export interface Run {
+export interface Run
+  extends Pick<
+    CommandRequest,
+    'directory' | 'isSealed' | 'isCutOff' | 'trusted' | 'decoys' | 'isAtUsersPath' | 'signal'
+  > {
   /** The value of `MARK` in its environment. */
   readonly mark: string;
-  readonly directory: string;
   readonly mayWrite: boolean;
-  readonly isSealed: boolean;
-  readonly isCutOff?: boolean;
-  readonly decoys?: readonly number[];
-  readonly isAtUsersPath?: boolean;
+  /** The logins that it must not read. */
+  readonly logins: readonly string[];
   /** Where it starts servers. No server of the machine is offered there. */
   readonly ownPorts: readonly number[];
-  readonly signal: AbortSignal;
 }
 
 type Start = (signal: AbortSignal) => Promise<CommandResult>;
@@ -120,6 +120,8 @@ export class Sealer {
       mayWrite,
       isSealed,
       isCutOff,
+      trusted,
+      logins,
       decoys = [],
       isAtUsersPath,
       ownPorts,
@@ -129,11 +131,16 @@ export class Sealer {
   ): Promise<CommandResult> {
     const { bubblewrap, node } = await this.prepare();
     const cover = this.#coverAt(directory, mayWrite);
+    // A project may lie in such a folder, or a variable name a file of the project.
+    const hidden = logins
+      .map((path) => physicalPath('/', path))
+      .filter((path) => !isWithin(path, directory) && !isWithin(cover?.tree ?? directory, path));
     const startWith = (network: Network | undefined, stop: AbortSignal): Promise<CommandResult> => {
       this.#running.set(mark, {
         bubblewrap,
         cover,
         network,
+        hidden,
         movesFrom: isAtUsersPath ? directory : undefined,
       });
       return withFreshGrants(() => start(stop)).finally(() => this.#running.delete(mark));
@@ -157,13 +164,16 @@ export class Sealer {
         .filter(({ port }) => !withheld.has(port) || decoys.includes(port))
         .map(({ host, port }) => ({ host, port }));
     };
-    const loopback = await Loopback.open(this.#relay, services, decoys);
+    const loopback = await Loopback.open(this.#relay, services, {
+      decoys,
+      goesOnOffline: !!trusted,
+    });
     const { folder } = loopback;
     const ran = startWith({ folder, node }, AbortSignal.any([signal, loopback.signal]));
     await Promise.allSettled([ran]);
     await loopback.close();
-    const { calledDecoy, report } = loopback;
-    const { needsNetwork, wasRefused, used, privileged } = report;
+    const { calledDecoy, needsNetwork, report } = loopback;
+    const { wasRefused, used, privileged } = report;
     if (needsNetwork || calledDecoy) return { ...VOID, needsNetwork, calledDecoy };
     loopback.signal.throwIfAborted();
     const result = { ...(await ran), calledService: loopback.wasUsed, wasRefused };
@@ -173,6 +183,7 @@ export class Sealer {
     return {
       ...result,
       keptFrom,
+      lackedLowPort: privileged.length > 0,
       stderr: result.stderr + (lacking.length > 0 ? noteOn(lacking) : ''),
     };
   }
