@@ -1,8 +1,23 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { cutSecrets, learnFolder, learnVariables } from '../../lib/system/known-secrets.ts';
+import {
+  cutSecrets,
+  learnFile,
+  learnFolder,
+  learnVariables,
+} from '../../lib/system/known-secrets.ts';
 import { writeFiles } from '../../testkit/dsh.ts';
 import { scratch } from '../../testkit/install.ts';
+
+test("a password is cut that only Maven's settings or my .netrc hold", () => {
+  const home = writeFiles(scratch('home'), {
+    'settings.xml':
+      '<server>\r\n  <username>release-bot</username>\r\n  <password>Zk81qpL0xv</password>\r\n</server>',
+    '.netrc': 'machine forge.test\n  login release-bot\n  password Hq72mnB5tw\n',
+  });
+  for (const name of ['settings.xml', '.netrc']) assert.ok(learnFile(`${home}/${name}`));
+  assert.equal(cutSecrets('release-bot Zk81qpL0xv Hq72mnB5tw'), 'release-bot [secret] [secret]');
+});
 
 test('a secret is cut however it is named, spelled or stored', () => {
   const token = `ghp_${'a1'.repeat(18)}`;

@@ -1,6 +1,6 @@
 /**
  * Which of the user's secrets and logins make a difference to the tests. Only the base is given them to find out, with
- * no network and no service. Nothing of such a run is shown, and its checkout is thrown away.
+ * no network and no port of the machine. Nothing of such a run is shown, and its checkout is thrown away.
  */
 
 import { type CheckResult, gistsOf, testsOf } from '../../core/model/check.ts';
