@@ -1040,7 +1040,6 @@ var KEPT_MS = 864e5;
 var lastPassSchema = z.object({
   at: z.number(),
   tree: z.string(),
-  base: z.string(),
   excuses: z.array(z.string()),
   /** Digests of the failures and skips that have been looked into, and of the adjustments that were tried. */
   tried: z.array(z.string())
@@ -1198,12 +1197,13 @@ function sleep(clock, ms, { signal, ...timing } = {}) {
 
 // lib/engine/site.ts
 import { existsSync } from "node:fs";
-import { dirname, join as join6, relative as relative2 } from "node:path";
+import { dirname as dirname2, join as join6, relative as relative3 } from "node:path";
 
 // lib/system/logins.ts
-import { statSync as statSync2 } from "node:fs";
+import { hash as hash2 } from "node:crypto";
+import { readdirSync, statSync as statSync2 } from "node:fs";
 import { homedir as homedir3 } from "node:os";
-import { delimiter, isAbsolute, join as join5, resolve as resolve3 } from "node:path";
+import { basename as basename2, delimiter, dirname, isAbsolute, join as join5, relative as relative2, resolve as resolve3 } from "node:path";
 var LOGINS = {
   "~": [
     ...[".ssh", ".gnupg", ".password-store", ".netrc", ".git-credentials", ".vault-token"],
@@ -1226,23 +1226,39 @@ var REGISTRIES = {
   "~": [".npmrc", ".yarnrc.yml", ".m2/settings.xml", ".config/pip/pip.conf", ".config/uv/uv.toml"],
   "GRADLE_USER_HOME ~/.gradle": ["gradle.properties"]
 };
+var WITHIN_FOLDERS = {
+  "~": [".kube/config", ".ssh/id_rsa", ".ssh/id_ecdsa", ".ssh/id_ed25519"],
+  "XDG_CONFIG_HOME ~/.config": ["gh/hosts.yml", "gcloud/application_default_credentials.json"]
+};
 var pathsIn = (table3) => Object.entries(table3).flatMap(
   ([places, names]) => places.split(" ").flatMap((place2) => (process.env[place2] ?? place2).split(delimiter).map(withHome)).filter(isAbsolute).flatMap((folder) => names.map((name2) => join5(folder, name2)))
 );
-function isStored(path) {
-  const entry = unlessUnreadable(() => statSync2(path, { throwIfNoEntry: false }));
-  return !!entry && (entry.isFile() || entry.isDirectory());
-}
+var entryOf2 = (path) => unlessUnreadable(() => statSync2(path, { throwIfNoEntry: false }));
+var isStored = (path) => !!entryOf2(path)?.isFile() || !!entryOf2(path)?.isDirectory();
+var entriesIn = (path) => (unlessUnreadable(() => readdirSync(path)) ?? []).map((name2) => join5(path, name2));
 function learnLogins() {
-  for (const path of [LOGINS, SETTINGS, REGISTRIES].flatMap(pathsIn)) learnFile(path);
+  for (const path of [LOGINS, WITHIN_FOLDERS, SETTINGS, REGISTRIES].flatMap(pathsIn))
+    learnFile(path);
 }
 function loginsBut(given) {
   const open3 = given.map((path) => resolve3(homedir3(), withHome(path)));
   const all2 = [...pathsIn(LOGINS).filter(isStored), ...pathsIn(SETTINGS).filter(learnFile)];
-  return [...new Set(all2)].filter(
-    (path) => !all2.some((each) => each !== path && isWithin(each, path)) && !open3.some((each) => isWithin(each, path))
-  );
+  const closedIn = (path) => {
+    if (open3.some((each) => isWithin(each, path))) return [];
+    return open3.some((each) => isWithin(path, each)) ? entriesIn(path).filter(isStored).flatMap(closedIn) : [path];
+  };
+  return [...new Set(all2)].filter((path) => !all2.some((each) => each !== path && isWithin(each, path))).flatMap(closedIn);
 }
+function placesOfLogin(login2) {
+  const own = physicalPath("/", login2);
+  const links = (unlessUnreadable(() => readdirSync(own, { withFileTypes: true })) ?? []).filter((entry) => entry.isSymbolicLink()).map(({ name: name2 }) => physicalPath(own, name2));
+  return [own, ...links.filter((path) => !isWithin(own, path) && entryOf2(path)?.isFile())];
+}
+var mentionOf = (secret) => isAbsolute(secret) ? /^\.(?!config|local|cache|cargo)\w[^\\/]*/.exec(relative2(homedir3(), secret))?.[0] ?? `${basename2(dirname(secret))}/${basename2(secret)}` : secret;
+var stampOf = (secret) => hash2("sha1", String(isAbsolute(secret) ? entryOf2(secret)?.mtimeMs : process.env[secret])).slice(
+  0,
+  4
+);
 var variablesBut = (given) => withheldVariables().filter((name2) => !given.includes(name2));
 var secretsBut = (given) => [
   ...variablesBut(given).sort(),
@@ -1262,13 +1278,13 @@ function workspaceSite({ workspace }) {
 function checkoutSite({ workspace, givenWorkspace }, { root, repository: repository2 }) {
   learnSecrets(workspace);
   return {
-    directory: join6(root, relative2(repository2.root, workspace)),
+    directory: join6(root, relative3(repository2.root, workspace)),
     isCheckout: true,
     inward: (text4) => relocate(relocate(text4, givenWorkspace, workspace), repository2.root, root),
     outward: (text4) => relocate(
       relocate(cutSecrets(text4), root, repository2.root),
-      dirname(root),
-      dirname(repository2.root)
+      dirname2(root),
+      dirname2(repository2.root)
     )
   };
 }
@@ -1779,7 +1795,8 @@ async function startSealed(context, site, command, watch2) {
   const startAs = (written) => start(context, site, written, { ...watch2, isCheck: true, isSealed: true });
   const withoutPort = withoutVariable("PORT", command, "posix");
   const mayDiffer = context.sandbox.shell === "posix" && getsPort(command) && !USES_PORT.test(command);
-  if (mayDiffer && watch2.adjustments?.includes("PORT")) return startAs(withoutPort);
+  if (mayDiffer && (watch2.trusted || watch2.adjustments?.includes("PORT")))
+    return startAs(withoutPort);
   const ran = await startAs(command);
   if (!mayDiffer || !missedServer(ran)) return ran;
   await watch2.reset?.();
@@ -2050,12 +2067,12 @@ function readTap(text4) {
 }
 
 // lib/verify/results/names.ts
-import { hash as hash2 } from "node:crypto";
+import { hash as hash3 } from "node:crypto";
 import { stripVTControlCharacters as stripVTControlCharacters2 } from "node:util";
 function labelOf({ suite, name: name2 }) {
   const whole = [suite.replace(/^\.(\/|$)/, ""), name2].filter(Boolean).join(" > ");
   const shown2 = stripVTControlCharacters2(head(whole, LIMITS.testName)).toWellFormed().replace(/[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu, " ");
-  return shown2 === whole ? whole : `${shown2} #${hash2("sha256", whole).slice(0, 6)}`;
+  return shown2 === whole ? whole : `${shown2} #${hash3("sha256", whole).slice(0, 6)}`;
 }
 function labelled(results) {
   const counts2 = /* @__PURE__ */ new Map();
@@ -2071,7 +2088,7 @@ function labelled(results) {
 }
 
 // lib/verify/results/probes.ts
-import { existsSync as existsSync3, readdirSync, readFileSync as readFileSync2, writeFileSync } from "node:fs";
+import { existsSync as existsSync3, readdirSync as readdirSync2, readFileSync as readFileSync2, writeFileSync } from "node:fs";
 import { delimiter as delimiter3, join as join12 } from "node:path";
 
 // lib/checkout/environment.ts
@@ -2106,7 +2123,7 @@ var Probes = class {
   constructor(packageRoot2) {
     const source = join12(packageRoot2, "dist", "probes");
     this.#files = new Map(
-      readdirSync(source).map((name2) => [name2, readFileSync2(join12(source, name2), "utf8")])
+      readdirSync2(source).map((name2) => [name2, readFileSync2(join12(source, name2), "utf8")])
     );
   }
   /** Call before each command. Returns what to add to its environment. */
@@ -2373,8 +2390,9 @@ async function runOnce(context, request2, listed2) {
     throw error;
   } finally {
     endTurn?.();
-    if (request2.trusted?.length) lease?.checkout.retire();
+    const gone = lease && request2.trusted?.length && context.checkouts.discard(lease.checkout);
     lease?.release();
+    await gone;
   }
 }
 async function runUntilItCounts(context, request2, listed2) {
@@ -2393,10 +2411,10 @@ async function runUntilItCounts(context, request2, listed2) {
 }
 async function keyOf2(context, request2, user) {
   const { repository: repository2, terms, tree, packagesOf = tree, commands, before } = request2;
-  const hash19 = createHash("sha256");
+  const hash20 = createHash("sha256");
   for (const [path, signature] of [...user.signatures, ...user.packages]) {
     await pace();
-    if (!isLog(path)) hash19.update(`${path}\0${signature}\0`);
+    if (!isLog(path)) hash20.update(`${path}\0${signature}\0`);
   }
   const installs = (await installsOf(context, repository2, packagesOf, terms)).map(({ key }) => key);
   return JSON.stringify([
@@ -2410,7 +2428,7 @@ async function keyOf2(context, request2, user) {
     request2.trusted,
     context.settings.config.checkSecrets,
     !!before,
-    hash19.digest("hex")
+    hash20.digest("hex")
   ]);
 }
 async function runOnTree(context, asked) {
@@ -2583,7 +2601,7 @@ async function evaluateFairly(context, request2) {
 
 // lib/checkout/change/built.ts
 import { readFileSync as readFileSync3, rmSync as rmSync2, statSync as statSync4, utimesSync, writeFileSync as writeFileSync2 } from "node:fs";
-import { dirname as dirname2, join as join16 } from "node:path";
+import { dirname as dirname3, join as join16 } from "node:path";
 var OUTPUT = /(^|\/)(?<!(^|\/)src\/)(dist|_?build|cmake-build-[^/]+|out|\.?output|target|bin|obj|esm|cjs|gen|_*generated_*|\.next|\.nuxt|\.svelte-kit)\/|\.(o|a|so|dylib|dll|exe|pyd|class|jar|wasm|node|map|tsbuildinfo)$/;
 var COMPILED = /(\.([cm]?js|css|o|so|dylib|dll|exe|pyd|class|wasm|node)|(^|\/)[^./]+)$/;
 var COMPILED_FOLDERS = ["dist", "build", "out", "lib", "esm", "cjs"];
@@ -2632,7 +2650,7 @@ function mayHaveBeenRead(checkoutRoot, paths) {
   };
   if (paths.length === 0) return false;
   if (paths.some(wasRead)) return true;
-  const probe2 = join16(dirname2(checkoutRoot), "probe");
+  const probe2 = join16(dirname3(checkoutRoot), "probe");
   writeFileSync2(probe2, "-");
   utimesSync(probe2, 0, 0);
   readFileSync3(probe2);
@@ -2705,22 +2723,17 @@ async function evaluateChange(job, request2, judge3 = evaluateFairly) {
 }
 
 // lib/verify/excuses/sound.ts
-import { hash as hash5 } from "node:crypto";
-
-// lib/verify/excuses/terminal-run.ts
-import { hash as hash3 } from "node:crypto";
-import { rmSync as rmSync3 } from "node:fs";
-import { join as join17 } from "node:path";
+import { hash as hash6 } from "node:crypto";
 
 // lib/engine/policy/path-rules.ts
-import { posix as posix2, relative as relative3, sep } from "node:path";
+import { posix as posix2, relative as relative4, sep } from "node:path";
 function inWorkspace(globs, workspace, root) {
   const plain2 = (path) => path.replaceAll("\\", "/").toLowerCase();
   const fromRoot = globs.map(
     (glob) => plain2(glob).startsWith(`${plain2(root)}/`) ? glob.slice(root.length) : glob
   );
   const matches = matcherOf(fromRoot, { ignoresCase: true });
-  const segments = relative3(root, workspace).split(sep).filter(Boolean);
+  const segments = relative4(root, workspace).split(sep).filter(Boolean);
   const prefixes = ["", ...segments.map((_, index) => `${segments.slice(index).join("/")}/`)];
   return (file) => prefixes.some((prefix) => matches(posix2.normalize(prefix + file)));
 }
@@ -2857,34 +2870,56 @@ var CheckDefinition = class {
   }
 };
 
+// lib/verify/excuses/questions.ts
+var TERMINAL = `["'.]CI([^A-Za-z0-9_]|$)|is-ci|ci-info|isTTY|isatty`;
+var THEN_RETURNS = new RegExp(
+  `(${TERMINAL})(.{0,200}\\r?\\n){0,3}.{0,200}\\breturn( Ok\\(\\(\\)\\))? *([;,}]|\\r?$)`,
+  "m"
+);
+var patternOf = (secret) => `(^|[^A-Za-z0-9_])${literally(mentionOf(secret))}([^A-Za-z0-9_]|$)`;
+async function questionsIn({ parent: { workspace }, settings }, { repository: repository2, terms }, tree) {
+  const lacked = secretsBut(settings.config.checkSecrets);
+  const asks = [TERMINAL, ...lacked.map(patternOf)].join("|");
+  const words = ["CI", "is-ci", "ci-info", "isTTY", "isatty", ...lacked.map(mentionOf)];
+  const search = ["grep", "--full-name", "-zIlwF", ...words.flatMap((word3) => ["-e", word3]), tree];
+  const isTest = testsIn(terms, workspace, repository2.root);
+  const files = splitZ(await git(search, { ...repository2.raw, tolerate: [1] })).filter(
+    (name2) => toWorkspace(repository2, workspace, [name2.slice(tree.length + 1)]).some(
+      // Rust keeps its tests beside its code.
+      (path) => !path.includes("\n") && (isTest(path) || isRunnerSetting(path) || path.endsWith(".rs"))
+    )
+  );
+  const sources = [...(await textsOf(repository2.raw, files)).values()];
+  const naming = (pattern, texts2) => {
+    const found = new RegExp(pattern, "m");
+    return texts2.filter((text4) => found.test(text4));
+  };
+  const secrets = lacked.map((secret) => [secret, naming(patternOf(secret), sources)]);
+  return {
+    lines: sources.flatMap((source) => naming(asks, source.split("\n"))),
+    returnsOutsideTerminal: sources.some((source) => THEN_RETURNS.test(source)),
+    secrets: new Map(secrets.filter(([, own]) => own.length > 0))
+  };
+}
+var wordFor = ({ name: name2 }) => new RegExp(`(?<!\\w)${literally(leafOf(name2).replace(/\[.*/, ""))}(?!\\w)`);
+
 // lib/verify/excuses/terminal-run.ts
+import { hash as hash4 } from "node:crypto";
+import { rmSync as rmSync3 } from "node:fs";
+import { join as join17 } from "node:path";
 var SPARE_SECONDS = 20;
 var NOTE2 = "This failed in a second run, as the user would run it: in a terminal, with no CI set, and at the project's own path.";
 var hasTimedOut = (result) => "exitCode" in result && result.exitCode === null;
 var patienceFor = (usual) => meritsOf(usual).size > 0 && "seconds" in usual ? SPARE_SECONDS + 3 * (usual.seconds ?? 0) : void 0;
 var pathOf2 = ({ parent }, { repository: repository2, commands }) => join17(
   repository2.shadow.directory,
-  `terminal-run-${hash3("sha1", JSON.stringify([parent.workspace, commands]))}`
+  `terminal-run-${hash4("sha1", JSON.stringify([parent.workspace, commands]))}`
 );
 function terminalRunOf(context, request2) {
   const kept2 = contentsOf(pathOf2(context, request2));
   return kept2 ? [...allAdjustments(), ...kept2.split(" ")] : void 0;
 }
-var ASKS_WHERE = `["'.]CI([^A-Za-z0-9_]|$)|is-ci|ci-info|isTTY|isatty|homedir\\(|expanduser|\\.home\\(`;
-async function asksWhereItRuns({ parent }, { repository: repository2, terms }, tree, since) {
-  if (since === tree) return false;
-  const asks = [ASKS_WHERE, ...withheldVariables().map(literally)].join("|");
-  const search = since ? ["diff-tree", "-r", "-z", "--name-only", "--pickaxe-regex", `-S${asks}`, since, tree] : ["grep", "--full-name", "-z", "-l", "-E", asks, tree];
-  const found = splitZ(await git(search, { ...repository2.raw, tolerate: [1, 128] }));
-  const paths = toWorkspace(
-    repository2,
-    parent.workspace,
-    found.map((path) => path.replace(`${tree}:`, ""))
-  );
-  const isTest = testsIn(terms, parent.workspace, repository2.root);
-  return paths.some((path) => isTest(path) || isRunnerSetting(path));
-}
-async function tryInTerminal(context, request2, tree, usual) {
+async function tryInTerminal(context, request2, tree, usual, { returnsOutsideTerminal }) {
   let best = { run: usual, adjustments: allAdjustments() };
   if (hasTimedOut(usual)) return best;
   const merits = meritsOf(usual);
@@ -2895,7 +2930,7 @@ async function tryInTerminal(context, request2, tree, usual) {
     best = { run: run5, adjustments };
     if (hasTimedOut(run5)) continue;
     const found = meritsOf(run5);
-    if (!found.isSubsetOf(merits)) {
+    if (!found.isSubsetOf(merits) || returnsOutsideTerminal && found.size === merits.size) {
       writeIfChanged(pathOf2(context, request2), way.join(" "));
       return best;
     }
@@ -2927,10 +2962,100 @@ async function withTerminalRun(context, usual, verdict, judge3) {
   return verdict.dropped ? second : withoutMended(verdict, second);
 }
 
+// lib/verify/excuses/trusted-run.ts
+function startedIn(run5, { usual, merits }) {
+  const before = testsOf(usual);
+  return failedIn(testsOf(run5)).filter((label) => !merits.has(label) && !hasRun2(before.get(label)));
+}
+var hasCalled = (run5) => "reachedOut" in run5 && !!run5.reachedOut;
+var failsMore = (run5, other) => !new Set(failedIn(testsOf(run5))).isSubsetOf(new Set(failedIn(testsOf(other))));
+async function causesAmong(suspects, showsNeed) {
+  if (suspects.length === 0 || !await showsNeed(suspects)) return [];
+  const middle = suspects.length >> 1;
+  const found = [];
+  for (const half of middle > 0 ? [suspects.slice(0, middle), suspects.slice(middle)] : [])
+    found.push(...await causesAmong(half, showsNeed));
+  return found.length > 0 ? found : suspects;
+}
+function newsIn(trial, runs, withErrors) {
+  const known = gistsOf(runs.usual).union(gistsOf(runs.best));
+  return /* @__PURE__ */ new Set([
+    ...meritsOf(trial).difference(runs.merits),
+    ...startedIn(trial, runs).map((label) => `starts ${label}`),
+    ...withErrors ? gistsOf(trial).difference(known) : [],
+    ...hasTimedOut(trial) ? ["waits"] : []
+  ]);
+}
+async function thatChangeResults(runWith, runs, suspects) {
+  const first = await runWith(suspects, {});
+  if ("error" in first || newsIn(first, runs, runs.excusesChange).size === 0) return [];
+  const control = await runWith([]);
+  const withErrors = runs.excusesChange && !failsMore(first, control);
+  const signs = newsIn(first, runs, withErrors).difference(newsIn(control, runs, withErrors));
+  if (signs.size === 0) return [];
+  return causesAmong(
+    suspects,
+    async (trusted) => !newsIn(await runWith(trusted), runs, withErrors).isDisjointFrom(signs)
+  );
+}
+function thatLeadToCalls(runWith, { questions, merits }, suspects) {
+  const named2 = suspects.filter((secret) => questions.secrets.has(secret));
+  return causesAmong(named2, async (trusted) => {
+    const trial = await runWith(trusted);
+    if (!hasCalled(trial)) return false;
+    const control = await runWith([]);
+    const sources = trusted.flatMap((secret) => questions.secrets.get(secret) ?? []);
+    const skippedThere = labelsOf(
+      testsOf(trial),
+      (test, label) => !hasRun2(test) && !merits.has(label) && sources.some((source) => wordFor(test).test(source))
+    );
+    return !hasCalled(control) || failsMore(trial, control) || skippedThere.length > 0;
+  });
+}
+async function secretsThatMatter(context, request2, runs, suspects) {
+  if (suspects.length === 0 || hasTimedOut(runs.usual)) return [];
+  const how = {
+    adjustments: runs.adjustments.filter((each) => !suspects.includes(each)),
+    seconds: patienceFor(runs.usual)
+  };
+  const runWith = (trusted, variation) => evaluateAsBase(context, request2, runs.tree, { ...how, trusted, variation });
+  const found = await thatChangeResults(runWith, runs, suspects);
+  return found.length > 0 && !request2.isAccepted ? found : [...found, ...await thatLeadToCalls(runWith, runs, suspects)];
+}
+async function unlessBrokenWithSecrets(context, request2, verdict, questions) {
+  const { tree, onto, base = onto } = request2;
+  const secrets = [...questions.secrets.keys()];
+  if ("error" in verdict || !isPass(verdict) || verdict.dropped || secrets.length === 0 || tree === base)
+    return verdict;
+  const how = {
+    adjustments: terminalRunOf(context, request2),
+    seconds: patienceFor(await evaluateAsBase(context, request2, tree)),
+    trusted: secrets
+  };
+  const [before, now] = await Promise.all([
+    evaluateAsBase(context, request2, base, how),
+    evaluateAsBase(context, request2, tree, how)
+  ]);
+  const fault = [before, now].find(isMachinesFault);
+  const lost = meritsOf(before).difference(meritsOf(now));
+  if (fault || lost.size === 0) return fault ?? verdict;
+  const again = await evaluateAsBase(context, request2, tree, { ...how, purpose: "check" });
+  const control = await evaluateAsBase(context, request2, tree, { ...how, trusted: [] });
+  const broken = [...lost.difference(meritsOf(again)).intersection(meritsOf(control))];
+  if (broken.length === 0) return verdict;
+  return {
+    ...verdict,
+    exitCode: null,
+    ending: say("end.tests"),
+    output: `These fail only with the user's ${secrets.join(", ")}, so their output cannot be shown. Read them to see what they expect.`,
+    blame: { broken, known: verdict.blame?.known ?? [], flaky: [] }
+  };
+}
+
 // lib/verify/excuses/unmet-needs.ts
-import { hash as hash4 } from "node:crypto";
+import { hash as hash5 } from "node:crypto";
 import { accessSync, constants as constants2, existsSync as existsSync4 } from "node:fs";
-import { dirname as dirname3, isAbsolute as isAbsolute2, join as join18, resolve as resolve4 } from "node:path";
+import { dirname as dirname4, isAbsolute as isAbsolute2, join as join18, resolve as resolve4 } from "node:path";
 
 // lib/verify/excuses/needed-secrets.ts
 var IS_NO_CODE = /\.md$|^\.git(hub|ea|lab)/i;
@@ -2941,10 +3066,7 @@ async function filesNaming({ raw }, tree, name2) {
 function failingLines(source, tests) {
   if (tests.some(({ name: name2, status: status2 }) => name2 === "" && status2 === "failed"))
     return source.split("\n");
-  const named2 = tests.filter(({ name: name2 }) => name2).map(({ name: name2, status: status2 }) => ({
-    status: status2,
-    word: new RegExp(`(?<!\\w)${literally(leafOf(name2).replace(/\[.*/, ""))}(?!\\w)`)
-  }));
+  const named2 = tests.filter(({ name: name2 }) => name2).map((test) => ({ status: test.status, word: wordFor(test) }));
   let isFailing = false;
   return source.split("\n").filter((line) => {
     const here = named2.filter(({ word: word3 }) => word3.test(line));
@@ -2952,8 +3074,12 @@ function failingLines(source, tests) {
     return isFailing;
   });
 }
-var IS_NO_READ = /setenv|stubEnv|setitem|patch\.dict|skip|delete /i;
-var reads = (name2) => (line) => line.includes(name2) && !IS_NO_READ.test(line) && !/^['"\]]*\s*=(?!=)/.test(line.slice(line.lastIndexOf(name2) + name2.length));
+var SETS = /setenv|set_var|stubEnv|setitem|patch\.dict|delenv|delete /i;
+function readsUsers(name2, lines2, complaints) {
+  const naming = lines2.filter((line) => line.includes(name2) && !/skip/i.test(line));
+  const sets = (line) => SETS.test(line) || /^['"\]]*\s*=(?!=)/.test(line.slice(line.lastIndexOf(name2) + name2.length));
+  return !naming.some(sets) && (naming.length > 0 || complaints.some((line) => line.includes(name2)));
+}
 async function secretsNeeded(context, request2, { tree, usual, merits, excusesChange }) {
   const [values, tests] = [await valuesInEnvFile(request2.repository), testsOf(usual)];
   const suites = Map.groupBy(tests.values(), ({ suite }) => suite);
@@ -2985,57 +3111,16 @@ async function secretsNeeded(context, request2, { tree, usual, merits, excusesCh
   for (const name2 of lacked) {
     const files = await filesNaming(request2.repository, tree, name2);
     if (files.length === 0) continue;
-    const isNamed = (await Promise.all(files.map(failingIn))).flat().some(reads(name2)) || complaintsOf(usual).some((line) => line.includes(name2));
+    const failing = (await Promise.all(files.map(failingIn))).flat();
+    const isNamed = readsUsers(name2, failing, complaintsOf(usual));
     if (excusesChange && isNamed || await changesFailure(name2)) needed.push(name2);
   }
   return needed;
 }
 
-// lib/verify/excuses/trusted-run.ts
-function startedIn(run5, { usual, merits }) {
-  const before = testsOf(usual);
-  return failedIn(testsOf(run5)).filter((label) => !merits.has(label) && !hasRun2(before.get(label)));
-}
-async function causesAmong(suspects, showsNeed) {
-  if (!await showsNeed(suspects)) return [];
-  const middle = suspects.length >> 1;
-  const found = [];
-  for (const half of middle > 0 ? [suspects.slice(0, middle), suspects.slice(middle)] : [])
-    found.push(...await causesAmong(half, showsNeed));
-  return found.length > 0 ? found : suspects;
-}
-function newsIn(trial, runs, withErrors) {
-  const known = gistsOf(runs.usual).union(gistsOf(runs.best));
-  return /* @__PURE__ */ new Set([
-    ...meritsOf(trial).difference(runs.merits),
-    ...startedIn(trial, runs).map((label) => `starts ${label}`),
-    ...withErrors ? gistsOf(trial).difference(known) : [],
-    ...hasTimedOut(trial) ? ["waits"] : []
-  ]);
-}
-async function secretsThatMatter(context, request2, runs, suspects) {
-  if (suspects.length === 0 || hasTimedOut(runs.usual)) return [];
-  const how = {
-    adjustments: runs.adjustments.filter((each) => !suspects.includes(each)),
-    seconds: patienceFor(runs.usual)
-  };
-  const runWith = (trusted, variation) => evaluateAsBase(context, request2, runs.tree, { ...how, trusted, variation });
-  const first = await runWith(suspects, {});
-  if ("error" in first || newsIn(first, runs, runs.excusesChange).size === 0) return [];
-  const control = await runWith([]);
-  const failsAnyway = new Set(failedIn(testsOf(control)));
-  const withErrors = runs.excusesChange && failedIn(testsOf(first)).every((label) => failsAnyway.has(label));
-  const signs = newsIn(first, runs, withErrors).difference(newsIn(control, runs, withErrors));
-  if (signs.size === 0) return [];
-  return causesAmong(
-    suspects,
-    async (trusted) => !newsIn(await runWith(trusted), runs, withErrors).isDisjointFrom(signs)
-  );
-}
-
 // lib/verify/excuses/unmet-needs.ts
 var NAMED_PATH = /(?<=['"])(?:\.\.)?\/[^'"]+(?=['"])|(?<![^\s(])(?:\.\.)?\/[^\s:]+(?=(?:: | \()(?:no such|read-only|permission|operation))|(?<=connect E[A-Z]+ )\/\S+/gi;
-var digestOf = (need) => hash4("sha1", need);
+var digestOf = (need) => hash5("sha1", need);
 var pathIn3 = ({ shadow }) => join18(shadow.directory, "accepted-needs");
 var acceptedIn = (repository2) => new Set(contentsOf(pathIn3(repository2)).split("\n"));
 function isWritable(path) {
@@ -3046,7 +3131,7 @@ function isWritable(path) {
     return false;
   }
 }
-var nearestExisting = (path) => existsSync4(path) ? path : nearestExisting(dirname3(path));
+var nearestExisting = (path) => existsSync4(path) ? path : nearestExisting(dirname4(path));
 function filesNeeded(complaint, workspace, root, logins) {
   const paths = (complaint.match(NAMED_PATH) ?? []).map((path) => resolve4(workspace, path)).filter((path) => !isWithin(root, path));
   const lacking = IS_DENIED.test(complaint) ? paths.map(nearestExisting).filter((path) => !isWithin("/tmp", path) && isWritable(path)) : paths.filter(() => IS_MISSING.test(complaint) && paths.every(existsSync4));
@@ -3062,7 +3147,7 @@ async function portsNeeded(context, request2, runs) {
   const run5 = await evaluateAsBase(context, unsealed, tree, { adjustments, variation: {} });
   return meritsOf(run5).isSubsetOf(merits) ? [] : ["call a port below 1024, which a sealed check cannot reach. Set `parallelChecks: false`"];
 }
-var needOf = (secret) => isAbsolute2(secret) ? `need your login in ${quote(secret)}, which checks cannot read. Name it in \`checkSecrets\`, in your own settings` : `need the real value of ${secret}, which checks do not get. Put one for tests in .env, or name it in \`checkSecrets\`, in your own settings`;
+var needOf = (secret) => isAbsolute2(secret) ? `need your login in ${quote(secret)}, which checks cannot read. Name it in \`checkSecrets\`` : `need the real value of ${secret}, which checks do not get. Name it in \`checkSecrets\`, or put another that works in .env`;
 function needsNamed({ parent, settings }, { root }, run5) {
   const [complaints, logins] = [complaintsOf(run5), loginsBut(settings.config.checkSecrets)];
   const isSignedOut = logins.length > 0 && "reachedOut" in run5 && run5.reachedOut && IS_SIGNED_OUT.test(complaints.join());
@@ -3108,11 +3193,11 @@ async function unlessCallingServer(context, request2, verdict) {
   );
   if (!("error" in run5)) return void 0;
   if (!run5.calledDecoy) return run5;
-  return unlessAccepted(request2, [
+  return unlessAccepted(context, request2, [
     `call this machine's server on port ${run5.calledDecoy}, which is kept from checks since it may run the project's old code. Have them start their own, or start it from another folder if it runs none of the project's code`
   ]);
 }
-function unlessAccepted({ repository: repository2, isAccepted, commands }, needs) {
+function unlessAccepted({ settings }, { repository: repository2, isAccepted, commands }, needs) {
   const accepted = acceptedIn(repository2);
   const open3 = needs.find((need) => !accepted.has(digestOf(need)));
   if (open3 && isAccepted)
@@ -3120,7 +3205,7 @@ function unlessAccepted({ repository: repository2, isAccepted, commands }, needs
   if (!open3 || isAccepted) return void 0;
   return {
     command: commands.join("; "),
-    error: `some of its tests ${open3}. Or set \`checks\` to others, or let them judge nothing with \`sisyphus doctor --accept\``
+    error: `some of its tests ${open3}. Or set \`checks\` to others, or let them judge nothing with \`sisyphus doctor --accept\`. Your settings are in ${settings.where}`
   };
 }
 
@@ -3148,12 +3233,15 @@ function excusedByBase(verdict) {
   const leans = verdict.dropped || verdict.blame && (known.length > 0 || flaky.length === 0);
   return new Set(leans ? excusesOf(verdict) : []).difference(/* @__PURE__ */ new Set([...flaky, ...added]));
 }
-var digestOf2 = (text4) => hash5("sha1", text4).slice(0, 10);
-async function doubtsOf(context, request2, verdict, skipped2) {
+var digestOf2 = (text4) => hash6("sha1", text4).slice(0, 10);
+async function doubtsOf(context, request2, verdict, skipped2, { lines: lines2, secrets }) {
   const excuses2 = excusedByBase(verdict);
   const today = new Date(context.clock.now()).toDateString();
+  const asked = [...lines2, ...secrets.keys().map((secret) => secret + stampOf(secret))];
   if (excuses2.size + skipped2.length === 0)
-    return terminalRunOf(context, request2) ? [digestOf2(today)] : [];
+    return (asked.length > 0 || terminalRunOf(context, request2) ? [...asked, today] : []).map(
+      digestOf2
+    );
   const { repository: repository2 } = request2;
   const complaints = excuses2.size > 0 ? complaintsOf(verdict) : [];
   const named2 = complaints.join();
@@ -3165,24 +3253,24 @@ async function doubtsOf(context, request2, verdict, skipped2) {
     ...await repository2.listEmptyFolders(),
     today
   ];
-  return [...excuses2, ...skipped2, ...complaints.map(gistOf), ...means].map(digestOf2);
+  return [...excuses2, ...skipped2, ...asked, ...complaints.map(gistOf), ...means].map(digestOf2);
 }
-async function investigate(context, request2, verdict, judge3) {
+async function investigate(context, request2, verdict, { judge: judge3, questions }) {
   const { onto, base = onto } = request2;
   const usual = await evaluateAsBase(context, request2, base);
-  const { run: best, adjustments } = await tryInTerminal(context, request2, base, usual);
+  const { run: best, adjustments } = await tryInTerminal(context, request2, base, usual, questions);
   if (isMachinesFault(best)) return { result: best };
   const result = await withTerminalRun(context, request2, verdict, judge3);
   if (!isPass(result)) return { result };
   const merits = new Set([usual, best, verdict].flatMap((run5) => [...meritsOf(run5)]));
   const excusesChange = excusedByBase(verdict).size > 0 && hasFailure(best);
-  const runs = { tree: base, usual, best, adjustments, merits, excusesChange };
+  const runs = { tree: base, usual, best, adjustments, merits, excusesChange, questions };
   const needs = await unmetNeeds(context, request2, runs);
   const passing = meritsOf(verdict);
   const skipped2 = skippedIn(testsOf(usual)).filter((label) => !passing.has(label));
   return {
-    result: unlessAccepted(request2, needs) ?? result,
-    tried: await doubtsOf(context, request2, verdict, skipped2)
+    result: unlessAccepted(context, request2, needs) ?? result,
+    tried: await doubtsOf(context, request2, verdict, skipped2, questions)
   };
 }
 async function lookIntoPass(context, request2, verdict, { judge: judge3, mayRepeat }) {
@@ -3191,7 +3279,8 @@ async function lookIntoPass(context, request2, verdict, { judge: judge3, mayRepe
   const tried = last?.tried ?? [];
   const excuses2 = excusedByBase(verdict);
   const skipped2 = skippedIn(testsOf(verdict));
-  const doubts = new Set(await doubtsOf(context, request2, verdict, skipped2));
+  const questions = await questionsIn(context, request2, base);
+  const doubts = new Set(await doubtsOf(context, request2, verdict, skipped2, questions));
   const isUntried = !doubts.isSubsetOf(new Set(tried));
   const fresh = excuses2.difference(new Set(last?.excuses));
   const earlier = last && fresh.size > 0 && await isWhole(repository2.raw, last.tree) ? await evaluateAsBase(context, request2, last.tree, { purpose: "check" }) : void 0;
@@ -3204,14 +3293,18 @@ async function lookIntoPass(context, request2, verdict, { judge: judge3, mayRepe
     return {
       result: isMachinesFault(earlier) ? earlier : machineHasChanged(request2, lost, earlier)
     };
-  return isUntried || await asksWhereItRuns(context, request2, base, last?.base) ? investigate(context, request2, verdict, judge3) : { result: await withTerminalRun(context, request2, verdict, judge3), tried };
+  const finding = isUntried ? await investigate(context, request2, verdict, { judge: judge3, questions }) : { result: await withTerminalRun(context, request2, verdict, judge3), tried };
+  return {
+    ...finding,
+    result: await unlessBrokenWithSecrets(context, request2, finding.result, questions)
+  };
 }
 async function lookIntoFailure(context, request2, verdict, { mayRepeat }) {
   const isNew = verdict.blame?.broken.length === 0 && failedIn(testsOf(verdict)).length > 0;
   return mayRepeat && isNew && await hasRecovered(context, request2, request2.tree) ? void 0 : { result: verdict };
 }
 async function withSoundExcuses(context, request2, judge3) {
-  const { repository: repository2, tree, onto, base = onto } = request2;
+  const { repository: repository2, tree } = request2;
   for (let mayRepeat = true; ; mayRepeat = false) {
     const adjustments = keptAdjustments(repository2).join();
     const verdict = await judge3(request2);
@@ -3225,7 +3318,6 @@ async function withSoundExcuses(context, request2, judge3) {
       rememberPass(repository2, keyOf3(context, request2), {
         at: context.clock.now(),
         tree,
-        base,
         excuses: excuses2,
         tried
       });
@@ -3322,7 +3414,7 @@ import { stripVTControlCharacters as stripVTControlCharacters4 } from "node:util
 // lib/adapters/sandbox/confiner.ts
 import { spawn } from "node:child_process";
 import { existsSync as existsSync6, mkdirSync as mkdirSync2 } from "node:fs";
-import { dirname as dirname4, join as join19 } from "node:path";
+import { dirname as dirname5, join as join19 } from "node:path";
 
 // lib/adapters/sandbox/walls.ts
 import { execFile } from "node:child_process";
@@ -3349,10 +3441,10 @@ function seatbeltProfile(walls) {
   const writable = ["/dev", "/tmp", tmpdir(), ...walls.writable];
   const rules = rulesOf({ ...walls, writable }).map(({ path, access }) => {
     const where = subpath(path);
-    const [reads2, writes] = [access !== "hidden", access === "writable"].map(
+    const [reads, writes] = [access !== "hidden", access === "writable"].map(
       (is) => is ? "allow" : "deny"
     );
-    return `(${reads2} file-read-data ${where}) (${writes} file-write* ${where})`;
+    return `(${reads} file-read-data ${where}) (${writes} file-write* ${where})`;
   });
   return ["(version 1) (allow default) (deny file-write*)", ...rules].join(" ");
 }
@@ -3425,10 +3517,10 @@ var Confiner = class {
     const root = checkout?.repository.root ?? repositoryRoot(directory) ?? directory;
     const others = readyRunners().flatMap(({ writable }) => writable);
     const obeyed = runner?.writable.flatMap((state) => OBEYED.map((name2) => join19(state, name2))) ?? [];
-    const logins = runner ? loginsBut(runner.writable) : [];
-    const programs = [...absoluteFolders(process.env.PATH), dirname4(physicalPath("/", program))].filter(
+    const logins = runner ? loginsBut(runner.writable).flatMap(placesOfLogin) : [];
+    const programs = [...absoluteFolders(process.env.PATH), dirname5(physicalPath("/", program))].filter(
       (folder) => isWithin("/tmp", folder) || others.some((other) => isWithin(other, folder))
-    ).map((folder) => isWithin("/tmp", folder) ? dirname4(folder) : folder);
+    ).map((folder) => isWithin("/tmp", folder) ? dirname5(folder) : folder);
     const objects = checkout?.repository.shadow.commonDirectory ?? join19(root, ".git");
     return {
       hidden: [...others, ...logins],
@@ -3509,12 +3601,12 @@ function scratchFolders({ mode }, checkoutRoot) {
 }
 
 // lib/adapters/sandbox/strays.ts
-import { hash as hash6, randomUUID } from "node:crypto";
-import { readdirSync as readdirSync2 } from "node:fs";
+import { hash as hash7, randomUUID } from "node:crypto";
+import { readdirSync as readdirSync3 } from "node:fs";
 import { readFile as readFile2 } from "node:fs/promises";
 var MARK = "SISYPHUS_CHECK";
 var MOST_SWEEPS = 5;
-var processes = () => new Set(process.platform === "linux" ? readdirSync2("/proc").map(Number).filter(Boolean) : []);
+var processes = () => new Set(process.platform === "linux" ? readdirSync3("/proc").map(Number).filter(Boolean) : []);
 async function marked(isWanted, older) {
   const found = [];
   for (const pid of processes().difference(older)) {
@@ -3541,7 +3633,7 @@ var Strays = class {
   #home;
   #presence;
   constructor(dataDirectory, presence) {
-    this.#home = hash6("sha1", dataDirectory);
+    this.#home = hash7("sha1", dataDirectory);
     this.#presence = presence;
   }
   /** Call before the command starts. `end` ends all that has `mark` in its environment. */
@@ -3905,7 +3997,7 @@ import { once as once2 } from "node:events";
 import { mkdtemp, rm as rm2, writeFile as writeFile2 } from "node:fs/promises";
 import { createServer } from "node:net";
 import { tmpdir as tmpdir3 } from "node:os";
-import { basename as basename3, join as join21 } from "node:path";
+import { basename as basename4, join as join21 } from "node:path";
 
 // lib/adapters/mcp/server.ts
 var PROGRESS_MS = 1e4;
@@ -3975,7 +4067,7 @@ async function serveTools({ tools, instructions }, input, output) {
 
 // lib/adapters/sandbox/sealing/probe.ts
 import { execFile as execFile2 } from "node:child_process";
-import { basename as basename2 } from "node:path";
+import { basename as basename3 } from "node:path";
 import { promisify as promisify2 } from "node:util";
 var PROBE_MS2 = 2e4;
 var OLDEST_NODE = 18;
@@ -3990,7 +4082,7 @@ async function outputOf(argsOf) {
     return void 0;
   }
 }
-var someNode = () => basename2(process.execPath).startsWith("node") ? process.execPath : programPath("node");
+var someNode = () => basename3(process.execPath).startsWith("node") ? process.execPath : programPath("node");
 async function probe() {
   if (process.platform !== "linux") return {};
   const ownPath = `parseInt(process.versions.node) >= ${OLDEST_NODE} ? process.execPath : ''`;
@@ -4008,7 +4100,7 @@ async function openToolSocket(offer2) {
   const folder = await mkdtemp(join21(isWindows ? tmpdir3() : "/tmp", "dsh-sisyphus-run-"));
   const [program, path] = [
     join21(folder, "tools.cjs"),
-    isWindows ? `\\\\.\\pipe\\${basename3(folder)}` : join21(folder, "tools")
+    isWindows ? `\\\\.\\pipe\\${basename4(folder)}` : join21(folder, "tools")
   ];
   const sockets2 = /* @__PURE__ */ new Set();
   const listener = createServer((socket) => {
@@ -4039,7 +4131,7 @@ async function openToolSocket(offer2) {
 }
 
 // lib/adapters/acp/turn.ts
-import { hash as hash7 } from "node:crypto";
+import { hash as hash8 } from "node:crypto";
 
 // lib/core/repeats.ts
 var REMEMBERED = 200;
@@ -4158,7 +4250,7 @@ var Turn = class {
     if (!this.#calls.has(update2.toolCallId)) this.said = "";
     const { title, rawInput, rawOutput, content, began } = this.#known(update2);
     if (update2.status !== "completed" && update2.status !== "failed") return;
-    const fingerprint = hash7("sha1", JSON.stringify([title, rawInput, content ?? rawOutput]));
+    const fingerprint = hash8("sha1", JSON.stringify([title, rawInput, content ?? rawOutput]));
     this.#repeats.called("", fingerprint, { hasWaited: performance.now() - began > WAITED_MS });
     this.isLooping ||= this.#repeats.judge() === "stop";
   }
@@ -4459,7 +4551,7 @@ async function admitGiven(call, { base, check: check2, branch: branch2, ...given
 
 // lib/plans/report.ts
 import { mkdirSync as mkdirSync4 } from "node:fs";
-import { dirname as dirname5 } from "node:path";
+import { dirname as dirname6 } from "node:path";
 
 // lib/app/views/finished-tasks.ts
 var PAGE = 200;
@@ -4600,14 +4692,14 @@ var unknownAsNull = (key, value) => key === "usage" && isRecord(value) && value.
   ])
 ) : value;
 function writeRunReport(path, report) {
-  mkdirSync4(dirname5(path), { recursive: true });
+  mkdirSync4(dirname6(path), { recursive: true });
   writeWhole(path, `${JSON.stringify(report, unknownAsNull, 2)}
 `, { mode: 438 });
 }
 
 // lib/plans/users-run.ts
 import { accessSync as accessSync3, constants as constants4, mkdirSync as mkdirSync5, statSync as statSync6 } from "node:fs";
-import { dirname as dirname6, resolve as resolve7 } from "node:path";
+import { dirname as dirname7, resolve as resolve7 } from "node:path";
 
 // lib/core/text/commit.ts
 var WIDTH = { subject: 72, body: 72, trailer: 99 };
@@ -4996,8 +5088,8 @@ async function requireOutputs(call, request2) {
   const { workspace } = call.parent;
   const path = reportPathOf(workspace, request2);
   try {
-    if (path) mkdirSync5(dirname6(path), { recursive: true });
-    if (path) accessSync3(dirname6(path), constants4.W_OK);
+    if (path) mkdirSync5(dirname7(path), { recursive: true });
+    if (path) accessSync3(dirname7(path), constants4.W_OK);
     if (path && statSync6(path, { throwIfNoEntry: false })?.isDirectory())
       throw new Error("it is a folder");
   } catch (error) {
@@ -5056,10 +5148,10 @@ async function finishRun(app2, parentId, plan, request2) {
 }
 
 // lib/store/archive.ts
-import { hash as hash8 } from "node:crypto";
+import { hash as hash9 } from "node:crypto";
 import { existsSync as existsSync10 } from "node:fs";
 import { open, readdir as readdir2, readFile as readFile3, rm as rm3 } from "node:fs/promises";
-import { dirname as dirname7, join as join23 } from "node:path";
+import { dirname as dirname8, join as join23 } from "node:path";
 import { z as z9 } from "zod";
 
 // lib/core/evolve-attempt.ts
@@ -6376,7 +6468,7 @@ async function zstd() {
     );
   }
 }
-var directoryOf = (db) => join23(dirname7(db.path), "archive");
+var directoryOf = (db) => join23(dirname8(db.path), "archive");
 async function writeRows(db, parentId, path) {
   const { compress } = await zstd();
   const file = await open(path, "w", 384);
@@ -6411,7 +6503,7 @@ async function writeRows(db, parentId, path) {
   }
 }
 async function archive(db, parentId, revision, idleSince) {
-  const stem = hash8("sha256", parentId).slice(0, 24);
+  const stem = hash9("sha256", parentId).slice(0, 24);
   const name2 = `${stem}-${crypto.randomUUID().slice(0, 8)}${EXTENSION}`;
   const path = join23(privateDirectory(directoryOf(db)), name2);
   let moved = false;
@@ -6693,9 +6785,9 @@ var withoutSecrets = ({ token, secret }, text4) => cutSecrets(
 );
 
 // lib/forge/text/marks.ts
-import { hash as hash9 } from "node:crypto";
+import { hash as hash10 } from "node:crypto";
 var START2 = "<!-- dsh-sisyphus ";
-var digestOf3 = ({ repository: repository2, key }) => hash9("sha256", `${repository2} ${key}`).slice(0, 20);
+var digestOf3 = ({ repository: repository2, key }) => hash10("sha256", `${repository2} ${key}`).slice(0, 20);
 var writeMark = ({ kind, event, what }) => `${START2}${kind} ${event} ${what} -->`;
 var isMarked = (body) => body.startsWith(START2);
 function marksBy(user, posts) {
@@ -6726,8 +6818,8 @@ function inert(markdown) {
   return markdown.split(CODE).map((part, index) => index % 2 ? part : defuse(part)).join("");
 }
 function postable({ settings, job, app: app2 }, text4) {
-  const relative5 = job.work ? text4.replaceAll(job.work.workspace, ".") : text4;
-  const plain2 = withoutSecrets(settings, relative5.replaceAll(app2.dataDirectory, "\u2026"));
+  const relative6 = job.work ? text4.replaceAll(job.work.workspace, ".") : text4;
+  const plain2 = withoutSecrets(settings, relative6.replaceAll(app2.dataDirectory, "\u2026"));
   return head(plain2, FORGE_LIMITS.posted);
 }
 var kindOf = ({ work, event }) => work?.kind ?? WORK_KINDS.find((kind) => kind === event.kind) ?? "mentioned";
@@ -7248,7 +7340,7 @@ var undoTask = {
 };
 
 // lib/adapters/mcp/orchestrator.ts
-import { hash as hash10 } from "node:crypto";
+import { hash as hash11 } from "node:crypto";
 
 // lib/engine/inbox.ts
 function inboxOf(boards, parentId, reader2) {
@@ -7305,7 +7397,7 @@ var McpOrchestrator = class {
   }
   async #call(tool, schema, input, caller) {
     const { wait, ...args } = isRecord(input) ? input : {};
-    const key = hash10("sha256", JSON.stringify([tool.name, Object.entries(args).sort()])).slice(
+    const key = hash11("sha256", JSON.stringify([tool.name, Object.entries(args).sort()])).slice(
       0,
       16
     );
@@ -7436,7 +7528,7 @@ var mcp = {
 };
 
 // lib/adapters/cli/run.ts
-import { hash as hash12 } from "node:crypto";
+import { hash as hash13 } from "node:crypto";
 
 // lib/plans/land.ts
 function hasPlaceInQueue({ settings, clock }, board, id2) {
@@ -7550,7 +7642,7 @@ import { readFileSync as readFileSync5, statSync as statSync7 } from "node:fs";
 import { resolve as resolve8 } from "node:path";
 
 // lib/forge/desk.ts
-import { readdirSync as readdirSync3 } from "node:fs";
+import { readdirSync as readdirSync4 } from "node:fs";
 import { rm as rm5 } from "node:fs/promises";
 import { join as join26 } from "node:path";
 
@@ -7764,7 +7856,7 @@ var ForgeClient = class {
 // lib/forge/clone.ts
 import { mkdirSync as mkdirSync7 } from "node:fs";
 import { rm as rm4 } from "node:fs/promises";
-import { dirname as dirname8 } from "node:path";
+import { dirname as dirname9 } from "node:path";
 var RULES = /^\.dsh(\/|$)|(^|\/)docs\/rules\/review(\/|$)/i;
 var LANDED_BRANCH = "dsh-sisyphus-landed";
 var isUnreachable = (message) => /^git \w+ failed: [\s\S]*(unable to access|RPC failed|early EOF|hung up|took over)/.test(
@@ -7783,11 +7875,11 @@ function reaching({ url, authorization, signal }, cwd) {
 async function cloneInto(folder, remote, usersClone) {
   const clone = async (...borrowing) => {
     await rm4(folder, { recursive: true, force: true });
-    mkdirSync7(dirname8(folder), { recursive: true });
+    mkdirSync7(dirname9(folder), { recursive: true });
     const args = ["clone", "--quiet", "--no-checkout", "--template=", "--origin=origin"];
     await git(
       [...args, "--config=commit.gpgsign=false", ...borrowing, "--", remote.url, folder],
-      reaching(remote, dirname8(folder))
+      reaching(remote, dirname9(folder))
     );
   };
   try {
@@ -8034,7 +8126,7 @@ async function send(step, entry) {
 
 // lib/forge/steps/prepare.ts
 import { realpathSync } from "node:fs";
-import { basename as basename4, join as join24 } from "node:path";
+import { basename as basename5, join as join24 } from "node:path";
 
 // lib/forge/text/brief.ts
 import { stripVTControlCharacters as stripVTControlCharacters5 } from "node:util";
@@ -8297,7 +8389,7 @@ async function siteFor(step, kind, thread, session) {
   const { pull } = thread;
   const remote = await client.remote();
   if (pull && (kind === "changes" || kind === "ci")) requirePushable(remote, pull.head.ref);
-  const clone = join24(folder, session, basename4(repository2));
+  const clone = join24(folder, session, basename5(repository2));
   const usersClone = settings.repositories.get(repository2) ?? clone;
   learnFolder(usersClone);
   await cloneInto(clone, remote, usersClone);
@@ -8734,7 +8826,7 @@ var ForgeDesk = class {
       this.store.forgetBefore(clock.now() - settings.config.retentionDays * 24 * HOUR_MS);
       const recent = this.store.since(clock.now() - FORGE_LIMITS.cloneHours * HOUR_MS);
       const kept2 = new Set(recent.map(({ work }) => work?.session));
-      for (const name2 of readdirSync3(this.#clones).filter((each) => !kept2.has(each)))
+      for (const name2 of readdirSync4(this.#clones).filter((each) => !kept2.has(each)))
         await rm5(join26(this.#clones, name2), { recursive: true, force: true });
     });
   }
@@ -8792,7 +8884,7 @@ function forgeSettingsOf({ forge }, env) {
 }
 
 // lib/forge/intake/payloads.ts
-import { hash as hash11 } from "node:crypto";
+import { hash as hash12 } from "node:crypto";
 import { z as z13 } from "zod";
 
 // lib/forge/intake/ci-failures.ts
@@ -8908,7 +9000,7 @@ var payloadSchema = ciSchema.extend({
   review: z13.object({ id: z13.int().optional(), state: text3, body: text3, type: text3, content: text3 }).nullish()
 });
 var READ = /^(issues|issue_(assign|comment)|pull_request.*|status|workflow_run|check_(run|suite)|action_run_failure)$/;
-var digest = (...parts) => hash11("sha256", JSON.stringify(parts));
+var digest = (...parts) => hash12("sha256", JSON.stringify(parts));
 function mentions({ user, allow }, sender, body) {
   if (!body.toLowerCase().includes(`@${user}`)) return false;
   if (!allow.includes(sender)) return true;
@@ -9257,7 +9349,7 @@ async function keyOfPlan(invocation, { plan, shard }) {
   const call = await openUsersCall(app2, parent.id);
   const read4 = await Promise.resolve().then(() => findPlan(call, plan)).catch(() => void 0);
   app2.engine.detach(parent.id);
-  return `${hash12("sha256", JSON.stringify([workspace, read4?.check, read4?.tasks, shard])).slice(0, 12)}-`;
+  return `${hash13("sha256", JSON.stringify([workspace, read4?.check, read4?.tasks, shard])).slice(0, 12)}-`;
 }
 var run2 = {
   takes: "PLAN",
@@ -9502,7 +9594,7 @@ async function main(argv, program) {
 }
 
 // lib/app/settings-store.ts
-import { existsSync as existsSync12, readdirSync as readdirSync4 } from "node:fs";
+import { existsSync as existsSync12, readdirSync as readdirSync5 } from "node:fs";
 import { join as join27 } from "node:path";
 
 // lib/config/settings-file.ts
@@ -9609,7 +9701,7 @@ async function fileStore(home) {
   const path = join27(directory, "settings.yaml");
   function read4() {
     if (existsSync12(path)) return readSettingsFile(path);
-    const misnamed = existsSync12(directory) && misnamedSettings(readdirSync4(directory));
+    const misnamed = existsSync12(directory) && misnamedSettings(readdirSync5(directory));
     if (misnamed)
       throw new Error(`${join27(directory, misnamed)} is not read. Rename it to settings.yaml.`);
     const legacy = legacySettingsIn(home);
@@ -10716,7 +10808,7 @@ function reachOf(script, shell2, scriptOf = () => void 0, depth = 0) {
 // lib/checkout/lend/overlay.ts
 import { randomUUID as randomUUID2 } from "node:crypto";
 import { linkSync, mkdirSync as mkdirSync8 } from "node:fs";
-import { dirname as dirname9, join as join30 } from "node:path";
+import { dirname as dirname10, join as join30 } from "node:path";
 var CANNOT_MOUNT = "sisyphus: an overlay could not be mounted";
 var SIGNS_OF_OVERLAY = new RegExp(
   `resource busy|cross-device|\\b(EBUSY|EXDEV)\\b|${CANNOT_MOUNT}`,
@@ -10760,7 +10852,7 @@ async function hide(mask, paths, whiteout) {
   if (paths.length > 0 && !entryAt(whiteout, ""))
     await run3([programPath("mknod"), whiteout, "c", "0", "0"]);
   for (const path of paths.map((each) => join30(mask, each))) {
-    mkdirSync8(dirname9(path), { recursive: true });
+    mkdirSync8(dirname10(path), { recursive: true });
     linkSync(whiteout, path);
   }
 }
@@ -10804,7 +10896,7 @@ function noteOnSecrets(printed, given, logins) {
     ...logins.filter((path) => lacksLogin || printed.includes(path))
   ];
   return missed.length > 0 ? `
-Checks do not get the user's ${missed.join(", ")}, which looks secret. Give a test value in the command, as \`check\` or in \`checks\`. The user can name it in \`checkSecrets\`.
+Checks do not get these secrets of the user's: ${missed.join(", ")}. Give a test value in the command, as \`check\` or in \`checks\`. The user can name them in \`checkSecrets\`.
 ` : "";
 }
 async function runCommand({ app: app2, sealer, strays }, request2, mode, start3) {
@@ -11547,7 +11639,7 @@ import { join as join32 } from "node:path";
 import { stringify } from "yaml";
 
 // lib/import/my-go/sources.ts
-import { existsSync as existsSync16, readdirSync as readdirSync5, readFileSync as readFileSync8 } from "node:fs";
+import { existsSync as existsSync16, readdirSync as readdirSync6, readFileSync as readFileSync8 } from "node:fs";
 import { join as join31 } from "node:path";
 import { parse as parse3 } from "yaml";
 var MY_GO = "dsh-my-go";
@@ -11570,7 +11662,7 @@ var recordsIn = (list) => Array.isArray(list) ? list.filter(isRecord) : [];
 var rowIn = (path) => recordsIn(contentsOf2(path)).flatMap((row) => [row, ...recordsIn(row.insert)]).findLast(({ id: id2, config }) => id2 === MY_GO && isRecord(config))?.config;
 function patchesIn(home) {
   const folder = join31(home, "profiles");
-  const profiles = /* @__PURE__ */ new Set(["web", ...existsSync16(folder) ? readdirSync5(folder).sort() : []]);
+  const profiles = /* @__PURE__ */ new Set(["web", ...existsSync16(folder) ? readdirSync6(folder).sort() : []]);
   return [join31(home, PATCH), ...[...profiles].map((profile) => join31(folder, profile, PATCH))];
 }
 function myGoSettingsIn(home) {
@@ -11611,7 +11703,7 @@ function standInForMyGo({ ctx, abilities, app: app2 }, home, ownRoot) {
 }
 
 // lib/adapters/dsh/setup/presets.ts
-import { hash as hash13 } from "node:crypto";
+import { hash as hash14 } from "node:crypto";
 import { readFileSync as readFileSync10 } from "node:fs";
 import { join as join33 } from "node:path";
 
@@ -11644,7 +11736,7 @@ var ID2 = "sisyphus";
 var STANDARD = "standard";
 var PRESENT = "@deepseek-ai/dsh-tool-present";
 function store(directory, files) {
-  const name2 = hash13("sha256", JSON.stringify(files)).slice(0, 12);
+  const name2 = hash14("sha256", JSON.stringify(files)).slice(0, 12);
   const root = join33(directory, "compositions", name2);
   for (const [file, text4] of Object.entries(files)) {
     writeIfChanged(join33(privateDirectory(join33(root, ID2)), file), toRaw(text4));
@@ -11761,7 +11853,7 @@ import { cp, mkdir as mkdir2, mkdtemp as mkdtemp2, readFile as readFile4, realpa
 import { createServer as createServer3 } from "node:http";
 import { createRequire } from "node:module";
 import { homedir as homedir6 } from "node:os";
-import { dirname as dirname10, join as join34 } from "node:path";
+import { dirname as dirname11, join as join34 } from "node:path";
 import { json as json2 } from "node:stream/consumers";
 import { promisify as promisify3 } from "node:util";
 
@@ -11928,7 +12020,7 @@ async function placePlugin(packageRoot2, home) {
     await cp(join34(packageRoot2, name2), join34(copy, name2), { recursive: true, dereference: true });
   for (const name2 of Object.keys(dependencies)) {
     const link = join34(copy, "node_modules", name2);
-    await mkdir2(dirname10(link), { recursive: true });
+    await mkdir2(dirname11(link), { recursive: true });
     const places = createRequire(await realpath(manifest)).resolve.paths(name2) ?? [];
     const found = places.map((each) => join34(each, name2)).find((each) => existsSync18(each));
     if (found) await symlink(found, link, "junction");
@@ -12326,7 +12418,7 @@ function withWaitNamed(failure3) {
 }
 
 // lib/adapters/dsh/conversation/conduct.ts
-import { hash as hash14 } from "node:crypto";
+import { hash as hash15 } from "node:crypto";
 var WAITING_MS = 5e3;
 var SLEEPS = /\bsleep\b/i;
 var isWait = ({ name: name2, arguments: args }) => name2 === "job_output" || isRecord(args) && SLEEPS.test(String(args.command));
@@ -12347,7 +12439,7 @@ function fingerprintOf2({ name: name2, arguments: args }, result) {
   const meant = fields.filter(([key]) => key !== "description").sort(([a], [b]) => a.localeCompare(b));
   const content = JSON.stringify(result.content);
   const learnt = name2 === "orchestration_status" ? content.replace(/\d[\d.,]*[kKM]?/g, "") : content;
-  return hash14("sha1", JSON.stringify([name2, meant, learnt]));
+  return hash15("sha1", JSON.stringify([name2, meant, learnt]));
 }
 var Conduct = class {
   answers = new Answers();
@@ -14088,7 +14180,7 @@ async function forgetLesson(app2, parentId, id2) {
 
 // lib/app/project-settings.ts
 import { mkdirSync as mkdirSync9 } from "node:fs";
-import { dirname as dirname11, isAbsolute as isAbsolute4, join as join35 } from "node:path";
+import { dirname as dirname12, isAbsolute as isAbsolute4, join as join35 } from "node:path";
 function loadProject(given) {
   if (!isAbsolute4(given)) throw new Refusal("bad_argument", `${quote(given)} is no absolute path.`);
   requireWorkspace(given);
@@ -14113,7 +14205,7 @@ function saveProject(workspace, input) {
       "bad_config",
       `Not saved: ${path} leads through a link. Edit that file yourself.`
     );
-  mkdirSync9(dirname11(path), { recursive: true });
+  mkdirSync9(dirname12(path), { recursive: true });
   writeSettingsFile(path, settings, 438);
   return loadProject(workspace);
 }
@@ -14593,8 +14685,8 @@ import { join as join39 } from "node:path";
 import { setTimeout as delay7 } from "node:timers/promises";
 
 // lib/adapters/sandbox/sealing/confinement.ts
-import { existsSync as existsSync20, readdirSync as readdirSync6 } from "node:fs";
-import { basename as basename5, dirname as dirname12, join as join36, relative as relative4 } from "node:path";
+import { existsSync as existsSync20, readdirSync as readdirSync7 } from "node:fs";
+import { basename as basename6, dirname as dirname13, join as join36, relative as relative5 } from "node:path";
 
 // lib/adapters/sandbox/sealing/protocol.ts
 var RELAY_FILE = "relay.mjs";
@@ -14603,9 +14695,9 @@ var TUNNEL_SOCKET = "tunnel";
 var ADDRESS_BYTES = 64;
 
 // lib/adapters/sandbox/sealing/confinement.ts
-var runnerOf = ([program = ""]) => basename5(program);
+var runnerOf = ([program = ""]) => basename6(program);
 function mountsFor({ checkout, tree, objects, isWritable: isWritable2 }) {
-  const isKept2 = isWithin(tree, objects) && existsSync20(join36(checkout, relative4(tree, objects)));
+  const isKept2 = isWithin(tree, objects) && existsSync20(join36(checkout, relative5(tree, objects)));
   const kept2 = isKept2 ? ["--ro-bind", objects, objects] : [];
   return [isWritable2 ? "--bind" : "--ro-bind", checkout, tree, ...kept2];
 }
@@ -14625,13 +14717,13 @@ var throughRelay = ({ folder, node }, nodeOptions = "") => [
 ];
 function grantableIn(folder) {
   try {
-    return readdirSync6(folder, { withFileTypes: true }).filter((entry) => !entry.isSymbolicLink()).map(({ name: name2 }) => join36(folder, name2)).filter((path) => existsSync20(path));
+    return readdirSync7(folder, { withFileTypes: true }).filter((entry) => !entry.isSymbolicLink()).map(({ name: name2 }) => join36(folder, name2)).filter((path) => existsSync20(path));
   } catch (error) {
     if (hasCode(error, "EACCES")) return [];
     throw error;
   }
 }
-var wayTo2 = (path) => dirname12(path) === path ? [] : [...wayTo2(dirname12(path)), dirname12(path)];
+var wayTo2 = (path) => dirname13(path) === path ? [] : [...wayTo2(dirname13(path)), dirname13(path)];
 function allBut(paths) {
   const ways = new Set(paths.flatMap(wayTo2));
   return [...ways].flatMap(grantableIn).filter((each) => !ways.has(each) && !paths.some((path) => isWithin(path, each)));
@@ -14681,7 +14773,7 @@ function confined(argv, confinement, env = {}) {
       ...options,
       ...hidden.flatMap(mountToHide),
       ...mounts,
-      ...cover && movesFrom ? ["--chdir", join36(cover.tree, relative4(cover.checkout, movesFrom))] : [],
+      ...cover && movesFrom ? ["--chdir", join36(cover.tree, relative5(cover.checkout, movesFrom))] : [],
       ...Object.entries(moved).flatMap((variable) => ["--setenv", ...variable]),
       ...network ? throughRelay(network, { ...env, ...moved }.NODE_OPTIONS) : ["--"],
       ...command
@@ -14827,7 +14919,7 @@ var Loopback = class _Loopback {
     return this.#stop.signal;
   }
   get needsNetwork() {
-    return this.report.needsNetwork && !this.#terms.goesOnOffline;
+    return this.report.needsNetwork && !this.#terms.isOffline;
   }
   #hear(control) {
     createInterface(control).on("error", () => {
@@ -14860,7 +14952,7 @@ var Loopback = class _Loopback {
       if (address && this.#terms.decoys.includes(address.port)) {
         this.calledDecoy = address.port;
         this.#stop.abort();
-      } else if (address)
+      } else if (address && !this.#terms.isOffline)
         splice(tunnel, connect2({ ...address, allowHalfOpen: true, noDelay: true }));
       else tunnel.destroy();
     };
@@ -14876,7 +14968,7 @@ var Loopback = class _Loopback {
 };
 
 // lib/adapters/sandbox/sealing/project-servers.ts
-import { basename as basename6, dirname as dirname13, join as join38, resolve as resolve11 } from "node:path";
+import { basename as basename7, dirname as dirname14, join as join38, resolve as resolve11 } from "node:path";
 var SERVICE = /^(redis|valkey|keydb|dragonfly|memcached|postgres|pgbouncer|mysqld|mariadbd|mongo[ds]|cockroach|clickhouse|influxd|etcd|consul|vault|nats-server|minio|meilisearch|typesense|qdrant|mailpit|mailhog|ollama|docker|podman|conmon|rootless|pasta|slirp4netns|ssh|kubectl|socat|cloud.sql.proxy)/i;
 var MOST_COMMITS = 1e4;
 var MARKS = [MARK, "SISYPHUS_CHECKOUT"];
@@ -14886,8 +14978,8 @@ function workTreesOf({ root, commonDirectory }) {
   const gitFiles = namesAt(linked).map(
     (name2) => resolve11(linked, name2, readable(contentsOf(join38(linked, name2, "gitdir"))).trim())
   );
-  const others = [commonDirectory, ...gitFiles].filter((path) => basename6(path) === ".git");
-  return [root, ...others.map((path) => dirname13(path))];
+  const others = [commonDirectory, ...gitFiles].filter((path) => basename7(path) === ".git");
+  return [root, ...others.map((path) => dirname14(path))];
 }
 async function shareHistory(ours, theirs) {
   const input = await git(["rev-list", "--all", `--max-count=${MOST_COMMITS}`], { cwd: theirs });
@@ -14909,7 +15001,7 @@ var ProjectServers = class {
   async has({ pid, program, directory, args, environment }, project) {
     if (pid === process.pid) return false;
     if (environment.some(isMark) || this.#isInCheckout(directory)) return true;
-    if (!project || SERVICE.test(basename6(program))) return false;
+    if (!project || SERVICE.test(basename7(program))) return false;
     const paths = [program, ".", ...args].map((path) => resolve11(directory, path));
     const trees = workTreesOf(project);
     if (paths.some((path) => trees.some((tree) => isWithin(tree, path)))) return true;
@@ -14996,7 +15088,7 @@ var Sealer = class {
   }, start3) {
     const { bubblewrap, node } = await this.prepare();
     const cover = this.#coverAt(directory, mayWrite2);
-    const hidden = logins.map((path) => physicalPath("/", path)).filter((path) => !isWithin(path, directory) && !isWithin(cover?.tree ?? directory, path));
+    const hidden = logins.flatMap(placesOfLogin).filter((path) => !isWithin(path, directory) && !isWithin(cover?.tree ?? directory, path));
     const startWith = (network, stop) => {
       this.#running.set(mark, {
         bubblewrap,
@@ -15014,7 +15106,7 @@ var Sealer = class {
     const project = cover && this.#checkouts.holding(directory)?.repository.shadow;
     const judged2 = /* @__PURE__ */ new Set();
     const services = async (since) => {
-      const all2 = isCutOff ? [] : await this.#listeners.list(since);
+      const all2 = isCutOff && !trusted ? [] : await this.#listeners.list(since);
       for (const { port, owner } of all2) {
         if (ownPorts2.includes(port)) withheld.add(port);
         if (!owner || judged2.has(owner)) continue;
@@ -15025,7 +15117,7 @@ var Sealer = class {
     };
     const loopback = await Loopback.open(this.#relay, services, {
       decoys,
-      goesOnOffline: !!trusted
+      isOffline: !!trusted
     });
     const { folder } = loopback;
     const ran = startWith({ folder, node }, AbortSignal.any([signal, loopback.signal]));
@@ -15035,7 +15127,8 @@ var Sealer = class {
     const { wasRefused, used, privileged } = report;
     if (needsNetwork || calledDecoy) return { ...VOID, needsNetwork, calledDecoy };
     loopback.signal.throwIfAborted();
-    const result = { ...await ran, calledService: loopback.wasUsed, wasRefused };
+    const calledService = loopback.wasUsed || report.needsNetwork;
+    const result = { ...await ran, calledService, wasRefused };
     if (!wasRefused) return result;
     const keptFrom = [...withheld.difference(new Set(used))];
     const lacking = result.exitCode === 0 ? [] : [...keptFrom, ...privileged];
@@ -15147,7 +15240,7 @@ var Notifier = class {
 // lib/import/my-go/importer.ts
 import { existsSync as existsSync23 } from "node:fs";
 import { writeFile as writeFile5 } from "node:fs/promises";
-import { dirname as dirname15, join as join44 } from "node:path";
+import { dirname as dirname16, join as join44 } from "node:path";
 
 // lib/import/my-go/bindings.ts
 import { mkdirSync as mkdirSync10, writeFileSync as writeFileSync5 } from "node:fs";
@@ -15231,7 +15324,7 @@ async function importBindings(importer, section) {
 
 // lib/import/my-go/tasks.ts
 import { readFile as readFile8, stat as stat2 } from "node:fs/promises";
-import { dirname as dirname14, join as join43 } from "node:path";
+import { dirname as dirname15, join as join43 } from "node:path";
 import { setImmediate as breathe } from "node:timers/promises";
 
 // lib/import/my-go/chains.ts
@@ -15273,12 +15366,12 @@ function importChain(folder, parent, chain, isDone) {
 // lib/import/my-go/reports.ts
 import { existsSync as existsSync22 } from "node:fs";
 import { readdir as readdir4, readFile as readFile7, stat } from "node:fs/promises";
-import { basename as basename7, join as join42 } from "node:path";
+import { basename as basename8, join as join42 } from "node:path";
 var MOST_BYTES = 1e6;
 async function reportsIn(board) {
   const files = existsSync22(board) ? await readdir4(board, { recursive: true }) : [];
   return new Map(
-    files.filter((file) => isMarkdown(basename7(file))).map((file) => [keyOf(basename7(file).slice(0, -".md".length)), join42(board, file)])
+    files.filter((file) => isMarkdown(basename8(file))).map((file) => [keyOf(basename8(file).slice(0, -".md".length)), join42(board, file)])
   );
 }
 async function readReport(path, problems) {
@@ -15474,7 +15567,7 @@ async function importTasks(importer, path) {
   const problems = /* @__PURE__ */ new Set();
   const text4 = new TextDecoder().decode(await readFile8(path, { signal }));
   const { parents, chains } = await readLedger(importer, text4, problems);
-  const board = join43(dirname14(path), "board");
+  const board = join43(dirname15(path), "board");
   const reports = await reportsIn(board);
   const reportOf = async (childId) => {
     const file = reports.get(keyOf(childId));
@@ -15520,7 +15613,7 @@ async function once8({ dataDirectory, warnings }, name2, run5) {
   const report = !existsSync23(path) && await run5();
   if (!report) return;
   const { summary: summary2, problems } = report;
-  privateDirectory(dirname15(path));
+  privateDirectory(dirname16(path));
   try {
     await writeFile5(path, [summary2, ...problems, ""].join("\n"), { flag: "wx", mode: 384 });
   } catch (error) {
@@ -15606,7 +15699,7 @@ async function listCutOffFiles({ boards, repositories }, { parentId, head: head2
 }
 
 // lib/review/deep/copies.ts
-import { hash as hash15 } from "node:crypto";
+import { hash as hash16 } from "node:crypto";
 import { existsSync as existsSync25 } from "node:fs";
 import { mkdir as mkdir3, readdir as readdir5, readFile as readFile9, realpath as realpath2, rename, rm as rm8, writeFile as writeFile6 } from "node:fs/promises";
 import { join as join45 } from "node:path";
@@ -15614,7 +15707,7 @@ var COPIES_REMAIN = "Could not remove the reviewed files";
 var OWNER_FILE = "owner";
 var homeOf = (dataDirectory) => join45(dataDirectory, "reviews");
 function folderOf(dataDirectory, parentId, id2) {
-  const name2 = hash15("sha256", `${parentId}
+  const name2 = hash16("sha256", `${parentId}
 ${id2}`).slice(0, 12);
   return join45(homeOf(dataDirectory), name2);
 }
@@ -15790,7 +15883,7 @@ import { appendFile, mkdir as mkdir4 } from "node:fs/promises";
 
 // lib/checkout/home.ts
 import { existsSync as existsSync26, readFileSync as readFileSync11 } from "node:fs";
-import { basename as basename8, join as join46 } from "node:path";
+import { basename as basename9, join as join46 } from "node:path";
 var FILES = {
   index: "index",
   copies: "ignored.jsonl",
@@ -15812,7 +15905,7 @@ var fileIn = (home, name2) => join46(home, FILES[name2]);
 var textIn = (home, name2) => existsSync26(fileIn(home, name2)) ? readFileSync11(fileIn(home, name2), "utf8") : "";
 var isComplete = (home) => existsSync26(fileIn(home, "ready"));
 var bytesIn = (home) => Number(textIn(home, "bytes"));
-var rootIn = (home, { root }) => join46(home, "tree", basename8(root));
+var rootIn = (home, { root }) => join46(home, "tree", basename9(root));
 
 // lib/work/fill.ts
 async function openCheckout(job, repository2) {
@@ -16046,7 +16139,7 @@ import { join as join51 } from "node:path";
 // lib/landing/journal/journal.ts
 import { randomUUID as randomUUID3 } from "node:crypto";
 import { appendFileSync as appendFileSync2, existsSync as existsSync28, readFileSync as readFileSync12, truncateSync } from "node:fs";
-import { basename as basename9, dirname as dirname16, join as join47 } from "node:path";
+import { basename as basename10, dirname as dirname17, join as join47 } from "node:path";
 import { z as z19 } from "zod";
 
 // lib/system/lines-file.ts
@@ -16126,8 +16219,8 @@ async function writeJournal(journal) {
   ]);
   await flush(folder, [FILES2.steps, ...copies.map(({ path }) => path)]);
   writeWhole(join47(folder, FILES2.intent), JSON.stringify(intent), { flush: true });
-  const landings = dirname16(folder);
-  await flush(dirname16(landings), [`${basename9(landings)}/${basename9(folder)}`]);
+  const landings = dirname17(folder);
+  await flush(dirname17(landings), [`${basename10(landings)}/${basename10(folder)}`]);
 }
 function readIntent(folder) {
   if (!fileAt(folder, FILES2.intent)?.isFile()) return void 0;
@@ -16642,17 +16735,17 @@ var Replies = class {
 };
 
 // lib/checkout/pool.ts
-import { hash as hash17, randomUUID as randomUUID4 } from "node:crypto";
+import { hash as hash18, randomUUID as randomUUID4 } from "node:crypto";
 import {
   existsSync as existsSync35,
   mkdirSync as mkdirSync14,
-  readdirSync as readdirSync7,
+  readdirSync as readdirSync8,
   readFileSync as readFileSync17,
   renameSync as renameSync3,
   writeFileSync as writeFileSync10
 } from "node:fs";
 import { rm as rm11 } from "node:fs/promises";
-import { basename as basename11, join as join57, sep as sep3 } from "node:path";
+import { basename as basename12, join as join57, sep as sep3 } from "node:path";
 import { z as z24 } from "zod";
 
 // lib/checkout/change/snapshot.ts
@@ -17000,7 +17093,7 @@ async function peekAt(repository2, home) {
 }
 
 // lib/checkout/checkout.ts
-import { chmodSync as chmodSync4, existsSync as existsSync34, lutimesSync, rmSync as rmSync4 } from "node:fs";
+import { chmodSync as chmodSync4, existsSync as existsSync34, lutimesSync } from "node:fs";
 import { mkdir as mkdir7, rm as rm10, writeFile as writeFile9 } from "node:fs/promises";
 import { join as join56 } from "node:path";
 
@@ -17089,9 +17182,9 @@ async function removeResults(root, profile) {
 var NOTHING3 = { bytes: 0, isWanted: false };
 
 // lib/checkout/lend/loans.ts
-import { hash as hash16 } from "node:crypto";
+import { hash as hash17 } from "node:crypto";
 import { existsSync as existsSync33, mkdirSync as mkdirSync13, statSync as statSync9 } from "node:fs";
-import { dirname as dirname17, join as join53 } from "node:path";
+import { dirname as dirname18, join as join53 } from "node:path";
 import { z as z23 } from "zod";
 var loanSchema = z23.union([
   /** Shown at `path` in the checkout, whose own folder there takes the writes. */
@@ -17127,7 +17220,7 @@ var Loans = class {
     return join53(this.#folder, "list.json");
   }
   #folderOf({ source }, part) {
-    return join53(this.#folder, hash16("sha1", source), part);
+    return join53(this.#folder, hash17("sha1", source), part);
   }
   /** Those that can be shown now. The user may have deleted a folder, and a child moved its place. */
   get #usable() {
@@ -17152,7 +17245,7 @@ var Loans = class {
     );
   }
   #canLend(loan) {
-    const key = JSON.stringify([loan.source, dirname17(this.#home)]);
+    const key = JSON.stringify([loan.source, dirname18(this.#home)]);
     const answer = probes.get(key) ?? canOverlay(loan.source, this.#folder, !("isAside" in loan));
     probes.set(key, answer);
     return answer;
@@ -17202,10 +17295,10 @@ var Loans = class {
 };
 
 // lib/checkout/lend/reach.ts
-import { basename as basename10, dirname as dirname18, join as join54 } from "node:path";
+import { basename as basename11, dirname as dirname19, join as join54 } from "node:path";
 function lentFilesAt(project, lent, path) {
   const real = (each) => slashedPath(project, physicalPath(project, each));
-  const links = foldersAbove(`${path}/`).filter(Boolean).map((step) => join54(real(dirname18(step)), basename10(step))).filter((step) => entryAt(project, toRaw(step))?.isSymbolicLink());
+  const links = foldersAbove(`${path}/`).filter(Boolean).map((step) => join54(real(dirname19(step)), basename11(step))).filter((step) => entryAt(project, toRaw(step))?.isSymbolicLink());
   return listWithin(
     project,
     [...links, real(path)].filter((each) => inScope(lent, each)).map(toRaw)
@@ -17319,10 +17412,6 @@ var Checkout = class _Checkout {
   }
   get isReady() {
     return isComplete(this.home);
-  }
-  /** It is removed, caches and all, and becomes no spare. */
-  retire() {
-    rmSync4(fileIn(this.home, "ready"), { force: true });
   }
   get #reading() {
     const { home, repository: repository2 } = this;
@@ -17532,7 +17621,7 @@ var holderSchema = z24.object({ parentId: z24.string(), taskId: z24.string() });
 var CLEAN_AFTER_MS = 1500;
 var HOLDER_FILE = "holder.json";
 var HOUR_MS2 = 36e5;
-var nameFor = ({ parentId, taskId }) => `task-${hash17("sha256", `${parentId}
+var nameFor = ({ parentId, taskId }) => `task-${hash18("sha256", `${parentId}
 ${keyOf(taskId)}`).slice(0, 12)}`;
 var isForCheck = (name2) => name2.startsWith("temp_");
 var kindOf3 = ({ key }, name2) => `spare_${isForCheck(name2) ? "check" : "task"}-${key}_`;
@@ -17586,7 +17675,7 @@ var Checkouts = class {
   }
   #names() {
     const { directory } = this.#options;
-    return existsSync35(directory) ? readdirSync7(directory).filter((name2) => !isHidden(name2)) : [];
+    return existsSync35(directory) ? readdirSync8(directory).filter((name2) => !isHidden(name2)) : [];
   }
   /** False if another host was quicker. */
   #rename(from, to) {
@@ -17609,6 +17698,10 @@ var Checkouts = class {
   async #remove(name2) {
     const home = this.#withdraw(name2);
     if (home) await removeAll(home);
+  }
+  /** Removes a borrowed checkout, caches and all, so that it becomes no spare. */
+  discard({ home }) {
+    return this.#remove(basename12(home));
   }
   /** The checkout that a path lies in, if this host has it open. */
   holding(path) {
@@ -17721,7 +17814,7 @@ var Checkouts = class {
         const spare = kind + (isForCheck(name2) ? idIn(name2) : newId());
         await rm11(join57(home, HOLDER_FILE));
         this.#spares.set(spare, checkout);
-        this.#rename(basename11(home), spare);
+        this.#rename(basename12(home), spare);
       } catch {
         await removeAll(home);
       } finally {
@@ -17787,15 +17880,15 @@ var Checkouts = class {
 };
 
 // lib/checkout/pool-folder.ts
-import { hash as hash18 } from "node:crypto";
+import { hash as hash19 } from "node:crypto";
 import { renameSync as renameSync4, symlinkSync, writeFileSync as writeFileSync11 } from "node:fs";
-import { dirname as dirname19, join as join58, sep as sep4 } from "node:path";
+import { dirname as dirname20, join as join58, sep as sep4 } from "node:path";
 var VISIBLE_FOLDER = "dsh-sisyphus-checkouts";
 function moveIntoSight(own, above) {
   const shared = privateDirectory(join58(above, VISIBLE_FOLDER));
   writeFileSync11(join58(shared, ".gitignore"), "*\n");
-  const visible = join58(shared, hash18("sha256", own).slice(0, 8));
-  privateDirectory(dirname19(own));
+  const visible = join58(shared, hash19("sha256", own).slice(0, 8));
+  privateDirectory(dirname20(own));
   if (entryAt(own, "")?.isDirectory()) renameSync4(own, visible);
   try {
     symlinkSync(privateDirectory(visible), own, "junction");
@@ -17860,7 +17953,7 @@ ${roles.join("\n")}${choice}`;
 };
 
 // lib/config/roles.ts
-import { existsSync as existsSync36, readdirSync as readdirSync8 } from "node:fs";
+import { existsSync as existsSync36, readdirSync as readdirSync9 } from "node:fs";
 import { join as join60 } from "node:path";
 import { isDeepStrictEqual as isDeepStrictEqual10 } from "node:util";
 var EVERY_ROLE = "";
@@ -17872,7 +17965,7 @@ var Roles = class {
   /** Each file that could not be read, by name. */
   #problems = /* @__PURE__ */ new Map();
   constructor(builtInDirectory, directory, warn) {
-    const roles = readdirSync8(builtInDirectory).filter(isMarkdown).sort().map((file) => readRole(join60(builtInDirectory, file), false));
+    const roles = readdirSync9(builtInDirectory).filter(isMarkdown).sort().map((file) => readRole(join60(builtInDirectory, file), false));
     this.#builtIn = new Map(roles.map((role) => [role.name, role]));
     this.#roles = this.#builtIn;
     this.directory = directory;
@@ -17904,7 +17997,7 @@ var Roles = class {
       }
     };
     skipOnError(EVERY_ROLE, this.directory, () => {
-      const files = existsSync36(this.directory) ? readdirSync8(this.directory).sort() : [];
+      const files = existsSync36(this.directory) ? readdirSync9(this.directory).sort() : [];
       for (const file of files.filter(isMarkdown)) {
         const [name2, path] = [roleName(file), join60(this.directory, file)];
         skipOnError(name2, path, () => {
@@ -17967,6 +18060,10 @@ var Settings = class {
   }
   get config() {
     return this.#config;
+  }
+  /** Where the user's layer is kept. */
+  get where() {
+    return this.#store?.where ?? "cordis.patch.yml";
   }
   get user() {
     return this.#user;
@@ -20086,7 +20183,7 @@ var MergeQueues = class {
 // lib/landing/tree-locks.ts
 import { existsSync as existsSync37 } from "node:fs";
 import { mkdir as mkdir9 } from "node:fs/promises";
-import { basename as basename12, join as join62 } from "node:path";
+import { basename as basename13, join as join62 } from "node:path";
 import { setTimeout as delay9 } from "node:timers/promises";
 var LOCK_RETRY_MS = 25;
 async function gitDirectoryOf(root) {
@@ -20147,7 +20244,7 @@ var TreeLocks = class {
     );
   }
   lock = (shadow, work) => {
-    const key = basename12(shadow.directory);
+    const key = basename13(shadow.directory);
     return this.#withJournal(key, () => this.#withTree(key, shadow, work));
   };
   /** Finishes or takes back every landing that was cut off, whether or not its session is open. */
@@ -21010,11 +21107,11 @@ var conductReview = async (job) => {
 
 // lib/store/open.ts
 import { existsSync as existsSync40, statSync as statSync11 } from "node:fs";
-import { dirname as dirname21 } from "node:path";
+import { dirname as dirname22 } from "node:path";
 
 // lib/store/damage/file.ts
-import { existsSync as existsSync38, readdirSync as readdirSync9, renameSync as renameSync6, rmSync as rmSync5, statSync as statSync10 } from "node:fs";
-import { basename as basename13, dirname as dirname20, join as join63 } from "node:path";
+import { existsSync as existsSync38, readdirSync as readdirSync10, renameSync as renameSync6, rmSync as rmSync4, statSync as statSync10 } from "node:fs";
+import { basename as basename14, dirname as dirname21, join as join63 } from "node:path";
 import { DatabaseSync as DatabaseSync3 } from "node:sqlite";
 var SQLITE_CORRUPT = 11;
 var SQLITE_NOTADB = 26;
@@ -21037,7 +21134,7 @@ function damageIn(sqlite, path) {
   }
 }
 var connect3 = (path, readOnly = false) => new DatabaseSync3(privateFile(path), { readOnly, timeout: BUSY_TIMEOUT_MS });
-var wasInUse = (path) => existsSync38(join63(dirname20(path), "hosts"));
+var wasInUse = (path) => existsSync38(join63(dirname21(path), "hosts"));
 function tryToOpen(path) {
   const hasLog = sizeOf(`${path}-wal`) > 0;
   if (hasLog && sizeOf(path) < HEADER_BYTES)
@@ -21070,9 +21167,9 @@ function keepAside(path, damage, warnings) {
   warnOfKept(aside, `The ledger was damaged (${damage})`, warnings);
 }
 function recallDamage(path, warnings) {
-  const kept2 = readdirSync9(dirname20(path)).filter((name2) => name2.startsWith(basename13(path) + ASIDE));
+  const kept2 = readdirSync10(dirname21(path)).filter((name2) => name2.startsWith(basename14(path) + ASIDE));
   for (const name2 of new Set(kept2.map((each) => each.replace(/-(wal|shm|journal)$/, ""))))
-    warnOfKept(join63(dirname20(path), name2), "An earlier ledger was damaged", warnings);
+    warnOfKept(join63(dirname21(path), name2), "An earlier ledger was damaged", warnings);
 }
 function openSound(path, warnings) {
   recallDamage(path, warnings);
@@ -21084,7 +21181,7 @@ function openSound(path, warnings) {
   }
   const opened = tryToOpen(path);
   if (typeof opened === "string") keepAside(path, opened, warnings);
-  rmSync5(flagOf(path), { force: true });
+  rmSync4(flagOf(path), { force: true });
   return typeof opened === "string" ? connect3(path) : opened;
 }
 
@@ -21192,12 +21289,12 @@ var Database = class {
 };
 
 // lib/store/old-copy.ts
-import { closeSync as closeSync3, existsSync as existsSync39, fsyncSync, openSync as openSync3, renameSync as renameSync7, rmSync as rmSync6 } from "node:fs";
+import { closeSync as closeSync3, existsSync as existsSync39, fsyncSync, openSync as openSync3, renameSync as renameSync7, rmSync as rmSync5 } from "node:fs";
 import { DatabaseSync as DatabaseSync4 } from "node:sqlite";
 var nameOf3 = (path, format) => `${path}.format-${format}`;
 var draftOf2 = (path, format) => `${nameOf3(path, format)}.pending`;
 function discardOldCopy(path, format) {
-  for (const file of filesOf2(draftOf2(path, format))) rmSync6(file);
+  for (const file of filesOf2(draftOf2(path, format))) rmSync5(file);
 }
 function writeOldCopy(path, format) {
   discardOldCopy(path, format);
@@ -21240,7 +21337,7 @@ function migrate(db, sqlite) {
   if (from > 0) sqlite.exec("PRAGMA journal_size_limit = 4194304");
 }
 function openDatabase(path, warnings) {
-  privateDirectory(dirname21(path));
+  privateDirectory(dirname22(path));
   let turn;
   let sqlite;
   try {
@@ -21262,7 +21359,7 @@ function openDatabase(path, warnings) {
 
 // lib/store/presence.ts
 import { randomUUID as randomUUID6 } from "node:crypto";
-import { existsSync as existsSync41, readdirSync as readdirSync10, rmSync as rmSync7, statSync as statSync12 } from "node:fs";
+import { existsSync as existsSync41, readdirSync as readdirSync11, rmSync as rmSync6, statSync as statSync12 } from "node:fs";
 import { join as join64 } from "node:path";
 import { DatabaseSync as DatabaseSync5 } from "node:sqlite";
 var SETTLED_MS = 6e4;
@@ -21274,10 +21371,10 @@ var Presence = class {
   constructor(directory) {
     this.#directory = privateDirectory(directory);
     this.#lock = lockFile(join64(directory, this.hostId), 0);
-    for (const hostId of readdirSync10(directory).filter((name2) => HOST_ID.test(name2))) {
+    for (const hostId of readdirSync11(directory).filter((name2) => HOST_ID.test(name2))) {
       const path = join64(directory, hostId);
       const age = Date.now() - (statSync12(path, { throwIfNoEntry: false })?.mtimeMs ?? 0);
-      if (age > SETTLED_MS && !this.isAlive(hostId)) rmSync7(path, { force: true });
+      if (age > SETTLED_MS && !this.isAlive(hostId)) rmSync6(path, { force: true });
     }
   }
   isAlive(hostId) {
@@ -21297,7 +21394,7 @@ var Presence = class {
   }
   close() {
     this.#lock.close();
-    rmSync7(join64(this.#directory, this.hostId), { force: true });
+    rmSync6(join64(this.#directory, this.hostId), { force: true });
   }
 };
 

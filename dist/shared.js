@@ -2525,7 +2525,7 @@ var gistOf = (complaint) => complaint.replace(/\S*\/(tmp|T)\/\S*|\w*\d\w*/g, "#"
 function complaintsIn(printed) {
   const found = /* @__PURE__ */ new Set();
   for (const [whole] of printed.matchAll(/.+/g)) {
-    const line = head(whole, MOST_CHARACTERS);
+    const line = head(whole, MOST_CHARACTERS).replace(/environ\(\{.*/, "");
     const isOne = [IS_ERROR, IS_MISSING, IS_DENIED, IS_REFUSED, IS_SIGNED_OUT].some(
       (sign) => sign.test(line)
     );
@@ -4540,13 +4540,16 @@ function learnFolder(folder) {
   });
 }
 var secretsIn = (text4) => [...unmistakable].filter((value) => text4.includes(value));
+var BESIDE_DOTS = /(?<![\w+/-])[\w+/-]{8,200}(?=\.\.\.|…)|(?<=\.\.\.|…)[\w+/-]{8,200}/g;
+var cutFragment = (text4) => unmistakable.values().some((value) => value.startsWith(text4) || value.endsWith(text4)) ? CUT : text4;
 function cutSecrets(text4) {
   if (known.size === 0) return text4;
   anyKnown ??= new RegExp(
     [...known].sort(([, a], [, b]) => b - a).map(([pattern]) => pattern).join("|"),
     "g"
   );
-  return text4.replace(anyKnown, CUT);
+  const cut = text4.replace(anyKnown, CUT);
+  return /\.\.\.|…/.test(cut) ? cut.replace(BESIDE_DOTS, cutFragment) : cut;
 }
 
 // lib/git/snapshots/ignored.ts
@@ -5821,7 +5824,13 @@ var layerSchema = z11.strictObject({
   deniedCommands: z11.array(name).max(200),
   trustedTools: z11.array(name).max(200),
   /** The variables and the files of logins that checks get. */
-  checkSecrets: listOf2(glob2, 200),
+  checkSecrets: listOf2(
+    glob2.regex(
+      /^(\w+$|~?[\\/]|[A-Za-z]:)/,
+      "must be a variable's name, as API_KEY, or a path, as ~/.aws"
+    ),
+    200
+  ),
   lessons: z11.boolean(),
   /** Empty means none. */
   notify: command,

@@ -1,6 +1,6 @@
 /** A copy of the user's tree, in which one task works or one check runs. */
 
-import { chmodSync, existsSync, lutimesSync, rmSync } from 'node:fs';
+import { chmodSync, existsSync, lutimesSync } from 'node:fs';
 import { mkdir, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { namedAmong } from '../git/named.ts';
@@ -110,11 +110,6 @@ export class Checkout {
 
   get isReady(): boolean {
     return isComplete(this.home);
-  }
-
-  /** It is removed, caches and all, and becomes no spare. */
-  retire(): void {
-    rmSync(fileIn(this.home, 'ready'), { force: true });
   }
 
   get #reading(): Reading {

@@ -168,6 +168,11 @@ export class Checkouts {
     if (home) await removeAll(home);
   }
 
+  /** Removes a borrowed checkout, caches and all, so that it becomes no spare. */
+  discard({ home }: Checkout): Promise<void> {
+    return this.#remove(basename(home));
+  }
+
   /** The checkout that a path lies in, if this host has it open. */
   holding(path: string): Checkout | undefined {
     return this.#open.values().find(({ root }) => path === root || path.startsWith(root + sep));

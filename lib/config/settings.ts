@@ -40,6 +40,11 @@ export class Settings {
     return this.#config;
   }
 
+  /** Where the user's layer is kept. */
+  get where(): string {
+    return this.#store?.where ?? 'cordis.patch.yml';
+  }
+
   get user(): Layer {
     return this.#user;
   }

@@ -116,7 +116,13 @@ export const layerSchema = z
     deniedCommands: z.array(name).max(200),
     trustedTools: z.array(name).max(200),
     /** The variables and the files of logins that checks get. */
-    checkSecrets: listOf(glob, 200),
+    checkSecrets: listOf(
+      glob.regex(
+        /^(\w+$|~?[\\/]|[A-Za-z]:)/,
+        "must be a variable's name, as API_KEY, or a path, as ~/.aws",
+      ),
+      200,
+    ),
     lessons: z.boolean(),
     /** Empty means none. */
     notify: command,

@@ -106,7 +106,7 @@ export interface CommandResult {
   readonly wasDenied?: boolean;
   /** A sealed command tried to reach beyond the machine, so how it ended says nothing. */
   readonly needsNetwork?: boolean;
-  /** A sealed command was answered by a server of the machine. */
+  /** A sealed command was answered by a server of the machine. A `trusted` one has only tried, there or beyond. */
   readonly calledService?: boolean;
   /** A sealed command called a port on which nothing listened. */
   readonly wasRefused?: boolean;
@@ -163,7 +163,7 @@ export interface CommandRequest {
   readonly isSealed: boolean;
   /** Sealed, it does not find those either. */
   readonly isCutOff?: boolean;
-  /** The secrets that it gets while it is cut off. It then goes on though it calls the network. */
+  /** The secrets that it gets while it is cut off. It then goes on after a call, and services seem open to it. */
   readonly trusted?: readonly string[];
   /** Ports from `keptFrom` that seem open to it. The kernel does not tell which closed port was called. */
   readonly decoys?: readonly number[];

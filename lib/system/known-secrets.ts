@@ -95,6 +95,14 @@ export function learnFolder(folder: string): void {
 export const secretsIn = (text: string): string[] =>
   [...unmistakable].filter((value) => text.includes(value));
 
+/** Runners shorten a long value in its middle. */
+const BESIDE_DOTS = /(?<![\w+/-])[\w+/-]{8,200}(?=\.\.\.|…)|(?<=\.\.\.|…)[\w+/-]{8,200}/g;
+
+const cutFragment = (text: string): string =>
+  unmistakable.values().some((value) => value.startsWith(text) || value.endsWith(text))
+    ? CUT
+    : text;
+
 export function cutSecrets(text: string): string {
   if (known.size === 0) return text;
   // The longest first, since one secret may begin with another.
@@ -105,5 +113,6 @@ export function cutSecrets(text: string): string {
       .join('|'),
     'g',
   );
-  return text.replace(anyKnown, CUT);
+  const cut = text.replace(anyKnown, CUT);
+  return /\.\.\.|…/.test(cut) ? cut.replace(BESIDE_DOTS, cutFragment) : cut;
 }

@@ -1,10 +1,11 @@
 /** The files that hold the user's logins, and which of the user's secrets a check is denied. */
 
-import { statSync } from 'node:fs';
+import { hash } from 'node:crypto';
+import { readdirSync, type Stats, statSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { delimiter, isAbsolute, join, resolve } from 'node:path';
+import { basename, delimiter, dirname, isAbsolute, join, relative, resolve } from 'node:path';
 import { learnFile, unlessUnreadable } from './known-secrets.ts';
-import { isWithin, withHome } from './paths.ts';
+import { isWithin, physicalPath, withHome } from './paths.ts';
 import { withheldVariables } from './programs.ts';
 
 /** Each is from the home folder, or from the folder that a variable names. */
@@ -35,6 +36,12 @@ const REGISTRIES = {
   'GRADLE_USER_HOME ~/.gradle': ['gradle.properties'],
 };
 
+/** The files within those folders whose values can be told from their other words. */
+const WITHIN_FOLDERS = {
+  '~': ['.kube/config', '.ssh/id_rsa', '.ssh/id_ecdsa', '.ssh/id_ed25519'],
+  'XDG_CONFIG_HOME ~/.config': ['gh/hosts.yml', 'gcloud/application_default_credentials.json'],
+};
+
 const pathsIn = (table: typeof LOGINS): string[] =>
   Object.entries(table).flatMap(([places, names]) =>
     places
@@ -44,14 +51,19 @@ const pathsIn = (table: typeof LOGINS): string[] =>
       .flatMap((folder) => names.map((name) => join(folder, name))),
   );
 
-function isStored(path: string): boolean {
-  const entry = unlessUnreadable(() => statSync(path, { throwIfNoEntry: false }));
-  return !!entry && (entry.isFile() || entry.isDirectory());
-}
+const entryOf = (path: string): Stats | undefined =>
+  unlessUnreadable(() => statSync(path, { throwIfNoEntry: false }));
+
+const isStored = (path: string): boolean =>
+  !!entryOf(path)?.isFile() || !!entryOf(path)?.isDirectory();
+
+const entriesIn = (path: string): string[] =>
+  (unlessUnreadable(() => readdirSync(path)) ?? []).map((name) => join(path, name));
 
 /** So that they are cut from the words of whoever can still read them. */
 export function learnLogins(): void {
-  for (const path of [LOGINS, SETTINGS, REGISTRIES].flatMap(pathsIn)) learnFile(path);
+  for (const path of [LOGINS, WITHIN_FOLDERS, SETTINGS, REGISTRIES].flatMap(pathsIn))
+    learnFile(path);
 }
 
 /** `given` are names of variables, and paths that may begin with `~`. */
@@ -59,12 +71,39 @@ export function loginsBut(given: readonly string[]): string[] {
   const open = given.map((path) => resolve(homedir(), withHome(path)));
   const all = [...pathsIn(LOGINS).filter(isStored), ...pathsIn(SETTINGS).filter(learnFile)];
 
-  return [...new Set(all)].filter(
-    (path) =>
-      !all.some((each) => each !== path && isWithin(each, path)) &&
-      !open.some((each) => isWithin(each, path)),
-  );
+  const closedIn = (path: string): string[] => {
+    if (open.some((each) => isWithin(each, path))) return [];
+    return open.some((each) => isWithin(path, each))
+      ? entriesIn(path).filter(isStored).flatMap(closedIn)
+      : [path];
+  };
+  return [...new Set(all)]
+    .filter((path) => !all.some((each) => each !== path && isWithin(each, path)))
+    .flatMap(closedIn);
 }
+
+/** Its physical path, and those of the files that it links to, as a manager of dotfiles leaves them. */
+export function placesOfLogin(login: string): string[] {
+  const own = physicalPath('/', login);
+  const links = (unlessUnreadable(() => readdirSync(own, { withFileTypes: true })) ?? [])
+    .filter((entry) => entry.isSymbolicLink())
+    .map(({ name }) => physicalPath(own, name));
+  return [own, ...links.filter((path) => !isWithin(own, path) && entryOf(path)?.isFile())];
+}
+
+/** The word by which code would name it. */
+export const mentionOf = (secret: string): string =>
+  isAbsolute(secret)
+    ? (/^\.(?!config|local|cache|cargo)\w[^\\/]*/.exec(relative(homedir(), secret))?.[0] ??
+      `${basename(dirname(secret))}/${basename(secret)}`)
+    : secret;
+
+/** Changes with the secret, and is too short to tell anything about it. */
+export const stampOf = (secret: string): string =>
+  hash('sha1', String(isAbsolute(secret) ? entryOf(secret)?.mtimeMs : process.env[secret])).slice(
+    0,
+    4,
+  );
 
 export const variablesBut = (given: readonly string[]): string[] =>
   withheldVariables().filter((name) => !given.includes(name));

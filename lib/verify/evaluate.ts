@@ -135,8 +135,9 @@ async function runOnce(
     throw error;
   } finally {
     endTurn?.();
-    if (request.trusted?.length) lease?.checkout.retire();
+    const gone = lease && request.trusted?.length && context.checkouts.discard(lease.checkout);
     lease?.release();
+    await gone;
   }
 }
 

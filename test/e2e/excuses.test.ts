@@ -243,7 +243,7 @@ test('a check that fails for want of my secret says so', async () => {
   const { ended } = cli.start(repo.root, ['prove', '--check', 'set -u; echo $JWT_SECRET'], {
     JWT_SECRET: 'x',
   });
-  assert.match((await ended).stdout, /Checks do not get the user's JWT_SECRET/);
+  assert.match((await ended).stdout, /Checks do not get these secrets of the user's: JWT_SECRET/);
 });
 
 test(

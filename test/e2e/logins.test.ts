@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
 import { once } from 'node:events';
+import { renameSync, symlinkSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { describe, type TestContext, test } from 'node:test';
 import { CommandLine } from '../../testkit/command-line.ts';
@@ -10,6 +11,7 @@ import { bash } from '../../testkit/model.ts';
 import { Repository } from '../../testkit/repository.ts';
 import { goWork } from '../../testkit/session.ts';
 import { BREAKS_A, KNOWN_FAILURE, LANDED, LEFT_OUT, landingWith } from '../support/branches.ts';
+import { needs } from '../support/machine.ts';
 import { skipUnsealed } from '../support/sealing.ts';
 import { shop } from '../support/shop.ts';
 
@@ -67,8 +69,8 @@ describe('a test that runs for me, and not in a check', { skip: skipUnsealed }, 
       ['SHOP_KEY'],
     ],
     [
-      'skips itself without my login',
-      "test('a', { skip: !has('/.ssh/id') }, right);",
+      'exists only with my login',
+      "if (has('/.ssh/id')) test('a', right);",
       /your login in .*\.ssh/,
       ['~/.ssh'],
     ],
@@ -82,7 +84,7 @@ describe('a test that runs for me, and not in a check', { skip: skipUnsealed }, 
       'fails without my login, and does not say why',
       "test('a', () => { ok(has('/.kube/config')); right(); });",
       /your login in .*\.kube/,
-      ['~/.kube'],
+      ['~/.kube/config'],
     ],
   ] as const)
     test(`keeps a break out if it ${how}, and catches it once I allow that`, async () => {
@@ -97,6 +99,46 @@ describe('a test that runs for me, and not in a check', { skip: skipUnsealed }, 
       const { outcome, stdout } = await land('adds', ADDS);
       assert.deepEqual(outcome, LANDED, stdout);
     });
+
+  for (const [lack, condition] of [
+    ['my key', "!key?.startsWith('sk-')"],
+    ['my login', "!has('/.ssh/id')"],
+    ['an unset CI', 'process.env.CI'],
+  ])
+    test(`catches a break though it returns at once without ${lack}`, async () => {
+      const { land } = user(
+        `test('a', () => {\n  if (${condition}) {\n    return;\n  }\n  right();\n});`,
+      );
+      assert.deepEqual((await land('adds', ADDS)).outcome, LANDED);
+      const { outcome, stdout } = await land('breaks', BREAKS_A);
+      assert.deepEqual(outcome, LEFT_OUT, stdout);
+      assert.match(stdout, /broken.*a\.test\.js > a/);
+    });
+
+  for (const [how, body] of [
+    [
+      'returns at once without my key, and else calls my server',
+      "if (!key?.startsWith('sk-')) return; await fetch(URL);",
+    ],
+    [
+      'skips itself unless my server answers and my key is set',
+      "if (!(await fetch(URL).catch(() => {})) || !key?.startsWith('sk-')) return t.skip();",
+    ],
+  ])
+    test(`keeps a break out if it ${how}`, async (t) => {
+      const { url } = await service(t);
+      const { land } = user(
+        `test('a', async (t) => { ${body.replace('URL', `'${url}'`)} right(); });`,
+      );
+      assert.match((await land('breaks', BREAKS_A)).stdout, /real value of SHOP_KEY/);
+    });
+
+  test('keeps a break out once my key has become one with which it runs', async () => {
+    const { cli, repo, land } = user("test('a', { skip: !key?.startsWith('sk-') }, right);");
+    const first = await landingWith(cli)(repo, 'adds', ADDS, { ...env, SHOP_KEY: 'pk-81Lq90xx71' });
+    assert.deepEqual(first.outcome, LANDED, first.stdout);
+    assert.deepEqual((await land('breaks', BREAKS_A)).outcome, LEFT_OUT);
+  });
 
   test('keeps a break out if it logs in to my server, until I accept that', async (t) => {
     const { url } = await service(t);
@@ -137,6 +179,10 @@ describe('my secrets', { skip: skipUnsealed }, () => {
       "test('a', () => { if (key?.startsWith('sk-')) throw new Error('Set'); });",
     ],
     [
+      'a test that sets its own',
+      "test('a', () => { process.env.SHOP_KEY = 'x';\nequal(process.env.SHOP_KEY, 'y'); });",
+    ],
+    [
       'an error that differs in each run',
       "test('a', () => { throw new Error(crypto.randomUUID().replace(/\\d/g, (n) => 'ghijklmnop'[n])); });",
     ],
@@ -145,6 +191,31 @@ describe('my secrets', { skip: skipUnsealed }, () => {
       const { outcome, stdout } = await user(code, KNOWN_FAILURE).land('adds', ADDS);
       assert.deepEqual(outcome, LANDED, stdout);
     });
+
+  test(
+    'are not blamed where pytest prints them beside an old failure',
+    needs('python3', '-m', 'pytest', '--version'),
+    async () => {
+      const repo = Repository.create({
+        'pyproject.toml': '',
+        'test_app.py':
+          'import os\ndef test_mode():\n    assert os.environ.get("MODE") == "x"\ndef test_other():\n    pass\n',
+      });
+      const { outcome, stdout } = await landingWith(new CommandLine())(repo, 'adds', ADDS, env);
+      assert.deepEqual(outcome, LANDED, stdout);
+    },
+  );
+
+  test('do not keep out a change whose test comes to need my server', async (t) => {
+    const { url } = await service(t);
+    const { land } = user("test('a', async () => { await require('./ask.js')(); right(); });", {
+      'ask.js': 'module.exports = () => {};',
+    });
+    const { outcome, stdout } = await land('asks', {
+      'ask.js': `module.exports = () => fetch('${url}');`,
+    });
+    assert.deepEqual(outcome, LANDED, stdout);
+  });
 
   test('get nowhere from the run that is given them', async (t) => {
     const { url, calls } = await service(t);
@@ -173,9 +244,13 @@ test('tells', async () => {
 
   test("are hidden from a check of the command line, and a registry's token is cut", async () => {
     const { cli, repo } = user('');
+    renameSync(`${cli.home}/.kube/config`, `${cli.home}/dotfile`);
+    symlinkSync('../dotfile', `${cli.home}/.kube/config`);
     repo.branch('adds').commit(ADDS);
     repo.git('switch', '--quiet', 'main');
-    assertUnseen((await cli.run(repo.root, 'land', 'adds', '--check', READS)).stdout);
+    assertUnseen(
+      (await cli.run(repo.root, 'land', 'adds', '--check', `${READS} ~/dotfile`)).stdout,
+    );
   });
 
   for (const isolation of ['checkout', 'off'])

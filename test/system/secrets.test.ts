@@ -19,6 +19,14 @@ test("a password is cut that only Maven's settings or my .netrc hold", () => {
   assert.equal(cutSecrets('release-bot Zk81qpL0xv Hq72mnB5tw'), 'release-bot [secret] [secret]');
 });
 
+test('what a runner leaves of a secret that it shortens is cut', () => {
+  learnVariables({ STRIPE_KEY: 'sk_test_Zq81Hd72kQpa55Lq90xx71' });
+  assert.equal(
+    cutSecrets("Collecting... assert 'v2:sk_test_Z...kQpa55Lq90xx71'"),
+    "Collecting... assert 'v2:[secret]...[secret]'",
+  );
+});
+
 test('a secret is cut however it is named, spelled or stored', () => {
   const token = `ghp_${'a1'.repeat(18)}`;
   learnVariables({

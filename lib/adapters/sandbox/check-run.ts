@@ -36,7 +36,7 @@ function noteOnSecrets(
     ...logins.filter((path) => lacksLogin || printed.includes(path)),
   ];
   return missed.length > 0
-    ? `\nChecks do not get the user's ${missed.join(', ')}, which looks secret. Give a test value in the command, as \`check\` or in \`checks\`. The user can name it in \`checkSecrets\`.\n`
+    ? `\nChecks do not get these secrets of the user's: ${missed.join(', ')}. Give a test value in the command, as \`check\` or in \`checks\`. The user can name them in \`checkSecrets\`.\n`
     : '';
 }
 

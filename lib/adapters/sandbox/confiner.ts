@@ -10,7 +10,7 @@ import { needsUser } from '../../core/refusal.ts';
 import type { Services } from '../../engine/job.ts';
 import { repositoryRoot } from '../../git/snapshots/shadow.ts';
 import { hasCode } from '../../system/entries.ts';
-import { loginsBut } from '../../system/logins.ts';
+import { loginsBut, placesOfLogin } from '../../system/logins.ts';
 import { isWithin, physicalPath } from '../../system/paths.ts';
 import { absoluteFolders, inheritedEnvironment } from '../../system/programs.ts';
 import { isSecretName } from '../../system/secrets.ts';
@@ -86,7 +86,7 @@ export class Confiner {
     const obeyed =
       runner?.writable.flatMap((state) => OBEYED.map((name) => join(state, name))) ?? [];
     // An agent need not ask, so `deniedCommands` alone would not stop it from pushing or publishing.
-    const logins = runner ? loginsBut(runner.writable) : [];
+    const logins = runner ? loginsBut(runner.writable).flatMap(placesOfLogin) : [];
     // These may lie in a hidden folder, or in /tmp. A package keeps its programs beside its `bin`.
     const programs = [...absoluteFolders(process.env.PATH), dirname(physicalPath('/', program))]
       .filter(

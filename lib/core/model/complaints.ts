@@ -20,7 +20,8 @@ export const gistOf = (complaint: string): string =>
 export function complaintsIn(printed: string): string[] {
   const found = new Set<string>();
   for (const [whole] of printed.matchAll(/.+/g)) {
-    const line = head(whole, MOST_CHARACTERS);
+    // pytest prints the whole environment beside a value from it.
+    const line = head(whole, MOST_CHARACTERS).replace(/environ\(\{.*/, '');
     const isOne = [IS_ERROR, IS_MISSING, IS_DENIED, IS_REFUSED, IS_SIGNED_OUT].some((sign) =>
       sign.test(line),
     );

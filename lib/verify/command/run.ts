@@ -164,7 +164,9 @@ async function startSealed(
   const withoutPort = withoutVariable('PORT', command, 'posix');
   const mayDiffer =
     context.sandbox.shell === 'posix' && getsPort(command) && !USES_PORT.test(command);
-  if (mayDiffer && watch.adjustments?.includes('PORT')) return startAs(withoutPort);
+  // A second start would install packages, on the network, where the first has had the secrets.
+  if (mayDiffer && (watch.trusted || watch.adjustments?.includes('PORT')))
+    return startAs(withoutPort);
   const ran = await startAs(command);
   if (!mayDiffer || !missedServer(ran)) return ran;
   await watch.reset?.();

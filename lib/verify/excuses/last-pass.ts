@@ -14,7 +14,7 @@ const KEPT_MS = 86_400_000;
 const lastPassSchema = z.object({
   at: z.number(),
   tree: z.string(),
-  base: z.string(),
+
   excuses: z.array(z.string()),
   /** Digests of the failures and skips that have been looked into, and of the adjustments that were tried. */
   tried: z.array(z.string()),

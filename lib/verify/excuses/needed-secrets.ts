@@ -2,14 +2,14 @@
 
 import { complaintsOf, gistsOf, testsOf } from '../../core/model/check.ts';
 import { compareRuns } from '../../core/model/regressions.ts';
-import { failedIn, leafOf, skippedIn, type TestResult } from '../../core/model/tests.ts';
+import { failedIn, skippedIn, type TestResult } from '../../core/model/tests.ts';
 import type { JobContext } from '../../engine/job.ts';
 import type { Repository } from '../../git/repository.ts';
 import { git, gitText, splitZ } from '../../git/run.ts';
 import { variablesBut } from '../../system/logins.ts';
-import { literally } from '../../system/secrets.ts';
 import { type BlameRequest, evaluateAsBase } from '../blame.ts';
 import { allAdjustments, STAND_IN, valuesInEnvFile } from './adjustments.ts';
+import { wordFor } from './questions.ts';
 import type { Runs } from './trusted-run.ts';
 
 const IS_NO_CODE = /\.md$|^\.git(hub|ea|lab)/i;
@@ -27,10 +27,7 @@ function failingLines(source: string, tests: readonly TestResult[]): string[] {
     return source.split('\n');
   const named = tests
     .filter(({ name }) => name)
-    .map(({ name, status }) => ({
-      status,
-      word: new RegExp(`(?<!\\w)${literally(leafOf(name).replace(/\[.*/, ''))}(?!\\w)`),
-    }));
+    .map((test) => ({ status: test.status, word: wordFor(test) }));
   let isFailing = false;
   return source.split('\n').filter((line) => {
     const here = named.filter(({ word }) => word.test(line));
@@ -39,15 +36,21 @@ function failingLines(source: string, tests: readonly TestResult[]): string[] {
   });
 }
 
-/** Such a line sets a variable, or decides whether another test runs. */
-const IS_NO_READ = /setenv|stubEnv|setitem|patch\.dict|skip|delete /i;
+const SETS = /setenv|set_var|stubEnv|setitem|patch\.dict|delenv|delete /i;
 
-const reads =
-  (name: string) =>
-  (line: string): boolean =>
-    line.includes(name) &&
-    !IS_NO_READ.test(line) &&
-    !/^['"\]]*\s*=(?!=)/.test(line.slice(line.lastIndexOf(name) + name.length));
+/** Whether these lines read the user's value. One with `skip` decides whether another test runs. */
+function readsUsers(
+  name: string,
+  lines: readonly string[],
+  complaints: readonly string[],
+): boolean {
+  const naming = lines.filter((line) => line.includes(name) && !/skip/i.test(line));
+  const sets = (line: string): boolean =>
+    SETS.test(line) || /^['"\]]*\s*=(?!=)/.test(line.slice(line.lastIndexOf(name) + name.length));
+  return (
+    !naming.some(sets) && (naming.length > 0 || complaints.some((line) => line.includes(name)))
+  );
+}
 
 /** The project names the secret, and so does a failing test or its error, or a stand-in changes how the tests fail. */
 export async function secretsNeeded(
@@ -89,9 +92,8 @@ export async function secretsNeeded(
   for (const name of lacked) {
     const files = await filesNaming(request.repository, tree, name);
     if (files.length === 0) continue;
-    const isNamed =
-      (await Promise.all(files.map(failingIn))).flat().some(reads(name)) ||
-      complaintsOf(usual).some((line) => line.includes(name));
+    const failing = (await Promise.all(files.map(failingIn))).flat();
+    const isNamed = readsUsers(name, failing, complaintsOf(usual));
     if ((excusesChange && isNamed) || (await changesFailure(name))) needed.push(name);
   }
   return needed;

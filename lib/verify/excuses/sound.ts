@@ -20,17 +20,13 @@ import { failedIn, skippedIn } from '../../core/model/tests.ts';
 import { listed } from '../../core/text/excerpt.ts';
 import type { JobContext } from '../../engine/job.ts';
 import { isWhole } from '../../git/trees.ts';
-import { secretsBut } from '../../system/logins.ts';
+import { secretsBut, stampOf } from '../../system/logins.ts';
 import { type BlameRequest, evaluateAsBase } from '../blame.ts';
 import { allAdjustments, betterThan, keepAdjustments, keptAdjustments } from './adjustments.ts';
 import { lastPassOf, rememberPass } from './last-pass.ts';
-import {
-  asksWhereItRuns,
-  hasTimedOut,
-  terminalRunOf,
-  tryInTerminal,
-  withTerminalRun,
-} from './terminal-run.ts';
+import { type Questions, questionsIn } from './questions.ts';
+import { hasTimedOut, terminalRunOf, tryInTerminal, withTerminalRun } from './terminal-run.ts';
+import { unlessBrokenWithSecrets } from './trusted-run.ts';
 import { unlessAccepted, unlessCallingServer, unmetNeeds } from './unmet-needs.ts';
 
 const keyOf = ({ parent }: JobContext, { commands }: BlameRequest): string =>
@@ -87,12 +83,16 @@ async function doubtsOf(
   request: BlameRequest,
   verdict: Ended,
   skipped: readonly string[],
+  { lines, secrets }: Questions,
 ): Promise<string[]> {
   const excuses = excusedByBase(verdict);
   const today = new Date(context.clock.now()).toDateString();
+  const asked = [...lines, ...secrets.keys().map((secret) => secret + stampOf(secret))];
   // A second run must earn its cost anew each day.
   if (excuses.size + skipped.length === 0)
-    return terminalRunOf(context, request) ? [digestOf(today)] : [];
+    return (asked.length > 0 || terminalRunOf(context, request) ? [...asked, today] : []).map(
+      digestOf,
+    );
   const { repository } = request;
   const complaints = excuses.size > 0 ? complaintsOf(verdict) : [];
   const named = complaints.join();
@@ -104,7 +104,7 @@ async function doubtsOf(
     ...(await repository.listEmptyFolders()),
     today,
   ];
-  return [...excuses, ...skipped, ...complaints.map(gistOf), ...means].map(digestOf);
+  return [...excuses, ...skipped, ...asked, ...complaints.map(gistOf), ...means].map(digestOf);
 }
 
 type Judge = (request: BlameRequest) => Promise<CheckResult>;
@@ -119,24 +119,24 @@ async function investigate(
   context: JobContext,
   request: BlameRequest,
   verdict: Ended,
-  judge: Judge,
+  { judge, questions }: { judge: Judge; questions: Questions },
 ): Promise<Finding> {
   const { onto, base = onto } = request;
   const usual = await evaluateAsBase(context, request, base);
-  const { run: best, adjustments } = await tryInTerminal(context, request, base, usual);
+  const { run: best, adjustments } = await tryInTerminal(context, request, base, usual, questions);
   if (isMachinesFault(best)) return { result: best };
   const result = await withTerminalRun(context, request, verdict, judge);
   if (!isPass(result)) return { result };
   const merits = new Set([usual, best, verdict].flatMap((run) => [...meritsOf(run)]));
   const excusesChange = excusedByBase(verdict).size > 0 && hasFailure(best);
-  const runs = { tree: base, usual, best, adjustments, merits, excusesChange };
+  const runs = { tree: base, usual, best, adjustments, merits, excusesChange, questions };
   const needs = await unmetNeeds(context, request, runs);
   // A skip that the change brings is yet to be looked into, and so is one that it ends.
   const passing = meritsOf(verdict);
   const skipped = skippedIn(testsOf(usual)).filter((label) => !passing.has(label));
   return {
-    result: unlessAccepted(request, needs) ?? result,
-    tried: await doubtsOf(context, request, verdict, skipped),
+    result: unlessAccepted(context, request, needs) ?? result,
+    tried: await doubtsOf(context, request, verdict, skipped, questions),
   };
 }
 
@@ -152,7 +152,8 @@ async function lookIntoPass(
   const tried = last?.tried ?? [];
   const excuses = excusedByBase(verdict);
   const skipped = skippedIn(testsOf(verdict));
-  const doubts = new Set(await doubtsOf(context, request, verdict, skipped));
+  const questions = await questionsIn(context, request, base);
+  const doubts = new Set(await doubtsOf(context, request, verdict, skipped, questions));
   const isUntried = !doubts.isSubsetOf(new Set(tried));
   const fresh = excuses.difference(new Set(last?.excuses));
   const earlier =
@@ -169,9 +170,13 @@ async function lookIntoPass(
     return {
       result: isMachinesFault(earlier) ? earlier : machineHasChanged(request, lost, earlier),
     };
-  return isUntried || (await asksWhereItRuns(context, request, base, last?.base))
-    ? investigate(context, request, verdict, judge)
+  const finding = isUntried
+    ? await investigate(context, request, verdict, { judge, questions })
     : { result: await withTerminalRun(context, request, verdict, judge), tried };
+  return {
+    ...finding,
+    result: await unlessBrokenWithSecrets(context, request, finding.result, questions),
+  };
 }
 
 /** The change may bring the first test that needs an adjustment. Undefined if it is to be judged again. */
@@ -193,7 +198,7 @@ export async function withSoundExcuses(
   request: BlameRequest,
   judge: Judge,
 ): Promise<CheckResult> {
-  const { repository, tree, onto, base = onto } = request;
+  const { repository, tree } = request;
   for (let mayRepeat = true; ; mayRepeat = false) {
     const adjustments = keptAdjustments(repository).join();
     const verdict = await judge(request);
@@ -208,7 +213,6 @@ export async function withSoundExcuses(
       rememberPass(repository, keyOf(context, request), {
         at: context.clock.now(),
         tree,
-        base,
         excuses,
         tried,
       });

@@ -17,15 +17,11 @@ import {
 import { meritsOf } from '../../core/model/regressions.ts';
 import { lines } from '../../core/text/excerpt.ts';
 import type { JobContext } from '../../engine/job.ts';
-import { testsIn } from '../../engine/policy/path-rules.ts';
-import { toWorkspace } from '../../git/changes.ts';
-import { git, splitZ } from '../../git/run.ts';
-import { withheldVariables } from '../../system/programs.ts';
-import { literally } from '../../system/secrets.ts';
+
 import { contentsOf, writeIfChanged } from '../../system/write-whole.ts';
 import { type BlameRequest, evaluateAsBase } from '../blame.ts';
-import { isRunnerSetting } from '../proof/check-definition.ts';
 import { type Adjustments, allAdjustments, type Trial } from './adjustments.ts';
+import type { Questions } from './questions.ts';
 
 const SPARE_SECONDS = 20;
 const NOTE =
@@ -58,34 +54,8 @@ export function terminalRunOf(
   return kept ? [...allAdjustments(), ...kept.split(' ')] : undefined;
 }
 
-/** A test that exists only in a terminal, or only with a secret, is not even skipped elsewhere. */
-const ASKS_WHERE = `["'.]CI([^A-Za-z0-9_]|$)|is-ci|ci-info|isTTY|isatty|homedir\\(|expanduser|\\.home\\(`;
-
-/** Whether the tests in `tree` ask where they run, in a place in which those of `since` did not. */
-export async function asksWhereItRuns(
-  { parent }: JobContext,
-  { repository, terms }: BlameRequest,
-  tree: string,
-  since?: string,
-): Promise<boolean> {
-  if (since === tree) return false;
-  const asks = [ASKS_WHERE, ...withheldVariables().map(literally)].join('|');
-  const search = since
-    ? ['diff-tree', '-r', '-z', '--name-only', '--pickaxe-regex', `-S${asks}`, since, tree]
-    : ['grep', '--full-name', '-z', '-l', '-E', asks, tree];
-  // The earlier tree may have been pruned.
-  const found = splitZ(await git(search, { ...repository.raw, tolerate: [1, 128] }));
-  const paths = toWorkspace(
-    repository,
-    parent.workspace,
-    found.map((path) => path.replace(`${tree}:`, '')),
-  );
-  const isTest = testsIn(terms, parent.workspace, repository.root);
-  return paths.some((path) => isTest(path) || isRunnerSetting(path));
-}
-
 /**
- * Keeps the second run if it passes anything that the usual one does not. Without `CI`, a runner may wait for
+ * Keeps the second run if it passes anything that the usual one does not, or if a test returns early there. Without `CI`, a runner may wait for
  * changes or refuse to start. It is then tried with `CI`.
  */
 export async function tryInTerminal(
@@ -93,6 +63,7 @@ export async function tryInTerminal(
   request: BlameRequest,
   tree: string,
   usual: CheckResult,
+  { returnsOutsideTerminal }: Questions,
 ): Promise<Trial> {
   let best: Trial = { run: usual, adjustments: allAdjustments() };
   if (hasTimedOut(usual)) return best;
@@ -105,7 +76,7 @@ export async function tryInTerminal(
     best = { run, adjustments };
     if (hasTimedOut(run)) continue;
     const found = meritsOf(run);
-    if (!found.isSubsetOf(merits)) {
+    if (!found.isSubsetOf(merits) || (returnsOutsideTerminal && found.size === merits.size)) {
       writeIfChanged(pathOf(context, request), way.join(' '));
       return best;
     }

@@ -1,16 +1,24 @@
 /**
- * Which of the user's secrets and logins make a difference to the tests. Only the base is given them to find out, with
- * no network and no port of the machine. Nothing of such a run is shown, and its checkout is thrown away.
+ * Runs that get the user's real secrets and logins, with no network and no port of the machine. Nothing that they print
+ * is shown, and their checkouts are thrown away. They tell which secrets the tests need, and what a change breaks behind one.
  */
 
-import { type CheckResult, gistsOf, testsOf } from '../../core/model/check.ts';
+import { say } from '../../contract/messages.ts';
+import {
+  type CheckResult,
+  gistsOf,
+  isMachinesFault,
+  isPass,
+  testsOf,
+} from '../../core/model/check.ts';
 import { meritsOf } from '../../core/model/regressions.ts';
-import { failedIn, hasRun } from '../../core/model/tests.ts';
+import { failedIn, hasRun, labelsOf } from '../../core/model/tests.ts';
 import type { JobContext } from '../../engine/job.ts';
 import { type BlameRequest, evaluateAsBase } from '../blame.ts';
 import type { Variation } from '../request.ts';
 import type { Adjustments } from './adjustments.ts';
-import { hasTimedOut, patienceFor } from './terminal-run.ts';
+import { type Questions, wordFor } from './questions.ts';
+import { hasTimedOut, patienceFor, terminalRunOf } from './terminal-run.ts';
 
 /** What is known of the base so far. */
 export interface Runs {
@@ -23,6 +31,7 @@ export interface Runs {
   readonly merits: ReadonlySet<string>;
   /** A failure that both have has excused the change. */
   readonly excusesChange: boolean;
+  readonly questions: Questions;
 }
 
 /** The tests that fail in `run`, and that the usual run has skipped or lacked. */
@@ -31,12 +40,17 @@ export function startedIn(run: CheckResult, { usual, merits }: Runs): string[] {
   return failedIn(testsOf(run)).filter((label) => !merits.has(label) && !hasRun(before.get(label)));
 }
 
+const hasCalled = (run: CheckResult): boolean => 'reachedOut' in run && !!run.reachedOut;
+
+const failsMore = (run: CheckResult, other: CheckResult): boolean =>
+  !new Set(failedIn(testsOf(run))).isSubsetOf(new Set(failedIn(testsOf(other))));
+
 /** Some tests need two secrets at once, and then neither half shows anything. */
 async function causesAmong(
   suspects: readonly string[],
   showsNeed: (trusted: readonly string[]) => Promise<boolean>,
 ): Promise<readonly string[]> {
-  if (!(await showsNeed(suspects))) return [];
+  if (suspects.length === 0 || !(await showsNeed(suspects))) return [];
   const middle = suspects.length >> 1;
   const found: string[] = [];
   for (const half of middle > 0 ? [suspects.slice(0, middle), suspects.slice(middle)] : [])
@@ -55,6 +69,49 @@ function newsIn(trial: CheckResult, runs: Runs, withErrors: boolean): Set<string
   ]);
 }
 
+type RunWith = (trusted: readonly string[], variation?: Variation) => Promise<CheckResult>;
+
+async function thatChangeResults(
+  runWith: RunWith,
+  runs: Runs,
+  suspects: readonly string[],
+): Promise<readonly string[]> {
+  // It is not shared, so what differs by chance is not found a second time.
+  const first = await runWith(suspects, {});
+  if ('error' in first || newsIn(first, runs, runs.excusesChange).size === 0) return [];
+  const control = await runWith([]);
+  // The errors of a test that a secret upsets say nothing about the others.
+  const withErrors = runs.excusesChange && !failsMore(first, control);
+  const signs = newsIn(first, runs, withErrors).difference(newsIn(control, runs, withErrors));
+  if (signs.size === 0) return [];
+  return causesAmong(
+    suspects,
+    async (trusted) => !newsIn(await runWith(trusted), runs, withErrors).isDisjointFrom(signs),
+  );
+}
+
+/** A test that needs a server too may skip itself, or return, when its call fails. */
+function thatLeadToCalls(
+  runWith: RunWith,
+  { questions, merits }: Runs,
+  suspects: readonly string[],
+): Promise<readonly string[]> {
+  const named = suspects.filter((secret) => questions.secrets.has(secret));
+  return causesAmong(named, async (trusted) => {
+    const trial = await runWith(trusted);
+    if (!hasCalled(trial)) return false;
+    const control = await runWith([]);
+    const sources = trusted.flatMap((secret) => questions.secrets.get(secret) ?? []);
+    const skippedThere = labelsOf(
+      testsOf(trial),
+      (test, label) =>
+        !hasRun(test) && !merits.has(label) && sources.some((source) => wordFor(test).test(source)),
+    );
+    return !hasCalled(control) || failsMore(trial, control) || skippedThere.length > 0;
+  });
+}
+
+/** Those of `suspects` without which some test of the base cannot judge a change. */
 export async function secretsThatMatter(
   context: JobContext,
   request: BlameRequest,
@@ -66,21 +123,53 @@ export async function secretsThatMatter(
     adjustments: runs.adjustments.filter((each) => !suspects.includes(each)),
     seconds: patienceFor(runs.usual),
   };
-  const runWith = (trusted: readonly string[], variation?: Variation): Promise<CheckResult> =>
+  const runWith: RunWith = (trusted, variation) =>
     evaluateAsBase(context, request, runs.tree, { ...how, trusted, variation });
-  // It is not shared, so what differs by chance is not found a second time.
-  const first = await runWith(suspects, {});
+  const found = await thatChangeResults(runWith, runs, suspects);
+  return found.length > 0 && !request.isAccepted
+    ? found
+    : [...found, ...(await thatLeadToCalls(runWith, runs, suspects))];
+}
 
-  if ('error' in first || newsIn(first, runs, runs.excusesChange).size === 0) return [];
-  const control = await runWith([]);
-  // The errors of a test that a secret upsets say nothing about the others.
-  const failsAnyway = new Set(failedIn(testsOf(control)));
-  const withErrors =
-    runs.excusesChange && failedIn(testsOf(first)).every((label) => failsAnyway.has(label));
-  const signs = newsIn(first, runs, withErrors).difference(newsIn(control, runs, withErrors));
-  if (signs.size === 0) return [];
-  return causesAmong(
-    suspects,
-    async (trusted) => !newsIn(await runWith(trusted), runs, withErrors).isDisjointFrom(signs),
-  );
+/** A test that returns at once without a secret passes in any check. So where tests name one, the change meets it too. */
+export async function unlessBrokenWithSecrets(
+  context: JobContext,
+  request: BlameRequest,
+  verdict: CheckResult,
+  questions: Questions,
+): Promise<CheckResult> {
+  const { tree, onto, base = onto } = request;
+  const secrets = [...questions.secrets.keys()];
+  if (
+    'error' in verdict ||
+    !isPass(verdict) ||
+    verdict.dropped ||
+    secrets.length === 0 ||
+    tree === base
+  )
+    return verdict;
+  const how = {
+    adjustments: terminalRunOf(context, request),
+    seconds: patienceFor(await evaluateAsBase(context, request, tree)),
+    trusted: secrets,
+  };
+  const [before, now] = await Promise.all([
+    evaluateAsBase(context, request, base, how),
+    evaluateAsBase(context, request, tree, how),
+  ]);
+  const fault = [before, now].find(isMachinesFault);
+  const lost = meritsOf(before).difference(meritsOf(now));
+  if (fault || lost.size === 0) return fault ?? verdict;
+  // The test may be flaky, or may have come to need a server.
+  const again = await evaluateAsBase(context, request, tree, { ...how, purpose: 'check' });
+  const control = await evaluateAsBase(context, request, tree, { ...how, trusted: [] });
+  const broken = [...lost.difference(meritsOf(again)).intersection(meritsOf(control))];
+  if (broken.length === 0) return verdict;
+  return {
+    ...verdict,
+    exitCode: null,
+    ending: say('end.tests'),
+    output: `These fail only with the user's ${secrets.join(', ')}, so their output cannot be shown. Read them to see what they expect.`,
+    blame: { broken, known: verdict.blame?.known ?? [], flaky: [] },
+  };
 }

@@ -81,8 +81,8 @@ async function portsNeeded(
 
 const needOf = (secret: string): Need =>
   isAbsolute(secret)
-    ? `need your login in ${quote(secret)}, which checks cannot read. Name it in \`checkSecrets\`, in your own settings`
-    : `need the real value of ${secret}, which checks do not get. Put one for tests in .env, or name it in \`checkSecrets\`, in your own settings`;
+    ? `need your login in ${quote(secret)}, which checks cannot read. Name it in \`checkSecrets\``
+    : `need the real value of ${secret}, which checks do not get. Name it in \`checkSecrets\`, or put another that works in .env`;
 
 /** What the errors of failing tests give away. */
 function needsNamed(
@@ -151,7 +151,7 @@ export async function unlessCallingServer(
   );
   if (!('error' in run)) return undefined;
   if (!run.calledDecoy) return run;
-  return unlessAccepted(request, [
+  return unlessAccepted(context, request, [
     `call this machine's server on port ${run.calledDecoy}, which is kept from checks since it may run the project's old code. ` +
       "Have them start their own, or start it from another folder if it runs none of the project's code",
   ]);
@@ -159,6 +159,7 @@ export async function unlessCallingServer(
 
 /** An error for the first need that the user has not accepted. */
 export function unlessAccepted(
+  { settings }: JobContext,
   { repository, isAccepted, commands }: BlameRequest,
   needs: readonly Need[],
 ): CheckResult | undefined {
@@ -169,6 +170,6 @@ export function unlessAccepted(
   if (!open || isAccepted) return undefined;
   return {
     command: commands.join('; '),
-    error: `some of its tests ${open}. Or set \`checks\` to others, or let them judge nothing with \`sisyphus doctor --accept\``,
+    error: `some of its tests ${open}. Or set \`checks\` to others, or let them judge nothing with \`sisyphus doctor --accept\`. Your settings are in ${settings.where}`,
   };
 }

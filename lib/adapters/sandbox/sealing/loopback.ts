@@ -25,8 +25,8 @@ export type Services = (since: number) => Promise<Address[]>;
 interface Terms {
   /** A call to one of these ports is not passed on, and ends the run. */
   readonly decoys: readonly number[];
-  /** A call beyond the machine fails, and does not end the run. */
-  readonly goesOnOffline: boolean;
+  /** No call is passed on, and one beyond the machine does not end the run. */
+  readonly isOffline: boolean;
 }
 
 export class Loopback {
@@ -81,7 +81,7 @@ export class Loopback {
   }
 
   get needsNetwork(): boolean {
-    return this.report.needsNetwork && !this.#terms.goesOnOffline;
+    return this.report.needsNetwork && !this.#terms.isOffline;
   }
 
   #hear(control: Socket): Promise<unknown> {
@@ -116,7 +116,7 @@ export class Loopback {
       if (address && this.#terms.decoys.includes(address.port)) {
         this.calledDecoy = address.port;
         this.#stop.abort();
-      } else if (address)
+      } else if (address && !this.#terms.isOffline)
         splice(tunnel, connect({ ...address, allowHalfOpen: true, noDelay: true }));
       else tunnel.destroy();
     };

@@ -5,7 +5,8 @@ import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Checkouts } from '../../../checkout/pool.ts';
 import { CannotSeal, type CommandRequest, type CommandResult } from '../../../engine/ports.ts';
-import { isWithin, physicalPath } from '../../../system/paths.ts';
+import { placesOfLogin } from '../../../system/logins.ts';
+import { isWithin } from '../../../system/paths.ts';
 import { MARK } from '../strays.ts';
 import {
   type Confinement,
@@ -133,7 +134,7 @@ export class Sealer {
     const cover = this.#coverAt(directory, mayWrite);
     // A project may lie in such a folder, or a variable name a file of the project.
     const hidden = logins
-      .map((path) => physicalPath('/', path))
+      .flatMap(placesOfLogin)
       .filter((path) => !isWithin(path, directory) && !isWithin(cover?.tree ?? directory, path));
     const startWith = (network: Network | undefined, stop: AbortSignal): Promise<CommandResult> => {
       this.#running.set(mark, {
@@ -153,7 +154,7 @@ export class Sealer {
     // The list is read ten times a second, and each socket has an owner of its own.
     const judged = new Set<Owner>();
     const services: Services = async (since) => {
-      const all = isCutOff ? [] : await this.#listeners.list(since);
+      const all = isCutOff && !trusted ? [] : await this.#listeners.list(since);
       for (const { port, owner } of all) {
         if (ownPorts.includes(port)) withheld.add(port);
         if (!owner || judged.has(owner)) continue;
@@ -166,7 +167,7 @@ export class Sealer {
     };
     const loopback = await Loopback.open(this.#relay, services, {
       decoys,
-      goesOnOffline: !!trusted,
+      isOffline: !!trusted,
     });
     const { folder } = loopback;
     const ran = startWith({ folder, node }, AbortSignal.any([signal, loopback.signal]));
@@ -176,7 +177,8 @@ export class Sealer {
     const { wasRefused, used, privileged } = report;
     if (needsNetwork || calledDecoy) return { ...VOID, needsNetwork, calledDecoy };
     loopback.signal.throwIfAborted();
-    const result = { ...(await ran), calledService: loopback.wasUsed, wasRefused };
+    const calledService = loopback.wasUsed || report.needsNetwork;
+    const result = { ...(await ran), calledService, wasRefused };
     if (!wasRefused) return result;
     const keptFrom = [...withheld.difference(new Set(used))];
     const lacking = result.exitCode === 0 ? [] : [...keptFrom, ...privileged];
