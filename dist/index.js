@@ -9201,6 +9201,8 @@ var HeadlessRun = class {
   #reportFile;
   #isCommand = false;
   #isOver = false;
+  /** Landings in a row share a session, and one that is refused must not report on the others. */
+  #earlierTasks = 0;
   #patches = /* @__PURE__ */ new Map();
   constructor(app2, terminal, runEvent = NO_EVENTS) {
     this.#runEvent = runEvent;
@@ -9211,6 +9213,9 @@ var HeadlessRun = class {
   /** Whether the orchestrator's model must not be called in this run. */
   get isCommand() {
     return this.#isCommand;
+  }
+  get #taskCount() {
+    return (this.#parent && this.#app.boards.peek(this.#parent.id)?.head.taskCount) ?? 0;
   }
   /** Call with the run's first message. For a command, it settles when the run is over. */
   async begin(parent, goal, signal) {
@@ -9260,7 +9265,7 @@ var HeadlessRun = class {
       if (finished2) this.#end(finished2.report, finished2.note);
     } catch (error) {
       if (this.#isOver) return;
-      const hasBegun = this.#app.boards.peek(parent.id)?.head.taskCount;
+      const hasBegun = this.#taskCount > this.#earlierTasks;
       this.#end(hasBegun ? this.#failing(messageOf(error)) : reportOfRefusal(error));
     }
   }
@@ -9272,7 +9277,9 @@ var HeadlessRun = class {
       (line) => this.#terminal.err(printable(line))
     );
     try {
+      this.#earlierTasks = this.#taskCount;
       const plan = await start3();
+      this.#earlierTasks = 0;
       await untilBoard(this.#app, parent.id, (board) => isIdle(this.#app, board));
       return this.#isOver ? void 0 : await finishRun(this.#app, parent.id, plan, { branch: branch2 });
     } finally {
@@ -19458,6 +19465,8 @@ import { setTimeout as delay8 } from "node:timers/promises";
 var GATHER = { quietMs: 1e3, mostMs: 1e4, lookMs: 20 };
 var Batch = class {
   seats = /* @__PURE__ */ new Set();
+  /** Settles once its run has ended, which a change that leaves does not wait for. */
+  served = Promise.resolve();
   #isServing = false;
   #lastCame = 0;
   #lastRunMs = 0;
@@ -19470,10 +19479,13 @@ var Batch = class {
       leave: () => void this.seats.delete(seat),
       ready: () => {
         seat.verdict = Promise.withResolvers();
-        void this.#serve();
+        if (!this.#isServing) this.served = this.#serve();
         return untilAborted(seat.verdict.promise, seat.signal);
       }
     };
+  }
+  get isIdle() {
+    return this.seats.size === 0 && !this.#isServing;
   }
   get #live() {
     return [...this.seats].filter(({ signal }) => !signal.aborted);
@@ -19496,7 +19508,6 @@ var Batch = class {
     return live.some(({ verdict }) => !verdict) || mayCome && now - this.#lastCame < GATHER.quietMs;
   }
   async #serve() {
-    if (this.#isServing) return;
     this.#isServing = true;
     for (let since = performance.now(); this.#live.some(({ verdict }) => verdict); ) {
       const stack = this.#isGathering(since) ? [] : this.#lowest();
@@ -19537,11 +19548,15 @@ var Batches = class {
   #batches = /* @__PURE__ */ new Map();
   /** Only changes with the same key share a run. */
   enter(key, member) {
-    for (const [other, { seats }] of this.#batches)
-      if (seats.size === 0 && other !== key) this.#batches.delete(other);
+    for (const [other, { isIdle: isIdle2 }] of this.#batches)
+      if (isIdle2 && other !== key) this.#batches.delete(other);
     const batch = this.#batches.get(key) ?? new Batch();
     this.#batches.set(key, batch);
     return batch.enter(member);
+  }
+  /** Call once every change has been stopped, so that their runs clean up after themselves. */
+  async close() {
+    await Promise.all(this.#batches.values().map(({ served }) => served));
   }
 };
 
@@ -23323,6 +23338,7 @@ function composeApp(options) {
     replies: new Replies(),
     async close() {
       await Promise.all([notifier.close(), stopUpkeep(), engine.close()]);
+      await services.batches.close();
       ledger.db.close();
       presence.close();
       endIdleShells();

@@ -189,7 +189,7 @@ export function composeApp(options: AppOptions): App & Omit<AgentMeans, 'app'> {
     replies: new Replies(),
     async close() {
       await Promise.all([notifier.close(), stopUpkeep(), engine.close()]);
-
+      await services.batches.close();
       ledger.db.close();
       presence.close();
       endIdleShells();

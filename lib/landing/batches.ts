@@ -41,6 +41,8 @@ export interface Place {
 
 class Batch {
   readonly seats = new Set<Seat>();
+  /** Settles once its run has ended, which a change that leaves does not wait for. */
+  served: Promise<void> = Promise.resolve();
   #isServing = false;
   #lastCame = 0;
   #lastRunMs = 0;
@@ -54,10 +56,14 @@ class Batch {
       leave: () => void this.seats.delete(seat),
       ready: () => {
         seat.verdict = Promise.withResolvers();
-        void this.#serve();
+        if (!this.#isServing) this.served = this.#serve();
         return untilAborted(seat.verdict.promise, seat.signal);
       },
     };
+  }
+
+  get isIdle(): boolean {
+    return this.seats.size === 0 && !this.#isServing;
   }
 
   get #live(): Seat[] {
@@ -88,7 +94,6 @@ class Batch {
   }
 
   async #serve(): Promise<void> {
-    if (this.#isServing) return;
     this.#isServing = true;
     for (let since = performance.now(); this.#live.some(({ verdict }) => verdict); ) {
       const stack = this.#isGathering(since) ? [] : this.#lowest();
@@ -132,10 +137,15 @@ export class Batches {
 
   /** Only changes with the same key share a run. */
   enter(key: string, member: Member): Place {
-    for (const [other, { seats }] of this.#batches)
-      if (seats.size === 0 && other !== key) this.#batches.delete(other);
+    for (const [other, { isIdle }] of this.#batches)
+      if (isIdle && other !== key) this.#batches.delete(other);
     const batch = this.#batches.get(key) ?? new Batch();
     this.#batches.set(key, batch);
     return batch.enter(member);
+  }
+
+  /** Call once every change has been stopped, so that their runs clean up after themselves. */
+  async close(): Promise<void> {
+    await Promise.all(this.#batches.values().map(({ served }) => served));
   }
 }

@@ -77,6 +77,16 @@ test("prove shows no secret of my .env, on the terminal or in GitHub's summary",
   assert.doesNotMatch(stdout + stderr + readFileSync(summary, 'utf8'), /hush/);
 });
 
+test('a landing that is refused does not report the one before it', async () => {
+  const repo = Repository.create({ README: '' });
+  repo.branch('adds').commit({ a: '' });
+  repo.git('switch', '--quiet', 'main');
+  assert.equal((await cli.run(repo.root, 'land', 'adds')).code, 0);
+  const { code, stdout, stderr } = await cli.run(repo.root, 'land', 'mistyped');
+  assert.deepEqual([code, stdout], [2, '']);
+  assert.match(stderr, /"mistyped" names no commit/);
+});
+
 test('it has help, and names what is wrong with its arguments', async () => {
   const { root } = Repository.create({ README: 'No tests.\n' });
   assert.match(

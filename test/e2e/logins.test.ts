@@ -10,6 +10,7 @@ import { scratch } from '../../testkit/install.ts';
 import { bash } from '../../testkit/model.ts';
 import { Repository } from '../../testkit/repository.ts';
 import { goWork } from '../../testkit/session.ts';
+import { until } from '../../testkit/wait.ts';
 import { BREAKS_A, KNOWN_FAILURE, LANDED, LEFT_OUT, landingWith } from '../support/branches.ts';
 import { needs } from '../support/machine.ts';
 import { skipUnsealed } from '../support/sealing.ts';
@@ -232,6 +233,20 @@ test('tells', async () => {
     assert.ok(calls.length > 0);
     assert.ok(!`${stdout}${calls}`.includes(loot));
     assert.equal(String(spawnSync('grep', ['-rl', loot, cli.home]).stdout), '');
+  });
+
+  test('stay in no checkout when I press Ctrl-C during the run that is given them', async () => {
+    const { cli, repo } = user(
+      "test('a', { skip: !key?.startsWith('sk-') }, () => { fs.writeFileSync('cached', key); for (;;); });",
+    );
+    repo.branch('adds').commit(ADDS);
+    repo.git('switch', '--quiet', 'main');
+    const holders = (): string => String(spawnSync('grep', ['-rl', KEY, cli.home]).stdout);
+    const { child, ended } = cli.start(repo.root, ['land', 'adds'], env);
+    await until('the run with my key', holders);
+    child.kill('SIGINT');
+    await ended;
+    assert.equal(holders(), '');
   });
 
   const READS = 'cat ~/.aws/config ~/.aws/credentials ~/.kube/config ~/.npmrc';

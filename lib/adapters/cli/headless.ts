@@ -54,6 +54,8 @@ export class HeadlessRun {
   #reportFile?: string;
   #isCommand = false;
   #isOver = false;
+  /** Landings in a row share a session, and one that is refused must not report on the others. */
+  #earlierTasks = 0;
   #patches: ReadonlyMap<string, string> = new Map();
 
   constructor(app: App, terminal: Terminal, runEvent: EventRun = NO_EVENTS) {
@@ -66,6 +68,10 @@ export class HeadlessRun {
   /** Whether the orchestrator's model must not be called in this run. */
   get isCommand(): boolean {
     return this.#isCommand;
+  }
+
+  get #taskCount(): number {
+    return (this.#parent && this.#app.boards.peek(this.#parent.id)?.head.taskCount) ?? 0;
   }
 
   /** Call with the run's first message. For a command, it settles when the run is over. */
@@ -123,7 +129,7 @@ export class HeadlessRun {
       if (finished) this.#end(finished.report, finished.note);
     } catch (error) {
       if (this.#isOver) return;
-      const hasBegun = this.#app.boards.peek(parent.id)?.head.taskCount;
+      const hasBegun = this.#taskCount > this.#earlierTasks;
       this.#end(hasBegun ? this.#failing(messageOf(error)) : reportOfRefusal(error));
     }
   }
@@ -138,7 +144,9 @@ export class HeadlessRun {
       this.#terminal.err(printable(line)),
     );
     try {
+      this.#earlierTasks = this.#taskCount;
       const plan = await start();
+      this.#earlierTasks = 0;
       await untilBoard(this.#app, parent.id, (board) => isIdle(this.#app, board));
       return this.#isOver ? undefined : await finishRun(this.#app, parent.id, plan, { branch });
     } finally {
