@@ -1197,13 +1197,13 @@ function sleep(clock, ms, { signal, ...timing } = {}) {
 
 // lib/engine/site.ts
 import { existsSync } from "node:fs";
-import { dirname as dirname2, join as join6, relative as relative3 } from "node:path";
+import { dirname, join as join6, relative as relative3 } from "node:path";
 
 // lib/system/logins.ts
 import { hash as hash2 } from "node:crypto";
 import { readdirSync, statSync as statSync2 } from "node:fs";
 import { homedir as homedir3 } from "node:os";
-import { basename as basename2, delimiter, dirname, isAbsolute, join as join5, relative as relative2, resolve as resolve3 } from "node:path";
+import { delimiter, isAbsolute, join as join5, relative as relative2, resolve as resolve3, sep } from "node:path";
 var LOGINS = {
   "~": [
     ...[".ssh", ".gnupg", ".password-store", ".netrc", ".git-credentials", ".vault-token"],
@@ -1254,7 +1254,13 @@ function placesOfLogin(login2) {
   const links = (unlessUnreadable(() => readdirSync(own, { withFileTypes: true })) ?? []).filter((entry) => entry.isSymbolicLink()).map(({ name: name2 }) => physicalPath(own, name2));
   return [own, ...links.filter((path) => !isWithin(own, path) && entryOf2(path)?.isFile())];
 }
-var mentionOf = (secret) => isAbsolute(secret) ? /^\.(?!config|local|cache|cargo)\w[^\\/]*/.exec(relative2(homedir3(), secret))?.[0] ?? `${basename2(dirname(secret))}/${basename2(secret)}` : secret;
+var IS_SHARED = /^\.(\.|config|local|cache|cargo|claude|codex|gemini|qwen|dsh)$/;
+function mentionOf(secret) {
+  if (!isAbsolute(secret)) return secret;
+  const [first = ""] = relative2(homedir3(), secret).split(sep);
+  return first.startsWith(".") && !IS_SHARED.test(first) ? first : secret.split(sep).slice(-2).join("/");
+}
+var stemOf = (secret) => mentionOf(secret).replace(/^\.|(?<=^[^_]{3,})_.*(KEY|TOKEN|SECRET).*/, "");
 var stampOf = (secret) => hash2("sha1", String(isAbsolute(secret) ? entryOf2(secret)?.mtimeMs : process.env[secret])).slice(
   0,
   4
@@ -1283,8 +1289,8 @@ function checkoutSite({ workspace, givenWorkspace }, { root, repository: reposit
     inward: (text4) => relocate(relocate(text4, givenWorkspace, workspace), repository2.root, root),
     outward: (text4) => relocate(
       relocate(cutSecrets(text4), root, repository2.root),
-      dirname2(root),
-      dirname2(repository2.root)
+      dirname(root),
+      dirname(repository2.root)
     )
   };
 }
@@ -1747,13 +1753,13 @@ async function start({ sandbox, settings, signal }, site, command, {
     signal
   });
 }
-async function resultOf2(site, command, ran, { end, adjustments }) {
+async function resultOf2(site, command, ran, { end, adjustments, trusted }) {
   const { exitCode, ending, stdout, stderr, keptFrom, lackedLowPort, calledDecoy } = ran;
   if (calledDecoy) return { command, error: "it called a decoy", calledDecoy };
   const isColoured = adjustments?.includes("terminal");
   const shown2 = site.outward(isColoured ? stripVTControlCharacters(stdout) : stdout);
   const errors = site.outward(stderr);
-  const output = endOf(shown2, errors);
+  const output = trusted ? "" : endOf(shown2, errors);
   const error = whyUnrunnable(ran, command, site.directory);
   if (error) return { command, error: site.outward(error), output };
   const ended = {
@@ -1989,7 +1995,7 @@ async function moveOn(context, checkout, request2) {
 function blamingLack(result, lack) {
   if (!lack || isPass(result)) return result;
   const how = "error" in lack ? lack.error : `it ended with ${inEnglish(lack.ending)}`;
-  const error = `the project's packages are not installed, and \`${lack.command}\` failed: ${how}`;
+  const error = `it failed, but may only lack the project's packages, since \`${lack.command}\` failed: ${how}`;
   return { command: result.command, error, output: lines(lack.output, result.output) };
 }
 
@@ -2601,21 +2607,21 @@ async function evaluateFairly(context, request2) {
 
 // lib/checkout/change/built.ts
 import { readFileSync as readFileSync3, rmSync as rmSync2, statSync as statSync4, utimesSync, writeFileSync as writeFileSync2 } from "node:fs";
-import { dirname as dirname3, join as join16 } from "node:path";
+import { dirname as dirname2, join as join16 } from "node:path";
 var OUTPUT = /(^|\/)(?<!(^|\/)src\/)(dist|_?build|cmake-build-[^/]+|out|\.?output|target|bin|obj|esm|cjs|gen|_*generated_*|\.next|\.nuxt|\.svelte-kit)\/|\.(o|a|so|dylib|dll|exe|pyd|class|jar|wasm|node|map|tsbuildinfo)$/;
 var COMPILED = /(\.([cm]?js|css|o|so|dylib|dll|exe|pyd|class|wasm|node)|(^|\/)[^./]+)$/;
 var COMPILED_FOLDERS = ["dist", "build", "out", "lib", "esm", "cjs"];
 var NOT_COMPILED = /\.(test|spec)\.|(^|\/)__tests__\/|\.md$/;
-var stemOf = (path) => path.replace(/(?<=[^/])\.[^/]*$/, "");
+var stemOf2 = (path) => path.replace(/(?<=[^/])\.[^/]*$/, "");
 var isUsualOutput = (path) => OUTPUT.test(path);
 function outputFolderOf(path) {
   const found = OUTPUT.exec(path);
   return found?.[0].endsWith("/") ? path.slice(0, found.index + found[0].length) : parentOf(path);
 }
 function hasSourceIn(sources) {
-  const stems = new Set(sources.map(stemOf));
+  const stems = new Set(sources.map(stemOf2));
   return (path) => {
-    const segments = stemOf(path).split("/");
+    const segments = stemOf2(path).split("/");
     const inSrc = segments.slice(0, -1).map((_, index) => segments.with(index, "src"));
     return [segments, ...inSrc].some((each) => stems.has(each.join("/")));
   };
@@ -2650,7 +2656,7 @@ function mayHaveBeenRead(checkoutRoot, paths) {
   };
   if (paths.length === 0) return false;
   if (paths.some(wasRead)) return true;
-  const probe2 = join16(dirname3(checkoutRoot), "probe");
+  const probe2 = join16(dirname2(checkoutRoot), "probe");
   writeFileSync2(probe2, "-");
   utimesSync(probe2, 0, 0);
   readFileSync3(probe2);
@@ -2726,14 +2732,14 @@ async function evaluateChange(job, request2, judge3 = evaluateFairly) {
 import { hash as hash6 } from "node:crypto";
 
 // lib/engine/policy/path-rules.ts
-import { posix as posix2, relative as relative4, sep } from "node:path";
+import { posix as posix2, relative as relative4, sep as sep2 } from "node:path";
 function inWorkspace(globs, workspace, root) {
   const plain2 = (path) => path.replaceAll("\\", "/").toLowerCase();
   const fromRoot = globs.map(
     (glob) => plain2(glob).startsWith(`${plain2(root)}/`) ? glob.slice(root.length) : glob
   );
   const matches = matcherOf(fromRoot, { ignoresCase: true });
-  const segments = relative4(root, workspace).split(sep).filter(Boolean);
+  const segments = relative4(root, workspace).split(sep2).filter(Boolean);
   const prefixes = ["", ...segments.map((_, index) => `${segments.slice(index).join("/")}/`)];
   return (file) => prefixes.some((prefix) => matches(posix2.normalize(prefix + file)));
 }
@@ -2871,44 +2877,58 @@ var CheckDefinition = class {
 };
 
 // lib/verify/excuses/questions.ts
+var TERMINAL_WORDS = ["CI", "is-ci", "ci-info", "isTTY", "isatty"];
 var TERMINAL = `["'.]CI([^A-Za-z0-9_]|$)|is-ci|ci-info|isTTY|isatty`;
 var THEN_RETURNS = new RegExp(
   `(${TERMINAL})(.{0,200}\\r?\\n){0,3}.{0,200}\\breturn( Ok\\(\\(\\)\\))? *([;,}]|\\r?$)`,
   "m"
 );
-var patternOf = (secret) => `(^|[^A-Za-z0-9_])${literally(mentionOf(secret))}([^A-Za-z0-9_]|$)`;
+var IS_CODE = /\.([cm]?[jt]sx?|py|go|rs|java|kts?|rb|php|cs|swift|exs?|sh|properties)$/;
+var anyOf = (words) => new RegExp(`(?<!\\w)(${words.map(literally).join("|")})(?!\\w)`);
 async function questionsIn({ parent: { workspace }, settings }, { repository: repository2, terms }, tree) {
+  const { raw, root } = repository2;
   const lacked = secretsBut(settings.config.checkSecrets);
-  const asks = [TERMINAL, ...lacked.map(patternOf)].join("|");
-  const words = ["CI", "is-ci", "ci-info", "isTTY", "isatty", ...lacked.map(mentionOf)];
+  const wordsFor = (secret) => [mentionOf(secret), stemOf(secret)];
+  const words = [...TERMINAL_WORDS, ...lacked.flatMap(wordsFor)];
   const search = ["grep", "--full-name", "-zIlwF", ...words.flatMap((word3) => ["-e", word3]), tree];
-  const isTest = testsIn(terms, workspace, repository2.root);
-  const files = splitZ(await git(search, { ...repository2.raw, tolerate: [1] })).filter(
-    (name2) => toWorkspace(repository2, workspace, [name2.slice(tree.length + 1)]).some(
-      // Rust keeps its tests beside its code.
-      (path) => !path.includes("\n") && (isTest(path) || isRunnerSetting(path) || path.endsWith(".rs"))
-    )
+  const found = splitZ(await git(search, { ...raw, tolerate: [1] })).filter(
+    (name2) => !name2.includes("\n")
   );
-  const sources = [...(await textsOf(repository2.raw, files)).values()];
-  const naming = (pattern, texts2) => {
-    const found = new RegExp(pattern, "m");
-    return texts2.filter((text4) => found.test(text4));
-  };
-  const secrets = lacked.map((secret) => [secret, naming(patternOf(secret), sources)]);
+  const those = (isWanted) => found.filter(
+    (name2) => toWorkspace(repository2, workspace, [name2.slice(tree.length + 1)]).some(isWanted)
+  );
+  const isTest = testsIn(terms, workspace, root);
+  const ofTests = new Set(those((path) => isTest(path) || isRunnerSetting(path)));
+  const texts2 = await textsOf(raw, [
+    ...ofTests.union(new Set(those((path) => IS_CODE.test(path))))
+  ]);
+  const tests = [...texts2].flatMap(
+    ([name2, text4]) => ofTests.has(name2) || text4.includes("#[test]") ? text4 : []
+  );
+  const secrets = /* @__PURE__ */ new Map();
+  for (const secret of lacked) {
+    const [loosely, exactly] = [anyOf(wordsFor(secret)), anyOf([mentionOf(secret)])];
+    const naming = tests.filter((text4) => loosely.test(text4));
+    if (naming.length > 0 || texts2.values().some((text4) => exactly.test(text4)))
+      secrets.set(secret, naming);
+  }
+  const asks = [new RegExp(TERMINAL), ...secrets.keys().map((secret) => anyOf(wordsFor(secret)))];
   return {
-    lines: sources.flatMap((source) => naming(asks, source.split("\n"))),
-    returnsOutsideTerminal: sources.some((source) => THEN_RETURNS.test(source)),
-    secrets: new Map(secrets.filter(([, own]) => own.length > 0))
+    lines: tests.flatMap(
+      (text4) => text4.split("\n").filter((line) => asks.some((each) => each.test(line)))
+    ),
+    returnsOutsideTerminal: tests.some((text4) => THEN_RETURNS.test(text4)),
+    secrets
   };
 }
-var wordFor = ({ name: name2 }) => new RegExp(`(?<!\\w)${literally(leafOf(name2).replace(/\[.*/, ""))}(?!\\w)`);
+var wordFor = ({ name: name2 }) => anyOf([leafOf(name2).replace(/\[.*/, "")]);
 
 // lib/verify/excuses/terminal-run.ts
 import { hash as hash4 } from "node:crypto";
 import { rmSync as rmSync3 } from "node:fs";
 import { join as join17 } from "node:path";
 var SPARE_SECONDS = 20;
-var NOTE2 = "This failed in a second run, as the user would run it: in a terminal, with no CI set, and at the project's own path.";
+var NOTE2 = "This failed in a second run, as the user would run it: in a terminal, with no CI set, at the project's own path, and with a stand-in for each secret.";
 var hasTimedOut = (result) => "exitCode" in result && result.exitCode === null;
 var patienceFor = (usual) => meritsOf(usual).size > 0 && "seconds" in usual ? SPARE_SECONDS + 3 * (usual.seconds ?? 0) : void 0;
 var pathOf2 = ({ parent }, { repository: repository2, commands }) => join17(
@@ -2986,9 +3006,8 @@ function newsIn(trial, runs, withErrors) {
     ...hasTimedOut(trial) ? ["waits"] : []
   ]);
 }
-async function thatChangeResults(runWith, runs, suspects) {
-  const first = await runWith(suspects, {});
-  if ("error" in first || newsIn(first, runs, runs.excusesChange).size === 0) return [];
+async function thatChangeResults(runWith, runs, suspects, first) {
+  if (newsIn(first, runs, runs.excusesChange).size === 0) return [];
   const control = await runWith([]);
   const withErrors = runs.excusesChange && !failsMore(first, control);
   const signs = newsIn(first, runs, withErrors).difference(newsIn(control, runs, withErrors));
@@ -3019,43 +3038,46 @@ async function secretsThatMatter(context, request2, runs, suspects) {
     seconds: patienceFor(runs.usual)
   };
   const runWith = (trusted, variation) => evaluateAsBase(context, request2, runs.tree, { ...how, trusted, variation });
-  const found = await thatChangeResults(runWith, runs, suspects);
+  const first = await runWith(suspects, {});
+  if ("error" in first) return void 0;
+  const found = await thatChangeResults(runWith, runs, suspects, first);
   return found.length > 0 && !request2.isAccepted ? found : [...found, ...await thatLeadToCalls(runWith, runs, suspects)];
 }
+var trustingRunOf = (context, request2, { secrets }) => secrets.size > 0 ? { adjustments: terminalRunOf(context, request2), trusted: [...secrets.keys()] } : void 0;
 async function unlessBrokenWithSecrets(context, request2, verdict, questions) {
-  const { tree, onto, base = onto } = request2;
-  const secrets = [...questions.secrets.keys()];
-  if ("error" in verdict || !isPass(verdict) || verdict.dropped || secrets.length === 0 || tree === base)
+  const { tree, onto, base = onto, withOldTests } = request2;
+  const way = trustingRunOf(context, request2, questions);
+  if (!way || "error" in verdict || !isPass(verdict) || verdict.dropped || tree === base)
     return verdict;
-  const how = {
-    adjustments: terminalRunOf(context, request2),
-    seconds: patienceFor(await evaluateAsBase(context, request2, tree)),
-    trusted: secrets
-  };
-  const [before, now] = await Promise.all([
-    evaluateAsBase(context, request2, base, how),
-    evaluateAsBase(context, request2, tree, how)
-  ]);
-  const fault = [before, now].find(isMachinesFault);
-  const lost = meritsOf(before).difference(meritsOf(now));
-  if (fault || lost.size === 0) return fault ?? verdict;
-  const again = await evaluateAsBase(context, request2, tree, { ...how, purpose: "check" });
-  const control = await evaluateAsBase(context, request2, tree, { ...how, trusted: [] });
-  const broken = [...lost.difference(meritsOf(again)).intersection(meritsOf(control))];
-  if (broken.length === 0) return verdict;
-  return {
-    ...verdict,
-    exitCode: null,
-    ending: say("end.tests"),
-    output: `These fail only with the user's ${secrets.join(", ")}, so their output cannot be shown. Read them to see what they expect.`,
-    blame: { broken, known: verdict.blame?.known ?? [], flaky: [] }
-  };
+  const how = { ...way, seconds: patienceFor(await evaluateAsBase(context, request2, tree)) };
+  for (const changed of withOldTests ? [tree, withOldTests] : [tree]) {
+    const [before, now] = await Promise.all([
+      evaluateAsBase(context, request2, base, how),
+      evaluateAsBase(context, request2, changed, how)
+    ]);
+    const fault = [before, now].find(isMachinesFault);
+    if (fault) return fault;
+    const lost = meritsOf(before).difference(meritsOf(now));
+    if (lost.size === 0) continue;
+    const again = await evaluateAsBase(context, request2, changed, { ...how, purpose: "check" });
+    const control = await evaluateAsBase(context, request2, changed, { ...how, trusted: [] });
+    const broken = [...lost.difference(meritsOf(again)).intersection(meritsOf(control))];
+    if (broken.length > 0)
+      return {
+        ...verdict,
+        exitCode: null,
+        ending: say("end.tests"),
+        output: `They fail only in a run that has the real ${way.trusted?.join(", ")}, whose output is never shown.`,
+        blame: { broken, known: verdict.blame?.known ?? [], flaky: [] }
+      };
+  }
+  return verdict;
 }
 
 // lib/verify/excuses/unmet-needs.ts
 import { hash as hash5 } from "node:crypto";
 import { accessSync, constants as constants2, existsSync as existsSync4 } from "node:fs";
-import { dirname as dirname4, isAbsolute as isAbsolute2, join as join18, resolve as resolve4 } from "node:path";
+import { dirname as dirname3, isAbsolute as isAbsolute2, join as join18, resolve as resolve4 } from "node:path";
 
 // lib/verify/excuses/needed-secrets.ts
 var IS_NO_CODE = /\.md$|^\.git(hub|ea|lab)/i;
@@ -3076,7 +3098,9 @@ function failingLines(source, tests) {
 }
 var SETS = /setenv|set_var|stubEnv|setitem|patch\.dict|delenv|delete /i;
 function readsUsers(name2, lines2, complaints) {
-  const naming = lines2.filter((line) => line.includes(name2) && !/skip/i.test(line));
+  const naming = lines2.filter(
+    (line) => line.includes(name2) && /env/i.test(line) && !/skip/i.test(line)
+  );
   const sets = (line) => SETS.test(line) || /^['"\]]*\s*=(?!=)/.test(line.slice(line.lastIndexOf(name2) + name2.length));
   return !naming.some(sets) && (naming.length > 0 || complaints.some((line) => line.includes(name2)));
 }
@@ -3131,7 +3155,7 @@ function isWritable(path) {
     return false;
   }
 }
-var nearestExisting = (path) => existsSync4(path) ? path : nearestExisting(dirname4(path));
+var nearestExisting = (path) => existsSync4(path) ? path : nearestExisting(dirname3(path));
 function filesNeeded(complaint, workspace, root, logins) {
   const paths = (complaint.match(NAMED_PATH) ?? []).map((path) => resolve4(workspace, path)).filter((path) => !isWithin(root, path));
   const lacking = IS_DENIED.test(complaint) ? paths.map(nearestExisting).filter((path) => !isWithin("/tmp", path) && isWritable(path)) : paths.filter(() => IS_MISSING.test(complaint) && paths.every(existsSync4));
@@ -3150,7 +3174,7 @@ async function portsNeeded(context, request2, runs) {
 var needOf = (secret) => isAbsolute2(secret) ? `need your login in ${quote(secret)}, which checks cannot read. Name it in \`checkSecrets\`` : `need the real value of ${secret}, which checks do not get. Name it in \`checkSecrets\`, or put another that works in .env`;
 function needsNamed({ parent, settings }, { root }, run5) {
   const [complaints, logins] = [complaintsOf(run5), loginsBut(settings.config.checkSecrets)];
-  const isSignedOut = logins.length > 0 && "reachedOut" in run5 && run5.reachedOut && IS_SIGNED_OUT.test(complaints.join());
+  const isSignedOut = logins.length > 0 && hasCalled(run5) && IS_SIGNED_OUT.test(complaints.join());
   return [
     ...complaints.flatMap((line) => filesNeeded(line, parent.workspace, root, logins)),
     ...isSignedOut ? [
@@ -3160,20 +3184,20 @@ function needsNamed({ parent, settings }, { root }, run5) {
 }
 async function unmetNeeds(context, request2, runs) {
   const isFailing = runs.excusesChange || startedIn(runs.best, runs).length > 0;
-  const shown2 = isFailing ? [
-    ...needsNamed(context, request2.repository, runs.best),
-    ...(await secretsNeeded(context, request2, runs)).map(needOf)
-  ] : [];
+  const shown2 = isFailing ? needsNamed(context, request2.repository, runs.best) : [];
   const accepted = acceptedIn(request2.repository);
   const isOpen3 = (need) => !accepted.has(digestOf(need));
   if (shown2.some(isOpen3) && !request2.isAccepted) return shown2;
   const suspects = secretsBut(context.settings.config.checkSecrets).filter(
     (each) => isOpen3(needOf(each))
   );
+  const found = await secretsThatMatter(context, request2, runs, suspects);
+  const isBlind = !found || hasCalled(runs.usual) || hasCalled(runs.best);
+  const guessed2 = isFailing && isBlind ? await secretsNeeded(context, request2, runs) : [];
   return [
     ...shown2,
     ...await portsNeeded(context, request2, runs),
-    ...(await secretsThatMatter(context, request2, runs, suspects)).map(needOf)
+    ...[...found ?? [], ...guessed2].map(needOf)
   ];
 }
 async function unlessCallingServer(context, request2, verdict) {
@@ -3265,11 +3289,15 @@ async function investigate(context, request2, verdict, { judge: judge3, question
   const merits = new Set([usual, best, verdict].flatMap((run5) => [...meritsOf(run5)]));
   const excusesChange = excusedByBase(verdict).size > 0 && hasFailure(best);
   const runs = { tree: base, usual, best, adjustments, merits, excusesChange, questions };
-  const needs = await unmetNeeds(context, request2, runs);
+  const refusal = unlessAccepted(context, request2, await unmetNeeds(context, request2, runs));
+  const idle = [...testsOf(usual).keys()].filter((label) => !merits.has(label));
   const passing = meritsOf(verdict);
   const skipped2 = skippedIn(testsOf(usual)).filter((label) => !passing.has(label));
   return {
-    result: unlessAccepted(context, request2, needs) ?? result,
+    result: refusal ? {
+      ...refusal,
+      output: idle.length > 0 ? `These fail or are skipped in a check: ${listed(idle)}` : ""
+    } : result,
     tried: await doubtsOf(context, request2, verdict, skipped2, questions)
   };
 }
@@ -3402,7 +3430,11 @@ async function evaluateTogether(context, request2, withOldTests) {
     });
     return unlessRegressed(base, old, tolerance) ? verdict : inDoubt;
   };
-  const result = await inUnits(context, request2, (unit) => evaluateBeside(context, unit, judge3));
+  const result = await inUnits(
+    context,
+    { ...request2, withOldTests },
+    (unit) => evaluateBeside(context, unit, judge3)
+  );
   return "error" in result || !isPass(result) ? void 0 : { ...result, shared: { onto, tree } };
 }
 
@@ -3414,7 +3446,7 @@ import { stripVTControlCharacters as stripVTControlCharacters4 } from "node:util
 // lib/adapters/sandbox/confiner.ts
 import { spawn } from "node:child_process";
 import { existsSync as existsSync6, mkdirSync as mkdirSync2 } from "node:fs";
-import { dirname as dirname5, join as join19 } from "node:path";
+import { dirname as dirname4, join as join19 } from "node:path";
 
 // lib/adapters/sandbox/walls.ts
 import { execFile } from "node:child_process";
@@ -3518,9 +3550,9 @@ var Confiner = class {
     const others = readyRunners().flatMap(({ writable }) => writable);
     const obeyed = runner?.writable.flatMap((state) => OBEYED.map((name2) => join19(state, name2))) ?? [];
     const logins = runner ? loginsBut(runner.writable).flatMap(placesOfLogin) : [];
-    const programs = [...absoluteFolders(process.env.PATH), dirname5(physicalPath("/", program))].filter(
+    const programs = [...absoluteFolders(process.env.PATH), dirname4(physicalPath("/", program))].filter(
       (folder) => isWithin("/tmp", folder) || others.some((other) => isWithin(other, folder))
-    ).map((folder) => isWithin("/tmp", folder) ? dirname5(folder) : folder);
+    ).map((folder) => isWithin("/tmp", folder) ? dirname4(folder) : folder);
     const objects = checkout?.repository.shadow.commonDirectory ?? join19(root, ".git");
     return {
       hidden: [...others, ...logins],
@@ -3754,13 +3786,13 @@ var AgentLost = class extends Error {
 };
 
 // lib/engine/policy/rules.ts
-import { resolve as resolve5, sep as sep2 } from "node:path";
+import { resolve as resolve5, sep as sep3 } from "node:path";
 var isReadOnly = ({ access }) => access === "read";
 function objectionToWrite(task, { given, readings }, { directory, root, inward }) {
   if (isReadOnly(task))
     return "Your task is read-only. If a file must change, say so in your report.";
   const [reached] = readings;
-  const leavesByLink = holderOf(task) !== void 0 && resolve5(directory, given).startsWith(root + sep2) && !allWithin(root, ["."], readings);
+  const leavesByLink = holderOf(task) !== void 0 && resolve5(directory, given).startsWith(root + sep3) && !allWithin(root, ["."], readings);
   if (leavesByLink || inward(reached) !== reached)
     return `${quote(given)} is outside your checkout. Give a path relative to it.`;
   if (protectedIn(task, directory, root)(slashedPath(directory, reached)))
@@ -3997,7 +4029,7 @@ import { once as once2 } from "node:events";
 import { mkdtemp, rm as rm2, writeFile as writeFile2 } from "node:fs/promises";
 import { createServer } from "node:net";
 import { tmpdir as tmpdir3 } from "node:os";
-import { basename as basename4, join as join21 } from "node:path";
+import { basename as basename3, join as join21 } from "node:path";
 
 // lib/adapters/mcp/server.ts
 var PROGRESS_MS = 1e4;
@@ -4067,7 +4099,7 @@ async function serveTools({ tools, instructions }, input, output) {
 
 // lib/adapters/sandbox/sealing/probe.ts
 import { execFile as execFile2 } from "node:child_process";
-import { basename as basename3 } from "node:path";
+import { basename as basename2 } from "node:path";
 import { promisify as promisify2 } from "node:util";
 var PROBE_MS2 = 2e4;
 var OLDEST_NODE = 18;
@@ -4082,7 +4114,7 @@ async function outputOf(argsOf) {
     return void 0;
   }
 }
-var someNode = () => basename3(process.execPath).startsWith("node") ? process.execPath : programPath("node");
+var someNode = () => basename2(process.execPath).startsWith("node") ? process.execPath : programPath("node");
 async function probe() {
   if (process.platform !== "linux") return {};
   const ownPath = `parseInt(process.versions.node) >= ${OLDEST_NODE} ? process.execPath : ''`;
@@ -4100,7 +4132,7 @@ async function openToolSocket(offer2) {
   const folder = await mkdtemp(join21(isWindows ? tmpdir3() : "/tmp", "dsh-sisyphus-run-"));
   const [program, path] = [
     join21(folder, "tools.cjs"),
-    isWindows ? `\\\\.\\pipe\\${basename4(folder)}` : join21(folder, "tools")
+    isWindows ? `\\\\.\\pipe\\${basename3(folder)}` : join21(folder, "tools")
   ];
   const sockets2 = /* @__PURE__ */ new Set();
   const listener = createServer((socket) => {
@@ -4551,7 +4583,7 @@ async function admitGiven(call, { base, check: check2, branch: branch2, ...given
 
 // lib/plans/report.ts
 import { mkdirSync as mkdirSync4 } from "node:fs";
-import { dirname as dirname6 } from "node:path";
+import { dirname as dirname5 } from "node:path";
 
 // lib/app/views/finished-tasks.ts
 var PAGE = 200;
@@ -4692,14 +4724,14 @@ var unknownAsNull = (key, value) => key === "usage" && isRecord(value) && value.
   ])
 ) : value;
 function writeRunReport(path, report) {
-  mkdirSync4(dirname6(path), { recursive: true });
+  mkdirSync4(dirname5(path), { recursive: true });
   writeWhole(path, `${JSON.stringify(report, unknownAsNull, 2)}
 `, { mode: 438 });
 }
 
 // lib/plans/users-run.ts
 import { accessSync as accessSync3, constants as constants4, mkdirSync as mkdirSync5, statSync as statSync6 } from "node:fs";
-import { dirname as dirname7, resolve as resolve7 } from "node:path";
+import { dirname as dirname6, resolve as resolve7 } from "node:path";
 
 // lib/core/text/commit.ts
 var WIDTH = { subject: 72, body: 72, trailer: 99 };
@@ -5088,8 +5120,8 @@ async function requireOutputs(call, request2) {
   const { workspace } = call.parent;
   const path = reportPathOf(workspace, request2);
   try {
-    if (path) mkdirSync5(dirname7(path), { recursive: true });
-    if (path) accessSync3(dirname7(path), constants4.W_OK);
+    if (path) mkdirSync5(dirname6(path), { recursive: true });
+    if (path) accessSync3(dirname6(path), constants4.W_OK);
     if (path && statSync6(path, { throwIfNoEntry: false })?.isDirectory())
       throw new Error("it is a folder");
   } catch (error) {
@@ -5151,7 +5183,7 @@ async function finishRun(app2, parentId, plan, request2) {
 import { hash as hash9 } from "node:crypto";
 import { existsSync as existsSync10 } from "node:fs";
 import { open, readdir as readdir2, readFile as readFile3, rm as rm3 } from "node:fs/promises";
-import { dirname as dirname8, join as join23 } from "node:path";
+import { dirname as dirname7, join as join23 } from "node:path";
 import { z as z9 } from "zod";
 
 // lib/core/evolve-attempt.ts
@@ -6468,7 +6500,7 @@ async function zstd() {
     );
   }
 }
-var directoryOf = (db) => join23(dirname8(db.path), "archive");
+var directoryOf = (db) => join23(dirname7(db.path), "archive");
 async function writeRows(db, parentId, path) {
   const { compress } = await zstd();
   const file = await open(path, "w", 384);
@@ -7856,7 +7888,7 @@ var ForgeClient = class {
 // lib/forge/clone.ts
 import { mkdirSync as mkdirSync7 } from "node:fs";
 import { rm as rm4 } from "node:fs/promises";
-import { dirname as dirname9 } from "node:path";
+import { dirname as dirname8 } from "node:path";
 var RULES = /^\.dsh(\/|$)|(^|\/)docs\/rules\/review(\/|$)/i;
 var LANDED_BRANCH = "dsh-sisyphus-landed";
 var isUnreachable = (message) => /^git \w+ failed: [\s\S]*(unable to access|RPC failed|early EOF|hung up|took over)/.test(
@@ -7875,11 +7907,11 @@ function reaching({ url, authorization, signal }, cwd) {
 async function cloneInto(folder, remote, usersClone) {
   const clone = async (...borrowing) => {
     await rm4(folder, { recursive: true, force: true });
-    mkdirSync7(dirname9(folder), { recursive: true });
+    mkdirSync7(dirname8(folder), { recursive: true });
     const args = ["clone", "--quiet", "--no-checkout", "--template=", "--origin=origin"];
     await git(
       [...args, "--config=commit.gpgsign=false", ...borrowing, "--", remote.url, folder],
-      reaching(remote, dirname9(folder))
+      reaching(remote, dirname8(folder))
     );
   };
   try {
@@ -8126,7 +8158,7 @@ async function send(step, entry) {
 
 // lib/forge/steps/prepare.ts
 import { realpathSync } from "node:fs";
-import { basename as basename5, join as join24 } from "node:path";
+import { basename as basename4, join as join24 } from "node:path";
 
 // lib/forge/text/brief.ts
 import { stripVTControlCharacters as stripVTControlCharacters5 } from "node:util";
@@ -8389,7 +8421,7 @@ async function siteFor(step, kind, thread, session) {
   const { pull } = thread;
   const remote = await client.remote();
   if (pull && (kind === "changes" || kind === "ci")) requirePushable(remote, pull.head.ref);
-  const clone = join24(folder, session, basename5(repository2));
+  const clone = join24(folder, session, basename4(repository2));
   const usersClone = settings.repositories.get(repository2) ?? clone;
   learnFolder(usersClone);
   await cloneInto(clone, remote, usersClone);
@@ -9203,6 +9235,7 @@ var HeadlessRun = class {
   #isOver = false;
   /** Landings in a row share a session, and one that is refused must not report on the others. */
   #earlierTasks = 0;
+  #plan;
   #patches = /* @__PURE__ */ new Map();
   constructor(app2, terminal, runEvent = NO_EVENTS) {
     this.#runEvent = runEvent;
@@ -9280,6 +9313,7 @@ var HeadlessRun = class {
       this.#earlierTasks = this.#taskCount;
       const plan = await start3();
       this.#earlierTasks = 0;
+      this.#plan = plan;
       await untilBoard(this.#app, parent.id, (board) => isIdle(this.#app, board));
       return this.#isOver ? void 0 : await finishRun(this.#app, parent.id, plan, { branch: branch2 });
     } finally {
@@ -9293,7 +9327,7 @@ var HeadlessRun = class {
       this.#patches = await patchesOf(this.#app, id2, reportOn(this.#app, id2));
   }
   #failing(problem) {
-    const report = this.#session ? reportOn(this.#app, this.#session) : reportOfRefusal(problem);
+    const report = this.#session ? reportOn(this.#app, this.#session, this.#plan) : reportOfRefusal(problem);
     return { ...report, outcome: "failed", problems: [.../* @__PURE__ */ new Set([problem, ...report.problems])] };
   }
   #end(report, note, overrides = this.#isCommand) {
@@ -10815,7 +10849,7 @@ function reachOf(script, shell2, scriptOf = () => void 0, depth = 0) {
 // lib/checkout/lend/overlay.ts
 import { randomUUID as randomUUID2 } from "node:crypto";
 import { linkSync, mkdirSync as mkdirSync8 } from "node:fs";
-import { dirname as dirname10, join as join30 } from "node:path";
+import { dirname as dirname9, join as join30 } from "node:path";
 var CANNOT_MOUNT = "sisyphus: an overlay could not be mounted";
 var SIGNS_OF_OVERLAY = new RegExp(
   `resource busy|cross-device|\\b(EBUSY|EXDEV)\\b|${CANNOT_MOUNT}`,
@@ -10859,7 +10893,7 @@ async function hide(mask, paths, whiteout) {
   if (paths.length > 0 && !entryAt(whiteout, ""))
     await run3([programPath("mknod"), whiteout, "c", "0", "0"]);
   for (const path of paths.map((each) => join30(mask, each))) {
-    mkdirSync8(dirname10(path), { recursive: true });
+    mkdirSync8(dirname9(path), { recursive: true });
     linkSync(whiteout, path);
   }
 }
@@ -11860,7 +11894,7 @@ import { cp, mkdir as mkdir2, mkdtemp as mkdtemp2, readFile as readFile4, realpa
 import { createServer as createServer3 } from "node:http";
 import { createRequire } from "node:module";
 import { homedir as homedir6 } from "node:os";
-import { dirname as dirname11, join as join34 } from "node:path";
+import { dirname as dirname10, join as join34 } from "node:path";
 import { json as json2 } from "node:stream/consumers";
 import { promisify as promisify3 } from "node:util";
 
@@ -12027,7 +12061,7 @@ async function placePlugin(packageRoot2, home) {
     await cp(join34(packageRoot2, name2), join34(copy, name2), { recursive: true, dereference: true });
   for (const name2 of Object.keys(dependencies)) {
     const link = join34(copy, "node_modules", name2);
-    await mkdir2(dirname11(link), { recursive: true });
+    await mkdir2(dirname10(link), { recursive: true });
     const places = createRequire(await realpath(manifest)).resolve.paths(name2) ?? [];
     const found = places.map((each) => join34(each, name2)).find((each) => existsSync18(each));
     if (found) await symlink(found, link, "junction");
@@ -14187,7 +14221,7 @@ async function forgetLesson(app2, parentId, id2) {
 
 // lib/app/project-settings.ts
 import { mkdirSync as mkdirSync9 } from "node:fs";
-import { dirname as dirname12, isAbsolute as isAbsolute4, join as join35 } from "node:path";
+import { dirname as dirname11, isAbsolute as isAbsolute4, join as join35 } from "node:path";
 function loadProject(given) {
   if (!isAbsolute4(given)) throw new Refusal("bad_argument", `${quote(given)} is no absolute path.`);
   requireWorkspace(given);
@@ -14212,7 +14246,7 @@ function saveProject(workspace, input) {
       "bad_config",
       `Not saved: ${path} leads through a link. Edit that file yourself.`
     );
-  mkdirSync9(dirname12(path), { recursive: true });
+  mkdirSync9(dirname11(path), { recursive: true });
   writeSettingsFile(path, settings, 438);
   return loadProject(workspace);
 }
@@ -14693,7 +14727,7 @@ import { setTimeout as delay7 } from "node:timers/promises";
 
 // lib/adapters/sandbox/sealing/confinement.ts
 import { existsSync as existsSync20, readdirSync as readdirSync7 } from "node:fs";
-import { basename as basename6, dirname as dirname13, join as join36, relative as relative5 } from "node:path";
+import { basename as basename5, dirname as dirname12, join as join36, relative as relative5 } from "node:path";
 
 // lib/adapters/sandbox/sealing/protocol.ts
 var RELAY_FILE = "relay.mjs";
@@ -14702,7 +14736,7 @@ var TUNNEL_SOCKET = "tunnel";
 var ADDRESS_BYTES = 64;
 
 // lib/adapters/sandbox/sealing/confinement.ts
-var runnerOf = ([program = ""]) => basename6(program);
+var runnerOf = ([program = ""]) => basename5(program);
 function mountsFor({ checkout, tree, objects, isWritable: isWritable2 }) {
   const isKept2 = isWithin(tree, objects) && existsSync20(join36(checkout, relative5(tree, objects)));
   const kept2 = isKept2 ? ["--ro-bind", objects, objects] : [];
@@ -14730,7 +14764,7 @@ function grantableIn(folder) {
     throw error;
   }
 }
-var wayTo2 = (path) => dirname13(path) === path ? [] : [...wayTo2(dirname13(path)), dirname13(path)];
+var wayTo2 = (path) => dirname12(path) === path ? [] : [...wayTo2(dirname12(path)), dirname12(path)];
 function allBut(paths) {
   const ways = new Set(paths.flatMap(wayTo2));
   return [...ways].flatMap(grantableIn).filter((each) => !ways.has(each) && !paths.some((path) => isWithin(path, each)));
@@ -14975,7 +15009,7 @@ var Loopback = class _Loopback {
 };
 
 // lib/adapters/sandbox/sealing/project-servers.ts
-import { basename as basename7, dirname as dirname14, join as join38, resolve as resolve11 } from "node:path";
+import { basename as basename6, dirname as dirname13, join as join38, resolve as resolve11 } from "node:path";
 var SERVICE = /^(redis|valkey|keydb|dragonfly|memcached|postgres|pgbouncer|mysqld|mariadbd|mongo[ds]|cockroach|clickhouse|influxd|etcd|consul|vault|nats-server|minio|meilisearch|typesense|qdrant|mailpit|mailhog|ollama|docker|podman|conmon|rootless|pasta|slirp4netns|ssh|kubectl|socat|cloud.sql.proxy)/i;
 var MOST_COMMITS = 1e4;
 var MARKS = [MARK, "SISYPHUS_CHECKOUT"];
@@ -14985,8 +15019,8 @@ function workTreesOf({ root, commonDirectory }) {
   const gitFiles = namesAt(linked).map(
     (name2) => resolve11(linked, name2, readable(contentsOf(join38(linked, name2, "gitdir"))).trim())
   );
-  const others = [commonDirectory, ...gitFiles].filter((path) => basename7(path) === ".git");
-  return [root, ...others.map((path) => dirname14(path))];
+  const others = [commonDirectory, ...gitFiles].filter((path) => basename6(path) === ".git");
+  return [root, ...others.map((path) => dirname13(path))];
 }
 async function shareHistory(ours, theirs) {
   const input = await git(["rev-list", "--all", `--max-count=${MOST_COMMITS}`], { cwd: theirs });
@@ -15008,7 +15042,7 @@ var ProjectServers = class {
   async has({ pid, program, directory, args, environment }, project) {
     if (pid === process.pid) return false;
     if (environment.some(isMark) || this.#isInCheckout(directory)) return true;
-    if (!project || SERVICE.test(basename7(program))) return false;
+    if (!project || SERVICE.test(basename6(program))) return false;
     const paths = [program, ".", ...args].map((path) => resolve11(directory, path));
     const trees = workTreesOf(project);
     if (paths.some((path) => trees.some((tree) => isWithin(tree, path)))) return true;
@@ -15247,7 +15281,7 @@ var Notifier = class {
 // lib/import/my-go/importer.ts
 import { existsSync as existsSync23 } from "node:fs";
 import { writeFile as writeFile5 } from "node:fs/promises";
-import { dirname as dirname16, join as join44 } from "node:path";
+import { dirname as dirname15, join as join44 } from "node:path";
 
 // lib/import/my-go/bindings.ts
 import { mkdirSync as mkdirSync10, writeFileSync as writeFileSync5 } from "node:fs";
@@ -15331,7 +15365,7 @@ async function importBindings(importer, section) {
 
 // lib/import/my-go/tasks.ts
 import { readFile as readFile8, stat as stat2 } from "node:fs/promises";
-import { dirname as dirname15, join as join43 } from "node:path";
+import { dirname as dirname14, join as join43 } from "node:path";
 import { setImmediate as breathe } from "node:timers/promises";
 
 // lib/import/my-go/chains.ts
@@ -15373,12 +15407,12 @@ function importChain(folder, parent, chain, isDone) {
 // lib/import/my-go/reports.ts
 import { existsSync as existsSync22 } from "node:fs";
 import { readdir as readdir4, readFile as readFile7, stat } from "node:fs/promises";
-import { basename as basename8, join as join42 } from "node:path";
+import { basename as basename7, join as join42 } from "node:path";
 var MOST_BYTES = 1e6;
 async function reportsIn(board) {
   const files = existsSync22(board) ? await readdir4(board, { recursive: true }) : [];
   return new Map(
-    files.filter((file) => isMarkdown(basename8(file))).map((file) => [keyOf(basename8(file).slice(0, -".md".length)), join42(board, file)])
+    files.filter((file) => isMarkdown(basename7(file))).map((file) => [keyOf(basename7(file).slice(0, -".md".length)), join42(board, file)])
   );
 }
 async function readReport(path, problems) {
@@ -15574,7 +15608,7 @@ async function importTasks(importer, path) {
   const problems = /* @__PURE__ */ new Set();
   const text4 = new TextDecoder().decode(await readFile8(path, { signal }));
   const { parents, chains } = await readLedger(importer, text4, problems);
-  const board = join43(dirname15(path), "board");
+  const board = join43(dirname14(path), "board");
   const reports = await reportsIn(board);
   const reportOf = async (childId) => {
     const file = reports.get(keyOf(childId));
@@ -15620,7 +15654,7 @@ async function once8({ dataDirectory, warnings }, name2, run5) {
   const report = !existsSync23(path) && await run5();
   if (!report) return;
   const { summary: summary2, problems } = report;
-  privateDirectory(dirname16(path));
+  privateDirectory(dirname15(path));
   try {
     await writeFile5(path, [summary2, ...problems, ""].join("\n"), { flag: "wx", mode: 384 });
   } catch (error) {
@@ -15890,7 +15924,7 @@ import { appendFile, mkdir as mkdir4 } from "node:fs/promises";
 
 // lib/checkout/home.ts
 import { existsSync as existsSync26, readFileSync as readFileSync11 } from "node:fs";
-import { basename as basename9, join as join46 } from "node:path";
+import { basename as basename8, join as join46 } from "node:path";
 var FILES = {
   index: "index",
   copies: "ignored.jsonl",
@@ -15912,7 +15946,7 @@ var fileIn = (home, name2) => join46(home, FILES[name2]);
 var textIn = (home, name2) => existsSync26(fileIn(home, name2)) ? readFileSync11(fileIn(home, name2), "utf8") : "";
 var isComplete = (home) => existsSync26(fileIn(home, "ready"));
 var bytesIn = (home) => Number(textIn(home, "bytes"));
-var rootIn = (home, { root }) => join46(home, "tree", basename9(root));
+var rootIn = (home, { root }) => join46(home, "tree", basename8(root));
 
 // lib/work/fill.ts
 async function openCheckout(job, repository2) {
@@ -16146,7 +16180,7 @@ import { join as join51 } from "node:path";
 // lib/landing/journal/journal.ts
 import { randomUUID as randomUUID3 } from "node:crypto";
 import { appendFileSync as appendFileSync2, existsSync as existsSync28, readFileSync as readFileSync12, truncateSync } from "node:fs";
-import { basename as basename10, dirname as dirname17, join as join47 } from "node:path";
+import { basename as basename9, dirname as dirname16, join as join47 } from "node:path";
 import { z as z19 } from "zod";
 
 // lib/system/lines-file.ts
@@ -16226,8 +16260,8 @@ async function writeJournal(journal) {
   ]);
   await flush(folder, [FILES2.steps, ...copies.map(({ path }) => path)]);
   writeWhole(join47(folder, FILES2.intent), JSON.stringify(intent), { flush: true });
-  const landings = dirname17(folder);
-  await flush(dirname17(landings), [`${basename10(landings)}/${basename10(folder)}`]);
+  const landings = dirname16(folder);
+  await flush(dirname16(landings), [`${basename9(landings)}/${basename9(folder)}`]);
 }
 function readIntent(folder) {
   if (!fileAt(folder, FILES2.intent)?.isFile()) return void 0;
@@ -16752,7 +16786,7 @@ import {
   writeFileSync as writeFileSync10
 } from "node:fs";
 import { rm as rm11 } from "node:fs/promises";
-import { basename as basename12, join as join57, sep as sep3 } from "node:path";
+import { basename as basename11, join as join57, sep as sep4 } from "node:path";
 import { z as z24 } from "zod";
 
 // lib/checkout/change/snapshot.ts
@@ -17191,7 +17225,7 @@ var NOTHING3 = { bytes: 0, isWanted: false };
 // lib/checkout/lend/loans.ts
 import { hash as hash17 } from "node:crypto";
 import { existsSync as existsSync33, mkdirSync as mkdirSync13, statSync as statSync9 } from "node:fs";
-import { dirname as dirname18, join as join53 } from "node:path";
+import { dirname as dirname17, join as join53 } from "node:path";
 import { z as z23 } from "zod";
 var loanSchema = z23.union([
   /** Shown at `path` in the checkout, whose own folder there takes the writes. */
@@ -17252,7 +17286,7 @@ var Loans = class {
     );
   }
   #canLend(loan) {
-    const key = JSON.stringify([loan.source, dirname18(this.#home)]);
+    const key = JSON.stringify([loan.source, dirname17(this.#home)]);
     const answer = probes.get(key) ?? canOverlay(loan.source, this.#folder, !("isAside" in loan));
     probes.set(key, answer);
     return answer;
@@ -17302,10 +17336,10 @@ var Loans = class {
 };
 
 // lib/checkout/lend/reach.ts
-import { basename as basename11, dirname as dirname19, join as join54 } from "node:path";
+import { basename as basename10, dirname as dirname18, join as join54 } from "node:path";
 function lentFilesAt(project, lent, path) {
   const real = (each) => slashedPath(project, physicalPath(project, each));
-  const links = foldersAbove(`${path}/`).filter(Boolean).map((step) => join54(real(dirname19(step)), basename11(step))).filter((step) => entryAt(project, toRaw(step))?.isSymbolicLink());
+  const links = foldersAbove(`${path}/`).filter(Boolean).map((step) => join54(real(dirname18(step)), basename10(step))).filter((step) => entryAt(project, toRaw(step))?.isSymbolicLink());
   return listWithin(
     project,
     [...links, real(path)].filter((each) => inScope(lent, each)).map(toRaw)
@@ -17708,11 +17742,11 @@ var Checkouts = class {
   }
   /** Removes a borrowed checkout, caches and all, so that it becomes no spare. */
   discard({ home }) {
-    return this.#remove(basename12(home));
+    return this.#remove(basename11(home));
   }
   /** The checkout that a path lies in, if this host has it open. */
   holding(path) {
-    return this.#open.values().find(({ root }) => path === root || path.startsWith(root + sep3));
+    return this.#open.values().find(({ root }) => path === root || path.startsWith(root + sep4));
   }
   has(holder) {
     return isComplete(this.#path(nameFor(holder)));
@@ -17821,7 +17855,7 @@ var Checkouts = class {
         const spare = kind + (isForCheck(name2) ? idIn(name2) : newId());
         await rm11(join57(home, HOLDER_FILE));
         this.#spares.set(spare, checkout);
-        this.#rename(basename12(home), spare);
+        this.#rename(basename11(home), spare);
       } catch {
         await removeAll(home);
       } finally {
@@ -17889,13 +17923,13 @@ var Checkouts = class {
 // lib/checkout/pool-folder.ts
 import { hash as hash19 } from "node:crypto";
 import { renameSync as renameSync4, symlinkSync, writeFileSync as writeFileSync11 } from "node:fs";
-import { dirname as dirname20, join as join58, sep as sep4 } from "node:path";
+import { dirname as dirname19, join as join58, sep as sep5 } from "node:path";
 var VISIBLE_FOLDER = "dsh-sisyphus-checkouts";
 function moveIntoSight(own, above) {
   const shared = privateDirectory(join58(above, VISIBLE_FOLDER));
   writeFileSync11(join58(shared, ".gitignore"), "*\n");
   const visible = join58(shared, hash19("sha256", own).slice(0, 8));
-  privateDirectory(dirname20(own));
+  privateDirectory(dirname19(own));
   if (entryAt(own, "")?.isDirectory()) renameSync4(own, visible);
   try {
     symlinkSync(privateDirectory(visible), own, "junction");
@@ -17906,7 +17940,7 @@ function moveIntoSight(own, above) {
 }
 function makeCheckoutsFolder(folder, warn) {
   const own = physicalPath(process.cwd(), folder);
-  const hiddenFrom = own.indexOf(`${sep4}.`);
+  const hiddenFrom = own.indexOf(`${sep5}.`);
   if (hiddenFrom < 0 || entryAt(folder, "")?.isSymbolicLink()) return privateDirectory(own);
   try {
     return moveIntoSight(own, own.slice(0, hiddenFrom + 1));
@@ -18569,7 +18603,7 @@ function goOnWithout(draft, flaws) {
 }
 
 // lib/store/ledger.ts
-import { sep as sep5 } from "node:path";
+import { sep as sep6 } from "node:path";
 
 // lib/store/load.ts
 function storedPlan(db, parentId, id2) {
@@ -18760,7 +18794,7 @@ var Ledger = class {
   parentsWithin(folder) {
     const sql = `SELECT id, owner FROM parents
                  WHERE instr(iif(json_valid(head), head ->> 'workspace', NULL) || ?2, ?1 || ?2) = 1 ORDER BY updated_at DESC`;
-    return this.db.all(sql, folder, sep5);
+    return this.db.all(sql, folder, sep6);
   }
   owned() {
     return this.db.all("SELECT id, owner FROM parents WHERE owner IS NOT NULL");
@@ -20198,7 +20232,7 @@ var MergeQueues = class {
 // lib/landing/tree-locks.ts
 import { existsSync as existsSync37 } from "node:fs";
 import { mkdir as mkdir9 } from "node:fs/promises";
-import { basename as basename13, join as join62 } from "node:path";
+import { basename as basename12, join as join62 } from "node:path";
 import { setTimeout as delay9 } from "node:timers/promises";
 var LOCK_RETRY_MS = 25;
 async function gitDirectoryOf(root) {
@@ -20259,7 +20293,7 @@ var TreeLocks = class {
     );
   }
   lock = (shadow, work) => {
-    const key = basename13(shadow.directory);
+    const key = basename12(shadow.directory);
     return this.#withJournal(key, () => this.#withTree(key, shadow, work));
   };
   /** Finishes or takes back every landing that was cut off, whether or not its session is open. */
@@ -21122,11 +21156,11 @@ var conductReview = async (job) => {
 
 // lib/store/open.ts
 import { existsSync as existsSync40, statSync as statSync11 } from "node:fs";
-import { dirname as dirname22 } from "node:path";
+import { dirname as dirname21 } from "node:path";
 
 // lib/store/damage/file.ts
 import { existsSync as existsSync38, readdirSync as readdirSync10, renameSync as renameSync6, rmSync as rmSync4, statSync as statSync10 } from "node:fs";
-import { basename as basename14, dirname as dirname21, join as join63 } from "node:path";
+import { basename as basename13, dirname as dirname20, join as join63 } from "node:path";
 import { DatabaseSync as DatabaseSync3 } from "node:sqlite";
 var SQLITE_CORRUPT = 11;
 var SQLITE_NOTADB = 26;
@@ -21149,7 +21183,7 @@ function damageIn(sqlite, path) {
   }
 }
 var connect3 = (path, readOnly = false) => new DatabaseSync3(privateFile(path), { readOnly, timeout: BUSY_TIMEOUT_MS });
-var wasInUse = (path) => existsSync38(join63(dirname21(path), "hosts"));
+var wasInUse = (path) => existsSync38(join63(dirname20(path), "hosts"));
 function tryToOpen(path) {
   const hasLog = sizeOf(`${path}-wal`) > 0;
   if (hasLog && sizeOf(path) < HEADER_BYTES)
@@ -21182,9 +21216,9 @@ function keepAside(path, damage, warnings) {
   warnOfKept(aside, `The ledger was damaged (${damage})`, warnings);
 }
 function recallDamage(path, warnings) {
-  const kept2 = readdirSync10(dirname21(path)).filter((name2) => name2.startsWith(basename14(path) + ASIDE));
+  const kept2 = readdirSync10(dirname20(path)).filter((name2) => name2.startsWith(basename13(path) + ASIDE));
   for (const name2 of new Set(kept2.map((each) => each.replace(/-(wal|shm|journal)$/, ""))))
-    warnOfKept(join63(dirname21(path), name2), "An earlier ledger was damaged", warnings);
+    warnOfKept(join63(dirname20(path), name2), "An earlier ledger was damaged", warnings);
 }
 function openSound(path, warnings) {
   recallDamage(path, warnings);
@@ -21352,7 +21386,7 @@ function migrate(db, sqlite) {
   if (from > 0) sqlite.exec("PRAGMA journal_size_limit = 4194304");
 }
 function openDatabase(path, warnings) {
-  privateDirectory(dirname22(path));
+  privateDirectory(dirname21(path));
   let turn;
   let sqlite;
   try {
@@ -22746,21 +22780,25 @@ async function bySharedRun(subject, { shared, reachedOut = false }) {
   return withoutChange(subject, old, await run5(request2.tree, variation), reachedOut);
 }
 var WORST_FIRST = ["fails", "nothing", "passes"];
-function searchesOf(subject, dropped2) {
+async function searchesOf(subject, onto, dropped2) {
   const { job, request: request2, trees } = subject;
   const { gates } = job.task;
   const isApart = gates.check !== void 0 && (trees.oldTests || gates.areFound);
-  return suiteParts(gates, dropped2).flatMap((own) => {
+  const parts = suiteParts(gates, dropped2);
+  const questions = trees.oldTests && parts.length > 0 && await questionsIn(job, request2, onto);
+  return parts.flatMap((own) => {
     const adjustments = trees.oldTests && terminalRunOf(job, { ...request2, commands: own });
+    const trusting = questions && trustingRunOf(job, { ...request2, commands: own }, questions);
     return [
       ...isApart ? [{ ...subject, own }] : [],
+      ...trusting ? [{ ...subject, own, request: { ...request2, ...trusting } }] : [],
       ...adjustments ? [{ ...subject, own, request: { ...request2, adjustments } }] : []
     ];
   });
 }
 async function withSuite(subject, onto, runs, dropped2) {
   const all2 = [runs];
-  for (const each of searchesOf(subject, dropped2)) {
+  for (const each of await searchesOf(subject, onto, dropped2)) {
     const { job, request: request2, own } = each;
     const old = await (runOldTests(each) ?? runOnBase(job, { ...request2, onto, commands: own }, own));
     all2.push(await lossesIn(each, old, await checkedRun(each, onto)));

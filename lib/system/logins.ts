@@ -3,12 +3,12 @@
 import { hash } from 'node:crypto';
 import { readdirSync, type Stats, statSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { basename, delimiter, dirname, isAbsolute, join, relative, resolve } from 'node:path';
+import { delimiter, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { learnFile, unlessUnreadable } from './known-secrets.ts';
 import { isWithin, physicalPath, withHome } from './paths.ts';
 import { withheldVariables } from './programs.ts';
 
-/** Each is from the home folder, or from the folder that a variable names. */
+/** A key lists the places to look in: paths, and variables that hold paths. */
 const LOGINS: Readonly<Record<string, readonly string[]>> = {
   '~': [
     ...['.ssh', '.gnupg', '.password-store', '.netrc', '.git-credentials', '.vault-token'],
@@ -91,12 +91,21 @@ export function placesOfLogin(login: string): string[] {
   return [own, ...links.filter((path) => !isWithin(own, path) && entryOf(path)?.isFile())];
 }
 
+/** These hold much else, so to name one is not to name a login. */
+const IS_SHARED = /^\.(\.|config|local|cache|cargo|claude|codex|gemini|qwen|dsh)$/;
+
 /** The word by which code would name it. */
-export const mentionOf = (secret: string): string =>
-  isAbsolute(secret)
-    ? (/^\.(?!config|local|cache|cargo)\w[^\\/]*/.exec(relative(homedir(), secret))?.[0] ??
-      `${basename(dirname(secret))}/${basename(secret)}`)
-    : secret;
+export function mentionOf(secret: string): string {
+  if (!isAbsolute(secret)) return secret;
+  const [first = ''] = relative(homedir(), secret).split(sep);
+  return first.startsWith('.') && !IS_SHARED.test(first)
+    ? first
+    : secret.split(sep).slice(-2).join('/');
+}
+
+/** What is left of that word where a name is put together, or a library finds the file: `OPENAI`, `netrc`. */
+export const stemOf = (secret: string): string =>
+  mentionOf(secret).replace(/^\.|(?<=^[^_]{3,})_.*(KEY|TOKEN|SECRET).*/, '');
 
 /** Changes with the secret, and is too short to tell anything about it. */
 export const stampOf = (secret: string): string =>

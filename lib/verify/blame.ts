@@ -36,6 +36,8 @@ export interface BlameRequest extends TreeRequest {
   readonly own?: string;
   /** The tree whose failures are known, if not `onto`. */
   readonly base?: string;
+  /** For a run that several changes share: `tree` with the base's tests. */
+  readonly withOldTests?: string;
   /** The user accepts that what fails on the base judges nothing, whatever the cause. */
   readonly isAccepted?: boolean;
 }

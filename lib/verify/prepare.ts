@@ -165,6 +165,6 @@ export async function moveOn(
 export function blamingLack(result: CheckResult, lack: CheckResult | undefined): CheckResult {
   if (!lack || isPass(result)) return result;
   const how = 'error' in lack ? lack.error : `it ended with ${inEnglish(lack.ending)}`;
-  const error = `the project's packages are not installed, and \`${lack.command}\` failed: ${how}`;
+  const error = `it failed, but may only lack the project's packages, since \`${lack.command}\` failed: ${how}`;
   return { command: result.command, error, output: lines(lack.output, result.output) };
 }

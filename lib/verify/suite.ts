@@ -141,6 +141,8 @@ export async function evaluateTogether(
     });
     return unlessRegressed(base, old, tolerance) ? verdict : inDoubt;
   };
-  const result = await inUnits(context, request, (unit) => evaluateBeside(context, unit, judge));
+  const result = await inUnits(context, { ...request, withOldTests }, (unit) =>
+    evaluateBeside(context, unit, judge),
+  );
   return 'error' in result || !isPass(result) ? undefined : { ...result, shared: { onto, tree } };
 }

@@ -12,7 +12,7 @@ import { Repository } from '../../testkit/repository.ts';
 import { goWork } from '../../testkit/session.ts';
 import { until } from '../../testkit/wait.ts';
 import { BREAKS_A, KNOWN_FAILURE, LANDED, LEFT_OUT, landingWith } from '../support/branches.ts';
-import { needs } from '../support/machine.ts';
+import { needs, unlessAll } from '../support/machine.ts';
 import { skipUnsealed } from '../support/sealing.ts';
 import { shop } from '../support/shop.ts';
 
@@ -29,6 +29,10 @@ const ADDS = { 'c.js': '' };
 const PRELUDE = `const { equal, ok } = require('assert'), fs = require('fs'), test = require('node:test');
 const { SHOP_KEY: key, SHOP_TOKEN: token, HOME } = process.env, has = (path) => fs.existsSync(HOME + path);
 const right = () => equal(require('./a.js')(), 1);\n`;
+
+const WITHOUT_KEY = "!process.env.SHOP_KEY?.startsWith('sk-')";
+const returningIf = (condition: string, value = 1): string =>
+  `require('node:test')('a', () => {\n  if (${condition}) {\n    return;\n  }\n  require('assert').equal(require('./a.js')(), ${value});\n});\n`;
 
 function user(testOfA: string, more = {}) {
   const cli = new CommandLine();
@@ -50,7 +54,7 @@ async function service(t: TestContext) {
 }
 
 describe('a test that runs for me, and not in a check', { skip: skipUnsealed }, () => {
-  for (const [how, code, named, granted] of [
+  for (const [how, code, named, granted, skip] of [
     [
       'skips itself without a key of the right shape',
       "test('a', { skip: !key?.startsWith('sk-') }, right);",
@@ -62,12 +66,14 @@ describe('a test that runs for me, and not in a check', { skip: skipUnsealed }, 
       "test('a', { skip: !key }, () => { ok(key.length === 13); right(); });",
       /real value of SHOP_KEY/,
       ['SHOP_KEY'],
+      unlessAll,
     ],
     [
       'exists only with my key',
       "if (key?.startsWith('sk-')) test('a', right);",
       /real value of SHOP_KEY/,
       ['SHOP_KEY'],
+      unlessAll,
     ],
     [
       'exists only with my login',
@@ -88,7 +94,7 @@ describe('a test that runs for me, and not in a check', { skip: skipUnsealed }, 
       ['~/.kube/config'],
     ],
   ] as const)
-    test(`keeps a break out if it ${how}, and catches it once I allow that`, async () => {
+    test(`keeps a break out if it ${how}, and catches it once I allow that`, { skip }, async () => {
       const { cli, land } = user(code);
       const kept = await land('breaks', BREAKS_A);
       assert.deepEqual(kept.outcome, LEFT_OUT, kept.stdout);
@@ -102,14 +108,17 @@ describe('a test that runs for me, and not in a check', { skip: skipUnsealed }, 
     });
 
   for (const [lack, condition] of [
-    ['my key', "!key?.startsWith('sk-')"],
-    ['my login', "!has('/.ssh/id')"],
+    ['my key', WITHOUT_KEY],
+    ['my login', "!require('fs').existsSync(process.env.HOME + '/.ssh/id')"],
     ['an unset CI', 'process.env.CI'],
+    ['a key that only the code names', "!require('./settings.js').isLive"],
+    ['a key whose name is put together', "!process.env['SHOP' + '_TOKEN']?.startsWith('r')"],
   ])
     test(`catches a break though it returns at once without ${lack}`, async () => {
-      const { land } = user(
-        `test('a', () => {\n  if (${condition}) {\n    return;\n  }\n  right();\n});`,
-      );
+      const { land } = user('', {
+        'a.test.js': returningIf(condition),
+        'settings.js': "exports.isLive = process.env.SHOP_KEY?.startsWith('sk-');",
+      });
       assert.deepEqual((await land('adds', ADDS)).outcome, LANDED);
       const { outcome, stdout } = await land('breaks', BREAKS_A);
       assert.deepEqual(outcome, LEFT_OUT, stdout);
@@ -134,6 +143,28 @@ describe('a test that runs for me, and not in a check', { skip: skipUnsealed }, 
       assert.match((await land('breaks', BREAKS_A)).stdout, /real value of SHOP_KEY/);
     });
 
+  for (const [how, others] of [
+    ['alone', []],
+    ['among others', ['one', 'two']],
+  ] as const)
+    test(`needs a review to be altered though it returns at once without my key, ${how}`, async () => {
+      const { cli, repo } = user('', { 'a.test.js': returningIf(WITHOUT_KEY) });
+      const changes = [
+        ['weakens', { ...BREAKS_A, 'a.test.js': returningIf(WITHOUT_KEY, 2) }],
+        ...others.map((name) => [name, { [name]: '' }]),
+      ];
+      for (const [name, files] of changes) {
+        repo.branch(name).commit(files);
+        repo.git('switch', '--quiet', 'main');
+      }
+      const { stdout } = await cli.start(repo.root, ['land', 'weakens', ...others], env).ended;
+      assert.match(stdout, /--reviewed/);
+      assert.equal(
+        repo.git('status', '--porcelain'),
+        others.map((name) => `?? ${name}`).join('\n'),
+      );
+    });
+
   test('keeps a break out once my key has become one with which it runs', async () => {
     const { cli, repo, land } = user("test('a', { skip: !key?.startsWith('sk-') }, right);");
     const first = await landingWith(cli)(repo, 'adds', ADDS, { ...env, SHOP_KEY: 'pk-81Lq90xx71' });
@@ -141,7 +172,9 @@ describe('a test that runs for me, and not in a check', { skip: skipUnsealed }, 
     assert.deepEqual((await land('breaks', BREAKS_A)).outcome, LEFT_OUT);
   });
 
-  test('keeps a break out if it logs in to my server, until I accept that', async (t) => {
+  test('keeps a break out if it logs in to my server, until I accept that', {
+    skip: unlessAll,
+  }, async (t) => {
     const { url } = await service(t);
     const { cli, repo, land } = user(
       `test('a', async () => { if (!has('/.ssh/id')) throw new Error('No login'); await fetch('${url}'); right(); });`,
@@ -183,6 +216,7 @@ describe('my secrets', { skip: skipUnsealed }, () => {
       'a test that sets its own',
       "test('a', () => { process.env.SHOP_KEY = 'x';\nequal(process.env.SHOP_KEY, 'y'); });",
     ],
+    ['a test that only mentions one', "test('a', () => equal('Set SHOP_KEY', 'x'));"],
     [
       'an error that differs in each run',
       "test('a', () => { throw new Error(crypto.randomUUID().replace(/\\d/g, (n) => 'ghijklmnop'[n])); });",

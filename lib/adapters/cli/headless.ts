@@ -56,6 +56,7 @@ export class HeadlessRun {
   #isOver = false;
   /** Landings in a row share a session, and one that is refused must not report on the others. */
   #earlierTasks = 0;
+  #plan?: string;
   #patches: ReadonlyMap<string, string> = new Map();
 
   constructor(app: App, terminal: Terminal, runEvent: EventRun = NO_EVENTS) {
@@ -147,6 +148,7 @@ export class HeadlessRun {
       this.#earlierTasks = this.#taskCount;
       const plan = await start();
       this.#earlierTasks = 0;
+      this.#plan = plan;
       await untilBoard(this.#app, parent.id, (board) => isIdle(this.#app, board));
       return this.#isOver ? undefined : await finishRun(this.#app, parent.id, plan, { branch });
     } finally {
@@ -162,7 +164,9 @@ export class HeadlessRun {
   }
 
   #failing(problem: string): RunReport {
-    const report = this.#session ? reportOn(this.#app, this.#session) : reportOfRefusal(problem);
+    const report = this.#session
+      ? reportOn(this.#app, this.#session, this.#plan)
+      : reportOfRefusal(problem);
     return { ...report, outcome: 'failed', problems: [...new Set([problem, ...report.problems])] };
   }
 

@@ -82,14 +82,14 @@ async function resultOf(
   site: Site,
   command: string,
   ran: CommandResult,
-  { end, adjustments }: Watch,
+  { end, adjustments, trusted }: Watch,
 ): Promise<CheckResult> {
   const { exitCode, ending, stdout, stderr, keptFrom, lackedLowPort, calledDecoy } = ran;
   if (calledDecoy) return { command, error: 'it called a decoy', calledDecoy };
   const isColoured = adjustments?.includes('terminal');
   const shown = site.outward(isColoured ? stripVTControlCharacters(stdout) : stdout);
   const errors = site.outward(stderr);
-  const output = endOf(shown, errors);
+  const output = trusted ? '' : endOf(shown, errors);
   const error = whyUnrunnable(ran, command, site.directory);
   if (error) return { command, error: site.outward(error), output };
   const ended = {

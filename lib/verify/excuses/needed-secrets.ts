@@ -44,7 +44,9 @@ function readsUsers(
   lines: readonly string[],
   complaints: readonly string[],
 ): boolean {
-  const naming = lines.filter((line) => line.includes(name) && !/skip/i.test(line));
+  const naming = lines.filter(
+    (line) => line.includes(name) && /env/i.test(line) && !/skip/i.test(line),
+  );
   const sets = (line: string): boolean =>
     SETS.test(line) || /^['"\]]*\s*=(?!=)/.test(line.slice(line.lastIndexOf(name) + name.length));
   return (

@@ -130,12 +130,18 @@ async function investigate(
   const merits = new Set([usual, best, verdict].flatMap((run) => [...meritsOf(run)]));
   const excusesChange = excusedByBase(verdict).size > 0 && hasFailure(best);
   const runs = { tree: base, usual, best, adjustments, merits, excusesChange, questions };
-  const needs = await unmetNeeds(context, request, runs);
+  const refusal = unlessAccepted(context, request, await unmetNeeds(context, request, runs));
+  const idle = [...testsOf(usual).keys()].filter((label) => !merits.has(label));
   // A skip that the change brings is yet to be looked into, and so is one that it ends.
   const passing = meritsOf(verdict);
   const skipped = skippedIn(testsOf(usual)).filter((label) => !passing.has(label));
   return {
-    result: unlessAccepted(context, request, needs) ?? result,
+    result: refusal
+      ? {
+          ...refusal,
+          output: idle.length > 0 ? `These fail or are skipped in a check: ${listed(idle)}` : '',
+        }
+      : result,
     tried: await doubtsOf(context, request, verdict, skipped, questions),
   };
 }

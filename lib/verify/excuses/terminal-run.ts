@@ -25,7 +25,7 @@ import type { Questions } from './questions.ts';
 
 const SPARE_SECONDS = 20;
 const NOTE =
-  "This failed in a second run, as the user would run it: in a terminal, with no CI set, and at the project's own path.";
+  "This failed in a second run, as the user would run it: in a terminal, with no CI set, at the project's own path, and with a stand-in for each secret.";
 
 export const hasTimedOut = (result: CheckResult): boolean =>
   'exitCode' in result && result.exitCode === null;

@@ -40,7 +40,7 @@ export function startedIn(run: CheckResult, { usual, merits }: Runs): string[] {
   return failedIn(testsOf(run)).filter((label) => !merits.has(label) && !hasRun(before.get(label)));
 }
 
-const hasCalled = (run: CheckResult): boolean => 'reachedOut' in run && !!run.reachedOut;
+export const hasCalled = (run: CheckResult): boolean => 'reachedOut' in run && !!run.reachedOut;
 
 const failsMore = (run: CheckResult, other: CheckResult): boolean =>
   !new Set(failedIn(testsOf(run))).isSubsetOf(new Set(failedIn(testsOf(other))));
@@ -75,10 +75,9 @@ async function thatChangeResults(
   runWith: RunWith,
   runs: Runs,
   suspects: readonly string[],
+  first: CheckResult,
 ): Promise<readonly string[]> {
-  // It is not shared, so what differs by chance is not found a second time.
-  const first = await runWith(suspects, {});
-  if ('error' in first || newsIn(first, runs, runs.excusesChange).size === 0) return [];
+  if (newsIn(first, runs, runs.excusesChange).size === 0) return [];
   const control = await runWith([]);
   // The errors of a test that a secret upsets say nothing about the others.
   const withErrors = runs.excusesChange && !failsMore(first, control);
@@ -111,13 +110,13 @@ function thatLeadToCalls(
   });
 }
 
-/** Those of `suspects` without which some test of the base cannot judge a change. */
+/** Those of `suspects` without which some test of the base cannot judge a change. Undefined if no run can be trusted here. */
 export async function secretsThatMatter(
   context: JobContext,
   request: BlameRequest,
   runs: Runs,
   suspects: readonly string[],
-): Promise<readonly string[]> {
+): Promise<readonly string[] | undefined> {
   if (suspects.length === 0 || hasTimedOut(runs.usual)) return [];
   const how = {
     adjustments: runs.adjustments.filter((each) => !suspects.includes(each)),
@@ -125,51 +124,58 @@ export async function secretsThatMatter(
   };
   const runWith: RunWith = (trusted, variation) =>
     evaluateAsBase(context, request, runs.tree, { ...how, trusted, variation });
-  const found = await thatChangeResults(runWith, runs, suspects);
+  // It is not shared, so what differs by chance is not found a second time.
+  const first = await runWith(suspects, {});
+  if ('error' in first) return undefined;
+  const found = await thatChangeResults(runWith, runs, suspects, first);
   return found.length > 0 && !request.isAccepted
     ? found
     : [...found, ...(await thatLeadToCalls(runWith, runs, suspects))];
 }
 
-/** A test that returns at once without a secret passes in any check. So where tests name one, the change meets it too. */
+/** How a run gets the secrets that the project names. Undefined if it names none. */
+export const trustingRunOf = (
+  context: JobContext,
+  request: Pick<BlameRequest, 'repository' | 'commands'>,
+  { secrets }: Questions,
+): Pick<BlameRequest, 'adjustments' | 'trusted'> | undefined =>
+  secrets.size > 0
+    ? { adjustments: terminalRunOf(context, request), trusted: [...secrets.keys()] }
+    : undefined;
+
+/** A test that returns at once without a secret passes in any check. So the change meets it with the secret too. */
 export async function unlessBrokenWithSecrets(
   context: JobContext,
   request: BlameRequest,
   verdict: CheckResult,
   questions: Questions,
 ): Promise<CheckResult> {
-  const { tree, onto, base = onto } = request;
-  const secrets = [...questions.secrets.keys()];
-  if (
-    'error' in verdict ||
-    !isPass(verdict) ||
-    verdict.dropped ||
-    secrets.length === 0 ||
-    tree === base
-  )
+  const { tree, onto, base = onto, withOldTests } = request;
+  const way = trustingRunOf(context, request, questions);
+  if (!way || 'error' in verdict || !isPass(verdict) || verdict.dropped || tree === base)
     return verdict;
-  const how = {
-    adjustments: terminalRunOf(context, request),
-    seconds: patienceFor(await evaluateAsBase(context, request, tree)),
-    trusted: secrets,
-  };
-  const [before, now] = await Promise.all([
-    evaluateAsBase(context, request, base, how),
-    evaluateAsBase(context, request, tree, how),
-  ]);
-  const fault = [before, now].find(isMachinesFault);
-  const lost = meritsOf(before).difference(meritsOf(now));
-  if (fault || lost.size === 0) return fault ?? verdict;
-  // The test may be flaky, or may have come to need a server.
-  const again = await evaluateAsBase(context, request, tree, { ...how, purpose: 'check' });
-  const control = await evaluateAsBase(context, request, tree, { ...how, trusted: [] });
-  const broken = [...lost.difference(meritsOf(again)).intersection(meritsOf(control))];
-  if (broken.length === 0) return verdict;
-  return {
-    ...verdict,
-    exitCode: null,
-    ending: say('end.tests'),
-    output: `These fail only with the user's ${secrets.join(', ')}, so their output cannot be shown. Read them to see what they expect.`,
-    blame: { broken, known: verdict.blame?.known ?? [], flaky: [] },
-  };
+  const how = { ...way, seconds: patienceFor(await evaluateAsBase(context, request, tree)) };
+  for (const changed of withOldTests ? [tree, withOldTests] : [tree]) {
+    const [before, now] = await Promise.all([
+      evaluateAsBase(context, request, base, how),
+      evaluateAsBase(context, request, changed, how),
+    ]);
+    const fault = [before, now].find(isMachinesFault);
+    if (fault) return fault;
+    const lost = meritsOf(before).difference(meritsOf(now));
+    if (lost.size === 0) continue;
+    // The test may be flaky, or may have come to need a server.
+    const again = await evaluateAsBase(context, request, changed, { ...how, purpose: 'check' });
+    const control = await evaluateAsBase(context, request, changed, { ...how, trusted: [] });
+    const broken = [...lost.difference(meritsOf(again)).intersection(meritsOf(control))];
+    if (broken.length > 0)
+      return {
+        ...verdict,
+        exitCode: null,
+        ending: say('end.tests'),
+        output: `They fail only in a run that has the real ${way.trusted?.join(', ')}, whose output is never shown.`,
+        blame: { broken, known: verdict.blame?.known ?? [], flaky: [] },
+      };
+  }
+  return verdict;
 }

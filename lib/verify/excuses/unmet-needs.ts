@@ -16,7 +16,7 @@ import { contentsOf, writeIfChanged } from '../../system/write-whole.ts';
 import { type BlameRequest, evaluateAsBase } from '../blame.ts';
 import { evaluate } from '../evaluate.ts';
 import { secretsNeeded } from './needed-secrets.ts';
-import { type Runs, secretsThatMatter, startedIn } from './trusted-run.ts';
+import { hasCalled, type Runs, secretsThatMatter, startedIn } from './trusted-run.ts';
 
 /** A sentence on what is lacking, and how to mend that. It is the same from run to run. */
 export type Need = string;
@@ -92,11 +92,7 @@ function needsNamed(
 ): Need[] {
   const [complaints, logins] = [complaintsOf(run), loginsBut(settings.config.checkSecrets)];
   // No trusted run can show this, since it takes the network.
-  const isSignedOut =
-    logins.length > 0 &&
-    'reachedOut' in run &&
-    run.reachedOut &&
-    IS_SIGNED_OUT.test(complaints.join());
+  const isSignedOut = logins.length > 0 && hasCalled(run) && IS_SIGNED_OUT.test(complaints.join());
   return [
     ...complaints.flatMap((line) => filesNeeded(line, parent.workspace, root, logins)),
     ...(isSignedOut
@@ -113,22 +109,21 @@ export async function unmetNeeds(
   runs: Runs,
 ): Promise<Need[]> {
   const isFailing = runs.excusesChange || startedIn(runs.best, runs).length > 0;
-  const shown = isFailing
-    ? [
-        ...needsNamed(context, request.repository, runs.best),
-        ...(await secretsNeeded(context, request, runs)).map(needOf),
-      ]
-    : [];
+  const shown = isFailing ? needsNamed(context, request.repository, runs.best) : [];
   const accepted = acceptedIn(request.repository);
   const isOpen = (need: Need): boolean => !accepted.has(digestOf(need));
   if (shown.some(isOpen) && !request.isAccepted) return shown;
   const suspects = secretsBut(context.settings.config.checkSecrets).filter((each) =>
     isOpen(needOf(each)),
   );
+  const found = await secretsThatMatter(context, request, runs, suspects);
+  // Behind a call to a server, a trusted run sees nothing.
+  const isBlind = !found || hasCalled(runs.usual) || hasCalled(runs.best);
+  const guessed = isFailing && isBlind ? await secretsNeeded(context, request, runs) : [];
   return [
     ...shown,
     ...(await portsNeeded(context, request, runs)),
-    ...(await secretsThatMatter(context, request, runs, suspects)).map(needOf),
+    ...[...(found ?? []), ...guessed].map(needOf),
   ];
 }
 

@@ -23,7 +23,9 @@ import { toWorkspace } from '../../git/changes.ts';
 import type { Repository } from '../../git/repository.ts';
 import { runOnBase } from '../blame.ts';
 import { evaluate } from '../evaluate.ts';
+import { questionsIn } from '../excuses/questions.ts';
 import { terminalRunOf } from '../excuses/terminal-run.ts';
+import { trustingRunOf } from '../excuses/trusted-run.ts';
 import type { TreeRequest, Variation } from '../request.ts';
 import { flakesOf } from '../results/flakes.ts';
 import { suiteParts } from '../suite.ts';
@@ -225,15 +227,23 @@ async function bySharedRun(
 const WORST_FIRST: readonly ProofRunOutcome[] = ['fails', 'nothing', 'passes'];
 
 /** The searches for lost tests that a change with no shared run needs, besides that of its own check. */
-function searchesOf(subject: Subject, dropped?: readonly string[]): Subject[] {
+async function searchesOf(
+  subject: Subject,
+  onto: string,
+  dropped?: readonly string[],
+): Promise<Subject[]> {
   const { job, request, trees } = subject;
   const { gates } = job.task;
   // A task's own check may be narrow.
   const isApart = gates.check !== undefined && (trees.oldTests || gates.areFound);
-  return suiteParts(gates, dropped).flatMap((own) => {
+  const parts = suiteParts(gates, dropped);
+  const questions = trees.oldTests && parts.length > 0 && (await questionsIn(job, request, onto));
+  return parts.flatMap((own) => {
     const adjustments = trees.oldTests && terminalRunOf(job, { ...request, commands: own });
+    const trusting = questions && trustingRunOf(job, { ...request, commands: own }, questions);
     return [
       ...(isApart ? [{ ...subject, own }] : []),
+      ...(trusting ? [{ ...subject, own, request: { ...request, ...trusting } }] : []),
       ...(adjustments ? [{ ...subject, own, request: { ...request, adjustments } }] : []),
     ];
   });
@@ -246,7 +256,7 @@ async function withSuite(
   dropped?: readonly string[],
 ): Promise<ProofRuns> {
   const all: Losses[] = [runs];
-  for (const each of searchesOf(subject, dropped)) {
+  for (const each of await searchesOf(subject, onto, dropped)) {
     const { job, request, own } = each;
     const old = await (runOldTests(each) ??
       runOnBase(job, { ...request, onto, commands: own }, own));
