@@ -2982,68 +2982,8 @@ async function withTerminalRun(context, usual, verdict, judge3) {
   return verdict.dropped ? second : withoutMended(verdict, second);
 }
 
-// lib/verify/excuses/trusted-run.ts
-function startedIn(run5, { usual, merits }) {
-  const before = testsOf(usual);
-  return failedIn(testsOf(run5)).filter((label) => !merits.has(label) && !hasRun2(before.get(label)));
-}
-var hasCalled = (run5) => "reachedOut" in run5 && !!run5.reachedOut;
-var failsMore = (run5, other) => !new Set(failedIn(testsOf(run5))).isSubsetOf(new Set(failedIn(testsOf(other))));
-async function causesAmong(suspects, showsNeed) {
-  if (suspects.length === 0 || !await showsNeed(suspects)) return [];
-  const middle = suspects.length >> 1;
-  const found = [];
-  for (const half of middle > 0 ? [suspects.slice(0, middle), suspects.slice(middle)] : [])
-    found.push(...await causesAmong(half, showsNeed));
-  return found.length > 0 ? found : suspects;
-}
-function newsIn(trial, runs, withErrors) {
-  const known = gistsOf(runs.usual).union(gistsOf(runs.best));
-  return /* @__PURE__ */ new Set([
-    ...meritsOf(trial).difference(runs.merits),
-    ...startedIn(trial, runs).map((label) => `starts ${label}`),
-    ...withErrors ? gistsOf(trial).difference(known) : [],
-    ...hasTimedOut(trial) ? ["waits"] : []
-  ]);
-}
-async function thatChangeResults(runWith, runs, suspects, first) {
-  if (newsIn(first, runs, runs.excusesChange).size === 0) return [];
-  const control = await runWith([]);
-  const withErrors = runs.excusesChange && !failsMore(first, control);
-  const signs = newsIn(first, runs, withErrors).difference(newsIn(control, runs, withErrors));
-  if (signs.size === 0) return [];
-  return causesAmong(
-    suspects,
-    async (trusted) => !newsIn(await runWith(trusted), runs, withErrors).isDisjointFrom(signs)
-  );
-}
-function thatLeadToCalls(runWith, { questions, merits }, suspects) {
-  const named2 = suspects.filter((secret) => questions.secrets.has(secret));
-  return causesAmong(named2, async (trusted) => {
-    const trial = await runWith(trusted);
-    if (!hasCalled(trial)) return false;
-    const control = await runWith([]);
-    const sources = trusted.flatMap((secret) => questions.secrets.get(secret) ?? []);
-    const skippedThere = labelsOf(
-      testsOf(trial),
-      (test, label) => !hasRun2(test) && !merits.has(label) && sources.some((source) => wordFor(test).test(source))
-    );
-    return !hasCalled(control) || failsMore(trial, control) || skippedThere.length > 0;
-  });
-}
-async function secretsThatMatter(context, request2, runs, suspects) {
-  if (suspects.length === 0 || hasTimedOut(runs.usual)) return [];
-  const how = {
-    adjustments: runs.adjustments.filter((each) => !suspects.includes(each)),
-    seconds: patienceFor(runs.usual)
-  };
-  const runWith = (trusted, variation) => evaluateAsBase(context, request2, runs.tree, { ...how, trusted, variation });
-  const first = await runWith(suspects, {});
-  if ("error" in first) return void 0;
-  const found = await thatChangeResults(runWith, runs, suspects, first);
-  return found.length > 0 && !request2.isAccepted ? found : [...found, ...await thatLeadToCalls(runWith, runs, suspects)];
-}
-var trustingRunOf = (context, request2, { secrets }) => secrets.size > 0 ? { adjustments: terminalRunOf(context, request2), trusted: [...secrets.keys()] } : void 0;
+// lib/verify/excuses/trusted-change.ts
+var trustingRunOf = (context, request2, { secrets }) => secrets.size > 0 && context.sandbox.canCutOff ? { adjustments: terminalRunOf(context, request2), trusted: [...secrets.keys()] } : void 0;
 async function unlessBrokenWithSecrets(context, request2, verdict, questions) {
   const { tree, onto, base = onto, withOldTests } = request2;
   const way = trustingRunOf(context, request2, questions);
@@ -3140,6 +3080,69 @@ async function secretsNeeded(context, request2, { tree, usual, merits, excusesCh
     if (excusesChange && isNamed || await changesFailure(name2)) needed.push(name2);
   }
   return needed;
+}
+
+// lib/verify/excuses/trusted-base.ts
+function startedIn(run5, { usual, merits }) {
+  const before = testsOf(usual);
+  return failedIn(testsOf(run5)).filter((label) => !merits.has(label) && !hasRun2(before.get(label)));
+}
+var hasCalled = (run5) => "reachedOut" in run5 && !!run5.reachedOut;
+var failsMore = (run5, other) => !new Set(failedIn(testsOf(run5))).isSubsetOf(new Set(failedIn(testsOf(other))));
+async function causesAmong(suspects, showsNeed) {
+  if (suspects.length === 0 || !await showsNeed(suspects)) return [];
+  const middle = suspects.length >> 1;
+  const found = [];
+  for (const half of middle > 0 ? [suspects.slice(0, middle), suspects.slice(middle)] : [])
+    found.push(...await causesAmong(half, showsNeed));
+  return found.length > 0 ? found : suspects;
+}
+function newsIn(trial, runs, withErrors) {
+  const known = gistsOf(runs.usual).union(gistsOf(runs.best));
+  return /* @__PURE__ */ new Set([
+    ...meritsOf(trial).difference(runs.merits),
+    ...startedIn(trial, runs).map((label) => `starts ${label}`),
+    ...withErrors ? gistsOf(trial).difference(known) : [],
+    ...hasTimedOut(trial) ? ["waits"] : []
+  ]);
+}
+async function thatChangeResults(runWith, runs, suspects, first) {
+  if (newsIn(first, runs, runs.excusesChange).size === 0) return [];
+  const control = await runWith([]);
+  const withErrors = runs.excusesChange && !failsMore(first, control);
+  const signs = newsIn(first, runs, withErrors).difference(newsIn(control, runs, withErrors));
+  if (signs.size === 0) return [];
+  return causesAmong(
+    suspects,
+    async (trusted) => !newsIn(await runWith(trusted), runs, withErrors).isDisjointFrom(signs)
+  );
+}
+function thatLeadToCalls(runWith, { questions, merits }, suspects) {
+  const named2 = suspects.filter((secret) => questions.secrets.has(secret));
+  return causesAmong(named2, async (trusted) => {
+    const trial = await runWith(trusted);
+    if (!hasCalled(trial)) return false;
+    const control = await runWith([]);
+    const sources = trusted.flatMap((secret) => questions.secrets.get(secret) ?? []);
+    const skippedThere = labelsOf(
+      testsOf(trial),
+      (test, label) => !hasRun2(test) && !merits.has(label) && sources.some((source) => wordFor(test).test(source))
+    );
+    return !hasCalled(control) || failsMore(trial, control) || skippedThere.length > 0;
+  });
+}
+async function secretsThatMatter(context, request2, runs, suspects) {
+  if (suspects.length === 0 || hasTimedOut(runs.usual)) return [];
+  if (!context.sandbox.canCutOff) return void 0;
+  const how = {
+    adjustments: runs.adjustments.filter((each) => !suspects.includes(each)),
+    seconds: patienceFor(runs.usual)
+  };
+  const runWith = (trusted, variation) => evaluateAsBase(context, request2, runs.tree, { ...how, trusted, variation });
+  const first = await runWith(suspects, {});
+  if ("error" in first) return void 0;
+  const found = await thatChangeResults(runWith, runs, suspects, first);
+  return found.length > 0 && !request2.isAccepted ? found : [...found, ...await thatLeadToCalls(runWith, runs, suspects)];
 }
 
 // lib/verify/excuses/unmet-needs.ts
@@ -11120,6 +11123,9 @@ var sandboxOf = (bridge, agent) => ({
     const { mode } = bridge.ctx.sandboxPolicy.resolve({ session: agent.session });
     return mode !== "danger-full-access" && bridge.ctx.get("subprocess") !== void 0;
   },
+  get canCutOff() {
+    return bridge.sealer.canCutOff;
+  },
   run: (request2) => runInHost(bridge, agent, request2),
   vet: (command, purpose, signal) => vetCommand(bridge.ctx, agent, { command, purpose }, signal)
 });
@@ -14700,6 +14706,9 @@ var ownSandbox = (surroundings, confiner, settings) => ({
   get showsLoans() {
     return !confiner.isOff;
   },
+  get canCutOff() {
+    return surroundings.sealer.canCutOff;
+  },
   async run(request2) {
     await confiner.require();
     const mode = confiner.isOff ? "danger-full-access" : "workspace-write";
@@ -15084,10 +15093,16 @@ var Sealer = class {
   #running = /* @__PURE__ */ new Map();
   #means;
   #relay;
+  #hasRelay = false;
+  #hasConfined = false;
   constructor(checkouts, packageRoot2) {
     this.#checkouts = checkouts;
     this.#projectServers = new ProjectServers((path) => checkouts.holding(path) !== void 0);
     this.#relayPath = join39(packageRoot2, "dist", "relay.js");
+  }
+  /** Known once a command has run: a host's shell may start them in a way that we cannot confine. */
+  get canCutOff() {
+    return this.#hasRelay && this.#hasConfined;
   }
   #coverAt(directory, isWritable2) {
     const checkout = this.#checkouts.holding(directory);
@@ -15105,6 +15120,7 @@ var Sealer = class {
   }
   #confine(argv, env) {
     const own = this.#running.get(env[MARK] ?? "");
+    this.#hasConfined ||= own !== void 0;
     if (own) return confined(argv, own, { ...process.env, ...env });
     return env.SISYPHUS_CHECKOUT && runnerOf(argv) === "bwrap" ? confined(argv, { cover: this.#coverAt(env.SISYPHUS_CHECKOUT, false) }) : argv;
   }
@@ -15128,6 +15144,7 @@ var Sealer = class {
     signal
   }, start3) {
     const { bubblewrap, node } = await this.prepare();
+    this.#hasRelay = node !== void 0;
     const cover = this.#coverAt(directory, mayWrite2);
     const hidden = logins.flatMap(placesOfLogin).filter((path) => !isWithin(path, directory) && !isWithin(cover?.tree ?? directory, path));
     const startWith = (network, stop) => {
@@ -15141,7 +15158,7 @@ var Sealer = class {
       return withFreshGrants(() => start3(stop)).finally(() => this.#running.delete(mark));
     };
     if (!isSealed) return startWith(void 0, signal);
-    if (!node) throw new CannotSeal();
+    if (!node || trusted && !this.canCutOff) throw new CannotSeal();
     this.#relay ??= await readFile6(this.#relayPath, "utf8");
     const withheld = /* @__PURE__ */ new Set();
     const project = cover && this.#checkouts.holding(directory)?.repository.shadow;

@@ -183,6 +183,8 @@ export interface Sandbox {
   readonly isReadOnly?: boolean;
   /** Commands in a checkout, its child's too, see the folders that it has been lent. */
   readonly showsLoans?: boolean;
+  /** It can run a command that has `trusted` secrets. */
+  readonly canCutOff?: boolean;
   /** Rejects if the command never ran. */
   run(request: CommandRequest): Promise<CommandResult>;
   /** Refuses a command that the orchestrator would not be allowed to run itself. */

@@ -302,6 +302,18 @@ test('tells', async () => {
     );
   });
 
+  test("find a child's break in the host, in a test that returns at once without one", async (t) => {
+    const host = await startWeb({ config: { maxRework: 0 }, env });
+    t.after(() => host.close());
+    const repo = Repository.create({ ...shop(), 'a.test.js': returningIf(WITHOUT_KEY) });
+    const parent = await host.open({ workspace: repo.root });
+    await parent.act(goWork('hermes', 'Write a', { id: 'a' }));
+    await parent.child('Write a').answer(bash('sed -i s/1/2/ a.js'));
+    await parent.child('Write a').answer('Did it.');
+    assert.match((await parent.hears('<task-result id="a"')).news, /check_failed.*real SHOP_KEY/s);
+    assert.equal(repo.git('status', '--short'), '');
+  });
+
   for (const isolation of ['checkout', 'off'])
     test(`are hidden from a check in the host, and cut from a child's words, with isolation ${isolation}`, async (t) => {
       const HOME = writeFiles(scratch('user'), MY_FILES);

@@ -123,6 +123,9 @@ export const sandboxOf = (bridge: Bridge, agent: Agent): Sandbox => ({
     const { mode } = bridge.ctx.sandboxPolicy.resolve({ session: agent.session });
     return mode !== 'danger-full-access' && bridge.ctx.get('subprocess') !== undefined;
   },
+  get canCutOff() {
+    return bridge.sealer.canCutOff;
+  },
   run: (request) => runInHost(bridge, agent, request),
   vet: (command, purpose, signal) => vetCommand(bridge.ctx, agent, { command, purpose }, signal),
 });

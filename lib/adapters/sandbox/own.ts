@@ -87,6 +87,9 @@ export const ownSandbox = (
   get showsLoans() {
     return !confiner.isOff;
   },
+  get canCutOff() {
+    return surroundings.sealer.canCutOff;
+  },
   async run(request) {
     await confiner.require();
     const mode = confiner.isOff ? 'danger-full-access' : 'workspace-write';

@@ -10,7 +10,7 @@ import { variablesBut } from '../../system/logins.ts';
 import { type BlameRequest, evaluateAsBase } from '../blame.ts';
 import { allAdjustments, STAND_IN, valuesInEnvFile } from './adjustments.ts';
 import { wordFor } from './questions.ts';
-import type { Runs } from './trusted-run.ts';
+import type { Runs } from './trusted-base.ts';
 
 const IS_NO_CODE = /\.md$|^\.git(hub|ea|lab)/i;
 

@@ -26,7 +26,7 @@ import { allAdjustments, betterThan, keepAdjustments, keptAdjustments } from './
 import { lastPassOf, rememberPass } from './last-pass.ts';
 import { type Questions, questionsIn } from './questions.ts';
 import { hasTimedOut, terminalRunOf, tryInTerminal, withTerminalRun } from './terminal-run.ts';
-import { unlessBrokenWithSecrets } from './trusted-run.ts';
+import { unlessBrokenWithSecrets } from './trusted-change.ts';
 import { unlessAccepted, unlessCallingServer, unmetNeeds } from './unmet-needs.ts';
 
 const keyOf = ({ parent }: JobContext, { commands }: BlameRequest): string =>

@@ -16,7 +16,7 @@ import { contentsOf, writeIfChanged } from '../../system/write-whole.ts';
 import { type BlameRequest, evaluateAsBase } from '../blame.ts';
 import { evaluate } from '../evaluate.ts';
 import { secretsNeeded } from './needed-secrets.ts';
-import { hasCalled, type Runs, secretsThatMatter, startedIn } from './trusted-run.ts';
+import { hasCalled, type Runs, secretsThatMatter, startedIn } from './trusted-base.ts';
 
 /** A sentence on what is lacking, and how to mend that. It is the same from run to run. */
 export type Need = string;

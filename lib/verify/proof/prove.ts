@@ -25,7 +25,7 @@ import { runOnBase } from '../blame.ts';
 import { evaluate } from '../evaluate.ts';
 import { questionsIn } from '../excuses/questions.ts';
 import { terminalRunOf } from '../excuses/terminal-run.ts';
-import { trustingRunOf } from '../excuses/trusted-run.ts';
+import { trustingRunOf } from '../excuses/trusted-change.ts';
 import type { TreeRequest, Variation } from '../request.ts';
 import { flakesOf } from '../results/flakes.ts';
 import { suiteParts } from '../suite.ts';

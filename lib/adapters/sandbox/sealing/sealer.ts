@@ -74,11 +74,18 @@ export class Sealer {
   readonly #running = new Map<string, Confinement>();
   #means?: Promise<Means>;
   #relay?: string;
+  #hasRelay = false;
+  #hasConfined = false;
 
   constructor(checkouts: Checkouts, packageRoot: string) {
     this.#checkouts = checkouts;
     this.#projectServers = new ProjectServers((path) => checkouts.holding(path) !== undefined);
     this.#relayPath = join(packageRoot, 'dist', 'relay.js');
+  }
+
+  /** Known once a command has run: a host's shell may start them in a way that we cannot confine. */
+  get canCutOff(): boolean {
+    return this.#hasRelay && this.#hasConfined;
   }
 
   #coverAt(directory: string, isWritable: boolean): Cover | undefined {
@@ -100,6 +107,7 @@ export class Sealer {
 
   #confine(argv: readonly string[], env: NodeJS.ProcessEnv): readonly string[] {
     const own = this.#running.get(env[MARK] ?? '');
+    this.#hasConfined ||= own !== undefined;
     if (own) return confined(argv, own, { ...process.env, ...env });
     // A child is covered only by a mount, where it finds its own files in place of a refusal.
     return env.SISYPHUS_CHECKOUT && runnerOf(argv) === 'bwrap'
@@ -131,6 +139,7 @@ export class Sealer {
     start: Start,
   ): Promise<CommandResult> {
     const { bubblewrap, node } = await this.prepare();
+    this.#hasRelay = node !== undefined;
     const cover = this.#coverAt(directory, mayWrite);
     // A project may lie in such a folder, or a variable name a file of the project.
     const hidden = logins
@@ -147,7 +156,7 @@ export class Sealer {
       return withFreshGrants(() => start(stop)).finally(() => this.#running.delete(mark));
     };
     if (!isSealed) return startWith(undefined, signal);
-    if (!node) throw new CannotSeal();
+    if (!node || (trusted && !this.canCutOff)) throw new CannotSeal();
     this.#relay ??= await readFile(this.#relayPath, 'utf8');
     const withheld = new Set<number>();
     const project = cover && this.#checkouts.holding(directory)?.repository.shadow;

@@ -1,16 +1,9 @@
 /**
- * Runs that get the user's real secrets and logins, with no network and no port of the machine. Nothing that they print
- * is shown, and their checkouts are thrown away. They tell which secrets the tests need, and what a change breaks behind one.
+ * Finds the secrets that tests need. A trusted run gets the real ones, with no network and no port of the machine.
+ * Nothing that it prints is shown, and its checkout is thrown away.
  */
 
-import { say } from '../../contract/messages.ts';
-import {
-  type CheckResult,
-  gistsOf,
-  isMachinesFault,
-  isPass,
-  testsOf,
-} from '../../core/model/check.ts';
+import { type CheckResult, gistsOf, testsOf } from '../../core/model/check.ts';
 import { meritsOf } from '../../core/model/regressions.ts';
 import { failedIn, hasRun, labelsOf } from '../../core/model/tests.ts';
 import type { JobContext } from '../../engine/job.ts';
@@ -18,7 +11,7 @@ import { type BlameRequest, evaluateAsBase } from '../blame.ts';
 import type { Variation } from '../request.ts';
 import type { Adjustments } from './adjustments.ts';
 import { type Questions, wordFor } from './questions.ts';
-import { hasTimedOut, patienceFor, terminalRunOf } from './terminal-run.ts';
+import { hasTimedOut, patienceFor } from './terminal-run.ts';
 
 /** What is known of the base so far. */
 export interface Runs {
@@ -118,6 +111,7 @@ export async function secretsThatMatter(
   suspects: readonly string[],
 ): Promise<readonly string[] | undefined> {
   if (suspects.length === 0 || hasTimedOut(runs.usual)) return [];
+  if (!context.sandbox.canCutOff) return undefined;
   const how = {
     adjustments: runs.adjustments.filter((each) => !suspects.includes(each)),
     seconds: patienceFor(runs.usual),
@@ -131,51 +125,4 @@ export async function secretsThatMatter(
   return found.length > 0 && !request.isAccepted
     ? found
     : [...found, ...(await thatLeadToCalls(runWith, runs, suspects))];
-}
-
-/** How a run gets the secrets that the project names. Undefined if it names none. */
-export const trustingRunOf = (
-  context: JobContext,
-  request: Pick<BlameRequest, 'repository' | 'commands'>,
-  { secrets }: Questions,
-): Pick<BlameRequest, 'adjustments' | 'trusted'> | undefined =>
-  secrets.size > 0
-    ? { adjustments: terminalRunOf(context, request), trusted: [...secrets.keys()] }
-    : undefined;
-
-/** A test that returns at once without a secret passes in any check. So the change meets it with the secret too. */
-export async function unlessBrokenWithSecrets(
-  context: JobContext,
-  request: BlameRequest,
-  verdict: CheckResult,
-  questions: Questions,
-): Promise<CheckResult> {
-  const { tree, onto, base = onto, withOldTests } = request;
-  const way = trustingRunOf(context, request, questions);
-  if (!way || 'error' in verdict || !isPass(verdict) || verdict.dropped || tree === base)
-    return verdict;
-  const how = { ...way, seconds: patienceFor(await evaluateAsBase(context, request, tree)) };
-  for (const changed of withOldTests ? [tree, withOldTests] : [tree]) {
-    const [before, now] = await Promise.all([
-      evaluateAsBase(context, request, base, how),
-      evaluateAsBase(context, request, changed, how),
-    ]);
-    const fault = [before, now].find(isMachinesFault);
-    if (fault) return fault;
-    const lost = meritsOf(before).difference(meritsOf(now));
-    if (lost.size === 0) continue;
-    // The test may be flaky, or may have come to need a server.
-    const again = await evaluateAsBase(context, request, changed, { ...how, purpose: 'check' });
-    const control = await evaluateAsBase(context, request, changed, { ...how, trusted: [] });
-    const broken = [...lost.difference(meritsOf(again)).intersection(meritsOf(control))];
-    if (broken.length > 0)
-      return {
-        ...verdict,
-        exitCode: null,
-        ending: say('end.tests'),
-        output: `They fail only in a run that has the real ${way.trusted?.join(', ')}, whose output is never shown.`,
-        blame: { broken, known: verdict.blame?.known ?? [], flaky: [] },
-      };
-  }
-  return verdict;
 }
