@@ -3085,7 +3085,13 @@ async function secretsNeeded(context, request2, { tree, usual, merits, excusesCh
 // lib/verify/excuses/trusted-base.ts
 function startedIn(run5, { usual, merits }) {
   const before = testsOf(usual);
-  return failedIn(testsOf(run5)).filter((label) => !merits.has(label) && !hasRun2(before.get(label)));
+  const suites = new Set(
+    before.values().filter(hasRun2).map(({ suite }) => suite)
+  );
+  return labelsOf(
+    testsOf(run5),
+    ({ status: status2, name: name2, suite }, label) => status2 === "failed" && !merits.has(label) && !(name2 ? hasRun2(before.get(label)) : suites.has(suite))
+  );
 }
 var hasCalled = (run5) => "reachedOut" in run5 && !!run5.reachedOut;
 var failsMore = (run5, other) => !new Set(failedIn(testsOf(run5))).isSubsetOf(new Set(failedIn(testsOf(other))));

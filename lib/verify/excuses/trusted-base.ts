@@ -30,7 +30,20 @@ export interface Runs {
 /** The tests that fail in `run`, and that the usual run has skipped or lacked. */
 export function startedIn(run: CheckResult, { usual, merits }: Runs): string[] {
   const before = testsOf(usual);
-  return failedIn(testsOf(run)).filter((label) => !merits.has(label) && !hasRun(before.get(label)));
+  // A suite that has run there, and now fails as a whole, has only been upset.
+  const suites = new Set(
+    before
+      .values()
+      .filter(hasRun)
+      .map(({ suite }) => suite),
+  );
+  return labelsOf(
+    testsOf(run),
+    ({ status, name, suite }, label) =>
+      status === 'failed' &&
+      !merits.has(label) &&
+      !(name ? hasRun(before.get(label)) : suites.has(suite)),
+  );
 }
 
 export const hasCalled = (run: CheckResult): boolean => 'reachedOut' in run && !!run.reachedOut;
