@@ -9,7 +9,7 @@ import { writeFiles } from '../../testkit/dsh.ts';
 import { scratch } from '../../testkit/install.ts';
 import { Repository, script } from '../../testkit/repository.ts';
 import { BREAKS_A, KNOWN_FAILURE, LANDED, LEFT_OUT, landingWith } from '../support/branches.ts';
-import { needs } from '../support/machine.ts';
+import { needs, unlessAll } from '../support/machine.ts';
 import { skipUnsealed } from '../support/sealing.ts';
 import { expecting, shop } from '../support/shop.ts';
 
@@ -103,7 +103,7 @@ describe('a test that passes in my terminal catches a break', { skip: skipUnseal
     ],
     [
       'Go',
-      needs('go', 'version'),
+      { skip: unlessAll || needs('go', 'version').skip },
       'app.go',
       {
         'go.mod': 'module app\ngo 1.21\n',
@@ -191,7 +191,9 @@ describe('a need that no check can be given', { skip: skipUnsealed }, () => {
       opening("if (key.length !== 12) throw new Error('bad decrypt');"),
     ],
   ] as const)
-    test(`${need}, keeps changes out until I accept that`, async () => {
+    test(`${need}, keeps changes out until I accept that`, {
+      skip: need.includes('secret') && unlessAll,
+    }, async () => {
       writeFiles(cli.home, { '.ssh/id': 'Mine.' });
       const { repo, outer } = nestedShop(first, more);
       const { outcome, stdout } = await land(repo, 'breaks', BREAKS_A, env);
