@@ -425,7 +425,6 @@ import {
   scriptIn,
   seatLabel,
   secondsUncharged,
-  secretsIn,
   sessionOfChild,
   setAside,
   setAsideAndRemove,
@@ -500,6 +499,7 @@ import {
   unknownProviders,
   unlessUnreadable,
   unlinkNeighbours,
+  unmistakableSecrets,
   unprovenBecause,
   untilAborted,
   updateCommand,
@@ -2180,7 +2180,7 @@ var READERS = {
 async function readAll(root, files) {
   const all2 = [];
   let bytes = 0;
-  for (const [path, read4] of files) {
+  for (const [path, read5] of files) {
     await pace();
     const entry = fileAt(root, toRaw(path));
     if (!entry?.isFile()) continue;
@@ -2188,7 +2188,7 @@ async function readAll(root, files) {
     try {
       if (bytes > LIMITS.resultBytes)
         throw new Error(`they are over ${LIMITS.resultBytes / 1e6} MB`);
-      all2.push(read4(new TextDecoder().decode(await readFile(join13(root, path)))));
+      all2.push(read5(new TextDecoder().decode(await readFile(join13(root, path)))));
     } catch (error) {
       throw new Error(
         `its test results in ${path} cannot be read: ${messageOf(error).split("\n")[0]}`
@@ -2202,8 +2202,8 @@ async function readTests(root, site, { reports, stdout }) {
   const probed = await readAll(
     root,
     names.flatMap((name2) => {
-      const read4 = READERS[extname(name2)];
-      return read4 ? [[`${RESULTS_FOLDER}/${name2}`, read4]] : [];
+      const read5 = READERS[extname(name2)];
+      return read5 ? [[`${RESULTS_FOLDER}/${name2}`, read5]] : [];
     })
   );
   const reported2 = await readAll(
@@ -2731,6 +2731,31 @@ async function evaluateChange(job, request2, judge3 = evaluateFairly) {
 // lib/verify/excuses/sound.ts
 import { hash as hash6 } from "node:crypto";
 
+// lib/core/model/guards.ts
+var LEAVES = "(^|[^A-Za-z_.])return( ?(None|undefined|Ok\\(\\(\\)\\)|(done|t\\.(end|pass)|console\\.[a-z]+)\\(.*\\)))? *([;,}#]|//|\r?$)|return (if|unless) |[eE]xit[ (]0";
+var LINES_ABOVE = 8;
+var LEAVING = new RegExp(LEAVES);
+var CONDITION = /\b(if|elif|else|unless|catch|except|rescue)\b|(Err\(\w+\)|None|_) =>|\|\| *(return|exit)/;
+var OPENS_BLOCK = /([{:]|\bthen)\s*$/;
+var ONLY_TELLS = /log|print|echo|puts|warn|\bt\.(end|pass|comment|diagnostic)\(|\bdone\(\)/i;
+var SHOWS_IN_RESULTS = /\b[tb]\.(Error|Fatal|Fail)|\bskip\w*\(/i;
+var isStatement = (line) => !/^\s*(\/\/|#|\/?\*|$)/.test(line);
+function isGuard([condition = "", ...rest]) {
+  const between = rest.slice(0, -1);
+  if ([condition, ...rest].some((line) => SHOWS_IN_RESULTS.test(line))) return false;
+  const body = between.slice(between.findLastIndex((line) => OPENS_BLOCK.test(line)) + 1);
+  return body.length === 0 || between.some((line) => ONLY_TELLS.test(line));
+}
+function guardsIn(source) {
+  const lines2 = source.filter(isStatement);
+  return lines2.flatMap((line, at) => {
+    if (!LEAVING.test(line)) return [];
+    const above = lines2.slice(Math.max(0, at - LINES_ABOVE), at + 1);
+    const start3 = above.findLastIndex((each) => CONDITION.test(each));
+    return start3 >= 0 && isGuard(above.slice(start3)) ? above.slice(start3).join("\n") : [];
+  });
+}
+
 // lib/engine/policy/path-rules.ts
 import { posix as posix2, relative as relative4, sep as sep2 } from "node:path";
 function inWorkspace(globs, workspace, root) {
@@ -2749,6 +2774,31 @@ function protectedIn(task, workspace, root = workspace) {
   return (file) => matches(file) || posix2.basename(file).toLowerCase() === posix2.dirname(PROJECT_FOLDER);
 }
 var testsIn = ({ tests }, workspace, root) => tests ? inWorkspace(tests, workspace, root) : matcherOf(USUAL_TESTS);
+
+// lib/git/search.ts
+var NAMES_AT_ONCE = process.platform === "win32" ? 100 : 2e3;
+var grep = (raw, flags, patterns, objects) => git(["grep", "--full-name", "-z", ...flags, "-f", "-", ...objects], {
+  ...raw,
+  input: Buffer.from(patterns.join("\n")),
+  tolerate: [1]
+});
+var filesMatching = async (raw, flags, patterns, tree) => splitZ(await grep(raw, ["-l", ...flags], patterns, [tree])).map(
+  (name2) => name2.slice(tree.length + 1)
+);
+async function matchesIn(raw, flags, patterns, blobs) {
+  const matches = /* @__PURE__ */ new Map();
+  for (let at = 0; at < blobs.length; at += NAMES_AT_ONCE) {
+    const output = await grep(raw, flags, patterns, blobs.slice(at, at + NAMES_AT_ONCE));
+    for (const [, blob = "", line = ""] of String(output).matchAll(
+      /(?:--\n)?([^\0]+)\0([^\n]*)\n/g
+    )) {
+      const lines2 = matches.get(blob) ?? [];
+      lines2.push(line);
+      matches.set(blob, lines2);
+    }
+  }
+  return matches;
+}
 
 // lib/verify/proof/check-definition.ts
 import { posix as posix3 } from "node:path";
@@ -2878,55 +2928,81 @@ var CheckDefinition = class {
 
 // lib/verify/excuses/questions.ts
 var TERMINAL_WORDS = ["CI", "is-ci", "ci-info", "isTTY", "isatty"];
-var TERMINAL = `["'.]CI([^A-Za-z0-9_]|$)|is-ci|ci-info|isTTY|isatty`;
-var THEN_RETURNS = new RegExp(
-  `(${TERMINAL})(.{0,200}\\r?\\n){0,3}.{0,200}\\breturn( Ok\\(\\(\\)\\))? *([;,}]|\\r?$)`,
-  "m"
-);
 var IS_CODE = /\.([cm]?[jt]sx?|py|go|rs|java|kts?|rb|php|cs|swift|exs?|sh|properties)$/;
+var IS_DATA = /\.([ct]sv|jsonl?|ndjson|xml|html|svg|md|txt|log|sql|snap)$/;
+var RUST_TESTS = "#\\[(cfg\\(test\\)|([a-z_]+::)?test)";
 var anyOf = (words) => new RegExp(`(?<!\\w)(${words.map(literally).join("|")})(?!\\w)`);
-async function questionsIn({ parent: { workspace }, settings }, { repository: repository2, terms }, tree) {
+var wordsFor = (secret) => [mentionOf(secret), stemOf(secret)];
+async function read({ parent: { workspace } }, { repository: repository2, terms }, tree, words) {
   const { raw, root } = repository2;
-  const lacked = secretsBut(settings.config.checkSecrets);
-  const wordsFor = (secret) => [mentionOf(secret), stemOf(secret)];
-  const words = [...TERMINAL_WORDS, ...lacked.flatMap(wordsFor)];
-  const search = ["grep", "--full-name", "-zIlwF", ...words.flatMap((word3) => ["-e", word3]), tree];
-  const found = splitZ(await git(search, { ...raw, tolerate: [1] })).filter(
-    (name2) => !name2.includes("\n")
-  );
-  const those = (isWanted) => found.filter(
-    (name2) => toWorkspace(repository2, workspace, [name2.slice(tree.length + 1)]).some(isWanted)
-  );
   const isTest = testsIn(terms, workspace, root);
-  const ofTests = new Set(those((path) => isTest(path) || isRunnerSetting(path)));
-  const texts2 = await textsOf(raw, [
-    ...ofTests.union(new Set(those((path) => IS_CODE.test(path))))
-  ]);
-  const tests = [...texts2].flatMap(
-    ([name2, text4]) => ofTests.has(name2) || text4.includes("#[test]") ? text4 : []
+  const holdsTests = (file) => toWorkspace(repository2, workspace, [file]).some(
+    (path) => isRunnerSetting(path) || isTest(path) && !IS_DATA.test(path)
   );
-  const secrets = /* @__PURE__ */ new Map();
-  for (const secret of lacked) {
-    const [loosely, exactly] = [anyOf(wordsFor(secret)), anyOf([mentionOf(secret)])];
-    const naming = tests.filter((text4) => loosely.test(text4));
-    if (naming.length > 0 || texts2.values().some((text4) => exactly.test(text4)))
-      secrets.set(secret, naming);
-  }
-  const asks = [new RegExp(TERMINAL), ...secrets.keys().map((secret) => anyOf(wordsFor(secret)))];
+  const linesWith = async (plain2, isWanted, flags, patterns = plain2) => {
+    const paths = await filesMatching(raw, ["-IwF"], plain2, tree);
+    const blobs = await pacedFlatMap(paths, (path) => isWanted(path) ? [`${tree}:${path}`] : []);
+    return matchesIn(raw, flags, patterns, blobs);
+  };
+  const [naming, leaving] = await Promise.all([
+    linesWith(words, (path) => IS_CODE.test(path) || holdsTests(path), ["-wF"]),
+    linesWith(
+      ["return", "exit", "Exit", "#[test]"],
+      (path) => path.endsWith(".rs") || holdsTests(path),
+      ["-E", `-B${LINES_ABOVE}`],
+      [LEAVES, RUST_TESTS]
+    )
+  ]);
+  return pacedFlatMap([.../* @__PURE__ */ new Set([...naming.keys(), ...leaving.keys()])], (blob) => {
+    const [path, lines2] = [blob.slice(tree.length + 1), leaving.get(blob) ?? []];
+    const start3 = holdsTests(path) ? 0 : lines2.findIndex((line) => line.match(RUST_TESTS));
+    const ofTests = start3 < 0 ? [] : lines2.slice(start3);
+    return [
+      {
+        path,
+        isOfTests: start3 >= 0,
+        naming: naming.get(blob) ?? [],
+        hasReturn: ofTests.some((line) => line.match(LEAVES)),
+        guards: guardsIn(ofTests)
+      }
+    ];
+  });
+}
+async function questionsIn(context, request2, tree) {
+  const lacked = secretsBut(context.settings.config.checkSecrets);
+  const all2 = await read(context, request2, tree, [...TERMINAL_WORDS, ...lacked.flatMap(wordsFor)]);
+  const tests = all2.filter(({ isOfTests }) => isOfTests);
+  const having = (files, words) => {
+    const word3 = anyOf(words);
+    return files.filter(({ naming }) => naming.some((line) => word3.test(line)));
+  };
+  const stated = tests.map((each) => ({ ...each, naming: each.naming.filter(isStatement) }));
+  const pathsOf2 = (files) => files.map(({ path }) => path);
+  const testsNaming = new Map(lacked.map((each) => [each, pathsOf2(having(tests, wordsFor(each)))]));
+  const guarded = pathsOf2(tests.filter(({ guards }) => guards.length > 0));
+  const isNamed = (secret) => !!testsNaming.get(secret)?.length || having(all2, [mentionOf(secret)]).length > 0;
   return {
-    lines: tests.flatMap(
-      (text4) => text4.split("\n").filter((line) => asks.some((each) => each.test(line)))
-    ),
-    returnsOutsideTerminal: tests.some((text4) => THEN_RETURNS.test(text4)),
-    secrets
+    lines: stated.flatMap(({ naming, guards }) => [...naming, ...guards]),
+    returnsOutsideTerminal: having(stated, TERMINAL_WORDS).some(({ hasReturn }) => hasReturn),
+    // A guard may ask a package, which reads a secret that the project never names.
+    secrets: guarded.length > 0 ? lacked : lacked.filter(isNamed),
+    testsNaming,
+    guarded
   };
 }
-var wordFor = ({ name: name2 }) => anyOf([leafOf(name2).replace(/\[.*/, "")]);
+var nameInSource = ({ name: name2 }) => leafOf(name2).replace(/[[\n].*/s, "");
+var wordFor = (test) => anyOf([nameInSource(test)]);
+async function isAnyWrittenIn({ repository: repository2 }, tree, files, tests) {
+  if (tests.some(({ suite, name: name2 }) => !name2 && files.includes(suite))) return true;
+  const names = tests.map(nameInSource).filter(Boolean);
+  const blobs = names.length > 0 ? files.map((file) => `${tree}:${file}`) : [];
+  return (await matchesIn(repository2.raw, ["-owF"], names, blobs)).size > 0;
+}
 
 // lib/verify/excuses/terminal-run.ts
 import { hash as hash4 } from "node:crypto";
 import { rmSync as rmSync3 } from "node:fs";
-import { join as join17 } from "node:path";
+import { isAbsolute as isAbsolute2, join as join17 } from "node:path";
 var SPARE_SECONDS = 20;
 var NOTE2 = "This failed in a second run, as the user would run it: in a terminal, with no CI set, at the project's own path, and with a stand-in for each secret.";
 var hasTimedOut = (result) => "exitCode" in result && result.exitCode === null;
@@ -2939,18 +3015,20 @@ function terminalRunOf(context, request2) {
   const kept2 = contentsOf(pathOf2(context, request2));
   return kept2 ? [...allAdjustments(), ...kept2.split(" ")] : void 0;
 }
-async function tryInTerminal(context, request2, tree, usual, { returnsOutsideTerminal }) {
+async function tryInTerminal(context, request2, tree, usual, { returnsOutsideTerminal, secrets }) {
   let best = { run: usual, adjustments: allAdjustments() };
   if (hasTimedOut(usual)) return best;
   const merits = meritsOf(usual);
   const seconds = patienceFor(usual);
+  const needsStandIn = !context.sandbox.canCutOff && secrets.some((each) => !isAbsolute2(each));
+  const mayHideMore = returnsOutsideTerminal || needsStandIn;
   for (const way of [["terminal", "CI"], ["terminal"]]) {
     const adjustments = [...allAdjustments(), ...way];
     const run5 = await evaluateAsBase(context, request2, tree, { adjustments, seconds });
     best = { run: run5, adjustments };
     if (hasTimedOut(run5)) continue;
     const found = meritsOf(run5);
-    if (!found.isSubsetOf(merits) || returnsOutsideTerminal && found.size === merits.size) {
+    if (!found.isSubsetOf(merits) || mayHideMore && found.size > 0) {
       writeIfChanged(pathOf2(context, request2), way.join(" "));
       return best;
     }
@@ -2983,7 +3061,8 @@ async function withTerminalRun(context, usual, verdict, judge3) {
 }
 
 // lib/verify/excuses/trusted-change.ts
-var trustingRunOf = (context, request2, { secrets }) => secrets.size > 0 && context.sandbox.canCutOff ? { adjustments: terminalRunOf(context, request2), trusted: [...secrets.keys()] } : void 0;
+var MOST_NAMED = 3;
+var trustingRunOf = (context, request2, { secrets }) => secrets.length > 0 && context.sandbox.canCutOff ? { adjustments: terminalRunOf(context, request2), trusted: secrets } : void 0;
 async function unlessBrokenWithSecrets(context, request2, verdict, questions) {
   const { tree, onto, base = onto, withOldTests } = request2;
   const way = trustingRunOf(context, request2, questions);
@@ -3007,8 +3086,12 @@ async function unlessBrokenWithSecrets(context, request2, verdict, questions) {
         ...verdict,
         exitCode: null,
         ending: say("end.tests"),
-        output: `They fail only in a run that has the real ${way.trusted?.join(", ")}, whose output is never shown.`,
-        blame: { broken, known: verdict.blame?.known ?? [], flaky: [] }
+        output: "They fail only in a run that has the user's real secrets, whose output is never shown.",
+        blame: {
+          broken: broken.slice(0, MOST_NAMED),
+          known: verdict.blame?.known ?? [],
+          flaky: []
+        }
       };
   }
   return verdict;
@@ -3017,14 +3100,10 @@ async function unlessBrokenWithSecrets(context, request2, verdict, questions) {
 // lib/verify/excuses/unmet-needs.ts
 import { hash as hash5 } from "node:crypto";
 import { accessSync, constants as constants2, existsSync as existsSync4 } from "node:fs";
-import { dirname as dirname3, isAbsolute as isAbsolute2, join as join18, resolve as resolve4 } from "node:path";
+import { dirname as dirname3, isAbsolute as isAbsolute3, join as join18, resolve as resolve4 } from "node:path";
 
 // lib/verify/excuses/needed-secrets.ts
 var IS_NO_CODE = /\.md$|^\.git(hub|ea|lab)/i;
-async function filesNaming({ raw }, tree, name2) {
-  const search = ["grep", "--full-name", "-z", "-l", "-w", "-F", "-e", name2, tree];
-  return splitZ(await git(search, { ...raw, tolerate: [1] })).map((path) => path.slice(tree.length + 1)).filter((path) => !IS_NO_CODE.test(path));
-}
 function failingLines(source, tests) {
   if (tests.some(({ name: name2, status: status2 }) => name2 === "" && status2 === "failed"))
     return source.split("\n");
@@ -3073,11 +3152,35 @@ async function secretsNeeded(context, request2, { tree, usual, merits, excusesCh
   const needed = [];
   const lacked = variablesBut(context.settings.config.checkSecrets).filter((name2) => !values[name2]);
   for (const name2 of lacked) {
-    const files = await filesNaming(request2.repository, tree, name2);
+    const files = (await filesMatching(request2.repository.raw, ["-wF"], [name2], tree)).filter(
+      (path) => !IS_NO_CODE.test(path)
+    );
     if (files.length === 0) continue;
     const failing = (await Promise.all(files.map(failingIn))).flat();
     const isNamed = readsUsers(name2, failing, complaintsOf(usual));
     if (excusesChange && isNamed || await changesFailure(name2)) needed.push(name2);
+  }
+  return needed;
+}
+async function secretsBehindGuards(context, request2, { tree, best, merits, questions: { secrets, testsNaming, guarded } }) {
+  const values = await valuesInEnvFile(request2.repository);
+  const failsAmong = (run5, passing) => isAnyWrittenIn(
+    request2,
+    tree,
+    guarded,
+    [...testsOf(run5)].flatMap(
+      ([label, test]) => test.status === "failed" && passing.has(label) ? test : []
+    )
+  );
+  const all2 = allAdjustments();
+  const runWith = (adjustments) => evaluateAsBase(context, request2, tree, { adjustments });
+  const isAnyUpset = await failsAmong(best, merits);
+  const upsets = async (name2) => failsAmong(await runWith(all2), meritsOf(await runWith(all2.filter((each) => each !== name2))));
+  const needed = [];
+  for (const secret of secrets.filter((each) => !values[each])) {
+    const isNamed = testsNaming.get(secret)?.some((file) => guarded.includes(file));
+    if (isNamed || isAnyUpset && all2.includes(secret) && await upsets(secret))
+      needed.push(secret);
   }
   return needed;
 }
@@ -3123,18 +3226,18 @@ async function thatChangeResults(runWith, runs, suspects, first) {
     async (trusted) => !newsIn(await runWith(trusted), runs, withErrors).isDisjointFrom(signs)
   );
 }
-function thatLeadToCalls(runWith, { questions, merits }, suspects) {
-  const named2 = suspects.filter((secret) => questions.secrets.has(secret));
+function thatLeadToCalls(request2, runWith, { tree, questions, merits }, suspects) {
+  const named2 = suspects.filter((secret) => questions.secrets.includes(secret));
   return causesAmong(named2, async (trusted) => {
     const trial = await runWith(trusted);
     if (!hasCalled(trial)) return false;
     const control = await runWith([]);
-    const sources = trusted.flatMap((secret) => questions.secrets.get(secret) ?? []);
-    const skippedThere = labelsOf(
-      testsOf(trial),
-      (test, label) => !hasRun2(test) && !merits.has(label) && sources.some((source) => wordFor(test).test(source))
+    if (!hasCalled(control) || failsMore(trial, control)) return true;
+    const files = trusted.flatMap((secret) => questions.testsNaming.get(secret) ?? []);
+    const skipped2 = [...testsOf(trial)].flatMap(
+      ([label, test]) => hasRun2(test) || merits.has(label) ? [] : test
     );
-    return !hasCalled(control) || failsMore(trial, control) || skippedThere.length > 0;
+    return isAnyWrittenIn(request2, tree, files, skipped2);
   });
 }
 async function secretsThatMatter(context, request2, runs, suspects) {
@@ -3148,7 +3251,7 @@ async function secretsThatMatter(context, request2, runs, suspects) {
   const first = await runWith(suspects, {});
   if ("error" in first) return void 0;
   const found = await thatChangeResults(runWith, runs, suspects, first);
-  return found.length > 0 && !request2.isAccepted ? found : [...found, ...await thatLeadToCalls(runWith, runs, suspects)];
+  return found.length > 0 && !request2.isAccepted ? found : [...found, ...await thatLeadToCalls(request2, runWith, runs, suspects)];
 }
 
 // lib/verify/excuses/unmet-needs.ts
@@ -3180,7 +3283,7 @@ async function portsNeeded(context, request2, runs) {
   const run5 = await evaluateAsBase(context, unsealed, tree, { adjustments, variation: {} });
   return meritsOf(run5).isSubsetOf(merits) ? [] : ["call a port below 1024, which a sealed check cannot reach. Set `parallelChecks: false`"];
 }
-var needOf = (secret) => isAbsolute2(secret) ? `need your login in ${quote(secret)}, which checks cannot read. Name it in \`checkSecrets\`` : `need the real value of ${secret}, which checks do not get. Name it in \`checkSecrets\`, or put another that works in .env`;
+var needOf = (secret) => isAbsolute3(secret) ? `need your login in ${quote(secret)}, which checks cannot read. Name it in \`checkSecrets\`` : `need the real value of ${secret}, which checks do not get. Name it in \`checkSecrets\`, or put another that works in .env`;
 function needsNamed({ parent, settings }, { root }, run5) {
   const [complaints, logins] = [complaintsOf(run5), loginsBut(settings.config.checkSecrets)];
   const isSignedOut = logins.length > 0 && hasCalled(run5) && IS_SIGNED_OUT.test(complaints.join());
@@ -3206,7 +3309,7 @@ async function unmetNeeds(context, request2, runs) {
   return [
     ...shown2,
     ...await portsNeeded(context, request2, runs),
-    ...[...found ?? [], ...guessed2].map(needOf)
+    ...[...found ?? await secretsBehindGuards(context, request2, runs), ...guessed2].map(needOf)
   ];
 }
 async function unlessCallingServer(context, request2, verdict) {
@@ -3266,14 +3369,14 @@ function excusedByBase(verdict) {
   const leans = verdict.dropped || verdict.blame && (known.length > 0 || flaky.length === 0);
   return new Set(leans ? excusesOf(verdict) : []).difference(/* @__PURE__ */ new Set([...flaky, ...added]));
 }
-var digestOf2 = (text4) => hash6("sha1", text4).slice(0, 10);
+var shortDigestOf = (text4) => hash6("sha1", text4).slice(0, 10);
 async function doubtsOf(context, request2, verdict, skipped2, { lines: lines2, secrets }) {
   const excuses2 = excusedByBase(verdict);
   const today = new Date(context.clock.now()).toDateString();
-  const asked = [...lines2, ...secrets.keys().map((secret) => secret + stampOf(secret))];
+  const asked = [...lines2, ...secrets.map((secret) => secret + stampOf(secret))];
   if (excuses2.size + skipped2.length === 0)
     return (asked.length > 0 || terminalRunOf(context, request2) ? [...asked, today] : []).map(
-      digestOf2
+      shortDigestOf
     );
   const { repository: repository2 } = request2;
   const complaints = excuses2.size > 0 ? complaintsOf(verdict) : [];
@@ -3286,7 +3389,7 @@ async function doubtsOf(context, request2, verdict, skipped2, { lines: lines2, s
     ...await repository2.listEmptyFolders(),
     today
   ];
-  return [...excuses2, ...skipped2, ...asked, ...complaints.map(gistOf), ...means].map(digestOf2);
+  return [...excuses2, ...skipped2, ...asked, ...complaints.map(gistOf), ...means].map(shortDigestOf);
 }
 async function investigate(context, request2, verdict, { judge: judge3, questions }) {
   const { onto, base = onto } = request2;
@@ -6594,7 +6697,7 @@ function parse(text4) {
     throw new Error("the session's own record is damaged");
   return { parentId, format, rows, flaws };
 }
-async function read(path) {
+async function read2(path) {
   const { decompress } = await zstd();
   try {
     return parse((await decompress(await readFile3(path))).toString());
@@ -6610,7 +6713,7 @@ async function restore(db, parentId) {
   const name2 = archiveOf(db, parentId);
   if (!name2) return;
   const path = join23(directoryOf(db), name2);
-  const contents = await read(path).catch((error) => {
+  const contents = await read2(path).catch((error) => {
     if (archiveOf(db, parentId) === name2) throw error;
     return void 0;
   });
@@ -6643,7 +6746,7 @@ async function adoptArchives(db) {
   );
   for (const name2 of await readdir2(directory)) {
     if (listed2.has(name2) || !name2.endsWith(EXTENSION)) continue;
-    const contents = await read(join23(directory, name2)).catch(() => void 0);
+    const contents = await read2(join23(directory, name2)).catch(() => void 0);
     if (!contents) continue;
     db.run(
       `INSERT OR IGNORE INTO archives
@@ -6828,7 +6931,7 @@ var withoutSecrets = ({ token, secret }, text4) => cutSecrets(
 // lib/forge/text/marks.ts
 import { hash as hash10 } from "node:crypto";
 var START2 = "<!-- dsh-sisyphus ";
-var digestOf3 = ({ repository: repository2, key }) => hash10("sha256", `${repository2} ${key}`).slice(0, 20);
+var digestOf2 = ({ repository: repository2, key }) => hash10("sha256", `${repository2} ${key}`).slice(0, 20);
 var writeMark = ({ kind, event, what }) => `${START2}${kind} ${event} ${what} -->`;
 var isMarked = (body) => body.startsWith(START2);
 function marksBy(user, posts) {
@@ -6865,7 +6968,7 @@ function postable({ settings, job, app: app2 }, text4) {
 }
 var kindOf = ({ work, event }) => work?.kind ?? WORK_KINDS.find((kind) => kind === event.kind) ?? "mentioned";
 function marked3(step, what, text4) {
-  const mark = writeMark({ kind: kindOf(step.job), event: digestOf3(step.job.event), what });
+  const mark = writeMark({ kind: kindOf(step.job), event: digestOf2(step.job.event), what });
   return { mark, body: postable(step, text4) };
 }
 var commentOn = (step, what, text4) => ({
@@ -8312,9 +8415,9 @@ async function requestedChanges({ client, settings, job: { event } }) {
   const left = all2.length - kept2.length;
   return left > 0 ? [...kept2, `${left} more line comments did not fit. Say so.`] : kept2;
 }
-async function unlessDeclined(what, read4) {
+async function unlessDeclined(what, read5) {
   try {
-    return await read4();
+    return await read5();
   } catch (error) {
     if (!(error instanceof Declined)) throw error;
     return [envelope("error", { reading: what }, error.message)];
@@ -8382,7 +8485,7 @@ async function objectionToIssue(step, { issue }) {
   const { client, settings, job } = step;
   if (!issue.assignees?.includes(settings.user)) return skipped("The bot is not assigned.");
   const earlier = step.isHeadless ? await client.pulls("all", branchOf2(issue.number)) : [];
-  if (marksBy(settings.user, earlier).some(({ event }) => event === digestOf3(job.event)))
+  if (marksBy(settings.user, earlier).some(({ event }) => event === digestOf2(job.event)))
     return skipped(HANDLED);
   const ours = new RegExp(`^${branchOf2(issue.number)}(-\\d+)?$`);
   const open3 = (await client.pulls("open")).find(
@@ -8390,7 +8493,7 @@ async function objectionToIssue(step, { issue }) {
   );
   if (!open3) return void 0;
   const reason = `#${open3.number} is open for this issue. Request changes there, or close it and assign me again.`;
-  const isRepeat = marksBy(settings.user, [open3])[0]?.event === digestOf3(job.event);
+  const isRepeat = marksBy(settings.user, [open3])[0]?.event === digestOf2(job.event);
   if (isRepeat || job.event.mayBeOfAnother) return skipped(reason);
   return { ...skipped(reason), outbox: [commentOn(step, "end", reason)] };
 }
@@ -8408,7 +8511,7 @@ async function objectionTo2(step, kind, thread, marks) {
   const { issue, pull } = thread;
   const reviews = kind === "review" ? await client.reviews(issue.number) : [];
   const posted = [...marks, ...marksBy(settings.user, reviews)];
-  if (!job.restarts && posted.some(({ event }) => event === digestOf3(job.event)))
+  if (!job.restarts && posted.some(({ event }) => event === digestOf2(job.event)))
     return skipped(HANDLED);
   if (kind === "mentioned") return void 0;
   if (issue.state !== "open") return skipped("It is closed.");
@@ -8886,7 +8989,7 @@ var ForgeDesk = class {
 };
 
 // lib/forge/settings.ts
-import { isAbsolute as isAbsolute3 } from "node:path";
+import { isAbsolute as isAbsolute4 } from "node:path";
 var refuse = (problem) => {
   throw new Refusal("bad_config", `${problem}. See docs/reference/forge.md.`);
 };
@@ -8900,7 +9003,7 @@ function repositoryOf([name2, given]) {
   const workspace = withHome(given);
   if (!/^[\w.-]+\/(?!\.+$)[\w.-]+$/.test(name2))
     refuse(`forge.repositories holds ${quote(name2)}. Write owner/name`);
-  if (!isAbsolute3(workspace)) refuse(`forge.repositories.${name2} must be an absolute path`);
+  if (!isAbsolute4(workspace)) refuse(`forge.repositories.${name2} must be an absolute path`);
   return [name2.toLowerCase(), workspace];
 }
 var loginOf = (name2) => name2.replace(/^@/, "").toLowerCase();
@@ -9397,9 +9500,9 @@ async function keyOfPlan(invocation, { plan, shard }) {
   const { app: app2, workspace } = invocation;
   const { parent } = await attach(invocation, newSessionId("run"));
   const call = await openUsersCall(app2, parent.id);
-  const read4 = await Promise.resolve().then(() => findPlan(call, plan)).catch(() => void 0);
+  const read5 = await Promise.resolve().then(() => findPlan(call, plan)).catch(() => void 0);
   app2.engine.detach(parent.id);
-  return `${hash13("sha256", JSON.stringify([workspace, read4?.check, read4?.tasks, shard])).slice(0, 12)}-`;
+  return `${hash13("sha256", JSON.stringify([workspace, read5?.check, read5?.tasks, shard])).slice(0, 12)}-`;
 }
 var run2 = {
   takes: "PLAN",
@@ -9575,7 +9678,7 @@ function helpOn(name2, { takes, about, options = {} }) {
     EXITS
   ].filter(Boolean).join("\n\n");
 }
-function read2(name2, { takes, options = {} }, args) {
+function read3(name2, { takes, options = {} }, args) {
   try {
     const types = Object.entries(options).map(
       ([option, { value }]) => [option, { type: value ? "string" : "boolean" }]
@@ -9619,7 +9722,7 @@ async function carryOut([word3 = "help", ...args], program, terminal) {
   else if (!command)
     throw new Error(`There is no command ${quote(word3)}. See \`sisyphus --help\`.`);
   else {
-    const given = read2(name2, command, args);
+    const given = read3(name2, command, args);
     const signal = stopAtSignals();
     const print2 = (message) => terminal.err(`sisyphus: ${printable(message)}`);
     const standalone = await program.open({
@@ -9749,7 +9852,7 @@ var legacySettingsIn = (home) => ["settings.yaml", "settings.yaml.imported"].map
 async function fileStore(home) {
   const directory = dataDirectoryIn(home);
   const path = join27(directory, "settings.yaml");
-  function read4() {
+  function read5() {
     if (existsSync12(path)) return readSettingsFile(path);
     const misnamed = existsSync12(directory) && misnamedSettings(readdirSync5(directory));
     if (misnamed)
@@ -9759,7 +9862,7 @@ async function fileStore(home) {
   }
   return {
     where: path,
-    read: read4,
+    read: read5,
     async write(layer) {
       privateDirectory(directory);
       writeSettingsFile(path, layer);
@@ -9846,9 +9949,9 @@ async function installPreset(ctx, root, id2) {
   const roster = ctx.agentPresets;
   if (isRegistry(roster)) {
     const customTags = [{ tag: JS_TAG, resolve: (source) => ({ __jsExpr: source }) }];
-    const read4 = (file) => parse2(readFileSync7(join28(root, id2, file), "utf8"), { customTags });
+    const read5 = (file) => parse2(readFileSync7(join28(root, id2, file), "utf8"), { customTags });
     await ctx.effect(
-      () => roster.register({ id: id2, ...read4(DESCRIPTION), plugins: read4(COMPOSITION) })
+      () => roster.register({ id: id2, ...read5(DESCRIPTION), plugins: read5(COMPOSITION) })
     );
   } else addPresetRoot(ctx, rootsOf(ctx), root);
 }
@@ -14233,9 +14336,9 @@ async function forgetLesson(app2, parentId, id2) {
 
 // lib/app/project-settings.ts
 import { mkdirSync as mkdirSync9 } from "node:fs";
-import { dirname as dirname11, isAbsolute as isAbsolute4, join as join35 } from "node:path";
+import { dirname as dirname11, isAbsolute as isAbsolute5, join as join35 } from "node:path";
 function loadProject(given) {
-  if (!isAbsolute4(given)) throw new Refusal("bad_argument", `${quote(given)} is no absolute path.`);
+  if (!isAbsolute5(given)) throw new Refusal("bad_argument", `${quote(given)} is no absolute path.`);
   requireWorkspace(given);
   const workspace = physicalPath(given, ".");
   const root = repositoryRoot(workspace);
@@ -15832,14 +15935,14 @@ function listCheckout(draft, id2, { granted: anyway = [], ...listing }) {
 
 // lib/checkout/change/left-behind.ts
 var MOST_IN_A_FOLDER = 5;
-var MOST_NAMED = 50;
+var MOST_NAMED2 = 50;
 function inShort(files, tops) {
   const folders = new Set(tops);
   const byTop = Map.groupBy(
     files,
     (path) => foldersAbove(path).findLast((folder) => folders.has(folder)) ?? path
   );
-  return [...byTop].flatMap(([top, own]) => own.length > MOST_IN_A_FOLDER ? [top] : own).sort().slice(0, MOST_NAMED).map(readable);
+  return [...byTop].flatMap(([top, own]) => own.length > MOST_IN_A_FOLDER ? [top] : own).sort().slice(0, MOST_NAMED2).map(readable);
 }
 
 // lib/checkout/change/own-path.ts
@@ -16653,7 +16756,7 @@ async function settleOthers(settling, { root, gitDirectory }) {
 }
 
 // lib/app/upkeep/replaced-files.ts
-var MOST_NAMED2 = 10;
+var MOST_NAMED3 = 10;
 async function* filesIn(root, folder = "") {
   for (const name2 of namesIn(root, folder).sort()) {
     await pace();
@@ -16685,8 +16788,8 @@ async function tellOfReplacedFiles(services) {
   if (rows.length === 0) return;
   await writeFile8(list, rows.sort().join(""), { mode: 384 });
   if (existsSync30(told)) return;
-  const named2 = [...paths].slice(0, MOST_NAMED2).map(quote).join(", ");
-  const more = paths.size > MOST_NAMED2 ? ` and ${paths.size - MOST_NAMED2} more` : "";
+  const named2 = [...paths].slice(0, MOST_NAMED3).map(quote).join(", ");
+  const more = paths.size > MOST_NAMED3 ? ` and ${paths.size - MOST_NAMED3} more` : "";
   warnings.raise(
     folder,
     `An earlier version of dsh-sisyphus let tasks overwrite files of yours that git ignores: ${named2}${more}. Your versions are kept in ${folder}, and ${list} lists each with its time and its copy. Copy back any that you need. This is said only once.`
@@ -17984,12 +18087,12 @@ var Prompts = class {
   #texts;
   constructor(directory, roles, settings) {
     this.#settings = settings;
-    const read4 = (name2) => readFileSync18(join59(directory, `${name2}.md`), "utf8").trim();
+    const read5 = (name2) => readFileSync18(join59(directory, `${name2}.md`), "utf8").trim();
     this.#texts = {
-      sisyphus: read4("sisyphus"),
-      mcp: read4("mcp"),
-      child: read4("child"),
-      reviewer: read4("reviewer")
+      sisyphus: read5("sisyphus"),
+      mcp: read5("mcp"),
+      child: read5("child"),
+      reviewer: read5("reviewer")
     };
     this.#roles = roles;
   }
@@ -18053,9 +18156,9 @@ var Roles = class {
         name2 === EVERY_ROLE ? `${path} was skipped: ${cause}. No task starts until it is mended.` : say("warn.role", { file: path, problem: cause, role: quote(name2) })
       );
     };
-    const skipOnError = (name2, path, read4) => {
+    const skipOnError = (name2, path, read5) => {
       try {
-        read4();
+        read5();
       } catch (error) {
         skip(name2, path, messageOf(error));
       }
@@ -18673,7 +18776,7 @@ function inboxOf2(db, parentId, flaws) {
     return [];
   });
 }
-function read3(db, parentId) {
+function read4(db, parentId) {
   const row = db.get(
     `SELECT revision, updated_at AS updatedAt, owner, head,
        EXISTS (SELECT 1 FROM tasks WHERE parent_id = ?1 AND ended IS NULL) AS hasTasks,
@@ -18695,8 +18798,8 @@ function read3(db, parentId) {
   return { board: { parentId, head: head2, plans, tasks, inbox }, owner: row.owner ?? void 0, flaws };
 }
 function loadBoard(db, parentId) {
-  const loaded = read3(db, parentId);
-  return loaded?.flaws.length ? db.consistently(() => read3(db, parentId)) : loaded;
+  const loaded = read4(db, parentId);
+  return loaded?.flaws.length ? db.consistently(() => read4(db, parentId)) : loaded;
 }
 
 // lib/store/ledger.ts
@@ -19655,26 +19758,19 @@ function blockLanding(draft, ref, problem) {
 }
 
 // lib/landing/leaks.ts
+var IS_BLOB = /^1[02]0/;
 async function filesWithSecrets(raw, [before, after]) {
+  const secrets = unmistakableSecrets();
+  if (secrets.length === 0) return [];
   const changed = (await differences(raw, before, after)).filter(
-    (each) => each.after.mode !== ABSENT
+    (each) => IS_BLOB.test(each.after.mode)
   );
-  const texts2 = await textsOf(
-    raw,
-    changed.map((each) => each.after.id)
-  );
-  const isNew = async (secret) => {
-    const input = Buffer.from(secret.split("\n").reduce((a, b) => b.length > a.length ? b : a));
-    return (await git(["grep", "-l", "-F", "-f", "-", before], { ...raw, input, tolerate: [1] })).length === 0;
-  };
-  const files = [];
-  for (const {
-    path,
-    after: { id: id2 }
-  } of changed)
-    if ((await Promise.all(secretsIn(texts2.get(id2) ?? "").map(isNew))).includes(true))
-      files.push(readable(path));
-  return files;
+  const blobs = changed.map((each) => each.after.id);
+  const found = await matchesIn(raw, ["-aoF"], secrets, blobs);
+  const fresh = /* @__PURE__ */ new Set();
+  for (const secret of new Set([...found.values()].flat()))
+    if ((await filesMatching(raw, ["-F"], [secret], before)).length === 0) fresh.add(secret);
+  return changed.filter((each) => found.get(each.after.id)?.some((secret) => fresh.has(secret))).map(({ path }) => readable(path));
 }
 
 // lib/landing/queueing.ts
@@ -19957,7 +20053,7 @@ async function siblingChecks({ task: own, ledger, boards, parent }, { ahead, mer
 // lib/landing/job.ts
 var MOST_RECHECKS = 3;
 var MOST_TRIES2 = { still: 5, changing: 50 };
-var MOST_NAMED3 = 50;
+var MOST_NAMED4 = 50;
 var CLEAR_THE_WAY = "If git ignores that file, it must be moved, or the task must leave it out.";
 async function treeToLand(repository2, entry, { onto, tree }, now) {
   if (now === onto) return tree;
@@ -20013,7 +20109,7 @@ async function tryToLand(job, repository2, { queue: queue2, entry }, position) {
       const evidence = {
         mergedByCode: mergedAt(job, repository2, position),
         updatePackages,
-        exposed: exposed.length > 0 ? exposed.slice(0, MOST_NAMED3) : void 0
+        exposed: exposed.length > 0 ? exposed.slice(0, MOST_NAMED4) : void 0
       };
       await job.record((draft) => endLanding(draft, ref, { receipt, evidence, files, tip, base }));
       if (exposed.length > 0) warnOfExposed(job, exposed);
@@ -20832,7 +20928,7 @@ var NO_RULES = { reviewers: [], instructions: [], gaps: [] };
 var REVIEWER_FILE = /^(.*\/|)docs\/rules\/review\/(?!readme\.md|\.)([^/]+)\.md(?:\.txt)?$/is;
 var INSTRUCTION_FILE = /^(.*\/|)(AGENTS|CLAUDE)\.md$/is;
 var isMisnamed = ({ path }) => /\.txt$/i.test(path);
-function filesMatching(entries, pattern) {
+function filesMatching2(entries, pattern) {
   return entries.flatMap((entry) => {
     const path = entry.slice(entry.indexOf("	") + 1);
     const [, folder, stem] = pattern.exec(path) ?? [];
@@ -20874,7 +20970,7 @@ async function follow(options, base, path) {
 }
 async function readInstructions(options, base, entries, changes) {
   const folders = /* @__PURE__ */ new Set(["", ...changes.flatMap(pathsOf).flatMap(foldersAbove)]);
-  const applying = filesMatching(entries, INSTRUCTION_FILE).filter(({ folder }) => folders.has(folder)).sort((a, b) => a.folder.length - b.folder.length);
+  const applying = filesMatching2(entries, INSTRUCTION_FILE).filter(({ folder }) => folders.has(folder)).sort((a, b) => a.folder.length - b.folder.length);
   const instructions = [];
   const gaps = [];
   const skip = (path, why) => {
@@ -20901,7 +20997,7 @@ async function readProjectRules(options, base, changes, builtInNames) {
   const entries = splitZ(await git(["ls-tree", "-r", "-z", base], options));
   const gaps = [];
   const reviewers = [];
-  for (const [file, own] of nearest(filesMatching(entries, REVIEWER_FILE), changes)) {
+  for (const [file, own] of nearest(filesMatching2(entries, REVIEWER_FILE), changes)) {
     try {
       if (reviewers.length >= MOST2.reviewers) {
         throw new Error(`at most ${MOST2.reviewers} project reviewers can apply to one change`);
@@ -21068,10 +21164,10 @@ function writeReport(target, agenda, conclusion) {
 }
 
 // lib/review/deep/trust.ts
-import { isAbsolute as isAbsolute5 } from "node:path";
+import { isAbsolute as isAbsolute6 } from "node:path";
 function allowsShell(trusted, workspace, { pullRequest }) {
   if (pullRequest?.isFork) return false;
-  return trusted.map(withHome).some((path) => isAbsolute5(path) && isAllowed(physicalPath(path, path), ["."], workspace));
+  return trusted.map(withHome).some((path) => isAbsolute6(path) && isAllowed(physicalPath(path, path), ["."], workspace));
 }
 
 // lib/review/deep/job.ts
@@ -21334,11 +21430,11 @@ var Database = class {
     }
   }
   /** Sees the ledger as of one moment, whatever other hosts commit between two of its queries. */
-  consistently(read4) {
-    if (this.#sqlite.isTransaction) return read4();
+  consistently(read5) {
+    if (this.#sqlite.isTransaction) return read5();
     this.run("BEGIN");
     try {
-      return read4();
+      return read5();
     } finally {
       if (this.#sqlite.isTransaction) this.run("ROLLBACK");
     }
@@ -21569,7 +21665,7 @@ async function parserFor(language) {
   return new Parser2().setLanguage(await grammar);
 }
 async function copyOf(cursor) {
-  const read4 = (parent) => {
+  const read5 = (parent) => {
     const {
       nodeType: type,
       startIndex: from,
@@ -21581,7 +21677,7 @@ async function copyOf(cursor) {
     if (!type.endsWith("comment")) parent?.children.push(node);
     return node;
   };
-  const top = read4();
+  const top = read5();
   for (let [node, count2] = [top, 1]; ; count2 += 1) {
     if (count2 % 1e3 === 0) await pace();
     const isLeaf = STRING.test(node.type) || BOOLEAN.test(node.type);
@@ -21592,7 +21688,7 @@ async function copyOf(cursor) {
       else cursor.gotoParent();
     }
     if (!parent) return top;
-    node = read4(parent);
+    node = read5(parent);
   }
 }
 var depthOf = ({ parent }) => parent ? depthOf(parent) + 1 : 0;
@@ -21641,8 +21737,8 @@ var Source = class _Source {
   tokensOf(top = this.top) {
     const tokens = [];
     walk(top, (node) => {
-      const isStatement = this.language === "python" && node.parent?.type === "block" && !node.children.some(isDocstring);
-      if (isStatement) tokens.push(`{${depthOf(node) - depthOf(top)}`);
+      const isStatement2 = this.language === "python" && node.parent?.type === "block" && !node.children.some(isDocstring);
+      if (isStatement2) tokens.push(`{${depthOf(node) - depthOf(top)}`);
       if (node.children.length > 0) return true;
       const word3 = STRING.test(node.type) ? `"${this.valueOf(node)}` : this.of(node).trim();
       if (!isDocstring(node) && !/^[,;]?$/.test(word3) && node !== this.top) tokens.push(word3);
@@ -22238,7 +22334,7 @@ var altered = (node, source) => {
   if (!STRING.test(type) || !isNamed || isDocstring(node) || isKey || isLoaded) return false;
   return { at: node, text: text4.replace(/^\w*#*("""|'''|["'`])/, "$&~") };
 };
-function isGuard({ field: field2, parent }, source) {
+function isGuard2({ field: field2, parent }, source) {
   const then = field2 === "condition" && fieldOf(parent, "consequence");
   return !!then && /^[\s{]*(throw|raise|panic)\b/.test(source.of(then));
 }
@@ -22255,7 +22351,7 @@ function faultsIn(source, lines2) {
     while ((sorted[next] ?? Infinity) < first) next += 1;
     const line = sorted[next] ?? Infinity;
     const isLoopHead = LOOP.test(node.parent?.type ?? "") && node.field !== "body";
-    if (line > last || isLoopHead || isGuard(node, source) || INERT.test(node.type)) return false;
+    if (line > last || isLoopHead || isGuard2(node, source) || INERT.test(node.type)) return false;
     if (last - first >= MOST_LINES) return true;
     for (const [rank, kind] of KINDS.entries()) {
       const edit = kind(node, source);
@@ -22577,7 +22673,7 @@ async function readChange(raw, trees, isWanted) {
   );
   const texts2 = await textsOf(raw, [...new Set(ids2)]);
   const textOf8 = (side2) => isFile(side2) ? texts2.get(side2.id) : "";
-  const read4 = new Set(
+  const read5 = new Set(
     wanted.filter(
       ({ before, after }) => textOf8(before) !== void 0 && textOf8(after) !== void 0
     )
@@ -22585,10 +22681,10 @@ async function readChange(raw, trees, isWanted) {
   const added = await addedLines(
     raw,
     trees,
-    [...read4].map(({ path }) => readable(path))
+    [...read5].map(({ path }) => readable(path))
   );
   const files = [];
-  for (const difference of read4) {
+  for (const difference of read5) {
     await pace();
     const [path, before = "", after = ""] = [
       readable(difference.path),
@@ -22599,7 +22695,7 @@ async function readChange(raw, trees, isWanted) {
     const [old, source] = [await Source.parse(path, before), await Source.parse(path, after)];
     files.push({ path, difference, before, after, lines: lines2, old, source });
   }
-  return { files, unread: all2.filter((each) => !read4.has(each)).map(({ path }) => readable(path)) };
+  return { files, unread: all2.filter((each) => !read5.has(each)).map(({ path }) => readable(path)) };
 }
 
 // lib/verify/proof/survey.ts

@@ -4115,6 +4115,9 @@ async function openRaw({ directory, options }) {
       "core.sparseCheckout": "false",
       "core.untrackedCache": "false",
       "submodule.recurse": "false",
+      "color.grep": "never",
+      "grep.column": "false",
+      "grep.lineNumber": "false",
       "checkout.workers": "0",
       // Git would otherwise skip a name such as `git~1`, which means `.git` only on Windows.
       "core.protectNTFS": String(process.platform === "win32" || !!process.env.WSL_DISTRO_NAME),
@@ -4539,7 +4542,7 @@ function learnFolder(folder) {
     for (const name2 of readdirSync3(folder).filter(isFileOfSecrets)) learnFile(join8(folder, name2));
   });
 }
-var secretsIn = (text4) => [...unmistakable].filter((value) => text4.includes(value));
+var unmistakableSecrets = () => [...unmistakable];
 var BESIDE_DOTS = /(?<![\w+/-])[\w+/-]{8,200}(?=\.\.\.|…)|(?<=\.\.\.|…)[\w+/-]{8,200}/g;
 var cutFragment = (text4) => unmistakable.values().some((value) => value.startsWith(text4) || value.endsWith(text4)) ? CUT : text4;
 function cutSecrets(text4) {
@@ -12266,7 +12269,7 @@ export {
   unlessUnreadable,
   learnFile,
   learnFolder,
-  secretsIn,
+  unmistakableSecrets,
   cutSecrets,
   requireWorkspace,
   requireRepository,

@@ -92,8 +92,7 @@ export function learnFolder(folder: string): void {
   });
 }
 
-export const secretsIn = (text: string): string[] =>
-  [...unmistakable].filter((value) => text.includes(value));
+export const unmistakableSecrets = (): string[] => [...unmistakable];
 
 /** Runners shorten a long value in its middle. */
 const BESIDE_DOTS = /(?<![\w+/-])[\w+/-]{8,200}(?=\.\.\.|…)|(?<=\.\.\.|…)[\w+/-]{8,200}/g;

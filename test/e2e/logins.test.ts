@@ -1,14 +1,14 @@
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { renameSync, symlinkSync } from 'node:fs';
+import { appendFileSync, renameSync, symlinkSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { describe, type TestContext, test } from 'node:test';
 import { CommandLine } from '../../testkit/command-line.ts';
 import { startWeb, writeFiles } from '../../testkit/dsh.ts';
 import { scratch } from '../../testkit/install.ts';
 import { bash } from '../../testkit/model.ts';
-import { Repository } from '../../testkit/repository.ts';
+import { Repository, script } from '../../testkit/repository.ts';
 import { goWork } from '../../testkit/session.ts';
 import { until } from '../../testkit/wait.ts';
 import { BREAKS_A, KNOWN_FAILURE, LANDED, LEFT_OUT, landingWith } from '../support/branches.ts';
@@ -30,8 +30,9 @@ const PRELUDE = `const { equal, ok } = require('assert'), fs = require('fs'), te
 const { SHOP_KEY: key, SHOP_TOKEN: token, HOME } = process.env, has = (path) => fs.existsSync(HOME + path);
 const right = () => equal(require('./a.js')(), 1);\n`;
 
+const IS_LIVE = "exports.isLive = process.env.SHOP_KEY?.startsWith('sk-');";
 const WITHOUT_KEY = "!process.env.SHOP_KEY?.startsWith('sk-')";
-const returningIf = (condition: string, value = 1): string =>
+const returningIf = (condition: string, value: unknown = 1): string =>
   `require('node:test')('a', () => {\n  if (${condition}) {\n    return;\n  }\n  require('assert').equal(require('./a.js')(), ${value});\n});\n`;
 
 function user(testOfA: string, more = {}) {
@@ -40,6 +41,14 @@ function user(testOfA: string, more = {}) {
   const repo = Repository.create({ ...shop(), 'a.test.js': PRELUDE + testOfA, ...more });
   const land = (name: string, files) => landingWith(cli)(repo, name, files, env);
   return { cli, repo, land };
+}
+
+function withPackage(testOfA: string) {
+  const made = user('', { 'a.test.js': testOfA, '.gitignore': 'node_modules\n' });
+  made.repo.write({
+    'node_modules/sdk/index.js': `${IS_LIVE}\nexports.key = process.env.SHOP_KEY;`,
+  });
+  return made;
 }
 
 async function service(t: TestContext) {
@@ -111,15 +120,30 @@ describe('a test that runs for me, and not in a check', { skip: skipUnsealed }, 
     ['my key', WITHOUT_KEY],
     ['my login', "!require('fs').existsSync(process.env.HOME + '/.ssh/id')"],
     ['an unset CI', 'process.env.CI'],
-    ['a key that only the code names', "!require('./settings.js').isLive"],
-    ['a key whose name is put together', "!process.env['SHOP' + '_TOKEN']?.startsWith('r')"],
+    ['a key that only a package names', "!require('sdk').isLive"],
   ])
     test(`catches a break though it returns at once without ${lack}`, async () => {
-      const { land } = user('', {
-        'a.test.js': returningIf(condition),
-        'settings.js': "exports.isLive = process.env.SHOP_KEY?.startsWith('sk-');",
-      });
+      const { land } = withPackage(returningIf(condition));
       assert.deepEqual((await land('adds', ADDS)).outcome, LANDED);
+      const { outcome, stdout } = await land('breaks', BREAKS_A);
+      assert.deepEqual(outcome, LEFT_OUT, stdout);
+      assert.match(stdout, /broken.*a\.test\.js > a/);
+    });
+
+  for (const [how, condition, settings] of [
+    [
+      'only a large file of the code names',
+      "require('./settings.js').isLive",
+      `${'// A bundle.\n'.repeat(50_000)}${IS_LIVE}`,
+    ],
+    ['has a name that is put together', "process.env['SHOP' + '_TOKEN']?.startsWith('r')", ''],
+  ])
+    test(`catches a break though it asserts only with a key that ${how}`, async () => {
+      const { cli, land } = user('', {
+        'a.test.js': `require('node:test')('a', () => { if (${condition}) require('assert').equal(require('./a.js')(), 1); });`,
+        'settings.js': settings,
+      });
+      appendFileSync(`${cli.home}/.gitconfig`, '[color]\nui = always\n[grep]\nlineNumber = true\n');
       const { outcome, stdout } = await land('breaks', BREAKS_A);
       assert.deepEqual(outcome, LEFT_OUT, stdout);
       assert.match(stdout, /broken.*a\.test\.js > a/);
@@ -200,6 +224,25 @@ describe('a test that runs for me, and not in a check', { skip: skipUnsealed }, 
     });
     assert.deepEqual(outcome, LANDED, stdout);
   });
+});
+
+describe('where no run can be sealed, a test that returns at once without my key', () => {
+  for (const [how, code, told] of [
+    ['which it names', returningIf(WITHOUT_KEY), /real value of SHOP_KEY/],
+    ['which a package reads', returningIf("!require('sdk').key"), /broken.*a\.test\.js > a/],
+    [
+      'and fails with any other',
+      returningIf("!require('sdk').key", "require('sdk').isLive && 1"),
+      /real value of SHOP_KEY/,
+    ],
+  ] as const)
+    test(`${how}, keeps a break out`, async () => {
+      const { cli, land } = withPackage(code);
+      script(cli.set({ sandbox: 'off' }).bin, 'bwrap', 'exit 1');
+      const { outcome, stdout } = await land('breaks', BREAKS_A);
+      assert.deepEqual(outcome, LEFT_OUT, stdout);
+      assert.match(stdout, told);
+    });
 });
 
 describe('my secrets', { skip: skipUnsealed }, () => {
@@ -310,7 +353,7 @@ test('tells', async () => {
     await parent.act(goWork('hermes', 'Write a', { id: 'a' }));
     await parent.child('Write a').answer(bash('sed -i s/1/2/ a.js'));
     await parent.child('Write a').answer('Did it.');
-    assert.match((await parent.hears('<task-result id="a"')).news, /check_failed.*real SHOP_KEY/s);
+    assert.match((await parent.hears('<task-result id="a"')).news, /check_failed.*real secrets/s);
     assert.equal(repo.git('status', '--short'), '');
   });
 

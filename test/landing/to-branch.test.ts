@@ -51,6 +51,8 @@ test('a key from my .env is not committed, and a value that the branch has alrea
   await does('fine', { 'dev.js': usual }, FIX);
   await does('leaks', { 'config.js': `const key = '${key}';` }, FIX);
   assert.match(parent.task('leaks').reason, /config\.js would commit a secret/);
+  await does('dumps', { 'dump.bin': `${'\0'.repeat(600_000)}${key}` }, FIX);
+  assert.match(parent.task('dumps').reason, /dump\.bin would commit a secret/);
   assert.equal(repo.git('diff', '--name-only', 'HEAD', 'fix'), 'dev.js');
 });
 

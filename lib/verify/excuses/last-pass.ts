@@ -5,7 +5,6 @@ import { mkdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import type { Repository } from '../../git/repository.ts';
-
 import { writeWhole } from '../../system/write-whole.ts';
 
 /** A test may also rot for good, as with a certificate that expires. */
@@ -14,7 +13,6 @@ const KEPT_MS = 86_400_000;
 const lastPassSchema = z.object({
   at: z.number(),
   tree: z.string(),
-
   excuses: z.array(z.string()),
   /** Digests of the failures and skips that have been looked into, and of the adjustments that were tried. */
   tried: z.array(z.string()),

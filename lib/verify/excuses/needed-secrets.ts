@@ -1,25 +1,18 @@
-/** Which of the user's variables a test needs the real value of, by signs that take no trusted run. */
+/** Which of the user's secrets a test needs, by signs that take no trusted run. */
 
-import { complaintsOf, gistsOf, testsOf } from '../../core/model/check.ts';
-import { compareRuns } from '../../core/model/regressions.ts';
+import { type CheckResult, complaintsOf, gistsOf, testsOf } from '../../core/model/check.ts';
+import { compareRuns, meritsOf } from '../../core/model/regressions.ts';
 import { failedIn, skippedIn, type TestResult } from '../../core/model/tests.ts';
 import type { JobContext } from '../../engine/job.ts';
-import type { Repository } from '../../git/repository.ts';
-import { git, gitText, splitZ } from '../../git/run.ts';
+import { gitText } from '../../git/run.ts';
+import { filesMatching } from '../../git/search.ts';
 import { variablesBut } from '../../system/logins.ts';
 import { type BlameRequest, evaluateAsBase } from '../blame.ts';
-import { allAdjustments, STAND_IN, valuesInEnvFile } from './adjustments.ts';
-import { wordFor } from './questions.ts';
+import { type Adjustments, allAdjustments, STAND_IN, valuesInEnvFile } from './adjustments.ts';
+import { isAnyWrittenIn, wordFor } from './questions.ts';
 import type { Runs } from './trusted-base.ts';
 
 const IS_NO_CODE = /\.md$|^\.git(hub|ea|lab)/i;
-
-async function filesNaming({ raw }: Repository, tree: string, name: string): Promise<string[]> {
-  const search = ['grep', '--full-name', '-z', '-l', '-w', '-F', '-e', name, tree];
-  return splitZ(await git(search, { ...raw, tolerate: [1] }))
-    .map((path) => path.slice(tree.length + 1))
-    .filter((path) => !IS_NO_CODE.test(path));
-}
 
 /** The lines of a suite's failing tests, each from its name to the next test's. A failing suite has them all. */
 function failingLines(source: string, tests: readonly TestResult[]): string[] {
@@ -92,11 +85,44 @@ export async function secretsNeeded(
   const needed: string[] = [];
   const lacked = variablesBut(context.settings.config.checkSecrets).filter((name) => !values[name]);
   for (const name of lacked) {
-    const files = await filesNaming(request.repository, tree, name);
+    const files = (await filesMatching(request.repository.raw, ['-wF'], [name], tree)).filter(
+      (path) => !IS_NO_CODE.test(path),
+    );
     if (files.length === 0) continue;
     const failing = (await Promise.all(files.map(failingIn))).flat();
     const isNamed = readsUsers(name, failing, complaintsOf(usual));
     if ((excusesChange && isNamed) || (await changesFailure(name))) needed.push(name);
+  }
+  return needed;
+}
+
+/** With no trusted run: the secrets that a test with a guard names, and those whose stand-in lets it past the guard to fail. */
+export async function secretsBehindGuards(
+  context: JobContext,
+  request: BlameRequest,
+  { tree, best, merits, questions: { secrets, testsNaming, guarded } }: Runs,
+): Promise<string[]> {
+  const values = await valuesInEnvFile(request.repository);
+  const failsAmong = (run: CheckResult, passing: ReadonlySet<string>): Promise<boolean> =>
+    isAnyWrittenIn(
+      request,
+      tree,
+      guarded,
+      [...testsOf(run)].flatMap(([label, test]) =>
+        test.status === 'failed' && passing.has(label) ? test : [],
+      ),
+    );
+  const all = allAdjustments();
+  const runWith = (adjustments: Adjustments): Promise<CheckResult> =>
+    evaluateAsBase(context, request, tree, { adjustments });
+  const isAnyUpset = await failsAmong(best, merits);
+  const upsets = async (name: string): Promise<boolean> =>
+    failsAmong(await runWith(all), meritsOf(await runWith(all.filter((each) => each !== name))));
+  const needed: string[] = [];
+  for (const secret of secrets.filter((each) => !values[each])) {
+    const isNamed = testsNaming.get(secret)?.some((file) => guarded.includes(file));
+    if (isNamed || (isAnyUpset && all.includes(secret) && (await upsets(secret))))
+      needed.push(secret);
   }
   return needed;
 }

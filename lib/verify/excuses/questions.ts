@@ -1,80 +1,142 @@
 /** What the project's code asks about where it runs. A test that returns early, or that is never defined, shows in no result. */
 
+import { guardsIn, isStatement, LEAVES, LINES_ABOVE } from '../../core/model/guards.ts';
 import { leafOf, type TestResult } from '../../core/model/tests.ts';
 import type { JobContext } from '../../engine/job.ts';
 import { testsIn } from '../../engine/policy/path-rules.ts';
 import { toWorkspace } from '../../git/changes.ts';
-import { git, splitZ } from '../../git/run.ts';
-import { textsOf } from '../../git/texts.ts';
+import { filesMatching, matchesIn } from '../../git/search.ts';
 import { mentionOf, secretsBut, stemOf } from '../../system/logins.ts';
+import { pacedFlatMap } from '../../system/pace.ts';
 import { literally } from '../../system/secrets.ts';
 import type { BlameRequest } from '../blame.ts';
 import { isRunnerSetting } from '../proof/check-definition.ts';
 
-/** Git searches for plain words many times faster. */
 const TERMINAL_WORDS = ['CI', 'is-ci', 'ci-info', 'isTTY', 'isatty'];
-const TERMINAL = `["'.]CI([^A-Za-z0-9_]|$)|is-ci|ci-info|isTTY|isatty`;
-/** With no value, in the same line or one of the next three. */
-const THEN_RETURNS = new RegExp(
-  `(${TERMINAL})(.{0,200}\\r?\\n){0,3}.{0,200}\\breturn( Ok\\(\\(\\)\\))? *([;,}]|\\r?$)`,
-  'm',
-);
-
 const IS_CODE = /\.([cm]?[jt]sx?|py|go|rs|java|kts?|rb|php|cs|swift|exs?|sh|properties)$/;
+/** It asks nothing, and may match in millions of lines. */
+const IS_DATA = /\.([ct]sv|jsonl?|ndjson|xml|html|svg|md|txt|log|sql|snap)$/;
+/** Rust keeps its tests below its code. */
+const RUST_TESTS = '#\\[(cfg\\(test\\)|([a-z_]+::)?test)';
 
 export interface Questions {
-  /** The tests' lines that name `CI`, a terminal or one of `secrets`. */
+  /** The tests' guards, and their lines that name `CI`, a terminal or a secret. */
   readonly lines: readonly string[];
   readonly returnsOutsideTerminal: boolean;
-  /** The user's secrets that checks lack and the project names, each with the sources of the tests that do. */
-  readonly secrets: ReadonlyMap<string, readonly string[]>;
+  /** The user's secrets that checks lack, and that a test may turn on. */
+  readonly secrets: readonly string[];
+  /** The files of tests that name each of them. */
+  readonly testsNaming: ReadonlyMap<string, readonly string[]>;
+  /** The files of tests that have a guard. */
+  readonly guarded: readonly string[];
 }
+
+interface Reading {
+  readonly path: string;
+  readonly isOfTests: boolean;
+  readonly naming: readonly string[];
+  readonly hasReturn: boolean;
+  readonly guards: readonly string[];
+}
+
+type Request = Pick<BlameRequest, 'repository' | 'terms'>;
 
 const anyOf = (words: readonly string[]): RegExp =>
   new RegExp(`(?<!\\w)(${words.map(literally).join('|')})(?!\\w)`);
 
+const wordsFor = (secret: string): string[] => [mentionOf(secret), stemOf(secret)];
+
+/** The tests and the code that have one of `words`, and the tests that leave early. */
+async function read(
+  { parent: { workspace } }: JobContext,
+  { repository, terms }: Request,
+  tree: string,
+  words: readonly string[],
+): Promise<Reading[]> {
+  const { raw, root } = repository;
+  const isTest = testsIn(terms, workspace, root);
+  const holdsTests = (file: string): boolean =>
+    toWorkspace(repository, workspace, [file]).some(
+      (path) => isRunnerSetting(path) || (isTest(path) && !IS_DATA.test(path)),
+    );
+  const linesWith = async (
+    plain: readonly string[],
+    isWanted: (path: string) => boolean,
+    flags: readonly string[],
+    patterns = plain,
+  ): Promise<Map<string, string[]>> => {
+    // Git finds plain words many times faster.
+    const paths = await filesMatching(raw, ['-IwF'], plain, tree);
+    const blobs = await pacedFlatMap(paths, (path) => (isWanted(path) ? [`${tree}:${path}`] : []));
+    return matchesIn(raw, flags, patterns, blobs);
+  };
+  const [naming, leaving] = await Promise.all([
+    linesWith(words, (path) => IS_CODE.test(path) || holdsTests(path), ['-wF']),
+    linesWith(
+      ['return', 'exit', 'Exit', '#[test]'],
+      (path) => path.endsWith('.rs') || holdsTests(path),
+      ['-E', `-B${LINES_ABOVE}`],
+      [LEAVES, RUST_TESTS],
+    ),
+  ]);
+  return pacedFlatMap([...new Set([...naming.keys(), ...leaving.keys()])], (blob) => {
+    const [path, lines] = [blob.slice(tree.length + 1), leaving.get(blob) ?? []];
+    const start = holdsTests(path) ? 0 : lines.findIndex((line) => line.match(RUST_TESTS));
+    const ofTests = start < 0 ? [] : lines.slice(start);
+    return [
+      {
+        path,
+        isOfTests: start >= 0,
+        naming: naming.get(blob) ?? [],
+        hasReturn: ofTests.some((line) => line.match(LEAVES)),
+        guards: guardsIn(ofTests),
+      },
+    ];
+  });
+}
+
 export async function questionsIn(
-  { parent: { workspace }, settings }: JobContext,
-  { repository, terms }: Pick<BlameRequest, 'repository' | 'terms'>,
+  context: JobContext,
+  request: Request,
   tree: string,
 ): Promise<Questions> {
-  const { raw, root } = repository;
-  const lacked = secretsBut(settings.config.checkSecrets);
-  const wordsFor = (secret: string): string[] => [mentionOf(secret), stemOf(secret)];
-  const words = [...TERMINAL_WORDS, ...lacked.flatMap(wordsFor)];
-  const search = ['grep', '--full-name', '-zIlwF', ...words.flatMap((word) => ['-e', word]), tree];
-  const found = splitZ(await git(search, { ...raw, tolerate: [1] })).filter(
-    (name) => !name.includes('\n'),
-  );
-  const those = (isWanted: (path: string) => boolean): string[] =>
-    found.filter((name) =>
-      toWorkspace(repository, workspace, [name.slice(tree.length + 1)]).some(isWanted),
-    );
-  const isTest = testsIn(terms, workspace, root);
-  const ofTests = new Set(those((path) => isTest(path) || isRunnerSetting(path)));
-  const texts = await textsOf(raw, [
-    ...ofTests.union(new Set(those((path) => IS_CODE.test(path)))),
-  ]);
-  // Rust keeps tests beside its code.
-  const tests = [...texts].flatMap(([name, text]) =>
-    ofTests.has(name) || text.includes('#[test]') ? text : [],
-  );
-  const secrets = new Map<string, string[]>();
-  for (const secret of lacked) {
-    const [loosely, exactly] = [anyOf(wordsFor(secret)), anyOf([mentionOf(secret)])];
-    const naming = tests.filter((text) => loosely.test(text));
-    if (naming.length > 0 || texts.values().some((text) => exactly.test(text)))
-      secrets.set(secret, naming);
-  }
-  const asks = [new RegExp(TERMINAL), ...secrets.keys().map((secret) => anyOf(wordsFor(secret)))];
+  const lacked = secretsBut(context.settings.config.checkSecrets);
+  const all = await read(context, request, tree, [...TERMINAL_WORDS, ...lacked.flatMap(wordsFor)]);
+  const tests = all.filter(({ isOfTests }) => isOfTests);
+  const having = (files: readonly Reading[], words: readonly string[]): Reading[] => {
+    const word = anyOf(words);
+    return files.filter(({ naming }) => naming.some((line) => word.test(line)));
+  };
+  // A comment may tell of a secret that a package reads, but asks for no terminal.
+  const stated = tests.map((each) => ({ ...each, naming: each.naming.filter(isStatement) }));
+  const pathsOf = (files: readonly Reading[]): string[] => files.map(({ path }) => path);
+  const testsNaming = new Map(lacked.map((each) => [each, pathsOf(having(tests, wordsFor(each)))]));
+  const guarded = pathsOf(tests.filter(({ guards }) => guards.length > 0));
+  const isNamed = (secret: string): boolean =>
+    !!testsNaming.get(secret)?.length || having(all, [mentionOf(secret)]).length > 0;
   return {
-    lines: tests.flatMap((text) =>
-      text.split('\n').filter((line) => asks.some((each) => each.test(line))),
-    ),
-    returnsOutsideTerminal: tests.some((text) => THEN_RETURNS.test(text)),
-    secrets,
+    lines: stated.flatMap(({ naming, guards }) => [...naming, ...guards]),
+    returnsOutsideTerminal: having(stated, TERMINAL_WORDS).some(({ hasReturn }) => hasReturn),
+    // A guard may ask a package, which reads a secret that the project never names.
+    secrets: guarded.length > 0 ? lacked : lacked.filter(isNamed),
+    testsNaming,
+    guarded,
   };
 }
 
+const nameInSource = ({ name }: TestResult): string => leafOf(name).replace(/[[\n].*/s, '');
+
 /** Finds a test's own name in its source. */
-export const wordFor = ({ name }: TestResult): RegExp => anyOf([leafOf(name).replace(/\[.*/, '')]);
+export const wordFor = (test: TestResult): RegExp => anyOf([nameInSource(test)]);
+
+export async function isAnyWrittenIn(
+  { repository }: Request,
+  tree: string,
+  files: readonly string[],
+  tests: readonly TestResult[],
+): Promise<boolean> {
+  if (tests.some(({ suite, name }) => !name && files.includes(suite))) return true;
+  const names = tests.map(nameInSource).filter(Boolean);
+  const blobs = names.length > 0 ? files.map((file) => `${tree}:${file}`) : [];
+  return (await matchesIn(repository.raw, ['-owF'], names, blobs)).size > 0;
+}

@@ -72,7 +72,7 @@ function excusedByBase(verdict: Ended): Set<string> {
   return new Set(leans ? excusesOf(verdict) : []).difference(new Set([...flaky, ...added]));
 }
 
-const digestOf = (text: string): string => hash('sha1', text).slice(0, 10);
+const shortDigestOf = (text: string): string => hash('sha1', text).slice(0, 10);
 
 /**
  * What must have been looked into, and with what means. A test that fails in another way may do so for another
@@ -87,11 +87,11 @@ async function doubtsOf(
 ): Promise<string[]> {
   const excuses = excusedByBase(verdict);
   const today = new Date(context.clock.now()).toDateString();
-  const asked = [...lines, ...secrets.keys().map((secret) => secret + stampOf(secret))];
+  const asked = [...lines, ...secrets.map((secret) => secret + stampOf(secret))];
   // A second run must earn its cost anew each day.
   if (excuses.size + skipped.length === 0)
     return (asked.length > 0 || terminalRunOf(context, request) ? [...asked, today] : []).map(
-      digestOf,
+      shortDigestOf,
     );
   const { repository } = request;
   const complaints = excuses.size > 0 ? complaintsOf(verdict) : [];
@@ -104,7 +104,7 @@ async function doubtsOf(
     ...(await repository.listEmptyFolders()),
     today,
   ];
-  return [...excuses, ...skipped, ...asked, ...complaints.map(gistOf), ...means].map(digestOf);
+  return [...excuses, ...skipped, ...asked, ...complaints.map(gistOf), ...means].map(shortDigestOf);
 }
 
 type Judge = (request: BlameRequest) => Promise<CheckResult>;

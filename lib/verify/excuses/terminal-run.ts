@@ -5,7 +5,7 @@
 
 import { hash } from 'node:crypto';
 import { rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { isAbsolute, join } from 'node:path';
 import {
   type CheckResult,
   type Ended,
@@ -17,7 +17,6 @@ import {
 import { meritsOf } from '../../core/model/regressions.ts';
 import { lines } from '../../core/text/excerpt.ts';
 import type { JobContext } from '../../engine/job.ts';
-
 import { contentsOf, writeIfChanged } from '../../system/write-whole.ts';
 import { type BlameRequest, evaluateAsBase } from '../blame.ts';
 import { type Adjustments, allAdjustments, type Trial } from './adjustments.ts';
@@ -55,20 +54,22 @@ export function terminalRunOf(
 }
 
 /**
- * Keeps the second run if it passes anything that the usual one does not, or if a test returns early there. Without `CI`, a runner may wait for
- * changes or refuse to start. It is then tried with `CI`.
+ * Keeps the second run if it passes anything that the usual one does not, or if a test may return early there.
+ * Without `CI`, a runner may wait for changes or refuse to start. It is then tried with `CI`.
  */
 export async function tryInTerminal(
   context: JobContext,
   request: BlameRequest,
   tree: string,
   usual: CheckResult,
-  { returnsOutsideTerminal }: Questions,
+  { returnsOutsideTerminal, secrets }: Questions,
 ): Promise<Trial> {
   let best: Trial = { run: usual, adjustments: allAdjustments() };
   if (hasTimedOut(usual)) return best;
   const merits = meritsOf(usual);
   const seconds = patienceFor(usual);
+  const needsStandIn = !context.sandbox.canCutOff && secrets.some((each) => !isAbsolute(each));
+  const mayHideMore = returnsOutsideTerminal || needsStandIn;
 
   for (const way of [['terminal', 'CI'], ['terminal']]) {
     const adjustments = [...allAdjustments(), ...way];
@@ -76,7 +77,7 @@ export async function tryInTerminal(
     best = { run, adjustments };
     if (hasTimedOut(run)) continue;
     const found = meritsOf(run);
-    if (!found.isSubsetOf(merits) || (returnsOutsideTerminal && found.size === merits.size)) {
+    if (!found.isSubsetOf(merits) || (mayHideMore && found.size > 0)) {
       writeIfChanged(pathOf(context, request), way.join(' '));
       return best;
     }

@@ -10,7 +10,7 @@ import type { JobContext } from '../../engine/job.ts';
 import { type BlameRequest, evaluateAsBase } from '../blame.ts';
 import type { Variation } from '../request.ts';
 import type { Adjustments } from './adjustments.ts';
-import { type Questions, wordFor } from './questions.ts';
+import { isAnyWrittenIn, type Questions } from './questions.ts';
 import { hasTimedOut, patienceFor } from './terminal-run.ts';
 
 /** What is known of the base so far. */
@@ -97,22 +97,22 @@ async function thatChangeResults(
 
 /** A test that needs a server too may skip itself, or return, when its call fails. */
 function thatLeadToCalls(
+  request: BlameRequest,
   runWith: RunWith,
-  { questions, merits }: Runs,
+  { tree, questions, merits }: Runs,
   suspects: readonly string[],
 ): Promise<readonly string[]> {
-  const named = suspects.filter((secret) => questions.secrets.has(secret));
+  const named = suspects.filter((secret) => questions.secrets.includes(secret));
   return causesAmong(named, async (trusted) => {
     const trial = await runWith(trusted);
     if (!hasCalled(trial)) return false;
     const control = await runWith([]);
-    const sources = trusted.flatMap((secret) => questions.secrets.get(secret) ?? []);
-    const skippedThere = labelsOf(
-      testsOf(trial),
-      (test, label) =>
-        !hasRun(test) && !merits.has(label) && sources.some((source) => wordFor(test).test(source)),
+    if (!hasCalled(control) || failsMore(trial, control)) return true;
+    const files = trusted.flatMap((secret) => questions.testsNaming.get(secret) ?? []);
+    const skipped = [...testsOf(trial)].flatMap(([label, test]) =>
+      hasRun(test) || merits.has(label) ? [] : test,
     );
-    return !hasCalled(control) || failsMore(trial, control) || skippedThere.length > 0;
+    return isAnyWrittenIn(request, tree, files, skipped);
   });
 }
 
@@ -137,5 +137,5 @@ export async function secretsThatMatter(
   const found = await thatChangeResults(runWith, runs, suspects, first);
   return found.length > 0 && !request.isAccepted
     ? found
-    : [...found, ...(await thatLeadToCalls(runWith, runs, suspects))];
+    : [...found, ...(await thatLeadToCalls(request, runWith, runs, suspects))];
 }

@@ -3,19 +3,23 @@
 import { say } from '../../contract/messages.ts';
 import { type CheckResult, isMachinesFault, isPass } from '../../core/model/check.ts';
 import { meritsOf } from '../../core/model/regressions.ts';
+
 import type { JobContext } from '../../engine/job.ts';
 import { type BlameRequest, evaluateAsBase } from '../blame.ts';
 import type { Questions } from './questions.ts';
 import { patienceFor, terminalRunOf } from './terminal-run.ts';
 
-/** How a run gets the secrets that the project names. Undefined if it names none, or no run can be cut off. */
+/** Code that has read a secret could spell it out by which tests it fails. */
+const MOST_NAMED = 3;
+
+/** How a run gets the secrets that a test may turn on. Undefined if there are none, or no run can be cut off. */
 export const trustingRunOf = (
   context: JobContext,
   request: Pick<BlameRequest, 'repository' | 'commands'>,
   { secrets }: Questions,
 ): Pick<BlameRequest, 'adjustments' | 'trusted'> | undefined =>
-  secrets.size > 0 && context.sandbox.canCutOff
-    ? { adjustments: terminalRunOf(context, request), trusted: [...secrets.keys()] }
+  secrets.length > 0 && context.sandbox.canCutOff
+    ? { adjustments: terminalRunOf(context, request), trusted: secrets }
     : undefined;
 
 export async function unlessBrokenWithSecrets(
@@ -47,8 +51,13 @@ export async function unlessBrokenWithSecrets(
         ...verdict,
         exitCode: null,
         ending: say('end.tests'),
-        output: `They fail only in a run that has the real ${way.trusted?.join(', ')}, whose output is never shown.`,
-        blame: { broken, known: verdict.blame?.known ?? [], flaky: [] },
+        output:
+          "They fail only in a run that has the user's real secrets, whose output is never shown.",
+        blame: {
+          broken: broken.slice(0, MOST_NAMED),
+          known: verdict.blame?.known ?? [],
+          flaky: [],
+        },
       };
   }
   return verdict;

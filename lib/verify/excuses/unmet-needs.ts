@@ -6,7 +6,6 @@ import { dirname, isAbsolute, join, resolve } from 'node:path';
 import { type CheckResult, complaintsOf, type Ended } from '../../core/model/check.ts';
 import { IS_DENIED, IS_MISSING, IS_SIGNED_OUT } from '../../core/model/complaints.ts';
 import { excusesOf, meritsOf } from '../../core/model/regressions.ts';
-
 import { quote } from '../../core/refusal.ts';
 import type { JobContext } from '../../engine/job.ts';
 import type { Repository } from '../../git/repository.ts';
@@ -15,7 +14,7 @@ import { isWithin } from '../../system/paths.ts';
 import { contentsOf, writeIfChanged } from '../../system/write-whole.ts';
 import { type BlameRequest, evaluateAsBase } from '../blame.ts';
 import { evaluate } from '../evaluate.ts';
-import { secretsNeeded } from './needed-secrets.ts';
+import { secretsBehindGuards, secretsNeeded } from './needed-secrets.ts';
 import { hasCalled, type Runs, secretsThatMatter, startedIn } from './trusted-base.ts';
 
 /** A sentence on what is lacking, and how to mend that. It is the same from run to run. */
@@ -123,7 +122,7 @@ export async function unmetNeeds(
   return [
     ...shown,
     ...(await portsNeeded(context, request, runs)),
-    ...[...(found ?? []), ...guessed].map(needOf),
+    ...[...(found ?? (await secretsBehindGuards(context, request, runs))), ...guessed].map(needOf),
   ];
 }
 

@@ -19,7 +19,6 @@ import type { Job } from '../../engine/job.ts';
 import type { Repository } from '../../git/repository.ts';
 import type { Variation } from '../request.ts';
 import { flakesOf, rememberFlakes } from '../results/flakes.ts';
-
 import { faultsToPlant, type Noticed, plantFaults } from './mutants.ts';
 import type { Survey } from './survey.ts';
 
