@@ -1,5 +1,7 @@
 import assert from 'node:assert/strict';
-import { test } from 'node:test';
+import { existsSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { type TestContext, test } from 'node:test';
 import {
   installsFor,
   isLockFile,
@@ -7,7 +9,8 @@ import {
   updateCommand,
 } from '../../lib/checkout/packages/index.ts';
 import { treeOf } from '../../lib/git/marks.ts';
-import { Repository } from '../../testkit/repository.ts';
+import { scratch } from '../../testkit/install.ts';
+import { Repository, script } from '../../testkit/repository.ts';
 import { Machine, shell } from '../support/machine.ts';
 
 type Files = Record<string, string>;
@@ -174,7 +177,29 @@ test('a .venv that the check names is made, with what the tests need', async () 
   ]);
 });
 
-test('uv installs the extra that changed, and takes out a package that was removed', async () => {
+/** Puts a uv on the PATH, or takes each off it. */
+function havingUv(t: TestContext, hasIt: boolean): void {
+  const { PATH = '' } = process.env;
+  t.after(() => Object.assign(process.env, { PATH }));
+  const own = scratch('bin');
+  if (hasIt) script(own, 'uv', '');
+  const others = PATH.split(delimiter).filter((folder) => !existsSync(join(folder, 'uv')));
+  process.env.PATH = [own, ...others].join(delimiter);
+}
+
+test("without uv, a project with uv's lock file runs as it is, and gets a new package from pip", async (t) => {
+  havingUv(t, false);
+  const filesWith = (...names: string[]): Files => ({
+    'pyproject.toml': pyproject(names),
+    'uv.lock': uvLock(...names),
+  });
+  assert.deepEqual(await new Project(filesWith('a')).installs({}), []);
+  const project = new Project({ ...filesWith('a'), ...venv('a-1', 'pip-1') });
+  assert.deepEqual(await project.installs(filesWith('a', 'b')), [`${PIP} b`]);
+});
+
+test('uv installs the extra that changed, and takes out a package that was removed', async (t) => {
+  havingUv(t, true);
   const project = new Project({
     'pyproject.toml': pyproject(['a']),
     'uv.lock': uvLock('a'),
@@ -217,7 +242,8 @@ test('a project that I installed as a copy is installed again for each check', a
   ]);
 });
 
-test('a build backend that `uv run` would download is fetched before the check', async () => {
+test('a build backend that `uv run` would download is fetched before the check', async (t) => {
+  havingUv(t, true);
   const installsWith = (backend: string): Promise<string[]> =>
     new Project({
       'pyproject.toml': pyproject(['a'], `[build-system]\nbuild-backend = "${backend}"\n`),

@@ -5,6 +5,7 @@ import { basename, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { parse as parseToml } from 'smol-toml';
 import { namesAt } from '../../system/entries.ts';
+import { isProgram, placesOf } from '../../system/programs.ts';
 import { contentsOf } from '../../system/write-whole.ts';
 import {
   type Difference,
@@ -128,6 +129,10 @@ function isMet({ name, text }: Need, distributions: readonly string[], earlier =
   return !earlier.includes(found) || !/[<>=@]/.test(text) || text.includes(version);
 }
 
+/** Whoever has no uv has installed the project with pip. */
+const usesUv = (project: Project): boolean =>
+  hasFile(project, UV_LOCK) && placesOf('uv', process.env.PATH).some(isProgram);
+
 /** `uv run` builds a copy of the project again, and must download any build backend but its own. */
 const isRebuilt = (project: Project, commands: readonly string[]): boolean =>
   hasFile(project, UV_LOCK) &&
@@ -177,7 +182,7 @@ function pipInstall(project: Project, difference: Difference, named?: string): s
   const wanted = difference.added.filter(({ file, option }) =>
     file === PYPROJECT
       ? !isNew || FOR_TESTS.test(option ?? 'base')
-      : !isNew || FOR_TESTS.test(file),
+      : file !== UV_LOCK && (!isNew || FOR_TESTS.test(file)),
   );
   const words = unique(
     wanted.map(({ file, name, text }) => {
@@ -215,7 +220,7 @@ function pipInCheckout(
 }
 
 function byManager(project: Project, uv: string, pip?: string): string | undefined {
-  if (hasFile(project, UV_LOCK)) return uv;
+  if (usesUv(project)) return uv;
   return FOREIGN_LOCKS.some((lock) => hasFile(project, lock)) ? undefined : pip;
 }
 
@@ -233,7 +238,7 @@ export const python: Ecosystem = {
 
   installed(project, commands) {
     const own = ownVenv(project);
-    if (!own && (hasFile(project, UV_LOCK) || namedVenv(commands))) return undefined;
+    if (!own && (usesUv(project) || namedVenv(commands))) return undefined;
     const environment = environmentOf(project);
     // Where the system's Python keeps its packages is known only by running it.
     const distributions = environment ? distributionsIn(environment) : [];
