@@ -7466,6 +7466,18 @@ var check = {
     return code;
   }
 };
+function refuseForRetry(draft, id2) {
+  const isInTree = (task) => !!task && !task.outcome?.undone && spansInTree(task).length > 0;
+  if (isInTree(draft.find(id2))) return;
+  for (let number = 2; draft.find(`${id2}.${number}`); number += 1) {
+    const retry = `${id2}.${number}`;
+    if (isInTree(draft.find(retry)))
+      throw new Refusal(
+        "wrong_state",
+        `${quote(id2)} has no change in your files, but ${quote(retry)} has. Undo that one.`
+      );
+  }
+}
 var undoTask = {
   takes: "ID",
   about: "Take a task's change back, and keep everything else",
@@ -7477,6 +7489,7 @@ var undoTask = {
     } = invocation;
     const board = await boardWith(invocation, id2);
     const { parentId } = board;
+    refuseForRetry(app2.boards.draft(board), id2);
     if (openTasks(board).length === 0) await attach(invocation, parentId);
     terminal.out(printable(inEnglish(await undo(app2, board, id2, "user"))));
     return exitCodeOfChecks(invocation, parentId, "Without it");

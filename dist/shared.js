@@ -8702,6 +8702,7 @@ function isMet({ name: name2, text: text4 }, distributions, earlier = "") {
   const version = found.replace(/^[^-]*-|\.dist-info$/g, "");
   return !earlier.includes(found) || !/[<>=@]/.test(text4) || text4.includes(version);
 }
+var usesUv = (project) => hasFile(project, UV_LOCK) && placesOf("uv", process.env.PATH).some(isProgram);
 var isRebuilt = (project, commands) => hasFile(project, UV_LOCK) && commands.some((command2) => /\buv run\b/.test(command2)) && /^build-backend\s*=\s*["'](?!uv_build)/m.test(contentsOf(join29(project.path, PYPROJECT)));
 var unique = (words) => [...new Set(words)].filter((each) => each !== void 0);
 function uvSync({ added, isFresh }) {
@@ -8729,7 +8730,7 @@ function pipInstall(project, difference, named2) {
   const venv = own ?? named2;
   const isNew = venv !== own;
   const wanted = difference.added.filter(
-    ({ file, option }) => file === PYPROJECT ? !isNew || FOR_TESTS.test(option ?? "base") : !isNew || FOR_TESTS.test(file)
+    ({ file, option }) => file === PYPROJECT ? !isNew || FOR_TESTS.test(option ?? "base") : file !== UV_LOCK && (!isNew || FOR_TESTS.test(file))
   );
   const words = unique(
     wanted.map(({ file, name: name2, text: text4 }) => {
@@ -8758,7 +8759,7 @@ function pipInCheckout(project, difference, named2) {
   );
 }
 function byManager(project, uv, pip) {
-  if (hasFile(project, UV_LOCK)) return uv;
+  if (usesUv(project)) return uv;
   return FOREIGN_LOCKS.some((lock) => hasFile(project, lock)) ? void 0 : pip;
 }
 var python2 = {
@@ -8773,7 +8774,7 @@ var python2 = {
   },
   installed(project, commands) {
     const own = ownVenv(project);
-    if (!own && (hasFile(project, UV_LOCK) || namedVenv(commands))) return void 0;
+    if (!own && (usesUv(project) || namedVenv(commands))) return void 0;
     const environment = environmentOf(project);
     const distributions = environment ? distributionsIn(environment) : [];
     return {

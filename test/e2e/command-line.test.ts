@@ -258,6 +258,15 @@ test("what has landed in the user's files shows in status and diff, and undo tak
   assert.equal(repo.git('status', '--porcelain'), 'M rate.js\n?? notes.txt\n?? rate.test.js');
 });
 
+test('undo names the second try of a branch, if that is what has landed', async () => {
+  const repo = shards();
+  await cli.run(repo.root, 'land', 'two', '--check', 'false');
+  await cli.run(repo.root, 'land', 'two');
+  assert.match((await cli.run(repo.root, 'undo', 'two')).stderr, /but "two\.2" has/);
+  await cli.run(repo.root, 'undo', 'two.2');
+  assert.equal(repo.git('status', '--porcelain'), '');
+});
+
 test('check judges what has landed again, after my own edits', async () => {
   const repo = shards();
   await cli.run(repo.root, 'land', 'one');

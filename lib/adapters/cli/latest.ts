@@ -8,9 +8,12 @@ import { overviewForUser } from '../../app/views/status.ts';
 import { inEnglish, say } from '../../contract/messages.ts';
 import { EXIT_CODES } from '../../contract/report.ts';
 import type { ParentId } from '../../contract/vocabulary.ts';
+import type { Draft } from '../../core/draft.ts';
 import type { Board } from '../../core/model/board.ts';
 import { openTasks } from '../../core/model/board.ts';
 import { isTreeBroken } from '../../core/model/labels.ts';
+import { spansInTree } from '../../core/model/result.ts';
+import type { Task } from '../../core/model/task.ts';
 import { quote, Refusal } from '../../core/refusal.ts';
 import { listed } from '../../core/text/excerpt.ts';
 import { printable } from '../../plans/summary.ts';
@@ -99,6 +102,21 @@ export const check: CliCommand = {
   },
 };
 
+/** A branch that lands at its second try does so as `NAME.2`. */
+function refuseForRetry(draft: Draft, id: string): void {
+  const isInTree = (task?: Task): boolean =>
+    !!task && !task.outcome?.undone && spansInTree(task).length > 0;
+  if (isInTree(draft.find(id))) return;
+  for (let number = 2; draft.find(`${id}.${number}`); number += 1) {
+    const retry = `${id}.${number}`;
+    if (isInTree(draft.find(retry)))
+      throw new Refusal(
+        'wrong_state',
+        `${quote(id)} has no change in your files, but ${quote(retry)} has. Undo that one.`,
+      );
+  }
+}
+
 export const undoTask: CliCommand = {
   takes: 'ID',
   about: "Take a task's change back, and keep everything else",
@@ -110,6 +128,7 @@ export const undoTask: CliCommand = {
     } = invocation;
     const board = await boardWith(invocation, id);
     const { parentId } = board;
+    refuseForRetry(app.boards.draft(board), id);
     // The other tasks' checks then run again. With open tasks, that would set those going too.
     if (openTasks(board).length === 0) await attach(invocation, parentId);
     terminal.out(printable(inEnglish(await undo(app, board, id, 'user'))));
