@@ -157,6 +157,7 @@ import {
   fileAt,
   filesAt,
   filesBetween,
+  filesMatching,
   filesOf,
   filesUnder,
   filesWithMarkers,
@@ -283,12 +284,14 @@ import {
   makeFolder,
   makeLink,
   markOf,
+  matchesIn,
   mayHaveMovedTree,
   memberId,
   memberOf,
   memberSpec,
   membersOf,
   memoOf,
+  mentionedByPackages,
   merge,
   mergeAndSettle,
   mergedWhileAtWork,
@@ -402,6 +405,7 @@ import {
   repositoryRoot,
   requireInvariants,
   requireNewName,
+  requireNoSecret,
   requireRepository,
   requireWorkspace,
   resolvingsOf,
@@ -499,7 +503,6 @@ import {
   unknownProviders,
   unlessUnreadable,
   unlinkNeighbours,
-  unmistakableSecrets,
   unprovenBecause,
   untilAborted,
   updateCommand,
@@ -1852,6 +1855,8 @@ import { text } from "node:stream/consumers";
 import { parseEnv } from "node:util";
 var STAND_IN = "stand-in-for-a-secret-that-checks-do-not-get";
 var MOST_LEFT_OUT = 8;
+var MAKERS_PREFIX = /^(sk-(ant-|proj-)?|[prs]k_(live|test)_|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|hf_|AKIA|AIza)/;
+var standInFor = (name2) => (MAKERS_PREFIX.exec(process.env[name2] ?? "")?.[0] ?? "") + STAND_IN;
 var pathIn = ({ shadow }) => join8(shadow.directory, "check-adjustments");
 var keptAdjustments = (repository2) => contentsOf(pathIn(repository2)).split("\n").filter(Boolean);
 var keepAdjustments = (repository2, adjustments) => writeIfChanged(pathIn(repository2), adjustments.join("\n"));
@@ -1877,7 +1882,7 @@ async function adjust(checkout, adjustments) {
   const hasHome = adjustments.includes("HOME") && await checkout.loans.add({ source: physicalPath("/", homedir4()), isAside: true });
   const cache = usersCache();
   return {
-    ...Object.fromEntries(secrets.map((name2) => [name2, values[name2] ?? STAND_IN])),
+    ...Object.fromEntries(secrets.map((name2) => [name2, values[name2] ?? standInFor(name2)])),
     ...hasHome && adjustments.includes("terminal") && isWithin(homedir4(), cache) && { XDG_CACHE_HOME: cache }
   };
 }
@@ -2732,16 +2737,17 @@ async function evaluateChange(job, request2, judge3 = evaluateFairly) {
 import { hash as hash6 } from "node:crypto";
 
 // lib/core/model/guards.ts
-var LEAVES = "(^|[^A-Za-z_.])return( ?(None|undefined|Ok\\(\\(\\)\\)|(done|t\\.(end|pass)|console\\.[a-z]+)\\(.*\\)))? *([;,}#]|//|\r?$)|return (if|unless) |[eE]xit[ (]0";
+var LEAVES = "(^|[^A-Za-z_.])return( ?(None|undefined|Ok\\(\\(\\)\\)|(done|t\\.(end|pass|diagnostic|comment)|console\\.[a-z]+)\\(.*\\)))? *([;,}#]|//|\r?$)|return (if|unless) |[eE]xit( 0|\\(0?\\))";
 var LINES_ABOVE = 8;
 var LEAVING = new RegExp(LEAVES);
 var CONDITION = /\b(if|elif|else|unless|catch|except|rescue)\b|(Err\(\w+\)|None|_) =>|\|\| *(return|exit)/;
-var OPENS_BLOCK = /([{:]|\bthen)\s*$/;
+var OPENS_BLOCK = /([{:]|\bthen|^\s*\))\s*$/;
 var ONLY_TELLS = /log|print|echo|puts|warn|\bt\.(end|pass|comment|diagnostic)\(|\bdone\(\)/i;
 var SHOWS_IN_RESULTS = /\b[tb]\.(Error|Fatal|Fail)|\bskip\w*\(/i;
 var isStatement = (line) => !/^\s*(\/\/|#|\/?\*|$)/.test(line);
 function isGuard([condition = "", ...rest]) {
   const between = rest.slice(0, -1);
+  if (rest.at(-1)?.trim().startsWith(")")) return true;
   if ([condition, ...rest].some((line) => SHOWS_IN_RESULTS.test(line))) return false;
   const body = between.slice(between.findLastIndex((line) => OPENS_BLOCK.test(line)) + 1);
   return body.length === 0 || between.some((line) => ONLY_TELLS.test(line));
@@ -2774,31 +2780,6 @@ function protectedIn(task, workspace, root = workspace) {
   return (file) => matches(file) || posix2.basename(file).toLowerCase() === posix2.dirname(PROJECT_FOLDER);
 }
 var testsIn = ({ tests }, workspace, root) => tests ? inWorkspace(tests, workspace, root) : matcherOf(USUAL_TESTS);
-
-// lib/git/search.ts
-var NAMES_AT_ONCE = process.platform === "win32" ? 100 : 2e3;
-var grep = (raw, flags, patterns, objects) => git(["grep", "--full-name", "-z", ...flags, "-f", "-", ...objects], {
-  ...raw,
-  input: Buffer.from(patterns.join("\n")),
-  tolerate: [1]
-});
-var filesMatching = async (raw, flags, patterns, tree) => splitZ(await grep(raw, ["-l", ...flags], patterns, [tree])).map(
-  (name2) => name2.slice(tree.length + 1)
-);
-async function matchesIn(raw, flags, patterns, blobs) {
-  const matches = /* @__PURE__ */ new Map();
-  for (let at = 0; at < blobs.length; at += NAMES_AT_ONCE) {
-    const output = await grep(raw, flags, patterns, blobs.slice(at, at + NAMES_AT_ONCE));
-    for (const [, blob = "", line = ""] of String(output).matchAll(
-      /(?:--\n)?([^\0]+)\0([^\n]*)\n/g
-    )) {
-      const lines2 = matches.get(blob) ?? [];
-      lines2.push(line);
-      matches.set(blob, lines2);
-    }
-  }
-  return matches;
-}
 
 // lib/verify/proof/check-definition.ts
 import { posix as posix3 } from "node:path";
@@ -2932,7 +2913,8 @@ var IS_CODE = /\.([cm]?[jt]sx?|py|go|rs|java|kts?|rb|php|cs|swift|exs?|sh|proper
 var IS_DATA = /\.([ct]sv|jsonl?|ndjson|xml|html|svg|md|txt|log|sql|snap)$/;
 var RUST_TESTS = "#\\[(cfg\\(test\\)|([a-z_]+::)?test)";
 var anyOf = (words) => new RegExp(`(?<!\\w)(${words.map(literally).join("|")})(?!\\w)`);
-var wordsFor = (secret) => [mentionOf(secret), stemOf(secret)];
+var namesFor = (secret) => [mentionOf(secret), mentionOf(secret).toLowerCase()];
+var wordsFor = (secret) => [.../* @__PURE__ */ new Set([...namesFor(secret), stemOf(secret)])];
 async function read({ parent: { workspace } }, { repository: repository2, terms }, tree, words) {
   const { raw, root } = repository2;
   const isTest = testsIn(terms, workspace, root);
@@ -2970,7 +2952,11 @@ async function read({ parent: { workspace } }, { repository: repository2, terms 
 }
 async function questionsIn(context, request2, tree) {
   const lacked = secretsBut(context.settings.config.checkSecrets);
-  const all2 = await read(context, request2, tree, [...TERMINAL_WORDS, ...lacked.flatMap(wordsFor)]);
+  const about = { workspace: context.parent.workspace, commands: commandsOf(request2.terms.gates) };
+  const [all2, inPackages] = await Promise.all([
+    read(context, request2, tree, [...TERMINAL_WORDS, ...lacked.flatMap(wordsFor)]),
+    mentionedByPackages(request2.repository, tree, about, lacked.map(mentionOf))
+  ]);
   const tests = all2.filter(({ isOfTests }) => isOfTests);
   const having = (files, words) => {
     const word3 = anyOf(words);
@@ -2980,11 +2966,11 @@ async function questionsIn(context, request2, tree) {
   const pathsOf2 = (files) => files.map(({ path }) => path);
   const testsNaming = new Map(lacked.map((each) => [each, pathsOf2(having(tests, wordsFor(each)))]));
   const guarded = pathsOf2(tests.filter(({ guards }) => guards.length > 0));
-  const isNamed = (secret) => !!testsNaming.get(secret)?.length || having(all2, [mentionOf(secret)]).length > 0;
+  const isNamed = (secret) => inPackages.has(mentionOf(secret)) || !!testsNaming.get(secret)?.length || having(all2, namesFor(secret)).length > 0;
   return {
     lines: stated.flatMap(({ naming, guards }) => [...naming, ...guards]),
     returnsOutsideTerminal: having(stated, TERMINAL_WORDS).some(({ hasReturn }) => hasReturn),
-    // A guard may ask a package, which reads a secret that the project never names.
+    // A guard may ask a program, or a package whose code cannot be searched.
     secrets: guarded.length > 0 ? lacked : lacked.filter(isNamed),
     testsNaming,
     guarded
@@ -11612,14 +11598,14 @@ function confineCommands(ctx, sealer) {
 
 // lib/adapters/dsh/patches/missing-folder.ts
 import { existsSync as existsSync15 } from "node:fs";
-function allowMissingFolder(ctx, standInFor) {
+function allowMissingFolder(ctx, standInFor2) {
   const directories = ctx.get("workingDirectory");
   return patchMethod(
     directories,
     "ensure",
     (ensure, agent, signal) => ensure(agent, signal).catch((error) => {
       const isGone = !signal?.aborted && !existsSync15(agent.session.header.cwd ?? ".");
-      const standIn = isGone && standInFor(agent);
+      const standIn = isGone && standInFor2(agent);
       if (standIn) return standIn;
       throw error;
     })
@@ -19770,22 +19756,6 @@ function blockLanding(draft, ref, problem) {
   endStage(draft, ref, { kind: "land", outcome: "blocked", reason });
 }
 
-// lib/landing/leaks.ts
-var IS_BLOB = /^1[02]0/;
-async function filesWithSecrets(raw, [before, after]) {
-  const secrets = unmistakableSecrets();
-  if (secrets.length === 0) return [];
-  const changed = (await differences(raw, before, after)).filter(
-    (each) => IS_BLOB.test(each.after.mode)
-  );
-  const blobs = changed.map((each) => each.after.id);
-  const found = await matchesIn(raw, ["-aoF"], secrets, blobs);
-  const fresh = /* @__PURE__ */ new Set();
-  for (const secret of new Set([...found.values()].flat()))
-    if ((await filesMatching(raw, ["-F"], [secret], before)).length === 0) fresh.add(secret);
-  return changed.filter((each) => found.get(each.after.id)?.some((secret) => fresh.has(secret))).map(({ path }) => readable(path));
-}
-
 // lib/landing/queueing.ts
 function joinQueue(job, repository2) {
   const { task, parent, mergeQueues, writersInPlace, signal } = job;
@@ -19853,11 +19823,7 @@ async function tryToCommit(job, repository2, { queue: queue2, entry }, position)
     queue2.treeIs(seen);
     return false;
   }
-  const leaking = await filesWithSecrets(repository2.raw, [onto, tree]);
-  if (leaking.length > 0)
-    throw new Error(
-      `${listed(leaking)} would commit a secret from the user's environment or ignored files. Take it out, and have the code read it at run time.`
-    );
+  await requireNoSecret(repository2, [onto, tree], { start: start3, merges: task.merges });
   const hooked = sinceWork(attemptOf(task), "hooks")?.evidence.message;
   const message = commitMessage(asLanded(task), await recentSubjects(repository2, start3), hooked);
   const {

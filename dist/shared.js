@@ -1555,15 +1555,15 @@ function envelope(tag2, attributes, content) {
   return `<${tag2}${pairs.join("")}>${escapeContent(content)}</${tag2}>`;
 }
 function hashOf(text4, seed) {
-  let hash6 = seed;
+  let hash7 = seed;
   for (let index = 0; index < text4.length; index += 1)
-    hash6 = Math.imul(hash6 ^ text4.charCodeAt(index), 16777619);
-  return hash6 >>> 0;
+    hash7 = Math.imul(hash7 ^ text4.charCodeAt(index), 16777619);
+  return hash7 >>> 0;
 }
 function verbatim(tag2, content) {
-  let hash6 = hashOf(content, 2166136261);
-  while (content.includes(hash6.toString(36))) hash6 += 1;
-  const name2 = `${tag2}-${hash6.toString(36)}`;
+  let hash7 = hashOf(content, 2166136261);
+  while (content.includes(hash7.toString(36))) hash7 += 1;
+  const name2 = `${tag2}-${hash7.toString(36)}`;
   return `<${name2}>
 ${content.toWellFormed().replace(/\n$/, "")}
 </${name2}>`;
@@ -1963,8 +1963,8 @@ var resultsOf = (members) => members.map(
 ).join("\n");
 var summaryOf = (group) => stagesOf(group, "gather").at(-1)?.evidence.summary ?? "";
 function groupNotice(group) {
-  const whole = resultEnvelope(group, reportOf(attemptOf(group)));
-  if (whole.length <= SHOWN.group) return whole;
+  const whole2 = resultEnvelope(group, reportOf(attemptOf(group)));
+  if (whole2.length <= SHOWN.group) return whole2;
   const summary = summaryOf(group);
   return lines(resultEnvelope(group, summary), restOf(group, summary.length));
 }
@@ -2524,8 +2524,8 @@ var [MOST_LINES, MOST_CHARACTERS] = [300, 400];
 var gistOf = (complaint) => complaint.replace(/\S*\/(tmp|T)\/\S*|\w*\d\w*/g, "#");
 function complaintsIn(printed) {
   const found = /* @__PURE__ */ new Set();
-  for (const [whole] of printed.matchAll(/.+/g)) {
-    const line = head(whole, MOST_CHARACTERS).replace(/environ\(\{.*/, "");
+  for (const [whole2] of printed.matchAll(/.+/g)) {
+    const line = head(whole2, MOST_CHARACTERS).replace(/environ\(\{.*/, "");
     const isOne = [IS_ERROR, IS_MISSING, IS_DENIED, IS_REFUSED, IS_SIGNED_OUT].some(
       (sign) => sign.test(line)
     );
@@ -3450,15 +3450,15 @@ async function removeAll(root, path = "") {
   else if (entry) unlinkSync(target);
 }
 async function blobId(root, path, entry, idLength = 40) {
-  const hash6 = createHash(idLength === 40 ? "sha1" : "sha256");
+  const hash7 = createHash(idLength === 40 ? "sha1" : "sha256");
   const target = under(root, path);
   if (entry.isSymbolicLink() || entry.size <= SMALL_BYTES) {
     const bytes = entry.isSymbolicLink() ? readlinkSync2(target, "buffer") : readFileSync(target);
-    return hash6.update(`blob ${bytes.length}\0`).update(bytes).digest("hex");
+    return hash7.update(`blob ${bytes.length}\0`).update(bytes).digest("hex");
   }
-  hash6.update(`blob ${entry.size}\0`);
-  for await (const chunk of createReadStream(target)) hash6.update(chunk);
-  return hash6.digest("hex");
+  hash7.update(`blob ${entry.size}\0`);
+  for await (const chunk of createReadStream(target)) hash7.update(chunk);
+  return hash7.digest("hex");
 }
 var namesAt = (folder) => existsSync(`${folder}/.`) ? readdirSync2(folder) : [];
 
@@ -3757,7 +3757,7 @@ function secretsInSettings(text4) {
   const named2 = [...text4.matchAll(SETTING)].flatMap(
     ([, name2 = "", double, single, bare = ""]) => secretsByName(name2, double ?? single ?? bare.replace(/\s+#.*/, ""))
   );
-  const whole = /^[\w+/=-]{16,}$/.test(text4.trim()) && !/=./.test(text4.trim().replace(/=+$/, ""));
+  const whole2 = /^[\w+/=-]{16,}$/.test(text4.trim()) && !/=./.test(text4.trim().replace(/=+$/, ""));
   const passwords = (text4.match(PASSWORD) ?? []).flatMap(
     (value) => secretsByName("password", value)
   );
@@ -3765,7 +3765,7 @@ function secretsInSettings(text4) {
     ...named2,
     ...passwords,
     ...secretsByShape(text4),
-    ...whole ? [{ value: text4.trim() }] : []
+    ...whole2 ? [{ value: text4.trim() }] : []
   ];
 }
 
@@ -4116,8 +4116,6 @@ async function openRaw({ directory, options }) {
       "core.untrackedCache": "false",
       "submodule.recurse": "false",
       "color.grep": "never",
-      "grep.column": "false",
-      "grep.lineNumber": "false",
       "checkout.workers": "0",
       // Git would otherwise skip a name such as `git~1`, which means `.git` only on Windows.
       "core.protectNTFS": String(process.platform === "win32" || !!process.env.WSL_DISTRO_NAME),
@@ -5184,10 +5182,10 @@ var takeOut = ({ base, ours, theirs }) => {
 var HUNK = /^<{7} [0-9a-f]{40,}\r?\n(.*?)^\|{7} [^\n]*\n(.*?)^={7}\r?\n(.*?)^>{7} [0-9a-f]{40,}\r?\n/gms;
 function byLines(marked, rule) {
   let isSettled = marked.search(HUNK) >= 0;
-  const text4 = marked.replace(HUNK, (whole, ours, base, theirs) => {
+  const text4 = marked.replace(HUNK, (whole2, ours, base, theirs) => {
     const merged = /^={7}\r?$/m.test(theirs) ? void 0 : rule({ base, ours, theirs });
     isSettled &&= merged !== void 0;
-    return merged ?? whole;
+    return merged ?? whole2;
   });
   return isSettled ? text4 : void 0;
 }
@@ -5253,6 +5251,104 @@ async function mergeAndSettle(raw, sides, rule, mayTry = () => true) {
     tree: entries.length > 0 ? await withEntries(raw, merged.tree, entries) : merged.tree,
     conflicts: merged.conflicts.filter((path) => !settled.includes(path))
   };
+}
+
+// lib/git/search.ts
+var NAMES_AT_ONCE = process.platform === "win32" ? 100 : 2e3;
+function* inBatches(names3) {
+  for (let at = 0; at < names3.length; at += NAMES_AT_ONCE)
+    yield names3.slice(at, at + NAMES_AT_ONCE);
+}
+var grep = (raw, flags, patterns, objects) => git(
+  [
+    "grep",
+    "--no-color",
+    "--no-column",
+    "--no-line-number",
+    "-z",
+    ...flags,
+    "-f",
+    "-",
+    ...objects
+  ],
+  {
+    ...raw,
+    input: Buffer.from(patterns.join("\n")),
+    tolerate: [1]
+  }
+);
+var filesMatching = async (raw, flags, patterns, tree) => splitZ(await grep(raw, ["--full-name", "-l", ...flags], patterns, [tree])).map(
+  (name2) => name2.slice(tree.length + 1)
+);
+async function matchesIn(raw, flags, patterns, blobs) {
+  const matches2 = /* @__PURE__ */ new Map();
+  for (const some2 of inBatches(blobs)) {
+    const output = await grep(raw, ["--full-name", ...flags], patterns, some2);
+    for (const [, blob = "", line = ""] of String(output).matchAll(
+      /(?:--\n)?([^\0]+)\0([^\n]*)\n/g
+    )) {
+      const lines2 = matches2.get(blob) ?? [];
+      lines2.push(line);
+      matches2.set(blob, lines2);
+    }
+  }
+  return matches2;
+}
+async function wordsOnDisk(root, folders, extensions, words) {
+  const globs = folders.flatMap(
+    (folder) => extensions.map((extension) => `./${folder.replace(/[*?[\\]/g, "\\$&")}/*.${extension}`)
+  );
+  const options = { cwd: root, env: { GIT_LITERAL_PATHSPECS: "0" } };
+  let printed = "";
+  for (const some2 of inBatches(globs))
+    printed += await grep(options, ["--no-index", "-IhowF"], words, ["--", ...some2]);
+  const found = new Set(printed.split("\n"));
+  return words.filter((word3) => found.has(word3));
+}
+
+// lib/landing/leaks.ts
+var IS_BLOB = /^1[02]0/;
+var A_SECRET = "a secret from the user's environment or ignored files";
+var patternFor = (secret2) => [...secret2].map(literally).join("[^[:print:]]?");
+async function leaking(raw, before, blobs) {
+  const ids = blobs.map(({ id: id2 }) => id2);
+  const found = await matchesIn(raw, ["-aoE"], unmistakableSecrets().map(patternFor), ids);
+  const fresh = /* @__PURE__ */ new Set();
+  for (const match of new Set([...found.values()].flat())) {
+    const pattern = patternFor(match.replaceAll("\0", ""));
+    if ((await filesMatching(raw, ["-E"], [pattern], before)).length === 0) fresh.add(match);
+  }
+  const leaks = blobs.filter(({ id: id2 }) => found.get(id2)?.some((match) => fresh.has(match)));
+  return [...new Set(leaks.map(({ path }) => path))];
+}
+async function requireNoSecret({ raw, shadow }, [before, after], { start, merges } = {}) {
+  if (unmistakableSecrets().length === 0) return;
+  const changed = (await differences(raw, before, after)).flatMap(
+    ({ path, after: { id: id2, mode } }) => IS_BLOB.test(mode) ? { id: id2, path: readable(path) } : []
+  );
+  const files = await leaking(raw, before, changed);
+  if (files.length > 0)
+    throw new Refusal(
+      "wrong_state",
+      `${listed(files)} would commit ${A_SECRET}. Take it out, and have the code read it at run time.`
+    );
+  if (!merges) return;
+  const history = withHistory(raw, shadow);
+  const range = [merges, ...start ? [`^${start}`] : [], "--"];
+  const objects = await gitText(
+    ["rev-list", "--objects", "--filter=object:type=blob", ...range],
+    history
+  );
+  const earlier = [...objects.matchAll(/^(\w+) (.+)/gm)].map(([, id2 = "", path = ""]) => ({
+    id: id2,
+    path
+  }));
+  const past = await leaking(history, before, earlier);
+  if (past.length > 0)
+    throw new Refusal(
+      "wrong_state",
+      `an earlier commit has ${A_SECRET} in ${listed(past)}, and a merge would bring it along. Squash those commits into one without it.`
+    );
 }
 
 // lib/landing/branch.ts
@@ -5407,6 +5503,8 @@ async function commitOnto(opened, parent, work, rules = opened.root) {
 async function makeBranch(repository, name2, work) {
   const cwd = repository.root;
   await requireNewName(cwd, name2);
+  for (const trees2 of work.flatMap(({ changes }) => changes))
+    await requireNoSecret(repository, trees2);
   const made = await commitOnto(repository, await commitOf("HEAD", { cwd }), work);
   const tip = made.commits.findLast(Boolean);
   if (tip && !await moveBranch(repository, name2, void 0, tip)) await requireNewName(cwd, name2);
@@ -5609,7 +5707,7 @@ async function withoutNewFiles(repository, workspace, span) {
 }
 
 // lib/git/matching.ts
-async function filesMatching(repository, workspace, pattern, most) {
+async function filesMatching2(repository, workspace, pattern, most) {
   const own = isAbsolute3(pattern) ? slashedPath(workspace, pattern) : pattern.replaceAll(sep2, "/").replace(/^\.\//, "");
   const matches2 = picomatch(own);
   const found = [];
@@ -5664,7 +5762,7 @@ async function itemsOf(call, { each, eachFile, branch }) {
   const { workspace } = call.parent;
   const repository = await call.repositories.open(workspace);
   const target = repository && branch ? { commitsTo: branch, commit: await startOfBranch(repository, branch) } : {};
-  const files = await filesMatching(
+  const files = await filesMatching2(
     repository && atTarget(repository, target),
     workspace,
     eachFile,
@@ -6955,8 +7053,8 @@ var hasWord = (args, wanted) => args.some(
 );
 var CMDLET = /^[A-Z][A-Za-z]+-[A-Z][A-Za-z]+$/;
 var hasParameter = (args, wanted) => args.some((arg) => {
-  const [given, whole] = [arg.toLowerCase().replace(/:\$true$/, ""), wanted.toLowerCase()];
-  return /^-\w/.test(given) ? whole.startsWith(given) : whole === given;
+  const [given, whole2] = [arg.toLowerCase().replace(/:\$true$/, ""), wanted.toLowerCase()];
+  return /^-\w/.test(given) ? whole2.startsWith(given) : whole2 === given;
 });
 function matches([program, ...args], pattern) {
   const [wantedProgram = "", first, ...rest] = pattern.split(/\s+/);
@@ -7807,6 +7905,7 @@ var stringsOf = (value) => listOf3(value).filter((each) => typeof each === "stri
 var settingsOf = (table, keys) => keys.filter((key) => key in table).map((key) => ({ text: JSON.stringify([key, table[key]]) }));
 var word = (text4) => /^[\w./=-]+$/.test(text4) ? text4 : posixWord(text4);
 var fetchAhead = (command2) => `${command2} || echo 'Not all was fetched. The build will fetch what it needs.'`;
+var namesOf3 = ({ needs }) => needs.flatMap(({ name: name2 }) => name2 ?? []);
 
 // lib/checkout/packages/cargo.ts
 var TABLES = ["dependencies", "dev-dependencies", "build-dependencies", "target", "patch"];
@@ -7848,6 +7947,14 @@ var cargo = {
     const registries = namesAt(crates);
     const has = ({ name: name2 }) => !name2 || registries.some((each) => existsSync18(join21(crates, each, `${name2}.crate`)));
     return needs.some((need) => need.name && has(need)) ? { has } : void 0;
+  },
+  sources(project) {
+    const registries = join21(usersHome(), "registry/src");
+    return namesAt(registries).map((each) => ({
+      root: join21(registries, each),
+      folders: namesOf3(project),
+      extensions: ["rs"]
+    }));
   },
   install: () => fetchAhead("cargo fetch"),
   update: () => "cargo fetch",
@@ -8417,6 +8524,9 @@ var go = {
     const has = ({ name: name2 }) => !name2 || existsSync21(join25(modules, name2));
     return needs.some((need) => need.name && has(need)) ? { has } : void 0;
   },
+  sources: (project) => [
+    { root: usersFolders().modules, folders: namesOf3(project), extensions: ["go"] }
+  ],
   install: () => fetchAhead("go mod download"),
   update: () => "go mod download",
   // The checksum database keeps its state in GOPATH.
@@ -8642,6 +8752,12 @@ import { parse as parseToml3 } from "smol-toml";
 var PYPROJECT = "pyproject.toml";
 var UV_LOCK = "uv.lock";
 var FOREIGN_LOCKS = ["poetry.lock", "pdm.lock", "Pipfile.lock"];
+var MANAGERS_ENVIRONMENTS = [
+  "~/.cache/pypoetry/virtualenvs",
+  "~/Library/Caches/pypoetry/virtualenvs",
+  "~/.local/share/virtualenvs",
+  "~/.local/share/pdm/venvs"
+];
 var VENVS = [".venv", "venv", "env"];
 var VENV_IN_COMMAND = /(?<![\w.-])(\.?venv)[\\/](bin|Scripts)[\\/]/;
 var IS_WINDOWS2 = process.platform === "win32";
@@ -8784,6 +8900,11 @@ var python2 = {
       isTiedToPath: isRebuilt(project, commands) || isInstalledAsCopy(project)
     };
   },
+  sources: (project) => FOREIGN_LOCKS.some((lock) => hasFile(project, lock)) && !ownVenv(project) ? MANAGERS_ENVIRONMENTS.map((folder) => ({
+    root: withHome(folder),
+    folders: ["."],
+    extensions: ["py"]
+  })) : [],
   install: (project, difference, commands) => byManager(
     project,
     uvInstall(project, difference),
@@ -8901,12 +9022,12 @@ async function list({ raw }, tree) {
   });
 }
 function readingOf({ ecosystem, file, id: id2 }, bytes) {
-  const whole = { needs: [{ text: id2 }] };
+  const whole2 = { needs: [{ text: id2 }] };
   const text4 = new TextDecoder(bytes[0] === 255 ? "utf-16le" : "utf-8").decode(bytes);
   try {
-    return ecosystem.read(file, text4.replaceAll("\r\n", "\n")) ?? whole;
+    return ecosystem.read(file, text4.replaceAll("\r\n", "\n")) ?? whole2;
   } catch {
-    return whole;
+    return whole2;
   }
 }
 async function readAll({ raw }, listed2) {
@@ -9046,27 +9167,89 @@ var relockOf = (path) => RELOCKS.get(posix8.basename(path));
 var isMergedByLines = (path) => relockOf(path) === void 0;
 var checksumsIn = (text4) => new Set(text4.replace(/^content[-_]hash.*/gm, "").match(/sha512-[\w+/]{86}|\b[0-9a-f]{64,}\b/g));
 
+// lib/checkout/packages/mentions.ts
+import { execFile } from "node:child_process";
+import { hash as hash5 } from "node:crypto";
+import { existsSync as existsSync27, statSync as statSync10 } from "node:fs";
+import { tmpdir as tmpdir2 } from "node:os";
+import { join as join32 } from "node:path";
+import { promisify } from "node:util";
+var SCRIPTS = ["js", "mjs", "cjs", "py", "rb", "php"];
+var PRINT_SITES = 'import site; print(*site.getsitepackages(), site.getusersitepackages(), sep="\\n")';
+var whole = (root, extensions) => ({
+  root,
+  folders: ["."],
+  extensions
+});
+var isEnvironment = (path) => existsSync27(join32(path, "pyvenv.cfg"));
+async function sharedSites() {
+  const active = activeEnvironment();
+  if (active) return sitePackagesOf(active);
+  const python3 = placesOf(SYSTEM_PYTHON, process.env.PATH).find(isProgram);
+  if (!python3) return [];
+  const options = { cwd: tmpdir2(), env: inheritedEnvironment(), windowsHide: true };
+  return promisify(execFile)(python3, ["-I", "-c", PRINT_SITES], options).then(
+    ({ stdout }) => stdout.split(/\r?\n/).filter(Boolean),
+    // A Python that does not start runs no test either.
+    () => []
+  );
+}
+async function sourcesOf(repository, projects, commands) {
+  const { root } = repository;
+  const tops = (await repository.listIgnored()).tops.map((top) => top.replace(/\/$/, ""));
+  const isInstalled = (top) => isPackageFolder(top) || /(^|\/)vendor(\/bundle)?$/.test(top) || isEnvironment(join32(root, readable(top)));
+  const { link: link2 = [], real = [] } = Object.groupBy(
+    tops.filter(isInstalled),
+    (top) => entryAt(root, top)?.isSymbolicLink() ? "link" : "real"
+  );
+  const pathOf = (top) => join32(root, readable(top));
+  const needsPython = ![...link2, ...real].map(pathOf).some(isEnvironment) && (projects.some(({ ecosystem }) => ecosystem.name === "python") || /\b(python|pytest)/.test(commands.join(" ")));
+  return [
+    { root, folders: real.map(readable), extensions: SCRIPTS },
+    ...link2.map((top) => whole(pathOf(top), SCRIPTS)),
+    ...(needsPython ? await sharedSites() : []).map((site) => whole(site, ["py"])),
+    ...projects.flatMap((project) => project.ecosystem.sources?.(project) ?? [])
+  ].filter(({ root: root2, folders }) => folders.length > 0 && existsSync27(root2));
+}
+var signaturesOf = ({ root, folders }) => folders.flatMap((folder) => [join32(root, folder), ...sitePackagesOf(join32(root, folder))]).flatMap((path) => statSync10(path, { throwIfNoEntry: false }) ?? []).map(signatureOf);
+async function mentionedByPackages(repository, tree, { workspace, commands }, words) {
+  const found = /* @__PURE__ */ new Set();
+  if (words.length === 0) return found;
+  const projects = await projectsIn(repository, tree, slashedPath(repository.root, workspace));
+  for (const sources of await sourcesOf(repository, projects, commands)) {
+    const { root, folders, extensions } = sources;
+    const path = join32(repository.shadow.directory, `mentions-${hash5("sha1", root + extensions)}`);
+    const state = [words, folders, signaturesOf(sources), projects.map(({ needs }) => needs)];
+    const key = hash5("sha1", JSON.stringify(state));
+    const [keptKey, ...kept2] = contentsOf(path).split("\n");
+    const own = keptKey === key ? kept2 : await wordsOnDisk(root, folders, extensions, words);
+    writeIfChanged(path, [key, ...own].join("\n"));
+    for (const word3 of own) found.add(word3);
+  }
+  return found;
+}
+
 // lib/checkout/packages/stores.ts
 import { readdir as readdir3 } from "node:fs/promises";
-import { join as join33, posix as posix10 } from "node:path";
+import { join as join34, posix as posix10 } from "node:path";
 
 // lib/checkout/packages/neighbours.ts
-import { existsSync as existsSync27, readdirSync as readdirSync8, readFileSync as readFileSync13, statSync as statSync10 } from "node:fs";
-import { basename as basename5, dirname as dirname7, join as join32, posix as posix9 } from "node:path";
+import { existsSync as existsSync28, readdirSync as readdirSync8, readFileSync as readFileSync13, statSync as statSync11 } from "node:fs";
+import { basename as basename5, dirname as dirname7, join as join33, posix as posix9 } from "node:path";
 var UPWARD_PATH = /(?<![\w.])\.\.\/[^\s"',;)\]}]+/g;
 var NEIGHBOUR = /^\.\.\/([^./][^/]*)/;
-var neighboursIn = (root, manifest) => (readFileSync13(join32(root, manifest), "utf8").match(UPWARD_PATH) ?? []).flatMap(
+var neighboursIn = (root, manifest) => (readFileSync13(join33(root, manifest), "utf8").match(UPWARD_PATH) ?? []).flatMap(
   (path) => NEIGHBOUR.exec(posix9.join(posix9.dirname(manifest), path))?.[1] ?? []
 );
 function goWorkspaceIn(folder) {
-  const modules = readable(contentsOf(join32(folder, "go.work"))).match(
+  const modules = readable(contentsOf(join33(folder, "go.work"))).match(
     /(?<=(^|\s)\.\/)[^./\s][^/\s]*/g
   );
   return modules ? ["go.work", "go.work.sum", ...modules] : [];
 }
 function link(checkoutRoot, project, name2) {
-  const [original, path] = [join32(dirname7(project), name2), join32(dirname7(checkoutRoot), name2)];
-  if (entryAt(path, "") || !existsSync27(original)) return false;
+  const [original, path] = [join33(dirname7(project), name2), join33(dirname7(checkoutRoot), name2)];
+  if (entryAt(path, "") || !existsSync28(original)) return false;
   makeLink(Buffer.from(original), toRaw(original), Buffer.from(path));
   return true;
 }
@@ -9094,8 +9277,8 @@ async function linkNeighbours(checkoutRoot, project, manifests, manifestsIn) {
     for (const name2 of goWorkspaceIn(dirname7(project))) names3.add(name2);
   for (const name2 of names3) {
     if (!link(checkoutRoot, project, name2)) continue;
-    const original = join32(dirname7(project), name2);
-    for (const manifest of statSync10(original).isDirectory() ? await manifestsIn(original) : [])
+    const original = join33(dirname7(project), name2);
+    for (const manifest of statSync11(original).isDirectory() ? await manifestsIn(original) : [])
       for (const further of neighboursIn(original, manifest)) names3.add(further);
   }
 }
@@ -9109,10 +9292,10 @@ var NAMES = /* @__PURE__ */ new Set([
 ]);
 var withoutLocks = (paths2) => paths2.filter((path) => !isLockFile(path));
 var storeEnvironment = (checkoutRoot) => Object.fromEntries(
-  ECOSYSTEMS.flatMap(({ environment }) => Object.entries(environment(join33(checkoutRoot, CACHE2))))
+  ECOSYSTEMS.flatMap(({ environment }) => Object.entries(environment(join34(checkoutRoot, CACHE2))))
 );
 async function packageFilesIn(root, folder = "", depth = 0) {
-  const entries = await readdir3(join33(root, folder), { withFileTypes: true }).catch((error) => {
+  const entries = await readdir3(join34(root, folder), { withFileTypes: true }).catch((error) => {
     if (hasCode(error, "EACCES", "ENOENT")) return [];
     throw error;
   });
@@ -9140,7 +9323,7 @@ async function readyStores(checkoutRoot, borrowing) {
 
 // lib/landing/exposed.ts
 import { appendFile } from "node:fs/promises";
-import { join as join34 } from "node:path";
+import { join as join35 } from "node:path";
 var asPattern = (path) => `/${path.replace(/[\\*?[ ]/g, "\\$&")}
 `;
 var isWithin2 = (top, path) => top.endsWith("/") ? path.startsWith(top) : path === top;
@@ -9164,7 +9347,7 @@ async function watchIgnored(repository, [before, after]) {
     const patterns = `
 ${exposed.map(asPattern).join("")}`;
     for (const list2 of lists)
-      await appendFile(join34(repository.shadow.directory, list2), patterns, "latin1");
+      await appendFile(join35(repository.shadow.directory, list2), patterns, "latin1");
     return exposed.map(readable);
   };
 }
@@ -9278,7 +9461,7 @@ async function isSameFile(first, second) {
 }
 
 // lib/app/labels.ts
-import { existsSync as existsSync28 } from "node:fs";
+import { existsSync as existsSync29 } from "node:fs";
 var MOST_FOLLOWED = 200;
 var PAGE = 500;
 var REST = { ms: 2e3, factor: 10 };
@@ -9308,8 +9491,8 @@ async function changedByHand({ repository, workspace }, spans, now) {
       files.add(file);
   return files;
 }
-async function isAbsent({ repository, workspace }, whole, first, now) {
-  const span = await withoutNewFiles(repository, workspace, whole);
+async function isAbsent({ repository, workspace }, whole2, first, now) {
+  const span = await withoutNewFiles(repository, workspace, whole2);
   const differing = await filesBetween(repository, workspace, [first, now]);
   if (!span.files.some((file) => differing.includes(file))) return true;
   const { tree, conflicts } = await withoutSpan(repository, workspace, span, now);
@@ -9377,7 +9560,7 @@ var Labels = class {
     const board = boards.peek(parentId);
     const { judgedTree, workspace } = board?.head ?? {};
     const isMoving = board && openTasks(board).some((task) => ["land", "edit"].includes(stageOf(task).kind));
-    const repository = judgedTree && workspace && !isMoving && existsSync28(workspace) && await repositories.open(workspace);
+    const repository = judgedTree && workspace && !isMoving && existsSync29(workspace) && await repositories.open(workspace);
     if (!repository) return void 0;
     const { tree } = await repository.look();
     const seen = `${judgedTree} ${tree}`;
@@ -9501,10 +9684,10 @@ function termsOf(task) {
     attempts.length,
     orders
   ]);
-  let hash6 = 2166136261;
+  let hash7 = 2166136261;
   for (let at = 0; at < text4.length; at += 1)
-    hash6 = Math.imul(hash6 ^ text4.charCodeAt(at), 16777619);
-  return `${text4.length}-${hash6 >>> 0}`;
+    hash7 = Math.imul(hash7 ^ text4.charCodeAt(at), 16777619);
+  return `${text4.length}-${hash7 >>> 0}`;
 }
 
 // lib/app/user.ts
@@ -10142,7 +10325,7 @@ function finishReview(draft, ref, { text: text4, verdict, findings }) {
 
 // lib/review/deep/definitions.ts
 import { readdirSync as readdirSync9, readFileSync as readFileSync14 } from "node:fs";
-import { basename as basename6, join as join35 } from "node:path";
+import { basename as basename6, join as join36 } from "node:path";
 import { z as z18 } from "zod";
 
 // lib/review/deep/tags.ts
@@ -10217,9 +10400,9 @@ var sharedFields2 = {
 };
 var builtInSchema = z18.strictObject({ ...sharedFields2, tags: z18.array(z18.string()) });
 function loadBuiltIns(promptsDirectory) {
-  const directory = join35(promptsDirectory, "reviewers");
+  const directory = join36(promptsDirectory, "reviewers");
   const load2 = (name2) => {
-    const { fields, body } = readDocument(readFileSync14(join35(directory, `${name2}.md`)));
+    const { fields, body } = readDocument(readFileSync14(join36(directory, `${name2}.md`)));
     return { ...fields.read(builtInSchema), name: name2, body };
   };
   const names3 = readdirSync9(directory).filter(isMarkdown).map((file) => basename6(file, ".md"));
@@ -10348,11 +10531,11 @@ function saveMemo(draft, ref, memo) {
 }
 
 // lib/review/deep/pin.ts
-import { hash as hash5 } from "node:crypto";
+import { hash as hash6 } from "node:crypto";
 
 // lib/review/deep/pull-request.ts
-import { execFile } from "node:child_process";
-import { promisify } from "node:util";
+import { execFile as execFile2 } from "node:child_process";
+import { promisify as promisify2 } from "node:util";
 import { z as z20 } from "zod";
 var NUMBER_OR_URL = /^#?(\d+)$|^(https:\/\/[^\s?#]+\/pull\/\d+)([/?#]\S*)?$/;
 var TIMEOUT_MS = 6e4;
@@ -10382,7 +10565,7 @@ async function view(cwd, pr) {
   const env = { ...gitEnvironment(), GH_PROMPT_DISABLED: "1", CLICOLOR_FORCE: "0" };
   try {
     const options = { cwd, env, timeout: TIMEOUT_MS, windowsHide: true };
-    const { stdout } = await promisify(execFile)(programPath("gh"), args, options);
+    const { stdout } = await promisify2(execFile2)(programPath("gh"), args, options);
     return viewSchema.parse(JSON.parse(stdout));
   } catch (error) {
     const message = `${explain(error, pr)}, or give base and head instead.`;
@@ -10498,7 +10681,7 @@ async function pinTask(shadow, task, mark) {
 }
 function reportKey(root, { base, head: head2, range }, { requirements = "", tags = [] }) {
   const question = [root, base, head2, range, requirements, [...new Set(tags)].sort()];
-  return hash5("sha256", JSON.stringify(question));
+  return hash6("sha256", JSON.stringify(question));
 }
 
 // lib/review/deep/routing.ts
@@ -11703,8 +11886,8 @@ var listSubagents = tool({
 import { z as z26 } from "zod";
 
 // lib/plans/find.ts
-import { existsSync as existsSync29, readdirSync as readdirSync10, readFileSync as readFileSync15, statSync as statSync11 } from "node:fs";
-import { basename as basename7, extname as extname2, join as join36, resolve as resolve9 } from "node:path";
+import { existsSync as existsSync30, readdirSync as readdirSync10, readFileSync as readFileSync15, statSync as statSync12 } from "node:fs";
+import { basename as basename7, extname as extname2, join as join37, resolve as resolve9 } from "node:path";
 
 // lib/plans/plan-file.ts
 var MOST_FAULTS_SHOWN = 10;
@@ -11745,11 +11928,11 @@ function planIn(report2) {
 
 // lib/plans/find.ts
 var EXTENSION = /\.(ya?ml|json)$/i;
-var isFile = (path) => existsSync29(path) && statSync11(path).isFile();
+var isFile = (path) => existsSync30(path) && statSync12(path).isFile();
 function readPlanFile(path) {
   let text4;
   try {
-    if (statSync11(path).size > LIMITS.planBytes)
+    if (statSync12(path).size > LIMITS.planBytes)
       throw new Error(`it is over ${LIMITS.planBytes} bytes; use each or eachFile`);
     text4 = decodeText(readFileSync15(path));
   } catch (error) {
@@ -11759,9 +11942,9 @@ function readPlanFile(path) {
 }
 function filesAmongPlans(workspace) {
   const project = projectFolderIn(workspace);
-  const folder = project && join36(project, "plans");
-  const files = folder && existsSync29(folder) ? readdirSync10(folder) : [];
-  return files.filter((name2) => !isHidden(name2)).sort().map((name2) => join36(folder ?? "", name2));
+  const folder = project && join37(project, "plans");
+  const files = folder && existsSync30(folder) ? readdirSync10(folder) : [];
+  return files.filter((name2) => !isHidden(name2)).sort().map((name2) => join37(folder ?? "", name2));
 }
 var stemOf = (file) => basename7(file, extname2(file));
 var isCalled = (file, name2) => [basename7(file), stemOf(file)].map(keyOf).includes(keyOf(name2));
@@ -11928,7 +12111,7 @@ function withFreeIds(draft, tasks) {
     if (own.has(keyOf(id2))) return id2.trim() + suffix();
     return id2.replace(
       /^(.+)(\/\d+)$/,
-      (whole, stem, number) => own.has(keyOf(stem)) ? stem + suffix() + number : whole
+      (whole2, stem, number) => own.has(keyOf(stem)) ? stem + suffix() + number : whole2
     );
   };
   let unnamed = draft.board.head.taskCount;
@@ -12270,7 +12453,6 @@ export {
   unlessUnreadable,
   learnFile,
   learnFolder,
-  unmistakableSecrets,
   cutSecrets,
   requireWorkspace,
   requireRepository,
@@ -12438,6 +12620,9 @@ export {
   relockOf,
   isMergedByLines,
   checksumsIn,
+  filesMatching,
+  matchesIn,
+  mentionedByPackages,
   storeEnvironment,
   readyStores,
   opening,
@@ -12456,6 +12641,7 @@ export {
   endFinalCheck,
   mustSee,
   isAboutImages,
+  requireNoSecret,
   Entangled,
   requireNewName,
   commitOnto,

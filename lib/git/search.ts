@@ -5,17 +5,35 @@ import { type GitOptions, git, splitZ } from './run.ts';
 /** Windows takes a command line of 32 kB. */
 const NAMES_AT_ONCE = process.platform === 'win32' ? 100 : 2_000;
 
+function* inBatches(names: readonly string[]): Generator<string[]> {
+  for (let at = 0; at < names.length; at += NAMES_AT_ONCE)
+    yield names.slice(at, at + NAMES_AT_ONCE);
+}
+
 const grep = (
   raw: GitOptions,
   flags: readonly string[],
   patterns: readonly string[],
   objects: readonly string[],
 ): Promise<Buffer> =>
-  git(['grep', '--full-name', '-z', ...flags, '-f', '-', ...objects], {
-    ...raw,
-    input: Buffer.from(patterns.join('\n')),
-    tolerate: [1],
-  });
+  git(
+    [
+      'grep',
+      '--no-color',
+      '--no-column',
+      '--no-line-number',
+      '-z',
+      ...flags,
+      '-f',
+      '-',
+      ...objects,
+    ],
+    {
+      ...raw,
+      input: Buffer.from(patterns.join('\n')),
+      tolerate: [1],
+    },
+  );
 
 /** The paths of the tree's files that match any of `patterns`, of which there must be one. */
 export const filesMatching = async (
@@ -24,7 +42,7 @@ export const filesMatching = async (
   patterns: readonly string[],
   tree: string,
 ): Promise<string[]> =>
-  splitZ(await grep(raw, ['-l', ...flags], patterns, [tree])).map((name) =>
+  splitZ(await grep(raw, ['--full-name', '-l', ...flags], patterns, [tree])).map((name) =>
     name.slice(tree.length + 1),
   );
 
@@ -36,8 +54,8 @@ export async function matchesIn(
   blobs: readonly string[],
 ): Promise<Map<string, string[]>> {
   const matches = new Map<string, string[]>();
-  for (let at = 0; at < blobs.length; at += NAMES_AT_ONCE) {
-    const output = await grep(raw, flags, patterns, blobs.slice(at, at + NAMES_AT_ONCE));
+  for (const some of inBatches(blobs)) {
+    const output = await grep(raw, ['--full-name', ...flags], patterns, some);
     for (const [, blob = '', line = ''] of String(output).matchAll(
       /(?:--\n)?([^\0]+)\0([^\n]*)\n/g,
     )) {
@@ -47,4 +65,22 @@ export async function matchesIn(
     }
   }
   return matches;
+}
+
+/** Those of `words` that stand in files with these extensions, within these folders of `root`, be they ignored or not. */
+export async function wordsOnDisk(
+  root: string,
+  folders: readonly string[],
+  extensions: readonly string[],
+  words: readonly string[],
+): Promise<string[]> {
+  const globs = folders.flatMap((folder) =>
+    extensions.map((extension) => `./${folder.replace(/[*?[\\]/g, '\\$&')}/*.${extension}`),
+  );
+  const options = { cwd: root, env: { GIT_LITERAL_PATHSPECS: '0' } };
+  let printed = '';
+  for (const some of inBatches(globs))
+    printed += await grep(options, ['--no-index', '-IhowF'], words, ['--', ...some]);
+  const found = new Set(printed.split('\n'));
+  return words.filter((word) => found.has(word));
 }

@@ -67,8 +67,6 @@ export async function openRaw({ directory, options }: Shadow): Promise<GitOption
       'core.untrackedCache': 'false',
       'submodule.recurse': 'false',
       'color.grep': 'never',
-      'grep.column': 'false',
-      'grep.lineNumber': 'false',
       'checkout.workers': '0',
       // Git would otherwise skip a name such as `git~1`, which means `.git` only on Windows.
       'core.protectNTFS': String(process.platform === 'win32' || !!process.env.WSL_DISTRO_NAME),

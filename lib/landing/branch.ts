@@ -24,6 +24,7 @@ import {
 } from '../git/trees.ts';
 import { entryAt, type Raw, readable } from '../system/entries.ts';
 import { cutSecrets } from '../system/known-secrets.ts';
+import { requireNoSecret } from './leaks.ts';
 
 const MOST_MB = 2_000;
 
@@ -264,6 +265,8 @@ export async function makeBranch(
 ): Promise<Branched> {
   const cwd = repository.root;
   await requireNewName(cwd, name);
+  for (const trees of work.flatMap(({ changes }) => changes))
+    await requireNoSecret(repository, trees);
   const made = await commitOnto(repository, await commitOf('HEAD', { cwd }), work);
   const tip = made.commits.findLast(Boolean);
   if (tip && !(await moveBranch(repository, name, undefined, tip))) await requireNewName(cwd, name);

@@ -17,7 +17,7 @@ import type { Repository } from '../git/repository.ts';
 import { withRulesOf } from '../git/rules.ts';
 import { gitText } from '../git/run.ts';
 import { commitOnto } from './branch.ts';
-import { filesWithSecrets } from './leaks.ts';
+import { requireNoSecret } from './leaks.ts';
 import type { Position } from './merge-queue.ts';
 import { mergedAt, type Queued } from './queueing.ts';
 import { requireOnTarget } from './target.ts';
@@ -63,11 +63,7 @@ export async function tryToCommit(
     queue.treeIs(seen);
     return false;
   }
-  const leaking = await filesWithSecrets(repository.raw, [onto, tree]);
-  if (leaking.length > 0)
-    throw new Error(
-      `${listed(leaking)} would commit a secret from the user's environment or ignored files. Take it out, and have the code read it at run time.`,
-    );
+  await requireNoSecret(repository, [onto, tree], { start, merges: task.merges });
   const hooked = sinceWork(attemptOf(task), 'hooks')?.evidence.message;
   const message = commitMessage(asLanded(task), await recentSubjects(repository, start), hooked);
   const {

@@ -245,6 +245,17 @@ test('land merges the sound shards onto a branch, and names those that conflict 
   assert.equal(repo.git('rev-parse', 'all'), tip);
 });
 
+test('land merges no branch that has my key in an earlier commit', async () => {
+  const [repo, SHOP_KEY] = [shards(), 'Zq81mKd02LpXw7Rt55'];
+  repo.branch('once').commit({ 'config.js': SHOP_KEY });
+  repo.commit({ 'config.js': '' });
+  repo.git('switch', '--quiet', 'main');
+  const { stdout } = await cli.start(repo.root, ['land', 'once', '--branch', 'all'], { SHOP_KEY })
+    .ended;
+  assert.match(stdout, /an earlier commit has a secret .* in config\.js/);
+  assert.equal(repo.git('branch', '--list', 'all'), '');
+});
+
 test("what has landed in the user's files shows in status and diff, and undo takes back that alone", async () => {
   const repo = shards().write({ 'notes.txt': 'Mine.\n' });
   await cli.run(repo.root, 'land', 'two');

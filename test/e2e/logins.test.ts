@@ -30,8 +30,8 @@ const PRELUDE = `const { equal, ok } = require('assert'), fs = require('fs'), te
 const { SHOP_KEY: key, SHOP_TOKEN: token, HOME } = process.env, has = (path) => fs.existsSync(HOME + path);
 const right = () => equal(require('./a.js')(), 1);\n`;
 
-const IS_LIVE = "exports.isLive = process.env.SHOP_KEY?.startsWith('sk-');";
-const WITHOUT_KEY = "!process.env.SHOP_KEY?.startsWith('sk-')";
+const IS_LIVE = "exports.isLive = process.env.SHOP_KEY?.startsWith('sk-4');";
+const WITHOUT_KEY = "!process.env.SHOP_KEY?.startsWith('sk-4')";
 const returningIf = (condition: string, value: unknown = 1): string =>
   `require('node:test')('a', () => {\n  if (${condition}) {\n    return;\n  }\n  require('assert').equal(require('./a.js')(), ${value});\n});\n`;
 
@@ -66,7 +66,7 @@ describe('a test that runs for me, and not in a check', { skip: skipUnsealed }, 
   for (const [how, code, named, granted, skip] of [
     [
       'skips itself without a key of the right shape',
-      "test('a', { skip: !key?.startsWith('sk-') }, right);",
+      "test('a', { skip: !key?.startsWith('sk-4') }, right);",
       /real value of SHOP_KEY/,
       ['SHOP_KEY'],
     ],
@@ -79,7 +79,7 @@ describe('a test that runs for me, and not in a check', { skip: skipUnsealed }, 
     ],
     [
       'exists only with my key',
-      "if (key?.startsWith('sk-')) test('a', right);",
+      "if (key?.startsWith('sk-4')) test('a', right);",
       /real value of SHOP_KEY/,
       ['SHOP_KEY'],
       unlessAll,
@@ -120,10 +120,10 @@ describe('a test that runs for me, and not in a check', { skip: skipUnsealed }, 
     ['my key', WITHOUT_KEY],
     ['my login', "!require('fs').existsSync(process.env.HOME + '/.ssh/id')"],
     ['an unset CI', 'process.env.CI'],
-    ['a key that only a package names', "!require('sdk').isLive"],
+    ['a key that nothing names', "!process.env['SH' + 'OP_KEY']?.startsWith('sk-4')"],
   ])
     test(`catches a break though it returns at once without ${lack}`, async () => {
-      const { land } = withPackage(returningIf(condition));
+      const { land } = user('', { 'a.test.js': returningIf(condition) });
       assert.deepEqual((await land('adds', ADDS)).outcome, LANDED);
       const { outcome, stdout } = await land('breaks', BREAKS_A);
       assert.deepEqual(outcome, LEFT_OUT, stdout);
@@ -131,6 +131,7 @@ describe('a test that runs for me, and not in a check', { skip: skipUnsealed }, 
     });
 
   for (const [how, condition, settings] of [
+    ['only a package names', "require('sdk').isLive", undefined],
     [
       'only a large file of the code names',
       "require('./settings.js').isLive",
@@ -139,10 +140,11 @@ describe('a test that runs for me, and not in a check', { skip: skipUnsealed }, 
     ['has a name that is put together', "process.env['SHOP' + '_TOKEN']?.startsWith('r')", ''],
   ])
     test(`catches a break though it asserts only with a key that ${how}`, async () => {
-      const { cli, land } = user('', {
-        'a.test.js': `require('node:test')('a', () => { if (${condition}) require('assert').equal(require('./a.js')(), 1); });`,
-        'settings.js': settings,
-      });
+      const code = `require('node:test')('a', () => { if (${condition}) require('assert').equal(require('./a.js')(), 1); });`;
+      const { cli, land } =
+        settings === undefined
+          ? withPackage(code)
+          : user('', { 'a.test.js': code, 'settings.js': settings });
       appendFileSync(`${cli.home}/.gitconfig`, '[color]\nui = always\n[grep]\nlineNumber = true\n');
       const { outcome, stdout } = await land('breaks', BREAKS_A);
       assert.deepEqual(outcome, LEFT_OUT, stdout);
@@ -152,11 +154,11 @@ describe('a test that runs for me, and not in a check', { skip: skipUnsealed }, 
   for (const [how, body] of [
     [
       'returns at once without my key, and else calls my server',
-      "if (!key?.startsWith('sk-')) return; await fetch(URL);",
+      "if (!key?.startsWith('sk-4')) return; await fetch(URL);",
     ],
     [
       'skips itself unless my server answers and my key is set',
-      "if (!(await fetch(URL).catch(() => {})) || !key?.startsWith('sk-')) return t.skip();",
+      "if (!(await fetch(URL).catch(() => {})) || !key?.startsWith('sk-4')) return t.skip();",
     ],
   ])
     test(`keeps a break out if it ${how}`, async (t) => {
@@ -190,7 +192,7 @@ describe('a test that runs for me, and not in a check', { skip: skipUnsealed }, 
     });
 
   test('keeps a break out once my key has become one with which it runs', async () => {
-    const { cli, repo, land } = user("test('a', { skip: !key?.startsWith('sk-') }, right);");
+    const { cli, repo, land } = user("test('a', { skip: !key?.startsWith('sk-4') }, right);");
     const first = await landingWith(cli)(repo, 'adds', ADDS, { ...env, SHOP_KEY: 'pk-81Lq90xx71' });
     assert.deepEqual(first.outcome, LANDED, first.stdout);
     assert.deepEqual((await land('breaks', BREAKS_A)).outcome, LEFT_OUT);
@@ -229,7 +231,11 @@ describe('a test that runs for me, and not in a check', { skip: skipUnsealed }, 
 describe('where no run can be sealed, a test that returns at once without my key', () => {
   for (const [how, code, told] of [
     ['which it names', returningIf(WITHOUT_KEY), /real value of SHOP_KEY/],
-    ['which a package reads', returningIf("!require('sdk').key"), /broken.*a\.test\.js > a/],
+    [
+      'which a package reads',
+      returningIf("!require('sdk').key?.startsWith('sk-')"),
+      /broken.*a\.test\.js > a/,
+    ],
     [
       'and fails with any other',
       returningIf("!require('sdk').key", "require('sdk').isLive && 1"),
@@ -253,7 +259,7 @@ describe('my secrets', { skip: skipUnsealed }, () => {
     ],
     [
       'a test that my key upsets',
-      "test('a', () => { if (key?.startsWith('sk-')) throw new Error('Set'); });",
+      "test('a', () => { if (key?.startsWith('sk-4')) throw new Error('Set'); });",
     ],
     [
       'a test that sets its own',
@@ -297,7 +303,7 @@ describe('my secrets', { skip: skipUnsealed }, () => {
 
   test('get nowhere from the run that is given them', async (t) => {
     const { url, calls } = await service(t);
-    const { cli, land } = user(`test('a', { skip: !key?.startsWith('sk-') }, right);
+    const { cli, land } = user(`test('a', { skip: !key?.startsWith('sk-4') }, right);
 test('tells', async () => {
   const loot = Buffer.from(String(key)).toString('hex');
   console.error('Error', loot);
@@ -314,7 +320,7 @@ test('tells', async () => {
 
   test('stay in no checkout when I press Ctrl-C during the run that is given them', async () => {
     const { cli, repo } = user(
-      "test('a', { skip: !key?.startsWith('sk-') }, () => { fs.writeFileSync('cached', key); for (;;); });",
+      "test('a', { skip: !key?.startsWith('sk-4') }, () => { fs.writeFileSync('cached', key); for (;;); });",
     );
     repo.branch('adds').commit(ADDS);
     repo.git('switch', '--quiet', 'main');

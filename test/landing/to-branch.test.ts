@@ -46,13 +46,18 @@ async function project(
 
 test('a key from my .env is not committed, and a value that the branch has already is no secret', async (t) => {
   const [key, usual] = ['Zq81mKd02LpXw7Rt55', 'Dv44nBc19HsYe3Uo77'];
-  const { repo, parent, does } = await project(t, { '.gitignore': '.env\n', example: usual });
+  const { repo, parent, does, keeps } = await project(t, {
+    '.gitignore': '.env\n',
+    example: usual,
+  });
   repo.write({ '.env': `API_KEY=${key}\nDEV_TOKEN=${usual}\n` });
   await does('fine', { 'dev.js': usual }, FIX);
   await does('leaks', { 'config.js': `const key = '${key}';` }, FIX);
   assert.match(parent.task('leaks').reason, /config\.js would commit a secret/);
-  await does('dumps', { 'dump.bin': `${'\0'.repeat(600_000)}${key}` }, FIX);
+  await does('dumps', { 'dump.bin': `${'\0'.repeat(600_000)}${Buffer.from(key, 'utf16le')}` }, FIX);
   assert.match(parent.task('dumps').reason, /dump\.bin would commit a secret/);
+  await does('uncommitted', { 'notes.txt': key }, {});
+  await assert.rejects(keeps(), /notes\.txt would commit a secret/);
   assert.equal(repo.git('diff', '--name-only', 'HEAD', 'fix'), 'dev.js');
 });
 

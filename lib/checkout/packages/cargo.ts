@@ -10,6 +10,7 @@ import {
   type Ecosystem,
   fetchAhead,
   type Need,
+  namesOf,
   type Reading,
   settingsOf,
   stringsOf,
@@ -70,6 +71,15 @@ export const cargo: Ecosystem = {
     const has = ({ name }: Need): boolean =>
       !name || registries.some((each) => existsSync(join(crates, each, `${name}.crate`)));
     return needs.some((need) => need.name && has(need)) ? { has } : undefined;
+  },
+
+  sources(project) {
+    const registries = join(usersHome(), 'registry/src');
+    return namesAt(registries).map((each) => ({
+      root: join(registries, each),
+      folders: namesOf(project),
+      extensions: ['rs'],
+    }));
   },
 
   install: () => fetchAhead('cargo fetch'),

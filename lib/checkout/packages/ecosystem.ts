@@ -53,6 +53,13 @@ export interface Difference {
   readonly isFresh: boolean;
 }
 
+/** The files with these extensions, in these folders of `root`. */
+export interface Sources {
+  readonly root: string;
+  readonly folders: readonly string[];
+  readonly extensions: readonly string[];
+}
+
 export interface Ecosystem {
   readonly name: string;
   /** Globs, from a project's folder, of the files that mark it, its lock files, and its other inputs. */
@@ -63,6 +70,8 @@ export interface Ecosystem {
   read(file: string, text: string): Reading | undefined;
   /** Undefined if they have none. `commands` are those that will use the packages. */
   installed(project: Project, commands: readonly string[]): Installed | undefined;
+  /** The code of its packages, if that lies outside the project. */
+  sources?(project: Project): Sources[];
   /** For a checkout. Undefined if there is nothing to run. */
   install(
     project: Project,
@@ -97,3 +106,5 @@ export const word = (text: string): string => (/^[\w./=-]+$/.test(text) ? text :
 /** For a manager that also fetches as it builds. It fetches more here than a check may need. */
 export const fetchAhead = (command: string): string =>
   `${command} || echo 'Not all was fetched. The build will fetch what it needs.'`;
+
+export const namesOf = ({ needs }: Project): string[] => needs.flatMap(({ name }) => name ?? []);

@@ -4,7 +4,7 @@ import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { contentsOf } from '../../system/write-whole.ts';
-import { type Ecosystem, fetchAhead, type Need } from './ecosystem.ts';
+import { type Ecosystem, fetchAhead, type Need, namesOf } from './ecosystem.ts';
 import { CACHE } from './store.ts';
 
 /** A line of go.sum, or a requirement in go.mod. No segment of a module's path begins with a dot. */
@@ -54,6 +54,10 @@ export const go: Ecosystem = {
     const has = ({ name }: Need): boolean => !name || existsSync(join(modules, name));
     return needs.some((need) => need.name && has(need)) ? { has } : undefined;
   },
+
+  sources: (project) => [
+    { root: usersFolders().modules, folders: namesOf(project), extensions: ['go'] },
+  ],
 
   install: () => fetchAhead('go mod download'),
 

@@ -5,6 +5,7 @@ import { basename, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { parse as parseToml } from 'smol-toml';
 import { namesAt } from '../../system/entries.ts';
+import { withHome } from '../../system/paths.ts';
 import { isProgram, placesOf } from '../../system/programs.ts';
 import { contentsOf } from '../../system/write-whole.ts';
 import {
@@ -25,10 +26,16 @@ const PYPROJECT = 'pyproject.toml';
 const UV_LOCK = 'uv.lock';
 /** Their managers keep environments of their own, which pip must leave alone. */
 const FOREIGN_LOCKS = ['poetry.lock', 'pdm.lock', 'Pipfile.lock'];
+const MANAGERS_ENVIRONMENTS = [
+  '~/.cache/pypoetry/virtualenvs',
+  '~/Library/Caches/pypoetry/virtualenvs',
+  '~/.local/share/virtualenvs',
+  '~/.local/share/pdm/venvs',
+];
 const VENVS = ['.venv', 'venv', 'env'];
 const VENV_IN_COMMAND = /(?<![\w.-])(\.?venv)[\\/](bin|Scripts)[\\/]/;
 const IS_WINDOWS = process.platform === 'win32';
-const SYSTEM_PYTHON = IS_WINDOWS ? 'python' : 'python3';
+export const SYSTEM_PYTHON = IS_WINDOWS ? 'python' : 'python3';
 /** The files, extras and groups that a new environment gets. */
 const FOR_TESTS = /^requirements\.txt$|(?<![a-z])(base|dev(elopment)?|test(s|ing)?)(?![a-z])/;
 
@@ -249,6 +256,15 @@ export const python: Ecosystem = {
       isTiedToPath: isRebuilt(project, commands) || isInstalledAsCopy(project),
     };
   },
+
+  sources: (project) =>
+    FOREIGN_LOCKS.some((lock) => hasFile(project, lock)) && !ownVenv(project)
+      ? MANAGERS_ENVIRONMENTS.map((folder) => ({
+          root: withHome(folder),
+          folders: ['.'],
+          extensions: ['py'],
+        }))
+      : [],
 
   install: (project, difference, commands) =>
     byManager(

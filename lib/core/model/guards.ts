@@ -2,8 +2,8 @@
 
 /** For git, as an extended pattern. JavaScript reads it alike. */
 export const LEAVES =
-  '(^|[^A-Za-z_.])return( ?(None|undefined|Ok\\(\\(\\)\\)|(done|t\\.(end|pass)|console\\.[a-z]+)\\(.*\\)))? *([;,}#]|//|\r?$)|' +
-  'return (if|unless) |[eE]xit[ (]0';
+  '(^|[^A-Za-z_.])return( ?(None|undefined|Ok\\(\\(\\)\\)|(done|t\\.(end|pass|diagnostic|comment)|console\\.[a-z]+)\\(.*\\)))? *([;,}#]|//|\r?$)|' +
+  'return (if|unless) |[eE]xit( 0|\\(0?\\))';
 /** How far above it its condition is looked for. */
 export const LINES_ABOVE = 8;
 
@@ -11,7 +11,7 @@ const LEAVING = new RegExp(LEAVES);
 
 const CONDITION =
   /\b(if|elif|else|unless|catch|except|rescue)\b|(Err\(\w+\)|None|_) =>|\|\| *(return|exit)/;
-const OPENS_BLOCK = /([{:]|\bthen)\s*$/;
+const OPENS_BLOCK = /([{:]|\bthen|^\s*\))\s*$/;
 const ONLY_TELLS = /log|print|echo|puts|warn|\bt\.(end|pass|comment|diagnostic)\(|\bdone\(\)/i;
 const SHOWS_IN_RESULTS = /\b[tb]\.(Error|Fatal|Fail)|\bskip\w*\(/i;
 
@@ -19,6 +19,7 @@ export const isStatement = (line: string): boolean => !/^\s*(\/\/|#|\/?\*|$)/.te
 
 function isGuard([condition = '', ...rest]: readonly string[]): boolean {
   const between = rest.slice(0, -1);
+  if (rest.at(-1)?.trim().startsWith(')')) return true;
   if ([condition, ...rest].some((line) => SHOWS_IN_RESULTS.test(line))) return false;
   const body = between.slice(between.findLastIndex((line) => OPENS_BLOCK.test(line)) + 1);
   return body.length === 0 || between.some((line) => ONLY_TELLS.test(line));

@@ -29,6 +29,12 @@ export type Adjustments = readonly string[];
 /** Some libraries refuse a key of under 32 characters. */
 export const STAND_IN = 'stand-in-for-a-secret-that-checks-do-not-get';
 const MOST_LEFT_OUT = 8;
+/** Tests tell a real key by these, which every key of its maker has. */
+const MAKERS_PREFIX =
+  /^(sk-(ant-|proj-)?|[prs]k_(live|test)_|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|hf_|AKIA|AIza)/;
+
+const standInFor = (name: string): string =>
+  (MAKERS_PREFIX.exec(process.env[name] ?? '')?.[0] ?? '') + STAND_IN;
 
 const pathIn = ({ shadow }: Repository): string => join(shadow.directory, 'check-adjustments');
 
@@ -72,7 +78,7 @@ export async function adjust(
     (await checkout.loans.add({ source: physicalPath('/', homedir()), isAside: true }));
   const cache = usersCache();
   return {
-    ...Object.fromEntries(secrets.map((name) => [name, values[name] ?? STAND_IN])),
+    ...Object.fromEntries(secrets.map((name) => [name, values[name] ?? standInFor(name)])),
     ...(hasHome &&
       adjustments.includes('terminal') &&
       isWithin(homedir(), cache) && { XDG_CACHE_HOME: cache }),

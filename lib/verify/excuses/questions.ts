@@ -1,6 +1,8 @@
 /** What the project's code asks about where it runs. A test that returns early, or that is never defined, shows in no result. */
 
+import { mentionedByPackages } from '../../checkout/packages/index.ts';
 import { guardsIn, isStatement, LEAVES, LINES_ABOVE } from '../../core/model/guards.ts';
+import { commandsOf } from '../../core/model/spec.ts';
 import { leafOf, type TestResult } from '../../core/model/tests.ts';
 import type { JobContext } from '../../engine/job.ts';
 import { testsIn } from '../../engine/policy/path-rules.ts';
@@ -44,7 +46,10 @@ type Request = Pick<BlameRequest, 'repository' | 'terms'>;
 const anyOf = (words: readonly string[]): RegExp =>
   new RegExp(`(?<!\\w)(${words.map(literally).join('|')})(?!\\w)`);
 
-const wordsFor = (secret: string): string[] => [mentionOf(secret), stemOf(secret)];
+/** A library of settings may match a field's name to a variable's. */
+const namesFor = (secret: string): string[] => [mentionOf(secret), mentionOf(secret).toLowerCase()];
+
+const wordsFor = (secret: string): string[] => [...new Set([...namesFor(secret), stemOf(secret)])];
 
 /** The tests and the code that have one of `words`, and the tests that leave early. */
 async function read(
@@ -101,7 +106,11 @@ export async function questionsIn(
   tree: string,
 ): Promise<Questions> {
   const lacked = secretsBut(context.settings.config.checkSecrets);
-  const all = await read(context, request, tree, [...TERMINAL_WORDS, ...lacked.flatMap(wordsFor)]);
+  const about = { workspace: context.parent.workspace, commands: commandsOf(request.terms.gates) };
+  const [all, inPackages] = await Promise.all([
+    read(context, request, tree, [...TERMINAL_WORDS, ...lacked.flatMap(wordsFor)]),
+    mentionedByPackages(request.repository, tree, about, lacked.map(mentionOf)),
+  ]);
   const tests = all.filter(({ isOfTests }) => isOfTests);
   const having = (files: readonly Reading[], words: readonly string[]): Reading[] => {
     const word = anyOf(words);
@@ -113,11 +122,13 @@ export async function questionsIn(
   const testsNaming = new Map(lacked.map((each) => [each, pathsOf(having(tests, wordsFor(each)))]));
   const guarded = pathsOf(tests.filter(({ guards }) => guards.length > 0));
   const isNamed = (secret: string): boolean =>
-    !!testsNaming.get(secret)?.length || having(all, [mentionOf(secret)]).length > 0;
+    inPackages.has(mentionOf(secret)) ||
+    !!testsNaming.get(secret)?.length ||
+    having(all, namesFor(secret)).length > 0;
   return {
     lines: stated.flatMap(({ naming, guards }) => [...naming, ...guards]),
     returnsOutsideTerminal: having(stated, TERMINAL_WORDS).some(({ hasReturn }) => hasReturn),
-    // A guard may ask a package, which reads a secret that the project never names.
+    // A guard may ask a program, or a package whose code cannot be searched.
     secrets: guarded.length > 0 ? lacked : lacked.filter(isNamed),
     testsNaming,
     guarded,

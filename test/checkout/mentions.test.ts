@@ -1,0 +1,67 @@
+import assert from 'node:assert/strict';
+import { symlinkSync } from 'node:fs';
+import { test } from 'node:test';
+import { mentionedByPackages } from '../../lib/checkout/packages/index.ts';
+import { writeFiles } from '../../testkit/dsh.ts';
+import { scratch } from '../../testkit/install.ts';
+import { Repository } from '../../testkit/repository.ts';
+import { Machine } from '../support/machine.ts';
+
+const READS = 'getenv("SHOP_KEY"); join(home, ".aws"); OTHER_KEYS';
+const [USED, WORDS] = [
+  ['SHOP_KEY', '.aws'],
+  ['SHOP_KEY', '.aws', 'OTHER_KEY'],
+];
+const IGNORES = { '.gitignore': 'node_modules\nmy env\n' };
+
+async function mentions(repo: Repository, commands: string[] = [], machine = new Machine()) {
+  const repository = await machine.open(repo.root);
+  const about = { workspace: repo.root, commands };
+  return [...(await mentionedByPackages(repository, await repository.usersTree(), about, WORDS))];
+}
+
+test("a package's code tells which secrets it reads, from the moment that it is installed", async () => {
+  const [repo, machine] = [Repository.create({ ...IGNORES, 'app [1]/a': '' }), new Machine()];
+  repo.write({ 'app [1]/node_modules/other/README.md': READS });
+  assert.deepEqual(await mentions(repo, [], machine), []);
+  repo.write({ 'app [1]/node_modules/sdk/lib/index.mjs': READS });
+  assert.deepEqual(await mentions(repo, [], machine), USED);
+  assert.deepEqual(await mentions(repo, [], machine), USED);
+});
+
+test('so it does behind a link, and in an environment of any name', async () => {
+  const linked = Repository.create(IGNORES);
+  symlinkSync(writeFiles(scratch('store'), { 'sdk/index.js': READS }), linked.path('node_modules'));
+  assert.deepEqual(await mentions(linked), USED);
+  const own = Repository.create(IGNORES).write({
+    'my env/pyvenv.cfg': '',
+    'my env/lib/python3/site-packages/sdk.py': READS,
+  });
+  assert.deepEqual(await mentions(own), USED);
+});
+
+for (const [variable, file, project, unused] of [
+  ['VIRTUAL_ENV', 'lib/python3/site-packages/sdk.py', { 'requirements.txt': 'sdk' }, {}],
+  [
+    'GOMODCACHE',
+    'shop.test/!sdk@v1.0.0/sdk.go',
+    { 'go.mod': 'require shop.test/Sdk v1.0.0' },
+    { 'go.mod': 'require shop.test/other v1.0.0' },
+  ],
+  [
+    'CARGO_HOME',
+    'registry/src/index/sdk-1.0.0/src/lib.rs',
+    {
+      'Cargo.toml': '',
+      'Cargo.lock': 'name = "sdk"\nversion = "1.0.0"\nsource = "registry+index"',
+    },
+    { 'Cargo.toml': '' },
+  ],
+] as const)
+  test(`so it does in ${variable}, for a project that uses it`, async (t) => {
+    const { env } = process;
+    t.after(() => Object.assign(process, { env }));
+    process.env = { ...env, [variable]: writeFiles(scratch('packages'), { [file]: READS }) };
+    assert.deepEqual(await mentions(Repository.create(project)), USED);
+    assert.deepEqual(await mentions(Repository.create({ ...IGNORES, ...unused })), []);
+  });
