@@ -232,7 +232,7 @@ describe('two children that each add a dependency land with no round of resolvin
 }, () => {
   for (const manager of ['npm', 'pnpm 10', 'Yarn 1', 'Yarn 4', 'uv', 'Cargo']) {
     const { skip, add, use } = CASES[manager];
-    test(`with ${manager}`, { skip: skip || (manager === 'Yarn 1' && unlessAll) }, async () => {
+    test(`with ${manager}`, { skip: skip || (/Yarn/.test(manager) && unlessAll) }, async () => {
       const [repo, workspace] = projectOf(CASES[manager]);
       await userRuns(workspace, add('oldpkg'));
       repo.commit();

@@ -37,11 +37,11 @@ const nestedShop = (first: string, more: Record<string, string> = {}) =>
   }));
 
 describe('a test that passes in my terminal catches a break', { skip: skipUnsealed }, () => {
-  for (const [need, first] of [
+  for (const [need, first, skip] of [
     ['my branch', "equal(git('symbolic-ref --short HEAD'), 'main');"],
     ['my remote', "equal(git('remote get-url origin'), 'https://forge.test/shop.git');"],
     ['an empty folder', "fs.writeFileSync('var/log/x', '');"],
-    ['a file beside the project', "fs.statSync('../near.txt');"],
+    ['a file beside the project', "fs.statSync('../near.txt');", unlessAll],
     ['a file further up, and git', "fs.statSync('../../far.txt'); git('log -1 --stat');"],
     ["the project's own path", 'equal(__dirname, ROOT);'],
     ['an unset CI', 'ok(!process.env.CI);'],
@@ -53,7 +53,7 @@ describe('a test that passes in my terminal catches a break', { skip: skipUnseal
     ['a terminal', "fs.openSync('/dev/tty'); ok(process.env.TERM !== 'dumb');"],
     ['my cache', "fs.statSync(process.env.XDG_CACHE_HOME + '/shop/model');"],
   ] as const)
-    test(`if it needs ${need}`, async () => {
+    test(`if it needs ${need}`, { skip }, async () => {
       writeFiles(cli.home, { '.cache/shop/model': '' });
       const { repo } = nestedShop(first);
       repo.git('remote', 'add', 'origin', 'https://me:my-password@forge.test/shop.git?token=mine');
