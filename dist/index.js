@@ -3399,13 +3399,13 @@ async function investigate(context, request2, verdict, { judge: judge3, question
     tried: await doubtsOf(context, request2, verdict, skipped2, questions)
   };
 }
-async function lookIntoPass(context, request2, verdict, { judge: judge3, mayRepeat }) {
+async function lookIntoPass(context, request2, verdict, { judge: judge3, mayRepeat, asked }) {
   const { repository: repository2, onto, base = onto } = request2;
   const last = lastPassOf(repository2, keyOf3(context, request2), context.clock.now());
   const tried = last?.tried ?? [];
   const excuses2 = excusedByBase(verdict);
   const skipped2 = skippedIn(testsOf(verdict));
-  const questions = await questionsIn(context, request2, base);
+  const questions = await asked;
   const doubts = new Set(await doubtsOf(context, request2, verdict, skipped2, questions));
   const isUntried = !doubts.isSubsetOf(new Set(tried));
   const fresh = excuses2.difference(new Set(last?.excuses));
@@ -3430,13 +3430,16 @@ async function lookIntoFailure(context, request2, verdict, { mayRepeat }) {
   return mayRepeat && isNew && await hasRecovered(context, request2, request2.tree) ? void 0 : { result: verdict };
 }
 async function withSoundExcuses(context, request2, judge3) {
-  const { repository: repository2, tree } = request2;
+  const { repository: repository2, tree, onto, base = onto } = request2;
+  const asked = questionsIn(context, request2, base);
+  asked.catch(() => {
+  });
   for (let mayRepeat = true; ; mayRepeat = false) {
     const adjustments = keptAdjustments(repository2).join();
     const verdict = await judge3(request2);
     if ("error" in verdict || context.signal.aborted) return verdict;
     const lookInto = isPass(verdict) ? lookIntoPass : lookIntoFailure;
-    const finding = await lookInto(context, request2, verdict, { judge: judge3, mayRepeat });
+    const finding = await lookInto(context, request2, verdict, { judge: judge3, mayRepeat, asked });
     if (!finding || keptAdjustments(repository2).join() !== adjustments) continue;
     const { result, tried = [] } = finding;
     if (isPass(result) && !verdict.dropped && !context.signal.aborted) {

@@ -89,6 +89,7 @@ describe('a test that runs for me, and not in a check', { skip: skipUnsealed }, 
       "if (has('/.ssh/id')) test('a', right);",
       /your login in .*\.ssh/,
       ['~/.ssh'],
+      unlessAll,
     ],
     [
       'skips itself unless it has both a key and a login, outside CI',
@@ -116,13 +117,13 @@ describe('a test that runs for me, and not in a check', { skip: skipUnsealed }, 
       assert.deepEqual(outcome, LANDED, stdout);
     });
 
-  for (const [lack, condition] of [
-    ['my key', WITHOUT_KEY],
+  for (const [lack, condition, skip] of [
+    ['my key', WITHOUT_KEY, unlessAll],
     ['my login', "!require('fs').existsSync(process.env.HOME + '/.ssh/id')"],
     ['an unset CI', 'process.env.CI'],
     ['a key that nothing names', "!process.env['SH' + 'OP_KEY']?.startsWith('sk-4')"],
   ])
-    test(`catches a break though it returns at once without ${lack}`, async () => {
+    test(`catches a break though it returns at once without ${lack}`, { skip }, async () => {
       const { land } = user('', { 'a.test.js': returningIf(condition) });
       assert.deepEqual((await land('adds', ADDS)).outcome, LANDED);
       const { outcome, stdout } = await land('breaks', BREAKS_A);

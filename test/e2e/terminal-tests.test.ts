@@ -44,10 +44,11 @@ describe('a test that passes in my terminal catches a break', { skip: skipUnseal
     ['a file beside the project', "fs.statSync('../near.txt');", unlessAll],
     ['a file further up, and git', "fs.statSync('../../far.txt'); git('log -1 --stat');"],
     ["the project's own path", 'equal(__dirname, ROOT);'],
-    ['an unset CI', 'ok(!process.env.CI);'],
+    ['an unset CI', 'ok(!process.env.CI);', unlessAll],
     [
       'an unset CI to run at all',
       "if (process.env.CI) return require('node:test').skip('a is right');",
+      unlessAll,
     ],
     ['an unset CI to exist', 'if (process.env.CI) return;'],
     ['a terminal', "fs.openSync('/dev/tty'); ok(process.env.TERM !== 'dumb');"],

@@ -151,14 +151,14 @@ async function lookIntoPass(
   context: JobContext,
   request: BlameRequest,
   verdict: Ended,
-  { judge, mayRepeat }: { judge: Judge; mayRepeat: boolean },
+  { judge, mayRepeat, asked }: { judge: Judge; mayRepeat: boolean; asked: Promise<Questions> },
 ): Promise<Finding | undefined> {
   const { repository, onto, base = onto } = request;
   const last = lastPassOf(repository, keyOf(context, request), context.clock.now());
   const tried = last?.tried ?? [];
   const excuses = excusedByBase(verdict);
   const skipped = skippedIn(testsOf(verdict));
-  const questions = await questionsIn(context, request, base);
+  const questions = await asked;
   const doubts = new Set(await doubtsOf(context, request, verdict, skipped, questions));
   const isUntried = !doubts.isSubsetOf(new Set(tried));
   const fresh = excuses.difference(new Set(last?.excuses));
@@ -204,13 +204,16 @@ export async function withSoundExcuses(
   request: BlameRequest,
   judge: Judge,
 ): Promise<CheckResult> {
-  const { repository, tree } = request;
+  const { repository, tree, onto, base = onto } = request;
+  // Read while the check runs. Only a pass waits for them, and so hears of an error.
+  const asked = questionsIn(context, request, base);
+  asked.catch(() => {});
   for (let mayRepeat = true; ; mayRepeat = false) {
     const adjustments = keptAdjustments(repository).join();
     const verdict = await judge(request);
     if ('error' in verdict || context.signal.aborted) return verdict;
     const lookInto = isPass(verdict) ? lookIntoPass : lookIntoFailure;
-    const finding = await lookInto(context, request, verdict, { judge, mayRepeat });
+    const finding = await lookInto(context, request, verdict, { judge, mayRepeat, asked });
     // Another task's check may have found new adjustments meanwhile.
     if (!finding || keptAdjustments(repository).join() !== adjustments) continue;
     const { result, tried = [] } = finding;
