@@ -2119,6 +2119,7 @@ function environmentOf(tree, checkout, inherited, lentStores = {}) {
     SISYPHUS_TREE: tree,
     SISYPHUS_CHECKOUT: checkout,
     PYTHONPATH: ahead(PYTHON_FOLDER, inherited.PYTHONPATH),
+    PYENV_HOOK_PATH: ahead(PYTHON_FOLDER, inherited.PYENV_HOOK_PATH),
     ...path && { [path]: ahead(PIP_PROGRAMS, inherited[path]) }
   };
 }

@@ -8243,6 +8243,7 @@ _probe()
 
 _run_shadowed()
 `;
+var PYENV_HOOK = "pyenv-rehash() { :; }; export -f pyenv-rehash\n";
 async function removeCompiled(root, path) {
   const folder = parentOf(path);
   if (path.endsWith(".py") && isRealFolder(root, folder))
@@ -8304,6 +8305,7 @@ ${inherited.join("")}`);
   await put(gitDirectory, "info/attributes", RAW_ATTRIBUTES.replace(" !diff", ""));
   await put(gitDirectory, "info/exclude", read3("raw/info/exclude"));
   await put(gitDirectory, `${PYTHON_FOLDER}/sitecustomize.py`, SITE_CUSTOMIZE);
+  await put(gitDirectory, `${PYTHON_FOLDER}/exec/no-rehash.bash`, PYENV_HOOK);
   if (existsSync19(join23(shadow.directory, "shallow")))
     await put(gitDirectory, "shallow", read3("shallow"));
 }

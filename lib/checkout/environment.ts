@@ -32,6 +32,7 @@ export function environmentOf(
     SISYPHUS_TREE: tree,
     SISYPHUS_CHECKOUT: checkout,
     PYTHONPATH: ahead(PYTHON_FOLDER, inherited.PYTHONPATH),
+    PYENV_HOOK_PATH: ahead(PYTHON_FOLDER, inherited.PYENV_HOOK_PATH),
     ...(path && { [path]: ahead(PIP_PROGRAMS, inherited[path]) }),
   };
 }

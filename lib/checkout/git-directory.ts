@@ -38,7 +38,7 @@ import {
 import { pace } from '../system/pace.ts';
 import { isAllowed, physicalPath } from '../system/paths.ts';
 import { copyEntry } from '../system/relocate.ts';
-import { PYTHON_FOLDER, SITE_CUSTOMIZE } from './python.ts';
+import { PYENV_HOOK, PYTHON_FOLDER, SITE_CUSTOMIZE } from './python.ts';
 
 const REMOTES = 'remotes.config';
 const CONFIG = `[include]
@@ -105,6 +105,7 @@ async function create({ shadow, raw }: Repository, gitDirectory: string): Promis
   await put(gitDirectory, 'info/attributes', RAW_ATTRIBUTES.replace(' !diff', ''));
   await put(gitDirectory, 'info/exclude', read('raw/info/exclude'));
   await put(gitDirectory, `${PYTHON_FOLDER}/sitecustomize.py`, SITE_CUSTOMIZE);
+  await put(gitDirectory, `${PYTHON_FOLDER}/exec/no-rehash.bash`, PYENV_HOOK);
   if (existsSync(join(shadow.directory, 'shallow')))
     await put(gitDirectory, 'shallow', read('shallow'));
 }

@@ -85,6 +85,9 @@ _probe()
 _run_shadowed()
 `;
 
+/** After pip, pyenv rewrites its shims, and fails where the sandbox forbids that. A hook of its `exec` turns that off. */
+export const PYENV_HOOK = 'pyenv-rehash() { :; }; export -f pyenv-rehash\n';
+
 /** Call when a file is replaced. Python trusts a compiled file whose source has the same size and second. */
 export async function removeCompiled(root: string, path: Raw): Promise<void> {
   const folder = parentOf(path);

@@ -86,5 +86,6 @@ test("each variable that names the user's tree names the checkout, and no secret
     SISYPHUS_TREE: '/srv/app',
     SISYPHUS_CHECKOUT: '/c/app',
     PYTHONPATH: '/c/app/.git/python',
+    PYENV_HOOK_PATH: '/c/app/.git/python',
   });
 });

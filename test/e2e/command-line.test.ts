@@ -1,6 +1,5 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
@@ -11,6 +10,7 @@ import { withTools } from '../../testkit/hosts.ts';
 import { pack, scratch } from '../../testkit/install.ts';
 import { Repository, script } from '../../testkit/repository.ts';
 import { until } from '../../testkit/wait.ts';
+import { needs, shell } from '../support/machine.ts';
 import { processesOf } from '../support/outside.ts';
 
 import { expecting, exporting, modules, shop } from '../support/shop.ts';
@@ -268,6 +268,17 @@ test("what has landed in the user's files shows in status and diff, and undo tak
   assert.equal((await cli.run(repo.root, 'undo', 'two')).code, 0);
   assert.equal(repo.git('status', '--porcelain'), 'M rate.js\n?? notes.txt\n?? rate.test.js');
 });
+
+test(
+  "pyenv's pip works in a check, though it cannot rewrite its shims",
+  needs('pyenv', 'exec', 'python', '-m', 'pip', '-V'),
+  async () => {
+    const PYENV_ROOT = shell('/', 'pyenv root');
+    const args = ['land', 'two', '--check', 'pyenv exec python -m pip uninstall -y absent'];
+    const { code, stdout } = await cli.start(shards().root, args, { PYENV_ROOT }).ended;
+    assert.equal(code, 0, stdout);
+  },
+);
 
 test('undo names the second try of a branch, if that is what has landed', async () => {
   const repo = shards();
