@@ -2912,6 +2912,7 @@ var CheckDefinition = class {
 var TERMINAL_WORDS = ["CI", "is-ci", "ci-info", "isTTY", "isatty"];
 var IS_CODE = /\.([cm]?[jt]sx?|py|go|rs|java|kts?|rb|php|cs|swift|exs?|sh|properties)$/;
 var IS_DATA = /\.([ct]sv|jsonl?|ndjson|xml|html|svg|md|txt|log|sql|snap)$/;
+var NOT_UTF8 = "\uFFFD";
 var RUST_TESTS = "#\\[(cfg\\(test\\)|([a-z_]+::)?test)";
 var anyOf = (words) => new RegExp(`(?<!\\w)(${words.map(literally).join("|")})(?!\\w)`);
 var namesFor = (secret) => [mentionOf(secret), mentionOf(secret).toLowerCase()];
@@ -2924,7 +2925,10 @@ async function read({ parent: { workspace } }, { repository: repository2, terms 
   );
   const linesWith = async (plain2, isWanted, flags, patterns = plain2) => {
     const paths = await filesMatching(raw, ["-IwF"], plain2, tree);
-    const blobs = await pacedFlatMap(paths, (path) => isWanted(path) ? [`${tree}:${path}`] : []);
+    const blobs = await pacedFlatMap(
+      paths,
+      (path) => isWanted(path) && !path.includes(NOT_UTF8) ? [`${tree}:${path}`] : []
+    );
     return matchesIn(raw, flags, patterns, blobs);
   };
   const [naming, leaving] = await Promise.all([
@@ -2939,14 +2943,12 @@ async function read({ parent: { workspace } }, { repository: repository2, terms 
   return pacedFlatMap([.../* @__PURE__ */ new Set([...naming.keys(), ...leaving.keys()])], (blob) => {
     const [path, lines2] = [blob.slice(tree.length + 1), leaving.get(blob) ?? []];
     const start3 = holdsTests(path) ? 0 : lines2.findIndex((line) => line.match(RUST_TESTS));
-    const ofTests = start3 < 0 ? [] : lines2.slice(start3);
     return [
       {
         path,
         isOfTests: start3 >= 0,
         naming: naming.get(blob) ?? [],
-        hasReturn: ofTests.some((line) => line.match(LEAVES)),
-        guards: guardsIn(ofTests)
+        guards: start3 < 0 ? [] : guardsIn(lines2.slice(start3))
       }
     ];
   });
@@ -2963,14 +2965,19 @@ async function questionsIn(context, request2, tree) {
     const word3 = anyOf(words);
     return files.filter(({ naming }) => naming.some((line) => word3.test(line)));
   };
-  const stated = tests.map((each) => ({ ...each, naming: each.naming.filter(isStatement) }));
+  const stated = all2.map((each) => ({ ...each, naming: each.naming.filter(isStatement) }));
   const pathsOf2 = (files) => files.map(({ path }) => path);
   const testsNaming = new Map(lacked.map((each) => [each, pathsOf2(having(tests, wordsFor(each)))]));
   const guarded = pathsOf2(tests.filter(({ guards }) => guards.length > 0));
   const isNamed = (secret) => inPackages.has(mentionOf(secret)) || !!testsNaming.get(secret)?.length || having(all2, namesFor(secret)).length > 0;
   return {
-    lines: stated.flatMap(({ naming, guards }) => [...naming, ...guards]),
-    returnsOutsideTerminal: having(stated, TERMINAL_WORDS).some(({ hasReturn }) => hasReturn),
+    lines: stated.flatMap(
+      ({ isOfTests, naming, guards }) => isOfTests ? [...naming, ...guards] : []
+    ),
+    // What a runner's setting leaves out shows in its results.
+    asksForTerminal: having(stated, TERMINAL_WORDS).some(
+      ({ path, isOfTests }) => guarded.length > 0 || isOfTests && !isRunnerSetting(path)
+    ),
     // A guard may ask a program, or a package whose code cannot be searched.
     secrets: guarded.length > 0 ? lacked : lacked.filter(isNamed),
     testsNaming,
@@ -2980,7 +2987,6 @@ async function questionsIn(context, request2, tree) {
 var nameInSource = ({ name: name2 }) => leafOf(name2).replace(/[[\n].*/s, "");
 var wordFor = (test) => anyOf([nameInSource(test)]);
 async function isAnyWrittenIn({ repository: repository2 }, tree, files, tests) {
-  if (tests.some(({ suite, name: name2 }) => !name2 && files.includes(suite))) return true;
   const names = tests.map(nameInSource).filter(Boolean);
   const blobs = names.length > 0 ? files.map((file) => `${tree}:${file}`) : [];
   return (await matchesIn(repository2.raw, ["-owF"], names, blobs)).size > 0;
@@ -3002,13 +3008,13 @@ function terminalRunOf(context, request2) {
   const kept2 = contentsOf(pathOf2(context, request2));
   return kept2 ? [...allAdjustments(), ...kept2.split(" ")] : void 0;
 }
-async function tryInTerminal(context, request2, tree, usual, { returnsOutsideTerminal, secrets }) {
+async function tryInTerminal(context, request2, tree, usual, { asksForTerminal, secrets }) {
   let best = { run: usual, adjustments: allAdjustments() };
   if (hasTimedOut(usual)) return best;
   const merits = meritsOf(usual);
   const seconds = patienceFor(usual);
   const needsStandIn = !context.sandbox.canCutOff && secrets.some((each) => !isAbsolute2(each));
-  const mayHideMore = returnsOutsideTerminal || needsStandIn;
+  const mayHideMore = asksForTerminal || needsStandIn;
   for (const way of [["terminal", "CI"], ["terminal"]]) {
     const adjustments = [...allAdjustments(), ...way];
     const run5 = await evaluateAsBase(context, request2, tree, { adjustments, seconds });
@@ -3149,19 +3155,12 @@ async function secretsNeeded(context, request2, { tree, usual, merits, excusesCh
   }
   return needed;
 }
-async function secretsBehindGuards(context, request2, { tree, best, merits, questions: { secrets, testsNaming, guarded } }) {
+async function secretsOfIdleTests(context, request2, { tree, best, merits, questions: { secrets, testsNaming, guarded } }) {
   const values = await valuesInEnvFile(request2.repository);
-  const failsAmong = (run5, passing) => isAnyWrittenIn(
-    request2,
-    tree,
-    guarded,
-    [...testsOf(run5)].flatMap(
-      ([label, test]) => test.status === "failed" && passing.has(label) ? test : []
-    )
-  );
+  const failsAmong = (run5, passing) => failedIn(testsOf(run5)).some((label) => passing.has(label));
   const all2 = allAdjustments();
   const runWith = (adjustments) => evaluateAsBase(context, request2, tree, { adjustments });
-  const isAnyUpset = await failsAmong(best, merits);
+  const isAnyUpset = failsAmong(best, merits);
   const upsets = async (name2) => failsAmong(await runWith(all2), meritsOf(await runWith(all2.filter((each) => each !== name2))));
   const needed = [];
   for (const secret of secrets.filter((each) => !values[each])) {
@@ -3296,7 +3295,7 @@ async function unmetNeeds(context, request2, runs) {
   return [
     ...shown2,
     ...await portsNeeded(context, request2, runs),
-    ...[...found ?? await secretsBehindGuards(context, request2, runs), ...guessed2].map(needOf)
+    ...[...found ?? await secretsOfIdleTests(context, request2, runs), ...guessed2].map(needOf)
   ];
 }
 async function unlessCallingServer(context, request2, verdict) {

@@ -9177,6 +9177,7 @@ import { tmpdir as tmpdir2 } from "node:os";
 import { join as join32 } from "node:path";
 import { promisify } from "node:util";
 var SCRIPTS = ["js", "mjs", "cjs", "py", "rb", "php"];
+var PYTHON_MS = 2e4;
 var PRINT_SITES = 'import site; print(*site.getsitepackages(), site.getusersitepackages(), sep="\\n")';
 var whole = (root, extensions) => ({
   root,
@@ -9184,12 +9185,14 @@ var whole = (root, extensions) => ({
   extensions
 });
 var isEnvironment = (path) => existsSync27(join32(path, "pyvenv.cfg"));
-async function sharedSites() {
+async function sharedSites(root) {
   const active = activeEnvironment();
   if (active) return sitePackagesOf(active);
   const python3 = placesOf(SYSTEM_PYTHON, process.env.PATH).find(isProgram);
   if (!python3) return [];
-  const options = { cwd: tmpdir2(), env: inheritedEnvironment(), windowsHide: true };
+  const PYENV_VERSION = /^\w[\w.-]*$/m.exec(contentsOf(join32(root, ".python-version")))?.[0];
+  const env = { PYENV_VERSION, ...inheritedEnvironment() };
+  const options = { cwd: tmpdir2(), env, timeout: PYTHON_MS, windowsHide: true };
   return promisify(execFile)(python3, ["-I", "-c", PRINT_SITES], options).then(
     ({ stdout }) => stdout.split(/\r?\n/).filter(Boolean),
     // A Python that does not start runs no test either.
@@ -9209,7 +9212,7 @@ async function sourcesOf(repository, projects, commands) {
   return [
     { root, folders: real.map(readable), extensions: SCRIPTS },
     ...link2.map((top) => whole(pathOf(top), SCRIPTS)),
-    ...(needsPython ? await sharedSites() : []).map((site) => whole(site, ["py"])),
+    ...(needsPython ? await sharedSites(root) : []).map((site) => whole(site, ["py"])),
     ...projects.flatMap((project) => project.ecosystem.sources?.(project) ?? [])
   ].filter(({ root: root2, folders }) => folders.length > 0 && existsSync27(root2));
 }

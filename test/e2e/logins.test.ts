@@ -32,8 +32,11 @@ const right = () => equal(require('./a.js')(), 1);\n`;
 
 const IS_LIVE = "exports.isLive = process.env.SHOP_KEY?.startsWith('sk-4');";
 const WITHOUT_KEY = "!process.env.SHOP_KEY?.startsWith('sk-4')";
-const returningIf = (condition: string, value: unknown = 1): string =>
+const returningIf = (condition: string, value = 1): string =>
   `require('node:test')('a', () => {\n  if (${condition}) {\n    return;\n  }\n  require('assert').equal(require('./a.js')(), ${value});\n});\n`;
+
+const assertingIf = (condition: string, value: unknown = 1): string =>
+  `require('node:test')('a', () => { if (${condition}) require('assert').equal(require('./a.js')(), ${value}); });`;
 
 function user(testOfA: string, more = {}) {
   const cli = new CommandLine();
@@ -120,7 +123,7 @@ describe('a test that runs for me, and not in a check', { skip: skipUnsealed }, 
   for (const [lack, condition, skip] of [
     ['my key', WITHOUT_KEY, unlessAll],
     ['my login', "!require('fs').existsSync(process.env.HOME + '/.ssh/id')"],
-    ['an unset CI', 'process.env.CI'],
+
     ['a key that nothing names', "!process.env['SH' + 'OP_KEY']?.startsWith('sk-4')"],
   ])
     test(`catches a break though it returns at once without ${lack}`, { skip }, async () => {
@@ -141,7 +144,7 @@ describe('a test that runs for me, and not in a check', { skip: skipUnsealed }, 
     ['has a name that is put together', "process.env['SHOP' + '_TOKEN']?.startsWith('r')", ''],
   ])
     test(`catches a break though it asserts only with a key that ${how}`, async () => {
-      const code = `require('node:test')('a', () => { if (${condition}) require('assert').equal(require('./a.js')(), 1); });`;
+      const code = assertingIf(condition);
       const { cli, land } =
         settings === undefined
           ? withPackage(code)
@@ -229,7 +232,7 @@ describe('a test that runs for me, and not in a check', { skip: skipUnsealed }, 
   });
 });
 
-describe('where no run can be sealed, a test that returns at once without my key', () => {
+describe('where no run can be sealed, a test that passes idly without my key', () => {
   for (const [how, code, told] of [
     ['which it names', returningIf(WITHOUT_KEY), /real value of SHOP_KEY/],
     [
@@ -239,7 +242,7 @@ describe('where no run can be sealed, a test that returns at once without my key
     ],
     [
       'and fails with any other',
-      returningIf("!require('sdk').key", "require('sdk').isLive && 1"),
+      assertingIf("require('sdk').key", "require('sdk').isLive && 1"),
       /real value of SHOP_KEY/,
     ],
   ] as const)

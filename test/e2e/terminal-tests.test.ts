@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
-import { existsSync, mkdirSync, readFileSync, renameSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { describe, test } from 'node:test';
@@ -82,6 +82,17 @@ describe('a test that passes in my terminal catches a break', { skip: skipUnseal
       assert.deepEqual(outcome, LANDED, stdout);
       assert.doesNotMatch(stdout, /unverified/);
     });
+
+  test('if it asserts only outside CI, beside a file whose name is not UTF-8', async () => {
+    const { repo } = nestedShop('', {
+      'a.test.js': `${PRELUDE}require('node:test')('a', () => { if (!process.env.CI) equal(require('./a.js')(), 1); });`,
+    });
+    writeFileSync(Buffer.from(`${repo.root}/caf\xe9.rs`, 'latin1'), 'return;');
+    repo.commit();
+    const { outcome, stdout } = await land(repo, 'breaks', BREAKS_A);
+    assert.deepEqual(outcome, LEFT_OUT, stdout);
+    assert.match(stdout, /broken.*a\.test\.js > a/);
+  });
 
   test('if it needs a terminal, and its runner refuses to start without CI', async () => {
     const { repo } = nestedShop("fs.openSync('/dev/tty');", {

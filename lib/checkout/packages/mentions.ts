@@ -18,6 +18,7 @@ import { projectsIn } from './projects.ts';
 import { activeEnvironment, SYSTEM_PYTHON, sitePackagesOf } from './python.ts';
 
 const SCRIPTS = ['js', 'mjs', 'cjs', 'py', 'rb', 'php'];
+const PYTHON_MS = 20_000;
 const PRINT_SITES =
   'import site; print(*site.getsitepackages(), site.getusersitepackages(), sep="\\n")';
 
@@ -30,13 +31,15 @@ const whole = (root: string, extensions: readonly string[]): Sources => ({
 const isEnvironment = (path: string): boolean => existsSync(join(path, 'pyvenv.cfg'));
 
 /** Where the Python of a project with no environment of its own keeps its packages. */
-async function sharedSites(): Promise<string[]> {
+async function sharedSites(root: string): Promise<string[]> {
   const active = activeEnvironment();
   if (active) return sitePackagesOf(active);
   const python = placesOf(SYSTEM_PYTHON, process.env.PATH).find(isProgram);
   if (!python) return [];
   // Not in the project, whose files must run only in the sandbox.
-  const options = { cwd: tmpdir(), env: inheritedEnvironment(), windowsHide: true };
+  const PYENV_VERSION = /^\w[\w.-]*$/m.exec(contentsOf(join(root, '.python-version')))?.[0];
+  const env = { PYENV_VERSION, ...inheritedEnvironment() };
+  const options = { cwd: tmpdir(), env, timeout: PYTHON_MS, windowsHide: true };
   return promisify(execFile)(python, ['-I', '-c', PRINT_SITES], options).then(
     ({ stdout }) => stdout.split(/\r?\n/).filter(Boolean),
     // A Python that does not start runs no test either.
@@ -67,7 +70,7 @@ async function sourcesOf(
   return [
     { root, folders: real.map(readable), extensions: SCRIPTS },
     ...link.map((top) => whole(pathOf(top), SCRIPTS)),
-    ...(needsPython ? await sharedSites() : []).map((site) => whole(site, ['py'])),
+    ...(needsPython ? await sharedSites(root) : []).map((site) => whole(site, ['py'])),
     ...projects.flatMap((project) => project.ecosystem.sources?.(project) ?? []),
   ].filter(({ root, folders }) => folders.length > 0 && existsSync(root));
 }

@@ -9,7 +9,7 @@ import { filesMatching } from '../../git/search.ts';
 import { variablesBut } from '../../system/logins.ts';
 import { type BlameRequest, evaluateAsBase } from '../blame.ts';
 import { type Adjustments, allAdjustments, STAND_IN, valuesInEnvFile } from './adjustments.ts';
-import { isAnyWrittenIn, wordFor } from './questions.ts';
+import { wordFor } from './questions.ts';
 import type { Runs } from './trusted-base.ts';
 
 const IS_NO_CODE = /\.md$|^\.git(hub|ea|lab)/i;
@@ -96,26 +96,19 @@ export async function secretsNeeded(
   return needed;
 }
 
-/** With no trusted run: the secrets that a test with a guard names, and those whose stand-in lets it past the guard to fail. */
-export async function secretsBehindGuards(
+/** With no trusted run: the secrets that a test with a guard names, and those whose stand-in fails a test that passes idly without. */
+export async function secretsOfIdleTests(
   context: JobContext,
   request: BlameRequest,
   { tree, best, merits, questions: { secrets, testsNaming, guarded } }: Runs,
 ): Promise<string[]> {
   const values = await valuesInEnvFile(request.repository);
-  const failsAmong = (run: CheckResult, passing: ReadonlySet<string>): Promise<boolean> =>
-    isAnyWrittenIn(
-      request,
-      tree,
-      guarded,
-      [...testsOf(run)].flatMap(([label, test]) =>
-        test.status === 'failed' && passing.has(label) ? test : [],
-      ),
-    );
+  const failsAmong = (run: CheckResult, passing: ReadonlySet<string>): boolean =>
+    failedIn(testsOf(run)).some((label) => passing.has(label));
   const all = allAdjustments();
   const runWith = (adjustments: Adjustments): Promise<CheckResult> =>
     evaluateAsBase(context, request, tree, { adjustments });
-  const isAnyUpset = await failsAmong(best, merits);
+  const isAnyUpset = failsAmong(best, merits);
   const upsets = async (name: string): Promise<boolean> =>
     failsAmong(await runWith(all), meritsOf(await runWith(all.filter((each) => each !== name))));
   const needed: string[] = [];

@@ -18,13 +18,16 @@ const TERMINAL_WORDS = ['CI', 'is-ci', 'ci-info', 'isTTY', 'isatty'];
 const IS_CODE = /\.([cm]?[jt]sx?|py|go|rs|java|kts?|rb|php|cs|swift|exs?|sh|properties)$/;
 /** It asks nothing, and may match in millions of lines. */
 const IS_DATA = /\.([ct]sv|jsonl?|ndjson|xml|html|svg|md|txt|log|sql|snap)$/;
+/** No argument can name such a file. */
+const NOT_UTF8 = '\uFFFD';
 /** Rust keeps its tests below its code. */
 const RUST_TESTS = '#\\[(cfg\\(test\\)|([a-z_]+::)?test)';
 
 export interface Questions {
   /** The tests' guards, and their lines that name `CI`, a terminal or a secret. */
   readonly lines: readonly string[];
-  readonly returnsOutsideTerminal: boolean;
+  /** A test may pass idly outside the user's terminal. */
+  readonly asksForTerminal: boolean;
   /** The user's secrets that checks lack, and that a test may turn on. */
   readonly secrets: readonly string[];
   /** The files of tests that name each of them. */
@@ -37,7 +40,7 @@ interface Reading {
   readonly path: string;
   readonly isOfTests: boolean;
   readonly naming: readonly string[];
-  readonly hasReturn: boolean;
+
   readonly guards: readonly string[];
 }
 
@@ -72,7 +75,9 @@ async function read(
   ): Promise<Map<string, string[]>> => {
     // Git finds plain words many times faster.
     const paths = await filesMatching(raw, ['-IwF'], plain, tree);
-    const blobs = await pacedFlatMap(paths, (path) => (isWanted(path) ? [`${tree}:${path}`] : []));
+    const blobs = await pacedFlatMap(paths, (path) =>
+      isWanted(path) && !path.includes(NOT_UTF8) ? [`${tree}:${path}`] : [],
+    );
     return matchesIn(raw, flags, patterns, blobs);
   };
   const [naming, leaving] = await Promise.all([
@@ -87,14 +92,14 @@ async function read(
   return pacedFlatMap([...new Set([...naming.keys(), ...leaving.keys()])], (blob) => {
     const [path, lines] = [blob.slice(tree.length + 1), leaving.get(blob) ?? []];
     const start = holdsTests(path) ? 0 : lines.findIndex((line) => line.match(RUST_TESTS));
-    const ofTests = start < 0 ? [] : lines.slice(start);
+
     return [
       {
         path,
         isOfTests: start >= 0,
         naming: naming.get(blob) ?? [],
-        hasReturn: ofTests.some((line) => line.match(LEAVES)),
-        guards: guardsIn(ofTests),
+
+        guards: start < 0 ? [] : guardsIn(lines.slice(start)),
       },
     ];
   });
@@ -117,7 +122,7 @@ export async function questionsIn(
     return files.filter(({ naming }) => naming.some((line) => word.test(line)));
   };
   // A comment may tell of a secret that a package reads, but asks for no terminal.
-  const stated = tests.map((each) => ({ ...each, naming: each.naming.filter(isStatement) }));
+  const stated = all.map((each) => ({ ...each, naming: each.naming.filter(isStatement) }));
   const pathsOf = (files: readonly Reading[]): string[] => files.map(({ path }) => path);
   const testsNaming = new Map(lacked.map((each) => [each, pathsOf(having(tests, wordsFor(each)))]));
   const guarded = pathsOf(tests.filter(({ guards }) => guards.length > 0));
@@ -126,8 +131,13 @@ export async function questionsIn(
     !!testsNaming.get(secret)?.length ||
     having(all, namesFor(secret)).length > 0;
   return {
-    lines: stated.flatMap(({ naming, guards }) => [...naming, ...guards]),
-    returnsOutsideTerminal: having(stated, TERMINAL_WORDS).some(({ hasReturn }) => hasReturn),
+    lines: stated.flatMap(({ isOfTests, naming, guards }) =>
+      isOfTests ? [...naming, ...guards] : [],
+    ),
+    // What a runner's setting leaves out shows in its results.
+    asksForTerminal: having(stated, TERMINAL_WORDS).some(
+      ({ path, isOfTests }) => guarded.length > 0 || (isOfTests && !isRunnerSetting(path)),
+    ),
     // A guard may ask a program, or a package whose code cannot be searched.
     secrets: guarded.length > 0 ? lacked : lacked.filter(isNamed),
     testsNaming,
@@ -146,7 +156,6 @@ export async function isAnyWrittenIn(
   files: readonly string[],
   tests: readonly TestResult[],
 ): Promise<boolean> {
-  if (tests.some(({ suite, name }) => !name && files.includes(suite))) return true;
   const names = tests.map(nameInSource).filter(Boolean);
   const blobs = names.length > 0 ? files.map((file) => `${tree}:${file}`) : [];
   return (await matchesIn(repository.raw, ['-owF'], names, blobs)).size > 0;

@@ -54,7 +54,7 @@ export function terminalRunOf(
 }
 
 /**
- * Keeps the second run if it passes anything that the usual one does not, or if a test may return early there.
+ * Keeps the second run if it passes anything that the usual one does not, or if a test may pass idly there.
  * Without `CI`, a runner may wait for changes or refuse to start. It is then tried with `CI`.
  */
 export async function tryInTerminal(
@@ -62,14 +62,14 @@ export async function tryInTerminal(
   request: BlameRequest,
   tree: string,
   usual: CheckResult,
-  { returnsOutsideTerminal, secrets }: Questions,
+  { asksForTerminal, secrets }: Questions,
 ): Promise<Trial> {
   let best: Trial = { run: usual, adjustments: allAdjustments() };
   if (hasTimedOut(usual)) return best;
   const merits = meritsOf(usual);
   const seconds = patienceFor(usual);
   const needsStandIn = !context.sandbox.canCutOff && secrets.some((each) => !isAbsolute(each));
-  const mayHideMore = returnsOutsideTerminal || needsStandIn;
+  const mayHideMore = asksForTerminal || needsStandIn;
 
   for (const way of [['terminal', 'CI'], ['terminal']]) {
     const adjustments = [...allAdjustments(), ...way];

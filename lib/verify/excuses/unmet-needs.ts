@@ -14,7 +14,7 @@ import { isWithin } from '../../system/paths.ts';
 import { contentsOf, writeIfChanged } from '../../system/write-whole.ts';
 import { type BlameRequest, evaluateAsBase } from '../blame.ts';
 import { evaluate } from '../evaluate.ts';
-import { secretsBehindGuards, secretsNeeded } from './needed-secrets.ts';
+import { secretsNeeded, secretsOfIdleTests } from './needed-secrets.ts';
 import { hasCalled, type Runs, secretsThatMatter, startedIn } from './trusted-base.ts';
 
 /** A sentence on what is lacking, and how to mend that. It is the same from run to run. */
@@ -122,7 +122,7 @@ export async function unmetNeeds(
   return [
     ...shown,
     ...(await portsNeeded(context, request, runs)),
-    ...[...(found ?? (await secretsBehindGuards(context, request, runs))), ...guessed].map(needOf),
+    ...[...(found ?? (await secretsOfIdleTests(context, request, runs))), ...guessed].map(needOf),
   ];
 }
 
