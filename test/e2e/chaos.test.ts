@@ -7,6 +7,7 @@ import { verdictOn } from '../../testkit/chaos/judge.ts';
 import { MISHAPS } from '../../testkit/chaos/provider.ts';
 import type { ChaosRecord } from '../../testkit/chaos/record.ts';
 import { runChaos } from '../../testkit/chaos/run.ts';
+import { unlessAll } from '../support/machine.ts';
 
 const KILLS = 2;
 
@@ -86,7 +87,7 @@ test('the judge sees each kind of fault when one is put into that record', () =>
   );
 });
 
-test('a host that really forgets its ledger fails the run', async () => {
+test('a host that really forgets its ledger fails the run', { skip: unlessAll }, async () => {
   const afterKill = (home) => rmSync(join(home, 'dsh-sisyphus'), { recursive: true });
   const forgetful = await runChaos({ kills: 1, seed: 1, afterKill, patienceMs: 2_000 });
   assert.ok(kindsOf(forgetful).includes('tasks lost'));

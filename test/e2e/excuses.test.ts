@@ -11,7 +11,7 @@ import { writeFiles } from '../../testkit/dsh.ts';
 import { scratch } from '../../testkit/install.ts';
 import { Repository, script } from '../../testkit/repository.ts';
 import { BREAKS_A, KNOWN_FAILURE, LANDED, LEFT_OUT, landingWith } from '../support/branches.ts';
-import { needs } from '../support/machine.ts';
+import { needs, unlessAll } from '../support/machine.ts';
 import { skipUnsealed } from '../support/sealing.ts';
 import { expecting, exporting, shop } from '../support/shop.ts';
 
@@ -246,36 +246,34 @@ test('a check that fails for want of my secret says so', async () => {
   assert.match((await ended).stdout, /Checks do not get these secrets of the user's: JWT_SECRET/);
 });
 
-test(
-  'Go tests that need modules beside the project catch a break',
-  needs('go', 'version'),
-  async () => {
-    const folder = scratch('modules');
-    const adding = (more: number) =>
-      `package app\nimport "lib"\nfunc N() int { return lib.One + ${more} }\n`;
-    writeFiles(folder, {
-      'go.work': 'go 1.21\nuse (\n\t./app\n\t./lib\n)\n',
-      'inner/go.mod': 'module inner\n',
-      'inner/inner.go': 'package inner\nconst One = 1\n',
-      'lib/go.mod': 'module lib\nrequire inner v0.0.0\nreplace inner => ../inner\n',
-      'lib/lib.go': 'package lib\nimport "inner"\nconst One = inner.One\n',
-    });
-    renameSync(
-      Repository.create({
-        'go.mod': 'module app\ngo 1.21\n',
-        'app.go': adding(0),
-        'app_test.go':
-          'package app\nimport "testing"\nfunc TestN(t *testing.T) { if N() != 1 { t.Fail() } }\n',
-      }).root,
-      join(folder, 'app'),
-    );
-    const { outcome, stdout } = await land(new Repository(join(folder, 'app')), 'breaks', {
-      'app.go': adding(1),
-    });
-    assert.deepEqual(outcome, LEFT_OUT, stdout);
-    assert.match(stdout, /TestN/);
-  },
-);
+test('Go tests that need modules beside the project catch a break', {
+  skip: unlessAll || needs('go', 'version').skip,
+}, async () => {
+  const folder = scratch('modules');
+  const adding = (more: number) =>
+    `package app\nimport "lib"\nfunc N() int { return lib.One + ${more} }\n`;
+  writeFiles(folder, {
+    'go.work': 'go 1.21\nuse (\n\t./app\n\t./lib\n)\n',
+    'inner/go.mod': 'module inner\n',
+    'inner/inner.go': 'package inner\nconst One = 1\n',
+    'lib/go.mod': 'module lib\nrequire inner v0.0.0\nreplace inner => ../inner\n',
+    'lib/lib.go': 'package lib\nimport "inner"\nconst One = inner.One\n',
+  });
+  renameSync(
+    Repository.create({
+      'go.mod': 'module app\ngo 1.21\n',
+      'app.go': adding(0),
+      'app_test.go':
+        'package app\nimport "testing"\nfunc TestN(t *testing.T) { if N() != 1 { t.Fail() } }\n',
+    }).root,
+    join(folder, 'app'),
+  );
+  const { outcome, stdout } = await land(new Repository(join(folder, 'app')), 'breaks', {
+    'app.go': adding(1),
+  });
+  assert.deepEqual(outcome, LEFT_OUT, stdout);
+  assert.match(stdout, /TestN/);
+});
 
 test('tests that my own edit keeps from running block nothing', async () => {
   const repo = Repository.create(shop());

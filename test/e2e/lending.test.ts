@@ -9,7 +9,7 @@ import { scratch } from '../../testkit/install.ts';
 import { bash, call } from '../../testkit/model.ts';
 import { Repository } from '../../testkit/repository.ts';
 import { until } from '../../testkit/wait.ts';
-import { needs, shell } from '../support/machine.ts';
+import { needs, shell, unlessAll } from '../support/machine.ts';
 import { does, ends, runs, writer } from '../support/real-writers.ts';
 
 const skip =
@@ -306,7 +306,9 @@ describe('folders that are lent', { skip }, () => {
     assert.equal((await parent.reaches('a', 'done')).proof, 'unproven');
   });
 
-  test('nor does the last repeat of that failure, during my install', async () => {
+  test('nor does the last repeat of that failure, during my install', {
+    skip: unlessAll,
+  }, async () => {
     const { repo, parent } = await project();
     const { waits, meanwhile } = pause();
     const failsThrice = `echo >> runs && test $(wc -l < runs) = 3 && ${waits()} && false`;

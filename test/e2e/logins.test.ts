@@ -105,6 +105,7 @@ describe('a test that runs for me, and not in a check', { skip: skipUnsealed }, 
       "test('a', () => { ok(has('/.kube/config')); right(); });",
       /your login in .*\.kube/,
       ['~/.kube/config'],
+      unlessAll,
     ],
   ] as const)
     test(`keeps a break out if it ${how}, and catches it once I allow that`, { skip }, async () => {
@@ -122,7 +123,7 @@ describe('a test that runs for me, and not in a check', { skip: skipUnsealed }, 
 
   for (const [lack, condition, skip] of [
     ['my key', WITHOUT_KEY, unlessAll],
-    ['my login', "!require('fs').existsSync(process.env.HOME + '/.ssh/id')"],
+    ['my login', "!require('fs').existsSync(process.env.HOME + '/.ssh/id')", unlessAll],
 
     ['a key that nothing names', "!process.env['SH' + 'OP_KEY']?.startsWith('sk-4')"],
   ])
@@ -195,7 +196,9 @@ describe('a test that runs for me, and not in a check', { skip: skipUnsealed }, 
       );
     });
 
-  test('keeps a break out once my key has become one with which it runs', async () => {
+  test('keeps a break out once my key has become one with which it runs', {
+    skip: unlessAll,
+  }, async () => {
     const { cli, repo, land } = user("test('a', { skip: !key?.startsWith('sk-4') }, right);");
     const first = await landingWith(cli)(repo, 'adds', ADDS, { ...env, SHOP_KEY: 'pk-81Lq90xx71' });
     assert.deepEqual(first.outcome, LANDED, first.stdout);

@@ -40,7 +40,7 @@ describe('a test that passes in my terminal catches a break', { skip: skipUnseal
   for (const [need, first, skip] of [
     ['my branch', "equal(git('symbolic-ref --short HEAD'), 'main');"],
     ['my remote', "equal(git('remote get-url origin'), 'https://forge.test/shop.git');"],
-    ['an empty folder', "fs.writeFileSync('var/log/x', '');"],
+    ['an empty folder', "fs.writeFileSync('var/log/x', '');", unlessAll],
     ['a file beside the project', "fs.statSync('../near.txt');", unlessAll],
     ['a file further up, and git', "fs.statSync('../../far.txt'); git('log -1 --stat');"],
     ["the project's own path", 'equal(__dirname, ROOT);'],
@@ -50,7 +50,7 @@ describe('a test that passes in my terminal catches a break', { skip: skipUnseal
       "if (process.env.CI) return require('node:test').skip('a is right');",
       unlessAll,
     ],
-    ['an unset CI to exist', 'if (process.env.CI) return;'],
+    ['an unset CI to exist', 'if (process.env.CI) return;', unlessAll],
     ['a terminal', "fs.openSync('/dev/tty'); ok(process.env.TERM !== 'dumb');"],
     ['my cache', "fs.statSync(process.env.XDG_CACHE_HOME + '/shop/model');"],
   ] as const)
@@ -68,14 +68,14 @@ describe('a test that passes in my terminal catches a break', { skip: skipUnseal
       assert.ok(!existsSync(join(repo.root, 'var/log/x')));
     });
 
-  for (const [kind, more] of [
-    ['as all the others do', { 'b.test.js': 'require("./a.test.js");' }],
+  for (const [kind, more, skip] of [
+    ['as all the others do', { 'b.test.js': 'require("./a.test.js");' }, unlessAll],
     [
       'among my own checks',
       { '.dsh/sisyphus/settings.yaml': 'checks: npm test', ...KNOWN_FAILURE },
     ],
   ] as const)
-    test(`if it needs an unset CI, ${kind}`, async () => {
+    test(`if it needs an unset CI, ${kind}`, { skip }, async () => {
       const { repo } = nestedShop('ok(!process.env.CI);', more);
       assert.deepEqual((await land(repo, 'breaks', BREAKS_A)).outcome, LEFT_OUT);
       const { outcome, stdout } = await land(repo, 'adds', ADDS);
@@ -151,7 +151,9 @@ describe('a test that passes in my terminal catches a break', { skip: skipUnseal
   );
 
   for (const path of ['logs', '../fixtures'])
-    test(`once I have made the folder ${path} that it lacked`, async () => {
+    test(`once I have made the folder ${path} that it lacked`, {
+      skip: path !== 'logs' && unlessAll,
+    }, async () => {
       const { repo } = nestedShop(`fs.statSync('${path}');`);
       assert.deepEqual((await land(repo, 'adds', ADDS)).outcome, LANDED);
       mkdirSync(join(repo.root, path));

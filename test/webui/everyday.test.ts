@@ -11,6 +11,7 @@ import { bash, call } from '../../testkit/model.ts';
 import { Repository } from '../../testkit/repository.ts';
 import { goWork } from '../../testkit/session.ts';
 import { until } from '../../testkit/wait.ts';
+import { unlessAll } from '../support/machine.ts';
 
 const testOf = (name: string, call: string, value: number) =>
   `test('${name}', () => {\n  require('node:assert').equal(require('./tax.js')(${call}), ${value});\n});\n`;
@@ -42,11 +43,11 @@ const contrastOf = (element: Element) => {
   return Math.max(a, b) / Math.min(a, b);
 };
 
-for (const [words, locale, colorScheme] of [
-  [en, 'en-US', 'light'],
+for (const [words, locale, colorScheme, spared] of [
+  [en, 'en-US', 'light', unlessAll],
   [zh, 'zh-CN', 'dark'],
 ] as const)
-  describe(`everyday jobs, in ${locale} and ${colorScheme}`, { skip }, () => {
+  describe(`everyday jobs, in ${locale} and ${colorScheme}`, { skip: skip || spared }, () => {
     let ui: WebUi;
     let page: Page;
     let repo: Repository;
