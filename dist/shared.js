@@ -9202,12 +9202,12 @@ async function sharedSites(root) {
 async function sourcesOf(repository, projects, commands) {
   const { root } = repository;
   const tops = (await repository.listIgnored()).tops.map((top) => top.replace(/\/$/, ""));
-  const isInstalled = (top) => isPackageFolder(top) || /(^|\/)vendor(\/bundle)?$/.test(top) || isEnvironment(join32(root, readable(top)));
+  const pathOf = (top) => join32(root, readable(top));
+  const isInstalled = (top) => isPackageFolder(top) || /(^|\/)vendor(\/bundle)?$/.test(top) || isEnvironment(pathOf(top));
   const { link: link2 = [], real = [] } = Object.groupBy(
     tops.filter(isInstalled),
     (top) => entryAt(root, top)?.isSymbolicLink() ? "link" : "real"
   );
-  const pathOf = (top) => join32(root, readable(top));
   const needsPython = ![...link2, ...real].map(pathOf).some(isEnvironment) && (projects.some(({ ecosystem }) => ecosystem.name === "python") || /\b(python|pytest)/.test(commands.join(" ")));
   return [
     { root, folders: real.map(readable), extensions: SCRIPTS },

@@ -124,7 +124,7 @@ describe('a test that runs for me, and not in a check', { skip: skipUnsealed }, 
   for (const [lack, condition, skip] of [
     ['my key', WITHOUT_KEY, unlessAll],
     ['my login', "!require('fs').existsSync(process.env.HOME + '/.ssh/id')", unlessAll],
-
+    ['an unset CI', 'process.env.CI', unlessAll],
     ['a key that nothing names', "!process.env['SH' + 'OP_KEY']?.startsWith('sk-4')"],
   ])
     test(`catches a break though it returns at once without ${lack}`, { skip }, async () => {

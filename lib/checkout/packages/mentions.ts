@@ -36,9 +36,10 @@ async function sharedSites(root: string): Promise<string[]> {
   if (active) return sitePackagesOf(active);
   const python = placesOf(SYSTEM_PYTHON, process.env.PATH).find(isProgram);
   if (!python) return [];
-  // Not in the project, whose files must run only in the sandbox.
+
   const PYENV_VERSION = /^\w[\w.-]*$/m.exec(contentsOf(join(root, '.python-version')))?.[0];
   const env = { PYENV_VERSION, ...inheritedEnvironment() };
+  // Not in the project, whose files must run only in the sandbox.
   const options = { cwd: tmpdir(), env, timeout: PYTHON_MS, windowsHide: true };
   return promisify(execFile)(python, ['-I', '-c', PRINT_SITES], options).then(
     ({ stdout }) => stdout.split(/\r?\n/).filter(Boolean),
@@ -54,15 +55,13 @@ async function sourcesOf(
 ): Promise<Sources[]> {
   const { root } = repository;
   const tops = (await repository.listIgnored()).tops.map((top) => top.replace(/\/$/, ''));
+  const pathOf = (top: string): string => join(root, readable(top));
   const isInstalled = (top: string): boolean =>
-    isPackageFolder(top) ||
-    /(^|\/)vendor(\/bundle)?$/.test(top) ||
-    isEnvironment(join(root, readable(top)));
+    isPackageFolder(top) || /(^|\/)vendor(\/bundle)?$/.test(top) || isEnvironment(pathOf(top));
   // Git follows no link.
   const { link = [], real = [] } = Object.groupBy(tops.filter(isInstalled), (top) =>
     entryAt(root, top)?.isSymbolicLink() ? 'link' : 'real',
   );
-  const pathOf = (top: string): string => join(root, readable(top));
   const needsPython =
     ![...link, ...real].map(pathOf).some(isEnvironment) &&
     (projects.some(({ ecosystem }) => ecosystem.name === 'python') ||

@@ -40,7 +40,6 @@ interface Reading {
   readonly path: string;
   readonly isOfTests: boolean;
   readonly naming: readonly string[];
-
   readonly guards: readonly string[];
 }
 
@@ -92,13 +91,11 @@ async function read(
   return pacedFlatMap([...new Set([...naming.keys(), ...leaving.keys()])], (blob) => {
     const [path, lines] = [blob.slice(tree.length + 1), leaving.get(blob) ?? []];
     const start = holdsTests(path) ? 0 : lines.findIndex((line) => line.match(RUST_TESTS));
-
     return [
       {
         path,
         isOfTests: start >= 0,
         naming: naming.get(blob) ?? [],
-
         guards: start < 0 ? [] : guardsIn(lines.slice(start)),
       },
     ];
