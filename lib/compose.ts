@@ -173,6 +173,7 @@ export function composeApp(options: AppOptions): App & Omit<AgentMeans, 'app'> {
     ownEdits: new OwnEdits(),
     writersInPlace,
     runs: new RunScheduler(clock, dataDirectory),
+    packageRoot: options.packageRoot,
     probes: new Probes(options.packageRoot),
   };
   const engine = new Engine(services, { childCap: options.childCap, works: WORKS });

@@ -57,6 +57,14 @@ await bundle({
   ],
 });
 
+await bundle({
+  entryPoints: { 'archive-search': 'lib/checkout/packages/archive-search.ts' },
+  format: 'esm',
+  platform: 'node',
+  target: 'node22',
+  packages: 'external',
+});
+
 // It is copied into each sealed run, alone, and runs on whichever Node the user has.
 await bundle({
   entryPoints: { relay: 'lib/adapters/sandbox/sealing/relay.ts' },

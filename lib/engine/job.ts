@@ -27,6 +27,8 @@ export interface Services {
   readonly seats: Seats;
   readonly runners: Runners;
   readonly repositories: Repositories;
+  /** The plugin's own folder. */
+  readonly packageRoot: string;
   readonly checkouts: Checkouts;
   readonly clock: Clock;
   readonly warnings: Warnings;

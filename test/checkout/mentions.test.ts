@@ -1,8 +1,11 @@
 import assert from 'node:assert/strict';
-import { symlinkSync } from 'node:fs';
+import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
+import { dirname, join, relative } from 'node:path';
 import { test } from 'node:test';
+import { strToU8, zipSync } from 'fflate';
 import { mentionedByPackages } from '../../lib/checkout/packages/index.ts';
 import { writeFiles } from '../../testkit/dsh.ts';
+import { ROOT } from '../../testkit/hosts.ts';
 import { scratch } from '../../testkit/install.ts';
 import { Repository } from '../../testkit/repository.ts';
 import { Machine } from '../support/machine.ts';
@@ -16,7 +19,12 @@ const IGNORES = { '.gitignore': 'node_modules\nmy env\n' };
 
 async function mentions(repo: Repository, commands: string[] = [], machine = new Machine()) {
   const repository = await machine.open(repo.root);
-  const about = { workspace: repo.root, commands };
+  const about = {
+    workspace: repo.root,
+    commands,
+    packageRoot: ROOT,
+    signal: new AbortController().signal,
+  };
   return [...(await mentionedByPackages(repository, await repository.usersTree(), about, WORDS))];
 }
 
@@ -65,3 +73,50 @@ for (const [variable, file, project, unused] of [
     assert.deepEqual(await mentions(Repository.create(project)), USED);
     assert.deepEqual(await mentions(Repository.create({ ...IGNORES, ...unused })), []);
   });
+
+function pack(path: string, files: Record<string, string>) {
+  const entries = Object.entries(files).map(([name, text]) => [name, strToU8(text)]);
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(path, zipSync(Object.fromEntries(entries)));
+}
+
+const CLASS = { 'shop/Sdk.class': '\x01\0\x08SHOP_KEY\x01\0\x04.aws\x01\0\nOTHER_KEYS' };
+
+for (const [tool, project, folder, settings] of [
+  ['Maven', { 'pom.xml': '' }, '.m2/repository', {}],
+  [
+    'Maven, with a repository elsewhere',
+    { 'shop/pom.xml': '' },
+    'my jars',
+    { '.m2/settings.xml': '<localRepository>\r\n  $' + '{user.home}/my jars</localRepository>' },
+  ],
+  ['Gradle', { 'build.gradle.kts': '' }, '.gradle/caches/modules-2/files-2.1', {}],
+] as const)
+  test(`so does a jar of ${tool}, from the moment that it is there`, async (t) => {
+    const [home, { HOME, GRADLE_USER_HOME = '' }] = [
+      writeFiles(scratch('home'), settings),
+      process.env,
+    ];
+    t.after(() => Object.assign(process.env, { HOME, GRADLE_USER_HOME }));
+    Object.assign(process.env, { HOME: home, GRADLE_USER_HOME: '' });
+    const [repo, machine] = [Repository.create(project), new Machine()];
+    const jar = join(home, folder, 'shop/sdk/1/sdk-1.jar');
+    pack(jar, { 'README.md': READS });
+    writeFiles(join(home, folder), { 'cut/off.jar': 'PK' });
+    assert.deepEqual(await mentions(repo, [], machine), []);
+    pack(jar, CLASS);
+    assert.deepEqual(await mentions(repo, [], machine), USED);
+    assert.deepEqual(await mentions(repo, [], machine), USED);
+    assert.deepEqual(await mentions(Repository.create(IGNORES)), []);
+  });
+
+test("so does a zip that Yarn has installed for the project, and not another project's", async () => {
+  const [repo, cache] = [Repository.create({ 'package.json': '{}' }), scratch('yarn')];
+  pack(join(cache, 'sdk.zip'), { 'node_modules/sdk/index.cjs': READS });
+  pack(join(cache, 'other.zip'), { 'node_modules/other/index.js': 'OTHER_KEY' });
+  assert.deepEqual(await mentions(repo), []);
+  repo.write({
+    '.pnp.cjs': `"packageLocation": "${relative(repo.root, cache)}/sdk.zip/node_modules/sdk/",`,
+  });
+  assert.deepEqual(await mentions(repo), USED);
+});

@@ -1,9 +1,10 @@
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { appendFileSync, renameSync, symlinkSync } from 'node:fs';
+import { appendFileSync, renameSync, symlinkSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { describe, type TestContext, test } from 'node:test';
+import { strToU8, zipSync } from 'fflate';
 import { CommandLine } from '../../testkit/command-line.ts';
 import { startWeb, writeFiles } from '../../testkit/dsh.ts';
 import { scratch } from '../../testkit/install.ts';
@@ -358,16 +359,32 @@ test('tells', async () => {
     );
   });
 
-  test("find a child's break in the host, in a test that returns at once without one", async (t) => {
+  function withZippedPackage(): Repository {
+    const name = "/reads (\\w+)/.exec(require('fs').readFileSync('.yarn/sdk.zip'))[1]";
+    const repo = Repository.create({
+      ...shop(),
+      '.pnp.cjs': '// "packageLocation": "./.yarn/sdk.zip/node_modules/sdk/"',
+      '.gitignore': '.yarn\n',
+      'a.test.js': assertingIf(`process.env[${name}]?.startsWith('sk-4')`),
+    }).write({ '.yarn/sdk.zip': '' });
+    const code = { 'node_modules/sdk/index.js': strToU8('// It reads SHOP_KEY.') };
+    writeFileSync(repo.path('.yarn/sdk.zip'), zipSync(code, { level: 0 }));
+    return repo;
+  }
+
+  test("find a child's break in the host, in a test that returns at once without one, or that asks a zipped package", async (t) => {
     const host = await startWeb({ config: { maxRework: 0 }, env });
     t.after(() => host.close());
-    const repo = Repository.create({ ...shop(), 'a.test.js': returningIf(WITHOUT_KEY) });
-    const parent = await host.open({ workspace: repo.root });
-    await parent.act(goWork('hermes', 'Write a', { id: 'a' }));
-    await parent.child('Write a').answer(bash('sed -i s/1/2/ a.js'));
-    await parent.child('Write a').answer('Did it.');
-    assert.match((await parent.hears('<task-result id="a"')).news, /check_failed.*real secrets/s);
-    assert.equal(repo.git('status', '--short'), '');
+    const returning = Repository.create({ ...shop(), 'a.test.js': returningIf(WITHOUT_KEY) });
+    for (const [id, repo] of Object.entries({ a: returning, b: withZippedPackage() })) {
+      const parent = await host.open({ workspace: repo.root });
+      await parent.act(goWork('hermes', `Write ${id}`, { id }));
+      await parent.child(`Write ${id}`).answer(bash('sed -i s/1/2/ a.js'));
+      await parent.child(`Write ${id}`).answer('Did it.');
+      const { news } = await parent.hears(`<task-result id="${id}"`);
+      assert.match(news, /check_failed.*real secrets/s);
+      assert.equal(repo.git('status', '--short'), '');
+    }
   });
 
   for (const isolation of ['checkout', 'off'])

@@ -20,7 +20,10 @@ function build(...args: string[]) {
 
 test('the build is the same in any folder, and the check names each file that is out of date', () => {
   buildInto(copy);
-  const names = 'bin.js broker.js client.js index.js presets probes relay.js shared.js'.split(' ');
+  const names =
+    'archive-search.js bin.js broker.js client.js index.js presets probes relay.js shared.js'.split(
+      ' ',
+    );
   assert.deepEqual(readdirSync(join(copy, 'dist')).sort(), names);
   assert.deepEqual(build('--check'), [0, '']);
   writeFiles(copy, { 'dist/old.js': '' });

@@ -72,6 +72,8 @@ export interface Ecosystem {
   installed(project: Project, commands: readonly string[]): Installed | undefined;
   /** The code of its packages, if that lies outside the project. */
   sources?(project: Project): Sources[];
+  /** Its packages that stay packed: archives, and folders of jars, which may hold other projects' too. */
+  archives?(project: Project, commands: readonly string[]): string[];
   /** For a checkout. Undefined if there is nothing to run. */
   install(
     project: Project,

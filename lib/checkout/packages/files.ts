@@ -5,10 +5,11 @@ import { cargo } from './cargo.ts';
 import type { Ecosystem } from './ecosystem.ts';
 import { go } from './go.ts';
 import { gradle } from './gradle.ts';
+import { maven } from './maven.ts';
 import { node } from './node.ts';
 import { python } from './python.ts';
 
-export const ECOSYSTEMS: readonly Ecosystem[] = [node, python, cargo, go, gradle];
+export const ECOSYSTEMS: readonly Ecosystem[] = [node, python, cargo, go, gradle, maven];
 
 /** What lies in a folder with such a name is data, or somebody else's project. */
 export const NO_PROJECT =

@@ -22,6 +22,7 @@ export const gradle: Ecosystem = {
   installed: () => undefined,
   install: () => undefined,
   update: () => undefined,
+  archives: () => [join(usersHome(), 'caches/modules-2/files-2.1')],
 
   environment: (cache) => ({
     GRADLE_USER_HOME: join(cache, 'gradle'),

@@ -2,20 +2,33 @@
 
 import { execFile } from 'node:child_process';
 import { hash } from 'node:crypto';
+import { once } from 'node:events';
 import { existsSync, statSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
+import { Worker } from 'node:worker_threads';
+import { untilAborted } from '../../core/abort.ts';
 import type { Repository } from '../../git/repository.ts';
 import { wordsOnDisk } from '../../git/search.ts';
 import { isPackageFolder } from '../../git/snapshots/ignored.ts';
 import { entryAt, readable, signatureOf } from '../../system/entries.ts';
 import { slashedPath } from '../../system/paths.ts';
 import { inheritedEnvironment, isProgram, placesOf } from '../../system/programs.ts';
+import { Turns } from '../../system/turns.ts';
 import { contentsOf, writeIfChanged } from '../../system/write-whole.ts';
+import type { ArchiveSearch } from './archive-search.ts';
 import type { Project, Sources } from './ecosystem.ts';
 import { projectsIn } from './projects.ts';
 import { activeEnvironment, SYSTEM_PYTHON, sitePackagesOf } from './python.ts';
+
+interface Asking {
+  readonly workspace: string;
+  /** Those that will use the packages. */
+  readonly commands: readonly string[];
+  readonly packageRoot: string;
+  readonly signal: AbortSignal;
+}
 
 const SCRIPTS = ['js', 'mjs', 'cjs', 'py', 'rb', 'php'];
 const PYTHON_MS = 20_000;
@@ -81,15 +94,32 @@ const signaturesOf = ({ root, folders }: Sources): string[] =>
     .flatMap((path) => statSync(path, { throwIfNoEntry: false }) ?? [])
     .map(signatureOf);
 
+/** One search at a time, so that the next finds its notes. */
+const archiveTurns = new Turns();
+
+async function wordsInArchives(
+  { packageRoot, signal }: Asking,
+  workerData: ArchiveSearch,
+): Promise<string[]> {
+  signal.throwIfAborted();
+  const worker = new Worker(join(packageRoot, 'dist', 'archive-search.js'), {
+    workerData,
+    execArgv: [],
+  });
+  const [found] = await once(worker, 'message', { signal }).finally(() => worker.terminate());
+  return found;
+}
+
 /** Those of `words` that any package has. The answer is kept until the packages change. */
 export async function mentionedByPackages(
   repository: Repository,
   tree: string,
-  { workspace, commands }: { workspace: string; commands: readonly string[] },
+  asking: Asking,
   words: readonly string[],
 ): Promise<Set<string>> {
   const found = new Set<string>();
   if (words.length === 0) return found;
+  const { workspace, commands, signal } = asking;
   const projects = await projectsIn(repository, tree, slashedPath(repository.root, workspace));
   for (const sources of await sourcesOf(repository, projects, commands)) {
     const { root, folders, extensions } = sources;
@@ -101,5 +131,11 @@ export async function mentionedByPackages(
     writeIfChanged(path, [key, ...own].join('\n'));
     for (const word of own) found.add(word);
   }
-  return found;
+  const places = [
+    ...new Set(projects.flatMap((each) => each.ecosystem.archives?.(each, commands) ?? [])),
+  ];
+  if (places.length === 0) return found;
+  const search = { places, words, notesPath: join(repository.shadow.directory, 'mentions-packed') };
+  const packed = archiveTurns.take(() => wordsInArchives(asking, search));
+  return found.union(new Set(await untilAborted(packed, signal)));
 }

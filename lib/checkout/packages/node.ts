@@ -2,9 +2,10 @@
 
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { join, posix } from 'node:path';
+import { join, posix, resolve } from 'node:path';
 import { parse as parseYaml } from 'yaml';
-import { namesAt, signatureAt } from '../../system/entries.ts';
+import { namesAt, readable, signatureAt } from '../../system/entries.ts';
+import { contentsOf } from '../../system/write-whole.ts';
 import {
   type Ecosystem,
   type Need,
@@ -46,6 +47,7 @@ const MANAGERS: readonly Manager[] = [
 const PNPM_STATE = 'node_modules/.modules.yaml';
 const PNPM_STORE = 'pnpm/store';
 const PLUG_AND_PLAY = '.pnp.cjs';
+const ZIP_LOCATION = /(?<="packageLocation": ?")[^"]+?\.zip(?=\/)/g;
 /** Each manager but Bun rewrites one of these when it installs. */
 const STATES = [
   ...['.package-lock.json', '.yarn-integrity', '.yarn-state.yml', '.pnpm/lock.yaml'].map(
@@ -143,6 +145,15 @@ export const node: Ecosystem = {
         (isPlugAndPlay && !existsSync(join(path, '.yarn/cache'))) || holdsCopies(project),
     };
   },
+
+  sources: ({ path }) => [
+    { root: join(path, '.yarn/unplugged'), folders: ['.'], extensions: ['js', 'mjs', 'cjs'] },
+  ],
+
+  archives: ({ path }) =>
+    [PLUG_AND_PLAY, '.pnp.data.json']
+      .flatMap((file) => readable(contentsOf(join(path, file))).match(ZIP_LOCATION) ?? [])
+      .map((location) => resolve(path, location)),
 
   install,
 

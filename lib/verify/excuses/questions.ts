@@ -108,10 +108,15 @@ export async function questionsIn(
   tree: string,
 ): Promise<Questions> {
   const lacked = secretsBut(context.settings.config.checkSecrets);
-  const about = { workspace: context.parent.workspace, commands: commandsOf(request.terms.gates) };
+  const {
+    parent: { workspace },
+    packageRoot,
+    signal,
+  } = context;
+  const asking = { workspace, commands: commandsOf(request.terms.gates), packageRoot, signal };
   const [all, inPackages] = await Promise.all([
     read(context, request, tree, [...TERMINAL_WORDS, ...lacked.flatMap(wordsFor)]),
-    mentionedByPackages(request.repository, tree, about, lacked.map(mentionOf)),
+    mentionedByPackages(request.repository, tree, asking, lacked.map(mentionOf)),
   ]);
   const tests = all.filter(({ isOfTests }) => isOfTests);
   const having = (files: readonly Reading[], words: readonly string[]): Reading[] => {
