@@ -46,7 +46,9 @@ import {
   SHOWN,
   STATUSES,
   STOPPED,
+  SharedTurn,
   TOOLS,
+  Turns,
   USUAL_TESTS,
   Unreadable,
   UserTree,
@@ -185,6 +187,7 @@ import {
   gistOf,
   gistsOf,
   git,
+  gitOnObjects,
   gitText,
   goneBetween,
   hasCheckouts,
@@ -891,31 +894,6 @@ var passesOn = ({ env }, name2) => env.some((each) => each.endsWith("*") ? name2
 
 // lib/git/repository.ts
 import { basename, join as join3, relative } from "node:path";
-
-// lib/system/turns.ts
-var Turns = class {
-  #last = Promise.resolve();
-  take(work) {
-    const result = this.#last.then(work);
-    this.#last = result.catch(() => {
-    });
-    return result;
-  }
-};
-var SharedTurn = class {
-  #waiting;
-  join(takeTurn, work) {
-    const begin2 = () => {
-      if (this.#waiting === turn) this.#waiting = void 0;
-    };
-    const turn = this.#waiting ?? takeTurn(() => {
-      begin2();
-      return work();
-    }).finally(begin2);
-    this.#waiting = turn;
-    return turn;
-  }
-};
 
 // lib/git/snapshots/private-repositories.ts
 var FRESH_MS = 1e4;
@@ -2451,7 +2429,9 @@ async function runOnTree(context, asked) {
   const user = await request2.repository.listIgnored();
   const key = await keyOf2(context, request2, user);
   const isProof = request2.purpose === "proof";
-  const share = (as) => runs.share(as, isProof, context.signal, (signal) => run5(signal, isProof ? void 0 : user));
+  const share = (as, mayReuse = isProof) => runs.share(as, mayReuse, context.signal, (signal) => run5(signal, isProof ? void 0 : user));
+  const earlier = request2.takesEarlierPass && runs.has(key) && await share(key, true);
+  if (earlier && !hasFailure(earlier)) return earlier;
   if (!request2.isLenient) return share(key);
   const strict = isProof && runs.has(key) ? await share(key) : void 0;
   return strict && (isPass(strict) || readingsOf2(strict).length === 0) ? strict : share(`lenient ${key}`);
@@ -2700,10 +2680,10 @@ function notRebuilt(checkout, paths) {
   return paths.filter((path) => !rebuilt.has(outputFolderOf(path)));
 }
 async function evaluateBeside(job, request2, judge3, own) {
-  const changed = await differences(request2.repository.raw, request2.onto, request2.tree);
   let built = own ? await builtIn(own, request2.tree) : [];
   let outdated = [];
   const after = async (checkout, user) => {
+    const changed = await differences(request2.repository.raw, request2.onto, request2.tree);
     const paths = changed.map(({ path }) => path);
     built = notRebuilt(checkout, built);
     outdated = notRebuilt(checkout, await outdatedBy(paths, user.signatures.keys()));
@@ -2955,10 +2935,15 @@ async function read({ parent: { workspace } }, { repository: repository2, terms 
 }
 async function questionsIn(context, request2, tree) {
   const lacked = secretsBut(context.settings.config.checkSecrets);
-  const about = { workspace: context.parent.workspace, commands: commandsOf(request2.terms.gates) };
+  const {
+    parent: { workspace },
+    packageRoot: packageRoot2,
+    signal
+  } = context;
+  const asking = { workspace, commands: commandsOf(request2.terms.gates), packageRoot: packageRoot2, signal };
   const [all2, inPackages] = await Promise.all([
     read(context, request2, tree, [...TERMINAL_WORDS, ...lacked.flatMap(wordsFor)]),
-    mentionedByPackages(request2.repository, tree, about, lacked.map(mentionOf))
+    mentionedByPackages(request2.repository, tree, asking, lacked.map(mentionOf))
   ]);
   const tests = all2.filter(({ isOfTests }) => isOfTests);
   const having = (files, words) => {
@@ -10054,7 +10039,7 @@ async function requireAbilities(ctx) {
 }
 
 // lib/compose.ts
-import { readFileSync as readFileSync19 } from "node:fs";
+import { readFileSync as readFileSync20 } from "node:fs";
 import { join as join66 } from "node:path";
 import { pathToFileURL } from "node:url";
 
@@ -14948,8 +14933,10 @@ function confined(argv, confinement, env = {}) {
 }
 
 // lib/adapters/sandbox/sealing/listeners.ts
+import { existsSync as existsSync21, readFileSync as readFileSync11 } from "node:fs";
 import { readdir as readdir3, readFile as readFile5, readlink } from "node:fs/promises";
 var LISTENING = "0A";
+var REREAD_MS = 1e3;
 function loopbackHosts(address) {
   if (address === "0".repeat(8)) return ["127.0.0.1"];
   if (address === "0".repeat(32)) return ["127.0.0.1", "::1"];
@@ -14987,17 +14974,20 @@ async function ownersOf(links) {
   }
   return owners;
 }
+var socketCounts = () => ["/proc/net/sockstat", "/proc/net/sockstat6"].filter((path) => existsSync21(path)).map((path) => /^TCP6?: inuse \d+/m.exec(readFileSync11(path, "latin1"))).join();
 var Listeners = class {
   /** Finding an owner means reading every process's open files, so it is done once for a socket. */
   #searches = /* @__PURE__ */ new Map();
   #latest;
   /**
-   * As they were at `since`, on the clock of `performance`, or later. Runs share a reading, for which the
-   * kernel walks a table that grows with the machine's memory: 13 ms at 24 GB.
+   * As they were at `since`, on the clock of `performance`, or later. Runs share a reading until a socket
+   * opens or closes, since the kernel walks a table that grows with the machine's memory: 13 ms at 24 GB.
    */
   list(since) {
-    if (!this.#latest || this.#latest.begunAt < since)
-      this.#latest = { begunAt: performance.now(), listeners: this.#read() };
+    const [now, counts2] = [performance.now(), socketCounts()];
+    const { begunAt = -Infinity, counts: before } = this.#latest ?? {};
+    if (!this.#latest || counts2 !== before || begunAt < Math.max(since, now - REREAD_MS))
+      this.#latest = { begunAt: now, counts: counts2, listeners: this.#read() };
     return this.#latest.listeners;
   }
   async #read() {
@@ -15092,11 +15082,10 @@ var Loopback = class _Loopback {
     }).on("close", resolve12));
   }
   async #offer(control) {
-    for (let since = this.#openedAt; control.writable; ) {
-      this.#offered = await this.#services(since);
+    while (control.writable) {
+      this.#offered = await this.#services(this.#openedAt);
       if (control.writable) control.write(`${JSON.stringify(this.#offered)}
 `);
-      since = performance.now();
       await delay6(OFFER_MS, void 0, { ref: false });
     }
   }
@@ -15407,7 +15396,7 @@ var Notifier = class {
 };
 
 // lib/import/my-go/importer.ts
-import { existsSync as existsSync23 } from "node:fs";
+import { existsSync as existsSync24 } from "node:fs";
 import { writeFile as writeFile5 } from "node:fs/promises";
 import { dirname as dirname15, join as join44 } from "node:path";
 
@@ -15497,7 +15486,7 @@ import { dirname as dirname14, join as join43 } from "node:path";
 import { setImmediate as breathe } from "node:timers/promises";
 
 // lib/import/my-go/chains.ts
-import { existsSync as existsSync21, writeFileSync as writeFileSync6 } from "node:fs";
+import { existsSync as existsSync22, writeFileSync as writeFileSync6 } from "node:fs";
 import { join as join41 } from "node:path";
 import { Document } from "yaml";
 var ENDED = ["done", "failed", "aborted"];
@@ -15525,7 +15514,7 @@ function importChain(folder, parent, chain, isDone) {
   const { id: id2, state, hops, cursor, prevHopChildId: previous } = chain;
   if (ENDED.includes(state) || cursor >= hops.length) return void 0;
   const path = join41(privateDirectory(folder), `dsh-my-go-${id2.replace(/[^\w-]/g, "_")}.yaml`);
-  if (!existsSync21(path)) {
+  if (!existsSync22(path)) {
     const input = previous && isDone(previous) ? previous : void 0;
     writeFileSync6(path, planOf2(chain, input), { mode: 384 });
   }
@@ -15533,12 +15522,12 @@ function importChain(folder, parent, chain, isDone) {
 }
 
 // lib/import/my-go/reports.ts
-import { existsSync as existsSync22 } from "node:fs";
+import { existsSync as existsSync23 } from "node:fs";
 import { readdir as readdir4, readFile as readFile7, stat } from "node:fs/promises";
 import { basename as basename7, join as join42 } from "node:path";
 var MOST_BYTES = 1e6;
 async function reportsIn(board) {
-  const files = existsSync22(board) ? await readdir4(board, { recursive: true }) : [];
+  const files = existsSync23(board) ? await readdir4(board, { recursive: true }) : [];
   return new Map(
     files.filter((file) => isMarkdown(basename7(file))).map((file) => [keyOf(basename7(file).slice(0, -".md".length)), join42(board, file)])
   );
@@ -15779,7 +15768,7 @@ async function importTasks(importer, path) {
 // lib/import/my-go/importer.ts
 async function once8({ dataDirectory, warnings }, name2, run5) {
   const path = join44(dataDirectory, "imports", `dsh-my-go-${name2}.txt`);
-  const report = !existsSync23(path) && await run5();
+  const report = !existsSync24(path) && await run5();
   if (!report) return;
   const { summary: summary2, problems } = report;
   privateDirectory(dirname15(path));
@@ -15800,7 +15789,7 @@ function importLedger(importer) {
   return once8(
     importer,
     "ledger",
-    () => existsSync23(ledgerPath) ? importTasks(importer, ledgerPath) : void 0
+    () => existsSync24(ledgerPath) ? importTasks(importer, ledgerPath) : void 0
   );
 }
 function importSettings(importer) {
@@ -15811,7 +15800,7 @@ function importSettings(importer) {
 }
 
 // lib/in-place/cut-off.ts
-import { existsSync as existsSync24 } from "node:fs";
+import { existsSync as existsSync25 } from "node:fs";
 
 // lib/in-place/changes.ts
 var attemptIndexOf = ({ attempts }, { stage: stage2 }) => attempts.findIndex(({ stages }) => stages.some(({ number }) => number === stage2));
@@ -15853,7 +15842,7 @@ async function listCutOffFiles({ boards, repositories }, { parentId, head: head2
   const cutOff2 = tasks.filter(
     (task) => writesInPlace(task) && !isOpen(task) && attemptOf(task).change.unlistedSince
   );
-  const repository2 = cutOff2.length > 0 && workspace && existsSync24(workspace) && await repositories.open(workspace);
+  const repository2 = cutOff2.length > 0 && workspace && existsSync25(workspace) && await repositories.open(workspace);
   if (!repository2) return;
   const tip = await repository2.mark();
   for (const task of cutOff2) {
@@ -15869,7 +15858,7 @@ async function listCutOffFiles({ boards, repositories }, { parentId, head: head2
 
 // lib/review/deep/copies.ts
 import { hash as hash16 } from "node:crypto";
-import { existsSync as existsSync25 } from "node:fs";
+import { existsSync as existsSync26 } from "node:fs";
 import { mkdir as mkdir3, readdir as readdir5, readFile as readFile9, realpath as realpath2, rename, rm as rm8, writeFile as writeFile6 } from "node:fs/promises";
 import { join as join45 } from "node:path";
 var COPIES_REMAIN = "Could not remove the reviewed files";
@@ -15886,7 +15875,7 @@ async function makeCopy(dataDirectory, [parentId, id2], { shadow, tree, diff: di
   await mkdir3(folder, { recursive: true, mode: 448 });
   const root = await realpath2(folder);
   const copy = { root, files: join45(root, "files"), diff: join45(root, "changes.diff") };
-  if (existsSync25(copy.files)) return copy;
+  if (existsSync26(copy.files)) return copy;
   await writeFile6(join45(root, OWNER_FILE), `${parentId}
 ${id2}`, { mode: 384 });
   await writeFile6(copy.diff, diff3, { mode: 384 });
@@ -15901,7 +15890,7 @@ async function sweepCopies({
   ledger
 }) {
   const home = homeOf(dataDirectory);
-  for (const name2 of existsSync25(home) ? await readdir5(home) : []) {
+  for (const name2 of existsSync26(home) ? await readdir5(home) : []) {
     const owner = await readFile9(join45(home, name2, OWNER_FILE), "utf8").catch(() => "");
     const [parentId, id2] = owner.split("\n");
     if (!parentId || !id2) continue;
@@ -15911,7 +15900,7 @@ async function sweepCopies({
 }
 
 // lib/app/upkeep/checkout-care.ts
-import { existsSync as existsSync27 } from "node:fs";
+import { existsSync as existsSync28 } from "node:fs";
 
 // lib/core/commands/checkout.ts
 function rebase(draft, ref, { base, tip, conflicts, mergedByCode = [], brief = { hunks: "", rivals: [] } }) {
@@ -16051,7 +16040,7 @@ ${text4}`)),
 import { appendFile, mkdir as mkdir4 } from "node:fs/promises";
 
 // lib/checkout/home.ts
-import { existsSync as existsSync26, readFileSync as readFileSync11 } from "node:fs";
+import { existsSync as existsSync27, readFileSync as readFileSync12 } from "node:fs";
 import { basename as basename8, join as join46 } from "node:path";
 var FILES = {
   index: "index",
@@ -16071,8 +16060,8 @@ var FILES = {
   clean: "clean"
 };
 var fileIn = (home, name2) => join46(home, FILES[name2]);
-var textIn = (home, name2) => existsSync26(fileIn(home, name2)) ? readFileSync11(fileIn(home, name2), "utf8") : "";
-var isComplete = (home) => existsSync26(fileIn(home, "ready"));
+var textIn = (home, name2) => existsSync27(fileIn(home, name2)) ? readFileSync12(fileIn(home, name2), "utf8") : "";
+var isComplete = (home) => existsSync27(fileIn(home, "ready"));
 var bytesIn = (home) => Number(textIn(home, "bytes"));
 var rootIn = (home, { root }) => join46(home, "tree", basename8(root));
 
@@ -16270,7 +16259,7 @@ async function salvage(services, holder) {
   if (!task || isOpen(task) || !unlistedSince) return;
   const parentId = asParentId(holder.parentId);
   const { workspace = "" } = boards.peek(parentId)?.head ?? {};
-  const repository2 = existsSync27(workspace) ? await repositories.open(workspace) : void 0;
+  const repository2 = existsSync28(workspace) ? await repositories.open(workspace) : void 0;
   const tip = repository2 && await checkouts.peek(repository2, holder);
   const { files, conflicts = [] } = attemptOf(task).change;
   const listing = tip ? await listingOf(repository2, workspace, task, tip) : { attempt: task.attempts.length - 1, tip: unlistedSince, files, conflicts };
@@ -16296,18 +16285,18 @@ async function careForCheckouts(services) {
 }
 
 // lib/app/upkeep/replaced-files.ts
-import { existsSync as existsSync30, writeFileSync as writeFileSync9 } from "node:fs";
+import { existsSync as existsSync31, writeFileSync as writeFileSync9 } from "node:fs";
 import { writeFile as writeFile8 } from "node:fs/promises";
 import { join as join52 } from "node:path";
 
 // lib/landing/journal/settle.ts
-import { existsSync as existsSync29, realpathSync as realpathSync4, unlinkSync as unlinkSync2 } from "node:fs";
+import { existsSync as existsSync30, realpathSync as realpathSync4, unlinkSync as unlinkSync2 } from "node:fs";
 import { mkdir as mkdir6 } from "node:fs/promises";
 import { join as join51 } from "node:path";
 
 // lib/landing/journal/journal.ts
 import { randomUUID as randomUUID3 } from "node:crypto";
-import { appendFileSync as appendFileSync2, existsSync as existsSync28, readFileSync as readFileSync12, truncateSync } from "node:fs";
+import { appendFileSync as appendFileSync2, existsSync as existsSync29, readFileSync as readFileSync13, truncateSync } from "node:fs";
 import { basename as basename9, dirname as dirname16, join as join47 } from "node:path";
 import { z as z19 } from "zod";
 
@@ -16348,7 +16337,7 @@ var FILES2 = {
   replaced: "old"
 };
 var BOOT_FILE = "/proc/sys/kernel/random/boot_id";
-var THIS_BOOT = existsSync28(BOOT_FILE) ? readFileSync12(BOOT_FILE, "utf8").trim() : randomUUID3();
+var THIS_BOOT = existsSync29(BOOT_FILE) ? readFileSync13(BOOT_FILE, "utf8").trim() : randomUUID3();
 var stepSchema = z19.object({
   path: z19.string(),
   removes: z19.boolean(),
@@ -16393,7 +16382,7 @@ async function writeJournal(journal) {
 }
 function readIntent(folder) {
   if (!fileAt(folder, FILES2.intent)?.isFile()) return void 0;
-  return intentSchema.parse(JSON.parse(readFileSync12(join47(folder, FILES2.intent), "utf8")));
+  return intentSchema.parse(JSON.parse(readFileSync13(join47(folder, FILES2.intent), "utf8")));
 }
 async function readSteps(folder) {
   const file = join47(folder, FILES2.steps);
@@ -16413,7 +16402,7 @@ import {
   accessSync as accessSync4,
   constants as constants5,
   mkdirSync as mkdirSync11,
-  readFileSync as readFileSync13,
+  readFileSync as readFileSync14,
   realpathSync as realpathSync3,
   renameSync,
   writeFileSync as writeFileSync7
@@ -16488,7 +16477,7 @@ function halfWrittenIn(gitDirectory) {
     const marker = join48(gitDirectory, markerOf(receipt, "part"));
     const entry = entryAt(marker, "");
     const isReadable = entry?.isFile() && entry.size <= MOST_PATH_BYTES;
-    return { receipt, marker, folder: isReadable ? readFileSync13(marker, "utf8") : "" };
+    return { receipt, marker, folder: isReadable ? readFileSync14(marker, "utf8") : "" };
   });
 }
 var latestIn = (gitDirectory) => [
@@ -16504,7 +16493,7 @@ import {
   linkSync as linkSync2,
   mkdirSync as mkdirSync12,
   openSync as openSync2,
-  readFileSync as readFileSync14,
+  readFileSync as readFileSync15,
   statSync as statSync8,
   writeFileSync as writeFileSync8
 } from "node:fs";
@@ -16568,7 +16557,7 @@ var Originals = class {
       for (const { index, descriptor, was } of written) {
         if (descriptor === void 0) continue;
         const late = lateCopyOf(this.#journal, index);
-        writeWhole(join49(late.root, late.path), readFileSync14(descriptor), { flush: true });
+        writeWhole(join49(late.root, late.path), readFileSync15(descriptor), { flush: true });
         chmodSync2(under(late.root, late.path), was.mode & 511);
       }
       return written[0]?.path;
@@ -16724,7 +16713,7 @@ async function settle2(settling, gitDirectory) {
     const journal = { ...intent, folder, gitDirectory, steps: await readSteps(folder) };
     const counts2 = settling.isRecorded(intent);
     if (counts2) await confirm2(journal, settling);
-    else if (existsSync29(intent.root) && extentOf(journal) !== "none")
+    else if (existsSync30(intent.root) && extentOf(journal) !== "none")
       await withdraw2(journal, settling);
     unlinkSync2(join51(folder, FILES2.intent));
     await flush(folder);
@@ -16737,7 +16726,7 @@ var staysInTree = ({ path, within: within3 }) => !path.split("/").some((name2) =
 async function journalOf({ receipt, marker, folder }, tree) {
   let cause;
   try {
-    const intent = existsSync29(folder) && realpathSync4(folder) === folder && readIntent(folder);
+    const intent = existsSync30(folder) && realpathSync4(folder) === folder && readIntent(folder);
     if (intent && intent.receipt === receipt && realpathSync4(intent.root) === realpathSync4(tree.root)) {
       const steps = await readSteps(folder);
       if (steps.every(staysInTree)) return { ...intent, ...tree, folder, steps };
@@ -16771,7 +16760,7 @@ async function tellOfReplacedFiles(services) {
   const { dataDirectory, treeLocks, warnings } = services;
   const folder = join52(dataDirectory, REPLACED2);
   const [list, told] = [`${folder}.txt`, `${folder}.told`];
-  if (existsSync30(told)) return;
+  if (existsSync31(told)) return;
   await treeLocks.settleAll().catch(() => {
   });
   const paths = /* @__PURE__ */ new Set();
@@ -16789,7 +16778,7 @@ async function tellOfReplacedFiles(services) {
   }
   if (rows.length === 0) return;
   await writeFile8(list, rows.sort().join(""), { mode: 384 });
-  if (existsSync30(told)) return;
+  if (existsSync31(told)) return;
   const named2 = [...paths].slice(0, MOST_NAMED3).map(quote).join(", ");
   const more = paths.size > MOST_NAMED3 ? ` and ${paths.size - MOST_NAMED3} more` : "";
   warnings.raise(
@@ -16906,10 +16895,10 @@ var Replies = class {
 // lib/checkout/pool.ts
 import { hash as hash18, randomUUID as randomUUID4 } from "node:crypto";
 import {
-  existsSync as existsSync35,
+  existsSync as existsSync36,
   mkdirSync as mkdirSync14,
   readdirSync as readdirSync8,
-  readFileSync as readFileSync17,
+  readFileSync as readFileSync18,
   renameSync as renameSync3,
   writeFileSync as writeFileSync10
 } from "node:fs";
@@ -16921,7 +16910,7 @@ import { z as z24 } from "zod";
 import { z as z22 } from "zod";
 
 // lib/checkout/fill/links.ts
-import { existsSync as existsSync31, readlinkSync, unlinkSync as unlinkSync3 } from "node:fs";
+import { existsSync as existsSync32, readlinkSync, unlinkSync as unlinkSync3 } from "node:fs";
 import { z as z20 } from "zod";
 var linkSchema = z20.tuple([z20.string(), z20.object({ original: z20.string(), standIn: z20.string() })]);
 var targetOf2 = (root, path) => fileAt(root, path)?.isSymbolicLink() ? readlinkSync(under(root, path), "latin1") : void 0;
@@ -16935,7 +16924,7 @@ var OutwardLinks = class _OutwardLinks {
     this.#links = links;
   }
   static async open(file, root) {
-    const links = existsSync31(file) ? await readLines(file, linkSchema) : [];
+    const links = existsSync32(file) ? await readLines(file, linkSchema) : [];
     return new _OutwardLinks(file, root, new Map(links));
   }
   get standIns() {
@@ -16971,7 +16960,7 @@ var OutwardLinks = class _OutwardLinks {
 };
 
 // lib/checkout/fill/mirror.ts
-import { existsSync as existsSync32 } from "node:fs";
+import { existsSync as existsSync33 } from "node:fs";
 import { z as z21 } from "zod";
 var copySchema = z21.object({
   path: z21.string(),
@@ -16999,7 +16988,7 @@ var Mirror = class _Mirror {
   }
   static async open(file) {
     const copies = /* @__PURE__ */ new Map();
-    for (const copy of existsSync32(file) ? await readLines(file, storedCopySchema) : []) {
+    for (const copy of existsSync33(file) ? await readLines(file, storedCopySchema) : []) {
       await pace();
       copies.set(copy.path, copy);
     }
@@ -17151,7 +17140,7 @@ async function removeCopy2(root, { path, signature }) {
 }
 
 // lib/checkout/change/moved-files.ts
-import { readFileSync as readFileSync15 } from "node:fs";
+import { readFileSync as readFileSync16 } from "node:fs";
 var LEAST_BYTES = 8;
 var MOST_COMPARED = { bytes: 65536, files: 200 };
 var isPersonal = (path) => !dependencyFolderOf(path) && !isUsualOutput(path);
@@ -17162,7 +17151,7 @@ async function idOf(root, path, idLength) {
 function linesOf(root, path) {
   const entry = fileAt(root, path);
   if (!entry?.isFile() || entry.size > MOST_COMPARED.bytes) return [];
-  return readFileSync15(under(root, path), "latin1").match(/\S.*/g) ?? [];
+  return readFileSync16(under(root, path), "latin1").match(/\S.*/g) ?? [];
 }
 function revealsOriginal({ root, checkout }, path, original) {
   if ((fileAt(root, original)?.size ?? 0) > MOST_COMPARED.bytes) return true;
@@ -17262,7 +17251,7 @@ async function peekAt(repository2, home) {
 }
 
 // lib/checkout/checkout.ts
-import { chmodSync as chmodSync4, existsSync as existsSync34, lutimesSync } from "node:fs";
+import { chmodSync as chmodSync4, existsSync as existsSync35, lutimesSync } from "node:fs";
 import { mkdir as mkdir7, rm as rm10, writeFile as writeFile9 } from "node:fs/promises";
 import { join as join56 } from "node:path";
 
@@ -17303,7 +17292,7 @@ async function bytesOf(raw, entries) {
 }
 
 // lib/checkout/fill/leftovers.ts
-import { chmodSync as chmodSync3, readFileSync as readFileSync16 } from "node:fs";
+import { chmodSync as chmodSync3, readFileSync as readFileSync17 } from "node:fs";
 async function removeLeftovers(root, isCopy) {
   const visit2 = async (path, inCache) => {
     await pace();
@@ -17338,7 +17327,7 @@ var NEVER_KEPT = /\/\.git$|(^|\/)\.pytest_cache$/;
 var CARGO_PROFILE = ".fingerprint";
 function ownCrates(root, profile) {
   const lock = foldersAbove(profile).map((folder) => `${folder}Cargo.lock`).find((path) => fileAt(root, path)?.isFile());
-  return lock ? ownCratesIn(readFileSync16(under(root, lock), "utf8")) : [];
+  return lock ? ownCratesIn(readFileSync17(under(root, lock), "utf8")) : [];
 }
 async function removeResults(root, profile) {
   const pathsIn2 = (folder) => isRealFolder(root, folder) ? namesIn(root, folder).map((name2) => `${folder}/${name2}`) : [];
@@ -17352,7 +17341,7 @@ var NOTHING3 = { bytes: 0, isWanted: false };
 
 // lib/checkout/lend/loans.ts
 import { hash as hash17 } from "node:crypto";
-import { existsSync as existsSync33, mkdirSync as mkdirSync13, statSync as statSync9 } from "node:fs";
+import { existsSync as existsSync34, mkdirSync as mkdirSync13, statSync as statSync9 } from "node:fs";
 import { dirname as dirname17, join as join53 } from "node:path";
 import { z as z23 } from "zod";
 var loanSchema = z23.union([
@@ -17394,7 +17383,7 @@ var Loans = class {
   /** Those that can be shown now. The user may have deleted a folder, and a child moved its place. */
   get #usable() {
     return this.#loans.filter(
-      (loan) => existsSync33(loan.source) && (!("path" in loan) || isRealFolder(this.#root, toRaw(loan.path)))
+      (loan) => existsSync34(loan.source) && (!("path" in loan) || isRealFolder(this.#root, toRaw(loan.path)))
     );
   }
   get isEmpty() {
@@ -17422,7 +17411,7 @@ var Loans = class {
   /** False if the folder must be copied. `hidden` are paths within it that commands are not to see. */
   async add(loan, hidden = []) {
     if (this.#loans.some(({ source }) => source === loan.source)) return true;
-    if (!this.isOpen || !existsSync33(loan.source) || !await this.#canLend(loan)) return false;
+    if (!this.isOpen || !existsSync34(loan.source) || !await this.#canLend(loan)) return false;
     await removeAll(this.#folderOf(loan, "mask"));
     await hide(this.#folderOf(loan, "mask"), hidden, fileIn(this.#home, "whiteout"));
     if (!("path" in loan)) mkdirSync13(this.#folderOf(loan, "upper"), { recursive: true });
@@ -17559,6 +17548,8 @@ var Checkout = class _Checkout {
   #folder;
   /** The files that the latest snapshot left out, since they are the user's under another name. */
   #moved = [];
+  /** The tree that the index held when it had this signature. Another host may have written it since. */
+  #indexed;
   constructor(repository2, home, { mirror, links, claim }) {
     this.home = home;
     this.root = rootIn(home, repository2);
@@ -17575,6 +17566,7 @@ var Checkout = class _Checkout {
     const mirror = earlier ? earlier.#mirror.at(file) : await Mirror.open(file);
     const links = await OutwardLinks.open(fileIn(home, "links"), rootIn(home, repository2));
     const checkout = new _Checkout(repository2, home, { mirror, links, claim });
+    if (earlier) checkout.#indexed = earlier.#indexed;
     await mkdir7(checkout.root, { recursive: true });
     if (!earlier) await rm10(`${fileIn(home, "index")}.lock`, { force: true });
     return checkout;
@@ -17586,9 +17578,18 @@ var Checkout = class _Checkout {
     const { home, repository: repository2 } = this;
     return { home, repository: repository2, mirror: this.#mirror, links: this.#links };
   }
+  #noteIndexed(tree) {
+    this.#indexed = { tree, signature: signatureAt(this.#folder.index, "") };
+  }
+  async #indexedTree() {
+    const known = this.#indexed;
+    const isCurrent = known && known.signature === signatureAt(this.#folder.index, "");
+    return isCurrent ? known.tree : treeOfIndex(this.#folder);
+  }
   async snapshot() {
     const { tree, moved } = await snapshotOf(this.#reading, this.#folder);
     this.#moved = moved;
+    this.#noteIndexed(tree);
     return tree;
   }
   /** Call after a snapshot: what the task has written that the snapshot lacks. */
@@ -17603,7 +17604,7 @@ var Checkout = class _Checkout {
     return this.#mirror.isUntouched(this.root, path);
   }
   async #requireDistinctNames(tree) {
-    const ignoresCase = existsSync34(join56(this.home, "TREE"));
+    const ignoresCase = existsSync35(join56(this.home, "TREE"));
     if (ignoresCase) await requireDistinctNames(this.#folder, tree);
   }
   async #fillEmpty(tree, listing, options) {
@@ -17613,6 +17614,7 @@ var Checkout = class _Checkout {
     await this.#claim(bytes + user.bytes, async () => {
       await writeFile9(fileIn(this.home, "bytes"), String(bytes + user.bytes));
       await git(["read-tree", "--reset", "-u", tree], { ...this.#folder, signal: options.signal });
+      this.#noteIndexed(tree);
       await this.#copyModes(files);
       await this.#links.redirect(this.repository.root, links);
       await this.#copyIgnored(user, options);
@@ -17696,10 +17698,11 @@ var Checkout = class _Checkout {
       kept2.map(({ path }) => path),
       kept2.filter(({ after }) => after.mode === LINK).map(({ path }) => path)
     );
+    this.#noteIndexed(to);
   }
   /** Goes on to another tree, in a checkout whose files are still those of its own. */
   async moveTo(tree) {
-    await this.#move(await treeOfIndex(this.#folder), tree);
+    await this.#move(await this.#indexedTree(), tree);
   }
   /**
    * Makes the files those of `tree`, and the ignored ones the user's, but for those that the checkout's
@@ -17707,7 +17710,7 @@ var Checkout = class _Checkout {
    */
   async show(tree, options) {
     const clean = textIn(this.home, "clean");
-    const isEmpty2 = !existsSync34(fileIn(this.home, "index"));
+    const isEmpty2 = !existsSync35(fileIn(this.home, "index"));
     await rm10(fileIn(this.home, "clean"), { force: true });
     await writeFile9(fileIn(this.home, "writes"), JSON.stringify(options.writes ?? []));
     const listing = this.#share(options);
@@ -17764,7 +17767,7 @@ var Checkout = class _Checkout {
     for (const path of isFolder ? inGit.map((name2) => `.git/${name2}`) : [".git"])
       await removeAll(this.root, path);
     await this.restore();
-    const found = await treeOfIndex(this.#folder);
+    const found = await this.#indexedTree();
     const tree = this.repository.lastTree ?? found;
     await this.#move(found, tree);
     await this.#mirror.clean(await listOthers(this.#folder));
@@ -17844,7 +17847,7 @@ var Checkouts = class {
   }
   #names() {
     const { directory } = this.#options;
-    return existsSync35(directory) ? readdirSync8(directory).filter((name2) => !isHidden(name2)) : [];
+    return existsSync36(directory) ? readdirSync8(directory).filter((name2) => !isHidden(name2)) : [];
   }
   /** False if another host was quicker. */
   #rename(from, to) {
@@ -17881,7 +17884,7 @@ var Checkouts = class {
   }
   /** The tree of the files in the holder's checkout as they are now, unless it has none or has just lost it. */
   async peek(repository2, holder) {
-    const home = existsSync35(this.#options.directory) && this.#path(nameFor(holder));
+    const home = existsSync36(this.#options.directory) && this.#path(nameFor(holder));
     if (!home || !isComplete(home)) return void 0;
     const seen = peekAt(repository2, home);
     await Promise.allSettled([seen]);
@@ -17889,9 +17892,9 @@ var Checkouts = class {
   }
   #holderOf(name2) {
     const file = join57(this.#path(name2), HOLDER_FILE);
-    if (!name2.startsWith("task") || !existsSync35(file)) return void 0;
+    if (!name2.startsWith("task") || !existsSync36(file)) return void 0;
     try {
-      return holderSchema.parse(JSON.parse(readFileSync17(file, "utf8")));
+      return holderSchema.parse(JSON.parse(readFileSync18(file, "utf8")));
     } catch {
       return void 0;
     }
@@ -18081,7 +18084,7 @@ function makeCheckoutsFolder(folder, warn) {
 }
 
 // lib/config/prompts.ts
-import { readFileSync as readFileSync18 } from "node:fs";
+import { readFileSync as readFileSync19 } from "node:fs";
 import { join as join59 } from "node:path";
 var Prompts = class {
   #roles;
@@ -18089,7 +18092,7 @@ var Prompts = class {
   #texts;
   constructor(directory, roles, settings) {
     this.#settings = settings;
-    const read5 = (name2) => readFileSync18(join59(directory, `${name2}.md`), "utf8").trim();
+    const read5 = (name2) => readFileSync19(join59(directory, `${name2}.md`), "utf8").trim();
     this.#texts = {
       sisyphus: read5("sisyphus"),
       mcp: read5("mcp"),
@@ -18122,7 +18125,7 @@ ${roles.join("\n")}${choice}`;
 };
 
 // lib/config/roles.ts
-import { existsSync as existsSync36, readdirSync as readdirSync9 } from "node:fs";
+import { existsSync as existsSync37, readdirSync as readdirSync9 } from "node:fs";
 import { join as join60 } from "node:path";
 import { isDeepStrictEqual as isDeepStrictEqual10 } from "node:util";
 var EVERY_ROLE = "";
@@ -18166,7 +18169,7 @@ var Roles = class {
       }
     };
     skipOnError(EVERY_ROLE, this.directory, () => {
-      const files = existsSync36(this.directory) ? readdirSync9(this.directory).sort() : [];
+      const files = existsSync37(this.directory) ? readdirSync9(this.directory).sort() : [];
       for (const file of files.filter(isMarkdown)) {
         const [name2, path] = [roleName(file), join60(this.directory, file)];
         skipOnError(name2, path, () => {
@@ -20331,14 +20334,14 @@ var MergeQueues = class {
 };
 
 // lib/landing/tree-locks.ts
-import { existsSync as existsSync37 } from "node:fs";
+import { existsSync as existsSync38 } from "node:fs";
 import { mkdir as mkdir9 } from "node:fs/promises";
 import { basename as basename12, join as join62 } from "node:path";
 import { setTimeout as delay9 } from "node:timers/promises";
 var LOCK_RETRY_MS = 25;
 async function gitDirectoryOf(root) {
   const usual = join62(root, ".git");
-  return existsSync37(usual) ? gitText(["rev-parse", "--absolute-git-dir"], { cwd: root }) : usual;
+  return existsSync38(usual) ? gitText(["rev-parse", "--absolute-git-dir"], { cwd: root }) : usual;
 }
 var TreeLocks = class {
   #options;
@@ -20521,14 +20524,15 @@ async function earlierTasks(context, plan, board) {
     return stands && !task.isDiscarded && (isAsked || !board.plans.has(task.plan));
   });
 }
-function runOne2({ context, terms: shared, on }, { commands, tasks, isSuite, base }) {
+function runOne2({ context, terms: shared, on, isRecheck }, { commands, tasks, isSuite, base }) {
   const areFound = isSuite && tasks.every(({ gates }) => gates.areFound);
   const terms = { ...shared, gates: { ...NO_GATES, projectChecks: [...commands], areFound } };
   const request2 = { purpose: "final check", terms, commands };
   if (!on) return evaluate(context, request2);
   const onTree = { ...request2, ...on, onto: on.tree, base: base ?? on.tree };
   const own = isSuite && base ? commands.find((command) => tasks.some(({ gates }) => gates.check === command)) : commands[0];
-  if (!areFound || own) return evaluateFairly(context, { ...onTree, own });
+  const takesEarlierPass = !isSuite && !isRecheck && tasks.length > 0;
+  if (!areFound || own) return evaluateFairly(context, { ...onTree, own, takesEarlierPass });
   const named2 = new Set(tasks.flatMap((task) => checkOf(task).newFailures ?? []));
   return evaluateSuite(context, { ...onTree, mayFail: (label) => named2.has(label) });
 }
@@ -20565,6 +20569,7 @@ async function judgeTarget(context, { plan, board, repository: repository2, done
   const last = tasks.findLast(isJudgedOnTrees);
   const judging = {
     context,
+    isRecheck: !!plan.rechecks,
     terms: {
       setup: last?.setup,
       reports: last?.reports,
@@ -21256,11 +21261,11 @@ var conductReview = async (job) => {
 };
 
 // lib/store/open.ts
-import { existsSync as existsSync40, statSync as statSync11 } from "node:fs";
+import { existsSync as existsSync41, statSync as statSync11 } from "node:fs";
 import { dirname as dirname21 } from "node:path";
 
 // lib/store/damage/file.ts
-import { existsSync as existsSync38, readdirSync as readdirSync10, renameSync as renameSync6, rmSync as rmSync4, statSync as statSync10 } from "node:fs";
+import { existsSync as existsSync39, readdirSync as readdirSync10, renameSync as renameSync6, rmSync as rmSync4, statSync as statSync10 } from "node:fs";
 import { basename as basename13, dirname as dirname20, join as join63 } from "node:path";
 import { DatabaseSync as DatabaseSync3 } from "node:sqlite";
 var SQLITE_CORRUPT = 11;
@@ -21275,7 +21280,7 @@ function damageIn(sqlite, path) {
     const format = Number(sqlite.prepare("PRAGMA user_version").get()?.user_version);
     requireKnownFormat(path, format);
     sqlite.prepare("SELECT count(*) FROM sqlite_schema").get();
-    if (format === FORMAT && !existsSync38(flagOf(path))) return void 0;
+    if (format === FORMAT && !existsSync39(flagOf(path))) return void 0;
     const verdict = sqlite.prepare("PRAGMA quick_check(1)").get()?.quick_check;
     return verdict === "ok" ? void 0 : String(verdict);
   } catch (error) {
@@ -21284,12 +21289,12 @@ function damageIn(sqlite, path) {
   }
 }
 var connect3 = (path, readOnly = false) => new DatabaseSync3(privateFile(path), { readOnly, timeout: BUSY_TIMEOUT_MS });
-var wasInUse = (path) => existsSync38(join63(dirname20(path), "hosts"));
+var wasInUse = (path) => existsSync39(join63(dirname20(path), "hosts"));
 function tryToOpen(path) {
   const hasLog = sizeOf(`${path}-wal`) > 0;
   if (hasLog && sizeOf(path) < HEADER_BYTES)
-    return `it is ${existsSync38(path) ? "empty" : "missing"}, though its write-ahead log is not`;
-  if (existsSync38(path) && sizeOf(path) < HEADER_BYTES && wasInUse(path))
+    return `it is ${existsSync39(path) ? "empty" : "missing"}, though its write-ahead log is not`;
+  if (existsSync39(path) && sizeOf(path) < HEADER_BYTES && wasInUse(path))
     return "it is empty, though hosts have used it";
   const first = connect3(path, hasLog);
   let isKept2 = false;
@@ -21439,7 +21444,7 @@ var Database = class {
 };
 
 // lib/store/old-copy.ts
-import { closeSync as closeSync3, existsSync as existsSync39, fsyncSync, openSync as openSync3, renameSync as renameSync7, rmSync as rmSync5 } from "node:fs";
+import { closeSync as closeSync3, existsSync as existsSync40, fsyncSync, openSync as openSync3, renameSync as renameSync7, rmSync as rmSync5 } from "node:fs";
 import { DatabaseSync as DatabaseSync4 } from "node:sqlite";
 var nameOf3 = (path, format) => `${path}.format-${format}`;
 var draftOf2 = (path, format) => `${nameOf3(path, format)}.pending`;
@@ -21463,9 +21468,9 @@ function writeOldCopy(path, format) {
   }
 }
 function nameOldCopy(path, format) {
-  if (!existsSync39(draftOf2(path, format))) return;
+  if (!existsSync40(draftOf2(path, format))) return;
   const name2 = nameOf3(path, format);
-  renameSync7(draftOf2(path, format), existsSync39(name2) ? `${name2}-${Date.now()}` : name2);
+  renameSync7(draftOf2(path, format), existsSync40(name2) ? `${name2}-${Date.now()}` : name2);
 }
 
 // lib/store/open.ts
@@ -21492,7 +21497,7 @@ function openDatabase(path, warnings) {
   let sqlite;
   try {
     turn = lockFile(`${path}.lock`, OPEN_TIMEOUT_MS);
-    if (existsSync40(path) && statSync11(path).mode & 63) filesOf2(path).forEach(privateFile);
+    if (existsSync41(path) && statSync11(path).mode & 63) filesOf2(path).forEach(privateFile);
     sqlite = openSound(path, warnings);
     sqlite.exec("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL");
     const db = new Database(path, warnings, sqlite);
@@ -21509,7 +21514,7 @@ function openDatabase(path, warnings) {
 
 // lib/store/presence.ts
 import { randomUUID as randomUUID6 } from "node:crypto";
-import { existsSync as existsSync41, readdirSync as readdirSync11, rmSync as rmSync6, statSync as statSync12 } from "node:fs";
+import { existsSync as existsSync42, readdirSync as readdirSync11, rmSync as rmSync6, statSync as statSync12 } from "node:fs";
 import { join as join64 } from "node:path";
 import { DatabaseSync as DatabaseSync5 } from "node:sqlite";
 var SETTLED_MS = 6e4;
@@ -21536,7 +21541,7 @@ var Presence = class {
       return false;
     } catch (error) {
       if (sqliteCode(error) === SQLITE_BUSY) return true;
-      if (!existsSync41(path)) return false;
+      if (!existsSync42(path)) return false;
       throw error;
     } finally {
       probe2?.close();
@@ -21927,14 +21932,11 @@ var existed = ({ before }) => before.mode !== ABSENT;
 var put = async (raw, tree, entries) => entries.length === 0 ? tree : withEntries(raw, tree, entries);
 async function definitionOf2(raw, { base, tip, commands, folder = "" }) {
   const path = posix7.join(folder, "package.json");
-  const manifests = [base, tip].map(async (tree) => {
-    const answer = await git(["cat-file", "--batch"], {
-      ...raw,
-      input: Buffer.from(`${tree}:${path}
-`)
-    });
-    return answer.toString().replace(/^.*\n/, "");
-  });
+  const manifests = [base, tip].map(
+    async (tree) => String(
+      await gitOnObjects(["cat-file", "blob", `${tree}:${path}`], { ...raw, tolerate: [128] })
+    )
+  );
   return new CheckDefinition(commands, await Promise.all(manifests));
 }
 async function graftsOf(raw, definition, changed) {
@@ -22004,7 +22006,7 @@ async function proofTrees(raw, subject) {
 }
 
 // lib/verify/check-job.ts
-var SIBLING_LANES = 3;
+var SIBLING_LANES = 2 * LIMITS.siblings;
 async function checkLane(job, request2, checks) {
   for (let commands = [...checks.keys()]; commands.length > 0; ) {
     const result = await evaluate(job, { ...request2, commands });
@@ -23461,6 +23463,7 @@ function composeApp(options) {
     ownEdits: new OwnEdits(),
     writersInPlace,
     runs: new RunScheduler(clock, dataDirectory),
+    packageRoot: options.packageRoot,
     probes: new Probes(options.packageRoot)
   };
   const engine = new Engine(services, { childCap: options.childCap, works: WORKS });
@@ -23530,7 +23533,7 @@ async function composePlugin(ctx, { row, packageRoot: packageRoot2, print: print
   serveForge(bridge, members);
 }
 var composeProgram = (packageRoot2) => ({
-  version: () => JSON.parse(readFileSync19(join66(packageRoot2, "package.json"), "utf8")).version,
+  version: () => JSON.parse(readFileSync20(join66(packageRoot2, "package.json"), "utf8")).version,
   tryHost: (program, signal) => tryHost(program, packageRoot2, signal),
   async open({ runner, print: print2, isQuiet }) {
     const home = hostHome();

@@ -3349,11 +3349,11 @@ var isWithin = (folder, path) => (path + sep).startsWith(folder + sep);
 // lib/git/branches.ts
 import { existsSync as existsSync13, readFileSync as readFileSync7 } from "node:fs";
 import { mkdir as mkdir3, mkdtemp as mkdtemp2, rm as rm5 } from "node:fs/promises";
-import { join as join13 } from "node:path";
+import { join as join14 } from "node:path";
 
 // lib/git/head.ts
 import { existsSync as existsSync10, readFileSync as readFileSync5 } from "node:fs";
-import { join as join7 } from "node:path";
+import { join as join8 } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 
 // lib/system/entries.ts
@@ -3482,6 +3482,10 @@ function writeIfChanged(path, text4) {
   if (!existsSync2(path) || contentsOf(path) !== text4) writeWhole(path, Buffer.from(text4, "latin1"));
 }
 
+// lib/git/recent.ts
+import { readdirSync as readdirSync3 } from "node:fs";
+import { join as join2 } from "node:path";
+
 // lib/git/run.ts
 import { statSync as statSync2 } from "node:fs";
 import { delimiter } from "node:path";
@@ -3496,11 +3500,11 @@ import { resolve as resolve2 } from "node:path";
 
 // lib/core/abort.ts
 function untilAborted(work, signal) {
-  const { promise, resolve: resolve11, reject } = Promise.withResolvers();
+  const { promise, resolve: resolve13, reject } = Promise.withResolvers();
   const abort = () => reject(signal.reason);
   if (signal.aborted) abort();
   signal.addEventListener("abort", abort);
-  work.then(resolve11, reject);
+  work.then(resolve13, reject);
   return promise.finally(() => signal.removeEventListener("abort", abort));
 }
 
@@ -3513,10 +3517,10 @@ var IDLE_MS = 6e4;
 var MOST_IDLE = 16;
 var MOST_INPUT_BYTES = 16384;
 function collect(stream, mostBytes, ending) {
-  const { promise, resolve: resolve11, reject } = Promise.withResolvers();
+  const { promise, resolve: resolve13, reject } = Promise.withResolvers();
   const chunks = [];
   let [size, latest] = [0, ""];
-  const finish = () => resolve11(Buffer.concat(chunks));
+  const finish = () => resolve13(Buffer.concat(chunks));
   const take = (chunk) => {
     chunks.push(chunk);
     size += chunk.length;
@@ -3901,19 +3905,56 @@ async function commitOf(name2, options) {
   return /^[0-9a-f]+$/.test(answer) ? answer : void 0;
 }
 
+// lib/git/recent.ts
+var KEPT_MS = 1e4;
+var MOST_KEPT_BYTES = 1e5;
+var TICK_MS = 2e3;
+var answers = /* @__PURE__ */ new Map();
+function shared(key, args, options) {
+  const known2 = answers.get(key);
+  if (known2) return known2;
+  const answer = git(args, options);
+  const forget = () => void answers.delete(key);
+  answers.set(key, answer);
+  answer.then(
+    ({ length }) => length > MOST_KEPT_BYTES ? forget() : setTimeout(forget, KEPT_MS).unref(),
+    forget
+  );
+  return answer;
+}
+function gitOnObjects(args, { signal: _, ...options }) {
+  const { GIT_INDEX_FILE: __, GIT_WORK_TREE: ___, ...env } = options.env ?? {};
+  return shared(JSON.stringify([env.GIT_DIR ?? options.cwd, env, args]), args, options);
+}
+function foldersFrom(path) {
+  try {
+    const inner = readdirSync3(path, { withFileTypes: true }).filter((each) => each.isDirectory());
+    return [path, ...inner.flatMap(({ name: name2 }) => foldersFrom(join2(path, name2)))];
+  } catch (error) {
+    if (hasCode(error, "ENOENT", "ENOTDIR")) return [path];
+    throw error;
+  }
+}
+function forEachRef({ root: cwd, commonDirectory }, options, kinds) {
+  const args = ["for-each-ref", ...options, ...kinds];
+  const sources = ["packed-refs", "reftable", ...kinds].flatMap((name2) => foldersFrom(join2(commonDirectory, name2))).map((path) => signatureAt(path, "") ?? "");
+  const isSettled = sources.every((each) => changedAtIn(each) < Date.now() - TICK_MS);
+  return isSettled ? shared(JSON.stringify([cwd, args, sources]), args, { cwd }) : git(args, { cwd });
+}
+
 // lib/git/snapshots/forced.ts
 import { existsSync as existsSync9, readFileSync as readFileSync4 } from "node:fs";
-import { join as join6, resolve as resolve5 } from "node:path";
+import { join as join7, resolve as resolve5 } from "node:path";
 
 // lib/git/trees.ts
 import { randomUUID as randomUUID4 } from "node:crypto";
 import { existsSync as existsSync7, utimesSync } from "node:fs";
 import { copyFile, mkdir as mkdir2, rm as rm2, stat, utimes as utimes2 } from "node:fs/promises";
-import { join as join4, resolve as resolve4 } from "node:path";
+import { join as join5, resolve as resolve4 } from "node:path";
 
 // lib/git/letter-case.ts
 import { existsSync as existsSync5 } from "node:fs";
-import { join as join2 } from "node:path";
+import { join as join3 } from "node:path";
 var keyOf2 = (path) => folded(readable(path));
 function isListed(root, path) {
   const names3 = path.split("/");
@@ -3949,7 +3990,7 @@ function namesakesIn(paths2) {
 }
 async function respelled(folder, listOthers3) {
   const [fresh, outdated] = [[], []];
-  if (folder.config?.["core.ignorecase"] !== "true" && !existsSync5(join2(folder.cwd, ".GIT")))
+  if (folder.config?.["core.ignorecase"] !== "true" && !existsSync5(join3(folder.cwd, ".GIT")))
     return { fresh, outdated };
   const exactly = { ...folder, config: { ...folder.config, "core.ignorecase": "false" } };
   const others = splitZ(await git(listOthers3, exactly), "latin1");
@@ -3967,37 +4008,18 @@ async function respelled(folder, listOthers3) {
   return { fresh, outdated };
 }
 
-// lib/git/recent.ts
-var KEPT_MS = 1e4;
-var MOST_KEPT_BYTES = 1e5;
-var answers = /* @__PURE__ */ new Map();
-function gitOnObjects(args, { signal: _, ...options }) {
-  const { GIT_INDEX_FILE: __, GIT_WORK_TREE: ___, ...env } = options.env ?? {};
-  const key = JSON.stringify([env.GIT_DIR ?? options.cwd, env, args]);
-  const known2 = answers.get(key);
-  if (known2) return known2;
-  const answer = git(args, options);
-  const forget = () => void answers.delete(key);
-  answers.set(key, answer);
-  answer.then(
-    ({ length }) => length > MOST_KEPT_BYTES ? forget() : setTimeout(forget, KEPT_MS).unref(),
-    forget
-  );
-  return answer;
-}
-
 // lib/git/snapshots/shadow.ts
 import { hash, randomUUID as randomUUID3 } from "node:crypto";
 import { createReadStream as createReadStream2, existsSync as existsSync6 } from "node:fs";
 import { mkdir, rename as rename2, rm, utimes, writeFile as writeFile2 } from "node:fs/promises";
-import { dirname, join as join3, resolve as resolve3 } from "node:path";
+import { dirname, join as join4, resolve as resolve3 } from "node:path";
 var INERT_SETTINGS = "^core\\.(filemode|autocrlf|eol|symlinks|ignorecase|precomposeunicode|excludesfile)$";
 var HISTORY = "GIT_ALTERNATE_OBJECT_DIRECTORIES";
 var HAS_BORROWED = "has-borrowed";
 var ONCE_IGNORED = "once-ignored";
 var SUBMODULE = "160000";
 function repositoryRoot(directory) {
-  if (existsSync6(join3(directory, ".git"))) return directory;
+  if (existsSync6(join4(directory, ".git"))) return directory;
   const above = dirname(directory);
   return above === directory ? void 0 : repositoryRoot(above);
 }
@@ -4011,7 +4033,7 @@ function foldersAbove(path) {
 async function create(directory, format) {
   const draft = `${directory}-${randomUUID3()}`;
   try {
-    await mkdir(join3(draft, "info"), { recursive: true, mode: 448 });
+    await mkdir(join4(draft, "info"), { recursive: true, mode: 448 });
     const init = ["init", "--quiet", "--bare", "--template=", "--shared=0600"];
     const env = { GIT_DEFAULT_REF_FORMAT: "files" };
     await git([...init, `--object-format=${format}`], { cwd: draft, env });
@@ -4032,27 +4054,27 @@ async function inertSettings(cwd) {
   );
 }
 async function stopBorrowing(directory) {
-  const alternates = join3(directory, "objects/info/alternates");
+  const alternates = join4(directory, "objects/info/alternates");
   if (!existsSync6(alternates)) return;
-  await writeFile2(join3(directory, HAS_BORROWED), "");
+  await writeFile2(join4(directory, HAS_BORROWED), "");
   await rm(alternates, { force: true });
 }
 async function openShadow(home, root) {
   const query = ["rev-parse", "--absolute-git-dir", "--git-common-dir", "--show-object-format"];
   const [answer, config] = await Promise.all([gitText(query, { cwd: root }), inertSettings(root)]);
   const [gitDirectory = "", common2 = "", format = ""] = answer.split("\n");
-  const shared = resolve3(root, common2);
-  const name2 = hash("sha256", [root, shared, format].join("\0"));
-  const directory = join3(home, name2.slice(0, 24));
+  const shared2 = resolve3(root, common2);
+  const name2 = hash("sha256", [root, shared2, format].join("\0"));
+  const directory = join4(home, name2.slice(0, 24));
   if (!existsSync6(directory)) await create(directory, format);
   await stopBorrowing(directory);
-  await mirror(join3(shared, "shallow"), join3(directory, "shallow"));
-  const patterns = [join3(shared, "info/exclude"), join3(directory, ONCE_IGNORED)].map(contentsOf);
-  writeIfChanged(join3(directory, "info/exclude"), patterns.join("\n"));
-  const attributes = `${contentsOf(join3(shared, "info/attributes"))}
+  await mirror(join4(shared2, "shallow"), join4(directory, "shallow"));
+  const patterns = [join4(shared2, "info/exclude"), join4(directory, ONCE_IGNORED)].map(contentsOf);
+  writeIfChanged(join4(directory, "info/exclude"), patterns.join("\n"));
+  const attributes = `${contentsOf(join4(shared2, "info/attributes"))}
 * !diff
 `;
-  writeIfChanged(join3(directory, "info/attributes"), attributes);
+  writeIfChanged(join4(directory, "info/attributes"), attributes);
   await utimes(directory, /* @__PURE__ */ new Date(), /* @__PURE__ */ new Date());
   const options = {
     cwd: root,
@@ -4060,11 +4082,11 @@ async function openShadow(home, root) {
     env: {
       GIT_DIR: directory,
       GIT_WORK_TREE: root,
-      [HISTORY]: JSON.stringify(join3(shared, "objects"))
+      [HISTORY]: JSON.stringify(join4(shared2, "objects"))
     },
     config: { ...config, "core.safecrlf": "false", "core.splitIndex": "false" }
   };
-  return { root, gitDirectory, commonDirectory: shared, directory, options };
+  return { root, gitDirectory, commonDirectory: shared2, directory, options };
 }
 var ALWAYS_IGNORED = [
   "node_modules/",
@@ -4089,21 +4111,21 @@ var withHistory = (raw, { options }) => ({
   env: { ...raw.env, [HISTORY]: options.env?.[HISTORY] ?? "" }
 });
 async function openRaw({ directory, options }) {
-  const raw = join4(directory, "raw");
-  await mkdir2(join4(raw, "refs"), { recursive: true, mode: 448 });
-  await mkdir2(join4(raw, "info"), { recursive: true, mode: 448 });
-  const read3 = (name2) => contentsOf(join4(directory, name2));
+  const raw = join5(directory, "raw");
+  await mkdir2(join5(raw, "refs"), { recursive: true, mode: 448 });
+  await mkdir2(join5(raw, "info"), { recursive: true, mode: 448 });
+  const read3 = (name2) => contentsOf(join5(directory, name2));
   const files = {
     HEAD: read3("HEAD"),
     config: read3("config"),
     "info/attributes": RAW_ATTRIBUTES,
     "info/exclude": [read3("info/exclude"), ...ALWAYS_IGNORED, ""].join("\n")
   };
-  for (const [name2, text4] of Object.entries(files)) writeIfChanged(join4(raw, name2), text4);
-  const { env } = existsSync7(join4(directory, HAS_BORROWED)) ? options : withoutHistory(options);
+  for (const [name2, text4] of Object.entries(files)) writeIfChanged(join5(raw, name2), text4);
+  const { env } = existsSync7(join5(directory, HAS_BORROWED)) ? options : withoutHistory(options);
   return {
     ...options,
-    env: { ...env, GIT_DIR: raw, GIT_OBJECT_DIRECTORY: join4(directory, "objects") },
+    env: { ...env, GIT_DIR: raw, GIT_OBJECT_DIRECTORY: join5(directory, "objects") },
     config: {
       ...options.config,
       "core.autocrlf": "false",
@@ -4258,12 +4280,12 @@ function exportTree(shadow, tree, folder) {
 // lib/git/snapshots/user-index.ts
 import { existsSync as existsSync8, lstatSync as lstatSync3 } from "node:fs";
 import { readdir } from "node:fs/promises";
-import { join as join5 } from "node:path";
+import { join as join6 } from "node:path";
 async function borrowIndex({ directory, gitDirectory }, index) {
-  await copyIndex(join5(gitDirectory, "index"), index);
+  await copyIndex(join6(gitDirectory, "index"), index);
   for (const name2 of await readdir(gitDirectory)) {
-    if (!name2.startsWith("sharedindex.") || existsSync8(join5(directory, name2))) continue;
-    await mirror(join5(gitDirectory, name2), join5(directory, name2));
+    if (!name2.startsWith("sharedindex.") || existsSync8(join6(directory, name2))) continue;
+    await mirror(join6(gitDirectory, name2), join6(directory, name2));
   }
 }
 function listIndex(shadow, gitDirectory, withIgnored) {
@@ -4293,18 +4315,18 @@ function writeTree(shadow) {
 // lib/git/snapshots/forced.ts
 function gitDirectoryOf(folder) {
   const entry = entryAt(folder, ".git");
-  if (!entry?.isFile()) return entry && join6(folder, ".git");
-  const [, named2] = /^gitdir: (.*)/.exec(readFileSync4(join6(folder, ".git"), "utf8")) ?? [];
+  if (!entry?.isFile()) return entry && join7(folder, ".git");
+  const [, named2] = /^gitdir: (.*)/.exec(readFileSync4(join7(folder, ".git"), "utf8")) ?? [];
   return named2 && resolve5(folder, named2);
 }
 async function forcedFiles(shadow, folder) {
   const paths2 = /* @__PURE__ */ new Set();
   const sources = /* @__PURE__ */ new Map();
   const dependOn = (file) => sources.set(file, signatureAt(file, ""));
-  dependOn(join6(shadow.directory, "info/exclude"));
+  dependOn(join7(shadow.directory, "info/exclude"));
   const inSubmodules = [];
   const read3 = async (gitDirectory, prefix) => {
-    dependOn(join6(gitDirectory, "index"));
+    dependOn(join7(gitDirectory, "index"));
     const [all, ignored] = await listIndex(shadow, gitDirectory, prefix === "");
     for (const path of ignored) paths2.add(path);
     for (const line of all) {
@@ -4317,9 +4339,9 @@ async function forcedFiles(shadow, folder) {
         continue;
       }
       paths2.delete(path);
-      dependOn(join6(shadow.root, readable(path), ".git"));
+      dependOn(join7(shadow.root, readable(path), ".git"));
       const isFolder = entryAt(shadow.root, path)?.isDirectory();
-      const inner = isFolder && gitDirectoryOf(join6(shadow.root, readable(path)));
+      const inner = isFolder && gitDirectoryOf(join7(shadow.root, readable(path)));
       if (inner && existsSync9(inner)) await read3(inner, `${path}/`);
     }
   };
@@ -4349,10 +4371,10 @@ var OPERATIONS = {
 var BRANCH_FILES = ["rebase-merge/head-name", "rebase-apply/head-name", "BISECT_START"];
 var BRANCHES = "refs/heads/";
 var INDEX_LOCK = { looks: 20, pauseMs: 50 };
-var operationIn = (gitDirectory) => Object.entries(OPERATIONS).find(([file]) => existsSync10(join7(gitDirectory, file)))?.[1];
+var operationIn = (gitDirectory) => Object.entries(OPERATIONS).find(([file]) => existsSync10(join8(gitDirectory, file)))?.[1];
 function operationAmong(root, paths2) {
   for (const within2 of new Set(paths2.flatMap(foldersAbove).filter(Boolean).map(readable))) {
-    const operation = operationWithin(join7(root, within2));
+    const operation = operationWithin(join8(root, within2));
     if (operation) return { operation, within: within2 };
   }
   return void 0;
@@ -4363,7 +4385,7 @@ function operationWithin(folder) {
 }
 var signatureOfHead = ({ gitDirectory }) => ["HEAD", "reftable/tables.list", "rebase-merge", "MERGE_HEAD"].map((file) => signatureAt(gitDirectory, file)).join();
 function branchToReturnTo(gitDirectory) {
-  const file = BRANCH_FILES.map((name3) => join7(gitDirectory, name3)).find(existsSync10);
+  const file = BRANCH_FILES.map((name3) => join8(gitDirectory, name3)).find(existsSync10);
   const name2 = file && readFileSync5(file, "utf8").trim();
   return name2 && !/^(detached HEAD|[0-9a-f]{40,})$/.test(name2) ? name2 : void 0;
 }
@@ -4377,12 +4399,12 @@ function looseRef(directory, ref) {
 }
 var positions = /* @__PURE__ */ new Map();
 function sourcesOfPosition({ gitDirectory, commonDirectory }) {
-  const head2 = contentsOf(join7(gitDirectory, "HEAD"));
+  const head2 = contentsOf(join8(gitDirectory, "HEAD"));
   const file = /^ref: (.*)/.exec(head2)?.[1] ?? "";
   const branch = looseRef(commonDirectory, file);
   if (branch?.startsWith("ref:")) return void 0;
   const tables = [gitDirectory, commonDirectory].map(
-    (each) => contentsOf(join7(each, "reftable/tables.list"))
+    (each) => contentsOf(join8(each, "reftable/tables.list"))
   );
   const others = [signatureAt(commonDirectory, "packed-refs"), signatureAt(gitDirectory, "index")];
   return JSON.stringify([head2, branch, tables, others]);
@@ -4417,8 +4439,8 @@ async function headOf(shadow) {
 async function targetAt(shadow) {
   const head2 = await headOf(shadow);
   if (!head2.commit) return head2;
-  const list2 = ["for-each-ref", "--format=%(refname)", `--contains=${head2.commit}`, BRANCHES];
-  const others = (await gitText(list2, { cwd: shadow.root })).split("\n").map((ref) => ref.slice(BRANCHES.length)).filter((name2) => name2 !== "" && name2 !== head2.branch);
+  const options = ["--format=%(refname)", `--contains=${head2.commit}`];
+  const others = String(await forEachRef(shadow, options, [BRANCHES])).split("\n").map((ref) => ref.slice(BRANCHES.length)).filter((name2) => name2 !== "" && name2 !== head2.branch);
   return { ...head2, others: others.length > 0 ? others : void 0 };
 }
 async function isAncestor(cwd, older, newer) {
@@ -4473,15 +4495,15 @@ async function isOnTarget({ root: cwd }, target, { branch, commit }) {
 
 // lib/git/rules.ts
 import { mkdtemp, rm as rm3 } from "node:fs/promises";
-import { join as join10 } from "node:path";
+import { join as join11 } from "node:path";
 
 // lib/git/snapshots/ignored.ts
-import { readdirSync as readdirSync4 } from "node:fs";
-import { join as join9 } from "node:path";
+import { readdirSync as readdirSync5 } from "node:fs";
+import { join as join10 } from "node:path";
 
 // lib/system/known-secrets.ts
-import { readdirSync as readdirSync3, readFileSync as readFileSync6, statSync as statSync3 } from "node:fs";
-import { join as join8 } from "node:path";
+import { readdirSync as readdirSync4, readFileSync as readFileSync6, statSync as statSync3 } from "node:fs";
+import { join as join9 } from "node:path";
 var CUT = "[secret]";
 var MOST_FILE_BYTES = 1e5;
 var OF_SECRETS = /(^|\/)(\.env[^/]*|[^/]+\.(env|pem|key|tfvars)|\.(npmrc|pypirc|dev\.vars|git-credentials)|\.?(secrets?|credentials?)(\.(json|ya?ml|toml|ini|txt))?|\.?secrets?\/[^/]+)$/i;
@@ -4537,7 +4559,7 @@ var learnFile = (path) => !!unlessUnreadable(() => {
 });
 function learnFolder(folder) {
   unlessUnreadable(() => {
-    for (const name2 of readdirSync3(folder).filter(isFileOfSecrets)) learnFile(join8(folder, name2));
+    for (const name2 of readdirSync4(folder).filter(isFileOfSecrets)) learnFile(join9(folder, name2));
   });
 }
 var unmistakableSecrets = () => [...unmistakable];
@@ -4583,14 +4605,14 @@ async function learnSecrets({ root, signatures, tops }) {
   for (const path of signatures.keys()) {
     await pace();
     if (settings.has(path) || !dependencyFolderOf(path) && isFileOfSecrets(path))
-      learnFile(join9(root, readable(path)));
+      learnFile(join10(root, readable(path)));
   }
 }
 function holdsAtLeast(root, folder, count) {
   const pending2 = [folder];
   for (let path = pending2.pop(), seen = 0; path !== void 0; path = pending2.pop()) {
     const here = under(root, path);
-    const entries = unlessGone(() => readdirSync4(here, { withFileTypes: true })) ?? [];
+    const entries = unlessGone(() => readdirSync5(here, { withFileTypes: true })) ?? [];
     seen += entries.length;
     if (seen >= count) return true;
     for (const each of entries) if (each.isDirectory()) pending2.push(`${path}/${toRaw(each.name)}`);
@@ -4684,7 +4706,7 @@ async function withRulesOf(repository, tree, work) {
   const { raw, root, shadow } = repository;
   const own = await repository.usersTree();
   if (!(await differences(raw, own, tree)).some(({ path }) => RULES.test(path))) return work(root);
-  const folder = await mkdtemp(join10(shadow.directory, "index-"));
+  const folder = await mkdtemp(join11(shadow.directory, "index-"));
   try {
     await withScratchIndex(raw, async ({ index }) => {
       const options = folderAt(raw, folder, index);
@@ -4723,7 +4745,7 @@ function ignoredAt(repository, tree, user) {
 // lib/git/snapshots/prune.ts
 import { existsSync as existsSync12 } from "node:fs";
 import { readdir as readdir2, rm as rm4, stat as stat3, utimes as utimes4 } from "node:fs/promises";
-import { join as join12 } from "node:path";
+import { join as join13 } from "node:path";
 
 // lib/config/file-names.ts
 var isHidden = (file) => file.startsWith(".");
@@ -4742,7 +4764,7 @@ var misnamedSettings = (files) => files.find((file) => /^settings\.(ya?ml|json)$
 import { hash as hash2 } from "node:crypto";
 import { existsSync as existsSync11 } from "node:fs";
 import { rename as rename3, stat as stat2, utimes as utimes3 } from "node:fs/promises";
-import { join as join11 } from "node:path";
+import { join as join12 } from "node:path";
 
 // lib/git/snapshots/restless.ts
 var LOG = /\.(log|out|err|pid)([.-][\d.-]+)?$|(^|\/)logs?\/[^/]+$/i;
@@ -4817,7 +4839,7 @@ var UserTree = class {
 };
 function userFolder({ directory, root }, raw, within2) {
   const name2 = hash2("sha256", within2).slice(0, 12);
-  return folderAt(raw, root, join11(directory, "raw", `${KEPT_INDEX}${name2}`));
+  return folderAt(raw, root, join12(directory, "raw", `${KEPT_INDEX}${name2}`));
 }
 var KEPT_INDEX = "user-index-";
 async function stillHold(shadow, rules, seen) {
@@ -4854,17 +4876,17 @@ async function isIdle(path, idleSince) {
 }
 async function removeIdleIn(folder, idleSince) {
   for (const name2 of await namesOrNone(folder)) {
-    if (await isIdle(join12(folder, name2), idleSince))
-      await rm4(join12(folder, name2), { recursive: true, force: true });
+    if (await isIdle(join13(folder, name2), idleSince))
+      await rm4(join13(folder, name2), { recursive: true, force: true });
   }
 }
 async function objectsInUse(directory) {
-  const raw = join12(directory, "raw");
-  const env = { GIT_DIR: raw, GIT_OBJECT_DIRECTORY: join12(directory, "objects") };
+  const raw = join13(directory, "raw");
+  const env = { GIT_DIR: raw, GIT_OBJECT_DIRECTORY: join13(directory, "objects") };
   const ids = /* @__PURE__ */ new Set();
   for (const name2 of (await namesOrNone(raw)).filter((each) => each.startsWith(KEPT_INDEX))) {
     await withScratchIndex({ cwd: raw, env }, async (options) => {
-      await copyIndex(join12(raw, name2), options.index);
+      await copyIndex(join13(raw, name2), options.index);
       const tree = await treeOfIndex(options);
       const list2 = ["rev-list", "--objects", "--no-object-names", "--missing=allow-any", tree];
       for (const id2 of (await gitText(list2, options)).split("\n")) {
@@ -4876,32 +4898,32 @@ async function objectsInUse(directory) {
   return ids;
 }
 async function pruneObjects(directory, idleSince) {
-  const objects = join12(directory, "objects");
+  const objects = join13(directory, "objects");
   const inUse = await objectsInUse(directory);
   const now = /* @__PURE__ */ new Date();
   for (const folder of (await namesOrNone(objects)).filter((name2) => name2.length === 2)) {
-    for (const name2 of await namesOrNone(join12(objects, folder))) {
-      const path = join12(objects, folder, name2);
+    for (const name2 of await namesOrNone(join13(objects, folder))) {
+      const path = join13(objects, folder, name2);
       if (inUse.has(folder + name2)) await utimes4(path, now, now);
       else if (await isIdle(path, idleSince)) await rm4(path, { force: true });
     }
   }
 }
 async function pruneScratch(directory, idleSince) {
-  for (const folder of [directory, join12(directory, "raw")]) {
+  for (const folder of [directory, join13(directory, "raw")]) {
     for (const name2 of (await namesOrNone(folder)).filter((each) => /^(tree-)?index-/.test(each))) {
       const entry = entryAt(folder, name2);
       if (entry && entry.ctimeMs < idleSince)
-        await rm4(join12(folder, name2), { recursive: true, force: true });
+        await rm4(join13(folder, name2), { recursive: true, force: true });
     }
   }
 }
 async function pruneSnapshots(home, idleSince) {
   await removeIdleIn(home, idleSince);
   for (const name2 of await namesOrNone(home)) {
-    await pruneScratch(join12(home, name2), idleSince);
-    if (!existsSync12(join12(home, name2, "refs/pulls")))
-      await pruneObjects(join12(home, name2), idleSince);
+    await pruneScratch(join13(home, name2), idleSince);
+    if (!existsSync12(join13(home, name2, "refs/pulls")))
+      await pruneObjects(join13(home, name2), idleSince);
   }
 }
 
@@ -4912,9 +4934,9 @@ var refOfBranch = (name2) => `refs/heads/${name2}`;
 var tipOfBranch = ({ root: cwd }, name2) => commitOf(refOfBranch(name2), { cwd });
 async function isCheckedOut({ shadow: { commonDirectory }, root: cwd }, name2) {
   const ref = await gitText(["symbolic-ref", "--quiet", refOfBranch(name2)], { cwd, tolerate: [1, 128] }) || refOfBranch(name2);
-  const linked = join13(commonDirectory, "worktrees");
-  const homes = [commonDirectory, ...(await namesOrNone(linked)).map((each) => join13(linked, each))];
-  const isAmid = homes.flatMap((home) => BRANCH_FILES.map((file) => join13(home, file))).some((file) => existsSync13(file) && [name2, ref].includes(readFileSync7(file, "utf8").trim()));
+  const linked = join14(commonDirectory, "worktrees");
+  const homes = [commonDirectory, ...(await namesOrNone(linked)).map((each) => join14(linked, each))];
+  const isAmid = homes.flatMap((home) => BRANCH_FILES.map((file) => join14(home, file))).some((file) => existsSync13(file) && [name2, ref].includes(readFileSync7(file, "utf8").trim()));
   return isAmid || splitZ(await git(["worktree", "list", "--porcelain", "-z"], { cwd })).includes(`branch ${ref}`);
 }
 async function moveBranch(repository, name2, from, to) {
@@ -4936,13 +4958,13 @@ async function readFiles(repository, commit) {
   const submodules = all.filter(({ after }) => after.mode === SUBMODULE).map(({ path }) => path);
   const changed = all.filter(({ path }) => !inScope(submodules, path));
   const paths2 = changed.filter(({ after }) => after.mode !== ABSENT).map(({ path }) => path);
-  const scratch = await mkdtemp2(join13(shadow.directory, "index-"));
+  const scratch = await mkdtemp2(join14(shadow.directory, "index-"));
   try {
-    const files = join13(scratch, "files");
+    const files = join14(scratch, "files");
     await mkdir3(files);
     const users = {
       cwd: root,
-      env: { GIT_INDEX_FILE: join13(scratch, "index") },
+      env: { GIT_INDEX_FILE: join14(scratch, "index") },
       config: { "core.splitIndex": "false", "core.sparseCheckout": "false" }
     };
     await git(["read-tree", commit], users);
@@ -5008,7 +5030,7 @@ async function startOfBranch({ root: cwd }, name2) {
 }
 
 // lib/landing/branch.ts
-import { join as join14 } from "node:path";
+import { join as join15 } from "node:path";
 
 // lib/git/encrypted.ts
 var ENCRYPTING_FILTER = /crypt|sops|secret|agebox|^age$/i;
@@ -5407,11 +5429,11 @@ async function asCommitted({ raw, root, shadow, rules }, tree, entry) {
     input: input2,
     cwd: rules,
     env: {
-      GIT_OBJECT_DIRECTORY: join14(shadow.directory, "objects"),
+      GIT_OBJECT_DIRECTORY: join15(shadow.directory, "objects"),
       ...rules !== root && {
         GIT_DIR: shadow.gitDirectory,
         GIT_WORK_TREE: rules,
-        GIT_INDEX_FILE: join14(rules, "no-index")
+        GIT_INDEX_FILE: join15(rules, "no-index")
       }
     },
     config: { "core.safecrlf": "false" }
@@ -5587,11 +5609,11 @@ function buildingOn(inputs, { access, isolated, target }) {
 
 // lib/git/matching.ts
 import { glob } from "node:fs/promises";
-import { isAbsolute as isAbsolute3, join as join16, sep as sep2 } from "node:path";
+import { isAbsolute as isAbsolute3, join as join17, sep as sep2 } from "node:path";
 import picomatch from "picomatch";
 
 // lib/git/changes.ts
-import { join as join15 } from "node:path";
+import { join as join16 } from "node:path";
 
 // lib/git/diff.ts
 var MOST_TEXT_MB = 16;
@@ -5656,7 +5678,7 @@ function readMark(mark) {
 var treeOf = (mark) => readMark(mark).tree;
 
 // lib/git/changes.ts
-var rebase = (from, to, file) => slashedPath(to, join15(from, file)) + (file.endsWith("/") ? "/" : "");
+var rebase = (from, to, file) => slashedPath(to, join16(from, file)) + (file.endsWith("/") ? "/" : "");
 var toWorkspace = ({ root }, workspace, files) => root === workspace ? [...files] : files.map((file) => rebase(root, workspace, file));
 var fromWorkspace = ({ root }, workspace, files) => root === workspace ? [...files] : files.map((file) => rebase(workspace, root, file));
 async function filesBetween(repository, workspace, [from, to]) {
@@ -5732,7 +5754,7 @@ async function* filesInGit(repository, workspace) {
 async function* filesOnDisk(workspace, pattern) {
   const exclude = ({ name: name2 }) => name2 === "node_modules";
   for await (const entry of glob(pattern, { cwd: workspace, withFileTypes: true, exclude })) {
-    if (!entry.isDirectory()) yield slashedPath(workspace, join16(entry.parentPath, entry.name));
+    if (!entry.isDirectory()) yield slashedPath(workspace, join17(entry.parentPath, entry.name));
   }
 }
 
@@ -6422,8 +6444,8 @@ function requireRoom(draft, items) {
 import { isDeepStrictEqual as isDeepStrictEqual2 } from "node:util";
 
 // lib/config/find-tests.ts
-import { existsSync as existsSync15, lstatSync as lstatSync4, readdirSync as readdirSync5, readFileSync as readFileSync8, statSync as statSync4 } from "node:fs";
-import { dirname as dirname2, join as join17, posix as posix2 } from "node:path";
+import { existsSync as existsSync15, lstatSync as lstatSync4, readdirSync as readdirSync6, readFileSync as readFileSync8, statSync as statSync4 } from "node:fs";
+import { dirname as dirname2, join as join18, posix as posix2 } from "node:path";
 var MOST = { depth: 2, folders: 200, commands: 20, bytes: 1e6 };
 var SKIPPED = /^([._].*|node_modules|vendor|third[-_]party|venv|env|target|dist|build|out|docs?|website|examples?|samples?|demos?|templates?|bench.*|fuzz|e2e|tests?|test-?data|.*fixtures?)$/i;
 var IS_WINDOWS = process.platform === "win32";
@@ -6440,17 +6462,17 @@ var Folder = class _Folder {
     return isTop ? [this] : [this, ...new _Folder(dirname2(this.path), this.root).lineage];
   }
   has(...names3) {
-    return names3.some((name2) => existsSync15(join17(this.path, name2)));
+    return names3.some((name2) => existsSync15(join18(this.path, name2)));
   }
   /** Empty if there is no such file. The decoder drops a BOM. */
   text(name2) {
-    const entry = this.has(name2) ? statSync4(join17(this.path, name2)) : void 0;
+    const entry = this.has(name2) ? statSync4(join18(this.path, name2)) : void 0;
     const isReadable = entry?.isFile() && entry.size <= MOST.bytes;
-    return isReadable ? new TextDecoder().decode(readFileSync8(join17(this.path, name2))) : "";
+    return isReadable ? new TextDecoder().decode(readFileSync8(join18(this.path, name2))) : "";
   }
   names(below = ".") {
     try {
-      return readdirSync5(join17(this.path, below)).sort();
+      return readdirSync6(join18(this.path, below)).sort();
     } catch {
       return [];
     }
@@ -6501,14 +6523,14 @@ function python(folder, isTop) {
   if (home === void 0 && !usesPytest && !folder.has("manage.py") && !(isProject && folder.has("tests")))
     return void 0;
   const programs = IS_WINDOWS ? "Scripts" : "bin";
-  const venv = folder.lineage.flatMap(({ path }) => [".venv", "venv", "env"].map((name2) => join17(path, name2))).find((path) => existsSync15(join17(path, "pyvenv.cfg")));
+  const venv = folder.lineage.flatMap(({ path }) => [".venv", "venv", "env"].map((name2) => join18(path, name2))).find((path) => existsSync15(join18(path, "pyvenv.cfg")));
   const isManaged = (tool2) => folder.lineage.some((each) => each.has(`${tool2}.lock`)) && placesOf(tool2, process.env.PATH).some(existsSync15);
   const manager = ["uv", "poetry", "pdm"].find(isManaged);
   const interpreter = venv ? `${slashedPath(folder.path, venv)}/${programs}/python` : manager ? `${manager} run python` : IS_WINDOWS ? "python" : `${hasPackageInSrc(folder) ? "PYTHONPATH=src:$PYTHONPATH " : ""}python3`;
-  const hasPytest = usesPytest || placesOf("pytest", venv ? join17(venv, programs) : process.env.PATH).some(existsSync15);
+  const hasPytest = usesPytest || placesOf("pytest", venv ? join18(venv, programs) : process.env.PATH).some(existsSync15);
   if (!usesPytest && folder.has("manage.py")) return `${interpreter} manage.py test`;
   const first = folder.names(home).find((file) => PYTHON_TEST.test(file)) ?? "";
-  if (hasPytest || !/\bunittest\b/.test(folder.text(join17(home ?? ".", first))))
+  if (hasPytest || !/\bunittest\b/.test(folder.text(join18(home ?? ".", first))))
     return `${interpreter} -m pytest`;
   return `${interpreter} -m unittest${home === "." || folder.has(`${home}/__init__.py`) ? "" : ` discover -s ${home}`}`;
 }
@@ -6536,8 +6558,8 @@ function foundAt(top, mayDescend) {
       for (const command2 of commands) if (command2) found.push([folder.path, command2]);
       const left = finders.filter((_, index) => !commands[index]);
       for (const name2 of mayDescend && depth < MOST.depth ? folder.names() : []) {
-        const path = join17(folder.path, name2);
-        const isOwn2 = !SKIPPED.test(name2) && lstatSync4(path, { throwIfNoEntry: false })?.isDirectory() && !existsSync15(join17(path, ".git"));
+        const path = join18(folder.path, name2);
+        const isOwn2 = !SKIPPED.test(name2) && lstatSync4(path, { throwIfNoEntry: false })?.isDirectory() && !existsSync15(join18(path, ".git"));
         if (isOwn2) next.push({ folder: new Folder(path, top.root), finders: left });
       }
     }
@@ -6561,8 +6583,8 @@ function scriptIn(path, name2) {
 }
 
 // lib/config/project.ts
-import { existsSync as existsSync16, readdirSync as readdirSync6, readFileSync as readFileSync9, statSync as statSync5 } from "node:fs";
-import { dirname as dirname3, join as join18 } from "node:path";
+import { existsSync as existsSync16, readdirSync as readdirSync7, readFileSync as readFileSync9, statSync as statSync5 } from "node:fs";
+import { dirname as dirname3, join as join19 } from "node:path";
 
 // lib/config/usual-tests.ts
 var RUNNER_SETTINGS = [
@@ -6885,7 +6907,7 @@ var PROJECT_FOLDER = ".dsh/sisyphus";
 var MOST_BYTES = 1e5;
 var ALL_KEYS = new Map(Object.keys(DEFAULTS).map((key) => [keyOf(key), key]));
 function projectFolderOf(workspace, root = workspace) {
-  const folder = join18(workspace, PROJECT_FOLDER);
+  const folder = join19(workspace, PROJECT_FOLDER);
   if (existsSync16(folder)) return folder;
   return workspace === root || dirname3(workspace) === workspace ? void 0 : projectFolderOf(dirname3(workspace), root);
 }
@@ -6903,16 +6925,16 @@ function settingsIn(path) {
 function readProject(workspace, root) {
   const folder = projectFolderOf(workspace, root);
   if (!folder) return {};
-  const path = join18(folder, "settings.yaml");
+  const path = join19(folder, "settings.yaml");
   if (!statSync5(folder).isDirectory())
     throw new Refusal("bad_config", `${folder} must be a folder that holds settings.yaml.`);
-  const names3 = readdirSync6(folder);
+  const names3 = readdirSync7(folder);
   if (!names3.includes("settings.yaml")) {
     const misnamed = misnamedSettings(names3);
     if (!misnamed) return {};
     throw new Refusal(
       "bad_config",
-      `${join18(folder, misnamed)} is not read. Rename it to settings.yaml.`
+      `${join19(folder, misnamed)} is not read. Rename it to settings.yaml.`
     );
   }
   try {
@@ -7201,8 +7223,8 @@ var isStuck = (call, id2) => call.execute(({ board, rules, now }) => {
 });
 
 // lib/config/project-roles.ts
-import { readdirSync as readdirSync7, statSync as statSync7 } from "node:fs";
-import { join as join19 } from "node:path";
+import { readdirSync as readdirSync8, statSync as statSync7 } from "node:fs";
+import { join as join20 } from "node:path";
 
 // lib/config/role-file.ts
 import { readFileSync as readFileSync10, statSync as statSync6 } from "node:fs";
@@ -7352,12 +7374,12 @@ function readProjectRole(path) {
 var MOST_FILES = 100;
 function readFolder(folder, taken) {
   const found = { roles: [], problems: /* @__PURE__ */ new Map() };
-  const names3 = statSync7(folder, { throwIfNoEntry: false })?.isDirectory() ? readdirSync7(folder).sort() : [];
+  const names3 = statSync7(folder, { throwIfNoEntry: false })?.isDirectory() ? readdirSync8(folder).sort() : [];
   const files = names3.filter(isMarkdown);
   for (const { file, meant } of misnamedMarkdown(names3).slice(0, MOST_FILES))
     found.problems.set(
       roleName(meant),
-      `${join19(folder, file)} was skipped: rename it to ${meant}.`
+      `${join20(folder, file)} was skipped: rename it to ${meant}.`
     );
   if (files.length > MOST_FILES)
     found.problems.set(
@@ -7365,7 +7387,7 @@ function readFolder(folder, taken) {
       `${folder} holds over ${MOST_FILES} roles, so the later ones were skipped.`
     );
   for (const file of files.slice(0, MOST_FILES).filter((name2) => roleName(name2) !== "readme")) {
-    const path = join19(folder, file);
+    const path = join20(folder, file);
     try {
       const role = readProjectRole(path);
       if ([...taken, ...found.roles].some(({ name: name2 }) => name2 === role.name))
@@ -7386,7 +7408,7 @@ function readFolder(folder, taken) {
 }
 function rolesFor(roles, projectFolder, warnings) {
   const usual = roles.all;
-  const read3 = () => projectFolder ? readFolder(join19(projectFolder, "roles"), usual) : { roles: [], problems: /* @__PURE__ */ new Map() };
+  const read3 = () => projectFolder ? readFolder(join20(projectFolder, "roles"), usual) : { roles: [], problems: /* @__PURE__ */ new Map() };
   const { roles: own, problems } = read3();
   const said = (found) => [...found.values()].join("\n");
   if (problems.size > 0)
@@ -7863,17 +7885,17 @@ import picomatch2 from "picomatch";
 // lib/checkout/packages/cargo.ts
 import { existsSync as existsSync18 } from "node:fs";
 import { homedir as homedir2 } from "node:os";
-import { basename as basename2, dirname as dirname4, isAbsolute as isAbsolute4, join as join21, sep as sep3 } from "node:path";
+import { basename as basename2, dirname as dirname4, isAbsolute as isAbsolute4, join as join22, sep as sep3 } from "node:path";
 import { parse as parseToml2 } from "smol-toml";
 
 // lib/checkout/packages/cargo-target.ts
 import { existsSync as existsSync17 } from "node:fs";
-import { join as join20, posix as posix3 } from "node:path";
+import { join as join21, posix as posix3 } from "node:path";
 var PROFILES = ["debug", "release"];
 var crateOf = (path) => /([^/]*)-[\da-f]{16}(\.[^/]*)?$/.exec(path)?.[1];
 var ownCratesIn = (lock) => lock.split("[[package]]").filter((each) => !/^source =/m.test(each)).flatMap((each) => /^name = "(.*)"/m.exec(each)?.[1] ?? []);
 var builtProfiles = ({ project }, lock) => PROFILES.map((name2) => posix3.join(posix3.dirname(lock), "target", name2)).filter(
-  (profile) => project && existsSync17(join20(project, profile, ".fingerprint"))
+  (profile) => project && existsSync17(join21(project, profile, ".fingerprint"))
 );
 async function lendProfile(store, lock, profile) {
   const target = posix3.dirname(profile);
@@ -7882,9 +7904,9 @@ async function lendProfile(store, lock, profile) {
   const text4 = await store.read(lock);
   const own = new Set(ownCratesIn(text4));
   const isForeign = (name2) => !own.has(crateOf(name2) ?? "") && text4.includes(`name = "${crateOf(name2)}"`);
-  const names3 = (folder) => namesAt(join20(store.project, profile, folder));
+  const names3 = (folder) => namesAt(join21(store.project, profile, folder));
   const lend = (folder, hidden) => store.lend(
-    { source: join20(store.project, profile, folder), path: `${profile}/${folder}` },
+    { source: join21(store.project, profile, folder), path: `${profile}/${folder}` },
     hidden
   );
   if (!await lend("deps")) return;
@@ -7912,7 +7934,7 @@ var TABLES = ["dependencies", "dev-dependencies", "build-dependencies", "target"
 var CONFIGS = ["config", "config.toml"];
 var CREDENTIALS = ["credentials", "credentials.toml"];
 var LOCKED = /^name = "([\w-]+)"\r?\nversion = "(\d[\w.+-]*)"\r?\nsource = "(.*)"/gm;
-var usersHome = () => process.env.CARGO_HOME || join21(homedir2(), ".cargo");
+var usersHome = () => process.env.CARGO_HOME || join22(homedir2(), ".cargo");
 var lockedIn = (text4) => [...text4.matchAll(LOCKED)].map(([, name2 = "", version, source = ""]) => ({
   name: name2,
   crate: `${name2}-${version}`,
@@ -7943,15 +7965,15 @@ var cargo = {
   others: [],
   read: (file, text4) => file === "Cargo.lock" ? { needs: readLock(text4) } : readManifest(text4),
   installed({ needs }) {
-    const crates = join21(usersHome(), "registry/cache");
+    const crates = join22(usersHome(), "registry/cache");
     const registries = namesAt(crates);
-    const has = ({ name: name2 }) => !name2 || registries.some((each) => existsSync18(join21(crates, each, `${name2}.crate`)));
+    const has = ({ name: name2 }) => !name2 || registries.some((each) => existsSync18(join22(crates, each, `${name2}.crate`)));
     return needs.some((need) => need.name && has(need)) ? { has } : void 0;
   },
   sources(project) {
-    const registries = join21(usersHome(), "registry/src");
+    const registries = join22(usersHome(), "registry/src");
     return namesAt(registries).map((each) => ({
-      root: join21(registries, each),
+      root: join22(registries, each),
       folders: namesOf3(project),
       extensions: ["rs"]
     }));
@@ -7959,10 +7981,10 @@ var cargo = {
   install: () => fetchAhead("cargo fetch"),
   update: () => "cargo fetch",
   environment: (cache) => ({
-    CARGO_HOME: join21(cache, "cargo"),
+    CARGO_HOME: join22(cache, "cargo"),
     // A folder that the user shares between projects is read-only, and holds their own programs.
     ...isAbsolute4(process.env.CARGO_TARGET_DIR ?? "") && {
-      CARGO_TARGET_DIR: join21(cache, "../cargo-target")
+      CARGO_TARGET_DIR: join22(cache, "../cargo-target")
     }
   }),
   async seed(store, found) {
@@ -7981,8 +8003,8 @@ var cargo = {
       if (!isAbove || CREDENTIALS.includes(file)) await link2(file);
     }
     await linkEach("bin");
-    const registries = namesAt(join21(home, "registry/index"));
-    const clones = namesAt(join21(home, "git/db"));
+    const registries = namesAt(join22(home, "registry/index"));
+    const clones = namesAt(join22(home, "git/db"));
     for (const lock of found("Cargo.lock")) {
       const locked = lockedIn(await store.read(lock));
       for (const registry of registries) {
@@ -8007,7 +8029,7 @@ var cargo = {
 // lib/checkout/packages/go.ts
 import { existsSync as existsSync21 } from "node:fs";
 import { homedir as homedir3 } from "node:os";
-import { delimiter as delimiter2, join as join25 } from "node:path";
+import { delimiter as delimiter2, join as join26 } from "node:path";
 
 // lib/checkout/packages/store.ts
 import {
@@ -8020,7 +8042,7 @@ import {
   writeFileSync as writeFileSync4
 } from "node:fs";
 import { readFile } from "node:fs/promises";
-import { join as join24 } from "node:path";
+import { join as join25 } from "node:path";
 
 // lib/system/relocate.ts
 import {
@@ -8034,7 +8056,7 @@ import {
   writeFileSync as writeFileSync2
 } from "node:fs";
 import { copyFile as copyFile2 } from "node:fs/promises";
-import { basename as basename3, dirname as dirname5, isAbsolute as isAbsolute5, join as join22, relative as relative2, resolve as resolve6, sep as sep4 } from "node:path";
+import { basename as basename3, dirname as dirname5, isAbsolute as isAbsolute5, join as join23, relative as relative2, resolve as resolve6, sep as sep4 } from "node:path";
 function relocate(text4, from, to) {
   if (from === to || !text4.includes(from)) return text4;
   const start = String.raw`(?:(?<![\w.~-])|(?<=(?:^|[\s"'])-[A-Z]))`;
@@ -8042,15 +8064,15 @@ function relocate(text4, from, to) {
 }
 var leaves = (path) => path.split(sep4)[0] === ".." || isAbsolute5(path);
 function placeIn(root, path) {
-  const spellings = [path, join22(physicalPath(root, dirname5(path)), basename3(path))];
+  const spellings = [path, join23(physicalPath(root, dirname5(path)), basename3(path))];
   return [...spellings, physicalPath(root, path)].map((spelling) => relative2(root, spelling)).find((inner) => !leaves(inner));
 }
-var staysInside = (path, target) => !isAbsolute5(target) && !leaves(join22(parentOf(path), target));
+var staysInside = (path, target) => !isAbsolute5(target) && !leaves(join23(parentOf(path), target));
 function movedTarget(from, path, target, relocatesTo) {
   if (staysInside(path, target)) return target;
   const reached = isAbsolute5(target) ? target : resolve6(toRaw(from), parentOf(path), target);
   const inner = placeIn(from, readable(reached));
-  return inner === void 0 ? reached : toRaw(join22(relocatesTo, inner));
+  return inner === void 0 ? reached : toRaw(join23(relocatesTo, inner));
 }
 function linkOnWindows(original, link2, path) {
   const isFile2 = statSync8(original, { throwIfNoEntry: false })?.isFile();
@@ -8091,7 +8113,7 @@ async function copyEntry({ from, to, relocatesTo }, path, entry, toPath = path) 
 // lib/checkout/git-directory.ts
 import { existsSync as existsSync19, readFileSync as readFileSync12, writeFileSync as writeFileSync3 } from "node:fs";
 import { tmpdir } from "node:os";
-import { join as join23 } from "node:path";
+import { join as join24 } from "node:path";
 
 // lib/git/conflicts.ts
 var SET_ASIDE = /~[0-9a-f]{40,64}(_\d+)?$/;
@@ -8292,10 +8314,10 @@ async function put(gitDirectory, path, content) {
 async function create2({ shadow, raw }, gitDirectory) {
   const format = "--format=%(objectname) %(refname)";
   const kinds = ["refs/heads", "refs/remotes", "refs/tags"];
-  const refs = await git(["for-each-ref", format, ...kinds], { cwd: shadow.root });
+  const refs = await forEachRef(shadow, [format], kinds);
   const inherited = ["core.filemode", "core.symlinks", "core.ignorecase"].filter((key) => raw.config?.[key] === "true" || raw.config?.[key] === "false").map((key) => `	${key.slice("core.".length)} = ${raw.config?.[key]}
 `);
-  const read3 = (path) => readFileSync12(join23(shadow.directory, path));
+  const read3 = (path) => readFileSync12(join24(shadow.directory, path));
   const formatLines = read3("config").toString().replace(/^\s*sharedrepository.*$/im, "");
   makeFolder(gitDirectory, "refs/heads");
   await put(gitDirectory, "config", `${formatLines}
@@ -8306,7 +8328,7 @@ ${inherited.join("")}`);
   await put(gitDirectory, "info/exclude", read3("raw/info/exclude"));
   await put(gitDirectory, `${PYTHON_FOLDER}/sitecustomize.py`, SITE_CUSTOMIZE);
   await put(gitDirectory, `${PYTHON_FOLDER}/exec/no-rehash.bash`, PYENV_HOOK);
-  if (existsSync19(join23(shadow.directory, "shallow")))
+  if (existsSync19(join24(shadow.directory, "shallow")))
     await put(gitDirectory, "shallow", read3("shallow"));
 }
 async function addRemotes({ root: cwd }, checkoutRoot) {
@@ -8329,19 +8351,19 @@ async function addRemotes({ root: cwd }, checkoutRoot) {
 ${push}` : "";
   });
   if (makeFolder(checkoutRoot, ".git"))
-    await put(join23(checkoutRoot, ".git"), REMOTES, sections.join(""));
+    await put(join24(checkoutRoot, ".git"), REMOTES, sections.join(""));
 }
 var refOf2 = async ({ branch, shadow }) => branch ? `refs/heads/${branch}` : (await positionOf(shadow)).ref;
 async function setGitState(repository, folder, { base, shown: shown2, unmerged }, standIns) {
   const { shadow, raw } = repository;
-  const gitDirectory = join23(folder.cwd, ".git");
+  const gitDirectory = join24(folder.cwd, ".git");
   if (!entryAt(gitDirectory, "")?.isDirectory()) await removeAll(gitDirectory);
   makeFolder(folder.cwd, ".git");
   const { tree, commit } = readMark(base);
   const [head2, ref] = await Promise.all([
     commitHolding(repository, tree, commit),
     refOf2(repository),
-    existsSync19(join23(gitDirectory, "config")) || create2(repository, gitDirectory)
+    existsSync19(join24(gitDirectory, "config")) || create2(repository, gitDirectory)
   ]);
   if (unmerged)
     await put(
@@ -8351,8 +8373,8 @@ async function setGitState(repository, folder, { base, shown: shown2, unmerged }
 `
     );
   const [snapshots, history] = [
-    join23(shadow.directory, "objects"),
-    join23(shadow.commonDirectory, "objects")
+    join24(shadow.directory, "objects"),
+    join24(shadow.commonDirectory, "objects")
   ];
   const copied = [snapshots, history].filter(isHidden2);
   for (const source of copied) await copyObjects(source, gitDirectory);
@@ -8376,14 +8398,14 @@ async function setGitState(repository, folder, { base, shown: shown2, unmerged }
     );
     if (unmerged) await markUnmerged(scratch, unmerged.sides, unmerged.paths);
     await removeAll(gitDirectory, "index");
-    await copyIndex(scratch.index, join23(gitDirectory, "index"));
+    await copyIndex(scratch.index, join24(gitDirectory, "index"));
   });
 }
 async function keepCommit({ raw, shadow }, commit) {
   const read3 = ["cat-file", "commit", commit];
   const input2 = await gitOnObjects(read3, { ...withHistory(raw, shadow), tolerate: [128] });
   if (input2.length === 0) return void 0;
-  const copy = join23(shadow.directory, "objects", commit.slice(0, 2), commit.slice(2));
+  const copy = join24(shadow.directory, "objects", commit.slice(0, 2), commit.slice(2));
   const write = ["hash-object", "-w", "-t", "commit", "--literally", "--stdin"];
   if (!existsSync19(copy)) await git(write, { ...withoutHistory(raw), input: input2 });
   return /^tree (\w+)/.exec(input2.toString())?.[1];
@@ -8419,7 +8441,7 @@ var Store = class {
     await pace();
     if (entryAt(this.root, toRaw(folder))) return;
     await this.makeFolder(toRaw(folder));
-    for (const name2 of namesAt(join24(this.project, folder))) {
+    for (const name2 of namesAt(join25(this.project, folder))) {
       const path = toRaw(`${folder}/${name2}`);
       const entry = entryAt(this.project, path);
       if (!entry?.isFile()) continue;
@@ -8429,12 +8451,12 @@ var Store = class {
   }
   /** Empty unless the checkout has a plain file there. */
   async read(path) {
-    return fileAt(this.root, toRaw(path))?.isFile() ? readFile(join24(this.root, path), "utf8") : "";
+    return fileAt(this.root, toRaw(path))?.isFile() ? readFile(join25(this.root, path), "utf8") : "";
   }
   /** Replaces a file that `read` has found, or one in a folder that `makeFolder` has made. */
   async rewrite(path, text4) {
     await removeAll(this.root, toRaw(path));
-    writeFileSync4(join24(this.root, path), text4, { flag: "wx" });
+    writeFileSync4(join25(this.root, path), text4, { flag: "wx" });
   }
   /** Removes any file or link that is in the way, and opens a folder that a command has closed. */
   async makeFolder(folder) {
@@ -8458,7 +8480,7 @@ var Store = class {
     const lender = {
       remove: async (path) => removeAll(this.root, await placeOf2(path)),
       link: async (path) => {
-        const [source, place] = [join24(from, path), await placeOf2(path)];
+        const [source, place] = [join25(from, path), await placeOf2(path)];
         const [entry, original] = [entryAt(this.root, place), entryAt(source, "")];
         if (entry && !entry.isSymbolicLink()) return;
         if (entry && original && readlinkSync4(under(this.root, place)) === source) return;
@@ -8468,11 +8490,11 @@ var Store = class {
         symlinkSync2(source, under(this.root, place), "junction");
       },
       linkEach: async (folder, prefix = "") => {
-        for (const name2 of namesAt(join24(from, folder)))
+        for (const name2 of namesAt(join25(from, folder)))
           if (name2.startsWith(prefix)) await lender.link(`${folder}/${name2}`);
       },
       copy: async (path, isFixed) => {
-        const source = join24(from, path);
+        const source = join25(from, path);
         if (!existsSync20(source)) return;
         const original = statSync9(source);
         if (original.isDirectory()) {
@@ -8498,12 +8520,12 @@ var MODULE = /^(?:require)?\s*([\w-]+\.[\w.-]+(?:\/[\w~-][\w.~-]*)*) (v\d[\w.+-]
 var TOOLCHAIN = "golang.org/toolchain";
 function usersFolders() {
   const { GOENV, XDG_CACHE_HOME, XDG_CONFIG_HOME, APPDATA } = process.env;
-  const config = process.platform === "darwin" ? join25(homedir3(), "Library/Application Support") : APPDATA || XDG_CONFIG_HOME || join25(homedir3(), ".config");
-  const saved = Buffer.from(contentsOf(GOENV || join25(config, "go/env")), "latin1").toString();
+  const config = process.platform === "darwin" ? join26(homedir3(), "Library/Application Support") : APPDATA || XDG_CONFIG_HOME || join26(homedir3(), ".config");
+  const saved = Buffer.from(contentsOf(GOENV || join26(config, "go/env")), "latin1").toString();
   const setting = (name2) => process.env[name2] || new RegExp(`^${name2}=(.*)`, "m").exec(saved)?.[1];
-  const path = setting("GOPATH")?.split(delimiter2)[0] || join25(homedir3(), "go");
-  const builds = setting("GOCACHE") || join25(XDG_CACHE_HOME || join25(homedir3(), ".cache"), "go-build");
-  return { path, builds, modules: setting("GOMODCACHE") || join25(path, "pkg/mod") };
+  const path = setting("GOPATH")?.split(delimiter2)[0] || join26(homedir3(), "go");
+  const builds = setting("GOCACHE") || join26(XDG_CACHE_HOME || join26(homedir3(), ".cache"), "go-build");
+  return { path, builds, modules: setting("GOMODCACHE") || join26(path, "pkg/mod") };
 }
 var modulesIn = (text4) => [...text4.matchAll(MODULE)].map(([, path, version, goMod]) => ({
   module: `${path}@${version}`.replace(/[A-Z]/g, (letter) => `!${letter.toLowerCase()}`),
@@ -8523,7 +8545,7 @@ var go = {
   },
   installed({ needs }) {
     const { modules } = usersFolders();
-    const has = ({ name: name2 }) => !name2 || existsSync21(join25(modules, name2));
+    const has = ({ name: name2 }) => !name2 || existsSync21(join26(modules, name2));
     return needs.some((need) => need.name && has(need)) ? { has } : void 0;
   },
   sources: (project) => [
@@ -8532,7 +8554,7 @@ var go = {
   install: () => fetchAhead("go mod download"),
   update: () => "go mod download",
   // The checksum database keeps its state in GOPATH.
-  environment: (cache) => ({ GOPATH: join25(cache, "go"), GOMODCACHE: join25(cache, "go/pkg/mod") }),
+  environment: (cache) => ({ GOPATH: join26(cache, "go"), GOMODCACHE: join26(cache, "go/pkg/mod") }),
   async seed(store, found) {
     const { path, modules, builds } = usersFolders();
     const [inPath, { link: link2, linkEach, copy }] = [
@@ -8551,7 +8573,7 @@ var go = {
           await link2(`${downloadOf(module)}.${extension}`);
       }
     }
-    if (found("go.mod").length === 0 || !existsSync21(join25(modules, "cache/download", TOOLCHAIN)))
+    if (found("go.mod").length === 0 || !existsSync21(join26(modules, "cache/download", TOOLCHAIN)))
       return;
     await linkEach("golang.org", "toolchain@");
     await copy(`cache/download/${TOOLCHAIN}`, /\.(zip|ziphash|mod|info)$/);
@@ -8563,8 +8585,8 @@ var go = {
 // lib/checkout/packages/gradle.ts
 import { existsSync as existsSync22 } from "node:fs";
 import { homedir as homedir4 } from "node:os";
-import { join as join26 } from "node:path";
-var usersHome2 = () => process.env.GRADLE_USER_HOME || join26(homedir4(), ".gradle");
+import { join as join27 } from "node:path";
+var usersHome2 = () => process.env.GRADLE_USER_HOME || join27(homedir4(), ".gradle");
 var MANIFESTS = ["build.gradle", "build.gradle.kts", "settings.gradle", "settings.gradle.kts"];
 var LENIENCY = `if (System.getenv('SISYPHUS_LENIENT')) allprojects { tasks.withType(Test).configureEach { ignoreFailures = true } }
 `;
@@ -8577,10 +8599,11 @@ var gradle = {
   installed: () => void 0,
   install: () => void 0,
   update: () => void 0,
+  archives: () => [join27(usersHome2(), "caches/modules-2/files-2.1")],
   environment: (cache) => ({
-    GRADLE_USER_HOME: join26(cache, "gradle"),
-    ...existsSync22(join26(usersHome2(), "caches/modules-2")) && {
-      GRADLE_RO_DEP_CACHE: join26(usersHome2(), "caches")
+    GRADLE_USER_HOME: join27(cache, "gradle"),
+    ...existsSync22(join27(usersHome2(), "caches/modules-2")) && {
+      GRADLE_RO_DEP_CACHE: join27(usersHome2(), "caches")
     }
   }),
   async seed(store, found) {
@@ -8594,15 +8617,40 @@ var gradle = {
   }
 };
 
+// lib/checkout/packages/maven.ts
+import { homedir as homedir5 } from "node:os";
+import { join as join28, resolve as resolve7 } from "node:path";
+var REPOSITORY = /(?<=maven\.repo\.local=["']?)[^\s"']+|(?<=<localRepository>)[^<]+/g;
+var HOME = /^(~|\$\{?(user\.home|(env\.)?HOME)\}?)/;
+var maven = {
+  name: "maven",
+  manifests: ["pom.xml"],
+  locks: [],
+  others: [],
+  read: () => ({ needs: [] }),
+  installed: () => void 0,
+  install: () => void 0,
+  update: () => void 0,
+  environment: () => ({}),
+  archives({ path }, commands) {
+    const files = [join28(homedir5(), ".m2/settings.xml"), join28(path, ".mvn/maven.config")];
+    const { MAVEN_OPTS, MAVEN_ARGS } = process.env;
+    const settings = [...files.map(contentsOf).map(readable), MAVEN_OPTS, MAVEN_ARGS, ...commands];
+    return ["~/.m2/repository", ...settings.join("\n").match(REPOSITORY) ?? []].map(
+      (each) => resolve7(path, each.trim().replace(HOME, homedir5))
+    );
+  }
+};
+
 // lib/checkout/packages/node.ts
 import { existsSync as existsSync24 } from "node:fs";
-import { homedir as homedir5 } from "node:os";
-import { join as join28, posix as posix5 } from "node:path";
+import { homedir as homedir6 } from "node:os";
+import { join as join30, posix as posix5, resolve as resolve8 } from "node:path";
 import { parse as parseYaml } from "yaml";
 
 // lib/checkout/packages/node-copies.ts
 import { existsSync as existsSync23, realpathSync } from "node:fs";
-import { join as join27, posix as posix4 } from "node:path";
+import { join as join29, posix as posix4 } from "node:path";
 var TARBALL = /\.t(gz|ar)\b/;
 function copiedPackages({ folder, path, needs }) {
   return needs.flatMap(({ file, name: name2, text: text4 }) => {
@@ -8610,13 +8658,13 @@ function copiedPackages({ folder, path, needs }) {
     if (!name2 || name2.includes("..") || !range || TARBALL.test(range)) return [];
     const source = posix4.join(posix4.dirname(file), range);
     if (posix4.isAbsolute(range) || posix4.join(folder, source).startsWith("..")) return [];
-    const real = (each) => existsSync23(join27(path, each)) && realpathSync(join27(path, each));
+    const real = (each) => existsSync23(join29(path, each)) && realpathSync(join29(path, each));
     const places = [posix4.dirname(file), ""].map((each) => posix4.join(each, "node_modules", name2));
     const place = places.find(real);
     return place && real(place) === real(source) ? [] : [...new Set(places)];
   });
 }
-var holdsCopies = (project) => copiedPackages(project).length > 0 || namesAt(join27(project.path, "node_modules/.pnpm")).some(
+var holdsCopies = (project) => copiedPackages(project).length > 0 || namesAt(join29(project.path, "node_modules/.pnpm")).some(
   (name2) => /(^|@)file\+(?!\.\.)/.test(name2) && !TARBALL.test(name2)
 );
 
@@ -8639,6 +8687,7 @@ var MANAGERS = [
 var PNPM_STATE = "node_modules/.modules.yaml";
 var PNPM_STORE = "pnpm/store";
 var PLUG_AND_PLAY = ".pnp.cjs";
+var ZIP_LOCATION = /(?<="packageLocation": ?")[^"]+?\.zip(?=\/)/g;
 var STATES = [
   ...[".package-lock.json", ".yarn-integrity", ".yarn-state.yml", ".pnpm/lock.yaml"].map(
     (name2) => `node_modules/${name2}`
@@ -8666,7 +8715,7 @@ function readManifest2(text4) {
   };
 }
 var managerOf2 = ({ manager, files, path }) => MANAGERS.find(({ name: name2 }) => name2 === manager) ?? MANAGERS.find(({ locks }) => locks.some((lock) => files.includes(lock))) ?? MANAGERS.find(({ name: name2 }) => files.includes(`${name2}-workspace.yaml`)) ?? // Git may ignore the lock file.
-MANAGERS.find(({ locks }) => locks.some((lock) => existsSync24(join28(path, lock)))) ?? NPM;
+MANAGERS.find(({ locks }) => locks.some((lock) => existsSync24(join30(path, lock)))) ?? NPM;
 var REMOVE = `node -e "for (const path of process.argv.slice(1)) fs.rmSync(path, { recursive: true, force: true })"`;
 function install(project) {
   const { name: name2, options } = managerOf2(project);
@@ -8677,12 +8726,12 @@ function install(project) {
 function usersFolders2() {
   const { PNPM_HOME, YARN_GLOBAL_FOLDER, XDG_CACHE_HOME, XDG_DATA_HOME, LOCALAPPDATA } = process.env;
   const data = XDG_DATA_HOME || LOCALAPPDATA;
-  const usual = join28(homedir5(), process.platform === "darwin" ? "Library" : ".local/share");
-  const classicHome = process.getuid?.() === 0 ? "/usr/local/share" : homedir5();
+  const usual = join30(homedir6(), process.platform === "darwin" ? "Library" : ".local/share");
+  const classicHome = process.getuid?.() === 0 ? "/usr/local/share" : homedir6();
   return {
-    pnpm: PNPM_HOME || join28(data || usual, "pnpm"),
-    classic: join28(XDG_CACHE_HOME || join28(classicHome, ".cache"), "yarn"),
-    berry: YARN_GLOBAL_FOLDER || join28(data ? join28(data, "yarn") : join28(homedir5(), ".yarn"), "berry")
+    pnpm: PNPM_HOME || join30(data || usual, "pnpm"),
+    classic: join30(XDG_CACHE_HOME || join30(classicHome, ".cache"), "yarn"),
+    berry: YARN_GLOBAL_FOLDER || join30(data ? join30(data, "yarn") : join30(homedir6(), ".yarn"), "berry")
   };
 }
 var node2 = {
@@ -8700,30 +8749,34 @@ var node2 = {
   installed(project) {
     const { path } = project;
     const signatures = STATES.map((file) => signatureAt(path, file));
-    const packages = namesAt(join28(path, "node_modules")).filter((name2) => !name2.startsWith("."));
+    const packages = namesAt(join30(path, "node_modules")).filter((name2) => !name2.startsWith("."));
     if (packages.length === 0 && !signatures.some(Boolean)) return void 0;
-    const isPlugAndPlay = existsSync24(join28(path, PLUG_AND_PLAY));
+    const isPlugAndPlay = existsSync24(join30(path, PLUG_AND_PLAY));
     return {
       signature: signatures.join(),
       has: ({ file, name: name2 }) => !name2 || isPlugAndPlay || ["", posix5.dirname(file)].some(
-        (each) => existsSync24(join28(path, each, "node_modules", name2))
+        (each) => existsSync24(join30(path, each, "node_modules", name2))
       ),
       // Yarn finds its global cache by relative paths.
-      isTiedToPath: isPlugAndPlay && !existsSync24(join28(path, ".yarn/cache")) || holdsCopies(project)
+      isTiedToPath: isPlugAndPlay && !existsSync24(join30(path, ".yarn/cache")) || holdsCopies(project)
     };
   },
+  sources: ({ path }) => [
+    { root: join30(path, ".yarn/unplugged"), folders: ["."], extensions: ["js", "mjs", "cjs"] }
+  ],
+  archives: ({ path }) => [PLUG_AND_PLAY, ".pnp.data.json"].flatMap((file) => readable(contentsOf(join30(path, file))).match(ZIP_LOCATION) ?? []).map((location) => resolve8(path, location)),
   install,
   refresh: (project) => holdsCopies(project) && install(project),
   update: (project) => `${managerOf2(project).name} install`,
   environment: (cache) => ({
-    PNPM_HOME: join28(cache, "pnpm"),
-    pnpm_config_store_dir: join28(cache, PNPM_STORE),
+    PNPM_HOME: join30(cache, "pnpm"),
+    pnpm_config_store_dir: join30(cache, PNPM_STORE),
     // For pnpm 9 and 10. npm warns of this name at every run, so only pnpm's projects get it.
-    ...existsSync24(join28(cache, PNPM_STORE)) && { npm_config_store_dir: join28(cache, PNPM_STORE) },
+    ...existsSync24(join30(cache, PNPM_STORE)) && { npm_config_store_dir: join30(cache, PNPM_STORE) },
     // pnpm 11 would take a copy of node_modules for outdated, and install before each script.
     pnpm_config_verify_deps_before_run: "false",
-    YARN_GLOBAL_FOLDER: join28(cache, "yarn-global"),
-    BUN_INSTALL_CACHE_DIR: join28(cache, "bun")
+    YARN_GLOBAL_FOLDER: join30(cache, "yarn-global"),
+    BUN_INSTALL_CACHE_DIR: join30(cache, "bun")
   }),
   async seed(store, found) {
     const { pnpm, berry, classic } = usersFolders2();
@@ -8733,13 +8786,13 @@ var node2 = {
     }
     for (const lock of found("pnpm-lock.yaml")) {
       await store.makeFolder(`${CACHE2}/${PNPM_STORE}`);
-      for (const tool2 of namesAt(join28(pnpm, ".tools")))
+      for (const tool2 of namesAt(join30(pnpm, ".tools")))
         await store.lender(pnpm, "pnpm").linkEach(`.tools/${tool2}`);
       const file = posix5.join(posix5.dirname(lock), PNPM_STATE);
       const state = await store.read(file);
       const moved = state.replace(
         /^(\s*"?storeDir"?: ).*[\\/](v\d+)["']?/m,
-        (_, key, version) => key + JSON.stringify(join28(store.root, CACHE2, PNPM_STORE, version))
+        (_, key, version) => key + JSON.stringify(join30(store.root, CACHE2, PNPM_STORE, version))
       );
       if (moved !== state) await store.rewrite(file, moved);
     }
@@ -8748,7 +8801,7 @@ var node2 = {
 
 // lib/checkout/packages/python.ts
 import { existsSync as existsSync25 } from "node:fs";
-import { basename as basename4, join as join29 } from "node:path";
+import { basename as basename4, join as join31 } from "node:path";
 import { pathToFileURL } from "node:url";
 import { parse as parseToml3 } from "smol-toml";
 var PYPROJECT = "pyproject.toml";
@@ -8796,23 +8849,23 @@ var readUvLock = (text4) => listOf3(parseToml3(text4).package).map(tableOf).map(
   text: `${name2}==${version} ; ${JSON.stringify(source)}`
 }));
 var readRequirements = (text4) => text4.replace(/(^|\s)#.*/gm, "").replace(/\\\n/g, " ").split("\n").map((line) => line.trim()).filter(Boolean).map((line) => requirement(line));
-var hasFile = ({ files, path }, name2) => files.includes(name2) || existsSync25(join29(path, name2));
-var ownVenv = ({ path }) => VENVS.find((name2) => existsSync25(join29(path, name2, "pyvenv.cfg")));
+var hasFile = ({ files, path }, name2) => files.includes(name2) || existsSync25(join31(path, name2));
+var ownVenv = ({ path }) => VENVS.find((name2) => existsSync25(join31(path, name2, "pyvenv.cfg")));
 var namedVenv = (commands) => VENV_IN_COMMAND.exec(commands.join("\n"))?.[1];
 var activeEnvironment = () => process.env.VIRTUAL_ENV || process.env.CONDA_PREFIX;
-var sitePackagesOf = (environment) => ["Lib", ...namesAt(join29(environment, "lib")).map((python3) => `lib/${python3}`)].map(
-  (folder) => join29(environment, folder, "site-packages")
+var sitePackagesOf = (environment) => ["Lib", ...namesAt(join31(environment, "lib")).map((python3) => `lib/${python3}`)].map(
+  (folder) => join31(environment, folder, "site-packages")
 );
-var distributionPaths = (environment) => sitePackagesOf(environment).flatMap((folder) => namesAt(folder).map((name2) => join29(folder, name2))).filter((path) => path.endsWith(".dist-info"));
+var distributionPaths = (environment) => sitePackagesOf(environment).flatMap((folder) => namesAt(folder).map((name2) => join31(folder, name2))).filter((path) => path.endsWith(".dist-info"));
 var distributionsIn = (environment) => distributionPaths(environment).map((path) => basename4(path));
 function environmentOf(project) {
   const own = ownVenv(project);
-  return own ? join29(project.path, own) : activeEnvironment();
+  return own ? join31(project.path, own) : activeEnvironment();
 }
 function isInstalledAsCopy(project) {
   const environment = environmentOf(project);
   const url = JSON.stringify(pathToFileURL(project.path).href);
-  return (environment ? distributionPaths(environment) : []).map((path) => contentsOf(join29(path, "direct_url.json"))).some((origin) => origin.includes(url) && !/"editable":\s*true/.test(origin));
+  return (environment ? distributionPaths(environment) : []).map((path) => contentsOf(join31(path, "direct_url.json"))).some((origin) => origin.includes(url) && !/"editable":\s*true/.test(origin));
 }
 function isMet({ name: name2, text: text4 }, distributions, earlier = "") {
   const found = distributions.find((each) => normalised(each.split("-")[0] ?? "") === name2);
@@ -8821,7 +8874,7 @@ function isMet({ name: name2, text: text4 }, distributions, earlier = "") {
   return !earlier.includes(found) || !/[<>=@]/.test(text4) || text4.includes(version);
 }
 var usesUv = (project) => hasFile(project, UV_LOCK) && placesOf("uv", process.env.PATH).some(isProgram);
-var isRebuilt = (project, commands) => hasFile(project, UV_LOCK) && commands.some((command2) => /\buv run\b/.test(command2)) && /^build-backend\s*=\s*["'](?!uv_build)/m.test(contentsOf(join29(project.path, PYPROJECT)));
+var isRebuilt = (project, commands) => hasFile(project, UV_LOCK) && commands.some((command2) => /\buv run\b/.test(command2)) && /^build-backend\s*=\s*["'](?!uv_build)/m.test(contentsOf(join31(project.path, PYPROJECT)));
 var unique = (words) => [...new Set(words)].filter((each) => each !== void 0);
 function uvSync({ added, isFresh }) {
   const options = unique(added.map(({ option }) => option));
@@ -8837,7 +8890,7 @@ function uvInstall({ needs }, difference) {
 var inTurn2 = (...steps) => steps.filter(Boolean).join(" && ") || void 0;
 function pipIn(project, venv, verb) {
   const isOwn2 = venv !== void 0 && venv === ownVenv(project);
-  if (isOwn2 && !distributionsIn(join29(project.path, venv)).some((each) => each.startsWith("pip-")))
+  if (isOwn2 && !distributionsIn(join31(project.path, venv)).some((each) => each.startsWith("pip-")))
     return `uv pip ${verb} --python ${venv}`;
   const python3 = venv ? `${venv}/${IS_WINDOWS2 ? "Scripts" : "bin"}/python` : SYSTEM_PYTHON;
   return `${python3} -m pip ${verb === "install" ? verb : "uninstall -y"}`;
@@ -8918,7 +8971,7 @@ var python2 = {
 };
 
 // lib/checkout/packages/files.ts
-var ECOSYSTEMS = [node2, python2, cargo, go, gradle];
+var ECOSYSTEMS = [node2, python2, cargo, go, gradle, maven];
 var NO_PROJECT = /^(\..*|node_modules|site-packages|vendor|third[-_]party|test-?data|(.*[-_])?fixtures?_*)$/i;
 var PATTERNS = ECOSYSTEMS.flatMap(
   (ecosystem) => ["manifests", "locks", "others"].flatMap(
@@ -8945,13 +8998,13 @@ var isManifest = (path) => packageFileAt(path)?.kind === "manifests";
 
 // lib/checkout/packages/installs.ts
 import { hash as hash4 } from "node:crypto";
-import { posix as posix7, resolve as resolve7 } from "node:path";
+import { posix as posix7, resolve as resolve9 } from "node:path";
 
 // lib/checkout/packages/baseline.ts
 import { hash as hash3 } from "node:crypto";
 import { existsSync as existsSync26 } from "node:fs";
 import { mkdir as mkdir4, readFile as readFile2 } from "node:fs/promises";
-import { dirname as dirname6, join as join30 } from "node:path";
+import { dirname as dirname6, join as join32 } from "node:path";
 import { z as z14 } from "zod";
 var baselineSchema = z14.object({
   signature: z14.string().optional(),
@@ -8979,7 +9032,7 @@ async function load(file) {
   }
 }
 async function needsMet({ shadow }, { ecosystem, folder, needs }, { signature, has }) {
-  const file = join30(shadow.directory, "packages", `${ecosystem.name}-${hash3("sha1", folder)}.json`);
+  const file = join32(shadow.directory, "packages", `${ecosystem.name}-${hash3("sha1", folder)}.json`);
   const earlier = await load(file);
   if (signature !== void 0 && signature === earlier?.signature) return earlier.needs;
   const unmet = without2(needs, earlier?.needs ?? needs).filter(
@@ -8992,7 +9045,7 @@ async function needsMet({ shadow }, { ecosystem, folder, needs }, { signature, h
 }
 
 // lib/checkout/packages/projects.ts
-import { join as join31, posix as posix6 } from "node:path";
+import { join as join33, posix as posix6 } from "node:path";
 import picomatch3 from "picomatch";
 var MOST_KEPT2 = 50;
 var MOST_READ_MB = 512;
@@ -9082,7 +9135,7 @@ async function projectsIn(repository, tree, workspace) {
     const project = {
       ecosystem: manifest.ecosystem,
       folder: home,
-      path: join31(repository.root, home),
+      path: join33(repository.root, home),
       files: files.map(({ file }) => file),
       needs: files.flatMap(({ file, needs }) => needs.map((need) => ({ ...need, file }))),
       manager: files.find(({ folder, manager }) => folder === home && manager)?.manager
@@ -9104,7 +9157,7 @@ function differenceOf({ needs }, before) {
   return added.length + removed.length > 0 ? { added, removed, isFresh: !before } : void 0;
 }
 async function installsFor(repository, tree, { workspace, commands, hasSetup }) {
-  const fromRoot = (path) => slashedPath(repository.root, resolve7(workspace, path));
+  const fromRoot = (path) => slashedPath(repository.root, resolve9(workspace, path));
   const here = fromRoot(".");
   const projects = await projectsIn(repository, tree, here);
   if (projects.length === 0) return [];
@@ -9172,10 +9225,39 @@ var checksumsIn = (text4) => new Set(text4.replace(/^content[-_]hash.*/gm, "").m
 // lib/checkout/packages/mentions.ts
 import { execFile } from "node:child_process";
 import { hash as hash5 } from "node:crypto";
+import { once as once2 } from "node:events";
 import { existsSync as existsSync27, statSync as statSync10 } from "node:fs";
 import { tmpdir as tmpdir2 } from "node:os";
-import { join as join32 } from "node:path";
+import { join as join34 } from "node:path";
 import { promisify } from "node:util";
+import { Worker } from "node:worker_threads";
+
+// lib/system/turns.ts
+var Turns = class {
+  #last = Promise.resolve();
+  take(work) {
+    const result = this.#last.then(work);
+    this.#last = result.catch(() => {
+    });
+    return result;
+  }
+};
+var SharedTurn = class {
+  #waiting;
+  join(takeTurn, work) {
+    const begin2 = () => {
+      if (this.#waiting === turn) this.#waiting = void 0;
+    };
+    const turn = this.#waiting ?? takeTurn(() => {
+      begin2();
+      return work();
+    }).finally(begin2);
+    this.#waiting = turn;
+    return turn;
+  }
+};
+
+// lib/checkout/packages/mentions.ts
 var SCRIPTS = ["js", "mjs", "cjs", "py", "rb", "php"];
 var PYTHON_MS = 2e4;
 var PRINT_SITES = 'import site; print(*site.getsitepackages(), site.getusersitepackages(), sep="\\n")';
@@ -9184,13 +9266,13 @@ var whole = (root, extensions) => ({
   folders: ["."],
   extensions
 });
-var isEnvironment = (path) => existsSync27(join32(path, "pyvenv.cfg"));
+var isEnvironment = (path) => existsSync27(join34(path, "pyvenv.cfg"));
 async function sharedSites(root) {
   const active = activeEnvironment();
   if (active) return sitePackagesOf(active);
   const python3 = placesOf(SYSTEM_PYTHON, process.env.PATH).find(isProgram);
   if (!python3) return [];
-  const PYENV_VERSION = /^\w[\w.-]*$/m.exec(contentsOf(join32(root, ".python-version")))?.[0];
+  const PYENV_VERSION = /^\w[\w.-]*$/m.exec(contentsOf(join34(root, ".python-version")))?.[0];
   const env = { PYENV_VERSION, ...inheritedEnvironment() };
   const options = { cwd: tmpdir2(), env, timeout: PYTHON_MS, windowsHide: true };
   return promisify(execFile)(python3, ["-I", "-c", PRINT_SITES], options).then(
@@ -9202,7 +9284,7 @@ async function sharedSites(root) {
 async function sourcesOf(repository, projects, commands) {
   const { root } = repository;
   const tops = (await repository.listIgnored()).tops.map((top) => top.replace(/\/$/, ""));
-  const pathOf = (top) => join32(root, readable(top));
+  const pathOf = (top) => join34(root, readable(top));
   const isInstalled = (top) => isPackageFolder(top) || /(^|\/)vendor(\/bundle)?$/.test(top) || isEnvironment(pathOf(top));
   const { link: link2 = [], real = [] } = Object.groupBy(
     tops.filter(isInstalled),
@@ -9216,14 +9298,25 @@ async function sourcesOf(repository, projects, commands) {
     ...projects.flatMap((project) => project.ecosystem.sources?.(project) ?? [])
   ].filter(({ root: root2, folders }) => folders.length > 0 && existsSync27(root2));
 }
-var signaturesOf = ({ root, folders }) => folders.flatMap((folder) => [join32(root, folder), ...sitePackagesOf(join32(root, folder))]).flatMap((path) => statSync10(path, { throwIfNoEntry: false }) ?? []).map(signatureOf);
-async function mentionedByPackages(repository, tree, { workspace, commands }, words) {
+var signaturesOf = ({ root, folders }) => folders.flatMap((folder) => [join34(root, folder), ...sitePackagesOf(join34(root, folder))]).flatMap((path) => statSync10(path, { throwIfNoEntry: false }) ?? []).map(signatureOf);
+var archiveTurns = new Turns();
+async function wordsInArchives({ packageRoot, signal }, workerData) {
+  signal.throwIfAborted();
+  const worker = new Worker(join34(packageRoot, "dist", "archive-search.js"), {
+    workerData,
+    execArgv: []
+  });
+  const [found] = await once2(worker, "message", { signal }).finally(() => worker.terminate());
+  return found;
+}
+async function mentionedByPackages(repository, tree, asking, words) {
   const found = /* @__PURE__ */ new Set();
   if (words.length === 0) return found;
+  const { workspace, commands, signal } = asking;
   const projects = await projectsIn(repository, tree, slashedPath(repository.root, workspace));
   for (const sources of await sourcesOf(repository, projects, commands)) {
     const { root, folders, extensions } = sources;
-    const path = join32(repository.shadow.directory, `mentions-${hash5("sha1", root + extensions)}`);
+    const path = join34(repository.shadow.directory, `mentions-${hash5("sha1", root + extensions)}`);
     const state = [words, folders, signaturesOf(sources), projects.map(({ needs }) => needs)];
     const key = hash5("sha1", JSON.stringify(state));
     const [keptKey, ...kept2] = contentsOf(path).split("\n");
@@ -9231,36 +9324,42 @@ async function mentionedByPackages(repository, tree, { workspace, commands }, wo
     writeIfChanged(path, [key, ...own].join("\n"));
     for (const word3 of own) found.add(word3);
   }
-  return found;
+  const places = [
+    ...new Set(projects.flatMap((each) => each.ecosystem.archives?.(each, commands) ?? []))
+  ];
+  if (places.length === 0) return found;
+  const search = { places, words, notesPath: join34(repository.shadow.directory, "mentions-packed") };
+  const packed = archiveTurns.take(() => wordsInArchives(asking, search));
+  return found.union(new Set(await untilAborted(packed, signal)));
 }
 
 // lib/checkout/packages/stores.ts
 import { readdir as readdir3 } from "node:fs/promises";
-import { join as join34, posix as posix10 } from "node:path";
+import { join as join36, posix as posix10 } from "node:path";
 
 // lib/checkout/packages/neighbours.ts
-import { existsSync as existsSync28, readdirSync as readdirSync8, readFileSync as readFileSync13, statSync as statSync11 } from "node:fs";
-import { basename as basename5, dirname as dirname7, join as join33, posix as posix9 } from "node:path";
+import { existsSync as existsSync28, readdirSync as readdirSync9, readFileSync as readFileSync13, statSync as statSync11 } from "node:fs";
+import { basename as basename5, dirname as dirname7, join as join35, posix as posix9 } from "node:path";
 var UPWARD_PATH = /(?<![\w.])\.\.\/[^\s"',;)\]}]+/g;
 var NEIGHBOUR = /^\.\.\/([^./][^/]*)/;
-var neighboursIn = (root, manifest) => (readFileSync13(join33(root, manifest), "utf8").match(UPWARD_PATH) ?? []).flatMap(
+var neighboursIn = (root, manifest) => (readFileSync13(join35(root, manifest), "utf8").match(UPWARD_PATH) ?? []).flatMap(
   (path) => NEIGHBOUR.exec(posix9.join(posix9.dirname(manifest), path))?.[1] ?? []
 );
 function goWorkspaceIn(folder) {
-  const modules = readable(contentsOf(join33(folder, "go.work"))).match(
+  const modules = readable(contentsOf(join35(folder, "go.work"))).match(
     /(?<=(^|\s)\.\/)[^./\s][^/\s]*/g
   );
   return modules ? ["go.work", "go.work.sum", ...modules] : [];
 }
 function link(checkoutRoot, project, name2) {
-  const [original, path] = [join33(dirname7(project), name2), join33(dirname7(checkoutRoot), name2)];
+  const [original, path] = [join35(dirname7(project), name2), join35(dirname7(checkoutRoot), name2)];
   if (entryAt(path, "") || !existsSync28(original)) return false;
   makeLink(Buffer.from(original), toRaw(original), Buffer.from(path));
   return true;
 }
 function neighboursOf(project) {
   try {
-    return readdirSync8(dirname7(project));
+    return readdirSync9(dirname7(project));
   } catch (error) {
     if (hasCode(error, "EACCES", "EPERM")) return [];
     throw error;
@@ -9282,7 +9381,7 @@ async function linkNeighbours(checkoutRoot, project, manifests, manifestsIn) {
     for (const name2 of goWorkspaceIn(dirname7(project))) names3.add(name2);
   for (const name2 of names3) {
     if (!link(checkoutRoot, project, name2)) continue;
-    const original = join33(dirname7(project), name2);
+    const original = join35(dirname7(project), name2);
     for (const manifest of statSync11(original).isDirectory() ? await manifestsIn(original) : [])
       for (const further of neighboursIn(original, manifest)) names3.add(further);
   }
@@ -9297,10 +9396,10 @@ var NAMES = /* @__PURE__ */ new Set([
 ]);
 var withoutLocks = (paths2) => paths2.filter((path) => !isLockFile(path));
 var storeEnvironment = (checkoutRoot) => Object.fromEntries(
-  ECOSYSTEMS.flatMap(({ environment }) => Object.entries(environment(join34(checkoutRoot, CACHE2))))
+  ECOSYSTEMS.flatMap(({ environment }) => Object.entries(environment(join36(checkoutRoot, CACHE2))))
 );
 async function packageFilesIn(root, folder = "", depth = 0) {
-  const entries = await readdir3(join34(root, folder), { withFileTypes: true }).catch((error) => {
+  const entries = await readdir3(join36(root, folder), { withFileTypes: true }).catch((error) => {
     if (hasCode(error, "EACCES", "ENOENT")) return [];
     throw error;
   });
@@ -9328,7 +9427,7 @@ async function readyStores(checkoutRoot, borrowing) {
 
 // lib/landing/exposed.ts
 import { appendFile } from "node:fs/promises";
-import { join as join35 } from "node:path";
+import { join as join37 } from "node:path";
 var asPattern = (path) => `/${path.replace(/[\\*?[ ]/g, "\\$&")}
 `;
 var isWithin2 = (top, path) => top.endsWith("/") ? path.startsWith(top) : path === top;
@@ -9352,7 +9451,7 @@ async function watchIgnored(repository, [before, after]) {
     const patterns = `
 ${exposed.map(asPattern).join("")}`;
     for (const list2 of lists)
-      await appendFile(join35(repository.shadow.directory, list2), patterns, "latin1");
+      await appendFile(join37(repository.shadow.directory, list2), patterns, "latin1");
     return exposed.map(readable);
   };
 }
@@ -10329,8 +10428,8 @@ function finishReview(draft, ref, { text: text4, verdict, findings }) {
 }
 
 // lib/review/deep/definitions.ts
-import { readdirSync as readdirSync9, readFileSync as readFileSync14 } from "node:fs";
-import { basename as basename6, join as join36 } from "node:path";
+import { readdirSync as readdirSync10, readFileSync as readFileSync14 } from "node:fs";
+import { basename as basename6, join as join38 } from "node:path";
 import { z as z18 } from "zod";
 
 // lib/review/deep/tags.ts
@@ -10405,12 +10504,12 @@ var sharedFields2 = {
 };
 var builtInSchema = z18.strictObject({ ...sharedFields2, tags: z18.array(z18.string()) });
 function loadBuiltIns(promptsDirectory) {
-  const directory = join36(promptsDirectory, "reviewers");
+  const directory = join38(promptsDirectory, "reviewers");
   const load2 = (name2) => {
-    const { fields, body } = readDocument(readFileSync14(join36(directory, `${name2}.md`)));
+    const { fields, body } = readDocument(readFileSync14(join38(directory, `${name2}.md`)));
     return { ...fields.read(builtInSchema), name: name2, body };
   };
-  const names3 = readdirSync9(directory).filter(isMarkdown).map((file) => basename6(file, ".md"));
+  const names3 = readdirSync10(directory).filter(isMarkdown).map((file) => basename6(file, ".md"));
   return { reviewers: names3.filter((name2) => name2 !== LEAD).map(load2), lead: load2(LEAD) };
 }
 function parseProjectReviewer(stem, bytes, builtInNames) {
@@ -10618,7 +10717,7 @@ var DEFAULT_BRANCHES = [
 var refuse3 = (message) => {
   throw new Refusal("bad_argument", message);
 };
-async function resolve8({ root }, argument, name2) {
+async function resolve10({ root }, argument, name2) {
   const isName = !new RegExp("^-|\\p{Cc}", "u").test(name2);
   const commit = isName && await commitOf(name2, { cwd: root }).catch(() => void 0);
   return commit || refuse3(
@@ -10647,9 +10746,9 @@ async function endsOf(shadow, { base, head: head2, pr }) {
     if (base ?? head2) refuse3("pr has its own base and head. Give either pr, or base and head.");
     return fetchPullRequest(shadow, pr);
   }
-  const tip = head2 ? await resolve8(shadow, "head", head2) : await commitOf("HEAD", { cwd: shadow.root }) ?? refuse3("This branch has no commit to compare with. Commit once, or give base and head.");
+  const tip = head2 ? await resolve10(shadow, "head", head2) : await commitOf("HEAD", { cwd: shadow.root }) ?? refuse3("This branch has no commit to compare with. Commit once, or give base and head.");
   return {
-    base: await (base ? resolve8(shadow, "base", base) : defaultBranch(shadow)),
+    base: await (base ? resolve10(shadow, "base", base) : defaultBranch(shadow)),
     head: tip,
     tree: head2 ? void 0 : await writeTree(shadow)
   };
@@ -11891,8 +11990,8 @@ var listSubagents = tool({
 import { z as z26 } from "zod";
 
 // lib/plans/find.ts
-import { existsSync as existsSync30, readdirSync as readdirSync10, readFileSync as readFileSync15, statSync as statSync12 } from "node:fs";
-import { basename as basename7, extname as extname2, join as join37, resolve as resolve9 } from "node:path";
+import { existsSync as existsSync30, readdirSync as readdirSync11, readFileSync as readFileSync15, statSync as statSync12 } from "node:fs";
+import { basename as basename7, extname as extname2, join as join39, resolve as resolve11 } from "node:path";
 
 // lib/plans/plan-file.ts
 var MOST_FAULTS_SHOWN = 10;
@@ -11947,9 +12046,9 @@ function readPlanFile(path) {
 }
 function filesAmongPlans(workspace) {
   const project = projectFolderIn(workspace);
-  const folder = project && join37(project, "plans");
-  const files = folder && existsSync30(folder) ? readdirSync10(folder) : [];
-  return files.filter((name2) => !isHidden(name2)).sort().map((name2) => join37(folder ?? "", name2));
+  const folder = project && join39(project, "plans");
+  const files = folder && existsSync30(folder) ? readdirSync11(folder) : [];
+  return files.filter((name2) => !isHidden(name2)).sort().map((name2) => join39(folder ?? "", name2));
 }
 var stemOf = (file) => basename7(file, extname2(file));
 var isCalled = (file, name2) => [basename7(file), stemOf(file)].map(keyOf).includes(keyOf(name2));
@@ -11972,7 +12071,7 @@ function planOfTask(task) {
 var savedPlanFile = (workspace, name2) => filesAmongPlans(workspace).find((file) => EXTENSION.test(file) && isCalled(file, name2));
 function findPlan(call, name2) {
   const { workspace } = call.parent;
-  const path = resolve9(workspace, name2);
+  const path = resolve11(workspace, name2);
   if (EXTENSION.test(name2) && isFile(path)) return readPlanFile(path);
   const files = filesAmongPlans(workspace);
   const saved = files.filter((file) => EXTENSION.test(file));
@@ -12003,10 +12102,10 @@ function findPlan(call, name2) {
 var indexOf = (tasks) => new Map(
   tasks.flatMap((task) => task.id === void 0 ? [] : [[keyOf(task.id), task]])
 );
-var resolve10 = (byId, id2) => byId.get(keyOf(id2)) ?? byId.get(keyOf(id2).replace(/\/\d+$/, ""));
+var resolve12 = (byId, id2) => byId.get(keyOf(id2)) ?? byId.get(keyOf(id2).replace(/\/\d+$/, ""));
 var isInPlan = (tasks) => {
   const byId = indexOf(tasks);
-  return (id2) => resolve10(byId, id2) !== void 0;
+  return (id2) => resolve12(byId, id2) !== void 0;
 };
 function inOrder(tasks) {
   const byId = indexOf(tasks);
@@ -12015,7 +12114,7 @@ function inOrder(tasks) {
     if (ordered.has(task)) return void 0;
     if (trail.includes(task)) return [...trail.slice(trail.indexOf(task)), task];
     for (const id2 of task.after ?? []) {
-      const upstream = resolve10(byId, id2);
+      const upstream = resolve12(byId, id2);
       const cycle = upstream && visit2(upstream, [...trail, task]);
       if (cycle) return cycle;
     }
@@ -12030,7 +12129,7 @@ function inOrder(tasks) {
 }
 function shareOfPlan(ordered, { index, count }) {
   const byId = indexOf(ordered);
-  const inputsOf = (task) => (task.after ?? []).flatMap((id2) => resolve10(byId, id2) ?? []);
+  const inputsOf = (task) => (task.after ?? []).flatMap((id2) => resolve12(byId, id2) ?? []);
   const ancestors = /* @__PURE__ */ new Map();
   for (const task of ordered)
     ancestors.set(
@@ -12417,6 +12516,7 @@ export {
   gitText,
   splitZ,
   commitOf,
+  gitOnObjects,
   namesakesIn,
   ONCE_IGNORED,
   repositoryRoot,
@@ -12542,6 +12642,8 @@ export {
   endingOf,
   following,
   inTurn,
+  Turns,
+  SharedTurn,
   markOf,
   readMark,
   treeOf,

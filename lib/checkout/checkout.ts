@@ -27,6 +27,7 @@ import {
   type Raw,
   removeAll,
   removeEmptyFolders,
+  signatureAt,
   under,
 } from '../system/entries.ts';
 import { pace } from '../system/pace.ts';
@@ -79,6 +80,8 @@ export class Checkout {
   readonly #folder: Folder;
   /** The files that the latest snapshot left out, since they are the user's under another name. */
   #moved: readonly Raw[] = [];
+  /** The tree that the index held when it had this signature. Another host may have written it since. */
+  #indexed?: { readonly tree: string; readonly signature?: string };
 
   private constructor(repository: Repository, home: string, { mirror, links, claim }: Parts) {
     this.home = home;
@@ -102,6 +105,7 @@ export class Checkout {
     const mirror = earlier ? earlier.#mirror.at(file) : await Mirror.open(file);
     const links = await OutwardLinks.open(fileIn(home, 'links'), rootIn(home, repository));
     const checkout = new Checkout(repository, home, { mirror, links, claim });
+    if (earlier) checkout.#indexed = earlier.#indexed;
     await mkdir(checkout.root, { recursive: true });
     // Only this process uses the index, so a lock on it is one that a crash left.
     if (!earlier) await rm(`${fileIn(home, 'index')}.lock`, { force: true });
@@ -117,9 +121,20 @@ export class Checkout {
     return { home, repository, mirror: this.#mirror, links: this.#links };
   }
 
+  #noteIndexed(tree: string): void {
+    this.#indexed = { tree, signature: signatureAt(this.#folder.index, '') };
+  }
+
+  async #indexedTree(): Promise<string> {
+    const known = this.#indexed;
+    const isCurrent = known && known.signature === signatureAt(this.#folder.index, '');
+    return isCurrent ? known.tree : treeOfIndex(this.#folder);
+  }
+
   async snapshot(): Promise<string> {
     const { tree, moved } = await snapshotOf(this.#reading, this.#folder);
     this.#moved = moved;
+    this.#noteIndexed(tree);
     return tree;
   }
 
@@ -148,6 +163,7 @@ export class Checkout {
     await this.#claim(bytes + user.bytes, async () => {
       await writeFile(fileIn(this.home, 'bytes'), String(bytes + user.bytes));
       await git(['read-tree', '--reset', '-u', tree], { ...this.#folder, signal: options.signal });
+      this.#noteIndexed(tree);
       await this.#copyModes(files);
       await this.#links.redirect(this.repository.root, links);
       await this.#copyIgnored(user, options);
@@ -244,11 +260,12 @@ export class Checkout {
       kept.map(({ path }) => path),
       kept.filter(({ after }) => after.mode === LINK).map(({ path }) => path),
     );
+    this.#noteIndexed(to);
   }
 
   /** Goes on to another tree, in a checkout whose files are still those of its own. */
   async moveTo(tree: string): Promise<void> {
-    await this.#move(await treeOfIndex(this.#folder), tree);
+    await this.#move(await this.#indexedTree(), tree);
   }
 
   /**
@@ -322,7 +339,7 @@ export class Checkout {
     for (const path of isFolder ? inGit.map((name) => `.git/${name}`) : ['.git'])
       await removeAll(this.root, path);
     await this.restore();
-    const found = await treeOfIndex(this.#folder);
+    const found = await this.#indexedTree();
     const tree = this.repository.lastTree ?? found;
     await this.#move(found, tree);
     await this.#mirror.clean(await listOthers(this.#folder));

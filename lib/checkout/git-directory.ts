@@ -12,7 +12,7 @@ import { positionOf } from '../git/head.ts';
 import { readMark } from '../git/marks.ts';
 import type { Sides } from '../git/merge.ts';
 import { commitTree } from '../git/merge.ts';
-import { gitOnObjects } from '../git/recent.ts';
+import { forEachRef, gitOnObjects } from '../git/recent.ts';
 import type { Repository } from '../git/repository.ts';
 import { git, NO_FILE, splitZ } from '../git/run.ts';
 import {
@@ -91,7 +91,7 @@ async function put(gitDirectory: string, path: string, content: string | Buffer)
 async function create({ shadow, raw }: Repository, gitDirectory: string): Promise<void> {
   const format = '--format=%(objectname) %(refname)';
   const kinds = ['refs/heads', 'refs/remotes', 'refs/tags'];
-  const refs = await git(['for-each-ref', format, ...kinds], { cwd: shadow.root });
+  const refs = await forEachRef(shadow, [format], kinds);
   const inherited = ['core.filemode', 'core.symlinks', 'core.ignorecase']
     .filter((key) => raw.config?.[key] === 'true' || raw.config?.[key] === 'false')
     .map((key) => `\t${key.slice('core.'.length)} = ${raw.config?.[key]}\n`);

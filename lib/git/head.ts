@@ -6,6 +6,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import type { Target } from '../core/model/spec.ts';
 import { hasCode, type Raw, readable, signatureAt, under } from '../system/entries.ts';
 import { contentsOf } from '../system/write-whole.ts';
+import { forEachRef } from './recent.ts';
 import { commitOf, git, gitText, splitZ } from './run.ts';
 import { gitDirectoryOf } from './snapshots/forced.ts';
 import { foldersAbove, type Shadow } from './snapshots/shadow.ts';
@@ -133,8 +134,8 @@ export async function headOf(shadow: Shadow): Promise<Head> {
 export async function targetAt(shadow: Shadow): Promise<Target> {
   const head = await headOf(shadow);
   if (!head.commit) return head;
-  const list = ['for-each-ref', '--format=%(refname)', `--contains=${head.commit}`, BRANCHES];
-  const others = (await gitText(list, { cwd: shadow.root }))
+  const options = ['--format=%(refname)', `--contains=${head.commit}`];
+  const others = String(await forEachRef(shadow, options, [BRANCHES]))
     .split('\n')
     .map((ref) => ref.slice(BRANCHES.length))
     .filter((name) => name !== '' && name !== head.branch);

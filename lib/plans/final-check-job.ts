@@ -28,7 +28,7 @@ import { holdAt } from '../landing/target.ts';
 import { pace } from '../system/pace.ts';
 import { evaluateFairly } from '../verify/blame.ts';
 import { evaluate } from '../verify/evaluate.ts';
-import type { Terms } from '../verify/request.ts';
+import type { Terms, TreeRequest } from '../verify/request.ts';
 import { evaluateSuite, suiteParts } from '../verify/suite.ts';
 import type { FinalCheck, Subjects } from './final-checks.ts';
 import { baseOf, checkOf, dueChecks } from './final-checks.ts';
@@ -139,11 +139,13 @@ interface Judging {
   readonly context: JobContext;
   readonly terms: Omit<Terms, 'gates'>;
   /** Undefined if the checks run in the user's files. */
-  readonly on?: { readonly repository: Repository; readonly tree: string };
+  readonly on?: Pick<TreeRequest, 'repository' | 'tree'>;
+  /** Every check runs, even one that has just passed on this tree as the last change's sibling. */
+  readonly isRecheck: boolean;
 }
 
 function runOne(
-  { context, terms: shared, on }: Judging,
+  { context, terms: shared, on, isRecheck }: Judging,
   { commands, tasks, isSuite, base }: FinalCheck,
 ): Promise<CheckResult> {
   const areFound = isSuite && tasks.every(({ gates }) => gates.areFound);
@@ -155,7 +157,8 @@ function runOne(
     isSuite && base
       ? commands.find((command) => tasks.some(({ gates }) => gates.check === command))
       : commands[0];
-  if (!areFound || own) return evaluateFairly(context, { ...onTree, own });
+  const takesEarlierPass = !isSuite && !isRecheck && tasks.length > 0;
+  if (!areFound || own) return evaluateFairly(context, { ...onTree, own, takesEarlierPass });
   const named = new Set(tasks.flatMap((task) => checkOf(task).newFailures ?? []));
   return evaluateSuite(context, { ...onTree, mayFail: (label) => named.has(label) });
 }
@@ -217,6 +220,7 @@ async function judgeTarget(
   const last = tasks.findLast(isJudgedOnTrees);
   const judging: Judging = {
     context,
+    isRecheck: !!plan.rechecks,
     terms: {
       setup: last?.setup,
       reports: last?.reports,

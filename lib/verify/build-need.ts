@@ -70,10 +70,10 @@ export async function evaluateBeside(
   judge: Judge,
   own?: Checkout,
 ): Promise<CheckResult> {
-  const changed = await differences(request.repository.raw, request.onto, request.tree);
   let built = own ? await builtIn(own, request.tree) : [];
   let outdated: Raw[] = [];
   const after: TreeRequest['after'] = async (checkout, user) => {
+    const changed = await differences(request.repository.raw, request.onto, request.tree);
     const paths = changed.map(({ path }) => path);
     built = notRebuilt(checkout, built);
     outdated = notRebuilt(checkout, await outdatedBy(paths, user.signatures.keys()));

@@ -2,6 +2,7 @@
 
 import type { TaskId } from '../contract/vocabulary.ts';
 import type { Command } from '../core/draft.ts';
+import { LIMITS } from '../core/limits.ts';
 import { type CheckResult, inTurn, isPass, NOTHING_RAN, type Step } from '../core/model/check.ts';
 import { isInMergeQueue } from '../core/model/isolation.ts';
 import { isJudgedOnTrees, traitsOf } from '../core/model/kinds.ts';
@@ -30,7 +31,8 @@ import { evaluateSuite, evaluateTogether } from './suite.ts';
 
 type ChangeRequest = Omit<TreeRequest, 'commands'>;
 
-const SIBLING_LANES = 3;
+/** As many as a task has siblings, unless it waits for many. */
+const SIBLING_LANES = 2 * LIMITS.siblings;
 
 /** A sibling's check counts only if it passes without the change. */
 async function checkLane(

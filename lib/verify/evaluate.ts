@@ -184,7 +184,7 @@ async function keyOf(context: JobContext, request: TreeRequest, user: Ignored): 
   ]);
 }
 
-/** Only a proof takes an earlier result. A verdict on the change itself is always a run of its own. */
+/** A proof takes an earlier result. A verdict on the change itself is always a run of its own. */
 async function runOnTree(context: JobContext, asked: TreeRequest): Promise<CheckResult> {
   const request = { ...asked, adjustments: asked.adjustments ?? keptAdjustments(asked.repository) };
   const { runs } = context;
@@ -197,8 +197,10 @@ async function runOnTree(context: JobContext, asked: TreeRequest): Promise<Check
   const key = await keyOf(context, request, user);
   const isProof = request.purpose === 'proof';
   // A file that the user replaces meanwhile would be missing, and a proof would take that failure for its own.
-  const share = (as: string): Promise<CheckResult> =>
-    runs.share(as, isProof, context.signal, (signal) => run(signal, isProof ? undefined : user));
+  const share = (as: string, mayReuse = isProof): Promise<CheckResult> =>
+    runs.share(as, mayReuse, context.signal, (signal) => run(signal, isProof ? undefined : user));
+  const earlier = request.takesEarlierPass && runs.has(key) && (await share(key, true));
+  if (earlier && !hasFailure(earlier)) return earlier;
   if (!request.isLenient) return share(key);
   // Leniency changes nothing unless a runner has failed. So one change's check serves as the next one's base.
   const strict = isProof && runs.has(key) ? await share(key) : undefined;

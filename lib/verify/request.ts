@@ -42,6 +42,8 @@ export interface TreeRequest extends CheckRequest {
   readonly seconds?: number;
   /** The user's secrets that it gets. It is then cut off, or else does not run, and its checkout is thrown away. */
   readonly trusted?: CommandRequest['trusted'];
+  /** A pass on the same inputs spares the run. */
+  readonly takesEarlierPass?: boolean;
   /** Nothing is lent to its checkout. */
   readonly needsCopies?: boolean;
   /** Keeps the checkout for the next run that names this bench. That must need the same packages. */

@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { changesOf, filesBetween, patchOf } from '../../lib/git/changes.ts';
+import { targetAt } from '../../lib/git/head.ts';
 import { readMark } from '../../lib/git/marks.ts';
 import { gitText } from '../../lib/git/run.ts';
 import { userFolder } from '../../lib/git/snapshots/user-tree.ts';
@@ -355,4 +356,22 @@ test('a workspace that the repository above it ignores is outside git', async ()
   assert.equal(await repositories.rootOf(repo.path('projects/x')), undefined);
   repo.git('add', '--force', 'projects/x/a');
   assert.equal(await repositories.rootOf(repo.path('projects/x')), repo.root);
+});
+
+test('a branch shows from the moment that it is made, moved, packed or deleted', async (t) => {
+  const repo = Repository.create({ a: '' });
+  repo.git('branch', 'team/old');
+  const { shadow } = await new Machine().open(repo.root);
+  // Only a list of refs that have long been at rest is kept.
+  t.mock.timers.enable({ apis: ['Date'], now: Date.now() + 60_000 });
+  const after = async (...args: string[]) => {
+    await targetAt(shadow);
+    repo.git(...args);
+    return (await targetAt(shadow)).others;
+  };
+  assert.deepEqual(await after('branch', 'team/new'), ['team/new', 'team/old']);
+  const unrelated = repo.git('commit-tree', '-m', 'Other', 'HEAD^{tree}').trim();
+  assert.deepEqual(await after('branch', '--force', 'team/new', unrelated), ['team/old']);
+  assert.deepEqual(await after('pack-refs', '--all'), ['team/old']);
+  assert.equal(await after('branch', '-D', 'team/old'), undefined);
 });

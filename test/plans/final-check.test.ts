@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { type TestContext, test } from 'node:test';
+import { userAsksForCheck } from '../../lib/app/labels.ts';
 import { userCancels, userPauses } from '../../lib/app/user.ts';
 import { inEnglish } from '../../lib/contract/messages.ts';
 import { writeFiles } from '../../testkit/dsh.ts';
@@ -169,6 +170,26 @@ test('final checks run side by side, each in a checkout of its own, and two for 
   await a.exit(0);
   await planEnds(rig);
   assert.deepEqual([finals().sort(), planOf(rig).finalCheck], [['a', 'b', 'c'], 'passed']);
+});
+
+test("a check that has just passed as the last change's sibling runs again only when I ask", async (t) => {
+  const { rig, parent } = await project(t);
+  const runs: string[] = [];
+  parent.runCommand = async (command, _, __, directory) => {
+    if (textsIn(directory, 'c')[0]) runs.push(command);
+    return { exitCode: 0, ending: 'exit code 0', stdout: '', stderr: '' };
+  };
+  for (const id of 'abc')
+    await parent.dispatch(id, { agent: 'hermes', check: id, after: id === 'c' ? ['b'] : [] });
+  for (const id of 'abc') {
+    await (await (await parent.run(id)).write({ [id]: id })).report();
+    await parent.reaches(id, 'done');
+  }
+  await planEnds(rig);
+  assert.deepEqual([runs.sort(), planOf(rig).finalCheck], [['a', 'b', 'c'], 'passed']);
+  parent.execute(userAsksForCheck);
+  await until('the checks', () => runs.length === 6);
+  assert.deepEqual(runs.sort(), ['a', 'a', 'b', 'b', 'c', 'c']);
 });
 
 test('a final check that fails beside others counts only if it fails alone too', async (t) => {

@@ -2,7 +2,8 @@
 
 import { posix } from 'node:path';
 import { quote } from '../../core/refusal.ts';
-import { type GitOptions, git } from '../../git/run.ts';
+import { gitOnObjects } from '../../git/recent.ts';
+import type { GitOptions } from '../../git/run.ts';
 import { storeBlob } from '../../git/texts.ts';
 import {
   ABSENT,
@@ -56,14 +57,11 @@ async function definitionOf(
   { base, tip, commands, folder = '' }: ProofSubject,
 ): Promise<CheckDefinition> {
   const path = posix.join(folder, 'package.json');
-  // Git answers "missing" for a tree that has none, and otherwise puts one line before the text.
-  const manifests = [base, tip].map(async (tree) => {
-    const answer = await git(['cat-file', '--batch'], {
-      ...raw,
-      input: Buffer.from(`${tree}:${path}\n`),
-    });
-    return answer.toString().replace(/^.*\n/, '');
-  });
+  const manifests = [base, tip].map(async (tree) =>
+    String(
+      await gitOnObjects(['cat-file', 'blob', `${tree}:${path}`], { ...raw, tolerate: [128] }),
+    ),
+  );
   return new CheckDefinition(commands, await Promise.all(manifests));
 }
 

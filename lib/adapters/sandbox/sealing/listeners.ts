@@ -1,5 +1,6 @@
 /** The servers on this machine's loopback, and the processes behind them. Linux only. */
 
+import { existsSync, readFileSync } from 'node:fs';
 import { readdir, readFile, readlink } from 'node:fs/promises';
 import type { Address } from './protocol.ts';
 
@@ -18,6 +19,8 @@ export interface Listener extends Address {
 }
 
 const LISTENING = '0A';
+/** One socket may close just as another opens, which no count shows. */
+const REREAD_MS = 1_000;
 
 /** The kernel prints an address as little-endian words, in hexadecimal. */
 function loopbackHosts(address: string): string[] {
@@ -68,19 +71,32 @@ async function ownersOf(links: ReadonlySet<string>): Promise<Map<string, Owner>>
   return owners;
 }
 
+/** How many TCP sockets are open, which the kernel knows without a walk. */
+const socketCounts = (): string =>
+  ['/proc/net/sockstat', '/proc/net/sockstat6']
+    .filter((path) => existsSync(path))
+    .map((path) => /^TCP6?: inuse \d+/m.exec(readFileSync(path, 'latin1')))
+    .join();
+
 export class Listeners {
   /** Finding an owner means reading every process's open files, so it is done once for a socket. */
   #searches = new Map<string, Promise<Map<string, Owner>>>();
 
-  #latest?: { readonly begunAt: number; readonly listeners: Promise<Listener[]> };
+  #latest?: {
+    readonly begunAt: number;
+    readonly counts: string;
+    readonly listeners: Promise<Listener[]>;
+  };
 
   /**
-   * As they were at `since`, on the clock of `performance`, or later. Runs share a reading, for which the
-   * kernel walks a table that grows with the machine's memory: 13 ms at 24 GB.
+   * As they were at `since`, on the clock of `performance`, or later. Runs share a reading until a socket
+   * opens or closes, since the kernel walks a table that grows with the machine's memory: 13 ms at 24 GB.
    */
   list(since: number): Promise<Listener[]> {
-    if (!this.#latest || this.#latest.begunAt < since)
-      this.#latest = { begunAt: performance.now(), listeners: this.#read() };
+    const [now, counts] = [performance.now(), socketCounts()];
+    const { begunAt = -Infinity, counts: before } = this.#latest ?? {};
+    if (!this.#latest || counts !== before || begunAt < Math.max(since, now - REREAD_MS))
+      this.#latest = { begunAt: now, counts, listeners: this.#read() };
     return this.#latest.listeners;
   }
 

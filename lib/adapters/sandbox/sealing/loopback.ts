@@ -96,10 +96,9 @@ export class Loopback {
   }
 
   async #offer(control: Socket): Promise<void> {
-    for (let since = this.#openedAt; control.writable; ) {
-      this.#offered = await this.#services(since);
+    while (control.writable) {
+      this.#offered = await this.#services(this.#openedAt);
       if (control.writable) control.write(`${JSON.stringify(this.#offered)}\n`);
-      since = performance.now();
       await delay(OFFER_MS, undefined, { ref: false });
     }
   }
