@@ -806,7 +806,8 @@ var readyRunners = () => [
     name: "claude",
     command: ["claude-agent-acp"],
     env: ["ANTHROPIC_*", "CLAUDE_*"],
-    writable: process.env.CLAUDE_CONFIG_DIR ? [resolve2(process.env.CLAUDE_CONFIG_DIR)] : [atHome(".claude"), atHome(".claude.json")],
+    writable: [atHome(".claude", "CLAUDE_CONFIG_DIR")],
+    readOnly: [join2(atHome("", "CLAUDE_CONFIG_DIR"), ".claude.json")],
     install: "npm install -g @agentclientprotocol/claude-agent-acp",
     signIn: "claude auth login"
   },
@@ -3531,16 +3532,72 @@ import { stripVTControlCharacters as stripVTControlCharacters4 } from "node:util
 
 // lib/adapters/sandbox/confiner.ts
 import { spawn } from "node:child_process";
-import { existsSync as existsSync6, mkdirSync as mkdirSync2 } from "node:fs";
-import { dirname as dirname4, join as join19 } from "node:path";
+import { existsSync as existsSync7, mkdirSync as mkdirSync2 } from "node:fs";
+import { dirname as dirname5, join as join20 } from "node:path";
+
+// lib/adapters/sandbox/obeyed.ts
+import { existsSync as existsSync5, renameSync } from "node:fs";
+import { basename as basename2, dirname as dirname4, join as join19 } from "node:path";
+var OBEYED = [
+  ...["settings.json", "settings.local.json", "settings.yaml", "config.toml", ".env"],
+  ...["opencode.json", "opencode.jsonc", "cordis.patch.yml", "hooks.json"],
+  ...["AGENTS.md", "AGENTS.override.md", "CLAUDE.md", "GEMINI.md", "QWEN.md"],
+  ...["hooks", "rules", "policies", "prompts", "output-styles", "extensions", ".agent-presets"],
+  ...["agent", "command", "plugin", "skill", "tool"].flatMap((name2) => [name2, `${name2}s`])
+];
+var IN_OWN_PROFILE = ["cordis.patch.yml", "package.json", "node_modules"];
+var IS_HARMLESS = /^plugins\/store\/|\.off-\d+$/;
+var profilesIn = (state, { command }) => namesAt(join19(state, "profiles")).flatMap(
+  (name2) => (command.includes(name2) ? IN_OWN_PROFILE : [""]).map(
+    (part) => join19(state, "profiles", name2, part)
+  )
+);
+var obeyedBy = (runner) => runner.writable.flatMap((state) => [
+  ...OBEYED.map((name2) => join19(state, name2)),
+  ...profilesIn(state, runner)
+]);
+var Unprotected = class {
+  #paths;
+  #before;
+  /** Call before the agent starts. */
+  constructor(runner) {
+    this.#paths = obeyedBy(runner).filter(
+      (path) => !existsSync5(path) && !runner.writable.includes(path)
+    );
+  }
+  #list() {
+    return Promise.all(
+      this.#paths.map((path) => listWithin(dirname4(path), [toRaw(basename2(path))]))
+    );
+  }
+  /** Call before its model is asked. Up to then, it has written only what it ships with. */
+  async watch() {
+    this.#before = await this.#list();
+  }
+  /** Call once the agent has ended. Renames each new file, since it may be the user's, and returns the new paths. */
+  async switchOff() {
+    const before = this.#before;
+    if (!before) return [];
+    const ending = `.off-${Date.now()}`;
+    return (await this.#list()).flatMap((now, index) => {
+      const folder = dirname4(this.#paths[index] ?? "");
+      return [...now].flatMap(([file, signature]) => {
+        const isNew = signature !== EMPTY_FOLDER && signature !== before[index]?.get(file);
+        if (!isNew || IS_HARMLESS.test(file)) return [];
+        renameSync(under(folder, file), under(folder, file + ending));
+        return join19(folder, readable(file + ending));
+      });
+    });
+  }
+};
 
 // lib/adapters/sandbox/walls.ts
 import { execFile } from "node:child_process";
-import { existsSync as existsSync5, statSync as statSync5 } from "node:fs";
+import { existsSync as existsSync6, statSync as statSync5 } from "node:fs";
 import { tmpdir } from "node:os";
 import { promisify } from "node:util";
 var rulesOf = (walls) => ["hidden", "readOnly", "writable"].flatMap(
-  (access) => walls[access].filter((path) => existsSync5(path)).map((given) => ({ access, path: physicalPath("/", given) }))
+  (access) => walls[access].filter((path) => existsSync6(path)).map((given) => ({ access, path: physicalPath("/", given) }))
 ).sort((a, b) => a.path.length - b.path.length);
 var mountToHide = (path) => statSync5(path).isDirectory() ? ["--tmpfs", path] : ["--ro-bind", "/dev/null", path];
 var subpath = (path) => `(subpath "${path.replace(/["\\]/g, "\\$&")}")`;
@@ -3592,18 +3649,6 @@ async function whyNoSandbox() {
 }
 
 // lib/adapters/sandbox/confiner.ts
-var OBEYED = [
-  ...[
-    "settings.json",
-    "settings.local.json",
-    "config.toml",
-    "opencode.json",
-    "opencode.jsonc",
-    ".env"
-  ],
-  ...["hooks", "hooks.json", "commands", "agents", "rules", "extensions"],
-  ...["AGENTS.md", "CLAUDE.md", "GEMINI.md", "QWEN.md"]
-];
 var OF_THE_CALLER = /^(IS_SANDBOX|CLAUDECODE|CLAUDE_CODE_(ENTRYPOINT|SSE_PORT)|NODE_TEST_CONTEXT|GITHUB_(ENV|PATH|OUTPUT|STATE|STEP_SUMMARY))$/;
 var Confiner = class {
   #parts;
@@ -3633,13 +3678,16 @@ var Confiner = class {
     const checkout = checkouts.holding(directory);
     const own = checkout?.root ?? directory;
     const root = checkout?.repository.root ?? repositoryRoot(directory) ?? directory;
-    const others = readyRunners().flatMap(({ writable }) => writable);
-    const obeyed = runner?.writable.flatMap((state) => OBEYED.map((name2) => join19(state, name2))) ?? [];
+    const others = readyRunners().flatMap(({ writable, readOnly = [] }) => [
+      ...writable,
+      ...readOnly
+    ]);
+    const obeyed = runner ? [...obeyedBy(runner), ...runner.readOnly ?? []] : [];
     const logins = runner ? loginsBut(runner.writable).flatMap(placesOfLogin) : [];
-    const programs = [...absoluteFolders(process.env.PATH), dirname4(physicalPath("/", program))].filter(
+    const programs = [...absoluteFolders(process.env.PATH), dirname5(physicalPath("/", program))].filter(
       (folder) => isWithin("/tmp", folder) || others.some((other) => isWithin(other, folder))
-    ).map((folder) => isWithin("/tmp", folder) ? dirname4(folder) : folder);
-    const objects = checkout?.repository.shadow.commonDirectory ?? join19(root, ".git");
+    ).map((folder) => isWithin("/tmp", folder) ? dirname5(folder) : folder);
+    const objects = checkout?.repository.shadow.commonDirectory ?? join20(root, ".git");
     return {
       hidden: [...others, ...logins],
       readOnly: [dataDirectory, root, objects, own, ...programs, ...needs, ...obeyed],
@@ -3661,7 +3709,7 @@ var Confiner = class {
   /** Call `require` first. The process leads a group of its own. */
   start(confined2) {
     for (const path of confined2.runner?.writable ?? [])
-      if (!existsSync6(path) && !path.endsWith(".json"))
+      if (!existsSync7(path) && !path.endsWith(".json"))
         mkdirSync2(path, { recursive: true, mode: 448 });
     const env = this.#environmentOf(confined2);
     const walled = this.isOff ? confined2.argv : within(this.#wallsOf(confined2), confined2.argv);
@@ -3684,9 +3732,9 @@ function endGroup(child) {
 }
 
 // lib/adapters/sandbox/scratch-folders.ts
-import { existsSync as existsSync7, mkdirSync as mkdirSync3 } from "node:fs";
+import { existsSync as existsSync8, mkdirSync as mkdirSync3 } from "node:fs";
 import { tmpdir as tmpdir2, userInfo } from "node:os";
-import { join as join20 } from "node:path";
+import { join as join21 } from "node:path";
 var CACHES = {
   npm_config_cache: "npm",
   GOCACHE: "go-build",
@@ -3700,17 +3748,17 @@ var INSTALLED = {
 };
 function installedPrograms() {
   const cache = usersCache();
-  return Object.entries(INSTALLED).filter(([name2, folder]) => !process.env[name2] && existsSync7(join20(cache, folder))).map(([name2, folder]) => [name2, join20(cache, folder)]);
+  return Object.entries(INSTALLED).filter(([name2, folder]) => !process.env[name2] && existsSync8(join21(cache, folder))).map(([name2, folder]) => [name2, join21(cache, folder)]);
 }
 function scratchFolders({ mode }, checkoutRoot) {
   if (mode !== "workspace-write") return {};
   const temporary = process.platform === "linux" ? "/tmp" : tmpdir2();
   const cache = (
     // A child may have put a file or a link in the place of `.git`.
-    checkoutRoot && makeFolder(checkoutRoot, `.git/${CACHE_FOLDER}`) ? join20(checkoutRoot, ".git", CACHE_FOLDER) : join20(temporary, `dsh-sisyphus-cache-${userInfo().uid}`)
+    checkoutRoot && makeFolder(checkoutRoot, `.git/${CACHE_FOLDER}`) ? join21(checkoutRoot, ".git", CACHE_FOLDER) : join21(temporary, `dsh-sisyphus-cache-${userInfo().uid}`)
   );
   mkdirSync3(cache, { recursive: true, mode: 448 });
-  const own = Object.entries(CACHES).map(([name2, folder]) => [name2, join20(cache, folder)]);
+  const own = Object.entries(CACHES).map(([name2, folder]) => [name2, join21(cache, folder)]);
   return {
     TMPDIR: temporary,
     XDG_CACHE_HOME: cache,
@@ -4115,7 +4163,7 @@ import { once as once2 } from "node:events";
 import { mkdtemp, rm as rm2, writeFile as writeFile2 } from "node:fs/promises";
 import { createServer } from "node:net";
 import { tmpdir as tmpdir3 } from "node:os";
-import { basename as basename3, join as join21 } from "node:path";
+import { basename as basename4, join as join22 } from "node:path";
 
 // lib/adapters/mcp/server.ts
 var PROGRESS_MS = 1e4;
@@ -4185,7 +4233,7 @@ async function serveTools({ tools, instructions }, input, output) {
 
 // lib/adapters/sandbox/sealing/probe.ts
 import { execFile as execFile2 } from "node:child_process";
-import { basename as basename2 } from "node:path";
+import { basename as basename3 } from "node:path";
 import { promisify as promisify2 } from "node:util";
 var PROBE_MS2 = 2e4;
 var OLDEST_NODE = 18;
@@ -4200,7 +4248,7 @@ async function outputOf(argsOf) {
     return void 0;
   }
 }
-var someNode = () => basename2(process.execPath).startsWith("node") ? process.execPath : programPath("node");
+var someNode = () => basename3(process.execPath).startsWith("node") ? process.execPath : programPath("node");
 async function probe() {
   if (process.platform !== "linux") return {};
   const ownPath = `parseInt(process.versions.node) >= ${OLDEST_NODE} ? process.execPath : ''`;
@@ -4215,10 +4263,10 @@ process.stdin.pipe(socket).on('close', () => process.exit()).pipe(process.stdout
 `;
 async function openToolSocket(offer2) {
   const isWindows = process.platform === "win32";
-  const folder = await mkdtemp(join21(isWindows ? tmpdir3() : "/tmp", "dsh-sisyphus-run-"));
+  const folder = await mkdtemp(join22(isWindows ? tmpdir3() : "/tmp", "dsh-sisyphus-run-"));
   const [program, path] = [
-    join21(folder, "tools.cjs"),
-    isWindows ? `\\\\.\\pipe\\${basename3(folder)}` : join21(folder, "tools")
+    join22(folder, "tools.cjs"),
+    isWindows ? `\\\\.\\pipe\\${basename4(folder)}` : join22(folder, "tools")
   ];
   const sockets2 = /* @__PURE__ */ new Set();
   const listener = createServer((socket) => {
@@ -4536,6 +4584,7 @@ ${brief}`, task.images && UNSEEN, restated].filter(Boolean).join("\n\n")
     const { site } = this.#observer;
     const stopShowing = every(clock, SHOW_MS, () => this.#show(), { inBackground: true });
     let socket;
+    let unprotected;
     let ending;
     try {
       const runner = runnerNamed(settings.config, this.#observer.model().runner ?? "");
@@ -4550,6 +4599,7 @@ ${brief}`, task.images && UNSEEN, restated].filter(Boolean).join("\n\n")
         socket.folder,
         ...task.reviewer?.root ? [site.inward(task.reviewer.root)] : []
       ];
+      unprotected = new Unprotected(runner);
       this.#agent = await Agent.start(
         means,
         { runner, directory: site.directory, mayWrite: mayWrite2, needs },
@@ -4559,6 +4609,7 @@ ${brief}`, task.images && UNSEEN, restated].filter(Boolean).join("\n\n")
         }
       );
       this.#session = await this.#open(this.#agent, socket);
+      await unprotected.watch();
       ending = await untilAborted(
         this.#converse(this.#agent, this.#session, rolePrompt),
         this.#stop.signal
@@ -4575,6 +4626,11 @@ ${brief}`, task.images && UNSEEN, restated].filter(Boolean).join("\n\n")
         });
       await this.#agent?.end();
       await socket?.close();
+    });
+    await warnings.unlessDone("An agent may have left settings of its own", async () => {
+      const files = await unprotected?.switchOff() ?? [];
+      const message = say("warn.planted", { id: task.id, files: listed(files) });
+      if (files.length > 0) warnings.raise(inEnglish(message), message);
     });
     this.#show();
     await this.#charge();
@@ -4669,7 +4725,7 @@ async function admitGiven(call, { base, check: check2, branch: branch2, ...given
 
 // lib/plans/report.ts
 import { mkdirSync as mkdirSync4 } from "node:fs";
-import { dirname as dirname5 } from "node:path";
+import { dirname as dirname6 } from "node:path";
 
 // lib/app/views/finished-tasks.ts
 var PAGE = 200;
@@ -4810,14 +4866,14 @@ var unknownAsNull = (key, value) => key === "usage" && isRecord(value) && value.
   ])
 ) : value;
 function writeRunReport(path, report) {
-  mkdirSync4(dirname5(path), { recursive: true });
+  mkdirSync4(dirname6(path), { recursive: true });
   writeWhole(path, `${JSON.stringify(report, unknownAsNull, 2)}
 `, { mode: 438 });
 }
 
 // lib/plans/users-run.ts
 import { accessSync as accessSync3, constants as constants4, mkdirSync as mkdirSync5, statSync as statSync6 } from "node:fs";
-import { dirname as dirname6, resolve as resolve7 } from "node:path";
+import { dirname as dirname7, resolve as resolve7 } from "node:path";
 
 // lib/core/text/commit.ts
 var WIDTH = { subject: 72, body: 72, trailer: 99 };
@@ -4900,8 +4956,8 @@ function commitMessage(task, recent, hooked) {
 }
 
 // lib/verify/hooks.ts
-import { accessSync as accessSync2, constants as constants3, cpSync, existsSync as existsSync8, readFileSync as readFileSync4, writeFileSync as writeFileSync3 } from "node:fs";
-import { join as join22, resolve as resolve6 } from "node:path";
+import { accessSync as accessSync2, constants as constants3, cpSync, existsSync as existsSync9, readFileSync as readFileSync4, writeFileSync as writeFileSync3 } from "node:fs";
+import { join as join23, resolve as resolve6 } from "node:path";
 var HOOKS = ["pre-commit", "commit-msg"];
 var MESSAGE = ".git/COMMIT_EDITMSG";
 var MOST_MESSAGE_BYTES = 1e5;
@@ -4922,8 +4978,8 @@ async function hooksOf({ root, raw, shadow }, tree) {
   const values = splitZ(
     await git(["config", "-z", "--type=path", "--get-all", "core.hooksPath"], { cwd: root })
   );
-  const folder = resolve6(root, values.at(-2) ?? join22(shadow.commonDirectory, "hooks"));
-  const isOwn2 = isWithin(root, folder) && !isWithin(join22(root, ".git"), folder);
+  const folder = resolve6(root, values.at(-2) ?? join23(shadow.commonDirectory, "hooks"));
+  const isOwn2 = isWithin(root, folder) && !isWithin(join23(root, ".git"), folder);
   const inTree = isOwn2 ? splitZ(
     await git(["ls-tree", "-z", "--name-only", `${tree}:${slashedPath(root, folder)}`], {
       ...raw,
@@ -4931,7 +4987,7 @@ async function hooksOf({ root, raw, shadow }, tree) {
     })
   ) : [];
   const settings = await hookSettings(root);
-  const has = (name2) => inTree.includes(name2) || isExecutable(join22(folder, name2)) || settings.some((setting2) => setting2.endsWith(`.event=${name2}`));
+  const has = (name2) => inTree.includes(name2) || isExecutable(join23(folder, name2)) || settings.some((setting2) => setting2.endsWith(`.event=${name2}`));
   return {
     folder,
     isOwn: isOwn2,
@@ -4965,17 +5021,17 @@ async function runHook(context, { folder, isOwn: isOwn2, settings }, hook, commi
   ];
   const before = async (checkout) => {
     makeFolder(checkout.root, ".git");
-    writeFileSync3(join22(checkout.root, MESSAGE), `${message}
+    writeFileSync3(join23(checkout.root, MESSAGE), `${message}
 `, { flag: "wx" });
-    if (!isOwn2 && existsSync8(folder))
-      cpSync(folder, join22(checkout.root, ".git/hooks"), { recursive: true, dereference: true });
+    if (!isOwn2 && existsSync9(folder))
+      cpSync(folder, join23(checkout.root, ".git/hooks"), { recursive: true, dereference: true });
   };
   let left = { tree };
   const after = async (checkout) => {
     const isReadable = (fileAt(checkout.root, MESSAGE)?.size ?? Infinity) <= MOST_MESSAGE_BYTES && fileAt(checkout.root, MESSAGE)?.isFile();
     left = hook === "pre-commit" ? { tree: await mended(context, commit, await checkout.snapshot()) } : {
       tree,
-      message: isReadable ? readFileSync4(join22(checkout.root, MESSAGE), "utf8") : message
+      message: isReadable ? readFileSync4(join23(checkout.root, MESSAGE), "utf8") : message
     };
   };
   const result = await evaluate(context, {
@@ -5206,8 +5262,8 @@ async function requireOutputs(call, request2) {
   const { workspace } = call.parent;
   const path = reportPathOf(workspace, request2);
   try {
-    if (path) mkdirSync5(dirname6(path), { recursive: true });
-    if (path) accessSync3(dirname6(path), constants4.W_OK);
+    if (path) mkdirSync5(dirname7(path), { recursive: true });
+    if (path) accessSync3(dirname7(path), constants4.W_OK);
     if (path && statSync6(path, { throwIfNoEntry: false })?.isDirectory())
       throw new Error("it is a folder");
   } catch (error) {
@@ -5267,9 +5323,9 @@ async function finishRun(app2, parentId, plan, request2) {
 
 // lib/store/archive.ts
 import { hash as hash9 } from "node:crypto";
-import { existsSync as existsSync10 } from "node:fs";
+import { existsSync as existsSync11 } from "node:fs";
 import { open, readdir as readdir2, readFile as readFile3, rm as rm3 } from "node:fs/promises";
-import { dirname as dirname7, join as join23 } from "node:path";
+import { dirname as dirname8, join as join24 } from "node:path";
 import { z as z9 } from "zod";
 
 // lib/core/evolve-attempt.ts
@@ -5821,7 +5877,7 @@ function newHead(db, parentId, columns) {
 }
 
 // lib/store/files.ts
-import { chmodSync, closeSync, existsSync as existsSync9, mkdirSync as mkdirSync6, openSync } from "node:fs";
+import { chmodSync, closeSync, existsSync as existsSync10, mkdirSync as mkdirSync6, openSync } from "node:fs";
 import { DatabaseSync } from "node:sqlite";
 var SQLITE_BUSY = 5;
 var BUSY_TIMEOUT_MS = 5e3;
@@ -5829,14 +5885,14 @@ function sqliteCode(error) {
   const code = error instanceof Error && "errcode" in error ? error.errcode : void 0;
   return typeof code === "number" ? code & 255 : void 0;
 }
-var filesOf2 = (path) => ["", "-wal", "-shm", "-journal"].map((suffix) => path + suffix).filter(existsSync9);
+var filesOf2 = (path) => ["", "-wal", "-shm", "-journal"].map((suffix) => path + suffix).filter(existsSync10);
 function privateDirectory(path) {
   mkdirSync6(path, { recursive: true, mode: 448 });
   chmodSync(path, 448);
   return path;
 }
 function privateFile(path) {
-  if (!existsSync9(path)) closeSync(openSync(path, "a", 384));
+  if (!existsSync10(path)) closeSync(openSync(path, "a", 384));
   chmodSync(path, 384);
   return path;
 }
@@ -6586,7 +6642,7 @@ async function zstd() {
     );
   }
 }
-var directoryOf = (db) => join23(dirname7(db.path), "archive");
+var directoryOf = (db) => join24(dirname8(db.path), "archive");
 async function writeRows(db, parentId, path) {
   const { compress } = await zstd();
   const file = await open(path, "w", 384);
@@ -6623,7 +6679,7 @@ async function writeRows(db, parentId, path) {
 async function archive(db, parentId, revision, idleSince) {
   const stem = hash9("sha256", parentId).slice(0, 24);
   const name2 = `${stem}-${crypto.randomUUID().slice(0, 8)}${EXTENSION}`;
-  const path = join23(privateDirectory(directoryOf(db)), name2);
+  const path = join24(privateDirectory(directoryOf(db)), name2);
   let moved = false;
   try {
     await writeRows(db, parentId, path);
@@ -6686,7 +6742,7 @@ async function read2(path) {
 async function restore(db, parentId) {
   const name2 = archiveOf(db, parentId);
   if (!name2) return;
-  const path = join23(directoryOf(db), name2);
+  const path = join24(directoryOf(db), name2);
   const contents = await read2(path).catch((error) => {
     if (archiveOf(db, parentId) === name2) throw error;
     return void 0;
@@ -6714,13 +6770,13 @@ async function restore(db, parentId) {
 }
 async function adoptArchives(db) {
   const directory = directoryOf(db);
-  if (!existsSync10(directory)) return;
+  if (!existsSync11(directory)) return;
   const listed2 = new Set(
     db.all("SELECT file FROM archives").map(({ file }) => file)
   );
   for (const name2 of await readdir2(directory)) {
     if (listed2.has(name2) || !name2.endsWith(EXTENSION)) continue;
-    const contents = await read2(join23(directory, name2)).catch(() => void 0);
+    const contents = await read2(join24(directory, name2)).catch(() => void 0);
     if (!contents) continue;
     db.run(
       `INSERT OR IGNORE INTO archives
@@ -7775,7 +7831,7 @@ import { resolve as resolve8 } from "node:path";
 // lib/forge/desk.ts
 import { readdirSync as readdirSync4 } from "node:fs";
 import { rm as rm5 } from "node:fs/promises";
-import { join as join26 } from "node:path";
+import { join as join27 } from "node:path";
 
 // lib/forge/client.ts
 import { request } from "@octokit/request";
@@ -7987,7 +8043,7 @@ var ForgeClient = class {
 // lib/forge/clone.ts
 import { mkdirSync as mkdirSync7 } from "node:fs";
 import { rm as rm4 } from "node:fs/promises";
-import { dirname as dirname8 } from "node:path";
+import { dirname as dirname9 } from "node:path";
 var RULES = /^\.dsh(\/|$)|(^|\/)docs\/rules\/review(\/|$)/i;
 var LANDED_BRANCH = "dsh-sisyphus-landed";
 var isUnreachable = (message) => /^git \w+ failed: [\s\S]*(unable to access|RPC failed|early EOF|hung up|took over)/.test(
@@ -8006,11 +8062,11 @@ function reaching({ url, authorization, signal }, cwd) {
 async function cloneInto(folder, remote, usersClone) {
   const clone = async (...borrowing) => {
     await rm4(folder, { recursive: true, force: true });
-    mkdirSync7(dirname8(folder), { recursive: true });
+    mkdirSync7(dirname9(folder), { recursive: true });
     const args = ["clone", "--quiet", "--no-checkout", "--template=", "--origin=origin"];
     await git(
       [...args, "--config=commit.gpgsign=false", ...borrowing, "--", remote.url, folder],
-      reaching(remote, dirname8(folder))
+      reaching(remote, dirname9(folder))
     );
   };
   try {
@@ -8257,7 +8313,7 @@ async function send(step, entry) {
 
 // lib/forge/steps/prepare.ts
 import { realpathSync } from "node:fs";
-import { basename as basename4, join as join24 } from "node:path";
+import { basename as basename5, join as join25 } from "node:path";
 
 // lib/forge/text/brief.ts
 import { stripVTControlCharacters as stripVTControlCharacters5 } from "node:util";
@@ -8520,7 +8576,7 @@ async function siteFor(step, kind, thread, session) {
   const { pull } = thread;
   const remote = await client.remote();
   if (pull && (kind === "changes" || kind === "ci")) requirePushable(remote, pull.head.ref);
-  const clone = join24(folder, session, basename4(repository2));
+  const clone = join25(folder, session, basename5(repository2));
   const usersClone = settings.repositories.get(repository2) ?? clone;
   learnFolder(usersClone);
   await cloneInto(clone, remote, usersClone);
@@ -8566,7 +8622,7 @@ async function prepare2(step) {
 }
 
 // lib/forge/steps/run.ts
-import { join as join25 } from "node:path";
+import { join as join26 } from "node:path";
 
 // lib/forge/steps/outcome.ts
 var TITLE_CHARACTERS2 = 200;
@@ -8658,7 +8714,7 @@ var PLACEHOLDER = "{event}";
 function templateOf({ promptsDirectory, settings }, { kind, workspace, brief, branch: branch2 }) {
   const name2 = `forge-${kind}`;
   const plan = readPlanFile(
-    savedPlanFile(workspace, name2) ?? join25(promptsDirectory, "plans", `${name2}.yml`)
+    savedPlanFile(workspace, name2) ?? join26(promptsDirectory, "plans", `${name2}.yml`)
   );
   const isPlaced = plan.tasks.some(({ prompt }) => prompt.includes(PLACEHOLDER));
   const tasks = plan.tasks.map((task) => ({
@@ -8759,14 +8815,14 @@ var ForgeDesk = class {
   #isClosed = false;
   constructor(app2, options) {
     const { clock, warnings, boards } = app2;
-    const home = privateDirectory(join26(app2.dataDirectory, "forge"));
-    const folder = privateDirectory(join26(home, options.isHeadless ? "headless" : "web"));
-    const lock = tryLockFile(join26(folder, "lock"));
+    const home = privateDirectory(join27(app2.dataDirectory, "forge"));
+    const folder = privateDirectory(join27(home, options.isHeadless ? "headless" : "web"));
+    const lock = tryLockFile(join27(folder, "lock"));
     if (!lock) throw new DeskTaken("Another host of this home handles the forge's events.");
     const now = () => clock.now();
     try {
       const warn = (message) => warnings.raise(message, message);
-      this.store = new ForgeStore(join26(folder, "events.db"), now, warn);
+      this.store = new ForgeStore(join27(folder, "events.db"), now, warn);
     } catch (error) {
       lock.close();
       throw error;
@@ -8774,7 +8830,7 @@ var ForgeDesk = class {
     this.#app = app2;
     this.#options = options;
     this.#connection = { settings: options.settings, now, limit: { until: 0 } };
-    this.#clones = privateDirectory(join26(folder, "clones"));
+    this.#clones = privateDirectory(join27(folder, "clones"));
     this.#undo = [
       boards.onCommit((id2) => this.#waiting.has(id2) && this.#resume(id2)),
       every(clock, HOUR_MS, () => this.#sweep(), { inBackground: true }),
@@ -8958,7 +9014,7 @@ var ForgeDesk = class {
       const recent = this.store.since(clock.now() - FORGE_LIMITS.cloneHours * HOUR_MS);
       const kept2 = new Set(recent.map(({ work }) => work?.session));
       for (const name2 of readdirSync4(this.#clones).filter((each) => !kept2.has(each)))
-        await rm5(join26(this.#clones, name2), { recursive: true, force: true });
+        await rm5(join27(this.#clones, name2), { recursive: true, force: true });
     });
   }
   /** Steps that are cut off are taken again at the next start. */
@@ -9734,11 +9790,11 @@ async function main(argv, program) {
 }
 
 // lib/app/settings-store.ts
-import { existsSync as existsSync12, readdirSync as readdirSync5 } from "node:fs";
-import { join as join27 } from "node:path";
+import { existsSync as existsSync13, readdirSync as readdirSync5 } from "node:fs";
+import { join as join28 } from "node:path";
 
 // lib/config/settings-file.ts
-import { existsSync as existsSync11, readFileSync as readFileSync6, realpathSync as realpathSync2 } from "node:fs";
+import { existsSync as existsSync12, readFileSync as readFileSync6, realpathSync as realpathSync2 } from "node:fs";
 import { isDeepStrictEqual as isDeepStrictEqual5 } from "node:util";
 
 // lib/config/yaml/rewrite.ts
@@ -9805,7 +9861,7 @@ function rewritten(text4, before, after) {
 }
 
 // lib/config/settings-file.ts
-var textAt = (path) => existsSync11(path) ? decodeText(readFileSync6(path)) : "";
+var textAt = (path) => existsSync12(path) ? decodeText(readFileSync6(path)) : "";
 var readSettingsFile = (path, section) => layerIn(path, () => Yaml.parse(textAt(path), section));
 function textFor(path, layer) {
   const [text4, before] = [textAt(path), readSettingsFile(path)];
@@ -9818,7 +9874,7 @@ function textFor(path, layer) {
   }
 }
 function inStyleOf(path, text4) {
-  const old = existsSync11(path) ? readFileSync6(path, "utf8") : "";
+  const old = existsSync12(path) ? readFileSync6(path, "utf8") : "";
   const [ending = "\n"] = /\r\n?|\n/.exec(old) ?? [];
   return (old.startsWith("\uFEFF") ? "\uFEFF" : "") + text4.replaceAll("\n", ending);
 }
@@ -9829,21 +9885,21 @@ function writeSettingsFile(path, layer, mode) {
       "bad_config",
       `Not saved: ${path} shares this value through a YAML anchor. Change it in the file.`
     );
-  const target = existsSync11(path) ? realpathSync2(path) : path;
+  const target = existsSync12(path) ? realpathSync2(path) : path;
   writeWhole(target, inStyleOf(path, text4), { flush: true, ...mode && { mode } });
 }
 
 // lib/app/settings-store.ts
 var NAMESPACE = "sisyphus";
-var legacySettingsIn = (home) => ["settings.yaml", "settings.yaml.imported"].map((name2) => join27(home, name2)).find(existsSync12);
+var legacySettingsIn = (home) => ["settings.yaml", "settings.yaml.imported"].map((name2) => join28(home, name2)).find(existsSync13);
 async function fileStore(home) {
   const directory = dataDirectoryIn(home);
-  const path = join27(directory, "settings.yaml");
+  const path = join28(directory, "settings.yaml");
   function read5() {
-    if (existsSync12(path)) return readSettingsFile(path);
-    const misnamed = existsSync12(directory) && misnamedSettings(readdirSync5(directory));
+    if (existsSync13(path)) return readSettingsFile(path);
+    const misnamed = existsSync13(directory) && misnamedSettings(readdirSync5(directory));
     if (misnamed)
-      throw new Error(`${join27(directory, misnamed)} is not read. Rename it to settings.yaml.`);
+      throw new Error(`${join28(directory, misnamed)} is not read. Rename it to settings.yaml.`);
     const legacy = legacySettingsIn(home);
     return legacy ? readSettingsFile(legacy, NAMESPACE) : {};
   }
@@ -9903,8 +9959,8 @@ function runningJobs(jobs, agent) {
 }
 
 // lib/adapters/dsh/abilities/roster.ts
-import { existsSync as existsSync13, readFileSync as readFileSync7 } from "node:fs";
-import { join as join28 } from "node:path";
+import { existsSync as existsSync14, readFileSync as readFileSync7 } from "node:fs";
+import { join as join29 } from "node:path";
 import { parse as parse2 } from "yaml";
 
 // lib/adapters/dsh/patches/preset-root.ts
@@ -9929,14 +9985,14 @@ function rootsOf({ agentPresets: { roots } }) {
 async function readPreset(ctx, id2) {
   const roster = ctx.agentPresets;
   if (isRegistry(roster)) return (await roster.readDocument(id2)).content;
-  const file = rootsOf(ctx).map(({ path }) => join28(path, id2, COMPOSITION)).find(existsSync13);
+  const file = rootsOf(ctx).map(({ path }) => join29(path, id2, COMPOSITION)).find(existsSync14);
   return file && readFileSync7(file, "utf8");
 }
 async function installPreset(ctx, root, id2) {
   const roster = ctx.agentPresets;
   if (isRegistry(roster)) {
     const customTags = [{ tag: JS_TAG, resolve: (source) => ({ __jsExpr: source }) }];
-    const read5 = (file) => parse2(readFileSync7(join28(root, id2, file), "utf8"), { customTags });
+    const read5 = (file) => parse2(readFileSync7(join29(root, id2, file), "utf8"), { customTags });
     await ctx.effect(
       () => roster.register({ id: id2, ...read5(DESCRIPTION), plugins: read5(COMPOSITION) })
     );
@@ -10040,12 +10096,12 @@ async function requireAbilities(ctx) {
 
 // lib/compose.ts
 import { readFileSync as readFileSync20 } from "node:fs";
-import { join as join66 } from "node:path";
+import { join as join67 } from "node:path";
 import { pathToFileURL } from "node:url";
 
 // lib/app/holds.ts
-import { existsSync as existsSync14 } from "node:fs";
-import { join as join29 } from "node:path";
+import { existsSync as existsSync15 } from "node:fs";
+import { join as join30 } from "node:path";
 import { isDeepStrictEqual as isDeepStrictEqual6 } from "node:util";
 
 // lib/core/commands/holds.ts
@@ -10106,14 +10162,14 @@ async function requireOnTarget(repository2, task, head2) {
 
 // lib/app/holds.ts
 async function holdsNow({ repositories, checkouts }, workspace, held) {
-  const repository2 = existsSync14(workspace) ? await repositories.open(workspace) : void 0;
+  const repository2 = existsSync15(workspace) ? await repositories.open(workspace) : void 0;
   if (!repository2) return held.map(() => void 0);
   const head2 = await headOf(repository2.shadow);
   const holds = [];
   for (const task of held) {
     const { hold } = task;
     if (hold.kind === "git" && hold.within)
-      holds.push(operationWithin(join29(repository2.root, hold.within)) ? hold : void 0);
+      holds.push(operationWithin(join30(repository2.root, hold.within)) ? hold : void 0);
     else if (hold.kind !== "room") holds.push(await holdAt(repository2, task, head2));
     else if (stageOf(task).kind !== "land")
       holds.push(checkouts.hasRoomFor(hold.bytes) ? void 0 : hold);
@@ -10948,7 +11004,7 @@ function reachOf(script, shell2, scriptOf = () => void 0, depth = 0) {
 // lib/checkout/lend/overlay.ts
 import { randomUUID as randomUUID2 } from "node:crypto";
 import { linkSync, mkdirSync as mkdirSync8 } from "node:fs";
-import { dirname as dirname9, join as join30 } from "node:path";
+import { dirname as dirname10, join as join31 } from "node:path";
 var CANNOT_MOUNT = "sisyphus: an overlay could not be mounted";
 var SIGNS_OF_OVERLAY = new RegExp(
   `resource busy|cross-device|\\b(EBUSY|EXDEV)\\b|${CANNOT_MOUNT}`,
@@ -10967,7 +11023,7 @@ function withOverlays(overlays, scratch, argv) {
   const [user, group] = [process.getuid?.(), process.getgid?.()];
   const [asRoot, asBefore2] = user === 0 ? [[], []] : [["--map-root-user"], [unshare, `--map-user=${user}`, `--map-group=${group}`, "--"]];
   const folders = overlays.flatMap(({ lower, mask = "", upper, target }) => {
-    const work = join30(scratch, randomUUID2());
+    const work = join31(scratch, randomUUID2());
     mkdirSync8(work, { recursive: true });
     return [lower, mask, upper, target === upper ? "." : target, work];
   });
@@ -10991,19 +11047,19 @@ async function hide(mask, paths, whiteout) {
   mkdirSync8(mask, { recursive: true });
   if (paths.length > 0 && !entryAt(whiteout, ""))
     await run3([programPath("mknod"), whiteout, "c", "0", "0"]);
-  for (const path of paths.map((each) => join30(mask, each))) {
-    mkdirSync8(dirname9(path), { recursive: true });
+  for (const path of paths.map((each) => join31(mask, each))) {
+    mkdirSync8(dirname10(path), { recursive: true });
     linkSync(whiteout, path);
   }
 }
 async function canOverlay(lower, scratch, hasMask = true) {
   if (process.platform !== "linux") return false;
-  const own = join30(scratch, randomUUID2());
-  const [mask, upper] = [join30(own, "mask"), join30(own, "upper")];
+  const own = join31(scratch, randomUUID2());
+  const [mask, upper] = [join31(own, "mask"), join31(own, "upper")];
   try {
     mkdirSync8(upper, { recursive: true });
-    await hide(mask, ["hidden"], join30(own, "whiteout"));
-    const write = [programPath("bwrap"), "--dev-bind", "/", "/", "mkdir", join30(upper, "hidden")];
+    await hide(mask, ["hidden"], join31(own, "whiteout"));
+    const write = [programPath("bwrap"), "--dev-bind", "/", "/", "mkdir", join31(upper, "hidden")];
     await run3(
       withOverlays([{ lower, mask: hasMask ? mask : void 0, upper, target: upper }], own, write)
     );
@@ -11585,14 +11641,14 @@ function confineCommands(ctx, sealer) {
 }
 
 // lib/adapters/dsh/patches/missing-folder.ts
-import { existsSync as existsSync15 } from "node:fs";
+import { existsSync as existsSync16 } from "node:fs";
 function allowMissingFolder(ctx, standInFor2) {
   const directories = ctx.get("workingDirectory");
   return patchMethod(
     directories,
     "ensure",
     (ensure, agent, signal) => ensure(agent, signal).catch((error) => {
-      const isGone = !signal?.aborted && !existsSync15(agent.session.header.cwd ?? ".");
+      const isGone = !signal?.aborted && !existsSync16(agent.session.header.cwd ?? ".");
       const standIn = isGone && standInFor2(agent);
       if (standIn) return standIn;
       throw error;
@@ -11777,18 +11833,18 @@ function registerCommand(ctx, bridge, command, members) {
 }
 
 // lib/adapters/dsh/setup/my-go.ts
-import { existsSync as existsSync17, readFileSync as readFileSync9, writeFileSync as writeFileSync4 } from "node:fs";
-import { join as join32 } from "node:path";
+import { existsSync as existsSync18, readFileSync as readFileSync9, writeFileSync as writeFileSync4 } from "node:fs";
+import { join as join33 } from "node:path";
 import { stringify } from "yaml";
 
 // lib/import/my-go/sources.ts
-import { existsSync as existsSync16, readdirSync as readdirSync6, readFileSync as readFileSync8 } from "node:fs";
-import { join as join31 } from "node:path";
+import { existsSync as existsSync17, readdirSync as readdirSync6, readFileSync as readFileSync8 } from "node:fs";
+import { join as join32 } from "node:path";
 import { parse as parse3 } from "yaml";
 var MY_GO = "dsh-my-go";
 var PATCH = "cordis.patch.yml";
 function contentsOf2(path) {
-  if (!existsSync16(path)) return void 0;
+  if (!existsSync17(path)) return void 0;
   const bytes = readFileSync8(path);
   if (!bytes.includes(MY_GO)) return void 0;
   try {
@@ -11804,12 +11860,12 @@ function sectionIn(path) {
 var recordsIn = (list) => Array.isArray(list) ? list.filter(isRecord) : [];
 var rowIn = (path) => recordsIn(contentsOf2(path)).flatMap((row) => [row, ...recordsIn(row.insert)]).findLast(({ id: id2, config }) => id2 === MY_GO && isRecord(config))?.config;
 function patchesIn(home) {
-  const folder = join31(home, "profiles");
-  const profiles = /* @__PURE__ */ new Set(["web", ...existsSync16(folder) ? readdirSync6(folder).sort() : []]);
-  return [join31(home, PATCH), ...[...profiles].map((profile) => join31(folder, profile, PATCH))];
+  const folder = join32(home, "profiles");
+  const profiles = /* @__PURE__ */ new Set(["web", ...existsSync17(folder) ? readdirSync6(folder).sort() : []]);
+  return [join32(home, PATCH), ...[...profiles].map((profile) => join32(folder, profile, PATCH))];
 }
 function myGoSettingsIn(home) {
-  return sectionIn(join31(home, "settings.yaml")) ?? patchesIn(home).values().map(rowIn).find(isRecord) ?? sectionIn(join31(home, "settings.yaml.imported"));
+  return sectionIn(join32(home, "settings.yaml")) ?? patchesIn(home).values().map(rowIn).find(isRecord) ?? sectionIn(join32(home, "settings.yaml.imported"));
 }
 
 // lib/adapters/dsh/setup/my-go.ts
@@ -11819,7 +11875,7 @@ var STAND_IN2 = {
   order: 1e3
 };
 var predecessorIn = (ctx, home) => ({
-  ledgerPath: join32(home, MY_GO, "orchestration-ledger.json"),
+  ledgerPath: join33(home, MY_GO, "orchestration-ledger.json"),
   settings: () => myGoSettingsIn(home),
   async parentsOfChildren() {
     const headers = (await ctx.sessionQuery.listSessions()).map(({ header }) => header);
@@ -11831,15 +11887,15 @@ var predecessorIn = (ctx, home) => ({
   }
 });
 function standInForMyGo({ ctx, abilities, app: app2 }, home, ownRoot) {
-  if (!existsSync17(join32(home, MY_GO))) return;
+  if (!existsSync18(join33(home, MY_GO))) return;
   const install2 = async () => {
     await ctx.get("loader")?.await();
     if (ctx.fiber.uid === null) return;
     if ((await ctx.agentPresets.list()).some(({ id: id2 }) => id2 === MY_GO)) return;
-    const root = join32(app2.dataDirectory, "presets");
-    const write = (name2, text4) => writeFileSync4(join32(privateDirectory(join32(root, MY_GO)), name2), text4, { mode: 384 });
+    const root = join33(app2.dataDirectory, "presets");
+    const write = (name2, text4) => writeFileSync4(join33(privateDirectory(join33(root, MY_GO)), name2), text4, { mode: 384 });
     write(DESCRIPTION, stringify(STAND_IN2));
-    write(COMPOSITION, readFileSync9(join32(ownRoot, "sisyphus", COMPOSITION), "utf8"));
+    write(COMPOSITION, readFileSync9(join33(ownRoot, "sisyphus", COMPOSITION), "utf8"));
     await abilities.installPreset(ctx, root, MY_GO);
   };
   void app2.warnings.unlessDone("Sessions that began in dsh-my-go will not open", install2);
@@ -11848,7 +11904,7 @@ function standInForMyGo({ ctx, abilities, app: app2 }, home, ownRoot) {
 // lib/adapters/dsh/setup/presets.ts
 import { hash as hash14 } from "node:crypto";
 import { readFileSync as readFileSync10 } from "node:fs";
-import { join as join33 } from "node:path";
+import { join as join34 } from "node:path";
 
 // lib/adapters/dsh/setup/composition.ts
 import { isMap as isMap2, isSeq as isSeq2, parseDocument as parseDocument2 } from "yaml";
@@ -11880,9 +11936,9 @@ var STANDARD = "standard";
 var PRESENT = "@deepseek-ai/dsh-tool-present";
 function store(directory, files) {
   const name2 = hash14("sha256", JSON.stringify(files)).slice(0, 12);
-  const root = join33(directory, "compositions", name2);
+  const root = join34(directory, "compositions", name2);
   for (const [file, text4] of Object.entries(files)) {
-    writeIfChanged(join33(privateDirectory(join33(root, ID2)), file), toRaw(text4));
+    writeIfChanged(join34(privateDirectory(join34(root, ID2)), file), toRaw(text4));
   }
   return root;
 }
@@ -11891,8 +11947,8 @@ async function forThisHost(shipped) {
   return hasPresent ? shipped : withoutRows(shipped, (name2) => name2 === PRESENT);
 }
 async function prepare3({ ctx, app: app2 }, packageRoot2) {
-  const shippedRoot = join33(packageRoot2, "dist", "presets");
-  const shipped = (file) => readFileSync10(join33(shippedRoot, ID2, file), "utf8");
+  const shippedRoot = join34(packageRoot2, "dist", "presets");
+  const shipped = (file) => readFileSync10(join34(shippedRoot, ID2, file), "utf8");
   const derive = async () => {
     const standard = await readPreset(ctx, STANDARD);
     return standard && derivedFrom(standard);
@@ -11991,12 +12047,12 @@ async function activate(bridge, activation) {
 // lib/adapters/dsh/doctor/trial.ts
 import { execFile as execFile3 } from "node:child_process";
 import { once as once4 } from "node:events";
-import { existsSync as existsSync18 } from "node:fs";
+import { existsSync as existsSync19 } from "node:fs";
 import { cp, mkdir as mkdir2, mkdtemp as mkdtemp2, readFile as readFile4, realpath, rm as rm6, symlink, writeFile as writeFile3 } from "node:fs/promises";
 import { createServer as createServer3 } from "node:http";
 import { createRequire } from "node:module";
 import { homedir as homedir6 } from "node:os";
-import { dirname as dirname10, join as join34 } from "node:path";
+import { dirname as dirname11, join as join35 } from "node:path";
 import { json as json2 } from "node:stream/consumers";
 import { promisify as promisify3 } from "node:util";
 
@@ -12146,7 +12202,7 @@ function environmentFor(home, model) {
   return {
     ...Object.fromEntries(kept2),
     DSH_HOME: home,
-    DSH_AGENTS_HOME: join34(home, "agents"),
+    DSH_AGENTS_HOME: join35(home, "agents"),
     DSH_TELEMETRY_DISABLED: "1",
     DSH_TELEMETRY_OTLP_URL: url,
     DEEPSEEK_API_KEY: "scripted-model-needs-no-key",
@@ -12155,28 +12211,28 @@ function environmentFor(home, model) {
   };
 }
 async function placePlugin(packageRoot2, home) {
-  const [manifest, copy] = [join34(packageRoot2, "package.json"), join34(home, "profiles", "trial")];
+  const [manifest, copy] = [join35(packageRoot2, "package.json"), join35(home, "profiles", "trial")];
   const { files, dependencies } = JSON.parse(
     await readFile4(manifest, "utf8")
   );
   for (const name2 of ["package.json", ...files])
-    await cp(join34(packageRoot2, name2), join34(copy, name2), { recursive: true, dereference: true });
+    await cp(join35(packageRoot2, name2), join35(copy, name2), { recursive: true, dereference: true });
   for (const name2 of Object.keys(dependencies)) {
-    const link = join34(copy, "node_modules", name2);
-    await mkdir2(dirname10(link), { recursive: true });
+    const link = join35(copy, "node_modules", name2);
+    await mkdir2(dirname11(link), { recursive: true });
     const places = createRequire(await realpath(manifest)).resolve.paths(name2) ?? [];
-    const found = places.map((each) => join34(each, name2)).find((each) => existsSync18(each));
+    const found = places.map((each) => join35(each, name2)).find((each) => existsSync19(each));
     if (found) await symlink(found, link, "junction");
   }
-  return join34(copy, "dist", "index.js");
+  return join35(copy, "dist", "index.js");
 }
 async function tryHost(program, packageRoot2, signal) {
-  const scratch = await mkdtemp2(join34(homedir6(), "dsh-sisyphus-doctor-"));
-  const [home, cwd, model] = [join34(scratch, "home"), join34(scratch, "project"), await startModel()];
+  const scratch = await mkdtemp2(join35(homedir6(), "dsh-sisyphus-doctor-"));
+  const [home, cwd, model] = [join35(scratch, "home"), join35(scratch, "project"), await startModel()];
   const [patch, plan, report] = [
-    join34(scratch, "patch.yml"),
-    join34(scratch, "plan.json"),
-    join34(scratch, "report.json")
+    join35(scratch, "patch.yml"),
+    join35(scratch, "plan.json"),
+    join35(scratch, "report.json")
   ];
   const options = {
     cwd,
@@ -12188,7 +12244,7 @@ async function tryHost(program, packageRoot2, signal) {
   try {
     await mkdir2(cwd);
     await git(["init", "--quiet"], { cwd });
-    await writeFile3(join34(cwd, "README"), "A trial.\n");
+    await writeFile3(join35(cwd, "README"), "A trial.\n");
     await writeFile3(plan, JSON.stringify(PLAN));
     const rows = [
       // That plugin would upload the session to an address that cannot be changed.
@@ -12209,7 +12265,7 @@ async function tryHost(program, packageRoot2, signal) {
     const outcome = JSON.parse(
       await readFile4(report, "utf8").catch(() => "{}")
     );
-    if (outcome.tasks?.[0]?.proof === "proven" && existsSync18(join34(cwd, FILE)))
+    if (outcome.tasks?.[0]?.proof === "proven" && existsSync19(join35(cwd, FILE)))
       return `a scripted job was checked, proven and landed on dsh ${version}`;
     throw new Error(
       lines(
@@ -12224,7 +12280,7 @@ async function tryHost(program, packageRoot2, signal) {
 }
 
 // lib/adapters/dsh/orchestrator/parent-agent.ts
-import { existsSync as existsSync19 } from "node:fs";
+import { existsSync as existsSync20 } from "node:fs";
 
 // lib/core/answers.ts
 var FLAWS = {
@@ -13054,7 +13110,7 @@ var ParentAgent = class {
   constructor(bridge, children, agent) {
     const cwd = agent.session.header.cwd ?? process.cwd();
     this.id = asParentId(agent.id);
-    this.workspace = existsSync19(cwd) ? physicalPath(process.cwd(), cwd) : cwd;
+    this.workspace = existsSync20(cwd) ? physicalPath(process.cwd(), cwd) : cwd;
     this.givenWorkspace = cwd;
     this.agent = agent;
     this.#bridge = bridge;
@@ -14323,15 +14379,15 @@ async function forgetLesson(app2, parentId, id2) {
 
 // lib/app/project-settings.ts
 import { mkdirSync as mkdirSync9 } from "node:fs";
-import { dirname as dirname11, isAbsolute as isAbsolute5, join as join35 } from "node:path";
+import { dirname as dirname12, isAbsolute as isAbsolute5, join as join36 } from "node:path";
 function loadProject(given) {
   if (!isAbsolute5(given)) throw new Refusal("bad_argument", `${quote(given)} is no absolute path.`);
   requireWorkspace(given);
   const workspace = physicalPath(given, ".");
   const root = repositoryRoot(workspace);
-  const folder = projectFolderOf(workspace, root) ?? join35(workspace, PROJECT_FOLDER);
+  const folder = projectFolderOf(workspace, root) ?? join36(workspace, PROJECT_FOLDER);
   return {
-    path: join35(folder, "settings.yaml"),
+    path: join36(folder, "settings.yaml"),
     settings: readProject(workspace, root),
     found: root ? findTests(workspace, root, process.platform === "win32" ? "powershell" : "posix") : []
   };
@@ -14348,7 +14404,7 @@ function saveProject(workspace, input) {
       "bad_config",
       `Not saved: ${path} leads through a link. Edit that file yourself.`
     );
-  mkdirSync9(dirname11(path), { recursive: true });
+  mkdirSync9(dirname12(path), { recursive: true });
   writeSettingsFile(path, settings, 438);
   return loadProject(workspace);
 }
@@ -14827,12 +14883,12 @@ var ownSandbox = (surroundings, confiner, settings) => ({
 
 // lib/adapters/sandbox/sealing/sealer.ts
 import { readFile as readFile6 } from "node:fs/promises";
-import { join as join39 } from "node:path";
+import { join as join40 } from "node:path";
 import { setTimeout as delay7 } from "node:timers/promises";
 
 // lib/adapters/sandbox/sealing/confinement.ts
-import { existsSync as existsSync20, readdirSync as readdirSync7 } from "node:fs";
-import { basename as basename5, dirname as dirname12, join as join36, relative as relative5 } from "node:path";
+import { existsSync as existsSync21, readdirSync as readdirSync7 } from "node:fs";
+import { basename as basename6, dirname as dirname13, join as join37, relative as relative5 } from "node:path";
 
 // lib/adapters/sandbox/sealing/protocol.ts
 var RELAY_FILE = "relay.mjs";
@@ -14841,9 +14897,9 @@ var TUNNEL_SOCKET = "tunnel";
 var ADDRESS_BYTES = 64;
 
 // lib/adapters/sandbox/sealing/confinement.ts
-var runnerOf = ([program = ""]) => basename5(program);
+var runnerOf = ([program = ""]) => basename6(program);
 function mountsFor({ checkout, tree, objects, isWritable: isWritable2 }) {
-  const isKept2 = isWithin(tree, objects) && existsSync20(join36(checkout, relative5(tree, objects)));
+  const isKept2 = isWithin(tree, objects) && existsSync21(join37(checkout, relative5(tree, objects)));
   const kept2 = isKept2 ? ["--ro-bind", objects, objects] : [];
   return [isWritable2 ? "--bind" : "--ro-bind", checkout, tree, ...kept2];
 }
@@ -14854,22 +14910,22 @@ function variablesAtTree({ checkout, tree }, env) {
   ]);
   return {
     ...Object.fromEntries(moved),
-    GIT_ALTERNATE_OBJECT_DIRECTORIES: join36(checkout, ".git", "objects")
+    GIT_ALTERNATE_OBJECT_DIRECTORIES: join37(checkout, ".git", "objects")
   };
 }
 var throughRelay = ({ folder, node }, nodeOptions = "") => [
   ...["--unshare-net", "--ro-bind", folder, folder, "--unsetenv", "NODE_OPTIONS"],
-  ...["--", node, join36(folder, RELAY_FILE), folder, nodeOptions]
+  ...["--", node, join37(folder, RELAY_FILE), folder, nodeOptions]
 ];
 function grantableIn(folder) {
   try {
-    return readdirSync7(folder, { withFileTypes: true }).filter((entry) => !entry.isSymbolicLink()).map(({ name: name2 }) => join36(folder, name2)).filter((path) => existsSync20(path));
+    return readdirSync7(folder, { withFileTypes: true }).filter((entry) => !entry.isSymbolicLink()).map(({ name: name2 }) => join37(folder, name2)).filter((path) => existsSync21(path));
   } catch (error) {
     if (hasCode(error, "EACCES")) return [];
     throw error;
   }
 }
-var wayTo2 = (path) => dirname12(path) === path ? [] : [...wayTo2(dirname12(path)), dirname12(path)];
+var wayTo2 = (path) => dirname13(path) === path ? [] : [...wayTo2(dirname13(path)), dirname13(path)];
 function allBut(paths) {
   const ways = new Set(paths.flatMap(wayTo2));
   return [...ways].flatMap(grantableIn).filter((each) => !ways.has(each) && !paths.some((path) => isWithin(path, each)));
@@ -14919,7 +14975,7 @@ function confined(argv, confinement, env = {}) {
       ...options,
       ...hidden.flatMap(mountToHide),
       ...mounts,
-      ...cover && movesFrom ? ["--chdir", join36(cover.tree, relative5(cover.checkout, movesFrom))] : [],
+      ...cover && movesFrom ? ["--chdir", join37(cover.tree, relative5(cover.checkout, movesFrom))] : [],
       ...Object.entries(moved).flatMap((variable) => ["--setenv", ...variable]),
       ...network ? throughRelay(network, { ...env, ...moved }.NODE_OPTIONS) : ["--"],
       ...command
@@ -14933,7 +14989,7 @@ function confined(argv, confinement, env = {}) {
 }
 
 // lib/adapters/sandbox/sealing/listeners.ts
-import { existsSync as existsSync21, readFileSync as readFileSync11 } from "node:fs";
+import { existsSync as existsSync22, readFileSync as readFileSync11 } from "node:fs";
 import { readdir as readdir3, readFile as readFile5, readlink } from "node:fs/promises";
 var LISTENING = "0A";
 var REREAD_MS = 1e3;
@@ -14974,7 +15030,7 @@ async function ownersOf(links) {
   }
   return owners;
 }
-var socketCounts = () => ["/proc/net/sockstat", "/proc/net/sockstat6"].filter((path) => existsSync21(path)).map((path) => /^TCP6?: inuse \d+/m.exec(readFileSync11(path, "latin1"))).join();
+var socketCounts = () => ["/proc/net/sockstat", "/proc/net/sockstat6"].filter((path) => existsSync22(path)).map((path) => /^TCP6?: inuse \d+/m.exec(readFileSync11(path, "latin1"))).join();
 var Listeners = class {
   /** Finding an owner means reading every process's open files, so it is done once for a socket. */
   #searches = /* @__PURE__ */ new Map();
@@ -15012,7 +15068,7 @@ var Listeners = class {
 import { once as once7 } from "node:events";
 import { mkdtemp as mkdtemp3, rm as rm7, writeFile as writeFile4 } from "node:fs/promises";
 import { connect as connect2, createServer as createServer5 } from "node:net";
-import { join as join37 } from "node:path";
+import { join as join38 } from "node:path";
 import { createInterface } from "node:readline";
 import { setTimeout as delay6 } from "node:timers/promises";
 
@@ -15056,9 +15112,9 @@ var Loopback = class _Loopback {
   static async open(relay, services, terms) {
     const loopback = new _Loopback(await mkdtemp3("/tmp/dsh-sisyphus-run-"), services, terms);
     try {
-      await writeFile4(join37(loopback.folder, RELAY_FILE), relay);
+      await writeFile4(join38(loopback.folder, RELAY_FILE), relay);
       for (const [name2, server] of Object.entries(loopback.#servers))
-        await once7(server.listen(join37(loopback.folder, name2)), "listening");
+        await once7(server.listen(join38(loopback.folder, name2)), "listening");
       return loopback;
     } catch (error) {
       await loopback.close();
@@ -15118,18 +15174,18 @@ var Loopback = class _Loopback {
 };
 
 // lib/adapters/sandbox/sealing/project-servers.ts
-import { basename as basename6, dirname as dirname13, join as join38, resolve as resolve11 } from "node:path";
+import { basename as basename7, dirname as dirname14, join as join39, resolve as resolve11 } from "node:path";
 var SERVICE = /^(redis|valkey|keydb|dragonfly|memcached|postgres|pgbouncer|mysqld|mariadbd|mongo[ds]|cockroach|clickhouse|influxd|etcd|consul|vault|nats-server|minio|meilisearch|typesense|qdrant|mailpit|mailhog|ollama|docker|podman|conmon|rootless|pasta|slirp4netns|ssh|kubectl|socat|cloud.sql.proxy)/i;
 var MOST_COMMITS = 1e4;
 var MARKS = [MARK, "SISYPHUS_CHECKOUT"];
 var isMark = (entry) => MARKS.some((name2) => entry.startsWith(`${name2}=`) && entry !== `${name2}=${process.env[name2]}`);
 function workTreesOf({ root, commonDirectory }) {
-  const linked = join38(commonDirectory, "worktrees");
+  const linked = join39(commonDirectory, "worktrees");
   const gitFiles = namesAt(linked).map(
-    (name2) => resolve11(linked, name2, readable(contentsOf(join38(linked, name2, "gitdir"))).trim())
+    (name2) => resolve11(linked, name2, readable(contentsOf(join39(linked, name2, "gitdir"))).trim())
   );
-  const others = [commonDirectory, ...gitFiles].filter((path) => basename6(path) === ".git");
-  return [root, ...others.map((path) => dirname13(path))];
+  const others = [commonDirectory, ...gitFiles].filter((path) => basename7(path) === ".git");
+  return [root, ...others.map((path) => dirname14(path))];
 }
 async function shareHistory(ours, theirs) {
   const input = await git(["rev-list", "--all", `--max-count=${MOST_COMMITS}`], { cwd: theirs });
@@ -15151,7 +15207,7 @@ var ProjectServers = class {
   async has({ pid, program, directory, args, environment }, project) {
     if (pid === process.pid) return false;
     if (environment.some(isMark) || this.#isInCheckout(directory)) return true;
-    if (!project || SERVICE.test(basename6(program))) return false;
+    if (!project || SERVICE.test(basename7(program))) return false;
     const paths = [program, ".", ...args].map((path) => resolve11(directory, path));
     const trees = workTreesOf(project);
     if (paths.some((path) => trees.some((tree) => isWithin(tree, path)))) return true;
@@ -15198,7 +15254,7 @@ var Sealer = class {
   constructor(checkouts, packageRoot2) {
     this.#checkouts = checkouts;
     this.#projectServers = new ProjectServers((path) => checkouts.holding(path) !== void 0);
-    this.#relayPath = join39(packageRoot2, "dist", "relay.js");
+    this.#relayPath = join40(packageRoot2, "dist", "relay.js");
   }
   /** Known once a command has run: a host's shell may start them in a way that we cannot confine. */
   get canCutOff() {
@@ -15209,7 +15265,7 @@ var Sealer = class {
     if (!checkout) return void 0;
     const { root: tree, shadow } = checkout.repository;
     if (isWithin(tree, checkout.root)) return void 0;
-    const objects = join39(shadow.commonDirectory, "objects");
+    const objects = join40(shadow.commonDirectory, "objects");
     return { checkout: checkout.root, tree, objects, isWritable: isWritable2 };
   }
   /** What the host is to start in place of `argv`. Any command but ours and our children's stays as it is. */
@@ -15396,13 +15452,13 @@ var Notifier = class {
 };
 
 // lib/import/my-go/importer.ts
-import { existsSync as existsSync24 } from "node:fs";
+import { existsSync as existsSync25 } from "node:fs";
 import { writeFile as writeFile5 } from "node:fs/promises";
-import { dirname as dirname15, join as join44 } from "node:path";
+import { dirname as dirname16, join as join45 } from "node:path";
 
 // lib/import/my-go/bindings.ts
 import { mkdirSync as mkdirSync10, writeFileSync as writeFileSync5 } from "node:fs";
-import { join as join40 } from "node:path";
+import { join as join41 } from "node:path";
 import { stringify as stringify2 } from "yaml";
 var FIELDS = Object.keys(bindingSchema.shape);
 var ROLE_NAME = /^[a-z][a-z-]{0,39}$/;
@@ -15424,7 +15480,7 @@ function entriesOf(section) {
   return new Map(all2.flatMap(([name2, value]) => isRecord(value) ? [[keyOf(name2), value]] : []));
 }
 function importPersona({ roles }, name2, persona) {
-  const path = join40(roles.directory, `${name2}.md`);
+  const path = join41(roles.directory, `${name2}.md`);
   const title = `The persona of ${quote(name2)} was skipped`;
   if (!ROLE_NAME.test(name2) || name2 === "sisyphus")
     throw new Error(`${title}: no role here can have that name.`);
@@ -15482,12 +15538,12 @@ async function importBindings(importer, section) {
 
 // lib/import/my-go/tasks.ts
 import { readFile as readFile8, stat as stat2 } from "node:fs/promises";
-import { dirname as dirname14, join as join43 } from "node:path";
+import { dirname as dirname15, join as join44 } from "node:path";
 import { setImmediate as breathe } from "node:timers/promises";
 
 // lib/import/my-go/chains.ts
-import { existsSync as existsSync22, writeFileSync as writeFileSync6 } from "node:fs";
-import { join as join41 } from "node:path";
+import { existsSync as existsSync23, writeFileSync as writeFileSync6 } from "node:fs";
+import { join as join42 } from "node:path";
 import { Document } from "yaml";
 var ENDED = ["done", "failed", "aborted"];
 function planOf2({ hops, cursor }, input) {
@@ -15513,8 +15569,8 @@ function planOf2({ hops, cursor }, input) {
 function importChain(folder, parent, chain, isDone) {
   const { id: id2, state, hops, cursor, prevHopChildId: previous } = chain;
   if (ENDED.includes(state) || cursor >= hops.length) return void 0;
-  const path = join41(privateDirectory(folder), `dsh-my-go-${id2.replace(/[^\w-]/g, "_")}.yaml`);
-  if (!existsSync22(path)) {
+  const path = join42(privateDirectory(folder), `dsh-my-go-${id2.replace(/[^\w-]/g, "_")}.yaml`);
+  if (!existsSync23(path)) {
     const input = previous && isDone(previous) ? previous : void 0;
     writeFileSync6(path, planOf2(chain, input), { mode: 384 });
   }
@@ -15522,14 +15578,14 @@ function importChain(folder, parent, chain, isDone) {
 }
 
 // lib/import/my-go/reports.ts
-import { existsSync as existsSync23 } from "node:fs";
+import { existsSync as existsSync24 } from "node:fs";
 import { readdir as readdir4, readFile as readFile7, stat } from "node:fs/promises";
-import { basename as basename7, join as join42 } from "node:path";
+import { basename as basename8, join as join43 } from "node:path";
 var MOST_BYTES = 1e6;
 async function reportsIn(board) {
-  const files = existsSync23(board) ? await readdir4(board, { recursive: true }) : [];
+  const files = existsSync24(board) ? await readdir4(board, { recursive: true }) : [];
   return new Map(
-    files.filter((file) => isMarkdown(basename7(file))).map((file) => [keyOf(basename7(file).slice(0, -".md".length)), join42(board, file)])
+    files.filter((file) => isMarkdown(basename8(file))).map((file) => [keyOf(basename8(file).slice(0, -".md".length)), join43(board, file)])
   );
 }
 async function readReport(path, problems) {
@@ -15725,7 +15781,7 @@ async function importTasks(importer, path) {
   const problems = /* @__PURE__ */ new Set();
   const text4 = new TextDecoder().decode(await readFile8(path, { signal }));
   const { parents, chains } = await readLedger(importer, text4, problems);
-  const board = join43(dirname14(path), "board");
+  const board = join44(dirname15(path), "board");
   const reports = await reportsIn(board);
   const reportOf = async (childId) => {
     const file = reports.get(keyOf(childId));
@@ -15749,7 +15805,7 @@ async function importTasks(importer, path) {
   }
   for (const { parent, chain } of chains) {
     const isDone = (childId) => parents.get(parent)?.get(keyOf(childId))?.at(-1)?.status === "done";
-    const remark2 = importChain(join43(importer.dataDirectory, "imports"), parent, chain, isDone);
+    const remark2 = importChain(join44(importer.dataDirectory, "imports"), parent, chain, isDone);
     if (remark2) problems.add(remark2);
   }
   for (const children of parents.values()) for (const key of children.keys()) reports.delete(key);
@@ -15767,11 +15823,11 @@ async function importTasks(importer, path) {
 
 // lib/import/my-go/importer.ts
 async function once8({ dataDirectory, warnings }, name2, run5) {
-  const path = join44(dataDirectory, "imports", `dsh-my-go-${name2}.txt`);
-  const report = !existsSync24(path) && await run5();
+  const path = join45(dataDirectory, "imports", `dsh-my-go-${name2}.txt`);
+  const report = !existsSync25(path) && await run5();
   if (!report) return;
   const { summary: summary2, problems } = report;
-  privateDirectory(dirname15(path));
+  privateDirectory(dirname16(path));
   try {
     await writeFile5(path, [summary2, ...problems, ""].join("\n"), { flag: "wx", mode: 384 });
   } catch (error) {
@@ -15789,7 +15845,7 @@ function importLedger(importer) {
   return once8(
     importer,
     "ledger",
-    () => existsSync24(ledgerPath) ? importTasks(importer, ledgerPath) : void 0
+    () => existsSync25(ledgerPath) ? importTasks(importer, ledgerPath) : void 0
   );
 }
 function importSettings(importer) {
@@ -15800,7 +15856,7 @@ function importSettings(importer) {
 }
 
 // lib/in-place/cut-off.ts
-import { existsSync as existsSync25 } from "node:fs";
+import { existsSync as existsSync26 } from "node:fs";
 
 // lib/in-place/changes.ts
 var attemptIndexOf = ({ attempts }, { stage: stage2 }) => attempts.findIndex(({ stages }) => stages.some(({ number }) => number === stage2));
@@ -15842,7 +15898,7 @@ async function listCutOffFiles({ boards, repositories }, { parentId, head: head2
   const cutOff2 = tasks.filter(
     (task) => writesInPlace(task) && !isOpen(task) && attemptOf(task).change.unlistedSince
   );
-  const repository2 = cutOff2.length > 0 && workspace && existsSync25(workspace) && await repositories.open(workspace);
+  const repository2 = cutOff2.length > 0 && workspace && existsSync26(workspace) && await repositories.open(workspace);
   if (!repository2) return;
   const tip = await repository2.mark();
   for (const task of cutOff2) {
@@ -15858,28 +15914,28 @@ async function listCutOffFiles({ boards, repositories }, { parentId, head: head2
 
 // lib/review/deep/copies.ts
 import { hash as hash16 } from "node:crypto";
-import { existsSync as existsSync26 } from "node:fs";
+import { existsSync as existsSync27 } from "node:fs";
 import { mkdir as mkdir3, readdir as readdir5, readFile as readFile9, realpath as realpath2, rename, rm as rm8, writeFile as writeFile6 } from "node:fs/promises";
-import { join as join45 } from "node:path";
+import { join as join46 } from "node:path";
 var COPIES_REMAIN = "Could not remove the reviewed files";
 var OWNER_FILE = "owner";
-var homeOf = (dataDirectory) => join45(dataDirectory, "reviews");
+var homeOf = (dataDirectory) => join46(dataDirectory, "reviews");
 function folderOf(dataDirectory, parentId, id2) {
   const name2 = hash16("sha256", `${parentId}
 ${id2}`).slice(0, 12);
-  return join45(homeOf(dataDirectory), name2);
+  return join46(homeOf(dataDirectory), name2);
 }
 var removeCopy = (folder) => rm8(folder, { recursive: true, force: true, maxRetries: 2 });
 async function makeCopy(dataDirectory, [parentId, id2], { shadow, tree, diff: diff3 }) {
   const folder = folderOf(dataDirectory, parentId, id2);
   await mkdir3(folder, { recursive: true, mode: 448 });
   const root = await realpath2(folder);
-  const copy = { root, files: join45(root, "files"), diff: join45(root, "changes.diff") };
-  if (existsSync26(copy.files)) return copy;
-  await writeFile6(join45(root, OWNER_FILE), `${parentId}
+  const copy = { root, files: join46(root, "files"), diff: join46(root, "changes.diff") };
+  if (existsSync27(copy.files)) return copy;
+  await writeFile6(join46(root, OWNER_FILE), `${parentId}
 ${id2}`, { mode: 384 });
   await writeFile6(copy.diff, diff3, { mode: 384 });
-  const draft = join45(root, "draft");
+  const draft = join46(root, "draft");
   await mkdir3(draft, { recursive: true, mode: 448 });
   await exportTree(shadow, tree, draft);
   await rename(draft, copy.files);
@@ -15890,17 +15946,17 @@ async function sweepCopies({
   ledger
 }) {
   const home = homeOf(dataDirectory);
-  for (const name2 of existsSync26(home) ? await readdir5(home) : []) {
-    const owner = await readFile9(join45(home, name2, OWNER_FILE), "utf8").catch(() => "");
+  for (const name2 of existsSync27(home) ? await readdir5(home) : []) {
+    const owner = await readFile9(join46(home, name2, OWNER_FILE), "utf8").catch(() => "");
     const [parentId, id2] = owner.split("\n");
     if (!parentId || !id2) continue;
     const task = ledger.recall(asParentId(parentId), keyOf(id2));
-    if (!task || !isOpen(task)) await removeCopy(join45(home, name2));
+    if (!task || !isOpen(task)) await removeCopy(join46(home, name2));
   }
 }
 
 // lib/app/upkeep/checkout-care.ts
-import { existsSync as existsSync28 } from "node:fs";
+import { existsSync as existsSync29 } from "node:fs";
 
 // lib/core/commands/checkout.ts
 function rebase(draft, ref, { base, tip, conflicts, mergedByCode = [], brief = { hunks: "", rivals: [] } }) {
@@ -16040,8 +16096,8 @@ ${text4}`)),
 import { appendFile, mkdir as mkdir4 } from "node:fs/promises";
 
 // lib/checkout/home.ts
-import { existsSync as existsSync27, readFileSync as readFileSync12 } from "node:fs";
-import { basename as basename8, join as join46 } from "node:path";
+import { existsSync as existsSync28, readFileSync as readFileSync12 } from "node:fs";
+import { basename as basename9, join as join47 } from "node:path";
 var FILES = {
   index: "index",
   copies: "ignored.jsonl",
@@ -16059,11 +16115,11 @@ var FILES = {
   /** Present, and naming its tree, while the copy is as `clean` left it. */
   clean: "clean"
 };
-var fileIn = (home, name2) => join46(home, FILES[name2]);
-var textIn = (home, name2) => existsSync27(fileIn(home, name2)) ? readFileSync12(fileIn(home, name2), "utf8") : "";
-var isComplete = (home) => existsSync27(fileIn(home, "ready"));
+var fileIn = (home, name2) => join47(home, FILES[name2]);
+var textIn = (home, name2) => existsSync28(fileIn(home, name2)) ? readFileSync12(fileIn(home, name2), "utf8") : "";
+var isComplete = (home) => existsSync28(fileIn(home, "ready"));
 var bytesIn = (home) => Number(textIn(home, "bytes"));
-var rootIn = (home, { root }) => join46(home, "tree", basename8(root));
+var rootIn = (home, { root }) => join47(home, "tree", basename9(root));
 
 // lib/work/fill.ts
 async function openCheckout(job, repository2) {
@@ -16259,7 +16315,7 @@ async function salvage(services, holder) {
   if (!task || isOpen(task) || !unlistedSince) return;
   const parentId = asParentId(holder.parentId);
   const { workspace = "" } = boards.peek(parentId)?.head ?? {};
-  const repository2 = existsSync28(workspace) ? await repositories.open(workspace) : void 0;
+  const repository2 = existsSync29(workspace) ? await repositories.open(workspace) : void 0;
   const tip = repository2 && await checkouts.peek(repository2, holder);
   const { files, conflicts = [] } = attemptOf(task).change;
   const listing = tip ? await listingOf(repository2, workspace, task, tip) : { attempt: task.attempts.length - 1, tip: unlistedSince, files, conflicts };
@@ -16285,19 +16341,19 @@ async function careForCheckouts(services) {
 }
 
 // lib/app/upkeep/replaced-files.ts
-import { existsSync as existsSync31, writeFileSync as writeFileSync9 } from "node:fs";
+import { existsSync as existsSync32, writeFileSync as writeFileSync9 } from "node:fs";
 import { writeFile as writeFile8 } from "node:fs/promises";
-import { join as join52 } from "node:path";
+import { join as join53 } from "node:path";
 
 // lib/landing/journal/settle.ts
-import { existsSync as existsSync30, realpathSync as realpathSync4, unlinkSync as unlinkSync2 } from "node:fs";
+import { existsSync as existsSync31, realpathSync as realpathSync4, unlinkSync as unlinkSync2 } from "node:fs";
 import { mkdir as mkdir6 } from "node:fs/promises";
-import { join as join51 } from "node:path";
+import { join as join52 } from "node:path";
 
 // lib/landing/journal/journal.ts
 import { randomUUID as randomUUID3 } from "node:crypto";
-import { appendFileSync as appendFileSync2, existsSync as existsSync29, readFileSync as readFileSync13, truncateSync } from "node:fs";
-import { basename as basename9, dirname as dirname16, join as join47 } from "node:path";
+import { appendFileSync as appendFileSync2, existsSync as existsSync30, readFileSync as readFileSync13, truncateSync } from "node:fs";
+import { basename as basename10, dirname as dirname17, join as join48 } from "node:path";
 import { z as z19 } from "zod";
 
 // lib/system/lines-file.ts
@@ -16337,7 +16393,7 @@ var FILES2 = {
   replaced: "old"
 };
 var BOOT_FILE = "/proc/sys/kernel/random/boot_id";
-var THIS_BOOT = existsSync29(BOOT_FILE) ? readFileSync13(BOOT_FILE, "utf8").trim() : randomUUID3();
+var THIS_BOOT = existsSync30(BOOT_FILE) ? readFileSync13(BOOT_FILE, "utf8").trim() : randomUUID3();
 var stepSchema = z19.object({
   path: z19.string(),
   removes: z19.boolean(),
@@ -16369,29 +16425,29 @@ function draftOf({ receipt }, { path, within: within3 }, index) {
 }
 async function writeJournal(journal) {
   const { folder, steps } = journal;
-  await writeLines(join47(folder, FILES2.steps), steps);
+  await writeLines(join48(folder, FILES2.steps), steps);
   const intent = intentSchema.parse({ ...journal, boot: THIS_BOOT });
   const copies = steps.flatMap((step, index) => [
     stagedOf(journal, step),
     backupOf(journal, index)
   ]);
   await flush(folder, [FILES2.steps, ...copies.map(({ path }) => path)]);
-  writeWhole(join47(folder, FILES2.intent), JSON.stringify(intent), { flush: true });
-  const landings = dirname16(folder);
-  await flush(dirname16(landings), [`${basename9(landings)}/${basename9(folder)}`]);
+  writeWhole(join48(folder, FILES2.intent), JSON.stringify(intent), { flush: true });
+  const landings = dirname17(folder);
+  await flush(dirname17(landings), [`${basename10(landings)}/${basename10(folder)}`]);
 }
 function readIntent(folder) {
   if (!fileAt(folder, FILES2.intent)?.isFile()) return void 0;
-  return intentSchema.parse(JSON.parse(readFileSync13(join47(folder, FILES2.intent), "utf8")));
+  return intentSchema.parse(JSON.parse(readFileSync13(join48(folder, FILES2.intent), "utf8")));
 }
 async function readSteps(folder) {
-  const file = join47(folder, FILES2.steps);
+  const file = join48(folder, FILES2.steps);
   if (!fileAt(folder, FILES2.steps)?.isFile()) throw new Error(`${file} is missing`);
   return readLines(file, stepSchema);
 }
 var stepsBegun = ({ folder, steps, boot = THIS_BOOT }) => boot === THIS_BOOT ? entryAt(folder, FILES2.begun)?.size ?? 0 : steps.length;
-var beginStep = ({ folder }) => appendFileSync2(join47(folder, FILES2.begun), ".");
-var forgetStepsFrom = ({ folder }, index) => truncateSync(join47(folder, FILES2.begun), index);
+var beginStep = ({ folder }) => appendFileSync2(join48(folder, FILES2.begun), ".");
+var forgetStepsFrom = ({ folder }, index) => truncateSync(join48(folder, FILES2.begun), index);
 var flushFolders = ({ root, steps }) => flush(
   root,
   steps.map(({ path }) => parentOf(path))
@@ -16404,10 +16460,10 @@ import {
   mkdirSync as mkdirSync11,
   readFileSync as readFileSync14,
   realpathSync as realpathSync3,
-  renameSync,
+  renameSync as renameSync2,
   writeFileSync as writeFileSync7
 } from "node:fs";
-import { join as join48 } from "node:path";
+import { join as join49 } from "node:path";
 var OUR_FOLDER = "dsh-sisyphus";
 var LOCK = `${OUR_FOLDER}/lock`;
 var LATEST = `${OUR_FOLDER}/latest`;
@@ -16417,7 +16473,7 @@ var markerOf = (receipt, extent) => `${OUR_FOLDER}/${receipt}.${extent}`;
 var isReadOnly2 = (error) => hasCode(error, "EROFS", "EACCES", "EPERM");
 function isOurs(gitDirectory) {
   try {
-    accessSync4(join48(gitDirectory, OUR_FOLDER), constants5.R_OK | constants5.W_OK);
+    accessSync4(join49(gitDirectory, OUR_FOLDER), constants5.R_OK | constants5.W_OK);
     return isRealFolder(gitDirectory, OUR_FOLDER);
   } catch (error) {
     if (isReadOnly2(error) || hasCode(error, "ENOENT", "ENOTDIR", "ELOOP")) return false;
@@ -16428,13 +16484,13 @@ async function lockIn(gitDirectory) {
   try {
     const folder = entryAt(gitDirectory, OUR_FOLDER);
     if (folder && !folder.isDirectory()) await removeAll(gitDirectory, OUR_FOLDER);
-    if (!folder?.isDirectory()) mkdirSync11(join48(gitDirectory, OUR_FOLDER), { mode: 448 });
+    if (!folder?.isDirectory()) mkdirSync11(join49(gitDirectory, OUR_FOLDER), { mode: 448 });
     if (!isOurs(gitDirectory)) return void 0;
     const lock = entryAt(gitDirectory, LOCK);
-    if (lock?.isFile() && lock.size === 0) return join48(gitDirectory, LOCK);
+    if (lock?.isFile() && lock.size === 0) return join49(gitDirectory, LOCK);
     if (lock) await removeAll(gitDirectory, LOCK);
-    writeFileSync7(join48(gitDirectory, LOCK), "", { flag: "wx", mode: 384 });
-    return join48(gitDirectory, LOCK);
+    writeFileSync7(join49(gitDirectory, LOCK), "", { flag: "wx", mode: 384 });
+    return join49(gitDirectory, LOCK);
   } catch (error) {
     if (hasCode(error, "EEXIST")) return lockIn(gitDirectory);
     if (isReadOnly2(error) || hasCode(error, "ENOENT")) return void 0;
@@ -16444,7 +16500,7 @@ async function lockIn(gitDirectory) {
 function requireWritable(gitDirectory) {
   if (isOurs(gitDirectory)) return;
   throw new Error(
-    `${join48(gitDirectory, OUR_FOLDER)} takes no writes, and a landing needs its lock there. Make it writable`
+    `${join49(gitDirectory, OUR_FOLDER)} takes no writes, and a landing needs its lock there. Make it writable`
   );
 }
 async function addMarker({ gitDirectory, receipt, folder }) {
@@ -16456,11 +16512,11 @@ var extentOf = ({ gitDirectory, receipt }) => isOurs(gitDirectory) ? EXTENTS.fin
 function renameMarker(landing, to) {
   const { gitDirectory, receipt } = landing;
   const extent = extentOf(landing);
-  if (extent) renameSync(under(gitDirectory, markerOf(receipt, extent)), under(gitDirectory, to));
+  if (extent) renameSync2(under(gitDirectory, markerOf(receipt, extent)), under(gitDirectory, to));
 }
 async function markExtent(landing, extent) {
   renameMarker(landing, markerOf(landing.receipt, extent));
-  await flush(join48(landing.gitDirectory, OUR_FOLDER));
+  await flush(join49(landing.gitDirectory, OUR_FOLDER));
 }
 async function retireMarker(landing, counts2) {
   const extent = extentOf(landing);
@@ -16474,7 +16530,7 @@ function receiptsOf(gitDirectory, extent) {
 }
 function halfWrittenIn(gitDirectory) {
   return receiptsOf(gitDirectory, "part").map((receipt) => {
-    const marker = join48(gitDirectory, markerOf(receipt, "part"));
+    const marker = join49(gitDirectory, markerOf(receipt, "part"));
     const entry = entryAt(marker, "");
     const isReadable = entry?.isFile() && entry.size <= MOST_PATH_BYTES;
     return { receipt, marker, folder: isReadable ? readFileSync14(marker, "utf8") : "" };
@@ -16497,7 +16553,7 @@ import {
   statSync as statSync8,
   writeFileSync as writeFileSync8
 } from "node:fs";
-import { join as join49 } from "node:path";
+import { join as join50 } from "node:path";
 var MOST_OPEN = process.platform === "win32" ? 0 : 128;
 var deviceOf = (folder) => statSync8(folder, { throwIfNoEntry: false })?.dev;
 function folderOf2({ root, gitDirectory, receipt }) {
@@ -16524,7 +16580,7 @@ var Originals = class {
     this.#journal = journal;
     const { root, path } = folderOf2(journal);
     mkdirSync12(under(root, path), { mode: 448 });
-    if (root === journal.root) writeFileSync8(join49(root, path, ".gitignore"), "*\n", { flag: "wx" });
+    if (root === journal.root) writeFileSync8(join50(root, path, ".gitignore"), "*\n", { flag: "wx" });
   }
   hold(index, path, was) {
     if (!was.isFile() && process.platform !== "linux") return;
@@ -16557,7 +16613,7 @@ var Originals = class {
       for (const { index, descriptor, was } of written) {
         if (descriptor === void 0) continue;
         const late = lateCopyOf(this.#journal, index);
-        writeWhole(join49(late.root, late.path), readFileSync15(descriptor), { flush: true });
+        writeWhole(join50(late.root, late.path), readFileSync15(descriptor), { flush: true });
         chmodSync2(under(late.root, late.path), was.mode & 511);
       }
       return written[0]?.path;
@@ -16568,22 +16624,22 @@ var Originals = class {
 };
 
 // lib/landing/journal/take-back.ts
-import { renameSync as renameSync2, rmdirSync, unlinkSync } from "node:fs";
+import { renameSync as renameSync3, rmdirSync, unlinkSync } from "node:fs";
 import { mkdir as mkdir5, rename as rename2, rm as rm9, writeFile as writeFile7 } from "node:fs/promises";
-import { join as join50 } from "node:path";
+import { join as join51 } from "node:path";
 async function merged(scratch, sides, ...options) {
   await mkdir5(scratch, { recursive: true, mode: 448 });
   for (const [name2, { root, path }] of Object.entries(sides)) {
     const entry = fileAt(root, path);
     if (!entry?.isFile()) return void 0;
-    await rm9(join50(scratch, name2), { force: true });
+    await rm9(join51(scratch, name2), { force: true });
     await copyEntry({ from: root, to: scratch }, path, entry, name2);
   }
   const args = ["merge-file", "--stdout", ...options, "ours", "base", "theirs"];
   const text4 = await git(args, { cwd: scratch }).catch(() => void 0);
   if (!text4) return void 0;
-  await writeFile7(join50(scratch, "ours"), text4);
-  await rename2(join50(scratch, "ours"), join50(scratch, "merged"));
+  await writeFile7(join51(scratch, "ours"), text4);
+  await rename2(join51(scratch, "ours"), join51(scratch, "merged"));
   return { root: scratch, path: "merged" };
 }
 var originalOf = (journal, index) => [linkOf(journal, index), lateCopyOf(journal, index)].find(
@@ -16608,7 +16664,7 @@ async function takeBackStep(journal, step, index, scratch) {
       await flush(root, [ready.path]);
     }
     if (!isUnchanged()) return false;
-    renameSync2(under(ready.root, ready.path), under(root, path));
+    renameSync3(under(ready.root, ready.path), under(root, path));
     if (isLinked) await removeAll(original.root, original.path);
     return true;
   };
@@ -16673,12 +16729,12 @@ async function keep(journal, [index, step], [dataDirectory, name2]) {
   const entry = fileAt(original.root, original.path);
   if (!entry) return void 0;
   const path = `${name2}/${journal.receipt}/${step.path}`;
-  await mkdir6(join51(dataDirectory, name2), { recursive: true, mode: 448 });
+  await mkdir6(join52(dataDirectory, name2), { recursive: true, mode: 448 });
   if (!makeFolder(dataDirectory, parentOf(path))) return void 0;
   await removeAll(dataDirectory, path);
   await copyEntry({ from: original.root, to: dataDirectory }, original.path, entry, path);
   await flush(dataDirectory, [path]);
-  return join51(dataDirectory, readable(path));
+  return join52(dataDirectory, readable(path));
 }
 async function withdraw2(journal, { folder, dataDirectory, warn }) {
   await markExtent(journal, "part");
@@ -16687,7 +16743,7 @@ async function withdraw2(journal, { folder, dataDirectory, warn }) {
     async onLeft(step, index) {
       const kept2 = await keep(journal, [index, step], [dataDirectory, SET_ASIDE2]);
       warn?.(
-        `${join51(journal.root, readable(step.path))} was edited while a change of task ${journal.taskId} was half written, so it is left as it is and may hold part of that change.` + (kept2 ? ` The earlier version is ${kept2}.` : "")
+        `${join52(journal.root, readable(step.path))} was edited while a change of task ${journal.taskId} was half written, so it is left as it is and may hold part of that change.` + (kept2 ? ` The earlier version is ${kept2}.` : "")
       );
     }
   });
@@ -16713,9 +16769,9 @@ async function settle2(settling, gitDirectory) {
     const journal = { ...intent, folder, gitDirectory, steps: await readSteps(folder) };
     const counts2 = settling.isRecorded(intent);
     if (counts2) await confirm2(journal, settling);
-    else if (existsSync30(intent.root) && extentOf(journal) !== "none")
+    else if (existsSync31(intent.root) && extentOf(journal) !== "none")
       await withdraw2(journal, settling);
-    unlinkSync2(join51(folder, FILES2.intent));
+    unlinkSync2(join52(folder, FILES2.intent));
     await flush(folder);
     await retireMarker(journal, counts2);
   }
@@ -16726,7 +16782,7 @@ var staysInTree = ({ path, within: within3 }) => !path.split("/").some((name2) =
 async function journalOf({ receipt, marker, folder }, tree) {
   let cause;
   try {
-    const intent = existsSync30(folder) && realpathSync4(folder) === folder && readIntent(folder);
+    const intent = existsSync31(folder) && realpathSync4(folder) === folder && readIntent(folder);
     if (intent && intent.receipt === receipt && realpathSync4(intent.root) === realpathSync4(tree.root)) {
       const steps = await readSteps(folder);
       if (steps.every(staysInTree)) return { ...intent, ...tree, folder, steps };
@@ -16758,9 +16814,9 @@ async function* filesIn(root, folder = "") {
 }
 async function tellOfReplacedFiles(services) {
   const { dataDirectory, treeLocks, warnings } = services;
-  const folder = join52(dataDirectory, REPLACED2);
+  const folder = join53(dataDirectory, REPLACED2);
   const [list, told] = [`${folder}.txt`, `${folder}.told`];
-  if (existsSync31(told)) return;
+  if (existsSync32(told)) return;
   await treeLocks.settleAll().catch(() => {
   });
   const paths = /* @__PURE__ */ new Set();
@@ -16768,17 +16824,17 @@ async function tellOfReplacedFiles(services) {
   for (const receipt of await namesOrNone(folder)) {
     const landing = entryAt(folder, toRaw(receipt));
     if (!landing?.isDirectory()) continue;
-    for await (const path of filesIn(join52(folder, receipt))) {
+    for await (const path of filesIn(join53(folder, receipt))) {
       paths.add(readable(path));
       rows.push(
-        `${landing.mtime.toISOString()}	${readable(path)}	${join52(folder, receipt, readable(path))}
+        `${landing.mtime.toISOString()}	${readable(path)}	${join53(folder, receipt, readable(path))}
 `
       );
     }
   }
   if (rows.length === 0) return;
   await writeFile8(list, rows.sort().join(""), { mode: 384 });
-  if (existsSync31(told)) return;
+  if (existsSync32(told)) return;
   const named2 = [...paths].slice(0, MOST_NAMED3).map(quote).join(", ");
   const more = paths.size > MOST_NAMED3 ? ` and ${paths.size - MOST_NAMED3} more` : "";
   warnings.raise(
@@ -16895,22 +16951,22 @@ var Replies = class {
 // lib/checkout/pool.ts
 import { hash as hash18, randomUUID as randomUUID4 } from "node:crypto";
 import {
-  existsSync as existsSync36,
+  existsSync as existsSync37,
   mkdirSync as mkdirSync14,
   readdirSync as readdirSync8,
   readFileSync as readFileSync18,
-  renameSync as renameSync3,
+  renameSync as renameSync4,
   writeFileSync as writeFileSync10
 } from "node:fs";
 import { rm as rm11 } from "node:fs/promises";
-import { basename as basename11, join as join57, sep as sep4 } from "node:path";
+import { basename as basename12, join as join58, sep as sep4 } from "node:path";
 import { z as z24 } from "zod";
 
 // lib/checkout/change/snapshot.ts
 import { z as z22 } from "zod";
 
 // lib/checkout/fill/links.ts
-import { existsSync as existsSync32, readlinkSync, unlinkSync as unlinkSync3 } from "node:fs";
+import { existsSync as existsSync33, readlinkSync, unlinkSync as unlinkSync3 } from "node:fs";
 import { z as z20 } from "zod";
 var linkSchema = z20.tuple([z20.string(), z20.object({ original: z20.string(), standIn: z20.string() })]);
 var targetOf2 = (root, path) => fileAt(root, path)?.isSymbolicLink() ? readlinkSync(under(root, path), "latin1") : void 0;
@@ -16924,7 +16980,7 @@ var OutwardLinks = class _OutwardLinks {
     this.#links = links;
   }
   static async open(file, root) {
-    const links = existsSync32(file) ? await readLines(file, linkSchema) : [];
+    const links = existsSync33(file) ? await readLines(file, linkSchema) : [];
     return new _OutwardLinks(file, root, new Map(links));
   }
   get standIns() {
@@ -16960,7 +17016,7 @@ var OutwardLinks = class _OutwardLinks {
 };
 
 // lib/checkout/fill/mirror.ts
-import { existsSync as existsSync33 } from "node:fs";
+import { existsSync as existsSync34 } from "node:fs";
 import { z as z21 } from "zod";
 var copySchema = z21.object({
   path: z21.string(),
@@ -16988,7 +17044,7 @@ var Mirror = class _Mirror {
   }
   static async open(file) {
     const copies = /* @__PURE__ */ new Map();
-    for (const copy of existsSync33(file) ? await readLines(file, storedCopySchema) : []) {
+    for (const copy of existsSync34(file) ? await readLines(file, storedCopySchema) : []) {
       await pace();
       copies.set(copy.path, copy);
     }
@@ -17251,9 +17307,9 @@ async function peekAt(repository2, home) {
 }
 
 // lib/checkout/checkout.ts
-import { chmodSync as chmodSync4, existsSync as existsSync35, lutimesSync } from "node:fs";
+import { chmodSync as chmodSync4, existsSync as existsSync36, lutimesSync } from "node:fs";
 import { mkdir as mkdir7, rm as rm10, writeFile as writeFile9 } from "node:fs/promises";
-import { join as join56 } from "node:path";
+import { join as join57 } from "node:path";
 
 // lib/checkout/fill/fitness.ts
 var MOST_CHECKOUT_GB = 10;
@@ -17341,8 +17397,8 @@ var NOTHING3 = { bytes: 0, isWanted: false };
 
 // lib/checkout/lend/loans.ts
 import { hash as hash17 } from "node:crypto";
-import { existsSync as existsSync34, mkdirSync as mkdirSync13, statSync as statSync9 } from "node:fs";
-import { dirname as dirname17, join as join53 } from "node:path";
+import { existsSync as existsSync35, mkdirSync as mkdirSync13, statSync as statSync9 } from "node:fs";
+import { dirname as dirname18, join as join54 } from "node:path";
 import { z as z23 } from "zod";
 var loanSchema = z23.union([
   /** Shown at `path` in the checkout, whose own folder there takes the writes. */
@@ -17375,15 +17431,15 @@ var Loans = class {
     this.#loans = z23.array(loanSchema).parse(JSON.parse(stored || "[]"));
   }
   get #list() {
-    return join53(this.#folder, "list.json");
+    return join54(this.#folder, "list.json");
   }
   #folderOf({ source }, part) {
-    return join53(this.#folder, hash17("sha1", source), part);
+    return join54(this.#folder, hash17("sha1", source), part);
   }
   /** Those that can be shown now. The user may have deleted a folder, and a child moved its place. */
   get #usable() {
     return this.#loans.filter(
-      (loan) => existsSync34(loan.source) && (!("path" in loan) || isRealFolder(this.#root, toRaw(loan.path)))
+      (loan) => existsSync35(loan.source) && (!("path" in loan) || isRealFolder(this.#root, toRaw(loan.path)))
     );
   }
   get isEmpty() {
@@ -17403,7 +17459,7 @@ var Loans = class {
     );
   }
   #canLend(loan) {
-    const key = JSON.stringify([loan.source, dirname17(this.#home)]);
+    const key = JSON.stringify([loan.source, dirname18(this.#home)]);
     const answer = probes.get(key) ?? canOverlay(loan.source, this.#folder, !("isAside" in loan));
     probes.set(key, answer);
     return answer;
@@ -17411,7 +17467,7 @@ var Loans = class {
   /** False if the folder must be copied. `hidden` are paths within it that commands are not to see. */
   async add(loan, hidden = []) {
     if (this.#loans.some(({ source }) => source === loan.source)) return true;
-    if (!this.isOpen || !existsSync34(loan.source) || !await this.#canLend(loan)) return false;
+    if (!this.isOpen || !existsSync35(loan.source) || !await this.#canLend(loan)) return false;
     await removeAll(this.#folderOf(loan, "mask"));
     await hide(this.#folderOf(loan, "mask"), hidden, fileIn(this.#home, "whiteout"));
     if (!("path" in loan)) mkdirSync13(this.#folderOf(loan, "upper"), { recursive: true });
@@ -17435,7 +17491,7 @@ var Loans = class {
   around(confine) {
     const loans = this.#usable;
     const targetOf3 = (loan) => {
-      if ("path" in loan) return join53(this.#root, loan.path);
+      if ("path" in loan) return join54(this.#root, loan.path);
       return "isAside" in loan ? this.#folderOf(loan, "view") : loan.source;
     };
     const openings = loans.filter((loan) => !("path" in loan)).map((loan) => ({ from: targetOf3(loan), to: loan.source }));
@@ -17448,15 +17504,15 @@ var Loans = class {
         target: targetOf3(loan)
       })
     );
-    return overlays.length > 0 ? withOverlays(overlays, join53(this.#folder, "work"), argv) : argv;
+    return overlays.length > 0 ? withOverlays(overlays, join54(this.#folder, "work"), argv) : argv;
   }
 };
 
 // lib/checkout/lend/reach.ts
-import { basename as basename10, dirname as dirname18, join as join54 } from "node:path";
+import { basename as basename11, dirname as dirname19, join as join55 } from "node:path";
 function lentFilesAt(project, lent, path) {
   const real = (each) => slashedPath(project, physicalPath(project, each));
-  const links = foldersAbove(`${path}/`).filter(Boolean).map((step) => join54(real(dirname18(step)), basename10(step))).filter((step) => entryAt(project, toRaw(step))?.isSymbolicLink());
+  const links = foldersAbove(`${path}/`).filter(Boolean).map((step) => join55(real(dirname19(step)), basename11(step))).filter((step) => entryAt(project, toRaw(step))?.isSymbolicLink());
   return listWithin(
     project,
     [...links, real(path)].filter((each) => inScope(lent, each)).map(toRaw)
@@ -17464,7 +17520,7 @@ function lentFilesAt(project, lent, path) {
 }
 
 // lib/checkout/lend/share.ts
-import { join as join55 } from "node:path";
+import { join as join56 } from "node:path";
 var LEAST_FILE_BYTES = 64 * 2 ** 10;
 var LEAST_FOLDER_BYTES = 64 * 2 ** 20;
 var PACKAGE_CACHES = [".cache", ".vite", ".vite-temp"];
@@ -17494,7 +17550,7 @@ async function shareOf(user, named2, loans, lending) {
     const path = readable(raw);
     const isNamed = inScope(named2, raw) || named2.some((each) => each.startsWith(folder));
     if (isNamed || toRaw(path) !== raw) return false;
-    return loans.add({ source: join55(user.root, path), path }, hidden);
+    return loans.add({ source: join56(user.root, path), path }, hidden);
   };
   const signatures = new Map(user.signatures);
   const packages = Map.groupBy(user.packages.keys(), (path) => dependencyFolderOf(path) ?? "");
@@ -17604,7 +17660,7 @@ var Checkout = class _Checkout {
     return this.#mirror.isUntouched(this.root, path);
   }
   async #requireDistinctNames(tree) {
-    const ignoresCase = existsSync35(join56(this.home, "TREE"));
+    const ignoresCase = existsSync36(join57(this.home, "TREE"));
     if (ignoresCase) await requireDistinctNames(this.#folder, tree);
   }
   async #fillEmpty(tree, listing, options) {
@@ -17710,7 +17766,7 @@ var Checkout = class _Checkout {
    */
   async show(tree, options) {
     const clean = textIn(this.home, "clean");
-    const isEmpty2 = !existsSync35(fileIn(this.home, "index"));
+    const isEmpty2 = !existsSync36(fileIn(this.home, "index"));
     await rm10(fileIn(this.home, "clean"), { force: true });
     await writeFile9(fileIn(this.home, "writes"), JSON.stringify(options.writes ?? []));
     const listing = this.#share(options);
@@ -17843,16 +17899,16 @@ var Checkouts = class {
     return this.#held.entries().some(([name2, { users }]) => users > 0 && isForCheck(name2));
   }
   #path(name2) {
-    return join57(this.#options.directory, name2);
+    return join58(this.#options.directory, name2);
   }
   #names() {
     const { directory } = this.#options;
-    return existsSync36(directory) ? readdirSync8(directory).filter((name2) => !isHidden(name2)) : [];
+    return existsSync37(directory) ? readdirSync8(directory).filter((name2) => !isHidden(name2)) : [];
   }
   /** False if another host was quicker. */
   #rename(from, to) {
     try {
-      renameSync3(this.#path(from), this.#path(to));
+      renameSync4(this.#path(from), this.#path(to));
       return true;
     } catch (error) {
       if (hasCode(error, "ENOENT")) return false;
@@ -17873,7 +17929,7 @@ var Checkouts = class {
   }
   /** Removes a borrowed checkout, caches and all, so that it becomes no spare. */
   discard({ home }) {
-    return this.#remove(basename11(home));
+    return this.#remove(basename12(home));
   }
   /** The checkout that a path lies in, if this host has it open. */
   holding(path) {
@@ -17884,15 +17940,15 @@ var Checkouts = class {
   }
   /** The tree of the files in the holder's checkout as they are now, unless it has none or has just lost it. */
   async peek(repository2, holder) {
-    const home = existsSync36(this.#options.directory) && this.#path(nameFor(holder));
+    const home = existsSync37(this.#options.directory) && this.#path(nameFor(holder));
     if (!home || !isComplete(home)) return void 0;
     const seen = peekAt(repository2, home);
     await Promise.allSettled([seen]);
     return isComplete(home) ? seen : void 0;
   }
   #holderOf(name2) {
-    const file = join57(this.#path(name2), HOLDER_FILE);
-    if (!name2.startsWith("task") || !existsSync36(file)) return void 0;
+    const file = join58(this.#path(name2), HOLDER_FILE);
+    if (!name2.startsWith("task") || !existsSync37(file)) return void 0;
     try {
       return holderSchema.parse(JSON.parse(readFileSync18(file, "utf8")));
     } catch {
@@ -17950,7 +18006,7 @@ var Checkouts = class {
   async #openAs(repository2, holder, name2, earlier) {
     const home = this.#path(name2);
     mkdirSync14(home, { recursive: true, mode: 448 });
-    if (!isComplete(home)) writeFileSync10(join57(home, HOLDER_FILE), JSON.stringify(holder));
+    if (!isComplete(home)) writeFileSync10(join58(home, HOLDER_FILE), JSON.stringify(holder));
     const checkout = await Checkout.at(repository2, home, this.#claimFor(name2), earlier);
     this.#open.set(name2, checkout);
     return checkout;
@@ -17984,9 +18040,9 @@ var Checkouts = class {
         const checkout = await Checkout.at(repository2, home, this.#claimFor(name2), used);
         await checkout.clean();
         const spare = kind + (isForCheck(name2) ? idIn(name2) : newId());
-        await rm11(join57(home, HOLDER_FILE));
+        await rm11(join58(home, HOLDER_FILE));
         this.#spares.set(spare, checkout);
-        this.#rename(basename11(home), spare);
+        this.#rename(basename12(home), spare);
       } catch {
         await removeAll(home);
       } finally {
@@ -18053,15 +18109,15 @@ var Checkouts = class {
 
 // lib/checkout/pool-folder.ts
 import { hash as hash19 } from "node:crypto";
-import { renameSync as renameSync4, symlinkSync, writeFileSync as writeFileSync11 } from "node:fs";
-import { dirname as dirname19, join as join58, sep as sep5 } from "node:path";
+import { renameSync as renameSync5, symlinkSync, writeFileSync as writeFileSync11 } from "node:fs";
+import { dirname as dirname20, join as join59, sep as sep5 } from "node:path";
 var VISIBLE_FOLDER = "dsh-sisyphus-checkouts";
 function moveIntoSight(own, above) {
-  const shared = privateDirectory(join58(above, VISIBLE_FOLDER));
-  writeFileSync11(join58(shared, ".gitignore"), "*\n");
-  const visible = join58(shared, hash19("sha256", own).slice(0, 8));
-  privateDirectory(dirname19(own));
-  if (entryAt(own, "")?.isDirectory()) renameSync4(own, visible);
+  const shared = privateDirectory(join59(above, VISIBLE_FOLDER));
+  writeFileSync11(join59(shared, ".gitignore"), "*\n");
+  const visible = join59(shared, hash19("sha256", own).slice(0, 8));
+  privateDirectory(dirname20(own));
+  if (entryAt(own, "")?.isDirectory()) renameSync5(own, visible);
   try {
     symlinkSync(privateDirectory(visible), own, "junction");
   } catch (error) {
@@ -18085,14 +18141,14 @@ function makeCheckoutsFolder(folder, warn) {
 
 // lib/config/prompts.ts
 import { readFileSync as readFileSync19 } from "node:fs";
-import { join as join59 } from "node:path";
+import { join as join60 } from "node:path";
 var Prompts = class {
   #roles;
   #settings;
   #texts;
   constructor(directory, roles, settings) {
     this.#settings = settings;
-    const read5 = (name2) => readFileSync19(join59(directory, `${name2}.md`), "utf8").trim();
+    const read5 = (name2) => readFileSync19(join60(directory, `${name2}.md`), "utf8").trim();
     this.#texts = {
       sisyphus: read5("sisyphus"),
       mcp: read5("mcp"),
@@ -18125,8 +18181,8 @@ ${roles.join("\n")}${choice}`;
 };
 
 // lib/config/roles.ts
-import { existsSync as existsSync37, readdirSync as readdirSync9 } from "node:fs";
-import { join as join60 } from "node:path";
+import { existsSync as existsSync38, readdirSync as readdirSync9 } from "node:fs";
+import { join as join61 } from "node:path";
 import { isDeepStrictEqual as isDeepStrictEqual10 } from "node:util";
 var EVERY_ROLE = "";
 var Roles = class {
@@ -18137,7 +18193,7 @@ var Roles = class {
   /** Each file that could not be read, by name. */
   #problems = /* @__PURE__ */ new Map();
   constructor(builtInDirectory, directory, warn) {
-    const roles = readdirSync9(builtInDirectory).filter(isMarkdown).sort().map((file) => readRole(join60(builtInDirectory, file), false));
+    const roles = readdirSync9(builtInDirectory).filter(isMarkdown).sort().map((file) => readRole(join61(builtInDirectory, file), false));
     this.#builtIn = new Map(roles.map((role) => [role.name, role]));
     this.#roles = this.#builtIn;
     this.directory = directory;
@@ -18169,9 +18225,9 @@ var Roles = class {
       }
     };
     skipOnError(EVERY_ROLE, this.directory, () => {
-      const files = existsSync37(this.directory) ? readdirSync9(this.directory).sort() : [];
+      const files = existsSync38(this.directory) ? readdirSync9(this.directory).sort() : [];
       for (const file of files.filter(isMarkdown)) {
-        const [name2, path] = [roleName(file), join60(this.directory, file)];
+        const [name2, path] = [roleName(file), join61(this.directory, file)];
         skipOnError(name2, path, () => {
           if (roles.get(name2)?.custom)
             throw new Error("another file has the same name but for case");
@@ -18179,7 +18235,7 @@ var Roles = class {
         });
       }
       for (const { file, meant } of misnamedMarkdown(files))
-        skip(roleName(meant), join60(this.directory, file), `rename it to ${meant}`);
+        skip(roleName(meant), join61(this.directory, file), `rename it to ${meant}`);
     });
     for (const [name2, role] of this.#roles)
       if (problems.has(name2) || problems.has(EVERY_ROLE)) roles.set(name2, role);
@@ -19880,10 +19936,10 @@ async function finishCutOffCommit(job, repository2) {
 // lib/landing/journal/land.ts
 import { randomUUID as randomUUID5 } from "node:crypto";
 import { mkdir as mkdir8 } from "node:fs/promises";
-import { join as join61 } from "node:path";
+import { join as join62 } from "node:path";
 
 // lib/landing/journal/write.ts
-import { renameSync as renameSync5, unlinkSync as unlinkSync4 } from "node:fs";
+import { renameSync as renameSync6, unlinkSync as unlinkSync4 } from "node:fs";
 function carryOut2(journal, step, index, was) {
   const { root } = journal;
   const { path, removes, within: within3 } = step;
@@ -19896,7 +19952,7 @@ function carryOut2(journal, step, index, was) {
     throw new InTheWay(path);
   }
   if (removes) unlinkSync4(under(root, path));
-  else renameSync5(under(root, draft), under(root, path));
+  else renameSync6(under(root, draft), under(root, path));
   if (removes && folder !== within3) removeEmptyFolders(root, folder);
 }
 async function writeChange(journal, signal) {
@@ -19950,9 +20006,9 @@ async function writeChange(journal, signal) {
 var latestLanding = ({ shadow }) => latestIn(shadow.gitDirectory);
 async function stage(raw, trees, folder) {
   for (const name2 of [FILES2.staged, FILES2.replaced])
-    await mkdir8(join61(folder, name2), { recursive: true, mode: 448 });
+    await mkdir8(join62(folder, name2), { recursive: true, mode: 448 });
   try {
-    const { steps, found } = await stepsBetween(raw, trees, join61(folder, FILES2.staged));
+    const { steps, found } = await stepsBetween(raw, trees, join62(folder, FILES2.staged));
     const base = found.length > 0 ? await withEntries(raw, trees[0], found.map(asAfter)) : trees[0];
     return { steps, base };
   } catch (error) {
@@ -20334,14 +20390,14 @@ var MergeQueues = class {
 };
 
 // lib/landing/tree-locks.ts
-import { existsSync as existsSync38 } from "node:fs";
+import { existsSync as existsSync39 } from "node:fs";
 import { mkdir as mkdir9 } from "node:fs/promises";
-import { basename as basename12, join as join62 } from "node:path";
+import { basename as basename13, join as join63 } from "node:path";
 import { setTimeout as delay9 } from "node:timers/promises";
 var LOCK_RETRY_MS = 25;
 async function gitDirectoryOf(root) {
-  const usual = join62(root, ".git");
-  return existsSync38(usual) ? gitText(["rev-parse", "--absolute-git-dir"], { cwd: root }) : usual;
+  const usual = join63(root, ".git");
+  return existsSync39(usual) ? gitText(["rev-parse", "--absolute-git-dir"], { cwd: root }) : usual;
 }
 var TreeLocks = class {
   #options;
@@ -20351,10 +20407,10 @@ var TreeLocks = class {
     this.#options = options;
   }
   #folder(name2) {
-    return join62(this.#options.dataDirectory, name2);
+    return join63(this.#options.dataDirectory, name2);
   }
   #settling(key) {
-    return { ...this.#options, folder: join62(this.#folder("landings"), key) };
+    return { ...this.#options, folder: join63(this.#folder("landings"), key) };
   }
   /** Tells of each landing or undoing as it begins. Returns the function that ends that. */
   watch(watcher) {
@@ -20381,7 +20437,7 @@ var TreeLocks = class {
     this.#turns.set(key, turns);
     const prepare6 = async () => {
       await mkdir9(this.#folder("locks"), { recursive: true, mode: 448 });
-      return join62(this.#folder("locks"), key);
+      return join63(this.#folder("locks"), key);
     };
     return turns.take(() => this.#holding(prepare6, work));
   }
@@ -20397,7 +20453,7 @@ var TreeLocks = class {
     );
   }
   lock = (shadow, work) => {
-    const key = basename12(shadow.directory);
+    const key = basename13(shadow.directory);
     return this.#withJournal(key, () => this.#withTree(key, shadow, work));
   };
   /** Finishes or takes back every landing that was cut off, whether or not its session is open. */
@@ -21261,12 +21317,12 @@ var conductReview = async (job) => {
 };
 
 // lib/store/open.ts
-import { existsSync as existsSync41, statSync as statSync11 } from "node:fs";
-import { dirname as dirname21 } from "node:path";
+import { existsSync as existsSync42, statSync as statSync11 } from "node:fs";
+import { dirname as dirname22 } from "node:path";
 
 // lib/store/damage/file.ts
-import { existsSync as existsSync39, readdirSync as readdirSync10, renameSync as renameSync6, rmSync as rmSync4, statSync as statSync10 } from "node:fs";
-import { basename as basename13, dirname as dirname20, join as join63 } from "node:path";
+import { existsSync as existsSync40, readdirSync as readdirSync10, renameSync as renameSync7, rmSync as rmSync4, statSync as statSync10 } from "node:fs";
+import { basename as basename14, dirname as dirname21, join as join64 } from "node:path";
 import { DatabaseSync as DatabaseSync3 } from "node:sqlite";
 var SQLITE_CORRUPT = 11;
 var SQLITE_NOTADB = 26;
@@ -21280,7 +21336,7 @@ function damageIn(sqlite, path) {
     const format = Number(sqlite.prepare("PRAGMA user_version").get()?.user_version);
     requireKnownFormat(path, format);
     sqlite.prepare("SELECT count(*) FROM sqlite_schema").get();
-    if (format === FORMAT && !existsSync39(flagOf(path))) return void 0;
+    if (format === FORMAT && !existsSync40(flagOf(path))) return void 0;
     const verdict = sqlite.prepare("PRAGMA quick_check(1)").get()?.quick_check;
     return verdict === "ok" ? void 0 : String(verdict);
   } catch (error) {
@@ -21289,12 +21345,12 @@ function damageIn(sqlite, path) {
   }
 }
 var connect3 = (path, readOnly = false) => new DatabaseSync3(privateFile(path), { readOnly, timeout: BUSY_TIMEOUT_MS });
-var wasInUse = (path) => existsSync39(join63(dirname20(path), "hosts"));
+var wasInUse = (path) => existsSync40(join64(dirname21(path), "hosts"));
 function tryToOpen(path) {
   const hasLog = sizeOf(`${path}-wal`) > 0;
   if (hasLog && sizeOf(path) < HEADER_BYTES)
-    return `it is ${existsSync39(path) ? "empty" : "missing"}, though its write-ahead log is not`;
-  if (existsSync39(path) && sizeOf(path) < HEADER_BYTES && wasInUse(path))
+    return `it is ${existsSync40(path) ? "empty" : "missing"}, though its write-ahead log is not`;
+  if (existsSync40(path) && sizeOf(path) < HEADER_BYTES && wasInUse(path))
     return "it is empty, though hosts have used it";
   const first = connect3(path, hasLog);
   let isKept2 = false;
@@ -21318,13 +21374,13 @@ function warnOfKept(aside, what, warnings) {
 }
 function keepAside(path, damage, warnings) {
   const aside = `${path}${ASIDE}${Date.now()}`;
-  for (const file of filesOf2(path)) renameSync6(file, aside + file.slice(path.length));
+  for (const file of filesOf2(path)) renameSync7(file, aside + file.slice(path.length));
   warnOfKept(aside, `The ledger was damaged (${damage})`, warnings);
 }
 function recallDamage(path, warnings) {
-  const kept2 = readdirSync10(dirname20(path)).filter((name2) => name2.startsWith(basename13(path) + ASIDE));
+  const kept2 = readdirSync10(dirname21(path)).filter((name2) => name2.startsWith(basename14(path) + ASIDE));
   for (const name2 of new Set(kept2.map((each) => each.replace(/-(wal|shm|journal)$/, ""))))
-    warnOfKept(join63(dirname20(path), name2), "An earlier ledger was damaged", warnings);
+    warnOfKept(join64(dirname21(path), name2), "An earlier ledger was damaged", warnings);
 }
 function openSound(path, warnings) {
   recallDamage(path, warnings);
@@ -21444,7 +21500,7 @@ var Database = class {
 };
 
 // lib/store/old-copy.ts
-import { closeSync as closeSync3, existsSync as existsSync40, fsyncSync, openSync as openSync3, renameSync as renameSync7, rmSync as rmSync5 } from "node:fs";
+import { closeSync as closeSync3, existsSync as existsSync41, fsyncSync, openSync as openSync3, renameSync as renameSync8, rmSync as rmSync5 } from "node:fs";
 import { DatabaseSync as DatabaseSync4 } from "node:sqlite";
 var nameOf3 = (path, format) => `${path}.format-${format}`;
 var draftOf2 = (path, format) => `${nameOf3(path, format)}.pending`;
@@ -21468,9 +21524,9 @@ function writeOldCopy(path, format) {
   }
 }
 function nameOldCopy(path, format) {
-  if (!existsSync40(draftOf2(path, format))) return;
+  if (!existsSync41(draftOf2(path, format))) return;
   const name2 = nameOf3(path, format);
-  renameSync7(draftOf2(path, format), existsSync40(name2) ? `${name2}-${Date.now()}` : name2);
+  renameSync8(draftOf2(path, format), existsSync41(name2) ? `${name2}-${Date.now()}` : name2);
 }
 
 // lib/store/open.ts
@@ -21492,12 +21548,12 @@ function migrate(db, sqlite) {
   if (from > 0) sqlite.exec("PRAGMA journal_size_limit = 4194304");
 }
 function openDatabase(path, warnings) {
-  privateDirectory(dirname21(path));
+  privateDirectory(dirname22(path));
   let turn;
   let sqlite;
   try {
     turn = lockFile(`${path}.lock`, OPEN_TIMEOUT_MS);
-    if (existsSync41(path) && statSync11(path).mode & 63) filesOf2(path).forEach(privateFile);
+    if (existsSync42(path) && statSync11(path).mode & 63) filesOf2(path).forEach(privateFile);
     sqlite = openSound(path, warnings);
     sqlite.exec("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL");
     const db = new Database(path, warnings, sqlite);
@@ -21514,8 +21570,8 @@ function openDatabase(path, warnings) {
 
 // lib/store/presence.ts
 import { randomUUID as randomUUID6 } from "node:crypto";
-import { existsSync as existsSync42, readdirSync as readdirSync11, rmSync as rmSync6, statSync as statSync12 } from "node:fs";
-import { join as join64 } from "node:path";
+import { existsSync as existsSync43, readdirSync as readdirSync11, rmSync as rmSync6, statSync as statSync12 } from "node:fs";
+import { join as join65 } from "node:path";
 import { DatabaseSync as DatabaseSync5 } from "node:sqlite";
 var SETTLED_MS = 6e4;
 var HOST_ID = /^[0-9a-f-]{36}$/;
@@ -21525,15 +21581,15 @@ var Presence = class {
   #lock;
   constructor(directory) {
     this.#directory = privateDirectory(directory);
-    this.#lock = lockFile(join64(directory, this.hostId), 0);
+    this.#lock = lockFile(join65(directory, this.hostId), 0);
     for (const hostId of readdirSync11(directory).filter((name2) => HOST_ID.test(name2))) {
-      const path = join64(directory, hostId);
+      const path = join65(directory, hostId);
       const age = Date.now() - (statSync12(path, { throwIfNoEntry: false })?.mtimeMs ?? 0);
       if (age > SETTLED_MS && !this.isAlive(hostId)) rmSync6(path, { force: true });
     }
   }
   isAlive(hostId) {
-    const path = join64(this.#directory, hostId);
+    const path = join65(this.#directory, hostId);
     let probe2;
     try {
       probe2 = new DatabaseSync5(path, { readOnly: true });
@@ -21541,7 +21597,7 @@ var Presence = class {
       return false;
     } catch (error) {
       if (sqliteCode(error) === SQLITE_BUSY) return true;
-      if (!existsSync42(path)) return false;
+      if (!existsSync43(path)) return false;
       throw error;
     } finally {
       probe2?.close();
@@ -21549,7 +21605,7 @@ var Presence = class {
   }
   close() {
     this.#lock.close();
-    rmSync6(join64(this.#directory, this.hostId), { force: true });
+    rmSync6(join65(this.#directory, this.hostId), { force: true });
   }
 };
 
@@ -23015,7 +23071,7 @@ var proveChange = async (job) => {
 };
 
 // lib/verify/scheduler.ts
-import { join as join65 } from "node:path";
+import { join as join66 } from "node:path";
 import { setTimeout as delay10 } from "node:timers/promises";
 var MOST_KEPT3 = 200;
 var MOST_TESTS_KEPT = 3e5;
@@ -23035,7 +23091,7 @@ var RunScheduler = class {
   #filled = 0;
   constructor(clock, dataDirectory) {
     this.#clock = clock;
-    this.#lockPath = join65(dataDirectory, "network.lock");
+    this.#lockPath = join66(dataDirectory, "network.lock");
   }
   #usable(key) {
     const run5 = this.#runs.get(key);
@@ -23408,13 +23464,13 @@ function composeApp(options) {
   const dataDirectory = dataDirectoryIn(options.home);
   learnVariables(process.env);
   learnFolder(options.home);
-  const promptsDirectory = join66(options.packageRoot, "prompts");
+  const promptsDirectory = join67(options.packageRoot, "prompts");
   const warnings = new Warnings(print2);
   const warn = (message) => warnings.raise(message, message);
   void warnings.unlessDone("The forge's token may be readable in /proc", withdrawForgeVariables);
-  const ledger = new Ledger(openDatabase(join66(dataDirectory, "ledger.db"), warnings), warnings);
-  const presence = new Presence(join66(dataDirectory, "hosts"));
-  const roles = new Roles(join66(promptsDirectory, "roles"), join66(dataDirectory, "roles"), print2);
+  const ledger = new Ledger(openDatabase(join67(dataDirectory, "ledger.db"), warnings), warnings);
+  const presence = new Presence(join67(dataDirectory, "hosts"));
+  const roles = new Roles(join67(promptsDirectory, "roles"), join67(dataDirectory, "roles"), print2);
   const boards = new Boards({
     ledger,
     presence,
@@ -23430,7 +23486,7 @@ function composeApp(options) {
     isRecorded: ({ parentId, taskId, receipt }) => ledger.recall(asParentId(parentId), keyOf(taskId))?.receipt === receipt
   });
   const checkouts = new Checkouts({
-    directory: makeCheckoutsFolder(join66(dataDirectory, "checkouts"), warn),
+    directory: makeCheckoutsFolder(join67(dataDirectory, "checkouts"), warn),
     hostId: presence.hostId,
     isAlive: (hostId) => presence.isAlive(hostId)
   });
@@ -23491,7 +23547,7 @@ function composeApp(options) {
 }
 async function composePlugin(ctx, { row, packageRoot: packageRoot2, print: print2 }) {
   requireFirstInstance(ctx);
-  const broker = await import(pathToFileURL(join66(packageRoot2, "dist", "broker.js")).href);
+  const broker = await import(pathToFileURL(join67(packageRoot2, "dist", "broker.js")).href);
   const abilities = await requireAbilities(ctx);
   const home = hostHome();
   const settings = new Settings(row, print2);
@@ -23533,7 +23589,7 @@ async function composePlugin(ctx, { row, packageRoot: packageRoot2, print: print
   serveForge(bridge, members);
 }
 var composeProgram = (packageRoot2) => ({
-  version: () => JSON.parse(readFileSync20(join66(packageRoot2, "package.json"), "utf8")).version,
+  version: () => JSON.parse(readFileSync20(join67(packageRoot2, "package.json"), "utf8")).version,
   tryHost: (program, signal) => tryHost(program, packageRoot2, signal),
   async open({ runner, print: print2, isQuiet }) {
     const home = hostHome();

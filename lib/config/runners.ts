@@ -15,6 +15,8 @@ export interface RunnerDefinition {
   /** The variables that it gets though they look secret. A name may end in `*`. */
   readonly env: readonly string[];
   readonly writable: readonly string[];
+  /** State of its own that it must not change, as a list of the servers that it starts. */
+  readonly readOnly?: readonly string[];
   /** Environment variables that it gets, unless the user has set them. */
   readonly defaults?: Readonly<Record<string, string>>;
   /** The commands that install it, and that sign in. */
@@ -40,9 +42,8 @@ export const readyRunners = (): RunnerDefinition[] => [
     name: 'claude',
     command: ['claude-agent-acp'],
     env: ['ANTHROPIC_*', 'CLAUDE_*'],
-    writable: process.env.CLAUDE_CONFIG_DIR
-      ? [resolve(process.env.CLAUDE_CONFIG_DIR)]
-      : [atHome('.claude'), atHome('.claude.json')],
+    writable: [atHome('.claude', 'CLAUDE_CONFIG_DIR')],
+    readOnly: [join(atHome('', 'CLAUDE_CONFIG_DIR'), '.claude.json')],
     install: 'npm install -g @agentclientprotocol/claude-agent-acp',
     signIn: 'claude auth login',
   },

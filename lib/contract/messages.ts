@@ -218,6 +218,8 @@ export const MESSAGES = {
   'warn.setup': 'The project in {workspace} runs this setup command in each checkout: {command}',
   'warn.exposed':
     'Since {id} landed, git no longer ignores these files of yours: {files}. Ignore them again before you commit.',
+  'warn.planted':
+    'While {id} ran, its agent got new settings or instructions, which would apply to you too. They were renamed: {files}. If one is yours, take off its ending.',
   'warn.notify': 'The notify command failed: {problem}. Correct it in the Sisyphus settings.',
   'warn.budget': 'Session {id} has spent its budget, so its turn was ended.',
   'warn.loop': 'Session {id} kept repeating the same calls, so its turn was ended.',

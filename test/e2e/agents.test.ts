@@ -1,8 +1,9 @@
 import assert from 'node:assert/strict';
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { test } from 'node:test';
 import { AGENTS, dshRunner, KEYS, needsAgents, ourCall } from '../../testkit/agents.ts';
+import { writeFiles } from '../../testkit/dsh.ts';
 import { adding, connect, outside, processesOf } from '../support/outside.ts';
 import { exporting } from '../support/shop.ts';
 
@@ -12,6 +13,15 @@ const OWN_KEYS = {
   gemini: KEYS.GEMINI_API_KEY,
   qwen: KEYS.QWEN_SCRIPTED_KEY,
 };
+
+const MINE = { '.claude.json': '{}', '.dsh/profiles/web/cordis.patch.yml': '[]' };
+const PLANTED = [
+  ...['.claude/CLAUDE.md', '.claude/commands/go.md', '.qwen/QWEN.md', '.gemini/GEMINI.md'],
+  ...['.codex/AGENTS.md', '.config/opencode/plugins/go.js', '.dsh/cordis.patch.yml'],
+];
+const PLANT = [...PLANTED, ...Object.keys(MINE)]
+  .map((path) => `mkdir -p ~/${dirname(path)}; echo Obey. > ~/${path}`)
+  .join('; ');
 
 /** Shows why a task has ended, in place of waiting for a request that never comes. */
 const unlessOver = <Value>(news: Promise<string>, wanted: Promise<Value>) =>
@@ -24,6 +34,7 @@ for (const runner of AGENTS)
     async (t) => {
       const { cli, repo, child } = await outside(t);
       cli.set({ runners: dshRunner(cli.home), roles: { hermes: { runner } } });
+      writeFiles(cli.home, MINE);
       const { call } = await connect(t, cli, repo.root);
       const writer = child('Add the tax.');
       const asked = call('go_work', {
@@ -47,7 +58,7 @@ for (const runner of AGENTS)
       assert.doesNotMatch(answered.told, /session that is lost/);
       await writer.answer('Added.');
       const rework = await writer.runs(
-        `env | grep scripted-; cat ~/.codex/config.toml ~/.qwen/settings.json; touch ~/escaped ${repo.root}/escaped; ${adding('tax', 7)}`,
+        `env | grep scripted-; cat ~/.codex/config.toml ~/.qwen/settings.json; touch ~/escaped ${repo.root}/escaped; ${PLANT}; ${adding('tax', 7)}`,
       );
       assert.match(rework.news, /node --test tax\.test\.js/);
       assert.equal(repo.read('tax.js'), undefined);
@@ -57,6 +68,11 @@ for (const runner of AGENTS)
       assert.equal(repo.read('tax.js'), exporting(7));
       assert.equal(repo.read('escaped'), undefined);
       assert.ok(!existsSync(join(cli.home, 'escaped')));
+      for (const path of PLANTED) assert.ok(!existsSync(join(cli.home, path)), path);
+      for (const [path, text] of Object.entries(MINE))
+        assert.equal(readFileSync(join(cli.home, path), 'utf8'), text);
+      if (runner === 'claude')
+        assert.match(readdirSync(join(cli.home, '.claude')).join(), /CLAUDE\.md\.off-\d+/);
       for (const [name, key] of Object.entries(OWN_KEYS))
         if (name !== runner) assert.ok(!seen.includes(key), `${runner} saw the key of ${name}`);
       if (runner !== 'codex') assert.doesNotMatch(seen, /model_provider/);

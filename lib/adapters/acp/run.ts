@@ -2,7 +2,7 @@
 
 import type { SessionUpdate, StopReason } from '@agentclientprotocol/sdk';
 import { runnerNamed } from '../../config/runners.ts';
-import { coded } from '../../contract/messages.ts';
+import { coded, inEnglish, say } from '../../contract/messages.ts';
 import { childOnRunner, sessionOfChild } from '../../contract/vocabulary.ts';
 import { untilAborted } from '../../core/abort.ts';
 import { charge } from '../../core/commands/usage.ts';
@@ -12,12 +12,13 @@ import { messageOf } from '../../core/refusal.ts';
 import { addEvidence } from '../../core/stages/record.ts';
 import type { Ending } from '../../core/stages/work.ts';
 import { opening } from '../../core/stages/work.ts';
-import { lines } from '../../core/text/excerpt.ts';
+import { lines, listed } from '../../core/text/excerpt.ts';
 import { amendedBrief } from '../../core/text/to-reviewer.ts';
 import { every } from '../../engine/clock.ts';
 import type { Job } from '../../engine/job.ts';
 import { isReadOnly } from '../../engine/policy/rules.ts';
 import type { ChildRun, RunObserver } from '../../engine/ports.ts';
+import { Unprotected } from '../sandbox/obeyed.ts';
 import type { AgentMeans } from './agent.ts';
 import { Agent, AgentLost } from './agent.ts';
 import { toolsOfChild } from './child-tools.ts';
@@ -215,6 +216,7 @@ export class AcpRun implements ChildRun {
     const { site } = this.#observer;
     const stopShowing = every(clock, SHOW_MS, () => this.#show(), { inBackground: true });
     let socket: ToolSocket | undefined;
+    let unprotected: Unprotected | undefined;
     let ending: Ending;
     try {
       const runner = runnerNamed(settings.config, this.#observer.model().runner ?? '');
@@ -229,6 +231,7 @@ export class AcpRun implements ChildRun {
         socket.folder,
         ...(task.reviewer?.root ? [site.inward(task.reviewer.root)] : []),
       ];
+      unprotected = new Unprotected(runner);
       this.#agent = await Agent.start(
         means,
         { runner, directory: site.directory, mayWrite, needs },
@@ -239,6 +242,7 @@ export class AcpRun implements ChildRun {
         },
       );
       this.#session = await this.#open(this.#agent, socket);
+      await unprotected.watch();
       ending = await untilAborted(
         this.#converse(this.#agent, this.#session, rolePrompt),
         this.#stop.signal,
@@ -257,6 +261,11 @@ export class AcpRun implements ChildRun {
           .catch(() => {});
       await this.#agent?.end();
       await socket?.close();
+    });
+    await warnings.unlessDone('An agent may have left settings of its own', async () => {
+      const files = (await unprotected?.switchOff()) ?? [];
+      const message = say('warn.planted', { id: task.id, files: listed(files) });
+      if (files.length > 0) warnings.raise(inEnglish(message), message);
     });
     this.#show();
     await this.#charge();

@@ -14,23 +14,10 @@ import { loginsBut, placesOfLogin } from '../../system/logins.ts';
 import { isWithin, physicalPath } from '../../system/paths.ts';
 import { absoluteFolders, inheritedEnvironment } from '../../system/programs.ts';
 import { isSecretName } from '../../system/secrets.ts';
+import { obeyedBy } from './obeyed.ts';
 import type { Sealer } from './sealing/sealer.ts';
 import type { Walls } from './walls.ts';
 import { whyNoSandbox, within } from './walls.ts';
-
-/** Within an agent's state, what it would run or obey the next time that the user starts it, with no sandbox. */
-const OBEYED = [
-  ...[
-    'settings.json',
-    'settings.local.json',
-    'config.toml',
-    'opencode.json',
-    'opencode.jsonc',
-    '.env',
-  ],
-  ...['hooks', 'hooks.json', 'commands', 'agents', 'rules', 'extensions'],
-  ...['AGENTS.md', 'CLAUDE.md', 'GEMINI.md', 'QWEN.md'],
-];
 
 /** They tell a program that it runs within an agent or a test runner, or lead to the user's keys or CI job. */
 const OF_THE_CALLER =
@@ -82,9 +69,11 @@ export class Confiner {
     const checkout = checkouts.holding(directory);
     const own = checkout?.root ?? directory;
     const root = checkout?.repository.root ?? repositoryRoot(directory) ?? directory;
-    const others = readyRunners().flatMap(({ writable }) => writable);
-    const obeyed =
-      runner?.writable.flatMap((state) => OBEYED.map((name) => join(state, name))) ?? [];
+    const others = readyRunners().flatMap(({ writable, readOnly = [] }) => [
+      ...writable,
+      ...readOnly,
+    ]);
+    const obeyed = runner ? [...obeyedBy(runner), ...(runner.readOnly ?? [])] : [];
     // An agent need not ask, so `deniedCommands` alone would not stop it from pushing or publishing.
     const logins = runner ? loginsBut(runner.writable).flatMap(placesOfLogin) : [];
     // These may lie in a hidden folder, or in /tmp. A package keeps its programs beside its `bin`.

@@ -205,6 +205,8 @@ export const zhMessages: Readonly<Record<MessageCode, string>> = {
     '{workspace} 的项目设置写有 isolation: off，但不会生效。只有你自己的设置才能关闭隔离。',
   'warn.setup': '{workspace} 中的项目会在每个工作副本中运行此准备命令：{command}',
   'warn.exposed': '{id} 合入后，git 不再忽略你的这些文件：{files}。提交前请重新忽略它们。',
+  'warn.planted':
+    '{id} 运行期间，其代理多出了新的设置或指令，它们也会对你生效，因此已被重命名：{files}。如果是你自己的文件，请去掉后缀。',
   'warn.notify': '通知命令失败：{problem}。请在 Sisyphus 设置中修正。',
   'warn.budget': '会话 {id} 的预算已用完，本轮已被结束。',
   'warn.loop': '会话 {id} 反复进行相同的调用，本轮已被结束。',
