@@ -22513,15 +22513,22 @@ function whyNot(noticed, isSuspect) {
   if (count2 > 0) return noticed?.isWitnessed ? void 0 : say("unproven.unnoticed", { count: count2 });
   return isSuspect ? say("unproven.noFault") : void 0;
 }
+function whyNoneIsFixed({ survey, old, now }) {
+  const skipped2 = skippedIn(now).filter(
+    (label) => survey.ownTests.includes(leafOf(now.get(label)?.name ?? ""))
+  );
+  if (skipped2.length > 0) return say("unproven.skipped", { count: skipped2.length });
+  const hasFailed3 = old.exitCode !== 0 || failedIn(testsOf(old)).length > 0;
+  return say(hasFailed3 ? "unproven.noneFixed" : "unproven.passes");
+}
 async function proveByName(job, comparison) {
   const { repository: repository2, survey, trees, old, now, run: run5 } = comparison;
   if (countRun(now) === 0) return { obstacle: say("unproven.noTest") };
   const flakes = flakesOf(repository2, job.clock.now());
   const { failed, all: all2 } = candidatesOf(comparison);
-  const hasFailed3 = old.exitCode !== 0 || failedIn(testsOf(old)).length > 0;
   if (all2.length === 0)
     return {
-      obstacle: say(hasFailed3 ? "unproven.noneFixed" : "unproven.passes"),
+      obstacle: whyNoneIsFixed(comparison),
       mutants: await ofRefactor(job, comparison, flakes)
     };
   const flaky = new Set(all2.filter((label) => flakes.has(label)));

@@ -91,6 +91,7 @@ export const MESSAGES = {
   'unproven.oldTests': 'it edits tests, and the check did not run to its end with the old ones',
   'unproven.noTest': 'the check ran no test',
   'unproven.noneFixed': 'no test fails without the change and passes with it',
+  'unproven.skipped': 'the check skipped {count} of its new tests, and no other is fixed',
   'unproven.flaky': 'what failed without the change is flaky',
   'unproven.unrepeated': 'the tests that it fixed did not run when they were repeated',
   'unproven.idle': 'its new tests assert nothing',

@@ -244,6 +244,21 @@ test('a test that asserts nothing proves no stub, even if a fault makes the stub
   );
 });
 
+test('the result says that a new test skips itself, and does not count an old one', async (t) => {
+  const skipping = (name: string) =>
+    `${HEAD}it('${name}', { skip: !process.env.LIVE }, () => { ${RED}; });\n`;
+  const { does } = await realProject(t, { ...GREEN, 'test/old.js': skipping('old') });
+  const { proof, unprovenBecause } = await does(
+    'a',
+    { 'live.js': 'exports.live = 1;\n', 'test/live.js': skipping('live') },
+    { check: CHECK },
+  );
+  assert.deepEqual(
+    [proof, unprovenBecause],
+    ['unproven', 'the check skipped 1 of its new tests, and no other is fixed'],
+  );
+});
+
 test("the report's patch gives back each byte of the work that failed", async (t) => {
   const { does, parent, rig, repo } = await realProject(t, GREEN);
   const files = {

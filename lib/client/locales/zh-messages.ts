@@ -88,6 +88,7 @@ export const zhMessages: Readonly<Record<MessageCode, string>> = {
   'unproven.oldTests': '它修改了测试，而使用旧测试时检查未能运行完',
   'unproven.noTest': '检查没有运行任何测试',
   'unproven.noneFixed': '没有任何测试在去掉改动时失败、加上改动后通过',
+  'unproven.skipped': '检查跳过了它的 {count} 个新测试，而其他测试都没有被修好',
   'unproven.flaky': '去掉改动后失败的测试本身不稳定',
   'unproven.unrepeated': '它修好的测试在重复运行时没有执行',
   'unproven.idle': '它的新测试没有任何断言',

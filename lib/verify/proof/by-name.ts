@@ -13,6 +13,7 @@ import {
   flakyAmong,
   labelsOf,
   leafOf,
+  skippedIn,
   type Tests,
 } from '../../core/model/tests.ts';
 import type { Job } from '../../engine/job.ts';
@@ -152,15 +153,23 @@ function whyNot(noticed: Noticed | undefined, isSuspect: boolean): Words | undef
   return isSuspect ? say('unproven.noFault') : undefined;
 }
 
+function whyNoneIsFixed({ survey, old, now }: Comparison): Words {
+  const skipped = skippedIn(now).filter((label) =>
+    survey.ownTests.includes(leafOf(now.get(label)?.name ?? '')),
+  );
+  if (skipped.length > 0) return say('unproven.skipped', { count: skipped.length });
+  const hasFailed = old.exitCode !== 0 || failedIn(testsOf(old)).length > 0;
+  return say(hasFailed ? 'unproven.noneFixed' : 'unproven.passes');
+}
+
 export async function proveByName(job: Job, comparison: Comparison): Promise<Shown> {
   const { repository, survey, trees, old, now, run } = comparison;
   if (countRun(now) === 0) return { obstacle: say('unproven.noTest') };
   const flakes = flakesOf(repository, job.clock.now());
   const { failed, all } = candidatesOf(comparison);
-  const hasFailed = old.exitCode !== 0 || failedIn(testsOf(old)).length > 0;
   if (all.length === 0)
     return {
-      obstacle: say(hasFailed ? 'unproven.noneFixed' : 'unproven.passes'),
+      obstacle: whyNoneIsFixed(comparison),
       mutants: await ofRefactor(job, comparison, flakes),
     };
   const flaky = new Set(all.filter((label) => flakes.has(label)));
