@@ -2,10 +2,12 @@ import { say } from '../contract/messages.ts';
 import type { ParentId } from '../contract/vocabulary.ts';
 import type { Command } from '../core/draft.ts';
 import { unattendedPlan } from '../core/model/plan.ts';
+import type { Target } from '../core/model/spec.ts';
 import type { StageRef } from '../core/model/stage.ts';
 import { Refusal } from '../core/refusal.ts';
 import type { Services } from '../engine/job.ts';
 import type { Ports } from '../engine/ports.ts';
+import { targetAt } from '../git/head.ts';
 import type { App } from './app.ts';
 
 /** Where a request for work comes from. */
@@ -26,6 +28,8 @@ interface Caller extends Ports {
 export interface Call extends Services, Caller {
   /** Runs a command on the caller's own board, the only one within its reach. */
   execute<Result>(command: Command<Result>): Result;
+  /** Where the user is, and so where a new writer is to land. */
+  readonly findTarget: typeof targetAt;
 }
 
 /** Refuses if this host cannot take the parent's board. */
@@ -38,7 +42,14 @@ export const callOf = (app: Services, caller: Caller): Call => ({
   ...app,
   ...caller,
   execute: (command) => app.boards.execute(caller.parent.id, command),
+  findTarget: targetAt,
 });
+
+/** For tasks that are given together. The user may switch branches while they are admitted. */
+export function withOneTarget(call: Call): Call {
+  let found: Promise<Target> | undefined;
+  return { ...call, findTarget: (shadow) => (found ??= call.findTarget(shadow)) };
+}
 
 export function ownStage({ ref }: Call): StageRef {
   if (ref) return ref;

@@ -1,7 +1,7 @@
 /** Puts finished branches through the merge queue, in the order given. */
 
 import { isReservedId } from '../app/admission/ids.ts';
-import type { Call } from '../app/call.ts';
+import { type Call, withOneTarget } from '../app/call.ts';
 import { admitGiven, forkOf, requireCommit } from '../app/given.ts';
 import { requireRepository } from '../app/workspace.ts';
 import type { TaskId } from '../contract/vocabulary.ts';
@@ -60,7 +60,8 @@ export async function landBranches(
 ): Promise<string> {
   const { branch } = terms;
   const [cutOff] = given.execute(({ board }) => openTasks(board));
-  const call = { ...given, origin: { ...given.origin, plan: cutOff?.plan ?? given.origin.plan } };
+  const origin = { ...given.origin, plan: cutOff?.plan ?? given.origin.plan };
+  const call = withOneTarget({ ...given, origin });
   const repository = await requireRepository(call, call.parent.workspace);
   const target =
     (branch &&

@@ -1,7 +1,7 @@
 /** Checks a plan as a whole, and then puts all of its tasks on the board, or none. */
 
 import { admitCheck } from '../app/admission/writers.ts';
-import type { Call } from '../app/call.ts';
+import { type Call, withOneTarget } from '../app/call.ts';
 import { type Admitted, admit, enqueue } from '../app/dispatch.ts';
 import type { Placement } from '../app/placement.ts';
 import { keyOf } from '../contract/vocabulary.ts';
@@ -42,7 +42,8 @@ function faultsOfShape({ tasks }: ReadPlan, isKnown: (id: string) => boolean): s
   return [...faults, `These wait for each other: ${cycle}.`];
 }
 
-async function admitAll(call: Call, plan: ReadPlan): Promise<Line[]> {
+async function admitAll(given: Call, plan: ReadPlan): Promise<Line[]> {
+  const call = withOneTarget(given);
   if (plan.tasks.length > LIMITS.singleTasks)
     throw badPlan(plan.source, [
       `It has ${plan.tasks.length} tasks; the limit is ${LIMITS.singleTasks}. Use each or eachFile.`,

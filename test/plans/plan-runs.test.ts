@@ -6,6 +6,7 @@ import { findPlan } from '../../lib/plans/find.ts';
 import { reportOn } from '../../lib/plans/report.ts';
 import { startPlan } from '../../lib/plans/run.ts';
 import { writeFiles } from '../../testkit/dsh.ts';
+import { Repository } from '../../testkit/repository.ts';
 import { until } from '../../testkit/wait.ts';
 import { Rig } from '../support/rig.ts';
 
@@ -199,4 +200,18 @@ test("a failure in the user's run wakes the orchestrator whose own task waits fo
   await parent.dispatch('own', { after: ['first'] });
   await (await parent.run('first')).end(TOO_LONG);
   assert.equal(parent.isDue, true);
+});
+
+test("a plan's writers share one target, though I switch branches while they are admitted", async (t) => {
+  const writer = (id: string) => `  - { id: ${id}, agent: hermes, prompt: Write }\n`;
+  const repo = Repository.create({ 'plan.yml': `tasks:\n${writer('a')}${writer('b')}` });
+  const rig = new Rig(t);
+  const usual = await (await rig.open('parent', repo.root)).call();
+  const findTarget = (shadow) =>
+    usual.findTarget(shadow).finally(() => repo.git('switch', '--quiet', '-C', 'peek'));
+  const { placements } = await startPlan({ ...usual, findTarget }, findPlan(usual, 'plan.yml'));
+  assert.deepEqual(
+    placements.map(({ task }) => task.target.branch),
+    ['main', 'main'],
+  );
 });

@@ -14,7 +14,6 @@ import { commandsOf, type TaskSpec } from '../../core/model/spec.ts';
 import { needsUser, quote, Refusal } from '../../core/refusal.ts';
 import { inCommand, quotingProblem } from '../../core/text/item.ts';
 import { deniedPattern } from '../../engine/policy/denied-commands.ts';
-import { targetAt } from '../../git/head.ts';
 import type { Repository } from '../../git/repository.ts';
 import { CUT } from '../../system/known-secrets.ts';
 import type { Call } from '../call.ts';
@@ -159,7 +158,7 @@ export async function bindWriter(call: Call, asked: Asked): Promise<Bounds> {
   return {
     ...rules,
     isolated: true,
-    target: await targetAt(repository.shadow),
+    target: await call.findTarget(repository.shadow),
     setup: setup || undefined,
     reports: union(config.reports, project.reports),
     tests: isDeepStrictEqual(tests, USUAL_TESTS) ? undefined : tests,
