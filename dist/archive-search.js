@@ -35,7 +35,7 @@ var anyWord = new RegExp(`(?<!\\w)(${words.map(literally).join("|")})(?!\\w)`, "
 var notes = new Map(
   contentsOf(notesPath).matchAll(/^(\w{40}) ([01]*)\.$/gm).map(([, key, marks]) => [key, marks])
 );
-var archivesAt = (path) => ARCHIVE.test(path) && statSync(path, { throwIfNoEntry: false })?.isFile() ? [path] : (unlessUnreadable(() => readdirSync(path, { withFileTypes: true })) ?? []).filter((entry) => entry.isDirectory() || ARCHIVE.test(entry.name)).flatMap(({ name }) => archivesAt(join(path, name)));
+var archivesAt = (path) => ARCHIVE.test(path) && statSync(path, { throwIfNoEntry: false })?.isFile() ? [path] : (unlessUnreadable(() => readdirSync(path, { withFileTypes: true })) ?? []).filter((entry) => entry.isDirectory() || entry.name.endsWith(".jar")).filter(({ name }) => name !== ".git" && name !== "node_modules").flatMap(({ name }) => archivesAt(join(path, name)));
 function codeIn(archive) {
   try {
     return Object.values(
@@ -58,5 +58,5 @@ function marksOf(archive) {
 `);
   return marks;
 }
-var all = places.flatMap(archivesAt).map(marksOf);
+var all = [...new Set(places.flatMap(archivesAt))].map(marksOf);
 parentPort?.postMessage(words.filter((_, index) => all.some((marks) => marks[index] === "1")));

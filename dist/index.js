@@ -294,6 +294,7 @@ import {
   memberSpec,
   membersOf,
   memoOf,
+  mentionedByFetched,
   mentionedByPackages,
   merge,
   mergeAndSettle,
@@ -430,6 +431,7 @@ import {
   savedPlanFile,
   say,
   scriptIn,
+  searchFetched,
   seatLabel,
   secondsUncharged,
   sessionOfChild,
@@ -542,6 +544,7 @@ import {
   withHome,
   withNamed,
   withNeighbour,
+  withOneTarget,
   withRulesOf,
   withScratchIndex,
   withdraw,
@@ -1879,6 +1882,32 @@ async function betterThan(usual, runWith) {
   return compareRuns(best.run, usual) === "better" ? best : void 0;
 }
 
+// lib/verify/excuses/package-secrets.ts
+var lackedIn = ({ settings }) => secretsBut(settings.config.checkSecrets);
+var askingFor = ({ parent, packageRoot: packageRoot2, signal }, { gates }) => ({
+  workspace: parent.workspace,
+  commands: commandsOf(gates),
+  packageRoot: packageRoot2,
+  signal
+});
+async function namedByUsersPackages(context, { repository: repository2, terms }, tree) {
+  const [lacked, asking] = [lackedIn(context), askingFor(context, terms)];
+  const words = await mentionedByPackages(repository2, tree, asking, lacked.map(mentionOf));
+  return lacked.filter((secret) => words.has(mentionOf(secret)));
+}
+function learnFromPackages(context, { root }, { repository: repository2, terms, tree, packagesOf = tree }, installs) {
+  const preparations = [...installs.map(({ key }) => key), ...terms.setup ? [terms.setup] : []];
+  return searchFetched(
+    { repository: repository2, root, tree: packagesOf, preparations },
+    askingFor(context, terms),
+    lackedIn(context).map(mentionOf)
+  );
+}
+function withThoseOfFetched(context, repository2, secrets) {
+  const words = mentionedByFetched(repository2);
+  return lackedIn(context).filter((each) => secrets.includes(each) || words.has(mentionOf(each)));
+}
+
 // lib/verify/prepare.ts
 import { mkdir } from "node:fs/promises";
 import { join as join10 } from "node:path";
@@ -1948,9 +1977,9 @@ async function install(context, checkout, request2, user) {
     await checkout.moveTo(tree);
     await checkout.setGitState({ ...state, shown: tree });
     await readyStores(checkout.root, checkout);
-    return { lack, ...await refresh(context, checkout, installs) };
+    return { lack, installs, ...await refresh(context, checkout, installs) };
   }
-  return { lack };
+  return { lack, installs };
 }
 async function setUp(context, checkout, { setup }) {
   if (!setup) return {};
@@ -2314,7 +2343,7 @@ var runOne = (context, { terms }, site, command, watch2 = {}) => (takesTurns(con
   watch2
 );
 async function runIn(context, checkout, request2, user) {
-  const { failure: failure3, lack } = await (user === "warm" ? moveOn(context, checkout, request2) : prepare(context, checkout, request2, user));
+  const { failure: failure3, lack, installs } = await (user === "warm" ? moveOn(context, checkout, request2) : prepare(context, checkout, request2, user));
   if (failure3) return blamingLack(failure3, lack);
   const site = checkoutSite(context.parent, checkout);
   const passed = [];
@@ -2335,6 +2364,7 @@ async function runIn(context, checkout, request2, user) {
     passed.push(command);
     return ran;
   });
+  if (installs && !lack) await learnFromPackages(context, checkout, request2, installs);
   if (user !== "warm") await request2.after?.(checkout, user);
   return blamingLack(result, lack);
 }
@@ -2935,16 +2965,10 @@ async function read({ parent: { workspace } }, { repository: repository2, terms 
   });
 }
 async function questionsIn(context, request2, tree) {
-  const lacked = secretsBut(context.settings.config.checkSecrets);
-  const {
-    parent: { workspace },
-    packageRoot: packageRoot2,
-    signal
-  } = context;
-  const asking = { workspace, commands: commandsOf(request2.terms.gates), packageRoot: packageRoot2, signal };
+  const lacked = lackedIn(context);
   const [all2, inPackages] = await Promise.all([
     read(context, request2, tree, [...TERMINAL_WORDS, ...lacked.flatMap(wordsFor)]),
-    mentionedByPackages(request2.repository, tree, asking, lacked.map(mentionOf))
+    namedByUsersPackages(context, request2, tree)
   ]);
   const tests = all2.filter(({ isOfTests }) => isOfTests);
   const having = (files, words) => {
@@ -2955,7 +2979,7 @@ async function questionsIn(context, request2, tree) {
   const pathsOf2 = (files) => files.map(({ path }) => path);
   const testsNaming = new Map(lacked.map((each) => [each, pathsOf2(having(tests, wordsFor(each)))]));
   const guarded = pathsOf2(tests.filter(({ guards }) => guards.length > 0));
-  const isNamed = (secret) => inPackages.has(mentionOf(secret)) || !!testsNaming.get(secret)?.length || having(all2, namesFor(secret)).length > 0;
+  const isNamed = (secret) => inPackages.includes(secret) || !!testsNaming.get(secret)?.length || having(all2, namesFor(secret)).length > 0;
   return {
     lines: stated.flatMap(
       ({ isOfTests, naming, guards }) => isOfTests ? [...naming, ...guards] : []
@@ -2965,7 +2989,7 @@ async function questionsIn(context, request2, tree) {
       ({ path, isOfTests }) => guarded.length > 0 || isOfTests && !isRunnerSetting(path)
     ),
     // A guard may ask a program, or a package whose code cannot be searched.
-    secrets: guarded.length > 0 ? lacked : lacked.filter(isNamed),
+    secrets: guarded.length > 0 ? lacked : withThoseOfFetched(context, request2.repository, lacked.filter(isNamed)),
     testsNaming,
     guarded
   };
@@ -3272,9 +3296,7 @@ async function unmetNeeds(context, request2, runs) {
   const accepted = acceptedIn(request2.repository);
   const isOpen3 = (need) => !accepted.has(digestOf(need));
   if (shown2.some(isOpen3) && !request2.isAccepted) return shown2;
-  const suspects = secretsBut(context.settings.config.checkSecrets).filter(
-    (each) => isOpen3(needOf(each))
-  );
+  const suspects = lackedIn(context).filter((each) => isOpen3(needOf(each)));
   const found = await secretsThatMatter(context, request2, runs, suspects);
   const isBlind = !found || hasCalled(runs.usual) || hasCalled(runs.best);
   const guessed2 = isFailing && isBlind ? await secretsNeeded(context, request2, runs) : [];
@@ -3356,7 +3378,7 @@ async function doubtsOf(context, request2, verdict, skipped2, { lines: lines2, s
   const neighbours = neighboursOf(repository2.root).filter((name2) => named2.includes(`/${name2}`));
   const means = [
     ...allAdjustments(),
-    ...secretsBut(context.settings.config.checkSecrets).map((secret) => `without ${secret}`),
+    ...lackedIn(context).map((secret) => `without ${secret}`),
     ...neighbours,
     ...await repository2.listEmptyFolders(),
     today
@@ -3391,7 +3413,8 @@ async function lookIntoPass(context, request2, verdict, { judge: judge3, mayRepe
   const tried = last?.tried ?? [];
   const excuses2 = excusedByBase(verdict);
   const skipped2 = skippedIn(testsOf(verdict));
-  const questions = await asked;
+  const read5 = await asked;
+  const questions = { ...read5, secrets: withThoseOfFetched(context, repository2, read5.secrets) };
   const doubts = new Set(await doubtsOf(context, request2, verdict, skipped2, questions));
   const isUntried = !doubts.isSubsetOf(new Set(tried));
   const fresh = excuses2.difference(new Set(last?.excuses));
@@ -7738,7 +7761,8 @@ function placeOf2(draft, name2, isSame, taken) {
 async function landBranches(given, { branches, ...terms }, tell2) {
   const { branch: branch2 } = terms;
   const [cutOff2] = given.execute(({ board }) => openTasks(board));
-  const call = { ...given, origin: { ...given.origin, plan: cutOff2?.plan ?? given.origin.plan } };
+  const origin = { ...given.origin, plan: cutOff2?.plan ?? given.origin.plan };
+  const call = withOneTarget({ ...given, origin });
   const repository2 = await requireRepository(call, call.parent.workspace);
   const target = branch2 && (await tipOfBranch(repository2, branch2) ?? await startOfBranch(repository2, branch2)) || await requireCommit(repository2, "HEAD");
   const admitted = [];

@@ -1557,15 +1557,15 @@ function envelope(tag2, attributes, content) {
   return `<${tag2}${pairs.join("")}>${escapeContent(content)}</${tag2}>`;
 }
 function hashOf(text4, seed) {
-  let hash7 = seed;
+  let hash8 = seed;
   for (let index = 0; index < text4.length; index += 1)
-    hash7 = Math.imul(hash7 ^ text4.charCodeAt(index), 16777619);
-  return hash7 >>> 0;
+    hash8 = Math.imul(hash8 ^ text4.charCodeAt(index), 16777619);
+  return hash8 >>> 0;
 }
 function verbatim(tag2, content) {
-  let hash7 = hashOf(content, 2166136261);
-  while (content.includes(hash7.toString(36))) hash7 += 1;
-  const name2 = `${tag2}-${hash7.toString(36)}`;
+  let hash8 = hashOf(content, 2166136261);
+  while (content.includes(hash8.toString(36))) hash8 += 1;
+  const name2 = `${tag2}-${hash8.toString(36)}`;
   return `<${name2}>
 ${content.toWellFormed().replace(/\n$/, "")}
 </${name2}>`;
@@ -3452,15 +3452,15 @@ async function removeAll(root, path = "") {
   else if (entry) unlinkSync(target);
 }
 async function blobId(root, path, entry, idLength = 40) {
-  const hash7 = createHash(idLength === 40 ? "sha1" : "sha256");
+  const hash8 = createHash(idLength === 40 ? "sha1" : "sha256");
   const target = under(root, path);
   if (entry.isSymbolicLink() || entry.size <= SMALL_BYTES) {
     const bytes = entry.isSymbolicLink() ? readlinkSync2(target, "buffer") : readFileSync(target);
-    return hash7.update(`blob ${bytes.length}\0`).update(bytes).digest("hex");
+    return hash8.update(`blob ${bytes.length}\0`).update(bytes).digest("hex");
   }
-  hash7.update(`blob ${entry.size}\0`);
-  for await (const chunk of createReadStream(target)) hash7.update(chunk);
-  return hash7.digest("hex");
+  hash8.update(`blob ${entry.size}\0`);
+  for await (const chunk of createReadStream(target)) hash8.update(chunk);
+  return hash8.digest("hex");
 }
 var namesAt = (folder) => existsSync(`${folder}/.`) ? readdirSync2(folder) : [];
 
@@ -5278,6 +5278,7 @@ async function mergeAndSettle(raw, sides, rule, mayTry = () => true) {
 }
 
 // lib/git/search.ts
+import { devNull } from "node:os";
 var NAMES_AT_ONCE = process.platform === "win32" ? 100 : 2e3;
 function* inBatches(names3) {
   for (let at = 0; at < names3.length; at += NAMES_AT_ONCE)
@@ -5322,7 +5323,7 @@ async function wordsOnDisk(root, folders, extensions, words) {
   const globs = folders.flatMap(
     (folder) => extensions.map((extension) => `./${folder.replace(/[*?[\\]/g, "\\$&")}/*.${extension}`)
   );
-  const options = { cwd: root, env: { GIT_LITERAL_PATHSPECS: "0" } };
+  const options = { cwd: root, env: { GIT_LITERAL_PATHSPECS: "0", GIT_DIR: devNull } };
   let printed = "";
   for (const some2 of inBatches(globs))
     printed += await grep(options, ["--no-index", "-IhowF"], words, ["--", ...some2]);
@@ -7180,7 +7181,7 @@ async function bindWriter(call, asked) {
   return {
     ...rules,
     isolated: true,
-    target: await targetAt(repository.shadow),
+    target: await call.findTarget(repository.shadow),
     setup: setup || void 0,
     reports: union(config.reports, project.reports),
     tests: isDeepStrictEqual2(tests, USUAL_TESTS) ? void 0 : tests
@@ -7881,162 +7882,95 @@ async function parentContinues(call, request) {
   });
 }
 
-// lib/checkout/packages/files.ts
-import picomatch2 from "picomatch";
+// lib/checkout/packages/fetched.ts
+import { hash as hash4 } from "node:crypto";
+import { existsSync as existsSync27 } from "node:fs";
+import { join as join36, posix as posix8 } from "node:path";
 
-// lib/checkout/packages/cargo.ts
-import { existsSync as existsSync18 } from "node:fs";
-import { homedir as homedir2 } from "node:os";
-import { basename as basename2, dirname as dirname4, isAbsolute as isAbsolute4, join as join22, sep as sep3 } from "node:path";
-import { parse as parseToml2 } from "smol-toml";
+// lib/checkout/packages/archives.ts
+import { once as once2 } from "node:events";
+import { join as join21 } from "node:path";
+import { Worker } from "node:worker_threads";
 
-// lib/checkout/packages/cargo-target.ts
-import { existsSync as existsSync17 } from "node:fs";
-import { join as join21, posix as posix3 } from "node:path";
-var PROFILES = ["debug", "release"];
-var crateOf = (path) => /([^/]*)-[\da-f]{16}(\.[^/]*)?$/.exec(path)?.[1];
-var ownCratesIn = (lock) => lock.split("[[package]]").filter((each) => !/^source =/m.test(each)).flatMap((each) => /^name = "(.*)"/m.exec(each)?.[1] ?? []);
-var builtProfiles = ({ project }, lock) => PROFILES.map((name2) => posix3.join(posix3.dirname(lock), "target", name2)).filter(
-  (profile) => project && existsSync17(join21(project, profile, ".fingerprint"))
-);
-async function lendProfile(store, lock, profile) {
-  const target = posix3.dirname(profile);
-  const ignoreFile = `${target}/.gitignore`;
-  if (await store.read(`${target}/CACHEDIR.TAG`) && !await store.read(ignoreFile)) return;
-  const text4 = await store.read(lock);
-  const own = new Set(ownCratesIn(text4));
-  const isForeign = (name2) => !own.has(crateOf(name2) ?? "") && text4.includes(`name = "${crateOf(name2)}"`);
-  const names3 = (folder) => namesAt(join21(store.project, profile, folder));
-  const lend = (folder, hidden) => store.lend(
-    { source: join21(store.project, profile, folder), path: `${profile}/${folder}` },
-    hidden
-  );
-  if (!await lend("deps")) return;
-  await lend(
-    "build",
-    names3("build").filter((name2) => !isForeign(name2))
-  );
-  await store.rewrite(ignoreFile, "*\n");
-  await store.rewrite(`${target}/CACHEDIR.TAG`, "Signature: 8a477f597d28d172789f06886806bc55\n");
-  for (const name2 of names3(".fingerprint").filter(isForeign))
-    await store.copyOnce(`${profile}/.fingerprint/${name2}`);
-}
-
-// lib/checkout/packages/ecosystem.ts
-var tableOf = (value) => typeof value === "object" && value !== null ? { ...value } : {};
-var listOf3 = (value) => Array.isArray(value) ? value : [];
-var stringsOf = (value) => listOf3(value).filter((each) => typeof each === "string");
-var settingsOf = (table, keys) => keys.filter((key) => key in table).map((key) => ({ text: JSON.stringify([key, table[key]]) }));
-var word = (text4) => /^[\w./=-]+$/.test(text4) ? text4 : posixWord(text4);
-var fetchAhead = (command2) => `${command2} || echo 'Not all was fetched. The build will fetch what it needs.'`;
-var namesOf3 = ({ needs }) => needs.flatMap(({ name: name2 }) => name2 ?? []);
-
-// lib/checkout/packages/cargo.ts
-var TABLES = ["dependencies", "dev-dependencies", "build-dependencies", "target", "patch"];
-var CONFIGS = ["config", "config.toml"];
-var CREDENTIALS = ["credentials", "credentials.toml"];
-var LOCKED = /^name = "([\w-]+)"\r?\nversion = "(\d[\w.+-]*)"\r?\nsource = "(.*)"/gm;
-var usersHome = () => process.env.CARGO_HOME || join22(homedir2(), ".cargo");
-var lockedIn = (text4) => [...text4.matchAll(LOCKED)].map(([, name2 = "", version, source = ""]) => ({
-  name: name2,
-  crate: `${name2}-${version}`,
-  source
-}));
-function readManifest(text4) {
-  const manifest = parseToml2(text4);
-  const workspace = tableOf(manifest.workspace);
-  const excluded = stringsOf(workspace.exclude).map((folder) => `!${folder}/**`);
-  return {
-    needs: [...settingsOf(manifest, TABLES), ...settingsOf(workspace, TABLES)],
-    // A path dependency is a member without being listed.
-    members: manifest.workspace ? ["**", ...excluded] : void 0
-  };
-}
-var readLock = (text4) => lockedIn(text4).map(({ crate, source }) => ({
-  text: `${crate} ${source}`,
-  name: source.startsWith("git+") ? void 0 : crate
-}));
-function indexPath(name2) {
-  if (name2.length < 3) return `${name2.length}/${name2}`;
-  return name2.length === 3 ? `3/${name2[0]}/${name2}` : `${name2.slice(0, 2)}/${name2.slice(2, 4)}/${name2}`;
-}
-var cargo = {
-  name: "cargo",
-  manifests: ["Cargo.toml"],
-  locks: ["Cargo.lock"],
-  others: [],
-  read: (file, text4) => file === "Cargo.lock" ? { needs: readLock(text4) } : readManifest(text4),
-  installed({ needs }) {
-    const crates = join22(usersHome(), "registry/cache");
-    const registries = namesAt(crates);
-    const has = ({ name: name2 }) => !name2 || registries.some((each) => existsSync18(join22(crates, each, `${name2}.crate`)));
-    return needs.some((need) => need.name && has(need)) ? { has } : void 0;
-  },
-  sources(project) {
-    const registries = join22(usersHome(), "registry/src");
-    return namesAt(registries).map((each) => ({
-      root: join22(registries, each),
-      folders: namesOf3(project),
-      extensions: ["rs"]
-    }));
-  },
-  install: () => fetchAhead("cargo fetch"),
-  update: () => "cargo fetch",
-  environment: (cache) => ({
-    CARGO_HOME: join22(cache, "cargo"),
-    // A folder that the user shares between projects is read-only, and holds their own programs.
-    ...isAbsolute4(process.env.CARGO_TARGET_DIR ?? "") && {
-      CARGO_TARGET_DIR: join22(cache, "../cargo-target")
-    }
-  }),
-  async seed(store, found) {
-    const home = usersHome();
-    const built = found("Cargo.lock").flatMap(
-      (lock) => builtProfiles(store, lock).map((profile) => ({ lock, profile }))
-    );
-    if (built.length > 0 && await store.lend({ source: home, variable: "CARGO_HOME" })) {
-      for (const { lock, profile } of built) await lendProfile(store, lock, profile);
-      return;
-    }
-    const { link: link2, linkEach, copy, remove } = store.lender(home, "cargo");
-    const isAbove = basename2(home) === ".cargo" && store.root.startsWith(dirname4(home) + sep3);
-    for (const file of [...CONFIGS, ...CREDENTIALS]) {
-      await remove(file);
-      if (!isAbove || CREDENTIALS.includes(file)) await link2(file);
-    }
-    await linkEach("bin");
-    const registries = namesAt(join22(home, "registry/index"));
-    const clones = namesAt(join22(home, "git/db"));
-    for (const lock of found("Cargo.lock")) {
-      const locked = lockedIn(await store.read(lock));
-      for (const registry of registries) {
-        await copy(`registry/index/${registry}/config.json`);
-        for (const { name: name2, crate } of locked) {
-          await copy(`registry/index/${registry}/.cache/${indexPath(name2.toLowerCase())}`);
-          await link2(`registry/cache/${registry}/${crate}.crate`);
-          await link2(`registry/src/${registry}/${crate}`);
-        }
-      }
-      const urls = locked.map(({ source }) => source.toLowerCase()).filter((url) => /^git/.test(url));
-      for (const clone of clones) {
-        const segment = `/${clone.replace(/-\w+$/, "").toLowerCase()}`;
-        if (!urls.some((url) => url.includes(segment))) continue;
-        await copy(`git/db/${clone}`, /\/objects\/(pack|\w\w)\//);
-        await linkEach(`git/checkouts/${clone}`);
-      }
-    }
+// lib/system/turns.ts
+var Turns = class {
+  #last = Promise.resolve();
+  take(work) {
+    const result = this.#last.then(work);
+    this.#last = result.catch(() => {
+    });
+    return result;
+  }
+};
+var SharedTurn = class {
+  #waiting;
+  join(takeTurn, work) {
+    const begin2 = () => {
+      if (this.#waiting === turn) this.#waiting = void 0;
+    };
+    const turn = this.#waiting ?? takeTurn(() => {
+      begin2();
+      return work();
+    }).finally(begin2);
+    this.#waiting = turn;
+    return turn;
   }
 };
 
-// lib/checkout/packages/go.ts
-import { existsSync as existsSync21 } from "node:fs";
+// lib/checkout/packages/archives.ts
+var turns = new Turns();
+async function wordsInArchives({ shadow }, { packageRoot, signal }, places, words) {
+  if (places.length === 0) return [];
+  const workerData = {
+    places: [...new Set(places)],
+    words,
+    notesPath: join21(shadow.directory, "mentions-packed")
+  };
+  const search = async () => {
+    signal.throwIfAborted();
+    const program = join21(packageRoot, "dist", "archive-search.js");
+    const worker = new Worker(program, { workerData, execArgv: [] });
+    const [found] = await once2(worker, "message", { signal }).finally(() => worker.terminate());
+    return found;
+  };
+  return untilAborted(turns.take(search), signal);
+}
+
+// lib/checkout/packages/gradle.ts
+import { existsSync as existsSync19 } from "node:fs";
 import { homedir as homedir3 } from "node:os";
-import { delimiter as delimiter2, join as join26 } from "node:path";
+import { join as join26 } from "node:path";
+
+// lib/checkout/packages/maven.ts
+import { homedir as homedir2 } from "node:os";
+import { join as join22, resolve as resolve6 } from "node:path";
+var REPOSITORY = /(?<=maven\.repo\.local=["']?)[^\s"']+|(?<=<localRepository>)[^<]+/g;
+var HOME = /^(~|\$\{?(user\.home|(env\.)?HOME)\}?)/;
+function placesOfJars({ path }, commands) {
+  const files = [join22(homedir2(), ".m2/settings.xml"), join22(path, ".mvn/maven.config")];
+  const { MAVEN_OPTS, MAVEN_ARGS } = process.env;
+  const settings = [...files.map(contentsOf).map(readable), MAVEN_OPTS, MAVEN_ARGS, ...commands];
+  return [".", "~/.m2/repository", ...settings.join("\n").match(REPOSITORY) ?? []].map(
+    (each) => resolve6(path, each.trim().replace(HOME, homedir2))
+  );
+}
+var maven = {
+  name: "maven",
+  manifests: ["pom.xml"],
+  locks: [],
+  others: [],
+  read: () => ({ needs: [] }),
+  installed: () => void 0,
+  install: () => void 0,
+  update: () => void 0,
+  environment: () => ({}),
+  archives: placesOfJars
+};
 
 // lib/checkout/packages/store.ts
 import {
   chmodSync as chmodSync3,
-  existsSync as existsSync20,
+  existsSync as existsSync18,
   mkdirSync as mkdirSync2,
   readlinkSync as readlinkSync4,
   statSync as statSync9,
@@ -8058,27 +7992,27 @@ import {
   writeFileSync as writeFileSync2
 } from "node:fs";
 import { copyFile as copyFile2 } from "node:fs/promises";
-import { basename as basename3, dirname as dirname5, isAbsolute as isAbsolute5, join as join23, relative as relative2, resolve as resolve6, sep as sep4 } from "node:path";
+import { basename as basename2, dirname as dirname4, isAbsolute as isAbsolute4, join as join23, relative as relative2, resolve as resolve7, sep as sep3 } from "node:path";
 function relocate(text4, from, to) {
   if (from === to || !text4.includes(from)) return text4;
   const start = String.raw`(?:(?<![\w.~-])|(?<=(?:^|[\s"'])-[A-Z]))`;
   return text4.replace(new RegExp(`${start}${literally(from)}(?![\\w-]|\\.\\w)`, "g"), () => to);
 }
-var leaves = (path) => path.split(sep4)[0] === ".." || isAbsolute5(path);
+var leaves = (path) => path.split(sep3)[0] === ".." || isAbsolute4(path);
 function placeIn(root, path) {
-  const spellings = [path, join23(physicalPath(root, dirname5(path)), basename3(path))];
+  const spellings = [path, join23(physicalPath(root, dirname4(path)), basename2(path))];
   return [...spellings, physicalPath(root, path)].map((spelling) => relative2(root, spelling)).find((inner) => !leaves(inner));
 }
-var staysInside = (path, target) => !isAbsolute5(target) && !leaves(join23(parentOf(path), target));
+var staysInside = (path, target) => !isAbsolute4(target) && !leaves(join23(parentOf(path), target));
 function movedTarget(from, path, target, relocatesTo) {
   if (staysInside(path, target)) return target;
-  const reached = isAbsolute5(target) ? target : resolve6(toRaw(from), parentOf(path), target);
+  const reached = isAbsolute4(target) ? target : resolve7(toRaw(from), parentOf(path), target);
   const inner = placeIn(from, readable(reached));
   return inner === void 0 ? reached : toRaw(join23(relocatesTo, inner));
 }
 function linkOnWindows(original, link2, path) {
   const isFile2 = statSync8(original, { throwIfNoEntry: false })?.isFile();
-  const toFolder = isAbsolute5(link2) ? "junction" : "dir";
+  const toFolder = isAbsolute4(link2) ? "junction" : "dir";
   symlinkSync(link2, path, isFile2 ? "file" : toFolder);
 }
 function makeLink(original, target, path) {
@@ -8113,7 +8047,7 @@ async function copyEntry({ from, to, relocatesTo }, path, entry, toPath = path) 
 }
 
 // lib/checkout/git-directory.ts
-import { existsSync as existsSync19, readFileSync as readFileSync12, writeFileSync as writeFileSync3 } from "node:fs";
+import { existsSync as existsSync17, readFileSync as readFileSync12, writeFileSync as writeFileSync3 } from "node:fs";
 import { tmpdir } from "node:os";
 import { join as join24 } from "node:path";
 
@@ -8330,7 +8264,7 @@ ${inherited.join("")}`);
   await put(gitDirectory, "info/exclude", read3("raw/info/exclude"));
   await put(gitDirectory, `${PYTHON_FOLDER}/sitecustomize.py`, SITE_CUSTOMIZE);
   await put(gitDirectory, `${PYTHON_FOLDER}/exec/no-rehash.bash`, PYENV_HOOK);
-  if (existsSync19(join24(shadow.directory, "shallow")))
+  if (existsSync17(join24(shadow.directory, "shallow")))
     await put(gitDirectory, "shallow", read3("shallow"));
 }
 async function addRemotes({ root: cwd }, checkoutRoot) {
@@ -8365,7 +8299,7 @@ async function setGitState(repository, folder, { base, shown: shown2, unmerged }
   const [head2, ref] = await Promise.all([
     commitHolding(repository, tree, commit),
     refOf2(repository),
-    existsSync19(join24(gitDirectory, "config")) || create2(repository, gitDirectory)
+    existsSync17(join24(gitDirectory, "config")) || create2(repository, gitDirectory)
   ]);
   if (unmerged)
     await put(
@@ -8409,7 +8343,7 @@ async function keepCommit({ raw, shadow }, commit) {
   if (input2.length === 0) return void 0;
   const copy = join24(shadow.directory, "objects", commit.slice(0, 2), commit.slice(2));
   const write = ["hash-object", "-w", "-t", "commit", "--literally", "--stdin"];
-  if (!existsSync19(copy)) await git(write, { ...withoutHistory(raw), input: input2 });
+  if (!existsSync17(copy)) await git(write, { ...withoutHistory(raw), input: input2 });
   return /^tree (\w+)/.exec(input2.toString())?.[1];
 }
 async function commitHolding(repository, tree, commit) {
@@ -8497,7 +8431,7 @@ var Store = class {
       },
       copy: async (path, isFixed) => {
         const source = join25(from, path);
-        if (!existsSync20(source)) return;
+        if (!existsSync18(source)) return;
         const original = statSync9(source);
         if (original.isDirectory()) {
           for (const name2 of namesAt(source)) await lender.copy(`${path}/${name2}`, isFixed);
@@ -8517,17 +8451,215 @@ var Store = class {
   }
 };
 
+// lib/checkout/packages/gradle.ts
+var usersHome = () => process.env.GRADLE_USER_HOME || join26(homedir3(), ".gradle");
+var GRADLE_JARS = "caches/modules-2/files-2.1";
+var MANIFESTS = ["build.gradle", "build.gradle.kts", "settings.gradle", "settings.gradle.kts"];
+var LENIENCY = `if (System.getenv('SISYPHUS_LENIENT')) allprojects { tasks.withType(Test).configureEach { ignoreFailures = true } }
+`;
+var gradle = {
+  name: "gradle",
+  manifests: MANIFESTS,
+  locks: [],
+  others: [],
+  read: () => ({ needs: [] }),
+  installed: () => void 0,
+  install: () => void 0,
+  update: () => void 0,
+  archives: (project, commands) => [
+    join26(usersHome(), GRADLE_JARS),
+    ...placesOfJars(project, commands)
+  ],
+  environment: (cache) => ({
+    GRADLE_USER_HOME: join26(cache, "gradle"),
+    ...existsSync19(join26(usersHome(), "caches/modules-2")) && {
+      GRADLE_RO_DEP_CACHE: join26(usersHome(), "caches")
+    }
+  }),
+  async seed(store, found) {
+    if (MANIFESTS.flatMap(found).length === 0) return;
+    const { link: link2, linkEach, copy } = store.lender(usersHome(), "gradle");
+    for (const file of ["gradle.properties", "init.gradle", "init.gradle.kts"]) await link2(file);
+    await linkEach("init.d");
+    await copy("wrapper/dists", /(?<!\.lck)$/);
+    await store.makeFolder(`${CACHE2}/gradle/init.d`);
+    await store.rewrite(`${CACHE2}/gradle/init.d/sisyphus.gradle`, LENIENCY);
+  }
+};
+
+// lib/checkout/packages/mentions.ts
+import { execFile } from "node:child_process";
+import { hash as hash3 } from "node:crypto";
+import { existsSync as existsSync26, statSync as statSync10 } from "node:fs";
+import { tmpdir as tmpdir2 } from "node:os";
+import { join as join35 } from "node:path";
+import { promisify } from "node:util";
+
+// lib/checkout/packages/projects.ts
+import { join as join34, posix as posix7 } from "node:path";
+import picomatch3 from "picomatch";
+
+// lib/checkout/packages/files.ts
+import picomatch2 from "picomatch";
+
+// lib/checkout/packages/cargo.ts
+import { existsSync as existsSync21 } from "node:fs";
+import { homedir as homedir4 } from "node:os";
+import { basename as basename3, dirname as dirname5, isAbsolute as isAbsolute5, join as join28, sep as sep4 } from "node:path";
+import { parse as parseToml2 } from "smol-toml";
+
+// lib/checkout/packages/cargo-target.ts
+import { existsSync as existsSync20 } from "node:fs";
+import { join as join27, posix as posix3 } from "node:path";
+var PROFILES = ["debug", "release"];
+var crateOf = (path) => /([^/]*)-[\da-f]{16}(\.[^/]*)?$/.exec(path)?.[1];
+var ownCratesIn = (lock) => lock.split("[[package]]").filter((each) => !/^source =/m.test(each)).flatMap((each) => /^name = "(.*)"/m.exec(each)?.[1] ?? []);
+var builtProfiles = ({ project }, lock) => PROFILES.map((name2) => posix3.join(posix3.dirname(lock), "target", name2)).filter(
+  (profile) => project && existsSync20(join27(project, profile, ".fingerprint"))
+);
+async function lendProfile(store, lock, profile) {
+  const target = posix3.dirname(profile);
+  const ignoreFile = `${target}/.gitignore`;
+  if (await store.read(`${target}/CACHEDIR.TAG`) && !await store.read(ignoreFile)) return;
+  const text4 = await store.read(lock);
+  const own = new Set(ownCratesIn(text4));
+  const isForeign = (name2) => !own.has(crateOf(name2) ?? "") && text4.includes(`name = "${crateOf(name2)}"`);
+  const names3 = (folder) => namesAt(join27(store.project, profile, folder));
+  const lend = (folder, hidden) => store.lend(
+    { source: join27(store.project, profile, folder), path: `${profile}/${folder}` },
+    hidden
+  );
+  if (!await lend("deps")) return;
+  await lend(
+    "build",
+    names3("build").filter((name2) => !isForeign(name2))
+  );
+  await store.rewrite(ignoreFile, "*\n");
+  await store.rewrite(`${target}/CACHEDIR.TAG`, "Signature: 8a477f597d28d172789f06886806bc55\n");
+  for (const name2 of names3(".fingerprint").filter(isForeign))
+    await store.copyOnce(`${profile}/.fingerprint/${name2}`);
+}
+
+// lib/checkout/packages/ecosystem.ts
+var tableOf = (value) => typeof value === "object" && value !== null ? { ...value } : {};
+var listOf3 = (value) => Array.isArray(value) ? value : [];
+var stringsOf = (value) => listOf3(value).filter((each) => typeof each === "string");
+var settingsOf = (table, keys) => keys.filter((key) => key in table).map((key) => ({ text: JSON.stringify([key, table[key]]) }));
+var word = (text4) => /^[\w./=-]+$/.test(text4) ? text4 : posixWord(text4);
+var fetchAhead = (command2) => `${command2} || echo 'Not all was fetched. The build will fetch what it needs.'`;
+var namesOf3 = ({ needs }) => needs.flatMap(({ name: name2 }) => name2 ?? []);
+
+// lib/checkout/packages/cargo.ts
+var TABLES = ["dependencies", "dev-dependencies", "build-dependencies", "target", "patch"];
+var CONFIGS = ["config", "config.toml"];
+var CREDENTIALS = ["credentials", "credentials.toml"];
+var LOCKED = /^name = "([\w-]+)"\r?\nversion = "(\d[\w.+-]*)"\r?\nsource = "(.*)"/gm;
+var usersHome2 = () => process.env.CARGO_HOME || join28(homedir4(), ".cargo");
+var lockedIn = (text4) => [...text4.matchAll(LOCKED)].map(([, name2 = "", version, source = ""]) => ({
+  name: name2,
+  crate: `${name2}-${version}`,
+  source
+}));
+function readManifest(text4) {
+  const manifest = parseToml2(text4);
+  const workspace = tableOf(manifest.workspace);
+  const excluded = stringsOf(workspace.exclude).map((folder) => `!${folder}/**`);
+  return {
+    needs: [...settingsOf(manifest, TABLES), ...settingsOf(workspace, TABLES)],
+    // A path dependency is a member without being listed.
+    members: manifest.workspace ? ["**", ...excluded] : void 0
+  };
+}
+var readLock = (text4) => lockedIn(text4).map(({ crate, source }) => ({
+  text: `${crate} ${source}`,
+  name: source.startsWith("git+") ? void 0 : crate
+}));
+function indexPath(name2) {
+  if (name2.length < 3) return `${name2.length}/${name2}`;
+  return name2.length === 3 ? `3/${name2[0]}/${name2}` : `${name2.slice(0, 2)}/${name2.slice(2, 4)}/${name2}`;
+}
+var cargo = {
+  name: "cargo",
+  manifests: ["Cargo.toml"],
+  locks: ["Cargo.lock"],
+  others: [],
+  read: (file, text4) => file === "Cargo.lock" ? { needs: readLock(text4) } : readManifest(text4),
+  installed({ needs }) {
+    const crates = join28(usersHome2(), "registry/cache");
+    const registries = namesAt(crates);
+    const has = ({ name: name2 }) => !name2 || registries.some((each) => existsSync21(join28(crates, each, `${name2}.crate`)));
+    return needs.some((need) => need.name && has(need)) ? { has } : void 0;
+  },
+  sources(project) {
+    const registries = join28(usersHome2(), "registry/src");
+    return namesAt(registries).map((each) => ({
+      root: join28(registries, each),
+      folders: namesOf3(project),
+      extensions: ["rs"]
+    }));
+  },
+  install: () => fetchAhead("cargo fetch"),
+  update: () => "cargo fetch",
+  environment: (cache) => ({
+    CARGO_HOME: join28(cache, "cargo"),
+    // A folder that the user shares between projects is read-only, and holds their own programs.
+    ...isAbsolute5(process.env.CARGO_TARGET_DIR ?? "") && {
+      CARGO_TARGET_DIR: join28(cache, "../cargo-target")
+    }
+  }),
+  async seed(store, found) {
+    const home = usersHome2();
+    const built = found("Cargo.lock").flatMap(
+      (lock) => builtProfiles(store, lock).map((profile) => ({ lock, profile }))
+    );
+    if (built.length > 0 && await store.lend({ source: home, variable: "CARGO_HOME" })) {
+      for (const { lock, profile } of built) await lendProfile(store, lock, profile);
+      return;
+    }
+    const { link: link2, linkEach, copy, remove } = store.lender(home, "cargo");
+    const isAbove = basename3(home) === ".cargo" && store.root.startsWith(dirname5(home) + sep4);
+    for (const file of [...CONFIGS, ...CREDENTIALS]) {
+      await remove(file);
+      if (!isAbove || CREDENTIALS.includes(file)) await link2(file);
+    }
+    await linkEach("bin");
+    const registries = namesAt(join28(home, "registry/index"));
+    const clones = namesAt(join28(home, "git/db"));
+    for (const lock of found("Cargo.lock")) {
+      const locked = lockedIn(await store.read(lock));
+      for (const registry of registries) {
+        await copy(`registry/index/${registry}/config.json`);
+        for (const { name: name2, crate } of locked) {
+          await copy(`registry/index/${registry}/.cache/${indexPath(name2.toLowerCase())}`);
+          await link2(`registry/cache/${registry}/${crate}.crate`);
+          await link2(`registry/src/${registry}/${crate}`);
+        }
+      }
+      const urls = locked.map(({ source }) => source.toLowerCase()).filter((url) => /^git/.test(url));
+      for (const clone of clones) {
+        const segment = `/${clone.replace(/-\w+$/, "").toLowerCase()}`;
+        if (!urls.some((url) => url.includes(segment))) continue;
+        await copy(`git/db/${clone}`, /\/objects\/(pack|\w\w)\//);
+        await linkEach(`git/checkouts/${clone}`);
+      }
+    }
+  }
+};
+
 // lib/checkout/packages/go.ts
+import { existsSync as existsSync22 } from "node:fs";
+import { homedir as homedir5 } from "node:os";
+import { delimiter as delimiter2, join as join29 } from "node:path";
 var MODULE = /^(?:require)?\s*([\w-]+\.[\w.-]+(?:\/[\w~-][\w.~-]*)*) (v\d[\w.+-]+)(\/go\.mod)?/gm;
 var TOOLCHAIN = "golang.org/toolchain";
 function usersFolders() {
   const { GOENV, XDG_CACHE_HOME, XDG_CONFIG_HOME, APPDATA } = process.env;
-  const config = process.platform === "darwin" ? join26(homedir3(), "Library/Application Support") : APPDATA || XDG_CONFIG_HOME || join26(homedir3(), ".config");
-  const saved = Buffer.from(contentsOf(GOENV || join26(config, "go/env")), "latin1").toString();
+  const config = process.platform === "darwin" ? join29(homedir5(), "Library/Application Support") : APPDATA || XDG_CONFIG_HOME || join29(homedir5(), ".config");
+  const saved = Buffer.from(contentsOf(GOENV || join29(config, "go/env")), "latin1").toString();
   const setting = (name2) => process.env[name2] || new RegExp(`^${name2}=(.*)`, "m").exec(saved)?.[1];
-  const path = setting("GOPATH")?.split(delimiter2)[0] || join26(homedir3(), "go");
-  const builds = setting("GOCACHE") || join26(XDG_CACHE_HOME || join26(homedir3(), ".cache"), "go-build");
-  return { path, builds, modules: setting("GOMODCACHE") || join26(path, "pkg/mod") };
+  const path = setting("GOPATH")?.split(delimiter2)[0] || join29(homedir5(), "go");
+  const builds = setting("GOCACHE") || join29(XDG_CACHE_HOME || join29(homedir5(), ".cache"), "go-build");
+  return { path, builds, modules: setting("GOMODCACHE") || join29(path, "pkg/mod") };
 }
 var modulesIn = (text4) => [...text4.matchAll(MODULE)].map(([, path, version, goMod]) => ({
   module: `${path}@${version}`.replace(/[A-Z]/g, (letter) => `!${letter.toLowerCase()}`),
@@ -8547,7 +8679,7 @@ var go = {
   },
   installed({ needs }) {
     const { modules } = usersFolders();
-    const has = ({ name: name2 }) => !name2 || existsSync21(join26(modules, name2));
+    const has = ({ name: name2 }) => !name2 || existsSync22(join29(modules, name2));
     return needs.some((need) => need.name && has(need)) ? { has } : void 0;
   },
   sources: (project) => [
@@ -8556,7 +8688,7 @@ var go = {
   install: () => fetchAhead("go mod download"),
   update: () => "go mod download",
   // The checksum database keeps its state in GOPATH.
-  environment: (cache) => ({ GOPATH: join26(cache, "go"), GOMODCACHE: join26(cache, "go/pkg/mod") }),
+  environment: (cache) => ({ GOPATH: join29(cache, "go"), GOMODCACHE: join29(cache, "go/pkg/mod") }),
   async seed(store, found) {
     const { path, modules, builds } = usersFolders();
     const [inPath, { link: link2, linkEach, copy }] = [
@@ -8575,7 +8707,7 @@ var go = {
           await link2(`${downloadOf(module)}.${extension}`);
       }
     }
-    if (found("go.mod").length === 0 || !existsSync21(join26(modules, "cache/download", TOOLCHAIN)))
+    if (found("go.mod").length === 0 || !existsSync22(join29(modules, "cache/download", TOOLCHAIN)))
       return;
     await linkEach("golang.org", "toolchain@");
     await copy(`cache/download/${TOOLCHAIN}`, /\.(zip|ziphash|mod|info)$/);
@@ -8584,75 +8716,15 @@ var go = {
   }
 };
 
-// lib/checkout/packages/gradle.ts
-import { existsSync as existsSync22 } from "node:fs";
-import { homedir as homedir4 } from "node:os";
-import { join as join27 } from "node:path";
-var usersHome2 = () => process.env.GRADLE_USER_HOME || join27(homedir4(), ".gradle");
-var MANIFESTS = ["build.gradle", "build.gradle.kts", "settings.gradle", "settings.gradle.kts"];
-var LENIENCY = `if (System.getenv('SISYPHUS_LENIENT')) allprojects { tasks.withType(Test).configureEach { ignoreFailures = true } }
-`;
-var gradle = {
-  name: "gradle",
-  manifests: MANIFESTS,
-  locks: [],
-  others: [],
-  read: () => ({ needs: [] }),
-  installed: () => void 0,
-  install: () => void 0,
-  update: () => void 0,
-  archives: () => [join27(usersHome2(), "caches/modules-2/files-2.1")],
-  environment: (cache) => ({
-    GRADLE_USER_HOME: join27(cache, "gradle"),
-    ...existsSync22(join27(usersHome2(), "caches/modules-2")) && {
-      GRADLE_RO_DEP_CACHE: join27(usersHome2(), "caches")
-    }
-  }),
-  async seed(store, found) {
-    if (MANIFESTS.flatMap(found).length === 0) return;
-    const { link: link2, linkEach, copy } = store.lender(usersHome2(), "gradle");
-    for (const file of ["gradle.properties", "init.gradle", "init.gradle.kts"]) await link2(file);
-    await linkEach("init.d");
-    await copy("wrapper/dists", /(?<!\.lck)$/);
-    await store.makeFolder(`${CACHE2}/gradle/init.d`);
-    await store.rewrite(`${CACHE2}/gradle/init.d/sisyphus.gradle`, LENIENCY);
-  }
-};
-
-// lib/checkout/packages/maven.ts
-import { homedir as homedir5 } from "node:os";
-import { join as join28, resolve as resolve7 } from "node:path";
-var REPOSITORY = /(?<=maven\.repo\.local=["']?)[^\s"']+|(?<=<localRepository>)[^<]+/g;
-var HOME = /^(~|\$\{?(user\.home|(env\.)?HOME)\}?)/;
-var maven = {
-  name: "maven",
-  manifests: ["pom.xml"],
-  locks: [],
-  others: [],
-  read: () => ({ needs: [] }),
-  installed: () => void 0,
-  install: () => void 0,
-  update: () => void 0,
-  environment: () => ({}),
-  archives({ path }, commands) {
-    const files = [join28(homedir5(), ".m2/settings.xml"), join28(path, ".mvn/maven.config")];
-    const { MAVEN_OPTS, MAVEN_ARGS } = process.env;
-    const settings = [...files.map(contentsOf).map(readable), MAVEN_OPTS, MAVEN_ARGS, ...commands];
-    return ["~/.m2/repository", ...settings.join("\n").match(REPOSITORY) ?? []].map(
-      (each) => resolve7(path, each.trim().replace(HOME, homedir5))
-    );
-  }
-};
-
 // lib/checkout/packages/node.ts
 import { existsSync as existsSync24 } from "node:fs";
 import { homedir as homedir6 } from "node:os";
-import { join as join30, posix as posix5, resolve as resolve8 } from "node:path";
+import { join as join32, posix as posix6, resolve as resolve8 } from "node:path";
 import { parse as parseYaml } from "yaml";
 
 // lib/checkout/packages/node-copies.ts
 import { existsSync as existsSync23, realpathSync } from "node:fs";
-import { join as join29, posix as posix4 } from "node:path";
+import { join as join30, posix as posix4 } from "node:path";
 var TARBALL = /\.t(gz|ar)\b/;
 function copiedPackages({ folder, path, needs }) {
   return needs.flatMap(({ file, name: name2, text: text4 }) => {
@@ -8660,15 +8732,30 @@ function copiedPackages({ folder, path, needs }) {
     if (!name2 || name2.includes("..") || !range || TARBALL.test(range)) return [];
     const source = posix4.join(posix4.dirname(file), range);
     if (posix4.isAbsolute(range) || posix4.join(folder, source).startsWith("..")) return [];
-    const real = (each) => existsSync23(join29(path, each)) && realpathSync(join29(path, each));
+    const real = (each) => existsSync23(join30(path, each)) && realpathSync(join30(path, each));
     const places = [posix4.dirname(file), ""].map((each) => posix4.join(each, "node_modules", name2));
     const place = places.find(real);
     return place && real(place) === real(source) ? [] : [...new Set(places)];
   });
 }
-var holdsCopies = (project) => copiedPackages(project).length > 0 || namesAt(join29(project.path, "node_modules/.pnpm")).some(
+var holdsCopies = (project) => copiedPackages(project).length > 0 || namesAt(join30(project.path, "node_modules/.pnpm")).some(
   (name2) => /(^|@)file\+(?!\.\.)/.test(name2) && !TARBALL.test(name2)
 );
+
+// lib/checkout/packages/yarn-zips.ts
+import { join as join31, posix as posix5 } from "node:path";
+var RESOLUTION = /(?<=^ +resolution: ").+?@(npm:[\w.+-]+|[\w+]+)/gm;
+var HASHES = /-[\da-f]{10}-\w+\.zip$/;
+var UNPACKS = /^\W?nodeLinker: *["']?(node-modules|pnpm)/m;
+async function seedZips(store, globalFolder, lock) {
+  const { linkEach, copy } = store.lender(globalFolder, "yarn-global");
+  const settings = await store.read(posix5.join(posix5.dirname(lock), ".yarnrc.yml"));
+  if (UNPACKS.test(settings)) return linkEach("cache");
+  const resolutions = (await store.read(lock)).match(RESOLUTION) ?? [];
+  const named2 = new Set(resolutions.map((each) => each.replace(/[/:]|(?<!^)@/g, "-")));
+  for (const name2 of namesAt(join31(globalFolder, "cache")))
+    if (named2.has(name2.replace(HASHES, ""))) await copy(`cache/${name2}`);
+}
 
 // lib/checkout/packages/node.ts
 var NPM = {
@@ -8717,7 +8804,7 @@ function readManifest2(text4) {
   };
 }
 var managerOf2 = ({ manager, files, path }) => MANAGERS.find(({ name: name2 }) => name2 === manager) ?? MANAGERS.find(({ locks }) => locks.some((lock) => files.includes(lock))) ?? MANAGERS.find(({ name: name2 }) => files.includes(`${name2}-workspace.yaml`)) ?? // Git may ignore the lock file.
-MANAGERS.find(({ locks }) => locks.some((lock) => existsSync24(join30(path, lock)))) ?? NPM;
+MANAGERS.find(({ locks }) => locks.some((lock) => existsSync24(join32(path, lock)))) ?? NPM;
 var REMOVE = `node -e "for (const path of process.argv.slice(1)) fs.rmSync(path, { recursive: true, force: true })"`;
 function install(project) {
   const { name: name2, options } = managerOf2(project);
@@ -8728,12 +8815,12 @@ function install(project) {
 function usersFolders2() {
   const { PNPM_HOME, YARN_GLOBAL_FOLDER, XDG_CACHE_HOME, XDG_DATA_HOME, LOCALAPPDATA } = process.env;
   const data = XDG_DATA_HOME || LOCALAPPDATA;
-  const usual = join30(homedir6(), process.platform === "darwin" ? "Library" : ".local/share");
+  const usual = join32(homedir6(), process.platform === "darwin" ? "Library" : ".local/share");
   const classicHome = process.getuid?.() === 0 ? "/usr/local/share" : homedir6();
   return {
-    pnpm: PNPM_HOME || join30(data || usual, "pnpm"),
-    classic: join30(XDG_CACHE_HOME || join30(classicHome, ".cache"), "yarn"),
-    berry: YARN_GLOBAL_FOLDER || join30(data ? join30(data, "yarn") : join30(homedir6(), ".yarn"), "berry")
+    pnpm: PNPM_HOME || join32(data || usual, "pnpm"),
+    classic: join32(XDG_CACHE_HOME || join32(classicHome, ".cache"), "yarn"),
+    berry: YARN_GLOBAL_FOLDER || join32(data ? join32(data, "yarn") : join32(homedir6(), ".yarn"), "berry")
   };
 }
 var node2 = {
@@ -8751,50 +8838,48 @@ var node2 = {
   installed(project) {
     const { path } = project;
     const signatures = STATES.map((file) => signatureAt(path, file));
-    const packages = namesAt(join30(path, "node_modules")).filter((name2) => !name2.startsWith("."));
+    const packages = namesAt(join32(path, "node_modules")).filter((name2) => !name2.startsWith("."));
     if (packages.length === 0 && !signatures.some(Boolean)) return void 0;
-    const isPlugAndPlay = existsSync24(join30(path, PLUG_AND_PLAY));
+    const isPlugAndPlay = existsSync24(join32(path, PLUG_AND_PLAY));
     return {
       signature: signatures.join(),
-      has: ({ file, name: name2 }) => !name2 || isPlugAndPlay || ["", posix5.dirname(file)].some(
-        (each) => existsSync24(join30(path, each, "node_modules", name2))
+      has: ({ file, name: name2 }) => !name2 || isPlugAndPlay || ["", posix6.dirname(file)].some(
+        (each) => existsSync24(join32(path, each, "node_modules", name2))
       ),
       // Yarn finds its global cache by relative paths.
-      isTiedToPath: isPlugAndPlay && !existsSync24(join30(path, ".yarn/cache")) || holdsCopies(project)
+      isTiedToPath: isPlugAndPlay && !existsSync24(join32(path, ".yarn/cache")) || holdsCopies(project)
     };
   },
   sources: ({ path }) => [
-    { root: join30(path, ".yarn/unplugged"), folders: ["."], extensions: ["js", "mjs", "cjs"] }
+    { root: join32(path, ".yarn/unplugged"), folders: ["."], extensions: ["js", "mjs", "cjs"] }
   ],
-  archives: ({ path }) => [PLUG_AND_PLAY, ".pnp.data.json"].flatMap((file) => readable(contentsOf(join30(path, file))).match(ZIP_LOCATION) ?? []).map((location) => resolve8(path, location)),
+  archives: ({ path }) => [PLUG_AND_PLAY, ".pnp.data.json"].flatMap((file) => readable(contentsOf(join32(path, file))).match(ZIP_LOCATION) ?? []).map((location) => resolve8(path, location)),
   install,
   refresh: (project) => holdsCopies(project) && install(project),
   update: (project) => `${managerOf2(project).name} install`,
   environment: (cache) => ({
-    PNPM_HOME: join30(cache, "pnpm"),
-    pnpm_config_store_dir: join30(cache, PNPM_STORE),
+    PNPM_HOME: join32(cache, "pnpm"),
+    pnpm_config_store_dir: join32(cache, PNPM_STORE),
     // For pnpm 9 and 10. npm warns of this name at every run, so only pnpm's projects get it.
-    ...existsSync24(join30(cache, PNPM_STORE)) && { npm_config_store_dir: join30(cache, PNPM_STORE) },
+    ...existsSync24(join32(cache, PNPM_STORE)) && { npm_config_store_dir: join32(cache, PNPM_STORE) },
     // pnpm 11 would take a copy of node_modules for outdated, and install before each script.
     pnpm_config_verify_deps_before_run: "false",
-    YARN_GLOBAL_FOLDER: join30(cache, "yarn-global"),
-    BUN_INSTALL_CACHE_DIR: join30(cache, "bun")
+    YARN_GLOBAL_FOLDER: join32(cache, "yarn-global"),
+    BUN_INSTALL_CACHE_DIR: join32(cache, "bun")
   }),
   async seed(store, found) {
     const { pnpm, berry, classic } = usersFolders2();
-    if (found("yarn.lock").length > 0) {
-      await store.lender(berry, "yarn-global").linkEach("cache");
-      await store.lender(classic, "yarn").linkEach("v6", "npm-");
-    }
+    for (const lock of found("yarn.lock")) await seedZips(store, berry, lock);
+    if (found("yarn.lock").length > 0) await store.lender(classic, "yarn").linkEach("v6", "npm-");
     for (const lock of found("pnpm-lock.yaml")) {
       await store.makeFolder(`${CACHE2}/${PNPM_STORE}`);
-      for (const tool2 of namesAt(join30(pnpm, ".tools")))
+      for (const tool2 of namesAt(join32(pnpm, ".tools")))
         await store.lender(pnpm, "pnpm").linkEach(`.tools/${tool2}`);
-      const file = posix5.join(posix5.dirname(lock), PNPM_STATE);
+      const file = posix6.join(posix6.dirname(lock), PNPM_STATE);
       const state = await store.read(file);
       const moved = state.replace(
         /^(\s*"?storeDir"?: ).*[\\/](v\d+)["']?/m,
-        (_, key, version) => key + JSON.stringify(join30(store.root, CACHE2, PNPM_STORE, version))
+        (_, key, version) => key + JSON.stringify(join32(store.root, CACHE2, PNPM_STORE, version))
       );
       if (moved !== state) await store.rewrite(file, moved);
     }
@@ -8803,7 +8888,7 @@ var node2 = {
 
 // lib/checkout/packages/python.ts
 import { existsSync as existsSync25 } from "node:fs";
-import { basename as basename4, join as join31 } from "node:path";
+import { basename as basename4, join as join33 } from "node:path";
 import { pathToFileURL } from "node:url";
 import { parse as parseToml3 } from "smol-toml";
 var PYPROJECT = "pyproject.toml";
@@ -8851,23 +8936,23 @@ var readUvLock = (text4) => listOf3(parseToml3(text4).package).map(tableOf).map(
   text: `${name2}==${version} ; ${JSON.stringify(source)}`
 }));
 var readRequirements = (text4) => text4.replace(/(^|\s)#.*/gm, "").replace(/\\\n/g, " ").split("\n").map((line) => line.trim()).filter(Boolean).map((line) => requirement(line));
-var hasFile = ({ files, path }, name2) => files.includes(name2) || existsSync25(join31(path, name2));
-var ownVenv = ({ path }) => VENVS.find((name2) => existsSync25(join31(path, name2, "pyvenv.cfg")));
+var hasFile = ({ files, path }, name2) => files.includes(name2) || existsSync25(join33(path, name2));
+var ownVenv = ({ path }) => VENVS.find((name2) => existsSync25(join33(path, name2, "pyvenv.cfg")));
 var namedVenv = (commands) => VENV_IN_COMMAND.exec(commands.join("\n"))?.[1];
 var activeEnvironment = () => process.env.VIRTUAL_ENV || process.env.CONDA_PREFIX;
-var sitePackagesOf = (environment) => ["Lib", ...namesAt(join31(environment, "lib")).map((python3) => `lib/${python3}`)].map(
-  (folder) => join31(environment, folder, "site-packages")
+var sitePackagesOf = (environment) => ["Lib", ...namesAt(join33(environment, "lib")).map((python3) => `lib/${python3}`)].map(
+  (folder) => join33(environment, folder, "site-packages")
 );
-var distributionPaths = (environment) => sitePackagesOf(environment).flatMap((folder) => namesAt(folder).map((name2) => join31(folder, name2))).filter((path) => path.endsWith(".dist-info"));
+var distributionPaths = (environment) => sitePackagesOf(environment).flatMap((folder) => namesAt(folder).map((name2) => join33(folder, name2))).filter((path) => path.endsWith(".dist-info"));
 var distributionsIn = (environment) => distributionPaths(environment).map((path) => basename4(path));
 function environmentOf(project) {
   const own = ownVenv(project);
-  return own ? join31(project.path, own) : activeEnvironment();
+  return own ? join33(project.path, own) : activeEnvironment();
 }
 function isInstalledAsCopy(project) {
   const environment = environmentOf(project);
   const url = JSON.stringify(pathToFileURL(project.path).href);
-  return (environment ? distributionPaths(environment) : []).map((path) => contentsOf(join31(path, "direct_url.json"))).some((origin) => origin.includes(url) && !/"editable":\s*true/.test(origin));
+  return (environment ? distributionPaths(environment) : []).map((path) => contentsOf(join33(path, "direct_url.json"))).some((origin) => origin.includes(url) && !/"editable":\s*true/.test(origin));
 }
 function isMet({ name: name2, text: text4 }, distributions, earlier = "") {
   const found = distributions.find((each) => normalised(each.split("-")[0] ?? "") === name2);
@@ -8876,7 +8961,7 @@ function isMet({ name: name2, text: text4 }, distributions, earlier = "") {
   return !earlier.includes(found) || !/[<>=@]/.test(text4) || text4.includes(version);
 }
 var usesUv = (project) => hasFile(project, UV_LOCK) && placesOf("uv", process.env.PATH).some(isProgram);
-var isRebuilt = (project, commands) => hasFile(project, UV_LOCK) && commands.some((command2) => /\buv run\b/.test(command2)) && /^build-backend\s*=\s*["'](?!uv_build)/m.test(contentsOf(join31(project.path, PYPROJECT)));
+var isRebuilt = (project, commands) => hasFile(project, UV_LOCK) && commands.some((command2) => /\buv run\b/.test(command2)) && /^build-backend\s*=\s*["'](?!uv_build)/m.test(contentsOf(join33(project.path, PYPROJECT)));
 var unique = (words) => [...new Set(words)].filter((each) => each !== void 0);
 function uvSync({ added, isFresh }) {
   const options = unique(added.map(({ option }) => option));
@@ -8892,7 +8977,7 @@ function uvInstall({ needs }, difference) {
 var inTurn2 = (...steps) => steps.filter(Boolean).join(" && ") || void 0;
 function pipIn(project, venv, verb) {
   const isOwn2 = venv !== void 0 && venv === ownVenv(project);
-  if (isOwn2 && !distributionsIn(join31(project.path, venv)).some((each) => each.startsWith("pip-")))
+  if (isOwn2 && !distributionsIn(join33(project.path, venv)).some((each) => each.startsWith("pip-")))
     return `uv pip ${verb} --python ${venv}`;
   const python3 = venv ? `${venv}/${IS_WINDOWS2 ? "Scripts" : "bin"}/python` : SYSTEM_PYTHON;
   return `${python3} -m pip ${verb === "install" ? verb : "uninstall -y"}`;
@@ -8998,57 +9083,7 @@ function packageFileAt(path) {
 var isLockFile = (path) => packageFileAt(path)?.kind === "locks";
 var isManifest = (path) => packageFileAt(path)?.kind === "manifests";
 
-// lib/checkout/packages/installs.ts
-import { hash as hash4 } from "node:crypto";
-import { posix as posix7, resolve as resolve9 } from "node:path";
-
-// lib/checkout/packages/baseline.ts
-import { hash as hash3 } from "node:crypto";
-import { existsSync as existsSync26 } from "node:fs";
-import { mkdir as mkdir4, readFile as readFile2 } from "node:fs/promises";
-import { dirname as dirname6, join as join32 } from "node:path";
-import { z as z14 } from "zod";
-var baselineSchema = z14.object({
-  signature: z14.string().optional(),
-  needs: z14.array(
-    z14.object({
-      file: z14.string(),
-      text: z14.string(),
-      name: z14.string().optional(),
-      option: z14.string().optional()
-    })
-  )
-});
-var idOf = ({ file, option, text: text4 }) => `${file}\0${option}\0${text4}`;
-function without2(needs, others) {
-  const ids = new Set(others.map(idOf));
-  return needs.filter((need) => !ids.has(idOf(need)));
-}
-async function load(file) {
-  if (!existsSync26(file)) return void 0;
-  const text4 = await readFile2(file, "utf8");
-  try {
-    return baselineSchema.parse(JSON.parse(text4));
-  } catch {
-    return { needs: [] };
-  }
-}
-async function needsMet({ shadow }, { ecosystem, folder, needs }, { signature, has }) {
-  const file = join32(shadow.directory, "packages", `${ecosystem.name}-${hash3("sha1", folder)}.json`);
-  const earlier = await load(file);
-  if (signature !== void 0 && signature === earlier?.signature) return earlier.needs;
-  const unmet = without2(needs, earlier?.needs ?? needs).filter(
-    (each) => !has(each, earlier?.signature)
-  );
-  const met = without2(needs, unmet);
-  await mkdir4(dirname6(file), { recursive: true, mode: 448 });
-  writeIfChanged(file, toRaw(JSON.stringify({ signature, needs: met })));
-  return met;
-}
-
 // lib/checkout/packages/projects.ts
-import { join as join33, posix as posix6 } from "node:path";
-import picomatch3 from "picomatch";
 var MOST_KEPT2 = 50;
 var MOST_READ_MB = 512;
 var listings = /* @__PURE__ */ new Map();
@@ -9099,7 +9134,7 @@ async function readAll({ raw }, listed2) {
     await pace();
     const start = output.indexOf("\n", at) + 1;
     const size = Number(output.toString("latin1", at, start));
-    if (Number.isNaN(size)) throw new Error(`git has lost ${posix6.join(each.folder, each.file)}`);
+    if (Number.isNaN(size)) throw new Error(`git has lost ${posix7.join(each.folder, each.file)}`);
     read3.push({ ...each, ...readingOf(each, output.subarray(start, start + size)) });
     at = start + size + 1;
   }
@@ -9107,7 +9142,7 @@ async function readAll({ raw }, listed2) {
 }
 function isMember({ folder, members = [] }, member) {
   const path = member.slice(folder ? folder.length + 1 : 0);
-  const matches2 = (glob3) => picomatch3.isMatch(path, posix6.join(glob3.replace(/^!/, ""), ".").replace(/(.)\/$/, "$1"));
+  const matches2 = (glob3) => picomatch3.isMatch(path, posix7.join(glob3.replace(/^!/, ""), ".").replace(/(.)\/$/, "$1"));
   const matching = isInFolder(folder, member) && path ? members.filter(matches2) : [];
   return matching.length > 0 && !matching.some((glob3) => glob3.startsWith("!"));
 }
@@ -9128,7 +9163,7 @@ async function projectsIn(repository, tree, workspace) {
     await pace();
     const home = homeOf(each);
     const name2 = `${each.ecosystem.name} ${home}`;
-    const file = posix6.join(each.folder.slice(home ? home.length + 1 : 0), each.file);
+    const file = posix7.join(each.folder.slice(home ? home.length + 1 : 0), each.file);
     groups.set(name2, { home, files: [...groups.get(name2)?.files ?? [], { ...each, file }] });
   }
   return [...groups.values()].flatMap(({ home, files }) => {
@@ -9137,13 +9172,152 @@ async function projectsIn(repository, tree, workspace) {
     const project = {
       ecosystem: manifest.ecosystem,
       folder: home,
-      path: join33(repository.root, home),
+      path: join34(repository.root, home),
       files: files.map(({ file }) => file),
       needs: files.flatMap(({ file, needs }) => needs.map((need) => ({ ...need, file }))),
       manager: files.find(({ folder, manager }) => folder === home && manager)?.manager
     };
     return [project];
   });
+}
+
+// lib/checkout/packages/mentions.ts
+var SCRIPTS = ["js", "mjs", "cjs", "py", "rb", "php"];
+var PYTHON_MS = 2e4;
+var PRINT_SITES = 'import site; print(*site.getsitepackages(), site.getusersitepackages(), sep="\\n")';
+var whole = (root, extensions) => ({
+  root,
+  folders: ["."],
+  extensions
+});
+var isEnvironment = (path) => existsSync26(join35(path, "pyvenv.cfg"));
+async function sharedSites(root) {
+  const active = activeEnvironment();
+  if (active) return sitePackagesOf(active);
+  const python3 = placesOf(SYSTEM_PYTHON, process.env.PATH).find(isProgram);
+  if (!python3) return [];
+  const PYENV_VERSION = /^\w[\w.-]*$/m.exec(contentsOf(join35(root, ".python-version")))?.[0];
+  const env = { PYENV_VERSION, ...inheritedEnvironment() };
+  const options = { cwd: tmpdir2(), env, timeout: PYTHON_MS, windowsHide: true };
+  return promisify(execFile)(python3, ["-I", "-c", PRINT_SITES], options).then(
+    ({ stdout }) => stdout.split(/\r?\n/).filter(Boolean),
+    // A Python that does not start runs no test either.
+    () => []
+  );
+}
+async function sourcesOf(repository, projects, commands) {
+  const { root } = repository;
+  const tops = (await repository.listIgnored()).tops.map((top) => top.replace(/\/$/, ""));
+  const pathOf = (top) => join35(root, readable(top));
+  const isInstalled = (top) => isPackageFolder(top) || /(^|\/)vendor(\/bundle)?$/.test(top) || isEnvironment(pathOf(top));
+  const { link: link2 = [], real = [] } = Object.groupBy(
+    tops.filter(isInstalled),
+    (top) => entryAt(root, top)?.isSymbolicLink() ? "link" : "real"
+  );
+  const needsPython = ![...link2, ...real].map(pathOf).some(isEnvironment) && (projects.some(({ ecosystem }) => ecosystem.name === "python") || /\b(python|pytest)/.test(commands.join(" ")));
+  return [
+    { root, folders: real.map(readable), extensions: SCRIPTS },
+    ...link2.map((top) => whole(pathOf(top), SCRIPTS)),
+    ...(needsPython ? await sharedSites(root) : []).map((site) => whole(site, ["py"])),
+    ...projects.flatMap((project) => project.ecosystem.sources?.(project) ?? [])
+  ].filter(({ root: root2, folders }) => folders.length > 0 && existsSync26(root2));
+}
+var signaturesOf = ({ root, folders }) => folders.flatMap((folder) => [join35(root, folder), ...sitePackagesOf(join35(root, folder))]).flatMap((path) => statSync10(path, { throwIfNoEntry: false }) ?? []).map(signatureOf);
+async function mentionedByPackages(repository, tree, asking, words) {
+  const found = /* @__PURE__ */ new Set();
+  if (words.length === 0) return found;
+  const { workspace, commands } = asking;
+  const projects = await projectsIn(repository, tree, slashedPath(repository.root, workspace));
+  for (const sources of await sourcesOf(repository, projects, commands)) {
+    const { root, folders, extensions } = sources;
+    const path = join35(repository.shadow.directory, `mentions-${hash3("sha1", root + extensions)}`);
+    const state = [words, folders, signaturesOf(sources), projects.map(({ needs }) => needs)];
+    const key = hash3("sha1", JSON.stringify(state));
+    const [keptKey, ...kept2] = contentsOf(path).split("\n");
+    const own = keptKey === key ? kept2 : await wordsOnDisk(root, folders, extensions, words);
+    writeIfChanged(path, [key, ...own].join("\n"));
+    for (const word3 of own) found.add(word3);
+  }
+  const places = projects.flatMap((each) => each.ecosystem.archives?.(each, commands) ?? []);
+  return found.union(new Set(await wordsInArchives(repository, asking, places, words)));
+}
+
+// lib/checkout/packages/fetched.ts
+var PACKAGE_FOLDER = /(^|\/)(node_modules|vendor|\.yarn)$/;
+var ZIPS = `${CACHE2}/yarn-global/cache`;
+var notes = /* @__PURE__ */ new Map();
+var mentionedByFetched = ({ key }) => notes.get(key)?.found ?? /* @__PURE__ */ new Set();
+async function searchFetched({ repository, root, tree, preparations }, asking, words) {
+  const jars = join36(root, CACHE2, "gradle", GRADLE_JARS);
+  const groups = namesAt(jars);
+  if (words.length === 0 || preparations.length + groups.length === 0) return;
+  const here = slashedPath(repository.root, asking.workspace);
+  const projects = await projectsIn(repository, tree, here);
+  const state = [words, preparations, groups, projects.map(({ needs }) => needs)];
+  const digest = hash4("sha1", JSON.stringify(state));
+  const note2 = notes.get(repository.key) ?? { searched: /* @__PURE__ */ new Set(), found: /* @__PURE__ */ new Set() };
+  notes.set(repository.key, note2);
+  if (note2.searched.has(digest)) return;
+  const folders = [.../* @__PURE__ */ new Set([here, ...projects.map(({ folder }) => folder)])];
+  const pathsIn2 = (folder) => namesAt(join36(root, folder)).map((name2) => posix8.join(folder, name2));
+  const installed = folders.flatMap(pathsIn2).filter((path) => PACKAGE_FOLDER.test(path) || isEnvironment(join36(root, path)));
+  const zips = [ZIPS, ...folders.map((folder) => posix8.join(folder, ".yarn/cache"))].flatMap(pathsIn2).filter((path) => fileAt(root, toRaw(path))?.isFile()).map((path) => join36(root, path));
+  const stores = join36(root, CACHE2);
+  const found = await Promise.all([
+    wordsOnDisk(root, installed, SCRIPTS, words),
+    existsSync27(stores) ? wordsOnDisk(stores, ["."], [...SCRIPTS, "go", "rs"], words) : [],
+    wordsInArchives(repository, asking, groups.length > 0 ? [jars, ...zips] : zips, words)
+  ]);
+  for (const word3 of found.flat()) note2.found.add(word3);
+  note2.searched.add(digest);
+}
+
+// lib/checkout/packages/installs.ts
+import { hash as hash6 } from "node:crypto";
+import { posix as posix9, resolve as resolve9 } from "node:path";
+
+// lib/checkout/packages/baseline.ts
+import { hash as hash5 } from "node:crypto";
+import { existsSync as existsSync28 } from "node:fs";
+import { mkdir as mkdir4, readFile as readFile2 } from "node:fs/promises";
+import { dirname as dirname6, join as join37 } from "node:path";
+import { z as z14 } from "zod";
+var baselineSchema = z14.object({
+  signature: z14.string().optional(),
+  needs: z14.array(
+    z14.object({
+      file: z14.string(),
+      text: z14.string(),
+      name: z14.string().optional(),
+      option: z14.string().optional()
+    })
+  )
+});
+var idOf = ({ file, option, text: text4 }) => `${file}\0${option}\0${text4}`;
+function without2(needs, others) {
+  const ids = new Set(others.map(idOf));
+  return needs.filter((need) => !ids.has(idOf(need)));
+}
+async function load(file) {
+  if (!existsSync28(file)) return void 0;
+  const text4 = await readFile2(file, "utf8");
+  try {
+    return baselineSchema.parse(JSON.parse(text4));
+  } catch {
+    return { needs: [] };
+  }
+}
+async function needsMet({ shadow }, { ecosystem, folder, needs }, { signature, has }) {
+  const file = join37(shadow.directory, "packages", `${ecosystem.name}-${hash5("sha1", folder)}.json`);
+  const earlier = await load(file);
+  if (signature !== void 0 && signature === earlier?.signature) return earlier.needs;
+  const unmet = without2(needs, earlier?.needs ?? needs).filter(
+    (each) => !has(each, earlier?.signature)
+  );
+  const met = without2(needs, unmet);
+  await mkdir4(dirname6(file), { recursive: true, mode: 448 });
+  writeIfChanged(file, toRaw(JSON.stringify({ signature, needs: met })));
+  return met;
 }
 
 // lib/checkout/packages/installs.ts
@@ -9183,8 +9357,8 @@ async function installsFor(repository, tree, { workspace, commands, hasSetup }) 
       folder,
       command: command2,
       refresh: ecosystem.refresh?.(project) || void 0,
-      manifests: files.map((file) => posix7.join(folder, file)),
-      key: hash4("sha256", JSON.stringify([folder, command2, needs, installed?.signature]))
+      manifests: files.map((file) => posix9.join(folder, file)),
+      key: hash6("sha256", JSON.stringify([folder, command2, needs, installed?.signature]))
     });
   }
   return installs;
@@ -9200,14 +9374,14 @@ async function updateCommand(repository, workspace, [before, after]) {
     const difference = differenceOf(project, sameIn(earlier, project)?.needs ?? []);
     const command2 = difference && project.ecosystem.update(project, difference);
     if (!command2) return [];
-    const way = posix7.relative(`/${here}`, `/${project.folder}`).replace(/^-/, "./-");
+    const way = posix9.relative(`/${here}`, `/${project.folder}`).replace(/^-/, "./-");
     return [way ? `(cd ${word(way)} && ${command2})` : command2];
   });
   return commands.join(" && ") || void 0;
 }
 
 // lib/checkout/packages/locks.ts
-import { posix as posix8 } from "node:path";
+import { posix as posix10 } from "node:path";
 var RELOCKS = new Map(
   Object.entries({
     "package-lock.json": "npm install --package-lock-only --ignore-scripts --no-audit --no-fund",
@@ -9220,142 +9394,31 @@ var RELOCKS = new Map(
     "Cargo.lock": "cargo update --workspace"
   })
 );
-var relockOf = (path) => RELOCKS.get(posix8.basename(path));
+var relockOf = (path) => RELOCKS.get(posix10.basename(path));
 var isMergedByLines = (path) => relockOf(path) === void 0;
 var checksumsIn = (text4) => new Set(text4.replace(/^content[-_]hash.*/gm, "").match(/sha512-[\w+/]{86}|\b[0-9a-f]{64,}\b/g));
 
-// lib/checkout/packages/mentions.ts
-import { execFile } from "node:child_process";
-import { hash as hash5 } from "node:crypto";
-import { once as once2 } from "node:events";
-import { existsSync as existsSync27, statSync as statSync10 } from "node:fs";
-import { tmpdir as tmpdir2 } from "node:os";
-import { join as join34 } from "node:path";
-import { promisify } from "node:util";
-import { Worker } from "node:worker_threads";
-
-// lib/system/turns.ts
-var Turns = class {
-  #last = Promise.resolve();
-  take(work) {
-    const result = this.#last.then(work);
-    this.#last = result.catch(() => {
-    });
-    return result;
-  }
-};
-var SharedTurn = class {
-  #waiting;
-  join(takeTurn, work) {
-    const begin2 = () => {
-      if (this.#waiting === turn) this.#waiting = void 0;
-    };
-    const turn = this.#waiting ?? takeTurn(() => {
-      begin2();
-      return work();
-    }).finally(begin2);
-    this.#waiting = turn;
-    return turn;
-  }
-};
-
-// lib/checkout/packages/mentions.ts
-var SCRIPTS = ["js", "mjs", "cjs", "py", "rb", "php"];
-var PYTHON_MS = 2e4;
-var PRINT_SITES = 'import site; print(*site.getsitepackages(), site.getusersitepackages(), sep="\\n")';
-var whole = (root, extensions) => ({
-  root,
-  folders: ["."],
-  extensions
-});
-var isEnvironment = (path) => existsSync27(join34(path, "pyvenv.cfg"));
-async function sharedSites(root) {
-  const active = activeEnvironment();
-  if (active) return sitePackagesOf(active);
-  const python3 = placesOf(SYSTEM_PYTHON, process.env.PATH).find(isProgram);
-  if (!python3) return [];
-  const PYENV_VERSION = /^\w[\w.-]*$/m.exec(contentsOf(join34(root, ".python-version")))?.[0];
-  const env = { PYENV_VERSION, ...inheritedEnvironment() };
-  const options = { cwd: tmpdir2(), env, timeout: PYTHON_MS, windowsHide: true };
-  return promisify(execFile)(python3, ["-I", "-c", PRINT_SITES], options).then(
-    ({ stdout }) => stdout.split(/\r?\n/).filter(Boolean),
-    // A Python that does not start runs no test either.
-    () => []
-  );
-}
-async function sourcesOf(repository, projects, commands) {
-  const { root } = repository;
-  const tops = (await repository.listIgnored()).tops.map((top) => top.replace(/\/$/, ""));
-  const pathOf = (top) => join34(root, readable(top));
-  const isInstalled = (top) => isPackageFolder(top) || /(^|\/)vendor(\/bundle)?$/.test(top) || isEnvironment(pathOf(top));
-  const { link: link2 = [], real = [] } = Object.groupBy(
-    tops.filter(isInstalled),
-    (top) => entryAt(root, top)?.isSymbolicLink() ? "link" : "real"
-  );
-  const needsPython = ![...link2, ...real].map(pathOf).some(isEnvironment) && (projects.some(({ ecosystem }) => ecosystem.name === "python") || /\b(python|pytest)/.test(commands.join(" ")));
-  return [
-    { root, folders: real.map(readable), extensions: SCRIPTS },
-    ...link2.map((top) => whole(pathOf(top), SCRIPTS)),
-    ...(needsPython ? await sharedSites(root) : []).map((site) => whole(site, ["py"])),
-    ...projects.flatMap((project) => project.ecosystem.sources?.(project) ?? [])
-  ].filter(({ root: root2, folders }) => folders.length > 0 && existsSync27(root2));
-}
-var signaturesOf = ({ root, folders }) => folders.flatMap((folder) => [join34(root, folder), ...sitePackagesOf(join34(root, folder))]).flatMap((path) => statSync10(path, { throwIfNoEntry: false }) ?? []).map(signatureOf);
-var archiveTurns = new Turns();
-async function wordsInArchives({ packageRoot, signal }, workerData) {
-  signal.throwIfAborted();
-  const worker = new Worker(join34(packageRoot, "dist", "archive-search.js"), {
-    workerData,
-    execArgv: []
-  });
-  const [found] = await once2(worker, "message", { signal }).finally(() => worker.terminate());
-  return found;
-}
-async function mentionedByPackages(repository, tree, asking, words) {
-  const found = /* @__PURE__ */ new Set();
-  if (words.length === 0) return found;
-  const { workspace, commands, signal } = asking;
-  const projects = await projectsIn(repository, tree, slashedPath(repository.root, workspace));
-  for (const sources of await sourcesOf(repository, projects, commands)) {
-    const { root, folders, extensions } = sources;
-    const path = join34(repository.shadow.directory, `mentions-${hash5("sha1", root + extensions)}`);
-    const state = [words, folders, signaturesOf(sources), projects.map(({ needs }) => needs)];
-    const key = hash5("sha1", JSON.stringify(state));
-    const [keptKey, ...kept2] = contentsOf(path).split("\n");
-    const own = keptKey === key ? kept2 : await wordsOnDisk(root, folders, extensions, words);
-    writeIfChanged(path, [key, ...own].join("\n"));
-    for (const word3 of own) found.add(word3);
-  }
-  const places = [
-    ...new Set(projects.flatMap((each) => each.ecosystem.archives?.(each, commands) ?? []))
-  ];
-  if (places.length === 0) return found;
-  const search = { places, words, notesPath: join34(repository.shadow.directory, "mentions-packed") };
-  const packed = archiveTurns.take(() => wordsInArchives(asking, search));
-  return found.union(new Set(await untilAborted(packed, signal)));
-}
-
 // lib/checkout/packages/stores.ts
 import { readdir as readdir3 } from "node:fs/promises";
-import { join as join36, posix as posix10 } from "node:path";
+import { join as join39, posix as posix12 } from "node:path";
 
 // lib/checkout/packages/neighbours.ts
-import { existsSync as existsSync28, readdirSync as readdirSync9, readFileSync as readFileSync13, statSync as statSync11 } from "node:fs";
-import { basename as basename5, dirname as dirname7, join as join35, posix as posix9 } from "node:path";
+import { existsSync as existsSync29, readdirSync as readdirSync9, readFileSync as readFileSync13, statSync as statSync11 } from "node:fs";
+import { basename as basename5, dirname as dirname7, join as join38, posix as posix11 } from "node:path";
 var UPWARD_PATH = /(?<![\w.])\.\.\/[^\s"',;)\]}]+/g;
 var NEIGHBOUR = /^\.\.\/([^./][^/]*)/;
-var neighboursIn = (root, manifest) => (readFileSync13(join35(root, manifest), "utf8").match(UPWARD_PATH) ?? []).flatMap(
-  (path) => NEIGHBOUR.exec(posix9.join(posix9.dirname(manifest), path))?.[1] ?? []
+var neighboursIn = (root, manifest) => (readFileSync13(join38(root, manifest), "utf8").match(UPWARD_PATH) ?? []).flatMap(
+  (path) => NEIGHBOUR.exec(posix11.join(posix11.dirname(manifest), path))?.[1] ?? []
 );
 function goWorkspaceIn(folder) {
-  const modules = readable(contentsOf(join35(folder, "go.work"))).match(
+  const modules = readable(contentsOf(join38(folder, "go.work"))).match(
     /(?<=(^|\s)\.\/)[^./\s][^/\s]*/g
   );
   return modules ? ["go.work", "go.work.sum", ...modules] : [];
 }
 function link(checkoutRoot, project, name2) {
-  const [original, path] = [join35(dirname7(project), name2), join35(dirname7(checkoutRoot), name2)];
-  if (entryAt(path, "") || !existsSync28(original)) return false;
+  const [original, path] = [join38(dirname7(project), name2), join38(dirname7(checkoutRoot), name2)];
+  if (entryAt(path, "") || !existsSync29(original)) return false;
   makeLink(Buffer.from(original), toRaw(original), Buffer.from(path));
   return true;
 }
@@ -9383,7 +9446,7 @@ async function linkNeighbours(checkoutRoot, project, manifests, manifestsIn) {
     for (const name2 of goWorkspaceIn(dirname7(project))) names3.add(name2);
   for (const name2 of names3) {
     if (!link(checkoutRoot, project, name2)) continue;
-    const original = join35(dirname7(project), name2);
+    const original = join38(dirname7(project), name2);
     for (const manifest of statSync11(original).isDirectory() ? await manifestsIn(original) : [])
       for (const further of neighboursIn(original, manifest)) names3.add(further);
   }
@@ -9398,25 +9461,25 @@ var NAMES = /* @__PURE__ */ new Set([
 ]);
 var withoutLocks = (paths2) => paths2.filter((path) => !isLockFile(path));
 var storeEnvironment = (checkoutRoot) => Object.fromEntries(
-  ECOSYSTEMS.flatMap(({ environment }) => Object.entries(environment(join36(checkoutRoot, CACHE2))))
+  ECOSYSTEMS.flatMap(({ environment }) => Object.entries(environment(join39(checkoutRoot, CACHE2))))
 );
 async function packageFilesIn(root, folder = "", depth = 0) {
-  const entries = await readdir3(join36(root, folder), { withFileTypes: true }).catch((error) => {
+  const entries = await readdir3(join39(root, folder), { withFileTypes: true }).catch((error) => {
     if (hasCode(error, "EACCES", "ENOENT")) return [];
     throw error;
   });
   if (entries.some(({ name: name2 }) => name2 === "CACHEDIR.TAG")) return [];
   const paths2 = [];
   for (const entry of entries) {
-    if (entry.isFile() && NAMES.has(entry.name)) paths2.push(posix10.join(folder, entry.name));
+    if (entry.isFile() && NAMES.has(entry.name)) paths2.push(posix12.join(folder, entry.name));
     else if (entry.isDirectory() && depth < DEEPEST && !NO_PROJECT.test(entry.name))
-      paths2.push(...await packageFilesIn(root, posix10.join(folder, entry.name), depth + 1));
+      paths2.push(...await packageFilesIn(root, posix12.join(folder, entry.name), depth + 1));
   }
   return paths2;
 }
 async function readyStores(checkoutRoot, borrowing) {
   const [store, paths2] = [new Store(checkoutRoot, borrowing), await packageFilesIn(checkoutRoot)];
-  const found = (name2) => paths2.filter((path) => posix10.basename(path) === name2);
+  const found = (name2) => paths2.filter((path) => posix12.basename(path) === name2);
   for (const { seed } of ECOSYSTEMS) await seed?.(store, found);
   if (borrowing)
     await linkNeighbours(
@@ -9429,7 +9492,7 @@ async function readyStores(checkoutRoot, borrowing) {
 
 // lib/landing/exposed.ts
 import { appendFile } from "node:fs/promises";
-import { join as join37 } from "node:path";
+import { join as join40 } from "node:path";
 var asPattern = (path) => `/${path.replace(/[\\*?[ ]/g, "\\$&")}
 `;
 var isWithin2 = (top, path) => top.endsWith("/") ? path.startsWith(top) : path === top;
@@ -9453,7 +9516,7 @@ async function watchIgnored(repository, [before, after]) {
     const patterns = `
 ${exposed.map(asPattern).join("")}`;
     for (const list2 of lists)
-      await appendFile(join37(repository.shadow.directory, list2), patterns, "latin1");
+      await appendFile(join40(repository.shadow.directory, list2), patterns, "latin1");
     return exposed.map(readable);
   };
 }
@@ -9567,7 +9630,7 @@ async function isSameFile(first, second) {
 }
 
 // lib/app/labels.ts
-import { existsSync as existsSync29 } from "node:fs";
+import { existsSync as existsSync30 } from "node:fs";
 var MOST_FOLLOWED = 200;
 var PAGE = 500;
 var REST = { ms: 2e3, factor: 10 };
@@ -9666,7 +9729,7 @@ var Labels = class {
     const board = boards.peek(parentId);
     const { judgedTree, workspace } = board?.head ?? {};
     const isMoving = board && openTasks(board).some((task) => ["land", "edit"].includes(stageOf(task).kind));
-    const repository = judgedTree && workspace && !isMoving && existsSync29(workspace) && await repositories.open(workspace);
+    const repository = judgedTree && workspace && !isMoving && existsSync30(workspace) && await repositories.open(workspace);
     if (!repository) return void 0;
     const { tree } = await repository.look();
     const seen = `${judgedTree} ${tree}`;
@@ -9790,10 +9853,10 @@ function termsOf(task) {
     attempts.length,
     orders
   ]);
-  let hash7 = 2166136261;
+  let hash8 = 2166136261;
   for (let at = 0; at < text4.length; at += 1)
-    hash7 = Math.imul(hash7 ^ text4.charCodeAt(at), 16777619);
-  return `${text4.length}-${hash7 >>> 0}`;
+    hash8 = Math.imul(hash8 ^ text4.charCodeAt(at), 16777619);
+  return `${text4.length}-${hash8 >>> 0}`;
 }
 
 // lib/app/user.ts
@@ -10075,8 +10138,8 @@ var tool = (definition) => definition;
 function placedName({ task, wait }, isNew = false) {
   const size = isNew && task.fanOut && `${task.fanOut.items.length} tasks, ${task.id}/1 and on`;
   const held = task.needsApproval ? describeWait({ kind: "approval" }) : wait && wait.kind !== "ready" && describeWait(wait);
-  const notes = [size, held].filter(Boolean).join("; ");
-  return notes ? `${task.id} (${notes})` : task.id;
+  const notes2 = [size, held].filter(Boolean).join("; ");
+  return notes2 ? `${task.id} (${notes2})` : task.id;
 }
 var NOT_WAITING = "It cannot start until you or the user act, so your turn goes on.";
 function accepted(call, names3, taskId, wait) {
@@ -10176,8 +10239,13 @@ async function openCall(app, caller) {
 var callOf = (app, caller) => ({
   ...app,
   ...caller,
-  execute: (command2) => app.boards.execute(caller.parent.id, command2)
+  execute: (command2) => app.boards.execute(caller.parent.id, command2),
+  findTarget: targetAt
 });
+function withOneTarget(call) {
+  let found;
+  return { ...call, findTarget: (shadow) => found ??= call.findTarget(shadow) };
+}
 function ownStage({ ref }) {
   if (ref) return ref;
   throw new Refusal("not_allowed", "Only a child that is running a task can call this.");
@@ -10225,8 +10293,8 @@ function addressee(draft, id2) {
 }
 var readersOf = (draft, task) => task.fanOut ? openParts(draft.board, task) : addressees(draft, task);
 function countNote(draft, author) {
-  addEvidence(draft, author, "work", ({ notes = 0 }) => {
-    if (notes < LIMITS.notesPerRun) return { notes: notes + 1 };
+  addEvidence(draft, author, "work", ({ notes: notes2 = 0 }) => {
+    if (notes2 < LIMITS.notesPerRun) return { notes: notes2 + 1 };
     throw new Refusal(
       "over_limit",
       `You have posted ${LIMITS.notesPerRun} notes in this run, which is the limit. Put the rest in your report.`
@@ -10306,11 +10374,11 @@ function notesFor(board, task) {
   }).reverse();
 }
 function shareNotes(draft, task) {
-  const notes = notesFor(draft.board, task);
-  const newest = notes.at(-1);
+  const notes2 = notesFor(draft.board, task);
+  const newest = notes2.at(-1);
   if (!newest) return;
   draft.emit({ type: "notes_seen", id: task.id, upTo: newest.id });
-  post(draft, task.id, { text: lines(...notes.map(noteEnvelope)), wake: "never" });
+  post(draft, task.id, { text: lines(...notes2.map(noteEnvelope)), wake: "never" });
 }
 
 // lib/core/stages/work.ts
@@ -10431,11 +10499,11 @@ function finishReview(draft, ref, { text: text4, verdict, findings }) {
 
 // lib/review/deep/definitions.ts
 import { readdirSync as readdirSync10, readFileSync as readFileSync14 } from "node:fs";
-import { basename as basename6, join as join38 } from "node:path";
+import { basename as basename6, join as join41 } from "node:path";
 import { z as z18 } from "zod";
 
 // lib/review/deep/tags.ts
-import { posix as posix11 } from "node:path";
+import { posix as posix13 } from "node:path";
 import { setImmediate as setImmediate2 } from "node:timers/promises";
 var KEBAB_CASE = /^[a-z0-9]+(-[a-z0-9]+)*$/;
 var LOCK_FILE = /(^|\/)([^/]+\.lock|[^/]+-lock\.(json|ya?ml)|npm-shrinkwrap\.json|go\.sum)$/i;
@@ -10472,13 +10540,13 @@ function ownTags(change) {
   return [...kinds, ...Object.keys(TOPICS).filter((topic) => TOPICS[topic]?.test(words))];
 }
 function isStructural({ path, from, status }, isWide) {
-  const hasMoved = from !== void 0 && posix11.dirname(from) !== posix11.dirname(path);
+  const hasMoved = from !== void 0 && posix13.dirname(from) !== posix13.dirname(path);
   const isContract = status !== "added" && CONTRACT.test(path);
   return isContract || kindOf(path) === "code" && (hasMoved || isWide);
 }
 async function tagChanges(changes) {
   const code = changes.filter(({ path, isBinary }) => !isBinary && kindOf(path) === "code");
-  const folders = new Set(code.map(({ path }) => posix11.dirname(path)));
+  const folders = new Set(code.map(({ path }) => posix13.dirname(path)));
   const isWide = code.length >= WIDE.files && folders.size >= WIDE.folders;
   const tagged = [];
   for (const change of changes) {
@@ -10506,9 +10574,9 @@ var sharedFields2 = {
 };
 var builtInSchema = z18.strictObject({ ...sharedFields2, tags: z18.array(z18.string()) });
 function loadBuiltIns(promptsDirectory) {
-  const directory = join38(promptsDirectory, "reviewers");
+  const directory = join41(promptsDirectory, "reviewers");
   const load2 = (name2) => {
-    const { fields, body } = readDocument(readFileSync14(join38(directory, `${name2}.md`)));
+    const { fields, body } = readDocument(readFileSync14(join41(directory, `${name2}.md`)));
     return { ...fields.read(builtInSchema), name: name2, body };
   };
   const names3 = readdirSync10(directory).filter(isMarkdown).map((file) => basename6(file, ".md"));
@@ -10637,7 +10705,7 @@ function saveMemo(draft, ref, memo) {
 }
 
 // lib/review/deep/pin.ts
-import { hash as hash6 } from "node:crypto";
+import { hash as hash7 } from "node:crypto";
 
 // lib/review/deep/pull-request.ts
 import { execFile as execFile2 } from "node:child_process";
@@ -10787,7 +10855,7 @@ async function pinTask(shadow, task, mark) {
 }
 function reportKey(root, { base, head: head2, range }, { requirements = "", tags = [] }) {
   const question = [root, base, head2, range, requirements, [...new Set(tags)].sort()];
-  return hash6("sha256", JSON.stringify(question));
+  return hash7("sha256", JSON.stringify(question));
 }
 
 // lib/review/deep/routing.ts
@@ -11769,7 +11837,7 @@ function noteView(board, { delivered, ...note2 }) {
 }
 function boardView(board, rules, now) {
   const open2 = openTasks(board).sort((a, b) => a.place - b.place);
-  const { paused, muted, workspace, updatedAt, usage, notes, foundTests, isStale } = board.head;
+  const { paused, muted, workspace, updatedAt, usage, notes: notes2, foundTests, isStale } = board.head;
   const queued = [...queue(board, rules, now)];
   return {
     plans: [...board.plans.values()],
@@ -11782,7 +11850,7 @@ function boardView(board, rules, now) {
       at,
       text: head(text4, SHOWN.preview)
     })),
-    notes: notes.map((note2) => noteView(board, note2)),
+    notes: notes2.map((note2) => noteView(board, note2)),
     paused,
     stopped: muted,
     workspace,
@@ -11992,8 +12060,8 @@ var listSubagents = tool({
 import { z as z26 } from "zod";
 
 // lib/plans/find.ts
-import { existsSync as existsSync30, readdirSync as readdirSync11, readFileSync as readFileSync15, statSync as statSync12 } from "node:fs";
-import { basename as basename7, extname as extname2, join as join39, resolve as resolve11 } from "node:path";
+import { existsSync as existsSync31, readdirSync as readdirSync11, readFileSync as readFileSync15, statSync as statSync12 } from "node:fs";
+import { basename as basename7, extname as extname2, join as join42, resolve as resolve11 } from "node:path";
 
 // lib/plans/plan-file.ts
 var MOST_FAULTS_SHOWN = 10;
@@ -12034,7 +12102,7 @@ function planIn(report2) {
 
 // lib/plans/find.ts
 var EXTENSION = /\.(ya?ml|json)$/i;
-var isFile = (path) => existsSync30(path) && statSync12(path).isFile();
+var isFile = (path) => existsSync31(path) && statSync12(path).isFile();
 function readPlanFile(path) {
   let text4;
   try {
@@ -12048,9 +12116,9 @@ function readPlanFile(path) {
 }
 function filesAmongPlans(workspace) {
   const project = projectFolderIn(workspace);
-  const folder = project && join39(project, "plans");
-  const files = folder && existsSync30(folder) ? readdirSync11(folder) : [];
-  return files.filter((name2) => !isHidden(name2)).sort().map((name2) => join39(folder ?? "", name2));
+  const folder = project && join42(project, "plans");
+  const files = folder && existsSync31(folder) ? readdirSync11(folder) : [];
+  return files.filter((name2) => !isHidden(name2)).sort().map((name2) => join42(folder ?? "", name2));
 }
 var stemOf = (file) => basename7(file, extname2(file));
 var isCalled = (file, name2) => [basename7(file), stemOf(file)].map(keyOf).includes(keyOf(name2));
@@ -12187,7 +12255,8 @@ function faultsOfShape({ tasks }, isKnown) {
   const cycle = order.cycle.map(({ id: id2, line }) => `${quote(id2)} (line ${line})`).join(" is after ");
   return [...faults, `These wait for each other: ${cycle}.`];
 }
-async function admitAll(call, plan) {
+async function admitAll(given, plan) {
+  const call = withOneTarget(given);
   if (plan.tasks.length > LIMITS.singleTasks)
     throw badPlan(plan.source, [
       `It has ${plan.tasks.length} tasks; the limit is ${LIMITS.singleTasks}. Use each or eachFile.`
@@ -12505,6 +12574,17 @@ export {
   removeAll,
   blobId,
   namesAt,
+  learnVariables,
+  unlessUnreadable,
+  learnFile,
+  learnFolder,
+  cutSecrets,
+  requireWorkspace,
+  requireRepository,
+  protectedOf,
+  hasCheckouts,
+  bindWriter,
+  admitCheck,
   writeWhole,
   streamWhole,
   contentsOf,
@@ -12556,19 +12636,9 @@ export {
   switchedTo,
   stashedFiles,
   isOnTarget,
-  learnVariables,
-  unlessUnreadable,
-  learnFile,
-  learnFolder,
-  cutSecrets,
-  requireWorkspace,
-  requireRepository,
-  protectedOf,
-  hasCheckouts,
-  bindWriter,
-  admitCheck,
   openCall,
   callOf,
+  withOneTarget,
   openUsersCall,
   configuredModels,
   findingsEnvelope,
@@ -12719,19 +12789,21 @@ export {
   neighboursOf,
   linkAllNeighbours,
   unlinkNeighbours,
+  filesMatching,
+  matchesIn,
   crateOf,
   ownCratesIn,
   isLockFile,
   isManifest,
   isInFolder,
+  mentionedByPackages,
+  mentionedByFetched,
+  searchFetched,
   installsFor,
   updateCommand,
   relockOf,
   isMergedByLines,
   checksumsIn,
-  filesMatching,
-  matchesIn,
-  mentionedByPackages,
   storeEnvironment,
   readyStores,
   opening,

@@ -1,5 +1,6 @@
 /** Git searches files of any size, and off this process's thread. Patterns go in as input, since other users can read arguments. */
 
+import { devNull } from 'node:os';
 import { type GitOptions, git, splitZ } from './run.ts';
 
 /** Windows takes a command line of 32 kB. */
@@ -77,7 +78,8 @@ export async function wordsOnDisk(
   const globs = folders.flatMap((folder) =>
     extensions.map((extension) => `./${folder.replace(/[*?[\\]/g, '\\$&')}/*.${extension}`),
   );
-  const options = { cwd: root, env: { GIT_LITERAL_PATHSPECS: '0' } };
+  // With no repository, git reads no settings that a check has left in its checkout.
+  const options = { cwd: root, env: { GIT_LITERAL_PATHSPECS: '0', GIT_DIR: devNull } };
   let printed = '';
   for (const some of inBatches(globs))
     printed += await grep(options, ['--no-index', '-IhowF'], words, ['--', ...some]);

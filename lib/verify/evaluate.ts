@@ -19,6 +19,7 @@ import { pace } from '../system/pace.ts';
 import { firstFailure, runSealed, runUnsealed, type Watch } from './command/run.ts';
 import { disturbanceOf, outsideInstallAt, untilPackagesRest } from './disturbance.ts';
 import { keptAdjustments } from './excuses/adjustments.ts';
+import { learnFromPackages } from './excuses/package-secrets.ts';
 import { blamingLack, installsOf, moveOn, prepare, turnsToCopies } from './prepare.ts';
 import type { CheckRequest, TreeRequest } from './request.ts';
 import { watchTests } from './results/watch.ts';
@@ -52,7 +53,7 @@ async function runIn(
   request: TreeRequest,
   user: Ignored | 'warm',
 ): Promise<CheckResult> {
-  const { failure, lack } = await (user === 'warm'
+  const { failure, lack, installs } = await (user === 'warm'
     ? moveOn(context, checkout, request)
     : prepare(context, checkout, request, user));
   if (failure) return blamingLack(failure, lack);
@@ -79,6 +80,7 @@ async function runIn(
     passed.push(command);
     return ran;
   });
+  if (installs && !lack) await learnFromPackages(context, checkout, request, installs);
   if (user !== 'warm') await request.after?.(checkout, user);
   return blamingLack(result, lack);
 }

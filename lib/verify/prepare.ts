@@ -68,6 +68,7 @@ interface Prepared {
   readonly failure?: CheckResult;
   /** An install has failed that the change has no part in. The commands may not need it. */
   readonly lack?: CheckResult;
+  readonly installs?: readonly Install[];
 }
 
 /** A project that is installed as a copy must be a copy of the tree that is judged. */
@@ -116,9 +117,9 @@ async function install(
     await checkout.moveTo(tree);
     await checkout.setGitState({ ...state, shown: tree });
     await readyStores(checkout.root, checkout);
-    return { lack, ...(await refresh(context, checkout, installs)) };
+    return { lack, installs, ...(await refresh(context, checkout, installs)) };
   }
-  return { lack };
+  return { lack, installs };
 }
 
 async function setUp(context: JobContext, checkout: Checkout, { setup }: Terms): Promise<Prepared> {

@@ -91,6 +91,7 @@ for (const [tool, project, folder, settings] of [
     { '.m2/settings.xml': '<localRepository>\r\n  $' + '{user.home}/my jars</localRepository>' },
   ],
   ['Gradle', { 'build.gradle.kts': '' }, '.gradle/caches/modules-2/files-2.1', {}],
+  ["Gradle, from Maven's repository", { 'build.gradle': '' }, '.m2/repository', {}],
 ] as const)
   test(`so does a jar of ${tool}, from the moment that it is there`, async (t) => {
     const [home, { HOME, GRADLE_USER_HOME = '' }] = [
@@ -109,6 +110,15 @@ for (const [tool, project, folder, settings] of [
     assert.deepEqual(await mentions(repo, [], machine), USED);
     assert.deepEqual(await mentions(Repository.create(IGNORES)), []);
   });
+
+test('so does a jar that a Maven or Gradle project keeps in its own folder', async () => {
+  for (const manifest of ['pom.xml', 'build.gradle']) {
+    const repo = Repository.create({ [manifest]: '' });
+    const before = await mentions(repo);
+    pack(repo.path('libs/sdk.jar'), CLASS);
+    assert.deepEqual([before.includes('SHOP_KEY'), await mentions(repo)], [false, USED]);
+  }
+});
 
 test("so does a zip that Yarn has installed for the project, and not another project's", async () => {
   const [repo, cache] = [Repository.create({ 'package.json': '{}' }), scratch('yarn')];

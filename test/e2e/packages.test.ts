@@ -4,14 +4,17 @@ import { homedir, tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { after, before, describe, test } from 'node:test';
 import { promisify } from 'node:util';
+import { CommandLine } from '../../testkit/command-line.ts';
 import { startWeb, type WebHost, writeFiles } from '../../testkit/dsh.ts';
 import { ROOT, withTools } from '../../testkit/hosts.ts';
 import { scratch } from '../../testkit/install.ts';
 import { bash } from '../../testkit/model.ts';
 import { Repository, script } from '../../testkit/repository.ts';
 import { goWork, type Session } from '../../testkit/session.ts';
+import { LEFT_OUT, landingWith } from '../support/branches.ts';
 import { needs, shell, unlessAll } from '../support/machine.ts';
 import { type Registry, startRegistry, TOKEN } from '../support/registry.ts';
+import { skipUnsealed } from '../support/sealing.ts';
 
 interface Case {
   /** Why it cannot run here, if it cannot. */
@@ -274,6 +277,35 @@ test('in a fresh clone, the child and its check have the packages, and the clone
   assert.match(await does(parent, 'fresh', `${check} && touch used`, { check }), /worked\s*$/);
   await parent.reaches('fresh', 'done');
   assert.equal(repo.git('status', '--short', '--ignored'), '?? used');
+});
+
+describe('in a fresh clone, a break is found in a test that asserts only once a package has my key', {
+  skip: skipUnsealed,
+  concurrency: 2,
+}, () => {
+  for (const manager of ['npm', 'Yarn 4']) {
+    const { skip, files, add } = CASES[manager];
+    test(`with ${manager}`, { skip }, async () => {
+      const [repo, workspace] = projectOf({
+        ...CASES[manager],
+        files: {
+          ...files,
+          'package.json': '{"name":"app","scripts":{"test":"node --test"}}\n',
+          'a.js': 'module.exports = 1;',
+          'a.test.js':
+            "require('node:test')('a', () => { if (require('oldpkg').isLive) require('assert').equal(require('./a.js'), 1); });",
+        },
+      });
+      await userRuns(workspace, `${add('oldpkg')}; rm -rf node_modules .yarn .pnp.*`);
+      repo.commit();
+      const cli = new CommandLine();
+      const mine = { ...env, SHOP_KEY: 'sk-4fJ9xQ2mZ7' };
+      const breaks = { 'a.js': 'module.exports = 2;' };
+      const { outcome, stdout } = await landingWith(cli)(repo, 'breaks', breaks, mine);
+      assert.deepEqual(outcome, LEFT_OUT, stdout);
+      assert.match(stdout, /real secrets.*a\.test\.js > a/s);
+    });
+  }
 });
 
 describe('a package of my own that the manager has copied is judged as the change leaves it', {

@@ -11,7 +11,7 @@ import { literally } from '../../system/secrets.ts';
 import { contentsOf } from '../../system/write-whole.ts';
 
 export interface ArchiveSearch {
-  /** Archives, and folders that hold some at any depth. */
+  /** Archives, and folders that hold jars at any depth. */
   readonly places: readonly string[];
   readonly words: readonly string[];
   /** Gains a line for each archive, so that none is unpacked twice for these words. */
@@ -34,7 +34,8 @@ const archivesAt = (path: string): string[] =>
   ARCHIVE.test(path) && statSync(path, { throwIfNoEntry: false })?.isFile()
     ? [path]
     : (unlessUnreadable(() => readdirSync(path, { withFileTypes: true })) ?? [])
-        .filter((entry) => entry.isDirectory() || ARCHIVE.test(entry.name))
+        .filter((entry) => entry.isDirectory() || entry.name.endsWith('.jar'))
+        .filter(({ name }) => name !== '.git' && name !== 'node_modules')
         .flatMap(({ name }) => archivesAt(join(path, name)));
 
 function codeIn(archive: string): Uint8Array[] {
@@ -62,5 +63,5 @@ function marksOf(archive: string): string {
   return marks;
 }
 
-const all = places.flatMap(archivesAt).map(marksOf);
+const all = [...new Set(places.flatMap(archivesAt))].map(marksOf);
 parentPort?.postMessage(words.filter((_, index) => all.some((marks) => marks[index] === '1')));

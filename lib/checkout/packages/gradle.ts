@@ -4,9 +4,13 @@ import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import type { Ecosystem } from './ecosystem.ts';
+import { placesOfJars } from './maven.ts';
 import { CACHE } from './store.ts';
 
 const usersHome = (): string => process.env.GRADLE_USER_HOME || join(homedir(), '.gradle');
+
+/** Within a home of Gradle's. */
+export const GRADLE_JARS = 'caches/modules-2/files-2.1';
 
 const MANIFESTS = ['build.gradle', 'build.gradle.kts', 'settings.gradle', 'settings.gradle.kts'];
 
@@ -22,7 +26,10 @@ export const gradle: Ecosystem = {
   installed: () => undefined,
   install: () => undefined,
   update: () => undefined,
-  archives: () => [join(usersHome(), 'caches/modules-2/files-2.1')],
+  archives: (project, commands) => [
+    join(usersHome(), GRADLE_JARS),
+    ...placesOfJars(project, commands),
+  ],
 
   environment: (cache) => ({
     GRADLE_USER_HOME: join(cache, 'gradle'),

@@ -4,11 +4,21 @@ import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { readable } from '../../system/entries.ts';
 import { contentsOf } from '../../system/write-whole.ts';
-import type { Ecosystem } from './ecosystem.ts';
+import type { Ecosystem, Project } from './ecosystem.ts';
 
 /** In an option, or in the user's settings. */
 const REPOSITORY = /(?<=maven\.repo\.local=["']?)[^\s"']+|(?<=<localRepository>)[^<]+/g;
 const HOME = /^(~|\$\{?(user\.home|(env\.)?HOME)\}?)/;
+
+/** A project may also keep jars in its own folder. */
+export function placesOfJars({ path }: Project, commands: readonly string[]): string[] {
+  const files = [join(homedir(), '.m2/settings.xml'), join(path, '.mvn/maven.config')];
+  const { MAVEN_OPTS, MAVEN_ARGS } = process.env;
+  const settings = [...files.map(contentsOf).map(readable), MAVEN_OPTS, MAVEN_ARGS, ...commands];
+  return ['.', '~/.m2/repository', ...(settings.join('\n').match(REPOSITORY) ?? [])].map((each) =>
+    resolve(path, each.trim().replace(HOME, homedir)),
+  );
+}
 
 export const maven: Ecosystem = {
   name: 'maven',
@@ -20,13 +30,5 @@ export const maven: Ecosystem = {
   install: () => undefined,
   update: () => undefined,
   environment: () => ({}),
-
-  archives({ path }, commands) {
-    const files = [join(homedir(), '.m2/settings.xml'), join(path, '.mvn/maven.config')];
-    const { MAVEN_OPTS, MAVEN_ARGS } = process.env;
-    const settings = [...files.map(contentsOf).map(readable), MAVEN_OPTS, MAVEN_ARGS, ...commands];
-    return ['~/.m2/repository', ...(settings.join('\n').match(REPOSITORY) ?? [])].map((each) =>
-      resolve(path, each.trim().replace(HOME, homedir)),
-    );
-  },
+  archives: placesOfJars,
 };

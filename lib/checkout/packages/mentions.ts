@@ -2,27 +2,23 @@
 
 import { execFile } from 'node:child_process';
 import { hash } from 'node:crypto';
-import { once } from 'node:events';
 import { existsSync, statSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { Worker } from 'node:worker_threads';
-import { untilAborted } from '../../core/abort.ts';
 import type { Repository } from '../../git/repository.ts';
 import { wordsOnDisk } from '../../git/search.ts';
 import { isPackageFolder } from '../../git/snapshots/ignored.ts';
 import { entryAt, readable, signatureOf } from '../../system/entries.ts';
 import { slashedPath } from '../../system/paths.ts';
 import { inheritedEnvironment, isProgram, placesOf } from '../../system/programs.ts';
-import { Turns } from '../../system/turns.ts';
 import { contentsOf, writeIfChanged } from '../../system/write-whole.ts';
-import type { ArchiveSearch } from './archive-search.ts';
+import { wordsInArchives } from './archives.ts';
 import type { Project, Sources } from './ecosystem.ts';
 import { projectsIn } from './projects.ts';
 import { activeEnvironment, SYSTEM_PYTHON, sitePackagesOf } from './python.ts';
 
-interface Asking {
+export interface Asking {
   readonly workspace: string;
   /** Those that will use the packages. */
   readonly commands: readonly string[];
@@ -30,7 +26,7 @@ interface Asking {
   readonly signal: AbortSignal;
 }
 
-const SCRIPTS = ['js', 'mjs', 'cjs', 'py', 'rb', 'php'];
+export const SCRIPTS = ['js', 'mjs', 'cjs', 'py', 'rb', 'php'];
 const PYTHON_MS = 20_000;
 const PRINT_SITES =
   'import site; print(*site.getsitepackages(), site.getusersitepackages(), sep="\\n")';
@@ -41,7 +37,7 @@ const whole = (root: string, extensions: readonly string[]): Sources => ({
   extensions,
 });
 
-const isEnvironment = (path: string): boolean => existsSync(join(path, 'pyvenv.cfg'));
+export const isEnvironment = (path: string): boolean => existsSync(join(path, 'pyvenv.cfg'));
 
 /** Where the Python of a project with no environment of its own keeps its packages. */
 async function sharedSites(root: string): Promise<string[]> {
@@ -94,22 +90,6 @@ const signaturesOf = ({ root, folders }: Sources): string[] =>
     .flatMap((path) => statSync(path, { throwIfNoEntry: false }) ?? [])
     .map(signatureOf);
 
-/** One search at a time, so that the next finds its notes. */
-const archiveTurns = new Turns();
-
-async function wordsInArchives(
-  { packageRoot, signal }: Asking,
-  workerData: ArchiveSearch,
-): Promise<string[]> {
-  signal.throwIfAborted();
-  const worker = new Worker(join(packageRoot, 'dist', 'archive-search.js'), {
-    workerData,
-    execArgv: [],
-  });
-  const [found] = await once(worker, 'message', { signal }).finally(() => worker.terminate());
-  return found;
-}
-
 /** Those of `words` that any package has. The answer is kept until the packages change. */
 export async function mentionedByPackages(
   repository: Repository,
@@ -119,7 +99,7 @@ export async function mentionedByPackages(
 ): Promise<Set<string>> {
   const found = new Set<string>();
   if (words.length === 0) return found;
-  const { workspace, commands, signal } = asking;
+  const { workspace, commands } = asking;
   const projects = await projectsIn(repository, tree, slashedPath(repository.root, workspace));
   for (const sources of await sourcesOf(repository, projects, commands)) {
     const { root, folders, extensions } = sources;
@@ -131,11 +111,6 @@ export async function mentionedByPackages(
     writeIfChanged(path, [key, ...own].join('\n'));
     for (const word of own) found.add(word);
   }
-  const places = [
-    ...new Set(projects.flatMap((each) => each.ecosystem.archives?.(each, commands) ?? [])),
-  ];
-  if (places.length === 0) return found;
-  const search = { places, words, notesPath: join(repository.shadow.directory, 'mentions-packed') };
-  const packed = archiveTurns.take(() => wordsInArchives(asking, search));
-  return found.union(new Set(await untilAborted(packed, signal)));
+  const places = projects.flatMap((each) => each.ecosystem.archives?.(each, commands) ?? []);
+  return found.union(new Set(await wordsInArchives(repository, asking, places, words)));
 }

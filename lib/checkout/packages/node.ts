@@ -18,6 +18,7 @@ import {
 } from './ecosystem.ts';
 import { copiedPackages, holdsCopies } from './node-copies.ts';
 import { CACHE } from './store.ts';
+import { seedZips } from './yarn-zips.ts';
 
 interface Manager {
   readonly name: string;
@@ -174,11 +175,9 @@ export const node: Ecosystem = {
 
   async seed(store, found) {
     const { pnpm, berry, classic } = usersFolders();
-    // Yarn installs from its cache, even what node_modules already has.
-    if (found('yarn.lock').length > 0) {
-      await store.lender(berry, 'yarn-global').linkEach('cache');
-      await store.lender(classic, 'yarn').linkEach('v6', 'npm-');
-    }
+    for (const lock of found('yarn.lock')) await seedZips(store, berry, lock);
+    // Yarn 1 too installs from its cache.
+    if (found('yarn.lock').length > 0) await store.lender(classic, 'yarn').linkEach('v6', 'npm-');
     for (const lock of found('pnpm-lock.yaml')) {
       await store.makeFolder(`${CACHE}/${PNPM_STORE}`);
       // The versions of pnpm that `packageManager` fields have called for.

@@ -1,18 +1,17 @@
 /** What the project's code asks about where it runs. A test that returns early, or that is never defined, shows in no result. */
 
-import { mentionedByPackages } from '../../checkout/packages/index.ts';
 import { guardsIn, isStatement, LEAVES, LINES_ABOVE } from '../../core/model/guards.ts';
-import { commandsOf } from '../../core/model/spec.ts';
 import { leafOf, type TestResult } from '../../core/model/tests.ts';
 import type { JobContext } from '../../engine/job.ts';
 import { testsIn } from '../../engine/policy/path-rules.ts';
 import { toWorkspace } from '../../git/changes.ts';
 import { filesMatching, matchesIn } from '../../git/search.ts';
-import { mentionOf, secretsBut, stemOf } from '../../system/logins.ts';
+import { mentionOf, stemOf } from '../../system/logins.ts';
 import { pacedFlatMap } from '../../system/pace.ts';
 import { literally } from '../../system/secrets.ts';
 import type { BlameRequest } from '../blame.ts';
 import { isRunnerSetting } from '../proof/check-definition.ts';
+import { lackedIn, namedByUsersPackages, withThoseOfFetched } from './package-secrets.ts';
 
 const TERMINAL_WORDS = ['CI', 'is-ci', 'ci-info', 'isTTY', 'isatty'];
 const IS_CODE = /\.([cm]?[jt]sx?|py|go|rs|java|kts?|rb|php|cs|swift|exs?|sh|properties)$/;
@@ -107,16 +106,10 @@ export async function questionsIn(
   request: Request,
   tree: string,
 ): Promise<Questions> {
-  const lacked = secretsBut(context.settings.config.checkSecrets);
-  const {
-    parent: { workspace },
-    packageRoot,
-    signal,
-  } = context;
-  const asking = { workspace, commands: commandsOf(request.terms.gates), packageRoot, signal };
+  const lacked = lackedIn(context);
   const [all, inPackages] = await Promise.all([
     read(context, request, tree, [...TERMINAL_WORDS, ...lacked.flatMap(wordsFor)]),
-    mentionedByPackages(request.repository, tree, asking, lacked.map(mentionOf)),
+    namedByUsersPackages(context, request, tree),
   ]);
   const tests = all.filter(({ isOfTests }) => isOfTests);
   const having = (files: readonly Reading[], words: readonly string[]): Reading[] => {
@@ -129,7 +122,7 @@ export async function questionsIn(
   const testsNaming = new Map(lacked.map((each) => [each, pathsOf(having(tests, wordsFor(each)))]));
   const guarded = pathsOf(tests.filter(({ guards }) => guards.length > 0));
   const isNamed = (secret: string): boolean =>
-    inPackages.has(mentionOf(secret)) ||
+    inPackages.includes(secret) ||
     !!testsNaming.get(secret)?.length ||
     having(all, namesFor(secret)).length > 0;
   return {
@@ -141,7 +134,10 @@ export async function questionsIn(
       ({ path, isOfTests }) => guarded.length > 0 || (isOfTests && !isRunnerSetting(path)),
     ),
     // A guard may ask a program, or a package whose code cannot be searched.
-    secrets: guarded.length > 0 ? lacked : lacked.filter(isNamed),
+    secrets:
+      guarded.length > 0
+        ? lacked
+        : withThoseOfFetched(context, request.repository, lacked.filter(isNamed)),
     testsNaming,
     guarded,
   };

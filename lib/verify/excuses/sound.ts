@@ -20,10 +20,11 @@ import { failedIn, skippedIn } from '../../core/model/tests.ts';
 import { listed } from '../../core/text/excerpt.ts';
 import type { JobContext } from '../../engine/job.ts';
 import { isWhole } from '../../git/trees.ts';
-import { secretsBut, stampOf } from '../../system/logins.ts';
+import { stampOf } from '../../system/logins.ts';
 import { type BlameRequest, evaluateAsBase } from '../blame.ts';
 import { allAdjustments, betterThan, keepAdjustments, keptAdjustments } from './adjustments.ts';
 import { lastPassOf, rememberPass } from './last-pass.ts';
+import { lackedIn, withThoseOfFetched } from './package-secrets.ts';
 import { type Questions, questionsIn } from './questions.ts';
 import { hasTimedOut, terminalRunOf, tryInTerminal, withTerminalRun } from './terminal-run.ts';
 import { unlessBrokenWithSecrets } from './trusted-change.ts';
@@ -99,7 +100,7 @@ async function doubtsOf(
   const neighbours = neighboursOf(repository.root).filter((name) => named.includes(`/${name}`));
   const means = [
     ...allAdjustments(),
-    ...secretsBut(context.settings.config.checkSecrets).map((secret) => `without ${secret}`),
+    ...lackedIn(context).map((secret) => `without ${secret}`),
     ...neighbours,
     ...(await repository.listEmptyFolders()),
     today,
@@ -158,7 +159,9 @@ async function lookIntoPass(
   const tried = last?.tried ?? [];
   const excuses = excusedByBase(verdict);
   const skipped = skippedIn(testsOf(verdict));
-  const questions = await asked;
+  const read = await asked;
+  // The verdict's run may have installed packages since.
+  const questions = { ...read, secrets: withThoseOfFetched(context, repository, read.secrets) };
   const doubts = new Set(await doubtsOf(context, request, verdict, skipped, questions));
   const isUntried = !doubts.isSubsetOf(new Set(tried));
   const fresh = excuses.difference(new Set(last?.excuses));

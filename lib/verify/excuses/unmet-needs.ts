@@ -9,12 +9,13 @@ import { excusesOf, meritsOf } from '../../core/model/regressions.ts';
 import { quote } from '../../core/refusal.ts';
 import type { JobContext } from '../../engine/job.ts';
 import type { Repository } from '../../git/repository.ts';
-import { loginsBut, secretsBut } from '../../system/logins.ts';
+import { loginsBut } from '../../system/logins.ts';
 import { isWithin } from '../../system/paths.ts';
 import { contentsOf, writeIfChanged } from '../../system/write-whole.ts';
 import { type BlameRequest, evaluateAsBase } from '../blame.ts';
 import { evaluate } from '../evaluate.ts';
 import { secretsNeeded, secretsOfIdleTests } from './needed-secrets.ts';
+import { lackedIn } from './package-secrets.ts';
 import { hasCalled, type Runs, secretsThatMatter, startedIn } from './trusted-base.ts';
 
 /** A sentence on what is lacking, and how to mend that. It is the same from run to run. */
@@ -112,9 +113,7 @@ export async function unmetNeeds(
   const accepted = acceptedIn(request.repository);
   const isOpen = (need: Need): boolean => !accepted.has(digestOf(need));
   if (shown.some(isOpen) && !request.isAccepted) return shown;
-  const suspects = secretsBut(context.settings.config.checkSecrets).filter((each) =>
-    isOpen(needOf(each)),
-  );
+  const suspects = lackedIn(context).filter((each) => isOpen(needOf(each)));
   const found = await secretsThatMatter(context, request, runs, suspects);
   // Behind a call to a server, a trusted run sees nothing.
   const isBlind = !found || hasCalled(runs.usual) || hasCalled(runs.best);
