@@ -1357,6 +1357,69 @@ var CannotSeal = class extends Error {
 var HostBusy = class extends Error {
 };
 
+// lib/verify/excuses/adjustments.ts
+import { createReadStream, statSync as statSync3 } from "node:fs";
+import { homedir as homedir4 } from "node:os";
+import { join as join8 } from "node:path";
+import { text } from "node:stream/consumers";
+import { parseEnv } from "node:util";
+var OWN_FOLDER = "own folder";
+var STAND_IN = "stand-in-for-a-secret-that-checks-do-not-get";
+var MOST_LEFT_OUT = 8;
+var MAKERS_PREFIX = /^(sk-(ant-|proj-)?|[prs]k_(live|test)_|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|hf_|AKIA|AIza)/;
+var standInFor = (name2) => (MAKERS_PREFIX.exec(process.env[name2] ?? "")?.[0] ?? "") + STAND_IN;
+var pathIn = ({ shadow }) => join8(shadow.directory, "check-adjustments");
+var keptAdjustments = (repository2) => contentsOf(pathIn(repository2)).split("\n").filter(Boolean);
+var keepAdjustments = (repository2, adjustments) => writeIfChanged(pathIn(repository2), adjustments.join("\n"));
+var allAdjustments = () => [
+  "HOME",
+  ...withheldVariables().sort(),
+  "PORT",
+  "surroundings"
+];
+async function valuesInEnvFile({ root }) {
+  const file = join8(root, ".env");
+  return statSync3(file, { throwIfNoEntry: false })?.isFile() ? parseEnv(await text(createReadStream(file))) : {};
+}
+async function addSurroundings({ root, repository: repository2 }) {
+  for (const path of await repository2.listEmptyFolders()) makeFolder(root, path);
+  await linkAllNeighbours(root, repository2.root);
+  await addRemotes(repository2, root);
+}
+async function lendOwnFolder({ root, loans, repository: repository2 }) {
+  const loan = { source: repository2.root, isAside: true };
+  if (!await loans.add(loan)) throw new Error(`${loan.source} cannot be shown in an overlay`);
+  if (!makeFolder(root, `.git/${PYTHON_FOLDER}`))
+    throw new Error("a command has replaced a folder in the checkout's .git");
+  const written = loans.folderOf(loan, "upper");
+  makeFolder(written, ".git");
+  return written;
+}
+async function adjust(checkout, adjustments) {
+  if (adjustments.includes("surroundings")) await addSurroundings(checkout);
+  const secrets = withheldVariables().filter((name2) => adjustments.includes(name2));
+  const values = secrets.length > 0 ? await valuesInEnvFile(checkout.repository) : {};
+  const hasHome = adjustments.includes("HOME") && await checkout.loans.add({ source: physicalPath("/", homedir4()), isAside: true });
+  const cache = usersCache();
+  return {
+    ...Object.fromEntries(secrets.map((name2) => [name2, values[name2] ?? standInFor(name2)])),
+    ...hasHome && adjustments.includes("terminal") && isWithin(homedir4(), cache) && { XDG_CACHE_HOME: cache }
+  };
+}
+async function betterThan(usual, runWith) {
+  const tryOut = async (adjustments) => ({
+    adjustments,
+    run: await runWith(adjustments)
+  });
+  let best = await tryOut(allAdjustments());
+  for (const suspect of best.adjustments.slice(0, MOST_LEFT_OUT)) {
+    if (compareRuns(best.run, usual) !== "worse") break;
+    const next = await tryOut(best.adjustments.filter((each) => each !== suspect));
+    if (compareRuns(next.run, best.run) === "better") best = next;
+  }
+  return compareRuns(best.run, usual) === "better" ? best : void 0;
+}
+
 // lib/verify/command/shell-syntax.ts
 var Unreadable2 = class extends Error {
 };
@@ -1727,6 +1790,7 @@ async function start({ sandbox, settings, signal }, site, command, {
   return sandbox.run({
     command: isAtUsersPath ? inTerminal(plain2, sandbox.shell) : plain2,
     isAtUsersPath,
+    isOnUsersFiles: adjustments.includes(OWN_FOLDER),
     directory: site.directory,
     seconds,
     isSealed,
@@ -1827,59 +1891,6 @@ async function firstFailure(commands, run5) {
     if (!isPass(result)) break;
   }
   return result;
-}
-
-// lib/verify/excuses/adjustments.ts
-import { createReadStream, statSync as statSync3 } from "node:fs";
-import { homedir as homedir4 } from "node:os";
-import { join as join8 } from "node:path";
-import { text } from "node:stream/consumers";
-import { parseEnv } from "node:util";
-var STAND_IN = "stand-in-for-a-secret-that-checks-do-not-get";
-var MOST_LEFT_OUT = 8;
-var MAKERS_PREFIX = /^(sk-(ant-|proj-)?|[prs]k_(live|test)_|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|hf_|AKIA|AIza)/;
-var standInFor = (name2) => (MAKERS_PREFIX.exec(process.env[name2] ?? "")?.[0] ?? "") + STAND_IN;
-var pathIn = ({ shadow }) => join8(shadow.directory, "check-adjustments");
-var keptAdjustments = (repository2) => contentsOf(pathIn(repository2)).split("\n").filter(Boolean);
-var keepAdjustments = (repository2, adjustments) => writeIfChanged(pathIn(repository2), adjustments.join("\n"));
-var allAdjustments = () => [
-  "HOME",
-  ...withheldVariables().sort(),
-  "PORT",
-  "surroundings"
-];
-async function valuesInEnvFile({ root }) {
-  const file = join8(root, ".env");
-  return statSync3(file, { throwIfNoEntry: false })?.isFile() ? parseEnv(await text(createReadStream(file))) : {};
-}
-async function addSurroundings({ root, repository: repository2 }) {
-  for (const path of await repository2.listEmptyFolders()) makeFolder(root, path);
-  await linkAllNeighbours(root, repository2.root);
-  await addRemotes(repository2, root);
-}
-async function adjust(checkout, adjustments) {
-  if (adjustments.includes("surroundings")) await addSurroundings(checkout);
-  const secrets = withheldVariables().filter((name2) => adjustments.includes(name2));
-  const values = secrets.length > 0 ? await valuesInEnvFile(checkout.repository) : {};
-  const hasHome = adjustments.includes("HOME") && await checkout.loans.add({ source: physicalPath("/", homedir4()), isAside: true });
-  const cache = usersCache();
-  return {
-    ...Object.fromEntries(secrets.map((name2) => [name2, values[name2] ?? standInFor(name2)])),
-    ...hasHome && adjustments.includes("terminal") && isWithin(homedir4(), cache) && { XDG_CACHE_HOME: cache }
-  };
-}
-async function betterThan(usual, runWith) {
-  const tryOut = async (adjustments) => ({
-    adjustments,
-    run: await runWith(adjustments)
-  });
-  let best = await tryOut(allAdjustments());
-  for (const suspect of best.adjustments.slice(0, MOST_LEFT_OUT)) {
-    if (compareRuns(best.run, usual) !== "worse") break;
-    const next = await tryOut(best.adjustments.filter((each) => each !== suspect));
-    if (compareRuns(next.run, best.run) === "better") best = next;
-  }
-  return compareRuns(best.run, usual) === "better" ? best : void 0;
 }
 
 // lib/verify/excuses/package-secrets.ts
@@ -2011,6 +2022,9 @@ function blamingLack(result, lack) {
   const error = `it failed, but may only lack the project's packages, since \`${lack.command}\` failed: ${how}`;
   return { command: result.command, error, output: lines(lack.output, result.output) };
 }
+
+// lib/verify/results/watch.ts
+import { join as join15, relative as relative4 } from "node:path";
 
 // lib/verify/results/read.ts
 import { readFile } from "node:fs/promises";
@@ -2283,8 +2297,8 @@ async function filesUnder2(root, isSkipped, folder = "") {
   }
   return found.flat();
 }
-async function watchReports(directory, command, globs = []) {
-  const isJvm = JVM_TOOL.test(command) || namesAt(directory).some((name2) => JVM_BUILD.test(name2));
+async function watchReports(project, directory, command, globs = []) {
+  const isJvm = JVM_TOOL.test(command) || namesAt(project).some((name2) => JVM_BUILD.test(name2));
   if (!isJvm && globs.length === 0) return async () => [];
   const isNamed = matcherOf(globs, { ignoresCase: true });
   const isSkipped = (name2) => HAS_NO_REPORTS.test(name2) && !globs.some((glob) => glob.split(/[\\/]/).includes(name2));
@@ -2306,13 +2320,16 @@ function watchTests(context, checkout, request2, command) {
   const site = checkoutSite(context.parent, checkout);
   let listReports = async () => [];
   let began = 0;
+  let { directory } = site;
   return {
     seconds,
     ...variation,
     ...trusted && { trusted, isCutOff: true },
     adjustments,
     async begin() {
-      listReports = await watchReports(site.directory, command, terms.reports);
+      if (adjustments.includes(OWN_FOLDER))
+        directory = join15(await lendOwnFolder(checkout), relative4(checkout.root, site.directory));
+      listReports = await watchReports(site.directory, directory, command, terms.reports);
       began = context.clock.now();
       const probes2 = await context.probes.install(checkout, { isLenient, focus: variation?.focus });
       return { ...await adjust(checkout, adjustments), ...probes2 };
@@ -2321,7 +2338,11 @@ function watchTests(context, checkout, request2, command) {
       const output = ended.output.replace(PROBES_NOISE, "");
       const result = { ...ended, output, seconds: (context.clock.now() - began) / 1e3 };
       if (ended.exitCode === null) return result;
-      const reading = readTests(checkout.root, site, { stdout, reports: await listReports() });
+      const reading = readTests(
+        checkout.root,
+        { ...site, directory },
+        { stdout, reports: await listReports() }
+      );
       const found = await (ended.exitCode === 0 ? reading : reading.catch(() => void 0));
       if (!found) return result;
       const { tests, isUnprobed } = found;
@@ -2411,7 +2432,8 @@ async function runOnce(context, request2, listed2) {
     throw error;
   } finally {
     endTurn?.();
-    const gone = lease && request2.trusted?.length && context.checkouts.discard(lease.checkout);
+    const mayHoldSecrets = request2.trusted?.length || request2.adjustments?.includes(OWN_FOLDER);
+    const gone = lease && mayHoldSecrets && context.checkouts.discard(lease.checkout);
     lease?.release();
     await gone;
   }
@@ -2478,10 +2500,10 @@ function evaluate(context, request2) {
 }
 
 // lib/verify/results/flakes.ts
-import { join as join15 } from "node:path";
+import { join as join16 } from "node:path";
 var KEPT_MS2 = LIMITS.flakyDays * 864e5;
 var MOST_KEPT = 1e3;
-var pathIn2 = ({ shadow }) => join15(shadow.directory, "flaky-tests");
+var pathIn2 = ({ shadow }) => join16(shadow.directory, "flaky-tests");
 var linesSince = (repository2, now) => readable(contentsOf(pathIn2(repository2))).split("\n").filter((line) => now - Number.parseInt(line, 10) < KEPT_MS2);
 var labelIn = (line) => line.slice(line.indexOf(" ") + 1);
 var flakesOf = (repository2, now) => new Set(linesSince(repository2, now).map(labelIn));
@@ -2624,7 +2646,7 @@ async function evaluateFairly(context, request2) {
 
 // lib/checkout/change/built.ts
 import { readFileSync as readFileSync3, rmSync as rmSync2, statSync as statSync4, utimesSync, writeFileSync as writeFileSync2 } from "node:fs";
-import { dirname as dirname2, join as join16 } from "node:path";
+import { dirname as dirname2, join as join17 } from "node:path";
 var OUTPUT = /(^|\/)(?<!(^|\/)src\/)(dist|_?build|cmake-build-[^/]+|out|\.?output|target|bin|obj|esm|cjs|gen|_*generated_*|\.next|\.nuxt|\.svelte-kit)\/|\.(o|a|so|dylib|dll|exe|pyd|class|jar|wasm|node|map|tsbuildinfo)$/;
 var COMPILED = /(\.([cm]?js|css|o|so|dylib|dll|exe|pyd|class|wasm|node)|(^|\/)[^./]+)$/;
 var COMPILED_FOLDERS = ["dist", "build", "out", "lib", "esm", "cjs"];
@@ -2673,7 +2695,7 @@ function mayHaveBeenRead(checkoutRoot, paths) {
   };
   if (paths.length === 0) return false;
   if (paths.some(wasRead)) return true;
-  const probe2 = join16(dirname2(checkoutRoot), "probe");
+  const probe2 = join17(dirname2(checkoutRoot), "probe");
   writeFileSync2(probe2, "-");
   utimesSync(probe2, 0, 0);
   readFileSync3(probe2);
@@ -2775,14 +2797,14 @@ function guardsIn(source) {
 }
 
 // lib/engine/policy/path-rules.ts
-import { posix as posix2, relative as relative4, sep as sep2 } from "node:path";
+import { posix as posix2, relative as relative5, sep as sep2 } from "node:path";
 function inWorkspace(globs, workspace, root) {
   const plain2 = (path) => path.replaceAll("\\", "/").toLowerCase();
   const fromRoot = globs.map(
     (glob) => plain2(glob).startsWith(`${plain2(root)}/`) ? glob.slice(root.length) : glob
   );
   const matches = matcherOf(fromRoot, { ignoresCase: true });
-  const segments = relative4(root, workspace).split(sep2).filter(Boolean);
+  const segments = relative5(root, workspace).split(sep2).filter(Boolean);
   const prefixes = ["", ...segments.map((_, index) => `${segments.slice(index).join("/")}/`)];
   return (file) => prefixes.some((prefix) => matches(posix2.normalize(prefix + file)));
 }
@@ -3005,12 +3027,12 @@ async function isAnyWrittenIn({ repository: repository2 }, tree, files, tests) {
 // lib/verify/excuses/terminal-run.ts
 import { hash as hash4 } from "node:crypto";
 import { rmSync as rmSync3 } from "node:fs";
-import { isAbsolute as isAbsolute2, join as join17 } from "node:path";
+import { isAbsolute as isAbsolute2, join as join18 } from "node:path";
 var SPARE_SECONDS = 20;
 var NOTE2 = "This failed in a second run, as the user would run it: in a terminal, with no CI set, at the project's own path, and with a stand-in for each secret.";
 var hasTimedOut = (result) => "exitCode" in result && result.exitCode === null;
 var patienceFor = (usual) => meritsOf(usual).size > 0 && "seconds" in usual ? SPARE_SECONDS + 3 * (usual.seconds ?? 0) : void 0;
-var pathOf2 = ({ parent }, { repository: repository2, commands }) => join17(
+var pathOf2 = ({ parent }, { repository: repository2, commands }) => join18(
   repository2.shadow.directory,
   `terminal-run-${hash4("sha1", JSON.stringify([parent.workspace, commands]))}`
 );
@@ -3103,7 +3125,7 @@ async function unlessBrokenWithSecrets(context, request2, verdict, questions) {
 // lib/verify/excuses/unmet-needs.ts
 import { hash as hash5 } from "node:crypto";
 import { accessSync, constants as constants2, existsSync as existsSync4 } from "node:fs";
-import { dirname as dirname3, isAbsolute as isAbsolute3, join as join18, resolve as resolve4 } from "node:path";
+import { dirname as dirname3, isAbsolute as isAbsolute3, join as join19, resolve as resolve4 } from "node:path";
 
 // lib/verify/excuses/needed-secrets.ts
 var IS_NO_CODE = /\.md$|^\.git(hub|ea|lab)/i;
@@ -3181,6 +3203,29 @@ async function secretsOfIdleTests(context, request2, { tree, best, merits, quest
   return needed;
 }
 
+// lib/verify/excuses/own-folder.ts
+var hasPassedAll = ({ usual, merits }) => isPass(usual) && !whyUnfit(usual) && testsOf(usual).keys().every((label) => merits.has(label));
+async function passingOnlyInOwnFolder(context, request2, runs, isOpen3) {
+  const canRun = context.sandbox.canCutOff && lendingFor(context, request2.repository, request2.terms) !== "nothing";
+  if (!canRun || hasPassedAll(runs) || hasTimedOut(runs.usual)) return [];
+  const repository2 = await context.repositories.open(context.parent.workspace);
+  if (!repository2) return [];
+  const run5 = async (isOwn2) => evaluateAsBase(context, { ...request2, repository: repository2 }, await repository2.usersTree(), {
+    adjustments: [...runs.adjustments, ...isOwn2 ? [OWN_FOLDER] : []],
+    trusted: [],
+    variation: { seconds: patienceFor(runs.usual) }
+  });
+  let suspects = [...meritsOf(await run5(true)).difference(runs.merits)].filter(isOpen3);
+  for (const isOwn2 of [false, true, false]) {
+    if (suspects.length === 0) break;
+    const result = await run5(isOwn2);
+    if (isMachinesFault(result) || hasTimedOut(result)) return [];
+    const passing = meritsOf(result);
+    suspects = suspects.filter((label) => passing.has(label) === isOwn2);
+  }
+  return suspects;
+}
+
 // lib/verify/excuses/trusted-base.ts
 function startedIn(run5, { usual, merits }) {
   const before = testsOf(usual);
@@ -3253,7 +3298,7 @@ async function secretsThatMatter(context, request2, runs, suspects) {
 // lib/verify/excuses/unmet-needs.ts
 var NAMED_PATH = /(?<=['"])(?:\.\.)?\/[^'"]+(?=['"])|(?<![^\s(])(?:\.\.)?\/[^\s:]+(?=(?:: | \()(?:no such|read-only|permission|operation))|(?<=connect E[A-Z]+ )\/\S+/gi;
 var digestOf = (need) => hash5("sha1", need);
-var pathIn3 = ({ shadow }) => join18(shadow.directory, "accepted-needs");
+var pathIn3 = ({ shadow }) => join19(shadow.directory, "accepted-needs");
 var acceptedIn = (repository2) => new Set(contentsOf(pathIn3(repository2)).split("\n"));
 function isWritable(path) {
   try {
@@ -3280,6 +3325,7 @@ async function portsNeeded(context, request2, runs) {
   return meritsOf(run5).isSubsetOf(merits) ? [] : ["call a port below 1024, which a sealed check cannot reach. Set `parallelChecks: false`"];
 }
 var needOf = (secret) => isAbsolute3(secret) ? `need your login in ${quote(secret)}, which checks cannot read. Name it in \`checkSecrets\`` : `need the real value of ${secret}, which checks do not get. Name it in \`checkSecrets\`, or put another that works in .env`;
+var needOfTest = (label) => `pass in your own folder and not in a checkout: ${quote(label)}. Have their command make what they lack there, such as a file's mode or a setting of git's`;
 function needsNamed({ parent, settings }, { root }, run5) {
   const [complaints, logins] = [complaintsOf(run5), loginsBut(settings.config.checkSecrets)];
   const isSignedOut = logins.length > 0 && hasCalled(run5) && IS_SIGNED_OUT.test(complaints.join());
@@ -3300,11 +3346,19 @@ async function unmetNeeds(context, request2, runs) {
   const found = await secretsThatMatter(context, request2, runs, suspects);
   const isBlind = !found || hasCalled(runs.usual) || hasCalled(runs.best);
   const guessed2 = isFailing && isBlind ? await secretsNeeded(context, request2, runs) : [];
-  return [
+  const needs = [
     ...shown2,
     ...await portsNeeded(context, request2, runs),
     ...[...found ?? await secretsOfIdleTests(context, request2, runs), ...guessed2].map(needOf)
   ];
+  if (needs.some(isOpen3) && !request2.isAccepted) return needs;
+  const others = await passingOnlyInOwnFolder(
+    context,
+    request2,
+    runs,
+    (label) => isOpen3(needOfTest(label))
+  );
+  return [...needs, ...others.map(needOfTest)];
 }
 async function unlessCallingServer(context, request2, verdict) {
   const { keptFrom: decoys } = verdict;
@@ -3556,11 +3610,11 @@ import { stripVTControlCharacters as stripVTControlCharacters4 } from "node:util
 // lib/adapters/sandbox/confiner.ts
 import { spawn } from "node:child_process";
 import { existsSync as existsSync7, mkdirSync as mkdirSync2 } from "node:fs";
-import { dirname as dirname5, join as join20 } from "node:path";
+import { dirname as dirname5, join as join21 } from "node:path";
 
 // lib/adapters/sandbox/obeyed.ts
 import { existsSync as existsSync5, renameSync } from "node:fs";
-import { basename as basename2, dirname as dirname4, join as join19 } from "node:path";
+import { basename as basename2, dirname as dirname4, join as join20 } from "node:path";
 var OBEYED = [
   ...["settings.json", "settings.local.json", "settings.yaml", "config.toml", ".env"],
   ...["opencode.json", "opencode.jsonc", "cordis.patch.yml", "hooks.json"],
@@ -3570,13 +3624,13 @@ var OBEYED = [
 ];
 var IN_OWN_PROFILE = ["cordis.patch.yml", "package.json", "node_modules"];
 var IS_HARMLESS = /^plugins\/store\/|\.off-\d+$/;
-var profilesIn = (state, { command }) => namesAt(join19(state, "profiles")).flatMap(
+var profilesIn = (state, { command }) => namesAt(join20(state, "profiles")).flatMap(
   (name2) => (command.includes(name2) ? IN_OWN_PROFILE : [""]).map(
-    (part) => join19(state, "profiles", name2, part)
+    (part) => join20(state, "profiles", name2, part)
   )
 );
 var obeyedBy = (runner) => runner.writable.flatMap((state) => [
-  ...OBEYED.map((name2) => join19(state, name2)),
+  ...OBEYED.map((name2) => join20(state, name2)),
   ...profilesIn(state, runner)
 ]);
 var Unprotected = class {
@@ -3608,7 +3662,7 @@ var Unprotected = class {
         const isNew = signature !== EMPTY_FOLDER && signature !== before[index]?.get(file);
         if (!isNew || IS_HARMLESS.test(file)) return [];
         renameSync(under(folder, file), under(folder, file + ending));
-        return join19(folder, readable(file + ending));
+        return join20(folder, readable(file + ending));
       });
     });
   }
@@ -3710,7 +3764,7 @@ var Confiner = class {
     const programs = [...absoluteFolders(process.env.PATH), dirname5(physicalPath("/", program))].filter(
       (folder) => isWithin("/tmp", folder) || others.some((other) => isWithin(other, folder))
     ).map((folder) => isWithin("/tmp", folder) ? dirname5(folder) : folder);
-    const objects = checkout?.repository.shadow.commonDirectory ?? join20(root, ".git");
+    const objects = checkout?.repository.shadow.commonDirectory ?? join21(root, ".git");
     return {
       hidden: [...others, ...logins],
       readOnly: [dataDirectory, root, objects, own, ...programs, ...needs, ...obeyed],
@@ -3757,7 +3811,7 @@ function endGroup(child) {
 // lib/adapters/sandbox/scratch-folders.ts
 import { existsSync as existsSync8, mkdirSync as mkdirSync3 } from "node:fs";
 import { tmpdir as tmpdir2, userInfo } from "node:os";
-import { join as join21 } from "node:path";
+import { join as join22 } from "node:path";
 var CACHES = {
   npm_config_cache: "npm",
   GOCACHE: "go-build",
@@ -3771,17 +3825,17 @@ var INSTALLED = {
 };
 function installedPrograms() {
   const cache = usersCache();
-  return Object.entries(INSTALLED).filter(([name2, folder]) => !process.env[name2] && existsSync8(join21(cache, folder))).map(([name2, folder]) => [name2, join21(cache, folder)]);
+  return Object.entries(INSTALLED).filter(([name2, folder]) => !process.env[name2] && existsSync8(join22(cache, folder))).map(([name2, folder]) => [name2, join22(cache, folder)]);
 }
 function scratchFolders({ mode }, checkoutRoot) {
   if (mode !== "workspace-write") return {};
   const temporary = process.platform === "linux" ? "/tmp" : tmpdir2();
   const cache = (
     // A child may have put a file or a link in the place of `.git`.
-    checkoutRoot && makeFolder(checkoutRoot, `.git/${CACHE_FOLDER}`) ? join21(checkoutRoot, ".git", CACHE_FOLDER) : join21(temporary, `dsh-sisyphus-cache-${userInfo().uid}`)
+    checkoutRoot && makeFolder(checkoutRoot, `.git/${CACHE_FOLDER}`) ? join22(checkoutRoot, ".git", CACHE_FOLDER) : join22(temporary, `dsh-sisyphus-cache-${userInfo().uid}`)
   );
   mkdirSync3(cache, { recursive: true, mode: 448 });
-  const own = Object.entries(CACHES).map(([name2, folder]) => [name2, join21(cache, folder)]);
+  const own = Object.entries(CACHES).map(([name2, folder]) => [name2, join22(cache, folder)]);
   return {
     TMPDIR: temporary,
     XDG_CACHE_HOME: cache,
@@ -4186,7 +4240,7 @@ import { once as once2 } from "node:events";
 import { mkdtemp, rm as rm2, writeFile as writeFile2 } from "node:fs/promises";
 import { createServer } from "node:net";
 import { tmpdir as tmpdir3 } from "node:os";
-import { basename as basename4, join as join22 } from "node:path";
+import { basename as basename4, join as join23 } from "node:path";
 
 // lib/adapters/mcp/server.ts
 var PROGRESS_MS = 1e4;
@@ -4286,10 +4340,10 @@ process.stdin.pipe(socket).on('close', () => process.exit()).pipe(process.stdout
 `;
 async function openToolSocket(offer2) {
   const isWindows = process.platform === "win32";
-  const folder = await mkdtemp(join22(isWindows ? tmpdir3() : "/tmp", "dsh-sisyphus-run-"));
+  const folder = await mkdtemp(join23(isWindows ? tmpdir3() : "/tmp", "dsh-sisyphus-run-"));
   const [program, path] = [
-    join22(folder, "tools.cjs"),
-    isWindows ? `\\\\.\\pipe\\${basename4(folder)}` : join22(folder, "tools")
+    join23(folder, "tools.cjs"),
+    isWindows ? `\\\\.\\pipe\\${basename4(folder)}` : join23(folder, "tools")
   ];
   const sockets2 = /* @__PURE__ */ new Set();
   const listener = createServer((socket) => {
@@ -4980,7 +5034,7 @@ function commitMessage(task, recent, hooked) {
 
 // lib/verify/hooks.ts
 import { accessSync as accessSync2, constants as constants3, cpSync, existsSync as existsSync9, readFileSync as readFileSync4, writeFileSync as writeFileSync3 } from "node:fs";
-import { join as join23, resolve as resolve6 } from "node:path";
+import { join as join24, resolve as resolve6 } from "node:path";
 var HOOKS = ["pre-commit", "commit-msg"];
 var MESSAGE = ".git/COMMIT_EDITMSG";
 var MOST_MESSAGE_BYTES = 1e5;
@@ -5001,8 +5055,8 @@ async function hooksOf({ root, raw, shadow }, tree) {
   const values = splitZ(
     await git(["config", "-z", "--type=path", "--get-all", "core.hooksPath"], { cwd: root })
   );
-  const folder = resolve6(root, values.at(-2) ?? join23(shadow.commonDirectory, "hooks"));
-  const isOwn2 = isWithin(root, folder) && !isWithin(join23(root, ".git"), folder);
+  const folder = resolve6(root, values.at(-2) ?? join24(shadow.commonDirectory, "hooks"));
+  const isOwn2 = isWithin(root, folder) && !isWithin(join24(root, ".git"), folder);
   const inTree = isOwn2 ? splitZ(
     await git(["ls-tree", "-z", "--name-only", `${tree}:${slashedPath(root, folder)}`], {
       ...raw,
@@ -5010,7 +5064,7 @@ async function hooksOf({ root, raw, shadow }, tree) {
     })
   ) : [];
   const settings = await hookSettings(root);
-  const has = (name2) => inTree.includes(name2) || isExecutable(join23(folder, name2)) || settings.some((setting2) => setting2.endsWith(`.event=${name2}`));
+  const has = (name2) => inTree.includes(name2) || isExecutable(join24(folder, name2)) || settings.some((setting2) => setting2.endsWith(`.event=${name2}`));
   return {
     folder,
     isOwn: isOwn2,
@@ -5044,17 +5098,17 @@ async function runHook(context, { folder, isOwn: isOwn2, settings }, hook, commi
   ];
   const before = async (checkout) => {
     makeFolder(checkout.root, ".git");
-    writeFileSync3(join23(checkout.root, MESSAGE), `${message}
+    writeFileSync3(join24(checkout.root, MESSAGE), `${message}
 `, { flag: "wx" });
     if (!isOwn2 && existsSync9(folder))
-      cpSync(folder, join23(checkout.root, ".git/hooks"), { recursive: true, dereference: true });
+      cpSync(folder, join24(checkout.root, ".git/hooks"), { recursive: true, dereference: true });
   };
   let left = { tree };
   const after = async (checkout) => {
     const isReadable = (fileAt(checkout.root, MESSAGE)?.size ?? Infinity) <= MOST_MESSAGE_BYTES && fileAt(checkout.root, MESSAGE)?.isFile();
     left = hook === "pre-commit" ? { tree: await mended(context, commit, await checkout.snapshot()) } : {
       tree,
-      message: isReadable ? readFileSync4(join23(checkout.root, MESSAGE), "utf8") : message
+      message: isReadable ? readFileSync4(join24(checkout.root, MESSAGE), "utf8") : message
     };
   };
   const result = await evaluate(context, {
@@ -5348,7 +5402,7 @@ async function finishRun(app2, parentId, plan, request2) {
 import { hash as hash9 } from "node:crypto";
 import { existsSync as existsSync11 } from "node:fs";
 import { open, readdir as readdir2, readFile as readFile3, rm as rm3 } from "node:fs/promises";
-import { dirname as dirname8, join as join24 } from "node:path";
+import { dirname as dirname8, join as join25 } from "node:path";
 import { z as z9 } from "zod";
 
 // lib/core/evolve-attempt.ts
@@ -6665,7 +6719,7 @@ async function zstd() {
     );
   }
 }
-var directoryOf = (db) => join24(dirname8(db.path), "archive");
+var directoryOf = (db) => join25(dirname8(db.path), "archive");
 async function writeRows(db, parentId, path) {
   const { compress } = await zstd();
   const file = await open(path, "w", 384);
@@ -6702,7 +6756,7 @@ async function writeRows(db, parentId, path) {
 async function archive(db, parentId, revision, idleSince) {
   const stem = hash9("sha256", parentId).slice(0, 24);
   const name2 = `${stem}-${crypto.randomUUID().slice(0, 8)}${EXTENSION}`;
-  const path = join24(privateDirectory(directoryOf(db)), name2);
+  const path = join25(privateDirectory(directoryOf(db)), name2);
   let moved = false;
   try {
     await writeRows(db, parentId, path);
@@ -6765,7 +6819,7 @@ async function read2(path) {
 async function restore(db, parentId) {
   const name2 = archiveOf(db, parentId);
   if (!name2) return;
-  const path = join24(directoryOf(db), name2);
+  const path = join25(directoryOf(db), name2);
   const contents = await read2(path).catch((error) => {
     if (archiveOf(db, parentId) === name2) throw error;
     return void 0;
@@ -6799,7 +6853,7 @@ async function adoptArchives(db) {
   );
   for (const name2 of await readdir2(directory)) {
     if (listed2.has(name2) || !name2.endsWith(EXTENSION)) continue;
-    const contents = await read2(join24(directory, name2)).catch(() => void 0);
+    const contents = await read2(join25(directory, name2)).catch(() => void 0);
     if (!contents) continue;
     db.run(
       `INSERT OR IGNORE INTO archives
@@ -7015,8 +7069,8 @@ function inert(markdown) {
   return markdown.split(CODE).map((part, index) => index % 2 ? part : defuse(part)).join("");
 }
 function postable({ settings, job, app: app2 }, text4) {
-  const relative6 = job.work ? text4.replaceAll(job.work.workspace, ".") : text4;
-  const plain2 = withoutSecrets(settings, relative6.replaceAll(app2.dataDirectory, "\u2026"));
+  const relative7 = job.work ? text4.replaceAll(job.work.workspace, ".") : text4;
+  const plain2 = withoutSecrets(settings, relative7.replaceAll(app2.dataDirectory, "\u2026"));
   return head(plain2, FORGE_LIMITS.posted);
 }
 var kindOf = ({ work, event }) => work?.kind ?? WORK_KINDS.find((kind) => kind === event.kind) ?? "mentioned";
@@ -7855,7 +7909,7 @@ import { resolve as resolve8 } from "node:path";
 // lib/forge/desk.ts
 import { readdirSync as readdirSync4 } from "node:fs";
 import { rm as rm5 } from "node:fs/promises";
-import { join as join27 } from "node:path";
+import { join as join28 } from "node:path";
 
 // lib/forge/client.ts
 import { request } from "@octokit/request";
@@ -8337,7 +8391,7 @@ async function send(step, entry) {
 
 // lib/forge/steps/prepare.ts
 import { realpathSync } from "node:fs";
-import { basename as basename5, join as join25 } from "node:path";
+import { basename as basename5, join as join26 } from "node:path";
 
 // lib/forge/text/brief.ts
 import { stripVTControlCharacters as stripVTControlCharacters5 } from "node:util";
@@ -8600,7 +8654,7 @@ async function siteFor(step, kind, thread, session) {
   const { pull } = thread;
   const remote = await client.remote();
   if (pull && (kind === "changes" || kind === "ci")) requirePushable(remote, pull.head.ref);
-  const clone = join25(folder, session, basename5(repository2));
+  const clone = join26(folder, session, basename5(repository2));
   const usersClone = settings.repositories.get(repository2) ?? clone;
   learnFolder(usersClone);
   await cloneInto(clone, remote, usersClone);
@@ -8646,7 +8700,7 @@ async function prepare2(step) {
 }
 
 // lib/forge/steps/run.ts
-import { join as join26 } from "node:path";
+import { join as join27 } from "node:path";
 
 // lib/forge/steps/outcome.ts
 var TITLE_CHARACTERS2 = 200;
@@ -8738,7 +8792,7 @@ var PLACEHOLDER = "{event}";
 function templateOf({ promptsDirectory, settings }, { kind, workspace, brief, branch: branch2 }) {
   const name2 = `forge-${kind}`;
   const plan = readPlanFile(
-    savedPlanFile(workspace, name2) ?? join26(promptsDirectory, "plans", `${name2}.yml`)
+    savedPlanFile(workspace, name2) ?? join27(promptsDirectory, "plans", `${name2}.yml`)
   );
   const isPlaced = plan.tasks.some(({ prompt }) => prompt.includes(PLACEHOLDER));
   const tasks = plan.tasks.map((task) => ({
@@ -8839,14 +8893,14 @@ var ForgeDesk = class {
   #isClosed = false;
   constructor(app2, options) {
     const { clock, warnings, boards } = app2;
-    const home = privateDirectory(join27(app2.dataDirectory, "forge"));
-    const folder = privateDirectory(join27(home, options.isHeadless ? "headless" : "web"));
-    const lock = tryLockFile(join27(folder, "lock"));
+    const home = privateDirectory(join28(app2.dataDirectory, "forge"));
+    const folder = privateDirectory(join28(home, options.isHeadless ? "headless" : "web"));
+    const lock = tryLockFile(join28(folder, "lock"));
     if (!lock) throw new DeskTaken("Another host of this home handles the forge's events.");
     const now = () => clock.now();
     try {
       const warn = (message) => warnings.raise(message, message);
-      this.store = new ForgeStore(join27(folder, "events.db"), now, warn);
+      this.store = new ForgeStore(join28(folder, "events.db"), now, warn);
     } catch (error) {
       lock.close();
       throw error;
@@ -8854,7 +8908,7 @@ var ForgeDesk = class {
     this.#app = app2;
     this.#options = options;
     this.#connection = { settings: options.settings, now, limit: { until: 0 } };
-    this.#clones = privateDirectory(join27(folder, "clones"));
+    this.#clones = privateDirectory(join28(folder, "clones"));
     this.#undo = [
       boards.onCommit((id2) => this.#waiting.has(id2) && this.#resume(id2)),
       every(clock, HOUR_MS, () => this.#sweep(), { inBackground: true }),
@@ -9038,7 +9092,7 @@ var ForgeDesk = class {
       const recent = this.store.since(clock.now() - FORGE_LIMITS.cloneHours * HOUR_MS);
       const kept2 = new Set(recent.map(({ work }) => work?.session));
       for (const name2 of readdirSync4(this.#clones).filter((each) => !kept2.has(each)))
-        await rm5(join27(this.#clones, name2), { recursive: true, force: true });
+        await rm5(join28(this.#clones, name2), { recursive: true, force: true });
     });
   }
   /** Steps that are cut off are taken again at the next start. */
@@ -9815,7 +9869,7 @@ async function main(argv, program) {
 
 // lib/app/settings-store.ts
 import { existsSync as existsSync13, readdirSync as readdirSync5 } from "node:fs";
-import { join as join28 } from "node:path";
+import { join as join29 } from "node:path";
 
 // lib/config/settings-file.ts
 import { existsSync as existsSync12, readFileSync as readFileSync6, realpathSync as realpathSync2 } from "node:fs";
@@ -9915,15 +9969,15 @@ function writeSettingsFile(path, layer, mode) {
 
 // lib/app/settings-store.ts
 var NAMESPACE = "sisyphus";
-var legacySettingsIn = (home) => ["settings.yaml", "settings.yaml.imported"].map((name2) => join28(home, name2)).find(existsSync13);
+var legacySettingsIn = (home) => ["settings.yaml", "settings.yaml.imported"].map((name2) => join29(home, name2)).find(existsSync13);
 async function fileStore(home) {
   const directory = dataDirectoryIn(home);
-  const path = join28(directory, "settings.yaml");
+  const path = join29(directory, "settings.yaml");
   function read5() {
     if (existsSync13(path)) return readSettingsFile(path);
     const misnamed = existsSync13(directory) && misnamedSettings(readdirSync5(directory));
     if (misnamed)
-      throw new Error(`${join28(directory, misnamed)} is not read. Rename it to settings.yaml.`);
+      throw new Error(`${join29(directory, misnamed)} is not read. Rename it to settings.yaml.`);
     const legacy = legacySettingsIn(home);
     return legacy ? readSettingsFile(legacy, NAMESPACE) : {};
   }
@@ -9984,7 +10038,7 @@ function runningJobs(jobs, agent) {
 
 // lib/adapters/dsh/abilities/roster.ts
 import { existsSync as existsSync14, readFileSync as readFileSync7 } from "node:fs";
-import { join as join29 } from "node:path";
+import { join as join30 } from "node:path";
 import { parse as parse2 } from "yaml";
 
 // lib/adapters/dsh/patches/preset-root.ts
@@ -10009,14 +10063,14 @@ function rootsOf({ agentPresets: { roots } }) {
 async function readPreset(ctx, id2) {
   const roster = ctx.agentPresets;
   if (isRegistry(roster)) return (await roster.readDocument(id2)).content;
-  const file = rootsOf(ctx).map(({ path }) => join29(path, id2, COMPOSITION)).find(existsSync14);
+  const file = rootsOf(ctx).map(({ path }) => join30(path, id2, COMPOSITION)).find(existsSync14);
   return file && readFileSync7(file, "utf8");
 }
 async function installPreset(ctx, root, id2) {
   const roster = ctx.agentPresets;
   if (isRegistry(roster)) {
     const customTags = [{ tag: JS_TAG, resolve: (source) => ({ __jsExpr: source }) }];
-    const read5 = (file) => parse2(readFileSync7(join29(root, id2, file), "utf8"), { customTags });
+    const read5 = (file) => parse2(readFileSync7(join30(root, id2, file), "utf8"), { customTags });
     await ctx.effect(
       () => roster.register({ id: id2, ...read5(DESCRIPTION), plugins: read5(COMPOSITION) })
     );
@@ -10120,12 +10174,12 @@ async function requireAbilities(ctx) {
 
 // lib/compose.ts
 import { readFileSync as readFileSync20 } from "node:fs";
-import { join as join67 } from "node:path";
+import { join as join68 } from "node:path";
 import { pathToFileURL } from "node:url";
 
 // lib/app/holds.ts
 import { existsSync as existsSync15 } from "node:fs";
-import { join as join30 } from "node:path";
+import { join as join31 } from "node:path";
 import { isDeepStrictEqual as isDeepStrictEqual6 } from "node:util";
 
 // lib/core/commands/holds.ts
@@ -10193,7 +10247,7 @@ async function holdsNow({ repositories, checkouts }, workspace, held) {
   for (const task of held) {
     const { hold } = task;
     if (hold.kind === "git" && hold.within)
-      holds.push(operationWithin(join30(repository2.root, hold.within)) ? hold : void 0);
+      holds.push(operationWithin(join31(repository2.root, hold.within)) ? hold : void 0);
     else if (hold.kind !== "room") holds.push(await holdAt(repository2, task, head2));
     else if (stageOf(task).kind !== "land")
       holds.push(checkouts.hasRoomFor(hold.bytes) ? void 0 : hold);
@@ -11028,7 +11082,7 @@ function reachOf(script, shell2, scriptOf = () => void 0, depth = 0) {
 // lib/checkout/lend/overlay.ts
 import { randomUUID as randomUUID2 } from "node:crypto";
 import { linkSync, mkdirSync as mkdirSync8 } from "node:fs";
-import { dirname as dirname10, join as join31 } from "node:path";
+import { dirname as dirname10, join as join32 } from "node:path";
 var CANNOT_MOUNT = "sisyphus: an overlay could not be mounted";
 var SIGNS_OF_OVERLAY = new RegExp(
   `resource busy|cross-device|\\b(EBUSY|EXDEV)\\b|${CANNOT_MOUNT}`,
@@ -11047,7 +11101,7 @@ function withOverlays(overlays, scratch, argv) {
   const [user, group] = [process.getuid?.(), process.getgid?.()];
   const [asRoot, asBefore2] = user === 0 ? [[], []] : [["--map-root-user"], [unshare, `--map-user=${user}`, `--map-group=${group}`, "--"]];
   const folders = overlays.flatMap(({ lower, mask = "", upper, target }) => {
-    const work = join31(scratch, randomUUID2());
+    const work = join32(scratch, randomUUID2());
     mkdirSync8(work, { recursive: true });
     return [lower, mask, upper, target === upper ? "." : target, work];
   });
@@ -11071,19 +11125,19 @@ async function hide(mask, paths, whiteout) {
   mkdirSync8(mask, { recursive: true });
   if (paths.length > 0 && !entryAt(whiteout, ""))
     await run3([programPath("mknod"), whiteout, "c", "0", "0"]);
-  for (const path of paths.map((each) => join31(mask, each))) {
+  for (const path of paths.map((each) => join32(mask, each))) {
     mkdirSync8(dirname10(path), { recursive: true });
     linkSync(whiteout, path);
   }
 }
 async function canOverlay(lower, scratch, hasMask = true) {
   if (process.platform !== "linux") return false;
-  const own = join31(scratch, randomUUID2());
-  const [mask, upper] = [join31(own, "mask"), join31(own, "upper")];
+  const own = join32(scratch, randomUUID2());
+  const [mask, upper] = [join32(own, "mask"), join32(own, "upper")];
   try {
     mkdirSync8(upper, { recursive: true });
-    await hide(mask, ["hidden"], join31(own, "whiteout"));
-    const write = [programPath("bwrap"), "--dev-bind", "/", "/", "mkdir", join31(upper, "hidden")];
+    await hide(mask, ["hidden"], join32(own, "whiteout"));
+    const write = [programPath("bwrap"), "--dev-bind", "/", "/", "mkdir", join32(upper, "hidden")];
     await run3(
       withOverlays([{ lower, mask: hasMask ? mask : void 0, upper, target: upper }], own, write)
     );
@@ -11151,7 +11205,8 @@ async function runCommand({ app: app2, sealer, strays }, request2, mode, start3)
   );
   const { exitCode, stdout, stderr } = result;
   const printed = stdout + stderr;
-  if (exitCode !== 0 && checkout?.loans.isEmpty === false && SIGNS_OF_OVERLAY.test(printed))
+  const mayNeedCopies = exitCode !== 0 && !request2.isOnUsersFiles;
+  if (mayNeedCopies && checkout?.loans.isEmpty === false && SIGNS_OF_OVERLAY.test(printed))
     checkout.loans.wereInTheWay = true;
   return exitCode ? { ...result, stderr: stderr + noteOnSecrets(printed, given, logins) } : result;
 }
@@ -11858,12 +11913,12 @@ function registerCommand(ctx, bridge, command, members) {
 
 // lib/adapters/dsh/setup/my-go.ts
 import { existsSync as existsSync18, readFileSync as readFileSync9, writeFileSync as writeFileSync4 } from "node:fs";
-import { join as join33 } from "node:path";
+import { join as join34 } from "node:path";
 import { stringify } from "yaml";
 
 // lib/import/my-go/sources.ts
 import { existsSync as existsSync17, readdirSync as readdirSync6, readFileSync as readFileSync8 } from "node:fs";
-import { join as join32 } from "node:path";
+import { join as join33 } from "node:path";
 import { parse as parse3 } from "yaml";
 var MY_GO = "dsh-my-go";
 var PATCH = "cordis.patch.yml";
@@ -11884,12 +11939,12 @@ function sectionIn(path) {
 var recordsIn = (list) => Array.isArray(list) ? list.filter(isRecord) : [];
 var rowIn = (path) => recordsIn(contentsOf2(path)).flatMap((row) => [row, ...recordsIn(row.insert)]).findLast(({ id: id2, config }) => id2 === MY_GO && isRecord(config))?.config;
 function patchesIn(home) {
-  const folder = join32(home, "profiles");
+  const folder = join33(home, "profiles");
   const profiles = /* @__PURE__ */ new Set(["web", ...existsSync17(folder) ? readdirSync6(folder).sort() : []]);
-  return [join32(home, PATCH), ...[...profiles].map((profile) => join32(folder, profile, PATCH))];
+  return [join33(home, PATCH), ...[...profiles].map((profile) => join33(folder, profile, PATCH))];
 }
 function myGoSettingsIn(home) {
-  return sectionIn(join32(home, "settings.yaml")) ?? patchesIn(home).values().map(rowIn).find(isRecord) ?? sectionIn(join32(home, "settings.yaml.imported"));
+  return sectionIn(join33(home, "settings.yaml")) ?? patchesIn(home).values().map(rowIn).find(isRecord) ?? sectionIn(join33(home, "settings.yaml.imported"));
 }
 
 // lib/adapters/dsh/setup/my-go.ts
@@ -11899,7 +11954,7 @@ var STAND_IN2 = {
   order: 1e3
 };
 var predecessorIn = (ctx, home) => ({
-  ledgerPath: join33(home, MY_GO, "orchestration-ledger.json"),
+  ledgerPath: join34(home, MY_GO, "orchestration-ledger.json"),
   settings: () => myGoSettingsIn(home),
   async parentsOfChildren() {
     const headers = (await ctx.sessionQuery.listSessions()).map(({ header }) => header);
@@ -11911,15 +11966,15 @@ var predecessorIn = (ctx, home) => ({
   }
 });
 function standInForMyGo({ ctx, abilities, app: app2 }, home, ownRoot) {
-  if (!existsSync18(join33(home, MY_GO))) return;
+  if (!existsSync18(join34(home, MY_GO))) return;
   const install2 = async () => {
     await ctx.get("loader")?.await();
     if (ctx.fiber.uid === null) return;
     if ((await ctx.agentPresets.list()).some(({ id: id2 }) => id2 === MY_GO)) return;
-    const root = join33(app2.dataDirectory, "presets");
-    const write = (name2, text4) => writeFileSync4(join33(privateDirectory(join33(root, MY_GO)), name2), text4, { mode: 384 });
+    const root = join34(app2.dataDirectory, "presets");
+    const write = (name2, text4) => writeFileSync4(join34(privateDirectory(join34(root, MY_GO)), name2), text4, { mode: 384 });
     write(DESCRIPTION, stringify(STAND_IN2));
-    write(COMPOSITION, readFileSync9(join33(ownRoot, "sisyphus", COMPOSITION), "utf8"));
+    write(COMPOSITION, readFileSync9(join34(ownRoot, "sisyphus", COMPOSITION), "utf8"));
     await abilities.installPreset(ctx, root, MY_GO);
   };
   void app2.warnings.unlessDone("Sessions that began in dsh-my-go will not open", install2);
@@ -11928,7 +11983,7 @@ function standInForMyGo({ ctx, abilities, app: app2 }, home, ownRoot) {
 // lib/adapters/dsh/setup/presets.ts
 import { hash as hash14 } from "node:crypto";
 import { readFileSync as readFileSync10 } from "node:fs";
-import { join as join34 } from "node:path";
+import { join as join35 } from "node:path";
 
 // lib/adapters/dsh/setup/composition.ts
 import { isMap as isMap2, isSeq as isSeq2, parseDocument as parseDocument2 } from "yaml";
@@ -11960,9 +12015,9 @@ var STANDARD = "standard";
 var PRESENT = "@deepseek-ai/dsh-tool-present";
 function store(directory, files) {
   const name2 = hash14("sha256", JSON.stringify(files)).slice(0, 12);
-  const root = join34(directory, "compositions", name2);
+  const root = join35(directory, "compositions", name2);
   for (const [file, text4] of Object.entries(files)) {
-    writeIfChanged(join34(privateDirectory(join34(root, ID2)), file), toRaw(text4));
+    writeIfChanged(join35(privateDirectory(join35(root, ID2)), file), toRaw(text4));
   }
   return root;
 }
@@ -11971,8 +12026,8 @@ async function forThisHost(shipped) {
   return hasPresent ? shipped : withoutRows(shipped, (name2) => name2 === PRESENT);
 }
 async function prepare3({ ctx, app: app2 }, packageRoot2) {
-  const shippedRoot = join34(packageRoot2, "dist", "presets");
-  const shipped = (file) => readFileSync10(join34(shippedRoot, ID2, file), "utf8");
+  const shippedRoot = join35(packageRoot2, "dist", "presets");
+  const shipped = (file) => readFileSync10(join35(shippedRoot, ID2, file), "utf8");
   const derive = async () => {
     const standard = await readPreset(ctx, STANDARD);
     return standard && derivedFrom(standard);
@@ -12076,7 +12131,7 @@ import { cp, mkdir as mkdir2, mkdtemp as mkdtemp2, readFile as readFile4, realpa
 import { createServer as createServer3 } from "node:http";
 import { createRequire } from "node:module";
 import { homedir as homedir6 } from "node:os";
-import { dirname as dirname11, join as join35 } from "node:path";
+import { dirname as dirname11, join as join36 } from "node:path";
 import { json as json2 } from "node:stream/consumers";
 import { promisify as promisify3 } from "node:util";
 
@@ -12226,7 +12281,7 @@ function environmentFor(home, model) {
   return {
     ...Object.fromEntries(kept2),
     DSH_HOME: home,
-    DSH_AGENTS_HOME: join35(home, "agents"),
+    DSH_AGENTS_HOME: join36(home, "agents"),
     DSH_TELEMETRY_DISABLED: "1",
     DSH_TELEMETRY_OTLP_URL: url,
     DEEPSEEK_API_KEY: "scripted-model-needs-no-key",
@@ -12235,28 +12290,28 @@ function environmentFor(home, model) {
   };
 }
 async function placePlugin(packageRoot2, home) {
-  const [manifest, copy] = [join35(packageRoot2, "package.json"), join35(home, "profiles", "trial")];
+  const [manifest, copy] = [join36(packageRoot2, "package.json"), join36(home, "profiles", "trial")];
   const { files, dependencies } = JSON.parse(
     await readFile4(manifest, "utf8")
   );
   for (const name2 of ["package.json", ...files])
-    await cp(join35(packageRoot2, name2), join35(copy, name2), { recursive: true, dereference: true });
+    await cp(join36(packageRoot2, name2), join36(copy, name2), { recursive: true, dereference: true });
   for (const name2 of Object.keys(dependencies)) {
-    const link = join35(copy, "node_modules", name2);
+    const link = join36(copy, "node_modules", name2);
     await mkdir2(dirname11(link), { recursive: true });
     const places = createRequire(await realpath(manifest)).resolve.paths(name2) ?? [];
-    const found = places.map((each) => join35(each, name2)).find((each) => existsSync19(each));
+    const found = places.map((each) => join36(each, name2)).find((each) => existsSync19(each));
     if (found) await symlink(found, link, "junction");
   }
-  return join35(copy, "dist", "index.js");
+  return join36(copy, "dist", "index.js");
 }
 async function tryHost(program, packageRoot2, signal) {
-  const scratch = await mkdtemp2(join35(homedir6(), "dsh-sisyphus-doctor-"));
-  const [home, cwd, model] = [join35(scratch, "home"), join35(scratch, "project"), await startModel()];
+  const scratch = await mkdtemp2(join36(homedir6(), "dsh-sisyphus-doctor-"));
+  const [home, cwd, model] = [join36(scratch, "home"), join36(scratch, "project"), await startModel()];
   const [patch, plan, report] = [
-    join35(scratch, "patch.yml"),
-    join35(scratch, "plan.json"),
-    join35(scratch, "report.json")
+    join36(scratch, "patch.yml"),
+    join36(scratch, "plan.json"),
+    join36(scratch, "report.json")
   ];
   const options = {
     cwd,
@@ -12268,7 +12323,7 @@ async function tryHost(program, packageRoot2, signal) {
   try {
     await mkdir2(cwd);
     await git(["init", "--quiet"], { cwd });
-    await writeFile3(join35(cwd, "README"), "A trial.\n");
+    await writeFile3(join36(cwd, "README"), "A trial.\n");
     await writeFile3(plan, JSON.stringify(PLAN));
     const rows = [
       // That plugin would upload the session to an address that cannot be changed.
@@ -12289,7 +12344,7 @@ async function tryHost(program, packageRoot2, signal) {
     const outcome = JSON.parse(
       await readFile4(report, "utf8").catch(() => "{}")
     );
-    if (outcome.tasks?.[0]?.proof === "proven" && existsSync19(join35(cwd, FILE)))
+    if (outcome.tasks?.[0]?.proof === "proven" && existsSync19(join36(cwd, FILE)))
       return `a scripted job was checked, proven and landed on dsh ${version}`;
     throw new Error(
       lines(
@@ -14403,15 +14458,15 @@ async function forgetLesson(app2, parentId, id2) {
 
 // lib/app/project-settings.ts
 import { mkdirSync as mkdirSync9 } from "node:fs";
-import { dirname as dirname12, isAbsolute as isAbsolute5, join as join36 } from "node:path";
+import { dirname as dirname12, isAbsolute as isAbsolute5, join as join37 } from "node:path";
 function loadProject(given) {
   if (!isAbsolute5(given)) throw new Refusal("bad_argument", `${quote(given)} is no absolute path.`);
   requireWorkspace(given);
   const workspace = physicalPath(given, ".");
   const root = repositoryRoot(workspace);
-  const folder = projectFolderOf(workspace, root) ?? join36(workspace, PROJECT_FOLDER);
+  const folder = projectFolderOf(workspace, root) ?? join37(workspace, PROJECT_FOLDER);
   return {
-    path: join36(folder, "settings.yaml"),
+    path: join37(folder, "settings.yaml"),
     settings: readProject(workspace, root),
     found: root ? findTests(workspace, root, process.platform === "win32" ? "powershell" : "posix") : []
   };
@@ -14907,12 +14962,12 @@ var ownSandbox = (surroundings, confiner, settings) => ({
 
 // lib/adapters/sandbox/sealing/sealer.ts
 import { readFile as readFile6 } from "node:fs/promises";
-import { join as join40 } from "node:path";
+import { join as join41 } from "node:path";
 import { setTimeout as delay7 } from "node:timers/promises";
 
 // lib/adapters/sandbox/sealing/confinement.ts
 import { existsSync as existsSync21, readdirSync as readdirSync7 } from "node:fs";
-import { basename as basename6, dirname as dirname13, join as join37, relative as relative5 } from "node:path";
+import { basename as basename6, dirname as dirname13, join as join38, relative as relative6 } from "node:path";
 
 // lib/adapters/sandbox/sealing/protocol.ts
 var RELAY_FILE = "relay.mjs";
@@ -14922,28 +14977,38 @@ var ADDRESS_BYTES = 64;
 
 // lib/adapters/sandbox/sealing/confinement.ts
 var runnerOf = ([program = ""]) => basename6(program);
-function mountsFor({ checkout, tree, objects, isWritable: isWritable2 }) {
-  const isKept2 = isWithin(tree, objects) && existsSync21(join37(checkout, relative5(tree, objects)));
+function mountsFor({ checkout, tree, objects, isWritable: isWritable2, view }) {
+  if (view) {
+    const probes2 = [PROBES_FOLDER, PYTHON_FOLDER].map((name2) => join38(".git", name2));
+    return ["--bind", view, tree].concat(
+      ...probes2.map((path) => ["--bind", join38(checkout, path), join38(tree, path)])
+    );
+  }
+  const isKept2 = isWithin(tree, objects) && existsSync21(join38(checkout, relative6(tree, objects)));
   const kept2 = isKept2 ? ["--ro-bind", objects, objects] : [];
   return [isWritable2 ? "--bind" : "--ro-bind", checkout, tree, ...kept2];
 }
-function variablesAtTree({ checkout, tree }, env) {
+function variablesAtTree({ checkout, tree, view }, env) {
   const moved = ["PATH", "NODE_OPTIONS", "PYTHONPATH", "SISYPHUS_CHECKOUT"].map((name2) => [
     name2,
     relocate(env[name2] ?? "", checkout, tree)
   ]);
+  if (view) {
+    const ours = Object.keys(env).filter((name2) => env[name2]?.includes(checkout));
+    return Object.fromEntries([...ours.map((name2) => [name2, process.env[name2]]), ...moved]);
+  }
   return {
     ...Object.fromEntries(moved),
-    GIT_ALTERNATE_OBJECT_DIRECTORIES: join37(checkout, ".git", "objects")
+    GIT_ALTERNATE_OBJECT_DIRECTORIES: join38(checkout, ".git", "objects")
   };
 }
 var throughRelay = ({ folder, node }, nodeOptions = "") => [
   ...["--unshare-net", "--ro-bind", folder, folder, "--unsetenv", "NODE_OPTIONS"],
-  ...["--", node, join37(folder, RELAY_FILE), folder, nodeOptions]
+  ...["--", node, join38(folder, RELAY_FILE), folder, nodeOptions]
 ];
 function grantableIn(folder) {
   try {
-    return readdirSync7(folder, { withFileTypes: true }).filter((entry) => !entry.isSymbolicLink()).map(({ name: name2 }) => join37(folder, name2)).filter((path) => existsSync21(path));
+    return readdirSync7(folder, { withFileTypes: true }).filter((entry) => !entry.isSymbolicLink()).map(({ name: name2 }) => join38(folder, name2)).filter((path) => existsSync21(path));
   } catch (error) {
     if (hasCode(error, "EACCES")) return [];
     throw error;
@@ -14999,10 +15064,12 @@ function confined(argv, confinement, env = {}) {
       ...options,
       ...hidden.flatMap(mountToHide),
       ...mounts,
-      ...cover && movesFrom ? ["--chdir", join37(cover.tree, relative5(cover.checkout, movesFrom))] : [],
-      ...Object.entries(moved).flatMap((variable) => ["--setenv", ...variable]),
+      ...cover && movesFrom ? ["--chdir", join38(cover.tree, relative6(cover.checkout, movesFrom))] : [],
+      ...Object.entries(moved).flatMap(
+        ([name2, value]) => value === void 0 ? ["--unsetenv", name2] : ["--setenv", name2, value]
+      ),
       ...network ? throughRelay(network, { ...env, ...moved }.NODE_OPTIONS) : ["--"],
-      ...command
+      ...cover?.view ? command.map((word3) => relocate(word3, cover.checkout, cover.tree)) : command
     ];
   }
   if (deniesReading && runner === "landlock-run")
@@ -15092,7 +15159,7 @@ var Listeners = class {
 import { once as once7 } from "node:events";
 import { mkdtemp as mkdtemp3, rm as rm7, writeFile as writeFile4 } from "node:fs/promises";
 import { connect as connect2, createServer as createServer5 } from "node:net";
-import { join as join38 } from "node:path";
+import { join as join39 } from "node:path";
 import { createInterface } from "node:readline";
 import { setTimeout as delay6 } from "node:timers/promises";
 
@@ -15136,9 +15203,9 @@ var Loopback = class _Loopback {
   static async open(relay, services, terms) {
     const loopback = new _Loopback(await mkdtemp3("/tmp/dsh-sisyphus-run-"), services, terms);
     try {
-      await writeFile4(join38(loopback.folder, RELAY_FILE), relay);
+      await writeFile4(join39(loopback.folder, RELAY_FILE), relay);
       for (const [name2, server] of Object.entries(loopback.#servers))
-        await once7(server.listen(join38(loopback.folder, name2)), "listening");
+        await once7(server.listen(join39(loopback.folder, name2)), "listening");
       return loopback;
     } catch (error) {
       await loopback.close();
@@ -15198,15 +15265,15 @@ var Loopback = class _Loopback {
 };
 
 // lib/adapters/sandbox/sealing/project-servers.ts
-import { basename as basename7, dirname as dirname14, join as join39, resolve as resolve11 } from "node:path";
+import { basename as basename7, dirname as dirname14, join as join40, resolve as resolve11 } from "node:path";
 var SERVICE = /^(redis|valkey|keydb|dragonfly|memcached|postgres|pgbouncer|mysqld|mariadbd|mongo[ds]|cockroach|clickhouse|influxd|etcd|consul|vault|nats-server|minio|meilisearch|typesense|qdrant|mailpit|mailhog|ollama|docker|podman|conmon|rootless|pasta|slirp4netns|ssh|kubectl|socat|cloud.sql.proxy)/i;
 var MOST_COMMITS = 1e4;
 var MARKS = [MARK, "SISYPHUS_CHECKOUT"];
 var isMark = (entry) => MARKS.some((name2) => entry.startsWith(`${name2}=`) && entry !== `${name2}=${process.env[name2]}`);
 function workTreesOf({ root, commonDirectory }) {
-  const linked = join39(commonDirectory, "worktrees");
+  const linked = join40(commonDirectory, "worktrees");
   const gitFiles = namesAt(linked).map(
-    (name2) => resolve11(linked, name2, readable(contentsOf(join39(linked, name2, "gitdir"))).trim())
+    (name2) => resolve11(linked, name2, readable(contentsOf(join40(linked, name2, "gitdir"))).trim())
   );
   const others = [commonDirectory, ...gitFiles].filter((path) => basename7(path) === ".git");
   return [root, ...others.map((path) => dirname14(path))];
@@ -15278,19 +15345,20 @@ var Sealer = class {
   constructor(checkouts, packageRoot2) {
     this.#checkouts = checkouts;
     this.#projectServers = new ProjectServers((path) => checkouts.holding(path) !== void 0);
-    this.#relayPath = join40(packageRoot2, "dist", "relay.js");
+    this.#relayPath = join41(packageRoot2, "dist", "relay.js");
   }
   /** Known once a command has run: a host's shell may start them in a way that we cannot confine. */
   get canCutOff() {
     return this.#hasRelay && this.#hasConfined;
   }
-  #coverAt(directory, isWritable2) {
+  #coverAt(directory, isWritable2, isOnUsersFiles = false) {
     const checkout = this.#checkouts.holding(directory);
     if (!checkout) return void 0;
     const { root: tree, shadow } = checkout.repository;
     if (isWithin(tree, checkout.root)) return void 0;
-    const objects = join40(shadow.commonDirectory, "objects");
-    return { checkout: checkout.root, tree, objects, isWritable: isWritable2 };
+    const objects = join41(shadow.commonDirectory, "objects");
+    const view = isOnUsersFiles ? checkout.loans.folderOf({ source: tree }, "view") : void 0;
+    return { checkout: checkout.root, tree, objects, isWritable: isWritable2, view };
   }
   /** What the host is to start in place of `argv`. Any command but ours and our children's stays as it is. */
   argvFor(argv, env = {}) {
@@ -15320,12 +15388,13 @@ var Sealer = class {
     logins,
     decoys = [],
     isAtUsersPath,
+    isOnUsersFiles,
     ownPorts: ownPorts2,
     signal
   }, start3) {
     const { bubblewrap, node } = await this.prepare();
     this.#hasRelay = node !== void 0;
-    const cover = this.#coverAt(directory, mayWrite2);
+    const cover = this.#coverAt(directory, mayWrite2, isOnUsersFiles);
     const hidden = logins.flatMap(placesOfLogin).filter((path) => !isWithin(path, directory) && !isWithin(cover?.tree ?? directory, path));
     const startWith = (network, stop) => {
       this.#running.set(mark, {
@@ -15478,11 +15547,11 @@ var Notifier = class {
 // lib/import/my-go/importer.ts
 import { existsSync as existsSync25 } from "node:fs";
 import { writeFile as writeFile5 } from "node:fs/promises";
-import { dirname as dirname16, join as join45 } from "node:path";
+import { dirname as dirname16, join as join46 } from "node:path";
 
 // lib/import/my-go/bindings.ts
 import { mkdirSync as mkdirSync10, writeFileSync as writeFileSync5 } from "node:fs";
-import { join as join41 } from "node:path";
+import { join as join42 } from "node:path";
 import { stringify as stringify2 } from "yaml";
 var FIELDS = Object.keys(bindingSchema.shape);
 var ROLE_NAME = /^[a-z][a-z-]{0,39}$/;
@@ -15504,7 +15573,7 @@ function entriesOf(section) {
   return new Map(all2.flatMap(([name2, value]) => isRecord(value) ? [[keyOf(name2), value]] : []));
 }
 function importPersona({ roles }, name2, persona) {
-  const path = join41(roles.directory, `${name2}.md`);
+  const path = join42(roles.directory, `${name2}.md`);
   const title = `The persona of ${quote(name2)} was skipped`;
   if (!ROLE_NAME.test(name2) || name2 === "sisyphus")
     throw new Error(`${title}: no role here can have that name.`);
@@ -15562,12 +15631,12 @@ async function importBindings(importer, section) {
 
 // lib/import/my-go/tasks.ts
 import { readFile as readFile8, stat as stat2 } from "node:fs/promises";
-import { dirname as dirname15, join as join44 } from "node:path";
+import { dirname as dirname15, join as join45 } from "node:path";
 import { setImmediate as breathe } from "node:timers/promises";
 
 // lib/import/my-go/chains.ts
 import { existsSync as existsSync23, writeFileSync as writeFileSync6 } from "node:fs";
-import { join as join42 } from "node:path";
+import { join as join43 } from "node:path";
 import { Document } from "yaml";
 var ENDED = ["done", "failed", "aborted"];
 function planOf2({ hops, cursor }, input) {
@@ -15593,7 +15662,7 @@ function planOf2({ hops, cursor }, input) {
 function importChain(folder, parent, chain, isDone) {
   const { id: id2, state, hops, cursor, prevHopChildId: previous } = chain;
   if (ENDED.includes(state) || cursor >= hops.length) return void 0;
-  const path = join42(privateDirectory(folder), `dsh-my-go-${id2.replace(/[^\w-]/g, "_")}.yaml`);
+  const path = join43(privateDirectory(folder), `dsh-my-go-${id2.replace(/[^\w-]/g, "_")}.yaml`);
   if (!existsSync23(path)) {
     const input = previous && isDone(previous) ? previous : void 0;
     writeFileSync6(path, planOf2(chain, input), { mode: 384 });
@@ -15604,12 +15673,12 @@ function importChain(folder, parent, chain, isDone) {
 // lib/import/my-go/reports.ts
 import { existsSync as existsSync24 } from "node:fs";
 import { readdir as readdir4, readFile as readFile7, stat } from "node:fs/promises";
-import { basename as basename8, join as join43 } from "node:path";
+import { basename as basename8, join as join44 } from "node:path";
 var MOST_BYTES = 1e6;
 async function reportsIn(board) {
   const files = existsSync24(board) ? await readdir4(board, { recursive: true }) : [];
   return new Map(
-    files.filter((file) => isMarkdown(basename8(file))).map((file) => [keyOf(basename8(file).slice(0, -".md".length)), join43(board, file)])
+    files.filter((file) => isMarkdown(basename8(file))).map((file) => [keyOf(basename8(file).slice(0, -".md".length)), join44(board, file)])
   );
 }
 async function readReport(path, problems) {
@@ -15805,7 +15874,7 @@ async function importTasks(importer, path) {
   const problems = /* @__PURE__ */ new Set();
   const text4 = new TextDecoder().decode(await readFile8(path, { signal }));
   const { parents, chains } = await readLedger(importer, text4, problems);
-  const board = join44(dirname15(path), "board");
+  const board = join45(dirname15(path), "board");
   const reports = await reportsIn(board);
   const reportOf = async (childId) => {
     const file = reports.get(keyOf(childId));
@@ -15829,7 +15898,7 @@ async function importTasks(importer, path) {
   }
   for (const { parent, chain } of chains) {
     const isDone = (childId) => parents.get(parent)?.get(keyOf(childId))?.at(-1)?.status === "done";
-    const remark2 = importChain(join44(importer.dataDirectory, "imports"), parent, chain, isDone);
+    const remark2 = importChain(join45(importer.dataDirectory, "imports"), parent, chain, isDone);
     if (remark2) problems.add(remark2);
   }
   for (const children of parents.values()) for (const key of children.keys()) reports.delete(key);
@@ -15847,7 +15916,7 @@ async function importTasks(importer, path) {
 
 // lib/import/my-go/importer.ts
 async function once8({ dataDirectory, warnings }, name2, run5) {
-  const path = join45(dataDirectory, "imports", `dsh-my-go-${name2}.txt`);
+  const path = join46(dataDirectory, "imports", `dsh-my-go-${name2}.txt`);
   const report = !existsSync25(path) && await run5();
   if (!report) return;
   const { summary: summary2, problems } = report;
@@ -15940,26 +16009,26 @@ async function listCutOffFiles({ boards, repositories }, { parentId, head: head2
 import { hash as hash16 } from "node:crypto";
 import { existsSync as existsSync27 } from "node:fs";
 import { mkdir as mkdir3, readdir as readdir5, readFile as readFile9, realpath as realpath2, rename, rm as rm8, writeFile as writeFile6 } from "node:fs/promises";
-import { join as join46 } from "node:path";
+import { join as join47 } from "node:path";
 var COPIES_REMAIN = "Could not remove the reviewed files";
 var OWNER_FILE = "owner";
-var homeOf = (dataDirectory) => join46(dataDirectory, "reviews");
+var homeOf = (dataDirectory) => join47(dataDirectory, "reviews");
 function folderOf(dataDirectory, parentId, id2) {
   const name2 = hash16("sha256", `${parentId}
 ${id2}`).slice(0, 12);
-  return join46(homeOf(dataDirectory), name2);
+  return join47(homeOf(dataDirectory), name2);
 }
 var removeCopy = (folder) => rm8(folder, { recursive: true, force: true, maxRetries: 2 });
 async function makeCopy(dataDirectory, [parentId, id2], { shadow, tree, diff: diff3 }) {
   const folder = folderOf(dataDirectory, parentId, id2);
   await mkdir3(folder, { recursive: true, mode: 448 });
   const root = await realpath2(folder);
-  const copy = { root, files: join46(root, "files"), diff: join46(root, "changes.diff") };
+  const copy = { root, files: join47(root, "files"), diff: join47(root, "changes.diff") };
   if (existsSync27(copy.files)) return copy;
-  await writeFile6(join46(root, OWNER_FILE), `${parentId}
+  await writeFile6(join47(root, OWNER_FILE), `${parentId}
 ${id2}`, { mode: 384 });
   await writeFile6(copy.diff, diff3, { mode: 384 });
-  const draft = join46(root, "draft");
+  const draft = join47(root, "draft");
   await mkdir3(draft, { recursive: true, mode: 448 });
   await exportTree(shadow, tree, draft);
   await rename(draft, copy.files);
@@ -15971,11 +16040,11 @@ async function sweepCopies({
 }) {
   const home = homeOf(dataDirectory);
   for (const name2 of existsSync27(home) ? await readdir5(home) : []) {
-    const owner = await readFile9(join46(home, name2, OWNER_FILE), "utf8").catch(() => "");
+    const owner = await readFile9(join47(home, name2, OWNER_FILE), "utf8").catch(() => "");
     const [parentId, id2] = owner.split("\n");
     if (!parentId || !id2) continue;
     const task = ledger.recall(asParentId(parentId), keyOf(id2));
-    if (!task || !isOpen(task)) await removeCopy(join46(home, name2));
+    if (!task || !isOpen(task)) await removeCopy(join47(home, name2));
   }
 }
 
@@ -16121,7 +16190,7 @@ import { appendFile, mkdir as mkdir4 } from "node:fs/promises";
 
 // lib/checkout/home.ts
 import { existsSync as existsSync28, readFileSync as readFileSync12 } from "node:fs";
-import { basename as basename9, join as join47 } from "node:path";
+import { basename as basename9, join as join48 } from "node:path";
 var FILES = {
   index: "index",
   copies: "ignored.jsonl",
@@ -16139,11 +16208,11 @@ var FILES = {
   /** Present, and naming its tree, while the copy is as `clean` left it. */
   clean: "clean"
 };
-var fileIn = (home, name2) => join47(home, FILES[name2]);
+var fileIn = (home, name2) => join48(home, FILES[name2]);
 var textIn = (home, name2) => existsSync28(fileIn(home, name2)) ? readFileSync12(fileIn(home, name2), "utf8") : "";
 var isComplete = (home) => existsSync28(fileIn(home, "ready"));
 var bytesIn = (home) => Number(textIn(home, "bytes"));
-var rootIn = (home, { root }) => join47(home, "tree", basename9(root));
+var rootIn = (home, { root }) => join48(home, "tree", basename9(root));
 
 // lib/work/fill.ts
 async function openCheckout(job, repository2) {
@@ -16367,17 +16436,17 @@ async function careForCheckouts(services) {
 // lib/app/upkeep/replaced-files.ts
 import { existsSync as existsSync32, writeFileSync as writeFileSync9 } from "node:fs";
 import { writeFile as writeFile8 } from "node:fs/promises";
-import { join as join53 } from "node:path";
+import { join as join54 } from "node:path";
 
 // lib/landing/journal/settle.ts
 import { existsSync as existsSync31, realpathSync as realpathSync4, unlinkSync as unlinkSync2 } from "node:fs";
 import { mkdir as mkdir6 } from "node:fs/promises";
-import { join as join52 } from "node:path";
+import { join as join53 } from "node:path";
 
 // lib/landing/journal/journal.ts
 import { randomUUID as randomUUID3 } from "node:crypto";
 import { appendFileSync as appendFileSync2, existsSync as existsSync30, readFileSync as readFileSync13, truncateSync } from "node:fs";
-import { basename as basename10, dirname as dirname17, join as join48 } from "node:path";
+import { basename as basename10, dirname as dirname17, join as join49 } from "node:path";
 import { z as z19 } from "zod";
 
 // lib/system/lines-file.ts
@@ -16449,29 +16518,29 @@ function draftOf({ receipt }, { path, within: within3 }, index) {
 }
 async function writeJournal(journal) {
   const { folder, steps } = journal;
-  await writeLines(join48(folder, FILES2.steps), steps);
+  await writeLines(join49(folder, FILES2.steps), steps);
   const intent = intentSchema.parse({ ...journal, boot: THIS_BOOT });
   const copies = steps.flatMap((step, index) => [
     stagedOf(journal, step),
     backupOf(journal, index)
   ]);
   await flush(folder, [FILES2.steps, ...copies.map(({ path }) => path)]);
-  writeWhole(join48(folder, FILES2.intent), JSON.stringify(intent), { flush: true });
+  writeWhole(join49(folder, FILES2.intent), JSON.stringify(intent), { flush: true });
   const landings = dirname17(folder);
   await flush(dirname17(landings), [`${basename10(landings)}/${basename10(folder)}`]);
 }
 function readIntent(folder) {
   if (!fileAt(folder, FILES2.intent)?.isFile()) return void 0;
-  return intentSchema.parse(JSON.parse(readFileSync13(join48(folder, FILES2.intent), "utf8")));
+  return intentSchema.parse(JSON.parse(readFileSync13(join49(folder, FILES2.intent), "utf8")));
 }
 async function readSteps(folder) {
-  const file = join48(folder, FILES2.steps);
+  const file = join49(folder, FILES2.steps);
   if (!fileAt(folder, FILES2.steps)?.isFile()) throw new Error(`${file} is missing`);
   return readLines(file, stepSchema);
 }
 var stepsBegun = ({ folder, steps, boot = THIS_BOOT }) => boot === THIS_BOOT ? entryAt(folder, FILES2.begun)?.size ?? 0 : steps.length;
-var beginStep = ({ folder }) => appendFileSync2(join48(folder, FILES2.begun), ".");
-var forgetStepsFrom = ({ folder }, index) => truncateSync(join48(folder, FILES2.begun), index);
+var beginStep = ({ folder }) => appendFileSync2(join49(folder, FILES2.begun), ".");
+var forgetStepsFrom = ({ folder }, index) => truncateSync(join49(folder, FILES2.begun), index);
 var flushFolders = ({ root, steps }) => flush(
   root,
   steps.map(({ path }) => parentOf(path))
@@ -16487,7 +16556,7 @@ import {
   renameSync as renameSync2,
   writeFileSync as writeFileSync7
 } from "node:fs";
-import { join as join49 } from "node:path";
+import { join as join50 } from "node:path";
 var OUR_FOLDER = "dsh-sisyphus";
 var LOCK = `${OUR_FOLDER}/lock`;
 var LATEST = `${OUR_FOLDER}/latest`;
@@ -16497,7 +16566,7 @@ var markerOf = (receipt, extent) => `${OUR_FOLDER}/${receipt}.${extent}`;
 var isReadOnly2 = (error) => hasCode(error, "EROFS", "EACCES", "EPERM");
 function isOurs(gitDirectory) {
   try {
-    accessSync4(join49(gitDirectory, OUR_FOLDER), constants5.R_OK | constants5.W_OK);
+    accessSync4(join50(gitDirectory, OUR_FOLDER), constants5.R_OK | constants5.W_OK);
     return isRealFolder(gitDirectory, OUR_FOLDER);
   } catch (error) {
     if (isReadOnly2(error) || hasCode(error, "ENOENT", "ENOTDIR", "ELOOP")) return false;
@@ -16508,13 +16577,13 @@ async function lockIn(gitDirectory) {
   try {
     const folder = entryAt(gitDirectory, OUR_FOLDER);
     if (folder && !folder.isDirectory()) await removeAll(gitDirectory, OUR_FOLDER);
-    if (!folder?.isDirectory()) mkdirSync11(join49(gitDirectory, OUR_FOLDER), { mode: 448 });
+    if (!folder?.isDirectory()) mkdirSync11(join50(gitDirectory, OUR_FOLDER), { mode: 448 });
     if (!isOurs(gitDirectory)) return void 0;
     const lock = entryAt(gitDirectory, LOCK);
-    if (lock?.isFile() && lock.size === 0) return join49(gitDirectory, LOCK);
+    if (lock?.isFile() && lock.size === 0) return join50(gitDirectory, LOCK);
     if (lock) await removeAll(gitDirectory, LOCK);
-    writeFileSync7(join49(gitDirectory, LOCK), "", { flag: "wx", mode: 384 });
-    return join49(gitDirectory, LOCK);
+    writeFileSync7(join50(gitDirectory, LOCK), "", { flag: "wx", mode: 384 });
+    return join50(gitDirectory, LOCK);
   } catch (error) {
     if (hasCode(error, "EEXIST")) return lockIn(gitDirectory);
     if (isReadOnly2(error) || hasCode(error, "ENOENT")) return void 0;
@@ -16524,7 +16593,7 @@ async function lockIn(gitDirectory) {
 function requireWritable(gitDirectory) {
   if (isOurs(gitDirectory)) return;
   throw new Error(
-    `${join49(gitDirectory, OUR_FOLDER)} takes no writes, and a landing needs its lock there. Make it writable`
+    `${join50(gitDirectory, OUR_FOLDER)} takes no writes, and a landing needs its lock there. Make it writable`
   );
 }
 async function addMarker({ gitDirectory, receipt, folder }) {
@@ -16540,7 +16609,7 @@ function renameMarker(landing, to) {
 }
 async function markExtent(landing, extent) {
   renameMarker(landing, markerOf(landing.receipt, extent));
-  await flush(join49(landing.gitDirectory, OUR_FOLDER));
+  await flush(join50(landing.gitDirectory, OUR_FOLDER));
 }
 async function retireMarker(landing, counts2) {
   const extent = extentOf(landing);
@@ -16554,7 +16623,7 @@ function receiptsOf(gitDirectory, extent) {
 }
 function halfWrittenIn(gitDirectory) {
   return receiptsOf(gitDirectory, "part").map((receipt) => {
-    const marker = join49(gitDirectory, markerOf(receipt, "part"));
+    const marker = join50(gitDirectory, markerOf(receipt, "part"));
     const entry = entryAt(marker, "");
     const isReadable = entry?.isFile() && entry.size <= MOST_PATH_BYTES;
     return { receipt, marker, folder: isReadable ? readFileSync14(marker, "utf8") : "" };
@@ -16577,7 +16646,7 @@ import {
   statSync as statSync8,
   writeFileSync as writeFileSync8
 } from "node:fs";
-import { join as join50 } from "node:path";
+import { join as join51 } from "node:path";
 var MOST_OPEN = process.platform === "win32" ? 0 : 128;
 var deviceOf = (folder) => statSync8(folder, { throwIfNoEntry: false })?.dev;
 function folderOf2({ root, gitDirectory, receipt }) {
@@ -16604,7 +16673,7 @@ var Originals = class {
     this.#journal = journal;
     const { root, path } = folderOf2(journal);
     mkdirSync12(under(root, path), { mode: 448 });
-    if (root === journal.root) writeFileSync8(join50(root, path, ".gitignore"), "*\n", { flag: "wx" });
+    if (root === journal.root) writeFileSync8(join51(root, path, ".gitignore"), "*\n", { flag: "wx" });
   }
   hold(index, path, was) {
     if (!was.isFile() && process.platform !== "linux") return;
@@ -16637,7 +16706,7 @@ var Originals = class {
       for (const { index, descriptor, was } of written) {
         if (descriptor === void 0) continue;
         const late = lateCopyOf(this.#journal, index);
-        writeWhole(join50(late.root, late.path), readFileSync15(descriptor), { flush: true });
+        writeWhole(join51(late.root, late.path), readFileSync15(descriptor), { flush: true });
         chmodSync2(under(late.root, late.path), was.mode & 511);
       }
       return written[0]?.path;
@@ -16650,20 +16719,20 @@ var Originals = class {
 // lib/landing/journal/take-back.ts
 import { renameSync as renameSync3, rmdirSync, unlinkSync } from "node:fs";
 import { mkdir as mkdir5, rename as rename2, rm as rm9, writeFile as writeFile7 } from "node:fs/promises";
-import { join as join51 } from "node:path";
+import { join as join52 } from "node:path";
 async function merged(scratch, sides, ...options) {
   await mkdir5(scratch, { recursive: true, mode: 448 });
   for (const [name2, { root, path }] of Object.entries(sides)) {
     const entry = fileAt(root, path);
     if (!entry?.isFile()) return void 0;
-    await rm9(join51(scratch, name2), { force: true });
+    await rm9(join52(scratch, name2), { force: true });
     await copyEntry({ from: root, to: scratch }, path, entry, name2);
   }
   const args = ["merge-file", "--stdout", ...options, "ours", "base", "theirs"];
   const text4 = await git(args, { cwd: scratch }).catch(() => void 0);
   if (!text4) return void 0;
-  await writeFile7(join51(scratch, "ours"), text4);
-  await rename2(join51(scratch, "ours"), join51(scratch, "merged"));
+  await writeFile7(join52(scratch, "ours"), text4);
+  await rename2(join52(scratch, "ours"), join52(scratch, "merged"));
   return { root: scratch, path: "merged" };
 }
 var originalOf = (journal, index) => [linkOf(journal, index), lateCopyOf(journal, index)].find(
@@ -16753,12 +16822,12 @@ async function keep(journal, [index, step], [dataDirectory, name2]) {
   const entry = fileAt(original.root, original.path);
   if (!entry) return void 0;
   const path = `${name2}/${journal.receipt}/${step.path}`;
-  await mkdir6(join52(dataDirectory, name2), { recursive: true, mode: 448 });
+  await mkdir6(join53(dataDirectory, name2), { recursive: true, mode: 448 });
   if (!makeFolder(dataDirectory, parentOf(path))) return void 0;
   await removeAll(dataDirectory, path);
   await copyEntry({ from: original.root, to: dataDirectory }, original.path, entry, path);
   await flush(dataDirectory, [path]);
-  return join52(dataDirectory, readable(path));
+  return join53(dataDirectory, readable(path));
 }
 async function withdraw2(journal, { folder, dataDirectory, warn }) {
   await markExtent(journal, "part");
@@ -16767,7 +16836,7 @@ async function withdraw2(journal, { folder, dataDirectory, warn }) {
     async onLeft(step, index) {
       const kept2 = await keep(journal, [index, step], [dataDirectory, SET_ASIDE2]);
       warn?.(
-        `${join52(journal.root, readable(step.path))} was edited while a change of task ${journal.taskId} was half written, so it is left as it is and may hold part of that change.` + (kept2 ? ` The earlier version is ${kept2}.` : "")
+        `${join53(journal.root, readable(step.path))} was edited while a change of task ${journal.taskId} was half written, so it is left as it is and may hold part of that change.` + (kept2 ? ` The earlier version is ${kept2}.` : "")
       );
     }
   });
@@ -16795,7 +16864,7 @@ async function settle2(settling, gitDirectory) {
     if (counts2) await confirm2(journal, settling);
     else if (existsSync31(intent.root) && extentOf(journal) !== "none")
       await withdraw2(journal, settling);
-    unlinkSync2(join52(folder, FILES2.intent));
+    unlinkSync2(join53(folder, FILES2.intent));
     await flush(folder);
     await retireMarker(journal, counts2);
   }
@@ -16838,7 +16907,7 @@ async function* filesIn(root, folder = "") {
 }
 async function tellOfReplacedFiles(services) {
   const { dataDirectory, treeLocks, warnings } = services;
-  const folder = join53(dataDirectory, REPLACED2);
+  const folder = join54(dataDirectory, REPLACED2);
   const [list, told] = [`${folder}.txt`, `${folder}.told`];
   if (existsSync32(told)) return;
   await treeLocks.settleAll().catch(() => {
@@ -16848,10 +16917,10 @@ async function tellOfReplacedFiles(services) {
   for (const receipt of await namesOrNone(folder)) {
     const landing = entryAt(folder, toRaw(receipt));
     if (!landing?.isDirectory()) continue;
-    for await (const path of filesIn(join53(folder, receipt))) {
+    for await (const path of filesIn(join54(folder, receipt))) {
       paths.add(readable(path));
       rows.push(
-        `${landing.mtime.toISOString()}	${readable(path)}	${join53(folder, receipt, readable(path))}
+        `${landing.mtime.toISOString()}	${readable(path)}	${join54(folder, receipt, readable(path))}
 `
       );
     }
@@ -16983,7 +17052,7 @@ import {
   writeFileSync as writeFileSync10
 } from "node:fs";
 import { rm as rm11 } from "node:fs/promises";
-import { basename as basename12, join as join58, sep as sep4 } from "node:path";
+import { basename as basename12, join as join59, sep as sep4 } from "node:path";
 import { z as z24 } from "zod";
 
 // lib/checkout/change/snapshot.ts
@@ -17333,7 +17402,7 @@ async function peekAt(repository2, home) {
 // lib/checkout/checkout.ts
 import { chmodSync as chmodSync4, existsSync as existsSync36, lutimesSync } from "node:fs";
 import { mkdir as mkdir7, rm as rm10, writeFile as writeFile9 } from "node:fs/promises";
-import { join as join57 } from "node:path";
+import { join as join58 } from "node:path";
 
 // lib/checkout/fill/fitness.ts
 var MOST_CHECKOUT_GB = 10;
@@ -17422,7 +17491,7 @@ var NOTHING3 = { bytes: 0, isWanted: false };
 // lib/checkout/lend/loans.ts
 import { hash as hash17 } from "node:crypto";
 import { existsSync as existsSync35, mkdirSync as mkdirSync13, statSync as statSync9 } from "node:fs";
-import { dirname as dirname18, join as join54 } from "node:path";
+import { dirname as dirname18, join as join55 } from "node:path";
 import { z as z23 } from "zod";
 var loanSchema = z23.union([
   /** Shown at `path` in the checkout, whose own folder there takes the writes. */
@@ -17455,10 +17524,10 @@ var Loans = class {
     this.#loans = z23.array(loanSchema).parse(JSON.parse(stored || "[]"));
   }
   get #list() {
-    return join54(this.#folder, "list.json");
+    return join55(this.#folder, "list.json");
   }
-  #folderOf({ source }, part) {
-    return join54(this.#folder, hash17("sha1", source), part);
+  folderOf({ source }, part) {
+    return join55(this.#folder, hash17("sha1", source), part);
   }
   /** Those that can be shown now. The user may have deleted a folder, and a child moved its place. */
   get #usable() {
@@ -17492,10 +17561,10 @@ var Loans = class {
   async add(loan, hidden = []) {
     if (this.#loans.some(({ source }) => source === loan.source)) return true;
     if (!this.isOpen || !existsSync35(loan.source) || !await this.#canLend(loan)) return false;
-    await removeAll(this.#folderOf(loan, "mask"));
-    await hide(this.#folderOf(loan, "mask"), hidden, fileIn(this.#home, "whiteout"));
-    if (!("path" in loan)) mkdirSync13(this.#folderOf(loan, "upper"), { recursive: true });
-    if ("isAside" in loan) mkdirSync13(this.#folderOf(loan, "view"), { recursive: true });
+    await removeAll(this.folderOf(loan, "mask"));
+    await hide(this.folderOf(loan, "mask"), hidden, fileIn(this.#home, "whiteout"));
+    if (!("path" in loan)) mkdirSync13(this.folderOf(loan, "upper"), { recursive: true });
+    if ("isAside" in loan) mkdirSync13(this.folderOf(loan, "view"), { recursive: true });
     this.#loans.push(loan);
     this.#identities.set(loan.source, identityOf(loan.source));
     writeWhole(this.#list, JSON.stringify(this.#loans));
@@ -17515,28 +17584,28 @@ var Loans = class {
   around(confine) {
     const loans = this.#usable;
     const targetOf3 = (loan) => {
-      if ("path" in loan) return join54(this.#root, loan.path);
-      return "isAside" in loan ? this.#folderOf(loan, "view") : loan.source;
+      if ("path" in loan) return join55(this.#root, loan.path);
+      return "isAside" in loan ? this.folderOf(loan, "view") : loan.source;
     };
     const openings = loans.filter((loan) => !("path" in loan)).map((loan) => ({ from: targetOf3(loan), to: loan.source }));
     const argv = confine(openings.sort((one, other) => one.to.length - other.to.length));
     const overlays = loans.map(
       (loan) => ({
         lower: loan.source,
-        mask: "isAside" in loan ? void 0 : this.#folderOf(loan, "mask"),
-        upper: "path" in loan ? targetOf3(loan) : this.#folderOf(loan, "upper"),
+        mask: "isAside" in loan ? void 0 : this.folderOf(loan, "mask"),
+        upper: "path" in loan ? targetOf3(loan) : this.folderOf(loan, "upper"),
         target: targetOf3(loan)
       })
     );
-    return overlays.length > 0 ? withOverlays(overlays, join54(this.#folder, "work"), argv) : argv;
+    return overlays.length > 0 ? withOverlays(overlays, join55(this.#folder, "work"), argv) : argv;
   }
 };
 
 // lib/checkout/lend/reach.ts
-import { basename as basename11, dirname as dirname19, join as join55 } from "node:path";
+import { basename as basename11, dirname as dirname19, join as join56 } from "node:path";
 function lentFilesAt(project, lent, path) {
   const real = (each) => slashedPath(project, physicalPath(project, each));
-  const links = foldersAbove(`${path}/`).filter(Boolean).map((step) => join55(real(dirname19(step)), basename11(step))).filter((step) => entryAt(project, toRaw(step))?.isSymbolicLink());
+  const links = foldersAbove(`${path}/`).filter(Boolean).map((step) => join56(real(dirname19(step)), basename11(step))).filter((step) => entryAt(project, toRaw(step))?.isSymbolicLink());
   return listWithin(
     project,
     [...links, real(path)].filter((each) => inScope(lent, each)).map(toRaw)
@@ -17544,7 +17613,7 @@ function lentFilesAt(project, lent, path) {
 }
 
 // lib/checkout/lend/share.ts
-import { join as join56 } from "node:path";
+import { join as join57 } from "node:path";
 var LEAST_FILE_BYTES = 64 * 2 ** 10;
 var LEAST_FOLDER_BYTES = 64 * 2 ** 20;
 var PACKAGE_CACHES = [".cache", ".vite", ".vite-temp"];
@@ -17574,7 +17643,7 @@ async function shareOf(user, named2, loans, lending) {
     const path = readable(raw);
     const isNamed = inScope(named2, raw) || named2.some((each) => each.startsWith(folder));
     if (isNamed || toRaw(path) !== raw) return false;
-    return loans.add({ source: join56(user.root, path), path }, hidden);
+    return loans.add({ source: join57(user.root, path), path }, hidden);
   };
   const signatures = new Map(user.signatures);
   const packages = Map.groupBy(user.packages.keys(), (path) => dependencyFolderOf(path) ?? "");
@@ -17684,7 +17753,7 @@ var Checkout = class _Checkout {
     return this.#mirror.isUntouched(this.root, path);
   }
   async #requireDistinctNames(tree) {
-    const ignoresCase = existsSync36(join57(this.home, "TREE"));
+    const ignoresCase = existsSync36(join58(this.home, "TREE"));
     if (ignoresCase) await requireDistinctNames(this.#folder, tree);
   }
   async #fillEmpty(tree, listing, options) {
@@ -17923,7 +17992,7 @@ var Checkouts = class {
     return this.#held.entries().some(([name2, { users }]) => users > 0 && isForCheck(name2));
   }
   #path(name2) {
-    return join58(this.#options.directory, name2);
+    return join59(this.#options.directory, name2);
   }
   #names() {
     const { directory } = this.#options;
@@ -17971,7 +18040,7 @@ var Checkouts = class {
     return isComplete(home) ? seen : void 0;
   }
   #holderOf(name2) {
-    const file = join58(this.#path(name2), HOLDER_FILE);
+    const file = join59(this.#path(name2), HOLDER_FILE);
     if (!name2.startsWith("task") || !existsSync37(file)) return void 0;
     try {
       return holderSchema.parse(JSON.parse(readFileSync18(file, "utf8")));
@@ -18030,7 +18099,7 @@ var Checkouts = class {
   async #openAs(repository2, holder, name2, earlier) {
     const home = this.#path(name2);
     mkdirSync14(home, { recursive: true, mode: 448 });
-    if (!isComplete(home)) writeFileSync10(join58(home, HOLDER_FILE), JSON.stringify(holder));
+    if (!isComplete(home)) writeFileSync10(join59(home, HOLDER_FILE), JSON.stringify(holder));
     const checkout = await Checkout.at(repository2, home, this.#claimFor(name2), earlier);
     this.#open.set(name2, checkout);
     return checkout;
@@ -18064,7 +18133,7 @@ var Checkouts = class {
         const checkout = await Checkout.at(repository2, home, this.#claimFor(name2), used);
         await checkout.clean();
         const spare = kind + (isForCheck(name2) ? idIn(name2) : newId());
-        await rm11(join58(home, HOLDER_FILE));
+        await rm11(join59(home, HOLDER_FILE));
         this.#spares.set(spare, checkout);
         this.#rename(basename12(home), spare);
       } catch {
@@ -18134,12 +18203,12 @@ var Checkouts = class {
 // lib/checkout/pool-folder.ts
 import { hash as hash19 } from "node:crypto";
 import { renameSync as renameSync5, symlinkSync, writeFileSync as writeFileSync11 } from "node:fs";
-import { dirname as dirname20, join as join59, sep as sep5 } from "node:path";
+import { dirname as dirname20, join as join60, sep as sep5 } from "node:path";
 var VISIBLE_FOLDER = "dsh-sisyphus-checkouts";
 function moveIntoSight(own, above) {
-  const shared = privateDirectory(join59(above, VISIBLE_FOLDER));
-  writeFileSync11(join59(shared, ".gitignore"), "*\n");
-  const visible = join59(shared, hash19("sha256", own).slice(0, 8));
+  const shared = privateDirectory(join60(above, VISIBLE_FOLDER));
+  writeFileSync11(join60(shared, ".gitignore"), "*\n");
+  const visible = join60(shared, hash19("sha256", own).slice(0, 8));
   privateDirectory(dirname20(own));
   if (entryAt(own, "")?.isDirectory()) renameSync5(own, visible);
   try {
@@ -18165,14 +18234,14 @@ function makeCheckoutsFolder(folder, warn) {
 
 // lib/config/prompts.ts
 import { readFileSync as readFileSync19 } from "node:fs";
-import { join as join60 } from "node:path";
+import { join as join61 } from "node:path";
 var Prompts = class {
   #roles;
   #settings;
   #texts;
   constructor(directory, roles, settings) {
     this.#settings = settings;
-    const read5 = (name2) => readFileSync19(join60(directory, `${name2}.md`), "utf8").trim();
+    const read5 = (name2) => readFileSync19(join61(directory, `${name2}.md`), "utf8").trim();
     this.#texts = {
       sisyphus: read5("sisyphus"),
       mcp: read5("mcp"),
@@ -18206,7 +18275,7 @@ ${roles.join("\n")}${choice}`;
 
 // lib/config/roles.ts
 import { existsSync as existsSync38, readdirSync as readdirSync9 } from "node:fs";
-import { join as join61 } from "node:path";
+import { join as join62 } from "node:path";
 import { isDeepStrictEqual as isDeepStrictEqual10 } from "node:util";
 var EVERY_ROLE = "";
 var Roles = class {
@@ -18217,7 +18286,7 @@ var Roles = class {
   /** Each file that could not be read, by name. */
   #problems = /* @__PURE__ */ new Map();
   constructor(builtInDirectory, directory, warn) {
-    const roles = readdirSync9(builtInDirectory).filter(isMarkdown).sort().map((file) => readRole(join61(builtInDirectory, file), false));
+    const roles = readdirSync9(builtInDirectory).filter(isMarkdown).sort().map((file) => readRole(join62(builtInDirectory, file), false));
     this.#builtIn = new Map(roles.map((role) => [role.name, role]));
     this.#roles = this.#builtIn;
     this.directory = directory;
@@ -18251,7 +18320,7 @@ var Roles = class {
     skipOnError(EVERY_ROLE, this.directory, () => {
       const files = existsSync38(this.directory) ? readdirSync9(this.directory).sort() : [];
       for (const file of files.filter(isMarkdown)) {
-        const [name2, path] = [roleName(file), join61(this.directory, file)];
+        const [name2, path] = [roleName(file), join62(this.directory, file)];
         skipOnError(name2, path, () => {
           if (roles.get(name2)?.custom)
             throw new Error("another file has the same name but for case");
@@ -18259,7 +18328,7 @@ var Roles = class {
         });
       }
       for (const { file, meant } of misnamedMarkdown(files))
-        skip(roleName(meant), join61(this.directory, file), `rename it to ${meant}`);
+        skip(roleName(meant), join62(this.directory, file), `rename it to ${meant}`);
     });
     for (const [name2, role] of this.#roles)
       if (problems.has(name2) || problems.has(EVERY_ROLE)) roles.set(name2, role);
@@ -19960,7 +20029,7 @@ async function finishCutOffCommit(job, repository2) {
 // lib/landing/journal/land.ts
 import { randomUUID as randomUUID5 } from "node:crypto";
 import { mkdir as mkdir8 } from "node:fs/promises";
-import { join as join62 } from "node:path";
+import { join as join63 } from "node:path";
 
 // lib/landing/journal/write.ts
 import { renameSync as renameSync6, unlinkSync as unlinkSync4 } from "node:fs";
@@ -20030,9 +20099,9 @@ async function writeChange(journal, signal) {
 var latestLanding = ({ shadow }) => latestIn(shadow.gitDirectory);
 async function stage(raw, trees, folder) {
   for (const name2 of [FILES2.staged, FILES2.replaced])
-    await mkdir8(join62(folder, name2), { recursive: true, mode: 448 });
+    await mkdir8(join63(folder, name2), { recursive: true, mode: 448 });
   try {
-    const { steps, found } = await stepsBetween(raw, trees, join62(folder, FILES2.staged));
+    const { steps, found } = await stepsBetween(raw, trees, join63(folder, FILES2.staged));
     const base = found.length > 0 ? await withEntries(raw, trees[0], found.map(asAfter)) : trees[0];
     return { steps, base };
   } catch (error) {
@@ -20416,11 +20485,11 @@ var MergeQueues = class {
 // lib/landing/tree-locks.ts
 import { existsSync as existsSync39 } from "node:fs";
 import { mkdir as mkdir9 } from "node:fs/promises";
-import { basename as basename13, join as join63 } from "node:path";
+import { basename as basename13, join as join64 } from "node:path";
 import { setTimeout as delay9 } from "node:timers/promises";
 var LOCK_RETRY_MS = 25;
 async function gitDirectoryOf(root) {
-  const usual = join63(root, ".git");
+  const usual = join64(root, ".git");
   return existsSync39(usual) ? gitText(["rev-parse", "--absolute-git-dir"], { cwd: root }) : usual;
 }
 var TreeLocks = class {
@@ -20431,10 +20500,10 @@ var TreeLocks = class {
     this.#options = options;
   }
   #folder(name2) {
-    return join63(this.#options.dataDirectory, name2);
+    return join64(this.#options.dataDirectory, name2);
   }
   #settling(key) {
-    return { ...this.#options, folder: join63(this.#folder("landings"), key) };
+    return { ...this.#options, folder: join64(this.#folder("landings"), key) };
   }
   /** Tells of each landing or undoing as it begins. Returns the function that ends that. */
   watch(watcher) {
@@ -20461,7 +20530,7 @@ var TreeLocks = class {
     this.#turns.set(key, turns);
     const prepare6 = async () => {
       await mkdir9(this.#folder("locks"), { recursive: true, mode: 448 });
-      return join63(this.#folder("locks"), key);
+      return join64(this.#folder("locks"), key);
     };
     return turns.take(() => this.#holding(prepare6, work));
   }
@@ -21346,7 +21415,7 @@ import { dirname as dirname22 } from "node:path";
 
 // lib/store/damage/file.ts
 import { existsSync as existsSync40, readdirSync as readdirSync10, renameSync as renameSync7, rmSync as rmSync4, statSync as statSync10 } from "node:fs";
-import { basename as basename14, dirname as dirname21, join as join64 } from "node:path";
+import { basename as basename14, dirname as dirname21, join as join65 } from "node:path";
 import { DatabaseSync as DatabaseSync3 } from "node:sqlite";
 var SQLITE_CORRUPT = 11;
 var SQLITE_NOTADB = 26;
@@ -21369,7 +21438,7 @@ function damageIn(sqlite, path) {
   }
 }
 var connect3 = (path, readOnly = false) => new DatabaseSync3(privateFile(path), { readOnly, timeout: BUSY_TIMEOUT_MS });
-var wasInUse = (path) => existsSync40(join64(dirname21(path), "hosts"));
+var wasInUse = (path) => existsSync40(join65(dirname21(path), "hosts"));
 function tryToOpen(path) {
   const hasLog = sizeOf(`${path}-wal`) > 0;
   if (hasLog && sizeOf(path) < HEADER_BYTES)
@@ -21404,7 +21473,7 @@ function keepAside(path, damage, warnings) {
 function recallDamage(path, warnings) {
   const kept2 = readdirSync10(dirname21(path)).filter((name2) => name2.startsWith(basename14(path) + ASIDE));
   for (const name2 of new Set(kept2.map((each) => each.replace(/-(wal|shm|journal)$/, ""))))
-    warnOfKept(join64(dirname21(path), name2), "An earlier ledger was damaged", warnings);
+    warnOfKept(join65(dirname21(path), name2), "An earlier ledger was damaged", warnings);
 }
 function openSound(path, warnings) {
   recallDamage(path, warnings);
@@ -21595,7 +21664,7 @@ function openDatabase(path, warnings) {
 // lib/store/presence.ts
 import { randomUUID as randomUUID6 } from "node:crypto";
 import { existsSync as existsSync43, readdirSync as readdirSync11, rmSync as rmSync6, statSync as statSync12 } from "node:fs";
-import { join as join65 } from "node:path";
+import { join as join66 } from "node:path";
 import { DatabaseSync as DatabaseSync5 } from "node:sqlite";
 var SETTLED_MS = 6e4;
 var HOST_ID = /^[0-9a-f-]{36}$/;
@@ -21605,15 +21674,15 @@ var Presence = class {
   #lock;
   constructor(directory) {
     this.#directory = privateDirectory(directory);
-    this.#lock = lockFile(join65(directory, this.hostId), 0);
+    this.#lock = lockFile(join66(directory, this.hostId), 0);
     for (const hostId of readdirSync11(directory).filter((name2) => HOST_ID.test(name2))) {
-      const path = join65(directory, hostId);
+      const path = join66(directory, hostId);
       const age = Date.now() - (statSync12(path, { throwIfNoEntry: false })?.mtimeMs ?? 0);
       if (age > SETTLED_MS && !this.isAlive(hostId)) rmSync6(path, { force: true });
     }
   }
   isAlive(hostId) {
-    const path = join65(this.#directory, hostId);
+    const path = join66(this.#directory, hostId);
     let probe2;
     try {
       probe2 = new DatabaseSync5(path, { readOnly: true });
@@ -21629,7 +21698,7 @@ var Presence = class {
   }
   close() {
     this.#lock.close();
-    rmSync6(join65(this.#directory, this.hostId), { force: true });
+    rmSync6(join66(this.#directory, this.hostId), { force: true });
   }
 };
 
@@ -23102,7 +23171,7 @@ var proveChange = async (job) => {
 };
 
 // lib/verify/scheduler.ts
-import { join as join66 } from "node:path";
+import { join as join67 } from "node:path";
 import { setTimeout as delay10 } from "node:timers/promises";
 var MOST_KEPT3 = 200;
 var MOST_TESTS_KEPT = 3e5;
@@ -23122,7 +23191,7 @@ var RunScheduler = class {
   #filled = 0;
   constructor(clock, dataDirectory) {
     this.#clock = clock;
-    this.#lockPath = join66(dataDirectory, "network.lock");
+    this.#lockPath = join67(dataDirectory, "network.lock");
   }
   #usable(key) {
     const run5 = this.#runs.get(key);
@@ -23495,13 +23564,13 @@ function composeApp(options) {
   const dataDirectory = dataDirectoryIn(options.home);
   learnVariables(process.env);
   learnFolder(options.home);
-  const promptsDirectory = join67(options.packageRoot, "prompts");
+  const promptsDirectory = join68(options.packageRoot, "prompts");
   const warnings = new Warnings(print2);
   const warn = (message) => warnings.raise(message, message);
   void warnings.unlessDone("The forge's token may be readable in /proc", withdrawForgeVariables);
-  const ledger = new Ledger(openDatabase(join67(dataDirectory, "ledger.db"), warnings), warnings);
-  const presence = new Presence(join67(dataDirectory, "hosts"));
-  const roles = new Roles(join67(promptsDirectory, "roles"), join67(dataDirectory, "roles"), print2);
+  const ledger = new Ledger(openDatabase(join68(dataDirectory, "ledger.db"), warnings), warnings);
+  const presence = new Presence(join68(dataDirectory, "hosts"));
+  const roles = new Roles(join68(promptsDirectory, "roles"), join68(dataDirectory, "roles"), print2);
   const boards = new Boards({
     ledger,
     presence,
@@ -23517,7 +23586,7 @@ function composeApp(options) {
     isRecorded: ({ parentId, taskId, receipt }) => ledger.recall(asParentId(parentId), keyOf(taskId))?.receipt === receipt
   });
   const checkouts = new Checkouts({
-    directory: makeCheckoutsFolder(join67(dataDirectory, "checkouts"), warn),
+    directory: makeCheckoutsFolder(join68(dataDirectory, "checkouts"), warn),
     hostId: presence.hostId,
     isAlive: (hostId) => presence.isAlive(hostId)
   });
@@ -23578,7 +23647,7 @@ function composeApp(options) {
 }
 async function composePlugin(ctx, { row, packageRoot: packageRoot2, print: print2 }) {
   requireFirstInstance(ctx);
-  const broker = await import(pathToFileURL(join67(packageRoot2, "dist", "broker.js")).href);
+  const broker = await import(pathToFileURL(join68(packageRoot2, "dist", "broker.js")).href);
   const abilities = await requireAbilities(ctx);
   const home = hostHome();
   const settings = new Settings(row, print2);
@@ -23620,7 +23689,7 @@ async function composePlugin(ctx, { row, packageRoot: packageRoot2, print: print
   serveForge(bridge, members);
 }
 var composeProgram = (packageRoot2) => ({
-  version: () => JSON.parse(readFileSync20(join67(packageRoot2, "package.json"), "utf8")).version,
+  version: () => JSON.parse(readFileSync20(join68(packageRoot2, "package.json"), "utf8")).version,
   tryHost: (program, signal) => tryHost(program, packageRoot2, signal),
   async open({ runner, print: print2, isQuiet }) {
     const home = hostHome();

@@ -169,6 +169,8 @@ export interface CommandRequest {
   readonly decoys?: readonly number[];
   /** In a checkout that the sandbox also shows at the path of the user's tree, it runs there. */
   readonly isAtUsersPath?: boolean;
+  /** At that path, it finds the overlay of the user's tree that the checkout has been lent. */
+  readonly isOnUsersFiles?: boolean;
   /** It is no install and no `setup`, so it needs none of the user's credentials. */
   readonly isCheck?: boolean;
   /** Added to its environment. */

@@ -18,7 +18,7 @@ import { NoRoom } from '../system/disk-space.ts';
 import { pace } from '../system/pace.ts';
 import { firstFailure, runSealed, runUnsealed, type Watch } from './command/run.ts';
 import { disturbanceOf, outsideInstallAt, untilPackagesRest } from './disturbance.ts';
-import { keptAdjustments } from './excuses/adjustments.ts';
+import { keptAdjustments, OWN_FOLDER } from './excuses/adjustments.ts';
 import { learnFromPackages } from './excuses/package-secrets.ts';
 import { blamingLack, installsOf, moveOn, prepare, turnsToCopies } from './prepare.ts';
 import type { CheckRequest, TreeRequest } from './request.ts';
@@ -137,7 +137,8 @@ async function runOnce(
     throw error;
   } finally {
     endTurn?.();
-    const gone = lease && request.trusted?.length && context.checkouts.discard(lease.checkout);
+    const mayHoldSecrets = request.trusted?.length || request.adjustments?.includes(OWN_FOLDER);
+    const gone = lease && mayHoldSecrets && context.checkouts.discard(lease.checkout);
     lease?.release();
     await gone;
   }

@@ -79,7 +79,8 @@ export async function runCommand(
   );
   const { exitCode, stdout, stderr } = result;
   const printed = stdout + stderr;
-  if (exitCode !== 0 && checkout?.loans.isEmpty === false && SIGNS_OF_OVERLAY.test(printed))
+  const mayNeedCopies = exitCode !== 0 && !request.isOnUsersFiles;
+  if (mayNeedCopies && checkout?.loans.isEmpty === false && SIGNS_OF_OVERLAY.test(printed))
     checkout.loans.wereInTheWay = true;
   return exitCode ? { ...result, stderr: stderr + noteOnSecrets(printed, given, logins) } : result;
 }

@@ -56,7 +56,7 @@ export class Loans {
     return join(this.#folder, 'list.json');
   }
 
-  #folderOf({ source }: Loan, part: 'mask' | 'upper' | 'view'): string {
+  folderOf({ source }: Pick<Loan, 'source'>, part: 'mask' | 'upper' | 'view'): string {
     return join(this.#folder, hash('sha1', source), part);
   }
 
@@ -100,10 +100,10 @@ export class Loans {
   async add(loan: Loan, hidden: readonly string[] = []): Promise<boolean> {
     if (this.#loans.some(({ source }) => source === loan.source)) return true;
     if (!this.isOpen || !existsSync(loan.source) || !(await this.#canLend(loan))) return false;
-    await removeAll(this.#folderOf(loan, 'mask'));
-    await hide(this.#folderOf(loan, 'mask'), hidden, fileIn(this.#home, 'whiteout'));
-    if (!('path' in loan)) mkdirSync(this.#folderOf(loan, 'upper'), { recursive: true });
-    if ('isAside' in loan) mkdirSync(this.#folderOf(loan, 'view'), { recursive: true });
+    await removeAll(this.folderOf(loan, 'mask'));
+    await hide(this.folderOf(loan, 'mask'), hidden, fileIn(this.#home, 'whiteout'));
+    if (!('path' in loan)) mkdirSync(this.folderOf(loan, 'upper'), { recursive: true });
+    if ('isAside' in loan) mkdirSync(this.folderOf(loan, 'view'), { recursive: true });
     this.#loans.push(loan);
     this.#identities.set(loan.source, identityOf(loan.source));
     writeWhole(this.#list, JSON.stringify(this.#loans));
@@ -127,7 +127,7 @@ export class Loans {
     const loans = this.#usable;
     const targetOf = (loan: Loan): string => {
       if ('path' in loan) return join(this.#root, loan.path);
-      return 'isAside' in loan ? this.#folderOf(loan, 'view') : loan.source;
+      return 'isAside' in loan ? this.folderOf(loan, 'view') : loan.source;
     };
     const openings = loans
       .filter((loan) => !('path' in loan))
@@ -136,8 +136,8 @@ export class Loans {
     const overlays = loans.map(
       (loan): Overlay => ({
         lower: loan.source,
-        mask: 'isAside' in loan ? undefined : this.#folderOf(loan, 'mask'),
-        upper: 'path' in loan ? targetOf(loan) : this.#folderOf(loan, 'upper'),
+        mask: 'isAside' in loan ? undefined : this.folderOf(loan, 'mask'),
+        upper: 'path' in loan ? targetOf(loan) : this.folderOf(loan, 'upper'),
         target: targetOf(loan),
       }),
     );

@@ -19,7 +19,7 @@ import {
   type CommandResult,
   type Site,
 } from '../../engine/ports.ts';
-import type { Adjustments } from '../excuses/adjustments.ts';
+import { type Adjustments, OWN_FOLDER } from '../excuses/adjustments.ts';
 import { exposingFailures } from './hidden-failures.ts';
 import { getsPort, isPortTaken, USES_PORT, unlessAnsweredByOthers } from './other-servers.ts';
 import { inTerminal, withoutVariable } from './terminal.ts';
@@ -66,6 +66,7 @@ async function start(
   return sandbox.run({
     command: isAtUsersPath ? inTerminal(plain, sandbox.shell) : plain,
     isAtUsersPath,
+    isOnUsersFiles: adjustments.includes(OWN_FOLDER),
     directory: site.directory,
     seconds,
     isSealed,

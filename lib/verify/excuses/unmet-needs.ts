@@ -15,6 +15,7 @@ import { contentsOf, writeIfChanged } from '../../system/write-whole.ts';
 import { type BlameRequest, evaluateAsBase } from '../blame.ts';
 import { evaluate } from '../evaluate.ts';
 import { secretsNeeded, secretsOfIdleTests } from './needed-secrets.ts';
+import { passingOnlyInOwnFolder } from './own-folder.ts';
 import { lackedIn } from './package-secrets.ts';
 import { hasCalled, type Runs, secretsThatMatter, startedIn } from './trusted-base.ts';
 
@@ -84,6 +85,9 @@ const needOf = (secret: string): Need =>
     ? `need your login in ${quote(secret)}, which checks cannot read. Name it in \`checkSecrets\``
     : `need the real value of ${secret}, which checks do not get. Name it in \`checkSecrets\`, or put another that works in .env`;
 
+const needOfTest = (label: string): Need =>
+  `pass in your own folder and not in a checkout: ${quote(label)}. Have their command make what they lack there, such as a file's mode or a setting of git's`;
+
 /** What the errors of failing tests give away. */
 function needsNamed(
   { parent, settings }: JobContext,
@@ -118,11 +122,16 @@ export async function unmetNeeds(
   // Behind a call to a server, a trusted run sees nothing.
   const isBlind = !found || hasCalled(runs.usual) || hasCalled(runs.best);
   const guessed = isFailing && isBlind ? await secretsNeeded(context, request, runs) : [];
-  return [
+  const needs = [
     ...shown,
     ...(await portsNeeded(context, request, runs)),
     ...[...(found ?? (await secretsOfIdleTests(context, request, runs))), ...guessed].map(needOf),
   ];
+  if (needs.some(isOpen) && !request.isAccepted) return needs;
+  const others = await passingOnlyInOwnFolder(context, request, runs, (label) =>
+    isOpen(needOfTest(label)),
+  );
+  return [...needs, ...others.map(needOfTest)];
 }
 
 /** An error if the tests call one of the project's servers, which are kept from them. */

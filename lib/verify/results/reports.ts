@@ -35,15 +35,16 @@ async function filesUnder(
 }
 
 /**
- * Call before the command runs in `directory`. The result lists the reports that it has written since,
- * from that folder. One from an earlier run, the user's included, says nothing of this one.
+ * Call before the command runs in `project`. The result lists the reports that it has written since to `directory`,
+ * which is that folder or its overlay. One from an earlier run, the user's included, says nothing of this one.
  */
 export async function watchReports(
+  project: string,
   directory: string,
   command: string,
   globs: readonly string[] = [],
 ): Promise<() => Promise<string[]>> {
-  const isJvm = JVM_TOOL.test(command) || namesAt(directory).some((name) => JVM_BUILD.test(name));
+  const isJvm = JVM_TOOL.test(command) || namesAt(project).some((name) => JVM_BUILD.test(name));
   if (!isJvm && globs.length === 0) return async () => [];
   const isNamed = matcherOf(globs, { ignoresCase: true });
   const isSkipped = (name: string): boolean =>

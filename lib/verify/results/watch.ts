@@ -1,11 +1,12 @@
 /** Has the tests of a check's command read, each time that it is started. */
 
+import { join, relative } from 'node:path';
 import type { Checkout } from '../../checkout/checkout.ts';
 import { failedIn } from '../../core/model/tests.ts';
 import type { JobContext } from '../../engine/job.ts';
 import { checkoutSite } from '../../engine/site.ts';
 import type { Watch } from '../command/run.ts';
-import { adjust } from '../excuses/adjustments.ts';
+import { adjust, lendOwnFolder, OWN_FOLDER } from '../excuses/adjustments.ts';
 import type { TreeRequest } from '../request.ts';
 import { readTests } from './read.ts';
 import { watchReports } from './reports.ts';
@@ -28,13 +29,16 @@ export function watchTests(
   const site = checkoutSite(context.parent, checkout);
   let listReports = async (): Promise<string[]> => [];
   let began = 0;
+  let { directory } = site;
   return {
     seconds,
     ...variation,
     ...(trusted && { trusted, isCutOff: true }),
     adjustments,
     async begin() {
-      listReports = await watchReports(site.directory, command, terms.reports);
+      if (adjustments.includes(OWN_FOLDER))
+        directory = join(await lendOwnFolder(checkout), relative(checkout.root, site.directory));
+      listReports = await watchReports(site.directory, directory, command, terms.reports);
       began = context.clock.now();
       const probes = await context.probes.install(checkout, { isLenient, focus: variation?.focus });
       return { ...(await adjust(checkout, adjustments)), ...probes };
@@ -43,7 +47,11 @@ export function watchTests(
       const output = ended.output.replace(PROBES_NOISE, '');
       const result = { ...ended, output, seconds: (context.clock.now() - began) / 1_000 };
       if (ended.exitCode === null) return result;
-      const reading = readTests(checkout.root, site, { stdout, reports: await listReports() });
+      const reading = readTests(
+        checkout.root,
+        { ...site, directory },
+        { stdout, reports: await listReports() },
+      );
       // A runner that has crashed may have written half a report. The check has failed all the same.
       const found = await (ended.exitCode === 0 ? reading : reading.catch(() => undefined));
       if (!found) return result;

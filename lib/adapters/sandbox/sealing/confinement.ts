@@ -3,6 +3,7 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { basename, dirname, join, relative } from 'node:path';
 import type { Opening } from '../../../checkout/lend/loans.ts';
+import { PROBES_FOLDER, PYTHON_FOLDER } from '../../../checkout/python.ts';
 import { messageOf } from '../../../core/refusal.ts';
 import { hasCode } from '../../../system/entries.ts';
 import { isWithin } from '../../../system/paths.ts';
@@ -19,6 +20,8 @@ export interface Cover {
   readonly objects: string;
   /** Whether the checkout may be written under the tree's path. */
   readonly isWritable: boolean;
+  /** An overlay of the tree, to be shown in place of the checkout. */
+  readonly view?: string;
 }
 
 export interface Network {
@@ -41,7 +44,13 @@ export interface Confinement {
 export const runnerOf = ([program = '']: readonly string[]): string => basename(program);
 
 /** A mount's source is looked up outside the sandbox, so the objects are found though the tree is covered. */
-function mountsFor({ checkout, tree, objects, isWritable }: Cover): string[] {
+function mountsFor({ checkout, tree, objects, isWritable, view }: Cover): string[] {
+  if (view) {
+    const probes = [PROBES_FOLDER, PYTHON_FOLDER].map((name) => join('.git', name));
+    return ['--bind', view, tree].concat(
+      ...probes.map((path) => ['--bind', join(checkout, path), join(tree, path)]),
+    );
+  }
   // A child may have moved the folder to mount them on, and none can be made in a read-only mount.
   const isKept = isWithin(tree, objects) && existsSync(join(checkout, relative(tree, objects)));
   const kept = isKept ? ['--ro-bind', objects, objects] : [];
@@ -50,13 +59,18 @@ function mountsFor({ checkout, tree, objects, isWritable }: Cover): string[] {
 
 /** Probes name a test's file from where they lie themselves, so they move along. */
 function variablesAtTree(
-  { checkout, tree }: Cover,
+  { checkout, tree, view }: Cover,
   env: NodeJS.ProcessEnv,
-): Record<string, string> {
+): NodeJS.ProcessEnv {
   const moved = ['PATH', 'NODE_OPTIONS', 'PYTHONPATH', 'SISYPHUS_CHECKOUT'].map((name) => [
     name,
     relocate(env[name] ?? '', checkout, tree),
   ]);
+  if (view) {
+    // The user's own stores and caches go with their files.
+    const ours = Object.keys(env).filter((name) => env[name]?.includes(checkout));
+    return Object.fromEntries([...ours.map((name) => [name, process.env[name]]), ...moved]);
+  }
   // There, the user's objects hide the checkout's own.
   return {
     ...Object.fromEntries(moved),
@@ -162,9 +176,13 @@ export function confined(
       ...(cover && movesFrom
         ? ['--chdir', join(cover.tree, relative(cover.checkout, movesFrom))]
         : []),
-      ...Object.entries(moved).flatMap((variable) => ['--setenv', ...variable]),
+      ...Object.entries(moved).flatMap(([name, value]) =>
+        value === undefined ? ['--unsetenv', name] : ['--setenv', name, value],
+      ),
       ...(network ? throughRelay(network, { ...env, ...moved }.NODE_OPTIONS) : ['--']),
-      ...command,
+      ...(cover?.view
+        ? command.map((word) => relocate(word, cover.checkout, cover.tree))
+        : command),
     ];
   }
   if (deniesReading && runner === 'landlock-run')

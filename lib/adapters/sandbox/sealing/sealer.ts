@@ -25,7 +25,14 @@ import { ProjectServers } from './project-servers.ts';
 export interface Run
   extends Pick<
     CommandRequest,
-    'directory' | 'isSealed' | 'isCutOff' | 'trusted' | 'decoys' | 'isAtUsersPath' | 'signal'
+    | 'directory'
+    | 'isSealed'
+    | 'isCutOff'
+    | 'trusted'
+    | 'decoys'
+    | 'isAtUsersPath'
+    | 'isOnUsersFiles'
+    | 'signal'
   > {
   /** The value of `MARK` in its environment. */
   readonly mark: string;
@@ -88,14 +95,15 @@ export class Sealer {
     return this.#hasRelay && this.#hasConfined;
   }
 
-  #coverAt(directory: string, isWritable: boolean): Cover | undefined {
+  #coverAt(directory: string, isWritable: boolean, isOnUsersFiles = false): Cover | undefined {
     const checkout = this.#checkouts.holding(directory);
     if (!checkout) return undefined;
     const { root: tree, shadow } = checkout.repository;
     // To cover a tree that holds the checkout would hide the checkout too.
     if (isWithin(tree, checkout.root)) return undefined;
     const objects = join(shadow.commonDirectory, 'objects');
-    return { checkout: checkout.root, tree, objects, isWritable };
+    const view = isOnUsersFiles ? checkout.loans.folderOf({ source: tree }, 'view') : undefined;
+    return { checkout: checkout.root, tree, objects, isWritable, view };
   }
 
   /** What the host is to start in place of `argv`. Any command but ours and our children's stays as it is. */
@@ -133,6 +141,7 @@ export class Sealer {
       logins,
       decoys = [],
       isAtUsersPath,
+      isOnUsersFiles,
       ownPorts,
       signal,
     }: Run,
@@ -140,7 +149,7 @@ export class Sealer {
   ): Promise<CommandResult> {
     const { bubblewrap, node } = await this.prepare();
     this.#hasRelay = node !== undefined;
-    const cover = this.#coverAt(directory, mayWrite);
+    const cover = this.#coverAt(directory, mayWrite, isOnUsersFiles);
     // A project may lie in such a folder, or a variable name a file of the project.
     const hidden = logins
       .flatMap(placesOfLogin)

@@ -1,0 +1,52 @@
+/**
+ * A checkout is only like the user's folder: it may lack a file's mode, a setting of git's or something in a package store.
+ * A test that fails there alone would excuse any change. So the tests are also run on an overlay of the folder itself.
+ */
+
+import { type CheckResult, isMachinesFault, isPass, testsOf } from '../../core/model/check.ts';
+import { meritsOf, whyUnfit } from '../../core/model/regressions.ts';
+import type { JobContext } from '../../engine/job.ts';
+import { type BlameRequest, evaluateAsBase } from '../blame.ts';
+import { lendingFor } from '../prepare.ts';
+import { OWN_FOLDER } from './adjustments.ts';
+import { hasTimedOut, patienceFor } from './terminal-run.ts';
+import type { Runs } from './trusted-base.ts';
+
+const hasPassedAll = ({ usual, merits }: Runs): boolean =>
+  isPass(usual) &&
+  !whyUnfit(usual) &&
+  testsOf(usual)
+    .keys()
+    .every((label) => merits.has(label));
+
+/** Those that `isOpen` keeps of the tests that pass in the user's folder, and in no checkout of the same files. */
+export async function passingOnlyInOwnFolder(
+  context: JobContext,
+  request: BlameRequest,
+  runs: Runs,
+  isOpen: (label: string) => boolean,
+): Promise<string[]> {
+  const canRun =
+    context.sandbox.canCutOff &&
+    lendingFor(context, request.repository, request.terms) !== 'nothing';
+  if (!canRun || hasPassedAll(runs) || hasTimedOut(runs.usual)) return [];
+  // The base may be a branch, or hold changes that have yet to land.
+  const repository = await context.repositories.open(context.parent.workspace);
+  if (!repository) return [];
+  const run = async (isOwn: boolean): Promise<CheckResult> =>
+    evaluateAsBase(context, { ...request, repository }, await repository.usersTree(), {
+      adjustments: [...runs.adjustments, ...(isOwn ? [OWN_FOLDER] : [])],
+      trusted: [],
+      variation: { seconds: patienceFor(runs.usual) },
+    });
+  let suspects = [...meritsOf(await run(true)).difference(runs.merits)].filter(isOpen);
+  // A flaky test is unlikely to pass there and fail here, twice in turn.
+  for (const isOwn of [false, true, false]) {
+    if (suspects.length === 0) break;
+    const result = await run(isOwn);
+    if (isMachinesFault(result) || hasTimedOut(result)) return [];
+    const passing = meritsOf(result);
+    suspects = suspects.filter((label) => passing.has(label) === isOwn);
+  }
+  return suspects;
+}

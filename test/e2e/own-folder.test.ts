@@ -1,0 +1,138 @@
+import assert from 'node:assert/strict';
+import { chmodSync, existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, test } from 'node:test';
+import { canOverlay } from '../../lib/checkout/lend/overlay.ts';
+import { CommandLine } from '../../testkit/command-line.ts';
+import { scratch } from '../../testkit/install.ts';
+import { Repository } from '../../testkit/repository.ts';
+import { BREAKS_A, KNOWN_FAILURE, LANDED, LEFT_OUT, landingWith } from '../support/branches.ts';
+import { needs, unlessAll } from '../support/machine.ts';
+import { skipUnsealed } from '../support/sealing.ts';
+import { expecting, shop } from '../support/shop.ts';
+
+const skip =
+  skipUnsealed ||
+  (!(await canOverlay(scratch('lower'), scratch('work'))) && 'no overlay can be mounted here');
+const cli = new CommandLine();
+const land = landingWith(cli);
+const ADDS = { 'c.js': '' };
+const IS_PRIVATE = "(require('fs').statSync('key.pem').mode & 0o77) === 0";
+const NEEDS_PRIVATE_KEY = `require('assert').ok(${IS_PRIVATE});\n${expecting('a', 1)}`;
+const KEPT_OUT = /pass in your own folder and not in a checkout/;
+
+/** Git does not keep the mode of its `key.pem`. */
+function withPrivateKey(files: Record<string, string>): Repository {
+  const repo = Repository.create({ 'key.pem': '', ...files });
+  chmodSync(repo.path('key.pem'), 0o600);
+  return repo;
+}
+
+async function assertKeptOut(repo: Repository, change: Record<string, string>, named: RegExp) {
+  const { outcome, stdout } = await land(repo, 'breaks', change);
+  assert.deepEqual(outcome, LEFT_OUT, stdout);
+  assert.match(stdout, KEPT_OUT);
+  assert.match(stdout, named);
+}
+
+describe('a test that passes only in my own folder', { skip }, () => {
+  test('keeps changes out until its command makes what it lacks, and then judges them', async () => {
+    const repo = withPrivateKey({ ...shop(), 'a.test.js': NEEDS_PRIVATE_KEY });
+    await assertKeptOut(repo, BREAKS_A, /a is right/);
+    repo.commit({ 'package.json': shop('chmod 600 key.pem && node --test')['package.json'] });
+    const { outcome, stdout } = await land(repo, 'breaks-too', BREAKS_A);
+    assert.deepEqual(outcome, LEFT_OUT, stdout);
+    assert.match(stdout, /broken.*a is right/);
+  });
+
+  test("keeps them out if it skips itself without a setting of git's, until I accept that", async () => {
+    const repo = Repository.create({
+      ...shop(),
+      'a.test.js': expecting('a', 1).replace(
+        ', () =>',
+        ", { skip: require('child_process').spawnSync('git', ['config', 'shop.id']).status !== 0 }, () =>",
+      ),
+    });
+    repo.git('config', 'shop.id', '7');
+    await assertKeptOut(repo, BREAKS_A, /a is right/);
+    await cli.run(repo.root, 'doctor', '--accept');
+    repo.commit(KNOWN_FAILURE);
+    assert.deepEqual((await land(repo, 'adds', ADDS)).outcome, LANDED);
+  });
+
+  test('keeps them out if the whole command fails elsewhere', { skip: unlessAll }, () =>
+    assertKeptOut(
+      withPrivateKey(shop(`node -e "process.exit(${IS_PRIVATE} ? 0 : 1)" && node --test`)),
+      BREAKS_A,
+      /is right/,
+    ),
+  );
+
+  test('keeps them out of a worktree', { skip: unlessAll }, async () => {
+    const main = withPrivateKey({ ...shop(), 'a.test.js': NEEDS_PRIVATE_KEY });
+    const repo = new Repository(join(scratch('worktrees'), 'shop'));
+    main.git('switch', '--quiet', '--detach');
+    main.git('worktree', 'add', '--quiet', repo.root, 'main');
+    repo.branch('breaks').commit(BREAKS_A);
+    repo.git('switch', '--quiet', 'main');
+    chmodSync(repo.path('key.pem'), 0o600);
+    assert.match((await cli.start(repo.root, ['land', 'breaks']).ended).stdout, KEPT_OUT);
+  });
+
+  test('keeps them out under pytest', needs('python3', '-m', 'pytest', '--version'), () =>
+    assertKeptOut(
+      withPrivateKey({
+        'pyproject.toml': '',
+        'app.py': 'N = 1\n',
+        'test_app.py':
+          'import app, os\ndef test_key():\n    assert not os.stat("key.pem").st_mode & 0o77\n    assert app.N == 1\ndef test_other():\n    pass\n',
+      }),
+      { 'app.py': 'N = 2\n' },
+      /test_app\.py > test_key/,
+    ),
+  );
+
+  test('keeps them out if its results come in a JUnit file', { skip: unlessAll }, () =>
+    assertKeptOut(
+      withPrivateKey({
+        '.gitignore': 'junit.xml',
+        '.dsh/sisyphus/settings.yaml': 'checks: sh test.sh\nreports: [junit.xml]',
+        'test.sh': `[ "$(stat -c %a key.pem)" = 600 ] || how='<skipped/>'
+echo "<testsuite name='s'><testcase name='other'/><testcase name='opens'>$how</testcase></testsuite>" > junit.xml`,
+      }),
+      ADDS,
+      /opens/,
+    ),
+  );
+});
+
+describe('the run on my own folder', { skip }, () => {
+  test('changes none of my files, and lets a change pass a test that fails for me too', async () => {
+    const repo = Repository.create({
+      ...shop(),
+      '.gitignore': 'data.db',
+      'b.test.js': `const fs = require('fs');
+fs.writeFileSync('data.db', 'wiped'); fs.writeFileSync('made', ''); fs.rmSync('notes.txt'); fs.rmSync('.git/description', { force: true });
+${expecting('b', 7)}`,
+      'notes.txt': 'Mine.',
+      'data.db': 'Rows.',
+    });
+    const { outcome, stdout } = await land(repo, 'adds', ADDS);
+    assert.deepEqual(outcome, LANDED, stdout);
+    assert.deepEqual([repo.read('data.db'), repo.read('notes.txt')], ['Rows.', 'Mine.']);
+    assert.deepEqual([repo.path('made'), repo.path('.git/description')].map(existsSync), [
+      false,
+      true,
+    ]);
+  });
+
+  test('does not blame checkouts for a test that I have mended and not committed', async () => {
+    const repo = Repository.create({ ...shop(), ...KNOWN_FAILURE });
+    repo.branch('adds').commit(ADDS);
+    repo.git('switch', '--quiet', 'main');
+    repo.write({ 'b.test.js': expecting('b', 1) });
+    const { stdout } = await cli.start(repo.root, ['land', 'adds', '--branch', 'next']).ended;
+    assert.match(stdout, /known.*b is right/);
+    assert.doesNotMatch(stdout, KEPT_OUT);
+  });
+});
