@@ -1388,6 +1388,7 @@ async function addSurroundings({ root, repository: repository2 }) {
 }
 async function lendOwnFolder({ root, loans, repository: repository2 }) {
   const loan = { source: repository2.root, isAside: true };
+  loans.isOpen = true;
   if (!await loans.add(loan)) throw new Error(`${loan.source} cannot be shown in an overlay`);
   if (!makeFolder(root, `.git/${PYTHON_FOLDER}`))
     throw new Error("a command has replaced a folder in the checkout's .git");
@@ -1928,17 +1929,27 @@ import { existsSync as existsSync2 } from "node:fs";
 import { homedir as homedir5 } from "node:os";
 import { join as join9 } from "node:path";
 var CONTAINER_FILE = /^((docker-)?compose(\..+)?\.ya?ml|(Docker|Container)file(\..+)?)$/;
-var SOCKETS = ["/var/run/docker.sock", join9(homedir5(), ".docker/desktop/docker.sock")];
+function daemonSockets() {
+  const { DOCKER_HOST, CONTAINER_HOST, XDG_RUNTIME_DIR = "/run" } = process.env;
+  return [
+    ...[DOCKER_HOST, CONTAINER_HOST].flatMap((host) => host?.match(/(?<=^unix:\/\/).+/) ?? []),
+    ...["/var/run", XDG_RUNTIME_DIR].flatMap(
+      (folder) => ["docker.sock", "podman/podman.sock"].map((name2) => join9(folder, name2))
+    ),
+    join9(homedir5(), ".docker/desktop/docker.sock")
+  ].filter((socket) => existsSync2(socket)).map((socket) => physicalPath("/", socket));
+}
+var hasDaemon = () => !!process.env.DOCKER_HOST || daemonSockets().length > 0;
 function mayUseContainers(project, commands) {
   if (commands.some((command) => /\b(docker|podman)\b/.test(command))) return true;
-  const hasDaemon = !!process.env.DOCKER_HOST || SOCKETS.some((socket) => existsSync2(socket));
-  return hasDaemon && namesAt(project).some((name2) => CONTAINER_FILE.test(name2));
+  return hasDaemon() && namesAt(project).some((name2) => CONTAINER_FILE.test(name2));
 }
 
 // lib/verify/prepare.ts
 var installsOf = ({ parent: { workspace } }, repository2, tree, { setup, gates }) => installsFor(repository2, tree, { workspace, commands: commandsOf(gates), hasSetup: !!setup });
-function lendingFor({ sandbox, checkouts }, { key, root }, { setup = "", gates }) {
-  const isRefused = !sandbox.showsLoans || checkouts.needCopies.has(key) || process.env.SISYPHUS_COPY;
+var allowsOverlays = ({ sandbox }) => !!sandbox.showsLoans && !process.env.SISYPHUS_COPY;
+function lendingFor(context, { key, root }, { setup = "", gates }) {
+  const isRefused = !allowsOverlays(context) || context.checkouts.needCopies.has(key);
   return isRefused || mayUseContainers(root, [setup, ...commandsOf(gates)]) ? "nothing" : "anything";
 }
 function turnsToCopies({ checkouts }, { loans, repository: repository2 }) {
@@ -3206,7 +3217,7 @@ async function secretsOfIdleTests(context, request2, { tree, best, merits, quest
 // lib/verify/excuses/own-folder.ts
 var hasPassedAll = ({ usual, merits }) => isPass(usual) && !whyUnfit(usual) && testsOf(usual).keys().every((label) => merits.has(label));
 async function passingOnlyInOwnFolder(context, request2, runs, isOpen3) {
-  const canRun = context.sandbox.canCutOff && lendingFor(context, request2.repository, request2.terms) !== "nothing";
+  const canRun = context.sandbox.canCutOff && allowsOverlays(context);
   if (!canRun || hasPassedAll(runs) || hasTimedOut(runs.usual)) return [];
   const repository2 = await context.repositories.open(context.parent.workspace);
   if (!repository2) return [];
@@ -15396,13 +15407,15 @@ var Sealer = class {
     this.#hasRelay = node !== void 0;
     const cover = this.#coverAt(directory, mayWrite2, isOnUsersFiles);
     const hidden = logins.flatMap(placesOfLogin).filter((path) => !isWithin(path, directory) && !isWithin(cover?.tree ?? directory, path));
+    if (isOnUsersFiles) hidden.push(...daemonSockets());
+    const moves = isOnUsersFiles || isAtUsersPath && !hasDaemon();
     const startWith = (network, stop) => {
       this.#running.set(mark, {
         bubblewrap,
         cover,
         network,
         hidden,
-        movesFrom: isAtUsersPath ? directory : void 0
+        movesFrom: moves ? directory : void 0
       });
       return withFreshGrants(() => start3(stop)).finally(() => this.#running.delete(mark));
     };

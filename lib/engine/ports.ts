@@ -167,9 +167,9 @@ export interface CommandRequest {
   readonly trusted?: readonly string[];
   /** Ports from `keptFrom` that seem open to it. The kernel does not tell which closed port was called. */
   readonly decoys?: readonly number[];
-  /** In a checkout that the sandbox also shows at the path of the user's tree, it runs there. */
+  /** In a checkout that the sandbox also shows at the path of the user's tree, it runs there, unless it could start a container. */
   readonly isAtUsersPath?: boolean;
-  /** At that path, it finds the overlay of the user's tree that the checkout has been lent. */
+  /** It runs at that path, and finds the overlay of the user's tree that the checkout has been lent. */
   readonly isOnUsersFiles?: boolean;
   /** It is no install and no `setup`, so it needs none of the user's credentials. */
   readonly isCheck?: boolean;

@@ -31,13 +31,15 @@ export const installsOf = (
 ): Promise<Install[]> =>
   installsFor(repository, tree, { workspace, commands: commandsOf(gates), hasSetup: !!setup });
 
+export const allowsOverlays = ({ sandbox }: JobContext): boolean =>
+  !!sandbox.showsLoans && !process.env.SISYPHUS_COPY;
+
 export function lendingFor(
-  { sandbox, checkouts }: JobContext,
+  context: JobContext,
   { key, root }: Repository,
   { setup = '', gates }: Terms,
 ): Lending {
-  const isRefused =
-    !sandbox.showsLoans || checkouts.needCopies.has(key) || process.env.SISYPHUS_COPY;
+  const isRefused = !allowsOverlays(context) || context.checkouts.needCopies.has(key);
   return isRefused || mayUseContainers(root, [setup, ...commandsOf(gates)])
     ? 'nothing'
     : 'anything';

@@ -1,5 +1,7 @@
 import assert from 'node:assert/strict';
+import { once } from 'node:events';
 import { chmodSync, existsSync } from 'node:fs';
+import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { describe, test } from 'node:test';
 import { canOverlay } from '../../lib/checkout/lend/overlay.ts';
@@ -135,4 +137,21 @@ ${expecting('b', 7)}`,
     assert.match(stdout, /known.*b is right/);
     assert.doesNotMatch(stdout, KEPT_OUT);
   });
+});
+
+test("no run gives a container's daemon the path of my own files", { skip }, async (t) => {
+  const [socket, mounted] = [join(scratch('daemon'), 'docker.sock'), new Set()];
+  const daemon = createServer((call) => call.on('data', (path) => mounted.add(String(path))));
+  t.after(() => daemon.close());
+  await once(daemon.listen(socket), 'listening');
+  const repo = withPrivateKey({
+    ...shop(),
+    Dockerfile: '',
+    'a.test.js': NEEDS_PRIVATE_KEY,
+    'mounts.test.js':
+      "require('net').connect(process.env.DOCKER_HOST.slice(7)).end(process.cwd()).on('error', () => {});",
+  });
+  const { stdout } = await land(repo, 'adds', ADDS, { DOCKER_HOST: `unix://${socket}` });
+  assert.match(stdout, KEPT_OUT);
+  assert.ok(mounted.size > 0 && !mounted.has(repo.root), [...mounted].join());
 });

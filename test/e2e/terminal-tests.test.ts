@@ -4,6 +4,7 @@ import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from '
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { describe, test } from 'node:test';
+import { hasDaemon } from '../../lib/checkout/lend/containers.ts';
 import { CommandLine } from '../../testkit/command-line.ts';
 import { writeFiles } from '../../testkit/dsh.ts';
 import { scratch } from '../../testkit/install.ts';
@@ -43,7 +44,7 @@ describe('a test that passes in my terminal catches a break', { skip: skipUnseal
     ['an empty folder', "fs.writeFileSync('var/log/x', '');", unlessAll],
     ['a file beside the project', "fs.statSync('../near.txt');", unlessAll],
     ['a file further up, and git', "fs.statSync('../../far.txt'); git('log -1 --stat');"],
-    ["the project's own path", 'equal(__dirname, ROOT);'],
+    ["the project's own path", 'equal(__dirname, ROOT);', hasDaemon() && 'Docker runs here'],
     ['an unset CI', 'ok(!process.env.CI);', unlessAll],
     [
       'an unset CI to run at all',

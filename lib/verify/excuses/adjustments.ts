@@ -72,6 +72,8 @@ async function addSurroundings({ root, repository }: Checkout): Promise<void> {
 /** Resolves to the folder that takes the writes. */
 export async function lendOwnFolder({ root, loans, repository }: Checkout): Promise<string> {
   const loan = { source: repository.root, isAside: true } as const;
+  // What makes a project need copies is no reason against this one.
+  loans.isOpen = true;
   if (!(await loans.add(loan))) throw new Error(`${loan.source} cannot be shown in an overlay`);
   // It is mounted, and a mount follows links.
   if (!makeFolder(root, `.git/${PYTHON_FOLDER}`))

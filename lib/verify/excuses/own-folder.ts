@@ -7,7 +7,7 @@ import { type CheckResult, isMachinesFault, isPass, testsOf } from '../../core/m
 import { meritsOf, whyUnfit } from '../../core/model/regressions.ts';
 import type { JobContext } from '../../engine/job.ts';
 import { type BlameRequest, evaluateAsBase } from '../blame.ts';
-import { lendingFor } from '../prepare.ts';
+import { allowsOverlays } from '../prepare.ts';
 import { OWN_FOLDER } from './adjustments.ts';
 import { hasTimedOut, patienceFor } from './terminal-run.ts';
 import type { Runs } from './trusted-base.ts';
@@ -26,9 +26,7 @@ export async function passingOnlyInOwnFolder(
   runs: Runs,
   isOpen: (label: string) => boolean,
 ): Promise<string[]> {
-  const canRun =
-    context.sandbox.canCutOff &&
-    lendingFor(context, request.repository, request.terms) !== 'nothing';
+  const canRun = context.sandbox.canCutOff && allowsOverlays(context);
   if (!canRun || hasPassedAll(runs) || hasTimedOut(runs.usual)) return [];
   // The base may be a branch, or hold changes that have yet to land.
   const repository = await context.repositories.open(context.parent.workspace);

@@ -3,6 +3,7 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
+import { daemonSockets, hasDaemon } from '../../../checkout/lend/containers.ts';
 import type { Checkouts } from '../../../checkout/pool.ts';
 import { CannotSeal, type CommandRequest, type CommandResult } from '../../../engine/ports.ts';
 import { placesOfLogin } from '../../../system/logins.ts';
@@ -154,13 +155,16 @@ export class Sealer {
     const hidden = logins
       .flatMap(placesOfLogin)
       .filter((path) => !isWithin(path, directory) && !isWithin(cover?.tree ?? directory, path));
+    // Given the tree's path, a container would get the user's own files.
+    if (isOnUsersFiles) hidden.push(...daemonSockets());
+    const moves = isOnUsersFiles || (isAtUsersPath && !hasDaemon());
     const startWith = (network: Network | undefined, stop: AbortSignal): Promise<CommandResult> => {
       this.#running.set(mark, {
         bubblewrap,
         cover,
         network,
         hidden,
-        movesFrom: isAtUsersPath ? directory : undefined,
+        movesFrom: moves ? directory : undefined,
       });
       return withFreshGrants(() => start(stop)).finally(() => this.#running.delete(mark));
     };
