@@ -1386,16 +1386,6 @@ async function addSurroundings({ root, repository: repository2 }) {
   await linkAllNeighbours(root, repository2.root);
   await addRemotes(repository2, root);
 }
-async function lendOwnFolder({ root, loans, repository: repository2 }) {
-  const loan = { source: repository2.root, isAside: true };
-  loans.isOpen = true;
-  if (!await loans.add(loan)) throw new Error(`${loan.source} cannot be shown in an overlay`);
-  if (!makeFolder(root, `.git/${PYTHON_FOLDER}`))
-    throw new Error("a command has replaced a folder in the checkout's .git");
-  const written = loans.folderOf(loan, "upper");
-  makeFolder(written, ".git");
-  return written;
-}
 async function adjust(checkout, adjustments) {
   if (adjustments.includes("surroundings")) await addSurroundings(checkout);
   const secrets = withheldVariables().filter((name2) => adjustments.includes(name2));
@@ -2035,11 +2025,34 @@ function blamingLack(result, lack) {
 }
 
 // lib/verify/results/watch.ts
-import { join as join15, relative as relative4 } from "node:path";
+import { join as join16, relative as relative4 } from "node:path";
+
+// lib/checkout/lend/own-folder.ts
+import { copyFileSync, writeFileSync } from "node:fs";
+import { join as join11 } from "node:path";
+function standInForGit({ repository: { root, shadow } }, written) {
+  if (entryAt(root, ".git")?.isDirectory() || entryAt(written, ".git")) return;
+  makeFolder(written, ".git");
+  const [from, to] = [shadow.gitDirectory, join11(written, ".git")];
+  for (const name2 of namesIn(from, ""))
+    if (entryAt(from, name2)?.isFile()) copyFileSync(under(from, name2), under(to, name2));
+  writeFileSync(join11(to, "commondir"), shadow.commonDirectory);
+}
+async function lendOwnFolder(checkout) {
+  const { root, loans, repository: repository2 } = checkout;
+  const loan = { source: repository2.root, isAside: true };
+  loans.isOpen = true;
+  if (!await loans.add(loan)) throw new Error(`${loan.source} cannot be shown in an overlay`);
+  if (!makeFolder(root, `.git/${PYTHON_FOLDER}`))
+    throw new Error("a command has replaced a folder in the checkout's .git");
+  const written = loans.folderOf(loan, "upper");
+  standInForGit(checkout, written);
+  return written;
+}
 
 // lib/verify/results/read.ts
 import { readFile } from "node:fs/promises";
-import { extname, join as join13 } from "node:path";
+import { extname, join as join14 } from "node:path";
 import { stripVTControlCharacters as stripVTControlCharacters3 } from "node:util";
 
 // lib/verify/results/formats.ts
@@ -2132,18 +2145,18 @@ function labelled(results) {
 }
 
 // lib/verify/results/probes.ts
-import { existsSync as existsSync3, readdirSync as readdirSync2, readFileSync as readFileSync2, writeFileSync } from "node:fs";
-import { delimiter as delimiter3, join as join12 } from "node:path";
+import { existsSync as existsSync3, readdirSync as readdirSync2, readFileSync as readFileSync2, writeFileSync as writeFileSync2 } from "node:fs";
+import { delimiter as delimiter3, join as join13 } from "node:path";
 
 // lib/checkout/environment.ts
-import { delimiter as delimiter2, join as join11 } from "node:path";
+import { delimiter as delimiter2, join as join12 } from "node:path";
 var WITHHELD = /KEY|PASSWORD|SECRET|TOKEN|^DSH_|^(OLD)?PWD$/i;
 function environmentOf(tree, checkout, inherited, lentStores = {}) {
   const moved = Object.entries(inherited).flatMap(([name2, value = ""]) => {
     const relocated = WITHHELD.test(name2) ? value : relocate(value, tree, checkout);
     return relocated === value ? [] : [[name2, relocated]];
   });
-  const ahead = (folder, others = "") => [join11(checkout, ".git", folder), relocate(others, tree, checkout)].filter(Boolean).join(delimiter2);
+  const ahead = (folder, others = "") => [join12(checkout, ".git", folder), relocate(others, tree, checkout)].filter(Boolean).join(delimiter2);
   const path = Object.keys(inherited).find((name2) => name2 === "PATH" || name2 === "Path");
   return {
     ...Object.fromEntries(moved),
@@ -2166,18 +2179,18 @@ var joinedBy = (separator, ...parts) => parts.filter(Boolean).join(separator);
 var Probes = class {
   #files;
   constructor(packageRoot2) {
-    const source = join12(packageRoot2, "dist", "probes");
+    const source = join13(packageRoot2, "dist", "probes");
     this.#files = new Map(
-      readdirSync2(source).map((name2) => [name2, readFileSync2(join12(source, name2), "utf8")])
+      readdirSync2(source).map((name2) => [name2, readFileSync2(join13(source, name2), "utf8")])
     );
   }
   /** Call before each command. Returns what to add to its environment. */
   async install({ root, repository: repository2 }, { isLenient, focus }) {
-    const folder = join12(root, FOLDER);
+    const folder = join13(root, FOLDER);
     if (!makeFolder(root, ".git")) throw new Error("a command has replaced the checkout's .git");
     await removeAll(root, FOLDER);
     makeFolder(root, RESULTS_FOLDER);
-    const put2 = (name2, text4 = "") => writeFileSync(join12(folder, name2), text4, { flag: "wx", mode: 493 });
+    const put2 = (name2, text4 = "") => writeFileSync2(join13(folder, name2), text4, { flag: "wx", mode: 493 });
     for (const [name2, text4] of this.#files) if (name2 !== SHIM) put2(name2.replace(/\.sh$/, ""), text4);
     if (isLenient) put2("lenient");
     if (focus) {
@@ -2192,14 +2205,14 @@ var Probes = class {
     for (const name2 of hasShims ? SHIMMED : [])
       if (placesOf(name2, PATH).some(existsSync3)) put2(`shims/${name2}`, this.#files.get(SHIM));
     return {
-      ...hasShims && { PATH: joinedBy(delimiter3, join12(folder, "shims"), PATH) },
+      ...hasShims && { PATH: joinedBy(delimiter3, join13(folder, "shims"), PATH) },
       ...isLenient && {
         MAVEN_OPTS: joinedBy(" ", MAVEN_OPTS, "-Dmaven.test.failure.ignore=true")
       },
       NODE_OPTIONS: joinedBy(
         " ",
         NODE_OPTIONS,
-        `--require ${JSON.stringify(join12(folder, "node.cjs"))}`
+        `--require ${JSON.stringify(join13(folder, "node.cjs"))}`
       ),
       SISYPHUS_RUNNER: "",
       SISYPHUS_LENIENT: isLenient ? "1" : "",
@@ -2227,7 +2240,7 @@ async function readAll(root, files) {
     try {
       if (bytes > LIMITS.resultBytes)
         throw new Error(`they are over ${LIMITS.resultBytes / 1e6} MB`);
-      all2.push(read5(new TextDecoder().decode(await readFile(join13(root, path)))));
+      all2.push(read5(new TextDecoder().decode(await readFile(join14(root, path)))));
     } catch (error) {
       throw new Error(
         `its test results in ${path} cannot be read: ${messageOf(error).split("\n")[0]}`
@@ -2265,7 +2278,7 @@ async function readTests(root, site, { reports, stdout }) {
 
 // lib/verify/results/reports.ts
 import { readdir } from "node:fs/promises";
-import { join as join14, posix } from "node:path";
+import { join as join15, posix } from "node:path";
 
 // lib/config/globs.ts
 import picomatch from "picomatch";
@@ -2293,7 +2306,7 @@ var JVM_BUILD = /^(pom\.xml|(build|settings)\.gradle(\.kts)?)$/;
 var JVM_TOOL = /\b(mvnw?|gradlew?)\b/;
 var HAS_NO_REPORTS = /^(\.git|\.venv|node_modules|site-packages|classes|test-classes|src)$/;
 async function filesUnder2(root, isSkipped, folder = "") {
-  const entries = await readdir(join14(root, folder), { withFileTypes: true }).catch(
+  const entries = await readdir(join15(root, folder), { withFileTypes: true }).catch(
     (error) => {
       if (hasCode(error, "EACCES", "ENOENT")) return [];
       throw error;
@@ -2339,7 +2352,7 @@ function watchTests(context, checkout, request2, command) {
     adjustments,
     async begin() {
       if (adjustments.includes(OWN_FOLDER))
-        directory = join15(await lendOwnFolder(checkout), relative4(checkout.root, site.directory));
+        directory = join16(await lendOwnFolder(checkout), relative4(checkout.root, site.directory));
       listReports = await watchReports(site.directory, directory, command, terms.reports);
       began = context.clock.now();
       const probes2 = await context.probes.install(checkout, { isLenient, focus: variation?.focus });
@@ -2511,10 +2524,10 @@ function evaluate(context, request2) {
 }
 
 // lib/verify/results/flakes.ts
-import { join as join16 } from "node:path";
+import { join as join17 } from "node:path";
 var KEPT_MS2 = LIMITS.flakyDays * 864e5;
 var MOST_KEPT = 1e3;
-var pathIn2 = ({ shadow }) => join16(shadow.directory, "flaky-tests");
+var pathIn2 = ({ shadow }) => join17(shadow.directory, "flaky-tests");
 var linesSince = (repository2, now) => readable(contentsOf(pathIn2(repository2))).split("\n").filter((line) => now - Number.parseInt(line, 10) < KEPT_MS2);
 var labelIn = (line) => line.slice(line.indexOf(" ") + 1);
 var flakesOf = (repository2, now) => new Set(linesSince(repository2, now).map(labelIn));
@@ -2656,8 +2669,8 @@ async function evaluateFairly(context, request2) {
 }
 
 // lib/checkout/change/built.ts
-import { readFileSync as readFileSync3, rmSync as rmSync2, statSync as statSync4, utimesSync, writeFileSync as writeFileSync2 } from "node:fs";
-import { dirname as dirname2, join as join17 } from "node:path";
+import { readFileSync as readFileSync3, rmSync as rmSync2, statSync as statSync4, utimesSync, writeFileSync as writeFileSync3 } from "node:fs";
+import { dirname as dirname2, join as join18 } from "node:path";
 var OUTPUT = /(^|\/)(?<!(^|\/)src\/)(dist|_?build|cmake-build-[^/]+|out|\.?output|target|bin|obj|esm|cjs|gen|_*generated_*|\.next|\.nuxt|\.svelte-kit)\/|\.(o|a|so|dylib|dll|exe|pyd|class|jar|wasm|node|map|tsbuildinfo)$/;
 var COMPILED = /(\.([cm]?js|css|o|so|dylib|dll|exe|pyd|class|wasm|node)|(^|\/)[^./]+)$/;
 var COMPILED_FOLDERS = ["dist", "build", "out", "lib", "esm", "cjs"];
@@ -2706,8 +2719,8 @@ function mayHaveBeenRead(checkoutRoot, paths) {
   };
   if (paths.length === 0) return false;
   if (paths.some(wasRead)) return true;
-  const probe2 = join17(dirname2(checkoutRoot), "probe");
-  writeFileSync2(probe2, "-");
+  const probe2 = join18(dirname2(checkoutRoot), "probe");
+  writeFileSync3(probe2, "-");
   utimesSync(probe2, 0, 0);
   readFileSync3(probe2);
   const keepsTimes = statSync4(probe2).atimeMs > 0;
@@ -3038,12 +3051,12 @@ async function isAnyWrittenIn({ repository: repository2 }, tree, files, tests) {
 // lib/verify/excuses/terminal-run.ts
 import { hash as hash4 } from "node:crypto";
 import { rmSync as rmSync3 } from "node:fs";
-import { isAbsolute as isAbsolute2, join as join18 } from "node:path";
+import { isAbsolute as isAbsolute2, join as join19 } from "node:path";
 var SPARE_SECONDS = 20;
 var NOTE2 = "This failed in a second run, as the user would run it: in a terminal, with no CI set, at the project's own path, and with a stand-in for each secret.";
 var hasTimedOut = (result) => "exitCode" in result && result.exitCode === null;
 var patienceFor = (usual) => meritsOf(usual).size > 0 && "seconds" in usual ? SPARE_SECONDS + 3 * (usual.seconds ?? 0) : void 0;
-var pathOf2 = ({ parent }, { repository: repository2, commands }) => join18(
+var pathOf2 = ({ parent }, { repository: repository2, commands }) => join19(
   repository2.shadow.directory,
   `terminal-run-${hash4("sha1", JSON.stringify([parent.workspace, commands]))}`
 );
@@ -3136,7 +3149,7 @@ async function unlessBrokenWithSecrets(context, request2, verdict, questions) {
 // lib/verify/excuses/unmet-needs.ts
 import { hash as hash5 } from "node:crypto";
 import { accessSync, constants as constants2, existsSync as existsSync4 } from "node:fs";
-import { dirname as dirname3, isAbsolute as isAbsolute3, join as join19, resolve as resolve4 } from "node:path";
+import { dirname as dirname3, isAbsolute as isAbsolute3, join as join20, resolve as resolve4 } from "node:path";
 
 // lib/verify/excuses/needed-secrets.ts
 var IS_NO_CODE = /\.md$|^\.git(hub|ea|lab)/i;
@@ -3216,7 +3229,7 @@ async function secretsOfIdleTests(context, request2, { tree, best, merits, quest
 
 // lib/verify/excuses/own-folder.ts
 var hasPassedAll = ({ usual, merits }) => isPass(usual) && !whyUnfit(usual) && testsOf(usual).keys().every((label) => merits.has(label));
-async function passingOnlyInOwnFolder(context, request2, runs, isOpen3) {
+async function workingOnlyInOwnFolder(context, request2, runs, isOpen3) {
   const canRun = context.sandbox.canCutOff && allowsOverlays(context);
   if (!canRun || hasPassedAll(runs) || hasTimedOut(runs.usual)) return [];
   const repository2 = await context.repositories.open(context.parent.workspace);
@@ -3226,13 +3239,15 @@ async function passingOnlyInOwnFolder(context, request2, runs, isOpen3) {
     trusted: [],
     variation: { seconds: patienceFor(runs.usual) }
   });
-  let suspects = [...meritsOf(await run5(true)).difference(runs.merits)].filter(isOpen3);
+  const skipped2 = new Set(skippedIn(testsOf(runs.usual)));
+  const workingIn = (result) => meritsOf(result).union(skipped2.intersection(new Set(failedIn(testsOf(result)))));
+  let suspects = [...workingIn(await run5(true)).difference(runs.merits)].filter(isOpen3);
   for (const isOwn2 of [false, true, false]) {
     if (suspects.length === 0) break;
     const result = await run5(isOwn2);
     if (isMachinesFault(result) || hasTimedOut(result)) return [];
-    const passing = meritsOf(result);
-    suspects = suspects.filter((label) => passing.has(label) === isOwn2);
+    const working = workingIn(result);
+    suspects = suspects.filter((label) => working.has(label) === isOwn2);
   }
   return suspects;
 }
@@ -3309,7 +3324,7 @@ async function secretsThatMatter(context, request2, runs, suspects) {
 // lib/verify/excuses/unmet-needs.ts
 var NAMED_PATH = /(?<=['"])(?:\.\.)?\/[^'"]+(?=['"])|(?<![^\s(])(?:\.\.)?\/[^\s:]+(?=(?:: | \()(?:no such|read-only|permission|operation))|(?<=connect E[A-Z]+ )\/\S+/gi;
 var digestOf = (need) => hash5("sha1", need);
-var pathIn3 = ({ shadow }) => join19(shadow.directory, "accepted-needs");
+var pathIn3 = ({ shadow }) => join20(shadow.directory, "accepted-needs");
 var acceptedIn = (repository2) => new Set(contentsOf(pathIn3(repository2)).split("\n"));
 function isWritable(path) {
   try {
@@ -3336,7 +3351,7 @@ async function portsNeeded(context, request2, runs) {
   return meritsOf(run5).isSubsetOf(merits) ? [] : ["call a port below 1024, which a sealed check cannot reach. Set `parallelChecks: false`"];
 }
 var needOf = (secret) => isAbsolute3(secret) ? `need your login in ${quote(secret)}, which checks cannot read. Name it in \`checkSecrets\`` : `need the real value of ${secret}, which checks do not get. Name it in \`checkSecrets\`, or put another that works in .env`;
-var needOfTest = (label) => `pass in your own folder and not in a checkout: ${quote(label)}. Have their command make what they lack there, such as a file's mode or a setting of git's`;
+var needOfTest = (label) => `work in your own folder and not in a checkout: ${quote(label)}. Have their command make what they lack there, such as a file's mode or a setting of git's`;
 function needsNamed({ parent, settings }, { root }, run5) {
   const [complaints, logins] = [complaintsOf(run5), loginsBut(settings.config.checkSecrets)];
   const isSignedOut = logins.length > 0 && hasCalled(run5) && IS_SIGNED_OUT.test(complaints.join());
@@ -3363,7 +3378,7 @@ async function unmetNeeds(context, request2, runs) {
     ...[...found ?? await secretsOfIdleTests(context, request2, runs), ...guessed2].map(needOf)
   ];
   if (needs.some(isOpen3) && !request2.isAccepted) return needs;
-  const others = await passingOnlyInOwnFolder(
+  const others = await workingOnlyInOwnFolder(
     context,
     request2,
     runs,
@@ -3457,7 +3472,8 @@ async function investigate(context, request2, verdict, { judge: judge3, question
   if (isMachinesFault(best)) return { result: best };
   const result = await withTerminalRun(context, request2, verdict, judge3);
   if (!isPass(result)) return { result };
-  const merits = new Set([usual, best, verdict].flatMap((run5) => [...meritsOf(run5)]));
+  const ran = verdict.dropped ? [usual, best] : [usual, best, verdict];
+  const merits = new Set(ran.flatMap((run5) => [...meritsOf(run5)]));
   const excusesChange = excusedByBase(verdict).size > 0 && hasFailure(best);
   const runs = { tree: base, usual, best, adjustments, merits, excusesChange, questions };
   const refusal = unlessAccepted(context, request2, await unmetNeeds(context, request2, runs));
@@ -3621,11 +3637,11 @@ import { stripVTControlCharacters as stripVTControlCharacters4 } from "node:util
 // lib/adapters/sandbox/confiner.ts
 import { spawn } from "node:child_process";
 import { existsSync as existsSync7, mkdirSync as mkdirSync2 } from "node:fs";
-import { dirname as dirname5, join as join21 } from "node:path";
+import { dirname as dirname5, join as join22 } from "node:path";
 
 // lib/adapters/sandbox/obeyed.ts
 import { existsSync as existsSync5, renameSync } from "node:fs";
-import { basename as basename2, dirname as dirname4, join as join20 } from "node:path";
+import { basename as basename2, dirname as dirname4, join as join21 } from "node:path";
 var OBEYED = [
   ...["settings.json", "settings.local.json", "settings.yaml", "config.toml", ".env"],
   ...["opencode.json", "opencode.jsonc", "cordis.patch.yml", "hooks.json"],
@@ -3635,13 +3651,13 @@ var OBEYED = [
 ];
 var IN_OWN_PROFILE = ["cordis.patch.yml", "package.json", "node_modules"];
 var IS_HARMLESS = /^plugins\/store\/|\.off-\d+$/;
-var profilesIn = (state, { command }) => namesAt(join20(state, "profiles")).flatMap(
+var profilesIn = (state, { command }) => namesAt(join21(state, "profiles")).flatMap(
   (name2) => (command.includes(name2) ? IN_OWN_PROFILE : [""]).map(
-    (part) => join20(state, "profiles", name2, part)
+    (part) => join21(state, "profiles", name2, part)
   )
 );
 var obeyedBy = (runner) => runner.writable.flatMap((state) => [
-  ...OBEYED.map((name2) => join20(state, name2)),
+  ...OBEYED.map((name2) => join21(state, name2)),
   ...profilesIn(state, runner)
 ]);
 var Unprotected = class {
@@ -3673,7 +3689,7 @@ var Unprotected = class {
         const isNew = signature !== EMPTY_FOLDER && signature !== before[index]?.get(file);
         if (!isNew || IS_HARMLESS.test(file)) return [];
         renameSync(under(folder, file), under(folder, file + ending));
-        return join20(folder, readable(file + ending));
+        return join21(folder, readable(file + ending));
       });
     });
   }
@@ -3775,7 +3791,7 @@ var Confiner = class {
     const programs = [...absoluteFolders(process.env.PATH), dirname5(physicalPath("/", program))].filter(
       (folder) => isWithin("/tmp", folder) || others.some((other) => isWithin(other, folder))
     ).map((folder) => isWithin("/tmp", folder) ? dirname5(folder) : folder);
-    const objects = checkout?.repository.shadow.commonDirectory ?? join21(root, ".git");
+    const objects = checkout?.repository.shadow.commonDirectory ?? join22(root, ".git");
     return {
       hidden: [...others, ...logins],
       readOnly: [dataDirectory, root, objects, own, ...programs, ...needs, ...obeyed],
@@ -3822,7 +3838,7 @@ function endGroup(child) {
 // lib/adapters/sandbox/scratch-folders.ts
 import { existsSync as existsSync8, mkdirSync as mkdirSync3 } from "node:fs";
 import { tmpdir as tmpdir2, userInfo } from "node:os";
-import { join as join22 } from "node:path";
+import { join as join23 } from "node:path";
 var CACHES = {
   npm_config_cache: "npm",
   GOCACHE: "go-build",
@@ -3836,17 +3852,17 @@ var INSTALLED = {
 };
 function installedPrograms() {
   const cache = usersCache();
-  return Object.entries(INSTALLED).filter(([name2, folder]) => !process.env[name2] && existsSync8(join22(cache, folder))).map(([name2, folder]) => [name2, join22(cache, folder)]);
+  return Object.entries(INSTALLED).filter(([name2, folder]) => !process.env[name2] && existsSync8(join23(cache, folder))).map(([name2, folder]) => [name2, join23(cache, folder)]);
 }
 function scratchFolders({ mode }, checkoutRoot) {
   if (mode !== "workspace-write") return {};
   const temporary = process.platform === "linux" ? "/tmp" : tmpdir2();
   const cache = (
     // A child may have put a file or a link in the place of `.git`.
-    checkoutRoot && makeFolder(checkoutRoot, `.git/${CACHE_FOLDER}`) ? join22(checkoutRoot, ".git", CACHE_FOLDER) : join22(temporary, `dsh-sisyphus-cache-${userInfo().uid}`)
+    checkoutRoot && makeFolder(checkoutRoot, `.git/${CACHE_FOLDER}`) ? join23(checkoutRoot, ".git", CACHE_FOLDER) : join23(temporary, `dsh-sisyphus-cache-${userInfo().uid}`)
   );
   mkdirSync3(cache, { recursive: true, mode: 448 });
-  const own = Object.entries(CACHES).map(([name2, folder]) => [name2, join22(cache, folder)]);
+  const own = Object.entries(CACHES).map(([name2, folder]) => [name2, join23(cache, folder)]);
   return {
     TMPDIR: temporary,
     XDG_CACHE_HOME: cache,
@@ -4251,7 +4267,7 @@ import { once as once2 } from "node:events";
 import { mkdtemp, rm as rm2, writeFile as writeFile2 } from "node:fs/promises";
 import { createServer } from "node:net";
 import { tmpdir as tmpdir3 } from "node:os";
-import { basename as basename4, join as join23 } from "node:path";
+import { basename as basename4, join as join24 } from "node:path";
 
 // lib/adapters/mcp/server.ts
 var PROGRESS_MS = 1e4;
@@ -4351,10 +4367,10 @@ process.stdin.pipe(socket).on('close', () => process.exit()).pipe(process.stdout
 `;
 async function openToolSocket(offer2) {
   const isWindows = process.platform === "win32";
-  const folder = await mkdtemp(join23(isWindows ? tmpdir3() : "/tmp", "dsh-sisyphus-run-"));
+  const folder = await mkdtemp(join24(isWindows ? tmpdir3() : "/tmp", "dsh-sisyphus-run-"));
   const [program, path] = [
-    join23(folder, "tools.cjs"),
-    isWindows ? `\\\\.\\pipe\\${basename4(folder)}` : join23(folder, "tools")
+    join24(folder, "tools.cjs"),
+    isWindows ? `\\\\.\\pipe\\${basename4(folder)}` : join24(folder, "tools")
   ];
   const sockets2 = /* @__PURE__ */ new Set();
   const listener = createServer((socket) => {
@@ -5044,8 +5060,8 @@ function commitMessage(task, recent, hooked) {
 }
 
 // lib/verify/hooks.ts
-import { accessSync as accessSync2, constants as constants3, cpSync, existsSync as existsSync9, readFileSync as readFileSync4, writeFileSync as writeFileSync3 } from "node:fs";
-import { join as join24, resolve as resolve6 } from "node:path";
+import { accessSync as accessSync2, constants as constants3, cpSync, existsSync as existsSync9, readFileSync as readFileSync4, writeFileSync as writeFileSync4 } from "node:fs";
+import { join as join25, resolve as resolve6 } from "node:path";
 var HOOKS = ["pre-commit", "commit-msg"];
 var MESSAGE = ".git/COMMIT_EDITMSG";
 var MOST_MESSAGE_BYTES = 1e5;
@@ -5066,8 +5082,8 @@ async function hooksOf({ root, raw, shadow }, tree) {
   const values = splitZ(
     await git(["config", "-z", "--type=path", "--get-all", "core.hooksPath"], { cwd: root })
   );
-  const folder = resolve6(root, values.at(-2) ?? join24(shadow.commonDirectory, "hooks"));
-  const isOwn2 = isWithin(root, folder) && !isWithin(join24(root, ".git"), folder);
+  const folder = resolve6(root, values.at(-2) ?? join25(shadow.commonDirectory, "hooks"));
+  const isOwn2 = isWithin(root, folder) && !isWithin(join25(root, ".git"), folder);
   const inTree = isOwn2 ? splitZ(
     await git(["ls-tree", "-z", "--name-only", `${tree}:${slashedPath(root, folder)}`], {
       ...raw,
@@ -5075,7 +5091,7 @@ async function hooksOf({ root, raw, shadow }, tree) {
     })
   ) : [];
   const settings = await hookSettings(root);
-  const has = (name2) => inTree.includes(name2) || isExecutable(join24(folder, name2)) || settings.some((setting2) => setting2.endsWith(`.event=${name2}`));
+  const has = (name2) => inTree.includes(name2) || isExecutable(join25(folder, name2)) || settings.some((setting2) => setting2.endsWith(`.event=${name2}`));
   return {
     folder,
     isOwn: isOwn2,
@@ -5109,17 +5125,17 @@ async function runHook(context, { folder, isOwn: isOwn2, settings }, hook, commi
   ];
   const before = async (checkout) => {
     makeFolder(checkout.root, ".git");
-    writeFileSync3(join24(checkout.root, MESSAGE), `${message}
+    writeFileSync4(join25(checkout.root, MESSAGE), `${message}
 `, { flag: "wx" });
     if (!isOwn2 && existsSync9(folder))
-      cpSync(folder, join24(checkout.root, ".git/hooks"), { recursive: true, dereference: true });
+      cpSync(folder, join25(checkout.root, ".git/hooks"), { recursive: true, dereference: true });
   };
   let left = { tree };
   const after = async (checkout) => {
     const isReadable = (fileAt(checkout.root, MESSAGE)?.size ?? Infinity) <= MOST_MESSAGE_BYTES && fileAt(checkout.root, MESSAGE)?.isFile();
     left = hook === "pre-commit" ? { tree: await mended(context, commit, await checkout.snapshot()) } : {
       tree,
-      message: isReadable ? readFileSync4(join24(checkout.root, MESSAGE), "utf8") : message
+      message: isReadable ? readFileSync4(join25(checkout.root, MESSAGE), "utf8") : message
     };
   };
   const result = await evaluate(context, {
@@ -5413,7 +5429,7 @@ async function finishRun(app2, parentId, plan, request2) {
 import { hash as hash9 } from "node:crypto";
 import { existsSync as existsSync11 } from "node:fs";
 import { open, readdir as readdir2, readFile as readFile3, rm as rm3 } from "node:fs/promises";
-import { dirname as dirname8, join as join25 } from "node:path";
+import { dirname as dirname8, join as join26 } from "node:path";
 import { z as z9 } from "zod";
 
 // lib/core/evolve-attempt.ts
@@ -6730,7 +6746,7 @@ async function zstd() {
     );
   }
 }
-var directoryOf = (db) => join25(dirname8(db.path), "archive");
+var directoryOf = (db) => join26(dirname8(db.path), "archive");
 async function writeRows(db, parentId, path) {
   const { compress } = await zstd();
   const file = await open(path, "w", 384);
@@ -6767,7 +6783,7 @@ async function writeRows(db, parentId, path) {
 async function archive(db, parentId, revision, idleSince) {
   const stem = hash9("sha256", parentId).slice(0, 24);
   const name2 = `${stem}-${crypto.randomUUID().slice(0, 8)}${EXTENSION}`;
-  const path = join25(privateDirectory(directoryOf(db)), name2);
+  const path = join26(privateDirectory(directoryOf(db)), name2);
   let moved = false;
   try {
     await writeRows(db, parentId, path);
@@ -6830,7 +6846,7 @@ async function read2(path) {
 async function restore(db, parentId) {
   const name2 = archiveOf(db, parentId);
   if (!name2) return;
-  const path = join25(directoryOf(db), name2);
+  const path = join26(directoryOf(db), name2);
   const contents = await read2(path).catch((error) => {
     if (archiveOf(db, parentId) === name2) throw error;
     return void 0;
@@ -6864,7 +6880,7 @@ async function adoptArchives(db) {
   );
   for (const name2 of await readdir2(directory)) {
     if (listed2.has(name2) || !name2.endsWith(EXTENSION)) continue;
-    const contents = await read2(join25(directory, name2)).catch(() => void 0);
+    const contents = await read2(join26(directory, name2)).catch(() => void 0);
     if (!contents) continue;
     db.run(
       `INSERT OR IGNORE INTO archives
@@ -7920,7 +7936,7 @@ import { resolve as resolve8 } from "node:path";
 // lib/forge/desk.ts
 import { readdirSync as readdirSync4 } from "node:fs";
 import { rm as rm5 } from "node:fs/promises";
-import { join as join28 } from "node:path";
+import { join as join29 } from "node:path";
 
 // lib/forge/client.ts
 import { request } from "@octokit/request";
@@ -8402,7 +8418,7 @@ async function send(step, entry) {
 
 // lib/forge/steps/prepare.ts
 import { realpathSync } from "node:fs";
-import { basename as basename5, join as join26 } from "node:path";
+import { basename as basename5, join as join27 } from "node:path";
 
 // lib/forge/text/brief.ts
 import { stripVTControlCharacters as stripVTControlCharacters5 } from "node:util";
@@ -8665,7 +8681,7 @@ async function siteFor(step, kind, thread, session) {
   const { pull } = thread;
   const remote = await client.remote();
   if (pull && (kind === "changes" || kind === "ci")) requirePushable(remote, pull.head.ref);
-  const clone = join26(folder, session, basename5(repository2));
+  const clone = join27(folder, session, basename5(repository2));
   const usersClone = settings.repositories.get(repository2) ?? clone;
   learnFolder(usersClone);
   await cloneInto(clone, remote, usersClone);
@@ -8711,7 +8727,7 @@ async function prepare2(step) {
 }
 
 // lib/forge/steps/run.ts
-import { join as join27 } from "node:path";
+import { join as join28 } from "node:path";
 
 // lib/forge/steps/outcome.ts
 var TITLE_CHARACTERS2 = 200;
@@ -8803,7 +8819,7 @@ var PLACEHOLDER = "{event}";
 function templateOf({ promptsDirectory, settings }, { kind, workspace, brief, branch: branch2 }) {
   const name2 = `forge-${kind}`;
   const plan = readPlanFile(
-    savedPlanFile(workspace, name2) ?? join27(promptsDirectory, "plans", `${name2}.yml`)
+    savedPlanFile(workspace, name2) ?? join28(promptsDirectory, "plans", `${name2}.yml`)
   );
   const isPlaced = plan.tasks.some(({ prompt }) => prompt.includes(PLACEHOLDER));
   const tasks = plan.tasks.map((task) => ({
@@ -8904,14 +8920,14 @@ var ForgeDesk = class {
   #isClosed = false;
   constructor(app2, options) {
     const { clock, warnings, boards } = app2;
-    const home = privateDirectory(join28(app2.dataDirectory, "forge"));
-    const folder = privateDirectory(join28(home, options.isHeadless ? "headless" : "web"));
-    const lock = tryLockFile(join28(folder, "lock"));
+    const home = privateDirectory(join29(app2.dataDirectory, "forge"));
+    const folder = privateDirectory(join29(home, options.isHeadless ? "headless" : "web"));
+    const lock = tryLockFile(join29(folder, "lock"));
     if (!lock) throw new DeskTaken("Another host of this home handles the forge's events.");
     const now = () => clock.now();
     try {
       const warn = (message) => warnings.raise(message, message);
-      this.store = new ForgeStore(join28(folder, "events.db"), now, warn);
+      this.store = new ForgeStore(join29(folder, "events.db"), now, warn);
     } catch (error) {
       lock.close();
       throw error;
@@ -8919,7 +8935,7 @@ var ForgeDesk = class {
     this.#app = app2;
     this.#options = options;
     this.#connection = { settings: options.settings, now, limit: { until: 0 } };
-    this.#clones = privateDirectory(join28(folder, "clones"));
+    this.#clones = privateDirectory(join29(folder, "clones"));
     this.#undo = [
       boards.onCommit((id2) => this.#waiting.has(id2) && this.#resume(id2)),
       every(clock, HOUR_MS, () => this.#sweep(), { inBackground: true }),
@@ -9103,7 +9119,7 @@ var ForgeDesk = class {
       const recent = this.store.since(clock.now() - FORGE_LIMITS.cloneHours * HOUR_MS);
       const kept2 = new Set(recent.map(({ work }) => work?.session));
       for (const name2 of readdirSync4(this.#clones).filter((each) => !kept2.has(each)))
-        await rm5(join28(this.#clones, name2), { recursive: true, force: true });
+        await rm5(join29(this.#clones, name2), { recursive: true, force: true });
     });
   }
   /** Steps that are cut off are taken again at the next start. */
@@ -9880,7 +9896,7 @@ async function main(argv, program) {
 
 // lib/app/settings-store.ts
 import { existsSync as existsSync13, readdirSync as readdirSync5 } from "node:fs";
-import { join as join29 } from "node:path";
+import { join as join30 } from "node:path";
 
 // lib/config/settings-file.ts
 import { existsSync as existsSync12, readFileSync as readFileSync6, realpathSync as realpathSync2 } from "node:fs";
@@ -9980,15 +9996,15 @@ function writeSettingsFile(path, layer, mode) {
 
 // lib/app/settings-store.ts
 var NAMESPACE = "sisyphus";
-var legacySettingsIn = (home) => ["settings.yaml", "settings.yaml.imported"].map((name2) => join29(home, name2)).find(existsSync13);
+var legacySettingsIn = (home) => ["settings.yaml", "settings.yaml.imported"].map((name2) => join30(home, name2)).find(existsSync13);
 async function fileStore(home) {
   const directory = dataDirectoryIn(home);
-  const path = join29(directory, "settings.yaml");
+  const path = join30(directory, "settings.yaml");
   function read5() {
     if (existsSync13(path)) return readSettingsFile(path);
     const misnamed = existsSync13(directory) && misnamedSettings(readdirSync5(directory));
     if (misnamed)
-      throw new Error(`${join29(directory, misnamed)} is not read. Rename it to settings.yaml.`);
+      throw new Error(`${join30(directory, misnamed)} is not read. Rename it to settings.yaml.`);
     const legacy = legacySettingsIn(home);
     return legacy ? readSettingsFile(legacy, NAMESPACE) : {};
   }
@@ -10049,7 +10065,7 @@ function runningJobs(jobs, agent) {
 
 // lib/adapters/dsh/abilities/roster.ts
 import { existsSync as existsSync14, readFileSync as readFileSync7 } from "node:fs";
-import { join as join30 } from "node:path";
+import { join as join31 } from "node:path";
 import { parse as parse2 } from "yaml";
 
 // lib/adapters/dsh/patches/preset-root.ts
@@ -10074,14 +10090,14 @@ function rootsOf({ agentPresets: { roots } }) {
 async function readPreset(ctx, id2) {
   const roster = ctx.agentPresets;
   if (isRegistry(roster)) return (await roster.readDocument(id2)).content;
-  const file = rootsOf(ctx).map(({ path }) => join30(path, id2, COMPOSITION)).find(existsSync14);
+  const file = rootsOf(ctx).map(({ path }) => join31(path, id2, COMPOSITION)).find(existsSync14);
   return file && readFileSync7(file, "utf8");
 }
 async function installPreset(ctx, root, id2) {
   const roster = ctx.agentPresets;
   if (isRegistry(roster)) {
     const customTags = [{ tag: JS_TAG, resolve: (source) => ({ __jsExpr: source }) }];
-    const read5 = (file) => parse2(readFileSync7(join30(root, id2, file), "utf8"), { customTags });
+    const read5 = (file) => parse2(readFileSync7(join31(root, id2, file), "utf8"), { customTags });
     await ctx.effect(
       () => roster.register({ id: id2, ...read5(DESCRIPTION), plugins: read5(COMPOSITION) })
     );
@@ -10185,12 +10201,12 @@ async function requireAbilities(ctx) {
 
 // lib/compose.ts
 import { readFileSync as readFileSync20 } from "node:fs";
-import { join as join68 } from "node:path";
+import { join as join69 } from "node:path";
 import { pathToFileURL } from "node:url";
 
 // lib/app/holds.ts
 import { existsSync as existsSync15 } from "node:fs";
-import { join as join31 } from "node:path";
+import { join as join32 } from "node:path";
 import { isDeepStrictEqual as isDeepStrictEqual6 } from "node:util";
 
 // lib/core/commands/holds.ts
@@ -10258,7 +10274,7 @@ async function holdsNow({ repositories, checkouts }, workspace, held) {
   for (const task of held) {
     const { hold } = task;
     if (hold.kind === "git" && hold.within)
-      holds.push(operationWithin(join31(repository2.root, hold.within)) ? hold : void 0);
+      holds.push(operationWithin(join32(repository2.root, hold.within)) ? hold : void 0);
     else if (hold.kind !== "room") holds.push(await holdAt(repository2, task, head2));
     else if (stageOf(task).kind !== "land")
       holds.push(checkouts.hasRoomFor(hold.bytes) ? void 0 : hold);
@@ -11093,7 +11109,7 @@ function reachOf(script, shell2, scriptOf = () => void 0, depth = 0) {
 // lib/checkout/lend/overlay.ts
 import { randomUUID as randomUUID2 } from "node:crypto";
 import { linkSync, mkdirSync as mkdirSync8 } from "node:fs";
-import { dirname as dirname10, join as join32 } from "node:path";
+import { dirname as dirname10, join as join33 } from "node:path";
 var CANNOT_MOUNT = "sisyphus: an overlay could not be mounted";
 var SIGNS_OF_OVERLAY = new RegExp(
   `resource busy|cross-device|\\b(EBUSY|EXDEV)\\b|${CANNOT_MOUNT}`,
@@ -11112,7 +11128,7 @@ function withOverlays(overlays, scratch, argv) {
   const [user, group] = [process.getuid?.(), process.getgid?.()];
   const [asRoot, asBefore2] = user === 0 ? [[], []] : [["--map-root-user"], [unshare, `--map-user=${user}`, `--map-group=${group}`, "--"]];
   const folders = overlays.flatMap(({ lower, mask = "", upper, target }) => {
-    const work = join32(scratch, randomUUID2());
+    const work = join33(scratch, randomUUID2());
     mkdirSync8(work, { recursive: true });
     return [lower, mask, upper, target === upper ? "." : target, work];
   });
@@ -11136,19 +11152,19 @@ async function hide(mask, paths, whiteout) {
   mkdirSync8(mask, { recursive: true });
   if (paths.length > 0 && !entryAt(whiteout, ""))
     await run3([programPath("mknod"), whiteout, "c", "0", "0"]);
-  for (const path of paths.map((each) => join32(mask, each))) {
+  for (const path of paths.map((each) => join33(mask, each))) {
     mkdirSync8(dirname10(path), { recursive: true });
     linkSync(whiteout, path);
   }
 }
 async function canOverlay(lower, scratch, hasMask = true) {
   if (process.platform !== "linux") return false;
-  const own = join32(scratch, randomUUID2());
-  const [mask, upper] = [join32(own, "mask"), join32(own, "upper")];
+  const own = join33(scratch, randomUUID2());
+  const [mask, upper] = [join33(own, "mask"), join33(own, "upper")];
   try {
     mkdirSync8(upper, { recursive: true });
-    await hide(mask, ["hidden"], join32(own, "whiteout"));
-    const write = [programPath("bwrap"), "--dev-bind", "/", "/", "mkdir", join32(upper, "hidden")];
+    await hide(mask, ["hidden"], join33(own, "whiteout"));
+    const write = [programPath("bwrap"), "--dev-bind", "/", "/", "mkdir", join33(upper, "hidden")];
     await run3(
       withOverlays([{ lower, mask: hasMask ? mask : void 0, upper, target: upper }], own, write)
     );
@@ -11923,13 +11939,13 @@ function registerCommand(ctx, bridge, command, members) {
 }
 
 // lib/adapters/dsh/setup/my-go.ts
-import { existsSync as existsSync18, readFileSync as readFileSync9, writeFileSync as writeFileSync4 } from "node:fs";
-import { join as join34 } from "node:path";
+import { existsSync as existsSync18, readFileSync as readFileSync9, writeFileSync as writeFileSync5 } from "node:fs";
+import { join as join35 } from "node:path";
 import { stringify } from "yaml";
 
 // lib/import/my-go/sources.ts
 import { existsSync as existsSync17, readdirSync as readdirSync6, readFileSync as readFileSync8 } from "node:fs";
-import { join as join33 } from "node:path";
+import { join as join34 } from "node:path";
 import { parse as parse3 } from "yaml";
 var MY_GO = "dsh-my-go";
 var PATCH = "cordis.patch.yml";
@@ -11950,12 +11966,12 @@ function sectionIn(path) {
 var recordsIn = (list) => Array.isArray(list) ? list.filter(isRecord) : [];
 var rowIn = (path) => recordsIn(contentsOf2(path)).flatMap((row) => [row, ...recordsIn(row.insert)]).findLast(({ id: id2, config }) => id2 === MY_GO && isRecord(config))?.config;
 function patchesIn(home) {
-  const folder = join33(home, "profiles");
+  const folder = join34(home, "profiles");
   const profiles = /* @__PURE__ */ new Set(["web", ...existsSync17(folder) ? readdirSync6(folder).sort() : []]);
-  return [join33(home, PATCH), ...[...profiles].map((profile) => join33(folder, profile, PATCH))];
+  return [join34(home, PATCH), ...[...profiles].map((profile) => join34(folder, profile, PATCH))];
 }
 function myGoSettingsIn(home) {
-  return sectionIn(join33(home, "settings.yaml")) ?? patchesIn(home).values().map(rowIn).find(isRecord) ?? sectionIn(join33(home, "settings.yaml.imported"));
+  return sectionIn(join34(home, "settings.yaml")) ?? patchesIn(home).values().map(rowIn).find(isRecord) ?? sectionIn(join34(home, "settings.yaml.imported"));
 }
 
 // lib/adapters/dsh/setup/my-go.ts
@@ -11965,7 +11981,7 @@ var STAND_IN2 = {
   order: 1e3
 };
 var predecessorIn = (ctx, home) => ({
-  ledgerPath: join34(home, MY_GO, "orchestration-ledger.json"),
+  ledgerPath: join35(home, MY_GO, "orchestration-ledger.json"),
   settings: () => myGoSettingsIn(home),
   async parentsOfChildren() {
     const headers = (await ctx.sessionQuery.listSessions()).map(({ header }) => header);
@@ -11977,15 +11993,15 @@ var predecessorIn = (ctx, home) => ({
   }
 });
 function standInForMyGo({ ctx, abilities, app: app2 }, home, ownRoot) {
-  if (!existsSync18(join34(home, MY_GO))) return;
+  if (!existsSync18(join35(home, MY_GO))) return;
   const install2 = async () => {
     await ctx.get("loader")?.await();
     if (ctx.fiber.uid === null) return;
     if ((await ctx.agentPresets.list()).some(({ id: id2 }) => id2 === MY_GO)) return;
-    const root = join34(app2.dataDirectory, "presets");
-    const write = (name2, text4) => writeFileSync4(join34(privateDirectory(join34(root, MY_GO)), name2), text4, { mode: 384 });
+    const root = join35(app2.dataDirectory, "presets");
+    const write = (name2, text4) => writeFileSync5(join35(privateDirectory(join35(root, MY_GO)), name2), text4, { mode: 384 });
     write(DESCRIPTION, stringify(STAND_IN2));
-    write(COMPOSITION, readFileSync9(join34(ownRoot, "sisyphus", COMPOSITION), "utf8"));
+    write(COMPOSITION, readFileSync9(join35(ownRoot, "sisyphus", COMPOSITION), "utf8"));
     await abilities.installPreset(ctx, root, MY_GO);
   };
   void app2.warnings.unlessDone("Sessions that began in dsh-my-go will not open", install2);
@@ -11994,7 +12010,7 @@ function standInForMyGo({ ctx, abilities, app: app2 }, home, ownRoot) {
 // lib/adapters/dsh/setup/presets.ts
 import { hash as hash14 } from "node:crypto";
 import { readFileSync as readFileSync10 } from "node:fs";
-import { join as join35 } from "node:path";
+import { join as join36 } from "node:path";
 
 // lib/adapters/dsh/setup/composition.ts
 import { isMap as isMap2, isSeq as isSeq2, parseDocument as parseDocument2 } from "yaml";
@@ -12026,9 +12042,9 @@ var STANDARD = "standard";
 var PRESENT = "@deepseek-ai/dsh-tool-present";
 function store(directory, files) {
   const name2 = hash14("sha256", JSON.stringify(files)).slice(0, 12);
-  const root = join35(directory, "compositions", name2);
+  const root = join36(directory, "compositions", name2);
   for (const [file, text4] of Object.entries(files)) {
-    writeIfChanged(join35(privateDirectory(join35(root, ID2)), file), toRaw(text4));
+    writeIfChanged(join36(privateDirectory(join36(root, ID2)), file), toRaw(text4));
   }
   return root;
 }
@@ -12037,8 +12053,8 @@ async function forThisHost(shipped) {
   return hasPresent ? shipped : withoutRows(shipped, (name2) => name2 === PRESENT);
 }
 async function prepare3({ ctx, app: app2 }, packageRoot2) {
-  const shippedRoot = join35(packageRoot2, "dist", "presets");
-  const shipped = (file) => readFileSync10(join35(shippedRoot, ID2, file), "utf8");
+  const shippedRoot = join36(packageRoot2, "dist", "presets");
+  const shipped = (file) => readFileSync10(join36(shippedRoot, ID2, file), "utf8");
   const derive = async () => {
     const standard = await readPreset(ctx, STANDARD);
     return standard && derivedFrom(standard);
@@ -12142,7 +12158,7 @@ import { cp, mkdir as mkdir2, mkdtemp as mkdtemp2, readFile as readFile4, realpa
 import { createServer as createServer3 } from "node:http";
 import { createRequire } from "node:module";
 import { homedir as homedir6 } from "node:os";
-import { dirname as dirname11, join as join36 } from "node:path";
+import { dirname as dirname11, join as join37 } from "node:path";
 import { json as json2 } from "node:stream/consumers";
 import { promisify as promisify3 } from "node:util";
 
@@ -12292,7 +12308,7 @@ function environmentFor(home, model) {
   return {
     ...Object.fromEntries(kept2),
     DSH_HOME: home,
-    DSH_AGENTS_HOME: join36(home, "agents"),
+    DSH_AGENTS_HOME: join37(home, "agents"),
     DSH_TELEMETRY_DISABLED: "1",
     DSH_TELEMETRY_OTLP_URL: url,
     DEEPSEEK_API_KEY: "scripted-model-needs-no-key",
@@ -12301,28 +12317,28 @@ function environmentFor(home, model) {
   };
 }
 async function placePlugin(packageRoot2, home) {
-  const [manifest, copy] = [join36(packageRoot2, "package.json"), join36(home, "profiles", "trial")];
+  const [manifest, copy] = [join37(packageRoot2, "package.json"), join37(home, "profiles", "trial")];
   const { files, dependencies } = JSON.parse(
     await readFile4(manifest, "utf8")
   );
   for (const name2 of ["package.json", ...files])
-    await cp(join36(packageRoot2, name2), join36(copy, name2), { recursive: true, dereference: true });
+    await cp(join37(packageRoot2, name2), join37(copy, name2), { recursive: true, dereference: true });
   for (const name2 of Object.keys(dependencies)) {
-    const link = join36(copy, "node_modules", name2);
+    const link = join37(copy, "node_modules", name2);
     await mkdir2(dirname11(link), { recursive: true });
     const places = createRequire(await realpath(manifest)).resolve.paths(name2) ?? [];
-    const found = places.map((each) => join36(each, name2)).find((each) => existsSync19(each));
+    const found = places.map((each) => join37(each, name2)).find((each) => existsSync19(each));
     if (found) await symlink(found, link, "junction");
   }
-  return join36(copy, "dist", "index.js");
+  return join37(copy, "dist", "index.js");
 }
 async function tryHost(program, packageRoot2, signal) {
-  const scratch = await mkdtemp2(join36(homedir6(), "dsh-sisyphus-doctor-"));
-  const [home, cwd, model] = [join36(scratch, "home"), join36(scratch, "project"), await startModel()];
+  const scratch = await mkdtemp2(join37(homedir6(), "dsh-sisyphus-doctor-"));
+  const [home, cwd, model] = [join37(scratch, "home"), join37(scratch, "project"), await startModel()];
   const [patch, plan, report] = [
-    join36(scratch, "patch.yml"),
-    join36(scratch, "plan.json"),
-    join36(scratch, "report.json")
+    join37(scratch, "patch.yml"),
+    join37(scratch, "plan.json"),
+    join37(scratch, "report.json")
   ];
   const options = {
     cwd,
@@ -12334,7 +12350,7 @@ async function tryHost(program, packageRoot2, signal) {
   try {
     await mkdir2(cwd);
     await git(["init", "--quiet"], { cwd });
-    await writeFile3(join36(cwd, "README"), "A trial.\n");
+    await writeFile3(join37(cwd, "README"), "A trial.\n");
     await writeFile3(plan, JSON.stringify(PLAN));
     const rows = [
       // That plugin would upload the session to an address that cannot be changed.
@@ -12355,7 +12371,7 @@ async function tryHost(program, packageRoot2, signal) {
     const outcome = JSON.parse(
       await readFile4(report, "utf8").catch(() => "{}")
     );
-    if (outcome.tasks?.[0]?.proof === "proven" && existsSync19(join36(cwd, FILE)))
+    if (outcome.tasks?.[0]?.proof === "proven" && existsSync19(join37(cwd, FILE)))
       return `a scripted job was checked, proven and landed on dsh ${version}`;
     throw new Error(
       lines(
@@ -14469,15 +14485,15 @@ async function forgetLesson(app2, parentId, id2) {
 
 // lib/app/project-settings.ts
 import { mkdirSync as mkdirSync9 } from "node:fs";
-import { dirname as dirname12, isAbsolute as isAbsolute5, join as join37 } from "node:path";
+import { dirname as dirname12, isAbsolute as isAbsolute5, join as join38 } from "node:path";
 function loadProject(given) {
   if (!isAbsolute5(given)) throw new Refusal("bad_argument", `${quote(given)} is no absolute path.`);
   requireWorkspace(given);
   const workspace = physicalPath(given, ".");
   const root = repositoryRoot(workspace);
-  const folder = projectFolderOf(workspace, root) ?? join37(workspace, PROJECT_FOLDER);
+  const folder = projectFolderOf(workspace, root) ?? join38(workspace, PROJECT_FOLDER);
   return {
-    path: join37(folder, "settings.yaml"),
+    path: join38(folder, "settings.yaml"),
     settings: readProject(workspace, root),
     found: root ? findTests(workspace, root, process.platform === "win32" ? "powershell" : "posix") : []
   };
@@ -14973,12 +14989,12 @@ var ownSandbox = (surroundings, confiner, settings) => ({
 
 // lib/adapters/sandbox/sealing/sealer.ts
 import { readFile as readFile6 } from "node:fs/promises";
-import { join as join41 } from "node:path";
+import { join as join42 } from "node:path";
 import { setTimeout as delay7 } from "node:timers/promises";
 
 // lib/adapters/sandbox/sealing/confinement.ts
 import { existsSync as existsSync21, readdirSync as readdirSync7 } from "node:fs";
-import { basename as basename6, dirname as dirname13, join as join38, relative as relative6 } from "node:path";
+import { basename as basename6, dirname as dirname13, join as join39, relative as relative6 } from "node:path";
 
 // lib/adapters/sandbox/sealing/protocol.ts
 var RELAY_FILE = "relay.mjs";
@@ -14990,12 +15006,12 @@ var ADDRESS_BYTES = 64;
 var runnerOf = ([program = ""]) => basename6(program);
 function mountsFor({ checkout, tree, objects, isWritable: isWritable2, view }) {
   if (view) {
-    const probes2 = [PROBES_FOLDER, PYTHON_FOLDER].map((name2) => join38(".git", name2));
+    const probes2 = [PROBES_FOLDER, PYTHON_FOLDER].map((name2) => join39(".git", name2));
     return ["--bind", view, tree].concat(
-      ...probes2.map((path) => ["--bind", join38(checkout, path), join38(tree, path)])
+      ...probes2.map((path) => ["--bind", join39(checkout, path), join39(tree, path)])
     );
   }
-  const isKept2 = isWithin(tree, objects) && existsSync21(join38(checkout, relative6(tree, objects)));
+  const isKept2 = isWithin(tree, objects) && existsSync21(join39(checkout, relative6(tree, objects)));
   const kept2 = isKept2 ? ["--ro-bind", objects, objects] : [];
   return [isWritable2 ? "--bind" : "--ro-bind", checkout, tree, ...kept2];
 }
@@ -15010,16 +15026,16 @@ function variablesAtTree({ checkout, tree, view }, env) {
   }
   return {
     ...Object.fromEntries(moved),
-    GIT_ALTERNATE_OBJECT_DIRECTORIES: join38(checkout, ".git", "objects")
+    GIT_ALTERNATE_OBJECT_DIRECTORIES: join39(checkout, ".git", "objects")
   };
 }
 var throughRelay = ({ folder, node }, nodeOptions = "") => [
   ...["--unshare-net", "--ro-bind", folder, folder, "--unsetenv", "NODE_OPTIONS"],
-  ...["--", node, join38(folder, RELAY_FILE), folder, nodeOptions]
+  ...["--", node, join39(folder, RELAY_FILE), folder, nodeOptions]
 ];
 function grantableIn(folder) {
   try {
-    return readdirSync7(folder, { withFileTypes: true }).filter((entry) => !entry.isSymbolicLink()).map(({ name: name2 }) => join38(folder, name2)).filter((path) => existsSync21(path));
+    return readdirSync7(folder, { withFileTypes: true }).filter((entry) => !entry.isSymbolicLink()).map(({ name: name2 }) => join39(folder, name2)).filter((path) => existsSync21(path));
   } catch (error) {
     if (hasCode(error, "EACCES")) return [];
     throw error;
@@ -15075,7 +15091,7 @@ function confined(argv, confinement, env = {}) {
       ...options,
       ...hidden.flatMap(mountToHide),
       ...mounts,
-      ...cover && movesFrom ? ["--chdir", join38(cover.tree, relative6(cover.checkout, movesFrom))] : [],
+      ...cover && movesFrom ? ["--chdir", join39(cover.tree, relative6(cover.checkout, movesFrom))] : [],
       ...Object.entries(moved).flatMap(
         ([name2, value]) => value === void 0 ? ["--unsetenv", name2] : ["--setenv", name2, value]
       ),
@@ -15170,7 +15186,7 @@ var Listeners = class {
 import { once as once7 } from "node:events";
 import { mkdtemp as mkdtemp3, rm as rm7, writeFile as writeFile4 } from "node:fs/promises";
 import { connect as connect2, createServer as createServer5 } from "node:net";
-import { join as join39 } from "node:path";
+import { join as join40 } from "node:path";
 import { createInterface } from "node:readline";
 import { setTimeout as delay6 } from "node:timers/promises";
 
@@ -15214,9 +15230,9 @@ var Loopback = class _Loopback {
   static async open(relay, services, terms) {
     const loopback = new _Loopback(await mkdtemp3("/tmp/dsh-sisyphus-run-"), services, terms);
     try {
-      await writeFile4(join39(loopback.folder, RELAY_FILE), relay);
+      await writeFile4(join40(loopback.folder, RELAY_FILE), relay);
       for (const [name2, server] of Object.entries(loopback.#servers))
-        await once7(server.listen(join39(loopback.folder, name2)), "listening");
+        await once7(server.listen(join40(loopback.folder, name2)), "listening");
       return loopback;
     } catch (error) {
       await loopback.close();
@@ -15276,15 +15292,15 @@ var Loopback = class _Loopback {
 };
 
 // lib/adapters/sandbox/sealing/project-servers.ts
-import { basename as basename7, dirname as dirname14, join as join40, resolve as resolve11 } from "node:path";
+import { basename as basename7, dirname as dirname14, join as join41, resolve as resolve11 } from "node:path";
 var SERVICE = /^(redis|valkey|keydb|dragonfly|memcached|postgres|pgbouncer|mysqld|mariadbd|mongo[ds]|cockroach|clickhouse|influxd|etcd|consul|vault|nats-server|minio|meilisearch|typesense|qdrant|mailpit|mailhog|ollama|docker|podman|conmon|rootless|pasta|slirp4netns|ssh|kubectl|socat|cloud.sql.proxy)/i;
 var MOST_COMMITS = 1e4;
 var MARKS = [MARK, "SISYPHUS_CHECKOUT"];
 var isMark = (entry) => MARKS.some((name2) => entry.startsWith(`${name2}=`) && entry !== `${name2}=${process.env[name2]}`);
 function workTreesOf({ root, commonDirectory }) {
-  const linked = join40(commonDirectory, "worktrees");
+  const linked = join41(commonDirectory, "worktrees");
   const gitFiles = namesAt(linked).map(
-    (name2) => resolve11(linked, name2, readable(contentsOf(join40(linked, name2, "gitdir"))).trim())
+    (name2) => resolve11(linked, name2, readable(contentsOf(join41(linked, name2, "gitdir"))).trim())
   );
   const others = [commonDirectory, ...gitFiles].filter((path) => basename7(path) === ".git");
   return [root, ...others.map((path) => dirname14(path))];
@@ -15356,7 +15372,7 @@ var Sealer = class {
   constructor(checkouts, packageRoot2) {
     this.#checkouts = checkouts;
     this.#projectServers = new ProjectServers((path) => checkouts.holding(path) !== void 0);
-    this.#relayPath = join41(packageRoot2, "dist", "relay.js");
+    this.#relayPath = join42(packageRoot2, "dist", "relay.js");
   }
   /** Known once a command has run: a host's shell may start them in a way that we cannot confine. */
   get canCutOff() {
@@ -15367,7 +15383,7 @@ var Sealer = class {
     if (!checkout) return void 0;
     const { root: tree, shadow } = checkout.repository;
     if (isWithin(tree, checkout.root)) return void 0;
-    const objects = join41(shadow.commonDirectory, "objects");
+    const objects = join42(shadow.commonDirectory, "objects");
     const view = isOnUsersFiles ? checkout.loans.folderOf({ source: tree }, "view") : void 0;
     return { checkout: checkout.root, tree, objects, isWritable: isWritable2, view };
   }
@@ -15560,11 +15576,11 @@ var Notifier = class {
 // lib/import/my-go/importer.ts
 import { existsSync as existsSync25 } from "node:fs";
 import { writeFile as writeFile5 } from "node:fs/promises";
-import { dirname as dirname16, join as join46 } from "node:path";
+import { dirname as dirname16, join as join47 } from "node:path";
 
 // lib/import/my-go/bindings.ts
-import { mkdirSync as mkdirSync10, writeFileSync as writeFileSync5 } from "node:fs";
-import { join as join42 } from "node:path";
+import { mkdirSync as mkdirSync10, writeFileSync as writeFileSync6 } from "node:fs";
+import { join as join43 } from "node:path";
 import { stringify as stringify2 } from "yaml";
 var FIELDS = Object.keys(bindingSchema.shape);
 var ROLE_NAME = /^[a-z][a-z-]{0,39}$/;
@@ -15586,7 +15602,7 @@ function entriesOf(section) {
   return new Map(all2.flatMap(([name2, value]) => isRecord(value) ? [[keyOf(name2), value]] : []));
 }
 function importPersona({ roles }, name2, persona) {
-  const path = join42(roles.directory, `${name2}.md`);
+  const path = join43(roles.directory, `${name2}.md`);
   const title = `The persona of ${quote(name2)} was skipped`;
   if (!ROLE_NAME.test(name2) || name2 === "sisyphus")
     throw new Error(`${title}: no role here can have that name.`);
@@ -15599,7 +15615,7 @@ ${stringify2({ description, access: "write" })}---
 ${persona}
 `;
   mkdirSync10(roles.directory, { recursive: true, mode: 448 });
-  writeFileSync5(path, text4, { flag: "wx", mode: 384 });
+  writeFileSync6(path, text4, { flag: "wx", mode: 384 });
   roles.reload();
 }
 function bindingFor({ roles, settings }, name2, value) {
@@ -15644,12 +15660,12 @@ async function importBindings(importer, section) {
 
 // lib/import/my-go/tasks.ts
 import { readFile as readFile8, stat as stat2 } from "node:fs/promises";
-import { dirname as dirname15, join as join45 } from "node:path";
+import { dirname as dirname15, join as join46 } from "node:path";
 import { setImmediate as breathe } from "node:timers/promises";
 
 // lib/import/my-go/chains.ts
-import { existsSync as existsSync23, writeFileSync as writeFileSync6 } from "node:fs";
-import { join as join43 } from "node:path";
+import { existsSync as existsSync23, writeFileSync as writeFileSync7 } from "node:fs";
+import { join as join44 } from "node:path";
 import { Document } from "yaml";
 var ENDED = ["done", "failed", "aborted"];
 function planOf2({ hops, cursor }, input) {
@@ -15675,10 +15691,10 @@ function planOf2({ hops, cursor }, input) {
 function importChain(folder, parent, chain, isDone) {
   const { id: id2, state, hops, cursor, prevHopChildId: previous } = chain;
   if (ENDED.includes(state) || cursor >= hops.length) return void 0;
-  const path = join43(privateDirectory(folder), `dsh-my-go-${id2.replace(/[^\w-]/g, "_")}.yaml`);
+  const path = join44(privateDirectory(folder), `dsh-my-go-${id2.replace(/[^\w-]/g, "_")}.yaml`);
   if (!existsSync23(path)) {
     const input = previous && isDone(previous) ? previous : void 0;
-    writeFileSync6(path, planOf2(chain, input), { mode: 384 });
+    writeFileSync7(path, planOf2(chain, input), { mode: 384 });
   }
   return `The chain ${quote(id2)} stopped at hop ${cursor + 1} of ${hops.length}. The rest is the plan ${path}. Read it, then run it with /sisyphus run in the session ${quote(parent)}.`;
 }
@@ -15686,12 +15702,12 @@ function importChain(folder, parent, chain, isDone) {
 // lib/import/my-go/reports.ts
 import { existsSync as existsSync24 } from "node:fs";
 import { readdir as readdir4, readFile as readFile7, stat } from "node:fs/promises";
-import { basename as basename8, join as join44 } from "node:path";
+import { basename as basename8, join as join45 } from "node:path";
 var MOST_BYTES = 1e6;
 async function reportsIn(board) {
   const files = existsSync24(board) ? await readdir4(board, { recursive: true }) : [];
   return new Map(
-    files.filter((file) => isMarkdown(basename8(file))).map((file) => [keyOf(basename8(file).slice(0, -".md".length)), join44(board, file)])
+    files.filter((file) => isMarkdown(basename8(file))).map((file) => [keyOf(basename8(file).slice(0, -".md".length)), join45(board, file)])
   );
 }
 async function readReport(path, problems) {
@@ -15887,7 +15903,7 @@ async function importTasks(importer, path) {
   const problems = /* @__PURE__ */ new Set();
   const text4 = new TextDecoder().decode(await readFile8(path, { signal }));
   const { parents, chains } = await readLedger(importer, text4, problems);
-  const board = join45(dirname15(path), "board");
+  const board = join46(dirname15(path), "board");
   const reports = await reportsIn(board);
   const reportOf = async (childId) => {
     const file = reports.get(keyOf(childId));
@@ -15911,7 +15927,7 @@ async function importTasks(importer, path) {
   }
   for (const { parent, chain } of chains) {
     const isDone = (childId) => parents.get(parent)?.get(keyOf(childId))?.at(-1)?.status === "done";
-    const remark2 = importChain(join45(importer.dataDirectory, "imports"), parent, chain, isDone);
+    const remark2 = importChain(join46(importer.dataDirectory, "imports"), parent, chain, isDone);
     if (remark2) problems.add(remark2);
   }
   for (const children of parents.values()) for (const key of children.keys()) reports.delete(key);
@@ -15929,7 +15945,7 @@ async function importTasks(importer, path) {
 
 // lib/import/my-go/importer.ts
 async function once8({ dataDirectory, warnings }, name2, run5) {
-  const path = join46(dataDirectory, "imports", `dsh-my-go-${name2}.txt`);
+  const path = join47(dataDirectory, "imports", `dsh-my-go-${name2}.txt`);
   const report = !existsSync25(path) && await run5();
   if (!report) return;
   const { summary: summary2, problems } = report;
@@ -16022,26 +16038,26 @@ async function listCutOffFiles({ boards, repositories }, { parentId, head: head2
 import { hash as hash16 } from "node:crypto";
 import { existsSync as existsSync27 } from "node:fs";
 import { mkdir as mkdir3, readdir as readdir5, readFile as readFile9, realpath as realpath2, rename, rm as rm8, writeFile as writeFile6 } from "node:fs/promises";
-import { join as join47 } from "node:path";
+import { join as join48 } from "node:path";
 var COPIES_REMAIN = "Could not remove the reviewed files";
 var OWNER_FILE = "owner";
-var homeOf = (dataDirectory) => join47(dataDirectory, "reviews");
+var homeOf = (dataDirectory) => join48(dataDirectory, "reviews");
 function folderOf(dataDirectory, parentId, id2) {
   const name2 = hash16("sha256", `${parentId}
 ${id2}`).slice(0, 12);
-  return join47(homeOf(dataDirectory), name2);
+  return join48(homeOf(dataDirectory), name2);
 }
 var removeCopy = (folder) => rm8(folder, { recursive: true, force: true, maxRetries: 2 });
 async function makeCopy(dataDirectory, [parentId, id2], { shadow, tree, diff: diff3 }) {
   const folder = folderOf(dataDirectory, parentId, id2);
   await mkdir3(folder, { recursive: true, mode: 448 });
   const root = await realpath2(folder);
-  const copy = { root, files: join47(root, "files"), diff: join47(root, "changes.diff") };
+  const copy = { root, files: join48(root, "files"), diff: join48(root, "changes.diff") };
   if (existsSync27(copy.files)) return copy;
-  await writeFile6(join47(root, OWNER_FILE), `${parentId}
+  await writeFile6(join48(root, OWNER_FILE), `${parentId}
 ${id2}`, { mode: 384 });
   await writeFile6(copy.diff, diff3, { mode: 384 });
-  const draft = join47(root, "draft");
+  const draft = join48(root, "draft");
   await mkdir3(draft, { recursive: true, mode: 448 });
   await exportTree(shadow, tree, draft);
   await rename(draft, copy.files);
@@ -16053,11 +16069,11 @@ async function sweepCopies({
 }) {
   const home = homeOf(dataDirectory);
   for (const name2 of existsSync27(home) ? await readdir5(home) : []) {
-    const owner = await readFile9(join47(home, name2, OWNER_FILE), "utf8").catch(() => "");
+    const owner = await readFile9(join48(home, name2, OWNER_FILE), "utf8").catch(() => "");
     const [parentId, id2] = owner.split("\n");
     if (!parentId || !id2) continue;
     const task = ledger.recall(asParentId(parentId), keyOf(id2));
-    if (!task || !isOpen(task)) await removeCopy(join47(home, name2));
+    if (!task || !isOpen(task)) await removeCopy(join48(home, name2));
   }
 }
 
@@ -16203,7 +16219,7 @@ import { appendFile, mkdir as mkdir4 } from "node:fs/promises";
 
 // lib/checkout/home.ts
 import { existsSync as existsSync28, readFileSync as readFileSync12 } from "node:fs";
-import { basename as basename9, join as join48 } from "node:path";
+import { basename as basename9, join as join49 } from "node:path";
 var FILES = {
   index: "index",
   copies: "ignored.jsonl",
@@ -16221,11 +16237,11 @@ var FILES = {
   /** Present, and naming its tree, while the copy is as `clean` left it. */
   clean: "clean"
 };
-var fileIn = (home, name2) => join48(home, FILES[name2]);
+var fileIn = (home, name2) => join49(home, FILES[name2]);
 var textIn = (home, name2) => existsSync28(fileIn(home, name2)) ? readFileSync12(fileIn(home, name2), "utf8") : "";
 var isComplete = (home) => existsSync28(fileIn(home, "ready"));
 var bytesIn = (home) => Number(textIn(home, "bytes"));
-var rootIn = (home, { root }) => join48(home, "tree", basename9(root));
+var rootIn = (home, { root }) => join49(home, "tree", basename9(root));
 
 // lib/work/fill.ts
 async function openCheckout(job, repository2) {
@@ -16447,19 +16463,19 @@ async function careForCheckouts(services) {
 }
 
 // lib/app/upkeep/replaced-files.ts
-import { existsSync as existsSync32, writeFileSync as writeFileSync9 } from "node:fs";
+import { existsSync as existsSync32, writeFileSync as writeFileSync10 } from "node:fs";
 import { writeFile as writeFile8 } from "node:fs/promises";
-import { join as join54 } from "node:path";
+import { join as join55 } from "node:path";
 
 // lib/landing/journal/settle.ts
 import { existsSync as existsSync31, realpathSync as realpathSync4, unlinkSync as unlinkSync2 } from "node:fs";
 import { mkdir as mkdir6 } from "node:fs/promises";
-import { join as join53 } from "node:path";
+import { join as join54 } from "node:path";
 
 // lib/landing/journal/journal.ts
 import { randomUUID as randomUUID3 } from "node:crypto";
 import { appendFileSync as appendFileSync2, existsSync as existsSync30, readFileSync as readFileSync13, truncateSync } from "node:fs";
-import { basename as basename10, dirname as dirname17, join as join49 } from "node:path";
+import { basename as basename10, dirname as dirname17, join as join50 } from "node:path";
 import { z as z19 } from "zod";
 
 // lib/system/lines-file.ts
@@ -16531,29 +16547,29 @@ function draftOf({ receipt }, { path, within: within3 }, index) {
 }
 async function writeJournal(journal) {
   const { folder, steps } = journal;
-  await writeLines(join49(folder, FILES2.steps), steps);
+  await writeLines(join50(folder, FILES2.steps), steps);
   const intent = intentSchema.parse({ ...journal, boot: THIS_BOOT });
   const copies = steps.flatMap((step, index) => [
     stagedOf(journal, step),
     backupOf(journal, index)
   ]);
   await flush(folder, [FILES2.steps, ...copies.map(({ path }) => path)]);
-  writeWhole(join49(folder, FILES2.intent), JSON.stringify(intent), { flush: true });
+  writeWhole(join50(folder, FILES2.intent), JSON.stringify(intent), { flush: true });
   const landings = dirname17(folder);
   await flush(dirname17(landings), [`${basename10(landings)}/${basename10(folder)}`]);
 }
 function readIntent(folder) {
   if (!fileAt(folder, FILES2.intent)?.isFile()) return void 0;
-  return intentSchema.parse(JSON.parse(readFileSync13(join49(folder, FILES2.intent), "utf8")));
+  return intentSchema.parse(JSON.parse(readFileSync13(join50(folder, FILES2.intent), "utf8")));
 }
 async function readSteps(folder) {
-  const file = join49(folder, FILES2.steps);
+  const file = join50(folder, FILES2.steps);
   if (!fileAt(folder, FILES2.steps)?.isFile()) throw new Error(`${file} is missing`);
   return readLines(file, stepSchema);
 }
 var stepsBegun = ({ folder, steps, boot = THIS_BOOT }) => boot === THIS_BOOT ? entryAt(folder, FILES2.begun)?.size ?? 0 : steps.length;
-var beginStep = ({ folder }) => appendFileSync2(join49(folder, FILES2.begun), ".");
-var forgetStepsFrom = ({ folder }, index) => truncateSync(join49(folder, FILES2.begun), index);
+var beginStep = ({ folder }) => appendFileSync2(join50(folder, FILES2.begun), ".");
+var forgetStepsFrom = ({ folder }, index) => truncateSync(join50(folder, FILES2.begun), index);
 var flushFolders = ({ root, steps }) => flush(
   root,
   steps.map(({ path }) => parentOf(path))
@@ -16567,9 +16583,9 @@ import {
   readFileSync as readFileSync14,
   realpathSync as realpathSync3,
   renameSync as renameSync2,
-  writeFileSync as writeFileSync7
+  writeFileSync as writeFileSync8
 } from "node:fs";
-import { join as join50 } from "node:path";
+import { join as join51 } from "node:path";
 var OUR_FOLDER = "dsh-sisyphus";
 var LOCK = `${OUR_FOLDER}/lock`;
 var LATEST = `${OUR_FOLDER}/latest`;
@@ -16579,7 +16595,7 @@ var markerOf = (receipt, extent) => `${OUR_FOLDER}/${receipt}.${extent}`;
 var isReadOnly2 = (error) => hasCode(error, "EROFS", "EACCES", "EPERM");
 function isOurs(gitDirectory) {
   try {
-    accessSync4(join50(gitDirectory, OUR_FOLDER), constants5.R_OK | constants5.W_OK);
+    accessSync4(join51(gitDirectory, OUR_FOLDER), constants5.R_OK | constants5.W_OK);
     return isRealFolder(gitDirectory, OUR_FOLDER);
   } catch (error) {
     if (isReadOnly2(error) || hasCode(error, "ENOENT", "ENOTDIR", "ELOOP")) return false;
@@ -16590,13 +16606,13 @@ async function lockIn(gitDirectory) {
   try {
     const folder = entryAt(gitDirectory, OUR_FOLDER);
     if (folder && !folder.isDirectory()) await removeAll(gitDirectory, OUR_FOLDER);
-    if (!folder?.isDirectory()) mkdirSync11(join50(gitDirectory, OUR_FOLDER), { mode: 448 });
+    if (!folder?.isDirectory()) mkdirSync11(join51(gitDirectory, OUR_FOLDER), { mode: 448 });
     if (!isOurs(gitDirectory)) return void 0;
     const lock = entryAt(gitDirectory, LOCK);
-    if (lock?.isFile() && lock.size === 0) return join50(gitDirectory, LOCK);
+    if (lock?.isFile() && lock.size === 0) return join51(gitDirectory, LOCK);
     if (lock) await removeAll(gitDirectory, LOCK);
-    writeFileSync7(join50(gitDirectory, LOCK), "", { flag: "wx", mode: 384 });
-    return join50(gitDirectory, LOCK);
+    writeFileSync8(join51(gitDirectory, LOCK), "", { flag: "wx", mode: 384 });
+    return join51(gitDirectory, LOCK);
   } catch (error) {
     if (hasCode(error, "EEXIST")) return lockIn(gitDirectory);
     if (isReadOnly2(error) || hasCode(error, "ENOENT")) return void 0;
@@ -16606,12 +16622,12 @@ async function lockIn(gitDirectory) {
 function requireWritable(gitDirectory) {
   if (isOurs(gitDirectory)) return;
   throw new Error(
-    `${join50(gitDirectory, OUR_FOLDER)} takes no writes, and a landing needs its lock there. Make it writable`
+    `${join51(gitDirectory, OUR_FOLDER)} takes no writes, and a landing needs its lock there. Make it writable`
   );
 }
 async function addMarker({ gitDirectory, receipt, folder }) {
   const marker = markerOf(receipt, "none");
-  writeFileSync7(under(gitDirectory, marker), realpathSync3(folder), { flag: "wx", mode: 384 });
+  writeFileSync8(under(gitDirectory, marker), realpathSync3(folder), { flag: "wx", mode: 384 });
   await flush(gitDirectory, [marker]);
 }
 var extentOf = ({ gitDirectory, receipt }) => isOurs(gitDirectory) ? EXTENTS.find((extent) => entryAt(gitDirectory, markerOf(receipt, extent))) : void 0;
@@ -16622,7 +16638,7 @@ function renameMarker(landing, to) {
 }
 async function markExtent(landing, extent) {
   renameMarker(landing, markerOf(landing.receipt, extent));
-  await flush(join50(landing.gitDirectory, OUR_FOLDER));
+  await flush(join51(landing.gitDirectory, OUR_FOLDER));
 }
 async function retireMarker(landing, counts2) {
   const extent = extentOf(landing);
@@ -16636,7 +16652,7 @@ function receiptsOf(gitDirectory, extent) {
 }
 function halfWrittenIn(gitDirectory) {
   return receiptsOf(gitDirectory, "part").map((receipt) => {
-    const marker = join50(gitDirectory, markerOf(receipt, "part"));
+    const marker = join51(gitDirectory, markerOf(receipt, "part"));
     const entry = entryAt(marker, "");
     const isReadable = entry?.isFile() && entry.size <= MOST_PATH_BYTES;
     return { receipt, marker, folder: isReadable ? readFileSync14(marker, "utf8") : "" };
@@ -16657,9 +16673,9 @@ import {
   openSync as openSync2,
   readFileSync as readFileSync15,
   statSync as statSync8,
-  writeFileSync as writeFileSync8
+  writeFileSync as writeFileSync9
 } from "node:fs";
-import { join as join51 } from "node:path";
+import { join as join52 } from "node:path";
 var MOST_OPEN = process.platform === "win32" ? 0 : 128;
 var deviceOf = (folder) => statSync8(folder, { throwIfNoEntry: false })?.dev;
 function folderOf2({ root, gitDirectory, receipt }) {
@@ -16686,7 +16702,7 @@ var Originals = class {
     this.#journal = journal;
     const { root, path } = folderOf2(journal);
     mkdirSync12(under(root, path), { mode: 448 });
-    if (root === journal.root) writeFileSync8(join51(root, path, ".gitignore"), "*\n", { flag: "wx" });
+    if (root === journal.root) writeFileSync9(join52(root, path, ".gitignore"), "*\n", { flag: "wx" });
   }
   hold(index, path, was) {
     if (!was.isFile() && process.platform !== "linux") return;
@@ -16719,7 +16735,7 @@ var Originals = class {
       for (const { index, descriptor, was } of written) {
         if (descriptor === void 0) continue;
         const late = lateCopyOf(this.#journal, index);
-        writeWhole(join51(late.root, late.path), readFileSync15(descriptor), { flush: true });
+        writeWhole(join52(late.root, late.path), readFileSync15(descriptor), { flush: true });
         chmodSync2(under(late.root, late.path), was.mode & 511);
       }
       return written[0]?.path;
@@ -16732,20 +16748,20 @@ var Originals = class {
 // lib/landing/journal/take-back.ts
 import { renameSync as renameSync3, rmdirSync, unlinkSync } from "node:fs";
 import { mkdir as mkdir5, rename as rename2, rm as rm9, writeFile as writeFile7 } from "node:fs/promises";
-import { join as join52 } from "node:path";
+import { join as join53 } from "node:path";
 async function merged(scratch, sides, ...options) {
   await mkdir5(scratch, { recursive: true, mode: 448 });
   for (const [name2, { root, path }] of Object.entries(sides)) {
     const entry = fileAt(root, path);
     if (!entry?.isFile()) return void 0;
-    await rm9(join52(scratch, name2), { force: true });
+    await rm9(join53(scratch, name2), { force: true });
     await copyEntry({ from: root, to: scratch }, path, entry, name2);
   }
   const args = ["merge-file", "--stdout", ...options, "ours", "base", "theirs"];
   const text4 = await git(args, { cwd: scratch }).catch(() => void 0);
   if (!text4) return void 0;
-  await writeFile7(join52(scratch, "ours"), text4);
-  await rename2(join52(scratch, "ours"), join52(scratch, "merged"));
+  await writeFile7(join53(scratch, "ours"), text4);
+  await rename2(join53(scratch, "ours"), join53(scratch, "merged"));
   return { root: scratch, path: "merged" };
 }
 var originalOf = (journal, index) => [linkOf(journal, index), lateCopyOf(journal, index)].find(
@@ -16835,12 +16851,12 @@ async function keep(journal, [index, step], [dataDirectory, name2]) {
   const entry = fileAt(original.root, original.path);
   if (!entry) return void 0;
   const path = `${name2}/${journal.receipt}/${step.path}`;
-  await mkdir6(join53(dataDirectory, name2), { recursive: true, mode: 448 });
+  await mkdir6(join54(dataDirectory, name2), { recursive: true, mode: 448 });
   if (!makeFolder(dataDirectory, parentOf(path))) return void 0;
   await removeAll(dataDirectory, path);
   await copyEntry({ from: original.root, to: dataDirectory }, original.path, entry, path);
   await flush(dataDirectory, [path]);
-  return join53(dataDirectory, readable(path));
+  return join54(dataDirectory, readable(path));
 }
 async function withdraw2(journal, { folder, dataDirectory, warn }) {
   await markExtent(journal, "part");
@@ -16849,7 +16865,7 @@ async function withdraw2(journal, { folder, dataDirectory, warn }) {
     async onLeft(step, index) {
       const kept2 = await keep(journal, [index, step], [dataDirectory, SET_ASIDE2]);
       warn?.(
-        `${join53(journal.root, readable(step.path))} was edited while a change of task ${journal.taskId} was half written, so it is left as it is and may hold part of that change.` + (kept2 ? ` The earlier version is ${kept2}.` : "")
+        `${join54(journal.root, readable(step.path))} was edited while a change of task ${journal.taskId} was half written, so it is left as it is and may hold part of that change.` + (kept2 ? ` The earlier version is ${kept2}.` : "")
       );
     }
   });
@@ -16877,7 +16893,7 @@ async function settle2(settling, gitDirectory) {
     if (counts2) await confirm2(journal, settling);
     else if (existsSync31(intent.root) && extentOf(journal) !== "none")
       await withdraw2(journal, settling);
-    unlinkSync2(join53(folder, FILES2.intent));
+    unlinkSync2(join54(folder, FILES2.intent));
     await flush(folder);
     await retireMarker(journal, counts2);
   }
@@ -16920,7 +16936,7 @@ async function* filesIn(root, folder = "") {
 }
 async function tellOfReplacedFiles(services) {
   const { dataDirectory, treeLocks, warnings } = services;
-  const folder = join54(dataDirectory, REPLACED2);
+  const folder = join55(dataDirectory, REPLACED2);
   const [list, told] = [`${folder}.txt`, `${folder}.told`];
   if (existsSync32(told)) return;
   await treeLocks.settleAll().catch(() => {
@@ -16930,10 +16946,10 @@ async function tellOfReplacedFiles(services) {
   for (const receipt of await namesOrNone(folder)) {
     const landing = entryAt(folder, toRaw(receipt));
     if (!landing?.isDirectory()) continue;
-    for await (const path of filesIn(join54(folder, receipt))) {
+    for await (const path of filesIn(join55(folder, receipt))) {
       paths.add(readable(path));
       rows.push(
-        `${landing.mtime.toISOString()}	${readable(path)}	${join54(folder, receipt, readable(path))}
+        `${landing.mtime.toISOString()}	${readable(path)}	${join55(folder, receipt, readable(path))}
 `
       );
     }
@@ -16947,7 +16963,7 @@ async function tellOfReplacedFiles(services) {
     folder,
     `An earlier version of dsh-sisyphus let tasks overwrite files of yours that git ignores: ${named2}${more}. Your versions are kept in ${folder}, and ${list} lists each with its time and its copy. Copy back any that you need. This is said only once.`
   );
-  writeFileSync9(told, "", { mode: 384 });
+  writeFileSync10(told, "", { mode: 384 });
 }
 
 // lib/app/upkeep/upkeep.ts
@@ -17062,10 +17078,10 @@ import {
   readdirSync as readdirSync8,
   readFileSync as readFileSync18,
   renameSync as renameSync4,
-  writeFileSync as writeFileSync10
+  writeFileSync as writeFileSync11
 } from "node:fs";
 import { rm as rm11 } from "node:fs/promises";
-import { basename as basename12, join as join59, sep as sep4 } from "node:path";
+import { basename as basename12, join as join60, sep as sep4 } from "node:path";
 import { z as z24 } from "zod";
 
 // lib/checkout/change/snapshot.ts
@@ -17415,7 +17431,7 @@ async function peekAt(repository2, home) {
 // lib/checkout/checkout.ts
 import { chmodSync as chmodSync4, existsSync as existsSync36, lutimesSync } from "node:fs";
 import { mkdir as mkdir7, rm as rm10, writeFile as writeFile9 } from "node:fs/promises";
-import { join as join58 } from "node:path";
+import { join as join59 } from "node:path";
 
 // lib/checkout/fill/fitness.ts
 var MOST_CHECKOUT_GB = 10;
@@ -17504,7 +17520,7 @@ var NOTHING3 = { bytes: 0, isWanted: false };
 // lib/checkout/lend/loans.ts
 import { hash as hash17 } from "node:crypto";
 import { existsSync as existsSync35, mkdirSync as mkdirSync13, statSync as statSync9 } from "node:fs";
-import { dirname as dirname18, join as join55 } from "node:path";
+import { dirname as dirname18, join as join56 } from "node:path";
 import { z as z23 } from "zod";
 var loanSchema = z23.union([
   /** Shown at `path` in the checkout, whose own folder there takes the writes. */
@@ -17537,10 +17553,10 @@ var Loans = class {
     this.#loans = z23.array(loanSchema).parse(JSON.parse(stored || "[]"));
   }
   get #list() {
-    return join55(this.#folder, "list.json");
+    return join56(this.#folder, "list.json");
   }
   folderOf({ source }, part) {
-    return join55(this.#folder, hash17("sha1", source), part);
+    return join56(this.#folder, hash17("sha1", source), part);
   }
   /** Those that can be shown now. The user may have deleted a folder, and a child moved its place. */
   get #usable() {
@@ -17597,7 +17613,7 @@ var Loans = class {
   around(confine) {
     const loans = this.#usable;
     const targetOf3 = (loan) => {
-      if ("path" in loan) return join55(this.#root, loan.path);
+      if ("path" in loan) return join56(this.#root, loan.path);
       return "isAside" in loan ? this.folderOf(loan, "view") : loan.source;
     };
     const openings = loans.filter((loan) => !("path" in loan)).map((loan) => ({ from: targetOf3(loan), to: loan.source }));
@@ -17610,15 +17626,15 @@ var Loans = class {
         target: targetOf3(loan)
       })
     );
-    return overlays.length > 0 ? withOverlays(overlays, join55(this.#folder, "work"), argv) : argv;
+    return overlays.length > 0 ? withOverlays(overlays, join56(this.#folder, "work"), argv) : argv;
   }
 };
 
 // lib/checkout/lend/reach.ts
-import { basename as basename11, dirname as dirname19, join as join56 } from "node:path";
+import { basename as basename11, dirname as dirname19, join as join57 } from "node:path";
 function lentFilesAt(project, lent, path) {
   const real = (each) => slashedPath(project, physicalPath(project, each));
-  const links = foldersAbove(`${path}/`).filter(Boolean).map((step) => join56(real(dirname19(step)), basename11(step))).filter((step) => entryAt(project, toRaw(step))?.isSymbolicLink());
+  const links = foldersAbove(`${path}/`).filter(Boolean).map((step) => join57(real(dirname19(step)), basename11(step))).filter((step) => entryAt(project, toRaw(step))?.isSymbolicLink());
   return listWithin(
     project,
     [...links, real(path)].filter((each) => inScope(lent, each)).map(toRaw)
@@ -17626,7 +17642,7 @@ function lentFilesAt(project, lent, path) {
 }
 
 // lib/checkout/lend/share.ts
-import { join as join57 } from "node:path";
+import { join as join58 } from "node:path";
 var LEAST_FILE_BYTES = 64 * 2 ** 10;
 var LEAST_FOLDER_BYTES = 64 * 2 ** 20;
 var PACKAGE_CACHES = [".cache", ".vite", ".vite-temp"];
@@ -17656,7 +17672,7 @@ async function shareOf(user, named2, loans, lending) {
     const path = readable(raw);
     const isNamed = inScope(named2, raw) || named2.some((each) => each.startsWith(folder));
     if (isNamed || toRaw(path) !== raw) return false;
-    return loans.add({ source: join57(user.root, path), path }, hidden);
+    return loans.add({ source: join58(user.root, path), path }, hidden);
   };
   const signatures = new Map(user.signatures);
   const packages = Map.groupBy(user.packages.keys(), (path) => dependencyFolderOf(path) ?? "");
@@ -17766,7 +17782,7 @@ var Checkout = class _Checkout {
     return this.#mirror.isUntouched(this.root, path);
   }
   async #requireDistinctNames(tree) {
-    const ignoresCase = existsSync36(join58(this.home, "TREE"));
+    const ignoresCase = existsSync36(join59(this.home, "TREE"));
     if (ignoresCase) await requireDistinctNames(this.#folder, tree);
   }
   async #fillEmpty(tree, listing, options) {
@@ -18005,7 +18021,7 @@ var Checkouts = class {
     return this.#held.entries().some(([name2, { users }]) => users > 0 && isForCheck(name2));
   }
   #path(name2) {
-    return join59(this.#options.directory, name2);
+    return join60(this.#options.directory, name2);
   }
   #names() {
     const { directory } = this.#options;
@@ -18053,7 +18069,7 @@ var Checkouts = class {
     return isComplete(home) ? seen : void 0;
   }
   #holderOf(name2) {
-    const file = join59(this.#path(name2), HOLDER_FILE);
+    const file = join60(this.#path(name2), HOLDER_FILE);
     if (!name2.startsWith("task") || !existsSync37(file)) return void 0;
     try {
       return holderSchema.parse(JSON.parse(readFileSync18(file, "utf8")));
@@ -18112,7 +18128,7 @@ var Checkouts = class {
   async #openAs(repository2, holder, name2, earlier) {
     const home = this.#path(name2);
     mkdirSync14(home, { recursive: true, mode: 448 });
-    if (!isComplete(home)) writeFileSync10(join59(home, HOLDER_FILE), JSON.stringify(holder));
+    if (!isComplete(home)) writeFileSync11(join60(home, HOLDER_FILE), JSON.stringify(holder));
     const checkout = await Checkout.at(repository2, home, this.#claimFor(name2), earlier);
     this.#open.set(name2, checkout);
     return checkout;
@@ -18146,7 +18162,7 @@ var Checkouts = class {
         const checkout = await Checkout.at(repository2, home, this.#claimFor(name2), used);
         await checkout.clean();
         const spare = kind + (isForCheck(name2) ? idIn(name2) : newId());
-        await rm11(join59(home, HOLDER_FILE));
+        await rm11(join60(home, HOLDER_FILE));
         this.#spares.set(spare, checkout);
         this.#rename(basename12(home), spare);
       } catch {
@@ -18215,13 +18231,13 @@ var Checkouts = class {
 
 // lib/checkout/pool-folder.ts
 import { hash as hash19 } from "node:crypto";
-import { renameSync as renameSync5, symlinkSync, writeFileSync as writeFileSync11 } from "node:fs";
-import { dirname as dirname20, join as join60, sep as sep5 } from "node:path";
+import { renameSync as renameSync5, symlinkSync, writeFileSync as writeFileSync12 } from "node:fs";
+import { dirname as dirname20, join as join61, sep as sep5 } from "node:path";
 var VISIBLE_FOLDER = "dsh-sisyphus-checkouts";
 function moveIntoSight(own, above) {
-  const shared = privateDirectory(join60(above, VISIBLE_FOLDER));
-  writeFileSync11(join60(shared, ".gitignore"), "*\n");
-  const visible = join60(shared, hash19("sha256", own).slice(0, 8));
+  const shared = privateDirectory(join61(above, VISIBLE_FOLDER));
+  writeFileSync12(join61(shared, ".gitignore"), "*\n");
+  const visible = join61(shared, hash19("sha256", own).slice(0, 8));
   privateDirectory(dirname20(own));
   if (entryAt(own, "")?.isDirectory()) renameSync5(own, visible);
   try {
@@ -18247,14 +18263,14 @@ function makeCheckoutsFolder(folder, warn) {
 
 // lib/config/prompts.ts
 import { readFileSync as readFileSync19 } from "node:fs";
-import { join as join61 } from "node:path";
+import { join as join62 } from "node:path";
 var Prompts = class {
   #roles;
   #settings;
   #texts;
   constructor(directory, roles, settings) {
     this.#settings = settings;
-    const read5 = (name2) => readFileSync19(join61(directory, `${name2}.md`), "utf8").trim();
+    const read5 = (name2) => readFileSync19(join62(directory, `${name2}.md`), "utf8").trim();
     this.#texts = {
       sisyphus: read5("sisyphus"),
       mcp: read5("mcp"),
@@ -18288,7 +18304,7 @@ ${roles.join("\n")}${choice}`;
 
 // lib/config/roles.ts
 import { existsSync as existsSync38, readdirSync as readdirSync9 } from "node:fs";
-import { join as join62 } from "node:path";
+import { join as join63 } from "node:path";
 import { isDeepStrictEqual as isDeepStrictEqual10 } from "node:util";
 var EVERY_ROLE = "";
 var Roles = class {
@@ -18299,7 +18315,7 @@ var Roles = class {
   /** Each file that could not be read, by name. */
   #problems = /* @__PURE__ */ new Map();
   constructor(builtInDirectory, directory, warn) {
-    const roles = readdirSync9(builtInDirectory).filter(isMarkdown).sort().map((file) => readRole(join62(builtInDirectory, file), false));
+    const roles = readdirSync9(builtInDirectory).filter(isMarkdown).sort().map((file) => readRole(join63(builtInDirectory, file), false));
     this.#builtIn = new Map(roles.map((role) => [role.name, role]));
     this.#roles = this.#builtIn;
     this.directory = directory;
@@ -18333,7 +18349,7 @@ var Roles = class {
     skipOnError(EVERY_ROLE, this.directory, () => {
       const files = existsSync38(this.directory) ? readdirSync9(this.directory).sort() : [];
       for (const file of files.filter(isMarkdown)) {
-        const [name2, path] = [roleName(file), join62(this.directory, file)];
+        const [name2, path] = [roleName(file), join63(this.directory, file)];
         skipOnError(name2, path, () => {
           if (roles.get(name2)?.custom)
             throw new Error("another file has the same name but for case");
@@ -18341,7 +18357,7 @@ var Roles = class {
         });
       }
       for (const { file, meant } of misnamedMarkdown(files))
-        skip(roleName(meant), join62(this.directory, file), `rename it to ${meant}`);
+        skip(roleName(meant), join63(this.directory, file), `rename it to ${meant}`);
     });
     for (const [name2, role] of this.#roles)
       if (problems.has(name2) || problems.has(EVERY_ROLE)) roles.set(name2, role);
@@ -20042,7 +20058,7 @@ async function finishCutOffCommit(job, repository2) {
 // lib/landing/journal/land.ts
 import { randomUUID as randomUUID5 } from "node:crypto";
 import { mkdir as mkdir8 } from "node:fs/promises";
-import { join as join63 } from "node:path";
+import { join as join64 } from "node:path";
 
 // lib/landing/journal/write.ts
 import { renameSync as renameSync6, unlinkSync as unlinkSync4 } from "node:fs";
@@ -20112,9 +20128,9 @@ async function writeChange(journal, signal) {
 var latestLanding = ({ shadow }) => latestIn(shadow.gitDirectory);
 async function stage(raw, trees, folder) {
   for (const name2 of [FILES2.staged, FILES2.replaced])
-    await mkdir8(join63(folder, name2), { recursive: true, mode: 448 });
+    await mkdir8(join64(folder, name2), { recursive: true, mode: 448 });
   try {
-    const { steps, found } = await stepsBetween(raw, trees, join63(folder, FILES2.staged));
+    const { steps, found } = await stepsBetween(raw, trees, join64(folder, FILES2.staged));
     const base = found.length > 0 ? await withEntries(raw, trees[0], found.map(asAfter)) : trees[0];
     return { steps, base };
   } catch (error) {
@@ -20498,11 +20514,11 @@ var MergeQueues = class {
 // lib/landing/tree-locks.ts
 import { existsSync as existsSync39 } from "node:fs";
 import { mkdir as mkdir9 } from "node:fs/promises";
-import { basename as basename13, join as join64 } from "node:path";
+import { basename as basename13, join as join65 } from "node:path";
 import { setTimeout as delay9 } from "node:timers/promises";
 var LOCK_RETRY_MS = 25;
 async function gitDirectoryOf(root) {
-  const usual = join64(root, ".git");
+  const usual = join65(root, ".git");
   return existsSync39(usual) ? gitText(["rev-parse", "--absolute-git-dir"], { cwd: root }) : usual;
 }
 var TreeLocks = class {
@@ -20513,10 +20529,10 @@ var TreeLocks = class {
     this.#options = options;
   }
   #folder(name2) {
-    return join64(this.#options.dataDirectory, name2);
+    return join65(this.#options.dataDirectory, name2);
   }
   #settling(key) {
-    return { ...this.#options, folder: join64(this.#folder("landings"), key) };
+    return { ...this.#options, folder: join65(this.#folder("landings"), key) };
   }
   /** Tells of each landing or undoing as it begins. Returns the function that ends that. */
   watch(watcher) {
@@ -20543,7 +20559,7 @@ var TreeLocks = class {
     this.#turns.set(key, turns);
     const prepare6 = async () => {
       await mkdir9(this.#folder("locks"), { recursive: true, mode: 448 });
-      return join64(this.#folder("locks"), key);
+      return join65(this.#folder("locks"), key);
     };
     return turns.take(() => this.#holding(prepare6, work));
   }
@@ -21428,7 +21444,7 @@ import { dirname as dirname22 } from "node:path";
 
 // lib/store/damage/file.ts
 import { existsSync as existsSync40, readdirSync as readdirSync10, renameSync as renameSync7, rmSync as rmSync4, statSync as statSync10 } from "node:fs";
-import { basename as basename14, dirname as dirname21, join as join65 } from "node:path";
+import { basename as basename14, dirname as dirname21, join as join66 } from "node:path";
 import { DatabaseSync as DatabaseSync3 } from "node:sqlite";
 var SQLITE_CORRUPT = 11;
 var SQLITE_NOTADB = 26;
@@ -21451,7 +21467,7 @@ function damageIn(sqlite, path) {
   }
 }
 var connect3 = (path, readOnly = false) => new DatabaseSync3(privateFile(path), { readOnly, timeout: BUSY_TIMEOUT_MS });
-var wasInUse = (path) => existsSync40(join65(dirname21(path), "hosts"));
+var wasInUse = (path) => existsSync40(join66(dirname21(path), "hosts"));
 function tryToOpen(path) {
   const hasLog = sizeOf(`${path}-wal`) > 0;
   if (hasLog && sizeOf(path) < HEADER_BYTES)
@@ -21486,7 +21502,7 @@ function keepAside(path, damage, warnings) {
 function recallDamage(path, warnings) {
   const kept2 = readdirSync10(dirname21(path)).filter((name2) => name2.startsWith(basename14(path) + ASIDE));
   for (const name2 of new Set(kept2.map((each) => each.replace(/-(wal|shm|journal)$/, ""))))
-    warnOfKept(join65(dirname21(path), name2), "An earlier ledger was damaged", warnings);
+    warnOfKept(join66(dirname21(path), name2), "An earlier ledger was damaged", warnings);
 }
 function openSound(path, warnings) {
   recallDamage(path, warnings);
@@ -21677,7 +21693,7 @@ function openDatabase(path, warnings) {
 // lib/store/presence.ts
 import { randomUUID as randomUUID6 } from "node:crypto";
 import { existsSync as existsSync43, readdirSync as readdirSync11, rmSync as rmSync6, statSync as statSync12 } from "node:fs";
-import { join as join66 } from "node:path";
+import { join as join67 } from "node:path";
 import { DatabaseSync as DatabaseSync5 } from "node:sqlite";
 var SETTLED_MS = 6e4;
 var HOST_ID = /^[0-9a-f-]{36}$/;
@@ -21687,15 +21703,15 @@ var Presence = class {
   #lock;
   constructor(directory) {
     this.#directory = privateDirectory(directory);
-    this.#lock = lockFile(join66(directory, this.hostId), 0);
+    this.#lock = lockFile(join67(directory, this.hostId), 0);
     for (const hostId of readdirSync11(directory).filter((name2) => HOST_ID.test(name2))) {
-      const path = join66(directory, hostId);
+      const path = join67(directory, hostId);
       const age = Date.now() - (statSync12(path, { throwIfNoEntry: false })?.mtimeMs ?? 0);
       if (age > SETTLED_MS && !this.isAlive(hostId)) rmSync6(path, { force: true });
     }
   }
   isAlive(hostId) {
-    const path = join66(this.#directory, hostId);
+    const path = join67(this.#directory, hostId);
     let probe2;
     try {
       probe2 = new DatabaseSync5(path, { readOnly: true });
@@ -21711,7 +21727,7 @@ var Presence = class {
   }
   close() {
     this.#lock.close();
-    rmSync6(join66(this.#directory, this.hostId), { force: true });
+    rmSync6(join67(this.#directory, this.hostId), { force: true });
   }
 };
 
@@ -23184,7 +23200,7 @@ var proveChange = async (job) => {
 };
 
 // lib/verify/scheduler.ts
-import { join as join67 } from "node:path";
+import { join as join68 } from "node:path";
 import { setTimeout as delay10 } from "node:timers/promises";
 var MOST_KEPT3 = 200;
 var MOST_TESTS_KEPT = 3e5;
@@ -23204,7 +23220,7 @@ var RunScheduler = class {
   #filled = 0;
   constructor(clock, dataDirectory) {
     this.#clock = clock;
-    this.#lockPath = join67(dataDirectory, "network.lock");
+    this.#lockPath = join68(dataDirectory, "network.lock");
   }
   #usable(key) {
     const run5 = this.#runs.get(key);
@@ -23577,13 +23593,13 @@ function composeApp(options) {
   const dataDirectory = dataDirectoryIn(options.home);
   learnVariables(process.env);
   learnFolder(options.home);
-  const promptsDirectory = join68(options.packageRoot, "prompts");
+  const promptsDirectory = join69(options.packageRoot, "prompts");
   const warnings = new Warnings(print2);
   const warn = (message) => warnings.raise(message, message);
   void warnings.unlessDone("The forge's token may be readable in /proc", withdrawForgeVariables);
-  const ledger = new Ledger(openDatabase(join68(dataDirectory, "ledger.db"), warnings), warnings);
-  const presence = new Presence(join68(dataDirectory, "hosts"));
-  const roles = new Roles(join68(promptsDirectory, "roles"), join68(dataDirectory, "roles"), print2);
+  const ledger = new Ledger(openDatabase(join69(dataDirectory, "ledger.db"), warnings), warnings);
+  const presence = new Presence(join69(dataDirectory, "hosts"));
+  const roles = new Roles(join69(promptsDirectory, "roles"), join69(dataDirectory, "roles"), print2);
   const boards = new Boards({
     ledger,
     presence,
@@ -23599,7 +23615,7 @@ function composeApp(options) {
     isRecorded: ({ parentId, taskId, receipt }) => ledger.recall(asParentId(parentId), keyOf(taskId))?.receipt === receipt
   });
   const checkouts = new Checkouts({
-    directory: makeCheckoutsFolder(join68(dataDirectory, "checkouts"), warn),
+    directory: makeCheckoutsFolder(join69(dataDirectory, "checkouts"), warn),
     hostId: presence.hostId,
     isAlive: (hostId) => presence.isAlive(hostId)
   });
@@ -23660,7 +23676,7 @@ function composeApp(options) {
 }
 async function composePlugin(ctx, { row, packageRoot: packageRoot2, print: print2 }) {
   requireFirstInstance(ctx);
-  const broker = await import(pathToFileURL(join68(packageRoot2, "dist", "broker.js")).href);
+  const broker = await import(pathToFileURL(join69(packageRoot2, "dist", "broker.js")).href);
   const abilities = await requireAbilities(ctx);
   const home = hostHome();
   const settings = new Settings(row, print2);
@@ -23702,7 +23718,7 @@ async function composePlugin(ctx, { row, packageRoot: packageRoot2, print: print
   serveForge(bridge, members);
 }
 var composeProgram = (packageRoot2) => ({
-  version: () => JSON.parse(readFileSync20(join68(packageRoot2, "package.json"), "utf8")).version,
+  version: () => JSON.parse(readFileSync20(join69(packageRoot2, "package.json"), "utf8")).version,
   tryHost: (program, signal) => tryHost(program, packageRoot2, signal),
   async open({ runner, print: print2, isQuiet }) {
     const home = hostHome();

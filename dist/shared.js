@@ -6516,10 +6516,23 @@ function node(folder) {
 var PYTHON_TEST = /^test_.*\.py$|_test\.py$|^tests\.py$/;
 var PYTHON_PROJECT = ["pyproject.toml", "setup.py", "setup.cfg", "requirements.txt", "tox.ini"];
 var hasPackageInSrc = (folder) => folder.names("src").some((name2) => folder.has(`src/${name2}/__init__.py`));
+function* inPackages(folder, root, depth = 0) {
+  for (const name2 of folder.names(root).filter((each) => /^[a-z]\w*$/i.test(each))) {
+    const path = posix2.join(root, name2);
+    const isTests = /^tests?$/.test(name2) && depth > 0;
+    if (!isTests && (SKIPPED.test(name2) || !folder.has(`${path}/__init__.py`))) continue;
+    yield path;
+    if (depth < MOST.depth) yield* inPackages(folder, path, depth + 1);
+  }
+}
+function* placesOfPythonTests(folder) {
+  yield* ["tests", "test", "."];
+  for (const root of [".", "src"]) yield* inPackages(folder, root);
+}
 function python(folder, isTop) {
   const isProject = folder.has(...PYTHON_PROJECT);
   if (!isProject && !isTop) return void 0;
-  const home = ["tests", "test", "."].find(
+  const home = placesOfPythonTests(folder).find(
     (name2) => folder.names(name2).some((file) => PYTHON_TEST.test(file))
   );
   const usesPytest = folder.has("pytest.ini", "conftest.py", "tests/conftest.py") || [...PYTHON_PROJECT, "requirements-dev.txt"].some((name2) => /pytest/.test(folder.text(name2)));
@@ -6535,7 +6548,9 @@ function python(folder, isTop) {
   const first = folder.names(home).find((file) => PYTHON_TEST.test(file)) ?? "";
   if (hasPytest || !/\bunittest\b/.test(folder.text(join18(home ?? ".", first))))
     return `${interpreter} -m pytest`;
-  return `${interpreter} -m unittest${home === "." || folder.has(`${home}/__init__.py`) ? "" : ` discover -s ${home}`}`;
+  const isImported = home === "." || folder.has(`${home}/__init__.py`);
+  const start = isImported ? home?.startsWith("src/") && "src" : home;
+  return `${interpreter} -m unittest${start ? ` discover -s ${start}` : ""}`;
 }
 var wrapped = (folder, wrapper, program) => folder.has(wrapper) ? `./${wrapper}` : program;
 var FINDERS = [

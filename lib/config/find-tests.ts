@@ -99,10 +99,26 @@ const PYTHON_PROJECT = ['pyproject.toml', 'setup.py', 'setup.cfg', 'requirements
 const hasPackageInSrc = (folder: Folder): boolean =>
   folder.names('src').some((name) => folder.has(`src/${name}/__init__.py`));
 
+/** The folders within the packages below `root`, since a package may hold its own tests. */
+function* inPackages(folder: Folder, root: string, depth = 0): Generator<string> {
+  for (const name of folder.names(root).filter((each) => /^[a-z]\w*$/i.test(each))) {
+    const path = posix.join(root, name);
+    const isTests = /^tests?$/.test(name) && depth > 0;
+    if (!isTests && (SKIPPED.test(name) || !folder.has(`${path}/__init__.py`))) continue;
+    yield path;
+    if (depth < MOST.depth) yield* inPackages(folder, path, depth + 1);
+  }
+}
+
+function* placesOfPythonTests(folder: Folder): Generator<string> {
+  yield* ['tests', 'test', '.'];
+  for (const root of ['.', 'src']) yield* inPackages(folder, root);
+}
+
 function python(folder: Folder, isTop: boolean): string | undefined {
   const isProject = folder.has(...PYTHON_PROJECT);
   if (!isProject && !isTop) return undefined;
-  const home = ['tests', 'test', '.'].find((name) =>
+  const home = placesOfPythonTests(folder).find((name) =>
     folder.names(name).some((file) => PYTHON_TEST.test(file)),
   );
   const usesPytest =
@@ -137,7 +153,9 @@ function python(folder: Folder, isTop: boolean): string | undefined {
   const first = folder.names(home).find((file) => PYTHON_TEST.test(file)) ?? '';
   if (hasPytest || !/\bunittest\b/.test(folder.text(join(home ?? '.', first))))
     return `${interpreter} -m pytest`;
-  return `${interpreter} -m unittest${home === '.' || folder.has(`${home}/__init__.py`) ? '' : ` discover -s ${home}`}`;
+  const isImported = home === '.' || folder.has(`${home}/__init__.py`);
+  const start = isImported ? home?.startsWith('src/') && 'src' : home;
+  return `${interpreter} -m unittest${start ? ` discover -s ${start}` : ''}`;
 }
 
 const wrapped = (folder: Folder, wrapper: string, program: string): string =>

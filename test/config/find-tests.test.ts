@@ -64,6 +64,16 @@ const CASES: [string, Record<string, string>, string[], string?][] = [
     { ...VENV, 'tests/test_a.py': UNITTEST },
     ['.venv/bin/python -m unittest discover -s tests'],
   ],
+  [
+    'tests within a package',
+    { 'setup.py': '', 'shop/__init__.py': '', 'shop/test/test_a.py': '' },
+    ['python3 -m pytest'],
+  ],
+  [
+    'unittest within a package in src/',
+    { ...VENV, 'src/shop/__init__.py': '', 'src/shop/test_a.py': UNITTEST },
+    ['.venv/bin/python -m unittest discover -s src'],
+  ],
   ['Django', { ...VENV, 'manage.py': '' }, ['.venv/bin/python manage.py test']],
   ['Python with no tests', { 'pyproject.toml': '', 'a.py': '' }, []],
   ['Cargo', { 'Cargo.toml': '[package]' }, ['cargo test']],

@@ -21,7 +21,11 @@ const land = landingWith(cli);
 const ADDS = { 'c.js': '' };
 const IS_PRIVATE = "(require('fs').statSync('key.pem').mode & 0o77) === 0";
 const NEEDS_PRIVATE_KEY = `require('assert').ok(${IS_PRIVATE});\n${expecting('a', 1)}`;
-const KEPT_OUT = /pass in your own folder and not in a checkout/;
+const NEEDS_SETTING = expecting('a', 1).replace(
+  ', () =>',
+  ", { skip: require('child_process').spawnSync('git', ['config', 'shop.id']).status !== 0 }, () =>",
+);
+const KEPT_OUT = /work in your own folder and not in a checkout/;
 
 /** Git does not keep the mode of its `key.pem`. */
 function withPrivateKey(files: Record<string, string>): Repository {
@@ -48,13 +52,7 @@ describe('a test that passes only in my own folder', { skip }, () => {
   });
 
   test("keeps them out if it skips itself without a setting of git's, until I accept that", async () => {
-    const repo = Repository.create({
-      ...shop(),
-      'a.test.js': expecting('a', 1).replace(
-        ', () =>',
-        ", { skip: require('child_process').spawnSync('git', ['config', 'shop.id']).status !== 0 }, () =>",
-      ),
-    });
+    const repo = Repository.create({ ...shop(), 'a.test.js': NEEDS_SETTING });
     repo.git('config', 'shop.id', '7');
     await assertKeptOut(repo, BREAKS_A, /a is right/);
     await cli.run(repo.root, 'doctor', '--accept');
@@ -62,23 +60,23 @@ describe('a test that passes only in my own folder', { skip }, () => {
     assert.deepEqual((await land(repo, 'adds', ADDS)).outcome, LANDED);
   });
 
-  test('keeps them out if the whole command fails elsewhere', { skip: unlessAll }, () =>
+  test('keeps them out if only an exit code tells of it', () =>
     assertKeptOut(
-      withPrivateKey(shop(`node -e "process.exit(${IS_PRIVATE} ? 0 : 1)" && node --test`)),
+      withPrivateKey(shop(`node -e "process.exit(${IS_PRIVATE} ? 0 : 1)"`)),
       BREAKS_A,
-      /is right/,
-    ),
-  );
+      /its exit code/,
+    ));
 
-  test('keeps them out of a worktree', { skip: unlessAll }, async () => {
-    const main = withPrivateKey({ ...shop(), 'a.test.js': NEEDS_PRIVATE_KEY });
+  test('keeps them out of a worktree, while an edit of mine breaks it', async () => {
+    const main = Repository.create({ ...shop(), 'a.test.js': NEEDS_SETTING });
     const repo = new Repository(join(scratch('worktrees'), 'shop'));
+    main.git('config', 'shop.id', '7');
     main.git('switch', '--quiet', '--detach');
     main.git('worktree', 'add', '--quiet', repo.root, 'main');
-    repo.branch('breaks').commit(BREAKS_A);
+    repo.branch('adds').commit(ADDS);
     repo.git('switch', '--quiet', 'main');
-    chmodSync(repo.path('key.pem'), 0o600);
-    assert.match((await cli.start(repo.root, ['land', 'breaks']).ended).stdout, KEPT_OUT);
+    repo.write(BREAKS_A);
+    assert.match((await cli.start(repo.root, ['land', 'adds']).ended).stdout, KEPT_OUT);
   });
 
   test('keeps them out under pytest', needs('python3', '-m', 'pytest', '--version'), () =>

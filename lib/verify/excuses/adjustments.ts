@@ -12,7 +12,6 @@ import { parseEnv } from 'node:util';
 import type { Checkout } from '../../checkout/checkout.ts';
 import { addRemotes } from '../../checkout/git-directory.ts';
 import { linkAllNeighbours } from '../../checkout/packages/neighbours.ts';
-import { PYTHON_FOLDER } from '../../checkout/python.ts';
 import type { CheckResult } from '../../core/model/check.ts';
 import { compareRuns } from '../../core/model/regressions.ts';
 import type { Repository } from '../../git/repository.ts';
@@ -67,21 +66,6 @@ async function addSurroundings({ root, repository }: Checkout): Promise<void> {
   for (const path of await repository.listEmptyFolders()) makeFolder(root, path);
   await linkAllNeighbours(root, repository.root);
   await addRemotes(repository, root);
-}
-
-/** Resolves to the folder that takes the writes. */
-export async function lendOwnFolder({ root, loans, repository }: Checkout): Promise<string> {
-  const loan = { source: repository.root, isAside: true } as const;
-  // What makes a project need copies is no reason against this one.
-  loans.isOpen = true;
-  if (!(await loans.add(loan))) throw new Error(`${loan.source} cannot be shown in an overlay`);
-  // It is mounted, and a mount follows links.
-  if (!makeFolder(root, `.git/${PYTHON_FOLDER}`))
-    throw new Error("a command has replaced a folder in the checkout's .git");
-  const written = loans.folderOf(loan, 'upper');
-  // Probes are mounted there, and a worktree has only a file.
-  makeFolder(written, '.git');
-  return written;
 }
 
 /** Resolves to the variables to add. What is written to the home goes to an overlay, where one can be had. */

@@ -5,6 +5,7 @@
 
 import { type CheckResult, isMachinesFault, isPass, testsOf } from '../../core/model/check.ts';
 import { meritsOf, whyUnfit } from '../../core/model/regressions.ts';
+import { failedIn, skippedIn } from '../../core/model/tests.ts';
 import type { JobContext } from '../../engine/job.ts';
 import { type BlameRequest, evaluateAsBase } from '../blame.ts';
 import { allowsOverlays } from '../prepare.ts';
@@ -19,8 +20,8 @@ const hasPassedAll = ({ usual, merits }: Runs): boolean =>
     .keys()
     .every((label) => merits.has(label));
 
-/** Those that `isOpen` keeps of the tests that pass in the user's folder, and in no checkout of the same files. */
-export async function passingOnlyInOwnFolder(
+/** Those that `isOpen` keeps of the tests that work in the user's folder, and in no checkout of the same files. */
+export async function workingOnlyInOwnFolder(
   context: JobContext,
   request: BlameRequest,
   runs: Runs,
@@ -37,14 +38,18 @@ export async function passingOnlyInOwnFolder(
       trusted: [],
       variation: { seconds: patienceFor(runs.usual) },
     });
-  let suspects = [...meritsOf(await run(true)).difference(runs.merits)].filter(isOpen);
+  // One that a checkout skips need only start, since the user may have broken it for the moment.
+  const skipped = new Set(skippedIn(testsOf(runs.usual)));
+  const workingIn = (result: CheckResult): Set<string> =>
+    meritsOf(result).union(skipped.intersection(new Set(failedIn(testsOf(result)))));
+  let suspects = [...workingIn(await run(true)).difference(runs.merits)].filter(isOpen);
   // A flaky test is unlikely to pass there and fail here, twice in turn.
   for (const isOwn of [false, true, false]) {
     if (suspects.length === 0) break;
     const result = await run(isOwn);
     if (isMachinesFault(result) || hasTimedOut(result)) return [];
-    const passing = meritsOf(result);
-    suspects = suspects.filter((label) => passing.has(label) === isOwn);
+    const working = workingIn(result);
+    suspects = suspects.filter((label) => working.has(label) === isOwn);
   }
   return suspects;
 }

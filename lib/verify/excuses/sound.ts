@@ -128,7 +128,8 @@ async function investigate(
   if (isMachinesFault(best)) return { result: best };
   const result = await withTerminalRun(context, request, verdict, judge);
   if (!isPass(result)) return { result };
-  const merits = new Set([usual, best, verdict].flatMap((run) => [...meritsOf(run)]));
+  const ran = verdict.dropped ? [usual, best] : [usual, best, verdict];
+  const merits = new Set(ran.flatMap((run) => [...meritsOf(run)]));
   const excusesChange = excusedByBase(verdict).size > 0 && hasFailure(best);
   const runs = { tree: base, usual, best, adjustments, merits, excusesChange, questions };
   const refusal = unlessAccepted(context, request, await unmetNeeds(context, request, runs));

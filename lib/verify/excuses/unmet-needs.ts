@@ -15,7 +15,7 @@ import { contentsOf, writeIfChanged } from '../../system/write-whole.ts';
 import { type BlameRequest, evaluateAsBase } from '../blame.ts';
 import { evaluate } from '../evaluate.ts';
 import { secretsNeeded, secretsOfIdleTests } from './needed-secrets.ts';
-import { passingOnlyInOwnFolder } from './own-folder.ts';
+import { workingOnlyInOwnFolder } from './own-folder.ts';
 import { lackedIn } from './package-secrets.ts';
 import { hasCalled, type Runs, secretsThatMatter, startedIn } from './trusted-base.ts';
 
@@ -86,7 +86,7 @@ const needOf = (secret: string): Need =>
     : `need the real value of ${secret}, which checks do not get. Name it in \`checkSecrets\`, or put another that works in .env`;
 
 const needOfTest = (label: string): Need =>
-  `pass in your own folder and not in a checkout: ${quote(label)}. Have their command make what they lack there, such as a file's mode or a setting of git's`;
+  `work in your own folder and not in a checkout: ${quote(label)}. Have their command make what they lack there, such as a file's mode or a setting of git's`;
 
 /** What the errors of failing tests give away. */
 function needsNamed(
@@ -128,7 +128,7 @@ export async function unmetNeeds(
     ...[...(found ?? (await secretsOfIdleTests(context, request, runs))), ...guessed].map(needOf),
   ];
   if (needs.some(isOpen) && !request.isAccepted) return needs;
-  const others = await passingOnlyInOwnFolder(context, request, runs, (label) =>
+  const others = await workingOnlyInOwnFolder(context, request, runs, (label) =>
     isOpen(needOfTest(label)),
   );
   return [...needs, ...others.map(needOfTest)];

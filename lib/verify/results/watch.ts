@@ -2,11 +2,12 @@
 
 import { join, relative } from 'node:path';
 import type { Checkout } from '../../checkout/checkout.ts';
+import { lendOwnFolder } from '../../checkout/lend/own-folder.ts';
 import { failedIn } from '../../core/model/tests.ts';
 import type { JobContext } from '../../engine/job.ts';
 import { checkoutSite } from '../../engine/site.ts';
 import type { Watch } from '../command/run.ts';
-import { adjust, lendOwnFolder, OWN_FOLDER } from '../excuses/adjustments.ts';
+import { adjust, OWN_FOLDER } from '../excuses/adjustments.ts';
 import type { TreeRequest } from '../request.ts';
 import { readTests } from './read.ts';
 import { watchReports } from './reports.ts';
