@@ -9604,6 +9604,8 @@ var HeadlessRun = class {
     }
     const found = this.#session && this.#app.boards.peek(this.#session)?.head.foundTests;
     if (found) terminal.err(printable(inEnglish(foundLines(found))));
+    else if (this.#isCommand && report.tasks.some(({ proof }) => proof === "unverified"))
+      terminal.err("Unverified work has passed no test command. Name yours in `checks`.");
     const summary2 = printable(lines(summaryOfRun(report), note));
     if (this.#isCommand && report.outcome !== "invalid") terminal.out(summary2);
     else if (code !== 0 || report.tasks.some(({ proof }) => proof === "tests_changed"))

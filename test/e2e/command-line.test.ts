@@ -332,3 +332,12 @@ test('land leaves out a branch that hides the test which it breaks, until the us
   assert.equal((await cli.run(repo.root, 'land', 'hides', '--reviewed')).code, 0);
   assert.equal(repo.read('a.js'), exporting(2));
 });
+
+test('land says why a branch is unverified, where it finds no tests', async () => {
+  const repo = Repository.create({ 'a.txt': 'a' }).branch('edits');
+  repo.commit({ 'a.txt': 'b' });
+  repo.git('switch', '--quiet', 'main');
+  const { stdout, stderr } = await cli.run(repo.root, 'land', 'edits');
+  assert.match(stdout, /done, unverified/);
+  assert.match(stderr, /passed no test command.*`checks`/);
+});

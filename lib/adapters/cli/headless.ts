@@ -184,6 +184,8 @@ export class HeadlessRun {
     }
     const found = this.#session && this.#app.boards.peek(this.#session)?.head.foundTests;
     if (found) terminal.err(printable(inEnglish(foundLines(found))));
+    else if (this.#isCommand && report.tasks.some(({ proof }) => proof === 'unverified'))
+      terminal.err('Unverified work has passed no test command. Name yours in `checks`.');
     const summary = printable(lines(summaryOfRun(report), note));
     // Standard output is the orchestrator's answer, if there is an orchestrator.
     if (this.#isCommand && report.outcome !== 'invalid') terminal.out(summary);
