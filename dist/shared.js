@@ -5278,7 +5278,6 @@ async function mergeAndSettle(raw, sides, rule, mayTry = () => true) {
 }
 
 // lib/git/search.ts
-import { devNull } from "node:os";
 var NAMES_AT_ONCE = process.platform === "win32" ? 100 : 2e3;
 function* inBatches(names3) {
   for (let at = 0; at < names3.length; at += NAMES_AT_ONCE)
@@ -5323,7 +5322,7 @@ async function wordsOnDisk(root, folders, extensions, words) {
   const globs = folders.flatMap(
     (folder) => extensions.map((extension) => `./${folder.replace(/[*?[\\]/g, "\\$&")}/*.${extension}`)
   );
-  const options = { cwd: root, env: { GIT_LITERAL_PATHSPECS: "0", GIT_DIR: devNull } };
+  const options = { cwd: root, env: { GIT_LITERAL_PATHSPECS: "0", GIT_DIR: NO_FILE } };
   let printed = "";
   for (const some2 of inBatches(globs))
     printed += await grep(options, ["--no-index", "-IhowF"], words, ["--", ...some2]);

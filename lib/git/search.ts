@@ -1,7 +1,6 @@
 /** Git searches files of any size, and off this process's thread. Patterns go in as input, since other users can read arguments. */
 
-import { devNull } from 'node:os';
-import { type GitOptions, git, splitZ } from './run.ts';
+import { type GitOptions, git, NO_FILE, splitZ } from './run.ts';
 
 /** Windows takes a command line of 32 kB. */
 const NAMES_AT_ONCE = process.platform === 'win32' ? 100 : 2_000;
@@ -79,7 +78,7 @@ export async function wordsOnDisk(
     extensions.map((extension) => `./${folder.replace(/[*?[\\]/g, '\\$&')}/*.${extension}`),
   );
   // With no repository, git reads no settings that a check has left in its checkout.
-  const options = { cwd: root, env: { GIT_LITERAL_PATHSPECS: '0', GIT_DIR: devNull } };
+  const options = { cwd: root, env: { GIT_LITERAL_PATHSPECS: '0', GIT_DIR: NO_FILE } };
   let printed = '';
   for (const some of inBatches(globs))
     printed += await grep(options, ['--no-index', '-IhowF'], words, ['--', ...some]);
