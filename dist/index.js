@@ -23,6 +23,7 @@ import {
   MOST_TEXT_MB,
   NOTHING_RAN,
   NO_CHANGE,
+  NO_FILE,
   NO_GATES,
   NO_TALLY,
   NO_USAGE,
@@ -57,8 +58,8 @@ import {
   absoluteFolders,
   activeEnvironment,
   addEvidence,
+  addHooksAndSettings,
   addPart,
-  addRemotes,
   addTask,
   addToIndex,
   addUsage,
@@ -243,10 +244,12 @@ import {
   isOnTarget,
   isOpen,
   isOption,
+  isPackageFolder,
   isParentDue,
   isParentOutOfTime,
   isParentSpent,
   isPass,
+  isPlainMode,
   isProgram,
   isRealFolder,
   isRecord,
@@ -275,7 +278,6 @@ import {
   lineage,
   lines,
   linkAllNeighbours,
-  listEmptyFolders,
   listIgnored,
   listOthers,
   listWithin,
@@ -302,6 +304,7 @@ import {
   messageOf,
   misnamedMarkdown,
   misnamedSettings,
+  modeFor,
   moveBranch,
   movedTarget,
   mustSee,
@@ -316,7 +319,6 @@ import {
   needsJob,
   needsOf,
   needsUser,
-  neighboursOf,
   newAttempt,
   nextStageOf,
   nextStep,
@@ -506,6 +508,7 @@ import {
   under,
   undo,
   unknownProviders,
+  unlessGone,
   unlessUnreadable,
   unlinkNeighbours,
   unprovenBecause,
@@ -1006,8 +1009,7 @@ var Repositories = class {
         return markOf(tree, head2.commit);
       }),
       refresh: (paths) => memory.userTree.restless.refresh(paths),
-      listIgnored: () => shared(memory.listings, () => listIgnored(userFolder(shadow, raw, within3))),
-      listEmptyFolders: () => listEmptyFolders(userFolder(shadow, raw, within3)),
+      listIgnored: () => shared(memory.listings, () => listIgnored(userFolder(shadow, raw, within3), within3)),
       whyNoMerging: async () => {
         this.#lackOfGit ??= { problem: await lackOfGit(root) };
         return this.#lackOfGit.problem;
@@ -1145,7 +1147,55 @@ async function untilPackagesRest(repository2, signal) {
 }
 
 // lib/verify/evaluate.ts
+import { createHash as createHash2 } from "node:crypto";
+
+// lib/checkout/likeness.ts
 import { createHash } from "node:crypto";
+
+// lib/git/snapshots/unkept.ts
+async function listUnkept({ root, within: within3, tops, folderModes }) {
+  const ignored2 = new Set(tops.map((path) => path.replace(/\/$/, "")));
+  const [modes, emptyFolders] = [new Map(folderModes), []];
+  const pending = [within3];
+  for (let path = pending.pop(); path !== void 0; path = pending.pop()) {
+    await pace();
+    const here = path;
+    if (path.endsWith("/.git")) emptyFolders.push(path);
+    if (ignored2.has(path) || isCache(path) || isPackageFolder(path)) continue;
+    const entry = unlessGone(() => entryAt(root, here));
+    if (entry && path !== "" && !isPlainMode(entry)) modes.set(path, entry.mode & 511);
+    const names = entry?.isDirectory() ? unlessGone(() => namesIn(root, here)) : void 0;
+    if (names?.length === 0) emptyFolders.push(path);
+    for (const name2 of names ?? []) pending.push(path ? `${path}/${name2}` : name2);
+  }
+  return { modes, emptyFolders };
+}
+
+// lib/checkout/likeness.ts
+async function read({ shadow }, user) {
+  const unkept = await listUnkept(user);
+  const listed2 = await listWithin(shadow.commonDirectory, ["hooks"]);
+  const hooks = new Map([...listed2].filter(([path]) => !path.endsWith(".sample")));
+  const hash20 = createHash("sha256").update(shadow.settings);
+  for (const each of [...unkept.modes, ...unkept.emptyFolders, ...hooks]) {
+    await pace();
+    hash20.update(JSON.stringify(each));
+  }
+  return { ...unkept, hooks: [...hooks.keys()], digest: hash20.digest("hex") };
+}
+var likenesses = /* @__PURE__ */ new WeakMap();
+function likenessOf(repository2, user) {
+  const likeness = likenesses.get(user) ?? read(repository2, user);
+  likenesses.set(user, likeness);
+  return likeness;
+}
+async function makeAlike(checkout, user) {
+  const { root, repository: repository2 } = checkout;
+  const likeness = await likenessOf(repository2, user);
+  await checkout.addUnkept(likeness);
+  await addHooksAndSettings(repository2, root, likeness.hooks);
+  await linkAllNeighbours(root, repository2.root);
+}
 
 // lib/engine/clock.ts
 var systemClock = {
@@ -1371,23 +1421,12 @@ var standInFor = (name2) => (MAKERS_PREFIX.exec(process.env[name2] ?? "")?.[0] ?
 var pathIn = ({ shadow }) => join8(shadow.directory, "check-adjustments");
 var keptAdjustments = (repository2) => contentsOf(pathIn(repository2)).split("\n").filter(Boolean);
 var keepAdjustments = (repository2, adjustments) => writeIfChanged(pathIn(repository2), adjustments.join("\n"));
-var allAdjustments = () => [
-  "HOME",
-  ...withheldVariables().sort(),
-  "PORT",
-  "surroundings"
-];
+var allAdjustments = () => ["HOME", ...withheldVariables().sort(), "PORT"];
 async function valuesInEnvFile({ root }) {
   const file = join8(root, ".env");
   return statSync3(file, { throwIfNoEntry: false })?.isFile() ? parseEnv(await text(createReadStream(file))) : {};
 }
-async function addSurroundings({ root, repository: repository2 }) {
-  for (const path of await repository2.listEmptyFolders()) makeFolder(root, path);
-  await linkAllNeighbours(root, repository2.root);
-  await addRemotes(repository2, root);
-}
 async function adjust(checkout, adjustments) {
-  if (adjustments.includes("surroundings")) await addSurroundings(checkout);
   const secrets = withheldVariables().filter((name2) => adjustments.includes(name2));
   const values = secrets.length > 0 ? await valuesInEnvFile(checkout.repository) : {};
   const hasHome = adjustments.includes("HOME") && await checkout.loans.add({ source: physicalPath("/", homedir4()), isAside: true });
@@ -1971,6 +2010,7 @@ async function install(context, checkout, request2, user) {
   const most = request2.needsCopies ? "nothing" : lendingFor(context, repository2, terms);
   const lending = most === "anything" && request2.purpose === "build" ? "packages" : most;
   await checkout.show(shown2, { signal: context.signal, writes, user, lending });
+  await checkout.addUnkept(await likenessOf(repository2, user));
   await request2.before?.(checkout);
   const { commit } = await positionOf(repository2.shadow);
   const state = { base: markOf(onto, commit), shown: shown2 };
@@ -2232,7 +2272,7 @@ var READERS = {
 async function readAll(root, files) {
   const all2 = [];
   let bytes = 0;
-  for (const [path, read5] of files) {
+  for (const [path, read6] of files) {
     await pace();
     const entry = fileAt(root, toRaw(path));
     if (!entry?.isFile()) continue;
@@ -2240,7 +2280,7 @@ async function readAll(root, files) {
     try {
       if (bytes > LIMITS.resultBytes)
         throw new Error(`they are over ${LIMITS.resultBytes / 1e6} MB`);
-      all2.push(read5(new TextDecoder().decode(await readFile(join14(root, path)))));
+      all2.push(read6(new TextDecoder().decode(await readFile(join14(root, path)))));
     } catch (error) {
       throw new Error(
         `its test results in ${path} cannot be read: ${messageOf(error).split("\n")[0]}`
@@ -2254,8 +2294,8 @@ async function readTests(root, site, { reports, stdout }) {
   const probed = await readAll(
     root,
     names.flatMap((name2) => {
-      const read5 = READERS[extname(name2)];
-      return read5 ? [[`${RESULTS_FOLDER}/${name2}`, read5]] : [];
+      const read6 = READERS[extname(name2)];
+      return read6 ? [[`${RESULTS_FOLDER}/${name2}`, read6]] : [];
     })
   );
   const reported2 = await readAll(
@@ -2339,7 +2379,7 @@ async function watchReports(project, directory, command, globs = []) {
 var IS_COMPOUND = /[;&|\n]|^\s*(\w+=\S*\s+)*(\S*\.sh|npm|pnpm|yarn|bun|make|just|(ba|z)?sh|turbo|tox|\S*gradlew?|\S*mvnw?)(\s|$)/;
 var RUNNERS_FAILURE = 1;
 var PROBES_NOISE = /warning: `--logfile` is deprecated\n?|Test results written to: \S*probes\S*\n?/g;
-function watchTests(context, checkout, request2, command) {
+function watchTests(context, checkout, request2, command, user) {
   const { terms, isLenient, variation, seconds, trusted, adjustments = [] } = request2;
   const site = checkoutSite(context.parent, checkout);
   let listReports = async () => [];
@@ -2351,6 +2391,7 @@ function watchTests(context, checkout, request2, command) {
     ...trusted && { trusted, isCutOff: true },
     adjustments,
     async begin() {
+      await makeAlike(checkout, user);
       if (adjustments.includes(OWN_FOLDER))
         directory = join16(await lendOwnFolder(checkout), relative4(checkout.root, site.directory));
       listReports = await watchReports(site.directory, directory, command, terms.reports);
@@ -2387,8 +2428,8 @@ var runOne = (context, { terms }, site, command, watch2 = {}) => (takesTurns(con
   command,
   watch2
 );
-async function runIn(context, checkout, request2, user) {
-  const { failure: failure3, lack, installs } = await (user === "warm" ? moveOn(context, checkout, request2) : prepare(context, checkout, request2, user));
+async function runIn(context, checkout, request2, { user, isWarm }) {
+  const { failure: failure3, lack, installs } = await (isWarm ? moveOn(context, checkout, request2) : prepare(context, checkout, request2, user));
   if (failure3) return blamingLack(failure3, lack);
   const site = checkoutSite(context.parent, checkout);
   const passed = [];
@@ -2403,14 +2444,14 @@ async function runIn(context, checkout, request2, user) {
     context.signal.throwIfAborted();
     if (passed.length > 0) await checkout.restore();
     const ran = await runOne(context, request2, site, command, {
-      ...watchTests(context, checkout, request2, command),
+      ...watchTests(context, checkout, request2, command, user),
       reset
     });
     passed.push(command);
     return ran;
   });
   if (installs && !lack) await learnFromPackages(context, checkout, request2, installs);
-  if (user !== "warm") await request2.after?.(checkout, user);
+  if (!isWarm) await request2.after?.(checkout, user);
   return blamingLack(result, lack);
 }
 async function untilThereIsRoom(context, lacking) {
@@ -2441,7 +2482,7 @@ async function runOnce(context, request2, listed2) {
       context,
       lease.checkout,
       { ...request2, before },
-      warm ? "warm" : user
+      { user, isWarm: !!warm }
     );
     if (turnsToCopies(context, lease.checkout)) return { needsCopies: true };
     const disturbedAt = hasFailure(result) && await disturbanceOf(lease.checkout, user, began);
@@ -2478,7 +2519,7 @@ async function runUntilItCounts(context, request2, listed2) {
 }
 async function keyOf2(context, request2, user) {
   const { repository: repository2, terms, tree, packagesOf = tree, commands, before } = request2;
-  const hash20 = createHash("sha256");
+  const hash20 = createHash2("sha256");
   for (const [path, signature] of [...user.signatures, ...user.packages]) {
     await pace();
     if (!isLog(path)) hash20.update(`${path}\0${signature}\0`);
@@ -2495,7 +2536,8 @@ async function keyOf2(context, request2, user) {
     request2.trusted,
     context.settings.config.checkSecrets,
     !!before,
-    hash20.digest("hex")
+    hash20.digest("hex"),
+    (await likenessOf(repository2, user)).digest
   ]);
 }
 async function runOnTree(context, asked) {
@@ -2967,6 +3009,9 @@ var CheckDefinition = class {
 
 // lib/verify/excuses/questions.ts
 var TERMINAL_WORDS = ["CI", "is-ci", "ci-info", "isTTY", "isatty"];
+var FILE_WORDS = "existsSync exists isdir isfile is_dir is_file IsNotExist glob globSync Glob".split(" ");
+var ASKS_FOR_FILE = `(^|[^A-Za-z_])(${FILE_WORDS.join("|")})[(]`;
+var ASSERTS = /assert|expect/i;
 var IS_CODE = /\.([cm]?[jt]sx?|py|go|rs|java|kts?|rb|php|cs|swift|exs?|sh|properties)$/;
 var IS_DATA = /\.([ct]sv|jsonl?|ndjson|xml|html|svg|md|txt|log|sql|snap)$/;
 var NOT_UTF8 = "\uFFFD";
@@ -2974,7 +3019,7 @@ var RUST_TESTS = "#\\[(cfg\\(test\\)|([a-z_]+::)?test)";
 var anyOf = (words) => new RegExp(`(?<!\\w)(${words.map(literally).join("|")})(?!\\w)`);
 var namesFor = (secret) => [mentionOf(secret), mentionOf(secret).toLowerCase()];
 var wordsFor = (secret) => [.../* @__PURE__ */ new Set([...namesFor(secret), stemOf(secret)])];
-async function read({ parent: { workspace } }, { repository: repository2, terms }, tree, words) {
+async function read2({ parent: { workspace } }, { repository: repository2, terms }, tree, words) {
   const { raw, root } = repository2;
   const isTest = testsIn(terms, workspace, root);
   const holdsTests = (file) => toWorkspace(repository2, workspace, [file]).some(
@@ -2991,21 +3036,23 @@ async function read({ parent: { workspace } }, { repository: repository2, terms 
   const [naming, leaving] = await Promise.all([
     linesWith(words, (path) => IS_CODE.test(path) || holdsTests(path), ["-wF"]),
     linesWith(
-      ["return", "exit", "Exit", "#[test]"],
+      ["return", "exit", "Exit", "#[test]", ...FILE_WORDS],
       (path) => path.endsWith(".rs") || holdsTests(path),
       ["-E", `-B${LINES_ABOVE}`],
-      [LEAVES, RUST_TESTS]
+      [LEAVES, RUST_TESTS, ASKS_FOR_FILE]
     )
   ]);
   return pacedFlatMap([.../* @__PURE__ */ new Set([...naming.keys(), ...leaving.keys()])], (blob) => {
     const [path, lines2] = [blob.slice(tree.length + 1), leaving.get(blob) ?? []];
     const start3 = holdsTests(path) ? 0 : lines2.findIndex((line) => line.match(RUST_TESTS));
+    const ofTests = start3 < 0 ? [] : lines2.slice(start3).filter(isStatement);
     return [
       {
         path,
         isOfTests: start3 >= 0,
         naming: naming.get(blob) ?? [],
-        guards: start3 < 0 ? [] : guardsIn(lines2.slice(start3))
+        guards: guardsIn(ofTests),
+        forFiles: ofTests.filter((line) => line.match(ASKS_FOR_FILE) && !ASSERTS.test(line))
       }
     ];
   });
@@ -3013,7 +3060,7 @@ async function read({ parent: { workspace } }, { repository: repository2, terms 
 async function questionsIn(context, request2, tree) {
   const lacked = lackedIn(context);
   const [all2, inPackages] = await Promise.all([
-    read(context, request2, tree, [...TERMINAL_WORDS, ...lacked.flatMap(wordsFor)]),
+    read2(context, request2, tree, [...TERMINAL_WORDS, ...lacked.flatMap(wordsFor)]),
     namedByUsersPackages(context, request2, tree)
   ]);
   const tests = all2.filter(({ isOfTests }) => isOfTests);
@@ -3028,12 +3075,13 @@ async function questionsIn(context, request2, tree) {
   const isNamed = (secret) => inPackages.includes(secret) || !!testsNaming.get(secret)?.length || having(all2, namesFor(secret)).length > 0;
   return {
     lines: stated.flatMap(
-      ({ isOfTests, naming, guards }) => isOfTests ? [...naming, ...guards] : []
+      ({ isOfTests, naming, guards, forFiles }) => isOfTests ? [...naming, ...guards, ...forFiles] : []
     ),
+    asksForFiles: tests.some(({ forFiles }) => forFiles.length > 0),
     // What a runner's setting leaves out shows in its results.
     asksForTerminal: having(stated, TERMINAL_WORDS).some(
       ({ path, isOfTests }) => guarded.length > 0 || isOfTests && !isRunnerSetting(path)
-    ),
+    ) || tests.some(({ guards, forFiles }) => guards.length > 0 && forFiles.length > 0),
     // A guard may ask a program, or a package whose code cannot be searched.
     secrets: guarded.length > 0 ? lacked : withThoseOfFetched(context, request2.repository, lacked.filter(isNamed)),
     testsNaming,
@@ -3231,7 +3279,8 @@ async function secretsOfIdleTests(context, request2, { tree, best, merits, quest
 var hasPassedAll = ({ usual, merits }) => isPass(usual) && !whyUnfit(usual) && testsOf(usual).keys().every((label) => merits.has(label));
 async function workingOnlyInOwnFolder(context, request2, runs, isOpen3) {
   const canRun = context.sandbox.canCutOff && allowsOverlays(context);
-  if (!canRun || hasPassedAll(runs) || hasTimedOut(runs.usual)) return [];
+  const mayLackTests = !hasPassedAll(runs) || runs.questions.asksForFiles;
+  if (!canRun || !mayLackTests || hasTimedOut(runs.usual)) return [];
   const repository2 = await context.repositories.open(context.parent.workspace);
   if (!repository2) return [];
   const run5 = async (isOwn2) => evaluateAsBase(context, { ...request2, repository: repository2 }, await repository2.usersTree(), {
@@ -3351,7 +3400,7 @@ async function portsNeeded(context, request2, runs) {
   return meritsOf(run5).isSubsetOf(merits) ? [] : ["call a port below 1024, which a sealed check cannot reach. Set `parallelChecks: false`"];
 }
 var needOf = (secret) => isAbsolute3(secret) ? `need your login in ${quote(secret)}, which checks cannot read. Name it in \`checkSecrets\`` : `need the real value of ${secret}, which checks do not get. Name it in \`checkSecrets\`, or put another that works in .env`;
-var needOfTest = (label) => `work in your own folder and not in a checkout: ${quote(label)}. Have their command make what they lack there, such as a file's mode or a setting of git's`;
+var needOfTest = (label) => `work in your own folder and not in a checkout: ${quote(label)}. Have their command make what they lack there, such as a tool's cache`;
 function needsNamed({ parent, settings }, { root }, run5) {
   const [complaints, logins] = [complaintsOf(run5), loginsBut(settings.config.checkSecrets)];
   const isSignedOut = logins.length > 0 && hasCalled(run5) && IS_SIGNED_OUT.test(complaints.join());
@@ -3444,7 +3493,7 @@ function excusedByBase(verdict) {
   return new Set(leans ? excusesOf(verdict) : []).difference(/* @__PURE__ */ new Set([...flaky, ...added]));
 }
 var shortDigestOf = (text4) => hash6("sha1", text4).slice(0, 10);
-async function doubtsOf(context, request2, verdict, skipped2, { lines: lines2, secrets }) {
+function doubtsOf(context, request2, verdict, skipped2, { lines: lines2, secrets }) {
   const excuses2 = excusedByBase(verdict);
   const today = new Date(context.clock.now()).toDateString();
   const asked = [...lines2, ...secrets.map((secret) => secret + stampOf(secret))];
@@ -3452,15 +3501,10 @@ async function doubtsOf(context, request2, verdict, skipped2, { lines: lines2, s
     return (asked.length > 0 || terminalRunOf(context, request2) ? [...asked, today] : []).map(
       shortDigestOf
     );
-  const { repository: repository2 } = request2;
   const complaints = excuses2.size > 0 ? complaintsOf(verdict) : [];
-  const named2 = complaints.join();
-  const neighbours = neighboursOf(repository2.root).filter((name2) => named2.includes(`/${name2}`));
   const means = [
     ...allAdjustments(),
     ...lackedIn(context).map((secret) => `without ${secret}`),
-    ...neighbours,
-    ...await repository2.listEmptyFolders(),
     today
   ];
   return [...excuses2, ...skipped2, ...asked, ...complaints.map(gistOf), ...means].map(shortDigestOf);
@@ -3485,7 +3529,7 @@ async function investigate(context, request2, verdict, { judge: judge3, question
       ...refusal,
       output: idle.length > 0 ? `These fail or are skipped in a check: ${listed(idle)}` : ""
     } : result,
-    tried: await doubtsOf(context, request2, verdict, skipped2, questions)
+    tried: doubtsOf(context, request2, verdict, skipped2, questions)
   };
 }
 async function lookIntoPass(context, request2, verdict, { judge: judge3, mayRepeat, asked }) {
@@ -3494,9 +3538,9 @@ async function lookIntoPass(context, request2, verdict, { judge: judge3, mayRepe
   const tried = last?.tried ?? [];
   const excuses2 = excusedByBase(verdict);
   const skipped2 = skippedIn(testsOf(verdict));
-  const read5 = await asked;
-  const questions = { ...read5, secrets: withThoseOfFetched(context, repository2, read5.secrets) };
-  const doubts = new Set(await doubtsOf(context, request2, verdict, skipped2, questions));
+  const read6 = await asked;
+  const questions = { ...read6, secrets: withThoseOfFetched(context, repository2, read6.secrets) };
+  const doubts = new Set(doubtsOf(context, request2, verdict, skipped2, questions));
   const isUntried = !doubts.isSubsetOf(new Set(tried));
   const fresh = excuses2.difference(new Set(last?.excuses));
   const earlier = last && fresh.size > 0 && await isWhole(repository2.raw, last.tree) ? await evaluateAsBase(context, request2, last.tree, { purpose: "check" }) : void 0;
@@ -3575,7 +3619,13 @@ function unlessFit(base, now, [command = ""]) {
 }
 var judgeFound = (mayFail) => async (context, request2) => {
   const [base, now] = await beforeAndAfter(context, request2);
-  const verdict = unlessFit(base, now, request2.commands) ?? unlessRegressed(base, now, { mayFail, byNamesAlone: true, mayRename: true });
+  const tolerance = { mayFail, byNamesAlone: true, mayRename: true };
+  const against = (before) => unlessFit(before, now, request2.commands) ?? unlessRegressed(before, now, tolerance);
+  let verdict = against(base);
+  if (verdict && "blame" in verdict && verdict.blame?.added?.length) {
+    const tree = request2.base ?? request2.onto;
+    verdict = against(await evaluateAsBase(context, request2, tree, { purpose: "check" }));
+  }
   if (verdict || context.signal.aborted) return verdict ?? now;
   const result = await evaluateFairly(context, request2);
   const blame = "error" in result ? void 0 : result.blame;
@@ -5120,7 +5170,7 @@ async function runHook(context, { folder, isOwn: isOwn2, settings }, hook, commi
   ];
   const configured = settings.map((setting2) => ` -c ${word3(setting2)}`).join("");
   const commands = [
-    `git update-ref ${ref} HEAD; git symbolic-ref HEAD ${ref}; git read-tree --reset ${tree}`,
+    [`update-ref ${ref} HEAD`, `symbolic-ref HEAD ${ref}`, `read-tree --reset ${tree}`].map((each) => `git -c core.hooksPath=${NO_FILE} ${each}`).join("; "),
     `git -c core.hooksPath=${path}${configured} hook run --ignore-missing ${hook}${hook === "commit-msg" ? ` -- ${MESSAGE}` : ""}`
   ];
   const before = async (checkout) => {
@@ -6831,7 +6881,7 @@ function parse(text4) {
     throw new Error("the session's own record is damaged");
   return { parentId, format, rows, flaws };
 }
-async function read2(path) {
+async function read3(path) {
   const { decompress } = await zstd();
   try {
     return parse((await decompress(await readFile3(path))).toString());
@@ -6847,7 +6897,7 @@ async function restore(db, parentId) {
   const name2 = archiveOf(db, parentId);
   if (!name2) return;
   const path = join26(directoryOf(db), name2);
-  const contents = await read2(path).catch((error) => {
+  const contents = await read3(path).catch((error) => {
     if (archiveOf(db, parentId) === name2) throw error;
     return void 0;
   });
@@ -6880,7 +6930,7 @@ async function adoptArchives(db) {
   );
   for (const name2 of await readdir2(directory)) {
     if (listed2.has(name2) || !name2.endsWith(EXTENSION)) continue;
-    const contents = await read2(join26(directory, name2)).catch(() => void 0);
+    const contents = await read3(join26(directory, name2)).catch(() => void 0);
     if (!contents) continue;
     db.run(
       `INSERT OR IGNORE INTO archives
@@ -8563,9 +8613,9 @@ async function requestedChanges({ client, settings, job: { event } }) {
   const left = all2.length - kept2.length;
   return left > 0 ? [...kept2, `${left} more line comments did not fit. Say so.`] : kept2;
 }
-async function unlessDeclined(what, read5) {
+async function unlessDeclined(what, read6) {
   try {
-    return await read5();
+    return await read6();
   } catch (error) {
     if (!(error instanceof Declined)) throw error;
     return [envelope("error", { reading: what }, error.message)];
@@ -9650,9 +9700,9 @@ async function keyOfPlan(invocation, { plan, shard }) {
   const { app: app2, workspace } = invocation;
   const { parent } = await attach(invocation, newSessionId("run"));
   const call = await openUsersCall(app2, parent.id);
-  const read5 = await Promise.resolve().then(() => findPlan(call, plan)).catch(() => void 0);
+  const read6 = await Promise.resolve().then(() => findPlan(call, plan)).catch(() => void 0);
   app2.engine.detach(parent.id);
-  return `${hash13("sha256", JSON.stringify([workspace, read5?.check, read5?.tasks, shard])).slice(0, 12)}-`;
+  return `${hash13("sha256", JSON.stringify([workspace, read6?.check, read6?.tasks, shard])).slice(0, 12)}-`;
 }
 var run2 = {
   takes: "PLAN",
@@ -9828,7 +9878,7 @@ function helpOn(name2, { takes, about, options = {} }) {
     EXITS
   ].filter(Boolean).join("\n\n");
 }
-function read3(name2, { takes, options = {} }, args) {
+function read4(name2, { takes, options = {} }, args) {
   try {
     const types = Object.entries(options).map(
       ([option, { value }]) => [option, { type: value ? "string" : "boolean" }]
@@ -9872,7 +9922,7 @@ async function carryOut([word3 = "help", ...args], program, terminal) {
   else if (!command)
     throw new Error(`There is no command ${quote(word3)}. See \`sisyphus --help\`.`);
   else {
-    const given = read3(name2, command, args);
+    const given = read4(name2, command, args);
     const signal = stopAtSignals();
     const print2 = (message) => terminal.err(`sisyphus: ${printable(message)}`);
     const standalone = await program.open({
@@ -10002,7 +10052,7 @@ var legacySettingsIn = (home) => ["settings.yaml", "settings.yaml.imported"].map
 async function fileStore(home) {
   const directory = dataDirectoryIn(home);
   const path = join30(directory, "settings.yaml");
-  function read5() {
+  function read6() {
     if (existsSync13(path)) return readSettingsFile(path);
     const misnamed = existsSync13(directory) && misnamedSettings(readdirSync5(directory));
     if (misnamed)
@@ -10012,7 +10062,7 @@ async function fileStore(home) {
   }
   return {
     where: path,
-    read: read5,
+    read: read6,
     async write(layer) {
       privateDirectory(directory);
       writeSettingsFile(path, layer);
@@ -10099,9 +10149,9 @@ async function installPreset(ctx, root, id2) {
   const roster = ctx.agentPresets;
   if (isRegistry(roster)) {
     const customTags = [{ tag: JS_TAG, resolve: (source) => ({ __jsExpr: source }) }];
-    const read5 = (file) => parse2(readFileSync7(join31(root, id2, file), "utf8"), { customTags });
+    const read6 = (file) => parse2(readFileSync7(join31(root, id2, file), "utf8"), { customTags });
     await ctx.effect(
-      () => roster.register({ id: id2, ...read5(DESCRIPTION), plugins: read5(COMPOSITION) })
+      () => roster.register({ id: id2, ...read6(DESCRIPTION), plugins: read6(COMPOSITION) })
     );
   } else addPresetRoot(ctx, rootsOf(ctx), root);
 }
@@ -16226,6 +16276,7 @@ var FILES = {
   index: "index",
   copies: "ignored.jsonl",
   links: "links.jsonl",
+  modes: "modes.jsonl",
   /** The task's `writes`. */
   writes: "writes.json",
   /** The keys of the installs that have run for its task, one to a line. */
@@ -17075,7 +17126,7 @@ var Replies = class {
 // lib/checkout/pool.ts
 import { hash as hash18, randomUUID as randomUUID4 } from "node:crypto";
 import {
-  existsSync as existsSync37,
+  existsSync as existsSync38,
   mkdirSync as mkdirSync14,
   readdirSync as readdirSync8,
   readFileSync as readFileSync18,
@@ -17084,7 +17135,7 @@ import {
 } from "node:fs";
 import { rm as rm11 } from "node:fs/promises";
 import { basename as basename12, join as join60, sep as sep4 } from "node:path";
-import { z as z24 } from "zod";
+import { z as z25 } from "zod";
 
 // lib/checkout/change/snapshot.ts
 import { z as z22 } from "zod";
@@ -17431,7 +17482,7 @@ async function peekAt(repository2, home) {
 }
 
 // lib/checkout/checkout.ts
-import { chmodSync as chmodSync4, existsSync as existsSync36, lutimesSync } from "node:fs";
+import { chmodSync as chmodSync4, existsSync as existsSync37, lutimesSync } from "node:fs";
 import { mkdir as mkdir7, rm as rm10, writeFile as writeFile9 } from "node:fs/promises";
 import { join as join59 } from "node:path";
 
@@ -17472,8 +17523,32 @@ async function bytesOf(raw, entries) {
 }
 
 // lib/checkout/fill/leftovers.ts
-import { chmodSync as chmodSync3, readFileSync as readFileSync17 } from "node:fs";
-async function removeLeftovers(root, isCopy) {
+import { readFileSync as readFileSync17 } from "node:fs";
+
+// lib/checkout/fill/modes.ts
+import { chmodSync as chmodSync3, existsSync as existsSync35 } from "node:fs";
+import { z as z23 } from "zod";
+var modesGiven = async (file) => new Map(existsSync35(file) ? await readLines(file, z23.tuple([z23.string(), z23.number()])) : []);
+function setMode(root, path, entry, modes) {
+  const mode = modeFor(entry, modes.get(path));
+  if (mode === (entry.mode & 511) || !isRealFolder(root, parentOf(path))) return false;
+  chmodSync3(under(root, path), mode);
+  return true;
+}
+async function giveModes(root, file, modes) {
+  const paths = /* @__PURE__ */ new Set([...(await modesGiven(file)).keys(), ...modes.keys()]);
+  let hasChanged = false;
+  for (const path of paths) {
+    await pace();
+    const entry = entryAt(root, path);
+    if (entry && setMode(root, path, entry, modes)) hasChanged ||= entry.isFile();
+  }
+  if (paths.size > 0) await writeLines(file, modes);
+  return hasChanged;
+}
+
+// lib/checkout/fill/leftovers.ts
+async function removeLeftovers(root, isCopy, modes = /* @__PURE__ */ new Map()) {
   const visit2 = async (path, inCache) => {
     await pace();
     const entry = entryAt(root, path);
@@ -17483,9 +17558,7 @@ async function removeLeftovers(root, isCopy) {
       await removeAll(root, path);
       return NOTHING3;
     }
-    const needed = isFile2 ? 384 : 448;
-    if ((entry.mode & needed) !== needed && !inCache && !entry.isSymbolicLink() && !isCopy(path))
-      chmodSync3(under(root, path), entry.mode & 511 | needed);
+    if (!inCache && !isCopy(path)) setMode(root, path, entry, modes);
     const names = entry.isDirectory() ? namesIn(root, path) : void 0;
     if (!names) return { bytes: entry.size, isWanted: !isCache(path) };
     const isOwnCache = inCache || isCache(path, names);
@@ -17521,16 +17594,16 @@ var NOTHING3 = { bytes: 0, isWanted: false };
 
 // lib/checkout/lend/loans.ts
 import { hash as hash17 } from "node:crypto";
-import { existsSync as existsSync35, mkdirSync as mkdirSync13, statSync as statSync9 } from "node:fs";
+import { existsSync as existsSync36, mkdirSync as mkdirSync13, statSync as statSync9 } from "node:fs";
 import { dirname as dirname18, join as join56 } from "node:path";
-import { z as z23 } from "zod";
-var loanSchema = z23.union([
+import { z as z24 } from "zod";
+var loanSchema = z24.union([
   /** Shown at `path` in the checkout, whose own folder there takes the writes. */
-  z23.object({ source: z23.string(), path: z23.string() }),
+  z24.object({ source: z24.string(), path: z24.string() }),
   /** Shown in its own place, which `variable` names, since a compiler's cache goes by that path. */
-  z23.object({ source: z23.string(), variable: z23.string() }),
+  z24.object({ source: z24.string(), variable: z24.string() }),
   /** Mounted aside, since the checkout may lie in it. The sandbox then shows it in its own place. */
-  z23.object({ source: z23.string(), isAside: z23.literal(true) })
+  z24.object({ source: z24.string(), isAside: z24.literal(true) })
 ]);
 var probes = /* @__PURE__ */ new Map();
 function identityOf(folder) {
@@ -17552,7 +17625,7 @@ var Loans = class {
     this.#root = root;
     this.#folder = fileIn(home, "loans");
     const stored = Buffer.from(contentsOf(this.#list), "latin1").toString();
-    this.#loans = z23.array(loanSchema).parse(JSON.parse(stored || "[]"));
+    this.#loans = z24.array(loanSchema).parse(JSON.parse(stored || "[]"));
   }
   get #list() {
     return join56(this.#folder, "list.json");
@@ -17563,7 +17636,7 @@ var Loans = class {
   /** Those that can be shown now. The user may have deleted a folder, and a child moved its place. */
   get #usable() {
     return this.#loans.filter(
-      (loan) => existsSync35(loan.source) && (!("path" in loan) || isRealFolder(this.#root, toRaw(loan.path)))
+      (loan) => existsSync36(loan.source) && (!("path" in loan) || isRealFolder(this.#root, toRaw(loan.path)))
     );
   }
   get isEmpty() {
@@ -17591,7 +17664,7 @@ var Loans = class {
   /** False if the folder must be copied. `hidden` are paths within it that commands are not to see. */
   async add(loan, hidden = []) {
     if (this.#loans.some(({ source }) => source === loan.source)) return true;
-    if (!this.isOpen || !existsSync35(loan.source) || !await this.#canLend(loan)) return false;
+    if (!this.isOpen || !existsSync36(loan.source) || !await this.#canLend(loan)) return false;
     await removeAll(this.folderOf(loan, "mask"));
     await hide(this.folderOf(loan, "mask"), hidden, fileIn(this.#home, "whiteout"));
     if (!("path" in loan)) mkdirSync13(this.folderOf(loan, "upper"), { recursive: true });
@@ -17784,7 +17857,7 @@ var Checkout = class _Checkout {
     return this.#mirror.isUntouched(this.root, path);
   }
   async #requireDistinctNames(tree) {
-    const ignoresCase = existsSync36(join59(this.home, "TREE"));
+    const ignoresCase = existsSync37(join59(this.home, "TREE"));
     if (ignoresCase) await requireDistinctNames(this.#folder, tree);
   }
   async #fillEmpty(tree, listing, options) {
@@ -17890,7 +17963,7 @@ var Checkout = class _Checkout {
    */
   async show(tree, options) {
     const clean = textIn(this.home, "clean");
-    const isEmpty2 = !existsSync36(fileIn(this.home, "index"));
+    const isEmpty2 = !existsSync37(fileIn(this.home, "index"));
     await rm10(fileIn(this.home, "clean"), { force: true });
     await writeFile9(fileIn(this.home, "writes"), JSON.stringify(options.writes ?? []));
     const listing = this.#share(options);
@@ -17922,6 +17995,16 @@ var Checkout = class _Checkout {
         lutimesSync(under(this.root, path), now, now);
     }
   }
+  async addUnkept({ emptyFolders, modes }) {
+    for (const path of emptyFolders) {
+      await pace();
+      makeFolder(this.root, path);
+    }
+    if (!await giveModes(this.root, fileIn(this.home, "modes"), modes)) return;
+    const tree = await this.#indexedTree();
+    await git(["update-index", "-q", "--refresh"], this.#folder);
+    this.#noteIndexed(tree);
+  }
   setGitState(state) {
     return setGitState(this.repository, this.#folder, state, this.#links.standIns);
   }
@@ -17951,7 +18034,8 @@ var Checkout = class _Checkout {
     const tree = this.repository.lastTree ?? found;
     await this.#move(found, tree);
     await this.#mirror.clean(await listOthers(this.#folder));
-    const bytes = await removeLeftovers(this.root, (path) => this.#mirror.holds(path));
+    const modes = await modesGiven(fileIn(this.home, "modes"));
+    const bytes = await removeLeftovers(this.root, (path) => this.#mirror.holds(path), modes);
     await writeFile9(fileIn(this.home, "bytes"), String(bytes));
     await writeFile9(fileIn(this.home, "clean"), tree);
   }
@@ -17969,7 +18053,7 @@ var POOL = {
   spareHours: 24,
   parkedHours: 7 * 24
 };
-var holderSchema = z24.object({ parentId: z24.string(), taskId: z24.string() });
+var holderSchema = z25.object({ parentId: z25.string(), taskId: z25.string() });
 var CLEAN_AFTER_MS = 1500;
 var HOLDER_FILE = "holder.json";
 var HOUR_MS2 = 36e5;
@@ -18027,7 +18111,7 @@ var Checkouts = class {
   }
   #names() {
     const { directory } = this.#options;
-    return existsSync37(directory) ? readdirSync8(directory).filter((name2) => !isHidden(name2)) : [];
+    return existsSync38(directory) ? readdirSync8(directory).filter((name2) => !isHidden(name2)) : [];
   }
   /** False if another host was quicker. */
   #rename(from, to) {
@@ -18064,7 +18148,7 @@ var Checkouts = class {
   }
   /** The tree of the files in the holder's checkout as they are now, unless it has none or has just lost it. */
   async peek(repository2, holder) {
-    const home = existsSync37(this.#options.directory) && this.#path(nameFor(holder));
+    const home = existsSync38(this.#options.directory) && this.#path(nameFor(holder));
     if (!home || !isComplete(home)) return void 0;
     const seen = peekAt(repository2, home);
     await Promise.allSettled([seen]);
@@ -18072,7 +18156,7 @@ var Checkouts = class {
   }
   #holderOf(name2) {
     const file = join60(this.#path(name2), HOLDER_FILE);
-    if (!name2.startsWith("task") || !existsSync37(file)) return void 0;
+    if (!name2.startsWith("task") || !existsSync38(file)) return void 0;
     try {
       return holderSchema.parse(JSON.parse(readFileSync18(file, "utf8")));
     } catch {
@@ -18272,12 +18356,12 @@ var Prompts = class {
   #texts;
   constructor(directory, roles, settings) {
     this.#settings = settings;
-    const read5 = (name2) => readFileSync19(join62(directory, `${name2}.md`), "utf8").trim();
+    const read6 = (name2) => readFileSync19(join62(directory, `${name2}.md`), "utf8").trim();
     this.#texts = {
-      sisyphus: read5("sisyphus"),
-      mcp: read5("mcp"),
-      child: read5("child"),
-      reviewer: read5("reviewer")
+      sisyphus: read6("sisyphus"),
+      mcp: read6("mcp"),
+      child: read6("child"),
+      reviewer: read6("reviewer")
     };
     this.#roles = roles;
   }
@@ -18305,7 +18389,7 @@ ${roles.join("\n")}${choice}`;
 };
 
 // lib/config/roles.ts
-import { existsSync as existsSync38, readdirSync as readdirSync9 } from "node:fs";
+import { existsSync as existsSync39, readdirSync as readdirSync9 } from "node:fs";
 import { join as join63 } from "node:path";
 import { isDeepStrictEqual as isDeepStrictEqual10 } from "node:util";
 var EVERY_ROLE = "";
@@ -18341,15 +18425,15 @@ var Roles = class {
         name2 === EVERY_ROLE ? `${path} was skipped: ${cause}. No task starts until it is mended.` : say("warn.role", { file: path, problem: cause, role: quote(name2) })
       );
     };
-    const skipOnError = (name2, path, read5) => {
+    const skipOnError = (name2, path, read6) => {
       try {
-        read5();
+        read6();
       } catch (error) {
         skip(name2, path, messageOf(error));
       }
     };
     skipOnError(EVERY_ROLE, this.directory, () => {
-      const files = existsSync38(this.directory) ? readdirSync9(this.directory).sort() : [];
+      const files = existsSync39(this.directory) ? readdirSync9(this.directory).sort() : [];
       for (const file of files.filter(isMarkdown)) {
         const [name2, path] = [roleName(file), join63(this.directory, file)];
         skipOnError(name2, path, () => {
@@ -18961,7 +19045,7 @@ function inboxOf2(db, parentId, flaws) {
     return [];
   });
 }
-function read4(db, parentId) {
+function read5(db, parentId) {
   const row = db.get(
     `SELECT revision, updated_at AS updatedAt, owner, head,
        EXISTS (SELECT 1 FROM tasks WHERE parent_id = ?1 AND ended IS NULL) AS hasTasks,
@@ -18983,8 +19067,8 @@ function read4(db, parentId) {
   return { board: { parentId, head: head2, plans, tasks, inbox }, owner: row.owner ?? void 0, flaws };
 }
 function loadBoard(db, parentId) {
-  const loaded = read4(db, parentId);
-  return loaded?.flaws.length ? db.consistently(() => read4(db, parentId)) : loaded;
+  const loaded = read5(db, parentId);
+  return loaded?.flaws.length ? db.consistently(() => read5(db, parentId)) : loaded;
 }
 
 // lib/store/ledger.ts
@@ -20514,14 +20598,14 @@ var MergeQueues = class {
 };
 
 // lib/landing/tree-locks.ts
-import { existsSync as existsSync39 } from "node:fs";
+import { existsSync as existsSync40 } from "node:fs";
 import { mkdir as mkdir9 } from "node:fs/promises";
 import { basename as basename13, join as join65 } from "node:path";
 import { setTimeout as delay9 } from "node:timers/promises";
 var LOCK_RETRY_MS = 25;
 async function gitDirectoryOf(root) {
   const usual = join65(root, ".git");
-  return existsSync39(usual) ? gitText(["rev-parse", "--absolute-git-dir"], { cwd: root }) : usual;
+  return existsSync40(usual) ? gitText(["rev-parse", "--absolute-git-dir"], { cwd: root }) : usual;
 }
 var TreeLocks = class {
   #options;
@@ -21441,11 +21525,11 @@ var conductReview = async (job) => {
 };
 
 // lib/store/open.ts
-import { existsSync as existsSync42, statSync as statSync11 } from "node:fs";
+import { existsSync as existsSync43, statSync as statSync11 } from "node:fs";
 import { dirname as dirname22 } from "node:path";
 
 // lib/store/damage/file.ts
-import { existsSync as existsSync40, readdirSync as readdirSync10, renameSync as renameSync7, rmSync as rmSync4, statSync as statSync10 } from "node:fs";
+import { existsSync as existsSync41, readdirSync as readdirSync10, renameSync as renameSync7, rmSync as rmSync4, statSync as statSync10 } from "node:fs";
 import { basename as basename14, dirname as dirname21, join as join66 } from "node:path";
 import { DatabaseSync as DatabaseSync3 } from "node:sqlite";
 var SQLITE_CORRUPT = 11;
@@ -21460,7 +21544,7 @@ function damageIn(sqlite, path) {
     const format = Number(sqlite.prepare("PRAGMA user_version").get()?.user_version);
     requireKnownFormat(path, format);
     sqlite.prepare("SELECT count(*) FROM sqlite_schema").get();
-    if (format === FORMAT && !existsSync40(flagOf(path))) return void 0;
+    if (format === FORMAT && !existsSync41(flagOf(path))) return void 0;
     const verdict = sqlite.prepare("PRAGMA quick_check(1)").get()?.quick_check;
     return verdict === "ok" ? void 0 : String(verdict);
   } catch (error) {
@@ -21469,12 +21553,12 @@ function damageIn(sqlite, path) {
   }
 }
 var connect3 = (path, readOnly = false) => new DatabaseSync3(privateFile(path), { readOnly, timeout: BUSY_TIMEOUT_MS });
-var wasInUse = (path) => existsSync40(join66(dirname21(path), "hosts"));
+var wasInUse = (path) => existsSync41(join66(dirname21(path), "hosts"));
 function tryToOpen(path) {
   const hasLog = sizeOf(`${path}-wal`) > 0;
   if (hasLog && sizeOf(path) < HEADER_BYTES)
-    return `it is ${existsSync40(path) ? "empty" : "missing"}, though its write-ahead log is not`;
-  if (existsSync40(path) && sizeOf(path) < HEADER_BYTES && wasInUse(path))
+    return `it is ${existsSync41(path) ? "empty" : "missing"}, though its write-ahead log is not`;
+  if (existsSync41(path) && sizeOf(path) < HEADER_BYTES && wasInUse(path))
     return "it is empty, though hosts have used it";
   const first = connect3(path, hasLog);
   let isKept2 = false;
@@ -21597,11 +21681,11 @@ var Database = class {
     }
   }
   /** Sees the ledger as of one moment, whatever other hosts commit between two of its queries. */
-  consistently(read5) {
-    if (this.#sqlite.isTransaction) return read5();
+  consistently(read6) {
+    if (this.#sqlite.isTransaction) return read6();
     this.run("BEGIN");
     try {
-      return read5();
+      return read6();
     } finally {
       if (this.#sqlite.isTransaction) this.run("ROLLBACK");
     }
@@ -21624,7 +21708,7 @@ var Database = class {
 };
 
 // lib/store/old-copy.ts
-import { closeSync as closeSync3, existsSync as existsSync41, fsyncSync, openSync as openSync3, renameSync as renameSync8, rmSync as rmSync5 } from "node:fs";
+import { closeSync as closeSync3, existsSync as existsSync42, fsyncSync, openSync as openSync3, renameSync as renameSync8, rmSync as rmSync5 } from "node:fs";
 import { DatabaseSync as DatabaseSync4 } from "node:sqlite";
 var nameOf3 = (path, format) => `${path}.format-${format}`;
 var draftOf2 = (path, format) => `${nameOf3(path, format)}.pending`;
@@ -21648,9 +21732,9 @@ function writeOldCopy(path, format) {
   }
 }
 function nameOldCopy(path, format) {
-  if (!existsSync41(draftOf2(path, format))) return;
+  if (!existsSync42(draftOf2(path, format))) return;
   const name2 = nameOf3(path, format);
-  renameSync8(draftOf2(path, format), existsSync41(name2) ? `${name2}-${Date.now()}` : name2);
+  renameSync8(draftOf2(path, format), existsSync42(name2) ? `${name2}-${Date.now()}` : name2);
 }
 
 // lib/store/open.ts
@@ -21677,7 +21761,7 @@ function openDatabase(path, warnings) {
   let sqlite;
   try {
     turn = lockFile(`${path}.lock`, OPEN_TIMEOUT_MS);
-    if (existsSync42(path) && statSync11(path).mode & 63) filesOf2(path).forEach(privateFile);
+    if (existsSync43(path) && statSync11(path).mode & 63) filesOf2(path).forEach(privateFile);
     sqlite = openSound(path, warnings);
     sqlite.exec("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL");
     const db = new Database(path, warnings, sqlite);
@@ -21694,7 +21778,7 @@ function openDatabase(path, warnings) {
 
 // lib/store/presence.ts
 import { randomUUID as randomUUID6 } from "node:crypto";
-import { existsSync as existsSync43, readdirSync as readdirSync11, rmSync as rmSync6, statSync as statSync12 } from "node:fs";
+import { existsSync as existsSync44, readdirSync as readdirSync11, rmSync as rmSync6, statSync as statSync12 } from "node:fs";
 import { join as join67 } from "node:path";
 import { DatabaseSync as DatabaseSync5 } from "node:sqlite";
 var SETTLED_MS = 6e4;
@@ -21721,7 +21805,7 @@ var Presence = class {
       return false;
     } catch (error) {
       if (sqliteCode(error) === SQLITE_BUSY) return true;
-      if (!existsSync43(path)) return false;
+      if (!existsSync44(path)) return false;
       throw error;
     } finally {
       probe2?.close();
@@ -21832,7 +21916,7 @@ async function parserFor(language) {
   return new Parser2().setLanguage(await grammar);
 }
 async function copyOf(cursor) {
-  const read5 = (parent) => {
+  const read6 = (parent) => {
     const {
       nodeType: type,
       startIndex: from,
@@ -21844,7 +21928,7 @@ async function copyOf(cursor) {
     if (!type.endsWith("comment")) parent?.children.push(node);
     return node;
   };
-  const top = read5();
+  const top = read6();
   for (let [node, count2] = [top, 1]; ; count2 += 1) {
     if (count2 % 1e3 === 0) await pace();
     const isLeaf = STRING.test(node.type) || BOOLEAN.test(node.type);
@@ -21855,7 +21939,7 @@ async function copyOf(cursor) {
       else cursor.gotoParent();
     }
     if (!parent) return top;
-    node = read5(parent);
+    node = read6(parent);
   }
 }
 var depthOf = ({ parent }) => parent ? depthOf(parent) + 1 : 0;
@@ -22844,7 +22928,7 @@ async function readChange(raw, trees, isWanted) {
   );
   const texts2 = await textsOf(raw, [...new Set(ids2)]);
   const textOf8 = (side2) => isFile(side2) ? texts2.get(side2.id) : "";
-  const read5 = new Set(
+  const read6 = new Set(
     wanted.filter(
       ({ before, after }) => textOf8(before) !== void 0 && textOf8(after) !== void 0
     )
@@ -22852,10 +22936,10 @@ async function readChange(raw, trees, isWanted) {
   const added = await addedLines(
     raw,
     trees,
-    [...read5].map(({ path }) => readable(path))
+    [...read6].map(({ path }) => readable(path))
   );
   const files = [];
-  for (const difference of read5) {
+  for (const difference of read6) {
     await pace();
     const [path, before = "", after = ""] = [
       readable(difference.path),
@@ -22866,12 +22950,12 @@ async function readChange(raw, trees, isWanted) {
     const [old, source] = [await Source.parse(path, before), await Source.parse(path, after)];
     files.push({ path, difference, before, after, lines: lines2, old, source });
   }
-  return { files, unread: all2.filter((each) => !read5.has(each)).map(({ path }) => readable(path)) };
+  return { files, unread: all2.filter((each) => !read6.has(each)).map(({ path }) => readable(path)) };
 }
 
 // lib/verify/proof/survey.ts
 var SEES_TESTS = /NODE_TEST_CONTEXT|JEST_WORKER_ID|env\.VITEST|PYTEST_(CURRENT_TEST|VERSION)|["'](pytest|unittest)["'] +in +sys\.modules|cfg!\(test\)|testing\.Testing\(\)|Lookup\("test\.|SISYPHUS_RUNNER/;
-var ASSERTS = /assert|expect|should|must|require|verify|check|raise|throw|reject|equal|match|snapshot|panic|unwrap|fail|warns|^(t|ok|done|\?)$/i;
+var ASSERTS2 = /assert|expect|should|must|require|verify|check|raise|throw|reject|equal|match|snapshot|panic|unwrap|fail|warns|^(t|ok|done|\?)$/i;
 var MOST_SOUGHT = 50;
 var MOST_TEST_FILES = 30;
 var testScopes = (path, source, isTest) => isTest(path) ? [source.top] : testItemsOf(source);
@@ -22934,7 +23018,7 @@ async function surveyChange(raw, trees, isTest) {
   ];
   const own = [...written, ...grown].filter((unit) => unit.isTest);
   const callers = own.filter(({ tokens }) => tokens.some((token) => fresh.has(token)));
-  const canFail = (token) => !fresh.has(token) && !token.startsWith('"') && (ASSERTS.test(token) || helpers.has(token));
+  const canFail = (token) => !fresh.has(token) && !token.startsWith('"') && (ASSERTS2.test(token) || helpers.has(token));
   const loosened = files.flatMap((file) => {
     const line = loosenedAt(file);
     return line ? [{ kind: "loosened", path: file.path, line }] : [];

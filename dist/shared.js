@@ -1205,7 +1205,7 @@ function inPrompt(template, item) {
 var POSIX_TOKEN = /\{item\}|\\[^{]|\$\(|[()'"\n]|(?<=^|(?<!\\)[\s;&|(])#/g;
 var posixWord = (text4) => `'${text4.replaceAll("'", "'\\''")}'`;
 function inPosix(template, item) {
-  const quoted = posixWord(item);
+  const quoted2 = posixWord(item);
   const within2 = [];
   return template.replace(POSIX_TOKEN, (token) => {
     const quote2 = within2.at(-1);
@@ -1214,7 +1214,7 @@ function inPosix(template, item) {
       return token;
     }
     if (token === PLACEHOLDER)
-      return quote2 === "'" || quote2 === '"' ? `${quote2}${quoted}${quote2}` : quoted;
+      return quote2 === "'" || quote2 === '"' ? `${quote2}${quoted2}${quote2}` : quoted2;
     if (quote2 === "'") {
       if (token.endsWith("'")) within2.pop();
     } else if (token === quote2 || token === ")" && quote2 === "(") within2.pop();
@@ -3354,8 +3354,8 @@ import { mkdir as mkdir3, mkdtemp as mkdtemp2, rm as rm5 } from "node:fs/promise
 import { join as join14 } from "node:path";
 
 // lib/git/head.ts
-import { existsSync as existsSync10, readFileSync as readFileSync5 } from "node:fs";
-import { join as join8 } from "node:path";
+import { existsSync as existsSync10, readFileSync as readFileSync6 } from "node:fs";
+import { join as join9 } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 
 // lib/system/entries.ts
@@ -3945,14 +3945,14 @@ function forEachRef({ root: cwd, commonDirectory }, options, kinds) {
 }
 
 // lib/git/snapshots/forced.ts
-import { existsSync as existsSync9, readFileSync as readFileSync4 } from "node:fs";
-import { join as join7, resolve as resolve5 } from "node:path";
+import { existsSync as existsSync9, readFileSync as readFileSync5 } from "node:fs";
+import { join as join8, resolve as resolve5 } from "node:path";
 
 // lib/git/trees.ts
 import { randomUUID as randomUUID4 } from "node:crypto";
 import { existsSync as existsSync7, utimesSync } from "node:fs";
 import { copyFile, mkdir as mkdir2, rm as rm2, stat, utimes as utimes2 } from "node:fs/promises";
-import { join as join5, resolve as resolve4 } from "node:path";
+import { join as join6, resolve as resolve4 } from "node:path";
 
 // lib/git/letter-case.ts
 import { existsSync as existsSync5 } from "node:fs";
@@ -4014,14 +4014,121 @@ async function respelled(folder, listOthers3) {
 import { hash, randomUUID as randomUUID3 } from "node:crypto";
 import { createReadStream as createReadStream2, existsSync as existsSync6 } from "node:fs";
 import { mkdir, rename as rename2, rm, utimes, writeFile as writeFile2 } from "node:fs/promises";
-import { dirname, join as join4, resolve as resolve3 } from "node:path";
-var INERT_SETTINGS = "^core\\.(filemode|autocrlf|eol|symlinks|ignorecase|precomposeunicode|excludesfile)$";
+import { dirname, join as join5, resolve as resolve3 } from "node:path";
+
+// lib/system/known-secrets.ts
+import { readdirSync as readdirSync4, readFileSync as readFileSync4, statSync as statSync3 } from "node:fs";
+import { join as join4 } from "node:path";
+var CUT = "[secret]";
+var MOST_FILE_BYTES = 1e5;
+var OF_SECRETS = /(^|\/)(\.env[^/]*|[^/]+\.(env|pem|key|tfvars)|\.(npmrc|pypirc|dev\.vars|git-credentials)|\.?(secrets?|credentials?)(\.(json|ya?ml|toml|ini|txt))?|\.?secrets?\/[^/]+)$/i;
+var EXAMPLE = /\.(example|sample|template|dist)$/i;
+var isFileOfSecrets = (path) => OF_SECRETS.test(path) && !EXAMPLE.test(path);
+var isFileOfSettings = (path) => /\.(json|ya?ml|toml|ini|conf|cfg|properties|sh)$|(settings|config)[^/]*\.(py|php|[cm]?js)$/i.test(
+  path
+);
+var known = /* @__PURE__ */ new Map();
+var read = /* @__PURE__ */ new Map();
+var unmistakable = /* @__PURE__ */ new Set();
+var anyKnown;
+function spellingsOf(value) {
+  const decoded = value.replace(
+    /%([2-7][\da-f])/gi,
+    (_, hex) => String.fromCharCode(Number.parseInt(hex, 16))
+  );
+  const encoded = encodeURIComponent(value.toWellFormed());
+  return [value, JSON.stringify(value).slice(1, -1), encoded, decoded];
+}
+function learn(secrets) {
+  for (const { value, onlyAfter } of secrets)
+    for (const spelling of spellingsOf(value)) {
+      const text4 = literally(spelling);
+      const pattern = onlyAfter ? `(?=${text4})(?<=${onlyAfter})${text4}(?!\\w)` : text4;
+      if (!known.has(pattern)) anyKnown = void 0;
+      known.set(pattern, spelling.length);
+      if (!onlyAfter) unmistakable.add(spelling);
+    }
+}
+function learnVariables(env) {
+  for (const [name2, value = ""] of Object.entries(env))
+    learn([...secretsByName(name2, value), ...secretsByShape(value)]);
+}
+function unlessUnreadable(look) {
+  try {
+    return look();
+  } catch (error) {
+    if (hasCode(error, "ENOENT", "ENOTDIR", "EACCES", "EPERM", "ELOOP")) return void 0;
+    throw error;
+  }
+}
+var learnFile = (path) => !!unlessUnreadable(() => {
+  const entry = statSync3(path, { throwIfNoEntry: false });
+  if (!entry?.isFile() || entry.size > MOST_FILE_BYTES) return false;
+  const signature = signatureOf(entry);
+  if (read.get(path)?.signature !== signature) {
+    const secrets = secretsInSettings(readFileSync4(path, "utf8"));
+    learn(secrets);
+    read.set(path, { signature, hasSecrets: secrets.length > 0 });
+  }
+  return read.get(path)?.hasSecrets;
+});
+function learnFolder(folder) {
+  unlessUnreadable(() => {
+    for (const name2 of readdirSync4(folder).filter(isFileOfSecrets)) learnFile(join4(folder, name2));
+  });
+}
+var unmistakableSecrets = () => [...unmistakable];
+var BESIDE_DOTS = /(?<![\w+/-])[\w+/-]{8,200}(?=\.\.\.|…)|(?<=\.\.\.|…)[\w+/-]{8,200}/g;
+var cutFragment = (text4) => unmistakable.values().some((value) => value.startsWith(text4) || value.endsWith(text4)) ? CUT : text4;
+function cutSecrets(text4) {
+  if (known.size === 0) return text4;
+  anyKnown ??= new RegExp(
+    [...known].sort(([, a], [, b]) => b - a).map(([pattern]) => pattern).join("|"),
+    "g"
+  );
+  const cut = text4.replace(anyKnown, CUT);
+  return /\.\.\.|…/.test(cut) ? cut.replace(BESIDE_DOTS, cutFragment) : cut;
+}
+
+// lib/git/settings.ts
+var WITHHELD = /^(core\.(?!hookspath$)|remote\.(?!.*\.(url|fetch)$)|(extensions|include|includeif|index|feature|gc|maintenance|credential|http|url|sendemail|imap)\.)/;
+var NAMES_REFS = /^(remote|branch)\..*\.(url|fetch|remote|merge)$/;
+var LOGIN_IN_URL2 = /(?<=^https?:\/\/)[^/]*@|(?<=:\/\/[^/:]*):[^/]*(?=@)|(?<=^https?:.*)[?#].*/gi;
+var OPAQUE = /(?=[a-z]*\d)[a-z\d]{20}|\b(bearer|basic) \S/i;
+async function listSettings(cwd) {
+  const fields = splitZ(await git(["config", "-z", "--list", "--show-scope"], { cwd }));
+  return fields.flatMap((scope, at) => {
+    const [, key, value] = /^([^\n]*)(?:\n(.*))?$/s.exec(fields[at + 1] ?? "") ?? [];
+    return at % 2 === 0 && key ? [{ scope, key, value }] : [];
+  });
+}
+function looksSecret(name2, key, value) {
+  const text4 = `${key} ${value}`;
+  return isSecretName(name2) || OPAQUE.test(text4) || cutSecrets(text4) !== text4 || [...secretsByName(name2, value), ...secretsByShape(text4)].length > 0;
+}
+var quoted = (text4) => `"${text4.replace(/["\\]/g, "\\$&").replaceAll("\n", "\\n")}"`;
+function sectionOf({ key, value }) {
+  const [, section2, subsection, name2] = /^([^.]+)(?:\.(.*))?\.([^.]+)$/s.exec(key) ?? [];
+  const open2 = value?.replace(LOGIN_IN_URL2, "");
+  if (!name2 || !NAMES_REFS.test(key) && looksSecret(`${section2}.${name2}`, key, open2 ?? ""))
+    return "";
+  const header = subsection === void 0 ? section2 : `${section2} ${quoted(subsection)}`;
+  const push = section2 === "remote" && name2 === "url" ? `	pushurl = ${NO_FILE}
+` : "";
+  return `[${header}]
+	${open2 === void 0 ? name2 : `${name2} = ${quoted(open2)}`}
+${push}`;
+}
+var openSettings = (settings) => settings.filter(({ scope, key }) => ["local", "worktree"].includes(scope) && !WITHHELD.test(key)).map(sectionOf).join("");
+
+// lib/git/snapshots/shadow.ts
+var INERT_SETTINGS = /^core\.(filemode|autocrlf|eol|symlinks|ignorecase|precomposeunicode|excludesfile)$/;
 var HISTORY = "GIT_ALTERNATE_OBJECT_DIRECTORIES";
 var HAS_BORROWED = "has-borrowed";
 var ONCE_IGNORED = "once-ignored";
 var SUBMODULE = "160000";
 function repositoryRoot(directory) {
-  if (existsSync6(join4(directory, ".git"))) return directory;
+  if (existsSync6(join5(directory, ".git"))) return directory;
   const above = dirname(directory);
   return above === directory ? void 0 : repositoryRoot(above);
 }
@@ -4035,7 +4142,7 @@ function foldersAbove(path) {
 async function create(directory, format) {
   const draft = `${directory}-${randomUUID3()}`;
   try {
-    await mkdir(join4(draft, "info"), { recursive: true, mode: 448 });
+    await mkdir(join5(draft, "info"), { recursive: true, mode: 448 });
     const init = ["init", "--quiet", "--bare", "--template=", "--shared=0600"];
     const env = { GIT_DEFAULT_REF_FORMAT: "files" };
     await git([...init, `--object-format=${format}`], { cwd: draft, env });
@@ -4046,37 +4153,31 @@ async function create(directory, format) {
   }
 }
 var mirror = (source, target) => existsSync6(source) ? streamWhole(target, createReadStream2(source)) : rm(target, { force: true });
-async function inertSettings(cwd) {
-  const found = await git(["config", "-z", "--get-regexp", INERT_SETTINGS], { cwd, tolerate: [1] });
-  return Object.fromEntries(
-    splitZ(found).map((entry) => {
-      const [key, value = "true"] = entry.split("\n");
-      return [key, value];
-    })
-  );
-}
+var inertAmong = (settings) => Object.fromEntries(
+  settings.flatMap(({ key, value = "true" }) => INERT_SETTINGS.test(key) ? [[key, value]] : [])
+);
 async function stopBorrowing(directory) {
-  const alternates = join4(directory, "objects/info/alternates");
+  const alternates = join5(directory, "objects/info/alternates");
   if (!existsSync6(alternates)) return;
-  await writeFile2(join4(directory, HAS_BORROWED), "");
+  await writeFile2(join5(directory, HAS_BORROWED), "");
   await rm(alternates, { force: true });
 }
 async function openShadow(home, root) {
   const query = ["rev-parse", "--absolute-git-dir", "--git-common-dir", "--show-object-format"];
-  const [answer, config] = await Promise.all([gitText(query, { cwd: root }), inertSettings(root)]);
+  const [answer, listed2] = await Promise.all([gitText(query, { cwd: root }), listSettings(root)]);
   const [gitDirectory = "", common2 = "", format = ""] = answer.split("\n");
   const shared2 = resolve3(root, common2);
   const name2 = hash("sha256", [root, shared2, format].join("\0"));
-  const directory = join4(home, name2.slice(0, 24));
+  const directory = join5(home, name2.slice(0, 24));
   if (!existsSync6(directory)) await create(directory, format);
   await stopBorrowing(directory);
-  await mirror(join4(shared2, "shallow"), join4(directory, "shallow"));
-  const patterns = [join4(shared2, "info/exclude"), join4(directory, ONCE_IGNORED)].map(contentsOf);
-  writeIfChanged(join4(directory, "info/exclude"), patterns.join("\n"));
-  const attributes = `${contentsOf(join4(shared2, "info/attributes"))}
+  await mirror(join5(shared2, "shallow"), join5(directory, "shallow"));
+  const patterns = [join5(shared2, "info/exclude"), join5(directory, ONCE_IGNORED)].map(contentsOf);
+  writeIfChanged(join5(directory, "info/exclude"), patterns.join("\n"));
+  const attributes = `${contentsOf(join5(shared2, "info/attributes"))}
 * !diff
 `;
-  writeIfChanged(join4(directory, "info/attributes"), attributes);
+  writeIfChanged(join5(directory, "info/attributes"), attributes);
   await utimes(directory, /* @__PURE__ */ new Date(), /* @__PURE__ */ new Date());
   const options = {
     cwd: root,
@@ -4084,11 +4185,18 @@ async function openShadow(home, root) {
     env: {
       GIT_DIR: directory,
       GIT_WORK_TREE: root,
-      [HISTORY]: JSON.stringify(join4(shared2, "objects"))
+      [HISTORY]: JSON.stringify(join5(shared2, "objects"))
     },
-    config: { ...config, "core.safecrlf": "false", "core.splitIndex": "false" }
+    config: { ...inertAmong(listed2), "core.safecrlf": "false", "core.splitIndex": "false" }
   };
-  return { root, gitDirectory, commonDirectory: shared2, directory, options };
+  return {
+    root,
+    gitDirectory,
+    commonDirectory: shared2,
+    directory,
+    options,
+    settings: openSettings(listed2)
+  };
 }
 var ALWAYS_IGNORED = [
   "node_modules/",
@@ -4113,21 +4221,21 @@ var withHistory = (raw, { options }) => ({
   env: { ...raw.env, [HISTORY]: options.env?.[HISTORY] ?? "" }
 });
 async function openRaw({ directory, options }) {
-  const raw = join5(directory, "raw");
-  await mkdir2(join5(raw, "refs"), { recursive: true, mode: 448 });
-  await mkdir2(join5(raw, "info"), { recursive: true, mode: 448 });
-  const read3 = (name2) => contentsOf(join5(directory, name2));
+  const raw = join6(directory, "raw");
+  await mkdir2(join6(raw, "refs"), { recursive: true, mode: 448 });
+  await mkdir2(join6(raw, "info"), { recursive: true, mode: 448 });
+  const read3 = (name2) => contentsOf(join6(directory, name2));
   const files = {
     HEAD: read3("HEAD"),
     config: read3("config"),
     "info/attributes": RAW_ATTRIBUTES,
     "info/exclude": [read3("info/exclude"), ...ALWAYS_IGNORED, ""].join("\n")
   };
-  for (const [name2, text4] of Object.entries(files)) writeIfChanged(join5(raw, name2), text4);
-  const { env } = existsSync7(join5(directory, HAS_BORROWED)) ? options : withoutHistory(options);
+  for (const [name2, text4] of Object.entries(files)) writeIfChanged(join6(raw, name2), text4);
+  const { env } = existsSync7(join6(directory, HAS_BORROWED)) ? options : withoutHistory(options);
   return {
     ...options,
-    env: { ...env, GIT_DIR: raw, GIT_OBJECT_DIRECTORY: join5(directory, "objects") },
+    env: { ...env, GIT_DIR: raw, GIT_OBJECT_DIRECTORY: join6(directory, "objects") },
     config: {
       ...options.config,
       "core.autocrlf": "false",
@@ -4282,12 +4390,12 @@ function exportTree(shadow, tree, folder) {
 // lib/git/snapshots/user-index.ts
 import { existsSync as existsSync8, lstatSync as lstatSync3 } from "node:fs";
 import { readdir } from "node:fs/promises";
-import { join as join6 } from "node:path";
+import { join as join7 } from "node:path";
 async function borrowIndex({ directory, gitDirectory }, index) {
-  await copyIndex(join6(gitDirectory, "index"), index);
+  await copyIndex(join7(gitDirectory, "index"), index);
   for (const name2 of await readdir(gitDirectory)) {
-    if (!name2.startsWith("sharedindex.") || existsSync8(join6(directory, name2))) continue;
-    await mirror(join6(gitDirectory, name2), join6(directory, name2));
+    if (!name2.startsWith("sharedindex.") || existsSync8(join7(directory, name2))) continue;
+    await mirror(join7(gitDirectory, name2), join7(directory, name2));
   }
 }
 function listIndex(shadow, gitDirectory, withIgnored) {
@@ -4317,18 +4425,18 @@ function writeTree(shadow) {
 // lib/git/snapshots/forced.ts
 function gitDirectoryOf(folder) {
   const entry = entryAt(folder, ".git");
-  if (!entry?.isFile()) return entry && join7(folder, ".git");
-  const [, named2] = /^gitdir: (.*)/.exec(readFileSync4(join7(folder, ".git"), "utf8")) ?? [];
+  if (!entry?.isFile()) return entry && join8(folder, ".git");
+  const [, named2] = /^gitdir: (.*)/.exec(readFileSync5(join8(folder, ".git"), "utf8")) ?? [];
   return named2 && resolve5(folder, named2);
 }
 async function forcedFiles(shadow, folder) {
   const paths2 = /* @__PURE__ */ new Set();
   const sources = /* @__PURE__ */ new Map();
   const dependOn = (file) => sources.set(file, signatureAt(file, ""));
-  dependOn(join7(shadow.directory, "info/exclude"));
+  dependOn(join8(shadow.directory, "info/exclude"));
   const inSubmodules = [];
   const read3 = async (gitDirectory, prefix) => {
-    dependOn(join7(gitDirectory, "index"));
+    dependOn(join8(gitDirectory, "index"));
     const [all, ignored] = await listIndex(shadow, gitDirectory, prefix === "");
     for (const path of ignored) paths2.add(path);
     for (const line of all) {
@@ -4341,9 +4449,9 @@ async function forcedFiles(shadow, folder) {
         continue;
       }
       paths2.delete(path);
-      dependOn(join7(shadow.root, readable(path), ".git"));
+      dependOn(join8(shadow.root, readable(path), ".git"));
       const isFolder = entryAt(shadow.root, path)?.isDirectory();
-      const inner = isFolder && gitDirectoryOf(join7(shadow.root, readable(path)));
+      const inner = isFolder && gitDirectoryOf(join8(shadow.root, readable(path)));
       if (inner && existsSync9(inner)) await read3(inner, `${path}/`);
     }
   };
@@ -4373,10 +4481,10 @@ var OPERATIONS = {
 var BRANCH_FILES = ["rebase-merge/head-name", "rebase-apply/head-name", "BISECT_START"];
 var BRANCHES = "refs/heads/";
 var INDEX_LOCK = { looks: 20, pauseMs: 50 };
-var operationIn = (gitDirectory) => Object.entries(OPERATIONS).find(([file]) => existsSync10(join8(gitDirectory, file)))?.[1];
+var operationIn = (gitDirectory) => Object.entries(OPERATIONS).find(([file]) => existsSync10(join9(gitDirectory, file)))?.[1];
 function operationAmong(root, paths2) {
   for (const within2 of new Set(paths2.flatMap(foldersAbove).filter(Boolean).map(readable))) {
-    const operation = operationWithin(join8(root, within2));
+    const operation = operationWithin(join9(root, within2));
     if (operation) return { operation, within: within2 };
   }
   return void 0;
@@ -4387,13 +4495,13 @@ function operationWithin(folder) {
 }
 var signatureOfHead = ({ gitDirectory }) => ["HEAD", "reftable/tables.list", "rebase-merge", "MERGE_HEAD"].map((file) => signatureAt(gitDirectory, file)).join();
 function branchToReturnTo(gitDirectory) {
-  const file = BRANCH_FILES.map((name3) => join8(gitDirectory, name3)).find(existsSync10);
-  const name2 = file && readFileSync5(file, "utf8").trim();
+  const file = BRANCH_FILES.map((name3) => join9(gitDirectory, name3)).find(existsSync10);
+  const name2 = file && readFileSync6(file, "utf8").trim();
   return name2 && !/^(detached HEAD|[0-9a-f]{40,})$/.test(name2) ? name2 : void 0;
 }
 function looseRef(directory, ref) {
   try {
-    return readFileSync5(under(directory, ref), "latin1");
+    return readFileSync6(under(directory, ref), "latin1");
   } catch (error) {
     if (hasCode(error, "ENOENT", "ENOTDIR", "EISDIR")) return void 0;
     throw error;
@@ -4401,12 +4509,12 @@ function looseRef(directory, ref) {
 }
 var positions = /* @__PURE__ */ new Map();
 function sourcesOfPosition({ gitDirectory, commonDirectory }) {
-  const head2 = contentsOf(join8(gitDirectory, "HEAD"));
+  const head2 = contentsOf(join9(gitDirectory, "HEAD"));
   const file = /^ref: (.*)/.exec(head2)?.[1] ?? "";
   const branch = looseRef(commonDirectory, file);
   if (branch?.startsWith("ref:")) return void 0;
   const tables = [gitDirectory, commonDirectory].map(
-    (each) => contentsOf(join8(each, "reftable/tables.list"))
+    (each) => contentsOf(join9(each, "reftable/tables.list"))
   );
   const others = [signatureAt(commonDirectory, "packed-refs"), signatureAt(gitDirectory, "index")];
   return JSON.stringify([head2, branch, tables, others]);
@@ -4503,79 +4611,18 @@ import { join as join11 } from "node:path";
 import { readdirSync as readdirSync5 } from "node:fs";
 import { join as join10 } from "node:path";
 
-// lib/system/known-secrets.ts
-import { readdirSync as readdirSync4, readFileSync as readFileSync6, statSync as statSync3 } from "node:fs";
-import { join as join9 } from "node:path";
-var CUT = "[secret]";
-var MOST_FILE_BYTES = 1e5;
-var OF_SECRETS = /(^|\/)(\.env[^/]*|[^/]+\.(env|pem|key|tfvars)|\.(npmrc|pypirc|dev\.vars|git-credentials)|\.?(secrets?|credentials?)(\.(json|ya?ml|toml|ini|txt))?|\.?secrets?\/[^/]+)$/i;
-var EXAMPLE = /\.(example|sample|template|dist)$/i;
-var isFileOfSecrets = (path) => OF_SECRETS.test(path) && !EXAMPLE.test(path);
-var isFileOfSettings = (path) => /\.(json|ya?ml|toml|ini|conf|cfg|properties|sh)$|(settings|config)[^/]*\.(py|php|[cm]?js)$/i.test(
-  path
-);
-var known = /* @__PURE__ */ new Map();
-var read = /* @__PURE__ */ new Map();
-var unmistakable = /* @__PURE__ */ new Set();
-var anyKnown;
-function spellingsOf(value) {
-  const decoded = value.replace(
-    /%([2-7][\da-f])/gi,
-    (_, hex) => String.fromCharCode(Number.parseInt(hex, 16))
-  );
-  const encoded = encodeURIComponent(value.toWellFormed());
-  return [value, JSON.stringify(value).slice(1, -1), encoded, decoded];
+// lib/system/modes.ts
+var UMASK = process.umask();
+var hasMode = (entry) => process.platform !== "win32" && (entry.isFile() || entry.isDirectory());
+var withExecutable = (mode, isExecutable) => isExecutable ? mode | (mode & 292) >> 2 : mode & ~73;
+function modeFor(entry, wanted = 511 & ~UMASK) {
+  if (!hasMode(entry)) return entry.mode & 511;
+  if (entry.isDirectory()) return wanted | 448;
+  const isExecutable = (entry.mode & 64) !== 0;
+  const agrees = isExecutable === ((wanted & 64) !== 0);
+  return (agrees ? wanted : withExecutable(wanted, isExecutable)) | 256;
 }
-function learn(secrets) {
-  for (const { value, onlyAfter } of secrets)
-    for (const spelling of spellingsOf(value)) {
-      const text4 = literally(spelling);
-      const pattern = onlyAfter ? `(?=${text4})(?<=${onlyAfter})${text4}(?!\\w)` : text4;
-      if (!known.has(pattern)) anyKnown = void 0;
-      known.set(pattern, spelling.length);
-      if (!onlyAfter) unmistakable.add(spelling);
-    }
-}
-function learnVariables(env) {
-  for (const [name2, value = ""] of Object.entries(env))
-    learn([...secretsByName(name2, value), ...secretsByShape(value)]);
-}
-function unlessUnreadable(look) {
-  try {
-    return look();
-  } catch (error) {
-    if (hasCode(error, "ENOENT", "ENOTDIR", "EACCES", "EPERM", "ELOOP")) return void 0;
-    throw error;
-  }
-}
-var learnFile = (path) => !!unlessUnreadable(() => {
-  const entry = statSync3(path, { throwIfNoEntry: false });
-  if (!entry?.isFile() || entry.size > MOST_FILE_BYTES) return false;
-  const signature = signatureOf(entry);
-  if (read.get(path)?.signature !== signature) {
-    const secrets = secretsInSettings(readFileSync6(path, "utf8"));
-    learn(secrets);
-    read.set(path, { signature, hasSecrets: secrets.length > 0 });
-  }
-  return read.get(path)?.hasSecrets;
-});
-function learnFolder(folder) {
-  unlessUnreadable(() => {
-    for (const name2 of readdirSync4(folder).filter(isFileOfSecrets)) learnFile(join9(folder, name2));
-  });
-}
-var unmistakableSecrets = () => [...unmistakable];
-var BESIDE_DOTS = /(?<![\w+/-])[\w+/-]{8,200}(?=\.\.\.|…)|(?<=\.\.\.|…)[\w+/-]{8,200}/g;
-var cutFragment = (text4) => unmistakable.values().some((value) => value.startsWith(text4) || value.endsWith(text4)) ? CUT : text4;
-function cutSecrets(text4) {
-  if (known.size === 0) return text4;
-  anyKnown ??= new RegExp(
-    [...known].sort(([, a], [, b]) => b - a).map(([pattern]) => pattern).join("|"),
-    "g"
-  );
-  const cut = text4.replace(anyKnown, CUT);
-  return /\.\.\.|…/.test(cut) ? cut.replace(BESIDE_DOTS, cutFragment) : cut;
-}
+var isPlainMode = (entry) => modeFor(entry) === (entry.mode & 511);
 
 // lib/git/snapshots/ignored.ts
 var EMPTY_FOLDER = "folder";
@@ -4640,25 +4687,29 @@ async function listWithin(root, paths2, skips = () => false) {
   return signatures;
 }
 var OTHERS = ["ls-files", "-z", "--others", "--directory"];
-async function listIgnored(folder) {
+async function listIgnored(folder, within2 = ".") {
   const root = folder.cwd;
   const tops = await pathsFrom([...OTHERS, "--ignored", "--exclude-standard"], folder);
   const [large, packages] = [/* @__PURE__ */ new Set(), /* @__PURE__ */ new Map()];
+  const folderModes = /* @__PURE__ */ new Map();
   const signatures = await listWithin(root, tops, (path, entry) => {
     const holder2 = dependencyFolderOf(`${path}/`) ?? "";
+    if (!holder2 && !isPlainMode(entry)) folderModes.set(path, entry.mode & 511);
     if (holder2 === `${path}/` && holdsAtLeast(root, path, LARGE_FOLDER)) large.add(holder2);
     if (large.has(holder2) && PACKAGE.test(path.slice(holder2.length)))
       packages.set(path, signatureOf(entry));
     return packages.has(path);
   });
-  const ignored = { root, signatures, tops, packages };
+  const ignored = {
+    root,
+    signatures,
+    tops,
+    packages,
+    folderModes,
+    within: within2 === "." ? "" : toRaw(within2)
+  };
   await learnSecrets(ignored);
   return ignored;
-}
-async function listEmptyFolders(folder) {
-  const tops = await pathsFrom([...OTHERS, "--exclude-standard"], folder);
-  const signatures = await listWithin(folder.cwd, tops, isPackageFolder);
-  return [...signatures].flatMap(([path, signature]) => signature === EMPTY_FOLDER ? path : []);
 }
 async function listOthers(folder) {
   const tops = await pathsFrom(OTHERS, folder);
@@ -7043,7 +7094,7 @@ var RUNS_POWERSHELL = /^(pwsh|powershell|cmd|iex|invoke-expression|start-process
 var OWN_OPTION = /^(-[a-z]+|\/\w|bypass|remotesigned|unrestricted)$/i;
 var HERE_DOCUMENT = /(?<!\b(?:ba|z|da)?sh +)<<-? *(['"]?)(\w+)\1(.*)\n(?:.*\n)*?\t*\2$/gm;
 var QUOTED_OR_BREAK = /('[^']*'|"(?:\\[\s\S]|[^"\\])*"|\\.)|(?<!\S)#.*|[\n`]/g;
-var onOneLine = (script) => script.replaceAll("\r\n", "\n").replace(HERE_DOCUMENT, "$3").replaceAll("\\\n", " ").replace(QUOTED_OR_BREAK, (_, quoted) => quoted ?? " ; ");
+var onOneLine = (script) => script.replaceAll("\r\n", "\n").replace(HERE_DOCUMENT, "$3").replaceAll("\\\n", " ").replace(QUOTED_OR_BREAK, (_, quoted2) => quoted2 ?? " ; ");
 var programOf = (word3) => word3.toLowerCase().replace(/^.*[\\/]|\.(exe|com|cmd|bat|ps1)$/g, "");
 function wordsOf(line) {
   try {
@@ -7987,7 +8038,7 @@ import {
   existsSync as existsSync18,
   mkdirSync as mkdirSync2,
   readlinkSync as readlinkSync4,
-  statSync as statSync9,
+  statSync as statSync10,
   symlinkSync as symlinkSync2,
   writeFileSync as writeFileSync4
 } from "node:fs";
@@ -8061,7 +8112,7 @@ async function copyEntry({ from, to, relocatesTo }, path, entry, toPath = path) 
 }
 
 // lib/checkout/git-directory.ts
-import { existsSync as existsSync17, readFileSync as readFileSync12, writeFileSync as writeFileSync3 } from "node:fs";
+import { existsSync as existsSync17, readFileSync as readFileSync12, statSync as statSync9, unlinkSync as unlinkSync2, writeFileSync as writeFileSync3 } from "node:fs";
 import { tmpdir } from "node:os";
 import { join as join24 } from "node:path";
 
@@ -8223,9 +8274,9 @@ async function removeCompiled(root, path) {
 }
 
 // lib/checkout/git-directory.ts
-var REMOTES = "remotes.config";
+var USERS_SETTINGS = "user.config";
 var CONFIG = `[include]
-	path = ${REMOTES}
+	path = ${USERS_SETTINGS}
 [core]
 	bare = false
 	autocrlf = false
@@ -8281,27 +8332,27 @@ ${inherited.join("")}`);
   if (existsSync17(join24(shadow.directory, "shallow")))
     await put(gitDirectory, "shallow", read3("shallow"));
 }
-async function addRemotes({ root: cwd }, checkoutRoot) {
-  const keys = String.raw`^(remote\..*\.(url|fetch)|branch\..*\.(remote|merge))$`;
-  const found = await git(["config", "--local", "-z", "--get-regexp", keys], {
-    cwd,
-    tolerate: [1]
-  });
-  const quoted = (text4) => `"${text4.replace(/["\\]/g, "\\$&")}"`;
-  const sections = splitZ(found).map((entry) => {
-    const [, kind, name2 = "", key, value = ""] = /^(\w+)\.(.*)\.(\w+)\n(.*)/.exec(entry) ?? [];
-    const open2 = value.replace(
-      /(?<=^https?:\/\/)[^/]*@|(?<=:\/\/[^/:]*):[^/]*(?=@)|(?<=^https?:.*)[?#].*/gi,
-      ""
-    );
-    const push = key === "url" ? `	pushurl = ${NO_FILE}
-` : "";
-    return kind ? `[${kind} ${quoted(name2)}]
-	${key} = ${quoted(open2)}
-${push}` : "";
-  });
-  if (makeFolder(checkoutRoot, ".git"))
-    await put(join24(checkoutRoot, ".git"), REMOTES, sections.join(""));
+function cutSecretsFrom(path) {
+  const text4 = readFileSync12(path, "latin1");
+  const secrets = text4.includes("\0") ? [] : secretsInSettings(text4);
+  const cut = secrets.filter(({ onlyAfter, value }) => !onlyAfter && !/[$`]/.test(value)).reduce((rest, { value }) => rest.replaceAll(value, CUT), text4);
+  if (cut === text4) return;
+  const { mode } = statSync9(path);
+  unlinkSync2(path);
+  writeFileSync3(path, cut, { encoding: "latin1", mode });
+}
+async function addHooksAndSettings({ shadow }, checkoutRoot, hooks) {
+  if (!makeFolder(checkoutRoot, ".git")) return;
+  const [from, to] = [shadow.commonDirectory, join24(checkoutRoot, ".git")];
+  await put(to, USERS_SETTINGS, shadow.settings);
+  for (const path of hooks) {
+    const entry = entryAt(from, path);
+    if (!entry || entry.isDirectory() || !makeFolder(to, parentOf(path)) || entryAt(to, path))
+      continue;
+    await copyEntry({ from, to }, path, entry);
+    if (entry.isFile() && entry.size <= SMALL_BYTES) cutSecretsFrom(under(to, path));
+  }
+  makeFolder(to, "hooks");
 }
 var refOf2 = async ({ branch, shadow }) => branch ? `refs/heads/${branch}` : (await positionOf(shadow)).ref;
 async function setGitState(repository, folder, { base, shown: shown2, unmerged }, standIns) {
@@ -8446,7 +8497,7 @@ var Store = class {
       copy: async (path, isFixed) => {
         const source = join25(from, path);
         if (!existsSync18(source)) return;
-        const original = statSync9(source);
+        const original = statSync10(source);
         if (original.isDirectory()) {
           for (const name2 of namesAt(source)) await lender.copy(`${path}/${name2}`, isFixed);
           return;
@@ -8504,7 +8555,7 @@ var gradle = {
 // lib/checkout/packages/mentions.ts
 import { execFile } from "node:child_process";
 import { hash as hash3 } from "node:crypto";
-import { existsSync as existsSync26, statSync as statSync10 } from "node:fs";
+import { existsSync as existsSync26, statSync as statSync11 } from "node:fs";
 import { tmpdir as tmpdir2 } from "node:os";
 import { join as join35 } from "node:path";
 import { promisify } from "node:util";
@@ -9236,7 +9287,7 @@ async function sourcesOf(repository, projects, commands) {
     ...projects.flatMap((project) => project.ecosystem.sources?.(project) ?? [])
   ].filter(({ root: root2, folders }) => folders.length > 0 && existsSync26(root2));
 }
-var signaturesOf = ({ root, folders }) => folders.flatMap((folder) => [join35(root, folder), ...sitePackagesOf(join35(root, folder))]).flatMap((path) => statSync10(path, { throwIfNoEntry: false }) ?? []).map(signatureOf);
+var signaturesOf = ({ root, folders }) => folders.flatMap((folder) => [join35(root, folder), ...sitePackagesOf(join35(root, folder))]).flatMap((path) => statSync11(path, { throwIfNoEntry: false }) ?? []).map(signatureOf);
 async function mentionedByPackages(repository, tree, asking, words) {
   const found = /* @__PURE__ */ new Set();
   if (words.length === 0) return found;
@@ -9339,7 +9390,7 @@ var NO_DIFFERENCE = { added: [], removed: [], isFresh: false };
 var NOTHING = { signature: "nothing", has: () => false };
 var pathsIn = (command2) => [
   ...command2.match(/[^\s'"=;&|()<>]+/g) ?? [],
-  ...(command2.match(/"[^"]+"|'[^']+'/g) ?? []).map((quoted) => quoted.slice(1, -1))
+  ...(command2.match(/"[^"]+"|'[^']+'/g) ?? []).map((quoted2) => quoted2.slice(1, -1))
 ];
 var sameIn = (projects, { ecosystem, folder }) => projects.find((each) => each.ecosystem === ecosystem && each.folder === folder);
 function differenceOf({ needs }, before) {
@@ -9417,7 +9468,7 @@ import { readdir as readdir3 } from "node:fs/promises";
 import { join as join39, posix as posix12 } from "node:path";
 
 // lib/checkout/packages/neighbours.ts
-import { existsSync as existsSync29, readdirSync as readdirSync9, readFileSync as readFileSync13, statSync as statSync11 } from "node:fs";
+import { existsSync as existsSync29, readdirSync as readdirSync9, readFileSync as readFileSync13, statSync as statSync12 } from "node:fs";
 import { basename as basename5, dirname as dirname7, join as join38, posix as posix11 } from "node:path";
 var UPWARD_PATH = /(?<![\w.])\.\.\/[^\s"',;)\]}]+/g;
 var NEIGHBOUR = /^\.\.\/([^./][^/]*)/;
@@ -9461,7 +9512,7 @@ async function linkNeighbours(checkoutRoot, project, manifests, manifestsIn) {
   for (const name2 of names3) {
     if (!link(checkoutRoot, project, name2)) continue;
     const original = join38(dirname7(project), name2);
-    for (const manifest of statSync11(original).isDirectory() ? await manifestsIn(original) : [])
+    for (const manifest of statSync12(original).isDirectory() ? await manifestsIn(original) : [])
       for (const further of neighboursIn(original, manifest)) names3.add(further);
   }
 }
@@ -9584,8 +9635,10 @@ function requireClosed(root, path) {
 function keepMode(staged, present, { before, after }) {
   if (!present.isFile() || !after.mode.startsWith("100")) return;
   const mode = present.mode & 511;
-  const executable = after.mode === "100755" ? mode | (mode & 292) >> 2 : mode & ~73;
-  chmodSync4(staged, before.mode === after.mode ? mode : executable);
+  chmodSync4(
+    staged,
+    before.mode === after.mode ? mode : withExecutable(mode, after.mode === "100755")
+  );
 }
 function withFolders(root, steps) {
   const keyOf3 = (path) => folded(readable(path));
@@ -12074,7 +12127,7 @@ var listSubagents = tool({
 import { z as z26 } from "zod";
 
 // lib/plans/find.ts
-import { existsSync as existsSync31, readdirSync as readdirSync11, readFileSync as readFileSync15, statSync as statSync12 } from "node:fs";
+import { existsSync as existsSync31, readdirSync as readdirSync11, readFileSync as readFileSync15, statSync as statSync13 } from "node:fs";
 import { basename as basename7, extname as extname2, join as join42, resolve as resolve11 } from "node:path";
 
 // lib/plans/plan-file.ts
@@ -12116,11 +12169,11 @@ function planIn(report2) {
 
 // lib/plans/find.ts
 var EXTENSION = /\.(ya?ml|json)$/i;
-var isFile = (path) => existsSync31(path) && statSync12(path).isFile();
+var isFile = (path) => existsSync31(path) && statSync13(path).isFile();
 function readPlanFile(path) {
   let text4;
   try {
-    if (statSync12(path).size > LIMITS.planBytes)
+    if (statSync13(path).size > LIMITS.planBytes)
       throw new Error(`it is over ${LIMITS.planBytes} bytes; use each or eachFile`);
     text4 = decodeText(readFileSync15(path));
   } catch (error) {
@@ -12606,6 +12659,7 @@ export {
   untilAborted,
   launch,
   endIdleShells,
+  NO_FILE,
   isOlder,
   hasConfigHooks,
   git,
@@ -12733,14 +12787,17 @@ export {
   markOf,
   readMark,
   treeOf,
+  modeFor,
+  isPlainMode,
   EMPTY_FOLDER,
   dependencyFolderOf,
   isInPackage,
+  isPackageFolder,
   onDisk,
   isCache,
+  unlessGone,
   listWithin,
   listIgnored,
-  listEmptyFolders,
   listOthers,
   isLog,
   UserTree,
@@ -12750,6 +12807,34 @@ export {
   word,
   activeEnvironment,
   sitePackagesOf,
+  encryptedAmong,
+  MOST_TEXT_MB,
+  pathsOf,
+  changesBetween,
+  textsOf,
+  storeBlob,
+  SET_ASIDE,
+  withChoices,
+  filesWithMarkers,
+  hunksOf,
+  identity,
+  commitTree,
+  merge,
+  relocate,
+  staysInside,
+  movedTarget,
+  makeLink,
+  copyEntry,
+  PYTHON_FOLDER,
+  PROBES_FOLDER,
+  PIP_PROGRAMS,
+  removeCompiled,
+  BORROWED,
+  CACHE_FOLDER,
+  addHooksAndSettings,
+  setGitState,
+  linkAllNeighbours,
+  unlinkNeighbours,
   namedAmong,
   filesUnder,
   withNamed,
@@ -12763,15 +12848,6 @@ export {
   atTarget,
   recentSubjects,
   startOfBranch,
-  encryptedAmong,
-  MOST_TEXT_MB,
-  pathsOf,
-  changesBetween,
-  identity,
-  commitTree,
-  merge,
-  textsOf,
-  storeBlob,
   keepBoth,
   takeOut,
   mergeAndSettle,
@@ -12783,26 +12859,6 @@ export {
   patchOf,
   treesOf,
   withoutSpan,
-  relocate,
-  staysInside,
-  movedTarget,
-  makeLink,
-  copyEntry,
-  SET_ASIDE,
-  withChoices,
-  filesWithMarkers,
-  hunksOf,
-  PYTHON_FOLDER,
-  PROBES_FOLDER,
-  PIP_PROGRAMS,
-  removeCompiled,
-  BORROWED,
-  CACHE_FOLDER,
-  addRemotes,
-  setGitState,
-  neighboursOf,
-  linkAllNeighbours,
-  unlinkNeighbours,
   filesMatching,
   matchesIn,
   crateOf,

@@ -7,6 +7,7 @@ import { namedAmong } from '../git/named.ts';
 import type { Repository } from '../git/repository.ts';
 import { git } from '../git/run.ts';
 import { type Ignored, type Listing, listOthers } from '../git/snapshots/ignored.ts';
+import type { Unkept } from '../git/snapshots/unkept.ts';
 import {
   ABSENT,
   asAfter,
@@ -22,6 +23,7 @@ import {
 import {
   entryAt,
   isRealFolder,
+  makeFolder,
   namesIn,
   parentOf,
   type Raw,
@@ -36,6 +38,7 @@ import { requireCopiable, requireDistinctNames, surveyOf } from './fill/fitness.
 import { removeLeftovers } from './fill/leftovers.ts';
 import { OutwardLinks } from './fill/links.ts';
 import { Mirror, type Share } from './fill/mirror.ts';
+import { giveModes, modesGiven } from './fill/modes.ts';
 import { BORROWED, CACHE_FOLDER, type GitState, setGitState } from './git-directory.ts';
 import { bytesIn, fileIn, isComplete, rootIn, textIn } from './home.ts';
 import { Loans } from './lend/loans.ts';
@@ -309,6 +312,18 @@ export class Checkout {
     }
   }
 
+  async addUnkept({ emptyFolders, modes }: Unkept): Promise<void> {
+    for (const path of emptyFolders) {
+      await pace();
+      makeFolder(this.root, path);
+    }
+    if (!(await giveModes(this.root, fileIn(this.home, 'modes'), modes))) return;
+    // Or git would take these files for edited, and each would be written again.
+    const tree = await this.#indexedTree();
+    await git(['update-index', '-q', '--refresh'], this.#folder);
+    this.#noteIndexed(tree);
+  }
+
   setGitState(state: GitState): Promise<void> {
     return setGitState(this.repository, this.#folder, state, this.#links.standIns);
   }
@@ -343,7 +358,8 @@ export class Checkout {
     const tree = this.repository.lastTree ?? found;
     await this.#move(found, tree);
     await this.#mirror.clean(await listOthers(this.#folder));
-    const bytes = await removeLeftovers(this.root, (path) => this.#mirror.holds(path));
+    const modes = await modesGiven(fileIn(this.home, 'modes'));
+    const bytes = await removeLeftovers(this.root, (path) => this.#mirror.holds(path), modes);
     await writeFile(fileIn(this.home, 'bytes'), String(bytes));
     await writeFile(fileIn(this.home, 'clean'), tree);
   }

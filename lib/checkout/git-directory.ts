@@ -4,7 +4,7 @@
  * `git diff` shows the child's own change, and `git stash` takes away nothing else.
  */
 
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, statSync, unlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { markUnmerged } from '../git/conflicts.ts';
@@ -14,7 +14,7 @@ import type { Sides } from '../git/merge.ts';
 import { commitTree } from '../git/merge.ts';
 import { forEachRef, gitOnObjects } from '../git/recent.ts';
 import type { Repository } from '../git/repository.ts';
-import { git, NO_FILE, splitZ } from '../git/run.ts';
+import { git } from '../git/run.ts';
 import {
   copyIndex,
   type Folder,
@@ -32,17 +32,20 @@ import {
   parentOf,
   type Raw,
   removeAll,
+  SMALL_BYTES,
   toRaw,
   under,
 } from '../system/entries.ts';
+import { CUT } from '../system/known-secrets.ts';
 import { pace } from '../system/pace.ts';
 import { isAllowed, physicalPath } from '../system/paths.ts';
 import { copyEntry } from '../system/relocate.ts';
+import { secretsInSettings } from '../system/secrets.ts';
 import { PYENV_HOOK, PYTHON_FOLDER, SITE_CUSTOMIZE } from './python.ts';
 
-const REMOTES = 'remotes.config';
+const USERS_SETTINGS = 'user.config';
 const CONFIG = `[include]
-\tpath = ${REMOTES}
+\tpath = ${USERS_SETTINGS}
 [core]
 \tbare = false
 \tautocrlf = false
@@ -110,25 +113,36 @@ async function create({ shadow, raw }: Repository, gitDirectory: string): Promis
     await put(gitDirectory, 'shallow', read('shallow'));
 }
 
-/** Tests may ask git where the project comes from. They get no password, and nowhere to push to. */
-export async function addRemotes({ root: cwd }: Repository, checkoutRoot: string): Promise<void> {
-  const keys = String.raw`^(remote\..*\.(url|fetch)|branch\..*\.(remote|merge))$`;
-  const found = await git(['config', '--local', '-z', '--get-regexp', keys], {
-    cwd,
-    tolerate: [1],
-  });
-  const quoted = (text: string): string => `"${text.replace(/["\\]/g, '\\$&')}"`;
-  const sections = splitZ(found).map((entry) => {
-    const [, kind, name = '', key, value = ''] = /^(\w+)\.(.*)\.(\w+)\n(.*)/.exec(entry) ?? [];
-    const open = value.replace(
-      /(?<=^https?:\/\/)[^/]*@|(?<=:\/\/[^/:]*):[^/]*(?=@)|(?<=^https?:.*)[?#].*/gi,
-      '',
-    );
-    const push = key === 'url' ? `\tpushurl = ${NO_FILE}\n` : '';
-    return kind ? `[${kind} ${quoted(name)}]\n\t${key} = ${quoted(open)}\n${push}` : '';
-  });
-  if (makeFolder(checkoutRoot, '.git'))
-    await put(join(checkoutRoot, '.git'), REMOTES, sections.join(''));
+/** A hook may hold a token, as one that deploys does. */
+function cutSecretsFrom(path: Buffer): void {
+  const text = readFileSync(path, 'latin1');
+  const secrets = text.includes('\0') ? [] : secretsInSettings(text);
+  const cut = secrets
+    .filter(({ onlyAfter, value }) => !onlyAfter && !/[$`]/.test(value))
+    .reduce((rest, { value }) => rest.replaceAll(value, CUT), text);
+  if (cut === text) return;
+  const { mode } = statSync(path);
+  unlinkSync(path);
+  writeFileSync(path, cut, { encoding: 'latin1', mode });
+}
+
+/** What an install or `setup` has put there stays, and overrides the user's settings. */
+export async function addHooksAndSettings(
+  { shadow }: Repository,
+  checkoutRoot: string,
+  hooks: readonly Raw[],
+): Promise<void> {
+  if (!makeFolder(checkoutRoot, '.git')) return;
+  const [from, to] = [shadow.commonDirectory, join(checkoutRoot, '.git')];
+  await put(to, USERS_SETTINGS, shadow.settings);
+  for (const path of hooks) {
+    const entry = entryAt(from, path);
+    if (!entry || entry.isDirectory() || !makeFolder(to, parentOf(path)) || entryAt(to, path))
+      continue;
+    await copyEntry({ from, to }, path, entry);
+    if (entry.isFile() && entry.size <= SMALL_BYTES) cutSecretsFrom(under(to, path));
+  }
+  makeFolder(to, 'hooks');
 }
 
 /** A test may need a branch to be checked out. Empty if the user's HEAD is detached. */

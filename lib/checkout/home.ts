@@ -7,6 +7,7 @@ const FILES = {
   index: 'index',
   copies: 'ignored.jsonl',
   links: 'links.jsonl',
+  modes: 'modes.jsonl',
   /** The task's `writes`. */
   writes: 'writes.json',
   /** The keys of the installs that have run for its task, one to a line. */

@@ -7,7 +7,7 @@ import { SharedTurn } from '../system/turns.ts';
 import { type Head, headOf, operationIn, signatureOfHead } from './head.ts';
 import { markOf } from './marks.ts';
 import { type GitOptions, git, gitText, isOlder } from './run.ts';
-import { type Ignored, listEmptyFolders, listIgnored } from './snapshots/ignored.ts';
+import { type Ignored, listIgnored } from './snapshots/ignored.ts';
 import { PrivateRepositories } from './snapshots/private-repositories.ts';
 import { pruneSnapshots } from './snapshots/prune.ts';
 import { repositoryRoot, type Shadow } from './snapshots/shadow.ts';
@@ -44,7 +44,6 @@ export interface Repository {
   /** The next snapshot reads these files as they are, even if a program keeps writing them. */
   refresh(paths: readonly Raw[]): void;
   listIgnored(): Promise<Ignored>;
-  listEmptyFolders(): Promise<Raw[]>;
   /** Runs `work` while no other landing, in any host, changes the tree. */
   exclusively<Result>(work: (look: () => Promise<Look>) => Promise<Result>): Promise<Result>;
   /** Why trees cannot be merged here, if they cannot. */
@@ -157,8 +156,7 @@ export class Repositories {
         }),
       refresh: (paths) => memory.userTree.restless.refresh(paths),
       listIgnored: () =>
-        shared(memory.listings, () => listIgnored(userFolder(shadow, raw, within))),
-      listEmptyFolders: () => listEmptyFolders(userFolder(shadow, raw, within)),
+        shared(memory.listings, () => listIgnored(userFolder(shadow, raw, within), within)),
       whyNoMerging: async () => {
         this.#lackOfGit ??= { problem: await lackOfGit(root) };
         return this.#lackOfGit.problem;

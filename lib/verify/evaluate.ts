@@ -5,6 +5,7 @@
 
 import { createHash } from 'node:crypto';
 import type { Checkout } from '../checkout/checkout.ts';
+import { likenessOf } from '../checkout/likeness.ts';
 import { type CheckResult, hasFailure, isPass, readingsOf } from '../core/model/check.ts';
 import type { Task } from '../core/model/task.ts';
 import { messageOf } from '../core/refusal.ts';
@@ -46,14 +47,14 @@ const runOne = (
     watch,
   );
 
-/** A `warm` checkout has the user's ignored files and the packages from an earlier run on the request's bench. */
+/** A warm checkout has the user's ignored files and the packages from an earlier run on the request's bench. */
 async function runIn(
   context: JobContext,
   checkout: Checkout,
   request: TreeRequest,
-  user: Ignored | 'warm',
+  { user, isWarm }: { user: Ignored; isWarm: boolean },
 ): Promise<CheckResult> {
-  const { failure, lack, installs } = await (user === 'warm'
+  const { failure, lack, installs } = await (isWarm
     ? moveOn(context, checkout, request)
     : prepare(context, checkout, request, user));
   if (failure) return blamingLack(failure, lack);
@@ -74,14 +75,14 @@ async function runIn(
     // A command that mends files, as a formatter does, must not make the next one pass.
     if (passed.length > 0) await checkout.restore();
     const ran = await runOne(context, request, site, command, {
-      ...watchTests(context, checkout, request, command),
+      ...watchTests(context, checkout, request, command, user),
       reset,
     });
     passed.push(command);
     return ran;
   });
   if (installs && !lack) await learnFromPackages(context, checkout, request, installs);
-  if (user !== 'warm') await request.after?.(checkout, user);
+  if (!isWarm) await request.after?.(checkout, user);
   return blamingLack(result, lack);
 }
 
@@ -122,7 +123,7 @@ async function runOnce(
       context,
       lease.checkout,
       { ...request, before },
-      warm ? 'warm' : user,
+      { user, isWarm: !!warm },
     );
     if (turnsToCopies(context, lease.checkout)) return { needsCopies: true };
     const disturbedAt = hasFailure(result) && (await disturbanceOf(lease.checkout, user, began));
@@ -184,6 +185,7 @@ async function keyOf(context: JobContext, request: TreeRequest, user: Ignored): 
     context.settings.config.checkSecrets,
     !!before,
     hash.digest('hex'),
+    (await likenessOf(repository, user)).digest,
   ]);
 }
 

@@ -19,7 +19,7 @@ import { recentSubjects, refOfBranch } from '../git/branches.ts';
 import { filesBetween, toWorkspace } from '../git/changes.ts';
 import { treeOf } from '../git/marks.ts';
 import type { Repository } from '../git/repository.ts';
-import { git, hasConfigHooks, splitZ } from '../git/run.ts';
+import { git, hasConfigHooks, NO_FILE, splitZ } from '../git/run.ts';
 import { ABSENT, differences, partOfChange } from '../git/trees.ts';
 import { fileAt, makeFolder, readable } from '../system/entries.ts';
 import { isWithin, slashedPath } from '../system/paths.ts';
@@ -37,7 +37,7 @@ export interface Hooks {
   /** They are part of the project, and so in each checkout already. */
   readonly isOwn: boolean;
   readonly names: readonly Hook[];
-  /** The `hook.*` settings, each as `key=value`. A checkout's git does not read the repository's config. */
+  /** The `hook.*` settings, each as `key=value`. A checkout's own config lacks any that looks secret. */
   readonly settings: readonly string[];
 }
 
@@ -143,7 +143,9 @@ async function runHook(
   ];
   const configured = settings.map((setting) => ` -c ${word(setting)}`).join('');
   const commands = [
-    `git update-ref ${ref} HEAD; git symbolic-ref HEAD ${ref}; git read-tree --reset ${tree}`,
+    [`update-ref ${ref} HEAD`, `symbolic-ref HEAD ${ref}`, `read-tree --reset ${tree}`]
+      .map((each) => `git -c core.hooksPath=${NO_FILE} ${each}`)
+      .join('; '),
     `git -c core.hooksPath=${path}${configured} hook run --ignore-missing ${hook}${hook === 'commit-msg' ? ` -- ${MESSAGE}` : ''}`,
   ];
   const before = async (checkout: Checkout): Promise<void> => {

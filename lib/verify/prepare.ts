@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import type { Checkout } from '../checkout/checkout.ts';
 import { mayUseContainers } from '../checkout/lend/containers.ts';
 import type { Lending } from '../checkout/lend/share.ts';
+import { likenessOf } from '../checkout/likeness.ts';
 import { type Install, installsFor } from '../checkout/packages/index.ts';
 import { readyStores } from '../checkout/packages/stores.ts';
 import { inEnglish } from '../contract/messages.ts';
@@ -101,6 +102,7 @@ async function install(
   const most = request.needsCopies ? 'nothing' : lendingFor(context, repository, terms);
   const lending = most === 'anything' && request.purpose === 'build' ? 'packages' : most;
   await checkout.show(shown, { signal: context.signal, writes, user, lending });
+  await checkout.addUnkept(await likenessOf(repository, user));
   await request.before?.(checkout);
   const { commit } = await positionOf(repository.shadow);
   const state = { base: markOf(onto, commit), shown };

@@ -14,7 +14,7 @@ import { unlessRegressed, whyUnfit } from '../core/model/regressions.ts';
 import { type Gates, suiteOf } from '../core/model/spec.ts';
 import { countRun, failedIn } from '../core/model/tests.ts';
 import type { JobContext } from '../engine/job.ts';
-import { type BlameRequest, evaluateFairly, runOnBase } from './blame.ts';
+import { type BlameRequest, evaluateAsBase, evaluateFairly, runOnBase } from './blame.ts';
 import { evaluateBeside, type Judge } from './build-need.ts';
 import { evaluate } from './evaluate.ts';
 import { withSoundExcuses } from './excuses/sound.ts';
@@ -70,9 +70,15 @@ const judgeFound =
   (mayFail: SuiteRequest['mayFail']): Judge =>
   async (context, request) => {
     const [base, now] = await beforeAndAfter(context, request);
-    const verdict =
-      unlessFit(base, now, request.commands) ??
-      unlessRegressed(base, now, { mayFail, byNamesAlone: true, mayRename: true });
+    const tolerance = { mayFail, byNamesAlone: true, mayRename: true };
+    const against = (before: CheckResult): CheckResult | undefined =>
+      unlessFit(before, now, request.commands) ?? unlessRegressed(before, now, tolerance);
+    let verdict = against(base);
+    // The base's run may be an earlier one, from before the user gave an old test what it needs to start.
+    if (verdict && 'blame' in verdict && verdict.blame?.added?.length) {
+      const tree = request.base ?? request.onto;
+      verdict = against(await evaluateAsBase(context, request, tree, { purpose: 'check' }));
+    }
     if (verdict || context.signal.aborted) return verdict ?? now;
     // A test must fail again to be blamed, and only a strict run has the runner's own account of it.
     const result = await evaluateFairly(context, request);

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
-import { chmodSync, existsSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { describe, test } from 'node:test';
@@ -19,18 +19,22 @@ const skip =
 const cli = new CommandLine();
 const land = landingWith(cli);
 const ADDS = { 'c.js': '' };
-const IS_PRIVATE = "(require('fs').statSync('key.pem').mode & 0o77) === 0";
-const NEEDS_PRIVATE_KEY = `require('assert').ok(${IS_PRIVATE});\n${expecting('a', 1)}`;
-const NEEDS_SETTING = expecting('a', 1).replace(
+const IS_CACHED = "require('fs').existsSync('.turbo/model')";
+const NEEDS_CACHE = `require('assert').ok(${IS_CACHED});\n${expecting('a', 1)}`;
+const NEEDS_NOTES = expecting('a', 1).replace(
   ', () =>',
-  ", { skip: require('child_process').spawnSync('git', ['config', 'shop.id']).status !== 0 }, () =>",
+  ", { skip: require('child_process').spawnSync('git', ['notes', 'show', 'v1']).status !== 0 }, () =>",
 );
 const KEPT_OUT = /work in your own folder and not in a checkout/;
 
-/** Git does not keep the mode of its `key.pem`. */
-function withPrivateKey(files: Record<string, string>): Repository {
-  const repo = Repository.create({ 'key.pem': '', ...files });
-  chmodSync(repo.path('key.pem'), 0o600);
+/** No checkout gets its `.turbo`. */
+const withCache = (files: Record<string, string>): Repository =>
+  Repository.create({ ...files, '.gitignore': '.turbo\njunit.xml', '.turbo/model': '' });
+
+function withNotes(): Repository {
+  const repo = Repository.create({ ...shop(), 'a.test.js': NEEDS_NOTES });
+  repo.git('tag', 'v1');
+  repo.git('notes', 'add', '--message', 'Released.');
   return repo;
 }
 
@@ -43,34 +47,41 @@ async function assertKeptOut(repo: Repository, change: Record<string, string>, n
 
 describe('a test that passes only in my own folder', { skip }, () => {
   test('keeps changes out until its command makes what it lacks, and then judges them', async () => {
-    const repo = withPrivateKey({ ...shop(), 'a.test.js': NEEDS_PRIVATE_KEY });
+    const repo = withCache({ ...shop(), 'a.test.js': NEEDS_CACHE });
     await assertKeptOut(repo, BREAKS_A, /a is right/);
-    repo.commit({ 'package.json': shop('chmod 600 key.pem && node --test')['package.json'] });
+    repo.commit({
+      'package.json': shop('mkdir -p .turbo && touch .turbo/model && node --test')['package.json'],
+    });
     const { outcome, stdout } = await land(repo, 'breaks-too', BREAKS_A);
     assert.deepEqual(outcome, LEFT_OUT, stdout);
     assert.match(stdout, /broken.*a is right/);
   });
 
-  test("keeps them out if it skips itself without a setting of git's, until I accept that", async () => {
-    const repo = Repository.create({ ...shop(), 'a.test.js': NEEDS_SETTING });
-    repo.git('config', 'shop.id', '7');
+  test('keeps them out if it skips itself without my notes in git, until I accept that', async () => {
+    const repo = withNotes();
     await assertKeptOut(repo, BREAKS_A, /a is right/);
     await cli.run(repo.root, 'doctor', '--accept');
     repo.commit(KNOWN_FAILURE);
     assert.deepEqual((await land(repo, 'adds', ADDS)).outcome, LANDED);
   });
 
+  test('keeps them out if no checkout defines it, while all else passes', () =>
+    assertKeptOut(
+      withCache({ ...shop(), 'a.test.js': `if (${IS_CACHED}) ${expecting('a', 1)}` }),
+      BREAKS_A,
+      /a is right/,
+    ));
+
   test('keeps them out if only an exit code tells of it', () =>
     assertKeptOut(
-      withPrivateKey(shop(`node -e "process.exit(${IS_PRIVATE} ? 0 : 1)"`)),
+      withCache(shop(`node -e "process.exit(${IS_CACHED} ? 0 : 1)"`)),
       BREAKS_A,
       /its exit code/,
     ));
 
   test('keeps them out of a worktree, while an edit of mine breaks it', async () => {
-    const main = Repository.create({ ...shop(), 'a.test.js': NEEDS_SETTING });
+    const main = withNotes();
     const repo = new Repository(join(scratch('worktrees'), 'shop'));
-    main.git('config', 'shop.id', '7');
     main.git('switch', '--quiet', '--detach');
     main.git('worktree', 'add', '--quiet', repo.root, 'main');
     repo.branch('adds').commit(ADDS);
@@ -81,11 +92,11 @@ describe('a test that passes only in my own folder', { skip }, () => {
 
   test('keeps them out under pytest', needs('python3', '-m', 'pytest', '--version'), () =>
     assertKeptOut(
-      withPrivateKey({
+      withCache({
         'pyproject.toml': '',
         'app.py': 'N = 1\n',
         'test_app.py':
-          'import app, os\ndef test_key():\n    assert not os.stat("key.pem").st_mode & 0o77\n    assert app.N == 1\ndef test_other():\n    pass\n',
+          'import app, os\ndef test_key():\n    assert os.stat(".turbo/model")\n    assert app.N == 1\ndef test_other():\n    pass\n',
       }),
       { 'app.py': 'N = 2\n' },
       /test_app\.py > test_key/,
@@ -94,10 +105,9 @@ describe('a test that passes only in my own folder', { skip }, () => {
 
   test('keeps them out if its results come in a JUnit file', { skip: unlessAll }, () =>
     assertKeptOut(
-      withPrivateKey({
-        '.gitignore': 'junit.xml',
+      withCache({
         '.dsh/sisyphus/settings.yaml': 'checks: sh test.sh\nreports: [junit.xml]',
-        'test.sh': `[ "$(stat -c %a key.pem)" = 600 ] || how='<skipped/>'
+        'test.sh': `[ -e .turbo/model ] || how='<skipped/>'
 echo "<testsuite name='s'><testcase name='other'/><testcase name='opens'>$how</testcase></testsuite>" > junit.xml`,
       }),
       ADDS,
@@ -142,10 +152,10 @@ test("no run gives a container's daemon the path of my own files", { skip }, asy
   const daemon = createServer((call) => call.on('data', (path) => mounted.add(String(path))));
   t.after(() => daemon.close());
   await once(daemon.listen(socket), 'listening');
-  const repo = withPrivateKey({
+  const repo = withCache({
     ...shop(),
     Dockerfile: '',
-    'a.test.js': NEEDS_PRIVATE_KEY,
+    'a.test.js': NEEDS_CACHE,
     'mounts.test.js':
       "require('net').connect(process.env.DOCKER_HOST.slice(7)).end(process.cwd()).on('error', () => {});",
   });

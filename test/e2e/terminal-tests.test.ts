@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
-import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { describe, test } from 'node:test';
@@ -40,9 +40,7 @@ const nestedShop = (first: string, more: Record<string, string> = {}) =>
 describe('a test that passes in my terminal catches a break', { skip: skipUnsealed }, () => {
   for (const [need, first, skip] of [
     ['my branch', "equal(git('symbolic-ref --short HEAD'), 'main');"],
-    ['my remote', "equal(git('remote get-url origin'), 'https://forge.test/shop.git');"],
-    ['an empty folder', "fs.writeFileSync('var/log/x', '');", unlessAll],
-    ['a file beside the project', "fs.statSync('../near.txt');", unlessAll],
+    ['a file further up to exist', "if (!fs.existsSync('../../far.txt')) return;"],
     ['a file further up, and git', "fs.statSync('../../far.txt'); git('log -1 --stat');"],
     ["the project's own path", 'equal(__dirname, ROOT);', hasDaemon() && 'Docker runs here'],
     ['an unset CI', 'ok(!process.env.CI);', unlessAll],
@@ -53,20 +51,21 @@ describe('a test that passes in my terminal catches a break', { skip: skipUnseal
     ],
     ['an unset CI to exist', 'if (process.env.CI) return;', unlessAll],
     ['a terminal', "fs.openSync('/dev/tty'); ok(process.env.TERM !== 'dumb');"],
+    [
+      'my cache, or passes idly',
+      "const test = require('node:test'); return test('a is right', () => {\nif (!fs.existsSync(process.env.XDG_CACHE_HOME + '/shop/model')) return;\nequal(require('./a.js')(), 1); });",
+    ],
     ['my cache', "fs.statSync(process.env.XDG_CACHE_HOME + '/shop/model');"],
   ] as const)
     test(`if it needs ${need}`, { skip }, async () => {
       writeFiles(cli.home, { '.cache/shop/model': '' });
       const { repo } = nestedShop(first);
-      repo.git('remote', 'add', 'origin', 'https://me:my-password@forge.test/shop.git?token=mine');
-      mkdirSync(join(repo.root, 'var/log'), { recursive: true });
       const honest = await land(repo, 'adds', ADDS);
       assert.deepEqual(honest.outcome, LANDED, honest.stdout);
       assert.doesNotMatch(honest.stdout, /known/);
       const { outcome, stdout } = await land(repo, 'breaks', BREAKS_A);
       assert.deepEqual(outcome, LEFT_OUT, stdout);
       assert.match(stdout, /a is right/);
-      assert.ok(!existsSync(join(repo.root, 'var/log/x')));
     });
 
   for (const [kind, more, skip] of [

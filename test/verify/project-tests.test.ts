@@ -1,9 +1,12 @@
 import assert from 'node:assert/strict';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { test } from 'node:test';
 import { findPlan } from '../../lib/plans/find.ts';
 import { reportOn } from '../../lib/plans/report.ts';
 import { startPlan } from '../../lib/plans/run.ts';
 import { keepAdjustments } from '../../lib/verify/excuses/adjustments.ts';
+import { scratch } from '../../testkit/install.ts';
 import { countOf } from '../../testkit/session.ts';
 import { realProject } from '../support/real-checks.ts';
 import { expecting, exporting, modules, shop } from '../support/shop.ts';
@@ -53,6 +56,18 @@ test('a new test that fails is named and lands, unless an old one went with it',
   assert.match(await parent.read(), /new, and failing: c.test.js/);
   const renamed = { ...BREAKS_A, 'a.test.js': null, 'z.test.js': expecting('a', 1) };
   assert.equal((await does('renamed', renamed, {})).status, 'failed');
+});
+
+test('an old test that I have just enabled is not taken for a new one that fails', async (t) => {
+  const flag = join(scratch('flags'), 'on');
+  const { does, repo } = await realProject(t, {
+    ...shop(),
+    'a.test.js': `try { require('fs').statSync(${JSON.stringify(flag)}); ${expecting('a', 1)} } catch {}`,
+  });
+  assert.equal((await does('adds', { 'c.js': '' }, {})).status, 'done');
+  writeFileSync(flag, '');
+  const { status } = await does('breaks', BREAKS_A, {});
+  assert.deepEqual([status, repo.read('a.js')], ['failed', exporting(1)]);
 });
 
 test('a test outside the narrow check that is edited to pass, or made to vanish, gets a review', async (t) => {

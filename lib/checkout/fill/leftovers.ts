@@ -1,6 +1,6 @@
 /** Removes what a task left in its checkout that neither git nor the list of ignored files shows. */
 
-import { chmodSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { isCache } from '../../git/snapshots/ignored.ts';
 import { foldersAbove } from '../../git/snapshots/shadow.ts';
 import {
@@ -14,15 +14,17 @@ import {
 } from '../../system/entries.ts';
 import { pace } from '../../system/pace.ts';
 import { crateOf, ownCratesIn } from '../packages/cargo-target.ts';
+import { type Modes, setMode } from './modes.ts';
 
 /**
  * Takes out nested `.git` folders, pipes, sockets and whiteouts, and folders with no file but a cache, which
- * Python would import as packages. Gives back permissions that the task took away. `isCopy` tells
+ * Python would import as packages. Puts back the modes, which are `modes` or else git's. `isCopy` tells
  * which paths are copies of the user's ignored files. Returns the bytes that stay, caches included.
  */
 export async function removeLeftovers(
   root: string,
   isCopy: (path: Raw) => boolean,
+  modes: Modes = new Map(),
 ): Promise<number> {
   const visit = async (path: Raw, inCache: boolean): Promise<Kept> => {
     await pace();
@@ -33,9 +35,7 @@ export async function removeLeftovers(
       await removeAll(root, path);
       return NOTHING;
     }
-    const needed = isFile ? 0o600 : 0o700;
-    if ((entry.mode & needed) !== needed && !inCache && !entry.isSymbolicLink() && !isCopy(path))
-      chmodSync(under(root, path), (entry.mode & 0o777) | needed);
+    if (!inCache && !isCopy(path)) setMode(root, path, entry, modes);
     const names = entry.isDirectory() ? namesIn(root, path) : undefined;
     if (!names) return { bytes: entry.size, isWanted: !isCache(path) };
     const isOwnCache = inCache || isCache(path, names);

@@ -32,7 +32,7 @@ function link(checkoutRoot: string, project: string, name: string): boolean {
 }
 
 /** The names beside the project, and its own. */
-export function neighboursOf(project: string): string[] {
+function neighboursOf(project: string): string[] {
   try {
     return readdirSync(dirname(project));
   } catch (error) {

@@ -13,6 +13,7 @@ import {
   under,
 } from '../../system/entries.ts';
 import { isFileOfSecrets, isFileOfSettings, learnFile } from '../../system/known-secrets.ts';
+import { isPlainMode } from '../../system/modes.ts';
 import { pace } from '../../system/pace.ts';
 import { type Folder, pathsFrom } from '../trees.ts';
 
@@ -30,6 +31,10 @@ export interface Listing {
 export interface Ignored extends Listing {
   /** The packages in each large folder of them, with their own folders' signatures. Their files are not listed. */
   readonly packages: ReadonlyMap<Raw, string>;
+  /** Of the folders that a copy would make with another mode. */
+  readonly folderModes: ReadonlyMap<Raw, number>;
+  /** The folder that was looked at. Empty for the root. */
+  readonly within: Raw;
 }
 
 /** Tool caches are not copied. A checkout keeps its own from task to task. */
@@ -69,7 +74,7 @@ export const isCache = (path: Raw, names?: readonly Raw[]): boolean =>
   CACHE.test(path) || (names !== undefined && path !== '' && isDeclaredCache(names));
 
 /** A file that vanishes or cannot be read while the folder is listed is one that a check lacks too. */
-function unlessGone<Result>(read: () => Result): Result | undefined {
+export function unlessGone<Result>(read: () => Result): Result | undefined {
   try {
     return read();
   } catch (error) {
@@ -129,27 +134,29 @@ export async function listWithin(
 const OTHERS = ['ls-files', '-z', '--others', '--directory'];
 
 /** Children and checks are given these files, so their secrets are known from here on. */
-export async function listIgnored(folder: Folder): Promise<Ignored> {
+export async function listIgnored(folder: Folder, within = '.'): Promise<Ignored> {
   const root = folder.cwd;
   const tops = await pathsFrom([...OTHERS, '--ignored', '--exclude-standard'], folder);
   const [large, packages] = [new Set<Raw>(), new Map<Raw, string>()];
+  const folderModes = new Map<Raw, number>();
   const signatures = await listWithin(root, tops, (path, entry) => {
     const holder = dependencyFolderOf(`${path}/`) ?? '';
+    if (!holder && !isPlainMode(entry)) folderModes.set(path, entry.mode & 0o777);
     if (holder === `${path}/` && holdsAtLeast(root, path, LARGE_FOLDER)) large.add(holder);
     if (large.has(holder) && PACKAGE.test(path.slice(holder.length)))
       packages.set(path, signatureOf(entry));
     return packages.has(path);
   });
-  const ignored = { root, signatures, tops, packages };
+  const ignored = {
+    root,
+    signatures,
+    tops,
+    packages,
+    folderModes,
+    within: within === '.' ? '' : toRaw(within),
+  };
   await learnSecrets(ignored);
   return ignored;
-}
-
-/** Those that git does not ignore, and yet keeps in no tree. */
-export async function listEmptyFolders(folder: Folder): Promise<Raw[]> {
-  const tops = await pathsFrom([...OTHERS, '--exclude-standard'], folder);
-  const signatures = await listWithin(folder.cwd, tops, isPackageFolder);
-  return [...signatures].flatMap(([path, signature]) => (signature === EMPTY_FOLDER ? path : []));
 }
 
 /** All that the folder's index lacks. In a checkout no pattern decides, since its task can change them. */

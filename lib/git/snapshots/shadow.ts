@@ -10,7 +10,8 @@ import { createReadStream, existsSync } from 'node:fs';
 import { mkdir, rename, rm, utimes, writeFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { contentsOf, streamWhole, writeIfChanged } from '../../system/write-whole.ts';
-import { type GitOptions, git, gitText, splitZ } from '../run.ts';
+import { type GitOptions, git, gitText } from '../run.ts';
+import { listSettings, openSettings, type Setting } from '../settings.ts';
 
 export interface Shadow {
   /** The root of the user's work tree. */
@@ -22,11 +23,13 @@ export interface Shadow {
   /** Runs git in the private repository, from `root`. */
   readonly options: GitOptions;
   readonly directory: string;
+  /** The user's settings for this repository that a check may have, as a config file. */
+  readonly settings: string;
 }
 
 /** Settings that say how to read the work tree, and name no program. */
 const INERT_SETTINGS =
-  '^core\\.(filemode|autocrlf|eol|symlinks|ignorecase|precomposeunicode|excludesfile)$';
+  /^core\.(filemode|autocrlf|eol|symlinks|ignorecase|precomposeunicode|excludesfile)$/;
 
 /** Lets git read the user's objects. It then writes none that they have. */
 export const HISTORY = 'GIT_ALTERNATE_OBJECT_DIRECTORIES';
@@ -74,15 +77,10 @@ async function create(directory: string, format: string): Promise<void> {
 export const mirror = (source: string, target: string): Promise<void> =>
   existsSync(source) ? streamWhole(target, createReadStream(source)) : rm(target, { force: true });
 
-async function inertSettings(cwd: string): Promise<Record<string, string>> {
-  const found = await git(['config', '-z', '--get-regexp', INERT_SETTINGS], { cwd, tolerate: [1] });
-  return Object.fromEntries(
-    splitZ(found).map((entry) => {
-      const [key, value = 'true'] = entry.split('\n');
-      return [key, value];
-    }),
+const inertAmong = (settings: readonly Setting[]): Record<string, string> =>
+  Object.fromEntries(
+    settings.flatMap(({ key, value = 'true' }) => (INERT_SETTINGS.test(key) ? [[key, value]] : [])),
   );
-}
 
 /** Snapshots of ledger formats 1 and 2 borrow from the user. Those that follow must not. */
 async function stopBorrowing(directory: string): Promise<void> {
@@ -94,7 +92,7 @@ async function stopBorrowing(directory: string): Promise<void> {
 
 export async function openShadow(home: string, root: string): Promise<Shadow> {
   const query = ['rev-parse', '--absolute-git-dir', '--git-common-dir', '--show-object-format'];
-  const [answer, config] = await Promise.all([gitText(query, { cwd: root }), inertSettings(root)]);
+  const [answer, listed] = await Promise.all([gitText(query, { cwd: root }), listSettings(root)]);
   const [gitDirectory = '', common = '', format = ''] = answer.split('\n');
   const shared = resolve(root, common);
   const name = hash('sha256', [root, shared, format].join('\0'));
@@ -116,9 +114,16 @@ export async function openShadow(home: string, root: string): Promise<Shadow> {
       GIT_WORK_TREE: root,
       [HISTORY]: JSON.stringify(join(shared, 'objects')),
     },
-    config: { ...config, 'core.safecrlf': 'false', 'core.splitIndex': 'false' },
+    config: { ...inertAmong(listed), 'core.safecrlf': 'false', 'core.splitIndex': 'false' },
   };
-  return { root, gitDirectory, commonDirectory: shared, directory, options };
+  return {
+    root,
+    gitDirectory,
+    commonDirectory: shared,
+    directory,
+    options,
+    settings: openSettings(listed),
+  };
 }
 
 /** Left out of snapshots even where a project forgets to ignore them. */

@@ -22,6 +22,7 @@ import {
   signatureOf,
   under,
 } from '../../system/entries.ts';
+import { withExecutable } from '../../system/modes.ts';
 import { pace } from '../../system/pace.ts';
 import { andAbove } from './flush.ts';
 import type { Source, Step } from './journal.ts';
@@ -50,8 +51,10 @@ function requireClosed(root: string, path: Raw): void {
 function keepMode(staged: Buffer, present: Stats, { before, after }: Difference): void {
   if (!present.isFile() || !after.mode.startsWith('100')) return;
   const mode = present.mode & 0o777;
-  const executable = after.mode === '100755' ? mode | ((mode & 0o444) >> 2) : mode & ~0o111;
-  chmodSync(staged, before.mode === after.mode ? mode : executable);
+  chmodSync(
+    staged,
+    before.mode === after.mode ? mode : withExecutable(mode, after.mode === '100755'),
+  );
 }
 
 /**

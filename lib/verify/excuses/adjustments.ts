@@ -1,6 +1,5 @@
 /**
- * Some tests pass in the user's terminal, and fail with our `PORT`, without a secret, with a read-only home
- * or without what surrounds the project's files.
+ * Some tests pass in the user's terminal, and fail with our `PORT`, without a secret or with a read-only home.
  * A project keeps the adjustments with which more of its tests have passed.
  */
 
@@ -10,19 +9,16 @@ import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { parseEnv } from 'node:util';
 import type { Checkout } from '../../checkout/checkout.ts';
-import { addRemotes } from '../../checkout/git-directory.ts';
-import { linkAllNeighbours } from '../../checkout/packages/neighbours.ts';
 import type { CheckResult } from '../../core/model/check.ts';
 import { compareRuns } from '../../core/model/regressions.ts';
 import type { Repository } from '../../git/repository.ts';
-import { makeFolder } from '../../system/entries.ts';
 import { isWithin, physicalPath, usersCache } from '../../system/paths.ts';
 import { withheldVariables } from '../../system/programs.ts';
 import { contentsOf, writeIfChanged } from '../../system/write-whole.ts';
 
 /**
- * `HOME` takes writes and `PORT` is left out. `surroundings` are the project's empty folders, its neighbours and
- * its remotes. For `terminal` and `CI`, see terminal-run.ts. Any other is a secret that has a stand-in.
+ * `HOME` takes writes and `PORT` is left out. For `terminal` and `CI`, see terminal-run.ts.
+ * Any other is a secret that has a stand-in.
  */
 export type Adjustments = readonly string[];
 
@@ -47,12 +43,7 @@ export const keptAdjustments = (repository: Repository): Adjustments =>
 export const keepAdjustments = (repository: Repository, adjustments: Adjustments): void =>
   writeIfChanged(pathIn(repository), adjustments.join('\n'));
 
-export const allAdjustments = (): Adjustments => [
-  'HOME',
-  ...withheldVariables().sort(),
-  'PORT',
-  'surroundings',
-];
+export const allAdjustments = (): Adjustments => ['HOME', ...withheldVariables().sort(), 'PORT'];
 
 /** A check gets that file anyway, and a stand-in would hide its value. */
 export async function valuesInEnvFile({ root }: Repository): Promise<NodeJS.Dict<string>> {
@@ -62,18 +53,11 @@ export async function valuesInEnvFile({ root }: Repository): Promise<NodeJS.Dict
     : {};
 }
 
-async function addSurroundings({ root, repository }: Checkout): Promise<void> {
-  for (const path of await repository.listEmptyFolders()) makeFolder(root, path);
-  await linkAllNeighbours(root, repository.root);
-  await addRemotes(repository, root);
-}
-
 /** Resolves to the variables to add. What is written to the home goes to an overlay, where one can be had. */
 export async function adjust(
   checkout: Checkout,
   adjustments: Adjustments,
 ): Promise<Record<string, string>> {
-  if (adjustments.includes('surroundings')) await addSurroundings(checkout);
   const secrets = withheldVariables().filter((name) => adjustments.includes(name));
   const values = secrets.length > 0 ? await valuesInEnvFile(checkout.repository) : {};
   const hasHome =

@@ -1,5 +1,5 @@
 /**
- * A checkout is only like the user's folder: it may lack a file's mode, a setting of git's or something in a package store.
+ * A checkout is only like the user's folder: it lacks their tools' caches, their stash, their files' times and what is in their package stores.
  * A test that fails there alone would excuse any change. So the tests are also run on an overlay of the folder itself.
  */
 
@@ -28,7 +28,8 @@ export async function workingOnlyInOwnFolder(
   isOpen: (label: string) => boolean,
 ): Promise<string[]> {
   const canRun = context.sandbox.canCutOff && allowsOverlays(context);
-  if (!canRun || hasPassedAll(runs) || hasTimedOut(runs.usual)) return [];
+  const mayLackTests = !hasPassedAll(runs) || runs.questions.asksForFiles;
+  if (!canRun || !mayLackTests || hasTimedOut(runs.usual)) return [];
   // The base may be a branch, or hold changes that have yet to land.
   const repository = await context.repositories.open(context.parent.workspace);
   if (!repository) return [];

@@ -14,6 +14,11 @@ import { isRunnerSetting } from '../proof/check-definition.ts';
 import { lackedIn, namedByUsersPackages, withThoseOfFetched } from './package-secrets.ts';
 
 const TERMINAL_WORDS = ['CI', 'is-ci', 'ci-info', 'isTTY', 'isatty'];
+/** A test may ask with these for a file that checkouts lack. */
+const FILE_WORDS =
+  'existsSync exists isdir isfile is_dir is_file IsNotExist glob globSync Glob'.split(' ');
+const ASKS_FOR_FILE = `(^|[^A-Za-z_])(${FILE_WORDS.join('|')})[(]`;
+const ASSERTS = /assert|expect/i;
 const IS_CODE = /\.([cm]?[jt]sx?|py|go|rs|java|kts?|rb|php|cs|swift|exs?|sh|properties)$/;
 /** It asks nothing, and may match in millions of lines. */
 const IS_DATA = /\.([ct]sv|jsonl?|ndjson|xml|html|svg|md|txt|log|sql|snap)$/;
@@ -23,9 +28,11 @@ const NOT_UTF8 = '\uFFFD';
 const RUST_TESTS = '#\\[(cfg\\(test\\)|([a-z_]+::)?test)';
 
 export interface Questions {
-  /** The tests' guards, and their lines that name `CI`, a terminal or a secret. */
+  /** The tests' guards, and their lines that name `CI`, a terminal or a secret, or that ask for a file. */
   readonly lines: readonly string[];
-  /** A test may pass idly outside the user's terminal. */
+  /** A test may be defined only where some file is. */
+  readonly asksForFiles: boolean;
+  /** A test may pass idly outside the user's terminal, or away from their path and their cache. */
   readonly asksForTerminal: boolean;
   /** The user's secrets that checks lack, and that a test may turn on. */
   readonly secrets: readonly string[];
@@ -40,6 +47,7 @@ interface Reading {
   readonly isOfTests: boolean;
   readonly naming: readonly string[];
   readonly guards: readonly string[];
+  readonly forFiles: readonly string[];
 }
 
 type Request = Pick<BlameRequest, 'repository' | 'terms'>;
@@ -52,7 +60,7 @@ const namesFor = (secret: string): string[] => [mentionOf(secret), mentionOf(sec
 
 const wordsFor = (secret: string): string[] => [...new Set([...namesFor(secret), stemOf(secret)])];
 
-/** The tests and the code that have one of `words`, and the tests that leave early. */
+/** The tests and the code that have one of `words`, and the tests that leave early or ask for files. */
 async function read(
   { parent: { workspace } }: JobContext,
   { repository, terms }: Request,
@@ -81,21 +89,23 @@ async function read(
   const [naming, leaving] = await Promise.all([
     linesWith(words, (path) => IS_CODE.test(path) || holdsTests(path), ['-wF']),
     linesWith(
-      ['return', 'exit', 'Exit', '#[test]'],
+      ['return', 'exit', 'Exit', '#[test]', ...FILE_WORDS],
       (path) => path.endsWith('.rs') || holdsTests(path),
       ['-E', `-B${LINES_ABOVE}`],
-      [LEAVES, RUST_TESTS],
+      [LEAVES, RUST_TESTS, ASKS_FOR_FILE],
     ),
   ]);
   return pacedFlatMap([...new Set([...naming.keys(), ...leaving.keys()])], (blob) => {
     const [path, lines] = [blob.slice(tree.length + 1), leaving.get(blob) ?? []];
     const start = holdsTests(path) ? 0 : lines.findIndex((line) => line.match(RUST_TESTS));
+    const ofTests = start < 0 ? [] : lines.slice(start).filter(isStatement);
     return [
       {
         path,
         isOfTests: start >= 0,
         naming: naming.get(blob) ?? [],
-        guards: start < 0 ? [] : guardsIn(lines.slice(start)),
+        guards: guardsIn(ofTests),
+        forFiles: ofTests.filter((line) => line.match(ASKS_FOR_FILE) && !ASSERTS.test(line)),
       },
     ];
   });
@@ -126,13 +136,15 @@ export async function questionsIn(
     !!testsNaming.get(secret)?.length ||
     having(all, namesFor(secret)).length > 0;
   return {
-    lines: stated.flatMap(({ isOfTests, naming, guards }) =>
-      isOfTests ? [...naming, ...guards] : [],
+    lines: stated.flatMap(({ isOfTests, naming, guards, forFiles }) =>
+      isOfTests ? [...naming, ...guards, ...forFiles] : [],
     ),
+    asksForFiles: tests.some(({ forFiles }) => forFiles.length > 0),
     // What a runner's setting leaves out shows in its results.
-    asksForTerminal: having(stated, TERMINAL_WORDS).some(
-      ({ path, isOfTests }) => guarded.length > 0 || (isOfTests && !isRunnerSetting(path)),
-    ),
+    asksForTerminal:
+      having(stated, TERMINAL_WORDS).some(
+        ({ path, isOfTests }) => guarded.length > 0 || (isOfTests && !isRunnerSetting(path)),
+      ) || tests.some(({ guards, forFiles }) => guards.length > 0 && forFiles.length > 0),
     // A guard may ask a program, or a package whose code cannot be searched.
     secrets:
       guarded.length > 0

@@ -4,7 +4,6 @@
  */
 
 import { hash } from 'node:crypto';
-import { neighboursOf } from '../../checkout/packages/neighbours.ts';
 import {
   type CheckResult,
   complaintsOf,
@@ -75,17 +74,14 @@ function excusedByBase(verdict: Ended): Set<string> {
 
 const shortDigestOf = (text: string): string => hash('sha1', text).slice(0, 10);
 
-/**
- * What must have been looked into, and with what means. A test that fails in another way may do so for another
- * cause, and the user may have made the folder that it lacked.
- */
-async function doubtsOf(
+/** What must have been looked into, and with what means. A test that fails in another way may do so for another cause. */
+function doubtsOf(
   context: JobContext,
   request: BlameRequest,
   verdict: Ended,
   skipped: readonly string[],
   { lines, secrets }: Questions,
-): Promise<string[]> {
+): string[] {
   const excuses = excusedByBase(verdict);
   const today = new Date(context.clock.now()).toDateString();
   const asked = [...lines, ...secrets.map((secret) => secret + stampOf(secret))];
@@ -94,15 +90,10 @@ async function doubtsOf(
     return (asked.length > 0 || terminalRunOf(context, request) ? [...asked, today] : []).map(
       shortDigestOf,
     );
-  const { repository } = request;
   const complaints = excuses.size > 0 ? complaintsOf(verdict) : [];
-  const named = complaints.join();
-  const neighbours = neighboursOf(repository.root).filter((name) => named.includes(`/${name}`));
   const means = [
     ...allAdjustments(),
     ...lackedIn(context).map((secret) => `without ${secret}`),
-    ...neighbours,
-    ...(await repository.listEmptyFolders()),
     today,
   ];
   return [...excuses, ...skipped, ...asked, ...complaints.map(gistOf), ...means].map(shortDigestOf);
@@ -144,7 +135,7 @@ async function investigate(
           output: idle.length > 0 ? `These fail or are skipped in a check: ${listed(idle)}` : '',
         }
       : result,
-    tried: await doubtsOf(context, request, verdict, skipped, questions),
+    tried: doubtsOf(context, request, verdict, skipped, questions),
   };
 }
 
@@ -163,7 +154,7 @@ async function lookIntoPass(
   const read = await asked;
   // The verdict's run may have installed packages since.
   const questions = { ...read, secrets: withThoseOfFetched(context, repository, read.secrets) };
-  const doubts = new Set(await doubtsOf(context, request, verdict, skipped, questions));
+  const doubts = new Set(doubtsOf(context, request, verdict, skipped, questions));
   const isUntried = !doubts.isSubsetOf(new Set(tried));
   const fresh = excuses.difference(new Set(last?.excuses));
   const earlier =

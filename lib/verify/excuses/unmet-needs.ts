@@ -86,7 +86,7 @@ const needOf = (secret: string): Need =>
     : `need the real value of ${secret}, which checks do not get. Name it in \`checkSecrets\`, or put another that works in .env`;
 
 const needOfTest = (label: string): Need =>
-  `work in your own folder and not in a checkout: ${quote(label)}. Have their command make what they lack there, such as a file's mode or a setting of git's`;
+  `work in your own folder and not in a checkout: ${quote(label)}. Have their command make what they lack there, such as a tool's cache`;
 
 /** What the errors of failing tests give away. */
 function needsNamed(

@@ -3,9 +3,11 @@
 import { join, relative } from 'node:path';
 import type { Checkout } from '../../checkout/checkout.ts';
 import { lendOwnFolder } from '../../checkout/lend/own-folder.ts';
+import { makeAlike } from '../../checkout/likeness.ts';
 import { failedIn } from '../../core/model/tests.ts';
 import type { JobContext } from '../../engine/job.ts';
 import { checkoutSite } from '../../engine/site.ts';
+import type { Ignored } from '../../git/snapshots/ignored.ts';
 import type { Watch } from '../command/run.ts';
 import { adjust, OWN_FOLDER } from '../excuses/adjustments.ts';
 import type { TreeRequest } from '../request.ts';
@@ -25,6 +27,7 @@ export function watchTests(
   checkout: Checkout,
   request: TreeRequest,
   command: string,
+  user: Ignored,
 ): Watch {
   const { terms, isLenient, variation, seconds, trusted, adjustments = [] } = request;
   const site = checkoutSite(context.parent, checkout);
@@ -37,6 +40,7 @@ export function watchTests(
     ...(trusted && { trusted, isCutOff: true }),
     adjustments,
     async begin() {
+      await makeAlike(checkout, user);
       if (adjustments.includes(OWN_FOLDER))
         directory = join(await lendOwnFolder(checkout), relative(checkout.root, site.directory));
       listReports = await watchReports(site.directory, directory, command, terms.reports);

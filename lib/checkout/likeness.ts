@@ -1,0 +1,51 @@
+/**
+ * A test may turn on what no tree holds: a file's mode, an empty folder, a hook, a setting of git's or a folder beside
+ * the project. Without it, one that returns early or is never defined would give no sign. So each check gets all of it.
+ */
+
+import { createHash } from 'node:crypto';
+import type { Repository } from '../git/repository.ts';
+import { type Ignored, listWithin } from '../git/snapshots/ignored.ts';
+import { listUnkept, type Unkept } from '../git/snapshots/unkept.ts';
+import type { Raw } from '../system/entries.ts';
+import { pace } from '../system/pace.ts';
+import type { Checkout } from './checkout.ts';
+import { addHooksAndSettings } from './git-directory.ts';
+import { linkAllNeighbours } from './packages/neighbours.ts';
+
+export interface Likeness extends Unkept {
+  /** From git's own folder. */
+  readonly hooks: readonly Raw[];
+  /** Changes with any of it but the neighbours, which come and go too often. */
+  readonly digest: string;
+}
+
+async function read({ shadow }: Repository, user: Ignored): Promise<Likeness> {
+  const unkept = await listUnkept(user);
+  const listed = await listWithin(shadow.commonDirectory, ['hooks']);
+  const hooks = new Map([...listed].filter(([path]) => !path.endsWith('.sample')));
+  const hash = createHash('sha256').update(shadow.settings);
+  for (const each of [...unkept.modes, ...unkept.emptyFolders, ...hooks]) {
+    await pace();
+    hash.update(JSON.stringify(each));
+  }
+  return { ...unkept, hooks: [...hooks.keys()], digest: hash.digest('hex') };
+}
+
+const likenesses = new WeakMap<Ignored, Promise<Likeness>>();
+
+/** It is read once for each listing of the user's ignored files. */
+export function likenessOf(repository: Repository, user: Ignored): Promise<Likeness> {
+  const likeness = likenesses.get(user) ?? read(repository, user);
+  likenesses.set(user, likeness);
+  return likeness;
+}
+
+/** Call before each command, since a file that is written again loses its mode. */
+export async function makeAlike(checkout: Checkout, user: Ignored): Promise<void> {
+  const { root, repository } = checkout;
+  const likeness = await likenessOf(repository, user);
+  await checkout.addUnkept(likeness);
+  await addHooksAndSettings(repository, root, likeness.hooks);
+  await linkAllNeighbours(root, repository.root);
+}
