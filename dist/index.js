@@ -1185,8 +1185,8 @@ async function read({ shadow }, user) {
 }
 var likenesses = /* @__PURE__ */ new WeakMap();
 function likenessOf(repository2, user) {
-  const likeness = likenesses.get(user) ?? read(repository2, user);
-  likenesses.set(user, likeness);
+  const likeness = likenesses.get(repository2) ?? read(repository2, user);
+  likenesses.set(repository2, likeness);
   return likeness;
 }
 async function makeAlike(checkout, user) {

@@ -32,12 +32,12 @@ async function read({ shadow }: Repository, user: Ignored): Promise<Likeness> {
   return { ...unkept, hooks: [...hooks.keys()], digest: hash.digest('hex') };
 }
 
-const likenesses = new WeakMap<Ignored, Promise<Likeness>>();
+const likenesses = new WeakMap<Repository, Promise<Likeness>>();
 
-/** It is read once for each listing of the user's ignored files. */
+/** It takes a look at every file, so it is read once for each job, which opens the repository anew. */
 export function likenessOf(repository: Repository, user: Ignored): Promise<Likeness> {
-  const likeness = likenesses.get(user) ?? read(repository, user);
-  likenesses.set(user, likeness);
+  const likeness = likenesses.get(repository) ?? read(repository, user);
+  likenesses.set(repository, likeness);
   return likeness;
 }
 

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { writeFileSync } from 'node:fs';
+import { chmodSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { findPlan } from '../../lib/plans/find.ts';
@@ -66,6 +66,19 @@ test('an old test that I have just enabled is not taken for a new one that fails
   });
   assert.equal((await does('adds', { 'c.js': '' }, {})).status, 'done');
   writeFileSync(flag, '');
+  const { status } = await does('breaks', BREAKS_A, {});
+  assert.deepEqual([status, repo.read('a.js')], ['failed', exporting(1)]);
+});
+
+test('a known failure that I have just mended with chmod excuses no break', async (t) => {
+  const { does, repo } = await realProject(t, {
+    ...shop(),
+    id: '',
+    'a.test.js': `require('node:test')('a', () => require('assert').ok((require('fs').statSync('id').mode & 0o77) === 0 && require('./a.js')() === 1));`,
+  });
+  chmodSync(repo.path('id'), 0o644);
+  assert.equal((await does('adds', { 'c.js': '' }, {})).status, 'done');
+  chmodSync(repo.path('id'), 0o600);
   const { status } = await does('breaks', BREAKS_A, {});
   assert.deepEqual([status, repo.read('a.js')], ['failed', exporting(1)]);
 });
