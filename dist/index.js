@@ -278,6 +278,7 @@ import {
   lineage,
   lines,
   linkAllNeighbours,
+  listHooks,
   listIgnored,
   listOthers,
   listWithin,
@@ -1172,16 +1173,14 @@ async function listUnkept({ root, within: within3, tops, folderModes }) {
 }
 
 // lib/checkout/likeness.ts
-async function read({ shadow }, user) {
-  const unkept = await listUnkept(user);
-  const listed2 = await listWithin(shadow.commonDirectory, ["hooks"]);
-  const hooks = new Map([...listed2].filter(([path]) => !path.endsWith(".sample")));
-  const hash20 = createHash("sha256").update(shadow.settings);
+async function read(repository2, user) {
+  const [unkept, hooks] = await Promise.all([listUnkept(user), listHooks(repository2)]);
+  const hash20 = createHash("sha256").update(repository2.shadow.settings);
   for (const each of [...unkept.modes, ...unkept.emptyFolders, ...hooks]) {
     await pace();
     hash20.update(JSON.stringify(each));
   }
-  return { ...unkept, hooks: [...hooks.keys()], digest: hash20.digest("hex") };
+  return { ...unkept, hooks, digest: hash20.digest("hex") };
 }
 var likenesses = /* @__PURE__ */ new WeakMap();
 function likenessOf(repository2, user) {
@@ -1840,7 +1839,13 @@ async function resultOf2(site, command, ran, { end, adjustments, trusted }) {
   const errors = site.outward(stderr);
   const output = trusted ? "" : endOf(shown2, errors);
   const error = whyUnrunnable(ran, command, site.directory);
-  if (error) return { command, error: site.outward(error), output };
+  if (error)
+    return {
+      command,
+      error: site.outward(error),
+      output,
+      ...ran.wasDenied && { wasDenied: true }
+    };
   const ended = {
     command,
     exitCode,
@@ -1855,6 +1860,9 @@ async function resultOf2(site, command, ran, { end, adjustments, trusted }) {
   return { ...result, complaints: complaintsIn(stripVTControlCharacters(lines(shown2, errors))) };
 }
 var reachingOut = (result) => "error" in result ? result : { ...result, reachedOut: true };
+var faultAt = (site, error) => ({
+  error: site.outward(messageOf(error))
+});
 async function runAt(context, site, command, watch2 = {}) {
   try {
     return await resultOf2(
@@ -1864,7 +1872,7 @@ async function runAt(context, site, command, watch2 = {}) {
       watch2
     );
   } catch (error) {
-    return { command, error: site.outward(messageOf(error)) };
+    return faultAt(site, error);
   }
 }
 async function runOnNetwork(context, site, command, watch2) {
@@ -1903,14 +1911,10 @@ async function runSealed(context, site, command, watch2 = {}) {
       await watch2.reset?.();
     }
   } catch (error) {
-    if (watch2.trusted || !(error instanceof CannotSeal))
-      return { command, error: site.outward(messageOf(error)) };
+    if (watch2.trusted || !(error instanceof CannotSeal)) return faultAt(site, error);
   }
   const run5 = () => (needsNetwork.has(key) ? runUnsealed : runOnNetwork)(context, site, command, watch2);
-  return context.runs.takeTurn(context.signal, run5).catch((error) => ({
-    command,
-    error: messageOf(error)
-  }));
+  return context.runs.takeTurn(context.signal, run5).catch((error) => faultAt(site, error));
 }
 async function firstFailure(commands, run5) {
   let result = { error: "there is no command to run" };
@@ -1991,7 +1995,7 @@ async function runInstall(context, checkout, { folder, command }) {
   if (denied)
     return { command, error: `its packages need ${quote(denied)}, which deniedCommands forbids` };
   const site = { ...checkoutSite(parent, checkout), directory: join10(checkout.root, folder) };
-  return runAt(context, site, command);
+  return { command, ...await runAt(context, site, command) };
 }
 async function refresh(context, checkout, installs) {
   for (const { refresh: command, ...each } of installs) {
@@ -3401,11 +3405,14 @@ async function portsNeeded(context, request2, runs) {
 }
 var needOf = (secret) => isAbsolute3(secret) ? `need your login in ${quote(secret)}, which checks cannot read. Name it in \`checkSecrets\`` : `need the real value of ${secret}, which checks do not get. Name it in \`checkSecrets\`, or put another that works in .env`;
 var needOfTest = (label) => `work in your own folder and not in a checkout: ${quote(label)}. Have their command make what they lack there, such as a tool's cache`;
-function needsNamed({ parent, settings }, { root }, run5) {
+function needsNamed({ parent, settings }, { root }, { usual, best: run5 }) {
   const [complaints, logins] = [complaintsOf(run5), loginsBut(settings.config.checkSecrets)];
   const isSignedOut = logins.length > 0 && hasCalled(run5) && IS_SIGNED_OUT.test(complaints.join());
+  const files = complaints.flatMap((line) => filesNeeded(line, parent.workspace, root, logins));
+  const isRefused = "error" in usual && usual.wasDenied && !!whyUnfit(run5) && IS_DENIED.test(complaints.join());
   return [
-    ...complaints.flatMap((line) => filesNeeded(line, parent.workspace, root, logins)),
+    ...files,
+    ...files.length === 0 && isRefused ? ["write outside the project, which the sandbox refuses. Have their command write within it"] : [],
     ...isSignedOut ? [
       "log in to a server, and checks cannot read your logins. Name the one that they need in `checkSecrets`, such as ~/.ssh or ~/.netrc"
     ] : []
@@ -3413,7 +3420,7 @@ function needsNamed({ parent, settings }, { root }, run5) {
 }
 async function unmetNeeds(context, request2, runs) {
   const isFailing = runs.excusesChange || startedIn(runs.best, runs).length > 0;
-  const shown2 = isFailing ? needsNamed(context, request2.repository, runs.best) : [];
+  const shown2 = isFailing ? needsNamed(context, request2.repository, runs) : [];
   const accepted = acceptedIn(request2.repository);
   const isOpen3 = (need) => !accepted.has(digestOf(need));
   if (shown2.some(isOpen3) && !request2.isAccepted) return shown2;
@@ -3603,12 +3610,17 @@ var beforeAndAfter = (context, request2) => Promise.all([
   runOnBase(context, request2, request2.commands),
   evaluate(context, { ...request2, isLenient: true })
 ]);
-function unlessFit(base, now, [command = ""]) {
+function unlessFit(base, now, { commands: [command = ""], terms: { setup } }) {
   const reason = whyUnfit(base);
   if (!reason) return void 0;
   const tests = testsOf(now);
   if (isPass(now) && countRun(tests) > 0 && failedIn(tests).length === 0) return now;
   if (isMachinesFault(base)) return base;
+  if (setup && setup !== command && base.command === setup)
+    return {
+      output: base.output,
+      error: `the project's setup, \`${setup}\`, does not work: ${reason}. Mend that and retry`
+    };
   const { keptFrom, exitCode } = "error" in base ? NOTHING_RAN : base;
   return {
     ...dropping(command, reason, exitCode === null),
@@ -3620,7 +3632,7 @@ function unlessFit(base, now, [command = ""]) {
 var judgeFound = (mayFail) => async (context, request2) => {
   const [base, now] = await beforeAndAfter(context, request2);
   const tolerance = { mayFail, byNamesAlone: true, mayRename: true };
-  const against = (before) => unlessFit(before, now, request2.commands) ?? unlessRegressed(before, now, tolerance);
+  const against = (before) => unlessFit(before, now, request2) ?? unlessRegressed(before, now, tolerance);
   let verdict = against(base);
   if (verdict && "blame" in verdict && verdict.blame?.added?.length) {
     const tree = request2.base ?? request2.onto;
@@ -3658,7 +3670,7 @@ async function evaluateTogether(context, request2, withOldTests) {
   const inDoubt = { error: "some change may have broken a test" };
   const judge3 = async (_, each) => {
     const [base, now] = await beforeAndAfter(context, each);
-    const unfit = byNamesAlone && unlessFit(base, now, each.commands);
+    const unfit = byNamesAlone && unlessFit(base, now, each);
     if (unfit) return unfit;
     const verdict = unlessRegressed(base, now, tolerance);
     if (!verdict || !withOldTests) return verdict ?? inDoubt;
@@ -4905,6 +4917,8 @@ var WHY = {
 };
 function failedOutputOf(task) {
   if (statusOf(task) === "done") return resultAttemptOf(task).finalFailure?.output;
+  const stage2 = stageOf(task);
+  if (isKind(stage2, "hooks")) return stage2.evidence.output;
   const last = checksOf(task).at(-1);
   return last && !last.passed ? last.output : void 0;
 }
@@ -5111,8 +5125,9 @@ function commitMessage(task, recent, hooked) {
 
 // lib/verify/hooks.ts
 import { accessSync as accessSync2, constants as constants3, cpSync, existsSync as existsSync9, readFileSync as readFileSync4, writeFileSync as writeFileSync4 } from "node:fs";
-import { join as join25, resolve as resolve6 } from "node:path";
+import { join as join25, relative as relative6, resolve as resolve6 } from "node:path";
 var HOOKS = ["pre-commit", "commit-msg"];
+var EVENT = /^(pre-(commit|merge-commit|push|rebase|receive|applypatch|auto-gc)|post-[a-z]+|(prepare-)?commit-msg|update|push-to-checkout|proc-receive|reference-transaction)/;
 var MESSAGE = ".git/COMMIT_EDITMSG";
 var MOST_MESSAGE_BYTES = 1e5;
 function isExecutable(path) {
@@ -5160,6 +5175,14 @@ async function mended({ parent: { workspace } }, { repository: repository2, term
     [...await filesBetween(repository2, root, [onto, tree]), ...others]
   );
 }
+function copyFor(hook, from, to) {
+  const text4 = contentsOf(join25(from, hook));
+  const filter = (path) => {
+    const [event = hook] = EVENT.exec(relative6(from, path)) ?? [];
+    return event === hook || text4.includes(event);
+  };
+  cpSync(from, to, { recursive: true, dereference: true, filter });
+}
 async function runHook(context, { folder, isOwn: isOwn2, settings }, hook, commit) {
   const { repository: repository2, terms, branch: branch2, onto, tree, message } = commit;
   const { root } = repository2;
@@ -5177,8 +5200,7 @@ async function runHook(context, { folder, isOwn: isOwn2, settings }, hook, commi
     makeFolder(checkout.root, ".git");
     writeFileSync4(join25(checkout.root, MESSAGE), `${message}
 `, { flag: "wx" });
-    if (!isOwn2 && existsSync9(folder))
-      cpSync(folder, join25(checkout.root, ".git/hooks"), { recursive: true, dereference: true });
+    if (!isOwn2 && existsSync9(folder)) copyFor(hook, folder, join25(checkout.root, ".git/hooks"));
   };
   let left = { tree };
   const after = async (checkout) => {
@@ -7146,8 +7168,8 @@ function inert(markdown) {
   return markdown.split(CODE).map((part, index) => index % 2 ? part : defuse(part)).join("");
 }
 function postable({ settings, job, app: app2 }, text4) {
-  const relative7 = job.work ? text4.replaceAll(job.work.workspace, ".") : text4;
-  const plain2 = withoutSecrets(settings, relative7.replaceAll(app2.dataDirectory, "\u2026"));
+  const relative8 = job.work ? text4.replaceAll(job.work.workspace, ".") : text4;
+  const plain2 = withoutSecrets(settings, relative8.replaceAll(app2.dataDirectory, "\u2026"));
   return head(plain2, FORGE_LIMITS.posted);
 }
 var kindOf = ({ work, event }) => work?.kind ?? WORK_KINDS.find((kind) => kind === event.kind) ?? "mentioned";
@@ -15040,13 +15062,14 @@ var ownSandbox = (surroundings, confiner, settings) => ({
 });
 
 // lib/adapters/sandbox/sealing/sealer.ts
+import { existsSync as existsSync23 } from "node:fs";
 import { readFile as readFile6 } from "node:fs/promises";
-import { join as join42 } from "node:path";
+import { dirname as dirname15, join as join42 } from "node:path";
 import { setTimeout as delay7 } from "node:timers/promises";
 
 // lib/adapters/sandbox/sealing/confinement.ts
 import { existsSync as existsSync21, readdirSync as readdirSync7 } from "node:fs";
-import { basename as basename6, dirname as dirname13, join as join39, relative as relative6 } from "node:path";
+import { basename as basename6, dirname as dirname13, join as join39, relative as relative7 } from "node:path";
 
 // lib/adapters/sandbox/sealing/protocol.ts
 var RELAY_FILE = "relay.mjs";
@@ -15063,7 +15086,7 @@ function mountsFor({ checkout, tree, objects, isWritable: isWritable2, view }) {
       ...probes2.map((path) => ["--bind", join39(checkout, path), join39(tree, path)])
     );
   }
-  const isKept2 = isWithin(tree, objects) && existsSync21(join39(checkout, relative6(tree, objects)));
+  const isKept2 = isWithin(tree, objects) && existsSync21(join39(checkout, relative7(tree, objects)));
   const kept2 = isKept2 ? ["--ro-bind", objects, objects] : [];
   return [isWritable2 ? "--bind" : "--ro-bind", checkout, tree, ...kept2];
 }
@@ -15143,7 +15166,7 @@ function confined(argv, confinement, env = {}) {
       ...options,
       ...hidden.flatMap(mountToHide),
       ...mounts,
-      ...cover && movesFrom ? ["--chdir", join39(cover.tree, relative6(cover.checkout, movesFrom))] : [],
+      ...cover && movesFrom ? ["--chdir", join39(cover.tree, relative7(cover.checkout, movesFrom))] : [],
       ...Object.entries(moved).flatMap(
         ([name2, value]) => value === void 0 ? ["--unsetenv", name2] : ["--setenv", name2, value]
       ),
@@ -15410,6 +15433,9 @@ async function withFreshGrants(start3) {
     }
   }
 }
+var privateToGit = ({ tree, objects }) => ["config", "hooks"].map((name2) => physicalPath(dirname15(objects), name2)).filter(
+  (path) => isWithin(dirname15(objects), path) && !isWithin(tree, path) && existsSync23(path)
+);
 var Sealer = class {
   #checkouts;
   #relayPath;
@@ -15468,6 +15494,7 @@ var Sealer = class {
     decoys = [],
     isAtUsersPath,
     isOnUsersFiles,
+    isCheck,
     ownPorts: ownPorts2,
     signal
   }, start3) {
@@ -15476,6 +15503,7 @@ var Sealer = class {
     const cover = this.#coverAt(directory, mayWrite2, isOnUsersFiles);
     const hidden = logins.flatMap(placesOfLogin).filter((path) => !isWithin(path, directory) && !isWithin(cover?.tree ?? directory, path));
     if (isOnUsersFiles) hidden.push(...daemonSockets());
+    else if (cover && isCheck) hidden.push(...privateToGit(cover));
     const moves = isOnUsersFiles || isAtUsersPath && !hasDaemon();
     const startWith = (network, stop) => {
       this.#running.set(mark, {
@@ -15626,9 +15654,9 @@ var Notifier = class {
 };
 
 // lib/import/my-go/importer.ts
-import { existsSync as existsSync25 } from "node:fs";
+import { existsSync as existsSync26 } from "node:fs";
 import { writeFile as writeFile5 } from "node:fs/promises";
-import { dirname as dirname16, join as join47 } from "node:path";
+import { dirname as dirname17, join as join47 } from "node:path";
 
 // lib/import/my-go/bindings.ts
 import { mkdirSync as mkdirSync10, writeFileSync as writeFileSync6 } from "node:fs";
@@ -15712,11 +15740,11 @@ async function importBindings(importer, section) {
 
 // lib/import/my-go/tasks.ts
 import { readFile as readFile8, stat as stat2 } from "node:fs/promises";
-import { dirname as dirname15, join as join46 } from "node:path";
+import { dirname as dirname16, join as join46 } from "node:path";
 import { setImmediate as breathe } from "node:timers/promises";
 
 // lib/import/my-go/chains.ts
-import { existsSync as existsSync23, writeFileSync as writeFileSync7 } from "node:fs";
+import { existsSync as existsSync24, writeFileSync as writeFileSync7 } from "node:fs";
 import { join as join44 } from "node:path";
 import { Document } from "yaml";
 var ENDED = ["done", "failed", "aborted"];
@@ -15744,7 +15772,7 @@ function importChain(folder, parent, chain, isDone) {
   const { id: id2, state, hops, cursor, prevHopChildId: previous } = chain;
   if (ENDED.includes(state) || cursor >= hops.length) return void 0;
   const path = join44(privateDirectory(folder), `dsh-my-go-${id2.replace(/[^\w-]/g, "_")}.yaml`);
-  if (!existsSync23(path)) {
+  if (!existsSync24(path)) {
     const input = previous && isDone(previous) ? previous : void 0;
     writeFileSync7(path, planOf2(chain, input), { mode: 384 });
   }
@@ -15752,12 +15780,12 @@ function importChain(folder, parent, chain, isDone) {
 }
 
 // lib/import/my-go/reports.ts
-import { existsSync as existsSync24 } from "node:fs";
+import { existsSync as existsSync25 } from "node:fs";
 import { readdir as readdir4, readFile as readFile7, stat } from "node:fs/promises";
 import { basename as basename8, join as join45 } from "node:path";
 var MOST_BYTES = 1e6;
 async function reportsIn(board) {
-  const files = existsSync24(board) ? await readdir4(board, { recursive: true }) : [];
+  const files = existsSync25(board) ? await readdir4(board, { recursive: true }) : [];
   return new Map(
     files.filter((file) => isMarkdown(basename8(file))).map((file) => [keyOf(basename8(file).slice(0, -".md".length)), join45(board, file)])
   );
@@ -15955,7 +15983,7 @@ async function importTasks(importer, path) {
   const problems = /* @__PURE__ */ new Set();
   const text4 = new TextDecoder().decode(await readFile8(path, { signal }));
   const { parents, chains } = await readLedger(importer, text4, problems);
-  const board = join46(dirname15(path), "board");
+  const board = join46(dirname16(path), "board");
   const reports = await reportsIn(board);
   const reportOf = async (childId) => {
     const file = reports.get(keyOf(childId));
@@ -15998,10 +16026,10 @@ async function importTasks(importer, path) {
 // lib/import/my-go/importer.ts
 async function once8({ dataDirectory, warnings }, name2, run5) {
   const path = join47(dataDirectory, "imports", `dsh-my-go-${name2}.txt`);
-  const report = !existsSync25(path) && await run5();
+  const report = !existsSync26(path) && await run5();
   if (!report) return;
   const { summary: summary2, problems } = report;
-  privateDirectory(dirname16(path));
+  privateDirectory(dirname17(path));
   try {
     await writeFile5(path, [summary2, ...problems, ""].join("\n"), { flag: "wx", mode: 384 });
   } catch (error) {
@@ -16019,7 +16047,7 @@ function importLedger(importer) {
   return once8(
     importer,
     "ledger",
-    () => existsSync25(ledgerPath) ? importTasks(importer, ledgerPath) : void 0
+    () => existsSync26(ledgerPath) ? importTasks(importer, ledgerPath) : void 0
   );
 }
 function importSettings(importer) {
@@ -16030,7 +16058,7 @@ function importSettings(importer) {
 }
 
 // lib/in-place/cut-off.ts
-import { existsSync as existsSync26 } from "node:fs";
+import { existsSync as existsSync27 } from "node:fs";
 
 // lib/in-place/changes.ts
 var attemptIndexOf = ({ attempts }, { stage: stage2 }) => attempts.findIndex(({ stages }) => stages.some(({ number }) => number === stage2));
@@ -16072,7 +16100,7 @@ async function listCutOffFiles({ boards, repositories }, { parentId, head: head2
   const cutOff2 = tasks.filter(
     (task) => writesInPlace(task) && !isOpen(task) && attemptOf(task).change.unlistedSince
   );
-  const repository2 = cutOff2.length > 0 && workspace && existsSync26(workspace) && await repositories.open(workspace);
+  const repository2 = cutOff2.length > 0 && workspace && existsSync27(workspace) && await repositories.open(workspace);
   if (!repository2) return;
   const tip = await repository2.mark();
   for (const task of cutOff2) {
@@ -16088,7 +16116,7 @@ async function listCutOffFiles({ boards, repositories }, { parentId, head: head2
 
 // lib/review/deep/copies.ts
 import { hash as hash16 } from "node:crypto";
-import { existsSync as existsSync27 } from "node:fs";
+import { existsSync as existsSync28 } from "node:fs";
 import { mkdir as mkdir3, readdir as readdir5, readFile as readFile9, realpath as realpath2, rename, rm as rm8, writeFile as writeFile6 } from "node:fs/promises";
 import { join as join48 } from "node:path";
 var COPIES_REMAIN = "Could not remove the reviewed files";
@@ -16105,7 +16133,7 @@ async function makeCopy(dataDirectory, [parentId, id2], { shadow, tree, diff: di
   await mkdir3(folder, { recursive: true, mode: 448 });
   const root = await realpath2(folder);
   const copy = { root, files: join48(root, "files"), diff: join48(root, "changes.diff") };
-  if (existsSync27(copy.files)) return copy;
+  if (existsSync28(copy.files)) return copy;
   await writeFile6(join48(root, OWNER_FILE), `${parentId}
 ${id2}`, { mode: 384 });
   await writeFile6(copy.diff, diff3, { mode: 384 });
@@ -16120,7 +16148,7 @@ async function sweepCopies({
   ledger
 }) {
   const home = homeOf(dataDirectory);
-  for (const name2 of existsSync27(home) ? await readdir5(home) : []) {
+  for (const name2 of existsSync28(home) ? await readdir5(home) : []) {
     const owner = await readFile9(join48(home, name2, OWNER_FILE), "utf8").catch(() => "");
     const [parentId, id2] = owner.split("\n");
     if (!parentId || !id2) continue;
@@ -16130,7 +16158,7 @@ async function sweepCopies({
 }
 
 // lib/app/upkeep/checkout-care.ts
-import { existsSync as existsSync29 } from "node:fs";
+import { existsSync as existsSync30 } from "node:fs";
 
 // lib/core/commands/checkout.ts
 function rebase(draft, ref, { base, tip, conflicts, mergedByCode = [], brief = { hunks: "", rivals: [] } }) {
@@ -16270,7 +16298,7 @@ ${text4}`)),
 import { appendFile, mkdir as mkdir4 } from "node:fs/promises";
 
 // lib/checkout/home.ts
-import { existsSync as existsSync28, readFileSync as readFileSync12 } from "node:fs";
+import { existsSync as existsSync29, readFileSync as readFileSync12 } from "node:fs";
 import { basename as basename9, join as join49 } from "node:path";
 var FILES = {
   index: "index",
@@ -16291,8 +16319,8 @@ var FILES = {
   clean: "clean"
 };
 var fileIn = (home, name2) => join49(home, FILES[name2]);
-var textIn = (home, name2) => existsSync28(fileIn(home, name2)) ? readFileSync12(fileIn(home, name2), "utf8") : "";
-var isComplete = (home) => existsSync28(fileIn(home, "ready"));
+var textIn = (home, name2) => existsSync29(fileIn(home, name2)) ? readFileSync12(fileIn(home, name2), "utf8") : "";
+var isComplete = (home) => existsSync29(fileIn(home, "ready"));
 var bytesIn = (home) => Number(textIn(home, "bytes"));
 var rootIn = (home, { root }) => join49(home, "tree", basename9(root));
 
@@ -16490,7 +16518,7 @@ async function salvage(services, holder) {
   if (!task || isOpen(task) || !unlistedSince) return;
   const parentId = asParentId(holder.parentId);
   const { workspace = "" } = boards.peek(parentId)?.head ?? {};
-  const repository2 = existsSync29(workspace) ? await repositories.open(workspace) : void 0;
+  const repository2 = existsSync30(workspace) ? await repositories.open(workspace) : void 0;
   const tip = repository2 && await checkouts.peek(repository2, holder);
   const { files, conflicts = [] } = attemptOf(task).change;
   const listing = tip ? await listingOf(repository2, workspace, task, tip) : { attempt: task.attempts.length - 1, tip: unlistedSince, files, conflicts };
@@ -16516,19 +16544,19 @@ async function careForCheckouts(services) {
 }
 
 // lib/app/upkeep/replaced-files.ts
-import { existsSync as existsSync32, writeFileSync as writeFileSync10 } from "node:fs";
+import { existsSync as existsSync33, writeFileSync as writeFileSync10 } from "node:fs";
 import { writeFile as writeFile8 } from "node:fs/promises";
 import { join as join55 } from "node:path";
 
 // lib/landing/journal/settle.ts
-import { existsSync as existsSync31, realpathSync as realpathSync4, unlinkSync as unlinkSync2 } from "node:fs";
+import { existsSync as existsSync32, realpathSync as realpathSync4, unlinkSync as unlinkSync2 } from "node:fs";
 import { mkdir as mkdir6 } from "node:fs/promises";
 import { join as join54 } from "node:path";
 
 // lib/landing/journal/journal.ts
 import { randomUUID as randomUUID3 } from "node:crypto";
-import { appendFileSync as appendFileSync2, existsSync as existsSync30, readFileSync as readFileSync13, truncateSync } from "node:fs";
-import { basename as basename10, dirname as dirname17, join as join50 } from "node:path";
+import { appendFileSync as appendFileSync2, existsSync as existsSync31, readFileSync as readFileSync13, truncateSync } from "node:fs";
+import { basename as basename10, dirname as dirname18, join as join50 } from "node:path";
 import { z as z19 } from "zod";
 
 // lib/system/lines-file.ts
@@ -16568,7 +16596,7 @@ var FILES2 = {
   replaced: "old"
 };
 var BOOT_FILE = "/proc/sys/kernel/random/boot_id";
-var THIS_BOOT = existsSync30(BOOT_FILE) ? readFileSync13(BOOT_FILE, "utf8").trim() : randomUUID3();
+var THIS_BOOT = existsSync31(BOOT_FILE) ? readFileSync13(BOOT_FILE, "utf8").trim() : randomUUID3();
 var stepSchema = z19.object({
   path: z19.string(),
   removes: z19.boolean(),
@@ -16608,8 +16636,8 @@ async function writeJournal(journal) {
   ]);
   await flush(folder, [FILES2.steps, ...copies.map(({ path }) => path)]);
   writeWhole(join50(folder, FILES2.intent), JSON.stringify(intent), { flush: true });
-  const landings = dirname17(folder);
-  await flush(dirname17(landings), [`${basename10(landings)}/${basename10(folder)}`]);
+  const landings = dirname18(folder);
+  await flush(dirname18(landings), [`${basename10(landings)}/${basename10(folder)}`]);
 }
 function readIntent(folder) {
   if (!fileAt(folder, FILES2.intent)?.isFile()) return void 0;
@@ -16944,7 +16972,7 @@ async function settle2(settling, gitDirectory) {
     const journal = { ...intent, folder, gitDirectory, steps: await readSteps(folder) };
     const counts2 = settling.isRecorded(intent);
     if (counts2) await confirm2(journal, settling);
-    else if (existsSync31(intent.root) && extentOf(journal) !== "none")
+    else if (existsSync32(intent.root) && extentOf(journal) !== "none")
       await withdraw2(journal, settling);
     unlinkSync2(join54(folder, FILES2.intent));
     await flush(folder);
@@ -16957,7 +16985,7 @@ var staysInTree = ({ path, within: within3 }) => !path.split("/").some((name2) =
 async function journalOf({ receipt, marker, folder }, tree) {
   let cause;
   try {
-    const intent = existsSync31(folder) && realpathSync4(folder) === folder && readIntent(folder);
+    const intent = existsSync32(folder) && realpathSync4(folder) === folder && readIntent(folder);
     if (intent && intent.receipt === receipt && realpathSync4(intent.root) === realpathSync4(tree.root)) {
       const steps = await readSteps(folder);
       if (steps.every(staysInTree)) return { ...intent, ...tree, folder, steps };
@@ -16991,7 +17019,7 @@ async function tellOfReplacedFiles(services) {
   const { dataDirectory, treeLocks, warnings } = services;
   const folder = join55(dataDirectory, REPLACED2);
   const [list, told] = [`${folder}.txt`, `${folder}.told`];
-  if (existsSync32(told)) return;
+  if (existsSync33(told)) return;
   await treeLocks.settleAll().catch(() => {
   });
   const paths = /* @__PURE__ */ new Set();
@@ -17009,7 +17037,7 @@ async function tellOfReplacedFiles(services) {
   }
   if (rows.length === 0) return;
   await writeFile8(list, rows.sort().join(""), { mode: 384 });
-  if (existsSync32(told)) return;
+  if (existsSync33(told)) return;
   const named2 = [...paths].slice(0, MOST_NAMED3).map(quote).join(", ");
   const more = paths.size > MOST_NAMED3 ? ` and ${paths.size - MOST_NAMED3} more` : "";
   warnings.raise(
@@ -17126,7 +17154,7 @@ var Replies = class {
 // lib/checkout/pool.ts
 import { hash as hash18, randomUUID as randomUUID4 } from "node:crypto";
 import {
-  existsSync as existsSync38,
+  existsSync as existsSync39,
   mkdirSync as mkdirSync14,
   readdirSync as readdirSync8,
   readFileSync as readFileSync18,
@@ -17141,7 +17169,7 @@ import { z as z25 } from "zod";
 import { z as z22 } from "zod";
 
 // lib/checkout/fill/links.ts
-import { existsSync as existsSync33, readlinkSync, unlinkSync as unlinkSync3 } from "node:fs";
+import { existsSync as existsSync34, readlinkSync, unlinkSync as unlinkSync3 } from "node:fs";
 import { z as z20 } from "zod";
 var linkSchema = z20.tuple([z20.string(), z20.object({ original: z20.string(), standIn: z20.string() })]);
 var targetOf2 = (root, path) => fileAt(root, path)?.isSymbolicLink() ? readlinkSync(under(root, path), "latin1") : void 0;
@@ -17155,7 +17183,7 @@ var OutwardLinks = class _OutwardLinks {
     this.#links = links;
   }
   static async open(file, root) {
-    const links = existsSync33(file) ? await readLines(file, linkSchema) : [];
+    const links = existsSync34(file) ? await readLines(file, linkSchema) : [];
     return new _OutwardLinks(file, root, new Map(links));
   }
   get standIns() {
@@ -17191,7 +17219,7 @@ var OutwardLinks = class _OutwardLinks {
 };
 
 // lib/checkout/fill/mirror.ts
-import { existsSync as existsSync34 } from "node:fs";
+import { existsSync as existsSync35 } from "node:fs";
 import { z as z21 } from "zod";
 var copySchema = z21.object({
   path: z21.string(),
@@ -17219,7 +17247,7 @@ var Mirror = class _Mirror {
   }
   static async open(file) {
     const copies = /* @__PURE__ */ new Map();
-    for (const copy of existsSync34(file) ? await readLines(file, storedCopySchema) : []) {
+    for (const copy of existsSync35(file) ? await readLines(file, storedCopySchema) : []) {
       await pace();
       copies.set(copy.path, copy);
     }
@@ -17482,7 +17510,7 @@ async function peekAt(repository2, home) {
 }
 
 // lib/checkout/checkout.ts
-import { chmodSync as chmodSync4, existsSync as existsSync37, lutimesSync } from "node:fs";
+import { chmodSync as chmodSync4, existsSync as existsSync38, lutimesSync } from "node:fs";
 import { mkdir as mkdir7, rm as rm10, writeFile as writeFile9 } from "node:fs/promises";
 import { join as join59 } from "node:path";
 
@@ -17526,9 +17554,9 @@ async function bytesOf(raw, entries) {
 import { readFileSync as readFileSync17 } from "node:fs";
 
 // lib/checkout/fill/modes.ts
-import { chmodSync as chmodSync3, existsSync as existsSync35 } from "node:fs";
+import { chmodSync as chmodSync3, existsSync as existsSync36 } from "node:fs";
 import { z as z23 } from "zod";
-var modesGiven = async (file) => new Map(existsSync35(file) ? await readLines(file, z23.tuple([z23.string(), z23.number()])) : []);
+var modesGiven = async (file) => new Map(existsSync36(file) ? await readLines(file, z23.tuple([z23.string(), z23.number()])) : []);
 function setMode(root, path, entry, modes) {
   const mode = modeFor(entry, modes.get(path));
   if (mode === (entry.mode & 511) || !isRealFolder(root, parentOf(path))) return false;
@@ -17594,8 +17622,8 @@ var NOTHING3 = { bytes: 0, isWanted: false };
 
 // lib/checkout/lend/loans.ts
 import { hash as hash17 } from "node:crypto";
-import { existsSync as existsSync36, mkdirSync as mkdirSync13, statSync as statSync9 } from "node:fs";
-import { dirname as dirname18, join as join56 } from "node:path";
+import { existsSync as existsSync37, mkdirSync as mkdirSync13, statSync as statSync9 } from "node:fs";
+import { dirname as dirname19, join as join56 } from "node:path";
 import { z as z24 } from "zod";
 var loanSchema = z24.union([
   /** Shown at `path` in the checkout, whose own folder there takes the writes. */
@@ -17636,7 +17664,7 @@ var Loans = class {
   /** Those that can be shown now. The user may have deleted a folder, and a child moved its place. */
   get #usable() {
     return this.#loans.filter(
-      (loan) => existsSync36(loan.source) && (!("path" in loan) || isRealFolder(this.#root, toRaw(loan.path)))
+      (loan) => existsSync37(loan.source) && (!("path" in loan) || isRealFolder(this.#root, toRaw(loan.path)))
     );
   }
   get isEmpty() {
@@ -17656,7 +17684,7 @@ var Loans = class {
     );
   }
   #canLend(loan) {
-    const key = JSON.stringify([loan.source, dirname18(this.#home)]);
+    const key = JSON.stringify([loan.source, dirname19(this.#home)]);
     const answer = probes.get(key) ?? canOverlay(loan.source, this.#folder, !("isAside" in loan));
     probes.set(key, answer);
     return answer;
@@ -17664,7 +17692,7 @@ var Loans = class {
   /** False if the folder must be copied. `hidden` are paths within it that commands are not to see. */
   async add(loan, hidden = []) {
     if (this.#loans.some(({ source }) => source === loan.source)) return true;
-    if (!this.isOpen || !existsSync36(loan.source) || !await this.#canLend(loan)) return false;
+    if (!this.isOpen || !existsSync37(loan.source) || !await this.#canLend(loan)) return false;
     await removeAll(this.folderOf(loan, "mask"));
     await hide(this.folderOf(loan, "mask"), hidden, fileIn(this.#home, "whiteout"));
     if (!("path" in loan)) mkdirSync13(this.folderOf(loan, "upper"), { recursive: true });
@@ -17706,10 +17734,10 @@ var Loans = class {
 };
 
 // lib/checkout/lend/reach.ts
-import { basename as basename11, dirname as dirname19, join as join57 } from "node:path";
+import { basename as basename11, dirname as dirname20, join as join57 } from "node:path";
 function lentFilesAt(project, lent, path) {
   const real = (each) => slashedPath(project, physicalPath(project, each));
-  const links = foldersAbove(`${path}/`).filter(Boolean).map((step) => join57(real(dirname19(step)), basename11(step))).filter((step) => entryAt(project, toRaw(step))?.isSymbolicLink());
+  const links = foldersAbove(`${path}/`).filter(Boolean).map((step) => join57(real(dirname20(step)), basename11(step))).filter((step) => entryAt(project, toRaw(step))?.isSymbolicLink());
   return listWithin(
     project,
     [...links, real(path)].filter((each) => inScope(lent, each)).map(toRaw)
@@ -17857,7 +17885,7 @@ var Checkout = class _Checkout {
     return this.#mirror.isUntouched(this.root, path);
   }
   async #requireDistinctNames(tree) {
-    const ignoresCase = existsSync37(join59(this.home, "TREE"));
+    const ignoresCase = existsSync38(join59(this.home, "TREE"));
     if (ignoresCase) await requireDistinctNames(this.#folder, tree);
   }
   async #fillEmpty(tree, listing, options) {
@@ -17963,7 +17991,7 @@ var Checkout = class _Checkout {
    */
   async show(tree, options) {
     const clean = textIn(this.home, "clean");
-    const isEmpty2 = !existsSync37(fileIn(this.home, "index"));
+    const isEmpty2 = !existsSync38(fileIn(this.home, "index"));
     await rm10(fileIn(this.home, "clean"), { force: true });
     await writeFile9(fileIn(this.home, "writes"), JSON.stringify(options.writes ?? []));
     const listing = this.#share(options);
@@ -18111,7 +18139,7 @@ var Checkouts = class {
   }
   #names() {
     const { directory } = this.#options;
-    return existsSync38(directory) ? readdirSync8(directory).filter((name2) => !isHidden(name2)) : [];
+    return existsSync39(directory) ? readdirSync8(directory).filter((name2) => !isHidden(name2)) : [];
   }
   /** False if another host was quicker. */
   #rename(from, to) {
@@ -18148,7 +18176,7 @@ var Checkouts = class {
   }
   /** The tree of the files in the holder's checkout as they are now, unless it has none or has just lost it. */
   async peek(repository2, holder) {
-    const home = existsSync38(this.#options.directory) && this.#path(nameFor(holder));
+    const home = existsSync39(this.#options.directory) && this.#path(nameFor(holder));
     if (!home || !isComplete(home)) return void 0;
     const seen = peekAt(repository2, home);
     await Promise.allSettled([seen]);
@@ -18156,7 +18184,7 @@ var Checkouts = class {
   }
   #holderOf(name2) {
     const file = join60(this.#path(name2), HOLDER_FILE);
-    if (!name2.startsWith("task") || !existsSync38(file)) return void 0;
+    if (!name2.startsWith("task") || !existsSync39(file)) return void 0;
     try {
       return holderSchema.parse(JSON.parse(readFileSync18(file, "utf8")));
     } catch {
@@ -18318,13 +18346,13 @@ var Checkouts = class {
 // lib/checkout/pool-folder.ts
 import { hash as hash19 } from "node:crypto";
 import { renameSync as renameSync5, symlinkSync, writeFileSync as writeFileSync12 } from "node:fs";
-import { dirname as dirname20, join as join61, sep as sep5 } from "node:path";
+import { dirname as dirname21, join as join61, sep as sep5 } from "node:path";
 var VISIBLE_FOLDER = "dsh-sisyphus-checkouts";
 function moveIntoSight(own, above) {
   const shared = privateDirectory(join61(above, VISIBLE_FOLDER));
   writeFileSync12(join61(shared, ".gitignore"), "*\n");
   const visible = join61(shared, hash19("sha256", own).slice(0, 8));
-  privateDirectory(dirname20(own));
+  privateDirectory(dirname21(own));
   if (entryAt(own, "")?.isDirectory()) renameSync5(own, visible);
   try {
     symlinkSync(privateDirectory(visible), own, "junction");
@@ -18389,7 +18417,7 @@ ${roles.join("\n")}${choice}`;
 };
 
 // lib/config/roles.ts
-import { existsSync as existsSync39, readdirSync as readdirSync9 } from "node:fs";
+import { existsSync as existsSync40, readdirSync as readdirSync9 } from "node:fs";
 import { join as join63 } from "node:path";
 import { isDeepStrictEqual as isDeepStrictEqual10 } from "node:util";
 var EVERY_ROLE = "";
@@ -18433,7 +18461,7 @@ var Roles = class {
       }
     };
     skipOnError(EVERY_ROLE, this.directory, () => {
-      const files = existsSync39(this.directory) ? readdirSync9(this.directory).sort() : [];
+      const files = existsSync40(this.directory) ? readdirSync9(this.directory).sort() : [];
       for (const file of files.filter(isMarkdown)) {
         const [name2, path] = [roleName(file), join63(this.directory, file)];
         skipOnError(name2, path, () => {
@@ -20598,14 +20626,14 @@ var MergeQueues = class {
 };
 
 // lib/landing/tree-locks.ts
-import { existsSync as existsSync40 } from "node:fs";
+import { existsSync as existsSync41 } from "node:fs";
 import { mkdir as mkdir9 } from "node:fs/promises";
 import { basename as basename13, join as join65 } from "node:path";
 import { setTimeout as delay9 } from "node:timers/promises";
 var LOCK_RETRY_MS = 25;
 async function gitDirectoryOf(root) {
   const usual = join65(root, ".git");
-  return existsSync40(usual) ? gitText(["rev-parse", "--absolute-git-dir"], { cwd: root }) : usual;
+  return existsSync41(usual) ? gitText(["rev-parse", "--absolute-git-dir"], { cwd: root }) : usual;
 }
 var TreeLocks = class {
   #options;
@@ -21525,12 +21553,12 @@ var conductReview = async (job) => {
 };
 
 // lib/store/open.ts
-import { existsSync as existsSync43, statSync as statSync11 } from "node:fs";
-import { dirname as dirname22 } from "node:path";
+import { existsSync as existsSync44, statSync as statSync11 } from "node:fs";
+import { dirname as dirname23 } from "node:path";
 
 // lib/store/damage/file.ts
-import { existsSync as existsSync41, readdirSync as readdirSync10, renameSync as renameSync7, rmSync as rmSync4, statSync as statSync10 } from "node:fs";
-import { basename as basename14, dirname as dirname21, join as join66 } from "node:path";
+import { existsSync as existsSync42, readdirSync as readdirSync10, renameSync as renameSync7, rmSync as rmSync4, statSync as statSync10 } from "node:fs";
+import { basename as basename14, dirname as dirname22, join as join66 } from "node:path";
 import { DatabaseSync as DatabaseSync3 } from "node:sqlite";
 var SQLITE_CORRUPT = 11;
 var SQLITE_NOTADB = 26;
@@ -21544,7 +21572,7 @@ function damageIn(sqlite, path) {
     const format = Number(sqlite.prepare("PRAGMA user_version").get()?.user_version);
     requireKnownFormat(path, format);
     sqlite.prepare("SELECT count(*) FROM sqlite_schema").get();
-    if (format === FORMAT && !existsSync41(flagOf(path))) return void 0;
+    if (format === FORMAT && !existsSync42(flagOf(path))) return void 0;
     const verdict = sqlite.prepare("PRAGMA quick_check(1)").get()?.quick_check;
     return verdict === "ok" ? void 0 : String(verdict);
   } catch (error) {
@@ -21553,12 +21581,12 @@ function damageIn(sqlite, path) {
   }
 }
 var connect3 = (path, readOnly = false) => new DatabaseSync3(privateFile(path), { readOnly, timeout: BUSY_TIMEOUT_MS });
-var wasInUse = (path) => existsSync41(join66(dirname21(path), "hosts"));
+var wasInUse = (path) => existsSync42(join66(dirname22(path), "hosts"));
 function tryToOpen(path) {
   const hasLog = sizeOf(`${path}-wal`) > 0;
   if (hasLog && sizeOf(path) < HEADER_BYTES)
-    return `it is ${existsSync41(path) ? "empty" : "missing"}, though its write-ahead log is not`;
-  if (existsSync41(path) && sizeOf(path) < HEADER_BYTES && wasInUse(path))
+    return `it is ${existsSync42(path) ? "empty" : "missing"}, though its write-ahead log is not`;
+  if (existsSync42(path) && sizeOf(path) < HEADER_BYTES && wasInUse(path))
     return "it is empty, though hosts have used it";
   const first = connect3(path, hasLog);
   let isKept2 = false;
@@ -21586,9 +21614,9 @@ function keepAside(path, damage, warnings) {
   warnOfKept(aside, `The ledger was damaged (${damage})`, warnings);
 }
 function recallDamage(path, warnings) {
-  const kept2 = readdirSync10(dirname21(path)).filter((name2) => name2.startsWith(basename14(path) + ASIDE));
+  const kept2 = readdirSync10(dirname22(path)).filter((name2) => name2.startsWith(basename14(path) + ASIDE));
   for (const name2 of new Set(kept2.map((each) => each.replace(/-(wal|shm|journal)$/, ""))))
-    warnOfKept(join66(dirname21(path), name2), "An earlier ledger was damaged", warnings);
+    warnOfKept(join66(dirname22(path), name2), "An earlier ledger was damaged", warnings);
 }
 function openSound(path, warnings) {
   recallDamage(path, warnings);
@@ -21708,7 +21736,7 @@ var Database = class {
 };
 
 // lib/store/old-copy.ts
-import { closeSync as closeSync3, existsSync as existsSync42, fsyncSync, openSync as openSync3, renameSync as renameSync8, rmSync as rmSync5 } from "node:fs";
+import { closeSync as closeSync3, existsSync as existsSync43, fsyncSync, openSync as openSync3, renameSync as renameSync8, rmSync as rmSync5 } from "node:fs";
 import { DatabaseSync as DatabaseSync4 } from "node:sqlite";
 var nameOf3 = (path, format) => `${path}.format-${format}`;
 var draftOf2 = (path, format) => `${nameOf3(path, format)}.pending`;
@@ -21732,9 +21760,9 @@ function writeOldCopy(path, format) {
   }
 }
 function nameOldCopy(path, format) {
-  if (!existsSync42(draftOf2(path, format))) return;
+  if (!existsSync43(draftOf2(path, format))) return;
   const name2 = nameOf3(path, format);
-  renameSync8(draftOf2(path, format), existsSync42(name2) ? `${name2}-${Date.now()}` : name2);
+  renameSync8(draftOf2(path, format), existsSync43(name2) ? `${name2}-${Date.now()}` : name2);
 }
 
 // lib/store/open.ts
@@ -21756,12 +21784,12 @@ function migrate(db, sqlite) {
   if (from > 0) sqlite.exec("PRAGMA journal_size_limit = 4194304");
 }
 function openDatabase(path, warnings) {
-  privateDirectory(dirname22(path));
+  privateDirectory(dirname23(path));
   let turn;
   let sqlite;
   try {
     turn = lockFile(`${path}.lock`, OPEN_TIMEOUT_MS);
-    if (existsSync43(path) && statSync11(path).mode & 63) filesOf2(path).forEach(privateFile);
+    if (existsSync44(path) && statSync11(path).mode & 63) filesOf2(path).forEach(privateFile);
     sqlite = openSound(path, warnings);
     sqlite.exec("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL");
     const db = new Database(path, warnings, sqlite);
@@ -21778,7 +21806,7 @@ function openDatabase(path, warnings) {
 
 // lib/store/presence.ts
 import { randomUUID as randomUUID6 } from "node:crypto";
-import { existsSync as existsSync44, readdirSync as readdirSync11, rmSync as rmSync6, statSync as statSync12 } from "node:fs";
+import { existsSync as existsSync45, readdirSync as readdirSync11, rmSync as rmSync6, statSync as statSync12 } from "node:fs";
 import { join as join67 } from "node:path";
 import { DatabaseSync as DatabaseSync5 } from "node:sqlite";
 var SETTLED_MS = 6e4;
@@ -21805,7 +21833,7 @@ var Presence = class {
       return false;
     } catch (error) {
       if (sqliteCode(error) === SQLITE_BUSY) return true;
-      if (!existsSync44(path)) return false;
+      if (!existsSync45(path)) return false;
       throw error;
     } finally {
       probe2?.close();

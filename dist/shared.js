@@ -4091,10 +4091,10 @@ function cutSecrets(text4) {
 }
 
 // lib/git/settings.ts
-var WITHHELD = /^(core\.(?!hookspath$)|remote\.(?!.*\.(url|fetch)$)|(extensions|include|includeif|index|feature|gc|maintenance|credential|http|url|sendemail|imap)\.)/;
+var WITHHELD = /^(core\.(?!hookspath$)|remote\.(?!.*\.(url|fetch)$)|(extensions|include|includeif|index|feature|gc|maintenance|credential|http|url|sendemail|imap|alias)\.)/;
 var NAMES_REFS = /^(remote|branch)\..*\.(url|fetch|remote|merge)$/;
-var LOGIN_IN_URL2 = /(?<=^https?:\/\/)[^/]*@|(?<=:\/\/[^/:]*):[^/]*(?=@)|(?<=^https?:.*)[?#].*/gi;
-var OPAQUE = /(?=[a-z]*\d)[a-z\d]{20}|\b(bearer|basic) \S/i;
+var LOGIN_IN_URL2 = /(?<=^https?:\/\/)([^/:]*:(?!\d+\/).*|[^/]*)@|(?<=:\/\/[^/:]*):[^/]*(?=@)|(?<=^https?:.*)[?#].*/gi;
+var OPAQUE = /(?=[a-z]*\d)[a-z\d]{20}|\b(bearer|basic) \S|\S -/i;
 async function listSettings(cwd) {
   const fields = splitZ(await git(["config", "-z", "--list", "--show-scope"], { cwd }));
   return fields.flatMap((scope, at) => {
@@ -8034,13 +8034,13 @@ var maven = {
 
 // lib/checkout/packages/store.ts
 import {
-  chmodSync as chmodSync3,
+  chmodSync as chmodSync4,
   existsSync as existsSync18,
   mkdirSync as mkdirSync2,
-  readlinkSync as readlinkSync4,
-  statSync as statSync10,
+  readlinkSync as readlinkSync5,
+  statSync as statSync9,
   symlinkSync as symlinkSync2,
-  writeFileSync as writeFileSync4
+  writeFileSync as writeFileSync5
 } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { join as join25 } from "node:path";
@@ -8112,7 +8112,7 @@ async function copyEntry({ from, to, relocatesTo }, path, entry, toPath = path) 
 }
 
 // lib/checkout/git-directory.ts
-import { existsSync as existsSync17, readFileSync as readFileSync12, statSync as statSync9, unlinkSync as unlinkSync2, writeFileSync as writeFileSync3 } from "node:fs";
+import { existsSync as existsSync17, readFileSync as readFileSync12, writeFileSync as writeFileSync4 } from "node:fs";
 import { tmpdir } from "node:os";
 import { join as join24 } from "node:path";
 
@@ -8192,6 +8192,45 @@ async function markUnmerged(index, { base, ours, theirs }, paths2) {
     "latin1"
   );
   await git(["update-index", "-z", "--index-info"], { ...index, input: input2 });
+}
+
+// lib/checkout/hooks.ts
+import { chmodSync as chmodSync3, readlinkSync as readlinkSync4, writeFileSync as writeFileSync3 } from "node:fs";
+var STAND_IN = '#!/bin/sh\necho "Checks do not get the text of $0, which may hold a secret." >&2\n';
+async function textFor({ shadow, raw, lastTree }, path, entry) {
+  try {
+    const id2 = await blobId(shadow.commonDirectory, path, entry, lastTree?.length);
+    const text4 = await git(["cat-file", "blob", id2], { ...withoutHistory(raw), tolerate: [128] });
+    return text4.toString("latin1") || STAND_IN;
+  } catch (error) {
+    if (hasCode(error, "EACCES", "ENOENT")) return STAND_IN;
+    throw error;
+  }
+}
+async function listHooks(repository) {
+  const { commonDirectory: from } = repository.shadow;
+  const hooks = [];
+  for (const path of (await listWithin(from, ["hooks"])).keys()) {
+    const entry = path.endsWith(".sample") ? void 0 : entryAt(from, path);
+    if (entry?.isSymbolicLink())
+      hooks.push({ path, target: readlinkSync4(under(from, path), "latin1") });
+    else if (entry?.isFile())
+      hooks.push({ path, mode: entry.mode & 511, text: await textFor(repository, path, entry) });
+  }
+  return hooks;
+}
+function addHooks({ shadow }, gitDirectory, hooks) {
+  for (const hook of hooks) {
+    const { path } = hook;
+    if (!makeFolder(gitDirectory, parentOf(path)) || entryAt(gitDirectory, path)) continue;
+    const file = under(gitDirectory, path);
+    if ("target" in hook) makeLink(under(shadow.commonDirectory, path), hook.target, file);
+    else {
+      writeFileSync3(file, hook.text, { encoding: "latin1", flag: "wx" });
+      chmodSync3(file, hook.mode);
+    }
+  }
+  makeFolder(gitDirectory, "hooks");
 }
 
 // lib/checkout/python.ts
@@ -8310,7 +8349,7 @@ async function copyObjects(from, gitDirectory) {
 async function put(gitDirectory, path, content) {
   if (!makeFolder(gitDirectory, parentOf(path))) return;
   await removeAll(gitDirectory, path);
-  writeFileSync3(under(gitDirectory, path), content, { flag: "wx" });
+  writeFileSync4(under(gitDirectory, path), content, { flag: "wx" });
 }
 async function create2({ shadow, raw }, gitDirectory) {
   const format = "--format=%(objectname) %(refname)";
@@ -8332,27 +8371,11 @@ ${inherited.join("")}`);
   if (existsSync17(join24(shadow.directory, "shallow")))
     await put(gitDirectory, "shallow", read3("shallow"));
 }
-function cutSecretsFrom(path) {
-  const text4 = readFileSync12(path, "latin1");
-  const secrets = text4.includes("\0") ? [] : secretsInSettings(text4);
-  const cut = secrets.filter(({ onlyAfter, value }) => !onlyAfter && !/[$`]/.test(value)).reduce((rest, { value }) => rest.replaceAll(value, CUT), text4);
-  if (cut === text4) return;
-  const { mode } = statSync9(path);
-  unlinkSync2(path);
-  writeFileSync3(path, cut, { encoding: "latin1", mode });
-}
-async function addHooksAndSettings({ shadow }, checkoutRoot, hooks) {
+async function addHooksAndSettings(repository, checkoutRoot, hooks) {
   if (!makeFolder(checkoutRoot, ".git")) return;
-  const [from, to] = [shadow.commonDirectory, join24(checkoutRoot, ".git")];
-  await put(to, USERS_SETTINGS, shadow.settings);
-  for (const path of hooks) {
-    const entry = entryAt(from, path);
-    if (!entry || entry.isDirectory() || !makeFolder(to, parentOf(path)) || entryAt(to, path))
-      continue;
-    await copyEntry({ from, to }, path, entry);
-    if (entry.isFile() && entry.size <= SMALL_BYTES) cutSecretsFrom(under(to, path));
-  }
-  makeFolder(to, "hooks");
+  const gitDirectory = join24(checkoutRoot, ".git");
+  await put(gitDirectory, USERS_SETTINGS, repository.shadow.settings);
+  addHooks(repository, gitDirectory, hooks);
 }
 var refOf2 = async ({ branch, shadow }) => branch ? `refs/heads/${branch}` : (await positionOf(shadow)).ref;
 async function setGitState(repository, folder, { base, shown: shown2, unmerged }, standIns) {
@@ -8457,7 +8480,7 @@ var Store = class {
   /** Replaces a file that `read` has found, or one in a folder that `makeFolder` has made. */
   async rewrite(path, text4) {
     await removeAll(this.root, toRaw(path));
-    writeFileSync4(join25(this.root, path), text4, { flag: "wx" });
+    writeFileSync5(join25(this.root, path), text4, { flag: "wx" });
   }
   /** Removes any file or link that is in the way, and opens a folder that a command has closed. */
   async makeFolder(folder) {
@@ -8467,7 +8490,7 @@ var Store = class {
     if (!entry?.isDirectory()) {
       await removeAll(this.root, folder);
       mkdirSync2(under(this.root, folder));
-    } else if ((entry.mode & 448) !== 448) chmodSync3(under(this.root, folder), 448);
+    } else if ((entry.mode & 448) !== 448) chmodSync4(under(this.root, folder), 448);
     this.#folders.add(folder);
   }
   lender(from, to) {
@@ -8484,7 +8507,7 @@ var Store = class {
         const [source, place] = [join25(from, path), await placeOf2(path)];
         const [entry, original] = [entryAt(this.root, place), entryAt(source, "")];
         if (entry && !entry.isSymbolicLink()) return;
-        if (entry && original && readlinkSync4(under(this.root, place)) === source) return;
+        if (entry && original && readlinkSync5(under(this.root, place)) === source) return;
         await removeAll(this.root, place);
         if (!original) return;
         if (process.platform === "win32" && original.isFile()) return lender.copy(path);
@@ -8497,7 +8520,7 @@ var Store = class {
       copy: async (path, isFixed) => {
         const source = join25(from, path);
         if (!existsSync18(source)) return;
-        const original = statSync10(source);
+        const original = statSync9(source);
         if (original.isDirectory()) {
           for (const name2 of namesAt(source)) await lender.copy(`${path}/${name2}`, isFixed);
           return;
@@ -8555,7 +8578,7 @@ var gradle = {
 // lib/checkout/packages/mentions.ts
 import { execFile } from "node:child_process";
 import { hash as hash3 } from "node:crypto";
-import { existsSync as existsSync26, statSync as statSync11 } from "node:fs";
+import { existsSync as existsSync26, statSync as statSync10 } from "node:fs";
 import { tmpdir as tmpdir2 } from "node:os";
 import { join as join35 } from "node:path";
 import { promisify } from "node:util";
@@ -8620,6 +8643,7 @@ var CONFIGS = ["config", "config.toml"];
 var CREDENTIALS = ["credentials", "credentials.toml"];
 var LOCKED = /^name = "([\w-]+)"\r?\nversion = "(\d[\w.+-]*)"\r?\nsource = "(.*)"/gm;
 var usersHome2 = () => process.env.CARGO_HOME || join28(homedir4(), ".cargo");
+var textAt = (folder, name2) => unlessUnreadable(() => contentsOf(join28(folder, name2))) ?? "";
 var lockedIn = (text4) => [...text4.matchAll(LOCKED)].map(([, name2 = "", version, source = ""]) => ({
   name: name2,
   crate: `${name2}-${version}`,
@@ -8642,6 +8666,16 @@ var readLock = (text4) => lockedIn(text4).map(({ crate, source }) => ({
 function indexPath(name2) {
   if (name2.length < 3) return `${name2.length}/${name2}`;
   return name2.length === 3 ? `3/${name2[0]}/${name2}` : `${name2.slice(0, 2)}/${name2.slice(2, 4)}/${name2}`;
+}
+function sharesTarget(root) {
+  const { CARGO_TARGET_DIR: given } = process.env;
+  if (given) return isAbsolute5(given);
+  const above = dirname5(root);
+  const isSet = [usersHome2(), join28(above, ".cargo")].some(
+    (folder) => CONFIGS.some((name2) => /^\s*(build\.)?target-dir\s*=/m.test(textAt(folder, name2)))
+  );
+  const isWorkspace = (folder) => /^\W*\[workspace[\].]/m.test(textAt(folder, "Cargo.toml"));
+  return isSet || isWorkspace(above) && !isWorkspace(root);
 }
 var cargo = {
   name: "cargo",
@@ -8668,7 +8702,7 @@ var cargo = {
   environment: (cache) => ({
     CARGO_HOME: join28(cache, "cargo"),
     // A folder that the user shares between projects is read-only, and holds their own programs.
-    ...isAbsolute5(process.env.CARGO_TARGET_DIR ?? "") && {
+    ...sharesTarget(join28(cache, "../..")) && {
       CARGO_TARGET_DIR: join28(cache, "../cargo-target")
     }
   }),
@@ -9287,7 +9321,7 @@ async function sourcesOf(repository, projects, commands) {
     ...projects.flatMap((project) => project.ecosystem.sources?.(project) ?? [])
   ].filter(({ root: root2, folders }) => folders.length > 0 && existsSync26(root2));
 }
-var signaturesOf = ({ root, folders }) => folders.flatMap((folder) => [join35(root, folder), ...sitePackagesOf(join35(root, folder))]).flatMap((path) => statSync11(path, { throwIfNoEntry: false }) ?? []).map(signatureOf);
+var signaturesOf = ({ root, folders }) => folders.flatMap((folder) => [join35(root, folder), ...sitePackagesOf(join35(root, folder))]).flatMap((path) => statSync10(path, { throwIfNoEntry: false }) ?? []).map(signatureOf);
 async function mentionedByPackages(repository, tree, asking, words) {
   const found = /* @__PURE__ */ new Set();
   if (words.length === 0) return found;
@@ -9468,7 +9502,7 @@ import { readdir as readdir3 } from "node:fs/promises";
 import { join as join39, posix as posix12 } from "node:path";
 
 // lib/checkout/packages/neighbours.ts
-import { existsSync as existsSync29, readdirSync as readdirSync9, readFileSync as readFileSync13, statSync as statSync12 } from "node:fs";
+import { existsSync as existsSync29, readdirSync as readdirSync9, readFileSync as readFileSync13, statSync as statSync11 } from "node:fs";
 import { basename as basename5, dirname as dirname7, join as join38, posix as posix11 } from "node:path";
 var UPWARD_PATH = /(?<![\w.])\.\.\/[^\s"',;)\]}]+/g;
 var NEIGHBOUR = /^\.\.\/([^./][^/]*)/;
@@ -9512,7 +9546,7 @@ async function linkNeighbours(checkoutRoot, project, manifests, manifestsIn) {
   for (const name2 of names3) {
     if (!link(checkoutRoot, project, name2)) continue;
     const original = join38(dirname7(project), name2);
-    for (const manifest of statSync12(original).isDirectory() ? await manifestsIn(original) : [])
+    for (const manifest of statSync11(original).isDirectory() ? await manifestsIn(original) : [])
       for (const further of neighboursIn(original, manifest)) names3.add(further);
   }
 }
@@ -9587,7 +9621,7 @@ ${exposed.map(asPattern).join("")}`;
 }
 
 // lib/landing/journal/steps.ts
-import { chmodSync as chmodSync4 } from "node:fs";
+import { chmodSync as chmodSync5 } from "node:fs";
 
 // lib/landing/journal/flush.ts
 import { open } from "node:fs/promises";
@@ -9635,7 +9669,7 @@ function requireClosed(root, path) {
 function keepMode(staged, present, { before, after }) {
   if (!present.isFile() || !after.mode.startsWith("100")) return;
   const mode = present.mode & 511;
-  chmodSync4(
+  chmodSync5(
     staged,
     before.mode === after.mode ? mode : withExecutable(mode, after.mode === "100755")
   );
@@ -12127,7 +12161,7 @@ var listSubagents = tool({
 import { z as z26 } from "zod";
 
 // lib/plans/find.ts
-import { existsSync as existsSync31, readdirSync as readdirSync11, readFileSync as readFileSync15, statSync as statSync13 } from "node:fs";
+import { existsSync as existsSync31, readdirSync as readdirSync11, readFileSync as readFileSync15, statSync as statSync12 } from "node:fs";
 import { basename as basename7, extname as extname2, join as join42, resolve as resolve11 } from "node:path";
 
 // lib/plans/plan-file.ts
@@ -12169,11 +12203,11 @@ function planIn(report2) {
 
 // lib/plans/find.ts
 var EXTENSION = /\.(ya?ml|json)$/i;
-var isFile = (path) => existsSync31(path) && statSync13(path).isFile();
+var isFile = (path) => existsSync31(path) && statSync12(path).isFile();
 function readPlanFile(path) {
   let text4;
   try {
-    if (statSync13(path).size > LIMITS.planBytes)
+    if (statSync12(path).size > LIMITS.planBytes)
       throw new Error(`it is over ${LIMITS.planBytes} bytes; use each or eachFile`);
     text4 = decodeText(readFileSync15(path));
   } catch (error) {
@@ -12825,6 +12859,7 @@ export {
   movedTarget,
   makeLink,
   copyEntry,
+  listHooks,
   PYTHON_FOLDER,
   PROBES_FOLDER,
   PIP_PROGRAMS,

@@ -4,7 +4,7 @@
  * `git diff` shows the child's own change, and `git stash` takes away nothing else.
  */
 
-import { existsSync, readFileSync, statSync, unlinkSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { markUnmerged } from '../git/conflicts.ts';
@@ -32,15 +32,13 @@ import {
   parentOf,
   type Raw,
   removeAll,
-  SMALL_BYTES,
   toRaw,
   under,
 } from '../system/entries.ts';
-import { CUT } from '../system/known-secrets.ts';
 import { pace } from '../system/pace.ts';
 import { isAllowed, physicalPath } from '../system/paths.ts';
 import { copyEntry } from '../system/relocate.ts';
-import { secretsInSettings } from '../system/secrets.ts';
+import { addHooks, type Hook } from './hooks.ts';
 import { PYENV_HOOK, PYTHON_FOLDER, SITE_CUSTOMIZE } from './python.ts';
 
 const USERS_SETTINGS = 'user.config';
@@ -113,36 +111,16 @@ async function create({ shadow, raw }: Repository, gitDirectory: string): Promis
     await put(gitDirectory, 'shallow', read('shallow'));
 }
 
-/** A hook may hold a token, as one that deploys does. */
-function cutSecretsFrom(path: Buffer): void {
-  const text = readFileSync(path, 'latin1');
-  const secrets = text.includes('\0') ? [] : secretsInSettings(text);
-  const cut = secrets
-    .filter(({ onlyAfter, value }) => !onlyAfter && !/[$`]/.test(value))
-    .reduce((rest, { value }) => rest.replaceAll(value, CUT), text);
-  if (cut === text) return;
-  const { mode } = statSync(path);
-  unlinkSync(path);
-  writeFileSync(path, cut, { encoding: 'latin1', mode });
-}
-
-/** What an install or `setup` has put there stays, and overrides the user's settings. */
+/** What an install or `setup` has set overrides the user's settings. */
 export async function addHooksAndSettings(
-  { shadow }: Repository,
+  repository: Repository,
   checkoutRoot: string,
-  hooks: readonly Raw[],
+  hooks: readonly Hook[],
 ): Promise<void> {
   if (!makeFolder(checkoutRoot, '.git')) return;
-  const [from, to] = [shadow.commonDirectory, join(checkoutRoot, '.git')];
-  await put(to, USERS_SETTINGS, shadow.settings);
-  for (const path of hooks) {
-    const entry = entryAt(from, path);
-    if (!entry || entry.isDirectory() || !makeFolder(to, parentOf(path)) || entryAt(to, path))
-      continue;
-    await copyEntry({ from, to }, path, entry);
-    if (entry.isFile() && entry.size <= SMALL_BYTES) cutSecretsFrom(under(to, path));
-  }
-  makeFolder(to, 'hooks');
+  const gitDirectory = join(checkoutRoot, '.git');
+  await put(gitDirectory, USERS_SETTINGS, repository.shadow.settings);
+  addHooks(repository, gitDirectory, hooks);
 }
 
 /** A test may need a branch to be checked out. Empty if the user's HEAD is detached. */

@@ -5,31 +5,28 @@
 
 import { createHash } from 'node:crypto';
 import type { Repository } from '../git/repository.ts';
-import { type Ignored, listWithin } from '../git/snapshots/ignored.ts';
+import type { Ignored } from '../git/snapshots/ignored.ts';
 import { listUnkept, type Unkept } from '../git/snapshots/unkept.ts';
-import type { Raw } from '../system/entries.ts';
 import { pace } from '../system/pace.ts';
 import type { Checkout } from './checkout.ts';
 import { addHooksAndSettings } from './git-directory.ts';
+import { type Hook, listHooks } from './hooks.ts';
 import { linkAllNeighbours } from './packages/neighbours.ts';
 
 export interface Likeness extends Unkept {
-  /** From git's own folder. */
-  readonly hooks: readonly Raw[];
+  readonly hooks: readonly Hook[];
   /** Changes with any of it but the neighbours, which come and go too often. */
   readonly digest: string;
 }
 
-async function read({ shadow }: Repository, user: Ignored): Promise<Likeness> {
-  const unkept = await listUnkept(user);
-  const listed = await listWithin(shadow.commonDirectory, ['hooks']);
-  const hooks = new Map([...listed].filter(([path]) => !path.endsWith('.sample')));
-  const hash = createHash('sha256').update(shadow.settings);
+async function read(repository: Repository, user: Ignored): Promise<Likeness> {
+  const [unkept, hooks] = await Promise.all([listUnkept(user), listHooks(repository)]);
+  const hash = createHash('sha256').update(repository.shadow.settings);
   for (const each of [...unkept.modes, ...unkept.emptyFolders, ...hooks]) {
     await pace();
     hash.update(JSON.stringify(each));
   }
-  return { ...unkept, hooks: [...hooks.keys()], digest: hash.digest('hex') };
+  return { ...unkept, hooks, digest: hash.digest('hex') };
 }
 
 const likenesses = new WeakMap<Repository, Promise<Likeness>>();

@@ -21,7 +21,7 @@ export interface ReportedTask {
   readonly oldCode?: TaskDetail['oldCode'];
   readonly mutants?: Mutants;
   readonly suspicions?: readonly Suspicion[];
-  /** The end of the output of the check that it failed. */
+  /** The end of the output of the check or the hook that it failed. */
   readonly output?: string;
   /** Its change, if that has not landed. */
   readonly patch?: string;

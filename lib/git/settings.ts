@@ -11,13 +11,14 @@ export interface Setting {
   readonly value?: string;
 }
 
-/** They say how the user's own `.git` is laid out, or how to reach a server. */
+/** They say how the user's own `.git` is laid out, how to reach a server, or what to run. */
 const WITHHELD =
-  /^(core\.(?!hookspath$)|remote\.(?!.*\.(url|fetch)$)|(extensions|include|includeif|index|feature|gc|maintenance|credential|http|url|sendemail|imap)\.)/;
+  /^(core\.(?!hookspath$)|remote\.(?!.*\.(url|fetch)$)|(extensions|include|includeif|index|feature|gc|maintenance|credential|http|url|sendemail|imap|alias)\.)/;
 const NAMES_REFS = /^(remote|branch)\..*\.(url|fetch|remote|merge)$/;
-const LOGIN_IN_URL = /(?<=^https?:\/\/)[^/]*@|(?<=:\/\/[^/:]*):[^/]*(?=@)|(?<=^https?:.*)[?#].*/gi;
-/** A token may stand under any name, or within an alias. */
-const OPAQUE = /(?=[a-z]*\d)[a-z\d]{20}|\b(bearer|basic) \S/i;
+const LOGIN_IN_URL =
+  /(?<=^https?:\/\/)([^/:]*:(?!\d+\/).*|[^/]*)@|(?<=:\/\/[^/:]*):[^/]*(?=@)|(?<=^https?:.*)[?#].*/gi;
+/** A token may stand under any name, and a command's arguments may hold a password. */
+const OPAQUE = /(?=[a-z]*\d)[a-z\d]{20}|\b(bearer|basic) \S|\S -/i;
 
 export async function listSettings(cwd: string): Promise<Setting[]> {
   const fields = splitZ(await git(['config', '-z', '--list', '--show-scope'], { cwd }));

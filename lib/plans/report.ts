@@ -16,7 +16,15 @@ import { proofOf, unprovenBecause } from '../core/model/gates.ts';
 import { memberId } from '../core/model/group.ts';
 import { brokenInEarnest } from '../core/model/labels.ts';
 import { aftermathOf, checksOf, filesOf, resultAttemptOf, resultOf } from '../core/model/result.ts';
-import { isOpen, statusOf, type Task, unansweredHelp, usageOf } from '../core/model/task.ts';
+import { isKind } from '../core/model/stage.ts';
+import {
+  isOpen,
+  stageOf,
+  statusOf,
+  type Task,
+  unansweredHelp,
+  usageOf,
+} from '../core/model/task.ts';
 import { isRefusal, messageOf } from '../core/refusal.ts';
 import { waitsById } from '../core/schedule.ts';
 import { listed } from '../core/text/excerpt.ts';
@@ -40,6 +48,8 @@ const WHY: Readonly<Partial<Record<Proof, string>>> = {
 
 function failedOutputOf(task: Task): string | undefined {
   if (statusOf(task) === 'done') return resultAttemptOf(task).finalFailure?.output;
+  const stage = stageOf(task);
+  if (isKind(stage, 'hooks')) return stage.evidence.output;
   const last = checksOf(task).at(-1);
   return last && !last.passed ? last.output : undefined;
 }

@@ -1,7 +1,7 @@
 /** Runs the repository's own commit hooks on a change, in a checkout and inside the sandbox. */
 
 import { accessSync, constants, cpSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { join, relative, resolve } from 'node:path';
 import type { Checkout } from '../checkout/checkout.ts';
 import { say } from '../contract/messages.ts';
 import { type CheckResult, isPass, NOTHING_RAN } from '../core/model/check.ts';
@@ -23,11 +23,16 @@ import { git, hasConfigHooks, NO_FILE, splitZ } from '../git/run.ts';
 import { ABSENT, differences, partOfChange } from '../git/trees.ts';
 import { fileAt, makeFolder, readable } from '../system/entries.ts';
 import { isWithin, slashedPath } from '../system/paths.ts';
+import { contentsOf } from '../system/write-whole.ts';
 import { evaluate } from './evaluate.ts';
 import type { Terms } from './request.ts';
 
 const HOOKS = ['pre-commit', 'commit-msg'] as const;
 type Hook = (typeof HOOKS)[number];
+
+/** How the name of any hook begins, and those of its parts, such as `post-merge.d`. */
+const EVENT =
+  /^(pre-(commit|merge-commit|push|rebase|receive|applypatch|auto-gc)|post-[a-z]+|(prepare-)?commit-msg|update|push-to-checkout|proc-receive|reference-transaction)/;
 
 const MESSAGE = '.git/COMMIT_EDITMSG';
 const MOST_MESSAGE_BYTES = 100_000;
@@ -124,6 +129,16 @@ async function mended(
   );
 }
 
+/** With its helpers. A hook for another event may hold the password of a deployment, so it needs to be named. */
+function copyFor(hook: Hook, from: string, to: string): void {
+  const text = contentsOf(join(from, hook));
+  const filter = (path: string): boolean => {
+    const [event = hook] = EVENT.exec(relative(from, path)) ?? [];
+    return event === hook || text.includes(event);
+  };
+  cpSync(from, to, { recursive: true, dereference: true, filter });
+}
+
 async function runHook(
   context: JobContext,
   { folder, isOwn, settings }: Hooks,
@@ -151,8 +166,7 @@ async function runHook(
   const before = async (checkout: Checkout): Promise<void> => {
     makeFolder(checkout.root, '.git');
     writeFileSync(join(checkout.root, MESSAGE), `${message}\n`, { flag: 'wx' });
-    if (!isOwn && existsSync(folder))
-      cpSync(folder, join(checkout.root, '.git/hooks'), { recursive: true, dereference: true });
+    if (!isOwn && existsSync(folder)) copyFor(hook, folder, join(checkout.root, '.git/hooks'));
   };
   let left: Hooked = { tree };
   const after = async (checkout: Checkout): Promise<void> => {

@@ -49,13 +49,19 @@ const beforeAndAfter = (
 function unlessFit(
   base: CheckResult,
   now: CheckResult,
-  [command = '']: readonly string[],
+  { commands: [command = ''], terms: { setup } }: BlameRequest,
 ): CheckResult | undefined {
   const reason = whyUnfit(base);
   if (!reason) return undefined;
   const tests = testsOf(now);
   if (isPass(now) && countRun(tests) > 0 && failedIn(tests).length === 0) return now;
   if (isMachinesFault(base)) return base;
+  // Somebody has asked for it, so its failure is no reason to go without the tests.
+  if (setup && setup !== command && base.command === setup)
+    return {
+      output: base.output,
+      error: `the project's setup, \`${setup}\`, does not work: ${reason}. Mend that and retry`,
+    };
   const { keptFrom, exitCode } = 'error' in base ? NOTHING_RAN : base;
   return {
     ...dropping(command, reason, exitCode === null),
@@ -72,7 +78,7 @@ const judgeFound =
     const [base, now] = await beforeAndAfter(context, request);
     const tolerance = { mayFail, byNamesAlone: true, mayRename: true };
     const against = (before: CheckResult): CheckResult | undefined =>
-      unlessFit(before, now, request.commands) ?? unlessRegressed(before, now, tolerance);
+      unlessFit(before, now, request) ?? unlessRegressed(before, now, tolerance);
     let verdict = against(base);
     // The base's run may be an earlier one, from before the user gave an old test what it needs to start.
     if (verdict && 'blame' in verdict && verdict.blame?.added?.length) {
@@ -134,7 +140,7 @@ export async function evaluateTogether(
   const inDoubt = { error: 'some change may have broken a test' };
   const judge: Judge = async (_, each) => {
     const [base, now] = await beforeAndAfter(context, each);
-    const unfit = byNamesAlone && unlessFit(base, now, each.commands);
+    const unfit = byNamesAlone && unlessFit(base, now, each);
     if (unfit) return unfit;
     const verdict = unlessRegressed(base, now, tolerance);
     if (!verdict || !withOldTests) return verdict ?? inDoubt;

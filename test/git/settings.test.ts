@@ -49,14 +49,28 @@ auth = hush
 login = 4f9a1c7e2b8d4f9a1c7e2b8d
 [alias]
 deploy = !curl -H 'Authorization: Bearer hush' forge.test
+[filter "vault"]
+clean = vault -p hush
+[remote "raw"]
+url = https://me:hu/sh=@forge.test/raw.git
+[remote "scoped"]
+url = https://forge.test:3000/@me/shop.git
 [lfs "https://me:hush@forge.test/"]
 access = basic
 [remote "origin"]
 url = https://me:hush@forge.test/shop.git
 pushurl = https://forge.test/mine.git
 `;
-  assert.deepEqual(await given(config), [
-    'remote.origin.url\nhttps://forge.test/shop.git',
-    'remote.origin.pushurl\n/dev/null',
-  ]);
+  const remotes = {
+    raw: 'forge.test/raw',
+    scoped: 'forge.test:3000/@me/shop',
+    origin: 'forge.test/shop',
+  };
+  assert.deepEqual(
+    await given(config),
+    Object.entries(remotes).flatMap(([name, url]) => [
+      `remote.${name}.url\nhttps://${url}.git`,
+      `remote.${name}.pushurl\n/dev/null`,
+    ]),
+  );
 });

@@ -5,6 +5,8 @@ import { homedir } from 'node:os';
 import { basename, dirname, isAbsolute, join, sep } from 'node:path';
 import { parse as parseToml } from 'smol-toml';
 import { namesAt } from '../../system/entries.ts';
+import { unlessUnreadable } from '../../system/known-secrets.ts';
+import { contentsOf } from '../../system/write-whole.ts';
 import { builtProfiles, lendProfile } from './cargo-target.ts';
 import {
   type Ecosystem,
@@ -24,6 +26,9 @@ const CREDENTIALS = ['credentials', 'credentials.toml'];
 const LOCKED = /^name = "([\w-]+)"\r?\nversion = "(\d[\w.+-]*)"\r?\nsource = "(.*)"/gm;
 
 const usersHome = (): string => process.env.CARGO_HOME || join(homedir(), '.cargo');
+
+const textAt = (folder: string, name: string): string =>
+  unlessUnreadable(() => contentsOf(join(folder, name))) ?? '';
 
 const lockedIn = (text: string): { name: string; crate: string; source: string }[] =>
   [...text.matchAll(LOCKED)].map(([, name = '', version, source = '']) => ({
@@ -55,6 +60,19 @@ function indexPath(name: string): string {
   return name.length === 3
     ? `3/${name[0]}/${name}`
     : `${name.slice(0, 2)}/${name.slice(2, 4)}/${name}`;
+}
+
+/** Whether builds go to a folder outside the project, by a variable, a setting or a workspace just above it. */
+function sharesTarget(root: string): boolean {
+  const { CARGO_TARGET_DIR: given } = process.env;
+  if (given) return isAbsolute(given);
+  const above = dirname(root);
+  const isSet = [usersHome(), join(above, '.cargo')].some((folder) =>
+    CONFIGS.some((name) => /^\s*(build\.)?target-dir\s*=/m.test(textAt(folder, name))),
+  );
+  const isWorkspace = (folder: string): boolean =>
+    /^\W*\[workspace[\].]/m.test(textAt(folder, 'Cargo.toml'));
+  return isSet || (isWorkspace(above) && !isWorkspace(root));
 }
 
 export const cargo: Ecosystem = {
@@ -89,7 +107,7 @@ export const cargo: Ecosystem = {
   environment: (cache) => ({
     CARGO_HOME: join(cache, 'cargo'),
     // A folder that the user shares between projects is read-only, and holds their own programs.
-    ...(isAbsolute(process.env.CARGO_TARGET_DIR ?? '') && {
+    ...(sharesTarget(join(cache, '../..')) && {
       CARGO_TARGET_DIR: join(cache, '../cargo-target'),
     }),
   }),

@@ -57,6 +57,8 @@ export type CheckResult =
       readonly output?: string;
       /** It could judge no other change either. */
       readonly isUnfit?: true;
+      /** The sandbox has refused it a write. */
+      readonly wasDenied?: boolean;
       /** It was stopped at its call to the decoy on this port. */
       readonly calledDecoy?: number;
     };

@@ -92,7 +92,13 @@ async function resultOf(
   const errors = site.outward(stderr);
   const output = trusted ? '' : endOf(shown, errors);
   const error = whyUnrunnable(ran, command, site.directory);
-  if (error) return { command, error: site.outward(error), output };
+  if (error)
+    return {
+      command,
+      error: site.outward(error),
+      output,
+      ...(ran.wasDenied && { wasDenied: true }),
+    };
   const ended = {
     command,
     exitCode,
@@ -110,6 +116,11 @@ async function resultOf(
 const reachingOut = (result: CheckResult): CheckResult =>
   'error' in result ? result : { ...result, reachedOut: true };
 
+/** It names no command, or a found one would be dropped for a fault of the sandbox or of ours. */
+const faultAt = (site: Site, error: unknown): CheckResult => ({
+  error: site.outward(messageOf(error)),
+});
+
 /** Runs on the machine's network, and waits for no turn. Never rejects. */
 export async function runAt(
   context: JobContext,
@@ -125,7 +136,7 @@ export async function runAt(
       watch,
     );
   } catch (error) {
-    return { command, error: site.outward(messageOf(error)) };
+    return faultAt(site, error);
   }
 }
 
@@ -199,15 +210,11 @@ export async function runSealed(
       await watch.reset?.();
     }
   } catch (error) {
-    if (watch.trusted || !(error instanceof CannotSeal))
-      return { command, error: site.outward(messageOf(error)) };
+    if (watch.trusted || !(error instanceof CannotSeal)) return faultAt(site, error);
   }
   const run = (): Promise<CheckResult> =>
     (needsNetwork.has(key) ? runUnsealed : runOnNetwork)(context, site, command, watch);
-  return context.runs.takeTurn(context.signal, run).catch((error: unknown) => ({
-    command,
-    error: messageOf(error),
-  }));
+  return context.runs.takeTurn(context.signal, run).catch((error: unknown) => faultAt(site, error));
 }
 
 /** Runs the commands in turn, up to the first that does not pass. */

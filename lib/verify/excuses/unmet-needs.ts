@@ -5,7 +5,7 @@ import { accessSync, constants, existsSync } from 'node:fs';
 import { dirname, isAbsolute, join, resolve } from 'node:path';
 import { type CheckResult, complaintsOf, type Ended } from '../../core/model/check.ts';
 import { IS_DENIED, IS_MISSING, IS_SIGNED_OUT } from '../../core/model/complaints.ts';
-import { excusesOf, meritsOf } from '../../core/model/regressions.ts';
+import { excusesOf, meritsOf, whyUnfit } from '../../core/model/regressions.ts';
 import { quote } from '../../core/refusal.ts';
 import type { JobContext } from '../../engine/job.ts';
 import type { Repository } from '../../git/repository.ts';
@@ -92,13 +92,20 @@ const needOfTest = (label: string): Need =>
 function needsNamed(
   { parent, settings }: JobContext,
   { root }: Repository,
-  run: CheckResult,
+  { usual, best: run }: Runs,
 ): Need[] {
   const [complaints, logins] = [complaintsOf(run), loginsBut(settings.config.checkSecrets)];
   // No trusted run can show this, since it takes the network.
   const isSignedOut = logins.length > 0 && hasCalled(run) && IS_SIGNED_OUT.test(complaints.join());
+  const files = complaints.flatMap((line) => filesNeeded(line, parent.workspace, root, logins));
+  // Only the usual run can tell, since a terminal joins a command's errors with its output.
+  const isRefused =
+    'error' in usual && usual.wasDenied && !!whyUnfit(run) && IS_DENIED.test(complaints.join());
   return [
-    ...complaints.flatMap((line) => filesNeeded(line, parent.workspace, root, logins)),
+    ...files,
+    ...(files.length === 0 && isRefused
+      ? ['write outside the project, which the sandbox refuses. Have their command write within it']
+      : []),
     ...(isSignedOut
       ? [
           'log in to a server, and checks cannot read your logins. Name the one that they need in `checkSecrets`, such as ~/.ssh or ~/.netrc',
@@ -113,7 +120,7 @@ export async function unmetNeeds(
   runs: Runs,
 ): Promise<Need[]> {
   const isFailing = runs.excusesChange || startedIn(runs.best, runs).length > 0;
-  const shown = isFailing ? needsNamed(context, request.repository, runs.best) : [];
+  const shown = isFailing ? needsNamed(context, request.repository, runs) : [];
   const accepted = acceptedIn(request.repository);
   const isOpen = (need: Need): boolean => !accepted.has(digestOf(need));
   if (shown.some(isOpen) && !request.isAccepted) return shown;

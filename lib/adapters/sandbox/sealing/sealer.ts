@@ -1,13 +1,14 @@
 /** Keeps each command of ours apart from the user's code and, if it is sealed, from other runs' ports. */
 
+import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { daemonSockets, hasDaemon } from '../../../checkout/lend/containers.ts';
 import type { Checkouts } from '../../../checkout/pool.ts';
 import { CannotSeal, type CommandRequest, type CommandResult } from '../../../engine/ports.ts';
 import { placesOfLogin } from '../../../system/logins.ts';
-import { isWithin } from '../../../system/paths.ts';
+import { isWithin, physicalPath } from '../../../system/paths.ts';
 import { MARK } from '../strays.ts';
 import {
   type Confinement,
@@ -27,6 +28,7 @@ export interface Run
   extends Pick<
     CommandRequest,
     | 'directory'
+    | 'isCheck'
     | 'isSealed'
     | 'isCutOff'
     | 'trusted'
@@ -72,6 +74,14 @@ async function withFreshGrants(start: () => Promise<CommandResult>): Promise<Com
     }
   }
 }
+
+/** A linked worktree's settings and hooks lie outside it, where the cover does not hide them. */
+const privateToGit = ({ tree, objects }: Cover): string[] =>
+  ['config', 'hooks']
+    .map((name) => physicalPath(dirname(objects), name))
+    .filter(
+      (path) => isWithin(dirname(objects), path) && !isWithin(tree, path) && existsSync(path),
+    );
 
 export class Sealer {
   readonly #checkouts: Checkouts;
@@ -143,6 +153,7 @@ export class Sealer {
       decoys = [],
       isAtUsersPath,
       isOnUsersFiles,
+      isCheck,
       ownPorts,
       signal,
     }: Run,
@@ -157,6 +168,7 @@ export class Sealer {
       .filter((path) => !isWithin(path, directory) && !isWithin(cover?.tree ?? directory, path));
     // Given the tree's path, a container would get the user's own files.
     if (isOnUsersFiles) hidden.push(...daemonSockets());
+    else if (cover && isCheck) hidden.push(...privateToGit(cover));
     const moves = isOnUsersFiles || (isAtUsersPath && !hasDaemon());
     const startWith = (network: Network | undefined, stop: AbortSignal): Promise<CommandResult> => {
       this.#running.set(mark, {

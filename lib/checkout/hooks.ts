@@ -1,0 +1,78 @@
+/**
+ * The user's git hooks, as a check sees them. One that deploys may hold a password in any form, so its text is
+ * given only if a file of the project has the same. In place of any other stands one that says so.
+ */
+
+import { chmodSync, readlinkSync, type Stats, writeFileSync } from 'node:fs';
+import type { Repository } from '../git/repository.ts';
+import { git } from '../git/run.ts';
+import { listWithin } from '../git/snapshots/ignored.ts';
+import { withoutHistory } from '../git/trees.ts';
+import {
+  blobId,
+  entryAt,
+  hasCode,
+  makeFolder,
+  parentOf,
+  type Raw,
+  under,
+} from '../system/entries.ts';
+import { makeLink } from '../system/relocate.ts';
+
+const STAND_IN =
+  '#!/bin/sh\necho "Checks do not get the text of $0, which may hold a secret." >&2\n';
+
+/** Its path is from git's own folder. */
+export type Hook = { readonly path: Raw } & (
+  | { readonly target: Raw }
+  | { readonly mode: number; readonly text: Raw }
+);
+
+/** The snapshots hold each of the project's files, and a check can read those anyway. */
+async function textFor(
+  { shadow, raw, lastTree }: Repository,
+  path: Raw,
+  entry: Stats,
+): Promise<Raw> {
+  try {
+    const id = await blobId(shadow.commonDirectory, path, entry, lastTree?.length);
+    const text = await git(['cat-file', 'blob', id], { ...withoutHistory(raw), tolerate: [128] });
+    return text.toString('latin1') || STAND_IN;
+  } catch (error) {
+    // As one that root has left.
+    if (hasCode(error, 'EACCES', 'ENOENT')) return STAND_IN;
+    throw error;
+  }
+}
+
+export async function listHooks(repository: Repository): Promise<Hook[]> {
+  const { commonDirectory: from } = repository.shadow;
+  const hooks: Hook[] = [];
+  for (const path of (await listWithin(from, ['hooks'])).keys()) {
+    const entry = path.endsWith('.sample') ? undefined : entryAt(from, path);
+    if (entry?.isSymbolicLink())
+      hooks.push({ path, target: readlinkSync(under(from, path), 'latin1') });
+    else if (entry?.isFile())
+      hooks.push({ path, mode: entry.mode & 0o777, text: await textFor(repository, path, entry) });
+  }
+  return hooks;
+}
+
+/** Those that an install or `setup` has put there stay. */
+export function addHooks(
+  { shadow }: Repository,
+  gitDirectory: string,
+  hooks: readonly Hook[],
+): void {
+  for (const hook of hooks) {
+    const { path } = hook;
+    if (!makeFolder(gitDirectory, parentOf(path)) || entryAt(gitDirectory, path)) continue;
+    const file = under(gitDirectory, path);
+    if ('target' in hook) makeLink(under(shadow.commonDirectory, path), hook.target, file);
+    else {
+      writeFileSync(file, hook.text, { encoding: 'latin1', flag: 'wx' });
+      chmodSync(file, hook.mode);
+    }
+  }
+  makeFolder(gitDirectory, 'hooks');
+}
