@@ -4091,7 +4091,7 @@ function cutSecrets(text4) {
 }
 
 // lib/git/settings.ts
-var WITHHELD = /^(core\.(?!hookspath$)|remote\.(?!.*\.(url|fetch)$)|(extensions|include|includeif|index|feature|gc|maintenance|credential|http|url|sendemail|imap|alias)\.)/;
+var WITHHELD = /^(core\.(?!hookspath$)|remote\.(?!.*\.(url|fetch)$)|(extensions|include|includeif|index|feature|gc|maintenance|credential|http|url|sendemail|imap|alias|hook)\.)/;
 var NAMES_REFS = /^(remote|branch)\..*\.(url|fetch|remote|merge)$/;
 var LOGIN_IN_URL2 = /(?<=^https?:\/\/)([^/:]*:(?!\d+\/).*|[^/]*)@|(?<=:\/\/[^/:]*):[^/]*(?=@)|(?<=^https?:.*)[?#].*/gi;
 var OPAQUE = /(?=[a-z]*\d)[a-z\d]{20}|\b(bearer|basic) \S|\S -/i;

@@ -13,7 +13,7 @@ export interface Setting {
 
 /** They say how the user's own `.git` is laid out, how to reach a server, or what to run. */
 const WITHHELD =
-  /^(core\.(?!hookspath$)|remote\.(?!.*\.(url|fetch)$)|(extensions|include|includeif|index|feature|gc|maintenance|credential|http|url|sendemail|imap|alias)\.)/;
+  /^(core\.(?!hookspath$)|remote\.(?!.*\.(url|fetch)$)|(extensions|include|includeif|index|feature|gc|maintenance|credential|http|url|sendemail|imap|alias|hook)\.)/;
 const NAMES_REFS = /^(remote|branch)\..*\.(url|fetch|remote|merge)$/;
 const LOGIN_IN_URL =
   /(?<=^https?:\/\/)([^/:]*:(?!\d+\/).*|[^/]*)@|(?<=:\/\/[^/:]*):[^/]*(?=@)|(?<=^https?:.*)[?#].*/gi;

@@ -42,7 +42,7 @@ export interface Hooks {
   /** They are part of the project, and so in each checkout already. */
   readonly isOwn: boolean;
   readonly names: readonly Hook[];
-  /** The `hook.*` settings, each as `key=value`. A checkout's own config lacks any that looks secret. */
+  /** The `hook.*` settings, each as `key=value`. A checkout's own config lacks them. */
   readonly settings: readonly string[];
 }
 

@@ -49,6 +49,9 @@ auth = hush
 login = 4f9a1c7e2b8d4f9a1c7e2b8d
 [alias]
 deploy = !curl -H 'Authorization: Bearer hush' forge.test
+[hook "deploy"]
+event = post-commit
+command = deploy -p hush
 [filter "vault"]
 clean = vault -p hush
 [remote "raw"]
