@@ -58,6 +58,7 @@ import {
   absoluteFolders,
   activeEnvironment,
   addEvidence,
+  addHooks,
   addHooksAndSettings,
   addPart,
   addTask,
@@ -1214,7 +1215,7 @@ function every(clock, ms, callback, timing) {
   return () => cancel();
 }
 function sleep(clock, ms, { signal, ...timing } = {}) {
-  return new Promise((resolve12, reject) => {
+  return new Promise((resolve11, reject) => {
     signal?.throwIfAborted();
     const abort = () => {
       cancel();
@@ -1222,7 +1223,7 @@ function sleep(clock, ms, { signal, ...timing } = {}) {
     };
     const wake2 = () => {
       signal?.removeEventListener("abort", abort);
-      resolve12();
+      resolve11();
     };
     const cancel = clock.after(ms, wake2, timing);
     signal?.addEventListener("abort", abort, { once: true });
@@ -4021,7 +4022,7 @@ var Agent = class _Agent {
     child.stderr.setEncoding("utf8").on("data", (text4) => {
       this.#errors = (this.#errors + text4).slice(-SHOWN_CHARACTERS * 4);
     });
-    this.#exited = new Promise((resolve12) => child.on("exit", resolve12).on("error", resolve12));
+    this.#exited = new Promise((resolve11) => child.on("exit", resolve11).on("error", resolve11));
     child.on("error", (error) => this.#lose(`could not be started (${error.message})`));
     void this.#exited.then(async () => {
       endGroup(child);
@@ -5040,8 +5041,8 @@ function writeRunReport(path, report) {
 }
 
 // lib/plans/users-run.ts
-import { accessSync as accessSync3, constants as constants4, mkdirSync as mkdirSync5, statSync as statSync6 } from "node:fs";
-import { dirname as dirname7, resolve as resolve7 } from "node:path";
+import { accessSync as accessSync3, constants as constants4, mkdirSync as mkdirSync5, statSync as statSync7 } from "node:fs";
+import { dirname as dirname8, resolve as resolve6 } from "node:path";
 
 // lib/core/text/commit.ts
 var WIDTH = { subject: 72, body: 72, trailer: 99 };
@@ -5124,10 +5125,57 @@ function commitMessage(task, recent, hooked) {
 }
 
 // lib/verify/hooks.ts
-import { accessSync as accessSync2, constants as constants3, cpSync, existsSync as existsSync9, readFileSync as readFileSync4, writeFileSync as writeFileSync4 } from "node:fs";
-import { join as join25, relative as relative6, resolve as resolve6 } from "node:path";
+import { accessSync as accessSync2, constants as constants3, readFileSync as readFileSync4, writeFileSync as writeFileSync4 } from "node:fs";
+import { join as join26 } from "node:path";
+
+// lib/checkout/commit-hooks.ts
+import { existsSync as existsSync9, statSync as statSync6 } from "node:fs";
+import { dirname as dirname7, join as join25, parse, relative as relative6 } from "node:path";
+var COMMENT = /(^|\s)#.*/g;
+var WORD = /(?<=\/)[\w.*-]+|[\w.-]+/g;
+var isFile = (path) => existsSync9(path) && statSync6(path).isFile();
+var wordsIn = (file) => isFile(file) && contentsOf(file).replace(COMMENT, "").match(WORD) || [];
+var isNamedBy = (word3, name2) => word3 === parse(name2).name || new RegExp(`^${word3.split("*").map(literally).join(".*")}$`).test(name2);
+async function partsOf2(folder, event, program) {
+  const [words, parts] = [/* @__PURE__ */ new Set([`${event}*`, ...wordsIn(program)]), []];
+  const others = new Set(namesAt(folder).filter((name2) => !name2.endsWith(".sample")));
+  for (const word3 of words)
+    for (const name2 of others) {
+      if (!isNamedBy(word3, name2)) continue;
+      others.delete(name2);
+      for (const part of (await listWithin(folder, [toRaw(name2)])).keys()) {
+        const file = join25(folder, readable(part));
+        parts.push(readable(part));
+        const [target = ""] = relative6(folder, physicalPath("/", file)).split(/[\\/]/);
+        for (const each of [target, ...wordsIn(file)]) words.add(each);
+      }
+    }
+  return parts;
+}
+function placeOf2({ root, repository: repository2, loans }, folder, target) {
+  if (isWithin(folder, target)) return join25(root, ".git/hooks", relative6(folder, target));
+  if (!isWithin(repository2.root, target)) return target;
+  const place2 = join25(root, relative6(repository2.root, target));
+  const isLent = loans.paths.some((path) => isWithin(join25(root, path), place2));
+  return isLent || existsSync9(place2) ? place2 : void 0;
+}
+async function addCommitHook(checkout, folder, event, program) {
+  const hooks = (await partsOf2(folder, event, program)).flatMap((part) => {
+    const [file, path] = [join25(folder, part), toRaw(`hooks/${part}`)];
+    const target = physicalPath("/", file);
+    const place2 = target === file ? void 0 : placeOf2(checkout, folder, target);
+    const here = dirname7(join25(checkout.root, ".git/hooks", part));
+    if (place2)
+      return [
+        { path, target: toRaw(isWithin(checkout.root, place2) ? relative6(here, place2) : place2) }
+      ];
+    return isFile(file) ? [{ path, mode: statSync6(file).mode & 511, text: contentsOf(file) }] : [];
+  });
+  addHooks(checkout.repository, join25(checkout.root, ".git"), hooks);
+}
+
+// lib/verify/hooks.ts
 var HOOKS = ["pre-commit", "commit-msg"];
-var EVENT = /^(pre-(commit|merge-commit|push|rebase|receive|applypatch|auto-gc)|post-[a-z]+|(prepare-)?commit-msg|update|push-to-checkout|proc-receive|reference-transaction)/;
 var MESSAGE = ".git/COMMIT_EDITMSG";
 var MOST_MESSAGE_BYTES = 1e5;
 function isExecutable(path) {
@@ -5147,8 +5195,8 @@ async function hooksOf({ root, raw, shadow }, tree) {
   const values = splitZ(
     await git(["config", "-z", "--type=path", "--get-all", "core.hooksPath"], { cwd: root })
   );
-  const folder = resolve6(root, values.at(-2) ?? join25(shadow.commonDirectory, "hooks"));
-  const isOwn2 = isWithin(root, folder) && !isWithin(join25(root, ".git"), folder);
+  const folder = physicalPath(root, values.at(-2) ?? join26(shadow.commonDirectory, "hooks"));
+  const isOwn2 = isWithin(root, folder) && !isWithin(join26(root, ".git"), folder);
   const inTree = isOwn2 ? splitZ(
     await git(["ls-tree", "-z", "--name-only", `${tree}:${slashedPath(root, folder)}`], {
       ...raw,
@@ -5156,7 +5204,7 @@ async function hooksOf({ root, raw, shadow }, tree) {
     })
   ) : [];
   const settings = await hookSettings(root);
-  const has = (name2) => inTree.includes(name2) || isExecutable(join25(folder, name2)) || settings.some((setting2) => setting2.endsWith(`.event=${name2}`));
+  const has = (name2) => inTree.includes(name2) || isExecutable(join26(folder, name2)) || settings.some((setting2) => setting2.endsWith(`.event=${name2}`));
   return {
     folder,
     isOwn: isOwn2,
@@ -5175,39 +5223,36 @@ async function mended({ parent: { workspace } }, { repository: repository2, term
     [...await filesBetween(repository2, root, [onto, tree]), ...others]
   );
 }
-function copyFor(hook, from, to) {
-  const text4 = contentsOf(join25(from, hook));
-  const filter = (path) => {
-    const [event = hook] = EVENT.exec(relative6(from, path)) ?? [];
-    return event === hook || text4.includes(event);
-  };
-  cpSync(from, to, { recursive: true, dereference: true, filter });
+function placesOf2({ root, shadow }, { folder, isOwn: isOwn2 }) {
+  const common = physicalPath("/", shadow.commonDirectory);
+  if (isWithin(common, folder)) return { path: ".git/hooks", copied: folder };
+  const copied = physicalPath(common, "hooks");
+  return { path: isOwn2 ? slashedPath(root, folder) : folder, copied };
 }
-async function runHook(context, { folder, isOwn: isOwn2, settings }, hook, commit) {
+async function runHook(context, hooks, hook, commit) {
   const { repository: repository2, terms, branch: branch2, onto, tree, message } = commit;
-  const { root } = repository2;
+  const { folder, isOwn: isOwn2, settings } = hooks;
+  const [{ path, copied }, program] = [placesOf2(repository2, hooks), join26(folder, hook)];
+  const mayLack = isOwn2 || !isExecutable(program) ? " --ignore-missing" : "";
   const word3 = context.sandbox.shell === "posix" ? posixWord : (text4) => `'${text4.replace(/['‘’‚‛]/g, "$&$&")}'`;
-  const [path, ref] = [
-    word3(isOwn2 ? slashedPath(root, folder) : ".git/hooks"),
-    word3(refOfBranch(branch2))
-  ];
+  const ref = word3(refOfBranch(branch2));
   const configured = settings.map((setting2) => ` -c ${word3(setting2)}`).join("");
   const commands = [
     [`update-ref ${ref} HEAD`, `symbolic-ref HEAD ${ref}`, `read-tree --reset ${tree}`].map((each) => `git -c core.hooksPath=${NO_FILE} ${each}`).join("; "),
-    `git -c core.hooksPath=${path}${configured} hook run --ignore-missing ${hook}${hook === "commit-msg" ? ` -- ${MESSAGE}` : ""}`
+    `git -c core.hooksPath=${word3(path)}${configured} hook run${mayLack} ${hook}${hook === "commit-msg" ? ` -- ${MESSAGE}` : ""}`
   ];
   const before = async (checkout) => {
     makeFolder(checkout.root, ".git");
-    writeFileSync4(join25(checkout.root, MESSAGE), `${message}
+    writeFileSync4(join26(checkout.root, MESSAGE), `${message}
 `, { flag: "wx" });
-    if (!isOwn2 && existsSync9(folder)) copyFor(hook, folder, join25(checkout.root, ".git/hooks"));
+    await addCommitHook(checkout, copied, hook, program);
   };
   let left = { tree };
   const after = async (checkout) => {
     const isReadable = (fileAt(checkout.root, MESSAGE)?.size ?? Infinity) <= MOST_MESSAGE_BYTES && fileAt(checkout.root, MESSAGE)?.isFile();
     left = hook === "pre-commit" ? { tree: await mended(context, commit, await checkout.snapshot()) } : {
       tree,
-      message: isReadable ? readFileSync4(join25(checkout.root, MESSAGE), "utf8") : message
+      message: isReadable ? readFileSync4(join26(checkout.root, MESSAGE), "utf8") : message
     };
   };
   const result = await evaluate(context, {
@@ -5433,14 +5478,14 @@ async function userBranches(...request2) {
 }
 
 // lib/plans/users-run.ts
-var reportPathOf = (workspace, { report }) => report && resolve7(workspace, report);
+var reportPathOf = (workspace, { report }) => report && resolve6(workspace, report);
 async function requireOutputs(call, request2) {
   const { workspace } = call.parent;
   const path = reportPathOf(workspace, request2);
   try {
-    if (path) mkdirSync5(dirname7(path), { recursive: true });
-    if (path) accessSync3(dirname7(path), constants4.W_OK);
-    if (path && statSync6(path, { throwIfNoEntry: false })?.isDirectory())
+    if (path) mkdirSync5(dirname8(path), { recursive: true });
+    if (path) accessSync3(dirname8(path), constants4.W_OK);
+    if (path && statSync7(path, { throwIfNoEntry: false })?.isDirectory())
       throw new Error("it is a folder");
   } catch (error) {
     throw new Refusal(
@@ -5501,7 +5546,7 @@ async function finishRun(app2, parentId, plan, request2) {
 import { hash as hash9 } from "node:crypto";
 import { existsSync as existsSync11 } from "node:fs";
 import { open, readdir as readdir2, readFile as readFile3, rm as rm3 } from "node:fs/promises";
-import { dirname as dirname8, join as join26 } from "node:path";
+import { dirname as dirname9, join as join27 } from "node:path";
 import { z as z9 } from "zod";
 
 // lib/core/evolve-attempt.ts
@@ -6818,7 +6863,7 @@ async function zstd() {
     );
   }
 }
-var directoryOf = (db) => join26(dirname8(db.path), "archive");
+var directoryOf = (db) => join27(dirname9(db.path), "archive");
 async function writeRows(db, parentId, path) {
   const { compress } = await zstd();
   const file = await open(path, "w", 384);
@@ -6855,7 +6900,7 @@ async function writeRows(db, parentId, path) {
 async function archive(db, parentId, revision, idleSince) {
   const stem = hash9("sha256", parentId).slice(0, 24);
   const name2 = `${stem}-${crypto.randomUUID().slice(0, 8)}${EXTENSION}`;
-  const path = join26(privateDirectory(directoryOf(db)), name2);
+  const path = join27(privateDirectory(directoryOf(db)), name2);
   let moved = false;
   try {
     await writeRows(db, parentId, path);
@@ -6886,7 +6931,7 @@ async function archiveIdle(db, idleSince, signal) {
   }
 }
 var archiveOf = (db, parentId) => db.get("SELECT file FROM archives WHERE parent_id = ?", parentId)?.file;
-function parse(text4) {
+function parse2(text4) {
   const [first = "", ...lines2] = text4.trimEnd().split("\n");
   const { format, parentId, rows: count2 } = headerSchema.parse(JSON.parse(first));
   if (format > FORMAT)
@@ -6906,7 +6951,7 @@ function parse(text4) {
 async function read3(path) {
   const { decompress } = await zstd();
   try {
-    return parse((await decompress(await readFile3(path))).toString());
+    return parse2((await decompress(await readFile3(path))).toString());
   } catch (error) {
     throw new Refusal(
       "ledger_failed",
@@ -6918,7 +6963,7 @@ async function read3(path) {
 async function restore(db, parentId) {
   const name2 = archiveOf(db, parentId);
   if (!name2) return;
-  const path = join26(directoryOf(db), name2);
+  const path = join27(directoryOf(db), name2);
   const contents = await read3(path).catch((error) => {
     if (archiveOf(db, parentId) === name2) throw error;
     return void 0;
@@ -6952,7 +6997,7 @@ async function adoptArchives(db) {
   );
   for (const name2 of await readdir2(directory)) {
     if (listed2.has(name2) || !name2.endsWith(EXTENSION)) continue;
-    const contents = await read3(join26(directory, name2)).catch(() => void 0);
+    const contents = await read3(join27(directory, name2)).catch(() => void 0);
     if (!contents) continue;
     db.run(
       `INSERT OR IGNORE INTO archives
@@ -7882,9 +7927,9 @@ var mcp = {
     const orchestrator = new McpOrchestrator(app2, () => openSession2(invocation));
     const instructions = app2.prompts.forParent(rolesIn(app2, workspace).all, "mcp");
     await serveTools({ tools: orchestrator.tools, instructions }, process.stdin, process.stdout);
-    await new Promise((resolve12) => {
-      process.stdin.on("end", resolve12).on("close", resolve12);
-      signal.addEventListener("abort", resolve12);
+    await new Promise((resolve11) => {
+      process.stdin.on("end", resolve11).on("close", resolve11);
+      signal.addEventListener("abort", resolve11);
     });
     return EXIT_CODES.done;
   }
@@ -7900,7 +7945,7 @@ function hasPlaceInQueue({ settings, clock }, board, id2) {
   const { kind, evidence } = stageOf(task);
   return kind === "check" ? "tree" in evidence : kind !== "hooks";
 }
-function placeOf2(draft, name2, isSame, taken) {
+function placeOf3(draft, name2, isSame, taken) {
   const plain2 = name2.replace(/[^\p{L}\p{N}_./-]|^\W/gu, "_").slice(-LIMITS.id + 10);
   for (let number = 1; ; number += 1) {
     const id2 = number > 1 ? `${plain2}.${number}` : plain2;
@@ -7924,7 +7969,7 @@ async function landBranches(given, { branches, ...terms }, tell2) {
     const merges = await requireCommit(repository2, name2);
     const isInTree = (task) => !branch2 && statusOf(task) === "done" && !task.isDiscarded;
     const isSame = (task) => task.merges === merges && branchOf(task) === branch2 && (isOpen(task) || isInTree(task));
-    const { id: id2, known } = call.execute((draft) => placeOf2(draft, name2, isSame, taken));
+    const { id: id2, known } = call.execute((draft) => placeOf3(draft, name2, isSame, taken));
     if (known) {
       tell2(`${id2}: ${isOpen(known) ? "goes on where it was cut off" : "has landed already"}`);
       continue;
@@ -8002,13 +8047,13 @@ function stopEverything(draft, reason) {
 }
 
 // lib/forge/intake/event-file.ts
-import { readFileSync as readFileSync5, statSync as statSync7 } from "node:fs";
-import { resolve as resolve8 } from "node:path";
+import { readFileSync as readFileSync5, statSync as statSync8 } from "node:fs";
+import { resolve as resolve7 } from "node:path";
 
 // lib/forge/desk.ts
 import { readdirSync as readdirSync4 } from "node:fs";
 import { rm as rm5 } from "node:fs/promises";
-import { join as join29 } from "node:path";
+import { join as join30 } from "node:path";
 
 // lib/forge/client.ts
 import { request } from "@octokit/request";
@@ -8220,7 +8265,7 @@ var ForgeClient = class {
 // lib/forge/clone.ts
 import { mkdirSync as mkdirSync7 } from "node:fs";
 import { rm as rm4 } from "node:fs/promises";
-import { dirname as dirname9 } from "node:path";
+import { dirname as dirname10 } from "node:path";
 var RULES = /^\.dsh(\/|$)|(^|\/)docs\/rules\/review(\/|$)/i;
 var LANDED_BRANCH = "dsh-sisyphus-landed";
 var isUnreachable = (message) => /^git \w+ failed: [\s\S]*(unable to access|RPC failed|early EOF|hung up|took over)/.test(
@@ -8239,11 +8284,11 @@ function reaching({ url, authorization, signal }, cwd) {
 async function cloneInto(folder, remote, usersClone) {
   const clone = async (...borrowing) => {
     await rm4(folder, { recursive: true, force: true });
-    mkdirSync7(dirname9(folder), { recursive: true });
+    mkdirSync7(dirname10(folder), { recursive: true });
     const args = ["clone", "--quiet", "--no-checkout", "--template=", "--origin=origin"];
     await git(
       [...args, "--config=commit.gpgsign=false", ...borrowing, "--", remote.url, folder],
-      reaching(remote, dirname9(folder))
+      reaching(remote, dirname10(folder))
     );
   };
   try {
@@ -8490,7 +8535,7 @@ async function send(step, entry) {
 
 // lib/forge/steps/prepare.ts
 import { realpathSync } from "node:fs";
-import { basename as basename5, join as join27 } from "node:path";
+import { basename as basename5, join as join28 } from "node:path";
 
 // lib/forge/text/brief.ts
 import { stripVTControlCharacters as stripVTControlCharacters5 } from "node:util";
@@ -8753,7 +8798,7 @@ async function siteFor(step, kind, thread, session) {
   const { pull } = thread;
   const remote = await client.remote();
   if (pull && (kind === "changes" || kind === "ci")) requirePushable(remote, pull.head.ref);
-  const clone = join27(folder, session, basename5(repository2));
+  const clone = join28(folder, session, basename5(repository2));
   const usersClone = settings.repositories.get(repository2) ?? clone;
   learnFolder(usersClone);
   await cloneInto(clone, remote, usersClone);
@@ -8799,7 +8844,7 @@ async function prepare2(step) {
 }
 
 // lib/forge/steps/run.ts
-import { join as join28 } from "node:path";
+import { join as join29 } from "node:path";
 
 // lib/forge/steps/outcome.ts
 var TITLE_CHARACTERS2 = 200;
@@ -8891,7 +8936,7 @@ var PLACEHOLDER = "{event}";
 function templateOf({ promptsDirectory, settings }, { kind, workspace, brief, branch: branch2 }) {
   const name2 = `forge-${kind}`;
   const plan = readPlanFile(
-    savedPlanFile(workspace, name2) ?? join28(promptsDirectory, "plans", `${name2}.yml`)
+    savedPlanFile(workspace, name2) ?? join29(promptsDirectory, "plans", `${name2}.yml`)
   );
   const isPlaced = plan.tasks.some(({ prompt }) => prompt.includes(PLACEHOLDER));
   const tasks = plan.tasks.map((task) => ({
@@ -8992,14 +9037,14 @@ var ForgeDesk = class {
   #isClosed = false;
   constructor(app2, options) {
     const { clock, warnings, boards } = app2;
-    const home = privateDirectory(join29(app2.dataDirectory, "forge"));
-    const folder = privateDirectory(join29(home, options.isHeadless ? "headless" : "web"));
-    const lock = tryLockFile(join29(folder, "lock"));
+    const home = privateDirectory(join30(app2.dataDirectory, "forge"));
+    const folder = privateDirectory(join30(home, options.isHeadless ? "headless" : "web"));
+    const lock = tryLockFile(join30(folder, "lock"));
     if (!lock) throw new DeskTaken("Another host of this home handles the forge's events.");
     const now = () => clock.now();
     try {
       const warn = (message) => warnings.raise(message, message);
-      this.store = new ForgeStore(join29(folder, "events.db"), now, warn);
+      this.store = new ForgeStore(join30(folder, "events.db"), now, warn);
     } catch (error) {
       lock.close();
       throw error;
@@ -9007,7 +9052,7 @@ var ForgeDesk = class {
     this.#app = app2;
     this.#options = options;
     this.#connection = { settings: options.settings, now, limit: { until: 0 } };
-    this.#clones = privateDirectory(join29(folder, "clones"));
+    this.#clones = privateDirectory(join30(folder, "clones"));
     this.#undo = [
       boards.onCommit((id2) => this.#waiting.has(id2) && this.#resume(id2)),
       every(clock, HOUR_MS, () => this.#sweep(), { inBackground: true }),
@@ -9191,7 +9236,7 @@ var ForgeDesk = class {
       const recent = this.store.since(clock.now() - FORGE_LIMITS.cloneHours * HOUR_MS);
       const kept2 = new Set(recent.map(({ work }) => work?.session));
       for (const name2 of readdirSync4(this.#clones).filter((each) => !kept2.has(each)))
-        await rm5(join29(this.#clones, name2), { recursive: true, force: true });
+        await rm5(join30(this.#clones, name2), { recursive: true, force: true });
     });
   }
   /** Steps that are cut off are taken again at the next start. */
@@ -9430,7 +9475,7 @@ var EVENT_USAGE = "event NAME FILE";
 var NOTHING2 = { outcome: "done", problems: [], tasks: [], usage: NO_USAGE };
 function readPayload(path) {
   try {
-    if (statSync7(path).size > FORGE_LIMITS.bodyBytes)
+    if (statSync8(path).size > FORGE_LIMITS.bodyBytes)
       throw new Error(`it is over ${FORGE_LIMITS.bodyBytes} bytes`);
     return readFileSync5(path, "utf8");
   } catch (error) {
@@ -9468,7 +9513,7 @@ async function runEventFile(app2, open3, { workspace, text: text4, print: print2
   app2.settings.requireSound();
   const forge = { ...app2.settings.config.forge, listen: void 0 };
   const settings = forgeSettingsOf({ ...app2.settings.config, forge }, env);
-  const event = eventOf(name2.toLowerCase(), readPayload(resolve8(workspace, file)), settings);
+  const event = eventOf(name2.toLowerCase(), readPayload(resolve7(workspace, file)), settings);
   if (!event) return { report: NOTHING2, note: ASKS_NOTHING };
   const ended = Promise.withResolvers();
   const stops = [];
@@ -9858,7 +9903,7 @@ var ProcessTerminal = class {
   /** A pipe takes its output bit by bit, and an exit would cut that off. */
   async flush() {
     for (const stream of [process.stdout, process.stderr])
-      await new Promise((resolve12) => stream.write("", resolve12));
+      await new Promise((resolve11) => stream.write("", resolve11));
   }
 };
 
@@ -9970,7 +10015,7 @@ async function main(argv, program) {
 
 // lib/app/settings-store.ts
 import { existsSync as existsSync13, readdirSync as readdirSync5 } from "node:fs";
-import { join as join30 } from "node:path";
+import { join as join31 } from "node:path";
 
 // lib/config/settings-file.ts
 import { existsSync as existsSync12, readFileSync as readFileSync6, realpathSync as realpathSync2 } from "node:fs";
@@ -10070,15 +10115,15 @@ function writeSettingsFile(path, layer, mode) {
 
 // lib/app/settings-store.ts
 var NAMESPACE = "sisyphus";
-var legacySettingsIn = (home) => ["settings.yaml", "settings.yaml.imported"].map((name2) => join30(home, name2)).find(existsSync13);
+var legacySettingsIn = (home) => ["settings.yaml", "settings.yaml.imported"].map((name2) => join31(home, name2)).find(existsSync13);
 async function fileStore(home) {
   const directory = dataDirectoryIn(home);
-  const path = join30(directory, "settings.yaml");
+  const path = join31(directory, "settings.yaml");
   function read6() {
     if (existsSync13(path)) return readSettingsFile(path);
     const misnamed = existsSync13(directory) && misnamedSettings(readdirSync5(directory));
     if (misnamed)
-      throw new Error(`${join30(directory, misnamed)} is not read. Rename it to settings.yaml.`);
+      throw new Error(`${join31(directory, misnamed)} is not read. Rename it to settings.yaml.`);
     const legacy = legacySettingsIn(home);
     return legacy ? readSettingsFile(legacy, NAMESPACE) : {};
   }
@@ -10139,8 +10184,8 @@ function runningJobs(jobs, agent) {
 
 // lib/adapters/dsh/abilities/roster.ts
 import { existsSync as existsSync14, readFileSync as readFileSync7 } from "node:fs";
-import { join as join31 } from "node:path";
-import { parse as parse2 } from "yaml";
+import { join as join32 } from "node:path";
+import { parse as parse3 } from "yaml";
 
 // lib/adapters/dsh/patches/preset-root.ts
 function addPresetRoot(ctx, liveRoots, path) {
@@ -10164,14 +10209,14 @@ function rootsOf({ agentPresets: { roots } }) {
 async function readPreset(ctx, id2) {
   const roster = ctx.agentPresets;
   if (isRegistry(roster)) return (await roster.readDocument(id2)).content;
-  const file = rootsOf(ctx).map(({ path }) => join31(path, id2, COMPOSITION)).find(existsSync14);
+  const file = rootsOf(ctx).map(({ path }) => join32(path, id2, COMPOSITION)).find(existsSync14);
   return file && readFileSync7(file, "utf8");
 }
 async function installPreset(ctx, root, id2) {
   const roster = ctx.agentPresets;
   if (isRegistry(roster)) {
     const customTags = [{ tag: JS_TAG, resolve: (source) => ({ __jsExpr: source }) }];
-    const read6 = (file) => parse2(readFileSync7(join31(root, id2, file), "utf8"), { customTags });
+    const read6 = (file) => parse3(readFileSync7(join32(root, id2, file), "utf8"), { customTags });
     await ctx.effect(
       () => roster.register({ id: id2, ...read6(DESCRIPTION), plugins: read6(COMPOSITION) })
     );
@@ -10275,12 +10320,12 @@ async function requireAbilities(ctx) {
 
 // lib/compose.ts
 import { readFileSync as readFileSync20 } from "node:fs";
-import { join as join69 } from "node:path";
+import { join as join70 } from "node:path";
 import { pathToFileURL } from "node:url";
 
 // lib/app/holds.ts
 import { existsSync as existsSync15 } from "node:fs";
-import { join as join32 } from "node:path";
+import { join as join33 } from "node:path";
 import { isDeepStrictEqual as isDeepStrictEqual6 } from "node:util";
 
 // lib/core/commands/holds.ts
@@ -10348,7 +10393,7 @@ async function holdsNow({ repositories, checkouts }, workspace, held) {
   for (const task of held) {
     const { hold } = task;
     if (hold.kind === "git" && hold.within)
-      holds.push(operationWithin(join32(repository2.root, hold.within)) ? hold : void 0);
+      holds.push(operationWithin(join33(repository2.root, hold.within)) ? hold : void 0);
     else if (hold.kind !== "room") holds.push(await holdAt(repository2, task, head2));
     else if (stageOf(task).kind !== "land")
       holds.push(checkouts.hasRoomFor(hold.bytes) ? void 0 : hold);
@@ -10825,7 +10870,7 @@ function listenToRequests({ ctx, app: app2 }, requesterOf) {
 }
 
 // lib/adapters/dsh/orchestrator/own-edits.ts
-import { resolve as resolve9 } from "node:path";
+import { resolve as resolve8 } from "node:path";
 
 // lib/verify/proof/subject.ts
 async function withoutEarlierWork({ parent, task: holder }, repository2, onto) {
@@ -11183,7 +11228,7 @@ function reachOf(script, shell2, scriptOf = () => void 0, depth = 0) {
 // lib/checkout/lend/overlay.ts
 import { randomUUID as randomUUID2 } from "node:crypto";
 import { linkSync, mkdirSync as mkdirSync8 } from "node:fs";
-import { dirname as dirname10, join as join33 } from "node:path";
+import { dirname as dirname11, join as join34 } from "node:path";
 var CANNOT_MOUNT = "sisyphus: an overlay could not be mounted";
 var SIGNS_OF_OVERLAY = new RegExp(
   `resource busy|cross-device|\\b(EBUSY|EXDEV)\\b|${CANNOT_MOUNT}`,
@@ -11202,7 +11247,7 @@ function withOverlays(overlays, scratch, argv) {
   const [user, group] = [process.getuid?.(), process.getgid?.()];
   const [asRoot, asBefore2] = user === 0 ? [[], []] : [["--map-root-user"], [unshare, `--map-user=${user}`, `--map-group=${group}`, "--"]];
   const folders = overlays.flatMap(({ lower, mask = "", upper, target }) => {
-    const work = join33(scratch, randomUUID2());
+    const work = join34(scratch, randomUUID2());
     mkdirSync8(work, { recursive: true });
     return [lower, mask, upper, target === upper ? "." : target, work];
   });
@@ -11226,19 +11271,19 @@ async function hide(mask, paths, whiteout) {
   mkdirSync8(mask, { recursive: true });
   if (paths.length > 0 && !entryAt(whiteout, ""))
     await run3([programPath("mknod"), whiteout, "c", "0", "0"]);
-  for (const path of paths.map((each) => join33(mask, each))) {
-    mkdirSync8(dirname10(path), { recursive: true });
+  for (const path of paths.map((each) => join34(mask, each))) {
+    mkdirSync8(dirname11(path), { recursive: true });
     linkSync(whiteout, path);
   }
 }
 async function canOverlay(lower, scratch, hasMask = true) {
   if (process.platform !== "linux") return false;
-  const own = join33(scratch, randomUUID2());
-  const [mask, upper] = [join33(own, "mask"), join33(own, "upper")];
+  const own = join34(scratch, randomUUID2());
+  const [mask, upper] = [join34(own, "mask"), join34(own, "upper")];
   try {
     mkdirSync8(upper, { recursive: true });
-    await hide(mask, ["hidden"], join33(own, "whiteout"));
-    const write = [programPath("bwrap"), "--dev-bind", "/", "/", "mkdir", join33(upper, "hidden")];
+    await hide(mask, ["hidden"], join34(own, "whiteout"));
+    const write = [programPath("bwrap"), "--dev-bind", "/", "/", "mkdir", join34(upper, "hidden")];
     await run3(
       withOverlays([{ lower, mask: hasMask ? mask : void 0, upper, target: upper }], own, write)
     );
@@ -11540,9 +11585,9 @@ var NO_EDIT = /^(ask_user_question|present|run_code|exit_plan_mode|working_direc
 var MOST_MENTIONED = 200;
 var callFor = ({ app: app2 }, { ports, origin }) => callOf(app2, { ...ports, origin, signal: new AbortController().signal });
 function reachFrom(workspace, workdir, { command, shell: shell2 }) {
-  const folder = resolve9(workspace, workdir);
+  const folder = resolve8(workspace, workdir);
   const reach = reachOf(command, shell2, (name2) => scriptIn(folder, name2));
-  return { ...reach, paths: reach.paths.map((path) => resolve9(folder, path)) };
+  return { ...reach, paths: reach.paths.map((path) => resolve8(folder, path)) };
 }
 function ownCallOf(bridge, members, exec2) {
   const member = members.known(exec2.agent);
@@ -11581,7 +11626,7 @@ function watchOwnEdits(bridge, members) {
 }
 
 // lib/adapters/dsh/tools/lent-files.ts
-import { resolve as resolve10 } from "node:path";
+import { resolve as resolve9 } from "node:path";
 import picomatch2 from "picomatch";
 var READS_ANYTHING = ["lsp", "terminal_open"];
 async function bringLentFiles(bridge, exec2, agent) {
@@ -11590,7 +11635,7 @@ async function bringLentFiles(bridge, exec2, agent) {
   if (!checkout || checkout.loans.isEmpty) return;
   const below = exec2.name === "glob" ? picomatch2.scan(argument(exec2, "pattern") ?? "").base : "";
   const named2 = actionsOf2(bridge, exec2, agent).flatMap(
-    (action) => "path" in action ? [slashedPath(checkout.root, resolve10(directory, action.path, below))] : []
+    (action) => "path" in action ? [slashedPath(checkout.root, resolve9(directory, action.path, below))] : []
   );
   const needsAll = READS_ANYTHING.includes(exec2.name) || !isKnown2(exec2.name);
   for (const path of needsAll ? checkout.loans.paths : named2) await checkout.bring(path);
@@ -11879,11 +11924,11 @@ function endGroupsOfChecks(ctx) {
 
 // lib/adapters/dsh/patches/shell-environment.ts
 function setEnvironmentIn(ctx, checkouts) {
-  return patchMethod(ctx.shell, "resolve", (resolve12, request2) => {
+  return patchMethod(ctx.shell, "resolve", (resolve11, request2) => {
     const checkout = checkouts.holding(
       request2.sandboxPolicy?.workspaceRoot ?? request2.workdir ?? ""
     );
-    if (!checkout) return resolve12(request2);
+    if (!checkout) return resolve11(request2);
     const env = environmentOf(
       checkout.repository.root,
       checkout.root,
@@ -11895,7 +11940,7 @@ function setEnvironmentIn(ctx, checkouts) {
     const widened = policy?.mode === "workspace-write" && {
       sandboxPolicy: { ...policy, workspaceRoot: checkout.root }
     };
-    return resolve12({ ...request2, ...widened, env: { ...env, ...scratch, ...request2.env } });
+    return resolve11({ ...request2, ...widened, env: { ...env, ...scratch, ...request2.env } });
   });
 }
 
@@ -12014,13 +12059,13 @@ function registerCommand(ctx, bridge, command, members) {
 
 // lib/adapters/dsh/setup/my-go.ts
 import { existsSync as existsSync18, readFileSync as readFileSync9, writeFileSync as writeFileSync5 } from "node:fs";
-import { join as join35 } from "node:path";
+import { join as join36 } from "node:path";
 import { stringify } from "yaml";
 
 // lib/import/my-go/sources.ts
 import { existsSync as existsSync17, readdirSync as readdirSync6, readFileSync as readFileSync8 } from "node:fs";
-import { join as join34 } from "node:path";
-import { parse as parse3 } from "yaml";
+import { join as join35 } from "node:path";
+import { parse as parse4 } from "yaml";
 var MY_GO = "dsh-my-go";
 var PATCH = "cordis.patch.yml";
 function contentsOf2(path) {
@@ -12028,7 +12073,7 @@ function contentsOf2(path) {
   const bytes = readFileSync8(path);
   if (!bytes.includes(MY_GO)) return void 0;
   try {
-    return parse3(decodeText(bytes), { logLevel: "error" });
+    return parse4(decodeText(bytes), { logLevel: "error" });
   } catch (cause) {
     throw new Error(`${path} cannot be read: ${messageOf(cause).split(":\n")[0]}`, { cause });
   }
@@ -12040,12 +12085,12 @@ function sectionIn(path) {
 var recordsIn = (list) => Array.isArray(list) ? list.filter(isRecord) : [];
 var rowIn = (path) => recordsIn(contentsOf2(path)).flatMap((row) => [row, ...recordsIn(row.insert)]).findLast(({ id: id2, config }) => id2 === MY_GO && isRecord(config))?.config;
 function patchesIn(home) {
-  const folder = join34(home, "profiles");
+  const folder = join35(home, "profiles");
   const profiles = /* @__PURE__ */ new Set(["web", ...existsSync17(folder) ? readdirSync6(folder).sort() : []]);
-  return [join34(home, PATCH), ...[...profiles].map((profile) => join34(folder, profile, PATCH))];
+  return [join35(home, PATCH), ...[...profiles].map((profile) => join35(folder, profile, PATCH))];
 }
 function myGoSettingsIn(home) {
-  return sectionIn(join34(home, "settings.yaml")) ?? patchesIn(home).values().map(rowIn).find(isRecord) ?? sectionIn(join34(home, "settings.yaml.imported"));
+  return sectionIn(join35(home, "settings.yaml")) ?? patchesIn(home).values().map(rowIn).find(isRecord) ?? sectionIn(join35(home, "settings.yaml.imported"));
 }
 
 // lib/adapters/dsh/setup/my-go.ts
@@ -12055,7 +12100,7 @@ var STAND_IN2 = {
   order: 1e3
 };
 var predecessorIn = (ctx, home) => ({
-  ledgerPath: join35(home, MY_GO, "orchestration-ledger.json"),
+  ledgerPath: join36(home, MY_GO, "orchestration-ledger.json"),
   settings: () => myGoSettingsIn(home),
   async parentsOfChildren() {
     const headers = (await ctx.sessionQuery.listSessions()).map(({ header }) => header);
@@ -12067,15 +12112,15 @@ var predecessorIn = (ctx, home) => ({
   }
 });
 function standInForMyGo({ ctx, abilities, app: app2 }, home, ownRoot) {
-  if (!existsSync18(join35(home, MY_GO))) return;
+  if (!existsSync18(join36(home, MY_GO))) return;
   const install2 = async () => {
     await ctx.get("loader")?.await();
     if (ctx.fiber.uid === null) return;
     if ((await ctx.agentPresets.list()).some(({ id: id2 }) => id2 === MY_GO)) return;
-    const root = join35(app2.dataDirectory, "presets");
-    const write = (name2, text4) => writeFileSync5(join35(privateDirectory(join35(root, MY_GO)), name2), text4, { mode: 384 });
+    const root = join36(app2.dataDirectory, "presets");
+    const write = (name2, text4) => writeFileSync5(join36(privateDirectory(join36(root, MY_GO)), name2), text4, { mode: 384 });
     write(DESCRIPTION, stringify(STAND_IN2));
-    write(COMPOSITION, readFileSync9(join35(ownRoot, "sisyphus", COMPOSITION), "utf8"));
+    write(COMPOSITION, readFileSync9(join36(ownRoot, "sisyphus", COMPOSITION), "utf8"));
     await abilities.installPreset(ctx, root, MY_GO);
   };
   void app2.warnings.unlessDone("Sessions that began in dsh-my-go will not open", install2);
@@ -12084,7 +12129,7 @@ function standInForMyGo({ ctx, abilities, app: app2 }, home, ownRoot) {
 // lib/adapters/dsh/setup/presets.ts
 import { hash as hash14 } from "node:crypto";
 import { readFileSync as readFileSync10 } from "node:fs";
-import { join as join36 } from "node:path";
+import { join as join37 } from "node:path";
 
 // lib/adapters/dsh/setup/composition.ts
 import { isMap as isMap2, isSeq as isSeq2, parseDocument as parseDocument2 } from "yaml";
@@ -12116,9 +12161,9 @@ var STANDARD = "standard";
 var PRESENT = "@deepseek-ai/dsh-tool-present";
 function store(directory, files) {
   const name2 = hash14("sha256", JSON.stringify(files)).slice(0, 12);
-  const root = join36(directory, "compositions", name2);
+  const root = join37(directory, "compositions", name2);
   for (const [file, text4] of Object.entries(files)) {
-    writeIfChanged(join36(privateDirectory(join36(root, ID2)), file), toRaw(text4));
+    writeIfChanged(join37(privateDirectory(join37(root, ID2)), file), toRaw(text4));
   }
   return root;
 }
@@ -12127,8 +12172,8 @@ async function forThisHost(shipped) {
   return hasPresent ? shipped : withoutRows(shipped, (name2) => name2 === PRESENT);
 }
 async function prepare3({ ctx, app: app2 }, packageRoot2) {
-  const shippedRoot = join36(packageRoot2, "dist", "presets");
-  const shipped = (file) => readFileSync10(join36(shippedRoot, ID2, file), "utf8");
+  const shippedRoot = join37(packageRoot2, "dist", "presets");
+  const shipped = (file) => readFileSync10(join37(shippedRoot, ID2, file), "utf8");
   const derive = async () => {
     const standard = await readPreset(ctx, STANDARD);
     return standard && derivedFrom(standard);
@@ -12232,7 +12277,7 @@ import { cp, mkdir as mkdir2, mkdtemp as mkdtemp2, readFile as readFile4, realpa
 import { createServer as createServer3 } from "node:http";
 import { createRequire } from "node:module";
 import { homedir as homedir6 } from "node:os";
-import { dirname as dirname11, join as join37 } from "node:path";
+import { dirname as dirname12, join as join38 } from "node:path";
 import { json as json2 } from "node:stream/consumers";
 import { promisify as promisify3 } from "node:util";
 
@@ -12382,7 +12427,7 @@ function environmentFor(home, model) {
   return {
     ...Object.fromEntries(kept2),
     DSH_HOME: home,
-    DSH_AGENTS_HOME: join37(home, "agents"),
+    DSH_AGENTS_HOME: join38(home, "agents"),
     DSH_TELEMETRY_DISABLED: "1",
     DSH_TELEMETRY_OTLP_URL: url,
     DEEPSEEK_API_KEY: "scripted-model-needs-no-key",
@@ -12391,28 +12436,28 @@ function environmentFor(home, model) {
   };
 }
 async function placePlugin(packageRoot2, home) {
-  const [manifest, copy] = [join37(packageRoot2, "package.json"), join37(home, "profiles", "trial")];
+  const [manifest, copy] = [join38(packageRoot2, "package.json"), join38(home, "profiles", "trial")];
   const { files, dependencies } = JSON.parse(
     await readFile4(manifest, "utf8")
   );
   for (const name2 of ["package.json", ...files])
-    await cp(join37(packageRoot2, name2), join37(copy, name2), { recursive: true, dereference: true });
+    await cp(join38(packageRoot2, name2), join38(copy, name2), { recursive: true, dereference: true });
   for (const name2 of Object.keys(dependencies)) {
-    const link = join37(copy, "node_modules", name2);
-    await mkdir2(dirname11(link), { recursive: true });
+    const link = join38(copy, "node_modules", name2);
+    await mkdir2(dirname12(link), { recursive: true });
     const places = createRequire(await realpath(manifest)).resolve.paths(name2) ?? [];
-    const found = places.map((each) => join37(each, name2)).find((each) => existsSync19(each));
+    const found = places.map((each) => join38(each, name2)).find((each) => existsSync19(each));
     if (found) await symlink(found, link, "junction");
   }
-  return join37(copy, "dist", "index.js");
+  return join38(copy, "dist", "index.js");
 }
 async function tryHost(program, packageRoot2, signal) {
-  const scratch = await mkdtemp2(join37(homedir6(), "dsh-sisyphus-doctor-"));
-  const [home, cwd, model] = [join37(scratch, "home"), join37(scratch, "project"), await startModel()];
+  const scratch = await mkdtemp2(join38(homedir6(), "dsh-sisyphus-doctor-"));
+  const [home, cwd, model] = [join38(scratch, "home"), join38(scratch, "project"), await startModel()];
   const [patch, plan, report] = [
-    join37(scratch, "patch.yml"),
-    join37(scratch, "plan.json"),
-    join37(scratch, "report.json")
+    join38(scratch, "patch.yml"),
+    join38(scratch, "plan.json"),
+    join38(scratch, "report.json")
   ];
   const options = {
     cwd,
@@ -12424,7 +12469,7 @@ async function tryHost(program, packageRoot2, signal) {
   try {
     await mkdir2(cwd);
     await git(["init", "--quiet"], { cwd });
-    await writeFile3(join37(cwd, "README"), "A trial.\n");
+    await writeFile3(join38(cwd, "README"), "A trial.\n");
     await writeFile3(plan, JSON.stringify(PLAN));
     const rows = [
       // That plugin would upload the session to an address that cannot be changed.
@@ -12445,7 +12490,7 @@ async function tryHost(program, packageRoot2, signal) {
     const outcome = JSON.parse(
       await readFile4(report, "utf8").catch(() => "{}")
     );
-    if (outcome.tasks?.[0]?.proof === "proven" && existsSync19(join37(cwd, FILE)))
+    if (outcome.tasks?.[0]?.proof === "proven" && existsSync19(join38(cwd, FILE)))
       return `a scripted job was checked, proven and landed on dsh ${version}`;
     throw new Error(
       lines(
@@ -12919,8 +12964,8 @@ var CallOrder = class {
   #last = Promise.resolve();
   /** The host prepares calls one by one, in order. */
   join({ token }) {
-    const { promise, resolve: resolve12 } = Promise.withResolvers();
-    this.#places.set(token, { ahead: this.#last, leave: resolve12 });
+    const { promise, resolve: resolve11 } = Promise.withResolvers();
+    this.#places.set(token, { ahead: this.#last, leave: resolve11 });
     this.#last = this.#last.then(() => promise);
   }
   async inTurn(exec2, run5) {
@@ -13235,8 +13280,8 @@ var Waker = class {
     while (isQuiet() && !this.#isClosed && mustHold() && !this.#due()) {
       if (!this.#isHolding) this.#bridge.app.notifier.look(asParentId(this.#agent.id));
       this.#isHolding = true;
-      await new Promise((resolve12) => {
-        this.#onChange = resolve12;
+      await new Promise((resolve11) => {
+        this.#onChange = resolve11;
       });
     }
     this.#isHolding = false;
@@ -13506,9 +13551,9 @@ var Settlements = class {
   }
   /** Call at unload, after the children are stopped and before `silence` is undone. */
   async drain() {
-    const { promise, resolve: resolve12 } = Promise.withResolvers();
-    this.#onDrained = resolve12;
-    const timer = setTimeout(resolve12, DRAIN_MS);
+    const { promise, resolve: resolve11 } = Promise.withResolvers();
+    this.#onDrained = resolve11;
+    const timer = setTimeout(resolve11, DRAIN_MS);
     if (this.#expected.size > 0) await promise;
     clearTimeout(timer);
     this.#stopListening();
@@ -14173,15 +14218,15 @@ function headerOf({ headers }, name2) {
   return values.find((value) => typeof value === "string");
 }
 function bodyOf2(request2) {
-  return new Promise((resolve12, reject) => {
+  return new Promise((resolve11, reject) => {
     const chunks = [];
     let size = 0;
     request2.on("data", (chunk) => {
       size += chunk.length;
       if (size <= FORGE_LIMITS.bodyBytes) chunks.push(chunk);
-      else resolve12(void 0);
+      else resolve11(void 0);
     });
-    request2.on("end", () => resolve12(Buffer.concat(chunks).toString())).on("error", reject);
+    request2.on("end", () => resolve11(Buffer.concat(chunks).toString())).on("error", reject);
   });
 }
 async function replyTo(request2, settings, desk, warn) {
@@ -14559,15 +14604,15 @@ async function forgetLesson(app2, parentId, id2) {
 
 // lib/app/project-settings.ts
 import { mkdirSync as mkdirSync9 } from "node:fs";
-import { dirname as dirname12, isAbsolute as isAbsolute5, join as join38 } from "node:path";
+import { dirname as dirname13, isAbsolute as isAbsolute5, join as join39 } from "node:path";
 function loadProject(given) {
   if (!isAbsolute5(given)) throw new Refusal("bad_argument", `${quote(given)} is no absolute path.`);
   requireWorkspace(given);
   const workspace = physicalPath(given, ".");
   const root = repositoryRoot(workspace);
-  const folder = projectFolderOf(workspace, root) ?? join38(workspace, PROJECT_FOLDER);
+  const folder = projectFolderOf(workspace, root) ?? join39(workspace, PROJECT_FOLDER);
   return {
-    path: join38(folder, "settings.yaml"),
+    path: join39(folder, "settings.yaml"),
     settings: readProject(workspace, root),
     found: root ? findTests(workspace, root, process.platform === "win32" ? "powershell" : "posix") : []
   };
@@ -14584,7 +14629,7 @@ function saveProject(workspace, input) {
       "bad_config",
       `Not saved: ${path} leads through a link. Edit that file yourself.`
     );
-  mkdirSync9(dirname12(path), { recursive: true });
+  mkdirSync9(dirname13(path), { recursive: true });
   writeSettingsFile(path, settings, 438);
   return loadProject(workspace);
 }
@@ -15005,7 +15050,7 @@ async function run4(confiner, { command, directory, seconds }, env, signal) {
   const child = confiner.start({ argv: argvOf(command), directory, mayWrite: true, env });
   child.stdin.end();
   const [out, err] = [endOf2(child.stdout), endOf2(child.stderr)];
-  const closed = new Promise((resolve12) => child.on("close", resolve12));
+  const closed = new Promise((resolve11) => child.on("close", resolve11));
   const end = () => endGroup(child);
   let isLate = false;
   const timer = setTimeout(() => {
@@ -15064,12 +15109,12 @@ var ownSandbox = (surroundings, confiner, settings) => ({
 // lib/adapters/sandbox/sealing/sealer.ts
 import { existsSync as existsSync23 } from "node:fs";
 import { readFile as readFile6 } from "node:fs/promises";
-import { dirname as dirname15, join as join42 } from "node:path";
+import { dirname as dirname16, join as join43 } from "node:path";
 import { setTimeout as delay7 } from "node:timers/promises";
 
 // lib/adapters/sandbox/sealing/confinement.ts
 import { existsSync as existsSync21, readdirSync as readdirSync7 } from "node:fs";
-import { basename as basename6, dirname as dirname13, join as join39, relative as relative7 } from "node:path";
+import { basename as basename6, dirname as dirname14, join as join40, relative as relative7 } from "node:path";
 
 // lib/adapters/sandbox/sealing/protocol.ts
 var RELAY_FILE = "relay.mjs";
@@ -15081,12 +15126,12 @@ var ADDRESS_BYTES = 64;
 var runnerOf = ([program = ""]) => basename6(program);
 function mountsFor({ checkout, tree, objects, isWritable: isWritable2, view }) {
   if (view) {
-    const probes2 = [PROBES_FOLDER, PYTHON_FOLDER].map((name2) => join39(".git", name2));
+    const probes2 = [PROBES_FOLDER, PYTHON_FOLDER].map((name2) => join40(".git", name2));
     return ["--bind", view, tree].concat(
-      ...probes2.map((path) => ["--bind", join39(checkout, path), join39(tree, path)])
+      ...probes2.map((path) => ["--bind", join40(checkout, path), join40(tree, path)])
     );
   }
-  const isKept2 = isWithin(tree, objects) && existsSync21(join39(checkout, relative7(tree, objects)));
+  const isKept2 = isWithin(tree, objects) && existsSync21(join40(checkout, relative7(tree, objects)));
   const kept2 = isKept2 ? ["--ro-bind", objects, objects] : [];
   return [isWritable2 ? "--bind" : "--ro-bind", checkout, tree, ...kept2];
 }
@@ -15101,22 +15146,22 @@ function variablesAtTree({ checkout, tree, view }, env) {
   }
   return {
     ...Object.fromEntries(moved),
-    GIT_ALTERNATE_OBJECT_DIRECTORIES: join39(checkout, ".git", "objects")
+    GIT_ALTERNATE_OBJECT_DIRECTORIES: join40(checkout, ".git", "objects")
   };
 }
 var throughRelay = ({ folder, node }, nodeOptions = "") => [
   ...["--unshare-net", "--ro-bind", folder, folder, "--unsetenv", "NODE_OPTIONS"],
-  ...["--", node, join39(folder, RELAY_FILE), folder, nodeOptions]
+  ...["--", node, join40(folder, RELAY_FILE), folder, nodeOptions]
 ];
 function grantableIn(folder) {
   try {
-    return readdirSync7(folder, { withFileTypes: true }).filter((entry) => !entry.isSymbolicLink()).map(({ name: name2 }) => join39(folder, name2)).filter((path) => existsSync21(path));
+    return readdirSync7(folder, { withFileTypes: true }).filter((entry) => !entry.isSymbolicLink()).map(({ name: name2 }) => join40(folder, name2)).filter((path) => existsSync21(path));
   } catch (error) {
     if (hasCode(error, "EACCES")) return [];
     throw error;
   }
 }
-var wayTo2 = (path) => dirname13(path) === path ? [] : [...wayTo2(dirname13(path)), dirname13(path)];
+var wayTo2 = (path) => dirname14(path) === path ? [] : [...wayTo2(dirname14(path)), dirname14(path)];
 function allBut(paths) {
   const ways = new Set(paths.flatMap(wayTo2));
   return [...ways].flatMap(grantableIn).filter((each) => !ways.has(each) && !paths.some((path) => isWithin(path, each)));
@@ -15166,7 +15211,7 @@ function confined(argv, confinement, env = {}) {
       ...options,
       ...hidden.flatMap(mountToHide),
       ...mounts,
-      ...cover && movesFrom ? ["--chdir", join39(cover.tree, relative7(cover.checkout, movesFrom))] : [],
+      ...cover && movesFrom ? ["--chdir", join40(cover.tree, relative7(cover.checkout, movesFrom))] : [],
       ...Object.entries(moved).flatMap(
         ([name2, value]) => value === void 0 ? ["--unsetenv", name2] : ["--setenv", name2, value]
       ),
@@ -15261,7 +15306,7 @@ var Listeners = class {
 import { once as once7 } from "node:events";
 import { mkdtemp as mkdtemp3, rm as rm7, writeFile as writeFile4 } from "node:fs/promises";
 import { connect as connect2, createServer as createServer5 } from "node:net";
-import { join as join40 } from "node:path";
+import { join as join41 } from "node:path";
 import { createInterface } from "node:readline";
 import { setTimeout as delay6 } from "node:timers/promises";
 
@@ -15305,9 +15350,9 @@ var Loopback = class _Loopback {
   static async open(relay, services, terms) {
     const loopback = new _Loopback(await mkdtemp3("/tmp/dsh-sisyphus-run-"), services, terms);
     try {
-      await writeFile4(join40(loopback.folder, RELAY_FILE), relay);
+      await writeFile4(join41(loopback.folder, RELAY_FILE), relay);
       for (const [name2, server] of Object.entries(loopback.#servers))
-        await once7(server.listen(join40(loopback.folder, name2)), "listening");
+        await once7(server.listen(join41(loopback.folder, name2)), "listening");
       return loopback;
     } catch (error) {
       await loopback.close();
@@ -15327,8 +15372,8 @@ var Loopback = class _Loopback {
       this.report = JSON.parse(line);
       if (this.needsNetwork) this.#stop.abort();
     });
-    return new Promise((resolve12) => control.on("error", () => {
-    }).on("close", resolve12));
+    return new Promise((resolve11) => control.on("error", () => {
+    }).on("close", resolve11));
   }
   async #offer(control) {
     while (control.writable) {
@@ -15367,18 +15412,18 @@ var Loopback = class _Loopback {
 };
 
 // lib/adapters/sandbox/sealing/project-servers.ts
-import { basename as basename7, dirname as dirname14, join as join41, resolve as resolve11 } from "node:path";
+import { basename as basename7, dirname as dirname15, join as join42, resolve as resolve10 } from "node:path";
 var SERVICE = /^(redis|valkey|keydb|dragonfly|memcached|postgres|pgbouncer|mysqld|mariadbd|mongo[ds]|cockroach|clickhouse|influxd|etcd|consul|vault|nats-server|minio|meilisearch|typesense|qdrant|mailpit|mailhog|ollama|docker|podman|conmon|rootless|pasta|slirp4netns|ssh|kubectl|socat|cloud.sql.proxy)/i;
 var MOST_COMMITS = 1e4;
 var MARKS = [MARK, "SISYPHUS_CHECKOUT"];
 var isMark = (entry) => MARKS.some((name2) => entry.startsWith(`${name2}=`) && entry !== `${name2}=${process.env[name2]}`);
 function workTreesOf({ root, commonDirectory }) {
-  const linked = join41(commonDirectory, "worktrees");
+  const linked = join42(commonDirectory, "worktrees");
   const gitFiles = namesAt(linked).map(
-    (name2) => resolve11(linked, name2, readable(contentsOf(join41(linked, name2, "gitdir"))).trim())
+    (name2) => resolve10(linked, name2, readable(contentsOf(join42(linked, name2, "gitdir"))).trim())
   );
   const others = [commonDirectory, ...gitFiles].filter((path) => basename7(path) === ".git");
-  return [root, ...others.map((path) => dirname14(path))];
+  return [root, ...others.map((path) => dirname15(path))];
 }
 async function shareHistory(ours, theirs) {
   const input = await git(["rev-list", "--all", `--max-count=${MOST_COMMITS}`], { cwd: theirs });
@@ -15401,7 +15446,7 @@ var ProjectServers = class {
     if (pid === process.pid) return false;
     if (environment.some(isMark) || this.#isInCheckout(directory)) return true;
     if (!project || SERVICE.test(basename7(program))) return false;
-    const paths = [program, ".", ...args].map((path) => resolve11(directory, path));
+    const paths = [program, ".", ...args].map((path) => resolve10(directory, path));
     const trees = workTreesOf(project);
     if (paths.some((path) => trees.some((tree) => isWithin(tree, path)))) return true;
     const roots = paths.flatMap((path) => repositoryRoot(path) ?? []);
@@ -15433,8 +15478,8 @@ async function withFreshGrants(start3) {
     }
   }
 }
-var privateToGit = ({ tree, objects }) => ["config", "hooks"].map((name2) => physicalPath(dirname15(objects), name2)).filter(
-  (path) => isWithin(dirname15(objects), path) && !isWithin(tree, path) && existsSync23(path)
+var privateToGit = ({ tree, objects }) => ["config", "hooks"].map((name2) => physicalPath(dirname16(objects), name2)).filter(
+  (path) => isWithin(dirname16(objects), path) && !isWithin(tree, path) && existsSync23(path)
 );
 var Sealer = class {
   #checkouts;
@@ -15450,7 +15495,7 @@ var Sealer = class {
   constructor(checkouts, packageRoot2) {
     this.#checkouts = checkouts;
     this.#projectServers = new ProjectServers((path) => checkouts.holding(path) !== void 0);
-    this.#relayPath = join42(packageRoot2, "dist", "relay.js");
+    this.#relayPath = join43(packageRoot2, "dist", "relay.js");
   }
   /** Known once a command has run: a host's shell may start them in a way that we cannot confine. */
   get canCutOff() {
@@ -15461,7 +15506,7 @@ var Sealer = class {
     if (!checkout) return void 0;
     const { root: tree, shadow } = checkout.repository;
     if (isWithin(tree, checkout.root)) return void 0;
-    const objects = join42(shadow.commonDirectory, "objects");
+    const objects = join43(shadow.commonDirectory, "objects");
     const view = isOnUsersFiles ? checkout.loans.folderOf({ source: tree }, "view") : void 0;
     return { checkout: checkout.root, tree, objects, isWritable: isWritable2, view };
   }
@@ -15656,11 +15701,11 @@ var Notifier = class {
 // lib/import/my-go/importer.ts
 import { existsSync as existsSync26 } from "node:fs";
 import { writeFile as writeFile5 } from "node:fs/promises";
-import { dirname as dirname17, join as join47 } from "node:path";
+import { dirname as dirname18, join as join48 } from "node:path";
 
 // lib/import/my-go/bindings.ts
 import { mkdirSync as mkdirSync10, writeFileSync as writeFileSync6 } from "node:fs";
-import { join as join43 } from "node:path";
+import { join as join44 } from "node:path";
 import { stringify as stringify2 } from "yaml";
 var FIELDS = Object.keys(bindingSchema.shape);
 var ROLE_NAME = /^[a-z][a-z-]{0,39}$/;
@@ -15682,7 +15727,7 @@ function entriesOf(section) {
   return new Map(all2.flatMap(([name2, value]) => isRecord(value) ? [[keyOf(name2), value]] : []));
 }
 function importPersona({ roles }, name2, persona) {
-  const path = join43(roles.directory, `${name2}.md`);
+  const path = join44(roles.directory, `${name2}.md`);
   const title = `The persona of ${quote(name2)} was skipped`;
   if (!ROLE_NAME.test(name2) || name2 === "sisyphus")
     throw new Error(`${title}: no role here can have that name.`);
@@ -15740,12 +15785,12 @@ async function importBindings(importer, section) {
 
 // lib/import/my-go/tasks.ts
 import { readFile as readFile8, stat as stat2 } from "node:fs/promises";
-import { dirname as dirname16, join as join46 } from "node:path";
+import { dirname as dirname17, join as join47 } from "node:path";
 import { setImmediate as breathe } from "node:timers/promises";
 
 // lib/import/my-go/chains.ts
 import { existsSync as existsSync24, writeFileSync as writeFileSync7 } from "node:fs";
-import { join as join44 } from "node:path";
+import { join as join45 } from "node:path";
 import { Document } from "yaml";
 var ENDED = ["done", "failed", "aborted"];
 function planOf2({ hops, cursor }, input) {
@@ -15771,7 +15816,7 @@ function planOf2({ hops, cursor }, input) {
 function importChain(folder, parent, chain, isDone) {
   const { id: id2, state, hops, cursor, prevHopChildId: previous } = chain;
   if (ENDED.includes(state) || cursor >= hops.length) return void 0;
-  const path = join44(privateDirectory(folder), `dsh-my-go-${id2.replace(/[^\w-]/g, "_")}.yaml`);
+  const path = join45(privateDirectory(folder), `dsh-my-go-${id2.replace(/[^\w-]/g, "_")}.yaml`);
   if (!existsSync24(path)) {
     const input = previous && isDone(previous) ? previous : void 0;
     writeFileSync7(path, planOf2(chain, input), { mode: 384 });
@@ -15782,12 +15827,12 @@ function importChain(folder, parent, chain, isDone) {
 // lib/import/my-go/reports.ts
 import { existsSync as existsSync25 } from "node:fs";
 import { readdir as readdir4, readFile as readFile7, stat } from "node:fs/promises";
-import { basename as basename8, join as join45 } from "node:path";
+import { basename as basename8, join as join46 } from "node:path";
 var MOST_BYTES = 1e6;
 async function reportsIn(board) {
   const files = existsSync25(board) ? await readdir4(board, { recursive: true }) : [];
   return new Map(
-    files.filter((file) => isMarkdown(basename8(file))).map((file) => [keyOf(basename8(file).slice(0, -".md".length)), join45(board, file)])
+    files.filter((file) => isMarkdown(basename8(file))).map((file) => [keyOf(basename8(file).slice(0, -".md".length)), join46(board, file)])
   );
 }
 async function readReport(path, problems) {
@@ -15983,7 +16028,7 @@ async function importTasks(importer, path) {
   const problems = /* @__PURE__ */ new Set();
   const text4 = new TextDecoder().decode(await readFile8(path, { signal }));
   const { parents, chains } = await readLedger(importer, text4, problems);
-  const board = join46(dirname16(path), "board");
+  const board = join47(dirname17(path), "board");
   const reports = await reportsIn(board);
   const reportOf = async (childId) => {
     const file = reports.get(keyOf(childId));
@@ -16007,7 +16052,7 @@ async function importTasks(importer, path) {
   }
   for (const { parent, chain } of chains) {
     const isDone = (childId) => parents.get(parent)?.get(keyOf(childId))?.at(-1)?.status === "done";
-    const remark2 = importChain(join46(importer.dataDirectory, "imports"), parent, chain, isDone);
+    const remark2 = importChain(join47(importer.dataDirectory, "imports"), parent, chain, isDone);
     if (remark2) problems.add(remark2);
   }
   for (const children of parents.values()) for (const key of children.keys()) reports.delete(key);
@@ -16025,11 +16070,11 @@ async function importTasks(importer, path) {
 
 // lib/import/my-go/importer.ts
 async function once8({ dataDirectory, warnings }, name2, run5) {
-  const path = join47(dataDirectory, "imports", `dsh-my-go-${name2}.txt`);
+  const path = join48(dataDirectory, "imports", `dsh-my-go-${name2}.txt`);
   const report = !existsSync26(path) && await run5();
   if (!report) return;
   const { summary: summary2, problems } = report;
-  privateDirectory(dirname17(path));
+  privateDirectory(dirname18(path));
   try {
     await writeFile5(path, [summary2, ...problems, ""].join("\n"), { flag: "wx", mode: 384 });
   } catch (error) {
@@ -16118,26 +16163,26 @@ async function listCutOffFiles({ boards, repositories }, { parentId, head: head2
 import { hash as hash16 } from "node:crypto";
 import { existsSync as existsSync28 } from "node:fs";
 import { mkdir as mkdir3, readdir as readdir5, readFile as readFile9, realpath as realpath2, rename, rm as rm8, writeFile as writeFile6 } from "node:fs/promises";
-import { join as join48 } from "node:path";
+import { join as join49 } from "node:path";
 var COPIES_REMAIN = "Could not remove the reviewed files";
 var OWNER_FILE = "owner";
-var homeOf = (dataDirectory) => join48(dataDirectory, "reviews");
+var homeOf = (dataDirectory) => join49(dataDirectory, "reviews");
 function folderOf(dataDirectory, parentId, id2) {
   const name2 = hash16("sha256", `${parentId}
 ${id2}`).slice(0, 12);
-  return join48(homeOf(dataDirectory), name2);
+  return join49(homeOf(dataDirectory), name2);
 }
 var removeCopy = (folder) => rm8(folder, { recursive: true, force: true, maxRetries: 2 });
 async function makeCopy(dataDirectory, [parentId, id2], { shadow, tree, diff: diff3 }) {
   const folder = folderOf(dataDirectory, parentId, id2);
   await mkdir3(folder, { recursive: true, mode: 448 });
   const root = await realpath2(folder);
-  const copy = { root, files: join48(root, "files"), diff: join48(root, "changes.diff") };
+  const copy = { root, files: join49(root, "files"), diff: join49(root, "changes.diff") };
   if (existsSync28(copy.files)) return copy;
-  await writeFile6(join48(root, OWNER_FILE), `${parentId}
+  await writeFile6(join49(root, OWNER_FILE), `${parentId}
 ${id2}`, { mode: 384 });
   await writeFile6(copy.diff, diff3, { mode: 384 });
-  const draft = join48(root, "draft");
+  const draft = join49(root, "draft");
   await mkdir3(draft, { recursive: true, mode: 448 });
   await exportTree(shadow, tree, draft);
   await rename(draft, copy.files);
@@ -16149,11 +16194,11 @@ async function sweepCopies({
 }) {
   const home = homeOf(dataDirectory);
   for (const name2 of existsSync28(home) ? await readdir5(home) : []) {
-    const owner = await readFile9(join48(home, name2, OWNER_FILE), "utf8").catch(() => "");
+    const owner = await readFile9(join49(home, name2, OWNER_FILE), "utf8").catch(() => "");
     const [parentId, id2] = owner.split("\n");
     if (!parentId || !id2) continue;
     const task = ledger.recall(asParentId(parentId), keyOf(id2));
-    if (!task || !isOpen(task)) await removeCopy(join48(home, name2));
+    if (!task || !isOpen(task)) await removeCopy(join49(home, name2));
   }
 }
 
@@ -16299,7 +16344,7 @@ import { appendFile, mkdir as mkdir4 } from "node:fs/promises";
 
 // lib/checkout/home.ts
 import { existsSync as existsSync29, readFileSync as readFileSync12 } from "node:fs";
-import { basename as basename9, join as join49 } from "node:path";
+import { basename as basename9, join as join50 } from "node:path";
 var FILES = {
   index: "index",
   copies: "ignored.jsonl",
@@ -16318,11 +16363,11 @@ var FILES = {
   /** Present, and naming its tree, while the copy is as `clean` left it. */
   clean: "clean"
 };
-var fileIn = (home, name2) => join49(home, FILES[name2]);
+var fileIn = (home, name2) => join50(home, FILES[name2]);
 var textIn = (home, name2) => existsSync29(fileIn(home, name2)) ? readFileSync12(fileIn(home, name2), "utf8") : "";
 var isComplete = (home) => existsSync29(fileIn(home, "ready"));
 var bytesIn = (home) => Number(textIn(home, "bytes"));
-var rootIn = (home, { root }) => join49(home, "tree", basename9(root));
+var rootIn = (home, { root }) => join50(home, "tree", basename9(root));
 
 // lib/work/fill.ts
 async function openCheckout(job, repository2) {
@@ -16546,17 +16591,17 @@ async function careForCheckouts(services) {
 // lib/app/upkeep/replaced-files.ts
 import { existsSync as existsSync33, writeFileSync as writeFileSync10 } from "node:fs";
 import { writeFile as writeFile8 } from "node:fs/promises";
-import { join as join55 } from "node:path";
+import { join as join56 } from "node:path";
 
 // lib/landing/journal/settle.ts
 import { existsSync as existsSync32, realpathSync as realpathSync4, unlinkSync as unlinkSync2 } from "node:fs";
 import { mkdir as mkdir6 } from "node:fs/promises";
-import { join as join54 } from "node:path";
+import { join as join55 } from "node:path";
 
 // lib/landing/journal/journal.ts
 import { randomUUID as randomUUID3 } from "node:crypto";
 import { appendFileSync as appendFileSync2, existsSync as existsSync31, readFileSync as readFileSync13, truncateSync } from "node:fs";
-import { basename as basename10, dirname as dirname18, join as join50 } from "node:path";
+import { basename as basename10, dirname as dirname19, join as join51 } from "node:path";
 import { z as z19 } from "zod";
 
 // lib/system/lines-file.ts
@@ -16628,29 +16673,29 @@ function draftOf({ receipt }, { path, within: within3 }, index) {
 }
 async function writeJournal(journal) {
   const { folder, steps } = journal;
-  await writeLines(join50(folder, FILES2.steps), steps);
+  await writeLines(join51(folder, FILES2.steps), steps);
   const intent = intentSchema.parse({ ...journal, boot: THIS_BOOT });
   const copies = steps.flatMap((step, index) => [
     stagedOf(journal, step),
     backupOf(journal, index)
   ]);
   await flush(folder, [FILES2.steps, ...copies.map(({ path }) => path)]);
-  writeWhole(join50(folder, FILES2.intent), JSON.stringify(intent), { flush: true });
-  const landings = dirname18(folder);
-  await flush(dirname18(landings), [`${basename10(landings)}/${basename10(folder)}`]);
+  writeWhole(join51(folder, FILES2.intent), JSON.stringify(intent), { flush: true });
+  const landings = dirname19(folder);
+  await flush(dirname19(landings), [`${basename10(landings)}/${basename10(folder)}`]);
 }
 function readIntent(folder) {
   if (!fileAt(folder, FILES2.intent)?.isFile()) return void 0;
-  return intentSchema.parse(JSON.parse(readFileSync13(join50(folder, FILES2.intent), "utf8")));
+  return intentSchema.parse(JSON.parse(readFileSync13(join51(folder, FILES2.intent), "utf8")));
 }
 async function readSteps(folder) {
-  const file = join50(folder, FILES2.steps);
+  const file = join51(folder, FILES2.steps);
   if (!fileAt(folder, FILES2.steps)?.isFile()) throw new Error(`${file} is missing`);
   return readLines(file, stepSchema);
 }
 var stepsBegun = ({ folder, steps, boot = THIS_BOOT }) => boot === THIS_BOOT ? entryAt(folder, FILES2.begun)?.size ?? 0 : steps.length;
-var beginStep = ({ folder }) => appendFileSync2(join50(folder, FILES2.begun), ".");
-var forgetStepsFrom = ({ folder }, index) => truncateSync(join50(folder, FILES2.begun), index);
+var beginStep = ({ folder }) => appendFileSync2(join51(folder, FILES2.begun), ".");
+var forgetStepsFrom = ({ folder }, index) => truncateSync(join51(folder, FILES2.begun), index);
 var flushFolders = ({ root, steps }) => flush(
   root,
   steps.map(({ path }) => parentOf(path))
@@ -16666,7 +16711,7 @@ import {
   renameSync as renameSync2,
   writeFileSync as writeFileSync8
 } from "node:fs";
-import { join as join51 } from "node:path";
+import { join as join52 } from "node:path";
 var OUR_FOLDER = "dsh-sisyphus";
 var LOCK = `${OUR_FOLDER}/lock`;
 var LATEST = `${OUR_FOLDER}/latest`;
@@ -16676,7 +16721,7 @@ var markerOf = (receipt, extent) => `${OUR_FOLDER}/${receipt}.${extent}`;
 var isReadOnly2 = (error) => hasCode(error, "EROFS", "EACCES", "EPERM");
 function isOurs(gitDirectory) {
   try {
-    accessSync4(join51(gitDirectory, OUR_FOLDER), constants5.R_OK | constants5.W_OK);
+    accessSync4(join52(gitDirectory, OUR_FOLDER), constants5.R_OK | constants5.W_OK);
     return isRealFolder(gitDirectory, OUR_FOLDER);
   } catch (error) {
     if (isReadOnly2(error) || hasCode(error, "ENOENT", "ENOTDIR", "ELOOP")) return false;
@@ -16687,13 +16732,13 @@ async function lockIn(gitDirectory) {
   try {
     const folder = entryAt(gitDirectory, OUR_FOLDER);
     if (folder && !folder.isDirectory()) await removeAll(gitDirectory, OUR_FOLDER);
-    if (!folder?.isDirectory()) mkdirSync11(join51(gitDirectory, OUR_FOLDER), { mode: 448 });
+    if (!folder?.isDirectory()) mkdirSync11(join52(gitDirectory, OUR_FOLDER), { mode: 448 });
     if (!isOurs(gitDirectory)) return void 0;
     const lock = entryAt(gitDirectory, LOCK);
-    if (lock?.isFile() && lock.size === 0) return join51(gitDirectory, LOCK);
+    if (lock?.isFile() && lock.size === 0) return join52(gitDirectory, LOCK);
     if (lock) await removeAll(gitDirectory, LOCK);
-    writeFileSync8(join51(gitDirectory, LOCK), "", { flag: "wx", mode: 384 });
-    return join51(gitDirectory, LOCK);
+    writeFileSync8(join52(gitDirectory, LOCK), "", { flag: "wx", mode: 384 });
+    return join52(gitDirectory, LOCK);
   } catch (error) {
     if (hasCode(error, "EEXIST")) return lockIn(gitDirectory);
     if (isReadOnly2(error) || hasCode(error, "ENOENT")) return void 0;
@@ -16703,7 +16748,7 @@ async function lockIn(gitDirectory) {
 function requireWritable(gitDirectory) {
   if (isOurs(gitDirectory)) return;
   throw new Error(
-    `${join51(gitDirectory, OUR_FOLDER)} takes no writes, and a landing needs its lock there. Make it writable`
+    `${join52(gitDirectory, OUR_FOLDER)} takes no writes, and a landing needs its lock there. Make it writable`
   );
 }
 async function addMarker({ gitDirectory, receipt, folder }) {
@@ -16719,7 +16764,7 @@ function renameMarker(landing, to) {
 }
 async function markExtent(landing, extent) {
   renameMarker(landing, markerOf(landing.receipt, extent));
-  await flush(join51(landing.gitDirectory, OUR_FOLDER));
+  await flush(join52(landing.gitDirectory, OUR_FOLDER));
 }
 async function retireMarker(landing, counts2) {
   const extent = extentOf(landing);
@@ -16733,7 +16778,7 @@ function receiptsOf(gitDirectory, extent) {
 }
 function halfWrittenIn(gitDirectory) {
   return receiptsOf(gitDirectory, "part").map((receipt) => {
-    const marker = join51(gitDirectory, markerOf(receipt, "part"));
+    const marker = join52(gitDirectory, markerOf(receipt, "part"));
     const entry = entryAt(marker, "");
     const isReadable = entry?.isFile() && entry.size <= MOST_PATH_BYTES;
     return { receipt, marker, folder: isReadable ? readFileSync14(marker, "utf8") : "" };
@@ -16753,12 +16798,12 @@ import {
   mkdirSync as mkdirSync12,
   openSync as openSync2,
   readFileSync as readFileSync15,
-  statSync as statSync8,
+  statSync as statSync9,
   writeFileSync as writeFileSync9
 } from "node:fs";
-import { join as join52 } from "node:path";
+import { join as join53 } from "node:path";
 var MOST_OPEN = process.platform === "win32" ? 0 : 128;
-var deviceOf = (folder) => statSync8(folder, { throwIfNoEntry: false })?.dev;
+var deviceOf = (folder) => statSync9(folder, { throwIfNoEntry: false })?.dev;
 function folderOf2({ root, gitDirectory, receipt }) {
   return deviceOf(gitDirectory) === deviceOf(root) ? { root: gitDirectory, path: `${OUR_FOLDER}/${receipt}` } : { root, path: `.dsh-sisyphus-${receipt}` };
 }
@@ -16783,7 +16828,7 @@ var Originals = class {
     this.#journal = journal;
     const { root, path } = folderOf2(journal);
     mkdirSync12(under(root, path), { mode: 448 });
-    if (root === journal.root) writeFileSync9(join52(root, path, ".gitignore"), "*\n", { flag: "wx" });
+    if (root === journal.root) writeFileSync9(join53(root, path, ".gitignore"), "*\n", { flag: "wx" });
   }
   hold(index, path, was) {
     if (!was.isFile() && process.platform !== "linux") return;
@@ -16816,7 +16861,7 @@ var Originals = class {
       for (const { index, descriptor, was } of written) {
         if (descriptor === void 0) continue;
         const late = lateCopyOf(this.#journal, index);
-        writeWhole(join52(late.root, late.path), readFileSync15(descriptor), { flush: true });
+        writeWhole(join53(late.root, late.path), readFileSync15(descriptor), { flush: true });
         chmodSync2(under(late.root, late.path), was.mode & 511);
       }
       return written[0]?.path;
@@ -16829,20 +16874,20 @@ var Originals = class {
 // lib/landing/journal/take-back.ts
 import { renameSync as renameSync3, rmdirSync, unlinkSync } from "node:fs";
 import { mkdir as mkdir5, rename as rename2, rm as rm9, writeFile as writeFile7 } from "node:fs/promises";
-import { join as join53 } from "node:path";
+import { join as join54 } from "node:path";
 async function merged(scratch, sides, ...options) {
   await mkdir5(scratch, { recursive: true, mode: 448 });
   for (const [name2, { root, path }] of Object.entries(sides)) {
     const entry = fileAt(root, path);
     if (!entry?.isFile()) return void 0;
-    await rm9(join53(scratch, name2), { force: true });
+    await rm9(join54(scratch, name2), { force: true });
     await copyEntry({ from: root, to: scratch }, path, entry, name2);
   }
   const args = ["merge-file", "--stdout", ...options, "ours", "base", "theirs"];
   const text4 = await git(args, { cwd: scratch }).catch(() => void 0);
   if (!text4) return void 0;
-  await writeFile7(join53(scratch, "ours"), text4);
-  await rename2(join53(scratch, "ours"), join53(scratch, "merged"));
+  await writeFile7(join54(scratch, "ours"), text4);
+  await rename2(join54(scratch, "ours"), join54(scratch, "merged"));
   return { root: scratch, path: "merged" };
 }
 var originalOf = (journal, index) => [linkOf(journal, index), lateCopyOf(journal, index)].find(
@@ -16932,12 +16977,12 @@ async function keep(journal, [index, step], [dataDirectory, name2]) {
   const entry = fileAt(original.root, original.path);
   if (!entry) return void 0;
   const path = `${name2}/${journal.receipt}/${step.path}`;
-  await mkdir6(join54(dataDirectory, name2), { recursive: true, mode: 448 });
+  await mkdir6(join55(dataDirectory, name2), { recursive: true, mode: 448 });
   if (!makeFolder(dataDirectory, parentOf(path))) return void 0;
   await removeAll(dataDirectory, path);
   await copyEntry({ from: original.root, to: dataDirectory }, original.path, entry, path);
   await flush(dataDirectory, [path]);
-  return join54(dataDirectory, readable(path));
+  return join55(dataDirectory, readable(path));
 }
 async function withdraw2(journal, { folder, dataDirectory, warn }) {
   await markExtent(journal, "part");
@@ -16946,7 +16991,7 @@ async function withdraw2(journal, { folder, dataDirectory, warn }) {
     async onLeft(step, index) {
       const kept2 = await keep(journal, [index, step], [dataDirectory, SET_ASIDE2]);
       warn?.(
-        `${join54(journal.root, readable(step.path))} was edited while a change of task ${journal.taskId} was half written, so it is left as it is and may hold part of that change.` + (kept2 ? ` The earlier version is ${kept2}.` : "")
+        `${join55(journal.root, readable(step.path))} was edited while a change of task ${journal.taskId} was half written, so it is left as it is and may hold part of that change.` + (kept2 ? ` The earlier version is ${kept2}.` : "")
       );
     }
   });
@@ -16974,7 +17019,7 @@ async function settle2(settling, gitDirectory) {
     if (counts2) await confirm2(journal, settling);
     else if (existsSync32(intent.root) && extentOf(journal) !== "none")
       await withdraw2(journal, settling);
-    unlinkSync2(join54(folder, FILES2.intent));
+    unlinkSync2(join55(folder, FILES2.intent));
     await flush(folder);
     await retireMarker(journal, counts2);
   }
@@ -17017,7 +17062,7 @@ async function* filesIn(root, folder = "") {
 }
 async function tellOfReplacedFiles(services) {
   const { dataDirectory, treeLocks, warnings } = services;
-  const folder = join55(dataDirectory, REPLACED2);
+  const folder = join56(dataDirectory, REPLACED2);
   const [list, told] = [`${folder}.txt`, `${folder}.told`];
   if (existsSync33(told)) return;
   await treeLocks.settleAll().catch(() => {
@@ -17027,10 +17072,10 @@ async function tellOfReplacedFiles(services) {
   for (const receipt of await namesOrNone(folder)) {
     const landing = entryAt(folder, toRaw(receipt));
     if (!landing?.isDirectory()) continue;
-    for await (const path of filesIn(join55(folder, receipt))) {
+    for await (const path of filesIn(join56(folder, receipt))) {
       paths.add(readable(path));
       rows.push(
-        `${landing.mtime.toISOString()}	${readable(path)}	${join55(folder, receipt, readable(path))}
+        `${landing.mtime.toISOString()}	${readable(path)}	${join56(folder, receipt, readable(path))}
 `
       );
     }
@@ -17162,7 +17207,7 @@ import {
   writeFileSync as writeFileSync11
 } from "node:fs";
 import { rm as rm11 } from "node:fs/promises";
-import { basename as basename12, join as join60, sep as sep4 } from "node:path";
+import { basename as basename12, join as join61, sep as sep4 } from "node:path";
 import { z as z25 } from "zod";
 
 // lib/checkout/change/snapshot.ts
@@ -17512,7 +17557,7 @@ async function peekAt(repository2, home) {
 // lib/checkout/checkout.ts
 import { chmodSync as chmodSync4, existsSync as existsSync38, lutimesSync } from "node:fs";
 import { mkdir as mkdir7, rm as rm10, writeFile as writeFile9 } from "node:fs/promises";
-import { join as join59 } from "node:path";
+import { join as join60 } from "node:path";
 
 // lib/checkout/fill/fitness.ts
 var MOST_CHECKOUT_GB = 10;
@@ -17581,8 +17626,8 @@ async function removeLeftovers(root, isCopy, modes = /* @__PURE__ */ new Map()) 
     await pace();
     const entry = entryAt(root, path);
     if (!entry) return NOTHING3;
-    const isFile2 = entry.isFile() || entry.isSymbolicLink();
-    if (!inCache && NEVER_KEPT.test(path) || !(isFile2 || entry.isDirectory())) {
+    const isFile3 = entry.isFile() || entry.isSymbolicLink();
+    if (!inCache && NEVER_KEPT.test(path) || !(isFile3 || entry.isDirectory())) {
       await removeAll(root, path);
       return NOTHING3;
     }
@@ -17622,8 +17667,8 @@ var NOTHING3 = { bytes: 0, isWanted: false };
 
 // lib/checkout/lend/loans.ts
 import { hash as hash17 } from "node:crypto";
-import { existsSync as existsSync37, mkdirSync as mkdirSync13, statSync as statSync9 } from "node:fs";
-import { dirname as dirname19, join as join56 } from "node:path";
+import { existsSync as existsSync37, mkdirSync as mkdirSync13, statSync as statSync10 } from "node:fs";
+import { dirname as dirname20, join as join57 } from "node:path";
 import { z as z24 } from "zod";
 var loanSchema = z24.union([
   /** Shown at `path` in the checkout, whose own folder there takes the writes. */
@@ -17635,7 +17680,7 @@ var loanSchema = z24.union([
 ]);
 var probes = /* @__PURE__ */ new Map();
 function identityOf(folder) {
-  const entry = statSync9(folder, { throwIfNoEntry: false });
+  const entry = statSync10(folder, { throwIfNoEntry: false });
   return entry && `${entry.ino}:${entry.birthtimeMs}`;
 }
 var Loans = class {
@@ -17656,10 +17701,10 @@ var Loans = class {
     this.#loans = z24.array(loanSchema).parse(JSON.parse(stored || "[]"));
   }
   get #list() {
-    return join56(this.#folder, "list.json");
+    return join57(this.#folder, "list.json");
   }
   folderOf({ source }, part) {
-    return join56(this.#folder, hash17("sha1", source), part);
+    return join57(this.#folder, hash17("sha1", source), part);
   }
   /** Those that can be shown now. The user may have deleted a folder, and a child moved its place. */
   get #usable() {
@@ -17684,7 +17729,7 @@ var Loans = class {
     );
   }
   #canLend(loan) {
-    const key = JSON.stringify([loan.source, dirname19(this.#home)]);
+    const key = JSON.stringify([loan.source, dirname20(this.#home)]);
     const answer = probes.get(key) ?? canOverlay(loan.source, this.#folder, !("isAside" in loan));
     probes.set(key, answer);
     return answer;
@@ -17716,7 +17761,7 @@ var Loans = class {
   around(confine) {
     const loans = this.#usable;
     const targetOf3 = (loan) => {
-      if ("path" in loan) return join56(this.#root, loan.path);
+      if ("path" in loan) return join57(this.#root, loan.path);
       return "isAside" in loan ? this.folderOf(loan, "view") : loan.source;
     };
     const openings = loans.filter((loan) => !("path" in loan)).map((loan) => ({ from: targetOf3(loan), to: loan.source }));
@@ -17729,15 +17774,15 @@ var Loans = class {
         target: targetOf3(loan)
       })
     );
-    return overlays.length > 0 ? withOverlays(overlays, join56(this.#folder, "work"), argv) : argv;
+    return overlays.length > 0 ? withOverlays(overlays, join57(this.#folder, "work"), argv) : argv;
   }
 };
 
 // lib/checkout/lend/reach.ts
-import { basename as basename11, dirname as dirname20, join as join57 } from "node:path";
+import { basename as basename11, dirname as dirname21, join as join58 } from "node:path";
 function lentFilesAt(project, lent, path) {
   const real = (each) => slashedPath(project, physicalPath(project, each));
-  const links = foldersAbove(`${path}/`).filter(Boolean).map((step) => join57(real(dirname20(step)), basename11(step))).filter((step) => entryAt(project, toRaw(step))?.isSymbolicLink());
+  const links = foldersAbove(`${path}/`).filter(Boolean).map((step) => join58(real(dirname21(step)), basename11(step))).filter((step) => entryAt(project, toRaw(step))?.isSymbolicLink());
   return listWithin(
     project,
     [...links, real(path)].filter((each) => inScope(lent, each)).map(toRaw)
@@ -17745,7 +17790,7 @@ function lentFilesAt(project, lent, path) {
 }
 
 // lib/checkout/lend/share.ts
-import { join as join58 } from "node:path";
+import { join as join59 } from "node:path";
 var LEAST_FILE_BYTES = 64 * 2 ** 10;
 var LEAST_FOLDER_BYTES = 64 * 2 ** 20;
 var PACKAGE_CACHES = [".cache", ".vite", ".vite-temp"];
@@ -17775,7 +17820,7 @@ async function shareOf(user, named2, loans, lending) {
     const path = readable(raw);
     const isNamed = inScope(named2, raw) || named2.some((each) => each.startsWith(folder));
     if (isNamed || toRaw(path) !== raw) return false;
-    return loans.add({ source: join58(user.root, path), path }, hidden);
+    return loans.add({ source: join59(user.root, path), path }, hidden);
   };
   const signatures = new Map(user.signatures);
   const packages = Map.groupBy(user.packages.keys(), (path) => dependencyFolderOf(path) ?? "");
@@ -17885,7 +17930,7 @@ var Checkout = class _Checkout {
     return this.#mirror.isUntouched(this.root, path);
   }
   async #requireDistinctNames(tree) {
-    const ignoresCase = existsSync38(join59(this.home, "TREE"));
+    const ignoresCase = existsSync38(join60(this.home, "TREE"));
     if (ignoresCase) await requireDistinctNames(this.#folder, tree);
   }
   async #fillEmpty(tree, listing, options) {
@@ -18135,7 +18180,7 @@ var Checkouts = class {
     return this.#held.entries().some(([name2, { users }]) => users > 0 && isForCheck(name2));
   }
   #path(name2) {
-    return join60(this.#options.directory, name2);
+    return join61(this.#options.directory, name2);
   }
   #names() {
     const { directory } = this.#options;
@@ -18183,7 +18228,7 @@ var Checkouts = class {
     return isComplete(home) ? seen : void 0;
   }
   #holderOf(name2) {
-    const file = join60(this.#path(name2), HOLDER_FILE);
+    const file = join61(this.#path(name2), HOLDER_FILE);
     if (!name2.startsWith("task") || !existsSync39(file)) return void 0;
     try {
       return holderSchema.parse(JSON.parse(readFileSync18(file, "utf8")));
@@ -18242,7 +18287,7 @@ var Checkouts = class {
   async #openAs(repository2, holder, name2, earlier) {
     const home = this.#path(name2);
     mkdirSync14(home, { recursive: true, mode: 448 });
-    if (!isComplete(home)) writeFileSync11(join60(home, HOLDER_FILE), JSON.stringify(holder));
+    if (!isComplete(home)) writeFileSync11(join61(home, HOLDER_FILE), JSON.stringify(holder));
     const checkout = await Checkout.at(repository2, home, this.#claimFor(name2), earlier);
     this.#open.set(name2, checkout);
     return checkout;
@@ -18276,7 +18321,7 @@ var Checkouts = class {
         const checkout = await Checkout.at(repository2, home, this.#claimFor(name2), used);
         await checkout.clean();
         const spare = kind + (isForCheck(name2) ? idIn(name2) : newId());
-        await rm11(join60(home, HOLDER_FILE));
+        await rm11(join61(home, HOLDER_FILE));
         this.#spares.set(spare, checkout);
         this.#rename(basename12(home), spare);
       } catch {
@@ -18346,13 +18391,13 @@ var Checkouts = class {
 // lib/checkout/pool-folder.ts
 import { hash as hash19 } from "node:crypto";
 import { renameSync as renameSync5, symlinkSync, writeFileSync as writeFileSync12 } from "node:fs";
-import { dirname as dirname21, join as join61, sep as sep5 } from "node:path";
+import { dirname as dirname22, join as join62, sep as sep5 } from "node:path";
 var VISIBLE_FOLDER = "dsh-sisyphus-checkouts";
 function moveIntoSight(own, above) {
-  const shared = privateDirectory(join61(above, VISIBLE_FOLDER));
-  writeFileSync12(join61(shared, ".gitignore"), "*\n");
-  const visible = join61(shared, hash19("sha256", own).slice(0, 8));
-  privateDirectory(dirname21(own));
+  const shared = privateDirectory(join62(above, VISIBLE_FOLDER));
+  writeFileSync12(join62(shared, ".gitignore"), "*\n");
+  const visible = join62(shared, hash19("sha256", own).slice(0, 8));
+  privateDirectory(dirname22(own));
   if (entryAt(own, "")?.isDirectory()) renameSync5(own, visible);
   try {
     symlinkSync(privateDirectory(visible), own, "junction");
@@ -18377,14 +18422,14 @@ function makeCheckoutsFolder(folder, warn) {
 
 // lib/config/prompts.ts
 import { readFileSync as readFileSync19 } from "node:fs";
-import { join as join62 } from "node:path";
+import { join as join63 } from "node:path";
 var Prompts = class {
   #roles;
   #settings;
   #texts;
   constructor(directory, roles, settings) {
     this.#settings = settings;
-    const read6 = (name2) => readFileSync19(join62(directory, `${name2}.md`), "utf8").trim();
+    const read6 = (name2) => readFileSync19(join63(directory, `${name2}.md`), "utf8").trim();
     this.#texts = {
       sisyphus: read6("sisyphus"),
       mcp: read6("mcp"),
@@ -18418,7 +18463,7 @@ ${roles.join("\n")}${choice}`;
 
 // lib/config/roles.ts
 import { existsSync as existsSync40, readdirSync as readdirSync9 } from "node:fs";
-import { join as join63 } from "node:path";
+import { join as join64 } from "node:path";
 import { isDeepStrictEqual as isDeepStrictEqual10 } from "node:util";
 var EVERY_ROLE = "";
 var Roles = class {
@@ -18429,7 +18474,7 @@ var Roles = class {
   /** Each file that could not be read, by name. */
   #problems = /* @__PURE__ */ new Map();
   constructor(builtInDirectory, directory, warn) {
-    const roles = readdirSync9(builtInDirectory).filter(isMarkdown).sort().map((file) => readRole(join63(builtInDirectory, file), false));
+    const roles = readdirSync9(builtInDirectory).filter(isMarkdown).sort().map((file) => readRole(join64(builtInDirectory, file), false));
     this.#builtIn = new Map(roles.map((role) => [role.name, role]));
     this.#roles = this.#builtIn;
     this.directory = directory;
@@ -18463,7 +18508,7 @@ var Roles = class {
     skipOnError(EVERY_ROLE, this.directory, () => {
       const files = existsSync40(this.directory) ? readdirSync9(this.directory).sort() : [];
       for (const file of files.filter(isMarkdown)) {
-        const [name2, path] = [roleName(file), join63(this.directory, file)];
+        const [name2, path] = [roleName(file), join64(this.directory, file)];
         skipOnError(name2, path, () => {
           if (roles.get(name2)?.custom)
             throw new Error("another file has the same name but for case");
@@ -18471,7 +18516,7 @@ var Roles = class {
         });
       }
       for (const { file, meant } of misnamedMarkdown(files))
-        skip(roleName(meant), join63(this.directory, file), `rename it to ${meant}`);
+        skip(roleName(meant), join64(this.directory, file), `rename it to ${meant}`);
     });
     for (const [name2, role] of this.#roles)
       if (problems.has(name2) || problems.has(EVERY_ROLE)) roles.set(name2, role);
@@ -19811,12 +19856,12 @@ var RateLimits = class {
   }
   /** Settles when the back-off ends, any of them changes, or the signal aborts. Sleepers wake oldest first. */
   sleepOn({ opensAt }, signal) {
-    return new Promise((resolve12) => {
+    return new Promise((resolve11) => {
       const wake2 = () => {
         cancel();
         this.#sleepers.delete(wake2);
         signal.removeEventListener("abort", wake2);
-        resolve12();
+        resolve11();
       };
       const cancel = this.#clock.after(opensAt - this.#clock.now(), wake2);
       this.#sleepers.add(wake2);
@@ -19856,12 +19901,12 @@ var Seats = class {
   }
   /** Waits for a seat, for a run that a fallback has moved to another provider. It goes ahead of tasks that have not started. */
   waitFor(run5, provider, signal) {
-    return new Promise((resolve12) => {
+    return new Promise((resolve11) => {
       const look = () => {
         if (!signal.aborted && !this.take(run5, provider)) return;
         this.#waiting.delete(look);
         signal.removeEventListener("abort", look);
-        resolve12();
+        resolve11();
       };
       this.#waiting.add(look);
       signal.addEventListener("abort", look);
@@ -19909,8 +19954,8 @@ var WritersInPlace = class {
   untilNoneIn(root, signal) {
     if (!this.firstIn(root)) return void 0;
     const { boards, clock } = this.#parts;
-    const { promise, resolve: resolve12 } = Promise.withResolvers();
-    const stops = [boards.onCommit(() => resolve12()), clock.after(LOOK_AGAIN_MS, resolve12)];
+    const { promise, resolve: resolve11 } = Promise.withResolvers();
+    const stops = [boards.onCommit(() => resolve11()), clock.after(LOOK_AGAIN_MS, resolve11)];
     return untilAborted(Promise.race([promise, this.#nextEnd.promise]), signal).finally(() => {
       for (const stop of stops) stop();
     }).then(() => this.untilNoneIn(root, signal));
@@ -20172,7 +20217,7 @@ async function finishCutOffCommit(job, repository2) {
 // lib/landing/journal/land.ts
 import { randomUUID as randomUUID5 } from "node:crypto";
 import { mkdir as mkdir8 } from "node:fs/promises";
-import { join as join64 } from "node:path";
+import { join as join65 } from "node:path";
 
 // lib/landing/journal/write.ts
 import { renameSync as renameSync6, unlinkSync as unlinkSync4 } from "node:fs";
@@ -20242,9 +20287,9 @@ async function writeChange(journal, signal) {
 var latestLanding = ({ shadow }) => latestIn(shadow.gitDirectory);
 async function stage(raw, trees, folder) {
   for (const name2 of [FILES2.staged, FILES2.replaced])
-    await mkdir8(join64(folder, name2), { recursive: true, mode: 448 });
+    await mkdir8(join65(folder, name2), { recursive: true, mode: 448 });
   try {
-    const { steps, found } = await stepsBetween(raw, trees, join64(folder, FILES2.staged));
+    const { steps, found } = await stepsBetween(raw, trees, join65(folder, FILES2.staged));
     const base = found.length > 0 ? await withEntries(raw, trees[0], found.map(asAfter)) : trees[0];
     return { steps, base };
   } catch (error) {
@@ -20628,11 +20673,11 @@ var MergeQueues = class {
 // lib/landing/tree-locks.ts
 import { existsSync as existsSync41 } from "node:fs";
 import { mkdir as mkdir9 } from "node:fs/promises";
-import { basename as basename13, join as join65 } from "node:path";
+import { basename as basename13, join as join66 } from "node:path";
 import { setTimeout as delay9 } from "node:timers/promises";
 var LOCK_RETRY_MS = 25;
 async function gitDirectoryOf(root) {
-  const usual = join65(root, ".git");
+  const usual = join66(root, ".git");
   return existsSync41(usual) ? gitText(["rev-parse", "--absolute-git-dir"], { cwd: root }) : usual;
 }
 var TreeLocks = class {
@@ -20643,10 +20688,10 @@ var TreeLocks = class {
     this.#options = options;
   }
   #folder(name2) {
-    return join65(this.#options.dataDirectory, name2);
+    return join66(this.#options.dataDirectory, name2);
   }
   #settling(key) {
-    return { ...this.#options, folder: join65(this.#folder("landings"), key) };
+    return { ...this.#options, folder: join66(this.#folder("landings"), key) };
   }
   /** Tells of each landing or undoing as it begins. Returns the function that ends that. */
   watch(watcher) {
@@ -20673,7 +20718,7 @@ var TreeLocks = class {
     this.#turns.set(key, turns);
     const prepare6 = async () => {
       await mkdir9(this.#folder("locks"), { recursive: true, mode: 448 });
-      return join65(this.#folder("locks"), key);
+      return join66(this.#folder("locks"), key);
     };
     return turns.take(() => this.#holding(prepare6, work));
   }
@@ -21553,12 +21598,12 @@ var conductReview = async (job) => {
 };
 
 // lib/store/open.ts
-import { existsSync as existsSync44, statSync as statSync11 } from "node:fs";
-import { dirname as dirname23 } from "node:path";
+import { existsSync as existsSync44, statSync as statSync12 } from "node:fs";
+import { dirname as dirname24 } from "node:path";
 
 // lib/store/damage/file.ts
-import { existsSync as existsSync42, readdirSync as readdirSync10, renameSync as renameSync7, rmSync as rmSync4, statSync as statSync10 } from "node:fs";
-import { basename as basename14, dirname as dirname22, join as join66 } from "node:path";
+import { existsSync as existsSync42, readdirSync as readdirSync10, renameSync as renameSync7, rmSync as rmSync4, statSync as statSync11 } from "node:fs";
+import { basename as basename14, dirname as dirname23, join as join67 } from "node:path";
 import { DatabaseSync as DatabaseSync3 } from "node:sqlite";
 var SQLITE_CORRUPT = 11;
 var SQLITE_NOTADB = 26;
@@ -21566,7 +21611,7 @@ var HEADER_BYTES = 100;
 var isDamage = (error) => sqliteCode(error) === SQLITE_CORRUPT || sqliteCode(error) === SQLITE_NOTADB;
 var flagOf = (path) => `${path}.needs-check`;
 var flagForCheck = (path) => void privateFile(flagOf(path));
-var sizeOf = (path) => statSync10(path, { throwIfNoEntry: false })?.size ?? 0;
+var sizeOf = (path) => statSync11(path, { throwIfNoEntry: false })?.size ?? 0;
 function damageIn(sqlite, path) {
   try {
     const format = Number(sqlite.prepare("PRAGMA user_version").get()?.user_version);
@@ -21581,7 +21626,7 @@ function damageIn(sqlite, path) {
   }
 }
 var connect3 = (path, readOnly = false) => new DatabaseSync3(privateFile(path), { readOnly, timeout: BUSY_TIMEOUT_MS });
-var wasInUse = (path) => existsSync42(join66(dirname22(path), "hosts"));
+var wasInUse = (path) => existsSync42(join67(dirname23(path), "hosts"));
 function tryToOpen(path) {
   const hasLog = sizeOf(`${path}-wal`) > 0;
   if (hasLog && sizeOf(path) < HEADER_BYTES)
@@ -21614,9 +21659,9 @@ function keepAside(path, damage, warnings) {
   warnOfKept(aside, `The ledger was damaged (${damage})`, warnings);
 }
 function recallDamage(path, warnings) {
-  const kept2 = readdirSync10(dirname22(path)).filter((name2) => name2.startsWith(basename14(path) + ASIDE));
+  const kept2 = readdirSync10(dirname23(path)).filter((name2) => name2.startsWith(basename14(path) + ASIDE));
   for (const name2 of new Set(kept2.map((each) => each.replace(/-(wal|shm|journal)$/, ""))))
-    warnOfKept(join66(dirname22(path), name2), "An earlier ledger was damaged", warnings);
+    warnOfKept(join67(dirname23(path), name2), "An earlier ledger was damaged", warnings);
 }
 function openSound(path, warnings) {
   recallDamage(path, warnings);
@@ -21784,12 +21829,12 @@ function migrate(db, sqlite) {
   if (from > 0) sqlite.exec("PRAGMA journal_size_limit = 4194304");
 }
 function openDatabase(path, warnings) {
-  privateDirectory(dirname23(path));
+  privateDirectory(dirname24(path));
   let turn;
   let sqlite;
   try {
     turn = lockFile(`${path}.lock`, OPEN_TIMEOUT_MS);
-    if (existsSync44(path) && statSync11(path).mode & 63) filesOf2(path).forEach(privateFile);
+    if (existsSync44(path) && statSync12(path).mode & 63) filesOf2(path).forEach(privateFile);
     sqlite = openSound(path, warnings);
     sqlite.exec("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL");
     const db = new Database(path, warnings, sqlite);
@@ -21806,8 +21851,8 @@ function openDatabase(path, warnings) {
 
 // lib/store/presence.ts
 import { randomUUID as randomUUID6 } from "node:crypto";
-import { existsSync as existsSync45, readdirSync as readdirSync11, rmSync as rmSync6, statSync as statSync12 } from "node:fs";
-import { join as join67 } from "node:path";
+import { existsSync as existsSync45, readdirSync as readdirSync11, rmSync as rmSync6, statSync as statSync13 } from "node:fs";
+import { join as join68 } from "node:path";
 import { DatabaseSync as DatabaseSync5 } from "node:sqlite";
 var SETTLED_MS = 6e4;
 var HOST_ID = /^[0-9a-f-]{36}$/;
@@ -21817,15 +21862,15 @@ var Presence = class {
   #lock;
   constructor(directory) {
     this.#directory = privateDirectory(directory);
-    this.#lock = lockFile(join67(directory, this.hostId), 0);
+    this.#lock = lockFile(join68(directory, this.hostId), 0);
     for (const hostId of readdirSync11(directory).filter((name2) => HOST_ID.test(name2))) {
-      const path = join67(directory, hostId);
-      const age = Date.now() - (statSync12(path, { throwIfNoEntry: false })?.mtimeMs ?? 0);
+      const path = join68(directory, hostId);
+      const age = Date.now() - (statSync13(path, { throwIfNoEntry: false })?.mtimeMs ?? 0);
       if (age > SETTLED_MS && !this.isAlive(hostId)) rmSync6(path, { force: true });
     }
   }
   isAlive(hostId) {
-    const path = join67(this.#directory, hostId);
+    const path = join68(this.#directory, hostId);
     let probe2;
     try {
       probe2 = new DatabaseSync5(path, { readOnly: true });
@@ -21841,7 +21886,7 @@ var Presence = class {
   }
   close() {
     this.#lock.close();
-    rmSync6(join67(this.#directory, this.hostId), { force: true });
+    rmSync6(join68(this.#directory, this.hostId), { force: true });
   }
 };
 
@@ -22947,15 +22992,15 @@ async function addedLines(raw, trees, paths) {
   }
   return added;
 }
-var isFile = ({ mode }) => mode.startsWith("100");
+var isFile2 = ({ mode }) => mode.startsWith("100");
 async function readChange(raw, trees, isWanted) {
   const all2 = await differences(raw, ...trees);
   const wanted = all2.filter(({ path }) => isWanted(readable(path))).slice(0, LIMITS.parsedFiles);
   const ids2 = wanted.flatMap(
-    ({ before, after }) => [before, after].filter(isFile).map(({ id: id2 }) => id2)
+    ({ before, after }) => [before, after].filter(isFile2).map(({ id: id2 }) => id2)
   );
   const texts2 = await textsOf(raw, [...new Set(ids2)]);
-  const textOf8 = (side2) => isFile(side2) ? texts2.get(side2.id) : "";
+  const textOf8 = (side2) => isFile2(side2) ? texts2.get(side2.id) : "";
   const read6 = new Set(
     wanted.filter(
       ({ before, after }) => textOf8(before) !== void 0 && textOf8(after) !== void 0
@@ -23314,7 +23359,7 @@ var proveChange = async (job) => {
 };
 
 // lib/verify/scheduler.ts
-import { join as join68 } from "node:path";
+import { join as join69 } from "node:path";
 import { setTimeout as delay10 } from "node:timers/promises";
 var MOST_KEPT3 = 200;
 var MOST_TESTS_KEPT = 3e5;
@@ -23334,7 +23379,7 @@ var RunScheduler = class {
   #filled = 0;
   constructor(clock, dataDirectory) {
     this.#clock = clock;
-    this.#lockPath = join68(dataDirectory, "network.lock");
+    this.#lockPath = join69(dataDirectory, "network.lock");
   }
   #usable(key) {
     const run5 = this.#runs.get(key);
@@ -23707,13 +23752,13 @@ function composeApp(options) {
   const dataDirectory = dataDirectoryIn(options.home);
   learnVariables(process.env);
   learnFolder(options.home);
-  const promptsDirectory = join69(options.packageRoot, "prompts");
+  const promptsDirectory = join70(options.packageRoot, "prompts");
   const warnings = new Warnings(print2);
   const warn = (message) => warnings.raise(message, message);
   void warnings.unlessDone("The forge's token may be readable in /proc", withdrawForgeVariables);
-  const ledger = new Ledger(openDatabase(join69(dataDirectory, "ledger.db"), warnings), warnings);
-  const presence = new Presence(join69(dataDirectory, "hosts"));
-  const roles = new Roles(join69(promptsDirectory, "roles"), join69(dataDirectory, "roles"), print2);
+  const ledger = new Ledger(openDatabase(join70(dataDirectory, "ledger.db"), warnings), warnings);
+  const presence = new Presence(join70(dataDirectory, "hosts"));
+  const roles = new Roles(join70(promptsDirectory, "roles"), join70(dataDirectory, "roles"), print2);
   const boards = new Boards({
     ledger,
     presence,
@@ -23729,7 +23774,7 @@ function composeApp(options) {
     isRecorded: ({ parentId, taskId, receipt }) => ledger.recall(asParentId(parentId), keyOf(taskId))?.receipt === receipt
   });
   const checkouts = new Checkouts({
-    directory: makeCheckoutsFolder(join69(dataDirectory, "checkouts"), warn),
+    directory: makeCheckoutsFolder(join70(dataDirectory, "checkouts"), warn),
     hostId: presence.hostId,
     isAlive: (hostId) => presence.isAlive(hostId)
   });
@@ -23790,7 +23835,7 @@ function composeApp(options) {
 }
 async function composePlugin(ctx, { row, packageRoot: packageRoot2, print: print2 }) {
   requireFirstInstance(ctx);
-  const broker = await import(pathToFileURL(join69(packageRoot2, "dist", "broker.js")).href);
+  const broker = await import(pathToFileURL(join70(packageRoot2, "dist", "broker.js")).href);
   const abilities = await requireAbilities(ctx);
   const home = hostHome();
   const settings = new Settings(row, print2);
@@ -23832,7 +23877,7 @@ async function composePlugin(ctx, { row, packageRoot: packageRoot2, print: print
   serveForge(bridge, members);
 }
 var composeProgram = (packageRoot2) => ({
-  version: () => JSON.parse(readFileSync20(join69(packageRoot2, "package.json"), "utf8")).version,
+  version: () => JSON.parse(readFileSync20(join70(packageRoot2, "package.json"), "utf8")).version,
   tryHost: (program, signal) => tryHost(program, packageRoot2, signal),
   async open({ runner, print: print2, isQuiet }) {
     const home = hostHome();

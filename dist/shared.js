@@ -8196,14 +8196,18 @@ async function markUnmerged(index, { base, ours, theirs }, paths2) {
 
 // lib/checkout/hooks.ts
 import { chmodSync as chmodSync3, readlinkSync as readlinkSync4, writeFileSync as writeFileSync3 } from "node:fs";
-var STAND_IN = '#!/bin/sh\necho "Checks do not get the text of $0, which may hold a secret." >&2\n';
+var STARTED_BY_GIT = /^hooks\/((pre|post)-[a-z-]+|(prepare-)?commit-msg|reference-transaction)$/;
+var standInFor = (path) => `#!/bin/sh
+echo "Checks do not get the text of $0, which may hold a secret." >&2
+exit ${STARTED_BY_GIT.test(path) ? 0 : 1}
+`;
 async function textFor({ shadow, raw, lastTree }, path, entry) {
   try {
     const id2 = await blobId(shadow.commonDirectory, path, entry, lastTree?.length);
     const text4 = await git(["cat-file", "blob", id2], { ...withoutHistory(raw), tolerate: [128] });
-    return text4.toString("latin1") || STAND_IN;
+    return text4.toString("latin1") || standInFor(path);
   } catch (error) {
-    if (hasCode(error, "EACCES", "ENOENT")) return STAND_IN;
+    if (hasCode(error, "EACCES", "ENOENT")) return standInFor(path);
     throw error;
   }
 }
@@ -8640,6 +8644,7 @@ var namesOf3 = ({ needs }) => needs.flatMap(({ name: name2 }) => name2 ?? []);
 // lib/checkout/packages/cargo.ts
 var TABLES = ["dependencies", "dev-dependencies", "build-dependencies", "target", "patch"];
 var CONFIGS = ["config", "config.toml"];
+var TARGET_SETTING = /^\s*(?:build\.)?target-dir\s*=\s*["']([^"']+)/m;
 var CREDENTIALS = ["credentials", "credentials.toml"];
 var LOCKED = /^name = "([\w-]+)"\r?\nversion = "(\d[\w.+-]*)"\r?\nsource = "(.*)"/gm;
 var usersHome2 = () => process.env.CARGO_HOME || join28(homedir4(), ".cargo");
@@ -8671,11 +8676,12 @@ function sharesTarget(root) {
   const { CARGO_TARGET_DIR: given } = process.env;
   if (given) return isAbsolute5(given);
   const above = dirname5(root);
-  const isSet = [usersHome2(), join28(above, ".cargo")].some(
-    (folder) => CONFIGS.some((name2) => /^\s*(build\.)?target-dir\s*=/m.test(textAt(folder, name2)))
+  const [own, ...others] = [join28(root, ".cargo"), join28(above, ".cargo"), usersHome2()].map(
+    (folder) => TARGET_SETTING.exec(CONFIGS.map((name2) => textAt(folder, name2)).join("\n"))?.[1]
   );
+  if (own) return isAbsolute5(own) || own.startsWith("..");
   const isWorkspace = (folder) => /^\W*\[workspace[\].]/m.test(textAt(folder, "Cargo.toml"));
-  return isSet || isWorkspace(above) && !isWorkspace(root);
+  return others.some(Boolean) || isWorkspace(above) && !isWorkspace(root);
 }
 var cargo = {
   name: "cargo",
@@ -12860,6 +12866,7 @@ export {
   makeLink,
   copyEntry,
   listHooks,
+  addHooks,
   PYTHON_FOLDER,
   PROBES_FOLDER,
   PIP_PROGRAMS,

@@ -19,8 +19,12 @@ import {
 } from '../system/entries.ts';
 import { makeLink } from '../system/relocate.ts';
 
-const STAND_IN =
-  '#!/bin/sh\necho "Checks do not get the text of $0, which may hold a secret." >&2\n';
+/** Git may start these in passing, where a failure would stop it. */
+const STARTED_BY_GIT = /^hooks\/((pre|post)-[a-z-]+|(prepare-)?commit-msg|reference-transaction)$/;
+
+/** A helper's fails, so that no hook takes it for a pass. */
+const standInFor = (path: Raw): Raw =>
+  `#!/bin/sh\necho "Checks do not get the text of $0, which may hold a secret." >&2\nexit ${STARTED_BY_GIT.test(path) ? 0 : 1}\n`;
 
 /** Its path is from git's own folder. */
 export type Hook = { readonly path: Raw } & (
@@ -37,10 +41,10 @@ async function textFor(
   try {
     const id = await blobId(shadow.commonDirectory, path, entry, lastTree?.length);
     const text = await git(['cat-file', 'blob', id], { ...withoutHistory(raw), tolerate: [128] });
-    return text.toString('latin1') || STAND_IN;
+    return text.toString('latin1') || standInFor(path);
   } catch (error) {
     // As one that root has left.
-    if (hasCode(error, 'EACCES', 'ENOENT')) return STAND_IN;
+    if (hasCode(error, 'EACCES', 'ENOENT')) return standInFor(path);
     throw error;
   }
 }

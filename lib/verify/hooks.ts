@@ -1,8 +1,9 @@
 /** Runs the repository's own commit hooks on a change, in a checkout and inside the sandbox. */
 
-import { accessSync, constants, cpSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
-import { join, relative, resolve } from 'node:path';
+import { accessSync, constants, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import type { Checkout } from '../checkout/checkout.ts';
+import { addCommitHook } from '../checkout/commit-hooks.ts';
 import { say } from '../contract/messages.ts';
 import { type CheckResult, isPass, NOTHING_RAN } from '../core/model/check.ts';
 import { changeOf } from '../core/model/result.ts';
@@ -22,17 +23,12 @@ import type { Repository } from '../git/repository.ts';
 import { git, hasConfigHooks, NO_FILE, splitZ } from '../git/run.ts';
 import { ABSENT, differences, partOfChange } from '../git/trees.ts';
 import { fileAt, makeFolder, readable } from '../system/entries.ts';
-import { isWithin, slashedPath } from '../system/paths.ts';
-import { contentsOf } from '../system/write-whole.ts';
+import { isWithin, physicalPath, slashedPath } from '../system/paths.ts';
 import { evaluate } from './evaluate.ts';
 import type { Terms } from './request.ts';
 
 const HOOKS = ['pre-commit', 'commit-msg'] as const;
 type Hook = (typeof HOOKS)[number];
-
-/** How the name of any hook begins, and those of its parts, such as `post-merge.d`. */
-const EVENT =
-  /^(pre-(commit|merge-commit|push|rebase|receive|applypatch|auto-gc)|post-[a-z]+|(prepare-)?commit-msg|update|push-to-checkout|proc-receive|reference-transaction)/;
 
 const MESSAGE = '.git/COMMIT_EDITMSG';
 const MOST_MESSAGE_BYTES = 100_000;
@@ -68,7 +64,7 @@ export async function hooksOf({ root, raw, shadow }: Repository, tree: string): 
   const values = splitZ(
     await git(['config', '-z', '--type=path', '--get-all', 'core.hooksPath'], { cwd: root }),
   );
-  const folder = resolve(root, values.at(-2) ?? join(shadow.commonDirectory, 'hooks'));
+  const folder = physicalPath(root, values.at(-2) ?? join(shadow.commonDirectory, 'hooks'));
   const isOwn = isWithin(root, folder) && !isWithin(join(root, '.git'), folder);
   const inTree = isOwn
     ? splitZ(
@@ -129,44 +125,45 @@ async function mended(
   );
 }
 
-/** With its helpers. A hook for another event may hold the password of a deployment, so it needs to be named. */
-function copyFor(hook: Hook, from: string, to: string): void {
-  const text = contentsOf(join(from, hook));
-  const filter = (path: string): boolean => {
-    const [event = hook] = EVENT.exec(relative(from, path)) ?? [];
-    return event === hook || text.includes(event);
-  };
-  cpSync(from, to, { recursive: true, dereference: true, filter });
+/** Where the checkout's git finds the hooks. Only those in the user's `.git` are hidden from it, and so need a copy. */
+function placesOf(
+  { root, shadow }: Repository,
+  { folder, isOwn }: Hooks,
+): { path: string; copied: string } {
+  const common = physicalPath('/', shadow.commonDirectory);
+  if (isWithin(common, folder)) return { path: '.git/hooks', copied: folder };
+  // A global hook may hand on to the repository's own.
+  const copied = physicalPath(common, 'hooks');
+  return { path: isOwn ? slashedPath(root, folder) : folder, copied };
 }
 
 async function runHook(
   context: JobContext,
-  { folder, isOwn, settings }: Hooks,
+  hooks: Hooks,
   hook: Hook,
   commit: Commit,
 ): Promise<Hooked> {
   const { repository, terms, branch, onto, tree, message } = commit;
-  const { root } = repository;
-
+  const { folder, isOwn, settings } = hooks;
+  const [{ path, copied }, program] = [placesOf(repository, hooks), join(folder, hook)];
+  // One that the user's git would run must not be passed over because the sandbox hides it.
+  const mayLack = isOwn || !isExecutable(program) ? ' --ignore-missing' : '';
   const word =
     context.sandbox.shell === 'posix'
       ? posixWord
       : (text: string): string => `'${text.replace(/['‘’‚‛]/g, '$&$&')}'`;
-  const [path, ref] = [
-    word(isOwn ? slashedPath(root, folder) : '.git/hooks'),
-    word(refOfBranch(branch)),
-  ];
+  const ref = word(refOfBranch(branch));
   const configured = settings.map((setting) => ` -c ${word(setting)}`).join('');
   const commands = [
     [`update-ref ${ref} HEAD`, `symbolic-ref HEAD ${ref}`, `read-tree --reset ${tree}`]
       .map((each) => `git -c core.hooksPath=${NO_FILE} ${each}`)
       .join('; '),
-    `git -c core.hooksPath=${path}${configured} hook run --ignore-missing ${hook}${hook === 'commit-msg' ? ` -- ${MESSAGE}` : ''}`,
+    `git -c core.hooksPath=${word(path)}${configured} hook run${mayLack} ${hook}${hook === 'commit-msg' ? ` -- ${MESSAGE}` : ''}`,
   ];
   const before = async (checkout: Checkout): Promise<void> => {
     makeFolder(checkout.root, '.git');
     writeFileSync(join(checkout.root, MESSAGE), `${message}\n`, { flag: 'wx' });
-    if (!isOwn && existsSync(folder)) copyFor(hook, folder, join(checkout.root, '.git/hooks'));
+    await addCommitHook(checkout, copied, hook, program);
   };
   let left: Hooked = { tree };
   const after = async (checkout: Checkout): Promise<void> => {

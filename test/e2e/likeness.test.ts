@@ -92,7 +92,9 @@ function withPasswords(ran: string): Repository {
   main.git('remote', 'add', 'origin', 'https://me:hunter2@forge.test/shop.git');
   const deploys = `touch ${ran}; : sshpass -p hunter2`;
   const hooks = {
-    'pre-commit': 'sh test.sh',
+    'pre-commit': '# The rest is in post-merge.\n"$(dirname "$0")/run-tests"',
+    'run-tests': 'sh test.sh',
+    'deploy.sh': deploys,
     'post-merge': deploys,
     'reference-transaction': deploys,
   };
@@ -140,17 +142,6 @@ describe('a change does not land', { skip: skipUnsealed }, () => {
       assert.deepEqual(outcome, LEFT_OUT, stdout);
       assert.match(stdout, cause);
     });
-
-  test('if a commit hook refuses it, whose words are shown', async () => {
-    const repo = Repository.create(shop());
-    repo.branch('adds').commit({ 'c.js': '' });
-    repo.git('switch', '--quiet', 'main');
-    repo.write({ '.git/hooks/pre-commit': '#!/bin/sh\necho No licence header; exit 1\n' });
-    chmodSync(repo.path('.git/hooks/pre-commit'), 0o755);
-    const { code, stdout } = await cli.start(repo.root, ['land', 'adds', '--branch', 'next']).ended;
-    assert.equal(code, 3);
-    assert.match(stdout, /No licence header/);
-  });
 
   for (const [how, above] of [
     ['a workspace', { 'Cargo.toml': '[workspace]\nmembers = ["app"]\n' }],

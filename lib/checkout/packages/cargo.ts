@@ -21,6 +21,7 @@ import {
 
 const TABLES = ['dependencies', 'dev-dependencies', 'build-dependencies', 'target', 'patch'];
 const CONFIGS = ['config', 'config.toml'];
+const TARGET_SETTING = /^\s*(?:build\.)?target-dir\s*=\s*["']([^"']+)/m;
 const CREDENTIALS = ['credentials', 'credentials.toml'];
 /** Cargo writes each package of a lock file in this form. One without a source is the project's own. */
 const LOCKED = /^name = "([\w-]+)"\r?\nversion = "(\d[\w.+-]*)"\r?\nsource = "(.*)"/gm;
@@ -67,12 +68,13 @@ function sharesTarget(root: string): boolean {
   const { CARGO_TARGET_DIR: given } = process.env;
   if (given) return isAbsolute(given);
   const above = dirname(root);
-  const isSet = [usersHome(), join(above, '.cargo')].some((folder) =>
-    CONFIGS.some((name) => /^\s*(build\.)?target-dir\s*=/m.test(textAt(folder, name))),
+  const [own, ...others] = [join(root, '.cargo'), join(above, '.cargo'), usersHome()].map(
+    (folder) => TARGET_SETTING.exec(CONFIGS.map((name) => textAt(folder, name)).join('\n'))?.[1],
   );
+  if (own) return isAbsolute(own) || own.startsWith('..');
   const isWorkspace = (folder: string): boolean =>
     /^\W*\[workspace[\].]/m.test(textAt(folder, 'Cargo.toml'));
-  return isSet || (isWorkspace(above) && !isWorkspace(root));
+  return others.some(Boolean) || (isWorkspace(above) && !isWorkspace(root));
 }
 
 export const cargo: Ecosystem = {
