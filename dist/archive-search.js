@@ -8,12 +8,6 @@ import { unzipSync } from "fflate";
 // lib/system/entries.ts
 var SMALL_BYTES = 1024 * 1024;
 var hasCode = (error, ...codes) => error instanceof Error && "code" in error && codes.includes(String(error.code));
-var signatureOf = ({ size, mtimeMs, ctimeMs, ino }) => `${size}:${mtimeMs}:${ctimeMs}:${ino}`;
-
-// lib/system/secrets.ts
-var literally = (text) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
-
-// lib/system/known-secrets.ts
 function unlessUnreadable(look) {
   try {
     return look();
@@ -22,6 +16,10 @@ function unlessUnreadable(look) {
     throw error;
   }
 }
+var signatureOf = ({ size, mtimeMs, ctimeMs, ino }) => `${size}:${mtimeMs}:${ctimeMs}:${ino}`;
+
+// lib/system/secrets.ts
+var literally = (text) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 
 // lib/system/write-whole.ts
 import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";

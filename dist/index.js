@@ -510,7 +510,6 @@ import {
   under,
   undo,
   unknownProviders,
-  unlessGone,
   unlessUnreadable,
   unlinkNeighbours,
   unprovenBecause,
@@ -1164,9 +1163,9 @@ async function listUnkept({ root, within: within3, tops, folderModes }) {
     const here = path;
     if (path.endsWith("/.git")) emptyFolders.push(path);
     if (ignored2.has(path) || isCache(path) || isPackageFolder(path)) continue;
-    const entry = unlessGone(() => entryAt(root, here));
+    const entry = unlessUnreadable(() => entryAt(root, here));
     if (entry && path !== "" && !isPlainMode(entry)) modes.set(path, entry.mode & 511);
-    const names = entry?.isDirectory() ? unlessGone(() => namesIn(root, here)) : void 0;
+    const names = entry?.isDirectory() ? unlessUnreadable(() => namesIn(root, here)) : void 0;
     if (names?.length === 0) emptyFolders.push(path);
     for (const name2 of names ?? []) pending.push(path ? `${path}/${name2}` : name2);
   }

@@ -3405,6 +3405,14 @@ var toRaw = (path) => Buffer.from(path).toString("latin1");
 var under = (root, path) => Buffer.from(path ? `${toRaw(root)}/${path}` : toRaw(root), "latin1");
 var parentOf = (path) => path.slice(0, Math.max(0, path.lastIndexOf("/")));
 var hasCode = (error, ...codes) => error instanceof Error && "code" in error && codes.includes(String(error.code));
+function unlessUnreadable(look) {
+  try {
+    return look();
+  } catch (error) {
+    if (hasCode(error, "ENOENT", "ENOTDIR", "EACCES", "EPERM", "ELOOP")) return void 0;
+    throw error;
+  }
+}
 function entryAt(root, path) {
   try {
     return lstatSync2(under(root, path), { throwIfNoEntry: false });
@@ -4053,14 +4061,6 @@ function learnVariables(env) {
   for (const [name2, value = ""] of Object.entries(env))
     learn([...secretsByName(name2, value), ...secretsByShape(value)]);
 }
-function unlessUnreadable(look) {
-  try {
-    return look();
-  } catch (error) {
-    if (hasCode(error, "ENOENT", "ENOTDIR", "EACCES", "EPERM", "ELOOP")) return void 0;
-    throw error;
-  }
-}
 var learnFile = (path) => !!unlessUnreadable(() => {
   const entry = statSync3(path, { throwIfNoEntry: false });
   if (!entry?.isFile() || entry.size > MOST_FILE_BYTES) return false;
@@ -4641,14 +4641,6 @@ var BLOCK_BYTES = 4096;
 var onDisk = (bytes) => Math.ceil(bytes / BLOCK_BYTES) * BLOCK_BYTES;
 var isDeclaredCache = (names3) => names3.includes("CACHEDIR.TAG") && !names3.includes("pyvenv.cfg");
 var isCache = (path, names3) => CACHE.test(path) || names3 !== void 0 && path !== "" && isDeclaredCache(names3);
-function unlessGone(read3) {
-  try {
-    return read3();
-  } catch (error) {
-    if (hasCode(error, "ENOENT", "ENOTDIR", "EACCES", "EPERM")) return void 0;
-    throw error;
-  }
-}
 async function learnSecrets({ root, signatures, tops }) {
   const settings = new Set(tops.filter(isFileOfSettings));
   for (const path of signatures.keys()) {
@@ -4661,7 +4653,7 @@ function holdsAtLeast(root, folder, count) {
   const pending2 = [folder];
   for (let path = pending2.pop(), seen = 0; path !== void 0; path = pending2.pop()) {
     const here = under(root, path);
-    const entries = unlessGone(() => readdirSync5(here, { withFileTypes: true })) ?? [];
+    const entries = unlessUnreadable(() => readdirSync5(here, { withFileTypes: true })) ?? [];
     seen += entries.length;
     if (seen >= count) return true;
     for (const each of entries) if (each.isDirectory()) pending2.push(`${path}/${toRaw(each.name)}`);
@@ -4675,9 +4667,9 @@ async function listWithin(root, paths2, skips = () => false) {
   for (let path = pending2.pop(); path !== void 0; path = pending2.pop()) {
     await pace();
     const here = path;
-    const entry = unlessGone(() => entryAt(root, here));
+    const entry = unlessUnreadable(() => entryAt(root, here));
     if (isCache(path) || entry?.isDirectory() && skips(path, entry)) continue;
-    const names3 = entry?.isDirectory() ? unlessGone(() => namesIn(root, here)) : void 0;
+    const names3 = entry?.isDirectory() ? unlessUnreadable(() => namesIn(root, here)) : void 0;
     if (names3 && isCache(path, names3)) continue;
     if (names3?.length === 0) signatures.set(path, EMPTY_FOLDER);
     else if (names3) {
@@ -12669,6 +12661,7 @@ export {
   under,
   parentOf,
   hasCode,
+  unlessUnreadable,
   entryAt,
   namesIn,
   signatureOf,
@@ -12682,7 +12675,6 @@ export {
   blobId,
   namesAt,
   learnVariables,
-  unlessUnreadable,
   learnFile,
   learnFolder,
   cutSecrets,
@@ -12835,7 +12827,6 @@ export {
   isPackageFolder,
   onDisk,
   isCache,
-  unlessGone,
   listWithin,
   listIgnored,
   listOthers,

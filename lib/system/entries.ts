@@ -36,6 +36,16 @@ export const parentOf = (path: Raw): Raw => path.slice(0, Math.max(0, path.lastI
 export const hasCode = (error: unknown, ...codes: string[]): boolean =>
   error instanceof Error && 'code' in error && codes.includes(String(error.code));
 
+/** What has gone, or what this process cannot read, none of its commands can read either. */
+export function unlessUnreadable<Found>(look: () => Found): Found | undefined {
+  try {
+    return look();
+  } catch (error) {
+    if (hasCode(error, 'ENOENT', 'ENOTDIR', 'EACCES', 'EPERM', 'ELOOP')) return undefined;
+    throw error;
+  }
+}
+
 /** Does not follow a link at the end of the path. */
 export function entryAt(root: string, path: Raw): Stats | undefined {
   try {

@@ -2,7 +2,7 @@
 
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { hasCode, signatureOf } from './entries.ts';
+import { signatureOf, unlessUnreadable } from './entries.ts';
 import {
   literally,
   type Secret,
@@ -59,16 +59,6 @@ function learn(secrets: readonly Secret[]): void {
 export function learnVariables(env: NodeJS.ProcessEnv): void {
   for (const [name, value = ''] of Object.entries(env))
     learn([...secretsByName(name, value), ...secretsByShape(value)]);
-}
-
-/** What this process cannot read, no command of its own can print. */
-export function unlessUnreadable<Found>(look: () => Found): Found | undefined {
-  try {
-    return look();
-  } catch (error) {
-    if (hasCode(error, 'ENOENT', 'ENOTDIR', 'EACCES', 'EPERM', 'ELOOP')) return undefined;
-    throw error;
-  }
 }
 
 /** Returns whether it holds any. */

@@ -4,7 +4,8 @@ import { hash } from 'node:crypto';
 import { readdirSync, type Stats, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { delimiter, isAbsolute, join, relative, resolve, sep } from 'node:path';
-import { learnFile, unlessUnreadable } from './known-secrets.ts';
+import { unlessUnreadable } from './entries.ts';
+import { learnFile } from './known-secrets.ts';
 import { isWithin, physicalPath, withHome } from './paths.ts';
 import { withheldVariables } from './programs.ts';
 

@@ -5,8 +5,7 @@ import { appendFileSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { parentPort, workerData } from 'node:worker_threads';
 import { unzipSync } from 'fflate';
-import { signatureOf } from '../../system/entries.ts';
-import { unlessUnreadable } from '../../system/known-secrets.ts';
+import { signatureOf, unlessUnreadable } from '../../system/entries.ts';
 import { literally } from '../../system/secrets.ts';
 import { contentsOf } from '../../system/write-whole.ts';
 

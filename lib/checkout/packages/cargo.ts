@@ -4,8 +4,7 @@ import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, isAbsolute, join, sep } from 'node:path';
 import { parse as parseToml } from 'smol-toml';
-import { namesAt } from '../../system/entries.ts';
-import { unlessUnreadable } from '../../system/known-secrets.ts';
+import { namesAt, unlessUnreadable } from '../../system/entries.ts';
 import { contentsOf } from '../../system/write-whole.ts';
 import { builtProfiles, lendProfile } from './cargo-target.ts';
 import {

@@ -4,13 +4,13 @@ import { readdirSync, type Stats } from 'node:fs';
 import { join } from 'node:path';
 import {
   entryAt,
-  hasCode,
   namesIn,
   type Raw,
   readable,
   signatureOf,
   toRaw,
   under,
+  unlessUnreadable,
 } from '../../system/entries.ts';
 import { isFileOfSecrets, isFileOfSettings, learnFile } from '../../system/known-secrets.ts';
 import { isPlainMode } from '../../system/modes.ts';
@@ -73,16 +73,6 @@ const isDeclaredCache = (names: readonly Raw[]): boolean =>
 export const isCache = (path: Raw, names?: readonly Raw[]): boolean =>
   CACHE.test(path) || (names !== undefined && path !== '' && isDeclaredCache(names));
 
-/** A file that vanishes or cannot be read while the folder is listed is one that a check lacks too. */
-export function unlessGone<Result>(read: () => Result): Result | undefined {
-  try {
-    return read();
-  } catch (error) {
-    if (hasCode(error, 'ENOENT', 'ENOTDIR', 'EACCES', 'EPERM')) return undefined;
-    throw error;
-  }
-}
-
 /** A file of settings counts if it is ignored by itself. In an ignored folder, it is likely a build's output. */
 async function learnSecrets({ root, signatures, tops }: Ignored): Promise<void> {
   const settings = new Set(tops.filter(isFileOfSettings));
@@ -98,7 +88,7 @@ function holdsAtLeast(root: string, folder: Raw, count: number): boolean {
   const pending = [folder];
   for (let path = pending.pop(), seen = 0; path !== undefined; path = pending.pop()) {
     const here = under(root, path);
-    const entries = unlessGone(() => readdirSync(here, { withFileTypes: true })) ?? [];
+    const entries = unlessUnreadable(() => readdirSync(here, { withFileTypes: true })) ?? [];
     seen += entries.length;
     if (seen >= count) return true;
     for (const each of entries) if (each.isDirectory()) pending.push(`${path}/${toRaw(each.name)}`);
@@ -119,9 +109,9 @@ export async function listWithin(
   for (let path = pending.pop(); path !== undefined; path = pending.pop()) {
     await pace();
     const here = path;
-    const entry: Stats | undefined = unlessGone(() => entryAt(root, here));
+    const entry: Stats | undefined = unlessUnreadable(() => entryAt(root, here));
     if (isCache(path) || (entry?.isDirectory() && skips(path, entry))) continue;
-    const names = entry?.isDirectory() ? unlessGone(() => namesIn(root, here)) : undefined;
+    const names = entry?.isDirectory() ? unlessUnreadable(() => namesIn(root, here)) : undefined;
     if (names && isCache(path, names)) continue;
     if (names?.length === 0) signatures.set(path, EMPTY_FOLDER);
     else if (names) {

@@ -1,10 +1,10 @@
 /** What git neither ignores nor keeps of the user's folder: modes, and folders that hold no file. */
 
 import type { Stats } from 'node:fs';
-import { entryAt, namesIn, type Raw } from '../../system/entries.ts';
+import { entryAt, namesIn, type Raw, unlessUnreadable } from '../../system/entries.ts';
 import { isPlainMode } from '../../system/modes.ts';
 import { pace } from '../../system/pace.ts';
-import { type Ignored, isCache, isPackageFolder, unlessGone } from './ignored.ts';
+import { type Ignored, isCache, isPackageFolder } from './ignored.ts';
 
 export interface Unkept {
   /** Of the files and folders that git would write with another. */
@@ -22,9 +22,9 @@ export async function listUnkept({ root, within, tops, folderModes }: Ignored): 
     const here = path;
     if (path.endsWith('/.git')) emptyFolders.push(path);
     if (ignored.has(path) || isCache(path) || isPackageFolder(path)) continue;
-    const entry: Stats | undefined = unlessGone(() => entryAt(root, here));
+    const entry: Stats | undefined = unlessUnreadable(() => entryAt(root, here));
     if (entry && path !== '' && !isPlainMode(entry)) modes.set(path, entry.mode & 0o777);
-    const names = entry?.isDirectory() ? unlessGone(() => namesIn(root, here)) : undefined;
+    const names = entry?.isDirectory() ? unlessUnreadable(() => namesIn(root, here)) : undefined;
     if (names?.length === 0) emptyFolders.push(path);
     for (const name of names ?? []) pending.push(path ? `${path}/${name}` : name);
   }
