@@ -491,6 +491,7 @@ import {
   testEvidenceOf,
   testsOf,
   textOf,
+  textOfFile,
   textsOf,
   timedSince,
   tipOfBranch,
@@ -5133,7 +5134,7 @@ import { dirname as dirname7, join as join25, parse, relative as relative6 } fro
 var COMMENT = /(^|\s)#.*/g;
 var WORD = /(?<=\/)[\w.*-]+|[\w.-]+/g;
 var isFile = (path) => existsSync9(path) && statSync6(path).isFile();
-var wordsIn = (file) => isFile(file) && contentsOf(file).replace(COMMENT, "").match(WORD) || [];
+var wordsIn = (file) => textOfFile(file).replace(COMMENT, "").match(WORD) ?? [];
 var isNamedBy = (word3, name2) => word3 === parse(name2).name || new RegExp(`^${word3.split("*").map(literally).join(".*")}$`).test(name2);
 async function partsOf2(folder, event, program) {
   const [words, parts] = [/* @__PURE__ */ new Set([`${event}*`, ...wordsIn(program)]), []];

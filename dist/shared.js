@@ -3370,6 +3370,7 @@ import {
   readFileSync,
   readlinkSync as readlinkSync2,
   rmdirSync,
+  statSync,
   unlinkSync
 } from "node:fs";
 import { unlink } from "node:fs/promises";
@@ -3413,6 +3414,9 @@ function unlessUnreadable(look) {
     throw error;
   }
 }
+var textOfFile = (path) => unlessUnreadable(
+  () => statSync(path, { throwIfNoEntry: false })?.isFile() && readFileSync(path, "utf8")
+) || "";
 function entryAt(root, path) {
   try {
     return lstatSync2(under(root, path), { throwIfNoEntry: false });
@@ -3497,7 +3501,7 @@ import { readdirSync as readdirSync3 } from "node:fs";
 import { join as join2 } from "node:path";
 
 // lib/git/run.ts
-import { statSync as statSync2 } from "node:fs";
+import { statSync as statSync3 } from "node:fs";
 import { delimiter } from "node:path";
 
 // lib/system/launcher.ts
@@ -3656,7 +3660,7 @@ function endIdleShells() {
 }
 
 // lib/system/programs.ts
-import { statSync } from "node:fs";
+import { statSync as statSync2 } from "node:fs";
 import { posix, win32 } from "node:path";
 
 // lib/system/forge-variables.ts
@@ -3795,7 +3799,7 @@ function placesOf(name2, searchPath, platform = process.platform) {
 }
 function isProgram(path) {
   try {
-    const entry = statSync(path, { throwIfNoEntry: false });
+    const entry = statSync2(path, { throwIfNoEntry: false });
     return !!entry?.isFile() && (process.platform === "win32" || (entry.mode & 73) !== 0);
   } catch {
     return false;
@@ -3866,7 +3870,7 @@ function isOlder(version, [major, minor]) {
 }
 var versions = /* @__PURE__ */ new Map();
 async function hasConfigHooks(cwd) {
-  const file = signatureOf(statSync2(programPath("git")));
+  const file = signatureOf(statSync3(programPath("git")));
   const version = versions.get(file) ?? await gitText(["version"], { cwd });
   versions.set(file, version);
   return !isOlder(version, FIRST_WITH_CONFIG_HOOKS);
@@ -4025,7 +4029,7 @@ import { mkdir, rename as rename2, rm, utimes, writeFile as writeFile2 } from "n
 import { dirname, join as join5, resolve as resolve3 } from "node:path";
 
 // lib/system/known-secrets.ts
-import { readdirSync as readdirSync4, readFileSync as readFileSync4, statSync as statSync3 } from "node:fs";
+import { readdirSync as readdirSync4, readFileSync as readFileSync4, statSync as statSync4 } from "node:fs";
 import { join as join4 } from "node:path";
 var CUT = "[secret]";
 var MOST_FILE_BYTES = 1e5;
@@ -4062,7 +4066,7 @@ function learnVariables(env) {
     learn([...secretsByName(name2, value), ...secretsByShape(value)]);
 }
 var learnFile = (path) => !!unlessUnreadable(() => {
-  const entry = statSync3(path, { throwIfNoEntry: false });
+  const entry = statSync4(path, { throwIfNoEntry: false });
   if (!entry?.isFile() || entry.size > MOST_FILE_BYTES) return false;
   const signature = signatureOf(entry);
   if (read.get(path)?.signature !== signature) {
@@ -6489,7 +6493,7 @@ function requireRoom(draft, items) {
 import { isDeepStrictEqual as isDeepStrictEqual2 } from "node:util";
 
 // lib/config/find-tests.ts
-import { existsSync as existsSync15, lstatSync as lstatSync4, readdirSync as readdirSync6, readFileSync as readFileSync8, statSync as statSync4 } from "node:fs";
+import { existsSync as existsSync15, lstatSync as lstatSync4, readdirSync as readdirSync6, readFileSync as readFileSync8, statSync as statSync5 } from "node:fs";
 import { dirname as dirname2, join as join18, posix as posix2 } from "node:path";
 var MOST = { depth: 2, folders: 200, commands: 20, bytes: 1e6 };
 var SKIPPED = /^([._].*|node_modules|vendor|third[-_]party|venv|env|target|dist|build|out|docs?|website|examples?|samples?|demos?|templates?|bench.*|fuzz|e2e|tests?|test-?data|.*fixtures?)$/i;
@@ -6511,7 +6515,7 @@ var Folder = class _Folder {
   }
   /** Empty if there is no such file. The decoder drops a BOM. */
   text(name2) {
-    const entry = this.has(name2) ? statSync4(join18(this.path, name2)) : void 0;
+    const entry = this.has(name2) ? statSync5(join18(this.path, name2)) : void 0;
     const isReadable = entry?.isFile() && entry.size <= MOST.bytes;
     return isReadable ? new TextDecoder().decode(readFileSync8(join18(this.path, name2))) : "";
   }
@@ -6643,7 +6647,7 @@ function scriptIn(path, name2) {
 }
 
 // lib/config/project.ts
-import { existsSync as existsSync16, readdirSync as readdirSync7, readFileSync as readFileSync9, statSync as statSync5 } from "node:fs";
+import { existsSync as existsSync16, readdirSync as readdirSync7, readFileSync as readFileSync9, statSync as statSync6 } from "node:fs";
 import { dirname as dirname3, join as join19 } from "node:path";
 
 // lib/config/usual-tests.ts
@@ -6977,7 +6981,7 @@ function whyNot(key) {
   return `it sets ${quote(known2)}, which only the user can set, in their own settings`;
 }
 function settingsIn(path) {
-  const entry = statSync5(path, { throwIfNoEntry: false });
+  const entry = statSync6(path, { throwIfNoEntry: false });
   if (!entry?.isFile()) throw new Error("it is no file, or a link to none");
   if (entry.size > MOST_BYTES) throw new Error(`it is over ${MOST_BYTES} bytes`);
   return Yaml.parse(decodeText(readFileSync9(path))).read(projectSchema, { whyNot });
@@ -6986,7 +6990,7 @@ function readProject(workspace, root) {
   const folder = projectFolderOf(workspace, root);
   if (!folder) return {};
   const path = join19(folder, "settings.yaml");
-  if (!statSync5(folder).isDirectory())
+  if (!statSync6(folder).isDirectory())
     throw new Refusal("bad_config", `${folder} must be a folder that holds settings.yaml.`);
   const names3 = readdirSync7(folder);
   if (!names3.includes("settings.yaml")) {
@@ -7283,11 +7287,11 @@ var isStuck = (call, id2) => call.execute(({ board, rules, now }) => {
 });
 
 // lib/config/project-roles.ts
-import { readdirSync as readdirSync8, statSync as statSync7 } from "node:fs";
+import { readdirSync as readdirSync8, statSync as statSync8 } from "node:fs";
 import { join as join20 } from "node:path";
 
 // lib/config/role-file.ts
-import { readFileSync as readFileSync10, statSync as statSync6 } from "node:fs";
+import { readFileSync as readFileSync10, statSync as statSync7 } from "node:fs";
 import { basename, extname } from "node:path";
 import { z as z13 } from "zod";
 
@@ -7358,7 +7362,7 @@ function requireName(name2) {
   throw new Error('its name must be one word of letters, digits, "-" or "_", and not "sisyphus"');
 }
 function contentsOf2(path, plainKey) {
-  if (statSync6(path).size > MOST_BYTES2)
+  if (statSync7(path).size > MOST_BYTES2)
     throw new Error(`it is over ${MOST_BYTES2} bytes; shorten it`);
   return readDocument(readFileSync10(path), plainKey);
 }
@@ -7434,7 +7438,7 @@ function readProjectRole(path) {
 var MOST_FILES = 100;
 function readFolder(folder, taken) {
   const found = { roles: [], problems: /* @__PURE__ */ new Map() };
-  const names3 = statSync7(folder, { throwIfNoEntry: false })?.isDirectory() ? readdirSync8(folder).sort() : [];
+  const names3 = statSync8(folder, { throwIfNoEntry: false })?.isDirectory() ? readdirSync8(folder).sort() : [];
   const files = names3.filter(isMarkdown);
   for (const { file, meant } of misnamedMarkdown(names3).slice(0, MOST_FILES))
     found.problems.set(
@@ -8030,7 +8034,7 @@ import {
   existsSync as existsSync18,
   mkdirSync as mkdirSync2,
   readlinkSync as readlinkSync5,
-  statSync as statSync9,
+  statSync as statSync10,
   symlinkSync as symlinkSync2,
   writeFileSync as writeFileSync5
 } from "node:fs";
@@ -8043,7 +8047,7 @@ import {
   constants,
   readFileSync as readFileSync11,
   readlinkSync as readlinkSync3,
-  statSync as statSync8,
+  statSync as statSync9,
   symlinkSync,
   utimesSync as utimesSync2,
   writeFileSync as writeFileSync2
@@ -8068,7 +8072,7 @@ function movedTarget(from, path, target, relocatesTo) {
   return inner === void 0 ? reached : toRaw(join23(relocatesTo, inner));
 }
 function linkOnWindows(original, link2, path) {
-  const isFile2 = statSync8(original, { throwIfNoEntry: false })?.isFile();
+  const isFile2 = statSync9(original, { throwIfNoEntry: false })?.isFile();
   const toFolder = isAbsolute4(link2) ? "junction" : "dir";
   symlinkSync(link2, path, isFile2 ? "file" : toFolder);
 }
@@ -8516,7 +8520,7 @@ var Store = class {
       copy: async (path, isFixed) => {
         const source = join25(from, path);
         if (!existsSync18(source)) return;
-        const original = statSync9(source);
+        const original = statSync10(source);
         if (original.isDirectory()) {
           for (const name2 of namesAt(source)) await lender.copy(`${path}/${name2}`, isFixed);
           return;
@@ -8574,7 +8578,7 @@ var gradle = {
 // lib/checkout/packages/mentions.ts
 import { execFile } from "node:child_process";
 import { hash as hash3 } from "node:crypto";
-import { existsSync as existsSync26, statSync as statSync10 } from "node:fs";
+import { existsSync as existsSync26, statSync as statSync11 } from "node:fs";
 import { tmpdir as tmpdir2 } from "node:os";
 import { join as join35 } from "node:path";
 import { promisify } from "node:util";
@@ -8640,7 +8644,6 @@ var TARGET_SETTING = /^\s*(?:build\.)?target-dir\s*=\s*["']([^"']+)/m;
 var CREDENTIALS = ["credentials", "credentials.toml"];
 var LOCKED = /^name = "([\w-]+)"\r?\nversion = "(\d[\w.+-]*)"\r?\nsource = "(.*)"/gm;
 var usersHome2 = () => process.env.CARGO_HOME || join28(homedir4(), ".cargo");
-var textAt = (folder, name2) => unlessUnreadable(() => contentsOf(join28(folder, name2))) ?? "";
 var lockedIn = (text4) => [...text4.matchAll(LOCKED)].map(([, name2 = "", version, source = ""]) => ({
   name: name2,
   crate: `${name2}-${version}`,
@@ -8669,10 +8672,10 @@ function sharesTarget(root) {
   if (given) return isAbsolute5(given);
   const above = dirname5(root);
   const [own, ...others] = [join28(root, ".cargo"), join28(above, ".cargo"), usersHome2()].map(
-    (folder) => TARGET_SETTING.exec(CONFIGS.map((name2) => textAt(folder, name2)).join("\n"))?.[1]
+    (folder) => TARGET_SETTING.exec(CONFIGS.map((name2) => textOfFile(join28(folder, name2))).join("\n"))?.[1]
   );
   if (own) return isAbsolute5(own) || own.startsWith("..");
-  const isWorkspace = (folder) => /^\W*\[workspace[\].]/m.test(textAt(folder, "Cargo.toml"));
+  const isWorkspace = (folder) => /^\s*\[workspace[\].]/m.test(textOfFile(join28(folder, "Cargo.toml")));
   return others.some(Boolean) || isWorkspace(above) && !isWorkspace(root);
 }
 var cargo = {
@@ -9319,7 +9322,7 @@ async function sourcesOf(repository, projects, commands) {
     ...projects.flatMap((project) => project.ecosystem.sources?.(project) ?? [])
   ].filter(({ root: root2, folders }) => folders.length > 0 && existsSync26(root2));
 }
-var signaturesOf = ({ root, folders }) => folders.flatMap((folder) => [join35(root, folder), ...sitePackagesOf(join35(root, folder))]).flatMap((path) => statSync10(path, { throwIfNoEntry: false }) ?? []).map(signatureOf);
+var signaturesOf = ({ root, folders }) => folders.flatMap((folder) => [join35(root, folder), ...sitePackagesOf(join35(root, folder))]).flatMap((path) => statSync11(path, { throwIfNoEntry: false }) ?? []).map(signatureOf);
 async function mentionedByPackages(repository, tree, asking, words) {
   const found = /* @__PURE__ */ new Set();
   if (words.length === 0) return found;
@@ -9500,7 +9503,7 @@ import { readdir as readdir3 } from "node:fs/promises";
 import { join as join39, posix as posix12 } from "node:path";
 
 // lib/checkout/packages/neighbours.ts
-import { existsSync as existsSync29, readdirSync as readdirSync9, readFileSync as readFileSync13, statSync as statSync11 } from "node:fs";
+import { existsSync as existsSync29, readdirSync as readdirSync9, readFileSync as readFileSync13, statSync as statSync12 } from "node:fs";
 import { basename as basename5, dirname as dirname7, join as join38, posix as posix11 } from "node:path";
 var UPWARD_PATH = /(?<![\w.])\.\.\/[^\s"',;)\]}]+/g;
 var NEIGHBOUR = /^\.\.\/([^./][^/]*)/;
@@ -9544,7 +9547,7 @@ async function linkNeighbours(checkoutRoot, project, manifests, manifestsIn) {
   for (const name2 of names3) {
     if (!link(checkoutRoot, project, name2)) continue;
     const original = join38(dirname7(project), name2);
-    for (const manifest of statSync11(original).isDirectory() ? await manifestsIn(original) : [])
+    for (const manifest of statSync12(original).isDirectory() ? await manifestsIn(original) : [])
       for (const further of neighboursIn(original, manifest)) names3.add(further);
   }
 }
@@ -12159,7 +12162,7 @@ var listSubagents = tool({
 import { z as z26 } from "zod";
 
 // lib/plans/find.ts
-import { existsSync as existsSync31, readdirSync as readdirSync11, readFileSync as readFileSync15, statSync as statSync12 } from "node:fs";
+import { existsSync as existsSync31, readdirSync as readdirSync11, readFileSync as readFileSync15, statSync as statSync13 } from "node:fs";
 import { basename as basename7, extname as extname2, join as join42, resolve as resolve11 } from "node:path";
 
 // lib/plans/plan-file.ts
@@ -12201,11 +12204,11 @@ function planIn(report2) {
 
 // lib/plans/find.ts
 var EXTENSION = /\.(ya?ml|json)$/i;
-var isFile = (path) => existsSync31(path) && statSync12(path).isFile();
+var isFile = (path) => existsSync31(path) && statSync13(path).isFile();
 function readPlanFile(path) {
   let text4;
   try {
-    if (statSync12(path).size > LIMITS.planBytes)
+    if (statSync13(path).size > LIMITS.planBytes)
       throw new Error(`it is over ${LIMITS.planBytes} bytes; use each or eachFile`);
     text4 = decodeText(readFileSync15(path));
   } catch (error) {
@@ -12662,6 +12665,7 @@ export {
   parentOf,
   hasCode,
   unlessUnreadable,
+  textOfFile,
   entryAt,
   namesIn,
   signatureOf,

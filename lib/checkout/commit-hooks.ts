@@ -3,7 +3,7 @@
 import { existsSync, statSync } from 'node:fs';
 import { dirname, join, parse, relative } from 'node:path';
 import { listWithin } from '../git/snapshots/ignored.ts';
-import { namesAt, type Raw, readable, toRaw } from '../system/entries.ts';
+import { namesAt, type Raw, readable, textOfFile, toRaw } from '../system/entries.ts';
 import { isWithin, physicalPath } from '../system/paths.ts';
 import { literally } from '../system/secrets.ts';
 import { contentsOf } from '../system/write-whole.ts';
@@ -16,8 +16,7 @@ const WORD = /(?<=\/)[\w.*-]+|[\w.-]+/g;
 
 const isFile = (path: string): boolean => existsSync(path) && statSync(path).isFile();
 
-const wordsIn = (file: string): string[] =>
-  (isFile(file) && contentsOf(file).replace(COMMENT, '').match(WORD)) || [];
+const wordsIn = (file: string): string[] => textOfFile(file).replace(COMMENT, '').match(WORD) ?? [];
 
 /** An import leaves out the extension. */
 const isNamedBy = (word: string, name: string): boolean =>

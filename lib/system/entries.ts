@@ -15,6 +15,7 @@ import {
   readlinkSync,
   rmdirSync,
   type Stats,
+  statSync,
   unlinkSync,
 } from 'node:fs';
 import { unlink } from 'node:fs/promises';
@@ -45,6 +46,12 @@ export function unlessUnreadable<Found>(look: () => Found): Found | undefined {
     throw error;
   }
 }
+
+/** Empty unless the path leads to a file. Reading a pipe that a child has put there would never end. */
+export const textOfFile = (path: string): string =>
+  unlessUnreadable(
+    () => statSync(path, { throwIfNoEntry: false })?.isFile() && readFileSync(path, 'utf8'),
+  ) || '';
 
 /** Does not follow a link at the end of the path. */
 export function entryAt(root: string, path: Raw): Stats | undefined {

@@ -4,8 +4,7 @@ import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, isAbsolute, join, sep } from 'node:path';
 import { parse as parseToml } from 'smol-toml';
-import { namesAt, unlessUnreadable } from '../../system/entries.ts';
-import { contentsOf } from '../../system/write-whole.ts';
+import { namesAt, textOfFile } from '../../system/entries.ts';
 import { builtProfiles, lendProfile } from './cargo-target.ts';
 import {
   type Ecosystem,
@@ -26,9 +25,6 @@ const CREDENTIALS = ['credentials', 'credentials.toml'];
 const LOCKED = /^name = "([\w-]+)"\r?\nversion = "(\d[\w.+-]*)"\r?\nsource = "(.*)"/gm;
 
 const usersHome = (): string => process.env.CARGO_HOME || join(homedir(), '.cargo');
-
-const textAt = (folder: string, name: string): string =>
-  unlessUnreadable(() => contentsOf(join(folder, name))) ?? '';
 
 const lockedIn = (text: string): { name: string; crate: string; source: string }[] =>
   [...text.matchAll(LOCKED)].map(([, name = '', version, source = '']) => ({
@@ -68,11 +64,12 @@ function sharesTarget(root: string): boolean {
   if (given) return isAbsolute(given);
   const above = dirname(root);
   const [own, ...others] = [join(root, '.cargo'), join(above, '.cargo'), usersHome()].map(
-    (folder) => TARGET_SETTING.exec(CONFIGS.map((name) => textAt(folder, name)).join('\n'))?.[1],
+    (folder) =>
+      TARGET_SETTING.exec(CONFIGS.map((name) => textOfFile(join(folder, name))).join('\n'))?.[1],
   );
   if (own) return isAbsolute(own) || own.startsWith('..');
   const isWorkspace = (folder: string): boolean =>
-    /^\W*\[workspace[\].]/m.test(textAt(folder, 'Cargo.toml'));
+    /^\s*\[workspace[\].]/m.test(textOfFile(join(folder, 'Cargo.toml')));
   return others.some(Boolean) || (isWorkspace(above) && !isWorkspace(root));
 }
 
