@@ -203,6 +203,7 @@ import {
   hasOrders,
   hasRun,
   hasRun2,
+  hasSecrets,
   head,
   headOf,
   heldTasks,
@@ -226,6 +227,7 @@ import {
   isBusy,
   isCache,
   isCheckedOut,
+  isFileOfSecrets,
   isFinalCheckDue,
   isHidden,
   isInFolder,
@@ -1275,8 +1277,9 @@ function learnLogins() {
   for (const path of [LOGINS, WITHIN_FOLDERS, SETTINGS, REGISTRIES].flatMap(pathsIn))
     learnFile(path);
 }
+var openedBy = (given) => given.map((path) => resolve3(homedir3(), withHome(path)));
 function loginsBut(given) {
-  const open3 = given.map((path) => resolve3(homedir3(), withHome(path)));
+  const open3 = openedBy(given);
   const all2 = [...pathsIn(LOGINS).filter(isStored), ...pathsIn(SETTINGS).filter(learnFile)];
   const closedIn = (path) => {
     if (open3.some((each) => isWithin(each, path))) return [];
@@ -1289,6 +1292,7 @@ function placesOfLogin(login2) {
   const links = (unlessUnreadable(() => readdirSync(own, { withFileTypes: true })) ?? []).filter((entry) => entry.isSymbolicLink()).map(({ name: name2 }) => physicalPath(own, name2));
   return [own, ...links.filter((path) => !isWithin(own, path) && entryOf2(path)?.isFile())];
 }
+var placesOfAllLogins = () => [LOGINS, SETTINGS, REGISTRIES].flatMap(pathsIn).filter(isStored).flatMap(placesOfLogin);
 var IS_SHARED = /^\.(\.|config|local|cache|cargo|claude|codex|gemini|qwen|dsh)$/;
 function mentionOf(secret) {
   if (!isAbsolute(secret)) return secret;
@@ -1414,6 +1418,7 @@ import { join as join8 } from "node:path";
 import { text } from "node:stream/consumers";
 import { parseEnv } from "node:util";
 var OWN_FOLDER = "own folder";
+var LAID_OVER = "laid over";
 var STAND_IN = "stand-in-for-a-secret-that-checks-do-not-get";
 var MOST_LEFT_OUT = 8;
 var MAKERS_PREFIX = /^(sk-(ant-|proj-)?|[prs]k_(live|test)_|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|hf_|AKIA|AIza)/;
@@ -1429,11 +1434,12 @@ async function valuesInEnvFile({ root }) {
 async function adjust(checkout, adjustments) {
   const secrets = withheldVariables().filter((name2) => adjustments.includes(name2));
   const values = secrets.length > 0 ? await valuesInEnvFile(checkout.repository) : {};
-  const hasHome = adjustments.includes("HOME") && await checkout.loans.add({ source: physicalPath("/", homedir4()), isAside: true });
+  const isLaidOver = adjustments.includes(LAID_OVER);
+  const hasHome = (isLaidOver || adjustments.includes("HOME")) && await checkout.loans.add({ source: physicalPath("/", homedir4()), isAside: true });
   const cache = usersCache();
   return {
     ...Object.fromEntries(secrets.map((name2) => [name2, values[name2] ?? standInFor(name2)])),
-    ...hasHome && adjustments.includes("terminal") && isWithin(homedir4(), cache) && { XDG_CACHE_HOME: cache }
+    ...hasHome && (isLaidOver || adjustments.includes("terminal")) && isWithin(homedir4(), cache) && { XDG_CACHE_HOME: cache }
   };
 }
 async function betterThan(usual, runWith) {
@@ -1804,6 +1810,7 @@ function endOf(stdout, stderr) {
 async function start({ sandbox, settings, signal }, site, command, {
   isSealed,
   isCheck,
+  isInstall,
   isCutOff,
   trusted,
   decoys,
@@ -1821,6 +1828,7 @@ async function start({ sandbox, settings, signal }, site, command, {
     command: isAtUsersPath ? inTerminal(plain2, sandbox.shell) : plain2,
     isAtUsersPath,
     isOnUsersFiles: adjustments.includes(OWN_FOLDER),
+    keepsStores: adjustments.includes(LAID_OVER),
     directory: site.directory,
     seconds,
     isSealed,
@@ -1828,6 +1836,7 @@ async function start({ sandbox, settings, signal }, site, command, {
     trusted,
     decoys,
     isCheck,
+    isInstall,
     env,
     signal
   });
@@ -1928,8 +1937,86 @@ async function firstFailure(commands, run5) {
   return result;
 }
 
+// lib/system/other-projects.ts
+import { existsSync as existsSync2, lstatSync, readdirSync as readdirSync2 } from "node:fs";
+import { homedir as homedir5 } from "node:os";
+import { basename as basename2, dirname as dirname2, join as join9 } from "node:path";
+var SEARCHED = { folders: 2e4, files: 500 };
+var KEPT_FOR = 20;
+var DEEPEST_LINK = 2;
+var HOLDS_NO_PROJECT = /\/(node_modules|(site|dist)-packages|__pycache__|\.?venv|vendor|\.cache|\.terraform|pkg\/mod|Library|AppData)$|^\/(bin|boot|dev|etc|lib\w*|nix|proc|run|sbin|snap|sys|usr|var)$/;
+var IS_FIXTURE = /\/(tests?|testdata|fixtures?|examples?)\/.*\.(pem|key)$/;
+var entriesIn2 = (folder) => unlessUnreadable(() => readdirSync2(folder, { withFileTypes: true })) ?? [];
+var deviceOf = (path) => unlessUnreadable(() => lstatSync(path, { throwIfNoEntry: false }))?.dev;
+async function partsOf2(folder, depth = 0) {
+  await pace();
+  const parts = [];
+  for (const entry of entriesIn2(folder)) {
+    const path = join9(folder, entry.name);
+    if (entry.isSymbolicLink()) parts.push(physicalPath(folder, entry.name));
+    else if (entry.name === ".git") {
+      const linked = /^gitdir: (.*)[\\/]worktrees[\\/]/.exec(textOfFile(path))?.[1];
+      if (linked) parts.push(physicalPath(folder, linked));
+    } else if (entry.isDirectory() && depth < DEEPEST_LINK && !HOLDS_NO_PROJECT.test(path))
+      parts.push(...await partsOf2(path, depth + 1));
+  }
+  return parts;
+}
+function privateIn(git2) {
+  const [config, hooks] = [join9(git2, "config"), join9(git2, "hooks")];
+  const hasHook = entriesIn2(hooks).some((each) => each.isFile() && !each.name.endsWith(".sample"));
+  const isOwnFolder = hasHook && physicalPath(git2, "hooks") === hooks;
+  return [...hasSecrets(config) ? [config] : [], ...isOwnFolder ? [hooks] : []];
+}
+function secretsAt(path, entry) {
+  if (entry.isDirectory()) return entry.name.endsWith(".git") ? privateIn(path) : [];
+  return isFileOfSecrets(path) && !IS_FIXTURE.test(path) && hasSecrets(path) ? [path] : [];
+}
+function foldersHolding(path) {
+  const folder = dirname2(path);
+  return dirname2(folder) === folder || HOLDS_NO_PROJECT.test(folder) ? [] : [folder, ...foldersHolding(folder)];
+}
+async function search(project, skipped2) {
+  const home = physicalPath("/", homedir5());
+  const folders = /* @__PURE__ */ new Set([dirname2(project), home, ...foldersHolding(project)]);
+  const devices = [...folders].map(deviceOf);
+  const own = [project, ...await partsOf2(project), ...placesOfAllLogins()];
+  const isEntered = (path) => !path.endsWith(".git") && // The home's hidden folders are those of tools.
+  !(dirname2(path) === home && /^\.(?!secrets?$)/.test(basename2(path))) && !HOLDS_NO_PROJECT.test(path) && path !== project && !skipped2.includes(path) && devices.includes(deviceOf(path));
+  const isOwn2 = (path) => own.some((each) => isWithin(each, path)) || basename2(path) === ".npmrc" && isWithin(dirname2(path), project);
+  const found = /* @__PURE__ */ new Set();
+  for (const folder of folders)
+    for (const entry of entriesIn2(folder)) {
+      await pace();
+      const path = join9(folder, entry.name);
+      for (const secret of secretsAt(path, entry).map((each) => physicalPath("/", each)))
+        if (found.size < SEARCHED.files && !isOwn2(secret)) found.add(secret);
+      if (entry.isDirectory() && folders.size < SEARCHED.folders && isEntered(path))
+        folders.add(path);
+    }
+  return [...found];
+}
+var copiesIn = (dataDirectory) => ["checkouts", "snapshots", "replaced"].map((name2) => physicalPath("/", join9(dataDirectory, name2))).filter((path) => existsSync2(path));
+var searches = /* @__PURE__ */ new Map();
+async function secretsOfOthersBut(given, project, dataDirectory) {
+  const began = performance.now();
+  let latest = searches.get(project);
+  if (!latest || latest.until < began) {
+    const fresh = { found: search(project, copiesIn(dataDirectory)), until: Infinity };
+    const keep2 = () => {
+      fresh.until = began + KEPT_FOR * (performance.now() - began);
+    };
+    fresh.found.then(keep2, keep2);
+    searches.set(project, fresh);
+    latest = fresh;
+  }
+  const open3 = openedBy(given).map((path) => physicalPath("/", path));
+  return (await latest.found).filter((path) => !open3.some((each) => isWithin(each, path)));
+}
+
 // lib/verify/excuses/package-secrets.ts
 var lackedIn = ({ settings }) => secretsBut(settings.config.checkSecrets);
+var lackedOfOthers = ({ settings, dataDirectory }, { root }) => secretsOfOthersBut(settings.config.checkSecrets, root, dataDirectory);
 var askingFor = ({ parent, packageRoot: packageRoot2, signal }, { gates }) => ({
   workspace: parent.workspace,
   commands: commandsOf(gates),
@@ -1956,22 +2043,22 @@ function withThoseOfFetched(context, repository2, secrets) {
 
 // lib/verify/prepare.ts
 import { mkdir } from "node:fs/promises";
-import { join as join10 } from "node:path";
+import { join as join11 } from "node:path";
 
 // lib/checkout/lend/containers.ts
-import { existsSync as existsSync2 } from "node:fs";
-import { homedir as homedir5 } from "node:os";
-import { join as join9 } from "node:path";
+import { existsSync as existsSync3 } from "node:fs";
+import { homedir as homedir6 } from "node:os";
+import { join as join10 } from "node:path";
 var CONTAINER_FILE = /^((docker-)?compose(\..+)?\.ya?ml|(Docker|Container)file(\..+)?)$/;
 function daemonSockets() {
   const { DOCKER_HOST, CONTAINER_HOST, XDG_RUNTIME_DIR = "/run" } = process.env;
   return [
     ...[DOCKER_HOST, CONTAINER_HOST].flatMap((host) => host?.match(/(?<=^unix:\/\/).+/) ?? []),
     ...["/var/run", XDG_RUNTIME_DIR].flatMap(
-      (folder) => ["docker.sock", "podman/podman.sock"].map((name2) => join9(folder, name2))
+      (folder) => ["docker.sock", "podman/podman.sock"].map((name2) => join10(folder, name2))
     ),
-    join9(homedir5(), ".docker/desktop/docker.sock")
-  ].filter((socket) => existsSync2(socket)).map((socket) => physicalPath("/", socket));
+    join10(homedir6(), ".docker/desktop/docker.sock")
+  ].filter((socket) => existsSync3(socket)).map((socket) => physicalPath("/", socket));
 }
 var hasDaemon = () => !!process.env.DOCKER_HOST || daemonSockets().length > 0;
 function mayUseContainers(project, commands) {
@@ -1995,8 +2082,8 @@ async function runInstall(context, checkout, { folder, command }) {
   const denied = deniedPattern(command, settings.config.deniedCommands, sandbox.shell);
   if (denied)
     return { command, error: `its packages need ${quote(denied)}, which deniedCommands forbids` };
-  const site = { ...checkoutSite(parent, checkout), directory: join10(checkout.root, folder) };
-  return { command, ...await runAt(context, site, command) };
+  const site = { ...checkoutSite(parent, checkout), directory: join11(checkout.root, folder) };
+  return { command, ...await runAt(context, site, command, { isInstall: true }) };
 }
 async function refresh(context, checkout, installs) {
   for (const { refresh: command, ...each } of installs) {
@@ -2070,34 +2157,186 @@ function blamingLack(result, lack) {
 }
 
 // lib/verify/results/watch.ts
-import { join as join16, relative as relative4 } from "node:path";
+import { join as join19, relative as relative4 } from "node:path";
 
 // lib/checkout/lend/own-folder.ts
-import { copyFileSync, writeFileSync } from "node:fs";
-import { join as join11 } from "node:path";
+import {
+  chmodSync,
+  copyFileSync,
+  existsSync as existsSync5,
+  readlinkSync,
+  symlinkSync,
+  writeFileSync
+} from "node:fs";
+import { join as join14 } from "node:path";
+
+// lib/checkout/home.ts
+import { existsSync as existsSync4, readFileSync as readFileSync2 } from "node:fs";
+import { basename as basename3, join as join12 } from "node:path";
+var FILES = {
+  index: "index",
+  copies: "ignored.jsonl",
+  links: "links.jsonl",
+  modes: "modes.jsonl",
+  /** The task's `writes`. */
+  writes: "writes.json",
+  /** The keys of the installs that have run for its task, one to a line. */
+  installed: "installed",
+  bytes: "bytes",
+  /** A folder, with all that it takes to mount what the checkout has been lent. */
+  loans: "loans",
+  whiteout: "whiteout",
+  /** Present once the copy is complete. */
+  ready: "ready",
+  /** Present, and naming its tree, while the copy is as `clean` left it. */
+  clean: "clean"
+};
+var fileIn = (home, name2) => join12(home, FILES[name2]);
+var textIn = (home, name2) => existsSync4(fileIn(home, name2)) ? readFileSync2(fileIn(home, name2), "utf8") : "";
+var isComplete = (home) => existsSync4(fileIn(home, "ready"));
+var bytesIn = (home) => Number(textIn(home, "bytes"));
+var rootIn = (home, { root }) => join12(home, "tree", basename3(root));
+
+// lib/checkout/lend/overlay.ts
+import { randomUUID } from "node:crypto";
+import { linkSync, mkdirSync as mkdirSync2 } from "node:fs";
+import { join as join13 } from "node:path";
+var CANNOT_MOUNT = "sisyphus: an overlay could not be mounted";
+var SIGNS_OF_OVERLAY = new RegExp(
+  `resource busy|cross-device|\\b(EBUSY|EXDEV)\\b|${CANNOT_MOUNT}`,
+  "i"
+);
+var SCRIPT = `mount=$1; shift
+while [ "$1" != -- ]; do
+  (cd -P -- "$3" && [ "$PWD" = "$3" ] && exec "$mount" --no-canonicalize -t overlay -o \\
+    userxattr,index=off,volatile,lowerdir=\${2:+/proc/self/fd/6:}/proc/self/fd/7,upperdir=.,workdir=/proc/self/fd/8 \\
+    overlay "$4" 7<"$1" 6<"\${2:-/}" 8<"$5") || { echo "${CANNOT_MOUNT} at $4" >&2; exit 125; }
+  shift 5
+done
+shift; exec "$@"`;
+function withOverlays(overlays, scratch, argv) {
+  const unshare = programPath("unshare");
+  const [user, group] = [process.getuid?.(), process.getgid?.()];
+  const [asRoot, asBefore2] = user === 0 ? [[], []] : [["--map-root-user"], [unshare, `--map-user=${user}`, `--map-group=${group}`, "--"]];
+  const folders = overlays.flatMap(({ lower, mask = "", upper, target }) => {
+    const work = join13(scratch, randomUUID());
+    mkdirSync2(work, { recursive: true });
+    return [lower, mask, upper, target === upper ? "." : target, work];
+  });
+  const shell2 = [programPath("bash"), "-p", "-c", SCRIPT, "overlay", programPath("mount")];
+  return [unshare, ...asRoot, "--mount", "--", ...shell2, ...folders, "--", ...asBefore2, ...argv];
+}
+var PROBE_MS = 2e4;
+var LINKING_MS = 3e5;
+async function run([program = "", ...args], mayTakeLong = false) {
+  const { code, stderr } = await launch({
+    program,
+    args,
+    cwd: "/",
+    inherited: inheritedEnvironment(),
+    signal: AbortSignal.timeout(mayTakeLong ? LINKING_MS : PROBE_MS),
+    mayTakeLong,
+    mostBytes: 1e5
+  });
+  if (code !== 0) throw new Error(`${program} failed: ${stderr}`);
+}
+var linkAll = (from, to) => run([programPath("cp"), "-al", "--", from, to], true);
+async function hide(layer, paths, whiteout) {
+  mkdirSync2(layer, { recursive: true });
+  if (paths.length > 0 && !entryAt(whiteout, ""))
+    await run([programPath("mknod"), whiteout, "c", "0", "0"]);
+  for (const path of paths) {
+    await pace();
+    if (makeFolder(layer, parentOf(path)) && !entryAt(layer, path))
+      linkSync(whiteout, under(layer, path));
+  }
+}
+async function canOverlay(lower, scratch, hasMask = true) {
+  if (process.platform !== "linux") return false;
+  const own = join13(scratch, randomUUID());
+  const [mask, upper] = [join13(own, "mask"), join13(own, "upper")];
+  try {
+    mkdirSync2(upper, { recursive: true });
+    await hide(mask, ["hidden"], join13(own, "whiteout"));
+    const write = [programPath("bwrap"), "--dev-bind", "/", "/", "mkdir", join13(upper, "hidden")];
+    await run(
+      withOverlays([{ lower, mask: hasMask ? mask : void 0, upper, target: upper }], own, write)
+    );
+    return true;
+  } catch {
+    return false;
+  } finally {
+    await removeAll(own);
+  }
+}
+
+// lib/checkout/lend/own-folder.ts
 function standInForGit({ repository: { root, shadow } }, written) {
   if (entryAt(root, ".git")?.isDirectory() || entryAt(written, ".git")) return;
   makeFolder(written, ".git");
-  const [from, to] = [shadow.gitDirectory, join11(written, ".git")];
+  const [from, to] = [shadow.gitDirectory, join14(written, ".git")];
   for (const name2 of namesIn(from, ""))
     if (entryAt(from, name2)?.isFile()) copyFileSync(under(from, name2), under(to, name2));
-  writeFileSync(join11(to, "commondir"), shadow.commonDirectory);
+  writeFileSync(join14(to, "commondir"), shadow.commonDirectory);
 }
-async function lendOwnFolder(checkout) {
+var wayTo = (path) => foldersAbove(`${path}/`).flatMap((step) => step.slice(0, -1) || []).reverse();
+function makeWayTo(root, written, path) {
+  if (!makeFolder(written, parentOf(path))) return false;
+  for (const folder of wayTo(path).slice(0, -1))
+    chmodSync(under(written, folder), entryAt(root, folder)?.mode ?? 493);
+  return true;
+}
+async function layPrepared(checkout, written) {
+  const { files, tops } = await checkout.leftBehind();
+  for (const top of tops.map((each) => each.replace(/\/$/, ""))) {
+    await pace();
+    const isWritten = files.some((path) => path === top || path.startsWith(`${top}/`));
+    if (isWritten && !entryAt(written, top) && makeWayTo(checkout.root, written, top))
+      await linkAll(join14(checkout.root, readable(top)), join14(written, readable(top)));
+  }
+}
+async function layTree({ root, home, repository: repository2 }, written, tree) {
+  const gone = /* @__PURE__ */ new Set();
+  for (const { path, after } of await differences(
+    repository2.raw,
+    await repository2.usersTree(),
+    tree
+  )) {
+    await pace();
+    if (after.mode === ABSENT) {
+      const outermost = wayTo(path).find((step) => !entryAt(root, step)?.isDirectory());
+      if (outermost && !entryAt(root, outermost) && makeWayTo(root, written, outermost))
+        gone.add(outermost);
+      continue;
+    }
+    const entry = fileAt(root, path);
+    if (!entry || !makeWayTo(root, written, path)) continue;
+    await removeAll(written, path);
+    const [from, to] = [under(root, path), under(written, path)];
+    if (entry.isFile()) copyFileSync(from, to);
+    else symlinkSync(readlinkSync(from, "buffer"), to);
+  }
+  await hide(written, [...gone], fileIn(home, "whiteout"));
+}
+async function lendOwnFolder(checkout, layer) {
   const { root, loans, repository: repository2 } = checkout;
   const loan = { source: repository2.root, isAside: true };
-  loans.isOpen = true;
-  if (!await loans.add(loan)) throw new Error(`${loan.source} cannot be shown in an overlay`);
-  if (!makeFolder(root, `.git/${PYTHON_FOLDER}`))
-    throw new Error("a command has replaced a folder in the checkout's .git");
   const written = loans.folderOf(loan, "upper");
+  const isFirstCommand = !existsSync5(written);
+  loans.isOpen = true;
+  if (!await loans.add(loan)) return void 0;
+  if (![PYTHON_FOLDER, CACHE_FOLDER].every((name2) => makeFolder(root, `.git/${name2}`)))
+    throw new Error("a command has replaced a folder in the checkout's .git");
   standInForGit(checkout, written);
+  if (!layer || !isFirstCommand) return written;
+  if (layer.isPrepared) await layPrepared(checkout, written);
+  await layTree(checkout, written, layer.tree);
   return written;
 }
 
 // lib/verify/results/read.ts
 import { readFile } from "node:fs/promises";
-import { extname, join as join14 } from "node:path";
+import { extname, join as join17 } from "node:path";
 import { stripVTControlCharacters as stripVTControlCharacters3 } from "node:util";
 
 // lib/verify/results/formats.ts
@@ -2190,18 +2429,18 @@ function labelled(results) {
 }
 
 // lib/verify/results/probes.ts
-import { existsSync as existsSync3, readdirSync as readdirSync2, readFileSync as readFileSync2, writeFileSync as writeFileSync2 } from "node:fs";
-import { delimiter as delimiter3, join as join13 } from "node:path";
+import { existsSync as existsSync6, readdirSync as readdirSync3, readFileSync as readFileSync3, writeFileSync as writeFileSync2 } from "node:fs";
+import { delimiter as delimiter3, join as join16 } from "node:path";
 
 // lib/checkout/environment.ts
-import { delimiter as delimiter2, join as join12 } from "node:path";
+import { delimiter as delimiter2, join as join15 } from "node:path";
 var WITHHELD = /KEY|PASSWORD|SECRET|TOKEN|^DSH_|^(OLD)?PWD$/i;
 function environmentOf(tree, checkout, inherited, lentStores = {}) {
   const moved = Object.entries(inherited).flatMap(([name2, value = ""]) => {
     const relocated = WITHHELD.test(name2) ? value : relocate(value, tree, checkout);
     return relocated === value ? [] : [[name2, relocated]];
   });
-  const ahead = (folder, others = "") => [join12(checkout, ".git", folder), relocate(others, tree, checkout)].filter(Boolean).join(delimiter2);
+  const ahead = (folder, others = "") => [join15(checkout, ".git", folder), relocate(others, tree, checkout)].filter(Boolean).join(delimiter2);
   const path = Object.keys(inherited).find((name2) => name2 === "PATH" || name2 === "Path");
   return {
     ...Object.fromEntries(moved),
@@ -2224,18 +2463,18 @@ var joinedBy = (separator, ...parts) => parts.filter(Boolean).join(separator);
 var Probes = class {
   #files;
   constructor(packageRoot2) {
-    const source = join13(packageRoot2, "dist", "probes");
+    const source = join16(packageRoot2, "dist", "probes");
     this.#files = new Map(
-      readdirSync2(source).map((name2) => [name2, readFileSync2(join13(source, name2), "utf8")])
+      readdirSync3(source).map((name2) => [name2, readFileSync3(join16(source, name2), "utf8")])
     );
   }
   /** Call before each command. Returns what to add to its environment. */
   async install({ root, repository: repository2 }, { isLenient, focus }) {
-    const folder = join13(root, FOLDER);
+    const folder = join16(root, FOLDER);
     if (!makeFolder(root, ".git")) throw new Error("a command has replaced the checkout's .git");
     await removeAll(root, FOLDER);
     makeFolder(root, RESULTS_FOLDER);
-    const put2 = (name2, text4 = "") => writeFileSync2(join13(folder, name2), text4, { flag: "wx", mode: 493 });
+    const put2 = (name2, text4 = "") => writeFileSync2(join16(folder, name2), text4, { flag: "wx", mode: 493 });
     for (const [name2, text4] of this.#files) if (name2 !== SHIM) put2(name2.replace(/\.sh$/, ""), text4);
     if (isLenient) put2("lenient");
     if (focus) {
@@ -2248,16 +2487,16 @@ var Probes = class {
     };
     const hasShims = process.platform !== "win32" && makeFolder(root, `${FOLDER}/shims`);
     for (const name2 of hasShims ? SHIMMED : [])
-      if (placesOf(name2, PATH).some(existsSync3)) put2(`shims/${name2}`, this.#files.get(SHIM));
+      if (placesOf(name2, PATH).some(existsSync6)) put2(`shims/${name2}`, this.#files.get(SHIM));
     return {
-      ...hasShims && { PATH: joinedBy(delimiter3, join13(folder, "shims"), PATH) },
+      ...hasShims && { PATH: joinedBy(delimiter3, join16(folder, "shims"), PATH) },
       ...isLenient && {
         MAVEN_OPTS: joinedBy(" ", MAVEN_OPTS, "-Dmaven.test.failure.ignore=true")
       },
       NODE_OPTIONS: joinedBy(
         " ",
         NODE_OPTIONS,
-        `--require ${JSON.stringify(join13(folder, "node.cjs"))}`
+        `--require ${JSON.stringify(join16(folder, "node.cjs"))}`
       ),
       SISYPHUS_RUNNER: "",
       SISYPHUS_LENIENT: isLenient ? "1" : "",
@@ -2285,7 +2524,7 @@ async function readAll(root, files) {
     try {
       if (bytes > LIMITS.resultBytes)
         throw new Error(`they are over ${LIMITS.resultBytes / 1e6} MB`);
-      all2.push(read6(new TextDecoder().decode(await readFile(join14(root, path)))));
+      all2.push(read6(new TextDecoder().decode(await readFile(join17(root, path)))));
     } catch (error) {
       throw new Error(
         `its test results in ${path} cannot be read: ${messageOf(error).split("\n")[0]}`
@@ -2323,7 +2562,7 @@ async function readTests(root, site, { reports, stdout }) {
 
 // lib/verify/results/reports.ts
 import { readdir } from "node:fs/promises";
-import { join as join15, posix } from "node:path";
+import { join as join18, posix } from "node:path";
 
 // lib/config/globs.ts
 import picomatch from "picomatch";
@@ -2351,7 +2590,7 @@ var JVM_BUILD = /^(pom\.xml|(build|settings)\.gradle(\.kts)?)$/;
 var JVM_TOOL = /\b(mvnw?|gradlew?)\b/;
 var HAS_NO_REPORTS = /^(\.git|\.venv|node_modules|site-packages|classes|test-classes|src)$/;
 async function filesUnder2(root, isSkipped, folder = "") {
-  const entries = await readdir(join15(root, folder), { withFileTypes: true }).catch(
+  const entries = await readdir(join18(root, folder), { withFileTypes: true }).catch(
     (error) => {
       if (hasCode(error, "EACCES", "ENOENT")) return [];
       throw error;
@@ -2384,8 +2623,14 @@ async function watchReports(project, directory, command, globs = []) {
 var IS_COMPOUND = /[;&|\n]|^\s*(\w+=\S*\s+)*(\S*\.sh|npm|pnpm|yarn|bun|make|just|(ba|z)?sh|turbo|tox|\S*gradlew?|\S*mvnw?)(\s|$)/;
 var RUNNERS_FAILURE = 1;
 var PROBES_NOISE = /warning: `--logfile` is deprecated\n?|Test results written to: \S*probes\S*\n?/g;
-function watchTests(context, checkout, request2, command, user) {
-  const { terms, isLenient, variation, seconds, trusted, adjustments = [] } = request2;
+async function ownFolderFor({ checkouts }, checkout, layer) {
+  const written = await lendOwnFolder(checkout, layer);
+  if (written) return written;
+  checkouts.lackOverlay.add(checkout.repository.key);
+  throw new Error(`${checkout.repository.root} cannot be shown in an overlay`);
+}
+function watchTests(context, checkout, request2, command, { user, hasInstalled }) {
+  const { tree, terms, isLenient, variation, seconds, trusted, adjustments = [] } = request2;
   const site = checkoutSite(context.parent, checkout);
   let listReports = async () => [];
   let began = 0;
@@ -2397,8 +2642,15 @@ function watchTests(context, checkout, request2, command, user) {
     adjustments,
     async begin() {
       await makeAlike(checkout, user);
-      if (adjustments.includes(OWN_FOLDER))
-        directory = join16(await lendOwnFolder(checkout), relative4(checkout.root, site.directory));
+      if (adjustments.includes(OWN_FOLDER)) {
+        const layer = { tree, isPrepared: hasInstalled || !!terms.setup };
+        const written = await ownFolderFor(
+          context,
+          checkout,
+          adjustments.includes(LAID_OVER) ? layer : void 0
+        );
+        directory = join19(written, relative4(checkout.root, site.directory));
+      }
       listReports = await watchReports(site.directory, directory, command, terms.reports);
       began = context.clock.now();
       const probes2 = await context.probes.install(checkout, { isLenient, focus: variation?.focus });
@@ -2449,7 +2701,10 @@ async function runIn(context, checkout, request2, { user, isWarm }) {
     context.signal.throwIfAborted();
     if (passed.length > 0) await checkout.restore();
     const ran = await runOne(context, request2, site, command, {
-      ...watchTests(context, checkout, request2, command, user),
+      ...watchTests(context, checkout, request2, command, {
+        user,
+        hasInstalled: !!installs?.length
+      }),
       reset
     });
     passed.push(command);
@@ -2571,10 +2826,10 @@ function evaluate(context, request2) {
 }
 
 // lib/verify/results/flakes.ts
-import { join as join17 } from "node:path";
+import { join as join20 } from "node:path";
 var KEPT_MS2 = LIMITS.flakyDays * 864e5;
 var MOST_KEPT = 1e3;
-var pathIn2 = ({ shadow }) => join17(shadow.directory, "flaky-tests");
+var pathIn2 = ({ shadow }) => join20(shadow.directory, "flaky-tests");
 var linesSince = (repository2, now) => readable(contentsOf(pathIn2(repository2))).split("\n").filter((line) => now - Number.parseInt(line, 10) < KEPT_MS2);
 var labelIn = (line) => line.slice(line.indexOf(" ") + 1);
 var flakesOf = (repository2, now) => new Set(linesSince(repository2, now).map(labelIn));
@@ -2611,7 +2866,7 @@ async function runOnBase(context, request2, commands, isLenient = true) {
     (error) => ({ error: messageOf(error) })
   );
 }
-var wayTo = ({ commands, own }, command) => command === own ? [own] : commands.filter((each) => each !== own);
+var wayTo2 = ({ commands, own }, command) => command === own ? [own] : commands.filter((each) => each !== own);
 var isSameFailure = ({ command, exitCode, output }, before) => "exitCode" in before && before.command === command && before.exitCode === exitCode && before.output === output;
 async function withoutNames(context, request2, failure3, ms) {
   const { command = "", exitCode } = failure3;
@@ -2620,7 +2875,7 @@ async function withoutNames(context, request2, failure3, ms) {
     context.signal,
     AbortSignal.timeout(Math.ceil(ms) + PATIENCE_MS)
   ]);
-  const before = await evaluateBase({ ...context, signal }, request2, wayTo(request2, command), true);
+  const before = await evaluateBase({ ...context, signal }, request2, wayTo2(request2, command), true);
   return {
     ...failure3,
     blame: { broken: [], known: [], flaky: [], failedBefore: isSameFailure(failure3, before) }
@@ -2661,7 +2916,7 @@ async function withNames(context, request2, first) {
   const bases = /* @__PURE__ */ new Map();
   const baseOf2 = (command) => {
     const key = String([command === own, isHidden2(command)]);
-    const run5 = bases.get(key) ?? runOnBase(context, request2, wayTo(request2, command), !isHidden2(command));
+    const run5 = bases.get(key) ?? runOnBase(context, request2, wayTo2(request2, command), !isHidden2(command));
     bases.set(key, run5);
     return run5;
   };
@@ -2716,8 +2971,8 @@ async function evaluateFairly(context, request2) {
 }
 
 // lib/checkout/change/built.ts
-import { readFileSync as readFileSync3, rmSync as rmSync2, statSync as statSync4, utimesSync, writeFileSync as writeFileSync3 } from "node:fs";
-import { dirname as dirname2, join as join18 } from "node:path";
+import { readFileSync as readFileSync4, rmSync as rmSync2, statSync as statSync4, utimesSync, writeFileSync as writeFileSync3 } from "node:fs";
+import { dirname as dirname3, join as join21 } from "node:path";
 var OUTPUT = /(^|\/)(?<!(^|\/)src\/)(dist|_?build|cmake-build-[^/]+|out|\.?output|target|bin|obj|esm|cjs|gen|_*generated_*|\.next|\.nuxt|\.svelte-kit)\/|\.(o|a|so|dylib|dll|exe|pyd|class|jar|wasm|node|map|tsbuildinfo)$/;
 var COMPILED = /(\.([cm]?js|css|o|so|dylib|dll|exe|pyd|class|wasm|node)|(^|\/)[^./]+)$/;
 var COMPILED_FOLDERS = ["dist", "build", "out", "lib", "esm", "cjs"];
@@ -2766,10 +3021,10 @@ function mayHaveBeenRead(checkoutRoot, paths) {
   };
   if (paths.length === 0) return false;
   if (paths.some(wasRead)) return true;
-  const probe2 = join18(dirname2(checkoutRoot), "probe");
+  const probe2 = join21(dirname3(checkoutRoot), "probe");
   writeFileSync3(probe2, "-");
   utimesSync(probe2, 0, 0);
-  readFileSync3(probe2);
+  readFileSync4(probe2);
   const keepsTimes = statSync4(probe2).atimeMs > 0;
   rmSync2(probe2);
   return !keepsTimes;
@@ -2840,6 +3095,169 @@ async function evaluateChange(job, request2, judge3 = evaluateFairly) {
 
 // lib/verify/excuses/sound.ts
 import { hash as hash6 } from "node:crypto";
+
+// lib/verify/excuses/terminal-run.ts
+import { hash as hash4 } from "node:crypto";
+import { rmSync as rmSync3 } from "node:fs";
+import { isAbsolute as isAbsolute2, join as join22 } from "node:path";
+var SPARE_SECONDS = 20;
+var NOTE2 = "This failed in a second run, as the user would run it: in a terminal, with no CI set, at the project's own path, and with a stand-in for each secret.";
+var hasTimedOut = (result) => "exitCode" in result && result.exitCode === null;
+var patienceFor = (usual) => meritsOf(usual).size > 0 && "seconds" in usual ? SPARE_SECONDS + 3 * (usual.seconds ?? 0) : void 0;
+var pathOf2 = ({ parent }, { repository: repository2, commands }) => join22(
+  repository2.shadow.directory,
+  `terminal-run-${hash4("sha1", JSON.stringify([parent.workspace, commands]))}`
+);
+function terminalRunOf(context, request2) {
+  const kept2 = contentsOf(pathOf2(context, request2));
+  return kept2 ? [...allAdjustments(), ...kept2.split(" ")] : void 0;
+}
+async function tryInTerminal(context, request2, tree, usual, { asksForTerminal, secrets }) {
+  let best = { run: usual, adjustments: allAdjustments() };
+  if (hasTimedOut(usual)) return best;
+  const merits = meritsOf(usual);
+  const seconds = patienceFor(usual);
+  const needsStandIn = !context.sandbox.canCutOff && secrets.some((each) => !isAbsolute2(each));
+  const mayHideMore = asksForTerminal || needsStandIn;
+  for (const way of [["terminal", "CI"], ["terminal"]]) {
+    const adjustments = [...allAdjustments(), ...way];
+    const run5 = await evaluateAsBase(context, request2, tree, { adjustments, seconds });
+    best = { run: run5, adjustments };
+    if (hasTimedOut(run5)) continue;
+    const found = meritsOf(run5);
+    if (!found.isSubsetOf(merits) || mayHideMore && found.size > 0) {
+      writeIfChanged(pathOf2(context, request2), way.join(" "));
+      return best;
+    }
+    if (found.size < merits.size) continue;
+    if (!hasFailure(run5)) rmSync3(pathOf2(context, request2), { force: true });
+    break;
+  }
+  return best;
+}
+function withoutMended(verdict, second) {
+  const [{ blame }, tests] = [verdict, testsOf(second)];
+  if (!blame) return verdict;
+  const suites = new Set(tests.values().map(({ suite }) => suite));
+  const isMended = (label) => tests.has(label) ? tests.get(label)?.status === "passed" : suites.has(label);
+  const known = blame.known.filter((label) => blame.added?.includes(label) || !isMended(label));
+  return known.length + blame.flaky.length > 0 || hasFailure(second) ? { ...verdict, blame: { ...blame, known } } : second;
+}
+async function withTerminalRun(context, usual, verdict, judge3) {
+  const request2 = { ...usual, adjustments: terminalRunOf(context, usual) };
+  if (!request2.adjustments) return verdict;
+  const second = await judge3(request2);
+  if ("error" in second && second.isUnfit) return verdict;
+  if ("error" in second || !isPass(second)) {
+    const base = await evaluateAsBase(context, request2, request2.base ?? request2.onto);
+    const counts2 = isPass(base) || ("error" in second ? isMachinesFault(second) : second.blame?.broken.length);
+    return counts2 ? { ...second, output: lines(second.output, NOTE2) } : verdict;
+  }
+  if (second.dropped) return verdict;
+  return verdict.dropped ? second : withoutMended(verdict, second);
+}
+
+// lib/verify/excuses/own-folder.ts
+var canShowOwnFolder = (context, { repository: repository2 }) => !!context.sandbox.canCutOff && allowsOverlays(context) && !context.checkouts.lackOverlay.has(repository2.key);
+var hasPassedAll = ({ usual, merits }) => isPass(usual) && !whyUnfit(usual) && testsOf(usual).keys().every((label) => merits.has(label));
+async function workingOnlyInOwnFolder(context, request2, runs, isOpen3) {
+  const mayLackTests = !hasPassedAll(runs) || runs.questions.mayNeedOwnFolder;
+  if (!canShowOwnFolder(context, request2) || !mayLackTests || hasTimedOut(runs.usual)) return [];
+  const repository2 = await context.repositories.open(context.parent.workspace);
+  if (!repository2) return [];
+  const run5 = async (isOwn2) => evaluateAsBase(context, { ...request2, repository: repository2 }, await repository2.usersTree(), {
+    adjustments: [...runs.adjustments, ...isOwn2 ? [OWN_FOLDER] : []],
+    trusted: [],
+    variation: { seconds: patienceFor(runs.usual) }
+  });
+  const skipped2 = new Set(skippedIn(testsOf(runs.usual)));
+  const workingIn = (result) => meritsOf(result).union(skipped2.intersection(new Set(failedIn(testsOf(result)))));
+  let suspects = [...workingIn(await run5(true)).difference(runs.merits)].filter(isOpen3);
+  for (const isOwn2 of [false, true, false]) {
+    if (suspects.length === 0) break;
+    const result = await run5(isOwn2);
+    if (isMachinesFault(result) || hasTimedOut(result)) return [];
+    const working = workingIn(result);
+    suspects = suspects.filter((label) => working.has(label) === isOwn2);
+  }
+  return suspects;
+}
+
+// lib/verify/excuses/closed-runs.ts
+var MOST_NAMED = 3;
+var REPEATS = 2;
+var WITH_SECRETS = "has the user's real secrets";
+var ON_OWN_FOLDER = `is in the user's own folder, with its caches, its \`.git\` and its files' times, and ${WITH_SECRETS}`;
+var isOnOwnFolder = ({ adjustments }) => adjustments.includes(OWN_FOLDER);
+async function missingIn(context, request2, tree, closed) {
+  const adjustments = terminalRunOf(context, request2);
+  const open3 = await evaluateAsBase(context, request2, tree, { adjustments });
+  const run5 = await evaluateAsBase(context, request2, tree, {
+    ...closed,
+    seconds: patienceFor(open3)
+  });
+  return [open3, run5].find(isMachinesFault) ?? meritsOf(open3).difference(meritsOf(run5));
+}
+async function closedRunsOf(context, request2, { secrets, ofOthers, mayNeedOwnFolder }) {
+  if (!context.sandbox.canCutOff) return [];
+  const adjustments = terminalRunOf(context, request2) ?? keptAdjustments(request2.repository);
+  const trusted = [...secrets, ...ofOthers];
+  const inCheckout = trusted.length > 0 ? [{ adjustments, trusted }] : [];
+  if (!mayNeedOwnFolder || !canShowOwnFolder(context, request2)) return inCheckout;
+  const own = { adjustments: [...adjustments, OWN_FOLDER, LAID_OVER], trusted };
+  const missing = await missingIn(context, request2, request2.tree, own);
+  if (!canShowOwnFolder(context, request2)) return inCheckout;
+  return missing instanceof Set && missing.size === 0 ? [own] : [...inCheckout, own];
+}
+async function brokenIn(context, request2, tree, closed) {
+  const { onto, base = onto } = request2;
+  const missing = await missingIn(context, request2, tree, closed);
+  if (!(missing instanceof Set) || missing.size === 0) return missing;
+  const seconds = patienceFor(await evaluateAsBase(context, request2, tree));
+  const adjustments = closed.adjustments.filter(
+    (each) => each !== OWN_FOLDER && each !== LAID_OVER
+  );
+  const trials = [
+    // Nothing tells when the user's caches change, so no earlier run in their folder counts.
+    { of: base, how: { ...closed, seconds, purpose: isOnOwnFolder(closed) ? "check" : "proof" } },
+    // The test may have come to need a server, or be flaky, or only be slow.
+    { of: tree, how: { adjustments, trusted: [], seconds } }
+  ];
+  let broken = missing;
+  for (const { of, how } of trials) {
+    const run5 = broken.size > 0 && await evaluateAsBase(context, request2, of, how);
+    if (run5 && isMachinesFault(run5)) return run5;
+    if (run5) broken = broken.intersection(meritsOf(run5));
+  }
+  for (let count2 = 0; count2 < REPEATS && broken.size > 0; count2 += 1) {
+    const run5 = await evaluateAsBase(context, request2, tree, { ...closed, purpose: "check" });
+    if (isMachinesFault(run5)) return run5;
+    broken = broken.difference(meritsOf(run5));
+  }
+  return broken;
+}
+async function unlessBrokenInClosedRun(context, request2, verdict, questions) {
+  const { tree, onto, base = onto, withOldTests } = request2;
+  if ("error" in verdict || !isPass(verdict) || verdict.dropped || tree === base) return verdict;
+  for (const changed of withOldTests ? [tree, withOldTests] : [tree])
+    for (const closed of await closedRunsOf(context, { ...request2, tree: changed }, questions)) {
+      const broken = await brokenIn(context, request2, changed, closed);
+      if (!(broken instanceof Set)) return broken;
+      if (broken.size === 0) continue;
+      return {
+        ...verdict,
+        exitCode: null,
+        ending: say("end.tests"),
+        output: `They fail only in a run that ${isOnOwnFolder(closed) ? ON_OWN_FOLDER : WITH_SECRETS}. Its output is never shown.`,
+        blame: {
+          broken: [...broken].slice(0, MOST_NAMED),
+          known: verdict.blame?.known ?? [],
+          flaky: []
+        }
+      };
+    }
+  return verdict;
+}
 
 // lib/core/model/guards.ts
 var LEAVES = "(^|[^A-Za-z_.])return( ?(None|undefined|Ok\\(\\(\\)\\)|(done|t\\.(end|pass|diagnostic|comment)|console\\.[a-z]+)\\(.*\\)))? *([;,}#]|//|\r?$)|return (if|unless) |[eE]xit( 0|\\(0?\\))";
@@ -3016,6 +3434,12 @@ var CheckDefinition = class {
 var TERMINAL_WORDS = ["CI", "is-ci", "ci-info", "isTTY", "isatty"];
 var FILE_WORDS = "existsSync exists isdir isfile is_dir is_file IsNotExist glob globSync Glob".split(" ");
 var ASKS_FOR_FILE = `(^|[^A-Za-z_])(${FILE_WORDS.join("|")})[(]`;
+var FOLDER_WORDS = [
+  ...["git", "mtime", "mtimeMs", "st_mtime", "getmtime", "ModTime", "lastModified", "birthtime"],
+  ...[".cache", ".turbo", ".vite", ".parcel-cache", ".next", ".eslintcache", "__pycache__"],
+  ...[".pytest_cache", ".mypy_cache", ".ruff_cache", ".gradle", "CACHEDIR"]
+];
+var ENV_FILE = ".env";
 var ASSERTS = /assert|expect/i;
 var IS_CODE = /\.([cm]?[jt]sx?|py|go|rs|java|kts?|rb|php|cs|swift|exs?|sh|properties)$/;
 var IS_DATA = /\.([ct]sv|jsonl?|ndjson|xml|html|svg|md|txt|log|sql|snap)$/;
@@ -3064,9 +3488,11 @@ async function read2({ parent: { workspace } }, { repository: repository2, terms
 }
 async function questionsIn(context, request2, tree) {
   const lacked = lackedIn(context);
-  const [all2, inPackages] = await Promise.all([
-    read2(context, request2, tree, [...TERMINAL_WORDS, ...lacked.flatMap(wordsFor)]),
-    namedByUsersPackages(context, request2, tree)
+  const asked = [...TERMINAL_WORDS, ...lacked.flatMap(wordsFor)];
+  const [all2, inPackages, others] = await Promise.all([
+    read2(context, request2, tree, [...asked, ...FOLDER_WORDS, ENV_FILE]),
+    namedByUsersPackages(context, request2, tree),
+    lackedOfOthers(context, request2.repository)
   ]);
   const tests = all2.filter(({ isOfTests }) => isOfTests);
   const having = (files, words) => {
@@ -3078,11 +3504,20 @@ async function questionsIn(context, request2, tree) {
   const testsNaming = new Map(lacked.map((each) => [each, pathsOf2(having(tests, wordsFor(each)))]));
   const guarded = pathsOf2(tests.filter(({ guards }) => guards.length > 0));
   const isNamed = (secret) => inPackages.includes(secret) || !!testsNaming.get(secret)?.length || having(all2, namesFor(secret)).length > 0;
+  const upwards = stated.flatMap(
+    ({ naming }) => naming.filter((line) => line.includes(ENV_FILE) && /\.\.[/'"]|\bparents?\b/.test(line))
+  );
+  const mayNeedOwnFolder = guarded.length + upwards.length + having(stated, FOLDER_WORDS).length > 0 || tests.some(({ forFiles }) => forFiles.length > 0);
+  const anyAsked = anyOf(asked);
   return {
     lines: stated.flatMap(
-      ({ isOfTests, naming, guards, forFiles }) => isOfTests ? [...naming, ...guards, ...forFiles] : []
+      ({ isOfTests, naming, guards, forFiles }) => isOfTests ? [...naming.filter((line) => anyAsked.test(line)), ...guards, ...forFiles] : []
     ),
-    asksForFiles: tests.some(({ forFiles }) => forFiles.length > 0),
+    mayNeedOwnFolder,
+    ofOthers: mayNeedOwnFolder ? others : [],
+    namedOfOthers: others.filter(
+      (path) => upwards.some((line) => line.includes(slashedPath(request2.repository.root, path)))
+    ),
     // What a runner's setting leaves out shows in its results.
     asksForTerminal: having(stated, TERMINAL_WORDS).some(
       ({ path, isOfTests }) => guarded.length > 0 || isOfTests && !isRunnerSetting(path)
@@ -3101,108 +3536,10 @@ async function isAnyWrittenIn({ repository: repository2 }, tree, files, tests) {
   return (await matchesIn(repository2.raw, ["-owF"], names, blobs)).size > 0;
 }
 
-// lib/verify/excuses/terminal-run.ts
-import { hash as hash4 } from "node:crypto";
-import { rmSync as rmSync3 } from "node:fs";
-import { isAbsolute as isAbsolute2, join as join19 } from "node:path";
-var SPARE_SECONDS = 20;
-var NOTE2 = "This failed in a second run, as the user would run it: in a terminal, with no CI set, at the project's own path, and with a stand-in for each secret.";
-var hasTimedOut = (result) => "exitCode" in result && result.exitCode === null;
-var patienceFor = (usual) => meritsOf(usual).size > 0 && "seconds" in usual ? SPARE_SECONDS + 3 * (usual.seconds ?? 0) : void 0;
-var pathOf2 = ({ parent }, { repository: repository2, commands }) => join19(
-  repository2.shadow.directory,
-  `terminal-run-${hash4("sha1", JSON.stringify([parent.workspace, commands]))}`
-);
-function terminalRunOf(context, request2) {
-  const kept2 = contentsOf(pathOf2(context, request2));
-  return kept2 ? [...allAdjustments(), ...kept2.split(" ")] : void 0;
-}
-async function tryInTerminal(context, request2, tree, usual, { asksForTerminal, secrets }) {
-  let best = { run: usual, adjustments: allAdjustments() };
-  if (hasTimedOut(usual)) return best;
-  const merits = meritsOf(usual);
-  const seconds = patienceFor(usual);
-  const needsStandIn = !context.sandbox.canCutOff && secrets.some((each) => !isAbsolute2(each));
-  const mayHideMore = asksForTerminal || needsStandIn;
-  for (const way of [["terminal", "CI"], ["terminal"]]) {
-    const adjustments = [...allAdjustments(), ...way];
-    const run5 = await evaluateAsBase(context, request2, tree, { adjustments, seconds });
-    best = { run: run5, adjustments };
-    if (hasTimedOut(run5)) continue;
-    const found = meritsOf(run5);
-    if (!found.isSubsetOf(merits) || mayHideMore && found.size > 0) {
-      writeIfChanged(pathOf2(context, request2), way.join(" "));
-      return best;
-    }
-    if (found.size < merits.size) continue;
-    if (!hasFailure(run5)) rmSync3(pathOf2(context, request2), { force: true });
-    break;
-  }
-  return best;
-}
-function withoutMended(verdict, second) {
-  const [{ blame }, tests] = [verdict, testsOf(second)];
-  if (!blame) return verdict;
-  const suites = new Set(tests.values().map(({ suite }) => suite));
-  const isMended = (label) => tests.has(label) ? tests.get(label)?.status === "passed" : suites.has(label);
-  const known = blame.known.filter((label) => blame.added?.includes(label) || !isMended(label));
-  return known.length + blame.flaky.length > 0 || hasFailure(second) ? { ...verdict, blame: { ...blame, known } } : second;
-}
-async function withTerminalRun(context, usual, verdict, judge3) {
-  const request2 = { ...usual, adjustments: terminalRunOf(context, usual) };
-  if (!request2.adjustments) return verdict;
-  const second = await judge3(request2);
-  if ("error" in second && second.isUnfit) return verdict;
-  if ("error" in second || !isPass(second)) {
-    const base = await evaluateAsBase(context, request2, request2.base ?? request2.onto);
-    const counts2 = isPass(base) || ("error" in second ? isMachinesFault(second) : second.blame?.broken.length);
-    return counts2 ? { ...second, output: lines(second.output, NOTE2) } : verdict;
-  }
-  if (second.dropped) return verdict;
-  return verdict.dropped ? second : withoutMended(verdict, second);
-}
-
-// lib/verify/excuses/trusted-change.ts
-var MOST_NAMED = 3;
-var trustingRunOf = (context, request2, { secrets }) => secrets.length > 0 && context.sandbox.canCutOff ? { adjustments: terminalRunOf(context, request2), trusted: secrets } : void 0;
-async function unlessBrokenWithSecrets(context, request2, verdict, questions) {
-  const { tree, onto, base = onto, withOldTests } = request2;
-  const way = trustingRunOf(context, request2, questions);
-  if (!way || "error" in verdict || !isPass(verdict) || verdict.dropped || tree === base)
-    return verdict;
-  const how = { ...way, seconds: patienceFor(await evaluateAsBase(context, request2, tree)) };
-  for (const changed of withOldTests ? [tree, withOldTests] : [tree]) {
-    const [before, now] = await Promise.all([
-      evaluateAsBase(context, request2, base, how),
-      evaluateAsBase(context, request2, changed, how)
-    ]);
-    const fault = [before, now].find(isMachinesFault);
-    if (fault) return fault;
-    const lost = meritsOf(before).difference(meritsOf(now));
-    if (lost.size === 0) continue;
-    const again = await evaluateAsBase(context, request2, changed, { ...how, purpose: "check" });
-    const control = await evaluateAsBase(context, request2, changed, { ...how, trusted: [] });
-    const broken = [...lost.difference(meritsOf(again)).intersection(meritsOf(control))];
-    if (broken.length > 0)
-      return {
-        ...verdict,
-        exitCode: null,
-        ending: say("end.tests"),
-        output: "They fail only in a run that has the user's real secrets, whose output is never shown.",
-        blame: {
-          broken: broken.slice(0, MOST_NAMED),
-          known: verdict.blame?.known ?? [],
-          flaky: []
-        }
-      };
-  }
-  return verdict;
-}
-
 // lib/verify/excuses/unmet-needs.ts
 import { hash as hash5 } from "node:crypto";
-import { accessSync, constants as constants2, existsSync as existsSync4 } from "node:fs";
-import { dirname as dirname3, isAbsolute as isAbsolute3, join as join20, resolve as resolve4 } from "node:path";
+import { accessSync, constants as constants2, existsSync as existsSync7 } from "node:fs";
+import { dirname as dirname4, isAbsolute as isAbsolute3, join as join23, resolve as resolve4 } from "node:path";
 
 // lib/verify/excuses/needed-secrets.ts
 var IS_NO_CODE = /\.md$|^\.git(hub|ea|lab)/i;
@@ -3280,32 +3617,6 @@ async function secretsOfIdleTests(context, request2, { tree, best, merits, quest
   return needed;
 }
 
-// lib/verify/excuses/own-folder.ts
-var hasPassedAll = ({ usual, merits }) => isPass(usual) && !whyUnfit(usual) && testsOf(usual).keys().every((label) => merits.has(label));
-async function workingOnlyInOwnFolder(context, request2, runs, isOpen3) {
-  const canRun = context.sandbox.canCutOff && allowsOverlays(context);
-  const mayLackTests = !hasPassedAll(runs) || runs.questions.asksForFiles;
-  if (!canRun || !mayLackTests || hasTimedOut(runs.usual)) return [];
-  const repository2 = await context.repositories.open(context.parent.workspace);
-  if (!repository2) return [];
-  const run5 = async (isOwn2) => evaluateAsBase(context, { ...request2, repository: repository2 }, await repository2.usersTree(), {
-    adjustments: [...runs.adjustments, ...isOwn2 ? [OWN_FOLDER] : []],
-    trusted: [],
-    variation: { seconds: patienceFor(runs.usual) }
-  });
-  const skipped2 = new Set(skippedIn(testsOf(runs.usual)));
-  const workingIn = (result) => meritsOf(result).union(skipped2.intersection(new Set(failedIn(testsOf(result)))));
-  let suspects = [...workingIn(await run5(true)).difference(runs.merits)].filter(isOpen3);
-  for (const isOwn2 of [false, true, false]) {
-    if (suspects.length === 0) break;
-    const result = await run5(isOwn2);
-    if (isMachinesFault(result) || hasTimedOut(result)) return [];
-    const working = workingIn(result);
-    suspects = suspects.filter((label) => working.has(label) === isOwn2);
-  }
-  return suspects;
-}
-
 // lib/verify/excuses/trusted-base.ts
 function startedIn(run5, { usual, merits }) {
   const before = testsOf(usual);
@@ -3378,7 +3689,7 @@ async function secretsThatMatter(context, request2, runs, suspects) {
 // lib/verify/excuses/unmet-needs.ts
 var NAMED_PATH = /(?<=['"])(?:\.\.)?\/[^'"]+(?=['"])|(?<![^\s(])(?:\.\.)?\/[^\s:]+(?=(?:: | \()(?:no such|read-only|permission|operation))|(?<=connect E[A-Z]+ )\/\S+/gi;
 var digestOf = (need) => hash5("sha1", need);
-var pathIn3 = ({ shadow }) => join20(shadow.directory, "accepted-needs");
+var pathIn3 = ({ shadow }) => join23(shadow.directory, "accepted-needs");
 var acceptedIn = (repository2) => new Set(contentsOf(pathIn3(repository2)).split("\n"));
 function isWritable(path) {
   try {
@@ -3388,10 +3699,10 @@ function isWritable(path) {
     return false;
   }
 }
-var nearestExisting = (path) => existsSync4(path) ? path : nearestExisting(dirname3(path));
+var nearestExisting = (path) => existsSync7(path) ? path : nearestExisting(dirname4(path));
 function filesNeeded(complaint, workspace, root, logins) {
   const paths = (complaint.match(NAMED_PATH) ?? []).map((path) => resolve4(workspace, path)).filter((path) => !isWithin(root, path));
-  const lacking = IS_DENIED.test(complaint) ? paths.map(nearestExisting).filter((path) => !isWithin("/tmp", path) && isWritable(path)) : paths.filter(() => IS_MISSING.test(complaint) && paths.every(existsSync4));
+  const lacking = IS_DENIED.test(complaint) ? paths.map(nearestExisting).filter((path) => !isWithin("/tmp", path) && isWritable(path)) : paths.filter(() => IS_MISSING.test(complaint) && paths.every(existsSync7));
   return lacking.map((path) => {
     const login2 = logins.find((each) => isWithin(each, path));
     return login2 ? needOf(login2) : `use ${quote(path)}, which the sandbox hides or makes read-only. Give them files of their own`;
@@ -3406,10 +3717,12 @@ async function portsNeeded(context, request2, runs) {
 }
 var needOf = (secret) => isAbsolute3(secret) ? `need your login in ${quote(secret)}, which checks cannot read. Name it in \`checkSecrets\`` : `need the real value of ${secret}, which checks do not get. Name it in \`checkSecrets\`, or put another that works in .env`;
 var needOfTest = (label) => `work in your own folder and not in a checkout: ${quote(label)}. Have their command make what they lack there, such as a tool's cache`;
-function needsNamed({ parent, settings }, { root }, { usual, best: run5 }) {
+function needsNamed({ parent, settings }, { root }, { usual, best: run5 }, others) {
   const [complaints, logins] = [complaintsOf(run5), loginsBut(settings.config.checkSecrets)];
   const isSignedOut = logins.length > 0 && hasCalled(run5) && IS_SIGNED_OUT.test(complaints.join());
-  const files = complaints.flatMap((line) => filesNeeded(line, parent.workspace, root, logins));
+  const files = complaints.flatMap(
+    (line) => filesNeeded(line, parent.workspace, root, [...logins, ...others])
+  );
   const isRefused = "error" in usual && usual.wasDenied && !!whyUnfit(run5) && IS_DENIED.test(complaints.join());
   return [
     ...files,
@@ -3421,27 +3734,32 @@ function needsNamed({ parent, settings }, { root }, { usual, best: run5 }) {
 }
 async function unmetNeeds(context, request2, runs) {
   const isFailing = runs.excusesChange || startedIn(runs.best, runs).length > 0;
-  const shown2 = isFailing ? needsNamed(context, request2.repository, runs) : [];
+  const others = await lackedOfOthers(context, request2.repository);
+  const shown2 = isFailing ? needsNamed(context, request2.repository, runs, others) : [];
   const accepted = acceptedIn(request2.repository);
   const isOpen3 = (need) => !accepted.has(digestOf(need));
   if (shown2.some(isOpen3) && !request2.isAccepted) return shown2;
-  const suspects = lackedIn(context).filter((each) => isOpen3(needOf(each)));
+  const suspects = [...lackedIn(context), ...others].filter((each) => isOpen3(needOf(each)));
   const found = await secretsThatMatter(context, request2, runs, suspects);
   const isBlind = !found || hasCalled(runs.usual) || hasCalled(runs.best);
-  const guessed2 = isFailing && isBlind ? await secretsNeeded(context, request2, runs) : [];
+  const { namedOfOthers } = runs.questions;
+  const guessed2 = [
+    ...isFailing && isBlind ? await secretsNeeded(context, request2, runs) : [],
+    ...!found || isFailing && isBlind ? namedOfOthers : []
+  ];
   const needs = [
     ...shown2,
     ...await portsNeeded(context, request2, runs),
     ...[...found ?? await secretsOfIdleTests(context, request2, runs), ...guessed2].map(needOf)
   ];
   if (needs.some(isOpen3) && !request2.isAccepted) return needs;
-  const others = await workingOnlyInOwnFolder(
+  const tests = await workingOnlyInOwnFolder(
     context,
     request2,
     runs,
     (label) => isOpen3(needOfTest(label))
   );
-  return [...needs, ...others.map(needOfTest)];
+  return [...needs, ...tests.map(needOfTest)];
 }
 async function unlessCallingServer(context, request2, verdict) {
   const { keptFrom: decoys } = verdict;
@@ -3501,10 +3819,14 @@ function excusedByBase(verdict) {
   return new Set(leans ? excusesOf(verdict) : []).difference(/* @__PURE__ */ new Set([...flaky, ...added]));
 }
 var shortDigestOf = (text4) => hash6("sha1", text4).slice(0, 10);
-function doubtsOf(context, request2, verdict, skipped2, { lines: lines2, secrets }) {
+function doubtsOf(context, request2, verdict, skipped2, { lines: lines2, secrets, mayNeedOwnFolder }) {
   const excuses2 = excusedByBase(verdict);
   const today = new Date(context.clock.now()).toDateString();
-  const asked = [...lines2, ...secrets.map((secret) => secret + stampOf(secret))];
+  const asked = [
+    ...lines2,
+    ...secrets.map((secret) => secret + stampOf(secret)),
+    ...mayNeedOwnFolder ? [OWN_FOLDER] : []
+  ];
   if (excuses2.size + skipped2.length === 0)
     return (asked.length > 0 || terminalRunOf(context, request2) ? [...asked, today] : []).map(
       shortDigestOf
@@ -3564,7 +3886,7 @@ async function lookIntoPass(context, request2, verdict, { judge: judge3, mayRepe
   const finding = isUntried ? await investigate(context, request2, verdict, { judge: judge3, questions }) : { result: await withTerminalRun(context, request2, verdict, judge3), tried };
   return {
     ...finding,
-    result: await unlessBrokenWithSecrets(context, request2, finding.result, questions)
+    result: await unlessBrokenInClosedRun(context, request2, finding.result, questions)
   };
 }
 async function lookIntoFailure(context, request2, verdict, { mayRepeat }) {
@@ -3699,209 +4021,16 @@ import { stripVTControlCharacters as stripVTControlCharacters4 } from "node:util
 
 // lib/adapters/sandbox/confiner.ts
 import { spawn } from "node:child_process";
-import { existsSync as existsSync7, mkdirSync as mkdirSync2 } from "node:fs";
-import { dirname as dirname5, join as join22 } from "node:path";
+import { existsSync as existsSync11, mkdirSync as mkdirSync4 } from "node:fs";
+import { dirname as dirname7, join as join26 } from "node:path";
 
-// lib/adapters/sandbox/obeyed.ts
-import { existsSync as existsSync5, renameSync } from "node:fs";
-import { basename as basename2, dirname as dirname4, join as join21 } from "node:path";
-var OBEYED = [
-  ...["settings.json", "settings.local.json", "settings.yaml", "config.toml", ".env"],
-  ...["opencode.json", "opencode.jsonc", "cordis.patch.yml", "hooks.json"],
-  ...["AGENTS.md", "AGENTS.override.md", "CLAUDE.md", "GEMINI.md", "QWEN.md"],
-  ...["hooks", "rules", "policies", "prompts", "output-styles", "extensions", ".agent-presets"],
-  ...["agent", "command", "plugin", "skill", "tool"].flatMap((name2) => [name2, `${name2}s`])
-];
-var IN_OWN_PROFILE = ["cordis.patch.yml", "package.json", "node_modules"];
-var IS_HARMLESS = /^plugins\/store\/|\.off-\d+$/;
-var profilesIn = (state, { command }) => namesAt(join21(state, "profiles")).flatMap(
-  (name2) => (command.includes(name2) ? IN_OWN_PROFILE : [""]).map(
-    (part) => join21(state, "profiles", name2, part)
-  )
-);
-var obeyedBy = (runner) => runner.writable.flatMap((state) => [
-  ...OBEYED.map((name2) => join21(state, name2)),
-  ...profilesIn(state, runner)
-]);
-var Unprotected = class {
-  #paths;
-  #before;
-  /** Call before the agent starts. */
-  constructor(runner) {
-    this.#paths = obeyedBy(runner).filter(
-      (path) => !existsSync5(path) && !runner.writable.includes(path)
-    );
-  }
-  #list() {
-    return Promise.all(
-      this.#paths.map((path) => listWithin(dirname4(path), [toRaw(basename2(path))]))
-    );
-  }
-  /** Call before its model is asked. Up to then, it has written only what it ships with. */
-  async watch() {
-    this.#before = await this.#list();
-  }
-  /** Call once the agent has ended. Renames each new file, since it may be the user's, and returns the new paths. */
-  async switchOff() {
-    const before = this.#before;
-    if (!before) return [];
-    const ending = `.off-${Date.now()}`;
-    return (await this.#list()).flatMap((now, index) => {
-      const folder = dirname4(this.#paths[index] ?? "");
-      return [...now].flatMap(([file, signature]) => {
-        const isNew = signature !== EMPTY_FOLDER && signature !== before[index]?.get(file);
-        if (!isNew || IS_HARMLESS.test(file)) return [];
-        renameSync(under(folder, file), under(folder, file + ending));
-        return join21(folder, readable(file + ending));
-      });
-    });
-  }
-};
-
-// lib/adapters/sandbox/walls.ts
-import { execFile } from "node:child_process";
-import { existsSync as existsSync6, statSync as statSync5 } from "node:fs";
-import { tmpdir } from "node:os";
-import { promisify } from "node:util";
-var rulesOf = (walls) => ["hidden", "readOnly", "writable"].flatMap(
-  (access) => walls[access].filter((path) => existsSync6(path)).map((given) => ({ access, path: physicalPath("/", given) }))
-).sort((a, b) => a.path.length - b.path.length);
-var mountToHide = (path) => statSync5(path).isDirectory() ? ["--tmpfs", path] : ["--ro-bind", "/dev/null", path];
-var subpath = (path) => `(subpath "${path.replace(/["\\]/g, "\\$&")}")`;
-function underBubblewrap(walls) {
-  const rules = rulesOf(walls);
-  const mounts = rules.flatMap(({ path, access }) => {
-    if (access === "hidden") return mountToHide(path);
-    return path === "/" || path === "/tmp" ? [] : [access === "writable" ? "--bind" : "--ro-bind", path, path];
-  });
-  return [
-    ...["--ro-bind", "/", "/", "--dev", "/dev", "--proc", "/proc", "--tmpfs", "/tmp"],
-    ...["--unshare-pid", "--die-with-parent", "--new-session", ...mounts]
-  ];
-}
-function seatbeltProfile(walls) {
-  const writable = ["/dev", "/tmp", tmpdir(), ...walls.writable];
-  const rules = rulesOf({ ...walls, writable }).map(({ path, access }) => {
-    const where = subpath(path);
-    const [reads, writes] = [access !== "hidden", access === "writable"].map(
-      (is) => is ? "allow" : "deny"
-    );
-    return `(${reads} file-read-data ${where}) (${writes} file-write* ${where})`;
-  });
-  return ["(version 1) (allow default) (deny file-write*)", ...rules].join(" ");
-}
-var within = (walls, argv) => process.platform === "darwin" ? ["/usr/bin/sandbox-exec", "-p", seatbeltProfile(walls), "--", ...argv] : [programPath("bwrap"), ...underBubblewrap(walls), "--", ...argv];
-var PROBE_MS = 2e4;
-var WAYS = {
-  linux: "Install bubblewrap (`apt install bubblewrap`), and let it make user namespaces: a container may forbid that, and so may `kernel.apparmor_restrict_unprivileged_userns`.",
-  win32: "Use WSL 2, with bubblewrap."
-};
-async function whyNoSandbox() {
-  try {
-    const [program = "", ...args] = within({ hidden: [], readOnly: [], writable: [] }, [
-      "/bin/sh",
-      "-c",
-      ":"
-    ]);
-    await promisify(execFile)(program, args, { timeout: PROBE_MS, windowsHide: true });
-    return void 0;
-  } catch (error) {
-    const cause = messageOf(error).trim().split("\n").at(-1);
-    const ways = [
-      WAYS[process.platform],
-      "On a machine that is thrown away afterwards, you can set `sandbox: off` in your settings."
-    ];
-    return `No sandbox can be had (${cause}). ${ways.filter(Boolean).join(" ")}`;
-  }
-}
-
-// lib/adapters/sandbox/confiner.ts
-var OF_THE_CALLER = /^(IS_SANDBOX|CLAUDECODE|CLAUDE_CODE_(ENTRYPOINT|SSE_PORT)|NODE_TEST_CONTEXT|GITHUB_(ENV|PATH|OUTPUT|STATE|STEP_SUMMARY))$/;
-var Confiner = class {
-  #parts;
-  #sealer;
-  #works = false;
-  constructor(parts, sealer) {
-    this.#parts = parts;
-    this.#sealer = sealer;
-  }
-  get isOff() {
-    return this.#parts.settings.config.sandbox === "off";
-  }
-  async require() {
-    const problem = this.isOff || this.#works ? void 0 : await whyNoSandbox();
-    if (problem) throw needsUser("bad_config", problem);
-    this.#works ||= !this.isOff;
-  }
-  #wallsOf(confined2) {
-    const {
-      argv: [program = ""],
-      directory,
-      mayWrite: mayWrite2,
-      runner,
-      needs = []
-    } = confined2;
-    const { checkouts, dataDirectory } = this.#parts;
-    const checkout = checkouts.holding(directory);
-    const own = checkout?.root ?? directory;
-    const root = checkout?.repository.root ?? repositoryRoot(directory) ?? directory;
-    const others = readyRunners().flatMap(({ writable, readOnly = [] }) => [
-      ...writable,
-      ...readOnly
-    ]);
-    const obeyed = runner ? [...obeyedBy(runner), ...runner.readOnly ?? []] : [];
-    const logins = runner ? loginsBut(runner.writable).flatMap(placesOfLogin) : [];
-    const programs = [...absoluteFolders(process.env.PATH), dirname5(physicalPath("/", program))].filter(
-      (folder) => isWithin("/tmp", folder) || others.some((other) => isWithin(other, folder))
-    ).map((folder) => isWithin("/tmp", folder) ? dirname5(folder) : folder);
-    const objects = checkout?.repository.shadow.commonDirectory ?? join22(root, ".git");
-    return {
-      hidden: [...others, ...logins],
-      readOnly: [dataDirectory, root, objects, own, ...programs, ...needs, ...obeyed],
-      writable: [...mayWrite2 ? [own] : [], ...runner?.writable ?? []]
-    };
-  }
-  #environmentOf({ directory, env, runner }) {
-    const { checkouts, settings } = this.#parts;
-    const runners = allRunners(settings.config);
-    const isKept2 = (name2) => runner && passesOn(runner, name2) ? true : !isSecretName(name2) && !runners.some((other) => passesOn(other, name2) && (runner || other.env.includes(name2))) && !(runner && name2 === "SSH_AUTH_SOCK");
-    const inherited = Object.entries(inheritedEnvironment()).filter(
-      ([name2]) => isKept2(name2) && !OF_THE_CALLER.test(name2)
-    );
-    const kept2 = Object.fromEntries(inherited);
-    const checkout = checkouts.holding(directory);
-    const moved = checkout && environmentOf(checkout.repository.root, checkout.root, kept2, checkout.loans.variables);
-    return { ...runner?.defaults, ...kept2, ...moved, PWD: directory, ...env };
-  }
-  /** Call `require` first. The process leads a group of its own. */
-  start(confined2) {
-    for (const path of confined2.runner?.writable ?? [])
-      if (!existsSync7(path) && !path.endsWith(".json"))
-        mkdirSync2(path, { recursive: true, mode: 448 });
-    const env = this.#environmentOf(confined2);
-    const walled = this.isOff ? confined2.argv : within(this.#wallsOf(confined2), confined2.argv);
-    const [program = "", ...args] = this.#sealer.argvFor(walled, env);
-    return spawn(program, args, {
-      cwd: confined2.directory,
-      env,
-      detached: process.platform !== "win32",
-      windowsHide: true
-    });
-  }
-};
-function endGroup(child) {
-  try {
-    if (process.platform === "win32" || !child.pid) child.kill("SIGKILL");
-    else process.kill(-child.pid, "SIGKILL");
-  } catch (error) {
-    if (!hasCode(error, "ESRCH")) throw error;
-  }
-}
+// lib/adapters/sandbox/check-run.ts
+import { basename as basename4, dirname as dirname5, sep as sep3 } from "node:path";
 
 // lib/adapters/sandbox/scratch-folders.ts
 import { existsSync as existsSync8, mkdirSync as mkdirSync3 } from "node:fs";
-import { tmpdir as tmpdir2, userInfo } from "node:os";
-import { join as join23 } from "node:path";
+import { tmpdir, userInfo } from "node:os";
+import { join as join24 } from "node:path";
 var CACHES = {
   npm_config_cache: "npm",
   GOCACHE: "go-build",
@@ -3915,17 +4044,17 @@ var INSTALLED = {
 };
 function installedPrograms() {
   const cache = usersCache();
-  return Object.entries(INSTALLED).filter(([name2, folder]) => !process.env[name2] && existsSync8(join23(cache, folder))).map(([name2, folder]) => [name2, join23(cache, folder)]);
+  return Object.entries(INSTALLED).filter(([name2, folder]) => !process.env[name2] && existsSync8(join24(cache, folder))).map(([name2, folder]) => [name2, join24(cache, folder)]);
 }
 function scratchFolders({ mode }, checkoutRoot) {
   if (mode !== "workspace-write") return {};
-  const temporary = process.platform === "linux" ? "/tmp" : tmpdir2();
+  const temporary = process.platform === "linux" ? "/tmp" : tmpdir();
   const cache = (
     // A child may have put a file or a link in the place of `.git`.
-    checkoutRoot && makeFolder(checkoutRoot, `.git/${CACHE_FOLDER}`) ? join23(checkoutRoot, ".git", CACHE_FOLDER) : join23(temporary, `dsh-sisyphus-cache-${userInfo().uid}`)
+    checkoutRoot && makeFolder(checkoutRoot, `.git/${CACHE_FOLDER}`) ? join24(checkoutRoot, ".git", CACHE_FOLDER) : join24(temporary, `dsh-sisyphus-cache-${userInfo().uid}`)
   );
   mkdirSync3(cache, { recursive: true, mode: 448 });
-  const own = Object.entries(CACHES).map(([name2, folder]) => [name2, join23(cache, folder)]);
+  const own = Object.entries(CACHES).map(([name2, folder]) => [name2, join24(cache, folder)]);
   return {
     TMPDIR: temporary,
     XDG_CACHE_HOME: cache,
@@ -3933,13 +4062,24 @@ function scratchFolders({ mode }, checkoutRoot) {
   };
 }
 
+// lib/adapters/sandbox/sealing/free-port.ts
+import { once as once2 } from "node:events";
+import { createServer } from "node:net";
+async function freePort() {
+  const server = createServer().listen(0, "127.0.0.1");
+  await once2(server, "listening");
+  const { port } = server.address();
+  await once2(server.close(), "close");
+  return String(port);
+}
+
 // lib/adapters/sandbox/strays.ts
-import { hash as hash7, randomUUID } from "node:crypto";
-import { readdirSync as readdirSync3 } from "node:fs";
+import { hash as hash7, randomUUID as randomUUID2 } from "node:crypto";
+import { readdirSync as readdirSync4 } from "node:fs";
 import { readFile as readFile2 } from "node:fs/promises";
 var MARK = "SISYPHUS_CHECK";
 var MOST_SWEEPS = 5;
-var processes = () => new Set(process.platform === "linux" ? readdirSync3("/proc").map(Number).filter(Boolean) : []);
+var processes = () => new Set(process.platform === "linux" ? readdirSync4("/proc").map(Number).filter(Boolean) : []);
 async function marked(isWanted, older) {
   const found = [];
   for (const pid of processes().difference(older)) {
@@ -3971,7 +4111,7 @@ var Strays = class {
   }
   /** Call before the command starts. `end` ends all that has `mark` in its environment. */
   watch() {
-    const mark = [this.#home, this.#presence.hostId, randomUUID()].join("/");
+    const mark = [this.#home, this.#presence.hostId, randomUUID2()].join("/");
     const older = processes();
     return { mark, end: () => sweep((each) => each === mark, older) };
   }
@@ -3983,6 +4123,271 @@ var Strays = class {
     });
   }
 };
+
+// lib/adapters/sandbox/check-run.ts
+var MOST_PRINTED_BYTES = 4e6;
+var ASKS_FOR_LOGIN = /(no|locate|load|default) ?credentials|kube-?config|auth login|az login/i;
+function noteOnSecrets(printed, given, logins, others) {
+  const lacksLogin = ASKS_FOR_LOGIN.test(printed) || IS_SIGNED_OUT.test(printed);
+  const missed = [
+    ...variablesBut(given).filter((name2) => printed.includes(name2)),
+    ...logins.filter((path) => lacksLogin || printed.includes(path)),
+    ...others.filter((path) => printed.includes(basename4(dirname5(path)) + sep3 + basename4(path)))
+  ];
+  return missed.length > 0 ? `
+Checks do not get these secrets of the user's: ${missed.join(", ")}. Give a test value in the command, as \`check\` or in \`checks\`. The user can name them in \`checkSecrets\`.
+` : "";
+}
+var projectAt = (checkouts, directory) => checkouts.holding(directory)?.repository.root ?? repositoryRoot(directory) ?? directory;
+async function runCommand({ app: app2, sealer, strays }, request2, mode, start3) {
+  const { command, directory, isCheck, isInstall, isSealed, isCutOff, trusted = [] } = request2;
+  const given = [...app2.settings.config.checkSecrets, ...isSealed && isCutOff ? trusted : []];
+  const real = withheldVariables().filter((name2) => given.includes(name2));
+  const checkout = app2.checkouts.holding(directory);
+  const isConfined = mode !== "danger-full-access";
+  const logins = isConfined && isCheck ? loginsBut(given) : [];
+  const others = isConfined && (isCheck || isInstall) ? await secretsOfOthersBut(given, projectAt(app2.checkouts, directory), app2.dataDirectory) : [];
+  const { mark, end: endStrays } = strays.watch();
+  const folders = scratchFolders({ mode }, checkout?.root);
+  const port = getsPort(command) && { PORT: await freePort() };
+  const env = {
+    ...folders,
+    ...request2.env,
+    ...Object.fromEntries(real.map((name2) => [name2, process.env[name2] ?? ""])),
+    CI: "true",
+    ...port,
+    [MARK]: mark
+  };
+  const run5 = {
+    ...request2,
+    mark,
+    mayWrite: mode !== "read-only",
+    secrets: [...logins.flatMap(placesOfLogin), ...others],
+    isConfined,
+    ownPorts: ownPorts(command)
+  };
+  const result = await sealer.run(
+    run5,
+    (stop) => start3(env, stop).finally(
+      () => app2.warnings.unlessDone("A check may have left a process running", endStrays)
+    )
+  );
+  const { exitCode, stdout, stderr } = result;
+  const printed = stdout + stderr;
+  const mayNeedCopies = exitCode !== 0 && !request2.isOnUsersFiles;
+  if (mayNeedCopies && checkout?.loans.isEmpty === false && SIGNS_OF_OVERLAY.test(printed))
+    checkout.loans.wereInTheWay = true;
+  return exitCode ? { ...result, stderr: stderr + noteOnSecrets(printed, given, logins, others) } : result;
+}
+
+// lib/adapters/sandbox/obeyed.ts
+import { existsSync as existsSync9, renameSync } from "node:fs";
+import { basename as basename5, dirname as dirname6, join as join25 } from "node:path";
+var OBEYED = [
+  ...["settings.json", "settings.local.json", "settings.yaml", "config.toml", ".env"],
+  ...["opencode.json", "opencode.jsonc", "cordis.patch.yml", "hooks.json"],
+  ...["AGENTS.md", "AGENTS.override.md", "CLAUDE.md", "GEMINI.md", "QWEN.md"],
+  ...["hooks", "rules", "policies", "prompts", "output-styles", "extensions", ".agent-presets"],
+  ...["agent", "command", "plugin", "skill", "tool"].flatMap((name2) => [name2, `${name2}s`])
+];
+var IN_OWN_PROFILE = ["cordis.patch.yml", "package.json", "node_modules"];
+var IS_HARMLESS = /^plugins\/store\/|\.off-\d+$/;
+var profilesIn = (state, { command }) => namesAt(join25(state, "profiles")).flatMap(
+  (name2) => (command.includes(name2) ? IN_OWN_PROFILE : [""]).map(
+    (part) => join25(state, "profiles", name2, part)
+  )
+);
+var obeyedBy = (runner) => runner.writable.flatMap((state) => [
+  ...OBEYED.map((name2) => join25(state, name2)),
+  ...profilesIn(state, runner)
+]);
+var Unprotected = class {
+  #paths;
+  #before;
+  /** Call before the agent starts. */
+  constructor(runner) {
+    this.#paths = obeyedBy(runner).filter(
+      (path) => !existsSync9(path) && !runner.writable.includes(path)
+    );
+  }
+  #list() {
+    return Promise.all(
+      this.#paths.map((path) => listWithin(dirname6(path), [toRaw(basename5(path))]))
+    );
+  }
+  /** Call before its model is asked. Up to then, it has written only what it ships with. */
+  async watch() {
+    this.#before = await this.#list();
+  }
+  /** Call once the agent has ended. Renames each new file, since it may be the user's, and returns the new paths. */
+  async switchOff() {
+    const before = this.#before;
+    if (!before) return [];
+    const ending = `.off-${Date.now()}`;
+    return (await this.#list()).flatMap((now, index) => {
+      const folder = dirname6(this.#paths[index] ?? "");
+      return [...now].flatMap(([file, signature]) => {
+        const isNew = signature !== EMPTY_FOLDER && signature !== before[index]?.get(file);
+        if (!isNew || IS_HARMLESS.test(file)) return [];
+        renameSync(under(folder, file), under(folder, file + ending));
+        return join25(folder, readable(file + ending));
+      });
+    });
+  }
+};
+
+// lib/adapters/sandbox/walls.ts
+import { execFile } from "node:child_process";
+import { existsSync as existsSync10, statSync as statSync5 } from "node:fs";
+import { tmpdir as tmpdir2 } from "node:os";
+import { promisify } from "node:util";
+var rulesOf = (walls) => ["hidden", "readOnly", "writable"].flatMap(
+  (access) => walls[access].filter((path) => existsSync10(path)).map((given) => ({ access, path: physicalPath("/", given) }))
+).sort((a, b) => a.path.length - b.path.length);
+function mountToHide(path) {
+  const entry = unlessUnreadable(() => statSync5(path));
+  if (!entry) return [];
+  return entry.isDirectory() ? ["--tmpfs", path] : ["--ro-bind", "/dev/null", path];
+}
+var subpath = (path) => `(subpath "${path.replace(/["\\]/g, "\\$&")}")`;
+function underBubblewrap(walls) {
+  const rules = rulesOf(walls);
+  const mounts = rules.flatMap(({ path, access }) => {
+    if (access === "hidden") return mountToHide(path);
+    return path === "/" || path === "/tmp" ? [] : [access === "writable" ? "--bind" : "--ro-bind", path, path];
+  });
+  return [
+    ...["--ro-bind", "/", "/", "--dev", "/dev", "--proc", "/proc", "--tmpfs", "/tmp"],
+    ...["--unshare-pid", "--die-with-parent", "--new-session", ...mounts]
+  ];
+}
+function seatbeltProfile(walls) {
+  const writable = ["/dev", "/tmp", tmpdir2(), ...walls.writable];
+  const rules = rulesOf({ ...walls, writable }).map(({ path, access }) => {
+    const where = subpath(path);
+    const [reads, writes] = [access !== "hidden", access === "writable"].map(
+      (is) => is ? "allow" : "deny"
+    );
+    return `(${reads} file-read-data ${where}) (${writes} file-write* ${where})`;
+  });
+  return ["(version 1) (allow default) (deny file-write*)", ...rules].join(" ");
+}
+var within = (walls, argv) => process.platform === "darwin" ? ["/usr/bin/sandbox-exec", "-p", seatbeltProfile(walls), "--", ...argv] : [programPath("bwrap"), ...underBubblewrap(walls), "--", ...argv];
+var PROBE_MS2 = 2e4;
+var WAYS = {
+  linux: "Install bubblewrap (`apt install bubblewrap`), and let it make user namespaces: a container may forbid that, and so may `kernel.apparmor_restrict_unprivileged_userns`.",
+  win32: "Use WSL 2, with bubblewrap."
+};
+async function whyNoSandbox() {
+  try {
+    const [program = "", ...args] = within({ hidden: [], readOnly: [], writable: [] }, [
+      "/bin/sh",
+      "-c",
+      ":"
+    ]);
+    await promisify(execFile)(program, args, { timeout: PROBE_MS2, windowsHide: true });
+    return void 0;
+  } catch (error) {
+    const cause = messageOf(error).trim().split("\n").at(-1);
+    const ways = [
+      WAYS[process.platform],
+      "On a machine that is thrown away afterwards, you can set `sandbox: off` in your settings."
+    ];
+    return `No sandbox can be had (${cause}). ${ways.filter(Boolean).join(" ")}`;
+  }
+}
+
+// lib/adapters/sandbox/confiner.ts
+var OF_THE_CALLER = /^(IS_SANDBOX|CLAUDECODE|CLAUDE_CODE_(ENTRYPOINT|SSE_PORT)|NODE_TEST_CONTEXT|GITHUB_(ENV|PATH|OUTPUT|STATE|STEP_SUMMARY))$/;
+var Confiner = class {
+  #parts;
+  #sealer;
+  #works = false;
+  constructor(parts, sealer) {
+    this.#parts = parts;
+    this.#sealer = sealer;
+  }
+  get isOff() {
+    return this.#parts.settings.config.sandbox === "off";
+  }
+  async require() {
+    const problem = this.isOff || this.#works ? void 0 : await whyNoSandbox();
+    if (problem) throw needsUser("bad_config", problem);
+    this.#works ||= !this.isOff;
+  }
+  /** What an agent in that folder is not to read of other projects. */
+  async ofOthers(runner, directory) {
+    const { checkouts, dataDirectory, settings } = this.#parts;
+    const given = [...runner.writable, ...settings.config.checkSecrets];
+    const secrets = await secretsOfOthersBut(given, projectAt(checkouts, directory), dataDirectory);
+    return [...secrets, ...copiesIn(dataDirectory)];
+  }
+  #wallsOf(confined2) {
+    const {
+      argv: [program = ""],
+      directory,
+      mayWrite: mayWrite2,
+      runner,
+      needs = [],
+      hidden = []
+    } = confined2;
+    const { checkouts, dataDirectory } = this.#parts;
+    const checkout = checkouts.holding(directory);
+    const own = checkout?.root ?? directory;
+    const root = projectAt(checkouts, directory);
+    const others = readyRunners().flatMap(({ writable, readOnly = [] }) => [
+      ...writable,
+      ...readOnly
+    ]);
+    const obeyed = runner ? [...obeyedBy(runner), ...runner.readOnly ?? []] : [];
+    const logins = runner ? loginsBut(runner.writable).flatMap(placesOfLogin) : [];
+    const programs = [...absoluteFolders(process.env.PATH), dirname7(physicalPath("/", program))].filter(
+      (folder) => isWithin("/tmp", folder) || others.some((other) => isWithin(other, folder))
+    ).map((folder) => isWithin("/tmp", folder) ? dirname7(folder) : folder);
+    const objects = checkout?.repository.shadow.commonDirectory ?? join26(root, ".git");
+    const ours = checkout ? [dirname7(own), join26(checkout.repository.shadow.directory, "objects")] : [];
+    return {
+      hidden: [...others, ...logins, ...hidden],
+      readOnly: [dataDirectory, root, objects, ...ours, own, ...programs, ...needs, ...obeyed],
+      writable: [...mayWrite2 ? [own] : [], ...runner?.writable ?? []]
+    };
+  }
+  #environmentOf({ directory, env, runner }) {
+    const { checkouts, settings } = this.#parts;
+    const runners = allRunners(settings.config);
+    const isKept2 = (name2) => runner && passesOn(runner, name2) ? true : !isSecretName(name2) && !runners.some((other) => passesOn(other, name2) && (runner || other.env.includes(name2))) && !(runner && name2 === "SSH_AUTH_SOCK");
+    const inherited = Object.entries(inheritedEnvironment()).filter(
+      ([name2]) => isKept2(name2) && !OF_THE_CALLER.test(name2)
+    );
+    const kept2 = Object.fromEntries(inherited);
+    const checkout = checkouts.holding(directory);
+    const moved = checkout && environmentOf(checkout.repository.root, checkout.root, kept2, checkout.loans.variables);
+    return { ...runner?.defaults, ...kept2, ...moved, PWD: directory, ...env };
+  }
+  /** Call `require` first. The process leads a group of its own. */
+  start(confined2) {
+    for (const path of confined2.runner?.writable ?? [])
+      if (!existsSync11(path) && !path.endsWith(".json"))
+        mkdirSync4(path, { recursive: true, mode: 448 });
+    const env = this.#environmentOf(confined2);
+    const walled = this.isOff ? confined2.argv : within(this.#wallsOf(confined2), confined2.argv);
+    const [program = "", ...args] = this.#sealer.argvFor(walled, env);
+    return spawn(program, args, {
+      cwd: confined2.directory,
+      env,
+      detached: process.platform !== "win32",
+      windowsHide: true
+    });
+  }
+};
+function endGroup(child) {
+  try {
+    if (process.platform === "win32" || !child.pid) child.kill("SIGKILL");
+    else process.kill(-child.pid, "SIGKILL");
+  } catch (error) {
+    if (!hasCode(error, "ESRCH")) throw error;
+  }
+}
 
 // lib/adapters/acp/agent.ts
 var MOST_STRAY_LINES = 200;
@@ -4039,7 +4444,13 @@ var Agent = class _Agent {
   #isClosed;
   static async start(means, launch2, listener) {
     await means.confiner.require();
-    return new _Agent(await import("@agentclientprotocol/sdk"), means, launch2, listener);
+    const hidden = await means.confiner.ofOthers(launch2.runner, launch2.directory);
+    return new _Agent(
+      await import("@agentclientprotocol/sdk"),
+      means,
+      { ...launch2, hidden },
+      listener
+    );
   }
   /** Counts the output lines that are not ACP messages, which the SDK skips silently. */
   #watch(chunk) {
@@ -4087,13 +4498,13 @@ var AgentLost = class extends Error {
 };
 
 // lib/engine/policy/rules.ts
-import { resolve as resolve5, sep as sep3 } from "node:path";
+import { resolve as resolve5, sep as sep4 } from "node:path";
 var isReadOnly = ({ access }) => access === "read";
 function objectionToWrite(task, { given, readings }, { directory, root, inward }) {
   if (isReadOnly(task))
     return "Your task is read-only. If a file must change, say so in your report.";
   const [reached] = readings;
-  const leavesByLink = holderOf(task) !== void 0 && resolve5(directory, given).startsWith(root + sep3) && !allWithin(root, ["."], readings);
+  const leavesByLink = holderOf(task) !== void 0 && resolve5(directory, given).startsWith(root + sep4) && !allWithin(root, ["."], readings);
   if (leavesByLink || inward(reached) !== reached)
     return `${quote(given)} is outside your checkout. Give a path relative to it.`;
   if (protectedIn(task, directory, root)(slashedPath(directory, reached)))
@@ -4326,11 +4737,11 @@ async function openSession(agent, { resumes, model, effort, ...place2 }) {
 }
 
 // lib/adapters/acp/tool-socket.ts
-import { once as once2 } from "node:events";
+import { once as once3 } from "node:events";
 import { mkdtemp, rm as rm2, writeFile as writeFile2 } from "node:fs/promises";
-import { createServer } from "node:net";
+import { createServer as createServer2 } from "node:net";
 import { tmpdir as tmpdir3 } from "node:os";
-import { basename as basename4, join as join24 } from "node:path";
+import { basename as basename7, join as join27 } from "node:path";
 
 // lib/adapters/mcp/server.ts
 var PROGRESS_MS = 1e4;
@@ -4400,22 +4811,22 @@ async function serveTools({ tools, instructions }, input, output) {
 
 // lib/adapters/sandbox/sealing/probe.ts
 import { execFile as execFile2 } from "node:child_process";
-import { basename as basename3 } from "node:path";
+import { basename as basename6 } from "node:path";
 import { promisify as promisify2 } from "node:util";
-var PROBE_MS2 = 2e4;
+var PROBE_MS3 = 2e4;
 var OLDEST_NODE = 18;
 async function outputOf(argsOf) {
   const mounts = ["--ro-bind", "/", "/", "--dev", "/dev", "--proc", "/proc", "--tmpfs", "/tmp"];
   const env = { ...inheritedEnvironment(), NODE_OPTIONS: void 0 };
   try {
-    const options = { env, cwd: "/", timeout: PROBE_MS2, windowsHide: true };
+    const options = { env, cwd: "/", timeout: PROBE_MS3, windowsHide: true };
     const ran = await promisify2(execFile2)(programPath("bwrap"), [...mounts, ...argsOf()], options);
     return ran.stdout.trim();
   } catch {
     return void 0;
   }
 }
-var someNode = () => basename3(process.execPath).startsWith("node") ? process.execPath : programPath("node");
+var someNode = () => basename6(process.execPath).startsWith("node") ? process.execPath : programPath("node");
 async function probe() {
   if (process.platform !== "linux") return {};
   const ownPath = `parseInt(process.versions.node) >= ${OLDEST_NODE} ? process.execPath : ''`;
@@ -4430,13 +4841,13 @@ process.stdin.pipe(socket).on('close', () => process.exit()).pipe(process.stdout
 `;
 async function openToolSocket(offer2) {
   const isWindows = process.platform === "win32";
-  const folder = await mkdtemp(join24(isWindows ? tmpdir3() : "/tmp", "dsh-sisyphus-run-"));
+  const folder = await mkdtemp(join27(isWindows ? tmpdir3() : "/tmp", "dsh-sisyphus-run-"));
   const [program, path] = [
-    join24(folder, "tools.cjs"),
-    isWindows ? `\\\\.\\pipe\\${basename4(folder)}` : join24(folder, "tools")
+    join27(folder, "tools.cjs"),
+    isWindows ? `\\\\.\\pipe\\${basename7(folder)}` : join27(folder, "tools")
   ];
   const sockets2 = /* @__PURE__ */ new Set();
-  const listener = createServer((socket) => {
+  const listener = createServer2((socket) => {
     sockets2.add(socket.on("error", () => {
     }));
     serveTools(offer2, socket, socket).catch(() => socket.destroy());
@@ -4449,7 +4860,7 @@ async function openToolSocket(offer2) {
   try {
     await Promise.all([
       writeFile2(program, PIPE),
-      once2(listener.listen(path), "listening"),
+      once3(listener.listen(path), "listening"),
       loadServer()
     ]);
     return {
@@ -4891,8 +5302,8 @@ async function admitGiven(call, { base, check: check2, branch: branch2, ...given
 }
 
 // lib/plans/report.ts
-import { mkdirSync as mkdirSync4 } from "node:fs";
-import { dirname as dirname6 } from "node:path";
+import { mkdirSync as mkdirSync5 } from "node:fs";
+import { dirname as dirname8 } from "node:path";
 
 // lib/app/views/finished-tasks.ts
 var PAGE = 200;
@@ -5035,14 +5446,14 @@ var unknownAsNull = (key, value) => key === "usage" && isRecord(value) && value.
   ])
 ) : value;
 function writeRunReport(path, report) {
-  mkdirSync4(dirname6(path), { recursive: true });
+  mkdirSync5(dirname8(path), { recursive: true });
   writeWhole(path, `${JSON.stringify(report, unknownAsNull, 2)}
 `, { mode: 438 });
 }
 
 // lib/plans/users-run.ts
-import { accessSync as accessSync3, constants as constants4, mkdirSync as mkdirSync5, statSync as statSync7 } from "node:fs";
-import { dirname as dirname8, resolve as resolve6 } from "node:path";
+import { accessSync as accessSync3, constants as constants4, mkdirSync as mkdirSync6, statSync as statSync7 } from "node:fs";
+import { dirname as dirname10, resolve as resolve6 } from "node:path";
 
 // lib/core/text/commit.ts
 var WIDTH = { subject: 72, body: 72, trailer: 99 };
@@ -5125,18 +5536,18 @@ function commitMessage(task, recent, hooked) {
 }
 
 // lib/verify/hooks.ts
-import { accessSync as accessSync2, constants as constants3, readFileSync as readFileSync4, writeFileSync as writeFileSync4 } from "node:fs";
-import { join as join26 } from "node:path";
+import { accessSync as accessSync2, constants as constants3, readFileSync as readFileSync5, writeFileSync as writeFileSync4 } from "node:fs";
+import { join as join29 } from "node:path";
 
 // lib/checkout/commit-hooks.ts
-import { existsSync as existsSync9, statSync as statSync6 } from "node:fs";
-import { dirname as dirname7, join as join25, parse, relative as relative6 } from "node:path";
+import { existsSync as existsSync12, statSync as statSync6 } from "node:fs";
+import { dirname as dirname9, join as join28, parse, relative as relative6 } from "node:path";
 var COMMENT = /(^|\s)#.*/g;
 var WORD = /(?<=\/)[\w.*-]+|[\w.-]+/g;
-var isFile = (path) => existsSync9(path) && statSync6(path).isFile();
+var isFile = (path) => existsSync12(path) && statSync6(path).isFile();
 var wordsIn = (file) => textOfFile(file).replace(COMMENT, "").match(WORD) ?? [];
 var isNamedBy = (word3, name2) => word3 === parse(name2).name || new RegExp(`^${word3.split("*").map(literally).join(".*")}$`).test(name2);
-async function partsOf2(folder, event, program) {
+async function partsOf3(folder, event, program) {
   const [words, parts] = [/* @__PURE__ */ new Set([`${event}*`, ...wordsIn(program)]), []];
   const others = new Set(namesAt(folder).filter((name2) => !name2.endsWith(".sample")));
   for (const word3 of words)
@@ -5144,7 +5555,7 @@ async function partsOf2(folder, event, program) {
       if (!isNamedBy(word3, name2)) continue;
       others.delete(name2);
       for (const part of (await listWithin(folder, [toRaw(name2)])).keys()) {
-        const file = join25(folder, readable(part));
+        const file = join28(folder, readable(part));
         parts.push(readable(part));
         const [target = ""] = relative6(folder, physicalPath("/", file)).split(/[\\/]/);
         for (const each of [target, ...wordsIn(file)]) words.add(each);
@@ -5153,25 +5564,25 @@ async function partsOf2(folder, event, program) {
   return parts;
 }
 function placeOf2({ root, repository: repository2, loans }, folder, target) {
-  if (isWithin(folder, target)) return join25(root, ".git/hooks", relative6(folder, target));
+  if (isWithin(folder, target)) return join28(root, ".git/hooks", relative6(folder, target));
   if (!isWithin(repository2.root, target)) return target;
-  const place2 = join25(root, relative6(repository2.root, target));
-  const isLent = loans.paths.some((path) => isWithin(join25(root, path), place2));
-  return isLent || existsSync9(place2) ? place2 : void 0;
+  const place2 = join28(root, relative6(repository2.root, target));
+  const isLent = loans.paths.some((path) => isWithin(join28(root, path), place2));
+  return isLent || existsSync12(place2) ? place2 : void 0;
 }
 async function addCommitHook(checkout, folder, event, program) {
-  const hooks = (await partsOf2(folder, event, program)).flatMap((part) => {
-    const [file, path] = [join25(folder, part), toRaw(`hooks/${part}`)];
+  const hooks = (await partsOf3(folder, event, program)).flatMap((part) => {
+    const [file, path] = [join28(folder, part), toRaw(`hooks/${part}`)];
     const target = physicalPath("/", file);
     const place2 = target === file ? void 0 : placeOf2(checkout, folder, target);
-    const here = dirname7(join25(checkout.root, ".git/hooks", part));
+    const here = dirname9(join28(checkout.root, ".git/hooks", part));
     if (place2)
       return [
         { path, target: toRaw(isWithin(checkout.root, place2) ? relative6(here, place2) : place2) }
       ];
     return isFile(file) ? [{ path, mode: statSync6(file).mode & 511, text: contentsOf(file) }] : [];
   });
-  addHooks(checkout.repository, join25(checkout.root, ".git"), hooks);
+  addHooks(checkout.repository, join28(checkout.root, ".git"), hooks);
 }
 
 // lib/verify/hooks.ts
@@ -5195,8 +5606,8 @@ async function hooksOf({ root, raw, shadow }, tree) {
   const values = splitZ(
     await git(["config", "-z", "--type=path", "--get-all", "core.hooksPath"], { cwd: root })
   );
-  const folder = physicalPath(root, values.at(-2) ?? join26(shadow.commonDirectory, "hooks"));
-  const isOwn2 = isWithin(root, folder) && !isWithin(join26(root, ".git"), folder);
+  const folder = physicalPath(root, values.at(-2) ?? join29(shadow.commonDirectory, "hooks"));
+  const isOwn2 = isWithin(root, folder) && !isWithin(join29(root, ".git"), folder);
   const inTree = isOwn2 ? splitZ(
     await git(["ls-tree", "-z", "--name-only", `${tree}:${slashedPath(root, folder)}`], {
       ...raw,
@@ -5204,7 +5615,7 @@ async function hooksOf({ root, raw, shadow }, tree) {
     })
   ) : [];
   const settings = await hookSettings(root);
-  const has = (name2) => inTree.includes(name2) || isExecutable(join26(folder, name2)) || settings.some((setting2) => setting2.endsWith(`.event=${name2}`));
+  const has = (name2) => inTree.includes(name2) || isExecutable(join29(folder, name2)) || settings.some((setting2) => setting2.endsWith(`.event=${name2}`));
   return {
     folder,
     isOwn: isOwn2,
@@ -5232,7 +5643,7 @@ function placesOf2({ root, shadow }, { folder, isOwn: isOwn2 }) {
 async function runHook(context, hooks, hook, commit) {
   const { repository: repository2, terms, branch: branch2, onto, tree, message } = commit;
   const { folder, isOwn: isOwn2, settings } = hooks;
-  const [{ path, copied }, program] = [placesOf2(repository2, hooks), join26(folder, hook)];
+  const [{ path, copied }, program] = [placesOf2(repository2, hooks), join29(folder, hook)];
   const mayLack = isOwn2 || !isExecutable(program) ? " --ignore-missing" : "";
   const word3 = context.sandbox.shell === "posix" ? posixWord : (text4) => `'${text4.replace(/['‘’‚‛]/g, "$&$&")}'`;
   const ref = word3(refOfBranch(branch2));
@@ -5243,7 +5654,7 @@ async function runHook(context, hooks, hook, commit) {
   ];
   const before = async (checkout) => {
     makeFolder(checkout.root, ".git");
-    writeFileSync4(join26(checkout.root, MESSAGE), `${message}
+    writeFileSync4(join29(checkout.root, MESSAGE), `${message}
 `, { flag: "wx" });
     await addCommitHook(checkout, copied, hook, program);
   };
@@ -5252,7 +5663,7 @@ async function runHook(context, hooks, hook, commit) {
     const isReadable = (fileAt(checkout.root, MESSAGE)?.size ?? Infinity) <= MOST_MESSAGE_BYTES && fileAt(checkout.root, MESSAGE)?.isFile();
     left = hook === "pre-commit" ? { tree: await mended(context, commit, await checkout.snapshot()) } : {
       tree,
-      message: isReadable ? readFileSync4(join26(checkout.root, MESSAGE), "utf8") : message
+      message: isReadable ? readFileSync5(join29(checkout.root, MESSAGE), "utf8") : message
     };
   };
   const result = await evaluate(context, {
@@ -5483,8 +5894,8 @@ async function requireOutputs(call, request2) {
   const { workspace } = call.parent;
   const path = reportPathOf(workspace, request2);
   try {
-    if (path) mkdirSync5(dirname8(path), { recursive: true });
-    if (path) accessSync3(dirname8(path), constants4.W_OK);
+    if (path) mkdirSync6(dirname10(path), { recursive: true });
+    if (path) accessSync3(dirname10(path), constants4.W_OK);
     if (path && statSync7(path, { throwIfNoEntry: false })?.isDirectory())
       throw new Error("it is a folder");
   } catch (error) {
@@ -5544,9 +5955,9 @@ async function finishRun(app2, parentId, plan, request2) {
 
 // lib/store/archive.ts
 import { hash as hash9 } from "node:crypto";
-import { existsSync as existsSync11 } from "node:fs";
+import { existsSync as existsSync14 } from "node:fs";
 import { open, readdir as readdir2, readFile as readFile3, rm as rm3 } from "node:fs/promises";
-import { dirname as dirname9, join as join27 } from "node:path";
+import { dirname as dirname11, join as join30 } from "node:path";
 import { z as z9 } from "zod";
 
 // lib/core/evolve-attempt.ts
@@ -6098,7 +6509,7 @@ function newHead(db, parentId, columns) {
 }
 
 // lib/store/files.ts
-import { chmodSync, closeSync, existsSync as existsSync10, mkdirSync as mkdirSync6, openSync } from "node:fs";
+import { chmodSync as chmodSync2, closeSync, existsSync as existsSync13, mkdirSync as mkdirSync7, openSync } from "node:fs";
 import { DatabaseSync } from "node:sqlite";
 var SQLITE_BUSY = 5;
 var BUSY_TIMEOUT_MS = 5e3;
@@ -6106,15 +6517,15 @@ function sqliteCode(error) {
   const code = error instanceof Error && "errcode" in error ? error.errcode : void 0;
   return typeof code === "number" ? code & 255 : void 0;
 }
-var filesOf2 = (path) => ["", "-wal", "-shm", "-journal"].map((suffix) => path + suffix).filter(existsSync10);
+var filesOf2 = (path) => ["", "-wal", "-shm", "-journal"].map((suffix) => path + suffix).filter(existsSync13);
 function privateDirectory(path) {
-  mkdirSync6(path, { recursive: true, mode: 448 });
-  chmodSync(path, 448);
+  mkdirSync7(path, { recursive: true, mode: 448 });
+  chmodSync2(path, 448);
   return path;
 }
 function privateFile(path) {
-  if (!existsSync10(path)) closeSync(openSync(path, "a", 384));
-  chmodSync(path, 384);
+  if (!existsSync13(path)) closeSync(openSync(path, "a", 384));
+  chmodSync2(path, 384);
   return path;
 }
 function lockFile(path, timeout) {
@@ -6863,7 +7274,7 @@ async function zstd() {
     );
   }
 }
-var directoryOf = (db) => join27(dirname9(db.path), "archive");
+var directoryOf = (db) => join30(dirname11(db.path), "archive");
 async function writeRows(db, parentId, path) {
   const { compress } = await zstd();
   const file = await open(path, "w", 384);
@@ -6900,7 +7311,7 @@ async function writeRows(db, parentId, path) {
 async function archive(db, parentId, revision, idleSince) {
   const stem = hash9("sha256", parentId).slice(0, 24);
   const name2 = `${stem}-${crypto.randomUUID().slice(0, 8)}${EXTENSION}`;
-  const path = join27(privateDirectory(directoryOf(db)), name2);
+  const path = join30(privateDirectory(directoryOf(db)), name2);
   let moved = false;
   try {
     await writeRows(db, parentId, path);
@@ -6963,7 +7374,7 @@ async function read3(path) {
 async function restore(db, parentId) {
   const name2 = archiveOf(db, parentId);
   if (!name2) return;
-  const path = join27(directoryOf(db), name2);
+  const path = join30(directoryOf(db), name2);
   const contents = await read3(path).catch((error) => {
     if (archiveOf(db, parentId) === name2) throw error;
     return void 0;
@@ -6991,13 +7402,13 @@ async function restore(db, parentId) {
 }
 async function adoptArchives(db) {
   const directory = directoryOf(db);
-  if (!existsSync11(directory)) return;
+  if (!existsSync14(directory)) return;
   const listed2 = new Set(
     db.all("SELECT file FROM archives").map(({ file }) => file)
   );
   for (const name2 of await readdir2(directory)) {
     if (listed2.has(name2) || !name2.endsWith(EXTENSION)) continue;
-    const contents = await read3(join27(directory, name2)).catch(() => void 0);
+    const contents = await read3(join30(directory, name2)).catch(() => void 0);
     if (!contents) continue;
     db.run(
       `INSERT OR IGNORE INTO archives
@@ -8047,13 +8458,13 @@ function stopEverything(draft, reason) {
 }
 
 // lib/forge/intake/event-file.ts
-import { readFileSync as readFileSync5, statSync as statSync8 } from "node:fs";
+import { readFileSync as readFileSync6, statSync as statSync8 } from "node:fs";
 import { resolve as resolve7 } from "node:path";
 
 // lib/forge/desk.ts
-import { readdirSync as readdirSync4 } from "node:fs";
+import { readdirSync as readdirSync5 } from "node:fs";
 import { rm as rm5 } from "node:fs/promises";
-import { join as join30 } from "node:path";
+import { join as join33 } from "node:path";
 
 // lib/forge/client.ts
 import { request } from "@octokit/request";
@@ -8263,9 +8674,9 @@ var ForgeClient = class {
 };
 
 // lib/forge/clone.ts
-import { mkdirSync as mkdirSync7 } from "node:fs";
+import { mkdirSync as mkdirSync8 } from "node:fs";
 import { rm as rm4 } from "node:fs/promises";
-import { dirname as dirname10 } from "node:path";
+import { dirname as dirname12 } from "node:path";
 var RULES = /^\.dsh(\/|$)|(^|\/)docs\/rules\/review(\/|$)/i;
 var LANDED_BRANCH = "dsh-sisyphus-landed";
 var isUnreachable = (message) => /^git \w+ failed: [\s\S]*(unable to access|RPC failed|early EOF|hung up|took over)/.test(
@@ -8284,11 +8695,11 @@ function reaching({ url, authorization, signal }, cwd) {
 async function cloneInto(folder, remote, usersClone) {
   const clone = async (...borrowing) => {
     await rm4(folder, { recursive: true, force: true });
-    mkdirSync7(dirname10(folder), { recursive: true });
+    mkdirSync8(dirname12(folder), { recursive: true });
     const args = ["clone", "--quiet", "--no-checkout", "--template=", "--origin=origin"];
     await git(
       [...args, "--config=commit.gpgsign=false", ...borrowing, "--", remote.url, folder],
-      reaching(remote, dirname10(folder))
+      reaching(remote, dirname12(folder))
     );
   };
   try {
@@ -8535,7 +8946,7 @@ async function send(step, entry) {
 
 // lib/forge/steps/prepare.ts
 import { realpathSync } from "node:fs";
-import { basename as basename5, join as join28 } from "node:path";
+import { basename as basename8, join as join31 } from "node:path";
 
 // lib/forge/text/brief.ts
 import { stripVTControlCharacters as stripVTControlCharacters5 } from "node:util";
@@ -8798,7 +9209,7 @@ async function siteFor(step, kind, thread, session) {
   const { pull } = thread;
   const remote = await client.remote();
   if (pull && (kind === "changes" || kind === "ci")) requirePushable(remote, pull.head.ref);
-  const clone = join28(folder, session, basename5(repository2));
+  const clone = join31(folder, session, basename8(repository2));
   const usersClone = settings.repositories.get(repository2) ?? clone;
   learnFolder(usersClone);
   await cloneInto(clone, remote, usersClone);
@@ -8844,7 +9255,7 @@ async function prepare2(step) {
 }
 
 // lib/forge/steps/run.ts
-import { join as join29 } from "node:path";
+import { join as join32 } from "node:path";
 
 // lib/forge/steps/outcome.ts
 var TITLE_CHARACTERS2 = 200;
@@ -8936,7 +9347,7 @@ var PLACEHOLDER = "{event}";
 function templateOf({ promptsDirectory, settings }, { kind, workspace, brief, branch: branch2 }) {
   const name2 = `forge-${kind}`;
   const plan = readPlanFile(
-    savedPlanFile(workspace, name2) ?? join29(promptsDirectory, "plans", `${name2}.yml`)
+    savedPlanFile(workspace, name2) ?? join32(promptsDirectory, "plans", `${name2}.yml`)
   );
   const isPlaced = plan.tasks.some(({ prompt }) => prompt.includes(PLACEHOLDER));
   const tasks = plan.tasks.map((task) => ({
@@ -8984,7 +9395,7 @@ async function startReview(call, work, tasks) {
     { base: work.start, pullRequest: { url, isFork: isFork2, account: work.title } }
   );
 }
-async function run(step, work) {
+async function run2(step, work) {
   const { app: app2, job } = step;
   if (app2.settings.problem) throw new Outage(inEnglish(app2.settings.problem));
   const call = await callIn(step, work);
@@ -9037,14 +9448,14 @@ var ForgeDesk = class {
   #isClosed = false;
   constructor(app2, options) {
     const { clock, warnings, boards } = app2;
-    const home = privateDirectory(join30(app2.dataDirectory, "forge"));
-    const folder = privateDirectory(join30(home, options.isHeadless ? "headless" : "web"));
-    const lock = tryLockFile(join30(folder, "lock"));
+    const home = privateDirectory(join33(app2.dataDirectory, "forge"));
+    const folder = privateDirectory(join33(home, options.isHeadless ? "headless" : "web"));
+    const lock = tryLockFile(join33(folder, "lock"));
     if (!lock) throw new DeskTaken("Another host of this home handles the forge's events.");
     const now = () => clock.now();
     try {
       const warn = (message) => warnings.raise(message, message);
-      this.store = new ForgeStore(join30(folder, "events.db"), now, warn);
+      this.store = new ForgeStore(join33(folder, "events.db"), now, warn);
     } catch (error) {
       lock.close();
       throw error;
@@ -9052,7 +9463,7 @@ var ForgeDesk = class {
     this.#app = app2;
     this.#options = options;
     this.#connection = { settings: options.settings, now, limit: { until: 0 } };
-    this.#clones = privateDirectory(join30(folder, "clones"));
+    this.#clones = privateDirectory(join33(folder, "clones"));
     this.#undo = [
       boards.onCommit((id2) => this.#waiting.has(id2) && this.#resume(id2)),
       every(clock, HOUR_MS, () => this.#sweep(), { inBackground: true }),
@@ -9163,7 +9574,7 @@ var ForgeDesk = class {
       return { ...skipped("It was cancelled."), outbox: [] };
     }
     if (job.outbox[0]) return send(step, job.outbox[0]);
-    if (job.state === "running" && job.work) return run(step, job.work);
+    if (job.state === "running" && job.work) return run2(step, job.work);
     return this.#asAnswer(step) ?? prepare2(step);
   }
   #asAnswer({ job, settings }) {
@@ -9235,8 +9646,8 @@ var ForgeDesk = class {
       this.store.forgetBefore(clock.now() - settings.config.retentionDays * 24 * HOUR_MS);
       const recent = this.store.since(clock.now() - FORGE_LIMITS.cloneHours * HOUR_MS);
       const kept2 = new Set(recent.map(({ work }) => work?.session));
-      for (const name2 of readdirSync4(this.#clones).filter((each) => !kept2.has(each)))
-        await rm5(join30(this.#clones, name2), { recursive: true, force: true });
+      for (const name2 of readdirSync5(this.#clones).filter((each) => !kept2.has(each)))
+        await rm5(join33(this.#clones, name2), { recursive: true, force: true });
     });
   }
   /** Steps that are cut off are taken again at the next start. */
@@ -9477,7 +9888,7 @@ function readPayload(path) {
   try {
     if (statSync8(path).size > FORGE_LIMITS.bodyBytes)
       throw new Error(`it is over ${FORGE_LIMITS.bodyBytes} bytes`);
-    return readFileSync5(path, "utf8");
+    return readFileSync6(path, "utf8");
   } catch (error) {
     throw new Refusal("bad_argument", `${path} cannot be read: ${messageOf(error)}.`);
   }
@@ -9771,7 +10182,7 @@ async function keyOfPlan(invocation, { plan, shard }) {
   app2.engine.detach(parent.id);
   return `${hash13("sha256", JSON.stringify([workspace, read6?.check, read6?.tasks, shard])).slice(0, 12)}-`;
 }
-var run2 = {
+var run3 = {
   takes: "PLAN",
   about: "Run a plan: a file, or the name of a saved one. After a crash, the same command goes on with it",
   options: {
@@ -9909,7 +10320,7 @@ var ProcessTerminal = class {
 
 // lib/adapters/cli/main.ts
 var COMMANDS = new Map(
-  Object.entries({ prove, run: run2, land, status, diff, check, undo: undoTask, mcp, doctor })
+  Object.entries({ prove, run: run3, land, status, diff, check, undo: undoTask, mcp, doctor })
 );
 var SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"];
 var EXITS = "Exit codes: 0 done, 2 nothing ran, 3 failed, 4 a person is needed.";
@@ -10014,11 +10425,11 @@ async function main(argv, program) {
 }
 
 // lib/app/settings-store.ts
-import { existsSync as existsSync13, readdirSync as readdirSync5 } from "node:fs";
-import { join as join31 } from "node:path";
+import { existsSync as existsSync16, readdirSync as readdirSync6 } from "node:fs";
+import { join as join34 } from "node:path";
 
 // lib/config/settings-file.ts
-import { existsSync as existsSync12, readFileSync as readFileSync6, realpathSync as realpathSync2 } from "node:fs";
+import { existsSync as existsSync15, readFileSync as readFileSync7, realpathSync as realpathSync2 } from "node:fs";
 import { isDeepStrictEqual as isDeepStrictEqual5 } from "node:util";
 
 // lib/config/yaml/rewrite.ts
@@ -10085,7 +10496,7 @@ function rewritten(text4, before, after) {
 }
 
 // lib/config/settings-file.ts
-var textAt = (path) => existsSync12(path) ? decodeText(readFileSync6(path)) : "";
+var textAt = (path) => existsSync15(path) ? decodeText(readFileSync7(path)) : "";
 var readSettingsFile = (path, section) => layerIn(path, () => Yaml.parse(textAt(path), section));
 function textFor(path, layer) {
   const [text4, before] = [textAt(path), readSettingsFile(path)];
@@ -10098,7 +10509,7 @@ function textFor(path, layer) {
   }
 }
 function inStyleOf(path, text4) {
-  const old = existsSync12(path) ? readFileSync6(path, "utf8") : "";
+  const old = existsSync15(path) ? readFileSync7(path, "utf8") : "";
   const [ending = "\n"] = /\r\n?|\n/.exec(old) ?? [];
   return (old.startsWith("\uFEFF") ? "\uFEFF" : "") + text4.replaceAll("\n", ending);
 }
@@ -10109,21 +10520,21 @@ function writeSettingsFile(path, layer, mode) {
       "bad_config",
       `Not saved: ${path} shares this value through a YAML anchor. Change it in the file.`
     );
-  const target = existsSync12(path) ? realpathSync2(path) : path;
+  const target = existsSync15(path) ? realpathSync2(path) : path;
   writeWhole(target, inStyleOf(path, text4), { flush: true, ...mode && { mode } });
 }
 
 // lib/app/settings-store.ts
 var NAMESPACE = "sisyphus";
-var legacySettingsIn = (home) => ["settings.yaml", "settings.yaml.imported"].map((name2) => join31(home, name2)).find(existsSync13);
+var legacySettingsIn = (home) => ["settings.yaml", "settings.yaml.imported"].map((name2) => join34(home, name2)).find(existsSync16);
 async function fileStore(home) {
   const directory = dataDirectoryIn(home);
-  const path = join31(directory, "settings.yaml");
+  const path = join34(directory, "settings.yaml");
   function read6() {
-    if (existsSync13(path)) return readSettingsFile(path);
-    const misnamed = existsSync13(directory) && misnamedSettings(readdirSync5(directory));
+    if (existsSync16(path)) return readSettingsFile(path);
+    const misnamed = existsSync16(directory) && misnamedSettings(readdirSync6(directory));
     if (misnamed)
-      throw new Error(`${join31(directory, misnamed)} is not read. Rename it to settings.yaml.`);
+      throw new Error(`${join34(directory, misnamed)} is not read. Rename it to settings.yaml.`);
     const legacy = legacySettingsIn(home);
     return legacy ? readSettingsFile(legacy, NAMESPACE) : {};
   }
@@ -10183,8 +10594,8 @@ function runningJobs(jobs, agent) {
 }
 
 // lib/adapters/dsh/abilities/roster.ts
-import { existsSync as existsSync14, readFileSync as readFileSync7 } from "node:fs";
-import { join as join32 } from "node:path";
+import { existsSync as existsSync17, readFileSync as readFileSync8 } from "node:fs";
+import { join as join35 } from "node:path";
 import { parse as parse3 } from "yaml";
 
 // lib/adapters/dsh/patches/preset-root.ts
@@ -10209,14 +10620,14 @@ function rootsOf({ agentPresets: { roots } }) {
 async function readPreset(ctx, id2) {
   const roster = ctx.agentPresets;
   if (isRegistry(roster)) return (await roster.readDocument(id2)).content;
-  const file = rootsOf(ctx).map(({ path }) => join32(path, id2, COMPOSITION)).find(existsSync14);
-  return file && readFileSync7(file, "utf8");
+  const file = rootsOf(ctx).map(({ path }) => join35(path, id2, COMPOSITION)).find(existsSync17);
+  return file && readFileSync8(file, "utf8");
 }
 async function installPreset(ctx, root, id2) {
   const roster = ctx.agentPresets;
   if (isRegistry(roster)) {
     const customTags = [{ tag: JS_TAG, resolve: (source) => ({ __jsExpr: source }) }];
-    const read6 = (file) => parse3(readFileSync7(join32(root, id2, file), "utf8"), { customTags });
+    const read6 = (file) => parse3(readFileSync8(join35(root, id2, file), "utf8"), { customTags });
     await ctx.effect(
       () => roster.register({ id: id2, ...read6(DESCRIPTION), plugins: read6(COMPOSITION) })
     );
@@ -10320,12 +10731,12 @@ async function requireAbilities(ctx) {
 
 // lib/compose.ts
 import { readFileSync as readFileSync20 } from "node:fs";
-import { join as join70 } from "node:path";
+import { join as join71 } from "node:path";
 import { pathToFileURL } from "node:url";
 
 // lib/app/holds.ts
-import { existsSync as existsSync15 } from "node:fs";
-import { join as join33 } from "node:path";
+import { existsSync as existsSync18 } from "node:fs";
+import { join as join36 } from "node:path";
 import { isDeepStrictEqual as isDeepStrictEqual6 } from "node:util";
 
 // lib/core/commands/holds.ts
@@ -10386,14 +10797,14 @@ async function requireOnTarget(repository2, task, head2) {
 
 // lib/app/holds.ts
 async function holdsNow({ repositories, checkouts }, workspace, held) {
-  const repository2 = existsSync15(workspace) ? await repositories.open(workspace) : void 0;
+  const repository2 = existsSync18(workspace) ? await repositories.open(workspace) : void 0;
   if (!repository2) return held.map(() => void 0);
   const head2 = await headOf(repository2.shadow);
   const holds = [];
   for (const task of held) {
     const { hold } = task;
     if (hold.kind === "git" && hold.within)
-      holds.push(operationWithin(join33(repository2.root, hold.within)) ? hold : void 0);
+      holds.push(operationWithin(join36(repository2.root, hold.within)) ? hold : void 0);
     else if (hold.kind !== "room") holds.push(await holdAt(repository2, task, head2));
     else if (stageOf(task).kind !== "land")
       holds.push(checkouts.hasRoomFor(hold.bytes) ? void 0 : hold);
@@ -11225,138 +11636,6 @@ function reachOf(script, shell2, scriptOf = () => void 0, depth = 0) {
   };
 }
 
-// lib/checkout/lend/overlay.ts
-import { randomUUID as randomUUID2 } from "node:crypto";
-import { linkSync, mkdirSync as mkdirSync8 } from "node:fs";
-import { dirname as dirname11, join as join34 } from "node:path";
-var CANNOT_MOUNT = "sisyphus: an overlay could not be mounted";
-var SIGNS_OF_OVERLAY = new RegExp(
-  `resource busy|cross-device|\\b(EBUSY|EXDEV)\\b|${CANNOT_MOUNT}`,
-  "i"
-);
-var SCRIPT = `mount=$1; shift
-while [ "$1" != -- ]; do
-  (cd -P -- "$3" && [ "$PWD" = "$3" ] && exec "$mount" --no-canonicalize -t overlay -o \\
-    userxattr,index=off,volatile,lowerdir=\${2:+/proc/self/fd/6:}/proc/self/fd/7,upperdir=.,workdir=/proc/self/fd/8 \\
-    overlay "$4" 7<"$1" 6<"\${2:-/}" 8<"$5") || { echo "${CANNOT_MOUNT} at $4" >&2; exit 125; }
-  shift 5
-done
-shift; exec "$@"`;
-function withOverlays(overlays, scratch, argv) {
-  const unshare = programPath("unshare");
-  const [user, group] = [process.getuid?.(), process.getgid?.()];
-  const [asRoot, asBefore2] = user === 0 ? [[], []] : [["--map-root-user"], [unshare, `--map-user=${user}`, `--map-group=${group}`, "--"]];
-  const folders = overlays.flatMap(({ lower, mask = "", upper, target }) => {
-    const work = join34(scratch, randomUUID2());
-    mkdirSync8(work, { recursive: true });
-    return [lower, mask, upper, target === upper ? "." : target, work];
-  });
-  const shell2 = [programPath("bash"), "-p", "-c", SCRIPT, "overlay", programPath("mount")];
-  return [unshare, ...asRoot, "--mount", "--", ...shell2, ...folders, "--", ...asBefore2, ...argv];
-}
-var PROBE_MS3 = 2e4;
-async function run3([program = "", ...args]) {
-  const { code, stderr } = await launch({
-    program,
-    args,
-    cwd: "/",
-    inherited: inheritedEnvironment(),
-    signal: AbortSignal.timeout(PROBE_MS3),
-    mayTakeLong: false,
-    mostBytes: 1e5
-  });
-  if (code !== 0) throw new Error(`${program} failed: ${stderr}`);
-}
-async function hide(mask, paths, whiteout) {
-  mkdirSync8(mask, { recursive: true });
-  if (paths.length > 0 && !entryAt(whiteout, ""))
-    await run3([programPath("mknod"), whiteout, "c", "0", "0"]);
-  for (const path of paths.map((each) => join34(mask, each))) {
-    mkdirSync8(dirname11(path), { recursive: true });
-    linkSync(whiteout, path);
-  }
-}
-async function canOverlay(lower, scratch, hasMask = true) {
-  if (process.platform !== "linux") return false;
-  const own = join34(scratch, randomUUID2());
-  const [mask, upper] = [join34(own, "mask"), join34(own, "upper")];
-  try {
-    mkdirSync8(upper, { recursive: true });
-    await hide(mask, ["hidden"], join34(own, "whiteout"));
-    const write = [programPath("bwrap"), "--dev-bind", "/", "/", "mkdir", join34(upper, "hidden")];
-    await run3(
-      withOverlays([{ lower, mask: hasMask ? mask : void 0, upper, target: upper }], own, write)
-    );
-    return true;
-  } catch {
-    return false;
-  } finally {
-    await removeAll(own);
-  }
-}
-
-// lib/adapters/sandbox/sealing/free-port.ts
-import { once as once3 } from "node:events";
-import { createServer as createServer2 } from "node:net";
-async function freePort() {
-  const server = createServer2().listen(0, "127.0.0.1");
-  await once3(server, "listening");
-  const { port } = server.address();
-  await once3(server.close(), "close");
-  return String(port);
-}
-
-// lib/adapters/sandbox/check-run.ts
-var MOST_PRINTED_BYTES = 4e6;
-var ASKS_FOR_LOGIN = /(no|locate|load|default) ?credentials|kube-?config|auth login|az login/i;
-function noteOnSecrets(printed, given, logins) {
-  const lacksLogin = ASKS_FOR_LOGIN.test(printed) || IS_SIGNED_OUT.test(printed);
-  const missed = [
-    ...variablesBut(given).filter((name2) => printed.includes(name2)),
-    ...logins.filter((path) => lacksLogin || printed.includes(path))
-  ];
-  return missed.length > 0 ? `
-Checks do not get these secrets of the user's: ${missed.join(", ")}. Give a test value in the command, as \`check\` or in \`checks\`. The user can name them in \`checkSecrets\`.
-` : "";
-}
-async function runCommand({ app: app2, sealer, strays }, request2, mode, start3) {
-  const { command, directory, isCheck, isSealed, isCutOff, trusted = [] } = request2;
-  const given = [...app2.settings.config.checkSecrets, ...isSealed && isCutOff ? trusted : []];
-  const real = withheldVariables().filter((name2) => given.includes(name2));
-  const logins = isCheck && mode !== "danger-full-access" ? loginsBut(given) : [];
-  const { mark, end: endStrays } = strays.watch();
-  const checkout = app2.checkouts.holding(directory);
-  const folders = scratchFolders({ mode }, checkout?.root);
-  const port = getsPort(command) && { PORT: await freePort() };
-  const env = {
-    ...folders,
-    ...request2.env,
-    ...Object.fromEntries(real.map((name2) => [name2, process.env[name2] ?? ""])),
-    CI: "true",
-    ...port,
-    [MARK]: mark
-  };
-  const run5 = {
-    ...request2,
-    mark,
-    mayWrite: mode !== "read-only",
-    logins,
-    ownPorts: ownPorts(command)
-  };
-  const result = await sealer.run(
-    run5,
-    (stop) => start3(env, stop).finally(
-      () => app2.warnings.unlessDone("A check may have left a process running", endStrays)
-    )
-  );
-  const { exitCode, stdout, stderr } = result;
-  const printed = stdout + stderr;
-  const mayNeedCopies = exitCode !== 0 && !request2.isOnUsersFiles;
-  if (mayNeedCopies && checkout?.loans.isEmpty === false && SIGNS_OF_OVERLAY.test(printed))
-    checkout.loans.wereInTheWay = true;
-  return exitCode ? { ...result, stderr: stderr + noteOnSecrets(printed, given, logins) } : result;
-}
-
 // lib/adapters/dsh/tools/bundles.ts
 var RUN_CODE = "run_code";
 var BUNDLED_TOOLS = /^(spawn_teammate|wait_agent|team_task_.+|(create|enter|exit)_worktree)$/;
@@ -11866,14 +12145,14 @@ function confineCommands(ctx, sealer) {
 }
 
 // lib/adapters/dsh/patches/missing-folder.ts
-import { existsSync as existsSync16 } from "node:fs";
+import { existsSync as existsSync19 } from "node:fs";
 function allowMissingFolder(ctx, standInFor2) {
   const directories = ctx.get("workingDirectory");
   return patchMethod(
     directories,
     "ensure",
     (ensure, agent, signal) => ensure(agent, signal).catch((error) => {
-      const isGone = !signal?.aborted && !existsSync16(agent.session.header.cwd ?? ".");
+      const isGone = !signal?.aborted && !existsSync19(agent.session.header.cwd ?? ".");
       const standIn = isGone && standInFor2(agent);
       if (standIn) return standIn;
       throw error;
@@ -12058,19 +12337,19 @@ function registerCommand(ctx, bridge, command, members) {
 }
 
 // lib/adapters/dsh/setup/my-go.ts
-import { existsSync as existsSync18, readFileSync as readFileSync9, writeFileSync as writeFileSync5 } from "node:fs";
-import { join as join36 } from "node:path";
+import { existsSync as existsSync21, readFileSync as readFileSync10, writeFileSync as writeFileSync5 } from "node:fs";
+import { join as join38 } from "node:path";
 import { stringify } from "yaml";
 
 // lib/import/my-go/sources.ts
-import { existsSync as existsSync17, readdirSync as readdirSync6, readFileSync as readFileSync8 } from "node:fs";
-import { join as join35 } from "node:path";
+import { existsSync as existsSync20, readdirSync as readdirSync7, readFileSync as readFileSync9 } from "node:fs";
+import { join as join37 } from "node:path";
 import { parse as parse4 } from "yaml";
 var MY_GO = "dsh-my-go";
 var PATCH = "cordis.patch.yml";
 function contentsOf2(path) {
-  if (!existsSync17(path)) return void 0;
-  const bytes = readFileSync8(path);
+  if (!existsSync20(path)) return void 0;
+  const bytes = readFileSync9(path);
   if (!bytes.includes(MY_GO)) return void 0;
   try {
     return parse4(decodeText(bytes), { logLevel: "error" });
@@ -12085,12 +12364,12 @@ function sectionIn(path) {
 var recordsIn = (list) => Array.isArray(list) ? list.filter(isRecord) : [];
 var rowIn = (path) => recordsIn(contentsOf2(path)).flatMap((row) => [row, ...recordsIn(row.insert)]).findLast(({ id: id2, config }) => id2 === MY_GO && isRecord(config))?.config;
 function patchesIn(home) {
-  const folder = join35(home, "profiles");
-  const profiles = /* @__PURE__ */ new Set(["web", ...existsSync17(folder) ? readdirSync6(folder).sort() : []]);
-  return [join35(home, PATCH), ...[...profiles].map((profile) => join35(folder, profile, PATCH))];
+  const folder = join37(home, "profiles");
+  const profiles = /* @__PURE__ */ new Set(["web", ...existsSync20(folder) ? readdirSync7(folder).sort() : []]);
+  return [join37(home, PATCH), ...[...profiles].map((profile) => join37(folder, profile, PATCH))];
 }
 function myGoSettingsIn(home) {
-  return sectionIn(join35(home, "settings.yaml")) ?? patchesIn(home).values().map(rowIn).find(isRecord) ?? sectionIn(join35(home, "settings.yaml.imported"));
+  return sectionIn(join37(home, "settings.yaml")) ?? patchesIn(home).values().map(rowIn).find(isRecord) ?? sectionIn(join37(home, "settings.yaml.imported"));
 }
 
 // lib/adapters/dsh/setup/my-go.ts
@@ -12100,7 +12379,7 @@ var STAND_IN2 = {
   order: 1e3
 };
 var predecessorIn = (ctx, home) => ({
-  ledgerPath: join36(home, MY_GO, "orchestration-ledger.json"),
+  ledgerPath: join38(home, MY_GO, "orchestration-ledger.json"),
   settings: () => myGoSettingsIn(home),
   async parentsOfChildren() {
     const headers = (await ctx.sessionQuery.listSessions()).map(({ header }) => header);
@@ -12112,15 +12391,15 @@ var predecessorIn = (ctx, home) => ({
   }
 });
 function standInForMyGo({ ctx, abilities, app: app2 }, home, ownRoot) {
-  if (!existsSync18(join36(home, MY_GO))) return;
+  if (!existsSync21(join38(home, MY_GO))) return;
   const install2 = async () => {
     await ctx.get("loader")?.await();
     if (ctx.fiber.uid === null) return;
     if ((await ctx.agentPresets.list()).some(({ id: id2 }) => id2 === MY_GO)) return;
-    const root = join36(app2.dataDirectory, "presets");
-    const write = (name2, text4) => writeFileSync5(join36(privateDirectory(join36(root, MY_GO)), name2), text4, { mode: 384 });
+    const root = join38(app2.dataDirectory, "presets");
+    const write = (name2, text4) => writeFileSync5(join38(privateDirectory(join38(root, MY_GO)), name2), text4, { mode: 384 });
     write(DESCRIPTION, stringify(STAND_IN2));
-    write(COMPOSITION, readFileSync9(join36(ownRoot, "sisyphus", COMPOSITION), "utf8"));
+    write(COMPOSITION, readFileSync10(join38(ownRoot, "sisyphus", COMPOSITION), "utf8"));
     await abilities.installPreset(ctx, root, MY_GO);
   };
   void app2.warnings.unlessDone("Sessions that began in dsh-my-go will not open", install2);
@@ -12128,8 +12407,8 @@ function standInForMyGo({ ctx, abilities, app: app2 }, home, ownRoot) {
 
 // lib/adapters/dsh/setup/presets.ts
 import { hash as hash14 } from "node:crypto";
-import { readFileSync as readFileSync10 } from "node:fs";
-import { join as join37 } from "node:path";
+import { readFileSync as readFileSync11 } from "node:fs";
+import { join as join39 } from "node:path";
 
 // lib/adapters/dsh/setup/composition.ts
 import { isMap as isMap2, isSeq as isSeq2, parseDocument as parseDocument2 } from "yaml";
@@ -12161,9 +12440,9 @@ var STANDARD = "standard";
 var PRESENT = "@deepseek-ai/dsh-tool-present";
 function store(directory, files) {
   const name2 = hash14("sha256", JSON.stringify(files)).slice(0, 12);
-  const root = join37(directory, "compositions", name2);
+  const root = join39(directory, "compositions", name2);
   for (const [file, text4] of Object.entries(files)) {
-    writeIfChanged(join37(privateDirectory(join37(root, ID2)), file), toRaw(text4));
+    writeIfChanged(join39(privateDirectory(join39(root, ID2)), file), toRaw(text4));
   }
   return root;
 }
@@ -12172,8 +12451,8 @@ async function forThisHost(shipped) {
   return hasPresent ? shipped : withoutRows(shipped, (name2) => name2 === PRESENT);
 }
 async function prepare3({ ctx, app: app2 }, packageRoot2) {
-  const shippedRoot = join37(packageRoot2, "dist", "presets");
-  const shipped = (file) => readFileSync10(join37(shippedRoot, ID2, file), "utf8");
+  const shippedRoot = join39(packageRoot2, "dist", "presets");
+  const shipped = (file) => readFileSync11(join39(shippedRoot, ID2, file), "utf8");
   const derive = async () => {
     const standard = await readPreset(ctx, STANDARD);
     return standard && derivedFrom(standard);
@@ -12272,12 +12551,12 @@ async function activate(bridge, activation) {
 // lib/adapters/dsh/doctor/trial.ts
 import { execFile as execFile3 } from "node:child_process";
 import { once as once4 } from "node:events";
-import { existsSync as existsSync19 } from "node:fs";
+import { existsSync as existsSync22 } from "node:fs";
 import { cp, mkdir as mkdir2, mkdtemp as mkdtemp2, readFile as readFile4, realpath, rm as rm6, symlink, writeFile as writeFile3 } from "node:fs/promises";
 import { createServer as createServer3 } from "node:http";
 import { createRequire } from "node:module";
-import { homedir as homedir6 } from "node:os";
-import { dirname as dirname12, join as join38 } from "node:path";
+import { homedir as homedir7 } from "node:os";
+import { dirname as dirname13, join as join40 } from "node:path";
 import { json as json2 } from "node:stream/consumers";
 import { promisify as promisify3 } from "node:util";
 
@@ -12427,7 +12706,7 @@ function environmentFor(home, model) {
   return {
     ...Object.fromEntries(kept2),
     DSH_HOME: home,
-    DSH_AGENTS_HOME: join38(home, "agents"),
+    DSH_AGENTS_HOME: join40(home, "agents"),
     DSH_TELEMETRY_DISABLED: "1",
     DSH_TELEMETRY_OTLP_URL: url,
     DEEPSEEK_API_KEY: "scripted-model-needs-no-key",
@@ -12436,28 +12715,28 @@ function environmentFor(home, model) {
   };
 }
 async function placePlugin(packageRoot2, home) {
-  const [manifest, copy] = [join38(packageRoot2, "package.json"), join38(home, "profiles", "trial")];
+  const [manifest, copy] = [join40(packageRoot2, "package.json"), join40(home, "profiles", "trial")];
   const { files, dependencies } = JSON.parse(
     await readFile4(manifest, "utf8")
   );
   for (const name2 of ["package.json", ...files])
-    await cp(join38(packageRoot2, name2), join38(copy, name2), { recursive: true, dereference: true });
+    await cp(join40(packageRoot2, name2), join40(copy, name2), { recursive: true, dereference: true });
   for (const name2 of Object.keys(dependencies)) {
-    const link = join38(copy, "node_modules", name2);
-    await mkdir2(dirname12(link), { recursive: true });
+    const link = join40(copy, "node_modules", name2);
+    await mkdir2(dirname13(link), { recursive: true });
     const places = createRequire(await realpath(manifest)).resolve.paths(name2) ?? [];
-    const found = places.map((each) => join38(each, name2)).find((each) => existsSync19(each));
+    const found = places.map((each) => join40(each, name2)).find((each) => existsSync22(each));
     if (found) await symlink(found, link, "junction");
   }
-  return join38(copy, "dist", "index.js");
+  return join40(copy, "dist", "index.js");
 }
 async function tryHost(program, packageRoot2, signal) {
-  const scratch = await mkdtemp2(join38(homedir6(), "dsh-sisyphus-doctor-"));
-  const [home, cwd, model] = [join38(scratch, "home"), join38(scratch, "project"), await startModel()];
+  const scratch = await mkdtemp2(join40(homedir7(), "dsh-sisyphus-doctor-"));
+  const [home, cwd, model] = [join40(scratch, "home"), join40(scratch, "project"), await startModel()];
   const [patch, plan, report] = [
-    join38(scratch, "patch.yml"),
-    join38(scratch, "plan.json"),
-    join38(scratch, "report.json")
+    join40(scratch, "patch.yml"),
+    join40(scratch, "plan.json"),
+    join40(scratch, "report.json")
   ];
   const options = {
     cwd,
@@ -12469,7 +12748,7 @@ async function tryHost(program, packageRoot2, signal) {
   try {
     await mkdir2(cwd);
     await git(["init", "--quiet"], { cwd });
-    await writeFile3(join38(cwd, "README"), "A trial.\n");
+    await writeFile3(join40(cwd, "README"), "A trial.\n");
     await writeFile3(plan, JSON.stringify(PLAN));
     const rows = [
       // That plugin would upload the session to an address that cannot be changed.
@@ -12490,7 +12769,7 @@ async function tryHost(program, packageRoot2, signal) {
     const outcome = JSON.parse(
       await readFile4(report, "utf8").catch(() => "{}")
     );
-    if (outcome.tasks?.[0]?.proof === "proven" && existsSync19(join38(cwd, FILE)))
+    if (outcome.tasks?.[0]?.proof === "proven" && existsSync22(join40(cwd, FILE)))
       return `a scripted job was checked, proven and landed on dsh ${version}`;
     throw new Error(
       lines(
@@ -12505,7 +12784,7 @@ async function tryHost(program, packageRoot2, signal) {
 }
 
 // lib/adapters/dsh/orchestrator/parent-agent.ts
-import { existsSync as existsSync20 } from "node:fs";
+import { existsSync as existsSync23 } from "node:fs";
 
 // lib/core/answers.ts
 var FLAWS = {
@@ -13335,7 +13614,7 @@ var ParentAgent = class {
   constructor(bridge, children, agent) {
     const cwd = agent.session.header.cwd ?? process.cwd();
     this.id = asParentId(agent.id);
-    this.workspace = existsSync20(cwd) ? physicalPath(process.cwd(), cwd) : cwd;
+    this.workspace = existsSync23(cwd) ? physicalPath(process.cwd(), cwd) : cwd;
     this.givenWorkspace = cwd;
     this.agent = agent;
     this.#bridge = bridge;
@@ -14604,15 +14883,15 @@ async function forgetLesson(app2, parentId, id2) {
 
 // lib/app/project-settings.ts
 import { mkdirSync as mkdirSync9 } from "node:fs";
-import { dirname as dirname13, isAbsolute as isAbsolute5, join as join39 } from "node:path";
+import { dirname as dirname14, isAbsolute as isAbsolute5, join as join41 } from "node:path";
 function loadProject(given) {
   if (!isAbsolute5(given)) throw new Refusal("bad_argument", `${quote(given)} is no absolute path.`);
   requireWorkspace(given);
   const workspace = physicalPath(given, ".");
   const root = repositoryRoot(workspace);
-  const folder = projectFolderOf(workspace, root) ?? join39(workspace, PROJECT_FOLDER);
+  const folder = projectFolderOf(workspace, root) ?? join41(workspace, PROJECT_FOLDER);
   return {
-    path: join39(folder, "settings.yaml"),
+    path: join41(folder, "settings.yaml"),
     settings: readProject(workspace, root),
     found: root ? findTests(workspace, root, process.platform === "win32" ? "powershell" : "posix") : []
   };
@@ -14629,7 +14908,7 @@ function saveProject(workspace, input) {
       "bad_config",
       `Not saved: ${path} leads through a link. Edit that file yourself.`
     );
-  mkdirSync9(dirname13(path), { recursive: true });
+  mkdirSync9(dirname14(path), { recursive: true });
   writeSettingsFile(path, settings, 438);
   return loadProject(workspace);
 }
@@ -14654,7 +14933,7 @@ function phrasePattern(phrase) {
 
 // lib/store/search.ts
 var AROUND = { before: 40, after: 160 };
-var SEARCHED = `concat_ws(char(10),
+var SEARCHED2 = `concat_ws(char(10),
   iif(json_valid(body), concat_ws(char(10),
     (SELECT group_concat(atom, char(10)) FROM json_tree(body, '$.attempts')
      WHERE type = 'text' AND (key = 'report' OR path LIKE '%.earlier')),
@@ -14692,12 +14971,12 @@ var ONLY = {
 };
 var field = (name2) => `iif(json_valid(preview), preview ->> '${name2}', NULL)`;
 var pageOf = ({ only }) => `
-  SELECT ended, preview, iif(?4 IS NOT NULL AND json_valid(preview), ${SEARCHED}, NULL) FROM tasks
+  SELECT ended, preview, iif(?4 IS NOT NULL AND json_valid(preview), ${SEARCHED2}, NULL) FROM tasks
   WHERE parent_id = ?1 AND ended < ?2 AND ${only ? ONLY[only] : 1} AND CASE
     WHEN coalesce(?3, ?4, ?5) IS NOT NULL AND json_valid(preview) THEN
       (?3 IS NULL OR preview ->> 'status' = ?3)
       AND (?5 IS NULL OR lower(preview ->> 'group') = lower(?5))
-      AND (?4 IS NULL OR ${SEARCHED} GLOB ?4)
+      AND (?4 IS NULL OR ${SEARCHED2} GLOB ?4)
     ELSE 1 END
   ORDER BY ended DESC LIMIT ?6`;
 function readHistory(db, parentId, query) {
@@ -15107,14 +15386,14 @@ var ownSandbox = (surroundings, confiner, settings) => ({
 });
 
 // lib/adapters/sandbox/sealing/sealer.ts
-import { existsSync as existsSync23 } from "node:fs";
+import { existsSync as existsSync26 } from "node:fs";
 import { readFile as readFile6 } from "node:fs/promises";
-import { dirname as dirname16, join as join43 } from "node:path";
+import { dirname as dirname17, join as join45 } from "node:path";
 import { setTimeout as delay7 } from "node:timers/promises";
 
 // lib/adapters/sandbox/sealing/confinement.ts
-import { existsSync as existsSync21, readdirSync as readdirSync7 } from "node:fs";
-import { basename as basename6, dirname as dirname14, join as join40, relative as relative7 } from "node:path";
+import { existsSync as existsSync24, readdirSync as readdirSync8 } from "node:fs";
+import { basename as basename9, dirname as dirname15, join as join42, relative as relative7 } from "node:path";
 
 // lib/adapters/sandbox/sealing/protocol.ts
 var RELAY_FILE = "relay.mjs";
@@ -15123,62 +15402,80 @@ var TUNNEL_SOCKET = "tunnel";
 var ADDRESS_BYTES = 64;
 
 // lib/adapters/sandbox/sealing/confinement.ts
-var runnerOf = ([program = ""]) => basename6(program);
+var runnerOf = ([program = ""]) => basename9(program);
 function mountsFor({ checkout, tree, objects, isWritable: isWritable2, view }) {
   if (view) {
-    const probes2 = [PROBES_FOLDER, PYTHON_FOLDER].map((name2) => join40(".git", name2));
+    const probes2 = [PROBES_FOLDER, PYTHON_FOLDER, CACHE_FOLDER].map((name2) => join42(".git", name2));
     return ["--bind", view, tree].concat(
-      ...probes2.map((path) => ["--bind", join40(checkout, path), join40(tree, path)])
+      ...probes2.map((path) => ["--bind", join42(checkout, path), join42(tree, path)])
     );
   }
-  const isKept2 = isWithin(tree, objects) && existsSync21(join40(checkout, relative7(tree, objects)));
+  const isKept2 = isWithin(tree, objects) && existsSync24(join42(checkout, relative7(tree, objects)));
   const kept2 = isKept2 ? ["--ro-bind", objects, objects] : [];
   return [isWritable2 ? "--bind" : "--ro-bind", checkout, tree, ...kept2];
 }
-function variablesAtTree({ checkout, tree, view }, env) {
+var ownPartsOf = (cover) => cover ? [dirname15(cover.checkout), cover.snapshots] : [];
+function mountsOver(copies, options, cover) {
+  if (!cover || copies.length === 0) return copies.flatMap(mountToHide);
+  const bind = options.includes("--dev-bind") ? "--bind" : "--ro-bind";
+  const granted = options.flatMap((option, at) => {
+    const mount = options.slice(at, at + 3);
+    return /^--(ro-)?bind$/.test(option) && isWithin(cover.checkout, mount[2] ?? "") ? mount : [];
+  });
+  return [
+    ...copies.flatMap(mountToHide),
+    ...ownPartsOf(cover).flatMap((path) => [bind, path, path]),
+    ...granted
+  ];
+}
+function variablesAtTree({ checkout, tree, view }, env, keepsStores) {
   const moved = ["PATH", "NODE_OPTIONS", "PYTHONPATH", "SISYPHUS_CHECKOUT"].map((name2) => [
     name2,
     relocate(env[name2] ?? "", checkout, tree)
   ]);
   if (view) {
     const ours = Object.keys(env).filter((name2) => env[name2]?.includes(checkout));
-    return Object.fromEntries([...ours.map((name2) => [name2, process.env[name2]]), ...moved]);
+    const there = (name2) => keepsStores && env[name2]?.includes(join42(checkout, ".git")) ? env[name2] : process.env[name2];
+    return Object.fromEntries([...ours.map((name2) => [name2, there(name2)]), ...moved]);
   }
   return {
     ...Object.fromEntries(moved),
-    GIT_ALTERNATE_OBJECT_DIRECTORIES: join40(checkout, ".git", "objects")
+    GIT_ALTERNATE_OBJECT_DIRECTORIES: join42(checkout, ".git", "objects")
   };
 }
 var throughRelay = ({ folder, node }, nodeOptions = "") => [
   ...["--unshare-net", "--ro-bind", folder, folder, "--unsetenv", "NODE_OPTIONS"],
-  ...["--", node, join40(folder, RELAY_FILE), folder, nodeOptions]
+  ...["--", node, join42(folder, RELAY_FILE), folder, nodeOptions]
 ];
 function grantableIn(folder) {
   try {
-    return readdirSync7(folder, { withFileTypes: true }).filter((entry) => !entry.isSymbolicLink()).map(({ name: name2 }) => join40(folder, name2)).filter((path) => existsSync21(path));
+    return readdirSync8(folder, { withFileTypes: true }).filter((entry) => !entry.isSymbolicLink()).map(({ name: name2 }) => join42(folder, name2)).filter((path) => existsSync24(path));
   } catch (error) {
     if (hasCode(error, "EACCES")) return [];
     throw error;
   }
 }
-var wayTo2 = (path) => dirname14(path) === path ? [] : [...wayTo2(dirname14(path)), dirname14(path)];
+var wayTo3 = (path) => dirname15(path) === path ? [] : [...wayTo3(dirname15(path)), dirname15(path)];
 function allBut(paths) {
-  const ways = new Set(paths.flatMap(wayTo2));
+  const ways = new Set(paths.flatMap(wayTo3));
   return [...ways].flatMap(grantableIn).filter((each) => !ways.has(each) && !paths.some((path) => isWithin(path, each)));
 }
-var isStaleGrant = (error) => messageOf(error).includes("landlock-run: cannot open rule path");
-function underLandlock(options, { cover, hidden = [] }) {
+var isStaleGrant = (error) => /landlock-run: cannot open rule path|bwrap: Can't (create file|mkdir|mount|bind)/.test(
+  messageOf(error)
+);
+function underLandlock(options, { cover, hidden = [], copies = [] }) {
   const at = options.findIndex((option, index) => option === "--ro" && options[index + 1] === "/");
   if (at < 0) return [...options];
-  const granted = cover ? [...allBut([cover.tree, ...hidden]), cover.objects] : allBut(hidden);
+  const granted = cover ? [...allBut([cover.tree, ...hidden, ...copies]), cover.objects, ...ownPartsOf(cover)] : allBut([...hidden, ...copies]);
   return options.toSpliced(at, 2, ...granted.flatMap((path) => ["--ro", path]));
 }
-function underSeatbelt(options, { cover, hidden = [] }) {
+function underSeatbelt(options, { cover, hidden = [], copies = [] }) {
   const rules = [
-    ...[...hidden, ...cover ? [cover.tree] : []].map(
+    ...[...hidden, ...copies, ...cover ? [cover.tree] : []].map(
       (path) => `(deny file-read-data process-exec ${subpath(path)})`
     ),
-    ...cover ? [`(allow file-read-data ${subpath(cover.objects)})`] : []
+    ...cover ? [`(allow file-read-data ${subpath(cover.objects)})`] : [],
+    ...ownPartsOf(cover).map((path) => `(allow file-read-data process-exec ${subpath(path)})`)
   ].join(" ");
   return options.map((option, at) => options[at - 1] === "-p" ? `${option} ${rules}` : option);
 }
@@ -15193,8 +15490,16 @@ function withWritable(argv, folders) {
   return argv;
 }
 function confined(argv, confinement, env = {}) {
-  const { cover, network, hidden = [], movesFrom, bubblewrap } = confinement;
-  const deniesReading = !!cover || hidden.length > 0;
+  const {
+    cover,
+    network,
+    hidden = [],
+    copies = [],
+    keepsStores,
+    movesFrom,
+    bubblewrap
+  } = confinement;
+  const deniesReading = !!cover || hidden.length + copies.length > 0;
   const runner = runnerOf(argv);
   if (runner !== "bwrap" && bubblewrap && (deniesReading || network))
     return confined(
@@ -15206,12 +15511,13 @@ function confined(argv, confinement, env = {}) {
   const [options, command] = [argv.slice(0, end), argv.slice(end + 1)];
   if (runner === "bwrap") {
     const mounts = cover ? mountsFor(cover) : [];
-    const moved = cover && movesFrom ? variablesAtTree(cover, env) : {};
+    const moved = cover && movesFrom ? variablesAtTree(cover, env, keepsStores) : {};
     return [
       ...options,
+      ...mountsOver(copies, options, cover),
       ...hidden.flatMap(mountToHide),
       ...mounts,
-      ...cover && movesFrom ? ["--chdir", join40(cover.tree, relative7(cover.checkout, movesFrom))] : [],
+      ...cover && movesFrom ? ["--chdir", join42(cover.tree, relative7(cover.checkout, movesFrom))] : [],
       ...Object.entries(moved).flatMap(
         ([name2, value]) => value === void 0 ? ["--unsetenv", name2] : ["--setenv", name2, value]
       ),
@@ -15227,7 +15533,7 @@ function confined(argv, confinement, env = {}) {
 }
 
 // lib/adapters/sandbox/sealing/listeners.ts
-import { existsSync as existsSync22, readFileSync as readFileSync11 } from "node:fs";
+import { existsSync as existsSync25, readFileSync as readFileSync12 } from "node:fs";
 import { readdir as readdir3, readFile as readFile5, readlink } from "node:fs/promises";
 var LISTENING = "0A";
 var REREAD_MS = 1e3;
@@ -15268,7 +15574,7 @@ async function ownersOf(links) {
   }
   return owners;
 }
-var socketCounts = () => ["/proc/net/sockstat", "/proc/net/sockstat6"].filter((path) => existsSync22(path)).map((path) => /^TCP6?: inuse \d+/m.exec(readFileSync11(path, "latin1"))).join();
+var socketCounts = () => ["/proc/net/sockstat", "/proc/net/sockstat6"].filter((path) => existsSync25(path)).map((path) => /^TCP6?: inuse \d+/m.exec(readFileSync12(path, "latin1"))).join();
 var Listeners = class {
   /** Finding an owner means reading every process's open files, so it is done once for a socket. */
   #searches = /* @__PURE__ */ new Map();
@@ -15289,14 +15595,14 @@ var Listeners = class {
     const unknown = new Set(
       open3.map(({ link }) => link).filter((each) => !this.#searches.has(each))
     );
-    const search = unknown.size > 0 ? ownersOf(unknown) : Promise.resolve(/* @__PURE__ */ new Map());
-    const searches = new Map(open3.map(({ link }) => [link, this.#searches.get(link) ?? search]));
-    this.#searches = searches;
+    const search2 = unknown.size > 0 ? ownersOf(unknown) : Promise.resolve(/* @__PURE__ */ new Map());
+    const searches2 = new Map(open3.map(({ link }) => [link, this.#searches.get(link) ?? search2]));
+    this.#searches = searches2;
     return Promise.all(
       open3.map(async ({ host, port, link }) => ({
         host,
         port,
-        owner: (await searches.get(link))?.get(link)
+        owner: (await searches2.get(link))?.get(link)
       }))
     );
   }
@@ -15306,7 +15612,7 @@ var Listeners = class {
 import { once as once7 } from "node:events";
 import { mkdtemp as mkdtemp3, rm as rm7, writeFile as writeFile4 } from "node:fs/promises";
 import { connect as connect2, createServer as createServer5 } from "node:net";
-import { join as join41 } from "node:path";
+import { join as join43 } from "node:path";
 import { createInterface } from "node:readline";
 import { setTimeout as delay6 } from "node:timers/promises";
 
@@ -15350,9 +15656,9 @@ var Loopback = class _Loopback {
   static async open(relay, services, terms) {
     const loopback = new _Loopback(await mkdtemp3("/tmp/dsh-sisyphus-run-"), services, terms);
     try {
-      await writeFile4(join41(loopback.folder, RELAY_FILE), relay);
+      await writeFile4(join43(loopback.folder, RELAY_FILE), relay);
       for (const [name2, server] of Object.entries(loopback.#servers))
-        await once7(server.listen(join41(loopback.folder, name2)), "listening");
+        await once7(server.listen(join43(loopback.folder, name2)), "listening");
       return loopback;
     } catch (error) {
       await loopback.close();
@@ -15412,18 +15718,18 @@ var Loopback = class _Loopback {
 };
 
 // lib/adapters/sandbox/sealing/project-servers.ts
-import { basename as basename7, dirname as dirname15, join as join42, resolve as resolve10 } from "node:path";
+import { basename as basename10, dirname as dirname16, join as join44, resolve as resolve10 } from "node:path";
 var SERVICE = /^(redis|valkey|keydb|dragonfly|memcached|postgres|pgbouncer|mysqld|mariadbd|mongo[ds]|cockroach|clickhouse|influxd|etcd|consul|vault|nats-server|minio|meilisearch|typesense|qdrant|mailpit|mailhog|ollama|docker|podman|conmon|rootless|pasta|slirp4netns|ssh|kubectl|socat|cloud.sql.proxy)/i;
 var MOST_COMMITS = 1e4;
 var MARKS = [MARK, "SISYPHUS_CHECKOUT"];
 var isMark = (entry) => MARKS.some((name2) => entry.startsWith(`${name2}=`) && entry !== `${name2}=${process.env[name2]}`);
 function workTreesOf({ root, commonDirectory }) {
-  const linked = join42(commonDirectory, "worktrees");
+  const linked = join44(commonDirectory, "worktrees");
   const gitFiles = namesAt(linked).map(
-    (name2) => resolve10(linked, name2, readable(contentsOf(join42(linked, name2, "gitdir"))).trim())
+    (name2) => resolve10(linked, name2, readable(contentsOf(join44(linked, name2, "gitdir"))).trim())
   );
-  const others = [commonDirectory, ...gitFiles].filter((path) => basename7(path) === ".git");
-  return [root, ...others.map((path) => dirname15(path))];
+  const others = [commonDirectory, ...gitFiles].filter((path) => basename10(path) === ".git");
+  return [root, ...others.map((path) => dirname16(path))];
 }
 async function shareHistory(ours, theirs) {
   const input = await git(["rev-list", "--all", `--max-count=${MOST_COMMITS}`], { cwd: theirs });
@@ -15445,7 +15751,7 @@ var ProjectServers = class {
   async has({ pid, program, directory, args, environment }, project) {
     if (pid === process.pid) return false;
     if (environment.some(isMark) || this.#isInCheckout(directory)) return true;
-    if (!project || SERVICE.test(basename7(program))) return false;
+    if (!project || SERVICE.test(basename10(program))) return false;
     const paths = [program, ".", ...args].map((path) => resolve10(directory, path));
     const trees = workTreesOf(project);
     if (paths.some((path) => trees.some((tree) => isWithin(tree, path)))) return true;
@@ -15478,11 +15784,12 @@ async function withFreshGrants(start3) {
     }
   }
 }
-var privateToGit = ({ tree, objects }) => ["config", "hooks"].map((name2) => physicalPath(dirname16(objects), name2)).filter(
-  (path) => isWithin(dirname16(objects), path) && !isWithin(tree, path) && existsSync23(path)
+var privateToGit = ({ tree, objects }) => ["config", "hooks"].map((name2) => physicalPath(dirname17(objects), name2)).filter(
+  (path) => isWithin(dirname17(objects), path) && !isWithin(tree, path) && existsSync26(path)
 );
 var Sealer = class {
   #checkouts;
+  #dataDirectory;
   #relayPath;
   #listeners = new Listeners();
   #projectServers;
@@ -15492,10 +15799,11 @@ var Sealer = class {
   #relay;
   #hasRelay = false;
   #hasConfined = false;
-  constructor(checkouts, packageRoot2) {
+  constructor(checkouts, packageRoot2, dataDirectory) {
+    this.#dataDirectory = dataDirectory;
     this.#checkouts = checkouts;
     this.#projectServers = new ProjectServers((path) => checkouts.holding(path) !== void 0);
-    this.#relayPath = join43(packageRoot2, "dist", "relay.js");
+    this.#relayPath = join45(packageRoot2, "dist", "relay.js");
   }
   /** Known once a command has run: a host's shell may start them in a way that we cannot confine. */
   get canCutOff() {
@@ -15506,9 +15814,10 @@ var Sealer = class {
     if (!checkout) return void 0;
     const { root: tree, shadow } = checkout.repository;
     if (isWithin(tree, checkout.root)) return void 0;
-    const objects = join43(shadow.commonDirectory, "objects");
+    const objects = join45(shadow.commonDirectory, "objects");
     const view = isOnUsersFiles ? checkout.loans.folderOf({ source: tree }, "view") : void 0;
-    return { checkout: checkout.root, tree, objects, isWritable: isWritable2, view };
+    const snapshots = physicalPath("/", join45(shadow.directory, "objects"));
+    return { checkout: checkout.root, tree, objects, snapshots, isWritable: isWritable2, view };
   }
   /** What the host is to start in place of `argv`. Any command but ours and our children's stays as it is. */
   argvFor(argv, env = {}) {
@@ -15535,7 +15844,9 @@ var Sealer = class {
     isSealed,
     isCutOff,
     trusted,
-    logins,
+    secrets,
+    isConfined,
+    keepsStores,
     decoys = [],
     isAtUsersPath,
     isOnUsersFiles,
@@ -15546,9 +15857,14 @@ var Sealer = class {
     const { bubblewrap, node } = await this.prepare();
     this.#hasRelay = node !== void 0;
     const cover = this.#coverAt(directory, mayWrite2, isOnUsersFiles);
-    const hidden = logins.flatMap(placesOfLogin).filter((path) => !isWithin(path, directory) && !isWithin(cover?.tree ?? directory, path));
+    const hidden = secrets.filter(
+      (path) => !isWithin(path, directory) && !isWithin(cover?.tree ?? directory, path)
+    );
     if (isOnUsersFiles) hidden.push(...daemonSockets());
     else if (cover && isCheck) hidden.push(...privateToGit(cover));
+    const copies = copiesIn(this.#dataDirectory).filter(
+      (folder2) => isConfined && (cover || !isWithin(folder2, directory))
+    );
     const moves = isOnUsersFiles || isAtUsersPath && !hasDaemon();
     const startWith = (network, stop) => {
       this.#running.set(mark, {
@@ -15556,6 +15872,8 @@ var Sealer = class {
         cover,
         network,
         hidden,
+        copies,
+        keepsStores,
         movesFrom: moves ? directory : void 0
       });
       return withFreshGrants(() => start3(stop)).finally(() => this.#running.delete(mark));
@@ -15699,13 +16017,13 @@ var Notifier = class {
 };
 
 // lib/import/my-go/importer.ts
-import { existsSync as existsSync26 } from "node:fs";
+import { existsSync as existsSync29 } from "node:fs";
 import { writeFile as writeFile5 } from "node:fs/promises";
-import { dirname as dirname18, join as join48 } from "node:path";
+import { dirname as dirname19, join as join50 } from "node:path";
 
 // lib/import/my-go/bindings.ts
 import { mkdirSync as mkdirSync10, writeFileSync as writeFileSync6 } from "node:fs";
-import { join as join44 } from "node:path";
+import { join as join46 } from "node:path";
 import { stringify as stringify2 } from "yaml";
 var FIELDS = Object.keys(bindingSchema.shape);
 var ROLE_NAME = /^[a-z][a-z-]{0,39}$/;
@@ -15727,7 +16045,7 @@ function entriesOf(section) {
   return new Map(all2.flatMap(([name2, value]) => isRecord(value) ? [[keyOf(name2), value]] : []));
 }
 function importPersona({ roles }, name2, persona) {
-  const path = join44(roles.directory, `${name2}.md`);
+  const path = join46(roles.directory, `${name2}.md`);
   const title = `The persona of ${quote(name2)} was skipped`;
   if (!ROLE_NAME.test(name2) || name2 === "sisyphus")
     throw new Error(`${title}: no role here can have that name.`);
@@ -15785,12 +16103,12 @@ async function importBindings(importer, section) {
 
 // lib/import/my-go/tasks.ts
 import { readFile as readFile8, stat as stat2 } from "node:fs/promises";
-import { dirname as dirname17, join as join47 } from "node:path";
+import { dirname as dirname18, join as join49 } from "node:path";
 import { setImmediate as breathe } from "node:timers/promises";
 
 // lib/import/my-go/chains.ts
-import { existsSync as existsSync24, writeFileSync as writeFileSync7 } from "node:fs";
-import { join as join45 } from "node:path";
+import { existsSync as existsSync27, writeFileSync as writeFileSync7 } from "node:fs";
+import { join as join47 } from "node:path";
 import { Document } from "yaml";
 var ENDED = ["done", "failed", "aborted"];
 function planOf2({ hops, cursor }, input) {
@@ -15816,8 +16134,8 @@ function planOf2({ hops, cursor }, input) {
 function importChain(folder, parent, chain, isDone) {
   const { id: id2, state, hops, cursor, prevHopChildId: previous } = chain;
   if (ENDED.includes(state) || cursor >= hops.length) return void 0;
-  const path = join45(privateDirectory(folder), `dsh-my-go-${id2.replace(/[^\w-]/g, "_")}.yaml`);
-  if (!existsSync24(path)) {
+  const path = join47(privateDirectory(folder), `dsh-my-go-${id2.replace(/[^\w-]/g, "_")}.yaml`);
+  if (!existsSync27(path)) {
     const input = previous && isDone(previous) ? previous : void 0;
     writeFileSync7(path, planOf2(chain, input), { mode: 384 });
   }
@@ -15825,14 +16143,14 @@ function importChain(folder, parent, chain, isDone) {
 }
 
 // lib/import/my-go/reports.ts
-import { existsSync as existsSync25 } from "node:fs";
+import { existsSync as existsSync28 } from "node:fs";
 import { readdir as readdir4, readFile as readFile7, stat } from "node:fs/promises";
-import { basename as basename8, join as join46 } from "node:path";
+import { basename as basename11, join as join48 } from "node:path";
 var MOST_BYTES = 1e6;
 async function reportsIn(board) {
-  const files = existsSync25(board) ? await readdir4(board, { recursive: true }) : [];
+  const files = existsSync28(board) ? await readdir4(board, { recursive: true }) : [];
   return new Map(
-    files.filter((file) => isMarkdown(basename8(file))).map((file) => [keyOf(basename8(file).slice(0, -".md".length)), join46(board, file)])
+    files.filter((file) => isMarkdown(basename11(file))).map((file) => [keyOf(basename11(file).slice(0, -".md".length)), join48(board, file)])
   );
 }
 async function readReport(path, problems) {
@@ -16028,7 +16346,7 @@ async function importTasks(importer, path) {
   const problems = /* @__PURE__ */ new Set();
   const text4 = new TextDecoder().decode(await readFile8(path, { signal }));
   const { parents, chains } = await readLedger(importer, text4, problems);
-  const board = join47(dirname17(path), "board");
+  const board = join49(dirname18(path), "board");
   const reports = await reportsIn(board);
   const reportOf = async (childId) => {
     const file = reports.get(keyOf(childId));
@@ -16052,7 +16370,7 @@ async function importTasks(importer, path) {
   }
   for (const { parent, chain } of chains) {
     const isDone = (childId) => parents.get(parent)?.get(keyOf(childId))?.at(-1)?.status === "done";
-    const remark2 = importChain(join47(importer.dataDirectory, "imports"), parent, chain, isDone);
+    const remark2 = importChain(join49(importer.dataDirectory, "imports"), parent, chain, isDone);
     if (remark2) problems.add(remark2);
   }
   for (const children of parents.values()) for (const key of children.keys()) reports.delete(key);
@@ -16070,11 +16388,11 @@ async function importTasks(importer, path) {
 
 // lib/import/my-go/importer.ts
 async function once8({ dataDirectory, warnings }, name2, run5) {
-  const path = join48(dataDirectory, "imports", `dsh-my-go-${name2}.txt`);
-  const report = !existsSync26(path) && await run5();
+  const path = join50(dataDirectory, "imports", `dsh-my-go-${name2}.txt`);
+  const report = !existsSync29(path) && await run5();
   if (!report) return;
   const { summary: summary2, problems } = report;
-  privateDirectory(dirname18(path));
+  privateDirectory(dirname19(path));
   try {
     await writeFile5(path, [summary2, ...problems, ""].join("\n"), { flag: "wx", mode: 384 });
   } catch (error) {
@@ -16092,7 +16410,7 @@ function importLedger(importer) {
   return once8(
     importer,
     "ledger",
-    () => existsSync26(ledgerPath) ? importTasks(importer, ledgerPath) : void 0
+    () => existsSync29(ledgerPath) ? importTasks(importer, ledgerPath) : void 0
   );
 }
 function importSettings(importer) {
@@ -16103,7 +16421,7 @@ function importSettings(importer) {
 }
 
 // lib/in-place/cut-off.ts
-import { existsSync as existsSync27 } from "node:fs";
+import { existsSync as existsSync30 } from "node:fs";
 
 // lib/in-place/changes.ts
 var attemptIndexOf = ({ attempts }, { stage: stage2 }) => attempts.findIndex(({ stages }) => stages.some(({ number }) => number === stage2));
@@ -16145,7 +16463,7 @@ async function listCutOffFiles({ boards, repositories }, { parentId, head: head2
   const cutOff2 = tasks.filter(
     (task) => writesInPlace(task) && !isOpen(task) && attemptOf(task).change.unlistedSince
   );
-  const repository2 = cutOff2.length > 0 && workspace && existsSync27(workspace) && await repositories.open(workspace);
+  const repository2 = cutOff2.length > 0 && workspace && existsSync30(workspace) && await repositories.open(workspace);
   if (!repository2) return;
   const tip = await repository2.mark();
   for (const task of cutOff2) {
@@ -16161,28 +16479,28 @@ async function listCutOffFiles({ boards, repositories }, { parentId, head: head2
 
 // lib/review/deep/copies.ts
 import { hash as hash16 } from "node:crypto";
-import { existsSync as existsSync28 } from "node:fs";
+import { existsSync as existsSync31 } from "node:fs";
 import { mkdir as mkdir3, readdir as readdir5, readFile as readFile9, realpath as realpath2, rename, rm as rm8, writeFile as writeFile6 } from "node:fs/promises";
-import { join as join49 } from "node:path";
+import { join as join51 } from "node:path";
 var COPIES_REMAIN = "Could not remove the reviewed files";
 var OWNER_FILE = "owner";
-var homeOf = (dataDirectory) => join49(dataDirectory, "reviews");
+var homeOf = (dataDirectory) => join51(dataDirectory, "reviews");
 function folderOf(dataDirectory, parentId, id2) {
   const name2 = hash16("sha256", `${parentId}
 ${id2}`).slice(0, 12);
-  return join49(homeOf(dataDirectory), name2);
+  return join51(homeOf(dataDirectory), name2);
 }
 var removeCopy = (folder) => rm8(folder, { recursive: true, force: true, maxRetries: 2 });
 async function makeCopy(dataDirectory, [parentId, id2], { shadow, tree, diff: diff3 }) {
   const folder = folderOf(dataDirectory, parentId, id2);
   await mkdir3(folder, { recursive: true, mode: 448 });
   const root = await realpath2(folder);
-  const copy = { root, files: join49(root, "files"), diff: join49(root, "changes.diff") };
-  if (existsSync28(copy.files)) return copy;
-  await writeFile6(join49(root, OWNER_FILE), `${parentId}
+  const copy = { root, files: join51(root, "files"), diff: join51(root, "changes.diff") };
+  if (existsSync31(copy.files)) return copy;
+  await writeFile6(join51(root, OWNER_FILE), `${parentId}
 ${id2}`, { mode: 384 });
   await writeFile6(copy.diff, diff3, { mode: 384 });
-  const draft = join49(root, "draft");
+  const draft = join51(root, "draft");
   await mkdir3(draft, { recursive: true, mode: 448 });
   await exportTree(shadow, tree, draft);
   await rename(draft, copy.files);
@@ -16193,17 +16511,17 @@ async function sweepCopies({
   ledger
 }) {
   const home = homeOf(dataDirectory);
-  for (const name2 of existsSync28(home) ? await readdir5(home) : []) {
-    const owner = await readFile9(join49(home, name2, OWNER_FILE), "utf8").catch(() => "");
+  for (const name2 of existsSync31(home) ? await readdir5(home) : []) {
+    const owner = await readFile9(join51(home, name2, OWNER_FILE), "utf8").catch(() => "");
     const [parentId, id2] = owner.split("\n");
     if (!parentId || !id2) continue;
     const task = ledger.recall(asParentId(parentId), keyOf(id2));
-    if (!task || !isOpen(task)) await removeCopy(join49(home, name2));
+    if (!task || !isOpen(task)) await removeCopy(join51(home, name2));
   }
 }
 
 // lib/app/upkeep/checkout-care.ts
-import { existsSync as existsSync30 } from "node:fs";
+import { existsSync as existsSync32 } from "node:fs";
 
 // lib/core/commands/checkout.ts
 function rebase(draft, ref, { base, tip, conflicts, mergedByCode = [], brief = { hunks: "", rivals: [] } }) {
@@ -16242,8 +16560,8 @@ function inShort(files, tops) {
 // lib/checkout/change/own-path.ts
 var MOST_READ_MB = 512;
 async function withUsersPath({ root, repository: { raw, root: usersRoot } }, [base, tip]) {
-  const search = ["diff-tree", "-r", "-z", "--name-only", `-S${root}`, base, tip];
-  const found = new Set(base === tip ? [] : await pathsFrom(search, raw));
+  const search2 = ["diff-tree", "-r", "-z", "--name-only", `-S${root}`, base, tip];
+  const found = new Set(base === tip ? [] : await pathsFrom(search2, raw));
   if (found.size === 0) return tip;
   const entries = [];
   for (const { path, after } of await differences(raw, base, tip)) {
@@ -16341,35 +16659,6 @@ ${text4}`)),
 
 // lib/work/fill.ts
 import { appendFile, mkdir as mkdir4 } from "node:fs/promises";
-
-// lib/checkout/home.ts
-import { existsSync as existsSync29, readFileSync as readFileSync12 } from "node:fs";
-import { basename as basename9, join as join50 } from "node:path";
-var FILES = {
-  index: "index",
-  copies: "ignored.jsonl",
-  links: "links.jsonl",
-  modes: "modes.jsonl",
-  /** The task's `writes`. */
-  writes: "writes.json",
-  /** The keys of the installs that have run for its task, one to a line. */
-  installed: "installed",
-  bytes: "bytes",
-  /** A folder, with all that it takes to mount what the checkout has been lent. */
-  loans: "loans",
-  whiteout: "whiteout",
-  /** Present once the copy is complete. */
-  ready: "ready",
-  /** Present, and naming its tree, while the copy is as `clean` left it. */
-  clean: "clean"
-};
-var fileIn = (home, name2) => join50(home, FILES[name2]);
-var textIn = (home, name2) => existsSync29(fileIn(home, name2)) ? readFileSync12(fileIn(home, name2), "utf8") : "";
-var isComplete = (home) => existsSync29(fileIn(home, "ready"));
-var bytesIn = (home) => Number(textIn(home, "bytes"));
-var rootIn = (home, { root }) => join50(home, "tree", basename9(root));
-
-// lib/work/fill.ts
 async function openCheckout(job, repository2) {
   const { task, parent, boards, checkouts } = job;
   const holder = boards.execute(parent.id, (draft) => draft.task(holderOf(task) ?? task.id));
@@ -16563,7 +16852,7 @@ async function salvage(services, holder) {
   if (!task || isOpen(task) || !unlistedSince) return;
   const parentId = asParentId(holder.parentId);
   const { workspace = "" } = boards.peek(parentId)?.head ?? {};
-  const repository2 = existsSync30(workspace) ? await repositories.open(workspace) : void 0;
+  const repository2 = existsSync32(workspace) ? await repositories.open(workspace) : void 0;
   const tip = repository2 && await checkouts.peek(repository2, holder);
   const { files, conflicts = [] } = attemptOf(task).change;
   const listing = tip ? await listingOf(repository2, workspace, task, tip) : { attempt: task.attempts.length - 1, tip: unlistedSince, files, conflicts };
@@ -16589,19 +16878,19 @@ async function careForCheckouts(services) {
 }
 
 // lib/app/upkeep/replaced-files.ts
-import { existsSync as existsSync33, writeFileSync as writeFileSync10 } from "node:fs";
+import { existsSync as existsSync35, writeFileSync as writeFileSync10 } from "node:fs";
 import { writeFile as writeFile8 } from "node:fs/promises";
-import { join as join56 } from "node:path";
+import { join as join57 } from "node:path";
 
 // lib/landing/journal/settle.ts
-import { existsSync as existsSync32, realpathSync as realpathSync4, unlinkSync as unlinkSync2 } from "node:fs";
+import { existsSync as existsSync34, realpathSync as realpathSync4, unlinkSync as unlinkSync2 } from "node:fs";
 import { mkdir as mkdir6 } from "node:fs/promises";
-import { join as join55 } from "node:path";
+import { join as join56 } from "node:path";
 
 // lib/landing/journal/journal.ts
 import { randomUUID as randomUUID3 } from "node:crypto";
-import { appendFileSync as appendFileSync2, existsSync as existsSync31, readFileSync as readFileSync13, truncateSync } from "node:fs";
-import { basename as basename10, dirname as dirname19, join as join51 } from "node:path";
+import { appendFileSync as appendFileSync2, existsSync as existsSync33, readFileSync as readFileSync13, truncateSync } from "node:fs";
+import { basename as basename12, dirname as dirname20, join as join52 } from "node:path";
 import { z as z19 } from "zod";
 
 // lib/system/lines-file.ts
@@ -16641,7 +16930,7 @@ var FILES2 = {
   replaced: "old"
 };
 var BOOT_FILE = "/proc/sys/kernel/random/boot_id";
-var THIS_BOOT = existsSync31(BOOT_FILE) ? readFileSync13(BOOT_FILE, "utf8").trim() : randomUUID3();
+var THIS_BOOT = existsSync33(BOOT_FILE) ? readFileSync13(BOOT_FILE, "utf8").trim() : randomUUID3();
 var stepSchema = z19.object({
   path: z19.string(),
   removes: z19.boolean(),
@@ -16673,29 +16962,29 @@ function draftOf({ receipt }, { path, within: within3 }, index) {
 }
 async function writeJournal(journal) {
   const { folder, steps } = journal;
-  await writeLines(join51(folder, FILES2.steps), steps);
+  await writeLines(join52(folder, FILES2.steps), steps);
   const intent = intentSchema.parse({ ...journal, boot: THIS_BOOT });
   const copies = steps.flatMap((step, index) => [
     stagedOf(journal, step),
     backupOf(journal, index)
   ]);
   await flush(folder, [FILES2.steps, ...copies.map(({ path }) => path)]);
-  writeWhole(join51(folder, FILES2.intent), JSON.stringify(intent), { flush: true });
-  const landings = dirname19(folder);
-  await flush(dirname19(landings), [`${basename10(landings)}/${basename10(folder)}`]);
+  writeWhole(join52(folder, FILES2.intent), JSON.stringify(intent), { flush: true });
+  const landings = dirname20(folder);
+  await flush(dirname20(landings), [`${basename12(landings)}/${basename12(folder)}`]);
 }
 function readIntent(folder) {
   if (!fileAt(folder, FILES2.intent)?.isFile()) return void 0;
-  return intentSchema.parse(JSON.parse(readFileSync13(join51(folder, FILES2.intent), "utf8")));
+  return intentSchema.parse(JSON.parse(readFileSync13(join52(folder, FILES2.intent), "utf8")));
 }
 async function readSteps(folder) {
-  const file = join51(folder, FILES2.steps);
+  const file = join52(folder, FILES2.steps);
   if (!fileAt(folder, FILES2.steps)?.isFile()) throw new Error(`${file} is missing`);
   return readLines(file, stepSchema);
 }
 var stepsBegun = ({ folder, steps, boot = THIS_BOOT }) => boot === THIS_BOOT ? entryAt(folder, FILES2.begun)?.size ?? 0 : steps.length;
-var beginStep = ({ folder }) => appendFileSync2(join51(folder, FILES2.begun), ".");
-var forgetStepsFrom = ({ folder }, index) => truncateSync(join51(folder, FILES2.begun), index);
+var beginStep = ({ folder }) => appendFileSync2(join52(folder, FILES2.begun), ".");
+var forgetStepsFrom = ({ folder }, index) => truncateSync(join52(folder, FILES2.begun), index);
 var flushFolders = ({ root, steps }) => flush(
   root,
   steps.map(({ path }) => parentOf(path))
@@ -16711,7 +17000,7 @@ import {
   renameSync as renameSync2,
   writeFileSync as writeFileSync8
 } from "node:fs";
-import { join as join52 } from "node:path";
+import { join as join53 } from "node:path";
 var OUR_FOLDER = "dsh-sisyphus";
 var LOCK = `${OUR_FOLDER}/lock`;
 var LATEST = `${OUR_FOLDER}/latest`;
@@ -16721,7 +17010,7 @@ var markerOf = (receipt, extent) => `${OUR_FOLDER}/${receipt}.${extent}`;
 var isReadOnly2 = (error) => hasCode(error, "EROFS", "EACCES", "EPERM");
 function isOurs(gitDirectory) {
   try {
-    accessSync4(join52(gitDirectory, OUR_FOLDER), constants5.R_OK | constants5.W_OK);
+    accessSync4(join53(gitDirectory, OUR_FOLDER), constants5.R_OK | constants5.W_OK);
     return isRealFolder(gitDirectory, OUR_FOLDER);
   } catch (error) {
     if (isReadOnly2(error) || hasCode(error, "ENOENT", "ENOTDIR", "ELOOP")) return false;
@@ -16732,13 +17021,13 @@ async function lockIn(gitDirectory) {
   try {
     const folder = entryAt(gitDirectory, OUR_FOLDER);
     if (folder && !folder.isDirectory()) await removeAll(gitDirectory, OUR_FOLDER);
-    if (!folder?.isDirectory()) mkdirSync11(join52(gitDirectory, OUR_FOLDER), { mode: 448 });
+    if (!folder?.isDirectory()) mkdirSync11(join53(gitDirectory, OUR_FOLDER), { mode: 448 });
     if (!isOurs(gitDirectory)) return void 0;
     const lock = entryAt(gitDirectory, LOCK);
-    if (lock?.isFile() && lock.size === 0) return join52(gitDirectory, LOCK);
+    if (lock?.isFile() && lock.size === 0) return join53(gitDirectory, LOCK);
     if (lock) await removeAll(gitDirectory, LOCK);
-    writeFileSync8(join52(gitDirectory, LOCK), "", { flag: "wx", mode: 384 });
-    return join52(gitDirectory, LOCK);
+    writeFileSync8(join53(gitDirectory, LOCK), "", { flag: "wx", mode: 384 });
+    return join53(gitDirectory, LOCK);
   } catch (error) {
     if (hasCode(error, "EEXIST")) return lockIn(gitDirectory);
     if (isReadOnly2(error) || hasCode(error, "ENOENT")) return void 0;
@@ -16748,7 +17037,7 @@ async function lockIn(gitDirectory) {
 function requireWritable(gitDirectory) {
   if (isOurs(gitDirectory)) return;
   throw new Error(
-    `${join52(gitDirectory, OUR_FOLDER)} takes no writes, and a landing needs its lock there. Make it writable`
+    `${join53(gitDirectory, OUR_FOLDER)} takes no writes, and a landing needs its lock there. Make it writable`
   );
 }
 async function addMarker({ gitDirectory, receipt, folder }) {
@@ -16764,7 +17053,7 @@ function renameMarker(landing, to) {
 }
 async function markExtent(landing, extent) {
   renameMarker(landing, markerOf(landing.receipt, extent));
-  await flush(join52(landing.gitDirectory, OUR_FOLDER));
+  await flush(join53(landing.gitDirectory, OUR_FOLDER));
 }
 async function retireMarker(landing, counts2) {
   const extent = extentOf(landing);
@@ -16778,7 +17067,7 @@ function receiptsOf(gitDirectory, extent) {
 }
 function halfWrittenIn(gitDirectory) {
   return receiptsOf(gitDirectory, "part").map((receipt) => {
-    const marker = join52(gitDirectory, markerOf(receipt, "part"));
+    const marker = join53(gitDirectory, markerOf(receipt, "part"));
     const entry = entryAt(marker, "");
     const isReadable = entry?.isFile() && entry.size <= MOST_PATH_BYTES;
     return { receipt, marker, folder: isReadable ? readFileSync14(marker, "utf8") : "" };
@@ -16791,7 +17080,7 @@ var latestIn = (gitDirectory) => [
 
 // lib/landing/journal/originals.ts
 import {
-  chmodSync as chmodSync2,
+  chmodSync as chmodSync3,
   closeSync as closeSync2,
   fstatSync,
   linkSync as linkSync2,
@@ -16801,11 +17090,11 @@ import {
   statSync as statSync9,
   writeFileSync as writeFileSync9
 } from "node:fs";
-import { join as join53 } from "node:path";
+import { join as join54 } from "node:path";
 var MOST_OPEN = process.platform === "win32" ? 0 : 128;
-var deviceOf = (folder) => statSync9(folder, { throwIfNoEntry: false })?.dev;
+var deviceOf2 = (folder) => statSync9(folder, { throwIfNoEntry: false })?.dev;
 function folderOf2({ root, gitDirectory, receipt }) {
-  return deviceOf(gitDirectory) === deviceOf(root) ? { root: gitDirectory, path: `${OUR_FOLDER}/${receipt}` } : { root, path: `.dsh-sisyphus-${receipt}` };
+  return deviceOf2(gitDirectory) === deviceOf2(root) ? { root: gitDirectory, path: `${OUR_FOLDER}/${receipt}` } : { root, path: `.dsh-sisyphus-${receipt}` };
 }
 function linkOf(journal, index) {
   const { root, path } = folderOf2(journal);
@@ -16828,7 +17117,7 @@ var Originals = class {
     this.#journal = journal;
     const { root, path } = folderOf2(journal);
     mkdirSync12(under(root, path), { mode: 448 });
-    if (root === journal.root) writeFileSync9(join53(root, path, ".gitignore"), "*\n", { flag: "wx" });
+    if (root === journal.root) writeFileSync9(join54(root, path, ".gitignore"), "*\n", { flag: "wx" });
   }
   hold(index, path, was) {
     if (!was.isFile() && process.platform !== "linux") return;
@@ -16861,8 +17150,8 @@ var Originals = class {
       for (const { index, descriptor, was } of written) {
         if (descriptor === void 0) continue;
         const late = lateCopyOf(this.#journal, index);
-        writeWhole(join53(late.root, late.path), readFileSync15(descriptor), { flush: true });
-        chmodSync2(under(late.root, late.path), was.mode & 511);
+        writeWhole(join54(late.root, late.path), readFileSync15(descriptor), { flush: true });
+        chmodSync3(under(late.root, late.path), was.mode & 511);
       }
       return written[0]?.path;
     } finally {
@@ -16874,20 +17163,20 @@ var Originals = class {
 // lib/landing/journal/take-back.ts
 import { renameSync as renameSync3, rmdirSync, unlinkSync } from "node:fs";
 import { mkdir as mkdir5, rename as rename2, rm as rm9, writeFile as writeFile7 } from "node:fs/promises";
-import { join as join54 } from "node:path";
+import { join as join55 } from "node:path";
 async function merged(scratch, sides, ...options) {
   await mkdir5(scratch, { recursive: true, mode: 448 });
   for (const [name2, { root, path }] of Object.entries(sides)) {
     const entry = fileAt(root, path);
     if (!entry?.isFile()) return void 0;
-    await rm9(join54(scratch, name2), { force: true });
+    await rm9(join55(scratch, name2), { force: true });
     await copyEntry({ from: root, to: scratch }, path, entry, name2);
   }
   const args = ["merge-file", "--stdout", ...options, "ours", "base", "theirs"];
   const text4 = await git(args, { cwd: scratch }).catch(() => void 0);
   if (!text4) return void 0;
-  await writeFile7(join54(scratch, "ours"), text4);
-  await rename2(join54(scratch, "ours"), join54(scratch, "merged"));
+  await writeFile7(join55(scratch, "ours"), text4);
+  await rename2(join55(scratch, "ours"), join55(scratch, "merged"));
   return { root: scratch, path: "merged" };
 }
 var originalOf = (journal, index) => [linkOf(journal, index), lateCopyOf(journal, index)].find(
@@ -16977,12 +17266,12 @@ async function keep(journal, [index, step], [dataDirectory, name2]) {
   const entry = fileAt(original.root, original.path);
   if (!entry) return void 0;
   const path = `${name2}/${journal.receipt}/${step.path}`;
-  await mkdir6(join55(dataDirectory, name2), { recursive: true, mode: 448 });
+  await mkdir6(join56(dataDirectory, name2), { recursive: true, mode: 448 });
   if (!makeFolder(dataDirectory, parentOf(path))) return void 0;
   await removeAll(dataDirectory, path);
   await copyEntry({ from: original.root, to: dataDirectory }, original.path, entry, path);
   await flush(dataDirectory, [path]);
-  return join55(dataDirectory, readable(path));
+  return join56(dataDirectory, readable(path));
 }
 async function withdraw2(journal, { folder, dataDirectory, warn }) {
   await markExtent(journal, "part");
@@ -16991,7 +17280,7 @@ async function withdraw2(journal, { folder, dataDirectory, warn }) {
     async onLeft(step, index) {
       const kept2 = await keep(journal, [index, step], [dataDirectory, SET_ASIDE2]);
       warn?.(
-        `${join55(journal.root, readable(step.path))} was edited while a change of task ${journal.taskId} was half written, so it is left as it is and may hold part of that change.` + (kept2 ? ` The earlier version is ${kept2}.` : "")
+        `${join56(journal.root, readable(step.path))} was edited while a change of task ${journal.taskId} was half written, so it is left as it is and may hold part of that change.` + (kept2 ? ` The earlier version is ${kept2}.` : "")
       );
     }
   });
@@ -17017,9 +17306,9 @@ async function settle2(settling, gitDirectory) {
     const journal = { ...intent, folder, gitDirectory, steps: await readSteps(folder) };
     const counts2 = settling.isRecorded(intent);
     if (counts2) await confirm2(journal, settling);
-    else if (existsSync32(intent.root) && extentOf(journal) !== "none")
+    else if (existsSync34(intent.root) && extentOf(journal) !== "none")
       await withdraw2(journal, settling);
-    unlinkSync2(join55(folder, FILES2.intent));
+    unlinkSync2(join56(folder, FILES2.intent));
     await flush(folder);
     await retireMarker(journal, counts2);
   }
@@ -17030,7 +17319,7 @@ var staysInTree = ({ path, within: within3 }) => !path.split("/").some((name2) =
 async function journalOf({ receipt, marker, folder }, tree) {
   let cause;
   try {
-    const intent = existsSync32(folder) && realpathSync4(folder) === folder && readIntent(folder);
+    const intent = existsSync34(folder) && realpathSync4(folder) === folder && readIntent(folder);
     if (intent && intent.receipt === receipt && realpathSync4(intent.root) === realpathSync4(tree.root)) {
       const steps = await readSteps(folder);
       if (steps.every(staysInTree)) return { ...intent, ...tree, folder, steps };
@@ -17062,9 +17351,9 @@ async function* filesIn(root, folder = "") {
 }
 async function tellOfReplacedFiles(services) {
   const { dataDirectory, treeLocks, warnings } = services;
-  const folder = join56(dataDirectory, REPLACED2);
+  const folder = join57(dataDirectory, REPLACED2);
   const [list, told] = [`${folder}.txt`, `${folder}.told`];
-  if (existsSync33(told)) return;
+  if (existsSync35(told)) return;
   await treeLocks.settleAll().catch(() => {
   });
   const paths = /* @__PURE__ */ new Set();
@@ -17072,17 +17361,17 @@ async function tellOfReplacedFiles(services) {
   for (const receipt of await namesOrNone(folder)) {
     const landing = entryAt(folder, toRaw(receipt));
     if (!landing?.isDirectory()) continue;
-    for await (const path of filesIn(join56(folder, receipt))) {
+    for await (const path of filesIn(join57(folder, receipt))) {
       paths.add(readable(path));
       rows.push(
-        `${landing.mtime.toISOString()}	${readable(path)}	${join56(folder, receipt, readable(path))}
+        `${landing.mtime.toISOString()}	${readable(path)}	${join57(folder, receipt, readable(path))}
 `
       );
     }
   }
   if (rows.length === 0) return;
   await writeFile8(list, rows.sort().join(""), { mode: 384 });
-  if (existsSync33(told)) return;
+  if (existsSync35(told)) return;
   const named2 = [...paths].slice(0, MOST_NAMED3).map(quote).join(", ");
   const more = paths.size > MOST_NAMED3 ? ` and ${paths.size - MOST_NAMED3} more` : "";
   warnings.raise(
@@ -17199,25 +17488,25 @@ var Replies = class {
 // lib/checkout/pool.ts
 import { hash as hash18, randomUUID as randomUUID4 } from "node:crypto";
 import {
-  existsSync as existsSync39,
+  existsSync as existsSync41,
   mkdirSync as mkdirSync14,
-  readdirSync as readdirSync8,
+  readdirSync as readdirSync9,
   readFileSync as readFileSync18,
   renameSync as renameSync4,
   writeFileSync as writeFileSync11
 } from "node:fs";
 import { rm as rm11 } from "node:fs/promises";
-import { basename as basename12, join as join61, sep as sep4 } from "node:path";
+import { basename as basename14, join as join62, sep as sep5 } from "node:path";
 import { z as z25 } from "zod";
 
 // lib/checkout/change/snapshot.ts
 import { z as z22 } from "zod";
 
 // lib/checkout/fill/links.ts
-import { existsSync as existsSync34, readlinkSync, unlinkSync as unlinkSync3 } from "node:fs";
+import { existsSync as existsSync36, readlinkSync as readlinkSync2, unlinkSync as unlinkSync3 } from "node:fs";
 import { z as z20 } from "zod";
 var linkSchema = z20.tuple([z20.string(), z20.object({ original: z20.string(), standIn: z20.string() })]);
-var targetOf2 = (root, path) => fileAt(root, path)?.isSymbolicLink() ? readlinkSync(under(root, path), "latin1") : void 0;
+var targetOf2 = (root, path) => fileAt(root, path)?.isSymbolicLink() ? readlinkSync2(under(root, path), "latin1") : void 0;
 var OutwardLinks = class _OutwardLinks {
   #file;
   #root;
@@ -17228,7 +17517,7 @@ var OutwardLinks = class _OutwardLinks {
     this.#links = links;
   }
   static async open(file, root) {
-    const links = existsSync34(file) ? await readLines(file, linkSchema) : [];
+    const links = existsSync36(file) ? await readLines(file, linkSchema) : [];
     return new _OutwardLinks(file, root, new Map(links));
   }
   get standIns() {
@@ -17264,7 +17553,7 @@ var OutwardLinks = class _OutwardLinks {
 };
 
 // lib/checkout/fill/mirror.ts
-import { existsSync as existsSync35 } from "node:fs";
+import { existsSync as existsSync37 } from "node:fs";
 import { z as z21 } from "zod";
 var copySchema = z21.object({
   path: z21.string(),
@@ -17292,7 +17581,7 @@ var Mirror = class _Mirror {
   }
   static async open(file) {
     const copies = /* @__PURE__ */ new Map();
-    for (const copy of existsSync35(file) ? await readLines(file, storedCopySchema) : []) {
+    for (const copy of existsSync37(file) ? await readLines(file, storedCopySchema) : []) {
       await pace();
       copies.set(copy.path, copy);
     }
@@ -17555,9 +17844,9 @@ async function peekAt(repository2, home) {
 }
 
 // lib/checkout/checkout.ts
-import { chmodSync as chmodSync4, existsSync as existsSync38, lutimesSync } from "node:fs";
+import { chmodSync as chmodSync5, existsSync as existsSync40, lutimesSync } from "node:fs";
 import { mkdir as mkdir7, rm as rm10, writeFile as writeFile9 } from "node:fs/promises";
-import { join as join60 } from "node:path";
+import { join as join61 } from "node:path";
 
 // lib/checkout/fill/fitness.ts
 var MOST_CHECKOUT_GB = 10;
@@ -17599,13 +17888,13 @@ async function bytesOf(raw, entries) {
 import { readFileSync as readFileSync17 } from "node:fs";
 
 // lib/checkout/fill/modes.ts
-import { chmodSync as chmodSync3, existsSync as existsSync36 } from "node:fs";
+import { chmodSync as chmodSync4, existsSync as existsSync38 } from "node:fs";
 import { z as z23 } from "zod";
-var modesGiven = async (file) => new Map(existsSync36(file) ? await readLines(file, z23.tuple([z23.string(), z23.number()])) : []);
+var modesGiven = async (file) => new Map(existsSync38(file) ? await readLines(file, z23.tuple([z23.string(), z23.number()])) : []);
 function setMode(root, path, entry, modes) {
   const mode = modeFor(entry, modes.get(path));
   if (mode === (entry.mode & 511) || !isRealFolder(root, parentOf(path))) return false;
-  chmodSync3(under(root, path), mode);
+  chmodSync4(under(root, path), mode);
   return true;
 }
 async function giveModes(root, file, modes) {
@@ -17667,8 +17956,8 @@ var NOTHING3 = { bytes: 0, isWanted: false };
 
 // lib/checkout/lend/loans.ts
 import { hash as hash17 } from "node:crypto";
-import { existsSync as existsSync37, mkdirSync as mkdirSync13, statSync as statSync10 } from "node:fs";
-import { dirname as dirname20, join as join57 } from "node:path";
+import { existsSync as existsSync39, mkdirSync as mkdirSync13, statSync as statSync10 } from "node:fs";
+import { dirname as dirname21, join as join58 } from "node:path";
 import { z as z24 } from "zod";
 var loanSchema = z24.union([
   /** Shown at `path` in the checkout, whose own folder there takes the writes. */
@@ -17701,15 +17990,15 @@ var Loans = class {
     this.#loans = z24.array(loanSchema).parse(JSON.parse(stored || "[]"));
   }
   get #list() {
-    return join57(this.#folder, "list.json");
+    return join58(this.#folder, "list.json");
   }
   folderOf({ source }, part) {
-    return join57(this.#folder, hash17("sha1", source), part);
+    return join58(this.#folder, hash17("sha1", source), part);
   }
   /** Those that can be shown now. The user may have deleted a folder, and a child moved its place. */
   get #usable() {
     return this.#loans.filter(
-      (loan) => existsSync37(loan.source) && (!("path" in loan) || isRealFolder(this.#root, toRaw(loan.path)))
+      (loan) => existsSync39(loan.source) && (!("path" in loan) || isRealFolder(this.#root, toRaw(loan.path)))
     );
   }
   get isEmpty() {
@@ -17729,7 +18018,7 @@ var Loans = class {
     );
   }
   #canLend(loan) {
-    const key = JSON.stringify([loan.source, dirname20(this.#home)]);
+    const key = JSON.stringify([loan.source, dirname21(this.#home)]);
     const answer = probes.get(key) ?? canOverlay(loan.source, this.#folder, !("isAside" in loan));
     probes.set(key, answer);
     return answer;
@@ -17737,7 +18026,7 @@ var Loans = class {
   /** False if the folder must be copied. `hidden` are paths within it that commands are not to see. */
   async add(loan, hidden = []) {
     if (this.#loans.some(({ source }) => source === loan.source)) return true;
-    if (!this.isOpen || !existsSync37(loan.source) || !await this.#canLend(loan)) return false;
+    if (!this.isOpen || !existsSync39(loan.source) || !await this.#canLend(loan)) return false;
     await removeAll(this.folderOf(loan, "mask"));
     await hide(this.folderOf(loan, "mask"), hidden, fileIn(this.#home, "whiteout"));
     if (!("path" in loan)) mkdirSync13(this.folderOf(loan, "upper"), { recursive: true });
@@ -17761,7 +18050,7 @@ var Loans = class {
   around(confine) {
     const loans = this.#usable;
     const targetOf3 = (loan) => {
-      if ("path" in loan) return join57(this.#root, loan.path);
+      if ("path" in loan) return join58(this.#root, loan.path);
       return "isAside" in loan ? this.folderOf(loan, "view") : loan.source;
     };
     const openings = loans.filter((loan) => !("path" in loan)).map((loan) => ({ from: targetOf3(loan), to: loan.source }));
@@ -17774,15 +18063,15 @@ var Loans = class {
         target: targetOf3(loan)
       })
     );
-    return overlays.length > 0 ? withOverlays(overlays, join57(this.#folder, "work"), argv) : argv;
+    return overlays.length > 0 ? withOverlays(overlays, join58(this.#folder, "work"), argv) : argv;
   }
 };
 
 // lib/checkout/lend/reach.ts
-import { basename as basename11, dirname as dirname21, join as join58 } from "node:path";
+import { basename as basename13, dirname as dirname22, join as join59 } from "node:path";
 function lentFilesAt(project, lent, path) {
   const real = (each) => slashedPath(project, physicalPath(project, each));
-  const links = foldersAbove(`${path}/`).filter(Boolean).map((step) => join58(real(dirname21(step)), basename11(step))).filter((step) => entryAt(project, toRaw(step))?.isSymbolicLink());
+  const links = foldersAbove(`${path}/`).filter(Boolean).map((step) => join59(real(dirname22(step)), basename13(step))).filter((step) => entryAt(project, toRaw(step))?.isSymbolicLink());
   return listWithin(
     project,
     [...links, real(path)].filter((each) => inScope(lent, each)).map(toRaw)
@@ -17790,7 +18079,7 @@ function lentFilesAt(project, lent, path) {
 }
 
 // lib/checkout/lend/share.ts
-import { join as join59 } from "node:path";
+import { join as join60 } from "node:path";
 var LEAST_FILE_BYTES = 64 * 2 ** 10;
 var LEAST_FOLDER_BYTES = 64 * 2 ** 20;
 var PACKAGE_CACHES = [".cache", ".vite", ".vite-temp"];
@@ -17820,7 +18109,7 @@ async function shareOf(user, named2, loans, lending) {
     const path = readable(raw);
     const isNamed = inScope(named2, raw) || named2.some((each) => each.startsWith(folder));
     if (isNamed || toRaw(path) !== raw) return false;
-    return loans.add({ source: join59(user.root, path), path }, hidden);
+    return loans.add({ source: join60(user.root, path), path }, hidden);
   };
   const signatures = new Map(user.signatures);
   const packages = Map.groupBy(user.packages.keys(), (path) => dependencyFolderOf(path) ?? "");
@@ -17930,7 +18219,7 @@ var Checkout = class _Checkout {
     return this.#mirror.isUntouched(this.root, path);
   }
   async #requireDistinctNames(tree) {
-    const ignoresCase = existsSync38(join60(this.home, "TREE"));
+    const ignoresCase = existsSync40(join61(this.home, "TREE"));
     if (ignoresCase) await requireDistinctNames(this.#folder, tree);
   }
   async #fillEmpty(tree, listing, options) {
@@ -17991,7 +18280,7 @@ var Checkout = class _Checkout {
       const original = entryAt(this.repository.root, path);
       if (!original?.isFile() || !(original.mode & 64)) continue;
       if (isRealFolder(this.root, parentOf(path)) && entryAt(this.root, path)?.isFile())
-        chmodSync4(under(this.root, path), 493);
+        chmodSync5(under(this.root, path), 493);
     }
   }
   async #write(paths, links) {
@@ -18036,7 +18325,7 @@ var Checkout = class _Checkout {
    */
   async show(tree, options) {
     const clean = textIn(this.home, "clean");
-    const isEmpty2 = !existsSync38(fileIn(this.home, "index"));
+    const isEmpty2 = !existsSync40(fileIn(this.home, "index"));
     await rm10(fileIn(this.home, "clean"), { force: true });
     await writeFile9(fileIn(this.home, "writes"), JSON.stringify(options.writes ?? []));
     const listing = this.#share(options);
@@ -18148,6 +18437,8 @@ var Checkouts = class {
   #cleaning = /* @__PURE__ */ new Set();
   /** The keys of the repositories in which a command could not work with what was lent. */
   needCopies = /* @__PURE__ */ new Set();
+  /** The keys of those whose folder no overlay can show. */
+  lackOverlay = /* @__PURE__ */ new Set();
   /** Called when a checkout has no user left. */
   onReleased = () => {
   };
@@ -18180,11 +18471,11 @@ var Checkouts = class {
     return this.#held.entries().some(([name2, { users }]) => users > 0 && isForCheck(name2));
   }
   #path(name2) {
-    return join61(this.#options.directory, name2);
+    return join62(this.#options.directory, name2);
   }
   #names() {
     const { directory } = this.#options;
-    return existsSync39(directory) ? readdirSync8(directory).filter((name2) => !isHidden(name2)) : [];
+    return existsSync41(directory) ? readdirSync9(directory).filter((name2) => !isHidden(name2)) : [];
   }
   /** False if another host was quicker. */
   #rename(from, to) {
@@ -18210,26 +18501,26 @@ var Checkouts = class {
   }
   /** Removes a borrowed checkout, caches and all, so that it becomes no spare. */
   discard({ home }) {
-    return this.#remove(basename12(home));
+    return this.#remove(basename14(home));
   }
   /** The checkout that a path lies in, if this host has it open. */
   holding(path) {
-    return this.#open.values().find(({ root }) => path === root || path.startsWith(root + sep4));
+    return this.#open.values().find(({ root }) => path === root || path.startsWith(root + sep5));
   }
   has(holder) {
     return isComplete(this.#path(nameFor(holder)));
   }
   /** The tree of the files in the holder's checkout as they are now, unless it has none or has just lost it. */
   async peek(repository2, holder) {
-    const home = existsSync39(this.#options.directory) && this.#path(nameFor(holder));
+    const home = existsSync41(this.#options.directory) && this.#path(nameFor(holder));
     if (!home || !isComplete(home)) return void 0;
     const seen = peekAt(repository2, home);
     await Promise.allSettled([seen]);
     return isComplete(home) ? seen : void 0;
   }
   #holderOf(name2) {
-    const file = join61(this.#path(name2), HOLDER_FILE);
-    if (!name2.startsWith("task") || !existsSync39(file)) return void 0;
+    const file = join62(this.#path(name2), HOLDER_FILE);
+    if (!name2.startsWith("task") || !existsSync41(file)) return void 0;
     try {
       return holderSchema.parse(JSON.parse(readFileSync18(file, "utf8")));
     } catch {
@@ -18287,7 +18578,7 @@ var Checkouts = class {
   async #openAs(repository2, holder, name2, earlier) {
     const home = this.#path(name2);
     mkdirSync14(home, { recursive: true, mode: 448 });
-    if (!isComplete(home)) writeFileSync11(join61(home, HOLDER_FILE), JSON.stringify(holder));
+    if (!isComplete(home)) writeFileSync11(join62(home, HOLDER_FILE), JSON.stringify(holder));
     const checkout = await Checkout.at(repository2, home, this.#claimFor(name2), earlier);
     this.#open.set(name2, checkout);
     return checkout;
@@ -18321,9 +18612,9 @@ var Checkouts = class {
         const checkout = await Checkout.at(repository2, home, this.#claimFor(name2), used);
         await checkout.clean();
         const spare = kind + (isForCheck(name2) ? idIn(name2) : newId());
-        await rm11(join61(home, HOLDER_FILE));
+        await rm11(join62(home, HOLDER_FILE));
         this.#spares.set(spare, checkout);
-        this.#rename(basename12(home), spare);
+        this.#rename(basename14(home), spare);
       } catch {
         await removeAll(home);
       } finally {
@@ -18390,17 +18681,17 @@ var Checkouts = class {
 
 // lib/checkout/pool-folder.ts
 import { hash as hash19 } from "node:crypto";
-import { renameSync as renameSync5, symlinkSync, writeFileSync as writeFileSync12 } from "node:fs";
-import { dirname as dirname22, join as join62, sep as sep5 } from "node:path";
+import { renameSync as renameSync5, symlinkSync as symlinkSync2, writeFileSync as writeFileSync12 } from "node:fs";
+import { dirname as dirname23, join as join63, sep as sep6 } from "node:path";
 var VISIBLE_FOLDER = "dsh-sisyphus-checkouts";
 function moveIntoSight(own, above) {
-  const shared = privateDirectory(join62(above, VISIBLE_FOLDER));
-  writeFileSync12(join62(shared, ".gitignore"), "*\n");
-  const visible = join62(shared, hash19("sha256", own).slice(0, 8));
-  privateDirectory(dirname22(own));
+  const shared = privateDirectory(join63(above, VISIBLE_FOLDER));
+  writeFileSync12(join63(shared, ".gitignore"), "*\n");
+  const visible = join63(shared, hash19("sha256", own).slice(0, 8));
+  privateDirectory(dirname23(own));
   if (entryAt(own, "")?.isDirectory()) renameSync5(own, visible);
   try {
-    symlinkSync(privateDirectory(visible), own, "junction");
+    symlinkSync2(privateDirectory(visible), own, "junction");
   } catch (error) {
     if (!hasCode(error, "EEXIST")) throw error;
   }
@@ -18408,7 +18699,7 @@ function moveIntoSight(own, above) {
 }
 function makeCheckoutsFolder(folder, warn) {
   const own = physicalPath(process.cwd(), folder);
-  const hiddenFrom = own.indexOf(`${sep5}.`);
+  const hiddenFrom = own.indexOf(`${sep6}.`);
   if (hiddenFrom < 0 || entryAt(folder, "")?.isSymbolicLink()) return privateDirectory(own);
   try {
     return moveIntoSight(own, own.slice(0, hiddenFrom + 1));
@@ -18422,14 +18713,14 @@ function makeCheckoutsFolder(folder, warn) {
 
 // lib/config/prompts.ts
 import { readFileSync as readFileSync19 } from "node:fs";
-import { join as join63 } from "node:path";
+import { join as join64 } from "node:path";
 var Prompts = class {
   #roles;
   #settings;
   #texts;
   constructor(directory, roles, settings) {
     this.#settings = settings;
-    const read6 = (name2) => readFileSync19(join63(directory, `${name2}.md`), "utf8").trim();
+    const read6 = (name2) => readFileSync19(join64(directory, `${name2}.md`), "utf8").trim();
     this.#texts = {
       sisyphus: read6("sisyphus"),
       mcp: read6("mcp"),
@@ -18462,8 +18753,8 @@ ${roles.join("\n")}${choice}`;
 };
 
 // lib/config/roles.ts
-import { existsSync as existsSync40, readdirSync as readdirSync9 } from "node:fs";
-import { join as join64 } from "node:path";
+import { existsSync as existsSync42, readdirSync as readdirSync10 } from "node:fs";
+import { join as join65 } from "node:path";
 import { isDeepStrictEqual as isDeepStrictEqual10 } from "node:util";
 var EVERY_ROLE = "";
 var Roles = class {
@@ -18474,7 +18765,7 @@ var Roles = class {
   /** Each file that could not be read, by name. */
   #problems = /* @__PURE__ */ new Map();
   constructor(builtInDirectory, directory, warn) {
-    const roles = readdirSync9(builtInDirectory).filter(isMarkdown).sort().map((file) => readRole(join64(builtInDirectory, file), false));
+    const roles = readdirSync10(builtInDirectory).filter(isMarkdown).sort().map((file) => readRole(join65(builtInDirectory, file), false));
     this.#builtIn = new Map(roles.map((role) => [role.name, role]));
     this.#roles = this.#builtIn;
     this.directory = directory;
@@ -18506,9 +18797,9 @@ var Roles = class {
       }
     };
     skipOnError(EVERY_ROLE, this.directory, () => {
-      const files = existsSync40(this.directory) ? readdirSync9(this.directory).sort() : [];
+      const files = existsSync42(this.directory) ? readdirSync10(this.directory).sort() : [];
       for (const file of files.filter(isMarkdown)) {
-        const [name2, path] = [roleName(file), join64(this.directory, file)];
+        const [name2, path] = [roleName(file), join65(this.directory, file)];
         skipOnError(name2, path, () => {
           if (roles.get(name2)?.custom)
             throw new Error("another file has the same name but for case");
@@ -18516,7 +18807,7 @@ var Roles = class {
         });
       }
       for (const { file, meant } of misnamedMarkdown(files))
-        skip(roleName(meant), join64(this.directory, file), `rename it to ${meant}`);
+        skip(roleName(meant), join65(this.directory, file), `rename it to ${meant}`);
     });
     for (const [name2, role] of this.#roles)
       if (problems.has(name2) || problems.has(EVERY_ROLE)) roles.set(name2, role);
@@ -19071,7 +19362,7 @@ function goOnWithout(draft, flaws) {
 }
 
 // lib/store/ledger.ts
-import { sep as sep6 } from "node:path";
+import { sep as sep7 } from "node:path";
 
 // lib/store/load.ts
 function storedPlan(db, parentId, id2) {
@@ -19262,7 +19553,7 @@ var Ledger = class {
   parentsWithin(folder) {
     const sql = `SELECT id, owner FROM parents
                  WHERE instr(iif(json_valid(head), head ->> 'workspace', NULL) || ?2, ?1 || ?2) = 1 ORDER BY updated_at DESC`;
-    return this.db.all(sql, folder, sep6);
+    return this.db.all(sql, folder, sep7);
   }
   owned() {
     return this.db.all("SELECT id, owner FROM parents WHERE owner IS NOT NULL");
@@ -20217,7 +20508,7 @@ async function finishCutOffCommit(job, repository2) {
 // lib/landing/journal/land.ts
 import { randomUUID as randomUUID5 } from "node:crypto";
 import { mkdir as mkdir8 } from "node:fs/promises";
-import { join as join65 } from "node:path";
+import { join as join66 } from "node:path";
 
 // lib/landing/journal/write.ts
 import { renameSync as renameSync6, unlinkSync as unlinkSync4 } from "node:fs";
@@ -20287,9 +20578,9 @@ async function writeChange(journal, signal) {
 var latestLanding = ({ shadow }) => latestIn(shadow.gitDirectory);
 async function stage(raw, trees, folder) {
   for (const name2 of [FILES2.staged, FILES2.replaced])
-    await mkdir8(join65(folder, name2), { recursive: true, mode: 448 });
+    await mkdir8(join66(folder, name2), { recursive: true, mode: 448 });
   try {
-    const { steps, found } = await stepsBetween(raw, trees, join65(folder, FILES2.staged));
+    const { steps, found } = await stepsBetween(raw, trees, join66(folder, FILES2.staged));
     const base = found.length > 0 ? await withEntries(raw, trees[0], found.map(asAfter)) : trees[0];
     return { steps, base };
   } catch (error) {
@@ -20671,14 +20962,14 @@ var MergeQueues = class {
 };
 
 // lib/landing/tree-locks.ts
-import { existsSync as existsSync41 } from "node:fs";
+import { existsSync as existsSync43 } from "node:fs";
 import { mkdir as mkdir9 } from "node:fs/promises";
-import { basename as basename13, join as join66 } from "node:path";
+import { basename as basename15, join as join67 } from "node:path";
 import { setTimeout as delay9 } from "node:timers/promises";
 var LOCK_RETRY_MS = 25;
 async function gitDirectoryOf(root) {
-  const usual = join66(root, ".git");
-  return existsSync41(usual) ? gitText(["rev-parse", "--absolute-git-dir"], { cwd: root }) : usual;
+  const usual = join67(root, ".git");
+  return existsSync43(usual) ? gitText(["rev-parse", "--absolute-git-dir"], { cwd: root }) : usual;
 }
 var TreeLocks = class {
   #options;
@@ -20688,10 +20979,10 @@ var TreeLocks = class {
     this.#options = options;
   }
   #folder(name2) {
-    return join66(this.#options.dataDirectory, name2);
+    return join67(this.#options.dataDirectory, name2);
   }
   #settling(key) {
-    return { ...this.#options, folder: join66(this.#folder("landings"), key) };
+    return { ...this.#options, folder: join67(this.#folder("landings"), key) };
   }
   /** Tells of each landing or undoing as it begins. Returns the function that ends that. */
   watch(watcher) {
@@ -20718,7 +21009,7 @@ var TreeLocks = class {
     this.#turns.set(key, turns);
     const prepare6 = async () => {
       await mkdir9(this.#folder("locks"), { recursive: true, mode: 448 });
-      return join66(this.#folder("locks"), key);
+      return join67(this.#folder("locks"), key);
     };
     return turns.take(() => this.#holding(prepare6, work));
   }
@@ -20734,7 +21025,7 @@ var TreeLocks = class {
     );
   }
   lock = (shadow, work) => {
-    const key = basename13(shadow.directory);
+    const key = basename15(shadow.directory);
     return this.#withJournal(key, () => this.#withTree(key, shadow, work));
   };
   /** Finishes or takes back every landing that was cut off, whether or not its session is open. */
@@ -21598,12 +21889,12 @@ var conductReview = async (job) => {
 };
 
 // lib/store/open.ts
-import { existsSync as existsSync44, statSync as statSync12 } from "node:fs";
-import { dirname as dirname24 } from "node:path";
+import { existsSync as existsSync46, statSync as statSync12 } from "node:fs";
+import { dirname as dirname25 } from "node:path";
 
 // lib/store/damage/file.ts
-import { existsSync as existsSync42, readdirSync as readdirSync10, renameSync as renameSync7, rmSync as rmSync4, statSync as statSync11 } from "node:fs";
-import { basename as basename14, dirname as dirname23, join as join67 } from "node:path";
+import { existsSync as existsSync44, readdirSync as readdirSync11, renameSync as renameSync7, rmSync as rmSync4, statSync as statSync11 } from "node:fs";
+import { basename as basename16, dirname as dirname24, join as join68 } from "node:path";
 import { DatabaseSync as DatabaseSync3 } from "node:sqlite";
 var SQLITE_CORRUPT = 11;
 var SQLITE_NOTADB = 26;
@@ -21617,7 +21908,7 @@ function damageIn(sqlite, path) {
     const format = Number(sqlite.prepare("PRAGMA user_version").get()?.user_version);
     requireKnownFormat(path, format);
     sqlite.prepare("SELECT count(*) FROM sqlite_schema").get();
-    if (format === FORMAT && !existsSync42(flagOf(path))) return void 0;
+    if (format === FORMAT && !existsSync44(flagOf(path))) return void 0;
     const verdict = sqlite.prepare("PRAGMA quick_check(1)").get()?.quick_check;
     return verdict === "ok" ? void 0 : String(verdict);
   } catch (error) {
@@ -21626,12 +21917,12 @@ function damageIn(sqlite, path) {
   }
 }
 var connect3 = (path, readOnly = false) => new DatabaseSync3(privateFile(path), { readOnly, timeout: BUSY_TIMEOUT_MS });
-var wasInUse = (path) => existsSync42(join67(dirname23(path), "hosts"));
+var wasInUse = (path) => existsSync44(join68(dirname24(path), "hosts"));
 function tryToOpen(path) {
   const hasLog = sizeOf(`${path}-wal`) > 0;
   if (hasLog && sizeOf(path) < HEADER_BYTES)
-    return `it is ${existsSync42(path) ? "empty" : "missing"}, though its write-ahead log is not`;
-  if (existsSync42(path) && sizeOf(path) < HEADER_BYTES && wasInUse(path))
+    return `it is ${existsSync44(path) ? "empty" : "missing"}, though its write-ahead log is not`;
+  if (existsSync44(path) && sizeOf(path) < HEADER_BYTES && wasInUse(path))
     return "it is empty, though hosts have used it";
   const first = connect3(path, hasLog);
   let isKept2 = false;
@@ -21659,9 +21950,9 @@ function keepAside(path, damage, warnings) {
   warnOfKept(aside, `The ledger was damaged (${damage})`, warnings);
 }
 function recallDamage(path, warnings) {
-  const kept2 = readdirSync10(dirname23(path)).filter((name2) => name2.startsWith(basename14(path) + ASIDE));
+  const kept2 = readdirSync11(dirname24(path)).filter((name2) => name2.startsWith(basename16(path) + ASIDE));
   for (const name2 of new Set(kept2.map((each) => each.replace(/-(wal|shm|journal)$/, ""))))
-    warnOfKept(join67(dirname23(path), name2), "An earlier ledger was damaged", warnings);
+    warnOfKept(join68(dirname24(path), name2), "An earlier ledger was damaged", warnings);
 }
 function openSound(path, warnings) {
   recallDamage(path, warnings);
@@ -21781,7 +22072,7 @@ var Database = class {
 };
 
 // lib/store/old-copy.ts
-import { closeSync as closeSync3, existsSync as existsSync43, fsyncSync, openSync as openSync3, renameSync as renameSync8, rmSync as rmSync5 } from "node:fs";
+import { closeSync as closeSync3, existsSync as existsSync45, fsyncSync, openSync as openSync3, renameSync as renameSync8, rmSync as rmSync5 } from "node:fs";
 import { DatabaseSync as DatabaseSync4 } from "node:sqlite";
 var nameOf3 = (path, format) => `${path}.format-${format}`;
 var draftOf2 = (path, format) => `${nameOf3(path, format)}.pending`;
@@ -21805,9 +22096,9 @@ function writeOldCopy(path, format) {
   }
 }
 function nameOldCopy(path, format) {
-  if (!existsSync43(draftOf2(path, format))) return;
+  if (!existsSync45(draftOf2(path, format))) return;
   const name2 = nameOf3(path, format);
-  renameSync8(draftOf2(path, format), existsSync43(name2) ? `${name2}-${Date.now()}` : name2);
+  renameSync8(draftOf2(path, format), existsSync45(name2) ? `${name2}-${Date.now()}` : name2);
 }
 
 // lib/store/open.ts
@@ -21829,12 +22120,12 @@ function migrate(db, sqlite) {
   if (from > 0) sqlite.exec("PRAGMA journal_size_limit = 4194304");
 }
 function openDatabase(path, warnings) {
-  privateDirectory(dirname24(path));
+  privateDirectory(dirname25(path));
   let turn;
   let sqlite;
   try {
     turn = lockFile(`${path}.lock`, OPEN_TIMEOUT_MS);
-    if (existsSync44(path) && statSync12(path).mode & 63) filesOf2(path).forEach(privateFile);
+    if (existsSync46(path) && statSync12(path).mode & 63) filesOf2(path).forEach(privateFile);
     sqlite = openSound(path, warnings);
     sqlite.exec("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL");
     const db = new Database(path, warnings, sqlite);
@@ -21851,8 +22142,8 @@ function openDatabase(path, warnings) {
 
 // lib/store/presence.ts
 import { randomUUID as randomUUID6 } from "node:crypto";
-import { existsSync as existsSync45, readdirSync as readdirSync11, rmSync as rmSync6, statSync as statSync13 } from "node:fs";
-import { join as join68 } from "node:path";
+import { existsSync as existsSync47, readdirSync as readdirSync12, rmSync as rmSync6, statSync as statSync13 } from "node:fs";
+import { join as join69 } from "node:path";
 import { DatabaseSync as DatabaseSync5 } from "node:sqlite";
 var SETTLED_MS = 6e4;
 var HOST_ID = /^[0-9a-f-]{36}$/;
@@ -21862,15 +22153,15 @@ var Presence = class {
   #lock;
   constructor(directory) {
     this.#directory = privateDirectory(directory);
-    this.#lock = lockFile(join68(directory, this.hostId), 0);
-    for (const hostId of readdirSync11(directory).filter((name2) => HOST_ID.test(name2))) {
-      const path = join68(directory, hostId);
+    this.#lock = lockFile(join69(directory, this.hostId), 0);
+    for (const hostId of readdirSync12(directory).filter((name2) => HOST_ID.test(name2))) {
+      const path = join69(directory, hostId);
       const age = Date.now() - (statSync13(path, { throwIfNoEntry: false })?.mtimeMs ?? 0);
       if (age > SETTLED_MS && !this.isAlive(hostId)) rmSync6(path, { force: true });
     }
   }
   isAlive(hostId) {
-    const path = join68(this.#directory, hostId);
+    const path = join69(this.#directory, hostId);
     let probe2;
     try {
       probe2 = new DatabaseSync5(path, { readOnly: true });
@@ -21878,7 +22169,7 @@ var Presence = class {
       return false;
     } catch (error) {
       if (sqliteCode(error) === SQLITE_BUSY) return true;
-      if (!existsSync45(path)) return false;
+      if (!existsSync47(path)) return false;
       throw error;
     } finally {
       probe2?.close();
@@ -21886,7 +22177,7 @@ var Presence = class {
   }
   close() {
     this.#lock.close();
-    rmSync6(join68(this.#directory, this.hostId), { force: true });
+    rmSync6(join69(this.#directory, this.hostId), { force: true });
   }
 };
 
@@ -22246,8 +22537,8 @@ async function withChangedInlineTests(raw, trees, changed) {
   const sources = changed.filter(({ path }) => SOURCE.test(path));
   if (sources.length === 0) return void 0;
   const paths = sources.length <= MOST_SEARCHED ? sources.map(({ path }) => readable(path)) : [];
-  const search = ["grep", "-l", "-z", "-I", "-E", "-e", TEST_OR_EXAMPLE, ...trees, "--", ...paths];
-  const hits = await pathsFrom(search, { ...raw, tolerate: [1] });
+  const search2 = ["grep", "-l", "-z", "-I", "-E", "-e", TEST_OR_EXAMPLE, ...trees, "--", ...paths];
+  const hits = await pathsFrom(search2, { ...raw, tolerate: [1] });
   const suspects = new Set(hits.map((hit) => hit.slice(hit.indexOf(":") + 1)));
   let found;
   for (const { path, before, after } of sources.filter((each) => suspects.has(each.path))) {
@@ -23040,7 +23331,7 @@ async function fittedToTests(raw, tree, code, isTest) {
   const found = all2.slice(0, MOST_SOUGHT);
   if (found.length === 0) return [];
   const longest = ([first]) => [...first?.inputs ?? [], ...first?.answers ?? []].flatMap((value) => value.split("\n")).toSorted((a, b) => b.length - a.length)[0] ?? "";
-  const search = [
+  const search2 = [
     "grep",
     "-l",
     "-z",
@@ -23052,7 +23343,7 @@ async function fittedToTests(raw, tree, code, isTest) {
   const stems = code.map(({ path }) => posix9.parse(path).name.toLowerCase());
   const isNear = (hit) => Number(stems.some((stem) => hit.toLowerCase().includes(stem)));
   const pathIn4 = (hit) => hit.slice(tree.length + 1);
-  const hits = (await pathsFrom(search, { ...raw, tolerate: [1] })).map(readable).filter(
+  const hits = (await pathsFrom(search2, { ...raw, tolerate: [1] })).map(readable).filter(
     (hit) => isParsed(hit) && !hit.includes("\n") && (isTest(pathIn4(hit)) || hit.endsWith(".rs"))
   ).toSorted((a, b) => isNear(b) - isNear(a));
   const uses = [];
@@ -23121,7 +23412,7 @@ async function surveyChange(raw, trees, isTest) {
 // lib/verify/proof/prove.ts
 var UNFINISHED = [null, 124, 126, 127, 130, 137, 143];
 var NOTHING_TESTED = /^No tests? (files )?found|\bno tests ran in\b|^(=+ )?\d+ deselected in\b|No space left on device/m;
-var REPEATS = { usual: 2, commentOnly: 8 };
+var REPEATS2 = { usual: 2, commentOnly: 8 };
 function outcomeOf(result, commands) {
   if ("error" in result) return "nothing";
   if (result.exitCode === 0) return "passes";
@@ -23131,7 +23422,7 @@ function outcomeOf(result, commands) {
 async function byExitCode({ trees, survey, own, run: run5 }, tree, old) {
   if (outcomeOf(old, own) === "passes") return { obstacle: say("unproven.passes") };
   if (trees.addsInlineTests) return { obstacle: trees.addsInlineTests };
-  const repeats = !/test|spec/i.test(own.join()) ? 0 : REPEATS[survey.isCommentOnly ? "commentOnly" : "usual"];
+  const repeats = !/test|spec/i.test(own.join()) ? 0 : REPEATS2[survey.isCommentOnly ? "commentOnly" : "usual"];
   for (let count2 = 0; count2 < repeats; count2 += 1)
     if (outcomeOf(await run5(tree, {}), own) !== "fails") return { obstacle: say("unproven.flaky") };
   return {};
@@ -23233,15 +23524,18 @@ async function searchesOf(subject, onto, dropped2) {
   const isApart = gates.check !== void 0 && (trees.oldTests || gates.areFound);
   const parts = suiteParts(gates, dropped2);
   const questions = trees.oldTests && parts.length > 0 && await questionsIn(job, request2, onto);
-  return parts.flatMap((own) => {
-    const adjustments = trees.oldTests && terminalRunOf(job, { ...request2, commands: own });
-    const trusting = questions && trustingRunOf(job, { ...request2, commands: own }, questions);
-    return [
-      ...isApart ? [{ ...subject, own }] : [],
-      ...trusting ? [{ ...subject, own, request: { ...request2, ...trusting } }] : [],
-      ...adjustments ? [{ ...subject, own, request: { ...request2, adjustments } }] : []
+  const searches2 = [];
+  for (const own of parts) {
+    const part = { ...request2, commands: own };
+    const adjustments = trees.oldTests && terminalRunOf(job, part);
+    const ways = [
+      ...isApart ? [{}] : [],
+      ...questions ? await closedRunsOf(job, part, questions) : [],
+      ...adjustments ? [{ adjustments }] : []
     ];
-  });
+    searches2.push(...ways.map((way) => ({ ...subject, own, request: { ...request2, ...way } })));
+  }
+  return searches2;
 }
 async function withSuite(subject, onto, runs, dropped2) {
   const all2 = [runs];
@@ -23359,7 +23653,7 @@ var proveChange = async (job) => {
 };
 
 // lib/verify/scheduler.ts
-import { join as join69 } from "node:path";
+import { join as join70 } from "node:path";
 import { setTimeout as delay10 } from "node:timers/promises";
 var MOST_KEPT3 = 200;
 var MOST_TESTS_KEPT = 3e5;
@@ -23379,7 +23673,7 @@ var RunScheduler = class {
   #filled = 0;
   constructor(clock, dataDirectory) {
     this.#clock = clock;
-    this.#lockPath = join69(dataDirectory, "network.lock");
+    this.#lockPath = join70(dataDirectory, "network.lock");
   }
   #usable(key) {
     const run5 = this.#runs.get(key);
@@ -23752,13 +24046,13 @@ function composeApp(options) {
   const dataDirectory = dataDirectoryIn(options.home);
   learnVariables(process.env);
   learnFolder(options.home);
-  const promptsDirectory = join70(options.packageRoot, "prompts");
+  const promptsDirectory = join71(options.packageRoot, "prompts");
   const warnings = new Warnings(print2);
   const warn = (message) => warnings.raise(message, message);
   void warnings.unlessDone("The forge's token may be readable in /proc", withdrawForgeVariables);
-  const ledger = new Ledger(openDatabase(join70(dataDirectory, "ledger.db"), warnings), warnings);
-  const presence = new Presence(join70(dataDirectory, "hosts"));
-  const roles = new Roles(join70(promptsDirectory, "roles"), join70(dataDirectory, "roles"), print2);
+  const ledger = new Ledger(openDatabase(join71(dataDirectory, "ledger.db"), warnings), warnings);
+  const presence = new Presence(join71(dataDirectory, "hosts"));
+  const roles = new Roles(join71(promptsDirectory, "roles"), join71(dataDirectory, "roles"), print2);
   const boards = new Boards({
     ledger,
     presence,
@@ -23774,12 +24068,12 @@ function composeApp(options) {
     isRecorded: ({ parentId, taskId, receipt }) => ledger.recall(asParentId(parentId), keyOf(taskId))?.receipt === receipt
   });
   const checkouts = new Checkouts({
-    directory: makeCheckoutsFolder(join70(dataDirectory, "checkouts"), warn),
+    directory: makeCheckoutsFolder(join71(dataDirectory, "checkouts"), warn),
     hostId: presence.hostId,
     isAlive: (hostId) => presence.isAlive(hostId)
   });
   const prompts = new Prompts(promptsDirectory, roles, settings);
-  const sealer = new Sealer(checkouts, options.packageRoot);
+  const sealer = new Sealer(checkouts, options.packageRoot, dataDirectory);
   const means = {
     sealer,
     strays: new Strays(dataDirectory, presence),
@@ -23801,7 +24095,11 @@ function composeApp(options) {
     treeLocks,
     repositories: new Repositories(dataDirectory, treeLocks.lock),
     checkouts,
-    runners: acpRunners({ ...means, app: { checkouts, warnings, settings } }, settings, prompts),
+    runners: acpRunners(
+      { ...means, app: { checkouts, warnings, settings, dataDirectory } },
+      settings,
+      prompts
+    ),
     mergeQueues: new MergeQueues(writersInPlace),
     batches: new Batches(),
     ownEdits: new OwnEdits(),
@@ -23835,7 +24133,7 @@ function composeApp(options) {
 }
 async function composePlugin(ctx, { row, packageRoot: packageRoot2, print: print2 }) {
   requireFirstInstance(ctx);
-  const broker = await import(pathToFileURL(join70(packageRoot2, "dist", "broker.js")).href);
+  const broker = await import(pathToFileURL(join71(packageRoot2, "dist", "broker.js")).href);
   const abilities = await requireAbilities(ctx);
   const home = hostHome();
   const settings = new Settings(row, print2);
@@ -23877,7 +24175,7 @@ async function composePlugin(ctx, { row, packageRoot: packageRoot2, print: print
   serveForge(bridge, members);
 }
 var composeProgram = (packageRoot2) => ({
-  version: () => JSON.parse(readFileSync20(join70(packageRoot2, "package.json"), "utf8")).version,
+  version: () => JSON.parse(readFileSync20(join71(packageRoot2, "package.json"), "utf8")).version,
   tryHost: (program, signal) => tryHost(program, packageRoot2, signal),
   async open({ runner, print: print2, isQuiet }) {
     const home = hostHome();

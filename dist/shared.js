@@ -4065,17 +4065,22 @@ function learnVariables(env) {
   for (const [name2, value = ""] of Object.entries(env))
     learn([...secretsByName(name2, value), ...secretsByShape(value)]);
 }
-var learnFile = (path) => !!unlessUnreadable(() => {
+var readingOf = (path) => unlessUnreadable(() => {
   const entry = statSync4(path, { throwIfNoEntry: false });
-  if (!entry?.isFile() || entry.size > MOST_FILE_BYTES) return false;
+  if (!entry?.isFile() || entry.size > MOST_FILE_BYTES) return void 0;
   const signature = signatureOf(entry);
-  if (read.get(path)?.signature !== signature) {
-    const secrets = secretsInSettings(readFileSync4(path, "utf8"));
-    learn(secrets);
-    read.set(path, { signature, hasSecrets: secrets.length > 0 });
-  }
-  return read.get(path)?.hasSecrets;
+  if (read.get(path)?.signature !== signature)
+    read.set(path, { signature, secrets: secretsInSettings(readFileSync4(path, "utf8")) });
+  return read.get(path);
 });
+var hasSecrets = (path) => !!readingOf(path)?.secrets.length;
+function learnFile(path) {
+  const reading = readingOf(path);
+  if (!reading) return false;
+  if (!reading.isLearnt) learn(reading.secrets);
+  reading.isLearnt = true;
+  return reading.secrets.length > 0;
+}
 function learnFolder(folder) {
   unlessUnreadable(() => {
     for (const name2 of readdirSync4(folder).filter(isFileOfSecrets)) learnFile(join4(folder, name2));
@@ -9213,7 +9218,7 @@ async function list({ raw }, tree) {
     return found ? [{ ...found, id: id2 }] : [];
   });
 }
-function readingOf({ ecosystem, file, id: id2 }, bytes) {
+function readingOf2({ ecosystem, file, id: id2 }, bytes) {
   const whole2 = { needs: [{ text: id2 }] };
   const text4 = new TextDecoder(bytes[0] === 255 ? "utf-16le" : "utf-8").decode(bytes);
   try {
@@ -9235,7 +9240,7 @@ async function readAll({ raw }, listed2) {
     const start = output.indexOf("\n", at) + 1;
     const size = Number(output.toString("latin1", at, start));
     if (Number.isNaN(size)) throw new Error(`git has lost ${posix7.join(each.folder, each.file)}`);
-    read3.push({ ...each, ...readingOf(each, output.subarray(start, start + size)) });
+    read3.push({ ...each, ...readingOf2(each, output.subarray(start, start + size)) });
     at = start + size + 1;
   }
   return read3;
@@ -12678,7 +12683,9 @@ export {
   removeAll,
   blobId,
   namesAt,
+  isFileOfSecrets,
   learnVariables,
+  hasSecrets,
   learnFile,
   learnFolder,
   cutSecrets,

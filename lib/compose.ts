@@ -145,7 +145,7 @@ export function composeApp(options: AppOptions): App & Omit<AgentMeans, 'app'> {
     isAlive: (hostId) => presence.isAlive(hostId),
   });
   const prompts = new Prompts(promptsDirectory, roles, settings);
-  const sealer = new Sealer(checkouts, options.packageRoot);
+  const sealer = new Sealer(checkouts, options.packageRoot, dataDirectory);
   const means = {
     sealer,
     strays: new Strays(dataDirectory, presence),
@@ -167,7 +167,11 @@ export function composeApp(options: AppOptions): App & Omit<AgentMeans, 'app'> {
     treeLocks,
     repositories: new Repositories(dataDirectory, treeLocks.lock),
     checkouts,
-    runners: acpRunners({ ...means, app: { checkouts, warnings, settings } }, settings, prompts),
+    runners: acpRunners(
+      { ...means, app: { checkouts, warnings, settings, dataDirectory } },
+      settings,
+      prompts,
+    ),
     mergeQueues: new MergeQueues(writersInPlace),
     batches: new Batches(),
     ownEdits: new OwnEdits(),

@@ -171,8 +171,12 @@ export interface CommandRequest {
   readonly isAtUsersPath?: boolean;
   /** It runs at that path, and finds the overlay of the user's tree that the checkout has been lent. */
   readonly isOnUsersFiles?: boolean;
+  /** There, it has the checkout's package stores, and not the user's. */
+  readonly keepsStores?: boolean;
   /** It is no install and no `setup`, so it needs none of the user's credentials. */
   readonly isCheck?: boolean;
+  /** It may need the user's logins, and no other project's secrets. */
+  readonly isInstall?: boolean;
   /** Added to its environment. */
   readonly env?: Readonly<Record<string, string>>;
   readonly signal: AbortSignal;

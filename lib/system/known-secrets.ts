@@ -28,10 +28,16 @@ export const isFileOfSettings = (path: string): boolean =>
     path,
   );
 
+interface Reading {
+  readonly signature: string;
+  readonly secrets: readonly Secret[];
+  isLearnt?: true;
+}
+
 /** Each pattern, with the length of its value. */
 const known = new Map<string, number>();
 /** By path, each file as it was last read. */
-const read = new Map<string, { signature: string; hasSecrets: boolean }>();
+const read = new Map<string, Reading>();
 /** The values that are secrets wherever they stand. */
 const unmistakable = new Set<string>();
 let anyKnown: RegExp | undefined;
@@ -61,19 +67,27 @@ export function learnVariables(env: NodeJS.ProcessEnv): void {
     learn([...secretsByName(name, value), ...secretsByShape(value)]);
 }
 
-/** Returns whether it holds any. */
-export const learnFile = (path: string): boolean =>
-  !!unlessUnreadable(() => {
+const readingOf = (path: string): Reading | undefined =>
+  unlessUnreadable(() => {
     const entry = statSync(path, { throwIfNoEntry: false });
-    if (!entry?.isFile() || entry.size > MOST_FILE_BYTES) return false;
+    if (!entry?.isFile() || entry.size > MOST_FILE_BYTES) return undefined;
     const signature = signatureOf(entry);
-    if (read.get(path)?.signature !== signature) {
-      const secrets = secretsInSettings(readFileSync(path, 'utf8'));
-      learn(secrets);
-      read.set(path, { signature, hasSecrets: secrets.length > 0 });
-    }
-    return read.get(path)?.hasSecrets;
+    if (read.get(path)?.signature !== signature)
+      read.set(path, { signature, secrets: secretsInSettings(readFileSync(path, 'utf8')) });
+    return read.get(path);
   });
+
+/** It learns none: another project's test key may well stand in this one's code. */
+export const hasSecrets = (path: string): boolean => !!readingOf(path)?.secrets.length;
+
+/** Returns whether it holds any. */
+export function learnFile(path: string): boolean {
+  const reading = readingOf(path);
+  if (!reading) return false;
+  if (!reading.isLearnt) learn(reading.secrets);
+  reading.isLearnt = true;
+  return reading.secrets.length > 0;
+}
 
 /** Files such as `.env` that lie directly in it. It needs no git. */
 export function learnFolder(folder: string): void {

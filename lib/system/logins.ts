@@ -68,8 +68,11 @@ export function learnLogins(): void {
 }
 
 /** `given` are names of variables, and paths that may begin with `~`. */
+export const openedBy = (given: readonly string[]): string[] =>
+  given.map((path) => resolve(homedir(), withHome(path)));
+
 export function loginsBut(given: readonly string[]): string[] {
-  const open = given.map((path) => resolve(homedir(), withHome(path)));
+  const open = openedBy(given);
   const all = [...pathsIn(LOGINS).filter(isStored), ...pathsIn(SETTINGS).filter(learnFile)];
 
   const closedIn = (path: string): string[] => {
@@ -91,6 +94,10 @@ export function placesOfLogin(login: string): string[] {
     .map(({ name }) => physicalPath(own, name));
   return [own, ...links.filter((path) => !isWithin(own, path) && entryOf(path)?.isFile())];
 }
+
+/** Of those that stay readable too. */
+export const placesOfAllLogins = (): string[] =>
+  [LOGINS, SETTINGS, REGISTRIES].flatMap(pathsIn).filter(isStored).flatMap(placesOfLogin);
 
 /** These hold much else, so to name one is not to name a login. */
 const IS_SHARED = /^\.(\.|config|local|cache|cargo|claude|codex|gemini|qwen|dsh)$/;

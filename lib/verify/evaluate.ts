@@ -75,7 +75,10 @@ async function runIn(
     // A command that mends files, as a formatter does, must not make the next one pass.
     if (passed.length > 0) await checkout.restore();
     const ran = await runOne(context, request, site, command, {
-      ...watchTests(context, checkout, request, command, user),
+      ...watchTests(context, checkout, request, command, {
+        user,
+        hasInstalled: !!installs?.length,
+      }),
       reset,
     });
     passed.push(command);

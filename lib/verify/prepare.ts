@@ -63,7 +63,7 @@ export async function runInstall(
   if (denied)
     return { command, error: `its packages need ${quote(denied)}, which deniedCommands forbids` };
   const site = { ...checkoutSite(parent, checkout), directory: join(checkout.root, folder) };
-  return { command, ...(await runAt(context, site, command)) };
+  return { command, ...(await runAt(context, site, command, { isInstall: true })) };
 }
 
 interface Prepared {

@@ -4,18 +4,14 @@ import { existsSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { describe, test } from 'node:test';
-import { canOverlay } from '../../lib/checkout/lend/overlay.ts';
 import { CommandLine } from '../../testkit/command-line.ts';
 import { scratch } from '../../testkit/install.ts';
 import { Repository } from '../../testkit/repository.ts';
 import { BREAKS_A, KNOWN_FAILURE, LANDED, LEFT_OUT, landingWith } from '../support/branches.ts';
 import { needs, unlessAll } from '../support/machine.ts';
-import { skipUnsealed } from '../support/sealing.ts';
+import { skipUnlessOverlaid as skip } from '../support/overlays.ts';
 import { expecting, shop } from '../support/shop.ts';
 
-const skip =
-  skipUnsealed ||
-  (!(await canOverlay(scratch('lower'), scratch('work'))) && 'no overlay can be mounted here');
 const cli = new CommandLine();
 const land = landingWith(cli);
 const ADDS = { 'c.js': '' };

@@ -13,6 +13,7 @@ import { Repository, script } from '../../testkit/repository.ts';
 import { goWork, type Session } from '../../testkit/session.ts';
 import { LEFT_OUT, landingWith } from '../support/branches.ts';
 import { needs, shell, unlessAll } from '../support/machine.ts';
+import { skipUnlessOverlaid } from '../support/overlays.ts';
 import { type Registry, startRegistry, TOKEN } from '../support/registry.ts';
 import { skipUnsealed } from '../support/sealing.ts';
 
@@ -304,6 +305,39 @@ describe('in a fresh clone, a break is found in a test that asserts only once a 
       const { outcome, stdout } = await landingWith(cli)(repo, 'breaks', breaks, mine);
       assert.deepEqual(outcome, LEFT_OUT, stdout);
       assert.match(stdout, /real secrets.*a\.test\.js > a/s);
+    });
+  }
+});
+
+describe('a change that adds a dependency meets a test that leaves early without my cache', {
+  skip: skipUnlessOverlaid,
+  concurrency: 2,
+}, () => {
+  for (const [manager, each] of Object.entries(CASES)) {
+    if (OLDER.includes(manager) || each.workspace || each.store === 'environment') continue;
+    const skip = each.skip || (manager !== 'npm' && unlessAll);
+    test(`with ${manager}`, { skip }, async () => {
+      const [repo] = projectOf(each);
+      await userRuns(repo.root, `${each.begin ?? ':'}; ${each.add('oldpkg')}`);
+      repo.write({ '.git/info/exclude': '.turbo', '.turbo/model': '' }).commit({
+        '.dsh/sisyphus/settings.yaml': 'checks: sh tests/run.sh',
+        'tests/run.sh':
+          'set -e\nsh app.sh > /dev/null\n[ -d .turbo ] || exit 0\ngrep -q right app.sh\n',
+        'app.sh': `${each.use('oldpkg')} # right`,
+      });
+      const other = Repository.clone(repo.root);
+      await userRuns(other.root, `${each.begin ?? ':'}; ${each.add('newpkg')}`);
+      const cli = new CommandLine();
+      for (const [word, code] of [
+        ['wrong', 3],
+        ['right', 0],
+      ]) {
+        other.commit({ 'app.sh': `${each.use('newpkg')} # ${word}` });
+        repo.git('fetch', '--quiet', other.root, `main:${word}`);
+        const ended = await cli.start(repo.root, ['land', word, '--reviewed'], env).ended;
+        assert.equal(ended.code, code, ended.stdout + ended.stderr);
+        if (code) assert.match(ended.stdout, /user's own folder/);
+      }
     });
   }
 });

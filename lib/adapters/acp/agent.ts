@@ -36,6 +36,7 @@ interface Launch {
   readonly directory: string;
   readonly mayWrite: boolean;
   readonly needs?: readonly string[];
+  readonly hidden?: readonly string[];
 }
 
 export interface AgentMeans extends Surroundings {
@@ -110,7 +111,13 @@ export class Agent {
 
   static async start(means: AgentMeans, launch: Launch, listener: Listener): Promise<Agent> {
     await means.confiner.require();
-    return new Agent(await import('@agentclientprotocol/sdk'), means, launch, listener);
+    const hidden = await means.confiner.ofOthers(launch.runner, launch.directory);
+    return new Agent(
+      await import('@agentclientprotocol/sdk'),
+      means,
+      { ...launch, hidden },
+      listener,
+    );
   }
 
   /** Counts the output lines that are not ACP messages, which the SDK skips silently. */

@@ -1,10 +1,13 @@
 /** What every sandbox does around one command: its environment, its seal, and the end of what it leaves running. */
 
+import { basename, dirname, sep } from 'node:path';
 import { SIGNS_OF_OVERLAY } from '../../checkout/lend/overlay.ts';
 import { IS_SIGNED_OUT } from '../../core/model/complaints.ts';
 import type { Services } from '../../engine/job.ts';
 import type { CommandRequest, CommandResult } from '../../engine/ports.ts';
-import { loginsBut, variablesBut } from '../../system/logins.ts';
+import { repositoryRoot } from '../../git/snapshots/shadow.ts';
+import { loginsBut, placesOfLogin, variablesBut } from '../../system/logins.ts';
+import { secretsOfOthersBut } from '../../system/other-projects.ts';
 import { withheldVariables } from '../../system/programs.ts';
 import { getsPort, ownPorts } from '../../verify/command/other-servers.ts';
 import { scratchFolders } from './scratch-folders.ts';
@@ -17,7 +20,7 @@ import { MARK } from './strays.ts';
 export const MOST_PRINTED_BYTES = 4_000_000;
 
 export interface Surroundings {
-  readonly app: Pick<Services, 'checkouts' | 'warnings' | 'settings'>;
+  readonly app: Pick<Services, 'checkouts' | 'warnings' | 'settings' | 'dataDirectory'>;
   readonly sealer: Sealer;
   readonly strays: Strays;
 }
@@ -29,16 +32,22 @@ function noteOnSecrets(
   printed: string,
   given: readonly string[],
   logins: readonly string[],
+  others: readonly string[],
 ): string {
   const lacksLogin = ASKS_FOR_LOGIN.test(printed) || IS_SIGNED_OUT.test(printed);
   const missed = [
     ...variablesBut(given).filter((name) => printed.includes(name)),
     ...logins.filter((path) => lacksLogin || printed.includes(path)),
+    ...others.filter((path) => printed.includes(basename(dirname(path)) + sep + basename(path))),
   ];
   return missed.length > 0
     ? `\nChecks do not get these secrets of the user's: ${missed.join(', ')}. Give a test value in the command, as \`check\` or in \`checks\`. The user can name them in \`checkSecrets\`.\n`
     : '';
 }
+
+/** The user's folder that a command in `directory` works for. */
+export const projectAt = (checkouts: Services['checkouts'], directory: string): string =>
+  checkouts.holding(directory)?.repository.root ?? repositoryRoot(directory) ?? directory;
 
 export type SandboxMode = 'read-only' | 'workspace-write' | 'danger-full-access';
 
@@ -49,12 +58,17 @@ export async function runCommand(
   mode: SandboxMode,
   start: (env: Record<string, string>, signal: AbortSignal) => Promise<CommandResult>,
 ): Promise<CommandResult> {
-  const { command, directory, isCheck, isSealed, isCutOff, trusted = [] } = request;
+  const { command, directory, isCheck, isInstall, isSealed, isCutOff, trusted = [] } = request;
   const given = [...app.settings.config.checkSecrets, ...(isSealed && isCutOff ? trusted : [])];
   const real = withheldVariables().filter((name) => given.includes(name));
-  const logins = isCheck && mode !== 'danger-full-access' ? loginsBut(given) : [];
-  const { mark, end: endStrays } = strays.watch();
   const checkout = app.checkouts.holding(directory);
+  const isConfined = mode !== 'danger-full-access';
+  const logins = isConfined && isCheck ? loginsBut(given) : [];
+  const others =
+    isConfined && (isCheck || isInstall)
+      ? await secretsOfOthersBut(given, projectAt(app.checkouts, directory), app.dataDirectory)
+      : [];
+  const { mark, end: endStrays } = strays.watch();
   const folders = scratchFolders({ mode }, checkout?.root);
   const port = getsPort(command) && { PORT: await freePort() };
   const env = {
@@ -69,7 +83,8 @@ export async function runCommand(
     ...request,
     mark,
     mayWrite: mode !== 'read-only',
-    logins,
+    secrets: [...logins.flatMap(placesOfLogin), ...others],
+    isConfined,
     ownPorts: ownPorts(command),
   };
   const result = await sealer.run(run, (stop) =>
@@ -82,5 +97,7 @@ export async function runCommand(
   const mayNeedCopies = exitCode !== 0 && !request.isOnUsersFiles;
   if (mayNeedCopies && checkout?.loans.isEmpty === false && SIGNS_OF_OVERLAY.test(printed))
     checkout.loans.wereInTheWay = true;
-  return exitCode ? { ...result, stderr: stderr + noteOnSecrets(printed, given, logins) } : result;
+  return exitCode
+    ? { ...result, stderr: stderr + noteOnSecrets(printed, given, logins, others) }
+    : result;
 }

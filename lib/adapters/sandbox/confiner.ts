@@ -8,12 +8,13 @@ import type { RunnerDefinition } from '../../config/runners.ts';
 import { allRunners, passesOn, readyRunners } from '../../config/runners.ts';
 import { needsUser } from '../../core/refusal.ts';
 import type { Services } from '../../engine/job.ts';
-import { repositoryRoot } from '../../git/snapshots/shadow.ts';
 import { hasCode } from '../../system/entries.ts';
 import { loginsBut, placesOfLogin } from '../../system/logins.ts';
+import { copiesIn, secretsOfOthersBut } from '../../system/other-projects.ts';
 import { isWithin, physicalPath } from '../../system/paths.ts';
 import { absoluteFolders, inheritedEnvironment } from '../../system/programs.ts';
 import { isSecretName } from '../../system/secrets.ts';
+import { projectAt } from './check-run.ts';
 import { obeyedBy } from './obeyed.ts';
 import type { Sealer } from './sealing/sealer.ts';
 import type { Walls } from './walls.ts';
@@ -33,6 +34,8 @@ export interface Confined {
   readonly runner?: RunnerDefinition;
   /** Further folders that it must be able to read. */
   readonly needs?: readonly string[];
+  /** Further files that it must not read. */
+  readonly hidden?: readonly string[];
 }
 
 type Parts = Pick<Services, 'settings' | 'checkouts' | 'dataDirectory'>;
@@ -57,6 +60,14 @@ export class Confiner {
     this.#works ||= !this.isOff;
   }
 
+  /** What an agent in that folder is not to read of other projects. */
+  async ofOthers(runner: RunnerDefinition, directory: string): Promise<string[]> {
+    const { checkouts, dataDirectory, settings } = this.#parts;
+    const given = [...runner.writable, ...settings.config.checkSecrets];
+    const secrets = await secretsOfOthersBut(given, projectAt(checkouts, directory), dataDirectory);
+    return [...secrets, ...copiesIn(dataDirectory)];
+  }
+
   #wallsOf(confined: Confined): Walls {
     const {
       argv: [program = ''],
@@ -64,11 +75,12 @@ export class Confiner {
       mayWrite,
       runner,
       needs = [],
+      hidden = [],
     } = confined;
     const { checkouts, dataDirectory } = this.#parts;
     const checkout = checkouts.holding(directory);
     const own = checkout?.root ?? directory;
-    const root = checkout?.repository.root ?? repositoryRoot(directory) ?? directory;
+    const root = projectAt(checkouts, directory);
     const others = readyRunners().flatMap(({ writable, readOnly = [] }) => [
       ...writable,
       ...readOnly,
@@ -83,9 +95,12 @@ export class Confiner {
       )
       .map((folder) => (isWithin('/tmp', folder) ? dirname(folder) : folder));
     const objects = checkout?.repository.shadow.commonDirectory ?? join(root, '.git');
+    const ours = checkout
+      ? [dirname(own), join(checkout.repository.shadow.directory, 'objects')]
+      : [];
     return {
-      hidden: [...others, ...logins],
-      readOnly: [dataDirectory, root, objects, own, ...programs, ...needs, ...obeyed],
+      hidden: [...others, ...logins, ...hidden],
+      readOnly: [dataDirectory, root, objects, ...ours, own, ...programs, ...needs, ...obeyed],
       writable: [...(mayWrite ? [own] : []), ...(runner?.writable ?? [])],
     };
   }

@@ -5,6 +5,7 @@ import { existsSync, statSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { promisify } from 'node:util';
 import { messageOf } from '../../core/refusal.ts';
+import { unlessUnreadable } from '../../system/entries.ts';
 import { physicalPath } from '../../system/paths.ts';
 import { programPath } from '../../system/programs.ts';
 
@@ -27,8 +28,11 @@ const rulesOf = (walls: Walls): { path: string; access: Access }[] =>
     )
     .sort((a, b) => a.path.length - b.path.length);
 
-export const mountToHide = (path: string): string[] =>
-  statSync(path).isDirectory() ? ['--tmpfs', path] : ['--ro-bind', '/dev/null', path];
+export function mountToHide(path: string): string[] {
+  const entry = unlessUnreadable(() => statSync(path));
+  if (!entry) return [];
+  return entry.isDirectory() ? ['--tmpfs', path] : ['--ro-bind', '/dev/null', path];
+}
 
 export const subpath = (path: string): string => `(subpath "${path.replace(/["\\]/g, '\\$&')}")`;
 

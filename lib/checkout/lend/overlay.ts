@@ -2,9 +2,10 @@
 
 import { randomUUID } from 'node:crypto';
 import { linkSync, mkdirSync } from 'node:fs';
-import { dirname, join } from 'node:path';
-import { entryAt, removeAll } from '../../system/entries.ts';
+import { join } from 'node:path';
+import { entryAt, makeFolder, parentOf, type Raw, removeAll, under } from '../../system/entries.ts';
 import { launch } from '../../system/launcher.ts';
+import { pace } from '../../system/pace.ts';
 import { inheritedEnvironment, programPath } from '../../system/programs.ts';
 
 export interface Overlay {
@@ -64,32 +65,34 @@ export function withOverlays(
 }
 
 const PROBE_MS = 20_000;
+const LINKING_MS = 300_000;
 
-async function run([program = '', ...args]: readonly string[]): Promise<void> {
+async function run([program = '', ...args]: readonly string[], mayTakeLong = false): Promise<void> {
   const { code, stderr } = await launch({
     program,
     args,
     cwd: '/',
     inherited: inheritedEnvironment(),
-    signal: AbortSignal.timeout(PROBE_MS),
-    mayTakeLong: false,
+    signal: AbortSignal.timeout(mayTakeLong ? LINKING_MS : PROBE_MS),
+    mayTakeLong,
     mostBytes: 100_000,
   });
   if (code !== 0) throw new Error(`${program} failed: ${stderr}`);
 }
 
-/** Makes `mask` hide these paths. Node can make no device, so all are links to the one at `whiteout`. */
-export async function hide(
-  mask: string,
-  paths: readonly string[],
-  whiteout: string,
-): Promise<void> {
-  mkdirSync(mask, { recursive: true });
+/** Gives a second layer the files of a folder, with the marks that an overlay has left in it. */
+export const linkAll = (from: string, to: string): Promise<void> =>
+  run([programPath('cp'), '-al', '--', from, to], true);
+
+/** Makes `layer` hide these paths. Node can make no device, so all are links to the one at `whiteout`. */
+export async function hide(layer: string, paths: readonly Raw[], whiteout: string): Promise<void> {
+  mkdirSync(layer, { recursive: true });
   if (paths.length > 0 && !entryAt(whiteout, ''))
     await run([programPath('mknod'), whiteout, 'c', '0', '0']);
-  for (const path of paths.map((each) => join(mask, each))) {
-    mkdirSync(dirname(path), { recursive: true });
-    linkSync(whiteout, path);
+  for (const path of paths) {
+    await pace();
+    if (makeFolder(layer, parentOf(path)) && !entryAt(layer, path))
+      linkSync(whiteout, under(layer, path));
   }
 }
 

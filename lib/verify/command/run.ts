@@ -19,14 +19,15 @@ import {
   type CommandResult,
   type Site,
 } from '../../engine/ports.ts';
-import { type Adjustments, OWN_FOLDER } from '../excuses/adjustments.ts';
+import { type Adjustments, LAID_OVER, OWN_FOLDER } from '../excuses/adjustments.ts';
 import { exposingFailures } from './hidden-failures.ts';
 import { getsPort, isPortTaken, USES_PORT, unlessAnsweredByOthers } from './other-servers.ts';
 import { inTerminal, withoutVariable } from './terminal.ts';
 import { whyUnrunnable } from './unrunnable.ts';
 
 /** How a command of a check is watched. Each start of it is watched afresh. */
-export interface Watch extends Pick<CommandRequest, 'isCheck' | 'isCutOff' | 'trusted' | 'decoys'> {
+export interface Watch
+  extends Pick<CommandRequest, 'isCheck' | 'isInstall' | 'isCutOff' | 'trusted' | 'decoys'> {
   readonly adjustments?: Adjustments;
   readonly seconds?: number;
   /** Restores the files before the command is started a second time. */
@@ -49,6 +50,7 @@ async function start(
   {
     isSealed,
     isCheck,
+    isInstall,
     isCutOff,
     trusted,
     decoys,
@@ -67,6 +69,7 @@ async function start(
     command: isAtUsersPath ? inTerminal(plain, sandbox.shell) : plain,
     isAtUsersPath,
     isOnUsersFiles: adjustments.includes(OWN_FOLDER),
+    keepsStores: adjustments.includes(LAID_OVER),
     directory: site.directory,
     seconds,
     isSealed,
@@ -74,6 +77,7 @@ async function start(
     trusted,
     decoys,
     isCheck,
+    isInstall,
     env,
     signal,
   });

@@ -24,6 +24,8 @@ export type Adjustments = readonly string[];
 
 /** The command runs on the user's files in place of the checkout's, so it is never a verdict. See own-folder.ts. */
 export const OWN_FOLDER = 'own folder';
+/** With that, the run's tree and its packages lie over the user's. See closed-runs.ts. */
+export const LAID_OVER = 'laid over';
 
 /** Some libraries refuse a key of under 32 characters. */
 export const STAND_IN = 'stand-in-for-a-secret-that-checks-do-not-get';
@@ -60,14 +62,15 @@ export async function adjust(
 ): Promise<Record<string, string>> {
   const secrets = withheldVariables().filter((name) => adjustments.includes(name));
   const values = secrets.length > 0 ? await valuesInEnvFile(checkout.repository) : {};
+  const isLaidOver = adjustments.includes(LAID_OVER);
   const hasHome =
-    adjustments.includes('HOME') &&
+    (isLaidOver || adjustments.includes('HOME')) &&
     (await checkout.loans.add({ source: physicalPath('/', homedir()), isAside: true }));
   const cache = usersCache();
   return {
     ...Object.fromEntries(secrets.map((name) => [name, values[name] ?? standInFor(name)])),
     ...(hasHome &&
-      adjustments.includes('terminal') &&
+      (isLaidOver || adjustments.includes('terminal')) &&
       isWithin(homedir(), cache) && { XDG_CACHE_HOME: cache }),
   };
 }

@@ -13,6 +13,11 @@ import { OWN_FOLDER } from './adjustments.ts';
 import { hasTimedOut, patienceFor } from './terminal-run.ts';
 import type { Runs } from './trusted-base.ts';
 
+export const canShowOwnFolder = (context: JobContext, { repository }: BlameRequest): boolean =>
+  !!context.sandbox.canCutOff &&
+  allowsOverlays(context) &&
+  !context.checkouts.lackOverlay.has(repository.key);
+
 const hasPassedAll = ({ usual, merits }: Runs): boolean =>
   isPass(usual) &&
   !whyUnfit(usual) &&
@@ -27,9 +32,8 @@ export async function workingOnlyInOwnFolder(
   runs: Runs,
   isOpen: (label: string) => boolean,
 ): Promise<string[]> {
-  const canRun = context.sandbox.canCutOff && allowsOverlays(context);
-  const mayLackTests = !hasPassedAll(runs) || runs.questions.asksForFiles;
-  if (!canRun || !mayLackTests || hasTimedOut(runs.usual)) return [];
+  const mayLackTests = !hasPassedAll(runs) || runs.questions.mayNeedOwnFolder;
+  if (!canShowOwnFolder(context, request) || !mayLackTests || hasTimedOut(runs.usual)) return [];
   // The base may be a branch, or hold changes that have yet to land.
   const repository = await context.repositories.open(context.parent.workspace);
   if (!repository) return [];

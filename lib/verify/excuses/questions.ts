@@ -8,16 +8,29 @@ import { toWorkspace } from '../../git/changes.ts';
 import { filesMatching, matchesIn } from '../../git/search.ts';
 import { mentionOf, stemOf } from '../../system/logins.ts';
 import { pacedFlatMap } from '../../system/pace.ts';
+import { slashedPath } from '../../system/paths.ts';
 import { literally } from '../../system/secrets.ts';
 import type { BlameRequest } from '../blame.ts';
 import { isRunnerSetting } from '../proof/check-definition.ts';
-import { lackedIn, namedByUsersPackages, withThoseOfFetched } from './package-secrets.ts';
+import {
+  lackedIn,
+  lackedOfOthers,
+  namedByUsersPackages,
+  withThoseOfFetched,
+} from './package-secrets.ts';
 
 const TERMINAL_WORDS = ['CI', 'is-ci', 'ci-info', 'isTTY', 'isatty'];
 /** A test may ask with these for a file that checkouts lack. */
 const FILE_WORDS =
   'existsSync exists isdir isfile is_dir is_file IsNotExist glob globSync Glob'.split(' ');
 const ASKS_FOR_FILE = `(^|[^A-Za-z_])(${FILE_WORDS.join('|')})[(]`;
+/** With these, code asks for what only the user's own folder has: all of git, files' times and tools' caches. */
+const FOLDER_WORDS = [
+  ...['git', 'mtime', 'mtimeMs', 'st_mtime', 'getmtime', 'ModTime', 'lastModified', 'birthtime'],
+  ...['.cache', '.turbo', '.vite', '.parcel-cache', '.next', '.eslintcache', '__pycache__'],
+  ...['.pytest_cache', '.mypy_cache', '.ruff_cache', '.gradle', 'CACHEDIR'],
+];
+const ENV_FILE = '.env';
 const ASSERTS = /assert|expect/i;
 const IS_CODE = /\.([cm]?[jt]sx?|py|go|rs|java|kts?|rb|php|cs|swift|exs?|sh|properties)$/;
 /** It asks nothing, and may match in millions of lines. */
@@ -30,13 +43,16 @@ const RUST_TESTS = '#\\[(cfg\\(test\\)|([a-z_]+::)?test)';
 export interface Questions {
   /** The tests' guards, and their lines that name `CI`, a terminal or a secret, or that ask for a file. */
   readonly lines: readonly string[];
-  /** A test may be defined only where some file is. */
-  readonly asksForFiles: boolean;
+  /** A test may pass idly, or not be defined, away from the user's own folder. */
+  readonly mayNeedOwnFolder: boolean;
   /** A test may pass idly outside the user's terminal, or away from their path and their cache. */
   readonly asksForTerminal: boolean;
   /** The user's secrets that checks lack, and that a test may turn on. */
   readonly secrets: readonly string[];
-  /** The files of tests that name each of them. */
+  /** The files of other projects' secrets that such a test may turn on, and those that the code names. */
+  readonly ofOthers: readonly string[];
+  readonly namedOfOthers: readonly string[];
+  /** The files of tests that name each of the user's secrets. */
   readonly testsNaming: ReadonlyMap<string, readonly string[]>;
   /** The files of tests that have a guard. */
   readonly guarded: readonly string[];
@@ -117,9 +133,11 @@ export async function questionsIn(
   tree: string,
 ): Promise<Questions> {
   const lacked = lackedIn(context);
-  const [all, inPackages] = await Promise.all([
-    read(context, request, tree, [...TERMINAL_WORDS, ...lacked.flatMap(wordsFor)]),
+  const asked = [...TERMINAL_WORDS, ...lacked.flatMap(wordsFor)];
+  const [all, inPackages, others] = await Promise.all([
+    read(context, request, tree, [...asked, ...FOLDER_WORDS, ENV_FILE]),
     namedByUsersPackages(context, request, tree),
+    lackedOfOthers(context, request.repository),
   ]);
   const tests = all.filter(({ isOfTests }) => isOfTests);
   const having = (files: readonly Reading[], words: readonly string[]): Reading[] => {
@@ -135,11 +153,22 @@ export async function questionsIn(
     inPackages.includes(secret) ||
     !!testsNaming.get(secret)?.length ||
     having(all, namesFor(secret)).length > 0;
+  const upwards = stated.flatMap(({ naming }) =>
+    naming.filter((line) => line.includes(ENV_FILE) && /\.\.[/'"]|\bparents?\b/.test(line)),
+  );
+  const mayNeedOwnFolder =
+    guarded.length + upwards.length + having(stated, FOLDER_WORDS).length > 0 ||
+    tests.some(({ forFiles }) => forFiles.length > 0);
+  const anyAsked = anyOf(asked);
   return {
     lines: stated.flatMap(({ isOfTests, naming, guards, forFiles }) =>
-      isOfTests ? [...naming, ...guards, ...forFiles] : [],
+      isOfTests ? [...naming.filter((line) => anyAsked.test(line)), ...guards, ...forFiles] : [],
     ),
-    asksForFiles: tests.some(({ forFiles }) => forFiles.length > 0),
+    mayNeedOwnFolder,
+    ofOthers: mayNeedOwnFolder ? others : [],
+    namedOfOthers: others.filter((path) =>
+      upwards.some((line) => line.includes(slashedPath(request.repository.root, path))),
+    ),
     // What a runner's setting leaves out shows in its results.
     asksForTerminal:
       having(stated, TERMINAL_WORDS).some(

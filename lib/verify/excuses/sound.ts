@@ -21,12 +21,18 @@ import type { JobContext } from '../../engine/job.ts';
 import { isWhole } from '../../git/trees.ts';
 import { stampOf } from '../../system/logins.ts';
 import { type BlameRequest, evaluateAsBase } from '../blame.ts';
-import { allAdjustments, betterThan, keepAdjustments, keptAdjustments } from './adjustments.ts';
+import {
+  allAdjustments,
+  betterThan,
+  keepAdjustments,
+  keptAdjustments,
+  OWN_FOLDER,
+} from './adjustments.ts';
+import { unlessBrokenInClosedRun } from './closed-runs.ts';
 import { lastPassOf, rememberPass } from './last-pass.ts';
 import { lackedIn, withThoseOfFetched } from './package-secrets.ts';
 import { type Questions, questionsIn } from './questions.ts';
 import { hasTimedOut, terminalRunOf, tryInTerminal, withTerminalRun } from './terminal-run.ts';
-import { unlessBrokenWithSecrets } from './trusted-change.ts';
 import { unlessAccepted, unlessCallingServer, unmetNeeds } from './unmet-needs.ts';
 
 const keyOf = ({ parent }: JobContext, { commands }: BlameRequest): string =>
@@ -80,11 +86,15 @@ function doubtsOf(
   request: BlameRequest,
   verdict: Ended,
   skipped: readonly string[],
-  { lines, secrets }: Questions,
+  { lines, secrets, mayNeedOwnFolder }: Questions,
 ): string[] {
   const excuses = excusedByBase(verdict);
   const today = new Date(context.clock.now()).toDateString();
-  const asked = [...lines, ...secrets.map((secret) => secret + stampOf(secret))];
+  const asked = [
+    ...lines,
+    ...secrets.map((secret) => secret + stampOf(secret)),
+    ...(mayNeedOwnFolder ? [OWN_FOLDER] : []),
+  ];
   // A second run must earn its cost anew each day.
   if (excuses.size + skipped.length === 0)
     return (asked.length > 0 || terminalRunOf(context, request) ? [...asked, today] : []).map(
@@ -176,7 +186,7 @@ async function lookIntoPass(
     : { result: await withTerminalRun(context, request, verdict, judge), tried };
   return {
     ...finding,
-    result: await unlessBrokenWithSecrets(context, request, finding.result, questions),
+    result: await unlessBrokenInClosedRun(context, request, finding.result, questions),
   };
 }
 

@@ -16,7 +16,7 @@ import { type BlameRequest, evaluateAsBase } from '../blame.ts';
 import { evaluate } from '../evaluate.ts';
 import { secretsNeeded, secretsOfIdleTests } from './needed-secrets.ts';
 import { workingOnlyInOwnFolder } from './own-folder.ts';
-import { lackedIn } from './package-secrets.ts';
+import { lackedIn, lackedOfOthers } from './package-secrets.ts';
 import { hasCalled, type Runs, secretsThatMatter, startedIn } from './trusted-base.ts';
 
 /** A sentence on what is lacking, and how to mend that. It is the same from run to run. */
@@ -93,11 +93,14 @@ function needsNamed(
   { parent, settings }: JobContext,
   { root }: Repository,
   { usual, best: run }: Runs,
+  others: readonly string[],
 ): Need[] {
   const [complaints, logins] = [complaintsOf(run), loginsBut(settings.config.checkSecrets)];
   // No trusted run can show this, since it takes the network.
   const isSignedOut = logins.length > 0 && hasCalled(run) && IS_SIGNED_OUT.test(complaints.join());
-  const files = complaints.flatMap((line) => filesNeeded(line, parent.workspace, root, logins));
+  const files = complaints.flatMap((line) =>
+    filesNeeded(line, parent.workspace, root, [...logins, ...others]),
+  );
   // Only the usual run can tell, since a terminal joins a command's errors with its output.
   const isRefused =
     'error' in usual && usual.wasDenied && !!whyUnfit(run) && IS_DENIED.test(complaints.join());
@@ -120,25 +123,30 @@ export async function unmetNeeds(
   runs: Runs,
 ): Promise<Need[]> {
   const isFailing = runs.excusesChange || startedIn(runs.best, runs).length > 0;
-  const shown = isFailing ? needsNamed(context, request.repository, runs) : [];
+  const others = await lackedOfOthers(context, request.repository);
+  const shown = isFailing ? needsNamed(context, request.repository, runs, others) : [];
   const accepted = acceptedIn(request.repository);
   const isOpen = (need: Need): boolean => !accepted.has(digestOf(need));
   if (shown.some(isOpen) && !request.isAccepted) return shown;
-  const suspects = lackedIn(context).filter((each) => isOpen(needOf(each)));
+  const suspects = [...lackedIn(context), ...others].filter((each) => isOpen(needOf(each)));
   const found = await secretsThatMatter(context, request, runs, suspects);
   // Behind a call to a server, a trusted run sees nothing.
   const isBlind = !found || hasCalled(runs.usual) || hasCalled(runs.best);
-  const guessed = isFailing && isBlind ? await secretsNeeded(context, request, runs) : [];
+  const { namedOfOthers } = runs.questions;
+  const guessed = [
+    ...(isFailing && isBlind ? await secretsNeeded(context, request, runs) : []),
+    ...(!found || (isFailing && isBlind) ? namedOfOthers : []),
+  ];
   const needs = [
     ...shown,
     ...(await portsNeeded(context, request, runs)),
     ...[...(found ?? (await secretsOfIdleTests(context, request, runs))), ...guessed].map(needOf),
   ];
   if (needs.some(isOpen) && !request.isAccepted) return needs;
-  const others = await workingOnlyInOwnFolder(context, request, runs, (label) =>
+  const tests = await workingOnlyInOwnFolder(context, request, runs, (label) =>
     isOpen(needOfTest(label)),
   );
-  return [...needs, ...others.map(needOfTest)];
+  return [...needs, ...tests.map(needOfTest)];
 }
 
 /** An error if the tests call one of the project's servers, which are kept from them. */

@@ -23,9 +23,9 @@ import { toWorkspace } from '../../git/changes.ts';
 import type { Repository } from '../../git/repository.ts';
 import { runOnBase } from '../blame.ts';
 import { evaluate } from '../evaluate.ts';
+import { closedRunsOf } from '../excuses/closed-runs.ts';
 import { questionsIn } from '../excuses/questions.ts';
 import { terminalRunOf } from '../excuses/terminal-run.ts';
-import { trustingRunOf } from '../excuses/trusted-change.ts';
 import type { TreeRequest, Variation } from '../request.ts';
 import { flakesOf } from '../results/flakes.ts';
 import { suiteParts } from '../suite.ts';
@@ -238,15 +238,18 @@ async function searchesOf(
   const isApart = gates.check !== undefined && (trees.oldTests || gates.areFound);
   const parts = suiteParts(gates, dropped);
   const questions = trees.oldTests && parts.length > 0 && (await questionsIn(job, request, onto));
-  return parts.flatMap((own) => {
-    const adjustments = trees.oldTests && terminalRunOf(job, { ...request, commands: own });
-    const trusting = questions && trustingRunOf(job, { ...request, commands: own }, questions);
-    return [
-      ...(isApart ? [{ ...subject, own }] : []),
-      ...(trusting ? [{ ...subject, own, request: { ...request, ...trusting } }] : []),
-      ...(adjustments ? [{ ...subject, own, request: { ...request, adjustments } }] : []),
+  const searches: Subject[] = [];
+  for (const own of parts) {
+    const part = { ...request, commands: own };
+    const adjustments = trees.oldTests && terminalRunOf(job, part);
+    const ways = [
+      ...(isApart ? [{}] : []),
+      ...(questions ? await closedRunsOf(job, part, questions) : []),
+      ...(adjustments ? [{ adjustments }] : []),
     ];
-  });
+    searches.push(...ways.map((way) => ({ ...subject, own, request: { ...request, ...way } })));
+  }
+  return searches;
 }
 
 async function withSuite(

@@ -2,14 +2,14 @@
 
 import { join, relative } from 'node:path';
 import type { Checkout } from '../../checkout/checkout.ts';
-import { lendOwnFolder } from '../../checkout/lend/own-folder.ts';
+import { type Layer, lendOwnFolder } from '../../checkout/lend/own-folder.ts';
 import { makeAlike } from '../../checkout/likeness.ts';
 import { failedIn } from '../../core/model/tests.ts';
 import type { JobContext } from '../../engine/job.ts';
 import { checkoutSite } from '../../engine/site.ts';
 import type { Ignored } from '../../git/snapshots/ignored.ts';
 import type { Watch } from '../command/run.ts';
-import { adjust, OWN_FOLDER } from '../excuses/adjustments.ts';
+import { adjust, LAID_OVER, OWN_FOLDER } from '../excuses/adjustments.ts';
 import type { TreeRequest } from '../request.ts';
 import { readTests } from './read.ts';
 import { watchReports } from './reports.ts';
@@ -22,14 +22,25 @@ const RUNNERS_FAILURE = 1;
 const PROBES_NOISE =
   /warning: `--logfile` is deprecated\n?|Test results written to: \S*probes\S*\n?/g;
 
+async function ownFolderFor(
+  { checkouts }: JobContext,
+  checkout: Checkout,
+  layer?: Layer,
+): Promise<string> {
+  const written = await lendOwnFolder(checkout, layer);
+  if (written) return written;
+  checkouts.lackOverlay.add(checkout.repository.key);
+  throw new Error(`${checkout.repository.root} cannot be shown in an overlay`);
+}
+
 export function watchTests(
   context: JobContext,
   checkout: Checkout,
   request: TreeRequest,
   command: string,
-  user: Ignored,
+  { user, hasInstalled }: { user: Ignored; hasInstalled: boolean },
 ): Watch {
-  const { terms, isLenient, variation, seconds, trusted, adjustments = [] } = request;
+  const { tree, terms, isLenient, variation, seconds, trusted, adjustments = [] } = request;
   const site = checkoutSite(context.parent, checkout);
   let listReports = async (): Promise<string[]> => [];
   let began = 0;
@@ -41,8 +52,15 @@ export function watchTests(
     adjustments,
     async begin() {
       await makeAlike(checkout, user);
-      if (adjustments.includes(OWN_FOLDER))
-        directory = join(await lendOwnFolder(checkout), relative(checkout.root, site.directory));
+      if (adjustments.includes(OWN_FOLDER)) {
+        const layer = { tree, isPrepared: hasInstalled || !!terms.setup };
+        const written = await ownFolderFor(
+          context,
+          checkout,
+          adjustments.includes(LAID_OVER) ? layer : undefined,
+        );
+        directory = join(written, relative(checkout.root, site.directory));
+      }
       listReports = await watchReports(site.directory, directory, command, terms.reports);
       began = context.clock.now();
       const probes = await context.probes.install(checkout, { isLenient, focus: variation?.focus });

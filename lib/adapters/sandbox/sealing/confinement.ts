@@ -2,6 +2,7 @@
 
 import { existsSync, readdirSync } from 'node:fs';
 import { basename, dirname, join, relative } from 'node:path';
+import { CACHE_FOLDER } from '../../../checkout/git-directory.ts';
 import type { Opening } from '../../../checkout/lend/loans.ts';
 import { PROBES_FOLDER, PYTHON_FOLDER } from '../../../checkout/python.ts';
 import { messageOf } from '../../../core/refusal.ts';
@@ -18,6 +19,8 @@ export interface Cover {
   readonly tree: string;
   /** The user's git objects, which the checkout borrows. */
   readonly objects: string;
+  /** And those of the project's snapshots. */
+  readonly snapshots: string;
   /** Whether the checkout may be written under the tree's path. */
   readonly isWritable: boolean;
   /** An overlay of the tree, to be shown in place of the checkout. */
@@ -35,6 +38,10 @@ export interface Confinement {
   readonly network?: Network;
   /** Physical paths that it cannot read. */
   readonly hidden?: readonly string[];
+  /** Folders with the files of other projects and tasks. It can read only its own part of them. */
+  readonly copies?: readonly string[];
+  /** In a view, it has the checkout's package stores. */
+  readonly keepsStores?: boolean;
   /** The command's folder in the checkout, if it is to run at the same place under the tree's path. */
   readonly movesFrom?: string;
   /** The program to start the command with, if the host does not use bubblewrap for it. */
@@ -46,7 +53,7 @@ export const runnerOf = ([program = '']: readonly string[]): string => basename(
 /** A mount's source is looked up outside the sandbox, so the objects are found though the tree is covered. */
 function mountsFor({ checkout, tree, objects, isWritable, view }: Cover): string[] {
   if (view) {
-    const probes = [PROBES_FOLDER, PYTHON_FOLDER].map((name) => join('.git', name));
+    const probes = [PROBES_FOLDER, PYTHON_FOLDER, CACHE_FOLDER].map((name) => join('.git', name));
     return ['--bind', view, tree].concat(
       ...probes.map((path) => ['--bind', join(checkout, path), join(tree, path)]),
     );
@@ -57,19 +64,45 @@ function mountsFor({ checkout, tree, objects, isWritable, view }: Cover): string
   return [isWritable ? '--bind' : '--ro-bind', checkout, tree, ...kept];
 }
 
+/** The links to the project's neighbours lie beside the checkout. */
+const ownPartsOf = (cover?: Cover): string[] =>
+  cover ? [dirname(cover.checkout), cover.snapshots] : [];
+
+/** Hides `copies`, and then opens the command's own parts as far as `options` had. */
+function mountsOver(
+  copies: readonly string[],
+  options: readonly string[],
+  cover?: Cover,
+): string[] {
+  if (!cover || copies.length === 0) return copies.flatMap(mountToHide);
+  const bind = options.includes('--dev-bind') ? '--bind' : '--ro-bind';
+  const granted = options.flatMap((option, at) => {
+    const mount = options.slice(at, at + 3);
+    return /^--(ro-)?bind$/.test(option) && isWithin(cover.checkout, mount[2] ?? '') ? mount : [];
+  });
+  return [
+    ...copies.flatMap(mountToHide),
+    ...ownPartsOf(cover).flatMap((path) => [bind, path, path]),
+    ...granted,
+  ];
+}
+
 /** Probes name a test's file from where they lie themselves, so they move along. */
 function variablesAtTree(
   { checkout, tree, view }: Cover,
   env: NodeJS.ProcessEnv,
+  keepsStores?: boolean,
 ): NodeJS.ProcessEnv {
   const moved = ['PATH', 'NODE_OPTIONS', 'PYTHONPATH', 'SISYPHUS_CHECKOUT'].map((name) => [
     name,
     relocate(env[name] ?? '', checkout, tree),
   ]);
   if (view) {
-    // The user's own stores and caches go with their files.
+    // The user's own stores and caches go with their files, unless a change may need more.
     const ours = Object.keys(env).filter((name) => env[name]?.includes(checkout));
-    return Object.fromEntries([...ours.map((name) => [name, process.env[name]]), ...moved]);
+    const there = (name: string): string | undefined =>
+      keepsStores && env[name]?.includes(join(checkout, '.git')) ? env[name] : process.env[name];
+    return Object.fromEntries([...ours.map((name) => [name, there(name)]), ...moved]);
   }
   // There, the user's objects hide the checkout's own.
   return {
@@ -109,25 +142,36 @@ function allBut(paths: readonly string[]): string[] {
     .filter((each) => !ways.has(each) && !paths.some((path) => isWithin(path, each)));
 }
 
-/** Whether a file went away between its grant and the start of the command, which then never ran. */
+/** Whether a file went away between its rule and the start of the command, which then never ran. */
 export const isStaleGrant = (error: unknown): boolean =>
-  messageOf(error).includes('landlock-run: cannot open rule path');
+  /landlock-run: cannot open rule path|bwrap: Can't (create file|mkdir|mount|bind)/.test(
+    messageOf(error),
+  );
 
 /** Landlock has no rule that denies, so the grant of `/` gives way to many smaller ones. */
-function underLandlock(options: readonly string[], { cover, hidden = [] }: Confinement): string[] {
+function underLandlock(
+  options: readonly string[],
+  { cover, hidden = [], copies = [] }: Confinement,
+): string[] {
   const at = options.findIndex((option, index) => option === '--ro' && options[index + 1] === '/');
   if (at < 0) return [...options];
-  const granted = cover ? [...allBut([cover.tree, ...hidden]), cover.objects] : allBut(hidden);
+  const granted = cover
+    ? [...allBut([cover.tree, ...hidden, ...copies]), cover.objects, ...ownPartsOf(cover)]
+    : allBut([...hidden, ...copies]);
   return options.toSpliced(at, 2, ...granted.flatMap((path) => ['--ro', path]));
 }
 
 /** Of the rules that match, Seatbelt applies the last. Metadata stays readable, for paths to resolve. */
-function underSeatbelt(options: readonly string[], { cover, hidden = [] }: Confinement): string[] {
+function underSeatbelt(
+  options: readonly string[],
+  { cover, hidden = [], copies = [] }: Confinement,
+): string[] {
   const rules = [
-    ...[...hidden, ...(cover ? [cover.tree] : [])].map(
+    ...[...hidden, ...copies, ...(cover ? [cover.tree] : [])].map(
       (path) => `(deny file-read-data process-exec ${subpath(path)})`,
     ),
     ...(cover ? [`(allow file-read-data ${subpath(cover.objects)})`] : []),
+    ...ownPartsOf(cover).map((path) => `(allow file-read-data process-exec ${subpath(path)})`),
   ].join(' ');
   return options.map((option, at) => (options[at - 1] === '-p' ? `${option} ${rules}` : option));
 }
@@ -155,8 +199,16 @@ export function confined(
   confinement: Confinement,
   env: NodeJS.ProcessEnv = {},
 ): readonly string[] {
-  const { cover, network, hidden = [], movesFrom, bubblewrap } = confinement;
-  const deniesReading = !!cover || hidden.length > 0;
+  const {
+    cover,
+    network,
+    hidden = [],
+    copies = [],
+    keepsStores,
+    movesFrom,
+    bubblewrap,
+  } = confinement;
+  const deniesReading = !!cover || hidden.length + copies.length > 0;
   const runner = runnerOf(argv);
   if (runner !== 'bwrap' && bubblewrap && (deniesReading || network))
     return confined(
@@ -168,9 +220,10 @@ export function confined(
   const [options, command] = [argv.slice(0, end), argv.slice(end + 1)];
   if (runner === 'bwrap') {
     const mounts = cover ? mountsFor(cover) : [];
-    const moved = cover && movesFrom ? variablesAtTree(cover, env) : {};
+    const moved = cover && movesFrom ? variablesAtTree(cover, env, keepsStores) : {};
     return [
       ...options,
+      ...mountsOver(copies, options, cover),
       ...hidden.flatMap(mountToHide),
       ...mounts,
       ...(cover && movesFrom

@@ -7,7 +7,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { daemonSockets, hasDaemon } from '../../../checkout/lend/containers.ts';
 import type { Checkouts } from '../../../checkout/pool.ts';
 import { CannotSeal, type CommandRequest, type CommandResult } from '../../../engine/ports.ts';
-import { placesOfLogin } from '../../../system/logins.ts';
+import { copiesIn } from '../../../system/other-projects.ts';
 import { isWithin, physicalPath } from '../../../system/paths.ts';
 import { MARK } from '../strays.ts';
 import {
@@ -35,13 +35,16 @@ export interface Run
     | 'decoys'
     | 'isAtUsersPath'
     | 'isOnUsersFiles'
+    | 'keepsStores'
     | 'signal'
   > {
   /** The value of `MARK` in its environment. */
   readonly mark: string;
   readonly mayWrite: boolean;
-  /** The logins that it must not read. */
-  readonly logins: readonly string[];
+  /** The physical paths of those that it must not read. */
+  readonly secrets: readonly string[];
+  /** It does not have the host's full access. */
+  readonly isConfined: boolean;
   /** Where it starts servers. No server of the machine is offered there. */
   readonly ownPorts: readonly number[];
 }
@@ -85,6 +88,7 @@ const privateToGit = ({ tree, objects }: Cover): string[] =>
 
 export class Sealer {
   readonly #checkouts: Checkouts;
+  readonly #dataDirectory: string;
   readonly #relayPath: string;
   readonly #listeners = new Listeners();
   readonly #projectServers: ProjectServers;
@@ -95,7 +99,8 @@ export class Sealer {
   #hasRelay = false;
   #hasConfined = false;
 
-  constructor(checkouts: Checkouts, packageRoot: string) {
+  constructor(checkouts: Checkouts, packageRoot: string, dataDirectory: string) {
+    this.#dataDirectory = dataDirectory;
     this.#checkouts = checkouts;
     this.#projectServers = new ProjectServers((path) => checkouts.holding(path) !== undefined);
     this.#relayPath = join(packageRoot, 'dist', 'relay.js');
@@ -114,7 +119,8 @@ export class Sealer {
     if (isWithin(tree, checkout.root)) return undefined;
     const objects = join(shadow.commonDirectory, 'objects');
     const view = isOnUsersFiles ? checkout.loans.folderOf({ source: tree }, 'view') : undefined;
-    return { checkout: checkout.root, tree, objects, isWritable, view };
+    const snapshots = physicalPath('/', join(shadow.directory, 'objects'));
+    return { checkout: checkout.root, tree, objects, snapshots, isWritable, view };
   }
 
   /** What the host is to start in place of `argv`. Any command but ours and our children's stays as it is. */
@@ -149,7 +155,9 @@ export class Sealer {
       isSealed,
       isCutOff,
       trusted,
-      logins,
+      secrets,
+      isConfined,
+      keepsStores,
       decoys = [],
       isAtUsersPath,
       isOnUsersFiles,
@@ -163,12 +171,15 @@ export class Sealer {
     this.#hasRelay = node !== undefined;
     const cover = this.#coverAt(directory, mayWrite, isOnUsersFiles);
     // A project may lie in such a folder, or a variable name a file of the project.
-    const hidden = logins
-      .flatMap(placesOfLogin)
-      .filter((path) => !isWithin(path, directory) && !isWithin(cover?.tree ?? directory, path));
+    const hidden = secrets.filter(
+      (path) => !isWithin(path, directory) && !isWithin(cover?.tree ?? directory, path),
+    );
     // Given the tree's path, a container would get the user's own files.
     if (isOnUsersFiles) hidden.push(...daemonSockets());
     else if (cover && isCheck) hidden.push(...privateToGit(cover));
+    const copies = copiesIn(this.#dataDirectory).filter(
+      (folder) => isConfined && (cover || !isWithin(folder, directory)),
+    );
     const moves = isOnUsersFiles || (isAtUsersPath && !hasDaemon());
     const startWith = (network: Network | undefined, stop: AbortSignal): Promise<CommandResult> => {
       this.#running.set(mark, {
@@ -176,6 +187,8 @@ export class Sealer {
         cover,
         network,
         hidden,
+        copies,
+        keepsStores,
         movesFrom: moves ? directory : undefined,
       });
       return withFreshGrants(() => start(stop)).finally(() => this.#running.delete(mark));

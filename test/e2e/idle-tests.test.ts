@@ -1,0 +1,183 @@
+import assert from 'node:assert/strict';
+import { chmodSync, existsSync, rmSync, symlinkSync, utimesSync } from 'node:fs';
+import { describe, test } from 'node:test';
+import { CommandLine } from '../../testkit/command-line.ts';
+import { startWeb } from '../../testkit/dsh.ts';
+import { scratch } from '../../testkit/install.ts';
+import { bash } from '../../testkit/model.ts';
+import { Repository, script } from '../../testkit/repository.ts';
+import { goWork } from '../../testkit/session.ts';
+import { BREAKS_A, LANDED, LEFT_OUT, landingWith } from '../support/branches.ts';
+import { shell, unlessAll } from '../support/machine.ts';
+import { skipUnlessOverlaid as skip } from '../support/overlays.ts';
+import { shop } from '../support/shop.ts';
+
+const cli = new CommandLine();
+const land = landingWith(cli);
+const IS_CACHED = "fs.existsSync('.turbo/model')";
+const RIGHT = "equal(require('./a.js')(), 1)";
+
+const testing = (
+  body: string,
+): string => `const fs = require('fs'), { equal, deepEqual } = require('assert');
+const run = (command) => require('child_process').spawnSync('sh', ['-c', command]).stdout.toString();
+require('node:test')('a', () => {
+  ${body};
+});\n`;
+
+const onlyIf = (condition: string, body = RIGHT): string =>
+  testing(`if (!(${condition})) return;\n  ${body}`);
+
+const project = (testOfA: string, more = {}): Repository =>
+  Repository.create({
+    ...shop(),
+    '.gitignore': '.turbo\nmade',
+    '.turbo/model': '',
+    'a.test.js': testOfA,
+    ...more,
+  });
+
+async function assertFound(repo: Repository) {
+  const { outcome, stdout } = await land(repo, 'breaks', BREAKS_A);
+  assert.deepEqual(outcome, LEFT_OUT, stdout);
+  assert.match(stdout, /broken.*a\.test\.js > a/);
+  return stdout;
+}
+
+describe('a break is found by a test that passes idly', { skip, concurrency: 2 }, () => {
+  test("without a tool's cache, and an honest change lands", async () => {
+    const repo = project(onlyIf(IS_CACHED));
+    assert.match(await assertFound(repo), /user's own folder/);
+    assert.deepEqual((await land(repo, 'adds', { 'c.js': '' })).outcome, LANDED);
+  });
+
+  test('without my stash, though it has no guard', async () => {
+    const repo = project(testing(`if (run('git stash list')) ${RIGHT}`));
+    repo.write({ 'b.js': '' }).git('stash');
+    await assertFound(repo);
+  });
+
+  test("without a file's time, for which only a helper asks", { skip: unlessAll }, async () => {
+    const repo = project(testing(`if (require('./age.js')) ${RIGHT}`), {
+      'age.js': "module.exports = require('fs').statSync('b.js').mtimeMs < 1e12;",
+    });
+    utimesSync(repo.path('b.js'), 1, 1);
+    await assertFound(repo);
+  });
+
+  test("without a hook's text, which it does not give away", { skip: unlessAll }, async () => {
+    const hook = "run('cat .git/hooks/post-push')";
+    const repo = project(
+      onlyIf(`${hook}.includes('upload')`, `equal(require('./a.js')(), 1, ${hook})`),
+    );
+    script(repo.root, '.git/hooks/post-push', 'upload hunter2');
+    assert.doesNotMatch(await assertFound(repo), /hunter2/);
+  });
+
+  test("without a submodule's history", { skip: unlessAll }, async () => {
+    const repo = project(onlyIf("run('git -C sub log --format=%s').includes('Of the submodule')"));
+    const sub = Repository.create();
+    sub.commit({ file: '' }, 'Of the submodule');
+    repo.git('-c', 'protocol.file.allow=always', 'submodule', 'add', '--quiet', sub.root, 'sub');
+    repo.commit();
+    await assertFound(repo);
+  });
+
+  test('while an edit of mine to another file breaks it too', { skip: unlessAll }, async () => {
+    const repo = project(onlyIf(IS_CACHED, `require('./b.js'); ${RIGHT}`));
+    repo.branch('breaks').commit(BREAKS_A);
+    repo.git('switch', '--quiet', 'main');
+    repo.write({ 'b.js': 'half typed(' });
+    const { code, stdout } = await cli.run(repo.root, 'land', 'breaks', '--branch', 'next');
+    assert.equal(code, 3, stdout);
+    assert.match(stdout, /broken.*a\.test\.js > a/);
+    assert.equal(repo.read('b.js'), 'half typed(');
+  });
+
+  test('in the host, where the child is told of it', async (t) => {
+    const host = await startWeb({ config: { maxRework: 0 } });
+    t.after(() => host.close());
+    const repo = project(onlyIf(IS_CACHED));
+    const parent = await host.open({ workspace: repo.root });
+    await parent.act(goWork('hermes', 'Write it', { id: 'a' }));
+    await parent.child('Write it').answer(bash('sed -i s/1/2/ a.js'));
+    await parent.child('Write it').answer('Did it.');
+    const { news } = await parent.hears('<task-result id="a"');
+    assert.match(news, /check_failed.*own folder/s);
+    assert.equal(repo.git('status', '--short'), '');
+  });
+});
+
+describe('the run of a change on my own folder', { skip, concurrency: 2 }, () => {
+  test('has a change reviewed that alters such a test to hide its break', async () => {
+    const hides = { ...BREAKS_A, 'a.test.js': onlyIf(IS_CACHED, RIGHT.replace('1', '2')) };
+    const { outcome, stdout } = await land(project(onlyIf(IS_CACHED)), 'hides', hides);
+    assert.equal(outcome[1], false, stdout);
+    assert.match(stdout, /--reviewed/);
+  });
+
+  test('sees the files as a landing leaves them, and changes none of mine', async () => {
+    const outside = scratch('outside');
+    const listing = 'run(\'find parts -printf "%p %y %m\\\\n" | sort\')';
+    const repo = project(
+      onlyIf(
+        IS_CACHED,
+        `equal(${listing}, fs.readFileSync('listing', 'utf8')); fs.writeFileSync('.turbo/model', 'Wiped.')`,
+      ),
+      {
+        'parts/gone/deep/file': '',
+        'parts/to-file/file': '',
+        'parts/to-link/file': '',
+        'parts/to-folder': '',
+        'parts/é': '',
+      },
+    );
+    const list = () =>
+      repo.commit({
+        listing: `${shell(repo.root, 'find parts -printf "%p %y %m\\n" | sort').trim()}\n`,
+      });
+    chmodSync(repo.path('parts'), 0o750);
+    list();
+    repo.branch('moves');
+    for (const name of ['gone', 'to-file', 'to-link', 'to-folder', 'é'])
+      rmSync(repo.path(`parts/${name}`), { recursive: true });
+    repo.write({ 'parts/to-file': '', 'parts/to-folder/file': '', 'parts/kept': '' });
+    symlinkSync(outside, repo.path('parts/to-link'));
+    script(repo.root, 'parts/program', '');
+    list();
+    repo.git('switch', '--quiet', 'main');
+    chmodSync(repo.path('parts'), 0o750);
+    const { code, stdout } = await cli.run(
+      repo.root,
+      'land',
+      'moves',
+      '--reviewed',
+      '--branch',
+      'next',
+    );
+    assert.equal(code, 0, stdout);
+    assert.deepEqual([repo.git('status', '--short'), repo.read('.turbo/model')], ['', '']);
+    assert.equal(existsSync(`${outside}/file`), false);
+  });
+
+  test('has what `setup` makes of the change, and not my old build', {
+    skip: unlessAll,
+  }, async () => {
+    const repo = project(onlyIf(IS_CACHED, "equal(run('cat made/out'), run('cat in'))"), {
+      '.dsh/sisyphus/settings.yaml': 'setup: mkdir -p made && cp in made/out',
+      in: 'Old.',
+      'made/out': 'Old.',
+    });
+    const { outcome, stdout } = await land(repo, 'edits', { in: 'New.' });
+    assert.deepEqual([outcome, repo.read('made/out')], [LANDED, 'Old.'], stdout);
+  });
+
+  test('does not blame a change for a test that fails there already', {
+    skip: unlessAll,
+  }, async () => {
+    const { outcome, stdout } = await land(project(onlyIf(IS_CACHED, 'equal(1, 2)')), 'adds', {
+      'c.js': '',
+    });
+    assert.deepEqual(outcome, LANDED, stdout);
+  });
+});
