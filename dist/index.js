@@ -381,6 +381,7 @@ import {
   programPath,
   projectFolderOf,
   projectSchema,
+  projectsIn,
   proofOf,
   protectedOf,
   pruneSnapshots,
@@ -1241,27 +1242,48 @@ import { hash as hash2 } from "node:crypto";
 import { readdirSync, statSync as statSync2 } from "node:fs";
 import { homedir as homedir3 } from "node:os";
 import { delimiter, isAbsolute, join as join5, relative as relative2, resolve as resolve3, sep } from "node:path";
-var LOGINS = {
+var TO_FETCH = {
+  git: {
+    "~": [".ssh", ".git-credentials", ".netrc"],
+    "XDG_CONFIG_HOME ~/.config": ["git/credentials", "gh", "glab-cli"],
+    "GH_CONFIG_DIR NETRC": [""]
+  },
+  registry: {
+    "~": [".netrc"],
+    "CARGO_HOME ~/.cargo": ["credentials", "credentials.toml"],
+    NETRC: [""]
+  }
+};
+var OTHER_LOGINS = {
   "~": [
-    ...[".ssh", ".gnupg", ".password-store", ".netrc", ".git-credentials", ".vault-token"],
+    ...[".gnupg", ".password-store", ".vault-token"],
     ...[".pypirc", ".gem/credentials", ".terraform.d/credentials.tfrc.json"],
     ...[".aws/credentials", ".aws/sso", ".aws/cli", ".aws/login", ".s3cfg", ".boto"],
     ...[".azure", ".kube", ".oci", ".gemini/oauth_creds.json", ".qwen/oauth_creds.json"]
   ],
-  "XDG_CONFIG_HOME ~/.config": ["git/credentials", "gh", "glab-cli", "gcloud", "doctl", "rclone"],
+  "XDG_CONFIG_HOME ~/.config": ["gcloud", "doctl", "rclone"],
   "XDG_DATA_HOME ~/.local/share": ["keyrings", "opencode/auth.json"],
   "HF_HOME ~/.cache/huggingface": ["token", "stored_tokens"],
-  "CARGO_HOME ~/.cargo": ["credentials", "credentials.toml"],
   "CLAUDE_CONFIG_DIR ~/.claude": [".credentials.json"],
   "CODEX_HOME ~/.codex": ["auth.json"],
   "DSH_HOME ~/.dsh": [".credentials.yaml", ".env"],
-  "AWS_SHARED_CREDENTIALS_FILE KUBECONFIG NETRC": [""],
-  "AZURE_CONFIG_DIR CLOUDSDK_CONFIG GH_CONFIG_DIR": [""]
+  "AWS_SHARED_CREDENTIALS_FILE KUBECONFIG AZURE_CONFIG_DIR CLOUDSDK_CONFIG": [""]
 };
+var LOGINS = [TO_FETCH.git, TO_FETCH.registry, OTHER_LOGINS];
 var SETTINGS = { "~": [".aws/config"], "DOCKER_CONFIG ~/.docker": ["config.json"] };
 var REGISTRIES = {
   "~": [".npmrc", ".yarnrc.yml", ".m2/settings.xml", ".config/pip/pip.conf", ".config/uv/uv.toml"],
   "GRADLE_USER_HOME ~/.gradle": ["gradle.properties"]
+};
+var OF_MANAGERS = {
+  "~": [
+    ".pip/pip.conf",
+    "Library/Application Support/go/env",
+    "Library/Application Support/pip/pip.conf"
+  ],
+  "XDG_CONFIG_HOME ~/.config /etc": ["pip/pip.conf", "pip.conf", "uv/uv.toml", "go/env"],
+  "CARGO_HOME ~/.cargo": ["config.toml", "config"],
+  "PIP_CONFIG_FILE UV_CONFIG_FILE GOENV": [""]
 };
 var WITHIN_FOLDERS = {
   "~": [".kube/config", ".ssh/id_rsa", ".ssh/id_ecdsa", ".ssh/id_ed25519"],
@@ -1273,14 +1295,16 @@ var pathsIn = (table3) => Object.entries(table3).flatMap(
 var entryOf2 = (path) => unlessUnreadable(() => statSync2(path, { throwIfNoEntry: false }));
 var isStored = (path) => !!entryOf2(path)?.isFile() || !!entryOf2(path)?.isDirectory();
 var entriesIn = (path) => (unlessUnreadable(() => readdirSync(path)) ?? []).map((name2) => join5(path, name2));
+var loginsFor = (source) => pathsIn(TO_FETCH[source]);
+var settingsOfManagers = () => pathsIn(OF_MANAGERS);
 function learnLogins() {
-  for (const path of [LOGINS, WITHIN_FOLDERS, SETTINGS, REGISTRIES].flatMap(pathsIn))
+  for (const path of [...LOGINS, WITHIN_FOLDERS, SETTINGS, REGISTRIES].flatMap(pathsIn))
     learnFile(path);
 }
 var openedBy = (given) => given.map((path) => resolve3(homedir3(), withHome(path)));
 function loginsBut(given) {
   const open3 = openedBy(given);
-  const all2 = [...pathsIn(LOGINS).filter(isStored), ...pathsIn(SETTINGS).filter(learnFile)];
+  const all2 = [...LOGINS.flatMap(pathsIn).filter(isStored), ...pathsIn(SETTINGS).filter(learnFile)];
   const closedIn = (path) => {
     if (open3.some((each) => isWithin(each, path))) return [];
     return open3.some((each) => isWithin(path, each)) ? entriesIn(path).filter(isStored).flatMap(closedIn) : [path];
@@ -1292,7 +1316,7 @@ function placesOfLogin(login2) {
   const links = (unlessUnreadable(() => readdirSync(own, { withFileTypes: true })) ?? []).filter((entry) => entry.isSymbolicLink()).map(({ name: name2 }) => physicalPath(own, name2));
   return [own, ...links.filter((path) => !isWithin(own, path) && entryOf2(path)?.isFile())];
 }
-var placesOfAllLogins = () => [LOGINS, SETTINGS, REGISTRIES].flatMap(pathsIn).filter(isStored).flatMap(placesOfLogin);
+var placesOfAllLogins = () => [...LOGINS, SETTINGS, REGISTRIES].flatMap(pathsIn).filter(isStored).flatMap(placesOfLogin);
 var IS_SHARED = /^\.(\.|config|local|cache|cargo|claude|codex|gemini|qwen|dsh)$/;
 function mentionOf(secret) {
   if (!isAbsolute(secret)) return secret;
@@ -1809,8 +1833,7 @@ function endOf(stdout, stderr) {
 }
 async function start({ sandbox, settings, signal }, site, command, {
   isSealed,
-  isCheck,
-  isInstall,
+  logins,
   isCutOff,
   trusted,
   decoys,
@@ -1835,8 +1858,7 @@ async function start({ sandbox, settings, signal }, site, command, {
     isCutOff,
     trusted,
     decoys,
-    isCheck,
-    isInstall,
+    logins,
     env,
     signal
   });
@@ -1887,15 +1909,12 @@ async function runAt(context, site, command, watch2 = {}) {
 }
 async function runOnNetwork(context, site, command, watch2) {
   const taken = await isPortTaken(command);
-  return unlessAnsweredByOthers(
-    await runAt(context, site, command, { ...watch2, isCheck: true }),
-    taken
-  );
+  return unlessAnsweredByOthers(await runAt(context, site, command, watch2), taken);
 }
 var runUnsealed = (context, site, command, watch2) => runOnNetwork(context, site, command, watch2).then(reachingOut);
 async function startSealed(context, site, command, watch2) {
   const missedServer = ({ wasRefused, exitCode, needsNetwork }) => !!wasRefused && !!exitCode && !needsNetwork;
-  const startAs = (written) => start(context, site, written, { ...watch2, isCheck: true, isSealed: true });
+  const startAs = (written) => start(context, site, written, { ...watch2, isSealed: true });
   const withoutPort = withoutVariable("PORT", command, "posix");
   const mayDiffer = context.sandbox.shell === "posix" && getsPort(command) && !USES_PORT.test(command);
   if (mayDiffer && (watch2.trusted || watch2.adjustments?.includes("PORT")))
@@ -2066,6 +2085,35 @@ function mayUseContainers(project, commands) {
   return hasDaemon() && namesAt(project).some((name2) => CONTAINER_FILE.test(name2));
 }
 
+// lib/checkout/packages/fetch-logins.ts
+import { posix } from "node:path";
+var SOURCES = {
+  git: `git[+@]|ssh://|[.]git#|"(github|gitlab|bitbucket):|[{, ]git *= *["']|GO(PRIVATE|NOPROXY)=.`,
+  registry: 'index[-_]url|[.[](index|source)]]|UV_[A-Z_]*INDEX|GOPROXY=.|registries|registry *= *"'
+};
+var IS_NO_SOURCE = /repository|"url":|^\s*#/i;
+var IS_OF_MANAGER = /^(PIP|UV|CARGO)_|^GO/;
+async function loginsToFetch(repository2, workspace) {
+  const tree = repository2.lastTree ?? await repository2.usersTree();
+  const projects = await projectsIn(repository2, tree, slashedPath(repository2.root, workspace));
+  const blobs = projects.flatMap(
+    ({ folder, files }) => files.map((file) => `${tree}:${posix.join(folder, file)}`)
+  );
+  const matches = await matchesIn(repository2.raw, ["-iE"], Object.values(SOURCES), blobs);
+  const hasGo = projects.some(({ files }) => files.includes("go.mod"));
+  const lines2 = [
+    ...[...matches.values()].flat(),
+    ...settingsOfManagers().flatMap((path) => textOfFile(path).split("\n")),
+    ...Object.entries(process.env).flatMap(
+      ([name2, value]) => IS_OF_MANAGER.test(name2) ? `${name2}=${value}` : []
+    )
+  ].filter((line) => !IS_NO_SOURCE.test(line) && (hasGo || !line.startsWith("GO")));
+  return ["git", "registry"].flatMap((source) => {
+    const names = new RegExp(SOURCES[source], "i");
+    return lines2.some((line) => names.test(line)) ? loginsFor(source) : [];
+  });
+}
+
 // lib/verify/prepare.ts
 var installsOf = ({ parent: { workspace } }, repository2, tree, { setup, gates }) => installsFor(repository2, tree, { workspace, commands: commandsOf(gates), hasSetup: !!setup });
 var allowsOverlays = ({ sandbox }) => !!sandbox.showsLoans && !process.env.SISYPHUS_COPY;
@@ -2077,13 +2125,19 @@ function turnsToCopies({ checkouts }, { loans, repository: repository2 }) {
   if (loans.wereInTheWay) checkouts.needCopies.add(repository2.key);
   return loans.wereInTheWay;
 }
+async function runFetching(context, checkout, command, directory) {
+  const site = checkoutSite(context.parent, checkout);
+  const logins = await loginsToFetch(checkout.repository, context.parent.workspace);
+  return runAt(context, { ...site, directory: directory ?? site.directory }, command, { logins });
+}
+var lacksLogin = ({ output = "" }) => IS_SIGNED_OUT.test(output);
 async function runInstall(context, checkout, { folder, command }) {
-  const { parent, settings, sandbox } = context;
+  const { settings, sandbox } = context;
   const denied = deniedPattern(command, settings.config.deniedCommands, sandbox.shell);
   if (denied)
     return { command, error: `its packages need ${quote(denied)}, which deniedCommands forbids` };
-  const site = { ...checkoutSite(parent, checkout), directory: join11(checkout.root, folder) };
-  return { command, ...await runAt(context, site, command, { isInstall: true }) };
+  const directory = join11(checkout.root, folder);
+  return { command, ...await runFetching(context, checkout, command, directory) };
 }
 async function refresh(context, checkout, installs) {
   for (const { refresh: command, ...each } of installs) {
@@ -2113,7 +2167,8 @@ async function install(context, checkout, request2, user) {
     const result = await runInstall(context, checkout, each);
     if (isPass(result)) continue;
     const changed = await differences(repository2.raw, onto, packagesOf);
-    if (changed.some(({ path }) => each.manifests.includes(path))) return { failure: result };
+    const isOfChange = changed.some(({ path }) => each.manifests.includes(path));
+    if (isOfChange && !lacksLogin(result)) return { failure: result };
     lack ??= result;
   }
   if (installs.length > 0) await checkout.restore();
@@ -2127,7 +2182,7 @@ async function install(context, checkout, request2, user) {
 }
 async function setUp(context, checkout, { setup }) {
   if (!setup) return {};
-  const result = await runAt(context, checkoutSite(context.parent, checkout), setup);
+  const result = await runFetching(context, checkout, setup);
   await checkout.restore();
   return isPass(result) ? {} : { failure: result };
 }
@@ -2153,7 +2208,11 @@ function blamingLack(result, lack) {
   if (!lack || isPass(result)) return result;
   const how = "error" in lack ? lack.error : `it ended with ${inEnglish(lack.ending)}`;
   const error = `it failed, but may only lack the project's packages, since \`${lack.command}\` failed: ${how}`;
-  return { command: result.command, error, output: lines(lack.output, result.output) };
+  return {
+    command: lacksLogin(lack) ? void 0 : result.command,
+    error,
+    output: lines(lack.output, result.output)
+  };
 }
 
 // lib/verify/results/watch.ts
@@ -2562,7 +2621,7 @@ async function readTests(root, site, { reports, stdout }) {
 
 // lib/verify/results/reports.ts
 import { readdir } from "node:fs/promises";
-import { join as join18, posix } from "node:path";
+import { join as join18, posix as posix2 } from "node:path";
 
 // lib/config/globs.ts
 import picomatch from "picomatch";
@@ -2598,7 +2657,7 @@ async function filesUnder2(root, isSkipped, folder = "") {
   );
   const found = [];
   for (const entry of entries) {
-    const path = posix.join(folder, entry.name);
+    const path = posix2.join(folder, entry.name);
     if (entry.isFile() && /\.xml$/i.test(entry.name)) found.push([path]);
     else if (entry.isDirectory() && !isSkipped(entry.name))
       found.push(await filesUnder2(root, isSkipped, path));
@@ -3286,7 +3345,7 @@ function guardsIn(source) {
 }
 
 // lib/engine/policy/path-rules.ts
-import { posix as posix2, relative as relative5, sep as sep2 } from "node:path";
+import { posix as posix3, relative as relative5, sep as sep2 } from "node:path";
 function inWorkspace(globs, workspace, root) {
   const plain2 = (path) => path.replaceAll("\\", "/").toLowerCase();
   const fromRoot = globs.map(
@@ -3295,17 +3354,17 @@ function inWorkspace(globs, workspace, root) {
   const matches = matcherOf(fromRoot, { ignoresCase: true });
   const segments = relative5(root, workspace).split(sep2).filter(Boolean);
   const prefixes = ["", ...segments.map((_, index) => `${segments.slice(index).join("/")}/`)];
-  return (file) => prefixes.some((prefix) => matches(posix2.normalize(prefix + file)));
+  return (file) => prefixes.some((prefix) => matches(posix3.normalize(prefix + file)));
 }
 function protectedIn(task, workspace, root = workspace) {
   const globs = (task.protected ?? []).map((glob) => glob.replace(/(?<=.)\/$/, ""));
   const matches = inWorkspace([`**/${PROJECT_FOLDER}`, ...globs], workspace, root);
-  return (file) => matches(file) || posix2.basename(file).toLowerCase() === posix2.dirname(PROJECT_FOLDER);
+  return (file) => matches(file) || posix3.basename(file).toLowerCase() === posix3.dirname(PROJECT_FOLDER);
 }
 var testsIn = ({ tests }, workspace, root) => tests ? inWorkspace(tests, workspace, root) : matcherOf(USUAL_TESTS);
 
 // lib/verify/proof/check-definition.ts
-import { posix as posix3 } from "node:path";
+import { posix as posix4 } from "node:path";
 import { isDeepStrictEqual as isDeepStrictEqual2 } from "node:util";
 var RUNNER_KEYS = ["jest", "mocha", "ava", "tap", "c8", "nyc"];
 var PACKAGE_MANAGER = /\b(npm|pnpm|yarn|bun|turbo|nx|lerna)\b|\bnode --run\b/;
@@ -3330,7 +3389,7 @@ var LINTER_SETTINGS = {
   turbo: /^(turbo|nx)\.json$/
 };
 var isRunnerSetting = matcherOf(RUNNER_SETTINGS);
-var isToolSetting = (path) => Object.values(LINTER_SETTINGS).some((file) => file.test(posix3.basename(path)));
+var isToolSetting = (path) => Object.values(LINTER_SETTINGS).some((file) => file.test(posix4.basename(path)));
 var wordsOf2 = (text4) => text4.split(/[\s;&|()'"/\\=]+/);
 function fieldsOf(manifest) {
   try {
@@ -3373,13 +3432,13 @@ var CheckDefinition = class {
   }
   /** Whether the commands ask for this file or folder by name, and so cannot run without it. */
   asksFor(path) {
-    const name2 = posix3.basename(path);
+    const name2 = posix4.basename(path);
     return [name2, name2.replace(/\..*/, "")].some(
       (word3) => word3 !== "" && this.#commands.split(/[\s;&|()'"/\\=:]+/).includes(word3)
     );
   }
   includesAllOf(path) {
-    const name2 = posix3.basename(path);
+    const name2 = posix4.basename(path);
     return isRunnerSetting(path) || this.#words.has(name2) && CHECK_SCRIPT.test(name2) && this.#executes(name2) || isToolSetting(path) && this.#executes(name2);
   }
   /** In `grep -q x check.js` or `node --check check.js`, the file is what is being checked. */
@@ -3388,7 +3447,7 @@ var CheckDefinition = class {
   }
   /** For a file of which only a part defines the check. */
   graftFor(path) {
-    const name2 = posix3.basename(path);
+    const name2 = posix4.basename(path);
     if (name2 === "package.json") return (from, into) => this.#graftManifest(from, into);
     if (SECTIONED.test(name2)) {
       if (!this.#executes(name2)) return void 0;
@@ -3423,7 +3482,7 @@ var CheckDefinition = class {
   }
   /** For a file that may decide what the check runs, in a way that cannot be told from the rest of it. */
   blurredPartOf(path) {
-    const name2 = posix3.basename(path);
+    const name2 = posix4.basename(path);
     if (SHELL_SCRIPT.test(name2) && this.#words.has(name2) && this.#executes(name2)) return String;
     if (!BUILD_FILE.test(name2) && !this.#usesRecipes(name2)) return void 0;
     return (text4) => (text4.match(/^.*(test|skip|exclude|members).*$/gim) ?? []).sort().join("\n");
@@ -4128,10 +4187,10 @@ var Strays = class {
 var MOST_PRINTED_BYTES = 4e6;
 var ASKS_FOR_LOGIN = /(no|locate|load|default) ?credentials|kube-?config|auth login|az login/i;
 function noteOnSecrets(printed, given, logins, others) {
-  const lacksLogin = ASKS_FOR_LOGIN.test(printed) || IS_SIGNED_OUT.test(printed);
+  const lacksLogin2 = ASKS_FOR_LOGIN.test(printed) || IS_SIGNED_OUT.test(printed);
   const missed = [
     ...variablesBut(given).filter((name2) => printed.includes(name2)),
-    ...logins.filter((path) => lacksLogin || printed.includes(path)),
+    ...logins.filter((path) => lacksLogin2 || printed.includes(path)),
     ...others.filter((path) => printed.includes(basename4(dirname5(path)) + sep3 + basename4(path)))
   ];
   return missed.length > 0 ? `
@@ -4140,13 +4199,13 @@ Checks do not get these secrets of the user's: ${missed.join(", ")}. Give a test
 }
 var projectAt = (checkouts, directory) => checkouts.holding(directory)?.repository.root ?? repositoryRoot(directory) ?? directory;
 async function runCommand({ app: app2, sealer, strays }, request2, mode, start3) {
-  const { command, directory, isCheck, isInstall, isSealed, isCutOff, trusted = [] } = request2;
+  const { command, directory, isSealed, isCutOff, trusted = [] } = request2;
   const given = [...app2.settings.config.checkSecrets, ...isSealed && isCutOff ? trusted : []];
   const real = withheldVariables().filter((name2) => given.includes(name2));
   const checkout = app2.checkouts.holding(directory);
   const isConfined = mode !== "danger-full-access";
-  const logins = isConfined && isCheck ? loginsBut(given) : [];
-  const others = isConfined && (isCheck || isInstall) ? await secretsOfOthersBut(given, projectAt(app2.checkouts, directory), app2.dataDirectory) : [];
+  const logins = isConfined ? loginsBut([...given, ...request2.logins ?? []]) : [];
+  const others = isConfined ? await secretsOfOthersBut(given, projectAt(app2.checkouts, directory), app2.dataDirectory) : [];
   const { mark, end: endStrays } = strays.watch();
   const folders = scratchFolders({ mode }, checkout?.root);
   const port = getsPort(command) && { PORT: await freePort() };
@@ -7481,7 +7540,7 @@ function progressOfAll({ boards }) {
 }
 
 // lib/adapters/cli/verdict.ts
-import { posix as posix4 } from "node:path";
+import { posix as posix5 } from "node:path";
 
 // lib/forge/limits.ts
 var FORGE_LIMITS = {
@@ -7733,7 +7792,7 @@ var escaped = (text4, special) => text4.replace(special, encodeURIComponent);
 function annotations(judged2, folder) {
   const { tests, mutants, suspicions = [], newFailures = [], outcome } = judged2;
   const line = (level, message, place2) => {
-    const where = place2 && `,file=${escaped(posix4.join(folder, place2.path), /[%\r\n:,]/g)}${place2.line ? `,line=${place2.line}` : ""}`;
+    const where = place2 && `,file=${escaped(posix5.join(folder, place2.path), /[%\r\n:,]/g)}${place2.line ? `,line=${place2.line}` : ""}`;
     return `::${level} title=sisyphus prove${where ?? ""}::${escaped(message, /[%\r\n]/g)}`;
   };
   return [
@@ -11587,7 +11646,7 @@ var untilTurnEnds = async (job) => {
 };
 
 // lib/engine/policy/reach.ts
-import { posix as posix5 } from "node:path";
+import { posix as posix6 } from "node:path";
 var CHANGES_NOTHING = /^(|\[|\}|fi|done|cd|pwd|ls|tree|cat|head|tail|wc|nl|e?grep|rg|find|sort|cut|tr|diff|cmp|stat|file|du|which|type|echo|printf|true|false|test|sleep|date|jq|export|set|mkdir|get-\w+|select-\w+|start-sleep)$/;
 var ONLY_CHECKS = /^(pytest|jest|vitest|mocha|tape?|tsc|tsd|eslint|standard|mypy|flake8|pylint|ruff check|(prettier|black|ruff format) .*--check|biome (ci|check|lint)|cargo (test|check|clippy|build)|go (test|vet)|node --test|\S+ --?v(ersion)?$|python[\d.]* -m (pytest|unittest|mypy))(\s|$)/;
 var CHANGES_ARGUMENTS = /^(tee|mv|rm|rmdir|touch|chmod|truncate)$/;
@@ -11622,7 +11681,7 @@ function reachOf(script, shell2, scriptOf = () => void 0, depth = 0) {
     const inner = folder === "." && depth < MOST_NESTED ? scriptRunBy(words, scriptOf) : void 0;
     const reach = inner === void 0 ? void 0 : reachOf(inner, "posix", scriptOf, depth + 1);
     const named2 = reach?.paths ?? namedBy(words);
-    const from = (path) => posix5.isAbsolute(path) ? path : posix5.join(folder, path);
+    const from = (path) => posix6.isAbsolute(path) ? path : posix6.join(folder, path);
     isUnbounded ||= !named2 || !!reach?.isUnbounded;
     paths.push(...(named2 ?? []).map(from));
     if (words[0] === "cd") folder = from(words[1] ?? "~");
@@ -15850,7 +15909,6 @@ var Sealer = class {
     decoys = [],
     isAtUsersPath,
     isOnUsersFiles,
-    isCheck,
     ownPorts: ownPorts2,
     signal
   }, start3) {
@@ -15861,7 +15919,7 @@ var Sealer = class {
       (path) => !isWithin(path, directory) && !isWithin(cover?.tree ?? directory, path)
     );
     if (isOnUsersFiles) hidden.push(...daemonSockets());
-    else if (cover && isCheck) hidden.push(...privateToGit(cover));
+    else if (cover) hidden.push(...privateToGit(cover));
     const copies = copiesIn(this.#dataDirectory).filter(
       (folder2) => isConfined && (cover || !isWithin(folder2, directory))
     );
@@ -16577,7 +16635,7 @@ async function withUsersPath({ root, repository: { raw, root: usersRoot } }, [ba
 }
 
 // lib/work/conflicts.ts
-import { posix as posix6 } from "node:path";
+import { posix as posix7 } from "node:path";
 var MOST = { lookedBack: 100, files: 20 };
 async function relocked(job, repository2, tree, { base, ours, theirs }, path) {
   const { raw } = repository2;
@@ -16590,7 +16648,7 @@ async function relocked(job, repository2, tree, { base, ours, theirs }, path) {
     if (!isPass(
       await runInstall(job, checkout, {
         command: relockOf(path) ?? "",
-        folder: posix6.dirname(path)
+        folder: posix7.dirname(path)
       })
     ))
       return void 0;
@@ -16610,7 +16668,7 @@ async function withNewLocks(job, repository2, sides, merged2) {
   const manifests = (await filesBetween(repository2, repository2.root, [sides.base, sides.theirs])).filter(isSource);
   let result = merged2;
   for (const path of locks) {
-    const isAskedFor = manifests.some((file) => isInFolder(posix6.parse(path).dir, file));
+    const isAskedFor = manifests.some((file) => isInFolder(posix7.parse(path).dir, file));
     const tree = isAskedFor && await relocked(job, repository2, result.tree, sides, path);
     if (tree)
       result = {
@@ -16711,7 +16769,7 @@ async function fill(job, open3, state) {
   await installPackages(job, open3, state.shown);
   if (checkout.isReady) return;
   const { setup } = holder;
-  const result = setup && await checkout.setUp(() => runAt(job, site, setup));
+  const result = setup && await checkout.setUp(() => runFetching(job, checkout, setup));
   if (turnsToCopies(job, checkout)) {
     await checkout.clean();
     return fill(job, open3, state);
@@ -22236,7 +22294,7 @@ function endCheck(draft, ref, result, on = {}) {
 }
 
 // lib/verify/proof/trees.ts
-import { posix as posix7 } from "node:path";
+import { posix as posix8 } from "node:path";
 
 // lib/verify/syntax/source.ts
 import { createRequire as createRequire2 } from "node:module";
@@ -22559,7 +22617,7 @@ var REGULAR_FILE = /^100/;
 var existed = ({ before }) => before.mode !== ABSENT;
 var put = async (raw, tree, entries) => entries.length === 0 ? tree : withEntries(raw, tree, entries);
 async function definitionOf2(raw, { base, tip, commands, folder = "" }) {
-  const path = posix7.join(folder, "package.json");
+  const path = posix8.join(folder, "package.json");
   const manifests = [base, tip].map(
     async (tree) => String(
       await gitOnObjects(["cat-file", "blob", `${tree}:${path}`], { ...raw, tolerate: [128] })
@@ -22601,9 +22659,9 @@ async function oldTestsOf(raw, { base, tip, onto = base, isTest }, definition, {
   const settings = [...oldCheck, ...added.filter(({ path }) => isRunnerSetting(readable(path)))];
   if (edited2.length + settings.length === 0) return void 0;
   const paths = (await pathsInTree(raw, base)).map(readable);
-  const oldFolders = new Set(paths.filter(isTest).map(posix7.dirname));
+  const oldFolders = new Set(paths.filter(isTest).map(posix8.dirname));
   if (oldFolders.size + edited2.length === 0 && added.length > 0) return void 0;
-  const isNeeded = (path) => !isRunnerSetting(path) && (!isTest(path) || definition.asksFor(path) || !oldFolders.has(posix7.dirname(path)) && definition.asksFor(posix7.dirname(path)));
+  const isNeeded = (path) => !isRunnerSetting(path) && (!isTest(path) || definition.asksFor(path) || !oldFolders.has(posix8.dirname(path)) && definition.asksFor(posix8.dirname(path)));
   const removed = added.filter(({ path }) => !isNeeded(readable(path)));
   return {
     tree: await put(raw, tip, [...removed, ...oldCheck, ...edited2]),
@@ -23144,7 +23202,7 @@ async function proveByName(job, comparison) {
 }
 
 // lib/verify/proof/loosened.ts
-import { posix as posix8 } from "node:path";
+import { posix as posix9 } from "node:path";
 var MIXED = /^(package\.json|pyproject\.toml|setup\.cfg|tox\.ini|Cargo\.toml|pom\.xml|build\.gradle(\.kts)?|vite\.config\.\w+)$/;
 var TOOL = /test|jest|mocha|lint|mypy|pyright|ruff|flake8|coverage|clippy|surefire|failsafe|checkstyle|\btsc\b|\bnyc\b|\bc8\b/i;
 var NO_TOOL = /depend|^\s*\[(project|package|build-system|features)\b|\b(sdist|wheel|build)\b.*\]|"(files|exports|keywords)"/i;
@@ -23152,7 +23210,7 @@ var LENIENT = /ignore|exclude|skip|disable|deselect|omit|allow(?!Js|Synth|Import
 var STRICT = /strict|\b(error|deny|forbid)\b|\b(no|disallow|warn|check)[A-Z_]\w*"? *[:=] *true|threshold|fail[-_]under|max-warnings/i;
 var FILE_WIDE = /@ts-nocheck|\/\* *eslint-disable\b(?!-)|biome-ignore-all|# *(mypy: *ignore-errors|(ruff|flake8): *noqa|pylint: *skip-file)|#!\[allow\(/;
 var LINE_WIDE = /@ts-(ignore|expect-error)|eslint-disable-|biome-ignore|# *(type: *ignore|noqa|pyright: *ignore|pylint: *disable)|nolint|#\[allow\(|@SuppressWarnings/;
-var holdsSettings = (path) => isRunnerSetting(path) || isToolSetting(path) || MIXED.test(posix8.basename(path));
+var holdsSettings = (path) => isRunnerSetting(path) || isToolSetting(path) || MIXED.test(posix9.basename(path));
 function linesOf2(text4) {
   const open3 = [];
   return text4.split(/\r?\n/).flatMap((line, index) => {
@@ -23171,7 +23229,7 @@ function without(lines2, others) {
   return lines2.filter((line) => !left.get(plain2(line))?.pop());
 }
 function loosenedSetting({ path, before, after }) {
-  const isMixed = MIXED.test(posix8.basename(path));
+  const isMixed = MIXED.test(posix9.basename(path));
   const counts2 = ({ text: text4, within: within3 }) => !isMixed || TOOL.test(`${within3} ${text4}`) && !NO_TOOL.test(within3);
   const [old, now] = [linesOf2(before).filter(counts2), linesOf2(after).filter(counts2)];
   const [added, removed] = [without(now, old), without(old, now)];
@@ -23199,7 +23257,7 @@ function loosenedAt(file) {
 }
 
 // lib/verify/proof/survey.ts
-import { posix as posix9 } from "node:path";
+import { posix as posix10 } from "node:path";
 
 // lib/verify/syntax/special-cases.ts
 var LITERAL = new RegExp([STRING, NUMBER2, BOOLEAN].map(({ source }) => source).join("|"));
@@ -23340,7 +23398,7 @@ async function fittedToTests(raw, tree, code, isTest) {
     ...found.flatMap(({ cases }) => ["-e", longest(cases).slice(0, 100)]),
     tree
   ];
-  const stems = code.map(({ path }) => posix9.parse(path).name.toLowerCase());
+  const stems = code.map(({ path }) => posix10.parse(path).name.toLowerCase());
   const isNear = (hit) => Number(stems.some((stem) => hit.toLowerCase().includes(stem)));
   const pathIn4 = (hit) => hit.slice(tree.length + 1);
   const hits = (await pathsFrom(search2, { ...raw, tolerate: [1] })).map(readable).filter(

@@ -12910,6 +12910,7 @@ export {
   isLockFile,
   isManifest,
   isInFolder,
+  projectsIn,
   mentionedByPackages,
   mentionedByFetched,
   searchFetched,

@@ -173,10 +173,8 @@ export interface CommandRequest {
   readonly isOnUsersFiles?: boolean;
   /** There, it has the checkout's package stores, and not the user's. */
   readonly keepsStores?: boolean;
-  /** It is no install and no `setup`, so it needs none of the user's credentials. */
-  readonly isCheck?: boolean;
-  /** It may need the user's logins, and no other project's secrets. */
-  readonly isInstall?: boolean;
+  /** Those of the user's that it needs to fetch packages. */
+  readonly logins?: readonly string[];
   /** Added to its environment. */
   readonly env?: Readonly<Record<string, string>>;
   readonly signal: AbortSignal;

@@ -10,23 +10,39 @@ import { isWithin, physicalPath, withHome } from './paths.ts';
 import { withheldVariables } from './programs.ts';
 
 /** A key lists the places to look in: paths, and variables that hold paths. */
-const LOGINS: Readonly<Record<string, readonly string[]>> = {
+type Places = Readonly<Record<string, readonly string[]>>;
+
+/** Packages are fetched with these. */
+const TO_FETCH = {
+  git: {
+    '~': ['.ssh', '.git-credentials', '.netrc'],
+    'XDG_CONFIG_HOME ~/.config': ['git/credentials', 'gh', 'glab-cli'],
+    'GH_CONFIG_DIR NETRC': [''],
+  },
+  registry: {
+    '~': ['.netrc'],
+    'CARGO_HOME ~/.cargo': ['credentials', 'credentials.toml'],
+    NETRC: [''],
+  },
+};
+
+const OTHER_LOGINS = {
   '~': [
-    ...['.ssh', '.gnupg', '.password-store', '.netrc', '.git-credentials', '.vault-token'],
+    ...['.gnupg', '.password-store', '.vault-token'],
     ...['.pypirc', '.gem/credentials', '.terraform.d/credentials.tfrc.json'],
     ...['.aws/credentials', '.aws/sso', '.aws/cli', '.aws/login', '.s3cfg', '.boto'],
     ...['.azure', '.kube', '.oci', '.gemini/oauth_creds.json', '.qwen/oauth_creds.json'],
   ],
-  'XDG_CONFIG_HOME ~/.config': ['git/credentials', 'gh', 'glab-cli', 'gcloud', 'doctl', 'rclone'],
+  'XDG_CONFIG_HOME ~/.config': ['gcloud', 'doctl', 'rclone'],
   'XDG_DATA_HOME ~/.local/share': ['keyrings', 'opencode/auth.json'],
   'HF_HOME ~/.cache/huggingface': ['token', 'stored_tokens'],
-  'CARGO_HOME ~/.cargo': ['credentials', 'credentials.toml'],
   'CLAUDE_CONFIG_DIR ~/.claude': ['.credentials.json'],
   'CODEX_HOME ~/.codex': ['auth.json'],
   'DSH_HOME ~/.dsh': ['.credentials.yaml', '.env'],
-  'AWS_SHARED_CREDENTIALS_FILE KUBECONFIG NETRC': [''],
-  'AZURE_CONFIG_DIR CLOUDSDK_CONFIG GH_CONFIG_DIR': [''],
+  'AWS_SHARED_CREDENTIALS_FILE KUBECONFIG AZURE_CONFIG_DIR CLOUDSDK_CONFIG': [''],
 };
+
+const LOGINS = [TO_FETCH.git, TO_FETCH.registry, OTHER_LOGINS];
 
 /** Tests need these for a region or a socket, so they count only if they hold a secret. */
 const SETTINGS = { '~': ['.aws/config'], 'DOCKER_CONFIG ~/.docker': ['config.json'] };
@@ -37,13 +53,25 @@ const REGISTRIES = {
   'GRADLE_USER_HOME ~/.gradle': ['gradle.properties'],
 };
 
+/** These say where pip, uv, Cargo and Go fetch from. */
+const OF_MANAGERS = {
+  '~': [
+    '.pip/pip.conf',
+    'Library/Application Support/go/env',
+    'Library/Application Support/pip/pip.conf',
+  ],
+  'XDG_CONFIG_HOME ~/.config /etc': ['pip/pip.conf', 'pip.conf', 'uv/uv.toml', 'go/env'],
+  'CARGO_HOME ~/.cargo': ['config.toml', 'config'],
+  'PIP_CONFIG_FILE UV_CONFIG_FILE GOENV': [''],
+};
+
 /** The files within those folders whose values can be told from their other words. */
 const WITHIN_FOLDERS = {
   '~': ['.kube/config', '.ssh/id_rsa', '.ssh/id_ecdsa', '.ssh/id_ed25519'],
   'XDG_CONFIG_HOME ~/.config': ['gh/hosts.yml', 'gcloud/application_default_credentials.json'],
 };
 
-const pathsIn = (table: typeof LOGINS): string[] =>
+const pathsIn = (table: Places): string[] =>
   Object.entries(table).flatMap(([places, names]) =>
     places
       .split(' ')
@@ -61,9 +89,13 @@ const isStored = (path: string): boolean =>
 const entriesIn = (path: string): string[] =>
   (unlessUnreadable(() => readdirSync(path)) ?? []).map((name) => join(path, name));
 
+export const loginsFor = (source: keyof typeof TO_FETCH): string[] => pathsIn(TO_FETCH[source]);
+
+export const settingsOfManagers = (): string[] => pathsIn(OF_MANAGERS);
+
 /** So that they are cut from the words of whoever can still read them. */
 export function learnLogins(): void {
-  for (const path of [LOGINS, WITHIN_FOLDERS, SETTINGS, REGISTRIES].flatMap(pathsIn))
+  for (const path of [...LOGINS, WITHIN_FOLDERS, SETTINGS, REGISTRIES].flatMap(pathsIn))
     learnFile(path);
 }
 
@@ -73,7 +105,7 @@ export const openedBy = (given: readonly string[]): string[] =>
 
 export function loginsBut(given: readonly string[]): string[] {
   const open = openedBy(given);
-  const all = [...pathsIn(LOGINS).filter(isStored), ...pathsIn(SETTINGS).filter(learnFile)];
+  const all = [...LOGINS.flatMap(pathsIn).filter(isStored), ...pathsIn(SETTINGS).filter(learnFile)];
 
   const closedIn = (path: string): string[] => {
     if (open.some((each) => isWithin(each, path))) return [];
@@ -97,7 +129,7 @@ export function placesOfLogin(login: string): string[] {
 
 /** Of those that stay readable too. */
 export const placesOfAllLogins = (): string[] =>
-  [LOGINS, SETTINGS, REGISTRIES].flatMap(pathsIn).filter(isStored).flatMap(placesOfLogin);
+  [...LOGINS, SETTINGS, REGISTRIES].flatMap(pathsIn).filter(isStored).flatMap(placesOfLogin);
 
 /** These hold much else, so to name one is not to name a login. */
 const IS_SHARED = /^\.(\.|config|local|cache|cargo|claude|codex|gemini|qwen|dsh)$/;

@@ -6,10 +6,12 @@ import type { Checkout } from '../checkout/checkout.ts';
 import { mayUseContainers } from '../checkout/lend/containers.ts';
 import type { Lending } from '../checkout/lend/share.ts';
 import { likenessOf } from '../checkout/likeness.ts';
+import { loginsToFetch } from '../checkout/packages/fetch-logins.ts';
 import { type Install, installsFor } from '../checkout/packages/index.ts';
 import { readyStores } from '../checkout/packages/stores.ts';
 import { inEnglish } from '../contract/messages.ts';
 import { type CheckResult, isPass } from '../core/model/check.ts';
+import { IS_SIGNED_OUT } from '../core/model/complaints.ts';
 import { commandsOf } from '../core/model/spec.ts';
 import { quote } from '../core/refusal.ts';
 import { lines } from '../core/text/excerpt.ts';
@@ -52,18 +54,32 @@ export function turnsToCopies({ checkouts }: JobContext, { loans, repository }: 
   return loans.wereInTheWay;
 }
 
+/** For an install or `setup`. It runs in the checkout's workspace, unless `directory` is given. */
+export async function runFetching(
+  context: JobContext,
+  checkout: Checkout,
+  command: string,
+  directory?: string,
+): Promise<CheckResult> {
+  const site = checkoutSite(context.parent, checkout);
+  const logins = await loginsToFetch(checkout.repository, context.parent.workspace);
+  return runAt(context, { ...site, directory: directory ?? site.directory }, command, { logins });
+}
+
+const lacksLogin = ({ output = '' }: CheckResult): boolean => IS_SIGNED_OUT.test(output);
+
 /** No model has asked for it, so it is held to what children may run. */
 export async function runInstall(
   context: JobContext,
   checkout: Checkout,
   { folder, command }: Pick<Install, 'folder' | 'command'>,
 ): Promise<CheckResult> {
-  const { parent, settings, sandbox } = context;
+  const { settings, sandbox } = context;
   const denied = deniedPattern(command, settings.config.deniedCommands, sandbox.shell);
   if (denied)
     return { command, error: `its packages need ${quote(denied)}, which deniedCommands forbids` };
-  const site = { ...checkoutSite(parent, checkout), directory: join(checkout.root, folder) };
-  return { command, ...(await runAt(context, site, command, { isInstall: true })) };
+  const directory = join(checkout.root, folder);
+  return { command, ...(await runFetching(context, checkout, command, directory)) };
 }
 
 interface Prepared {
@@ -113,7 +129,8 @@ async function install(
     const result = await runInstall(context, checkout, each);
     if (isPass(result)) continue;
     const changed = await differences(repository.raw, onto, packagesOf);
-    if (changed.some(({ path }) => each.manifests.includes(path))) return { failure: result };
+    const isOfChange = changed.some(({ path }) => each.manifests.includes(path));
+    if (isOfChange && !lacksLogin(result)) return { failure: result };
     lack ??= result;
   }
   if (installs.length > 0) await checkout.restore();
@@ -128,7 +145,7 @@ async function install(
 
 async function setUp(context: JobContext, checkout: Checkout, { setup }: Terms): Promise<Prepared> {
   if (!setup) return {};
-  const result = await runAt(context, checkoutSite(context.parent, checkout), setup);
+  const result = await runFetching(context, checkout, setup);
   await checkout.restore();
   return isPass(result) ? {} : { failure: result };
 }
@@ -171,5 +188,10 @@ export function blamingLack(result: CheckResult, lack: CheckResult | undefined):
   if (!lack || isPass(result)) return result;
   const how = 'error' in lack ? lack.error : `it ended with ${inEnglish(lack.ending)}`;
   const error = `it failed, but may only lack the project's packages, since \`${lack.command}\` failed: ${how}`;
-  return { command: result.command, error, output: lines(lack.output, result.output) };
+  // With no command, it is the machine's fault, for which no found command is dropped.
+  return {
+    command: lacksLogin(lack) ? undefined : result.command,
+    error,
+    output: lines(lack.output, result.output),
+  };
 }

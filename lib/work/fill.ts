@@ -18,8 +18,13 @@ import type { Site } from '../engine/ports.ts';
 import { checkoutSite, writesOf } from '../engine/site.ts';
 import type { Repository } from '../git/repository.ts';
 import { namesIn } from '../system/entries.ts';
-import { runAt } from '../verify/command/run.ts';
-import { installsOf, lendingFor, runInstall, turnsToCopies } from '../verify/prepare.ts';
+import {
+  installsOf,
+  lendingFor,
+  runFetching,
+  runInstall,
+  turnsToCopies,
+} from '../verify/prepare.ts';
 
 /** A checkout, as long as a job is using it. */
 export interface OpenCheckout extends Lease {
@@ -88,7 +93,7 @@ export async function fill(job: Job, open: OpenCheckout, state: GitState): Promi
   await installPackages(job, open, state.shown);
   if (checkout.isReady) return;
   const { setup } = holder;
-  const result = setup && (await checkout.setUp(() => runAt(job, site, setup)));
+  const result = setup && (await checkout.setUp(() => runFetching(job, checkout, setup)));
   if (turnsToCopies(job, checkout)) {
     await checkout.clean();
     return fill(job, open, state);

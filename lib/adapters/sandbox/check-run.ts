@@ -58,16 +58,15 @@ export async function runCommand(
   mode: SandboxMode,
   start: (env: Record<string, string>, signal: AbortSignal) => Promise<CommandResult>,
 ): Promise<CommandResult> {
-  const { command, directory, isCheck, isInstall, isSealed, isCutOff, trusted = [] } = request;
+  const { command, directory, isSealed, isCutOff, trusted = [] } = request;
   const given = [...app.settings.config.checkSecrets, ...(isSealed && isCutOff ? trusted : [])];
   const real = withheldVariables().filter((name) => given.includes(name));
   const checkout = app.checkouts.holding(directory);
   const isConfined = mode !== 'danger-full-access';
-  const logins = isConfined && isCheck ? loginsBut(given) : [];
-  const others =
-    isConfined && (isCheck || isInstall)
-      ? await secretsOfOthersBut(given, projectAt(app.checkouts, directory), app.dataDirectory)
-      : [];
+  const logins = isConfined ? loginsBut([...given, ...(request.logins ?? [])]) : [];
+  const others = isConfined
+    ? await secretsOfOthersBut(given, projectAt(app.checkouts, directory), app.dataDirectory)
+    : [];
   const { mark, end: endStrays } = strays.watch();
   const folders = scratchFolders({ mode }, checkout?.root);
   const port = getsPort(command) && { PORT: await freePort() };

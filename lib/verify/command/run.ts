@@ -26,8 +26,7 @@ import { inTerminal, withoutVariable } from './terminal.ts';
 import { whyUnrunnable } from './unrunnable.ts';
 
 /** How a command of a check is watched. Each start of it is watched afresh. */
-export interface Watch
-  extends Pick<CommandRequest, 'isCheck' | 'isInstall' | 'isCutOff' | 'trusted' | 'decoys'> {
+export interface Watch extends Pick<CommandRequest, 'logins' | 'isCutOff' | 'trusted' | 'decoys'> {
   readonly adjustments?: Adjustments;
   readonly seconds?: number;
   /** Restores the files before the command is started a second time. */
@@ -49,8 +48,7 @@ async function start(
   command: string,
   {
     isSealed,
-    isCheck,
-    isInstall,
+    logins,
     isCutOff,
     trusted,
     decoys,
@@ -76,8 +74,7 @@ async function start(
     isCutOff,
     trusted,
     decoys,
-    isCheck,
-    isInstall,
+    logins,
     env,
     signal,
   });
@@ -152,10 +149,7 @@ async function runOnNetwork(
   watch: Watch,
 ): Promise<CheckResult> {
   const taken = await isPortTaken(command);
-  return unlessAnsweredByOthers(
-    await runAt(context, site, command, { ...watch, isCheck: true }),
-    taken,
-  );
+  return unlessAnsweredByOthers(await runAt(context, site, command, watch), taken);
 }
 
 /** For a check that the settings say cannot be sealed. */
@@ -176,7 +170,7 @@ async function startSealed(
   const missedServer = ({ wasRefused, exitCode, needsNetwork }: CommandResult): boolean =>
     !!wasRefused && !!exitCode && !needsNetwork;
   const startAs = (written: string): Promise<CommandResult> =>
-    start(context, site, written, { ...watch, isCheck: true, isSealed: true });
+    start(context, site, written, { ...watch, isSealed: true });
   const withoutPort = withoutVariable('PORT', command, 'posix');
   const mayDiffer =
     context.sandbox.shell === 'posix' && getsPort(command) && !USES_PORT.test(command);

@@ -28,7 +28,6 @@ export interface Run
   extends Pick<
     CommandRequest,
     | 'directory'
-    | 'isCheck'
     | 'isSealed'
     | 'isCutOff'
     | 'trusted'
@@ -161,7 +160,6 @@ export class Sealer {
       decoys = [],
       isAtUsersPath,
       isOnUsersFiles,
-      isCheck,
       ownPorts,
       signal,
     }: Run,
@@ -176,7 +174,7 @@ export class Sealer {
     );
     // Given the tree's path, a container would get the user's own files.
     if (isOnUsersFiles) hidden.push(...daemonSockets());
-    else if (cover && isCheck) hidden.push(...privateToGit(cover));
+    else if (cover) hidden.push(...privateToGit(cover));
     const copies = copiesIn(this.#dataDirectory).filter(
       (folder) => isConfined && (cover || !isWithin(folder, directory)),
     );

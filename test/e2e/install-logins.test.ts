@@ -1,0 +1,90 @@
+import assert from 'node:assert/strict';
+import { describe, test } from 'node:test';
+import { CommandLine } from '../../testkit/command-line.ts';
+import { writeFiles } from '../../testkit/dsh.ts';
+import { Repository, script } from '../../testkit/repository.ts';
+import { BREAKS_A, LANDED, LEFT_OUT, landingWith } from '../support/branches.ts';
+import { unlessAll } from '../support/machine.ts';
+import { skipUnsealed as skip } from '../support/sealing.ts';
+import { shop } from '../support/shop.ts';
+
+const READS =
+  "cat ~/.ssh/id ~/.kube/config ~/.netrc 2>/dev/null | tr -d '\\n' | sed 's/^/read:/'; echo .; exit 1";
+/** It runs git's command here, for whoever has the key. */
+const SSH = `[ -r ~/.ssh/id ] || { echo 'git@127.0.0.1: Permission denied (publickey).' >&2; exit 255; }
+for command; do :; done; exec sh -c "$command"`;
+
+const manifest = (dependencies: object, scripts = {}) => ({
+  'package.json': JSON.stringify(
+    {
+      repository: { url: 'git+https://git.test/shop.git' },
+      scripts: { test: 'node -r dep --test', ...scripts },
+      dependencies,
+    },
+    null,
+    2,
+  ),
+});
+
+const DEP = { 'package.json': '{"name":"dep","version":"1.0.0"}', 'index.js': '' };
+const LOCAL = { dep: 'file:dep' };
+const overSsh = () => ({ dep: `git+ssh://git@127.0.0.1${Repository.create(DEP).root}` });
+
+function user(dependencies: object, more = {}) {
+  const cli = new CommandLine();
+  writeFiles(cli.home, { '.ssh/id': 'S', '.kube/config': 'K', '.netrc': 'N' });
+  // `npm run --silent` would pass that on.
+  cli.env.npm_config_loglevel = 'error';
+  script(cli.bin, 'ssh', SSH);
+  const repo = Repository.create({
+    ...shop(),
+    ...manifest(dependencies),
+    '.gitignore': 'node_modules\npackage-lock.json',
+    'dep/package.json': DEP['package.json'],
+    'dep/index.js': '',
+    ...more,
+  });
+  return { cli, land: (name: string, files) => landingWith(cli)(repo, name, files) };
+}
+
+describe("a change's install script", { skip, concurrency: 2 }, () => {
+  test('reads none of my logins, even if the change asks for a package over ssh', async () => {
+    const { land } = user(LOCAL);
+    const change = {
+      ...manifest(LOCAL, { postinstall: READS }),
+      'dep/package.json': JSON.stringify({ name: 'dep', devDependencies: {}, about: overSsh() }),
+    };
+    assert.match((await land('reads', change)).stdout, /^\s*\.$/m);
+  });
+
+  test('reads none through my `setup`', { skip: unlessAll }, async () => {
+    const { land } = user(LOCAL, {
+      ...shop(),
+      '.dsh/sisyphus/settings.yaml': 'setup: sh build.sh',
+      'build.sh': '',
+    });
+    const { stdout } = await land('reads', { 'build.sh': READS });
+    assert.match(stdout, /^\s*\.$/m);
+  });
+
+  test("has only git's where my project fetches over ssh, which works in a fresh clone", async () => {
+    const dependencies = overSsh();
+    const { land } = user(dependencies);
+    assert.match((await land('breaks', BREAKS_A)).stdout, /broken.*a is right/);
+    const { stdout } = await land('reads', manifest(dependencies, { postinstall: READS }));
+    assert.match(stdout, /read:SN\./);
+  });
+});
+
+test("a project's first package over ssh is kept out until I name the login", {
+  skip,
+}, async () => {
+  const { cli, land } = user(LOCAL);
+  const change = manifest(overSsh());
+  const { outcome, stdout } = await land('adds', change);
+  assert.deepEqual(outcome, LEFT_OUT, stdout);
+  assert.match(stdout, /\.ssh.*checkSecrets/s);
+  cli.set({ checkSecrets: ['~/.ssh'] });
+  const again = await land('again', change);
+  assert.deepEqual(again.outcome, LANDED, again.stdout);
+});
