@@ -103,6 +103,7 @@ import {
   changeOf,
   changedAtIn,
   changesBetween,
+  changesNames,
   changesOf,
   charge,
   chargeParent,
@@ -504,6 +505,7 @@ import {
   totalTokens,
   totalUsage,
   touchedIn,
+  trackNames,
   traitsOf,
   treeOf,
   treeOfIndex,
@@ -549,6 +551,7 @@ import {
   watchesOtherThan,
   withChoices,
   withEntries,
+  withHistory,
   withHome,
   withNamed,
   withNeighbour,
@@ -1179,12 +1182,12 @@ async function listUnkept({ root, within: within3, tops, folderModes }) {
 // lib/checkout/likeness.ts
 async function read(repository2, user) {
   const [unkept, hooks] = await Promise.all([listUnkept(user), listHooks(repository2)]);
-  const hash20 = createHash("sha256").update(repository2.shadow.settings);
+  const hash21 = createHash("sha256").update(repository2.shadow.settings);
   for (const each of [...unkept.modes, ...unkept.emptyFolders, ...hooks]) {
     await pace();
-    hash20.update(JSON.stringify(each));
+    hash21.update(JSON.stringify(each));
   }
-  return { ...unkept, hooks, digest: hash20.digest("hex") };
+  return { ...unkept, hooks, digest: hash21.digest("hex") };
 }
 var likenesses = /* @__PURE__ */ new WeakMap();
 function likenessOf(repository2, user) {
@@ -1864,7 +1867,7 @@ async function start({ sandbox, settings, signal }, site, command, {
   });
 }
 async function resultOf2(site, command, ran, { end, adjustments, trusted }) {
-  const { exitCode, ending, stdout, stderr, keptFrom, lackedLowPort, calledDecoy } = ran;
+  const { exitCode, ending, stdout, stderr, keptFrom, lackedLowPort, missed, calledDecoy } = ran;
   if (calledDecoy) return { command, error: "it called a decoy", calledDecoy };
   const isColoured = adjustments?.includes("terminal");
   const shown2 = site.outward(isColoured ? stripVTControlCharacters(stdout) : stdout);
@@ -1884,7 +1887,8 @@ async function resultOf2(site, command, ran, { end, adjustments, trusted }) {
     ending,
     output,
     ...!!keptFrom?.length && { keptFrom },
-    ...lackedLowPort && { lackedLowPort }
+    ...lackedLowPort && { lackedLowPort },
+    ...missed && { missed }
   };
   if (!end) return ended;
   const result = await end(ended, stdout);
@@ -1956,86 +1960,8 @@ async function firstFailure(commands, run5) {
   return result;
 }
 
-// lib/system/other-projects.ts
-import { existsSync as existsSync2, lstatSync, readdirSync as readdirSync2 } from "node:fs";
-import { homedir as homedir5 } from "node:os";
-import { basename as basename2, dirname as dirname2, join as join9 } from "node:path";
-var SEARCHED = { folders: 2e4, files: 500 };
-var KEPT_FOR = 20;
-var DEEPEST_LINK = 2;
-var HOLDS_NO_PROJECT = /\/(node_modules|(site|dist)-packages|__pycache__|\.?venv|vendor|\.cache|\.terraform|pkg\/mod|Library|AppData)$|^\/(bin|boot|dev|etc|lib\w*|nix|proc|run|sbin|snap|sys|usr|var)$/;
-var IS_FIXTURE = /\/(tests?|testdata|fixtures?|examples?)\/.*\.(pem|key)$/;
-var entriesIn2 = (folder) => unlessUnreadable(() => readdirSync2(folder, { withFileTypes: true })) ?? [];
-var deviceOf = (path) => unlessUnreadable(() => lstatSync(path, { throwIfNoEntry: false }))?.dev;
-async function partsOf2(folder, depth = 0) {
-  await pace();
-  const parts = [];
-  for (const entry of entriesIn2(folder)) {
-    const path = join9(folder, entry.name);
-    if (entry.isSymbolicLink()) parts.push(physicalPath(folder, entry.name));
-    else if (entry.name === ".git") {
-      const linked = /^gitdir: (.*)[\\/]worktrees[\\/]/.exec(textOfFile(path))?.[1];
-      if (linked) parts.push(physicalPath(folder, linked));
-    } else if (entry.isDirectory() && depth < DEEPEST_LINK && !HOLDS_NO_PROJECT.test(path))
-      parts.push(...await partsOf2(path, depth + 1));
-  }
-  return parts;
-}
-function privateIn(git2) {
-  const [config, hooks] = [join9(git2, "config"), join9(git2, "hooks")];
-  const hasHook = entriesIn2(hooks).some((each) => each.isFile() && !each.name.endsWith(".sample"));
-  const isOwnFolder = hasHook && physicalPath(git2, "hooks") === hooks;
-  return [...hasSecrets(config) ? [config] : [], ...isOwnFolder ? [hooks] : []];
-}
-function secretsAt(path, entry) {
-  if (entry.isDirectory()) return entry.name.endsWith(".git") ? privateIn(path) : [];
-  return isFileOfSecrets(path) && !IS_FIXTURE.test(path) && hasSecrets(path) ? [path] : [];
-}
-function foldersHolding(path) {
-  const folder = dirname2(path);
-  return dirname2(folder) === folder || HOLDS_NO_PROJECT.test(folder) ? [] : [folder, ...foldersHolding(folder)];
-}
-async function search(project, skipped2) {
-  const home = physicalPath("/", homedir5());
-  const folders = /* @__PURE__ */ new Set([dirname2(project), home, ...foldersHolding(project)]);
-  const devices = [...folders].map(deviceOf);
-  const own = [project, ...await partsOf2(project), ...placesOfAllLogins()];
-  const isEntered = (path) => !path.endsWith(".git") && // The home's hidden folders are those of tools.
-  !(dirname2(path) === home && /^\.(?!secrets?$)/.test(basename2(path))) && !HOLDS_NO_PROJECT.test(path) && path !== project && !skipped2.includes(path) && devices.includes(deviceOf(path));
-  const isOwn2 = (path) => own.some((each) => isWithin(each, path)) || basename2(path) === ".npmrc" && isWithin(dirname2(path), project);
-  const found = /* @__PURE__ */ new Set();
-  for (const folder of folders)
-    for (const entry of entriesIn2(folder)) {
-      await pace();
-      const path = join9(folder, entry.name);
-      for (const secret of secretsAt(path, entry).map((each) => physicalPath("/", each)))
-        if (found.size < SEARCHED.files && !isOwn2(secret)) found.add(secret);
-      if (entry.isDirectory() && folders.size < SEARCHED.folders && isEntered(path))
-        folders.add(path);
-    }
-  return [...found];
-}
-var copiesIn = (dataDirectory) => ["checkouts", "snapshots", "replaced"].map((name2) => physicalPath("/", join9(dataDirectory, name2))).filter((path) => existsSync2(path));
-var searches = /* @__PURE__ */ new Map();
-async function secretsOfOthersBut(given, project, dataDirectory) {
-  const began = performance.now();
-  let latest = searches.get(project);
-  if (!latest || latest.until < began) {
-    const fresh = { found: search(project, copiesIn(dataDirectory)), until: Infinity };
-    const keep2 = () => {
-      fresh.until = began + KEPT_FOR * (performance.now() - began);
-    };
-    fresh.found.then(keep2, keep2);
-    searches.set(project, fresh);
-    latest = fresh;
-  }
-  const open3 = openedBy(given).map((path) => physicalPath("/", path));
-  return (await latest.found).filter((path) => !open3.some((each) => isWithin(each, path)));
-}
-
 // lib/verify/excuses/package-secrets.ts
 var lackedIn = ({ settings }) => secretsBut(settings.config.checkSecrets);
-var lackedOfOthers = ({ settings, dataDirectory }, { root }) => secretsOfOthersBut(settings.config.checkSecrets, root, dataDirectory);
 var askingFor = ({ parent, packageRoot: packageRoot2, signal }, { gates }) => ({
   workspace: parent.workspace,
   commands: commandsOf(gates),
@@ -2062,22 +1988,22 @@ function withThoseOfFetched(context, repository2, secrets) {
 
 // lib/verify/prepare.ts
 import { mkdir } from "node:fs/promises";
-import { join as join11 } from "node:path";
+import { join as join10 } from "node:path";
 
 // lib/checkout/lend/containers.ts
-import { existsSync as existsSync3 } from "node:fs";
-import { homedir as homedir6 } from "node:os";
-import { join as join10 } from "node:path";
+import { existsSync as existsSync2 } from "node:fs";
+import { homedir as homedir5 } from "node:os";
+import { join as join9 } from "node:path";
 var CONTAINER_FILE = /^((docker-)?compose(\..+)?\.ya?ml|(Docker|Container)file(\..+)?)$/;
 function daemonSockets() {
   const { DOCKER_HOST, CONTAINER_HOST, XDG_RUNTIME_DIR = "/run" } = process.env;
   return [
     ...[DOCKER_HOST, CONTAINER_HOST].flatMap((host) => host?.match(/(?<=^unix:\/\/).+/) ?? []),
     ...["/var/run", XDG_RUNTIME_DIR].flatMap(
-      (folder) => ["docker.sock", "podman/podman.sock"].map((name2) => join10(folder, name2))
+      (folder) => ["docker.sock", "podman/podman.sock"].map((name2) => join9(folder, name2))
     ),
-    join10(homedir6(), ".docker/desktop/docker.sock")
-  ].filter((socket) => existsSync3(socket)).map((socket) => physicalPath("/", socket));
+    join9(homedir5(), ".docker/desktop/docker.sock")
+  ].filter((socket) => existsSync2(socket)).map((socket) => physicalPath("/", socket));
 }
 var hasDaemon = () => !!process.env.DOCKER_HOST || daemonSockets().length > 0;
 function mayUseContainers(project, commands) {
@@ -2136,7 +2062,7 @@ async function runInstall(context, checkout, { folder, command }) {
   const denied = deniedPattern(command, settings.config.deniedCommands, sandbox.shell);
   if (denied)
     return { command, error: `its packages need ${quote(denied)}, which deniedCommands forbids` };
-  const directory = join11(checkout.root, folder);
+  const directory = join10(checkout.root, folder);
   return { command, ...await runFetching(context, checkout, command, directory) };
 }
 async function refresh(context, checkout, installs) {
@@ -2148,6 +2074,10 @@ async function refresh(context, checkout, installs) {
   }
   return {};
 }
+async function showInGit(checkout, onto, shown2) {
+  const { commit } = await positionOf(checkout.repository.shadow);
+  await checkout.setGitState({ base: markOf(onto, commit), shown: shown2, isForCheck: true });
+}
 async function install(context, checkout, request2, user) {
   const { repository: repository2, terms, tree, onto, packagesOf = tree } = request2;
   const installs = await installsOf(context, repository2, packagesOf, terms);
@@ -2158,9 +2088,7 @@ async function install(context, checkout, request2, user) {
   await checkout.show(shown2, { signal: context.signal, writes, user, lending });
   await checkout.addUnkept(await likenessOf(repository2, user));
   await request2.before?.(checkout);
-  const { commit } = await positionOf(repository2.shadow);
-  const state = { base: markOf(onto, commit), shown: shown2 };
-  await checkout.setGitState(state);
+  await showInGit(checkout, onto, shown2);
   await readyStores(checkout.root, checkout);
   let lack;
   for (const each of installs) {
@@ -2174,7 +2102,7 @@ async function install(context, checkout, request2, user) {
   if (installs.length > 0) await checkout.restore();
   if (shown2 !== tree) {
     await checkout.moveTo(tree);
-    await checkout.setGitState({ ...state, shown: tree });
+    await showInGit(checkout, onto, tree);
     await readyStores(checkout.root, checkout);
     return { lack, installs, ...await refresh(context, checkout, installs) };
   }
@@ -2193,9 +2121,9 @@ async function prepare(context, checkout, request2, user) {
   return installed.failure ? installed : { ...installed, ...await setUp(context, checkout, request2.terms) };
 }
 async function moveOn(context, checkout, request2) {
-  const { repository: repository2, terms, tree, packagesOf = tree } = request2;
+  const { repository: repository2, terms, tree, onto, packagesOf = tree } = request2;
   await checkout.restore();
-  await checkout.moveTo(tree);
+  if ((await checkout.moveTo(tree)).some(changesNames)) await showInGit(checkout, onto, tree);
   await mkdir(checkoutSite(context.parent, checkout).directory, { recursive: true });
   const refreshed = await refresh(
     context,
@@ -2216,22 +2144,22 @@ function blamingLack(result, lack) {
 }
 
 // lib/verify/results/watch.ts
-import { join as join19, relative as relative4 } from "node:path";
+import { join as join18, relative as relative4 } from "node:path";
 
 // lib/checkout/lend/own-folder.ts
 import {
   chmodSync,
   copyFileSync,
-  existsSync as existsSync5,
+  existsSync as existsSync4,
   readlinkSync,
   symlinkSync,
   writeFileSync
 } from "node:fs";
-import { join as join14 } from "node:path";
+import { join as join13 } from "node:path";
 
 // lib/checkout/home.ts
-import { existsSync as existsSync4, readFileSync as readFileSync2 } from "node:fs";
-import { basename as basename3, join as join12 } from "node:path";
+import { existsSync as existsSync3, readFileSync as readFileSync2 } from "node:fs";
+import { basename as basename2, join as join11 } from "node:path";
 var FILES = {
   index: "index",
   copies: "ignored.jsonl",
@@ -2250,16 +2178,16 @@ var FILES = {
   /** Present, and naming its tree, while the copy is as `clean` left it. */
   clean: "clean"
 };
-var fileIn = (home, name2) => join12(home, FILES[name2]);
-var textIn = (home, name2) => existsSync4(fileIn(home, name2)) ? readFileSync2(fileIn(home, name2), "utf8") : "";
-var isComplete = (home) => existsSync4(fileIn(home, "ready"));
+var fileIn = (home, name2) => join11(home, FILES[name2]);
+var textIn = (home, name2) => existsSync3(fileIn(home, name2)) ? readFileSync2(fileIn(home, name2), "utf8") : "";
+var isComplete = (home) => existsSync3(fileIn(home, "ready"));
 var bytesIn = (home) => Number(textIn(home, "bytes"));
-var rootIn = (home, { root }) => join12(home, "tree", basename3(root));
+var rootIn = (home, { root }) => join11(home, "tree", basename2(root));
 
 // lib/checkout/lend/overlay.ts
 import { randomUUID } from "node:crypto";
 import { linkSync, mkdirSync as mkdirSync2 } from "node:fs";
-import { join as join13 } from "node:path";
+import { join as join12 } from "node:path";
 var CANNOT_MOUNT = "sisyphus: an overlay could not be mounted";
 var SIGNS_OF_OVERLAY = new RegExp(
   `resource busy|cross-device|\\b(EBUSY|EXDEV)\\b|${CANNOT_MOUNT}`,
@@ -2278,7 +2206,7 @@ function withOverlays(overlays, scratch, argv) {
   const [user, group] = [process.getuid?.(), process.getgid?.()];
   const [asRoot, asBefore2] = user === 0 ? [[], []] : [["--map-root-user"], [unshare, `--map-user=${user}`, `--map-group=${group}`, "--"]];
   const folders = overlays.flatMap(({ lower, mask = "", upper, target }) => {
-    const work = join13(scratch, randomUUID());
+    const work = join12(scratch, randomUUID());
     mkdirSync2(work, { recursive: true });
     return [lower, mask, upper, target === upper ? "." : target, work];
   });
@@ -2312,12 +2240,12 @@ async function hide(layer, paths, whiteout) {
 }
 async function canOverlay(lower, scratch, hasMask = true) {
   if (process.platform !== "linux") return false;
-  const own = join13(scratch, randomUUID());
-  const [mask, upper] = [join13(own, "mask"), join13(own, "upper")];
+  const own = join12(scratch, randomUUID());
+  const [mask, upper] = [join12(own, "mask"), join12(own, "upper")];
   try {
     mkdirSync2(upper, { recursive: true });
-    await hide(mask, ["hidden"], join13(own, "whiteout"));
-    const write = [programPath("bwrap"), "--dev-bind", "/", "/", "mkdir", join13(upper, "hidden")];
+    await hide(mask, ["hidden"], join12(own, "whiteout"));
+    const write = [programPath("bwrap"), "--dev-bind", "/", "/", "mkdir", join12(upper, "hidden")];
     await run(
       withOverlays([{ lower, mask: hasMask ? mask : void 0, upper, target: upper }], own, write)
     );
@@ -2330,13 +2258,14 @@ async function canOverlay(lower, scratch, hasMask = true) {
 }
 
 // lib/checkout/lend/own-folder.ts
+var SHOWN_IN_GIT = [PROBES_FOLDER, PYTHON_FOLDER, CACHE_FOLDER];
 function standInForGit({ repository: { root, shadow } }, written) {
   if (entryAt(root, ".git")?.isDirectory() || entryAt(written, ".git")) return;
   makeFolder(written, ".git");
-  const [from, to] = [shadow.gitDirectory, join14(written, ".git")];
+  const [from, to] = [shadow.gitDirectory, join13(written, ".git")];
   for (const name2 of namesIn(from, ""))
     if (entryAt(from, name2)?.isFile()) copyFileSync(under(from, name2), under(to, name2));
-  writeFileSync(join14(to, "commondir"), shadow.commonDirectory);
+  writeFileSync(join13(to, "commondir"), shadow.commonDirectory);
 }
 var wayTo = (path) => foldersAbove(`${path}/`).flatMap((step) => step.slice(0, -1) || []).reverse();
 function makeWayTo(root, written, path) {
@@ -2345,57 +2274,107 @@ function makeWayTo(root, written, path) {
     chmodSync(under(written, folder), entryAt(root, folder)?.mode ?? 493);
   return true;
 }
-async function layPrepared(checkout, written) {
-  const { files, tops } = await checkout.leftBehind();
-  for (const top of tops.map((each) => each.replace(/\/$/, ""))) {
-    await pace();
-    const isWritten = files.some((path) => path === top || path.startsWith(`${top}/`));
-    if (isWritten && !entryAt(written, top) && makeWayTo(checkout.root, written, top))
-      await linkAll(join14(checkout.root, readable(top)), join14(written, readable(top)));
-  }
-}
-async function layTree({ root, home, repository: repository2 }, written, tree) {
+async function hideGone({ root, home }, written, paths) {
   const gone = /* @__PURE__ */ new Set();
-  for (const { path, after } of await differences(
-    repository2.raw,
-    await repository2.usersTree(),
-    tree
-  )) {
+  for (const path of paths) {
     await pace();
-    if (after.mode === ABSENT) {
-      const outermost = wayTo(path).find((step) => !entryAt(root, step)?.isDirectory());
-      if (outermost && !entryAt(root, outermost) && makeWayTo(root, written, outermost))
-        gone.add(outermost);
-      continue;
-    }
-    const entry = fileAt(root, path);
+    if (fileAt(root, path)) continue;
+    const outermost = wayTo(path).find((step) => !entryAt(root, step)?.isDirectory());
+    if (outermost && !entryAt(root, outermost) && makeWayTo(root, written, outermost))
+      gone.add(outermost);
+  }
+  await hide(written, [...gone], fileIn(home, "whiteout"));
+}
+async function layPrepared(checkout, written, user) {
+  const { root, loans } = checkout;
+  const { files, tops } = await checkout.leftBehind();
+  const lent = loans.paths.map(toRaw);
+  const changed = new Set([...files, ...lent].flatMap(wayTo));
+  for (const top of tops.map((each) => each.replace(/\/$/, "")))
+    if (changed.has(top) && !entryAt(written, top) && makeWayTo(root, written, top))
+      await linkAll(join13(root, readable(top)), join13(written, readable(top)));
+  const copied = await listWithin(user.root, user.tops, (folder) => lent.includes(folder));
+  await hideGone(checkout, written, copied.keys());
+}
+async function layNames({ root, repository: repository2 }, written, changed) {
+  const { raw, shadow } = repository2;
+  const index = join13(written, ".git", "index");
+  const own = changed.filter(
+    (each) => changesNames(each) && !wayTo(each.path).some((step) => entryAt(repository2.root, `${step}/.git`))
+  );
+  const isSplit = namesIn(shadow.gitDirectory, "").some((name2) => name2.startsWith("sharedindex."));
+  if (own.length === 0 || isSplit) return;
+  makeFolder(written, ".git");
+  await copyIndex(join13(shadow.gitDirectory, "index"), index);
+  await trackNames(own, folderAt(withHistory(raw, shadow), root, index));
+}
+async function layTree(checkout, written, tree) {
+  const { root, repository: repository2 } = checkout;
+  const changed = await differences(repository2.raw, await repository2.usersTree(), tree);
+  for (const { path, after } of changed) {
+    await pace();
+    const entry = after.mode !== ABSENT && fileAt(root, path);
     if (!entry || !makeWayTo(root, written, path)) continue;
     await removeAll(written, path);
     const [from, to] = [under(root, path), under(written, path)];
     if (entry.isFile()) copyFileSync(from, to);
     else symlinkSync(readlinkSync(from, "buffer"), to);
   }
-  await hide(written, [...gone], fileIn(home, "whiteout"));
+  await hideGone(
+    checkout,
+    written,
+    changed.map(({ path }) => path)
+  );
+  await layNames(checkout, written, changed);
 }
 async function lendOwnFolder(checkout, layer) {
   const { root, loans, repository: repository2 } = checkout;
   const loan = { source: repository2.root, isAside: true };
   const written = loans.folderOf(loan, "upper");
-  const isFirstCommand = !existsSync5(written);
+  const isFirstCommand = !existsSync4(written);
   loans.isOpen = true;
   if (!await loans.add(loan)) return void 0;
-  if (![PYTHON_FOLDER, CACHE_FOLDER].every((name2) => makeFolder(root, `.git/${name2}`)))
+  if (!SHOWN_IN_GIT.every((name2) => makeFolder(root, `.git/${name2}`)))
     throw new Error("a command has replaced a folder in the checkout's .git");
   standInForGit(checkout, written);
   if (!layer || !isFirstCommand) return written;
-  if (layer.isPrepared) await layPrepared(checkout, written);
+  if (layer.isPrepared) await layPrepared(checkout, written, layer.user);
   await layTree(checkout, written, layer.tree);
   return written;
 }
 
+// lib/verify/command/own-folder.ts
+var COPY_FOLDERS = `sh -ec '
+test $(du -sk . | cut -f1) -lt $(($(df -Pk . | tail -1 | tr -s " " | cut -d" " -f4) / 2))
+for each in ./* ./.[!.]*; do
+  if [ ! -d "$each" ] || [ -L "$each" ] || [ "$each" = ./.git ]; then continue; fi
+  cp -a "$each" .git/copy
+  find "$each" -type d ! -perm -200 -exec chmod u+w {} +
+  rm -rf "$each"
+  mv .git/copy "$each"
+done'`;
+async function showOwnFolder(context, checkout, layer) {
+  const { checkouts, parent } = context;
+  const { key, root } = checkout.repository;
+  const written = await lendOwnFolder(checkout, layer);
+  if (!written) {
+    checkouts.lackOverlay.add(key);
+    throw new Error(`${root} cannot be shown in an overlay`);
+  }
+  if (!checkouts.needCopies.has(key)) return written;
+  const site = { ...checkoutSite(parent, checkout), directory: checkout.root };
+  const how = { adjustments: [OWN_FOLDER], trusted: [], isCutOff: true };
+  const result = await runSealed(context, site, COPY_FOLDERS, how);
+  if ("error" in result) throw new Error(result.error);
+  if (isPass(result)) return written;
+  throw new Error(
+    `its tests need a copy of ${root}, which could not be made. Free some room, or mend the files that you cannot read, and retry`
+  );
+}
+
 // lib/verify/results/read.ts
 import { readFile } from "node:fs/promises";
-import { extname, join as join17 } from "node:path";
+import { extname, join as join16 } from "node:path";
 import { stripVTControlCharacters as stripVTControlCharacters3 } from "node:util";
 
 // lib/verify/results/formats.ts
@@ -2488,18 +2467,18 @@ function labelled(results) {
 }
 
 // lib/verify/results/probes.ts
-import { existsSync as existsSync6, readdirSync as readdirSync3, readFileSync as readFileSync3, writeFileSync as writeFileSync2 } from "node:fs";
-import { delimiter as delimiter3, join as join16 } from "node:path";
+import { existsSync as existsSync5, readdirSync as readdirSync2, readFileSync as readFileSync3, writeFileSync as writeFileSync2 } from "node:fs";
+import { delimiter as delimiter3, join as join15 } from "node:path";
 
 // lib/checkout/environment.ts
-import { delimiter as delimiter2, join as join15 } from "node:path";
+import { delimiter as delimiter2, join as join14 } from "node:path";
 var WITHHELD = /KEY|PASSWORD|SECRET|TOKEN|^DSH_|^(OLD)?PWD$/i;
 function environmentOf(tree, checkout, inherited, lentStores = {}) {
   const moved = Object.entries(inherited).flatMap(([name2, value = ""]) => {
     const relocated = WITHHELD.test(name2) ? value : relocate(value, tree, checkout);
     return relocated === value ? [] : [[name2, relocated]];
   });
-  const ahead = (folder, others = "") => [join15(checkout, ".git", folder), relocate(others, tree, checkout)].filter(Boolean).join(delimiter2);
+  const ahead = (folder, others = "") => [join14(checkout, ".git", folder), relocate(others, tree, checkout)].filter(Boolean).join(delimiter2);
   const path = Object.keys(inherited).find((name2) => name2 === "PATH" || name2 === "Path");
   return {
     ...Object.fromEntries(moved),
@@ -2522,23 +2501,23 @@ var joinedBy = (separator, ...parts) => parts.filter(Boolean).join(separator);
 var Probes = class {
   #files;
   constructor(packageRoot2) {
-    const source = join16(packageRoot2, "dist", "probes");
+    const source = join15(packageRoot2, "dist", "probes");
     this.#files = new Map(
-      readdirSync3(source).map((name2) => [name2, readFileSync3(join16(source, name2), "utf8")])
+      readdirSync2(source).map((name2) => [name2, readFileSync3(join15(source, name2), "utf8")])
     );
   }
   /** Call before each command. Returns what to add to its environment. */
   async install({ root, repository: repository2 }, { isLenient, focus }) {
-    const folder = join16(root, FOLDER);
+    const folder = join15(root, FOLDER);
     if (!makeFolder(root, ".git")) throw new Error("a command has replaced the checkout's .git");
     await removeAll(root, FOLDER);
     makeFolder(root, RESULTS_FOLDER);
-    const put2 = (name2, text4 = "") => writeFileSync2(join16(folder, name2), text4, { flag: "wx", mode: 493 });
-    for (const [name2, text4] of this.#files) if (name2 !== SHIM) put2(name2.replace(/\.sh$/, ""), text4);
-    if (isLenient) put2("lenient");
+    const put3 = (name2, text4 = "") => writeFileSync2(join15(folder, name2), text4, { flag: "wx", mode: 493 });
+    for (const [name2, text4] of this.#files) if (name2 !== SHIM) put3(name2.replace(/\.sh$/, ""), text4);
+    if (isLenient) put3("lenient");
     if (focus) {
-      put2("focus", [...new Set(focus.map(({ suite }) => suite))].join("\n"));
-      put2("names", focus.map(({ name: name2 }) => name2).join("\n"));
+      put3("focus", [...new Set(focus.map(({ suite }) => suite))].join("\n"));
+      put3("names", focus.map(({ name: name2 }) => name2).join("\n"));
     }
     const { NODE_OPTIONS, MAVEN_OPTS, PATH } = {
       ...process.env,
@@ -2546,16 +2525,16 @@ var Probes = class {
     };
     const hasShims = process.platform !== "win32" && makeFolder(root, `${FOLDER}/shims`);
     for (const name2 of hasShims ? SHIMMED : [])
-      if (placesOf(name2, PATH).some(existsSync6)) put2(`shims/${name2}`, this.#files.get(SHIM));
+      if (placesOf(name2, PATH).some(existsSync5)) put3(`shims/${name2}`, this.#files.get(SHIM));
     return {
-      ...hasShims && { PATH: joinedBy(delimiter3, join16(folder, "shims"), PATH) },
+      ...hasShims && { PATH: joinedBy(delimiter3, join15(folder, "shims"), PATH) },
       ...isLenient && {
         MAVEN_OPTS: joinedBy(" ", MAVEN_OPTS, "-Dmaven.test.failure.ignore=true")
       },
       NODE_OPTIONS: joinedBy(
         " ",
         NODE_OPTIONS,
-        `--require ${JSON.stringify(join16(folder, "node.cjs"))}`
+        `--require ${JSON.stringify(join15(folder, "node.cjs"))}`
       ),
       SISYPHUS_RUNNER: "",
       SISYPHUS_LENIENT: isLenient ? "1" : "",
@@ -2583,7 +2562,7 @@ async function readAll(root, files) {
     try {
       if (bytes > LIMITS.resultBytes)
         throw new Error(`they are over ${LIMITS.resultBytes / 1e6} MB`);
-      all2.push(read6(new TextDecoder().decode(await readFile(join17(root, path)))));
+      all2.push(read6(new TextDecoder().decode(await readFile(join16(root, path)))));
     } catch (error) {
       throw new Error(
         `its test results in ${path} cannot be read: ${messageOf(error).split("\n")[0]}`
@@ -2621,7 +2600,7 @@ async function readTests(root, site, { reports, stdout }) {
 
 // lib/verify/results/reports.ts
 import { readdir } from "node:fs/promises";
-import { join as join18, posix as posix2 } from "node:path";
+import { join as join17, posix as posix2 } from "node:path";
 
 // lib/config/globs.ts
 import picomatch from "picomatch";
@@ -2649,7 +2628,7 @@ var JVM_BUILD = /^(pom\.xml|(build|settings)\.gradle(\.kts)?)$/;
 var JVM_TOOL = /\b(mvnw?|gradlew?)\b/;
 var HAS_NO_REPORTS = /^(\.git|\.venv|node_modules|site-packages|classes|test-classes|src)$/;
 async function filesUnder2(root, isSkipped, folder = "") {
-  const entries = await readdir(join18(root, folder), { withFileTypes: true }).catch(
+  const entries = await readdir(join17(root, folder), { withFileTypes: true }).catch(
     (error) => {
       if (hasCode(error, "EACCES", "ENOENT")) return [];
       throw error;
@@ -2682,12 +2661,6 @@ async function watchReports(project, directory, command, globs = []) {
 var IS_COMPOUND = /[;&|\n]|^\s*(\w+=\S*\s+)*(\S*\.sh|npm|pnpm|yarn|bun|make|just|(ba|z)?sh|turbo|tox|\S*gradlew?|\S*mvnw?)(\s|$)/;
 var RUNNERS_FAILURE = 1;
 var PROBES_NOISE = /warning: `--logfile` is deprecated\n?|Test results written to: \S*probes\S*\n?/g;
-async function ownFolderFor({ checkouts }, checkout, layer) {
-  const written = await lendOwnFolder(checkout, layer);
-  if (written) return written;
-  checkouts.lackOverlay.add(checkout.repository.key);
-  throw new Error(`${checkout.repository.root} cannot be shown in an overlay`);
-}
 function watchTests(context, checkout, request2, command, { user, hasInstalled }) {
   const { tree, terms, isLenient, variation, seconds, trusted, adjustments = [] } = request2;
   const site = checkoutSite(context.parent, checkout);
@@ -2702,13 +2675,13 @@ function watchTests(context, checkout, request2, command, { user, hasInstalled }
     async begin() {
       await makeAlike(checkout, user);
       if (adjustments.includes(OWN_FOLDER)) {
-        const layer = { tree, isPrepared: hasInstalled || !!terms.setup };
-        const written = await ownFolderFor(
+        const layer = { tree, user, isPrepared: hasInstalled || !!terms.setup };
+        const written = await showOwnFolder(
           context,
           checkout,
           adjustments.includes(LAID_OVER) ? layer : void 0
         );
-        directory = join19(written, relative4(checkout.root, site.directory));
+        directory = join18(written, relative4(checkout.root, site.directory));
       }
       listReports = await watchReports(site.directory, directory, command, terms.reports);
       began = context.clock.now();
@@ -2838,10 +2811,10 @@ async function runUntilItCounts(context, request2, listed2) {
 }
 async function keyOf2(context, request2, user) {
   const { repository: repository2, terms, tree, packagesOf = tree, commands, before } = request2;
-  const hash20 = createHash2("sha256");
+  const hash21 = createHash2("sha256");
   for (const [path, signature] of [...user.signatures, ...user.packages]) {
     await pace();
-    if (!isLog(path)) hash20.update(`${path}\0${signature}\0`);
+    if (!isLog(path)) hash21.update(`${path}\0${signature}\0`);
   }
   const installs = (await installsOf(context, repository2, packagesOf, terms)).map(({ key }) => key);
   return JSON.stringify([
@@ -2855,7 +2828,7 @@ async function keyOf2(context, request2, user) {
     request2.trusted,
     context.settings.config.checkSecrets,
     !!before,
-    hash20.digest("hex"),
+    hash21.digest("hex"),
     (await likenessOf(repository2, user)).digest
   ]);
 }
@@ -2885,10 +2858,10 @@ function evaluate(context, request2) {
 }
 
 // lib/verify/results/flakes.ts
-import { join as join20 } from "node:path";
+import { join as join19 } from "node:path";
 var KEPT_MS2 = LIMITS.flakyDays * 864e5;
 var MOST_KEPT = 1e3;
-var pathIn2 = ({ shadow }) => join20(shadow.directory, "flaky-tests");
+var pathIn2 = ({ shadow }) => join19(shadow.directory, "flaky-tests");
 var linesSince = (repository2, now) => readable(contentsOf(pathIn2(repository2))).split("\n").filter((line) => now - Number.parseInt(line, 10) < KEPT_MS2);
 var labelIn = (line) => line.slice(line.indexOf(" ") + 1);
 var flakesOf = (repository2, now) => new Set(linesSince(repository2, now).map(labelIn));
@@ -3009,6 +2982,7 @@ async function withNames(context, request2, first) {
         readings,
         reachedOut: last.reachedOut,
         keptFrom: last.keptFrom,
+        missed: last.missed,
         ending: say("end.excused"),
         blame: { ...blame, isExcused: true }
       };
@@ -3031,7 +3005,7 @@ async function evaluateFairly(context, request2) {
 
 // lib/checkout/change/built.ts
 import { readFileSync as readFileSync4, rmSync as rmSync2, statSync as statSync4, utimesSync, writeFileSync as writeFileSync3 } from "node:fs";
-import { dirname as dirname3, join as join21 } from "node:path";
+import { dirname as dirname2, join as join20 } from "node:path";
 var OUTPUT = /(^|\/)(?<!(^|\/)src\/)(dist|_?build|cmake-build-[^/]+|out|\.?output|target|bin|obj|esm|cjs|gen|_*generated_*|\.next|\.nuxt|\.svelte-kit)\/|\.(o|a|so|dylib|dll|exe|pyd|class|jar|wasm|node|map|tsbuildinfo)$/;
 var COMPILED = /(\.([cm]?js|css|o|so|dylib|dll|exe|pyd|class|wasm|node)|(^|\/)[^./]+)$/;
 var COMPILED_FOLDERS = ["dist", "build", "out", "lib", "esm", "cjs"];
@@ -3080,7 +3054,7 @@ function mayHaveBeenRead(checkoutRoot, paths) {
   };
   if (paths.length === 0) return false;
   if (paths.some(wasRead)) return true;
-  const probe2 = join21(dirname3(checkoutRoot), "probe");
+  const probe2 = join20(dirname2(checkoutRoot), "probe");
   writeFileSync3(probe2, "-");
   utimesSync(probe2, 0, 0);
   readFileSync4(probe2);
@@ -3153,22 +3127,136 @@ async function evaluateChange(job, request2, judge3 = evaluateFairly) {
 }
 
 // lib/verify/excuses/sound.ts
-import { hash as hash6 } from "node:crypto";
+import { hash as hash7 } from "node:crypto";
+
+// lib/verify/excuses/missed-files.ts
+import { hash as hash4 } from "node:crypto";
+import { join as join22 } from "node:path";
+
+// lib/system/other-projects.ts
+import { existsSync as existsSync6, lstatSync, readdirSync as readdirSync3 } from "node:fs";
+import { homedir as homedir6 } from "node:os";
+import { basename as basename3, dirname as dirname3, join as join21 } from "node:path";
+var MOST_FOLDERS = 2e4;
+var MOST_HIDDEN = 500;
+var KEPT_FOR = 20;
+var DEEPEST_LINK = 2;
+var HOLDS_NO_PROJECT = /\/(node_modules|(site|dist)-packages|__pycache__|\.?venv|vendor|\.cache|\.terraform|pkg\/mod|Library|AppData)$|^\/(bin|boot|dev|etc|lib\w*|nix|proc|run|sbin|snap|sys|usr|var)$/;
+var DEEP_IN_TOOL = /^\/\.[^/]+\/[^/]+\//;
+var MAY_HOLD_SECRETS = /\/(id_(rsa|dsa|ecdsa|ed25519)[\w-]*|[\w-]+[_-]key|[^/]*(service.?account|adminsdk|client_secret)[^/]*\.json|database\.ya?ml|wp-config\.php|local_settings\.py|\.(netrc|my\.cnf|profile|(ba|z)sh(rc|env)|[bz](ash_)?profile)|config\.fish)$/i;
+var IS_SECRET = /\/\.(pgpass|(ba|z)sh_history)$/;
+var IS_FIXTURE = /\/(tests?|testdata|fixtures?|examples?)\/.*(\.pem|key|id_\w+)$/;
+var entriesIn2 = (folder) => unlessUnreadable(() => readdirSync3(folder, { withFileTypes: true })) ?? [];
+var deviceOf = (path) => unlessUnreadable(() => lstatSync(path, { throwIfNoEntry: false }))?.dev;
+async function partsOf2(folder, depth = 0) {
+  await pace();
+  const parts = [];
+  for (const entry of entriesIn2(folder)) {
+    const path = join21(folder, entry.name);
+    if (entry.isSymbolicLink()) parts.push(physicalPath(folder, entry.name));
+    else if (entry.name === ".git") {
+      const linked = /^gitdir: (.*)[\\/]worktrees[\\/]/.exec(textOfFile(path))?.[1];
+      if (linked) parts.push(physicalPath(folder, linked));
+    } else if (entry.isDirectory() && depth < DEEPEST_LINK && !HOLDS_NO_PROJECT.test(path))
+      parts.push(...await partsOf2(path, depth + 1));
+  }
+  return parts;
+}
+function privateIn(git2) {
+  const [config, hooks] = [join21(git2, "config"), join21(git2, "hooks")];
+  const hasHook = entriesIn2(hooks).some((each) => each.isFile() && !each.name.endsWith(".sample"));
+  const isOwnFolder = hasHook && physicalPath(git2, "hooks") === hooks;
+  return [
+    ...hasSecrets(config) ? [config] : [],
+    ...isOwnFolder ? [hooks] : [],
+    ...ofSubmodules(join21(git2, "modules"))
+  ];
+}
+var ofSubmodules = (folder) => entriesIn2(folder).flatMap((entry) => {
+  const path = join21(folder, entry.name);
+  if (!entry.isDirectory()) return [];
+  return existsSync6(join21(path, "config")) ? privateIn(path) : ofSubmodules(path);
+});
+function secretsAt(path, entry) {
+  if (entry.isDirectory()) return entry.name.endsWith(".git") ? privateIn(path) : [];
+  const mayHold = (isFileOfSecrets(path) || MAY_HOLD_SECRETS.test(path)) && !IS_FIXTURE.test(path);
+  return IS_SECRET.test(path) || mayHold && hasSecrets(path) ? [path] : [];
+}
+function foldersHolding(path) {
+  const folder = dirname3(path);
+  return dirname3(folder) === folder || HOLDS_NO_PROJECT.test(folder) ? [] : [folder, ...foldersHolding(folder)];
+}
+async function search(project, skipped2) {
+  const home = physicalPath("/", homedir6());
+  const folders = /* @__PURE__ */ new Set([dirname3(project), home, ...foldersHolding(project)]);
+  const devices = [...folders].map(deviceOf);
+  const own = [project, ...await partsOf2(project), ...placesOfAllLogins()];
+  const isEntered = (path) => !path.endsWith(".git") && !(isWithin(home, path) && DEEP_IN_TOOL.test(path.slice(home.length))) && !HOLDS_NO_PROJECT.test(path) && path !== project && !skipped2.includes(path) && devices.includes(deviceOf(path));
+  const isOwn2 = (path) => own.some((each) => isWithin(each, path)) || basename3(path) === ".npmrc" && isWithin(dirname3(path), project);
+  const found = /* @__PURE__ */ new Set();
+  for (const folder of folders)
+    for (const entry of entriesIn2(folder)) {
+      await pace();
+      const path = join21(folder, entry.name);
+      for (const secret of secretsAt(path, entry).map((each) => physicalPath("/", each)))
+        if (found.size < MOST_HIDDEN && !isOwn2(secret)) found.add(secret);
+      if (entry.isDirectory() && folders.size < MOST_FOLDERS && isEntered(path)) folders.add(path);
+    }
+  return [...found];
+}
+var copiesIn = (dataDirectory) => ["checkouts", "snapshots", "replaced"].map((name2) => physicalPath("/", join21(dataDirectory, name2))).filter((path) => existsSync6(path));
+var searches = /* @__PURE__ */ new Map();
+async function secretsOfOthersBut(given, project, dataDirectory) {
+  const began = performance.now();
+  let latest = searches.get(project);
+  if (!latest || latest.until < began) {
+    const fresh = { found: search(project, copiesIn(dataDirectory)), until: Infinity };
+    const keep2 = () => {
+      fresh.until = began + KEPT_FOR * (performance.now() - began);
+    };
+    fresh.found.then(keep2, keep2);
+    searches.set(project, fresh);
+    latest = fresh;
+  }
+  const open3 = openedBy(given).map((path) => physicalPath("/", path));
+  return (await latest.found).filter((path) => !open3.some((each) => isWithin(each, path)));
+}
+
+// lib/verify/excuses/missed-files.ts
+var lackedOfOthers = ({ settings, dataDirectory }, { repository: repository2 }) => secretsOfOthersBut(settings.config.checkSecrets, repository2.root, dataDirectory);
+var pathOf2 = ({ parent }, { repository: repository2, commands }) => join22(
+  repository2.shadow.directory,
+  `missed-${hash4("sha1", JSON.stringify([parent.workspace, commands]))}`
+);
+var missedBy = (context, request2) => JSON.parse(readable(contentsOf(pathOf2(context, request2))) || "[]");
+async function learnMissed(context, request2, verdict) {
+  if (!verdict.missed && !verdict.dropped && missedBy(context, request2).length === 0) return;
+  const base = await evaluateAsBase(context, request2, request2.base ?? request2.onto);
+  if ("error" in base) return;
+  writeIfChanged(pathOf2(context, request2), toRaw(JSON.stringify([...new Set(base.missed)])));
+}
+async function namedIn({ repository: { root, raw } }, tree, others) {
+  const ways = new Map(others.map((path) => [slashedPath(root, path), path]));
+  const files = ways.size > 0 ? await filesMatching(raw, ["-IwF"], [...ways.keys()], tree) : [];
+  const blobs = files.flatMap((file) => file.endsWith(".md") ? [] : `${tree}:${file}`);
+  const found = await matchesIn(raw, ["-owF"], [...ways.keys()], blobs);
+  return [...new Set([...found.values()].flat())].flatMap((way) => ways.get(way) ?? []);
+}
 
 // lib/verify/excuses/terminal-run.ts
-import { hash as hash4 } from "node:crypto";
+import { hash as hash5 } from "node:crypto";
 import { rmSync as rmSync3 } from "node:fs";
-import { isAbsolute as isAbsolute2, join as join22 } from "node:path";
+import { isAbsolute as isAbsolute2, join as join23 } from "node:path";
 var SPARE_SECONDS = 20;
 var NOTE2 = "This failed in a second run, as the user would run it: in a terminal, with no CI set, at the project's own path, and with a stand-in for each secret.";
 var hasTimedOut = (result) => "exitCode" in result && result.exitCode === null;
 var patienceFor = (usual) => meritsOf(usual).size > 0 && "seconds" in usual ? SPARE_SECONDS + 3 * (usual.seconds ?? 0) : void 0;
-var pathOf2 = ({ parent }, { repository: repository2, commands }) => join22(
+var pathOf3 = ({ parent }, { repository: repository2, commands }) => join23(
   repository2.shadow.directory,
-  `terminal-run-${hash4("sha1", JSON.stringify([parent.workspace, commands]))}`
+  `terminal-run-${hash5("sha1", JSON.stringify([parent.workspace, commands]))}`
 );
 function terminalRunOf(context, request2) {
-  const kept2 = contentsOf(pathOf2(context, request2));
+  const kept2 = contentsOf(pathOf3(context, request2));
   return kept2 ? [...allAdjustments(), ...kept2.split(" ")] : void 0;
 }
 async function tryInTerminal(context, request2, tree, usual, { asksForTerminal, secrets }) {
@@ -3185,11 +3273,11 @@ async function tryInTerminal(context, request2, tree, usual, { asksForTerminal, 
     if (hasTimedOut(run5)) continue;
     const found = meritsOf(run5);
     if (!found.isSubsetOf(merits) || mayHideMore && found.size > 0) {
-      writeIfChanged(pathOf2(context, request2), way.join(" "));
+      writeIfChanged(pathOf3(context, request2), way.join(" "));
       return best;
     }
     if (found.size < merits.size) continue;
-    if (!hasFailure(run5)) rmSync3(pathOf2(context, request2), { force: true });
+    if (!hasFailure(run5)) rmSync3(pathOf3(context, request2), { force: true });
     break;
   }
   return best;
@@ -3245,9 +3333,9 @@ async function workingOnlyInOwnFolder(context, request2, runs, isOpen3) {
 // lib/verify/excuses/closed-runs.ts
 var MOST_NAMED = 3;
 var REPEATS = 2;
-var WITH_SECRETS = "has the user's real secrets";
-var ON_OWN_FOLDER = `is in the user's own folder, with its caches, its \`.git\` and its files' times, and ${WITH_SECRETS}`;
+var MORE_PATIENT = 4;
 var isOnOwnFolder = ({ adjustments }) => adjustments.includes(OWN_FOLDER);
+var wordsFor = (closed) => isOnOwnFolder(closed) ? "in a run in the user's own folder, with its caches, its `.git`, its files' times and their real secrets. Its output is never shown. If the change only outdates a cache of the user's, they must clear that." : "in a run that has the user's real secrets, whose output is never shown.";
 async function missingIn(context, request2, tree, closed) {
   const adjustments = terminalRunOf(context, request2);
   const open3 = await evaluateAsBase(context, request2, tree, { adjustments });
@@ -3257,10 +3345,11 @@ async function missingIn(context, request2, tree, closed) {
   });
   return [open3, run5].find(isMachinesFault) ?? meritsOf(open3).difference(meritsOf(run5));
 }
-async function closedRunsOf(context, request2, { secrets, ofOthers, mayNeedOwnFolder }) {
+async function closedRunsOf(context, request2, { secrets, mayNeedOwnFolder }) {
   if (!context.sandbox.canCutOff) return [];
   const adjustments = terminalRunOf(context, request2) ?? keptAdjustments(request2.repository);
-  const trusted = [...secrets, ...ofOthers];
+  const others = missedBy(context, request2).length > 0 ? await lackedOfOthers(context, request2) : [];
+  const trusted = [...secrets, ...others];
   const inCheckout = trusted.length > 0 ? [{ adjustments, trusted }] : [];
   if (!mayNeedOwnFolder || !canShowOwnFolder(context, request2)) return inCheckout;
   const own = { adjustments: [...adjustments, OWN_FOLDER, LAID_OVER], trusted };
@@ -3289,8 +3378,13 @@ async function brokenIn(context, request2, tree, closed) {
     if (run5) broken = broken.intersection(meritsOf(run5));
   }
   for (let count2 = 0; count2 < REPEATS && broken.size > 0; count2 += 1) {
-    const run5 = await evaluateAsBase(context, request2, tree, { ...closed, purpose: "check" });
+    const run5 = await evaluateAsBase(context, request2, tree, {
+      ...closed,
+      seconds: seconds && seconds * MORE_PATIENT,
+      purpose: "check"
+    });
     if (isMachinesFault(run5)) return run5;
+    if (hasTimedOut(run5)) return { ...run5, output: `That was ${wordsFor(closed)}` };
     broken = broken.difference(meritsOf(run5));
   }
   return broken;
@@ -3307,7 +3401,7 @@ async function unlessBrokenInClosedRun(context, request2, verdict, questions) {
         ...verdict,
         exitCode: null,
         ending: say("end.tests"),
-        output: `They fail only in a run that ${isOnOwnFolder(closed) ? ON_OWN_FOLDER : WITH_SECRETS}. Its output is never shown.`,
+        output: `They fail only ${wordsFor(closed)}`,
         blame: {
           broken: [...broken].slice(0, MOST_NAMED),
           known: verdict.blame?.known ?? [],
@@ -3498,7 +3592,6 @@ var FOLDER_WORDS = [
   ...[".cache", ".turbo", ".vite", ".parcel-cache", ".next", ".eslintcache", "__pycache__"],
   ...[".pytest_cache", ".mypy_cache", ".ruff_cache", ".gradle", "CACHEDIR"]
 ];
-var ENV_FILE = ".env";
 var ASSERTS = /assert|expect/i;
 var IS_CODE = /\.([cm]?[jt]sx?|py|go|rs|java|kts?|rb|php|cs|swift|exs?|sh|properties)$/;
 var IS_DATA = /\.([ct]sv|jsonl?|ndjson|xml|html|svg|md|txt|log|sql|snap)$/;
@@ -3506,7 +3599,7 @@ var NOT_UTF8 = "\uFFFD";
 var RUST_TESTS = "#\\[(cfg\\(test\\)|([a-z_]+::)?test)";
 var anyOf = (words) => new RegExp(`(?<!\\w)(${words.map(literally).join("|")})(?!\\w)`);
 var namesFor = (secret) => [mentionOf(secret), mentionOf(secret).toLowerCase()];
-var wordsFor = (secret) => [.../* @__PURE__ */ new Set([...namesFor(secret), stemOf(secret)])];
+var wordsFor2 = (secret) => [.../* @__PURE__ */ new Set([...namesFor(secret), stemOf(secret)])];
 async function read2({ parent: { workspace } }, { repository: repository2, terms }, tree, words) {
   const { raw, root } = repository2;
   const isTest = testsIn(terms, workspace, root);
@@ -3547,11 +3640,10 @@ async function read2({ parent: { workspace } }, { repository: repository2, terms
 }
 async function questionsIn(context, request2, tree) {
   const lacked = lackedIn(context);
-  const asked = [...TERMINAL_WORDS, ...lacked.flatMap(wordsFor)];
-  const [all2, inPackages, others] = await Promise.all([
-    read2(context, request2, tree, [...asked, ...FOLDER_WORDS, ENV_FILE]),
-    namedByUsersPackages(context, request2, tree),
-    lackedOfOthers(context, request2.repository)
+  const asked = [...TERMINAL_WORDS, ...lacked.flatMap(wordsFor2)];
+  const [all2, inPackages] = await Promise.all([
+    read2(context, request2, tree, [...asked, ...FOLDER_WORDS]),
+    namedByUsersPackages(context, request2, tree)
   ]);
   const tests = all2.filter(({ isOfTests }) => isOfTests);
   const having = (files, words) => {
@@ -3560,23 +3652,16 @@ async function questionsIn(context, request2, tree) {
   };
   const stated = all2.map((each) => ({ ...each, naming: each.naming.filter(isStatement) }));
   const pathsOf2 = (files) => files.map(({ path }) => path);
-  const testsNaming = new Map(lacked.map((each) => [each, pathsOf2(having(tests, wordsFor(each)))]));
+  const testsNaming = new Map(lacked.map((each) => [each, pathsOf2(having(tests, wordsFor2(each)))]));
   const guarded = pathsOf2(tests.filter(({ guards }) => guards.length > 0));
   const isNamed = (secret) => inPackages.includes(secret) || !!testsNaming.get(secret)?.length || having(all2, namesFor(secret)).length > 0;
-  const upwards = stated.flatMap(
-    ({ naming }) => naming.filter((line) => line.includes(ENV_FILE) && /\.\.[/'"]|\bparents?\b/.test(line))
-  );
-  const mayNeedOwnFolder = guarded.length + upwards.length + having(stated, FOLDER_WORDS).length > 0 || tests.some(({ forFiles }) => forFiles.length > 0);
+  const mayNeedOwnFolder = guarded.length + having(stated, FOLDER_WORDS).length > 0 || tests.some(({ forFiles }) => forFiles.length > 0);
   const anyAsked = anyOf(asked);
   return {
     lines: stated.flatMap(
       ({ isOfTests, naming, guards, forFiles }) => isOfTests ? [...naming.filter((line) => anyAsked.test(line)), ...guards, ...forFiles] : []
     ),
     mayNeedOwnFolder,
-    ofOthers: mayNeedOwnFolder ? others : [],
-    namedOfOthers: others.filter(
-      (path) => upwards.some((line) => line.includes(slashedPath(request2.repository.root, path)))
-    ),
     // What a runner's setting leaves out shows in its results.
     asksForTerminal: having(stated, TERMINAL_WORDS).some(
       ({ path, isOfTests }) => guarded.length > 0 || isOfTests && !isRunnerSetting(path)
@@ -3596,9 +3681,9 @@ async function isAnyWrittenIn({ repository: repository2 }, tree, files, tests) {
 }
 
 // lib/verify/excuses/unmet-needs.ts
-import { hash as hash5 } from "node:crypto";
+import { hash as hash6 } from "node:crypto";
 import { accessSync, constants as constants2, existsSync as existsSync7 } from "node:fs";
-import { dirname as dirname4, isAbsolute as isAbsolute3, join as join23, resolve as resolve4 } from "node:path";
+import { dirname as dirname4, isAbsolute as isAbsolute3, join as join24, resolve as resolve4 } from "node:path";
 
 // lib/verify/excuses/needed-secrets.ts
 var IS_NO_CODE = /\.md$|^\.git(hub|ea|lab)/i;
@@ -3747,8 +3832,8 @@ async function secretsThatMatter(context, request2, runs, suspects) {
 
 // lib/verify/excuses/unmet-needs.ts
 var NAMED_PATH = /(?<=['"])(?:\.\.)?\/[^'"]+(?=['"])|(?<![^\s(])(?:\.\.)?\/[^\s:]+(?=(?:: | \()(?:no such|read-only|permission|operation))|(?<=connect E[A-Z]+ )\/\S+/gi;
-var digestOf = (need) => hash5("sha1", need);
-var pathIn3 = ({ shadow }) => join23(shadow.directory, "accepted-needs");
+var digestOf = (need) => hash6("sha1", need);
+var pathIn3 = ({ shadow }) => join24(shadow.directory, "accepted-needs");
 var acceptedIn = (repository2) => new Set(contentsOf(pathIn3(repository2)).split("\n"));
 function isWritable(path) {
   try {
@@ -3793,18 +3878,20 @@ function needsNamed({ parent, settings }, { root }, { usual, best: run5 }, other
 }
 async function unmetNeeds(context, request2, runs) {
   const isFailing = runs.excusesChange || startedIn(runs.best, runs).length > 0;
-  const others = await lackedOfOthers(context, request2.repository);
+  const others = await lackedOfOthers(context, request2);
   const shown2 = isFailing ? needsNamed(context, request2.repository, runs, others) : [];
   const accepted = acceptedIn(request2.repository);
   const isOpen3 = (need) => !accepted.has(digestOf(need));
   if (shown2.some(isOpen3) && !request2.isAccepted) return shown2;
-  const suspects = [...lackedIn(context), ...others].filter((each) => isOpen3(needOf(each)));
+  const missed = missedBy(context, request2);
+  const lacked = /* @__PURE__ */ new Set([...missed, ...lackedIn(context), ...missed.length > 0 ? others : []]);
+  const suspects = [...lacked].filter((each) => isOpen3(needOf(each)));
   const found = await secretsThatMatter(context, request2, runs, suspects);
   const isBlind = !found || hasCalled(runs.usual) || hasCalled(runs.best);
-  const { namedOfOthers } = runs.questions;
   const guessed2 = [
     ...isFailing && isBlind ? await secretsNeeded(context, request2, runs) : [],
-    ...!found || isFailing && isBlind ? namedOfOthers : []
+    ...!found || isFailing && isBlind ? missed : [],
+    ...context.sandbox.canCutOff ? [] : await namedIn(request2, runs.tree, others)
   ];
   const needs = [
     ...shown2,
@@ -3877,13 +3964,14 @@ function excusedByBase(verdict) {
   const leans = verdict.dropped || verdict.blame && (known.length > 0 || flaky.length === 0);
   return new Set(leans ? excusesOf(verdict) : []).difference(/* @__PURE__ */ new Set([...flaky, ...added]));
 }
-var shortDigestOf = (text4) => hash6("sha1", text4).slice(0, 10);
+var shortDigestOf = (text4) => hash7("sha1", text4).slice(0, 10);
 function doubtsOf(context, request2, verdict, skipped2, { lines: lines2, secrets, mayNeedOwnFolder }) {
   const excuses2 = excusedByBase(verdict);
   const today = new Date(context.clock.now()).toDateString();
   const asked = [
     ...lines2,
     ...secrets.map((secret) => secret + stampOf(secret)),
+    ...missedBy(context, request2),
     ...mayNeedOwnFolder ? [OWN_FOLDER] : []
   ];
   if (excuses2.size + skipped2.length === 0)
@@ -3928,6 +4016,7 @@ async function lookIntoPass(context, request2, verdict, { judge: judge3, mayRepe
   const excuses2 = excusedByBase(verdict);
   const skipped2 = skippedIn(testsOf(verdict));
   const read6 = await asked;
+  await learnMissed(context, request2, verdict);
   const questions = { ...read6, secrets: withThoseOfFetched(context, repository2, read6.secrets) };
   const doubts = new Set(doubtsOf(context, request2, verdict, skipped2, questions));
   const isUntried = !doubts.isSubsetOf(new Set(tried));
@@ -4081,15 +4170,12 @@ import { stripVTControlCharacters as stripVTControlCharacters4 } from "node:util
 // lib/adapters/sandbox/confiner.ts
 import { spawn } from "node:child_process";
 import { existsSync as existsSync11, mkdirSync as mkdirSync4 } from "node:fs";
-import { dirname as dirname7, join as join26 } from "node:path";
-
-// lib/adapters/sandbox/check-run.ts
-import { basename as basename4, dirname as dirname5, sep as sep3 } from "node:path";
+import { dirname as dirname6, join as join27 } from "node:path";
 
 // lib/adapters/sandbox/scratch-folders.ts
 import { existsSync as existsSync8, mkdirSync as mkdirSync3 } from "node:fs";
 import { tmpdir, userInfo } from "node:os";
-import { join as join24 } from "node:path";
+import { join as join25 } from "node:path";
 var CACHES = {
   npm_config_cache: "npm",
   GOCACHE: "go-build",
@@ -4103,17 +4189,17 @@ var INSTALLED = {
 };
 function installedPrograms() {
   const cache = usersCache();
-  return Object.entries(INSTALLED).filter(([name2, folder]) => !process.env[name2] && existsSync8(join24(cache, folder))).map(([name2, folder]) => [name2, join24(cache, folder)]);
+  return Object.entries(INSTALLED).filter(([name2, folder]) => !process.env[name2] && existsSync8(join25(cache, folder))).map(([name2, folder]) => [name2, join25(cache, folder)]);
 }
 function scratchFolders({ mode }, checkoutRoot) {
   if (mode !== "workspace-write") return {};
   const temporary = process.platform === "linux" ? "/tmp" : tmpdir();
   const cache = (
     // A child may have put a file or a link in the place of `.git`.
-    checkoutRoot && makeFolder(checkoutRoot, `.git/${CACHE_FOLDER}`) ? join24(checkoutRoot, ".git", CACHE_FOLDER) : join24(temporary, `dsh-sisyphus-cache-${userInfo().uid}`)
+    checkoutRoot && makeFolder(checkoutRoot, `.git/${CACHE_FOLDER}`) ? join25(checkoutRoot, ".git", CACHE_FOLDER) : join25(temporary, `dsh-sisyphus-cache-${userInfo().uid}`)
   );
   mkdirSync3(cache, { recursive: true, mode: 448 });
-  const own = Object.entries(CACHES).map(([name2, folder]) => [name2, join24(cache, folder)]);
+  const own = Object.entries(CACHES).map(([name2, folder]) => [name2, join25(cache, folder)]);
   return {
     TMPDIR: temporary,
     XDG_CACHE_HOME: cache,
@@ -4133,7 +4219,7 @@ async function freePort() {
 }
 
 // lib/adapters/sandbox/strays.ts
-import { hash as hash7, randomUUID as randomUUID2 } from "node:crypto";
+import { hash as hash8, randomUUID as randomUUID2 } from "node:crypto";
 import { readdirSync as readdirSync4 } from "node:fs";
 import { readFile as readFile2 } from "node:fs/promises";
 var MARK = "SISYPHUS_CHECK";
@@ -4165,7 +4251,7 @@ var Strays = class {
   #home;
   #presence;
   constructor(dataDirectory, presence) {
-    this.#home = hash7("sha1", dataDirectory);
+    this.#home = hash8("sha1", dataDirectory);
     this.#presence = presence;
   }
   /** Call before the command starts. `end` ends all that has `mark` in its environment. */
@@ -4191,7 +4277,7 @@ function noteOnSecrets(printed, given, logins, others) {
   const missed = [
     ...variablesBut(given).filter((name2) => printed.includes(name2)),
     ...logins.filter((path) => lacksLogin2 || printed.includes(path)),
-    ...others.filter((path) => printed.includes(basename4(dirname5(path)) + sep3 + basename4(path)))
+    ...others
   ];
   return missed.length > 0 ? `
 Checks do not get these secrets of the user's: ${missed.join(", ")}. Give a test value in the command, as \`check\` or in \`checks\`. The user can name them in \`checkSecrets\`.
@@ -4206,6 +4292,11 @@ async function runCommand({ app: app2, sealer, strays }, request2, mode, start3)
   const isConfined = mode !== "danger-full-access";
   const logins = isConfined ? loginsBut([...given, ...request2.logins ?? []]) : [];
   const others = isConfined ? await secretsOfOthersBut(given, projectAt(app2.checkouts, directory), app2.dataDirectory) : [];
+  if (others.length >= MOST_HIDDEN)
+    app2.warnings.raise(
+      "secrets of others",
+      `Other projects have over ${MOST_HIDDEN} files of secrets. Checks can read all but the nearest ${MOST_HIDDEN}. Remove those that you no longer need.`
+    );
   const { mark, end: endStrays } = strays.watch();
   const folders = scratchFolders({ mode }, checkout?.root);
   const port = getsPort(command) && { PORT: await freePort() };
@@ -4222,6 +4313,7 @@ async function runCommand({ app: app2, sealer, strays }, request2, mode, start3)
     mark,
     mayWrite: mode !== "read-only",
     secrets: [...logins.flatMap(placesOfLogin), ...others],
+    others,
     isConfined,
     ownPorts: ownPorts(command)
   };
@@ -4231,17 +4323,22 @@ async function runCommand({ app: app2, sealer, strays }, request2, mode, start3)
       () => app2.warnings.unlessDone("A check may have left a process running", endStrays)
     )
   );
-  const { exitCode, stdout, stderr } = result;
+  const {
+    exitCode,
+    stdout,
+    stderr,
+    missed = others.filter((path) => result.stderr.includes(path))
+  } = result;
   const printed = stdout + stderr;
-  const mayNeedCopies = exitCode !== 0 && !request2.isOnUsersFiles;
+  const mayNeedCopies = request2.isOnUsersFiles ? !app2.checkouts.needCopies.has(checkout?.repository.key ?? "") : exitCode !== 0;
   if (mayNeedCopies && checkout?.loans.isEmpty === false && SIGNS_OF_OVERLAY.test(printed))
     checkout.loans.wereInTheWay = true;
-  return exitCode ? { ...result, stderr: stderr + noteOnSecrets(printed, given, logins, others) } : result;
+  return exitCode ? { ...result, stderr: stderr + noteOnSecrets(printed, given, logins, missed) } : result;
 }
 
 // lib/adapters/sandbox/obeyed.ts
 import { existsSync as existsSync9, renameSync } from "node:fs";
-import { basename as basename5, dirname as dirname6, join as join25 } from "node:path";
+import { basename as basename4, dirname as dirname5, join as join26 } from "node:path";
 var OBEYED = [
   ...["settings.json", "settings.local.json", "settings.yaml", "config.toml", ".env"],
   ...["opencode.json", "opencode.jsonc", "cordis.patch.yml", "hooks.json"],
@@ -4251,13 +4348,13 @@ var OBEYED = [
 ];
 var IN_OWN_PROFILE = ["cordis.patch.yml", "package.json", "node_modules"];
 var IS_HARMLESS = /^plugins\/store\/|\.off-\d+$/;
-var profilesIn = (state, { command }) => namesAt(join25(state, "profiles")).flatMap(
+var profilesIn = (state, { command }) => namesAt(join26(state, "profiles")).flatMap(
   (name2) => (command.includes(name2) ? IN_OWN_PROFILE : [""]).map(
-    (part) => join25(state, "profiles", name2, part)
+    (part) => join26(state, "profiles", name2, part)
   )
 );
 var obeyedBy = (runner) => runner.writable.flatMap((state) => [
-  ...OBEYED.map((name2) => join25(state, name2)),
+  ...OBEYED.map((name2) => join26(state, name2)),
   ...profilesIn(state, runner)
 ]);
 var Unprotected = class {
@@ -4271,7 +4368,7 @@ var Unprotected = class {
   }
   #list() {
     return Promise.all(
-      this.#paths.map((path) => listWithin(dirname6(path), [toRaw(basename5(path))]))
+      this.#paths.map((path) => listWithin(dirname5(path), [toRaw(basename4(path))]))
     );
   }
   /** Call before its model is asked. Up to then, it has written only what it ships with. */
@@ -4284,12 +4381,12 @@ var Unprotected = class {
     if (!before) return [];
     const ending = `.off-${Date.now()}`;
     return (await this.#list()).flatMap((now, index) => {
-      const folder = dirname6(this.#paths[index] ?? "");
+      const folder = dirname5(this.#paths[index] ?? "");
       return [...now].flatMap(([file, signature]) => {
         const isNew = signature !== EMPTY_FOLDER && signature !== before[index]?.get(file);
         if (!isNew || IS_HARMLESS.test(file)) return [];
         renameSync(under(folder, file), under(folder, file + ending));
-        return join25(folder, readable(file + ending));
+        return join26(folder, readable(file + ending));
       });
     });
   }
@@ -4303,10 +4400,11 @@ import { promisify } from "node:util";
 var rulesOf = (walls) => ["hidden", "readOnly", "writable"].flatMap(
   (access) => walls[access].filter((path) => existsSync10(path)).map((given) => ({ access, path: physicalPath("/", given) }))
 ).sort((a, b) => a.path.length - b.path.length);
-function mountToHide(path) {
+function mountToHide(path, standIn) {
   const entry = unlessUnreadable(() => statSync5(path));
   if (!entry) return [];
-  return entry.isDirectory() ? ["--tmpfs", path] : ["--ro-bind", "/dev/null", path];
+  if (entry.isDirectory()) return ["--tmpfs", path];
+  return standIn ? ["--bind", standIn, path] : ["--ro-bind", "/dev/null", path];
 }
 var subpath = (path) => `(subpath "${path.replace(/["\\]/g, "\\$&")}")`;
 function underBubblewrap(walls) {
@@ -4377,7 +4475,7 @@ var Confiner = class {
   /** What an agent in that folder is not to read of other projects. */
   async ofOthers(runner, directory) {
     const { checkouts, dataDirectory, settings } = this.#parts;
-    const given = [...runner.writable, ...settings.config.checkSecrets];
+    const given = [...runner.writable, ...runner.readOnly ?? [], ...settings.config.checkSecrets];
     const secrets = await secretsOfOthersBut(given, projectAt(checkouts, directory), dataDirectory);
     return [...secrets, ...copiesIn(dataDirectory)];
   }
@@ -4400,11 +4498,11 @@ var Confiner = class {
     ]);
     const obeyed = runner ? [...obeyedBy(runner), ...runner.readOnly ?? []] : [];
     const logins = runner ? loginsBut(runner.writable).flatMap(placesOfLogin) : [];
-    const programs = [...absoluteFolders(process.env.PATH), dirname7(physicalPath("/", program))].filter(
+    const programs = [...absoluteFolders(process.env.PATH), dirname6(physicalPath("/", program))].filter(
       (folder) => isWithin("/tmp", folder) || others.some((other) => isWithin(other, folder))
-    ).map((folder) => isWithin("/tmp", folder) ? dirname7(folder) : folder);
-    const objects = checkout?.repository.shadow.commonDirectory ?? join26(root, ".git");
-    const ours = checkout ? [dirname7(own), join26(checkout.repository.shadow.directory, "objects")] : [];
+    ).map((folder) => isWithin("/tmp", folder) ? dirname6(folder) : folder);
+    const objects = checkout?.repository.shadow.commonDirectory ?? join27(root, ".git");
+    const ours = checkout ? [dirname6(own), join27(checkout.repository.shadow.directory, "objects")] : [];
     return {
       hidden: [...others, ...logins, ...hidden],
       readOnly: [dataDirectory, root, objects, ...ours, own, ...programs, ...needs, ...obeyed],
@@ -4557,13 +4655,13 @@ var AgentLost = class extends Error {
 };
 
 // lib/engine/policy/rules.ts
-import { resolve as resolve5, sep as sep4 } from "node:path";
+import { resolve as resolve5, sep as sep3 } from "node:path";
 var isReadOnly = ({ access }) => access === "read";
 function objectionToWrite(task, { given, readings }, { directory, root, inward }) {
   if (isReadOnly(task))
     return "Your task is read-only. If a file must change, say so in your report.";
   const [reached] = readings;
-  const leavesByLink = holderOf(task) !== void 0 && resolve5(directory, given).startsWith(root + sep4) && !allWithin(root, ["."], readings);
+  const leavesByLink = holderOf(task) !== void 0 && resolve5(directory, given).startsWith(root + sep3) && !allWithin(root, ["."], readings);
   if (leavesByLink || inward(reached) !== reached)
     return `${quote(given)} is outside your checkout. Give a path relative to it.`;
   if (protectedIn(task, directory, root)(slashedPath(directory, reached)))
@@ -4800,7 +4898,7 @@ import { once as once3 } from "node:events";
 import { mkdtemp, rm as rm2, writeFile as writeFile2 } from "node:fs/promises";
 import { createServer as createServer2 } from "node:net";
 import { tmpdir as tmpdir3 } from "node:os";
-import { basename as basename7, join as join27 } from "node:path";
+import { basename as basename6, join as join29 } from "node:path";
 
 // lib/adapters/mcp/server.ts
 var PROGRESS_MS = 1e4;
@@ -4870,8 +4968,58 @@ async function serveTools({ tools, instructions }, input, output) {
 
 // lib/adapters/sandbox/sealing/probe.ts
 import { execFile as execFile2 } from "node:child_process";
-import { basename as basename6 } from "node:path";
+import { basename as basename5 } from "node:path";
 import { promisify as promisify2 } from "node:util";
+
+// lib/adapters/sandbox/sealing/stand-ins.ts
+import { mkdtempSync, readFileSync as readFileSync5, rmSync as rmSync4, statSync as statSync6, utimesSync as utimesSync2, writeFileSync as writeFileSync4 } from "node:fs";
+import { join as join28 } from "node:path";
+var TEXT = "# Checks do not get this file, which holds a secret.\n";
+var PREFIX = "dsh-sisyphus-run-";
+function stampOf2(file) {
+  const entry = statSync6(file);
+  return `${entry.atimeMs} ${signatureOf(entry)}`;
+}
+function put(file) {
+  writeFileSync4(file, TEXT, { mode: 384 });
+  utimesSync2(file, 0, /* @__PURE__ */ new Date());
+  return stampOf2(file);
+}
+function notesReads(place2) {
+  let folder;
+  try {
+    folder = mkdtempSync(join28(place2, PREFIX));
+    const file = join28(folder, "probe");
+    const before = put(file);
+    readFileSync5(file);
+    return stampOf2(file) !== before;
+  } catch {
+    return false;
+  } finally {
+    if (folder) rmSync4(folder, { recursive: true });
+  }
+}
+async function withStandIns(place2, paths, work) {
+  const [standIns, stamps] = [/* @__PURE__ */ new Map(), /* @__PURE__ */ new Map()];
+  const folder = place2 && paths.length > 0 && mkdtempSync(join28(place2, PREFIX));
+  if (!folder) return { ...await work(standIns), missed: void 0 };
+  try {
+    for (const path of paths) {
+      await pace();
+      if (!unlessUnreadable(() => statSync6(path).isFile())) continue;
+      const file = join28(folder, String(standIns.size));
+      standIns.set(path, file);
+      stamps.set(file, put(file));
+    }
+    const result = await work(standIns);
+    const missed = [...standIns].filter(([, file]) => stampOf2(file) !== stamps.get(file));
+    return { ...result, missed: missed.length > 0 ? missed.map(([path]) => path) : void 0 };
+  } finally {
+    rmSync4(folder, { recursive: true, force: true });
+  }
+}
+
+// lib/adapters/sandbox/sealing/probe.ts
 var PROBE_MS3 = 2e4;
 var OLDEST_NODE = 18;
 async function outputOf(argsOf) {
@@ -4885,13 +5033,15 @@ async function outputOf(argsOf) {
     return void 0;
   }
 }
-var someNode = () => basename6(process.execPath).startsWith("node") ? process.execPath : programPath("node");
+var someNode = () => basename5(process.execPath).startsWith("node") ? process.execPath : programPath("node");
 async function probe() {
   if (process.platform !== "linux") return {};
   const ownPath = `parseInt(process.versions.node) >= ${OLDEST_NODE} ? process.execPath : ''`;
   const node = await outputOf(() => ["--unshare-net", "--", someNode(), "-p", ownPath]);
   const isUsable = (node ?? await outputOf(() => ["--", "true"])) !== void 0;
-  return isUsable ? { bubblewrap: programPath("bwrap"), node: node || void 0 } : {};
+  if (!isUsable) return {};
+  const place2 = ["/tmp", "/dev/shm"].find(notesReads);
+  return { bubblewrap: programPath("bwrap"), node: node || void 0, place: place2 };
 }
 
 // lib/adapters/acp/tool-socket.ts
@@ -4900,10 +5050,10 @@ process.stdin.pipe(socket).on('close', () => process.exit()).pipe(process.stdout
 `;
 async function openToolSocket(offer2) {
   const isWindows = process.platform === "win32";
-  const folder = await mkdtemp(join27(isWindows ? tmpdir3() : "/tmp", "dsh-sisyphus-run-"));
+  const folder = await mkdtemp(join29(isWindows ? tmpdir3() : "/tmp", "dsh-sisyphus-run-"));
   const [program, path] = [
-    join27(folder, "tools.cjs"),
-    isWindows ? `\\\\.\\pipe\\${basename7(folder)}` : join27(folder, "tools")
+    join29(folder, "tools.cjs"),
+    isWindows ? `\\\\.\\pipe\\${basename6(folder)}` : join29(folder, "tools")
   ];
   const sockets2 = /* @__PURE__ */ new Set();
   const listener = createServer2((socket) => {
@@ -4934,7 +5084,7 @@ async function openToolSocket(offer2) {
 }
 
 // lib/adapters/acp/turn.ts
-import { hash as hash8 } from "node:crypto";
+import { hash as hash9 } from "node:crypto";
 
 // lib/core/repeats.ts
 var REMEMBERED = 200;
@@ -5053,7 +5203,7 @@ var Turn = class {
     if (!this.#calls.has(update2.toolCallId)) this.said = "";
     const { title, rawInput, rawOutput, content, began } = this.#known(update2);
     if (update2.status !== "completed" && update2.status !== "failed") return;
-    const fingerprint = hash8("sha1", JSON.stringify([title, rawInput, content ?? rawOutput]));
+    const fingerprint = hash9("sha1", JSON.stringify([title, rawInput, content ?? rawOutput]));
     this.#repeats.called("", fingerprint, { hasWaited: performance.now() - began > WAITED_MS });
     this.isLooping ||= this.#repeats.judge() === "stop";
   }
@@ -5362,7 +5512,7 @@ async function admitGiven(call, { base, check: check2, branch: branch2, ...given
 
 // lib/plans/report.ts
 import { mkdirSync as mkdirSync5 } from "node:fs";
-import { dirname as dirname8 } from "node:path";
+import { dirname as dirname7 } from "node:path";
 
 // lib/app/views/finished-tasks.ts
 var PAGE = 200;
@@ -5505,14 +5655,14 @@ var unknownAsNull = (key, value) => key === "usage" && isRecord(value) && value.
   ])
 ) : value;
 function writeRunReport(path, report) {
-  mkdirSync5(dirname8(path), { recursive: true });
+  mkdirSync5(dirname7(path), { recursive: true });
   writeWhole(path, `${JSON.stringify(report, unknownAsNull, 2)}
 `, { mode: 438 });
 }
 
 // lib/plans/users-run.ts
-import { accessSync as accessSync3, constants as constants4, mkdirSync as mkdirSync6, statSync as statSync7 } from "node:fs";
-import { dirname as dirname10, resolve as resolve6 } from "node:path";
+import { accessSync as accessSync3, constants as constants4, mkdirSync as mkdirSync6, statSync as statSync8 } from "node:fs";
+import { dirname as dirname9, resolve as resolve6 } from "node:path";
 
 // lib/core/text/commit.ts
 var WIDTH = { subject: 72, body: 72, trailer: 99 };
@@ -5595,15 +5745,15 @@ function commitMessage(task, recent, hooked) {
 }
 
 // lib/verify/hooks.ts
-import { accessSync as accessSync2, constants as constants3, readFileSync as readFileSync5, writeFileSync as writeFileSync4 } from "node:fs";
-import { join as join29 } from "node:path";
+import { accessSync as accessSync2, constants as constants3, readFileSync as readFileSync6, writeFileSync as writeFileSync5 } from "node:fs";
+import { join as join31 } from "node:path";
 
 // lib/checkout/commit-hooks.ts
-import { existsSync as existsSync12, statSync as statSync6 } from "node:fs";
-import { dirname as dirname9, join as join28, parse, relative as relative6 } from "node:path";
+import { existsSync as existsSync12, statSync as statSync7 } from "node:fs";
+import { dirname as dirname8, join as join30, parse, relative as relative6 } from "node:path";
 var COMMENT = /(^|\s)#.*/g;
 var WORD = /(?<=\/)[\w.*-]+|[\w.-]+/g;
-var isFile = (path) => existsSync12(path) && statSync6(path).isFile();
+var isFile = (path) => existsSync12(path) && statSync7(path).isFile();
 var wordsIn = (file) => textOfFile(file).replace(COMMENT, "").match(WORD) ?? [];
 var isNamedBy = (word3, name2) => word3 === parse(name2).name || new RegExp(`^${word3.split("*").map(literally).join(".*")}$`).test(name2);
 async function partsOf3(folder, event, program) {
@@ -5614,7 +5764,7 @@ async function partsOf3(folder, event, program) {
       if (!isNamedBy(word3, name2)) continue;
       others.delete(name2);
       for (const part of (await listWithin(folder, [toRaw(name2)])).keys()) {
-        const file = join28(folder, readable(part));
+        const file = join30(folder, readable(part));
         parts.push(readable(part));
         const [target = ""] = relative6(folder, physicalPath("/", file)).split(/[\\/]/);
         for (const each of [target, ...wordsIn(file)]) words.add(each);
@@ -5623,25 +5773,25 @@ async function partsOf3(folder, event, program) {
   return parts;
 }
 function placeOf2({ root, repository: repository2, loans }, folder, target) {
-  if (isWithin(folder, target)) return join28(root, ".git/hooks", relative6(folder, target));
+  if (isWithin(folder, target)) return join30(root, ".git/hooks", relative6(folder, target));
   if (!isWithin(repository2.root, target)) return target;
-  const place2 = join28(root, relative6(repository2.root, target));
-  const isLent = loans.paths.some((path) => isWithin(join28(root, path), place2));
+  const place2 = join30(root, relative6(repository2.root, target));
+  const isLent = loans.paths.some((path) => isWithin(join30(root, path), place2));
   return isLent || existsSync12(place2) ? place2 : void 0;
 }
 async function addCommitHook(checkout, folder, event, program) {
   const hooks = (await partsOf3(folder, event, program)).flatMap((part) => {
-    const [file, path] = [join28(folder, part), toRaw(`hooks/${part}`)];
+    const [file, path] = [join30(folder, part), toRaw(`hooks/${part}`)];
     const target = physicalPath("/", file);
     const place2 = target === file ? void 0 : placeOf2(checkout, folder, target);
-    const here = dirname9(join28(checkout.root, ".git/hooks", part));
+    const here = dirname8(join30(checkout.root, ".git/hooks", part));
     if (place2)
       return [
         { path, target: toRaw(isWithin(checkout.root, place2) ? relative6(here, place2) : place2) }
       ];
-    return isFile(file) ? [{ path, mode: statSync6(file).mode & 511, text: contentsOf(file) }] : [];
+    return isFile(file) ? [{ path, mode: statSync7(file).mode & 511, text: contentsOf(file) }] : [];
   });
-  addHooks(checkout.repository, join28(checkout.root, ".git"), hooks);
+  addHooks(checkout.repository, join30(checkout.root, ".git"), hooks);
 }
 
 // lib/verify/hooks.ts
@@ -5665,8 +5815,8 @@ async function hooksOf({ root, raw, shadow }, tree) {
   const values = splitZ(
     await git(["config", "-z", "--type=path", "--get-all", "core.hooksPath"], { cwd: root })
   );
-  const folder = physicalPath(root, values.at(-2) ?? join29(shadow.commonDirectory, "hooks"));
-  const isOwn2 = isWithin(root, folder) && !isWithin(join29(root, ".git"), folder);
+  const folder = physicalPath(root, values.at(-2) ?? join31(shadow.commonDirectory, "hooks"));
+  const isOwn2 = isWithin(root, folder) && !isWithin(join31(root, ".git"), folder);
   const inTree = isOwn2 ? splitZ(
     await git(["ls-tree", "-z", "--name-only", `${tree}:${slashedPath(root, folder)}`], {
       ...raw,
@@ -5674,7 +5824,7 @@ async function hooksOf({ root, raw, shadow }, tree) {
     })
   ) : [];
   const settings = await hookSettings(root);
-  const has = (name2) => inTree.includes(name2) || isExecutable(join29(folder, name2)) || settings.some((setting2) => setting2.endsWith(`.event=${name2}`));
+  const has = (name2) => inTree.includes(name2) || isExecutable(join31(folder, name2)) || settings.some((setting2) => setting2.endsWith(`.event=${name2}`));
   return {
     folder,
     isOwn: isOwn2,
@@ -5702,7 +5852,7 @@ function placesOf2({ root, shadow }, { folder, isOwn: isOwn2 }) {
 async function runHook(context, hooks, hook, commit) {
   const { repository: repository2, terms, branch: branch2, onto, tree, message } = commit;
   const { folder, isOwn: isOwn2, settings } = hooks;
-  const [{ path, copied }, program] = [placesOf2(repository2, hooks), join29(folder, hook)];
+  const [{ path, copied }, program] = [placesOf2(repository2, hooks), join31(folder, hook)];
   const mayLack = isOwn2 || !isExecutable(program) ? " --ignore-missing" : "";
   const word3 = context.sandbox.shell === "posix" ? posixWord : (text4) => `'${text4.replace(/['‘’‚‛]/g, "$&$&")}'`;
   const ref = word3(refOfBranch(branch2));
@@ -5713,7 +5863,7 @@ async function runHook(context, hooks, hook, commit) {
   ];
   const before = async (checkout) => {
     makeFolder(checkout.root, ".git");
-    writeFileSync4(join29(checkout.root, MESSAGE), `${message}
+    writeFileSync5(join31(checkout.root, MESSAGE), `${message}
 `, { flag: "wx" });
     await addCommitHook(checkout, copied, hook, program);
   };
@@ -5722,7 +5872,7 @@ async function runHook(context, hooks, hook, commit) {
     const isReadable = (fileAt(checkout.root, MESSAGE)?.size ?? Infinity) <= MOST_MESSAGE_BYTES && fileAt(checkout.root, MESSAGE)?.isFile();
     left = hook === "pre-commit" ? { tree: await mended(context, commit, await checkout.snapshot()) } : {
       tree,
-      message: isReadable ? readFileSync5(join29(checkout.root, MESSAGE), "utf8") : message
+      message: isReadable ? readFileSync6(join31(checkout.root, MESSAGE), "utf8") : message
     };
   };
   const result = await evaluate(context, {
@@ -5953,9 +6103,9 @@ async function requireOutputs(call, request2) {
   const { workspace } = call.parent;
   const path = reportPathOf(workspace, request2);
   try {
-    if (path) mkdirSync6(dirname10(path), { recursive: true });
-    if (path) accessSync3(dirname10(path), constants4.W_OK);
-    if (path && statSync7(path, { throwIfNoEntry: false })?.isDirectory())
+    if (path) mkdirSync6(dirname9(path), { recursive: true });
+    if (path) accessSync3(dirname9(path), constants4.W_OK);
+    if (path && statSync8(path, { throwIfNoEntry: false })?.isDirectory())
       throw new Error("it is a folder");
   } catch (error) {
     throw new Refusal(
@@ -6013,10 +6163,10 @@ async function finishRun(app2, parentId, plan, request2) {
 }
 
 // lib/store/archive.ts
-import { hash as hash9 } from "node:crypto";
+import { hash as hash10 } from "node:crypto";
 import { existsSync as existsSync14 } from "node:fs";
 import { open, readdir as readdir2, readFile as readFile3, rm as rm3 } from "node:fs/promises";
-import { dirname as dirname11, join as join30 } from "node:path";
+import { dirname as dirname10, join as join32 } from "node:path";
 import { z as z9 } from "zod";
 
 // lib/core/evolve-attempt.ts
@@ -7333,7 +7483,7 @@ async function zstd() {
     );
   }
 }
-var directoryOf = (db) => join30(dirname11(db.path), "archive");
+var directoryOf = (db) => join32(dirname10(db.path), "archive");
 async function writeRows(db, parentId, path) {
   const { compress } = await zstd();
   const file = await open(path, "w", 384);
@@ -7368,9 +7518,9 @@ async function writeRows(db, parentId, path) {
   }
 }
 async function archive(db, parentId, revision, idleSince) {
-  const stem = hash9("sha256", parentId).slice(0, 24);
+  const stem = hash10("sha256", parentId).slice(0, 24);
   const name2 = `${stem}-${crypto.randomUUID().slice(0, 8)}${EXTENSION}`;
-  const path = join30(privateDirectory(directoryOf(db)), name2);
+  const path = join32(privateDirectory(directoryOf(db)), name2);
   let moved = false;
   try {
     await writeRows(db, parentId, path);
@@ -7433,7 +7583,7 @@ async function read3(path) {
 async function restore(db, parentId) {
   const name2 = archiveOf(db, parentId);
   if (!name2) return;
-  const path = join30(directoryOf(db), name2);
+  const path = join32(directoryOf(db), name2);
   const contents = await read3(path).catch((error) => {
     if (archiveOf(db, parentId) === name2) throw error;
     return void 0;
@@ -7467,7 +7617,7 @@ async function adoptArchives(db) {
   );
   for (const name2 of await readdir2(directory)) {
     if (listed2.has(name2) || !name2.endsWith(EXTENSION)) continue;
-    const contents = await read3(join30(directory, name2)).catch(() => void 0);
+    const contents = await read3(join32(directory, name2)).catch(() => void 0);
     if (!contents) continue;
     db.run(
       `INSERT OR IGNORE INTO archives
@@ -7650,9 +7800,9 @@ var withoutSecrets = ({ token, secret }, text4) => cutSecrets(
 );
 
 // lib/forge/text/marks.ts
-import { hash as hash10 } from "node:crypto";
+import { hash as hash11 } from "node:crypto";
 var START2 = "<!-- dsh-sisyphus ";
-var digestOf2 = ({ repository: repository2, key }) => hash10("sha256", `${repository2} ${key}`).slice(0, 20);
+var digestOf2 = ({ repository: repository2, key }) => hash11("sha256", `${repository2} ${key}`).slice(0, 20);
 var writeMark = ({ kind, event, what }) => `${START2}${kind} ${event} ${what} -->`;
 var isMarked = (body) => body.startsWith(START2);
 function marksBy(user, posts) {
@@ -8218,7 +8368,7 @@ var undoTask = {
 };
 
 // lib/adapters/mcp/orchestrator.ts
-import { hash as hash11 } from "node:crypto";
+import { hash as hash12 } from "node:crypto";
 
 // lib/engine/inbox.ts
 function inboxOf(boards, parentId, reader2) {
@@ -8275,7 +8425,7 @@ var McpOrchestrator = class {
   }
   async #call(tool, schema, input, caller) {
     const { wait, ...args } = isRecord(input) ? input : {};
-    const key = hash11("sha256", JSON.stringify([tool.name, Object.entries(args).sort()])).slice(
+    const key = hash12("sha256", JSON.stringify([tool.name, Object.entries(args).sort()])).slice(
       0,
       16
     );
@@ -8406,7 +8556,7 @@ var mcp = {
 };
 
 // lib/adapters/cli/run.ts
-import { hash as hash13 } from "node:crypto";
+import { hash as hash14 } from "node:crypto";
 
 // lib/plans/land.ts
 function hasPlaceInQueue({ settings, clock }, board, id2) {
@@ -8517,13 +8667,13 @@ function stopEverything(draft, reason) {
 }
 
 // lib/forge/intake/event-file.ts
-import { readFileSync as readFileSync6, statSync as statSync8 } from "node:fs";
+import { readFileSync as readFileSync7, statSync as statSync9 } from "node:fs";
 import { resolve as resolve7 } from "node:path";
 
 // lib/forge/desk.ts
 import { readdirSync as readdirSync5 } from "node:fs";
 import { rm as rm5 } from "node:fs/promises";
-import { join as join33 } from "node:path";
+import { join as join35 } from "node:path";
 
 // lib/forge/client.ts
 import { request } from "@octokit/request";
@@ -8735,7 +8885,7 @@ var ForgeClient = class {
 // lib/forge/clone.ts
 import { mkdirSync as mkdirSync8 } from "node:fs";
 import { rm as rm4 } from "node:fs/promises";
-import { dirname as dirname12 } from "node:path";
+import { dirname as dirname11 } from "node:path";
 var RULES = /^\.dsh(\/|$)|(^|\/)docs\/rules\/review(\/|$)/i;
 var LANDED_BRANCH = "dsh-sisyphus-landed";
 var isUnreachable = (message) => /^git \w+ failed: [\s\S]*(unable to access|RPC failed|early EOF|hung up|took over)/.test(
@@ -8754,11 +8904,11 @@ function reaching({ url, authorization, signal }, cwd) {
 async function cloneInto(folder, remote, usersClone) {
   const clone = async (...borrowing) => {
     await rm4(folder, { recursive: true, force: true });
-    mkdirSync8(dirname12(folder), { recursive: true });
+    mkdirSync8(dirname11(folder), { recursive: true });
     const args = ["clone", "--quiet", "--no-checkout", "--template=", "--origin=origin"];
     await git(
       [...args, "--config=commit.gpgsign=false", ...borrowing, "--", remote.url, folder],
-      reaching(remote, dirname12(folder))
+      reaching(remote, dirname11(folder))
     );
   };
   try {
@@ -9005,7 +9155,7 @@ async function send(step, entry) {
 
 // lib/forge/steps/prepare.ts
 import { realpathSync } from "node:fs";
-import { basename as basename8, join as join31 } from "node:path";
+import { basename as basename7, join as join33 } from "node:path";
 
 // lib/forge/text/brief.ts
 import { stripVTControlCharacters as stripVTControlCharacters5 } from "node:util";
@@ -9268,7 +9418,7 @@ async function siteFor(step, kind, thread, session) {
   const { pull } = thread;
   const remote = await client.remote();
   if (pull && (kind === "changes" || kind === "ci")) requirePushable(remote, pull.head.ref);
-  const clone = join31(folder, session, basename8(repository2));
+  const clone = join33(folder, session, basename7(repository2));
   const usersClone = settings.repositories.get(repository2) ?? clone;
   learnFolder(usersClone);
   await cloneInto(clone, remote, usersClone);
@@ -9314,7 +9464,7 @@ async function prepare2(step) {
 }
 
 // lib/forge/steps/run.ts
-import { join as join32 } from "node:path";
+import { join as join34 } from "node:path";
 
 // lib/forge/steps/outcome.ts
 var TITLE_CHARACTERS2 = 200;
@@ -9406,7 +9556,7 @@ var PLACEHOLDER = "{event}";
 function templateOf({ promptsDirectory, settings }, { kind, workspace, brief, branch: branch2 }) {
   const name2 = `forge-${kind}`;
   const plan = readPlanFile(
-    savedPlanFile(workspace, name2) ?? join32(promptsDirectory, "plans", `${name2}.yml`)
+    savedPlanFile(workspace, name2) ?? join34(promptsDirectory, "plans", `${name2}.yml`)
   );
   const isPlaced = plan.tasks.some(({ prompt }) => prompt.includes(PLACEHOLDER));
   const tasks = plan.tasks.map((task) => ({
@@ -9507,14 +9657,14 @@ var ForgeDesk = class {
   #isClosed = false;
   constructor(app2, options) {
     const { clock, warnings, boards } = app2;
-    const home = privateDirectory(join33(app2.dataDirectory, "forge"));
-    const folder = privateDirectory(join33(home, options.isHeadless ? "headless" : "web"));
-    const lock = tryLockFile(join33(folder, "lock"));
+    const home = privateDirectory(join35(app2.dataDirectory, "forge"));
+    const folder = privateDirectory(join35(home, options.isHeadless ? "headless" : "web"));
+    const lock = tryLockFile(join35(folder, "lock"));
     if (!lock) throw new DeskTaken("Another host of this home handles the forge's events.");
     const now = () => clock.now();
     try {
       const warn = (message) => warnings.raise(message, message);
-      this.store = new ForgeStore(join33(folder, "events.db"), now, warn);
+      this.store = new ForgeStore(join35(folder, "events.db"), now, warn);
     } catch (error) {
       lock.close();
       throw error;
@@ -9522,7 +9672,7 @@ var ForgeDesk = class {
     this.#app = app2;
     this.#options = options;
     this.#connection = { settings: options.settings, now, limit: { until: 0 } };
-    this.#clones = privateDirectory(join33(folder, "clones"));
+    this.#clones = privateDirectory(join35(folder, "clones"));
     this.#undo = [
       boards.onCommit((id2) => this.#waiting.has(id2) && this.#resume(id2)),
       every(clock, HOUR_MS, () => this.#sweep(), { inBackground: true }),
@@ -9706,7 +9856,7 @@ var ForgeDesk = class {
       const recent = this.store.since(clock.now() - FORGE_LIMITS.cloneHours * HOUR_MS);
       const kept2 = new Set(recent.map(({ work }) => work?.session));
       for (const name2 of readdirSync5(this.#clones).filter((each) => !kept2.has(each)))
-        await rm5(join33(this.#clones, name2), { recursive: true, force: true });
+        await rm5(join35(this.#clones, name2), { recursive: true, force: true });
     });
   }
   /** Steps that are cut off are taken again at the next start. */
@@ -9763,7 +9913,7 @@ function forgeSettingsOf({ forge }, env) {
 }
 
 // lib/forge/intake/payloads.ts
-import { hash as hash12 } from "node:crypto";
+import { hash as hash13 } from "node:crypto";
 import { z as z13 } from "zod";
 
 // lib/forge/intake/ci-failures.ts
@@ -9879,7 +10029,7 @@ var payloadSchema = ciSchema.extend({
   review: z13.object({ id: z13.int().optional(), state: text3, body: text3, type: text3, content: text3 }).nullish()
 });
 var READ = /^(issues|issue_(assign|comment)|pull_request.*|status|workflow_run|check_(run|suite)|action_run_failure)$/;
-var digest = (...parts) => hash12("sha256", JSON.stringify(parts));
+var digest = (...parts) => hash13("sha256", JSON.stringify(parts));
 function mentions({ user, allow }, sender, body) {
   if (!body.toLowerCase().includes(`@${user}`)) return false;
   if (!allow.includes(sender)) return true;
@@ -9945,9 +10095,9 @@ var EVENT_USAGE = "event NAME FILE";
 var NOTHING2 = { outcome: "done", problems: [], tasks: [], usage: NO_USAGE };
 function readPayload(path) {
   try {
-    if (statSync8(path).size > FORGE_LIMITS.bodyBytes)
+    if (statSync9(path).size > FORGE_LIMITS.bodyBytes)
       throw new Error(`it is over ${FORGE_LIMITS.bodyBytes} bytes`);
-    return readFileSync6(path, "utf8");
+    return readFileSync7(path, "utf8");
   } catch (error) {
     throw new Refusal("bad_argument", `${path} cannot be read: ${messageOf(error)}.`);
   }
@@ -10239,7 +10389,7 @@ async function keyOfPlan(invocation, { plan, shard }) {
   const call = await openUsersCall(app2, parent.id);
   const read6 = await Promise.resolve().then(() => findPlan(call, plan)).catch(() => void 0);
   app2.engine.detach(parent.id);
-  return `${hash13("sha256", JSON.stringify([workspace, read6?.check, read6?.tasks, shard])).slice(0, 12)}-`;
+  return `${hash14("sha256", JSON.stringify([workspace, read6?.check, read6?.tasks, shard])).slice(0, 12)}-`;
 }
 var run3 = {
   takes: "PLAN",
@@ -10485,10 +10635,10 @@ async function main(argv, program) {
 
 // lib/app/settings-store.ts
 import { existsSync as existsSync16, readdirSync as readdirSync6 } from "node:fs";
-import { join as join34 } from "node:path";
+import { join as join36 } from "node:path";
 
 // lib/config/settings-file.ts
-import { existsSync as existsSync15, readFileSync as readFileSync7, realpathSync as realpathSync2 } from "node:fs";
+import { existsSync as existsSync15, readFileSync as readFileSync8, realpathSync as realpathSync2 } from "node:fs";
 import { isDeepStrictEqual as isDeepStrictEqual5 } from "node:util";
 
 // lib/config/yaml/rewrite.ts
@@ -10555,7 +10705,7 @@ function rewritten(text4, before, after) {
 }
 
 // lib/config/settings-file.ts
-var textAt = (path) => existsSync15(path) ? decodeText(readFileSync7(path)) : "";
+var textAt = (path) => existsSync15(path) ? decodeText(readFileSync8(path)) : "";
 var readSettingsFile = (path, section) => layerIn(path, () => Yaml.parse(textAt(path), section));
 function textFor(path, layer) {
   const [text4, before] = [textAt(path), readSettingsFile(path)];
@@ -10568,7 +10718,7 @@ function textFor(path, layer) {
   }
 }
 function inStyleOf(path, text4) {
-  const old = existsSync15(path) ? readFileSync7(path, "utf8") : "";
+  const old = existsSync15(path) ? readFileSync8(path, "utf8") : "";
   const [ending = "\n"] = /\r\n?|\n/.exec(old) ?? [];
   return (old.startsWith("\uFEFF") ? "\uFEFF" : "") + text4.replaceAll("\n", ending);
 }
@@ -10585,15 +10735,15 @@ function writeSettingsFile(path, layer, mode) {
 
 // lib/app/settings-store.ts
 var NAMESPACE = "sisyphus";
-var legacySettingsIn = (home) => ["settings.yaml", "settings.yaml.imported"].map((name2) => join34(home, name2)).find(existsSync16);
+var legacySettingsIn = (home) => ["settings.yaml", "settings.yaml.imported"].map((name2) => join36(home, name2)).find(existsSync16);
 async function fileStore(home) {
   const directory = dataDirectoryIn(home);
-  const path = join34(directory, "settings.yaml");
+  const path = join36(directory, "settings.yaml");
   function read6() {
     if (existsSync16(path)) return readSettingsFile(path);
     const misnamed = existsSync16(directory) && misnamedSettings(readdirSync6(directory));
     if (misnamed)
-      throw new Error(`${join34(directory, misnamed)} is not read. Rename it to settings.yaml.`);
+      throw new Error(`${join36(directory, misnamed)} is not read. Rename it to settings.yaml.`);
     const legacy = legacySettingsIn(home);
     return legacy ? readSettingsFile(legacy, NAMESPACE) : {};
   }
@@ -10653,8 +10803,8 @@ function runningJobs(jobs, agent) {
 }
 
 // lib/adapters/dsh/abilities/roster.ts
-import { existsSync as existsSync17, readFileSync as readFileSync8 } from "node:fs";
-import { join as join35 } from "node:path";
+import { existsSync as existsSync17, readFileSync as readFileSync9 } from "node:fs";
+import { join as join37 } from "node:path";
 import { parse as parse3 } from "yaml";
 
 // lib/adapters/dsh/patches/preset-root.ts
@@ -10679,14 +10829,14 @@ function rootsOf({ agentPresets: { roots } }) {
 async function readPreset(ctx, id2) {
   const roster = ctx.agentPresets;
   if (isRegistry(roster)) return (await roster.readDocument(id2)).content;
-  const file = rootsOf(ctx).map(({ path }) => join35(path, id2, COMPOSITION)).find(existsSync17);
-  return file && readFileSync8(file, "utf8");
+  const file = rootsOf(ctx).map(({ path }) => join37(path, id2, COMPOSITION)).find(existsSync17);
+  return file && readFileSync9(file, "utf8");
 }
 async function installPreset(ctx, root, id2) {
   const roster = ctx.agentPresets;
   if (isRegistry(roster)) {
     const customTags = [{ tag: JS_TAG, resolve: (source) => ({ __jsExpr: source }) }];
-    const read6 = (file) => parse3(readFileSync8(join35(root, id2, file), "utf8"), { customTags });
+    const read6 = (file) => parse3(readFileSync9(join37(root, id2, file), "utf8"), { customTags });
     await ctx.effect(
       () => roster.register({ id: id2, ...read6(DESCRIPTION), plugins: read6(COMPOSITION) })
     );
@@ -10789,13 +10939,13 @@ async function requireAbilities(ctx) {
 }
 
 // lib/compose.ts
-import { readFileSync as readFileSync20 } from "node:fs";
-import { join as join71 } from "node:path";
+import { readFileSync as readFileSync21 } from "node:fs";
+import { join as join73 } from "node:path";
 import { pathToFileURL } from "node:url";
 
 // lib/app/holds.ts
 import { existsSync as existsSync18 } from "node:fs";
-import { join as join36 } from "node:path";
+import { join as join38 } from "node:path";
 import { isDeepStrictEqual as isDeepStrictEqual6 } from "node:util";
 
 // lib/core/commands/holds.ts
@@ -10863,7 +11013,7 @@ async function holdsNow({ repositories, checkouts }, workspace, held) {
   for (const task of held) {
     const { hold } = task;
     if (hold.kind === "git" && hold.within)
-      holds.push(operationWithin(join36(repository2.root, hold.within)) ? hold : void 0);
+      holds.push(operationWithin(join38(repository2.root, hold.within)) ? hold : void 0);
     else if (hold.kind !== "room") holds.push(await holdAt(repository2, task, head2));
     else if (stageOf(task).kind !== "land")
       holds.push(checkouts.hasRoomFor(hold.bytes) ? void 0 : hold);
@@ -12396,19 +12546,19 @@ function registerCommand(ctx, bridge, command, members) {
 }
 
 // lib/adapters/dsh/setup/my-go.ts
-import { existsSync as existsSync21, readFileSync as readFileSync10, writeFileSync as writeFileSync5 } from "node:fs";
-import { join as join38 } from "node:path";
+import { existsSync as existsSync21, readFileSync as readFileSync11, writeFileSync as writeFileSync6 } from "node:fs";
+import { join as join40 } from "node:path";
 import { stringify } from "yaml";
 
 // lib/import/my-go/sources.ts
-import { existsSync as existsSync20, readdirSync as readdirSync7, readFileSync as readFileSync9 } from "node:fs";
-import { join as join37 } from "node:path";
+import { existsSync as existsSync20, readdirSync as readdirSync7, readFileSync as readFileSync10 } from "node:fs";
+import { join as join39 } from "node:path";
 import { parse as parse4 } from "yaml";
 var MY_GO = "dsh-my-go";
 var PATCH = "cordis.patch.yml";
 function contentsOf2(path) {
   if (!existsSync20(path)) return void 0;
-  const bytes = readFileSync9(path);
+  const bytes = readFileSync10(path);
   if (!bytes.includes(MY_GO)) return void 0;
   try {
     return parse4(decodeText(bytes), { logLevel: "error" });
@@ -12423,12 +12573,12 @@ function sectionIn(path) {
 var recordsIn = (list) => Array.isArray(list) ? list.filter(isRecord) : [];
 var rowIn = (path) => recordsIn(contentsOf2(path)).flatMap((row) => [row, ...recordsIn(row.insert)]).findLast(({ id: id2, config }) => id2 === MY_GO && isRecord(config))?.config;
 function patchesIn(home) {
-  const folder = join37(home, "profiles");
+  const folder = join39(home, "profiles");
   const profiles = /* @__PURE__ */ new Set(["web", ...existsSync20(folder) ? readdirSync7(folder).sort() : []]);
-  return [join37(home, PATCH), ...[...profiles].map((profile) => join37(folder, profile, PATCH))];
+  return [join39(home, PATCH), ...[...profiles].map((profile) => join39(folder, profile, PATCH))];
 }
 function myGoSettingsIn(home) {
-  return sectionIn(join37(home, "settings.yaml")) ?? patchesIn(home).values().map(rowIn).find(isRecord) ?? sectionIn(join37(home, "settings.yaml.imported"));
+  return sectionIn(join39(home, "settings.yaml")) ?? patchesIn(home).values().map(rowIn).find(isRecord) ?? sectionIn(join39(home, "settings.yaml.imported"));
 }
 
 // lib/adapters/dsh/setup/my-go.ts
@@ -12438,7 +12588,7 @@ var STAND_IN2 = {
   order: 1e3
 };
 var predecessorIn = (ctx, home) => ({
-  ledgerPath: join38(home, MY_GO, "orchestration-ledger.json"),
+  ledgerPath: join40(home, MY_GO, "orchestration-ledger.json"),
   settings: () => myGoSettingsIn(home),
   async parentsOfChildren() {
     const headers = (await ctx.sessionQuery.listSessions()).map(({ header }) => header);
@@ -12450,24 +12600,24 @@ var predecessorIn = (ctx, home) => ({
   }
 });
 function standInForMyGo({ ctx, abilities, app: app2 }, home, ownRoot) {
-  if (!existsSync21(join38(home, MY_GO))) return;
+  if (!existsSync21(join40(home, MY_GO))) return;
   const install2 = async () => {
     await ctx.get("loader")?.await();
     if (ctx.fiber.uid === null) return;
     if ((await ctx.agentPresets.list()).some(({ id: id2 }) => id2 === MY_GO)) return;
-    const root = join38(app2.dataDirectory, "presets");
-    const write = (name2, text4) => writeFileSync5(join38(privateDirectory(join38(root, MY_GO)), name2), text4, { mode: 384 });
+    const root = join40(app2.dataDirectory, "presets");
+    const write = (name2, text4) => writeFileSync6(join40(privateDirectory(join40(root, MY_GO)), name2), text4, { mode: 384 });
     write(DESCRIPTION, stringify(STAND_IN2));
-    write(COMPOSITION, readFileSync10(join38(ownRoot, "sisyphus", COMPOSITION), "utf8"));
+    write(COMPOSITION, readFileSync11(join40(ownRoot, "sisyphus", COMPOSITION), "utf8"));
     await abilities.installPreset(ctx, root, MY_GO);
   };
   void app2.warnings.unlessDone("Sessions that began in dsh-my-go will not open", install2);
 }
 
 // lib/adapters/dsh/setup/presets.ts
-import { hash as hash14 } from "node:crypto";
-import { readFileSync as readFileSync11 } from "node:fs";
-import { join as join39 } from "node:path";
+import { hash as hash15 } from "node:crypto";
+import { readFileSync as readFileSync12 } from "node:fs";
+import { join as join41 } from "node:path";
 
 // lib/adapters/dsh/setup/composition.ts
 import { isMap as isMap2, isSeq as isSeq2, parseDocument as parseDocument2 } from "yaml";
@@ -12498,10 +12648,10 @@ var ID2 = "sisyphus";
 var STANDARD = "standard";
 var PRESENT = "@deepseek-ai/dsh-tool-present";
 function store(directory, files) {
-  const name2 = hash14("sha256", JSON.stringify(files)).slice(0, 12);
-  const root = join39(directory, "compositions", name2);
+  const name2 = hash15("sha256", JSON.stringify(files)).slice(0, 12);
+  const root = join41(directory, "compositions", name2);
   for (const [file, text4] of Object.entries(files)) {
-    writeIfChanged(join39(privateDirectory(join39(root, ID2)), file), toRaw(text4));
+    writeIfChanged(join41(privateDirectory(join41(root, ID2)), file), toRaw(text4));
   }
   return root;
 }
@@ -12510,8 +12660,8 @@ async function forThisHost(shipped) {
   return hasPresent ? shipped : withoutRows(shipped, (name2) => name2 === PRESENT);
 }
 async function prepare3({ ctx, app: app2 }, packageRoot2) {
-  const shippedRoot = join39(packageRoot2, "dist", "presets");
-  const shipped = (file) => readFileSync11(join39(shippedRoot, ID2, file), "utf8");
+  const shippedRoot = join41(packageRoot2, "dist", "presets");
+  const shipped = (file) => readFileSync12(join41(shippedRoot, ID2, file), "utf8");
   const derive = async () => {
     const standard = await readPreset(ctx, STANDARD);
     return standard && derivedFrom(standard);
@@ -12615,7 +12765,7 @@ import { cp, mkdir as mkdir2, mkdtemp as mkdtemp2, readFile as readFile4, realpa
 import { createServer as createServer3 } from "node:http";
 import { createRequire } from "node:module";
 import { homedir as homedir7 } from "node:os";
-import { dirname as dirname13, join as join40 } from "node:path";
+import { dirname as dirname12, join as join42 } from "node:path";
 import { json as json2 } from "node:stream/consumers";
 import { promisify as promisify3 } from "node:util";
 
@@ -12765,7 +12915,7 @@ function environmentFor(home, model) {
   return {
     ...Object.fromEntries(kept2),
     DSH_HOME: home,
-    DSH_AGENTS_HOME: join40(home, "agents"),
+    DSH_AGENTS_HOME: join42(home, "agents"),
     DSH_TELEMETRY_DISABLED: "1",
     DSH_TELEMETRY_OTLP_URL: url,
     DEEPSEEK_API_KEY: "scripted-model-needs-no-key",
@@ -12774,28 +12924,28 @@ function environmentFor(home, model) {
   };
 }
 async function placePlugin(packageRoot2, home) {
-  const [manifest, copy] = [join40(packageRoot2, "package.json"), join40(home, "profiles", "trial")];
+  const [manifest, copy] = [join42(packageRoot2, "package.json"), join42(home, "profiles", "trial")];
   const { files, dependencies } = JSON.parse(
     await readFile4(manifest, "utf8")
   );
   for (const name2 of ["package.json", ...files])
-    await cp(join40(packageRoot2, name2), join40(copy, name2), { recursive: true, dereference: true });
+    await cp(join42(packageRoot2, name2), join42(copy, name2), { recursive: true, dereference: true });
   for (const name2 of Object.keys(dependencies)) {
-    const link = join40(copy, "node_modules", name2);
-    await mkdir2(dirname13(link), { recursive: true });
+    const link = join42(copy, "node_modules", name2);
+    await mkdir2(dirname12(link), { recursive: true });
     const places = createRequire(await realpath(manifest)).resolve.paths(name2) ?? [];
-    const found = places.map((each) => join40(each, name2)).find((each) => existsSync22(each));
+    const found = places.map((each) => join42(each, name2)).find((each) => existsSync22(each));
     if (found) await symlink(found, link, "junction");
   }
-  return join40(copy, "dist", "index.js");
+  return join42(copy, "dist", "index.js");
 }
 async function tryHost(program, packageRoot2, signal) {
-  const scratch = await mkdtemp2(join40(homedir7(), "dsh-sisyphus-doctor-"));
-  const [home, cwd, model] = [join40(scratch, "home"), join40(scratch, "project"), await startModel()];
+  const scratch = await mkdtemp2(join42(homedir7(), "dsh-sisyphus-doctor-"));
+  const [home, cwd, model] = [join42(scratch, "home"), join42(scratch, "project"), await startModel()];
   const [patch, plan, report] = [
-    join40(scratch, "patch.yml"),
-    join40(scratch, "plan.json"),
-    join40(scratch, "report.json")
+    join42(scratch, "patch.yml"),
+    join42(scratch, "plan.json"),
+    join42(scratch, "report.json")
   ];
   const options = {
     cwd,
@@ -12807,7 +12957,7 @@ async function tryHost(program, packageRoot2, signal) {
   try {
     await mkdir2(cwd);
     await git(["init", "--quiet"], { cwd });
-    await writeFile3(join40(cwd, "README"), "A trial.\n");
+    await writeFile3(join42(cwd, "README"), "A trial.\n");
     await writeFile3(plan, JSON.stringify(PLAN));
     const rows = [
       // That plugin would upload the session to an address that cannot be changed.
@@ -12828,7 +12978,7 @@ async function tryHost(program, packageRoot2, signal) {
     const outcome = JSON.parse(
       await readFile4(report, "utf8").catch(() => "{}")
     );
-    if (outcome.tasks?.[0]?.proof === "proven" && existsSync22(join40(cwd, FILE)))
+    if (outcome.tasks?.[0]?.proof === "proven" && existsSync22(join42(cwd, FILE)))
       return `a scripted job was checked, proven and landed on dsh ${version}`;
     throw new Error(
       lines(
@@ -13180,7 +13330,7 @@ function withWaitNamed(failure3) {
 }
 
 // lib/adapters/dsh/conversation/conduct.ts
-import { hash as hash15 } from "node:crypto";
+import { hash as hash16 } from "node:crypto";
 var WAITING_MS = 5e3;
 var SLEEPS = /\bsleep\b/i;
 var isWait = ({ name: name2, arguments: args }) => name2 === "job_output" || isRecord(args) && SLEEPS.test(String(args.command));
@@ -13201,7 +13351,7 @@ function fingerprintOf2({ name: name2, arguments: args }, result) {
   const meant = fields.filter(([key]) => key !== "description").sort(([a], [b]) => a.localeCompare(b));
   const content = JSON.stringify(result.content);
   const learnt = name2 === "orchestration_status" ? content.replace(/\d[\d.,]*[kKM]?/g, "") : content;
-  return hash15("sha1", JSON.stringify([name2, meant, learnt]));
+  return hash16("sha1", JSON.stringify([name2, meant, learnt]));
 }
 var Conduct = class {
   answers = new Answers();
@@ -14942,15 +15092,15 @@ async function forgetLesson(app2, parentId, id2) {
 
 // lib/app/project-settings.ts
 import { mkdirSync as mkdirSync9 } from "node:fs";
-import { dirname as dirname14, isAbsolute as isAbsolute5, join as join41 } from "node:path";
+import { dirname as dirname13, isAbsolute as isAbsolute5, join as join43 } from "node:path";
 function loadProject(given) {
   if (!isAbsolute5(given)) throw new Refusal("bad_argument", `${quote(given)} is no absolute path.`);
   requireWorkspace(given);
   const workspace = physicalPath(given, ".");
   const root = repositoryRoot(workspace);
-  const folder = projectFolderOf(workspace, root) ?? join41(workspace, PROJECT_FOLDER);
+  const folder = projectFolderOf(workspace, root) ?? join43(workspace, PROJECT_FOLDER);
   return {
-    path: join41(folder, "settings.yaml"),
+    path: join43(folder, "settings.yaml"),
     settings: readProject(workspace, root),
     found: root ? findTests(workspace, root, process.platform === "win32" ? "powershell" : "posix") : []
   };
@@ -14967,7 +15117,7 @@ function saveProject(workspace, input) {
       "bad_config",
       `Not saved: ${path} leads through a link. Edit that file yourself.`
     );
-  mkdirSync9(dirname14(path), { recursive: true });
+  mkdirSync9(dirname13(path), { recursive: true });
   writeSettingsFile(path, settings, 438);
   return loadProject(workspace);
 }
@@ -14992,7 +15142,7 @@ function phrasePattern(phrase) {
 
 // lib/store/search.ts
 var AROUND = { before: 40, after: 160 };
-var SEARCHED2 = `concat_ws(char(10),
+var SEARCHED = `concat_ws(char(10),
   iif(json_valid(body), concat_ws(char(10),
     (SELECT group_concat(atom, char(10)) FROM json_tree(body, '$.attempts')
      WHERE type = 'text' AND (key = 'report' OR path LIKE '%.earlier')),
@@ -15030,12 +15180,12 @@ var ONLY = {
 };
 var field = (name2) => `iif(json_valid(preview), preview ->> '${name2}', NULL)`;
 var pageOf = ({ only }) => `
-  SELECT ended, preview, iif(?4 IS NOT NULL AND json_valid(preview), ${SEARCHED2}, NULL) FROM tasks
+  SELECT ended, preview, iif(?4 IS NOT NULL AND json_valid(preview), ${SEARCHED}, NULL) FROM tasks
   WHERE parent_id = ?1 AND ended < ?2 AND ${only ? ONLY[only] : 1} AND CASE
     WHEN coalesce(?3, ?4, ?5) IS NOT NULL AND json_valid(preview) THEN
       (?3 IS NULL OR preview ->> 'status' = ?3)
       AND (?5 IS NULL OR lower(preview ->> 'group') = lower(?5))
-      AND (?4 IS NULL OR ${SEARCHED2} GLOB ?4)
+      AND (?4 IS NULL OR ${SEARCHED} GLOB ?4)
     ELSE 1 END
   ORDER BY ended DESC LIMIT ?6`;
 function readHistory(db, parentId, query) {
@@ -15447,12 +15597,12 @@ var ownSandbox = (surroundings, confiner, settings) => ({
 // lib/adapters/sandbox/sealing/sealer.ts
 import { existsSync as existsSync26 } from "node:fs";
 import { readFile as readFile6 } from "node:fs/promises";
-import { dirname as dirname17, join as join45 } from "node:path";
+import { dirname as dirname16, join as join47 } from "node:path";
 import { setTimeout as delay7 } from "node:timers/promises";
 
 // lib/adapters/sandbox/sealing/confinement.ts
 import { existsSync as existsSync24, readdirSync as readdirSync8 } from "node:fs";
-import { basename as basename9, dirname as dirname15, join as join42, relative as relative7 } from "node:path";
+import { basename as basename8, dirname as dirname14, join as join44, relative as relative7 } from "node:path";
 
 // lib/adapters/sandbox/sealing/protocol.ts
 var RELAY_FILE = "relay.mjs";
@@ -15461,28 +15611,28 @@ var TUNNEL_SOCKET = "tunnel";
 var ADDRESS_BYTES = 64;
 
 // lib/adapters/sandbox/sealing/confinement.ts
-var runnerOf = ([program = ""]) => basename9(program);
+var runnerOf = ([program = ""]) => basename8(program);
 function mountsFor({ checkout, tree, objects, isWritable: isWritable2, view }) {
   if (view) {
-    const probes2 = [PROBES_FOLDER, PYTHON_FOLDER, CACHE_FOLDER].map((name2) => join42(".git", name2));
+    const probes2 = SHOWN_IN_GIT.map((name2) => join44(".git", name2));
     return ["--bind", view, tree].concat(
-      ...probes2.map((path) => ["--bind", join42(checkout, path), join42(tree, path)])
+      ...probes2.map((path) => ["--bind", join44(checkout, path), join44(tree, path)])
     );
   }
-  const isKept2 = isWithin(tree, objects) && existsSync24(join42(checkout, relative7(tree, objects)));
+  const isKept2 = isWithin(tree, objects) && existsSync24(join44(checkout, relative7(tree, objects)));
   const kept2 = isKept2 ? ["--ro-bind", objects, objects] : [];
   return [isWritable2 ? "--bind" : "--ro-bind", checkout, tree, ...kept2];
 }
-var ownPartsOf = (cover) => cover ? [dirname15(cover.checkout), cover.snapshots] : [];
+var ownPartsOf = (cover) => cover ? [dirname14(cover.checkout), cover.snapshots] : [];
 function mountsOver(copies, options, cover) {
-  if (!cover || copies.length === 0) return copies.flatMap(mountToHide);
+  if (!cover || copies.length === 0) return copies.flatMap((path) => mountToHide(path));
   const bind = options.includes("--dev-bind") ? "--bind" : "--ro-bind";
   const granted = options.flatMap((option, at) => {
     const mount = options.slice(at, at + 3);
     return /^--(ro-)?bind$/.test(option) && isWithin(cover.checkout, mount[2] ?? "") ? mount : [];
   });
   return [
-    ...copies.flatMap(mountToHide),
+    ...copies.flatMap((path) => mountToHide(path)),
     ...ownPartsOf(cover).flatMap((path) => [bind, path, path]),
     ...granted
   ];
@@ -15494,27 +15644,27 @@ function variablesAtTree({ checkout, tree, view }, env, keepsStores) {
   ]);
   if (view) {
     const ours = Object.keys(env).filter((name2) => env[name2]?.includes(checkout));
-    const there = (name2) => keepsStores && env[name2]?.includes(join42(checkout, ".git")) ? env[name2] : process.env[name2];
+    const there = (name2) => keepsStores && env[name2]?.includes(join44(checkout, ".git")) ? env[name2] : process.env[name2];
     return Object.fromEntries([...ours.map((name2) => [name2, there(name2)]), ...moved]);
   }
   return {
     ...Object.fromEntries(moved),
-    GIT_ALTERNATE_OBJECT_DIRECTORIES: join42(checkout, ".git", "objects")
+    GIT_ALTERNATE_OBJECT_DIRECTORIES: join44(checkout, ".git", "objects")
   };
 }
 var throughRelay = ({ folder, node }, nodeOptions = "") => [
   ...["--unshare-net", "--ro-bind", folder, folder, "--unsetenv", "NODE_OPTIONS"],
-  ...["--", node, join42(folder, RELAY_FILE), folder, nodeOptions]
+  ...["--", node, join44(folder, RELAY_FILE), folder, nodeOptions]
 ];
 function grantableIn(folder) {
   try {
-    return readdirSync8(folder, { withFileTypes: true }).filter((entry) => !entry.isSymbolicLink()).map(({ name: name2 }) => join42(folder, name2)).filter((path) => existsSync24(path));
+    return readdirSync8(folder, { withFileTypes: true }).filter((entry) => !entry.isSymbolicLink()).map(({ name: name2 }) => join44(folder, name2)).filter((path) => existsSync24(path));
   } catch (error) {
     if (hasCode(error, "EACCES")) return [];
     throw error;
   }
 }
-var wayTo3 = (path) => dirname15(path) === path ? [] : [...wayTo3(dirname15(path)), dirname15(path)];
+var wayTo3 = (path) => dirname14(path) === path ? [] : [...wayTo3(dirname14(path)), dirname14(path)];
 function allBut(paths) {
   const ways = new Set(paths.flatMap(wayTo3));
   return [...ways].flatMap(grantableIn).filter((each) => !ways.has(each) && !paths.some((path) => isWithin(path, each)));
@@ -15574,9 +15724,9 @@ function confined(argv, confinement, env = {}) {
     return [
       ...options,
       ...mountsOver(copies, options, cover),
-      ...hidden.flatMap(mountToHide),
+      ...hidden.flatMap((path) => mountToHide(path, confinement.standIns?.get(path))),
       ...mounts,
-      ...cover && movesFrom ? ["--chdir", join42(cover.tree, relative7(cover.checkout, movesFrom))] : [],
+      ...cover && movesFrom ? ["--chdir", join44(cover.tree, relative7(cover.checkout, movesFrom))] : [],
       ...Object.entries(moved).flatMap(
         ([name2, value]) => value === void 0 ? ["--unsetenv", name2] : ["--setenv", name2, value]
       ),
@@ -15592,7 +15742,7 @@ function confined(argv, confinement, env = {}) {
 }
 
 // lib/adapters/sandbox/sealing/listeners.ts
-import { existsSync as existsSync25, readFileSync as readFileSync12 } from "node:fs";
+import { existsSync as existsSync25, readFileSync as readFileSync13 } from "node:fs";
 import { readdir as readdir3, readFile as readFile5, readlink } from "node:fs/promises";
 var LISTENING = "0A";
 var REREAD_MS = 1e3;
@@ -15633,7 +15783,7 @@ async function ownersOf(links) {
   }
   return owners;
 }
-var socketCounts = () => ["/proc/net/sockstat", "/proc/net/sockstat6"].filter((path) => existsSync25(path)).map((path) => /^TCP6?: inuse \d+/m.exec(readFileSync12(path, "latin1"))).join();
+var socketCounts = () => ["/proc/net/sockstat", "/proc/net/sockstat6"].filter((path) => existsSync25(path)).map((path) => /^TCP6?: inuse \d+/m.exec(readFileSync13(path, "latin1"))).join();
 var Listeners = class {
   /** Finding an owner means reading every process's open files, so it is done once for a socket. */
   #searches = /* @__PURE__ */ new Map();
@@ -15671,7 +15821,7 @@ var Listeners = class {
 import { once as once7 } from "node:events";
 import { mkdtemp as mkdtemp3, rm as rm7, writeFile as writeFile4 } from "node:fs/promises";
 import { connect as connect2, createServer as createServer5 } from "node:net";
-import { join as join43 } from "node:path";
+import { join as join45 } from "node:path";
 import { createInterface } from "node:readline";
 import { setTimeout as delay6 } from "node:timers/promises";
 
@@ -15715,9 +15865,9 @@ var Loopback = class _Loopback {
   static async open(relay, services, terms) {
     const loopback = new _Loopback(await mkdtemp3("/tmp/dsh-sisyphus-run-"), services, terms);
     try {
-      await writeFile4(join43(loopback.folder, RELAY_FILE), relay);
+      await writeFile4(join45(loopback.folder, RELAY_FILE), relay);
       for (const [name2, server] of Object.entries(loopback.#servers))
-        await once7(server.listen(join43(loopback.folder, name2)), "listening");
+        await once7(server.listen(join45(loopback.folder, name2)), "listening");
       return loopback;
     } catch (error) {
       await loopback.close();
@@ -15777,18 +15927,18 @@ var Loopback = class _Loopback {
 };
 
 // lib/adapters/sandbox/sealing/project-servers.ts
-import { basename as basename10, dirname as dirname16, join as join44, resolve as resolve10 } from "node:path";
+import { basename as basename9, dirname as dirname15, join as join46, resolve as resolve10 } from "node:path";
 var SERVICE = /^(redis|valkey|keydb|dragonfly|memcached|postgres|pgbouncer|mysqld|mariadbd|mongo[ds]|cockroach|clickhouse|influxd|etcd|consul|vault|nats-server|minio|meilisearch|typesense|qdrant|mailpit|mailhog|ollama|docker|podman|conmon|rootless|pasta|slirp4netns|ssh|kubectl|socat|cloud.sql.proxy)/i;
 var MOST_COMMITS = 1e4;
 var MARKS = [MARK, "SISYPHUS_CHECKOUT"];
 var isMark = (entry) => MARKS.some((name2) => entry.startsWith(`${name2}=`) && entry !== `${name2}=${process.env[name2]}`);
 function workTreesOf({ root, commonDirectory }) {
-  const linked = join44(commonDirectory, "worktrees");
+  const linked = join46(commonDirectory, "worktrees");
   const gitFiles = namesAt(linked).map(
-    (name2) => resolve10(linked, name2, readable(contentsOf(join44(linked, name2, "gitdir"))).trim())
+    (name2) => resolve10(linked, name2, readable(contentsOf(join46(linked, name2, "gitdir"))).trim())
   );
-  const others = [commonDirectory, ...gitFiles].filter((path) => basename10(path) === ".git");
-  return [root, ...others.map((path) => dirname16(path))];
+  const others = [commonDirectory, ...gitFiles].filter((path) => basename9(path) === ".git");
+  return [root, ...others.map((path) => dirname15(path))];
 }
 async function shareHistory(ours, theirs) {
   const input = await git(["rev-list", "--all", `--max-count=${MOST_COMMITS}`], { cwd: theirs });
@@ -15810,7 +15960,7 @@ var ProjectServers = class {
   async has({ pid, program, directory, args, environment }, project) {
     if (pid === process.pid) return false;
     if (environment.some(isMark) || this.#isInCheckout(directory)) return true;
-    if (!project || SERVICE.test(basename10(program))) return false;
+    if (!project || SERVICE.test(basename9(program))) return false;
     const paths = [program, ".", ...args].map((path) => resolve10(directory, path));
     const trees = workTreesOf(project);
     if (paths.some((path) => trees.some((tree) => isWithin(tree, path)))) return true;
@@ -15843,8 +15993,8 @@ async function withFreshGrants(start3) {
     }
   }
 }
-var privateToGit = ({ tree, objects }) => ["config", "hooks"].map((name2) => physicalPath(dirname17(objects), name2)).filter(
-  (path) => isWithin(dirname17(objects), path) && !isWithin(tree, path) && existsSync26(path)
+var privateToGit = ({ tree, objects }) => ["config", "hooks"].map((name2) => physicalPath(dirname16(objects), name2)).filter(
+  (path) => isWithin(dirname16(objects), path) && !isWithin(tree, path) && existsSync26(path)
 );
 var Sealer = class {
   #checkouts;
@@ -15862,7 +16012,7 @@ var Sealer = class {
     this.#dataDirectory = dataDirectory;
     this.#checkouts = checkouts;
     this.#projectServers = new ProjectServers((path) => checkouts.holding(path) !== void 0);
-    this.#relayPath = join45(packageRoot2, "dist", "relay.js");
+    this.#relayPath = join47(packageRoot2, "dist", "relay.js");
   }
   /** Known once a command has run: a host's shell may start them in a way that we cannot confine. */
   get canCutOff() {
@@ -15873,9 +16023,9 @@ var Sealer = class {
     if (!checkout) return void 0;
     const { root: tree, shadow } = checkout.repository;
     if (isWithin(tree, checkout.root)) return void 0;
-    const objects = join45(shadow.commonDirectory, "objects");
+    const objects = join47(shadow.commonDirectory, "objects");
     const view = isOnUsersFiles ? checkout.loans.folderOf({ source: tree }, "view") : void 0;
-    const snapshots = physicalPath("/", join45(shadow.directory, "objects"));
+    const snapshots = physicalPath("/", join47(shadow.directory, "objects"));
     return { checkout: checkout.root, tree, objects, snapshots, isWritable: isWritable2, view };
   }
   /** What the host is to start in place of `argv`. Any command but ours and our children's stays as it is. */
@@ -15896,7 +16046,11 @@ var Sealer = class {
     return this.#means;
   }
   /** `start` has the host run the command. */
-  async run({
+  async run(run5, start3) {
+    const { place: place2 } = await this.prepare();
+    return withStandIns(place2, run5.others, (standIns) => this.#run(run5, standIns, start3));
+  }
+  async #run({
     mark,
     directory,
     mayWrite: mayWrite2,
@@ -15911,7 +16065,7 @@ var Sealer = class {
     isOnUsersFiles,
     ownPorts: ownPorts2,
     signal
-  }, start3) {
+  }, standIns, start3) {
     const { bubblewrap, node } = await this.prepare();
     this.#hasRelay = node !== void 0;
     const cover = this.#coverAt(directory, mayWrite2, isOnUsersFiles);
@@ -15930,6 +16084,7 @@ var Sealer = class {
         cover,
         network,
         hidden,
+        standIns,
         copies,
         keepsStores,
         movesFrom: moves ? directory : void 0
@@ -16077,11 +16232,11 @@ var Notifier = class {
 // lib/import/my-go/importer.ts
 import { existsSync as existsSync29 } from "node:fs";
 import { writeFile as writeFile5 } from "node:fs/promises";
-import { dirname as dirname19, join as join50 } from "node:path";
+import { dirname as dirname18, join as join52 } from "node:path";
 
 // lib/import/my-go/bindings.ts
-import { mkdirSync as mkdirSync10, writeFileSync as writeFileSync6 } from "node:fs";
-import { join as join46 } from "node:path";
+import { mkdirSync as mkdirSync10, writeFileSync as writeFileSync7 } from "node:fs";
+import { join as join48 } from "node:path";
 import { stringify as stringify2 } from "yaml";
 var FIELDS = Object.keys(bindingSchema.shape);
 var ROLE_NAME = /^[a-z][a-z-]{0,39}$/;
@@ -16103,7 +16258,7 @@ function entriesOf(section) {
   return new Map(all2.flatMap(([name2, value]) => isRecord(value) ? [[keyOf(name2), value]] : []));
 }
 function importPersona({ roles }, name2, persona) {
-  const path = join46(roles.directory, `${name2}.md`);
+  const path = join48(roles.directory, `${name2}.md`);
   const title = `The persona of ${quote(name2)} was skipped`;
   if (!ROLE_NAME.test(name2) || name2 === "sisyphus")
     throw new Error(`${title}: no role here can have that name.`);
@@ -16116,7 +16271,7 @@ ${stringify2({ description, access: "write" })}---
 ${persona}
 `;
   mkdirSync10(roles.directory, { recursive: true, mode: 448 });
-  writeFileSync6(path, text4, { flag: "wx", mode: 384 });
+  writeFileSync7(path, text4, { flag: "wx", mode: 384 });
   roles.reload();
 }
 function bindingFor({ roles, settings }, name2, value) {
@@ -16161,12 +16316,12 @@ async function importBindings(importer, section) {
 
 // lib/import/my-go/tasks.ts
 import { readFile as readFile8, stat as stat2 } from "node:fs/promises";
-import { dirname as dirname18, join as join49 } from "node:path";
+import { dirname as dirname17, join as join51 } from "node:path";
 import { setImmediate as breathe } from "node:timers/promises";
 
 // lib/import/my-go/chains.ts
-import { existsSync as existsSync27, writeFileSync as writeFileSync7 } from "node:fs";
-import { join as join47 } from "node:path";
+import { existsSync as existsSync27, writeFileSync as writeFileSync8 } from "node:fs";
+import { join as join49 } from "node:path";
 import { Document } from "yaml";
 var ENDED = ["done", "failed", "aborted"];
 function planOf2({ hops, cursor }, input) {
@@ -16192,10 +16347,10 @@ function planOf2({ hops, cursor }, input) {
 function importChain(folder, parent, chain, isDone) {
   const { id: id2, state, hops, cursor, prevHopChildId: previous } = chain;
   if (ENDED.includes(state) || cursor >= hops.length) return void 0;
-  const path = join47(privateDirectory(folder), `dsh-my-go-${id2.replace(/[^\w-]/g, "_")}.yaml`);
+  const path = join49(privateDirectory(folder), `dsh-my-go-${id2.replace(/[^\w-]/g, "_")}.yaml`);
   if (!existsSync27(path)) {
     const input = previous && isDone(previous) ? previous : void 0;
-    writeFileSync7(path, planOf2(chain, input), { mode: 384 });
+    writeFileSync8(path, planOf2(chain, input), { mode: 384 });
   }
   return `The chain ${quote(id2)} stopped at hop ${cursor + 1} of ${hops.length}. The rest is the plan ${path}. Read it, then run it with /sisyphus run in the session ${quote(parent)}.`;
 }
@@ -16203,12 +16358,12 @@ function importChain(folder, parent, chain, isDone) {
 // lib/import/my-go/reports.ts
 import { existsSync as existsSync28 } from "node:fs";
 import { readdir as readdir4, readFile as readFile7, stat } from "node:fs/promises";
-import { basename as basename11, join as join48 } from "node:path";
+import { basename as basename10, join as join50 } from "node:path";
 var MOST_BYTES = 1e6;
 async function reportsIn(board) {
   const files = existsSync28(board) ? await readdir4(board, { recursive: true }) : [];
   return new Map(
-    files.filter((file) => isMarkdown(basename11(file))).map((file) => [keyOf(basename11(file).slice(0, -".md".length)), join48(board, file)])
+    files.filter((file) => isMarkdown(basename10(file))).map((file) => [keyOf(basename10(file).slice(0, -".md".length)), join50(board, file)])
   );
 }
 async function readReport(path, problems) {
@@ -16404,7 +16559,7 @@ async function importTasks(importer, path) {
   const problems = /* @__PURE__ */ new Set();
   const text4 = new TextDecoder().decode(await readFile8(path, { signal }));
   const { parents, chains } = await readLedger(importer, text4, problems);
-  const board = join49(dirname18(path), "board");
+  const board = join51(dirname17(path), "board");
   const reports = await reportsIn(board);
   const reportOf = async (childId) => {
     const file = reports.get(keyOf(childId));
@@ -16428,7 +16583,7 @@ async function importTasks(importer, path) {
   }
   for (const { parent, chain } of chains) {
     const isDone = (childId) => parents.get(parent)?.get(keyOf(childId))?.at(-1)?.status === "done";
-    const remark2 = importChain(join49(importer.dataDirectory, "imports"), parent, chain, isDone);
+    const remark2 = importChain(join51(importer.dataDirectory, "imports"), parent, chain, isDone);
     if (remark2) problems.add(remark2);
   }
   for (const children of parents.values()) for (const key of children.keys()) reports.delete(key);
@@ -16446,11 +16601,11 @@ async function importTasks(importer, path) {
 
 // lib/import/my-go/importer.ts
 async function once8({ dataDirectory, warnings }, name2, run5) {
-  const path = join50(dataDirectory, "imports", `dsh-my-go-${name2}.txt`);
+  const path = join52(dataDirectory, "imports", `dsh-my-go-${name2}.txt`);
   const report = !existsSync29(path) && await run5();
   if (!report) return;
   const { summary: summary2, problems } = report;
-  privateDirectory(dirname19(path));
+  privateDirectory(dirname18(path));
   try {
     await writeFile5(path, [summary2, ...problems, ""].join("\n"), { flag: "wx", mode: 384 });
   } catch (error) {
@@ -16536,29 +16691,29 @@ async function listCutOffFiles({ boards, repositories }, { parentId, head: head2
 }
 
 // lib/review/deep/copies.ts
-import { hash as hash16 } from "node:crypto";
+import { hash as hash17 } from "node:crypto";
 import { existsSync as existsSync31 } from "node:fs";
 import { mkdir as mkdir3, readdir as readdir5, readFile as readFile9, realpath as realpath2, rename, rm as rm8, writeFile as writeFile6 } from "node:fs/promises";
-import { join as join51 } from "node:path";
+import { join as join53 } from "node:path";
 var COPIES_REMAIN = "Could not remove the reviewed files";
 var OWNER_FILE = "owner";
-var homeOf = (dataDirectory) => join51(dataDirectory, "reviews");
+var homeOf = (dataDirectory) => join53(dataDirectory, "reviews");
 function folderOf(dataDirectory, parentId, id2) {
-  const name2 = hash16("sha256", `${parentId}
+  const name2 = hash17("sha256", `${parentId}
 ${id2}`).slice(0, 12);
-  return join51(homeOf(dataDirectory), name2);
+  return join53(homeOf(dataDirectory), name2);
 }
 var removeCopy = (folder) => rm8(folder, { recursive: true, force: true, maxRetries: 2 });
 async function makeCopy(dataDirectory, [parentId, id2], { shadow, tree, diff: diff3 }) {
   const folder = folderOf(dataDirectory, parentId, id2);
   await mkdir3(folder, { recursive: true, mode: 448 });
   const root = await realpath2(folder);
-  const copy = { root, files: join51(root, "files"), diff: join51(root, "changes.diff") };
+  const copy = { root, files: join53(root, "files"), diff: join53(root, "changes.diff") };
   if (existsSync31(copy.files)) return copy;
-  await writeFile6(join51(root, OWNER_FILE), `${parentId}
+  await writeFile6(join53(root, OWNER_FILE), `${parentId}
 ${id2}`, { mode: 384 });
   await writeFile6(copy.diff, diff3, { mode: 384 });
-  const draft = join51(root, "draft");
+  const draft = join53(root, "draft");
   await mkdir3(draft, { recursive: true, mode: 448 });
   await exportTree(shadow, tree, draft);
   await rename(draft, copy.files);
@@ -16570,11 +16725,11 @@ async function sweepCopies({
 }) {
   const home = homeOf(dataDirectory);
   for (const name2 of existsSync31(home) ? await readdir5(home) : []) {
-    const owner = await readFile9(join51(home, name2, OWNER_FILE), "utf8").catch(() => "");
+    const owner = await readFile9(join53(home, name2, OWNER_FILE), "utf8").catch(() => "");
     const [parentId, id2] = owner.split("\n");
     if (!parentId || !id2) continue;
     const task = ledger.recall(asParentId(parentId), keyOf(id2));
-    if (!task || !isOpen(task)) await removeCopy(join51(home, name2));
+    if (!task || !isOpen(task)) await removeCopy(join53(home, name2));
   }
 }
 
@@ -16936,19 +17091,19 @@ async function careForCheckouts(services) {
 }
 
 // lib/app/upkeep/replaced-files.ts
-import { existsSync as existsSync35, writeFileSync as writeFileSync10 } from "node:fs";
+import { existsSync as existsSync35, writeFileSync as writeFileSync11 } from "node:fs";
 import { writeFile as writeFile8 } from "node:fs/promises";
-import { join as join57 } from "node:path";
+import { join as join59 } from "node:path";
 
 // lib/landing/journal/settle.ts
 import { existsSync as existsSync34, realpathSync as realpathSync4, unlinkSync as unlinkSync2 } from "node:fs";
 import { mkdir as mkdir6 } from "node:fs/promises";
-import { join as join56 } from "node:path";
+import { join as join58 } from "node:path";
 
 // lib/landing/journal/journal.ts
 import { randomUUID as randomUUID3 } from "node:crypto";
-import { appendFileSync as appendFileSync2, existsSync as existsSync33, readFileSync as readFileSync13, truncateSync } from "node:fs";
-import { basename as basename12, dirname as dirname20, join as join52 } from "node:path";
+import { appendFileSync as appendFileSync2, existsSync as existsSync33, readFileSync as readFileSync14, truncateSync } from "node:fs";
+import { basename as basename11, dirname as dirname19, join as join54 } from "node:path";
 import { z as z19 } from "zod";
 
 // lib/system/lines-file.ts
@@ -16988,7 +17143,7 @@ var FILES2 = {
   replaced: "old"
 };
 var BOOT_FILE = "/proc/sys/kernel/random/boot_id";
-var THIS_BOOT = existsSync33(BOOT_FILE) ? readFileSync13(BOOT_FILE, "utf8").trim() : randomUUID3();
+var THIS_BOOT = existsSync33(BOOT_FILE) ? readFileSync14(BOOT_FILE, "utf8").trim() : randomUUID3();
 var stepSchema = z19.object({
   path: z19.string(),
   removes: z19.boolean(),
@@ -17020,29 +17175,29 @@ function draftOf({ receipt }, { path, within: within3 }, index) {
 }
 async function writeJournal(journal) {
   const { folder, steps } = journal;
-  await writeLines(join52(folder, FILES2.steps), steps);
+  await writeLines(join54(folder, FILES2.steps), steps);
   const intent = intentSchema.parse({ ...journal, boot: THIS_BOOT });
   const copies = steps.flatMap((step, index) => [
     stagedOf(journal, step),
     backupOf(journal, index)
   ]);
   await flush(folder, [FILES2.steps, ...copies.map(({ path }) => path)]);
-  writeWhole(join52(folder, FILES2.intent), JSON.stringify(intent), { flush: true });
-  const landings = dirname20(folder);
-  await flush(dirname20(landings), [`${basename12(landings)}/${basename12(folder)}`]);
+  writeWhole(join54(folder, FILES2.intent), JSON.stringify(intent), { flush: true });
+  const landings = dirname19(folder);
+  await flush(dirname19(landings), [`${basename11(landings)}/${basename11(folder)}`]);
 }
 function readIntent(folder) {
   if (!fileAt(folder, FILES2.intent)?.isFile()) return void 0;
-  return intentSchema.parse(JSON.parse(readFileSync13(join52(folder, FILES2.intent), "utf8")));
+  return intentSchema.parse(JSON.parse(readFileSync14(join54(folder, FILES2.intent), "utf8")));
 }
 async function readSteps(folder) {
-  const file = join52(folder, FILES2.steps);
+  const file = join54(folder, FILES2.steps);
   if (!fileAt(folder, FILES2.steps)?.isFile()) throw new Error(`${file} is missing`);
   return readLines(file, stepSchema);
 }
 var stepsBegun = ({ folder, steps, boot = THIS_BOOT }) => boot === THIS_BOOT ? entryAt(folder, FILES2.begun)?.size ?? 0 : steps.length;
-var beginStep = ({ folder }) => appendFileSync2(join52(folder, FILES2.begun), ".");
-var forgetStepsFrom = ({ folder }, index) => truncateSync(join52(folder, FILES2.begun), index);
+var beginStep = ({ folder }) => appendFileSync2(join54(folder, FILES2.begun), ".");
+var forgetStepsFrom = ({ folder }, index) => truncateSync(join54(folder, FILES2.begun), index);
 var flushFolders = ({ root, steps }) => flush(
   root,
   steps.map(({ path }) => parentOf(path))
@@ -17053,12 +17208,12 @@ import {
   accessSync as accessSync4,
   constants as constants5,
   mkdirSync as mkdirSync11,
-  readFileSync as readFileSync14,
+  readFileSync as readFileSync15,
   realpathSync as realpathSync3,
   renameSync as renameSync2,
-  writeFileSync as writeFileSync8
+  writeFileSync as writeFileSync9
 } from "node:fs";
-import { join as join53 } from "node:path";
+import { join as join55 } from "node:path";
 var OUR_FOLDER = "dsh-sisyphus";
 var LOCK = `${OUR_FOLDER}/lock`;
 var LATEST = `${OUR_FOLDER}/latest`;
@@ -17068,7 +17223,7 @@ var markerOf = (receipt, extent) => `${OUR_FOLDER}/${receipt}.${extent}`;
 var isReadOnly2 = (error) => hasCode(error, "EROFS", "EACCES", "EPERM");
 function isOurs(gitDirectory) {
   try {
-    accessSync4(join53(gitDirectory, OUR_FOLDER), constants5.R_OK | constants5.W_OK);
+    accessSync4(join55(gitDirectory, OUR_FOLDER), constants5.R_OK | constants5.W_OK);
     return isRealFolder(gitDirectory, OUR_FOLDER);
   } catch (error) {
     if (isReadOnly2(error) || hasCode(error, "ENOENT", "ENOTDIR", "ELOOP")) return false;
@@ -17079,13 +17234,13 @@ async function lockIn(gitDirectory) {
   try {
     const folder = entryAt(gitDirectory, OUR_FOLDER);
     if (folder && !folder.isDirectory()) await removeAll(gitDirectory, OUR_FOLDER);
-    if (!folder?.isDirectory()) mkdirSync11(join53(gitDirectory, OUR_FOLDER), { mode: 448 });
+    if (!folder?.isDirectory()) mkdirSync11(join55(gitDirectory, OUR_FOLDER), { mode: 448 });
     if (!isOurs(gitDirectory)) return void 0;
     const lock = entryAt(gitDirectory, LOCK);
-    if (lock?.isFile() && lock.size === 0) return join53(gitDirectory, LOCK);
+    if (lock?.isFile() && lock.size === 0) return join55(gitDirectory, LOCK);
     if (lock) await removeAll(gitDirectory, LOCK);
-    writeFileSync8(join53(gitDirectory, LOCK), "", { flag: "wx", mode: 384 });
-    return join53(gitDirectory, LOCK);
+    writeFileSync9(join55(gitDirectory, LOCK), "", { flag: "wx", mode: 384 });
+    return join55(gitDirectory, LOCK);
   } catch (error) {
     if (hasCode(error, "EEXIST")) return lockIn(gitDirectory);
     if (isReadOnly2(error) || hasCode(error, "ENOENT")) return void 0;
@@ -17095,12 +17250,12 @@ async function lockIn(gitDirectory) {
 function requireWritable(gitDirectory) {
   if (isOurs(gitDirectory)) return;
   throw new Error(
-    `${join53(gitDirectory, OUR_FOLDER)} takes no writes, and a landing needs its lock there. Make it writable`
+    `${join55(gitDirectory, OUR_FOLDER)} takes no writes, and a landing needs its lock there. Make it writable`
   );
 }
 async function addMarker({ gitDirectory, receipt, folder }) {
   const marker = markerOf(receipt, "none");
-  writeFileSync8(under(gitDirectory, marker), realpathSync3(folder), { flag: "wx", mode: 384 });
+  writeFileSync9(under(gitDirectory, marker), realpathSync3(folder), { flag: "wx", mode: 384 });
   await flush(gitDirectory, [marker]);
 }
 var extentOf = ({ gitDirectory, receipt }) => isOurs(gitDirectory) ? EXTENTS.find((extent) => entryAt(gitDirectory, markerOf(receipt, extent))) : void 0;
@@ -17111,7 +17266,7 @@ function renameMarker(landing, to) {
 }
 async function markExtent(landing, extent) {
   renameMarker(landing, markerOf(landing.receipt, extent));
-  await flush(join53(landing.gitDirectory, OUR_FOLDER));
+  await flush(join55(landing.gitDirectory, OUR_FOLDER));
 }
 async function retireMarker(landing, counts2) {
   const extent = extentOf(landing);
@@ -17125,10 +17280,10 @@ function receiptsOf(gitDirectory, extent) {
 }
 function halfWrittenIn(gitDirectory) {
   return receiptsOf(gitDirectory, "part").map((receipt) => {
-    const marker = join53(gitDirectory, markerOf(receipt, "part"));
+    const marker = join55(gitDirectory, markerOf(receipt, "part"));
     const entry = entryAt(marker, "");
     const isReadable = entry?.isFile() && entry.size <= MOST_PATH_BYTES;
-    return { receipt, marker, folder: isReadable ? readFileSync14(marker, "utf8") : "" };
+    return { receipt, marker, folder: isReadable ? readFileSync15(marker, "utf8") : "" };
   });
 }
 var latestIn = (gitDirectory) => [
@@ -17144,13 +17299,13 @@ import {
   linkSync as linkSync2,
   mkdirSync as mkdirSync12,
   openSync as openSync2,
-  readFileSync as readFileSync15,
-  statSync as statSync9,
-  writeFileSync as writeFileSync9
+  readFileSync as readFileSync16,
+  statSync as statSync10,
+  writeFileSync as writeFileSync10
 } from "node:fs";
-import { join as join54 } from "node:path";
+import { join as join56 } from "node:path";
 var MOST_OPEN = process.platform === "win32" ? 0 : 128;
-var deviceOf2 = (folder) => statSync9(folder, { throwIfNoEntry: false })?.dev;
+var deviceOf2 = (folder) => statSync10(folder, { throwIfNoEntry: false })?.dev;
 function folderOf2({ root, gitDirectory, receipt }) {
   return deviceOf2(gitDirectory) === deviceOf2(root) ? { root: gitDirectory, path: `${OUR_FOLDER}/${receipt}` } : { root, path: `.dsh-sisyphus-${receipt}` };
 }
@@ -17175,7 +17330,7 @@ var Originals = class {
     this.#journal = journal;
     const { root, path } = folderOf2(journal);
     mkdirSync12(under(root, path), { mode: 448 });
-    if (root === journal.root) writeFileSync9(join54(root, path, ".gitignore"), "*\n", { flag: "wx" });
+    if (root === journal.root) writeFileSync10(join56(root, path, ".gitignore"), "*\n", { flag: "wx" });
   }
   hold(index, path, was) {
     if (!was.isFile() && process.platform !== "linux") return;
@@ -17208,7 +17363,7 @@ var Originals = class {
       for (const { index, descriptor, was } of written) {
         if (descriptor === void 0) continue;
         const late = lateCopyOf(this.#journal, index);
-        writeWhole(join54(late.root, late.path), readFileSync15(descriptor), { flush: true });
+        writeWhole(join56(late.root, late.path), readFileSync16(descriptor), { flush: true });
         chmodSync3(under(late.root, late.path), was.mode & 511);
       }
       return written[0]?.path;
@@ -17221,20 +17376,20 @@ var Originals = class {
 // lib/landing/journal/take-back.ts
 import { renameSync as renameSync3, rmdirSync, unlinkSync } from "node:fs";
 import { mkdir as mkdir5, rename as rename2, rm as rm9, writeFile as writeFile7 } from "node:fs/promises";
-import { join as join55 } from "node:path";
+import { join as join57 } from "node:path";
 async function merged(scratch, sides, ...options) {
   await mkdir5(scratch, { recursive: true, mode: 448 });
   for (const [name2, { root, path }] of Object.entries(sides)) {
     const entry = fileAt(root, path);
     if (!entry?.isFile()) return void 0;
-    await rm9(join55(scratch, name2), { force: true });
+    await rm9(join57(scratch, name2), { force: true });
     await copyEntry({ from: root, to: scratch }, path, entry, name2);
   }
   const args = ["merge-file", "--stdout", ...options, "ours", "base", "theirs"];
   const text4 = await git(args, { cwd: scratch }).catch(() => void 0);
   if (!text4) return void 0;
-  await writeFile7(join55(scratch, "ours"), text4);
-  await rename2(join55(scratch, "ours"), join55(scratch, "merged"));
+  await writeFile7(join57(scratch, "ours"), text4);
+  await rename2(join57(scratch, "ours"), join57(scratch, "merged"));
   return { root: scratch, path: "merged" };
 }
 var originalOf = (journal, index) => [linkOf(journal, index), lateCopyOf(journal, index)].find(
@@ -17324,12 +17479,12 @@ async function keep(journal, [index, step], [dataDirectory, name2]) {
   const entry = fileAt(original.root, original.path);
   if (!entry) return void 0;
   const path = `${name2}/${journal.receipt}/${step.path}`;
-  await mkdir6(join56(dataDirectory, name2), { recursive: true, mode: 448 });
+  await mkdir6(join58(dataDirectory, name2), { recursive: true, mode: 448 });
   if (!makeFolder(dataDirectory, parentOf(path))) return void 0;
   await removeAll(dataDirectory, path);
   await copyEntry({ from: original.root, to: dataDirectory }, original.path, entry, path);
   await flush(dataDirectory, [path]);
-  return join56(dataDirectory, readable(path));
+  return join58(dataDirectory, readable(path));
 }
 async function withdraw2(journal, { folder, dataDirectory, warn }) {
   await markExtent(journal, "part");
@@ -17338,7 +17493,7 @@ async function withdraw2(journal, { folder, dataDirectory, warn }) {
     async onLeft(step, index) {
       const kept2 = await keep(journal, [index, step], [dataDirectory, SET_ASIDE2]);
       warn?.(
-        `${join56(journal.root, readable(step.path))} was edited while a change of task ${journal.taskId} was half written, so it is left as it is and may hold part of that change.` + (kept2 ? ` The earlier version is ${kept2}.` : "")
+        `${join58(journal.root, readable(step.path))} was edited while a change of task ${journal.taskId} was half written, so it is left as it is and may hold part of that change.` + (kept2 ? ` The earlier version is ${kept2}.` : "")
       );
     }
   });
@@ -17366,7 +17521,7 @@ async function settle2(settling, gitDirectory) {
     if (counts2) await confirm2(journal, settling);
     else if (existsSync34(intent.root) && extentOf(journal) !== "none")
       await withdraw2(journal, settling);
-    unlinkSync2(join56(folder, FILES2.intent));
+    unlinkSync2(join58(folder, FILES2.intent));
     await flush(folder);
     await retireMarker(journal, counts2);
   }
@@ -17409,7 +17564,7 @@ async function* filesIn(root, folder = "") {
 }
 async function tellOfReplacedFiles(services) {
   const { dataDirectory, treeLocks, warnings } = services;
-  const folder = join57(dataDirectory, REPLACED2);
+  const folder = join59(dataDirectory, REPLACED2);
   const [list, told] = [`${folder}.txt`, `${folder}.told`];
   if (existsSync35(told)) return;
   await treeLocks.settleAll().catch(() => {
@@ -17419,10 +17574,10 @@ async function tellOfReplacedFiles(services) {
   for (const receipt of await namesOrNone(folder)) {
     const landing = entryAt(folder, toRaw(receipt));
     if (!landing?.isDirectory()) continue;
-    for await (const path of filesIn(join57(folder, receipt))) {
+    for await (const path of filesIn(join59(folder, receipt))) {
       paths.add(readable(path));
       rows.push(
-        `${landing.mtime.toISOString()}	${readable(path)}	${join57(folder, receipt, readable(path))}
+        `${landing.mtime.toISOString()}	${readable(path)}	${join59(folder, receipt, readable(path))}
 `
       );
     }
@@ -17436,7 +17591,7 @@ async function tellOfReplacedFiles(services) {
     folder,
     `An earlier version of dsh-sisyphus let tasks overwrite files of yours that git ignores: ${named2}${more}. Your versions are kept in ${folder}, and ${list} lists each with its time and its copy. Copy back any that you need. This is said only once.`
   );
-  writeFileSync10(told, "", { mode: 384 });
+  writeFileSync11(told, "", { mode: 384 });
 }
 
 // lib/app/upkeep/upkeep.ts
@@ -17544,17 +17699,17 @@ var Replies = class {
 };
 
 // lib/checkout/pool.ts
-import { hash as hash18, randomUUID as randomUUID4 } from "node:crypto";
+import { hash as hash19, randomUUID as randomUUID4 } from "node:crypto";
 import {
   existsSync as existsSync41,
   mkdirSync as mkdirSync14,
   readdirSync as readdirSync9,
-  readFileSync as readFileSync18,
+  readFileSync as readFileSync19,
   renameSync as renameSync4,
-  writeFileSync as writeFileSync11
+  writeFileSync as writeFileSync12
 } from "node:fs";
 import { rm as rm11 } from "node:fs/promises";
-import { basename as basename14, join as join62, sep as sep5 } from "node:path";
+import { basename as basename13, join as join64, sep as sep4 } from "node:path";
 import { z as z25 } from "zod";
 
 // lib/checkout/change/snapshot.ts
@@ -17791,7 +17946,7 @@ async function removeCopy2(root, { path, signature }) {
 }
 
 // lib/checkout/change/moved-files.ts
-import { readFileSync as readFileSync16 } from "node:fs";
+import { readFileSync as readFileSync17 } from "node:fs";
 var LEAST_BYTES = 8;
 var MOST_COMPARED = { bytes: 65536, files: 200 };
 var isPersonal = (path) => !dependencyFolderOf(path) && !isUsualOutput(path);
@@ -17802,7 +17957,7 @@ async function idOf(root, path, idLength) {
 function linesOf(root, path) {
   const entry = fileAt(root, path);
   if (!entry?.isFile() || entry.size > MOST_COMPARED.bytes) return [];
-  return readFileSync16(under(root, path), "latin1").match(/\S.*/g) ?? [];
+  return readFileSync17(under(root, path), "latin1").match(/\S.*/g) ?? [];
 }
 function revealsOriginal({ root, checkout }, path, original) {
   if ((fileAt(root, original)?.size ?? 0) > MOST_COMPARED.bytes) return true;
@@ -17904,7 +18059,7 @@ async function peekAt(repository2, home) {
 // lib/checkout/checkout.ts
 import { chmodSync as chmodSync5, existsSync as existsSync40, lutimesSync } from "node:fs";
 import { mkdir as mkdir7, rm as rm10, writeFile as writeFile9 } from "node:fs/promises";
-import { join as join61 } from "node:path";
+import { join as join63 } from "node:path";
 
 // lib/checkout/fill/fitness.ts
 var MOST_CHECKOUT_GB = 10;
@@ -17943,7 +18098,7 @@ async function bytesOf(raw, entries) {
 }
 
 // lib/checkout/fill/leftovers.ts
-import { readFileSync as readFileSync17 } from "node:fs";
+import { readFileSync as readFileSync18 } from "node:fs";
 
 // lib/checkout/fill/modes.ts
 import { chmodSync as chmodSync4, existsSync as existsSync38 } from "node:fs";
@@ -18000,7 +18155,7 @@ var NEVER_KEPT = /\/\.git$|(^|\/)\.pytest_cache$/;
 var CARGO_PROFILE = ".fingerprint";
 function ownCrates(root, profile) {
   const lock = foldersAbove(profile).map((folder) => `${folder}Cargo.lock`).find((path) => fileAt(root, path)?.isFile());
-  return lock ? ownCratesIn(readFileSync17(under(root, lock), "utf8")) : [];
+  return lock ? ownCratesIn(readFileSync18(under(root, lock), "utf8")) : [];
 }
 async function removeResults(root, profile) {
   const pathsIn2 = (folder) => isRealFolder(root, folder) ? namesIn(root, folder).map((name2) => `${folder}/${name2}`) : [];
@@ -18013,9 +18168,9 @@ async function removeResults(root, profile) {
 var NOTHING3 = { bytes: 0, isWanted: false };
 
 // lib/checkout/lend/loans.ts
-import { hash as hash17 } from "node:crypto";
-import { existsSync as existsSync39, mkdirSync as mkdirSync13, statSync as statSync10 } from "node:fs";
-import { dirname as dirname21, join as join58 } from "node:path";
+import { hash as hash18 } from "node:crypto";
+import { existsSync as existsSync39, mkdirSync as mkdirSync13, statSync as statSync11 } from "node:fs";
+import { dirname as dirname20, join as join60 } from "node:path";
 import { z as z24 } from "zod";
 var loanSchema = z24.union([
   /** Shown at `path` in the checkout, whose own folder there takes the writes. */
@@ -18027,7 +18182,7 @@ var loanSchema = z24.union([
 ]);
 var probes = /* @__PURE__ */ new Map();
 function identityOf(folder) {
-  const entry = statSync10(folder, { throwIfNoEntry: false });
+  const entry = statSync11(folder, { throwIfNoEntry: false });
   return entry && `${entry.ino}:${entry.birthtimeMs}`;
 }
 var Loans = class {
@@ -18048,10 +18203,10 @@ var Loans = class {
     this.#loans = z24.array(loanSchema).parse(JSON.parse(stored || "[]"));
   }
   get #list() {
-    return join58(this.#folder, "list.json");
+    return join60(this.#folder, "list.json");
   }
   folderOf({ source }, part) {
-    return join58(this.#folder, hash17("sha1", source), part);
+    return join60(this.#folder, hash18("sha1", source), part);
   }
   /** Those that can be shown now. The user may have deleted a folder, and a child moved its place. */
   get #usable() {
@@ -18076,7 +18231,7 @@ var Loans = class {
     );
   }
   #canLend(loan) {
-    const key = JSON.stringify([loan.source, dirname21(this.#home)]);
+    const key = JSON.stringify([loan.source, dirname20(this.#home)]);
     const answer = probes.get(key) ?? canOverlay(loan.source, this.#folder, !("isAside" in loan));
     probes.set(key, answer);
     return answer;
@@ -18108,7 +18263,7 @@ var Loans = class {
   around(confine) {
     const loans = this.#usable;
     const targetOf3 = (loan) => {
-      if ("path" in loan) return join58(this.#root, loan.path);
+      if ("path" in loan) return join60(this.#root, loan.path);
       return "isAside" in loan ? this.folderOf(loan, "view") : loan.source;
     };
     const openings = loans.filter((loan) => !("path" in loan)).map((loan) => ({ from: targetOf3(loan), to: loan.source }));
@@ -18121,15 +18276,15 @@ var Loans = class {
         target: targetOf3(loan)
       })
     );
-    return overlays.length > 0 ? withOverlays(overlays, join58(this.#folder, "work"), argv) : argv;
+    return overlays.length > 0 ? withOverlays(overlays, join60(this.#folder, "work"), argv) : argv;
   }
 };
 
 // lib/checkout/lend/reach.ts
-import { basename as basename13, dirname as dirname22, join as join59 } from "node:path";
+import { basename as basename12, dirname as dirname21, join as join61 } from "node:path";
 function lentFilesAt(project, lent, path) {
   const real = (each) => slashedPath(project, physicalPath(project, each));
-  const links = foldersAbove(`${path}/`).filter(Boolean).map((step) => join59(real(dirname22(step)), basename13(step))).filter((step) => entryAt(project, toRaw(step))?.isSymbolicLink());
+  const links = foldersAbove(`${path}/`).filter(Boolean).map((step) => join61(real(dirname21(step)), basename12(step))).filter((step) => entryAt(project, toRaw(step))?.isSymbolicLink());
   return listWithin(
     project,
     [...links, real(path)].filter((each) => inScope(lent, each)).map(toRaw)
@@ -18137,7 +18292,7 @@ function lentFilesAt(project, lent, path) {
 }
 
 // lib/checkout/lend/share.ts
-import { join as join60 } from "node:path";
+import { join as join62 } from "node:path";
 var LEAST_FILE_BYTES = 64 * 2 ** 10;
 var LEAST_FOLDER_BYTES = 64 * 2 ** 20;
 var PACKAGE_CACHES = [".cache", ".vite", ".vite-temp"];
@@ -18167,7 +18322,7 @@ async function shareOf(user, named2, loans, lending) {
     const path = readable(raw);
     const isNamed = inScope(named2, raw) || named2.some((each) => each.startsWith(folder));
     if (isNamed || toRaw(path) !== raw) return false;
-    return loans.add({ source: join60(user.root, path), path }, hidden);
+    return loans.add({ source: join62(user.root, path), path }, hidden);
   };
   const signatures = new Map(user.signatures);
   const packages = Map.groupBy(user.packages.keys(), (path) => dependencyFolderOf(path) ?? "");
@@ -18277,7 +18432,7 @@ var Checkout = class _Checkout {
     return this.#mirror.isUntouched(this.root, path);
   }
   async #requireDistinctNames(tree) {
-    const ignoresCase = existsSync40(join61(this.home, "TREE"));
+    const ignoresCase = existsSync40(join63(this.home, "TREE"));
     if (ignoresCase) await requireDistinctNames(this.#folder, tree);
   }
   async #fillEmpty(tree, listing, options) {
@@ -18372,10 +18527,11 @@ var Checkout = class _Checkout {
       kept2.filter(({ after }) => after.mode === LINK).map(({ path }) => path)
     );
     this.#noteIndexed(to);
+    return moved;
   }
   /** Goes on to another tree, in a checkout whose files are still those of its own. */
   async moveTo(tree) {
-    await this.#move(await this.#indexedTree(), tree);
+    return this.#move(await this.#indexedTree(), tree);
   }
   /**
    * Makes the files those of `tree`, and the ignored ones the user's, but for those that the checkout's
@@ -18477,7 +18633,7 @@ var holderSchema = z25.object({ parentId: z25.string(), taskId: z25.string() });
 var CLEAN_AFTER_MS = 1500;
 var HOLDER_FILE = "holder.json";
 var HOUR_MS2 = 36e5;
-var nameFor = ({ parentId, taskId }) => `task-${hash18("sha256", `${parentId}
+var nameFor = ({ parentId, taskId }) => `task-${hash19("sha256", `${parentId}
 ${keyOf(taskId)}`).slice(0, 12)}`;
 var isForCheck = (name2) => name2.startsWith("temp_");
 var kindOf3 = ({ key }, name2) => `spare_${isForCheck(name2) ? "check" : "task"}-${key}_`;
@@ -18529,7 +18685,7 @@ var Checkouts = class {
     return this.#held.entries().some(([name2, { users }]) => users > 0 && isForCheck(name2));
   }
   #path(name2) {
-    return join62(this.#options.directory, name2);
+    return join64(this.#options.directory, name2);
   }
   #names() {
     const { directory } = this.#options;
@@ -18559,11 +18715,11 @@ var Checkouts = class {
   }
   /** Removes a borrowed checkout, caches and all, so that it becomes no spare. */
   discard({ home }) {
-    return this.#remove(basename14(home));
+    return this.#remove(basename13(home));
   }
   /** The checkout that a path lies in, if this host has it open. */
   holding(path) {
-    return this.#open.values().find(({ root }) => path === root || path.startsWith(root + sep5));
+    return this.#open.values().find(({ root }) => path === root || path.startsWith(root + sep4));
   }
   has(holder) {
     return isComplete(this.#path(nameFor(holder)));
@@ -18577,10 +18733,10 @@ var Checkouts = class {
     return isComplete(home) ? seen : void 0;
   }
   #holderOf(name2) {
-    const file = join62(this.#path(name2), HOLDER_FILE);
+    const file = join64(this.#path(name2), HOLDER_FILE);
     if (!name2.startsWith("task") || !existsSync41(file)) return void 0;
     try {
-      return holderSchema.parse(JSON.parse(readFileSync18(file, "utf8")));
+      return holderSchema.parse(JSON.parse(readFileSync19(file, "utf8")));
     } catch {
       return void 0;
     }
@@ -18636,7 +18792,7 @@ var Checkouts = class {
   async #openAs(repository2, holder, name2, earlier) {
     const home = this.#path(name2);
     mkdirSync14(home, { recursive: true, mode: 448 });
-    if (!isComplete(home)) writeFileSync11(join62(home, HOLDER_FILE), JSON.stringify(holder));
+    if (!isComplete(home)) writeFileSync12(join64(home, HOLDER_FILE), JSON.stringify(holder));
     const checkout = await Checkout.at(repository2, home, this.#claimFor(name2), earlier);
     this.#open.set(name2, checkout);
     return checkout;
@@ -18670,9 +18826,9 @@ var Checkouts = class {
         const checkout = await Checkout.at(repository2, home, this.#claimFor(name2), used);
         await checkout.clean();
         const spare = kind + (isForCheck(name2) ? idIn(name2) : newId());
-        await rm11(join62(home, HOLDER_FILE));
+        await rm11(join64(home, HOLDER_FILE));
         this.#spares.set(spare, checkout);
-        this.#rename(basename14(home), spare);
+        this.#rename(basename13(home), spare);
       } catch {
         await removeAll(home);
       } finally {
@@ -18738,15 +18894,15 @@ var Checkouts = class {
 };
 
 // lib/checkout/pool-folder.ts
-import { hash as hash19 } from "node:crypto";
-import { renameSync as renameSync5, symlinkSync as symlinkSync2, writeFileSync as writeFileSync12 } from "node:fs";
-import { dirname as dirname23, join as join63, sep as sep6 } from "node:path";
+import { hash as hash20 } from "node:crypto";
+import { renameSync as renameSync5, symlinkSync as symlinkSync2, writeFileSync as writeFileSync13 } from "node:fs";
+import { dirname as dirname22, join as join65, sep as sep5 } from "node:path";
 var VISIBLE_FOLDER = "dsh-sisyphus-checkouts";
 function moveIntoSight(own, above) {
-  const shared = privateDirectory(join63(above, VISIBLE_FOLDER));
-  writeFileSync12(join63(shared, ".gitignore"), "*\n");
-  const visible = join63(shared, hash19("sha256", own).slice(0, 8));
-  privateDirectory(dirname23(own));
+  const shared = privateDirectory(join65(above, VISIBLE_FOLDER));
+  writeFileSync13(join65(shared, ".gitignore"), "*\n");
+  const visible = join65(shared, hash20("sha256", own).slice(0, 8));
+  privateDirectory(dirname22(own));
   if (entryAt(own, "")?.isDirectory()) renameSync5(own, visible);
   try {
     symlinkSync2(privateDirectory(visible), own, "junction");
@@ -18757,7 +18913,7 @@ function moveIntoSight(own, above) {
 }
 function makeCheckoutsFolder(folder, warn) {
   const own = physicalPath(process.cwd(), folder);
-  const hiddenFrom = own.indexOf(`${sep6}.`);
+  const hiddenFrom = own.indexOf(`${sep5}.`);
   if (hiddenFrom < 0 || entryAt(folder, "")?.isSymbolicLink()) return privateDirectory(own);
   try {
     return moveIntoSight(own, own.slice(0, hiddenFrom + 1));
@@ -18770,15 +18926,15 @@ function makeCheckoutsFolder(folder, warn) {
 }
 
 // lib/config/prompts.ts
-import { readFileSync as readFileSync19 } from "node:fs";
-import { join as join64 } from "node:path";
+import { readFileSync as readFileSync20 } from "node:fs";
+import { join as join66 } from "node:path";
 var Prompts = class {
   #roles;
   #settings;
   #texts;
   constructor(directory, roles, settings) {
     this.#settings = settings;
-    const read6 = (name2) => readFileSync19(join64(directory, `${name2}.md`), "utf8").trim();
+    const read6 = (name2) => readFileSync20(join66(directory, `${name2}.md`), "utf8").trim();
     this.#texts = {
       sisyphus: read6("sisyphus"),
       mcp: read6("mcp"),
@@ -18812,7 +18968,7 @@ ${roles.join("\n")}${choice}`;
 
 // lib/config/roles.ts
 import { existsSync as existsSync42, readdirSync as readdirSync10 } from "node:fs";
-import { join as join65 } from "node:path";
+import { join as join67 } from "node:path";
 import { isDeepStrictEqual as isDeepStrictEqual10 } from "node:util";
 var EVERY_ROLE = "";
 var Roles = class {
@@ -18823,7 +18979,7 @@ var Roles = class {
   /** Each file that could not be read, by name. */
   #problems = /* @__PURE__ */ new Map();
   constructor(builtInDirectory, directory, warn) {
-    const roles = readdirSync10(builtInDirectory).filter(isMarkdown).sort().map((file) => readRole(join65(builtInDirectory, file), false));
+    const roles = readdirSync10(builtInDirectory).filter(isMarkdown).sort().map((file) => readRole(join67(builtInDirectory, file), false));
     this.#builtIn = new Map(roles.map((role) => [role.name, role]));
     this.#roles = this.#builtIn;
     this.directory = directory;
@@ -18857,7 +19013,7 @@ var Roles = class {
     skipOnError(EVERY_ROLE, this.directory, () => {
       const files = existsSync42(this.directory) ? readdirSync10(this.directory).sort() : [];
       for (const file of files.filter(isMarkdown)) {
-        const [name2, path] = [roleName(file), join65(this.directory, file)];
+        const [name2, path] = [roleName(file), join67(this.directory, file)];
         skipOnError(name2, path, () => {
           if (roles.get(name2)?.custom)
             throw new Error("another file has the same name but for case");
@@ -18865,7 +19021,7 @@ var Roles = class {
         });
       }
       for (const { file, meant } of misnamedMarkdown(files))
-        skip(roleName(meant), join65(this.directory, file), `rename it to ${meant}`);
+        skip(roleName(meant), join67(this.directory, file), `rename it to ${meant}`);
     });
     for (const [name2, role] of this.#roles)
       if (problems.has(name2) || problems.has(EVERY_ROLE)) roles.set(name2, role);
@@ -19420,7 +19576,7 @@ function goOnWithout(draft, flaws) {
 }
 
 // lib/store/ledger.ts
-import { sep as sep7 } from "node:path";
+import { sep as sep6 } from "node:path";
 
 // lib/store/load.ts
 function storedPlan(db, parentId, id2) {
@@ -19611,7 +19767,7 @@ var Ledger = class {
   parentsWithin(folder) {
     const sql = `SELECT id, owner FROM parents
                  WHERE instr(iif(json_valid(head), head ->> 'workspace', NULL) || ?2, ?1 || ?2) = 1 ORDER BY updated_at DESC`;
-    return this.db.all(sql, folder, sep7);
+    return this.db.all(sql, folder, sep6);
   }
   owned() {
     return this.db.all("SELECT id, owner FROM parents WHERE owner IS NOT NULL");
@@ -20566,7 +20722,7 @@ async function finishCutOffCommit(job, repository2) {
 // lib/landing/journal/land.ts
 import { randomUUID as randomUUID5 } from "node:crypto";
 import { mkdir as mkdir8 } from "node:fs/promises";
-import { join as join66 } from "node:path";
+import { join as join68 } from "node:path";
 
 // lib/landing/journal/write.ts
 import { renameSync as renameSync6, unlinkSync as unlinkSync4 } from "node:fs";
@@ -20636,9 +20792,9 @@ async function writeChange(journal, signal) {
 var latestLanding = ({ shadow }) => latestIn(shadow.gitDirectory);
 async function stage(raw, trees, folder) {
   for (const name2 of [FILES2.staged, FILES2.replaced])
-    await mkdir8(join66(folder, name2), { recursive: true, mode: 448 });
+    await mkdir8(join68(folder, name2), { recursive: true, mode: 448 });
   try {
-    const { steps, found } = await stepsBetween(raw, trees, join66(folder, FILES2.staged));
+    const { steps, found } = await stepsBetween(raw, trees, join68(folder, FILES2.staged));
     const base = found.length > 0 ? await withEntries(raw, trees[0], found.map(asAfter)) : trees[0];
     return { steps, base };
   } catch (error) {
@@ -21022,11 +21178,11 @@ var MergeQueues = class {
 // lib/landing/tree-locks.ts
 import { existsSync as existsSync43 } from "node:fs";
 import { mkdir as mkdir9 } from "node:fs/promises";
-import { basename as basename15, join as join67 } from "node:path";
+import { basename as basename14, join as join69 } from "node:path";
 import { setTimeout as delay9 } from "node:timers/promises";
 var LOCK_RETRY_MS = 25;
 async function gitDirectoryOf(root) {
-  const usual = join67(root, ".git");
+  const usual = join69(root, ".git");
   return existsSync43(usual) ? gitText(["rev-parse", "--absolute-git-dir"], { cwd: root }) : usual;
 }
 var TreeLocks = class {
@@ -21037,10 +21193,10 @@ var TreeLocks = class {
     this.#options = options;
   }
   #folder(name2) {
-    return join67(this.#options.dataDirectory, name2);
+    return join69(this.#options.dataDirectory, name2);
   }
   #settling(key) {
-    return { ...this.#options, folder: join67(this.#folder("landings"), key) };
+    return { ...this.#options, folder: join69(this.#folder("landings"), key) };
   }
   /** Tells of each landing or undoing as it begins. Returns the function that ends that. */
   watch(watcher) {
@@ -21067,7 +21223,7 @@ var TreeLocks = class {
     this.#turns.set(key, turns);
     const prepare6 = async () => {
       await mkdir9(this.#folder("locks"), { recursive: true, mode: 448 });
-      return join67(this.#folder("locks"), key);
+      return join69(this.#folder("locks"), key);
     };
     return turns.take(() => this.#holding(prepare6, work));
   }
@@ -21083,7 +21239,7 @@ var TreeLocks = class {
     );
   }
   lock = (shadow, work) => {
-    const key = basename15(shadow.directory);
+    const key = basename14(shadow.directory);
     return this.#withJournal(key, () => this.#withTree(key, shadow, work));
   };
   /** Finishes or takes back every landing that was cut off, whether or not its session is open. */
@@ -21947,12 +22103,12 @@ var conductReview = async (job) => {
 };
 
 // lib/store/open.ts
-import { existsSync as existsSync46, statSync as statSync12 } from "node:fs";
-import { dirname as dirname25 } from "node:path";
+import { existsSync as existsSync46, statSync as statSync13 } from "node:fs";
+import { dirname as dirname24 } from "node:path";
 
 // lib/store/damage/file.ts
-import { existsSync as existsSync44, readdirSync as readdirSync11, renameSync as renameSync7, rmSync as rmSync4, statSync as statSync11 } from "node:fs";
-import { basename as basename16, dirname as dirname24, join as join68 } from "node:path";
+import { existsSync as existsSync44, readdirSync as readdirSync11, renameSync as renameSync7, rmSync as rmSync5, statSync as statSync12 } from "node:fs";
+import { basename as basename15, dirname as dirname23, join as join70 } from "node:path";
 import { DatabaseSync as DatabaseSync3 } from "node:sqlite";
 var SQLITE_CORRUPT = 11;
 var SQLITE_NOTADB = 26;
@@ -21960,7 +22116,7 @@ var HEADER_BYTES = 100;
 var isDamage = (error) => sqliteCode(error) === SQLITE_CORRUPT || sqliteCode(error) === SQLITE_NOTADB;
 var flagOf = (path) => `${path}.needs-check`;
 var flagForCheck = (path) => void privateFile(flagOf(path));
-var sizeOf = (path) => statSync11(path, { throwIfNoEntry: false })?.size ?? 0;
+var sizeOf = (path) => statSync12(path, { throwIfNoEntry: false })?.size ?? 0;
 function damageIn(sqlite, path) {
   try {
     const format = Number(sqlite.prepare("PRAGMA user_version").get()?.user_version);
@@ -21975,7 +22131,7 @@ function damageIn(sqlite, path) {
   }
 }
 var connect3 = (path, readOnly = false) => new DatabaseSync3(privateFile(path), { readOnly, timeout: BUSY_TIMEOUT_MS });
-var wasInUse = (path) => existsSync44(join68(dirname24(path), "hosts"));
+var wasInUse = (path) => existsSync44(join70(dirname23(path), "hosts"));
 function tryToOpen(path) {
   const hasLog = sizeOf(`${path}-wal`) > 0;
   if (hasLog && sizeOf(path) < HEADER_BYTES)
@@ -22008,9 +22164,9 @@ function keepAside(path, damage, warnings) {
   warnOfKept(aside, `The ledger was damaged (${damage})`, warnings);
 }
 function recallDamage(path, warnings) {
-  const kept2 = readdirSync11(dirname24(path)).filter((name2) => name2.startsWith(basename16(path) + ASIDE));
+  const kept2 = readdirSync11(dirname23(path)).filter((name2) => name2.startsWith(basename15(path) + ASIDE));
   for (const name2 of new Set(kept2.map((each) => each.replace(/-(wal|shm|journal)$/, ""))))
-    warnOfKept(join68(dirname24(path), name2), "An earlier ledger was damaged", warnings);
+    warnOfKept(join70(dirname23(path), name2), "An earlier ledger was damaged", warnings);
 }
 function openSound(path, warnings) {
   recallDamage(path, warnings);
@@ -22022,7 +22178,7 @@ function openSound(path, warnings) {
   }
   const opened = tryToOpen(path);
   if (typeof opened === "string") keepAside(path, opened, warnings);
-  rmSync4(flagOf(path), { force: true });
+  rmSync5(flagOf(path), { force: true });
   return typeof opened === "string" ? connect3(path) : opened;
 }
 
@@ -22130,12 +22286,12 @@ var Database = class {
 };
 
 // lib/store/old-copy.ts
-import { closeSync as closeSync3, existsSync as existsSync45, fsyncSync, openSync as openSync3, renameSync as renameSync8, rmSync as rmSync5 } from "node:fs";
+import { closeSync as closeSync3, existsSync as existsSync45, fsyncSync, openSync as openSync3, renameSync as renameSync8, rmSync as rmSync6 } from "node:fs";
 import { DatabaseSync as DatabaseSync4 } from "node:sqlite";
 var nameOf3 = (path, format) => `${path}.format-${format}`;
 var draftOf2 = (path, format) => `${nameOf3(path, format)}.pending`;
 function discardOldCopy(path, format) {
-  for (const file of filesOf2(draftOf2(path, format))) rmSync5(file);
+  for (const file of filesOf2(draftOf2(path, format))) rmSync6(file);
 }
 function writeOldCopy(path, format) {
   discardOldCopy(path, format);
@@ -22178,12 +22334,12 @@ function migrate(db, sqlite) {
   if (from > 0) sqlite.exec("PRAGMA journal_size_limit = 4194304");
 }
 function openDatabase(path, warnings) {
-  privateDirectory(dirname25(path));
+  privateDirectory(dirname24(path));
   let turn;
   let sqlite;
   try {
     turn = lockFile(`${path}.lock`, OPEN_TIMEOUT_MS);
-    if (existsSync46(path) && statSync12(path).mode & 63) filesOf2(path).forEach(privateFile);
+    if (existsSync46(path) && statSync13(path).mode & 63) filesOf2(path).forEach(privateFile);
     sqlite = openSound(path, warnings);
     sqlite.exec("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL");
     const db = new Database(path, warnings, sqlite);
@@ -22200,8 +22356,8 @@ function openDatabase(path, warnings) {
 
 // lib/store/presence.ts
 import { randomUUID as randomUUID6 } from "node:crypto";
-import { existsSync as existsSync47, readdirSync as readdirSync12, rmSync as rmSync6, statSync as statSync13 } from "node:fs";
-import { join as join69 } from "node:path";
+import { existsSync as existsSync47, readdirSync as readdirSync12, rmSync as rmSync7, statSync as statSync14 } from "node:fs";
+import { join as join71 } from "node:path";
 import { DatabaseSync as DatabaseSync5 } from "node:sqlite";
 var SETTLED_MS = 6e4;
 var HOST_ID = /^[0-9a-f-]{36}$/;
@@ -22211,15 +22367,15 @@ var Presence = class {
   #lock;
   constructor(directory) {
     this.#directory = privateDirectory(directory);
-    this.#lock = lockFile(join69(directory, this.hostId), 0);
+    this.#lock = lockFile(join71(directory, this.hostId), 0);
     for (const hostId of readdirSync12(directory).filter((name2) => HOST_ID.test(name2))) {
-      const path = join69(directory, hostId);
-      const age = Date.now() - (statSync13(path, { throwIfNoEntry: false })?.mtimeMs ?? 0);
-      if (age > SETTLED_MS && !this.isAlive(hostId)) rmSync6(path, { force: true });
+      const path = join71(directory, hostId);
+      const age = Date.now() - (statSync14(path, { throwIfNoEntry: false })?.mtimeMs ?? 0);
+      if (age > SETTLED_MS && !this.isAlive(hostId)) rmSync7(path, { force: true });
     }
   }
   isAlive(hostId) {
-    const path = join69(this.#directory, hostId);
+    const path = join71(this.#directory, hostId);
     let probe2;
     try {
       probe2 = new DatabaseSync5(path, { readOnly: true });
@@ -22235,7 +22391,7 @@ var Presence = class {
   }
   close() {
     this.#lock.close();
-    rmSync6(join69(this.#directory, this.hostId), { force: true });
+    rmSync7(join71(this.#directory, this.hostId), { force: true });
   }
 };
 
@@ -22314,7 +22470,7 @@ var BOOLEAN = /^(true|false|boolean_literal)$/;
 var FUNCTION = /^((generator_)?function(_declaration|_expression|_definition|_item)?|func_literal|(method|constructor)_(declaration|definition)|arrow_function|lambda(_expression)?|closure_expression)$/;
 var isFunction = ({ type, isNamed }) => isNamed && FUNCTION.test(type);
 var fieldOf = (node, field2) => node?.children.find((child) => child.field === field2);
-var namedIn = (node) => node?.children.filter(({ isNamed }) => isNamed) ?? [];
+var namedIn2 = (node) => node?.children.filter(({ isNamed }) => isNamed) ?? [];
 function functionAround(node) {
   let { parent } = node;
   while (parent && !isFunction(parent)) parent = parent.parent;
@@ -22470,7 +22626,7 @@ function exitsIn(body) {
 }
 function callOf2(source, { parent: list }) {
   const callee = list?.type === "arguments" ? fieldOf(list.parent, "function") : void 0;
-  const [first] = namedIn(callee && list);
+  const [first] = namedIn2(callee && list);
   return callee && {
     callee: source.of(callee).slice(0, 50),
     title: first && STRING.test(first.type) ? source.valueOf(first) : ""
@@ -22615,7 +22771,7 @@ async function withChangedInlineTests(raw, trees, changed) {
 // lib/verify/proof/trees.ts
 var REGULAR_FILE = /^100/;
 var existed = ({ before }) => before.mode !== ABSENT;
-var put = async (raw, tree, entries) => entries.length === 0 ? tree : withEntries(raw, tree, entries);
+var put2 = async (raw, tree, entries) => entries.length === 0 ? tree : withEntries(raw, tree, entries);
 async function definitionOf2(raw, { base, tip, commands, folder = "" }) {
   const path = posix8.join(folder, "package.json");
   const manifests = [base, tip].map(
@@ -22664,7 +22820,7 @@ async function oldTestsOf(raw, { base, tip, onto = base, isTest }, definition, {
   const isNeeded = (path) => !isRunnerSetting(path) && (!isTest(path) || definition.asksFor(path) || !oldFolders.has(posix8.dirname(path)) && definition.asksFor(posix8.dirname(path)));
   const removed = added.filter(({ path }) => !isNeeded(readable(path)));
   return {
-    tree: await put(raw, tip, [...removed, ...oldCheck, ...edited2]),
+    tree: await put2(raw, tip, [...removed, ...oldCheck, ...edited2]),
     files: [...new Set([...edited2, ...settings].map(({ path }) => readable(path)))]
   };
 }
@@ -22687,7 +22843,7 @@ async function proofTrees(raw, subject) {
   if (inline?.isAltered) return { oldTests, obstacle: within3 };
   if (blurred)
     return { oldTests, obstacle: `it changes what the check runs, in ${quote(blurred)}` };
-  const withoutChange2 = await put(raw, base, [...tests.map(asAfter), ...newCheck]);
+  const withoutChange2 = await put2(raw, base, [...tests.map(asAfter), ...newCheck]);
   return { oldTests, withoutChange: withoutChange2, addsInlineTests: within3 };
 }
 
@@ -22922,8 +23078,8 @@ var SWAPS = new Map(
 );
 var negated = (node, source) => {
   const { type, field: field2, parent } = node;
-  const isCondition = field2 === "condition" && CHOICE.test(parent?.type ?? "") && !type.startsWith("let_") || parent?.type === "conditional_expression" && namedIn(parent)[1] === node;
-  const at = type === "parenthesized_expression" ? namedIn(node)[0] ?? node : node;
+  const isCondition = field2 === "condition" && CHOICE.test(parent?.type ?? "") && !type.startsWith("let_") || parent?.type === "conditional_expression" && namedIn2(parent)[1] === node;
+  const at = type === "parenthesized_expression" ? namedIn2(node)[0] ?? node : node;
   return isCondition && { at, text: `${source.language === "python" ? "not " : "!"}(${source.of(at)})` };
 };
 function nothingFor(value, source) {
@@ -22931,7 +23087,7 @@ function nothingFor(value, source) {
   switch (source.language) {
     case "go": {
       const result = fieldOf(owner, "result");
-      const type = result?.type === "parameter_list" ? fieldOf(namedIn(result)[0], "type") : result;
+      const type = result?.type === "parameter_list" ? fieldOf(namedIn2(result)[0], "type") : result;
       return type && `*new(${source.of(type)})`;
     }
     case "java": {
@@ -22980,7 +23136,7 @@ var swapped = (node, source) => {
   const { parent, type } = node;
   const text4 = /^(binary|boolean|comparison)_(expression|operator)$/.test(parent?.type ?? "") && SWAPS.get(type);
   if (!text4) return false;
-  const hasSide = (pattern) => namedIn(parent).some((side2) => pattern.test(side2.type));
+  const hasSide = (pattern) => namedIn2(parent).some((side2) => pattern.test(side2.type));
   const mayNotBeNumbers = hasSide(STRING) || source.language === "python" && !hasSide(NUMBER2);
   return !(/^[+*%/]$/.test(type) && mayNotBeNumbers) && { at: node, text: text4 };
 };
@@ -23288,12 +23444,12 @@ function caseOf(source, guard2, result) {
 }
 function branchOf3(source, node) {
   const isValueFirst = node.type === "conditional_expression";
-  const [result, guard2] = isValueFirst ? namedIn(node) : [fieldOf(node, "consequence"), fieldOf(node, "condition")];
+  const [result, guard2] = isValueFirst ? namedIn2(node) : [fieldOf(node, "consequence"), fieldOf(node, "condition")];
   const compares = guard2 && guard2.to - guard2.from < 500 && EQUALITY.test(source.of(guard2));
   return compares && result ? caseOf(source, [guard2], [result]) : void 0;
 }
 function tableOf(source, table3) {
-  const entries = table3.children.filter(({ type }) => ENTRY.test(type)).map(namedIn).filter((parts) => literalsIn(parts.slice(0, 1)).length > 0);
+  const entries = table3.children.filter(({ type }) => ENTRY.test(type)).map(namedIn2).filter((parts) => literalsIn(parts.slice(0, 1)).length > 0);
   const cases = entries.flatMap((parts) => caseOf(source, parts.slice(0, 1), parts.slice(1)) ?? []);
   return cases.length === entries.length ? cases : [];
 }
@@ -23711,7 +23867,7 @@ var proveChange = async (job) => {
 };
 
 // lib/verify/scheduler.ts
-import { join as join70 } from "node:path";
+import { join as join72 } from "node:path";
 import { setTimeout as delay10 } from "node:timers/promises";
 var MOST_KEPT3 = 200;
 var MOST_TESTS_KEPT = 3e5;
@@ -23731,7 +23887,7 @@ var RunScheduler = class {
   #filled = 0;
   constructor(clock, dataDirectory) {
     this.#clock = clock;
-    this.#lockPath = join70(dataDirectory, "network.lock");
+    this.#lockPath = join72(dataDirectory, "network.lock");
   }
   #usable(key) {
     const run5 = this.#runs.get(key);
@@ -24104,13 +24260,13 @@ function composeApp(options) {
   const dataDirectory = dataDirectoryIn(options.home);
   learnVariables(process.env);
   learnFolder(options.home);
-  const promptsDirectory = join71(options.packageRoot, "prompts");
+  const promptsDirectory = join73(options.packageRoot, "prompts");
   const warnings = new Warnings(print2);
   const warn = (message) => warnings.raise(message, message);
   void warnings.unlessDone("The forge's token may be readable in /proc", withdrawForgeVariables);
-  const ledger = new Ledger(openDatabase(join71(dataDirectory, "ledger.db"), warnings), warnings);
-  const presence = new Presence(join71(dataDirectory, "hosts"));
-  const roles = new Roles(join71(promptsDirectory, "roles"), join71(dataDirectory, "roles"), print2);
+  const ledger = new Ledger(openDatabase(join73(dataDirectory, "ledger.db"), warnings), warnings);
+  const presence = new Presence(join73(dataDirectory, "hosts"));
+  const roles = new Roles(join73(promptsDirectory, "roles"), join73(dataDirectory, "roles"), print2);
   const boards = new Boards({
     ledger,
     presence,
@@ -24126,7 +24282,7 @@ function composeApp(options) {
     isRecorded: ({ parentId, taskId, receipt }) => ledger.recall(asParentId(parentId), keyOf(taskId))?.receipt === receipt
   });
   const checkouts = new Checkouts({
-    directory: makeCheckoutsFolder(join71(dataDirectory, "checkouts"), warn),
+    directory: makeCheckoutsFolder(join73(dataDirectory, "checkouts"), warn),
     hostId: presence.hostId,
     isAlive: (hostId) => presence.isAlive(hostId)
   });
@@ -24191,7 +24347,7 @@ function composeApp(options) {
 }
 async function composePlugin(ctx, { row, packageRoot: packageRoot2, print: print2 }) {
   requireFirstInstance(ctx);
-  const broker = await import(pathToFileURL(join71(packageRoot2, "dist", "broker.js")).href);
+  const broker = await import(pathToFileURL(join73(packageRoot2, "dist", "broker.js")).href);
   const abilities = await requireAbilities(ctx);
   const home = hostHome();
   const settings = new Settings(row, print2);
@@ -24233,7 +24389,7 @@ async function composePlugin(ctx, { row, packageRoot: packageRoot2, print: print
   serveForge(bridge, members);
 }
 var composeProgram = (packageRoot2) => ({
-  version: () => JSON.parse(readFileSync20(join71(packageRoot2, "package.json"), "utf8")).version,
+  version: () => JSON.parse(readFileSync21(join73(packageRoot2, "package.json"), "utf8")).version,
   tryHost: (program, signal) => tryHost(program, packageRoot2, signal),
   async open({ runner, print: print2, isQuiet }) {
     const home = hostHome();

@@ -2616,6 +2616,7 @@ var following = (earlier, result) => ({
   reachedOut: earlier.reachedOut || result.reachedOut,
   lackedLowPort: earlier.lackedLowPort || result.lackedLowPort,
   keptFrom: earlier.keptFrom ? [...earlier.keptFrom, ...result.keptFrom ?? []] : result.keptFrom,
+  missed: earlier.missed ? [...earlier.missed, ...result.missed ?? []] : result.missed,
   complaints: earlier.complaints ? [...earlier.complaints, ...result.complaints ?? []] : result.complaints,
   isAssumedLenient: earlier.isAssumedLenient || result.isAssumedLenient,
   seconds: (earlier.seconds ?? 0) + (result.seconds ?? 0)
@@ -8195,6 +8196,20 @@ async function markUnmerged(index, { base, ours, theirs }, paths2) {
   await git(["update-index", "-z", "--index-info"], { ...index, input: input2 });
 }
 
+// lib/git/tracking.ts
+var PATHS_AT_ONCE = 2e3;
+var changesNames = ({ before, after }) => before.mode === ABSENT || after.mode === ABSENT;
+async function trackNames(changed, folder) {
+  const pathsLacking = (side) => changed.flatMap((each) => each[side].mode === ABSENT ? each.path : []);
+  await dropFromIndex(pathsLacking("after"), folder);
+  const added = pathsLacking("before");
+  const options = ["--intent-to-add", "--force", "--pathspec-file-nul", "--pathspec-from-file=-"];
+  for (let at = 0; at < added.length; at += PATHS_AT_ONCE) {
+    const input2 = Buffer.from(added.slice(at, at + PATHS_AT_ONCE).join("\0"), "latin1");
+    await git(["add", ...options], { ...folder, input: input2 });
+  }
+}
+
 // lib/checkout/hooks.ts
 import { chmodSync as chmodSync3, readlinkSync as readlinkSync4, writeFileSync as writeFileSync3 } from "node:fs";
 var STARTED_BY_GIT = /^hooks\/((pre|post)-[a-z-]+|(prepare-)?commit-msg|reference-transaction)$/;
@@ -8383,7 +8398,7 @@ async function addHooksAndSettings(repository, checkoutRoot, hooks) {
   addHooks(repository, gitDirectory, hooks);
 }
 var refOf2 = async ({ branch, shadow }) => branch ? `refs/heads/${branch}` : (await positionOf(shadow)).ref;
-async function setGitState(repository, folder, { base, shown: shown2, unmerged }, standIns) {
+async function setGitState(repository, folder, { base, shown: shown2, isForCheck, unmerged }, standIns) {
   const { shadow, raw } = repository;
   const gitDirectory = join24(folder.cwd, ".git");
   if (!entryAt(gitDirectory, "")?.isDirectory()) await removeAll(gitDirectory);
@@ -8420,6 +8435,7 @@ async function setGitState(repository, folder, { base, shown: shown2, unmerged }
   await withScratchIndex(folder, async (scratch) => {
     await copyIndex(folder.index, scratch.index);
     if (shown2 !== tree) await git(["read-tree", "--reset", "-i", tree], scratch);
+    if (isForCheck) await trackNames(await differences(raw, tree, shown2), scratch);
     const held = new Set(standIns.length > 0 ? await pathsFrom(["ls-files", "-z"], scratch) : []);
     await skipInIndex(
       standIns.filter((path) => held.has(path)),
@@ -12716,6 +12732,7 @@ export {
   foldersAbove,
   openShadow,
   withoutHistory,
+  withHistory,
   openRaw,
   folderAt,
   pathsFrom,
@@ -12862,6 +12879,8 @@ export {
   identity,
   commitTree,
   merge,
+  changesNames,
+  trackNames,
   relocate,
   staysInside,
   movedTarget,

@@ -11,6 +11,7 @@ import type { Unkept } from '../git/snapshots/unkept.ts';
 import {
   ABSENT,
   asAfter,
+  type Difference,
   differences,
   type Folder,
   folderAt,
@@ -241,7 +242,7 @@ export class Checkout {
   }
 
   /** Touches only what differs. `git read-tree` would go through every file of the project. */
-  async #move(from: string, to: string): Promise<void> {
+  async #move(from: string, to: string): Promise<Difference[]> {
     const moved = await differences(this.repository.raw, from, to);
     if (moved.some(({ before }) => before.mode === ABSENT)) await this.#requireDistinctNames(to);
     const { gone = [], kept = [] } = Object.groupBy(moved, ({ after }) =>
@@ -264,11 +265,12 @@ export class Checkout {
       kept.filter(({ after }) => after.mode === LINK).map(({ path }) => path),
     );
     this.#noteIndexed(to);
+    return moved;
   }
 
   /** Goes on to another tree, in a checkout whose files are still those of its own. */
-  async moveTo(tree: string): Promise<void> {
-    await this.#move(await this.#indexedTree(), tree);
+  async moveTo(tree: string): Promise<Difference[]> {
+    return this.#move(await this.#indexedTree(), tree);
   }
 
   /**

@@ -15,8 +15,10 @@ import { commitTree } from '../git/merge.ts';
 import { forEachRef, gitOnObjects } from '../git/recent.ts';
 import type { Repository } from '../git/repository.ts';
 import { git } from '../git/run.ts';
+import { trackNames } from '../git/tracking.ts';
 import {
   copyIndex,
+  differences,
   type Folder,
   pathsFrom,
   RAW_ATTRIBUTES,
@@ -132,6 +134,8 @@ export interface GitState {
   readonly base: string;
   /** The tree that the checkout's files hold. */
   readonly shown: string;
+  /** Git is to list the files of `shown`, and not those of `base`. */
+  readonly isForCheck?: boolean;
   /** A merge that conflicts. `theirs` is the task's own version, which becomes ORIG_HEAD. */
   readonly unmerged?: { readonly sides: Sides; readonly paths: readonly string[] };
 }
@@ -140,7 +144,7 @@ export interface GitState {
 export async function setGitState(
   repository: Repository,
   folder: Folder,
-  { base, shown, unmerged }: GitState,
+  { base, shown, isForCheck, unmerged }: GitState,
   standIns: readonly Raw[],
 ): Promise<void> {
   const { shadow, raw } = repository;
@@ -174,6 +178,7 @@ export async function setGitState(
   await withScratchIndex(folder, async (scratch) => {
     await copyIndex(folder.index, scratch.index);
     if (shown !== tree) await git(['read-tree', '--reset', '-i', tree], scratch);
+    if (isForCheck) await trackNames(await differences(raw, tree, shown), scratch);
     // Or the child's git would show these links as changed, and put back targets that lead nowhere.
     const held = new Set(standIns.length > 0 ? await pathsFrom(['ls-files', '-z'], scratch) : []);
     await skipInIndex(

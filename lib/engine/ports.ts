@@ -114,6 +114,8 @@ export interface CommandResult {
   readonly keptFrom?: readonly number[];
   /** If so, whether the machine has a service on a port that only root could have passed on. */
   readonly lackedLowPort?: boolean;
+  /** The hidden files of other projects that it has tried to read. */
+  readonly missed?: readonly string[];
   /** It was stopped at its first call to this one of `decoys`. */
   readonly calledDecoy?: number;
   readonly stdout: string;

@@ -9,15 +9,23 @@ import { openedBy, placesOfAllLogins } from './logins.ts';
 import { pace } from './pace.ts';
 import { isWithin, physicalPath } from './paths.ts';
 
-/** The nearest come first. Each file takes a mount in every command. */
-export const SEARCHED = { folders: 20_000, files: 500 } as const;
+const MOST_FOLDERS = 20_000;
+/** Each takes a mount in every command, and bubblewrap's time grows with their square. */
+export const MOST_HIDDEN = 500;
 /** A result is kept for this many times as long as its search took. */
 const KEPT_FOR = 20;
 const DEEPEST_LINK = 2;
 
 const HOLDS_NO_PROJECT =
   /\/(node_modules|(site|dist)-packages|__pycache__|\.?venv|vendor|\.cache|\.terraform|pkg\/mod|Library|AppData)$|^\/(bin|boot|dev|etc|lib\w*|nix|proc|run|sbin|snap|sys|usr|var)$/;
-const IS_FIXTURE = /\/(tests?|testdata|fixtures?|examples?)\/.*\.(pem|key)$/;
+/** From the home, whose hidden folders are those of tools. Their settings lie near the top. */
+const DEEP_IN_TOOL = /^\/\.[^/]+\/[^/]+\//;
+/** Besides those that any project may have. */
+const MAY_HOLD_SECRETS =
+  /\/(id_(rsa|dsa|ecdsa|ed25519)[\w-]*|[\w-]+[_-]key|[^/]*(service.?account|adminsdk|client_secret)[^/]*\.json|database\.ya?ml|wp-config\.php|local_settings\.py|\.(netrc|my\.cnf|profile|(ba|z)sh(rc|env)|[bz](ash_)?profile)|config\.fish)$/i;
+/** No name or shape marks the secrets in these. */
+const IS_SECRET = /\/\.(pgpass|(ba|z)sh_history)$/;
+const IS_FIXTURE = /\/(tests?|testdata|fixtures?|examples?)\/.*(\.pem|key|id_\w+)$/;
 
 const entriesIn = (folder: string): Dirent[] =>
   unlessUnreadable(() => readdirSync(folder, { withFileTypes: true })) ?? [];
@@ -46,12 +54,25 @@ function privateIn(git: string): string[] {
   const [config, hooks] = [join(git, 'config'), join(git, 'hooks')];
   const hasHook = entriesIn(hooks).some((each) => each.isFile() && !each.name.endsWith('.sample'));
   const isOwnFolder = hasHook && physicalPath(git, 'hooks') === hooks;
-  return [...(hasSecrets(config) ? [config] : []), ...(isOwnFolder ? [hooks] : [])];
+  return [
+    ...(hasSecrets(config) ? [config] : []),
+    ...(isOwnFolder ? [hooks] : []),
+    ...ofSubmodules(join(git, 'modules')),
+  ];
 }
+
+/** A submodule's name may have slashes. */
+const ofSubmodules = (folder: string): string[] =>
+  entriesIn(folder).flatMap((entry) => {
+    const path = join(folder, entry.name);
+    if (!entry.isDirectory()) return [];
+    return existsSync(join(path, 'config')) ? privateIn(path) : ofSubmodules(path);
+  });
 
 function secretsAt(path: string, entry: Dirent): string[] {
   if (entry.isDirectory()) return entry.name.endsWith('.git') ? privateIn(path) : [];
-  return isFileOfSecrets(path) && !IS_FIXTURE.test(path) && hasSecrets(path) ? [path] : [];
+  const mayHold = (isFileOfSecrets(path) || MAY_HOLD_SECRETS.test(path)) && !IS_FIXTURE.test(path);
+  return IS_SECRET.test(path) || (mayHold && hasSecrets(path)) ? [path] : [];
 }
 
 function foldersHolding(path: string): string[] {
@@ -69,8 +90,7 @@ async function search(project: string, skipped: readonly string[]): Promise<stri
   const own = [project, ...(await partsOf(project)), ...placesOfAllLogins()];
   const isEntered = (path: string): boolean =>
     !path.endsWith('.git') &&
-    // The home's hidden folders are those of tools.
-    !(dirname(path) === home && /^\.(?!secrets?$)/.test(basename(path))) &&
+    !(isWithin(home, path) && DEEP_IN_TOOL.test(path.slice(home.length))) &&
     !HOLDS_NO_PROJECT.test(path) &&
     path !== project &&
     !skipped.includes(path) &&
@@ -86,9 +106,8 @@ async function search(project: string, skipped: readonly string[]): Promise<stri
       await pace();
       const path = join(folder, entry.name);
       for (const secret of secretsAt(path, entry).map((each) => physicalPath('/', each)))
-        if (found.size < SEARCHED.files && !isOwn(secret)) found.add(secret);
-      if (entry.isDirectory() && folders.size < SEARCHED.folders && isEntered(path))
-        folders.add(path);
+        if (found.size < MOST_HIDDEN && !isOwn(secret)) found.add(secret);
+      if (entry.isDirectory() && folders.size < MOST_FOLDERS && isEntered(path)) folders.add(path);
     }
   return [...found];
 }

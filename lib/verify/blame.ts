@@ -231,6 +231,7 @@ async function withNames(
         readings,
         reachedOut: last.reachedOut,
         keptFrom: last.keptFrom,
+        missed: last.missed,
         ending: say('end.excused'),
         blame: { ...blame, isExcused: true },
       };

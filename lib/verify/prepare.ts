@@ -22,6 +22,7 @@ import { positionOf } from '../git/head.ts';
 import { markOf } from '../git/marks.ts';
 import type { Repository } from '../git/repository.ts';
 import type { Ignored } from '../git/snapshots/ignored.ts';
+import { changesNames } from '../git/tracking.ts';
 import { differences } from '../git/trees.ts';
 import { runAt } from './command/run.ts';
 import type { Terms, TreeRequest } from './request.ts';
@@ -105,6 +106,11 @@ async function refresh(
   return {};
 }
 
+async function showInGit(checkout: Checkout, onto: string, shown: string): Promise<void> {
+  const { commit } = await positionOf(checkout.repository.shadow);
+  await checkout.setGitState({ base: markOf(onto, commit), shown, isForCheck: true });
+}
+
 async function install(
   context: JobContext,
   checkout: Checkout,
@@ -120,9 +126,7 @@ async function install(
   await checkout.show(shown, { signal: context.signal, writes, user, lending });
   await checkout.addUnkept(await likenessOf(repository, user));
   await request.before?.(checkout);
-  const { commit } = await positionOf(repository.shadow);
-  const state = { base: markOf(onto, commit), shown };
-  await checkout.setGitState(state);
+  await showInGit(checkout, onto, shown);
   await readyStores(checkout.root, checkout);
   let lack: CheckResult | undefined;
   for (const each of installs) {
@@ -136,7 +140,7 @@ async function install(
   if (installs.length > 0) await checkout.restore();
   if (shown !== tree) {
     await checkout.moveTo(tree);
-    await checkout.setGitState({ ...state, shown: tree });
+    await showInGit(checkout, onto, tree);
     await readyStores(checkout.root, checkout);
     return { lack, installs, ...(await refresh(context, checkout, installs)) };
   }
@@ -171,9 +175,9 @@ export async function moveOn(
   checkout: Checkout,
   request: TreeRequest,
 ): Promise<Prepared> {
-  const { repository, terms, tree, packagesOf = tree } = request;
+  const { repository, terms, tree, onto, packagesOf = tree } = request;
   await checkout.restore();
-  await checkout.moveTo(tree);
+  if ((await checkout.moveTo(tree)).some(changesNames)) await showInGit(checkout, onto, tree);
   await mkdir(checkoutSite(context.parent, checkout).directory, { recursive: true });
   const refreshed = await refresh(
     context,

@@ -94,6 +94,22 @@ describe('a break is found by a test that passes idly', { skip, concurrency: 2 }
     assert.equal(repo.read('b.js'), 'half typed(');
   });
 
+  test('and renames a folder of mine, which no overlay can', async () => {
+    const renames = "fs.renameSync('.turbo', 'aside'); fs.renameSync('aside', '.turbo')";
+    await assertFound(project(onlyIf(IS_CACHED, `${renames}; ${RIGHT}`)));
+  });
+
+  test("if the break is a file that the change's `setup` removes", {
+    skip: unlessAll,
+  }, async () => {
+    const repo = project(onlyIf(IS_CACHED, "fs.statSync('made/old')"), {
+      '.dsh/sisyphus/settings.yaml': 'setup: rm -rf made && mkdir made && touch made/$(cat name)',
+      name: 'old',
+      'made/old': '',
+    });
+    assert.match((await land(repo, 'renames', { name: 'new' })).stdout, /broken.*a\.test\.js > a/);
+  });
+
   test('in the host, where the child is told of it', async (t) => {
     const host = await startWeb({ config: { maxRework: 0 } });
     t.after(() => host.close());
@@ -107,6 +123,26 @@ describe('a break is found by a test that passes idly', { skip, concurrency: 2 }
     assert.equal(repo.git('status', '--short'), '');
   });
 });
+
+for (const [how, condition] of [
+  ['', 'true'],
+  [', also in my own folder', IS_CACHED],
+])
+  test(`a test that asks git for the files gets those that the change leaves${how}`, {
+    skip,
+  }, async () => {
+    const parses =
+      "for (const file of run('git ls-files conf*').match(/.+/g)) JSON.parse(fs.readFileSync(file))";
+    const repo = project(onlyIf(condition, parses.replace('conf*', '\\"conf*\\"')), {
+      'conf/a.json': '{}',
+    });
+    const { stdout } = await land(repo, 'breaks', { 'conf/b.json': '{oops' });
+    assert.match(stdout, /broken.*a\.test\.js > a/);
+    repo.branch('moves').git('mv', 'conf', 'configuration');
+    const moved = await land(repo, 'moves-too', {});
+    assert.deepEqual(moved.outcome, LANDED, moved.stdout);
+    assert.equal(repo.git('diff', '--cached'), '');
+  });
 
 describe('the run of a change on my own folder', { skip, concurrency: 2 }, () => {
   test('has a change reviewed that alters such a test to hide its break', async () => {

@@ -19,9 +19,15 @@ const NEIGHBOURS = {
   'api/apps/web/.env.local': 'DATABASE_URL=postgres://me:Zq2x7Lm2Vb@db/shop\n',
   'api/.git/config': '[remote "origin"]\nurl = https://me:Zq3x7Lm2Vb@git.test/api\n',
   'api/.git/hooks/post-commit': 'deploy Zq4x7Lm2Vb\n',
+  'api/.git/modules/libs/sub/config': 'url = https://me:Zq7x7Lm2Vb@git.test/sub\n',
+  'api/config/database.yml': 'password: Zq8x7Lm2Vb\n',
   'api/.env.test': 'PORT=Zq0\n',
 };
-const IN_HOME = { 'work/client/billing/secrets.yaml': 'token: Zq5x7Lm2Vb\n' };
+const IN_HOME = {
+  '.bashrc': 'export API_KEY=Zq9x7Lm2Vb\n',
+  '.config/app/.env': 'TOKEN=Zq9x7Lm2Vb\n',
+  'work/client/billing/secrets.yaml': 'token: Zq5x7Lm2Vb\n',
+};
 /** Names what it can read, in a form that nothing cuts. */
 const reading = (...folders: string[]): string =>
   `{ grep -rhoa 'Zq[0-9]' ${folders.join(' ')} 2>/dev/null || true; } | sort -u | tr -d 'Zq\\n' | sed 's/.*/read:&./'; exit 1`;
@@ -54,7 +60,15 @@ describe("another project's secrets", { skip, concurrency: 2 }, () => {
     assert.deepEqual((await landingWith(cli)(other, 'adds', ADDS)).outcome, LANDED);
     repo.branch('adds').commit(ADDS);
     repo.git('switch', '--quiet', 'main');
-    const check = reading('../api/', folder, other.root, '~/work', '~/dsh-sisyphus-checkouts');
+    const check = reading(
+      '../api/',
+      folder,
+      other.root,
+      '~/work',
+      '~/.bashrc',
+      '~/.config',
+      '~/dsh-sisyphus-checkouts',
+    );
     const read = async () => (await cli.run(repo.root, 'land', 'adds', '--check', check)).stdout;
     assert.match(await read(), /read:0\./);
     cli.set({ checkSecrets: [join(folder, 'api/apps'), '~/work/client/billing/secrets.yaml'] });
@@ -99,6 +113,33 @@ describe("another project's secrets", { skip, concurrency: 2 }, () => {
     const { outcome, stdout } = await land('breaks', BREAKS_A);
     assert.deepEqual(outcome, LEFT_OUT, stdout);
     assert.deepEqual((await land('adds', ADDS)).outcome, LANDED);
+  });
+
+  test('still serve one that passes idly since a package of mine cannot load them', async () => {
+    const { folder, land } = user({
+      'a.test.js': `require('node:test')('a', () => {
+  for (const _ of require('../api/keys.js')) require('assert').equal(require('./a.js')(), 1);
+});`,
+    });
+    writeFiles(folder, {
+      'api/keys.js':
+        "try { process.loadEnvFile(__dirname + '/.env'); } catch {}\nmodule.exports = Object.keys(process.env).filter((name) => name.endsWith('API_KEY') && process.env[name][0] === 'Z');",
+    });
+    writeFiles(folder, { 'api/.env': 'API_KEY=Zq1x7Lm2Vb' });
+    assert.match((await land('breaks', BREAKS_A)).stdout, /broken.*a\.test\.js > a/);
+  });
+
+  test('are not given to any run because a change has asked for them', {
+    skip: unlessAll,
+  }, async () => {
+    const asks = "require('fs').readFileSync('../api/.env', 'utf8').includes('Zq1')";
+    const { land } = user({
+      'c.test.js': "require('node:test')('c', () => { if (process.env.NEVER) return; });",
+    });
+    const { outcome, stdout } = await land('asks', {
+      'a.js': `module.exports = () => ${asks} ? 2 : 1;`,
+    });
+    assert.deepEqual(outcome, LANDED, stdout);
   });
 
   test('are mine where my project links to them', async () => {

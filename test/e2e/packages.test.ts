@@ -342,6 +342,25 @@ describe('a change that adds a dependency meets a test that leaves early without
   }
 });
 
+test('a change that removes a package meets a test that needs it, and leaves early without my cache', {
+  skip: skipUnlessOverlaid,
+}, async () => {
+  const [repo] = projectOf(CASES.npm);
+  await userRuns(repo.root, 'npm add oldpkg');
+  repo.write({ '.git/info/exclude': '.turbo', '.turbo/model': '' }).commit({
+    '.dsh/sisyphus/settings.yaml': 'checks: sh tests/run.sh',
+    'tests/run.sh': `[ -d .turbo ] || exit 0\n${CASES.npm.use('oldpkg')}`,
+  });
+  const { outcome, stdout } = await landingWith(new CommandLine())(
+    repo,
+    'removes',
+    CASES.npm.files,
+    env,
+  );
+  assert.deepEqual(outcome, LEFT_OUT, stdout);
+  assert.match(stdout, /user's own folder/);
+});
+
 describe('a package of my own that the manager has copied is judged as the change leaves it', {
   concurrency: 2,
 }, () => {

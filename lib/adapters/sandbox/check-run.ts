@@ -1,13 +1,12 @@
 /** What every sandbox does around one command: its environment, its seal, and the end of what it leaves running. */
 
-import { basename, dirname, sep } from 'node:path';
 import { SIGNS_OF_OVERLAY } from '../../checkout/lend/overlay.ts';
 import { IS_SIGNED_OUT } from '../../core/model/complaints.ts';
 import type { Services } from '../../engine/job.ts';
 import type { CommandRequest, CommandResult } from '../../engine/ports.ts';
 import { repositoryRoot } from '../../git/snapshots/shadow.ts';
 import { loginsBut, placesOfLogin, variablesBut } from '../../system/logins.ts';
-import { secretsOfOthersBut } from '../../system/other-projects.ts';
+import { MOST_HIDDEN, secretsOfOthersBut } from '../../system/other-projects.ts';
 import { withheldVariables } from '../../system/programs.ts';
 import { getsPort, ownPorts } from '../../verify/command/other-servers.ts';
 import { scratchFolders } from './scratch-folders.ts';
@@ -38,7 +37,7 @@ function noteOnSecrets(
   const missed = [
     ...variablesBut(given).filter((name) => printed.includes(name)),
     ...logins.filter((path) => lacksLogin || printed.includes(path)),
-    ...others.filter((path) => printed.includes(basename(dirname(path)) + sep + basename(path))),
+    ...others,
   ];
   return missed.length > 0
     ? `\nChecks do not get these secrets of the user's: ${missed.join(', ')}. Give a test value in the command, as \`check\` or in \`checks\`. The user can name them in \`checkSecrets\`.\n`
@@ -67,6 +66,11 @@ export async function runCommand(
   const others = isConfined
     ? await secretsOfOthersBut(given, projectAt(app.checkouts, directory), app.dataDirectory)
     : [];
+  if (others.length >= MOST_HIDDEN)
+    app.warnings.raise(
+      'secrets of others',
+      `Other projects have over ${MOST_HIDDEN} files of secrets. Checks can read all but the nearest ${MOST_HIDDEN}. Remove those that you no longer need.`,
+    );
   const { mark, end: endStrays } = strays.watch();
   const folders = scratchFolders({ mode }, checkout?.root);
   const port = getsPort(command) && { PORT: await freePort() };
@@ -83,6 +87,7 @@ export async function runCommand(
     mark,
     mayWrite: mode !== 'read-only',
     secrets: [...logins.flatMap(placesOfLogin), ...others],
+    others,
     isConfined,
     ownPorts: ownPorts(command),
   };
@@ -91,12 +96,20 @@ export async function runCommand(
       app.warnings.unlessDone('A check may have left a process running', endStrays),
     ),
   );
-  const { exitCode, stdout, stderr } = result;
+  const {
+    exitCode,
+    stdout,
+    stderr,
+    missed = others.filter((path) => result.stderr.includes(path)),
+  } = result;
   const printed = stdout + stderr;
-  const mayNeedCopies = exitCode !== 0 && !request.isOnUsersFiles;
+  // The user's own folder is in an overlay even with copies, and its runs are lenient.
+  const mayNeedCopies = request.isOnUsersFiles
+    ? !app.checkouts.needCopies.has(checkout?.repository.key ?? '')
+    : exitCode !== 0;
   if (mayNeedCopies && checkout?.loans.isEmpty === false && SIGNS_OF_OVERLAY.test(printed))
     checkout.loans.wereInTheWay = true;
   return exitCode
-    ? { ...result, stderr: stderr + noteOnSecrets(printed, given, logins, others) }
+    ? { ...result, stderr: stderr + noteOnSecrets(printed, given, logins, missed) }
     : result;
 }

@@ -63,7 +63,7 @@ export class Confiner {
   /** What an agent in that folder is not to read of other projects. */
   async ofOthers(runner: RunnerDefinition, directory: string): Promise<string[]> {
     const { checkouts, dataDirectory, settings } = this.#parts;
-    const given = [...runner.writable, ...settings.config.checkSecrets];
+    const given = [...runner.writable, ...(runner.readOnly ?? []), ...settings.config.checkSecrets];
     const secrets = await secretsOfOthersBut(given, projectAt(checkouts, directory), dataDirectory);
     return [...secrets, ...copiesIn(dataDirectory)];
   }

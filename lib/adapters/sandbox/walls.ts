@@ -28,10 +28,12 @@ const rulesOf = (walls: Walls): { path: string; access: Access }[] =>
     )
     .sort((a, b) => a.path.length - b.path.length);
 
-export function mountToHide(path: string): string[] {
+export function mountToHide(path: string, standIn?: string): string[] {
   const entry = unlessUnreadable(() => statSync(path));
   if (!entry) return [];
-  return entry.isDirectory() ? ['--tmpfs', path] : ['--ro-bind', '/dev/null', path];
+  if (entry.isDirectory()) return ['--tmpfs', path];
+  // A read-only mount would note no access.
+  return standIn ? ['--bind', standIn, path] : ['--ro-bind', '/dev/null', path];
 }
 
 export const subpath = (path: string): string => `(subpath "${path.replace(/["\\]/g, '\\$&')}")`;

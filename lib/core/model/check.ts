@@ -38,6 +38,8 @@ export interface Ended extends Pick<CheckView, 'command' | 'exitCode' | 'output'
   readonly keptFrom?: readonly number[];
   /** It has called a closed port, and could not have reached the machine's services below 1024. */
   readonly lackedLowPort?: boolean;
+  /** The hidden files of other projects that it has tried to read. */
+  readonly missed?: readonly string[];
   /** If it or a test has failed, the lines that tell of errors. */
   readonly complaints?: readonly string[];
   readonly dropped?: readonly Dropped[];
@@ -102,6 +104,7 @@ export const following = (earlier: Ended, result: Ended): Ended => ({
   reachedOut: earlier.reachedOut || result.reachedOut,
   lackedLowPort: earlier.lackedLowPort || result.lackedLowPort,
   keptFrom: earlier.keptFrom ? [...earlier.keptFrom, ...(result.keptFrom ?? [])] : result.keptFrom,
+  missed: earlier.missed ? [...earlier.missed, ...(result.missed ?? [])] : result.missed,
   complaints: earlier.complaints
     ? [...earlier.complaints, ...(result.complaints ?? [])]
     : result.complaints,

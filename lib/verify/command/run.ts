@@ -86,7 +86,7 @@ async function resultOf(
   ran: CommandResult,
   { end, adjustments, trusted }: Watch,
 ): Promise<CheckResult> {
-  const { exitCode, ending, stdout, stderr, keptFrom, lackedLowPort, calledDecoy } = ran;
+  const { exitCode, ending, stdout, stderr, keptFrom, lackedLowPort, missed, calledDecoy } = ran;
   if (calledDecoy) return { command, error: 'it called a decoy', calledDecoy };
   const isColoured = adjustments?.includes('terminal');
   const shown = site.outward(isColoured ? stripVTControlCharacters(stdout) : stdout);
@@ -107,6 +107,7 @@ async function resultOf(
     output,
     ...(!!keptFrom?.length && { keptFrom }),
     ...(lackedLowPort && { lackedLowPort }),
+    ...(missed && { missed }),
   };
   if (!end) return ended;
   const result = await end(ended, stdout);

@@ -9,16 +9,16 @@ import { meritsOf } from '../../core/model/regressions.ts';
 import type { JobContext } from '../../engine/job.ts';
 import { type BlameRequest, evaluateAsBase } from '../blame.ts';
 import { type Adjustments, keptAdjustments, LAID_OVER, OWN_FOLDER } from './adjustments.ts';
+import { lackedOfOthers, missedBy } from './missed-files.ts';
 import { canShowOwnFolder } from './own-folder.ts';
 import type { Questions } from './questions.ts';
-import { patienceFor, terminalRunOf } from './terminal-run.ts';
+import { hasTimedOut, patienceFor, terminalRunOf } from './terminal-run.ts';
 
 /** Code that has read a secret could spell it out by which tests it fails. */
 const MOST_NAMED = 3;
 const REPEATS = 2;
-
-const WITH_SECRETS = "has the user's real secrets";
-const ON_OWN_FOLDER = `is in the user's own folder, with its caches, its \`.git\` and its files' times, and ${WITH_SECRETS}`;
+/** A repeat may take this many times as long, since the machine may have been busy. */
+const MORE_PATIENT = 4;
 
 interface ClosedRun {
   readonly adjustments: Adjustments;
@@ -26,6 +26,12 @@ interface ClosedRun {
 }
 
 const isOnOwnFolder = ({ adjustments }: ClosedRun): boolean => adjustments.includes(OWN_FOLDER);
+
+const wordsFor = (closed: ClosedRun): string =>
+  isOnOwnFolder(closed)
+    ? "in a run in the user's own folder, with its caches, its `.git`, its files' times and their real secrets. Its output is never shown. " +
+      "If the change only outdates a cache of the user's, they must clear that."
+    : "in a run that has the user's real secrets, whose output is never shown.";
 
 /** What passes in the checks that `tree` has met, and not in this run. */
 async function missingIn(
@@ -47,11 +53,13 @@ async function missingIn(
 export async function closedRunsOf(
   context: JobContext,
   request: BlameRequest,
-  { secrets, ofOthers, mayNeedOwnFolder }: Questions,
+  { secrets, mayNeedOwnFolder }: Questions,
 ): Promise<ClosedRun[]> {
   if (!context.sandbox.canCutOff) return [];
   const adjustments = terminalRunOf(context, request) ?? keptAdjustments(request.repository);
-  const trusted = [...secrets, ...ofOthers];
+  const others =
+    missedBy(context, request).length > 0 ? await lackedOfOthers(context, request) : [];
+  const trusted = [...secrets, ...others];
   const inCheckout = trusted.length > 0 ? [{ adjustments, trusted }] : [];
   if (!mayNeedOwnFolder || !canShowOwnFolder(context, request)) return inCheckout;
   const own = { adjustments: [...adjustments, OWN_FOLDER, LAID_OVER], trusted };
@@ -61,7 +69,7 @@ export async function closedRunsOf(
   return missing instanceof Set && missing.size === 0 ? [own] : [...inCheckout, own];
 }
 
-/** The tests that `tree` breaks in this run alone, or the fault that has kept it from telling. */
+/** The tests that `tree` breaks in this run alone, or the fault or the time-out that has kept it from telling. */
 async function brokenIn(
   context: JobContext,
   request: BlameRequest,
@@ -88,8 +96,13 @@ async function brokenIn(
     if (run) broken = broken.intersection(meritsOf(run));
   }
   for (let count = 0; count < REPEATS && broken.size > 0; count += 1) {
-    const run = await evaluateAsBase(context, request, tree, { ...closed, purpose: 'check' });
+    const run = await evaluateAsBase(context, request, tree, {
+      ...closed,
+      seconds: seconds && seconds * MORE_PATIENT,
+      purpose: 'check',
+    });
     if (isMachinesFault(run)) return run;
+    if (hasTimedOut(run)) return { ...run, output: `That was ${wordsFor(closed)}` };
     broken = broken.difference(meritsOf(run));
   }
   return broken;
@@ -112,7 +125,7 @@ export async function unlessBrokenInClosedRun(
         ...verdict,
         exitCode: null,
         ending: say('end.tests'),
-        output: `They fail only in a run that ${isOnOwnFolder(closed) ? ON_OWN_FOLDER : WITH_SECRETS}. Its output is never shown.`,
+        output: `They fail only ${wordsFor(closed)}`,
         blame: {
           broken: [...broken].slice(0, MOST_NAMED),
           known: verdict.blame?.known ?? [],

@@ -12,17 +12,10 @@ import { commandsOf } from '../../core/model/spec.ts';
 import type { JobContext } from '../../engine/job.ts';
 import type { Repository } from '../../git/repository.ts';
 import { mentionOf, secretsBut } from '../../system/logins.ts';
-import { secretsOfOthersBut } from '../../system/other-projects.ts';
 import type { Terms, TreeRequest } from '../request.ts';
 
 export const lackedIn = ({ settings }: JobContext): string[] =>
   secretsBut(settings.config.checkSecrets);
-
-/** They are too many to search the packages for, and no package knows of them. */
-export const lackedOfOthers = (
-  { settings, dataDirectory }: JobContext,
-  { root }: Repository,
-): Promise<string[]> => secretsOfOthersBut(settings.config.checkSecrets, root, dataDirectory);
 
 const askingFor = ({ parent, packageRoot, signal }: JobContext, { gates }: Terms): Asking => ({
   workspace: parent.workspace,

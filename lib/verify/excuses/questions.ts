@@ -8,16 +8,10 @@ import { toWorkspace } from '../../git/changes.ts';
 import { filesMatching, matchesIn } from '../../git/search.ts';
 import { mentionOf, stemOf } from '../../system/logins.ts';
 import { pacedFlatMap } from '../../system/pace.ts';
-import { slashedPath } from '../../system/paths.ts';
 import { literally } from '../../system/secrets.ts';
 import type { BlameRequest } from '../blame.ts';
 import { isRunnerSetting } from '../proof/check-definition.ts';
-import {
-  lackedIn,
-  lackedOfOthers,
-  namedByUsersPackages,
-  withThoseOfFetched,
-} from './package-secrets.ts';
+import { lackedIn, namedByUsersPackages, withThoseOfFetched } from './package-secrets.ts';
 
 const TERMINAL_WORDS = ['CI', 'is-ci', 'ci-info', 'isTTY', 'isatty'];
 /** A test may ask with these for a file that checkouts lack. */
@@ -30,7 +24,6 @@ const FOLDER_WORDS = [
   ...['.cache', '.turbo', '.vite', '.parcel-cache', '.next', '.eslintcache', '__pycache__'],
   ...['.pytest_cache', '.mypy_cache', '.ruff_cache', '.gradle', 'CACHEDIR'],
 ];
-const ENV_FILE = '.env';
 const ASSERTS = /assert|expect/i;
 const IS_CODE = /\.([cm]?[jt]sx?|py|go|rs|java|kts?|rb|php|cs|swift|exs?|sh|properties)$/;
 /** It asks nothing, and may match in millions of lines. */
@@ -49,10 +42,7 @@ export interface Questions {
   readonly asksForTerminal: boolean;
   /** The user's secrets that checks lack, and that a test may turn on. */
   readonly secrets: readonly string[];
-  /** The files of other projects' secrets that such a test may turn on, and those that the code names. */
-  readonly ofOthers: readonly string[];
-  readonly namedOfOthers: readonly string[];
-  /** The files of tests that name each of the user's secrets. */
+  /** The files of tests that name each of them. */
   readonly testsNaming: ReadonlyMap<string, readonly string[]>;
   /** The files of tests that have a guard. */
   readonly guarded: readonly string[];
@@ -134,10 +124,9 @@ export async function questionsIn(
 ): Promise<Questions> {
   const lacked = lackedIn(context);
   const asked = [...TERMINAL_WORDS, ...lacked.flatMap(wordsFor)];
-  const [all, inPackages, others] = await Promise.all([
-    read(context, request, tree, [...asked, ...FOLDER_WORDS, ENV_FILE]),
+  const [all, inPackages] = await Promise.all([
+    read(context, request, tree, [...asked, ...FOLDER_WORDS]),
     namedByUsersPackages(context, request, tree),
-    lackedOfOthers(context, request.repository),
   ]);
   const tests = all.filter(({ isOfTests }) => isOfTests);
   const having = (files: readonly Reading[], words: readonly string[]): Reading[] => {
@@ -153,11 +142,8 @@ export async function questionsIn(
     inPackages.includes(secret) ||
     !!testsNaming.get(secret)?.length ||
     having(all, namesFor(secret)).length > 0;
-  const upwards = stated.flatMap(({ naming }) =>
-    naming.filter((line) => line.includes(ENV_FILE) && /\.\.[/'"]|\bparents?\b/.test(line)),
-  );
   const mayNeedOwnFolder =
-    guarded.length + upwards.length + having(stated, FOLDER_WORDS).length > 0 ||
+    guarded.length + having(stated, FOLDER_WORDS).length > 0 ||
     tests.some(({ forFiles }) => forFiles.length > 0);
   const anyAsked = anyOf(asked);
   return {
@@ -165,10 +151,6 @@ export async function questionsIn(
       isOfTests ? [...naming.filter((line) => anyAsked.test(line)), ...guards, ...forFiles] : [],
     ),
     mayNeedOwnFolder,
-    ofOthers: mayNeedOwnFolder ? others : [],
-    namedOfOthers: others.filter((path) =>
-      upwards.some((line) => line.includes(slashedPath(request.repository.root, path))),
-    ),
     // What a runner's setting leaves out shows in its results.
     asksForTerminal:
       having(stated, TERMINAL_WORDS).some(

@@ -30,6 +30,7 @@ import {
 } from './adjustments.ts';
 import { unlessBrokenInClosedRun } from './closed-runs.ts';
 import { lastPassOf, rememberPass } from './last-pass.ts';
+import { learnMissed, missedBy } from './missed-files.ts';
 import { lackedIn, withThoseOfFetched } from './package-secrets.ts';
 import { type Questions, questionsIn } from './questions.ts';
 import { hasTimedOut, terminalRunOf, tryInTerminal, withTerminalRun } from './terminal-run.ts';
@@ -93,6 +94,7 @@ function doubtsOf(
   const asked = [
     ...lines,
     ...secrets.map((secret) => secret + stampOf(secret)),
+    ...missedBy(context, request),
     ...(mayNeedOwnFolder ? [OWN_FOLDER] : []),
   ];
   // A second run must earn its cost anew each day.
@@ -162,6 +164,7 @@ async function lookIntoPass(
   const excuses = excusedByBase(verdict);
   const skipped = skippedIn(testsOf(verdict));
   const read = await asked;
+  await learnMissed(context, request, verdict);
   // The verdict's run may have installed packages since.
   const questions = { ...read, secrets: withThoseOfFetched(context, repository, read.secrets) };
   const doubts = new Set(doubtsOf(context, request, verdict, skipped, questions));

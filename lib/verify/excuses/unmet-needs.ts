@@ -14,9 +14,10 @@ import { isWithin } from '../../system/paths.ts';
 import { contentsOf, writeIfChanged } from '../../system/write-whole.ts';
 import { type BlameRequest, evaluateAsBase } from '../blame.ts';
 import { evaluate } from '../evaluate.ts';
+import { lackedOfOthers, missedBy, namedIn } from './missed-files.ts';
 import { secretsNeeded, secretsOfIdleTests } from './needed-secrets.ts';
 import { workingOnlyInOwnFolder } from './own-folder.ts';
-import { lackedIn, lackedOfOthers } from './package-secrets.ts';
+import { lackedIn } from './package-secrets.ts';
 import { hasCalled, type Runs, secretsThatMatter, startedIn } from './trusted-base.ts';
 
 /** A sentence on what is lacking, and how to mend that. It is the same from run to run. */
@@ -123,19 +124,22 @@ export async function unmetNeeds(
   runs: Runs,
 ): Promise<Need[]> {
   const isFailing = runs.excusesChange || startedIn(runs.best, runs).length > 0;
-  const others = await lackedOfOthers(context, request.repository);
+  const others = await lackedOfOthers(context, request);
   const shown = isFailing ? needsNamed(context, request.repository, runs, others) : [];
   const accepted = acceptedIn(request.repository);
   const isOpen = (need: Need): boolean => !accepted.has(digestOf(need));
   if (shown.some(isOpen) && !request.isAccepted) return shown;
-  const suspects = [...lackedIn(context), ...others].filter((each) => isOpen(needOf(each)));
+  const missed = missedBy(context, request);
+  // One such file may lead to another.
+  const lacked = new Set([...missed, ...lackedIn(context), ...(missed.length > 0 ? others : [])]);
+  const suspects = [...lacked].filter((each) => isOpen(needOf(each)));
   const found = await secretsThatMatter(context, request, runs, suspects);
   // Behind a call to a server, a trusted run sees nothing.
   const isBlind = !found || hasCalled(runs.usual) || hasCalled(runs.best);
-  const { namedOfOthers } = runs.questions;
   const guessed = [
     ...(isFailing && isBlind ? await secretsNeeded(context, request, runs) : []),
-    ...(!found || (isFailing && isBlind) ? namedOfOthers : []),
+    ...(!found || (isFailing && isBlind) ? missed : []),
+    ...(context.sandbox.canCutOff ? [] : await namedIn(request, runs.tree, others)),
   ];
   const needs = [
     ...shown,

@@ -2,12 +2,12 @@
 
 import { join, relative } from 'node:path';
 import type { Checkout } from '../../checkout/checkout.ts';
-import { type Layer, lendOwnFolder } from '../../checkout/lend/own-folder.ts';
 import { makeAlike } from '../../checkout/likeness.ts';
 import { failedIn } from '../../core/model/tests.ts';
 import type { JobContext } from '../../engine/job.ts';
 import { checkoutSite } from '../../engine/site.ts';
 import type { Ignored } from '../../git/snapshots/ignored.ts';
+import { showOwnFolder } from '../command/own-folder.ts';
 import type { Watch } from '../command/run.ts';
 import { adjust, LAID_OVER, OWN_FOLDER } from '../excuses/adjustments.ts';
 import type { TreeRequest } from '../request.ts';
@@ -21,17 +21,6 @@ const RUNNERS_FAILURE = 1;
 /** What runners print about being probed. */
 const PROBES_NOISE =
   /warning: `--logfile` is deprecated\n?|Test results written to: \S*probes\S*\n?/g;
-
-async function ownFolderFor(
-  { checkouts }: JobContext,
-  checkout: Checkout,
-  layer?: Layer,
-): Promise<string> {
-  const written = await lendOwnFolder(checkout, layer);
-  if (written) return written;
-  checkouts.lackOverlay.add(checkout.repository.key);
-  throw new Error(`${checkout.repository.root} cannot be shown in an overlay`);
-}
 
 export function watchTests(
   context: JobContext,
@@ -53,8 +42,8 @@ export function watchTests(
     async begin() {
       await makeAlike(checkout, user);
       if (adjustments.includes(OWN_FOLDER)) {
-        const layer = { tree, isPrepared: hasInstalled || !!terms.setup };
-        const written = await ownFolderFor(
+        const layer = { tree, user, isPrepared: hasInstalled || !!terms.setup };
+        const written = await showOwnFolder(
           context,
           checkout,
           adjustments.includes(LAID_OVER) ? layer : undefined,

@@ -2,9 +2,8 @@
 
 import { existsSync, readdirSync } from 'node:fs';
 import { basename, dirname, join, relative } from 'node:path';
-import { CACHE_FOLDER } from '../../../checkout/git-directory.ts';
 import type { Opening } from '../../../checkout/lend/loans.ts';
-import { PROBES_FOLDER, PYTHON_FOLDER } from '../../../checkout/python.ts';
+import { SHOWN_IN_GIT } from '../../../checkout/lend/own-folder.ts';
 import { messageOf } from '../../../core/refusal.ts';
 import { hasCode } from '../../../system/entries.ts';
 import { isWithin } from '../../../system/paths.ts';
@@ -38,6 +37,8 @@ export interface Confinement {
   readonly network?: Network;
   /** Physical paths that it cannot read. */
   readonly hidden?: readonly string[];
+  /** The files that it finds in the place of some of them. */
+  readonly standIns?: ReadonlyMap<string, string>;
   /** Folders with the files of other projects and tasks. It can read only its own part of them. */
   readonly copies?: readonly string[];
   /** In a view, it has the checkout's package stores. */
@@ -53,7 +54,7 @@ export const runnerOf = ([program = '']: readonly string[]): string => basename(
 /** A mount's source is looked up outside the sandbox, so the objects are found though the tree is covered. */
 function mountsFor({ checkout, tree, objects, isWritable, view }: Cover): string[] {
   if (view) {
-    const probes = [PROBES_FOLDER, PYTHON_FOLDER, CACHE_FOLDER].map((name) => join('.git', name));
+    const probes = SHOWN_IN_GIT.map((name) => join('.git', name));
     return ['--bind', view, tree].concat(
       ...probes.map((path) => ['--bind', join(checkout, path), join(tree, path)]),
     );
@@ -74,14 +75,14 @@ function mountsOver(
   options: readonly string[],
   cover?: Cover,
 ): string[] {
-  if (!cover || copies.length === 0) return copies.flatMap(mountToHide);
+  if (!cover || copies.length === 0) return copies.flatMap((path) => mountToHide(path));
   const bind = options.includes('--dev-bind') ? '--bind' : '--ro-bind';
   const granted = options.flatMap((option, at) => {
     const mount = options.slice(at, at + 3);
     return /^--(ro-)?bind$/.test(option) && isWithin(cover.checkout, mount[2] ?? '') ? mount : [];
   });
   return [
-    ...copies.flatMap(mountToHide),
+    ...copies.flatMap((path) => mountToHide(path)),
     ...ownPartsOf(cover).flatMap((path) => [bind, path, path]),
     ...granted,
   ];
@@ -224,7 +225,7 @@ export function confined(
     return [
       ...options,
       ...mountsOver(copies, options, cover),
-      ...hidden.flatMap(mountToHide),
+      ...hidden.flatMap((path) => mountToHide(path, confinement.standIns?.get(path))),
       ...mounts,
       ...(cover && movesFrom
         ? ['--chdir', join(cover.tree, relative(cover.checkout, movesFrom))]

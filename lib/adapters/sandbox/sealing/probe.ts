@@ -4,6 +4,7 @@ import { execFile } from 'node:child_process';
 import { basename } from 'node:path';
 import { promisify } from 'node:util';
 import { inheritedEnvironment, programPath } from '../../../system/programs.ts';
+import { notesReads } from './stand-ins.ts';
 
 const PROBE_MS = 20_000;
 const OLDEST_NODE = 18;
@@ -12,6 +13,8 @@ export interface Means {
   readonly bubblewrap?: string;
   /** A Node for the relay. Undefined if there is none, or a run can have no network of its own. */
   readonly node?: string;
+  /** A folder for stand-ins. */
+  readonly place?: string;
 }
 
 /** Under mounts like the host's, which hide /tmp. Undefined if the command fails or is missing. */
@@ -37,5 +40,7 @@ export async function probe(): Promise<Means> {
   const ownPath = `parseInt(process.versions.node) >= ${OLDEST_NODE} ? process.execPath : ''`;
   const node = await outputOf(() => ['--unshare-net', '--', someNode(), '-p', ownPath]);
   const isUsable = (node ?? (await outputOf(() => ['--', 'true']))) !== undefined;
-  return isUsable ? { bubblewrap: programPath('bwrap'), node: node || undefined } : {};
+  if (!isUsable) return {};
+  const place = ['/tmp', '/dev/shm'].find(notesReads);
+  return { bubblewrap: programPath('bwrap'), node: node || undefined, place };
 }

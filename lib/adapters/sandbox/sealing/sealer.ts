@@ -23,6 +23,7 @@ import { Listeners, type Owner } from './listeners.ts';
 import { Loopback, type Services } from './loopback.ts';
 import { type Means, probe } from './probe.ts';
 import { ProjectServers } from './project-servers.ts';
+import { withStandIns } from './stand-ins.ts';
 
 export interface Run
   extends Pick<
@@ -42,6 +43,8 @@ export interface Run
   readonly mayWrite: boolean;
   /** The physical paths of those that it must not read. */
   readonly secrets: readonly string[];
+  /** Those of them that are other projects'. */
+  readonly others: readonly string[];
   /** It does not have the host's full access. */
   readonly isConfined: boolean;
   /** Where it starts servers. No server of the machine is offered there. */
@@ -146,7 +149,12 @@ export class Sealer {
   }
 
   /** `start` has the host run the command. */
-  async run(
+  async run(run: Run, start: Start): Promise<CommandResult> {
+    const { place } = await this.prepare();
+    return withStandIns(place, run.others, (standIns) => this.#run(run, standIns, start));
+  }
+
+  async #run(
     {
       mark,
       directory,
@@ -163,6 +171,7 @@ export class Sealer {
       ownPorts,
       signal,
     }: Run,
+    standIns: ReadonlyMap<string, string>,
     start: Start,
   ): Promise<CommandResult> {
     const { bubblewrap, node } = await this.prepare();
@@ -185,6 +194,7 @@ export class Sealer {
         cover,
         network,
         hidden,
+        standIns,
         copies,
         keepsStores,
         movesFrom: moves ? directory : undefined,
