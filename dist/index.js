@@ -562,6 +562,7 @@ import {
   withdrawForgeVariables,
   withheldVariables,
   withoutHistory,
+  withoutItsSecrets,
   withoutSpan,
   word,
   wordsOfError,
@@ -1182,12 +1183,12 @@ async function listUnkept({ root, within: within3, tops, folderModes }) {
 // lib/checkout/likeness.ts
 async function read(repository2, user) {
   const [unkept, hooks] = await Promise.all([listUnkept(user), listHooks(repository2)]);
-  const hash21 = createHash("sha256").update(repository2.shadow.settings);
+  const hash22 = createHash("sha256").update(repository2.shadow.settings);
   for (const each of [...unkept.modes, ...unkept.emptyFolders, ...hooks]) {
     await pace();
-    hash21.update(JSON.stringify(each));
+    hash22.update(JSON.stringify(each));
   }
-  return { ...unkept, hooks, digest: hash21.digest("hex") };
+  return { ...unkept, hooks, digest: hash22.digest("hex") };
 }
 var likenesses = /* @__PURE__ */ new WeakMap();
 function likenessOf(repository2, user) {
@@ -2811,10 +2812,10 @@ async function runUntilItCounts(context, request2, listed2) {
 }
 async function keyOf2(context, request2, user) {
   const { repository: repository2, terms, tree, packagesOf = tree, commands, before } = request2;
-  const hash21 = createHash2("sha256");
+  const hash22 = createHash2("sha256");
   for (const [path, signature] of [...user.signatures, ...user.packages]) {
     await pace();
-    if (!isLog(path)) hash21.update(`${path}\0${signature}\0`);
+    if (!isLog(path)) hash22.update(`${path}\0${signature}\0`);
   }
   const installs = (await installsOf(context, repository2, packagesOf, terms)).map(({ key }) => key);
   return JSON.stringify([
@@ -2828,7 +2829,7 @@ async function keyOf2(context, request2, user) {
     request2.trusted,
     context.settings.config.checkSecrets,
     !!before,
-    hash21.digest("hex"),
+    hash22.digest("hex"),
     (await likenessOf(repository2, user)).digest
   ]);
 }
@@ -3143,7 +3144,8 @@ var KEPT_FOR = 20;
 var DEEPEST_LINK = 2;
 var HOLDS_NO_PROJECT = /\/(node_modules|(site|dist)-packages|__pycache__|\.?venv|vendor|\.cache|\.terraform|pkg\/mod|Library|AppData)$|^\/(bin|boot|dev|etc|lib\w*|nix|proc|run|sbin|snap|sys|usr|var)$/;
 var DEEP_IN_TOOL = /^\/\.[^/]+\/[^/]+\//;
-var MAY_HOLD_SECRETS = /\/(id_(rsa|dsa|ecdsa|ed25519)[\w-]*|[\w-]+[_-]key|[^/]*(service.?account|adminsdk|client_secret)[^/]*\.json|database\.ya?ml|wp-config\.php|local_settings\.py|\.(netrc|my\.cnf|profile|(ba|z)sh(rc|env)|[bz](ash_)?profile)|config\.fish)$/i;
+var MAY_HOLD_SECRETS = /\/(id_(rsa|dsa|ecdsa|ed25519)[\w-]*|[\w-]+[_-]key|[^/]*(service.?account|adminsdk|client_secret)[^/]*\.json|database\.ya?ml|wp-config\.php|local_settings\.py|\.(netrc|my\.cnf))$/i;
+var STARTS_SHELL2 = /\/(\.?(profile|(ba|z)sh(rc|env)|(z|bash_)profile)|config\.fish)$/;
 var IS_SECRET = /\/\.(pgpass|(ba|z)sh_history)$/;
 var IS_FIXTURE = /\/(tests?|testdata|fixtures?|examples?)\/.*(\.pem|key|id_\w+)$/;
 var entriesIn2 = (folder) => unlessUnreadable(() => readdirSync3(folder, { withFileTypes: true })) ?? [];
@@ -3179,7 +3181,7 @@ var ofSubmodules = (folder) => entriesIn2(folder).flatMap((entry) => {
 });
 function secretsAt(path, entry) {
   if (entry.isDirectory()) return entry.name.endsWith(".git") ? privateIn(path) : [];
-  const mayHold = (isFileOfSecrets(path) || MAY_HOLD_SECRETS.test(path)) && !IS_FIXTURE.test(path);
+  const mayHold = (isFileOfSecrets(path) || MAY_HOLD_SECRETS.test(path) || STARTS_SHELL2.test(path)) && !IS_FIXTURE.test(path);
   return IS_SECRET.test(path) || mayHold && hasSecrets(path) ? [path] : [];
 }
 function foldersHolding(path) {
@@ -3204,6 +3206,7 @@ async function search(project, skipped2) {
     }
   return [...found];
 }
+var shownOf2 = (path) => STARTS_SHELL2.test(path) ? withoutItsSecrets(textOfFile(path)) : void 0;
 var copiesIn = (dataDirectory) => ["checkouts", "snapshots", "replaced"].map((name2) => physicalPath("/", join21(dataDirectory, name2))).filter((path) => existsSync6(path));
 var searches = /* @__PURE__ */ new Map();
 async function secretsOfOthersBut(given, project, dataDirectory) {
@@ -3361,7 +3364,8 @@ async function brokenIn(context, request2, tree, closed) {
   const { onto, base = onto } = request2;
   const missing = await missingIn(context, request2, tree, closed);
   if (!(missing instanceof Set) || missing.size === 0) return missing;
-  const seconds = patienceFor(await evaluateAsBase(context, request2, tree));
+  const patience = patienceFor(await evaluateAsBase(context, request2, tree));
+  const seconds = patience && patience * MORE_PATIENT;
   const adjustments = closed.adjustments.filter(
     (each) => each !== OWN_FOLDER && each !== LAID_OVER
   );
@@ -3380,11 +3384,17 @@ async function brokenIn(context, request2, tree, closed) {
   for (let count2 = 0; count2 < REPEATS && broken.size > 0; count2 += 1) {
     const run5 = await evaluateAsBase(context, request2, tree, {
       ...closed,
-      seconds: seconds && seconds * MORE_PATIENT,
+      seconds,
       purpose: "check"
     });
     if (isMachinesFault(run5)) return run5;
-    if (hasTimedOut(run5)) return { ...run5, output: `That was ${wordsFor(closed)}` };
+    if ("ending" in run5 && hasTimedOut(run5))
+      return {
+        command: run5.command,
+        exitCode: null,
+        ending: run5.ending,
+        output: `That was ${wordsFor(closed)}`
+      };
     broken = broken.difference(meritsOf(run5));
   }
   return broken;
@@ -4169,11 +4179,51 @@ import { stripVTControlCharacters as stripVTControlCharacters4 } from "node:util
 
 // lib/adapters/sandbox/confiner.ts
 import { spawn } from "node:child_process";
-import { existsSync as existsSync11, mkdirSync as mkdirSync4 } from "node:fs";
+import { hash as hash9 } from "node:crypto";
+import { existsSync as existsSync12, mkdirSync as mkdirSync5 } from "node:fs";
 import { dirname as dirname6, join as join27 } from "node:path";
 
+// lib/store/files.ts
+import { chmodSync as chmodSync2, closeSync, existsSync as existsSync8, mkdirSync as mkdirSync3, openSync } from "node:fs";
+import { DatabaseSync } from "node:sqlite";
+var SQLITE_BUSY = 5;
+var BUSY_TIMEOUT_MS = 5e3;
+function sqliteCode(error) {
+  const code = error instanceof Error && "errcode" in error ? error.errcode : void 0;
+  return typeof code === "number" ? code & 255 : void 0;
+}
+var filesOf2 = (path) => ["", "-wal", "-shm", "-journal"].map((suffix) => path + suffix).filter(existsSync8);
+function privateDirectory(path) {
+  mkdirSync3(path, { recursive: true, mode: 448 });
+  chmodSync2(path, 448);
+  return path;
+}
+function privateFile(path) {
+  if (!existsSync8(path)) closeSync(openSync(path, "a", 384));
+  chmodSync2(path, 384);
+  return path;
+}
+function lockFile(path, timeout) {
+  const lock = new DatabaseSync(privateFile(path), { timeout });
+  try {
+    lock.exec("PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE");
+    return lock;
+  } catch (error) {
+    lock.close();
+    throw error;
+  }
+}
+function tryLockFile(path) {
+  try {
+    return lockFile(path, 0);
+  } catch (error) {
+    if (sqliteCode(error) === SQLITE_BUSY) return void 0;
+    throw error;
+  }
+}
+
 // lib/adapters/sandbox/scratch-folders.ts
-import { existsSync as existsSync8, mkdirSync as mkdirSync3 } from "node:fs";
+import { existsSync as existsSync9, mkdirSync as mkdirSync4 } from "node:fs";
 import { tmpdir, userInfo } from "node:os";
 import { join as join25 } from "node:path";
 var CACHES = {
@@ -4189,7 +4239,7 @@ var INSTALLED = {
 };
 function installedPrograms() {
   const cache = usersCache();
-  return Object.entries(INSTALLED).filter(([name2, folder]) => !process.env[name2] && existsSync8(join25(cache, folder))).map(([name2, folder]) => [name2, join25(cache, folder)]);
+  return Object.entries(INSTALLED).filter(([name2, folder]) => !process.env[name2] && existsSync9(join25(cache, folder))).map(([name2, folder]) => [name2, join25(cache, folder)]);
 }
 function scratchFolders({ mode }, checkoutRoot) {
   if (mode !== "workspace-write") return {};
@@ -4198,7 +4248,7 @@ function scratchFolders({ mode }, checkoutRoot) {
     // A child may have put a file or a link in the place of `.git`.
     checkoutRoot && makeFolder(checkoutRoot, `.git/${CACHE_FOLDER}`) ? join25(checkoutRoot, ".git", CACHE_FOLDER) : join25(temporary, `dsh-sisyphus-cache-${userInfo().uid}`)
   );
-  mkdirSync3(cache, { recursive: true, mode: 448 });
+  mkdirSync4(cache, { recursive: true, mode: 448 });
   const own = Object.entries(CACHES).map(([name2, folder]) => [name2, join25(cache, folder)]);
   return {
     TMPDIR: temporary,
@@ -4337,7 +4387,7 @@ async function runCommand({ app: app2, sealer, strays }, request2, mode, start3)
 }
 
 // lib/adapters/sandbox/obeyed.ts
-import { existsSync as existsSync9, renameSync } from "node:fs";
+import { existsSync as existsSync10, renameSync } from "node:fs";
 import { basename as basename4, dirname as dirname5, join as join26 } from "node:path";
 var OBEYED = [
   ...["settings.json", "settings.local.json", "settings.yaml", "config.toml", ".env"],
@@ -4363,7 +4413,7 @@ var Unprotected = class {
   /** Call before the agent starts. */
   constructor(runner) {
     this.#paths = obeyedBy(runner).filter(
-      (path) => !existsSync9(path) && !runner.writable.includes(path)
+      (path) => !existsSync10(path) && !runner.writable.includes(path)
     );
   }
   #list() {
@@ -4394,11 +4444,11 @@ var Unprotected = class {
 
 // lib/adapters/sandbox/walls.ts
 import { execFile } from "node:child_process";
-import { existsSync as existsSync10, statSync as statSync5 } from "node:fs";
+import { existsSync as existsSync11, statSync as statSync5 } from "node:fs";
 import { tmpdir as tmpdir2 } from "node:os";
 import { promisify } from "node:util";
 var rulesOf = (walls) => ["hidden", "readOnly", "writable"].flatMap(
-  (access) => walls[access].filter((path) => existsSync10(path)).map((given) => ({ access, path: physicalPath("/", given) }))
+  (access) => walls[access].filter((path) => existsSync11(path)).map((given) => ({ access, path: physicalPath("/", given) }))
 ).sort((a, b) => a.path.length - b.path.length);
 function mountToHide(path, standIn) {
   const entry = unlessUnreadable(() => statSync5(path));
@@ -4410,7 +4460,8 @@ var subpath = (path) => `(subpath "${path.replace(/["\\]/g, "\\$&")}")`;
 function underBubblewrap(walls) {
   const rules = rulesOf(walls);
   const mounts = rules.flatMap(({ path, access }) => {
-    if (access === "hidden") return mountToHide(path);
+    const standIn = walls.standIns?.get(path);
+    if (access === "hidden") return standIn ? ["--ro-bind", standIn, path] : mountToHide(path);
     return path === "/" || path === "/tmp" ? [] : [access === "writable" ? "--bind" : "--ro-bind", path, path];
   });
   return [
@@ -4479,6 +4530,18 @@ var Confiner = class {
     const secrets = await secretsOfOthersBut(given, projectAt(checkouts, directory), dataDirectory);
     return [...secrets, ...copiesIn(dataDirectory)];
   }
+  #standInsFor(hidden) {
+    const standIns = /* @__PURE__ */ new Map();
+    for (const path of hidden) {
+      const text4 = shownOf2(path);
+      if (text4 === void 0) continue;
+      const folder = privateDirectory(join27(this.#parts.dataDirectory, "stand-ins"));
+      const file = join27(folder, hash9("sha1", path));
+      writeIfChanged(file, toRaw(text4));
+      standIns.set(path, file);
+    }
+    return standIns;
+  }
   #wallsOf(confined2) {
     const {
       argv: [program = ""],
@@ -4505,6 +4568,7 @@ var Confiner = class {
     const ours = checkout ? [dirname6(own), join27(checkout.repository.shadow.directory, "objects")] : [];
     return {
       hidden: [...others, ...logins, ...hidden],
+      standIns: this.#standInsFor(hidden),
       readOnly: [dataDirectory, root, objects, ...ours, own, ...programs, ...needs, ...obeyed],
       writable: [...mayWrite2 ? [own] : [], ...runner?.writable ?? []]
     };
@@ -4524,8 +4588,8 @@ var Confiner = class {
   /** Call `require` first. The process leads a group of its own. */
   start(confined2) {
     for (const path of confined2.runner?.writable ?? [])
-      if (!existsSync11(path) && !path.endsWith(".json"))
-        mkdirSync4(path, { recursive: true, mode: 448 });
+      if (!existsSync12(path) && !path.endsWith(".json"))
+        mkdirSync5(path, { recursive: true, mode: 448 });
     const env = this.#environmentOf(confined2);
     const walled = this.isOff ? confined2.argv : within(this.#wallsOf(confined2), confined2.argv);
     const [program = "", ...args] = this.#sealer.argvFor(walled, env);
@@ -4980,8 +5044,8 @@ function stampOf2(file) {
   const entry = statSync6(file);
   return `${entry.atimeMs} ${signatureOf(entry)}`;
 }
-function put(file) {
-  writeFileSync4(file, TEXT, { mode: 384 });
+function put(file, text4 = TEXT) {
+  writeFileSync4(file, text4, { mode: 384 });
   utimesSync2(file, 0, /* @__PURE__ */ new Date());
   return stampOf2(file);
 }
@@ -5009,7 +5073,7 @@ async function withStandIns(place2, paths, work) {
       if (!unlessUnreadable(() => statSync6(path).isFile())) continue;
       const file = join28(folder, String(standIns.size));
       standIns.set(path, file);
-      stamps.set(file, put(file));
+      stamps.set(file, put(file, shownOf2(path)));
     }
     const result = await work(standIns);
     const missed = [...standIns].filter(([, file]) => stampOf2(file) !== stamps.get(file));
@@ -5084,7 +5148,7 @@ async function openToolSocket(offer2) {
 }
 
 // lib/adapters/acp/turn.ts
-import { hash as hash9 } from "node:crypto";
+import { hash as hash10 } from "node:crypto";
 
 // lib/core/repeats.ts
 var REMEMBERED = 200;
@@ -5203,7 +5267,7 @@ var Turn = class {
     if (!this.#calls.has(update2.toolCallId)) this.said = "";
     const { title, rawInput, rawOutput, content, began } = this.#known(update2);
     if (update2.status !== "completed" && update2.status !== "failed") return;
-    const fingerprint = hash9("sha1", JSON.stringify([title, rawInput, content ?? rawOutput]));
+    const fingerprint = hash10("sha1", JSON.stringify([title, rawInput, content ?? rawOutput]));
     this.#repeats.called("", fingerprint, { hasWaited: performance.now() - began > WAITED_MS });
     this.isLooping ||= this.#repeats.judge() === "stop";
   }
@@ -5511,7 +5575,7 @@ async function admitGiven(call, { base, check: check2, branch: branch2, ...given
 }
 
 // lib/plans/report.ts
-import { mkdirSync as mkdirSync5 } from "node:fs";
+import { mkdirSync as mkdirSync6 } from "node:fs";
 import { dirname as dirname7 } from "node:path";
 
 // lib/app/views/finished-tasks.ts
@@ -5655,13 +5719,13 @@ var unknownAsNull = (key, value) => key === "usage" && isRecord(value) && value.
   ])
 ) : value;
 function writeRunReport(path, report) {
-  mkdirSync5(dirname7(path), { recursive: true });
+  mkdirSync6(dirname7(path), { recursive: true });
   writeWhole(path, `${JSON.stringify(report, unknownAsNull, 2)}
 `, { mode: 438 });
 }
 
 // lib/plans/users-run.ts
-import { accessSync as accessSync3, constants as constants4, mkdirSync as mkdirSync6, statSync as statSync8 } from "node:fs";
+import { accessSync as accessSync3, constants as constants4, mkdirSync as mkdirSync7, statSync as statSync8 } from "node:fs";
 import { dirname as dirname9, resolve as resolve6 } from "node:path";
 
 // lib/core/text/commit.ts
@@ -5749,11 +5813,11 @@ import { accessSync as accessSync2, constants as constants3, readFileSync as rea
 import { join as join31 } from "node:path";
 
 // lib/checkout/commit-hooks.ts
-import { existsSync as existsSync12, statSync as statSync7 } from "node:fs";
+import { existsSync as existsSync13, statSync as statSync7 } from "node:fs";
 import { dirname as dirname8, join as join30, parse, relative as relative6 } from "node:path";
 var COMMENT = /(^|\s)#.*/g;
 var WORD = /(?<=\/)[\w.*-]+|[\w.-]+/g;
-var isFile = (path) => existsSync12(path) && statSync7(path).isFile();
+var isFile = (path) => existsSync13(path) && statSync7(path).isFile();
 var wordsIn = (file) => textOfFile(file).replace(COMMENT, "").match(WORD) ?? [];
 var isNamedBy = (word3, name2) => word3 === parse(name2).name || new RegExp(`^${word3.split("*").map(literally).join(".*")}$`).test(name2);
 async function partsOf3(folder, event, program) {
@@ -5777,7 +5841,7 @@ function placeOf2({ root, repository: repository2, loans }, folder, target) {
   if (!isWithin(repository2.root, target)) return target;
   const place2 = join30(root, relative6(repository2.root, target));
   const isLent = loans.paths.some((path) => isWithin(join30(root, path), place2));
-  return isLent || existsSync12(place2) ? place2 : void 0;
+  return isLent || existsSync13(place2) ? place2 : void 0;
 }
 async function addCommitHook(checkout, folder, event, program) {
   const hooks = (await partsOf3(folder, event, program)).flatMap((part) => {
@@ -6103,7 +6167,7 @@ async function requireOutputs(call, request2) {
   const { workspace } = call.parent;
   const path = reportPathOf(workspace, request2);
   try {
-    if (path) mkdirSync6(dirname9(path), { recursive: true });
+    if (path) mkdirSync7(dirname9(path), { recursive: true });
     if (path) accessSync3(dirname9(path), constants4.W_OK);
     if (path && statSync8(path, { throwIfNoEntry: false })?.isDirectory())
       throw new Error("it is a folder");
@@ -6163,7 +6227,7 @@ async function finishRun(app2, parentId, plan, request2) {
 }
 
 // lib/store/archive.ts
-import { hash as hash10 } from "node:crypto";
+import { hash as hash11 } from "node:crypto";
 import { existsSync as existsSync14 } from "node:fs";
 import { open, readdir as readdir2, readFile as readFile3, rm as rm3 } from "node:fs/promises";
 import { dirname as dirname10, join as join32 } from "node:path";
@@ -6715,45 +6779,6 @@ function newHead(db, parentId, columns) {
     helpCount: Math.max(0, ...helpNumbers),
     usage: [{ role: UNKNOWN, model: UNKNOWN, usage }]
   };
-}
-
-// lib/store/files.ts
-import { chmodSync as chmodSync2, closeSync, existsSync as existsSync13, mkdirSync as mkdirSync7, openSync } from "node:fs";
-import { DatabaseSync } from "node:sqlite";
-var SQLITE_BUSY = 5;
-var BUSY_TIMEOUT_MS = 5e3;
-function sqliteCode(error) {
-  const code = error instanceof Error && "errcode" in error ? error.errcode : void 0;
-  return typeof code === "number" ? code & 255 : void 0;
-}
-var filesOf2 = (path) => ["", "-wal", "-shm", "-journal"].map((suffix) => path + suffix).filter(existsSync13);
-function privateDirectory(path) {
-  mkdirSync7(path, { recursive: true, mode: 448 });
-  chmodSync2(path, 448);
-  return path;
-}
-function privateFile(path) {
-  if (!existsSync13(path)) closeSync(openSync(path, "a", 384));
-  chmodSync2(path, 384);
-  return path;
-}
-function lockFile(path, timeout) {
-  const lock = new DatabaseSync(privateFile(path), { timeout });
-  try {
-    lock.exec("PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE");
-    return lock;
-  } catch (error) {
-    lock.close();
-    throw error;
-  }
-}
-function tryLockFile(path) {
-  try {
-    return lockFile(path, 0);
-  } catch (error) {
-    if (sqliteCode(error) === SQLITE_BUSY) return void 0;
-    throw error;
-  }
 }
 
 // lib/store/format.ts
@@ -7518,7 +7543,7 @@ async function writeRows(db, parentId, path) {
   }
 }
 async function archive(db, parentId, revision, idleSince) {
-  const stem = hash10("sha256", parentId).slice(0, 24);
+  const stem = hash11("sha256", parentId).slice(0, 24);
   const name2 = `${stem}-${crypto.randomUUID().slice(0, 8)}${EXTENSION}`;
   const path = join32(privateDirectory(directoryOf(db)), name2);
   let moved = false;
@@ -7800,9 +7825,9 @@ var withoutSecrets = ({ token, secret }, text4) => cutSecrets(
 );
 
 // lib/forge/text/marks.ts
-import { hash as hash11 } from "node:crypto";
+import { hash as hash12 } from "node:crypto";
 var START2 = "<!-- dsh-sisyphus ";
-var digestOf2 = ({ repository: repository2, key }) => hash11("sha256", `${repository2} ${key}`).slice(0, 20);
+var digestOf2 = ({ repository: repository2, key }) => hash12("sha256", `${repository2} ${key}`).slice(0, 20);
 var writeMark = ({ kind, event, what }) => `${START2}${kind} ${event} ${what} -->`;
 var isMarked = (body) => body.startsWith(START2);
 function marksBy(user, posts) {
@@ -8368,7 +8393,7 @@ var undoTask = {
 };
 
 // lib/adapters/mcp/orchestrator.ts
-import { hash as hash12 } from "node:crypto";
+import { hash as hash13 } from "node:crypto";
 
 // lib/engine/inbox.ts
 function inboxOf(boards, parentId, reader2) {
@@ -8425,7 +8450,7 @@ var McpOrchestrator = class {
   }
   async #call(tool, schema, input, caller) {
     const { wait, ...args } = isRecord(input) ? input : {};
-    const key = hash12("sha256", JSON.stringify([tool.name, Object.entries(args).sort()])).slice(
+    const key = hash13("sha256", JSON.stringify([tool.name, Object.entries(args).sort()])).slice(
       0,
       16
     );
@@ -8556,7 +8581,7 @@ var mcp = {
 };
 
 // lib/adapters/cli/run.ts
-import { hash as hash14 } from "node:crypto";
+import { hash as hash15 } from "node:crypto";
 
 // lib/plans/land.ts
 function hasPlaceInQueue({ settings, clock }, board, id2) {
@@ -9913,7 +9938,7 @@ function forgeSettingsOf({ forge }, env) {
 }
 
 // lib/forge/intake/payloads.ts
-import { hash as hash13 } from "node:crypto";
+import { hash as hash14 } from "node:crypto";
 import { z as z13 } from "zod";
 
 // lib/forge/intake/ci-failures.ts
@@ -10029,7 +10054,7 @@ var payloadSchema = ciSchema.extend({
   review: z13.object({ id: z13.int().optional(), state: text3, body: text3, type: text3, content: text3 }).nullish()
 });
 var READ = /^(issues|issue_(assign|comment)|pull_request.*|status|workflow_run|check_(run|suite)|action_run_failure)$/;
-var digest = (...parts) => hash13("sha256", JSON.stringify(parts));
+var digest = (...parts) => hash14("sha256", JSON.stringify(parts));
 function mentions({ user, allow }, sender, body) {
   if (!body.toLowerCase().includes(`@${user}`)) return false;
   if (!allow.includes(sender)) return true;
@@ -10389,7 +10414,7 @@ async function keyOfPlan(invocation, { plan, shard }) {
   const call = await openUsersCall(app2, parent.id);
   const read6 = await Promise.resolve().then(() => findPlan(call, plan)).catch(() => void 0);
   app2.engine.detach(parent.id);
-  return `${hash14("sha256", JSON.stringify([workspace, read6?.check, read6?.tasks, shard])).slice(0, 12)}-`;
+  return `${hash15("sha256", JSON.stringify([workspace, read6?.check, read6?.tasks, shard])).slice(0, 12)}-`;
 }
 var run3 = {
   takes: "PLAN",
@@ -12615,7 +12640,7 @@ function standInForMyGo({ ctx, abilities, app: app2 }, home, ownRoot) {
 }
 
 // lib/adapters/dsh/setup/presets.ts
-import { hash as hash15 } from "node:crypto";
+import { hash as hash16 } from "node:crypto";
 import { readFileSync as readFileSync12 } from "node:fs";
 import { join as join41 } from "node:path";
 
@@ -12648,7 +12673,7 @@ var ID2 = "sisyphus";
 var STANDARD = "standard";
 var PRESENT = "@deepseek-ai/dsh-tool-present";
 function store(directory, files) {
-  const name2 = hash15("sha256", JSON.stringify(files)).slice(0, 12);
+  const name2 = hash16("sha256", JSON.stringify(files)).slice(0, 12);
   const root = join41(directory, "compositions", name2);
   for (const [file, text4] of Object.entries(files)) {
     writeIfChanged(join41(privateDirectory(join41(root, ID2)), file), toRaw(text4));
@@ -13330,7 +13355,7 @@ function withWaitNamed(failure3) {
 }
 
 // lib/adapters/dsh/conversation/conduct.ts
-import { hash as hash16 } from "node:crypto";
+import { hash as hash17 } from "node:crypto";
 var WAITING_MS = 5e3;
 var SLEEPS = /\bsleep\b/i;
 var isWait = ({ name: name2, arguments: args }) => name2 === "job_output" || isRecord(args) && SLEEPS.test(String(args.command));
@@ -13351,7 +13376,7 @@ function fingerprintOf2({ name: name2, arguments: args }, result) {
   const meant = fields.filter(([key]) => key !== "description").sort(([a], [b]) => a.localeCompare(b));
   const content = JSON.stringify(result.content);
   const learnt = name2 === "orchestration_status" ? content.replace(/\d[\d.,]*[kKM]?/g, "") : content;
-  return hash16("sha1", JSON.stringify([name2, meant, learnt]));
+  return hash17("sha1", JSON.stringify([name2, meant, learnt]));
 }
 var Conduct = class {
   answers = new Answers();
@@ -16691,7 +16716,7 @@ async function listCutOffFiles({ boards, repositories }, { parentId, head: head2
 }
 
 // lib/review/deep/copies.ts
-import { hash as hash17 } from "node:crypto";
+import { hash as hash18 } from "node:crypto";
 import { existsSync as existsSync31 } from "node:fs";
 import { mkdir as mkdir3, readdir as readdir5, readFile as readFile9, realpath as realpath2, rename, rm as rm8, writeFile as writeFile6 } from "node:fs/promises";
 import { join as join53 } from "node:path";
@@ -16699,7 +16724,7 @@ var COPIES_REMAIN = "Could not remove the reviewed files";
 var OWNER_FILE = "owner";
 var homeOf = (dataDirectory) => join53(dataDirectory, "reviews");
 function folderOf(dataDirectory, parentId, id2) {
-  const name2 = hash17("sha256", `${parentId}
+  const name2 = hash18("sha256", `${parentId}
 ${id2}`).slice(0, 12);
   return join53(homeOf(dataDirectory), name2);
 }
@@ -17699,7 +17724,7 @@ var Replies = class {
 };
 
 // lib/checkout/pool.ts
-import { hash as hash19, randomUUID as randomUUID4 } from "node:crypto";
+import { hash as hash20, randomUUID as randomUUID4 } from "node:crypto";
 import {
   existsSync as existsSync41,
   mkdirSync as mkdirSync14,
@@ -18168,7 +18193,7 @@ async function removeResults(root, profile) {
 var NOTHING3 = { bytes: 0, isWanted: false };
 
 // lib/checkout/lend/loans.ts
-import { hash as hash18 } from "node:crypto";
+import { hash as hash19 } from "node:crypto";
 import { existsSync as existsSync39, mkdirSync as mkdirSync13, statSync as statSync11 } from "node:fs";
 import { dirname as dirname20, join as join60 } from "node:path";
 import { z as z24 } from "zod";
@@ -18206,7 +18231,7 @@ var Loans = class {
     return join60(this.#folder, "list.json");
   }
   folderOf({ source }, part) {
-    return join60(this.#folder, hash18("sha1", source), part);
+    return join60(this.#folder, hash19("sha1", source), part);
   }
   /** Those that can be shown now. The user may have deleted a folder, and a child moved its place. */
   get #usable() {
@@ -18633,7 +18658,7 @@ var holderSchema = z25.object({ parentId: z25.string(), taskId: z25.string() });
 var CLEAN_AFTER_MS = 1500;
 var HOLDER_FILE = "holder.json";
 var HOUR_MS2 = 36e5;
-var nameFor = ({ parentId, taskId }) => `task-${hash19("sha256", `${parentId}
+var nameFor = ({ parentId, taskId }) => `task-${hash20("sha256", `${parentId}
 ${keyOf(taskId)}`).slice(0, 12)}`;
 var isForCheck = (name2) => name2.startsWith("temp_");
 var kindOf3 = ({ key }, name2) => `spare_${isForCheck(name2) ? "check" : "task"}-${key}_`;
@@ -18894,14 +18919,14 @@ var Checkouts = class {
 };
 
 // lib/checkout/pool-folder.ts
-import { hash as hash20 } from "node:crypto";
+import { hash as hash21 } from "node:crypto";
 import { renameSync as renameSync5, symlinkSync as symlinkSync2, writeFileSync as writeFileSync13 } from "node:fs";
 import { dirname as dirname22, join as join65, sep as sep5 } from "node:path";
 var VISIBLE_FOLDER = "dsh-sisyphus-checkouts";
 function moveIntoSight(own, above) {
   const shared = privateDirectory(join65(above, VISIBLE_FOLDER));
   writeFileSync13(join65(shared, ".gitignore"), "*\n");
-  const visible = join65(shared, hash20("sha256", own).slice(0, 8));
+  const visible = join65(shared, hash21("sha256", own).slice(0, 8));
   privateDirectory(dirname22(own));
   if (entryAt(own, "")?.isDirectory()) renameSync5(own, visible);
   try {

@@ -4075,6 +4075,14 @@ var readingOf = (path) => unlessUnreadable(() => {
   return read.get(path);
 });
 var hasSecrets = (path) => !!readingOf(path)?.secrets.length;
+function withoutItsSecrets(text4) {
+  const anywhere = secretsInSettings(text4).filter(({ onlyAfter }) => !onlyAfter);
+  const cut = (line) => [...secretsInSettings(line), ...anywhere].reduce(
+    (rest, { value }) => rest.replaceAll(value, "withheld"),
+    line
+  );
+  return text4.split("\n").map(cut).join("\n");
+}
 function learnFile(path) {
   const reading = readingOf(path);
   if (!reading) return false;
@@ -12702,6 +12710,7 @@ export {
   isFileOfSecrets,
   learnVariables,
   hasSecrets,
+  withoutItsSecrets,
   learnFile,
   learnFolder,
   cutSecrets,

@@ -80,6 +80,17 @@ const readingOf = (path: string): Reading | undefined =>
 /** It learns none: another project's test key may well stand in this one's code. */
 export const hasSecrets = (path: string): boolean => !!readingOf(path)?.secrets.length;
 
+/** A value that may be a plain word goes only from the line that names it. */
+export function withoutItsSecrets(text: string): string {
+  const anywhere = secretsInSettings(text).filter(({ onlyAfter }) => !onlyAfter);
+  const cut = (line: string): string =>
+    [...secretsInSettings(line), ...anywhere].reduce(
+      (rest, { value }) => rest.replaceAll(value, 'withheld'),
+      line,
+    );
+  return text.split('\n').map(cut).join('\n');
+}
+
 /** Returns whether it holds any. */
 export function learnFile(path: string): boolean {
   const reading = readingOf(path);

@@ -4,7 +4,7 @@ import { type Dirent, existsSync, lstatSync, readdirSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { textOfFile, unlessUnreadable } from './entries.ts';
-import { hasSecrets, isFileOfSecrets } from './known-secrets.ts';
+import { hasSecrets, isFileOfSecrets, withoutItsSecrets } from './known-secrets.ts';
 import { openedBy, placesOfAllLogins } from './logins.ts';
 import { pace } from './pace.ts';
 import { isWithin, physicalPath } from './paths.ts';
@@ -22,7 +22,8 @@ const HOLDS_NO_PROJECT =
 const DEEP_IN_TOOL = /^\/\.[^/]+\/[^/]+\//;
 /** Besides those that any project may have. */
 const MAY_HOLD_SECRETS =
-  /\/(id_(rsa|dsa|ecdsa|ed25519)[\w-]*|[\w-]+[_-]key|[^/]*(service.?account|adminsdk|client_secret)[^/]*\.json|database\.ya?ml|wp-config\.php|local_settings\.py|\.(netrc|my\.cnf|profile|(ba|z)sh(rc|env)|[bz](ash_)?profile)|config\.fish)$/i;
+  /\/(id_(rsa|dsa|ecdsa|ed25519)[\w-]*|[\w-]+[_-]key|[^/]*(service.?account|adminsdk|client_secret)[^/]*\.json|database\.ya?ml|wp-config\.php|local_settings\.py|\.(netrc|my\.cnf))$/i;
+const STARTS_SHELL = /\/(\.?(profile|(ba|z)sh(rc|env)|(z|bash_)profile)|config\.fish)$/;
 /** No name or shape marks the secrets in these. */
 const IS_SECRET = /\/\.(pgpass|(ba|z)sh_history)$/;
 const IS_FIXTURE = /\/(tests?|testdata|fixtures?|examples?)\/.*(\.pem|key|id_\w+)$/;
@@ -71,7 +72,9 @@ const ofSubmodules = (folder: string): string[] =>
 
 function secretsAt(path: string, entry: Dirent): string[] {
   if (entry.isDirectory()) return entry.name.endsWith('.git') ? privateIn(path) : [];
-  const mayHold = (isFileOfSecrets(path) || MAY_HOLD_SECRETS.test(path)) && !IS_FIXTURE.test(path);
+  const mayHold =
+    (isFileOfSecrets(path) || MAY_HOLD_SECRETS.test(path) || STARTS_SHELL.test(path)) &&
+    !IS_FIXTURE.test(path);
   return IS_SECRET.test(path) || (mayHold && hasSecrets(path)) ? [path] : [];
 }
 
@@ -111,6 +114,10 @@ async function search(project: string, skipped: readonly string[]): Promise<stri
     }
   return [...found];
 }
+
+/** A shell's start-up file also sets the PATH, so it is shown without its secrets. Undefined for any other. */
+export const shownOf = (path: string): string | undefined =>
+  STARTS_SHELL.test(path) ? withoutItsSecrets(textOfFile(path)) : undefined;
 
 /** The folders in which we keep the files of every project. They are hidden whole, but for a command's own part. */
 export const copiesIn = (dataDirectory: string): string[] =>

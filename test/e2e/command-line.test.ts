@@ -45,10 +45,10 @@ test('installed by npm from the tarball, with no dsh, it proves a change and wri
   assert.match((await installed.run(repo.root, 'status')).stderr, /Nothing has been run/);
 });
 
-test('a test that a change brings along cannot read my keys, and setup can', async () => {
+test('a test that a change brings along cannot read my keys', async () => {
   const mine = new CommandLine();
   writeFiles(mine.home, { '.ssh/id_ed25519': 'key' });
-  const repo = Repository.create({ '.dsh/sisyphus/settings.yaml': 'setup: cat ~/.ssh/id_ed25519' });
+  const repo = Repository.create({ README: '' });
   repo.write({ a: '1' });
   const { stdout, stderr } = await mine.run(
     repo.root,

@@ -183,6 +183,30 @@ test("an agent reads no cloud's login but the one that I name for it", async (t)
   assert.equal(readFileSync(join(cli.home, 'state/seen'), 'utf8'), 'aws\n');
 });
 
+test("an agent reads no other project's secrets, and my shell's profile without its own", async (t) => {
+  const { cli, repo } = await outside(t);
+  writeFiles(cli.home, {
+    'code/api/.env': 'API_KEY=Zq1x7Lm2Vb\n',
+    '.profile': 'export DB_PASSWORD=test\nexport API_KEY="Zq2x7Lm2Vb"\nexport TOOLS=~/test\n',
+  });
+  const reads =
+    '. ~/.profile; { cat ~/code/api/.env; echo $DB_PASSWORD $API_KEY $TOOLS; } > ~/state/seen';
+  cli.set({
+    runners: { own: { command: [script(cli.bin, 'own', reads)], writable: ['~/state'] } },
+  });
+  await cli.run(
+    repo.root,
+    'run',
+    planIn(cli, { agent: 'hermes', prompt: 'Do' }),
+    '--runner',
+    'own',
+  );
+  assert.equal(
+    readFileSync(join(cli.home, 'state/seen'), 'utf8'),
+    `withheld withheld ${cli.home}/test\n`,
+  );
+});
+
 test('an agent that is signed out says how to sign in', needsAgents('claude'), async (t) => {
   const { cli, repo } = await outside(t);
   const args = ['run', planIn(cli, { agent: 'hermes', prompt: 'Add.' }), '--runner', 'claude'];

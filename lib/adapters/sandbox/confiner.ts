@@ -1,6 +1,7 @@
 /** Starts outside agents, and commands that no host runs, in our own sandbox. */
 
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
+import { hash } from 'node:crypto';
 import { existsSync, mkdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { environmentOf } from '../../checkout/environment.ts';
@@ -8,12 +9,14 @@ import type { RunnerDefinition } from '../../config/runners.ts';
 import { allRunners, passesOn, readyRunners } from '../../config/runners.ts';
 import { needsUser } from '../../core/refusal.ts';
 import type { Services } from '../../engine/job.ts';
-import { hasCode } from '../../system/entries.ts';
+import { privateDirectory } from '../../store/files.ts';
+import { hasCode, toRaw } from '../../system/entries.ts';
 import { loginsBut, placesOfLogin } from '../../system/logins.ts';
-import { copiesIn, secretsOfOthersBut } from '../../system/other-projects.ts';
+import { copiesIn, secretsOfOthersBut, shownOf } from '../../system/other-projects.ts';
 import { isWithin, physicalPath } from '../../system/paths.ts';
 import { absoluteFolders, inheritedEnvironment } from '../../system/programs.ts';
 import { isSecretName } from '../../system/secrets.ts';
+import { writeIfChanged } from '../../system/write-whole.ts';
 import { projectAt } from './check-run.ts';
 import { obeyedBy } from './obeyed.ts';
 import type { Sealer } from './sealing/sealer.ts';
@@ -68,6 +71,19 @@ export class Confiner {
     return [...secrets, ...copiesIn(dataDirectory)];
   }
 
+  #standInsFor(hidden: readonly string[]): Map<string, string> {
+    const standIns = new Map<string, string>();
+    for (const path of hidden) {
+      const text = shownOf(path);
+      if (text === undefined) continue;
+      const folder = privateDirectory(join(this.#parts.dataDirectory, 'stand-ins'));
+      const file = join(folder, hash('sha1', path));
+      writeIfChanged(file, toRaw(text));
+      standIns.set(path, file);
+    }
+    return standIns;
+  }
+
   #wallsOf(confined: Confined): Walls {
     const {
       argv: [program = ''],
@@ -100,6 +116,7 @@ export class Confiner {
       : [];
     return {
       hidden: [...others, ...logins, ...hidden],
+      standIns: this.#standInsFor(hidden),
       readOnly: [dataDirectory, root, objects, ...ours, own, ...programs, ...needs, ...obeyed],
       writable: [...(mayWrite ? [own] : []), ...(runner?.writable ?? [])],
     };

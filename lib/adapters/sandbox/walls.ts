@@ -14,9 +14,11 @@ export interface Walls {
   readonly hidden: readonly string[];
   readonly readOnly: readonly string[];
   readonly writable: readonly string[];
+  /** The files that are shown in the place of some hidden ones, where that can be done. */
+  readonly standIns?: ReadonlyMap<string, string>;
 }
 
-type Access = keyof Walls;
+type Access = 'hidden' | 'readOnly' | 'writable';
 
 /** Outermost first. Of two rules for one path, the one that allows more comes last. */
 const rulesOf = (walls: Walls): { path: string; access: Access }[] =>
@@ -42,7 +44,8 @@ export const subpath = (path: string): string => `(subpath "${path.replace(/["\\
 function underBubblewrap(walls: Walls): string[] {
   const rules = rulesOf(walls);
   const mounts = rules.flatMap(({ path, access }) => {
-    if (access === 'hidden') return mountToHide(path);
+    const standIn = walls.standIns?.get(path);
+    if (access === 'hidden') return standIn ? ['--ro-bind', standIn, path] : mountToHide(path);
     return path === '/' || path === '/tmp'
       ? []
       : [access === 'writable' ? '--bind' : '--ro-bind', path, path];

@@ -17,7 +17,7 @@ import { hasTimedOut, patienceFor, terminalRunOf } from './terminal-run.ts';
 /** Code that has read a secret could spell it out by which tests it fails. */
 const MOST_NAMED = 3;
 const REPEATS = 2;
-/** A repeat may take this many times as long, since the machine may have been busy. */
+/** Further runs may take this many times as long, since the machine may be busy, or a cache cold. */
 const MORE_PATIENT = 4;
 
 interface ClosedRun {
@@ -79,7 +79,8 @@ async function brokenIn(
   const { onto, base = onto } = request;
   const missing = await missingIn(context, request, tree, closed);
   if (!(missing instanceof Set) || missing.size === 0) return missing;
-  const seconds = patienceFor(await evaluateAsBase(context, request, tree));
+  const patience = patienceFor(await evaluateAsBase(context, request, tree));
+  const seconds = patience && patience * MORE_PATIENT;
   const adjustments = closed.adjustments.filter(
     (each) => each !== OWN_FOLDER && each !== LAID_OVER,
   );
@@ -98,11 +99,17 @@ async function brokenIn(
   for (let count = 0; count < REPEATS && broken.size > 0; count += 1) {
     const run = await evaluateAsBase(context, request, tree, {
       ...closed,
-      seconds: seconds && seconds * MORE_PATIENT,
+      seconds,
       purpose: 'check',
     });
     if (isMachinesFault(run)) return run;
-    if (hasTimedOut(run)) return { ...run, output: `That was ${wordsFor(closed)}` };
+    if ('ending' in run && hasTimedOut(run))
+      return {
+        command: run.command,
+        exitCode: null,
+        ending: run.ending,
+        output: `That was ${wordsFor(closed)}`,
+      };
     broken = broken.difference(meritsOf(run));
   }
   return broken;

@@ -6,6 +6,7 @@
 import { mkdtempSync, readFileSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { signatureOf, unlessUnreadable } from '../../../system/entries.ts';
+import { shownOf } from '../../../system/other-projects.ts';
 import { pace } from '../../../system/pace.ts';
 
 const TEXT = '# Checks do not get this file, which holds a secret.\n';
@@ -17,8 +18,8 @@ function stampOf(file: string): string {
   return `${entry.atimeMs} ${signatureOf(entry)}`;
 }
 
-function put(file: string): string {
-  writeFileSync(file, TEXT, { mode: 0o600 });
+function put(file: string, text = TEXT): string {
+  writeFileSync(file, text, { mode: 0o600 });
   utimesSync(file, 0, new Date());
   return stampOf(file);
 }
@@ -55,7 +56,7 @@ export async function withStandIns<Result>(
       if (!unlessUnreadable(() => statSync(path).isFile())) continue;
       const file = join(folder, String(standIns.size));
       standIns.set(path, file);
-      stamps.set(file, put(file));
+      stamps.set(file, put(file, shownOf(path)));
     }
     const result = await work(standIns);
     const missed = [...standIns].filter(([, file]) => stampOf(file) !== stamps.get(file));
